@@ -1,0 +1,41 @@
+# es_resources: the project templates, and the source of envhost that is staged into build contexts.
+
+file(GLOB_RECURSE template_files CONFIGURE_DEPENDS LIST_DIRECTORIES false resources/templates/*)
+list(FILTER template_files EXCLUDE REGEX "__pycache__")
+
+set(runtime_patterns)
+foreach(folder envs core/base core/schema core/server core/project app/host)
+    list(APPEND runtime_patterns ${folder}/*.h ${folder}/*.cpp ${folder}/CMakeLists.txt)
+endforeach()
+file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS ${runtime_patterns})
+list(APPEND runtime_files
+    CMakeLists.txt LICENSE cmake/settings.cmake envs/sdk/LICENSE
+    packaging/dependencies.txt packaging/runtime/build.sh packaging/runtime/install-packages.sh
+)
+
+# An object library, because nothing refers to a resource and the linker would drop it from an archive.
+add_library(es_resources OBJECT)
+set_target_properties(es_resources PROPERTIES UNITY_BUILD OFF)
+target_link_libraries(es_resources PRIVATE Qt6::Core)
+
+# envstudio_embed(TARGET NAME BASE FILES...) makes each file readable as :/NAME/<path below BASE>.
+function(envstudio_embed target name base)
+    set(entries "")
+    set(paths "")
+    foreach(file ${ARGN})
+        get_filename_component(path ${file} ABSOLUTE BASE_DIR ${base})
+        file(RELATIVE_PATH alias ${base} ${path})
+        string(REPLACE "&" "&amp;" escaped ${path})
+        string(APPEND entries "<file alias=\"${alias}\">${escaped}</file>\n")
+        list(APPEND paths ${path})
+    endforeach()
+    set(qrc ${CMAKE_CURRENT_BINARY_DIR}/${name}.qrc)
+    set(source ${CMAKE_CURRENT_BINARY_DIR}/qrc_${name}.cpp)
+    file(CONFIGURE OUTPUT ${qrc} CONTENT "<RCC><qresource prefix=\"/${name}\">\n@entries@</qresource></RCC>\n" @ONLY)
+    add_custom_command(OUTPUT ${source} COMMAND Qt6::rcc --name ${name} --output ${source} ${qrc}
+                       DEPENDS ${qrc} ${paths} VERBATIM)
+    target_sources(${target} PRIVATE ${source})
+endfunction()
+
+envstudio_embed(es_resources templates ${PROJECT_SOURCE_DIR}/resources/templates ${template_files})
+envstudio_embed(es_resources runtime ${PROJECT_SOURCE_DIR} ${runtime_files})

@@ -1,0 +1,29 @@
+# Compiler settings shared by every target.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
+
+if(NOT CMAKE_BUILD_TYPE)
+    set(CMAKE_BUILD_TYPE Release)
+endif()
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+
+# Parsing Qt and nlohmann costs more than compiling any one of our files, so files share that cost.
+option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
+
+add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${ENVSTUDIO_WERROR}>:-Werror>)
+add_link_options(LINKER:--as-needed)
+
+# envstudio_layer(NAME SOURCES ... LINKS ...) defines the static library es_NAME.
+function(envstudio_layer name)
+    cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
+    add_library(es_${name} STATIC ${ARG_SOURCES})
+    set_target_properties(es_${name} PROPERTIES AUTOMOC ON)
+    target_include_directories(es_${name} PUBLIC ${PROJECT_SOURCE_DIR})
+    target_link_libraries(es_${name} PUBLIC ${ARG_LINKS})
+endfunction()

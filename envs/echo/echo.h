@@ -1,0 +1,9 @@
+#pragma once
+
+#include <envstudio/abi.h>
+
+namespace es::echo {
+
+es_environment table();
+
+} // namespace es::echo

@@ -1,0 +1,30 @@
+#!/bin/sh
+# Builds envhost into the folder $1, with every library that it needs apart from the C library, so that an
+# image's last stage installs nothing.
+# Dockerfiles in users' projects call this script, so its path and its argument must stay.
+set -eu
+
+prefix=$1
+source=$(cd "$(dirname "$0")/../.." && pwd)
+build=$(mktemp -d)
+
+# A compiler needs about 1 GB for a batch of our sources.
+jobs=$(awk -v cores="$(nproc)" '/^MemAvailable/ { n = int($2 / 1000000); print (n < 1 ? 1 : (n < cores ? n : cores)) }' /proc/meminfo)
+
+# The old kind of run path also applies to the libraries' own libraries.
+# shellcheck disable=SC2016 # $ORIGIN is for the loader
+cmake -S "$source" -B "$build" -G Ninja -Wno-dev --log-level=WARNING -DENVSTUDIO_HOST_ONLY=ON \
+    -DCMAKE_BUILD_WITH_INSTALL_RPATH=ON -DCMAKE_INSTALL_RPATH='$ORIGIN/../lib' \
+    -DCMAKE_EXE_LINKER_FLAGS='-s -Wl,--disable-new-dtags'
+cmake --build "$build" --parallel "$jobs"
+
+mkdir -p "$prefix/bin" "$prefix/lib" "$prefix/licenses"
+cp "$build/bin/envhost" "$prefix/bin/"
+cp "$source/LICENSE" "$prefix/licenses/envhost"
+ldd "$build/bin/envhost" | awk '$2 == "=>" { print $3 }' | while read -r library; do
+    package=$(dpkg-query --search "*/$(basename "$(readlink -f "$library")")" | head -n 1 | cut -d: -f1)
+    [ "$package" != libc6 ] || continue
+    cp -L "$library" "$prefix/lib/"
+    [ ! -f "/usr/share/doc/$package/copyright" ] || cp "/usr/share/doc/$package/copyright" "$prefix/licenses/$package"
+done
+rm -rf "$build"
