@@ -1,0 +1,8 @@
+envstudio_layer(base
+    SOURCES
+        childprocess.cpp files.cpp job.cpp json.cpp jsonwriter.cpp result.cpp text.cpp
+        linux/epolldispatcher.cpp linux/platform.cpp
+    LINKS Qt6::Core nlohmann_json::nlohmann_json tl::expected
+)
+target_compile_definitions(es_base PUBLIC ENVSTUDIO_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(es_base PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0)

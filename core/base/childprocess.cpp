@@ -1,0 +1,101 @@
+#include "childprocess.h"
+
+#include "limits.h"
+#include "platform.h"
+#include "text.h"
+
+#include <QRegularExpression>
+#include <QTimer>
+
+namespace es {
+
+QString Command::line() const
+{
+    QStringList words{shellQuoted(program)};
+    for (const QString &argument : arguments)
+        words.append(shellQuoted(argument));
+    return words.join(' ');
+}
+
+ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lifetime)
+    : QObject(parent), m_process(new QProcess(this)), m_lifetime(lifetime)
+{
+    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    variables.insert(command.variables);
+    m_process->setProcessEnvironment(variables);
+    platform::isolate(*m_process, lifetime == Lifetime::Bound);
+    if (lifetime == Lifetime::Bound)
+        m_process->setStandardInputFile(QProcess::nullDevice());
+
+    connect(m_process, &QProcess::channelReadyRead, this,
+            [this](int channel) { read(static_cast<QProcess::ProcessChannel>(channel), false); });
+    connect(m_process, &QProcess::finished, this, [this](int code, QProcess::ExitStatus status) {
+        read(QProcess::StandardOutput, true);
+        read(QProcess::StandardError, true);
+        m_exit.code = status == QProcess::NormalExit ? code : -1;
+        emit finished(m_exit);
+    });
+    connect(m_process, &QProcess::errorOccurred, this, [this](QProcess::ProcessError error) {
+        if (error != QProcess::FailedToStart)
+            return;
+        m_exit.errors.append(
+            compose("%1 cannot be started: %2", m_process->program(), m_process->errorString()));
+        QTimer::singleShot(0, this, [this] { emit finished(m_exit); });
+    });
+    m_process->start(command.program, command.arguments);
+}
+
+ChildProcess::~ChildProcess()
+{
+    m_process->disconnect(this);
+    if (m_process->state() == QProcess::NotRunning)
+        return;
+    if (m_lifetime == Lifetime::Bound) {
+        platform::killGroup(*m_process);
+        m_process->waitForFinished();
+        return;
+    }
+    // A QProcess kills its program when destroyed, so it has to outlive this object.
+    m_process->setParent(nullptr);
+    connect(m_process, &QProcess::finished, m_process, &QObject::deleteLater);
+    closeInput();
+}
+
+void ChildProcess::terminate()
+{
+    platform::terminateGroup(*m_process);
+    QTimer::singleShot(std::chrono::seconds(5), this, [this] { platform::killGroup(*m_process); });
+}
+
+void ChildProcess::closeInput()
+{
+    m_process->closeWriteChannel();
+}
+
+void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
+{
+    constexpr qsizetype keptLines = 200;
+    constexpr qsizetype longestLine = 64 * limits::kibibyte;
+    static const QRegularExpression escapes("\x1b\\[[0-9;?]*[A-Za-z]");
+
+    const bool isOutput = channel == QProcess::StandardOutput;
+    QByteArray &unfinished = m_unfinishedLines[isOutput ? 0 : 1];
+    unfinished += isOutput ? m_process->readAllStandardOutput() : m_process->readAllStandardError();
+    QByteArrayList lines = unfinished.split('\n');
+    unfinished = toEnd || lines.last().size() > longestLine ? QByteArray() : lines.takeLast();
+
+    QStringList &kept = isOutput ? m_exit.output : m_exit.errors;
+    for (const QByteArray &bytes : std::as_const(lines)) {
+        // A carriage return redraws the line, so only what follows the last one would be seen.
+        const QString line =
+            QString::fromUtf8(bytes).remove(escapes).section('\r', -1, -1, QString::SectionSkipEmpty);
+        if (line.trimmed().isEmpty())
+            continue;
+        if (kept.size() == keptLines)
+            kept.removeFirst();
+        kept.append(line);
+        emit lineRead(line);
+    }
+}
+
+} // namespace es

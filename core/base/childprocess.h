@@ -1,0 +1,67 @@
+#pragma once
+
+#include <QObject>
+#include <QProcess>
+#include <QStringList>
+
+#include <array>
+
+namespace es {
+
+struct Command
+{
+    QString program = {};
+    QStringList arguments = {};
+    /// Added to our own environment. This, not an argument, is the place for a secret.
+    QProcessEnvironment variables = {};
+
+    /// As one would type it in a shell.
+    QString line() const;
+};
+
+struct ProcessExit
+{
+    /// -1 if the program could not start or was killed.
+    int code = -1;
+    /// The last lines of each channel.
+    QStringList output;
+    QStringList errors;
+
+    bool succeeded() const { return code == 0; }
+};
+
+/// A program in a process group of its own, whose output arrives as lines without terminal escapes.
+class ChildProcess : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Lifetime {
+        /// The group is killed with this object, and the program with our process.
+        Bound,
+        /// The program only sees its input close, and is left to finish. For cleaning up after us.
+        UntilInputCloses,
+    };
+
+    ChildProcess(const Command &command, QObject *parent, Lifetime lifetime = Lifetime::Bound);
+    ~ChildProcess() override;
+
+    /// SIGTERM to the group, and SIGKILL if it is still there after a few seconds.
+    void terminate();
+    void closeInput();
+
+signals:
+    void lineRead(const QString &line);
+    /// Exactly once, and never from inside the constructor.
+    void finished(const es::ProcessExit &exit);
+
+private:
+    void read(QProcess::ProcessChannel channel, bool toEnd);
+
+    QProcess *m_process;
+    Lifetime m_lifetime;
+    ProcessExit m_exit;
+    std::array<QByteArray, 2> m_unfinishedLines;
+};
+
+} // namespace es

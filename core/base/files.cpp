@@ -1,0 +1,108 @@
+#include "files.h"
+
+#include "limits.h"
+#include "text.h"
+
+#include <QDir>
+#include <QDirIterator>
+#include <QFile>
+#include <QSaveFile>
+
+namespace es {
+namespace {
+
+Result<> makeFolderOf(const QString &file)
+{
+    const QString folder = QFileInfo(file).absolutePath();
+    if (QDir().mkpath(folder))
+        return {};
+    return fail(ErrorCode::Io, "The folder cannot be created.",
+                "Check that you may write there, and that no file has its name.", folder);
+}
+
+} // namespace
+
+Result<QByteArray> readFile(const QString &path)
+{
+    const QFileInfo info(path);
+    if (!info.isFile())
+        return fail(ErrorCode::NotFound, info.exists() ? "This is not a file." : "There is no such file.", {},
+                    path);
+    if (info.size() > limits::textFileBytes) {
+        return fail(ErrorCode::InvalidInput,
+                    compose("The file is larger than the limit of %1.", byteLimit(limits::textFileBytes)), {},
+                    path);
+    }
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return fail(ErrorCode::Io, compose("The file cannot be read: %1.", file.errorString()), {}, path);
+    return file.readAll();
+}
+
+Result<QString> readText(const QString &path)
+{
+    return readFile(path).map(decodeText);
+}
+
+Result<> writeFile(const QString &path, const QByteArray &content)
+{
+    if (Result<> made = makeFolderOf(path); !made)
+        return made;
+    QSaveFile file(path);
+    if (file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit())
+        return {};
+    return fail(ErrorCode::Io, compose("The file cannot be written: %1.", file.errorString()), {}, path);
+}
+
+Result<> copyFile(const QString &from, const QString &to)
+{
+    if (Result<> made = makeFolderOf(to); !made)
+        return made;
+    QFile source(from);
+    if (source.copy(to))
+        return {};
+    return fail(ErrorCode::Io, compose("The file cannot be copied: %1.", source.errorString()), {}, from);
+}
+
+QString findFile(const QString &folder, const QStringList &names)
+{
+    const QDir directory(folder);
+    const QStringList present = directory.entryList(QDir::Files | QDir::Hidden, QDir::Name);
+    for (const Qt::CaseSensitivity sensitivity : {Qt::CaseSensitive, Qt::CaseInsensitive}) {
+        for (const QString &name : names) {
+            for (const QString &candidate : present) {
+                if (candidate.compare(name, sensitivity) == 0)
+                    return directory.filePath(candidate);
+            }
+        }
+    }
+    return {};
+}
+
+QStringList filesBelow(const QString &folder)
+{
+    QStringList files;
+    QDirIterator walk(folder, QDir::Files | QDir::Hidden, QDirIterator::Subdirectories);
+    while (walk.hasNext())
+        files.append(QDir(folder).relativeFilePath(walk.next()));
+    files.sort();
+    return files;
+}
+
+Result<> requireEmptyFolder(const QString &path)
+{
+    const QFileInfo info(path);
+    const auto everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
+    if (info.isDir() ? QDir(path).isEmpty(everything) : !info.exists() && !info.isSymLink())
+        return {};
+    return fail(ErrorCode::Usage, info.isDir() ? "The folder is not empty." : "A file has this name already.",
+                "Choose another name or place. Nothing was written.", path);
+}
+
+QString absolutePath(const QString &path)
+{
+    const bool atHome = path == "~" || path.startsWith("~/");
+    return QDir::cleanPath(QDir::current().absoluteFilePath(atHome ? QDir::homePath() + path.mid(1) : path));
+}
+
+} // namespace es

@@ -1,0 +1,34 @@
+#pragma once
+
+#include "result.h"
+
+#include <QByteArray>
+#include <QStringList>
+
+namespace es {
+
+/// A whole regular file of at most limits::textFileBytes.
+Result<QByteArray> readFile(const QString &path);
+
+/// The same, through decodeText().
+Result<QString> readText(const QString &path);
+
+/// Replaces the file in one step, or leaves it as it was. Makes missing folders.
+Result<> writeFile(const QString &path, const QByteArray &content);
+
+/// Copies a file with its permissions. Makes missing folders.
+Result<> copyFile(const QString &from, const QString &to);
+
+/// The path of the first of `names` in `folder`, in any letter case; empty if there is none.
+QString findFile(const QString &folder, const QStringList &names);
+
+/// Every file below `folder`, hidden ones too, relative to it and sorted.
+QStringList filesBelow(const QString &folder);
+
+/// Fails unless `path` is absent or an empty folder.
+Result<> requireEmptyFolder(const QString &path);
+
+/// An absolute path, with a leading "~" read as the home folder.
+QString absolutePath(const QString &path);
+
+} // namespace es

@@ -1,0 +1,181 @@
+#include "json.h"
+
+#include "limits.h"
+#include "text.h"
+
+#include <unordered_map>
+#include <vector>
+
+namespace es {
+namespace {
+
+/// Builds a Json from parser events. nlohmann's own builder searches every earlier key for each new one,
+/// and copies a whole object whenever it grows.
+class JsonBuilder final : public nlohmann::json_sax<Json>
+{
+public:
+    Json root;
+    QString problem;
+
+    bool null() override { return add(nullptr); }
+    bool boolean(bool value) override { return add(value); }
+    bool number_integer(number_integer_t value) override { return add(value); }
+    bool number_unsigned(number_unsigned_t value) override { return add(value); }
+    bool number_float(number_float_t value, const string_t & /*text*/) override { return add(value); }
+    bool string(string_t &value) override { return add(std::move(value)); }
+    bool binary(binary_t & /*value*/) override { return false; }
+    bool start_object(std::size_t /*size*/) override { return open(); }
+    bool start_array(std::size_t /*size*/) override { return open(); }
+
+    bool key(string_t &name) override
+    {
+        m_open.back().keys.push_back(std::move(name));
+        return true;
+    }
+
+    bool end_array() override
+    {
+        Json list(std::move(m_open.back().values));
+        m_open.pop_back();
+        return add(std::move(list));
+    }
+
+    bool end_object() override
+    {
+        constexpr std::size_t worthIndexing = 32;
+        auto &[keys, values] = m_open.back();
+        Json object = Json::object();
+        auto &members = object.get_ref<Json::object_t &>();
+        members.reserve(keys.size());
+        std::unordered_map<std::string_view, Json *> index;
+        for (std::size_t position = 0; position < keys.size(); ++position) {
+            if (keys.size() < worthIndexing) {
+                members[keys[position]] = std::move(values[position]);
+                continue;
+            }
+            Json *&slot = index[keys[position]];
+            if (!slot)
+                slot = &members.emplace_back(keys[position], nullptr).second;
+            *slot = std::move(values[position]);
+        }
+        m_open.pop_back();
+        return add(std::move(object));
+    }
+
+    bool parse_error(std::size_t /*position*/, const std::string & /*token*/,
+                     const Json::exception &exception) override
+    {
+        // Drops the library's "[json.exception.parse_error.101] ", and most of a huge token.
+        problem = shortened(QString::fromUtf8(exception.what()).section("] ", 1), 200);
+        return false;
+    }
+
+private:
+    struct Container
+    {
+        std::vector<std::string> keys;
+        Json::array_t values;
+    };
+
+    bool open()
+    {
+        if (std::ssize(m_open) == limits::nesting) {
+            problem = compose("nested deeper than the limit of %1 levels", limits::nesting);
+            return false;
+        }
+        m_open.emplace_back();
+        return true;
+    }
+
+    bool add(Json value)
+    {
+        if (m_open.empty())
+            root = std::move(value);
+        else
+            m_open.back().values.push_back(std::move(value));
+        return true;
+    }
+
+    std::vector<Container> m_open;
+};
+
+const Json *findMember(const Json &object, std::string_view key)
+{
+    if (object.is_object()) {
+        for (const auto &[name, value] : object.get_ref<const Json::object_t &>()) {
+            if (name == key)
+                return &value;
+        }
+    }
+    return nullptr;
+}
+
+} // namespace
+
+Result<Json> parseJson(std::string_view text)
+{
+    // The parser would take a NUL for the end, and ignore what follows.
+    if (text.find('\0') != std::string_view::npos)
+        return fail(ErrorCode::InvalidInput, "Invalid JSON: it contains a NUL byte");
+    JsonBuilder builder;
+    if (!Json::sax_parse(text.data(), text.data() + text.size(), &builder))
+        return fail(ErrorCode::InvalidInput, "Invalid JSON: " + builder.problem);
+    return std::move(builder.root);
+}
+
+Result<Json> parseJson(const QString &text)
+{
+    return parseJson(std::string_view(text.toStdString()));
+}
+
+std::string dumpJson(const Json &value, int indent)
+{
+    return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+}
+
+QString jsonText(const Json &value, int indent)
+{
+    return toQString(dumpJson(value, indent));
+}
+
+const Json &member(const Json &object, std::string_view key)
+{
+    static const Json absent;
+    const Json *found = findMember(object, key);
+    return found ? *found : absent;
+}
+
+bool hasMember(const Json &object, std::string_view key)
+{
+    return findMember(object, key) != nullptr;
+}
+
+std::string stringOf(const Json &value)
+{
+    return value.is_string() ? value.get_ref<const std::string &>() : std::string();
+}
+
+QString textOf(const Json &value)
+{
+    return value.is_string() ? toQString(value.get_ref<const std::string &>()) : QString();
+}
+
+bool sameJson(const Json &left, const Json &right)
+{
+    if (!left.is_structured() || left.type() != right.type())
+        return left == right;
+    if (left.size() != right.size())
+        return false;
+    if (left.is_array())
+        return std::equal(left.begin(), left.end(), right.begin(), sameJson);
+
+    auto counterpart = right.begin();
+    for (auto entry = left.begin(); entry != left.end(); ++entry, ++counterpart) {
+        const Json *other = counterpart.key() == entry.key() ? &*counterpart : findMember(right, entry.key());
+        if (!other || !sameJson(*entry, *other))
+            return false;
+    }
+    return true;
+}
+
+} // namespace es

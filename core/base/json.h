@@ -1,0 +1,35 @@
+#pragma once
+
+#include "result.h"
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace es {
+
+/// Keeps the order of keys, and 1.0 apart from 1. Beware that `Json{x}` is a list holding x.
+using Json = nlohmann::ordered_json;
+
+/// Parses in linear time and refuses nesting past limits::nesting. Of two equal keys the last wins.
+Result<Json> parseJson(std::string_view text);
+Result<Json> parseJson(const QString &text);
+
+/// Compact, or indented by `indent`. Invalid UTF-8 is replaced, never thrown on.
+std::string dumpJson(const Json &value, int indent = -1);
+QString jsonText(const Json &value, int indent = -1);
+
+/// The member `key`, or null if `object` lacks it or is no object. For replies that cannot be trusted.
+const Json &member(const Json &object, std::string_view key);
+bool hasMember(const Json &object, std::string_view key);
+
+/// A text's own characters, or nothing for any other value.
+std::string stringOf(const Json &value);
+QString textOf(const Json &value);
+
+/// Equality as JSON means it: the order of keys does not count, and 1 equals 1.0.
+bool sameJson(const Json &left, const Json &right);
+
+} // namespace es

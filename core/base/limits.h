@@ -1,0 +1,25 @@
+#pragma once
+
+#include <QtGlobal>
+
+#include <chrono>
+
+/// Defaults that docs/server.md lists. Change both together.
+namespace es::limits {
+
+inline constexpr qint64 kibibyte = 1024;
+inline constexpr qint64 mebibyte = 1024 * kibibyte;
+
+inline constexpr qint64 requestBytes = 16 * mebibyte;
+inline constexpr qint64 requestHeadBytes = 64 * kibibyte;
+inline constexpr std::chrono::milliseconds requestHeadTime = std::chrono::seconds(30);
+inline constexpr qint64 replyBytes = 100 * mebibyte;
+inline constexpr qint64 backlogBytes = 32 * mebibyte;
+inline constexpr int nesting = 128;
+inline constexpr int sessions = 4096;
+inline constexpr std::chrono::milliseconds idleTime = std::chrono::minutes(30);
+inline constexpr std::chrono::milliseconds replyTime = std::chrono::seconds(60);
+inline constexpr qint64 textFileBytes = 8 * mebibyte;
+inline constexpr int yamlValues = 100'000;
+
+} // namespace es::limits

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <QtGlobal>
+
+#include <functional>
+
+QT_BEGIN_NAMESPACE
+class QAbstractEventDispatcher;
+class QObject;
+class QProcess;
+QT_END_NAMESPACE
+
+/// Everything that depends on the operating system. `linux/` holds the only implementation.
+namespace es::platform {
+
+/// A dispatcher whose cost does not grow with the number of idle sockets. Null selects Qt's own.
+QAbstractEventDispatcher *createSocketDispatcher();
+
+/// Makes a process that is about to start lead a group of its own, out of the terminal's reach.
+void isolate(QProcess &process, bool diesWithUs);
+void terminateGroup(const QProcess &process);
+void killGroup(const QProcess &process);
+
+enum class StopSignal { Interrupt, Terminate };
+
+/// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives.
+/// For use once in a program.
+void onStopSignal(QObject *context, std::function<void(StopSignal)> handler);
+
+/// Lifts the limit on open files as far as allowed: the usual 1,024 would cap the sessions.
+void allowManySockets();
+
+/// Makes the system notice, within minutes, a peer that vanished without closing.
+void keepAlive(qintptr socket);
+
+/// Tells the peer that nothing more will be sent, and goes on receiving.
+void finishWriting(qintptr socket);
+
+/// Reads what standard input has, waiting only if it has nothing. Empty at its end.
+QByteArray readStandardInput();
+bool standardInputIsTerminal();
+
+bool hasDisplay();
+
+} // namespace es::platform

@@ -1,0 +1,48 @@
+#pragma once
+
+#include <QString>
+
+#include <tl/expected.hpp>
+
+namespace es {
+
+enum class ErrorCode {
+    Usage,
+    NotFound,
+    InvalidInput,
+    NewerFormat,
+    Unsupported,
+    Io,
+    Unavailable,
+    PermissionDenied,
+    /// The session is over: its socket closed, or never opened.
+    Disconnected,
+    TimedOut,
+    /// The environment answered with an error, and the session goes on.
+    Refused,
+    Failed,
+    Mismatch,
+    Cancelled,
+};
+
+struct Error
+{
+    ErrorCode code = ErrorCode::Failed;
+    /// The cause, as a sentence.
+    QString message = {};
+    /// What to do next.
+    QString hint = {};
+    /// `file:line`, a JSON path, or nothing.
+    QString place = {};
+
+    /// "place: message", without the hint.
+    QString summary() const;
+};
+
+template<typename T = void>
+using Result = tl::expected<T, Error>;
+using Failure = tl::unexpected<Error>;
+
+Failure fail(ErrorCode code, QString message, QString hint = {}, QString place = {});
+
+} // namespace es

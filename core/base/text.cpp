@@ -1,0 +1,85 @@
+#include "text.h"
+
+#include "limits.h"
+
+#include <QRegularExpression>
+#include <QStringDecoder>
+
+#include <algorithm>
+#include <numeric>
+#include <vector>
+
+namespace es {
+namespace {
+
+qsizetype editDistance(const QString &from, const QString &to)
+{
+    std::vector<qsizetype> row(to.size() + 1);
+    std::iota(row.begin(), row.end(), 0);
+    for (const QChar letter : from) {
+        qsizetype diagonal = row[0]++;
+        for (qsizetype column = 1; column <= to.size(); ++column) {
+            const qsizetype replaced = diagonal + (letter == to[column - 1] ? 0 : 1);
+            diagonal = row[column];
+            row[column] = std::min({replaced, row[column] + 1, row[column - 1] + 1});
+        }
+    }
+    return row.back();
+}
+
+} // namespace
+
+QString decodeText(const QByteArray &bytes)
+{
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
+    QString text = decoder(bytes);
+    if (decoder.hasError())
+        text = QString::fromLatin1(bytes);
+    return text.replace("\r\n", "\n").replace('\r', '\n');
+}
+
+QString shortened(const QString &text, qsizetype length)
+{
+    if (text.size() <= length)
+        return text;
+    const bool splitsPair = text[length - 1].isLowSurrogate();
+    return text.left(length - (splitsPair ? 2 : 1)) + "…";
+}
+
+QString counted(qint64 count, const QString &noun)
+{
+    return compose(count == 1 ? "%1 %2" : "%1 %2s", count, noun);
+}
+
+QString byteLimit(qint64 bytes)
+{
+    if (bytes % limits::mebibyte == 0)
+        return compose("%1 MiB", bytes / limits::mebibyte);
+    if (bytes % limits::kibibyte == 0)
+        return compose("%1 KiB", bytes / limits::kibibyte);
+    return counted(bytes, "byte");
+}
+
+QString closestWord(const QString &word, const QStringList &candidates)
+{
+    QString closest;
+    qsizetype best = std::min<qsizetype>(3, word.size() / 2 + 1);
+    for (const QString &candidate : candidates) {
+        const qsizetype distance = editDistance(word.toLower(), candidate.toLower());
+        if (distance < best) {
+            best = distance;
+            closest = candidate;
+        }
+    }
+    return closest;
+}
+
+QString shellQuoted(const QString &word)
+{
+    static const QRegularExpression plain(R"(\A[A-Za-z0-9_@%+=:,./-]+\z)");
+    if (plain.match(word).hasMatch())
+        return word;
+    return '\'' + QString(word).replace('\'', "'\\''") + '\'';
+}
+
+} // namespace es

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <QLocale>
+#include <QString>
+#include <QStringList>
+
+#include <string>
+#include <string_view>
+#include <type_traits>
+
+namespace es {
+
+template<typename T>
+QString toQString(const T &value)
+{
+    if constexpr (std::is_floating_point_v<T>)
+        return QString::number(value, 'g', QLocale::FloatingPointShortest);
+    else if constexpr (std::is_integral_v<T>)
+        return QString::number(value);
+    else if constexpr (std::is_same_v<T, std::string> || std::is_same_v<T, std::string_view>)
+        return QString::fromUtf8(value.data(), static_cast<qsizetype>(value.size()));
+    else
+        return QString(value);
+}
+
+/// Fills %1, %2... in one pass, so that a "%2" inside a user's text stays text.
+template<typename... Values>
+QString compose(const QString &pattern, const Values &...values)
+{
+    return pattern.arg(toQString(values)...);
+}
+
+/// Text as editors save it: UTF-8, UTF-16 or Latin-1, with or without a BOM. Lines end in "\n" afterwards.
+QString decodeText(const QByteArray &bytes);
+
+/// `text` cut to `length` characters, the last being an ellipsis.
+QString shortened(const QString &text, qsizetype length);
+
+/// "1 step", "2 steps".
+QString counted(qint64 count, const QString &noun);
+
+/// "16 MiB", "64 KiB" or "100 bytes": exact, for naming a limit.
+QString byteLimit(qint64 bytes);
+
+/// The candidate that `word` is most likely a misspelling of, or nothing.
+QString closestWord(const QString &word, const QStringList &candidates);
+
+/// `word` as a POSIX shell reads it back, for commands that are shown.
+QString shellQuoted(const QString &word);
+
+} // namespace es

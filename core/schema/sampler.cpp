@@ -1,0 +1,127 @@
+#include "sampler.h"
+
+#include "validator.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace es {
+namespace {
+
+class Sampler
+{
+public:
+    explicit Sampler(envstudio::Random &random) : m_random(random) {}
+
+    Json draw(const Schema &node, int depth = 0)
+    {
+        constexpr int maxDepth = 16;
+        const Schema &schema = node.shape();
+        if (depth == maxDepth || --m_budget < 0)
+            return nullptr;
+        if (schema.choices && !schema.choices->empty())
+            return m_random.pick(*schema.choices);
+        if (const auto &branches = schema.anyOf.empty() ? schema.oneOf : schema.anyOf; !branches.empty())
+            return draw(*m_random.pick(branches), depth + 1);
+
+        const JsonType untyped = schema.properties.empty() ? JsonType::String : JsonType::Object;
+        switch (schema.types.empty() ? untyped : m_random.pick(schema.types)) {
+        case JsonType::Null:
+            break;
+        case JsonType::Boolean:
+            return m_random.chance(0.5);
+        case JsonType::Integer:
+            return integer(schema);
+        case JsonType::Number: {
+            const auto [low, high] = range(schema);
+            return low + m_random.fraction() * (high - low);
+        }
+        case JsonType::String:
+            return text(schema);
+        case JsonType::Array:
+            return list(schema, depth);
+        case JsonType::Object:
+            return object(schema, depth);
+        }
+        return nullptr;
+    }
+
+private:
+    static std::pair<double, double> range(const Schema &schema)
+    {
+        constexpr double openSpan = 100;
+        constexpr double largest = 0x1p62;
+        const auto &lower = schema.minimum ? schema.minimum : schema.exclusiveMinimum;
+        const auto &upper = schema.maximum ? schema.maximum : schema.exclusiveMaximum;
+        const double low = lower ? lower->get<double>() : upper ? upper->get<double>() - openSpan : 0.0;
+        const double high = upper ? upper->get<double>() : low + openSpan;
+        return {std::clamp(low, -largest, largest), std::clamp(high, -largest, largest)};
+    }
+
+    std::int64_t integer(const Schema &schema)
+    {
+        const double unit = std::max(1.0, schema.multipleOf ? schema.multipleOf->get<double>() : 1.0);
+        const auto [low, high] = range(schema);
+        const auto first = static_cast<std::int64_t>(std::ceil(low / unit));
+        const auto last = std::max(first, static_cast<std::int64_t>(std::floor(high / unit)));
+        return static_cast<std::int64_t>(
+            std::clamp(static_cast<double>(m_random.between(first, last)) * unit, -0x1p62, 0x1p62));
+    }
+
+    std::size_t size(std::optional<std::size_t> least, std::optional<std::size_t> most, std::size_t spread)
+    {
+        constexpr std::size_t largest = 10'000;
+        const std::size_t low = std::min(least.value_or(0), largest);
+        const std::size_t high = std::clamp(most.value_or(low + spread), low, low + spread);
+        return m_random.between(static_cast<std::int64_t>(low), static_cast<std::int64_t>(high));
+    }
+
+    std::string text(const Schema &schema)
+    {
+        std::string letters(size(schema.minLength, schema.maxLength, 12), 'a');
+        for (char &letter : letters)
+            letter = static_cast<char>(m_random.between('a', 'z'));
+        return letters;
+    }
+
+    Json list(const Schema &schema, int depth)
+    {
+        Json items = Json::array();
+        const std::size_t count = size(schema.minItems, schema.maxItems, 3);
+        for (std::size_t index = 0; index < count; ++index) {
+            const Schema *item = index < schema.prefixItems.size() ? schema.prefixItems[index] : schema.items;
+            items.push_back(item ? draw(*item, depth + 1) : Json(index));
+        }
+        return items;
+    }
+
+    Json object(const Schema &schema, int depth)
+    {
+        Json members = Json::object();
+        for (const Schema::Property &property : schema.properties) {
+            if (schema.isRequired(property.name) || (property.name != "metadata" && m_random.chance(0.5)))
+                members[property.name] = draw(*property.schema, depth + 1);
+        }
+        return members;
+    }
+
+    envstudio::Random &m_random;
+    /// Bounds a schema that contains itself several times over.
+    int m_budget = 100'000;
+};
+
+} // namespace
+
+std::optional<Json> sample(const Schema &schema, envstudio::Random &random)
+{
+    // Drawing ignores the rarer keywords, so each draw is checked.
+    constexpr int attempts = 100;
+    for (int attempt = 0; attempt < attempts; ++attempt) {
+        Json value = Sampler(random).draw(schema);
+        if (validate(schema, value).empty())
+            return std::make_optional<Json>(std::move(value));
+    }
+    return std::nullopt;
+}
+
+} // namespace es

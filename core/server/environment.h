@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/schema/schema.h"
+
+#include <envstudio/abi.h>
+
+namespace es {
+
+/// A native environment, ready to serve: its code, what it says of itself, and its compiled schemas.
+/// Immutable, and shared by all of its sessions.
+struct Environment
+{
+    struct Tool
+    {
+        std::string name;
+        std::string description;
+        Json inputSchema;
+        SchemaDocument arguments;
+    };
+
+    /// Asks the code to describe itself, and checks the answer. `storage` keeps alive whatever `abi` points
+    /// to. Members of `metadata` replace the environment's own.
+    static Result<std::shared_ptr<const Environment>> load(const es_environment &abi,
+                                                           std::shared_ptr<const void> storage = {},
+                                                           const Json &metadata = Json::object());
+
+    std::string name() const { return stringOf(member(metadata, "name")); }
+
+    es_environment abi = {};
+    std::shared_ptr<const void> storage;
+    bool shortSteps = false;
+    /// 0 for no limit of its own.
+    int maxSessions = 0;
+
+    /// The bodies of /metadata and /schema.
+    Json metadata;
+    Json schemas;
+
+    SchemaDocument resetArguments;
+    SchemaDocument action;
+    /// Empty unless the actions are tool calls.
+    std::vector<Tool> tools;
+};
+
+using SharedEnvironment = std::shared_ptr<const Environment>;
+
+} // namespace es

@@ -1,0 +1,41 @@
+#pragma once
+
+#include "core/base/json.h"
+
+#include <QByteArray>
+#include <QHash>
+#include <QUrlQuery>
+
+#include <functional>
+
+namespace es {
+
+struct HttpRequest
+{
+    QByteArray method;
+    /// Without a trailing slash.
+    QString path;
+    QUrlQuery query;
+    /// By lower-case name.
+    QHash<QByteArray, QByteArray> headers;
+    QByteArray body;
+};
+
+struct HttpResponse
+{
+    int status = 200;
+    /// JSON text, or nothing.
+    std::string body = {};
+    QList<std::pair<QByteArray, QByteArray>> headers = {};
+
+    /// An error in FastAPI's form.
+    static HttpResponse failure(int status, Json detail)
+    {
+        return {status, dumpJson({{"detail", std::move(detail)}})};
+    }
+};
+
+/// To be called exactly once, from any thread.
+using Respond = std::function<void(HttpResponse)>;
+
+} // namespace es

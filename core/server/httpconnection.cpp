@@ -1,0 +1,240 @@
+#include "httpconnection.h"
+
+#include "core/base/platform.h"
+#include "core/base/text.h"
+
+#include <QNetworkProxy>
+
+namespace es {
+namespace {
+
+constexpr std::chrono::seconds lingerTime(5);
+
+HttpResponse bodyTooLarge()
+{
+    return HttpResponse::failure(
+        413, compose("The request body is larger than the limit of %1", byteLimit(limits::requestBytes))
+                 .toStdString());
+}
+
+QByteArray reasonPhrase(int status)
+{
+    static const QHash<int, QByteArray> phrases{
+        {200, "OK"},
+        {202, "Accepted"},
+        {204, "No Content"},
+        {400, "Bad Request"},
+        {403, "Forbidden"},
+        {404, "Not Found"},
+        {405, "Method Not Allowed"},
+        {408, "Request Timeout"},
+        {413, "Content Too Large"},
+        {422, "Unprocessable Content"},
+        {431, "Request Header Fields Too Large"},
+        {500, "Internal Server Error"},
+        {503, "Service Unavailable"},
+    };
+    return phrases.value(status);
+}
+
+/// The length of the head, with its empty line, or -1. Like Qt, skips space before the request line.
+qsizetype headLength(const QByteArray &bytes)
+{
+    const qsizetype start =
+        std::ranges::find_if(bytes, [](char byte) { return !QByteArrayView(" \t\v\r\n").contains(byte); })
+        - bytes.begin();
+    for (qsizetype end = bytes.indexOf('\n', start); end >= 0; end = bytes.indexOf('\n', end + 1)) {
+        const QByteArrayView rest = QByteArrayView(bytes).sliced(end + 1);
+        if (rest.startsWith('\n') || rest.startsWith("\r\n"))
+            return end + (rest.startsWith('\n') ? 2 : 3);
+    }
+    return -1;
+}
+
+qint64 queuedSize(const HttpRequest &request)
+{
+    return request.body.size() + limits::requestHeadBytes;
+}
+
+} // namespace
+
+HttpConnection::HttpConnection(const ServerOptions &options, Handler handler, QObject *parent)
+    : QTcpSocket(parent), m_options(options), m_handler(std::move(handler))
+{
+    setProxy(QNetworkProxy::NoProxy);
+    connect(this, &QIODevice::readyRead, this, &HttpConnection::inspectArrivals);
+    m_deadline.setSingleShot(true);
+    connect(&m_deadline, &QTimer::timeout, this, &HttpConnection::onDeadline);
+    waitAtMost(options.requestHeadTime);
+}
+
+// Qt reads inside a transaction, and reads all there is unless a request ends. So what is available here
+// is exactly what has not been inspected yet.
+void HttpConnection::inspectArrivals()
+{
+    if (m_ending) {
+        if (isTransactionStarted())
+            commitTransaction();
+        skip(bytesAvailable());
+        return;
+    }
+    if (bytesAvailable() > limits::backlogBytes) {
+        abort();
+        return;
+    }
+    if (bytesAvailable() == 0)
+        return;
+
+    qint64 bodyBytes = bytesAvailable();
+    if (!m_headComplete) {
+        if (m_head.isEmpty())
+            waitAtMost(m_options.requestHeadTime);
+        const qsizetype before = m_head.size();
+        m_head += peek(limits::requestHeadBytes + 1 - before);
+        const qsizetype length = headLength(m_head);
+        if ((length < 0 ? m_head.size() : length) > limits::requestHeadBytes) {
+            const QString detail = compose("The request head is larger than the limit of %1",
+                                           byteLimit(limits::requestHeadBytes));
+            reject(HttpResponse::failure(431, detail.toStdString()));
+        }
+        if (length < 0 || m_ending)
+            return;
+        m_head.truncate(length);
+        bodyBytes -= length - before;
+        inspectHead();
+    }
+    if (m_ending)
+        return;
+    waitAtMost(m_options.requestHeadTime);
+
+    // Chunk headers count here too, hence the margin. submit() applies the exact limit.
+    if (headValue("transfer-encoding").contains("chunked"))
+        m_chunkedBytes += bodyBytes;
+    if (m_chunkedBytes > limits::requestBytes + limits::requestBytes / 8)
+        reject(bodyTooLarge());
+}
+
+void HttpConnection::inspectHead()
+{
+    m_headComplete = true;
+    const QByteArray length = headValue("content-length");
+    if (!std::ranges::all_of(length, [](char digit) { return digit >= '0' && digit <= '9'; }))
+        reject(HttpResponse::failure(400, "Content-Length is not a number"));
+    else if (length.toDouble() > limits::requestBytes)
+        reject(bodyTooLarge());
+    else if (headValue("expect") == "100-continue" && m_queue.empty())
+        write("HTTP/1.1 100 Continue\r\n\r\n");
+}
+
+QByteArray HttpConnection::headValue(const QByteArray &name) const
+{
+    const QByteArray head = m_head.toLower();
+    const qsizetype line = head.indexOf('\n' + name + ':');
+    if (line < 0)
+        return {};
+    const qsizetype start = line + name.size() + 2;
+    return head.mid(start, head.indexOf('\n', start) - start).trimmed();
+}
+
+void HttpConnection::submit(HttpRequest request)
+{
+    if (m_ending)
+        return;
+    const QByteArrayList headLines = m_head.trimmed().split('\n');
+    const QList<QByteArray> requestLine = headLines[0].simplified().split(' ');
+    // Qt drops every header when it dislikes one, which would hide a foreign Origin.
+    if (request.headers.isEmpty() && headLines.size() > 1)
+        return reject(HttpResponse::failure(400, "The request's headers are malformed or too many"));
+    if (request.body.size() > limits::requestBytes)
+        return reject(bodyTooLarge());
+    m_queuedBytes += queuedSize(request);
+    if (m_queuedBytes > limits::backlogBytes + limits::requestBytes)
+        return reject(HttpResponse::failure(503, "Too many requests are waiting on this connection"));
+
+    request.method = requestLine.first();
+    m_ending = headValue("connection").contains("close") || requestLine.last() == "HTTP/1.0";
+    m_head.clear();
+    m_headComplete = false;
+    m_chunkedBytes = 0;
+    m_deadline.stop();
+    m_queue.push_back({std::move(request), std::nullopt, m_ending});
+    if (m_queue.size() == 1)
+        serveNext();
+}
+
+void HttpConnection::reject(HttpResponse response)
+{
+    if (std::exchange(m_ending, true))
+        return;
+    m_deadline.stop();
+    inspectArrivals();
+    m_queue.push_back({{}, std::move(response), true});
+    if (m_queue.size() == 1)
+        serveNext();
+}
+
+void HttpConnection::serveNext()
+{
+    if (const std::optional<HttpResponse> fixed = m_queue.front().fixedResponse)
+        return send(*fixed);
+    // Always through the mailbox: the answer may come from a worker, and after this socket has gone.
+    m_handler(m_queue.front().request, [this, address = m_mailbox.address()](HttpResponse response) {
+        address.post([this, response = std::move(response)] { send(response); });
+    });
+}
+
+void HttpConnection::send(const HttpResponse &response)
+{
+    const Exchange exchange = std::move(m_queue.front());
+    m_queue.pop_front();
+    m_queuedBytes -= queuedSize(exchange.request);
+    if (state() != ConnectedState || bytesToWrite() > limits::backlogBytes)
+        return abort();
+
+    QByteArray head = "HTTP/1.1 " + QByteArray::number(response.status) + ' ' + reasonPhrase(response.status);
+    if (response.status != 204)
+        head += "\r\ncontent-length: " + QByteArray::number(response.body.size());
+    if (!response.body.empty())
+        head += "\r\ncontent-type: application/json\r\nx-content-type-options: nosniff";
+    if (exchange.isLast)
+        head += "\r\nconnection: close";
+    for (const auto &[name, value] : response.headers)
+        head += "\r\n" + name + ": " + value;
+    write(head + "\r\n\r\n");
+    if (exchange.request.method != "HEAD")
+        write(response.body.data(), static_cast<qint64>(response.body.size()));
+    flush();
+
+    if (!m_queue.empty()) {
+        serveNext();
+    } else if (exchange.fixedResponse) {
+        // Closing while the client still sends would reset the connection and lose this response.
+        if (bytesToWrite() == 0)
+            platform::finishWriting(socketDescriptor());
+        waitAtMost(lingerTime);
+    } else if (exchange.isLast) {
+        disconnectFromHost();
+        waitAtMost(m_options.requestHeadTime);
+    } else if (m_head.isEmpty()) {
+        waitAtMost(m_options.idleTime);
+    }
+}
+
+void HttpConnection::waitAtMost(std::chrono::milliseconds time)
+{
+    if (time.count() > 0)
+        m_deadline.start(time);
+}
+
+void HttpConnection::onDeadline()
+{
+    if (!m_queue.empty())
+        return waitAtMost(m_options.requestHeadTime);
+    if (m_ending || m_head.trimmed().isEmpty())
+        return abort();
+    const double seconds = std::chrono::duration<double>(m_options.requestHeadTime).count();
+    reject(HttpResponse::failure(
+        408, compose("The request did not arrive within the limit of %1 s", seconds).toStdString()));
+}
+
+} // namespace es

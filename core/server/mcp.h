@@ -1,0 +1,48 @@
+#pragma once
+
+#include "sessionpool.h"
+
+/// JSON-RPC 2.0: MCP's handshake and tools, and OpenEnv's session methods.
+namespace es::mcp {
+
+enum ErrorNumber {
+    ParseError = -32700,
+    InvalidRequest = -32600,
+    MethodNotFound = -32601,
+    InvalidParams = -32602,
+    InternalError = -32603,
+    ServerError = -32000,
+};
+
+struct Request
+{
+    Json id;
+    std::string method;
+    Json params;
+
+    bool isNotification() const { return id.is_null() && method.starts_with("notifications/"); }
+    bool createsSession() const { return method == "openenv/session/create"; }
+    bool needsSession() const { return createsSession() || method == "tools/call"; }
+    bool isAboutTools() const { return method.starts_with("tools/"); }
+};
+
+/// What a request may act on.
+struct Scope
+{
+    const Environment &environment;
+    /// Null in-process.
+    SessionPool *pool = nullptr;
+    /// Must be given if the request needsSession().
+    Session *session = nullptr;
+    std::string_view sessionId = {};
+};
+
+/// The error is the response to send.
+tl::expected<Request, Json> readRequest(const Result<Json> &message);
+
+Json answer(const Request &request, const Scope &scope);
+
+Json errorResponse(const Json &id, ErrorNumber number, const std::string &message, Json data = {});
+Json errorResponse(const Json &id, const Refusal &refusal);
+
+} // namespace es::mcp

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "mcp.h"
+
+namespace es {
+
+/// What is spoken on a WebSocket: OpenEnv's messages on /ws, bare JSON-RPC on /mcp.
+enum class Dialect { OpenEnv, JsonRpc };
+
+struct MessageReply
+{
+    /// Empty when nothing is to be sent.
+    std::string text;
+    bool closesSession = false;
+};
+
+/// Answers one message for the session in `scope`. Never throws.
+MessageReply answerMessage(Dialect dialect, std::string_view text, const mcp::Scope &scope);
+
+std::string refusalMessage(Dialect dialect, const Refusal &refusal);
+
+} // namespace es

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/schema/schema.h"
+
+namespace es {
+
+/// The body of /schema: what an environment declares, with the fields of OpenEnv's base classes added.
+Json publishedSchemas(const Json &description);
+
+/// The protocol's own shapes.
+enum class Envelope { OptionalData, RequiredData, NoData, ListTools, JsonRpc, HttpStep };
+
+const Json &envelopeSource(Envelope envelope);
+const Schema &envelopeSchema(Envelope envelope);
+
+} // namespace es

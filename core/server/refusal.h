@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/schema/validator.h"
+
+namespace es {
+
+/// An error as the protocol reports it.
+struct Refusal
+{
+    /// One of OpenEnv's codes, such as EXECUTION_ERROR.
+    std::string_view code;
+    std::string message;
+    /// Further members of the reply.
+    Json details = Json::object();
+};
+
+template<typename T = void>
+using Answer = tl::expected<T, Refusal>;
+
+inline tl::unexpected<Refusal> refuse(std::string_view code, std::string message,
+                                      Json details = Json::object())
+{
+    return tl::unexpected(Refusal{code, std::move(message), std::move(details)});
+}
+
+inline tl::unexpected<Refusal> refuseInvalid(Violations violations)
+{
+    return refuse("VALIDATION_ERROR", "Invalid message", {{"errors", std::move(violations)}});
+}
+
+} // namespace es

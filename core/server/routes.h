@@ -1,0 +1,34 @@
+#pragma once
+
+#include "http.h"
+#include "serveroptions.h"
+#include "sessionpool.h"
+
+namespace es {
+
+/// The HTTP side of the protocol.
+class Routes
+{
+public:
+    Routes(SharedEnvironment environment, std::shared_ptr<SessionPool> pool, const ServerOptions &options);
+
+    /// Never throws.
+    void handle(const HttpRequest &request, Respond respond);
+
+private:
+    using SessionWork = std::function<HttpResponse(Session &)>;
+
+    void dispatch(const HttpRequest &request, const Respond &respond);
+    void playInSession(const HttpRequest &request, const Respond &respond, SessionWork work);
+    void postMcp(const HttpRequest &request, const Respond &respond);
+    Answer<SessionPool::Handle> sessionFor(const HttpRequest &request);
+
+    SharedEnvironment m_environment;
+    std::shared_ptr<SessionPool> m_pool;
+    const ServerOptions &m_options;
+    /// The episode of requests that name no session. It takes no slot, so curl cannot lock a trainer out.
+    SessionPool::Handle m_defaultSession;
+    QHash<QString, std::string> m_documents;
+};
+
+} // namespace es

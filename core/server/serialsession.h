@@ -1,0 +1,47 @@
+#pragma once
+
+#include "session.h"
+
+#include <chrono>
+#include <deque>
+#include <functional>
+#include <mutex>
+
+namespace es {
+
+/// Runs tasks on a Session one at a time and in order. They run on a worker, so that a slow one holds up
+/// only its own session, unless the environment promises short steps: those run inside post().
+class SerialSession : public std::enable_shared_from_this<SerialSession>
+{
+public:
+    using Clock = std::chrono::steady_clock;
+    using Task = std::function<void(Session &)>;
+
+    explicit SerialSession(SharedEnvironment environment, std::string id = newId());
+    ~SerialSession();
+
+    /// May be called from any thread. `task` must not throw.
+    void post(Task task);
+
+    const std::string &id() const { return m_id; }
+    bool runsInline() const { return m_runsInline; }
+    /// When the last task ended; now, if one is waiting or running.
+    Clock::time_point lastActive() const;
+
+    /// Waits for every worker in the program, and returns false if an environment is still busy.
+    static bool waitForWorkers(std::chrono::milliseconds limit);
+
+private:
+    void drain();
+
+    const std::string m_id;
+    const bool m_runsInline;
+    std::shared_ptr<Session> m_session;
+
+    mutable std::mutex m_mutex;
+    std::deque<Task> m_tasks;
+    bool m_draining = false;
+    Clock::time_point m_lastActive = Clock::now();
+};
+
+} // namespace es

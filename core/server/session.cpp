@@ -1,0 +1,178 @@
+#include "session.h"
+
+#include "abicall.h"
+#include "publishedschemas.h"
+
+#include <QRandomGenerator>
+#include <QUuid>
+
+#include <cmath>
+
+namespace es {
+
+std::string newId()
+{
+    return QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString();
+}
+
+Session::Session(SharedEnvironment environment) : m_environment(std::move(environment)) {}
+
+Session::~Session()
+{
+    if (m_instance)
+        m_environment->abi.destroy(m_instance);
+}
+
+Answer<> Session::open()
+{
+    AbiCall call;
+    if (m_instance || m_environment->abi.create(m_environment->abi.data, &m_instance, call.get()))
+        return {};
+    m_instance = nullptr;
+    const std::string name = m_environment->name();
+    return refuse("FACTORY_ERROR", "The environment '" + name + "' could not be created: " + call.takeError(),
+                  {{"factory_name", name}});
+}
+
+Answer<StepResult> Session::reset(Json arguments)
+{
+    if (Violations wrong = validateLeniently(m_environment->resetArguments.root(), arguments); !wrong.empty())
+        return refuseInvalid(std::move(wrong));
+    if (const Answer<> opened = open(); !opened)
+        return tl::unexpected(opened.error());
+
+    AbiCall call(&arguments);
+    const Json &seed = member(arguments, "seed");
+    call.get()->seed = seed.is_null() ? QRandomGenerator::global()->generate64() : seed.get<std::uint64_t>();
+    if (!m_environment->abi.reset(m_instance, call.get()))
+        return refuse("EXECUTION_ERROR", call.takeError());
+
+    const Json &episodeId = member(arguments, "episode_id");
+    m_episodeId = episodeId.is_null() ? newId() : stringOf(episodeId);
+    m_stepCount = 0;
+    return record(call, call.takeOutput());
+}
+
+Answer<StepResult> Session::step(Json action)
+{
+    const bool usesTools = !m_environment->tools.empty();
+    if (usesTools && member(action, "type") == "list_tools")
+        return listTools(action);
+    if (Violations wrong = validateLeniently(m_environment->action.root(), action); !wrong.empty())
+        return refuseInvalid(std::move(wrong));
+    if (const Answer<> begun = beginIfNeeded(); !begun)
+        return tl::unexpected(begun.error());
+
+    if (m_latest->done) {
+        m_latest->reward = 0.0;
+        return *m_latest;
+    }
+    if (usesTools)
+        return stepTool(action);
+
+    AbiCall call(&action);
+    if (!m_environment->abi.step(m_instance, call.get()))
+        return refuse("EXECUTION_ERROR", call.takeError());
+    ++m_stepCount;
+    return record(call, call.takeOutput());
+}
+
+Answer<std::string> Session::state()
+{
+    if (const Answer<> begun = beginIfNeeded(); !begun)
+        return tl::unexpected(begun.error());
+    AbiCall call;
+    if (!m_environment->abi.state(m_instance, call.get()))
+        return refuse("EXECUTION_ERROR", call.takeError());
+
+    JsonWriter out;
+    out.beginMap();
+    out.key("episode_id");
+    out.string(m_episodeId);
+    out.key("step_count");
+    out.integer(m_stepCount);
+    out.rawMembers(call.takeOutput());
+    out.endMap();
+    return out.take();
+}
+
+Answer<ToolOutcome> Session::callTool(const std::string &name, Json arguments)
+{
+    const auto &tools = m_environment->tools;
+    const auto tool = std::ranges::find(tools, name, &Environment::Tool::name);
+    if (tool == tools.end())
+        return ToolOutcome{nullptr, "tool_not_found", "Unknown tool: '" + name + '\''};
+    if (arguments.is_null())
+        arguments = Json::object();
+    if (const Violations wrong = validateLeniently(tool->arguments.root(), arguments); !wrong.empty()) {
+        return ToolOutcome{nullptr, "invalid_args",
+                           "Invalid arguments for '" + name
+                               + "': " + describeViolations(wrong).toStdString()};
+    }
+    if (const Answer<> begun = beginIfNeeded(); !begun)
+        return tl::unexpected(begun.error());
+    if (m_latest->done)
+        return ToolOutcome{nullptr, "execution_error", "The episode is over"};
+
+    AbiCall call(&arguments);
+    if (!m_environment->abi.call_tool(m_instance, tool - tools.begin(), call.get()))
+        return ToolOutcome{nullptr, "execution_error", call.takeError()};
+    ++m_stepCount;
+    Result<Json> data = parseJson(std::string_view(call.takeOutput()));
+    if (!data)
+        return refuse("EXECUTION_ERROR",
+                      "The tool's result cannot be sent. " + data.error().message.toStdString());
+    const ToolOutcome outcome{std::move(*data)};
+    return record(call, dumpJson(outcome.observation(name))).map([&](const StepResult &) { return outcome; });
+}
+
+Answer<> Session::beginIfNeeded()
+{
+    if (m_latest)
+        return {};
+    return reset(Json::object()).map([](const StepResult &) {});
+}
+
+Answer<StepResult> Session::listTools(const Json &action)
+{
+    if (Violations wrong = validate(envelopeSchema(Envelope::ListTools), action); !wrong.empty())
+        return refuseInvalid(std::move(wrong));
+    Json tools = Json::array();
+    for (const Environment::Tool &tool : m_environment->tools)
+        tools.push_back(
+            {{"name", tool.name}, {"description", tool.description}, {"input_schema", tool.inputSchema}});
+    StepResult result;
+    result.observation = dumpJson({{"tools", std::move(tools)}});
+    result.done = m_latest && m_latest->done;
+    return result;
+}
+
+Answer<StepResult> Session::stepTool(const Json &action)
+{
+    const std::string name = stringOf(member(action, "tool_name"));
+    return callTool(name, member(action, "arguments")).map([&](const ToolOutcome &outcome) {
+        if (outcome.errorType.empty())
+            return *m_latest;
+        StepResult failure;
+        failure.observation = dumpJson(outcome.observation(name));
+        return failure;
+    });
+}
+
+Answer<StepResult> Session::record(AbiCall &call, std::string observation)
+{
+    const es_call &outcome = *call.get();
+    m_latest = StepResult{std::move(observation), call.takeMetadata(), std::nullopt, outcome.done != 0};
+    if (!outcome.has_reward)
+        return *m_latest;
+    if (!std::isfinite(outcome.reward)) {
+        const char *value = std::isnan(outcome.reward) ? "NaN"
+                            : outcome.reward > 0       ? "Infinity"
+                                                       : "-Infinity";
+        return refuse("EXECUTION_ERROR", std::string("The environment gave a reward of ") + value);
+    }
+    m_latest->reward = outcome.reward;
+    return *m_latest;
+}
+
+} // namespace es

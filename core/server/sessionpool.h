@@ -1,0 +1,48 @@
+#pragma once
+
+#include "serialsession.h"
+
+#include <unordered_map>
+
+namespace es {
+
+/// The sessions of one server, by id, within its capacity. Thread-safe.
+class SessionPool
+{
+public:
+    using Handle = std::shared_ptr<SerialSession>;
+    enum class Closing { Closed, WhenDetached, Unknown };
+
+    /// `countChanged` is called on whichever thread opened or closed a session.
+    SessionPool(SharedEnvironment environment, int capacity, std::function<void(int)> countChanged = {});
+
+    /// The session `id`, made if it is new. It lasts until it is closed or found idle.
+    Answer<Handle> open(const std::string &id);
+    Handle find(const std::string &id) const;
+
+    /// For a WebSocket: the existing session `id` or, without an id, a new one that ends with the socket.
+    Answer<Handle> attach(const std::string &id);
+    void detach(const std::string &id);
+
+    Closing close(const std::string &id);
+    void closeIdle(std::chrono::milliseconds idleTime);
+
+private:
+    struct Entry
+    {
+        Handle session;
+        bool attached = false;
+        bool closeOnDetach = false;
+    };
+
+    Answer<Handle> insert(const std::string &id, bool ownedBySocket);
+    void announceCount() const;
+
+    const SharedEnvironment m_environment;
+    const int m_capacity;
+    const std::function<void(int)> m_countChanged;
+    mutable std::mutex m_mutex;
+    std::unordered_map<std::string, Entry> m_entries;
+};
+
+} // namespace es

@@ -1,0 +1,52 @@
+#include "stepresult.h"
+
+namespace es {
+
+void StepResult::write(JsonWriter &out, EmptyMetadata emptyMetadata) const
+{
+    out.beginMap();
+    out.key("observation");
+    out.beginMap();
+    out.key("metadata");
+    out.raw(metadata);
+    out.rawMembers(observation);
+    out.endMap();
+    out.key("reward");
+    if (reward)
+        out.number(*reward);
+    else
+        out.null();
+    out.key("done");
+    out.boolean(done);
+    if (const bool empty = metadata == "{}"; !empty || emptyMetadata == EmptyMetadata::Null) {
+        out.key("metadata");
+        out.raw(empty ? "null" : metadata);
+    }
+    out.endMap();
+}
+
+Json ToolOutcome::result() const
+{
+    const Json text{{"type", "text"},
+                    {"text", data.is_string() ? stringOf(data) : dumpJson(data)},
+                    {"annotations", nullptr},
+                    {"meta", nullptr}};
+    Json wrapped;
+    wrapped["content"] = Json::array({text});
+    // Structured content must be an object, so anything else is wrapped and marked as such.
+    wrapped["structured_content"] = data.is_object() ? data : Json{{"result", data}};
+    wrapped["meta"] = data.is_object() ? Json() : Json{{"fastmcp", {{"wrap_result", true}}}};
+    wrapped["data"] = data;
+    wrapped["is_error"] = false;
+    return wrapped;
+}
+
+Json ToolOutcome::observation(const std::string &toolName) const
+{
+    const bool failed = !errorType.empty();
+    return {{"tool_name", toolName},
+            {"result", failed ? Json() : result()},
+            {"error", failed ? Json{{"error_type", errorType}, {"message", errorMessage}} : Json()}};
+}
+
+} // namespace es
