@@ -1,0 +1,31 @@
+#include "commands.h"
+
+#include "app/host/servecommand.h"
+
+#include <CLI/CLI.hpp>
+
+namespace {
+
+void declareCommands(CLI::App &program, es::cli::Action &action)
+{
+    using namespace es::cli;
+    declareInit(*program.add_subcommand("init", "Create a project"), action);
+    declareServe(*program.add_subcommand("serve", "Serve an environment until stopped"), action);
+    declarePlay(*program.add_subcommand("play", "Reset and step an environment"), action);
+    declareBuild(*program.add_subcommand("build", "Build a project's image and play it"), action);
+    declarePush(*program.add_subcommand("push", "Build a project's image, play it and push it"), action);
+    program.require_subcommand(0, 1);
+    program.footer(R"(Example: envctl play grid_world --action '{"action": "DOWN"}')");
+    action = [&program] {
+        printProgress(QString::fromStdString(program.help()).trimmed());
+        return BadUsage;
+    };
+}
+
+} // namespace
+
+int main(int argc, char **argv)
+{
+    return es::cli::runProgram(argc, argv, "envctl", "Creates, serves, plays and ships OpenEnv environments.",
+                               declareCommands);
+}

@@ -1,0 +1,7 @@
+envstudio_layer(host
+    SOURCES builtins.cpp commandline.cpp servecommand.cpp
+    LINKS es_project CLI11::CLI11
+)
+
+add_executable(envhost main.cpp)
+target_link_libraries(envhost PRIVATE es_host)

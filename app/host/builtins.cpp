@@ -1,0 +1,30 @@
+#include "builtins.h"
+
+#include "core/base/text.h"
+#include "core/project/levelfile.h"
+#include "envs/echo/echo.h"
+#include "envs/grid/gridworld.h"
+#include "envs/number_guessing/numberguessing.h"
+
+namespace es {
+namespace {
+
+Result<SharedEnvironment> loadGridWorld()
+{
+    return parseLevel(toQString(grid::gridWorldLevel), "grid_world").and_then([](grid::Level level) {
+        return loadLevel(std::move(level));
+    });
+}
+
+} // namespace
+
+BuiltIns builtIns()
+{
+    return {
+        {"grid_world", loadGridWorld},
+        {"number_guessing", [] { return Environment::load(guessing::table()); }},
+        {"echo", [] { return Environment::load(echo::table()); }},
+    };
+}
+
+} // namespace es

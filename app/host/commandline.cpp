@@ -1,0 +1,72 @@
+#include "commandline.h"
+
+#include "core/server/serialsession.h"
+
+#include <QCoreApplication>
+#include <QLoggingCategory>
+#include <QRegularExpression>
+
+#include <CLI/CLI.hpp>
+
+#include <cstdio>
+
+namespace es::cli {
+namespace {
+
+void printLine(std::FILE *stream, const QString &line)
+{
+    const QByteArray bytes = line.toUtf8() + '\n';
+    std::fwrite(bytes.constData(), 1, bytes.size(), stream);
+    std::fflush(stream);
+}
+
+} // namespace
+
+int runProgram(int argc, char **argv, const char *name, const char *summary,
+               void (*declare)(CLI::App &, Action &))
+{
+    CLI::App command(summary, name);
+    command.set_version_flag("--version", std::string(name) + " " ENVSTUDIO_VERSION);
+    Action action;
+    declare(command, action);
+    try {
+        command.parse(argc, argv);
+    } catch (const CLI::ParseError &error) {
+        return command.exit(error) == 0 ? Success : BadUsage;
+    }
+
+    // Qt warns about every refused WebSocket, which the client is told already.
+    QLoggingCategory::setFilterRules("qt.httpserver*=false");
+    const QCoreApplication application(argc, argv);
+    const int code = action();
+    // An environment that is stuck in a step must not keep the program from ending.
+    if (!SerialSession::waitForWorkers(std::chrono::milliseconds(500)))
+        std::_Exit(code);
+    return code;
+}
+
+void printResult(const QString &line)
+{
+    printLine(stdout, line);
+}
+
+void printProgress(const QString &line)
+{
+    // Messages quote environments and servers, which must not be able to drive the terminal.
+    static const QRegularExpression controls(R"([\x00-\x08\x0b-\x1f\x7f-\x9f])");
+    printLine(stderr, QString(line).replace(controls, "�"));
+}
+
+int report(const Error &error)
+{
+    if (error.code == ErrorCode::Cancelled) {
+        printProgress(error.message);
+        return Interrupted;
+    }
+    printProgress("error: " + error.summary());
+    if (!error.hint.isEmpty())
+        printProgress("hint: " + error.hint);
+    return error.code == ErrorCode::Usage ? BadUsage : FailedOperation;
+}
+
+} // namespace es::cli

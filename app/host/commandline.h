@@ -1,0 +1,28 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <functional>
+
+namespace CLI {
+class App;
+}
+
+/// What envctl and envhost share: results on stdout, everything else on stderr, and the exit codes.
+namespace es::cli {
+
+enum ExitCode { Success = 0, FailedOperation = 1, BadUsage = 2, Interrupted = 130 };
+
+/// Runs once the command line has been read, and returns the exit code.
+using Action = std::function<int()>;
+
+/// The whole of a program's main(). `declare` adds options and commands, which set the action.
+int runProgram(int argc, char **argv, const char *name, const char *summary,
+               void (*declare)(CLI::App &, Action &));
+
+void printResult(const QString &line);
+void printProgress(const QString &line);
+/// Prints the error and its hint, and returns the exit code that goes with it.
+int report(const Error &error);
+
+} // namespace es::cli

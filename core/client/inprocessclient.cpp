@@ -1,0 +1,30 @@
+#include "inprocessclient.h"
+
+#include "core/server/messages.h"
+
+namespace es {
+
+InProcessClient::InProcessClient(SharedEnvironment environment, QObject *parent)
+    : EnvClient(parent),
+      m_environment(std::move(environment)),
+      m_session(std::make_shared<SerialSession>(m_environment))
+{
+}
+
+void InProcessClient::open(Callback<Description> done)
+{
+    callLater([this, done = std::move(done)] {
+        done(Description{m_environment->metadata, m_environment->schemas});
+    });
+}
+
+void InProcessClient::transmit(const std::string &message)
+{
+    m_session->post([this, message, id = m_session->id(), address = m_mailbox.address()](Session &session) {
+        MessageReply reply =
+            answerMessage(Dialect::OpenEnv, message, {session.environment(), nullptr, &session, id});
+        address.post([this, text = std::move(reply.text)] { receive(text); });
+    });
+}
+
+} // namespace es

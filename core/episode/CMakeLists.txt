@@ -1,0 +1,4 @@
+envstudio_layer(episode
+    SOURCES compare.cpp episode.cpp playing.cpp
+    LINKS es_client
+)

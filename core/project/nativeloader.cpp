@@ -1,0 +1,89 @@
+#include "nativeloader.h"
+
+#include "levelfile.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "envs/grid/gridworld.h"
+
+#include <QFileInfo>
+#include <QLibrary>
+
+namespace es {
+namespace {
+
+Result<SharedEnvironment> loadPlugin(const QString &path)
+{
+    // Never unloaded: a worker may still be inside the plugin when its last session ends.
+    QLibrary library(path);
+    library.setLoadHints(QLibrary::ResolveAllSymbolsHint | QLibrary::PreventUnloadHint);
+    if (!library.load())
+        return fail(ErrorCode::InvalidInput, library.errorString());
+    const auto entry = reinterpret_cast<const es_environment *(*)()>(library.resolve(ENVSTUDIO_ENTRY_POINT));
+    if (!entry) {
+        return fail(ErrorCode::InvalidInput, "This library is not an EnvStudio plugin.",
+                    "End its source with ENVSTUDIO_PLUGIN(YourEnvironment).", path);
+    }
+    return Environment::load(*entry());
+}
+
+} // namespace
+
+QStringList namesOf(const BuiltIns &builtIns)
+{
+    QStringList names;
+    for (const BuiltIn &builtIn : builtIns)
+        names.append(builtIn.name);
+    return names;
+}
+
+Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &builtIns)
+{
+    switch (target.kind) {
+    case Target::Kind::BuiltIn:
+        if (const auto found = std::ranges::find(builtIns, target.location, &BuiltIn::name);
+            found != builtIns.end())
+            return found->load();
+        return fail(ErrorCode::NotFound, compose("There is no built-in \"%1\".", target.location));
+    case Target::Kind::Project:
+        return Project::open(target.location).and_then(loadProject);
+    case Target::Kind::Level:
+        return readLevel(target.location).and_then([&](grid::Level level) {
+            return loadLevel(std::move(level),
+                             {{"name", QFileInfo(target.location).completeBaseName().toStdString()}});
+        });
+    case Target::Kind::Plugin:
+        return loadPlugin(target.location);
+    case Target::Kind::Url:
+    case Target::Kind::Docker:
+        break;
+    }
+    return fail(ErrorCode::Usage, "A URL or an image has its own server, and cannot be served from here.",
+                "Name a built-in, a grid project, a level file or a plugin.");
+}
+
+Result<SharedEnvironment> loadProject(const Project &project)
+{
+    const QString readme =
+        project.readmePath.isEmpty() ? QString() : readText(project.readmePath).value_or(QString());
+    Json metadata = Json::object();
+    for (const auto &[key, value] : {std::pair("name", project.name),
+                                     {"description", project.description},
+                                     {"version", project.version},
+                                     {"author", project.author},
+                                     {"readme_content", readme}}) {
+        if (!value.isEmpty())
+            metadata[key] = value.toStdString();
+    }
+    return readLevel(project.levelPath).and_then([&](grid::Level level) {
+        return loadLevel(std::move(level), metadata);
+    });
+}
+
+Result<SharedEnvironment> loadLevel(grid::Level level, const Json &metadata)
+{
+    const auto shared = std::make_shared<const grid::Level>(std::move(level));
+    return Environment::load(grid::table(shared.get()), shared, metadata);
+}
+
+} // namespace es

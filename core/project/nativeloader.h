@@ -1,0 +1,28 @@
+#pragma once
+
+#include "project.h"
+#include "target.h"
+
+#include "core/server/environment.h"
+#include "envs/grid/level.h"
+
+#include <functional>
+
+namespace es {
+
+struct BuiltIn
+{
+    QString name;
+    std::function<Result<SharedEnvironment>()> load;
+};
+using BuiltIns = std::vector<BuiltIn>;
+
+QStringList namesOf(const BuiltIns &builtIns);
+
+/// Loads a built-in, project, level or plugin into this process. Loading a plugin runs its code.
+Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &builtIns);
+
+Result<SharedEnvironment> loadProject(const Project &project);
+Result<SharedEnvironment> loadLevel(grid::Level level, const Json &metadata = Json::object());
+
+} // namespace es

@@ -1,0 +1,85 @@
+#include "target.h"
+
+#include "project.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+#include <QUrl>
+
+namespace es {
+namespace {
+
+Result<Target> urlTarget(const QString &text)
+{
+    static const QRegularExpression knownPage("(/(ws|web|docs))?/*$");
+    QUrl url(text.contains("://") ? text : "http://" + text, QUrl::StrictMode);
+    if (url.scheme() == "ws" || url.scheme() == "wss")
+        url.setScheme(url.scheme().replace("ws", "http"));
+    if (!url.isValid() || url.host().isEmpty() || (url.scheme() != "http" && url.scheme() != "https")) {
+        return fail(ErrorCode::Usage, "This is not an http, https, ws or wss address.",
+                    "An address looks like http://127.0.0.1:8000.");
+    }
+    // A target is shown and remembered, so it must not carry a password or token.
+    if (!url.userInfo().isEmpty() || url.hasQuery())
+        return fail(ErrorCode::Usage, "An address cannot carry a user, a password or a query.");
+    url.setPath(url.path().remove(knownPage));
+    return Target{Target::Kind::Url, url.toString(QUrl::RemoveFragment)};
+}
+
+Target pathTarget(const QFileInfo &path)
+{
+    const QString file = path.absoluteFilePath();
+    const QString folder = path.absolutePath();
+    if (path.isDir())
+        return {Target::Kind::Project, file};
+    if (path.suffix().toLower() == "so")
+        return {Target::Kind::Plugin, file};
+    const QString manifest = Project::findManifest(folder);
+    if (!manifest.isEmpty() && (file == manifest || file == Project::findLevel(folder)))
+        return {Target::Kind::Project, folder};
+    return {Target::Kind::Level, file};
+}
+
+} // namespace
+
+Result<Target> Target::parse(const QString &text, const QStringList &builtInNames)
+{
+    static const QRegularExpression hostAndPort(R"(\A([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]+(/.*)?\z)");
+    const QString trimmed = text.trimmed();
+    if (trimmed.isEmpty())
+        return fail(ErrorCode::Usage, "No target was given.");
+    if (builtInNames.contains(trimmed))
+        return Target{Kind::BuiltIn, trimmed};
+    if (trimmed.startsWith("docker:")) {
+        const QString image = trimmed.section(':', 1);
+        if (image.isEmpty() || !image[0].isLetterOrNumber())
+            return fail(ErrorCode::Usage,
+                        "An image's name must follow docker:, as in docker:openenv-my_maze.");
+        return Target{Kind::Docker, image};
+    }
+    if (const QFileInfo path(absolutePath(text)); path.exists())
+        return pathTarget(path);
+    if (trimmed.contains("://") || hostAndPort.match(trimmed).hasMatch())
+        return urlTarget(trimmed);
+
+    const QString meant = closestWord(trimmed, builtInNames);
+    return fail(ErrorCode::NotFound,
+                compose("\"%1\" is not a built-in, a folder, a URL or docker:IMAGE.", text),
+                meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
+                                : compose("Did you mean %1?", meant));
+}
+
+QString Target::text() const
+{
+    return kind == Kind::Docker ? "docker:" + location : location;
+}
+
+QString Target::shortName() const
+{
+    return kind == Kind::Url ? QUrl(location).authority() : location.section('/', -1);
+}
+
+} // namespace es

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QStringList>
+
+namespace es {
+
+/// What a user names in order to play or serve it.
+struct Target
+{
+    enum class Kind { BuiltIn, Project, Level, Plugin, Url, Docker };
+
+    /// A built-in's name wins over a folder of that name, which can be given as ./name.
+    static Result<Target> parse(const QString &text, const QStringList &builtInNames);
+
+    /// Parses back to this target, from any working folder.
+    QString text() const;
+    /// For a title.
+    QString shortName() const;
+
+    Kind kind = Kind::BuiltIn;
+    /// A name, an absolute path, an http(s) URL without /ws, or an image.
+    QString location;
+};
+
+} // namespace es

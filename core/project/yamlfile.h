@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QStringList>
+
+#include <yaml-cpp/yaml.h>
+
+namespace es {
+
+/// A value in a YAML file that knows its name and line, so that every complaint can give both.
+/// Keys match in any letter case. A key with nothing after it counts as absent.
+class YamlValue
+{
+public:
+    /// The document must be a map, within the limits on nesting and alias expansion, with no repeated key.
+    static Result<YamlValue> parse(const QString &text, const QString &path);
+    static Result<YamlValue> read(const QString &path);
+
+    bool exists() const { return !m_node.IsNull(); }
+    bool isMap() const { return m_node.IsMap(); }
+    bool isList() const { return m_node.IsSequence(); }
+    /// The key, or "item 3" in a list.
+    const QString &name() const { return m_name; }
+    /// A scalar as written, or nothing.
+    QString text() const;
+
+    YamlValue operator[](const QString &key) const;
+    /// The values of a map, or the items of a list.
+    std::vector<YamlValue> children() const;
+
+    /// Each gives `fallback` if the value is absent.
+    Result<double> number(double fallback) const;
+    Result<qint64> wholeNumber(qint64 fallback) const;
+    Result<bool> boolean(bool fallback) const;
+
+    /// Fails on anything but a map with only these keys, or nothing at all.
+    Result<> allowOnly(const QStringList &keys) const;
+
+    /// Reads a format's version, and refuses one above `newest`.
+    Result<> requireVersionUpTo(qint64 newest) const;
+
+    /// An error placed `linesDown` lines below the start of this value.
+    Failure complaint(const QString &message, const QString &hint = {}, int linesDown = 0) const;
+
+private:
+    YamlValue(const YAML::Node &node, QString name, QString path, int line);
+    Result<> checkShape(int depth, int &budget) const;
+    Failure notA(const QString &expected, const QString &hint = {}) const;
+
+    // Const, because assigning to a YAML::Node overwrites what it refers to.
+    const YAML::Node m_node;
+    QString m_name;
+    QString m_path;
+    int m_line;
+};
+
+} // namespace es

@@ -1,0 +1,4 @@
+envstudio_layer(runner
+    SOURCES docker.cpp dockerrunner.cpp nativerunner.cpp runner.cpp
+    LINKS es_client es_project
+)

@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/base/childprocess.h"
+#include "core/base/result.h"
+
+/// The container engine, reached through its command, which knows contexts and credential helpers.
+namespace es::docker {
+
+/// `docker`, or `podman` where only that is installed.
+Command command(QStringList arguments);
+
+/// Succeeds only if the engine answers.
+Command versionCommand();
+
+enum class Operation { Connect, Pull, Run, Build, Push };
+
+/// Why an operation on `image` failed, and what to do next.
+Error explain(Operation operation, const ProcessExit &exit, const QString &image = {});
+
+/// The registry's host in an image's name; empty for Docker Hub.
+QString registryOf(const QString &image);
+
+} // namespace es::docker

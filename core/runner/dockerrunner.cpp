@@ -1,0 +1,141 @@
+#include "dockerrunner.h"
+
+#include "core/base/text.h"
+#include "core/client/httpget.h"
+#include "core/server/session.h"
+
+namespace es {
+namespace {
+
+// Starts the container, waits for our end of its input to close, and removes the container. The kernel
+// closes that pipe however we die, and one process doing both steps means a removal never overtakes a start.
+constexpr const char *keeperScript = R"(
+    trap '' PIPE
+    engine=$1 name=$2
+    shift 2
+    "$engine" run --detach --name "$name" "$@" >/dev/null && { echo started; read -r _; }
+    "$engine" rm --force --volumes "$name" >/dev/null 2>&1
+)";
+
+QString servingPort(const QStringList &exposed)
+{
+    const QStringList tcp = exposed.filter("/tcp");
+    return tcp.isEmpty() || tcp.contains("8000/tcp") ? QString("8000") : tcp.first().section('/', 0, 0);
+}
+
+} // namespace
+
+DockerRunner::DockerRunner(QString image, QObject *parent)
+    : Runner(parent), m_image(std::move(image)), m_containerName("envstudio-" + toQString(newId()).left(13))
+{
+}
+
+void DockerRunner::start()
+{
+    inspectImage(true);
+}
+
+void DockerRunner::stop()
+{
+    if (std::exchange(m_stopping, true))
+        return;
+    m_command.reset();
+    m_logs.reset();
+    if (m_keeper)
+        m_keeper->closeInput();
+    else
+        Runner::stop();
+}
+
+void DockerRunner::runEngine(const QStringList &arguments, Next next)
+{
+    m_command.reset(new ChildProcess(docker::command(arguments), this));
+    connect(m_command.get(), &ChildProcess::finished, this, std::move(next));
+}
+
+void DockerRunner::inspectImage(bool mayPull)
+{
+    const QString ports = "{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}";
+    runEngine({"image", "inspect", "--format", ports, m_image},
+              [this, mayPull](const ProcessExit &inspected) {
+                  if (inspected.succeeded())
+                      return startContainer(servingPort(inspected.output));
+                  if (!mayPull)
+                      return giveUp(docker::explain(docker::Operation::Run, inspected, m_image));
+                  runEngine({"pull", m_image}, [this](const ProcessExit &pulled) {
+                      if (pulled.succeeded())
+                          inspectImage(false);
+                      else
+                          giveUp(docker::explain(docker::Operation::Pull, pulled, m_image));
+                  });
+                  connect(m_command.get(), &ChildProcess::lineRead, this, &Runner::logged);
+              });
+}
+
+void DockerRunner::startContainer(const QString &port)
+{
+    const Command keeper{"/bin/sh",
+                         {"-c", keeperScript, "envstudio-keeper", docker::command({}).program,
+                          m_containerName, "--publish", "127.0.0.1::" + port, m_image}};
+    m_keeper.reset(new ChildProcess(keeper, this, ChildProcess::Lifetime::UntilInputCloses));
+    connect(m_keeper.get(), &ChildProcess::lineRead, this, [this, port](const QString &line) {
+        if (line == "started" && !m_stopping)
+            followContainer(port);
+    });
+    connect(m_keeper.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
+        m_keeper.reset();
+        if (m_stopping)
+            emit stopped();
+        else
+            giveUp(docker::explain(docker::Operation::Run, exit, m_image));
+    });
+}
+
+void DockerRunner::followContainer(const QString &port)
+{
+    // This command ends when the container does.
+    m_logs.reset(new ChildProcess(docker::command({"logs", "--follow", m_containerName}), this));
+    connect(m_logs.get(), &ChildProcess::lineRead, this, &Runner::logged);
+    connect(m_logs.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
+        const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
+        giveUp({ErrorCode::Failed, compose("The container of %1 stopped.", m_image),
+                said.isEmpty() ? "It printed nothing. Check the image's command."
+                               : "Its last words were: "
+                                     + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join(' ')});
+    });
+
+    m_startDeadline =
+        m_startTime.count() > 0 ? QDeadlineTimer(m_startTime) : QDeadlineTimer(QDeadlineTimer::Forever);
+    runEngine({"port", m_containerName, port}, [this](const ProcessExit &exit) {
+        // With no port the container has probably stopped, and its log is about to say why.
+        m_url = QUrl(compose("http://127.0.0.1:%1", exit.output.value(0).section(':', -1).toInt()));
+        pollHealth();
+    });
+}
+
+void DockerRunner::pollHealth()
+{
+    using namespace std::chrono_literals;
+    getJson(m_network, m_url.resolved(QUrl("/health")), 2s, [this](const Result<Json> &reply) {
+        if (m_stopping || m_failed)
+            return;
+        if (reply) {
+            emit ready();
+        } else if (m_startDeadline.hasExpired()) {
+            giveUp({ErrorCode::TimedOut,
+                    compose("The container of %1 did not answer /health within %2 s.", m_image,
+                            std::chrono::duration<double>(m_startTime).count()),
+                    "Its server must listen on 0.0.0.0, at the port that the image exposes."});
+        } else {
+            QTimer::singleShot(50ms, this, &DockerRunner::pollHealth);
+        }
+    });
+}
+
+void DockerRunner::giveUp(const Error &error)
+{
+    if (!std::exchange(m_failed, true))
+        emit failed(error);
+}
+
+} // namespace es

@@ -1,0 +1,30 @@
+#include "nativerunner.h"
+
+#include "core/client/inprocessclient.h"
+
+namespace es {
+
+NativeRunner::NativeRunner(SharedEnvironment environment, QObject *parent)
+    : Runner(parent), m_environment(std::move(environment))
+{
+}
+
+Result<> NativeRunner::serve(const ServerOptions &options)
+{
+    return Server::start(m_environment, options).map([this](std::unique_ptr<Server> server) {
+        m_server = std::move(server);
+    });
+}
+
+void NativeRunner::stop()
+{
+    m_server.reset();
+    Runner::stop();
+}
+
+Owned<EnvClient> NativeRunner::createClient(QObject *parent) const
+{
+    return Owned<EnvClient>(new InProcessClient(m_environment, parent));
+}
+
+} // namespace es

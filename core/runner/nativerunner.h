@@ -1,0 +1,31 @@
+#pragma once
+
+#include "runner.h"
+
+#include "core/server/server.h"
+
+namespace es {
+
+/// An environment inside this process. Its own clients need no socket; serve() lets other programs in.
+class NativeRunner : public Runner
+{
+    Q_OBJECT
+
+public:
+    NativeRunner(SharedEnvironment environment, QObject *parent);
+
+    Result<> serve(const ServerOptions &options);
+    /// Null unless serving.
+    const Server *server() const { return m_server.get(); }
+
+    /// Frees the port before it returns.
+    void stop() override;
+    Owned<EnvClient> createClient(QObject *parent) const override;
+    QUrl url() const override { return m_server ? m_server->url() : QUrl(); }
+
+private:
+    SharedEnvironment m_environment;
+    std::unique_ptr<Server> m_server;
+};
+
+} // namespace es

@@ -1,0 +1,51 @@
+#include "runner.h"
+
+#include "dockerrunner.h"
+#include "nativerunner.h"
+
+#include "core/client/websocketclient.h"
+
+namespace es {
+namespace {
+
+/// Somebody else runs the server.
+class UrlRunner : public Runner
+{
+public:
+    UrlRunner(QUrl url, QObject *parent) : Runner(parent), m_url(std::move(url)) {}
+
+    QUrl url() const override { return m_url; }
+
+private:
+    QUrl m_url;
+};
+
+} // namespace
+
+Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &builtIns, QObject *parent)
+{
+    if (target.kind == Target::Kind::Url)
+        return Owned<Runner>(new UrlRunner(QUrl(target.location), parent));
+    if (target.kind == Target::Kind::Docker)
+        return Owned<Runner>(new DockerRunner(target.location, parent));
+    return loadNative(target, builtIns).map([parent](SharedEnvironment environment) {
+        return Owned<Runner>(new NativeRunner(std::move(environment), parent));
+    });
+}
+
+void Runner::start()
+{
+    QTimer::singleShot(0, this, &Runner::ready);
+}
+
+void Runner::stop()
+{
+    QTimer::singleShot(0, this, &Runner::stopped);
+}
+
+Owned<EnvClient> Runner::createClient(QObject *parent) const
+{
+    return Owned<EnvClient>(new WebSocketClient(url(), parent));
+}
+
+} // namespace es

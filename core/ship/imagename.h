@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/result.h"
+
+namespace es {
+
+/// OpenEnv's rule: "openenv-" and the folder's name without "_env", made legal for Docker.
+QString defaultImageName(const QString &folder);
+
+/// `registry/name:tag`. `registry` is a host, a path on one, or a Docker Hub user; a pasted URL works.
+Result<QString> remoteImageName(const QString &registry, const QString &projectName, const QString &tag);
+
+/// Fails unless Docker would take `name` as an image's. `role` says what it is, for the message.
+Result<> checkImageName(const QString &name, const QString &role);
+
+} // namespace es

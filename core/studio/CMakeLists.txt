@@ -1,0 +1,4 @@
+envstudio_layer(studio
+    SOURCES captions.cpp clientcode.cpp playsession.cpp settings.cpp shapes.cpp shipsession.cpp workspace.cpp
+    LINKS es_ship
+)

@@ -1,0 +1,62 @@
+#include "settings.h"
+
+#include "core/base/text.h"
+
+#include <QStandardPaths>
+
+namespace es {
+
+QString Settings::defaultPath()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation)
+           + "/envstudio/settings.ini";
+}
+
+Settings::Settings(const QString &path) : m_file(path, QSettings::IniFormat)
+{
+    if (const int version = m_file.value("format").toInt(); version > settingsFormatVersion) {
+        m_problem = Error{
+            ErrorCode::NewerFormat,
+            compose("The settings have format version %1, and this EnvStudio reads only up to %2.", version,
+                    settingsFormatVersion),
+            "They are left as they are, and nothing is remembered. Update EnvStudio to use them.", path};
+    }
+}
+
+QVariant Settings::value(const QString &key, const QVariant &fallback) const
+{
+    return m_problem ? m_unsaved.value(key, fallback) : m_file.value(key, fallback);
+}
+
+void Settings::setValue(const QString &key, const QVariant &value)
+{
+    if (m_problem) {
+        m_unsaved.insert(key, value);
+        return;
+    }
+    m_file.setValue("format", settingsFormatVersion);
+    m_file.setValue(key, value);
+}
+
+QStringList Settings::recentTargets() const
+{
+    return value("recent").toStringList();
+}
+
+void Settings::addRecentTarget(const QString &target)
+{
+    constexpr qsizetype kept = 12;
+    QStringList targets = recentTargets();
+    targets.removeAll(target);
+    targets.prepend(target);
+    setValue("recent", targets.mid(0, kept));
+}
+
+void Settings::removeRecentTarget(const QString &target)
+{
+    QStringList targets = recentTargets();
+    targets.removeAll(target);
+    setValue("recent", targets);
+}
+
+} // namespace es

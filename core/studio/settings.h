@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QSettings>
+
+#include <optional>
+
+namespace es {
+
+inline constexpr int settingsFormatVersion = 1;
+
+/// What the studio remembers between runs, in one INI file.
+class Settings
+{
+public:
+    /// In the XDG configuration folder.
+    static QString defaultPath();
+    explicit Settings(const QString &path);
+
+    /// Set if the file is from a newer release. It is then left alone, and changes last until exit.
+    const std::optional<Error> &problem() const { return m_problem; }
+
+    QVariant value(const QString &key, const QVariant &fallback = {}) const;
+    void setValue(const QString &key, const QVariant &value);
+
+    /// The latest first.
+    QStringList recentTargets() const;
+    void addRecentTarget(const QString &target);
+    void removeRecentTarget(const QString &target);
+
+private:
+    QSettings m_file;
+    std::optional<Error> m_problem;
+    QVariantHash m_unsaved;
+};
+
+} // namespace es

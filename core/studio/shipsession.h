@@ -1,0 +1,63 @@
+#pragma once
+
+#include "workspace.h"
+
+#include "core/ship/shipjob.h"
+
+namespace es {
+
+/// Shipping the workspace's project: the choices remembered for it, their plan, and the latest job.
+class ShipSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Choices
+    {
+        bool pushes = true;
+        QString registry;
+        QString tag;
+        QString baseImage;
+    };
+
+    explicit ShipSession(Workspace &workspace, QObject *parent = nullptr);
+
+    /// These three need an open project.
+    Choices choices() const;
+    void setChoices(const Choices &choices);
+    /// Reads the project as it is now. It lists the files even while the registry is still to be named.
+    Result<ShipPlan> plan() const;
+
+    bool needsRegistry() const;
+    /// Starts a job that replays the episode now in Play. Whatever prevents that becomes problem().
+    void start();
+    void cancel();
+
+    /// Null before the first start(), and again once an ended job's project is closed.
+    const ShipJob *job() const { return m_job.get(); }
+    bool isBusy() const { return m_job && m_job->isActive(); }
+    /// Why the last start() failed, at once or later.
+    std::optional<Error> problem() const;
+
+    /// Asks whether the container engine answers, and sets engine().
+    void checkEngine();
+    const std::optional<Result<>> &engine() const { return m_engine; }
+
+signals:
+    /// job() is another one, or none.
+    void jobReplaced();
+    void logged(const QString &line);
+    void changed();
+
+private:
+    ShipRequest request() const;
+    QString settingsKey(const char *name) const;
+
+    Workspace &m_workspace;
+    Owned<ShipJob> m_job;
+    std::optional<Error> m_startProblem;
+    Owned<ChildProcess> m_engineCheck;
+    std::optional<Result<>> m_engine;
+};
+
+} // namespace es

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "playsession.h"
+#include "settings.h"
+
+#include "core/runner/runner.h"
+
+#include <QFileSystemWatcher>
+
+namespace es {
+
+/// The target that is open in the studio: its runner, its embedded server and its PlaySession.
+class Workspace : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Status { Empty, Starting, Running, Failed };
+
+    /// With no `port`, the embedded server takes 8000 or, if that is in use, any free one.
+    Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port, QObject *parent = nullptr);
+    ~Workspace() override;
+
+    /// On failure, whatever was open stays open. A URL or image that fails later sets problem().
+    Result<> open(const QString &target);
+    /// Opens the last run's target, if that starts no container and contacts no server.
+    bool reopenLast();
+    /// Starts the target afresh. A level's episode is played again; this also follows every save.
+    void reload();
+    Result<> createGridProject(const QString &name, const QString &parentFolder);
+
+    Status status() const;
+    const std::optional<Target> &target() const { return m_target; }
+    const std::optional<Project> &project() const { return m_project; }
+    QString title() const;
+    /// Empty if nothing is served or reached.
+    QUrl url() const;
+    /// Sessions that other programs hold on the embedded server; nothing if it is not running.
+    std::optional<int> clientCount() const;
+    /// About the target itself; PlaySession has those of the episode.
+    const std::optional<Error> &problem() const { return m_problem; }
+
+    const BuiltIns &builtIns() const { return m_builtIns; }
+    Settings &settings() { return m_settings; }
+    PlaySession &play() { return m_play; }
+
+signals:
+    /// Another target is open.
+    void opened();
+    void reloaded();
+    /// Anything above may have changed.
+    void changed();
+
+private:
+    Result<> launch(const Target &target, PlaySession::Start start);
+    void serve();
+    void watchFiles();
+
+    Settings &m_settings;
+    const BuiltIns m_builtIns;
+    const std::optional<quint16> m_fixedPort;
+    quint16 m_lastPort = 8000;
+
+    std::optional<Target> m_target;
+    std::optional<Project> m_project;
+    std::optional<Error> m_problem;
+    bool m_runnerFailed = false;
+    Owned<Runner> m_runner;
+    PlaySession m_play;
+    QFileSystemWatcher m_watcher;
+    QTimer m_reloadDelay;
+    /// What the watched files held when they were last loaded.
+    QByteArray m_watchedContent;
+};
+
+} // namespace es
