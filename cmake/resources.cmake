@@ -15,8 +15,6 @@ list(APPEND runtime_files
 
 # An object library, because nothing refers to a resource and the linker would drop it from an archive.
 add_library(es_resources OBJECT)
-set_target_properties(es_resources PROPERTIES UNITY_BUILD OFF)
-target_link_libraries(es_resources PRIVATE Qt6::Core)
 
 # envstudio_embed(TARGET NAME BASE FILES...) makes each file readable as :/NAME/<path below BASE>.
 function(envstudio_embed target name base)
@@ -34,6 +32,7 @@ function(envstudio_embed target name base)
     file(CONFIGURE OUTPUT ${qrc} CONTENT "<RCC><qresource prefix=\"/${name}\">\n@entries@</qresource></RCC>\n" @ONLY)
     add_custom_command(OUTPUT ${source} COMMAND Qt6::rcc --name ${name} --output ${source} ${qrc}
                        DEPENDS ${qrc} ${paths} VERBATIM)
+    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON)
     target_sources(${target} PRIVATE ${source})
 endfunction()
 

@@ -35,14 +35,20 @@ int runProgram(int argc, char **argv, const char *name, const char *summary,
         return command.exit(error) == 0 ? Success : BadUsage;
     }
 
-    // Qt warns about every refused WebSocket, which the client is told already.
-    QLoggingCategory::setFilterRules("qt.httpserver*=false");
+    silenceQt();
     const QCoreApplication application(argc, argv);
     const int code = action();
     // An environment that is stuck in a step must not keep the program from ending.
     if (!SerialSession::waitForWorkers(std::chrono::milliseconds(500)))
         std::_Exit(code);
     return code;
+}
+
+void silenceQt()
+{
+    // Qt warns about every refused WebSocket, which the client is told already. And each WebSocket looks
+    // for a TLS plugin, which an image neither has nor needs.
+    QLoggingCategory::setFilterRules("qt.httpserver*=false\nqt.network.ssl=false");
 }
 
 void printResult(const QString &line)

@@ -20,6 +20,9 @@ using Action = std::function<int()>;
 int runProgram(int argc, char **argv, const char *name, const char *summary,
                void (*declare)(CLI::App &, Action &));
 
+/// Turns off the warnings of Qt that a user can do nothing about.
+void silenceQt();
+
 void printResult(const QString &line);
 void printProgress(const QString &line);
 /// Prints the error and its hint, and returns the exit code that goes with it.

@@ -64,6 +64,11 @@ void PlaySession::step(Json action)
     enqueue({TurnKind::Step, std::move(action)});
 }
 
+std::optional<Error> PlaySession::problemOf(TurnKind kind) const
+{
+    return m_status == Status::Live && m_refusedKind == kind ? m_problem : std::nullopt;
+}
+
 std::optional<std::uint64_t> PlaySession::seed() const
 {
     if (m_episode.isEmpty())
@@ -129,6 +134,7 @@ void PlaySession::onPlayed(Result<PlayedTurn> played)
     if (!played) {
         if (played.error().code != ErrorCode::Refused)
             return lose(played.error());
+        m_refusedKind = m_waiting.front().kind;
         // What was queued behind it assumed that it would work.
         m_waiting.clear();
         m_problem = played.error();

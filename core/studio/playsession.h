@@ -38,8 +38,10 @@ public:
     Status status() const { return m_status; }
     bool canStep() const { return m_status == Status::Live && !m_episode.isEmpty() && !m_episode.isDone(); }
     bool isBusy() const { return !m_waiting.empty(); }
-    /// The last error, until something succeeds.
-    const std::optional<Error> &problem() const { return m_problem; }
+    /// Why the status is Lost.
+    std::optional<Error> ending() const { return m_status == Status::Lost ? m_problem : std::nullopt; }
+    /// Why the last turn was refused, if it was of this kind.
+    std::optional<Error> problemOf(TurnKind kind) const;
 
     const Description &description() const { return m_description; }
     const SchemaDocument &actionSchema() const { return m_actionSchema; }
@@ -61,7 +63,7 @@ public:
 signals:
     /// The description, schemas or tools are new.
     void described();
-    /// Status, problem, canStep() or isBusy() may have changed.
+    /// Status, problems, canStep() or isBusy() may have changed.
     void statusChanged();
     void episodeReplaced();
     void turnAppended();
@@ -85,6 +87,7 @@ private:
     Owned<EnvClient> m_client;
     Status m_status = Status::Detached;
     std::optional<Error> m_problem;
+    TurnKind m_refusedKind = TurnKind::Step;
     Description m_description;
     SchemaDocument m_actionSchema;
     SchemaDocument m_resetSchema;

@@ -1,0 +1,60 @@
+#include "app/host/builtins.h"
+#include "app/host/commandline.h"
+#include "core/base/platform.h"
+#include "widgets/shell/mainwindow.h"
+#include "widgets/theme/icons.h"
+
+#include <QApplication>
+#include <QCommandLineParser>
+
+int main(int argc, char **argv)
+{
+    using namespace es;
+
+    // Read before there is an application, so that --help works with no display.
+    QCommandLineParser parser;
+    parser.addOptions({{{"h", "help"}, {}}, {"version", {}}, {"port", {}, "N"}});
+    const bool parsed = parser.parse(QStringList(argv, argv + argc));
+    if (parser.isSet("help")) {
+        cli::printResult("Opens the EnvStudio desktop.\n"
+                         "Usage: envstudio [TARGET] [--port N]\n\n"
+                         "  TARGET    A built-in, grid project, level file, URL or docker:IMAGE\n"
+                         "  --port N  The embedded server's port; 8000 or any free one by default\n\n"
+                         "Example: envstudio grid_world");
+        return cli::Success;
+    }
+    if (parser.isSet("version")) {
+        cli::printResult("envstudio " ENVSTUDIO_VERSION);
+        return cli::Success;
+    }
+    if (!parsed || parser.positionalArguments().size() > 1)
+        return cli::report({ErrorCode::Usage, parsed ? "Only one target can be opened." : parser.errorText(),
+                            "See envstudio --help."});
+    bool isPort = false;
+    const quint16 port = parser.value("port").toUShort(&isPort);
+    if (parser.isSet("port") && !isPort)
+        return cli::report({ErrorCode::Usage, "--port needs a number from 0 to 65535."});
+    if (!platform::hasDisplay()) {
+        return cli::report({ErrorCode::Unavailable, "There is no display to open a window on.",
+                            "envctl does the same from a terminal. Try: envctl --help"});
+    }
+
+    cli::silenceQt();
+    const QApplication application(argc, argv);
+    QApplication::setApplicationName("EnvStudio");
+    QApplication::setWindowIcon(theme::icon("flag-fill", &theme::Colors::primary));
+
+    Settings settings(Settings::defaultPath());
+    ThemeSwitch themes(settings);
+    Workspace workspace(settings, builtIns(), isPort ? std::optional(port) : std::nullopt);
+    ShipSession shipping(workspace);
+    MainWindow window(workspace, shipping, themes);
+    window.start(parser.positionalArguments().value(0));
+    window.show();
+
+    platform::onStopSignal(&window, [&window](platform::StopSignal signal) {
+        window.close();
+        QApplication::exit(signal == platform::StopSignal::Interrupt ? cli::Interrupted : cli::Success);
+    });
+    return QApplication::exec();
+}

@@ -1,0 +1,74 @@
+#pragma once
+
+#include "widgets/theme/theme.h"
+
+#include <QBoxLayout>
+#include <QComboBox>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QSplitter>
+#include <QTabBar>
+#include <QTreeView>
+
+#include <functional>
+
+/// The studio's standard controls. None of them reads its text as markup. Each `name` is what a screen
+/// reader says, and how tests find the control.
+namespace es::ui {
+
+enum class Tone { Normal, Quiet, Good, Warning, Bad };
+const char *toneName(Tone tone);
+
+/// An item's Tone as an int, for views that went through styleRows(). Unlike a colour, it follows the theme.
+inline constexpr int ToneRole = Qt::UserRole + 100;
+
+/// Sets a property that the theme's style sheet selects on, and restyles the widget.
+void setStyleProperty(QWidget *widget, const char *property, const QVariant &value);
+/// "canvas", "panel", "rail", "bar", "status", "popup", or the name of a tone.
+void setSurface(QWidget *widget, const char *surface);
+
+/// A tooltip is markup, whatever the widget says, so text from elsewhere goes through this.
+QString plainToolTip(const QString &text);
+/// On a button or in a menu, "&" would otherwise mark a mnemonic.
+QString withoutMnemonic(QString text);
+void describe(QWidget *widget, const QString &name, const QString &toolTip);
+
+QLabel *label(const QString &text = {}, Tone tone = Tone::Normal, theme::Font font = theme::Font::Body);
+/// A label that wraps, and can be made as narrow as its panel.
+QLabel *paragraph(const QString &text = {}, Tone tone = Tone::Quiet, theme::Font font = theme::Font::Body);
+QLabel *heading(const QString &text);
+
+/// A click leaves the keyboard where it was, so that arrow keys go on playing.
+QPushButton *button(const QString &text, const QString &toolTip, const char *look = nullptr);
+/// Triggers `action`, and follows its state.
+QPushButton *button(QAction *action, const QString &text = {}, const char *look = nullptr);
+
+QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QString &toolTip);
+QComboBox *comboBox(const QString &name, const QString &toolTip);
+QTabBar *tabBar(const QString &name, const QStringList &tabs);
+QPlainTextEdit *textView(const QString &name);
+QSplitter *splitter(const QString &name, Qt::Orientation orientation);
+
+/// A widget on `surface` with a column layout and the standard margin.
+QVBoxLayout *panel(QWidget *widget, const char *surface);
+/// `content` on a panel that scrolls when the window is low.
+QWidget *scrollingPanel(QWidget *content);
+/// Choices, result and detail. The middle takes whatever room is added.
+QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWidget *right, int sideWidth);
+/// Fills a mode that has nothing to show, and says what to do next.
+QWidget *emptyState(const QString &title, const QString &advice, QPushButton *wayOn);
+QHBoxLayout *row(std::initializer_list<QWidget *> widgets);
+void clearLayout(QLayout *layout);
+/// Makes Tab follow the layouts below `root`. Left alone, it follows the order of construction.
+void orderTabs(QWidget *root);
+
+/// Asks without a nested event loop. `chosen` is not called if the user cancels.
+void chooseFolder(QWidget *parent, const QString &title, const QString &start,
+                  std::function<void(const QString &)> chosen);
+
+/// Makes `view` a flat list of rows in the theme's style.
+void styleRows(QTreeView *view, const QString &name);
+
+} // namespace es::ui

@@ -1,0 +1,82 @@
+#include "notice.h"
+
+#include "core/base/text.h"
+#include "widgets/theme/icons.h"
+
+#include <QPainter>
+
+namespace es {
+namespace {
+
+/// Paints by its `tone` property, so that it follows the theme and is sharp at any scale.
+class ToneIcon : public QLabel
+{
+protected:
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        const theme::Colors &colors = theme::colors();
+        const QString tone = property("tone").toString();
+        QPainter painter(this);
+        if (tone == "good")
+            theme::paintIcon(painter, "check-circle", rect(), colors.good);
+        else if (tone == "quiet")
+            theme::paintIcon(painter, "info-circle", rect(), colors.quiet);
+        else
+            theme::paintIcon(painter, "exclamation-triangle", rect(),
+                             tone == "bad" ? colors.bad : colors.warning);
+    }
+};
+
+} // namespace
+
+Notice::Notice(const QString &name, QWidget *parent)
+    : QWidget(parent),
+      m_icon(new ToneIcon),
+      m_message(ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong)),
+      m_hint(ui::paragraph({}, ui::Tone::Normal)),
+      m_layout(new QHBoxLayout(this))
+{
+    setAccessibleName(name);
+    m_icon->setFixedSize(theme::iconSize, theme::iconSize);
+    auto *texts = new QVBoxLayout;
+    texts->setSpacing(theme::unit);
+    for (QLabel *text : {m_message, m_hint}) {
+        text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+        text->setFocusPolicy(Qt::NoFocus);
+        texts->addWidget(text);
+    }
+    m_layout->setContentsMargins(3 * theme::unit, theme::gap, theme::gap, theme::gap);
+    m_layout->setSpacing(3 * theme::unit);
+    m_layout->addWidget(m_icon);
+    m_layout->addLayout(texts, 1);
+    hide();
+}
+
+void Notice::display(ui::Tone tone, const QString &message, const QString &hint)
+{
+    constexpr qsizetype longest = 600;
+    ui::setSurface(this, ui::toneName(tone));
+    m_icon->setProperty("tone", ui::toneName(tone));
+    m_icon->update();
+    m_message->setText(shortened(message, longest));
+    m_hint->setText(shortened(hint, longest));
+    m_hint->setVisible(!hint.isEmpty());
+    setAccessibleDescription(hint.isEmpty() ? message : message + '\n' + hint);
+    show();
+}
+
+void Notice::display(const std::optional<Error> &error)
+{
+    if (!error)
+        return hide();
+    const ui::Tone tone = error->code == ErrorCode::Cancelled ? ui::Tone::Quiet : ui::Tone::Bad;
+    display(tone, error->message, (error->place + '\n' + error->hint).trimmed());
+}
+
+QPushButton *Notice::addButton(QPushButton *button)
+{
+    m_layout->addWidget(button);
+    return button;
+}
+
+} // namespace es

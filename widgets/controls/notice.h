@@ -1,0 +1,28 @@
+#pragma once
+
+#include "controls.h"
+
+#include "core/base/result.h"
+
+namespace es {
+
+/// A message in the place where it applies: what happened, what to do, and perhaps a button that does it.
+class Notice : public QWidget
+{
+public:
+    explicit Notice(const QString &name, QWidget *parent = nullptr);
+
+    void display(ui::Tone tone, const QString &message, const QString &hint = {});
+    /// Hides the notice if there is no error.
+    void display(const std::optional<Error> &error);
+    /// Gives the button to the notice.
+    QPushButton *addButton(QPushButton *button);
+
+private:
+    QLabel *m_icon;
+    QLabel *m_message;
+    QLabel *m_hint;
+    QHBoxLayout *m_layout;
+};
+
+} // namespace es

@@ -1,0 +1,117 @@
+#include "builtincard.h"
+
+#include "core/project/names.h"
+#include "widgets/controls/controls.h"
+#include "widgets/views/gridpainter.h"
+
+#include <QKeyEvent>
+
+namespace es {
+namespace {
+
+void paintGridWorld(QPainter &painter, const QRect &bounds)
+{
+    constexpr int side = 5;
+    constexpr std::array<grid::Position, 6> path{{{0, 0}, {0, 1}, {1, 1}, {2, 1}, {2, 2}, {2, 3}}};
+    GridScene scene{side, side, std::vector(std::size_t{side} * side, grid::Kind::Floor), path.back()};
+    scene.cells.back() = grid::Kind::Goal;
+    paintGrid(painter, bounds, scene, path, GridOverlay::Trail);
+}
+
+struct Line
+{
+    QString text;
+    Qt::AlignmentFlag side;
+    QColor fill;
+};
+
+void paintExchange(QPainter &painter, const QRect &bounds, const std::vector<Line> &lines)
+{
+    constexpr int pitch = theme::rowHeight + theme::gap;
+    painter.setFont(theme::font(theme::Font::Code));
+    const int width = std::min(bounds.width(), 52 * theme::unit);
+    QRect row(bounds.center().x() - width / 2,
+              bounds.center().y() - static_cast<int>(lines.size()) * pitch / 2 + theme::unit, width,
+              theme::rowHeight);
+    for (const Line &line : lines) {
+        const QSize size(painter.fontMetrics().horizontalAdvance(line.text) + theme::margin, row.height());
+        const QRect bubble = QStyle::alignedRect(Qt::LeftToRight, line.side, size, row);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(line.fill);
+        painter.drawRoundedRect(bubble, theme::radius, theme::radius);
+        painter.setPen(theme::colors().text);
+        painter.drawText(bubble, Qt::AlignCenter, line.text);
+        row.translate(0, pitch);
+    }
+}
+
+void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
+{
+    const theme::Colors &colors = theme::colors();
+    const auto sent = [&](const QString &text) { return Line{text, Qt::AlignLeft, colors.selection}; };
+    const auto got = [](const QString &text, const QColor &fill) { return Line{text, Qt::AlignRight, fill}; };
+    if (name == "grid_world")
+        paintGridWorld(painter, bounds);
+    else if (name == "number_guessing")
+        paintExchange(
+            painter, bounds,
+            {sent("guess 50"), got("too_low", colors.floor), sent("guess 75"), got("correct", colors.goal)});
+    else if (name == "echo")
+        paintExchange(painter, bounds,
+                      {sent("echo_message(\"hi\")"), got("\"hi\"", colors.floor),
+                       sent("echo_with_length(\"hi\")"), got("length 2", colors.floor)});
+}
+
+} // namespace
+
+BuiltInCard::BuiltInCard(const BuiltIn &builtIn, QWidget *parent)
+    : QAbstractButton(parent), m_name(builtIn.name)
+{
+    if (const Result<SharedEnvironment> environment = builtIn.load())
+        m_description = textOf(member((*environment)->metadata, "description"));
+    setText(displayTitle(m_name));
+    ui::describe(this, text(), tr("Play %1").arg(m_name));
+    setAccessibleDescription(m_description);
+    setAttribute(Qt::WA_Hover);
+    setCursor(Qt::PointingHandCursor);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    setMinimumWidth(theme::widestCard / 2);
+    setMaximumWidth(theme::widestCard);
+}
+
+QSize BuiltInCard::sizeHint() const
+{
+    return {theme::widestCard, theme::cardHeight};
+}
+
+void BuiltInCard::paintEvent(QPaintEvent * /*event*/)
+{
+    constexpr int textHeight = 20 * theme::unit;
+    const theme::Colors &colors = theme::colors();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+    painter.setPen(hasFocus() ? colors.accent : underMouse() ? colors.quiet : colors.divider);
+    painter.setBrush(colors.panel);
+    painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), theme::gap, theme::gap);
+
+    const QRect inside = rect().marginsRemoved(QMargins() + theme::margin);
+    paintPicture(painter, inside.adjusted(0, 0, 0, -textHeight - theme::margin), m_name);
+
+    const QRect words = inside.adjusted(0, inside.height() - textHeight, 0, 0);
+    painter.setPen(colors.text);
+    painter.setFont(theme::font(theme::Font::Title));
+    painter.drawText(words, text());
+    painter.setPen(colors.quiet);
+    painter.setFont(theme::font(theme::Font::Body));
+    painter.drawText(words.adjusted(0, theme::rowHeight, 0, 0), Qt::TextWordWrap, m_description);
+}
+
+void BuiltInCard::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+        click();
+    else
+        QAbstractButton::keyPressEvent(event);
+}
+
+} // namespace es

@@ -1,0 +1,155 @@
+#include "homemode.h"
+
+#include "builtincard.h"
+#include "newprojectdialog.h"
+
+#include <QDir>
+#include <QHeaderView>
+
+namespace es {
+
+HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window)
+    : m_workspace(workspace),
+      m_new(commands.add(window, tr("New grid project…"), QKeySequence::New,
+                         [this, window] { (new NewProjectDialog(m_workspace, window))->open(); })),
+      m_open(commands.add(window, tr("Open a project…"), QKeySequence::Open,
+                          [this, window] {
+                              const QString start =
+                                  m_workspace.settings().value("projectsFolder", QDir::homePath()).toString();
+                              ui::chooseFolder(window, tr("Open a project"), start,
+                                               [this](const QString &folder) { open(folder); });
+                          })),
+      m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
+                             tr("An OpenEnv server's URL, or docker:IMAGE"))),
+      m_notice(new Notice(tr("Open problem"))),
+      m_recent(new QTreeWidget),
+      m_noRecent(ui::paragraph(tr("Projects and servers that you open are listed here.")))
+{
+    commands.add(window, tr("Connect to a URL"), QKeySequence("Ctrl+L"), [this] {
+        emit attentionNeeded();
+        m_address->setFocus();
+        m_address->selectAll();
+    });
+    setLayout(ui::row({ui::threeColumns("homeColumns", createStartPanel(), createGallery(commands, window),
+                                        createRecentPanel(), theme::sidePanelWidth - theme::sectionGap)}));
+    connect(&workspace, &Workspace::opened, m_notice, &QWidget::hide);
+    m_notice->display(workspace.settings().problem());
+}
+
+void HomeMode::open(const QString &target)
+{
+    if (const Result<> opened = m_workspace.open(target); !opened) {
+        m_notice->display(opened.error());
+        emit attentionNeeded();
+    }
+}
+
+void HomeMode::showEvent(QShowEvent *event)
+{
+    listRecent();
+    if (!event->spontaneous())
+        m_firstCard->setFocus();
+}
+
+QWidget *HomeMode::createStartPanel()
+{
+    QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
+    const auto connectToAddress = [this] {
+        open(m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text());
+    };
+    connect(connectButton, &QPushButton::clicked, this, connectToAddress);
+    connect(m_address, &QLineEdit::returnPressed, this, connectToAddress);
+
+    auto *panel = new QWidget;
+    QVBoxLayout *column = ui::panel(panel, "panel");
+    column->addWidget(ui::heading(tr("Project")));
+    column->addWidget(ui::button(m_new, {}, "primary"));
+    column->addWidget(ui::button(m_open));
+    column->addSpacing(theme::sectionGap - theme::gap);
+    column->addWidget(ui::heading(tr("Connect to a URL")));
+    column->addWidget(m_address);
+    column->addWidget(connectButton);
+    column->addWidget(ui::paragraph(tr("Any OpenEnv server, or docker:IMAGE to start one.")));
+    column->addStretch();
+    return panel;
+}
+
+QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
+{
+    QHBoxLayout *cards = ui::row({});
+    cards->setSpacing(theme::margin);
+    for (const BuiltIn &builtIn : m_workspace.builtIns()) {
+        auto *card = new BuiltInCard(builtIn);
+        QAction *play = commands.add(window, tr("Play %1").arg(card->text()), {},
+                                     [this, name = builtIn.name] { open(name); });
+        connect(card, &QAbstractButton::clicked, play, &QAction::trigger);
+        cards->addWidget(card, 1);
+    }
+    m_firstCard = cards->itemAt(0)->widget();
+    cards->addStretch();
+
+    auto *gallery = new QWidget;
+    QVBoxLayout *column = ui::panel(gallery, "canvas");
+    column->addWidget(m_notice);
+    column->addWidget(ui::heading(tr("Built-in environments")));
+    column->addLayout(cards);
+    column->addWidget(ui::paragraph(tr("Pick one to play it by hand. While it is open, it is also served to "
+                                       "OpenEnv clients on this machine.")));
+    column->addStretch();
+    return gallery;
+}
+
+QWidget *HomeMode::createRecentPanel()
+{
+    ui::styleRows(m_recent, tr("Recent"));
+    m_recent->setColumnCount(2);
+    m_recent->setTextElideMode(Qt::ElideMiddle);
+    m_recent->setCursor(Qt::PointingHandCursor);
+    m_recent->header()->setSectionResizeMode(QHeaderView::Stretch);
+    const auto targetOf = [](const QTreeWidgetItem *item) { return item->data(0, Qt::UserRole).toString(); };
+    for (const auto chosen : {&QTreeWidget::itemClicked, &QTreeWidget::itemActivated}) {
+        connect(m_recent, chosen, this, [this, targetOf](const QTreeWidgetItem *item) {
+            // A click can activate too, by which time Play has taken Home's place.
+            if (isVisible())
+                open(targetOf(item));
+        });
+    }
+    QAction *forget =
+        m_recent->addAction(tr("Remove from the list"), QKeySequence::Delete, this, [this, targetOf] {
+            if (const QTreeWidgetItem *item = m_recent->currentItem())
+                m_workspace.settings().removeRecentTarget(targetOf(item));
+            listRecent();
+        });
+    forget->setShortcutContext(Qt::WidgetShortcut);
+    m_recent->setContextMenuPolicy(Qt::ActionsContextMenu);
+
+    auto *panel = new QWidget;
+    QVBoxLayout *column = ui::panel(panel, "panel");
+    column->addWidget(ui::heading(tr("Recent")));
+    column->addWidget(m_noRecent);
+    column->addWidget(m_recent, 1);
+    column->addStretch();
+    return panel;
+}
+
+void HomeMode::listRecent()
+{
+    m_recent->clear();
+    for (const QString &target : m_workspace.settings().recentTargets()) {
+        const bool isPath = target.startsWith('/');
+        const QString place = !isPath                     ? QString()
+                              : QFileInfo::exists(target) ? target.section('/', 0, -2)
+                                                          : tr("missing");
+        auto *item = new QTreeWidgetItem(m_recent, {isPath ? target.section('/', -1) : target, place});
+        item->setFirstColumnSpanned(!isPath);
+        item->setData(0, Qt::UserRole, target);
+        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        item->setData(1, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
+        for (const int column : {0, 1})
+            item->setToolTip(column, ui::plainToolTip(target));
+    }
+    m_recent->setVisible(m_recent->topLevelItemCount() > 0);
+    m_noRecent->setVisible(m_recent->topLevelItemCount() == 0);
+}
+
+} // namespace es

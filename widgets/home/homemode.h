@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/commands.h"
+#include "widgets/controls/notice.h"
+
+#include <QTreeWidget>
+
+namespace es {
+
+/// Where a target is chosen: a built-in, a new or existing project, a server, or a recent one.
+class HomeMode : public QWidget
+{
+    Q_OBJECT
+
+public:
+    HomeMode(Workspace &workspace, Commands &commands, QWidget *window);
+
+    /// A failure is shown here.
+    void open(const QString &target);
+    QAction *newProjectAction() const { return m_new; }
+    QAction *openProjectAction() const { return m_open; }
+
+signals:
+    /// There is something here for the user to see or fill in.
+    void attentionNeeded();
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    QWidget *createStartPanel();
+    QWidget *createGallery(Commands &commands, QWidget *window);
+    QWidget *createRecentPanel();
+    void listRecent();
+
+    Workspace &m_workspace;
+    QAction *m_new;
+    QAction *m_open;
+    QLineEdit *m_address;
+    Notice *m_notice;
+    QTreeWidget *m_recent;
+    QLabel *m_noRecent;
+    QWidget *m_firstCard = nullptr;
+};
+
+} // namespace es

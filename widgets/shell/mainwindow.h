@@ -1,0 +1,70 @@
+#pragma once
+
+#include "core/studio/shipsession.h"
+#include "widgets/controls/commands.h"
+#include "widgets/theme/themeswitch.h"
+
+#include <QActionGroup>
+#include <QLabel>
+#include <QMainWindow>
+#include <QStackedWidget>
+
+namespace es {
+
+class CommandPalette;
+class HomeMode;
+class ModeRail;
+class ShipMode;
+class TopBar;
+
+/// The shell: a rail of modes, a top bar, a status bar and the command palette.
+class MainWindow : public QMainWindow
+{
+    Q_OBJECT
+
+public:
+    MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch &themes);
+
+    /// Opens `target` or, if that is empty, whatever was open last time, in the mode that it was in.
+    void start(const QString &target);
+
+protected:
+    void closeEvent(QCloseEvent *event) override;
+
+private:
+    enum Mode { Home, Play, Ship };
+
+    /// By Mode: how the settings name them.
+    static QStringList modeKeys();
+    QAction *addMode(Mode mode, const QString &title, const QString &iconName);
+    void addThemeCommands(ThemeSwitch &themes);
+    QWidget *createStatusBar();
+    void showMode(Mode mode);
+    void runCommand(const Commands::Entry &entry);
+    void copyClientCode();
+    void announce(const QString &message);
+    void refresh();
+    void askToStopShipping();
+    void restoreLayout();
+    void saveLayout();
+
+    Workspace &m_workspace;
+    ShipSession &m_shipping;
+    Commands m_commands;
+    QActionGroup *m_modeActions;
+    ModeRail *m_rail;
+    QStackedWidget *m_modes;
+    CommandPalette *m_palette;
+    TopBar *m_topBar = nullptr;
+    HomeMode *m_home = nullptr;
+    ShipMode *m_ship = nullptr;
+    QAction *m_reload = nullptr;
+    QAction *m_copyCode = nullptr;
+    QAction *m_editLevel = nullptr;
+    QLabel *m_clients;
+    QLabel *m_engine;
+    QLabel *m_announcement;
+    QTimer m_announcementTime;
+};
+
+} // namespace es

@@ -1,0 +1,33 @@
+#include "moderail.h"
+
+#include "widgets/controls/controls.h"
+#include "widgets/theme/icons.h"
+
+#include <QToolButton>
+
+namespace es {
+
+ModeRail::ModeRail(QWidget *parent) : QWidget(parent), m_layout(ui::panel(this, "rail"))
+{
+    setFixedWidth(theme::railWidth);
+    m_layout->setContentsMargins(0, theme::gap, 1, 0);
+    m_layout->setSpacing(0);
+    m_layout->addStretch();
+}
+
+void ModeRail::addMode(QAction *action, const QString &title, const QString &iconName)
+{
+    action->setIcon(theme::icon(iconName));
+    action->setIconText(title);
+    auto *button = new QToolButton;
+    button->setDefaultAction(action);
+    button->setAccessibleName(tr("%1 mode").arg(title));
+    button->setProperty("look", "rail");
+    button->setFont(theme::font(theme::Font::Small));
+    button->setToolButtonStyle(Qt::ToolButtonTextUnderIcon);
+    button->setIconSize({theme::railIconSize, theme::railIconSize});
+    button->setFixedSize(theme::railWidth - 1, theme::railButtonHeight);
+    m_layout->insertWidget(m_layout->count() - 1, button);
+}
+
+} // namespace es

@@ -1,0 +1,24 @@
+#pragma once
+
+#include <QAction>
+#include <QBoxLayout>
+#include <QWidget>
+
+namespace es {
+
+/// The column of modes at the window's left edge.
+class ModeRail : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ModeRail(QWidget *parent = nullptr);
+
+    /// `action` must be checkable, and checked while its mode is on show.
+    void addMode(QAction *action, const QString &title, const QString &iconName);
+
+private:
+    QVBoxLayout *m_layout;
+};
+
+} // namespace es

@@ -1,0 +1,104 @@
+#include "topbar.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+QString kindCaption(Target::Kind kind)
+{
+    switch (kind) {
+    case Target::Kind::BuiltIn:
+        return TopBar::tr("Built-in");
+    case Target::Kind::Project:
+        return TopBar::tr("Grid project");
+    case Target::Kind::Level:
+        return TopBar::tr("Grid level");
+    case Target::Kind::Plugin:
+        return TopBar::tr("Plugin");
+    case Target::Kind::Docker:
+        return TopBar::tr("Container");
+    case Target::Kind::Url:
+        break;
+    }
+    return TopBar::tr("Server");
+}
+
+} // namespace
+
+TopBar::TopBar(Workspace &workspace, const Actions &actions)
+    : m_workspace(workspace),
+      m_target(ui::button(tr("Target"), tr("Switch to another environment"), "flat")),
+      m_menu(new QMenu(this)),
+      m_kind(ui::label({}, ui::Tone::Quiet)),
+      m_status(ui::label()),
+      m_url(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
+      m_copy(ui::button(actions.copyClientCode)),
+      m_ship(ui::button(actions.ship, tr("Ship"), "primary"))
+{
+    ui::setSurface(this, "bar");
+    setFixedHeight(theme::topBarHeight);
+    m_target->setFont(theme::font(theme::Font::Title));
+    m_target->setMenu(m_menu);
+    m_status->setProperty("pill", true);
+    m_status->setAccessibleName(tr("Status"));
+    m_url->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_url->setFocusPolicy(Qt::NoFocus);
+    m_url->setMinimumWidth(1);
+    ui::describe(m_url, tr("URL"), tr("Where OpenEnv clients reach this environment"));
+    QPushButton *search = ui::button(actions.palette, tr("Search commands"), "search");
+    search->setText(
+        tr("Search commands     %1").arg(actions.palette->shortcut().toString(QKeySequence::NativeText)));
+
+    auto *layout = new QHBoxLayout(this);
+    layout->setContentsMargins(3 * theme::unit, 0, theme::margin, 1);
+    layout->setSpacing(3 * theme::unit);
+    for (QWidget *widget :
+         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_copy, search, m_ship})
+        layout->addWidget(widget, 0, Qt::AlignVCenter);
+    layout->insertStretch(layout->indexOf(search));
+
+    connect(m_menu, &QMenu::aboutToShow, this, [this, extra = actions.inMenu] { fillMenu(extra); });
+    connect(&workspace, &Workspace::changed, this, &TopBar::refresh);
+    refresh();
+}
+
+void TopBar::setShipIsPrimary(bool primary)
+{
+    ui::setStyleProperty(m_ship, "look", primary ? "primary" : "");
+}
+
+void TopBar::fillMenu(const QList<QAction *> &extra)
+{
+    m_menu->clear();
+    for (const QStringList &targets :
+         {namesOf(m_workspace.builtIns()), m_workspace.settings().recentTargets()}) {
+        for (const QString &target : targets)
+            m_menu->addAction(ui::withoutMnemonic(target), this,
+                              [this, target] { emit targetChosen(target); });
+        m_menu->addSeparator();
+    }
+    m_menu->addActions(extra);
+}
+
+void TopBar::refresh()
+{
+    constexpr qsizetype longestTitle = 32;
+    const std::optional<Target> &target = m_workspace.target();
+    m_target->setText(ui::withoutMnemonic(target ? shortened(m_workspace.title(), longestTitle) : "EnvStudio")
+                      + " ▾");
+    m_kind->setText(target ? kindCaption(target->kind) : QString());
+    m_url->setText(m_workspace.url().toString());
+    m_copy->setVisible(target.has_value());
+
+    const Workspace::Status status = m_workspace.status();
+    const auto [text, tone] =
+        status == Workspace::Status::Running  ? std::pair(tr("● Running"), ui::Tone::Good)
+        : status == Workspace::Status::Failed ? std::pair(tr("● Stopped"), ui::Tone::Bad)
+                                              : std::pair(tr("● Starting"), ui::Tone::Warning);
+    m_status->setText(text);
+    m_status->setVisible(target.has_value());
+    ui::setStyleProperty(m_status, "tone", ui::toneName(tone));
+}
+
+} // namespace es

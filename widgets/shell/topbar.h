@@ -1,0 +1,47 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/controls.h"
+
+#include <QMenu>
+
+namespace es {
+
+/// The open target with its status and URL, the way to the command palette, and Ship.
+class TopBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    struct Actions
+    {
+        QAction *copyClientCode;
+        QAction *palette;
+        QAction *ship;
+        /// Listed in the target's menu, below the targets.
+        QList<QAction *> inMenu;
+    };
+
+    TopBar(Workspace &workspace, const Actions &actions);
+
+    /// A screen has one primary button, and Home has its own.
+    void setShipIsPrimary(bool primary);
+
+signals:
+    void targetChosen(const QString &target);
+
+private:
+    void fillMenu(const QList<QAction *> &extra);
+    void refresh();
+
+    Workspace &m_workspace;
+    QPushButton *m_target;
+    QMenu *m_menu;
+    QLabel *m_kind;
+    QLabel *m_status;
+    QLabel *m_url;
+    QPushButton *m_copy;
+    QPushButton *m_ship;
+};
+
+} // namespace es

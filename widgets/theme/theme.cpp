@@ -1,0 +1,238 @@
+#include "theme.h"
+
+#include <QApplication>
+#include <QPalette>
+#include <QRegularExpression>
+
+namespace es::theme {
+namespace {
+
+Colors darkColors()
+{
+    return {.rail = 0x101217,
+            .canvas = 0x14161b,
+            .panel = 0x1b1e26,
+            .divider = 0x2a2e38,
+            .field = 0x14161b,
+            .control = 0x252934,
+            .outline = 0x3a4050,
+            .text = 0xe4e7ee,
+            .quiet = 0x9aa3b5,
+            .disabled = 0x626a7b,
+            .accent = 0x6c9bff,
+            .primary = 0x3f74e8,
+            .onPrimary = 0xffffff,
+            .selection = 0x22304f,
+            .good = 0x6fdca0,
+            .goodSurface = 0x173527,
+            .warning = 0xf2c45c,
+            .changed = 0x3a3218,
+            .bad = 0xff8585,
+            .badSurface = 0x3d2022,
+            .floor = 0x222631,
+            .wall = 0x464d5f,
+            .hazard = 0x6b2f2a,
+            .hazardMark = 0xff9b7a,
+            .goal = 0x1f5a3c,
+            .goalMark = 0x6fdca0,
+            .pickup = 0xf2c45c};
+}
+
+Colors lightColors()
+{
+    return {.rail = 0xe9ecf2,
+            .canvas = 0xf5f6f9,
+            .panel = 0xffffff,
+            .divider = 0xdde1e8,
+            .field = 0xffffff,
+            .control = 0xf1f3f7,
+            .outline = 0xc5cbd6,
+            .text = 0x1b1f29,
+            .quiet = 0x596275,
+            .disabled = 0xa0a7b5,
+            .accent = 0x2a5fd6,
+            .primary = 0x2f66e0,
+            .onPrimary = 0xffffff,
+            .selection = 0xdce7fd,
+            .good = 0x146c3d,
+            .goodSurface = 0xdcf4e6,
+            .warning = 0x855c00,
+            .changed = 0xfdf1cc,
+            .bad = 0xb92525,
+            .badSurface = 0xfde5e5,
+            .floor = 0xe4e8ef,
+            .wall = 0x858fa3,
+            .hazard = 0xf6c3b8,
+            .hazardMark = 0xb8371b,
+            .goal = 0xb4e6c9,
+            .goalMark = 0x146c3d,
+            .pickup = 0xd99400};
+}
+
+constexpr const char *styleSheet = R"(
+QMainWindow, QDialog, [surface="canvas"] { background: $canvas; }
+[surface="panel"] { background: $panel; }
+[surface="rail"] { background: $rail; border-right: 1px solid $divider; }
+[surface="bar"] { background: $panel; border-bottom: 1px solid $divider; }
+[surface="popup"] { background: $panel; border: 1px solid $outline; }
+QSplitter::handle { background: $divider; }
+[surface="status"] { background: $canvas; border-top: 1px solid $divider; }
+QToolTip { background: $control; color: $text; border: 1px solid $outline; padding: 4px; }
+
+QLabel[tone="quiet"] { color: $quiet; }
+QLabel[tone="good"] { color: $good; }
+QLabel[tone="warning"] { color: $warning; }
+QLabel[tone="bad"] { color: $bad; }
+QLabel[pill="true"] { border-radius: 10px; padding: 3px 10px; }
+[surface="good"], QLabel[pill="true"][tone="good"] { background: $goodSurface; }
+[surface="warning"], QLabel[pill="true"][tone="warning"] { background: $changed; }
+[surface="bad"], QLabel[pill="true"][tone="bad"] { background: $badSurface; }
+[surface="quiet"] { background: $control; }
+[surface="good"], [surface="warning"], [surface="bad"], [surface="quiet"] { border-radius: 6px; }
+
+QPushButton { background: $control; border: 1px solid $outline; border-radius: 6px; padding: 7px 12px; outline: none; }
+QPushButton:hover { border-color: $quiet; }
+QPushButton:pressed { background: $selection; }
+QPushButton[look="primary"] { background: $primary; border-color: $primary; color: $onPrimary; font-weight: 600; }
+QPushButton[look="primary"]:hover { border-color: $accent; }
+QPushButton[look="flat"] { background: transparent; border-color: transparent; padding: 4px; }
+QPushButton[look="flat"]:hover { background: $control; }
+QPushButton[look="search"] { background: $field; color: $quiet; }
+QPushButton[look="pad"] { padding: 7px 4px; }
+QPushButton:focus, QPushButton[look="flat"]:focus { border-color: $accent; }
+QPushButton[look="primary"]:focus { border-color: $text; }
+QPushButton:disabled, QPushButton[look="primary"]:disabled { background: $control; border-color: $divider; color: $disabled; }
+QPushButton::menu-indicator { image: none; width: 0; }
+
+QToolButton[look="rail"] { border: none; border-left: 2px solid transparent; color: $quiet; padding: 8px 2px 6px 0; }
+QToolButton[look="rail"]:hover { color: $text; }
+QToolButton[look="rail"]:checked { background: $panel; border-left-color: $accent; color: $text; }
+QToolButton[look="rail"]:focus { background: $selection; }
+
+QLineEdit, QComboBox { background: $field; border: 1px solid $outline; border-radius: 6px; padding: 6px 8px; }
+QLineEdit:focus, QComboBox:focus { border-color: $accent; }
+QLineEdit:disabled, QComboBox:disabled { border-color: $divider; color: $disabled; }
+QComboBox { combobox-popup: 0; padding-left: 10px; }
+QComboBox::drop-down { border: none; width: 28px; }
+QComboBox QAbstractItemView, QMenu { background: $panel; border: 1px solid $outline; padding: 4px; }
+QMenu::item { padding: 6px 24px 6px 12px; border-radius: 4px; }
+QMenu::item:selected { background: $selection; }
+QMenu::separator { height: 1px; background: $divider; margin: 4px 0; }
+
+QTabBar { outline: none; }
+QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 4px 0; margin-right: 20px; }
+QTabBar::tab:hover { color: $text; }
+QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
+QTabBar::tab:selected:focus { background: $selection; }
+QTabBar::tab:disabled { color: $disabled; }
+
+QTreeView, QListView, QPlainTextEdit, QScrollArea, QHeaderView { background: transparent; border: none; }
+QTreeView, QListView { selection-background-color: $selection; selection-color: $text; }
+QPlainTextEdit[tone="quiet"] { color: $quiet; }
+QHeaderView::section { background: transparent; border: none; color: $quiet; padding: 4px; }
+
+QScrollBar { background: transparent; }
+QScrollBar:vertical { width: 8px; }
+QScrollBar:horizontal { height: 8px; }
+QScrollBar::handle { background: $outline; border-radius: 4px; min-height: 24px; min-width: 8px; }
+QScrollBar::add-line, QScrollBar::sub-line { width: 0; height: 0; }
+QScrollBar::add-page, QScrollBar::sub-page { background: none; }
+)";
+
+QString styleSheetFor(const Colors &c)
+{
+    const QHash<QString, QColor> named{{"rail", c.rail},
+                                       {"canvas", c.canvas},
+                                       {"panel", c.panel},
+                                       {"divider", c.divider},
+                                       {"field", c.field},
+                                       {"control", c.control},
+                                       {"outline", c.outline},
+                                       {"text", c.text},
+                                       {"quiet", c.quiet},
+                                       {"disabled", c.disabled},
+                                       {"accent", c.accent},
+                                       {"primary", c.primary},
+                                       {"onPrimary", c.onPrimary},
+                                       {"selection", c.selection},
+                                       {"good", c.good},
+                                       {"goodSurface", c.goodSurface},
+                                       {"warning", c.warning},
+                                       {"changed", c.changed},
+                                       {"bad", c.bad},
+                                       {"badSurface", c.badSurface}};
+    QString sheet = styleSheet;
+    for (auto entry = named.begin(); entry != named.end(); ++entry)
+        sheet.replace(QRegularExpression("\\$" + entry.key() + "\\b"), entry->name());
+    return sheet;
+}
+
+QPalette paletteFor(const Colors &c)
+{
+    QPalette palette(c.control, c.canvas);
+    for (const auto role : {QPalette::WindowText, QPalette::Text, QPalette::ButtonText,
+                            QPalette::HighlightedText, QPalette::ToolTipText}) {
+        palette.setColor(role, c.text);
+        palette.setColor(QPalette::Disabled, role, c.disabled);
+    }
+    palette.setColor(QPalette::Base, c.field);
+    palette.setColor(QPalette::AlternateBase, c.panel);
+    palette.setColor(QPalette::ToolTipBase, c.control);
+    palette.setColor(QPalette::PlaceholderText, c.quiet);
+    palette.setColor(QPalette::Highlight, c.selection);
+    palette.setColor(QPalette::Link, c.accent);
+    return palette;
+}
+
+} // namespace
+
+const Colors &colors()
+{
+    static const Colors dark = darkColors();
+    static const Colors light = lightColors();
+    return QGuiApplication::palette().window().color() == dark.canvas ? dark : light;
+}
+
+void apply(Scheme scheme)
+{
+    const Colors chosen = scheme == Scheme::Dark ? darkColors() : lightColors();
+    if (qApp->styleSheet().isEmpty()) {
+        QApplication::setStyle("Fusion");
+        QApplication::setFont(font(Font::Body));
+    }
+    QApplication::setPalette(paletteFor(chosen));
+    qApp->setStyleSheet(styleSheetFor(chosen));
+}
+
+QFont font(Font font)
+{
+    const auto make = [font](int pixels, QFont::Weight weight) {
+        QFont made(font == Font::Code ? "JetBrains Mono" : "Inter");
+        made.setStyleHint(font == Font::Code ? QFont::Monospace : QFont::SansSerif);
+        made.setPixelSize(pixels);
+        made.setWeight(weight);
+        // Also keeps a font from drawing "->" or "!=" in someone's data as one sign.
+        if (font == Font::Heading || font == Font::Code)
+            made.setLetterSpacing(QFont::AbsoluteSpacing, font == Font::Heading ? 0.6 : 0.02);
+        return made;
+    };
+    switch (font) {
+    case Font::Body:
+        break;
+    case Font::Small:
+        return make(11, QFont::Normal);
+    case Font::Heading:
+        return make(11, QFont::DemiBold);
+    case Font::Strong:
+        return make(13, QFont::DemiBold);
+    case Font::Title:
+        return make(15, QFont::DemiBold);
+    case Font::Figure:
+        return make(20, QFont::DemiBold);
+    case Font::Code:
+        return make(12, QFont::Normal);
+    }
+    return make(13, QFont::Normal);
+}
+
+} // namespace es::theme

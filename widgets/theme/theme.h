@@ -1,0 +1,56 @@
+#pragma once
+
+#include <QColor>
+#include <QFont>
+
+/// Every colour, size and font of the studio.
+namespace es::theme {
+
+struct Colors
+{
+    QColor rail, canvas, panel, divider, field, control, outline;
+    QColor text, quiet, disabled;
+    QColor accent, primary, onPrimary, selection;
+    QColor good, goodSurface, warning, changed, bad, badSurface;
+    QColor floor, wall, hazard, hazardMark, goal, goalMark, pickup;
+};
+
+/// Those of the scheme that was applied last.
+const Colors &colors();
+
+enum class Scheme { Light, Dark };
+/// Sets the application's style, palette and font.
+void apply(Scheme scheme);
+
+enum class Font { Body, Small, Heading, Strong, Title, Figure, Code };
+QFont font(Font font);
+
+/// Spacing goes in steps of `unit`.
+inline constexpr int unit = 4;
+inline constexpr int gap = 2 * unit;
+inline constexpr int margin = 4 * unit;
+inline constexpr int sectionGap = 6 * unit;
+inline constexpr int radius = 6;
+
+inline constexpr int iconSize = 16;
+inline constexpr int railIconSize = 20;
+inline constexpr int rowHeight = 24;
+inline constexpr int stageRowHeight = 40;
+inline constexpr int padButtonHeight = 40;
+inline constexpr int topBarHeight = 52;
+inline constexpr int railWidth = 72;
+inline constexpr int railButtonHeight = 60;
+inline constexpr int sidePanelWidth = 300;
+inline constexpr int widePanelWidth = 380;
+inline constexpr int narrowestPanel = 240;
+inline constexpr int bottomPanelHeight = 220;
+inline constexpr int numberColumnWidth = 72;
+inline constexpr int largestCell = 96;
+inline constexpr int dialogWidth = 520;
+inline constexpr int paletteHeight = 380;
+inline constexpr int cardHeight = 280;
+inline constexpr int widestCard = 340;
+inline constexpr int windowWidth = 1440;
+inline constexpr int windowHeight = 900;
+
+} // namespace es::theme

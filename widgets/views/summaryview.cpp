@@ -1,0 +1,81 @@
+#include "summaryview.h"
+
+#include "core/base/text.h"
+#include "core/studio/captions.h"
+#include "widgets/theme/theme.h"
+
+#include <QPainter>
+
+namespace es {
+
+SummaryView::SummaryView(QWidget *parent) : QWidget(parent)
+{
+    setAccessibleName(tr("Summary"));
+}
+
+void SummaryView::setTurn(const Turn &turn, bool isReset, const QString &about)
+{
+    constexpr qsizetype longestValue = 600;
+    m_caption = isReset ? about : tr("After %1").arg(actionCaption(turn.input));
+    m_fields.clear();
+    for (const auto &[name, value] : mainFields(turn.observation()))
+        m_fields.emplace_back(name, value->is_string() && !textOf(*value).isEmpty()
+                                        ? shortened(textOf(*value), longestValue)
+                                        : valueCaption(*value));
+    setAccessibleDescription(observationCaption(turn.observation()));
+    update();
+}
+
+void SummaryView::paintEvent(QPaintEvent * /*event*/)
+{
+    constexpr int cardHeight = 22 * theme::unit;
+    constexpr int narrowestCard = 40 * theme::unit;
+    const theme::Colors &colors = theme::colors();
+    QPainter painter(this);
+    painter.setRenderHint(QPainter::Antialiasing);
+
+    // The first field gets a tall row to itself, and the rest share as many rows as there is room for.
+    const int blockWidth = std::min(width(), 4 * narrowestCard);
+    const int others = std::max(0, static_cast<int>(m_fields.size()) - 1);
+    const int perRow = std::clamp(others, 1, std::max(1, blockWidth / narrowestCard));
+    const int firstHeight = m_fields.empty() ? 0 : cardHeight * 3 / 2;
+    const int rows =
+        std::clamp((others + perRow - 1) / perRow, 0, std::max(0, (height() - firstHeight) / cardHeight - 1));
+    const int captionHeight = 2 * theme::rowHeight;
+    const QPoint origin((width() - blockWidth) / 2,
+                        std::max(0, (height() - captionHeight - firstHeight - rows * cardHeight) / 2));
+
+    painter.setPen(colors.quiet);
+    painter.drawText(QRect(origin, QSize(blockWidth, captionHeight)), Qt::AlignCenter | Qt::TextWordWrap,
+                     shortened(m_caption, 160));
+
+    for (int index = 0; index < std::min(static_cast<int>(m_fields.size()), 1 + rows * perRow); ++index) {
+        const auto &[name, value] = m_fields[index];
+        const int cardWidth = blockWidth / perRow;
+        const QRect place =
+            index == 0 ? QRect(0, 0, cardWidth * perRow, firstHeight)
+                       : QRect((index - 1) % perRow * cardWidth,
+                               firstHeight + (index - 1) / perRow * cardHeight, cardWidth, cardHeight);
+        const QRect card =
+            place.translated(origin + QPoint(0, captionHeight)).marginsRemoved(QMargins() + theme::unit);
+        painter.setPen(Qt::NoPen);
+        painter.setBrush(colors.floor);
+        painter.drawRoundedRect(card, theme::radius, theme::radius);
+
+        QRect inside = card.marginsRemoved(QMargins() + 3 * theme::unit);
+        painter.setPen(colors.quiet);
+        painter.setFont(theme::font(theme::Font::Body));
+        painter.drawText(inside, Qt::AlignHCenter,
+                         painter.fontMetrics().elidedText(name, Qt::ElideRight, inside.width()));
+        inside.setTop(inside.top() + theme::margin);
+
+        const QFont large = theme::font(theme::Font::Figure);
+        const bool fitsLarge =
+            QFontMetrics(large).horizontalAdvance(value) <= inside.width() && !value.contains('\n');
+        painter.setPen(colors.text);
+        painter.setFont(fitsLarge ? large : theme::font(theme::Font::Code));
+        painter.drawText(inside, fitsLarge ? int{Qt::AlignCenter} : int{Qt::TextWrapAnywhere}, value);
+    }
+}
+
+} // namespace es

@@ -1,0 +1,129 @@
+#include "valuetree.h"
+
+#include "widgets/controls/controls.h"
+
+#include <QHeaderView>
+#include <QMouseEvent>
+#include <QPainter>
+#include <QScrollBar>
+
+namespace es {
+
+ValueTree::ValueTree(const QString &name, QWidget *parent)
+    : QTreeView(parent), m_model(new ValueTreeModel(this))
+{
+    ui::styleRows(this, name);
+    setModel(m_model);
+    setFont(theme::font(theme::Font::Code));
+    setSelectionMode(NoSelection);
+    setExpandsOnDoubleClick(false);
+    setIndentation(0);
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
+    header()->setStretchLastSection(true);
+
+    connect(this, &QTreeView::expanded, this, [this](const QModelIndex &index) {
+        m_openPaths.insert(index.data(ValueTreeModel::PathRole).toString());
+        updateGeometry();
+    });
+    connect(this, &QTreeView::collapsed, this, [this](const QModelIndex &index) {
+        m_openPaths.remove(index.data(ValueTreeModel::PathRole).toString());
+        updateGeometry();
+    });
+}
+
+void ValueTree::setValues(SharedJson current, SharedJson previous)
+{
+    const int scrolled = verticalScrollBar()->value();
+    m_model->setValues(std::move(current), std::move(previous));
+    reopen({});
+    executeDelayedItemsLayout();
+    verticalScrollBar()->setValue(scrolled);
+    updateGeometry();
+}
+
+void ValueTree::reopen(const QModelIndex &parent)
+{
+    for (int row = 0; !m_openPaths.isEmpty() && row < m_model->rowCount(parent); ++row) {
+        const QModelIndex index = m_model->index(row, 0, parent);
+        if (m_model->hasChildren(index)
+            && m_openPaths.contains(index.data(ValueTreeModel::PathRole).toString())) {
+            expand(index);
+            reopen(index);
+        }
+    }
+}
+
+QSize ValueTree::sizeHint() const
+{
+    constexpr int mostRows = 40;
+    int rows = 0;
+    for (QModelIndex index = m_model->index(0, 0); index.isValid() && rows < mostRows;
+         index = indexBelow(index))
+        ++rows;
+    return {theme::narrowestPanel, std::max(rows, 1) * theme::rowHeight};
+}
+
+QSize ValueTree::minimumSizeHint() const
+{
+    return {0, std::min(sizeHint().height(), 3 * theme::rowHeight)};
+}
+
+void ValueTree::drawRow(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const
+{
+    const theme::Colors &colors = theme::colors();
+    const bool changed = index.data(ValueTreeModel::ChangedRole).toBool();
+    const bool opens = m_model->hasChildren(index);
+    const QRect row(0, option.rect.top(), viewport()->width(), option.rect.height());
+
+    painter->save();
+    painter->setRenderHint(QPainter::Antialiasing);
+    painter->setPen(hasFocus() && index == currentIndex() ? QPen(colors.accent) : QPen(Qt::NoPen));
+    painter->setBrush(changed ? QBrush(colors.changed) : QBrush());
+    painter->drawRoundedRect(QRectF(row).adjusted(0.5, 0.5, -0.5, -0.5), theme::unit, theme::unit);
+
+    QRect free = row.adjusted(theme::gap, 0, -theme::gap, 0);
+    for (QModelIndex above = index.parent(); above.isValid(); above = above.parent())
+        free.setLeft(free.left() + 3 * theme::unit);
+    // Draws from one end of what is still free, and takes that much away.
+    const auto draw = [&](const QString &text, Qt::AlignmentFlag side, int mostWidth, const QColor &color) {
+        const QString shown = fontMetrics().elidedText(
+            text, side == Qt::AlignLeft ? Qt::ElideRight : Qt::ElideMiddle, mostWidth);
+        const int used = fontMetrics().horizontalAdvance(shown) + theme::gap;
+        painter->setPen(color);
+        painter->drawText(free, side | Qt::AlignVCenter, shown);
+        free.adjust(side == Qt::AlignLeft ? used : 0, 0, side == Qt::AlignLeft ? 0 : -used, 0);
+    };
+
+    if (opens)
+        draw(isExpanded(index) ? "▾" : "▸", Qt::AlignLeft, free.width(), colors.quiet);
+    draw(index.data().toString(), Qt::AlignLeft, free.width() * 3 / 5, colors.text);
+    const QString previous = index.data(ValueTreeModel::PreviousRole).toString();
+    const int forPrevious =
+        changed ? std::min(free.width() / 3, fontMetrics().horizontalAdvance(previous + " → ")) : 0;
+    draw(index.data(ValueTreeModel::ValueRole).toString(), Qt::AlignRight, free.width() - forPrevious,
+         opens ? colors.quiet : colors.text);
+    if (changed) {
+        draw(previous.isEmpty() ? "•" : "→", Qt::AlignRight, free.width(), colors.quiet);
+        draw(previous, Qt::AlignRight, free.width(), colors.quiet);
+    }
+    painter->restore();
+}
+
+void ValueTree::mousePressEvent(QMouseEvent *event)
+{
+    const QModelIndex index = indexAt(event->pos());
+    setExpanded(index, !isExpanded(index));
+}
+
+void ValueTree::paintEvent(QPaintEvent *event)
+{
+    QTreeView::paintEvent(event);
+    if (m_model->rowCount() > 0)
+        return;
+    QPainter painter(viewport());
+    painter.setFont(theme::font(theme::Font::Body));
+    painter.setPen(theme::colors().quiet);
+    painter.drawText(viewport()->rect(), Qt::AlignVCenter, tr("No fields"));
+}
+
+} // namespace es

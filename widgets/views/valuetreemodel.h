@@ -1,0 +1,58 @@
+#pragma once
+
+#include "core/episode/episode.h"
+
+#include <QAbstractItemModel>
+
+namespace es {
+
+/// A JSON object as a tree that knows what each value was one turn earlier. Rows are made when asked for,
+/// so a large value costs nothing until it is opened.
+class ValueTreeModel : public QAbstractItemModel
+{
+    Q_OBJECT
+
+public:
+    enum Role {
+        ValueRole = Qt::UserRole,
+        /// The old value's caption, for a scalar that changed.
+        PreviousRole,
+        ChangedRole,
+        /// Stays the same from one turn to the next.
+        PathRole,
+    };
+
+    explicit ValueTreeModel(QObject *parent = nullptr);
+
+    /// A `previous` that is null JSON marks nothing as changed.
+    void setValues(SharedJson current, SharedJson previous);
+
+    QModelIndex index(int row, int column, const QModelIndex &parent = {}) const override;
+    QModelIndex parent(const QModelIndex &child) const override;
+    int rowCount(const QModelIndex &parent = {}) const override;
+    int columnCount(const QModelIndex &parent = {}) const override;
+    bool hasChildren(const QModelIndex &parent = {}) const override;
+    QVariant data(const QModelIndex &index, int role) const override;
+
+private:
+    struct Node
+    {
+        Node *parent = nullptr;
+        int row = 0;
+        QString name = {};
+        const Json *value = nullptr;
+        /// Null if the value is new.
+        const Json *previous = nullptr;
+        bool changed = false;
+        std::optional<std::vector<Node>> children = {};
+    };
+
+    Node &nodeAt(const QModelIndex &index) const;
+    static std::vector<Node> &childrenOf(Node &node);
+
+    SharedJson m_current;
+    SharedJson m_previous;
+    std::unique_ptr<Node> m_root;
+};
+
+} // namespace es
