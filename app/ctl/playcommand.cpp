@@ -133,7 +133,9 @@ private:
         m_input.setEnabled(false);
         const QByteArray bytes = platform::readStandardInput();
         m_readsInput = !bytes.isEmpty();
-        m_unread += m_readsInput ? bytes : QByteArray("\n");
+        if (!m_decoder.isValid())
+            m_decoder = decoderFor(bytes);
+        m_unread += m_readsInput ? withPlainLineEnds(m_decoder(bytes)) : QString("\n");
         if (m_unread.size() > limits::requestBytes
             && !m_unread.left(limits::requestBytes + 1).contains('\n')) {
             const QString message =
@@ -175,7 +177,8 @@ private:
 
     QSocketNotifier m_input{0, QSocketNotifier::Read};
     bool m_readsInput = false;
-    QByteArray m_unread;
+    QStringDecoder m_decoder;
+    QString m_unread;
     int m_linesRead = 0;
     std::optional<int> m_exitCode;
 };

@@ -7,6 +7,21 @@
 #include <QApplication>
 #include <QCommandLineParser>
 
+namespace {
+
+/// Qt aborts when it cannot open a display, with advice to reinstall the program.
+void explainMissingDisplay(QtMsgType type, const QMessageLogContext & /*context*/, const QString &message)
+{
+    if (type == QtWarningMsg && !qEnvironmentVariableIsEmpty("DISPLAY"))
+        es::cli::printProgress(message);
+    if (type == QtFatalMsg) {
+        std::_Exit(es::cli::report({es::ErrorCode::Unavailable, "There is no display to open a window on.",
+                                    "envctl plays, serves and ships from a terminal. Try: envctl --help"}));
+    }
+}
+
+} // namespace
+
 int main(int argc, char **argv)
 {
     using namespace es;
@@ -34,13 +49,11 @@ int main(int argc, char **argv)
     const quint16 port = parser.value("port").toUShort(&isPort);
     if (parser.isSet("port") && !isPort)
         return cli::report({ErrorCode::Usage, "--port needs a number from 0 to 65535."});
-    if (!platform::hasDisplay()) {
-        return cli::report({ErrorCode::Unavailable, "There is no display to open a window on.",
-                            "envctl does the same from a terminal. Try: envctl --help"});
-    }
 
     cli::silenceQt();
+    qInstallMessageHandler(explainMissingDisplay);
     const QApplication application(argc, argv);
+    qInstallMessageHandler(nullptr);
     QApplication::setApplicationName("EnvStudio");
     QApplication::setWindowIcon(theme::icon("flag-fill", &theme::Colors::primary));
 

@@ -40,6 +40,4 @@ void finishWriting(qintptr socket);
 QByteArray readStandardInput();
 bool standardInputIsTerminal();
 
-bool hasDisplay();
-
 } // namespace es::platform

@@ -3,7 +3,6 @@
 #include "limits.h"
 
 #include <QRegularExpression>
-#include <QStringDecoder>
 
 #include <algorithm>
 #include <numeric>
@@ -31,10 +30,18 @@ qsizetype editDistance(const QString &from, const QString &to)
 
 QString decodeText(const QByteArray &bytes)
 {
-    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8));
-    QString text = decoder(bytes);
-    if (decoder.hasError())
-        text = QString::fromLatin1(bytes);
+    QStringDecoder decoder = decoderFor(bytes);
+    const QString text = decoder(bytes);
+    return withPlainLineEnds(decoder.hasError() ? QString::fromLatin1(bytes) : text);
+}
+
+QStringDecoder decoderFor(const QByteArray &start)
+{
+    return QStringDecoder(QStringConverter::encodingForData(start).value_or(QStringConverter::Utf8));
+}
+
+QString withPlainLineEnds(QString text)
+{
     return text.replace("\r\n", "\n").replace('\r', '\n');
 }
 

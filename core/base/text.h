@@ -2,6 +2,7 @@
 
 #include <QLocale>
 #include <QString>
+#include <QStringDecoder>
 #include <QStringList>
 
 #include <string>
@@ -32,6 +33,10 @@ QString compose(const QString &pattern, const Values &...values)
 
 /// Text as editors save it: UTF-8, UTF-16 or Latin-1, with or without a BOM. Lines end in "\n" afterwards.
 QString decodeText(const QByteArray &bytes);
+
+/// The two halves of decodeText(), for text that arrives in pieces. `start` is the first piece.
+QStringDecoder decoderFor(const QByteArray &start);
+QString withPlainLineEnds(QString text);
 
 /// `text` cut to `length` characters, the last being an ellipsis.
 QString shortened(const QString &text, qsizetype length);

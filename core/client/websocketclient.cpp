@@ -30,7 +30,8 @@ WebSocketClient::WebSocketClient(QUrl url, QObject *parent) : EnvClient(parent),
 WebSocketClient::~WebSocketClient()
 {
     m_socket.disconnect(this);
-    m_socket.close();
+    if (m_socket.isValid())
+        m_socket.close();
 }
 
 void WebSocketClient::open(Callback<Description> done)

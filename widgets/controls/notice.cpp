@@ -3,7 +3,10 @@
 #include "core/base/text.h"
 #include "widgets/theme/icons.h"
 
+#include <QCoreApplication>
 #include <QPainter>
+#include <QScrollArea>
+#include <QTimer>
 
 namespace es {
 namespace {
@@ -63,13 +66,26 @@ void Notice::display(ui::Tone tone, const QString &message, const QString &hint)
     m_hint->setVisible(!hint.isEmpty());
     setAccessibleDescription(hint.isEmpty() ? message : message + '\n' + hint);
     show();
+    // Later, because the layout has not made room yet.
+    QTimer::singleShot(0, this, &Notice::scrollIntoView);
+}
+
+void Notice::scrollIntoView()
+{
+    for (QWidget *above = parentWidget(); above && isVisible(); above = above->parentWidget()) {
+        QCoreApplication::sendPostedEvents(above, QEvent::LayoutRequest);
+        if (auto *area = qobject_cast<QScrollArea *>(above))
+            area->ensureWidgetVisible(this, 0, theme::gap);
+    }
 }
 
 void Notice::display(const std::optional<Error> &error)
 {
     if (!error)
         return hide();
-    const ui::Tone tone = error->code == ErrorCode::Cancelled ? ui::Tone::Quiet : ui::Tone::Bad;
+    const ui::Tone tone = error->code == ErrorCode::Cancelled ? ui::Tone::Quiet
+                          : error->code == ErrorCode::Usage   ? ui::Tone::Warning
+                                                              : ui::Tone::Bad;
     display(tone, error->message, (error->place + '\n' + error->hint).trimmed());
 }
 

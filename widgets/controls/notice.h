@@ -19,6 +19,8 @@ public:
     QPushButton *addButton(QPushButton *button);
 
 private:
+    void scrollIntoView();
+
     QLabel *m_icon;
     QLabel *m_message;
     QLabel *m_hint;

@@ -8,13 +8,17 @@ EpisodePanel::EpisodePanel(PlaySession &session, Commands &commands, QWidget *mo
       m_seed(ui::lineEdit(
           tr("Seed"), {},
           tr("The same seed and actions give the same episode. Left empty, each reset picks one."))),
+      m_unfold(commands.add(mode, tr("Show or hide the reset arguments"), {}, [this] { showArguments(); })),
+      m_unfoldButton(ui::button(m_unfold, tr("Reset arguments"), "disclosure")),
       m_arguments(new SchemaForm),
       m_notice(new Notice(tr("Reset problem")))
 {
+    m_unfold->setCheckable(true);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(theme::gap);
     layout->addLayout(ui::row({ui::label(tr("Seed")), m_seed, ui::button(m_reset, tr("Reset"))}));
+    layout->addWidget(m_unfoldButton);
     layout->addWidget(m_arguments);
     layout->addWidget(m_notice);
 
@@ -23,10 +27,20 @@ EpisodePanel::EpisodePanel(PlaySession &session, Commands &commands, QWidget *mo
     connect(&session, &PlaySession::statusChanged, this, &EpisodePanel::refresh);
     connect(&session, &PlaySession::described, this, [this] {
         m_arguments->setSchema(m_session.resetSchema(), {"seed", "episode_id"});
+        showArguments();
         if (m_session.status() == PlaySession::Status::Detached)
             m_seed->clear();
     });
+    showArguments();
     refresh();
+}
+
+void EpisodePanel::showArguments()
+{
+    m_unfold->setEnabled(!m_arguments->isEmpty());
+    m_unfoldButton->setVisible(!m_arguments->isEmpty());
+    m_unfoldButton->setText(m_unfold->isChecked() ? tr("▾ Reset arguments") : tr("▸ Reset arguments"));
+    m_arguments->setVisible(m_unfold->isChecked() && !m_arguments->isEmpty());
 }
 
 void EpisodePanel::reset()

@@ -22,11 +22,14 @@ signals:
 
 private:
     void reset();
+    void showArguments();
     void refresh();
 
     PlaySession &m_session;
     QAction *m_reset;
     QLineEdit *m_seed;
+    QAction *m_unfold;
+    QPushButton *m_unfoldButton;
     SchemaForm *m_arguments;
     Notice *m_notice;
 };

@@ -32,6 +32,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_summary(ui::paragraph()),
       m_stages(new StageList),
       m_outcome(new Notice(tr("Ship outcome"))),
+      m_logHint(ui::paragraph()),
       m_log(ui::textView(tr("Ship log"))),
       m_plan(new PlanView)
 {
@@ -90,8 +91,8 @@ QWidget *ShipMode::createProgressPanel()
     m_outcome->addButton(m_playImageButton);
     m_log->setMaximumBlockCount(Job::maxLogLines);
     m_log->setProperty("tone", ui::toneName(ui::Tone::Quiet));
-    m_log->setPlaceholderText(tr("Docker's output appears here. The first build compiles the server and "
-                                 "takes a few minutes; later ones take seconds."));
+    m_logHint->setText(tr("Docker's output appears here. The first build compiles the server and "
+                          "takes a few minutes; later ones take seconds."));
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
@@ -100,6 +101,7 @@ QWidget *ShipMode::createProgressPanel()
     column->addWidget(m_outcome);
     column->addSpacing(theme::gap);
     column->addWidget(ui::heading(tr("Log")));
+    column->addWidget(m_logHint);
     column->addWidget(m_log, 1);
     return panel;
 }
@@ -147,6 +149,7 @@ void ShipMode::showProgress()
     m_summary->setText(steps > 0
                            ? tr("The image must repeat the %1 now in Play.").arg(counted(steps, "step"))
                            : tr("No steps have been played, so the image is checked with a random episode."));
+    m_logHint->setVisible(!job);
     m_stages->setStages(job ? job->stages() : plannedStages(true, pushes));
     showOutcome();
 }

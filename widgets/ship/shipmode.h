@@ -50,6 +50,7 @@ private:
     QLabel *m_summary;
     StageList *m_stages;
     Notice *m_outcome;
+    QLabel *m_logHint;
     QPlainTextEdit *m_log;
     PlanView *m_plan;
 };

@@ -18,6 +18,7 @@ Colors darkColors()
             .outline = 0x3a4050,
             .text = 0xe4e7ee,
             .quiet = 0x9aa3b5,
+            .placeholder = 0x7b8497,
             .disabled = 0x626a7b,
             .accent = 0x6c9bff,
             .primary = 0x3f74e8,
@@ -49,6 +50,7 @@ Colors lightColors()
             .outline = 0xc5cbd6,
             .text = 0x1b1f29,
             .quiet = 0x596275,
+            .placeholder = 0x757e90,
             .disabled = 0xa0a7b5,
             .accent = 0x2a5fd6,
             .primary = 0x2f66e0,
@@ -97,9 +99,11 @@ QPushButton[look="primary"] { background: $primary; border-color: $primary; colo
 QPushButton[look="primary"]:hover { border-color: $accent; }
 QPushButton[look="flat"] { background: transparent; border-color: transparent; padding: 4px; }
 QPushButton[look="flat"]:hover { background: $control; }
+QPushButton[look="disclosure"] { background: transparent; border-color: transparent; color: $quiet; padding: 2px 0; text-align: left; }
+QPushButton[look="disclosure"]:hover { color: $text; }
 QPushButton[look="search"] { background: $field; color: $quiet; }
 QPushButton[look="pad"] { padding: 7px 4px; }
-QPushButton:focus, QPushButton[look="flat"]:focus { border-color: $accent; }
+QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
 QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton:disabled, QPushButton[look="primary"]:disabled { background: $control; border-color: $divider; color: $disabled; }
 QPushButton::menu-indicator { image: none; width: 0; }
@@ -178,7 +182,7 @@ QPalette paletteFor(const Colors &c)
     palette.setColor(QPalette::Base, c.field);
     palette.setColor(QPalette::AlternateBase, c.panel);
     palette.setColor(QPalette::ToolTipBase, c.control);
-    palette.setColor(QPalette::PlaceholderText, c.quiet);
+    palette.setColor(QPalette::PlaceholderText, c.placeholder);
     palette.setColor(QPalette::Highlight, c.selection);
     palette.setColor(QPalette::Link, c.accent);
     return palette;

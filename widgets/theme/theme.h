@@ -9,7 +9,7 @@ namespace es::theme {
 struct Colors
 {
     QColor rail, canvas, panel, divider, field, control, outline;
-    QColor text, quiet, disabled;
+    QColor text, quiet, placeholder, disabled;
     QColor accent, primary, onPrimary, selection;
     QColor good, goodSurface, warning, changed, bad, badSurface;
     QColor floor, wall, hazard, hazardMark, goal, goalMark, pickup;

@@ -10,7 +10,7 @@ namespace {
 
 QVariant columnAlignment(int column)
 {
-    const bool isText = column == StepModel::Action || column == StepModel::Observation;
+    const bool isText = column <= StepModel::Observation;
     return QVariant::fromValue((isText ? Qt::AlignLeft : Qt::AlignRight) | Qt::AlignVCenter);
 }
 

@@ -28,7 +28,7 @@ void SummaryView::setTurn(const Turn &turn, bool isReset, const QString &about)
 
 void SummaryView::paintEvent(QPaintEvent * /*event*/)
 {
-    constexpr int cardHeight = 22 * theme::unit;
+    constexpr int cardHeight = 20 * theme::unit;
     constexpr int narrowestCard = 40 * theme::unit;
     const theme::Colors &colors = theme::colors();
     QPainter painter(this);
@@ -39,9 +39,10 @@ void SummaryView::paintEvent(QPaintEvent * /*event*/)
     const int others = std::max(0, static_cast<int>(m_fields.size()) - 1);
     const int perRow = std::clamp(others, 1, std::max(1, blockWidth / narrowestCard));
     const int firstHeight = m_fields.empty() ? 0 : cardHeight * 3 / 2;
-    const int rows =
-        std::clamp((others + perRow - 1) / perRow, 0, std::max(0, (height() - firstHeight) / cardHeight - 1));
     const int captionHeight = 2 * theme::rowHeight;
+    const int rows = std::clamp((others + perRow - 1) / perRow, 0,
+                                std::max(0, (height() - captionHeight - firstHeight) / cardHeight));
+
     const QPoint origin((width() - blockWidth) / 2,
                         std::max(0, (height() - captionHeight - firstHeight - rows * cardHeight) / 2));
 
