@@ -1,0 +1,43 @@
+find_package(Qt6 REQUIRED COMPONENTS Test)
+find_package(rapidcheck REQUIRED)
+find_path(SCHEMA_SUITE_DIR type.json PATHS /usr/share/json-schema-test-suite/tests/draft7 REQUIRED)
+
+add_library(probe_plugin MODULE support/probeplugin.cpp)
+target_link_libraries(probe_plugin PRIVATE EnvStudio::Sdk)
+set_target_properties(probe_plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+
+add_executable(wsload bench/wsload.c)
+set_target_properties(wsload PROPERTIES C_STANDARD 11 UNITY_BUILD OFF)
+
+# envstudio_tests(NAME LAYER SOURCES...) is one program that holds many test classes.
+function(envstudio_tests name layer)
+    add_executable(${name}_tests support/testmain.cpp ${ARGN})
+    set_target_properties(${name}_tests PROPERTIES AUTOMOC ON)
+    target_link_libraries(${name}_tests PRIVATE ${layer} es_host es_resources Qt6::Test)
+    target_compile_definitions(${name}_tests PRIVATE
+        TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}" SCHEMA_SUITE_DIR="${SCHEMA_SUITE_DIR}"
+    )
+    # Tests are mostly run once, so compile time counts for more than their speed.
+    target_compile_options(${name}_tests PRIVATE -O0)
+    add_dependencies(tests ${name}_tests)
+    add_dependencies(moc_outputs ${name}_tests_autogen)
+endfunction()
+
+add_custom_target(tests DEPENDS probe_plugin)
+add_custom_target(moc_outputs)
+
+envstudio_tests(core es_studio
+    base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
+    envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
+    ship/shipplantest.cpp studio/workspacetest.cpp
+)
+target_link_libraries(core_tests PRIVATE rapidcheck)
+envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)
+envstudio_tests(desktop es_widgets widgets/playtest.cpp widgets/shelltest.cpp)
+foreach(name core network desktop)
+    add_test(NAME ${name} COMMAND ${name}_tests)
+    set_tests_properties(${name} PROPERTIES TIMEOUT 900)
+endforeach()
+
+# Run by e2e/test_journey.py, which provides the base image and the registry.
+envstudio_tests(journey es_widgets e2e/journeytest.cpp)

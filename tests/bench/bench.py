@@ -1,0 +1,125 @@
+"""Measures what docs/benchmarks.md reports, and exits with 1 if a target is missed. Run by ./dev bench."""
+
+import json
+import re
+import statistics
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from PIL import ImageChops, ImageGrab
+
+from support.programs import BIN, ROOT, our_server, reference_server, run, started, succeeded, wait_until
+
+ROUNDS = 5
+SECONDS = 2
+SPEED_TARGETS = {1: 3, 64: 8}
+# Against the edge, so that the episode never ends and every step reaches the environment.
+STEP = '{"type":"step","data":{"action":"UP"}}'
+AGENT_COLOR = (0x6C, 0x9B, 0xFF)
+
+
+def steps_a_second(url, sessions):
+    load = run(BIN / "wsload", "127.0.0.1", url.rsplit(":", 1)[1], sessions, SECONDS, STEP)
+    return json.loads(succeeded(load))["steps_per_s"]
+
+
+def spread(values, digits=0):
+    low, middle, high = (
+        f"{value:,.{digits}f}" for value in (min(values), statistics.median(values), max(values))
+    )
+    return f"{middle} ({low} to {high})"
+
+
+def verdict(line, met):
+    print(f"{line}: {'met' if met else 'MISSED'}", flush=True)
+    return met
+
+
+def compare_servers():
+    with our_server("grid_world") as ours, reference_server("grid_world") as theirs:
+        for sessions, target in SPEED_TARGETS.items():
+            # Interleaved, because the machine's speed drifts. The first round only warms up.
+            rounds = [
+                (steps_a_second(theirs, sessions), steps_a_second(ours, sessions)) for _ in range(ROUNDS + 1)
+            ]
+            python, native = zip(*rounds[1:], strict=True)
+            ratio = statistics.median(native) / statistics.median(python)
+            figures = f"Python {spread(python)}, ours {spread(native)}"
+            yield verdict(
+                f"Steps a second at {sessions} sessions: {figures}; {ratio:.1f}×, target {target}×",
+                ratio >= target,
+            )
+
+
+def agent_top():
+    """The top edge of the agent's colour in the middle of the screen, if it is there."""
+    middle = ImageGrab.grab(bbox=(420, 130, 1100, 600)).convert("RGB")
+    masks = [
+        band.point(lambda value, wanted=wanted: 255 * (value == wanted))
+        for band, wanted in zip(middle.split(), AGENT_COLOR, strict=True)
+    ]
+    box = ImageChops.darker(ImageChops.darker(masks[0], masks[1]), masks[2]).getbbox()
+    return box and box[1] + 1
+
+
+def launch_and_move():
+    """Seconds from launch until an arrow key has moved the agent on screen, and peak megabytes."""
+    with tempfile.TemporaryDirectory() as folder:
+        (Path(folder) / "envstudio").mkdir()
+        (Path(folder) / "envstudio" / "settings.ini").write_text("[General]\ntheme=dark\n")
+        wait_until(lambda: not agent_top(), "an empty screen")
+        began = time.monotonic()
+        variables = {"XDG_CONFIG_HOME": folder}
+        with started(
+            BIN / "envstudio", "grid_world", "--port", 0, env=variables, stderr=subprocess.DEVNULL
+        ) as studio:
+            before = wait_until(agent_top, "the agent")
+            succeeded(
+                run("xdotool", "search", "--onlyvisible", "--name", "EnvStudio", "windowfocus", "--sync")
+            )
+            succeeded(run("xdotool", "key", "--delay", 0, "Down"))
+            wait_until(lambda: (agent_top() or 0) > before, "the move")
+            seconds = time.monotonic() - began
+            peak = re.search(r"VmHWM:\s+(\d+)", Path(f"/proc/{studio.pid}/status").read_text())[1]
+    return seconds, int(peak) * 1024 / 1e6
+
+
+def time_desktop():
+    seconds, megabytes = zip(*(launch_and_move() for _ in range(ROUNDS)), strict=True)
+    yield verdict(
+        f"Launch to a played move: {spread(seconds, 2)} s, target 1 s", statistics.median(seconds) < 1
+    )
+    yield verdict(f"Desktop's peak memory: {spread(megabytes)} MB, target 150 MB", max(megabytes) < 150)
+
+
+def time_plugin_build():
+    def build():
+        with tempfile.TemporaryDirectory() as folder:
+            source = ROOT / "envs" / "number_guessing" / "numberguessing.cpp"
+            began = time.monotonic()
+            succeeded(
+                run(
+                    "g++",
+                    "-std=c++20",
+                    "-O1",
+                    "-shared",
+                    "-fPIC",
+                    "-I",
+                    ROOT / "envs/sdk/include",
+                    source,
+                    cwd=folder,
+                )
+            )
+            return time.monotonic() - began
+
+    print(f"Number Guessing as a shared library: {spread([build() for _ in range(ROUNDS)], 2)} s to build")
+
+
+if __name__ == "__main__":
+    print(f"Medians of {ROUNDS} rounds, with the lowest and highest.")
+    results = [*compare_servers(), *time_desktop()]
+    time_plugin_build()
+    sys.exit(0 if all(results) else 1)

@@ -1,0 +1,32 @@
+import contextlib
+import functools
+import os
+from pathlib import Path
+
+import pytest
+
+from support.programs import PROBE, envctl, our_server, reference_server, succeeded
+
+os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,localhost"
+os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+
+
+@pytest.fixture(scope="session")
+def server():
+    """server(name) and server(name, reference=True) give a URL, starting each server once."""
+    with contextlib.ExitStack() as running:
+
+        @functools.cache
+        def url_of(name, reference=False):
+            target = PROBE if name == "probe" else name
+            return running.enter_context(reference_server(name) if reference else our_server(target))
+
+        yield url_of
+
+
+@pytest.fixture
+def project(tmp_path):
+    return Path(
+        succeeded(envctl("init", "lava_maze", "--template", "grid", "-o", tmp_path / "mes projets é"))
+    )

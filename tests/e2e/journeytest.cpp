@@ -1,0 +1,129 @@
+#include "tests/support/desktop.h"
+
+#include <QClipboard>
+#include <QMessageBox>
+#include <QPlainTextEdit>
+#include <QProcess>
+#include <QTemporaryDir>
+
+namespace es::testing {
+
+/// The window against real parts, which test_journey.py names in variables.
+class JourneyTest : public QObject
+{
+    Q_OBJECT
+
+    /// The first build installs a compiler and compiles envhost.
+    static constexpr int buildPatience = 25 * 60 * 1000;
+
+    std::optional<QTemporaryDir> m_folder;
+
+    static void chooseDestination(const Desktop &desktop)
+    {
+        desktop.click("Ship mode");
+        desktop.fill("Registry", qEnvironmentVariable("TEST_REGISTRY"));
+        desktop.fill("Base image", qEnvironmentVariable("TEST_BASE_IMAGE"));
+    }
+
+    static QString log(const Desktop &desktop)
+    {
+        return desktop.get<QPlainTextEdit>("Ship log")->toPlainText();
+    }
+
+private slots:
+    void init() { m_folder.emplace(); }
+
+    void fromLaunchToPushedImage()
+    {
+        Desktop desktop(m_folder->path());
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.isReady());
+        for (int moves = 0; moves < 4; ++moves) {
+            Desktop::press(Qt::Key_Down);
+            Desktop::press(Qt::Key_Right);
+        }
+        WAIT_FOR_EQUAL(desktop.read("End of episode"), "Episode over after 8 steps, with a return of 0.30");
+
+        desktop.createProject(qEnvironmentVariable("TEST_PROJECT"), m_folder->path());
+        WAIT_UNTIL(desktop.isReady());
+        chooseDestination(desktop);
+        desktop.click("Play mode");
+        for (const Qt::Key key : {Qt::Key_Right, Qt::Key_Right, Qt::Key_Down})
+            Desktop::press(key);
+        WAIT_FOR_EQUAL(desktop.read("Step"), "3");
+
+        desktop.click("Ship");
+        QVERIFY(desktop.find("Cancel"));
+        QTRY_VERIFY_WITH_TIMEOUT(!desktop.shipping.isBusy(), buildPatience);
+        QVERIFY2(desktop.read("Ship outcome").startsWith("Pushed"),
+                 qPrintable(desktop.read("Ship outcome") + log(desktop)));
+        QCOMPARE(desktop.read("Stages").count(": done."), 5);
+        VERIFY_CONTAINS(desktop.read("Stages"), "3 steps, no difference");
+        VERIFY_CONTAINS(log(desktop), "digest: sha256:");
+
+        desktop.click("Play the image");
+        WAIT_UNTIL(desktop.isReady());
+        Desktop::press(Qt::Key_Down);
+        WAIT_UNTIL(desktop.read("Grid").contains("6 rows and 9 columns. The agent is at row 1, column 0"));
+    }
+
+    void cancelAndQuitStopABuild()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.createProject("never_built", m_folder->path());
+        QVERIFY(writeFile(m_folder->filePath("never_built/Dockerfile"),
+                          "FROM base\nRUN echo stuck | rev && sleep 600\n"));
+        chooseDestination(desktop);
+        desktop.click("Build and push");
+        WAIT_UNTIL(log(desktop).contains("kcuts"));
+        desktop.click("Cancel");
+        WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.");
+        VERIFY_CONTAINS(desktop.read("Stages"), "Build the image: cancelled");
+
+        desktop.click("Ship");
+        WAIT_UNTIL(log(desktop).contains("kcuts"));
+        QVERIFY(!desktop.window.close());
+        for (QAbstractButton *button : desktop.window.findChild<QMessageBox *>()->buttons()) {
+            if (button->text() == "Stop and quit")
+                QTest::mouseClick(button, Qt::LeftButton);
+        }
+        WAIT_UNTIL(!desktop.window.isVisible());
+        QCOMPARE(desktop.shipping.problem()->code, ErrorCode::Cancelled);
+    }
+
+    void copiedClientCodeRuns_data()
+    {
+        QTest::addColumn<QString>("target");
+        QTest::addColumn<QString>("printed");
+        QTest::newRow("grid_world") << "grid_world" << "-0.1 False";
+        QTest::newRow("number_guessing") << "number_guessing" << "'guesses_remaining': 6";
+        QTest::newRow("echo") << "echo" << "['echo_message', 'echo_with_length']\n\"\\')#\n";
+    }
+
+    void copiedClientCodeRuns()
+    {
+        QFETCH(QString, target);
+        QFETCH(QString, printed);
+        Desktop desktop(m_folder->path(), target);
+        WAIT_UNTIL(desktop.isReady());
+        if (target == "echo") {
+            Desktop::type("\"\\')#");
+            Desktop::press(Qt::Key_Return);
+            WAIT_FOR_EQUAL(desktop.read("Step"), "1");
+        }
+        desktop.click("Copy client code");
+        QProcess python;
+        python.setProcessChannelMode(QProcess::MergedChannels);
+        python.start(qEnvironmentVariable("TEST_PYTHON"), {"-c", QGuiApplication::clipboard()->text()});
+        QVERIFY(python.waitForFinished(patience));
+        const QString output = python.readAll();
+        VERIFY_CONTAINS(output, printed);
+        QCOMPARE(python.exitCode(), 0);
+    }
+};
+
+REGISTER_TEST(JourneyTest);
+
+} // namespace es::testing
+
+#include "journeytest.moc"

@@ -1,0 +1,127 @@
+#include "tests/support/testing.h"
+
+#include "core/project/names.h"
+#include "core/project/scaffold.h"
+
+#include <QTemporaryDir>
+
+namespace es::testing {
+
+class ProjectTest : public QObject
+{
+    Q_OBJECT
+
+private slots:
+    void writesAProjectThatOpens()
+    {
+        const QTemporaryDir parent;
+        const QString folder = createProject("my_game_env", "grid", parent.filePath("café %1 & co")).value();
+        QCOMPARE(filesBelow(folder),
+                 QStringList({"Dockerfile", "README.md", "client.py", "level.yaml", "openenv.yaml"}));
+        VERIFY_CONTAINS(readText(folder + "/client.py").value(), "class MyGameAction(Action)");
+        const Json metadata = Project::open(folder).and_then(loadProject).value()->metadata;
+        QCOMPARE(textOf(metadata["name"]), "my_game_env");
+        VERIFY_CONTAINS(textOf(metadata["readme_content"]), "# My Game Env");
+    }
+
+    void followsOpenEnvsRuleForClassNames()
+    {
+        QCOMPARE(classPrefix("my_game_env"), "MyGame");
+        QCOMPARE(classPrefix("myHTTP_env"), "Myhttp");
+        QCOMPARE(classPrefix("env"), "Env");
+    }
+
+    void refusesABadNameWithASuggestion_data()
+    {
+        QTest::addColumn<QString>("name");
+        QTest::addColumn<QString>("suggestion");
+        for (const auto &[name, suggestion] : {std::pair("class", "class_env"),
+                                               {"9lives", "env_9lives"},
+                                               {"café", "cafe"},
+                                               {"_9x", "env_9x"},
+                                               {"../Up There", "up_there"},
+                                               {"a-b", "a_b"},
+                                               {"", "my_maze"},
+                                               {"maze\n", "maze"}})
+            QTest::newRow(name) << name << suggestion;
+    }
+
+    void refusesABadNameWithASuggestion()
+    {
+        QFETCH(QString, name);
+        QFETCH(QString, suggestion);
+        const QTemporaryDir parent;
+        VERIFY_CONTAINS(outcome(createProject(name, "grid", parent.filePath("in"))),
+                        "Try " + suggestion + '.');
+        QVERIFY(QDir(parent.path()).isEmpty());
+        QCOMPARE(outcome(checkProjectName(suggestion)), "ok");
+    }
+
+    void neverWritesIntoAFolderInUse()
+    {
+        const QTemporaryDir parent;
+        QVERIFY(writeFile(parent.filePath("maze/.notes"), "mine"));
+        VERIFY_CONTAINS(outcome(createProject("maze", "grid", parent.path())), "not empty");
+        QCOMPARE(filesBelow(parent.path()), QStringList{"maze/.notes"});
+    }
+
+    void opensFilesHoweverTheyAreSaved()
+    {
+        const QTemporaryDir folder;
+        QVERIFY(writeFile(folder.filePath("OpenEnv.YML"),
+                          "\xef\xbb\xbfName: maze\r\nversion: 1.10\r\ntasks: [a]\r\n"));
+        QVERIFY(writeFile(folder.filePath("Level.yml"), "map: SG"));
+        const Project project = Project::open(folder.path()).value();
+        QCOMPARE(project.name, "maze");
+        QCOMPARE(project.version, "1.10");
+        QCOMPARE(outcome(loadProject(project)), "ok");
+    }
+
+    void saysWhyAFolderDoesNotOpen()
+    {
+        const QTemporaryDir folder;
+        const auto opened = [&](const QByteArray &manifest) {
+            return outcome(writeFile(folder.filePath("openenv.yaml"), manifest).and_then([&] {
+                return Project::open(folder.path());
+            }));
+        };
+        VERIFY_CONTAINS(outcome(Project::open(folder.path())), "has no openenv.yaml");
+        VERIFY_CONTAINS(opened("name: py\napp: server.app:app"), "not a grid project");
+        VERIFY_CONTAINS(opened("envstudio: {kind: grid}"), "has no level.yaml");
+        VERIFY_CONTAINS(opened("name: a\nenvstudio:\n  format: 2"),
+                        "openenv.yaml:3: The file has format version 2");
+        VERIFY_CONTAINS(opened("name: [a"), "not valid YAML");
+    }
+
+    void readsTargets_data()
+    {
+        QTest::addColumn<QString>("text");
+        QTest::addColumn<QString>("expected");
+        const auto row = [](const char *text, const char *expected) {
+            QTest::newRow(text) << text << expected;
+        };
+        row("echo", "echo");
+        row("docker:reg:5000/a:b", "docker:reg:5000/a:b");
+        row("localhost:8000", "http://localhost:8000");
+        row(" WSS://Example.org/env/ws/ ", "https://example.org/env");
+        row("http://[::1]:8000/web", "http://[::1]:8000");
+        row(TESTS_DIR "/fixtures/format_1/level.yaml", TESTS_DIR "/fixtures/format_1");
+        row("Grid-World",
+            "\"Grid-World\" is not a built-in, a folder, a URL or docker:IMAGE. Did you mean grid_world?");
+        row("docker:--privileged", "An image's name must follow docker:, as in docker:openenv-my_maze.");
+        row("http://me:secret@example.org", "An address cannot carry a user, a password or a query.");
+    }
+
+    void readsTargets()
+    {
+        QFETCH(QString, text);
+        const Result<Target> target = Target::parse(text, namesOf(builtIns()));
+        QTEST(target ? target->text() : outcome(target), "expected");
+    }
+};
+
+REGISTER_TEST(ProjectTest);
+
+} // namespace es::testing
+
+#include "projecttest.moc"

@@ -1,0 +1,161 @@
+#include "tests/support/sessions.h"
+
+#include "core/studio/captions.h"
+#include "core/studio/shipsession.h"
+
+#include <QTcpServer>
+#include <QTemporaryDir>
+
+namespace es::testing {
+
+class WorkspaceTest : public QObject
+{
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> m_folder;
+    std::optional<Settings> m_settings;
+    std::optional<Workspace> m_workspace;
+
+    PlaySession &play() { return m_workspace->play(); }
+    bool isSettled() { return m_workspace->status() == Workspace::Status::Running && !play().isBusy(); }
+
+private slots:
+    void init()
+    {
+        m_folder.emplace();
+        m_settings.emplace(m_folder->filePath("settings.ini"));
+        m_workspace.emplace(*m_settings, builtIns(), 0);
+    }
+
+    void cleanup()
+    {
+        m_workspace.reset();
+        m_settings.reset();
+    }
+
+    void losesNoActionAndDropsThoseAfterTheEnd()
+    {
+        QVERIFY(m_workspace->open("grid_world"));
+        WAIT_UNTIL(isSettled());
+        QVERIFY(play().seed().has_value());
+        for (const char *move :
+             {"DOWN", "DOWN", "DOWN", "DOWN", "RIGHT", "RIGHT", "RIGHT", "RIGHT", "UP", "UP"})
+            play().step({{"action", move}});
+        WAIT_UNTIL(isSettled());
+        QCOMPARE(play().episode().stepCount(), 8);
+        QCOMPARE(rewardCaption(play().episode().returnAt(8)), "0.30");
+        play().setCursor(2);
+        QCOMPARE(jsonText({(*play().previousState())["agent_x"], (*play().shownState())["agent_x"]}),
+                 "[1,2]");
+    }
+
+    void aFailedOpenKeepsWhatWasOpen()
+    {
+        QVERIFY(m_workspace->open("grid_world"));
+        WAIT_UNTIL(isSettled());
+        QVERIFY(writeFile(m_folder->filePath("bad.yaml"), "map: S?"));
+        VERIFY_CONTAINS(outcome(m_workspace->open(m_folder->filePath("bad.yaml"))), "unknown symbol");
+        VERIFY_CONTAINS(
+            outcome(m_workspace->open(QCoreApplication::applicationDirPath() + "/probe_plugin.so")),
+            "Serve it with envhost");
+        QCOMPARE(m_workspace->title(), "grid_world");
+        QVERIFY(play().canStep());
+        QVERIFY(m_settings->recentTargets().isEmpty());
+    }
+
+    void aSaveReplaysTheEpisodeAndABrokenOneKeepsIt()
+    {
+        QVERIFY(m_workspace->createGridProject("maze", m_folder->path()));
+        WAIT_UNTIL(isSettled());
+        play().step({{"action", "RIGHT"}});
+        WAIT_UNTIL(isSettled());
+        const std::optional<std::uint64_t> seed = play().seed();
+
+        QVERIFY(writeFile(m_folder->filePath("maze/level.yaml"), "map: S?"));
+        WAIT_UNTIL(m_workspace->problem().has_value());
+        QCOMPARE(play().episode().stepCount(), 1);
+
+        QVERIFY(writeFile(m_folder->filePath("maze/level.yaml"), "map: SG"));
+        WAIT_UNTIL(play().episode().isDone());
+        QVERIFY(!m_workspace->problem());
+        QCOMPARE(play().seed(), seed);
+    }
+
+    void playsOnWhenItsPortIsTaken()
+    {
+        QTcpServer squatter;
+        QVERIFY(squatter.listen(QHostAddress::LocalHost));
+        m_workspace.emplace(*m_settings, builtIns(), squatter.serverPort());
+        QVERIFY(m_workspace->open("echo"));
+        WAIT_UNTIL(isSettled());
+        VERIFY_CONTAINS(m_workspace->problem()->message, "another program is using it");
+        QVERIFY(m_workspace->url().isEmpty());
+
+        squatter.close();
+        for (const char *target : {"grid_world", "echo"}) {
+            QVERIFY(m_workspace->open(target));
+            QVERIFY(!m_workspace->problem() && m_workspace->url().port() > 0);
+        }
+    }
+
+    void remembersShipChoicesForEachProject()
+    {
+        ShipSession shipping(*m_workspace);
+        QVERIFY(m_workspace->createGridProject("one", m_folder->path()));
+        shipping.setChoices({true, " example.org/me ", "v2", ""});
+        QVERIFY(m_workspace->createGridProject("two", m_folder->path()));
+        QVERIFY(shipping.needsRegistry());
+        QVERIFY(m_workspace->open(m_folder->filePath("one")));
+        QCOMPARE(shipping.plan()->remoteImage, "example.org/me/one:v2");
+    }
+
+    void readsTheSettingsOfFormat1()
+    {
+        QVERIFY(copyFile(TESTS_DIR "/fixtures/settings_1.ini", m_folder->filePath("old.ini")));
+        Settings settings(m_folder->filePath("old.ini"));
+        QCOMPARE(settings.recentTargets(), QStringList({"/projects/café, too", "http://127.0.0.1:8000"}));
+        Workspace workspace(settings, builtIns(), 0);
+        QVERIFY(workspace.reopenLast());
+        QCOMPARE(workspace.title(), "echo");
+    }
+
+    void leavesNewerSettingsAlone()
+    {
+        const QByteArray newer = "[General]\nformat=2\nrecent=a\n";
+        QVERIFY(writeFile(m_folder->filePath("new.ini"), newer));
+        {
+            Settings settings(m_folder->filePath("new.ini"));
+            QCOMPARE(settings.problem()->code, ErrorCode::NewerFormat);
+            settings.addRecentTarget("b");
+            QCOMPARE(settings.recentTargets(), QStringList{"b"});
+        }
+        QCOMPARE(readFile(m_folder->filePath("new.ini")).value(), newer);
+    }
+
+    void drawsOnlyGridsThatMakeSense()
+    {
+        QVERIFY(gridScene(json(R"({"agent_x":0,"agent_y":1,"grid":[["floor","goal"]]})")));
+        for (const char *grid :
+             {R"([["floor"]])", R"([["floor","goal"],["wall"]])", "[[0,1]]", R"(["ab"])", "[]", "[[]]"})
+            QVERIFY2(!gridScene(json(compose(R"({"agent_x":0,"agent_y":1,"grid":%1})", grid))), grid);
+    }
+
+    void findsDirectionsByShape()
+    {
+        const auto directions = [](const char *schema) {
+            return directionsOf(SchemaDocument::compile(json(schema))->root());
+        };
+        const auto referenced = directions(
+            R"({"properties":{"go":{"$ref":"\u0023/$defs/d"}},"$defs":{"d":{"enum":["left","stay","right","up","down"]}}})");
+        QCOMPARE(jsonText(referenced->actions[2]), R"({"go":"left"})");
+        QVERIFY(!referenced->areAllActions);
+        QVERIFY(!directions(
+            R"({"properties":{"go":{"enum":["left","right","up","down"]}},"required":["go","speed"]})"));
+    }
+};
+
+REGISTER_TEST(WorkspaceTest);
+
+} // namespace es::testing
+
+#include "workspacetest.moc"

@@ -1,0 +1,3 @@
+#include "probe.h"
+
+ENVSTUDIO_PLUGIN(probe::Probe)

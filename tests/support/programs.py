@@ -1,0 +1,98 @@
+"""Runs our programs and the reference server."""
+
+import contextlib
+import json
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.error
+import urllib.request
+from pathlib import Path
+
+ROOT = Path(__file__).parents[2]
+BIN = ROOT / "build" / "bin"
+PROBE = str(BIN / "probe_plugin.so")
+
+# Far longer than anything takes: tests wait for conditions, and this only ends a hang.
+PATIENCE = 120
+
+direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+
+
+def run(*command, timeout=PATIENCE, env=None, **options):
+    return subprocess.run(
+        [str(word) for word in command],
+        capture_output=True,
+        text=True,
+        timeout=timeout,
+        env={**os.environ, **(env or {})},
+        **options,
+    )
+
+
+def envctl(*arguments, **options):
+    return run(BIN / "envctl", *arguments, **options)
+
+
+def succeeded(process):
+    assert process.returncode == 0, process.stdout + process.stderr
+    return process.stdout.strip()
+
+
+def replies(process):
+    return [json.loads(line) for line in succeeded(process).splitlines()]
+
+
+def wait_until(condition, what):
+    deadline = time.monotonic() + PATIENCE
+    while not (result := condition()):
+        assert time.monotonic() < deadline, f"gave up waiting for {what}"
+        time.sleep(0.02)
+    return result
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def answers(url):
+    try:
+        direct.open(url, timeout=5).close()
+    except urllib.error.HTTPError:
+        return True
+    except OSError:
+        return False
+    return True
+
+
+@contextlib.contextmanager
+def started(*command, env=None, **options):
+    words = [str(word) for word in command]
+    with subprocess.Popen(words, text=True, env={**os.environ, **(env or {})}, **options) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
+@contextlib.contextmanager
+def listening(port, *command, **options):
+    url = f"http://127.0.0.1:{port}"
+    with started(*command, **options) as process:
+        wait_until(lambda: process.poll() is not None or answers(url + "/health"), url)
+        assert process.poll() is None, f"{command} ended with {process.returncode}"
+        yield url
+
+
+def our_server(target, *flags, **options):
+    port = free_port()
+    return listening(port, BIN / "envhost", target, "--port", port, *flags, **options)
+
+
+def reference_server(name, sessions=100):
+    port = free_port()
+    return listening(port, sys.executable, Path(__file__).with_name("reference.py"), name, port, sessions)

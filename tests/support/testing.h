@@ -1,0 +1,67 @@
+#pragma once
+
+#include "app/host/builtins.h"
+#include "core/base/files.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+
+#include <QTest>
+
+#include <functional>
+#include <memory>
+#include <vector>
+
+namespace es::testing {
+
+using TestFactory = std::function<std::unique_ptr<QObject>()>;
+std::vector<TestFactory> &registeredTests();
+
+/// Lets one program hold many test classes, since every further program costs a parse of Qt.
+/// The moc of Qt 6.4 misreads a raw string that holds # or \", so JSON in tests spells those \u0023 and
+/// \u0022. test_tooling.py fails if a test function goes missing that way.
+#define REGISTER_TEST(Class)                                                                                 \
+    [[maybe_unused]] static const bool registered##Class =                                                   \
+        (es::testing::registeredTests().emplace_back([] { return std::make_unique<Class>(); }), true)
+
+/// Far longer than anything takes: tests wait for conditions, and this only ends a hang.
+inline constexpr int patience = 60'000;
+
+#define WAIT_UNTIL(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, es::testing::patience)
+#define WAIT_FOR_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, es::testing::patience)
+
+/// Checks that `text` holds `part`, and shows the text if not.
+#define VERIFY_CONTAINS(text, part)                                                                          \
+    do {                                                                                                     \
+        const QString whole = (text);                                                                        \
+        QVERIFY2(whole.contains(part), qPrintable(whole));                                                   \
+    } while (false)
+
+inline Json json(const QString &text)
+{
+    return parseJson(text).value();
+}
+
+/// The error's place, message and hint, or "ok".
+template<typename T>
+QString outcome(const Result<T> &result)
+{
+    return result ? QString("ok") : (result.error().summary() + ' ' + result.error().hint).trimmed();
+}
+
+inline SharedEnvironment builtIn(const QString &name)
+{
+    return loadNative({Target::Kind::BuiltIn, name}, builtIns()).value();
+}
+
+/// Calls `start` with a callback, and runs the event loop until that has been called.
+template<typename T>
+Result<T> await(const auto &start)
+{
+    const auto result = std::make_shared<std::optional<Result<T>>>();
+    start([result](Result<T> value) { result->emplace(std::move(value)); });
+    if (!QTest::qWaitFor([&] { return result->has_value(); }, patience))
+        return fail(ErrorCode::TimedOut, "The test's callback never ran.");
+    return std::move(**result);
+}
+
+} // namespace es::testing

@@ -1,0 +1,38 @@
+#include "testing.h"
+
+#include "app/host/commandline.h"
+
+#ifdef QT_WIDGETS_LIB
+#include <QApplication>
+using Application = QApplication;
+#else
+using Application = QCoreApplication;
+#endif
+
+std::vector<es::testing::TestFactory> &es::testing::registeredTests()
+{
+    static std::vector<TestFactory> tests;
+    return tests;
+}
+
+// Usage: PROGRAM [TestClass [Qt Test arguments]]
+int main(int argc, char **argv)
+{
+    // After a crash, Qt Test would attach a debugger, which can hang the run.
+    qputenv("QTEST_DISABLE_STACK_DUMP", "1");
+    const Application application(argc, argv);
+    es::cli::silenceQt();
+    QStringList arguments = Application::arguments();
+    const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : QString();
+
+    int ran = 0;
+    int failed = 0;
+    for (const es::testing::TestFactory &create : es::testing::registeredTests()) {
+        const std::unique_ptr<QObject> test = create();
+        if (!only.isEmpty() && !QString(test->metaObject()->className()).endsWith(only))
+            continue;
+        ++ran;
+        failed += QTest::qExec(test.get(), arguments) == 0 ? 0 : 1;
+    }
+    return ran > 0 && failed == 0 ? 0 : 1;
+}

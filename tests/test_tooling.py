@@ -1,0 +1,99 @@
+"""The project's own scripts, and what keeps the other tests honest."""
+
+import re
+import shutil
+import sys
+
+import pytest
+
+from support.programs import BIN, ROOT, envctl, replies, run, succeeded
+
+
+@pytest.mark.parametrize(
+    ("file", "line", "allowed"),
+    [
+        ("core/ship/a.cpp", '#include "core/base/json.h"', True),
+        ("core/base/a.cpp", '#include "core/schema/schema.h"', False),
+        ("core/base/a.cpp", '#include "../schema/schema.h"', False),
+        ("core/base/a.cpp", "#include <core/schema/schema.h>", False),
+        ("core/studio/a.h", '#include "widgets/theme/theme.h"', False),
+        ("envs/echo/a.cpp", "#include <QString>", False),
+        ("envs/sdk/a.h", "#include <nlohmann/json.hpp>", False),
+        ("core/unknown/a.cpp", "", False),
+    ],
+)
+def test_the_layer_check_follows_the_arrows(tmp_path, file, line, allowed):
+    for path, text in [("core/schema/schema.h", ""), (file, line)]:
+        (tmp_path / path).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / path).write_text(text)
+    check = run(sys.executable, ROOT / "scripts" / "check_layers.py", tmp_path)
+    assert (check.returncode, file in check.stderr) == ((0, False) if allowed else (1, True))
+
+
+def test_every_cpp_test_function_is_in_a_program():
+    listed = "".join(succeeded(run(program, "-functions")) + "\n" for program in BIN.glob("*_tests")).split()
+    for source in (ROOT / "tests").rglob("*test.cpp"):
+        slots = re.findall(
+            r"^    void (\w+)\(\)", source.read_text().split("private slots:")[1], re.MULTILINE
+        )
+        assert slots, source
+        for slot in slots:
+            assert f"{slot}()" in listed or slot in ("init", "cleanup") or slot.endswith("_data"), source
+
+
+def test_the_manuals_plugin_builds_with_the_sdk_alone_and_plays(tmp_path):
+    (tmp_path / "coin.cpp").write_text(
+        re.search(r"```cpp\n(.*?)```", (ROOT / "docs" / "sdk.md").read_text(), re.DOTALL)[1]
+    )
+    flags = [
+        "-std=c++20",
+        "-Wall",
+        "-Wextra",
+        "-Werror",
+        "-shared",
+        "-fPIC",
+        "-MD",
+        "-I",
+        ROOT / "envs/sdk/include",
+    ]
+    succeeded(run("g++", *flags, "coin.cpp", "-o", "coin.so", cwd=tmp_path))
+    assert not re.search("json|/qt", (tmp_path / "coin.d").read_text(), re.IGNORECASE)
+    last = replies(
+        envctl("play", tmp_path / "coin.so", "--seed", 1, "--action", '{"call": "heads", "stake": 2}')
+    )[1]
+    assert (last["reward"], last["done"]) == (2 if last["observation"]["shown"] == "heads" else -2, True)
+
+
+def test_the_manuals_level_plays(tmp_path):
+    (tmp_path / "level.yaml").write_text(
+        re.search(r"```yaml\n(.*?)```", (ROOT / "docs" / "levels.md").read_text(), re.DOTALL)[1]
+    )
+    assert len(replies(envctl("play", tmp_path / "level.yaml", "--action", '{"action": "UP"}'))) == 2
+
+
+def test_dev_run_without_a_display_points_to_envctl():
+    process = run(
+        ROOT / "dev", "run", env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": ""}, timeout=900
+    )
+    assert (process.returncode, "no display" in process.stderr, "envctl --help" in process.stderr) == (
+        1,
+        True,
+        True,
+    )
+
+
+def test_dev_names_and_installs_only_what_is_missing(tmp_path):
+    for file in ("dev", "scripts/dependencies.sh"):
+        (tmp_path / file).parent.mkdir(exist_ok=True)
+        shutil.copy(ROOT / file, tmp_path / file)
+    (tmp_path / "packaging").mkdir()
+    listed = "apt host g++\napt host absent-one\napt desktop absent-two sh\napt lint absent-three\n"
+    (tmp_path / "packaging" / "dependencies.txt").write_text(listed)
+    # Stand-ins, because a test must not change the machine.
+    for name, script in [("apt-get", 'echo "apt-get $*" >&2'), ("sudo", 'exec "$@"'), ("cmake", "")]:
+        (tmp_path / name).write_text(f"#!/bin/sh\n{script}\n")
+        (tmp_path / name).chmod(0o755)
+    process = run(tmp_path / "dev", "build", env={"PATH": f"{tmp_path}:/usr/bin:/bin"})
+    assert process.returncode == 0, process.stderr
+    assert re.search(r"^Installing( with sudo)?: absent-one$", process.stderr, re.MULTILINE)
+    assert re.search(r"^apt-get .*install .*=0 absent-one$", process.stderr, re.MULTILINE)

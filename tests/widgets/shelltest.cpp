@@ -1,0 +1,221 @@
+#include "tests/support/desktop.h"
+
+#include <QClipboard>
+#include <QComboBox>
+#include <QSplitter>
+#include <QTemporaryDir>
+
+#include <cmath>
+
+namespace es::testing {
+
+class ShellTest : public QObject
+{
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> m_folder;
+
+    static QString mode(const Desktop &desktop)
+    {
+        for (const char *name : {"Home", "Play", "Ship"}) {
+            if (desktop.get<QAbstractButton>(compose("%1 mode", name))->isChecked())
+                return name;
+        }
+        return {};
+    }
+
+    /// As WCAG defines it.
+    static double contrast(const QColor &one, const QColor &other)
+    {
+        const auto luminance = [](const QColor &color) {
+            const auto linear = [](double part) {
+                return part <= 0.04045 ? part / 12.92 : std::pow((part + 0.055) / 1.055, 2.4);
+            };
+            return 0.2126 * linear(color.redF()) + 0.7152 * linear(color.greenF())
+                   + 0.0722 * linear(color.blueF()) + 0.05;
+        };
+        return std::max(luminance(one), luminance(other)) / std::min(luminance(one), luminance(other));
+    }
+
+private slots:
+    void init() { m_folder.emplace(); }
+
+    void emptyModesSayWhatToDo()
+    {
+        const Desktop desktop(m_folder->path());
+        QCOMPARE(desktop.window.windowTitle(), "EnvStudio");
+        QCOMPARE(mode(desktop), "Home");
+        desktop.click("Ship mode");
+        QVERIFY(desktop.find("New grid project…"));
+        desktop.click("Play mode");
+        desktop.click("Go to Home");
+        QCOMPARE(mode(desktop), "Home");
+    }
+
+    void thePaletteFindsAndRunsCommands()
+    {
+        Desktop desktop(m_folder->path());
+        Desktop::press(Qt::Key_K, Qt::ControlModifier);
+        Desktop::type("move");
+        QVERIFY2(desktop.column("Commands").isEmpty(), "a command that cannot run is not offered");
+        Desktop::press(Qt::Key_Escape);
+
+        desktop.runCommand("world play");
+        WAIT_UNTIL(desktop.isReady());
+        QCOMPARE(desktop.window.windowTitle(), "grid_world – EnvStudio");
+        Desktop::press(Qt::Key_1, Qt::ControlModifier);
+        desktop.runCommand("move down");
+        QCOMPARE(mode(desktop), "Play");
+        WAIT_FOR_EQUAL(desktop.read("Step"), "1");
+    }
+
+    void bothThemesAreReadable()
+    {
+        Desktop desktop(m_folder->path());
+        for (const bool dark : {true, false}) {
+            desktop.runCommand(dark ? "theme dark" : "theme light");
+            const theme::Colors &colors = theme::colors();
+            QCOMPARE(colors.canvas.lightness() < 128, dark);
+            QCOMPARE(desktop.window.grab().toImage().pixelColor(desktop.window.width() / 2, 600),
+                     colors.canvas);
+            for (const QColor &surface :
+                 {colors.canvas, colors.panel, colors.changed, colors.selection, colors.control})
+                QVERIFY(contrast(colors.text, surface) >= 7 && contrast(colors.quiet, surface) >= 4.5);
+            QVERIFY(contrast(colors.good, colors.goodSurface) >= 4.5
+                    && contrast(colors.bad, colors.badSurface) >= 4.5);
+        }
+    }
+
+    void aNewProjectIsCheckedAsItIsTyped()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.click("New grid project…");
+        Desktop::activate(desktop.get("Name")->window());
+        Desktop::type("my maze");
+        VERIFY_CONTAINS(desktop.read("New project problem"), "Try my_maze");
+        QVERIFY(!desktop.get("Create")->isEnabled());
+        desktop.fill("Create in", m_folder->path());
+        desktop.fill("Name", "my_maze");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.isReady());
+        QCOMPARE(mode(desktop), "Play");
+        QVERIFY(QFile::exists(m_folder->filePath("my_maze/level.yaml")));
+    }
+
+    void aProjectIsOpenedFromTheDialog()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.click("Open a project…");
+        WAIT_UNTIL(QApplication::activeModalWidget());
+        Desktop::activate(QApplication::activeModalWidget());
+        Desktop::type(TESTS_DIR "/fixtures/format_1");
+        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
+        WAIT_FOR_EQUAL(desktop.workspace.title(), "format_1");
+    }
+
+    void aTargetThatCannotOpenIsExplainedOnHome()
+    {
+        const Desktop desktop(m_folder->path(), m_folder->path());
+        QCOMPARE(mode(desktop), "Home");
+        VERIFY_CONTAINS(desktop.read("Open problem"), "has no openenv.yaml");
+    }
+
+    void layoutModeAndRecentTargetsSurviveARestart()
+    {
+        QList<int> sizes;
+        {
+            Desktop desktop(m_folder->path());
+            desktop.createProject("maze", m_folder->path());
+            WAIT_UNTIL(desktop.isReady());
+            auto *columns = desktop.window.findChild<QSplitter *>("playColumns");
+            columns->setSizes({400, 500, 400});
+            sizes = columns->sizes();
+            desktop.runCommand("theme dark");
+            desktop.click("Ship mode");
+            QVERIFY(desktop.window.close());
+        }
+        theme::apply(theme::Scheme::Light);
+        Desktop desktop(m_folder->path());
+        QCOMPARE(desktop.workspace.title(), "maze");
+        QCOMPARE(mode(desktop), "Ship");
+        QVERIFY(theme::colors().canvas.lightness() < 128);
+        desktop.click("Play mode");
+        WAIT_FOR_EQUAL(desktop.window.findChild<QSplitter *>("playColumns")->sizes().first(), sizes.first());
+
+        desktop.runCommand("play echo");
+        desktop.click("Home mode");
+        QCOMPARE(desktop.column("Recent"), QStringList{"maze"});
+        QTest::mouseClick(desktop.get<QAbstractItemView>("Recent")->viewport(), Qt::LeftButton, {}, {10, 10});
+        QCOMPARE(desktop.workspace.title(), "maze");
+    }
+
+    void shipAsksForARegistryAndGivesTheCommand()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->filePath("my projects"));
+        desktop.click("Ship");
+        VERIFY_CONTAINS(desktop.read("Ship outcome"), "Name the registry");
+        QVERIFY(desktop.column("Files in the build").contains("level.yaml"));
+        Desktop::type("example.org/me");
+        desktop.click("Copy as command");
+        QCOMPARE(QGuiApplication::clipboard()->text(), compose("envctl push '%1' --registry example.org/me",
+                                                               m_folder->filePath("my projects/maze")));
+    }
+
+    void shipWithoutDockerSaysHowToGetIt()
+    {
+        const QByteArray path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+        qputenv("PATH", m_folder->path().toUtf8());
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        desktop.click("Ship mode");
+        desktop.fill("Registry", "example.org");
+        desktop.click("Ship");
+        WAIT_UNTIL(desktop.read("Stages").startsWith("Prepare the build: failed"));
+        VERIFY_CONTAINS(desktop.read("Ship outcome"),
+                        "Docker is not installed.\nOn Debian, run: sudo apt install docker.io");
+    }
+
+    void everyControlHasANameATipAndAKeyboardRoute_data()
+    {
+        QTest::addColumn<QString>("target");
+        for (const QString &target : namesOf(builtIns()) + QStringList{TESTS_DIR "/fixtures/format_1"})
+            QTest::newRow(qPrintable(target.section('/', -1))) << target;
+    }
+
+    void everyControlHasANameATipAndAKeyboardRoute()
+    {
+        QFETCH(QString, target);
+        Desktop desktop(m_folder->path(), target);
+        WAIT_UNTIL(desktop.isReady());
+        for (const char *name : {"Play mode", "Ship mode", "Home mode"}) {
+            desktop.click(name);
+            QSet<const QWidget *> reached;
+            for (int presses = 0; presses < 60; ++presses) {
+                Desktop::press(Qt::Key_Tab);
+                reached.insert(QApplication::focusWidget());
+            }
+            for (const QWidget *widget : desktop.window.findChildren<QWidget *>()) {
+                const bool isControl = widget->inherits("QPushButton") || widget->inherits("QLineEdit")
+                                       || widget->inherits("QComboBox");
+                if (!widget->isVisible() || !widget->isEnabled()
+                    || !(isControl || widget->inherits("QTreeView")))
+                    continue;
+                const QByteArray which =
+                    widget->metaObject()->className() + (' ' + widget->accessibleName()).toUtf8();
+                QVERIFY2(!widget->accessibleName().isEmpty() && (!isControl || !widget->toolTip().isEmpty()),
+                         which);
+                QVERIFY2(reached.contains(widget), which);
+            }
+            const QSize needed = desktop.window.minimumSizeHint();
+            QVERIFY(needed.width() <= 1280 && needed.height() <= 660);
+        }
+    }
+};
+
+REGISTER_TEST(ShellTest);
+
+} // namespace es::testing
+
+#include "shelltest.moc"
