@@ -7,6 +7,7 @@
 #include <limits>
 #include <sys/epoll.h>
 #include <sys/eventfd.h>
+#include <thread>
 #include <unistd.h>
 
 namespace es::platform {
@@ -52,7 +53,7 @@ bool EpollDispatcher::processEvents(QEventLoop::ProcessEventsFlags flags)
     applyChangedWatches();
 
     std::array<epoll_event, 256> ready;
-    const int count = epoll_wait(m_epoll, ready.data(), static_cast<int>(ready.size()), timeout);
+    const int count = wait(ready, timeout);
     for (int index = 0; index < count; ++index) {
         if (ready[index].data.fd == m_wakeUp) {
             eventfd_t ignored = 0;
@@ -63,6 +64,28 @@ bool EpollDispatcher::processEvents(QEventLoop::ProcessEventsFlags flags)
         }
     }
     return fireTimers() || count > 0;
+}
+
+// Waking a sleeping core takes longer than a step does. So while requests follow each other closely, and
+// only then, the thread looks out for the next one for a moment before it sleeps.
+int EpollDispatcher::wait(std::span<epoll_event> ready, int timeout)
+{
+    constexpr std::chrono::microseconds moment(100);
+    const auto poll = [&](int milliseconds) {
+        return epoll_wait(m_epoll, ready.data(), static_cast<int>(ready.size()), milliseconds);
+    };
+    const Clock::time_point began = Clock::now();
+    int count = 0;
+    while (count == 0 && timeout != 0 && m_lastWaitWasBrief && Clock::now() - began < moment) {
+        count = poll(0);
+        // Lets the client run, if it shares this core.
+        if (count == 0)
+            std::this_thread::yield();
+    }
+    if (count == 0)
+        count = poll(timeout);
+    m_lastWaitWasBrief = count > 0 && Clock::now() - began < moment;
+    return count;
 }
 
 void EpollDispatcher::notify(int descriptor, quint32 events)

@@ -6,6 +6,8 @@
 #include <atomic>
 #include <chrono>
 #include <set>
+#include <span>
+#include <sys/epoll.h>
 #include <unordered_map>
 #include <vector>
 
@@ -52,11 +54,13 @@ private:
     };
 
     void applyChangedWatches();
+    int wait(std::span<epoll_event> ready, int timeout);
     void notify(int descriptor, quint32 events);
     bool fireTimers();
 
     int m_epoll;
     int m_wakeUp;
+    bool m_lastWaitWasBrief = false;
     std::atomic_bool m_wakeUpPending = false;
     std::atomic_bool m_interrupted = false;
     std::unordered_map<int, Watch> m_watches;
