@@ -7,7 +7,7 @@ target_link_libraries(probe_plugin PRIVATE EnvStudio::Sdk)
 set_target_properties(probe_plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
 add_executable(wsload bench/wsload.c)
-set_target_properties(wsload PROPERTIES C_STANDARD 11 UNITY_BUILD OFF)
+set_target_properties(wsload PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
 
 # envstudio_tests(NAME LAYER SOURCES...) is one program that holds many test classes.
 function(envstudio_tests name layer)

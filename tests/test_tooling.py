@@ -31,14 +31,13 @@ def test_the_layer_check_follows_the_arrows(tmp_path, file, line, allowed):
 
 
 def test_every_cpp_test_function_is_in_a_program():
-    listed = "".join(succeeded(run(program, "-functions")) + "\n" for program in BIN.glob("*_tests")).split()
     for source in (ROOT / "tests").rglob("*test.cpp"):
-        slots = re.findall(
-            r"^    void (\w+)\(\)", source.read_text().split("private slots:")[1], re.MULTILINE
-        )
-        assert slots, source
-        for slot in slots:
-            assert f"{slot}()" in listed or slot in ("init", "cleanup") or slot.endswith("_data"), source
+        text = source.read_text()
+        name = re.search(r"REGISTER_TEST\((\w+)\)", text)[1]
+        listed = "".join(run(program, name, "-functions").stdout for program in BIN.glob("*_tests"))
+        slots = re.findall(r"^    void (\w+\(\))", text.split("private slots:")[1], re.MULTILINE)
+        tests = [slot for slot in slots if slot not in ("init()", "cleanup()") and "_data" not in slot]
+        assert listed.split() == tests != [], source
 
 
 def test_the_manuals_plugin_builds_with_the_sdk_alone_and_plays(tmp_path):

@@ -24,6 +24,16 @@ QString tooDeep()
     return compose("The YAML is nested deeper than the limit of %1 levels.", limits::nesting);
 }
 
+QString syntaxHint(const QString &text)
+{
+    static const QRegularExpression tabIndent("^ *\t", QRegularExpression::MultilineOption);
+    if (text.trimmed().startsWith("```"))
+        return "Remove the lines of ``` that came with it from Markdown.";
+    if (text.contains(tabIndent))
+        return "Indent with spaces: YAML does not allow tabs there.";
+    return "Check the indentation and the quotes near that line.";
+}
+
 } // namespace
 
 YamlValue::YamlValue(const YAML::Node &node, QString name, QString path, int line)
@@ -34,7 +44,9 @@ YamlValue::YamlValue(const YAML::Node &node, QString name, QString path, int lin
 Result<YamlValue> YamlValue::parse(const QString &text, const QString &path)
 {
     try {
-        const YamlValue root(YAML::Load(text.toStdString()), "The file", path, 0);
+        // Text copied from a web page has no-break spaces, which look like spaces and are not to YAML.
+        YamlValue root(YAML::Load(QString(text).replace(QChar::Nbsp, ' ').toStdString()), "The file", path,
+                       0);
         if (!root.isMap()) {
             return root.complaint(root.exists()
                                       ? "The file should hold keys and values, such as \"version: 1\"."
@@ -45,11 +57,8 @@ Result<YamlValue> YamlValue::parse(const QString &text, const QString &path)
     } catch (const YAML::DeepRecursion &exception) {
         return fail(ErrorCode::InvalidInput, tooDeep(), {}, placeAt(path, exception.mark.line));
     } catch (const YAML::Exception &exception) {
-        static const QRegularExpression tabIndent("^ *\t", QRegularExpression::MultilineOption);
         return fail(ErrorCode::InvalidInput, compose("This is not valid YAML: %1.", exception.msg),
-                    text.contains(tabIndent) ? "Indent with spaces: YAML does not allow tabs there."
-                                             : "Check the indentation and the quotes near that line.",
-                    placeAt(path, std::max(0, exception.mark.line)));
+                    syntaxHint(text), placeAt(path, std::max(0, exception.mark.line)));
     }
 }
 

@@ -122,8 +122,10 @@ Answer<ToolOutcome> Session::callTool(const std::string &name, Json arguments)
     if (!data)
         return refuse("EXECUTION_ERROR",
                       "The tool's result cannot be sent. " + data.error().message.toStdString());
-    const ToolOutcome outcome{std::move(*data)};
-    return record(call, dumpJson(outcome.observation(name))).map([&](const StepResult &) { return outcome; });
+    ToolOutcome outcome{std::move(*data)};
+    return record(call, dumpJson(outcome.observation(name))).map([&](const StepResult &) {
+        return std::move(outcome);
+    });
 }
 
 Answer<> Session::beginIfNeeded()

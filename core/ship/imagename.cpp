@@ -24,7 +24,7 @@ QString legalComponent(const QString &name)
 
 QString defaultImageName(const QString &folder)
 {
-    const QString name = folder.section('/', -1);
+    QString name = folder.section('/', -1);
     return "openenv-" + legalComponent(name.endsWith("_env") ? name.chopped(4) : name);
 }
 

@@ -67,7 +67,7 @@ private slots:
         QVERIFY(rc::check([](double number, std::int64_t integer, const std::vector<std::uint16_t> &codes) {
             std::u32string codePoints;
             for (const std::uint16_t code : codes)
-                codePoints += code < 0xd800 ? code : code + 0x10000;
+                codePoints += static_cast<char32_t>(code < 0xd800 ? code : code + 0x10000);
             const std::string text = "a" + QString::fromStdU32String(codePoints).toStdString();
             JsonWriter out;
             out.beginList();

@@ -116,8 +116,7 @@ private slots:
         python.setProcessChannelMode(QProcess::MergedChannels);
         python.start(qEnvironmentVariable("TEST_PYTHON"), {"-c", QGuiApplication::clipboard()->text()});
         QVERIFY(python.waitForFinished(patience));
-        const QString output = python.readAll();
-        VERIFY_CONTAINS(output, printed);
+        VERIFY_CONTAINS(python.readAll(), printed);
         QCOMPARE(python.exitCode(), 0);
     }
 };

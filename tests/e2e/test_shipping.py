@@ -41,7 +41,7 @@ def image(tmp_path_factory, base_image, unique):
 
 def failed_with(process, *phrases):
     assert process.returncode == 1, process.stderr
-    ending = process.stderr[process.stderr.rindex("error: ") :]
+    ending = ("\n" + process.stderr).rsplit("\nerror: ", 1)[1]
     for phrase in phrases:
         assert phrase in ending
 

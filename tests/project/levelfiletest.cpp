@@ -47,6 +47,7 @@ private slots:
         QTest::newRow("CRLF") << with("\n", "\r\n");
         QTest::newRow("CR") << with("\n", "\r");
         QTest::newRow("trailing space") << with("\n", "  \n");
+        QTest::newRow("no-break spaces") << with(" ", "\u00a0");
         QTest::newRow("blank lines") << with("\n", "\n\n");
         QTest::newRow("no last newline") << clean.trimmed().toUtf8();
         QTest::newRow("upper case") << clean.toUpper().toUtf8();
@@ -90,6 +91,7 @@ private slots:
         row("map: SG\ntiles:\n  ab: {kind: wall}", "f:3: \"ab\" cannot be a tile's symbol");
         row("map: SG\ntiles:\n  x: {kind: lava}", "f:3: The tile \"x\" has no known kind");
         row("map: SG\nrewards:\n\tgoal: 1", "Indent with spaces");
+        row("```yaml\nmap: SG\n```\n", "Remove the lines of ```");
         row("version: 2\nportals: []",
             "f:1: The file has format version 2, and this EnvStudio reads only up to 1");
         row("map: " + QString(128, '[') + QString(128, ']'), "nested deeper than the limit of 128 levels");

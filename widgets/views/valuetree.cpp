@@ -90,7 +90,7 @@ void ValueTree::drawRow(QPainter *painter, const QStyleOptionViewItem &option, c
             text, side == Qt::AlignLeft ? Qt::ElideRight : Qt::ElideMiddle, mostWidth);
         const int used = fontMetrics().horizontalAdvance(shown) + theme::gap;
         painter->setPen(color);
-        painter->drawText(free, side | Qt::AlignVCenter, shown);
+        painter->drawText(free, static_cast<int>(side | Qt::AlignVCenter), shown);
         free.adjust(side == Qt::AlignLeft ? used : 0, 0, side == Qt::AlignLeft ? 0 : -used, 0);
     };
 
