@@ -11,7 +11,7 @@ namespace {
 struct InitFlags
 {
     std::string name;
-    std::string templateName = "python";
+    std::string templateName;
     std::string parentFolder = ".";
 };
 

@@ -84,11 +84,22 @@ private:
         m_client = m_runner->createClient(this);
         m_client->setReplyTime(m_replyTime);
         m_client->open([this](const Result<Description> &opened) {
-            if (opened)
-                m_client->reset(m_resetArguments, std::bind_front(&Playthrough::onReply, this));
-            else
-                finish(report(opened.error()));
+            if (!opened)
+                return finish(report(opened.error()));
+            warnOfUnknownArguments(member(member(opened->schemas, "reset"), "properties"));
+            m_client->reset(m_resetArguments, std::bind_front(&Playthrough::onReply, this));
         });
+    }
+
+    /// Servers ignore these, so a misspelt one would otherwise go unnoticed.
+    void warnOfUnknownArguments(const Json &published) const
+    {
+        for (const auto &argument : m_resetArguments.items()) {
+            if (published.is_object() && !hasMember(published, argument.key()))
+                printProgress(
+                    compose("warning: The environment has no reset argument \"%1\", and ignores it.",
+                            argument.key()));
+        }
     }
 
     void onReply(Result<Json> reply)

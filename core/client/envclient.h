@@ -33,7 +33,7 @@ class EnvClient : public QObject
     Q_OBJECT
 
 public:
-    /// Must succeed before the calls below.
+    /// Must succeed before the calls below. Calling it again only gives the description again.
     virtual void open(Callback<Description> done) = 0;
 
     /// These two give {"observation", "reward", "done"}, and "metadata" if there is any.

@@ -37,6 +37,8 @@ WebSocketClient::~WebSocketClient()
 void WebSocketClient::open(Callback<Description> done)
 {
     m_opened = std::move(done);
+    if (m_socket.isValid())
+        return finishOpening(m_description);
     fetch("/schema", m_description.schemas,
           [this] { fetch("/metadata", m_description.metadata, [this] { openSocket(); }); });
 }
@@ -91,8 +93,10 @@ void WebSocketClient::onDisconnected()
     }
     // Qt gives this code both when the server refuses our message and when we refuse its reply.
     const bool tooLarge = m_socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData;
-    const QString reason =
-        m_socket.closeReason().isEmpty() ? QString() : compose(" (%1)", m_socket.closeReason());
+    // Qt 6.4 takes the code of a restarting server, 1012, for a protocol error and makes up a reason.
+    const bool hasReason = !m_socket.closeReason().isEmpty()
+                           && m_socket.closeCode() != QWebSocketProtocol::CloseCodeProtocolError;
+    const QString reason = hasReason ? compose(" (%1)", m_socket.closeReason()) : QString();
     endSession({ErrorCode::Disconnected,
                 compose("The connection to %1 was closed%2.", m_url.authority(), reason),
                 tooLarge ? compose("Replies are limited to %1, and servers limit what they take.",

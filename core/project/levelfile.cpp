@@ -111,6 +111,9 @@ private:
 
     Result<> readMap(const YamlValue &map)
     {
+        if (map.isBareTextBelowKey())
+            return map.complaint("The map needs a | after \"map:\".",
+                                 "Without it, YAML joins rows and takes # for a comment.");
         for (const YamlValue &row : map.isList() ? map.children() : std::vector<YamlValue>()) {
             if (row.text().trimmed().isEmpty())
                 return row.complaint("This row of the map is empty.",
@@ -150,9 +153,8 @@ private:
                 m_level.tiles.push_back(standard(Kind::Floor));
                 m_level.starts.push_back({m_level.rows, column});
             } else if (QChar::isSpace(symbol)) {
-                return source.complaint(
-                    compose("The map has a space at column %1.", column + 1),
-                    "Write floor as a dot with nothing between cells, and begin with \"map: |\".", linesDown);
+                return source.complaint(compose("The map has a space at column %1.", column + 1),
+                                        "Write floor as a dot with nothing between cells.", linesDown);
             } else {
                 return source.complaint(
                     compose("The map has the unknown symbol \"%1\" at column %2.",

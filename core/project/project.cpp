@@ -12,8 +12,13 @@ Result<Project> Project::open(const QString &folder)
 {
     Project project;
     project.folder = absolutePath(folder);
-    if (!QFileInfo(project.folder).isDir())
-        return fail(ErrorCode::NotFound, "There is no such folder.", {}, project.folder);
+    if (!QFileInfo(project.folder).isDir()) {
+        return fail(ErrorCode::NotFound,
+                    QFileInfo::exists(project.folder) ? "This is not a folder." : "There is no such folder.",
+                    "Name a project's folder. A built-in is not one; make a project with: envctl init NAME "
+                    "--template grid",
+                    project.folder);
+    }
     project.manifestPath = findManifest(project.folder);
     if (project.manifestPath.isEmpty()) {
         return fail(ErrorCode::NotFound, "This folder has no openenv.yaml, so it is not a project.",

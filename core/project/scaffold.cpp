@@ -44,7 +44,9 @@ Result<QString> createProject(const QString &name, const QString &templateName, 
     const QDir templates(":/templates");
     const QStringList available = templates.entryList(QDir::Dirs);
     if (!available.contains(templateName)) {
-        return fail(ErrorCode::Usage, compose("This release has no template \"%1\".", templateName),
+        return fail(ErrorCode::Usage,
+                    templateName.isEmpty() ? QString("No template was named.")
+                                           : compose("There is no template \"%1\".", templateName),
                     compose("Use --template %1.", available.join(" or ")));
     }
     if (const Result<> checked = checkNewProject(name, parentFolder); !checked)

@@ -16,6 +16,8 @@ struct Target
 
     /// Parses back to this target, from any working folder.
     QString text() const;
+    /// It has a server of its own.
+    bool isRemote() const { return kind == Kind::Url || kind == Kind::Docker; }
     /// For a title.
     QString shortName() const;
 

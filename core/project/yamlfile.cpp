@@ -104,7 +104,7 @@ Result<double> YamlValue::number(double fallback) const
     bool parsed = false;
     const double value = text().replace(QChar(0x2212), '-').toDouble(&parsed);
     if (!parsed || !std::isfinite(value))
-        return notA("a number", "Write it like -0.5, with a point and no unit.");
+        return notA("a number", "Write it like 0.5, with a point and no unit.");
     return value;
 }
 

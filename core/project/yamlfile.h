@@ -20,6 +20,11 @@ public:
     bool exists() const { return !m_node.IsNull(); }
     bool isMap() const { return m_node.IsMap(); }
     bool isList() const { return m_node.IsSequence(); }
+    /// Text that starts below its key with no | or quotes, where YAML joins lines and drops those with a #.
+    bool isBareTextBelowKey() const
+    {
+        return m_node.IsScalar() && m_node.Tag() == "?" && m_node.Mark().line > m_line;
+    }
     /// The key, or "item 3" in a list.
     const QString &name() const { return m_name; }
     /// A scalar as written, or nothing.

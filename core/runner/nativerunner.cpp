@@ -5,13 +5,13 @@
 namespace es {
 
 NativeRunner::NativeRunner(SharedEnvironment environment, QObject *parent)
-    : Runner(parent), m_environment(std::move(environment))
+    : Runner(parent), m_source(std::move(environment))
 {
 }
 
 Result<> NativeRunner::serve(const ServerOptions &options)
 {
-    return Server::start(m_environment, options).map([this](std::unique_ptr<Server> server) {
+    return Server::start(m_source, options).map([this](std::unique_ptr<Server> server) {
         m_server = std::move(server);
     });
 }
@@ -24,7 +24,7 @@ void NativeRunner::stop()
 
 Owned<EnvClient> NativeRunner::createClient(QObject *parent) const
 {
-    return Owned<EnvClient>(new InProcessClient(m_environment, parent));
+    return Owned<EnvClient>(new InProcessClient(m_source.current(), parent));
 }
 
 } // namespace es

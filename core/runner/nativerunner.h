@@ -15,6 +15,8 @@ public:
     NativeRunner(SharedEnvironment environment, QObject *parent);
 
     Result<> serve(const ServerOptions &options);
+    /// New clients get it at once. Connected ones finish their episode, and get it with their next reset.
+    void replaceEnvironment(SharedEnvironment environment) { m_source.replace(std::move(environment)); }
     /// Null unless serving.
     const Server *server() const { return m_server.get(); }
 
@@ -24,7 +26,7 @@ public:
     QUrl url() const override { return m_server ? m_server->url() : QUrl(); }
 
 private:
-    SharedEnvironment m_environment;
+    EnvironmentSource m_source;
     std::unique_ptr<Server> m_server;
 };
 

@@ -98,16 +98,23 @@ void runOn(SerialSession &serial, const Respond &respond, std::function<HttpResp
 
 } // namespace
 
-Routes::Routes(SharedEnvironment environment, std::shared_ptr<SessionPool> pool, const ServerOptions &options)
-    : m_environment(std::move(environment)),
+Routes::Routes(EnvironmentSource source, std::shared_ptr<SessionPool> pool, const ServerOptions &options)
+    : m_source(std::move(source)),
       m_pool(std::move(pool)),
       m_options(options),
-      m_defaultSession(std::make_shared<SerialSession>(m_environment)),
-      m_documents{{"/health", R"({"status":"healthy"})"},
-                  {"/metadata", dumpJson(m_environment->metadata)},
-                  {"/schema", dumpJson(m_environment->schemas)},
-                  {"/openapi.json", dumpJson(openApiDocument(*m_environment, options.production))}}
+      m_defaultSession(std::make_shared<SerialSession>(m_source))
 {
+}
+
+void Routes::followSource()
+{
+    const SharedEnvironment latest = m_source.current();
+    if (std::exchange(m_environment, latest) == latest)
+        return;
+    m_documents = {{"/health", R"({"status":"healthy"})"},
+                   {"/metadata", dumpJson(latest->metadata)},
+                   {"/schema", dumpJson(latest->schemas)},
+                   {"/openapi.json", dumpJson(openApiDocument(*latest, m_options.production))}};
 }
 
 void Routes::handle(const HttpRequest &request, Respond respond)
@@ -128,6 +135,7 @@ void Routes::handle(const HttpRequest &request, Respond respond)
             return respond({204});
     }
     try {
+        followSource();
         dispatch(request, respond);
     } catch (const std::exception &exception) {
         respond(HttpResponse::failure(500, exception.what()));

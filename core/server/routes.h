@@ -10,7 +10,7 @@ namespace es {
 class Routes
 {
 public:
-    Routes(SharedEnvironment environment, std::shared_ptr<SessionPool> pool, const ServerOptions &options);
+    Routes(EnvironmentSource source, std::shared_ptr<SessionPool> pool, const ServerOptions &options);
 
     /// Never throws.
     void handle(const HttpRequest &request, Respond respond);
@@ -18,11 +18,14 @@ public:
 private:
     using SessionWork = std::function<HttpResponse(Session &)>;
 
+    void followSource();
     void dispatch(const HttpRequest &request, const Respond &respond);
     void playInSession(const HttpRequest &request, const Respond &respond, SessionWork work);
     void postMcp(const HttpRequest &request, const Respond &respond);
     Answer<SessionPool::Handle> sessionFor(const HttpRequest &request);
 
+    EnvironmentSource m_source;
+    /// The one that `m_documents` describe.
     SharedEnvironment m_environment;
     std::shared_ptr<SessionPool> m_pool;
     const ServerOptions &m_options;

@@ -22,10 +22,10 @@ QThreadPool &sessionWorkers()
 
 } // namespace
 
-SerialSession::SerialSession(SharedEnvironment environment, std::string id)
+SerialSession::SerialSession(const EnvironmentSource &source, std::string id)
     : m_id(std::move(id)),
-      m_runsInline(environment->shortSteps),
-      m_session(std::make_shared<Session>(std::move(environment)))
+      m_runsInline(source.current()->shortSteps),
+      m_session(std::make_shared<Session>(source))
 {
 }
 

@@ -17,7 +17,7 @@ public:
     using Clock = std::chrono::steady_clock;
     using Task = std::function<void(Session &)>;
 
-    explicit SerialSession(SharedEnvironment environment, std::string id = newId());
+    explicit SerialSession(const EnvironmentSource &source, std::string id = newId());
     ~SerialSession();
 
     /// May be called from any thread. `task` must not throw.

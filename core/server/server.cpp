@@ -18,11 +18,10 @@ namespace {
 class Service
 {
 public:
-    Service(const SharedEnvironment &environment, ServerOptions options,
-            std::function<void(int)> countChanged)
+    Service(const EnvironmentSource &source, ServerOptions options, std::function<void(int)> countChanged)
         : m_options(std::move(options)),
-          m_pool(std::make_shared<SessionPool>(environment, m_options.maxSessions, std::move(countChanged))),
-          m_routes(environment, m_pool, m_options),
+          m_pool(std::make_shared<SessionPool>(source, m_options.maxSessions, std::move(countChanged))),
+          m_routes(source, m_pool, m_options),
           m_frontend(m_options, {std::bind_front(&Routes::handle, &m_routes),
                                  std::bind_front(&Service::checkUpgrade, this),
                                  std::bind_front(&Service::openSocket, this)})
@@ -65,7 +64,7 @@ private:
 
 } // namespace
 
-Result<std::unique_ptr<Server>> Server::start(SharedEnvironment environment, const ServerOptions &options)
+Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, const ServerOptions &options)
 {
     platform::allowManySockets();
     std::unique_ptr<Server> server(new Server);
@@ -79,7 +78,7 @@ Result<std::unique_ptr<Server>> Server::start(SharedEnvironment environment, con
     std::promise<Result<quint16>> listening;
     std::future<Result<quint16>> port = listening.get_future();
     server->m_thread.reset(QThread::create([=, listening = std::move(listening)]() mutable {
-        Service service(environment, options, countChanged);
+        Service service(source, options, countChanged);
         listening.set_value(service.listen());
         QEventLoop().exec();
     }));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "environment.h"
+#include "environmentsource.h"
 #include "serveroptions.h"
 
 #include "core/base/mailbox.h"
@@ -17,7 +17,8 @@ class Server : public QObject
 
 public:
     /// Returns once the port is open.
-    static Result<std::unique_ptr<Server>> start(SharedEnvironment environment, const ServerOptions &options);
+    static Result<std::unique_ptr<Server>> start(const EnvironmentSource &source,
+                                                 const ServerOptions &options);
     ~Server() override;
 
     QUrl url() const { return m_url; }

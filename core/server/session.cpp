@@ -15,12 +15,18 @@ std::string newId()
     return QUuid::createUuid().toString(QUuid::WithoutBraces).toStdString();
 }
 
-Session::Session(SharedEnvironment environment) : m_environment(std::move(environment)) {}
+Session::Session(EnvironmentSource source) : m_source(std::move(source)), m_environment(m_source.current()) {}
 
 Session::~Session()
 {
+    close();
+}
+
+void Session::close()
+{
     if (m_instance)
-        m_environment->abi.destroy(m_instance);
+        m_environment->abi.destroy(std::exchange(m_instance, nullptr));
+    m_latest.reset();
 }
 
 Answer<> Session::open()
@@ -36,8 +42,18 @@ Answer<> Session::open()
 
 Answer<StepResult> Session::reset(Json arguments)
 {
-    if (Violations wrong = validateLeniently(m_environment->resetArguments.root(), arguments); !wrong.empty())
+    SharedEnvironment latest = m_source.current();
+    if (Violations wrong = validateLeniently(latest->resetArguments.root(), arguments); !wrong.empty())
         return refuseInvalid(std::move(wrong));
+    if (latest != m_environment) {
+        close();
+        m_environment = std::move(latest);
+    }
+    return begin(arguments);
+}
+
+Answer<StepResult> Session::begin(const Json &arguments)
+{
     if (const Answer<> opened = open(); !opened)
         return tl::unexpected(opened.error());
 
@@ -132,7 +148,7 @@ Answer<> Session::beginIfNeeded()
 {
     if (m_latest)
         return {};
-    return reset(Json::object()).map([](const StepResult &) {});
+    return begin(Json::object()).map([](const StepResult &) {});
 }
 
 Answer<StepResult> Session::listTools(const Json &action)

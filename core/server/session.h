@@ -1,6 +1,6 @@
 #pragma once
 
-#include "environment.h"
+#include "environmentsource.h"
 #include "refusal.h"
 #include "stepresult.h"
 
@@ -13,13 +13,14 @@ class AbiCall;
 class Session
 {
 public:
-    explicit Session(SharedEnvironment environment);
+    explicit Session(EnvironmentSource source);
     ~Session();
     Q_DISABLE_COPY_MOVE(Session)
 
     /// Creates the instance, which the other calls do on their own when needed.
     Answer<> open();
-    /// A reset that fails leaves the running episode as it was.
+    /// A reset that fails leaves the running episode as it was. If the source's environment has been
+    /// replaced, this is where the session changes over.
     Answer<StepResult> reset(Json arguments);
     Answer<StepResult> step(Json action);
     /// The state as JSON text.
@@ -30,12 +31,15 @@ public:
     const Environment &environment() const { return *m_environment; }
 
 private:
+    void close();
+    Answer<StepResult> begin(const Json &arguments);
     Answer<> beginIfNeeded();
     Answer<StepResult> listTools(const Json &action);
     Answer<StepResult> stepTool(const Json &action);
     /// Makes what the call produced the latest result.
     Answer<StepResult> record(AbiCall &call, std::string observation);
 
+    EnvironmentSource m_source;
     SharedEnvironment m_environment;
     void *m_instance = nullptr;
     /// Empty before the first reset.

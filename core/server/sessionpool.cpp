@@ -4,9 +4,18 @@
 
 namespace es {
 
-SessionPool::SessionPool(SharedEnvironment environment, int capacity, std::function<void(int)> countChanged)
-    : m_environment(std::move(environment)),
-      m_capacity(m_environment->maxSessions > 0 ? std::min(capacity, m_environment->maxSessions) : capacity),
+namespace {
+
+int capacityFor(const Environment &environment, int allowed)
+{
+    return environment.maxSessions > 0 ? std::min(allowed, environment.maxSessions) : allowed;
+}
+
+} // namespace
+
+SessionPool::SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged)
+    : m_source(std::move(source)),
+      m_capacity(capacityFor(*m_source.current(), capacity)),
       m_countChanged(std::move(countChanged))
 {
 }
@@ -86,7 +95,7 @@ Answer<SessionPool::Handle> SessionPool::insert(const std::string &id, bool owne
         return refuse("CAPACITY_REACHED", message.toStdString(),
                       {{"active_sessions", m_entries.size()}, {"max_sessions", m_capacity}});
     }
-    auto session = std::make_shared<SerialSession>(m_environment, id);
+    auto session = std::make_shared<SerialSession>(m_source, id);
     m_entries.emplace(id, Entry{session, ownedBySocket, ownedBySocket});
     announceCount();
     return session;

@@ -14,7 +14,7 @@ public:
     enum class Closing { Closed, WhenDetached, Unknown };
 
     /// `countChanged` is called on whichever thread opened or closed a session.
-    SessionPool(SharedEnvironment environment, int capacity, std::function<void(int)> countChanged = {});
+    SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged = {});
 
     /// The session `id`, made if it is new. It lasts until it is closed or found idle.
     Answer<Handle> open(const std::string &id);
@@ -38,7 +38,7 @@ private:
     Answer<Handle> insert(const std::string &id, bool ownedBySocket);
     void announceCount() const;
 
-    const SharedEnvironment m_environment;
+    const EnvironmentSource m_source;
     const int m_capacity;
     const std::function<void(int)> m_countChanged;
     mutable std::mutex m_mutex;

@@ -19,7 +19,7 @@ std::vector<ShipStage> plannedStages(bool verifies, bool pushes)
     return {{"Prepare the build"},
             {"Build the image"},
             {"Start the container", status(verifies)},
-            {"Replay the episode in the container", status(verifies)},
+            {"Replay the episode", status(verifies)},
             {"Push to the registry", status(pushes)}};
 }
 
@@ -143,7 +143,7 @@ void ShipJob::chooseEpisode()
 
 void ShipJob::replay(Episode episode)
 {
-    const QString steps = counted(episode.stepCount(), "step");
+    const int steps = episode.stepCount();
     const auto replayed = [this, steps](Result<> outcome) {
         if (!outcome && outcome.error().code == ErrorCode::Mismatch) {
             outcome.error().hint =
@@ -152,9 +152,9 @@ void ShipJob::replay(Episode episode)
         }
         if (!outcome)
             return finishWith(outcome.error());
-        log(compose("The reset and %1 gave the same results in the container.", steps));
+        log(compose("The reset and %1 gave the same results in the container.", counted(steps, "step")));
         stopContainerThen([this, steps] {
-            completeStage(steps + ", no difference");
+            completeStage(compose("%1 of %1 steps match", steps));
             push();
         });
     };

@@ -43,6 +43,8 @@ QString reasonToLeaveOut(const QFileInfo &entry, const QString &root)
         return entry.isDir() ? "link to a folder" : "link leaves the project";
     if (entry.isHidden() && entry.fileName() != ".dockerignore")
         return "hidden";
+    if (entry.fileName().endsWith('~'))
+        return "an editor's backup";
     if (entry.fileName() == "__pycache__" || QFileInfo::exists(entry.filePath() + "/pyvenv.cfg"))
         return "made by Python";
     if (entry.isDir() && QFileInfo::exists(compose("%1/%2", entry.filePath(), ShipPlan::runtimeFolder)))

@@ -55,6 +55,7 @@ struct ShipPlan
     /// Writes the build context, which needs nothing else to build, into a new or empty folder.
     Result<> stage(const QString &folder) const;
     Command buildCommand(const QString &stagedFolder) const;
+    const QByteArray &levelText() const { return projectFiles.front().content; }
     /// The values of build arguments whose names suggest a secret.
     QStringList secrets() const;
     /// The envctl command that does the same, without build arguments.
@@ -66,6 +67,7 @@ struct ShipPlan
     QString image;
     /// Empty if nothing is pushed.
     QString remoteImage;
+    /// The level comes first.
     std::vector<File> projectFiles;
     std::vector<File> runtimeFiles;
     std::vector<LeftOut> leftOut;

@@ -15,7 +15,7 @@ Fields fieldsOf(const Json &object)
     Fields fields;
     for (auto entry = object.begin(); object.is_object() && entry != object.end() && fields.size() < enough;
          ++entry) {
-        if (entry.key() != "metadata" || !entry->empty())
+        if (entry.key() != "metadata")
             fields.emplace_back(toQString(entry.key()), &*entry);
     }
     return fields;
@@ -34,12 +34,15 @@ QString fieldsCaption(const Fields &fields)
 QString valueCaption(const Json &value)
 {
     constexpr std::size_t longest = 200;
+    constexpr std::size_t fewNumbers = 6;
     if (value.is_object())
         return value.empty() ? "{}" : counted(std::ssize(value), "key");
     if (value.is_array() && !value.empty() && value[0].is_array())
         return compose("%1 × %2", value.size(), value[0].size());
+    if (value.is_array() && value.size() <= fewNumbers && std::ranges::all_of(value, &Json::is_number))
+        return jsonText(value).replace(",", ", ");
     if (value.is_array())
-        return value.empty() ? "[]" : counted(std::ssize(value), "item");
+        return counted(std::ssize(value), "item");
     if (const auto *text = value.get_ptr<const std::string *>(); text && text->size() > longest)
         return jsonText(shortened(toQString(text->substr(0, 4 * longest)), longest).toStdString());
     return jsonText(value);

@@ -21,11 +21,18 @@ SchemaDocument compiledOrOpen(const Json &schema)
 
 } // namespace
 
+PlaySession::PlaySession(QObject *parent) : QObject(parent)
+{
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(std::chrono::milliseconds(300));
+    m_patience.callOnTimeout(this, &PlaySession::statusChanged);
+}
+
 void PlaySession::attach(Owned<EnvClient> client, Start start)
 {
     m_waiting.clear();
-    for (int index = 0; start == Start::SameEpisode && index < m_episode.turnCount(); ++index)
-        m_waiting.push_back({index == 0 ? TurnKind::Reset : TurnKind::Step, m_episode.turn(index).input});
+    if (start == Start::SameEpisode)
+        m_waiting.assign(m_playedByHand.begin(), m_playedByHand.end());
     if (m_waiting.empty())
         m_waiting.push_back({TurnKind::Reset, withSeed(Json::object(), std::nullopt)});
 
@@ -46,12 +53,19 @@ void PlaySession::detach()
     m_description = {};
     m_actionSchema = m_resetSchema = {};
     m_tools.clear();
+    m_playedByHand.clear();
     m_episode = {};
     m_path.clear();
     emit episodeReplaced();
     showTurn(-1);
     emit described();
     emit statusChanged();
+}
+
+void PlaySession::hangUp()
+{
+    if (m_client)
+        lose({ErrorCode::Cancelled, "Disconnected.", "The session is free for another client."});
 }
 
 void PlaySession::reset(std::optional<std::uint64_t> seed, Json arguments)
@@ -114,6 +128,7 @@ void PlaySession::enqueue(Input input)
 {
     if (m_status != Status::Live)
         return;
+    m_problem.reset();
     m_waiting.push_back(std::move(input));
     if (m_waiting.size() == 1)
         sendNext();
@@ -123,6 +138,7 @@ void PlaySession::sendNext()
 {
     while (!m_waiting.empty() && m_waiting.front().kind == TurnKind::Step && !canStep())
         m_waiting.pop_front();
+    m_patience.start();
     if (!m_waiting.empty())
         playTurn(*m_client, m_waiting.front().kind, m_waiting.front().value,
                  std::bind_front(&PlaySession::onPlayed, this));
@@ -151,6 +167,10 @@ void PlaySession::onPlayed(Result<PlayedTurn> played)
     if (const auto position = agentPosition(played->state);
         position && std::ssize(m_path) == m_episode.turnCount())
         m_path.push_back(*position);
+    if (const Input &input = m_waiting.front(); input.byHand) {
+        m_playedByHand.erase(m_playedByHand.begin() + m_episode.turnCount(), m_playedByHand.end());
+        m_playedByHand.push_back({input.kind, input.value, false});
+    }
     m_episode.append(std::move(played->turn), std::move(played->state));
     emit turnAppended();
     showTurn(m_episode.stepCount());

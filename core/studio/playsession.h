@@ -22,13 +22,16 @@ public:
         SchemaDocument arguments;
     };
 
-    using QObject::QObject;
+    explicit PlaySession(QObject *parent = nullptr);
 
     enum class Start { NewEpisode, SameEpisode };
-    /// Opens `client` and starts an episode. SameEpisode sends the present one's reset and actions again.
+    /// Opens `client` and starts an episode. SameEpisode sends the reset and actions that were last
+    /// played by hand again, even those that an earlier replay did not reach.
     void attach(Owned<EnvClient> client, Start start);
     /// Lets the client go, and forgets the episode.
     void detach();
+    /// Lets the client go, which frees its session on the server, and keeps the episode on show.
+    void hangUp();
 
     /// Chooses a seed if none is given, so that every episode can be replayed.
     void reset(std::optional<std::uint64_t> seed, Json arguments = Json::object());
@@ -38,6 +41,8 @@ public:
     Status status() const { return m_status; }
     bool canStep() const { return m_status == Status::Live && !m_episode.isEmpty() && !m_episode.isDone(); }
     bool isBusy() const { return !m_waiting.empty(); }
+    /// The turn in flight has taken long enough for a person to wonder.
+    bool isWaitingLong() const { return isBusy() && !m_patience.isActive(); }
     /// Why the status is Lost.
     std::optional<Error> ending() const { return m_status == Status::Lost ? m_problem : std::nullopt; }
     /// Why the last turn was refused, if it was of this kind.
@@ -74,6 +79,7 @@ private:
     {
         TurnKind kind;
         Json value;
+        bool byHand = true;
     };
 
     void onOpened(const Result<Description> &description);
@@ -95,6 +101,8 @@ private:
 
     /// The front one is in flight.
     std::deque<Input> m_waiting;
+    QTimer m_patience{this};
+    std::vector<Input> m_playedByHand;
     Episode m_episode;
     std::vector<grid::Position> m_path;
     int m_cursor = -1;

@@ -1,5 +1,6 @@
 #include "shipsession.h"
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 
 #include <QCryptographicHash>
@@ -8,15 +9,24 @@ namespace es {
 
 ShipSession::ShipSession(Workspace &workspace, QObject *parent) : QObject(parent), m_workspace(workspace)
 {
-    connect(&workspace, &Workspace::opened, this, [this] {
-        m_startProblem.reset();
-        const auto &project = m_workspace.project();
-        if (m_job && !isBusy() && (!project || project->folder != m_job->plan().project.folder)) {
+    connect(&workspace, &Workspace::opened, this, &ShipSession::followProject);
+    connect(&workspace, &Workspace::reloaded, this, &ShipSession::followProject);
+}
+
+void ShipSession::followProject()
+{
+    m_startProblem.reset();
+    if (const auto &project = m_workspace.project()) {
+        m_lastProject = project->folder;
+        if (m_job && project->folder == m_job->plan().project.folder) {
+            m_outdated =
+                readText(project->levelPath).value_or(QString()).toUtf8() != m_job->plan().levelText();
+        } else if (m_job && !isBusy()) {
             m_job.reset();
             emit jobReplaced();
         }
-        emit changed();
-    });
+    }
+    emit changed();
 }
 
 ShipSession::Choices ShipSession::choices() const
@@ -60,6 +70,7 @@ void ShipSession::start()
                        "Or choose Local image to keep it on this machine.");
 
     m_startProblem = planned ? std::nullopt : std::optional(planned.error());
+    m_outdated = false;
     m_job.reset(planned ? new ShipJob(std::move(*planned), this) : nullptr);
     if (m_job) {
         connect(m_job.get(), &Job::logged, this, &ShipSession::logged);

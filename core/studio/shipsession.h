@@ -33,9 +33,13 @@ public:
     void start();
     void cancel();
 
-    /// Null before the first start(), and again once an ended job's project is closed.
+    /// Null before the first start(), and again once it has ended and another project is opened.
     const ShipJob *job() const { return m_job.get(); }
     bool isBusy() const { return m_job && m_job->isActive(); }
+    /// The level has changed since job() was planned.
+    bool isOutdated() const { return m_job && m_outdated; }
+    /// The project that was open last, which may have given way to its image or a built-in.
+    const QString &lastProject() const { return m_lastProject; }
     /// Why the last start() failed, at once or later.
     std::optional<Error> problem() const;
 
@@ -50,11 +54,14 @@ signals:
     void changed();
 
 private:
+    void followProject();
     ShipRequest request() const;
     QString settingsKey(const char *name) const;
 
     Workspace &m_workspace;
     Owned<ShipJob> m_job;
+    bool m_outdated = false;
+    QString m_lastProject;
     std::optional<Error> m_startProblem;
     Owned<ChildProcess> m_engineCheck;
     std::optional<Result<>> m_engine;

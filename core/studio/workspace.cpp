@@ -25,11 +25,6 @@ QByteArray contentOf(const QStringList &files)
     return content;
 }
 
-bool isRemote(const Target &target)
-{
-    return target.kind == Target::Kind::Url || target.kind == Target::Kind::Docker;
-}
-
 } // namespace
 
 Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port, QObject *parent)
@@ -56,42 +51,53 @@ Workspace::~Workspace()
         m_runner->stop();
 }
 
-Result<> Workspace::open(const QString &target)
+void Workspace::open(const QString &target)
 {
-    return Target::parse(target, namesOf(m_builtIns))
-        .and_then([this](const Target &parsed) { return launch(parsed, PlaySession::Start::NewEpisode); })
-        .map([this] {
-            m_settings.setValue("lastTarget", isRemote(*m_target) ? QString() : m_target->text());
-            if (m_target->kind != Target::Kind::BuiltIn)
-                m_settings.addRecentTarget(m_target->text());
-            emit opened();
-        });
+    const Result<> begun = Target::parse(target, namesOf(m_builtIns)).and_then([this](const Target &parsed) {
+        return beginOpening(parsed);
+    });
+    if (!begun)
+        emit openFailed(begun.error());
 }
 
-bool Workspace::reopenLast()
+void Workspace::cancelPending()
 {
-    return open(m_settings.value("lastTarget").toString()).has_value();
+    m_pendingClient.reset();
+    if (const Owned<Runner> runner = std::move(m_pendingRunner))
+        runner->stop();
+    emit changed();
+}
+
+void Workspace::reopenLast()
+{
+    if (const QString last = m_settings.value("lastTarget").toString(); !last.isEmpty())
+        open(last);
 }
 
 void Workspace::reload()
 {
-    if (!m_target)
-        return;
     // Steps on someone else's server may have effects outside it, so they are never repeated unasked.
-    const auto start = isRemote(*m_target) ? PlaySession::Start::NewEpisode : PlaySession::Start::SameEpisode;
-    if (const Result<> launched = launch(Target(*m_target), start); !launched) {
-        m_problem = launched.error();
-        watchFiles();
-        emit changed();
-        return;
+    auto *native = qobject_cast<NativeRunner *>(m_runner.get());
+    if (!native)
+        return m_target ? open(m_target->text()) : void();
+
+    watchFiles();
+    const Result<SharedEnvironment> environment = loadNative(*m_target, m_builtIns);
+    m_problem = environment ? std::nullopt : std::optional(environment.error());
+    if (environment) {
+        native->replaceEnvironment(*environment);
+        readProject();
+        serve();
+        m_play.attach(native->createClient(&m_play), PlaySession::Start::SameEpisode);
+        emit reloaded();
     }
-    emit reloaded();
+    emit changed();
 }
 
 Result<> Workspace::createGridProject(const QString &name, const QString &parentFolder)
 {
     return createProject(name, "grid", parentFolder).and_then([this](const QString &folder) {
-        return open(folder);
+        return beginOpening({Target::Kind::Project, folder});
     });
 }
 
@@ -99,7 +105,9 @@ Workspace::Status Workspace::status() const
 {
     if (!m_target)
         return Status::Empty;
-    if (m_runnerFailed || m_play.status() == PlaySession::Status::Lost)
+    if (pendingTarget() && isOpen(*m_pendingTarget))
+        return Status::Starting;
+    if (!m_runner || m_play.status() == PlaySession::Status::Lost)
         return Status::Failed;
     return m_play.status() == PlaySession::Status::Live ? Status::Running : Status::Starting;
 }
@@ -111,7 +119,7 @@ QString Workspace::title() const
 
 QUrl Workspace::url() const
 {
-    return m_runner && !m_runnerFailed ? m_runner->url() : QUrl();
+    return m_runner ? m_runner->url() : QUrl();
 }
 
 std::optional<int> Workspace::clientCount() const
@@ -120,48 +128,91 @@ std::optional<int> Workspace::clientCount() const
     return native && native->server() ? std::optional(native->server()->sessionCount()) : std::nullopt;
 }
 
-Result<> Workspace::launch(const Target &target, PlaySession::Start start)
+Result<> Workspace::beginOpening(const Target &target)
 {
     if (target.kind == Target::Kind::Plugin) {
         return fail(ErrorCode::Unsupported,
                     "A plugin does not run inside the studio, which its crash would take down.",
                     "Serve it with envhost, then connect to its URL.", target.location);
     }
-    Result<Owned<Runner>> runner = Runner::create(target, m_builtIns, this);
-    if (!runner)
-        return Failure(runner.error());
+    return Runner::create(target, m_builtIns, this).map([&](Owned<Runner> runner) {
+        cancelPending();
+        if (target.isRemote())
+            return awaitRemote(target, std::move(runner));
+        Owned<EnvClient> client = runner->createClient(&m_play);
+        adopt(target, std::move(runner), std::move(client));
+    });
+}
 
+void Workspace::awaitRemote(const Target &target, Owned<Runner> runner)
+{
+    m_pendingTarget = target;
+    m_pendingRunner = std::move(runner);
+    // The server may allow only the session that we hold.
+    if (isOpen(target)) {
+        m_problem.reset();
+        m_play.hangUp();
+    }
+    connect(m_pendingRunner.get(), &Runner::failed, this, &Workspace::giveUpPending);
+    connect(m_pendingRunner.get(), &Runner::ready, this, [this] {
+        m_pendingClient = m_pendingRunner->createClient(&m_play);
+        m_pendingClient->open([this](const Result<Description> &answered) {
+            if (answered)
+                adopt(*m_pendingTarget, std::move(m_pendingRunner), std::move(m_pendingClient));
+            else
+                giveUpPending(answered.error());
+        });
+    });
+    m_pendingRunner->start();
+    emit changed();
+}
+
+void Workspace::giveUpPending(const Error &error)
+{
+    const bool wasReconnecting = isOpen(*m_pendingTarget);
+    if (wasReconnecting)
+        m_problem = error;
+    cancelPending();
+    if (!wasReconnecting)
+        emit openFailed(error);
+}
+
+void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client)
+{
     if (m_runner)
         m_runner->stop();
-    m_runner = std::move(*runner);
-    m_target = target;
-    m_project.reset();
-    if (target.kind == Target::Kind::Project)
-        Project::open(target.location).map([this](const Project &project) { m_project = project; });
-    m_problem.reset();
-    m_runnerFailed = false;
-    serve();
-    watchFiles();
-
-    connect(m_runner.get(), &Runner::ready, this,
-            [this, start] { m_play.attach(m_runner->createClient(&m_play), start); });
+    m_runner = std::move(runner);
+    m_runner->disconnect(this);
     connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) {
         m_problem = error;
-        m_runnerFailed = true;
-        m_runner->stop();
+        std::exchange(m_runner, nullptr)->stop();
         emit changed();
     });
-    m_runner->start();
-    if (start == PlaySession::Start::NewEpisode)
-        m_play.detach();
-    emit changed();
-    return {};
+    m_target = target;
+    m_problem.reset();
+    readProject();
+    serve();
+    watchFiles();
+    m_play.detach();
+    m_play.attach(std::move(client), PlaySession::Start::NewEpisode);
+
+    m_settings.setValue("lastTarget", target.isRemote() ? QString() : target.text());
+    if (target.kind != Target::Kind::BuiltIn)
+        m_settings.addRecentTarget(target.text());
+    emit opened();
+}
+
+void Workspace::readProject()
+{
+    m_project.reset();
+    if (m_target->kind == Target::Kind::Project)
+        Project::open(m_target->location).map([this](const Project &project) { m_project = project; });
 }
 
 void Workspace::serve()
 {
     auto *native = qobject_cast<NativeRunner *>(m_runner.get());
-    if (!native)
+    if (!native || native->server())
         return;
     Result<> served = native->serve({.port = m_fixedPort.value_or(m_lastPort)});
     if (!served && !m_fixedPort)

@@ -21,11 +21,16 @@ public:
     Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port, QObject *parent = nullptr);
     ~Workspace() override;
 
-    /// On failure, whatever was open stays open. A URL or image that fails later sets problem().
-    Result<> open(const QString &target);
+    /// Leads to opened() or openFailed(): at once, or for a URL or image when it has answered. Until the
+    /// former, whatever was open stays open.
+    void open(const QString &target);
+    /// The URL or image that is being waited for.
+    std::optional<Target> pendingTarget() const { return m_pendingRunner ? m_pendingTarget : std::nullopt; }
+    void cancelPending();
+
     /// Opens the last run's target, if that starts no container and contacts no server.
-    bool reopenLast();
-    /// Starts the target afresh. A level's episode is played again; this also follows every save.
+    void reopenLast();
+    /// Reads a level again and replays its episode, which also follows every save. Reconnects to a server.
     void reload();
     Result<> createGridProject(const QString &name, const QString &parentFolder);
 
@@ -47,12 +52,18 @@ public:
 signals:
     /// Another target is open.
     void opened();
+    void openFailed(const es::Error &error);
     void reloaded();
     /// Anything above may have changed.
     void changed();
 
 private:
-    Result<> launch(const Target &target, PlaySession::Start start);
+    Result<> beginOpening(const Target &target);
+    void awaitRemote(const Target &target, Owned<Runner> runner);
+    void giveUpPending(const Error &error);
+    void adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client);
+    bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
+    void readProject();
     void serve();
     void watchFiles();
 
@@ -64,9 +75,14 @@ private:
     std::optional<Target> m_target;
     std::optional<Project> m_project;
     std::optional<Error> m_problem;
-    bool m_runnerFailed = false;
+    /// Null once it has failed.
     Owned<Runner> m_runner;
     PlaySession m_play;
+
+    std::optional<Target> m_pendingTarget;
+    Owned<Runner> m_pendingRunner;
+    Owned<EnvClient> m_pendingClient;
+
     QFileSystemWatcher m_watcher;
     QTimer m_reloadDelay;
     /// What the watched files held when they were last loaded.

@@ -99,6 +99,7 @@ def test_play_answers_each_line_as_it_comes_and_ends_on_ctrl_c():
         (["play", "grid_world", "--action", "DOWN"], 2, "--action 1: Invalid JSON"),
         (["play", "grid_world", "--reset", "[]"], 2, "--reset: A JSON object is needed"),
         (["play", "grid_world", "--seed", "-1"], 2, "--seed should be a whole number"),
+        (["play", "number_guessing", "--reset", '{"guesses": 1}'], 0, 'no reset argument "guesses"'),
         (["play", "gridworld"], 1, "Did you mean grid_world?"),
         (
             ["play", "grid_world", "--action", '{"action": "up"}'],

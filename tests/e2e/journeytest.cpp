@@ -4,6 +4,7 @@
 #include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QProcess>
+#include <QScrollBar>
 #include <QTemporaryDir>
 
 namespace es::testing {
@@ -42,7 +43,7 @@ private slots:
             Desktop::press(Qt::Key_Down);
             Desktop::press(Qt::Key_Right);
         }
-        WAIT_FOR_EQUAL(desktop.read("End of episode"), "Episode over after 8 steps, with a return of 0.30");
+        WAIT_FOR_EQUAL(desktop.read("Episode status"), "Episode over after 8 steps, with a return of 0.30");
 
         desktop.createProject(qEnvironmentVariable("TEST_PROJECT"), m_folder->path());
         WAIT_UNTIL(desktop.isReady());
@@ -58,13 +59,23 @@ private slots:
         QVERIFY2(desktop.read("Ship outcome").startsWith("Pushed"),
                  qPrintable(desktop.read("Ship outcome") + log(desktop)));
         QCOMPARE(desktop.read("Stages").count(": done."), 5);
-        VERIFY_CONTAINS(desktop.read("Stages"), "3 steps, no difference");
+        VERIFY_CONTAINS(desktop.read("Stages"), "3 of 3 steps match");
         VERIFY_CONTAINS(log(desktop), "digest: sha256:");
+
+        const QScrollBar *bar = desktop.get<QPlainTextEdit>("Ship log")->verticalScrollBar();
+        WAIT_FOR_EQUAL(bar->value(), bar->maximum());
 
         desktop.click("Play the image");
         WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_Down);
         WAIT_UNTIL(desktop.read("Grid").contains("6 rows and 9 columns. The agent is at row 1, column 0"));
+        QVERIFY(desktop.workspace.target()->isRemote());
+
+        desktop.click("Ship mode");
+        desktop.click("Return to the last project");
+        desktop.click("Ship mode");
+        QVERIFY(writeFile(desktop.workspace.project()->levelPath, "map: SG"));
+        WAIT_UNTIL(desktop.read("Ship outcome").contains("The level has changed since"));
     }
 
     void cancelAndQuitStopABuild()

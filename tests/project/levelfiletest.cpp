@@ -92,6 +92,7 @@ private slots:
         row("map: SG\ntiles:\n  x: {kind: lava}", "f:3: The tile \"x\" has no known kind");
         row("map: SG\nrewards:\n\tgoal: 1", "Indent with spaces");
         row("```yaml\nmap: SG\n```\n", "Remove the lines of ```");
+        row("map:\n  S.G\n  #..\n", "f:1: The map needs a |");
         row("version: 2\nportals: []",
             "f:1: The file has format version 2, and this EnvStudio reads only up to 1");
         row("map: " + QString(128, '[') + QString(128, ']'), "nested deeper than the limit of 128 levels");

@@ -2,6 +2,7 @@
 
 #include <QScopeGuard>
 #include <QSignalSpy>
+#include <QTimer>
 
 namespace es::testing {
 

@@ -1,8 +1,10 @@
-#include "tests/support/sessions.h"
+#include "tests/support/network.h"
 
+#include "core/client/websocketclient.h"
 #include "core/studio/captions.h"
 #include "core/studio/shipsession.h"
 
+#include <QSignalSpy>
 #include <QTcpServer>
 #include <QTemporaryDir>
 
@@ -18,6 +20,17 @@ class WorkspaceTest : public QObject
 
     PlaySession &play() { return m_workspace->play(); }
     bool isSettled() { return m_workspace->status() == Workspace::Status::Running && !play().isBusy(); }
+
+    QString open(const QString &target)
+    {
+        const QObject listener;
+        return outcome(await<void>([&](auto done) {
+            connect(&*m_workspace, &Workspace::opened, &listener, [done] { done({}); });
+            connect(&*m_workspace, &Workspace::openFailed, &listener,
+                    [done](const Error &error) { done(Failure(error)); });
+            m_workspace->open(target);
+        }));
+    }
 
 private slots:
     void init()
@@ -35,7 +48,7 @@ private slots:
 
     void losesNoActionAndDropsThoseAfterTheEnd()
     {
-        QVERIFY(m_workspace->open("grid_world"));
+        QCOMPARE(open("grid_world"), "ok");
         WAIT_UNTIL(isSettled());
         QVERIFY(play().seed().has_value());
         for (const char *move :
@@ -51,13 +64,14 @@ private slots:
 
     void aFailedOpenKeepsWhatWasOpen()
     {
-        QVERIFY(m_workspace->open("grid_world"));
+        QCOMPARE(open("grid_world"), "ok");
         WAIT_UNTIL(isSettled());
         QVERIFY(writeFile(m_folder->filePath("bad.yaml"), "map: S?"));
-        VERIFY_CONTAINS(outcome(m_workspace->open(m_folder->filePath("bad.yaml"))), "unknown symbol");
-        VERIFY_CONTAINS(
-            outcome(m_workspace->open(QCoreApplication::applicationDirPath() + "/probe_plugin.so")),
-            "Serve it with envhost");
+        VERIFY_CONTAINS(open(m_folder->filePath("bad.yaml")), "unknown symbol");
+        VERIFY_CONTAINS(open(QCoreApplication::applicationDirPath() + "/probe_plugin.so"),
+                        "Serve it with envhost");
+        const QUrl closedPort = startServer(builtIn("echo"))->url();
+        VERIFY_CONTAINS(open(closedPort.toString()), "cannot be reached");
         QCOMPARE(m_workspace->title(), "grid_world");
         QVERIFY(play().canStep());
         QVERIFY(m_settings->recentTargets().isEmpty());
@@ -81,19 +95,55 @@ private slots:
         QCOMPARE(play().seed(), seed);
     }
 
+    void aSaveThatEndsTheEpisodeEarlyLosesNoAction()
+    {
+        const QString level = m_folder->filePath("level.yaml");
+        QVERIFY(writeFile(level, "map: S...."));
+        QCOMPARE(open(level), "ok");
+        WAIT_UNTIL(isSettled());
+        for (int moves = 0; moves < 3; ++moves)
+            play().step({{"action", "RIGHT"}});
+        WAIT_UNTIL(isSettled());
+        QVERIFY(writeFile(level, "map: S~..."));
+        WAIT_UNTIL(play().episode().isDone());
+        QVERIFY(writeFile(level, "map: So..."));
+        WAIT_FOR_EQUAL(play().episode().stepCount(), 3);
+    }
+
+    void aConnectedClientGetsASavedLevelAtItsNextReset()
+    {
+        const QString level = m_folder->filePath("level.yaml");
+        QVERIFY(writeFile(level, "map: S...."));
+        QCOMPARE(open(level), "ok");
+        WebSocketClient trainer(m_workspace->url());
+        QVERIFY(await<Description>([&](auto done) { trainer.open(done); }));
+        const auto moveRight = [&] {
+            const Json result =
+                await<Json>([&](auto done) { trainer.step({{"action", "RIGHT"}}, done); }).value();
+            return jsonText({result["observation"]["y"], result["done"]});
+        };
+        QCOMPARE(moveRight(), "[1,false]");
+        const QSignalSpy reloads(&*m_workspace, &Workspace::reloaded);
+        QVERIFY(writeFile(level, "map: SG"));
+        WAIT_UNTIL(!reloads.isEmpty());
+        QCOMPARE(moveRight(), "[2,false]");
+        QVERIFY(await<Json>([&](auto done) { trainer.reset(Json::object(), done); }));
+        QCOMPARE(moveRight(), "[1,true]");
+    }
+
     void playsOnWhenItsPortIsTaken()
     {
         QTcpServer squatter;
         QVERIFY(squatter.listen(QHostAddress::LocalHost));
         m_workspace.emplace(*m_settings, builtIns(), squatter.serverPort());
-        QVERIFY(m_workspace->open("echo"));
+        QCOMPARE(open("echo"), "ok");
         WAIT_UNTIL(isSettled());
         VERIFY_CONTAINS(m_workspace->problem()->message, "another program is using it");
         QVERIFY(m_workspace->url().isEmpty());
 
         squatter.close();
         for (const char *target : {"grid_world", "echo"}) {
-            QVERIFY(m_workspace->open(target));
+            QCOMPARE(open(target), "ok");
             QVERIFY(!m_workspace->problem() && m_workspace->url().port() > 0);
         }
     }
@@ -105,7 +155,7 @@ private slots:
         shipping.setChoices({true, " example.org/me ", "v2", ""});
         QVERIFY(m_workspace->createGridProject("two", m_folder->path()));
         QVERIFY(shipping.needsRegistry());
-        QVERIFY(m_workspace->open(m_folder->filePath("one")));
+        QCOMPARE(open(m_folder->filePath("one")), "ok");
         QCOMPARE(shipping.plan()->remoteImage, "example.org/me/one:v2");
     }
 
@@ -115,7 +165,7 @@ private slots:
         Settings settings(m_folder->filePath("old.ini"));
         QCOMPARE(settings.recentTargets(), QStringList({"/projects/café, too", "http://127.0.0.1:8000"}));
         Workspace workspace(settings, builtIns(), 0);
-        QVERIFY(workspace.reopenLast());
+        workspace.reopenLast();
         QCOMPARE(workspace.title(), "echo");
     }
 

@@ -101,7 +101,11 @@ public:
         activate(&window);
     }
 
-    bool isReady() { return workspace.status() == Workspace::Status::Running && !workspace.play().isBusy(); }
+    bool isReady()
+    {
+        return !workspace.pendingTarget() && workspace.status() == Workspace::Status::Running
+               && !workspace.play().isBusy();
+    }
 
     Settings settings;
     ThemeSwitch themes{settings};

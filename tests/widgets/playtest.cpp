@@ -55,11 +55,11 @@ private slots:
                  QStringList({"x: 2, was 1", "y: 0", "message: \"Keep going\""}));
         QCOMPARE(desktop.column("State", 0, ValueTreeModel::ChangedRole),
                  QStringList({"false", "true", "true", "false", "false"}));
-        QCOMPARE(desktop.read("End of episode"), "(hidden)");
+        QCOMPARE(desktop.read("Episode status"), "(hidden)");
 
         pressAll({Qt::Key_Down, Qt::Key_Down, Qt::Key_Right, Qt::Key_Right, Qt::Key_Right});
         desktop.click("Move right");
-        WAIT_FOR_EQUAL(desktop.read("End of episode"), "Episode over after 8 steps, with a return of 0.30");
+        WAIT_FOR_EQUAL(desktop.read("Episode status"), "Episode over after 8 steps, with a return of 0.30");
         QCOMPARE(desktop.column("Steps", StepModel::Return).last(), "0.30");
         QVERIFY(!desktop.get("Move up")->isEnabled());
 
@@ -84,6 +84,7 @@ private slots:
 
         Desktop::press(Qt::Key_PageUp);
         QCOMPARE(desktop.read("Return"), "-0.20");
+        VERIFY_CONTAINS(desktop.read("Episode status"), "Looking back at step 2");
         VERIFY_CONTAINS(desktop.read("Grid"), "row 0, column 0");
         auto *table = desktop.get<QAbstractItemView>("Steps");
         QTest::mouseClick(table->viewport(), Qt::LeftButton, {},
@@ -105,6 +106,7 @@ private slots:
         pressAll({Qt::Key_Down, Qt::Key_Left});
         QVERIFY(desktop.isReady());
         Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_Right);
         WAIT_FOR_EQUAL(desktop.column("Steps", StepModel::Action), QStringList({"reset, seed 42", "RIGHT"}));
 
@@ -126,6 +128,7 @@ private slots:
         desktop.fill("max_value", "3");
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Reset problem").contains("min_value must not be greater"));
+        QVERIFY(desktop.get("max_value")->hasFocus());
         desktop.fill("max_value", "7");
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.isReady());
@@ -140,7 +143,7 @@ private slots:
         QCOMPARE(desktop.read("Action problem"), "(hidden)");
         Desktop::type("7");
         desktop.click("Step");
-        WAIT_FOR_EQUAL(desktop.read("End of episode"), "Episode over after 2 steps, with a return of 1.00");
+        WAIT_FOR_EQUAL(desktop.read("Episode status"), "Episode over after 2 steps, with a return of 1.00");
         QVERIFY(desktop.column("State").contains("target_number"));
     }
 
@@ -180,6 +183,26 @@ private slots:
         QCOMPARE(desktop.column("Steps").size(), 2);
         desktop.click("Try again");
         WAIT_UNTIL(desktop.read("Environment problem").contains("cannot be reached"));
+    }
+
+    void aSlowStepShowsAndIsNotTakenTwice()
+    {
+        const auto server = startServer(probeEnvironment(), {.maxSessions = 1});
+        const Gate gate;
+        Desktop desktop(m_folder->path(), server->url().toString());
+        WAIT_UNTIL(desktop.isReady());
+        desktop.fill("Action as JSON", jsonText(gate.action()));
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.read("Episode status").startsWith("Waiting"));
+        Desktop::press(Qt::Key_Return);
+        gate.open();
+        WAIT_UNTIL(desktop.isReady());
+        QCOMPARE(desktop.read("Step"), "1");
+
+        desktop.runCommand("disconnect");
+        WAIT_FOR_EQUAL(server->sessionCount(), 0);
+        desktop.click("Try again");
+        WAIT_FOR_EQUAL(desktop.read("Step"), "0");
     }
 
     void otherProgramsReachWhatIsOnScreen()

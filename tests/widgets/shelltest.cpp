@@ -3,6 +3,7 @@
 #include <QClipboard>
 #include <QComboBox>
 #include <QSplitter>
+#include <QTcpServer>
 #include <QTemporaryDir>
 
 #include <cmath>
@@ -118,6 +119,27 @@ private slots:
         const Desktop desktop(m_folder->path(), m_folder->path());
         QCOMPARE(mode(desktop), "Home");
         VERIFY_CONTAINS(desktop.read("Open problem"), "has no openenv.yaml");
+    }
+
+    void aServerThatDoesNotAnswerCostsNothing()
+    {
+        QTcpServer mute;
+        QVERIFY(mute.listen(QHostAddress::LocalHost));
+        Desktop desktop(m_folder->path(), "grid_world");
+        WAIT_UNTIL(desktop.isReady());
+        Desktop::press(Qt::Key_L, Qt::ControlModifier);
+        Desktop::type(compose("127.0.0.1:%1", mute.serverPort()));
+        Desktop::press(Qt::Key_Return);
+        VERIFY_CONTAINS(desktop.read("Opening"), "Waiting for http://127.0.0.1");
+        desktop.click("Cancel");
+        QCOMPARE(desktop.read("Opening"), "(hidden)");
+
+        mute.close();
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.read("Open problem").contains("cannot be reached"));
+        QVERIFY(desktop.get("Address")->hasFocus());
+        QCOMPARE(desktop.workspace.title(), "grid_world");
+        QVERIFY(desktop.isReady() && desktop.settings.recentTargets().isEmpty());
     }
 
     void layoutModeAndRecentTargetsSurviveARestart()

@@ -244,7 +244,7 @@ QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWi
     return columns;
 }
 
-QWidget *emptyState(const QString &title, const QString &advice, QPushButton *wayOn)
+QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn)
 {
     auto *made = new QWidget;
     QVBoxLayout *column = panel(made, "canvas");
@@ -252,7 +252,9 @@ QWidget *emptyState(const QString &title, const QString &advice, QPushButton *wa
     column->addWidget(label(title, Tone::Normal, theme::Font::Title), 0, Qt::AlignHCenter);
     column->addWidget(label(advice, Tone::Quiet), 0, Qt::AlignHCenter);
     column->addSpacing(theme::gap);
-    column->addWidget(wayOn, 0, Qt::AlignHCenter);
+    QHBoxLayout *buttons = row(waysOn);
+    buttons->setAlignment(Qt::AlignHCenter);
+    column->addLayout(buttons);
     column->addStretch(3);
     return made;
 }

@@ -58,7 +58,7 @@ QWidget *scrollingPanel(QWidget *content);
 /// Choices, result and detail. The middle takes whatever room is added.
 QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWidget *right, int sideWidth);
 /// Fills a mode that has nothing to show, and says what to do next.
-QWidget *emptyState(const QString &title, const QString &advice, QPushButton *wayOn);
+QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn);
 QHBoxLayout *row(std::initializer_list<QWidget *> widgets);
 void clearLayout(QLayout *layout);
 /// Makes Tab follow the layouts below `root`. Left alone, it follows the order of construction.

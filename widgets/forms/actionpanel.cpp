@@ -144,6 +144,9 @@ void ActionPanel::submitJson()
 
 void ActionPanel::submit(const Result<Json> &action)
 {
+    // Pressing again because nothing seems to happen must not take a second step.
+    if (m_session.isWaitingLong())
+        return;
     if (action)
         m_session.step(*action);
     else
@@ -152,9 +155,10 @@ void ActionPanel::submit(const Result<Json> &action)
 
 void ActionPanel::refresh()
 {
-    m_step->setEnabled(m_session.canStep());
+    const bool enabled = m_session.canStep() && !m_session.isWaitingLong();
+    m_step->setEnabled(enabled);
     for (QAction *action : m_moves)
-        action->setEnabled(m_directions && m_session.canStep());
+        action->setEnabled(m_directions && enabled);
     m_notice->display(m_session.problemOf(TurnKind::Step));
 }
 

@@ -17,11 +17,12 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window)
                               const QString start =
                                   m_workspace.settings().value("projectsFolder", QDir::homePath()).toString();
                               ui::chooseFolder(window, tr("Open a project"), start,
-                                               [this](const QString &folder) { open(folder); });
+                                               [this](const QString &folder) { m_workspace.open(folder); });
                           })),
       m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
                              tr("An OpenEnv server's URL, or docker:IMAGE"))),
       m_notice(new Notice(tr("Open problem"))),
+      m_pending(new Notice(tr("Opening"))),
       m_recent(new QTreeWidget),
       m_noRecent(ui::paragraph(tr("Projects and servers that you open are listed here.")))
 {
@@ -33,15 +34,26 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window)
     setLayout(ui::row({ui::threeColumns("homeColumns", createStartPanel(), createGallery(commands, window),
                                         createRecentPanel(), theme::sidePanelWidth - theme::sectionGap)}));
     connect(&workspace, &Workspace::opened, m_notice, &QWidget::hide);
+    connect(&workspace, &Workspace::changed, this, &HomeMode::showPending);
+    connect(&workspace, &Workspace::openFailed, this, [this](const Error &error) {
+        m_notice->display(error);
+        emit attentionNeeded();
+    });
+    connect(m_pending->addButton(ui::button(tr("Cancel"), tr("Stop waiting"))), &QPushButton::clicked,
+            &workspace, &Workspace::cancelPending);
     m_notice->display(workspace.settings().problem());
 }
 
-void HomeMode::open(const QString &target)
+void HomeMode::showPending()
 {
-    if (const Result<> opened = m_workspace.open(target); !opened) {
-        m_notice->display(opened.error());
+    const std::optional<Target> pending = m_workspace.pendingTarget();
+    if (!pending || m_workspace.status() == Workspace::Status::Starting)
+        return m_pending->hide();
+    const bool isNew = m_pending->isHidden();
+    m_notice->hide();
+    m_pending->display(ui::Tone::Quiet, tr("Waiting for %1…").arg(pending->location));
+    if (isNew)
         emit attentionNeeded();
-    }
 }
 
 void HomeMode::showEvent(QShowEvent *event)
@@ -55,7 +67,8 @@ QWidget *HomeMode::createStartPanel()
 {
     QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
     const auto connectToAddress = [this] {
-        open(m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text());
+        m_workspace.open(m_address->text().trimmed().isEmpty() ? m_address->placeholderText()
+                                                               : m_address->text());
     };
     connect(connectButton, &QPushButton::clicked, this, connectToAddress);
     connect(m_address, &QLineEdit::returnPressed, this, connectToAddress);
@@ -81,7 +94,7 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
     for (const BuiltIn &builtIn : m_workspace.builtIns()) {
         auto *card = new BuiltInCard(builtIn);
         QAction *play = commands.add(window, tr("Play %1").arg(card->text()), {},
-                                     [this, name = builtIn.name] { open(name); });
+                                     [this, name = builtIn.name] { m_workspace.open(name); });
         connect(card, &QAbstractButton::clicked, play, &QAction::trigger);
         cards->addWidget(card, 1);
     }
@@ -91,6 +104,7 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
     auto *gallery = new QWidget;
     QVBoxLayout *column = ui::panel(gallery, "canvas");
     column->addWidget(m_notice);
+    column->addWidget(m_pending);
     column->addWidget(ui::heading(tr("Built-in environments")));
     column->addLayout(cards);
     column->addWidget(ui::paragraph(tr("Pick one to play it by hand. While it is open, it is also served to "
@@ -111,7 +125,7 @@ QWidget *HomeMode::createRecentPanel()
         connect(m_recent, chosen, this, [this, targetOf](const QTreeWidgetItem *item) {
             // A click can activate too, by which time Play has taken Home's place.
             if (isVisible())
-                open(targetOf(item));
+                m_workspace.open(targetOf(item));
         });
     }
     QAction *forget =

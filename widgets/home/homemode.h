@@ -9,6 +9,7 @@
 namespace es {
 
 /// Where a target is chosen: a built-in, a new or existing project, a server, or a recent one.
+/// Whoever asked to open it, the wait and any failure show here.
 class HomeMode : public QWidget
 {
     Q_OBJECT
@@ -16,8 +17,6 @@ class HomeMode : public QWidget
 public:
     HomeMode(Workspace &workspace, Commands &commands, QWidget *window);
 
-    /// A failure is shown here.
-    void open(const QString &target);
     QAction *newProjectAction() const { return m_new; }
     QAction *openProjectAction() const { return m_open; }
 
@@ -33,12 +32,14 @@ private:
     QWidget *createGallery(Commands &commands, QWidget *window);
     QWidget *createRecentPanel();
     void listRecent();
+    void showPending();
 
     Workspace &m_workspace;
     QAction *m_new;
     QAction *m_open;
     QLineEdit *m_address;
     Notice *m_notice;
+    Notice *m_pending;
     QTreeWidget *m_recent;
     QLabel *m_noRecent;
     QWidget *m_firstCard = nullptr;

@@ -55,13 +55,12 @@ void EpisodePanel::reset()
     if (!arguments)
         return m_notice->display(arguments.error());
     m_session.reset(isNumber ? std::optional(seed) : std::nullopt, *arguments);
-    emit resetSent();
 }
 
 void EpisodePanel::refresh()
 {
     const std::optional<std::uint64_t> seed = m_session.seed();
-    m_seed->setPlaceholderText(seed ? tr("%1, random").arg(*seed) : tr("random"));
+    m_seed->setPlaceholderText(seed ? tr("random, now %1").arg(*seed) : tr("random"));
     m_reset->setEnabled(m_session.status() == PlaySession::Status::Live);
     m_notice->display(m_session.problemOf(TurnKind::Reset));
 }

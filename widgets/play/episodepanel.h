@@ -17,9 +17,6 @@ public:
 
     QAction *resetAction() const { return m_reset; }
 
-signals:
-    void resetSent();
-
 private:
     void reset();
     void showArguments();

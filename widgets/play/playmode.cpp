@@ -40,11 +40,11 @@ PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, QA
 
     addWidget(ui::emptyState(tr("Nothing is open"),
                              tr("Pick a built-in, open a project or connect to a server."),
-                             ui::button(goHome)));
+                             {ui::button(goHome)}));
     addWidget(rows);
 
     commands.add(this, tr("Return the keyboard to the action"), Qt::Key_Escape, [this] { focusAction(); });
-    connect(episode, &EpisodePanel::resetSent, this, &PlayMode::focusAction);
+    connect(&m_session, &PlaySession::episodeReplaced, this, &PlayMode::focusAction);
     connect(&m_session, &PlaySession::described, this, &PlayMode::focusAction);
     connect(&m_session, &PlaySession::cursorMoved, this, &PlayMode::showValues);
     connect(&workspace, &Workspace::opened, this, [this, rows] { setCurrentWidget(rows); });

@@ -23,7 +23,8 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
       m_summary(new SummaryView),
       m_json(ui::textView(tr("Raw JSON"))),
       m_waiting(ui::paragraph()),
-      m_ending(new Notice(tr("End of episode")))
+      m_ending(new Notice(tr("Episode status"))),
+      m_playAgain(ui::button(reset, tr("Play again")))
 {
     setAccessibleName(tr("Environment"));
     setFocusPolicy(Qt::ClickFocus);
@@ -31,7 +32,8 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     for (QWidget *view : std::initializer_list<QWidget *>{m_waiting, m_grid, m_summary, m_json})
         m_views->addWidget(view);
     m_problem->addButton(ui::button(reload, tr("Try again")));
-    m_ending->addButton(ui::button(reset, tr("Play again")));
+    m_ending->addButton(m_playAgain);
+    m_ending->setMinimumHeight(m_playAgain->sizeHint().height() + theme::margin);
     // Its room is kept, so that the grid does not jump on the last step.
     QSizePolicy keepsRoom = m_ending->sizePolicy();
     keepsRoom.setRetainSizeWhenHidden(true);
@@ -103,6 +105,7 @@ void Stage::showTurn()
         m_tabs->updateGeometry();
     }
     showView();
+    showEnding();
 }
 
 void Stage::showView()
@@ -133,12 +136,29 @@ void Stage::showView()
 
 void Stage::showStatus()
 {
-    m_problem->display(m_workspace.problem() ? m_workspace.problem() : m_session.ending());
+    if (m_workspace.status() == Workspace::Status::Starting && m_workspace.pendingTarget())
+        m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
+    else
+        m_problem->display(m_workspace.problem() ? m_workspace.problem() : m_session.ending());
     m_waiting->setText(m_workspace.status() == Workspace::Status::Starting
                            ? tr("Starting %1…").arg(m_workspace.title())
                            : QString());
 
+    showEnding();
+}
+
+void Stage::showEnding()
+{
     const Episode &episode = m_session.episode();
+    const bool looksBack = m_session.cursor() + 1 < episode.turnCount();
+
+    m_playAgain->setVisible(episode.isDone() && !looksBack);
+    if (m_session.status() == PlaySession::Status::Live && m_session.isWaitingLong())
+        return m_ending->display(ui::Tone::Quiet, tr("Waiting for the environment to answer…"));
+    if (looksBack)
+        return m_ending->display(ui::Tone::Quiet, tr("Looking back at step %1. The episode is at step %2.")
+                                                      .arg(m_session.cursor())
+                                                      .arg(episode.stepCount()));
     if (!episode.isDone())
         return m_ending->hide();
     const Turn &last = episode.turn(episode.stepCount());

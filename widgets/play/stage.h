@@ -26,6 +26,7 @@ private:
     void showTurn();
     void showView();
     void showStatus();
+    void showEnding();
 
     Workspace &m_workspace;
     const PlaySession &m_session;
@@ -42,6 +43,7 @@ private:
     QPlainTextEdit *m_json;
     QLabel *m_waiting;
     Notice *m_ending;
+    QPushButton *m_playAgain;
 };
 
 } // namespace es

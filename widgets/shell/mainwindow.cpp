@@ -41,6 +41,8 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
                                 [this] { copyClientCode(); });
     m_reload =
         m_commands.add(this, tr("Reload the environment"), Qt::Key_F5, [this] { m_workspace.reload(); });
+    m_disconnect =
+        m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_workspace.play().hangUp(); });
     m_editLevel =
         m_commands.add(this, tr("Edit the level in another program"), QKeySequence("Ctrl+E"), [this] {
             const QString level = m_workspace.project()->levelPath;
@@ -60,11 +62,12 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     QAction *palette =
         m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { m_palette->popUp(); });
     m_commands.add(this, tr("Quit"), QKeySequence("Ctrl+Q"), [this] { close(); });
-    m_topBar = new TopBar(workspace,
-                          {m_copyCode,
-                           palette,
-                           ship,
-                           {m_home->newProjectAction(), m_home->openProjectAction(), m_editLevel, m_reload}});
+    m_topBar = new TopBar(
+        workspace, {m_copyCode,
+                    m_editLevel,
+                    palette,
+                    ship,
+                    {m_home->newProjectAction(), m_home->openProjectAction(), m_reload, m_disconnect}});
 
     auto *column = new QVBoxLayout;
     column->addWidget(m_topBar);
@@ -77,7 +80,6 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     centralWidget()->setLayout(layout);
     ui::orderTabs(centralWidget());
 
-    connect(m_topBar, &TopBar::targetChosen, m_home, &HomeMode::open);
     connect(m_home, &HomeMode::attentionNeeded, this, [this] { showMode(Home); });
     connect(m_ship, &ShipMode::announced, this, &MainWindow::announce);
     connect(m_palette, &CommandPalette::chosen, this, &MainWindow::runCommand);
@@ -93,10 +95,11 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
 void MainWindow::start(const QString &target)
 {
     if (!target.isEmpty())
-        m_home->open(target);
-    else if (m_workspace.reopenLast())
-        showMode(static_cast<Mode>(
-            std::max<qsizetype>(0, modeKeys().indexOf(m_workspace.settings().value("mode").toString()))));
+        return m_workspace.open(target);
+    m_workspace.reopenLast();
+    if (const qsizetype mode = modeKeys().indexOf(m_workspace.settings().value("mode").toString());
+        m_workspace.target() && mode >= 0)
+        showMode(static_cast<Mode>(mode));
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)
@@ -166,7 +169,10 @@ void MainWindow::runCommand(const Commands::Entry &entry)
 void MainWindow::copyClientCode()
 {
     QGuiApplication::clipboard()->setText(pythonClientCode(m_workspace.url(), m_workspace.play()));
-    announce(tr("Copied a Python client for %1").arg(m_workspace.url().toString()));
+    const QString copied = tr("Copied a Python client for %1").arg(m_workspace.url().toString());
+    announce(m_disconnect->isEnabled()
+                 ? tr("%1. If that server allows only one session, run Disconnect first.").arg(copied)
+                 : copied);
 }
 
 void MainWindow::announce(const QString &message)
@@ -181,8 +187,11 @@ void MainWindow::refresh()
     setWindowTitle(isOpen ? compose("%1 – EnvStudio", m_workspace.title()) : "EnvStudio");
     m_reload->setEnabled(isOpen);
     m_editLevel->setEnabled(m_workspace.project().has_value());
-    m_copyCode->setEnabled(m_workspace.status() == Workspace::Status::Running
-                           && !m_workspace.url().isEmpty());
+    m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode().isEmpty());
+    m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
+                             && m_workspace.target()->isRemote());
+    if (m_workspace.problem() && m_announcement->text() == tr("Reloaded"))
+        m_announcement->clear();
 
     const std::optional<int> clients = m_workspace.clientCount();
     m_clients->setText(tr("%1 connected").arg(counted(clients.value_or(0), "client")));
@@ -215,8 +224,14 @@ void MainWindow::askToStopShipping()
 void MainWindow::restoreLayout()
 {
     const Settings &settings = m_workspace.settings();
-    if (!restoreGeometry(settings.value("layout/window").toByteArray()))
-        resize(QSize(theme::windowWidth, theme::windowHeight).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(settings.value("layout/window").toByteArray())) {
+        const QSize available = screen()->availableSize();
+        resize(QSize(theme::windowWidth, theme::windowHeight).boundedTo(available));
+        // Only the window manager knows how much its frame needs.
+        if (available.height() < theme::windowHeight + theme::topBarHeight
+            || available.width() < theme::windowWidth)
+            setWindowState(Qt::WindowMaximized);
+    }
     for (QSplitter *splitter : m_modes->findChildren<QSplitter *>())
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
 }

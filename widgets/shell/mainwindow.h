@@ -59,6 +59,7 @@ private:
     HomeMode *m_home = nullptr;
     ShipMode *m_ship = nullptr;
     QAction *m_reload = nullptr;
+    QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
     QAction *m_editLevel = nullptr;
     QLabel *m_clients;

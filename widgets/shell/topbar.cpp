@@ -34,6 +34,7 @@ TopBar::TopBar(Workspace &workspace, const Actions &actions)
       m_status(ui::label()),
       m_url(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
       m_copy(ui::button(actions.copyClientCode)),
+      m_edit(ui::button(actions.editLevel, tr("Edit level"))),
       m_ship(ui::button(actions.ship, tr("Ship"), "primary"))
 {
     ui::setSurface(this, "bar");
@@ -54,7 +55,7 @@ TopBar::TopBar(Workspace &workspace, const Actions &actions)
     layout->setContentsMargins(3 * theme::unit, 0, theme::margin, 1);
     layout->setSpacing(3 * theme::unit);
     for (QWidget *widget :
-         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_copy, search, m_ship})
+         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_copy, m_edit, search, m_ship})
         layout->addWidget(widget, 0, Qt::AlignVCenter);
     layout->insertStretch(layout->indexOf(search));
 
@@ -75,7 +76,7 @@ void TopBar::fillMenu(const QList<QAction *> &extra)
          {namesOf(m_workspace.builtIns()), m_workspace.settings().recentTargets()}) {
         for (const QString &target : targets)
             m_menu->addAction(ui::withoutMnemonic(target), this,
-                              [this, target] { emit targetChosen(target); });
+                              [this, target] { m_workspace.open(target); });
         m_menu->addSeparator();
     }
     m_menu->addActions(extra);
@@ -90,6 +91,7 @@ void TopBar::refresh()
     m_kind->setText(target ? kindCaption(target->kind) : QString());
     m_url->setText(m_workspace.url().toString());
     m_copy->setVisible(target.has_value());
+    m_edit->setVisible(m_workspace.project().has_value());
 
     const Workspace::Status status = m_workspace.status();
     const auto [text, tone] =

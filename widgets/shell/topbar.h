@@ -16,6 +16,7 @@ public:
     struct Actions
     {
         QAction *copyClientCode;
+        QAction *editLevel;
         QAction *palette;
         QAction *ship;
         /// Listed in the target's menu, below the targets.
@@ -26,9 +27,6 @@ public:
 
     /// A screen has one primary button, and Home has its own.
     void setShipIsPrimary(bool primary);
-
-signals:
-    void targetChosen(const QString &target);
 
 private:
     void fillMenu(const QList<QAction *> &extra);
@@ -41,6 +39,7 @@ private:
     QLabel *m_status;
     QLabel *m_url;
     QPushButton *m_copy;
+    QPushButton *m_edit;
     QPushButton *m_ship;
 };
 

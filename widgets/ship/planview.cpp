@@ -38,7 +38,7 @@ QString fileSize(qint64 bytes)
 
 PlanView::PlanView(QWidget *parent)
     : QWidget(parent),
-      m_problem(ui::paragraph()),
+      m_problem(ui::paragraph({}, ui::Tone::Bad)),
       m_files(fileList(tr("Files in the build"))),
       m_leftOutHeading(ui::heading(tr("Left out"))),
       m_leftOut(fileList(tr("Files left out")))

@@ -8,6 +8,7 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QScrollBar>
 
 namespace es {
 
@@ -18,12 +19,10 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
           commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
       m_copy(commands.add(this, tr("Copy shipping as an envctl command"), {}, [this] { copyCommand(); })),
       m_playImage(commands.add(this, tr("Play the shipped image"), {},
-                               [this] {
-                                   if (const Result<> opened =
-                                           m_workspace.open("docker:" + m_session.job()->plan().image);
-                                       !opened)
-                                       m_outcome->display(opened.error());
-                               })),
+                               [this] { m_workspace.open("docker:" + m_session.job()->plan().image); })),
+      m_return(commands.add(this, tr("Return to the last project"), {},
+                            [this] { m_workspace.open(m_session.lastProject()); })),
+      m_returnButton(ui::button(m_return)),
       m_startButton(
           ui::button(tr("Start"), tr("Build the image, play it, and push it if it is for a registry"))),
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
@@ -38,7 +37,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
 {
     addWidget(ui::emptyState(tr("Only a project can be shipped"),
                              tr("A grid project starts as a small maze that you can ship as it is."),
-                             ui::button(newProject)));
+                             {m_returnButton, ui::button(newProject)}));
     addWidget(ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(), m_plan,
                                theme::widePanelWidth));
 
@@ -90,6 +89,12 @@ QWidget *ShipMode::createProgressPanel()
 {
     m_outcome->addButton(m_playImageButton);
     m_log->setMaximumBlockCount(Job::maxLogLines);
+    // The outcome takes its room from the log, which must go on showing its end.
+    QScrollBar *bar = m_log->verticalScrollBar();
+    connect(bar, &QScrollBar::rangeChanged, bar, [bar, last = 0](int, int maximum) mutable {
+        if (bar->value() >= std::exchange(last, maximum))
+            bar->setValue(maximum);
+    });
     m_log->setProperty("tone", ui::toneName(ui::Tone::Quiet));
     m_logHint->setText(tr("Docker's output appears here. The first build compiles the server and "
                           "takes a few minutes; later ones take seconds."));
@@ -134,7 +139,9 @@ void ShipMode::showProgress()
     const bool busy = m_session.isBusy();
     const ShipJob *job = m_session.job();
     const bool pushes = hasProject && m_session.choices().pushes;
-    setCurrentIndex(hasProject || job ? 1 : 0);
+    setCurrentIndex(hasProject || busy ? 1 : 0);
+    m_return->setEnabled(!hasProject && !m_session.lastProject().isEmpty());
+    m_returnButton->setVisible(m_return->isEnabled());
 
     m_destination->setEnabled(hasProject && !busy);
     m_startButton->setText(pushes ? tr("Build and push") : tr("Build"));
@@ -163,8 +170,13 @@ void ShipMode::showOutcome()
     if (succeeded) {
         const bool pushed = !job->plan().remoteImage.isEmpty();
         const QString image = pushed ? job->plan().remoteImage : job->plan().image;
-        m_outcome->display(ui::Tone::Good, (pushed ? tr("Pushed %1") : tr("Built %1")).arg(image),
-                           tr("Run it with: docker run -p 8000:8000 %1").arg(image));
+        const QString done = (pushed ? tr("Pushed %1") : tr("Built %1")).arg(image);
+        if (m_session.isOutdated())
+            m_outcome->display(ui::Tone::Warning, done,
+                               tr("The level has changed since. Ship again to update the image."));
+        else
+            m_outcome->display(ui::Tone::Good, done,
+                               tr("Run it with: docker run -p 8000:8000 %1").arg(image));
     } else if (const auto &engine = m_session.engine(); !job && !m_session.problem() && engine && !*engine) {
         m_outcome->display(engine->error());
     } else {

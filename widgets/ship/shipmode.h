@@ -43,6 +43,8 @@ private:
     QAction *m_cancel;
     QAction *m_copy;
     QAction *m_playImage;
+    QAction *m_return;
+    QPushButton *m_returnButton;
     QPushButton *m_startButton;
     QPushButton *m_cancelButton;
     QPushButton *m_playImageButton;

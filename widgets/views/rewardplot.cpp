@@ -72,11 +72,12 @@ void RewardPlot::clear()
     m_rewards->data()->clear();
     m_returns->data()->clear();
     m_lowest = m_highest = 0.0;
+    fitAxes(0);
 }
 
 void RewardPlot::appendTurn()
 {
-    constexpr int fewestSteps = 8;
+
     const Episode &episode = m_session.episode();
     const int step = episode.stepCount();
     const double reward = step == 0 ? 0.0 : episode.turn(step).reward().value_or(0.0);
@@ -85,8 +86,14 @@ void RewardPlot::appendTurn()
     m_lowest = std::min({m_lowest, reward, episode.returnAt(step)});
     m_highest = std::max({m_highest, reward, episode.returnAt(step)});
 
+    fitAxes(step);
+}
+
+void RewardPlot::fitAxes(int steps)
+{
+    constexpr int fewestSteps = 8;
     const double padding = m_highest > m_lowest ? (m_highest - m_lowest) / 10 : 1.0;
-    m_plot->xAxis->setRange(-0.2, std::max(step, fewestSteps) + 0.5);
+    m_plot->xAxis->setRange(-0.2, std::max(steps, fewestSteps) + 0.5);
     m_plot->yAxis->setRange(m_lowest - padding, m_highest + padding);
 }
 

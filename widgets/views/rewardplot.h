@@ -26,6 +26,7 @@ private:
     void applyTheme();
     void clear();
     void appendTurn();
+    void fitAxes(int steps);
     void showCursor();
 
     PlaySession &m_session;

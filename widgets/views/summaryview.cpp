@@ -15,7 +15,7 @@ SummaryView::SummaryView(QWidget *parent) : QWidget(parent)
 
 void SummaryView::setTurn(const Turn &turn, bool isReset, const QString &about)
 {
-    constexpr qsizetype longestValue = 600;
+    constexpr qsizetype longestValue = 2000;
     m_caption = isReset ? about : tr("After %1").arg(actionCaption(turn.input));
     m_fields.clear();
     for (const auto &[name, value] : mainFields(turn.observation()))
@@ -38,8 +38,18 @@ void SummaryView::paintEvent(QPaintEvent * /*event*/)
     const int blockWidth = std::min(width(), 4 * narrowestCard);
     const int others = std::max(0, static_cast<int>(m_fields.size()) - 1);
     const int perRow = std::clamp(others, 1, std::max(1, blockWidth / narrowestCard));
-    const int firstHeight = m_fields.empty() ? 0 : cardHeight * 3 / 2;
     const int captionHeight = 2 * theme::rowHeight;
+    const QFontMetrics code(theme::font(theme::Font::Code));
+    const int textHeight = m_fields.empty() ? 0
+                                            : code.boundingRect(0, 0, blockWidth - 2 * theme::margin, 0,
+                                                                Qt::TextWordWrap, m_fields[0].second)
+                                                  .height();
+    const int firstHeight =
+        m_fields.empty() ? 0
+                         : std::max(cardHeight * 3 / 2,
+                                    std::min(textHeight + 3 * theme::margin,
+                                             height() - captionHeight - (others > 0 ? cardHeight : 0)));
+
     const int rows = std::clamp((others + perRow - 1) / perRow, 0,
                                 std::max(0, (height() - captionHeight - firstHeight) / cardHeight));
 
@@ -75,7 +85,9 @@ void SummaryView::paintEvent(QPaintEvent * /*event*/)
             QFontMetrics(large).horizontalAdvance(value) <= inside.width() && !value.contains('\n');
         painter.setPen(colors.text);
         painter.setFont(fitsLarge ? large : theme::font(theme::Font::Code));
-        painter.drawText(inside, fitsLarge ? int{Qt::AlignCenter} : int{Qt::TextWrapAnywhere}, value);
+        if (!fitsLarge)
+            inside.setHeight(inside.height() / code.lineSpacing() * code.lineSpacing());
+        painter.drawText(inside, fitsLarge ? int{Qt::AlignCenter} : int{Qt::TextWordWrap}, value);
     }
 }
 

@@ -6,14 +6,44 @@
 #include <QMouseEvent>
 #include <QPainter>
 #include <QScrollBar>
+#include <QStyledItemDelegate>
 
 namespace es {
+namespace {
+
+/// An old value that does not fit beside the new one gets a line of its own.
+bool needsSecondLine(const QTreeView &view, const QModelIndex &index)
+{
+    const QString previous = index.data(ValueTreeModel::PreviousRole).toString();
+    if (previous.isEmpty())
+        return false;
+    const QString all = index.data().toString() + previous + index.data(ValueTreeModel::ValueRole).toString();
+    return view.fontMetrics().horizontalAdvance(all) + 7 * theme::gap > view.width();
+}
+
+class ValueRowDelegate : public QStyledItemDelegate
+{
+public:
+    explicit ValueRowDelegate(QTreeView *view) : QStyledItemDelegate(view), m_view(*view) {}
+
+    QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex &index) const override
+    {
+        return {0, theme::rowHeight + (needsSecondLine(m_view, index) ? theme::margin : 0)};
+    }
+
+private:
+    const QTreeView &m_view;
+};
+
+} // namespace
 
 ValueTree::ValueTree(const QString &name, QWidget *parent)
     : QTreeView(parent), m_model(new ValueTreeModel(this))
 {
     ui::styleRows(this, name);
     setModel(m_model);
+    setItemDelegate(new ValueRowDelegate(this));
+    setUniformRowHeights(false);
     setFont(theme::font(theme::Font::Code));
     setSelectionMode(NoSelection);
     setExpandsOnDoubleClick(false);
@@ -55,12 +85,11 @@ void ValueTree::reopen(const QModelIndex &parent)
 
 QSize ValueTree::sizeHint() const
 {
-    constexpr int mostRows = 40;
-    int rows = 0;
-    for (QModelIndex index = m_model->index(0, 0); index.isValid() && rows < mostRows;
+    int needed = 0;
+    for (QModelIndex index = m_model->index(0, 0); index.isValid() && needed < theme::windowHeight;
          index = indexBelow(index))
-        ++rows;
-    return {theme::narrowestPanel, std::max(rows, 1) * theme::rowHeight};
+        needed += sizeHintForIndex(index).height();
+    return {theme::narrowestPanel, std::max(needed, theme::rowHeight)};
 }
 
 QSize ValueTree::minimumSizeHint() const
@@ -81,7 +110,7 @@ void ValueTree::drawRow(QPainter *painter, const QStyleOptionViewItem &option, c
     painter->setBrush(changed ? QBrush(colors.changed) : QBrush());
     painter->drawRoundedRect(QRectF(row).adjusted(0.5, 0.5, -0.5, -0.5), theme::unit, theme::unit);
 
-    QRect free = row.adjusted(theme::gap, 0, -theme::gap, 0);
+    QRect free(theme::gap, row.top(), row.width() - 2 * theme::gap, theme::rowHeight);
     for (QModelIndex above = index.parent(); above.isValid(); above = above.parent())
         free.setLeft(free.left() + 3 * theme::unit);
     // Draws from one end of what is still free, and takes that much away.
@@ -98,15 +127,30 @@ void ValueTree::drawRow(QPainter *painter, const QStyleOptionViewItem &option, c
         draw(isExpanded(index) ? "▾" : "▸", Qt::AlignLeft, free.width(), colors.quiet);
     draw(index.data().toString(), Qt::AlignLeft, free.width() * 3 / 5, colors.text);
     const QString previous = index.data(ValueTreeModel::PreviousRole).toString();
+    const bool hasSecondLine = row.height() > theme::rowHeight;
     const int forPrevious =
-        changed ? std::min(free.width() / 3, fontMetrics().horizontalAdvance(previous + " → ")) : 0;
+        changed && !hasSecondLine
+            ? std::min(free.width() / 3, fontMetrics().horizontalAdvance(previous + " → "))
+            : 0;
     draw(index.data(ValueTreeModel::ValueRole).toString(), Qt::AlignRight, free.width() - forPrevious,
          opens ? colors.quiet : colors.text);
-    if (changed) {
+    if (hasSecondLine) {
+        free = QRect(theme::gap, row.top() + theme::margin, row.width() - 2 * theme::gap, theme::rowHeight);
+        draw(tr("was %1").arg(previous), Qt::AlignRight, free.width(), colors.quiet);
+    } else if (changed) {
         draw(previous.isEmpty() ? "•" : "→", Qt::AlignRight, free.width(), colors.quiet);
         draw(previous, Qt::AlignRight, free.width(), colors.quiet);
     }
     painter->restore();
+}
+
+void ValueTree::resizeEvent(QResizeEvent *event)
+{
+    QTreeView::resizeEvent(event);
+    if (event->size().width() != event->oldSize().width()) {
+        scheduleDelayedItemsLayout();
+        updateGeometry();
+    }
 }
 
 void ValueTree::mousePressEvent(QMouseEvent *event)
