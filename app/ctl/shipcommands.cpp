@@ -109,11 +109,11 @@ void declarePush(CLI::App &command, Action &action)
     };
     addSharedOptions(command, flags->request);
     addText(command, "--registry", flags->request.registry,
-            "Such as ghcr.io/my-org; the project's name is added")
+            "Such as registry.example.com/my-org; the project's name is added")
         ->required()
         ->check(notEmpty);
     addText(command, "-t,--tag", flags->request.registryTag, "The tag in the registry; latest by default");
-    command.footer("Example: envctl push lava_maze --registry ghcr.io/my-org");
+    command.footer("Example: envctl push lava_maze --registry registry.example.com/my-org");
     command.callback([flags, &action] { action = [flags] { return ship(*flags); }; });
 }
 

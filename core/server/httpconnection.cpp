@@ -58,8 +58,9 @@ qint64 queuedSize(const HttpRequest &request)
 
 } // namespace
 
-HttpConnection::HttpConnection(const ServerOptions &options, Handler handler, QObject *parent)
-    : QTcpSocket(parent), m_options(options), m_handler(std::move(handler))
+HttpConnection::HttpConnection(const ServerOptions &options, Handler handler, bool invitesBodies,
+                               QObject *parent)
+    : QTcpSocket(parent), m_options(options), m_handler(std::move(handler)), m_invitesBodies(invitesBodies)
 {
     setProxy(QNetworkProxy::NoProxy);
     connect(this, &QIODevice::readyRead, this, &HttpConnection::inspectArrivals);
@@ -122,7 +123,7 @@ void HttpConnection::inspectHead()
         reject(HttpResponse::failure(400, "Content-Length is not a number"));
     else if (length.toDouble() > limits::requestBytes)
         reject(bodyTooLarge());
-    else if (headValue("expect") == "100-continue" && m_queue.empty())
+    else if (m_invitesBodies && headValue("expect") == "100-continue" && m_queue.empty())
         write("HTTP/1.1 100 Continue\r\n\r\n");
 }
 

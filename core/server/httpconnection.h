@@ -25,7 +25,8 @@ public:
     using Handler = std::function<void(const HttpRequest &, Respond)>;
 
     /// Must be constructed before Qt's server is given the socket, to be first on readyRead().
-    HttpConnection(const ServerOptions &options, Handler handler, QObject *parent);
+    /// `invitesBodies` answers `Expect: 100-continue`.
+    HttpConnection(const ServerOptions &options, Handler handler, bool invitesBodies, QObject *parent);
 
     /// Takes the request that Qt has just finished parsing.
     void submit(HttpRequest request);
@@ -54,6 +55,7 @@ private:
 
     const ServerOptions &m_options;
     Handler m_handler;
+    const bool m_invitesBodies;
     Mailbox m_mailbox{this};
     QTimer m_deadline{this};
 

@@ -10,6 +10,8 @@
 namespace es {
 namespace {
 
+constexpr bool qtInvitesBodies = QT_VERSION >= QT_VERSION_CHECK(6, 8, 0);
+
 HttpRequest toHttpRequest(const QHttpServerRequest &parsed)
 {
     HttpRequest request{{}, parsed.url().path(), parsed.query(), {}, parsed.body()};
@@ -44,7 +46,8 @@ public:
 protected:
     void incomingConnection(qintptr descriptor) override
     {
-        auto *connection = new HttpConnection(m_frontend->m_options, m_frontend->m_handlers.request, this);
+        auto *connection =
+            new HttpConnection(m_frontend->m_options, m_frontend->m_handlers.request, !qtInvitesBodies, this);
         if (!connection->setSocketDescriptor(descriptor)) {
             delete connection;
             return;

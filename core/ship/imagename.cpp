@@ -48,7 +48,7 @@ Result<> checkImageName(const QString &name, const QString &role)
     if (reference.match(name).hasMatch())
         return {};
     return fail(ErrorCode::Usage, compose("The %1 \"%2\" is not a name that Docker accepts.", role, name),
-                "Names are in lower case and look like ghcr.io/my-org/my_maze:v1.");
+                "Names are in lower case and look like registry.example.com/my-org/my_maze:v1.");
 }
 
 } // namespace es

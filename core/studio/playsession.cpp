@@ -25,7 +25,10 @@ PlaySession::PlaySession(QObject *parent) : QObject(parent)
 {
     m_patience.setSingleShot(true);
     m_patience.setInterval(std::chrono::milliseconds(300));
-    m_patience.callOnTimeout(this, &PlaySession::statusChanged);
+    m_patience.callOnTimeout(this, [this] {
+        if (isBusy())
+            emit statusChanged();
+    });
 }
 
 void PlaySession::attach(Owned<EnvClient> client, Start start)

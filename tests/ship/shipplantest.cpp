@@ -41,8 +41,8 @@ private slots:
     {
         QCOMPARE(defaultImageName(m_project), "openenv-lava_maze");
         QCOMPARE(defaultImageName("/a/Mon Café (2)"), "openenv-mon-cafe-2");
-        QCOMPARE(remoteImageName("https://GHCR.io/My-Org/", "My Maze", "").value(),
-                 "ghcr.io/my-org/my-maze:latest");
+        QCOMPARE(remoteImageName("https://Registry.Example.com/My-Org/", "My Maze", "").value(),
+                 "registry.example.com/my-org/my-maze:latest");
         QCOMPARE(remoteImageName("127.0.0.1:5000", "a", "v1.0").value(), "127.0.0.1:5000/a:v1.0");
         VERIFY_CONTAINS(outcome(remoteImageName("--help", "a", "")), "not a name that Docker accepts");
         VERIFY_CONTAINS(outcome(remoteImageName("r", "a", "a b")), "not a name that Docker accepts");

@@ -26,7 +26,9 @@ std::vector<TestFactory> &registeredTests();
 /// Far longer than anything takes: tests wait for conditions, and this only ends a hang.
 inline constexpr int patience = 60'000;
 
-#define WAIT_UNTIL(condition) QTRY_VERIFY_WITH_TIMEOUT(condition, es::testing::patience)
+/// Unlike QTRY_VERIFY, this does not evaluate the condition again once it has held.
+#define WAIT_UNTIL(condition)                                                                                \
+    QVERIFY2(QTest::qWaitFor([&] { return static_cast<bool>(condition); }, es::testing::patience), #condition)
 #define WAIT_FOR_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, es::testing::patience)
 
 /// Checks that `text` holds `part`, and shows the text if not.

@@ -19,7 +19,7 @@ DestinationPanel::DestinationPanel(ShipSession &session, QWidget *parent)
     layout->addWidget(m_tabs);
     layout->addWidget(m_registryFields);
     m_registry =
-        addField(registryLayout, tr("Registry"), "ghcr.io/my-org",
+        addField(registryLayout, tr("Registry"), "registry.example.com/my-org",
                  tr("A registry, a path in one, or a Docker Hub user. The project's name is added."));
     m_tag = addField(registryLayout, tr("Tag"), "latest", tr("The image's tag in the registry"));
     m_baseImage = addField(layout, tr("Base image"), tr("as in the Dockerfile"),
