@@ -3,7 +3,7 @@ project(EnvStudio VERSION 0.1.0 LANGUAGES C CXX)
 
 # An image's build context holds only the folders that envhost needs (see cmake/resources.cmake).
 option(ENVSTUDIO_HOST_ONLY "Build envhost and nothing else" OFF)
-option(ENVSTUDIO_TESTS "Define the test programs" ON)
+option(ENVSTUDIO_TESTS "Define the test programs, which need more packages" OFF)
 option(ENVSTUDIO_WERROR "Treat warnings as errors" OFF)
 
 include(cmake/settings.cmake)

@@ -81,6 +81,12 @@ def test_dev_run_without_a_display_points_to_envctl():
     )
 
 
+def test_the_programs_configure_without_the_tests_packages(tmp_path):
+    succeeded(
+        run("cmake", "-S", ROOT, "-B", tmp_path, "-G", "Ninja", "-DCMAKE_DISABLE_FIND_PACKAGE_rapidcheck=ON")
+    )
+
+
 def test_dev_names_and_installs_only_what_is_missing(tmp_path):
     for file in ("dev", "scripts/dependencies.sh"):
         (tmp_path / file).parent.mkdir(exist_ok=True)
