@@ -73,6 +73,8 @@ HttpConnection::HttpConnection(const ServerOptions &options, Handler handler, bo
 // is exactly what has not been inspected yet.
 void HttpConnection::inspectArrivals()
 {
+    if (!isOpen())
+        return;
     if (m_ending) {
         if (isTransactionStarted())
             commitTransaction();
@@ -189,7 +191,9 @@ void HttpConnection::send(const HttpResponse &response)
     const Exchange exchange = std::move(m_queue.front());
     m_queue.pop_front();
     m_queuedBytes -= queuedSize(exchange.request);
-    if (state() != ConnectedState || bytesToWrite() > limits::backlogBytes)
+    if (state() != ConnectedState)
+        return;
+    if (bytesToWrite() > limits::backlogBytes)
         return abort();
 
     QByteArray head = "HTTP/1.1 " + QByteArray::number(response.status) + ' ' + reasonPhrase(response.status);
