@@ -24,7 +24,7 @@ QString legalComponent(const QString &name)
 
 QString defaultImageName(const QString &folder)
 {
-    QString name = folder.section('/', -1);
+    const QString name = folder.section('/', -1);
     return "openenv-" + legalComponent(name.endsWith("_env") ? name.chopped(4) : name);
 }
 
@@ -35,8 +35,8 @@ Result<QString> remoteImageName(const QString &registry, const QString &projectN
         return fail(ErrorCode::Usage, "A registry's address cannot carry a user or password.",
                     "Leave them out, and sign in with docker login.");
     }
-    const QString name = compose("%1/%2:%3", registry.trimmed().remove(decoration).toLower(),
-                                 legalComponent(projectName), tag.isEmpty() ? QString("latest") : tag);
+    QString name = compose("%1/%2:%3", registry.trimmed().remove(decoration).toLower(),
+                           legalComponent(projectName), tag.isEmpty() ? QString("latest") : tag);
     return checkImageName(name, "destination").map([&] { return name; });
 }
 
