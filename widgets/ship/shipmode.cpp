@@ -176,7 +176,7 @@ void ShipMode::showOutcome()
                                tr("The level has changed since. Ship again to update the image."));
         else
             m_outcome->display(ui::Tone::Good, done,
-                               tr("Run it with: docker run -p 8000:8000 %1").arg(image));
+                               tr("Run it with: docker run -p 127.0.0.1:8000:8000 %1").arg(image));
     } else if (const auto &engine = m_session.engine(); !job && !m_session.problem() && engine && !*engine) {
         m_outcome->display(engine->error());
     } else {
