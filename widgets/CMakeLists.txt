@@ -4,12 +4,18 @@ find_path(BOOTSTRAP_ICONS_DIR house-door.svg PATHS /usr/share/bootstrap-icons/sv
 envstudio_layer(widgets
     SOURCES
         theme/icons.cpp theme/theme.cpp theme/themeswitch.cpp
-        controls/commands.cpp controls/controls.cpp controls/notice.cpp
-        forms/actionpanel.cpp forms/schemaform.cpp
-        views/gridpainter.cpp views/gridview.cpp views/rewardplot.cpp views/steptable.cpp views/summaryview.cpp
-        views/valuetree.cpp views/valuetreemodel.cpp
-        home/builtincard.cpp home/homemode.cpp home/newprojectdialog.cpp
-        play/episodepanel.cpp play/playmode.cpp play/stage.cpp
+        controls/commands.cpp controls/controls.cpp controls/notice.cpp controls/rowtable.cpp controls/textbox.cpp
+        forms/actionpanel.cpp forms/directionpad.cpp forms/fieldeditor.cpp forms/formbinding.cpp
+        forms/groupeditors.cpp forms/keybindings.cpp forms/legalmoves.cpp forms/scalareditors.cpp
+        forms/schemaform.cpp
+        views/boardstyledialog.cpp views/boardview.cpp views/cellgeometry.cpp views/chessview.cpp
+        views/documentview.cpp views/gridpainter.cpp views/gridview.cpp views/imageview.cpp views/mapview.cpp
+        views/page.cpp views/recordsview.cpp views/summaryview.cpp views/turnview.cpp views/valuetree.cpp
+        views/valuetreemodel.cpp views/vectorview.cpp views/viewdeck.cpp views/plot.cpp
+        play/rewardplot.cpp play/comparepage.cpp play/episodelist.cpp play/episodepanel.cpp play/historypanel.cpp
+        play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
+        play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
+        home/builtincard.cpp home/connectpanel.cpp home/homemode.cpp home/newprojectdialog.cpp
         ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/stagelist.cpp
         shell/commandpalette.cpp shell/mainwindow.cpp shell/moderail.cpp shell/topbar.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6

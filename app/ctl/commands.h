@@ -1,11 +1,25 @@
 #pragma once
 
 #include "app/host/commandline.h"
+#include "core/episode/compare.h"
 
 namespace es::cli {
 
+/// What replay and compare leave aside.
+struct IgnoreFlags
+{
+    void declare(CLI::App &command);
+    IgnoreRules rules() const;
+
+    std::vector<std::string> paths;
+    bool isExact = false;
+};
+
 void declareInit(CLI::App &command, Action &action);
 void declarePlay(CLI::App &command, Action &action);
+void declareReplay(CLI::App &command, Action &action);
+void declareCompare(CLI::App &command, Action &action);
+void declareExport(CLI::App &command, Action &action);
 void declareBuild(CLI::App &command, Action &action);
 void declarePush(CLI::App &command, Action &action);
 

@@ -12,6 +12,11 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareInit(*program.add_subcommand("init", "Create a project"), action);
     declareServe(*program.add_subcommand("serve", "Serve an environment until stopped"), action);
     declarePlay(*program.add_subcommand("play", "Reset and step an environment"), action);
+    declareReplay(*program.add_subcommand("replay", "Play an episode again, and name the first difference"),
+                  action);
+    declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
+                   action);
+    declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);
     declareBuild(*program.add_subcommand("build", "Build a project's image and play it"), action);
     declarePush(*program.add_subcommand("push", "Build a project's image, play it and push it"), action);
     program.require_subcommand(0, 1);

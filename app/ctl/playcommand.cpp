@@ -1,12 +1,14 @@
 #include "commands.h"
+#include "targetrun.h"
 
-#include "app/host/builtins.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
-#include "core/runner/runner.h"
+#include "core/episode/recorder.h"
 
-#include <QCoreApplication>
+#include <QDir>
+#include <QPointer>
 #include <QSocketNotifier>
+#include <QTemporaryFile>
 
 #include <CLI/CLI.hpp>
 
@@ -19,7 +21,9 @@ struct PlayFlags
     std::optional<std::string> seed;
     std::string resetArguments = "{}";
     std::vector<std::string> actions;
-    double timeoutSeconds = std::chrono::duration<double>(limits::replyTime).count();
+    std::vector<std::string> query;
+    std::optional<std::string> record;
+    ConnectionFlags connection;
 };
 
 Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode code)
@@ -31,14 +35,66 @@ Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode 
                 R"(Write it like {"action": "DOWN"}, in single quotes for a shell.)", place);
 }
 
+Result<Request> resetRequestOf(const PlayFlags &flags)
+{
+    const Result<Json> arguments = parseObject(flags.resetArguments, "--reset", ErrorCode::Usage);
+    if (!arguments)
+        return Failure(arguments.error());
+    Request request{Request::Kind::Reset, *arguments};
+    bool isSeedValid = !flags.seed;
+    if (flags.seed)
+        request.data["seed"] = toQString(*flags.seed).toULongLong(&isSeedValid);
+    if (!isSeedValid)
+        return fail(ErrorCode::Usage,
+                    compose("--seed should be a whole number, 0 or more, not \"%1\".", *flags.seed));
+
+    for (const std::string &parameter : flags.query) {
+        const std::size_t equals = parameter.find('=');
+        if (equals == 0 || equals == std::string::npos)
+            return fail(ErrorCode::Usage, "--query takes KEY=VALUE.");
+        Json &value = request.query[parameter.substr(0, equals)];
+        if (value.is_string())
+            value = Json::array({value});
+        (value.is_array() ? value.emplace_back() : value) = parameter.substr(equals + 1);
+    }
+    return request;
+}
+
+/// Before anything is played, so that no step is taken that cannot be kept.
+Result<> checkRecordable(const QString &path)
+{
+    const QFileInfo file(path);
+    if (path.isEmpty() || (file.exists() && !file.isFile()))
+        return fail(ErrorCode::Usage, "--record needs the name of a file.", {}, path);
+    QDir().mkpath(file.absolutePath());
+    if (QTemporaryFile trial(file.absolutePath() + "/.envstudio"); !trial.open())
+        return fail(ErrorCode::Io, compose("The episode cannot be saved there: %1.", trial.errorString()), {},
+                    path);
+    return {};
+}
+
+/// An earlier recording is never overwritten.
+void makeWayFor(const QString &path)
+{
+    const QFileInfo file(path);
+    if (file.size() == 0) {
+        QFile::remove(path);
+        return;
+    }
+    QString aside;
+    for (int number = 1; aside.isEmpty() || QFileInfo::exists(aside); ++number)
+        aside = compose("%1/%2.%3.%4", file.path(), file.completeBaseName(), number,
+                        file.suffix().isEmpty() ? "jsonl" : file.suffix());
+    if (QFile::rename(path, aside))
+        printProgress(compose("The earlier %1 is now %2.", file.fileName(), QFileInfo(aside).fileName()));
+}
+
 /// One episode from the command line: actions come from the flags or from stdin, and replies go to stdout.
 class Playthrough : public QObject
 {
 public:
     Result<> prepare(const PlayFlags &flags)
     {
-        m_replyTime =
-            std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(flags.timeoutSeconds));
         m_readsInput = flags.actions.empty();
         for (const std::string &text : flags.actions) {
             Result<Json> action =
@@ -47,68 +103,75 @@ public:
                 return Failure(action.error());
             m_actions.push_back(std::move(*action));
         }
-        const Result<Json> arguments = parseObject(flags.resetArguments, "--reset", ErrorCode::Usage);
-        if (!arguments)
-            return Failure(arguments.error());
-        m_resetArguments = *arguments;
-        if (flags.seed) {
-            bool valid = false;
-            m_resetArguments["seed"] = toQString(*flags.seed).toULongLong(&valid);
-            if (!valid)
-                return fail(ErrorCode::Usage,
-                            compose("--seed should be a whole number, 0 or more, not \"%1\".", *flags.seed));
-        }
-
-        const BuiltIns known = builtIns();
-        return Target::parse(toQString(flags.target), namesOf(known))
-            .and_then([&](const Target &target) { return Runner::create(target, known, this); })
-            .map([this](Owned<Runner> runner) { m_runner = std::move(runner); });
+        m_recordPath = toQString(flags.record.value_or(""));
+        return resetRequestOf(flags)
+            .map([this](const Request &reset) { m_reset = reset; })
+            .and_then([&] { return m_run.prepare(toQString(flags.target), flags.connection); })
+            .and_then([&] { return flags.record ? checkRecordable(m_recordPath) : Result<>(); });
     }
 
     int run()
     {
         m_input.setEnabled(false);
         connect(&m_input, &QSocketNotifier::activated, this, &Playthrough::readInput);
-        connect(m_runner.get(), &Runner::logged, this, printProgress);
-        connect(m_runner.get(), &Runner::ready, this, &Playthrough::begin);
-        connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) { finish(report(error)); });
-        connect(m_runner.get(), &Runner::stopped, this, [this] { QCoreApplication::exit(*m_exitCode); });
-        platform::onStopSignal(this, [this](platform::StopSignal) { finish(Interrupted); });
-        m_runner->start();
-        return QCoreApplication::exec();
+        return m_run.run(std::bind_front(&Playthrough::begin, this));
     }
 
 private:
-    void begin()
+    void begin(EnvClient &client, const EpisodeHeader &header)
     {
-        m_client = m_runner->createClient(this);
-        m_client->setReplyTime(m_replyTime);
-        m_client->open([this](const Result<Description> &opened) {
-            if (!opened)
-                return finish(report(opened.error()));
-            warnOfUnknownArguments(member(member(opened->schemas, "reset"), "properties"));
-            m_client->reset(m_resetArguments, std::bind_front(&Playthrough::onReply, this));
+        warnOfWhatIsIgnored(header.description);
+        m_client = &client;
+        m_recorder = Recorder::create(client, m_run.secrets(), [this, header] {
+            if (m_recordPath.isEmpty())
+                return SharedEpisode();
+            auto episode = std::make_shared<Episode>(header);
+            makeWayFor(m_recordPath);
+            episode->saveWithNextTurn(m_recordPath);
+            return episode;
         });
+        if (m_recordPath.isEmpty())
+            m_recorder->skipStates();
+        else if (header.description.takesSeed() && !hasMember(m_reset.data, "seed"))
+            m_reset.data["seed"] = newSeed();
+        const auto reset = [this] { m_recorder->play(m_reset, std::bind_front(&Playthrough::onTurn, this)); };
+        if (m_recordPath.isEmpty() || !header.description.usesTools())
+            return reset();
+        // The tools' schemas say which of their arguments are secret.
+        client.send({Request::Kind::Step, {{"type", "list_tools"}}},
+                    [this, reset](const Result<Reply> &listed) {
+                        if (listed)
+                            m_run.secrets()->learnFields(listed->value);
+                        reset();
+                    });
     }
 
     /// Servers ignore these, so a misspelt one would otherwise go unnoticed.
-    void warnOfUnknownArguments(const Json &published) const
+    void warnOfWhatIsIgnored(const Description &description) const
     {
-        for (const auto &argument : m_resetArguments.items()) {
-            if (published.is_object() && !hasMember(published, argument.key()))
+        const Json &published = valueAt(description.schemas, "/reset/properties");
+        for (const auto &argument : m_reset.data.items()) {
+            if (published.is_object() && !hasMember(published, argument.key())
+                && !hasMember(valueAt(description.routes, "/reset/parameters"), argument.key()))
                 printProgress(
-                    compose("warning: The environment has no reset argument \"%1\", and ignores it.",
+                    compose("warning: The environment has no reset argument \"%1\", and may ignore it.",
                             argument.key()));
         }
+        if (!m_reset.query.empty() && !description.isPlain())
+            printProgress("warning: --query is for plain HTTP servers, and this one is played over its "
+                          "WebSocket. Try --reset.");
     }
 
-    void onReply(Result<Json> reply)
+    void onTurn(Result<Turn> turn)
     {
-        if (!reply) {
-            reply.error().place = m_stepsSent == 0 ? QString("reset") : compose("step %1", m_stepsSent);
-            return complain(reply.error(), m_stepsSent > 0 && reply.error().code == ErrorCode::Refused);
+        if (!turn) {
+            turn.error().place = m_stepsSent == 0 ? QString("reset") : compose("step %1", m_stepsSent);
+            return complain(turn.error(), m_stepsSent > 0 && turn.error().code == ErrorCode::Refused);
         }
-        printResult(jsonText(*reply));
+        // What is printed is the server's own answer. Only the file has placeholders.
+        printResult(jsonText(m_run.secrets()->reveal(*turn->result)));
+        if (const SharedEpisode &episode = m_recorder->episode(); episode && episode->savingProblem())
+            return complain(*episode->savingProblem(), false);
         if (m_stepsSent == 0 && isInteractive())
             printProgress("Type one JSON action a line. Ctrl+D ends.");
         advance();
@@ -130,18 +193,21 @@ private:
         }
         if (!m_actions.empty()) {
             ++m_stepsSent;
-            m_client->step(m_actions.front(), std::bind_front(&Playthrough::onReply, this));
+            m_recorder->play({Request::Kind::Step, m_actions.front(), m_reset.query},
+                             std::bind_front(&Playthrough::onTurn, this));
             m_actions.pop_front();
         } else if (m_readsInput) {
             m_input.setEnabled(true);
         } else {
-            finish(Success);
+            m_run.finish(Success);
         }
     }
 
     void readInput()
     {
         m_input.setEnabled(false);
+        if (!m_client)
+            return;
         const QByteArray bytes = platform::readStandardInput();
         m_readsInput = !bytes.isEmpty();
         if (!m_decoder.isValid())
@@ -163,26 +229,17 @@ private:
         if (canGoOn && isInteractive())
             advance();
         else
-            finish(code);
+            m_run.finish(code);
     }
 
     bool isInteractive() const { return m_readsInput && platform::standardInputIsTerminal(); }
 
-    void finish(int code)
-    {
-        if (m_exitCode)
-            return;
-        m_exitCode = code;
-        m_input.setEnabled(false);
-        m_client.reset();
-        disconnect(m_runner.get(), &Runner::ready, this, nullptr);
-        m_runner->stop();
-    }
-
-    Owned<Runner> m_runner;
-    Owned<EnvClient> m_client;
-    std::chrono::milliseconds m_replyTime = {};
-    Json m_resetArguments;
+    TargetRun m_run;
+    /// Null once the run has let it go.
+    QPointer<EnvClient> m_client;
+    std::shared_ptr<Recorder> m_recorder;
+    QString m_recordPath;
+    Request m_reset;
     std::deque<Json> m_actions;
     int m_stepsSent = 0;
 
@@ -191,7 +248,6 @@ private:
     QStringDecoder m_decoder;
     QString m_unread;
     int m_linesRead = 0;
-    std::optional<int> m_exitCode;
 };
 
 int play(const PlayFlags &flags)
@@ -205,7 +261,6 @@ int play(const PlayFlags &flags)
 
 void declarePlay(CLI::App &command, Action &action)
 {
-    constexpr double longestTimeout = 2'000'000;
     const auto flags = std::make_shared<PlayFlags>();
     command
         .add_option("TARGET", flags->target,
@@ -218,9 +273,12 @@ void declarePlay(CLI::App &command, Action &action)
                     "An action; repeatable. Without any, one a line is read from stdin")
         ->type_name("JSON")
         ->allow_extra_args(false);
-    command.add_option("--timeout", flags->timeoutSeconds, "Seconds to wait for a reply; 0 for no limit")
-        ->check(CLI::Range(0.0, longestTimeout).description(""))
-        ->capture_default_str();
+    command.add_option("--query", flags->query, "A parameter for a plain HTTP server; repeatable")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command.add_option("--record", flags->record, "Save the episode there as it is played")
+        ->type_name("FILE");
+    flags->connection.declare(command);
     command.footer(R"(Example: envctl play number_guessing --seed 7 --action '{"guess": 50}')");
     command.callback([flags, &action] { action = [flags] { return play(*flags); }; });
 }

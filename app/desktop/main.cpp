@@ -32,9 +32,10 @@ int main(int argc, char **argv)
     const bool parsed = parser.parse(QStringList(argv, argv + argc));
     if (parser.isSet("help")) {
         cli::printResult("Opens the EnvStudio desktop.\n"
-                         "Usage: envstudio [TARGET] [--port N]\n\n"
+                         "Usage: envstudio [TARGET or EPISODE] [--port N]\n\n"
                          "  TARGET    A built-in, grid project, level file, URL or docker:IMAGE\n"
-                         "  --port N  The embedded server's port; 8000 or any free one by default\n\n"
+                         "  EPISODE   A saved episode's file\n"
+                         "  --port N   The embedded server's port; 8000 or any free one by default\n\n"
                          "Example: envstudio grid_world");
         return cli::Success;
     }
@@ -59,7 +60,8 @@ int main(int argc, char **argv)
 
     Settings settings(Settings::defaultPath());
     ThemeSwitch themes(settings);
-    Workspace workspace(settings, builtIns(), isPort ? std::optional(port) : std::nullopt);
+    Workspace workspace(settings, builtIns(), isPort ? std::optional(port) : std::nullopt,
+                        EpisodeLibrary::defaultFolder());
     ShipSession shipping(workspace);
     MainWindow window(workspace, shipping, themes);
     window.start(parser.positionalArguments().value(0));

@@ -2,6 +2,7 @@
 
 #include "builtins.h"
 
+#include "core/base/durations.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/server/server.h"
@@ -22,7 +23,7 @@ struct ServeFlags
     std::string host = "127.0.0.1";
     int port = 8000;
     std::string maxSessions;
-    double idleSeconds = std::chrono::duration<double>(limits::idleTime).count();
+    double idleSeconds = toSeconds(limits::idleTime);
     std::string mode;
     std::vector<std::string> allowedOrigins;
     bool healthCheck = false;
@@ -46,8 +47,7 @@ Result<ServerOptions> toOptions(const ServeFlags &flags)
         options.address = addresses.first();
     }
     options.port = static_cast<quint16>(flags.port);
-    options.idleTime =
-        std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(flags.idleSeconds));
+    options.idleTime = fromSeconds(flags.idleSeconds);
 
     const QString sessions =
         flagOrVariable(flags.maxSessions, "MAX_CONCURRENT_ENVS", toQString(limits::sessions));

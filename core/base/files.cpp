@@ -46,11 +46,20 @@ Result<QString> readText(const QString &path)
 
 Result<> writeFile(const QString &path, const QByteArray &content)
 {
+    return writeFileInPieces(path, [&](const ByteSink &write) { write(content); });
+}
+
+Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce)
+{
     if (Result<> made = makeFolderOf(path); !made)
         return made;
     QSaveFile file(path);
-    if (file.open(QIODevice::WriteOnly) && file.write(content) == content.size() && file.commit())
-        return {};
+    if (file.open(QIODevice::WriteOnly)) {
+        // A write that fails also fails the commit.
+        produce([&](const QByteArray &piece) { file.write(piece); });
+        if (file.commit())
+            return {};
+    }
     return fail(ErrorCode::Io, compose("The file cannot be written: %1.", file.errorString()), {}, path);
 }
 

@@ -16,6 +16,10 @@ Result<QString> readText(const QString &path);
 /// Replaces the file in one step, or leaves it as it was. Makes missing folders.
 Result<> writeFile(const QString &path, const QByteArray &content);
 
+using ByteSink = std::function<void(const QByteArray &)>;
+/// The same, for content that `produce` gives piece by piece.
+Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce);
+
 /// Copies a file with its permissions. Makes missing folders.
 Result<> copyFile(const QString &from, const QString &to);
 

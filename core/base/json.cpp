@@ -1,6 +1,5 @@
 #include "json.h"
 
-#include "limits.h"
 #include "text.h"
 
 #include <unordered_map>
@@ -14,6 +13,8 @@ namespace {
 class JsonBuilder final : public nlohmann::json_sax<Json>
 {
 public:
+    explicit JsonBuilder(int deepest) : m_deepest(deepest) {}
+
     Json root;
     QString problem;
 
@@ -79,8 +80,8 @@ private:
 
     bool open()
     {
-        if (std::ssize(m_open) == limits::nesting) {
-            problem = compose("nested deeper than the limit of %1 levels", limits::nesting);
+        if (std::ssize(m_open) == m_deepest) {
+            problem = compose("nested deeper than the limit of %1 levels", m_deepest);
             return false;
         }
         m_open.emplace_back();
@@ -96,6 +97,7 @@ private:
         return true;
     }
 
+    const int m_deepest;
     std::vector<Container> m_open;
 };
 
@@ -112,12 +114,12 @@ const Json *findMember(const Json &object, std::string_view key)
 
 } // namespace
 
-Result<Json> parseJson(std::string_view text)
+Result<Json> parseJson(std::string_view text, int deepest)
 {
     // The parser would take a NUL for the end, and ignore what follows.
     if (text.find('\0') != std::string_view::npos)
         return fail(ErrorCode::InvalidInput, "Invalid JSON: it contains a NUL byte");
-    JsonBuilder builder;
+    JsonBuilder builder(deepest);
     if (!Json::sax_parse(text.data(), text.data() + text.size(), &builder))
         return fail(ErrorCode::InvalidInput, "Invalid JSON: " + builder.problem);
     return std::move(builder.root);
@@ -158,6 +160,11 @@ std::string stringOf(const Json &value)
 QString textOf(const Json &value)
 {
     return value.is_string() ? toQString(value.get_ref<const std::string &>()) : QString();
+}
+
+QString plainText(const Json &value)
+{
+    return value.is_string() ? textOf(value) : jsonText(value);
 }
 
 bool sameJson(const Json &left, const Json &right)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "limits.h"
 #include "result.h"
 
 #include <nlohmann/json.hpp>
@@ -13,8 +14,8 @@ namespace es {
 /// Keeps the order of keys, and 1.0 apart from 1. Beware that `Json{x}` is a list holding x.
 using Json = nlohmann::ordered_json;
 
-/// Parses in linear time and refuses nesting past limits::nesting. Of two equal keys the last wins.
-Result<Json> parseJson(std::string_view text);
+/// Parses in linear time and refuses nesting past `deepest`. Of two equal keys the last wins.
+Result<Json> parseJson(std::string_view text, int deepest = limits::nesting);
 Result<Json> parseJson(const QString &text);
 
 /// Compact, or indented by `indent`. Invalid UTF-8 is replaced, never thrown on.
@@ -28,6 +29,8 @@ bool hasMember(const Json &object, std::string_view key);
 /// A text's own characters, or nothing for any other value.
 std::string stringOf(const Json &value);
 QString textOf(const Json &value);
+/// The same, and any other value as JSON.
+QString plainText(const Json &value);
 
 /// Equality as JSON means it: the order of keys does not count, and 1 equals 1.0.
 bool sameJson(const Json &left, const Json &right);

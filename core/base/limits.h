@@ -19,6 +19,7 @@ inline constexpr int nesting = 128;
 inline constexpr int sessions = 4096;
 inline constexpr std::chrono::milliseconds idleTime = std::chrono::minutes(30);
 inline constexpr std::chrono::milliseconds replyTime = std::chrono::seconds(60);
+inline constexpr std::chrono::milliseconds startTime = std::chrono::minutes(2);
 inline constexpr qint64 textFileBytes = 8 * mebibyte;
 inline constexpr int yamlValues = 100'000;
 

@@ -39,5 +39,7 @@ void finishWriting(qintptr socket);
 /// Reads what standard input has, waiting only if it has nothing. Empty at its end.
 QByteArray readStandardInput();
 bool standardInputIsTerminal();
+/// Reads a line from the terminal on standard input without showing it.
+QByteArray readHiddenLine();
 
 } // namespace es::platform

@@ -4,6 +4,8 @@
 
 #include <tl/expected.hpp>
 
+#include <functional>
+
 namespace es {
 
 enum class ErrorCode {
@@ -42,6 +44,8 @@ struct Error
 template<typename T = void>
 using Result = tl::expected<T, Error>;
 using Failure = tl::unexpected<Error>;
+template<typename T = void>
+using Callback = std::function<void(Result<T>)>;
 
 Failure fail(ErrorCode code, QString message, QString hint = {}, QString place = {});
 

@@ -1,4 +1,6 @@
 envstudio_layer(client
-    SOURCES envclient.cpp httpget.cpp inprocessclient.cpp websocketclient.cpp
+    SOURCES
+        connection.cpp envclient.cpp httpclient.cpp inprocessclient.cpp plainapi.cpp plaincalls.cpp proxy.cpp
+        remoteclient.cpp replyshape.cpp socketlink.cpp
     LINKS es_server
 )

@@ -1,5 +1,9 @@
 #include "envclient.h"
 
+#include "replyshape.h"
+
+#include "core/base/background.h"
+#include "core/base/durations.h"
 #include "core/base/text.h"
 #include "core/schema/validator.h"
 
@@ -13,10 +17,29 @@ Error serverError(const Json &data)
     if (const Json &errors = member(data, "errors"); errors.is_array() && !errors.empty())
         return {ErrorCode::Refused, compose("The environment refused it: %1.", describeViolations(errors))};
     if (code == "CAPACITY_REACHED")
-        return {ErrorCode::Disconnected, message, "Close one of its other sessions, or raise its limit."};
+        return {ErrorCode::Disconnected, "The server is full. " + message,
+                "Close one of its other sessions, or raise its limit."};
     if (code == "FACTORY_ERROR" || code == "SESSION_ERROR")
         return {ErrorCode::Disconnected, message};
     return {ErrorCode::Refused, compose("The environment failed: %1", message.isEmpty() ? code : message)};
+}
+
+/// `awaited` is the type of message that would answer, or empty if nothing was asked.
+Result<Reply> readMessage(const QString &text, std::string_view awaited)
+{
+    Result<Json> message = parseJson(text);
+    const std::string type = message ? stringOf(member(*message, "type")) : std::string();
+    if (type == "error") {
+        Error error = serverError(member(*message, "data"));
+        if (awaited.empty())
+            error.code = ErrorCode::Disconnected;
+        return Failure(error);
+    }
+    if (awaited.empty() || type != awaited || !member(*message, "data").is_object())
+        return fail(ErrorCode::Disconnected,
+                    "The server sent something that is not an OpenEnv reply: " + shortened(text, 120));
+    Json data = std::move((*message)["data"]);
+    return type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
 }
 
 } // namespace
@@ -27,38 +50,34 @@ bool Description::usesTools() const
     return hasMember(fields, "tool_name") && member(member(fields, "type"), "default") == "call_tool";
 }
 
+bool Description::takesSeed() const
+{
+    return !isPlain() || hasMember(member(member(schemas, "reset"), "properties"), "seed")
+           || hasMember(member(member(routes, "reset"), "parameters"), "seed");
+}
+
+const char *Request::name() const
+{
+    return kind == Kind::Reset ? "reset" : kind == Kind::Step ? "step" : "state";
+}
+
 EnvClient::EnvClient(QObject *parent) : QObject(parent)
 {
     m_deadline.setSingleShot(true);
     connect(&m_deadline, &QTimer::timeout, this, [this] {
         endSession({ErrorCode::TimedOut,
-                    compose("The environment did not answer within %1 s.",
-                            std::chrono::duration<double>(m_replyTime).count()),
-                    "The session was closed, because a late answer would be taken for the next one."});
+                    compose("The environment did not answer within %1 s.", toSeconds(m_replyTime)),
+                    "The session was closed, because a late answer would be taken for the next one. If its "
+                    "steps are slow, raise the time-out."});
     });
 }
 
-void EnvClient::reset(const Json &arguments, Callback<Json> done)
+void EnvClient::send(Request request, Callback<Reply> done)
 {
-    enqueue({{"type", "reset"}, {"data", arguments}}, "observation", std::move(done));
-}
-
-void EnvClient::step(const Json &action, Callback<Json> done)
-{
-    enqueue({{"type", "step"}, {"data", action}}, "observation", std::move(done));
-}
-
-void EnvClient::state(Callback<Json> done)
-{
-    enqueue({{"type", "state"}}, "state", std::move(done));
-}
-
-void EnvClient::enqueue(const Json &message, std::string_view expectedType, Callback<Json> done)
-{
-    m_requests.push_back({dumpJson(message), expectedType, std::move(done)});
-    if (m_ending)
+    m_waiting.push_back({std::move(request), std::move(done)});
+    if (m_ending && !m_isReading)
         complete(Failure(*m_ending));
-    else if (m_requests.size() == 1)
+    else if (m_waiting.size() == 1)
         sendFront();
 }
 
@@ -66,37 +85,60 @@ void EnvClient::sendFront()
 {
     if (m_replyTime.count() > 0)
         m_deadline.start(m_replyTime);
-    transmit(std::exchange(m_requests.front().message, {}));
+    m_sinceSent.start();
+    transmit(m_waiting.front().request);
 }
 
-void EnvClient::receive(std::string_view message)
+std::string EnvClient::messageFor(const Request &request)
+{
+    Json message{{"type", request.name()}};
+    if (request.kind != Request::Kind::State)
+        message["data"] = request.data;
+    std::string text = dumpJson(message);
+    report(true, request.name(), toQString(text), std::ssize(text));
+    return text;
+}
+
+void EnvClient::receive(const QString &message)
 {
     if (m_ending)
         return;
-    Result<Json> reply = parseJson(message);
-    const std::string type = reply ? stringOf(member(*reply, "type")) : std::string();
-    if (type == "error") {
-        const Error error = serverError(member(*reply, "data"));
-        if (error.code != ErrorCode::Refused || m_requests.empty())
-            return endSession({ErrorCode::Disconnected, error.message, error.hint});
-        complete(Failure(error));
-    } else if (m_requests.empty() || type != m_requests.front().expectedType
-               || !member(*reply, "data").is_object()) {
-        return endSession({ErrorCode::Disconnected, "The server sent something that is not an OpenEnv reply: "
-                                                        + shortened(toQString(message), 120)});
-    } else {
-        complete(std::move((*reply)["data"]));
-    }
-    if (!m_requests.empty())
-        sendFront();
+    report(false, "reply", message, message.size());
+    if (m_waiting.empty() || m_isReading)
+        return endSession(readMessage(message, {}).error());
+    const char *awaited = m_waiting.front().request.kind == Request::Kind::State ? "state" : "observation";
+    answer(message.size(), [message, awaited] { return readMessage(message, awaited); });
 }
 
-void EnvClient::complete(Result<Json> reply)
+void EnvClient::answer(qint64 size, std::function<Result<Reply>()> read)
+{
+    const double milliseconds = static_cast<double>(m_sinceSent.nsecsElapsed()) / 1e6;
+    m_deadline.stop();
+    m_isReading = true;
+    compute(this, size > heavyBytes, std::move(read), [this, milliseconds](Result<Reply> reply) {
+        m_isReading = false;
+        if (reply)
+            reply->milliseconds = milliseconds;
+        if (reply && m_waiting.front().request.kind == Request::Kind::Reset)
+            noteReset(reply->value);
+        if (reply || reply.error().code == ErrorCode::Refused)
+            complete(std::move(reply));
+        else if (!m_ending)
+            return endSession(reply.error());
+
+        if (m_ending)
+            endSession(*std::exchange(m_ending, std::nullopt));
+        else if (!m_waiting.empty())
+            sendFront();
+    });
+}
+
+void EnvClient::complete(Result<Reply> reply)
 {
     m_deadline.stop();
-    callLater([done = std::move(m_requests.front().done),
-               reply = std::make_shared<Result<Json>>(std::move(reply))] { done(std::move(*reply)); });
-    m_requests.pop_front();
+    callLater([done = std::move(m_waiting.front().done),
+               reply = std::make_shared<Result<Reply>>(std::move(reply))] { done(std::move(*reply)); });
+    m_waiting.pop_front();
 }
 
 void EnvClient::endSession(const Error &error)
@@ -104,10 +146,18 @@ void EnvClient::endSession(const Error &error)
     if (m_ending)
         return;
     m_ending = error;
+    // An answer that has arrived still counts. answer() comes back here once it is read.
+    if (m_isReading)
+        return;
     hangUp();
-    while (!m_requests.empty())
+    while (!m_waiting.empty())
         complete(Failure(error));
     callLater([this, error] { emit lost(error); });
+}
+
+void EnvClient::report(bool isSent, const QString &label, const QString &text, qint64 size)
+{
+    emit wired({isSent, label, text.left(WireMessage::longestText), size});
 }
 
 void EnvClient::callLater(std::function<void()> callback)

@@ -1,27 +1,16 @@
 #pragma once
 
-#include "core/base/json.h"
+#include "request.h"
+
 #include "core/base/limits.h"
 
+#include <QElapsedTimer>
 #include <QObject>
 #include <QTimer>
 
 #include <deque>
-#include <functional>
 
 namespace es {
-
-template<typename T = void>
-using Callback = std::function<void(Result<T>)>;
-
-/// The bodies of /metadata and /schema. Either may be null, since not every server has them.
-struct Description
-{
-    Json metadata;
-    Json schemas;
-
-    bool usesTools() const;
-};
 
 /// One session with an environment, wherever it runs.
 ///
@@ -33,13 +22,9 @@ class EnvClient : public QObject
     Q_OBJECT
 
 public:
-    /// Must succeed before the calls below. Calling it again only gives the description again.
+    /// Must succeed before send(). Calling it again only gives the description again.
     virtual void open(Callback<Description> done) = 0;
-
-    /// These two give {"observation", "reward", "done"}, and "metadata" if there is any.
-    void reset(const Json &arguments, Callback<Json> done);
-    void step(const Json &action, Callback<Json> done);
-    void state(Callback<Json> done);
+    void send(Request request, Callback<Reply> done);
 
     /// Zero waits for ever.
     void setReplyTime(std::chrono::milliseconds time) { m_replyTime = time; }
@@ -47,34 +32,45 @@ public:
 signals:
     /// The session is over, whether or not a request was waiting.
     void lost(const es::Error &error);
+    void wired(const es::WireMessage &message);
 
 protected:
     explicit EnvClient(QObject *parent);
 
-    virtual void transmit(const std::string &message) = 0;
+    /// Must lead to receive(), answer() or endSession().
+    virtual void transmit(const Request &request) = 0;
     virtual void hangUp() = 0;
+    /// Sees each successful reset before the next request goes.
+    virtual void noteReset(const Json & /*result*/) {}
 
-    void receive(std::string_view message);
+    /// OpenEnv's message for `request`, which is reported as sent.
+    std::string messageFor(const Request &request);
+    /// Takes one of OpenEnv's messages.
+    void receive(const QString &message);
+    /// Answers the request in flight with what `read` gives, which runs in the background if `size` is large.
+    void answer(qint64 size, std::function<Result<Reply>()> read);
     void endSession(const Error &error);
+
+    void report(bool isSent, const QString &label, const QString &text, qint64 size);
     /// Queues a callback, which is dropped if the client is let go (see Owned) before it runs.
     void callLater(std::function<void()> callback);
     std::chrono::milliseconds replyTime() const { return m_replyTime; }
 
 private:
-    struct Request
+    struct Waiting
     {
-        std::string message;
-        std::string_view expectedType;
-        Callback<Json> done;
+        Request request;
+        Callback<Reply> done;
     };
 
-    void enqueue(const Json &message, std::string_view expectedType, Callback<Json> done);
     void sendFront();
-    void complete(Result<Json> reply);
+    void complete(Result<Reply> reply);
 
-    std::deque<Request> m_requests;
+    std::deque<Waiting> m_waiting;
     QTimer m_deadline{this};
+    QElapsedTimer m_sinceSent;
     std::chrono::milliseconds m_replyTime = limits::replyTime;
+    bool m_isReading = false;
     std::optional<Error> m_ending;
 };
 

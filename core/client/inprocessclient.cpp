@@ -1,5 +1,6 @@
 #include "inprocessclient.h"
 
+#include "core/base/text.h"
 #include "core/server/messages.h"
 
 namespace es {
@@ -18,12 +19,13 @@ void InProcessClient::open(Callback<Description> done)
     });
 }
 
-void InProcessClient::transmit(const std::string &message)
+void InProcessClient::transmit(const Request &request)
 {
-    m_session->post([this, message, id = m_session->id(), address = m_mailbox.address()](Session &session) {
+    m_session->post([this, message = messageFor(request), id = m_session->id(),
+                     address = m_mailbox.address()](Session &session) {
         MessageReply reply =
             answerMessage(Dialect::OpenEnv, message, {session.environment(), nullptr, &session, id});
-        address.post([this, text = std::move(reply.text)] { receive(text); });
+        address.post([this, text = toQString(reply.text)] { receive(text); });
     });
 }
 

@@ -16,7 +16,7 @@ public:
     void open(Callback<Description> done) override;
 
 protected:
-    void transmit(const std::string &message) override;
+    void transmit(const Request &request) override;
     void hangUp() override { m_session.reset(); }
 
 private:

@@ -1,4 +1,10 @@
+find_package(simdjson REQUIRED)
+
 envstudio_layer(episode
-    SOURCES compare.cpp episode.cpp playing.cpp
+    SOURCES
+        compare.cpp csvexport.cpp episode.cpp episodefile.cpp fieldpath.cpp journal.cpp library.cpp
+        linescanner.cpp pythonexport.cpp randomplay.cpp recorder.cpp replay.cpp secrets.cpp sightings.cpp statepatch.cpp
+        turn.cpp
     LINKS es_client
 )
+target_link_libraries(es_episode PRIVATE simdjson::simdjson)

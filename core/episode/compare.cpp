@@ -2,52 +2,159 @@
 
 #include "core/base/text.h"
 
+#include <QRegularExpression>
+
 namespace es {
 namespace {
 
-QString brief(const Json &value)
+constexpr qsizetype briefLength = 80;
+
+QString brief(const Json *value)
 {
-    return shortened(jsonText(value), 80);
+    return value ? shortened(jsonText(*value), briefLength) : "nothing";
 }
 
-bool isId(std::string_view key)
+/// Two long texts from shortly before the place where they part.
+std::pair<QString, QString> briefTexts(const QString &one, const QString &other)
 {
-    return key == "episode_id" || key == "session_id" || key == "request_id";
-}
-
-std::optional<Difference> differenceOfMembers(const Json &expected, const Json &actual, const QString &path)
-{
-    const auto below = [&](const std::string &key) {
-        return (path.isEmpty() ? path : path + '.') + toQString(key);
+    const qsizetype common = std::ranges::mismatch(one, other).in1 - one.begin();
+    const qsizetype start = common < briefLength * 3 / 4 ? 0 : common - briefLength / 4;
+    const auto excerpt = [start](const QString &text) {
+        const Json part = ((start > 0 ? "…" : "") + text.mid(start, 2 * briefLength)).toStdString();
+        return brief(&part);
     };
-    for (const auto &[key, value] : expected.get_ref<const Json::object_t &>()) {
-        if (isId(key))
-            continue;
-        if (!hasMember(actual, key))
-            return Difference{below(key), brief(value), "nothing"};
-        if (auto difference = firstDifference(value, member(actual, key), below(key)))
-            return difference;
-    }
-    for (const auto &[key, value] : actual.get_ref<const Json::object_t &>()) {
-        if (!isId(key) && !hasMember(expected, key))
-            return Difference{below(key), "nothing", brief(value)};
-    }
-    return std::nullopt;
+    return {excerpt(one), excerpt(other)};
 }
+
+QString withoutIdsAndTimes(QString text)
+{
+    static const QRegularExpression varying(
+        R"([0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|\d{4}-\d\d-\d\d[T ]\d\d:\d\d:\d\d([.,]\d+)?(Z|[+-]\d\d:?\d\d)?)",
+        QRegularExpression::CaseInsensitiveOption);
+    return text.remove(varying);
+}
+
+/// Narrow on purpose: action_id, task_id and time_left are part of the game.
+bool isIdOrTime(const QString &name, const Json &one, const Json &other)
+{
+    static const QRegularExpression always(
+        R"(^((episode|session|request|run|trace|env|game)_?id|uuid|date_?time)$|time_?stamp|^(created|updated|started|finished)_at$)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression ifMeasured(
+        R"(^(time|ts|now|uptime)$|_(at|ms|ns)$|(^|_)(elapsed|duration|latency)|(execution|exec|wall|start|end|response|processing|server|run)_?time)",
+        QRegularExpression::CaseInsensitiveOption);
+    const auto isMeasured = [&](const Json &value) {
+        constexpr double year2001 = 1e9;
+        return value.is_number_float()
+               || (value.is_number() && (value.get<double>() > year2001 || name.endsWith("_ms")));
+    };
+    return name.contains(always) || (name.contains(ifMeasured) && isMeasured(one) && isMeasured(other));
+}
+
+class Comparison
+{
+public:
+    Comparison(const IgnoreRules &rules, std::size_t most) : m_idsAndTimes(rules.idsAndTimes), m_most(most)
+    {
+        for (const QString &path : rules.paths) {
+            const QString pattern = QRegularExpression::escape(path.trimmed()).replace("\\*", R"([^.\[\]]*)");
+            if (!pattern.isEmpty())
+                m_ignored.emplace_back(R"((^|\.))" + pattern + R"(($|[.\[]))");
+        }
+    }
+
+    std::vector<Difference> found;
+
+    /// Null stands for an absent member.
+    void compare(const Json *expected, const Json *actual, const QString &path, const QString &name = {})
+    {
+        const bool hasBoth = expected && actual;
+        if (found.size() >= m_most || (hasBoth && sameJson(*expected, *actual))
+            || std::ranges::any_of(m_ignored, [&](const auto &ignored) { return path.contains(ignored); })
+            || (m_idsAndTimes
+                && isIdOrTime(name, expected ? *expected : *actual, actual ? *actual : *expected)))
+            return;
+        if (hasBoth && expected->is_object() && actual->is_object())
+            compareMembers(*expected, *actual, path);
+        else if (hasBoth && expected->is_array() && actual->is_array())
+            compareItems(*expected, *actual, path);
+        else if (hasBoth && expected->is_string() && actual->is_string())
+            compareTexts(textOf(*expected), textOf(*actual), path);
+        else
+            found.push_back({path, brief(expected), brief(actual)});
+    }
+
+private:
+    void compareMembers(const Json &expected, const Json &actual, const QString &path)
+    {
+        const QString prefix = path.isEmpty() ? path : path + '.';
+        for (const auto &[key, value] : expected.get_ref<const Json::object_t &>())
+            compare(&value, hasMember(actual, key) ? &member(actual, key) : nullptr, prefix + toQString(key),
+                    toQString(key));
+        for (const auto &[key, value] : actual.get_ref<const Json::object_t &>()) {
+            if (!hasMember(expected, key))
+                compare(nullptr, &value, prefix + toQString(key), toQString(key));
+        }
+    }
+
+    void compareItems(const Json &expected, const Json &actual, const QString &path)
+    {
+        for (std::size_t index = 0; index < std::max(expected.size(), actual.size()) && found.size() < m_most;
+             ++index) {
+            const Json *one = index < expected.size() ? &expected[index] : nullptr;
+            const Json *other = index < actual.size() ? &actual[index] : nullptr;
+            if (!one || !other || !sameJson(*one, *other))
+                compare(one, other, compose("%1[%2]", path, index));
+        }
+    }
+
+    void compareTexts(const QString &expected, const QString &actual, const QString &path)
+    {
+        if (m_idsAndTimes && !expected.isEmpty() && !actual.isEmpty()
+            && withoutIdsAndTimes(expected) == withoutIdsAndTimes(actual))
+            return;
+        const auto [one, other] = briefTexts(expected, actual);
+        found.push_back({path, one, other});
+    }
+
+    const bool m_idsAndTimes;
+    const std::size_t m_most;
+    std::vector<QRegularExpression> m_ignored;
+};
 
 } // namespace
 
-std::optional<Difference> firstDifference(const Json &expected, const Json &actual, const QString &path)
+std::vector<Difference> differences(const Json &expected, const Json &actual, const IgnoreRules &rules,
+                                    std::size_t most)
 {
-    if (sameJson(expected, actual))
-        return std::nullopt;
-    if (expected.is_object() && actual.is_object())
-        return differenceOfMembers(expected, actual, path);
-    if (!expected.is_array() || !actual.is_array() || expected.size() != actual.size())
-        return Difference{path, brief(expected), brief(actual)};
-    for (std::size_t index = 0; index < expected.size(); ++index) {
-        if (auto difference = firstDifference(expected[index], actual[index], compose("%1[%2]", path, index)))
-            return difference;
+    Comparison comparison(rules, most);
+    comparison.compare(&expected, &actual, {});
+    return comparison.found;
+}
+
+std::vector<Difference> differences(const Turn &expected, const Turn &actual, const IgnoreRules &rules,
+                                    std::size_t most)
+{
+    if (expected.exists() != actual.exists())
+        return {{"turn", expected.exists() ? "played" : "nothing", actual.exists() ? "played" : "nothing"}};
+    Comparison comparison(rules, most);
+    comparison.compare(&expected.input, &actual.input, expected.step == 0 ? "reset" : "action");
+    comparison.compare(&expected.query, &actual.query, "query");
+    comparison.compare(expected.result.get(), actual.result.get(), {});
+    if (!expected.state->is_null())
+        comparison.compare(expected.state.get(), actual.state.get(), "state");
+    return comparison.found;
+}
+
+std::optional<int> findDifferentTurn(const Episode &one, const Episode &other, const IgnoreRules &rules,
+                                     int from, int stride)
+{
+    const int oneCount = one.turnCount();
+    const int otherCount = other.turnCount();
+    for (int index = from; index >= 0 && index < std::max(oneCount, otherCount); index += stride) {
+        if (index >= std::min(oneCount, otherCount)
+            || !differences(one.turn(index), other.turn(index), rules, 1).empty())
+            return index;
     }
     return std::nullopt;
 }

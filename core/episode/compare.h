@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/json.h"
+#include "episode.h"
 
 namespace es {
 
@@ -13,7 +13,25 @@ struct Difference
     QString actual;
 };
 
-/// Where two values first differ, below the name `path`. Ids, which are new in every episode, are skipped.
-std::optional<Difference> firstDifference(const Json &expected, const Json &actual, const QString &path = {});
+/// What may differ between two runs of the same episode.
+struct IgnoreRules
+{
+    bool idsAndTimes = true;
+    /// Each is a Difference's path or any run of its names, and covers what lies below. `*` stands for any
+    /// name or index.
+    QStringList paths = {};
+};
+
+/// The first `most` places where two values differ.
+std::vector<Difference> differences(const Json &expected, const Json &actual, const IgnoreRules &rules,
+                                    std::size_t most);
+
+/// The same for inputs, results and states. A state that `expected` lacks is not compared.
+std::vector<Difference> differences(const Turn &expected, const Turn &actual, const IgnoreRules &rules,
+                                    std::size_t most);
+
+/// The first index, going from `from` by `stride`, where the turns differ or only one episode has a turn.
+std::optional<int> findDifferentTurn(const Episode &one, const Episode &other, const IgnoreRules &rules,
+                                     int from = 0, int stride = 1);
 
 } // namespace es

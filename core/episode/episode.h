@@ -1,59 +1,124 @@
 #pragma once
 
-#include "core/base/json.h"
+#include "journal.h"
+#include "linescanner.h"
+#include "turn.h"
 
-#include <memory>
+#include <QDateTime>
+#include <QStringList>
+
 #include <vector>
 
 namespace es {
 
-using SharedJson = std::shared_ptr<const Json>;
+inline constexpr int episodeFormatVersion = 1;
 
-/// What was sent and what came back, for the reset or one step.
-struct Turn
+struct EpisodeHeader
 {
-    /// The reset's arguments, or the action.
-    Json input;
-    Json result;
-    double milliseconds = 0.0;
-
-    const Json &observation() const { return member(result, "observation"); }
-    std::optional<double> reward() const;
-    bool done() const { return member(result, "done") == true; }
+    /// As Target::text() gives it.
+    QString target = {};
+    QString title = {};
+    Description description = {};
+    QDateTime started = QDateTime::currentDateTime();
 };
 
-/// The turns of one episode; turn 0 is the reset. States are kept as changes, since a state can hold a
-/// whole map and seldom differs by much.
+/// The turns of one episode, as the lines that docs/episodes.md describes. Only an index is held in memory
+/// once it is saved. Turns are only ever added, by one thread at a time, and any thread may read.
 class Episode
 {
 public:
-    void append(Turn turn, Json stateAfter);
+    explicit Episode(EpisodeHeader header = {});
+    /// Takes as much of the file as can be read, and leaves a flaw() if that is not all.
+    static Result<std::shared_ptr<Episode>> open(const QString &path);
+    /// By its name or its first bytes.
+    static bool isEpisodeFile(const QString &path);
 
-    bool isEmpty() const { return m_entries.empty(); }
-    int turnCount() const { return static_cast<int>(m_entries.size()); }
+    /// Into a new file, which then gets each turn as it is added.
+    Result<> saveAs(const QString &path);
+    /// The same, but only if another turn comes.
+    void saveWithNextTurn(const QString &path);
+    /// Empty until it is saved.
+    QString path() const;
+    /// After its file has been renamed.
+    void setPath(const QString &path);
+    std::optional<Error> savingProblem() const { return m_journal.problem(); }
+
+    /// Without its state, so that an answered step is kept even if the state never comes. `raw` is as in
+    /// Reply. `total` is for a turn that does not follow the last one.
+    void append(const Turn &turn, const Json &raw = {}, double total = noNumber);
+    /// Of the last turn.
+    void appendState(const SharedJson &state);
+
+    const EpisodeHeader &header() const { return m_header; }
+    int turnCount() const;
     int stepCount() const { return std::max(0, turnCount() - 1); }
-    bool isDone() const { return !isEmpty() && m_entries.back().turn.done(); }
+    bool isEmpty() const { return turnCount() == 0; }
+    bool isDone() const { return !isEmpty() && facts(turnCount() - 1).done; }
+    /// Has the reset and every step after it, as a watched one may not.
+    bool isWhole() const;
 
-    const Turn &turn(int index) const { return m_entries[index].turn; }
-    /// The sum of the steps' rewards up to turn `index`. A reset's reward does not count.
-    double returnAt(int index) const { return m_entries[index].total; }
-    /// Immediate for the last two turns, and otherwise rebuilt from the first.
-    SharedJson stateAt(int index) const;
-    /// Turns the state of turn `index - 1` (null before the reset) into that of turn `index`.
-    void advanceState(Json &state, int index) const;
+    struct Flaw
+    {
+        Error error;
+        /// As a killed program leaves it, so that nothing else is missing.
+        bool isTornEnd = false;
+    };
+    const std::optional<Flaw> &flaw() const { return m_flaw; }
+
+    TurnFacts facts(int index) const;
+    /// Reads the turn again. It does not exist() if the file has changed since.
+    Turn turn(int index) const;
+    Turn turnWithoutState(int index) const;
+    /// Roughly what turn() and turnWithoutState() have to read.
+    qint64 bytesOf(int index) const;
+    qint64 bytesWithoutState(int index) const;
+    qint64 bytes() const { return m_journal.size(); }
+
+    /// The number at `path` in turns `from` to `to`, excluding the last, with noNumber where there is none.
+    /// `before` is that of turn `from - 1`.
+    std::vector<double> numbers(const FieldPath &path, int from, int to, double before = noNumber) const;
+    /// Of the placeholders in its inputs.
+    QStringList secretNames() const;
+    /// The first few kilobytes of its inputs, to search in.
+    QString inputsText() const;
 
 private:
     struct Entry
     {
-        Turn turn;
-        /// A JSON Patch.
-        Json stateChange;
-        double total = 0.0;
+        TurnFacts facts;
+        Journal::Span turn;
+        Journal::Span state = {};
+        /// The latest turn with a whole state, which the patches up to this one apply to; -1 for no state.
+        int keyframe = -1;
+        /// Of the keyframe and those patches.
+        qint64 stateBytes = 0;
     };
+    struct Reading
+    {};
 
+    explicit Episode(Reading /*tag*/) {}
+    Result<> readLines(const QString &path);
+    Entry entry(int index) const;
+    Json stateOf(int index) const;
+    void indexTurn(TurnFacts facts, Journal::Span span);
+    void indexInput(const std::string &text);
+    void indexState(Journal::Span span, bool isPatch);
+
+    EpisodeHeader m_header;
+    Journal m_journal;
+    std::optional<Flaw> m_flaw;
+    /// What the next patch is made against. Only the adding thread touches it.
+    SharedJson m_lastState;
+
+    mutable std::mutex m_mutex;
     std::vector<Entry> m_entries;
-    SharedJson m_lastState = std::make_shared<const Json>();
-    SharedJson m_stateBeforeLast;
+    QString m_path;
+    QString m_pathToSave;
+    QStringList m_secretNames;
+    std::string m_inputsText;
+    bool m_hasGaps = false;
 };
+
+using SharedEpisode = std::shared_ptr<Episode>;
 
 } // namespace es

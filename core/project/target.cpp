@@ -14,7 +14,8 @@ namespace {
 
 Result<Target> urlTarget(const QString &text)
 {
-    static const QRegularExpression knownPage("(/(ws|web|docs))?/*$");
+    static const QRegularExpression knownPage(
+        R"((/(ws|web|docs|redoc|openapi\.json|schema|health|reset|step))?/*$)");
     QUrl url(text.contains("://") ? text : "http://" + text, QUrl::StrictMode);
     if (url.scheme() == "ws" || url.scheme() == "wss")
         url.setScheme(url.scheme().replace("ws", "http"));
@@ -22,11 +23,15 @@ Result<Target> urlTarget(const QString &text)
         return fail(ErrorCode::Usage, "This is not an http, https, ws or wss address.",
                     "An address looks like http://127.0.0.1:8000.");
     }
-    // A target is shown and remembered, so it must not carry a password or token.
-    if (!url.userInfo().isEmpty() || url.hasQuery())
-        return fail(ErrorCode::Usage, "An address cannot carry a user, a password or a query.");
+    // A target is shown and remembered, so it must not carry a password or token. A page's query is the
+    // browser's own, such as its theme.
+    const bool isPage = knownPage.match(url.path()).captured(2).contains(QRegularExpression("web|doc"));
+    if (!url.userInfo().isEmpty() || (url.hasQuery() && !isPage)) {
+        return fail(ErrorCode::Usage, "An address cannot carry a user, a password or a query.",
+                    "Give a token, headers or parameters on their own.");
+    }
     url.setPath(url.path().remove(knownPage));
-    return Target{Target::Kind::Url, url.toString(QUrl::RemoveFragment)};
+    return Target{Target::Kind::Url, url.toString(QUrl::RemoveFragment | QUrl::RemoveQuery)};
 }
 
 Target pathTarget(const QFileInfo &path)

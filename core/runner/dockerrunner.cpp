@@ -1,7 +1,7 @@
 #include "dockerrunner.h"
 
+#include "core/base/durations.h"
 #include "core/base/text.h"
-#include "core/client/httpget.h"
 #include "core/server/session.h"
 
 namespace es {
@@ -25,8 +25,10 @@ QString servingPort(const QStringList &exposed)
 
 } // namespace
 
-DockerRunner::DockerRunner(QString image, QObject *parent)
-    : Runner(parent), m_image(std::move(image)), m_containerName("envstudio-" + toQString(newId()).left(13))
+DockerRunner::DockerRunner(QString image, const Connection &connection, QObject *parent)
+    : Runner(connection, parent),
+      m_image(std::move(image)),
+      m_containerName("envstudio-" + toQString(newId()).left(13))
 {
 }
 
@@ -104,8 +106,8 @@ void DockerRunner::followContainer(const QString &port)
                                      + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join(' ')});
     });
 
-    m_startDeadline =
-        m_startTime.count() > 0 ? QDeadlineTimer(m_startTime) : QDeadlineTimer(QDeadlineTimer::Forever);
+    m_startDeadline = connection().startTime.count() > 0 ? QDeadlineTimer(connection().startTime)
+                                                         : QDeadlineTimer(QDeadlineTimer::Forever);
     runEngine({"port", m_containerName, port}, [this](const ProcessExit &exit) {
         // With no port the container has probably stopped, and its log is about to say why.
         m_url = QUrl(compose("http://127.0.0.1:%1", exit.output.value(0).section(':', -1).toInt()));
@@ -116,15 +118,16 @@ void DockerRunner::followContainer(const QString &port)
 void DockerRunner::pollHealth()
 {
     using namespace std::chrono_literals;
-    getJson(m_network, m_url.resolved(QUrl("/health")), 2s, [this](const Result<Json> &reply) {
+    m_http.send({"GET", m_url.resolved(QUrl("/health"))}, 2s, [this](const Result<HttpAnswer> &reply) {
         if (m_stopping || m_failed)
             return;
-        if (reply) {
+        // A server written by hand may have no such route, and any answer shows that it runs.
+        if (reply && reply->status < 500) {
             emit ready();
         } else if (m_startDeadline.hasExpired()) {
             giveUp({ErrorCode::TimedOut,
                     compose("The container of %1 did not answer /health within %2 s.", m_image,
-                            std::chrono::duration<double>(m_startTime).count()),
+                            toSeconds(connection().startTime)),
                     "Its server must listen on 0.0.0.0, at the port that the image exposes."});
         } else {
             QTimer::singleShot(50ms, this, &DockerRunner::pollHealth);

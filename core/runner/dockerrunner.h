@@ -3,8 +3,9 @@
 #include "docker.h"
 #include "runner.h"
 
+#include "core/client/httpclient.h"
+
 #include <QDeadlineTimer>
-#include <QNetworkAccessManager>
 
 namespace es {
 
@@ -13,14 +14,11 @@ namespace es {
 class DockerRunner : public Runner
 {
 public:
-    DockerRunner(QString image, QObject *parent);
+    DockerRunner(QString image, const Connection &connection, QObject *parent);
 
     void start() override;
     void stop() override;
     QUrl url() const override { return m_url; }
-
-    /// How long the server may take to answer /health. Zero waits for ever.
-    void setStartTime(std::chrono::milliseconds time) { m_startTime = time; }
 
 private:
     using Next = std::function<void(const ProcessExit &)>;
@@ -34,10 +32,9 @@ private:
 
     const QString m_image;
     const QString m_containerName;
-    std::chrono::milliseconds m_startTime = std::chrono::minutes(2);
     QDeadlineTimer m_startDeadline;
     QUrl m_url;
-    QNetworkAccessManager m_network{this};
+    HttpClient m_http{{}, this};
     Owned<ChildProcess> m_command;
     Owned<ChildProcess> m_logs;
     Owned<ChildProcess> m_keeper;

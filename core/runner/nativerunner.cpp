@@ -4,8 +4,8 @@
 
 namespace es {
 
-NativeRunner::NativeRunner(SharedEnvironment environment, QObject *parent)
-    : Runner(parent), m_source(std::move(environment))
+NativeRunner::NativeRunner(SharedEnvironment environment, const Connection &connection, QObject *parent)
+    : Runner(connection, parent), m_source(std::move(environment))
 {
 }
 
@@ -24,7 +24,9 @@ void NativeRunner::stop()
 
 Owned<EnvClient> NativeRunner::createClient(QObject *parent) const
 {
-    return Owned<EnvClient>(new InProcessClient(m_source.current(), parent));
+    Owned<EnvClient> client(new InProcessClient(m_source.current(), parent));
+    client->setReplyTime(connection().replyTime);
+    return client;
 }
 
 } // namespace es

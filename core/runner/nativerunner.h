@@ -12,7 +12,7 @@ class NativeRunner : public Runner
     Q_OBJECT
 
 public:
-    NativeRunner(SharedEnvironment environment, QObject *parent);
+    NativeRunner(SharedEnvironment environment, const Connection &connection, QObject *parent);
 
     Result<> serve(const ServerOptions &options);
     /// New clients get it at once. Connected ones finish their episode, and get it with their next reset.

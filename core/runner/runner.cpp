@@ -3,7 +3,7 @@
 #include "dockerrunner.h"
 #include "nativerunner.h"
 
-#include "core/client/websocketclient.h"
+#include "core/client/remoteclient.h"
 
 namespace es {
 namespace {
@@ -12,7 +12,10 @@ namespace {
 class UrlRunner : public Runner
 {
 public:
-    UrlRunner(QUrl url, QObject *parent) : Runner(parent), m_url(std::move(url)) {}
+    UrlRunner(QUrl url, const Connection &connection, QObject *parent)
+        : Runner(connection, parent), m_url(std::move(url))
+    {
+    }
 
     QUrl url() const override { return m_url; }
 
@@ -22,14 +25,15 @@ private:
 
 } // namespace
 
-Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &builtIns, QObject *parent)
+Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &builtIns,
+                                     const Connection &connection, QObject *parent)
 {
     if (target.kind == Target::Kind::Url)
-        return Owned<Runner>(new UrlRunner(QUrl(target.location), parent));
+        return Owned<Runner>(new UrlRunner(QUrl(target.location), connection, parent));
     if (target.kind == Target::Kind::Docker)
-        return Owned<Runner>(new DockerRunner(target.location, parent));
-    return loadNative(target, builtIns).map([parent](SharedEnvironment environment) {
-        return Owned<Runner>(new NativeRunner(std::move(environment), parent));
+        return Owned<Runner>(new DockerRunner(target.location, connection, parent));
+    return loadNative(target, builtIns).map([&](SharedEnvironment environment) {
+        return Owned<Runner>(new NativeRunner(std::move(environment), connection, parent));
     });
 }
 
@@ -45,7 +49,7 @@ void Runner::stop()
 
 Owned<EnvClient> Runner::createClient(QObject *parent) const
 {
-    return Owned<EnvClient>(new WebSocketClient(url(), parent));
+    return Owned<EnvClient>(new RemoteClient(url(), m_connection, parent));
 }
 
 } // namespace es

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/owned.h"
+#include "core/client/connection.h"
 #include "core/client/envclient.h"
 #include "core/project/nativeloader.h"
 
@@ -16,7 +17,8 @@ class Runner : public QObject
 
 public:
     /// Fails at once if a native target cannot be loaded.
-    static Result<Owned<Runner>> create(const Target &target, const BuiltIns &builtIns, QObject *parent);
+    static Result<Owned<Runner>> create(const Target &target, const BuiltIns &builtIns,
+                                        const Connection &connection, QObject *parent);
 
     /// Leads to ready() or failed(), from the event loop.
     virtual void start();
@@ -35,7 +37,12 @@ signals:
     void logged(const QString &line);
 
 protected:
-    using QObject::QObject;
+    Runner(Connection connection, QObject *parent) : QObject(parent), m_connection(std::move(connection)) {}
+
+    const Connection &connection() const { return m_connection; }
+
+private:
+    const Connection m_connection;
 };
 
 } // namespace es

@@ -124,6 +124,7 @@ private:
         }
         schema.title = textOf(member(source, "title"));
         schema.description = textOf(member(source, "description"));
+        schema.format = textOf(member(source, hasMember(source, "format") ? "format" : "contentMediaType"));
         if (hasMember(source, "default"))
             schema.defaultValue = member(source, "default");
         if (const Json &choices = member(source, "enum"); choices.is_array())

@@ -36,6 +36,8 @@ struct Schema
     std::vector<JsonType> types;
     QString title;
     QString description;
+    /// From `format` or `contentMediaType`: a hint for editors and views, which is not checked.
+    QString format;
     std::optional<Json> defaultValue;
     /// From `enum` or `const`.
     std::optional<std::vector<Json>> choices;

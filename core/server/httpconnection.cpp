@@ -1,5 +1,6 @@
 #include "httpconnection.h"
 
+#include "core/base/durations.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
 
@@ -237,7 +238,7 @@ void HttpConnection::onDeadline()
         return waitAtMost(m_options.requestHeadTime);
     if (m_ending || m_head.trimmed().isEmpty())
         return abort();
-    const double seconds = std::chrono::duration<double>(m_options.requestHeadTime).count();
+    const double seconds = toSeconds(m_options.requestHeadTime);
     reject(HttpResponse::failure(
         408, compose("The request did not arrive within the limit of %1 s", seconds).toStdString()));
 }

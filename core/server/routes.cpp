@@ -99,10 +99,7 @@ void runOn(SerialSession &serial, const Respond &respond, std::function<HttpResp
 } // namespace
 
 Routes::Routes(EnvironmentSource source, std::shared_ptr<SessionPool> pool, const ServerOptions &options)
-    : m_source(std::move(source)),
-      m_pool(std::move(pool)),
-      m_options(options),
-      m_defaultSession(std::make_shared<SerialSession>(m_source))
+    : m_source(std::move(source)), m_pool(std::move(pool)), m_options(options)
 {
 }
 
@@ -223,7 +220,7 @@ Answer<SessionPool::Handle> Routes::sessionFor(const HttpRequest &request)
     const QByteArray id = request.headers.value("x-session-id", request.headers.value("mcp-session-id"));
     if (id.size() > longestId)
         return refuse("SESSION_ERROR", "A session id is longer than the limit of 255 characters");
-    return id.isEmpty() ? m_defaultSession : m_pool->open(id.toStdString());
+    return id.isEmpty() ? m_pool->defaultSession() : m_pool->open(id.toStdString());
 }
 
 } // namespace es

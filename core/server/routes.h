@@ -29,8 +29,6 @@ private:
     SharedEnvironment m_environment;
     std::shared_ptr<SessionPool> m_pool;
     const ServerOptions &m_options;
-    /// The episode of requests that name no session. It takes no slot, so curl cannot lock a trainer out.
-    SessionPool::Handle m_defaultSession;
     QHash<QString, std::string> m_documents;
 };
 

@@ -24,6 +24,7 @@ public:
     void post(Task task);
 
     const std::string &id() const { return m_id; }
+    const SessionProgress &progress() const { return m_session->progress(); }
     bool runsInline() const { return m_runsInline; }
     /// When the last task ended; now, if one is waiting or running.
     Clock::time_point lastActive() const;

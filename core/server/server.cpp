@@ -18,9 +18,9 @@ namespace {
 class Service
 {
 public:
-    Service(const EnvironmentSource &source, ServerOptions options, std::function<void(int)> countChanged)
+    Service(const EnvironmentSource &source, ServerOptions options, std::shared_ptr<SessionPool> pool)
         : m_options(std::move(options)),
-          m_pool(std::make_shared<SessionPool>(source, m_options.maxSessions, std::move(countChanged))),
+          m_pool(std::move(pool)),
           m_routes(source, m_pool, m_options),
           m_frontend(m_options, {std::bind_front(&Routes::handle, &m_routes),
                                  std::bind_front(&Service::checkUpgrade, this),
@@ -34,6 +34,7 @@ public:
     }
 
     Result<quint16> listen() { return m_frontend.start(); }
+    const Mailbox::Address &address() const { return m_mailbox.address(); }
 
 private:
     std::optional<HttpResponse> checkUpgrade(const HttpRequest &request) const
@@ -59,6 +60,7 @@ private:
     HttpFrontend m_frontend;
     /// After the frontend, so that each WebSocket says goodbye while its transport still exists.
     QObject m_sockets;
+    Mailbox m_mailbox{&m_sockets};
     QTimer m_idleSweep;
 };
 
@@ -75,13 +77,17 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
         });
     };
 
+    server->m_pool = std::make_shared<SessionPool>(source, options.maxSessions, countChanged);
+
     std::promise<Result<quint16>> listening;
     std::future<Result<quint16>> port = listening.get_future();
-    server->m_thread.reset(QThread::create([=, listening = std::move(listening)]() mutable {
-        Service service(source, options, countChanged);
-        listening.set_value(service.listen());
-        QEventLoop().exec();
-    }));
+    server->m_thread.reset(
+        QThread::create([=, self = server.get(), listening = std::move(listening)]() mutable {
+            Service service(source, options, self->m_pool);
+            self->m_onThread = service.address();
+            listening.set_value(service.listen());
+            QEventLoop().exec();
+        }));
     server->m_thread->setObjectName("server");
     if (QAbstractEventDispatcher *dispatcher = platform::createSocketDispatcher())
         server->m_thread->setEventDispatcher(dispatcher);
@@ -93,6 +99,16 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
         server->m_url.setPort(number);
         return std::move(server);
     });
+}
+
+SessionPool::Handle Server::session(const std::string &id) const
+{
+    return id == m_pool->defaultSession()->id() ? m_pool->defaultSession() : m_pool->find(id);
+}
+
+void Server::visit(SessionPool::Handle session, SerialSession::Task task) const
+{
+    m_onThread.post([session = std::move(session), task = std::move(task)] { session->post(task); });
 }
 
 Server::~Server()

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "environmentsource.h"
 #include "serveroptions.h"
+#include "sessionpool.h"
 
 #include "core/base/mailbox.h"
 
@@ -23,6 +23,11 @@ public:
 
     QUrl url() const { return m_url; }
     int sessionCount() const { return m_sessionCount; }
+    std::vector<SessionPool::Handle> sessions() const { return m_pool->sessions(); }
+    SessionPool::Handle session(const std::string &id) const;
+    /// Runs `task` between the session's own requests. SerialSession::post() from another thread could end up
+    /// running those too.
+    void visit(SessionPool::Handle session, SerialSession::Task task) const;
 
 signals:
     void sessionCountChanged();
@@ -31,7 +36,9 @@ private:
     Server() = default;
 
     Mailbox m_mailbox{this};
+    std::shared_ptr<SessionPool> m_pool;
     std::unique_ptr<QThread> m_thread;
+    Mailbox::Address m_onThread;
     QUrl m_url;
     int m_sessionCount = 0;
 };

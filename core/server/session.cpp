@@ -49,24 +49,28 @@ Answer<StepResult> Session::reset(Json arguments)
         close();
         m_environment = std::move(latest);
     }
-    return begin(arguments);
+    return begin(std::move(arguments));
 }
 
-Answer<StepResult> Session::begin(const Json &arguments)
+Answer<StepResult> Session::begin(Json arguments)
 {
     if (const Answer<> opened = open(); !opened)
         return tl::unexpected(opened.error());
 
     AbiCall call(&arguments);
     const Json &seed = member(arguments, "seed");
-    call.get()->seed = seed.is_null() ? QRandomGenerator::global()->generate64() : seed.get<std::uint64_t>();
+    const std::uint64_t chosenSeed =
+        seed.is_null() ? QRandomGenerator::global()->generate64() : seed.get<std::uint64_t>();
+    call.get()->seed = chosenSeed;
     if (!m_environment->abi.reset(m_instance, call.get()))
         return refuse("EXECUTION_ERROR", call.takeError());
 
     const Json &episodeId = member(arguments, "episode_id");
     m_episodeId = episodeId.is_null() ? newId() : stringOf(episodeId);
     m_stepCount = 0;
-    return record(call, call.takeOutput());
+    ++m_progress.episodes;
+    arguments["seed"] = chosenSeed;
+    return record(call, call.takeOutput(), std::move(arguments));
 }
 
 Answer<StepResult> Session::step(Json action)
@@ -90,7 +94,7 @@ Answer<StepResult> Session::step(Json action)
     if (!m_environment->abi.step(m_instance, call.get()))
         return refuse("EXECUTION_ERROR", call.takeError());
     ++m_stepCount;
-    return record(call, call.takeOutput());
+    return record(call, call.takeOutput(), std::move(action));
 }
 
 Answer<std::string> Session::state()
@@ -139,7 +143,8 @@ Answer<ToolOutcome> Session::callTool(const std::string &name, Json arguments)
         return refuse("EXECUTION_ERROR",
                       "The tool's result cannot be sent. " + data.error().message.toStdString());
     ToolOutcome outcome{std::move(*data)};
-    return record(call, dumpJson(outcome.observation(name))).map([&](const StepResult &) {
+    Json action{{"type", "call_tool"}, {"tool_name", name}, {"arguments", std::move(arguments)}};
+    return record(call, dumpJson(outcome.observation(name)), std::move(action)).map([&](const StepResult &) {
         return std::move(outcome);
     });
 }
@@ -177,20 +182,35 @@ Answer<StepResult> Session::stepTool(const Json &action)
     });
 }
 
-Answer<StepResult> Session::record(AbiCall &call, std::string observation)
+Answer<StepResult> Session::record(AbiCall &call, std::string observation, Json input)
 {
     const es_call &outcome = *call.get();
-    m_latest = StepResult{std::move(observation), call.takeMetadata(), std::nullopt, outcome.done != 0};
-    if (!outcome.has_reward)
+    const bool isRewardFit = outcome.has_reward && std::isfinite(outcome.reward);
+    m_latest = StepResult{std::move(observation), call.takeMetadata(),
+                          isRewardFit ? std::optional(outcome.reward) : std::nullopt, outcome.done != 0};
+    m_latestInput = std::move(input);
+    constexpr auto relaxed = std::memory_order_relaxed;
+    m_progress.total.store(m_stepCount == 0 ? 0.0 : m_progress.total + m_latest->reward.value_or(0.0),
+                           relaxed);
+    m_progress.step.store(m_stepCount, relaxed);
+    m_progress.turns.store(m_progress.turns + 1, relaxed);
+    if (m_observer && !m_observer(*sighting()))
+        m_observer = nullptr;
+
+    if (isRewardFit || !outcome.has_reward)
         return *m_latest;
-    if (!std::isfinite(outcome.reward)) {
-        const char *value = std::isnan(outcome.reward) ? "NaN"
-                            : outcome.reward > 0       ? "Infinity"
-                                                       : "-Infinity";
-        return refuse("EXECUTION_ERROR", std::string("The environment gave a reward of ") + value);
-    }
-    m_latest->reward = outcome.reward;
-    return *m_latest;
+    const char *value = std::isnan(outcome.reward) ? "NaN" : outcome.reward > 0 ? "Infinity" : "-Infinity";
+    return refuse("EXECUTION_ERROR", std::string("The environment gave a reward of ") + value);
+}
+
+std::optional<Sighting> Session::sighting()
+{
+    if (!m_latest)
+        return std::nullopt;
+    JsonWriter result;
+    m_latest->write(result, StepResult::EmptyMetadata::Omit);
+    return Sighting{m_progress.episodes, m_stepCount,   m_progress.total,
+                    m_latestInput,       result.take(), state().value_or("")};
 }
 
 } // namespace es

@@ -4,9 +4,36 @@
 #include "refusal.h"
 #include "stepresult.h"
 
+#include <atomic>
+#include <functional>
+
 namespace es {
 
 class AbiCall;
+
+/// How far a session has come. Any thread may read it.
+struct SessionProgress
+{
+    /// Resets and steps, over all episodes.
+    std::atomic<std::int64_t> turns = 0;
+    std::atomic<std::int64_t> episodes = 0;
+    std::atomic<std::int64_t> step = 0;
+    /// The sum of this episode's rewards.
+    std::atomic<double> total = 0.0;
+};
+
+/// A session's latest turn, for an onlooker.
+struct Sighting
+{
+    std::int64_t episode = 0;
+    std::int64_t step = 0;
+    double total = 0.0;
+    /// The action, or the reset's arguments with the seed that was used.
+    Json input;
+    /// JSON text. The state is empty if the environment fails to give it.
+    std::string result;
+    std::string state;
+};
 
 /// One instance of an environment, and the rules of an episode. Every transport plays through this class.
 /// Not thread-safe: see SerialSession.
@@ -30,14 +57,20 @@ public:
 
     const Environment &environment() const { return *m_environment; }
 
+    const SessionProgress &progress() const { return m_progress; }
+    /// Nothing before the first reset.
+    std::optional<Sighting> sighting();
+    /// `observer` gets each turn from now on, until it returns false.
+    void observe(std::function<bool(Sighting)> observer) { m_observer = std::move(observer); }
+
 private:
     void close();
-    Answer<StepResult> begin(const Json &arguments);
+    Answer<StepResult> begin(Json arguments);
     Answer<> beginIfNeeded();
     Answer<StepResult> listTools(const Json &action);
     Answer<StepResult> stepTool(const Json &action);
     /// Makes what the call produced the latest result.
-    Answer<StepResult> record(AbiCall &call, std::string observation);
+    Answer<StepResult> record(AbiCall &call, std::string observation, Json input);
 
     EnvironmentSource m_source;
     SharedEnvironment m_environment;
@@ -46,6 +79,9 @@ private:
     std::optional<StepResult> m_latest;
     std::string m_episodeId;
     std::int64_t m_stepCount = 0;
+    Json m_latestInput;
+    SessionProgress m_progress;
+    std::function<bool(Sighting)> m_observer;
 };
 
 std::string newId();

@@ -34,6 +34,15 @@ SessionPool::Handle SessionPool::find(const std::string &id) const
     return entry == m_entries.end() ? nullptr : entry->second.session;
 }
 
+std::vector<SessionPool::Handle> SessionPool::sessions() const
+{
+    const std::scoped_lock lock(m_mutex);
+    std::vector<Handle> all(m_defaultSession->progress().turns > 0 ? 1 : 0, m_defaultSession);
+    for (const auto &[id, entry] : m_entries)
+        all.push_back(entry.session);
+    return all;
+}
+
 Answer<SessionPool::Handle> SessionPool::attach(const std::string &id)
 {
     const std::scoped_lock lock(m_mutex);

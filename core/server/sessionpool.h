@@ -19,6 +19,10 @@ public:
     /// The session `id`, made if it is new. It lasts until it is closed or found idle.
     Answer<Handle> open(const std::string &id);
     Handle find(const std::string &id) const;
+    /// The episode of requests that name no session. It takes no slot, so curl cannot lock a trainer out.
+    const Handle &defaultSession() const { return m_defaultSession; }
+    /// With the default one, once that has been played.
+    std::vector<Handle> sessions() const;
 
     /// For a WebSocket: the existing session `id` or, without an id, a new one that ends with the socket.
     Answer<Handle> attach(const std::string &id);
@@ -39,6 +43,7 @@ private:
     void announceCount() const;
 
     const EnvironmentSource m_source;
+    const Handle m_defaultSession = std::make_shared<SerialSession>(m_source, "HTTP, no session id");
     const int m_capacity;
     const std::function<void(int)> m_countChanged;
     mutable std::mutex m_mutex;

@@ -1,5 +1,6 @@
 #include "socketsession.h"
 
+#include "core/base/durations.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 
@@ -162,8 +163,8 @@ void SocketSession::onTimer()
     } else if (silent < m_setup.idleTime) {
         m_timer.start(m_setup.idleTime - silent);
     } else {
-        const QString reason = compose("The session was silent for longer than the limit of %1 s",
-                                       std::chrono::duration<double>(m_setup.idleTime).count());
+        const QString reason =
+            compose("The session was silent for longer than the limit of %1 s", toSeconds(m_setup.idleTime));
         send(refusalMessage(m_setup.dialect, {"SESSION_ERROR", reason.toStdString()}));
         close(QWebSocketProtocol::CloseCodeGoingAway, reason);
     }

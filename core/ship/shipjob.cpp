@@ -2,7 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/client/inprocessclient.h"
-#include "core/episode/playing.h"
+#include "core/episode/randomplay.h"
+#include "core/episode/replay.h"
 #include "core/runner/dockerrunner.h"
 
 #include <QDir>
@@ -98,8 +99,8 @@ void ShipJob::measureImage()
     m_context.reset();
     const Command inspect = docker::command({"image", "inspect", "--format", "{{.Size}}", m_plan.image});
     runEngine(inspect, docker::Operation::Build, Output::Hidden, [this](const ProcessExit &exit) {
-        m_imageBytes = exit.output.value(0).toLongLong();
-        completeStage(compose("%1, %2 MB", m_plan.image, m_imageBytes / 1'000'000));
+        const qint64 bytes = exit.output.value(0).toLongLong();
+        completeStage(compose("%1, %2 MB", m_plan.image, bytes / 1'000'000));
         if (m_plan.request.verify)
             startContainer();
         else
@@ -110,7 +111,7 @@ void ShipJob::measureImage()
 void ShipJob::startContainer()
 {
     begin(ShipStage::Start);
-    m_container.reset(new DockerRunner(m_plan.image, this));
+    m_container.reset(new DockerRunner(m_plan.image, {}, this));
     connect(m_container.get(), &Runner::logged, this, &ShipJob::log);
     connect(m_container.get(), &Runner::failed, this, &ShipJob::finishWith);
     connect(m_container.get(), &Runner::ready, this, [this] {
@@ -128,22 +129,22 @@ void ShipJob::chooseEpisode()
 {
     constexpr int randomSteps = 50;
     begin(ShipStage::Replay);
-    if (m_plan.request.episode.stepCount() > 0)
+    if (m_plan.request.episode && m_plan.request.episode->stepCount() > 0)
         return replay(m_plan.request.episode);
     log("No steps were played by hand, so a random episode is played here and then replayed.");
     m_client.reset(new InProcessClient(m_plan.environment, this));
     playRandomEpisode(*m_client, m_plan.environment->schemas["action"], 0, randomSteps,
-                      [this](Result<Episode> played) {
+                      [this](const Result<SharedEpisode> &played) {
                           if (played)
-                              replay(std::move(*played));
+                              replay(*played);
                           else
                               finishWith(played.error());
                       });
 }
 
-void ShipJob::replay(Episode episode)
+void ShipJob::replay(const SharedEpisode &episode)
 {
-    const int steps = episode.stepCount();
+    const int steps = episode->stepCount();
     const auto replayed = [this, steps](Result<> outcome) {
         if (!outcome && outcome.error().code == ErrorCode::Mismatch) {
             outcome.error().hint =
@@ -159,9 +160,9 @@ void ShipJob::replay(Episode episode)
         });
     };
     m_client = m_container->createClient(this);
-    m_client->open([this, episode = std::move(episode), replayed](const Result<Description> &opened) {
+    m_client->open([this, episode, steps, replayed](const Result<Description> &opened) {
         if (opened)
-            replayEpisode(*m_client, episode, replayed);
+            replayEpisode(Recorder::create(*m_client), {episode, steps}, replayed);
         else
             finishWith(opened.error());
     });

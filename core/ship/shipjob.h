@@ -37,8 +37,6 @@ public:
 
     const ShipPlan &plan() const { return m_plan; }
     const std::vector<ShipStage> &stages() const { return m_stages; }
-    /// Known once the image is built.
-    qint64 imageBytes() const { return m_imageBytes; }
 
 protected:
     void run() override;
@@ -52,7 +50,7 @@ private:
     void measureImage();
     void startContainer();
     void chooseEpisode();
-    void replay(Episode episode);
+    void replay(const SharedEpisode &episode);
     void push();
 
     enum class Output { Hidden, Logged };
@@ -66,7 +64,7 @@ private:
     const ShipPlan m_plan;
     std::vector<ShipStage> m_stages;
     ShipStage::Id m_current = ShipStage::Prepare;
-    qint64 m_imageBytes = 0;
+
     std::shared_ptr<QTemporaryDir> m_context;
     Owned<ChildProcess> m_process;
     Owned<Runner> m_container;

@@ -24,7 +24,7 @@ struct ShipRequest
     bool noCache = false;
     bool verify = true;
     /// To replay in the container. Without steps, a random episode is played here first.
-    Episode episode = {};
+    SharedEpisode episode = {};
 };
 
 /// Everything that shipping will do, worked out before any of it is done.

@@ -1,4 +1,6 @@
 envstudio_layer(studio
-    SOURCES captions.cpp clientcode.cpp playsession.cpp settings.cpp shapes.cpp shipsession.cpp workspace.cpp
-    LINKS es_ship
+    SOURCES
+        clientcode.cpp comparison.cpp playsession.cpp preferences.cpp sessionwatch.cpp settings.cpp
+        shipsession.cpp timeline.cpp workspace.cpp
+    LINKS es_shapes es_ship
 )

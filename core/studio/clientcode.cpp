@@ -1,25 +1,11 @@
 #include "clientcode.h"
 
 #include "core/base/text.h"
+#include "core/episode/pythonexport.h"
 #include "core/schema/sampler.h"
 
 namespace es {
 namespace {
-
-/// JSON's texts and numbers are Python's too.
-QString pythonLiteral(const Json &value)
-{
-    if (value.is_null())
-        return "None";
-    if (value.is_boolean())
-        return value.get<bool>() ? "True" : "False";
-    if (!value.is_structured())
-        return jsonText(value);
-    QStringList parts;
-    for (auto entry = value.begin(); entry != value.end(); ++entry)
-        parts.append((value.is_object() ? jsonText(entry.key()) + ": " : QString()) + pythonLiteral(*entry));
-    return compose(value.is_object() ? "{%1}" : "[%1]", parts.join(", "));
-}
 
 /// Names that might not be identifiers go through a dictionary, so that they can never become code.
 QString keywordArguments(const Json &arguments)
@@ -31,8 +17,8 @@ QString keywordArguments(const Json &arguments)
 
 Json exampleAction(const PlaySession &session)
 {
-    if (session.episode().stepCount() > 0)
-        return session.episode().turn(1).input;
+    if (session.episode()->stepCount() > 0)
+        return session.episode()->turnWithoutState(1).input;
     envstudio::Random random(1);
     const auto example = [&](const SchemaDocument &schema) {
         const Json drawn = sample(schema.root(), random).value_or(nullptr);
@@ -48,25 +34,29 @@ Json exampleAction(const PlaySession &session)
 
 QString pythonClientCode(const QUrl &url, const PlaySession &session)
 {
+    if (session.description().isPlain())
+        return pythonScript(*session.episode(), url, 1).value_or(QString());
     const QString address = pythonLiteral(url.toString().toStdString());
-    const QString reset =
-        session.episode().isEmpty() ? QString() : keywordArguments(session.episode().turn(0).input);
+    const QString reset = keywordArguments(session.resetArguments());
     const Json action = exampleAction(session);
+    const QString imports = session.episode()->secretNames().isEmpty() ? "" : "import os\n\n";
     if (hasMember(action, "tool_name") && !session.tools().empty()) {
-        return compose("from openenv.core.mcp_client import MCPToolClient\n\n"
-                       "with MCPToolClient(base_url=%1).sync() as env:\n"
-                       "    env.reset(%2)\n"
-                       "    print([tool.name for tool in env.list_tools()])\n"
-                       "    print(env.call_tool(%3, %4))\n",
-                       address, reset, pythonLiteral(action["tool_name"]),
-                       keywordArguments(member(action, "arguments")));
+        return imports
+               + compose("from openenv.core.mcp_client import MCPToolClient\n\n"
+                         "with MCPToolClient(base_url=%1).sync() as env:\n"
+                         "    env.reset(%2)\n"
+                         "    print([tool.name for tool in env.list_tools()])\n"
+                         "    print(env.call_tool(%3, %4))\n",
+                         address, reset, pythonLiteral(action["tool_name"]),
+                         keywordArguments(member(action, "arguments")));
     }
-    return compose("from openenv.core.generic_client import GenericEnvClient\n\n"
-                   "with GenericEnvClient(base_url=%1).sync() as env:\n"
-                   "    env.reset(%2)\n"
-                   "    result = env.step(%3)\n"
-                   "    print(result.observation, result.reward, result.done)\n",
-                   address, reset, pythonLiteral(action));
+    return imports
+           + compose("from openenv.core.generic_client import GenericEnvClient\n\n"
+                     "with GenericEnvClient(base_url=%1).sync() as env:\n"
+                     "    env.reset(%2)\n"
+                     "    result = env.step(%3)\n"
+                     "    print(result.observation, result.reward, result.done)\n",
+                     address, reset, pythonLiteral(action));
 }
 
 } // namespace es

@@ -1,17 +1,10 @@
 #include "playsession.h"
 
-#include <QRandomGenerator>
+#include "core/base/text.h"
+#include "core/episode/library.h"
 
 namespace es {
 namespace {
-
-Json withSeed(Json arguments, std::optional<std::uint64_t> seed)
-{
-    // Few digits, so that a person can read a seed out and type it in.
-    constexpr quint32 seeds = 100'000;
-    arguments["seed"] = seed.value_or(QRandomGenerator::global()->bounded(seeds));
-    return arguments;
-}
 
 /// A schema that cannot be compiled gives no form, and the raw JSON box remains.
 SchemaDocument compiledOrOpen(const Json &schema)
@@ -21,7 +14,8 @@ SchemaDocument compiledOrOpen(const Json &schema)
 
 } // namespace
 
-PlaySession::PlaySession(QObject *parent) : QObject(parent)
+PlaySession::PlaySession(Settings &settings, Timeline &timeline, QString episodeFolder)
+    : m_settings(settings), m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
 {
     m_patience.setSingleShot(true);
     m_patience.setInterval(std::chrono::milliseconds(300));
@@ -29,40 +23,50 @@ PlaySession::PlaySession(QObject *parent) : QObject(parent)
         if (isBusy())
             emit statusChanged();
     });
+    connect(&timeline, &Timeline::episodeReplaced, this, &PlaySession::statusChanged);
 }
 
-void PlaySession::attach(Owned<EnvClient> client, Start start)
+void PlaySession::attach(Owned<EnvClient> client, EpisodeHeader identity, std::shared_ptr<Secrets> secrets,
+                         std::optional<Resume> resume)
 {
     m_waiting.clear();
-    if (start == Start::SameEpisode)
-        m_waiting.assign(m_playedByHand.begin(), m_playedByHand.end());
-    if (m_waiting.empty())
-        m_waiting.push_back({TurnKind::Reset, withSeed(Json::object(), std::nullopt)});
-
+    m_replay = std::move(resume);
+    m_identity = std::move(identity);
+    m_secrets = std::move(secrets);
     m_client = std::move(client);
+    m_recorder = Recorder::create(*m_client, m_secrets, std::bind_front(&PlaySession::newEpisode, this));
     m_status = Status::Connecting;
     m_problem.reset();
     connect(m_client.get(), &EnvClient::lost, this, &PlaySession::lose);
+    connect(m_client.get(), &EnvClient::wired, this, [this](const WireMessage &message) {
+        emit wired({message.isSent, m_secrets->scrubbed(message.label), m_secrets->scrubbed(message.text),
+                    message.size});
+    });
     m_client->open(std::bind_front(&PlaySession::onOpened, this));
     emit statusChanged();
 }
 
 void PlaySession::detach()
 {
+    m_recorder.reset();
     m_client.reset();
     m_status = Status::Detached;
     m_problem.reset();
     m_waiting.clear();
-    m_description = {};
-    m_actionSchema = m_resetSchema = {};
+    m_replay.reset();
+    m_divergence.reset();
+    m_identity = {};
+    m_actionSchema = m_resetSchema = m_querySchema = {};
     m_tools.clear();
-    m_playedByHand.clear();
-    m_episode = {};
-    m_path.clear();
-    emit episodeReplaced();
-    showTurn(-1);
+    m_query = Json::object();
+    m_earlierActions.clear();
+    m_playedByHand.reset();
+    m_episode = std::make_shared<Episode>();
+    m_lastTurn = {};
+    m_resetArguments = nullptr;
+    show();
     emit described();
-    emit statusChanged();
+    emit played();
 }
 
 void PlaySession::hangUp()
@@ -71,52 +75,67 @@ void PlaySession::hangUp()
         lose({ErrorCode::Cancelled, "Disconnected.", "The session is free for another client."});
 }
 
+void PlaySession::setReplyTime(std::chrono::milliseconds time)
+{
+    if (m_client)
+        m_client->setReplyTime(time);
+}
+
 void PlaySession::reset(std::optional<std::uint64_t> seed, Json arguments)
 {
-    enqueue({TurnKind::Reset, withSeed(std::move(arguments), seed)});
+    if (seed || (description().takesSeed() && !hasMember(arguments, "seed")))
+        arguments["seed"] = seed.value_or(newSeed());
+    enqueue({Request::Kind::Reset, std::move(arguments), m_query});
 }
 
 void PlaySession::step(Json action)
 {
-    enqueue({TurnKind::Step, std::move(action)});
+    enqueue({Request::Kind::Step, std::move(action), m_query});
 }
 
-std::optional<Error> PlaySession::problemOf(TurnKind kind) const
+bool PlaySession::canStep() const
+{
+    return m_status == Status::Live && !m_replay && isOnShow() && m_lastTurn.exists() && !m_lastTurn.done();
+}
+
+std::optional<Error> PlaySession::problemOf(Request::Kind kind) const
 {
     return m_status == Status::Live && m_refusedKind == kind ? m_problem : std::nullopt;
 }
 
-std::optional<std::uint64_t> PlaySession::seed() const
+std::optional<PlaySession::Resume> PlaySession::lastPlayed(bool isAskedFor) const
 {
-    if (m_episode.isEmpty())
+    if (!m_playedByHand)
         return std::nullopt;
-    return member(m_episode.turn(0).input, "seed").get<std::uint64_t>();
-}
-
-void PlaySession::setCursor(int turn)
-{
-    if (turn != m_cursor && turn >= 0 && turn < m_episode.turnCount())
-        showTurn(turn);
+    return Resume{m_playedByHand, m_playedByHand->stepCount(), isAskedFor};
 }
 
 void PlaySession::onOpened(const Result<Description> &description)
 {
     if (!description)
         return lose(description.error());
-    m_description = *description;
-    if (!m_description.usesTools())
+    m_identity.description = *description;
+    // A server's own name says more than its port.
+    if (const QString name = textOf(member(description->metadata, "name"));
+        m_identity.target.contains("://") && !name.isEmpty() && name != "FastAPI")
+        m_identity.title = shortened(name, 60);
+    if (!description->usesTools())
         return goLive({});
     // Before the reset, because a Python server may count this as a step.
-    m_client->step({{"type", "list_tools"}}, [this](const Result<Json> &listed) {
+    m_client->send({Request::Kind::Step, {{"type", "list_tools"}}}, [this](const Result<Reply> &listed) {
         if (listed || listed.error().code == ErrorCode::Refused)
-            goLive(member(member(listed.value_or(nullptr), "observation"), "tools"));
+            goLive(listed ? valueAt(listed->value, "/observation/tools") : Json());
     });
 }
 
 void PlaySession::goLive(const Json &toolList)
 {
-    m_actionSchema = compiledOrOpen(member(m_description.schemas, "action"));
-    m_resetSchema = compiledOrOpen(member(m_description.schemas, "reset"));
+    const Json &schemas = description().schemas;
+    m_actionSchema = compiledOrOpen(member(schemas, "action"));
+    m_resetSchema = compiledOrOpen(member(schemas, "reset"));
+    m_querySchema = compiledOrOpen(member(schemas, "query"));
+    m_secrets->learnFields(schemas);
+    m_secrets->learnFields(toolList);
     m_tools.clear();
     for (const Json &tool : toolList) {
         m_tools.push_back({textOf(member(tool, "name")), textOf(member(tool, "description")),
@@ -124,81 +143,153 @@ void PlaySession::goLive(const Json &toolList)
     }
     m_status = Status::Live;
     emit described();
-    sendNext();
+    if (m_replay)
+        branch(*m_replay);
+    else
+        reset(std::nullopt);
 }
 
-void PlaySession::enqueue(Input input)
+SharedEpisode PlaySession::newEpisode()
 {
-    if (m_status != Status::Live)
+    m_identity.started = QDateTime::currentDateTime();
+    auto episode = std::make_shared<Episode>(m_identity);
+    if (m_replay && m_replay->isAskedFor && m_replay->lastTurn > 0)
+        episode->saveWithNextTurn(EpisodeLibrary::newPath(m_episodeFolder, m_identity));
+    return episode;
+}
+
+void PlaySession::enqueue(Request request)
+{
+    if (m_status != Status::Live || m_replay)
         return;
     m_problem.reset();
-    m_waiting.push_back(std::move(input));
+    // A key that was bound in an earlier run holds only the placeholder.
+    for (const QString &name : Secrets::namesIn(dumpJson(request.data))) {
+        if (!m_secrets->has(name)) {
+            m_refusedKind = request.kind;
+            m_problem = Error{ErrorCode::Usage, compose("The secret %1 is not known in this run.", name),
+                              "Enter it in the form."};
+            return emit statusChanged();
+        }
+    }
+    m_waiting.push_back(std::move(request));
     if (m_waiting.size() == 1)
         sendNext();
 }
 
 void PlaySession::sendNext()
 {
-    while (!m_waiting.empty() && m_waiting.front().kind == TurnKind::Step && !canStep())
+    const auto isStep = [this] {
+        return !m_waiting.empty() && m_waiting.front().kind == Request::Kind::Step;
+    };
+    while (isStep() && !canStep())
         m_waiting.pop_front();
+    if (isStep()) {
+        constexpr std::size_t remembered = 50;
+        const Json action = m_secrets->conceal(m_waiting.front().data);
+        std::erase(m_earlierActions, action);
+        m_earlierActions.push_front(action);
+        m_earlierActions.resize(std::min(m_earlierActions.size(), remembered));
+        if (m_episode->path().isEmpty())
+            m_episode->saveWithNextTurn(EpisodeLibrary::newPath(m_episodeFolder, m_episode->header()));
+    }
     m_patience.start();
     if (!m_waiting.empty())
-        playTurn(*m_client, m_waiting.front().kind, m_waiting.front().value,
-                 std::bind_front(&PlaySession::onPlayed, this));
+        m_recorder->play(m_waiting.front(), std::bind_front(&PlaySession::onPlayed, this));
     emit statusChanged();
 }
 
-void PlaySession::onPlayed(Result<PlayedTurn> played)
+void PlaySession::onPlayed(const Result<Turn> &turn)
 {
-    if (!played) {
-        if (played.error().code != ErrorCode::Refused)
-            return lose(played.error());
+    if (!turn) {
+        if (turn.error().code != ErrorCode::Refused)
+            return lose(turn.error());
         m_refusedKind = m_waiting.front().kind;
         // What was queued behind it assumed that it would work.
         m_waiting.clear();
-        m_problem = played.error();
-        emit statusChanged();
-        return;
+        m_problem = turn.error();
+        return emit statusChanged();
     }
-
     m_problem.reset();
-    if (m_waiting.front().kind == TurnKind::Reset) {
-        m_episode = {};
-        m_path.clear();
-        emit episodeReplaced();
-    }
-    if (const auto position = agentPosition(played->state);
-        position && std::ssize(m_path) == m_episode.turnCount())
-        m_path.push_back(*position);
-    if (const Input &input = m_waiting.front(); input.byHand) {
-        m_playedByHand.erase(m_playedByHand.begin() + m_episode.turnCount(), m_playedByHand.end());
-        m_playedByHand.push_back({input.kind, input.value, false});
-    }
-    m_episode.append(std::move(played->turn), std::move(played->state));
-    emit turnAppended();
-    showTurn(m_episode.stepCount());
+    m_divergence.reset();
+    m_playedByHand = m_recorder->episode();
+    takeTurn(*turn);
+    publish(*turn);
     m_waiting.pop_front();
     sendNext();
 }
 
-void PlaySession::lose(const Error &error)
+void PlaySession::branch(Resume resume)
 {
-    m_client.reset();
-    m_status = Status::Lost;
-    m_problem = error;
-    m_waiting.clear();
+    m_replay = std::move(resume);
+    m_replayGoesOn = true;
+    m_problem.reset();
+    m_divergence.reset();
+    Preferences preferences(m_settings);
+    preferences.setEnvironment(m_replay->episode->header());
+    emit statusChanged();
+    replayEpisode(m_recorder, {m_replay->episode, m_replay->lastTurn, preferences.ignored(), false},
+                  std::bind_front(&PlaySession::onReplayed, this), [this](const Turn &turn) {
+                      constexpr qint64 frameMilliseconds = 50;
+                      takeTurn(turn);
+                      m_query = m_secrets->reveal(turn.query);
+                      if (turn.step == 0 || m_sincePublished.hasExpired(frameMilliseconds))
+                          publish(turn);
+                      return m_replayGoesOn;
+                  });
+}
+
+void PlaySession::onReplayed(const Result<> &outcome)
+{
+    if (!outcome
+        && (outcome.error().code == ErrorCode::Disconnected || outcome.error().code == ErrorCode::TimedOut
+            || outcome.error().code == ErrorCode::Unavailable
+            || outcome.error().code == ErrorCode::PermissionDenied))
+        return lose(outcome.error());
+    const Resume resume = *std::exchange(m_replay, std::nullopt);
+    if (!outcome)
+        m_divergence = Divergence{outcome.error(), resume.episode};
+    if (resume.isAskedFor && m_recorder->episode())
+        m_playedByHand = m_recorder->episode();
+    // A new connection whose replayed reset was refused has no episode to step in.
+    if (!m_recorder->episode())
+        m_lastTurn = {};
+    publish(m_lastTurn);
     emit statusChanged();
 }
 
-void PlaySession::showTurn(int turn)
+void PlaySession::takeTurn(const Turn &turn)
 {
-    const auto stateAt = [this](int index) {
-        return index < 0 ? std::make_shared<const Json>() : m_episode.stateAt(index);
-    };
-    m_cursor = turn;
-    m_shownState = stateAt(turn);
-    m_previousState = stateAt(turn - 1);
-    emit cursorMoved();
+    m_lastTurn = turn;
+    if (turn.step == 0)
+        m_resetArguments = turn.input;
+}
+
+void PlaySession::publish(const Turn &latest)
+{
+    m_sincePublished.start();
+    if (const SharedEpisode &recorded = m_recorder->episode(); recorded && recorded != m_episode) {
+        m_episode = recorded;
+        m_timeline.show(m_episode, Timeline::Source::Live, latest);
+    } else if (isOnShow()) {
+        m_timeline.extend(latest);
+    }
+    emit played();
+}
+
+void PlaySession::lose(const Error &error)
+{
+    // The last step may have been answered, with only its state still to come.
+    if (m_recorder)
+        publish({});
+    m_recorder.reset();
+    m_client.reset();
+    m_status = Status::Lost;
+    m_problem = error;
+    m_problem->message = m_secrets->scrubbed(error.message);
+    m_waiting.clear();
+    m_replay.reset();
+    emit statusChanged();
 }
 
 } // namespace es

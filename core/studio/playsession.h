@@ -1,13 +1,13 @@
 #pragma once
 
-#include "shapes.h"
+#include "timeline.h"
 
 #include "core/base/owned.h"
-#include "core/episode/playing.h"
+#include "core/episode/replay.h"
 
 namespace es {
 
-/// The episode being played by hand: its client, its turns, and which of them is on show.
+/// Playing by hand: the client, and the live episode, which is saved from its first step on.
 class PlaySession : public QObject
 {
     Q_OBJECT
@@ -22,92 +22,135 @@ public:
         SchemaDocument arguments;
     };
 
-    explicit PlaySession(QObject *parent = nullptr);
+    /// An episode to play again up to a turn, before the user takes over.
+    struct Resume
+    {
+        SharedEpisode episode;
+        int lastTurn = 0;
+        /// Otherwise it follows a reload, and is saved only if the user plays on.
+        bool isAskedFor = true;
+    };
 
-    enum class Start { NewEpisode, SameEpisode };
-    /// Opens `client` and starts an episode. SameEpisode sends the reset and actions that were last
-    /// played by hand again, even those that an earlier replay did not reach.
-    void attach(Owned<EnvClient> client, Start start);
+    PlaySession(Settings &settings, Timeline &timeline, QString episodeFolder);
+
+    /// Opens `client`, and resumes an episode or starts one. `identity` needs no description.
+    void attach(Owned<EnvClient> client, EpisodeHeader identity, std::shared_ptr<Secrets> secrets,
+                std::optional<Resume> resume);
     /// Lets the client go, and forgets the episode.
     void detach();
     /// Lets the client go, which frees its session on the server, and keeps the episode on show.
     void hangUp();
+    void setReplyTime(std::chrono::milliseconds time);
 
-    /// Chooses a seed if none is given, so that every episode can be replayed.
+    /// Chooses a seed if none is given and the server takes one, so that the episode can be replayed.
     void reset(std::optional<std::uint64_t> seed, Json arguments = Json::object());
     /// Actions wait their turn, so that no key press is lost. Those after the episode's end are dropped.
     void step(Json action);
+    /// Parameters for a plain HTTP server, from the next request on.
+    void setQuery(Json query) { m_query = std::move(query); }
+    /// With the values of secrets, since it comes from a form.
+    const Json &query() const { return m_query; }
+
+    /// Needs canBranch().
+    void branch(Resume resume);
+    bool canBranch() const { return m_status == Status::Live && !isBusy(); }
+    void stopReplay() { m_replayGoesOn = false; }
+    /// The last turn of the replay that is under way.
+    std::optional<int> replayGoal() const
+    {
+        return m_replay ? std::optional(m_replay->lastTurn) : std::nullopt;
+    }
+    struct Divergence
+    {
+        Error error;
+        SharedEpisode original;
+    };
+    /// Set if the live episode began as a replay that did not repeat itself.
+    const std::optional<Divergence> &divergence() const { return m_divergence; }
+    /// What was last played by hand, including steps that a later replay did not reach.
+    std::optional<Resume> lastPlayed(bool isAskedFor) const;
 
     Status status() const { return m_status; }
-    bool canStep() const { return m_status == Status::Live && !m_episode.isEmpty() && !m_episode.isDone(); }
-    bool isBusy() const { return !m_waiting.empty(); }
+    bool isOnShow() const { return m_timeline.episode() == m_episode; }
+    /// Puts the live episode back on the timeline.
+    void show() { m_timeline.show(m_episode, Timeline::Source::Live); }
+    bool canStep() const;
+    bool isBusy() const { return !m_waiting.empty() || m_replay; }
     /// The turn in flight has taken long enough for a person to wonder.
-    bool isWaitingLong() const { return isBusy() && !m_patience.isActive(); }
+    bool isWaitingLong() const { return !m_waiting.empty() && !m_patience.isActive(); }
     /// Why the status is Lost.
     std::optional<Error> ending() const { return m_status == Status::Lost ? m_problem : std::nullopt; }
     /// Why the last turn was refused, if it was of this kind.
-    std::optional<Error> problemOf(TurnKind kind) const;
+    std::optional<Error> problemOf(Request::Kind kind) const;
 
-    const Description &description() const { return m_description; }
+    const EpisodeHeader &identity() const { return m_identity; }
+    const Description &description() const { return m_identity.description; }
     const SchemaDocument &actionSchema() const { return m_actionSchema; }
     const SchemaDocument &resetSchema() const { return m_resetSchema; }
+    const SchemaDocument &querySchema() const { return m_querySchema; }
     const std::vector<Tool> &tools() const { return m_tools; }
+    Secrets &secrets() { return *m_secrets; }
 
-    const Episode &episode() const { return m_episode; }
-    std::optional<std::uint64_t> seed() const;
-    /// The agent's cell after each turn, as long as the states give one.
-    const std::vector<grid::Position> &path() const { return m_path; }
-
-    /// The turn on show; -1 without an episode. It follows each new turn.
-    int cursor() const { return m_cursor; }
-    void setCursor(int turn);
-    /// At the cursor and one turn earlier. Never null pointers, but null JSON where there is no such turn.
-    const SharedJson &shownState() const { return m_shownState; }
-    const SharedJson &previousState() const { return m_previousState; }
+    /// Never null.
+    const SharedEpisode &episode() const { return m_episode; }
+    const Turn &lastTurn() const { return m_lastTurn; }
+    const Json &resetArguments() const { return m_resetArguments; }
+    /// Different actions that were sent to this target, the latest first, with placeholders for secrets.
+    const std::deque<Json> &earlierActions() const { return m_earlierActions; }
 
 signals:
     /// The description, schemas or tools are new.
     void described();
     /// Status, problems, canStep() or isBusy() may have changed.
     void statusChanged();
-    void episodeReplaced();
-    void turnAppended();
-    void cursorMoved();
+    /// The live episode has another turn, or is another one.
+    void played();
+    /// With the secrets taken out.
+    void wired(const es::WireMessage &message);
 
 private:
-    struct Input
-    {
-        TurnKind kind;
-        Json value;
-        bool byHand = true;
-    };
-
     void onOpened(const Result<Description> &description);
     void goLive(const Json &toolList);
-    void enqueue(Input input);
+    SharedEpisode newEpisode();
+    void enqueue(Request request);
     void sendNext();
-    void onPlayed(Result<PlayedTurn> played);
+    void onPlayed(const Result<Turn> &turn);
+    void onReplayed(const Result<> &outcome);
+    void takeTurn(const Turn &turn);
+    void publish(const Turn &latest);
     void lose(const Error &error);
-    void showTurn(int turn);
+
+    Settings &m_settings;
+    Timeline &m_timeline;
+    const QString m_episodeFolder;
 
     Owned<EnvClient> m_client;
+    std::shared_ptr<Recorder> m_recorder;
+    std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>();
     Status m_status = Status::Detached;
     std::optional<Error> m_problem;
-    TurnKind m_refusedKind = TurnKind::Step;
-    Description m_description;
+    Request::Kind m_refusedKind = Request::Kind::Step;
+    EpisodeHeader m_identity;
     SchemaDocument m_actionSchema;
     SchemaDocument m_resetSchema;
+    SchemaDocument m_querySchema;
     std::vector<Tool> m_tools;
 
     /// The front one is in flight.
-    std::deque<Input> m_waiting;
+    std::deque<Request> m_waiting;
     QTimer m_patience{this};
-    std::vector<Input> m_playedByHand;
-    Episode m_episode;
-    std::vector<grid::Position> m_path;
-    int m_cursor = -1;
-    SharedJson m_shownState = std::make_shared<const Json>();
-    SharedJson m_previousState = m_shownState;
+    Json m_query = Json::object();
+    std::deque<Json> m_earlierActions;
+
+    SharedEpisode m_episode = m_timeline.episode();
+    SharedEpisode m_playedByHand;
+    Turn m_lastTurn;
+    Json m_resetArguments;
+
+    std::optional<Resume> m_replay;
+    bool m_replayGoesOn = true;
+    QElapsedTimer m_sincePublished;
+    std::optional<Divergence> m_divergence;
 };
 
 } // namespace es

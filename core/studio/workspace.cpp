@@ -1,5 +1,6 @@
 #include "workspace.h"
 
+#include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/project/scaffold.h"
 #include "core/runner/nativerunner.h"
@@ -27,10 +28,27 @@ QByteArray contentOf(const QStringList &files)
 
 } // namespace
 
-Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port, QObject *parent)
-    : QObject(parent), m_settings(settings), m_builtIns(std::move(builtIns)), m_fixedPort(port)
+Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port,
+                     const QString &episodeFolder)
+    : m_settings(settings),
+      m_builtIns(std::move(builtIns)),
+      m_fixedPort(port),
+      m_play(settings, m_timeline, episodeFolder),
+      m_watch(m_timeline, episodeFolder),
+      m_library(episodeFolder)
 {
+    connect(&m_library, &EpisodeLibrary::moved, this, [this](const QString &from, const QString &to) {
+        for (const SharedEpisode &episode : {m_play.episode(), m_timeline.episode()}) {
+            if (episode->path() == from)
+                episode->setPath(to);
+        }
+        emit changed();
+    });
     connect(&m_play, &PlaySession::statusChanged, this, &Workspace::changed);
+    connect(&m_play, &PlaySession::described, this, [this] {
+        const auto *native = qobject_cast<NativeRunner *>(m_runner.get());
+        m_watch.setServer(native ? native->server() : nullptr, m_play.identity());
+    });
 
     // Editors save in several steps, and many replace the file, which only its folder gets to hear of.
     m_reloadDelay.setSingleShot(true);
@@ -53,11 +71,96 @@ Workspace::~Workspace()
 
 void Workspace::open(const QString &target)
 {
-    const Result<> begun = Target::parse(target, namesOf(m_builtIns)).and_then([this](const Target &parsed) {
-        return beginOpening(parsed);
+    if (!namesOf(m_builtIns).contains(target) && Episode::isEpisodeFile(absolutePath(target)))
+        openEpisode(absolutePath(target));
+    else
+        openTarget(target, {});
+}
+
+void Workspace::open(const QString &target, const Headers &headers)
+{
+    if (const Result<Target> parsed = Target::parse(target, {}); parsed && parsed->kind == Target::Kind::Url)
+        m_headers[parsed->text()] = headers;
+    open(target);
+}
+
+void Workspace::openTarget(const QString &target, const Resume &resume)
+{
+    ++m_openings;
+    const Result<> begun = Target::parse(target, namesOf(m_builtIns)).and_then([&](const Target &parsed) {
+        return beginOpening(parsed, resume);
     });
     if (!begun)
         emit openFailed(begun.error());
+}
+
+void Workspace::openEpisode(const QString &path)
+{
+    readEpisode(path, [this, opening = ++m_openings](const Result<SharedEpisode> &episode) {
+        if (opening != m_openings)
+            return;
+        if (!episode)
+            return emit openFailed(episode.error());
+        if (*episode == m_play.episode())
+            m_play.show();
+        else
+            m_timeline.show(*episode, Timeline::Source::Saved);
+        emit episodeOpened();
+    });
+}
+
+void Workspace::readEpisode(const QString &path, Callback<SharedEpisode> done)
+{
+    if (path == m_play.episode()->path())
+        return done(m_play.episode());
+    compute(
+        this, QFileInfo(path).size() > heavyBytes, [path] { return Episode::open(path); }, std::move(done));
+}
+
+void Workspace::reconnectAndReplay()
+{
+    if (m_target)
+        openTarget(m_target->text(), m_play.lastPlayed(true));
+}
+
+void Workspace::branch()
+{
+    const PlaySession::Resume resume{m_timeline.episode(), m_timeline.cursor()};
+    const QString target = targetFor(*resume.episode);
+    if (m_play.canBranch() && target == m_play.identity().target)
+        m_play.branch(resume);
+    else
+        openTarget(target, resume);
+}
+
+QString Workspace::targetFor(const Episode &episode) const
+{
+    const bool isOpenOne = m_target && environmentKey(episode.header()) == environmentKey(m_play.identity());
+    return isOpenOne ? m_target->text() : episode.header().target;
+}
+
+const std::shared_ptr<Secrets> &Workspace::secretsOf(const QString &target)
+{
+    return m_secrets.try_emplace(target, std::make_shared<Secrets>()).first->second;
+}
+
+Connection Workspace::connectionTo(const QString &target) const
+{
+    const auto limit = [this](const char *key, std::chrono::milliseconds usual) {
+        bool isNumber = false;
+        const double seconds = m_settings.value(key).toDouble(&isNumber);
+        return isNumber && seconds >= 0 && seconds <= Connection::longestSeconds ? fromSeconds(seconds)
+                                                                                 : usual;
+    };
+    return {m_headers.contains(target) ? m_headers.at(target) : Headers(),
+            limit("replySeconds", limits::replyTime), limit("startSeconds", limits::startTime)};
+}
+
+void Workspace::setTimeLimits(double replySeconds, double startSeconds)
+{
+    m_settings.setValue("replySeconds", replySeconds);
+    m_settings.setValue("startSeconds", startSeconds);
+    m_play.setReplyTime(fromSeconds(replySeconds));
 }
 
 void Workspace::cancelPending()
@@ -88,7 +191,7 @@ void Workspace::reload()
         native->replaceEnvironment(*environment);
         readProject();
         serve();
-        m_play.attach(native->createClient(&m_play), PlaySession::Start::SameEpisode);
+        attach(native->createClient(&m_play), m_play.lastPlayed(false));
         emit reloaded();
     }
     emit changed();
@@ -114,6 +217,8 @@ Workspace::Status Workspace::status() const
 
 QString Workspace::title() const
 {
+    if (m_target && m_target->kind == Target::Kind::Url && m_play.identity().target == m_target->text())
+        return m_play.identity().title;
     return m_project ? m_project->name : m_target ? m_target->shortName() : QString();
 }
 
@@ -128,23 +233,24 @@ std::optional<int> Workspace::clientCount() const
     return native && native->server() ? std::optional(native->server()->sessionCount()) : std::nullopt;
 }
 
-Result<> Workspace::beginOpening(const Target &target)
+Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
 {
     if (target.kind == Target::Kind::Plugin) {
         return fail(ErrorCode::Unsupported,
                     "A plugin does not run inside the studio, which its crash would take down.",
                     "Serve it with envhost, then connect to its URL.", target.location);
     }
-    return Runner::create(target, m_builtIns, this).map([&](Owned<Runner> runner) {
-        cancelPending();
-        if (target.isRemote())
-            return awaitRemote(target, std::move(runner));
-        Owned<EnvClient> client = runner->createClient(&m_play);
-        adopt(target, std::move(runner), std::move(client));
-    });
+    return Runner::create(target, m_builtIns, connectionTo(target.text()), this)
+        .map([&](Owned<Runner> runner) {
+            cancelPending();
+            if (target.isRemote())
+                return awaitRemote(target, std::move(runner), resume);
+            Owned<EnvClient> client = runner->createClient(&m_play);
+            adopt(target, std::move(runner), std::move(client), resume);
+        });
 }
 
-void Workspace::awaitRemote(const Target &target, Owned<Runner> runner)
+void Workspace::awaitRemote(const Target &target, Owned<Runner> runner, const Resume &resume)
 {
     m_pendingTarget = target;
     m_pendingRunner = std::move(runner);
@@ -154,11 +260,11 @@ void Workspace::awaitRemote(const Target &target, Owned<Runner> runner)
         m_play.hangUp();
     }
     connect(m_pendingRunner.get(), &Runner::failed, this, &Workspace::giveUpPending);
-    connect(m_pendingRunner.get(), &Runner::ready, this, [this] {
+    connect(m_pendingRunner.get(), &Runner::ready, this, [this, resume] {
         m_pendingClient = m_pendingRunner->createClient(&m_play);
-        m_pendingClient->open([this](const Result<Description> &answered) {
+        m_pendingClient->open([this, resume](const Result<Description> &answered) {
             if (answered)
-                adopt(*m_pendingTarget, std::move(m_pendingRunner), std::move(m_pendingClient));
+                adopt(*m_pendingTarget, std::move(m_pendingRunner), std::move(m_pendingClient), resume);
             else
                 giveUpPending(answered.error());
         });
@@ -177,8 +283,10 @@ void Workspace::giveUpPending(const Error &error)
         emit openFailed(error);
 }
 
-void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client)
+void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client,
+                      const Resume &resume)
 {
+    const bool isAnother = !isOpen(target);
     if (m_runner)
         m_runner->stop();
     m_runner = std::move(runner);
@@ -193,13 +301,23 @@ void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClien
     readProject();
     serve();
     watchFiles();
-    m_play.detach();
-    m_play.attach(std::move(client), PlaySession::Start::NewEpisode);
+    if (isAnother)
+        m_play.detach();
+    attach(std::move(client), resume);
 
     m_settings.setValue("lastTarget", target.isRemote() ? QString() : target.text());
     if (target.kind != Target::Kind::BuiltIn)
         m_settings.addRecentTarget(target.text());
     emit opened();
+}
+
+void Workspace::attach(Owned<EnvClient> client, const Resume &resume)
+{
+    const Connection connection = connectionTo(m_target->text());
+    const std::shared_ptr<Secrets> &secrets = secretsOf(m_target->text());
+    secrets->learnHeaders(connection.headers);
+    client->setReplyTime(connection.replyTime);
+    m_play.attach(std::move(client), {m_target->text(), title()}, secrets, resume);
 }
 
 void Workspace::readProject()

@@ -1,15 +1,17 @@
 #pragma once
 
 #include "playsession.h"
-#include "settings.h"
+#include "sessionwatch.h"
 
+#include "core/episode/library.h"
 #include "core/runner/runner.h"
 
 #include <QFileSystemWatcher>
 
 namespace es {
 
-/// The target that is open in the studio: its runner, its embedded server and its PlaySession.
+/// The target that is open in the studio: its runner, its embedded server, and the episodes that are played,
+/// watched and kept.
 class Workspace : public QObject
 {
     Q_OBJECT
@@ -18,12 +20,19 @@ public:
     enum class Status { Empty, Starting, Running, Failed };
 
     /// With no `port`, the embedded server takes 8000 or, if that is in use, any free one.
-    Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port, QObject *parent = nullptr);
+    Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port,
+              const QString &episodeFolder);
     ~Workspace() override;
 
     /// Leads to opened() or openFailed(): at once, or for a URL or image when it has answered. Until the
     /// former, whatever was open stays open.
     void open(const QString &target);
+    /// The same. The headers are used for that address until the program ends, and are never stored.
+    void open(const QString &target, const Headers &headers);
+    /// Leads to episodeOpened() or openFailed(). It needs no server, and the live episode stays as it is.
+    void openEpisode(const QString &path);
+    /// For any purpose. The live episode is given as it is, and any other is read in the background.
+    void readEpisode(const QString &path, Callback<SharedEpisode> done);
     /// The URL or image that is being waited for.
     std::optional<Target> pendingTarget() const { return m_pendingRunner ? m_pendingTarget : std::nullopt; }
     void cancelPending();
@@ -32,6 +41,20 @@ public:
     void reopenLast();
     /// Reads a level again and replays its episode, which also follows every save. Reconnects to a server.
     void reload();
+    /// Connects again and replays what was played, since a server's state cannot be restored.
+    void reconnectAndReplay();
+    /// Replays the episode on show up to the cursor and hands over, opening its target if need be.
+    void branch();
+    /// The target on which an episode is replayed: the open one if it is the same environment, or else its
+    /// own.
+    QString targetFor(const Episode &episode) const;
+    /// What is known for that target in this run.
+    Secrets &secretsFor(const Episode &episode) { return *secretsOf(targetFor(episode)); }
+
+    /// With the times from the settings.
+    Connection connectionTo(const QString &target) const;
+    void setTimeLimits(double replySeconds, double startSeconds);
+
     Result<> createGridProject(const QString &name, const QString &parentFolder);
 
     Status status() const;
@@ -47,21 +70,30 @@ public:
 
     const BuiltIns &builtIns() const { return m_builtIns; }
     Settings &settings() { return m_settings; }
+    Timeline &timeline() { return m_timeline; }
     PlaySession &play() { return m_play; }
+    SessionWatch &watch() { return m_watch; }
+    EpisodeLibrary &library() { return m_library; }
 
 signals:
     /// Another target is open.
     void opened();
+    void episodeOpened();
     void openFailed(const es::Error &error);
     void reloaded();
     /// Anything above may have changed.
     void changed();
 
 private:
-    Result<> beginOpening(const Target &target);
-    void awaitRemote(const Target &target, Owned<Runner> runner);
+    using Resume = std::optional<PlaySession::Resume>;
+
+    void openTarget(const QString &target, const Resume &resume);
+    Result<> beginOpening(const Target &target, const Resume &resume = {});
+    void attach(Owned<EnvClient> client, const Resume &resume);
+    const std::shared_ptr<Secrets> &secretsOf(const QString &target);
+    void awaitRemote(const Target &target, Owned<Runner> runner, const Resume &resume);
     void giveUpPending(const Error &error);
-    void adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client);
+    void adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client, const Resume &resume);
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
     void readProject();
     void serve();
@@ -77,7 +109,15 @@ private:
     std::optional<Error> m_problem;
     /// Null once it has failed.
     Owned<Runner> m_runner;
+    Timeline m_timeline{m_settings};
     PlaySession m_play;
+    SessionWatch m_watch;
+    EpisodeLibrary m_library;
+    /// Both by target.
+    std::map<QString, Headers> m_headers;
+    std::map<QString, std::shared_ptr<Secrets>> m_secrets;
+    /// Counts what the user has asked to open, so that a slow file does not replace a later choice.
+    int m_openings = 0;
 
     std::optional<Target> m_pendingTarget;
     Owned<Runner> m_pendingRunner;

@@ -1,7 +1,7 @@
 #include "tests/support/network.h"
 
 #include "core/client/websocketclient.h"
-#include "core/studio/captions.h"
+#include "core/shapes/captions.h"
 #include "core/studio/shipsession.h"
 
 #include <QSignalSpy>

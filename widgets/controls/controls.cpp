@@ -26,6 +26,26 @@ protected:
     }
 };
 
+/// Asks for the height of its content, where Qt's remembers the first one.
+class FittingScrollArea : public QScrollArea
+{
+public:
+    QSize sizeHint() const override
+    {
+        return {theme::narrowestPanel, std::max(widget()->heightForWidth(viewport()->width()),
+                                                widget()->minimumSizeHint().height())};
+    }
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override
+    {
+        if (watched == widget()
+            && (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize))
+            updateGeometry();
+        return QScrollArea::eventFilter(watched, event);
+    }
+};
+
 class RowDelegate : public QStyledItemDelegate
 {
 public:
@@ -43,6 +63,9 @@ protected:
         const theme::Colors &colors = theme::colors();
         const std::array byTone{colors.text, colors.quiet, colors.good, colors.warning, colors.bad};
         QStyledItemDelegate::initStyleOption(option, index);
+        // The whole row is selected, so no cell of it stands out.
+        option->state.setFlag(QStyle::State_HasFocus, option->state.testFlag(QStyle::State_HasFocus)
+                                                          && !option->state.testFlag(QStyle::State_Selected));
         option->palette.setColor(QPalette::Text, byTone.at(index.data(ToneRole).toUInt()));
     }
 };
@@ -161,6 +184,20 @@ QPushButton *button(QAction *action, const QString &text, const char *look)
     return made;
 }
 
+QPushButton *menuButton(const QString &text, const QString &toolTip, std::function<void(QMenu &)> fill)
+{
+    QPushButton *made = button(text, toolTip, "flat");
+    auto *menu = new QMenu(made);
+    made->setText(withoutMnemonic(text) + " ▾");
+    made->setMenu(menu);
+    QObject::connect(menu, &QMenu::aboutToShow, menu, [menu, fill = std::move(fill)] {
+        menu->clear();
+        qDeleteAll(menu->findChildren<QMenu *>(Qt::FindDirectChildrenOnly));
+        fill(*menu);
+    });
+    return made;
+}
+
 QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QString &toolTip)
 {
     auto *made = new QLineEdit;
@@ -223,7 +260,7 @@ QVBoxLayout *panel(QWidget *widget, const char *surface)
 
 QWidget *scrollingPanel(QWidget *content)
 {
-    auto *area = new QScrollArea;
+    auto *area = new FittingScrollArea;
     area->setWidget(content);
     area->setWidgetResizable(true);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
@@ -278,10 +315,16 @@ void clearLayout(QLayout *layout)
     }
 }
 
-void orderTabs(QWidget *root)
+QWidgetList tabStopsOf(QWidget *root)
 {
     QWidgetList stops;
     collectTabStops(root, stops);
+    return stops;
+}
+
+void orderTabs(QWidget *root)
+{
+    const QWidgetList stops = tabStopsOf(root);
     for (qsizetype index = 1; index < stops.size(); ++index)
         QWidget::setTabOrder(stops[index - 1], stops[index]);
 }
@@ -297,17 +340,34 @@ void chooseFolder(QWidget *parent, const QString &title, const QString &start,
     dialog->open();
 }
 
-void styleRows(QTreeView *view, const QString &name)
+void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
+                std::function<void(const QString &)> chosen)
+{
+    auto *dialog = new QFileDialog(parent, title, suggestion, filter);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(suggestion.isEmpty() ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
+    dialog->setAcceptMode(suggestion.isEmpty() ? QFileDialog::AcceptOpen : QFileDialog::AcceptSave);
+    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
+    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
+    dialog->open();
+}
+
+void styleItems(QAbstractItemView *view, const QString &name)
 {
     view->setAccessibleName(name);
     view->setItemDelegate(new RowDelegate(view));
+    view->setEditTriggers(QAbstractItemView::NoEditTriggers);
+    view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    view->setFocusPolicy(Qt::TabFocus);
+}
+
+void styleRows(QTreeView *view, const QString &name)
+{
+    styleItems(view, name);
     view->setRootIsDecorated(false);
     view->setUniformRowHeights(true);
     view->setAllColumnsShowFocus(true);
     view->setHeaderHidden(true);
-    view->setEditTriggers(QAbstractItemView::NoEditTriggers);
-    view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    view->setFocusPolicy(Qt::TabFocus);
     view->header()->setStretchLastSection(false);
 }
 

@@ -6,6 +6,7 @@
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
+#include <QMenu>
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
@@ -26,7 +27,7 @@ inline constexpr int ToneRole = Qt::UserRole + 100;
 
 /// Sets a property that the theme's style sheet selects on, and restyles the widget.
 void setStyleProperty(QWidget *widget, const char *property, const QVariant &value);
-/// "canvas", "panel", "rail", "bar", "status", "popup", or the name of a tone.
+/// "canvas", "panel", "rail", "bar", "status", "popup", "nested", or the name of a tone.
 void setSurface(QWidget *widget, const char *surface);
 
 /// A tooltip is markup, whatever the widget says, so text from elsewhere goes through this.
@@ -45,6 +46,9 @@ QPushButton *button(const QString &text, const QString &toolTip, const char *loo
 /// Triggers `action`, and follows its state.
 QPushButton *button(QAction *action, const QString &text = {}, const char *look = nullptr);
 
+/// Opens a menu, which `fill` makes anew each time.
+QPushButton *menuButton(const QString &text, const QString &toolTip, std::function<void(QMenu &)> fill);
+
 QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QString &toolTip);
 QComboBox *comboBox(const QString &name, const QString &toolTip);
 QTabBar *tabBar(const QString &name, const QStringList &tabs);
@@ -61,6 +65,8 @@ QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWi
 QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn);
 QHBoxLayout *row(std::initializer_list<QWidget *> widgets);
 void clearLayout(QLayout *layout);
+/// What Tab stops at below `root`, in the order of the layouts.
+QWidgetList tabStopsOf(QWidget *root);
 /// Makes Tab follow the layouts below `root`. Left alone, it follows the order of construction.
 void orderTabs(QWidget *root);
 
@@ -68,6 +74,12 @@ void orderTabs(QWidget *root);
 void chooseFolder(QWidget *parent, const QString &title, const QString &start,
                   std::function<void(const QString &)> chosen);
 
+/// The same for a file that matches `filter`. With a `suggestion`, it is a file to write.
+void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
+                std::function<void(const QString &)> chosen);
+
+/// Gives any item view its name, and rows in the theme's style.
+void styleItems(QAbstractItemView *view, const QString &name);
 /// Makes `view` a flat list of rows in the theme's style.
 void styleRows(QTreeView *view, const QString &name);
 

@@ -37,21 +37,21 @@ Notice::Notice(const QString &name, QWidget *parent)
       m_icon(new ToneIcon),
       m_message(ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong)),
       m_hint(ui::paragraph({}, ui::Tone::Normal)),
-      m_layout(new QHBoxLayout(this))
+      m_layout(new QHBoxLayout(this)),
+      m_texts(new QVBoxLayout)
 {
     setAccessibleName(name);
     m_icon->setFixedSize(theme::iconSize, theme::iconSize);
-    auto *texts = new QVBoxLayout;
-    texts->setSpacing(theme::unit);
+    m_texts->setSpacing(theme::unit);
     for (QLabel *text : {m_message, m_hint}) {
         text->setTextInteractionFlags(Qt::TextSelectableByMouse);
         text->setFocusPolicy(Qt::NoFocus);
-        texts->addWidget(text);
+        m_texts->addWidget(text);
     }
     m_layout->setContentsMargins(3 * theme::unit, theme::gap, theme::gap, theme::gap);
     m_layout->setSpacing(3 * theme::unit);
     m_layout->addWidget(m_icon);
-    m_layout->addLayout(texts, 1);
+    m_layout->addLayout(m_texts, 1);
     hide();
 }
 
@@ -87,6 +87,12 @@ void Notice::display(const std::optional<Error> &error)
                           : error->code == ErrorCode::Usage   ? ui::Tone::Warning
                                                               : ui::Tone::Bad;
     display(tone, error->message, (error->place + '\n' + error->hint).trimmed());
+}
+
+QPushButton *Notice::addButtonBelow(QPushButton *button)
+{
+    m_texts->addWidget(button, 0, Qt::AlignLeft);
+    return button;
 }
 
 QPushButton *Notice::addButton(QPushButton *button)

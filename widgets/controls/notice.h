@@ -17,6 +17,8 @@ public:
     void display(const std::optional<Error> &error);
     /// Gives the button to the notice.
     QPushButton *addButton(QPushButton *button);
+    /// For a narrow panel.
+    QPushButton *addButtonBelow(QPushButton *button);
 
 private:
     void scrollIntoView();
@@ -25,6 +27,7 @@ private:
     QLabel *m_message;
     QLabel *m_hint;
     QHBoxLayout *m_layout;
+    QVBoxLayout *m_texts;
 };
 
 } // namespace es

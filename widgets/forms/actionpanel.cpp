@@ -1,47 +1,94 @@
 #include "actionpanel.h"
 
-#include "core/base/text.h"
-#include "core/studio/captions.h"
+#include "core/shapes/captions.h"
 
-#include <QGridLayout>
+#include <QMenu>
 
 namespace es {
 
-ActionPanel::ActionPanel(PlaySession &session, Commands &commands, QWidget *mode)
+ActionPanel::ActionPanel(PlaySession &session, Timeline &timeline, Commands &commands, QWidget *mode)
     : m_session(session),
-      m_step(commands.add(mode, tr("Take the step"), QKeySequence("Ctrl+Return"), [this] { submitForm(); })),
-      m_pad(createPad(commands, mode)),
+      m_pad(new DirectionPad(commands, mode)),
+      m_legal(new LegalMoves),
       m_tools(ui::comboBox(tr("Tool"), tr("The tool to call"))),
-      m_toolAbout(ui::paragraph()),
-      m_form(new SchemaForm),
-      m_stepButton(ui::button(m_step, tr("Step"))),
-      m_json(ui::lineEdit(tr("Action as JSON"), R"({"field": "value"})",
-                          tr("The action as JSON. Enter sends it as it is."))),
-      m_notice(new Notice(tr("Action problem")))
+      m_about(ui::paragraph()),
+      m_form(new SchemaForm(
+          [&session](const std::string &name) { return session.secrets().isSecretField(name); })),
+      m_keys(new KeyBindings(timeline.preferences(), commands, mode)),
+      m_json(new TextBox(tr("Action as JSON"),
+                         tr("The action as JSON, in step with the form. Enter sends it."), 1, 4,
+                         TextBox::EnterKey::Submits)),
+      m_notice(new Notice(tr("Action problem"))),
+      m_binding(new FormBinding(m_form, m_json, m_notice,
+                                {std::bind_front(&ActionPanel::wrapArguments, this),
+                                 std::bind_front(&ActionPanel::unwrapArguments, this)})),
+      m_footer(createFooter(commands, mode))
 {
-    m_json->setFont(theme::font(theme::Font::Code));
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(theme::gap);
-    for (QWidget *widget : std::initializer_list<QWidget *>{m_pad, m_tools, m_toolAbout, m_form, m_stepButton,
-                                                            m_json, m_notice})
+    for (QWidget *widget : std::initializer_list<QWidget *>{m_pad, m_legal, m_tools, m_about, m_form, m_keys})
         layout->addWidget(widget);
 
+    connect(m_pad, &DirectionPad::moved, this, &ActionPanel::playAtOnce);
+    connect(m_keys, &KeyBindings::pressed, this, &ActionPanel::playAtOnce);
+    connect(m_keys, &KeyBindings::finished, this, &ActionPanel::released);
+    connect(m_legal, &LegalMoves::picked, this, [this](const Json &fields) { fill(fields, true); });
     connect(m_tools, &QComboBox::currentIndexChanged, this, &ActionPanel::showTool);
-    connect(m_form, &SchemaForm::submitted, this, &ActionPanel::submitForm);
-    connect(m_form, &SchemaForm::edited, this, [this] {
-        m_json->setText(jsonText(actionFrom(m_form->draft())));
-        m_json->home(false);
+    connect(m_binding, &FormBinding::accepted, this, [this](const Json &action) {
+        step(action);
+        if (auto *editor = qobject_cast<QLineEdit *>(m_form->focusWidget()); editor && editor->hasFocus())
+            editor->selectAll();
     });
-    connect(m_json, &QLineEdit::returnPressed, this, &ActionPanel::submitJson);
     connect(&session, &PlaySession::described, this, &ActionPanel::rebuild);
     connect(&session, &PlaySession::statusChanged, this, &ActionPanel::refresh);
+    connect(&session, &PlaySession::played, this, [this] {
+        constexpr std::size_t mostButtons = 256;
+        m_legal->setMoves(
+            legalMovesOf(m_session.lastTurn().observation(), m_session.actionSchema().root(), mostButtons));
+    });
     rebuild();
+}
+
+QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
+{
+    m_step =
+        commands.add(mode, tr("Take the step"), QKeySequence("Ctrl+Return"), [this] { m_binding->submit(); });
+    m_bind = commands.add(mode, tr("Bind a key to this action"), QKeySequence("Ctrl+Shift+K"), [this] {
+        if (const Result<Json> action = m_binding->value())
+            m_keys->bindNextKey(m_session.secrets().conceal(*action));
+        else
+            m_binding->submit();
+    });
+    commands.add(mode, tr("Recall an earlier action"), QKeySequence("Alt+Up"),
+                 [this] { recall(m_recalled + 1); });
+    commands.add(mode, tr("Recall a later action"), QKeySequence("Alt+Down"),
+                 [this] { recall(m_recalled - 1); });
+    m_earlier = ui::menuButton(tr("Earlier"), tr("Recall an earlier action (Alt+Up)"), [this](QMenu &menu) {
+        constexpr int listed = 20;
+        for (int back = 0; back < std::min<int>(listed, static_cast<int>(m_session.earlierActions().size()));
+             ++back)
+            menu.addAction(
+                ui::withoutMnemonic(shortened(actionCaption(m_session.earlierActions()[back]), 70)), this,
+                [this, back] { recall(back); });
+    });
+
+    auto *footer = new QWidget;
+    QVBoxLayout *layout = ui::panel(footer, "panel");
+    layout->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    layout->addWidget(m_json);
+    layout->addWidget(m_notice);
+    QHBoxLayout *buttons =
+        ui::row({ui::button(m_step, tr("Step")), m_earlier, ui::button(m_bind, tr("Bind key"), "flat")});
+    buttons->setStretch(0, 1);
+    layout->addLayout(buttons);
+    return footer;
 }
 
 bool ActionPanel::focusEditor()
 {
-    if (m_directions)
+    if (m_pad->directions() || m_keys->hasKeys() || !m_session.isOnShow()
+        || m_session.status() == PlaySession::Status::Detached)
         return false;
     if (m_form->isEmpty())
         m_json->setFocus();
@@ -49,44 +96,20 @@ bool ActionPanel::focusEditor()
     return true;
 }
 
-QWidget *ActionPanel::createPad(Commands &commands, QWidget *mode)
+void ActionPanel::fill(const Json &fields, bool steps)
 {
-    struct Key
-    {
-        QString title;
-        Qt::Key key;
-        int row;
-        int column;
-    };
-    const std::array<Key, 4> keys{{{tr("Move up"), Qt::Key_Up, 0, 1},
-                                   {tr("Move down"), Qt::Key_Down, 1, 1},
-                                   {tr("Move left"), Qt::Key_Left, 1, 0},
-                                   {tr("Move right"), Qt::Key_Right, 1, 2}}};
-    auto *pad = new QWidget;
-    auto *grid = new QGridLayout(pad);
-    grid->setContentsMargins({});
-    grid->setSpacing(theme::gap);
-    for (std::size_t index = 0; index < keys.size(); ++index) {
-        m_moves[index] =
-            commands.add(mode, keys[index].title, keys[index].key, [this, index] { move(index); });
-        m_moveButtons[index] = ui::button(m_moves[index], {}, "pad");
-        m_moveButtons[index]->setFixedHeight(theme::padButtonHeight);
-        m_moveButtons[index]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
-        grid->addWidget(m_moveButtons[index], keys[index].row, keys[index].column);
-        grid->setColumnStretch(keys[index].column, 1);
-    }
-    grid->addWidget(ui::paragraph(tr("Arrow keys step at once.")), 2, 0, 1, 3);
-    return pad;
+    Json action = m_binding->value().value_or(nullptr);
+    if (!action.is_object())
+        action = Json::object();
+    action.update(fields);
+    m_binding->setValue(action);
+    if (steps && m_binding->check())
+        step(action);
 }
 
 void ActionPanel::rebuild()
 {
-    constexpr std::array captions{"↑ %1", "↓ %1", "← %1", "%1 →"};
-    m_directions = directionsOf(m_session.actionSchema().root());
-    m_pad->setVisible(m_directions.has_value());
-    for (std::size_t index = 0; m_directions && index < captions.size(); ++index)
-        m_moveButtons[index]->setText(compose(captions[index], actionCaption(m_directions->actions[index])));
-
+    m_pad->setDirections(directionsOf(m_session.actionSchema().root()));
     {
         const QSignalBlocker blocker(m_tools);
         m_tools->clear();
@@ -101,65 +124,77 @@ void ActionPanel::rebuild()
 void ActionPanel::showTool()
 {
     const int index = m_tools->currentIndex();
-    const bool padIsEnough = m_directions && m_directions->areAllActions;
-    m_toolAbout->setText(index < 0 ? QString() : shortened(m_session.tools()[index].description, 400));
-    m_toolAbout->setVisible(!m_toolAbout->text().isEmpty());
+    const bool padIsEnough = m_pad->directions() && m_pad->directions()->areAllActions;
     if (index >= 0)
         m_form->setSchema(m_session.tools()[index].arguments, {});
     else
-        m_form->setSchema(padIsEnough ? SchemaDocument() : m_session.actionSchema(), {"metadata"});
-    m_stepButton->setVisible(!padIsEnough);
-    if (padIsEnough)
-        m_json->setText(jsonText(m_directions->actions[0]));
+        m_form->setSchema(m_session.actionSchema(), {"metadata"});
+    m_form->setVisible(!padIsEnough && !m_form->isEmpty());
+
+    const QString withoutForm = m_session.status() == PlaySession::Status::Detached
+                                    ? tr("Branch here continues a saved episode.")
+                                    : tr("The server describes no fields. Write the action as JSON.");
+    m_about->setText(index >= 0          ? shortened(m_session.tools()[index].description, 400)
+                     : m_form->isEmpty() ? withoutForm
+                                         : QString());
+    m_about->setVisible(!m_about->text().isEmpty());
 }
 
-Json ActionPanel::actionFrom(Json formValue) const
+Json ActionPanel::wrapArguments(Json arguments) const
 {
     if (m_tools->currentIndex() < 0)
-        return formValue;
+        return arguments;
     return {{"type", "call_tool"},
             {"tool_name", m_tools->currentText().toStdString()},
-            {"arguments", std::move(formValue)}};
+            {"arguments", std::move(arguments)}};
 }
 
-void ActionPanel::move(std::size_t direction)
+std::optional<Json> ActionPanel::unwrapArguments(const Json &action)
 {
-    m_json->setText(jsonText(m_directions->actions[direction]));
-    submit(m_directions->actions[direction]);
+    if (m_tools->count() == 0)
+        return std::make_optional<Json>(action);
+    const int index = m_tools->findText(textOf(member(action, "tool_name")));
+    if (index < 0)
+        return std::nullopt;
+    m_tools->setCurrentIndex(index);
+    return std::make_optional<Json>(hasMember(action, "arguments") ? action["arguments"] : Json::object());
 }
 
-void ActionPanel::submitForm()
+void ActionPanel::playAtOnce(const Json &action)
 {
-    if (m_json->isModified() || m_form->isEmpty())
-        return submitJson();
-    submit(m_form->value().map([this](Json value) { return actionFrom(std::move(value)); }));
-    if (QLineEdit *editor = qobject_cast<QLineEdit *>(m_form->focusWidget()); editor && editor->hasFocus())
-        editor->selectAll();
+    if (!m_session.canStep())
+        return;
+    m_binding->setValue(m_session.secrets().reveal(action));
+    step(action);
 }
 
-void ActionPanel::submitJson()
-{
-    submit(parseJson(m_json->text()));
-}
-
-void ActionPanel::submit(const Result<Json> &action)
+void ActionPanel::step(const Json &action)
 {
     // Pressing again because nothing seems to happen must not take a second step.
     if (m_session.isWaitingLong())
         return;
-    if (action)
-        m_session.step(*action);
-    else
-        m_notice->display(action.error());
+    m_recalled = -1;
+    m_session.step(action);
+}
+
+void ActionPanel::recall(int back)
+{
+    if (back < 0 || back >= std::ssize(m_session.earlierActions()))
+        return;
+    m_recalled = back;
+    m_binding->setValue(m_session.secrets().reveal(m_session.earlierActions()[back]));
 }
 
 void ActionPanel::refresh()
 {
-    const bool enabled = m_session.canStep() && !m_session.isWaitingLong();
-    m_step->setEnabled(enabled);
-    for (QAction *action : m_moves)
-        action->setEnabled(m_directions && enabled);
-    m_notice->display(m_session.problemOf(TurnKind::Step));
+    const bool playable = m_session.canStep() && !m_session.isWaitingLong();
+    m_step->setEnabled(playable);
+    m_pad->setPlayable(playable);
+    m_legal->setEnabled(playable);
+    m_bind->setEnabled(m_session.status() == PlaySession::Status::Live && m_session.isOnShow());
+    m_earlier->setEnabled(!m_session.earlierActions().empty());
+    m_keys->setEnabled(m_session.isOnShow());
+    m_binding->showRefusal(m_session.problemOf(Request::Kind::Step));
 }
 
 } // namespace es

@@ -1,48 +1,61 @@
 #pragma once
 
-#include "schemaform.h"
+#include "directionpad.h"
+#include "formbinding.h"
+#include "keybindings.h"
+#include "legalmoves.h"
 
 #include "core/studio/playsession.h"
-#include "widgets/controls/commands.h"
-#include "widgets/controls/notice.h"
 
 namespace es {
 
-/// Where an action is entered: a pad for directions, a picker for tools, a form for the rest, and always
-/// a line of raw JSON.
+/// Where an action is entered: a pad for directions, buttons for legal moves, a picker for tools, a form, and
+/// raw JSON.
 class ActionPanel : public QWidget
 {
     Q_OBJECT
 
 public:
-    ActionPanel(PlaySession &session, Commands &commands, QWidget *mode);
+    ActionPanel(PlaySession &session, Timeline &timeline, Commands &commands, QWidget *mode);
 
-    /// Returns false if the arrow keys are the way to play, and no editor needs the keyboard.
+    /// The JSON and Step, for a place where a long form does not push them out of view.
+    QWidget *footer() const { return m_footer; }
+    /// Returns false if keys are the way to play, and no editor needs the keyboard.
     bool focusEditor();
+    /// Sets these members of the action and, if asked and the action is then whole, takes the step.
+    void fill(const Json &fields, bool steps);
+
+signals:
+    /// The keyboard is no longer needed here.
+    void released();
 
 private:
-    QWidget *createPad(Commands &commands, QWidget *mode);
+    QWidget *createFooter(Commands &commands, QWidget *mode);
     void rebuild();
     void showTool();
-    Json actionFrom(Json formValue) const;
-    void move(std::size_t direction);
-    void submitForm();
-    void submitJson();
-    void submit(const Result<Json> &action);
+    Json wrapArguments(Json arguments) const;
+    std::optional<Json> unwrapArguments(const Json &action);
+    void playAtOnce(const Json &action);
+    void step(const Json &action);
+    void recall(int back);
     void refresh();
 
     PlaySession &m_session;
-    std::optional<Directions> m_directions;
-    std::array<QAction *, 4> m_moves = {};
-    std::array<QPushButton *, 4> m_moveButtons = {};
-    QAction *m_step;
-    QWidget *m_pad;
+    DirectionPad *m_pad;
+    LegalMoves *m_legal;
     QComboBox *m_tools;
-    QLabel *m_toolAbout;
+    QLabel *m_about;
     SchemaForm *m_form;
-    QPushButton *m_stepButton;
-    QLineEdit *m_json;
+    KeyBindings *m_keys;
+    TextBox *m_json;
     Notice *m_notice;
+    FormBinding *m_binding;
+    QAction *m_step = nullptr;
+    QAction *m_bind = nullptr;
+    QPushButton *m_earlier = nullptr;
+    QWidget *m_footer;
+    /// Which of the earlier actions was recalled last; -1 after a step.
+    int m_recalled = -1;
 };
 
 } // namespace es

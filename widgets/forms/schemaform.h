@@ -1,27 +1,29 @@
 #pragma once
 
-#include "core/schema/schema.h"
-#include "widgets/controls/controls.h"
+#include "fieldeditor.h"
 
 namespace es {
 
-/// One editor for each property of an object's schema. Choices get a list, scalars a line of text, and
-/// anything else a line of JSON.
+/// Editors for an object that a schema describes, or for a union of such objects. Whatever does not fit is
+/// marked as it is typed.
 class SchemaForm : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit SchemaForm(QWidget *parent = nullptr);
+    explicit SchemaForm(std::function<bool(const std::string &)> isSecret);
 
-    /// The properties named in `hidden` get no editor.
+    /// The optional properties named in `hidden` get no editor.
     void setSchema(const SchemaDocument &schema, const QStringList &hidden);
-    bool isEmpty() const { return m_fields.empty(); }
+    bool isEmpty() const;
+    bool isSecret(const std::string &name) const { return m_context.isSecret(name); }
 
     /// What is entered, converted where it can be. An optional field that is left alone is absent.
     Json draft() const;
-    /// The draft, if it fits the schema.
-    Result<Json> value() const;
+    /// draft() gives exactly this until the next edit. Does not emit edited().
+    void setDraft(const Json &value);
+    /// Also marks what is missing. Fails with the first thing that does not fit.
+    Result<> check();
 
     /// Puts the keyboard in the first editor, with its text selected.
     void focusFirst();
@@ -32,24 +34,12 @@ signals:
     void submitted();
 
 private:
-    struct Field
-    {
-        std::string name;
-        const Schema *shape;
-        bool required;
-        /// One of the two.
-        QLineEdit *text = nullptr;
-        QComboBox *list = nullptr;
-        /// By row of `list`; nothing leaves the field out.
-        std::vector<std::optional<Json>> choices = {};
-    };
-
-    void addField(const Schema::Property &property);
-    static std::optional<Json> entered(const Field &field);
+    void settle();
 
     SchemaDocument m_schema;
-    std::vector<Field> m_fields;
-    QVBoxLayout *m_layout;
+    FormContext m_context;
+    FieldEditor *m_root = nullptr;
+    qsizetype m_widgetCount = 0;
 };
 
 } // namespace es

@@ -15,7 +15,15 @@ void paintGridWorld(QPainter &painter, const QRect &bounds)
     constexpr std::array<grid::Position, 6> path{{{0, 0}, {0, 1}, {1, 1}, {2, 1}, {2, 2}, {2, 3}}};
     GridScene scene{side, side, std::vector(std::size_t{side} * side, grid::Kind::Floor), path.back()};
     scene.cells.back() = grid::Kind::Goal;
-    paintGrid(painter, bounds, scene, path, GridOverlay::Trail);
+    Trail trail;
+    for (const grid::Position cell : path)
+        trail.add(cell.row, cell.column);
+    painter.save();
+    GridPainter grid(painter, bounds, scene);
+    grid.paintCells();
+    grid.paintTrail(trail.edgesUntil(trail.turnCount()));
+    grid.paintAgent();
+    painter.restore();
 }
 
 struct Line

@@ -8,7 +8,7 @@
 
 namespace es {
 
-HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window)
+HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QAction *showEpisodes)
     : m_workspace(workspace),
       m_new(commands.add(window, tr("New grid project…"), QKeySequence::New,
                          [this, window] { (new NewProjectDialog(m_workspace, window))->open(); })),
@@ -19,8 +19,13 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window)
                               ui::chooseFolder(window, tr("Open a project"), start,
                                                [this](const QString &folder) { m_workspace.open(folder); });
                           })),
-      m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
-                             tr("An OpenEnv server's URL, or docker:IMAGE"))),
+      m_openEpisode(commands.add(
+          window, tr("Open an episode file…"), QKeySequence("Ctrl+Shift+O"),
+          [this, window] {
+              ui::chooseFile(window, tr("Open an episode"), tr("Episodes (*.jsonl);;All files (*)"), {},
+                             [this](const QString &path) { m_workspace.openEpisode(path); });
+          })),
+      m_connect(new ConnectPanel(workspace)),
       m_notice(new Notice(tr("Open problem"))),
       m_pending(new Notice(tr("Opening"))),
       m_recent(new QTreeWidget),
@@ -28,16 +33,23 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window)
 {
     commands.add(window, tr("Connect to a URL"), QKeySequence("Ctrl+L"), [this] {
         emit attentionNeeded();
-        m_address->setFocus();
-        m_address->selectAll();
+        m_connect->focusAddress();
     });
-    setLayout(ui::row({ui::threeColumns("homeColumns", createStartPanel(), createGallery(commands, window),
-                                        createRecentPanel(), theme::sidePanelWidth - theme::sectionGap)}));
+    commands.add(window, tr("Set the time-outs"), {}, [this] {
+        emit attentionNeeded();
+        m_connect->focusTimeLimits();
+    });
+    setLayout(ui::row(
+        {ui::threeColumns("homeColumns", createStartPanel(showEpisodes), createGallery(commands, window),
+                          createRecentPanel(), theme::sidePanelWidth - theme::sectionGap)}));
     connect(&workspace, &Workspace::opened, m_notice, &QWidget::hide);
+    connect(&workspace, &Workspace::episodeOpened, m_notice, &QWidget::hide);
     connect(&workspace, &Workspace::changed, this, &HomeMode::showPending);
     connect(&workspace, &Workspace::openFailed, this, [this](const Error &error) {
         m_notice->display(error);
         emit attentionNeeded();
+        if (error.code == ErrorCode::PermissionDenied)
+            m_connect->focusCredentials();
     });
     connect(m_pending->addButton(ui::button(tr("Cancel"), tr("Stop waiting"))), &QPushButton::clicked,
             &workspace, &Workspace::cancelPending);
@@ -63,16 +75,8 @@ void HomeMode::showEvent(QShowEvent *event)
         m_firstCard->setFocus();
 }
 
-QWidget *HomeMode::createStartPanel()
+QWidget *HomeMode::createStartPanel(QAction *showEpisodes)
 {
-    QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
-    const auto connectToAddress = [this] {
-        m_workspace.open(m_address->text().trimmed().isEmpty() ? m_address->placeholderText()
-                                                               : m_address->text());
-    };
-    connect(connectButton, &QPushButton::clicked, this, connectToAddress);
-    connect(m_address, &QLineEdit::returnPressed, this, connectToAddress);
-
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "panel");
     column->addWidget(ui::heading(tr("Project")));
@@ -80,11 +84,13 @@ QWidget *HomeMode::createStartPanel()
     column->addWidget(ui::button(m_open));
     column->addSpacing(theme::sectionGap - theme::gap);
     column->addWidget(ui::heading(tr("Connect to a URL")));
-    column->addWidget(m_address);
-    column->addWidget(connectButton);
-    column->addWidget(ui::paragraph(tr("Any OpenEnv server, or docker:IMAGE to start one.")));
+    column->addWidget(m_connect);
+    column->addSpacing(theme::sectionGap - theme::gap);
+    column->addWidget(ui::heading(tr("Episodes")));
+    column->addWidget(ui::button(showEpisodes, tr("Saved episodes")));
+    column->addWidget(ui::button(m_openEpisode));
     column->addStretch();
-    return panel;
+    return ui::scrollingPanel(panel);
 }
 
 QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)

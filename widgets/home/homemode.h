@@ -1,5 +1,7 @@
 #pragma once
 
+#include "connectpanel.h"
+
 #include "core/studio/workspace.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
@@ -15,7 +17,7 @@ class HomeMode : public QWidget
     Q_OBJECT
 
 public:
-    HomeMode(Workspace &workspace, Commands &commands, QWidget *window);
+    HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QAction *showEpisodes);
 
     QAction *newProjectAction() const { return m_new; }
     QAction *openProjectAction() const { return m_open; }
@@ -28,7 +30,7 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
-    QWidget *createStartPanel();
+    QWidget *createStartPanel(QAction *showEpisodes);
     QWidget *createGallery(Commands &commands, QWidget *window);
     QWidget *createRecentPanel();
     void listRecent();
@@ -37,7 +39,8 @@ private:
     Workspace &m_workspace;
     QAction *m_new;
     QAction *m_open;
-    QLineEdit *m_address;
+    QAction *m_openEpisode;
+    ConnectPanel *m_connect;
     Notice *m_notice;
     Notice *m_pending;
     QTreeWidget *m_recent;

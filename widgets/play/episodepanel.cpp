@@ -1,68 +1,102 @@
 #include "episodepanel.h"
 
 namespace es {
+namespace {
+
+SchemaForm *formWithSecretsOf(PlaySession &session)
+{
+    return new SchemaForm(
+        [&session](const std::string &name) { return session.secrets().isSecretField(name); });
+}
+
+} // namespace
 
 EpisodePanel::EpisodePanel(PlaySession &session, Commands &commands, QWidget *mode)
     : m_session(session),
-      m_reset(commands.add(mode, tr("Reset the episode"), QKeySequence("Ctrl+R"), [this] { reset(); })),
+      m_reset(commands.add(mode, tr("Reset the episode"), QKeySequence("Ctrl+R"),
+                           [this] { m_binding->submit(); })),
       m_seed(ui::lineEdit(
           tr("Seed"), {},
           tr("The same seed and actions give the same episode. Left empty, each reset picks one."))),
       m_unfold(commands.add(mode, tr("Show or hide the reset arguments"), {}, [this] { showArguments(); })),
       m_unfoldButton(ui::button(m_unfold, tr("Reset arguments"), "disclosure")),
-      m_arguments(new SchemaForm),
-      m_notice(new Notice(tr("Reset problem")))
+      m_arguments(formWithSecretsOf(session)),
+      m_json(new TextBox(tr("Reset arguments as JSON"), tr("Any arguments for the reset. Enter resets."), 1,
+                         4, TextBox::EnterKey::Submits)),
+      m_queryHeading(ui::heading(tr("Parameters"))),
+      m_query(formWithSecretsOf(session)),
+      m_notice(new Notice(tr("Reset problem"))),
+      m_binding(new FormBinding(m_arguments, m_json, m_notice))
 {
     m_unfold->setCheckable(true);
+    m_queryHeading->setContentsMargins(0, theme::gap, 0, 0);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(theme::gap);
     layout->addLayout(ui::row({ui::label(tr("Seed")), m_seed, ui::button(m_reset, tr("Reset"))}));
-    layout->addWidget(m_unfoldButton);
-    layout->addWidget(m_arguments);
-    layout->addWidget(m_notice);
+    for (QWidget *widget : std::initializer_list<QWidget *>{m_unfoldButton, m_arguments, m_json,
+                                                            m_queryHeading, m_query, m_notice})
+        layout->addWidget(widget);
 
     connect(m_seed, &QLineEdit::returnPressed, m_reset, &QAction::trigger);
-    connect(m_arguments, &SchemaForm::submitted, m_reset, &QAction::trigger);
+    connect(m_binding, &FormBinding::accepted, this, &EpisodePanel::reset);
+    connect(m_query, &SchemaForm::submitted, m_reset, &QAction::trigger);
+    connect(m_query, &SchemaForm::edited, this, [this] { m_session.setQuery(m_query->draft()); });
     connect(&session, &PlaySession::statusChanged, this, &EpisodePanel::refresh);
-    connect(&session, &PlaySession::described, this, [this] {
-        m_arguments->setSchema(m_session.resetSchema(), {"seed", "episode_id"});
-        showArguments();
-        if (m_session.status() == PlaySession::Status::Detached)
-            m_seed->clear();
-    });
+    connect(&session, &PlaySession::described, this, &EpisodePanel::rebuild);
     showArguments();
     refresh();
 }
 
-void EpisodePanel::showArguments()
+void EpisodePanel::rebuild()
 {
-    m_unfold->setEnabled(!m_arguments->isEmpty());
-    m_unfoldButton->setVisible(!m_arguments->isEmpty());
-    m_unfoldButton->setText(m_unfold->isChecked() ? tr("▾ Reset arguments") : tr("▸ Reset arguments"));
-    m_arguments->setVisible(m_unfold->isChecked() && !m_arguments->isEmpty());
+    if (m_session.status() == PlaySession::Status::Detached)
+        m_seed->clear();
+    else if (m_schemas == m_session.description().schemas)
+        return m_session.setQuery(m_query->draft());
+    m_schemas = m_session.description().schemas;
+    m_arguments->setSchema(m_session.resetSchema(), {"seed", "episode_id"});
+    m_query->setSchema(m_session.querySchema(), {});
+    if (!m_session.resetSchema().root().shape().required.empty())
+        m_unfold->setChecked(true);
+    showArguments();
 }
 
-void EpisodePanel::reset()
+void EpisodePanel::showArguments()
+{
+    const bool isUnfolded = m_unfold->isChecked();
+    m_unfoldButton->setText(isUnfolded ? tr("▾ Reset arguments") : tr("▸ Reset arguments"));
+    m_arguments->setVisible(isUnfolded && !m_arguments->isEmpty());
+    m_json->setVisible(isUnfolded);
+    m_queryHeading->setVisible(!m_query->isEmpty());
+    m_query->setVisible(!m_query->isEmpty());
+}
+
+void EpisodePanel::reset(const Json &arguments)
 {
     const QString typed = m_seed->text().trimmed();
     bool isNumber = false;
     const std::uint64_t seed = typed.toULongLong(&isNumber);
     if (!isNumber && !typed.isEmpty())
-        return m_notice->display(ui::Tone::Bad, tr("A seed is a whole number, 0 or more."),
-                                 tr("Leave it empty for a random one."));
-    const Result<Json> arguments = m_arguments->value();
-    if (!arguments)
-        return m_notice->display(arguments.error());
-    m_session.reset(isNumber ? std::optional(seed) : std::nullopt, *arguments);
+        m_binding->showRefusal(Error{ErrorCode::InvalidInput, tr("A seed is a whole number, 0 or more."),
+                                     tr("Leave it empty for a random one.")});
+    else if (!arguments.is_object())
+        m_binding->showRefusal(Error{ErrorCode::InvalidInput, tr("Reset arguments are a JSON object.")});
+    else
+        m_session.reset(isNumber ? std::optional(seed) : std::nullopt, arguments);
 }
 
 void EpisodePanel::refresh()
 {
-    const std::optional<std::uint64_t> seed = m_session.seed();
-    m_seed->setPlaceholderText(seed ? tr("random, now %1").arg(*seed) : tr("random"));
-    m_reset->setEnabled(m_session.status() == PlaySession::Status::Live);
-    m_notice->display(m_session.problemOf(TurnKind::Reset));
+    const Json &seed = member(m_session.resetArguments(), "seed");
+    m_seed->setPlaceholderText(!seed.is_null() ? tr("random, now %1").arg(jsonText(seed))
+                               : m_session.description().takesSeed() ? tr("random")
+                                                                     : tr("none"));
+    m_reset->setEnabled(m_session.status() == PlaySession::Status::Live && !m_session.replayGoal());
+    // A replay brings its own parameters.
+    if (!sameJson(m_query->draft(), m_session.query()))
+        m_query->setDraft(m_session.query());
+    m_binding->showRefusal(m_session.problemOf(Request::Kind::Reset));
 }
 
 } // namespace es

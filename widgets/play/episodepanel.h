@@ -2,12 +2,11 @@
 
 #include "core/studio/playsession.h"
 #include "widgets/controls/commands.h"
-#include "widgets/controls/notice.h"
-#include "widgets/forms/schemaform.h"
+#include "widgets/forms/formbinding.h"
 
 namespace es {
 
-/// The seed, the environment's own reset arguments, and Reset.
+/// The seed, the environment's own reset arguments, a plain server's parameters, and Reset.
 class EpisodePanel : public QWidget
 {
     Q_OBJECT
@@ -18,7 +17,8 @@ public:
     QAction *resetAction() const { return m_reset; }
 
 private:
-    void reset();
+    void rebuild();
+    void reset(const Json &arguments);
     void showArguments();
     void refresh();
 
@@ -28,7 +28,13 @@ private:
     QAction *m_unfold;
     QPushButton *m_unfoldButton;
     SchemaForm *m_arguments;
+    TextBox *m_json;
+    QLabel *m_queryHeading;
+    SchemaForm *m_query;
     Notice *m_notice;
+    FormBinding *m_binding;
+    /// What the forms were built from, so that reconnecting keeps what was typed.
+    Json m_schemas;
 };
 
 } // namespace es

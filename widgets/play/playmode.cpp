@@ -1,12 +1,13 @@
 #include "playmode.h"
 
+#include "comparepage.h"
 #include "episodepanel.h"
+#include "historypanel.h"
+#include "plotpanel.h"
 #include "stage.h"
+#include "valuepanel.h"
 
 #include "widgets/forms/actionpanel.h"
-#include "widgets/views/rewardplot.h"
-#include "widgets/views/steptable.h"
-#include "widgets/views/valuetree.h"
 
 #include <QApplication>
 #include <QKeyEvent>
@@ -14,40 +15,93 @@
 namespace es {
 
 PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, QAction *reload)
-    : m_session(workspace.play()),
-      m_observation(new ValueTree(tr("Observation"))),
-      m_state(new ValueTree(tr("State")))
+    : m_workspace(workspace), m_page(new QWidget)
 {
-    auto *episode = new EpisodePanel(m_session, commands, this);
-    m_actions = new ActionPanel(m_session, commands, this);
-    m_stage = new Stage(workspace, commands, this, episode->resetAction(), reload);
+    PlaySession &session = workspace.play();
+    auto *episode = new EpisodePanel(session, commands, m_page);
+    m_actions = new ActionPanel(session, workspace.timeline(), commands, m_page);
+    m_stage = new Stage(workspace, commands, m_page, episode->resetAction(), reload);
+    m_history = new HistoryPanel(workspace, commands, m_page);
+    auto *plot = new PlotPanel(workspace, commands, m_page, m_stage->savePictureAction());
 
-    auto *controls = new QWidget;
-    QVBoxLayout *column = ui::panel(controls, "panel");
+    QSplitter *below = ui::splitter("playHistory", Qt::Horizontal);
+    below->addWidget(m_history);
+    below->addWidget(plot);
+    below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
+    QSplitter *rows = ui::splitter("playRows", Qt::Vertical);
+    rows->addWidget(ui::threeColumns("playColumns", createControls(episode), m_stage,
+                                     new ValuePanel(workspace.timeline()), theme::sidePanelWidth));
+    rows->addWidget(below);
+    rows->setStretchFactor(0, 1);
+    rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
+    m_page->setLayout(ui::row({rows}));
+
+    QPushButton *saved =
+        ui::button(tr("Saved episodes"), tr("Look at an earlier episode. That needs no server."));
+    addWidget(ui::emptyState(tr("Nothing is open"),
+                             tr("Pick a built-in, open a project or connect to a server."),
+                             {ui::button(goHome), saved}));
+    addWidget(m_page);
+
+    commands.add(m_page, tr("Return the keyboard to the action"), Qt::Key_Escape, [this] { focusAction(); });
+    connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);
+    connect(m_actions, &ActionPanel::released, this, &PlayMode::focusAction);
+    connect(&session, &PlaySession::described, this, &PlayMode::focusAction);
+    connect(&workspace.timeline(), &Timeline::episodeReplaced, this, [this] {
+        // A watched session starts episodes all the time, and must not take the keyboard.
+        if (m_workspace.timeline().source() != Timeline::Source::Watched)
+            focusAction();
+    });
+    for (const auto opened : {&Workspace::opened, &Workspace::episodeOpened})
+        connect(&workspace, opened, this, [this] { setCurrentWidget(m_page); });
+
+    connect(m_stage->deck(), &ViewDeck::cellPicked, this,
+            [this, &session](const PickedCell &cell, bool steps) {
+                fillAction(fieldsForCell(session.actionSchema().root(), cell), steps);
+            });
+    connect(m_stage->deck(), &ViewDeck::chessMovePicked, this, [this, &session](const QString &move) {
+        fillAction(fieldsForChessMove(session.actionSchema().root(), move), false);
+    });
+    connect(m_stage, &Stage::comparisonWanted, this, &PlayMode::compare);
+    connect(m_history, &HistoryPanel::comparisonWanted, this, &PlayMode::compare);
+    connect(m_stage->deck(), &ViewDeck::announced, this, &PlayMode::announced);
+    connect(m_history, &HistoryPanel::announced, this, &PlayMode::announced);
+    connect(plot, &PlotPanel::announced, this, &PlayMode::announced);
+}
+
+QWidget *PlayMode::createControls(QWidget *episode)
+{
+    auto *forms = new QWidget;
+    QVBoxLayout *column = ui::panel(forms, "panel");
+    column->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::unit);
     column->addWidget(ui::heading(tr("Episode")));
     column->addWidget(episode);
-    column->addSpacing(theme::sectionGap - theme::gap);
+    column->addSpacing(theme::gap);
     column->addWidget(ui::heading(tr("Action")));
     column->addWidget(m_actions);
     column->addStretch();
 
-    QSplitter *rows = ui::splitter("playRows", Qt::Vertical);
-    rows->addWidget(ui::threeColumns("playColumns", ui::scrollingPanel(controls), m_stage, createValuePanel(),
-                                     theme::sidePanelWidth));
-    rows->addWidget(createHistoryPanel(commands));
-    rows->setStretchFactor(0, 1);
-    rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
+    auto *controls = new QWidget;
+    column = ui::panel(controls, "panel");
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(ui::scrollingPanel(forms));
+    column->addWidget(m_actions->footer());
+    column->addStretch(1);
+    return controls;
+}
 
-    addWidget(ui::emptyState(tr("Nothing is open"),
-                             tr("Pick a built-in, open a project or connect to a server."),
-                             {ui::button(goHome)}));
-    addWidget(rows);
+void PlayMode::showEpisodes()
+{
+    setCurrentWidget(m_page);
+    m_history->searchEpisodes();
+}
 
-    commands.add(this, tr("Return the keyboard to the action"), Qt::Key_Escape, [this] { focusAction(); });
-    connect(&m_session, &PlaySession::episodeReplaced, this, &PlayMode::focusAction);
-    connect(&m_session, &PlaySession::described, this, &PlayMode::focusAction);
-    connect(&m_session, &PlaySession::cursorMoved, this, &PlayMode::showValues);
-    connect(&workspace, &Workspace::opened, this, [this, rows] { setCurrentWidget(rows); });
+bool PlayMode::reveal(const QWidget *home)
+{
+    if (home == m_page && currentWidget() == m_compare)
+        setCurrentWidget(m_page);
+    return home == m_page;
 }
 
 bool PlayMode::event(QEvent *event)
@@ -55,10 +109,11 @@ bool PlayMode::event(QEvent *event)
     if (event->type() == QEvent::Show)
         focusAction();
     if (event->type() == QEvent::ShortcutOverride) {
-        // A control that the user has tabbed to keeps the arrow keys for itself.
+        // A control that the user has tabbed to keeps the arrows, Home and End for itself.
         const QWidget *focused = QApplication::focusWidget();
-        const int key = static_cast<QKeyEvent *>(event)->key();
-        if (key >= Qt::Key_Left && key <= Qt::Key_Down && focused != m_stage
+        const auto *press = static_cast<QKeyEvent *>(event);
+        if (press->key() >= Qt::Key_Home && press->key() <= Qt::Key_Down
+            && !press->modifiers().testFlag(Qt::AltModifier) && focused != m_stage
             && !qobject_cast<const QAbstractButton *>(focused)) {
             event->accept();
             return true;
@@ -67,67 +122,32 @@ bool PlayMode::event(QEvent *event)
     return QStackedWidget::event(event);
 }
 
-QWidget *PlayMode::createValuePanel()
+void PlayMode::fillAction(const std::optional<Json> &fields, bool steps)
 {
-    auto *panel = new QWidget;
-    QVBoxLayout *column = ui::panel(panel, "panel");
-    column->addWidget(ui::heading(tr("Observation · what the agent sees")));
-    column->addWidget(m_observation, 1);
-    column->addSpacing(theme::sectionGap - theme::gap);
-    column->addWidget(ui::heading(tr("State")));
-    column->addWidget(m_state, 1);
-    column->addStretch();
-    return panel;
+    if (!fields || !m_workspace.play().canStep())
+        return;
+    m_actions->fill(*fields, steps);
+    focusAction();
 }
 
-QWidget *PlayMode::createHistoryPanel(Commands &commands)
+void PlayMode::compare(const SharedEpisode &left, const SharedEpisode &right)
 {
-    const auto moveCursor = [this](int by) {
-        return [this, by] { m_session.setCursor(m_session.cursor() + by); };
-    };
-    QAction *earlier = commands.add(this, tr("Look at the previous step"), Qt::Key_PageUp, moveCursor(-1));
-    QAction *later = commands.add(this, tr("Look at the next step"), Qt::Key_PageDown, moveCursor(1));
-    const auto refresh = [this, earlier, later] {
-        earlier->setEnabled(m_session.cursor() > 0);
-        later->setEnabled(m_session.cursor() + 1 < m_session.episode().turnCount());
-    };
-    connect(&m_session, &PlaySession::cursorMoved, this, refresh);
-    refresh();
-
-    auto *steps = new QWidget;
-    QVBoxLayout *column = ui::panel(steps, "panel");
-    column->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::gap);
-    column->addWidget(ui::heading(tr("Steps")));
-    column->addWidget(new StepTable(m_session));
-
-    auto *plot = new QWidget;
-    column = ui::panel(plot, "panel");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    QHBoxLayout *header =
-        ui::row({ui::heading(tr("Return and reward")), ui::button(earlier, "‹"), ui::button(later, "›")});
-    header->setStretch(0, 1);
-    column->addLayout(header);
-    column->addWidget(new RewardPlot(m_session), 1);
-
-    QSplitter *history = ui::splitter("playHistory", Qt::Horizontal);
-    history->addWidget(steps);
-    history->addWidget(plot);
-    history->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
-    return history;
-}
-
-void PlayMode::showValues()
-{
-    const auto observationAt = [this](int turn) {
-        return std::make_shared<const Json>(turn < 0 ? Json() : m_session.episode().turn(turn).observation());
-    };
-    m_observation->setValues(observationAt(m_session.cursor()), observationAt(m_session.cursor() - 1));
-    m_state->setValues(m_session.shownState(), m_session.previousState());
+    if (!m_compare) {
+        addWidget(m_compare = new ComparePage(m_workspace.settings()));
+        connect(m_compare, &ComparePage::announced, this, &PlayMode::announced);
+        connect(m_compare, &ComparePage::closed, this, [this] {
+            setCurrentWidget(m_page);
+            focusAction();
+        });
+        ui::orderTabs(window());
+    }
+    setCurrentWidget(m_compare);
+    m_compare->open(left, right);
 }
 
 void PlayMode::focusAction()
 {
-    if (isVisible() && !m_actions->focusEditor())
+    if (isVisible() && currentWidget() != m_compare && !m_actions->focusEditor())
         m_stage->setFocus();
 }
 

@@ -8,10 +8,11 @@
 namespace es {
 
 class ActionPanel;
+class ComparePage;
+class HistoryPanel;
 class Stage;
-class ValueTree;
 
-/// Playing the workspace's target by hand.
+/// Playing the workspace's target by hand, and looking at any episode.
 class PlayMode : public QStackedWidget
 {
     Q_OBJECT
@@ -20,21 +21,31 @@ public:
     /// `goHome` and `reload` are the shell's commands, which Play offers as ways on.
     PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, QAction *reload);
 
+    /// Works with nothing open.
+    void showEpisodes();
+    /// Whether a command with this home belongs here. If so, its page comes to the front.
+    bool reveal(const QWidget *home);
+
+signals:
+    void announced(const QString &message);
+
 protected:
     bool event(QEvent *event) override;
 
 private:
-    QWidget *createValuePanel();
-    QWidget *createHistoryPanel(Commands &commands);
-    void showValues();
+    QWidget *createControls(QWidget *episode);
+    void fillAction(const std::optional<Json> &fields, bool steps);
+    void compare(const SharedEpisode &left, const SharedEpisode &right);
     /// Puts the keyboard where the next action is made.
     void focusAction();
 
-    PlaySession &m_session;
+    Workspace &m_workspace;
+    /// The home of Play's commands, so that their keys rest during a comparison.
+    QWidget *m_page;
     ActionPanel *m_actions = nullptr;
     Stage *m_stage = nullptr;
-    ValueTree *m_observation;
-    ValueTree *m_state;
+    HistoryPanel *m_history = nullptr;
+    ComparePage *m_compare = nullptr;
 };
 
 } // namespace es

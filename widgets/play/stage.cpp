@@ -1,38 +1,37 @@
 #include "stage.h"
 
-#include "core/base/text.h"
-#include "core/studio/captions.h"
-#include "widgets/views/gridview.h"
-#include "widgets/views/summaryview.h"
+#include "core/shapes/captions.h"
 
 #include <QGridLayout>
-#include <QScrollBar>
+#include <QKeyEvent>
 
 namespace es {
+namespace {
+
+void offerIn(Notice *notice, QAction *action, const QString &text)
+{
+    QPushButton *button = notice->addButton(ui::button(action, text));
+    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
+}
+
+} // namespace
 
 Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset, QAction *reload)
     : m_workspace(workspace),
       m_session(workspace.play()),
-      m_tabs(ui::tabBar(tr("View"), {tr("Grid"), tr("Visits"), tr("Summary"), tr("JSON")})),
+      m_timeline(workspace.timeline()),
+      m_deck(new ViewDeck(m_timeline)),
       m_step(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_reward(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_return(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_problem(new Notice(tr("Environment problem"))),
-      m_views(new QStackedWidget),
-      m_grid(new GridView),
-      m_summary(new SummaryView),
-      m_json(ui::textView(tr("Raw JSON"))),
-      m_waiting(ui::paragraph()),
+      m_source(new Notice(tr("On show"))),
       m_ending(new Notice(tr("Episode status"))),
-      m_playAgain(ui::button(reset, tr("Play again")))
+      m_playAgain(m_ending->addButton(ui::button(reset, tr("Play again"))))
 {
     setAccessibleName(tr("Environment"));
     setFocusPolicy(Qt::ClickFocus);
-    m_waiting->setAlignment(Qt::AlignCenter);
-    for (QWidget *view : std::initializer_list<QWidget *>{m_waiting, m_grid, m_summary, m_json})
-        m_views->addWidget(view);
-    m_problem->addButton(ui::button(reload, tr("Try again")));
-    m_ending->addButton(m_playAgain);
+    addCommands(commands, mode, reload);
     m_ending->setMinimumHeight(m_playAgain->sizeHint().height() + theme::margin);
     // Its room is kept, so that the grid does not jump on the last step.
     QSizePolicy keepsRoom = m_ending->sizePolicy();
@@ -44,20 +43,43 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     layout->setContentsMargins(theme::margin, 3 * theme::unit, theme::margin, theme::gap);
     layout->addLayout(createHeader());
     layout->addWidget(m_problem);
-    layout->addWidget(m_views, 1);
+    layout->addWidget(m_source);
+    layout->addWidget(m_deck, 1);
     layout->addWidget(m_ending);
 
-    for (const Tab tab : {Grid, Visits, Summary, RawJson}) {
-        const QKeySequence shortcut(compose("Alt+%1", tab + 1));
-        m_tabActions[tab] = commands.add(mode, tr("Show the %1 view").arg(m_tabs->tabText(tab)), shortcut,
-                                         [this, tab] { m_tabs->setCurrentIndex(tab); });
-        m_tabs->setTabToolTip(tab, m_tabActions[tab]->toolTip());
-    }
-    connect(m_tabs, &QTabBar::currentChanged, this, &Stage::showView);
-    connect(&m_session, &PlaySession::cursorMoved, this, &Stage::showTurn);
-    connect(&workspace, &Workspace::changed, this, &Stage::showStatus);
-    showTurn();
-    showStatus();
+    connect(&m_timeline, &Timeline::turnShown, this, &Stage::showFigures);
+    connect(&m_timeline, &Timeline::turnsAppended, this, &Stage::showEnding);
+    connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showFigures);
+    connect(&workspace, &Workspace::changed, this, &Stage::showProblem);
+    connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);
+    showFigures();
+    showProblem();
+}
+
+void Stage::addCommands(Commands &commands, QWidget *mode, QAction *reload)
+{
+    for (int tab = 0; tab < ViewDeck::mostTabs; ++tab)
+        commands.add(mode, tr("Show view %1").arg(tab + 1), QKeySequence(compose("Alt+%1", tab + 1)),
+                     [this, tab] { m_deck->openTab(tab); });
+    commands.add(mode, tr("Choose a view for a field"), QKeySequence("Alt+V"),
+                 [this] { m_deck->openMenu(); });
+    m_boardStyle = commands.add(mode, tr("Set the board's size, axes and colours…"), {},
+                                [this] { m_deck->editBoardStyle(); });
+    m_savePicture = commands.add(mode, tr("Export the view as PNG…"), {}, [this] { m_deck->savePicture(); });
+
+    m_resume = commands.add(mode, tr("Reconnect and replay the episode up to where it was"),
+                            QKeySequence("Shift+F5"), [this] { m_workspace.reconnectAndReplay(); });
+    m_backToLive = commands.add(mode, tr("Back to the live episode"), QKeySequence("Ctrl+Shift+L"),
+                                [this] { m_session.show(); });
+    m_compare = commands.add(mode, tr("Compare the replay with its original"), {}, [this] {
+        emit comparisonWanted(m_session.divergence()->original, m_session.episode());
+    });
+    m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_session.stopReplay(); });
+    offerIn(m_problem, m_resume, tr("Reconnect and replay"));
+    m_problem->addButton(ui::button(reload, tr("Try again")));
+    offerIn(m_source, m_backToLive, tr("Back to live"));
+    offerIn(m_source, m_compare, tr("Compare"));
+    offerIn(m_ending, m_stopReplay, tr("Stop"));
 }
 
 QLayout *Stage::createHeader()
@@ -65,109 +87,113 @@ QLayout *Stage::createHeader()
     auto *header = new QGridLayout;
     header->setHorizontalSpacing(5 * theme::unit);
     header->setVerticalSpacing(0);
-    header->addWidget(m_tabs, 0, 0, 2, 1, Qt::AlignTop | Qt::AlignLeft);
+    header->addWidget(m_deck->header(), 0, 0, 2, 1, Qt::AlignTop);
     header->setColumnStretch(0, 1);
     for (const auto &[name, figure] :
          {std::pair(tr("Step"), m_step), {tr("Reward"), m_reward}, {tr("Return"), m_return}}) {
         const int column = header->columnCount();
         figure->setAccessibleName(name);
         figure->setAlignment(Qt::AlignRight);
-        figure->setMinimumWidth(figure->fontMetrics().horizontalAdvance("-0.00"));
         header->addWidget(ui::label(name, ui::Tone::Quiet, theme::Font::Small), 0, column, Qt::AlignRight);
         header->addWidget(figure, 1, column);
+        header->setColumnMinimumWidth(
+            column, figure->fontMetrics().horizontalAdvance(figure == m_step ? "00" : "-0.00"));
     }
     return header;
 }
 
-void Stage::showTurn()
+void Stage::keyPressEvent(QKeyEvent *event)
 {
-    const Episode &episode = m_session.episode();
-    const int cursor = m_session.cursor();
-    const bool hasTurn = cursor >= 0;
-    m_step->setText(hasTurn ? QString::number(cursor) : "–");
-    m_reward->setText(rewardCaption(hasTurn ? episode.turn(cursor).reward() : std::nullopt));
-    m_return->setText(rewardCaption(hasTurn ? std::optional(episode.returnAt(cursor)) : std::nullopt));
+    // They arrive here only if they are no move.
+    if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
+        m_timeline.setCursor(m_timeline.cursor() + (event->key() == Qt::Key_Left ? -1 : 1));
+    else
+        QWidget::keyPressEvent(event);
+}
 
-    std::optional<GridScene> scene = gridScene(*m_session.shownState());
-    if (scene) {
-        const auto &path = m_session.path();
-        m_grid->setScene(
-            std::move(*scene),
-            {path.begin(), path.begin() + std::min<std::ptrdiff_t>(cursor + 1, std::ssize(path))});
-    }
-    if (std::exchange(m_hasGrid, scene.has_value()) != scene.has_value()) {
-        const QSignalBlocker blocker(m_tabs);
-        for (const Tab tab : {Grid, Visits, Summary}) {
-            m_tabs->setTabVisible(tab, m_hasGrid != (tab == Summary));
-            m_tabActions[tab]->setEnabled(m_tabs->isTabVisible(tab));
-        }
-        m_tabs->setCurrentIndex(m_hasGrid ? Grid : Summary);
-        m_tabs->updateGeometry();
-    }
-    showView();
+void Stage::showFigures()
+{
+    const int index = m_timeline.shownIndex();
+    const TurnFacts facts = index < 0 ? TurnFacts() : m_timeline.episode()->facts(index);
+    m_step->setText(index < 0 ? "–" : QString::number(facts.step));
+    m_reward->setText(rewardCaption(facts.reward));
+    m_return->setText(rewardCaption(facts.total));
+    m_boardStyle->setEnabled(m_deck->hasBoardStyle());
     showEnding();
 }
 
-void Stage::showView()
+void Stage::showProblem()
 {
-    constexpr qsizetype longestJson = 200'000;
-    const int cursor = m_session.cursor();
-    if (cursor < 0)
-        return m_views->setCurrentWidget(m_waiting);
-    const Turn &turn = m_session.episode().turn(cursor);
-
-    if (m_tabs->currentIndex() == RawJson) {
-        const int scrolled = m_json->verticalScrollBar()->value();
-        const Json raw{{cursor == 0 ? "reset" : "action", turn.input},
-                       {"result", turn.result},
-                       {"state", *m_session.shownState()}};
-        m_json->setPlainText(shortened(jsonText(raw, 2), longestJson));
-        m_json->verticalScrollBar()->setValue(scrolled);
-        m_views->setCurrentWidget(m_json);
-    } else if (m_tabs->currentIndex() == Summary) {
-        m_summary->setTurn(turn, cursor == 0,
-                           textOf(member(m_session.description().metadata, "description")));
-        m_views->setCurrentWidget(m_summary);
-    } else {
-        m_grid->setOverlay(m_tabs->currentIndex() == Visits ? GridOverlay::Visits : GridOverlay::Trail);
-        m_views->setCurrentWidget(m_grid);
-    }
-}
-
-void Stage::showStatus()
-{
-    if (m_workspace.status() == Workspace::Status::Starting && m_workspace.pendingTarget())
+    const bool isStarting = m_workspace.status() == Workspace::Status::Starting;
+    const std::optional<PlaySession::Resume> played = m_session.lastPlayed(true);
+    m_resume->setEnabled(m_session.ending() && !isStarting && played && played->lastTurn > 0);
+    if (isStarting && m_workspace.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
     else
-        m_problem->display(m_workspace.problem() ? m_workspace.problem() : m_session.ending());
-    m_waiting->setText(m_workspace.status() == Workspace::Status::Starting
-                           ? tr("Starting %1…").arg(m_workspace.title())
-                           : QString());
-
+        m_problem->display(m_workspace.problem()  ? m_workspace.problem()
+                           : m_session.isOnShow() ? m_session.ending()
+                                                  : std::nullopt);
+    m_deck->setWaitingText(
+        m_timeline.source() == Timeline::Source::Watched ? tr("That session has not reset yet.")
+        : isStarting                                     ? tr("Starting %1…").arg(m_workspace.title())
+        : m_session.problemOf(Request::Kind::Reset) ? tr("The reset was refused. The reason is on the left.")
+        : m_workspace.status() == Workspace::Status::Empty ? tr("Open one of the episodes below.")
+                                                           : QString());
+    showSource();
     showEnding();
+}
+
+void Stage::showSource()
+{
+    const Episode &episode = *m_timeline.episode();
+    const SessionWatch &watch = m_workspace.watch();
+    m_backToLive->setEnabled(!m_session.isOnShow() && m_workspace.target());
+    m_compare->setEnabled(m_session.isOnShow() && m_session.divergence());
+    if (m_timeline.source() == Timeline::Source::Watched) {
+        m_source->display(ui::Tone::Quiet,
+                          (watch.hasWatchedEnded() ? tr("Session %1 has ended.") : tr("Watching session %1"))
+                              .arg(watch.watchedName()));
+    } else if (const std::optional<Episode::Flaw> &flaw = episode.flaw()) {
+        m_source->display(ui::Tone::Warning, flaw->error.message,
+                          flaw->error.place + '\n' + flaw->error.hint);
+    } else if (!m_session.isOnShow()) {
+        m_source->display(ui::Tone::Quiet, tr("Saved: %1").arg(EpisodeLibrary::nameOf(episode.path())),
+                          tr("Played on %1").arg(episode.header().target));
+    } else if (const auto &divergence = m_session.divergence()) {
+        m_source->display(ui::Tone::Warning, divergence->error.message);
+    } else {
+        m_source->display(episode.savingProblem());
+    }
 }
 
 void Stage::showEnding()
 {
-    const Episode &episode = m_session.episode();
-    const bool looksBack = m_session.cursor() + 1 < episode.turnCount();
+    const int count = m_timeline.turnCount();
+    const TurnFacts last = count > 0 ? m_timeline.episode()->facts(count - 1) : TurnFacts();
+    const bool looksBack = m_timeline.cursor() + 1 < count;
+    m_playAgain->setVisible(last.done && !looksBack && m_session.isOnShow() && !m_session.replayGoal());
+    m_stopReplay->setEnabled(m_session.replayGoal().has_value());
 
-    m_playAgain->setVisible(episode.isDone() && !looksBack);
+    if (m_session.replayGoal())
+        return m_ending->display(ui::Tone::Quiet,
+                                 tr("Replaying up to step %1…").arg(*m_session.replayGoal()));
     if (m_session.status() == PlaySession::Status::Live && m_session.isWaitingLong())
         return m_ending->display(ui::Tone::Quiet, tr("Waiting for the environment to answer…"));
-    if (looksBack)
-        return m_ending->display(ui::Tone::Quiet, tr("Looking back at step %1. The episode is at step %2.")
-                                                      .arg(m_session.cursor())
-                                                      .arg(episode.stepCount()));
-    if (!episode.isDone())
+    if (looksBack && m_timeline.cursor() >= 0) {
+        const QString text = m_timeline.source() == Timeline::Source::Saved
+                                 ? tr("Step %1 of %2")
+                                 : tr("Looking back at step %1. The episode is at step %2.");
+        return m_ending->display(
+            ui::Tone::Quiet, text.arg(m_timeline.episode()->facts(m_timeline.cursor()).step).arg(last.step));
+    }
+    if (!last.done)
         return m_ending->hide();
-    const Turn &last = episode.turn(episode.stepCount());
-    const bool cutOff = member(member(last.result, "metadata"), "truncated") == true;
+    const Turn &turn = m_timeline.shown();
+    const bool cutOff = turn.field("/metadata/truncated") == true || turn.field("/truncated") == true;
     const QString text = cutOff ? tr("Episode cut off after %1, with a return of %2")
                                 : tr("Episode over after %1, with a return of %2");
-    m_ending->display(
-        !cutOff && last.reward().value_or(0.0) > 0 ? ui::Tone::Good : ui::Tone::Warning,
-        text.arg(counted(episode.stepCount(), "step"), rewardCaption(episode.returnAt(episode.stepCount()))));
+    m_ending->display(!cutOff && last.reward > 0 ? ui::Tone::Good : ui::Tone::Warning,
+                      text.arg(counted(last.step, "step"), rewardCaption(last.total)));
 }
 
 } // namespace es

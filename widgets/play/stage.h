@@ -3,15 +3,11 @@
 #include "core/studio/workspace.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
-
-#include <QStackedWidget>
+#include "widgets/views/viewdeck.h"
 
 namespace es {
 
-class GridView;
-class SummaryView;
-
-/// The middle of Play: the environment in its best view, the score, and the end of the episode.
+/// The middle of Play: the environment in its best view, the score, and what the player needs to be told.
 class Stage : public QWidget
 {
     Q_OBJECT
@@ -19,31 +15,41 @@ class Stage : public QWidget
 public:
     Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset, QAction *reload);
 
-private:
-    enum Tab { Grid, Visits, Summary, RawJson };
+    ViewDeck *deck() const { return m_deck; }
+    QAction *savePictureAction() const { return m_savePicture; }
 
+signals:
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+
+private:
     QLayout *createHeader();
-    void showTurn();
-    void showView();
-    void showStatus();
+    void addCommands(Commands &commands, QWidget *mode, QAction *reload);
+    void showFigures();
+    void showProblem();
+    void showSource();
     void showEnding();
 
     Workspace &m_workspace;
-    const PlaySession &m_session;
-    QTabBar *m_tabs;
-    std::array<QAction *, 4> m_tabActions = {};
-    bool m_hasGrid = true;
+    PlaySession &m_session;
+    Timeline &m_timeline;
+    ViewDeck *m_deck;
     QLabel *m_step;
     QLabel *m_reward;
     QLabel *m_return;
     Notice *m_problem;
-    QStackedWidget *m_views;
-    GridView *m_grid;
-    SummaryView *m_summary;
-    QPlainTextEdit *m_json;
-    QLabel *m_waiting;
+    Notice *m_source;
     Notice *m_ending;
     QPushButton *m_playAgain;
+    QAction *m_savePicture = nullptr;
+    QAction *m_boardStyle = nullptr;
+    /// Each has a button in a notice, which shows while the action is enabled.
+    QAction *m_resume = nullptr;
+    QAction *m_backToLive = nullptr;
+    QAction *m_compare = nullptr;
+    QAction *m_stopReplay = nullptr;
 };
 
 } // namespace es

@@ -26,6 +26,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
       m_rail(new ModeRail),
       m_modes(new QStackedWidget),
       m_palette(new CommandPalette(m_commands, this)),
+      m_saved(ui::label(tr("Episode saved"), ui::Tone::Quiet, theme::Font::Small)),
       m_clients(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
       m_engine(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
       m_announcement(ui::label({}, ui::Tone::Normal, theme::Font::Small))
@@ -52,9 +53,16 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
                          .arg(level));
         });
 
-    m_home = new HomeMode(workspace, m_commands, this);
+    QAction *showEpisodes =
+        m_commands.add(this, tr("Search the saved episodes"), QKeySequence("Ctrl+Shift+E"), [this] {
+            showMode(Play);
+            m_play->showEpisodes();
+        });
+
+    m_home = new HomeMode(workspace, m_commands, this, showEpisodes);
     m_modes->addWidget(m_home);
-    m_modes->addWidget(new PlayMode(workspace, m_commands, goHome, m_reload));
+    m_play = new PlayMode(workspace, m_commands, goHome, m_reload);
+    m_modes->addWidget(m_play);
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
 
@@ -83,7 +91,9 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     connect(m_home, &HomeMode::attentionNeeded, this, [this] { showMode(Home); });
     connect(m_ship, &ShipMode::announced, this, &MainWindow::announce);
     connect(m_palette, &CommandPalette::chosen, this, &MainWindow::runCommand);
-    connect(&workspace, &Workspace::opened, this, [this] { showMode(Play); });
+    connect(m_play, &PlayMode::announced, this, &MainWindow::announce);
+    for (const auto opened : {&Workspace::opened, &Workspace::episodeOpened})
+        connect(&workspace, opened, this, [this] { showMode(Play); });
     connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
     connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
     connect(&shipping, &ShipSession::changed, this, &MainWindow::refresh);
@@ -136,6 +146,7 @@ void MainWindow::addThemeCommands(ThemeSwitch &themes)
 
 QWidget *MainWindow::createStatusBar()
 {
+    m_saved->setAccessibleName(tr("Saved"));
     m_clients->setAccessibleName(tr("Clients"));
     m_announcement->setAccessibleName(tr("Announcement"));
     m_announcement->setMinimumWidth(1);
@@ -144,7 +155,7 @@ QWidget *MainWindow::createStatusBar()
 
     auto *bar = new QWidget;
     ui::setSurface(bar, "status");
-    QHBoxLayout *layout = ui::row({m_clients, m_engine, m_announcement});
+    QHBoxLayout *layout = ui::row({m_saved, m_clients, m_engine, m_announcement});
     layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
     layout->setSpacing(theme::sectionGap);
     layout->setStretchFactor(m_announcement, 1);
@@ -161,7 +172,7 @@ void MainWindow::showMode(Mode mode)
 
 void MainWindow::runCommand(const Commands::Entry &entry)
 {
-    if (const int mode = m_modes->indexOf(entry.home); mode >= 0)
+    if (const int mode = m_play->reveal(entry.home) ? Play : m_modes->indexOf(entry.home); mode >= 0)
         showMode(static_cast<Mode>(mode));
     entry.action->trigger();
 }
@@ -184,10 +195,14 @@ void MainWindow::announce(const QString &message)
 void MainWindow::refresh()
 {
     const bool isOpen = m_workspace.target().has_value();
-    setWindowTitle(isOpen ? compose("%1 – EnvStudio", m_workspace.title()) : "EnvStudio");
+    const QString title = isOpen ? m_workspace.title() : m_workspace.timeline().episode()->header().title;
+    setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
+    const Episode &live = *m_workspace.play().episode();
+    m_saved->setVisible(!live.path().isEmpty() && !live.savingProblem());
+    m_saved->setToolTip(ui::plainToolTip(live.path()));
     m_reload->setEnabled(isOpen);
     m_editLevel->setEnabled(m_workspace.project().has_value());
-    m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode().isEmpty());
+    m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode()->isEmpty());
     m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
                              && m_workspace.target()->isRemote());
     if (m_workspace.problem() && m_announcement->text() == tr("Reloaded"))

@@ -14,6 +14,7 @@ namespace es {
 class CommandPalette;
 class HomeMode;
 class ModeRail;
+class PlayMode;
 class ShipMode;
 class TopBar;
 
@@ -57,11 +58,13 @@ private:
     CommandPalette *m_palette;
     TopBar *m_topBar = nullptr;
     HomeMode *m_home = nullptr;
+    PlayMode *m_play = nullptr;
     ShipMode *m_ship = nullptr;
     QAction *m_reload = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
     QAction *m_editLevel = nullptr;
+    QLabel *m_saved;
     QLabel *m_clients;
     QLabel *m_engine;
     QLabel *m_announcement;

@@ -152,7 +152,7 @@ void ShipMode::showProgress()
     m_cancel->setEnabled(busy && job->state() == Job::State::Running);
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
 
-    const int steps = m_workspace.play().episode().stepCount();
+    const int steps = m_workspace.play().episode()->stepCount();
     m_summary->setText(steps > 0
                            ? tr("The image must repeat the %1 now in Play.").arg(counted(steps, "step"))
                            : tr("No steps have been played, so the image is checked with a random episode."));

@@ -36,7 +36,8 @@ Colors darkColors()
             .hazardMark = 0xff9b7a,
             .goal = 0x1f5a3c,
             .goalMark = 0x6fdca0,
-            .pickup = 0xf2c45c};
+            .pickup = 0xf2c45c,
+            .series = {0x6c9bff, 0xff8f6b, 0x6fdca0, 0xc79bff, 0x5fd4e0, 0xff8fc0, 0xf2c45c, 0xb4bccc}};
 }
 
 Colors lightColors()
@@ -68,7 +69,8 @@ Colors lightColors()
             .hazardMark = 0xb8371b,
             .goal = 0xb4e6c9,
             .goalMark = 0x146c3d,
-            .pickup = 0xd99400};
+            .pickup = 0xd99400,
+            .series = {0x2f66e0, 0xd9531e, 0x1d8a50, 0x8a4fd6, 0x0e8a9a, 0xcc3d85, 0xe0a415, 0x5b6578}};
 }
 
 constexpr const char *styleSheet = R"(
@@ -77,6 +79,7 @@ QMainWindow, QDialog, [surface="canvas"] { background: $canvas; }
 [surface="rail"] { background: $rail; border-right: 1px solid $divider; }
 [surface="bar"] { background: $panel; border-bottom: 1px solid $divider; }
 [surface="popup"] { background: $panel; border: 1px solid $outline; }
+[surface="nested"] { border-left: 1px solid $outline; }
 QSplitter::handle { background: $divider; }
 [surface="status"] { background: $canvas; border-top: 1px solid $divider; }
 QToolTip { background: $control; color: $text; border: 1px solid $outline; padding: 4px; }
@@ -102,10 +105,12 @@ QPushButton[look="flat"]:hover { background: $control; }
 QPushButton[look="disclosure"] { background: transparent; border-color: transparent; color: $quiet; padding: 2px 0; text-align: left; }
 QPushButton[look="disclosure"]:hover { color: $text; }
 QPushButton[look="search"] { background: $field; color: $quiet; }
+QPushButton[look="chip"] { padding: 4px 2px; }
 QPushButton[look="pad"] { padding: 7px 4px; }
 QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
 QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton:disabled, QPushButton[look="primary"]:disabled { background: $control; border-color: $divider; color: $disabled; }
+QPushButton[look="flat"]:disabled, QPushButton[look="disclosure"]:disabled { background: transparent; border-color: transparent; }
 QPushButton::menu-indicator { image: none; width: 0; }
 
 QToolButton[look="rail"] { border: none; border-left: 2px solid transparent; color: $quiet; padding: 8px 2px 6px 0; }
@@ -121,6 +126,7 @@ QComboBox::drop-down { border: none; width: 28px; }
 QComboBox QAbstractItemView, QMenu { background: $panel; border: 1px solid $outline; padding: 4px; }
 QMenu::item { padding: 6px 24px 6px 12px; border-radius: 4px; }
 QMenu::item:selected { background: $selection; }
+QMenu::item:disabled { color: $disabled; }
 QMenu::separator { height: 1px; background: $divider; margin: 4px 0; }
 
 QTabBar { outline: none; }
@@ -130,8 +136,13 @@ QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:selected:focus { background: $selection; }
 QTabBar::tab:disabled { color: $disabled; }
 
-QTreeView, QListView, QPlainTextEdit, QScrollArea, QHeaderView { background: transparent; border: none; }
-QTreeView, QListView { selection-background-color: $selection; selection-color: $text; }
+QTreeView, QTableView, QListView, QPlainTextEdit, QTextEdit, QScrollArea, QHeaderView { background: transparent; border: none; }
+QTreeView, QTableView, QListView { selection-background-color: $selection; selection-color: $text; }
+QPlainTextEdit[look="field"] { background: $field; border: 1px solid $outline; border-radius: 6px; padding: 6px 8px; }
+QPlainTextEdit[look="field"]:focus { border-color: $accent; }
+QLineEdit[look="compact"] { padding: 3px 8px; }
+QTableView QLineEdit { border-radius: 0; padding: 0; }
+QLineEdit[invalid="true"], QComboBox[invalid="true"], QPlainTextEdit[look="field"][invalid="true"] { border-color: $bad; }
 QPlainTextEdit[tone="quiet"] { color: $quiet; }
 QHeaderView::section { background: transparent; border: none; color: $quiet; padding: 4px; }
 
@@ -197,6 +208,17 @@ const Colors &colors()
     return QGuiApplication::palette().window().color() == dark.canvas ? dark : light;
 }
 
+QColor blend(const QColor &from, const QColor &to, double share)
+{
+    const auto mix = [share](int a, int b) { return qRound(a + (b - a) * share); };
+    return {mix(from.red(), to.red()), mix(from.green(), to.green()), mix(from.blue(), to.blue())};
+}
+
+QColor inkOn(const QColor &surface)
+{
+    return qGray(surface.rgb()) > 140 ? colors().blackPiece : colors().whitePiece;
+}
+
 void apply(Scheme scheme)
 {
     const Colors chosen = scheme == Scheme::Dark ? darkColors() : lightColors();
@@ -235,6 +257,8 @@ QFont font(Font font)
         return make(20, QFont::DemiBold);
     case Font::Code:
         return make(12, QFont::Normal);
+    case Font::Symbols:
+        return {"DejaVu Sans"};
     }
     return make(13, QFont::Normal);
 }

@@ -3,6 +3,8 @@
 #include <QColor>
 #include <QFont>
 
+#include <array>
+
 /// Every colour, size and font of the studio.
 namespace es::theme {
 
@@ -13,16 +15,23 @@ struct Colors
     QColor accent, primary, onPrimary, selection;
     QColor good, goodSurface, warning, changed, bad, badSurface;
     QColor floor, wall, hazard, hazardMark, goal, goalMark, pickup;
+    QColor lightSquare = 0xd9dee8, darkSquare = 0x8593ad, whitePiece = 0xffffff, blackPiece = 0x14161b;
+    /// For the values of a board and the curves of a plot.
+    std::array<QColor, 8> series;
 };
 
 /// Those of the scheme that was applied last.
 const Colors &colors();
 
+QColor blend(const QColor &from, const QColor &to, double share);
+/// Black or white, whichever reads better on `surface`.
+QColor inkOn(const QColor &surface);
+
 enum class Scheme { Light, Dark };
 /// Sets the application's style, palette and font.
 void apply(Scheme scheme);
 
-enum class Font { Body, Small, Heading, Strong, Title, Figure, Code };
+enum class Font { Body, Small, Heading, Strong, Title, Figure, Code, Symbols };
 QFont font(Font font);
 
 /// Spacing goes in steps of `unit`.

@@ -1,20 +1,38 @@
 #pragma once
 
-#include "core/studio/shapes.h"
+#include "cellgeometry.h"
 
-#include <QPainter>
-
-#include <span>
+#include "core/shapes/trail.h"
+#include "widgets/theme/theme.h"
 
 namespace es {
 
-enum class GridOverlay { Trail, Visits };
+/// Draws the layers of a scene, as large as fits in the middle of `bounds`.
+class GridPainter
+{
+public:
+    GridPainter(QPainter &painter, const QRect &bounds, const GridScene &scene);
 
-/// Draws `scene` as large as fits in the middle of `bounds`. `path` holds the agent's cells so far.
-void paintGrid(QPainter &painter, const QRect &bounds, const GridScene &scene,
-               std::span<const grid::Position> path, GridOverlay overlay);
+    /// `visits` is by cell, or empty.
+    void paintCells(const std::vector<int> &visits = {});
+    void paintTrail(std::span<const Trail::Edge> edges);
+    /// As an outline, it leaves the cell's count readable.
+    void paintAgent(bool asOutline = false);
 
-/// Where paintGrid() puts a cell.
-QRectF gridCellRect(const QRect &bounds, const GridScene &scene, grid::Position cell);
+private:
+    int drawnRow(int row) const { return m_scene.countsUpward ? m_scene.rows - 1 - row : row; }
+    QPointF centreOf(grid::Position cell) const
+    {
+        return m_geometry.cell(drawnRow(cell.row), cell.column).center();
+    }
+    QColor fill(grid::Kind kind, bool detailed) const;
+    void paintMark(const QPointF &centre, grid::Kind kind);
+
+    QPainter &m_painter;
+    const GridScene &m_scene;
+    const CellGeometry m_geometry;
+    const double m_side = m_geometry.side();
+    const theme::Colors &m_colors = theme::colors();
+};
 
 } // namespace es

@@ -3,19 +3,22 @@
 #include <QHelpEvent>
 #include <QToolTip>
 
-#include <cmath>
-
 namespace es {
 
-GridView::GridView(QWidget *parent) : QWidget(parent)
+GridView::GridView()
 {
     setAccessibleName(tr("Grid"));
 }
 
-void GridView::setScene(GridScene scene, std::vector<grid::Position> path)
+void GridView::setScene(GridScene scene, std::shared_ptr<const Trail> trail, int turn, Overlay overlay)
 {
+    if (scene.cells != m_scene.cells || scene.columns != m_scene.columns
+        || scene.countsUpward != m_scene.countsUpward || trail != m_trail)
+        m_cells = {};
     m_scene = std::move(scene);
-    m_path = std::move(path);
+    m_trail = std::move(trail);
+    m_turn = turn;
+    m_overlay = overlay;
     setAccessibleDescription(tr("%1 rows and %2 columns. The agent is at row %3, column %4.")
                                  .arg(m_scene.rows)
                                  .arg(m_scene.columns)
@@ -24,40 +27,81 @@ void GridView::setScene(GridScene scene, std::vector<grid::Position> path)
     update();
 }
 
-void GridView::setOverlay(GridOverlay overlay)
+QRectF GridView::cellRect(grid::Position cell) const
 {
-    m_overlay = overlay;
-    update();
+    return CellGeometry(rect(), m_scene.rows, m_scene.columns)
+        .cell(m_scene.countsUpward ? m_scene.rows - 1 - cell.row : cell.row, cell.column);
+}
+
+std::optional<grid::Position> GridView::cellAt(const QPointF &point) const
+{
+    const std::optional<QPoint> at = CellGeometry(rect(), m_scene.rows, m_scene.columns).cellAt(point);
+    if (!at || m_scene.cells.empty())
+        return std::nullopt;
+    return grid::Position{m_scene.countsUpward ? m_scene.rows - 1 - at->y() : at->y(), at->x()};
+}
+
+void GridView::updateLayer()
+{
+    const std::span<const Trail::Edge> edges = m_trail->edgesUntil(m_turn);
+    const bool isStale = m_cells.size() != size() * devicePixelRatio();
+    if (isStale) {
+        m_cells = QPixmap(size() * devicePixelRatio());
+        m_cells.setDevicePixelRatio(devicePixelRatio());
+        m_cells.fill(theme::colors().canvas);
+        QPainter painter(&m_cells);
+        GridPainter(painter, rect(), m_scene).paintCells();
+    }
+    if (isStale || edges.size() < m_edgesDrawn) {
+        m_layer = m_cells;
+        m_edgesDrawn = 0;
+    }
+    QPainter painter(&m_layer);
+    GridPainter(painter, rect(), m_scene)
+        .paintTrail(edges.subspan(std::exchange(m_edgesDrawn, edges.size())));
 }
 
 void GridView::paintEvent(QPaintEvent * /*event*/)
 {
+    if (m_scene.cells.empty())
+        return;
+    if (m_overlay == Overlay::Trail)
+        updateLayer();
     QPainter painter(this);
-    if (!m_scene.cells.empty())
-        paintGrid(painter, rect(), m_scene, m_path, m_overlay);
+    GridPainter grid(painter, rect(), m_scene);
+    if (m_overlay == Overlay::Trail)
+        painter.drawPixmap(0, 0, m_layer);
+    else
+        grid.paintCells(m_trail->visitsUntil(m_turn, m_scene));
+    grid.paintAgent(m_overlay == Overlay::Visits);
 }
 
 bool GridView::event(QEvent *event)
 {
-    if (event->type() != QEvent::ToolTip || m_scene.cells.empty())
+    const QEvent::Type type = event->type();
+    if (type == QEvent::PaletteChange || type == QEvent::StyleChange)
+        m_cells = {};
+    if (type == QEvent::MouseButtonPress || type == QEvent::MouseButtonDblClick) {
+        if (const auto at = cellAt(static_cast<QMouseEvent *>(event)->position()))
+            emit picked(*at, type == QEvent::MouseButtonDblClick);
+        return true;
+    }
+    if (type != QEvent::ToolTip)
         return QWidget::event(event);
     const auto *help = static_cast<QHelpEvent *>(event);
-    const QRectF origin = gridCellRect(rect(), m_scene, {});
-    const QPointF offset = (help->pos() - origin.topLeft()) / origin.width();
-    const grid::Position at{static_cast<int>(std::floor(offset.y())),
-                            static_cast<int>(std::floor(offset.x()))};
-    if (!QRect(0, 0, m_scene.columns, m_scene.rows).contains(at.column, at.row)) {
+    const std::optional<grid::Position> at = cellAt(help->pos());
+    if (!at) {
         QToolTip::hideText();
         return true;
     }
-    const grid::Kind kind = m_scene.cells[static_cast<std::size_t>(at.row) * m_scene.columns + at.column];
+    const std::size_t index = static_cast<std::size_t>(at->row) * m_scene.columns + at->column;
     QToolTip::showText(help->globalPos(),
-                       tr("x %1, y %2: %3\nVisits: %4")
-                           .arg(at.row)
-                           .arg(at.column)
-                           .arg(choices(kind)[static_cast<std::size_t>(kind)])
-                           .arg(std::ranges::count(m_path, at)),
-                       this, gridCellRect(rect(), m_scene, at).toAlignedRect());
+                       tr("Row %1, column %2: %3\nVisits: %4")
+                           .arg(at->row)
+                           .arg(at->column)
+                           .arg(choices(grid::Kind())[static_cast<std::size_t>(m_scene.cells[index])])
+                           .arg(m_trail->visitsUntil(m_turn, m_scene)[index]),
+                       this, cellRect(*at).toAlignedRect());
     return true;
 }
 

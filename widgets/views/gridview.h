@@ -12,21 +12,34 @@ class GridView : public QWidget
     Q_OBJECT
 
 public:
-    explicit GridView(QWidget *parent = nullptr);
+    enum class Overlay { Trail, Visits };
 
-    void setScene(GridScene scene, std::vector<grid::Position> path);
-    void setOverlay(GridOverlay overlay);
+    GridView();
 
+    /// `trail` is drawn up to `turn`, and may only grow while it is the same object.
+    void setScene(GridScene scene, std::shared_ptr<const Trail> trail, int turn, Overlay overlay);
     const GridScene &scene() const { return m_scene; }
+    QRectF cellRect(grid::Position cell) const;
+
+signals:
+    void picked(es::grid::Position cell, bool isDoubleClick);
 
 protected:
     void paintEvent(QPaintEvent *event) override;
     bool event(QEvent *event) override;
 
 private:
+    std::optional<grid::Position> cellAt(const QPointF &point) const;
+    void updateLayer();
+
     GridScene m_scene;
-    std::vector<grid::Position> m_path;
-    GridOverlay m_overlay = GridOverlay::Trail;
+    std::shared_ptr<const Trail> m_trail;
+    int m_turn = 0;
+    Overlay m_overlay = Overlay::Trail;
+    /// The cells, and those with the first `m_edgesDrawn` of the trail. A step adds at most one edge.
+    QPixmap m_cells;
+    QPixmap m_layer;
+    std::size_t m_edgesDrawn = 0;
 };
 
 } // namespace es

@@ -1,33 +1,39 @@
 #include "summaryview.h"
 
 #include "core/base/text.h"
-#include "core/studio/captions.h"
+#include "core/shapes/captions.h"
 #include "widgets/theme/theme.h"
 
 #include <QPainter>
 
 namespace es {
 
-SummaryView::SummaryView(QWidget *parent) : QWidget(parent)
+SummaryView::SummaryView(Timeline &timeline)
+    : TurnView(timeline, tr("Summary")), m_page(new Page(tr("Overview")))
 {
-    setAccessibleName(tr("Summary"));
+    fillWith(m_page);
 }
 
-void SummaryView::setTurn(const Turn &turn, bool isReset, const QString &about)
+void SummaryView::display(const View & /*view*/)
 {
-    constexpr qsizetype longestValue = 2000;
-    m_caption = isReset ? about : tr("After %1").arg(actionCaption(turn.input));
-    m_fields.clear();
-    for (const auto &[name, value] : mainFields(turn.observation()))
-        m_fields.emplace_back(name, value->is_string() && !textOf(*value).isEmpty()
-                                        ? shortened(textOf(*value), longestValue)
-                                        : valueCaption(*value));
+    const Turn &turn = timeline.shown();
+    const bool usesCards = fitsOnCards(turn);
+    m_page->setVisible(!usesCards);
     setAccessibleDescription(observationCaption(turn.observation()));
     update();
+    if (!usesCards)
+        return m_page->setPassages(overviewDocument(turn, timeline.observationSchema()));
+    const Json &about = member(timeline.episode()->header().description.metadata, "description");
+    m_caption = turn.step == 0 ? textOf(about) : tr("After %1").arg(actionCaption(turn.input));
+    m_fields.clear();
+    for (const auto &[name, value] : mainFields(turn.observation()))
+        m_fields.emplace_back(name, textOf(*value).isEmpty() ? valueCaption(*value) : textOf(*value));
 }
 
 void SummaryView::paintEvent(QPaintEvent * /*event*/)
 {
+    if (!m_page->isHidden())
+        return;
     constexpr int cardHeight = 20 * theme::unit;
     constexpr int narrowestCard = 40 * theme::unit;
     const theme::Colors &colors = theme::colors();

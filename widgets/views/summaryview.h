@@ -1,26 +1,25 @@
 #pragma once
 
-#include "core/episode/episode.h"
-
-#include <QWidget>
+#include "page.h"
+#include "turnview.h"
 
 namespace es {
 
-/// The main fields of one turn, large: the first view of an environment that has no picture.
-class SummaryView : public QWidget
+/// Every field of a turn: a few short ones as large cards, and otherwise as a page.
+class SummaryView : public TurnView
 {
     Q_OBJECT
 
 public:
-    explicit SummaryView(QWidget *parent = nullptr);
+    explicit SummaryView(Timeline &timeline);
 
-    /// `about` describes the environment, and is shown for the reset.
-    void setTurn(const Turn &turn, bool isReset, const QString &about);
+    void display(const View &view) override;
 
 protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
+    Page *m_page;
     QString m_caption;
     std::vector<std::pair<QString, QString>> m_fields;
 };

@@ -37,8 +37,7 @@ private:
 
 } // namespace
 
-ValueTree::ValueTree(const QString &name, QWidget *parent)
-    : QTreeView(parent), m_model(new ValueTreeModel(this))
+ValueTree::ValueTree(const QString &name, const FieldPath &root) : m_model(new ValueTreeModel(root, this))
 {
     ui::styleRows(this, name);
     setModel(m_model);
@@ -51,6 +50,7 @@ ValueTree::ValueTree(const QString &name, QWidget *parent)
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     header()->setStretchLastSection(true);
 
+    connect(this, &QTreeView::activated, this, &ValueTree::askForMenu);
     connect(this, &QTreeView::expanded, this, [this](const QModelIndex &index) {
         m_openPaths.insert(index.data(ValueTreeModel::PathRole).toString());
         updateGeometry();
@@ -156,7 +156,19 @@ void ValueTree::resizeEvent(QResizeEvent *event)
 void ValueTree::mousePressEvent(QMouseEvent *event)
 {
     const QModelIndex index = indexAt(event->pos());
-    setExpanded(index, !isExpanded(index));
+    if (event->button() == Qt::LeftButton)
+        setExpanded(index, !isExpanded(index));
+}
+
+void ValueTree::contextMenuEvent(QContextMenuEvent *event)
+{
+    askForMenu(event->reason() == QContextMenuEvent::Keyboard ? currentIndex() : indexAt(event->pos()));
+}
+
+void ValueTree::askForMenu(const QModelIndex &index)
+{
+    if (const QString path = index.data(ValueTreeModel::PathRole).toString(); !path.isEmpty())
+        emit menuWanted(path.toStdString(), viewport()->mapToGlobal(visualRect(index).center()));
 }
 
 void ValueTree::paintEvent(QPaintEvent *event)

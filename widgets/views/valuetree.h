@@ -13,7 +13,10 @@ class ValueTree : public QTreeView
     Q_OBJECT
 
 public:
-    explicit ValueTree(const QString &name, QWidget *parent = nullptr);
+    /// `root` is the path of its values.
+    ValueTree(const QString &name, const FieldPath &root);
+
+    void hideMembers(std::vector<std::string> names) { m_model->hideMembers(std::move(names)); }
 
     /// What was open stays open.
     void setValues(SharedJson current, SharedJson previous);
@@ -21,7 +24,12 @@ public:
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
 
+signals:
+    /// By a right click, the Menu key or Enter.
+    void menuWanted(const es::FieldPath &path, const QPoint &place);
+
 protected:
+    void contextMenuEvent(QContextMenuEvent *event) override;
     void drawRow(QPainter *painter, const QStyleOptionViewItem &option,
                  const QModelIndex &index) const override;
     void resizeEvent(QResizeEvent *event) override;
@@ -29,6 +37,7 @@ protected:
     void paintEvent(QPaintEvent *event) override;
 
 private:
+    void askForMenu(const QModelIndex &index);
     void reopen(const QModelIndex &parent);
 
     ValueTreeModel *m_model;

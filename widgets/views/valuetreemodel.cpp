@@ -1,12 +1,13 @@
 #include "valuetreemodel.h"
 
 #include "core/base/text.h"
-#include "core/studio/captions.h"
+#include "core/shapes/captions.h"
 #include "widgets/controls/controls.h"
 
 namespace es {
 
-ValueTreeModel::ValueTreeModel(QObject *parent) : QAbstractItemModel(parent)
+ValueTreeModel::ValueTreeModel(FieldPath root, QObject *parent)
+    : QAbstractItemModel(parent), m_rootPath(std::move(root))
 {
     setValues(std::make_shared<const Json>(), std::make_shared<const Json>());
 }
@@ -45,8 +46,8 @@ int ValueTreeModel::columnCount(const QModelIndex & /*parent*/) const
 
 bool ValueTreeModel::hasChildren(const QModelIndex &parent) const
 {
-    const Json &value = *nodeAt(parent).value;
-    return parent.isValid() ? value.is_structured() && !value.empty() : rowCount() > 0;
+    const Json *value = nodeAt(parent).value;
+    return parent.isValid() ? value && value->is_structured() && !value->empty() : rowCount() > 0;
 }
 
 QVariant ValueTreeModel::data(const QModelIndex &index, int role) const
@@ -54,6 +55,8 @@ QVariant ValueTreeModel::data(const QModelIndex &index, int role) const
     if (!index.isValid())
         return {};
     const Node &node = nodeAt(index);
+    if (!node.value)
+        return role == Qt::DisplayRole || role == Qt::AccessibleTextRole ? node.name : QVariant();
     const auto previous = [&] {
         return node.changed && node.previous && !node.value->is_structured() ? valueCaption(*node.previous)
                                                                              : QString();
@@ -76,7 +79,7 @@ QVariant ValueTreeModel::data(const QModelIndex &index, int role) const
     case ChangedRole:
         return node.changed;
     case PathRole:
-        return QString(index.parent().data(PathRole).toString() + '/' + node.name);
+        return toQString(pathOf(node));
     default:
         return {};
     }
@@ -87,28 +90,44 @@ ValueTreeModel::Node &ValueTreeModel::nodeAt(const QModelIndex &index) const
     return index.isValid() ? *static_cast<Node *>(index.internalPointer()) : *m_root;
 }
 
-std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node)
+FieldPath ValueTreeModel::pathOf(const Node &node) const
 {
+    if (!node.parent || !node.parent->value->is_structured())
+        return m_rootPath;
+    return childPath(pathOf(*node.parent), node.name.toStdString());
+}
+
+std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
+{
+    constexpr std::size_t mostRows = 500;
     if (node.children)
         return *node.children;
     std::vector<Node> &children = node.children.emplace();
+    if (!node.value || node.value->is_null() || (node.parent && node.value->is_primitive()))
+        return children;
     const Json &value = *node.value;
     const Json *before =
         node.changed && node.previous && node.previous->type() == value.type() ? node.previous : nullptr;
 
-    for (auto entry = value.begin(); value.is_structured() && entry != value.end(); ++entry) {
+    for (const auto &entry : value.items()) {
         const std::size_t row = children.size();
-        // Every observation has this member, and it is nearly always empty.
-        if (!node.parent && value.is_object() && entry.key() == "metadata" && entry->empty())
+        // Every observation has `metadata`, and it is nearly always empty.
+        if (!node.parent
+            && ((entry.key() == "metadata" && entry.value().empty())
+                || std::ranges::count(m_hidden, entry.key()) > 0))
             continue;
-        const Json *previous = nullptr;
+        if (row == mostRows) {
+            children.push_back({&node, static_cast<int>(row), tr("… %1 more").arg(value.size() - row)});
+            break;
+        }
+        const Json *previous = value.is_primitive() ? before : nullptr;
         if (before && value.is_object() && hasMember(*before, entry.key()))
             previous = &member(*before, entry.key());
         else if (before && value.is_array() && row < before->size())
             previous = &(*before)[row];
         children.push_back({&node, static_cast<int>(row),
-                            value.is_object() ? toQString(entry.key()) : toQString(row), &*entry, previous,
-                            node.changed && !(previous && sameJson(*previous, *entry))});
+                            value.is_primitive() ? tr("value") : toQString(entry.key()), &entry.value(),
+                            previous, node.changed && !(previous && sameJson(*previous, entry.value()))});
     }
     return children;
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/episode/episode.h"
+#include "core/episode/turn.h"
 
 #include <QAbstractItemModel>
 
@@ -18,11 +18,15 @@ public:
         /// The old value's caption, for a scalar that changed.
         PreviousRole,
         ChangedRole,
-        /// Stays the same from one turn to the next.
+        /// A FieldPath, and empty for the row that stands for the rest of a long list.
         PathRole,
     };
 
-    explicit ValueTreeModel(QObject *parent = nullptr);
+    /// `root` is the path of the values.
+    ValueTreeModel(FieldPath root, QObject *parent);
+
+    /// At the top level.
+    void hideMembers(std::vector<std::string> names) { m_hidden = std::move(names); }
 
     /// A `previous` that is null JSON marks nothing as changed.
     void setValues(SharedJson current, SharedJson previous);
@@ -48,8 +52,11 @@ private:
     };
 
     Node &nodeAt(const QModelIndex &index) const;
-    static std::vector<Node> &childrenOf(Node &node);
+    std::vector<Node> &childrenOf(Node &node) const;
+    FieldPath pathOf(const Node &node) const;
 
+    const FieldPath m_rootPath;
+    std::vector<std::string> m_hidden;
     SharedJson m_current;
     SharedJson m_previous;
     std::unique_ptr<Node> m_root;

@@ -14,6 +14,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <termios.h>
 #include <unistd.h>
 
 namespace es::platform {
@@ -118,6 +119,20 @@ QByteArray readStandardInput()
     std::array<char, 65536> buffer{};
     const ssize_t size = read(STDIN_FILENO, buffer.data(), buffer.size());
     return {buffer.data(), std::max<ssize_t>(size, 0)};
+}
+
+QByteArray readHiddenLine()
+{
+    termios shown = {};
+    tcgetattr(STDIN_FILENO, &shown);
+    termios hidden = shown;
+    // Ctrl+C only ends the line here, since dying now would leave the terminal without its echo.
+    hidden.c_lflag = (hidden.c_lflag & ~static_cast<tcflag_t>(ECHO | ISIG)) | ECHONL;
+    hidden.c_cc[VEOL] = shown.c_cc[VINTR];
+    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    const QByteArray line = readStandardInput();
+    tcsetattr(STDIN_FILENO, TCSANOW, &shown);
+    return line.endsWith('\n') ? line.chopped(1) : QByteArray();
 }
 
 bool standardInputIsTerminal()

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "app/host/commandline.h"
+#include "core/base/durations.h"
+#include "core/episode/episode.h"
+#include "core/episode/secrets.h"
+#include "core/runner/runner.h"
+
+namespace es::cli {
+
+/// The flags of every command that reaches a target.
+struct ConnectionFlags
+{
+    void declare(CLI::App &command);
+
+    std::optional<std::string> token;
+    std::vector<std::string> headers;
+    double replySeconds = toSeconds(limits::replyTime);
+    double startSeconds = toSeconds(limits::startTime);
+};
+
+/// Starts a target, opens one session on it, and stops it again however the command ends.
+class TargetRun : public QObject
+{
+public:
+    /// A target that only a file names gets no token from the variables, and may not be somebody's code.
+    enum class NamedBy { User, File };
+
+    Result<> prepare(const QString &target, const ConnectionFlags &flags, NamedBy namedBy = NamedBy::User);
+    /// Calls `begin` once the session is open, and returns the code that finish() was given.
+    int run(std::function<void(EnvClient &, const EpisodeHeader &)> begin);
+    void finish(int code);
+
+    /// It knows the credentials in the headers.
+    const std::shared_ptr<Secrets> &secrets() const { return m_secrets; }
+
+private:
+    Target m_target;
+    Owned<Runner> m_runner;
+    Owned<EnvClient> m_client;
+    std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>();
+    std::optional<int> m_exitCode;
+};
+
+/// Warns of a torn last line, and fails for any worse flaw.
+Result<SharedEpisode> openEpisodeFile(const std::string &path);
+
+} // namespace es::cli

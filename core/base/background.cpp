@@ -1,0 +1,87 @@
+#include "background.h"
+
+#include "mailbox.h"
+
+#include <QThreadPool>
+
+namespace es {
+namespace {
+
+QThreadPool &backgroundWorkers()
+{
+    // More threads than cores, so that a long scan does not hold up the next frame. Never destroyed, so that
+    // it does not hold up the program's end either.
+    static QThreadPool *const pool = [] {
+        auto *created = new QThreadPool;
+        created->moveToThread(nullptr);
+        created->setMaxThreadCount(std::max(8, QThread::idealThreadCount()));
+        return created;
+    }();
+    return *pool;
+}
+
+bool exhausts(const Json &value, qint64 &budget)
+{
+    constexpr qint64 bytesOfAValue = 8;
+    const auto *text = value.get_ptr<const std::string *>();
+    budget -= bytesOfAValue + (text ? std::ssize(*text) : 0);
+    return budget < 0
+           || (value.is_structured()
+               && std::ranges::any_of(value, [&](const Json &item) { return exhausts(item, budget); }));
+}
+
+class PendingWork : public QObject
+{
+public:
+    using QObject::QObject;
+    std::function<void()> done;
+    Mailbox mailbox{this};
+};
+
+} // namespace
+
+bool isHeavy(const Json &value)
+{
+    qint64 budget = heavyBytes;
+    return exhausts(value, budget);
+}
+
+SharedJson share(Json value)
+{
+    if (!isHeavy(value))
+        return std::make_shared<const Json>(std::move(value));
+    return {new Json(std::move(value)),
+            [](const Json *heavy) { backgroundWorkers().start([heavy] { delete heavy; }); }};
+}
+
+void runInBackground(QObject *context, std::function<void()> work, std::function<void()> done)
+{
+    // The worker never holds `done`, so that what it captured is also destroyed on the context's thread.
+    auto *pending = new PendingWork(context);
+    pending->done = std::move(done);
+    backgroundWorkers().start(
+        [work = std::move(work), pending, address = pending->mailbox.address()]() mutable {
+            std::exchange(work, nullptr)();
+            address.post([pending] {
+                pending->deleteLater();
+                if (!pending->parent()->signalsBlocked())
+                    std::exchange(pending->done, nullptr)();
+            });
+        });
+}
+
+void LatestOnly::cancel()
+{
+    ++m_generation;
+    m_next = nullptr;
+}
+
+void LatestOnly::startNext()
+{
+    if (m_isRunning || !m_next)
+        return;
+    m_isRunning = true;
+    std::exchange(m_next, nullptr)();
+}
+
+} // namespace es

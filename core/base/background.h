@@ -1,0 +1,79 @@
+#pragma once
+
+#include "json.h"
+
+#include <QObject>
+
+#include <functional>
+#include <memory>
+
+/// Keeps work on large values off the calling thread, while small ones pay for no hand-over.
+namespace es {
+
+using SharedJson = std::shared_ptr<const Json>;
+
+/// JSON text of this size takes some milliseconds to parse.
+inline constexpr qint64 heavyBytes = 256 * 1024LL;
+
+/// Whether the value's text would be about heavyBytes or more. Costs little for any value.
+bool isHeavy(const Json &value);
+
+/// A heavy value is also freed in the background.
+SharedJson share(Json value);
+
+/// Runs `work` on a worker and then `done` on the thread of `context`, unless that has been destroyed or let
+/// go (see Owned). `work` must touch only what it holds.
+void runInBackground(QObject *context, std::function<void()> work, std::function<void()> done);
+
+/// Calls `done(work())`: at once, or if `heavy` through runInBackground().
+template<typename Work, typename Done>
+void compute(QObject *context, bool heavy, Work work, Done done)
+{
+    if (!heavy)
+        return done(work());
+    const auto result = std::make_shared<std::optional<std::invoke_result_t<Work &>>>();
+    runInBackground(
+        context, [result, work = std::move(work)]() mutable { result->emplace(work()); },
+        [result, done = std::move(done)]() mutable { done(std::move(**result)); });
+}
+
+/// compute() for requests that outdate each other: one runs at a time, and only the latest waits.
+class LatestOnly
+{
+public:
+    /// Must be a member of `context`.
+    explicit LatestOnly(QObject *context) : m_context(context) {}
+
+    template<typename Work, typename Done>
+    void run(bool heavy, Work work, Done done)
+    {
+        if (!heavy) {
+            cancel();
+            return done(work());
+        }
+        m_next = [this, work = std::move(work), done = std::move(done)]() mutable {
+            compute(m_context, true, std::move(work),
+                    [this, done = std::move(done), generation = m_generation](auto result) mutable {
+                        m_isRunning = false;
+                        if (generation == m_generation)
+                            done(std::move(result));
+                        startNext();
+                    });
+        };
+        startNext();
+    }
+
+    /// Drops whatever runs or waits.
+    void cancel();
+    bool isBusy() const { return m_isRunning; }
+
+private:
+    void startNext();
+
+    QObject *m_context;
+    std::function<void()> m_next;
+    bool m_isRunning = false;
+    quint64 m_generation = 0;
+};
+
+} // namespace es

@@ -1,0 +1,194 @@
+#include "httpclient.h"
+
+#include "proxy.h"
+
+#include "core/base/durations.h"
+#include "core/base/text.h"
+#include "core/schema/validator.h"
+
+#include <QNetworkReply>
+#include <QRegularExpression>
+#include <QTimer>
+
+namespace es {
+namespace {
+
+/// When a connection drops before the answer, Qt rewinds the body and sends the request again, which would
+/// take a step twice. This body cannot be rewound.
+class OneTimeBody : public QIODevice
+{
+public:
+    explicit OneTimeBody(QByteArray bytes) : m_unread(std::move(bytes)) { open(ReadOnly | Unbuffered); }
+
+    bool isSequential() const override { return true; }
+    bool reset() override { return false; }
+    qint64 bytesAvailable() const override { return m_unread.size(); }
+
+protected:
+    qint64 readData(char *data, qint64 most) override
+    {
+        const qint64 size = std::min<qint64>(most, m_unread.size());
+        std::copy_n(m_unread.constData(), size, data);
+        m_unread.remove(0, size);
+        return size > 0 ? size : -1;
+    }
+    qint64 writeData(const char * /*data*/, qint64 /*size*/) override { return -1; }
+
+private:
+    QByteArray m_unread;
+};
+
+Error transportError(const QNetworkReply &reply)
+{
+    const QUrl url = reply.request().url();
+    const QString server = url.authority();
+    switch (reply.error()) {
+    case QNetworkReply::RemoteHostClosedError:
+    case QNetworkReply::ContentReSendError:
+        return {ErrorCode::Disconnected,
+                compose("The connection to %1 was closed before the answer.", server),
+                "Check that the server is still running, and whether it wants http or https."};
+    case QNetworkReply::SslHandshakeFailedError:
+        return {ErrorCode::Disconnected,
+                compose("%1 cannot be reached securely: %2.", server, reply.errorString()),
+                "Check whether it wants http. To trust a private certificate, name it in SSL_CERT_FILE."};
+    case QNetworkReply::InsecureRedirectError:
+        return {ErrorCode::Disconnected, compose("%1 redirects to another address.", server),
+                "Connect to the final address itself."};
+    default:
+        break;
+    }
+    const QNetworkProxy proxy = proxyFor(url);
+    const QString through =
+        proxy.type() == QNetworkProxy::NoProxy ? QString() : " through the proxy " + proxy.hostName();
+    return {ErrorCode::Disconnected,
+            compose("%1 cannot be reached%2: %3.", server, through, reply.errorString()),
+            "Check the address, and that its server is running."};
+}
+
+/// What FastAPI and its kin say in an error's body.
+QString complaintIn(const QByteArray &body)
+{
+    const Json parsed =
+        parseJson(std::string_view(body.left(limits::mebibyte).toStdString())).value_or(nullptr);
+    if (member(parsed, "detail").is_array())
+        return describeViolations(parsed["detail"]).replace("body.", "");
+    for (const char *name : {"detail", "error", "message"}) {
+        if (member(parsed, name).is_string())
+            return textOf(parsed[name]);
+    }
+    return QString::fromUtf8(body.left(1000)).simplified();
+}
+
+} // namespace
+
+Result<Json> HttpAnswer::json() const
+{
+    static const QRegularExpression title("<(?:title|h1)[^>]*>([^<]+)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    const QString server = url.authority();
+    const QString start = QString::fromUtf8(body.left(4096)).trimmed();
+    if (status == 401 || status == 407 || (status == 403 && start.startsWith('<'))) {
+        return fail(ErrorCode::PermissionDenied, compose("%1 refused access (status %2).", server, status),
+                    status == 407 ? "The proxy wants a user and password in its variable."
+                                  : "Give the token or headers that it needs.");
+    }
+    if (start.startsWith('<')) {
+        const QString named = title.match(start).captured(1).simplified();
+        return fail(ErrorCode::Unavailable,
+                    compose("%1 answered with an HTML page instead of JSON (status %2%3).", server, status,
+                            named.isEmpty() ? named : ", \"" + shortened(named, 80) + '"'),
+                    status >= 500 ? "The server may be starting, asleep or down. Try again shortly."
+                                  : "Check that this is the address of the environment's own server.");
+    }
+    if (status / 100 == 2) {
+        return parseJson(std::string_view(body.constData(), body.size())).map_error([&](const Error &error) {
+            return Error{ErrorCode::Unavailable, compose("%1 did not answer with JSON.", server),
+                         error.message};
+        });
+    }
+
+    const QString complaint = shortened(complaintIn(body), 400);
+    if (status == 429 || status == 503) {
+        return fail(ErrorCode::Refused,
+                    compose("The server is full or busy (status %1): %2", status, complaint),
+                    "Try again shortly.");
+    }
+    if (status == 502 || status == 504)
+        return fail(ErrorCode::Unavailable,
+                    compose("%1 cannot reach its environment (status %2).", server, status));
+    if (status >= 500) {
+        return fail(ErrorCode::Refused, compose("The environment failed (status %1): %2", status, complaint),
+                    "The server's log has the cause.");
+    }
+    return fail(ErrorCode::Refused, compose("The environment refused it (status %1): %2", status, complaint),
+                complaint.contains("query.")
+                    ? "Give that parameter: --query NAME=VALUE, or Parameters in Play."
+                    : "");
+}
+
+HttpClient::HttpClient(Connection connection, QObject *parent)
+    : QObject(parent), m_connection(std::move(connection))
+{
+    // The headers may hold a token.
+    m_network.setRedirectPolicy(QNetworkRequest::SameOriginRedirectPolicy);
+}
+
+void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit, Callback<HttpAnswer> done)
+{
+    QNetworkRequest request = m_connection.requestFor(call.url);
+    for (const auto &[name, value] : call.headers)
+        request.setRawHeader(name, value);
+    // With no second attempt, a kept connection that the server has just dropped would fail a good request.
+    request.setRawHeader("Connection", "close");
+    request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    OneTimeBody *body = call.body.isEmpty() ? nullptr : new OneTimeBody(call.body);
+    if (body) {
+        request.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
+        request.setHeader(QNetworkRequest::ContentLengthHeader, call.body.size());
+        request.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
+    }
+    m_network.setProxy(proxyFor(call.url));
+    QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body);
+    if (body)
+        body->setParent(reply);
+
+    const auto finish = [this, reply, done = std::move(done)](Result<HttpAnswer> answer) {
+        if (!reply->disconnect(this))
+            return;
+        reply->abort();
+        reply->deleteLater();
+        done(std::move(answer));
+    };
+    connect(reply, &QNetworkReply::finished, this, [reply, finish] {
+        const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+        if (status == 0 || (status < 400 && reply->error() != QNetworkReply::NoError))
+            finish(Failure(transportError(*reply)));
+        else
+            finish(HttpAnswer{reply->request().url(), status, reply->readAll(), reply->rawHeader("Allow")});
+    });
+    connect(reply, &QNetworkReply::readyRead, this, [reply, finish] {
+        if (reply->bytesAvailable() > limits::replyBytes) {
+            finish(fail(ErrorCode::Disconnected,
+                        compose("The reply is larger than the limit of %1.", byteLimit(limits::replyBytes))));
+        }
+    });
+    if (timeLimit.count() > 0) {
+        QTimer::singleShot(timeLimit, reply, [finish, server = call.url.authority(), timeLimit] {
+            finish(fail(ErrorCode::TimedOut,
+                        compose("%1 did not answer within %2 s.", server, toSeconds(timeLimit)),
+                        "If it is only slow, raise the time-out."));
+        });
+    }
+}
+
+void HttpClient::abort()
+{
+    for (QNetworkReply *reply : m_network.findChildren<QNetworkReply *>()) {
+        reply->disconnect(this);
+        reply->abort();
+        reply->deleteLater();
+    }
+}
+
+} // namespace es

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "httpclient.h"
+#include "request.h"
+
+namespace es {
+
+/// The HTTP call for a request to the plain server at `root`; nothing if it has no such route.
+///
+/// A parameter goes to the routes that declare it or, if none does, into every query string. `session` holds
+/// what sessionOf() found in the last reset's answer, and fills in whatever the request leaves out.
+std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Request &request,
+                                  const Json &session);
+
+/// The ids under which a reset's result names its episode.
+Json sessionOf(const Json &result);
+
+} // namespace es

@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/json.h"
+
+namespace es {
+
+/// What a server says of itself. Any part may be null, since not every server has it.
+struct Description
+{
+    /// The body of /metadata.
+    Json metadata = {};
+    /// The body of /schema. For a plain HTTP server: `action`, `reset` and `query`, from its OpenAPI
+    /// document.
+    Json schemas = {};
+    /// Only for a plain HTTP server: see plainapi.h.
+    Json routes = {};
+
+    bool isPlain() const { return routes.is_object(); }
+    bool usesTools() const;
+    /// A plain server may refuse a reset argument that it does not declare.
+    bool takesSeed() const;
+};
+
+struct Request
+{
+    enum class Kind { Reset, Step, State };
+
+    Kind kind = Kind::Step;
+    /// The reset's arguments, or the action.
+    Json data = Json::object();
+    /// Parameters by name, for a plain HTTP server.
+    Json query = Json::object();
+
+    /// "reset", "step" or "state".
+    const char *name() const;
+};
+
+struct Reply
+{
+    /// The state, or else {"observation", "reward", "done"} and whatever came with them: see replyshape.h.
+    Json value = {};
+    /// What the server sent, where that is not `value`.
+    Json raw = {};
+    /// From sending to the answer's arrival.
+    double milliseconds = 0.0;
+};
+
+/// One message as it crossed the wire.
+struct WireMessage
+{
+    static constexpr qsizetype longestText = 16 * 1024LL;
+
+    bool isSent = false;
+    /// "step", "POST /step" or "200".
+    QString label;
+    /// The first longestText characters.
+    QString text;
+    qint64 size = 0;
+};
+
+} // namespace es

@@ -1,0 +1,102 @@
+#include "socketlink.h"
+
+#include "proxy.h"
+
+#include "core/base/text.h"
+
+#include <QSslConfiguration>
+#include <QTimer>
+
+namespace es {
+
+SocketLink::SocketLink(QObject *parent) : QObject(parent)
+{
+    m_socket.setMaxAllowedIncomingMessageSize(limits::replyBytes);
+    m_socket.setMaxAllowedIncomingFrameSize(limits::replyBytes + 1);
+    connect(&m_socket, &QWebSocket::connected, this, [this] {
+        m_wasOpen = true;
+        emit opened();
+    });
+    connect(&m_socket, &QWebSocket::textMessageReceived, this, &SocketLink::received);
+    connect(
+        &m_socket, &QWebSocket::disconnected, this, [this] { end(closingReason()); }, Qt::QueuedConnection);
+#if QT_VERSION < QT_VERSION_CHECK(6, 5, 0)
+    const auto errorOccurred = qOverload<QAbstractSocket::SocketError>(&QWebSocket::error);
+#else
+    const auto errorOccurred = &QWebSocket::errorOccurred;
+#endif
+    // A refused handshake gives an error and no disconnection.
+    connect(&m_socket, errorOccurred, this, [this] {
+        if (!m_wasOpen)
+            end(closingReason());
+    });
+}
+
+SocketLink::~SocketLink()
+{
+    m_socket.disconnect(this);
+    if (m_socket.isValid())
+        m_socket.close();
+}
+
+void SocketLink::open(const QUrl &root, const Connection &connection)
+{
+    m_root = root;
+    QUrl url = root;
+    url.setPath(root.path() + "/ws");
+    url.setScheme(root.scheme() == "https" ? "wss" : "ws");
+    const QNetworkRequest request = connection.requestFor(url);
+    if (url.scheme() == "wss")
+        m_socket.setSslConfiguration(request.sslConfiguration());
+    m_socket.setProxy(proxyFor(root));
+    m_socket.open(request);
+    if (connection.replyTime.count() > 0) {
+        QTimer::singleShot(connection.replyTime, this, [this] {
+            if (!m_wasOpen)
+                end({ErrorCode::TimedOut,
+                     compose("%1 did not open a WebSocket in time.", m_root.authority())});
+        });
+    }
+}
+
+void SocketLink::send(const std::string &message)
+{
+    m_socket.sendTextMessage(toQString(message));
+}
+
+void SocketLink::abort()
+{
+    m_hasEnded = true;
+    m_socket.disconnect(this);
+    // Later, because this may be inside one of the socket's own signals.
+    QTimer::singleShot(0, &m_socket, &QWebSocket::abort);
+}
+
+void SocketLink::end(const Error &reason)
+{
+    if (m_hasEnded)
+        return;
+    abort();
+    emit closed(reason);
+}
+
+Error SocketLink::closingReason() const
+{
+    if (!m_wasOpen) {
+        return {ErrorCode::Disconnected, compose("%1 does not accept a WebSocket at /ws.", m_root.toString()),
+                "Check that it is an OpenEnv server."};
+    }
+    // Qt gives this code both when the server refuses our message and when we refuse its reply.
+    const bool tooLarge = m_socket.closeCode() == QWebSocketProtocol::CloseCodeTooMuchData;
+    // Qt 6.4 takes the code of a restarting server, 1012, for a protocol error and makes up a reason.
+    const bool hasReason = !m_socket.closeReason().isEmpty()
+                           && m_socket.closeCode() != QWebSocketProtocol::CloseCodeProtocolError;
+    const QString reason = hasReason ? compose(" (%1)", m_socket.closeReason()) : QString();
+    return {ErrorCode::Disconnected,
+            compose("The connection to %1 was closed%2.", m_root.authority(), reason),
+            tooLarge ? compose("Replies are limited to %1, and servers limit what they take.",
+                               byteLimit(limits::replyBytes))
+                     : QString("Check that the server is still running.")};
+}
+
+} // namespace es

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "connection.h"
+
+#include <QWebSocket>
+
+namespace es {
+
+/// The WebSocket to a server's /ws, with its ways of failing put into words.
+class SocketLink : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit SocketLink(QObject *parent);
+    ~SocketLink() override;
+
+    /// `root` is the server's http or https address. Leads to opened() or closed().
+    void open(const QUrl &root, const Connection &connection);
+    void send(const std::string &message);
+    /// Nothing is emitted afterwards.
+    void abort();
+
+signals:
+    void opened();
+    void received(const QString &message);
+    void closed(const es::Error &reason);
+
+private:
+    void end(const Error &reason);
+    Error closingReason() const;
+
+    QWebSocket m_socket{QString(), QWebSocketProtocol::VersionLatest, this};
+    QUrl m_root;
+    bool m_wasOpen = false;
+    bool m_hasEnded = false;
+};
+
+} // namespace es

@@ -1,0 +1,115 @@
+#include "journal.h"
+
+#include "core/base/limits.h"
+#include "core/base/text.h"
+
+#include <QDir>
+
+namespace es {
+
+Result<> Journal::open(const QString &path)
+{
+    const QFileInfo info(path);
+    if (!info.isFile())
+        return fail(ErrorCode::NotFound, info.exists() ? "This is not a file." : "There is no such file.", {},
+                    path);
+    const std::scoped_lock lock(m_mutex);
+    m_file.setFileName(path);
+    if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
+        return fail(ErrorCode::Io, compose("The file cannot be read: %1.", m_file.errorString()), {}, path);
+
+    const QByteArray start = m_file.read(limits::mebibyte);
+    const bool isUtf8 =
+        QStringConverter::encodingForData(start).value_or(QStringConverter::Utf8) == QStringConverter::Utf8;
+    if (isUtf8 && (start.contains('\n') || !start.contains('\r')))
+        m_fileSize = m_file.size();
+    else
+        m_tail = decodeText(start + m_file.readAll()).toStdString();
+    return {};
+}
+
+Result<> Journal::saveAs(const QString &path)
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_file.isOpen())
+        return {};
+    QDir().mkpath(QFileInfo(path).absolutePath());
+    m_file.setFileName(path);
+    m_problem.reset();
+    m_file.open(QIODevice::ReadWrite | QIODevice::NewOnly | QIODevice::Unbuffered);
+    return write(m_tail).map([this] { std::string().swap(m_tail); });
+}
+
+Journal::Span Journal::append(std::string line)
+{
+    const std::scoped_lock lock(m_mutex);
+    const Span span{m_fileSize + std::ssize(m_tail), std::ssize(line)};
+    line += '\n';
+    if (m_problem || !m_file.isWritable() || !write(line))
+        m_tail += line;
+    return span;
+}
+
+Result<> Journal::write(std::string_view bytes)
+{
+    if (m_file.isOpen() && m_file.seek(m_fileSize)
+        && m_file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes)) {
+        m_fileSize += std::ssize(bytes);
+        return {};
+    }
+    m_problem = Error{ErrorCode::Io, compose("The episode cannot be saved: %1.", m_file.errorString()),
+                      "Check that you may write there, and that the disk has room.", m_file.fileName()};
+    return Failure(*m_problem);
+}
+
+std::string Journal::read(Span span) const
+{
+    const std::scoped_lock lock(m_mutex);
+    if (span.offset >= m_fileSize)
+        return m_tail.substr(span.offset - m_fileSize, span.size);
+    std::string bytes(std::min(span.size, m_fileSize - span.offset), '\0');
+    m_file.seek(span.offset);
+    bytes.resize(std::max<qint64>(0, m_file.read(bytes.data(), std::ssize(bytes))));
+    return bytes;
+}
+
+void Journal::forEachLine(const std::function<bool(std::string_view, Span, qint64)> &visit) const
+{
+    // A turn holds its input, its result and perhaps the raw reply.
+    constexpr qint64 longestLine = 3 * limits::replyBytes;
+    const qint64 end = size();
+    qint64 offset = read({0, 3}) == "\xEF\xBB\xBF" ? 3 : 0;
+    qint64 number = 0;
+    std::string unread;
+    for (bool isLast = false; !isLast;) {
+        std::size_t searched = unread.size();
+        const std::string more = read({std::min(end, offset + std::ssize(unread)), limits::mebibyte});
+        isLast = more.empty() || std::ssize(unread) > longestLine;
+        unread += isLast ? "\n" : more;
+
+        std::size_t start = 0;
+        for (; (searched = unread.find('\n', searched)) != std::string::npos; start = ++searched) {
+            const std::string_view line(unread.data() + start, searched - start);
+            ++number;
+            if (line.find_first_not_of(" \t\r\x1a") != std::string_view::npos
+                && !visit(line, {offset + static_cast<qint64>(start), std::ssize(line)}, number))
+                return;
+        }
+        unread.erase(0, start);
+        offset += static_cast<qint64>(start);
+    }
+}
+
+qint64 Journal::size() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_fileSize + std::ssize(m_tail);
+}
+
+std::optional<Error> Journal::problem() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_problem;
+}
+
+} // namespace es

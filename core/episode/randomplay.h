@@ -1,0 +1,14 @@
+#pragma once
+
+#include "episode.h"
+
+#include "core/client/envclient.h"
+
+namespace es {
+
+/// Plays actions drawn from `actionSchema` on an open client, until the episode ends or has `maxSteps`. The
+/// same for one seed.
+void playRandomEpisode(EnvClient &client, const Json &actionSchema, std::uint64_t seed, int maxSteps,
+                       Callback<SharedEpisode> done);
+
+} // namespace es

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "episode.h"
+#include "secrets.h"
+
+#include "core/client/envclient.h"
+
+namespace es {
+
+/// For a reset that names none, so that the episode can be replayed. It has few digits, so that a person can
+/// read it out and type it in.
+std::uint64_t newSeed();
+
+/// Plays turns on an open client, reads the state after each, and adds both to an episode with the secrets
+/// taken out. As with the client's own calls, callbacks are dropped when it is destroyed or let go.
+class Recorder : public std::enable_shared_from_this<Recorder>
+{
+public:
+    /// Called for each reset that succeeds. May give null, to keep nothing.
+    using NewEpisode = std::function<SharedEpisode()>;
+
+    static std::shared_ptr<Recorder> create(EnvClient &client,
+                                            std::shared_ptr<Secrets> secrets = std::make_shared<Secrets>(),
+                                            NewEpisode newEpisode = {});
+
+    /// One at a time. The request may hold secrets or their placeholders; the turn has only placeholders.
+    void play(const Request &request, Callback<Turn> done);
+
+    /// Spares the environment the requests for its state.
+    void skipStates() { m_readsStates = false; }
+    EnvClient &client() const { return m_client; }
+    const SharedEpisode &episode() const { return m_episode; }
+
+private:
+    Recorder(EnvClient &client, std::shared_ptr<Secrets> secrets, NewEpisode newEpisode);
+
+    void keepReply(Turn turn, Reply reply, Callback<Turn> done);
+    void readState(Turn turn, Callback<Turn> done);
+
+    EnvClient &m_client;
+    const std::shared_ptr<Secrets> m_secrets;
+    const NewEpisode m_newEpisode;
+    SharedEpisode m_episode;
+    qint64 m_step = 0;
+    bool m_readsStates = true;
+};
+
+} // namespace es

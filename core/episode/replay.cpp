@@ -1,0 +1,113 @@
+#include "replay.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+class Replay : public std::enable_shared_from_this<Replay>
+{
+public:
+    Replay(std::shared_ptr<Recorder> recorder, ReplayPlan plan, Callback<> done,
+           std::function<bool(const Turn &)> played)
+        : m_recorder(std::move(recorder)),
+          m_plan(std::move(plan)),
+          m_done(std::move(done)),
+          m_played(std::move(played))
+    {
+    }
+
+    void playNext()
+    {
+        compute(
+            &m_recorder->client(), m_plan.episode->bytesOf(m_index) > heavyBytes,
+            [episode = m_plan.episode, index = m_index] { return episode->turn(index); },
+            [self = shared_from_this()](const Turn &expected) {
+                if (!expected.exists())
+                    return self->stopWith(
+                        {ErrorCode::InvalidInput, "The episode's file has changed since it was opened."});
+                self->m_recorder->play(expected.request(), std::bind_front(&Replay::check, self, expected));
+            });
+    }
+
+private:
+    void check(const Turn &expected, const Result<Turn> &actual)
+    {
+        if (!actual && actual.error().code != ErrorCode::Refused)
+            return stopWith(actual.error());
+        if (!actual) {
+            noteMismatch("it was taken when played. " + actual.error().message);
+            return m_done(m_outcome);
+        }
+        m_isStopped = m_played && !m_played(*actual);
+        compute(
+            &m_recorder->client(), actual->isHeavy(),
+            [expected, actual = *actual, rules = m_plan.ignored] {
+                return differences(expected, actual, rules, 1);
+            },
+            [self = shared_from_this(), endedEarly = actual->done() && !expected.done()](const auto &found) {
+                self->advance(found, endedEarly);
+            });
+    }
+
+    void advance(const std::vector<Difference> &found, bool endedEarly)
+    {
+        for (const auto &[path, expected, actual] : found)
+            noteMismatch(compose("%1 was %2 when played, and is now %3.", path, expected, actual));
+        if (m_index == m_plan.lastTurn || m_isStopped
+            || (!m_outcome && (m_plan.stopsAtDifference || endedEarly)))
+            return m_done(m_outcome);
+        ++m_index;
+        playNext();
+    }
+
+    void noteMismatch(const QString &what)
+    {
+        if (m_outcome)
+            m_outcome =
+                fail(ErrorCode::Mismatch, compose("The replay differs at step %1: %2", m_index, what));
+    }
+
+    void stopWith(Error error)
+    {
+        error.place = compose("step %1", m_index);
+        m_done(Failure(error));
+    }
+
+    const std::shared_ptr<Recorder> m_recorder;
+    const ReplayPlan m_plan;
+    const Callback<> m_done;
+    const std::function<bool(const Turn &)> m_played;
+    int m_index = 0;
+    bool m_isStopped = false;
+    Result<> m_outcome;
+};
+
+} // namespace
+
+Result<> checkReplayable(const Episode &episode)
+{
+    if (episode.isEmpty())
+        return fail(ErrorCode::InvalidInput, "The episode is empty, so there is nothing to replay.");
+    for (int index = 0; !episode.isWhole() && index < episode.turnCount(); ++index) {
+        if (episode.facts(index).step != index) {
+            return fail(
+                ErrorCode::InvalidInput,
+                compose("The episode cannot be replayed, because it has step %1 where step %2 should be.",
+                        episode.facts(index).step, index),
+                "A watched episode skips steps, and a recording that began after the reset lacks the first "
+                "ones.");
+        }
+    }
+    return {};
+}
+
+void replayEpisode(const std::shared_ptr<Recorder> &recorder, ReplayPlan plan, Callback<> done,
+                   std::function<bool(const Turn &)> played)
+{
+    if (const Result<> replayable = checkReplayable(*plan.episode); !replayable)
+        return done(replayable);
+    std::make_shared<Replay>(recorder, std::move(plan), std::move(done), std::move(played))->playNext();
+}
+
+} // namespace es

@@ -1,0 +1,34 @@
+#include "turn.h"
+
+namespace es {
+
+std::optional<double> Turn::reward() const
+{
+    return numberOf(member(*result, "reward"));
+}
+
+const Json &Turn::field(const FieldPath &path) const
+{
+    constexpr std::string_view ofState = "/state";
+    return isAtOrBelow(path, "/state") ? valueAt(*state, std::string_view(path).substr(ofState.size()))
+                                       : valueAt(*result, path);
+}
+
+SharedJson Turn::sharedField(const FieldPath &path) const
+{
+    return {isAtOrBelow(path, "/state") ? state : result, &field(path)};
+}
+
+Request Turn::request() const
+{
+    return {step == 0 ? Request::Kind::Reset : Request::Kind::Step, input, query};
+}
+
+std::optional<double> numberOf(const Json &value)
+{
+    if (value.is_boolean())
+        return value.get<bool>() ? 1.0 : 0.0;
+    return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
+}
+
+} // namespace es

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/base/text.h"
+#include "core/episode/turn.h"
+#include "core/schema/schema.h"
+
+/// This folder recognises what can be drawn or played specially: from values, field names and schemas, and
+/// never from an environment's name. Recognising costs little for any value; only converting reads all of it.
+namespace es {
+
+/// A value of a turn, with what stands around it.
+struct Field
+{
+    const Json &value;
+    const Json &parent;
+    std::string name;
+    /// Null if the schema does not cover it.
+    const Schema *schema = nullptr;
+
+    static Field of(const Turn &turn, const FieldPath &path);
+
+    /// `pattern` is a regular expression, and letter case does not count.
+    bool isNamed(const QRegularExpression &pattern) const
+    {
+        return toQString(name).toLower().contains(pattern);
+    }
+    /// The schema's format or description holds the word.
+    bool isDescribedAs(const QString &word) const;
+    /// The first of these siblings that is a whole number from 1 up; else 0.
+    int siblingCount(std::initializer_list<const char *> names) const;
+    /// The sizes of a flat list, from a sibling such as NAME_shape, or from width and height. Empty unless
+    /// they multiply to its length.
+    std::vector<int> flatShape() const;
+};
+
+/// Judged by its first and last items.
+bool isNumberList(const Json &value);
+
+/// At most `length` characters of a text or of any value's JSON, at a cost that does not grow with the value.
+QString excerpt(const Json &value, qsizetype length, int indent = -1);
+
+} // namespace es

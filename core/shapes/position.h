@@ -1,0 +1,40 @@
+#pragma once
+
+#include "board.h"
+#include "gridscene.h"
+
+#include "core/episode/episode.h"
+
+namespace es {
+
+/// Where a position's two numbers are, and which way they run.
+struct PositionAxes
+{
+    FieldPath first;
+    FieldPath second;
+    bool firstIsRow = false;
+    bool countsUpward = false;
+
+    const FieldPath &row() const { return firstIsRow ? first : second; }
+    const FieldPath &column() const { return firstIsRow ? second : first; }
+    bool operator==(const PositionAxes &) const = default;
+};
+
+/// An object with x and y or row and column, or a short list whose name suggests a place.
+bool looksLikePosition(const Field &field);
+
+/// Of any such object or list, at `path`.
+std::optional<PositionAxes> axesOf(const Json &value, const FieldPath &path);
+
+inline constexpr int turnsThatTellAxes = 20;
+
+/// x is a column in most environments and a row in some. This tells them apart by what actions such as "down"
+/// did in the episode's first steps.
+PositionAxes withAxesAsPlayed(PositionAxes axes, const Episode &episode);
+
+/// A floor of at least `reach`, or of the size that the turn or the style gives, with any goal that the turn
+/// names.
+GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position agent, grid::Position reach,
+                      const BoardStyle &style);
+
+} // namespace es

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "field.h"
+
+namespace es {
+
+/// A list of objects, or a map of them.
+bool looksLikeRecords(const Field &field);
+
+/// Any list or map as a table. It reads cells when asked, so the value must outlive it.
+class Records
+{
+public:
+    explicit Records(const Json &value);
+
+    int rowCount() const { return m_value->is_structured() ? static_cast<int>(m_value->size()) : 0; }
+    /// From the first rows. A map's keys come first.
+    const QStringList &headings() const { return m_headings; }
+    QString text(int row, int column, qsizetype length) const;
+    bool isNumber(int row, int column) const { return cell(row, column).is_number(); }
+
+private:
+    const Json &cell(int row, int column) const;
+
+    const Json *m_value;
+    QStringList m_headings;
+};
+
+} // namespace es

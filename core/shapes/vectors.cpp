@@ -1,0 +1,80 @@
+#include "vectors.h"
+
+#include <cmath>
+
+namespace es {
+namespace {
+
+void collectNumbers(const Json &value, std::vector<double> &numbers)
+{
+    if (const std::optional<double> number = numberOf(value))
+        numbers.push_back(*number);
+    for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item)
+        collectNumbers(*item, numbers);
+}
+
+Curve curveOf(const Json &value, const std::string &name, qsizetype buckets)
+{
+    std::vector<double> numbers;
+    collectNumbers(value, numbers);
+    Curve curve = thinned(numbers, buckets);
+    curve.name = toQString(name);
+    return curve;
+}
+
+constexpr std::size_t mostCurves = 12;
+
+} // namespace
+
+Curve thinned(std::span<const double> values, qsizetype buckets)
+{
+    const qsizetype count = std::ssize(values);
+    const qsizetype stride = count <= 2 * buckets ? 1 : (count + buckets - 1) / buckets;
+    Curve curve;
+    const auto keep = [&](qsizetype index) {
+        curve.x.append(static_cast<double>(index));
+        curve.y.append(values[index]);
+    };
+    for (qsizetype start = 0; start < count; start += stride) {
+        qsizetype lowest = start;
+        qsizetype highest = start;
+        for (qsizetype index = start + 1; index < std::min(count, start + stride); ++index) {
+            lowest = values[index] < values[lowest] || std::isnan(values[lowest]) ? index : lowest;
+            highest = values[index] > values[highest] || std::isnan(values[highest]) ? index : highest;
+        }
+        if (std::isnan(values[lowest]))
+            continue;
+        keep(std::min(lowest, highest));
+        if (lowest != highest)
+            keep(std::max(lowest, highest));
+    }
+    return curve;
+}
+
+bool looksLikeVector(const Field &field)
+{
+    static const QRegularExpression notQuantities("legal|valid|mask|shape|token|ids?$|players|actions");
+    constexpr std::size_t shortest = 4;
+    const Json &value = field.value;
+    if (field.isNamed(notQuantities))
+        return false;
+    if (value.is_object())
+        return value.size() > 1 && value.size() <= mostCurves && std::ranges::all_of(value, isNumberList);
+    return isNumberList(value)
+           && (value.size() >= shortest || (value.size() > 1 && value.front().is_number_float()));
+}
+
+std::vector<Curve> curvesOf(const Field &field, qsizetype buckets)
+{
+    std::vector<Curve> curves;
+    for (auto entry = field.value.begin();
+         field.value.is_object() && entry != field.value.end() && curves.size() < mostCurves; ++entry) {
+        if (isNumberList(*entry))
+            curves.push_back(curveOf(*entry, entry.key(), buckets));
+    }
+    if (curves.empty())
+        curves.push_back(curveOf(field.value, field.name, buckets));
+    return curves;
+}
+
+} // namespace es

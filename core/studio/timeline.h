@@ -1,0 +1,79 @@
+#pragma once
+
+#include "preferences.h"
+
+namespace es {
+
+/// The episode on show and the turn at its cursor: what every panel of Play follows. A large turn is read in
+/// the background, so the turn on show may lag behind the cursor.
+class Timeline : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Source { Live, Saved, Watched };
+
+    explicit Timeline(Settings &settings);
+
+    /// With the cursor at the end, or for a saved episode at the start. `latest` spares reading the last
+    /// turn.
+    void show(SharedEpisode episode, Source source, const Turn &latest = {});
+
+    /// Takes in the turns that the episode has gained. The cursor follows, unless it was looking back at a
+    /// session that someone else plays.
+    void extend(const Turn &latest = {});
+
+    /// Never null.
+    const SharedEpisode &episode() const { return m_episode; }
+    Source source() const { return m_source; }
+    /// As announced. The episode itself may be ahead.
+    int turnCount() const { return m_turnCount; }
+    const Schema &observationSchema() const { return m_observationSchema.root(); }
+    Preferences &preferences() { return m_preferences; }
+
+    /// -1 without turns.
+    int cursor() const { return m_cursor; }
+    /// Clamped to the episode.
+    void setCursor(int index);
+
+    int shownIndex() const { return m_shownIndex; }
+    const Turn &shown() const { return m_shown; }
+    const Turn &previous() const { return m_previous; }
+
+    /// The number at `path` in each turn, or noNumber. For a long episode this is short at first, and
+    /// numbersRead() follows.
+    const std::vector<double> &numbers(const FieldPath &path);
+
+signals:
+    void episodeReplaced();
+    void turnsAppended();
+    void cursorMoved();
+    void turnShown();
+    void numbersRead();
+
+private:
+    struct Numbers
+    {
+        std::vector<double> values;
+        bool isBeingRead = false;
+    };
+
+    void moveTo(int index, const Turn &known);
+    void setShown(int index, Turn shown, Turn previous);
+
+    Preferences m_preferences;
+    SharedEpisode m_episode = std::make_shared<Episode>();
+    SchemaDocument m_observationSchema;
+    Source m_source = Source::Live;
+    int m_turnCount = 0;
+    int m_cursor = -1;
+    int m_shownIndex = -1;
+    Turn m_shown;
+    Turn m_previous;
+    LatestOnly m_reading{this};
+    /// Readers in the background hold on to the map that they are for.
+    std::shared_ptr<std::map<FieldPath, Numbers>> m_numbers =
+        std::make_shared<std::map<FieldPath, Numbers>>();
+};
+
+} // namespace es

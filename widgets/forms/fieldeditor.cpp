@@ -1,0 +1,217 @@
+#include "fieldeditor.h"
+
+#include "groupeditors.h"
+#include "scalareditors.h"
+
+#include "core/schema/validator.h"
+#include "core/shapes/field.h"
+
+#include <QScopedValueRollback>
+
+namespace es {
+namespace {
+
+bool isOnlyNull(const Schema *schema)
+{
+    return schema->types == std::vector{JsonType::Null};
+}
+
+bool hasStructure(const Schema *schema)
+{
+    const Schema &shape = schema->shape();
+    return !shape.properties.empty()
+           || (!shape.types.empty() && (shape.allows(JsonType::Object) || shape.allows(JsonType::Array)));
+}
+
+bool wantsManyLines(const FieldSlot &slot)
+{
+    static const QRegularExpression names("(^|_)(code|script|source|program|command|content|response|body|"
+                                          "sql|patch|diff|prompt|reasoning|explanation|action_str)$",
+                                          QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression described(R"(\b(python|source code|sql|markdown|multi-?line)\b)",
+                                              QRegularExpression::CaseInsensitiveOption);
+    constexpr std::size_t longestLine = 200;
+    const Schema &shape = slot.shape();
+    if (shape.maxLength)
+        return *shape.maxLength > longestLine;
+    return shape.format.startsWith("text") || slot.name.contains(names)
+           || slot.description().contains(described);
+}
+
+} // namespace
+
+std::optional<JsonType> FieldSlot::type() const
+{
+    std::vector<JsonType> types = shape().types;
+    std::erase(types, JsonType::Null);
+    if (types.empty() && !shape().properties.empty())
+        return JsonType::Object;
+    return types.size() == 1 ? std::optional(types[0]) : std::nullopt;
+}
+
+std::vector<const Schema *> FieldSlot::branches() const
+{
+    std::vector<const Schema *> all = shape().oneOf.empty() ? shape().anyOf : shape().oneOf;
+    std::erase_if(all, isOnlyNull);
+    return all;
+}
+
+bool FieldSlot::allowsNull() const
+{
+    return (type() || shape().choices || !branches().empty()) && validate(schema, nullptr).empty();
+}
+
+QString FieldSlot::description() const
+{
+    return schema.description.isEmpty() ? shape().description : schema.description;
+}
+
+QString FieldSlot::typeCaption() const
+{
+    constexpr std::array names{"null", "boolean", "integer", "number", "text", "list", "object"};
+    if (shape().choices)
+        return FieldEditor::tr("choice");
+    QStringList parts;
+    for (const Schema *branch : type() || depth > 2 ? std::vector<const Schema *>() : branches())
+        parts.append(child(*branch, name).typeCaption().section(',', 0, 0));
+    parts.removeDuplicates();
+    parts = QStringList{type()            ? names[static_cast<std::size_t>(*type())]
+                        : parts.isEmpty() ? "JSON"
+                                          : parts.join(" or ")};
+    // The SDK bounds a C++ int by its type, which tells a player nothing.
+    const auto bound = [](const std::optional<Json> &limit) {
+        return limit && std::abs(limit->get<double>()) < std::numeric_limits<int>::max()
+                   ? toQString(limit->get<double>())
+                   : QString();
+    };
+    const Schema &bounds = shape();
+    if (!bound(bounds.minimum).isEmpty() && !bound(bounds.maximum).isEmpty())
+        return FieldEditor::tr("%1, %2 to %3").arg(parts[0], bound(bounds.minimum), bound(bounds.maximum));
+    for (const auto &[words, limit] : {std::pair("from %1", &bounds.minimum),
+                                       {"above %1", &bounds.exclusiveMinimum},
+                                       {"up to %1", &bounds.maximum},
+                                       {"below %1", &bounds.exclusiveMaximum}}) {
+        if (!bound(*limit).isEmpty())
+            parts.append(FieldEditor::tr(words).arg(bound(*limit)));
+    }
+    if (const auto &most = bounds.maxLength ? bounds.maxLength : bounds.maxItems)
+        parts.append(FieldEditor::tr("at most %1").arg(*most));
+    return parts.join(", ");
+}
+
+QString FieldSlot::whenAbsent() const
+{
+    constexpr qsizetype longest = 60;
+    if (isRequired)
+        return allowsNull() ? FieldEditor::tr("null if empty") : QString();
+    const bool hasDefault =
+        schema.defaultValue && !schema.defaultValue->is_null() && *schema.defaultValue != "";
+    return hasDefault && !context.isSecret(name.toStdString())
+               ? FieldEditor::tr("%1 by default").arg(excerpt(*schema.defaultValue, longest))
+               : FieldEditor::tr("optional");
+}
+
+FieldEditor *FieldEditor::create(const FieldSlot &slot)
+{
+    constexpr int deepest = 12;
+    const Schema &shape = slot.shape();
+    const std::optional<JsonType> type = slot.type();
+    if (shape.choices || type == JsonType::Boolean)
+        return new ChoiceEditor(slot);
+    if (type == JsonType::String && wantsManyLines(slot) && !slot.context.isSecret(slot.name.toStdString()))
+        return new LongTextEditor(slot);
+    if (--slot.context.budget < 0 || slot.depth > deepest)
+        return new LineEditor(slot);
+
+    const bool isUnion = shape.properties.empty() && std::ranges::any_of(slot.branches(), hasStructure);
+    if (isUnion || !shape.properties.empty()) {
+        if (!slot.isRequired || (slot.depth > 0 && slot.allowsNull()))
+            return new OptionalEditor(slot);
+        return isUnion ? static_cast<FieldEditor *>(new UnionEditor(slot)) : new ObjectEditor(slot);
+    }
+    if (type == JsonType::Object && slot.depth > 0)
+        return new RowsEditor(slot);
+    if (type == JsonType::Array && shape.items && shape.prefixItems.empty()) {
+        // Numbers are quicker to type on one line.
+        const std::optional<JsonType> item = slot.child(*shape.items, {}).type();
+        if (item != JsonType::Integer && item != JsonType::Number)
+            return new RowsEditor(slot);
+    }
+    return new LineEditor(slot);
+}
+
+FieldEditor::FieldEditor(const FieldSlot &slot)
+    : slot(slot),
+      m_layout(new QVBoxLayout(this)),
+      m_problem(ui::paragraph({}, ui::Tone::Bad, theme::Font::Small))
+{
+    m_layout->setContentsMargins({});
+    m_layout->setSpacing(theme::unit);
+    m_layout->addWidget(m_problem);
+    m_problem->setAccessibleName(tr("Problem with %1").arg(slot.name));
+    m_problem->hide();
+}
+
+void FieldEditor::setValue(const std::optional<Json> &value)
+{
+    const QScopedValueRollback isLoading(m_isLoading, true);
+    load(value);
+    const std::optional<Json> shown = entered();
+    m_kept = value && shown && sameJson(*value, *shown) ? std::nullopt : value;
+}
+
+QString FieldEditor::check(Missing missing)
+{
+    QString inside;
+    for (FieldEditor *part : parts()) {
+        const QString found = part->check(missing);
+        inside = inside.isEmpty() ? found : inside;
+    }
+    std::optional<Json> current = value();
+    Violations wrong = current && inside.isEmpty() ? validateLeniently(slot.schema, *current) : Violations();
+    if (!current && slot.isRequired && !slot.allowsNull())
+        wrong.push_back(violation("missing", Json::array(), "Field required", nullptr));
+    const auto isAbsence = [](const Json &one) {
+        return member(one, "type") == "missing" || member(one, "input") == "";
+    };
+    // A union reports on every branch, while its part has already spoken for the chosen one.
+    if (missing == Missing::Ignore
+        && ((!slot.branches().empty() && !parts().empty()) || std::ranges::any_of(wrong, isAbsence)))
+        wrong.clear();
+    const QString problem = shortened(describeViolations(wrong), 200);
+    mark(slot.depth == 0 && missing == Missing::Mark ? QString() : problem);
+    if (problem.isEmpty())
+        return inside;
+    return slot.depth == 0 ? problem : slot.name + ": " + problem;
+}
+
+void FieldEditor::mark(const QString &problem)
+{
+    m_problem->setText(problem);
+    m_problem->setVisible(!problem.isEmpty());
+    if (focusProxy() && parts().empty())
+        ui::setStyleProperty(focusProxy(), "invalid", !problem.isEmpty());
+}
+
+void FieldEditor::addWidget(QWidget *widget)
+{
+    m_layout->insertWidget(m_layout->count() - 1, widget);
+}
+
+void FieldEditor::addLayout(QLayout *layout)
+{
+    m_layout->insertLayout(m_layout->count() - 1, layout);
+}
+
+void FieldEditor::noteEdit()
+{
+    for (QWidget *above = this; above; above = above->parentWidget()) {
+        if (auto *editor = qobject_cast<FieldEditor *>(above); editor && editor->m_isLoading)
+            return;
+        if (auto *editor = qobject_cast<FieldEditor *>(above))
+            editor->m_kept.reset();
+    }
+    slot.context.edited();
+}
+
+} // namespace es

@@ -1,0 +1,110 @@
+#include "scalareditors.h"
+
+#include "core/base/text.h"
+#include "core/schema/validator.h"
+
+namespace es {
+namespace {
+
+std::optional<Json> enteredText(const FieldSlot &slot, const QString &text)
+{
+    if (text.isEmpty() && (!slot.isRequired || slot.allowsNull()))
+        return std::nullopt;
+    return std::make_optional<Json>(text.toStdString());
+}
+
+} // namespace
+
+ChoiceEditor::ChoiceEditor(const FieldSlot &slot)
+    : FieldEditor(slot), m_list(ui::comboBox(slot.name, slot.toolTip()))
+{
+    if (!slot.isRequired)
+        m_choices.emplace_back();
+    for (const Json &choice : slot.shape().choices.value_or(std::vector<Json>{false, true})) {
+        if (!choice.is_null())
+            m_choices.emplace_back(std::in_place, choice);
+    }
+    // Where null is the default, leaving the field alone says the same.
+    if (slot.allowsNull() && (slot.isRequired || !slot.schema.defaultValue.value_or(nullptr).is_null()))
+        m_choices.emplace_back(std::in_place, nullptr);
+    for (const std::optional<Json> &choice : m_choices)
+        m_list->addItem(choice ? plainText(*choice) : slot.whenAbsent());
+    addWidget(m_list);
+    setFocusProxy(m_list);
+    connect(m_list, &QComboBox::currentIndexChanged, this, [this] { noteEdit(); });
+}
+
+std::optional<Json> ChoiceEditor::entered() const
+{
+    return m_list->currentIndex() < 0 ? std::nullopt : m_choices[m_list->currentIndex()];
+}
+
+void ChoiceEditor::load(const std::optional<Json> &value)
+{
+    const auto found = std::ranges::find_if(m_choices, [&](const std::optional<Json> &choice) {
+        return value && choice && sameJson(*choice, *value);
+    });
+    m_list->setPlaceholderText(value && found == m_choices.end() ? plainText(*value) : QString());
+    m_list->setCurrentIndex(found != m_choices.end() ? static_cast<int>(found - m_choices.begin())
+                            : value                  ? -1
+                                                     : 0);
+}
+
+LineEditor::LineEditor(const FieldSlot &slot)
+    : FieldEditor(slot), m_line(ui::lineEdit(slot.name, slot.whenAbsent(), slot.toolTip()))
+{
+    if (slot.type().value_or(JsonType::String) == JsonType::String
+        && slot.context.isSecret(slot.name.toStdString()))
+        m_line->setEchoMode(QLineEdit::Password);
+    if (slot.type() == JsonType::Array && slot.isRequired)
+        m_line->setPlaceholderText("1, 2, 3");
+    addWidget(m_line);
+    setFocusProxy(m_line);
+    connect(m_line, &QLineEdit::textChanged, this, [this] { noteEdit(); });
+    connect(m_line, &QLineEdit::returnPressed, this, slot.context.submitted);
+}
+
+std::optional<Json> LineEditor::entered() const
+{
+    const QString text = m_line->text();
+    const bool isList = slot.type() == JsonType::Array;
+    if (slot.type() == JsonType::String || m_line->echoMode() == QLineEdit::Password)
+        return enteredText(slot, text);
+    if (text.trimmed().isEmpty() && !(isList && slot.isRequired && !slot.allowsNull()))
+        return std::nullopt;
+    const bool needsBrackets = isList && !text.trimmed().startsWith('[') && text.trimmed() != "null";
+    // What is not JSON stays text, for the validator to convert or to name.
+    Json value = parseJson(needsBrackets ? '[' + text + ']' : text).value_or(text.toStdString());
+    validateLeniently(slot.schema, value);
+    return std::make_optional<Json>(std::move(value));
+}
+
+void LineEditor::load(const std::optional<Json> &value)
+{
+    const bool takesText = slot.type() == JsonType::String || m_line->echoMode() == QLineEdit::Password;
+    const bool isShownAsItIs = value && value->is_string() && (takesText || !parseJson(textOf(*value)));
+    m_line->setText(!value || (takesText && value->is_null()) ? QString()
+                    : isShownAsItIs                           ? textOf(*value)
+                                                              : jsonText(*value));
+}
+
+LongTextEditor::LongTextEditor(const FieldSlot &slot)
+    : FieldEditor(slot), m_box(new TextBox(slot.name, slot.toolTip(), 4, 14, TextBox::EnterKey::StartsLine))
+{
+    m_box->setPlaceholderText(slot.isRequired ? tr("Ctrl+Enter steps") : slot.whenAbsent());
+    addWidget(m_box);
+    setFocusProxy(m_box);
+    connect(m_box, &TextBox::edited, this, [this] { noteEdit(); });
+}
+
+std::optional<Json> LongTextEditor::entered() const
+{
+    return enteredText(slot, m_box->text());
+}
+
+void LongTextEditor::load(const std::optional<Json> &value)
+{
+    m_box->setText(value && !value->is_null() ? plainText(*value) : QString());
+}
+
+} // namespace es

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "fieldeditor.h"
+
+#include "widgets/controls/textbox.h"
+
+namespace es {
+
+/// For an enum or a boolean.
+class ChoiceEditor : public FieldEditor
+{
+public:
+    explicit ChoiceEditor(const FieldSlot &slot);
+
+protected:
+    std::optional<Json> entered() const override;
+    void load(const std::optional<Json> &value) override;
+
+private:
+    QComboBox *m_list;
+    /// By row; nothing leaves the field out.
+    std::vector<std::optional<Json>> m_choices;
+};
+
+/// For a short text, a secret, a number, a list of numbers, and as JSON for anything else.
+class LineEditor : public FieldEditor
+{
+public:
+    explicit LineEditor(const FieldSlot &slot);
+
+protected:
+    std::optional<Json> entered() const override;
+    void load(const std::optional<Json> &value) override;
+
+private:
+    QLineEdit *m_line;
+};
+
+/// For code and long text.
+class LongTextEditor : public FieldEditor
+{
+public:
+    explicit LongTextEditor(const FieldSlot &slot);
+
+protected:
+    std::optional<Json> entered() const override;
+    void load(const std::optional<Json> &value) override;
+
+private:
+    TextBox *m_box;
+};
+
+} // namespace es

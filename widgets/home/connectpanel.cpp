@@ -1,0 +1,142 @@
+#include "connectpanel.h"
+
+#include "core/base/durations.h"
+
+namespace es {
+namespace {
+
+QString originOfAddress(const QString &address)
+{
+    const Result<Target> target = Target::parse(address, {});
+    return target ? QUrl(target->location).authority() : QString();
+}
+
+} // namespace
+
+ConnectPanel::ConnectPanel(Workspace &workspace)
+    : m_workspace(workspace),
+      m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000", tr("A server's URL, or docker:IMAGE"))),
+      m_unfold(ui::button(tr("Token, headers and time-outs"), tr("For a server that is private or slow"),
+                          "disclosure")),
+      m_token(ui::lineEdit(tr("Token"), tr("optional"),
+                           tr("Sent as a bearer token to this server only, and never stored"))),
+      m_headers(new TextBox(tr("Headers"), tr("One on each line. Sent to this server only, and never stored"),
+                            2, 5, TextBox::EnterKey::StartsLine)),
+      m_replyTime(ui::lineEdit(tr("Reply time-out"), {},
+                               tr("Seconds to wait for each reply, on every target. 0 waits for ever."))),
+      m_startTime(ui::lineEdit(tr("Start time-out"), {},
+                               tr("Seconds to wait for a container's server. 0 waits for ever."))),
+      m_notice(new Notice(tr("Connection problem"))),
+      m_options(createOptions())
+{
+    QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(theme::gap);
+    for (QWidget *widget :
+         std::initializer_list<QWidget *>{m_address, m_unfold, m_options, m_notice, connectButton})
+        column->addWidget(widget);
+    column->addWidget(ui::paragraph(
+        tr("Any OpenEnv server, one written by hand with FastAPI, or docker:IMAGE to start one.")));
+    setUnfolded(false);
+
+    connect(m_unfold, &QPushButton::clicked, this, [this] { setUnfolded(m_options->isHidden()); });
+    connect(connectButton, &QPushButton::clicked, this, &ConnectPanel::connectToAddress);
+    connect(m_address, &QLineEdit::editingFinished, this, &ConnectPanel::forgetCredentialsOfOthers);
+    for (QLineEdit *line : {m_address, m_token})
+        connect(line, &QLineEdit::returnPressed, this, &ConnectPanel::connectToAddress);
+    for (QLineEdit *line : {m_replyTime, m_startTime})
+        connect(line, &QLineEdit::textEdited, this, &ConnectPanel::saveTimeLimits);
+    connect(m_token, &QLineEdit::textEdited, this, [this] { m_credentialsOrigin.clear(); });
+}
+
+QWidget *ConnectPanel::createOptions()
+{
+    const Connection connection = m_workspace.connectionTo({});
+    m_token->setEchoMode(QLineEdit::Password);
+    m_headers->setPlaceholderText("X-Api-Key: …");
+    m_replyTime->setText(toQString(toSeconds(connection.replyTime)));
+    m_startTime->setText(toQString(toSeconds(connection.startTime)));
+
+    auto *options = new QWidget;
+    auto *column = new QVBoxLayout(options);
+    column->setContentsMargins({});
+    column->setSpacing(theme::unit);
+    for (const auto &[caption, editor] : std::initializer_list<std::pair<QString, QWidget *>>{
+             {tr("Token"), m_token},
+             {tr("Headers"), m_headers},
+             {tr("Seconds to wait for a reply"), m_replyTime},
+             {tr("Seconds to wait for a container"), m_startTime}}) {
+        column->addWidget(ui::paragraph(caption, ui::Tone::Normal));
+        column->addWidget(editor);
+    }
+    return options;
+}
+
+void ConnectPanel::focusAddress()
+{
+    m_address->setFocus();
+    m_address->selectAll();
+}
+
+void ConnectPanel::focusTimeLimits()
+{
+    setUnfolded(true);
+    m_replyTime->setFocus();
+    m_replyTime->selectAll();
+}
+
+void ConnectPanel::focusCredentials()
+{
+    setUnfolded(true);
+    m_token->setFocus();
+}
+
+void ConnectPanel::setUnfolded(bool unfolded)
+{
+    m_options->setVisible(unfolded);
+    m_unfold->setText((unfolded ? "▾ " : "▸ ") + m_unfold->accessibleName());
+}
+
+void ConnectPanel::forgetCredentialsOfOthers()
+{
+    const QString address =
+        m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text();
+    if (m_credentialsOrigin.isEmpty() || m_credentialsOrigin == originOfAddress(address))
+        return;
+    m_credentialsOrigin.clear();
+    m_token->clear();
+    m_headers->clear();
+}
+
+void ConnectPanel::connectToAddress()
+{
+    forgetCredentialsOfOthers();
+    const QString address =
+        m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text();
+    const Result<Headers> headers = parseHeaders(m_token->text(), m_headers->text().split('\n'));
+    if (!headers)
+        return m_notice->display(headers.error());
+    m_notice->hide();
+    m_credentialsOrigin = headers->isEmpty() ? QString() : originOfAddress(address);
+    m_workspace.open(address, *headers);
+}
+
+void ConnectPanel::saveTimeLimits()
+{
+    std::vector<double> seconds;
+    for (QLineEdit *line : {m_replyTime, m_startTime}) {
+        bool isNumber = false;
+        const double value = line->text().toDouble(&isNumber);
+        const bool fits = isNumber && value >= 0 && value <= Connection::longestSeconds;
+        ui::setStyleProperty(line, "invalid", !fits);
+        if (fits)
+            seconds.push_back(value);
+    }
+    if (seconds.size() < 2)
+        return m_notice->display(ui::Tone::Warning, tr("A time-out is a number of seconds, or 0 for none."));
+    m_notice->hide();
+    m_workspace.setTimeLimits(seconds[0], seconds[1]);
+}
+
+} // namespace es

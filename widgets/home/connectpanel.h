@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/notice.h"
+#include "widgets/controls/textbox.h"
+
+namespace es {
+
+/// A server's address, with its token, headers and time-outs folded away below.
+class ConnectPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ConnectPanel(Workspace &workspace);
+
+    void focusAddress();
+    void focusTimeLimits();
+    /// For a server that has asked for them.
+    void focusCredentials();
+
+private:
+    QWidget *createOptions();
+    void setUnfolded(bool unfolded);
+    void connectToAddress();
+    void forgetCredentialsOfOthers();
+    void saveTimeLimits();
+
+    Workspace &m_workspace;
+    QLineEdit *m_address;
+    QPushButton *m_unfold;
+    QLineEdit *m_token;
+    TextBox *m_headers;
+    QLineEdit *m_replyTime;
+    QLineEdit *m_startTime;
+    Notice *m_notice;
+    QWidget *m_options;
+    /// The server that the token and headers were last sent to.
+    QString m_credentialsOrigin;
+};
+
+} // namespace es

@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/commands.h"
+#include "widgets/controls/rowtable.h"
+
+namespace es {
+
+/// The saved episodes, to search, open, compare, rename and delete.
+class EpisodeList : public QWidget
+{
+    Q_OBJECT
+
+public:
+    enum ColumnIndex { Name, Environment, Steps, Return, Outcome };
+
+    EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode);
+
+    /// The search field and buttons, for the owner to place.
+    QWidget *tools() const { return m_tools; }
+    void focusSearch();
+
+signals:
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+    void announced(const QString &message);
+    /// One of its commands needs it on screen.
+    void attentionNeeded();
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void addCommands(Commands &commands, QWidget *mode);
+    QString text(int row, int column) const;
+    void list();
+    void compare();
+    void remove();
+    void report(const Result<> &outcome, const QString &success);
+    void refresh();
+
+    Workspace &m_workspace;
+    EpisodeLibrary &m_library;
+    std::vector<EpisodeLibrary::Entry> m_listed;
+    RowTable *m_table;
+    QLineEdit *m_search;
+    QWidget *m_tools;
+    QAction *m_open = nullptr;
+    QAction *m_compare = nullptr;
+    QAction *m_rename = nullptr;
+    QAction *m_delete = nullptr;
+    QAction *m_undo = nullptr;
+};
+
+} // namespace es

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/commands.h"
+
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace es {
+
+class EpisodeList;
+
+/// The tabs below the stage: this episode's steps, saved episodes, the wire, and other programs' sessions.
+class HistoryPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    enum Tab { Steps, Episodes, Wire, Sessions };
+
+    HistoryPanel(Workspace &workspace, Commands &commands, QWidget *mode);
+
+    void showTab(Tab tab) { m_tabs->setCurrentIndex(tab); }
+    void searchEpisodes();
+
+signals:
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+    void announced(const QString &message);
+
+private:
+    QTabBar *m_tabs;
+    EpisodeList *m_episodes;
+};
+
+} // namespace es

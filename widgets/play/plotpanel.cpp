@@ -1,0 +1,173 @@
+#include "plotpanel.h"
+
+#include "rewardplot.h"
+#include "secretsdialog.h"
+
+#include "core/episode/csvexport.h"
+#include "core/episode/pythonexport.h"
+
+#include <QFileInfo>
+
+namespace es {
+namespace {
+
+void collectNumberPaths(const Json &value, const FieldPath &path, int depth, std::vector<FieldPath> &paths)
+{
+    constexpr std::size_t most = 40;
+    constexpr std::size_t shortList = 4;
+    if (numberOf(value) && !value.is_boolean() && path != "/reward")
+        paths.push_back(path);
+    if (depth == 0 || !(value.is_object() || (value.is_array() && value.size() <= shortList)))
+        return;
+    for (const auto &entry : value.items()) {
+        if (paths.size() >= most)
+            return;
+        collectNumberPaths(entry.value(), childPath(path, entry.key()), depth - 1, paths);
+    }
+}
+
+} // namespace
+
+PlotPanel::PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QAction *savePicture)
+    : m_workspace(workspace),
+      m_timeline(workspace.timeline()),
+      m_branch(commands.add(mode, tr("Branch here: replay to this step and take over"),
+                            QKeySequence("Ctrl+B"), [this] { branch(); })),
+      m_exports{commands.add(mode, tr("Export the episode as CSV…"), {},
+                             [this] { exportTo("csv", tr("CSV tables (*.csv)")); }),
+                commands.add(mode, tr("Export the episode as a Python script…"), {},
+                             [this] { exportTo("py", tr("Python scripts (*.py)")); }),
+                savePicture},
+      m_branchButton(ui::button(m_branch, tr("Branch here"))),
+      m_pins(ui::row({}))
+{
+    const auto moveBy = [this](int turns) {
+        return [this, turns] { m_timeline.setCursor(m_timeline.cursor() + turns); };
+    };
+    m_backward = {
+        commands.add(mode, tr("Look at the previous step"), Qt::Key_PageUp, moveBy(-1)),
+        commands.add(mode, tr("Look at the reset"), Qt::Key_Home, [this] { m_timeline.setCursor(0); })};
+    m_forward = {commands.add(mode, tr("Look at the next step"), Qt::Key_PageDown, moveBy(1)),
+                 commands.add(mode, tr("Look at the last step"), Qt::Key_End,
+                              [this] { m_timeline.setCursor(m_timeline.turnCount() - 1); })};
+    QPushButton *pin = ui::menuButton(tr("Pin"), tr("Add any number to the plot"),
+                                      std::bind_front(&PlotPanel::fillPinMenu, this));
+    commands.add(mode, tr("Pin a number to the plot"), {}, [pin] { pin->showMenu(); });
+    QPushButton *exports = ui::menuButton(tr("Export"), tr("Save the episode or the view in another form"),
+                                          [this](QMenu &menu) { menu.addActions(m_exports); });
+
+    QHBoxLayout *header = ui::row(
+        {ui::button(m_backward[0], "‹"), ui::button(m_forward[0], "›"), pin, exports, m_branchButton});
+    header->insertStretch(3, 1);
+    QVBoxLayout *column = ui::panel(this, "panel");
+    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    column->setSpacing(theme::unit);
+    column->addLayout(header);
+    column->addLayout(m_pins);
+    column->addWidget(new RewardPlot(m_timeline), 1);
+
+    connect(&m_timeline, &Timeline::cursorMoved, this, &PlotPanel::refresh);
+    connect(&m_timeline, &Timeline::turnsAppended, this, &PlotPanel::refresh);
+    connect(&workspace, &Workspace::changed, this, &PlotPanel::refresh);
+    // Queued, because the button that unpins is among those that are replaced.
+    connect(&m_timeline.preferences(), &Preferences::changed, this, &PlotPanel::showPins,
+            Qt::QueuedConnection);
+    refresh();
+}
+
+void PlotPanel::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::PaletteChange) {
+        m_shownPins.clear();
+        QMetaObject::invokeMethod(this, &PlotPanel::showPins, Qt::QueuedConnection);
+    }
+}
+
+void PlotPanel::branch()
+{
+    const SharedEpisode episode = m_timeline.episode();
+    if (const Result<> replayable = checkReplayable(*episode); !replayable)
+        return emit announced(replayable.error().message + ' ' + replayable.error().hint);
+    askForSecrets(this, episode->secretNames(), m_workspace.targetFor(*episode),
+                  m_workspace.secretsFor(*episode), [this] { m_workspace.branch(); });
+}
+
+void PlotPanel::exportTo(const QString &suffix, const QString &filter)
+{
+    const SharedEpisode episode = m_timeline.episode();
+    const QString name =
+        episode->path().isEmpty() ? "episode" : QFileInfo(episode->path()).completeBaseName();
+    const QUrl url = m_workspace.targetFor(*episode) == m_workspace.play().identity().target
+                             && !m_workspace.url().isEmpty()
+                         ? m_workspace.url()
+                         : QUrl(usualServer);
+    ui::chooseFile(
+        this, tr("Export the episode"), filter, name + '.' + suffix, [=, this](const QString &path) {
+            const auto write = [=]() -> Result<> {
+                if (suffix == "csv")
+                    return writeFileInPieces(path, [&](const ByteSink &sink) { writeCsv(*episode, sink); });
+                return pythonScript(*episode, url).and_then([&](const QString &script) {
+                    return writeFile(path, script.toUtf8());
+                });
+            };
+            emit announced(tr("Exporting…"));
+            compute(this, true, write, [this, path](const Result<> &written) {
+                emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
+            });
+        });
+}
+
+void PlotPanel::fillPinMenu(QMenu &menu)
+{
+    const std::vector<FieldPath> pinned = m_timeline.preferences().pins();
+    std::vector<FieldPath> paths;
+    collectNumberPaths(*m_timeline.shown().result, {}, 3, paths);
+    collectNumberPaths(*m_timeline.shown().state, "/state", 2, paths);
+    for (const FieldPath &path : paths) {
+        QAction *action = menu.addAction(ui::withoutMnemonic(shortened(pathCaption(path), 60)));
+        action->setCheckable(true);
+        action->setChecked(std::ranges::find(pinned, path) != pinned.end());
+        connect(action, &QAction::triggered, this,
+                [this, path](bool checked) { m_timeline.preferences().setPinned(path, checked); });
+    }
+    menu.addSeparator();
+    menu.addAction(tr("For any other, right-click it under Observation or State"))->setEnabled(false);
+}
+
+void PlotPanel::showPins()
+{
+    if (std::exchange(m_shownPins, m_timeline.preferences().pins()) == m_shownPins && !m_shownPins.empty())
+        return;
+    ui::clearLayout(m_pins);
+    for (const FieldPath &path : m_shownPins) {
+        QPushButton *chip = ui::button(tr("Unpin %1").arg(pathCaption(path)),
+                                       tr("On the right axis. Click to take it off the plot."), "disclosure");
+        QPixmap sample(3 * theme::unit, 3);
+        sample.fill(RewardPlot::pinColor(m_pins->count()));
+        chip->setIcon(sample);
+        chip->setText(ui::withoutMnemonic(shortened(pathCaption(path), 24)) + " ×");
+        chip->setMinimumWidth(1);
+        m_pins->addWidget(chip);
+        connect(chip, &QPushButton::clicked, this,
+                [this, path] { m_timeline.preferences().setPinned(path, false); });
+    }
+    m_pins->addStretch(1);
+    ui::orderTabs(window());
+}
+
+void PlotPanel::refresh()
+{
+    const bool hasTurns = m_timeline.turnCount() > 0;
+    for (QAction *action : m_backward)
+        action->setEnabled(m_timeline.cursor() > 0);
+    for (QAction *action : m_forward)
+        action->setEnabled(m_timeline.cursor() + 1 < m_timeline.turnCount());
+    for (QAction *action : m_exports)
+        action->setEnabled(hasTurns);
+    m_branch->setEnabled(hasTurns && !m_workspace.play().replayGoal() && !m_workspace.pendingTarget());
+    if (hasTurns)
+        m_branchButton->setToolTip(ui::plainToolTip(tr("Replay up to this step on %1, and take over (Ctrl+B)")
+                                                        .arg(m_workspace.targetFor(*m_timeline.episode()))));
+}
+
+} // namespace es

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/commands.h"
+#include "widgets/controls/controls.h"
+
+namespace es {
+
+/// The plot with its pinned numbers, and what is done with the episode on show: scrub, branch and export.
+class PlotPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `savePicture` is the stage's.
+    PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QAction *savePicture);
+
+signals:
+    void announced(const QString &message);
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    void branch();
+    void exportTo(const QString &suffix, const QString &filter);
+    void fillPinMenu(QMenu &menu);
+    void showPins();
+    void refresh();
+
+    Workspace &m_workspace;
+    Timeline &m_timeline;
+    QList<QAction *> m_backward;
+    QList<QAction *> m_forward;
+    QAction *m_branch;
+    QList<QAction *> m_exports;
+    QPushButton *m_branchButton;
+    QHBoxLayout *m_pins;
+    std::vector<FieldPath> m_shownPins;
+};
+
+} // namespace es

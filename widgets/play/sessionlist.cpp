@@ -1,0 +1,105 @@
+#include "sessionlist.h"
+
+#include "core/shapes/captions.h"
+
+namespace es {
+
+SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
+    : m_watch(watch),
+      m_table(new RowTable(tr("Sessions"), std::bind_front(&SessionList::text, this))),
+      m_follow(commands.add(mode, tr("Watch the selected session"), {},
+                            [this] { m_watch.watch(std::string(chosen()->id)); })),
+      m_record(
+          commands.add(mode, tr("Record the selected session, or stop"), {},
+                       [this] { m_watch.setRecording(std::string(chosen()->id), !chosen()->recorded); })),
+      m_recordButton(ui::button(m_record, tr("Record"), "flat")),
+      m_tools(new QWidget)
+{
+    constexpr int width = theme::numberColumnWidth;
+    m_table->setColumns({{tr("Session")},
+                         {tr("Episode"), width, true},
+                         {tr("Step"), width, true},
+                         {tr("Return"), width * 3 / 2, true},
+                         {{}, 3 * width, true, ui::Tone::Good}});
+    m_table->setFocusPolicy(Qt::StrongFocus);
+    setLayout(ui::row({m_table}));
+    QHBoxLayout *buttons = ui::row({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton});
+    buttons->insertStretch(0);
+    m_tools->setLayout(buttons);
+
+    // A thousand sessions may come at once, so changes are gathered.
+    m_nextListing.setSingleShot(true);
+    m_nextListing.setInterval(std::chrono::milliseconds(100));
+    m_nextListing.callOnTimeout(this, &SessionList::list);
+    connect(&watch, &SessionWatch::changed, this, [this] {
+        if (!m_nextListing.isActive())
+            m_nextListing.start();
+    });
+    connect(&watch, &SessionWatch::recordingEnded, this, &SessionList::announced);
+    connect(m_table, &RowTable::selectedRowsChanged, this, &SessionList::refresh);
+    connect(m_table, &QAbstractItemView::activated, m_follow, &QAction::trigger);
+    list();
+}
+
+void SessionList::showEvent(QShowEvent * /*event*/)
+{
+    list();
+}
+
+QString SessionList::text(int row, int column) const
+{
+    if (row >= std::ssize(m_rows))
+        return {};
+    const SessionWatch::Row &session = m_rows[row];
+    switch (column) {
+    case Name:
+        return session.name;
+    case Episode:
+        return QString::number(session.episodes);
+    case Step:
+        return QString::number(session.step);
+    case Return:
+        return rewardCaption(session.total);
+    default:
+        break;
+    }
+    QStringList doings;
+    if (session.isWatched)
+        doings.append(tr("watching"));
+    if (session.recorded)
+        doings.append(tr("recording %1").arg(*session.recorded));
+    return doings.join(", ");
+}
+
+const SessionWatch::Row *SessionList::chosen() const
+{
+    const auto found =
+        std::ranges::find(m_rows, m_table->selectedKeys().value(0).toStdString(), &SessionWatch::Row::id);
+    return found != m_rows.end() ? &*found : m_rows.size() == 1 ? &m_rows.front() : nullptr;
+}
+
+void SessionList::list()
+{
+    m_rows = m_watch.rows();
+    QStringList ids;
+    for (const SessionWatch::Row &row : m_rows)
+        ids.append(toQString(row.id));
+    m_table->setKeys(ids);
+    m_table->setEmptyText(
+        m_watch.hasServer()
+            ? tr("Connect a trainer to the URL in the top bar, and its sessions appear here.")
+            : tr("Sessions can be watched while the studio itself serves a built-in or a level."));
+    refresh();
+    if (isVisible())
+        m_nextListing.start();
+}
+
+void SessionList::refresh()
+{
+    const SessionWatch::Row *session = chosen();
+    m_follow->setEnabled(session != nullptr);
+    m_record->setEnabled(session != nullptr);
+    m_recordButton->setText(session && session->recorded ? tr("Stop recording") : tr("Record"));
+}
+
+} // namespace es

@@ -1,0 +1,73 @@
+#include "valuepanel.h"
+
+#include "widgets/views/valuetree.h"
+#include "widgets/views/viewdeck.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace es {
+
+ValuePanel::ValuePanel(Timeline &timeline)
+    : m_timeline(timeline),
+      m_observation(createTree(tr("Observation"), "/observation")),
+      m_extrasHeading(ui::heading(tr("Reward and info"))),
+      m_extras(createTree(tr("Reward and info"), {})),
+      m_state(createTree(tr("State"), "/state"))
+{
+    m_extras->hideMembers({"observation", "reward", "done", "metadata"});
+    QLabel *stateHeading = ui::heading(tr("State"));
+    for (QLabel *heading : {m_extrasHeading, stateHeading})
+        heading->setContentsMargins(0, theme::sectionGap - theme::gap, 0, 0);
+    QVBoxLayout *column = ui::panel(this, "panel");
+    column->addWidget(ui::heading(tr("Observation · what the agent sees")));
+    column->addWidget(m_observation, 2);
+    column->addWidget(m_extrasHeading);
+    column->addWidget(m_extras, 1);
+    column->addWidget(stateHeading);
+    column->addWidget(m_state, 1);
+    column->addStretch();
+    connect(&timeline, &Timeline::turnShown, this, &ValuePanel::showValues);
+    showValues();
+}
+
+ValueTree *ValuePanel::createTree(const QString &name, const FieldPath &root)
+{
+    auto *tree = new ValueTree(name, root);
+    connect(tree, &ValueTree::menuWanted, this, &ValuePanel::showMenu);
+    return tree;
+}
+
+void ValuePanel::showMenu(const FieldPath &path, const QPoint &place)
+{
+    auto *menu = new QMenu(this);
+    menu->setAttribute(Qt::WA_DeleteOnClose);
+    const SharedJson value = m_timeline.shown().sharedField(path);
+    if (numberOf(*value)) {
+        const bool isPinned = std::ranges::count(m_timeline.preferences().pins(), path) > 0;
+        menu->addAction(isPinned ? tr("Unpin from the plot") : tr("Pin to the plot"), this,
+                        [this, path, isPinned] { m_timeline.preferences().setPinned(path, !isPinned); });
+    } else {
+        addViewChoices(*menu->addMenu(tr("Show as")), m_timeline, path);
+    }
+    menu->addAction(tr("Copy the value"), this, [this, value] {
+        compute(
+            this, isHeavy(*value), [value] { return plainText(*value); },
+            [](const QString &text) { QGuiApplication::clipboard()->setText(text); });
+    });
+    menu->popup(place);
+}
+
+void ValuePanel::showValues()
+{
+    const Turn &turn = m_timeline.shown();
+    const Turn &previous = m_timeline.previous();
+    m_observation->setValues(turn.sharedField("/observation"), previous.sharedField("/observation"));
+    m_extras->setValues(turn.result, previous.result);
+    m_state->setValues(turn.state, previous.state);
+    const bool hasExtras = m_extras->model()->rowCount() > 0;
+    m_extrasHeading->setVisible(hasExtras);
+    m_extras->setVisible(hasExtras);
+}
+
+} // namespace es

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "core/studio/timeline.h"
+
+#include <QLabel>
+
+namespace es {
+
+class ValueTree;
+
+/// The turn on show as trees: the observation, whatever came with the reward, and the state. Any field in
+/// them can be given a view, and any number pinned.
+class ValuePanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    explicit ValuePanel(Timeline &timeline);
+
+private:
+    ValueTree *createTree(const QString &name, const FieldPath &root);
+    void showMenu(const FieldPath &path, const QPoint &place);
+    void showValues();
+
+    Timeline &m_timeline;
+    ValueTree *m_observation;
+    QLabel *m_extrasHeading;
+    ValueTree *m_extras;
+    ValueTree *m_state;
+};
+
+} // namespace es

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "turnview.h"
+
+namespace es {
+
+/// One image or several side by side, as large as fit.
+class ImageView : public TurnView
+{
+    Q_OBJECT
+
+public:
+    explicit ImageView(Timeline &timeline);
+
+    void display(const View &view) override;
+    const QList<QImage> &images() const { return m_images; }
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+
+private:
+    QList<QImage> m_images;
+};
+
+} // namespace es

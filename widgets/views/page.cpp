@@ -1,0 +1,176 @@
+#include "page.h"
+
+#include "widgets/theme/theme.h"
+
+#include <QScrollBar>
+#include <QTextBlock>
+#include <QTextDocumentFragment>
+#include <QTextTable>
+
+namespace es {
+namespace {
+
+QTextCharFormat lettering(theme::Font font, const QColor &color)
+{
+    QTextCharFormat format;
+    format.setFont(theme::font(font));
+    format.setForeground(color);
+    return format;
+}
+
+/// Images become their addresses as text, since Qt would open any that names a file.
+QTextDocumentFragment fragmentOfMarkdown(const QString &markdown)
+{
+    QTextDocument parsed;
+    parsed.setDefaultFont(theme::font(theme::Font::Body));
+    parsed.setMarkdown(markdown, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
+    std::vector<std::pair<QTextCursor, QTextCharFormat>> runs;
+    for (QTextBlock block = parsed.begin(); block.isValid(); block = block.next()) {
+        for (auto run = block.begin(); !run.atEnd(); ++run) {
+            QTextCursor cursor(&parsed);
+            cursor.setPosition(run.fragment().position());
+            cursor.setPosition(run.fragment().position() + run.fragment().length(), QTextCursor::KeepAnchor);
+            runs.emplace_back(cursor, run.fragment().charFormat());
+        }
+        if (QTextBlockFormat format = block.blockFormat();
+            format.hasProperty(QTextFormat::BlockCodeLanguage) || format.nonBreakableLines()) {
+            format.setBackground(theme::colors().floor);
+            format.setNonBreakableLines(false);
+            QTextCursor(block).setBlockFormat(format);
+        }
+    }
+    for (auto &[cursor, format] : runs) {
+        if (format.isImageFormat())
+            cursor.insertText(compose("[image: %1]", shortened(format.toImageFormat().name(), 80)),
+                              lettering(theme::Font::Body, theme::colors().quiet));
+        else if (format.isAnchor())
+            cursor.setCharFormat(lettering(theme::Font::Body, theme::colors().accent));
+        else if (format.fontFixedPitch() || cursor.blockFormat().background() != QBrush())
+            cursor.setCharFormat(lettering(theme::Font::Code, theme::colors().text));
+    }
+    return QTextDocumentFragment(&parsed);
+}
+
+void insertRows(QTextCursor &cursor, const Passage &passage)
+{
+    const theme::Colors &colors = theme::colors();
+    const bool isTable = passage.style == Passage::Style::Table;
+    QTextTableFormat format;
+    format.setBorder(0);
+    format.setBorderCollapse(true);
+    format.setCellSpacing(0);
+    format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
+    if (!isTable)
+        format.setColumnWidthConstraints(
+            {QTextLength(QTextLength::PercentageLength, 35), QTextLength(QTextLength::PercentageLength, 65)});
+    QTextTableCellFormat cellFormat;
+    cellFormat.setPadding(theme::unit);
+    cellFormat.setBottomBorder(1);
+    cellFormat.setBottomBorderStyle(QTextFrameFormat::BorderStyle_Solid);
+    cellFormat.setBottomBorderBrush(colors.divider);
+
+    const QTextTable *table = cursor.insertTable(static_cast<int>(passage.rows.size()),
+                                                 static_cast<int>(passage.rows[0].size()), format);
+    for (int row = 0; row < table->rows(); ++row) {
+        for (int column = 0; column < table->columns(); ++column) {
+            const bool isName = isTable ? row == 0 : column == 0;
+            table->cellAt(row, column).setFormat(cellFormat);
+            table->cellAt(row, column)
+                .firstCursorPosition()
+                .insertText(passage.rows[row][column], isName ? lettering(theme::Font::Body, colors.quiet)
+                                                              : lettering(theme::Font::Code, colors.text));
+        }
+    }
+}
+
+void insertText(QTextCursor &cursor, const Passage &passage, bool isOnCard)
+{
+    const theme::Colors &colors = theme::colors();
+    const bool isError = passage.style == Passage::Style::Error;
+    const bool isCode = isError || passage.style == Passage::Style::Code;
+    QTextFrameFormat frame;
+    frame.setTopMargin(theme::unit);
+    if (isCode || isOnCard) {
+        frame.setPadding(theme::gap);
+        frame.setBackground(isError ? colors.badSurface : passage.isOwn ? colors.selection : colors.floor);
+    }
+    cursor.insertFrame(frame);
+    cursor.setBlockFormat({});
+    if (passage.style == Passage::Style::Markdown)
+        cursor.insertFragment(fragmentOfMarkdown(passage.text));
+    else
+        cursor.insertText(passage.text,
+                          lettering(isCode ? theme::Font::Code : theme::Font::Body, colors.text));
+}
+
+} // namespace
+
+Page::Page(const QString &name)
+{
+    setAccessibleName(name);
+    setReadOnly(true);
+    setUndoRedoEnabled(false);
+    setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
+    setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    setPlaceholderText(tr("Nothing yet at this step."));
+    document()->setDocumentMargin(0);
+}
+
+void Page::setPassages(Document passages, Start start)
+{
+    if (passages == m_passages)
+        return;
+    const int scrolled = verticalScrollBar()->value();
+    m_passages = std::move(passages);
+    layOut();
+    if (start == Start::End)
+        moveCursor(QTextCursor::End);
+    else
+        verticalScrollBar()->setValue(scrolled);
+}
+
+void Page::layOut()
+{
+    const theme::Colors &colors = theme::colors();
+    const bool isConversation = std::ranges::all_of(m_passages, [](const Passage &one) {
+        return one.style == Passage::Style::Prose && !one.label.isEmpty();
+    });
+    clear();
+    QTextCursor cursor(document());
+    cursor.beginEditBlock();
+    // Qt keeps a block before each frame and table, which serves as its label.
+    for (const Passage &passage : m_passages) {
+        const bool isFirst = &passage == &m_passages.front();
+        if (!isFirst && !cursor.block().text().isEmpty())
+            cursor.insertBlock();
+        QTextBlockFormat spacing;
+        spacing.setTopMargin(isFirst ? 0 : theme::margin);
+        cursor.setBlockFormat(spacing);
+        cursor.insertText(passage.label,
+                          lettering(theme::Font::Heading,
+                                    passage.style == Passage::Style::Error ? colors.bad : colors.quiet));
+        if (!passage.rows.isEmpty() && !passage.rows[0].isEmpty())
+            insertRows(cursor, passage);
+        else if (!passage.text.isEmpty())
+            insertText(cursor, passage, isConversation);
+        cursor.movePosition(QTextCursor::End);
+    }
+    cursor.endEditBlock();
+}
+
+QVariant Page::loadResource(int /*type*/, const QUrl & /*name*/)
+{
+    // Not nothing, or Qt would go on to try the file itself.
+    QImage blank(1, 1, QImage::Format_ARGB32);
+    blank.fill(Qt::transparent);
+    return blank;
+}
+
+void Page::changeEvent(QEvent *event)
+{
+    QTextEdit::changeEvent(event);
+    if (event->type() == QEvent::PaletteChange)
+        layOut();
+}
+
+} // namespace es

@@ -1,0 +1,31 @@
+#pragma once
+
+#include "core/shapes/document.h"
+
+#include <QTextEdit>
+
+namespace es {
+
+/// A Document, read-only. Nothing in it is read as HTML, no link opens, and no file or URL is ever loaded.
+class Page : public QTextEdit
+{
+    Q_OBJECT
+
+public:
+    explicit Page(const QString &name);
+
+    enum class Start { Top, End };
+    void setPassages(Document passages, Start start = Start::Top);
+
+    QVariant loadResource(int type, const QUrl &name) override;
+
+protected:
+    void changeEvent(QEvent *event) override;
+
+private:
+    void layOut();
+
+    Document m_passages;
+};
+
+} // namespace es

@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/shapes/moves.h"
+#include "core/studio/timeline.h"
+
+#include <QWidget>
+
+namespace es {
+
+/// Draws one View of the turn that a timeline has on show.
+class TurnView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// The widget for that kind of view. Kinds with equal families share one.
+    static TurnView *create(ViewKind kind, Timeline &timeline);
+    static ViewKind familyOf(ViewKind kind);
+
+    /// Called for each turn, and whenever preferences or numbers change.
+    virtual void display(const View &view) = 0;
+    /// The cell values that a board style can be set for.
+    virtual QStringList cellValues() const { return {}; }
+
+signals:
+    /// `steps` for a double click.
+    void cellPicked(const es::PickedCell &cell, bool steps);
+    /// In UCI notation.
+    void chessMovePicked(const QString &move);
+
+protected:
+    TurnView(Timeline &timeline, const QString &name);
+
+    /// Says that the field has nothing to draw.
+    void paintAbsence(const QString &what);
+    /// `widget` fills the view.
+    void fillWith(QWidget *widget);
+
+    Timeline &timeline;
+    /// For whatever reads all of a value.
+    LatestOnly conversion{this};
+};
+
+} // namespace es

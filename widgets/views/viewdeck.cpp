@@ -1,0 +1,176 @@
+#include "viewdeck.h"
+
+#include "boardstyledialog.h"
+
+#include "core/base/files.h"
+
+#include <QBuffer>
+
+namespace es {
+
+void addViewChoices(QMenu &menu, Timeline &timeline, const FieldPath &path)
+{
+    Preferences &preferences = timeline.preferences();
+    const ChosenViews chosen = preferences.chosenViews();
+    const auto add = [&](const QString &text, std::optional<ViewKind> kind) {
+        QAction *action = menu.addAction(text, &preferences,
+                                         [&preferences, path, kind] { preferences.chooseView(path, kind); });
+        action->setCheckable(true);
+        action->setChecked(chosen.contains(path) ? chosen.at(path) == kind : !kind);
+    };
+    add(ViewDeck::tr("Automatic"), std::nullopt);
+    for (const ViewKind kind : viewKindsFor(timeline.shown().field(path)))
+        add(viewName(kind), kind);
+    add(viewName(ViewKind::Hidden), ViewKind::Hidden);
+}
+
+ViewDeck::ViewDeck(Timeline &timeline)
+    : m_timeline(timeline),
+      m_tabs(ui::tabBar(tr("View"), {})),
+      m_menu(ui::menuButton(tr("More"), tr("Other views, a view for any field, the board's style, and PNG"),
+                            std::bind_front(&ViewDeck::fillMenu, this))),
+      m_header(new QWidget),
+      m_waiting(ui::paragraph())
+{
+    m_waiting->setAlignment(Qt::AlignCenter);
+    addWidget(m_waiting);
+    m_tabs->setElideMode(Qt::ElideRight);
+    m_tabs->setFocusPolicy(Qt::TabFocus);
+    QHBoxLayout *header = ui::row({m_tabs, m_menu});
+    header->setSpacing(0);
+    header->addStretch(1);
+    m_header->setLayout(header);
+    m_header->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+
+    connect(m_tabs, &QTabBar::currentChanged, this, &ViewDeck::openTab);
+    connect(&timeline, &Timeline::turnShown, this, &ViewDeck::refresh);
+    connect(&timeline, &Timeline::numbersRead, this, &ViewDeck::refresh);
+    connect(&timeline.preferences(), &Preferences::changed, this, &ViewDeck::refresh);
+    refresh();
+}
+
+void ViewDeck::openTab(int index)
+{
+    if (index >= 0 && index < std::ssize(m_tabbed))
+        m_timeline.preferences().setOpenView(View(m_tabbed[index]));
+}
+
+void ViewDeck::refresh()
+{
+    const Turn &turn = m_timeline.shown();
+    m_menu->setEnabled(turn.exists());
+    if (!turn.exists()) {
+        // Between two episodes nothing need flicker.
+        if (m_timeline.turnCount() > 0 && m_timeline.shownIndex() < 0)
+            return;
+        m_views.clear();
+        showTabs();
+        return setCurrentWidget(m_waiting);
+    }
+    const Preferences &preferences = m_timeline.preferences();
+    m_views = viewsOf(turn, m_timeline.observationSchema(), preferences.chosenViews());
+    const std::optional<View> opened = preferences.openView();
+    m_view = opened && std::ranges::find(m_views, *opened) != m_views.end() ? *opened : m_views.front();
+    showTabs();
+    TurnView *widget = widgetFor(m_view.kind);
+    widget->display(m_view);
+    setCurrentWidget(widget);
+}
+
+void ViewDeck::showTabs()
+{
+    // The first view, the open one, Summary and JSON always get a tab, and the next best fill up.
+    const auto isFixed = [this](const View &view) {
+        return view == m_views.front() || view == m_view || view.kind == ViewKind::Summary
+               || view.path.empty();
+    };
+    auto room = mostTabs - std::ranges::count_if(m_views, isFixed);
+    std::vector<View> tabbed;
+    std::ranges::copy_if(m_views, std::back_inserter(tabbed),
+                         [&](const View &view) { return isFixed(view) || room-- > 0; });
+
+    const QSignalBlocker blocker(m_tabs);
+    if (tabbed != m_tabbed) {
+        m_tabbed = std::move(tabbed);
+        while (m_tabs->count() > 0)
+            m_tabs->removeTab(0);
+        for (const View &view : m_tabbed) {
+            const int index = m_tabs->addTab(ui::withoutMnemonic(shortened(view.title(), 20)));
+            const QString what = parentPath(view.path).empty()
+                                     ? viewName(view.kind)
+                                     : tr("%1 as %2").arg(pathCaption(view.path), viewName(view.kind));
+            m_tabs->setTabToolTip(index, ui::plainToolTip(compose("%1 (Alt+%2)", what, index + 1)));
+        }
+    }
+    m_tabs->setCurrentIndex(static_cast<int>(std::ranges::find(m_tabbed, m_view) - m_tabbed.begin()));
+}
+
+TurnView *ViewDeck::widgetFor(ViewKind kind)
+{
+    TurnView *&widget = m_widgets[TurnView::familyOf(kind)];
+    if (!widget) {
+        addWidget(widget = TurnView::create(kind, m_timeline));
+        connect(widget, &TurnView::cellPicked, this, &ViewDeck::cellPicked);
+        connect(widget, &TurnView::chessMovePicked, this, &ViewDeck::chessMovePicked);
+        ui::orderTabs(window());
+    }
+    return widget;
+}
+
+void ViewDeck::fillMenu(QMenu &menu)
+{
+    constexpr qsizetype mostFields = 40;
+    for (const View &view : m_views) {
+        if (std::ranges::find(m_tabbed, view) == m_tabbed.end())
+            menu.addAction(
+                ui::withoutMnemonic(tr("%1 as %2").arg(pathCaption(view.path), viewName(view.kind))), this,
+                [this, view] { m_timeline.preferences().setOpenView(view); });
+    }
+    menu.addSeparator();
+    QMenu *fields = menu.addMenu(tr("Show a field as"));
+    for (const FieldPath root : {"/observation", "/state"}) {
+        const Json &holder = m_timeline.shown().field(root);
+        for (auto entry = holder.begin();
+             holder.is_object() && entry != holder.end() && fields->actions().size() < mostFields; ++entry) {
+            const FieldPath path = childPath(root, entry.key());
+            if (!entry->is_number() && !entry->is_boolean())
+                addViewChoices(*fields->addMenu(ui::withoutMnemonic(shortened(pathCaption(path), 60))),
+                               m_timeline, path);
+        }
+    }
+    fields->setEnabled(!fields->isEmpty());
+    menu.addAction(tr("Size, axes and colours…"), this, &ViewDeck::editBoardStyle)
+        ->setEnabled(hasBoardStyle());
+    menu.addAction(tr("Save this view as PNG…"), this, &ViewDeck::savePicture);
+}
+
+bool ViewDeck::hasBoardStyle() const
+{
+    return currentWidget() != m_waiting && m_view.kind >= ViewKind::Chess
+           && m_view.kind <= ViewKind::Position;
+}
+
+void ViewDeck::editBoardStyle()
+{
+    if (hasBoardStyle())
+        (new BoardStyleDialog(m_timeline.preferences(), m_view, widgetFor(m_view.kind)->cellValues(), this))
+            ->open();
+}
+
+void ViewDeck::savePicture()
+{
+    // Now, since a watched episode moves on while the dialog is open.
+    QPixmap picture(size() * devicePixelRatio());
+    picture.setDevicePixelRatio(devicePixelRatio());
+    picture.fill(theme::colors().canvas);
+    currentWidget()->render(&picture, {}, {}, QWidget::DrawChildren);
+    ui::chooseFile(this, tr("Save the view"), tr("PNG images (*.png)"),
+                   compose("step %1.png", m_timeline.shown().step), [this, picture](const QString &path) {
+                       QBuffer file;
+                       picture.save(&file, "png");
+                       const Result<> written = writeFile(path, file.data());
+                       emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
+                   });
+}
+
+} // namespace es

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "turnview.h"
+
+#include "widgets/controls/controls.h"
+
+#include <QStackedWidget>
+
+namespace es {
+
+/// Adds the views that a field can be given, with the present one ticked.
+void addViewChoices(QMenu &menu, Timeline &timeline, const FieldPath &path);
+
+/// The views of a timeline's turn under tabs: the best one, unless the user has opened another.
+class ViewDeck : public QStackedWidget
+{
+    Q_OBJECT
+
+public:
+    static constexpr int mostTabs = 5;
+
+    explicit ViewDeck(Timeline &timeline);
+
+    /// The tabs and the menu, for the owner to place.
+    QWidget *header() const { return m_header; }
+    /// Shown while there is no turn.
+    void setWaitingText(const QString &text) { m_waiting->setText(text); }
+
+    const View &view() const { return m_view; }
+    void openTab(int index);
+    void openMenu() { m_menu->showMenu(); }
+    bool hasBoardStyle() const;
+    void editBoardStyle();
+    /// Asks where.
+    void savePicture();
+
+signals:
+    void cellPicked(const es::PickedCell &cell, bool steps);
+    void chessMovePicked(const QString &move);
+    void announced(const QString &message);
+
+private:
+    void refresh();
+    void showTabs();
+    void fillMenu(QMenu &menu);
+    TurnView *widgetFor(ViewKind kind);
+
+    Timeline &m_timeline;
+    QTabBar *m_tabs;
+    QPushButton *m_menu;
+    QWidget *m_header;
+    QLabel *m_waiting;
+    std::map<ViewKind, TurnView *> m_widgets;
+    std::vector<View> m_views;
+    std::vector<View> m_tabbed;
+    View m_view;
+};
+
+} // namespace es
