@@ -6,6 +6,9 @@ add_library(probe_plugin MODULE support/probeplugin.cpp)
 target_link_libraries(probe_plugin PRIVATE EnvStudio::Sdk)
 set_target_properties(probe_plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 
+add_executable(playbench bench/playbench.cpp)
+target_link_libraries(playbench PRIVATE es_widgets es_host es_resources Qt6::Test)
+
 add_executable(wsload bench/wsload.c)
 set_target_properties(wsload PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
 
@@ -16,6 +19,7 @@ function(envstudio_tests name layer)
     target_link_libraries(${name}_tests PRIVATE ${layer} es_host es_resources Qt6::Test)
     target_compile_definitions(${name}_tests PRIVATE
         TESTS_DIR="${CMAKE_CURRENT_SOURCE_DIR}" SCHEMA_SUITE_DIR="${SCHEMA_SUITE_DIR}"
+        TESTS_PYTHON="${PROJECT_SOURCE_DIR}/build/venv/bin/python"
     )
     # Tests are mostly run once, so compile time counts for more than their speed.
     target_compile_options(${name}_tests PRIVATE -O0)
@@ -29,11 +33,16 @@ add_custom_target(moc_outputs)
 envstudio_tests(core es_studio
     base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
     envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
-    ship/shipplantest.cpp studio/workspacetest.cpp
+    episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
+    studio/watchtest.cpp studio/workspacetest.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)
-envstudio_tests(desktop es_widgets widgets/playtest.cpp widgets/shelltest.cpp)
+envstudio_tests(desktop es_widgets
+    widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
+    widgets/viewtest.cpp
+)
+target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)
     add_test(NAME ${name} COMMAND ${name}_tests)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)

@@ -1,15 +1,28 @@
 import contextlib
 import functools
 import os
+
+
 from pathlib import Path
 
 import pytest
 
-from support.programs import PROBE, envctl, our_server, reference_server, succeeded
+from support.programs import PROBE, envctl, our_server, reference_server, succeeded, zoo_server
 
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,localhost"
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_data_folder(tmp_path_factory):
+    os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+
+
+@pytest.fixture(scope="session")
+def zoo():
+    with zoo_server() as port:
+        yield f"http://127.0.0.1:{port}"
 
 
 @pytest.fixture(scope="session")

@@ -168,8 +168,14 @@ std::optional<Description> describePlainApi(const Json &openApi)
     Json parameters = Json::object();
     Json action = bodyOf(openApi, *step);
     description.routes["reset"] = describeRoute(openApi, *reset, parameters);
-    // With no body, the parameters are the action.
-    description.routes["step"] = describeRoute(openApi, *step, action.is_null() ? action : parameters);
+    // With no body, the parameters are the action, unless the reset has them too: then the body is only
+    // untyped.
+    const auto isOwn = [&](const Json &parameter) {
+        return !hasMember(description.routes["reset"]["parameters"], stringOf(member(parameter, "name")));
+    };
+    const bool takesParameters =
+        action.is_null() && std::ranges::all_of(member(*step->source, "parameters"), isOwn);
+    description.routes["step"] = describeRoute(openApi, *step, takesParameters ? action : parameters);
     if (const std::optional<Operation> state = findOperation(openApi, "state", {"get", "post"}))
         description.routes["state"] = describeRoute(openApi, *state, parameters);
 

@@ -42,7 +42,9 @@ Json cellsOfLines(QStringList lines)
                             [](const QString &line) { return line.contains('|') || line.contains(ruler); })
         && lines.join(QString()).count('|') > 0;
     if (hasBars)
-        lines.removeIf([](const QString &line) { return line.contains(ruler) && line.contains("--"); });
+        lines.removeIf([](const QString &line) {
+            return line.contains(ruler) && (line.contains("--") || !line.contains('|'));
+        });
     const auto words = [](const QString &line) { return line.split(' ', Qt::SkipEmptyParts); };
     const bool hasWords = std::ranges::all_of(lines, [&](const QString &line) {
         return words(line).size() > 2 && words(line).size() == words(lines[0]).size();

@@ -66,11 +66,10 @@ class Overview
 public:
     Document passages;
 
-    /// Short values gather in one table, ahead of whatever needs room of its own.
+    /// Short values gather in one table, where the first of them stands.
     void addObject(const Json &object, const QString &label, const Schema *schema, int depth)
     {
-        const std::size_t table = passages.size();
-        passages.push_back({Style::Fields, label});
+        std::optional<std::size_t> table;
         for (auto entry = object.begin(); entry != object.end() && m_budget > 0; ++entry) {
             const Field field{*entry, object, entry.key(),
                               schema ? schema->shape().property(entry.key()) : nullptr};
@@ -78,11 +77,14 @@ public:
             m_budget -= longestDocument / 200;
             if (entry.key() == "metadata" && entry->empty())
                 continue;
-            if (!addLarge(field, depth == 0 && label.isEmpty() ? name : label + '.' + name, depth))
-                passages[table].rows.append({name, shortValue(field)});
+            if (addLarge(field, label.isEmpty() ? name : label + '.' + name, depth))
+                continue;
+            if (!table) {
+                table = passages.size();
+                passages.push_back({Style::Fields, label});
+            }
+            passages[*table].rows.append({name, shortValue(field)});
         }
-        if (passages[table].rows.isEmpty())
-            passages.erase(passages.begin() + static_cast<std::ptrdiff_t>(table));
     }
 
     /// False if the value is short enough for a table of fields.
@@ -218,8 +220,11 @@ Document chatDocument(const Json &messages)
             textOfParts(message->is_object() && !wordsOf(*message).is_null() ? wordsOf(*message) : *message,
                         longestDocument / 4);
         budget -= text.size();
-        passages.push_back(
-            {Style::Prose, name, text, {}, name == "assistant" || name == "agent" || name == "player 0"});
+        passages.push_back({Style::Prose,
+                            name,
+                            text.trimmed(),
+                            {},
+                            name == "assistant" || name == "agent" || name == "player 0"});
     }
     std::ranges::reverse(passages);
     return passages;
@@ -294,7 +299,7 @@ bool fitsOnCards(const Turn &turn)
     const Json &observation = turn.observation();
     const auto isShort = [&](const Json &value) {
         return value.empty()
-               || (!value.is_object()
+               || (!value.is_object() && !styleOfText({value, observation, {}})
                    && excerpt(value, 2 * longestPhrase).size() <= (value.is_array() ? 20 : longestPhrase));
     };
     return observation.is_object() && observation.size() <= mostCards

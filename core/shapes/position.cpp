@@ -15,6 +15,30 @@ std::optional<grid::Position> cellOf(const Json &value, bool firstIsRow)
     return firstIsRow ? grid::Position{*first, *second} : grid::Position{*second, *first};
 }
 
+/// Rows of 0 and 1 whose name says that they are a maze; else null.
+const Json &wallsOf(const Turn &turn)
+{
+    for (const Json *holder :
+         {&turn.observation(), &member(turn.observation(), "metadata"), turn.state.get()}) {
+        for (const char *name : {"maze", "walls", "obstacles"}) {
+            const Json &rows = member(*holder, name);
+            const auto isFlag = [](const Json &cell) { return cell == 0 || cell == 1 || cell.is_boolean(); };
+            if (rows.is_array() && !isHeavy(rows) && rows.size() > 2 && rows[0].is_array()
+                && rows[0].size() > 2 && std::ranges::all_of(rows, [&](const Json &row) {
+                       return row.is_array() && std::ranges::all_of(row, isFlag);
+                   }))
+                return rows;
+        }
+    }
+    static const Json none;
+    return none;
+}
+
+bool isWall(const Json &walls, double row, double column)
+{
+    return numberOf(valueAt(walls, compose("/%1/%2", row, column).toStdString())) == 1.0;
+}
+
 } // namespace
 
 bool looksLikePosition(const Field &field)
@@ -57,6 +81,12 @@ PositionAxes withAxesAsPlayed(PositionAxes axes, const Episode &episode)
         const QRegularExpressionMatch named = direction.match(actionCaption(turn.input).toLower());
         const double first = change(axes.first);
         const double second = change(axes.second);
+        const double one = numberOf(turn.field(axes.first)).value_or(0.0);
+        const double other = numberOf(turn.field(axes.second)).value_or(0.0);
+        if (const Json &walls = wallsOf(turn); isWall(walls, one, other) != isWall(walls, other, one)) {
+            axes.firstIsRow = isWall(walls, other, one);
+            break;
+        }
         if (index > 0 && named.hasMatch() && (first == 0) != (second == 0)) {
             const bool isVertical = named.hasCaptured(1) || named.hasCaptured(2);
             axes.firstIsRow = isVertical == (first != 0);
@@ -77,8 +107,9 @@ GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position
     constexpr int smallestSide = 5;
     constexpr std::size_t mostFields = 100;
     std::vector<grid::Position> goals;
-    int rows = style.rows;
-    int columns = style.columns;
+    const Json &walls = wallsOf(turn);
+    int rows = style.rows > 0 || walls.empty() ? style.rows : static_cast<int>(walls.size());
+    int columns = style.columns > 0 || walls.empty() ? style.columns : static_cast<int>(walls[0].size());
     for (const Json *holder : {&turn.observation(), turn.state.get()}) {
         const Field among{*holder, *holder, {}};
         rows = rows > 0 ? rows : among.siblingCount({"height", "rows", "grid_height", "grid_size", "size"});
@@ -103,6 +134,12 @@ GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position
     makeRoomFor(agent);
     makeRoomFor(reach);
     scene.cells.resize(static_cast<std::size_t>(scene.rows) * scene.columns, grid::Kind::Floor);
+    for (int row = 0; row < std::min<qsizetype>(scene.rows, std::ssize(walls)); ++row) {
+        for (int column = 0; column < std::min<qsizetype>(scene.columns, std::ssize(walls[row])); ++column) {
+            if (numberOf(walls[row][column]) == 1.0)
+                scene.cells[static_cast<std::size_t>(row) * scene.columns + column] = grid::Kind::Wall;
+        }
+    }
     for (const grid::Position goal : goals)
         scene.cells[static_cast<std::size_t>(goal.row) * scene.columns + goal.column] = grid::Kind::Goal;
     return scene;

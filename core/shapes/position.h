@@ -29,11 +29,11 @@ std::optional<PositionAxes> axesOf(const Json &value, const FieldPath &path);
 inline constexpr int turnsThatTellAxes = 20;
 
 /// x is a column in most environments and a row in some. This tells them apart by what actions such as "down"
-/// did in the episode's first steps.
+/// did in the episode's first steps, or by which reading keeps the agent out of the walls.
 PositionAxes withAxesAsPlayed(PositionAxes axes, const Episode &episode);
 
-/// A floor of at least `reach`, or of the size that the turn or the style gives, with any goal that the turn
-/// names.
+/// A floor of at least `reach`, or of the size that the turn or the style gives, with any goal and walls that
+/// the turn names.
 GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position agent, grid::Position reach,
                       const BoardStyle &style);
 

@@ -58,8 +58,12 @@ bool looksLikeVector(const Field &field)
     const Json &value = field.value;
     if (field.isNamed(notQuantities))
         return false;
+    const auto holdsQuantities = [](const auto &entry) {
+        return isNumberList(entry.second) && !toQString(entry.first).contains(notQuantities);
+    };
     if (value.is_object())
-        return value.size() > 1 && value.size() <= mostCurves && std::ranges::all_of(value, isNumberList);
+        return value.size() > 1 && value.size() <= mostCurves
+               && std::ranges::all_of(value.get_ref<const Json::object_t &>(), holdsQuantities);
     return isNumberList(value)
            && (value.size() >= shortest || (value.size() > 1 && value.front().is_number_float()));
 }

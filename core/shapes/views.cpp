@@ -115,8 +115,9 @@ int rankOf(const View &view, const Turn &turn, bool isProse)
         return 2 * ofState;
     const bool leads = view.kind == ViewKind::Vector && !isProse
                        && (turn.field(view.path).is_object() || turn.field(view.path).size() >= longVector);
-    const bool isAside = isAtOrBelow(view.path, "/state") && view.kind > ViewKind::Visits
-                         && (isProse || !isPictorial(view.kind));
+    const bool isAside = isAtOrBelow(view.path, "/observation/metadata")
+                         || (isAtOrBelow(view.path, "/state") && view.kind > ViewKind::Visits
+                             && (isProse || !isPictorial(view.kind)));
     return (isAside ? ofState : 0) + static_cast<int>(leads ? ViewKind::ToolResult : view.kind);
 }
 

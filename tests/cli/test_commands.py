@@ -174,7 +174,10 @@ def test_a_spaces_own_page_is_let_in():
         "envstudio",
         "envhost",
         "envctl",
-        *(f"envctl {name}" for name in ["init", "serve", "play", "build", "push"]),
+        *(
+            f"envctl {name}"
+            for name in ["init", "serve", "play", "replay", "compare", "export", "build", "push"]
+        ),
     ],
 )
 def test_help_has_an_example(command):

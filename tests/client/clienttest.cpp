@@ -2,7 +2,8 @@
 
 #include "core/base/owned.h"
 #include "core/client/inprocessclient.h"
-#include "core/client/websocketclient.h"
+#include "core/client/proxy.h"
+#include "core/client/remoteclient.h"
 
 #include <QPointer>
 #include <QTcpServer>
@@ -20,14 +21,14 @@ class ClientTest : public QObject
 
     static Result<Json> step(EnvClient &client, const Json &action)
     {
-        return await<Json>([&](auto done) { client.step(action, done); });
+        return send(client, {Request::Kind::Step, action});
     }
 
 private slots:
     void bothClientsGiveTheSameAnswers()
     {
         const auto server = startServer(probeEnvironment());
-        WebSocketClient remote(server->url());
+        RemoteClient remote(server->url());
         InProcessClient local(probeEnvironment());
         QCOMPARE(jsonText(open(remote)->schemas), jsonText(open(local)->schemas));
         for (EnvClient *client : std::initializer_list<EnvClient *>{&remote, &local}) {
@@ -43,7 +44,7 @@ private slots:
     {
         const auto server = startServer(probeEnvironment());
         const Gate gate;
-        WebSocketClient client(server->url());
+        RemoteClient client(server->url());
         QVERIFY(open(client));
         client.setReplyTime(std::chrono::milliseconds(50));
         QCOMPARE(step(client, gate.action()).error().code, ErrorCode::TimedOut);
@@ -56,7 +57,7 @@ private slots:
         const auto server = startServer(builtIn("grid_world"), {.maxSessions = 1});
         SocketClient holder(*server);
         QVERIFY(holder.isAlive());
-        WebSocketClient client(server->url());
+        RemoteClient client(server->url());
         QVERIFY(open(client));
         VERIFY_CONTAINS(outcome(step(client, {{"action", "UP"}})), "Server at capacity: 1/1");
     }
@@ -65,18 +66,18 @@ private slots:
     {
         auto server = startServer(builtIn("grid_world"));
         const QUrl url = server->url();
-        WebSocketClient client(url);
+        RemoteClient client(url);
         QVERIFY(open(client));
         server.reset();
         VERIFY_CONTAINS(outcome(step(client, {{"action", "UP"}})), "was closed");
-        WebSocketClient late(url);
+        RemoteClient late(url);
         VERIFY_CONTAINS(outcome(open(late)), "cannot be reached");
     }
 
     void saysThatAServerIsNotOpenEnv()
     {
         const auto server = startServer(builtIn("grid_world"));
-        WebSocketClient client(server->url().resolved(QUrl("/elsewhere")));
+        RemoteClient client(server->url().resolved(QUrl("/elsewhere")));
         VERIFY_CONTAINS(outcome(open(client)), "does not accept a WebSocket at /ws");
     }
 
@@ -84,7 +85,7 @@ private slots:
     {
         QTcpServer mute;
         QVERIFY(mute.listen(QHostAddress::LocalHost));
-        WebSocketClient client(QUrl(compose("http://127.0.0.1:%1", mute.serverPort())));
+        RemoteClient client(QUrl(compose("http://127.0.0.1:%1", mute.serverPort())));
         client.setReplyTime(std::chrono::milliseconds(50));
         QCOMPARE(open(client).error().code, ErrorCode::TimedOut);
     }
@@ -92,11 +93,43 @@ private slots:
     void limitsAReply()
     {
         const auto server = startServer(probeEnvironment());
-        WebSocketClient client(server->url());
+        RemoteClient client(server->url());
         QVERIFY(open(client));
         QCOMPARE(outcome(step(client, {{"command", "inflate"}, {"maybe", limits::replyBytes - 1000}})), "ok");
         VERIFY_CONTAINS(outcome(step(client, {{"command", "inflate"}, {"maybe", limits::replyBytes}})),
                         "100 MiB");
+    }
+
+    void picksProxiesFromTheUsualVariables()
+    {
+        const auto proxy = [](const char *url, const QStringList &settings) {
+            QProcessEnvironment variables;
+            for (const QString &setting : settings)
+                variables.insert(setting.section('=', 0, 0), setting.section('=', 1));
+            const QNetworkProxy chosen = proxyFor(QUrl(url), variables);
+            return chosen.type() == QNetworkProxy::NoProxy
+                       ? "none"
+                       : compose("%1@%2:%3", chosen.user(), chosen.hostName(), chosen.port());
+        };
+        QCOMPARE(proxy("https://a.example", {"HTTPS_PROXY=http://me:pw@p.example:81", "http_proxy=q"}),
+                 "me@p.example:81");
+        QCOMPARE(proxy("http://a.example", {"HTTPS_PROXY=p", "ALL_PROXY=socks5://s.example"}),
+                 "@s.example:1080");
+        QCOMPARE(proxy("http://nota.example", {"http_proxy=p:3128", "no_proxy=a.example"}), "@p:3128");
+        for (const char *exempt : {"a.example", " x, .A.example", "*", "*.example", "b.a.example:80"})
+            QCOMPARE(proxy("http://b.a.example", {"http_proxy=p", QString("NO_PROXY=") + exempt}), "none");
+        QCOMPARE(proxy("http://10.1.2.3", {"http_proxy=p", "no_proxy=10.0.0.0/8"}), "none");
+        for (const char *own : {"http://localhost:1", "http://127.0.0.2", "http://[::1]", "http://0.0.0.0"})
+            QCOMPARE(proxy(own, {"http_proxy=p"}), "none");
+    }
+
+    void readsHeadersAndNeverQuotesThem()
+    {
+        QCOMPARE(parseHeaders(" Bearer abc\n", {"", "X-Team:  blue green\r"}).value(),
+                 Headers({{"Authorization", "Bearer abc"}, {"X-Team", "blue green"}}));
+        QCOMPARE(outcome(parseHeaders({}, {"A: b", "hunter2"})),
+                 "Header 2 is not of the form \"Name: value\".");
+        QVERIFY(!parseHeaders({}, {"A: b\r\nC: d"}) && !parseHeaders("two words", {}));
     }
 
     void aClientThatIsLetGoCallsNobodyBack()
@@ -104,7 +137,7 @@ private slots:
         bool called = false;
         Owned<EnvClient> client(new InProcessClient(builtIn("grid_world")));
         const QPointer<EnvClient> watched(client.get());
-        client->state([&](const Result<Json> &) { called = true; });
+        client->send({Request::Kind::State}, [&](const Result<Reply> &) { called = true; });
         client->open([&](const Result<Description> &) { called = true; });
         client.reset();
         WAIT_UNTIL(watched.isNull());

@@ -1,8 +1,9 @@
 #include "tests/support/sessions.h"
 
 #include "core/client/inprocessclient.h"
-#include "core/episode/compare.h"
-#include "core/episode/playing.h"
+#include "core/episode/csvexport.h"
+#include "core/episode/randomplay.h"
+#include "core/episode/replay.h"
 
 namespace es::testing {
 
@@ -14,38 +15,56 @@ class EpisodeTest : public QObject
     {
         const SharedEnvironment recorded = levelEnvironment(recordedLevel);
         InProcessClient recorder(recorded);
-        const Episode episode = await<Episode>([&](auto done) {
-                                    playRandomEpisode(recorder, recorded->schemas["action"], 3, 20, done);
-                                }).value();
+        const SharedEpisode episode =
+            await<SharedEpisode>([&](auto done) {
+                playRandomEpisode(recorder, recorded->schemas["action"], 3, 20, done);
+            }).value();
         InProcessClient other(levelEnvironment(otherLevel));
-        return outcome(await<void>([&](auto done) { replayEpisode(other, episode, done); }));
+        return outcome(await<void>([&](auto done) {
+            replayEpisode(Recorder::create(other), {episode, episode->stepCount()}, done);
+        }));
+    }
+
+    static QString difference(const QString &expected, const QString &actual, const IgnoreRules &rules = {})
+    {
+        QStringList lines;
+        for (const Difference &found : differences(json(expected), json(actual), rules, 5))
+            lines.append(compose("%1: %2, %3", found.path, found.expected, found.actual));
+        return lines.isEmpty() ? "same" : lines.join("; ");
     }
 
 private slots:
-    void givesBackEveryState()
+    void namesEachDifferenceWithBothValues()
     {
-        const QStringList states{R"({"a":[1,2],"b/~":1})", R"({"a":[1],"c":{"d":null}})", "null",
-                                 R"({"a":[3,4,5]})", R"({"a":7})"};
-        Episode episode;
-        for (const QString &state : states)
-            episode.append({Json::object(), {{"reward", 2}}}, json(state));
-        for (int index = 0; index < states.size(); ++index)
-            QCOMPARE(jsonText(*episode.stateAt(index)), states[index]);
-        QCOMPARE(episode.returnAt(0), 0.0);
-        QCOMPARE(episode.returnAt(4), 8.0);
+        QCOMPARE(difference(R"({"a":[0,{"b":1}],"c":1})", R"({"c":2,"a":[0,{"b":2}]})"),
+                 "a[1].b: 1, 2; c: 1, 2");
+        QCOMPARE(difference(R"({"a":null})", "{}"), "a: null, nothing");
+        QCOMPARE(difference(R"({"a":[1]})", R"({"a":[1.0,[2]]})"), "a[1]: nothing, [2]");
+        const QString start(200, 'x');
+        QCOMPARE(difference('"' + start + "1\"", '"' + start + "2\""),
+                 compose(": \"…%1\", \"…%2\"", start.left(20) + '1', start.left(20) + '2'));
     }
 
-    void findsTheFirstDifferenceApartFromIds()
+    void ignoresIdsAndTimesButNotTheGame()
     {
-        const auto difference = [](const char *expected, const char *actual) {
-            const std::optional<Difference> found = firstDifference(json(expected), json(actual));
-            return found ? compose("%1: %2, %3", found->path, found->expected, found->actual)
-                         : QString("same");
-        };
-        QCOMPARE(difference(R"({"episode_id":"a","n":1})", R"({"n":1.0,"episode_id":"b"})"), "same");
-        QCOMPARE(difference(R"({"a":[0,{"b":1}]})", R"({"a":[0,{"b":2}]})"), "a[1].b: 1, 2");
-        QCOMPARE(difference(R"({"a":null})", "{}"), "a: null, nothing");
-        QCOMPARE(difference("{}", R"({"a":[1]})"), "a: nothing, [1]");
+        const QString one =
+            R"({"episode_id":"a","log":"7f3c0000-0000-4000-8000-000000000001 at 2026-01-02T03:04:05Z","timestamp":1,"elapsed":0.1,"time":1700000000})";
+        const QString two =
+            R"({"episode_id":"b","log":"11111111-2222-4333-8444-555555555555 at 2026-11-12T13:14:15.5+01:00","timestamp":2,"elapsed":0.2,"time":1700000009})";
+        QCOMPARE(difference(one, two), "same");
+        QCOMPARE(difference(one, two, {false}).count("; "), 4);
+        for (const char *name : {"action_id", "task_id", "time", "time_left", "duration"})
+            QCOMPARE(difference(compose(R"({"%1":1})", name), compose(R"({"%1":2})", name)),
+                     compose("%1: 1, 2", name));
+    }
+
+    void ignoresThePathsThatItIsGiven()
+    {
+        const QString one = R"({"o":{"items":[{"id":1,"n":1}],"idle":1}})";
+        const QString two = R"({"o":{"items":[{"id":2,"n":1}],"idle":2}})";
+        for (const char *path : {"id", "o.items", "items[*].id", "o.*[0]"})
+            QCOMPARE(difference(one, two, {true, {path}}), "o.idle: 1, 2");
+        QCOMPARE(difference(one, two, {true, {"o"}}), "same");
     }
 
     void replaysAnEpisodeWithChanceInIt()
@@ -60,6 +79,54 @@ private slots:
         QCOMPARE(
             replayOn("map: S#.", "map: S#G"),
             R"(The replay differs at step 0: state.grid[0][2] was "floor" when played, and is now "goal".)");
+    }
+
+    void knowsSecretsByNameAndSchema()
+    {
+        Secrets secrets;
+        secrets.learnFields(json(
+            R"({"action":{"properties":{"pin":{"anyOf":[{"format":"password"}]},"token":{"enum":["X","O"]}}}})"));
+        for (const char *name : {"pin", "temp_api_key", "apiKey", "HF_TOKEN", "db_password", "client_secret"})
+            QVERIFY2(secrets.isSecretField(name), name);
+        for (const char *name : {"token", "key", "tokens", "max_tokens", "next_token", "secret_word"})
+            QVERIFY2(!secrets.isSecretField(name), name);
+    }
+
+    void keepsSecretsOutOfWhatComesBack()
+    {
+        Secrets secrets;
+        const Json action =
+            json(R"({"a":{"api_key":"sk one/two"},"password":"ab","list":[{"api_key":"sk one/two more"}]})");
+        const Json concealed = secrets.conceal(action);
+        QCOMPARE(
+            jsonText(concealed),
+            R"({"a":{"api_key":"<secret:api_key>"},"password":"<secret:password>","list":[{"api_key":"<secret:api_key_2>"}]})");
+        QCOMPARE(jsonText(secrets.reveal(secrets.conceal(concealed))), jsonText(action));
+
+        Json reply = json(R"({"log":"got sk one/two more","password":"ab","text":"ab"})");
+        secrets.scrub(reply);
+        QCOMPARE(jsonText(reply),
+                 R"({"log":"got <secret:api_key_2>","password":"<secret:password>","text":"ab"})");
+        QCOMPARE(secrets.scrubbed("/step?k=sk%20one%2Ftwo&password=ab"),
+                 "/step?k=<secret:api_key>&password=<secret:password>");
+    }
+
+    void csvHoldsNoFormula()
+    {
+        Episode episode;
+        episode.append(
+            {0, Json::object(), Json::object(), 0, share({{"observation", {{"=name", " @SUM(A1)"}}}})});
+        episode.append({1,
+                        {{"say", "=1+1,\"x\"\n"}},
+                        Json::object(),
+                        2,
+                        share({{"observation", {{"n", -3}, {"list", {1, 2}}}}, {"reward", -0.5}})});
+        QByteArray csv;
+        writeCsv(episode, [&](const QByteArray &piece) { csv += piece; });
+        QCOMPARE(csv, "\xEF\xBB\xBFstep,reward,return,done,ms,\"action.say\",\"observation.=name\","
+                      "\"observation.n\",\"observation.list\"\r\n"
+                      "0,,0,false,0.000,,\"' @SUM(A1)\",,\r\n"
+                      "1,-0.5,-0.5,false,2.000,\"'=1+1,\"\"x\"\"\n\",,-3,\"[1,2]\"\r\n");
     }
 };
 

@@ -109,7 +109,8 @@ private slots:
         row("Grid-World",
             "\"Grid-World\" is not a built-in, a folder, a URL or docker:IMAGE. Did you mean grid_world?");
         row("docker:--privileged", "An image's name must follow docker:, as in docker:openenv-my_maze.");
-        row("http://me:secret@example.org", "An address cannot carry a user, a password or a query.");
+        row("http://me:secret@example.org", "An address cannot carry a user, a password or a query. Give a "
+                                            "token, headers or parameters on their own.");
     }
 
     void readsTargets()

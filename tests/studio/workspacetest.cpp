@@ -1,6 +1,6 @@
 #include "tests/support/network.h"
 
-#include "core/client/websocketclient.h"
+#include "core/client/remoteclient.h"
 #include "core/shapes/captions.h"
 #include "core/studio/shipsession.h"
 
@@ -37,7 +37,7 @@ private slots:
     {
         m_folder.emplace();
         m_settings.emplace(m_folder->filePath("settings.ini"));
-        m_workspace.emplace(*m_settings, builtIns(), 0);
+        m_workspace.emplace(*m_settings, builtIns(), 0, m_folder->filePath("episodes"));
     }
 
     void cleanup()
@@ -50,16 +50,18 @@ private slots:
     {
         QCOMPARE(open("grid_world"), "ok");
         WAIT_UNTIL(isSettled());
-        QVERIFY(play().seed().has_value());
+        QVERIFY(play().resetArguments()["seed"].is_number());
         for (const char *move :
              {"DOWN", "DOWN", "DOWN", "DOWN", "RIGHT", "RIGHT", "RIGHT", "RIGHT", "UP", "UP"})
             play().step({{"action", move}});
         WAIT_UNTIL(isSettled());
-        QCOMPARE(play().episode().stepCount(), 8);
-        QCOMPARE(rewardCaption(play().episode().returnAt(8)), "0.30");
-        play().setCursor(2);
-        QCOMPARE(jsonText({(*play().previousState())["agent_x"], (*play().shownState())["agent_x"]}),
-                 "[1,2]");
+        QCOMPARE(play().episode()->stepCount(), 8);
+        QCOMPARE(rewardCaption(play().episode()->facts(8).total), "0.30");
+        Timeline &timeline = m_workspace->timeline();
+        timeline.setCursor(2);
+        QCOMPARE(
+            jsonText({timeline.previous().field("/state/agent_x"), timeline.shown().field("/state/agent_x")}),
+            "[1,2]");
     }
 
     void aFailedOpenKeepsWhatWasOpen()
@@ -83,16 +85,17 @@ private slots:
         WAIT_UNTIL(isSettled());
         play().step({{"action", "RIGHT"}});
         WAIT_UNTIL(isSettled());
-        const std::optional<std::uint64_t> seed = play().seed();
+        const QString reset = jsonText(play().resetArguments());
 
         QVERIFY(writeFile(m_folder->filePath("maze/level.yaml"), "map: S?"));
         WAIT_UNTIL(m_workspace->problem().has_value());
-        QCOMPARE(play().episode().stepCount(), 1);
+        QCOMPARE(play().episode()->stepCount(), 1);
 
         QVERIFY(writeFile(m_folder->filePath("maze/level.yaml"), "map: SG"));
-        WAIT_UNTIL(play().episode().isDone());
+        WAIT_UNTIL(play().episode()->isDone());
         QVERIFY(!m_workspace->problem());
-        QCOMPARE(play().seed(), seed);
+        QCOMPARE(jsonText(play().resetArguments()), reset);
+        QCOMPARE(filesBelow(m_folder->filePath("episodes")).size(), 1);
     }
 
     void aSaveThatEndsTheEpisodeEarlyLosesNoAction()
@@ -105,9 +108,9 @@ private slots:
             play().step({{"action", "RIGHT"}});
         WAIT_UNTIL(isSettled());
         QVERIFY(writeFile(level, "map: S~..."));
-        WAIT_UNTIL(play().episode().isDone());
+        WAIT_UNTIL(play().episode()->isDone());
         QVERIFY(writeFile(level, "map: So..."));
-        WAIT_FOR_EQUAL(play().episode().stepCount(), 3);
+        WAIT_FOR_EQUAL(play().episode()->stepCount(), 3);
     }
 
     void aConnectedClientGetsASavedLevelAtItsNextReset()
@@ -115,11 +118,10 @@ private slots:
         const QString level = m_folder->filePath("level.yaml");
         QVERIFY(writeFile(level, "map: S...."));
         QCOMPARE(open(level), "ok");
-        WebSocketClient trainer(m_workspace->url());
+        RemoteClient trainer(m_workspace->url());
         QVERIFY(await<Description>([&](auto done) { trainer.open(done); }));
         const auto moveRight = [&] {
-            const Json result =
-                await<Json>([&](auto done) { trainer.step({{"action", "RIGHT"}}, done); }).value();
+            const Json result = send(trainer, {Request::Kind::Step, {{"action", "RIGHT"}}}).value();
             return jsonText({result["observation"]["y"], result["done"]});
         };
         QCOMPARE(moveRight(), "[1,false]");
@@ -127,7 +129,7 @@ private slots:
         QVERIFY(writeFile(level, "map: SG"));
         WAIT_UNTIL(!reloads.isEmpty());
         QCOMPARE(moveRight(), "[2,false]");
-        QVERIFY(await<Json>([&](auto done) { trainer.reset(Json::object(), done); }));
+        QVERIFY(send(trainer, {Request::Kind::Reset}));
         QCOMPARE(moveRight(), "[1,true]");
     }
 
@@ -135,7 +137,7 @@ private slots:
     {
         QTcpServer squatter;
         QVERIFY(squatter.listen(QHostAddress::LocalHost));
-        m_workspace.emplace(*m_settings, builtIns(), squatter.serverPort());
+        m_workspace.emplace(*m_settings, builtIns(), squatter.serverPort(), m_folder->filePath("episodes"));
         QCOMPARE(open("echo"), "ok");
         WAIT_UNTIL(isSettled());
         VERIFY_CONTAINS(m_workspace->problem()->message, "another program is using it");
@@ -164,7 +166,7 @@ private slots:
         QVERIFY(copyFile(TESTS_DIR "/fixtures/settings_1.ini", m_folder->filePath("old.ini")));
         Settings settings(m_folder->filePath("old.ini"));
         QCOMPARE(settings.recentTargets(), QStringList({"/projects/café, too", "http://127.0.0.1:8000"}));
-        Workspace workspace(settings, builtIns(), 0);
+        Workspace workspace(settings, builtIns(), 0, m_folder->filePath("episodes"));
         workspace.reopenLast();
         QCOMPARE(workspace.title(), "echo");
     }
@@ -180,27 +182,6 @@ private slots:
             QCOMPARE(settings.recentTargets(), QStringList{"b"});
         }
         QCOMPARE(readFile(m_folder->filePath("new.ini")).value(), newer);
-    }
-
-    void drawsOnlyGridsThatMakeSense()
-    {
-        QVERIFY(gridScene(json(R"({"agent_x":0,"agent_y":1,"grid":[["floor","goal"]]})")));
-        for (const char *grid :
-             {R"([["floor"]])", R"([["floor","goal"],["wall"]])", "[[0,1]]", R"(["ab"])", "[]", "[[]]"})
-            QVERIFY2(!gridScene(json(compose(R"({"agent_x":0,"agent_y":1,"grid":%1})", grid))), grid);
-    }
-
-    void findsDirectionsByShape()
-    {
-        const auto directions = [](const char *schema) {
-            return directionsOf(SchemaDocument::compile(json(schema))->root());
-        };
-        const auto referenced = directions(
-            R"({"properties":{"go":{"$ref":"\u0023/$defs/d"}},"$defs":{"d":{"enum":["left","stay","right","up","down"]}}})");
-        QCOMPARE(jsonText(referenced->actions[2]), R"({"go":"left"})");
-        QVERIFY(!referenced->areAllActions);
-        QVERIFY(!directions(
-            R"({"properties":{"go":{"enum":["left","right","up","down"]}},"required":["go","speed"]})"));
     }
 };
 

@@ -7,7 +7,13 @@
 #include <QAbstractButton>
 #include <QAbstractItemView>
 #include <QApplication>
+#include <QComboBox>
 #include <QLineEdit>
+#include <QMenu>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTabBar>
+#include <QTextEdit>
 
 namespace es::testing {
 
@@ -17,7 +23,7 @@ class Desktop
 {
 public:
     explicit Desktop(const QString &settingsFolder, const QString &target = {})
-        : settings(settingsFolder + "/settings.ini")
+        : settings(settingsFolder + "/settings.ini"), episodeFolder(settingsFolder + "/episodes")
     {
         window.start(target);
         window.show();
@@ -51,11 +57,19 @@ public:
         return find<Widget>(name);
     }
 
-    /// A label's text, or the description of anything else; "(hidden)" if it is not on screen.
+    /// The text of a label or editor, or the description of anything else; "(hidden)" if it is not on screen.
     QString read(const QString &name) const
     {
         if (const auto *label = find<QLabel>(name))
             return label->text();
+        if (const auto *line = find<QLineEdit>(name))
+            return line->displayText();
+        if (const auto *list = find<QComboBox>(name))
+            return list->currentText();
+        if (const auto *box = find<QPlainTextEdit>(name))
+            return box->toPlainText();
+        if (const auto *page = find<QTextEdit>(name))
+            return page->toPlainText().simplified();
         return find(name) ? find(name)->accessibleDescription() : "(hidden)";
     }
 
@@ -74,15 +88,91 @@ public:
     {
         QTest::keyClick(focused(), key, modifiers);
     }
-    static void type(const QString &text) { QTest::keyClicks(focused(), text); }
+    static void type(const QString &text)
+    {
+        for (const QChar letter : text)
+            QTest::keyClicks(focused(), letter);
+    }
 
     void fill(const QString &name, const QString &text) const
     {
-        QTest::mouseClick(get<QLineEdit>(name), Qt::LeftButton);
+        get(name)->setFocus();
         press(Qt::Key_A, Qt::ControlModifier);
         press(Qt::Key_Delete);
         type(text);
     }
+
+    void choose(const QString &list, const QString &item) const
+    {
+        auto *box = get<QComboBox>(list);
+        box->setCurrentIndex(box->findText(item));
+    }
+
+    void clickRow(const QString &view, int row, Qt::KeyboardModifiers modifiers = {}) const
+    {
+        auto *table = get<QAbstractItemView>(view);
+        table->scrollTo(table->model()->index(row, 0));
+        QTest::mouseClick(table->viewport(), Qt::LeftButton, modifiers,
+                          table->visualRect(table->model()->index(row, 0)).center());
+    }
+
+    QStringList tabs(const QString &bar = "View") const
+    {
+        QStringList titles;
+        for (int index = 0; index < get<QTabBar>(bar)->count(); ++index)
+            titles.append(get<QTabBar>(bar)->tabText(index));
+        return titles;
+    }
+
+    void openTab(const QString &title, const QString &bar = "View") const
+    {
+        auto *tabBar = get<QTabBar>(bar);
+        QCoreApplication::processEvents();
+        QTest::mouseClick(tabBar, Qt::LeftButton, {},
+                          tabBar->tabRect(static_cast<int>(tabs(bar).indexOf(title))).center());
+    }
+
+    /// Follows `path` through the menu of a button. Clicking would wait for the menu in a loop of its own.
+    void pick(const QString &button, const QStringList &path) const
+    {
+        QMenu *menu = get<QPushButton>(button)->menu();
+        emit menu->aboutToShow();
+        pick(menu, path);
+    }
+
+    static void pick(const QMenu *menu, const QStringList &path)
+    {
+        const QList<QAction *> actions = menu->actions();
+        const auto found = std::ranges::find(actions, path.first(), &QAction::text);
+        if (found == actions.end())
+            qFatal("The menu has no \"%s\"", qPrintable(path.first()));
+        if (path.size() > 1)
+            pick(QMenu::menuInAction(*found), path.mid(1));
+        else
+            (*found)->trigger();
+    }
+
+    /// Answers the file dialog that is opening.
+    void chooseFile(const QString &path)
+    {
+        std::ignore = QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, patience);
+        activate(QApplication::activeModalWidget());
+        press(Qt::Key_A, Qt::ControlModifier);
+        type(path);
+        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
+        activate(&window);
+    }
+
+    /// Sends the action, and waits for its answer.
+    void step(const QString &json = {})
+    {
+        if (!json.isEmpty())
+            fill("Action as JSON", json);
+        press(Qt::Key_Return, Qt::ControlModifier);
+        std::ignore = QTest::qWaitFor([this] { return !workspace.play().isBusy(); }, patience);
+    }
+
+    QString shown(const FieldPath &path) { return jsonText(workspace.timeline().shown().field(path)); }
 
     void runCommand(const QString &words) const
     {
@@ -108,8 +198,9 @@ public:
     }
 
     Settings settings;
+    const QString episodeFolder;
     ThemeSwitch themes{settings};
-    Workspace workspace{settings, builtIns(), 0};
+    Workspace workspace{settings, builtIns(), 0, episodeFolder};
     ShipSession shipping{workspace};
     MainWindow window{workspace, shipping, themes};
 

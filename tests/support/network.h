@@ -48,10 +48,12 @@ public:
         QString body = {};
     };
 
-    explicit RawClient(const Server &server)
+    explicit RawClient(const Server &server) : RawClient(server.url()) {}
+
+    explicit RawClient(const QUrl &url)
     {
         setProxy(QNetworkProxy::NoProxy);
-        connectToHost(QHostAddress::LocalHost, static_cast<quint16>(server.url().port()));
+        connectToHost(QHostAddress::LocalHost, static_cast<quint16>(url.port()));
         waitForConnected(patience);
     }
 

@@ -96,3 +96,11 @@ def our_server(target, *flags, **options):
 def reference_server(name, sessions=100):
     port = free_port()
     return listening(port, sys.executable, Path(__file__).with_name("reference.py"), name, port, sessions)
+
+
+@contextlib.contextmanager
+def zoo_server(*certificate_and_key):
+    """The port of tests/zoo."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with started(sys.executable, "-m", "zoo", *certificate_and_key, cwd=ROOT / "tests", **pipes) as process:
+        yield int(process.stdout.readline())

@@ -3,6 +3,7 @@
 #include "probe.h"
 #include "testing.h"
 
+#include "core/client/envclient.h"
 #include "core/project/levelfile.h"
 #include "core/server/messages.h"
 
@@ -16,6 +17,13 @@ inline SharedEnvironment probeEnvironment()
 inline SharedEnvironment levelEnvironment(const QString &text)
 {
     return loadLevel(parseLevel(text, "level.yaml").value()).value();
+}
+
+inline Result<Json> send(EnvClient &client, const Request &request)
+{
+    return await<Reply>([&](auto done) { client.send(request, done); }).map([](Reply reply) {
+        return std::move(reply.value);
+    });
 }
 
 /// Plays a session by its messages, with no socket and no event loop. Each call gives the reply's `data`.

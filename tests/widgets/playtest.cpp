@@ -1,8 +1,8 @@
 #include "tests/support/desktop.h"
 #include "tests/support/network.h"
 
+#include "widgets/play/steptable.h"
 #include "widgets/views/gridview.h"
-#include "widgets/views/steptable.h"
 #include "widgets/views/valuetreemodel.h"
 
 #include <QAbstractItemModelTester>
@@ -23,7 +23,7 @@ class PlayTest : public QObject
     static QColor colorIn(const Desktop &desktop, grid::Position cell, double across = 0.5, double down = 0.5)
     {
         auto *view = desktop.get<GridView>("Grid");
-        const QRectF bounds = gridCellRect(view->rect(), view->scene(), cell);
+        const QRectF bounds = view->cellRect(cell);
         const QPointF point = bounds.topLeft() + QPointF(across, down) * bounds.width();
         return view->grab().toImage().pixelColor((point * view->devicePixelRatio()).toPoint());
     }
@@ -60,13 +60,13 @@ private slots:
         pressAll({Qt::Key_Down, Qt::Key_Down, Qt::Key_Right, Qt::Key_Right, Qt::Key_Right});
         desktop.click("Move right");
         WAIT_FOR_EQUAL(desktop.read("Episode status"), "Episode over after 8 steps, with a return of 0.30");
-        QCOMPARE(desktop.column("Steps", StepModel::Return).last(), "0.30");
+        QCOMPARE(desktop.column("Steps", StepTable::Return).last(), "0.30");
         QVERIFY(!desktop.get("Move up")->isEnabled());
 
         desktop.click("Play again");
         WAIT_FOR_EQUAL(desktop.column("Steps").size(), 1);
         Desktop::press(Qt::Key_Right);
-        WAIT_FOR_EQUAL(desktop.column("Steps", StepModel::Action).last(), "RIGHT");
+        WAIT_FOR_EQUAL(desktop.column("Steps", StepTable::Action).last(), "RIGHT");
     }
 
     void visitsAndEarlierStepsCanBeLookedAt()
@@ -108,7 +108,7 @@ private slots:
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_Right);
-        WAIT_FOR_EQUAL(desktop.column("Steps", StepModel::Action), QStringList({"reset, seed 42", "RIGHT"}));
+        WAIT_FOR_EQUAL(desktop.column("Steps", StepTable::Action), QStringList({"reset, seed 42", "RIGHT"}));
 
         desktop.fill("Seed", "-1");
         desktop.click("Reset");
@@ -137,7 +137,7 @@ private slots:
         Desktop::press(Qt::Key_Return);
         VERIFY_CONTAINS(desktop.read("Action problem"), "guess: Input should be a valid integer");
         Desktop::type("9");
-        QCOMPARE(desktop.get<QLineEdit>("Action as JSON")->text(), R"({"guess":9})");
+        QCOMPARE(desktop.read("Action as JSON"), R"({"guess":9})");
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Summary").contains("too_high"));
         QCOMPARE(desktop.read("Action problem"), "(hidden)");
@@ -154,8 +154,8 @@ private slots:
         QTest::keyClick(desktop.get("Tool"), Qt::Key_Down);
         desktop.fill("message", "<b>12</b>");
         Desktop::press(Qt::Key_Return);
-        WAIT_FOR_EQUAL(desktop.read("Summary"), R"(message "<b>12</b>", length 9)");
-        VERIFY_CONTAINS(desktop.column("Steps", StepModel::Action, Qt::ToolTipRole).last(), "&lt;b&gt;12");
+        WAIT_UNTIL(desktop.read("Page").endsWith("result message <b>12</b> length 9"));
+        VERIFY_CONTAINS(desktop.column("Steps", StepTable::Action, Qt::ToolTipRole).last(), "&lt;b&gt;12");
         for (const QLabel *label : desktop.window.findChildren<QLabel *>())
             QVERIFY(label->textFormat() == Qt::PlainText || label->text().isEmpty());
     }
@@ -174,7 +174,7 @@ private slots:
         desktop.fill("word", "123");
         Desktop::press(Qt::Key_Return);
         WAIT_FOR_EQUAL(desktop.read("Step"), "1");
-        QCOMPARE(jsonText(desktop.workspace.play().episode().turn(1).input),
+        QCOMPARE(jsonText(desktop.workspace.play().episode()->turn(1).input),
                  R"({"flag":true,"word":"123","numbers":[1,2]})");
 
         server.reset();

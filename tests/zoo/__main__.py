@@ -3,6 +3,7 @@
 Usage: python -m zoo [CERTIFICATE KEY]
 """
 
+import logging
 import os
 import socket
 import sys
@@ -12,7 +13,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from zoo import actions, plain, troubles, views
+from zoo import actions, heavy, plain, troubles, views
 
 
 def end_with_stdin():
@@ -20,7 +21,8 @@ def end_with_stdin():
     os._exit(0)
 
 
-apps = {**actions.APPS, **views.APPS, **plain.APPS, **troubles.APPS}
+logging.disable()
+apps = {**actions.APPS, **views.APPS, **plain.APPS, **troubles.APPS, **heavy.APPS}
 certificate, key = sys.argv[1:] or (None, None)
 config = uvicorn.Config(
     Starlette(routes=[Mount(f"/{name}", app) for name, app in apps.items()]),

@@ -18,6 +18,9 @@ TextBox::TextBox(const QString &name, const QString &toolTip, int fewestLines, i
     setProperty("look", "field");
     setFont(theme::font(theme::Font::Code));
     setTabChangesFocus(true);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    if (enterKey == EnterKey::Submits)
+        setWordWrapMode(QTextOption::WrapAnywhere);
     setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     document()->setDocumentMargin(0);
     connect(this, &QPlainTextEdit::textChanged, this, [this] {
@@ -47,7 +50,7 @@ void TextBox::setText(const QString &text)
 
 QSize TextBox::sizeHint() const
 {
-    return {0, m_lines * (fontMetrics().lineSpacing() + 1) + theme::margin};
+    return {0, m_lines * (fontMetrics().lineSpacing() + 1) + theme::margin + 2};
 }
 
 void TextBox::keyPressEvent(QKeyEvent *event)

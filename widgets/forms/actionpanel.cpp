@@ -35,11 +35,7 @@ ActionPanel::ActionPanel(PlaySession &session, Timeline &timeline, Commands &com
     connect(m_keys, &KeyBindings::finished, this, &ActionPanel::released);
     connect(m_legal, &LegalMoves::picked, this, [this](const Json &fields) { fill(fields, true); });
     connect(m_tools, &QComboBox::currentIndexChanged, this, &ActionPanel::showTool);
-    connect(m_binding, &FormBinding::accepted, this, [this](const Json &action) {
-        step(action);
-        if (auto *editor = qobject_cast<QLineEdit *>(m_form->focusWidget()); editor && editor->hasFocus())
-            editor->selectAll();
-    });
+    connect(m_binding, &FormBinding::accepted, this, &ActionPanel::step);
     connect(&session, &PlaySession::described, this, &ActionPanel::rebuild);
     connect(&session, &PlaySession::statusChanged, this, &ActionPanel::refresh);
     connect(&session, &PlaySession::played, this, [this] {

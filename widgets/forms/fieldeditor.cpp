@@ -189,13 +189,14 @@ void FieldEditor::mark(const QString &problem)
 {
     m_problem->setText(problem);
     m_problem->setVisible(!problem.isEmpty());
-    if (focusProxy() && parts().empty())
-        ui::setStyleProperty(focusProxy(), "invalid", !problem.isEmpty());
+    if (m_control)
+        ui::setStyleProperty(m_control, "invalid", !problem.isEmpty());
 }
 
 void FieldEditor::addWidget(QWidget *widget)
 {
     m_layout->insertWidget(m_layout->count() - 1, widget);
+    widget->show();
 }
 
 void FieldEditor::addLayout(QLayout *layout)

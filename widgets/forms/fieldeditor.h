@@ -60,6 +60,9 @@ public:
     /// value() gives exactly this until the next edit, even if the editor has no way to show it.
     void setValue(const std::optional<Json> &value);
 
+    /// Where the keyboard goes; null if the editor is made of others.
+    QWidget *control() const { return m_control; }
+
     enum class Missing { Ignore, Mark };
     /// Marks whatever does not fit its schema, and returns the first such thing as a sentence.
     QString check(Missing missing);
@@ -75,6 +78,7 @@ protected:
     /// Adds above the line that says what is wrong.
     void addWidget(QWidget *widget);
     void addLayout(QLayout *layout);
+    void setControl(QWidget *control) { addWidget(m_control = control); }
     void noteEdit();
 
     const FieldSlot slot;
@@ -84,6 +88,7 @@ private:
 
     QVBoxLayout *m_layout;
     QLabel *m_problem;
+    QWidget *m_control = nullptr;
     std::optional<Json> m_kept;
     bool m_isLoading = false;
 };

@@ -93,6 +93,9 @@ void FormBinding::submit()
     // A secret that was typed into the box leaves the screen now.
     if (m_value && masked(*m_value) != *m_value)
         m_box->setText(jsonText(masked(*m_value)));
+    // So that typing replaces it, for the next step or another try.
+    if (auto *editor = qobject_cast<QLineEdit *>(m_form->focusWidget()); editor && editor->hasFocus())
+        editor->selectAll();
     const Result<> checked = check();
     if (checked) {
         withdrawObjection();

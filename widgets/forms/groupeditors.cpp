@@ -184,7 +184,7 @@ RowsEditor::RowsEditor(const FieldSlot &slot) : FieldEditor(slot), m_column(new 
     connect(add, &QPushButton::clicked, this, [this] {
         const Row &row = addRow();
         noteEdit();
-        (row.key ? static_cast<QWidget *>(row.key) : row.editor)->setFocus();
+        ui::tabStopsOf(row.widget).first()->setFocus();
     });
 }
 
@@ -205,7 +205,7 @@ const RowsEditor::Row &RowsEditor::addRow()
     if (row.key) {
         layout->addWidget(row.key, 1, Qt::AlignTop);
         connect(row.key, &QLineEdit::textChanged, this, [this, row](const QString &key) {
-            if (auto *line = qobject_cast<QLineEdit *>(row.editor->focusProxy()))
+            if (auto *line = qobject_cast<QLineEdit *>(row.editor->control()))
                 line->setEchoMode(slot.context.isSecret(key.toStdString()) ? QLineEdit::Password
                                                                            : QLineEdit::Normal);
             noteEdit();
@@ -215,6 +215,7 @@ const RowsEditor::Row &RowsEditor::addRow()
     layout->addWidget(remove, 0, Qt::AlignTop);
     row.widget->setLayout(layout);
     m_column->addWidget(row.widget);
+    row.widget->show();
     connect(remove, &QPushButton::clicked, this, [this, widget = row.widget] {
         std::erase_if(m_rows, [widget](const Row &one) { return one.widget == widget; });
         retire(widget);

@@ -104,6 +104,8 @@ void KeyBindings::showKeys()
     }
     setVisible(hasKeys() || m_waiting);
     ui::orderTabs(window());
+    if (!m_waiting)
+        emit finished();
 }
 
 } // namespace es

@@ -21,7 +21,7 @@ public:
 
 signals:
     void pressed(const es::Json &action);
-    /// A key was bound, or the user gave up.
+    /// The keys are other ones now, or the user gave up binding one.
     void finished();
 
 protected:

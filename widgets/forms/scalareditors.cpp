@@ -29,8 +29,7 @@ ChoiceEditor::ChoiceEditor(const FieldSlot &slot)
         m_choices.emplace_back(std::in_place, nullptr);
     for (const std::optional<Json> &choice : m_choices)
         m_list->addItem(choice ? plainText(*choice) : slot.whenAbsent());
-    addWidget(m_list);
-    setFocusProxy(m_list);
+    setControl(m_list);
     connect(m_list, &QComboBox::currentIndexChanged, this, [this] { noteEdit(); });
 }
 
@@ -58,8 +57,7 @@ LineEditor::LineEditor(const FieldSlot &slot)
         m_line->setEchoMode(QLineEdit::Password);
     if (slot.type() == JsonType::Array && slot.isRequired)
         m_line->setPlaceholderText("1, 2, 3");
-    addWidget(m_line);
-    setFocusProxy(m_line);
+    setControl(m_line);
     connect(m_line, &QLineEdit::textChanged, this, [this] { noteEdit(); });
     connect(m_line, &QLineEdit::returnPressed, this, slot.context.submitted);
 }
@@ -92,8 +90,7 @@ LongTextEditor::LongTextEditor(const FieldSlot &slot)
     : FieldEditor(slot), m_box(new TextBox(slot.name, slot.toolTip(), 4, 14, TextBox::EnterKey::StartsLine))
 {
     m_box->setPlaceholderText(slot.isRequired ? tr("Ctrl+Enter steps") : slot.whenAbsent());
-    addWidget(m_box);
-    setFocusProxy(m_box);
+    setControl(m_box);
     connect(m_box, &TextBox::edited, this, [this] { noteEdit(); });
 }
 

@@ -27,6 +27,7 @@ void SchemaForm::setSchema(const SchemaDocument &schema, const QStringList &hidd
     const bool isUnion = slot.shape().properties.empty() && !slot.branches().empty();
     m_root = isUnion ? static_cast<FieldEditor *>(new UnionEditor(slot)) : new ObjectEditor(slot);
     layout()->addWidget(m_root);
+    m_root->show();
     m_widgetCount = 0;
     settle();
     emit edited();

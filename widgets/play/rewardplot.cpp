@@ -36,6 +36,7 @@ RewardPlot::RewardPlot(Timeline &timeline)
     m_marker->setLayer("overlay");
     m_cursorLine->setLayer("overlay");
     redraw();
+    canvas->replot();
 
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         m_rewards.clear();

@@ -16,6 +16,8 @@ ValuePanel::ValuePanel(Timeline &timeline)
       m_state(createTree(tr("State"), "/state"))
 {
     m_extras->hideMembers({"observation", "reward", "done", "metadata"});
+    m_extras->keepOpen("/reward_parts");
+    m_extras->keepOpen("/info");
     QLabel *stateHeading = ui::heading(tr("State"));
     for (QLabel *heading : {m_extrasHeading, stateHeading})
         heading->setContentsMargins(0, theme::sectionGap - theme::gap, 0, 0);

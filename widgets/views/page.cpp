@@ -59,6 +59,7 @@ void insertRows(QTextCursor &cursor, const Passage &passage)
     format.setBorder(0);
     format.setBorderCollapse(true);
     format.setCellSpacing(0);
+    format.setBottomMargin(theme::margin);
     format.setWidth(QTextLength(QTextLength::PercentageLength, 100));
     if (!isTable)
         format.setColumnWidthConstraints(
@@ -90,6 +91,7 @@ void insertText(QTextCursor &cursor, const Passage &passage, bool isOnCard)
     const bool isCode = isError || passage.style == Passage::Style::Code;
     QTextFrameFormat frame;
     frame.setTopMargin(theme::unit);
+    frame.setBottomMargin(theme::margin);
     if (isCode || isOnCard) {
         frame.setPadding(theme::gap);
         frame.setBackground(isError ? colors.badSurface : passage.isOwn ? colors.selection : colors.floor);
@@ -112,6 +114,7 @@ Page::Page(const QString &name)
     setUndoRedoEnabled(false);
     setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);
     setWordWrapMode(QTextOption::WrapAtWordBoundaryOrAnywhere);
+    setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     setPlaceholderText(tr("Nothing yet at this step."));
     document()->setDocumentMargin(0);
 }
@@ -123,9 +126,8 @@ void Page::setPassages(Document passages, Start start)
     const int scrolled = verticalScrollBar()->value();
     m_passages = std::move(passages);
     layOut();
-    if (start == Start::End)
-        moveCursor(QTextCursor::End);
-    else
+    moveCursor(start == Start::End ? QTextCursor::End : QTextCursor::Start);
+    if (start == Start::Top)
         verticalScrollBar()->setValue(scrolled);
 }
 
@@ -140,12 +142,8 @@ void Page::layOut()
     cursor.beginEditBlock();
     // Qt keeps a block before each frame and table, which serves as its label.
     for (const Passage &passage : m_passages) {
-        const bool isFirst = &passage == &m_passages.front();
-        if (!isFirst && !cursor.block().text().isEmpty())
+        if (!cursor.block().text().isEmpty())
             cursor.insertBlock();
-        QTextBlockFormat spacing;
-        spacing.setTopMargin(isFirst ? 0 : theme::margin);
-        cursor.setBlockFormat(spacing);
         cursor.insertText(passage.label,
                           lettering(theme::Font::Heading,
                                     passage.style == Passage::Style::Error ? colors.bad : colors.quiet));

@@ -16,6 +16,7 @@ public:
     /// `root` is the path of its values.
     ValueTree(const QString &name, const FieldPath &root);
 
+    void keepOpen(const FieldPath &path) { m_openPaths.insert(QString::fromStdString(path)); }
     void hideMembers(std::vector<std::string> names) { m_model->hideMembers(std::move(names)); }
 
     /// What was open stays open.

@@ -113,7 +113,7 @@ std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
         const std::size_t row = children.size();
         // Every observation has `metadata`, and it is nearly always empty.
         if (!node.parent
-            && ((entry.key() == "metadata" && entry.value().empty())
+            && (((entry.key() == "metadata" || !m_hidden.empty()) && entry.value().empty())
                 || std::ranges::count(m_hidden, entry.key()) > 0))
             continue;
         if (row == mostRows) {

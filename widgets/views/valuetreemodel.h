@@ -25,7 +25,7 @@ public:
     /// `root` is the path of the values.
     ValueTreeModel(FieldPath root, QObject *parent);
 
-    /// At the top level.
+    /// At the top level, along with any that are empty.
     void hideMembers(std::vector<std::string> names) { m_hidden = std::move(names); }
 
     /// A `previous` that is null JSON marks nothing as changed.

@@ -11,9 +11,10 @@ from pathlib import Path
 
 from PIL import ImageChops, ImageGrab
 
+from bench.figures import ROUNDS, spread, verdict
+from bench.play import time_play
 from support.programs import BIN, ROOT, our_server, reference_server, run, started, succeeded, wait_until
 
-ROUNDS = 5
 SECONDS = 2
 SPEED_TARGETS = {1: 3, 64: 8}
 # Against the edge, so that the episode never ends and every step reaches the environment.
@@ -24,18 +25,6 @@ AGENT_COLOR = (0x6C, 0x9B, 0xFF)
 def steps_a_second(url, sessions):
     load = run(BIN / "wsload", "127.0.0.1", url.rsplit(":", 1)[1], sessions, SECONDS, STEP)
     return json.loads(succeeded(load))["steps_per_s"]
-
-
-def spread(values, digits=0):
-    low, middle, high = (
-        f"{value:,.{digits}f}" for value in (min(values), statistics.median(values), max(values))
-    )
-    return f"{middle} ({low} to {high})"
-
-
-def verdict(line, met):
-    print(f"{line}: {'met' if met else 'MISSED'}", flush=True)
-    return met
 
 
 def compare_servers():
@@ -72,7 +61,7 @@ def launch_and_move():
         (Path(folder) / "envstudio" / "settings.ini").write_text("[General]\ntheme=dark\n")
         wait_until(lambda: not agent_top(), "an empty screen")
         began = time.monotonic()
-        variables = {"XDG_CONFIG_HOME": folder}
+        variables = {"XDG_CONFIG_HOME": folder, "XDG_DATA_HOME": folder}
         with started(
             BIN / "envstudio", "grid_world", "--port", 0, env=variables, stderr=subprocess.DEVNULL
         ) as studio:
@@ -118,8 +107,13 @@ def time_plugin_build():
     print(f"Number Guessing as a shared library: {spread([build() for _ in range(ROUNDS)], 2)} s to build")
 
 
+PARTS = {"server": compare_servers, "launch": time_desktop, "play": time_play}
+
 if __name__ == "__main__":
+    if unknown := set(sys.argv[1:]) - set(PARTS):
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
     print(f"Medians of {ROUNDS} rounds, with the lowest and highest.")
-    results = [*compare_servers(), *time_desktop()]
-    time_plugin_build()
+    results = [met for part in sys.argv[1:] or PARTS for met in PARTS[part]()]
+    if not sys.argv[1:]:
+        time_plugin_build()
     sys.exit(0 if all(results) else 1)

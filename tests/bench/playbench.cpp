@@ -1,0 +1,240 @@
+// Times the real window, and prints one JSON object. Run by bench.py, which holds the targets.
+// Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL
+
+#include "tests/support/desktop.h"
+#include "tests/support/sessions.h"
+
+#include "app/host/commandline.h"
+#include "widgets/views/imageview.h"
+
+#include <QRegularExpression>
+
+#include <envstudio/random.h>
+
+namespace es::testing {
+namespace {
+
+constexpr std::array<std::pair<Qt::Key, const char *>, 4> moves{
+    {{Qt::Key_Up, "UP"}, {Qt::Key_Down, "DOWN"}, {Qt::Key_Left, "LEFT"}, {Qt::Key_Right, "RIGHT"}}};
+
+/// 64 × 64, with scattered walls and no end.
+QString largeLevel()
+{
+    envstudio::Random random(1);
+    QString map;
+    for (int row = 0; row < 64; ++row) {
+        map += "  ";
+        for (int column = 0; column < 64; ++column)
+            map += row == 32 && column == 32 ? 'S' : random.chance(0.1) ? '#' : '.';
+        map += '\n';
+    }
+    return "map: |\n" + map + "max_steps: 1000000\n";
+}
+
+void require(const Result<> &result)
+{
+    if (!result)
+        qFatal("%s", qPrintable(outcome(result)));
+}
+
+void runUntil(const std::function<bool()> &condition)
+{
+    QTimer watchdog;
+    watchdog.callOnTimeout([] { qFatal("The window did not get there"); });
+    watchdog.start(patience);
+    while (!condition())
+        QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+class PaintWatch : public QObject
+{
+public:
+    explicit PaintWatch(QWidget *widget) { widget->installEventFilter(this); }
+
+    /// Milliseconds from `act` until the widget is painted with `isShown` true, and the panels that paint
+    /// later are too.
+    double time(const std::function<void()> &act, std::function<bool()> isShown)
+    {
+        m_isShown = std::move(isShown);
+        m_isPainted = false;
+        QElapsedTimer clock;
+        clock.start();
+        act();
+        runUntil([this] { return m_isPainted; });
+        for (int pass = 0; pass < 3; ++pass)
+            QCoreApplication::processEvents();
+        return static_cast<double>(clock.nsecsElapsed()) / 1e6;
+    }
+
+protected:
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        m_isPainted = m_isPainted || (event->type() == QEvent::Paint && m_isShown && m_isShown());
+        return false;
+    }
+
+private:
+    std::function<bool()> m_isShown;
+    bool m_isPainted = false;
+};
+
+Json timeKeys(const QString &folder)
+{
+    require(writeFile(folder + "/level.yaml", largeLevel().toUtf8()));
+    Desktop desktop(folder, folder + "/level.yaml");
+    const Timeline &timeline = desktop.workspace.timeline();
+    PaintWatch watch(desktop.get("Grid"));
+    envstudio::Random random(2);
+    const auto pressKeys = [&](int count, Json &times) {
+        for (; count > 0; --count) {
+            const int next = timeline.shownIndex() + 1;
+            times.push_back(watch.time([&] { Desktop::press(moves[random.between(0, 3)].first); },
+                                       [&] { return timeline.shownIndex() == next; }));
+        }
+    };
+    // Steps 6 to 15 of short episodes, before and after the long one, since the machine's speed drifts.
+    Json figures;
+    const auto playShortEpisodes = [&] {
+        for (int episode = 0; episode < 25; ++episode) {
+            pressKeys(5, figures["all"]);
+            pressKeys(10, figures["early"]);
+            watch.time([] { Desktop::press(Qt::Key_R, Qt::ControlModifier); },
+                       [&] { return timeline.shownIndex() == 0; });
+        }
+    };
+    playShortEpisodes();
+    pressKeys(9750, figures["all"]);
+    pressKeys(500, figures["late"]);
+    watch.time([] { Desktop::press(Qt::Key_R, Qt::ControlModifier); },
+               [&] { return timeline.shownIndex() == 0; });
+    playShortEpisodes();
+    return figures;
+}
+
+Json writeLongEpisode(const QString &folder)
+{
+    Player player(levelEnvironment(largeLevel()));
+    Episode episode({"level.yaml", "long"});
+    require(episode.saveAs(folder + "/long.jsonl"));
+    envstudio::Random random(3);
+    Json result = player.reset({{"seed", 1}});
+    // Changed in place rather than asked for, which would take minutes.
+    const auto states =
+        std::array{std::make_shared<Json>(player.state()), std::make_shared<Json>(player.state())};
+    Json input{{"seed", 1}};
+    for (int step = 0; step <= 100'000; ++step) {
+        const std::shared_ptr<Json> &state = states[step % 2];
+        state->update({{"step_count", step},
+                       {"agent_x", result["observation"]["x"]},
+                       {"agent_y", result["observation"]["y"]}});
+        episode.append({step, input, Json::object(), 0.1, share(result)});
+        episode.appendState(state);
+        input = {{"action", moves[random.between(0, 3)].second}};
+        result = player.step(input);
+    }
+    return {{"bytes", episode.bytes()}};
+}
+
+Json timeScrubbing(const QString &folder)
+{
+    Desktop desktop(folder);
+    Timeline &timeline = desktop.workspace.timeline();
+    QElapsedTimer clock;
+    clock.start();
+    desktop.workspace.open(folder + "/long.jsonl");
+    runUntil([&] { return desktop.find("Grid") != nullptr; });
+    PaintWatch watch(desktop.get("Grid"));
+    watch.time([&] { desktop.get("Grid")->update(); }, [] { return true; });
+    Json figures{{"open", clock.elapsed()}};
+
+    runUntil([&] { return std::ssize(timeline.numbers("/state/agent_y")) == timeline.turnCount(); });
+    figures["trail"] = clock.elapsed();
+    envstudio::Random random(4);
+    for (int frame = 0; frame < 600; ++frame) {
+        const auto index =
+            static_cast<int>((timeline.cursor() + random.between(1, 99'999)) % timeline.turnCount());
+        figures["frames"].push_back(
+            watch.time([&] { timeline.setCursor(index); }, [&] { return timeline.shownIndex() == index; }));
+    }
+    return figures;
+}
+
+void takeStep(Desktop &desktop)
+{
+    desktop.workspace.play().step(Json::object());
+    runUntil([&] { return !desktop.workspace.play().isBusy(); });
+}
+
+Json measureMemory(const QString &folder, const QString &url)
+{
+    Desktop desktop(folder, url);
+    Timeline &timeline = desktop.workspace.timeline();
+    runUntil([&] { return desktop.isReady(); });
+    for (int step = 0; step < 2000; ++step)
+        takeStep(desktop);
+    const QString path = desktop.workspace.play().episode()->path();
+    desktop.workspace.open("echo");
+    desktop.workspace.open(path);
+    runUntil([&] { return timeline.turnCount() == 2001 && timeline.shownIndex() == 0; });
+    for (int index = 1; index <= 2000; ++index) {
+        timeline.setCursor(index);
+        runUntil([&] { return timeline.shownIndex() == index; });
+    }
+    QFile status("/proc/self/status");
+    status.open(QIODevice::ReadOnly);
+    const QString peak = QRegularExpression(R"(VmHWM:\s+(\d+))").match(status.readAll()).captured(1);
+    return {{"megabytes", peak.toDouble() * 1024 / 1e6},
+            {"bytes", timeline.episode()->bytes()},
+            {"image", desktop.read("Image").toStdString()}};
+}
+
+Json timeFreezes(const QString &folder, const QString &url)
+{
+    Desktop desktop(folder);
+    Timeline &timeline = desktop.workspace.timeline();
+    desktop.workspace.open("echo");
+    runUntil([&] { return desktop.isReady(); });
+    QElapsedTimer sinceBeat;
+    qint64 longest = 0;
+    int beats = 0;
+    QTimer heart;
+    heart.callOnTimeout([&] {
+        longest = std::max(longest, sinceBeat.restart());
+        ++beats;
+    });
+    sinceBeat.start();
+    heart.start(1);
+    const auto settle = [&] {
+        runUntil([&] { return timeline.shownIndex() == timeline.cursor(); });
+        runUntil([&, until = beats + 300] { return beats >= until; });
+    };
+
+    desktop.workspace.open(url);
+    runUntil([&] { return desktop.isReady() && desktop.workspace.target()->isRemote(); });
+    for (const QString &tab : desktop.tabs()) {
+        desktop.openTab(tab);
+        takeStep(desktop);
+        settle();
+        timeline.setCursor(0);
+        settle();
+    }
+    return {{"longest", longest}, {"bytes", timeline.episode()->bytesOf(1)}};
+}
+
+} // namespace
+} // namespace es::testing
+
+int main(int argc, char **argv)
+{
+    using namespace es::testing;
+    const QApplication application(argc, argv);
+    es::cli::silenceQt();
+    const QStringList arguments = QApplication::arguments();
+    const QString folder = arguments.value(1);
+    const QString what = arguments.value(2);
+    es::cli::printResult(es::jsonText(what == "keys"     ? timeKeys(folder)
+                                      : what == "write"  ? writeLongEpisode(folder)
+                                      : what == "scrub"  ? timeScrubbing(folder)
+                                      : what == "images" ? measureMemory(folder, arguments.value(3))
+                                                         : timeFreezes(folder, arguments.value(3))));
+}
