@@ -45,7 +45,11 @@ QString valueCaption(const Json &value)
         return counted(std::ssize(value), "item");
     if (const auto *text = value.get_ptr<const std::string *>(); text && text->size() > longest)
         return jsonText(shortened(toQString(text->substr(0, 4 * longest)), longest).toStdString());
-    return jsonText(value);
+    constexpr int digits = 7;
+    const QString whole = jsonText(value);
+    return value.is_number_float() && whole.size() > digits + 3
+               ? QString::number(value.get<double>(), 'g', digits)
+               : whole;
 }
 
 QString actionCaption(const Json &action)
@@ -57,7 +61,7 @@ QString actionCaption(const Json &action)
     const Fields fields = fieldsOf(action);
     if (fields.size() == 1 && fields[0].second->is_string())
         return valueCaption(*fields[0].second).mid(1).chopped(1);
-    return fieldsCaption(fields);
+    return fields.empty() ? "{}" : fieldsCaption(fields);
 }
 
 Fields mainFields(const Json &observation)

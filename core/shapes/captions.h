@@ -5,8 +5,8 @@
 /// Short plain text for values that come from an environment.
 namespace es {
 
-/// A scalar or a few numbers as JSON, and any other list or map by its size: "6 × 9", "3 keys". Costs little
-/// for any value.
+/// A scalar or a few numbers as JSON, a long fraction rounded, and any other list or map by its size: "6 ×
+/// 9", "3 keys". Costs little for any value.
 QString valueCaption(const Json &value);
 
 /// "DOWN", "guess 50" or "echo_message(message "hi")".

@@ -11,7 +11,7 @@ namespace {
 
 using Style = Passage::Style;
 
-constexpr qsizetype longestDocument = 30'000;
+constexpr qsizetype longestDocument = 20'000;
 constexpr qsizetype longestPhrase = 60;
 constexpr std::size_t mostPassages = 80;
 
@@ -75,13 +75,14 @@ public:
                               schema ? schema->shape().property(entry.key()) : nullptr};
             const QString name = shortened(toQString(entry.key()), longestPhrase);
             m_budget -= longestDocument / 200;
-            if (entry.key() == "metadata" && entry->empty())
+            if (entry.key() == "metadata" && (depth == 0 || entry->empty()))
                 continue;
             if (addLarge(field, label.isEmpty() ? name : label + '.' + name, depth))
                 continue;
             if (!table) {
                 table = passages.size();
-                passages.push_back({Style::Fields, label});
+                passages.push_back(
+                    {Style::Fields, label.isEmpty() && !passages.empty() ? "observation" : label});
             }
             passages[*table].rows.append({name, shortValue(field)});
         }
@@ -115,8 +116,9 @@ private:
         if (looksLikePicture(field))
             return "image";
         const QString whole = excerpt(field.value, 2 * longestPhrase);
-        return field.value.is_structured() && whole.size() > longestPhrase ? valueCaption(field.value)
-                                                                           : whole;
+        return field.value.is_number() || (field.value.is_structured() && whole.size() > longestPhrase)
+                   ? valueCaption(field.value)
+                   : whole;
     }
 
     void add(Passage passage)
@@ -323,6 +325,8 @@ Document overviewDocument(const Turn &turn, const Schema &schema)
         if (name != "reward_parts")
             addAny(*value, name);
     }
+    if (const Json &metadata = member(turn.observation(), "metadata"); !metadata.empty())
+        addAny(metadata, "metadata");
     return overview.passages;
 }
 

@@ -113,8 +113,10 @@ int rankOf(const View &view, const Turn &turn, bool isProse)
     constexpr std::size_t longVector = 8;
     if (view.kind == ViewKind::RawJson && view.path.empty())
         return 2 * ofState;
-    const bool leads = view.kind == ViewKind::Vector && !isProse
-                       && (turn.field(view.path).is_object() || turn.field(view.path).size() >= longVector);
+    const bool leads =
+        view.kind == ViewKind::Vector && !isProse
+        && (turn.field(view.path).is_object()
+            || turn.field(view.path).size() >= std::max(longVector, 2 * turn.observation().size()));
     const bool isAside = isAtOrBelow(view.path, "/observation/metadata")
                          || (isAtOrBelow(view.path, "/state") && view.kind > ViewKind::Visits
                              && (isProse || !isPictorial(view.kind)));

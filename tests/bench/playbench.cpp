@@ -142,7 +142,7 @@ Json timeScrubbing(const QString &folder)
     QElapsedTimer clock;
     clock.start();
     desktop.workspace.open(folder + "/long.jsonl");
-    runUntil([&] { return desktop.find("Grid") != nullptr; });
+    runUntil([&] { return timeline.turnCount() > 100'000 && desktop.find("Grid"); });
     PaintWatch watch(desktop.get("Grid"));
     watch.time([&] { desktop.get("Grid")->update(); }, [] { return true; });
     Json figures{{"open", clock.elapsed()}};
@@ -232,6 +232,8 @@ int main(int argc, char **argv)
     const QStringList arguments = QApplication::arguments();
     const QString folder = arguments.value(1);
     const QString what = arguments.value(2);
+    // Or the window would reopen what the last part played.
+    QFile::remove(folder + "/settings.ini");
     es::cli::printResult(es::jsonText(what == "keys"     ? timeKeys(folder)
                                       : what == "write"  ? writeLongEpisode(folder)
                                       : what == "scrub"  ? timeScrubbing(folder)

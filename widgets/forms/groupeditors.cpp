@@ -37,7 +37,7 @@ void retire(QWidget *widget)
 ObjectEditor::ObjectEditor(const FieldSlot &slot, bool sendsConstants) : FieldEditor(slot)
 {
     constexpr qsizetype longestName = 28;
-    constexpr qsizetype longestDescription = 240;
+    constexpr qsizetype longestDescription = 400;
     constexpr std::size_t mostMembers = 200;
     const Schema &shape = slot.shape();
     const Schema::Property *constant = sendsConstants ? constantOf(shape) : nullptr;

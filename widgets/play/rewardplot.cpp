@@ -43,7 +43,16 @@ RewardPlot::RewardPlot(Timeline &timeline)
         m_returns.clear();
         redraw();
     });
-    connect(&timeline, &Timeline::turnsAppended, this, &RewardPlot::redraw);
+    // In a long episode one step is less than a pixel, so several are drawn at once.
+    m_catchUp.setSingleShot(true);
+    m_catchUp.setInterval(std::chrono::milliseconds(150));
+    m_catchUp.callOnTimeout(this, &RewardPlot::redraw);
+    connect(&timeline, &Timeline::turnsAppended, this, [this] {
+        if (m_timeline.turnCount() - std::ssize(m_returns) > m_timeline.turnCount() / buckets)
+            redraw();
+        else
+            m_catchUp.start();
+    });
     connect(&timeline, &Timeline::numbersRead, this, &RewardPlot::redraw);
     connect(&timeline.preferences(), &Preferences::changed, this, &RewardPlot::redraw);
     connect(&timeline, &Timeline::cursorMoved, this, &RewardPlot::showCursor);

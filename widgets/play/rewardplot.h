@@ -3,6 +3,8 @@
 #include "core/studio/timeline.h"
 #include "widgets/views/plot.h"
 
+#include <QTimer>
+
 class QCPItemStraightLine;
 
 namespace es {
@@ -33,6 +35,7 @@ private:
     std::vector<QCPGraph *> m_pins;
     std::vector<double> m_rewards;
     std::vector<double> m_returns;
+    QTimer m_catchUp;
 };
 
 } // namespace es

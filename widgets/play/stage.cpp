@@ -48,7 +48,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     layout->addWidget(m_ending);
 
     connect(&m_timeline, &Timeline::turnShown, this, &Stage::showFigures);
-    connect(&m_timeline, &Timeline::turnsAppended, this, &Stage::showEnding);
+
     connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showFigures);
     connect(&workspace, &Workspace::changed, this, &Stage::showProblem);
     connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);

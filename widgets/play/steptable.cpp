@@ -40,7 +40,7 @@ StepTable::StepTable(Timeline &timeline)
 StepTable::Captions StepTable::captionsOf(const Turn &turn)
 {
     const QString input = actionCaption(turn.input);
-    const QString reset = input.isEmpty() ? tr("reset") : tr("reset, %1").arg(input);
+    const QString reset = turn.input.empty() ? tr("reset") : tr("reset, %1").arg(input);
     return {turn.step == 0 ? reset : input, observationCaption(turn.observation())};
 }
 

@@ -237,9 +237,11 @@ QFont font(Font font)
         made.setStyleHint(font == Font::Code ? QFont::Monospace : QFont::SansSerif);
         made.setPixelSize(pixels);
         made.setWeight(weight);
-        // Also keeps a font from drawing "->" or "!=" in someone's data as one sign.
-        if (font == Font::Heading || font == Font::Code)
-            made.setLetterSpacing(QFont::AbsoluteSpacing, font == Font::Heading ? 0.6 : 0.02);
+        if (font == Font::Heading)
+            made.setLetterSpacing(QFont::AbsoluteSpacing, 0.6);
+        // Shaping would draw "->" in someone's data as one sign, and take a fifth of every frame.
+        if (font == Font::Code)
+            made.setStyleStrategy(QFont::PreferNoShaping);
         return made;
     };
     switch (font) {

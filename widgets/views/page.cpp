@@ -23,31 +23,35 @@ QTextDocumentFragment fragmentOfMarkdown(const QString &markdown)
 {
     QTextDocument parsed;
     parsed.setDefaultFont(theme::font(theme::Font::Body));
+    // Outside an edit block, Qt lays a paragraph out again for each piece that it adds.
+    QTextCursor cursor(&parsed);
+    cursor.beginEditBlock();
     parsed.setMarkdown(markdown, {QTextDocument::MarkdownDialectGitHub, QTextDocument::MarkdownNoHTML});
-    std::vector<std::pair<QTextCursor, QTextCharFormat>> runs;
-    for (QTextBlock block = parsed.begin(); block.isValid(); block = block.next()) {
-        for (auto run = block.begin(); !run.atEnd(); ++run) {
-            QTextCursor cursor(&parsed);
-            cursor.setPosition(run.fragment().position());
-            cursor.setPosition(run.fragment().position() + run.fragment().length(), QTextCursor::KeepAnchor);
-            runs.emplace_back(cursor, run.fragment().charFormat());
+    // From the end, so that a replacement moves nothing that is still to come.
+    for (QTextBlock block = parsed.lastBlock(); block.isValid(); block = block.previous()) {
+        QTextBlockFormat blockFormat = block.blockFormat();
+        const bool isCode =
+            blockFormat.hasProperty(QTextFormat::BlockCodeLanguage) || blockFormat.nonBreakableLines();
+        if (isCode) {
+            blockFormat.setBackground(theme::colors().floor);
+            blockFormat.setNonBreakableLines(false);
+            cursor.setPosition(block.position());
+            cursor.setBlockFormat(blockFormat);
         }
-        if (QTextBlockFormat format = block.blockFormat();
-            format.hasProperty(QTextFormat::BlockCodeLanguage) || format.nonBreakableLines()) {
-            format.setBackground(theme::colors().floor);
-            format.setNonBreakableLines(false);
-            QTextCursor(block).setBlockFormat(format);
+        const QList<QTextLayout::FormatRange> runs = block.textFormats();
+        for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
+            cursor.setPosition(block.position() + run->start);
+            cursor.setPosition(block.position() + run->start + run->length, QTextCursor::KeepAnchor);
+            if (run->format.isImageFormat())
+                cursor.insertText(compose("[image: %1]", shortened(run->format.toImageFormat().name(), 80)),
+                                  lettering(theme::Font::Body, theme::colors().quiet));
+            else if (run->format.isAnchor())
+                cursor.setCharFormat(lettering(theme::Font::Body, theme::colors().accent));
+            else if (isCode || run->format.fontFixedPitch())
+                cursor.setCharFormat(lettering(theme::Font::Code, theme::colors().text));
         }
     }
-    for (auto &[cursor, format] : runs) {
-        if (format.isImageFormat())
-            cursor.insertText(compose("[image: %1]", shortened(format.toImageFormat().name(), 80)),
-                              lettering(theme::Font::Body, theme::colors().quiet));
-        else if (format.isAnchor())
-            cursor.setCharFormat(lettering(theme::Font::Body, theme::colors().accent));
-        else if (format.fontFixedPitch() || cursor.blockFormat().background() != QBrush())
-            cursor.setCharFormat(lettering(theme::Font::Code, theme::colors().text));
-    }
+    cursor.endEditBlock();
     return QTextDocumentFragment(&parsed);
 }
 

@@ -23,7 +23,7 @@ Plot::Plot(const QString &name, const QString &toolTip, bool isOnPanel)
     ui::describe(this, name, toolTip);
     setLayout(ui::row({canvas}));
     canvas->setFocusPolicy(Qt::NoFocus);
-    canvas->setPlottingHint(QCP::phFastPolylines);
+    canvas->setPlottingHints(QCP::phFastPolylines | QCP::phCacheLabels);
     canvas->axisRect()->setMinimumMargins({0, theme::gap, theme::gap, 0});
     canvas->xAxis->grid()->setVisible(false);
     applyTheme();
