@@ -1,8 +1,6 @@
 import contextlib
 import functools
 import os
-
-
 from pathlib import Path
 
 import pytest

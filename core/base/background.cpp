@@ -2,6 +2,7 @@
 
 #include "mailbox.h"
 
+#include <QCoreApplication>
 #include <QThreadPool>
 
 namespace es {
@@ -9,12 +10,13 @@ namespace {
 
 QThreadPool &backgroundWorkers()
 {
-    // More threads than cores, so that a long scan does not hold up the next frame. Never destroyed, so that
-    // it does not hold up the program's end either.
+    // More threads than cores, so that a long scan does not hold up the next frame.
     static QThreadPool *const pool = [] {
         auto *created = new QThreadPool;
         created->moveToThread(nullptr);
         created->setMaxThreadCount(std::max(8, QThread::idealThreadCount()));
+        // Work that still runs may be saving a step, and needs what the program's end destroys.
+        qAddPostRoutine([] { backgroundWorkers().waitForDone(10'000); });
         return created;
     }();
     return *pool;

@@ -162,6 +162,11 @@ QString textOf(const Json &value)
     return value.is_string() ? toQString(value.get_ref<const std::string &>()) : QString();
 }
 
+bool isEmptyText(const Json &value)
+{
+    return value.is_string() && value.get_ref<const std::string &>().empty();
+}
+
 QString plainText(const Json &value)
 {
     return value.is_string() ? textOf(value) : jsonText(value);

@@ -31,6 +31,7 @@ std::string stringOf(const Json &value);
 QString textOf(const Json &value);
 /// The same, and any other value as JSON.
 QString plainText(const Json &value);
+bool isEmptyText(const Json &value);
 
 /// Equality as JSON means it: the order of keys does not count, and 1 equals 1.0.
 bool sameJson(const Json &left, const Json &right);

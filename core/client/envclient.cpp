@@ -27,7 +27,7 @@ Error serverError(const Json &data)
 /// `awaited` is the type of message that would answer, or empty if nothing was asked.
 Result<Reply> readMessage(const QString &text, std::string_view awaited)
 {
-    Result<Json> message = parseJson(text);
+    Result<Json> message = parseReply(text.toStdString());
     const std::string type = message ? stringOf(member(*message, "type")) : std::string();
     if (type == "error") {
         Error error = serverError(member(*message, "data"));
@@ -37,7 +37,8 @@ Result<Reply> readMessage(const QString &text, std::string_view awaited)
     }
     if (awaited.empty() || type != awaited || !member(*message, "data").is_object())
         return fail(ErrorCode::Disconnected,
-                    "The server sent something that is not an OpenEnv reply: " + shortened(text, 120));
+                    "The server sent something that is not an OpenEnv reply: " + shortened(text, 120),
+                    message ? QString() : message.error().message);
     Json data = std::move((*message)["data"]);
     return type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
 }

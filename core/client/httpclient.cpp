@@ -1,6 +1,7 @@
 #include "httpclient.h"
 
 #include "proxy.h"
+#include "replyshape.h"
 
 #include "core/base/durations.h"
 #include "core/base/text.h"
@@ -102,7 +103,7 @@ Result<Json> HttpAnswer::json() const
                                   : "Check that this is the address of the environment's own server.");
     }
     if (status / 100 == 2) {
-        return parseJson(std::string_view(body.constData(), body.size())).map_error([&](const Error &error) {
+        return parseReply(std::string_view(body.constData(), body.size())).map_error([&](const Error &error) {
             return Error{ErrorCode::Unavailable, compose("%1 did not answer with JSON.", server),
                          error.message};
         });
@@ -117,6 +118,9 @@ Result<Json> HttpAnswer::json() const
     if (status == 502 || status == 504)
         return fail(ErrorCode::Unavailable,
                     compose("%1 cannot reach its environment (status %2).", server, status));
+    if (status == 403)
+        return fail(ErrorCode::Refused, compose("%1 refused access (status 403): %2", server, complaint),
+                    "It may need a token or headers.");
     if (status >= 500) {
         return fail(ErrorCode::Refused, compose("The environment failed (status %1): %2", status, complaint),
                     "The server's log has the cause.");

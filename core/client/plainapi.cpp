@@ -126,6 +126,10 @@ Json describeRoute(const Json &openApi, const Operation &operation, Json &form)
     }
     for (const auto &field : member(bodyOf(openApi, operation), "properties").items())
         route["fields"].push_back(field.key());
+    const Json &body = bodyOf(openApi, operation);
+    if (member(body, "required") == Json::array({"action"})
+        && member(unwrapped(openApi, member(member(body, "properties"), "action")), "type") == "object")
+        route["wraps"] = true;
     return route;
 }
 

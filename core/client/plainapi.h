@@ -10,7 +10,7 @@ bool isFrameworkApi(const Json &openApi);
 
 /// Nothing unless the document has a reset and a step. Description::routes gets `reset`, `step` and perhaps
 /// `state`, each with its `method`, `path`, `parameters` (by name: "query", "header" or "path") and the names
-/// of its body's `fields`.
+/// of its body's `fields`. `wraps` marks a body that must hold the action as the object `action`.
 std::optional<Description> describePlainApi(const Json &openApi);
 
 /// For a server that publishes no document.

@@ -53,6 +53,8 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
     if (!route.is_object())
         return std::nullopt;
     Json body = request.data;
+    if (member(route, "wraps") == true && !member(body, "action").is_object())
+        body = {{"action", request.data}};
     for (const Json &field : member(route, "fields")) {
         const std::string name = stringOf(field);
         if (body.is_object() && !hasMember(body, name) && hasMember(session, sessionKey(name)))

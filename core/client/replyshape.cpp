@@ -78,7 +78,50 @@ bool isStandard(const Json &answer)
            && member(answer, "done").is_boolean() && !hasMember(answer, "state");
 }
 
+bool isSurrogateEscape(std::string_view text, std::string_view secondDigits)
+{
+    return text.size() >= 6 && (text.starts_with("\\ud") || text.starts_with("\\uD"))
+           && secondDigits.find(text[3]) != std::string_view::npos;
+}
+
+std::string asStrictJson(std::string_view text)
+{
+    constexpr std::size_t escapeLength = 6;
+    constexpr std::array<std::string_view, 3> constants{"NaN", "-Infinity", "Infinity"};
+    std::string strict;
+    for (bool isInText = false; !text.empty();) {
+        const auto *constant =
+            isInText ? constants.end()
+                     : std::ranges::find_if(constants, [&](auto one) { return text.starts_with(one); });
+        const bool isHigh = isSurrogateEscape(text, "89abAB");
+        const bool isPair = isHigh && isSurrogateEscape(text.substr(escapeLength), "cdefCDEF");
+        std::size_t length = isPair            ? 2 * escapeLength
+                             : text[0] == '\\' ? std::min<std::size_t>(2, text.size())
+                                               : 1;
+        if (constant != constants.end()) {
+            length = constant->size();
+            strict += '"' + std::string(*constant) + '"';
+        } else if (!isPair && (isHigh || isSurrogateEscape(text, "cdefCDEF"))) {
+            length = escapeLength;
+            strict += "\\ufffd";
+        } else {
+            isInText = isInText != (text[0] == '"');
+            strict += text.substr(0, length);
+        }
+        text.remove_prefix(length);
+    }
+    return strict;
+}
+
 } // namespace
+
+Result<Json> parseReply(std::string_view text)
+{
+    Result<Json> parsed = parseJson(text);
+    if (parsed)
+        return parsed;
+    return parseJson(std::string_view(asStrictJson(text)));
+}
 
 Reply readReply(Json answer)
 {

@@ -4,6 +4,10 @@
 
 namespace es {
 
+/// Also takes what Python's json module writes beyond JSON. NaN and the infinities become texts of their
+/// names, and half a surrogate pair becomes U+FFFD.
+Result<Json> parseReply(std::string_view text);
+
 /// Reads the answer to a reset or step, in any of the shapes that servers give it.
 ///
 /// The value has `observation`, `reward` and `done` first, and then every other member of the answer, such as

@@ -137,7 +137,9 @@ std::vector<Difference> differences(const Turn &expected, const Turn &actual, co
 {
     if (expected.exists() != actual.exists())
         return {{"turn", expected.exists() ? "played" : "nothing", actual.exists() ? "played" : "nothing"}};
-    Comparison comparison(rules, most);
+    // Seeds are mostly picked at random. Where one matters, the results show it.
+    Comparison comparison(
+        {rules.idsAndTimes, rules.idsAndTimes ? rules.paths + QStringList{"reset.seed"} : rules.paths}, most);
     comparison.compare(&expected.input, &actual.input, expected.step == 0 ? "reset" : "action");
     comparison.compare(&expected.query, &actual.query, "query");
     comparison.compare(expected.result.get(), actual.result.get(), {});

@@ -28,8 +28,7 @@ std::string headerLine(const EpisodeHeader &header)
 Result<EpisodeHeader> readHeader(std::string_view text, const QString &place)
 {
     const Result<Json> line = parseJson(text, lineNesting);
-    if (!line || member(*line, "envstudio") != "episode"
-        || !member(*line, "format_version").is_number_unsigned()) {
+    if (!line || member(*line, "envstudio") != "episode" || !member(*line, "format_version").is_number()) {
         return fail(
             ErrorCode::InvalidInput, "This is not an episode: its first line is not an episode's header.",
             "Episodes come from the desktop and from envctl play --record, with one JSON object a line.",

@@ -6,6 +6,15 @@
 #include <QDir>
 
 namespace es {
+namespace {
+
+Error savingError(const QFile &file)
+{
+    return {ErrorCode::Io, compose("The episode cannot be saved: %1.", file.errorString()),
+            "Check that you may write there, and that the disk has room.", file.fileName()};
+}
+
+} // namespace
 
 Result<> Journal::open(const QString &path)
 {
@@ -14,30 +23,40 @@ Result<> Journal::open(const QString &path)
         return fail(ErrorCode::NotFound, info.exists() ? "This is not a file." : "There is no such file.", {},
                     path);
     const std::scoped_lock lock(m_mutex);
-    m_file.setFileName(path);
-    if (!m_file.open(QIODevice::ReadOnly | QIODevice::Unbuffered))
-        return fail(ErrorCode::Io, compose("The file cannot be read: %1.", m_file.errorString()), {}, path);
+    m_file->setFileName(path);
+    if (!m_file->open(QIODevice::ReadOnly | QIODevice::Unbuffered))
+        return fail(ErrorCode::Io, compose("The file cannot be read: %1.", m_file->errorString()), {}, path);
 
-    const QByteArray start = m_file.read(limits::mebibyte);
+    const QByteArray start = m_file->read(limits::mebibyte);
     const bool isUtf8 =
         QStringConverter::encodingForData(start).value_or(QStringConverter::Utf8) == QStringConverter::Utf8;
     if (isUtf8 && (start.contains('\n') || !start.contains('\r')))
-        m_fileSize = m_file.size();
+        m_fileSize = m_file->size();
     else
-        m_tail = decodeText(start + m_file.readAll()).toStdString();
+        m_tail = decodeText(start + m_file->readAll()).toStdString();
     return {};
 }
 
 Result<> Journal::saveAs(const QString &path)
 {
     const std::scoped_lock lock(m_mutex);
-    if (m_file.isOpen())
-        return {};
     QDir().mkpath(QFileInfo(path).absolutePath());
-    m_file.setFileName(path);
+    auto file = std::make_unique<QFile>(path);
+    const bool isMade = file->open(QIODevice::ReadWrite | QIODevice::NewOnly | QIODevice::Unbuffered);
+    bool isWritten = isMade && (m_fileSize == 0 || m_file->seek(0));
+    while (isWritten && file->pos() < m_fileSize)
+        isWritten = file->write(m_file->read(std::min(limits::mebibyte, m_fileSize - file->pos()))) > 0;
+    if (!isWritten || file->write(m_tail.data(), std::ssize(m_tail)) != std::ssize(m_tail)) {
+        m_problem = savingError(*file);
+        if (isMade)
+            file->remove();
+        return Failure(*m_problem);
+    }
+    m_file = std::move(file);
+    m_fileSize += std::ssize(m_tail);
+    std::string().swap(m_tail);
     m_problem.reset();
-    m_file.open(QIODevice::ReadWrite | QIODevice::NewOnly | QIODevice::Unbuffered);
-    return write(m_tail).map([this] { std::string().swap(m_tail); });
+    return {};
 }
 
 Journal::Span Journal::append(std::string line)
@@ -45,21 +64,16 @@ Journal::Span Journal::append(std::string line)
     const std::scoped_lock lock(m_mutex);
     const Span span{m_fileSize + std::ssize(m_tail), std::ssize(line)};
     line += '\n';
-    if (m_problem || !m_file.isWritable() || !write(line))
-        m_tail += line;
-    return span;
-}
-
-Result<> Journal::write(std::string_view bytes)
-{
-    if (m_file.isOpen() && m_file.seek(m_fileSize)
-        && m_file.write(bytes.data(), std::ssize(bytes)) == std::ssize(bytes)) {
-        m_fileSize += std::ssize(bytes);
-        return {};
+    const bool goesToFile = !m_problem && m_file->isWritable();
+    if (goesToFile && m_file->seek(m_fileSize)
+        && m_file->write(line.data(), std::ssize(line)) == std::ssize(line)) {
+        m_fileSize += std::ssize(line);
+        return span;
     }
-    m_problem = Error{ErrorCode::Io, compose("The episode cannot be saved: %1.", m_file.errorString()),
-                      "Check that you may write there, and that the disk has room.", m_file.fileName()};
-    return Failure(*m_problem);
+    if (goesToFile)
+        m_problem = savingError(*m_file);
+    m_tail += line;
+    return span;
 }
 
 std::string Journal::read(Span span) const
@@ -68,8 +82,8 @@ std::string Journal::read(Span span) const
     if (span.offset >= m_fileSize)
         return m_tail.substr(span.offset - m_fileSize, span.size);
     std::string bytes(std::min(span.size, m_fileSize - span.offset), '\0');
-    m_file.seek(span.offset);
-    bytes.resize(std::max<qint64>(0, m_file.read(bytes.data(), std::ssize(bytes))));
+    m_file->seek(span.offset);
+    bytes.resize(std::max<qint64>(0, m_file->read(bytes.data(), std::ssize(bytes))));
     return bytes;
 }
 

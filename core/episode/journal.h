@@ -4,6 +4,7 @@
 
 #include <QFile>
 
+#include <memory>
 #include <mutex>
 #include <optional>
 #include <string>
@@ -23,7 +24,7 @@ public:
 
     /// For reading. Takes a file as editors save it: with a BOM, any line ends, or in UTF-16.
     Result<> open(const QString &path);
-    /// Moves the lines into a new file, where each later one is before append() returns.
+    /// Writes all lines into a new file, where each later one is before append() returns.
     Result<> saveAs(const QString &path);
 
     Span append(std::string line);
@@ -36,10 +37,8 @@ public:
     std::optional<Error> problem() const;
 
 private:
-    Result<> write(std::string_view bytes);
-
     mutable std::mutex m_mutex;
-    mutable QFile m_file;
+    std::unique_ptr<QFile> m_file = std::make_unique<QFile>();
     qint64 m_fileSize = 0;
     /// What follows the file's bytes.
     std::string m_tail;

@@ -105,6 +105,11 @@ QString EpisodeLibrary::nameOf(const QString &path)
     return QUrl::fromPercentEncoding(QFileInfo(path).completeBaseName().toUtf8());
 }
 
+bool EpisodeLibrary::isKept(const QString &path)
+{
+    return !path.isEmpty() && !path.contains("/.trash/") && QFileInfo::exists(path);
+}
+
 QString EpisodeLibrary::newPath(const QString &folder, const EpisodeHeader &header, const QString &remark)
 {
     static const QRegularExpression awkward(R"([/:\\])");

@@ -38,6 +38,8 @@ public:
     explicit EpisodeLibrary(QString folder, QObject *parent = nullptr);
 
     static QString nameOf(const QString &path);
+    /// The file exists, and is not in a trash.
+    static bool isKept(const QString &path);
     /// A path in the folder that no file has yet. Thread-safe.
     static QString newPath(const QString &folder, const EpisodeHeader &header, const QString &remark = {});
 

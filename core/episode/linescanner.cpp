@@ -38,9 +38,10 @@ LineScanner::~LineScanner() = default;
 LineScanner::Kind LineScanner::scan(std::string_view line)
 {
     const Found &found = m_parser->line = m_parser->parser.parse(line.data(), line.size());
-    if (found["result"].is_object() && found["step"].is_int64()) {
+    if (found["result"].is_object()) {
         const double step = numberFound(found["step"]);
-        return step >= 0 && found[step == 0 ? "reset" : "action"].error() == simdjson::SUCCESS
+        return step >= 0 && step <= std::numeric_limits<int>::max()
+                       && found[step == 0 ? "reset" : "action"].error() == simdjson::SUCCESS
                    ? Kind::Turn
                    : Kind::Invalid;
     }
@@ -53,7 +54,7 @@ TurnFacts LineScanner::facts() const
 {
     const Found &line = m_parser->line;
     const double milliseconds = numberFound(line["ms"]);
-    return {line["step"].get_int64().value_unsafe(), std::isnan(milliseconds) ? 0.0 : milliseconds,
+    return {static_cast<qint64>(numberFound(line["step"])), std::isnan(milliseconds) ? 0.0 : milliseconds,
             numberFound(line["result"]["reward"]), numberFound(line["return"]),
             numberFound(line["result"]["done"]) == 1.0};
 }

@@ -28,6 +28,7 @@ public:
 
     /// Spares the environment the requests for its state.
     void skipStates() { m_readsStates = false; }
+    const Secrets &secrets() const { return *m_secrets; }
     EnvClient &client() const { return m_client; }
     const SharedEpisode &episode() const { return m_episode; }
 

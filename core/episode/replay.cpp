@@ -21,7 +21,18 @@ public:
     {
         compute(
             &m_recorder->client(), m_plan.episode->bytesOf(m_index) > heavyBytes,
-            [episode = m_plan.episode, index = m_index] { return episode->turn(index); },
+            [episode = m_plan.episode, index = m_index, secrets = m_recorder->secrets()] {
+                // A replay knows every secret from the start, while the episode learnt each when it was
+                // entered.
+                Turn turn = episode->turn(index);
+                secrets.scrub(turn.input);
+                for (SharedJson *value : {&turn.result, &turn.state}) {
+                    Json scrubbed = **value;
+                    secrets.scrub(scrubbed);
+                    *value = share(std::move(scrubbed));
+                }
+                return turn;
+            },
             [self = shared_from_this()](const Turn &expected) {
                 if (!expected.exists())
                     return self->stopWith(

@@ -18,7 +18,7 @@ Json abridged(const Json &value, qsizetype &budget)
 {
     budget -= 2;
     if (const auto *text = value.get_ptr<const std::string *>()) {
-        const std::string start = text->substr(0, 4 * std::max<qsizetype>(budget, 1));
+        std::string start = text->substr(0, 4 * std::max<qsizetype>(budget, 1));
         budget -= std::ssize(start) / 4;
         return start;
     }

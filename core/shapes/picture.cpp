@@ -83,7 +83,8 @@ QByteArrayList imageFilesOf(const Json &value)
         const std::string_view text = base64Of(item);
         if (text.empty() || files.size() == most)
             break;
-        files.append(QByteArray::fromBase64(QByteArray::fromRawData(text.data(), std::ssize(text))));
+        files.append(QByteArray::fromBase64(
+            QByteArray::fromRawData(text.data(), static_cast<qsizetype>(text.size()))));
     }
     return files;
 }

@@ -33,7 +33,8 @@ Curve thinned(std::span<const double> values, qsizetype buckets)
     Curve curve;
     const auto keep = [&](qsizetype index) {
         curve.x.append(static_cast<double>(index));
-        curve.y.append(values[index]);
+        // The span of an axis must not overflow.
+        curve.y.append(std::clamp(values[index], -1e100, 1e100));
     };
     for (qsizetype start = 0; start < count; start += stride) {
         qsizetype lowest = start;

@@ -30,6 +30,7 @@ void PlaySession::attach(Owned<EnvClient> client, EpisodeHeader identity, std::s
                          std::optional<Resume> resume)
 {
     m_waiting.clear();
+    m_lastTurn = {};
     m_replay = std::move(resume);
     m_identity = std::move(identity);
     m_secrets = std::move(secrets);
@@ -190,7 +191,8 @@ void PlaySession::sendNext()
         std::erase(m_earlierActions, action);
         m_earlierActions.push_front(action);
         m_earlierActions.resize(std::min(m_earlierActions.size(), remembered));
-        if (m_episode->path().isEmpty())
+        // Also if its file was deleted, since playing on must not write into nothing.
+        if (!EpisodeLibrary::isKept(m_episode->path()))
             m_episode->saveWithNextTurn(EpisodeLibrary::newPath(m_episodeFolder, m_episode->header()));
     }
     m_patience.start();
@@ -251,9 +253,6 @@ void PlaySession::onReplayed(const Result<> &outcome)
         m_divergence = Divergence{outcome.error(), resume.episode};
     if (resume.isAskedFor && m_recorder->episode())
         m_playedByHand = m_recorder->episode();
-    // A new connection whose replayed reset was refused has no episode to step in.
-    if (!m_recorder->episode())
-        m_lastTurn = {};
     publish(m_lastTurn);
     emit statusChanged();
 }

@@ -51,9 +51,9 @@ public:
     /// With the values of secrets, since it comes from a form.
     const Json &query() const { return m_query; }
 
-    /// Needs canBranch().
+    /// Needs a live session that is not busy.
     void branch(Resume resume);
-    bool canBranch() const { return m_status == Status::Live && !isBusy(); }
+
     void stopReplay() { m_replayGoesOn = false; }
     /// The last turn of the replay that is under way.
     std::optional<int> replayGoal() const

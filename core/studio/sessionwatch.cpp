@@ -58,7 +58,8 @@ std::vector<SessionWatch::Row> SessionWatch::rows() const
         rows.push_back({session->id(), sessionName(session->id()), progress.episodes, progress.step,
                         progress.total, m_watched && m_watched->session == session,
                         recording == m_recordings.end() ? std::nullopt
-                                                        : std::optional(recording->second->episodeCount())});
+                                                        : std::optional(recording->second->episodeCount()),
+                        m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString()});
     }
     std::ranges::sort(rows, {}, &Row::id);
     return rows;
@@ -174,9 +175,10 @@ void SessionWatch::saveRecordings()
         for (const std::string &id : ended) {
             if (const auto recording = m_recordings.extract(id)) {
                 const std::optional<Error> ending = recording.mapped()->ending();
-                emit recordingEnded(compose("%1 It saved %2.",
-                                            ending ? ending->summary() : "The recording has ended.",
-                                            counted(recording.mapped()->episodeCount(), "episode")));
+                emit recordingEnded(m_outcomes[id] =
+                                        compose("%1 It saved %2.",
+                                                ending ? ending->summary() : "The recording has ended.",
+                                                counted(recording.mapped()->episodeCount(), "episode")));
             }
         }
         if (!m_recordings.empty())

@@ -28,6 +28,8 @@ public:
         bool isWatched = false;
         /// How many episodes have been saved, while it is being recorded.
         std::optional<qint64> recorded = {};
+        /// How its last recording ended.
+        QString outcome = {};
     };
 
     SessionWatch(Timeline &timeline, QString episodeFolder);
@@ -80,6 +82,7 @@ private:
 
     std::map<std::string, std::shared_ptr<SessionRecording>> m_recordings;
 
+    std::map<std::string, QString> m_outcomes;
     QTimer m_nextSave;
 };
 

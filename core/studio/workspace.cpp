@@ -91,7 +91,7 @@ void Workspace::openTarget(const QString &target, const Resume &resume)
         return beginOpening(parsed, resume);
     });
     if (!begun)
-        emit openFailed(begun.error());
+        emit(resume ? branchFailed(begun.error()) : openFailed(begun.error()));
 }
 
 void Workspace::openEpisode(const QString &path)
@@ -127,10 +127,10 @@ void Workspace::branch()
 {
     const PlaySession::Resume resume{m_timeline.episode(), m_timeline.cursor()};
     const QString target = targetFor(*resume.episode);
-    if (m_play.canBranch() && target == m_play.identity().target)
-        m_play.branch(resume);
-    else
+    if (m_play.status() != PlaySession::Status::Live || target != m_play.identity().target)
         openTarget(target, resume);
+    else if (!m_play.isBusy())
+        m_play.branch(resume);
 }
 
 QString Workspace::targetFor(const Episode &episode) const
@@ -259,28 +259,29 @@ void Workspace::awaitRemote(const Target &target, Owned<Runner> runner, const Re
         m_problem.reset();
         m_play.hangUp();
     }
-    connect(m_pendingRunner.get(), &Runner::failed, this, &Workspace::giveUpPending);
+    connect(m_pendingRunner.get(), &Runner::failed, this,
+            [this, resume](const Error &error) { giveUpPending(resume, error); });
     connect(m_pendingRunner.get(), &Runner::ready, this, [this, resume] {
         m_pendingClient = m_pendingRunner->createClient(&m_play);
         m_pendingClient->open([this, resume](const Result<Description> &answered) {
             if (answered)
                 adopt(*m_pendingTarget, std::move(m_pendingRunner), std::move(m_pendingClient), resume);
             else
-                giveUpPending(answered.error());
+                giveUpPending(resume, answered.error());
         });
     });
     m_pendingRunner->start();
     emit changed();
 }
 
-void Workspace::giveUpPending(const Error &error)
+void Workspace::giveUpPending(const Resume &resume, const Error &error)
 {
     const bool wasReconnecting = isOpen(*m_pendingTarget);
     if (wasReconnecting)
         m_problem = error;
     cancelPending();
     if (!wasReconnecting)
-        emit openFailed(error);
+        emit(resume ? branchFailed(error) : openFailed(error));
 }
 
 void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client,

@@ -80,6 +80,8 @@ signals:
     void opened();
     void episodeOpened();
     void openFailed(const es::Error &error);
+    /// Instead of openFailed(), where the target was wanted for a branch.
+    void branchFailed(const es::Error &error);
     void reloaded();
     /// Anything above may have changed.
     void changed();
@@ -92,7 +94,7 @@ private:
     void attach(Owned<EnvClient> client, const Resume &resume);
     const std::shared_ptr<Secrets> &secretsOf(const QString &target);
     void awaitRemote(const Target &target, Owned<Runner> runner, const Resume &resume);
-    void giveUpPending(const Error &error);
+    void giveUpPending(const Resume &resume, const Error &error);
     void adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client, const Resume &resume);
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
     void readProject();

@@ -20,7 +20,8 @@ def time_keys(folder):
     times = measure(folder, "keys")
     every = [time for part in times.values() for time in part]
     yield verdict(
-        f"Key to frame on 64 × 64: median {statistics.median(every):.1f} ms, p99 {p99(every):.1f} ms, target 16 ms",
+        f"Key to frame on 64 × 64: median {statistics.median(every):.1f} ms, "
+        f"p99 {p99(every):.1f} ms, target 16 ms",
         p99(every) < 16,
     )
     early, late = (statistics.median(times[part]) for part in ("early", "late"))
@@ -35,7 +36,8 @@ def time_long_episode(folder):
     rounds = [measure(folder, "scrub") for _ in range(ROUNDS)]
     opening, trail = ([one[part] / 1000 for one in rounds] for part in ("open", "trail"))
     yield verdict(
-        f"Opening 100,000 steps ({megabytes:.0f} MB): {spread(opening, 2)} s, with the trail {spread(trail, 2)} s, target 1 s",
+        f"Opening 100,000 steps ({megabytes:.0f} MB): {spread(opening, 2)} s, "
+        f"with the trail {spread(trail, 2)} s, target 1 s",
         statistics.median(opening) < 1,
     )
     frames = [frame for one in rounds for frame in one["frames"]]
@@ -50,14 +52,16 @@ def time_large_observations(folder):
         played = measure(folder, "images", f"http://127.0.0.1:{port}/heavy_images")
         assert played["image"] == "408 × 408"
         yield verdict(
-            f"Peak memory for 2,000 images ({played['bytes'] / 1e6:,.0f} MB): {played['megabytes']:.0f} MB, target 300 MB",
+            f"Peak memory for 2,000 images ({played['bytes'] / 1e6:,.0f} MB): "
+            f"{played['megabytes']:.0f} MB, target 300 MB",
             played["megabytes"] < 300,
         )
         for kind in ("pixels", "image", "text", "records", "numbers"):
             frozen = measure(folder, "freeze", f"http://127.0.0.1:{port}/heavy_{kind}")
             assert frozen["bytes"] >= 10e6, frozen
             yield verdict(
-                f"Longest freeze with {frozen['bytes'] / 1e6:.1f} MB of {kind}: {frozen['longest']} ms, target 100 ms",
+                f"Longest freeze with {frozen['bytes'] / 1e6:.1f} MB of {kind}: "
+                f"{frozen['longest']} ms, target 100 ms",
                 frozen["longest"] <= 100,
             )
 

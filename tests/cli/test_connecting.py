@@ -11,8 +11,10 @@ import pytest
 from websockets.sync.client import connect
 
 from support.programs import envctl, replies, run, succeeded, zoo_server
+from zoo.plain import COUNTERS
 
 CREDENTIALS = ["--token", "open-sesame", "--header", "X-Team: blue"]
+SHAPES = [name.removeprefix("plain_") for name in COUNTERS]
 
 
 def adding(*amounts):
@@ -36,7 +38,7 @@ def serving(handler):
 
 @pytest.mark.parametrize(
     "shape",
-    "bare extras envelope state result flat tuple score total undocumented private_socket silent_socket sessions".split(),  # noqa: SIM905
+    SHAPES,
 )
 def test_every_shape_of_reply_is_read(zoo, shape):
     played = replies(envctl("play", f"{zoo}/plain_{shape}", *adding(2, 3)))
@@ -59,6 +61,11 @@ def test_an_untyped_action_is_sent_as_it_is(zoo):
     assert replies(envctl("play", f"{zoo}/plain_untyped", "--action", '{"action": 4}'))[1]["observation"] == {
         "count": 4
     }
+
+
+def test_an_action_is_wrapped_where_the_server_demands_it(zoo):
+    both = [*adding(2), "--action", '{"action": {"amount": 3}}']
+    assert replies(envctl("play", f"{zoo}/plain_wrapped", *both))[2]["observation"] == {"count": 5}
 
 
 def test_parameters_go_to_the_routes_that_declare_them(zoo):

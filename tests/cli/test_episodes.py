@@ -172,6 +172,11 @@ def test_a_secret_is_a_placeholder_that_replay_asks_for(record, zoo):
     assert termios.tcgetattr(terminal)[3] & termios.ECHO
 
 
+def test_a_secret_that_was_seen_before_it_was_entered_replays(record, zoo):
+    episode = record(f"{zoo}/moody", {"hint": "try hunter2"}, {"password": "hunter2"})
+    succeeded(envctl("replay", episode, env={"ENVSTUDIO_SECRET_PASSWORD": "hunter2"}))
+
+
 def test_a_file_alone_gets_no_token_and_starts_no_code(record, zoo):
     episode = record(f"{zoo}/private", flags=["--token", "open-sesame", "--header", "X-Team: blue"])
     assert "sesame" not in episode.read_text()
@@ -186,7 +191,7 @@ def test_a_file_alone_gets_no_token_and_starts_no_code(record, zoo):
 
 def test_compare_names_the_first_step_that_differs(record):
     one, two, short = (
-        record("grid_world", *actions, name=name, flags=["--seed", 1])
+        record("grid_world", *actions, name=name)
         for name, actions in [("a", [DOWN, DOWN]), ("b", [DOWN, {"action": "UP"}]), ("c", [DOWN])]
     )
     assert "agree" in succeeded(envctl("compare", one, one))

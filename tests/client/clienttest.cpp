@@ -4,6 +4,7 @@
 #include "core/client/inprocessclient.h"
 #include "core/client/proxy.h"
 #include "core/client/remoteclient.h"
+#include "core/client/replyshape.h"
 
 #include <QPointer>
 #include <QTcpServer>
@@ -121,6 +122,15 @@ private slots:
         QCOMPARE(proxy("http://10.1.2.3", {"http_proxy=p", "no_proxy=10.0.0.0/8"}), "none");
         for (const char *own : {"http://localhost:1", "http://127.0.0.2", "http://[::1]", "http://0.0.0.0"})
             QCOMPARE(proxy(own, {"http_proxy=p"}), "none");
+    }
+
+    void readsWhatPythonWritesBeyondJson()
+    {
+        QCOMPARE(
+            jsonText(
+                parseReply("[NaN,-Infinity,\"NaN \\\" NaN\",\"\\ud83d\\ude00 \\ud83d \\\\ud83d\"]").value()),
+            "[\"NaN\",\"-Infinity\",\"NaN \\\" NaN\",\"😀 \uFFFD \\\\ud83d\"]");
+        QVERIFY(!parseReply("[Nope]") && !parseReply("\"\\"));
     }
 
     void readsHeadersAndNeverQuotesThem()

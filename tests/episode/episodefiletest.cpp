@@ -111,7 +111,7 @@ private slots:
              {QByteArray("\xEF\xBB\xBF" + QString(text).replace('\n', "\r\n\r\n").toUtf8()),
               m_fixture.chopped(1), QByteArray(m_fixture).replace('\n', '\r'),
               QByteArray(QStringEncoder(QStringEncoder::Utf16, QStringEncoder::Flag::WriteBom)(text)),
-              QByteArray(m_fixture).replace("\":", "\": ")}) {
+              QByteArray(m_fixture).replace("\"step\":3,", "\"step\":3.0,").replace("\":", "\": ")}) {
             const SharedEpisode episode = opened(variant).value();
             QVERIFY(!episode->flaw());
             QCOMPARE(textOfTurn(episode->turn(3)), last);

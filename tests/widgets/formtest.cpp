@@ -1,6 +1,6 @@
-#include "tests/support/desktop.h"
+
 #include "tests/support/generators.h"
-#include "tests/support/zoo.h"
+#include "tests/support/zoodesktop.h"
 
 #include "core/schema/sampler.h"
 #include "core/schema/validator.h"
@@ -8,25 +8,13 @@
 #include "widgets/views/boardview.h"
 #include "widgets/views/chessview.h"
 
-#include <QTemporaryDir>
-
 #include <rapidcheck.h>
 
 namespace es::testing {
 
-class FormTest : public QObject
+class FormTest : public QObject, public ZooDesktop
 {
     Q_OBJECT
-
-    std::optional<QTemporaryDir> m_folder;
-    std::optional<Desktop> m_desktop;
-
-    Desktop &open(const QString &server)
-    {
-        m_desktop.emplace(m_folder->path(), zoo(server));
-        std::ignore = QTest::qWaitFor([this] { return m_desktop->isReady(); }, patience);
-        return *m_desktop;
-    }
 
     bool showsLabel(const QString &text) const
     {
@@ -187,15 +175,15 @@ private slots:
     void codeGetsLinesAndEarlierActionsComeBack()
     {
         Desktop &desktop = open("code");
-        Desktop::type("if x:\r  y\rz");
+        Desktop::type("if x:\r\ty\rz");
         desktop.step();
-        QCOMPARE(desktop.shown("/observation/sent/code"), "\"if x:\\n  y\\n  z\"");
+        QCOMPARE(desktop.shown("/observation/sent/code"), "\"if x:\\n    y\\n    z\"");
         desktop.step(R"({"code":"second"})");
         desktop.fill("code", "");
         Desktop::press(Qt::Key_Up, Qt::AltModifier);
         QCOMPARE(desktop.read("code"), "second");
-        desktop.pick("Earlier", {"if x:\\n  y\\n  z"});
-        QCOMPARE(desktop.read("code"), "if x:\n  y\n  z");
+        desktop.pick("Earlier", {"if x:\\n    y\\n    z"});
+        QCOMPARE(desktop.read("code"), "if x:\n    y\n    z");
     }
 
     void toolsHaveFormsAndResults()
@@ -227,7 +215,7 @@ private slots:
         Desktop::press(Qt::Key_S);
         desktop.openTab("Wire", "History");
         const QString onScreen = desktop.read("temp_api_key") + desktop.column("Wire", 4).join(' ');
-        VERIFY_CONTAINS(onScreen, R"("pin":"<secret:pin>")");
+        QVERIFY(onScreen.contains(R"("pin":"<secret:pin>")"));
         const QString episode = desktop.workspace.play().episode()->path();
         m_desktop.reset();
         for (const QString &text :

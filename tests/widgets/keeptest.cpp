@@ -64,6 +64,33 @@ private slots:
         VERIFY_CONTAINS(desktop.read("Grid"), "row 0, column 2");
     }
 
+    void playingOnSavesADeletedEpisodeAgain()
+    {
+        Desktop desktop(m_folder->path(), "grid_world");
+        const auto path = [&] { return desktop.workspace.play().episode()->path(); };
+        walk(desktop, {Qt::Key_Down});
+        QVERIFY(QFile::remove(path()));
+        walk(desktop, {Qt::Key_Down});
+        QVERIFY(desktop.workspace.library().remove({path()}));
+        QCOMPARE(desktop.read("Saved"), "(hidden)");
+        walk(desktop, {Qt::Key_Right});
+        QCOMPARE(QFileInfo(path()).path(), desktop.episodeFolder);
+        QCOMPARE(jsonText(Episode::open(path()).value()->turn(3).field("/state/agent_x")), "2");
+    }
+
+    void aBranchWhoseServerHasGoneStaysOnTheEpisode()
+    {
+        auto server = startServer(builtIn("grid_world"));
+        const QString path = m_folder->filePath("e.jsonl");
+        QVERIFY(writeFile(path, readFile(TESTS_DIR "/fixtures/episode_1.jsonl")
+                                    .value()
+                                    .replace("grid_world", server->url().toEncoded())));
+        server.reset();
+        Desktop desktop(m_folder->path(), path);
+        desktop.click("Branch here");
+        WAIT_UNTIL(desktop.read("On show").contains("cannot be reached"));
+    }
+
     void anEpisodeOpensWithNoServerAndEveryPanelFollows()
     {
         const QString path = m_folder->filePath("torn.JSONL");
@@ -196,7 +223,8 @@ private slots:
         WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Step), QStringList{"1"});
         desktop.click("Watch");
         desktop.click("Record");
-        WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Status), QStringList{"watching, recording 1"});
+        WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Status),
+                       QStringList{"watching, recording 1 of 200"});
         QCOMPARE(move(), 200);
         WAIT_UNTIL(desktop.read("Grid").contains("row 0, column 2"));
         desktop.click("Record");

@@ -1,5 +1,5 @@
-#include "tests/support/desktop.h"
-#include "tests/support/zoo.h"
+
+#include "tests/support/zoodesktop.h"
 
 #include "widgets/views/boardview.h"
 #include "widgets/views/gridview.h"
@@ -7,23 +7,12 @@
 
 #include <QAbstractItemModelTester>
 #include <QTcpServer>
-#include <QTemporaryDir>
 
 namespace es::testing {
 
-class ViewTest : public QObject
+class ViewTest : public QObject, public ZooDesktop
 {
     Q_OBJECT
-
-    std::optional<QTemporaryDir> m_folder;
-    std::optional<Desktop> m_desktop;
-
-    Desktop &open(const QString &server)
-    {
-        m_desktop.emplace(m_folder->path(), zoo(server));
-        std::ignore = QTest::qWaitFor([this] { return m_desktop->isReady(); }, patience);
-        return *m_desktop;
-    }
 
     QColor colorOfCell(int row, int column) const
     {

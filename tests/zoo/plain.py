@@ -85,6 +85,17 @@ def untyped():
     return counter.app
 
 
+def wrapped():
+    counter = Counter()
+    counter.app.post("/reset")(lambda: counter.restart())
+
+    @counter.app.post("/step")
+    def add(action: Annotated[Add, Body(embed=True)]):
+        return usual(counter.add(action.amount), False)
+
+    return counter.app
+
+
 def with_sessions():
     app, counts = FastAPI(), {}
 
@@ -123,7 +134,8 @@ def imitating(answer):
     return app
 
 
-APPS = {
+# These play alike, and differ in the shape of their replies.
+COUNTERS = {
     "plain_bare": shaped(bare, usual),
     "plain_extras": shaped(lambda seen: {"observation": seen, "info": {}}, rewarding(0.5), has_state=False),
     "plain_envelope": shaped(lambda seen: {"observation": seen, "reward": 0, "done": False}, usual),
@@ -140,7 +152,11 @@ APPS = {
     "plain_undocumented": shaped(bare, usual, openapi_url=None),
     "plain_private_socket": imitating({"event": "hello"}),
     "plain_silent_socket": imitating(None),
+    "plain_sessions": with_sessions(),
+}
+APPS = {
+    **COUNTERS,
     "plain_parameters": with_parameters(),
     "plain_untyped": untyped(),
-    "plain_sessions": with_sessions(),
+    "plain_wrapped": wrapped(),
 }

@@ -27,7 +27,7 @@ inline constexpr int ToneRole = Qt::UserRole + 100;
 
 /// Sets a property that the theme's style sheet selects on, and restyles the widget.
 void setStyleProperty(QWidget *widget, const char *property, const QVariant &value);
-/// "canvas", "panel", "rail", "bar", "status", "popup", "nested", or the name of a tone.
+/// "canvas", "panel", "rail", "bar", "status", "popup", "nested", "footer", or the name of a tone.
 void setSurface(QWidget *widget, const char *surface);
 
 /// A tooltip is markup, whatever the widget says, so text from elsewhere goes through this.

@@ -173,6 +173,9 @@ void RowTable::setKeys(const QStringList &keys)
     for (const QString &key : selected)
         selectionModel()->select(indexOf(keys.indexOf(key)),
                                  QItemSelectionModel::Select | QItemSelectionModel::Rows);
+    // After renaming or deleting, the keyboard goes on from the same place.
+    if (hasFocus() && !selected.isEmpty() && !selectionModel()->hasSelection())
+        selectRow(currentIndex().row());
 }
 
 QStringList RowTable::selectedKeys() const

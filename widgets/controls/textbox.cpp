@@ -53,6 +53,16 @@ QSize TextBox::sizeHint() const
     return {0, m_lines * (fontMetrics().lineSpacing() + 1) + theme::margin + 2};
 }
 
+bool TextBox::focusNextPrevChild(bool next)
+{
+    const QTextCursor cursor = textCursor();
+    if (!next || cursor.blockNumber() == 0
+        || !cursor.block().text().left(cursor.positionInBlock()).trimmed().isEmpty())
+        return QPlainTextEdit::focusNextPrevChild(next);
+    insertPlainText("    ");
+    return true;
+}
+
 void TextBox::keyPressEvent(QKeyEvent *event)
 {
     static const QRegularExpression indentation(R"(\A[ \t]*)");

@@ -10,7 +10,7 @@ class TextBox : public QPlainTextEdit
     Q_OBJECT
 
 public:
-    /// Shift+Enter always starts a line.
+    /// Shift+Enter always starts a line. Tab indents a new line, and anywhere else moves on.
     enum class EnterKey { StartsLine, Submits };
 
     TextBox(const QString &name, const QString &toolTip, int fewestLines, int mostLines, EnterKey enterKey);
@@ -28,6 +28,7 @@ signals:
     void submitted();
 
 protected:
+    bool focusNextPrevChild(bool next) override;
     void keyPressEvent(QKeyEvent *event) override;
 
 private:

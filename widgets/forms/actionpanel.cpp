@@ -70,7 +70,7 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
     });
 
     auto *footer = new QWidget;
-    QVBoxLayout *layout = ui::panel(footer, "panel");
+    QVBoxLayout *layout = ui::panel(footer, "footer");
     layout->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
     layout->addWidget(m_json);
     layout->addWidget(m_notice);
@@ -105,6 +105,14 @@ void ActionPanel::fill(const Json &fields, bool steps)
 
 void ActionPanel::rebuild()
 {
+    // Reconnecting keeps what was typed.
+    Json source{{"schemas", m_session.description().schemas},
+                {"isLive", m_session.status() == PlaySession::Status::Live}};
+    for (const PlaySession::Tool &tool : m_session.tools())
+        source["tools"].push_back(tool.name.toStdString());
+    if (source == m_builtFrom)
+        return refresh();
+    m_builtFrom = std::move(source);
     m_pad->setDirections(directionsOf(m_session.actionSchema().root()));
     {
         const QSignalBlocker blocker(m_tools);

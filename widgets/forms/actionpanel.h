@@ -54,6 +54,7 @@ private:
     QAction *m_bind = nullptr;
     QPushButton *m_earlier = nullptr;
     QWidget *m_footer;
+    Json m_builtFrom;
     /// Which of the earlier actions was recalled last; -1 after a step.
     int m_recalled = -1;
 };

@@ -105,7 +105,7 @@ QString FieldSlot::whenAbsent() const
     if (isRequired)
         return allowsNull() ? FieldEditor::tr("null if empty") : QString();
     const bool hasDefault =
-        schema.defaultValue && !schema.defaultValue->is_null() && *schema.defaultValue != "";
+        schema.defaultValue && !schema.defaultValue->is_null() && !isEmptyText(*schema.defaultValue);
     return hasDefault && !context.isSecret(name.toStdString())
                ? FieldEditor::tr("%1 by default").arg(excerpt(*schema.defaultValue, longest))
                : FieldEditor::tr("optional");
@@ -172,7 +172,7 @@ QString FieldEditor::check(Missing missing)
     if (!current && slot.isRequired && !slot.allowsNull())
         wrong.push_back(violation("missing", Json::array(), "Field required", nullptr));
     const auto isAbsence = [](const Json &one) {
-        return member(one, "type") == "missing" || member(one, "input") == "";
+        return member(one, "type") == "missing" || isEmptyText(member(one, "input"));
     };
     // A union reports on every branch, while its part has already spoken for the chosen one.
     if (missing == Missing::Ignore

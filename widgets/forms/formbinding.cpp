@@ -123,7 +123,7 @@ void FormBinding::withdrawObjection()
 
 Json FormBinding::masked(Json value, const std::string &field) const
 {
-    if (value.is_string() && value != "" && m_form->isSecret(field))
+    if (value.is_string() && !isEmptyText(value) && m_form->isSecret(field))
         return secretMask;
     for (auto entry = value.begin(); value.is_structured() && entry != value.end(); ++entry)
         *entry = masked(std::move(*entry), value.is_object() ? entry.key() : field);

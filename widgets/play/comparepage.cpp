@@ -6,8 +6,9 @@
 
 namespace es {
 
-ComparePage::ComparePage(Settings &settings)
-    : m_comparison(settings),
+ComparePage::ComparePage(Settings &settings, Commands &commands)
+    : m_commands(commands),
+      m_comparison(settings),
       m_summary(new Notice(tr("Comparison"))),
       m_differences(new RowTable(
           tr("Differences"),
@@ -58,12 +59,19 @@ ComparePage::ComparePage(Settings &settings)
 QPushButton *ComparePage::addButton(const QString &text, const QString &title, const QKeySequence &key,
                                     std::function<void()> run)
 {
-    QPushButton *button =
-        ui::button(title, compose("%1 (%2)", title, key.toString(QKeySequence::NativeText)));
+    QPushButton *button = ui::button(m_commands.add(this, title, key, std::move(run)));
     button->setText(text);
-    connect(button, &QPushButton::clicked, this, run);
-    addAction(title, key, this, run);
     return button;
+}
+
+bool ComparePage::event(QEvent *event)
+{
+    // So that the palette offers them only during a comparison.
+    if (event->type() == QEvent::Show || event->type() == QEvent::Hide) {
+        for (QAction *action : actions())
+            action->setEnabled(event->type() == QEvent::Show);
+    }
+    return QWidget::event(event);
 }
 
 QWidget *ComparePage::createSide(Timeline &timeline)

@@ -2,6 +2,7 @@
 
 #include "core/studio/comparison.h"
 
+#include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/rowtable.h"
 
@@ -15,13 +16,16 @@ class ComparePage : public QWidget
     Q_OBJECT
 
 public:
-    explicit ComparePage(Settings &settings);
+    ComparePage(Settings &settings, Commands &commands);
 
     void open(const SharedEpisode &left, const SharedEpisode &right);
 
 signals:
     void closed();
     void announced(const QString &message);
+
+protected:
+    bool event(QEvent *event) override;
 
 private:
     QWidget *createSide(Timeline &timeline);
@@ -31,6 +35,7 @@ private:
     void applyRules();
     void refresh();
 
+    Commands &m_commands;
     Comparison m_comparison;
     Notice *m_summary;
     RowTable *m_differences;

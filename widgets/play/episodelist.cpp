@@ -2,6 +2,8 @@
 
 #include "core/shapes/captions.h"
 
+#include <QKeyEvent>
+
 namespace es {
 
 EpisodeList::EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode)
@@ -36,10 +38,7 @@ EpisodeList::EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode
 
     connect(&m_library, &EpisodeLibrary::changed, this, &EpisodeList::list);
     connect(m_search, &QLineEdit::textChanged, this, &EpisodeList::list);
-    connect(m_search, &QLineEdit::returnPressed, this, [this] {
-        m_table->selectRow(0);
-        m_table->setFocus();
-    });
+    m_search->installEventFilter(this);
     connect(m_table, &RowTable::selectedRowsChanged, this, &EpisodeList::refresh);
     connect(m_table, &QAbstractItemView::activated, m_open, &QAction::trigger);
     connect(&workspace.play(), &PlaySession::played, this, [this] {
@@ -76,6 +75,16 @@ void EpisodeList::focusSearch()
 {
     m_search->setFocus();
     m_search->selectAll();
+}
+
+bool EpisodeList::eventFilter(QObject * /*search*/, QEvent *event)
+{
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
+    if (key != Qt::Key_Down && key != Qt::Key_Return && key != Qt::Key_Enter)
+        return false;
+    m_table->selectRow(0);
+    m_table->setFocus();
+    return true;
 }
 
 void EpisodeList::showEvent(QShowEvent * /*event*/)

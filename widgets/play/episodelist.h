@@ -27,6 +27,7 @@ signals:
     void attentionNeeded();
 
 protected:
+    bool eventFilter(QObject *search, QEvent *event) override;
     void showEvent(QShowEvent *event) override;
 
 private:

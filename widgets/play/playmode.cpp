@@ -15,7 +15,7 @@
 namespace es {
 
 PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, QAction *reload)
-    : m_workspace(workspace), m_page(new QWidget)
+    : m_workspace(workspace), m_commands(commands), m_page(new QWidget)
 {
     PlaySession &session = workspace.play();
     auto *episode = new EpisodePanel(session, commands, m_page);
@@ -73,7 +73,7 @@ QWidget *PlayMode::createControls(QWidget *episode)
 {
     auto *forms = new QWidget;
     QVBoxLayout *column = ui::panel(forms, "panel");
-    column->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::unit);
+    column->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::gap);
     column->addWidget(ui::heading(tr("Episode")));
     column->addWidget(episode);
     column->addSpacing(theme::gap);
@@ -133,7 +133,7 @@ void PlayMode::fillAction(const std::optional<Json> &fields, bool steps)
 void PlayMode::compare(const SharedEpisode &left, const SharedEpisode &right)
 {
     if (!m_compare) {
-        addWidget(m_compare = new ComparePage(m_workspace.settings()));
+        addWidget(m_compare = new ComparePage(m_workspace.settings(), m_commands));
         connect(m_compare, &ComparePage::announced, this, &PlayMode::announced);
         connect(m_compare, &ComparePage::closed, this, [this] {
             setCurrentWidget(m_page);

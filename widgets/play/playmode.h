@@ -40,6 +40,7 @@ private:
     void focusAction();
 
     Workspace &m_workspace;
+    Commands &m_commands;
     /// The home of Play's commands, so that their keys rest during a comparison.
     QWidget *m_page;
     ActionPanel *m_actions = nullptr;

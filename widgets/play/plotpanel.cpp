@@ -86,8 +86,7 @@ void PlotPanel::changeEvent(QEvent *event)
 void PlotPanel::branch()
 {
     const SharedEpisode episode = m_timeline.episode();
-    if (const Result<> replayable = checkReplayable(*episode); !replayable)
-        return emit announced(replayable.error().message + ' ' + replayable.error().hint);
+
     askForSecrets(this, episode->secretNames(), m_workspace.targetFor(*episode),
                   m_workspace.secretsFor(*episode), [this] { m_workspace.branch(); });
 }
@@ -164,8 +163,13 @@ void PlotPanel::refresh()
         action->setEnabled(m_timeline.cursor() + 1 < m_timeline.turnCount());
     for (QAction *action : m_exports)
         action->setEnabled(hasTurns);
-    m_branch->setEnabled(hasTurns && !m_workspace.play().replayGoal() && !m_workspace.pendingTarget());
-    if (hasTurns)
+    const bool isWhole = m_timeline.episode()->isWhole();
+    m_branch->setEnabled(hasTurns && isWhole && !m_workspace.play().replayGoal()
+                         && !m_workspace.play().isWaitingLong() && !m_workspace.pendingTarget());
+    if (hasTurns && !isWhole)
+        m_branchButton->setToolTip(
+            tr("This episode lacks steps. Record the session, and branch one of the saved episodes."));
+    else if (hasTurns)
         m_branchButton->setToolTip(ui::plainToolTip(tr("Replay up to this step on %1, and take over (Ctrl+B)")
                                                         .arg(m_workspace.targetFor(*m_timeline.episode()))));
 }

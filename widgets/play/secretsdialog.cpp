@@ -13,7 +13,7 @@ void askForSecrets(QWidget *parent, const QStringList &names, const QString &tar
     const auto missing = std::ranges::find_if(names, [&](const QString &name) { return !secrets.has(name); });
     if (missing == names.end())
         return known();
-    const QString name = *missing;
+    const QString &name = *missing;
 
     auto *dialog = new QDialog(parent);
     dialog->setAttribute(Qt::WA_DeleteOnClose);

@@ -16,11 +16,11 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
       m_tools(new QWidget)
 {
     constexpr int width = theme::numberColumnWidth;
-    m_table->setColumns({{tr("Session")},
+    m_table->setColumns({{tr("Session"), 2 * width},
                          {tr("Episode"), width, true},
                          {tr("Step"), width, true},
                          {tr("Return"), width * 3 / 2, true},
-                         {{}, 3 * width, true, ui::Tone::Good}});
+                         {{}, 0, true, ui::Tone::Quiet}});
     m_table->setFocusPolicy(Qt::StrongFocus);
     setLayout(ui::row({m_table}));
     QHBoxLayout *buttons = ui::row({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton});
@@ -67,7 +67,9 @@ QString SessionList::text(int row, int column) const
     if (session.isWatched)
         doings.append(tr("watching"));
     if (session.recorded)
-        doings.append(tr("recording %1").arg(*session.recorded));
+        doings.append(tr("recording %1 of %2").arg(*session.recorded).arg(SessionRecording::mostEpisodes));
+    else if (!session.outcome.isEmpty())
+        doings.append(session.outcome);
     return doings.join(", ");
 }
 

@@ -8,10 +8,11 @@
 namespace es {
 namespace {
 
-void offerIn(Notice *notice, QAction *action, const QString &text)
+QPushButton *offerIn(Notice *notice, QAction *action, const QString &text)
 {
     QPushButton *button = notice->addButton(ui::button(action, text));
     QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
+    return button;
 }
 
 } // namespace
@@ -51,6 +52,14 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
 
     connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showFigures);
     connect(&workspace, &Workspace::changed, this, &Stage::showProblem);
+    connect(&workspace, &Workspace::branchFailed, this, [this](const Error &error) {
+        m_branchProblem = error;
+        showSource();
+    });
+    connect(&m_timeline, &Timeline::episodeReplaced, this, [this] {
+        m_branchProblem.reset();
+        showSource();
+    });
     connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);
     showFigures();
     showProblem();
@@ -76,8 +85,8 @@ void Stage::addCommands(Commands &commands, QWidget *mode, QAction *reload)
     });
     m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_session.stopReplay(); });
     offerIn(m_problem, m_resume, tr("Reconnect and replay"));
-    m_problem->addButton(ui::button(reload, tr("Try again")));
-    offerIn(m_source, m_backToLive, tr("Back to live"));
+    m_retry = m_problem->addButton(ui::button(reload, tr("Try again")));
+    m_leave = offerIn(m_source, m_backToLive, tr("Back to live"));
     offerIn(m_source, m_compare, tr("Compare"));
     offerIn(m_ending, m_stopReplay, tr("Stop"));
 }
@@ -127,6 +136,7 @@ void Stage::showProblem()
     const bool isStarting = m_workspace.status() == Workspace::Status::Starting;
     const std::optional<PlaySession::Resume> played = m_session.lastPlayed(true);
     m_resume->setEnabled(m_session.ending() && !isStarting && played && played->lastTurn > 0);
+    m_retry->setText(m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
     if (isStarting && m_workspace.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
     else
@@ -149,18 +159,23 @@ void Stage::showSource()
     const SessionWatch &watch = m_workspace.watch();
     m_backToLive->setEnabled(!m_session.isOnShow() && m_workspace.target());
     m_compare->setEnabled(m_session.isOnShow() && m_session.divergence());
-    if (m_timeline.source() == Timeline::Source::Watched) {
+    m_leave->setText(m_timeline.source() == Timeline::Source::Watched ? tr("Stop watching")
+                                                                      : tr("Back to live"));
+    if (m_branchProblem) {
+        m_source->display(m_branchProblem);
+    } else if (m_timeline.source() == Timeline::Source::Watched) {
         m_source->display(ui::Tone::Quiet,
                           (watch.hasWatchedEnded() ? tr("Session %1 has ended.") : tr("Watching session %1"))
                               .arg(watch.watchedName()));
+    } else if (const auto &divergence = m_session.divergence();
+               divergence && (m_session.isOnShow() || divergence->original.get() == &episode)) {
+        m_source->display(ui::Tone::Warning, divergence->error.message);
     } else if (const std::optional<Episode::Flaw> &flaw = episode.flaw()) {
         m_source->display(ui::Tone::Warning, flaw->error.message,
                           flaw->error.place + '\n' + flaw->error.hint);
     } else if (!m_session.isOnShow()) {
         m_source->display(ui::Tone::Quiet, tr("Saved: %1").arg(EpisodeLibrary::nameOf(episode.path())),
                           tr("Played on %1").arg(episode.header().target));
-    } else if (const auto &divergence = m_session.divergence()) {
-        m_source->display(ui::Tone::Warning, divergence->error.message);
     } else {
         m_source->display(episode.savingProblem());
     }
@@ -180,9 +195,11 @@ void Stage::showEnding()
     if (m_session.status() == PlaySession::Status::Live && m_session.isWaitingLong())
         return m_ending->display(ui::Tone::Quiet, tr("Waiting for the environment to answer…"));
     if (looksBack && m_timeline.cursor() >= 0) {
-        const QString text = m_timeline.source() == Timeline::Source::Saved
-                                 ? tr("Step %1 of %2")
-                                 : tr("Looking back at step %1. The episode is at step %2.");
+        const QString text =
+            m_timeline.source() == Timeline::Source::Saved ? tr("Step %1 of %2")
+            : m_session.canStep()
+                ? tr("Looking back at step %1. An action continues from step %2, unless you branch here.")
+                : tr("Looking back at step %1 of %2");
         return m_ending->display(
             ui::Tone::Quiet, text.arg(m_timeline.episode()->facts(m_timeline.cursor()).step).arg(last.step));
     }

@@ -43,6 +43,9 @@ private:
     Notice *m_source;
     Notice *m_ending;
     QPushButton *m_playAgain;
+    QPushButton *m_retry = nullptr;
+    QPushButton *m_leave = nullptr;
+    std::optional<Error> m_branchProblem;
     QAction *m_savePicture = nullptr;
     QAction *m_boardStyle = nullptr;
     /// Each has a button in a notice, which shows while the action is enabled.

@@ -83,6 +83,7 @@ void WireView::showDetail(int row)
 {
     const bool exists = row >= 0 && row < std::ssize(m_entries);
     m_detail->setVisible(exists);
+    m_table->setColumnHidden(Text, exists);
     if (exists) {
         const WireMessage &message = m_entries[row].message;
         m_detail->setPlainText(message.text + (message.size > WireMessage::longestText ? "…" : ""));

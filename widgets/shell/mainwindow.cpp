@@ -94,6 +94,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     connect(m_play, &PlayMode::announced, this, &MainWindow::announce);
     for (const auto opened : {&Workspace::opened, &Workspace::episodeOpened})
         connect(&workspace, opened, this, [this] { showMode(Play); });
+    connect(&workspace, &Workspace::branchFailed, this, [this] { showMode(Play); });
     connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
     connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
     connect(&shipping, &ShipSession::changed, this, &MainWindow::refresh);
@@ -198,7 +199,7 @@ void MainWindow::refresh()
     const QString title = isOpen ? m_workspace.title() : m_workspace.timeline().episode()->header().title;
     setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
     const Episode &live = *m_workspace.play().episode();
-    m_saved->setVisible(!live.path().isEmpty() && !live.savingProblem());
+    m_saved->setVisible(EpisodeLibrary::isKept(live.path()) && !live.savingProblem());
     m_saved->setToolTip(ui::plainToolTip(live.path()));
     m_reload->setEnabled(isOpen);
     m_editLevel->setEnabled(m_workspace.project().has_value());

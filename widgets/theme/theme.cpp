@@ -79,6 +79,7 @@ QMainWindow, QDialog, [surface="canvas"] { background: $canvas; }
 [surface="rail"] { background: $rail; border-right: 1px solid $divider; }
 [surface="bar"] { background: $panel; border-bottom: 1px solid $divider; }
 [surface="popup"] { background: $panel; border: 1px solid $outline; }
+[surface="footer"] { background: $panel; border-top: 1px solid $divider; }
 [surface="nested"] { border-left: 1px solid $outline; }
 QSplitter::handle { background: $divider; }
 [surface="status"] { background: $canvas; border-top: 1px solid $divider; }
@@ -123,7 +124,7 @@ QLineEdit:focus, QComboBox:focus { border-color: $accent; }
 QLineEdit:disabled, QComboBox:disabled { border-color: $divider; color: $disabled; }
 QComboBox { combobox-popup: 0; padding-left: 10px; }
 QComboBox::drop-down { border: none; width: 28px; }
-QComboBox QAbstractItemView, QMenu { background: $panel; border: 1px solid $outline; padding: 4px; }
+QComboBox QAbstractItemView, QListView, QMenu { background: $panel; border: 1px solid $outline; padding: 4px; }
 QMenu::item { padding: 6px 24px 6px 12px; border-radius: 4px; }
 QMenu::item:selected { background: $selection; }
 QMenu::item:disabled { color: $disabled; }
@@ -136,7 +137,7 @@ QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:selected:focus { background: $selection; }
 QTabBar::tab:disabled { color: $disabled; }
 
-QTreeView, QTableView, QListView, QPlainTextEdit, QTextEdit, QScrollArea, QHeaderView { background: transparent; border: none; }
+QTreeView, QTableView, QPlainTextEdit, QTextEdit, QScrollArea, QHeaderView { background: transparent; border: none; }
 QTreeView, QTableView, QListView { selection-background-color: $selection; selection-color: $text; }
 QPlainTextEdit[look="field"] { background: $field; border: 1px solid $outline; border-radius: 6px; padding: 6px 8px; }
 QPlainTextEdit[look="field"]:focus { border-color: $accent; }

@@ -27,6 +27,9 @@ BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, Q
     } else {
         addSize(grid, tr("Rows"), &BoardStyle::rows);
         addSize(grid, tr("Columns"), &BoardStyle::columns);
+        if (view.kind != ViewKind::Position)
+            grid->addWidget(ui::paragraph(tr("For a flat list. Nested rows keep their own size.")),
+                            grid->rowCount(), 1, 1, 2);
     }
     if (view.kind == ViewKind::Board || view.kind == ViewKind::Position) {
         addAxis(grid, view.kind == ViewKind::Board ? tr("The first index is") : tr("The first number is"),

@@ -39,6 +39,7 @@ void ChessView::display(const View &view)
     m_before = chessPositionOf(timeline.previous().field(view.path));
     m_isBlackBelow = timeline.preferences().boardStyle(view.path).countsUpward == true;
     m_from.reset();
+    m_picked.clear();
     m_legalMoves.clear();
     const Json &listed =
         member(field.parent, hasMember(field.parent, "legal_moves") ? "legal_moves" : "legal_actions");
@@ -73,9 +74,10 @@ void ChessView::paintEvent(QPaintEvent * /*event*/)
         const char piece = m_position->pieces[square];
         const QColor plain = (square + square / chessSide) % 2 == 0 ? colors.lightSquare : colors.darkSquare;
         const bool hasChanged = m_before && m_before->pieces[square] != piece;
-        painter.fillRect(bounds, square == m_from ? theme::blend(plain, colors.primary, 0.6)
-                                 : hasChanged     ? theme::blend(plain, colors.pickup, 0.5)
-                                                  : plain);
+        painter.fillRect(bounds, square == m_from || m_picked.left(2) == name || m_picked.mid(2, 2) == name
+                                     ? theme::blend(plain, colors.primary, 0.6)
+                                 : hasChanged ? theme::blend(plain, colors.pickup, 0.5)
+                                              : plain);
         painter.setPen(colors.blackPiece);
         if (turned(square) % chessSide == 0)
             painter.drawText(bounds.adjusted(2, 0, 0, 0), Qt::AlignLeft | Qt::AlignTop, name.right(1));
@@ -101,12 +103,14 @@ void ChessView::mousePressEvent(QMouseEvent *event)
     const bool isOwnPiece = piece != ' ' && piece.isUpper() == m_position->isWhiteToMove;
     const std::optional<int> from =
         std::exchange(m_from, isOwnPiece && m_from != square ? std::optional(square) : std::nullopt);
+    m_picked.clear();
     update();
     if (!from || isOwnPiece)
         return;
     const bool promotes = QChar(m_position->pieces[*from]).toLower() == 'p'
                           && (square < chessSide || square >= chessSide * (chessSide - 1));
-    emit chessMovePicked(squareName(*from) + squareName(square) + (promotes ? "q" : ""));
+    m_picked = squareName(*from) + squareName(square) + (promotes ? "q" : "");
+    emit chessMovePicked(m_picked);
 }
 
 } // namespace es

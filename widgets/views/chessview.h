@@ -32,6 +32,8 @@ private:
     QStringList m_legalMoves;
     bool m_isBlackBelow = false;
     std::optional<int> m_from;
+    /// The move that was picked, until it is played.
+    QString m_picked;
 };
 
 } // namespace es

@@ -38,16 +38,17 @@ QTextDocumentFragment fragmentOfMarkdown(const QString &markdown)
             cursor.setPosition(block.position());
             cursor.setBlockFormat(blockFormat);
         }
-        const QList<QTextLayout::FormatRange> runs = block.textFormats();
-        for (auto run = runs.rbegin(); run != runs.rend(); ++run) {
-            cursor.setPosition(block.position() + run->start);
-            cursor.setPosition(block.position() + run->start + run->length, QTextCursor::KeepAnchor);
-            if (run->format.isImageFormat())
-                cursor.insertText(compose("[image: %1]", shortened(run->format.toImageFormat().name(), 80)),
+        QList<QTextLayout::FormatRange> runs = block.textFormats();
+        std::ranges::reverse(runs);
+        for (const QTextLayout::FormatRange &run : runs) {
+            cursor.setPosition(block.position() + run.start);
+            cursor.setPosition(block.position() + run.start + run.length, QTextCursor::KeepAnchor);
+            if (run.format.isImageFormat())
+                cursor.insertText(compose("[image: %1]", shortened(run.format.toImageFormat().name(), 80)),
                                   lettering(theme::Font::Body, theme::colors().quiet));
-            else if (run->format.isAnchor())
+            else if (run.format.isAnchor())
                 cursor.setCharFormat(lettering(theme::Font::Body, theme::colors().accent));
-            else if (isCode || run->format.fontFixedPitch())
+            else if (isCode || run.format.fontFixedPitch())
                 cursor.setCharFormat(lettering(theme::Font::Code, theme::colors().text));
         }
     }
