@@ -4,7 +4,8 @@ find_path(BOOTSTRAP_ICONS_DIR house-door.svg PATHS /usr/share/bootstrap-icons/sv
 envstudio_layer(widgets
     SOURCES
         theme/icons.cpp theme/theme.cpp theme/themeswitch.cpp
-        controls/commands.cpp controls/controls.cpp controls/notice.cpp controls/rowtable.cpp controls/textbox.cpp
+        controls/commands.cpp controls/controls.cpp controls/filedialogs.cpp controls/notice.cpp
+        controls/rowtable.cpp controls/taborder.cpp controls/textbox.cpp
         forms/actionpanel.cpp forms/directionpad.cpp forms/fieldeditor.cpp forms/formbinding.cpp
         forms/groupeditors.cpp forms/keybindings.cpp forms/legalmoves.cpp forms/scalareditors.cpp
         forms/schemaform.cpp

@@ -152,6 +152,22 @@ bool hasMember(const Json &object, std::string_view key)
     return findMember(object, key) != nullptr;
 }
 
+const Json *MemberIndex::find(std::string_view key, std::size_t likelyPosition)
+{
+    if (likelyPosition < m_object.size()) {
+        if (const auto &[name, value] = *(m_object.begin() + static_cast<std::ptrdiff_t>(likelyPosition));
+            name == key)
+            return &value;
+    }
+    if (m_byKey.empty()) {
+        m_byKey.reserve(m_object.size());
+        for (const auto &[name, value] : m_object)
+            m_byKey.emplace(name, &value);
+    }
+    const auto found = m_byKey.find(key);
+    return found == m_byKey.end() ? nullptr : found->second;
+}
+
 std::string stringOf(const Json &value)
 {
     return value.is_string() ? value.get_ref<const std::string &>() : std::string();
@@ -181,9 +197,10 @@ bool sameJson(const Json &left, const Json &right)
     if (left.is_array())
         return std::equal(left.begin(), left.end(), right.begin(), sameJson);
 
-    auto counterpart = right.begin();
-    for (auto entry = left.begin(); entry != left.end(); ++entry, ++counterpart) {
-        const Json *other = counterpart.key() == entry.key() ? &*counterpart : findMember(right, entry.key());
+    MemberIndex counterparts(right);
+    std::size_t position = 0;
+    for (auto entry = left.begin(); entry != left.end(); ++entry) {
+        const Json *other = counterparts.find(entry.key(), position++);
         if (!other || !sameJson(*entry, *other))
             return false;
     }

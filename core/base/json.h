@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_map>
 
 namespace es {
 
@@ -25,6 +26,20 @@ QString jsonText(const Json &value, int indent = -1);
 /// The member `key`, or null if `object` lacks it or is no object. For replies that cannot be trusted.
 const Json &member(const Json &object, std::string_view key);
 bool hasMember(const Json &object, std::string_view key);
+
+/// Finds many members of one object. member() alone would take quadratic time for a large one.
+class MemberIndex
+{
+public:
+    explicit MemberIndex(const Json &object) : m_object(object.get_ref<const Json::object_t &>()) {}
+
+    /// Null if there is none. It looks at `likelyPosition` first.
+    const Json *find(std::string_view key, std::size_t likelyPosition);
+
+private:
+    const Json::object_t &m_object;
+    std::unordered_map<std::string_view, const Json *> m_byKey;
+};
 
 /// A text's own characters, or nothing for any other value.
 std::string stringOf(const Json &value);

@@ -89,9 +89,11 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
 
 Json sessionOf(const Json &result)
 {
+    constexpr std::size_t mostFields = 500;
     Json session = Json::object();
     for (const Json *holder : {&result, &member(result, "info"), &member(result, "observation")}) {
-        for (auto entry = holder->begin(); holder->is_object() && entry != holder->end(); ++entry) {
+        for (auto entry = holder->begin();
+             holder->is_object() && holder->size() <= mostFields && entry != holder->end(); ++entry) {
             if (entry->is_primitive() && !entry->is_null() && isSessionName(entry.key()))
                 session.emplace(sessionKey(entry.key()), Json(*entry));
         }

@@ -88,11 +88,14 @@ private:
     void compareMembers(const Json &expected, const Json &actual, const QString &path)
     {
         const QString prefix = path.isEmpty() ? path : path + '.';
+        MemberIndex ofActual(actual);
+        std::size_t position = 0;
         for (const auto &[key, value] : expected.get_ref<const Json::object_t &>())
-            compare(&value, hasMember(actual, key) ? &member(actual, key) : nullptr, prefix + toQString(key),
-                    toQString(key));
+            compare(&value, ofActual.find(key, position++), prefix + toQString(key), toQString(key));
+        MemberIndex ofExpected(expected);
+        position = 0;
         for (const auto &[key, value] : actual.get_ref<const Json::object_t &>()) {
-            if (!hasMember(expected, key))
+            if (!ofExpected.find(key, position++))
                 compare(nullptr, &value, prefix + toQString(key), toQString(key));
         }
     }

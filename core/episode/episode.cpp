@@ -204,10 +204,21 @@ std::vector<double> Episode::numbers(const FieldPath &path, int from, int to, do
     const bool isOfState = isAtOrBelow(path, "/state");
     const std::string pointer = isOfState ? path.substr(std::string_view("/state").size()) : path;
     LineScanner scanner;
+    std::string block;
+    qint64 blockOffset = 0;
     std::vector<double> found;
     for (int index = from; index < to; ++index) {
         const Entry at = entry(index);
-        if (scanner.scan(m_journal.read(isOfState ? at.state : at.turn)) == LineScanner::Kind::Invalid)
+        const Journal::Span span = isOfState ? at.state : at.turn;
+        // Many lines at a time, since a read costs more than scanning a short one.
+        if (span.size > 0 && span.offset + span.size > blockOffset + std::ssize(block)) {
+            blockOffset = span.offset;
+            block = m_journal.read(
+                {span.offset, std::max(span.size, index + 1 < to ? 64 * limits::kibibyte : 0)});
+        }
+        if (span.size == 0
+            || scanner.scan(std::string_view(block).substr(span.offset - blockOffset, span.size))
+                   == LineScanner::Kind::Invalid)
             before = noNumber;
         else
             before = isOfState ? scanner.numberInState(pointer, before) : scanner.numberInResult(pointer);

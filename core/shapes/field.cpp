@@ -84,6 +84,8 @@ int Field::siblingCount(std::initializer_list<const char *> names) const
 
 std::vector<int> Field::flatShape() const
 {
+    if (parent.size() > mostNamedFields)
+        return {};
     const int side = siblingCount({"size", "grid_size", "board_size"});
     std::vector<std::vector<int>> candidates;
     for (const std::string &sibling :

@@ -8,6 +8,9 @@
 /// never from an environment's name. Recognising costs little for any value; only converting reads all of it.
 namespace es {
 
+/// An object with more members is data rather than fields, and is not searched by name.
+inline constexpr std::size_t mostNamedFields = 500;
+
 /// A value of a turn, with what stands around it.
 struct Field
 {

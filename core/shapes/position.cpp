@@ -105,7 +105,7 @@ GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position
 {
     static const QRegularExpression goalNames("goal|target|exit", QRegularExpression::CaseInsensitiveOption);
     constexpr int smallestSide = 5;
-    constexpr std::size_t mostFields = 100;
+
     std::vector<grid::Position> goals;
     const Json &walls = wallsOf(turn);
     int rows = style.rows > 0 || walls.empty() ? style.rows : static_cast<int>(walls.size());
@@ -117,7 +117,7 @@ GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position
                       ? columns
                       : among.siblingCount({"width", "columns", "cols", "grid_width", "grid_size", "size"});
         for (auto entry = holder->begin();
-             holder->is_object() && holder->size() < mostFields && entry != holder->end(); ++entry) {
+             holder->is_object() && holder->size() < mostNamedFields && entry != holder->end(); ++entry) {
             if (const auto goal = toQString(entry.key()).contains(goalNames) ? cellOf(*entry, axes.firstIsRow)
                                                                              : std::nullopt)
                 goals.push_back(*goal);

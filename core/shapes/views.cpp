@@ -2,7 +2,7 @@
 
 #include "board.h"
 #include "chess.h"
-#include "document.h"
+#include "overview.h"
 #include "picture.h"
 #include "position.h"
 #include "records.h"
@@ -77,6 +77,11 @@ public:
     {
         constexpr int deepest = 4;
         --m_budget;
+        if (field.value.is_object() && field.value.size() > mostNamedFields) {
+            if (!m_chosen.contains(path))
+                found.push_back({ViewKind::Table, path});
+            return;
+        }
         const std::optional<ViewKind> kind = m_chosen.contains(path) ? std::nullopt : recognise(field);
         if (kind && (!wantsOnlyImages || kind == ViewKind::Image))
             found.push_back({*kind, path});

@@ -80,13 +80,14 @@ void Workspace::open(const QString &target)
 void Workspace::open(const QString &target, const Headers &headers)
 {
     if (const Result<Target> parsed = Target::parse(target, {}); parsed && parsed->kind == Target::Kind::Url)
-        m_headers[parsed->text()] = headers;
+        m_connections.setHeaders(parsed->text(), headers);
     open(target);
 }
 
 void Workspace::openTarget(const QString &target, const Resume &resume)
 {
     ++m_openings;
+    m_lastAttempt = target;
     const Result<> begun = Target::parse(target, namesOf(m_builtIns)).and_then([&](const Target &parsed) {
         return beginOpening(parsed, resume);
     });
@@ -139,27 +140,9 @@ QString Workspace::targetFor(const Episode &episode) const
     return isOpenOne ? m_target->text() : episode.header().target;
 }
 
-const std::shared_ptr<Secrets> &Workspace::secretsOf(const QString &target)
-{
-    return m_secrets.try_emplace(target, std::make_shared<Secrets>()).first->second;
-}
-
-Connection Workspace::connectionTo(const QString &target) const
-{
-    const auto limit = [this](const char *key, std::chrono::milliseconds usual) {
-        bool isNumber = false;
-        const double seconds = m_settings.value(key).toDouble(&isNumber);
-        return isNumber && seconds >= 0 && seconds <= Connection::longestSeconds ? fromSeconds(seconds)
-                                                                                 : usual;
-    };
-    return {m_headers.contains(target) ? m_headers.at(target) : Headers(),
-            limit("replySeconds", limits::replyTime), limit("startSeconds", limits::startTime)};
-}
-
 void Workspace::setTimeLimits(double replySeconds, double startSeconds)
 {
-    m_settings.setValue("replySeconds", replySeconds);
-    m_settings.setValue("startSeconds", startSeconds);
+    m_connections.setTimeLimits(replySeconds, startSeconds);
     m_play.setReplyTime(fromSeconds(replySeconds));
 }
 
@@ -240,7 +223,7 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
                     "A plugin does not run inside the studio, which its crash would take down.",
                     "Serve it with envhost, then connect to its URL.", target.location);
     }
-    return Runner::create(target, m_builtIns, connectionTo(target.text()), this)
+    return Runner::create(target, m_builtIns, m_connections.to(target.text()), this)
         .map([&](Owned<Runner> runner) {
             cancelPending();
             if (target.isRemote())
@@ -314,9 +297,8 @@ void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClien
 
 void Workspace::attach(Owned<EnvClient> client, const Resume &resume)
 {
-    const Connection connection = connectionTo(m_target->text());
-    const std::shared_ptr<Secrets> &secrets = secretsOf(m_target->text());
-    secrets->learnHeaders(connection.headers);
+    const Connection connection = m_connections.to(m_target->text());
+    const std::shared_ptr<Secrets> &secrets = m_connections.secretsOf(m_target->text());
     client->setReplyTime(connection.replyTime);
     m_play.attach(std::move(client), {m_target->text(), title()}, secrets, resume);
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "connections.h"
 #include "playsession.h"
 #include "sessionwatch.h"
 
@@ -36,6 +37,8 @@ public:
     /// The URL or image that is being waited for.
     std::optional<Target> pendingTarget() const { return m_pendingRunner ? m_pendingTarget : std::nullopt; }
     void cancelPending();
+    /// The target that was last asked for, whether or not it opened.
+    const QString &lastAttempt() const { return m_lastAttempt; }
 
     /// Opens the last run's target, if that starts no container and contacts no server.
     void reopenLast();
@@ -49,10 +52,9 @@ public:
     /// own.
     QString targetFor(const Episode &episode) const;
     /// What is known for that target in this run.
-    Secrets &secretsFor(const Episode &episode) { return *secretsOf(targetFor(episode)); }
+    Secrets &secretsFor(const Episode &episode) { return *m_connections.secretsOf(targetFor(episode)); }
 
-    /// With the times from the settings.
-    Connection connectionTo(const QString &target) const;
+    const Connections &connections() const { return m_connections; }
     void setTimeLimits(double replySeconds, double startSeconds);
 
     Result<> createGridProject(const QString &name, const QString &parentFolder);
@@ -92,7 +94,7 @@ private:
     void openTarget(const QString &target, const Resume &resume);
     Result<> beginOpening(const Target &target, const Resume &resume = {});
     void attach(Owned<EnvClient> client, const Resume &resume);
-    const std::shared_ptr<Secrets> &secretsOf(const QString &target);
+
     void awaitRemote(const Target &target, Owned<Runner> runner, const Resume &resume);
     void giveUpPending(const Resume &resume, const Error &error);
     void adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client, const Resume &resume);
@@ -115,9 +117,8 @@ private:
     PlaySession m_play;
     SessionWatch m_watch;
     EpisodeLibrary m_library;
-    /// Both by target.
-    std::map<QString, Headers> m_headers;
-    std::map<QString, std::shared_ptr<Secrets>> m_secrets;
+    Connections m_connections{m_settings};
+    QString m_lastAttempt;
     /// Counts what the user has asked to open, so that a slow file does not replace a later choice.
     int m_openings = 0;
 

@@ -56,7 +56,7 @@ def time_large_observations(folder):
             f"{played['megabytes']:.0f} MB, target 300 MB",
             played["megabytes"] < 300,
         )
-        for kind in ("pixels", "image", "text", "records", "numbers"):
+        for kind in ("pixels", "image", "text", "records", "map", "numbers"):
             frozen = measure(folder, "freeze", f"http://127.0.0.1:{port}/heavy_{kind}")
             assert frozen["bytes"] >= 10e6, frozen
             yield verdict(

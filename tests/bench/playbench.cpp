@@ -78,36 +78,59 @@ private:
     bool m_isPainted = false;
 };
 
+/// A window on the large level.
+class Walker
+{
+public:
+    explicit Walker(const QString &folder)
+        : m_desktop(folder, levelIn(folder)), m_watch(m_desktop.get("Grid"))
+    {
+    }
+
+    void takeKeyboard() { Desktop::activate(&m_desktop.window); }
+    void reset() { timeKey(Qt::Key_R, Qt::ControlModifier, 0); }
+
+    void walk(int steps, Json &times)
+    {
+        for (; steps > 0; --steps)
+            times.push_back(timeKey(moves[m_random.between(0, 3)].first, {},
+                                    m_desktop.workspace.timeline().shownIndex() + 1));
+    }
+
+private:
+    static QString levelIn(const QString &folder)
+    {
+        require(writeFile(folder + "/level.yaml", largeLevel().toUtf8()));
+        return folder + "/level.yaml";
+    }
+
+    double timeKey(Qt::Key key, Qt::KeyboardModifiers modifiers, int turn)
+    {
+        return m_watch.time([&] { Desktop::press(key, modifiers); },
+                            [&] { return m_desktop.workspace.timeline().shownIndex() == turn; });
+    }
+
+    Desktop m_desktop;
+    PaintWatch m_watch;
+    envstudio::Random m_random{2};
+};
+
 Json timeKeys(const QString &folder)
 {
-    require(writeFile(folder + "/level.yaml", largeLevel().toUtf8()));
-    Desktop desktop(folder, folder + "/level.yaml");
-    const Timeline &timeline = desktop.workspace.timeline();
-    PaintWatch watch(desktop.get("Grid"));
-    envstudio::Random random(2);
-    const auto pressKeys = [&](int count, Json &times) {
-        for (; count > 0; --count) {
-            const int next = timeline.shownIndex() + 1;
-            times.push_back(watch.time([&] { Desktop::press(moves[random.between(0, 3)].first); },
-                                       [&] { return timeline.shownIndex() == next; }));
-        }
-    };
-    // Steps 6 to 15 of short episodes, before and after the long one, since the machine's speed drifts.
     Json figures;
-    const auto playShortEpisodes = [&] {
-        for (int episode = 0; episode < 25; ++episode) {
-            pressKeys(5, figures["all"]);
-            pressKeys(10, figures["early"]);
-            watch.time([] { Desktop::press(Qt::Key_R, Qt::ControlModifier); },
-                       [&] { return timeline.shownIndex() == 0; });
-        }
-    };
-    playShortEpisodes();
-    pressKeys(9750, figures["all"]);
-    pressKeys(500, figures["late"]);
-    watch.time([] { Desktop::press(Qt::Key_R, Qt::ControlModifier); },
-               [&] { return timeline.shownIndex() == 0; });
-    playShortEpisodes();
+    Walker early(folder + "/early");
+    Walker late(folder + "/late");
+    late.walk(9700, figures["all"]);
+    // In turns, because the machine's speed drifts by more than any difference between the two.
+    for (int round = 0; round < 40; ++round) {
+        early.takeKeyboard();
+        early.reset();
+        early.walk(5, figures["all"]);
+        early.walk(10, figures["early"]);
+        late.takeKeyboard();
+        late.walk(5, figures["all"]);
+        late.walk(10, figures["late"]);
+    }
     return figures;
 }
 

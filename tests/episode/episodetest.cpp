@@ -45,6 +45,18 @@ private slots:
                  compose(": \"…%1\", \"…%2\"", start.left(20) + '1', start.left(20) + '2'));
     }
 
+    void comparesLargeMapsInAnyOrder()
+    {
+        constexpr int count = 100'000;
+        QStringList members;
+        for (int index = 0; index < count; ++index)
+            members.append(compose(R"("k%1":%1)", index));
+        const QString forward = '{' + members.join(',') + '}';
+        std::ranges::reverse(members);
+        members.first() = R"("k99999":0)";
+        QCOMPARE(difference(forward, '{' + members.join(',') + '}'), "k99999: 99999, 0");
+    }
+
     void ignoresIdsAndTimesButNotTheGame()
     {
         const QString one =

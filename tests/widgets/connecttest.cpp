@@ -54,8 +54,7 @@ private slots:
     void aTokenGoesToOneServerAndIsNotStored()
     {
         {
-            Desktop desktop(m_folder->path());
-            connectTo(zoo("private"));
+            Desktop desktop(m_folder->path(), zoo("private"));
             WAIT_UNTIL(desktop.read("Open problem").contains("refused access"));
             Desktop::type("open-sesame\tX-Team blue");
             desktop.click("Connect");

@@ -36,6 +36,8 @@ def ten_megabytes(kind):
         }
     if kind == "text":
         return {"content": "A line of **Markdown**, with words in it.\n" * 240_000}
+    if kind == "map":
+        return {"content": {f"cell {index}": "empty" for index in range(465_000)}}
     if kind == "records":
         return {
             "content": [{"index": index, "name": f"record {index}", "score": 0.5} for index in range(205_000)]
@@ -47,6 +49,6 @@ APPS = {
     "heavy_images": serve(Heavy, lambda actions, _: {"screenshot": noise(len(actions) % 4)}),
     **{
         f"heavy_{kind}": serve(Heavy, lambda *_, kind=kind: ten_megabytes(kind))
-        for kind in ("pixels", "image", "text", "records", "numbers")
+        for kind in ("pixels", "image", "text", "records", "map", "numbers")
     },
 }

@@ -3,7 +3,6 @@
 #include "widgets/theme/icons.h"
 
 #include <QAction>
-#include <QFileDialog>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScrollArea>
@@ -69,32 +68,6 @@ protected:
         option->palette.setColor(QPalette::Text, byTone.at(index.data(ToneRole).toUInt()));
     }
 };
-
-void collectTabStops(QWidget *widget, QWidgetList &stops);
-
-void collectTabStops(const QLayout *layout, QWidgetList &stops)
-{
-    for (int index = 0; layout && index < layout->count(); ++index) {
-        if (QWidget *widget = layout->itemAt(index)->widget())
-            collectTabStops(widget, stops);
-        else
-            collectTabStops(layout->itemAt(index)->layout(), stops);
-    }
-}
-
-void collectTabStops(QWidget *widget, QWidgetList &stops)
-{
-    if ((widget->focusPolicy() & Qt::TabFocus) != 0) {
-        stops.append(widget);
-    } else if (const auto *area = qobject_cast<QScrollArea *>(widget)) {
-        collectTabStops(area->widget(), stops);
-    } else if (const auto *split = qobject_cast<QSplitter *>(widget)) {
-        for (int index = 0; index < split->count(); ++index)
-            collectTabStops(split->widget(index), stops);
-    } else {
-        collectTabStops(widget->layout(), stops);
-    }
-}
 
 } // namespace
 
@@ -313,43 +286,6 @@ void clearLayout(QLayout *layout)
             clearLayout(item->layout());
         delete item->widget();
     }
-}
-
-QWidgetList tabStopsOf(QWidget *root)
-{
-    QWidgetList stops;
-    collectTabStops(root, stops);
-    return stops;
-}
-
-void orderTabs(QWidget *root)
-{
-    const QWidgetList stops = tabStopsOf(root);
-    for (qsizetype index = 1; index < stops.size(); ++index)
-        QWidget::setTabOrder(stops[index - 1], stops[index]);
-}
-
-void chooseFolder(QWidget *parent, const QString &title, const QString &start,
-                  std::function<void(const QString &)> chosen)
-{
-    auto *dialog = new QFileDialog(parent, title, start);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    dialog->setOption(QFileDialog::ShowDirsOnly);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
-    dialog->open();
-}
-
-void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
-                std::function<void(const QString &)> chosen)
-{
-    auto *dialog = new QFileDialog(parent, title, suggestion, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(suggestion.isEmpty() ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
-    dialog->setAcceptMode(suggestion.isEmpty() ? QFileDialog::AcceptOpen : QFileDialog::AcceptSave);
-    dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
-    dialog->open();
 }
 
 void styleItems(QAbstractItemView *view, const QString &name)

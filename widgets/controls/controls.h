@@ -1,5 +1,8 @@
 #pragma once
 
+#include "filedialogs.h"
+#include "taborder.h"
+
 #include "widgets/theme/theme.h"
 
 #include <QBoxLayout>
@@ -65,19 +68,6 @@ QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWi
 QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn);
 QHBoxLayout *row(std::initializer_list<QWidget *> widgets);
 void clearLayout(QLayout *layout);
-/// What Tab stops at below `root`, in the order of the layouts.
-QWidgetList tabStopsOf(QWidget *root);
-/// Makes Tab follow the layouts below `root`. Left alone, it follows the order of construction.
-void orderTabs(QWidget *root);
-
-/// Asks without a nested event loop. `chosen` is not called if the user cancels.
-void chooseFolder(QWidget *parent, const QString &title, const QString &start,
-                  std::function<void(const QString &)> chosen);
-
-/// The same for a file that matches `filter`. With a `suggestion`, it is a file to write.
-void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
-                std::function<void(const QString &)> chosen);
-
 /// Gives any item view its name, and rows in the theme's style.
 void styleItems(QAbstractItemView *view, const QString &name);
 /// Makes `view` a flat list of rows in the theme's style.

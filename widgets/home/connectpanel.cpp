@@ -52,7 +52,7 @@ ConnectPanel::ConnectPanel(Workspace &workspace)
 
 QWidget *ConnectPanel::createOptions()
 {
-    const Connection connection = m_workspace.connectionTo({});
+    const Connection connection = m_workspace.connections().to({});
     m_token->setEchoMode(QLineEdit::Password);
     m_headers->setPlaceholderText("X-Api-Key: …");
     m_replyTime->setText(toQString(toSeconds(connection.replyTime)));
@@ -88,6 +88,9 @@ void ConnectPanel::focusTimeLimits()
 
 void ConnectPanel::focusCredentials()
 {
+    // It may have come from the recent list, and the token must not go to whatever the field holds.
+    m_address->setText(m_workspace.lastAttempt());
+    forgetCredentialsOfOthers();
     setUnfolded(true);
     m_token->setFocus();
 }
@@ -98,11 +101,15 @@ void ConnectPanel::setUnfolded(bool unfolded)
     m_unfold->setText((unfolded ? "▾ " : "▸ ") + m_unfold->accessibleName());
 }
 
+QString ConnectPanel::address() const
+{
+    return m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text();
+}
+
 void ConnectPanel::forgetCredentialsOfOthers()
 {
-    const QString address =
-        m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text();
-    if (m_credentialsOrigin.isEmpty() || m_credentialsOrigin == originOfAddress(address))
+
+    if (m_credentialsOrigin.isEmpty() || m_credentialsOrigin == originOfAddress(address()))
         return;
     m_credentialsOrigin.clear();
     m_token->clear();
@@ -112,14 +119,13 @@ void ConnectPanel::forgetCredentialsOfOthers()
 void ConnectPanel::connectToAddress()
 {
     forgetCredentialsOfOthers();
-    const QString address =
-        m_address->text().trimmed().isEmpty() ? m_address->placeholderText() : m_address->text();
+
     const Result<Headers> headers = parseHeaders(m_token->text(), m_headers->text().split('\n'));
     if (!headers)
         return m_notice->display(headers.error());
     m_notice->hide();
-    m_credentialsOrigin = headers->isEmpty() ? QString() : originOfAddress(address);
-    m_workspace.open(address, *headers);
+    m_credentialsOrigin = headers->isEmpty() ? QString() : originOfAddress(address());
+    m_workspace.open(address(), *headers);
 }
 
 void ConnectPanel::saveTimeLimits()

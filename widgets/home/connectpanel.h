@@ -22,6 +22,7 @@ public:
 private:
     QWidget *createOptions();
     void setUnfolded(bool unfolded);
+    QString address() const;
     void connectToAddress();
     void forgetCredentialsOfOthers();
     void saveTimeLimits();

@@ -1,5 +1,6 @@
 #include "documentview.h"
 
+#include "core/shapes/overview.h"
 #include "widgets/controls/controls.h"
 
 #include <QScrollBar>

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/shapes/captions.h"
+#include "core/shapes/overview.h"
 #include "widgets/theme/theme.h"
 
 #include <QPainter>

@@ -5,6 +5,26 @@
 #include "widgets/controls/controls.h"
 
 namespace es {
+namespace {
+
+/// Looks at no more than `budget` values, so a change far into a huge one shows only on the row that has it.
+bool visiblyDiffers(const Json &one, const Json &other, int &budget)
+{
+    if (!one.is_structured() || one.type() != other.type() || one.size() != other.size())
+        return one != other;
+    std::optional<MemberIndex> members;
+    if (other.is_object())
+        members.emplace(other);
+    std::size_t position = 0;
+    for (auto entry = one.begin(); entry != one.end() && --budget > 0; ++entry, ++position) {
+        const Json *counterpart = members ? members->find(entry.key(), position) : &other[position];
+        if (!counterpart || visiblyDiffers(*entry, *counterpart, budget))
+            return true;
+    }
+    return false;
+}
+
+} // namespace
 
 ValueTreeModel::ValueTreeModel(FieldPath root, QObject *parent)
     : QAbstractItemModel(parent), m_rootPath(std::move(root))
@@ -100,16 +120,21 @@ FieldPath ValueTreeModel::pathOf(const Node &node) const
 std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
 {
     constexpr std::size_t mostRows = 500;
+    constexpr int valuesToCompare = 200'000;
     if (node.children)
         return *node.children;
     std::vector<Node> &children = node.children.emplace();
     if (!node.value || node.value->is_null() || (node.parent && node.value->is_primitive()))
         return children;
     const Json &value = *node.value;
-    const Json *before =
-        node.changed && node.previous && node.previous->type() == value.type() ? node.previous : nullptr;
+    const Json *before = node.previous && node.previous->type() == value.type() ? node.previous : nullptr;
 
+    std::optional<MemberIndex> earlier;
+    if (before && value.is_object())
+        earlier.emplace(*before);
+    std::size_t position = 0;
     for (const auto &entry : value.items()) {
+        ++position;
         const std::size_t row = children.size();
         // Every observation has `metadata`, and it is nearly always empty.
         if (!node.parent
@@ -121,13 +146,15 @@ std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
             break;
         }
         const Json *previous = value.is_primitive() ? before : nullptr;
-        if (before && value.is_object() && hasMember(*before, entry.key()))
-            previous = &member(*before, entry.key());
+        if (earlier)
+            previous = earlier->find(entry.key(), position - 1);
         else if (before && value.is_array() && row < before->size())
             previous = &(*before)[row];
+        int budget = valuesToCompare / static_cast<int>(std::min(value.size(), mostRows));
         children.push_back({&node, static_cast<int>(row),
                             value.is_primitive() ? tr("value") : toQString(entry.key()), &entry.value(),
-                            previous, node.changed && !(previous && sameJson(*previous, entry.value()))});
+                            previous,
+                            previous ? visiblyDiffers(entry.value(), *previous, budget) : node.changed});
     }
     return children;
 }

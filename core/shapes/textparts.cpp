@@ -1,0 +1,31 @@
+#include "textparts.h"
+
+namespace es {
+
+const Json &firstMember(const Json &object, std::initializer_list<const char *> names)
+{
+    const auto *name =
+        std::ranges::find_if(names, [&](const char *one) { return !member(object, one).is_null(); });
+    return member(object, name == names.end() ? "" : *name);
+}
+
+const Json &wordsOf(const Json &message)
+{
+    return firstMember(message, {"content", "text", "message"});
+}
+
+QString textOfParts(const Json &content, qsizetype length)
+{
+    if (!content.is_array())
+        return content.is_null() ? QString() : excerpt(content, length, 2);
+    QString text;
+    for (auto part = content.begin(); part != content.end() && text.size() < length; ++part) {
+        const Json &words = hasMember(*part, "text") ? member(*part, "text") : *part;
+        text += (words.is_object() ? compose("[%1]", excerpt(member(words, "type"), longestPhrase))
+                                   : excerpt(words, length - text.size()))
+                + '\n';
+    }
+    return text.trimmed();
+}
+
+} // namespace es

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QWidget>
+
+#include <functional>
+
+namespace es::ui {
+
+/// Asks without a nested event loop. `chosen` is not called if the user cancels.
+void chooseFolder(QWidget *parent, const QString &title, const QString &start,
+                  std::function<void(const QString &)> chosen);
+
+/// The same for a file that matches `filter`. With a `suggestion`, it is a file to write.
+void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
+                std::function<void(const QString &)> chosen);
+
+} // namespace es::ui
