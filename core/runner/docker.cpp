@@ -8,6 +8,13 @@
 namespace es::docker {
 namespace {
 
+/// The registry's host in an image's name; empty for Docker Hub.
+QString registryOf(const QString &image)
+{
+    const QString first = image.contains('/') ? image.section('/', 0, 0) : QString();
+    return first.contains('.') || first.contains(':') || first == "localhost" ? first : QString();
+}
+
 QString findEngine()
 {
     const QString program = QStandardPaths::findExecutable("docker");
@@ -111,12 +118,6 @@ Error explain(Operation operation, const ProcessExit &exit, const QString &image
     }
     return {ErrorCode::Failed, compose("The push of %1 failed: %2", image, cause),
             aboutRegistry.isEmpty() ? "Check that the registry accepts pushes to this name." : aboutRegistry};
-}
-
-QString registryOf(const QString &image)
-{
-    const QString first = image.contains('/') ? image.section('/', 0, 0) : QString();
-    return first.contains('.') || first.contains(':') || first == "localhost" ? first : QString();
 }
 
 } // namespace es::docker

@@ -17,7 +17,4 @@ enum class Operation { Connect, Pull, Run, Build, Push };
 /// Why an operation on `image` failed, and what to do next.
 Error explain(Operation operation, const ProcessExit &exit, const QString &image = {});
 
-/// The registry's host in an image's name; empty for Docker Hub.
-QString registryOf(const QString &image);
-
 } // namespace es::docker

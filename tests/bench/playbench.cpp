@@ -87,7 +87,11 @@ public:
     {
     }
 
-    void takeKeyboard() { Desktop::activate(&m_desktop.window); }
+    void takeKeyboard()
+    {
+        m_desktop.window.raise();
+        Desktop::activate(&m_desktop.window);
+    }
     void reset() { timeKey(Qt::Key_R, Qt::ControlModifier, 0); }
 
     void walk(int steps, Json &times)

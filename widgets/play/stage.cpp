@@ -127,6 +127,9 @@ void Stage::showFigures()
     m_step->setText(index < 0 ? "–" : QString::number(facts.step));
     m_reward->setText(rewardCaption(facts.reward));
     m_return->setText(rewardCaption(facts.total));
+    // Within an episode they only grow, or the header would shift, and be painted again, with every digit.
+    for (QLabel *figure : {m_step, m_reward, m_return})
+        figure->setMinimumWidth(std::max(index > 0 ? figure->minimumWidth() : 0, figure->sizeHint().width()));
     m_boardStyle->setEnabled(m_deck->hasBoardStyle());
     showEnding();
 }

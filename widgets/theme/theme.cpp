@@ -130,6 +130,8 @@ QMenu::item:selected { background: $selection; }
 QMenu::item:disabled { color: $disabled; }
 QMenu::separator { height: 1px; background: $divider; margin: 4px 0; }
 
+QCheckBox::indicator:unchecked { background: $field; border: 1px solid $quiet; border-radius: 3px; }
+
 QTabBar { outline: none; }
 QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 4px 0; margin-right: 20px; }
 QTabBar::tab:hover { color: $text; }

@@ -7,6 +7,15 @@
 #include <QBuffer>
 
 namespace es {
+namespace {
+
+QString tabTitle(const View &view)
+{
+    constexpr qsizetype longest = 20;
+    return shortened(view.title(), longest);
+}
+
+} // namespace
 
 void addViewChoices(QMenu &menu, Timeline &timeline, const FieldPath &path)
 {
@@ -55,6 +64,11 @@ void ViewDeck::openTab(int index)
         m_timeline.preferences().setOpenView(View(m_tabbed[index]));
 }
 
+void ViewDeck::resizeEvent(QResizeEvent * /*event*/)
+{
+    showTabs();
+}
+
 void ViewDeck::refresh()
 {
     const Turn &turn = m_timeline.shown();
@@ -84,10 +98,20 @@ void ViewDeck::showTabs()
         return view == m_views.front() || view == m_view || view.kind == ViewKind::Summary
                || view.path.empty();
     };
-    auto room = mostTabs - std::ranges::count_if(m_views, isFixed);
+    const auto widthOf = [this](const View &view) {
+        return m_tabs->fontMetrics().horizontalAdvance(tabTitle(view)) + theme::sectionGap;
+    };
+    auto places = mostTabs - std::ranges::count_if(m_views, isFixed);
+    int room = m_header->width() - m_menu->sizeHint().width();
+    for (const View &view : m_views)
+        room -= isFixed(view) ? widthOf(view) : 0;
     std::vector<View> tabbed;
-    std::ranges::copy_if(m_views, std::back_inserter(tabbed),
-                         [&](const View &view) { return isFixed(view) || room-- > 0; });
+    std::ranges::copy_if(m_views, std::back_inserter(tabbed), [&](const View &view) {
+        if (isFixed(view))
+            return true;
+        room -= widthOf(view);
+        return places-- > 0 && room >= 0;
+    });
 
     const QSignalBlocker blocker(m_tabs);
     if (tabbed != m_tabbed) {
@@ -95,7 +119,7 @@ void ViewDeck::showTabs()
         while (m_tabs->count() > 0)
             m_tabs->removeTab(0);
         for (const View &view : m_tabbed) {
-            const int index = m_tabs->addTab(ui::withoutMnemonic(shortened(view.title(), 20)));
+            const int index = m_tabs->addTab(ui::withoutMnemonic(tabTitle(view)));
             const QString what = parentPath(view.path).empty()
                                      ? viewName(view.kind)
                                      : tr("%1 as %2").arg(pathCaption(view.path), viewName(view.kind));

@@ -39,6 +39,9 @@ signals:
     void chessMovePicked(const QString &move);
     void announced(const QString &message);
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     void refresh();
     void showTabs();
