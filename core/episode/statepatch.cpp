@@ -2,8 +2,17 @@
 
 #include "fieldpath.h"
 
+#include <cmath>
+
 namespace es {
 namespace {
+
+/// Stricter than ==, for which 1 is 1.0, 0.0 is -0.0, and the largest unsigned number is -1.
+bool isSameScalar(const Json &one, const Json &other)
+{
+    return one.is_primitive() && one == other && one.is_number_float() == other.is_number_float()
+           && (!one.is_number() || std::signbit(one.get<double>()) == std::signbit(other.get<double>()));
+}
 
 class PatchWriter
 {
@@ -13,8 +22,7 @@ public:
     void compare(const Json &before, const Json &after)
     {
         if (!onlyGrew(before, after)) {
-            if (after.is_structured() || before.is_number_float() != after.is_number_float()
-                || before != after)
+            if (!isSameScalar(before, after))
                 write("replace", after);
             return;
         }

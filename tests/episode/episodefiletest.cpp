@@ -3,6 +3,7 @@
 
 #include "core/client/inprocessclient.h"
 #include "core/episode/replay.h"
+#include "core/episode/statepatch.h"
 
 #include <QTemporaryDir>
 
@@ -79,6 +80,12 @@ private slots:
                           == toQString(numberOf(turns[index].field("/state/n")).value_or(noNumber)));
             }
         }));
+    }
+
+    void aPatchTellsNumbersApartThatCompareEqual()
+    {
+        const Json after = json("[1.0,-0.0,18446744073709551615]");
+        QCOMPARE(jsonText(json("[1,0.0,-1]").patch(statePatch(json("[1,0.0,-1]"), after))), jsonText(after));
     }
 
     void aLargeStateIsKeptAsItsChanges()

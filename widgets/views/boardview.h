@@ -22,7 +22,6 @@ public:
     void display(const View &view) override;
     QStringList cellValues() const override { return m_board.values; }
 
-    const Board &board() const { return m_board; }
     QRectF cellRect(int row, int column) const;
 
 protected:

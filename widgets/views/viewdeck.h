@@ -26,7 +26,6 @@ public:
     /// Shown while there is no turn.
     void setWaitingText(const QString &text) { m_waiting->setText(text); }
 
-    const View &view() const { return m_view; }
     void openTab(int index);
     void openMenu() { m_menu->showMenu(); }
     bool hasBoardStyle() const;
