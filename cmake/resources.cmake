@@ -1,7 +1,9 @@
-# es_resources: the project templates, and the source of envhost that is staged into build contexts.
+# es_resources: the project templates, the Python launcher, and the source of envhost that is staged into build contexts.
 
 file(GLOB_RECURSE template_files CONFIGURE_DEPENDS LIST_DIRECTORIES false resources/templates/*)
 list(FILTER template_files EXCLUDE REGEX "__pycache__")
+
+file(GLOB_RECURSE launcher_files CONFIGURE_DEPENDS resources/launcher/*.py)
 
 set(runtime_patterns)
 foreach(folder envs core/base core/schema core/server core/project app/host)
@@ -37,4 +39,5 @@ function(envstudio_embed target name base)
 endfunction()
 
 envstudio_embed(es_resources templates ${PROJECT_SOURCE_DIR}/resources/templates ${template_files})
+envstudio_embed(es_resources launcher ${PROJECT_SOURCE_DIR}/resources/launcher ${launcher_files})
 envstudio_embed(es_resources runtime ${PROJECT_SOURCE_DIR} ${runtime_files})

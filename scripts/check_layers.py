@@ -20,11 +20,13 @@ STANDS_ON: dict[str, set[str]] = {
     "core/episode": {"core/client"},
     "core/shapes": {"core/episode", "envs/grid"},
     "core/runner": {"core/client", "core/project"},
+    "core/scaffold": {"core/episode", "core/runner"},
+    "core/edit": {"core/project"},
     "core/ship": {"core/episode", "core/runner"},
-    "core/studio": {"core/shapes", "core/ship"},
+    "core/studio": {"core/edit", "core/scaffold", "core/shapes", "core/ship"},
     "widgets": {"core/studio"},
     "app/host": {"core/project", "envs/echo", "envs/number_guessing"},
-    "app/ctl": {"app/host", "core/ship"},
+    "app/ctl": {"app/host", "core/scaffold", "core/ship"},
     "app/desktop": {"app/host", "widgets"},
 }
 

@@ -36,6 +36,21 @@ install_system_packages() {
         -o Dpkg::Use-Pty=0 "${missing[@]}" </dev/null >/dev/null
 }
 
+# Programs that Debian lacks. They go into build/tools/bin, unless they are on PATH already.
+install_conda_packages() {
+    local installer group package command
+    while read -r installer group package command; do
+        [[ $installer == conda && ! -x $build/tools/bin/$command ]] || continue
+        ! command -v "$command" >/dev/null || continue
+        if ! command -v micromamba >/dev/null; then
+            echo "The tests need $command. Put it on PATH, or install micromamba to have it fetched." >&2
+            return 1
+        fi
+        echo "Installing into $build/tools: $package" >&2
+        micromamba create --quiet --yes --prefix "$build/tools" --channel conda-forge "$package" >&2
+    done <"$dependency_list"
+}
+
 install_python_packages() {
     local wanted
     mapfile -t wanted < <(awk '$1 == "pip" { print $3 }' "$dependency_list")

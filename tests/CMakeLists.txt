@@ -27,20 +27,25 @@ function(envstudio_tests name layer)
     add_dependencies(moc_outputs ${name}_tests_autogen)
 endfunction()
 
-add_custom_target(tests DEPENDS probe_plugin)
+# Only so that the compiler and clang-tidy see the templates' C++.
+add_library(template_code OBJECT ../resources/templates/cpp/src/environment.cpp)
+target_link_libraries(template_code PRIVATE EnvStudio::Sdk)
+
+add_custom_target(tests DEPENDS envhost probe_plugin template_code)
 add_custom_target(moc_outputs)
 
 envstudio_tests(core es_studio
     base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
     envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
     episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
-    studio/watchtest.cpp studio/workspacetest.cpp
+    studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
+    edit/textfiletest.cpp edit/yamledittest.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
-    widgets/viewtest.cpp
+    widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)

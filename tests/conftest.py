@@ -1,6 +1,7 @@
 import contextlib
 import functools
 import os
+import sys
 from pathlib import Path
 
 import pytest
@@ -9,12 +10,18 @@ from support.programs import PROBE, envctl, our_server, reference_server, succee
 
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,localhost"
 os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["ENVSTUDIO_PYTHON"] = sys.executable
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 
 
 @pytest.fixture(scope="session", autouse=True)
 def _own_data_folder(tmp_path_factory):
+    # uv and pip keep the caches that they have.
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    os.environ.setdefault("UV_CACHE_DIR", str(cache / "uv"))
+    os.environ.setdefault("PIP_CACHE_DIR", str(cache / "pip"))
     os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
+    os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
 
 
 @pytest.fixture(scope="session")

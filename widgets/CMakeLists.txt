@@ -1,11 +1,13 @@
 find_package(QCustomPlotQt6 REQUIRED)
+find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 find_path(BOOTSTRAP_ICONS_DIR house-door.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
 
 envstudio_layer(widgets
     SOURCES
         theme/icons.cpp theme/theme.cpp theme/themeswitch.cpp
-        controls/commands.cpp controls/controls.cpp controls/filedialogs.cpp controls/notice.cpp
-        controls/rowtable.cpp controls/taborder.cpp controls/textbox.cpp
+        controls/commands.cpp controls/controls.cpp controls/dialogs.cpp controls/filedialogs.cpp
+        controls/notice.cpp controls/picker.cpp controls/rowtable.cpp controls/taborder.cpp controls/textbox.cpp
+        controls/variabletable.cpp
         forms/actionpanel.cpp forms/directionpad.cpp forms/fieldeditor.cpp forms/formbinding.cpp
         forms/groupeditors.cpp forms/keybindings.cpp forms/legalmoves.cpp forms/scalareditors.cpp
         forms/schemaform.cpp
@@ -16,16 +18,21 @@ envstudio_layer(widgets
         play/rewardplot.cpp play/comparepage.cpp play/episodelist.cpp play/episodepanel.cpp play/historypanel.cpp
         play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
-        home/builtincard.cpp home/connectpanel.cpp home/homemode.cpp home/newprojectdialog.cpp
+        home/builtincard.cpp home/connectpanel.cpp home/fieldtable.cpp home/homemode.cpp home/newprojectdialog.cpp
         ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/stagelist.cpp
-        shell/commandpalette.cpp shell/mainwindow.cpp shell/moderail.cpp shell/topbar.cpp
-    LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6
+        shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/topbar.cpp
+        editor/codeeditor.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
+        painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp
+        edit/editmode.cpp edit/editorarea.cpp edit/filepage.cpp edit/filetree.cpp edit/livepanel.cpp
+        edit/manifestform.cpp edit/outputpanel.cpp edit/problemview.cpp edit/runnotice.cpp
+        edit/runsettingsdialog.cpp
+    LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
 )
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 
 set(icons
-    box-arrow-up check-circle check2 chevron-down circle circle-fill dash exclamation-triangle flag-fill
-    house-door info-circle play slash-circle x-lg
+    box-arrow-up check-circle check2 chevron-down circle circle-fill code-slash dash exclamation-triangle
+    flag-fill house-door info-circle play slash-circle x-lg
 )
 list(TRANSFORM icons APPEND .svg)
 envstudio_embed(es_widgets icons ${BOOTSTRAP_ICONS_DIR} ${icons})

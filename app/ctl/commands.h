@@ -16,8 +16,10 @@ struct IgnoreFlags
 };
 
 void declareInit(CLI::App &command, Action &action);
+void declareServe(CLI::App &command, Action &action);
 void declarePlay(CLI::App &command, Action &action);
 void declareReplay(CLI::App &command, Action &action);
+void declareTest(CLI::App &command, Action &action);
 void declareCompare(CLI::App &command, Action &action);
 void declareExport(CLI::App &command, Action &action);
 void declareBuild(CLI::App &command, Action &action);

@@ -1,7 +1,5 @@
 #include "commands.h"
 
-#include "app/host/servecommand.h"
-
 #include <CLI/CLI.hpp>
 
 namespace {
@@ -14,6 +12,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declarePlay(*program.add_subcommand("play", "Reset and step an environment"), action);
     declareReplay(*program.add_subcommand("replay", "Play an episode again, and name the first difference"),
                   action);
+    declareTest(*program.add_subcommand("test", "Replay the episodes that a project keeps"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
     declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);

@@ -3,7 +3,7 @@
 
 #include "core/base/platform.h"
 #include "core/base/text.h"
-#include "core/episode/recorder.h"
+#include "core/episode/kept.h"
 
 #include <QDir>
 #include <QPointer>
@@ -23,6 +23,7 @@ struct PlayFlags
     std::vector<std::string> actions;
     std::vector<std::string> query;
     std::optional<std::string> record;
+    std::optional<std::string> keep;
     ConnectionFlags connection;
 };
 
@@ -107,7 +108,8 @@ public:
         return resetRequestOf(flags)
             .map([this](const Request &reset) { m_reset = reset; })
             .and_then([&] { return m_run.prepare(toQString(flags.target), flags.connection); })
-            .and_then([&] { return flags.record ? checkRecordable(m_recordPath) : Result<>(); });
+            .and_then([&] { return flags.record ? checkRecordable(m_recordPath) : Result<>(); })
+            .and_then([&] { return flags.keep ? prepareToKeep(toQString(*flags.keep)) : Result<>(); });
     }
 
     int run()
@@ -118,24 +120,36 @@ public:
     }
 
 private:
+    Result<> prepareToKeep(const QString &name)
+    {
+        if (m_run.target().kind != Target::Kind::Project)
+            return fail(ErrorCode::Usage, "--keep needs a project to keep the episode in.",
+                        "Use --record FILE.");
+        return pathToKeep(m_run.target().location, name).map([this](const QString &path) {
+            m_keptPath = path;
+        });
+    }
+
+    bool isRecorded() const { return !m_recordPath.isEmpty() || !m_keptPath.isEmpty(); }
+
     void begin(EnvClient &client, const EpisodeHeader &header)
     {
         warnOfWhatIsIgnored(header.description);
         m_client = &client;
         m_recorder = Recorder::create(client, m_run.secrets(), [this, header] {
-            if (m_recordPath.isEmpty())
-                return SharedEpisode();
-            auto episode = std::make_shared<Episode>(header);
-            makeWayFor(m_recordPath);
-            episode->saveWithNextTurn(m_recordPath);
+            SharedEpisode episode = isRecorded() ? std::make_shared<Episode>(header) : nullptr;
+            if (!m_recordPath.isEmpty()) {
+                makeWayFor(m_recordPath);
+                episode->saveWithNextTurn(m_recordPath);
+            }
             return episode;
         });
-        if (m_recordPath.isEmpty())
+        if (!isRecorded())
             m_recorder->skipStates();
         else if (header.description.takesSeed() && !hasMember(m_reset.data, "seed"))
             m_reset.data["seed"] = newSeed();
         const auto reset = [this] { m_recorder->play(m_reset, std::bind_front(&Playthrough::onTurn, this)); };
-        if (m_recordPath.isEmpty() || !header.description.usesTools())
+        if (!isRecorded() || !header.description.usesTools())
             return reset();
         // The tools' schemas say which of their arguments are secret.
         client.send({Request::Kind::Step, {{"type", "list_tools"}}},
@@ -199,7 +213,9 @@ private:
         } else if (m_readsInput) {
             m_input.setEnabled(true);
         } else {
-            m_run.finish(Success);
+            const Result<> kept =
+                m_keptPath.isEmpty() ? Result<>() : keepEpisode(*m_recorder->episode(), m_keptPath);
+            m_run.finish(kept ? Success : report(kept.error()));
         }
     }
 
@@ -239,6 +255,7 @@ private:
     QPointer<EnvClient> m_client;
     std::shared_ptr<Recorder> m_recorder;
     QString m_recordPath;
+    QString m_keptPath;
     Request m_reset;
     std::deque<Json> m_actions;
     int m_stepsSent = 0;
@@ -263,8 +280,7 @@ void declarePlay(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<PlayFlags>();
     command
-        .add_option("TARGET", flags->target,
-                    "A built-in, grid project, level file, plugin, URL or docker:IMAGE")
+        .add_option("TARGET", flags->target, "A built-in, project, level file, plugin, URL or docker:IMAGE")
         ->required();
     command.add_option("--seed", flags->seed, "The episode's seed")->type_name("INT");
     command.add_option("--reset", flags->resetArguments, "Arguments for the reset")->type_name("JSON");
@@ -278,6 +294,7 @@ void declarePlay(CLI::App &command, Action &action)
         ->allow_extra_args(false);
     command.add_option("--record", flags->record, "Save the episode there as it is played")
         ->type_name("FILE");
+    command.add_option("--keep", flags->keep, "Keep the episode in the project as a test")->type_name("NAME");
     flags->connection.declare(command);
     command.footer(R"(Example: envctl play number_guessing --seed 7 --action '{"guess": 50}')");
     command.callback([flags, &action] { action = [flags] { return play(*flags); }; });

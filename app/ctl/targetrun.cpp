@@ -3,6 +3,7 @@
 #include "app/host/builtins.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
+#include "core/runner/projectrunner.h"
 
 #include <QCoreApplication>
 
@@ -10,8 +11,61 @@
 
 namespace es::cli {
 
+void RunFlags::declare(CLI::App &command)
+{
+    command.add_option("--python", python, "Run a Python project with this interpreter, and install nothing")
+        ->envname("ENVSTUDIO_PYTHON")
+        ->type_name("PATH");
+    command.add_option("-e,--env", variables, "A variable for a project or container; repeatable")
+        ->type_name("KEY=VALUE")
+        ->allow_extra_args(false);
+    command
+        .add_option("--secret", secrets,
+                    "The same from our own variable of that name, kept out of logs and episodes")
+        ->type_name("KEY")
+        ->allow_extra_args(false);
+}
+
+Result<RunOptions> RunFlags::options(Secrets &known) const
+{
+    RunOptions made{toQString(python)};
+    for (const std::string &pair : variables) {
+        const QString name = toQString(pair).section('=', 0, 0);
+        if (pair.find('=') == std::string::npos || !checkVariableName(name))
+            return fail(ErrorCode::Usage,
+                        "--env takes KEY=VALUE, where KEY has letters, digits and underscores.");
+        made.variables.insert(name, toQString(pair).section('=', 1));
+    }
+    for (const std::string &name : secrets) {
+        if (!checkVariableName(toQString(name)))
+            return fail(ErrorCode::Usage,
+                        "--secret takes only a variable's name, since other users can read a command line.");
+        const QString value = qEnvironmentVariable(name.c_str());
+        if (value.isEmpty())
+            return fail(
+                ErrorCode::Usage,
+                compose("The variable %1 is not set, and --secret takes its value from there.", name));
+        made.variables.insert(toQString(name), value);
+        known.set(toQString(name), value.toStdString());
+    }
+    return made;
+}
+
+void followRunner(const Runner &runner, const Secrets &secrets)
+{
+    QObject::connect(&runner, &Runner::logged,
+                     [&secrets](const QString &line) { printProgress(secrets.scrubbed(line)); });
+    if (const auto *project = qobject_cast<const ProjectRunner *>(&runner)) {
+        QObject::connect(project, &ProjectRunner::problemFound, [&secrets](const Problem &problem) {
+            if (problem.isWarning)
+                printProgress("warning: " + secrets.scrubbed(problem.error.summary()));
+        });
+    }
+}
+
 void ConnectionFlags::declare(CLI::App &command)
 {
+    run.declare(command);
     const auto seconds = CLI::Range(0.0, Connection::longestSeconds).description("");
     command.add_option("--token", token,
                        "A bearer token for a URL; ENVSTUDIO_TOKEN keeps it off the command line");
@@ -21,7 +75,9 @@ void ConnectionFlags::declare(CLI::App &command)
     command.add_option("--timeout", replySeconds, "Seconds to wait for a reply; 0 for no limit")
         ->check(seconds)
         ->capture_default_str();
-    command.add_option("--start-timeout", startSeconds, "Seconds to wait for a container; 0 for no limit")
+    command
+        .add_option("--start-timeout", startSeconds,
+                    "Seconds to wait for a project or container to start; 0 for no limit")
         ->check(seconds)
         ->capture_default_str();
 }
@@ -41,8 +97,10 @@ Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags,
     if (!parsed)
         return Failure(parsed.error());
     m_target = *parsed;
+    const bool hasCode = m_target.kind == Target::Kind::Project
+                         && Project::open(m_target.location).map(&Project::hasCode).value_or(false);
     if (namedBy == NamedBy::File
-        && (m_target.kind == Target::Kind::Plugin || m_target.kind == Target::Kind::Docker)) {
+        && (hasCode || m_target.kind == Target::Kind::Plugin || m_target.kind == Target::Kind::Docker)) {
         return fail(
             ErrorCode::Usage,
             compose("The episode was played on %1, whose code a file alone may not start.", m_target.text()),
@@ -53,14 +111,16 @@ Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags,
     if (m_target.kind == Target::Kind::Url)
         connection.headers = *headers;
     m_secrets->learnHeaders(connection.headers);
-    return Runner::create(m_target, known, connection, this).map([this](Owned<Runner> runner) {
-        m_runner = std::move(runner);
-    });
+    return flags.run.options(*m_secrets)
+        .and_then([&](const RunOptions &options) {
+            return Runner::create(m_target, known, connection, options, this);
+        })
+        .map([this](Owned<Runner> runner) { m_runner = std::move(runner); });
 }
 
 int TargetRun::run(std::function<void(EnvClient &, const EpisodeHeader &)> begin)
 {
-    connect(m_runner.get(), &Runner::logged, this, printProgress);
+    followRunner(*m_runner, *m_secrets);
     connect(m_runner.get(), &Runner::ready, this, [this, begin = std::move(begin)] {
         m_client = m_runner->createClient(this);
         m_client->open([this, begin](const Result<Description> &opened) {
@@ -70,7 +130,8 @@ int TargetRun::run(std::function<void(EnvClient &, const EpisodeHeader &)> begin
             begin(*m_client, {m_target.text(), m_target.shortName(), *opened});
         });
     });
-    connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) { finish(report(error)); });
+    connect(m_runner.get(), &Runner::failed, this,
+            [this](const Error &error) { finish(report(m_secrets->scrubbed(error))); });
     connect(m_runner.get(), &Runner::stopped, this, [this] { QCoreApplication::exit(*m_exitCode); });
     platform::onStopSignal(this, [this](platform::StopSignal) { finish(Interrupted); });
     m_runner->start();

@@ -8,11 +8,27 @@
 
 namespace es::cli {
 
+/// The flags of every command that starts a project's code.
+struct RunFlags
+{
+    void declare(CLI::App &command);
+    /// Tells `known` the values of the secrets.
+    Result<RunOptions> options(Secrets &known) const;
+
+    std::string python;
+    std::vector<std::string> variables;
+    std::vector<std::string> secrets;
+};
+
+/// Prints what a runner logs, without the secrets, which must outlive it.
+void followRunner(const Runner &runner, const Secrets &secrets);
+
 /// The flags of every command that reaches a target.
 struct ConnectionFlags
 {
     void declare(CLI::App &command);
 
+    RunFlags run;
     std::optional<std::string> token;
     std::vector<std::string> headers;
     double replySeconds = toSeconds(limits::replyTime);
@@ -31,6 +47,7 @@ public:
     int run(std::function<void(EnvClient &, const EpisodeHeader &)> begin);
     void finish(int code);
 
+    const Target &target() const { return m_target; }
     /// It knows the credentials in the headers.
     const std::shared_ptr<Secrets> &secrets() const { return m_secrets; }
 

@@ -1,5 +1,6 @@
 #include "app/host/builtins.h"
 #include "app/host/commandline.h"
+#include "core/base/files.h"
 #include "core/base/platform.h"
 #include "widgets/shell/mainwindow.h"
 #include "widgets/theme/icons.h"
@@ -28,15 +29,17 @@ int main(int argc, char **argv)
 
     // Read before there is an application, so that --help works with no display.
     QCommandLineParser parser;
-    parser.addOptions({{{"h", "help"}, {}}, {"version", {}}, {"port", {}, "N"}});
+    parser.addOptions({{{"h", "help"}, {}}, {"version", {}}, {"port", {}, "N"}, {"python", {}, "PATH"}});
     const bool parsed = parser.parse(QStringList(argv, argv + argc));
     if (parser.isSet("help")) {
-        cli::printResult("Opens the EnvStudio desktop.\n"
-                         "Usage: envstudio [TARGET or EPISODE] [--port N]\n\n"
-                         "  TARGET    A built-in, grid project, level file, URL or docker:IMAGE\n"
-                         "  EPISODE   A saved episode's file\n"
-                         "  --port N   The embedded server's port; 8000 or any free one by default\n\n"
-                         "Example: envstudio grid_world");
+        cli::printResult(
+            "Opens the EnvStudio desktop.\n"
+            "Usage: envstudio [TARGET or EPISODE] [--port N] [--python PATH]\n\n"
+            "  TARGET         A built-in, project, level file, URL or docker:IMAGE\n"
+            "  EPISODE        A saved episode's file\n"
+            "  --port N       Where the environment is served; 8000 or any free port by default\n"
+            "  --python PATH  Run Python projects with this interpreter, and install nothing\n\n"
+            "Example: envstudio grid_world");
         return cli::Success;
     }
     if (parser.isSet("version")) {
@@ -62,6 +65,9 @@ int main(int argc, char **argv)
     ThemeSwitch themes(settings);
     Workspace workspace(settings, builtIns(), isPort ? std::optional(port) : std::nullopt,
                         EpisodeLibrary::defaultFolder());
+    const QString python =
+        parser.isSet("python") ? parser.value("python") : qEnvironmentVariable("ENVSTUDIO_PYTHON");
+    workspace.host().setPython(python.contains('/') ? absolutePath(python) : python);
     ShipSession shipping(workspace);
     MainWindow window(workspace, shipping, themes);
     window.start(parser.positionalArguments().value(0));

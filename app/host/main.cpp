@@ -1,7 +1,21 @@
 #include "servecommand.h"
 
+#include <CLI/CLI.hpp>
+
+namespace {
+
+void declareHost(CLI::App &program, es::cli::Action &action)
+{
+    const auto flags = std::make_shared<es::cli::ServeFlags>();
+    flags->declare(program);
+    program.add_flag("--report", flags->reportsToStudio)->group({});
+    program.footer("Example: envhost grid_world --port 8000");
+    action = [flags] { return es::cli::serveNative(*flags); };
+}
+
+} // namespace
+
 int main(int argc, char **argv)
 {
-    return es::cli::runProgram(argc, argv, "envhost", "Serves one native OpenEnv environment.",
-                               es::cli::declareServe);
+    return es::cli::runProgram(argc, argv, "envhost", "Serves one native OpenEnv environment.", declareHost);
 }

@@ -8,6 +8,7 @@
 #include "core/server/server.h"
 
 #include <QCoreApplication>
+#include <QFile>
 #include <QHostInfo>
 #include <QNetworkProxy>
 #include <QTcpSocket>
@@ -17,25 +18,31 @@
 namespace es::cli {
 namespace {
 
-struct ServeFlags
-{
-    std::string target = ".";
-    std::string host = "127.0.0.1";
-    int port = 8000;
-    std::string maxSessions;
-    double idleSeconds = toSeconds(limits::idleTime);
-    std::string mode;
-    std::vector<std::string> allowedOrigins;
-    bool healthCheck = false;
-};
-
 QString flagOrVariable(const std::string &flag, const char *variable, const QString &fallback)
 {
     const QString value = flag.empty() ? qEnvironmentVariable(variable).trimmed() : toQString(flag);
     return value.isEmpty() ? fallback : value;
 }
 
-Result<ServerOptions> toOptions(const ServeFlags &flags)
+/// For an image's HEALTHCHECK, which then needs no curl.
+int checkHealth(const ServerOptions &options)
+{
+    constexpr int waitMilliseconds = 3000;
+    QTcpSocket socket;
+    socket.setProxy(QNetworkProxy::NoProxy);
+    socket.connectToHost(options.address, options.port);
+    socket.write("GET /health HTTP/1.0\r\n\r\n");
+    QByteArray reply;
+    while (socket.waitForReadyRead(waitMilliseconds) && reply.size() < limits::requestHeadBytes)
+        reply += socket.readAll();
+    if (reply.startsWith("HTTP/1.1 200"))
+        return Success;
+    return report({ErrorCode::Failed, compose("No healthy server answers on port %1.", options.port)});
+}
+
+} // namespace
+
+Result<ServerOptions> serverOptions(const ServeFlags &flags)
 {
     ServerOptions options;
     const QString host = toQString(flags.host);
@@ -69,78 +76,67 @@ Result<ServerOptions> toOptions(const ServeFlags &flags)
     return options;
 }
 
-/// For an image's HEALTHCHECK, which then needs no curl.
-int checkHealth(const ServerOptions &options)
+void quitOnStopSignal(std::function<void(int exitCode)> quit)
 {
-    constexpr int waitMilliseconds = 3000;
-    QTcpSocket socket;
-    socket.setProxy(QNetworkProxy::NoProxy);
-    socket.connectToHost(options.address, options.port);
-    socket.write("GET /health HTTP/1.0\r\n\r\n");
-    QByteArray reply;
-    while (socket.waitForReadyRead(waitMilliseconds) && reply.size() < limits::requestHeadBytes)
-        reply += socket.readAll();
-    if (reply.startsWith("HTTP/1.1 200"))
-        return Success;
-    return report({ErrorCode::Failed, compose("No healthy server answers on port %1.", options.port)});
+    platform::onStopSignal(qApp, [quit = std::move(quit)](platform::StopSignal signal) {
+        quit(signal == platform::StopSignal::Interrupt ? Interrupted : Success);
+    });
 }
 
-int serve(const ServeFlags &flags)
+int serveNative(const ServeFlags &flags)
 {
-    const Result<ServerOptions> options = toOptions(flags);
+    const Result<ServerOptions> options = serverOptions(flags);
     if (!options)
         return report(options.error());
     if (flags.healthCheck)
         return checkHealth(*options);
 
-    platform::onStopSignal(qApp, [](platform::StopSignal signal) {
-        QCoreApplication::exit(signal == platform::StopSignal::Interrupt ? Interrupted : Success);
-    });
+    const int studio = flags.reportsToStudio ? platform::takeStandardOutput() : -1;
+    if (flags.reportsToStudio)
+        platform::reportCrashes(studio);
+    quitOnStopSignal(QCoreApplication::exit);
     const BuiltIns known = builtIns();
     const Result<SharedEnvironment> environment =
         Target::parse(toQString(flags.target), namesOf(known)).and_then([&](const Target &target) {
             return loadNative(target, known);
         });
-    if (!environment)
-        return report(environment.error());
-    const Result<std::unique_ptr<Server>> server = Server::start(*environment, *options);
-    if (!server)
-        return report(server.error());
-    printProgress(compose("Serving %1 at %2", (*environment)->name(), (*server)->url().toString()));
-    return QCoreApplication::exec();
+    const Result<std::unique_ptr<Server>> server = environment.and_then(
+        [&](const SharedEnvironment &loaded) { return Server::start(loaded, *options); });
+    if (QFile pipe; flags.reportsToStudio && pipe.open(studio, QIODevice::WriteOnly)) {
+        pipe.write((server ? compose("port %1\n", (*server)->url().port())
+                           : compose("error %1\n", server.error().message.simplified()))
+                       .toUtf8());
+    } else if (server) {
+        printProgress(compose("Serving %1 at %2", (*environment)->name(), (*server)->url().toString()));
+    }
+    return server                  ? QCoreApplication::exec()
+           : flags.reportsToStudio ? FailedOperation
+                                   : report(server.error());
 }
 
-} // namespace
-
-void declareServe(CLI::App &command, Action &action)
+void ServeFlags::declare(CLI::App &command)
 {
     constexpr double longestIdleSeconds = 2'000'000;
-    const auto flags = std::make_shared<ServeFlags>();
-    command.add_option("TARGET", flags->target, "A built-in, grid project, level file or plugin")
+    command
+        .add_option("TARGET", target,
+                    command.get_parent() ? "A built-in, project, level file or plugin"
+                                         : "A built-in, grid project, level file or plugin")
         ->capture_default_str();
-    command.add_option("--host", flags->host, "The address to listen on")->capture_default_str();
-    command.add_option("-p,--port", flags->port, "The port; 0 takes a free one")
+    command.add_option("--host", host, "The address to listen on")->capture_default_str();
+    command.add_option("-p,--port", port, "The port; 0 takes a free one")
         ->check(CLI::Range(0, 65535))
         ->capture_default_str();
     command
-        .add_option("--max-sessions", flags->maxSessions,
-                    "Sessions at once; MAX_CONCURRENT_ENVS or 4096 by default")
+        .add_option("--max-sessions", maxSessions, "Sessions at once; MAX_CONCURRENT_ENVS or 4096 by default")
         ->type_name("INT");
-    command
-        .add_option("--idle-timeout", flags->idleSeconds,
-                    "Seconds of silence that end a session; 0 for never")
+    command.add_option("--idle-timeout", idleSeconds, "Seconds of silence that end a session; 0 for never")
         ->check(CLI::Range(0.0, longestIdleSeconds).description(""))
         ->capture_default_str();
-    command.add_option("--mode", flags->mode, "simulation, or production without /reset, /step and /state");
-    command
-        .add_option("--allow-origin", flags->allowedOrigins,
-                    "A web page's origin that may connect; repeatable")
+    command.add_option("--mode", mode, "simulation, or production without /reset, /step and /state");
+    command.add_option("--allow-origin", allowedOrigins, "A web page's origin that may connect; repeatable")
         ->allow_extra_args(false);
-    command.add_flag("--health-check", flags->healthCheck,
+    command.add_flag("--health-check", healthCheck,
                      "Serve nothing; exit 0 if a server on the port is healthy");
-    command.footer("Example: " + std::string(command.get_parent() ? "envctl serve" : "envhost")
-                   + " grid_world --port 8000");
-    command.callback([flags, &action] { action = [flags] { return serve(*flags); }; });
 }
 
 } // namespace es::cli

@@ -9,6 +9,24 @@
 
 namespace es {
 
+namespace {
+
+// The system tells only our own child that we have died, so that child is a shell that passes it on.
+constexpr const char *groupKeeper = R"(
+    trap 'trap "" TERM; kill -TERM 0; wait; kill -KILL 0' TERM
+    "$@" &
+    wait $!
+)";
+
+} // namespace
+
+QString printedLine(const QByteArray &bytes)
+{
+    static const QRegularExpression escapes("\x1b\\[[0-9;?]*[A-Za-z]");
+    // A carriage return redraws the line, so only what follows the last one would be seen.
+    return QString::fromUtf8(bytes).remove(escapes).section('\r', -1, -1, QString::SectionSkipEmpty);
+}
+
 QString Command::line() const
 {
     QStringList words{shellQuoted(program)};
@@ -23,8 +41,9 @@ ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lif
     QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
     variables.insert(command.variables);
     m_process->setProcessEnvironment(variables);
-    platform::isolate(*m_process, lifetime == Lifetime::Bound);
-    if (lifetime == Lifetime::Bound)
+    m_process->setWorkingDirectory(command.workingFolder);
+    platform::isolate(*m_process, lifetime != Lifetime::UntilInputCloses);
+    if (lifetime != Lifetime::UntilInputCloses)
         m_process->setStandardInputFile(QProcess::nullDevice());
 
     connect(m_process, &QProcess::channelReadyRead, this,
@@ -42,7 +61,11 @@ ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lif
             compose("%1 cannot be started: %2", m_process->program(), m_process->errorString()));
         QTimer::singleShot(0, this, [this] { emit finished(m_exit); });
     });
-    m_process->start(command.program, command.arguments);
+    if (lifetime == Lifetime::WholeGroup)
+        m_process->start("/bin/sh",
+                         QStringList{"-c", groupKeeper, "envstudio", command.program} + command.arguments);
+    else
+        m_process->start(command.program, command.arguments);
 }
 
 ChildProcess::~ChildProcess()
@@ -50,9 +73,8 @@ ChildProcess::~ChildProcess()
     m_process->disconnect(this);
     if (m_process->state() == QProcess::NotRunning)
         return;
-    if (m_lifetime == Lifetime::Bound) {
-        platform::killGroup(*m_process);
-        m_process->waitForFinished();
+    if (m_lifetime != Lifetime::UntilInputCloses) {
+        kill();
         return;
     }
     // A QProcess kills its program when destroyed, so it has to outlive this object.
@@ -67,6 +89,18 @@ void ChildProcess::terminate()
     QTimer::singleShot(std::chrono::seconds(5), this, [this] { platform::killGroup(*m_process); });
 }
 
+void ChildProcess::kill()
+{
+    m_process->disconnect(this);
+    platform::killGroup(*m_process);
+    m_process->waitForFinished();
+}
+
+void ChildProcess::write(const QByteArray &input)
+{
+    m_process->write(input);
+}
+
 void ChildProcess::closeInput()
 {
     m_process->closeWriteChannel();
@@ -76,9 +110,10 @@ void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
 {
     constexpr qsizetype keptLines = 200;
     constexpr qsizetype longestLine = 64 * limits::kibibyte;
-    static const QRegularExpression escapes("\x1b\\[[0-9;?]*[A-Za-z]");
 
     const bool isOutput = channel == QProcess::StandardOutput;
+    if (!isOutput && m_passesErrors)
+        return emit errorsRead(m_process->readAllStandardError());
     QByteArray &unfinished = m_unfinishedLines[isOutput ? 0 : 1];
     unfinished += isOutput ? m_process->readAllStandardOutput() : m_process->readAllStandardError();
     QByteArrayList lines = unfinished.split('\n');
@@ -86,9 +121,7 @@ void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
 
     QStringList &kept = isOutput ? m_exit.output : m_exit.errors;
     for (const QByteArray &bytes : std::as_const(lines)) {
-        // A carriage return redraws the line, so only what follows the last one would be seen.
-        const QString line =
-            QString::fromUtf8(bytes).remove(escapes).section('\r', -1, -1, QString::SectionSkipEmpty);
+        const QString line = printedLine(bytes);
         if (line.trimmed().isEmpty())
             continue;
         if (kept.size() == keptLines)

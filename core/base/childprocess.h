@@ -14,6 +14,8 @@ struct Command
     QStringList arguments = {};
     /// Added to our own environment. This, not an argument, is the place for a secret.
     QProcessEnvironment variables = {};
+    /// Empty for ours.
+    QString workingFolder = {};
 
     /// As one would type it in a shell.
     QString line() const;
@@ -30,6 +32,9 @@ struct ProcessExit
     bool succeeded() const { return code == 0; }
 };
 
+/// A line as a terminal would leave it on the screen, without colours.
+QString printedLine(const QByteArray &bytes);
+
 /// A program in a process group of its own, whose output arrives as lines without terminal escapes.
 class ChildProcess : public QObject
 {
@@ -39,6 +44,8 @@ public:
     enum class Lifetime {
         /// The group is killed with this object, and the program with our process.
         Bound,
+        /// Whatever the program started goes with our process too. A death by signal N is exit code 128 + N.
+        WholeGroup,
         /// The program only sees its input close, and is left to finish. For cleaning up after us.
         UntilInputCloses,
     };
@@ -48,9 +55,15 @@ public:
 
     /// SIGTERM to the group, and SIGKILL if it is still there after a few seconds.
     void terminate();
+    /// SIGKILL to the group. finished() does not follow.
+    void kill();
+    void write(const QByteArray &input);
     void closeInput();
+    /// Standard error then comes as errorsRead(), and not as lines.
+    void passErrorsThrough() { m_passesErrors = true; }
 
 signals:
+    void errorsRead(const QByteArray &bytes);
     void lineRead(const QString &line);
     /// Exactly once, and never from inside the constructor.
     void finished(const es::ProcessExit &exit);
@@ -60,6 +73,7 @@ private:
 
     QProcess *m_process;
     Lifetime m_lifetime;
+    bool m_passesErrors = false;
     ProcessExit m_exit;
     std::array<QByteArray, 2> m_unfinishedLines;
 };

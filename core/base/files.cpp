@@ -55,9 +55,9 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
         return made;
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly)) {
-        // A write that fails also fails the commit.
+        // A write that fails also fails the commit. Before Qt 6.8.2, what is still buffered by then does not.
         produce([&](const QByteArray &piece) { file.write(piece); });
-        if (file.commit())
+        if (file.flush() && file.commit())
             return {};
     }
     return fail(ErrorCode::Io, compose("The file cannot be written: %1.", file.errorString()), {}, path);

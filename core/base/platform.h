@@ -8,6 +8,7 @@ QT_BEGIN_NAMESPACE
 class QAbstractEventDispatcher;
 class QObject;
 class QProcess;
+class QString;
 QT_END_NAMESPACE
 
 /// Everything that depends on the operating system. `linux/` holds the only implementation.
@@ -26,6 +27,19 @@ enum class StopSignal { Interrupt, Terminate };
 /// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives.
 /// For use once in a program.
 void onStopSignal(QObject *context, std::function<void(StopSignal)> handler);
+
+/// Sends standard output to standard error, unbuffered, and returns a descriptor for where it went before.
+int takeStandardOutput();
+
+/// From now on a crash writes "signal NAME" to `descriptor`, and then "frame OFFSET FILE" for each call.
+void reportCrashes(int descriptor);
+/// Lets the calling thread report a stack overflow too. Costs nothing without reportCrashes().
+void prepareThreadForCrashes();
+
+/// Replacing the file by a new one would cut it off from another name, or change whose it is.
+bool mustBeWrittenInPlace(const QString &path);
+/// Waits until what was written has reached the disk.
+bool syncToDisk(int descriptor);
 
 /// Lifts the limit on open files as far as allowed: the usual 1,024 would cap the sessions.
 void allowManySockets();

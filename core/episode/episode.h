@@ -15,7 +15,7 @@ inline constexpr int episodeFormatVersion = 1;
 
 struct EpisodeHeader
 {
-    /// As Target::text() gives it.
+    /// As Target::text() gives it. In a file, "../.." is the folder two above.
     QString target = {};
     QString title = {};
     Description description = {};
@@ -37,6 +37,8 @@ public:
     Result<> saveAs(const QString &path);
     /// The same, but only if another turn comes.
     void saveWithNextTurn(const QString &path);
+    /// Writes or replaces a file in one step. The episode stays where it is.
+    Result<> writeCopy(const QString &path) const;
     /// Empty until it is saved.
     QString path() const;
     /// After its file has been renamed.

@@ -2,6 +2,7 @@
 
 #include "secrets.h"
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 
 #include <QFileInfo>
@@ -59,7 +60,19 @@ Result<SharedEpisode> Episode::open(const QString &path)
     SharedEpisode episode(new Episode(Reading()));
     episode->m_path = path;
     return episode->m_journal.open(path).and_then([&] { return episode->readLines(path); }).map([&] {
+        if (QString &target = episode->m_header.target; target == "../..")
+            target = absolutePath(QFileInfo(path).path() + '/' + target);
         return episode;
+    });
+}
+
+Result<> Episode::writeCopy(const QString &path) const
+{
+    return writeFileInPieces(path, [this](const ByteSink &write) {
+        m_journal.forEachLine([&](std::string_view line, Journal::Span, qint64) {
+            write(QByteArray::fromStdString(std::string(line) + '\n'));
+            return true;
+        });
     });
 }
 

@@ -144,21 +144,27 @@ void EpisodeLibrary::note(const Episode &episode)
     emit changed();
 }
 
-Result<> EpisodeLibrary::rename(const QString &path, const QString &name)
+Result<QString> EpisodeLibrary::pathFor(const QString &folder, const QString &name)
 {
-    constexpr qsizetype longestFileName = 255;
+    constexpr qsizetype longestFileName = 240;
     const QString fileName = fileNameFor(name.trimmed());
-    const QString renamed = m_folder + '/' + fileName;
-    if (renamed == path)
-        return {};
     if (name.trimmed().isEmpty() || fileName.toUtf8().size() > longestFileName)
         return fail(ErrorCode::Usage, name.trimmed().isEmpty() ? "An episode needs a name."
                                                                : "That name is too long for a file.");
-    if (QFileInfo::exists(renamed))
+    if (QFileInfo::exists(folder + '/' + fileName))
         return fail(ErrorCode::Usage, compose("Another episode is named \"%1\".", name.trimmed()));
-    return move(path, renamed).map([&] {
-        m_moves.append({{path, renamed}});
-        emit changed();
+    return folder + '/' + fileName;
+}
+
+Result<> EpisodeLibrary::rename(const QString &path, const QString &name)
+{
+    if (path == m_folder + '/' + fileNameFor(name.trimmed()))
+        return {};
+    return pathFor(m_folder, name).and_then([&](const QString &renamed) {
+        return move(path, renamed).map([&] {
+            m_moves.append({{path, renamed}});
+            emit changed();
+        });
     });
 }
 

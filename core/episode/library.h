@@ -40,6 +40,8 @@ public:
     static QString nameOf(const QString &path);
     /// The file exists, and is not in a trash.
     static bool isKept(const QString &path);
+    /// The path of an episode with this name. Fails if the name is unfit or taken.
+    static Result<QString> pathFor(const QString &folder, const QString &name);
     /// A path in the folder that no file has yet. Thread-safe.
     static QString newPath(const QString &folder, const EpisodeHeader &header, const QString &remark = {});
 

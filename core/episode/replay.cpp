@@ -25,6 +25,8 @@ public:
                 // A replay knows every secret from the start, while the episode learnt each when it was
                 // entered.
                 Turn turn = episode->turn(index);
+                if (secrets.isEmpty())
+                    return turn;
                 secrets.scrub(turn.input);
                 for (SharedJson *value : {&turn.result, &turn.state}) {
                     Json scrubbed = **value;
@@ -47,7 +49,7 @@ private:
         if (!actual && actual.error().code != ErrorCode::Refused)
             return stopWith(actual.error());
         if (!actual) {
-            noteMismatch("it was taken when played. " + actual.error().message);
+            noteMismatch({m_index, {}, actual.error().message});
             return m_done(m_outcome);
         }
         m_isStopped = m_played && !m_played(*actual);
@@ -63,8 +65,8 @@ private:
 
     void advance(const std::vector<Difference> &found, bool endedEarly)
     {
-        for (const auto &[path, expected, actual] : found)
-            noteMismatch(compose("%1 was %2 when played, and is now %3.", path, expected, actual));
+        for (const Difference &difference : found)
+            noteMismatch({m_index, difference});
         if (m_index == m_plan.lastTurn || m_isStopped
             || (!m_outcome && (m_plan.stopsAtDifference || endedEarly)))
             return m_done(m_outcome);
@@ -72,11 +74,17 @@ private:
         playNext();
     }
 
-    void noteMismatch(const QString &what)
+    void noteMismatch(const Deviation &deviation)
     {
-        if (m_outcome)
-            m_outcome =
-                fail(ErrorCode::Mismatch, compose("The replay differs at step %1: %2", m_index, what));
+        if (!m_outcome)
+            return;
+        const auto &[path, expected, actual] = deviation.difference;
+        const QString what = deviation.refusal
+                                 ? "it was taken when played. " + *deviation.refusal
+                                 : compose("%1 was %2 when played, and is now %3.", path, expected, actual);
+        m_outcome = fail(ErrorCode::Mismatch, compose("The replay differs at step %1: %2", m_index, what));
+        if (m_plan.deviated)
+            m_plan.deviated(deviation);
     }
 
     void stopWith(Error error)
@@ -95,6 +103,13 @@ private:
 };
 
 } // namespace
+
+QString Deviation::summary() const
+{
+    return refusal ? compose("step %1: it fails with %2", step, shortened(*refusal, 300))
+                   : compose("step %1: %2 %3 → %4", step, difference.path, difference.expected,
+                             difference.actual);
+}
 
 Result<> checkReplayable(const Episode &episode)
 {

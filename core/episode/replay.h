@@ -5,6 +5,18 @@
 
 namespace es {
 
+/// Where a replay first went another way.
+struct Deviation
+{
+    /// "step 4: reward 1.0 → 1.3".
+    QString summary() const;
+
+    int step = 0;
+    Difference difference = {};
+    /// Instead of a difference: why the turn was not taken.
+    std::optional<QString> refusal = {};
+};
+
 struct ReplayPlan
 {
     SharedEpisode episode;
@@ -13,6 +25,8 @@ struct ReplayPlan
     IgnoreRules ignored = {};
     /// Otherwise it goes on for as long as the environment takes the actions.
     bool stopsAtDifference = true;
+    /// Called once at most.
+    std::function<void(const Deviation &)> deviated = {};
 };
 
 /// Fails for an episode that lacks turns.

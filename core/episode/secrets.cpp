@@ -160,6 +160,12 @@ void Secrets::scrubIn(Json &value, const std::string &field) const
     forEachChild(value, field, [this](Json &child, const std::string &name) { scrubIn(child, name); });
 }
 
+Error Secrets::scrubbed(Error error) const
+{
+    error.message = scrubbed(error.message);
+    return error;
+}
+
 QString Secrets::scrubbed(QString text) const
 {
     for (const Secret &secret : m_secrets) {

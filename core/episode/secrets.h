@@ -31,6 +31,7 @@ public:
 
     void set(const QString &name, const std::string &value);
     bool has(const QString &name) const;
+    bool isEmpty() const { return m_secrets.empty(); }
 
     /// `input` with a placeholder in each secret field. Their values are kept here.
     Json conceal(Json input);
@@ -39,6 +40,7 @@ public:
     /// Takes the values out of whatever an environment sends back.
     void scrub(Json &value) const;
     QString scrubbed(QString text) const;
+    Error scrubbed(Error error) const;
 
 private:
     struct Secret

@@ -5,21 +5,17 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-#include <map>
-
 namespace es {
 namespace {
 
 using grid::Kind;
-
-constexpr char32_t startSymbol = U'S';
 
 class LevelReader
 {
 public:
     explicit LevelReader(const YamlValue &root) : m_root(root) {}
 
-    Result<grid::Level> read()
+    Result<WrittenLevel> read()
     {
         // The version comes first: a newer file may well have keys that are unknown here.
         return m_root["version"]
@@ -30,7 +26,7 @@ public:
             .and_then([&] { return readRewards(m_root["rewards"]); })
             .and_then([&] { return readTiles(m_root["tiles"]); })
             .and_then([&] { return readMap(m_root["map"]); })
-            .map([&] { return std::move(m_level); });
+            .map([&] { return WrittenLevel{std::move(m_level), std::move(m_rows), std::move(m_legend)}; });
     }
 
 private:
@@ -170,11 +166,15 @@ private:
         }
         m_level.columns = static_cast<int>(width);
         ++m_level.rows;
+        m_rows.push_back(symbols);
+        if (!m_legend.contains(U's'))
+            std::ranges::replace(m_rows.back(), U's', startSymbol);
         return {};
     }
 
     const YamlValue &m_root;
     grid::Level m_level;
+    std::vector<std::u32string> m_rows;
     /// By Kind.
     std::array<grid::Tile, choices(Kind()).size()> m_standardTiles;
     std::map<char32_t, grid::Tile> m_legend;
@@ -183,6 +183,11 @@ private:
 } // namespace
 
 Result<grid::Level> parseLevel(const QString &text, const QString &path)
+{
+    return parseWrittenLevel(text, path).map([](WrittenLevel written) { return std::move(written.level); });
+}
+
+Result<WrittenLevel> parseWrittenLevel(const QString &text, const QString &path)
 {
     return YamlValue::parse(text, path).and_then([](const YamlValue &root) {
         return LevelReader(root).read();

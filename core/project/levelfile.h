@@ -3,12 +3,26 @@
 #include "core/base/result.h"
 #include "envs/grid/level.h"
 
+#include <map>
+
 namespace es {
 
 inline constexpr int levelFormatVersion = 1;
 
+inline constexpr char32_t startSymbol = U'S';
+
+struct WrittenLevel
+{
+    grid::Level level;
+    std::vector<std::u32string> rows;
+    /// Every symbol but the start's.
+    std::map<char32_t, grid::Tile> legend;
+};
+
 /// Reads the format that docs/levels.md describes. `path` is only for naming places in errors.
 Result<grid::Level> parseLevel(const QString &text, const QString &path);
+/// The same, with how it is written.
+Result<WrittenLevel> parseWrittenLevel(const QString &text, const QString &path);
 Result<grid::Level> readLevel(const QString &path);
 
 } // namespace es

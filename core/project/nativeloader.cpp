@@ -64,6 +64,10 @@ Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &built
 
 Result<SharedEnvironment> loadProject(const Project &project)
 {
+    if (project.hasCode()) {
+        return fail(ErrorCode::Usage, "A Python or C++ project runs in a process of its own.",
+                    "Serve it with: envctl serve", project.folder);
+    }
     const QString readme =
         project.readmePath.isEmpty() ? QString() : readText(project.readmePath).value_or(QString());
     Json metadata = Json::object();

@@ -3,10 +3,77 @@
 #include "yamlfile.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace es {
+namespace {
+
+bool hasPythonServer(const QString &folder)
+{
+    return std::ranges::any_of(QStringList{"server/app.py", "app.py", "main.py"},
+                               [&](const QString &file) { return QFileInfo::exists(folder + '/' + file); });
+}
+
+Result<Project::Kind> kindOf(const Project &project, const YamlValue &declared)
+{
+    const QString kind = declared.text().trimmed().toLower();
+    if (kind == "python")
+        return Project::Kind::Python;
+    if (kind == "cpp" || kind == "c++")
+        return Project::Kind::Cpp;
+    if (!kind.isEmpty() && kind != "grid")
+        return declared.complaint(compose("\"%1\" is not a kind of project.", kind),
+                                  "Use python, cpp or grid.");
+    const bool hasLevel = !Project::findLevel(project.folder).isEmpty();
+    if (kind == "grid" && !hasLevel)
+        return fail(ErrorCode::NotFound, "This grid project has no level.yaml.", {}, project.folder);
+    const bool isPython = kind.isEmpty() && (!hasLevel || hasPythonServer(project.folder));
+    return isPython ? Project::Kind::Python : Project::Kind::Grid;
+}
+
+Result<> readVariables(const YamlValue &variables, Variables &read)
+{
+    if (variables.exists() && !variables.isMap())
+        return variables.complaint("variables should give each name a value.", "For example: MAX_STEPS: 20");
+    for (const YamlValue &entry : variables.children()) {
+        if (const Result<> named = checkVariableName(entry.name()); !named)
+            return entry.complaint(named.error().message, named.error().hint);
+        if (entry.isMap() || entry.isList())
+            return entry.complaint(compose("The variable %1 should be a text or a number.", entry.name()));
+        read.insert(entry.name(), entry.text());
+    }
+    return {};
+}
+
+Result<> readManifest(const YamlValue &manifest, Project &project)
+{
+    const YamlValue studio = manifest["envstudio"];
+    if (Result<> supported = studio["format"].requireVersionUpTo(projectFormatVersion); !supported)
+        return supported;
+    if (const QString name = manifest["name"].text().trimmed(); !name.isEmpty())
+        project.name = name;
+    project.description = manifest["description"].text().trimmed();
+    project.version = manifest["version"].text().trimmed();
+    project.author = manifest["author"].text().trimmed();
+    project.app = manifest["app"].text().trimmed();
+    for (const YamlValue &path :
+         studio["ignore"].isList() ? studio["ignore"].children() : std::vector{studio["ignore"]}) {
+        if (!path.text().isEmpty())
+            project.ignored.append(path.text());
+    }
+    if (const Result<> read = readVariables(manifest["variables"], project.variables); !read)
+        project.flaw = read.error();
+    return studio["replay"]
+        .boolean(true)
+        .map([&](bool allowed) { project.allowsReplay = allowed; })
+        .and_then([&] { return kindOf(project, studio["kind"]); })
+        .map([&](Project::Kind kind) { project.kind = kind; });
+}
+
+} // namespace
 
 Result<Project> Project::open(const QString &folder)
 {
@@ -15,40 +82,31 @@ Result<Project> Project::open(const QString &folder)
     if (!QFileInfo(project.folder).isDir()) {
         return fail(ErrorCode::NotFound,
                     QFileInfo::exists(project.folder) ? "This is not a folder." : "There is no such folder.",
-                    "Name a project's folder. A built-in is not one; make a project with: envctl init NAME "
-                    "--template grid",
+                    "Name a project's folder. A built-in is not one; make a project with: envctl init NAME",
                     project.folder);
     }
     project.manifestPath = findManifest(project.folder);
     if (project.manifestPath.isEmpty()) {
         return fail(ErrorCode::NotFound, "This folder has no openenv.yaml, so it is not a project.",
-                    "Choose a project's folder, or make one with: envctl init NAME --template grid",
-                    project.folder);
+                    "Choose a project's folder, or make one with: envctl init NAME", project.folder);
     }
-    const Result<YamlValue> manifest = YamlValue::read(project.manifestPath);
-    if (!manifest)
-        return Failure(manifest.error());
-    const YamlValue studio = (*manifest)["envstudio"];
-    if (const Result<> supported = studio["format"].requireVersionUpTo(projectFormatVersion); !supported)
-        return Failure(supported.error());
-
-    project.levelPath = findLevel(project.folder);
-    const QString kind = studio["kind"].text().toLower();
-    if (project.levelPath.isEmpty() && kind == "grid")
-        return fail(ErrorCode::NotFound, "This grid project has no level.yaml.", {}, project.folder);
-    if (project.levelPath.isEmpty() || (!kind.isEmpty() && kind != "grid")) {
-        return fail(ErrorCode::Unsupported, "This is not a grid project, and EnvStudio starts only those.",
-                    "Start its server yourself, then connect to its URL.", project.folder);
-    }
-
+    project.name = QDir(project.folder).dirName();
     project.readmePath = findFile(project.folder, {"README.md"});
-    project.name = (*manifest)["name"].text().trimmed();
-    if (project.name.isEmpty())
-        project.name = QDir(project.folder).dirName();
-    project.description = (*manifest)["description"].text().trimmed();
-    project.version = (*manifest)["version"].text().trimmed();
-    project.author = (*manifest)["author"].text().trimmed();
-    return project;
+
+    const Result<QString> text = readText(project.manifestPath);
+    const Result<YamlValue> manifest =
+        text.and_then([&](const QString &read) { return YamlValue::parse(read, project.manifestPath); });
+    Result<> read = manifest.and_then([&](const YamlValue &root) { return readManifest(root, project); });
+    // OpenEnv's server never reads the manifest, so Python projects run with any mistake in it.
+    const bool isOurs = text.value_or(QString()).contains(QRegularExpression("(?im)^envstudio *:"));
+    if (!manifest && !isOurs && (hasPythonServer(project.folder) || findLevel(project.folder).isEmpty())) {
+        project.kind = Kind::Python;
+        project.flaw = manifest.error();
+        read = {};
+    }
+    if (project.kind == Kind::Grid)
+        project.levelPath = findLevel(project.folder);
+    return read.map([&] { return project; });
 }
 
 QString Project::findManifest(const QString &folder)
@@ -59,6 +117,43 @@ QString Project::findManifest(const QString &folder)
 QString Project::findLevel(const QString &folder)
 {
     return findFile(folder, {"level.yaml", "level.yml"});
+}
+
+QStringList Project::findAll(const QString &folder)
+{
+    constexpr qsizetype mostFolders = 3000;
+    QStringList found;
+    QStringList folders{absolutePath(folder)};
+    for (qsizetype index = 0; index < std::min(folders.size(), mostFolders); ++index) {
+        const QDir current(folders[index]);
+        if (!findManifest(current.path()).isEmpty()) {
+            found.append(current.path());
+            continue;
+        }
+        for (const QString &name : current.entryList(QDir::Dirs | QDir::NoDotAndDotDot | QDir::NoSymLinks)) {
+            if (folders.size() < mostFolders && !isGeneratedFolder(current.filePath(name)))
+                folders.append(current.filePath(name));
+        }
+    }
+    return found;
+}
+
+bool isGeneratedFolder(const QString &path)
+{
+    const QString name = path.section('/', -1);
+    return name.startsWith('.') || name.endsWith(".egg-info")
+           || QStringList{"__pycache__", "node_modules", "site-packages", "envhost-src"}.contains(name)
+           || std::ranges::any_of(QStringList{"pyvenv.cfg", "CMakeCache.txt", "conda-meta"},
+                                  [&](const QString &mark) { return QFileInfo::exists(path + '/' + mark); });
+}
+
+Result<> checkVariableName(const QString &name)
+{
+    static const QRegularExpression allowed(R"(\A[A-Za-z_][A-Za-z0-9_]*\z)");
+    if (allowed.match(name).hasMatch())
+        return {};
+    return fail(ErrorCode::Usage, compose("\"%1\" cannot be a variable's name.", shortened(name, 60)),
+                "Use letters, digits and underscores, and no digit first.");
 }
 
 } // namespace es

@@ -2,22 +2,38 @@
 
 #include "core/base/result.h"
 
+#include <QMap>
+#include <QStringList>
+
+#include <optional>
+
 namespace es {
 
 inline constexpr int projectFormatVersion = 1;
 
-/// A folder with a manifest and a grid level.
+using Variables = QMap<QString, QString>;
+
+/// A folder with a manifest.
 struct Project
 {
+    enum class Kind { Grid, Python, Cpp };
+
     /// Reads the manifest. Changes nothing and runs nothing.
     static Result<Project> open(const QString &folder);
     /// Empty if `folder` has none.
     static QString findManifest(const QString &folder);
     static QString findLevel(const QString &folder);
+    /// `folder` if it is a project, or else the projects below it, as far as a quick search reaches.
+    static QStringList findAll(const QString &folder);
 
+    /// Starting it runs code that someone wrote.
+    bool hasCode() const { return kind != Kind::Grid; }
+
+    Kind kind = Kind::Grid;
     /// Absolute, like the paths below.
     QString folder;
     QString manifestPath;
+    /// Only for a grid project.
     QString levelPath;
     /// Empty if there is none.
     QString readmePath;
@@ -26,6 +42,21 @@ struct Project
     QString description;
     QString version;
     QString author;
+    /// As written: it may be anything.
+    QString app;
+    Variables variables;
+    /// False if steps have effects outside the environment, and must not be repeated unasked.
+    bool allowsReplay = true;
+    /// Paths that may differ between two runs of an episode.
+    QStringList ignored;
+    /// What is wrong with a manifest that the project runs without.
+    std::optional<Error> flaw;
 };
+
+/// Hidden, or made by a tool: a virtual environment, a build, a cache. Searches and watches leave it out.
+bool isGeneratedFolder(const QString &path);
+
+/// A name that a process's variable can have.
+Result<> checkVariableName(const QString &name);
 
 } // namespace es

@@ -5,7 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-#include <QFileInfo>
+#include <QDir>
 #include <QRegularExpression>
 #include <QUrl>
 
@@ -34,18 +34,32 @@ Result<Target> urlTarget(const QString &text)
     return Target{Target::Kind::Url, url.toString(QUrl::RemoveFragment | QUrl::RemoveQuery)};
 }
 
-Target pathTarget(const QFileInfo &path)
+Result<Target> folderTarget(const QString &folder)
+{
+    constexpr qsizetype mostListed = 12;
+    const QStringList found = Project::findAll(folder);
+    if (found.size() <= 1)
+        return Target{Target::Kind::Project, found.value(0, folder)};
+    QStringList names = found.mid(0, mostListed);
+    for (QString &name : names)
+        name = QDir(folder).relativeFilePath(name);
+    return fail(ErrorCode::Usage, compose("This folder holds %1 projects.", found.size()),
+                compose("Name one of them: %1%2", names.join(", "), found.size() > mostListed ? ", …" : ""),
+                folder);
+}
+
+Result<Target> pathTarget(const QFileInfo &path)
 {
     const QString file = path.absoluteFilePath();
     const QString folder = path.absolutePath();
     if (path.isDir())
-        return {Target::Kind::Project, file};
+        return folderTarget(file);
     if (path.suffix().toLower() == "so")
-        return {Target::Kind::Plugin, file};
+        return Target{Target::Kind::Plugin, file};
     const QString manifest = Project::findManifest(folder);
     if (!manifest.isEmpty() && (file == manifest || file == Project::findLevel(folder)))
-        return {Target::Kind::Project, folder};
-    return {Target::Kind::Level, file};
+        return Target{Target::Kind::Project, folder};
+    return Target{Target::Kind::Level, file};
 }
 
 } // namespace

@@ -11,13 +11,16 @@ struct Target
 {
     enum class Kind { BuiltIn, Project, Level, Plugin, Url, Docker };
 
-    /// A built-in's name wins over a folder of that name, which can be given as ./name.
+    /// A built-in's name wins over a folder of that name, which can be given as ./name. A folder
+    /// without a manifest stands for the one project below it.
     static Result<Target> parse(const QString &text, const QStringList &builtInNames);
 
     /// Parses back to this target, from any working folder.
     QString text() const;
     /// It has a server of its own.
     bool isRemote() const { return kind == Kind::Url || kind == Kind::Docker; }
+    /// It is made of files that a save changes.
+    bool isEditable() const { return kind == Kind::Project || kind == Kind::Level; }
     /// For a title.
     QString shortName() const;
 

@@ -25,6 +25,10 @@ public:
     {
         return m_node.IsScalar() && m_node.Tag() == "?" && m_node.Mark().line > m_line;
     }
+    /// Written between braces or brackets.
+    bool isInFlowStyle() const { return m_node.Style() == YAML::EmitterStyle::Flow; }
+    /// Of its key, from 0.
+    int line() const { return m_line; }
     /// The key, or "item 3" in a list.
     const QString &name() const { return m_name; }
     /// A scalar as written, or nothing.

@@ -1,4 +1,9 @@
+find_package(tomlplusplus REQUIRED)
+
 envstudio_layer(runner
-    SOURCES docker.cpp dockerrunner.cpp nativerunner.cpp runner.cpp
-    LINKS es_client es_project
+    SOURCES
+        compilerreport.cpp docker.cpp dockerfile.cpp dockerrunner.cpp installjob.cpp installplan.cpp launcher.cpp
+        launchplan.cpp nativerunner.cpp outputfeed.cpp pluginrunner.cpp projectrunner.cpp pyproject.cpp
+        pythonrunner.cpp runner.cpp sourcewatcher.cpp
+    LINKS es_client es_project tomlplusplus::tomlplusplus
 )

@@ -13,7 +13,8 @@ constexpr const char *keeperScript = R"(
     trap '' PIPE
     engine=$1 name=$2
     shift 2
-    "$engine" run --detach --name "$name" "$@" >/dev/null && { echo started; read -r _; }
+    printf %s "$ENVSTUDIO_VARIABLES" | "$engine" run --detach --name "$name" --env-file /dev/stdin "$@" >/dev/null &&
+        { echo started; read -r _; }
     "$engine" rm --force --volumes "$name" >/dev/null 2>&1
 )";
 
@@ -25,9 +26,10 @@ QString servingPort(const QStringList &exposed)
 
 } // namespace
 
-DockerRunner::DockerRunner(QString image, const Connection &connection, QObject *parent)
+DockerRunner::DockerRunner(QString image, Variables variables, const Connection &connection, QObject *parent)
     : Runner(connection, parent),
       m_image(std::move(image)),
+      m_variables(std::move(variables)),
       m_containerName("envstudio-" + toQString(newId()).left(13))
 {
 }
@@ -76,9 +78,22 @@ void DockerRunner::inspectImage(bool mayPull)
 
 void DockerRunner::startContainer(const QString &port)
 {
-    const Command keeper{"/bin/sh",
-                         {"-c", keeperScript, "envstudio-keeper", docker::command({}).program,
-                          m_containerName, "--publish", "127.0.0.1::" + port, m_image}};
+    Command keeper{"/bin/sh",
+                   {"-c", keeperScript, "envstudio-keeper", docker::command({}).program, m_containerName,
+                    "--publish", "127.0.0.1::" + port}};
+    // Through a file on a pipe: arguments can be read by other users, and PATH or DOCKER_HOST among the
+    // engine's own variables would steer the engine.
+    QString listed;
+    for (auto entry = m_variables.begin(); entry != m_variables.end(); ++entry) {
+        if (entry->contains('\n')) {
+            keeper.arguments << "--env" << entry.key();
+            keeper.variables.insert(entry.key(), *entry);
+        } else {
+            listed += compose("%1=%2\n", entry.key(), *entry);
+        }
+    }
+    keeper.variables.insert("ENVSTUDIO_VARIABLES", listed);
+    keeper.arguments << m_image;
     m_keeper.reset(new ChildProcess(keeper, this, ChildProcess::Lifetime::UntilInputCloses));
     connect(m_keeper.get(), &ChildProcess::lineRead, this, [this, port](const QString &line) {
         if (line == "started" && !m_stopping)

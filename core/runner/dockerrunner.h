@@ -14,7 +14,7 @@ namespace es {
 class DockerRunner : public Runner
 {
 public:
-    DockerRunner(QString image, const Connection &connection, QObject *parent);
+    DockerRunner(QString image, Variables variables, const Connection &connection, QObject *parent);
 
     void start() override;
     void stop() override;
@@ -31,6 +31,7 @@ private:
     void giveUp(const Error &error);
 
     const QString m_image;
+    const Variables m_variables;
     const QString m_containerName;
     QDeadlineTimer m_startDeadline;
     QUrl m_url;

@@ -2,6 +2,8 @@
 
 #include "dockerrunner.h"
 #include "nativerunner.h"
+#include "pluginrunner.h"
+#include "pythonrunner.h"
 
 #include "core/client/remoteclient.h"
 
@@ -26,12 +28,18 @@ private:
 } // namespace
 
 Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &builtIns,
-                                     const Connection &connection, QObject *parent)
+                                     const Connection &connection, const RunOptions &options, QObject *parent)
 {
+    if (const Result<Project> project = Project::open(target.location);
+        target.kind == Target::Kind::Project && project && project->hasCode()) {
+        if (project->kind == Project::Kind::Cpp)
+            return Owned<Runner>(new PluginRunner(project->folder, options, connection, parent));
+        return Owned<Runner>(new PythonRunner(project->folder, options, connection, parent));
+    }
     if (target.kind == Target::Kind::Url)
         return Owned<Runner>(new UrlRunner(QUrl(target.location), connection, parent));
     if (target.kind == Target::Kind::Docker)
-        return Owned<Runner>(new DockerRunner(target.location, connection, parent));
+        return Owned<Runner>(new DockerRunner(target.location, options.variables, connection, parent));
     return loadNative(target, builtIns).map([&](SharedEnvironment environment) {
         return Owned<Runner>(new NativeRunner(std::move(environment), connection, parent));
     });

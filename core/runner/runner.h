@@ -5,9 +5,27 @@
 #include "core/client/envclient.h"
 #include "core/project/nativeloader.h"
 
+#include "core/server/serveroptions.h"
+
 #include <QUrl>
 
 namespace es {
+
+/// For a Python or C++ project. A container gets the variables too.
+struct RunOptions
+{
+    /// An interpreter to use as it is. Empty makes an environment for the project.
+    QString python = {};
+    /// Over the manifest's. They may be secret.
+    Variables variables = {};
+    ServerOptions server = {.port = 0};
+    /// If that port is in use.
+    bool takesAnyPort = false;
+    /// Keeps the project's libraries loaded.
+    bool expectsRestarts = false;
+    /// Otherwise a flood of output is cut short.
+    bool keepsAllOutput = true;
+};
 
 /// Turns a target into something that can be played, and owns whatever it had to start for that.
 /// Destroying a runner stops it too, only without a way to wait.
@@ -16,9 +34,11 @@ class Runner : public QObject
     Q_OBJECT
 
 public:
-    /// Fails at once if a native target cannot be loaded.
+    /// Fails at once if a manifest cannot be read, or a native target cannot be loaded. Runs a project's code
+    /// only from start() on.
     static Result<Owned<Runner>> create(const Target &target, const BuiltIns &builtIns,
-                                        const Connection &connection, QObject *parent);
+                                        const Connection &connection, const RunOptions &options,
+                                        QObject *parent);
 
     /// Leads to ready() or failed(), from the event loop.
     virtual void start();
@@ -40,9 +60,10 @@ protected:
     Runner(Connection connection, QObject *parent) : QObject(parent), m_connection(std::move(connection)) {}
 
     const Connection &connection() const { return m_connection; }
+    void setConnection(const Connection &connection) { m_connection = connection; }
 
 private:
-    const Connection m_connection;
+    Connection m_connection;
 };
 
 } // namespace es

@@ -1,5 +1,7 @@
 #include "serialsession.h"
 
+#include "core/base/platform.h"
+
 #include <QThreadPool>
 
 #include <limits>
@@ -63,6 +65,7 @@ bool SerialSession::waitForWorkers(std::chrono::milliseconds limit)
 
 void SerialSession::drain()
 {
+    platform::prepareThreadForCrashes();
     std::unique_lock lock(m_mutex);
     while (!m_tasks.empty()) {
         Task task = std::move(m_tasks.front());

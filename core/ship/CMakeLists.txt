@@ -1,4 +1,4 @@
 envstudio_layer(ship
-    SOURCES dockerfile.cpp imagename.cpp shipjob.cpp shipplan.cpp
+    SOURCES imagename.cpp shipjob.cpp shipplan.cpp
     LINKS es_episode es_runner
 )

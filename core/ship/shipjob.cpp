@@ -2,8 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/client/inprocessclient.h"
+#include "core/episode/kept.h"
 #include "core/episode/randomplay.h"
-#include "core/episode/replay.h"
 #include "core/runner/dockerrunner.h"
 
 #include <QDir>
@@ -111,8 +111,11 @@ void ShipJob::measureImage()
 void ShipJob::startContainer()
 {
     begin(ShipStage::Start);
-    m_container.reset(new DockerRunner(m_plan.image, {}, this));
-    connect(m_container.get(), &Runner::logged, this, &ShipJob::log);
+    Variables variables = m_plan.project.variables;
+    variables.insert(m_plan.request.variables);
+    m_container.reset(new DockerRunner(m_plan.image, variables, {}, this));
+    connect(m_container.get(), &Runner::logged, this,
+            [this](const QString &line) { log(m_plan.request.secrets->scrubbed(line)); });
     connect(m_container.get(), &Runner::failed, this, &ShipJob::finishWith);
     connect(m_container.get(), &Runner::ready, this, [this] {
         completeStage("healthy");
@@ -129,8 +132,18 @@ void ShipJob::chooseEpisode()
 {
     constexpr int randomSteps = 50;
     begin(ShipStage::Replay);
+    if (!m_plan.request.replays.value_or(m_plan.project.allowsReplay))
+        return resetOnly();
     if (m_plan.request.episode && m_plan.request.episode->stepCount() > 0)
         return replay(m_plan.request.episode);
+    if (!m_plan.environment) {
+        const QStringList kept = keptEpisodes(m_plan.project.folder);
+        const Result<SharedEpisode> first = Episode::open(kept.value(0));
+        if (kept.isEmpty())
+            return resetOnly();
+        log(compose("No steps were played by hand, so %1 is replayed.", kept.first().section('/', -1)));
+        return first ? replay(*first) : finishWith(first.error());
+    }
     log("No steps were played by hand, so a random episode is played here and then replayed.");
     m_client.reset(new InProcessClient(m_plan.environment, this));
     playRandomEpisode(*m_client, m_plan.environment->schemas["action"], 0, randomSteps,
@@ -142,29 +155,55 @@ void ShipJob::chooseEpisode()
                       });
 }
 
+void ShipJob::resetOnly()
+{
+    log("There is no episode to replay, so the container is only asked for a reset.");
+    openContainer([this] {
+        m_client->send({Request::Kind::Reset}, [this](const Result<Reply> &reply) {
+            if (reply)
+                finishPlaying("it resets; there is no episode to replay");
+            else
+                finishWith(reply.error());
+        });
+    });
+}
+
+void ShipJob::openContainer(std::function<void()> next)
+{
+    m_client = m_container->createClient(this);
+    m_client->open([this, next = std::move(next)](const Result<Description> &opened) {
+        if (opened)
+            next();
+        else
+            finishWith(opened.error());
+    });
+}
+
+void ShipJob::finishPlaying(const QString &note)
+{
+    stopContainerThen([this, note] {
+        completeStage(note);
+        push();
+    });
+}
+
 void ShipJob::replay(const SharedEpisode &episode)
 {
     const int steps = episode->stepCount();
     const auto replayed = [this, steps](Result<> outcome) {
         if (!outcome && outcome.error().code == ErrorCode::Mismatch) {
             outcome.error().hint =
-                "The image does not behave like what was played. If the level has changed since, "
+                "The image does not behave like what was played. If the project has changed since, "
                 "reload it and play again; otherwise check what the Dockerfile copies and runs.";
         }
         if (!outcome)
             return finishWith(outcome.error());
         log(compose("The reset and %1 gave the same results in the container.", counted(steps, "step")));
-        stopContainerThen([this, steps] {
-            completeStage(compose("%1 of %1 steps match", steps));
-            push();
-        });
+        finishPlaying(compose("%1 of %1 steps match", steps));
     };
-    m_client = m_container->createClient(this);
-    m_client->open([this, episode, steps, replayed](const Result<Description> &opened) {
-        if (opened)
-            replayEpisode(Recorder::create(*m_client), {episode, steps}, replayed);
-        else
-            finishWith(opened.error());
+    openContainer([this, episode, steps, replayed] {
+        replayEpisode(Recorder::create(*m_client, m_plan.request.secrets),
+                      {episode, steps, {true, m_plan.project.ignored}}, replayed);
     });
 }
 
@@ -233,7 +272,7 @@ void ShipJob::finishWith(const Error &error)
         m_stages[m_current].status = state() == State::Cancelling ? Status::Cancelled : Status::Failed;
         m_stages[m_current].note.clear();
         emit progressed();
-        end(Failure(error));
+        end(Failure(m_plan.request.secrets->scrubbed(error)));
     });
 }
 

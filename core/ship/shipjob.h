@@ -50,6 +50,9 @@ private:
     void measureImage();
     void startContainer();
     void chooseEpisode();
+    void resetOnly();
+    void openContainer(std::function<void()> next);
+    void finishPlaying(const QString &note);
     void replay(const SharedEpisode &episode);
     void push();
 

@@ -1,12 +1,13 @@
 #include "shipplan.h"
 
-#include "dockerfile.h"
 #include "imagename.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 #include "core/project/nativeloader.h"
 #include "core/runner/docker.h"
+#include "core/runner/dockerfile.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -47,6 +48,8 @@ QString reasonToLeaveOut(const QFileInfo &entry, const QString &root)
         return "an editor's backup";
     if (entry.fileName() == "__pycache__" || QFileInfo::exists(entry.filePath() + "/pyvenv.cfg"))
         return "made by Python";
+    if (entry.isDir() && isGeneratedFolder(entry.filePath()))
+        return "made by a tool";
     if (entry.isDir() && QFileInfo::exists(compose("%1/%2", entry.filePath(), ShipPlan::runtimeFolder)))
         return "a staged build context";
     return entry.isFile() || entry.isDir() ? QString() : QString("not a regular file");
@@ -89,19 +92,25 @@ Result<> planFiles(ShipPlan &plan)
 {
     const Project &project = plan.project;
     const ShipRequest &request = plan.request;
-    const QString dockerfile = request.dockerfile.isEmpty() ? findFile(project.folder, {"Dockerfile"})
-                                                            : absolutePath(request.dockerfile);
+    QString dockerfile = request.dockerfile.isEmpty() ? findFile(project.folder, {"Dockerfile"})
+                                                      : absolutePath(request.dockerfile);
+    if (dockerfile.isEmpty())
+        dockerfile = findFile(project.folder + "/server", {"Dockerfile"});
     if (dockerfile.isEmpty()) {
         return fail(ErrorCode::NotFound, "The project has no Dockerfile.",
-                    "Copy the one from a new project: envctl init NAME --template grid", project.folder);
+                    "Copy the one from a new project of its kind: envctl init NAME --template KIND",
+                    project.folder);
     }
 
     // Under the names that the Dockerfile uses, and as plain UTF-8, however they were saved.
+    std::vector<std::pair<QString, QString>> renamed{{"Dockerfile", dockerfile}};
+    if (project.kind == Project::Kind::Grid) {
+        renamed.insert(renamed.begin(), {{"level.yaml", project.levelPath},
+                                         {"openenv.yaml", project.manifestPath},
+                                         {"README.md", project.readmePath}});
+    }
     QStringList sources;
-    for (const auto &[path, source] : {std::pair(QString("level.yaml"), project.levelPath),
-                                       {"openenv.yaml", project.manifestPath},
-                                       {"README.md", project.readmePath},
-                                       {"Dockerfile", dockerfile}}) {
+    for (const auto &[path, source] : renamed) {
         Result<QString> text = source.isEmpty() ? QString() : readText(source);
         if (!text)
             return Failure(text.error());
@@ -113,7 +122,8 @@ Result<> planFiles(ShipPlan &plan)
     }
 
     const QDir runtime(":/runtime");
-    for (const QString &path : filesBelow(runtime.path())) {
+    for (const QString &path :
+         project.kind == Project::Kind::Python ? QStringList() : filesBelow(runtime.path())) {
         const QByteArray content = readFile(runtime.filePath(path)).value();
         plan.runtimeFiles.push_back(
             {compose("%1/%2", ShipPlan::runtimeFolder, path), {}, content, content.size()});
@@ -129,10 +139,13 @@ Result<ShipPlan> ShipPlan::make(ShipRequest request)
     ShipPlan plan;
     plan.request = std::move(request);
     return checkChoices(plan.request)
-        .and_then([&] { return Project::open(plan.request.folder); })
+        .and_then([&] {
+            const QStringList found = Project::findAll(plan.request.folder);
+            return Project::open(found.size() == 1 ? found.first() : plan.request.folder);
+        })
         .and_then([&](Project project) {
             plan.project = std::move(project);
-            return loadProject(plan.project);
+            return plan.project.hasCode() ? SharedEnvironment() : loadProject(plan.project);
         })
         .and_then([&](SharedEnvironment environment) -> Result<QString> {
             plan.environment = std::move(environment);
@@ -191,6 +204,17 @@ QStringList ShipPlan::secrets() const
             values.append(argument.section('=', 1));
     }
     return values;
+}
+
+QByteArray ShipPlan::fingerprint() const
+{
+    QByteArray marks;
+    for (const File &file : projectFiles) {
+        marks += file.path.toUtf8() + file.content + QByteArray::number(file.size);
+        if (!file.source.isEmpty())
+            marks += QByteArray::number(QFileInfo(file.source).lastModified().toMSecsSinceEpoch());
+    }
+    return shortHash(marks).toUtf8();
 }
 
 Command ShipPlan::equivalentCommand() const

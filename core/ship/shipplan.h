@@ -2,6 +2,7 @@
 
 #include "core/base/childprocess.h"
 #include "core/episode/episode.h"
+#include "core/episode/secrets.h"
 #include "core/project/project.h"
 #include "core/server/environment.h"
 
@@ -23,8 +24,14 @@ struct ShipRequest
     QStringList buildArguments = {};
     bool noCache = false;
     bool verify = true;
-    /// To replay in the container. Without steps, a random episode is played here first.
+    /// Whether steps may be repeated in the container. The manifest decides by default.
+    std::optional<bool> replays = {};
+    /// To replay in the container. Without steps, a grid plays a random episode here first, and any other
+    /// project has its first kept one replayed.
     SharedEpisode episode = {};
+    /// For that container, over the manifest's. They never enter the image.
+    Variables variables = {};
+    std::shared_ptr<Secrets> secrets = std::make_shared<Secrets>();
 };
 
 /// Everything that shipping will do, worked out before any of it is done.
@@ -55,7 +62,8 @@ struct ShipPlan
     /// Writes the build context, which needs nothing else to build, into a new or empty folder.
     Result<> stage(const QString &folder) const;
     Command buildCommand(const QString &stagedFolder) const;
-    const QByteArray &levelText() const { return projectFiles.front().content; }
+    /// Changes when a file of the project does.
+    QByteArray fingerprint() const;
     /// The values of build arguments whose names suggest a secret.
     QStringList secrets() const;
     /// The envctl command that does the same, without build arguments.
@@ -63,11 +71,11 @@ struct ShipPlan
 
     ShipRequest request;
     Project project;
+    /// Only for a grid project, which runs in this process.
     SharedEnvironment environment;
     QString image;
     /// Empty if nothing is pushed.
     QString remoteImage;
-    /// The level comes first.
     std::vector<File> projectFiles;
     std::vector<File> runtimeFiles;
     std::vector<LeftOut> leftOut;

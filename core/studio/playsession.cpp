@@ -56,6 +56,7 @@ void PlaySession::detach()
     m_waiting.clear();
     m_replay.reset();
     m_divergence.reset();
+    m_replayedSteps.reset();
     m_identity = {};
     m_actionSchema = m_resetSchema = m_querySchema = {};
     m_tools.clear();
@@ -74,6 +75,14 @@ void PlaySession::hangUp()
 {
     if (m_client)
         lose({ErrorCode::Cancelled, "Disconnected.", "The session is free for another client."});
+}
+
+void PlaySession::suspend()
+{
+    release();
+    m_status = Status::Connecting;
+    m_problem.reset();
+    emit statusChanged();
 }
 
 void PlaySession::setReplyTime(std::chrono::milliseconds time)
@@ -196,8 +205,10 @@ void PlaySession::sendNext()
             m_episode->saveWithNextTurn(EpisodeLibrary::newPath(m_episodeFolder, m_episode->header()));
     }
     m_patience.start();
-    if (!m_waiting.empty())
+    if (!m_waiting.empty()) {
+        emit turnBegan();
         m_recorder->play(m_waiting.front(), std::bind_front(&PlaySession::onPlayed, this));
+    }
     emit statusChanged();
 }
 
@@ -214,6 +225,7 @@ void PlaySession::onPlayed(const Result<Turn> &turn)
     }
     m_problem.reset();
     m_divergence.reset();
+    m_replayedSteps.reset();
     m_playedByHand = m_recorder->episode();
     takeTurn(*turn);
     publish(*turn);
@@ -227,10 +239,17 @@ void PlaySession::branch(Resume resume)
     m_replayGoesOn = true;
     m_problem.reset();
     m_divergence.reset();
+    m_deviation.reset();
+    m_replayedSteps.reset();
     Preferences preferences(m_settings);
     preferences.setEnvironment(m_replay->episode->header());
+    IgnoreRules ignored = preferences.ignored();
+    ignored.paths += m_ignored;
     emit statusChanged();
-    replayEpisode(m_recorder, {m_replay->episode, m_replay->lastTurn, preferences.ignored(), false},
+    emit turnBegan();
+    replayEpisode(m_recorder,
+                  {m_replay->episode, m_replay->lastTurn, ignored, false,
+                   [this](const Deviation &first) { m_deviation = first; }},
                   std::bind_front(&PlaySession::onReplayed, this), [this](const Turn &turn) {
                       constexpr qint64 frameMilliseconds = 50;
                       takeTurn(turn);
@@ -250,7 +269,9 @@ void PlaySession::onReplayed(const Result<> &outcome)
         return lose(outcome.error());
     const Resume resume = *std::exchange(m_replay, std::nullopt);
     if (!outcome)
-        m_divergence = Divergence{outcome.error(), resume.episode};
+        m_divergence = Divergence{outcome.error(), resume.episode, m_deviation};
+    if (!resume.isAskedFor)
+        m_replayedSteps = static_cast<int>(std::max<qint64>(0, m_lastTurn.step));
     if (resume.isAskedFor && m_recorder->episode())
         m_playedByHand = m_recorder->episode();
     publish(m_lastTurn);
@@ -262,6 +283,7 @@ void PlaySession::takeTurn(const Turn &turn)
     m_lastTurn = turn;
     if (turn.step == 0)
         m_resetArguments = turn.input;
+    emit turnTaken(static_cast<int>(turn.step));
 }
 
 void PlaySession::publish(const Turn &latest)
@@ -276,18 +298,23 @@ void PlaySession::publish(const Turn &latest)
     emit played();
 }
 
-void PlaySession::lose(const Error &error)
+void PlaySession::release()
 {
     // The last step may have been answered, with only its state still to come.
     if (m_recorder)
         publish({});
     m_recorder.reset();
     m_client.reset();
-    m_status = Status::Lost;
-    m_problem = error;
-    m_problem->message = m_secrets->scrubbed(error.message);
     m_waiting.clear();
     m_replay.reset();
+    m_replayedSteps.reset();
+}
+
+void PlaySession::lose(const Error &error)
+{
+    release();
+    m_status = Status::Lost;
+    m_problem = m_secrets->scrubbed(error);
     emit statusChanged();
 }
 

@@ -40,6 +40,10 @@ public:
     void detach();
     /// Lets the client go, which frees its session on the server, and keeps the episode on show.
     void hangUp();
+    /// The same, while the environment starts again.
+    void suspend();
+    /// The same, because the environment is gone.
+    void abandon(const Error &error) { lose(error); }
     void setReplyTime(std::chrono::milliseconds time);
 
     /// Chooses a seed if none is given and the server takes one, so that the episode can be replayed.
@@ -54,6 +58,8 @@ public:
     /// Needs a live session that is not busy.
     void branch(Resume resume);
 
+    /// Paths that may differ in a replay, besides those in the preferences.
+    void setIgnored(const QStringList &paths) { m_ignored = paths; }
     void stopReplay() { m_replayGoesOn = false; }
     /// The last turn of the replay that is under way.
     std::optional<int> replayGoal() const
@@ -64,9 +70,12 @@ public:
     {
         Error error;
         SharedEpisode original;
+        std::optional<Deviation> first = {};
     };
     /// Set if the live episode began as a replay that did not repeat itself.
     const std::optional<Divergence> &divergence() const { return m_divergence; }
+    /// Set from a replay that followed a save until the user plays on: how many steps it took.
+    std::optional<int> replayedSteps() const { return m_replayedSteps; }
     /// What was last played by hand, including steps that a later replay did not reach.
     std::optional<Resume> lastPlayed(bool isAskedFor) const;
 
@@ -105,6 +114,9 @@ signals:
     void statusChanged();
     /// The live episode has another turn, or is another one.
     void played();
+    /// Before each turn played by hand, and before a replay.
+    void turnBegan();
+    void turnTaken(int step);
     /// With the secrets taken out.
     void wired(const es::WireMessage &message);
 
@@ -118,6 +130,7 @@ private:
     void onReplayed(const Result<> &outcome);
     void takeTurn(const Turn &turn);
     void publish(const Turn &latest);
+    void release();
     void lose(const Error &error);
 
     Settings &m_settings;
@@ -148,9 +161,12 @@ private:
     Json m_resetArguments;
 
     std::optional<Resume> m_replay;
+    QStringList m_ignored;
     bool m_replayGoesOn = true;
     QElapsedTimer m_sincePublished;
     std::optional<Divergence> m_divergence;
+    std::optional<Deviation> m_deviation;
+    std::optional<int> m_replayedSteps;
 };
 
 } // namespace es

@@ -1,6 +1,6 @@
 #include "preferences.h"
 
-#include <QCryptographicHash>
+#include "core/base/userfolders.h"
 
 namespace es {
 namespace {
@@ -40,10 +40,7 @@ QString environmentKey(const EpisodeHeader &header)
 void Preferences::setEnvironment(const EpisodeHeader &header)
 {
     const QString before = m_settingsKey + jsonText(m_values);
-    m_settingsKey = "environments/"
-                    + QCryptographicHash::hash(environmentKey(header).toUtf8(), QCryptographicHash::Sha256)
-                          .toHex()
-                          .left(16);
+    m_settingsKey = "environments/" + shortHash(environmentKey(header).toUtf8());
     read();
     if (before != m_settingsKey + jsonText(m_values))
         emit changed();

@@ -1,9 +1,7 @@
 #include "shipsession.h"
 
-#include "core/base/files.h"
 #include "core/base/text.h"
-
-#include <QCryptographicHash>
+#include "core/base/userfolders.h"
 
 namespace es {
 
@@ -19,8 +17,7 @@ void ShipSession::followProject()
     if (const auto &project = m_workspace.project()) {
         m_lastProject = project->folder;
         if (m_job && project->folder == m_job->plan().project.folder) {
-            m_outdated =
-                readText(project->levelPath).value_or(QString()).toUtf8() != m_job->plan().levelText();
+            m_outdated = ShipPlan::make(m_job->plan().request).map(&ShipPlan::fingerprint) != m_shipped;
         } else if (m_job && !isBusy()) {
             m_job.reset();
             emit jobReplaced();
@@ -64,6 +61,9 @@ void ShipSession::start()
         return;
     ShipRequest withEpisode = request();
     withEpisode.episode = m_workspace.play().episode();
+    withEpisode.variables = m_workspace.host().variables();
+    withEpisode.secrets = m_workspace.secrets();
+    withEpisode.replays = m_workspace.replaysAfterSave();
     Result<ShipPlan> planned = ShipPlan::make(std::move(withEpisode));
     if (needsRegistry())
         planned = fail(ErrorCode::Usage, "Name the registry to push to.",
@@ -71,6 +71,7 @@ void ShipSession::start()
 
     m_startProblem = planned ? std::nullopt : std::optional(planned.error());
     m_outdated = false;
+    m_shipped = planned.map(&ShipPlan::fingerprint).value_or(QByteArray());
     m_job.reset(planned ? new ShipJob(std::move(*planned), this) : nullptr);
     if (m_job) {
         connect(m_job.get(), &Job::logged, this, &ShipSession::logged);
@@ -115,9 +116,7 @@ ShipRequest ShipSession::request() const
 QString ShipSession::settingsKey(const char *name) const
 {
     // A path cannot be a key, because QSettings reads its slashes as groups.
-    const QByteArray hash =
-        QCryptographicHash::hash(m_workspace.project()->folder.toUtf8(), QCryptographicHash::Sha256);
-    return compose("ship/%1/%2", hash.toHex().left(16), name);
+    return compose("ship/%1/%2", shortHash(m_workspace.project()->folder.toUtf8()), name);
 }
 
 } // namespace es

@@ -60,6 +60,7 @@ private:
 
     Workspace &m_workspace;
     Owned<ShipJob> m_job;
+    QByteArray m_shipped;
     bool m_outdated = false;
     QString m_lastProject;
     std::optional<Error> m_startProblem;

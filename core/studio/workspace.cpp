@@ -2,36 +2,17 @@
 
 #include "core/base/durations.h"
 #include "core/base/files.h"
-#include "core/project/scaffold.h"
 #include "core/runner/nativerunner.h"
 
 #include <QFileInfo>
 
 namespace es {
-namespace {
-
-/// The files that a target is loaded from.
-QStringList sourceFiles(const Target &target)
-{
-    if (target.kind == Target::Kind::Project)
-        return {Project::findManifest(target.location), Project::findLevel(target.location)};
-    return target.kind == Target::Kind::Level ? QStringList(target.location) : QStringList();
-}
-
-QByteArray contentOf(const QStringList &files)
-{
-    QByteArray content;
-    for (const QString &file : files)
-        content += readFile(file).value_or(QByteArray());
-    return content;
-}
-
-} // namespace
 
 Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port,
                      const QString &episodeFolder)
     : m_settings(settings),
       m_builtIns(std::move(builtIns)),
+      m_dataFolder(QFileInfo(episodeFolder).path()),
       m_fixedPort(port),
       m_play(settings, m_timeline, episodeFolder),
       m_watch(m_timeline, episodeFolder),
@@ -50,17 +31,7 @@ Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint1
         m_watch.setServer(native ? native->server() : nullptr, m_play.identity());
     });
 
-    // Editors save in several steps, and many replace the file, which only its folder gets to hear of.
-    m_reloadDelay.setSingleShot(true);
-    m_reloadDelay.setInterval(std::chrono::milliseconds(100));
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, &m_reloadDelay, qOverload<>(&QTimer::start));
-    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, &m_reloadDelay, qOverload<>(&QTimer::start));
-    connect(&m_reloadDelay, &QTimer::timeout, this, [this] {
-        if (contentOf(sourceFiles(*m_target)) != m_watchedContent)
-            reload();
-        else
-            watchFiles();
-    });
+    followSaves();
 }
 
 Workspace::~Workspace()
@@ -77,6 +48,14 @@ void Workspace::open(const QString &target)
         openTarget(target, {});
 }
 
+void Workspace::openTrusted(const QString &target)
+{
+    if (const Result<Target> parsed = Target::parse(target, namesOf(m_builtIns));
+        parsed && parsed->kind == Target::Kind::Project)
+        m_choices.setTrusted(parsed->location, true);
+    open(target);
+}
+
 void Workspace::open(const QString &target, const Headers &headers)
 {
     if (const Result<Target> parsed = Target::parse(target, {}); parsed && parsed->kind == Target::Kind::Url)
@@ -91,7 +70,10 @@ void Workspace::openTarget(const QString &target, const Resume &resume)
     const Result<> begun = Target::parse(target, namesOf(m_builtIns)).and_then([&](const Target &parsed) {
         return beginOpening(parsed, resume);
     });
-    if (!begun)
+    const bool isFolder = !begun && !resume && !target.isEmpty() && QFileInfo(absolutePath(target)).isDir();
+    if (const QStringList projects = isFolder ? Project::findAll(target) : QStringList(); projects.size() > 1)
+        emit choiceNeeded(absolutePath(target), projects);
+    else if (!begun)
         emit(resume ? branchFailed(begun.error()) : openFailed(begun.error()));
 }
 
@@ -120,8 +102,10 @@ void Workspace::readEpisode(const QString &path, Callback<SharedEpisode> done)
 
 void Workspace::reconnectAndReplay()
 {
-    if (m_target)
+    if (m_target && m_target->isRemote())
         openTarget(m_target->text(), m_play.lastPlayed(true));
+    else if (m_target)
+        runLocal(m_play.lastPlayed(true), m_watcher.catchUp());
 }
 
 void Workspace::branch()
@@ -160,40 +144,15 @@ void Workspace::reopenLast()
         open(last);
 }
 
-void Workspace::reload()
-{
-    // Steps on someone else's server may have effects outside it, so they are never repeated unasked.
-    auto *native = qobject_cast<NativeRunner *>(m_runner.get());
-    if (!native)
-        return m_target ? open(m_target->text()) : void();
-
-    watchFiles();
-    const Result<SharedEnvironment> environment = loadNative(*m_target, m_builtIns);
-    m_problem = environment ? std::nullopt : std::optional(environment.error());
-    if (environment) {
-        native->replaceEnvironment(*environment);
-        readProject();
-        serve();
-        attach(native->createClient(&m_play), m_play.lastPlayed(false));
-        emit reloaded();
-    }
-    emit changed();
-}
-
-Result<> Workspace::createGridProject(const QString &name, const QString &parentFolder)
-{
-    return createProject(name, "grid", parentFolder).and_then([this](const QString &folder) {
-        return beginOpening({Target::Kind::Project, folder});
-    });
-}
-
 Workspace::Status Workspace::status() const
 {
     if (!m_target)
         return Status::Empty;
-    if (pendingTarget() && isOpen(*m_pendingTarget))
+    if (needsTrust())
+        return Status::Untrusted;
+    if (m_host.isStarting() || (pendingTarget() && isOpen(*m_pendingTarget)))
         return Status::Starting;
-    if (!m_runner || m_play.status() == PlaySession::Status::Lost)
+    if ((!m_runner && !m_host.runner()) || m_play.status() == PlaySession::Status::Lost)
         return Status::Failed;
     return m_play.status() == PlaySession::Status::Live ? Status::Running : Status::Starting;
 }
@@ -207,7 +166,7 @@ QString Workspace::title() const
 
 QUrl Workspace::url() const
 {
-    return m_runner ? m_runner->url() : QUrl();
+    return m_runner ? m_runner->url() : m_host.runner() ? m_host.runner()->url() : QUrl();
 }
 
 std::optional<int> Workspace::clientCount() const
@@ -223,14 +182,25 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
                     "A plugin does not run inside the studio, which its crash would take down.",
                     "Serve it with envhost, then connect to its URL.", target.location);
     }
-    return Runner::create(target, m_builtIns, m_connections.to(target.text()), this)
-        .map([&](Owned<Runner> runner) {
-            cancelPending();
-            if (target.isRemote())
-                return awaitRemote(target, std::move(runner), resume);
-            Owned<EnvClient> client = runner->createClient(&m_play);
-            adopt(target, std::move(runner), std::move(client), resume);
-        });
+    if (target.isRemote()) {
+        return Runner::create(target, m_builtIns, m_connections.to(target.text()), {}, this)
+            .map([&](Owned<Runner> runner) {
+                cancelPending();
+                awaitRemote(target, std::move(runner), resume);
+            });
+    }
+    const Result<> fit = target.kind == Target::Kind::Project
+                             ? Project::open(target.location).map([](const Project &) {})
+                             : loadNative(target, m_builtIns).map([](const SharedEnvironment &) {});
+    const bool canBeMended = !fit && target.kind == Target::Kind::Project
+                             && fit.error().code != ErrorCode::NewerFormat
+                             && !Project::findManifest(target.location).isEmpty();
+    if (!fit && !canBeMended)
+        return fit;
+    takeTarget(target);
+    runLocal(resume);
+    emit opened();
+    return {};
 }
 
 void Workspace::awaitRemote(const Target &target, Owned<Runner> runner, const Resume &resume)
@@ -248,7 +218,7 @@ void Workspace::awaitRemote(const Target &target, Owned<Runner> runner, const Re
         m_pendingClient = m_pendingRunner->createClient(&m_play);
         m_pendingClient->open([this, resume](const Result<Description> &answered) {
             if (answered)
-                adopt(*m_pendingTarget, std::move(m_pendingRunner), std::move(m_pendingClient), resume);
+                adoptPending(resume);
             else
                 giveUpPending(resume, answered.error());
         });
@@ -267,12 +237,11 @@ void Workspace::giveUpPending(const Resume &resume, const Error &error)
         emit(resume ? branchFailed(error) : openFailed(error));
 }
 
-void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client,
-                      const Resume &resume)
+void Workspace::adoptPending(const Resume &resume)
 {
-    const bool isAnother = !isOpen(target);
-    if (m_runner)
-        m_runner->stop();
+    Owned<Runner> runner = std::move(m_pendingRunner);
+    Owned<EnvClient> client = std::move(m_pendingClient);
+    takeTarget(*m_pendingTarget);
     m_runner = std::move(runner);
     m_runner->disconnect(this);
     connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) {
@@ -280,19 +249,31 @@ void Workspace::adopt(const Target &target, Owned<Runner> runner, Owned<EnvClien
         std::exchange(m_runner, nullptr)->stop();
         emit changed();
     });
-    m_target = target;
-    m_problem.reset();
-    readProject();
-    serve();
-    watchFiles();
-    if (isAnother)
-        m_play.detach();
     attach(std::move(client), resume);
+    emit opened();
+}
 
+void Workspace::takeTarget(const Target &target)
+{
+    const bool isAnother = !isOpen(target);
+    cancelPending();
+    m_kept.stop();
+    if (const Owned<Runner> runner = std::move(m_runner))
+        runner->stop();
+    m_target = target;
+    m_project.reset();
+    m_problem.reset();
+    m_hasRun = m_areKeptDue = false;
+    if (isAnother) {
+        m_host.stop();
+        m_problems.clear();
+        m_log.clear();
+        m_watcher.watch(target);
+        m_play.detach();
+    }
     m_settings.setValue("lastTarget", target.isRemote() ? QString() : target.text());
     if (target.kind != Target::Kind::BuiltIn)
         m_settings.addRecentTarget(target.text());
-    emit opened();
 }
 
 void Workspace::attach(Owned<EnvClient> client, const Resume &resume)
@@ -300,46 +281,8 @@ void Workspace::attach(Owned<EnvClient> client, const Resume &resume)
     const Connection connection = m_connections.to(m_target->text());
     const std::shared_ptr<Secrets> &secrets = m_connections.secretsOf(m_target->text());
     client->setReplyTime(connection.replyTime);
+    m_play.setIgnored(m_project ? m_project->ignored : QStringList());
     m_play.attach(std::move(client), {m_target->text(), title()}, secrets, resume);
-}
-
-void Workspace::readProject()
-{
-    m_project.reset();
-    if (m_target->kind == Target::Kind::Project)
-        Project::open(m_target->location).map([this](const Project &project) { m_project = project; });
-}
-
-void Workspace::serve()
-{
-    auto *native = qobject_cast<NativeRunner *>(m_runner.get());
-    if (!native || native->server())
-        return;
-    Result<> served = native->serve({.port = m_fixedPort.value_or(m_lastPort)});
-    if (!served && !m_fixedPort)
-        served = native->serve({.port = 0});
-    if (!served) {
-        m_problem = served.error();
-        return;
-    }
-    m_lastPort = static_cast<quint16>(native->url().port());
-    connect(native->server(), &Server::sessionCountChanged, this, &Workspace::changed);
-}
-
-void Workspace::watchFiles()
-{
-    if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty())
-        m_watcher.removePaths(watched);
-    const QStringList files = sourceFiles(*m_target);
-    m_watchedContent = contentOf(files);
-    for (const QString &file : files) {
-        const QString folder =
-            m_target->kind == Target::Kind::Project ? m_target->location : QFileInfo(file).path();
-        for (const QString &path : {file, folder}) {
-            if (QFileInfo::exists(path))
-                m_watcher.addPath(path);
-        }
-    }
 }
 
 } // namespace es

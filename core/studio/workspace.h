@@ -1,13 +1,14 @@
 #pragma once
 
 #include "connections.h"
+#include "keptchecks.h"
 #include "playsession.h"
+#include "projecthost.h"
 #include "sessionwatch.h"
 
 #include "core/episode/library.h"
-#include "core/runner/runner.h"
-
-#include <QFileSystemWatcher>
+#include "core/runner/sourcewatcher.h"
+#include "core/scaffold/scaffold.h"
 
 namespace es {
 
@@ -18,7 +19,7 @@ class Workspace : public QObject
     Q_OBJECT
 
 public:
-    enum class Status { Empty, Starting, Running, Failed };
+    enum class Status { Empty, Untrusted, Starting, Running, Failed };
 
     /// With no `port`, the embedded server takes 8000 or, if that is in use, any free one.
     Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port,
@@ -26,8 +27,11 @@ public:
     ~Workspace() override;
 
     /// Leads to opened() or openFailed(): at once, or for a URL or image when it has answered. Until the
-    /// former, whatever was open stays open.
+    /// former, whatever was open stays open. A project opens even if it is broken, so that it can be mended.
+    /// A folder with several leads to choiceNeeded().
     void open(const QString &target);
+    /// The same, for a target that the user has named on the command line, which is to trust it.
+    void openTrusted(const QString &target);
     /// The same. The headers are used for that address until the program ends, and are never stored.
     void open(const QString &target, const Headers &headers);
     /// Leads to episodeOpened() or openFailed(). It needs no server, and the live episode stays as it is.
@@ -42,8 +46,10 @@ public:
 
     /// Opens the last run's target, if that starts no container and contacts no server.
     void reopenLast();
-    /// Reads a level again and replays its episode, which also follows every save. Reconnects to a server.
+    /// Starts a project or level again and replays its episode, as after every save. Reconnects to a server.
     void reload();
+    /// Spares a save made here the wait for the system to tell of it.
+    void noteSave();
     /// Connects again and replays what was played, since a server's state cannot be restored.
     void reconnectAndReplay();
     /// Replays the episode on show up to the cursor and hands over, opening its target if need be.
@@ -57,10 +63,23 @@ public:
     const Connections &connections() const { return m_connections; }
     void setTimeLimits(double replySeconds, double startSeconds);
 
-    Result<> createGridProject(const QString &name, const QString &parentFolder);
+    /// Writes it, trusts it and opens it.
+    Result<> createProject(const NewProject &project);
+    /// These need an open project.
+    void setTrusted(bool trusted);
+    void setReplaysAfterSave(bool replays);
+    void cancelStart();
+    /// Installs its packages, or builds its plugin, from nothing.
+    void startAfresh();
+    /// The episode on show.
+    Result<> keepAsTest(const QString &name);
+    /// Does nothing unless the project is running.
+    void checkKeptEpisodes();
+    bool replaysAfterSave() const;
 
     Status status() const;
     const std::optional<Target> &target() const { return m_target; }
+    /// Nothing for other targets, and while its manifest cannot be read.
     const std::optional<Project> &project() const { return m_project; }
     QString title() const;
     /// Empty if nothing is served or reached.
@@ -72,6 +91,14 @@ public:
 
     const BuiltIns &builtIns() const { return m_builtIns; }
     Settings &settings() { return m_settings; }
+    /// Holds the saved episodes' folder, and whatever else is kept for the user.
+    QString dataFolder() const { return m_dataFolder; }
+    ProjectChoices &choices() { return m_choices; }
+    ProjectHost &host() { return m_host; }
+    RunLog &log() { return m_log; }
+    ProblemList &problems() { return m_problems; }
+    KeptChecks &kept() { return m_kept; }
+    const std::shared_ptr<Secrets> &secrets() { return m_connections.secretsOf(m_target->text()); }
     Timeline &timeline() { return m_timeline; }
     PlaySession &play() { return m_play; }
     SessionWatch &watch() { return m_watch; }
@@ -80,6 +107,9 @@ public:
 signals:
     /// Another target is open.
     void opened();
+    /// After opened(), for a new project.
+    void created();
+    void choiceNeeded(const QString &folder, const QStringList &projects);
     void episodeOpened();
     void openFailed(const es::Error &error);
     /// Instead of openFailed(), where the target was wanted for a branch.
@@ -97,21 +127,33 @@ private:
 
     void awaitRemote(const Target &target, Owned<Runner> runner, const Resume &resume);
     void giveUpPending(const Resume &resume, const Error &error);
-    void adopt(const Target &target, Owned<Runner> runner, Owned<EnvClient> client, const Resume &resume);
+    void adoptPending(const Resume &resume);
+    void takeTarget(const Target &target);
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
-    void readProject();
+
+    void followSaves();
+    bool needsTrust() const;
+    Resume resumeAfterSave() const;
+    void runLocal(const Resume &resume, const QStringList &changedFiles = {});
+    void runCode(const Resume &resume, const QStringList &changedFiles);
+    void runNative(const Resume &resume);
+    void goLive(Owned<EnvClient> client, const Resume &resume);
     void serve();
-    void watchFiles();
 
     Settings &m_settings;
     const BuiltIns m_builtIns;
+    const QString m_dataFolder;
     const std::optional<quint16> m_fixedPort;
     quint16 m_lastPort = 8000;
 
     std::optional<Target> m_target;
     std::optional<Project> m_project;
     std::optional<Error> m_problem;
-    /// Null once it has failed.
+    ProjectChoices m_choices{m_settings};
+    RunLog m_log;
+    ProblemList m_problems;
+    ProjectHost m_host{m_choices, m_log, m_problems};
+    /// Null once it has failed, and for a project with code, which the host runs.
     Owned<Runner> m_runner;
     Timeline m_timeline{m_settings};
     PlaySession m_play;
@@ -126,10 +168,12 @@ private:
     Owned<Runner> m_pendingRunner;
     Owned<EnvClient> m_pendingClient;
 
-    QFileSystemWatcher m_watcher;
-    QTimer m_reloadDelay;
-    /// What the watched files held when they were last loaded.
-    QByteArray m_watchedContent;
+    SourceWatcher m_watcher;
+    KeptChecks m_kept{m_problems};
+    /// For the start that the host is making.
+    Resume m_resume;
+    bool m_hasRun = false;
+    bool m_areKeptDue = false;
 };
 
 } // namespace es

@@ -113,7 +113,6 @@ def test_play_answers_each_line_as_it_comes_and_ends_on_ctrl_c():
         (["serve", "echo", "--max-sessions", "0"], 2, "1 or more"),
         (["serve", "docker:image"], 2, "has its own server"),
         (["init", "class", "--template", "grid"], 2, "Try class_env"),
-        (["init", "maze"], 2, "Use --template grid"),
         (["build"], 1, "has no openenv.yaml"),
         (["build", "--build-arg", "hunter2"], 2, "KEY=VALUE"),
         (["push"], 2, "--registry is required"),
@@ -176,7 +175,7 @@ def test_a_spaces_own_page_is_let_in():
         "envctl",
         *(
             f"envctl {name}"
-            for name in ["init", "serve", "play", "replay", "compare", "export", "build", "push"]
+            for name in ["init", "serve", "play", "replay", "test", "compare", "export", "build", "push"]
         ),
     ],
 )

@@ -1,6 +1,6 @@
 #include "tests/support/sessions.h"
 
-#include "core/project/scaffold.h"
+#include "core/scaffold/scaffold.h"
 #include "core/schema/sampler.h"
 
 #include <QTemporaryDir>
@@ -58,7 +58,7 @@ private slots:
         QTest::addColumn<QString>("target");
         for (const QString &name : namesOf(builtIns()))
             QTest::newRow(qPrintable(name)) << name << name;
-        QTest::newRow("template") << "template" << createProject("maze", "grid", m_folder.path()).value();
+        QTest::newRow("template") << "template" << NewProject{"maze", "grid", m_folder.path()}.create().value();
         QTest::newRow("format_1") << "format_1" << TESTS_DIR "/fixtures/format_1";
     }
 

@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
 
-#include "core/project/names.h"
-#include "core/project/scaffold.h"
+#include "core/scaffold/names.h"
+#include "core/scaffold/scaffold.h"
 
 #include <QTemporaryDir>
 
@@ -15,9 +15,9 @@ private slots:
     void writesAProjectThatOpens()
     {
         const QTemporaryDir parent;
-        const QString folder = createProject("my_game_env", "grid", parent.filePath("café %1 & co")).value();
-        QCOMPARE(filesBelow(folder),
-                 QStringList({"Dockerfile", "README.md", "client.py", "level.yaml", "openenv.yaml"}));
+        const QString folder = NewProject{"my_game_env", "grid", parent.filePath("café %1 & co")}.create().value();
+        QCOMPARE(QDir(folder).entryList(QDir::Files, QDir::Name),
+                 QStringList({"Dockerfile", "README.md", "client.py", "level.yaml", "openenv.yaml", "pytest.ini"}));
         VERIFY_CONTAINS(readText(folder + "/client.py").value(), "class MyGameAction(Action)");
         const Json metadata = Project::open(folder).and_then(loadProject).value()->metadata;
         QCOMPARE(textOf(metadata["name"]), "my_game_env");
@@ -41,7 +41,7 @@ private slots:
                                                {"_9x", "env_9x"},
                                                {"../Up There", "up_there"},
                                                {"a-b", "a_b"},
-                                               {"", "my_maze"},
+                                               {"", "my_env"},
                                                {"maze\n", "maze"}})
             QTest::newRow(name) << name << suggestion;
     }
@@ -51,7 +51,7 @@ private slots:
         QFETCH(QString, name);
         QFETCH(QString, suggestion);
         const QTemporaryDir parent;
-        VERIFY_CONTAINS(outcome(createProject(name, "grid", parent.filePath("in"))),
+        VERIFY_CONTAINS(outcome(NewProject{name, "grid", parent.filePath("in")}.create()),
                         "Try " + suggestion + '.');
         QVERIFY(QDir(parent.path()).isEmpty());
         QCOMPARE(outcome(checkProjectName(suggestion)), "ok");
@@ -61,7 +61,7 @@ private slots:
     {
         const QTemporaryDir parent;
         QVERIFY(writeFile(parent.filePath("maze/.notes"), "mine"));
-        VERIFY_CONTAINS(outcome(createProject("maze", "grid", parent.path())), "not empty");
+        VERIFY_CONTAINS(outcome(NewProject{"maze", "grid", parent.path()}.create()), "not empty");
         QCOMPARE(filesBelow(parent.path()), QStringList{"maze/.notes"});
     }
 
@@ -86,11 +86,25 @@ private slots:
             }));
         };
         VERIFY_CONTAINS(outcome(Project::open(folder.path())), "has no openenv.yaml");
-        VERIFY_CONTAINS(opened("name: py\napp: server.app:app"), "not a grid project");
+        VERIFY_CONTAINS(opened("envstudio: {kind: rust}"), "not a kind of project");
         VERIFY_CONTAINS(opened("envstudio: {kind: grid}"), "has no level.yaml");
         VERIFY_CONTAINS(opened("name: a\nenvstudio:\n  format: 2"),
                         "openenv.yaml:3: The file has format version 2");
-        VERIFY_CONTAINS(opened("name: [a"), "not valid YAML");
+        VERIFY_CONTAINS(opened("name: [a\nenvstudio: {kind: cpp}"), "not valid YAML");
+    }
+
+    void aPythonProjectOpensWithAnyManifest()
+    {
+        const QTemporaryDir folder;
+        for (const char *manifest : {"", "name: [a", "name: a\nname: b", "variables: [A]", "variables: {a-b: 1}"}) {
+            QVERIFY(writeFile(folder.filePath("openenv.yaml"), manifest));
+            const Project project = Project::open(folder.path()).value();
+            QVERIFY2(project.kind == Project::Kind::Python && project.flaw, manifest);
+        }
+        QVERIFY(writeFile(folder.filePath("level.yaml"), "map: SG"));
+        QCOMPARE(Project::open(folder.path())->kind, Project::Kind::Grid);
+        QVERIFY(writeFile(folder.filePath("server/app.py"), ""));
+        QCOMPARE(Project::open(folder.path())->kind, Project::Kind::Python);
     }
 
     void readsTargets_data()

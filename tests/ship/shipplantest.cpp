@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
 
-#include "core/project/scaffold.h"
-#include "core/ship/dockerfile.h"
+#include "core/scaffold/scaffold.h"
+#include "core/runner/dockerfile.h"
 #include "core/ship/imagename.h"
 #include "core/ship/shipplan.h"
 
@@ -20,7 +20,7 @@ private slots:
     void init()
     {
         m_parent.emplace();
-        m_project = createProject("Lava_Maze_env", "grid", m_parent->path()).value();
+        m_project = NewProject{"Lava_Maze_env", "grid", m_parent->path()}.create().value();
     }
 
     void setsTheBaseOfEveryStage()

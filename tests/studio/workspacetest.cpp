@@ -81,7 +81,7 @@ private slots:
 
     void aSaveReplaysTheEpisodeAndABrokenOneKeepsIt()
     {
-        QVERIFY(m_workspace->createGridProject("maze", m_folder->path()));
+        QVERIFY(m_workspace->createProject({"maze", "grid", m_folder->path()}));
         WAIT_UNTIL(isSettled());
         play().step({{"action", "RIGHT"}});
         WAIT_UNTIL(isSettled());
@@ -153,9 +153,9 @@ private slots:
     void remembersShipChoicesForEachProject()
     {
         ShipSession shipping(*m_workspace);
-        QVERIFY(m_workspace->createGridProject("one", m_folder->path()));
+        QVERIFY(m_workspace->createProject({"one", "grid", m_folder->path()}));
         shipping.setChoices({true, " example.org/me ", "v2", ""});
-        QVERIFY(m_workspace->createGridProject("two", m_folder->path()));
+        QVERIFY(m_workspace->createProject({"two", "grid", m_folder->path()}));
         QVERIFY(shipping.needsRegistry());
         QCOMPARE(open(m_folder->filePath("one")), "ok");
         QCOMPARE(shipping.plan()->remoteImage, "example.org/me/one:v2");

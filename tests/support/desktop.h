@@ -187,7 +187,25 @@ public:
         activate(get<QLineEdit>("Name")->window());
         type(name);
         fill("Create in", parentFolder);
+        choose("Template", "Grid");
         click("Create");
+        activate(&window);
+        click("Play mode");
+    }
+
+    void goToFile(const QString &name) const
+    {
+        press(Qt::Key_P, Qt::ControlModifier);
+        type(name);
+        press(Qt::Key_Return);
+    }
+
+    /// Fills the one field of the dialog that is opening, and accepts it.
+    void answer(const QString &field, const QString &text)
+    {
+        activate(get(field)->window());
+        fill(field, text);
+        press(Qt::Key_Return);
         activate(&window);
     }
 

@@ -2,6 +2,8 @@
 
 #include "app/host/commandline.h"
 
+#include <QTemporaryDir>
+
 #ifdef QT_WIDGETS_LIB
 #include <QApplication>
 using Application = QApplication;
@@ -20,6 +22,9 @@ int main(int argc, char **argv)
 {
     // After a crash, Qt Test would attach a debugger, which can hang the run.
     qputenv("QTEST_DISABLE_STACK_DUMP", "1");
+    const QTemporaryDir home;
+    qputenv("XDG_CACHE_HOME", home.filePath("cache").toUtf8());
+    qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
     const Application application(argc, argv);
     es::cli::silenceQt();
     QStringList arguments = Application::arguments();

@@ -18,7 +18,7 @@ class ShellTest : public QObject
 
     static QString mode(const Desktop &desktop)
     {
-        for (const char *name : {"Home", "Play", "Ship"}) {
+        for (const char *name : {"Home", "Play", "Edit", "Ship"}) {
             if (desktop.get<QAbstractButton>(compose("%1 mode", name))->isChecked())
                 return name;
         }
@@ -47,7 +47,7 @@ private slots:
         QCOMPARE(desktop.window.windowTitle(), "EnvStudio");
         QCOMPARE(mode(desktop), "Home");
         desktop.click("Ship mode");
-        QVERIFY(desktop.find("New grid project…"));
+        QVERIFY(desktop.find("New project…"));
         desktop.click("Play mode");
         desktop.click("Go to Home");
         QCOMPARE(mode(desktop), "Home");
@@ -90,16 +90,17 @@ private slots:
     void aNewProjectIsCheckedAsItIsTyped()
     {
         Desktop desktop(m_folder->path());
-        desktop.click("New grid project…");
+        desktop.click("New project…");
         Desktop::activate(desktop.get("Name")->window());
         Desktop::type("my maze");
         VERIFY_CONTAINS(desktop.read("New project problem"), "Try my_maze");
         QVERIFY(!desktop.get("Create")->isEnabled());
         desktop.fill("Create in", m_folder->path());
+        desktop.choose("Template", "Grid");
         desktop.fill("Name", "my_maze");
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.isReady());
-        QCOMPARE(mode(desktop), "Play");
+        QCOMPARE(mode(desktop), "Edit");
         QVERIFY(QFile::exists(m_folder->filePath("my_maze/level.yaml")));
     }
 
@@ -211,7 +212,7 @@ private slots:
         QFETCH(QString, target);
         Desktop desktop(m_folder->path(), target);
         WAIT_UNTIL(desktop.isReady());
-        for (const char *name : {"Play mode", "Ship mode", "Home mode"}) {
+        for (const char *name : {"Play mode", "Edit mode", "Ship mode", "Home mode"}) {
             desktop.click(name);
             QSet<const QWidget *> reached;
             for (int presses = 0; presses < 60; ++presses) {

@@ -3,9 +3,11 @@
 #include "widgets/theme/icons.h"
 
 #include <QAction>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QPainter>
 #include <QScrollArea>
+#include <QStackedWidget>
 #include <QStyledItemDelegate>
 
 namespace es::ui {
@@ -106,6 +108,15 @@ QString plainToolTip(const QString &text)
 QString withoutMnemonic(QString text)
 {
     return text.replace('&', "&&");
+}
+
+QString placeWithin(const QString &place, const QString &folder)
+{
+    for (const QString &start : {folder + '/', QFileInfo(folder).canonicalFilePath() + '/'}) {
+        if (start.size() > 1 && place.startsWith(start))
+            return place.mid(start.size());
+    }
+    return place;
 }
 
 void describe(QWidget *widget, const QString &name, const QString &toolTip)
@@ -252,6 +263,27 @@ QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWi
     columns->setStretchFactor(1, 1);
     columns->setSizes({sideWidth, sideWidth, sideWidth});
     return columns;
+}
+
+void layOutTabs(QWidget *widget, QTabBar *tabs,
+                std::initializer_list<std::pair<QWidget *, QWidget *>> pagesAndTools)
+{
+    auto *pages = new QStackedWidget;
+    auto *tools = new QStackedWidget;
+    for (const auto &[page, itsTools] : pagesAndTools) {
+        pages->addWidget(page);
+        tools->addWidget(itsTools);
+    }
+    tools->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
+    QHBoxLayout *header = row({tabs, tools});
+    header->setStretch(1, 1);
+    QVBoxLayout *column = panel(widget, "panel");
+    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    column->setSpacing(theme::unit);
+    column->addLayout(header);
+    column->addWidget(pages, 1);
+    for (QStackedWidget *stack : {pages, tools})
+        QObject::connect(tabs, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
 }
 
 QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn)

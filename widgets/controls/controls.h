@@ -37,6 +37,8 @@ void setSurface(QWidget *widget, const char *surface);
 QString plainToolTip(const QString &text);
 /// On a button or in a menu, "&" would otherwise mark a mnemonic.
 QString withoutMnemonic(QString text);
+/// A path or `file:line` without the part that names the project.
+QString placeWithin(const QString &place, const QString &folder);
 void describe(QWidget *widget, const QString &name, const QString &toolTip);
 
 QLabel *label(const QString &text = {}, Tone tone = Tone::Normal, theme::Font font = theme::Font::Body);
@@ -64,6 +66,9 @@ QVBoxLayout *panel(QWidget *widget, const char *surface);
 QWidget *scrollingPanel(QWidget *content);
 /// Choices, result and detail. The middle takes whatever room is added.
 QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWidget *right, int sideWidth);
+/// Makes `widget` a panel with `tabs` on top. Each has a page, and tools that show beside the tabs.
+void layOutTabs(QWidget *widget, QTabBar *tabs,
+                std::initializer_list<std::pair<QWidget *, QWidget *>> pagesAndTools);
 /// Fills a mode that has nothing to show, and says what to do next.
 QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn);
 QHBoxLayout *row(std::initializer_list<QWidget *> widgets);

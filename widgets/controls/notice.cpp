@@ -95,6 +95,13 @@ QPushButton *Notice::addButtonBelow(QPushButton *button)
     return button;
 }
 
+void Notice::addButtonsBelow(std::initializer_list<QWidget *> buttons)
+{
+    QHBoxLayout *row = ui::row(buttons);
+    row->addStretch();
+    m_texts->addLayout(row);
+}
+
 QPushButton *Notice::addButton(QPushButton *button)
 {
     m_layout->addWidget(button);

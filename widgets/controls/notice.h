@@ -19,6 +19,7 @@ public:
     QPushButton *addButton(QPushButton *button);
     /// For a narrow panel.
     QPushButton *addButtonBelow(QPushButton *button);
+    void addButtonsBelow(std::initializer_list<QWidget *> buttons);
 
 private:
     void scrollIntoView();

@@ -17,6 +17,7 @@ public:
     }
 
     std::function<void(int, const QString &)> rename;
+    std::function<std::optional<ui::Tone>(int, int)> tones;
 
     int rowCount(const QModelIndex &parent = {}) const override { return parent.isValid() ? 0 : m_rows; }
     int columnCount(const QModelIndex &parent = {}) const override
@@ -40,7 +41,8 @@ public:
         case Qt::TextAlignmentRole:
             return headerData(index.column(), Qt::Horizontal, role);
         case ui::ToneRole:
-            return static_cast<int>(m_columns[index.column()].tone);
+            return static_cast<int>((tones ? tones(index.row(), index.column()) : std::nullopt)
+                                        .value_or(m_columns[index.column()].tone));
         default:
             return {};
         }
@@ -191,6 +193,17 @@ void RowTable::setRenamer(std::function<void(int, const QString &)> rename)
     m_model->rename = std::move(rename);
 }
 
+void RowTable::setTones(std::function<std::optional<ui::Tone>(int, int)> tones)
+{
+    m_model->tones = std::move(tones);
+}
+
+void RowTable::setMarkedRow(int row)
+{
+    if (std::exchange(m_markedRow, row) != row)
+        refresh();
+}
+
 void RowTable::refresh()
 {
     viewport()->update();
@@ -198,6 +211,10 @@ void RowTable::refresh()
 
 void RowTable::paintEvent(QPaintEvent *event)
 {
+    if (m_markedRow >= 0 && m_markedRow < m_model->rowCount())
+        QPainter(viewport())
+            .fillRect(0, rowViewportPosition(m_markedRow), viewport()->width(), rowHeight(m_markedRow),
+                      theme::colors().changed);
     QTableView::paintEvent(event);
     if (m_model->rowCount() > 0)
         return;

@@ -37,6 +37,10 @@ public:
     QStringList selectedKeys() const;
     /// Lets the first column be edited in place.
     void setRenamer(std::function<void(int row, const QString &text)> rename);
+    /// For cells that are to have another tone than their column.
+    void setTones(std::function<std::optional<ui::Tone>(int row, int column)> tones);
+    /// Highlights it as changed; -1 for none.
+    void setMarkedRow(int row);
     /// The cells may have other texts now.
     void refresh();
 
@@ -53,6 +57,7 @@ private:
     Model *m_model;
     QStringList m_keys;
     QString m_emptyText;
+    int m_markedRow = -1;
 };
 
 } // namespace es

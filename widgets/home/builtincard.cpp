@@ -1,6 +1,6 @@
 #include "builtincard.h"
 
-#include "core/project/names.h"
+#include "core/scaffold/names.h"
 #include "widgets/controls/controls.h"
 #include "widgets/views/gridpainter.h"
 

@@ -3,6 +3,8 @@
 #include "builtincard.h"
 #include "newprojectdialog.h"
 
+#include "widgets/controls/picker.h"
+
 #include <QDir>
 #include <QHeaderView>
 
@@ -10,7 +12,7 @@ namespace es {
 
 HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QAction *showEpisodes)
     : m_workspace(workspace),
-      m_new(commands.add(window, tr("New grid project…"), QKeySequence::New,
+      m_new(commands.add(window, tr("New project…"), QKeySequence::New,
                          [this, window] { (new NewProjectDialog(m_workspace, window))->open(); })),
       m_open(commands.add(window, tr("Open a project…"), QKeySequence::Open,
                           [this, window] {
@@ -51,6 +53,22 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
         if (error.code == ErrorCode::PermissionDenied)
             m_connect->focusCredentials();
     });
+    connect(&workspace, &Workspace::choiceNeeded, this,
+            [this, window](const QString &folder, const QStringList &projects) {
+                std::vector<Picker::Item> items;
+                for (const QString &project : projects)
+                    items.push_back({ui::placeWithin(project, folder), {}, [this, project] {
+                                         m_workspace.open(project);
+                                     }});
+                const Picker::Words words{
+                    tr("Project"), tr("Projects"),
+                    tr("%1 holds %2 projects. Which one?").arg(folder.section('/', -1)).arg(projects.size()),
+                    tr("No project matches.")};
+                // Later, since the window may not be on the screen yet, or a dialog may still be closing.
+                QTimer::singleShot(std::chrono::milliseconds(100), this, [=] {
+                    Picker::popUp(window, words, std::bind_front(Picker::matching, items));
+                });
+            });
     connect(m_pending->addButton(ui::button(tr("Cancel"), tr("Stop waiting"))), &QPushButton::clicked,
             &workspace, &Workspace::cancelPending);
     m_notice->display(workspace.settings().problem());

@@ -1,7 +1,9 @@
 #include "newprojectdialog.h"
 
+#include "fieldtable.h"
+
 #include "core/base/files.h"
-#include "core/project/scaffold.h"
+#include "widgets/controls/dialogs.h"
 
 #include <QDir>
 
@@ -10,63 +12,66 @@ namespace es {
 NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
     : QDialog(parent),
       m_workspace(workspace),
-      m_name(ui::lineEdit(tr("Name"), "lava_maze", tr("Letters, digits and underscores"))),
+      m_name(ui::lineEdit(tr("Name"), "my_game", tr("Letters, digits and underscores"))),
       m_folder(ui::lineEdit(tr("Create in"), {}, tr("The project's own folder is made inside this one"))),
-      m_notice(new Notice(tr("New project problem"))),
-      m_create(ui::button(tr("Create"), tr("Write the project and play it"), "primary"))
+      m_template(ui::comboBox(tr("Template"), tr("Each is a small game that plays at once"))),
+      m_about(ui::paragraph()),
+      m_fields(new FieldTableEditor),
+      m_notice(new Notice(tr("New project problem")))
 {
-    setWindowTitle(tr("New grid project"));
-    setAttribute(Qt::WA_DeleteOnClose);
     m_folder->setText(workspace.settings().value("projectsFolder", QDir::homePath()).toString());
-    QPushButton *browseButton = ui::button(tr("Browse…"), tr("Choose the folder"));
-    QPushButton *cancel = ui::button(tr("Cancel"), tr("Close without creating anything"));
-    m_create->setDefault(true);
-    m_create->setEnabled(false);
+    for (const ProjectTemplate &each : projectTemplates())
+        m_template->addItem(each.title);
+    QPushButton *browse = ui::button(tr("Browse…"), tr("Choose the folder"));
 
-    QVBoxLayout *layout = ui::panel(this, "panel");
-    layout->setSizeConstraint(QLayout::SetFixedSize);
-    layout->addStrut(theme::dialogWidth);
-    layout->addWidget(ui::label(windowTitle(), ui::Tone::Normal, theme::Font::Title));
-    layout->addWidget(
-        ui::paragraph(tr("A level that you edit as text, with a typed Python client and a Dockerfile.")));
-    layout->addSpacing(theme::gap);
-    layout->addWidget(ui::label(tr("Name")));
-    layout->addWidget(m_name);
-    layout->addWidget(ui::label(tr("Create in")));
-    layout->addLayout(ui::row({m_folder, browseButton}));
-    layout->addWidget(m_notice);
-    layout->addSpacing(theme::gap);
-    QHBoxLayout *buttons = ui::row({cancel, m_create});
-    buttons->insertStretch(0);
-    layout->addLayout(buttons);
-    ui::orderTabs(this);
+    QVBoxLayout *column = ui::dialogColumn(this, tr("New project"));
+    column->addWidget(ui::label(tr("Name")));
+    column->addWidget(m_name);
+    column->addWidget(ui::label(tr("Create in")));
+    column->addLayout(ui::row({m_folder, browse}));
+    column->addWidget(ui::label(tr("Template")));
+    for (QWidget *widget : std::initializer_list<QWidget *>{m_template, m_about, m_fields, m_notice})
+        column->addWidget(widget);
+    m_create = ui::addDialogButtons(this, tr("Create"), tr("Write the project and open it"));
     m_name->setFocus();
 
     connect(m_name, &QLineEdit::textChanged, this, &NewProjectDialog::check);
     connect(m_folder, &QLineEdit::textChanged, this, &NewProjectDialog::check);
-    connect(browseButton, &QPushButton::clicked, this, &NewProjectDialog::browse);
-    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
-    connect(m_create, &QPushButton::clicked, this, &QDialog::accept);
+    connect(m_template, &QComboBox::currentIndexChanged, this, &NewProjectDialog::check);
+    connect(m_fields, &FieldTableEditor::edited, this, &NewProjectDialog::check);
+    connect(browse, &QPushButton::clicked, this, [this] {
+        ui::chooseFolder(this, tr("Create the project in"), absolutePath(m_folder->text()),
+                         [this](const QString &folder) { m_folder->setText(folder); });
+    });
+    check();
 }
 
 void NewProjectDialog::accept()
 {
-    if (const Result<> created = m_workspace.createGridProject(m_name->text().trimmed(), m_folder->text());
+    if (const Result<> created = entered().and_then(std::bind_front(&Workspace::createProject, &m_workspace));
         !created)
         return m_notice->display(created.error());
     m_workspace.settings().setValue("projectsFolder", absolutePath(m_folder->text()));
     QDialog::accept();
 }
 
-void NewProjectDialog::browse()
+Result<NewProject> NewProjectDialog::entered() const
 {
-    ui::chooseFolder(this, tr("Create the project in"), absolutePath(m_folder->text()),
-                     [this](const QString &folder) { m_folder->setText(folder); });
+    return (chosenTemplate().takesFields ? m_fields->fields() : FieldTable())
+        .map([this](const FieldTable &fields) {
+            return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields};
+        });
 }
 
 void NewProjectDialog::check()
 {
-    const Result<> checked = checkNewProject(m_name->text().trimmed(), m_folder->text());
+    const Result<NewProject> project = entered();
+    const Result<> checked = project.and_then(&NewProject::check);
+    m_fields->setVisible(chosenTemplate().takesFields);
+    m_about->setText(
+        project && project->fields.isEmpty()
+            ? chosenTemplate().about
+            : tr("The models and the client get these fields, and the rules are left for you to write."));
     m_create->setEnabled(checked.has_value());
     m_notice->display(checked || m_name->text().isEmpty() ? std::nullopt : std::optional(checked.error()));
 }

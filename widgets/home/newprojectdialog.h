@@ -7,7 +7,9 @@
 
 namespace es {
 
-/// Asks for a name and a place, and is accepted once the project has been written and opened.
+class FieldTableEditor;
+
+/// Asks for a name, a place, a template and perhaps fields. It is accepted once the project is open.
 class NewProjectDialog : public QDialog
 {
     Q_OBJECT
@@ -18,14 +20,18 @@ public:
     void accept() override;
 
 private:
-    void browse();
+    const ProjectTemplate &chosenTemplate() const { return projectTemplates()[m_template->currentIndex()]; }
+    Result<NewProject> entered() const;
     void check();
 
     Workspace &m_workspace;
     QLineEdit *m_name;
     QLineEdit *m_folder;
+    QComboBox *m_template;
+    QLabel *m_about;
+    FieldTableEditor *m_fields;
     Notice *m_notice;
-    QPushButton *m_create;
+    QPushButton *m_create = nullptr;
 };
 
 } // namespace es

@@ -12,24 +12,11 @@ HistoryPanel::HistoryPanel(Workspace &workspace, Commands &commands, QWidget *mo
       m_episodes(new EpisodeList(workspace, commands, mode))
 {
     auto *sessions = new SessionList(workspace.watch(), commands, mode);
-    auto *pages = new QStackedWidget;
-    auto *tools = new QStackedWidget;
-    for (const auto &[page, itsTools] : std::initializer_list<std::pair<QWidget *, QWidget *>>{
-             {new StepTable(workspace.timeline()), new QWidget},
-             {m_episodes, m_episodes->tools()},
-             {new WireView(workspace.play()), new QWidget},
-             {sessions, sessions->tools()}}) {
-        pages->addWidget(page);
-        tools->addWidget(itsTools);
-    }
-    tools->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    QHBoxLayout *header = ui::row({m_tabs, tools});
-    header->setStretch(1, 1);
-    QVBoxLayout *column = ui::panel(this, "panel");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    column->setSpacing(theme::unit);
-    column->addLayout(header);
-    column->addWidget(pages, 1);
+    ui::layOutTabs(this, m_tabs,
+                   {{new StepTable(workspace, StepTable::Width::Full), new QWidget},
+                    {m_episodes, m_episodes->tools()},
+                    {new WireView(workspace.play()), new QWidget},
+                    {sessions, sessions->tools()}});
 
     for (const Tab tab : {Steps, Episodes, Wire, Sessions}) {
         const QAction *action =
@@ -37,8 +24,6 @@ HistoryPanel::HistoryPanel(Workspace &workspace, Commands &commands, QWidget *mo
                          QKeySequence(compose("Alt+%1", tab + 6)), [this, tab] { showTab(tab); });
         m_tabs->setTabToolTip(tab, action->toolTip());
     }
-    connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
-    connect(m_tabs, &QTabBar::currentChanged, tools, &QStackedWidget::setCurrentIndex);
     connect(m_episodes, &EpisodeList::attentionNeeded, this, [this] { showTab(Episodes); });
     connect(m_episodes, &EpisodeList::comparisonWanted, this, &HistoryPanel::comparisonWanted);
     connect(m_episodes, &EpisodeList::announced, this, &HistoryPanel::announced);

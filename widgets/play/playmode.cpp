@@ -14,13 +14,13 @@
 
 namespace es {
 
-PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, QAction *reload)
+PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, const ProjectCommands &project)
     : m_workspace(workspace), m_commands(commands), m_page(new QWidget)
 {
     PlaySession &session = workspace.play();
     auto *episode = new EpisodePanel(session, commands, m_page);
     m_actions = new ActionPanel(session, workspace.timeline(), commands, m_page);
-    m_stage = new Stage(workspace, commands, m_page, episode->resetAction(), reload);
+    m_stage = new Stage(workspace, commands, m_page, episode->resetAction(), project);
     m_history = new HistoryPanel(workspace, commands, m_page);
     auto *plot = new PlotPanel(workspace, commands, m_page, m_stage->savePictureAction());
 
@@ -138,6 +138,7 @@ void PlayMode::compare(const SharedEpisode &left, const SharedEpisode &right)
         connect(m_compare, &ComparePage::closed, this, [this] {
             setCurrentWidget(m_page);
             focusAction();
+            emit comparisonClosed();
         });
         ui::orderTabs(window());
     }

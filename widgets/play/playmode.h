@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
-#include "widgets/controls/commands.h"
+#include "widgets/shell/projectcommands.h"
 
 #include <QStackedWidget>
 
@@ -18,16 +17,18 @@ class PlayMode : public QStackedWidget
     Q_OBJECT
 
 public:
-    /// `goHome` and `reload` are the shell's commands, which Play offers as ways on.
-    PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, QAction *reload);
+    /// `goHome` is the shell's command, which Play offers as a way on.
+    PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, const ProjectCommands &project);
 
     /// Works with nothing open.
     void showEpisodes();
+    void compare(const SharedEpisode &left, const SharedEpisode &right);
     /// Whether a command with this home belongs here. If so, its page comes to the front.
     bool reveal(const QWidget *home);
 
 signals:
     void announced(const QString &message);
+    void comparisonClosed();
 
 protected:
     bool event(QEvent *event) override;
@@ -35,7 +36,6 @@ protected:
 private:
     QWidget *createControls(QWidget *episode);
     void fillAction(const std::optional<Json> &fields, bool steps);
-    void compare(const SharedEpisode &left, const SharedEpisode &right);
     /// Puts the keyboard where the next action is made.
     void focusAction();
 

@@ -1,6 +1,7 @@
 #include "stage.h"
 
 #include "core/shapes/captions.h"
+#include "widgets/edit/runnotice.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
@@ -17,7 +18,8 @@ QPushButton *offerIn(Notice *notice, QAction *action, const QString &text)
 
 } // namespace
 
-Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset, QAction *reload)
+Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset,
+             const ProjectCommands &project)
     : m_workspace(workspace),
       m_session(workspace.play()),
       m_timeline(workspace.timeline()),
@@ -32,7 +34,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
 {
     setAccessibleName(tr("Environment"));
     setFocusPolicy(Qt::ClickFocus);
-    addCommands(commands, mode, reload);
+    addCommands(commands, mode, project);
     m_ending->setMinimumHeight(m_playAgain->sizeHint().height() + theme::margin);
     // Its room is kept, so that the grid does not jump on the last step.
     QSizePolicy keepsRoom = m_ending->sizePolicy();
@@ -43,6 +45,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     QVBoxLayout *layout = ui::panel(this, "canvas");
     layout->setContentsMargins(theme::margin, 3 * theme::unit, theme::margin, theme::gap);
     layout->addLayout(createHeader());
+    layout->addWidget(new RunNotice(workspace, project, false));
     layout->addWidget(m_problem);
     layout->addWidget(m_source);
     layout->addWidget(m_deck, 1);
@@ -65,7 +68,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     showProblem();
 }
 
-void Stage::addCommands(Commands &commands, QWidget *mode, QAction *reload)
+void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands &project)
 {
     for (int tab = 0; tab < ViewDeck::mostTabs; ++tab)
         commands.add(mode, tr("Show view %1").arg(tab + 1), QKeySequence(compose("Alt+%1", tab + 1)),
@@ -85,7 +88,7 @@ void Stage::addCommands(Commands &commands, QWidget *mode, QAction *reload)
     });
     m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_session.stopReplay(); });
     offerIn(m_problem, m_resume, tr("Reconnect and replay"));
-    m_retry = m_problem->addButton(ui::button(reload, tr("Try again")));
+    m_retry = m_problem->addButton(ui::button(project.reload(), tr("Try again")));
     m_leave = offerIn(m_source, m_backToLive, tr("Back to live"));
     offerIn(m_source, m_compare, tr("Compare"));
     offerIn(m_ending, m_stopReplay, tr("Stop"));
@@ -142,6 +145,8 @@ void Stage::showProblem()
     m_retry->setText(m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
     if (isStarting && m_workspace.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
+    else if (m_workspace.problem() && m_workspace.target()->isEditable())
+        m_problem->hide(); // RunNotice has it
     else
         m_problem->display(m_workspace.problem()  ? m_workspace.problem()
                            : m_session.isOnShow() ? m_session.ending()

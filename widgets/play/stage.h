@@ -1,8 +1,7 @@
 #pragma once
 
-#include "core/studio/workspace.h"
-#include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
+#include "widgets/shell/projectcommands.h"
 #include "widgets/views/viewdeck.h"
 
 namespace es {
@@ -13,7 +12,8 @@ class Stage : public QWidget
     Q_OBJECT
 
 public:
-    Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset, QAction *reload);
+    Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset,
+          const ProjectCommands &project);
 
     ViewDeck *deck() const { return m_deck; }
     QAction *savePictureAction() const { return m_savePicture; }
@@ -26,7 +26,7 @@ protected:
 
 private:
     QLayout *createHeader();
-    void addCommands(Commands &commands, QWidget *mode, QAction *reload);
+    void addCommands(Commands &commands, QWidget *mode, const ProjectCommands &project);
     void showFigures();
     void showProblem();
     void showSource();

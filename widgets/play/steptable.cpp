@@ -2,19 +2,38 @@
 
 #include "core/shapes/captions.h"
 
+#include <QHeaderView>
+
 namespace es {
 
-StepTable::StepTable(Timeline &timeline)
-    : RowTable(tr("Steps"), std::bind_front(&StepTable::text, this)), m_timeline(timeline)
+StepTable::StepTable(Workspace &workspace, Width width)
+    : RowTable(tr("Steps"), std::bind_front(&StepTable::text, this)),
+      m_workspace(workspace),
+      m_timeline(workspace.timeline()),
+      m_width(width)
 {
-    constexpr int width = theme::numberColumnWidth;
-    setColumns({{"#", width * 5 / 6, false, ui::Tone::Quiet},
-                {tr("Action"), width * 5 / 2},
+    constexpr int number = theme::numberColumnWidth;
+    const bool isNarrow = width == Width::Narrow;
+    setColumns({{"#", isNarrow ? number / 2 : number * 5 / 6, false, ui::Tone::Quiet},
+                {tr("Action"), isNarrow ? 0 : number * 5 / 2},
                 {tr("Observation"), 0, false, ui::Tone::Quiet},
-                {tr("Reward"), width, true},
-                {tr("Return"), width + theme::gap, true},
-                {tr("Time"), width + theme::gap, true, ui::Tone::Quiet}});
+                {tr("Reward"), number, true},
+                {tr("Return"), number + theme::gap, true},
+                {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},
+                {tr("Printed"), 0, false, ui::Tone::Quiet}});
+    horizontalHeader()->moveSection(Printed, Reward);
+    setColumnHidden(Return, isNarrow);
+    setColumnHidden(Time, isNarrow);
+    setTones([this](int row, int /*column*/) {
+        return firstChange() && firstChange()->step == row ? std::optional(ui::Tone::Warning) : std::nullopt;
+    });
+    setRowCount(m_timeline.turnCount());
+    setCurrentIndex(model()->index(m_timeline.cursor(), 0));
+    followLiveEpisode();
 
+    const Timeline &timeline = m_timeline;
+    connect(&workspace.log(), &RunLog::changed, this, &StepTable::followLiveEpisode);
+    connect(&workspace.play(), &PlaySession::statusChanged, this, &StepTable::followLiveEpisode);
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         m_reading.cancel();
         m_captions.clear();
@@ -35,6 +54,30 @@ StepTable::StepTable(Timeline &timeline)
         if (row >= 0 && m_timeline.cursor() >= 0)
             m_timeline.setCursor(row);
     });
+}
+
+const Deviation *StepTable::firstChange() const
+{
+    const std::optional<PlaySession::Divergence> &divergence = m_workspace.play().divergence();
+    return divergence && divergence->first && m_workspace.play().isOnShow() ? &*divergence->first : nullptr;
+}
+
+void StepTable::followLiveEpisode()
+{
+    const Deviation *change = firstChange();
+    const bool hasPrinted = m_workspace.log().hasPrintedInTurns() && m_workspace.play().isOnShow();
+    if (isColumnHidden(Printed) == hasPrinted)
+        setColumnHidden(Printed, !hasPrinted);
+    if (hasPrinted)
+        refresh();
+    const int marked = change ? change->step : -1;
+    if (std::exchange(m_markedStep, marked) == marked)
+        return;
+    setMarkedRow(marked);
+    const bool showsTwoRewards = change && change->difference.path == "reward";
+    horizontalHeader()->resizeSection(Reward, theme::numberColumnWidth * (showsTwoRewards ? 3 : 2) / 2);
+    if (change && m_width == Width::Narrow)
+        scrollTo(model()->index(std::min(marked, m_timeline.turnCount() - 1), 0));
 }
 
 StepTable::Captions StepTable::captionsOf(const Turn &turn)
@@ -73,14 +116,20 @@ QString StepTable::text(int row, int column)
     if (row >= m_timeline.turnCount())
         return {};
     const TurnFacts facts = m_timeline.episode()->facts(row);
+    const Deviation *change = firstChange() && firstChange()->step == row ? firstChange() : nullptr;
     switch (column) {
     case Number:
-        return QString::number(facts.step);
+        return QString::number(facts.step) + (change ? "*" : "");
+    case Printed:
+        return m_workspace.log().printedAt(row);
     case Action:
         return captions(row).action;
     case Observation:
         return captions(row).observation;
     case Reward:
+        if (change && change->difference.path == "reward")
+            return rewardCaption(m_workspace.play().divergence()->original->facts(row).reward) + " → "
+                   + rewardCaption(facts.reward);
         return rewardCaption(facts.reward);
     case Return:
         return rewardCaption(facts.total);

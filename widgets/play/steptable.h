@@ -1,21 +1,23 @@
 #pragma once
 
-#include "core/studio/timeline.h"
+#include "core/studio/workspace.h"
 #include "widgets/controls/rowtable.h"
 
 #include <QCache>
 
 namespace es {
 
-/// One row for each turn of the timeline. Its current row is the cursor.
+/// One row for each turn of the timeline. Its current row is the cursor. In the live episode it also has what
+/// each step printed, and marks the first change of a replay.
 class StepTable : public RowTable
 {
     Q_OBJECT
 
 public:
-    enum ColumnIndex { Number, Action, Observation, Reward, Return, Time };
+    enum ColumnIndex { Number, Action, Observation, Reward, Return, Time, Printed };
+    enum class Width { Full, Narrow };
 
-    explicit StepTable(Timeline &timeline);
+    StepTable(Workspace &workspace, Width width);
 
 private:
     struct Captions
@@ -29,7 +31,14 @@ private:
     /// An ellipsis while a large turn is read.
     Captions captions(int row);
 
+    /// Null unless the episode on show has one.
+    const Deviation *firstChange() const;
+    void followLiveEpisode();
+
+    Workspace &m_workspace;
     Timeline &m_timeline;
+    const Width m_width;
+    int m_markedStep = -1;
     QCache<int, Captions> m_captions{1000};
     LatestOnly m_reading{this};
 };

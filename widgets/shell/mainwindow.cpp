@@ -1,18 +1,20 @@
 #include "mainwindow.h"
 
-#include "commandpalette.h"
 #include "moderail.h"
 #include "topbar.h"
 
 #include "core/base/text.h"
 #include "core/studio/clientcode.h"
+#include "widgets/controls/dialogs.h"
+#include "widgets/controls/picker.h"
+#include "widgets/edit/editmode.h"
+#include "widgets/edit/editorarea.h"
 #include "widgets/home/homemode.h"
 #include "widgets/play/playmode.h"
 #include "widgets/ship/shipmode.h"
 
 #include <QClipboard>
 #include <QCloseEvent>
-#include <QDesktopServices>
 #include <QGuiApplication>
 #include <QMessageBox>
 #include <QScreen>
@@ -25,7 +27,8 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
       m_modeActions(new QActionGroup(this)),
       m_rail(new ModeRail),
       m_modes(new QStackedWidget),
-      m_palette(new CommandPalette(m_commands, this)),
+      m_position(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
+      m_toolchain(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
       m_saved(ui::label(tr("Episode saved"), ui::Tone::Quiet, theme::Font::Small)),
       m_clients(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
       m_engine(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
@@ -33,6 +36,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
 {
     QAction *goHome = addMode(Home, tr("Home"), "house-door");
     addMode(Play, tr("Play"), "play");
+    addMode(Edit, tr("Edit"), "code-slash");
     addMode(Ship, tr("Ship"), "box-arrow-up");
     QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
         showMode(Ship);
@@ -40,19 +44,9 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     });
     m_copyCode = m_commands.add(this, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
                                 [this] { copyClientCode(); });
-    m_reload =
-        m_commands.add(this, tr("Reload the environment"), Qt::Key_F5, [this] { m_workspace.reload(); });
+    m_project = new ProjectCommands(workspace, m_commands, this);
     m_disconnect =
         m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_workspace.play().hangUp(); });
-    m_editLevel =
-        m_commands.add(this, tr("Edit the level in another program"), QKeySequence("Ctrl+E"), [this] {
-            const QString level = m_workspace.project()->levelPath;
-            const bool opened = QDesktopServices::openUrl(QUrl::fromLocalFile(level));
-            announce((opened ? tr("Each save of %1 reloads it here")
-                             : tr("No editor was found. Open %1 yourself; each save reloads it here"))
-                         .arg(level));
-        });
-
     QAction *showEpisodes =
         m_commands.add(this, tr("Search the saved episodes"), QKeySequence("Ctrl+Shift+E"), [this] {
             showMode(Play);
@@ -61,21 +55,24 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
 
     m_home = new HomeMode(workspace, m_commands, this, showEpisodes);
     m_modes->addWidget(m_home);
-    m_play = new PlayMode(workspace, m_commands, goHome, m_reload);
+    m_play = new PlayMode(workspace, m_commands, goHome, *m_project);
     m_modes->addWidget(m_play);
+    m_edit = new EditMode(workspace, *m_project, m_commands, m_home->newProjectAction(),
+                          m_home->openProjectAction());
+    m_modes->addWidget(m_edit);
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
 
     addThemeCommands(themes);
     QAction *palette =
-        m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { m_palette->popUp(); });
+        m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { searchCommands(); });
     m_commands.add(this, tr("Quit"), QKeySequence("Ctrl+Q"), [this] { close(); });
-    m_topBar = new TopBar(
-        workspace, {m_copyCode,
-                    m_editLevel,
-                    palette,
-                    ship,
-                    {m_home->newProjectAction(), m_home->openProjectAction(), m_reload, m_disconnect}});
+    m_topBar =
+        new TopBar(workspace, {m_copyCode,
+                               palette,
+                               ship,
+                               {m_home->newProjectAction(), m_home->openProjectAction(), m_project->reload(),
+                                m_project->runSettings(), m_project->keepAsTest(), m_disconnect}});
 
     auto *column = new QVBoxLayout;
     column->addWidget(m_topBar);
@@ -88,43 +85,75 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     centralWidget()->setLayout(layout);
     ui::orderTabs(centralWidget());
 
-    connect(m_home, &HomeMode::attentionNeeded, this, [this] { showMode(Home); });
-    connect(m_ship, &ShipMode::announced, this, &MainWindow::announce);
-    connect(m_palette, &CommandPalette::chosen, this, &MainWindow::runCommand);
-    connect(m_play, &PlayMode::announced, this, &MainWindow::announce);
-    for (const auto opened : {&Workspace::opened, &Workspace::episodeOpened})
-        connect(&workspace, opened, this, [this] { showMode(Play); });
-    connect(&workspace, &Workspace::branchFailed, this, [this] { showMode(Play); });
-    connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
-    connect(&workspace, &Workspace::changed, this, &MainWindow::refresh);
-    connect(&shipping, &ShipSession::changed, this, &MainWindow::refresh);
+    connectModes();
     restoreLayout();
     showMode(Home);
     refresh();
 }
 
+void MainWindow::connectModes()
+{
+    const Workspace *workspace = &m_workspace;
+    connect(m_home, &HomeMode::attentionNeeded, this, [this] { showMode(Home); });
+    connect(m_play, &PlayMode::announced, this, &MainWindow::announce);
+    connect(m_edit, &EditMode::announced, this, &MainWindow::announce);
+    connect(m_ship, &ShipMode::announced, this, &MainWindow::announce);
+    connect(m_project, &ProjectCommands::announced, this, &MainWindow::announce);
+    connect(m_project, &ProjectCommands::problemWanted, this, [this] {
+        showMode(Edit);
+        m_edit->showLatestError();
+    });
+    connect(m_edit, &EditMode::comparisonWanted, this,
+            [this](const SharedEpisode &left, const SharedEpisode &right) {
+                showMode(Play);
+                m_play->compare(left, right);
+                m_comparesForEdit = true;
+            });
+    connect(m_play, &PlayMode::comparisonClosed, this, [this] { showMode(m_comparesForEdit ? Edit : Play); });
+    connect(m_edit->editors(), &EditorArea::moved, this,
+            [this] { m_position->setText(m_edit->editors()->position()); });
+
+    // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
+    connect(workspace, &Workspace::opened, this, [this] {
+        const bool needsEditor = m_workspace.status() == Workspace::Status::Untrusted
+                                 || m_workspace.problems().lastError()
+                                 || !m_edit->editors()->unsavedTexts().isEmpty();
+        showMode(needsEditor ? Edit : Play);
+    });
+    connect(workspace, &Workspace::created, this, [this] { showMode(Edit); });
+    connect(workspace, &Workspace::episodeOpened, this, [this] { showMode(Play); });
+    connect(workspace, &Workspace::branchFailed, this, [this] { showMode(Play); });
+    connect(workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
+    connect(workspace, &Workspace::changed, this, &MainWindow::refresh);
+    connect(&m_shipping, &ShipSession::changed, this, &MainWindow::refresh);
+}
+
 void MainWindow::start(const QString &target)
 {
     if (!target.isEmpty())
-        return m_workspace.open(target);
+        return m_workspace.openTrusted(target);
     m_workspace.reopenLast();
     if (const qsizetype mode = modeKeys().indexOf(m_workspace.settings().value("mode").toString());
-        m_workspace.target() && mode >= 0)
+        m_workspace.target() && mode >= 0 && m_modes->currentIndex() != Edit)
         showMode(static_cast<Mode>(mode));
 }
 
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     saveLayout();
-    if (!m_shipping.isBusy())
+    const QStringList unsaved = m_edit->editors()->unsavedTexts().keys();
+    if (unsaved.isEmpty() && !m_shipping.isBusy())
         return;
     event->ignore();
-    askToStopShipping();
+    if (unsaved.isEmpty())
+        askToStopShipping();
+    else
+        askAboutUnsavedFiles(unsaved);
 }
 
 QStringList MainWindow::modeKeys()
 {
-    return {"home", "play", "ship"};
+    return {"home", "play", "edit", "ship"};
 }
 
 QAction *MainWindow::addMode(Mode mode, const QString &title, const QString &iconName)
@@ -147,6 +176,8 @@ void MainWindow::addThemeCommands(ThemeSwitch &themes)
 
 QWidget *MainWindow::createStatusBar()
 {
+    m_position->setAccessibleName(tr("Position"));
+    m_toolchain->setAccessibleName(tr("Toolchain"));
     m_saved->setAccessibleName(tr("Saved"));
     m_clients->setAccessibleName(tr("Clients"));
     m_announcement->setAccessibleName(tr("Announcement"));
@@ -156,7 +187,7 @@ QWidget *MainWindow::createStatusBar()
 
     auto *bar = new QWidget;
     ui::setSurface(bar, "status");
-    QHBoxLayout *layout = ui::row({m_saved, m_clients, m_engine, m_announcement});
+    QHBoxLayout *layout = ui::row({m_position, m_toolchain, m_saved, m_clients, m_engine, m_announcement});
     layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
     layout->setSpacing(theme::sectionGap);
     layout->setStretchFactor(m_announcement, 1);
@@ -166,14 +197,34 @@ QWidget *MainWindow::createStatusBar()
 
 void MainWindow::showMode(Mode mode)
 {
+    m_comparesForEdit = false;
+    m_position->setVisible(mode == Edit);
     m_modes->setCurrentIndex(mode);
     m_modeActions->actions().at(mode)->setChecked(true);
     m_topBar->setShipIsPrimary(mode != Home);
 }
 
+void MainWindow::searchCommands()
+{
+    std::vector<Picker::Item> items;
+    for (const Commands::Entry &entry : m_commands.entries()) {
+        if (entry.action->isEnabled())
+            items.push_back({entry.action->text(),
+                             entry.action->shortcut().toString(QKeySequence::NativeText),
+                             [this, entry] { runCommand(entry); }});
+    }
+    Picker::popUp(
+        this,
+        {tr("Command"), tr("Commands"), tr("Type a command"), tr("No command matches. Try fewer letters.")},
+        std::bind_front(Picker::matching, std::move(items)));
+}
+
 void MainWindow::runCommand(const Commands::Entry &entry)
 {
-    if (const int mode = m_play->reveal(entry.home) ? Play : m_modes->indexOf(entry.home); mode >= 0)
+    if (const int mode = m_play->reveal(entry.home)   ? Play
+                         : m_edit->isHome(entry.home) ? Edit
+                                                      : m_modes->indexOf(entry.home);
+        mode >= 0)
         showMode(static_cast<Mode>(mode));
     entry.action->trigger();
 }
@@ -201,8 +252,9 @@ void MainWindow::refresh()
     const Episode &live = *m_workspace.play().episode();
     m_saved->setVisible(EpisodeLibrary::isKept(live.path()) && !live.savingProblem());
     m_saved->setToolTip(ui::plainToolTip(live.path()));
-    m_reload->setEnabled(isOpen);
-    m_editLevel->setEnabled(m_workspace.project().has_value());
+    const ProjectRunner *runner = m_workspace.host().runner();
+    m_toolchain->setText(runner ? runner->toolchain() : QString());
+    m_toolchain->setVisible(!m_toolchain->text().isEmpty());
     m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode()->isEmpty());
     m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
                              && m_workspace.target()->isRemote());
@@ -217,6 +269,24 @@ void MainWindow::refresh()
                       : engine && *engine ? tr("Docker ready")
                                           : tr("Docker unavailable"));
     m_engine->setVisible(engine || m_shipping.isBusy());
+}
+
+void MainWindow::askAboutUnsavedFiles(const QStringList &paths)
+{
+    const QString which = paths.size() == 1 ? tr("%1 has").arg(paths.first().section('/', -1))
+                                            : tr("%1 files have").arg(paths.size());
+    ui::askToChoose(this, tr("Quit EnvStudio"), tr("%1 changes that are not saved.").arg(which),
+                    {{tr("Discard them"),
+                      [this] {
+                          m_edit->editors()->discardAll();
+                          close();
+                      }},
+                     {tr("Save and quit"), [this] {
+                          if (m_edit->editors()->saveAll())
+                              close();
+                          else
+                              showMode(Edit);
+                      }}});
 }
 
 void MainWindow::askToStopShipping()
@@ -248,7 +318,7 @@ void MainWindow::restoreLayout()
             || available.width() < theme::windowWidth)
             setWindowState(Qt::WindowMaximized);
     }
-    for (QSplitter *splitter : m_modes->findChildren<QSplitter *>())
+    for (QSplitter *splitter : m_modes->findChildren<QSplitter *>(QRegularExpression(".")))
         splitter->restoreState(settings.value("layout/" + splitter->objectName()).toByteArray());
 }
 
@@ -257,7 +327,7 @@ void MainWindow::saveLayout()
     Settings &settings = m_workspace.settings();
     settings.setValue("mode", modeKeys().at(m_modes->currentIndex()));
     settings.setValue("layout/window", saveGeometry());
-    for (const QSplitter *splitter : m_modes->findChildren<QSplitter *>())
+    for (const QSplitter *splitter : m_modes->findChildren<QSplitter *>(QRegularExpression(".")))
         settings.setValue("layout/" + splitter->objectName(), splitter->saveState());
 }
 

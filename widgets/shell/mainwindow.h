@@ -11,10 +11,11 @@
 
 namespace es {
 
-class CommandPalette;
+class EditMode;
 class HomeMode;
 class ModeRail;
 class PlayMode;
+class ProjectCommands;
 class ShipMode;
 class TopBar;
 
@@ -33,7 +34,7 @@ protected:
     void closeEvent(QCloseEvent *event) override;
 
 private:
-    enum Mode { Home, Play, Ship };
+    enum Mode { Home, Play, Edit, Ship };
 
     /// By Mode: how the settings name them.
     static QStringList modeKeys();
@@ -41,10 +42,13 @@ private:
     void addThemeCommands(ThemeSwitch &themes);
     QWidget *createStatusBar();
     void showMode(Mode mode);
+    void connectModes();
+    void searchCommands();
     void runCommand(const Commands::Entry &entry);
     void copyClientCode();
     void announce(const QString &message);
     void refresh();
+    void askAboutUnsavedFiles(const QStringList &paths);
     void askToStopShipping();
     void restoreLayout();
     void saveLayout();
@@ -55,15 +59,18 @@ private:
     QActionGroup *m_modeActions;
     ModeRail *m_rail;
     QStackedWidget *m_modes;
-    CommandPalette *m_palette;
+    ProjectCommands *m_project = nullptr;
     TopBar *m_topBar = nullptr;
     HomeMode *m_home = nullptr;
     PlayMode *m_play = nullptr;
+    EditMode *m_edit = nullptr;
     ShipMode *m_ship = nullptr;
-    QAction *m_reload = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
-    QAction *m_editLevel = nullptr;
+    /// A comparison that was asked for in Edit leads back there.
+    bool m_comparesForEdit = false;
+    QLabel *m_position;
+    QLabel *m_toolchain;
     QLabel *m_saved;
     QLabel *m_clients;
     QLabel *m_engine;

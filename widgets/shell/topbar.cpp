@@ -5,13 +5,16 @@
 namespace es {
 namespace {
 
-QString kindCaption(Target::Kind kind)
+QString kindCaption(Target::Kind kind, const std::optional<Project> &project)
 {
     switch (kind) {
     case Target::Kind::BuiltIn:
         return TopBar::tr("Built-in");
     case Target::Kind::Project:
-        return TopBar::tr("Grid project");
+        return !project                                 ? TopBar::tr("Project")
+               : project->kind == Project::Kind::Python ? "Python"
+               : project->kind == Project::Kind::Cpp    ? "C++"
+                                                        : TopBar::tr("Grid project");
     case Target::Kind::Level:
         return TopBar::tr("Grid level");
     case Target::Kind::Plugin:
@@ -34,7 +37,6 @@ TopBar::TopBar(Workspace &workspace, const Actions &actions)
       m_status(ui::label()),
       m_url(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
       m_copy(ui::button(actions.copyClientCode)),
-      m_edit(ui::button(actions.editLevel, tr("Edit level"))),
       m_ship(ui::button(actions.ship, tr("Ship"), "primary"))
 {
     ui::setSurface(this, "bar");
@@ -55,7 +57,7 @@ TopBar::TopBar(Workspace &workspace, const Actions &actions)
     layout->setContentsMargins(3 * theme::unit, 0, theme::margin, 1);
     layout->setSpacing(3 * theme::unit);
     for (QWidget *widget :
-         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_copy, m_edit, search, m_ship})
+         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_copy, search, m_ship})
         layout->addWidget(widget, 0, Qt::AlignVCenter);
     layout->insertStretch(layout->indexOf(search));
 
@@ -88,16 +90,16 @@ void TopBar::refresh()
     const std::optional<Target> &target = m_workspace.target();
     m_target->setText(ui::withoutMnemonic(target ? shortened(m_workspace.title(), longestTitle) : "EnvStudio")
                       + " ▾");
-    m_kind->setText(target ? kindCaption(target->kind) : QString());
+    m_kind->setText(target ? kindCaption(target->kind, m_workspace.project()) : QString());
     m_url->setText(m_workspace.url().toString());
     m_copy->setVisible(target.has_value());
-    m_edit->setVisible(m_workspace.project().has_value());
 
     const Workspace::Status status = m_workspace.status();
     const auto [text, tone] =
-        status == Workspace::Status::Running  ? std::pair(tr("● Running"), ui::Tone::Good)
-        : status == Workspace::Status::Failed ? std::pair(tr("● Stopped"), ui::Tone::Bad)
-                                              : std::pair(tr("● Starting"), ui::Tone::Warning);
+        status == Workspace::Status::Running     ? std::pair(tr("● Running"), ui::Tone::Good)
+        : status == Workspace::Status::Failed    ? std::pair(tr("● Stopped"), ui::Tone::Bad)
+        : status == Workspace::Status::Untrusted ? std::pair(tr("● Not trusted"), ui::Tone::Warning)
+                                                 : std::pair(tr("● Starting"), ui::Tone::Warning);
     m_status->setText(text);
     m_status->setVisible(target.has_value());
     ui::setStyleProperty(m_status, "tone", ui::toneName(tone));

@@ -16,7 +16,6 @@ public:
     struct Actions
     {
         QAction *copyClientCode;
-        QAction *editLevel;
         QAction *palette;
         QAction *ship;
         /// Listed in the target's menu, below the targets.
@@ -39,7 +38,6 @@ private:
     QLabel *m_status;
     QLabel *m_url;
     QPushButton *m_copy;
-    QPushButton *m_edit;
     QPushButton *m_ship;
 };
 

@@ -36,7 +36,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_plan(new PlanView)
 {
     addWidget(ui::emptyState(tr("Only a project can be shipped"),
-                             tr("A grid project starts as a small maze that you can ship as it is."),
+                             tr("A new project is a small game that you can ship as it is."),
                              {m_returnButton, ui::button(newProject)}));
     addWidget(ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(), m_plan,
                                theme::widePanelWidth));
@@ -173,7 +173,7 @@ void ShipMode::showOutcome()
         const QString done = (pushed ? tr("Pushed %1") : tr("Built %1")).arg(image);
         if (m_session.isOutdated())
             m_outcome->display(ui::Tone::Warning, done,
-                               tr("The level has changed since. Ship again to update the image."));
+                               tr("The project has changed since. Ship again to update the image."));
         else
             m_outcome->display(ui::Tone::Good, done,
                                tr("Run it with: docker run -p 127.0.0.1:8000:8000 %1").arg(image));

@@ -3,6 +3,7 @@
 #include <QApplication>
 #include <QPalette>
 #include <QRegularExpression>
+#include <QScreen>
 
 namespace es::theme {
 namespace {
@@ -37,6 +38,9 @@ Colors darkColors()
             .goal = 0x1f5a3c,
             .goalMark = 0x6fdca0,
             .pickup = 0xf2c45c,
+            .codeKeyword = 0xc79bff,
+            .codeText = 0x8fdcab,
+            .codeNumber = 0xf2c45c,
             .series = {0x6c9bff, 0xff8f6b, 0x6fdca0, 0xc79bff, 0x5fd4e0, 0xff8fc0, 0xf2c45c, 0xb4bccc}};
 }
 
@@ -70,6 +74,9 @@ Colors lightColors()
             .goal = 0xb4e6c9,
             .goalMark = 0x146c3d,
             .pickup = 0xd99400,
+            .codeKeyword = 0x7a3bc9,
+            .codeText = 0x146c3d,
+            .codeNumber = 0x9a5200,
             .series = {0x2f66e0, 0xd9531e, 0x1d8a50, 0x8a4fd6, 0x0e8a9a, 0xcc3d85, 0xe0a415, 0x5b6578}};
 }
 
@@ -107,8 +114,13 @@ QPushButton[look="disclosure"] { background: transparent; border-color: transpar
 QPushButton[look="disclosure"]:hover { color: $text; }
 QPushButton[look="search"] { background: $field; color: $quiet; }
 QPushButton[look="chip"] { padding: 4px 2px; }
+QPushButton[look="tile"] { background: transparent; border-color: transparent; padding: 4px 8px; text-align: left; }
+QPushButton[look="tile"]:hover { background: $control; }
+QPushButton[look="flat"]:checked, QPushButton[look="tile"]:checked { background: $selection; font-weight: 600; }
+QPushButton[look="close"] { background: transparent; border: none; color: $quiet; padding: 0 4px; }
+QPushButton[look="close"]:hover { color: $text; }
 QPushButton[look="pad"] { padding: 7px 4px; }
-QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
+QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="tile"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
 QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton:disabled, QPushButton[look="primary"]:disabled { background: $control; border-color: $divider; color: $disabled; }
 QPushButton[look="flat"]:disabled, QPushButton[look="disclosure"]:disabled { background: transparent; border-color: transparent; }
@@ -134,6 +146,7 @@ QCheckBox::indicator:unchecked { background: $field; border: 1px solid $quiet; b
 
 QTabBar { outline: none; }
 QTabBar::tab { color: $quiet; border-bottom: 2px solid transparent; padding: 4px 0; margin-right: 20px; }
+QTabBar[look="files"]::tab { margin-right: 12px; }
 QTabBar::tab:hover { color: $text; }
 QTabBar::tab:selected { color: $text; border-bottom-color: $accent; }
 QTabBar::tab:selected:focus { background: $selection; }
@@ -235,15 +248,16 @@ void apply(Scheme scheme)
 
 QFont font(Font font)
 {
-    const auto make = [font](int pixels, QFont::Weight weight) {
-        QFont made(font == Font::Code ? "JetBrains Mono" : "Inter");
-        made.setStyleHint(font == Font::Code ? QFont::Monospace : QFont::SansSerif);
+    const bool isCode = font == Font::Code || font == Font::Editor;
+    const auto make = [font, isCode](int pixels, QFont::Weight weight) {
+        QFont made(isCode ? "JetBrains Mono" : "Inter");
+        made.setStyleHint(isCode ? QFont::Monospace : QFont::SansSerif);
         made.setPixelSize(pixels);
         made.setWeight(weight);
         if (font == Font::Heading)
             made.setLetterSpacing(QFont::AbsoluteSpacing, 0.6);
         // Shaping would draw "->" in someone's data as one sign, and take a fifth of every frame.
-        if (font == Font::Code)
+        if (isCode)
             made.setStyleStrategy(QFont::PreferNoShaping);
         return made;
     };
@@ -262,6 +276,12 @@ QFont font(Font font)
         return make(20, QFont::DemiBold);
     case Font::Code:
         return make(12, QFont::Normal);
+    case Font::Editor: {
+        // QScintilla knows only points.
+        QFont made = make(13, QFont::Normal);
+        made.setPointSize(qRound(13 * 72 / QGuiApplication::primaryScreen()->logicalDotsPerInch()));
+        return made;
+    }
     case Font::Symbols:
         return {"DejaVu Sans"};
     }

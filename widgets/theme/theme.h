@@ -15,6 +15,7 @@ struct Colors
     QColor accent, primary, onPrimary, selection;
     QColor good, goodSurface, warning, changed, bad, badSurface;
     QColor floor, wall, hazard, hazardMark, goal, goalMark, pickup;
+    QColor codeKeyword, codeText, codeNumber;
     QColor lightSquare = 0xd9dee8, darkSquare = 0x8593ad, whitePiece = 0xffffff, blackPiece = 0x14161b;
     /// For the values of a board and the curves of a plot.
     std::array<QColor, 8> series;
@@ -31,7 +32,7 @@ enum class Scheme { Light, Dark };
 /// Sets the application's style, palette and font.
 void apply(Scheme scheme);
 
-enum class Font { Body, Small, Heading, Strong, Title, Figure, Code, Symbols };
+enum class Font { Body, Small, Heading, Strong, Title, Figure, Code, Editor, Symbols };
 QFont font(Font font);
 
 /// Spacing goes in steps of `unit`.
@@ -52,6 +53,10 @@ inline constexpr int railButtonHeight = 60;
 inline constexpr int sidePanelWidth = 300;
 inline constexpr int widePanelWidth = 340;
 inline constexpr int narrowestPanel = 240;
+inline constexpr int fileTreeWidth = 220;
+inline constexpr int livePanelWidth = 380;
+inline constexpr int tilePanelWidth = 196;
+inline constexpr int outputPanelHeight = 170;
 inline constexpr int bottomPanelHeight = 220;
 inline constexpr int numberColumnWidth = 72;
 inline constexpr int largestCell = 96;

@@ -2,6 +2,7 @@
 
 #include "epolldispatcher.h"
 
+#include <QFile>
 #include <QProcess>
 #include <QSocketNotifier>
 
@@ -14,6 +15,7 @@
 #include <sys/prctl.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
+#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -87,6 +89,26 @@ void onStopSignal(QObject *context, std::function<void(StopSignal)> handler)
     // Under nohup a hang-up must stay ignored.
     if (std::signal(SIGHUP, SIG_IGN) != SIG_IGN)
         sigaction(SIGHUP, &action, nullptr);
+}
+
+int takeStandardOutput()
+{
+    const int taken = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
+    dup2(STDERR_FILENO, STDOUT_FILENO);
+    std::setvbuf(stdout, nullptr, _IONBF, 0);
+    return taken;
+}
+
+bool mustBeWrittenInPlace(const QString &path)
+{
+    struct stat file = {};
+    return stat(QFile::encodeName(path), &file) == 0
+           && (file.st_nlink > 1 || file.st_uid != geteuid() || file.st_gid != getegid());
+}
+
+bool syncToDisk(int descriptor)
+{
+    return fdatasync(descriptor) == 0;
 }
 
 void allowManySockets()

@@ -1,0 +1,133 @@
+#include "commands.h"
+#include "targetrun.h"
+
+#include "app/host/builtins.h"
+#include "app/host/servecommand.h"
+#include "core/base/text.h"
+#include "core/runner/nativerunner.h"
+#include "core/runner/projectrunner.h"
+#include "core/runner/sourcewatcher.h"
+
+#include <QCoreApplication>
+
+#include <CLI/CLI.hpp>
+
+namespace es::cli {
+namespace {
+
+struct CtlServeFlags : ServeFlags
+{
+    bool reloads = false;
+    RunFlags run;
+};
+
+void announceServing(const Target &target, const Runner &runner)
+{
+    printProgress(compose("Serving %1 at %2", target.shortName(), runner.url().toString()));
+}
+
+int serveLevelWithReload(const Target &target, const ServerOptions &options)
+{
+    SourceWatcher watcher;
+    watcher.watch(target);
+    const Result<SharedEnvironment> first = loadNative(target, {});
+    if (!first)
+        return report(first.error());
+    NativeRunner runner(*first, {}, nullptr);
+    if (const Result<> served = runner.serve(options); !served)
+        return report(served.error());
+    QObject::connect(&watcher, &SourceWatcher::changed, &runner, [&] {
+        const Result<SharedEnvironment> saved = loadNative(target, {});
+        if (!saved)
+            return void(report(saved.error()));
+        runner.replaceEnvironment(*saved);
+        announceServing(target, runner);
+    });
+    quitOnStopSignal(QCoreApplication::exit);
+    announceServing(target, runner);
+    return QCoreApplication::exec();
+}
+
+int serveProject(const Target &target, const Project &project, const CtlServeFlags &flags,
+                 const ServerOptions &server)
+{
+    Secrets secrets;
+    Result<RunOptions> options = flags.run.options(secrets);
+    if (!options)
+        return report(options.error());
+    options->server = server;
+    options->expectsRestarts = flags.reloads;
+    for (const auto &[name, value] :
+         {std::pair("MAX_CONCURRENT_ENVS", flags.maxSessions), {"OPENENV_MODE", flags.mode}}) {
+        if (!value.empty())
+            options->variables.insert(name, toQString(value));
+    }
+    if (project.kind == Project::Kind::Python && server.idleTime != limits::idleTime)
+        printProgress("warning: --idle-timeout has no effect on a Python project, whose app decides that.");
+
+    SourceWatcher watcher;
+    const Result<Owned<Runner>> created = Runner::create(target, {}, {.startTime = {}}, *options, qApp);
+    auto *runner = created ? qobject_cast<ProjectRunner *>(created->get()) : nullptr;
+    if (!runner)
+        return report(created ? Error{ErrorCode::Failed, "The project changed while it was opened."}
+                              : created.error());
+    std::optional<int> exitCode;
+    const auto finish = [&](int code) {
+        if (!std::exchange(exitCode, exitCode.value_or(code)))
+            runner->stop();
+    };
+    followRunner(*runner, secrets);
+    QObject::connect(runner, &Runner::ready, [&] { announceServing(target, *runner); });
+    QObject::connect(runner, &Runner::stopped, [&] { QCoreApplication::exit(*exitCode); });
+    QObject::connect(runner, &Runner::failed, [&](const Error &error) {
+        const int code = report(secrets.scrubbed(error));
+        // No save can free a port.
+        if (!flags.reloads || error.code == ErrorCode::Unavailable)
+            finish(code);
+        else
+            printProgress("Waiting for a save.");
+    });
+    if (flags.reloads) {
+        watcher.watch(target);
+        QObject::connect(runner, &ProjectRunner::fileUsed, &watcher, &SourceWatcher::noteUse);
+        QObject::connect(&watcher, &SourceWatcher::changed, runner, [&](const QStringList &files) {
+            if (exitCode)
+                return;
+            printProgress(compose("%1 has changed.", files.first().section('/', -1)));
+            runner->restart(files);
+        });
+    }
+    quitOnStopSignal(finish);
+    runner->start();
+    return QCoreApplication::exec();
+}
+
+int serve(const CtlServeFlags &flags)
+{
+    const Result<Target> target = Target::parse(toQString(flags.target), namesOf(builtIns()));
+    const Result<ServerOptions> options = serverOptions(flags);
+    if (flags.healthCheck || !target || !options)
+        return serveNative(flags);
+    if (const Result<Project> project = Project::open(target->location);
+        target->kind == Target::Kind::Project && project && project->hasCode())
+        return serveProject(*target, *project, flags, *options);
+    if (!flags.reloads)
+        return serveNative(flags);
+    if (!target->isEditable())
+        return report({ErrorCode::Usage, "--reload needs a project or a level file, which can be saved."});
+    return serveLevelWithReload(*target, *options);
+}
+
+} // namespace
+
+void declareServe(CLI::App &command, Action &action)
+{
+    const auto flags = std::make_shared<CtlServeFlags>();
+    flags->declare(command);
+    command.add_flag("--reload", flags->reloads, "Start again on the same port after each save");
+    flags->run.declare(command);
+    command.footer("Example: envctl serve my_game --port 8000 --reload");
+    command.callback([flags, &action] { action = [flags] { return serve(*flags); }; });
+}
+
+} // namespace es::cli

@@ -1,0 +1,29 @@
+#include "userfolders.h"
+
+#include "text.h"
+
+#include <QCryptographicHash>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace es {
+
+QString shortHash(const QByteArray &bytes)
+{
+    return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(16);
+}
+
+QString cacheFolder(const QString &purpose)
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/envstudio/" + purpose;
+}
+
+QString cacheFolder(const QString &purpose, const QString &projectFolder)
+{
+    static const QRegularExpression unfit("[^A-Za-z0-9_]");
+    return compose("%1/%2-%3", cacheFolder(purpose),
+                   projectFolder.section('/', -1).left(32).replace(unfit, "_"),
+                   shortHash(projectFolder.toUtf8()));
+}
+
+} // namespace es

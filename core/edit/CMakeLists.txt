@@ -1,0 +1,5 @@
+envstudio_layer(edit
+    SOURCES
+        drafts.cpp leveldraft.cpp levelsolver.cpp maze.cpp projectfiles.cpp textfile.cpp yamledit.cpp
+    LINKS es_project
+)

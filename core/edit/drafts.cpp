@@ -1,0 +1,71 @@
+#include "drafts.h"
+
+#include "core/base/files.h"
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/base/userfolders.h"
+
+#include <QDir>
+
+namespace es {
+namespace {
+
+Result<Drafts::Draft> readDraft(const QString &path)
+{
+    // Not through readFile(): as JSON, a text may be over the limit that it was under.
+    QFile file(path);
+    const Json read =
+        parseJson(file.open(QIODevice::ReadOnly) ? decodeText(file.readAll()) : QString()).value_or(nullptr);
+    if (const Json &version = member(read, "format_version");
+        version.is_number() && version > draftFormatVersion) {
+        return fail(ErrorCode::NewerFormat,
+                    compose("Unsaved work has format version %1, and this EnvStudio reads only up to %2.",
+                            jsonText(version), draftFormatVersion),
+                    "Update EnvStudio to get it back.", path);
+    }
+    if (!member(read, "path").is_string() || !member(read, "text").is_string())
+        return fail(ErrorCode::InvalidInput, "This file of unsaved work cannot be read.", {}, path);
+    return Drafts::Draft{textOf(read["path"]), textOf(read["text"]), textOf(member(read, "original"))};
+}
+
+} // namespace
+
+Result<> Drafts::keep(const QString &owner, const Draft &draft) const
+{
+    const Json content{{"envstudio", "draft"},
+                       {"format_version", draftFormatVersion},
+                       {"path", draft.path.toStdString()},
+                       {"original", draft.originalHash.toStdString()},
+                       {"text", draft.text.toStdString()}};
+    // It may be a file of secrets, which the project keeps from other users.
+    QDir().mkpath(m_folder);
+    QFile::setPermissions(m_folder, QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner);
+    return writeFile(fileFor(owner, draft.path), QByteArray::fromStdString(dumpJson(content)));
+}
+
+void Drafts::drop(const QString &owner, const QString &path) const
+{
+    const QString file = fileFor(owner, path);
+    if (QFileInfo::exists(file) && readDraft(file) && QFile::remove(file))
+        QDir().rmdir(folderFor(owner));
+}
+
+std::vector<Result<Drafts::Draft>> Drafts::of(const QString &owner) const
+{
+    std::vector<Result<Draft>> found;
+    for (const QFileInfo &file : QDir(folderFor(owner)).entryInfoList({"*.json"}, QDir::Files))
+        found.push_back(readDraft(file.filePath()));
+    return found;
+}
+
+QString Drafts::folderFor(const QString &owner) const
+{
+    return m_folder + '/' + shortHash(owner.toUtf8());
+}
+
+QString Drafts::fileFor(const QString &owner, const QString &path) const
+{
+    return compose("%1/%2.json", folderFor(owner), shortHash(path.toUtf8()));
+}
+
+} // namespace es

@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QMap>
+#include <QRegularExpression>
+#include <QStringList>
+
+#include <vector>
+
+namespace es {
+
+/// Not what tools have made, and not Git's own folder.
+bool isShownInProject(const QString &path);
+
+/// The files that are shown, relative to `root`, as far as a bounded search reaches.
+QStringList projectFiles(const QString &root);
+
+struct TextQuery
+{
+    /// Invalid if a regular expression is.
+    QRegularExpression pattern() const;
+
+    QString text;
+    bool matchesCase = false;
+    bool wholeWords = false;
+    bool isRegularExpression = false;
+};
+
+struct FoundLine
+{
+    QString path;
+    /// Both from 1.
+    int line = 0;
+    int column = 0;
+    QString text;
+};
+
+/// The first `most` lines that match. `unsaved` has texts to search instead of the files, by absolute path.
+std::vector<FoundLine> findInFiles(const QString &root, const TextQuery &query,
+                                   const QMap<QString, QString> &unsaved, std::size_t most);
+
+/// `name` may have folders in it, but must stay inside `root`. Each returns the new path, and overwrites
+/// nothing.
+Result<QString> createEntry(const QString &root, const QString &folder, const QString &name, bool isFolder);
+Result<QString> renameEntry(const QString &root, const QString &path, const QString &name);
+/// To the desktop's trash, and never for good.
+Result<> trashEntry(const QString &path);
+
+} // namespace es

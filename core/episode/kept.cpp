@@ -1,0 +1,139 @@
+#include "kept.h"
+
+#include "library.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QDir>
+
+namespace es {
+namespace {
+
+struct KeptRun : std::enable_shared_from_this<KeptRun>
+{
+    void checkNext()
+    {
+        if (paths.isEmpty())
+            return done();
+        const QString path = paths.takeFirst();
+        compute(
+            client, true, [path] { return Episode::open(path); },
+            [self = shared_from_this(), path](const Result<SharedEpisode> &opened) {
+                self->replay(path, opened);
+            });
+    }
+
+    void replay(const QString &path, const Result<SharedEpisode> &opened)
+    {
+        if (const Result<> fit = opened.and_then([&](const SharedEpisode &kept) { return checkFit(*kept); });
+            !fit)
+            return finish({path, fit});
+        const SharedEpisode &kept = *opened;
+        const auto recorder = Recorder::create(
+            *client, secrets, [header = header] { return std::make_shared<Episode>(header); });
+        const auto first = std::make_shared<std::optional<Deviation>>();
+        replayEpisode(
+            recorder,
+            {kept, kept->stepCount(), ignored, false, [first](const Deviation &found) { *first = found; }},
+            [self = shared_from_this(), recorder, path, kept, first](Result<> outcome) {
+                const SharedEpisode &now = recorder->episode();
+                const bool playedThrough =
+                    now && (now->stepCount() == kept->stepCount() || now->facts(now->stepCount()).done);
+                if (*first && outcome.error().code == ErrorCode::Mismatch)
+                    outcome.error().message = "now differs at " + (*first)->summary();
+                self->finish({path, outcome, kept, now, playedThrough});
+            });
+    }
+
+    Result<> checkFit(const Episode &kept) const
+    {
+        if (kept.flaw())
+            return Failure(kept.flaw()->error);
+        for (const QString &name : kept.secretNames()) {
+            if (!secrets->has(name))
+                return fail(ErrorCode::InvalidInput,
+                            compose("It needs the secret %1, which is not known in this run.", name));
+        }
+        return checkReplayable(kept);
+    }
+
+    void finish(KeptResult result)
+    {
+        if (!result.outcome) {
+            Error &error = result.outcome.error();
+            const bool differs = error.code == ErrorCode::Mismatch;
+            error.message =
+                compose(differs ? "Kept episode “%1” %2" : "Kept episode “%1” cannot be played. %2",
+                        EpisodeLibrary::nameOf(result.path), error.message);
+        }
+        checked(result);
+        checkNext();
+    }
+
+    EnvClient *client = nullptr;
+    EpisodeHeader header;
+    std::shared_ptr<Secrets> secrets;
+    QStringList paths;
+    IgnoreRules ignored;
+    std::function<void(const KeptResult &)> checked;
+    std::function<void()> done;
+};
+
+} // namespace
+
+QString keptFolder(const QString &projectFolder)
+{
+    return projectFolder + "/tests/episodes";
+}
+
+QStringList keptEpisodes(const QString &projectFolder)
+{
+    QStringList paths;
+    for (const QFileInfo &file :
+         QDir(keptFolder(projectFolder)).entryInfoList({"*.jsonl"}, QDir::Files, QDir::Name))
+        paths.append(file.filePath());
+    return paths;
+}
+
+Result<QString> pathToKeep(const QString &projectFolder, const QString &name)
+{
+    return EpisodeLibrary::pathFor(keptFolder(projectFolder), name);
+}
+
+Result<> keepEpisode(const Episode &episode, const QString &path)
+{
+    if (Result<> replayable = checkReplayable(episode); !replayable)
+        return replayable;
+    EpisodeHeader header = episode.header();
+    header.target = "../..";
+    if (header.description.metadata.is_object())
+        header.description.metadata.erase("readme_content");
+    Episode copy(header);
+    for (int index = 0; index < episode.turnCount(); ++index) {
+        Turn turn = episode.turn(index);
+        if (!turn.exists())
+            return fail(ErrorCode::InvalidInput, "The episode's file has changed since it was opened.");
+        turn.milliseconds = 0.0;
+        copy.append(turn);
+        copy.appendState(turn.state);
+    }
+    return copy.writeCopy(path);
+}
+
+void checkKeptEpisodes(EnvClient &client, const EpisodeHeader &header, std::shared_ptr<Secrets> secrets,
+                       QStringList paths, IgnoreRules ignored,
+                       std::function<void(const KeptResult &)> checked, std::function<void()> done)
+{
+    const auto run = std::make_shared<KeptRun>();
+    run->client = &client;
+    run->header = header;
+    run->secrets = std::move(secrets);
+    run->paths = std::move(paths);
+    run->ignored = std::move(ignored);
+    run->checked = std::move(checked);
+    run->done = std::move(done);
+    run->checkNext();
+}
+
+} // namespace es

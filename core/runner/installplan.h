@@ -1,0 +1,46 @@
+#pragma once
+
+#include "pyproject.h"
+
+#include "core/base/childprocess.h"
+
+#include <QMap>
+
+namespace es {
+
+/// How a project's Python environment is made, in our cache. Making the plan runs and writes nothing.
+struct InstallPlan
+{
+    struct Step
+    {
+        QString activity;
+        /// Tried in turn until one succeeds.
+        std::vector<Command> ways;
+    };
+
+    /// `uv` is that program's path; without it, venv and pip are used.
+    static Result<InstallPlan> make(const QString &projectFolder, const Pyproject &pyproject,
+                                    const QString &uv);
+    static QString findUv();
+    static QString folderFor(const QString &projectFolder);
+
+    QString python() const { return folder + "/venv/bin/python"; }
+    /// Holds the fingerprint once everything is installed.
+    QString stampPath() const { return folder + "/installed"; }
+    bool isDone() const;
+    /// What the steps read.
+    Result<> writeFiles() const;
+
+    QString folder;
+    /// The project's file that lists what it needs; empty if there is none.
+    QString source;
+    /// Empty if there is none.
+    QString lock;
+    /// By path.
+    QMap<QString, QString> files;
+    std::vector<Step> steps;
+    /// Changes with whatever decides what is installed.
+    QByteArray fingerprint;
+};
+
+} // namespace es

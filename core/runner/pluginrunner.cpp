@@ -1,0 +1,210 @@
+#include "pluginrunner.h"
+
+#include "compilerreport.h"
+
+#include "core/base/durations.h"
+#include "core/base/text.h"
+#include "core/base/userfolders.h"
+
+#include <QCoreApplication>
+#include <QDateTime>
+#include <QFileInfo>
+#include <QStandardPaths>
+
+namespace es {
+
+PluginRunner::PluginRunner(const QString &folder, const RunOptions &options, const Connection &connection,
+                           QObject *parent)
+    : ProjectRunner(folder, options, connection, parent), m_buildFolder(buildFolderFor(folder))
+{
+}
+
+QString PluginRunner::buildFolderFor(const QString &projectFolder)
+{
+    return cacheFolder("cpp", projectFolder);
+}
+
+void PluginRunner::restart(const QStringList &changedFiles)
+{
+    // The build tool goes by times, and would miss a file that was saved during a build, or moved in.
+    const QDateTime built = QFileInfo(pluginPath()).lastModified();
+    m_mustCleanFirst =
+        m_mustCleanFirst || m_isBuilding || std::ranges::any_of(changedFiles, [&](const QString &file) {
+            return QFileInfo::exists(file) && QFileInfo(file).lastModified() <= built;
+        });
+    abandonStart();
+    stopWaiting();
+    if (!std::exchange(m_isBuildDue, true) && !m_isBuilding)
+        QTimer::singleShot(0, this, &PluginRunner::build);
+}
+
+void PluginRunner::stop()
+{
+    m_isBuildDue = false;
+    abandonStart();
+    stopWaiting();
+    if (!std::exchange(m_isBuilding, false))
+        return Runner::stop();
+    m_tool->disconnect(this);
+    connect(m_tool.get(), &ChildProcess::finished, this, &Runner::stopped);
+    m_tool->terminate();
+}
+
+void PluginRunner::abandonStart()
+{
+    m_spare.reset();
+    if (!m_isBuilding)
+        m_tool.reset();
+    // At once, so that the port is free again.
+    if (m_host)
+        m_host->kill();
+    m_host.reset();
+}
+
+void PluginRunner::build()
+{
+    const std::optional<Project> project = std::exchange(m_isBuildDue, false) ? readProject() : std::nullopt;
+    if (!project)
+        return;
+    m_variables = variablesFor(*project);
+    emit progressed("Building the plugin");
+    QStringList compile{"--build", m_buildFolder};
+    if (std::exchange(m_mustCleanFirst, false))
+        compile << "--clean-first";
+    const auto compileAndServe = [this, compile] { runCMake(compile, [this] { serve(port()); }); };
+    if (QFileInfo::exists(m_buildFolder + "/cmake_install.cmake"))
+        return compileAndServe();
+
+    // Line numbers for a crash, and checked containers so that a bad index is one.
+    QStringList configure{"-S",
+                          folder(),
+                          "-B",
+                          m_buildFolder,
+                          "--log-level=WARNING",
+                          
+                          "-DBUILD_TESTING=OFF",
+                          "-DCMAKE_BUILD_TYPE=Debug",
+                          "-DCMAKE_CXX_FLAGS_DEBUG=-g1 -Og -D_GLIBCXX_ASSERTIONS",
+                          "-DCMAKE_MODULE_LINKER_FLAGS=-Wl,--no-undefined",
+                          "-DCMAKE_LIBRARY_OUTPUT_DIRECTORY=" + QFileInfo(pluginPath()).path()};
+    if (!QFileInfo::exists(m_buildFolder + "/CMakeCache.txt")
+        && !QStandardPaths::findExecutable("ninja").isEmpty())
+        configure << "-G" << "Ninja";
+    runCMake(configure, compileAndServe);
+}
+
+void PluginRunner::runCMake(const QStringList &arguments, std::function<void()> next)
+{
+    constexpr qsizetype keptLines = 2000;
+    Command command{"cmake", arguments};
+    command.variables.insert("LC_ALL", "C.UTF-8");
+    m_isBuilding = true;
+    m_toolOutput.clear();
+    m_tool.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
+    connect(m_tool.get(), &ChildProcess::lineRead, this, [this](const QString &line) {
+        if (m_toolOutput.size() < keptLines) {
+            m_toolOutput.append(line);
+            emit logged(line);
+        }
+    });
+    connect(m_tool.get(), &ChildProcess::finished, this,
+            [this, next = std::move(next)](const ProcessExit &exit) {
+                m_isBuilding = false;
+                if (m_isBuildDue)
+                    return build();
+                if (exit.succeeded())
+                    return next();
+                const std::vector<Problem> problems = buildProblems(m_toolOutput, folder());
+                for (const Problem &problem : problems)
+                    emit problemFound(problem);
+                emit failed(problems.front().error);
+            });
+}
+
+Owned<ChildProcess> PluginRunner::startHost(const ServerOptions &server)
+{
+    Command command{QCoreApplication::applicationDirPath() + "/envhost",
+                    {pluginPath(), "--report", "--host", server.address.toString(), "--port",
+                     toQString(server.port), "--idle-timeout", toQString(toSeconds(server.idleTime))},
+                    m_variables,
+                    folder()};
+    for (const QString &origin : server.allowedOrigins)
+        command.arguments << "--allow-origin" << origin;
+    Owned<ChildProcess> host(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
+    host->passErrorsThrough();
+    return host;
+}
+
+void PluginRunner::serve(quint16 port)
+{
+    if (!QFileInfo::exists(pluginPath())) {
+        return giveUp(
+            {{ErrorCode::NotFound, "The build made no environment.so.",
+              R"(It needs add_library(environment MODULE ...), with the property PREFIX set to "".)",
+              folder() + "/CMakeLists.txt"}});
+    }
+    ServerOptions server = options().server;
+    server.port = port;
+    m_crashSignal.clear();
+    m_hostError.clear();
+    m_crashFrames.clear();
+    m_host = startHost(server);
+    connect(m_host.get(), &ChildProcess::errorsRead, &output(), &OutputFeed::add);
+    connect(m_host.get(), &ChildProcess::lineRead, this, &PluginRunner::hearHost);
+    connect(m_host.get(), &ChildProcess::finished, this, [this, port](const ProcessExit &exit) {
+        if (port != 0 && options().takesAnyPort && m_hostError.contains("another program is using it"))
+            serve(0);
+        else
+            explainEnding(exit);
+    });
+    expectReady();
+}
+
+void PluginRunner::hearHost(const QString &line)
+{
+    const QString word = line.section(' ', 0, 0);
+    const QString rest = line.section(' ', 1);
+    if (word == "port")
+        becomeReady(rest.toUShort());
+    else if (word == "error")
+        m_hostError = rest;
+    else if (word == "signal")
+        m_crashSignal = rest;
+    else if (word == "frame" && rest.section(' ', 1) == pluginPath())
+        m_crashFrames.append(rest.section(' ', 0, 0));
+}
+
+void PluginRunner::explainEnding(const ProcessExit &exit)
+{
+    if (m_crashSignal.isEmpty()) {
+        return giveUp(
+            {{ErrorCode::Failed, m_hostError.isEmpty()
+                                     ? compose("The environment's process ended with code %1.", exit.code)
+                                     : m_hostError}});
+    }
+    flushOutput();
+    m_toolOutput.clear();
+    m_tool.reset(new ChildProcess(
+        {"addr2line", QStringList{"-f", "-i", "-C", "-e", pluginPath()} + m_crashFrames}, this));
+    connect(m_tool.get(), &ChildProcess::lineRead, this,
+            [this](const QString &line) { m_toolOutput.append(line); });
+    connect(m_tool.get(), &ChildProcess::finished, this, [this] {
+        logAndGiveUp(crashProblem(compose("The environment crashed: %1.", m_crashSignal), m_toolOutput, folder()));
+    });
+}
+
+void PluginRunner::openSpare(Callback<QUrl> done)
+{
+    m_spare = startHost({.port = 0});
+    const auto waiting = std::make_shared<Callback<QUrl>>(std::move(done));
+    connect(m_spare.get(), &ChildProcess::lineRead, this, [waiting](const QString &line) {
+        if (line.startsWith("port ") && *waiting)
+            std::exchange(*waiting, {})(QUrl("http://127.0.0.1:" + line.section(' ', 1)));
+    });
+    connect(m_spare.get(), &ChildProcess::finished, this, [waiting] {
+        if (*waiting)
+            (*waiting)(fail(ErrorCode::Failed, "The plugin cannot be served a second time."));
+    });
+}
+
+} // namespace es

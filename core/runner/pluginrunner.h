@@ -1,0 +1,47 @@
+#pragma once
+
+#include "projectrunner.h"
+
+namespace es {
+
+/// Builds a C++ project's plugin in our cache, and serves it with envhost.
+class PluginRunner : public ProjectRunner
+{
+public:
+    PluginRunner(const QString &folder, const RunOptions &options, const Connection &connection,
+                 QObject *parent);
+
+    static QString buildFolderFor(const QString &projectFolder);
+
+    void restart(const QStringList &changedFiles) override;
+    void stop() override;
+    void openSpare(Callback<QUrl> done) override;
+    void closeSpare() override { m_spare.reset(); }
+    QString toolchain() const override { return "C++20"; }
+
+private:
+    QString pluginPath() const { return m_buildFolder + "/plugin/environment.so"; }
+    void build();
+    void runCMake(const QStringList &arguments, std::function<void()> next);
+    void serve(quint16 port);
+    Owned<ChildProcess> startHost(const ServerOptions &server);
+    void hearHost(const QString &line);
+    void explainEnding(const ProcessExit &exit);
+    void abandonStart() override;
+
+    const QString m_buildFolder;
+    Owned<ChildProcess> m_tool;
+    Owned<ChildProcess> m_host;
+    Owned<ChildProcess> m_spare;
+    QProcessEnvironment m_variables;
+    QStringList m_toolOutput;
+    /// Addresses inside the plugin, from a crash.
+    QStringList m_crashFrames;
+    QString m_crashSignal;
+    QString m_hostError;
+    bool m_isBuilding = false;
+    bool m_isBuildDue = false;
+    bool m_mustCleanFirst = false;
+};
+
+} // namespace es

@@ -1,0 +1,89 @@
+#include "projectrunner.h"
+
+#include "core/base/durations.h"
+#include "core/base/text.h"
+
+namespace es {
+
+ProjectRunner::ProjectRunner(QString folder, RunOptions options, const Connection &connection,
+                             QObject *parent)
+    : Runner(connection, parent),
+      m_folder(std::move(folder)),
+      m_options(std::move(options)),
+      m_output(m_options.keepsAllOutput, this)
+{
+    connect(&m_output, &OutputFeed::lineRead, this, &Runner::logged);
+    m_deadline.setSingleShot(true);
+    m_deadline.callOnTimeout(this, [this] {
+        abandonStart();
+        giveUp(
+            {{ErrorCode::TimedOut,
+              compose("The environment did not start within %1 s.", toSeconds(this->connection().startTime)),
+              "Look for something that waits while it is loaded, or allow more time for a start."}});
+    });
+}
+
+void ProjectRunner::configure(const RunOptions &options, const Connection &connection)
+{
+    m_options = options;
+    setConnection(connection);
+}
+
+std::optional<Project> ProjectRunner::readProject()
+{
+    const Result<Project> project = Project::open(m_folder);
+    if (!project) {
+        giveUp({project.error()});
+        return std::nullopt;
+    }
+    if (project->flaw)
+        emit problemFound({*project->flaw, {}, true});
+    return *project;
+}
+
+QProcessEnvironment ProjectRunner::variablesFor(const Project &project) const
+{
+    QProcessEnvironment variables;
+    for (auto entry = project.variables.begin(); entry != project.variables.end(); ++entry) {
+        if (!qEnvironmentVariableIsSet(entry.key().toUtf8()))
+            variables.insert(entry.key(), *entry);
+    }
+    for (auto entry = m_options.variables.begin(); entry != m_options.variables.end(); ++entry)
+        variables.insert(entry.key(), *entry);
+    return variables;
+}
+
+void ProjectRunner::expectReady()
+{
+    if (connection().startTime.count() > 0)
+        m_deadline.start(connection().startTime);
+}
+
+void ProjectRunner::becomeReady(quint16 port)
+{
+    const QHostAddress &address = m_options.server.address;
+    m_url.setScheme("http");
+    m_url.setHost(address.toString());
+    m_url.setPort(port);
+    stopWaiting();
+    flushOutput();
+    emit ready();
+}
+
+void ProjectRunner::logAndGiveUp(const Problem &problem)
+{
+    flushOutput();
+    for (const QString &line : problem.details.split('\n', Qt::SkipEmptyParts))
+        emit logged(line);
+    giveUp(problem);
+}
+
+void ProjectRunner::giveUp(const Problem &problem)
+{
+    stopWaiting();
+    flushOutput();
+    emit problemFound(problem);
+    emit failed(problem.error);
+}
+
+} // namespace es

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "outputfeed.h"
+#include "problem.h"
+#include "runner.h"
+
+#include "core/base/childprocess.h"
+
+namespace es {
+
+/// Runs a project's own code in other processes, so that nothing it does can take this one down. It keeps
+/// its port from one start to the next, and can be started again after failed().
+class ProjectRunner : public Runner
+{
+    Q_OBJECT
+
+public:
+    void start() override { restart({}); }
+    /// Starts from the files as they are now. Leads to ready() or failed(), unless a later call outdates it.
+    virtual void restart(const QStringList &changedFiles) = 0;
+
+    /// A second server with the same code, whose sessions and output disturb nobody. It needs ready(), and
+    /// lasts until the next restart or call of either function, which also drop `done`.
+    virtual void openSpare(Callback<QUrl> done) = 0;
+    virtual void closeSpare() = 0;
+
+    /// Logs what was printed so far.
+    void flushOutput() { m_output.flush(); }
+    QUrl url() const override { return m_url; }
+    /// Such as "Python 3.12". Empty until it is known.
+    virtual QString toolchain() const = 0;
+
+    /// For the next restart.
+    void configure(const RunOptions &options, const Connection &connection);
+
+signals:
+    /// What is being waited for, such as "Installing packages".
+    void progressed(const QString &activity);
+    /// Also before failed(), with more than an Error can hold.
+    void problemFound(const es::Problem &problem);
+    /// The project's code has opened one of the user's files.
+    void fileUsed(const QString &path, bool isWritten);
+
+protected:
+    ProjectRunner(QString folder, RunOptions options, const Connection &connection, QObject *parent);
+
+    /// Reads the manifest again, and gives up if that fails.
+    std::optional<Project> readProject();
+    /// The manifest's variables where ours do not set them, and the user's over both.
+    QProcessEnvironment variablesFor(const Project &project) const;
+    /// Gives up unless becomeReady() follows within the time for a start.
+    void expectReady();
+    void becomeReady(quint16 port);
+    void giveUp(const Problem &problem);
+    /// The same, for details that are not in the log yet.
+    void logAndGiveUp(const Problem &problem);
+    void stopWaiting() { m_deadline.stop(); }
+    /// When the time for a start has run out.
+    virtual void abandonStart() = 0;
+
+    const QString &folder() const { return m_folder; }
+    const RunOptions &options() const { return m_options; }
+    /// Of the last start, or else the one that was asked for.
+    quint16 port() const { return static_cast<quint16>(m_url.port(m_options.server.port)); }
+    OutputFeed &output() { return m_output; }
+
+private:
+    const QString m_folder;
+    RunOptions m_options;
+    OutputFeed m_output;
+    QTimer m_deadline{this};
+    QUrl m_url;
+};
+
+} // namespace es

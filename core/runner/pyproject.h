@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QStringList>
+
+namespace es {
+
+/// What running a project needs from its pyproject.toml.
+struct Pyproject
+{
+    /// Empty throughout if `folder` has none.
+    static Result<Pyproject> read(const QString &folder);
+
+    QString path;
+    QString name;
+    QString version;
+    /// The package that setuptools is told lies in the project's folder itself.
+    QString rootPackage;
+    QStringList dependencies;
+    /// Reading its metadata would build it, which writes into its folder.
+    bool isDynamic = false;
+    /// The parts that decide what is installed, as text.
+    QString installSettings;
+};
+
+/// "name==version" for what uv.lock or poetry.lock takes from a registry in one version.
+Result<QStringList> readLockedVersions(const QString &path);
+
+} // namespace es

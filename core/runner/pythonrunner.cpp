@@ -1,0 +1,274 @@
+#include "pythonrunner.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QDir>
+#include <QStandardPaths>
+
+namespace es {
+namespace {
+
+Json jsonList(const QStringList &texts)
+{
+    Json list = Json::array();
+    for (const QString &text : texts)
+        list.push_back(text.toStdString());
+    return list;
+}
+
+/// Takes a program, a name on PATH, or the folder of a virtual environment. Links stay, or that would be
+/// lost.
+Result<QString> findInterpreter(const QString &chosen)
+{
+    const QString path = absolutePath(chosen);
+    for (const QString &candidate :
+         {chosen.contains('/') ? path : QStandardPaths::findExecutable(chosen), path + "/bin/python"}) {
+        if (const QFileInfo file(candidate); file.isFile() && file.isExecutable())
+            return candidate;
+    }
+    return fail(ErrorCode::NotFound, compose("There is no Python at %1.", chosen),
+                "Choose another interpreter, or none to have an environment made for the project.");
+}
+
+} // namespace
+
+PythonRunner::PythonRunner(const QString &folder, const RunOptions &options, const Connection &connection,
+                           QObject *parent)
+    : ProjectRunner(folder, options, connection, parent)
+{
+}
+
+void PythonRunner::restart(const QStringList & /*changedFiles*/)
+{
+    closeSpare();
+    stopWaiting();
+    m_mainId = 0;
+    if (!std::exchange(m_isDue, true))
+        QTimer::singleShot(0, this, &PythonRunner::proceed);
+}
+
+void PythonRunner::stop()
+{
+    if (std::exchange(m_isStopping, true))
+        return;
+    stopWaiting();
+    m_mainId = m_spareId = 0;
+    m_isClosing = m_isClosing || m_install;
+    if (m_install)
+        m_install->cancel();
+    else if (m_launcher)
+        closeLauncher();
+    else
+        Runner::stop();
+}
+
+void PythonRunner::proceed()
+{
+    if (m_isClosing || m_isStopping)
+        return;
+    m_isDue = false;
+    prepare();
+}
+
+void PythonRunner::prepare()
+{
+    const std::optional<Project> project = readProject();
+    if (!project)
+        return abandonStart();
+    const auto refuse = [this](const Error &error) {
+        abandonStart();
+        giveUp({error});
+    };
+    const Result<Pyproject> pyproject = Pyproject::read(folder());
+    const Result<LaunchPlan> plan = pyproject.and_then(std::bind_front(LaunchPlan::make, *project));
+    if (const Result<> linked = plan.and_then(&LaunchPlan::writeLinkFolder); !linked)
+        return refuse(linked.error());
+    m_plan = *plan;
+    m_packageList.reset();
+    if (!options().python.isEmpty()) {
+        const Result<QString> python = findInterpreter(options().python);
+        return python ? launch(*project, *python) : refuse(python.error());
+    }
+    const Result<InstallPlan> packages = InstallPlan::make(folder(), *pyproject, InstallPlan::findUv());
+    if (!packages)
+        return refuse(packages.error());
+    m_packageList = packages->source;
+    if (packages->isDone() && !m_install)
+        launch(*project, packages->python());
+    else
+        install(*packages);
+}
+
+void PythonRunner::install(const InstallPlan &plan)
+{
+    // A save of any other file leaves a long install running.
+    if (m_install && m_install->plan().fingerprint == plan.fingerprint)
+        return emit progressed(m_install->activity());
+    if (m_install || m_launcher) {
+        m_isDue = m_isClosing = true;
+        return m_install ? m_install->cancel() : closeLauncher();
+    }
+    m_install.reset(new InstallJob(plan, this));
+    connect(m_install.get(), &Job::logged, this, &Runner::logged);
+    connect(m_install.get(), &Job::progressed, this, [this] {
+        if (!m_isClosing)
+            emit progressed(m_install->activity());
+    });
+    connect(m_install.get(), &Job::ended, this, [this] {
+        const Result<> outcome = m_install->outcome();
+        const QString log = m_install->logLines().join('\n');
+        m_install.reset();
+        if (m_isStopping)
+            Runner::stop();
+        else if (std::exchange(m_isClosing, false) || outcome)
+            proceed();
+        else
+            giveUp({outcome.error(), log});
+    });
+    m_install->start();
+}
+
+void PythonRunner::launch(const Project &project, const QString &python)
+{
+    const Result<QString> program = Launcher::unpack();
+    if (!program)
+        return giveUp({program.error()});
+    Command command{python, {"-u", *program}, variablesFor(project), folder()};
+    if (m_packageList) {
+        // Libraries in an environment of ours are compiled once, and its programs are at hand.
+        command.variables.insert("PYTHONDONTWRITEBYTECODE", {});
+        command.variables.insert("PATH", QFileInfo(python).path() + ':'
+                                             + command.variables.value("PATH", qEnvironmentVariable("PATH")));
+    }
+    // Playing on one's own machine should not report to anyone.
+    if (!command.variables.contains("GRADIO_ANALYTICS_ENABLED")
+        && !qEnvironmentVariableIsSet("GRADIO_ANALYTICS_ENABLED"))
+        command.variables.insert("GRADIO_ANALYTICS_ENABLED", "False");
+
+    if (m_install
+        || (m_launcher && (command.line() != m_command.line() || command.variables != m_command.variables))) {
+        m_isDue = m_isClosing = true;
+        return m_install ? m_install->cancel() : closeLauncher();
+    }
+    if (!m_launcher)
+        startLauncher(command);
+    emit progressed("Starting its server");
+    expectReady();
+    orderStart(m_mainId = ++m_lastId, false);
+}
+
+void PythonRunner::startLauncher(const Command &command)
+{
+    const ServerOptions &server = options().server;
+    m_command = command;
+    m_launcher.reset(new Launcher(command,
+                                  {{"host", server.address.toString().toStdString()},
+                                   {"port", port()},
+                                   {"any_port", options().takesAnyPort},
+                                   {"origins", jsonList(server.allowedOrigins)},
+                                   {"keeps_warm", options().expectsRestarts}},
+                                  this));
+    connect(m_launcher.get(), &ChildProcess::errorsRead, &output(), &OutputFeed::add);
+    connect(m_launcher.get(), &Launcher::reported, this, &PythonRunner::hear);
+    connect(m_launcher.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
+        m_launcher.reset();
+        flushOutput();
+        if (m_isStopping)
+            return emit stopped();
+        if (std::exchange(m_isClosing, false))
+            return m_isDue ? proceed() : void();
+        giveUp({{ErrorCode::Failed,
+                 compose("%1 has stopped. %2", m_command.program, exit.errors.join(' ')).trimmed(),
+                 "Its output may say why. It must be Python 3.9 or later."}});
+    });
+}
+
+void PythonRunner::closeLauncher()
+{
+    m_isClosing = true;
+    m_launcher->closeInput();
+}
+
+void PythonRunner::abandonStart()
+{
+    m_mainId = 0;
+    if (m_launcher && !m_isClosing)
+        m_launcher->order({{"do", "stop"}, {"id", nullptr}});
+}
+
+void PythonRunner::orderStart(int id, bool isSpare)
+{
+    m_launcher->order({{"do", "start"},
+                       {"id", id},
+                       {"root", m_plan.root.toStdString()},
+                       {"paths", jsonList(m_plan.paths)},
+                       {"targets", jsonList(m_plan.targets)},
+                       {"spare", isSpare}});
+}
+
+void PythonRunner::openSpare(Callback<QUrl> done)
+{
+    closeSpare();
+    if (!m_launcher || m_isClosing)
+        return done(fail(ErrorCode::Unavailable, "The environment is not running."));
+    m_spareOpened = std::move(done);
+    orderStart(m_spareId = ++m_lastId, true);
+}
+
+void PythonRunner::closeSpare()
+{
+    m_spareOpened = {};
+    if (const int id = std::exchange(m_spareId, 0); id > 0 && m_launcher && !m_isClosing)
+        m_launcher->order({{"do", "stop"}, {"id", id}});
+}
+
+void PythonRunner::hear(const Json &event)
+{
+    const std::string kind = stringOf(member(event, "event"));
+    const int id = event.value("id", -1);
+    if (kind == "listening") {
+        m_toolchain = "Python " + textOf(member(event, "python"));
+    } else if (kind == "refused") {
+        closeLauncher();
+        giveUp({{ErrorCode::Unavailable,
+                 compose("Port %1 cannot be used: %2.", port(), textOf(member(event, "message"))),
+                 "Choose another with --port."}});
+    } else if (kind == "file") {
+        emit fileUsed(textOf(member(event, "path")), member(event, "written") == true);
+    } else if (kind == "problem" && (id == m_mainId || id == m_spareId)) {
+        emit problemFound(problemOf(member(event, "problem")));
+    } else if (id == m_mainId) {
+        if (kind == "ready")
+            becomeReady(event.value("port", quint16()));
+        else
+            logAndGiveUp(problemOf(member(event, "problem")));
+    } else if (id == m_spareId && m_spareOpened) {
+        const Callback<QUrl> done = std::exchange(m_spareOpened, {});
+        if (kind == "ready")
+            done(QUrl(compose("http://127.0.0.1:%1", event.value("port", 0))));
+        else
+            done(Failure(problemOf(member(event, "problem")).error));
+    }
+}
+
+Problem PythonRunner::problemOf(const Json &reported) const
+{
+    Problem problem{{ErrorCode::Failed, textOf(member(reported, "message"))},
+                    textOf(member(reported, "traceback"))};
+    if (const QString file = textOf(member(reported, "file")); !file.isEmpty())
+        problem.error.place = compose("%1:%2", file, reported.value("line", 1));
+    if (const QString missing = textOf(member(reported, "missing")); !missing.isEmpty()) {
+        problem.error.hint =
+            m_packageList
+                ? compose("Add the package that has %1 to %2. It is installed with the next start.", missing,
+                          m_packageList->isEmpty() ? "a requirements.txt"
+                                                   : QDir(folder()).relativeFilePath(*m_packageList))
+                : compose(
+                      "Nothing is installed into %1, which you chose. Install the package that has %2 there.",
+                      m_command.program, missing);
+    }
+    return problem;
+}
+
+} // namespace es

@@ -1,0 +1,53 @@
+#pragma once
+
+#include "installjob.h"
+#include "launcher.h"
+#include "launchplan.h"
+#include "projectrunner.h"
+
+namespace es {
+
+/// Installs what a Python project needs, and runs it through the launcher.
+class PythonRunner : public ProjectRunner
+{
+public:
+    PythonRunner(const QString &folder, const RunOptions &options, const Connection &connection,
+                 QObject *parent);
+
+    void restart(const QStringList &changedFiles) override;
+    void stop() override;
+    void openSpare(Callback<QUrl> done) override;
+    void closeSpare() override;
+    QString toolchain() const override { return m_toolchain; }
+
+private:
+    void prepare();
+    void install(const InstallPlan &plan);
+    void launch(const Project &project, const QString &python);
+    void startLauncher(const Command &command);
+    void orderStart(int id, bool isSpare);
+    void hear(const Json &event);
+    Problem problemOf(const Json &reported) const;
+    void abandonStart() override;
+    /// Leads to prepare() or stopped(), once the port is free.
+    void closeLauncher();
+    void proceed();
+
+    Owned<InstallJob> m_install;
+    Owned<Launcher> m_launcher;
+    /// A launcher or an install is being ended, and proceed() follows.
+    bool m_isClosing = false;
+    bool m_isStopping = false;
+    bool m_isDue = false;
+    Command m_command;
+    LaunchPlan m_plan;
+    /// Where a missing package is to be added; empty if the user's interpreter is used.
+    std::optional<QString> m_packageList;
+    QString m_toolchain;
+    int m_lastId = 0;
+    int m_mainId = 0;
+    int m_spareId = 0;
+    Callback<QUrl> m_spareOpened;
+};
+
+} // namespace es

@@ -1,0 +1,146 @@
+#include "sourcewatcher.h"
+
+#include "core/base/files.h"
+#include "core/base/limits.h"
+#include "core/project/project.h"
+
+#include <QDateTime>
+#include <QDir>
+#include <QRegularExpression>
+
+namespace es {
+namespace {
+
+constexpr qsizetype mostWatched = 4000;
+
+/// Two quick saves can have the same size and time, so only a large file goes by those.
+std::size_t contentMark(const QFileInfo &file)
+{
+    if (file.size() > limits::mebibyte)
+        return qHashMulti(0, file.size(), file.lastModified().toMSecsSinceEpoch());
+    return qHash(readFile(file.filePath()).value_or(QByteArray()));
+}
+
+} // namespace
+
+SourceWatcher::SourceWatcher(QObject *parent) : QObject(parent)
+{
+    // Editors save in several steps, and many replace the file, which only its folder gets to hear of.
+    m_delay.setSingleShot(true);
+    m_delay.setTimerType(Qt::PreciseTimer);
+    m_delay.setInterval(std::chrono::milliseconds(15));
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &SourceWatcher::noteEvent);
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &SourceWatcher::noteEvent);
+    m_delay.callOnTimeout(this, [this] {
+        if (const QStringList changes = check(std::exchange(m_touched, {})); !changes.isEmpty())
+            emit changed(changes);
+    });
+}
+
+void SourceWatcher::watch(const Target &target)
+{
+    if (const QStringList watched = m_watcher.files() + m_watcher.directories(); !watched.isEmpty())
+        m_watcher.removePaths(watched);
+    m_folders = m_read = m_written = m_touched = {};
+    m_contents.clear();
+    m_root = target.kind == Target::Kind::Project ? QDir(target.location).canonicalPath() : QString();
+    QStringList unused;
+    if (!m_root.isEmpty())
+        scanFolder(m_root, unused);
+    if (target.kind == Target::Kind::Level)
+        noteUse(target.location, false);
+}
+
+void SourceWatcher::noteUse(const QString &path, bool isWritten)
+{
+    (isWritten ? m_written : m_read).insert(path);
+    if (isWritten || m_contents.contains(path) || QFileInfo(path).isDir())
+        return;
+    QStringList unused;
+    checkFile(path, unused);
+    if (const QString folder = QFileInfo(path).path(); QFileInfo::exists(folder))
+        m_watcher.addPath(folder);
+}
+
+QStringList SourceWatcher::catchUp()
+{
+    m_touched.clear();
+    return check(m_folders + m_read);
+}
+
+void SourceWatcher::noteEvent(const QString &path)
+{
+    m_touched.insert(path);
+    // Not started anew each time, or a program that writes all the time would hold up every save.
+    if (!m_delay.isActive())
+        m_delay.start();
+}
+
+QStringList SourceWatcher::check(const QSet<QString> &paths)
+{
+    QStringList changes;
+    QSet<QString> files;
+    for (const QString &path : paths) {
+        if (m_folders.contains(path))
+            scanFolder(path, changes);
+        for (const QString &known : m_contents.keys() + m_read.values()) {
+            if (known == path || known.section('/', 0, -2) == path
+                || (known.startsWith(path + '/') && !QFileInfo::exists(known)))
+                files.insert(known);
+        }
+    }
+    for (const QString &file : std::as_const(files))
+        checkFile(file, changes);
+    return changes;
+}
+
+/// Takes in the files and folders that are new.
+void SourceWatcher::scanFolder(const QString &folder, QStringList &changes)
+{
+    if (!QFileInfo(folder).isDir()) {
+        m_folders.remove(folder);
+        return;
+    }
+    m_folders.insert(folder);
+    m_watcher.addPath(folder);
+    for (const QFileInfo &entry :
+         QDir(folder).entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot, QDir::Unsorted)) {
+        const QString path = entry.filePath();
+        if (m_contents.contains(path) || m_contents.size() + m_folders.size() >= mostWatched)
+            continue;
+        if (!entry.isDir())
+            checkFile(path, changes);
+        else if (!entry.isSymLink() && !m_watcher.directories().contains(path) && !isGeneratedFolder(path))
+            scanFolder(path, changes);
+    }
+}
+
+void SourceWatcher::checkFile(const QString &path, QStringList &changes)
+{
+    if (!counts(path))
+        return;
+    const QFileInfo file(path);
+    if (!file.isFile()) {
+        if (m_contents.remove(path))
+            changes.append(path);
+        return;
+    }
+    // A watch belongs to the file that had the name when it began.
+    m_watcher.removePath(path);
+    m_watcher.addPath(path);
+    const std::size_t mark = contentMark(file);
+    if (!m_contents.contains(path) || m_contents[path] != mark)
+        changes.append(path);
+    m_contents[path] = mark;
+}
+
+bool SourceWatcher::counts(const QString &path) const
+{
+    static const QRegularExpression source(
+        R"(/([^./][^/]*\.(py|c|cc|cpp|cxx|h|hh|hpp|cmake)|CMakeLists\.txt|(openenv|level)\.ya?ml|pyproject\.toml)"
+        R"(|(uv|poetry)\.lock|requirements[^/]*\.txt|Dockerfile|\.env)\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    return !m_written.contains(path) && (m_read.contains(path) || path.contains(source));
+}
+
+} // namespace es

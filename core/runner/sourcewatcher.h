@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/project/target.h"
+
+#include <QFileSystemWatcher>
+#include <QHash>
+#include <QSet>
+#include <QTimer>
+
+namespace es {
+
+/// Tells when the files that a target runs from have other content, whichever program saved them.
+/// Those are its code and settings, and the files that it has read. A file that it writes never counts.
+class SourceWatcher : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit SourceWatcher(QObject *parent = nullptr);
+
+    /// Starts from the files as they are. Any but a project or a level has none.
+    void watch(const Target &target);
+    void noteUse(const QString &path, bool isWritten);
+    /// Takes in what has changed without waiting to hear of it, and returns that instead of emitting it.
+    QStringList catchUp();
+
+signals:
+    void changed(const QStringList &files);
+
+private:
+    void noteEvent(const QString &path);
+    void scanFolder(const QString &folder, QStringList &changes);
+    void checkFile(const QString &path, QStringList &changes);
+    QStringList check(const QSet<QString> &paths);
+    bool counts(const QString &path) const;
+
+    QFileSystemWatcher m_watcher;
+    QTimer m_delay;
+    /// Empty unless a project is watched.
+    QString m_root;
+    QSet<QString> m_folders;
+    QSet<QString> m_read;
+    QSet<QString> m_written;
+    QSet<QString> m_touched;
+    /// By path, for the files that count and exist.
+    QHash<QString, std::size_t> m_contents;
+};
+
+} // namespace es

@@ -1,0 +1,77 @@
+#include "fieldcode.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+/// JSON's strings are Python's too.
+QString pythonLiteral(const Json &value)
+{
+    if (value.is_boolean())
+        return value == true ? "True" : "False";
+    if (!value.is_array())
+        return jsonText(value);
+    QStringList items;
+    std::ranges::transform(value, std::back_inserter(items), pythonLiteral);
+    return '[' + items.join(", ") + ']';
+}
+
+QString pythonType(const FieldSpec &field)
+{
+    constexpr std::array names{"int",       "float",       "str",       "bool",
+                               "list[int]", "list[float]", "list[str]", "list[list[int]]"};
+    Json choices = Json::array();
+    for (const QString &choice : field.choices)
+        choices.push_back(choice.toStdString());
+    return choices.empty() ? names[static_cast<std::size_t>(field.type)] : "Literal" + pythonLiteral(choices);
+}
+
+QString pydanticField(const FieldSpec &field)
+{
+    const bool isLength = field.type == FieldSpec::Type::Text || field.isList();
+    const auto number = [&](double bound) {
+        return field.type == FieldSpec::Type::Number ? jsonText(bound)
+                                                     : toQString(static_cast<qint64>(bound));
+    };
+    QStringList arguments;
+    if (field.minimum)
+        arguments.append((isLength ? "min_length=" : "ge=") + number(*field.minimum));
+    if (field.maximum)
+        arguments.append((isLength ? "max_length=" : "le=") + number(*field.maximum));
+    if (!field.description.trimmed().isEmpty())
+        arguments.append("description=" + jsonText(field.description.simplified().toStdString()));
+    return compose("Field(%1)", arguments.join(", "));
+}
+
+QString linesFor(const std::vector<FieldSpec> &fields, QString (*line)(const FieldSpec &))
+{
+    QStringList lines;
+    std::ranges::transform(fields, std::back_inserter(lines), line);
+    return lines.join('\n');
+}
+
+} // namespace
+
+QString pythonFields(const std::vector<FieldSpec> &fields)
+{
+    return linesFor(fields, [](const FieldSpec &field) {
+        return compose("%1: %2 = %3", field.name, pythonType(field), pydanticField(field));
+    });
+}
+
+QString pythonParameters(const std::vector<FieldSpec> &fields)
+{
+    return linesFor(fields, [](const FieldSpec &field) {
+        return compose("%1: Annotated[%2, %3],", field.name, pythonType(field), pydanticField(field));
+    });
+}
+
+QString pythonValues(const std::vector<FieldSpec> &fields)
+{
+    return linesFor(fields, [](const FieldSpec &field) {
+        return compose("%1=%2,", field.name, pythonLiteral(field.firstValue()));
+    });
+}
+
+} // namespace es

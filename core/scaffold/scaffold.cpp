@@ -1,0 +1,228 @@
+#include "scaffold.h"
+
+#include "fieldcode.h"
+#include "names.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/episode/kept.h"
+#include "core/runner/installplan.h"
+
+#include <QDir>
+#include <QRegularExpression>
+
+namespace es {
+namespace {
+
+using Texts = QMap<QString, QString>;
+
+const ProjectTemplate *findTemplate(const QString &name)
+{
+    const auto found = std::ranges::find(projectTemplates(), name, &ProjectTemplate::name);
+    return found == projectTemplates().end() ? nullptr : &*found;
+}
+
+/// Folders of resources/templates. A later one's file takes the place of an earlier one's.
+QStringList layersOf(const NewProject &project)
+{
+    const bool isPython = findTemplate(project.templateName)->isPython;
+    QStringList layers{"common", isPython ? "python" : "native", project.templateName};
+    if (!project.fields.isEmpty())
+        layers << "own-fields" << (isPython ? "python-own-fields" : "")
+               << project.templateName + "-own-fields";
+    layers.removeAll(QString());
+    layers.removeDuplicates();
+    return layers;
+}
+
+// The placeholders are identifiers, so that a template is valid as it stands and can be linted.
+QString filledIn(const QString &text, const QString &name)
+{
+    static const QRegularExpression placeholder("template_name|TemplateName|Template Name|template-name");
+    const Texts values{{"template_name", name},
+                       {"TemplateName", classPrefix(name)},
+                       {"Template Name", displayTitle(name)},
+                       {"template-name", name.toLower().split('_', Qt::SkipEmptyParts).join('-')}};
+    QString result;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch &match : placeholder.globalMatch(text)) {
+        result += text.mid(copied, match.capturedStart() - copied) + values[match.captured()];
+        copied = match.capturedEnd();
+    }
+    return result + text.mid(copied);
+}
+
+/// Replaces each comment "insert: NAME" that has a line to itself, at its indentation.
+QString withInserts(const QString &text, const Texts &inserts)
+{
+    static const QRegularExpression marker(R"(\A( *)(?:#|//|<!--) insert: ([a-z-]+)(?: -->)?\z)");
+    QStringList lines;
+    for (const QString &line : text.split('\n')) {
+        const QRegularExpressionMatch match = marker.match(line);
+        if (!match.hasMatch()) {
+            lines.append(line);
+            continue;
+        }
+        for (const QString &inserted : withInserts(inserts[match.captured(2)], inserts).split('\n'))
+            lines.append(inserted.isEmpty() ? inserted : match.captured(1) + inserted);
+    }
+    return lines.join('\n');
+}
+
+QString markdownRows(const QString &part, const std::vector<FieldSpec> &fields)
+{
+    static const QRegularExpression markup(R"(([\\`*_<>\[\]|&]))");
+    QStringList rows;
+    for (const FieldSpec &field : fields) {
+        rows.append(compose("| %1 | `%2` | %3 | %4 |", part, field.name,
+                            field.typeCaption().simplified().replace(markup, R"(\\1)"),
+                            field.description.simplified().replace(markup, R"(\\1)")));
+    }
+    return rows.join('\n');
+}
+
+Texts insertsFor(const FieldTable &fields)
+{
+    return {{"action-fields", pythonFields(fields.action)},
+            {"action-parameters", pythonParameters(fields.action)},
+            {"action-values", pythonValues(fields.action)},
+            {"observation-fields", pythonFields(fields.observation)},
+            {"observation-values", pythonValues(fields.observation)},
+            {"cpp-models",
+             cppStruct("Action", fields.action) + "\n\n" + cppStruct("Observation", fields.observation)},
+            {"field-table",
+             markdownRows("Action", fields.action) + '\n' + markdownRows("Observation", fields.observation)}};
+}
+
+QString withoutUnusedLiteral(QString python)
+{
+    if (!python.contains("Literal["))
+        python.remove("from typing import Literal\n\n").replace(", Literal\n", "\n");
+    return python;
+}
+
+/// By path inside the project.
+Texts filesOf(const NewProject &project)
+{
+    Texts files;
+    Texts inserts = insertsFor(project.fields);
+    for (const QString &layer : layersOf(project)) {
+        const QDir source(":/templates/" + layer);
+        // Only the game that a project ends up with has its kept episode.
+        files.removeIf([](const Texts::iterator &file) { return file.key().endsWith(".jsonl"); });
+        for (const QString &name : filesBelow(source.path())) {
+            const QString text = filledIn(readText(source.filePath(name)).value(), project.name);
+            if (name.endsWith(".insert"))
+                inserts[name.section('.', 0, 0)] = text.chopped(1);
+            else
+                files[filledIn(QString(name).replace("dot-", "."), project.name)] = text;
+        }
+    }
+    for (auto file = files.begin(); file != files.end(); ++file) {
+        *file = withInserts(*file, inserts);
+        if (file.key().endsWith(".py"))
+            *file = withoutUnusedLiteral(*file);
+    }
+    const QDir sdk(":/runtime/envs/sdk");
+    for (const QString &name : project.templateName == "cpp" ? filesBelow(sdk.path()) : QStringList())
+        files["sdk/" + name] = readText(sdk.filePath(name)).value();
+    return files;
+}
+
+/// What an environment without rules answers is known without running it. A tool's reply is left out, since
+/// its wrapping belongs to the MCP library.
+Result<> keepFirstSteps(const NewProject &project)
+{
+    Json observation{{"metadata", Json::object()}};
+    observation.update(firstValues(project.fields.observation));
+    const SharedJson result = share({{"observation", observation}, {"reward", 0.0}, {"done", false}});
+    Episode episode({.title = project.name});
+    episode.append({.step = 0, .input = {{"seed", 1}}, .result = result});
+    if (project.templateName != "mcp")
+        episode.append({.step = 1, .input = firstValues(project.fields.action), .result = result});
+    return keepEpisode(episode, keptFolder(project.folder()) + "/the start.jsonl");
+}
+
+Result<> writeProject(const NewProject &project)
+{
+    const Texts files = filesOf(project);
+    for (auto file = files.begin(); file != files.end(); ++file) {
+        if (Result<> written = writeFile(project.folder() + '/' + file.key(), file->toUtf8()); !written)
+            return written;
+    }
+    return project.fields.isEmpty() ? Result<>() : keepFirstSteps(project);
+}
+
+} // namespace
+
+const std::vector<ProjectTemplate> &projectTemplates()
+{
+    static const std::vector<ProjectTemplate> all{
+        {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", true},
+        {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", true},
+        {"cpp", "C++", "A plugin with its own CMake project, and a dice game to change."},
+        {"grid", "Grid", "A level to paint, and no code.", false, false}};
+    return all;
+}
+
+QString NewProject::folder() const
+{
+    return QDir(absolutePath(parentFolder)).filePath(name);
+}
+
+Result<> NewProject::check() const
+{
+    const ProjectTemplate *chosen = findTemplate(templateName);
+    if (!chosen) {
+        QStringList names;
+        std::ranges::transform(projectTemplates(), std::back_inserter(names), &ProjectTemplate::name);
+        return fail(ErrorCode::Usage, compose("There is no template \"%1\".", templateName),
+                    compose("The templates are %1.", names.join(", ")));
+    }
+    if (!chosen->takesFields && !fields.isEmpty())
+        return fail(ErrorCode::Usage, "A grid's fields are fixed.",
+                    "Choose another template to have your own.");
+    return checkProjectName(name)
+        .and_then([&] { return chosen->isPython ? checkPackageName(name) : Result<>(); })
+        .and_then([&] {
+            return requireEmptyFolder(folder()).map_error([&](Error error) {
+                int number = 2;
+                while (!requireEmptyFolder(compose("%1_%2", folder(), number)))
+                    ++number;
+                error.hint = compose("Try %1_%2, or another place. Nothing was written.", name, number);
+                return error;
+            });
+        })
+        .and_then([&] { return fields.check(); });
+}
+
+Result<QString> NewProject::create() const
+{
+    if (const Result<> checked = check(); !checked)
+        return Failure(checked.error());
+    QDir root(folder());
+    const bool existed = root.exists();
+    const Result<> written = writeProject(*this);
+    if (written)
+        return root.path();
+    for (const QFileInfo &partial :
+         root.entryInfoList(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot)) {
+        if (partial.isDir())
+            QDir(partial.filePath()).removeRecursively();
+        else
+            root.remove(partial.fileName());
+    }
+    if (!existed)
+        QDir().rmdir(root.path());
+    return Failure(written.error());
+}
+
+std::optional<Command> NewProject::lockCommand() const
+{
+    const QString uv = InstallPlan::findUv();
+    if (uv.isEmpty() || !findTemplate(templateName)->isPython)
+        return std::nullopt;
+    return Command{uv, {"lock"}, {}, folder()};
+}
+
+} // namespace es

@@ -1,0 +1,50 @@
+#include "problemlist.h"
+
+#include <QRegularExpression>
+
+namespace es {
+
+QString ProblemList::Entry::file() const
+{
+    static const QRegularExpression lineNumber(R"(:\d+\z)");
+    return error.place.startsWith('/') ? QString(error.place).remove(lineNumber) : QString();
+}
+
+int ProblemList::Entry::line() const
+{
+    return file().isEmpty() ? 0 : error.place.mid(file().size() + 1).toInt();
+}
+
+void ProblemList::add(Entry entry)
+{
+    constexpr std::size_t most = 100;
+    std::erase_if(m_entries,
+                  [&](const Entry &known) { return known.error.summary() == entry.error.summary(); });
+    if (m_entries.size() == most)
+        m_entries.pop_back();
+    m_entries.push_back(std::move(entry));
+    emit changed();
+}
+
+void ProblemList::clear()
+{
+    if (!std::exchange(m_entries, {}).empty())
+        emit changed();
+}
+
+void ProblemList::removeKept(const QString &path)
+{
+    if (std::erase_if(m_entries,
+                      [path](const Entry &entry) { return entry.kept && entry.kept->path == path; })
+        > 0)
+        emit changed();
+}
+
+const ProblemList::Entry *ProblemList::lastError() const
+{
+    const auto found = std::find_if(m_entries.rbegin(), m_entries.rend(),
+                                    [](const Entry &entry) { return !entry.isWarning; });
+    return found == m_entries.rend() ? nullptr : &*found;
+}
+
+} // namespace es

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/episode/kept.h"
+#include "core/runner/problem.h"
+
+namespace es {
+
+/// What has gone wrong since the last start.
+class ProblemList : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Entry : Problem
+    {
+        /// From the error's place. Empty, and 0, where that names none.
+        QString file() const;
+        int line() const;
+
+        /// Set for a kept episode that no longer plays the same.
+        std::optional<KeptResult> kept = {};
+    };
+
+    /// One that is there already moves to the end.
+    void add(Entry entry);
+    void clear();
+    void removeKept(const QString &path);
+
+    const std::vector<Entry> &entries() const { return m_entries; }
+    /// The latest that is no warning, or null.
+    const Entry *lastError() const;
+
+signals:
+    void changed();
+
+private:
+    std::vector<Entry> m_entries;
+};
+
+} // namespace es

@@ -1,0 +1,130 @@
+#include "projectchoices.h"
+
+#include "core/base/json.h"
+#include "core/base/text.h"
+#include "core/base/userfolders.h"
+
+#include <QDir>
+
+#include <qt6keychain/keychain.h>
+
+namespace es {
+namespace {
+
+constexpr const char *keychainService = "EnvStudio";
+
+// A path cannot be a key, because QSettings reads its slashes as groups.
+QString choiceKey(const QString &folder, const char *name)
+{
+    return compose("project/%1/%2", shortHash(QDir(folder).canonicalPath().toUtf8()), name);
+}
+
+QString encodeVariables(const Variables &variables)
+{
+    Json object = Json::object();
+    for (auto entry = variables.begin(); entry != variables.end(); ++entry)
+        object[entry.key().toStdString()] = entry->toStdString();
+    return jsonText(object);
+}
+
+Variables decodeVariables(const QString &text)
+{
+    Variables variables;
+    const Json object = parseJson(text).value_or(nullptr);
+    for (const auto &entry : object.items()) {
+        if (object.is_object())
+            variables.insert(toQString(entry.key()), plainText(entry.value()));
+    }
+    return variables;
+}
+
+} // namespace
+
+bool ProjectChoices::isTrusted(const QString &folder) const
+{
+    return m_settings.value(choiceKey(folder, "trusted")).toBool();
+}
+
+void ProjectChoices::setTrusted(const QString &folder, bool trusted)
+{
+    m_settings.setValue(choiceKey(folder, "trusted"), trusted);
+}
+
+QString ProjectChoices::python(const QString &folder) const
+{
+    return m_settings.value(choiceKey(folder, "python")).toString();
+}
+
+void ProjectChoices::setPython(const QString &folder, const QString &python)
+{
+    m_settings.setValue(choiceKey(folder, "python"), python.trimmed());
+}
+
+bool ProjectChoices::replays(const Project &project) const
+{
+    return m_settings.value(choiceKey(project.folder, "replays"), project.allowsReplay).toBool();
+}
+
+void ProjectChoices::setReplays(const QString &folder, bool replays)
+{
+    m_settings.setValue(choiceKey(folder, "replays"), replays);
+}
+
+Variables ProjectChoices::variables(const QString &folder) const
+{
+    return decodeVariables(m_settings.value(choiceKey(folder, "variables")).toString());
+}
+
+void ProjectChoices::setVariables(const QString &folder, const Variables &variables)
+{
+    m_settings.setValue(choiceKey(folder, "variables"), encodeVariables(variables));
+}
+
+void ProjectChoices::readSecrets(const QString &folder, std::function<void(const Variables &)> done)
+{
+    const QString key = choiceKey(folder, "secrets");
+    const QStringList names = m_settings.value(key).toStringList();
+    if (names.isEmpty() || m_secrets.contains(key))
+        return done(m_secrets.value(key));
+    auto *job = new QKeychain::ReadPasswordJob(keychainService);
+    job->setKey(key);
+    connect(job, &QKeychain::Job::finished, this, [this, job, key, names, done = std::move(done)] {
+        const Variables stored = decodeVariables(job->textData());
+        Variables found;
+        for (const QString &name : names)
+            found.insert(name, stored.value(name));
+        if (!m_secrets.contains(key))
+            m_secrets.insert(key, found);
+        done(m_secrets[key]);
+    });
+    job->start();
+}
+
+void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets, Callback<> stored)
+{
+    const QString key = choiceKey(folder, "secrets");
+    if (m_secrets.value(key) == secrets && m_settings.value(key).toStringList() == secrets.keys())
+        return stored({});
+    m_secrets.insert(key, secrets);
+    m_settings.setValue(key, secrets.keys());
+    QKeychain::Job *job = nullptr;
+    if (secrets.isEmpty()) {
+        job = new QKeychain::DeletePasswordJob(keychainService);
+    } else {
+        auto *writing = new QKeychain::WritePasswordJob(keychainService);
+        writing->setTextData(encodeVariables(secrets));
+        job = writing;
+    }
+    job->setKey(key);
+    connect(job, &QKeychain::Job::finished, this,
+            [job, isEmpty = secrets.isEmpty(), stored = std::move(stored)] {
+                if (job->error() == QKeychain::NoError || isEmpty)
+                    return stored({});
+                stored(fail(ErrorCode::Unavailable,
+                            "No keychain took the secrets, so they last only until EnvStudio closes.",
+                            job->errorString()));
+            });
+    job->start();
+}
+
+} // namespace es

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "settings.h"
+
+#include "core/project/project.h"
+
+#include <QObject>
+
+namespace es {
+
+/// What the user has decided for each project, kept outside it: in the settings, and secrets in the system's
+/// keychain. Without a keychain those last until the program ends.
+class ProjectChoices : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit ProjectChoices(Settings &settings) : m_settings(settings) {}
+
+    bool isTrusted(const QString &folder) const;
+    void setTrusted(const QString &folder, bool trusted);
+
+    /// Empty to have an environment made.
+    QString python(const QString &folder) const;
+    void setPython(const QString &folder, const QString &python);
+
+    bool replays(const Project &project) const;
+    void setReplays(const QString &folder, bool replays);
+
+    Variables variables(const QString &folder) const;
+    void setVariables(const QString &folder, const Variables &variables);
+
+    /// One whose value cannot be had is empty. `done` may run at once.
+    void readSecrets(const QString &folder, std::function<void(const Variables &)> done);
+    /// They are in use at once. `stored` tells whether they will outlast the program.
+    void setSecrets(const QString &folder, const Variables &secrets, Callback<> stored);
+
+private:
+    Settings &m_settings;
+    QMap<QString, Variables> m_secrets;
+};
+
+} // namespace es

@@ -1,0 +1,152 @@
+#include "projecthost.h"
+
+#include "core/base/text.h"
+#include "core/runner/pluginrunner.h"
+#include "core/runner/pythonrunner.h"
+
+namespace es {
+
+ProjectHost::ProjectHost(ProjectChoices &choices, RunLog &log, ProblemList &problems)
+    : m_choices(choices), m_log(log), m_problems(problems)
+{
+}
+
+ProjectHost::~ProjectHost()
+{
+    if (m_runner)
+        m_runner->stop();
+}
+
+void ProjectHost::runFirst(const Command &command, const QString &activity)
+{
+    m_log.append("$ " + command.line());
+    m_preparation.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
+    connect(m_preparation.get(), &ChildProcess::lineRead, &m_log, &RunLog::append);
+    connect(m_preparation.get(), &ChildProcess::finished, this, [this] {
+        m_preparation.reset();
+        emit prepared();
+        proceed();
+    });
+    setActivity(activity);
+}
+
+void ProjectHost::start(Start start)
+{
+    if (m_running != std::pair(start.project.folder, start.project.kind))
+        retireRunner();
+    if (m_due)
+        start.changedFiles += m_due->changedFiles;
+    m_due = std::move(start);
+    if (!m_preparation)
+        setActivity("Starting");
+    proceed();
+}
+
+void ProjectHost::stop()
+{
+    m_due.reset();
+    m_variables.clear();
+    m_preparation.reset();
+    retireRunner();
+    setActivity({});
+}
+
+void ProjectHost::discardCache(const Project &project)
+{
+    stop();
+    const QString folder = project.kind == Project::Kind::Cpp ? PluginRunner::buildFolderFor(project.folder)
+                                                              : InstallPlan::folderFor(project.folder);
+    runFirst({"rm", {"-rf", folder}}, "Removing what was cached");
+}
+
+void ProjectHost::proceed()
+{
+    if (!m_due || m_preparation || isClosing())
+        return;
+    m_choices.readSecrets(m_due->project.folder,
+                          [this, folder = m_due->project.folder](const Variables &secrets) {
+                              if (m_due && m_due->project.folder == folder && !m_preparation && !isClosing())
+                                  launch(*std::exchange(m_due, std::nullopt), secrets);
+                          });
+}
+
+void ProjectHost::launch(const Start &start, const Variables &secrets)
+{
+    const QString &folder = start.project.folder;
+    m_secrets = start.secrets;
+    m_variables = m_choices.variables(folder);
+    for (auto secret = secrets.begin(); secret != secrets.end(); ++secret) {
+        if (secret->isEmpty()) {
+            m_problems.add(
+                {{{ErrorCode::NotFound, compose("The secret %1 has no value in this run.", secret.key()),
+                   "Enter it in the run settings."},
+                  {},
+                  true}});
+            continue;
+        }
+        m_variables.insert(secret.key(), *secret);
+        m_secrets->set(secret.key(), secret->toStdString());
+    }
+    const RunOptions options{.python = m_python.isEmpty() ? m_choices.python(folder) : m_python,
+                             .variables = m_variables,
+                             .server = {.port = start.port},
+                             .takesAnyPort = start.takesAnyPort,
+                             .expectsRestarts = true,
+                             .keepsAllOutput = false};
+    if (!m_runner)
+        createRunner(start, options);
+    m_runner->configure(options, start.connection);
+    m_runner->restart(start.changedFiles);
+}
+
+void ProjectHost::createRunner(const Start &start, const RunOptions &options)
+{
+    const Project &project = start.project;
+    m_running = {project.folder, project.kind};
+    if (project.kind == Project::Kind::Cpp)
+        m_runner.reset(new PluginRunner(project.folder, options, start.connection, this));
+    else
+        m_runner.reset(new PythonRunner(project.folder, options, start.connection, this));
+    const ProjectRunner *runner = m_runner.get();
+    connect(runner, &Runner::logged, this,
+            [this](const QString &line) { m_log.append(m_secrets->scrubbed(line)); });
+    connect(runner, &ProjectRunner::problemFound, this, [this](const Problem &problem) {
+        m_problems.add(
+            {{m_secrets->scrubbed(problem.error), m_secrets->scrubbed(problem.details), problem.isWarning}});
+    });
+    connect(runner, &ProjectRunner::progressed, this, &ProjectHost::setActivity);
+    connect(runner, &ProjectRunner::fileUsed, this, &ProjectHost::fileUsed);
+    connect(runner, &Runner::ready, this, [this] {
+        m_activity.clear();
+        emit ready();
+    });
+    connect(runner, &Runner::failed, this, [this](const Error &error) {
+        m_activity.clear();
+        emit failed(m_secrets->scrubbed(error));
+    });
+}
+
+void ProjectHost::retireRunner()
+{
+    ProjectRunner *runner = m_runner.release();
+    if (!runner)
+        return;
+    ++m_closing;
+    runner->disconnect(this);
+    connect(runner, &Runner::stopped, this, [this, runner] {
+        runner->disconnect(this);
+        runner->deleteLater();
+        if (--m_closing == 0)
+            emit closed();
+        proceed();
+    });
+    runner->stop();
+}
+
+void ProjectHost::setActivity(const QString &activity)
+{
+    if (std::exchange(m_activity, activity) != activity)
+        emit progressed();
+}
+
+} // namespace es

@@ -1,0 +1,86 @@
+#pragma once
+
+#include "problemlist.h"
+#include "projectchoices.h"
+#include "runlog.h"
+
+#include "core/runner/projectrunner.h"
+
+namespace es {
+
+/// Keeps the open Python or C++ project running in its own processes, with the user's choices for it, and
+/// sends what it says to the log and the problems without the secrets.
+class ProjectHost : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Start
+    {
+        Project project;
+        Connection connection;
+        /// Learns the project's own.
+        std::shared_ptr<Secrets> secrets;
+        quint16 port = 0;
+        bool takesAnyPort = true;
+        QStringList changedFiles = {};
+    };
+
+    ProjectHost(ProjectChoices &choices, RunLog &log, ProblemList &problems);
+    ~ProjectHost() override;
+
+    /// Overrides every project's own choice.
+    void setPython(const QString &python) { m_python = python; }
+    const QString &python() const { return m_python; }
+    /// Runs it before the next start. Its failure is only logged.
+    void runFirst(const Command &command, const QString &activity);
+
+    /// Or starts again. Leads to ready() or failed().
+    void start(Start start);
+    void stop();
+    /// Stops, and has the project's packages installed or its plugin built anew with the next start.
+    void discardCache(const Project &project);
+
+    /// Null until the first start has begun, and after stop().
+    ProjectRunner *runner() const { return m_runner.get(); }
+    bool isStarting() const { return !m_activity.isEmpty(); }
+    /// What a start is waiting for.
+    const QString &activity() const { return m_activity; }
+    /// Processes that were stopped may still hold the port.
+    bool isClosing() const { return m_closing > 0; }
+    /// The user's variables and secrets at the last start.
+    const Variables &variables() const { return m_variables; }
+
+signals:
+    void ready();
+    void failed(const es::Error &error);
+    void fileUsed(const QString &path, bool isWritten);
+    /// The activity has changed.
+    void progressed();
+    /// The command of runFirst() has ended.
+    void prepared();
+    void closed();
+
+private:
+    void proceed();
+    void launch(const Start &start, const Variables &secrets);
+    void createRunner(const Start &start, const RunOptions &options);
+    void retireRunner();
+    void setActivity(const QString &activity);
+
+    ProjectChoices &m_choices;
+    RunLog &m_log;
+    ProblemList &m_problems;
+    QString m_python;
+    Owned<ProjectRunner> m_runner;
+    /// What the runner was made for.
+    std::pair<QString, Project::Kind> m_running;
+    std::optional<Start> m_due;
+    std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>();
+    Variables m_variables;
+    Owned<ChildProcess> m_preparation;
+    QString m_activity;
+    int m_closing = 0;
+};
+
+} // namespace es

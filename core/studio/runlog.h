@@ -1,0 +1,52 @@
+#pragma once
+
+#include <QObject>
+#include <QTimer>
+
+#include <deque>
+#include <map>
+
+namespace es {
+
+/// The latest lines that the environment and its tools have printed, and the step that each came with.
+class RunLog : public QObject
+{
+    Q_OBJECT
+
+public:
+    static constexpr std::size_t mostLines = 5000;
+    static constexpr int noStep = -1;
+
+    struct Line
+    {
+        QString text;
+        int step = noStep;
+    };
+
+    RunLog();
+
+    void append(const QString &text);
+    void clear();
+    /// What is appended between these two belongs to that turn of the live episode.
+    void beginTurn() { m_linesInTurn = 0; }
+    void endTurn(int step);
+
+    const std::deque<Line> &lines() const { return m_lines; }
+    /// The start of what that turn of the live episode printed.
+    QString printedAt(int step) const;
+    bool hasPrintedInTurns() const { return !m_byStep.empty(); }
+
+signals:
+    /// A few times a second at most.
+    void changed();
+
+private:
+    void announce();
+
+    std::deque<Line> m_lines;
+    std::size_t m_linesInTurn = 0;
+    std::map<int, QString> m_byStep;
+    QTimer m_pace;
+};
+
+} // namespace es

@@ -1,0 +1,22 @@
+"""Runs a project's ASGI app, and runs it again quickly after a save. Needs Python 3.9 and uvicorn.
+
+    supervisor    holds the port, takes orders, and ends every process below it
+      warm        has imported the libraries, and never a file of the project
+      worker      forked from warm: imports the project and serves it
+
+Orders arrive on standard input and events leave on standard output, as one JSON object a line. The end of
+the input ends everything. Whatever the project prints goes to standard error.
+
+    first line  host, port, any_port, origins, keeps_warm
+    start       id, root, paths, targets. With `spare`, beside the running server and on another port
+    stop        id, or null for every server
+
+    listening   python: its version
+    refused     message: the port cannot be had
+    ready       id, port, target
+    failed      id, problem: it did not start, or has ended
+    problem     id, problem: it goes on
+    file        path, written: a file of the user's that it has opened
+
+A problem has a message, file, line, traceback, and `missing`, the name of a library that is not installed.
+"""

@@ -1,0 +1,239 @@
+"""The process that the studio talks to. It runs none of the project's code, so it always answers."""
+
+from __future__ import annotations
+
+import contextlib
+import itertools
+import json
+import os
+import select
+import signal
+import socket
+import sys
+import time
+from typing import Any
+
+from . import problems, processes
+from .channel import Channel, Message
+from .launch import Launch
+from .warm import WarmProcess
+
+GRACE_SECONDS = 2.0
+
+
+class Studio:
+    """Takes standard input and output for itself, and leaves the project nothing and standard error."""
+
+    def __init__(self) -> None:
+        self.input, self._output = os.dup(0), os.dup(1)
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
+        os.dup2(2, 1)
+        self._unread = b""
+
+    def read(self) -> list[Message]:
+        chunk = os.read(self.input, 1 << 16)
+        if not chunk:
+            sys.exit()
+        *lines, self._unread = (self._unread + chunk).split(b"\n")
+        return [json.loads(line) for line in lines]
+
+    def tell(self, event: str, **fields: Any) -> None:
+        with open(self._output, "wb", closefd=False) as output:
+            output.write(json.dumps({"event": event, **fields}).encode() + b"\n")
+
+    def close(self) -> None:
+        os.close(self.input)
+        os.close(self._output)
+
+
+class Supervisor:
+    def __init__(self, studio: Studio, settings: Message, listener: socket.socket) -> None:
+        self._studio = studio
+        self._settings = settings
+        self._listener = listener
+        self._events = Channel()
+        self._crash_log = os.memfd_create("crash")
+        self._attempts = itertools.count(1)
+        self._launches: list[Launch] = []
+        self._proven: Message | None = None
+        self._warm: WarmProcess | None = None
+        self._warm_pid = 0
+
+    def run(self, orders: list[Message]) -> None:
+        woken, waking = os.pipe2(os.O_NONBLOCK | os.O_CLOEXEC)
+        signal.set_wakeup_fd(waking)
+        signal.signal(signal.SIGCHLD, lambda *_: None)
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())
+        try:
+            self._renew_warm()
+            while True:
+                for order in orders:
+                    self._obey(order)
+                readable, _, _ = select.select([self._studio.input, self._events.fileno(), woken], [], [])
+                if woken in readable:
+                    os.read(woken, 4096)
+                self._catch_up()
+                orders = self._studio.read() if self._studio.input in readable else []
+        finally:
+            signal.signal(signal.SIGTERM, signal.SIG_IGN)
+            self._warm_pid = 0
+            self._stop_all()
+
+    def _obey(self, order: Message) -> None:
+        if order["do"] == "stop":
+            return self._stop([each for each in self._launches if order["id"] in (None, each.order["id"])])
+        if not order.get("spare"):
+            self._stop_all()
+        self._launches.append(Launch(order, self._proven))
+        self._try(self._launches[-1])
+
+    def _try(self, launch: Launch) -> None:
+        assert self._warm
+        launch.attempt, launch.pid = next(self._attempts), None
+        self._warm.orders.send({**launch.order, **launch.choice, "attempt": launch.attempt})
+
+    def _catch_up(self) -> None:
+        # Endings are collected first and looked at last, so that a worker's last words are always heard.
+        endings = _reap()
+        while event := self._events.receive():
+            self._hear(event)
+        for launch in list(self._launches):
+            if launch.pid in endings and not launch.is_over:
+                self._fail(launch, problems.describe_ending(endings[launch.pid], self._take_crash_log()))
+        if self._warm_pid in endings:
+            self._give_up_warming()
+
+    def _hear(self, event: Message) -> None:
+        kind = event["event"]
+        launch = next((each for each in self._launches if each.attempt == event.get("attempt")), None)
+        if kind == "file":
+            self._studio.tell("file", path=event["path"], written=event["written"])
+        elif kind == "born" and launch:
+            launch.pid = event["pid"]
+        elif kind == "born":
+            processes.send_signal({event["pid"]}, signal.SIGKILL)
+        elif launch is None or launch.is_over:
+            return
+        elif kind == "stale":
+            launch.pid = None
+            self._renew_warm()
+        elif kind == "problem":
+            self._studio.tell("problem", id=launch.order["id"], problem=event["problem"])
+        elif kind == "failed":
+            self._fail(launch, event["problem"])
+        elif kind == "ready":
+            launch.is_ready, self._proven = True, launch.choice
+            self._studio.tell(
+                "ready", id=launch.order["id"], port=event["port"], target=launch.choice["target"]
+            )
+            for problem in launch.real_problems():
+                self._studio.tell("problem", id=launch.order["id"], problem=problem)
+
+    def _fail(self, launch: Launch, problem: Message) -> None:
+        if not launch.is_ready:
+            if launch.advance(problem):
+                return self._try(launch)
+            problem = launch.verdict()
+        launch.is_over = True
+        if not launch.order.get("spare") and problem.get("missing") != "uvicorn":
+            launch.choice = {"reason": problem["message"]}
+            self._try(launch)
+        self._studio.tell("failed", id=launch.order["id"], problem=problem)
+
+    def _renew_warm(self) -> None:
+        if self._warm:
+            processes.send_signal({self._warm_pid} - {0}, signal.SIGKILL)
+            self._warm.orders.close()
+        self._warm = warm = WarmProcess(
+            self._listener,
+            self._events,
+            self._crash_log,
+            self._settings["keeps_warm"],
+            self._settings["origins"],
+        )
+
+        def work() -> None:
+            self._studio.close()
+            signal.set_wakeup_fd(-1)
+            for number in (signal.SIGCHLD, signal.SIGTERM):
+                signal.signal(number, signal.SIG_DFL)
+            warm.run()
+
+        self._warm_pid = processes.fork(work)
+        for launch in self._launches:
+            if launch.pid is None:
+                self._try(launch)
+
+    def _give_up_warming(self) -> None:
+        if not self._settings["keeps_warm"]:
+            sys.exit("The launcher cannot start a process.")
+        print(
+            "A library cannot be kept loaded, so each restart imports them all.", file=sys.stderr, flush=True
+        )
+        self._settings["keeps_warm"], self._warm_pid = False, 0
+        self._renew_warm()
+
+    def _stop(self, launches: list[Launch]) -> None:
+        self._launches = [each for each in self._launches if each not in launches]
+        workers = {each.pid for each in launches if each.pid}
+        below = {pid for worker in workers for pid in processes.descendants(worker)}
+        processes.send_signal(workers, signal.SIGTERM)
+        deadline = time.monotonic() + GRACE_SECONDS
+        while (workers := set(filter(_is_running, workers))) and time.monotonic() < deadline:
+            time.sleep(0.001)
+        processes.send_signal(workers | below, signal.SIGKILL)
+
+    def _stop_all(self) -> None:
+        self._stop(self._launches)
+        deadline = time.monotonic() + GRACE_SECONDS
+        while (left := processes.descendants(os.getpid()) - {self._warm_pid}) and time.monotonic() < deadline:
+            processes.send_signal(left, signal.SIGKILL)
+
+    def _take_crash_log(self) -> str:
+        text = os.pread(self._crash_log, problems.LONGEST_TEXT, 0).decode(errors="replace")
+        os.ftruncate(self._crash_log, 0)
+        os.lseek(self._crash_log, 0, os.SEEK_SET)
+        return text
+
+
+def _reap() -> dict[int, int]:
+    endings = {}
+    with contextlib.suppress(ChildProcessError):
+        while (ended := os.waitpid(-1, os.WNOHANG))[0]:
+            endings[ended[0]] = ended[1]
+    return endings
+
+
+def _is_running(child: int) -> bool:
+    try:
+        return os.waitpid(child, os.WNOHANG)[0] == 0
+    except ChildProcessError:
+        return False
+
+
+def _listen(settings: Message) -> socket.socket:
+    family = socket.AF_INET6 if ":" in settings["host"] else socket.AF_INET
+    try:
+        return socket.create_server((settings["host"], settings["port"]), family=family, backlog=2048)
+    except OSError:
+        if not settings["any_port"]:
+            raise
+    return socket.create_server((settings["host"], 0), family=family, backlog=2048)
+
+
+def main() -> None:
+    studio = Studio()
+    while not (orders := studio.read()):
+        pass
+    settings = orders.pop(0)
+    try:
+        listener = _listen(settings)
+    except OSError as error:
+        return studio.tell("refused", message=os.strerror(error.errno or 0))
+    # Accepted sockets inherit this. asyncio sets it only on sockets that it has made itself.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    processes.adopt_orphans()
+    with contextlib.suppress(BrokenPipeError):
+        studio.tell("listening", python="{}.{}".format(*sys.version_info))
+        Supervisor(studio, settings, listener).run(orders)

@@ -1,0 +1,57 @@
+"""The process that workers are forked from."""
+
+from __future__ import annotations
+
+import functools
+import os
+import select
+import socket
+import time
+from dataclasses import dataclass
+
+from . import processes
+from .channel import Channel, Message
+from .libraries import Libraries
+from .worker import Worker, WorkerLinks
+
+
+@dataclass
+class WarmProcess:
+    listener: socket.socket
+    events: Channel
+    crash_log: int
+    keeps_warm: bool
+    origins: list[str]
+
+    def __post_init__(self) -> None:
+        self.orders = Channel()
+        self._supervisor = os.getpid()
+
+    def run(self) -> None:
+        """Returns if a library has made forking unsafe."""
+        processes.die_with_parent()
+        imports, libraries = Channel(), Libraries()
+        links = WorkerLinks(
+            self.listener, self.events, imports if self.keeps_warm else None, self.crash_log, self.origins
+        )
+        while True:
+            select.select([imports, self.orders], [], [])
+            if report := imports.receive():
+                if not libraries.load(report["names"], report["variables"]):
+                    return
+            elif order := self.orders.receive():
+                os.chdir(order["root"])
+                os.waitpid(processes.fork(functools.partial(self._hand_over, order, links, libraries)), 0)
+
+    def _hand_over(self, order: Message, links: WorkerLinks, libraries: Libraries) -> None:
+        """A second fork makes the worker the supervisor's child, which can then tell how it ended."""
+        between = os.getpid()
+
+        def work() -> None:
+            while os.getppid() == between:
+                time.sleep(0.0005)
+            processes.die_with_parent()
+            if os.getppid() == self._supervisor:
+                Worker(order, links, libraries).run()
+
+        processes.fork(work)

@@ -1,0 +1,22 @@
+# Build with "envctl build", or Ship in EnvStudio. Both add the source of the server, envhost, to a copy of
+# this folder as envhost-src/. For another builder, "envctl build --stage DIR" writes that copy.
+
+FROM debian:bookworm-slim AS builder
+COPY envhost-src/packaging /src/packaging
+RUN sh /src/packaging/runtime/install-packages.sh
+COPY envhost-src /src
+RUN sh /src/packaging/runtime/build.sh /opt/envhost
+COPY . /project
+RUN cmake -S /project -B /build -G Ninja -DCMAKE_BUILD_TYPE=Release && cmake --build /build
+
+FROM debian:bookworm-slim
+COPY --from=builder /opt/envhost /opt/envhost
+ENV PATH=/opt/envhost/bin:$PATH LANG=C.UTF-8
+WORKDIR /env
+USER 1000:1000
+EXPOSE 8000
+HEALTHCHECK --interval=10s --timeout=5s CMD ["envhost", "--health-check"]
+CMD ["envhost", "/env/environment.so", "--host", "0.0.0.0", "--port", "8000"]
+
+# Copy any file that the plugin reads into /env as well.
+COPY --from=builder /build/environment.so /env/

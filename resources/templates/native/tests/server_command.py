@@ -1,0 +1,2 @@
+def server_command():
+    return ["envctl", "serve"]

@@ -1,0 +1,65 @@
+"""The templates with code, built and played in their containers. The grid's is in test_shipping.py."""
+
+import os
+import ssl
+import sys
+from pathlib import Path
+
+import pytest
+
+from support.engine import BUILD_PATIENCE, docker
+from support.programs import envctl, run, succeeded
+from support.projects import new_project, replace_in, write_files
+
+
+@pytest.fixture(scope="module")
+def python_image(base_image, tmp_path_factory):
+    """Stands in for the official Python image, and reaches packages as this machine does."""
+    trusted = os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile
+    recipe = f"""
+        FROM {base_image}
+        RUN apt-get -qq update && apt-get -qq install --no-install-recommends python3-venv >/dev/null
+        COPY trusted.pem /etc/
+        ENV SSL_CERT_FILE=/etc/trusted.pem PIP_CERT=/etc/trusted.pem
+    """
+    folder = write_files(
+        tmp_path_factory.mktemp("python"), {"Dockerfile": recipe, "trusted.pem": Path(trusted).read_bytes()}
+    )
+    succeeded(
+        run("docker", "build", "--tag", "envstudio-test-python:bookworm", folder, timeout=BUILD_PATIENCE)
+    )
+    return "envstudio-test-python:bookworm"
+
+
+@pytest.mark.parametrize("template", ["python", "mcp", "cpp"])
+def test_the_image_replays_the_kept_episode_and_passes_the_projects_tests(
+    template, request, tmp_path, unique
+):
+    base = request.getfixturevalue("base_image" if template == "cpp" else "python_image")
+    # One name for both Python templates, so that they share the layer with the packages.
+    project = new_project(tmp_path / "mes projets é", template, "--no-lock")
+    built = envctl(
+        "build", project, "--base-image", base, "--tag", f"{template}_{unique}", timeout=BUILD_PATIENCE
+    )
+    image = succeeded(built)
+    assert "a win.jsonl is replayed" in built.stderr
+
+    container = docker("run", "--detach", "--publish", "127.0.0.1::8000", image)
+    try:
+        variables = {
+            "ENV_URL": "http://" + docker("port", container, "8000"),
+            "PYTHONPATH": str(project.parent),
+        }
+        succeeded(run(sys.executable, "-m", "pytest", cwd=project, env=variables))
+        assert docker("exec", container, "id", "-u") == "1000"
+    finally:
+        docker("rm", "--force", container)
+
+
+def test_the_container_gets_the_manifests_variables(python_image, tmp_path, unique):
+    project = new_project(tmp_path, "python", "--no-lock")
+    replace_in(project / "openenv.yaml", "LARGEST_PILE: 21", "LARGEST_PILE: 400")
+    built = envctl(
+        "build", project, "--base-image", python_image, "--tag", f"variables_{unique}", timeout=BUILD_PATIENCE
+    )
+    assert (built.returncode, "step 0: observation.stones was 13 when played" in built.stderr) == (1, True)

@@ -1,0 +1,110 @@
+"""Small projects for the tests, and a running `envctl serve`."""
+
+import contextlib
+import os
+import queue
+import signal
+import subprocess
+import textwrap
+import threading
+from pathlib import Path
+
+from support.programs import BIN, PATIENCE, envctl, started, succeeded
+
+# It starts in a tenth of the time that the framework takes.
+PLAIN_APP = """
+from fastapi import FastAPI
+
+app = FastAPI()
+
+@app.post("/reset")
+def reset():
+    return {"observation": {"said": SAID}}
+
+@app.post("/step")
+def step(action: dict):
+    return {"observation": {"said": SAID}, "reward": eval(action.get("run", "0")), "done": False}
+"""
+
+
+def plain_app(head='SAID = "app"'):
+    """`head` defines SAID, which each observation holds. A step's reward is its `run`, evaluated."""
+    return textwrap.dedent(head) + "\n" + PLAIN_APP
+
+
+def write_files(folder, files):
+    for name, content in files.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+    return folder
+
+
+def new_project(parent, template, *flags, name="my_game_env"):
+    return Path(succeeded(envctl("init", name, "--template", template, "-o", parent, *flags)))
+
+
+def snapshot(folder):
+    return {path: path.is_file() and path.read_bytes() for path in folder.rglob("*")}
+
+
+def replace_in(path, old, new):
+    text = path.read_text()
+    assert old in text
+    path.write_text(text.replace(old, new))
+
+
+def line_of(path, words):
+    return next(number for number, line in enumerate(path.read_text().splitlines(), 1) if words in line)
+
+
+def processes_marked(mark):
+    """The ids of the live processes that have `mark` among their variables."""
+    found = set()
+    for entry in Path("/proc").glob("[0-9]*/environ"):
+        with contextlib.suppress(OSError):
+            if mark.encode() in entry.read_bytes():
+                found.add(int(entry.parent.name))
+    return found - {os.getpid()}
+
+
+class Serving:
+    def __init__(self, process):
+        self.process = process
+        self.said = ""
+        self._lines = queue.Queue()
+        threading.Thread(target=self._read, daemon=True).start()
+
+    def _read(self):
+        for line in self.process.stderr:
+            self._lines.put(line)
+        self._lines.put(None)
+
+    def wait_for(self, words):
+        """What it says from now up to the line with these words."""
+        heard = ""
+        while words not in heard:
+            line = self._lines.get(timeout=PATIENCE)
+            assert line is not None, f"It ended without saying {words!r}:\n{self.said}"
+            heard += line
+            self.said += line
+        return heard
+
+    def wait_until_ready(self):
+        self.url = self.wait_for("Serving ").split()[-1]
+        return self.url
+
+
+@contextlib.contextmanager
+def serving(project, *flags, ready=True, **options):
+    with started(
+        BIN / "envctl", "serve", project, "--port", 0, *flags, stderr=subprocess.PIPE, **options
+    ) as process:
+        server = Serving(process)
+        try:
+            if ready:
+                server.wait_until_ready()
+            yield server
+        finally:
+            process.send_signal(signal.SIGTERM)
+            process.wait(PATIENCE)

@@ -1,0 +1,97 @@
+#include "dialogs.h"
+
+#include "notice.h"
+
+#include <span>
+
+namespace es::ui {
+namespace {
+
+class TextDialog : public QDialog
+{
+public:
+    TextDialog(QWidget *parent, const TextQuestion &question, std::function<Result<>(const QString &)> use)
+        : QDialog(parent),
+          m_use(std::move(use)),
+          m_text(lineEdit(question.name, {}, question.about)),
+          m_notice(new Notice(tr("Name problem")))
+    {
+        QVBoxLayout *column = dialogColumn(this, question.title);
+        column->addWidget(paragraph(question.about));
+        column->addWidget(m_text);
+        column->addWidget(m_notice);
+        addDialogButtons(this, question.button, question.title);
+        m_text->setText(question.text);
+        const qsizetype suffix = question.text.lastIndexOf('.');
+        m_text->setSelection(0, static_cast<int>(suffix > 0 ? suffix : question.text.size()));
+        m_text->setFocus();
+    }
+
+    void accept() override
+    {
+        if (const Result<> used = m_use(m_text->text()); used)
+            QDialog::accept();
+        else
+            m_notice->display(used.error());
+    }
+
+private:
+    const std::function<Result<>(const QString &)> m_use;
+    QLineEdit *m_text;
+    Notice *m_notice;
+};
+
+} // namespace
+
+QVBoxLayout *dialogColumn(QDialog *dialog, const QString &title, int width)
+{
+    dialog->setWindowTitle(title);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    QVBoxLayout *column = panel(dialog, "panel");
+    column->setSizeConstraint(QLayout::SetFixedSize);
+    column->addStrut(width);
+    column->addWidget(label(title, Tone::Normal, theme::Font::Title));
+    return column;
+}
+
+QPushButton *addDialogButtons(QDialog *dialog, const QString &text, const QString &toolTip)
+{
+    QPushButton *cancel = button(QDialog::tr("Cancel"), QDialog::tr("Close this, and change nothing"));
+    QPushButton *primary = button(text, toolTip, "primary");
+    QHBoxLayout *buttons = row({cancel, primary});
+    buttons->insertStretch(0);
+    buttons->setContentsMargins(0, theme::gap, 0, 0);
+    qobject_cast<QBoxLayout *>(dialog->layout())->addLayout(buttons);
+    primary->setDefault(true);
+    QObject::connect(cancel, &QPushButton::clicked, dialog, &QDialog::reject);
+    QObject::connect(primary, &QPushButton::clicked, dialog, &QDialog::accept);
+    orderTabs(dialog);
+    return primary;
+}
+
+void askForText(QWidget *parent, const TextQuestion &question, std::function<Result<>(const QString &)> use)
+{
+    (new TextDialog(parent, question, std::move(use)))->open();
+}
+
+void askToChoose(QWidget *parent, const QString &title, const QString &question,
+                 const std::vector<Answer> &answers)
+{
+    auto *dialog = new QDialog(parent);
+    QVBoxLayout *column = dialogColumn(dialog, title);
+    column->addWidget(paragraph(question, Tone::Normal));
+    QPushButton *primary = addDialogButtons(dialog, answers.back().text, answers.back().text);
+    QObject::connect(dialog, &QDialog::accepted, parent, answers.back().chosen, Qt::QueuedConnection);
+    auto *buttons = qobject_cast<QBoxLayout *>(column->itemAt(column->count() - 1)->layout());
+    for (const Answer &answer : std::span(answers).first(answers.size() - 1)) {
+        QPushButton *other = button(answer.text, answer.text);
+        buttons->insertWidget(0, other);
+        QObject::connect(other, &QPushButton::clicked, dialog, &QDialog::reject);
+        QObject::connect(other, &QPushButton::clicked, parent, answer.chosen, Qt::QueuedConnection);
+    }
+    orderTabs(dialog);
+    dialog->open();
+    primary->setFocus();
+}
+
+} // namespace es::ui

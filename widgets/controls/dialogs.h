@@ -1,0 +1,40 @@
+#pragma once
+
+#include "controls.h"
+
+#include "core/base/result.h"
+
+#include <QDialog>
+
+/// Dialogs for decisions. None runs a nested event loop, and each deletes itself when it closes.
+namespace es::ui {
+
+/// Gives `dialog` its title, and returns the column for its content.
+QVBoxLayout *dialogColumn(QDialog *dialog, const QString &title, int width = theme::dialogWidth);
+/// Ends that column with Cancel and the primary button, which accepts the dialog and is returned.
+QPushButton *addDialogButtons(QDialog *dialog, const QString &text, const QString &toolTip);
+
+struct TextQuestion
+{
+    QString title;
+    QString about;
+    /// Of the field.
+    QString name;
+    QString text;
+    QString button;
+};
+
+/// Stays open, showing the error, for as long as `use` fails.
+void askForText(QWidget *parent, const TextQuestion &question, std::function<Result<>(const QString &)> use);
+
+struct Answer
+{
+    QString text;
+    std::function<void()> chosen;
+};
+
+/// Cancel is always on offer. The last answer is the primary one.
+void askToChoose(QWidget *parent, const QString &title, const QString &question,
+                 const std::vector<Answer> &answers);
+
+} // namespace es::ui

@@ -1,0 +1,160 @@
+#include "editmode.h"
+
+#include "editorarea.h"
+#include "filetree.h"
+#include "livepanel.h"
+#include "outputpanel.h"
+
+#include "core/edit/projectfiles.h"
+#include "widgets/controls/picker.h"
+#include "widgets/painter/levelpainter.h"
+
+#include <QApplication>
+
+namespace es {
+
+EditMode::EditMode(Workspace &workspace, const ProjectCommands &project, Commands &commands,
+                   QAction *newProject, QAction *openProject)
+    : m_workspace(workspace),
+      m_page(new QWidget),
+      m_files(new FileTree(commands, m_page)),
+      m_editors(new EditorArea(workspace, commands, m_page)),
+      m_output(new OutputPanel(workspace, commands, m_page, [this] { return m_editors->unsavedTexts(); })),
+      m_live(new LivePanel(workspace, project, commands, m_page))
+{
+    QSplitter *rows = ui::splitter("editRows", Qt::Vertical);
+    rows->addWidget(m_editors);
+    rows->addWidget(m_output);
+    rows->setStretchFactor(0, 1);
+    rows->setSizes({theme::windowHeight / 3, theme::outputPanelHeight});
+    QSplitter *columns = ui::threeColumns("editColumns", m_files, rows, m_live, theme::widePanelWidth);
+    m_files->setMinimumWidth(theme::fileTreeWidth / 2);
+    columns->setSizes({theme::fileTreeWidth, theme::narrowestPanel, theme::livePanelWidth});
+    m_page->setLayout(ui::row({columns}));
+    addWidget(ui::emptyState(tr("There is nothing to edit"),
+                             tr("Built-ins and servers have no files here. Start a project, or open one."),
+                             {ui::button(newProject), ui::button(openProject)}));
+    addWidget(m_page);
+    addCommands(commands);
+
+    connect(m_files, &FileTree::chosen, this, [this](const QString &path, bool takesFocus) {
+        m_editors->open(path);
+        // Later, since a dialog that is closing gives the keyboard back to where it was.
+        if (takesFocus)
+            QTimer::singleShot(0, m_editors, &EditorArea::takeFocus);
+    });
+    connect(m_files, &FileTree::renamed, m_editors, &EditorArea::followRename);
+    connect(m_files, &FileTree::trashed, m_editors, &EditorArea::followRemoval);
+    connect(m_editors, &EditorArea::fileShown, m_files, &FileTree::select);
+    connect(m_output, &OutputPanel::placeChosen, this, &EditMode::open);
+    connect(m_output->problems(), &ProblemView::comparisonWanted, this, &EditMode::comparisonWanted);
+    connect(m_output->problems(), &ProblemView::announced, this, &EditMode::announced);
+    connect(m_live, &LivePanel::comparisonWanted, this, &EditMode::comparisonWanted);
+    connect(&workspace, &Workspace::opened, this, &EditMode::followTarget);
+    followTarget();
+}
+
+void EditMode::addCommands(Commands &commands)
+{
+    commands.add(m_page, tr("Go to a file"), QKeySequence("Ctrl+P"), [this] { goToFile(); });
+    commands.add(m_page, tr("Find in files"), QKeySequence("Ctrl+Shift+F"), [this] {
+        const CodeEditor *editor = m_editors->current() ? m_editors->current()->editor() : nullptr;
+        m_output->search(editor ? editor->selectedText() : QString());
+    });
+    commands.add(m_page, tr("Move the keyboard: files, editor, output, action"), Qt::Key_F6,
+                 [this] { focusNextPart(); });
+
+    const auto painter = [this] {
+        return m_editors->current() ? m_editors->current()->findChild<LevelPainter *>() : nullptr;
+    };
+    for (const LevelPainter::Command &command : LevelPainter::commands()) {
+        QAction *action =
+            commands.add(m_page, tr("Painter: %1 (%2)").arg(command.title, command.key.toString()), {},
+                         [painter, run = command.run] { run(*painter()); });
+        action->setEnabled(false);
+        connect(m_editors, &EditorArea::fileShown, action,
+                [action, painter] { action->setEnabled(painter() != nullptr); });
+    }
+}
+
+void EditMode::showLatestError()
+{
+    m_output->showTab(OutputPanel::Problems);
+    m_output->problems()->openLatestError();
+}
+
+void EditMode::showEvent(QShowEvent *event)
+{
+    if (event->spontaneous())
+        return;
+    openFirstFile();
+    m_editors->takeFocus();
+}
+
+void EditMode::followTarget()
+{
+    const std::optional<Target> &target = m_workspace.target();
+    const QString owner = target && target->isEditable() ? target->location : QString();
+    for (QAction *action : m_page->actions())
+        action->setVisible(!owner.isEmpty());
+    if (std::exchange(m_owner, owner) == owner)
+        return;
+    const bool isProject = QFileInfo(owner).isDir();
+    m_files->setRoot(isProject ? owner : QString());
+    m_files->setVisible(isProject);
+    m_editors->setOwner(owner);
+    setCurrentIndex(owner.isEmpty() ? 0 : 1);
+    m_needsFirstFile = !owner.isEmpty();
+    if (isVisible())
+        openFirstFile();
+}
+
+void EditMode::openFirstFile()
+{
+    if (!std::exchange(m_needsFirstFile, false) || m_editors->current())
+        return;
+    if (!QFileInfo(m_owner).isDir())
+        return m_editors->open(m_owner);
+    const QStringList files = projectFiles(m_owner);
+    for (const char *likely : {R"(level\.ya?ml)", R"((server|src)/\w*environment\.(py|cpp))",
+                               R"((server/)?(app|main)\.py)", R"(openenv\.ya?ml)"}) {
+        const qsizetype index =
+            files.indexOf(QRegularExpression(likely, QRegularExpression::CaseInsensitiveOption));
+        if (index >= 0)
+            return m_editors->open(m_owner + '/' + files[index]);
+    }
+}
+
+void EditMode::open(const QString &path, int line, int column)
+{
+    // Python names files by where they really are.
+    const QString real = QFileInfo(m_owner).canonicalFilePath() + '/';
+    m_editors->open(path.startsWith(real) ? m_owner + '/' + path.mid(real.size()) : path, line, column);
+    m_editors->takeFocus();
+}
+
+void EditMode::goToFile()
+{
+    std::vector<Picker::Item> items;
+    for (const QString &name : QFileInfo(m_owner).isDir() ? projectFiles(m_owner) : QStringList())
+        items.push_back({name, {}, [this, name] { open(m_owner + '/' + name, 0, 1); }});
+    Picker::popUp(window(),
+                  {tr("File"), tr("Matching files"), tr("Part of a file's name"),
+                   tr("No file matches. Try fewer letters.")},
+                  std::bind_front(Picker::matching, std::move(items)));
+}
+
+void EditMode::focusNextPart()
+{
+    QWidget *focused = QApplication::focusWidget();
+    if (m_editors->isAncestorOf(focused))
+        m_output->takeFocus();
+    else if (m_output->isAncestorOf(focused))
+        m_live->takeFocus();
+    else if (m_live->isAncestorOf(focused) && m_files->isVisible())
+        m_files->takeFocus();
+    else
+        m_editors->takeFocus();
+}
+
+} // namespace es

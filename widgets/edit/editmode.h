@@ -1,0 +1,55 @@
+#pragma once
+
+#include "widgets/shell/projectcommands.h"
+
+#include <QStackedWidget>
+
+namespace es {
+
+class EditorArea;
+class FileTree;
+class LivePanel;
+class OutputPanel;
+
+/// The open project's files, with its live episode beside them.
+class EditMode : public QStackedWidget
+{
+    Q_OBJECT
+
+public:
+    /// `newProject` and `openProject` are offered while there is nothing to edit.
+    EditMode(Workspace &workspace, const ProjectCommands &project, Commands &commands, QAction *newProject,
+             QAction *openProject);
+
+    /// Whether a command with this home belongs here.
+    bool isHome(const QWidget *home) const { return home == m_page; }
+    EditorArea *editors() const { return m_editors; }
+    void showLatestError();
+
+signals:
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+    void announced(const QString &message);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    void addCommands(Commands &commands);
+    void followTarget();
+    void openFirstFile();
+    void open(const QString &path, int line, int column);
+    void goToFile();
+    void focusNextPart();
+
+    Workspace &m_workspace;
+    /// The project's folder, or the level's file. Empty for any other target.
+    QString m_owner;
+    bool m_needsFirstFile = false;
+    QWidget *m_page;
+    FileTree *m_files;
+    EditorArea *m_editors;
+    OutputPanel *m_output;
+    LivePanel *m_live;
+};
+
+} // namespace es

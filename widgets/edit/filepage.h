@@ -1,0 +1,48 @@
+#pragma once
+
+#include "widgets/controls/notice.h"
+#include "widgets/editor/openfile.h"
+
+namespace es {
+
+/// What a tab shows: the file's text, a form or picture of it where there is one, and what has happened to
+/// it.
+class FilePage : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// Makes the other view of the text. Its accessible name is the title of its tab.
+    using CreateView = std::function<QWidget *(CodeEditor &)>;
+
+    FilePage(const QString &path, const QString &owner, const Drafts &drafts, const CreateView &createView);
+
+    OpenFile &file() { return m_file; }
+    /// Null if the file cannot be edited.
+    CodeEditor *editor() const { return m_file.unreadable() ? nullptr : m_editor; }
+    /// Brings the text into view, beside the other view if that is on show.
+    void revealText();
+    void switchView();
+    void takeFocus();
+
+private:
+    enum Views { Other, Text, Both };
+
+    QPushButton *offer(const QString &text, const QString &toolTip, std::function<void()> run);
+    void showViews();
+    void refresh();
+
+    CodeEditor *m_editor;
+    OpenFile m_file;
+    QWidget *m_other;
+    QTabBar *m_views = nullptr;
+    QSplitter *m_columns;
+    Notice *m_notice;
+    QPushButton *m_takeTheirs;
+    QPushButton *m_keepMine;
+    QPushButton *m_toUtf8;
+    QPushButton *m_saveCopy;
+    QPushButton *m_openElsewhere;
+};
+
+} // namespace es

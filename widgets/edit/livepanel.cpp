@@ -1,0 +1,161 @@
+#include "livepanel.h"
+
+#include "core/base/text.h"
+#include "widgets/forms/actionpanel.h"
+#include "widgets/play/steptable.h"
+#include "widgets/views/valuetree.h"
+
+#include <QActionEvent>
+#include <QCheckBox>
+
+namespace es {
+
+LivePanel::LivePanel(Workspace &workspace, const ProjectCommands &project, Commands &commands, QWidget *mode)
+    : m_workspace(workspace),
+      m_session(workspace.play()),
+      m_project(project),
+      m_reset(commands.add(mode, tr("Start the live episode again, with its seed"), QKeySequence("Ctrl+R"),
+                           [this] {
+                               m_session.reset(std::nullopt, m_session.resetArguments().is_object()
+                                                                 ? m_session.resetArguments()
+                                                                 : Json::object());
+                           }))
+{
+    setFocusPolicy(Qt::ClickFocus);
+}
+
+void LivePanel::takeFocus()
+{
+    if (!m_actions || !m_actions->focusEditor())
+        setFocus();
+}
+
+void LivePanel::showEvent(QShowEvent * /*event*/)
+{
+    if (!m_heading)
+        build();
+    if (!m_session.isOnShow())
+        m_session.show();
+    refresh();
+}
+
+void LivePanel::actionEvent(QActionEvent *event)
+{
+    // The arrows and bound keys play only from here: elsewhere in Edit they belong to the text and the lists.
+    if (event->type() == QEvent::ActionAdded)
+        event->action()->setShortcutContext(Qt::WidgetWithChildrenShortcut);
+}
+
+void LivePanel::build()
+{
+    Timeline &timeline = m_workspace.timeline();
+    m_heading = ui::heading({});
+    m_heading->setAccessibleName(tr("Live episode"));
+    m_status = new RunNotice(m_workspace, m_project, true);
+    m_replay = new Notice(tr("Replay"));
+    m_compare = m_replay->addButton(
+        ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat"));
+    m_actions = new ActionPanel(m_session, timeline, m_ownCommands, this);
+    m_observation = new ValueTree(tr("Observation"), "/observation");
+    m_kept = ui::label({}, ui::Tone::Quiet, theme::Font::Small);
+    m_kept->setAccessibleName(tr("Kept episodes"));
+    auto *replays = new QCheckBox(tr("Replay after a save"));
+    ui::describe(replays, replays->text(), tr("Turn this off if steps have effects outside the environment"));
+
+    auto *forms = new QWidget;
+    QVBoxLayout *inner = ui::panel(forms, "panel");
+    inner->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    for (QWidget *widget : std::initializer_list<QWidget *>{ui::heading(tr("Action")), m_actions,
+                                                            ui::heading(tr("Observation")), m_observation})
+        inner->addWidget(widget);
+    inner->addStretch();
+
+    QHBoxLayout *header = ui::row({m_heading, ui::button(m_reset, tr("Reset"), "flat"),
+                                   ui::button(m_project.keepAsTest(), tr("Keep as test"), "flat")});
+    header->setStretch(0, 1);
+    QHBoxLayout *tests = ui::row({replays, m_kept});
+    tests->insertStretch(1);
+    auto *episode = new QWidget;
+    QVBoxLayout *top = ui::panel(episode, "panel");
+    top->setContentsMargins(theme::margin, theme::gap, theme::gap, theme::gap);
+    top->setSpacing(theme::unit);
+    top->addLayout(header);
+    top->addWidget(m_status);
+    top->addWidget(m_replay);
+    top->addWidget(new StepTable(m_workspace, StepTable::Width::Narrow), 1);
+    top->addLayout(tests);
+    QSplitter *rows = ui::splitter({}, Qt::Vertical);
+    rows->addWidget(episode);
+    rows->addWidget(ui::scrollingPanel(forms));
+    rows->setSizes({theme::windowHeight, theme::windowHeight});
+    QVBoxLayout *column = ui::panel(this, "panel");
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    column->addWidget(rows, 1);
+    column->addWidget(m_actions->footer());
+    ui::orderTabs(window());
+
+    connect(replays, &QCheckBox::clicked, m_project.toggleReplay(), &QAction::trigger);
+    const auto followChoice = [this, replays] {
+        replays->setChecked(m_workspace.replaysAfterSave());
+        replays->setEnabled(m_workspace.project().has_value());
+    };
+    connect(&m_workspace, &Workspace::changed, replays, followChoice);
+    followChoice();
+    connect(m_compare, &QPushButton::clicked, this,
+            [this] { emit comparisonWanted(m_session.divergence()->original, m_session.episode()); });
+    connect(m_status, &RunNotice::refreshed, this, &LivePanel::refresh);
+    connect(&m_workspace.kept(), &KeptChecks::changed, this, &LivePanel::refresh);
+    connect(&timeline, &Timeline::turnShown, this, &LivePanel::refresh);
+}
+
+void LivePanel::refresh()
+{
+    if (!isVisible())
+        return;
+    const Json &seed = member(m_session.resetArguments(), "seed");
+    m_heading->setText(
+        (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
+            .toUpper());
+    m_reset->setEnabled(m_session.status() == PlaySession::Status::Live);
+    const Timeline &timeline = m_workspace.timeline();
+    m_observation->setValues(timeline.shown().sharedField("/observation"),
+                             timeline.previous().sharedField("/observation"));
+    const KeptChecks &kept = m_workspace.kept();
+    m_kept->setText(kept.total() == 0 ? QString()
+                    : kept.isRunning()
+                        ? tr("Running %1…").arg(counted(kept.total(), "test"))
+                        : tr("%1 of %2 the same").arg(kept.passed()).arg(counted(kept.total(), "test")));
+    ui::setStyleProperty(m_kept, "tone",
+                         kept.isRunning() || kept.passed() == kept.total() ? "quiet" : "warning");
+    showReplay();
+}
+
+void LivePanel::showReplay()
+{
+    const std::optional<int> steps = m_session.replayedSteps();
+    const std::optional<PlaySession::Divergence> &divergence = m_session.divergence();
+    const bool differs = steps && divergence;
+    m_compare->setVisible(differs);
+    if (!m_status->isHidden())
+        m_replay->hide();
+    else if (m_workspace.status() == Workspace::Status::Starting || m_session.replayGoal())
+        m_replay->display(ui::Tone::Quiet,
+                          m_session.episode()->isEmpty() ? tr("Starting…") : tr("Starting again…"),
+                          m_session.episode()->isEmpty() || !m_workspace.replaysAfterSave()
+                              ? tr("A new episode follows.")
+                              : tr("The episode is replayed next."));
+    else if (steps)
+        m_replay->display(differs ? ui::Tone::Warning : ui::Tone::Good,
+                          tr("Restarted and replayed %1.").arg(counted(*steps, "step")),
+                          !differs            ? tr("Nothing has changed.")
+                          : divergence->first ? tr("First change at %1").arg(divergence->first->summary())
+                                              : divergence->error.message);
+    else if (m_session.lastTurn().done())
+        m_replay->display(ui::Tone::Quiet, tr("The episode is over."), tr("Reset plays its seed again."));
+    else
+        m_replay->display(m_session.ending() ? m_session.ending()
+                                             : m_session.problemOf(Request::Kind::Reset));
+}
+
+} // namespace es

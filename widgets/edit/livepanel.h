@@ -1,0 +1,48 @@
+#pragma once
+
+#include "runnotice.h"
+
+namespace es {
+
+class ActionPanel;
+class ValueTree;
+
+/// The live episode beside the editor: what the last save changed in it, its steps, and the next action.
+class LivePanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    LivePanel(Workspace &workspace, const ProjectCommands &project, Commands &commands, QWidget *mode);
+
+    void takeFocus();
+
+signals:
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+
+protected:
+    /// Most of it is made when first shown, so that playing elsewhere does not pay for it.
+    void showEvent(QShowEvent *event) override;
+    void actionEvent(QActionEvent *event) override;
+
+private:
+    void build();
+    void refresh();
+    void showReplay();
+
+    Workspace &m_workspace;
+    PlaySession &m_session;
+    const ProjectCommands &m_project;
+    /// Of this panel's own action form. The palette has Play's.
+    Commands m_ownCommands;
+    QAction *m_reset;
+    QLabel *m_heading = nullptr;
+    RunNotice *m_status = nullptr;
+    Notice *m_replay = nullptr;
+    QPushButton *m_compare = nullptr;
+    ActionPanel *m_actions = nullptr;
+    ValueTree *m_observation = nullptr;
+    QLabel *m_kept = nullptr;
+};
+
+} // namespace es

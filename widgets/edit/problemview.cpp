@@ -1,0 +1,155 @@
+#include "problemview.h"
+
+#include <QDir>
+#include <QHeaderView>
+#include <QKeyEvent>
+#include <QTextBlock>
+
+namespace es {
+
+ProblemView::ProblemView(Workspace &workspace, Commands &commands, QWidget *mode)
+    : m_workspace(workspace),
+      m_table(new RowTable(tr("Problems"), std::bind_front(&ProblemView::text, this),
+                           tr("Errors, and kept episodes that have changed, are listed here."))),
+      m_details(ui::textView(tr("Traceback"))),
+      m_show(
+          commands.add(mode, tr("Show how the kept episode has changed"), {},
+                       [this] { emit comparisonWanted(current()->kept->kept, current()->kept->replayed); })),
+      m_accept(commands.add(mode, tr("Accept the change of the kept episode"), {}, [this] { accept(); })),
+      m_tools(new QWidget)
+{
+    m_table->setFont(theme::font(theme::Font::Body));
+    m_table->setColumns({{{}, theme::rowHeight}, {tr("Problem")}, {tr("Place"), 0, true, ui::Tone::Quiet}});
+    m_table->horizontalHeader()->setSectionResizeMode(2, QHeaderView::ResizeToContents);
+    m_table->horizontalHeader()->setMinimumSectionSize(1);
+    m_table->horizontalHeader()->hide();
+    m_table->setMinimumHeight(theme::rowHeight);
+    m_table->setTones([this](int row, int column) {
+        return column > 0 ? std::nullopt
+                          : std::optional(text(row, 0) == "▲" ? ui::Tone::Warning : ui::Tone::Bad);
+    });
+    m_details->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_details->setMinimumHeight(theme::rowHeight);
+    m_details->setToolTip(tr("A double click or Enter on a file's line opens it"));
+    m_details->installEventFilter(this);
+    m_details->viewport()->installEventFilter(this);
+    QHBoxLayout *buttons =
+        ui::row({ui::button(m_show, tr("Show"), "flat"), ui::button(m_accept, tr("Accept"), "flat")});
+    buttons->insertStretch(0);
+    m_tools->setLayout(buttons);
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(theme::unit);
+    column->addWidget(m_table, 1);
+    column->addWidget(m_details, 1);
+
+    connect(m_table, &RowTable::currentRowChanged, this, &ProblemView::showCurrent);
+    for (const auto chosen : {&RowTable::clicked, &RowTable::activated})
+        connect(m_table, chosen, this, &ProblemView::openCurrent);
+    connect(&workspace.problems(), &ProblemList::changed, this, &ProblemView::list);
+    list();
+}
+
+void ProblemView::openLatestError()
+{
+    const ProblemList &problems = m_workspace.problems();
+    const std::optional<Error> &cause = m_workspace.problem();
+    // Of a compiler's errors, the first is the one that counts.
+    const auto named = std::ranges::find_if(problems.entries(), [&](const auto &entry) {
+        return cause && entry.error.summary() == cause->summary();
+    });
+    const ProblemList::Entry *entry = named == problems.entries().end() ? problems.lastError() : &*named;
+    m_table->selectRow(static_cast<int>(entry - problems.entries().data()));
+    openCurrent();
+}
+
+bool ProblemView::eventFilter(QObject *watched, QEvent *event)
+{
+    const bool isEnter =
+        event->type() == QEvent::KeyPress && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Return;
+    if (!isEnter && event->type() != QEvent::MouseButtonDblClick)
+        return QWidget::eventFilter(watched, event);
+    openDetailLine();
+    return true;
+}
+
+const ProblemList::Entry *ProblemView::current() const
+{
+    const std::vector<ProblemList::Entry> &entries = m_workspace.problems().entries();
+    const int row = m_table->currentIndex().row();
+    return row >= 0 && row < std::ssize(entries) ? &entries[row] : nullptr;
+}
+
+QString ProblemView::text(int row, int column) const
+{
+    const std::vector<ProblemList::Entry> &entries = m_workspace.problems().entries();
+    if (row >= std::ssize(entries))
+        return {};
+    const ProblemList::Entry &entry = entries[row];
+    return column == 0   ? (entry.isWarning ? "▲" : "●")
+           : column == 1 ? entry.error.message
+                         : entry.error.place.section('/', -1);
+}
+
+void ProblemView::list()
+{
+    const auto count = static_cast<int>(m_workspace.problems().entries().size());
+    m_table->setRowCount(count);
+    m_table->resizeColumnToContents(2);
+    if (!current() && count > 0)
+        m_table->selectRow(0);
+    showCurrent();
+}
+
+void ProblemView::showCurrent()
+{
+    constexpr int mostRowsAboveDetails = 3;
+    const ProblemList::Entry *entry = current();
+    const bool isKept = entry && entry->kept;
+    m_show->setEnabled(isKept && entry->kept->replayed);
+    m_accept->setEnabled(isKept && entry->kept->canBeAccepted);
+    for (QWidget *button : m_tools->findChildren<QPushButton *>())
+        button->setVisible(isKept);
+    QString details = entry ? (entry->details.trimmed() + '\n' + entry->error.hint).trimmed() : QString();
+    if (const std::optional<Target> &target = m_workspace.target())
+        details.remove(target->location + '/');
+    if (details != m_details->toPlainText()) {
+        m_details->setPlainText(details);
+        m_details->moveCursor(details.startsWith("Traceback") ? QTextCursor::End : QTextCursor::Start);
+        m_details->moveCursor(QTextCursor::StartOfLine);
+    }
+    m_details->setVisible(!details.isEmpty());
+    m_table->setMaximumHeight(details.isEmpty() ? QWIDGETSIZE_MAX
+                                                : std::min(m_table->model()->rowCount(), mostRowsAboveDetails)
+                                                      * theme::rowHeight);
+}
+
+void ProblemView::openCurrent()
+{
+    if (const ProblemList::Entry *entry = current(); entry && QFileInfo(entry->file()).isFile())
+        emit placeChosen(entry->file(), entry->line());
+}
+
+void ProblemView::openDetailLine()
+{
+    static const QRegularExpression place(R"re((?|File "(.*)", line (\d+)|\A([^:]+):(\d+):))re");
+    // A line of code is below the one that names its file.
+    for (QTextBlock block = m_details->textCursor().block(); block.isValid(); block = block.previous()) {
+        if (const QRegularExpressionMatch match = place.match(block.text()); match.hasMatch()) {
+            const QString path = QDir(m_workspace.target()->location).filePath(match.captured(1));
+            if (QFileInfo(path).isFile())
+                emit placeChosen(path, match.captured(2).toInt());
+            return;
+        }
+    }
+}
+
+void ProblemView::accept()
+{
+    const KeptResult kept = *current()->kept;
+    const Result<> accepted = m_workspace.kept().accept(kept);
+    emit announced(accepted ? tr("“%1” now keeps what it gives today").arg(EpisodeLibrary::nameOf(kept.path))
+                            : accepted.error().summary());
+}
+
+} // namespace es

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/studio/workspace.h"
+#include "widgets/controls/commands.h"
+#include "widgets/controls/notice.h"
+#include "widgets/controls/rowtable.h"
+
+namespace es {
+
+/// The problems, with the traceback of the current one. Each, and each line of that, opens its place.
+class ProblemView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    ProblemView(Workspace &workspace, Commands &commands, QWidget *mode);
+
+    /// For the header: what can be done about a kept episode that has changed.
+    QWidget *tools() const { return m_tools; }
+    void openLatestError();
+
+signals:
+    void placeChosen(const QString &path, int line);
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+    void announced(const QString &message);
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override;
+
+private:
+    /// Null if there is none.
+    const ProblemList::Entry *current() const;
+    QString text(int row, int column) const;
+    void list();
+    void showCurrent();
+    void openCurrent();
+    void openDetailLine();
+    void accept();
+
+    Workspace &m_workspace;
+    RowTable *m_table;
+    QPlainTextEdit *m_details;
+    QAction *m_show;
+    QAction *m_accept;
+    QWidget *m_tools;
+};
+
+} // namespace es

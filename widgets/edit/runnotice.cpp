@@ -1,0 +1,70 @@
+#include "runnotice.h"
+
+#include "core/base/text.h"
+
+namespace es {
+
+RunNotice::RunNotice(Workspace &workspace, const ProjectCommands &commands, bool isNarrow)
+    : Notice(tr("Project status")),
+      m_workspace(workspace),
+      m_trust(ui::button(commands.trust(), tr("Trust and run"))),
+      m_cancel(ui::button(commands.cancelStart(), tr("Cancel"))),
+      m_show(ui::button(commands.showProblem(), isNarrow ? tr("Go there") : tr("Show in the editor"))),
+      m_settings(ui::button(commands.runSettings(), tr("Run settings"))),
+      m_retry(ui::button(commands.reload(), tr("Try again")))
+{
+    if (isNarrow)
+        addButtonsBelow({m_trust, m_cancel, m_show, m_settings, m_retry});
+    for (QPushButton *button :
+         isNarrow ? QList<QPushButton *>() : QList{m_trust, m_cancel, m_show, m_settings, m_retry})
+        addButton(button);
+    m_patience.setSingleShot(true);
+    m_patience.setInterval(std::chrono::milliseconds(500));
+    m_patience.callOnTimeout(this, &RunNotice::refresh);
+    connect(&workspace, &Workspace::changed, this, &RunNotice::refresh);
+    connect(&workspace.problems(), &ProblemList::changed, this, &RunNotice::refresh);
+    connect(&workspace.log(), &RunLog::changed, this, [this] {
+        if (m_wasStarting)
+            refresh();
+    });
+    refresh();
+}
+
+void RunNotice::refresh()
+{
+    const Workspace::Status status = m_workspace.status();
+    const bool isStarting = m_workspace.host().isStarting();
+    if (!std::exchange(m_wasStarting, isStarting) && isStarting)
+        m_patience.start();
+    const std::optional<Target> &target = m_workspace.target();
+    const ProblemList::Entry *latest = m_workspace.problems().lastError();
+    std::optional<Error> error = m_workspace.problem() ? m_workspace.problem()
+                                 : latest              ? std::optional(latest->error)
+                                                       : std::nullopt;
+    if (!target || !target->isEditable() || isStarting)
+        error.reset();
+    const bool hasLine = error && latest && latest->line() > 0;
+    m_trust->setVisible(status == Workspace::Status::Untrusted);
+    m_cancel->setVisible(isStarting);
+    m_show->setVisible(hasLine);
+    m_retry->setVisible(error && m_workspace.problem());
+    m_settings->setVisible(m_settings->isEnabled()
+                           && (status == Workspace::Status::Untrusted || (error && !hasLine)));
+
+    if (status == Workspace::Status::Untrusted) {
+        display(ui::Tone::Warning, tr("None of this project's code has run."),
+                tr("Running it installs its packages, and lets it do whatever you can. Read it first if you "
+                   "do not know its author."));
+    } else if (isStarting && !m_patience.isActive()) {
+        const std::deque<RunLog::Line> &lines = m_workspace.log().lines();
+        display(ui::Tone::Quiet, m_workspace.host().activity() + "…",
+                lines.empty() ? QString() : shortened(lines.back().text.simplified(), 40));
+    } else {
+        if (error)
+            error->place = ui::placeWithin(error->place, target->location);
+        display(error);
+    }
+    emit refreshed();
+}
+
+} // namespace es

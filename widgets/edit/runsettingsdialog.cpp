@@ -1,0 +1,87 @@
+#include "runsettingsdialog.h"
+
+#include "widgets/controls/dialogs.h"
+
+#include <QPointer>
+
+namespace es {
+namespace {
+
+QList<std::pair<QString, QString>> pairsOf(const Variables &variables)
+{
+    return {variables.constKeyValueBegin(), variables.constKeyValueEnd()};
+}
+
+} // namespace
+
+RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
+    : QDialog(parent),
+      m_workspace(workspace),
+      m_folder(workspace.project()->folder),
+      m_python(ui::lineEdit(
+          tr("Interpreter"), tr("Make an environment for this project"),
+          tr("A python, or the folder of a virtual environment. Nothing is installed into it."))),
+      m_variables(new VariableTable(tr("variable"), false)),
+      m_secrets(new VariableTable(tr("secret"), true)),
+      m_notice(new Notice(tr("Settings problem")))
+{
+    QVBoxLayout *column = ui::dialogColumn(this, tr("Run settings"));
+    column->addWidget(ui::paragraph(tr("These are yours alone, and never enter the project's files.")));
+    const auto addSection = [column](const QString &title, const QString &about) {
+        column->addSpacing(theme::gap);
+        column->addWidget(ui::heading(title));
+        column->addWidget(ui::paragraph(about));
+    };
+    m_python->setText(workspace.choices().python(m_folder));
+    if (workspace.project()->kind == Project::Kind::Python) {
+        QPushButton *browse = ui::button(tr("Browse…"), tr("Choose a virtual environment's folder"));
+        const QString forced = workspace.host().python();
+        addSection(tr("Interpreter"),
+                   forced.isEmpty()
+                       ? tr("Left empty, the project's packages are installed outside it.")
+                       : tr("In this run, --python or ENVSTUDIO_PYTHON decides: %1").arg(forced));
+        column->addLayout(ui::row({m_python, browse}));
+        connect(browse, &QPushButton::clicked, this, [this] {
+            ui::chooseFolder(this, tr("Choose a virtual environment"), m_folder,
+                             [this](const QString &folder) { m_python->setText(folder); });
+        });
+    } else {
+        m_python->setParent(this);
+        m_python->hide();
+    }
+    addSection(tr("Variables"), tr("They take the place of the manifest's."));
+    column->addWidget(m_variables);
+    addSection(tr("Secrets"),
+               tr("Variables that are kept in the system's keychain, and out of logs and episodes."));
+    column->addWidget(m_secrets);
+    column->addWidget(m_notice);
+    QPushButton *apply =
+        ui::addDialogButtons(this, tr("Apply"), tr("Keep these, and start the project again"));
+    apply->setEnabled(false);
+    m_variables->setVariables(pairsOf(workspace.choices().variables(m_folder)));
+    workspace.choices().readSecrets(m_folder, [dialog = QPointer(this), apply](const Variables &secrets) {
+        if (!dialog)
+            return;
+        dialog->m_secrets->setVariables(pairsOf(secrets));
+        apply->setEnabled(true);
+    });
+}
+
+void RunSettingsDialog::accept()
+{
+    const Result<Variables> variables = m_variables->variables();
+    const Result<Variables> secrets = m_secrets->variables();
+    if (!variables || !secrets)
+        return m_notice->display(variables ? secrets.error() : variables.error());
+    ProjectChoices &choices = m_workspace.choices();
+    choices.setPython(m_folder, m_python->text());
+    choices.setVariables(m_folder, *variables);
+    choices.setSecrets(m_folder, *secrets, [problems = &m_workspace.problems()](const Result<> &stored) {
+        if (!stored)
+            problems->add({{stored.error(), {}, true}});
+    });
+    m_workspace.reload();
+    QDialog::accept();
+}
+
+} // namespace es

@@ -1,0 +1,277 @@
+#include "codeeditor.h"
+
+#include "core/base/text.h"
+#include "widgets/theme/theme.h"
+
+#include <QKeyEvent>
+#include <QRegularExpression>
+
+#include <Qsci/qscicommandset.h>
+#include <Qsci/qscilexer.h>
+#include <Qsci/qscistyle.h>
+
+namespace es {
+namespace {
+
+/// Each is the number of a marker, and of an indicator.
+enum MarkKind { ErrorMark = 1, WarningMark = 2 };
+constexpr int firstMarkStyle = 250;
+
+qsizetype leadingSpace(const QString &line)
+{
+    return std::ranges::find_if(line, [](QChar letter) { return letter != ' ' && letter != '\t'; })
+           - line.begin();
+}
+
+} // namespace
+
+CodeEditor::CodeEditor()
+{
+    setAccessibleName(tr("Editor"));
+    setUtf8(true);
+    setFrameStyle(NoFrame);
+    setMarginLineNumbers(0, true);
+    setMarginWidth(1, 3 * theme::unit);
+    setCaretLineVisible(true);
+    setCaretWidth(2);
+    setExtraAscent(1);
+    setExtraDescent(2);
+    setScrollWidth(1);
+    setScrollWidthTracking(true);
+    setBraceMatching(SloppyBraceMatch);
+    setTabIndents(true);
+    setBackspaceUnindents(true);
+    setAutoCompletionSource(AcsDocument);
+    setAutoCompletionThreshold(3);
+    setAnnotationDisplay(AnnotationIndented);
+    for (const MarkKind kind : {ErrorMark, WarningMark}) {
+        markerDefine(kind == ErrorMark ? Circle : RightTriangle, kind);
+        indicatorDefine(SquiggleIndicator, kind);
+    }
+    // These keys are the studio's.
+    for (const QKeyCombination key :
+         {Qt::CTRL | Qt::Key_Slash, Qt::CTRL | Qt::Key_L, Qt::CTRL | Qt::SHIFT | Qt::Key_L,
+          Qt::CTRL | Qt::Key_T, Qt::CTRL | Qt::SHIFT | Qt::Key_T}) {
+        if (QsciCommand *command = standardCommands()->boundTo(key.toCombined()))
+            command->setKey(0);
+    }
+    standardCommands()
+        ->find(QsciCommand::Redo)
+        ->setAlternateKey((Qt::CTRL | Qt::SHIFT | Qt::Key_Z).toCombined());
+    connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
+}
+
+void CodeEditor::setLanguage(const Language &language)
+{
+    m_language = language;
+    const std::unique_ptr<QsciLexer> earlier(lexer());
+    setLexer(language.createLexer ? language.createLexer(this) : nullptr);
+    restyle();
+}
+
+void CodeEditor::adoptHabits(const QString &lineEnd)
+{
+    static const QRegularExpression firstIndent(R"([:{] *\r?\n(\t| {2,8}(?! )))");
+    const QString indent = firstIndent.match(text()).captured(1);
+    m_lineEnd = lineEnd;
+    setEolMode(lineEnd == "\n" ? EolUnix : lineEnd == "\r" ? EolMac : EolWindows);
+    setIndentationsUseTabs(indent == "\t");
+    setTabWidth(indent.size() > 1 ? static_cast<int>(indent.size()) : m_language.indentWidth);
+}
+
+void CodeEditor::replaceText(const QString &replacement)
+{
+    const QByteArray before = text().toUtf8();
+    const QByteArray after = replacement.toUtf8();
+    const auto [first, firstAfter] = std::ranges::mismatch(before, after);
+    const qsizetype head = first - before.begin();
+    const qsizetype tail =
+        std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head).first
+        - before.rbegin();
+    if (before == after)
+        return;
+    int line = 0;
+    int index = 0;
+    getCursorPosition(&line, &index);
+    const int top = firstVisibleLine();
+    beginUndoAction();
+    SendScintilla(SCI_SETTARGETRANGE, head, before.size() - tail);
+    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(after.size() - head - tail),
+                  after.constData() + head);
+    endUndoAction();
+    setCursorPosition(
+        std::min(line, lines() - 1),
+        std::min<int>(index, static_cast<int>(withPlainLineEnds(text(line)).section('\n', 0, 0).size())));
+    setFirstVisibleLine(top);
+}
+
+void CodeEditor::goTo(int line, int column)
+{
+    const int shown = std::clamp(line, 1, lines()) - 1;
+    const QString content = withPlainLineEnds(text(shown)).section('\n', 0, 0);
+    setCursorPosition(
+        shown, static_cast<int>(std::clamp<qsizetype>(column - 1, leadingSpace(content), content.size())));
+    SendScintilla(SCI_VERTICALCENTRECARET);
+    setFocus();
+}
+
+int CodeEditor::currentLine() const
+{
+    return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, SendScintilla(SCI_GETCURRENTPOS))) + 1;
+}
+
+int CodeEditor::currentColumn() const
+{
+    return static_cast<int>(SendScintilla(SCI_GETCOLUMN, SendScintilla(SCI_GETCURRENTPOS))) + 1;
+}
+
+void CodeEditor::toggleComment()
+{
+    const QString &start = m_language.commentStart;
+    const QString end = m_language.commentEnd.isEmpty() ? QString() : ' ' + m_language.commentEnd;
+    const auto lineAt = [this](long position) {
+        return static_cast<int>(SendScintilla(SCI_LINEFROMPOSITION, position));
+    };
+    const long from = SendScintilla(SCI_GETSELECTIONSTART);
+    std::vector<int> filled;
+    for (int line = lineAt(from); line <= lineAt(std::max(from, SendScintilla(SCI_GETSELECTIONEND) - 1));
+         ++line) {
+        if (!text(line).trimmed().isEmpty())
+            filled.push_back(line);
+    }
+    if (start.isEmpty() || filled.empty())
+        return;
+    const bool removes =
+        std::ranges::all_of(filled, [&](int line) { return text(line).trimmed().startsWith(start); });
+    qsizetype margin = std::numeric_limits<int>::max();
+    for (const int line : filled)
+        margin = std::min(margin, leadingSpace(text(line)));
+
+    beginUndoAction();
+    for (const int line : filled) {
+        const QString content = text(line).trimmed();
+        const long lineStart = SendScintilla(SCI_POSITIONFROMLINE, line);
+        const long lineEnd = SendScintilla(SCI_GETLINEENDPOSITION, line);
+        if (!removes) {
+            SendScintilla(SCI_INSERTTEXT, static_cast<uintptr_t>(lineEnd), end.toUtf8().constData());
+            insertAt(start + ' ', line, static_cast<int>(margin));
+            continue;
+        }
+        if (content.endsWith(end))
+            SendScintilla(SCI_DELETERANGE, lineEnd - end.size(), end.size());
+        SendScintilla(SCI_DELETERANGE, lineStart + leadingSpace(text(line)),
+                      start.size() + (content.startsWith(start + ' ') ? 1 : 0));
+    }
+    endUndoAction();
+}
+
+void CodeEditor::setMarks(const std::vector<Mark> &marks)
+{
+    if (std::exchange(m_marks, marks) != marks)
+        showMarks();
+}
+
+void CodeEditor::showMarks()
+{
+    const theme::Colors &colors = theme::colors();
+    markerDeleteAll();
+    clearAnnotations();
+    for (const MarkKind kind : {ErrorMark, WarningMark}) {
+        SendScintilla(SCI_SETINDICATORCURRENT, kind);
+        SendScintilla(SCI_INDICATORCLEARRANGE, 0, static_cast<long>(length()));
+    }
+    for (const Mark &mark : m_marks) {
+        constexpr qsizetype longestMessage = 160;
+        const int line = std::clamp(mark.line, 1, lines()) - 1;
+        const MarkKind kind = mark.isWarning ? WarningMark : ErrorMark;
+        const long start = SendScintilla(SCI_GETLINEINDENTPOSITION, line);
+        markerAdd(line, kind);
+        SendScintilla(SCI_SETINDICATORCURRENT, kind);
+        SendScintilla(SCI_INDICATORFILLRANGE, start, SendScintilla(SCI_GETLINEENDPOSITION, line) - start);
+        annotate(line, shortened(mark.message, longestMessage),
+                 QsciStyle(firstMarkStyle + kind, "Mark", mark.isWarning ? colors.warning : colors.bad,
+                           mark.isWarning ? colors.changed : colors.badSurface,
+                           theme::font(theme::Font::Editor)));
+    }
+}
+
+void CodeEditor::keyPressEvent(QKeyEvent *event)
+{
+    const int key = event->key();
+    const bool isEnter =
+        (key == Qt::Key_Return || key == Qt::Key_Enter) && !event->modifiers().testFlag(Qt::ControlModifier);
+    const bool hadChosen =
+        std::exchange(m_hasChosenWord, isListActive() && (key == Qt::Key_Up || key == Qt::Key_Down));
+    if (isEnter && !(isListActive() && hadChosen))
+        return breakLine();
+    if (key == Qt::Key_Space && event->modifiers() == Qt::ControlModifier)
+        return autoCompleteFromDocument();
+    if (key == Qt::Key_Escape && !isListActive())
+        emit escaped();
+    if (const int line = currentLine() - 1;
+        event->text() == "}" && text(line).trimmed().isEmpty() && !hasSelectedText()) {
+        unindent(line);
+        SendScintilla(SCI_LINEEND);
+    }
+    QsciScintilla::keyPressEvent(event);
+}
+
+void CodeEditor::breakLine()
+{
+    cancelList();
+    const long cursor = SendScintilla(SCI_GETSELECTIONSTART);
+    const long start = SendScintilla(SCI_POSITIONFROMLINE, SendScintilla(SCI_LINEFROMPOSITION, cursor));
+    const QString before = text(static_cast<int>(start), static_cast<int>(cursor));
+    const QString code = before.trimmed();
+    QString indent = before.left(leadingSpace(before));
+    if (!code.isEmpty() && m_language.blockOpeners.contains(code.back())
+        && (m_language.commentStart.isEmpty() || !code.startsWith(m_language.commentStart)))
+        indent += indentationsUseTabs() ? QString("\t") : QString(tabWidth(), ' ');
+    replaceSelectedText(m_lineEnd + indent);
+}
+
+void CodeEditor::changeEvent(QEvent *event)
+{
+    QsciScintilla::changeEvent(event);
+    if (event->type() == QEvent::StyleChange)
+        restyle();
+}
+
+void CodeEditor::restyle()
+{
+    const theme::Colors &colors = theme::colors();
+    const QFont font = theme::font(theme::Font::Editor);
+    if (lexer()) {
+        applyTheme(*lexer());
+        SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, colors.canvas);
+    } else {
+        setFont(font);
+        setPaper(colors.canvas);
+        setColor(colors.text);
+    }
+    setMarginsFont(font);
+    setMarginsBackgroundColor(colors.canvas);
+    setMarginsForegroundColor(colors.placeholder);
+    setCaretForegroundColor(colors.text);
+    setCaretLineBackgroundColor(theme::blend(colors.canvas, colors.selection, 0.4));
+    setSelectionBackgroundColor(theme::blend(colors.selection, colors.accent, 0.15));
+    resetSelectionForegroundColor();
+    setMatchedBraceBackgroundColor(colors.selection);
+    setMatchedBraceForegroundColor(colors.text);
+    setUnmatchedBraceBackgroundColor(colors.canvas);
+    setUnmatchedBraceForegroundColor(colors.bad);
+    for (const auto &[kind, color] : {std::pair(ErrorMark, colors.bad), {WarningMark, colors.warning}}) {
+        setMarkerBackgroundColor(color, kind);
+        setMarkerForegroundColor(color, kind);
+        setIndicatorForegroundColor(color, kind);
+    }
+    fitMargin();
+    showMarks();
+}
+
+void CodeEditor::fitMargin()
+{
+    setMarginWidth(0, QString(std::max<qsizetype>(3, QString::number(lines()).size()) + 1, '9'));
+}
+
+} // namespace es

@@ -1,0 +1,183 @@
+#include "findbar.h"
+
+#include <QGuiApplication>
+#include <QKeyEvent>
+
+namespace es {
+namespace {
+
+/// Scintilla counts bytes.
+qsizetype selectionStartIn(const CodeEditor &editor)
+{
+    return editor.text(0, static_cast<int>(editor.SendScintilla(CodeEditor::SCI_GETSELECTIONSTART))).size();
+}
+
+} // namespace
+
+QueryField::QueryField(const QString &name)
+    : m_text(ui::lineEdit(name, name, tr("What to look for"))),
+      m_case(createSwitch("Aa", tr("Match the letter case"))),
+      m_words(createSwitch("W", tr("Only whole words"))),
+      m_pattern(createSwitch(".*", tr("Regular expression")))
+{
+    m_text->setProperty("look", "compact");
+    setLayout(ui::row({m_text, m_case, m_words, m_pattern}));
+    layout()->setSpacing(theme::unit);
+    connect(m_text, &QLineEdit::textChanged, this, &QueryField::edited);
+    connect(m_text, &QLineEdit::returnPressed, this, &QueryField::submitted);
+}
+
+QPushButton *QueryField::createSwitch(const QString &sign, const QString &name)
+{
+    QPushButton *button = ui::button(name, name, "flat");
+    button->setText(sign);
+    button->setCheckable(true);
+    button->setMinimumWidth(theme::rowHeight + theme::unit);
+    connect(button, &QPushButton::toggled, this, &QueryField::edited);
+    return button;
+}
+
+TextQuery QueryField::query() const
+{
+    return {m_text->text(), m_case->isChecked(), m_words->isChecked(), m_pattern->isChecked()};
+}
+
+void QueryField::begin(const QString &text)
+{
+    if (!text.isEmpty() && !text.contains('\n'))
+        m_text->setText(text);
+    m_text->selectAll();
+    m_text->setFocus();
+}
+
+FindBar::FindBar()
+    : m_query(new QueryField(tr("Find"))),
+      m_count(ui::label({}, ui::Tone::Quiet)),
+      m_replacement(ui::lineEdit(tr("Replace with"), tr("Replace with"),
+                                 tr("With a regular expression, \\1 is its first group"))),
+      m_replaceRow(new QWidget)
+{
+    const auto flatButton = [this](const QString &name, const QString &toolTip, std::function<void()> run) {
+        QPushButton *button = ui::button(name, toolTip, "flat");
+        connect(button, &QPushButton::clicked, this, std::move(run));
+        return button;
+    };
+    m_count->setAccessibleName(tr("Matches"));
+    m_count->setMinimumWidth(theme::numberColumnWidth);
+    m_replacement->setProperty("look", "compact");
+    m_replaceRow->setLayout(ui::row(
+        {m_replacement, flatButton(tr("Replace"), tr("Replace this match (Enter)"), [this] { replaceOne(); }),
+         flatButton(tr("Replace all"), tr("Replace every match in this file"), [this] { replaceAll(); })}));
+    QVBoxLayout *column = ui::panel(this, "footer");
+    column->setContentsMargins(theme::margin, theme::unit + 1, theme::gap, theme::unit);
+    column->setSpacing(theme::unit);
+    column->addLayout(
+        ui::row({m_query, m_count,
+                 flatButton(tr("Previous"), tr("The match before (Shift+F3)"), [this] { find(-1); }),
+                 flatButton(tr("Next"), tr("The next match (F3)"), [this] { find(1); }),
+                 flatButton(tr("Done"), tr("Close this bar (Esc)"), [this] { hide(); })}));
+    column->addWidget(m_replaceRow);
+    connect(m_query, &QueryField::edited, this, [this] { find(0); });
+    connect(m_query, &QueryField::submitted, this,
+            [this] { find(QGuiApplication::keyboardModifiers().testFlag(Qt::ShiftModifier) ? -1 : 1); });
+    connect(m_replacement, &QLineEdit::returnPressed, this, &FindBar::replaceOne);
+    hide();
+}
+
+void FindBar::setEditor(CodeEditor *editor)
+{
+    if (std::exchange(m_editor, editor) != editor)
+        m_count->clear();
+    if (!editor)
+        hide();
+}
+
+void FindBar::open(bool withReplace)
+{
+    m_replaceRow->setVisible(withReplace);
+    show();
+    m_query->begin(m_editor->selectedText());
+}
+
+void FindBar::find(int direction)
+{
+    if (!m_editor)
+        return;
+    const QString text = m_editor->text();
+    const QList<QRegularExpressionMatch> matches = matchesIn(text);
+    if (matches.isEmpty()) {
+        const TextQuery query = m_query->query();
+        return m_count->setText(query.text.isEmpty()        ? QString()
+                                : query.pattern().isValid() ? tr("No match")
+                                                            : tr("Bad pattern"));
+    }
+    const qsizetype from =
+        selectionStartIn(*m_editor) + (direction > 0 && m_editor->hasSelectedText() ? 1 : 0);
+    const qsizetype next =
+        std::ranges::find_if(matches, [from](const auto &match) { return match.capturedStart() >= from; })
+        - matches.begin();
+    const qsizetype index = (next + matches.size() + std::min(direction, 0)) % matches.size();
+    const qsizetype start = QStringView(text).left(matches[index].capturedStart()).toUtf8().size();
+    m_editor->SendScintilla(CodeEditor::SCI_SETSEL, start,
+                            start + matches[index].capturedView().toUtf8().size());
+    m_count->setText(tr("%1 of %2").arg(index + 1).arg(matches.size()));
+}
+
+void FindBar::keyPressEvent(QKeyEvent *event)
+{
+    if (event->key() != Qt::Key_Escape || !m_editor)
+        return QWidget::keyPressEvent(event);
+    m_editor->setFocus();
+    hide();
+}
+
+QList<QRegularExpressionMatch> FindBar::matchesIn(const QString &text) const
+{
+    QRegularExpression pattern = m_query->query().pattern();
+    pattern.setPattern("(*ANYCRLF)" + pattern.pattern());
+    pattern.setPatternOptions(pattern.patternOptions() | QRegularExpression::MultilineOption);
+    QList<QRegularExpressionMatch> matches;
+    if (m_query->query().text.isEmpty() || !pattern.isValid())
+        return matches;
+    for (const QRegularExpressionMatch &match : pattern.globalMatch(text))
+        matches.append(match);
+    return matches;
+}
+
+QString FindBar::replacementFor(const QRegularExpressionMatch &match) const
+{
+    const QString written = m_replacement->text();
+    QString made;
+    for (qsizetype at = 0; at < written.size(); ++at) {
+        const bool isGroup = m_query->query().isRegularExpression && written[at] == '\\'
+                             && at + 1 < written.size() && written[at + 1].isDigit();
+        made += isGroup ? match.captured(written[++at].digitValue()) : written[at];
+    }
+    return made;
+}
+
+void FindBar::replaceOne()
+{
+    const qsizetype start = selectionStartIn(*m_editor);
+    for (const QRegularExpressionMatch &match : matchesIn(m_editor->text())) {
+        if (match.capturedStart() == start && match.captured() == m_editor->selectedText())
+            m_editor->replaceSelectedText(replacementFor(match));
+    }
+    find(0);
+}
+
+void FindBar::replaceAll()
+{
+    const QString text = m_editor->text();
+    const QList<QRegularExpressionMatch> matches = matchesIn(text);
+    QString replaced;
+    qsizetype copied = 0;
+    for (const QRegularExpressionMatch &match : matches) {
+        replaced += text.mid(copied, match.capturedStart() - copied) + replacementFor(match);
+        copied = match.capturedEnd();
+    }
+    m_editor->replaceText(replaced + text.mid(copied));
+    m_count->setText(tr("%1 replaced").arg(matches.size()));
+}
+
+} // namespace es

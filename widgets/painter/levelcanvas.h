@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/edit/leveldraft.h"
+#include "core/edit/levelsolver.h"
+#include "widgets/views/cellgeometry.h"
+
+#include <QAbstractScrollArea>
+
+namespace es {
+
+/// Draws a level with its solution, and turns the mouse and the keys into strokes.
+class LevelCanvas : public QAbstractScrollArea
+{
+    Q_OBJECT
+
+public:
+    LevelCanvas();
+
+    /// A solution for another size is dropped.
+    void setLevel(grid::Level level);
+    void setSolution(Solution solution);
+    void setShowsSolution(bool shows);
+    /// Above 1 it comes closer. It goes no further out than the whole map.
+    void zoomBy(double factor);
+    /// In the viewport.
+    QRectF cellRect(grid::Position cell) const;
+
+signals:
+    /// `erases` is for the right button and Delete.
+    void strokeBegan(es::grid::Position cell, bool erases, bool withShift);
+    void strokeMoved(es::grid::Position cell);
+    void strokeEnded();
+    void strokeCancelled();
+    /// The cell under the mouse or the cursor, in words.
+    void described(const QString &text);
+
+protected:
+    void paintEvent(QPaintEvent *event) override;
+    void resizeEvent(QResizeEvent *event) override;
+    void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void mouseReleaseEvent(QMouseEvent *event) override;
+    void wheelEvent(QWheelEvent *event) override;
+    void keyPressEvent(QKeyEvent *event) override;
+    void keyReleaseEvent(QKeyEvent *event) override;
+    void focusOutEvent(QFocusEvent *event) override;
+
+private:
+    /// The columns and rows on show.
+    QRect shownCells() const;
+    CellGeometry cellGeometry() const;
+    grid::Position cellNear(const QPointF &point) const;
+    void paintSolution(QPainter &painter, const CellGeometry &cells, const QRect &shown) const;
+    void moveCursor(grid::Position cell);
+    void beginStroke(bool erases, bool withShift);
+    void endStroke();
+    void fitScrollBars();
+
+    grid::Level m_level;
+    Solution m_solution;
+    bool m_showsSolution = true;
+    double m_zoom = 1;
+    grid::Position m_cursor;
+    bool m_isInStroke = false;
+};
+
+} // namespace es

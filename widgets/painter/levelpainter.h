@@ -1,0 +1,68 @@
+#pragma once
+
+#include "levelcanvas.h"
+#include "tilepanel.h"
+
+#include "core/base/background.h"
+#include "widgets/controls/notice.h"
+#include "widgets/editor/codeeditor.h"
+
+#include <QTimer>
+
+namespace es {
+
+/// A level as a picture to paint on. The text stays the one truth: each stroke is one edit of it, which is
+/// also how it is undone.
+class LevelPainter : public QWidget
+{
+    Q_OBJECT
+
+public:
+    struct Command
+    {
+        QString title;
+        QKeySequence key;
+        std::function<void(LevelPainter &)> run;
+    };
+    /// Their keys work while the painter has the keyboard.
+    static std::vector<Command> commands();
+
+    explicit LevelPainter(CodeEditor &editor);
+
+private:
+    enum Tool { Brush, Rectangle, Fill, Erase };
+
+    struct Stroke
+    {
+        LevelDraft draft;
+        grid::Position first;
+        grid::Position last;
+        char32_t symbol;
+        bool movesStart;
+    };
+
+    QLayout *createToolBar();
+    void read();
+    void beginStroke(grid::Position cell, bool erases, bool withShift);
+    void extendStroke(grid::Position cell);
+    /// Starts from the map that the text has.
+    void changeMap(const std::function<void(LevelDraft &)> &change);
+    void write(const QStringList &path, const Json &value);
+    void showLevel(const grid::Level &level);
+    void showVerdict(const grid::Level &level, const Solution *solution);
+
+    CodeEditor &m_editor;
+    /// Nothing while the text is no level.
+    std::optional<WrittenLevel> m_written;
+    std::optional<Stroke> m_stroke;
+    LevelCanvas *m_canvas;
+    TilePanel *m_tiles;
+    QButtonGroup *m_tools;
+    QPushButton *m_showsSolution;
+    Notice *m_verdict;
+    QLabel *m_cell;
+    QTimer m_readDelay;
+    LatestOnly m_solving{this};
+};
+
+} // namespace es
