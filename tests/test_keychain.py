@@ -11,5 +11,8 @@ SESSION = """
 
 def test_secrets_come_back_from_a_real_keychain(tmp_path):
     test = [BIN / "core_tests", "LoopTest", "aSecretOutlastsTheProgramOnlyInAKeychain"]
-    variables = {"TEST_KEYCHAIN": "1", **dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"], str(tmp_path))}
+    variables = {
+        "TEST_KEYCHAIN": "1",
+        **dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"], str(tmp_path)),
+    }
     assert "3 passed" in succeeded(run("dbus-run-session", "sh", "-c", SESSION, "sh", *test, env=variables))

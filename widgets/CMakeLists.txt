@@ -21,7 +21,7 @@ envstudio_layer(widgets
         home/builtincard.cpp home/connectpanel.cpp home/fieldtable.cpp home/homemode.cpp home/newprojectdialog.cpp
         ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/stagelist.cpp
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/topbar.cpp
-        editor/codeeditor.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
+        editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp
         edit/editmode.cpp edit/editorarea.cpp edit/filepage.cpp edit/filetree.cpp edit/livepanel.cpp
         edit/manifestform.cpp edit/outputpanel.cpp edit/problemview.cpp edit/runnotice.cpp

@@ -55,9 +55,13 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
         return made;
     QSaveFile file(path);
     if (file.open(QIODevice::WriteOnly)) {
-        // A write that fails also fails the commit. Before Qt 6.8.2, what is still buffered by then does not.
-        produce([&](const QByteArray &piece) { file.write(piece); });
-        if (file.flush() && file.commit())
+        // QSaveFile alone commits a file that a full disk has cut short: it misses a write that was only
+        // partly taken and, before Qt 6.8.2, a failure of what is still buffered.
+        bool isWhole = true;
+        produce([&](const QByteArray &piece) { isWhole = isWhole && file.write(piece) == piece.size(); });
+        if (!isWhole && file.error() == QFile::NoError)
+            return fail(ErrorCode::Io, "The file cannot be written: the disk has no room for it.", {}, path);
+        if (isWhole && file.flush() && file.commit())
             return {};
     }
     return fail(ErrorCode::Io, compose("The file cannot be written: %1.", file.errorString()), {}, path);

@@ -31,7 +31,8 @@ Result<> writeInPlace(const QString &path, const QByteArray &content)
         const qint64 size = file.size();
         const QByteArray added = content.mid(size);
         if (!file.seek(size) || file.write(added) != added.size()) {
-            const QString reason = file.errorString();
+            const QString reason =
+                file.error() == QFile::NoError ? "the disk has no room for it" : file.errorString();
             file.resize(size);
             return fail(ErrorCode::Io, compose("The file cannot be written: %1.", reason), {}, path);
         }

@@ -177,8 +177,12 @@ QString Secrets::scrubbed(QString text) const
             text.replace(compose("%1=%2", secret.field, encoded), compose("%1=%2", secret.field, standIn));
             continue;
         }
-        for (const QString &spelling : {toQString(secret.value), quoted.mid(1).chopped(1), encoded}) {
-            if (!standIn.contains(spelling))
+        // A log has one of several lines at a time.
+        const QString value = toQString(secret.value);
+        for (const QString &spelling : QStringList{value, quoted.mid(1).chopped(1), encoded}
+                                           + (value.contains('\n') ? value.split('\n') : QStringList())) {
+            if (std::cmp_greater_equal(spelling.toUtf8().size(), shortestRecognisable)
+                && !standIn.contains(spelling))
                 text.replace(spelling, standIn);
         }
     }

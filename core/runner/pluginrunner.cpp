@@ -32,7 +32,7 @@ void PluginRunner::restart(const QStringList &changedFiles)
         m_mustCleanFirst || m_isBuilding || std::ranges::any_of(changedFiles, [&](const QString &file) {
             return QFileInfo::exists(file) && QFileInfo(file).lastModified() <= built;
         });
-    abandonStart();
+    stopServing();
     stopWaiting();
     if (!std::exchange(m_isBuildDue, true) && !m_isBuilding)
         QTimer::singleShot(0, this, &PluginRunner::build);
@@ -41,7 +41,7 @@ void PluginRunner::restart(const QStringList &changedFiles)
 void PluginRunner::stop()
 {
     m_isBuildDue = false;
-    abandonStart();
+    stopServing();
     stopWaiting();
     if (!std::exchange(m_isBuilding, false))
         return Runner::stop();
@@ -50,7 +50,7 @@ void PluginRunner::stop()
     m_tool->terminate();
 }
 
-void PluginRunner::abandonStart()
+void PluginRunner::stopServing()
 {
     m_spare.reset();
     if (!m_isBuilding)
@@ -81,7 +81,7 @@ void PluginRunner::build()
                           "-B",
                           m_buildFolder,
                           "--log-level=WARNING",
-                          
+
                           "-DBUILD_TESTING=OFF",
                           "-DCMAKE_BUILD_TYPE=Debug",
                           "-DCMAKE_CXX_FLAGS_DEBUG=-g1 -Og -D_GLIBCXX_ASSERTIONS",
@@ -189,7 +189,8 @@ void PluginRunner::explainEnding(const ProcessExit &exit)
     connect(m_tool.get(), &ChildProcess::lineRead, this,
             [this](const QString &line) { m_toolOutput.append(line); });
     connect(m_tool.get(), &ChildProcess::finished, this, [this] {
-        logAndGiveUp(crashProblem(compose("The environment crashed: %1.", m_crashSignal), m_toolOutput, folder()));
+        logAndGiveUp(
+            crashProblem(compose("The environment crashed: %1.", m_crashSignal), m_toolOutput, folder()));
     });
 }
 

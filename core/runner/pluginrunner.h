@@ -27,7 +27,8 @@ private:
     Owned<ChildProcess> startHost(const ServerOptions &server);
     void hearHost(const QString &line);
     void explainEnding(const ProcessExit &exit);
-    void abandonStart() override;
+    void abandonStart(const Error & /*reason*/) override { stopServing(); }
+    void stopServing();
 
     const QString m_buildFolder;
     Owned<ChildProcess> m_tool;

@@ -15,11 +15,10 @@ ProjectRunner::ProjectRunner(QString folder, RunOptions options, const Connectio
     connect(&m_output, &OutputFeed::lineRead, this, &Runner::logged);
     m_deadline.setSingleShot(true);
     m_deadline.callOnTimeout(this, [this] {
-        abandonStart();
-        giveUp(
-            {{ErrorCode::TimedOut,
-              compose("The environment did not start within %1 s.", toSeconds(this->connection().startTime)),
-              "Look for something that waits while it is loaded, or allow more time for a start."}});
+        refuse(
+            {ErrorCode::TimedOut,
+             compose("The environment did not start within %1 s.", toSeconds(this->connection().startTime)),
+             "Look for something that waits while it is loaded, or allow more time for a start."});
     });
 }
 
@@ -33,7 +32,7 @@ std::optional<Project> ProjectRunner::readProject()
 {
     const Result<Project> project = Project::open(m_folder);
     if (!project) {
-        giveUp({project.error()});
+        refuse(project.error());
         return std::nullopt;
     }
     if (project->flaw)
@@ -68,6 +67,12 @@ void ProjectRunner::becomeReady(quint16 port)
     stopWaiting();
     flushOutput();
     emit ready();
+}
+
+void ProjectRunner::refuse(const Error &error)
+{
+    abandonStart(error);
+    giveUp({error});
 }
 
 void ProjectRunner::logAndGiveUp(const Problem &problem)

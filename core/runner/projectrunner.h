@@ -55,8 +55,10 @@ protected:
     /// The same, for details that are not in the log yet.
     void logAndGiveUp(const Problem &problem);
     void stopWaiting() { m_deadline.stop(); }
-    /// When the time for a start has run out.
-    virtual void abandonStart() = 0;
+    /// Stops the code that runs or is starting, since none can take its place.
+    virtual void abandonStart(const Error &reason) = 0;
+    /// That, and giveUp().
+    void refuse(const Error &error);
 
     const QString &folder() const { return m_folder; }
     const RunOptions &options() const { return m_options; }

@@ -75,11 +75,7 @@ void PythonRunner::prepare()
 {
     const std::optional<Project> project = readProject();
     if (!project)
-        return abandonStart();
-    const auto refuse = [this](const Error &error) {
-        abandonStart();
-        giveUp({error});
-    };
+        return;
     const Result<Pyproject> pyproject = Pyproject::read(folder());
     const Result<LaunchPlan> plan = pyproject.and_then(std::bind_front(LaunchPlan::make, *project));
     if (const Result<> linked = plan.and_then(&LaunchPlan::writeLinkFolder); !linked)
@@ -190,11 +186,17 @@ void PythonRunner::closeLauncher()
     m_launcher->closeInput();
 }
 
-void PythonRunner::abandonStart()
+void PythonRunner::abandonStart(const Error &reason)
 {
     m_mainId = 0;
-    if (m_launcher && !m_isClosing)
-        m_launcher->order({{"do", "stop"}, {"id", nullptr}});
+    if (!m_launcher || m_isClosing)
+        return;
+    m_launcher->order({{"do", "start"},
+                       {"id", ++m_lastId},
+                       {"root", "/"},
+                       {"paths", Json::array()},
+                       {"targets", Json::array()},
+                       {"reason", reason.message.toStdString()}});
 }
 
 void PythonRunner::orderStart(int id, bool isSpare)

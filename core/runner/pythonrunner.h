@@ -28,7 +28,7 @@ private:
     void orderStart(int id, bool isSpare);
     void hear(const Json &event);
     Problem problemOf(const Json &reported) const;
-    void abandonStart() override;
+    void abandonStart(const Error &reason) override;
     /// Leads to prepare() or stopped(), once the port is free.
     void closeLauncher();
     void proceed();

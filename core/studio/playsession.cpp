@@ -60,6 +60,7 @@ void PlaySession::detach()
     m_identity = {};
     m_actionSchema = m_resetSchema = m_querySchema = {};
     m_tools.clear();
+    m_toolList = nullptr;
     m_query = Json::object();
     m_earlierActions.clear();
     m_playedByHand.reset();
@@ -147,6 +148,7 @@ void PlaySession::goLive(const Json &toolList)
     m_secrets->learnFields(schemas);
     m_secrets->learnFields(toolList);
     m_tools.clear();
+    m_toolList = toolList;
     for (const Json &tool : toolList) {
         m_tools.push_back({textOf(member(tool, "name")), textOf(member(tool, "description")),
                            compiledOrOpen(member(tool, "input_schema"))});

@@ -98,6 +98,8 @@ public:
     const SchemaDocument &resetSchema() const { return m_resetSchema; }
     const SchemaDocument &querySchema() const { return m_querySchema; }
     const std::vector<Tool> &tools() const { return m_tools; }
+    /// The same, as the environment listed them.
+    const Json &toolList() const { return m_toolList; }
     Secrets &secrets() { return *m_secrets; }
 
     /// Never null.
@@ -148,6 +150,7 @@ private:
     SchemaDocument m_resetSchema;
     SchemaDocument m_querySchema;
     std::vector<Tool> m_tools;
+    Json m_toolList;
 
     /// The front one is in flight.
     std::deque<Request> m_waiting;

@@ -3,6 +3,11 @@
 #include "core/base/text.h"
 
 namespace es {
+namespace {
+
+constexpr qsizetype keptOfATurn = 1500;
+
+} // namespace
 
 RunLog::RunLog()
 {
@@ -17,6 +22,8 @@ void RunLog::append(const QString &text)
     if (m_lines.size() == mostLines)
         m_lines.pop_front();
     m_lines.push_back({shortened(text, longestLine)});
+    if (m_printedInTurn.size() <= keptOfATurn)
+        m_printedInTurn += m_lines.back().text + '\n';
     m_linesInTurn = std::min(m_linesInTurn + 1, m_lines.size());
     announce();
 }
@@ -25,29 +32,30 @@ void RunLog::clear()
 {
     m_lines.clear();
     m_byStep.clear();
-    m_linesInTurn = 0;
+    beginTurn();
     announce();
+}
+
+void RunLog::beginTurn()
+{
+    m_linesInTurn = 0;
+    m_printedInTurn.clear();
 }
 
 void RunLog::endTurn(int step)
 {
-    constexpr qsizetype keptLength = 1500;
     constexpr std::size_t keptSteps = 5000;
-    const bool forgets = step == 0 && !m_byStep.empty();
-    if (forgets)
+    if (m_linesInTurn > 0 || (step == 0 && !m_byStep.empty()))
+        announce();
+    if (step == 0)
         m_byStep.clear();
-    QString printed;
-    for (std::size_t index = m_lines.size() - m_linesInTurn; index < m_lines.size(); ++index) {
+    for (std::size_t index = m_lines.size() - m_linesInTurn; index < m_lines.size(); ++index)
         m_lines[index].step = step;
-        if (printed.size() <= keptLength)
-            printed += m_lines[index].text + '\n';
-    }
-    if (std::exchange(m_linesInTurn, 0) > 0)
-        m_byStep[step] = shortened(printed.chopped(1), keptLength);
+    if (m_linesInTurn > 0)
+        m_byStep[step] = shortened(m_printedInTurn.chopped(1), keptOfATurn);
     if (m_byStep.size() > keptSteps)
         m_byStep.erase(m_byStep.begin());
-    if (forgets || !printed.isEmpty())
-        announce();
+    beginTurn();
 }
 
 QString RunLog::printedAt(int step) const

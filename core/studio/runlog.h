@@ -28,7 +28,7 @@ public:
     void append(const QString &text);
     void clear();
     /// What is appended between these two belongs to that turn of the live episode.
-    void beginTurn() { m_linesInTurn = 0; }
+    void beginTurn();
     void endTurn(int step);
 
     const std::deque<Line> &lines() const { return m_lines; }
@@ -45,6 +45,7 @@ private:
 
     std::deque<Line> m_lines;
     std::size_t m_linesInTurn = 0;
+    QString m_printedInTurn;
     std::map<int, QString> m_byStep;
     QTimer m_pace;
 };

@@ -48,8 +48,6 @@ public:
     void reopenLast();
     /// Starts a project or level again and replays its episode, as after every save. Reconnects to a server.
     void reload();
-    /// Spares a save made here the wait for the system to tell of it.
-    void noteSave();
     /// Connects again and replays what was played, since a server's state cannot be restored.
     void reconnectAndReplay();
     /// Replays the episode on show up to the cursor and hands over, opening its target if need be.

@@ -60,12 +60,6 @@ void Workspace::reload()
         runLocal(resumeAfterSave(), m_watcher.catchUp());
 }
 
-void Workspace::noteSave()
-{
-    if (const QStringList files = m_watcher.catchUp(); !files.isEmpty())
-        runLocal(resumeAfterSave(), files);
-}
-
 Result<> Workspace::createProject(const NewProject &project)
 {
     return project.create().map([&](const QString &folder) {

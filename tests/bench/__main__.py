@@ -13,7 +13,8 @@ from PIL import ImageChops, ImageGrab
 
 from bench.figures import ROUNDS, spread, verdict
 from bench.play import time_play
-from support.programs import BIN, ROOT, our_server, reference_server, run, started, succeeded, wait_until
+from bench.saves import time_saves
+from support.programs import BIN, our_server, reference_server, run, started, succeeded, wait_until
 
 SECONDS = 2
 SPEED_TARGETS = {1: 3, 64: 8}
@@ -84,36 +85,11 @@ def time_desktop():
     yield verdict(f"Desktop's peak memory: {spread(megabytes)} MB, target 150 MB", max(megabytes) < 150)
 
 
-def time_plugin_build():
-    def build():
-        with tempfile.TemporaryDirectory() as folder:
-            source = ROOT / "envs" / "number_guessing" / "numberguessing.cpp"
-            began = time.monotonic()
-            succeeded(
-                run(
-                    "g++",
-                    "-std=c++20",
-                    "-O1",
-                    "-shared",
-                    "-fPIC",
-                    "-I",
-                    ROOT / "envs/sdk/include",
-                    source,
-                    cwd=folder,
-                )
-            )
-            return time.monotonic() - began
-
-    print(f"Number Guessing as a shared library: {spread([build() for _ in range(ROUNDS)], 2)} s to build")
-
-
-PARTS = {"server": compare_servers, "launch": time_desktop, "play": time_play}
+PARTS = {"server": compare_servers, "launch": time_desktop, "play": time_play, "saves": time_saves}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):
         sys.exit(f"There is no benchmark {unknown.pop()}. Choose from: {', '.join(PARTS)}.")
     print(f"Medians of {ROUNDS} rounds, with the lowest and highest.")
     results = [met for part in sys.argv[1:] or PARTS for met in PARTS[part]()]
-    if not sys.argv[1:]:
-        time_plugin_build()
     sys.exit(0 if all(results) else 1)

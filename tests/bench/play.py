@@ -9,7 +9,11 @@ from support.programs import BIN, ROOT, run, succeeded, zoo_server
 
 
 def measure(folder, *arguments):
-    return json.loads(succeeded(run(BIN / "playbench", folder, *arguments, timeout=900)))
+    return json.loads(
+        succeeded(
+            run(BIN / "playbench", folder, *arguments, timeout=900, env={"XDG_CACHE_HOME": str(folder)})
+        )
+    )
 
 
 def p99(values):

@@ -1,5 +1,6 @@
 // Times the real window, and prints one JSON object. Run by bench.py, which holds the targets.
 // Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL
+//        playbench FOLDER saves FILE OLD NEW ACTION PYTHON PROJECT
 
 #include "tests/support/desktop.h"
 #include "tests/support/sessions.h"
@@ -248,6 +249,39 @@ Json timeFreezes(const QString &folder, const QString &url)
     return {{"longest", longest}, {"bytes", timeline.episode()->bytesOf(1)}};
 }
 
+/// Milliseconds from another program's save until Edit has painted the replay. NEW has a %1 for the round.
+Json timeSaves(const QString &folder, const QStringList &arguments)
+{
+    constexpr int rounds = 5;
+    constexpr int steps = 3;
+    Desktop desktop(folder);
+    Workspace &workspace = desktop.workspace;
+    const auto isIdle = [&] { return desktop.isReady() && !workspace.kept().isRunning(); };
+    workspace.host().setPython(arguments[4]);
+    workspace.openTrusted(arguments[5]);
+    desktop.click("Edit mode");
+    runUntil(isIdle);
+    for (int step = 0; step < steps; ++step)
+        workspace.play().step(json(arguments[3]));
+    runUntil(isIdle);
+
+    const QString original = readText(arguments[0]).value();
+    PaintWatch watch(desktop.get<QAbstractItemView>("Steps")->viewport());
+    Json times = Json::array();
+    for (int round = 1; round <= rounds; ++round) {
+        const QByteArray edited = QString(original).replace(arguments[1], arguments[2].arg(round)).toUtf8();
+        const SharedEpisode before = workspace.play().episode();
+        times.push_back(watch.time([&] { require(writeFile(arguments[0], edited)); },
+                                   [&] {
+                                       const PlaySession &play = workspace.play();
+                                       return play.episode() != before && play.divergence()
+                                              && play.replayedSteps() == steps;
+                                   }));
+        runUntil(isIdle);
+    }
+    return times;
+}
+
 } // namespace
 } // namespace es::testing
 
@@ -263,6 +297,7 @@ int main(int argc, char **argv)
     QFile::remove(folder + "/settings.ini");
     es::cli::printResult(es::jsonText(what == "keys"     ? timeKeys(folder)
                                       : what == "write"  ? writeLongEpisode(folder)
+                                      : what == "saves"  ? timeSaves(folder, arguments.mid(3))
                                       : what == "scrub"  ? timeScrubbing(folder)
                                       : what == "images" ? measureMemory(folder, arguments.value(3))
                                                          : timeFreezes(folder, arguments.value(3))));

@@ -18,7 +18,10 @@ class LevelEditTest : public QObject
         return parseLevel("map: |\n  " + QString(rows).replace("/", "\n  ") + '\n' + rules, {}).value();
     }
 
-    static double startValue(const grid::Level &solved) { return solveLevel(solved).values[solved.indexOf(solved.starts.front())]; }
+    static double startValue(const grid::Level &solved)
+    {
+        return solveLevel(solved).values[solved.indexOf(solved.starts.front())];
+    }
 
 private slots:
     void strokesPaintAndKeepAStart()
@@ -37,7 +40,7 @@ private slots:
 
     void aSeedGivesOneMazeAndEveryMazeCanBeSolved()
     {
-        QCOMPARE(drawn(generateMaze(5, 7, 1)), "GOLDEN");
+        QCOMPARE(drawn(generateMaze(5, 7, 1)), "S....#./####.#./...#.../.#####./......G");
         QVERIFY(generateMaze(9, 9, 1) != generateMaze(9, 9, 2));
         for (int rows = 1; rows < 9; ++rows) {
             for (int columns = 2; columns < 9; ++columns) {
@@ -62,7 +65,7 @@ private slots:
         QTest::addColumn<double>("value");
         for (const QString limit : {"", "\nmax_steps: 400"}) {
             const auto row = [&](const char *name, const char *rows, const char *rules, double value) {
-                QTest::newRow(qPrintable(name + limit)) << rows << rules + limit << value;
+                QTest::newRow(qPrintable((name + limit).simplified())) << rows << rules + limit << value;
             };
             row("straight", "S..G", "", 0.8);
             row("a detour for a pick-up", "o.SG", "", -0.1 + 0.5 - 0.2 + 1);
@@ -91,13 +94,16 @@ private slots:
         constexpr int episodes = 3000;
         double total = 0;
         for (int seed = 0; seed < episodes; ++seed) {
-            for (Json result = player.reset({{"seed", seed}}); result["done"] == false; total += result["reward"].get<double>()) {
+            for (Json result = player.reset({{"seed", seed}}); result["done"] == false;
+                 total += result["reward"].get<double>()) {
                 const Json &seen = result["observation"];
                 const auto move = solution.moves[maze.indexOf({seen["x"].get<int>(), seen["y"].get<int>()})];
-                result = player.step({{"action", std::array{"UP", "DOWN", "LEFT", "RIGHT"}[static_cast<std::size_t>(move)]}});
+                result = player.step(
+                    {{"action", std::array{"UP", "DOWN", "LEFT", "RIGHT"}[static_cast<std::size_t>(move)]}});
             }
         }
-        QVERIFY2(std::abs(total / episodes - solution.values[0]) < 0.04, qPrintable(compose("%1, not %2", total / episodes, solution.values[0])));
+        QVERIFY2(std::abs(total / episodes - solution.values[0]) < 0.04,
+                 qPrintable(compose("%1, not %2", total / episodes, solution.values[0])));
     }
 
     void freeStepsStillLeadToTheGoal()

@@ -75,7 +75,8 @@ private slots:
     void permissionsAndLinksStay()
     {
         const QString path = fileWith("old text");
-        const QFile::Permissions permissions = QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner | QFile::ReadGroup;
+        const QFile::Permissions permissions =
+            QFile::ReadOwner | QFile::WriteOwner | QFile::ExeOwner | QFile::ReadGroup;
         QVERIFY(QFile::setPermissions(path, permissions) && QFile::link(path, path + ".soft"));
         const QFile::Permissions before = QFile::permissions(path);
         QVERIFY(TextFile{"through the link"}.write(path + ".soft"));
@@ -133,19 +134,23 @@ private slots:
         const QString mine = fileWith("mine", "project/a.py");
         VERIFY_CONTAINS(outcome(createEntry(root, root, "a.py", false)), "already");
         VERIFY_CONTAINS(outcome(createEntry(root, root, "../b.py", false)), "outside");
-        VERIFY_CONTAINS(outcome(renameEntry(root, createEntry(root, root, "new/b.py", false).value(), "../a.py")), "already");
+        VERIFY_CONTAINS(
+            outcome(renameEntry(root, createEntry(root, root, "new/b.py", false).value(), "../a.py")),
+            "already");
         QCOMPARE(readFile(renameEntry(root, mine, "new/c.py").value()).value(), "mine");
         QCOMPARE(filesBelow(m_folder->path()), QStringList({"project/new/b.py", "project/new/c.py"}));
     }
 
     void aSearchReadsUnsavedTextAndSkipsWhatToolsMade()
     {
-        for (const char *name : {"a.py", "b.py", "env/pyvenv.cfg", "env/lib.py", ".git/config", ".github/ship.yml"})
+        for (const char *name :
+             {"a.py", "b.py", "env/pyvenv.cfg", "env/lib.py", ".git/config", ".github/ship.yml"})
             fileWith("one\r\n  Bonus bonuses", name);
         fileWith(QByteArray("bonus\0", 6), "data.bin");
         const auto places = [this](const TextQuery &query) {
             QStringList found;
-            for (const FoundLine &line : findInFiles(m_folder->path(), query, {{m_folder->filePath("b.py"), "bonus"}}, 10))
+            for (const FoundLine &line :
+                 findInFiles(m_folder->path(), query, {{m_folder->filePath("b.py"), "bonus"}}, 10))
                 found.append(compose("%1:%2:%3", line.path.section('/', -1), line.line, line.column));
             return found.join(' ');
         };

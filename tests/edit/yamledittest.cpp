@@ -18,23 +18,28 @@ private slots:
         QTest::addColumn<QString>("path");
         QTest::addColumn<QString>("value");
         QTest::addColumn<QString>("after");
-        const auto row = [](const char *name, const char *before, const char *path, const char *value, const char *after) {
-            QTest::newRow(name) << before << path << value << after;
-        };
-        row("comments", "# top\nName:   'a # b'  # why\n\n# next\nodd: [1]\n", "name", "\"it's\"", "# top\nName: it's  # why\n\n# next\nodd: [1]\n");
+        const auto row = [](const char *name, const char *before, const char *path, const char *value,
+                            const char *after) { QTest::newRow(name) << before << path << value << after; };
+        row("comments", "# top\nName:   'a # b'  # why\n\n# next\nodd: [1]\n", "name", "\"it's\"",
+            "# top\nName: it's  # why\n\n# next\nodd: [1]\n");
         row("crlf", "a: 1 # c\r\nb: 2", "a", "3", "a: 3 # c\r\nb: 2\r\n");
         row("added", "a: 1\n\n# end\n", "b", "\"yes\"", "a: 1\nb: \"yes\"\n\n# end\n");
         row("removed", "a:\n- 1\n- 2\n# of b\nb: 2\n", "a", "null", "# of b\nb: 2\n");
         row("folded", "a: >\n  one\n  # two\nb: 2\n", "a", "\"1.10\"", "a: \"1.10\"\nb: 2\n");
-        row("map", "map: | # m\n  S.\n  ##\n\n# r\nslip: 0\n", "map", "\"#S\\n##\\n\"", "map: | # m\n  #S\n  ##\n\n# r\nslip: 0\n");
+        row("map", "map: | # m\n  S.\n  ##\n\n# r\nslip: 0\n", "map", "\"#S\\n##\\n\"",
+            "map: | # m\n  #S\n  ##\n\n# r\nslip: 0\n");
         row("rows", "map:\n  - S.\n  - '#G'\n", "map", "\"SG\\n\"", "map: |\n  SG\n");
-        row("nested", "r:\n    step: 1 # s\n    goal: 2\nz: 1\n", "r.step", "-0.5", "r:\n    step: -0.5 # s\n    goal: 2\nz: 1\n");
-        row("nested and new", "r:\n    step: 1\n# z\nz: 1\n", "r.goal", "2", "r:\n    step: 1\n    goal: 2\n# z\nz: 1\n");
+        row("nested", "r:\n    step: 1 # s\n    goal: 2\nz: 1\n", "r.step", "-0.5",
+            "r:\n    step: -0.5 # s\n    goal: 2\nz: 1\n");
+        row("nested and new", "r:\n    step: 1\n# z\nz: 1\n", "r.goal", "2",
+            "r:\n    step: 1\n    goal: 2\n# z\nz: 1\n");
         row("new parent", "z: 1\n...\n", "r.goal", "2", "z: 1\nr:\n  goal: 2\n...\n");
         row("empty parent", "r: # none\nz: 1\n", "r.goal", "2", "r: # none\n  goal: 2\nz: 1\n");
-        row("flow", "t:\n  \"$\": {kind: goal, reward: 1} # c\n", "t.$.reward", "2.5", "t:\n  \"$\": {kind: goal, reward: 2.5} # c\n");
+        row("flow", "t:\n  \"$\": {kind: goal, reward: 1} # c\n", "t.$.reward", "2.5",
+            "t:\n  \"$\": {kind: goal, reward: 2.5} # c\n");
         row("symbols have a case", "t:\n  a: 1\n", "t.A", "2", "t:\n  a: 1\n  A: 2\n");
-        row("anchor", "a: &x 1\nb: *x\n", "a", "2", "a is written in a way that cannot be changed from here. Change it in the text.");
+        row("anchor", "a: &x 1\nb: *x\n", "a", "2",
+            "a is written in a way that cannot be changed from here. Change it in the text.");
     }
 
     void changesOnlyThatValue()

@@ -58,7 +58,8 @@ private slots:
         QTest::addColumn<QString>("target");
         for (const QString &name : namesOf(builtIns()))
             QTest::newRow(qPrintable(name)) << name << name;
-        QTest::newRow("template") << "template" << NewProject{"maze", "grid", m_folder.path()}.create().value();
+        QTest::newRow("template") << "template"
+                                  << NewProject{"maze", "grid", m_folder.path()}.create().value();
         QTest::newRow("format_1") << "format_1" << TESTS_DIR "/fixtures/format_1";
     }
 

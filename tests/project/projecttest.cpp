@@ -15,9 +15,11 @@ private slots:
     void writesAProjectThatOpens()
     {
         const QTemporaryDir parent;
-        const QString folder = NewProject{"my_game_env", "grid", parent.filePath("café %1 & co")}.create().value();
+        const QString folder =
+            NewProject{"my_game_env", "grid", parent.filePath("café %1 & co")}.create().value();
         QCOMPARE(QDir(folder).entryList(QDir::Files, QDir::Name),
-                 QStringList({"Dockerfile", "README.md", "client.py", "level.yaml", "openenv.yaml", "pytest.ini"}));
+                 QStringList(
+                     {"Dockerfile", "README.md", "client.py", "level.yaml", "openenv.yaml", "pytest.ini"}));
         VERIFY_CONTAINS(readText(folder + "/client.py").value(), "class MyGameAction(Action)");
         const Json metadata = Project::open(folder).and_then(loadProject).value()->metadata;
         QCOMPARE(textOf(metadata["name"]), "my_game_env");
@@ -96,7 +98,8 @@ private slots:
     void aPythonProjectOpensWithAnyManifest()
     {
         const QTemporaryDir folder;
-        for (const char *manifest : {"", "name: [a", "name: a\nname: b", "variables: [A]", "variables: {a-b: 1}"}) {
+        for (const char *manifest :
+             {"", "name: [a", "name: a\nname: b", "variables: [A]", "variables: {a-b: 1}"}) {
             QVERIFY(writeFile(folder.filePath("openenv.yaml"), manifest));
             const Project project = Project::open(folder.path()).value();
             QVERIFY2(project.kind == Project::Kind::Python && project.flaw, manifest);

@@ -1,7 +1,7 @@
 #include "tests/support/testing.h"
 
-#include "core/scaffold/scaffold.h"
 #include "core/runner/dockerfile.h"
+#include "core/scaffold/scaffold.h"
 #include "core/ship/imagename.h"
 #include "core/ship/shipplan.h"
 
@@ -64,8 +64,9 @@ private slots:
         QStringList leftOut;
         for (const ShipPlan::LeftOut &file : plan.leftOut)
             leftOut.append(file.path + ": " + file.reason);
-        QCOMPARE(leftOut, QStringList({".env: hidden", ".git/: hidden", "env/: made by Python",
-                                       "link: link leaves the project"}));
+        QCOMPARE(leftOut,
+                 QStringList({".env: hidden", ".git/: hidden", ".github/: hidden", ".gitignore: hidden",
+                              "env/: made by Python", "link: link leaves the project"}));
 
         const QString staged = m_parent->filePath("staged");
         QCOMPARE(outcome(plan.stage(staged)), "ok");

@@ -17,7 +17,11 @@ class LoopTest : public QObject
     QString m_project;
 
     PlaySession &play() { return m_workspace->play(); }
-    bool isSettled() { return m_workspace->status() == Workspace::Status::Running && !play().isBusy() && !m_workspace->kept().isRunning(); }
+    bool isSettled()
+    {
+        return m_workspace->status() == Workspace::Status::Running && !play().isBusy()
+               && !m_workspace->kept().isRunning();
+    }
 
     void restartStudio(quint16 port = 0)
     {
@@ -177,7 +181,8 @@ private slots:
         ProjectChoices &choices = m_workspace->choices();
         choices.setVariables(m_project, {{"WORD", "mine"}});
         choices.setSecrets(m_project, {{"KEY", "hunter2-hunter2"}}, [](const Result<> &) {});
-        QVERIFY(playCounter({"{'run': 'print(os.environ[chr(75) + chr(69) + chr(89)])'}", "{'run': 'int(os.environ[chr(75) + chr(69) + chr(89)])'}"}));
+        QVERIFY(playCounter({"{'run': 'print(os.environ[chr(75) + chr(69) + chr(89)])'}",
+                             "{'run': 'int(os.environ[chr(75) + chr(69) + chr(89)])'}"}));
         QCOMPARE(textOf(play().episode()->turn(0).observation()["word"]), "mine");
         QCOMPARE(m_workspace->log().printedAt(1), "<secret:KEY>");
         WAIT_UNTIL(problems().contains("'<secret:KEY>'"));
@@ -194,11 +199,14 @@ private slots:
     void aSecretOutlastsTheProgramOnlyInAKeychain()
     {
         const bool hasKeychain = qEnvironmentVariableIsSet("TEST_KEYCHAIN");
-        const Result<> stored = await<void>([this](auto done) { m_workspace->choices().setSecrets(m_project, {{"WORD", "hunter2-hunter2"}}, done); });
+        const Result<> stored = await<void>([this](auto done) {
+            m_workspace->choices().setSecrets(m_project, {{"WORD", "hunter2-hunter2"}}, done);
+        });
         QVERIFY2(stored.has_value() == hasKeychain, qPrintable(outcome(stored)));
         restartStudio();
         QVERIFY(playCounter({}));
-        QCOMPARE(jsonText(play().lastTurn().observation()["word"]), hasKeychain ? "\"<secret:WORD>\"" : "null");
+        QCOMPARE(jsonText(play().lastTurn().observation()["word"]),
+                 hasKeychain ? "\"<secret:WORD>\"" : "null");
         QCOMPARE(problems(), hasKeychain ? "" : "The secret WORD has no value in this run.");
     }
 
@@ -219,7 +227,8 @@ private slots:
 
     void aStartCanBeCancelledAndTriedAgain()
     {
-        QVERIFY(replaceInFile(m_project + "/rules.py", "def", "print('waiting'); import time; time.sleep(600)\ndef"));
+        QVERIFY(replaceInFile(m_project + "/rules.py", "def",
+                              "print('waiting'); import time; time.sleep(600)\ndef"));
         m_workspace->openTrusted(m_project);
         WAIT_UNTIL(logText().contains("waiting"));
         m_workspace->cancelStart();
@@ -249,7 +258,8 @@ private slots:
         QVERIFY(replaceInFile(rules, "--m_table.turnsLeft;", "--m_table.absent;"));
         WAIT_FOR_EQUAL(m_workspace->status(), Workspace::Status::Failed);
         VERIFY_CONTAINS(problems(), "src/environment.cpp:34: ");
-        QVERIFY(replaceInFile(rules, "--m_table.absent;", "m_table.turnsLeft -= 2; __builtin_printf(\"held\");"));
+        QVERIFY(
+            replaceInFile(rules, "--m_table.absent;", "m_table.turnsLeft -= 2; __builtin_printf(\"held\");"));
         WAIT_UNTIL(play().divergence() && isSettled());
         QCOMPARE(play().divergence()->first->summary(), "step 1: observation.turns_left 4 → 3");
         QCOMPARE(m_workspace->log().printedAt(1), "held");

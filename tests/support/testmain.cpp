@@ -20,8 +20,6 @@ std::vector<es::testing::TestFactory> &es::testing::registeredTests()
 // Usage: PROGRAM [TestClass [Qt Test arguments]]
 int main(int argc, char **argv)
 {
-    // After a crash, Qt Test would attach a debugger, which can hang the run.
-    qputenv("QTEST_DISABLE_STACK_DUMP", "1");
     const QTemporaryDir home;
     qputenv("XDG_CACHE_HOME", home.filePath("cache").toUtf8());
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
@@ -29,6 +27,9 @@ int main(int argc, char **argv)
     es::cli::silenceQt();
     QStringList arguments = Application::arguments();
     const QString only = arguments.value(1).endsWith("Test") ? arguments.takeAt(1) : QString();
+
+    // Qt Test's own would attach a debugger, which can hang the run, and from the second class on it loops.
+    arguments.append("-nocrashhandler");
 
     int ran = 0;
     int failed = 0;

@@ -19,7 +19,10 @@ class EditTest : public QObject
 
     Desktop &desktop() { return *m_desktop; }
     CodeEditor *editor() { return desktop().get<CodeEditor>("Editor"); }
-    QByteArray onDisk(const QString &name) const { return readFile(m_project + '/' + name).value_or("(absent)"); }
+    QByteArray onDisk(const QString &name) const
+    {
+        return readFile(m_project + '/' + name).value_or("(absent)");
+    }
 
     /// Not trusted, so that nothing runs.
     void openProject()
@@ -61,21 +64,31 @@ private slots:
         Desktop::press(Qt::Key_Slash, Qt::ControlModifier);
         QCOMPARE(desktop().tabs("Open files").last(), "habits.py •");
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
-        QCOMPARE(onDisk("habits.py"), "\xef\xbb\xbfif a:\r\n\tremember = 1\r\nfor b in c:\r\n\tremember\r\n\t# rem\r\n\t# x");
+        QCOMPARE(onDisk("habits.py"),
+                 "\xef\xbb\xbfif a:\r\n\tremember = 1\r\nfor b in c:\r\n\tremember\r\n\t# rem\r\n\t# x");
         Desktop::press(Qt::Key_Slash, Qt::ControlModifier);
-        QVERIFY(editor()->text().endsWith("\trem\r\n\tx"));
+        QCOMPARE(editor()->text().section("remember\r\n", 1), "\trem\r\n\tx");
         VERIFY_CONTAINS(desktop().read("Position"), "UTF-8 with BOM, CRLF");
     }
 
     void eachLanguageColoursItsComments()
     {
-        for (const auto &[name, text] : {std::pair("a.py", "x = 1"), {"a.cpp", "int x;"}, {"a.yml", "a: 1"}, {"a.toml", "a = \"é\""}, {"Dockerfile", "FROM a"}}) {
+        for (const auto &[name, text] : {std::pair("a.py", "x = 1"),
+                                         {"a.cpp", "int x;"},
+                                         {"a.yml", "a: 1"},
+                                         {"a.toml", "a = \"é\""},
+                                         {"Dockerfile", "FROM a"}}) {
             edit(name, text + QByteArray("\n") + text);
             Desktop::press(Qt::Key_End, Qt::ControlModifier);
             Desktop::press(Qt::Key_Slash, Qt::ControlModifier);
             editor()->recolor();
-            const auto colorAt = [this](int position) { return editor()->lexer()->color(static_cast<int>(editor()->SendScintilla(CodeEditor::SCI_GETSTYLEAT, position))); };
-            QVERIFY2(colorAt(editor()->length() - 1) == theme::colors().quiet && colorAt(0) != theme::colors().quiet, name);
+            const auto colorAt = [this](int position) {
+                return editor()->lexer()->color(
+                    static_cast<int>(editor()->SendScintilla(CodeEditor::SCI_GETSTYLEAT, position)));
+            };
+            QVERIFY2(colorAt(editor()->length() - 1) == theme::colors().quiet
+                         && colorAt(0) != theme::colors().quiet,
+                     name);
         }
         edit("a.md", "text");
         Desktop::press(Qt::Key_Slash, Qt::ControlModifier);
@@ -102,11 +115,11 @@ private slots:
         desktop().fill("Find in files", "total >=");
         WAIT_FOR_EQUAL(desktop().column("Matches in files"), QStringList{"rules.py:2"});
         desktop().clickRow("Matches in files", 0);
-        VERIFY_CONTAINS(desktop().read("Position"), "Line 2, column 19");
+        WAIT_UNTIL(desktop().read("Position").contains("Line 2, column 19"));
         Desktop::press(Qt::Key_G, Qt::ControlModifier);
         Desktop::type("1");
         Desktop::press(Qt::Key_Return);
-        VERIFY_CONTAINS(desktop().read("Position"), "Line 1, column 1");
+        WAIT_UNTIL(desktop().read("Position").contains("Line 1, column 1"));
     }
 
     void aChangeOnDiskReloadsACleanTabAndAsksAboutADirtyOne()
@@ -137,7 +150,8 @@ private slots:
         Desktop::type("not ");
         // What is on the disk now is all that a killed program would leave.
         const QString drafts = m_folder->filePath("drafts");
-        WAIT_UNTIL(filesBelow(drafts).size() == 1 && readFile(drafts + '/' + filesBelow(drafts).first())->contains("not saved"));
+        WAIT_UNTIL(filesBelow(drafts).size() == 1
+                   && readFile(drafts + '/' + filesBelow(drafts).first())->contains("not saved"));
         openProject();
         QCOMPARE(editor()->text(), "not saved");
         VERIFY_CONTAINS(desktop().read("File problem"), "are back");
@@ -190,7 +204,8 @@ private slots:
 
     void theManifestsFormKeepsCommentsOrderAndUnknownKeys()
     {
-        edit("openenv.yaml", "# mine\r\ntasks: [easy]\r\nName: old # short\r\nvariables:\r\n  A: 1 # why\r\n  B: 2\r\n");
+        edit("openenv.yaml",
+             "# mine\r\ntasks: [easy]\r\nName: old # short\r\nvariables:\r\n  A: 1 # why\r\n  B: 2\r\n");
         VERIFY_CONTAINS(desktop().read("Other keys"), "tasks");
         desktop().fill("Name", "yes");
         desktop().fill("A", "0.5");
@@ -200,7 +215,8 @@ private slots:
         desktop().fill("Value of the new variable", "a: b");
         desktop().fill("Port", "7860");
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
-        QCOMPARE(onDisk("openenv.yaml"), "# mine\r\ntasks: [easy]\r\nName: \"yes\" # short\r\nvariables:\r\n  A: 0.5 # why\r\n  NEW: \"a: b\"\r\nport: 7860\r\n");
+        QCOMPARE(onDisk("openenv.yaml"), "# mine\r\ntasks: [easy]\r\nName: \"yes\" # short\r\nvariables:\r\n "
+                                         " A: 0.5 # why\r\n  NEW: \"a: b\"\r\nport: 7860\r\n");
 
         desktop().openTab("Both", "Way to edit");
         editor()->append("author: me");
@@ -218,18 +234,20 @@ private slots:
         WAIT_FOR_EQUAL(desktop().column("Steps", 6), QStringList({"", "hello"}));
         desktop().click("Keep as test");
         desktop().answer("Test name", "win");
-        WAIT_FOR_EQUAL(desktop().read("Kept episodes"), "1 of 1 test the same");
+        WAIT_FOR_EQUAL(desktop().read("Kept episodes"), "Tests: 1 of 1 pass");
 
         desktop().goToFile("rules.py");
         editor()->replaceText(editor()->text().replace("1.0", "1.3"));
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
-        WAIT_FOR_EQUAL(desktop().read("Replay"), "Restarted and replayed 1 step.\nFirst change at step 1: reward 1.0 → 1.3");
+        WAIT_FOR_EQUAL(desktop().read("Replay"),
+                       "Restarted and replayed 1 step.\nFirst change at step 1: reward 1.0 → 1.3");
         QCOMPARE(desktop().column("Steps", 3).last(), "1.00 → 1.30");
         QVERIFY(editor()->hasFocus());
         desktop().click("Show");
-        desktop().click("Close");
+        Desktop::press(Qt::Key_Escape);
         desktop().click("Accept");
-        QVERIFY(onDisk("tests/episodes/win.jsonl").contains("\"reward\":1.3") && desktop().column("Problems").isEmpty());
+        QVERIFY(onDisk("tests/episodes/win.jsonl").contains("\"reward\":1.3")
+                && desktop().column("Problems").isEmpty());
 
         desktop().goToFile("app.py");
         QVERIFY(replaceInFile(m_project + "/rules.py", "1.3", "{}['bonus']"));
@@ -258,11 +276,12 @@ private slots:
         desktop().fill("Choices of field 2", "low, high");
         desktop().click("Create");
         Desktop::activate(&desktop().window);
-        WAIT_FOR_EQUAL(desktop().read("Kept episodes"), "1 of 1 test the same");
+        WAIT_FOR_EQUAL(desktop().read("Kept episodes"), "Tests: 1 of 1 pass");
         desktop().step("{\"guess\": 5}");
         QCOMPARE(desktop().shown("/observation/hint"), "\"low\"");
         QCOMPARE(desktop().tabs("Open files"), QStringList{"guess_env_environment.py"});
-        VERIFY_CONTAINS(readText(m_folder->filePath("guess_env/models.py")).value(), "guess: int = Field(ge=1)");
+        VERIFY_CONTAINS(readText(m_folder->filePath("guess_env/models.py")).value(),
+                        "guess: int = Field(ge=1)");
     }
 };
 

@@ -17,12 +17,21 @@ class PainterTest : public QObject
 
     Desktop &desktop() { return *m_desktop; }
     CodeEditor *editor() { return desktop().window.findChild<CodeEditor *>(); }
-    QString map() { return editor()->text().section("|\r\n", 1).section("\r\nslip", 0, 0).remove(' ').replace("\r\n", "/"); }
+    QString map()
+    {
+        return editor()
+            ->text()
+            .section("|\r\n", 1)
+            .section("\r\nslip", 0, 0)
+            .remove(' ')
+            .replace("\r\n", "/");
+    }
 
     void mouse(QTest::MouseAction action, grid::Position cell, Qt::MouseButton button = Qt::LeftButton)
     {
         const auto *canvas = desktop().get<LevelCanvas>("Map");
-        QTest::mouseEvent(action, canvas->viewport(), action == QTest::MouseMove ? Qt::NoButton : button, {}, canvas->cellRect(cell).center().toPoint());
+        QTest::mouseEvent(action, canvas->viewport(), action == QTest::MouseMove ? Qt::NoButton : button, {},
+                          canvas->cellRect(cell).center().toPoint());
     }
 
     void drag(grid::Position from, grid::Position to, Qt::MouseButton button = Qt::LeftButton)
@@ -37,7 +46,8 @@ private slots:
     {
         m_desktop.reset();
         m_folder.emplace();
-        QVERIFY(writeFile(m_folder->filePath("mine.yaml"), "# Mine\r\nmap: |\r\n  S...\r\n  ....\r\n  ...G\r\nslip: 0 # none\r\n"));
+        QVERIFY(writeFile(m_folder->filePath("mine.yaml"),
+                          "# Mine\r\nmap: |\r\n  S...\r\n  ....\r\n  ...G\r\nslip: 0 # none\r\n"));
         m_desktop.emplace(m_folder->path(), m_folder->filePath("mine.yaml"));
         WAIT_UNTIL(desktop().isReady());
         desktop().click("Edit mode");
@@ -60,7 +70,8 @@ private slots:
         drag({0, 0}, {0, 2});
         drag({1, 3}, {1, 3}, Qt::RightButton);
         QCOMPARE(map(), "S..~/.#~./...G");
-        for (const char *earlier : {"S..~/.#~~/...G", "S#~~/.#~~/...G", "S#oo/.#oo/...G", "S#../.#../...G", "S.../..../...G"}) {
+        for (const char *earlier :
+             {"S..~/.#~~/...G", "S#~~/.#~~/...G", "S#oo/.#oo/...G", "S#../.#../...G", "S.../..../...G"}) {
             Desktop::press(Qt::Key_Z, Qt::ControlModifier);
             QCOMPARE(map(), earlier);
         }
@@ -69,7 +80,8 @@ private slots:
 
     void theVerdictFollowsTheBrushBeforeItIsLifted()
     {
-        WAIT_FOR_EQUAL(desktop().read("Level verdict"), "The goal can be reached in 5 steps.\nThe best play returns 0.60.");
+        WAIT_FOR_EQUAL(desktop().read("Level verdict"),
+                       "The goal can be reached in 5 steps.\nThe best play returns 0.60.");
         mouse(QTest::MousePress, {0, 2});
         mouse(QTest::MouseMove, {2, 2});
         VERIFY_CONTAINS(desktop().read("Level verdict"), "cannot be reached");
@@ -89,7 +101,8 @@ private slots:
         Desktop::press(Qt::Key_Right);
         Desktop::press(Qt::Key_Space);
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
-        QCOMPARE(readFile(m_folder->filePath("mine.yaml")).value(), "# Mine\r\nmap: |\r\n  SG\r\n  ..\r\n  ..\r\nslip: 0 # none\r\nrewards:\r\n  goal: 5.0\r\n");
+        QCOMPARE(readFile(m_folder->filePath("mine.yaml")).value(),
+                 "# Mine\r\nmap: |\r\n  SG\r\n  ..\r\n  ..\r\nslip: 0 # none\r\nrewards:\r\n  goal: 5.0\r\n");
         WAIT_UNTIL(desktop().isReady());
         Desktop::press(Qt::Key_F6);
         Desktop::press(Qt::Key_F6);

@@ -10,6 +10,7 @@
 #include "widgets/painter/levelpainter.h"
 
 #include <QDir>
+#include <QToolButton>
 
 namespace es {
 namespace {
@@ -158,26 +159,28 @@ FilePage *EditorArea::addPage(const QString &path)
     else if (isThis(m_owner)
              || (isThis(Project::findLevel(m_owner))
                  && !(m_workspace.project() && m_workspace.project()->hasCode())))
-        createView = [](CodeEditor &editor) { return new LevelPainter(editor); };
+        createView = [this](CodeEditor &editor) { return new LevelPainter(editor, m_workspace.timeline()); };
 
     auto *added = new FilePage(path, m_owner, m_drafts, createView);
     m_pages->addWidget(added);
-    QPushButton *closeButton =
-        ui::button(tr("Close %1").arg(path.section('/', -1)), tr("Close the file (Ctrl+W)"), "close");
+    auto *closeButton = new QToolButton;
+    ui::describe(closeButton, tr("Close %1").arg(path.section('/', -1)), tr("Close the file (Ctrl+W)"));
+    closeButton->setProperty("look", "close");
     closeButton->setText("×");
     closeButton->setFocusPolicy(Qt::NoFocus);
     m_tabs->setTabButton(m_tabs->addTab({}), QTabBar::RightSide, closeButton);
     connect(
-        closeButton, &QPushButton::clicked, this, [this, added] { askToClose(added); }, Qt::QueuedConnection);
+        closeButton, &QToolButton::clicked, this, [this, added] { askToClose(added); }, Qt::QueuedConnection);
     connect(&added->file(), &OpenFile::changed, this, &EditorArea::showTitles);
     connect(&added->file(), &OpenFile::saved, this, [this] {
         if (!m_isSavingAll)
-            m_workspace.noteSave();
+            m_workspace.reload();
     });
     for (const CodeEditor *editor : added->findChildren<CodeEditor *>()) {
         connect(editor, &CodeEditor::cursorPositionChanged, this, &EditorArea::moved);
         connect(editor, &CodeEditor::escaped, m_find, &QWidget::hide);
     }
+    m_disk.follow(added->file());
     showTitles();
     showMarks();
     ui::orderTabs(window());
@@ -243,7 +246,7 @@ bool EditorArea::saveAll()
             m_tabs->setCurrentIndex(m_pages->indexOf(open));
     }
     m_isSavingAll = false;
-    m_workspace.noteSave();
+    m_workspace.reload();
     return allSaved;
 }
 
@@ -323,6 +326,8 @@ void EditorArea::showTitles()
                                                           : ""));
         m_tabs->setTabToolTip(index, ui::plainToolTip(file.path()));
     }
+    // A hidden tab bar does not tell its layout.
+    m_tabs->updateGeometry();
     showCurrent();
 }
 

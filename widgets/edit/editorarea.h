@@ -4,6 +4,7 @@
 
 #include "core/studio/workspace.h"
 #include "widgets/controls/commands.h"
+#include "widgets/editor/diskwatch.h"
 
 #include <QStackedWidget>
 
@@ -60,6 +61,7 @@ private:
 
     Workspace &m_workspace;
     const Drafts m_drafts;
+    DiskWatch m_disk;
     QString m_owner;
     QString m_shownPath;
     QTabBar *m_tabs;

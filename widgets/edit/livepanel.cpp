@@ -14,12 +14,10 @@ LivePanel::LivePanel(Workspace &workspace, const ProjectCommands &project, Comma
     : m_workspace(workspace),
       m_session(workspace.play()),
       m_project(project),
-      m_reset(commands.add(mode, tr("Start the live episode again, with its seed"), QKeySequence("Ctrl+R"),
-                           [this] {
-                               m_session.reset(std::nullopt, m_session.resetArguments().is_object()
-                                                                 ? m_session.resetArguments()
-                                                                 : Json::object());
-                           }))
+      m_reset(commands.add(mode, tr("Reset the live episode, with its seed"), QKeySequence("Ctrl+R"),
+                           [this] { reset(true); })),
+      m_resetAnew(commands.add(mode, tr("Reset the live episode, with a new seed"),
+                               QKeySequence("Ctrl+Shift+R"), [this] { reset(false); }))
 {
     setFocusPolicy(Qt::ClickFocus);
 }
@@ -28,6 +26,14 @@ void LivePanel::takeFocus()
 {
     if (!m_actions || !m_actions->focusEditor())
         setFocus();
+}
+
+void LivePanel::reset(bool keepsSeed)
+{
+    Json arguments = m_session.resetArguments().is_object() ? m_session.resetArguments() : Json::object();
+    if (!keepsSeed)
+        arguments.erase("seed");
+    m_session.reset(std::nullopt, arguments);
 }
 
 void LivePanel::showEvent(QShowEvent * /*event*/)
@@ -53,13 +59,12 @@ void LivePanel::build()
     m_heading->setAccessibleName(tr("Live episode"));
     m_status = new RunNotice(m_workspace, m_project, true);
     m_replay = new Notice(tr("Replay"));
-    m_compare = m_replay->addButton(
-        ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat"));
+    m_compare = ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat");
     m_actions = new ActionPanel(m_session, timeline, m_ownCommands, this);
     m_observation = new ValueTree(tr("Observation"), "/observation");
     m_kept = ui::label({}, ui::Tone::Quiet, theme::Font::Small);
     m_kept->setAccessibleName(tr("Kept episodes"));
-    auto *replays = new QCheckBox(tr("Replay after a save"));
+    auto *replays = new QCheckBox(tr("Replay on save"));
     ui::describe(replays, replays->text(), tr("Turn this off if steps have effects outside the environment"));
 
     auto *forms = new QWidget;
@@ -70,11 +75,14 @@ void LivePanel::build()
         inner->addWidget(widget);
     inner->addStretch();
 
-    QHBoxLayout *header = ui::row({m_heading, ui::button(m_reset, tr("Reset"), "flat"),
-                                   ui::button(m_project.keepAsTest(), tr("Keep as test"), "flat")});
+    QHBoxLayout *header =
+        ui::row({m_heading,
+                 ui::menuButton(tr("Reset"), tr("Start the episode again (Ctrl+R)"),
+                                [this](QMenu &menu) { menu.addActions({m_reset, m_resetAnew}); }),
+                 ui::button(m_project.keepAsTest(), tr("Keep as test"), "flat")});
     header->setStretch(0, 1);
-    QHBoxLayout *tests = ui::row({replays, m_kept});
-    tests->insertStretch(1);
+    QHBoxLayout *tests = ui::row({replays, m_compare, m_kept});
+    tests->insertStretch(2);
     auto *episode = new QWidget;
     QVBoxLayout *top = ui::panel(episode, "panel");
     top->setContentsMargins(theme::margin, theme::gap, theme::gap, theme::gap);
@@ -117,15 +125,15 @@ void LivePanel::refresh()
     m_heading->setText(
         (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
             .toUpper());
-    m_reset->setEnabled(m_session.status() == PlaySession::Status::Live);
+    for (QAction *action : {m_reset, m_resetAnew})
+        action->setEnabled(m_session.status() == PlaySession::Status::Live);
     const Timeline &timeline = m_workspace.timeline();
     m_observation->setValues(timeline.shown().sharedField("/observation"),
                              timeline.previous().sharedField("/observation"));
     const KeptChecks &kept = m_workspace.kept();
-    m_kept->setText(kept.total() == 0 ? QString()
-                    : kept.isRunning()
-                        ? tr("Running %1…").arg(counted(kept.total(), "test"))
-                        : tr("%1 of %2 the same").arg(kept.passed()).arg(counted(kept.total(), "test")));
+    m_kept->setText(kept.total() == 0  ? QString()
+                    : kept.isRunning() ? tr("Running %1…").arg(counted(kept.total(), "test"))
+                                       : tr("Tests: %1 of %2 pass").arg(kept.passed()).arg(kept.total()));
     ui::setStyleProperty(m_kept, "tone",
                          kept.isRunning() || kept.passed() == kept.total() ? "quiet" : "warning");
     showReplay();
@@ -152,7 +160,8 @@ void LivePanel::showReplay()
                           : divergence->first ? tr("First change at %1").arg(divergence->first->summary())
                                               : divergence->error.message);
     else if (m_session.lastTurn().done())
-        m_replay->display(ui::Tone::Quiet, tr("The episode is over."), tr("Reset plays its seed again."));
+        m_replay->display(ui::Tone::Quiet, tr("The episode is over."),
+                          tr("A save replays it, and Reset starts another."));
     else
         m_replay->display(m_session.ending() ? m_session.ending()
                                              : m_session.problemOf(Request::Kind::Reset));

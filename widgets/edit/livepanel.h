@@ -27,6 +27,7 @@ protected:
 
 private:
     void build();
+    void reset(bool keepsSeed);
     void refresh();
     void showReplay();
 
@@ -36,6 +37,7 @@ private:
     /// Of this panel's own action form. The palette has Play's.
     Commands m_ownCommands;
     QAction *m_reset;
+    QAction *m_resetAnew;
     QLabel *m_heading = nullptr;
     RunNotice *m_status = nullptr;
     Notice *m_replay = nullptr;

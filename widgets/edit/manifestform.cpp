@@ -45,16 +45,15 @@ ManifestForm::ManifestForm(CodeEditor &editor)
                 std::bind_front(&ManifestForm::writeField, this, QString(key)));
     }
     rows->addRow(ui::label(tr("Variables")), m_variables);
-    rows->addRow(
-        QString(),
-        ui::paragraph(tr("Everyone who has the project gets these. Secrets belong in the run settings.")));
-    rows->addRow(QString(), m_otherKeys);
     m_otherKeys->setAccessibleName(tr("Other keys"));
 
     auto *content = new QWidget;
     QVBoxLayout *column = ui::panel(content, "canvas");
     column->addWidget(m_notice);
     column->addWidget(m_form);
+    column->addWidget(ui::paragraph(
+        tr("Everyone who has the project gets its variables. Secrets belong in the run settings.")));
+    column->addWidget(m_otherKeys);
     column->addStretch();
     setLayout(ui::row({ui::scrollingPanel(content)}));
     connect(m_variables, &VariableTable::edited, this, &ManifestForm::writeVariables);

@@ -3,7 +3,6 @@
 #include <QDir>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QTextBlock>
 
 namespace es {
 
@@ -111,14 +110,20 @@ void ProblemView::showCurrent()
     for (QWidget *button : m_tools->findChildren<QPushButton *>())
         button->setVisible(isKept);
     QString details = entry ? (entry->details.trimmed() + '\n' + entry->error.hint).trimmed() : QString();
-    if (const std::optional<Target> &target = m_workspace.target())
-        details.remove(target->location + '/');
-    if (details != m_details->toPlainText()) {
-        m_details->setPlainText(details);
-        m_details->moveCursor(details.startsWith("Traceback") ? QTextCursor::End : QTextCursor::Start);
-        m_details->moveCursor(QTextCursor::StartOfLine);
-    }
     m_details->setVisible(!details.isEmpty());
+    if (std::exchange(m_fullDetails, details) != details) {
+        static const QRegularExpression libraryFolder(
+            R"((?<=File ")/[^"]*/(site-packages|dist-packages|lib/python[\d.]+)/)");
+        if (const std::optional<Target> &target = m_workspace.target())
+            details.remove(target->location + '/');
+        m_details->setPlainText(details.replace(libraryFolder, "…/"));
+        // Later, because the layout has not made room yet. A traceback has its cause at the end.
+        QTimer::singleShot(0, this, [this] {
+            m_details->moveCursor(m_fullDetails.startsWith("Traceback") ? QTextCursor::End
+                                                                        : QTextCursor::Start);
+            m_details->moveCursor(QTextCursor::StartOfLine);
+        });
+    }
     m_table->setMaximumHeight(details.isEmpty() ? QWIDGETSIZE_MAX
                                                 : std::min(m_table->model()->rowCount(), mostRowsAboveDetails)
                                                       * theme::rowHeight);
@@ -134,8 +139,9 @@ void ProblemView::openDetailLine()
 {
     static const QRegularExpression place(R"re((?|File "(.*)", line (\d+)|\A([^:]+):(\d+):))re");
     // A line of code is below the one that names its file.
-    for (QTextBlock block = m_details->textCursor().block(); block.isValid(); block = block.previous()) {
-        if (const QRegularExpressionMatch match = place.match(block.text()); match.hasMatch()) {
+    const QStringList lines = m_fullDetails.split('\n');
+    for (int index = m_details->textCursor().blockNumber(); index >= 0; --index) {
+        if (const QRegularExpressionMatch match = place.match(lines.value(index)); match.hasMatch()) {
             const QString path = QDir(m_workspace.target()->location).filePath(match.captured(1));
             if (QFileInfo(path).isFile())
                 emit placeChosen(path, match.captured(2).toInt());

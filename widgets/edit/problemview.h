@@ -40,6 +40,8 @@ private:
     Workspace &m_workspace;
     RowTable *m_table;
     QPlainTextEdit *m_details;
+    /// Line for line what is shown, with whole paths.
+    QString m_fullDetails;
     QAction *m_show;
     QAction *m_accept;
     QWidget *m_tools;

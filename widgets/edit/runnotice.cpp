@@ -60,8 +60,12 @@ void RunNotice::refresh()
         display(ui::Tone::Quiet, m_workspace.host().activity() + "…",
                 lines.empty() ? QString() : shortened(lines.back().text.simplified(), 40));
     } else {
+        const std::optional<PlaySession::Resume> played = m_workspace.play().lastPlayed(false);
         if (error)
             error->place = ui::placeWithin(error->place, target->location);
+        if (error && error->hint.isEmpty() && played && played->lastTurn > 0
+            && m_workspace.replaysAfterSave())
+            error->hint = tr("The next save replays your %1.").arg(counted(played->lastTurn, "step"));
         display(error);
     }
     emit refreshed();

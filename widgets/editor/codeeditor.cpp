@@ -95,14 +95,19 @@ void CodeEditor::replaceText(const QString &replacement)
     getCursorPosition(&line, &index);
     const int top = firstVisibleLine();
     beginUndoAction();
-    SendScintilla(SCI_SETTARGETRANGE, head, before.size() - tail);
-    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(after.size() - head - tail),
-                  after.constData() + head);
+    replaceBytes(head, before.size() - tail, after.mid(head, after.size() - head - tail));
     endUndoAction();
     setCursorPosition(
         std::min(line, lines() - 1),
         std::min<int>(index, static_cast<int>(withPlainLineEnds(text(line)).section('\n', 0, 0).size())));
     setFirstVisibleLine(top);
+}
+
+// Unlike QScintilla's own ways to insert, this leaves the selection alone.
+void CodeEditor::replaceBytes(long from, long to, const QByteArray &bytes)
+{
+    SendScintilla(SCI_SETTARGETRANGE, from, to);
+    SendScintilla(SCI_REPLACETARGET, static_cast<uintptr_t>(bytes.size()), bytes.constData());
 }
 
 void CodeEditor::goTo(int line, int column)
@@ -152,15 +157,14 @@ void CodeEditor::toggleComment()
         const QString content = text(line).trimmed();
         const long lineStart = SendScintilla(SCI_POSITIONFROMLINE, line);
         const long lineEnd = SendScintilla(SCI_GETLINEENDPOSITION, line);
-        if (!removes) {
-            SendScintilla(SCI_INSERTTEXT, static_cast<uintptr_t>(lineEnd), end.toUtf8().constData());
-            insertAt(start + ' ', line, static_cast<int>(margin));
-            continue;
+        const long mark = lineStart + (removes ? leadingSpace(text(line)) : margin);
+        if (removes) {
+            replaceBytes(lineEnd - (content.endsWith(end) ? end.size() : 0), lineEnd, {});
+            replaceBytes(mark, mark + start.size() + (content.startsWith(start + ' ') ? 1 : 0), {});
+        } else {
+            replaceBytes(lineEnd, lineEnd, end.toUtf8());
+            replaceBytes(mark, mark, start.toUtf8() + ' ');
         }
-        if (content.endsWith(end))
-            SendScintilla(SCI_DELETERANGE, lineEnd - end.size(), end.size());
-        SendScintilla(SCI_DELETERANGE, lineStart + leadingSpace(text(line)),
-                      start.size() + (content.startsWith(start + ' ') ? 1 : 0));
     }
     endUndoAction();
 }

@@ -45,6 +45,7 @@ protected:
     void changeEvent(QEvent *event) override;
 
 private:
+    void replaceBytes(long from, long to, const QByteArray &bytes);
     void restyle();
     void fitMargin();
     void breakLine();

@@ -12,24 +12,15 @@ OpenFile::OpenFile(QString path, QString owner, const Drafts &drafts, CodeEditor
     editor.setLanguage(Language::of(m_path));
     take(TextFile::read(m_path));
     editor.SendScintilla(CodeEditor::SCI_EMPTYUNDOBUFFER);
-    watch();
 
-    for (const auto &[timer, milliseconds] : {std::pair(&m_diskDelay, 50), {&m_draftDelay, 300}}) {
-        timer->setSingleShot(true);
-        timer->setInterval(milliseconds);
-    }
-    m_diskDelay.callOnTimeout(this, &OpenFile::checkDisk);
+    m_draftDelay.setSingleShot(true);
+    m_draftDelay.setInterval(std::chrono::milliseconds(300));
     m_draftDelay.callOnTimeout(this, &OpenFile::keepDraft);
-    // Neither starts anew, or steady typing or writing would put it off for ever.
-    const auto soon = [](QTimer *timer) {
-        return [timer] {
-            if (!timer->isActive())
-                timer->start();
-        };
-    };
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, soon(&m_diskDelay));
-    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, soon(&m_diskDelay));
-    connect(&editor, &CodeEditor::textChanged, this, soon(&m_draftDelay));
+    connect(&editor, &CodeEditor::textChanged, this, [this] {
+        // Not started anew, or steady typing would put it off for ever.
+        if (!m_draftDelay.isActive())
+            m_draftDelay.start();
+    });
     connect(&editor, &CodeEditor::modificationChanged, this, &OpenFile::changed);
 }
 
@@ -45,7 +36,6 @@ void OpenFile::setPath(const QString &path)
     m_drafts.drop(m_owner, std::exchange(m_path, path));
     m_editor.setLanguage(Language::of(path));
     keepDraft();
-    watch();
     emit changed();
 }
 
@@ -64,7 +54,6 @@ bool OpenFile::write(bool differsFromDisk)
     if (written)
         take(edited);
     keepDraft();
-    watch();
     emit changed();
     if (written)
         emit saved();
@@ -137,7 +126,6 @@ void OpenFile::take(const Result<TextFile> &file)
 
 void OpenFile::checkDisk()
 {
-    watch();
     const Conflict before = m_conflict;
     const bool exists = QFileInfo::exists(m_path);
     const Result<TextFile> file = TextFile::read(m_path);
@@ -163,15 +151,6 @@ void OpenFile::keepDraft()
         Error{ErrorCode::Io, "Your unsaved changes would not survive a crash. " + kept.error().message,
               "Save them, or make room on the disk.", kept.error().place};
     emit changed();
-}
-
-void OpenFile::watch()
-{
-    for (const QString &path : {m_path, QFileInfo(m_path).path()}) {
-        m_watcher.removePath(path);
-        if (QFileInfo::exists(path))
-            m_watcher.addPath(path);
-    }
 }
 
 } // namespace es

@@ -5,7 +5,6 @@
 #include "core/edit/drafts.h"
 #include "core/edit/textfile.h"
 
-#include <QFileSystemWatcher>
 #include <QTimer>
 
 namespace es {
@@ -35,6 +34,8 @@ public:
     bool isRestored() const { return m_isRestored; }
     QString formatCaption() const { return m_onDisk.formatCaption(); }
 
+    /// Takes in what the disk has now, unless there are changes to lose.
+    void checkDisk();
     /// Writes nothing over a change on disk that the user has not decided on.
     bool save();
     void saveAsUtf8();
@@ -54,9 +55,7 @@ private:
     TextFile asEdited() const;
     bool write(bool differsFromDisk);
     void take(const Result<TextFile> &file);
-    void checkDisk();
     void keepDraft();
-    void watch();
 
     QString m_path;
     const QString m_owner;
@@ -70,8 +69,6 @@ private:
     bool m_isRestored = false;
     /// A restored draft began from another text than the disk has.
     std::optional<QString> m_olderOriginal;
-    QFileSystemWatcher m_watcher;
-    QTimer m_diskDelay;
     QTimer m_draftDelay;
 };
 

@@ -108,17 +108,18 @@ void ActionPanel::rebuild()
     // Reconnecting keeps what was typed.
     Json source{{"schemas", m_session.description().schemas},
                 {"isLive", m_session.status() == PlaySession::Status::Live}};
-    for (const PlaySession::Tool &tool : m_session.tools())
-        source["tools"].push_back(tool.name.toStdString());
+    source["tools"] = m_session.toolList();
     if (source == m_builtFrom)
         return refresh();
     m_builtFrom = std::move(source);
     m_pad->setDirections(directionsOf(m_session.actionSchema().root()));
     {
         const QSignalBlocker blocker(m_tools);
+        const QString chosen = m_tools->currentText();
         m_tools->clear();
         for (const PlaySession::Tool &tool : m_session.tools())
             m_tools->addItem(tool.name);
+        m_tools->setCurrentIndex(std::max(0, m_tools->findText(chosen)));
     }
     m_tools->setVisible(m_tools->count() > 0);
     showTool();
@@ -135,10 +136,19 @@ void ActionPanel::showTool()
         m_form->setSchema(m_session.actionSchema(), {"metadata"});
     m_form->setVisible(!padIsEnough && !m_form->isEmpty());
 
+    showAbout();
+}
+
+void ActionPanel::showAbout()
+{
+    const int index = m_tools->currentIndex();
     const QString withoutForm = m_session.status() == PlaySession::Status::Detached
                                     ? tr("Branch here continues a saved episode.")
+                                : m_session.status() != PlaySession::Status::Live
+                                    ? tr("The form follows once the environment runs.")
                                     : tr("The server describes no fields. Write the action as JSON.");
-    m_about->setText(index >= 0          ? shortened(m_session.tools()[index].description, 400)
+    m_about->setText(index >= 0 && index < std::ssize(m_session.tools())
+                         ? shortened(m_session.tools()[index].description, 400)
                      : m_form->isEmpty() ? withoutForm
                                          : QString());
     m_about->setVisible(!m_about->text().isEmpty());
@@ -198,6 +208,8 @@ void ActionPanel::refresh()
     m_bind->setEnabled(m_session.status() == PlaySession::Status::Live && m_session.isOnShow());
     m_earlier->setEnabled(!m_session.earlierActions().empty());
     m_keys->setEnabled(m_session.isOnShow());
+    if (m_form->isEmpty())
+        showAbout();
     m_binding->showRefusal(m_session.problemOf(Request::Kind::Step));
 }
 

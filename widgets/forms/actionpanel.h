@@ -33,6 +33,7 @@ private:
     QWidget *createFooter(Commands &commands, QWidget *mode);
     void rebuild();
     void showTool();
+    void showAbout();
     Json wrapArguments(Json arguments) const;
     std::optional<Json> unwrapArguments(const Json &action);
     void playAtOnce(const Json &action);

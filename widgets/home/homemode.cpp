@@ -3,7 +3,7 @@
 #include "builtincard.h"
 #include "newprojectdialog.h"
 
-#include "widgets/controls/picker.h"
+#include "widgets/controls/dialogs.h"
 
 #include <QDir>
 #include <QHeaderView>
@@ -53,25 +53,30 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
         if (error.code == ErrorCode::PermissionDenied)
             m_connect->focusCredentials();
     });
-    connect(&workspace, &Workspace::choiceNeeded, this,
-            [this, window](const QString &folder, const QStringList &projects) {
-                std::vector<Picker::Item> items;
-                for (const QString &project : projects)
-                    items.push_back({ui::placeWithin(project, folder), {}, [this, project] {
-                                         m_workspace.open(project);
-                                     }});
-                const Picker::Words words{
-                    tr("Project"), tr("Projects"),
-                    tr("%1 holds %2 projects. Which one?").arg(folder.section('/', -1)).arg(projects.size()),
-                    tr("No project matches.")};
-                // Later, since the window may not be on the screen yet, or a dialog may still be closing.
-                QTimer::singleShot(std::chrono::milliseconds(100), this, [=] {
-                    Picker::popUp(window, words, std::bind_front(Picker::matching, items));
-                });
-            });
+    connect(&workspace, &Workspace::choiceNeeded, this, &HomeMode::askWhichProject);
     connect(m_pending->addButton(ui::button(tr("Cancel"), tr("Stop waiting"))), &QPushButton::clicked,
             &workspace, &Workspace::cancelPending);
     m_notice->display(workspace.settings().problem());
+}
+
+void HomeMode::askWhichProject(const QString &folder, const QStringList &projects)
+{
+    auto *dialog = new QDialog(window());
+    auto *list = new QTreeWidget;
+    ui::styleRows(list, tr("Projects"));
+    list->header()->setStretchLastSection(true);
+    for (const QString &project : projects)
+        list->addTopLevelItem(new QTreeWidgetItem({ui::placeWithin(project, folder)}));
+    list->setCurrentItem(list->topLevelItem(0));
+    QVBoxLayout *column = ui::dialogColumn(dialog, tr("Choose a project"));
+    column->addWidget(ui::paragraph(tr("%1 holds %2 projects.").arg(folder).arg(projects.size())));
+    column->addWidget(list);
+    ui::addDialogButtons(dialog, tr("Open"), tr("Open the chosen project"));
+    connect(list, &QTreeWidget::itemDoubleClicked, dialog, &QDialog::accept);
+    connect(dialog, &QDialog::accepted, this,
+            [this, list, projects] { m_workspace.open(projects.value(list->currentIndex().row())); });
+    // Later, since the window may not be on the screen yet.
+    QTimer::singleShot(0, dialog, &QDialog::open);
 }
 
 void HomeMode::showPending()

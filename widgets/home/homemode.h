@@ -34,6 +34,7 @@ private:
     QWidget *createGallery(Commands &commands, QWidget *window);
     QWidget *createRecentPanel();
     void listRecent();
+    void askWhichProject(const QString &folder, const QStringList &projects);
     void showPending();
 
     Workspace &m_workspace;

@@ -42,6 +42,12 @@ void LevelCanvas::setShowsSolution(bool shows)
     viewport()->update();
 }
 
+void LevelCanvas::setAgent(grid::Position agent)
+{
+    m_agent = agent;
+    viewport()->update();
+}
+
 void LevelCanvas::zoomBy(double factor)
 {
     constexpr double fewestCells = 6;
@@ -98,24 +104,41 @@ void LevelCanvas::paintEvent(QPaintEvent * /*event*/)
         for (int column = shown.left(); column <= shown.right(); ++column)
             scene.cells.push_back(m_level.tile({row, column}).kind);
     }
-    GridPainter grid(painter, viewport()->rect(), scene);
-    grid.paintCells();
+    GridPainter(painter, viewport()->rect(), scene).paintCells();
     const CellGeometry cells = cellGeometry();
-    for (const grid::Position start : m_level.starts) {
-        scene.agent = {start.row - shown.top(), start.column - shown.left()};
-        if (!shown.contains(start.column, start.row))
-            continue;
-        if (m_showsSolution && cells.side() >= CellGeometry::smallestDetailed)
-            cells.fillTile(painter, scene.agent.row, scene.agent.column,
-                           theme::blend(theme::colors().floor, theme::colors().accent, 0.45));
-        else
-            grid.paintAgent();
-    }
+    paintStarts(painter, cells, shown);
     if (m_showsSolution && !m_solution.values.empty() && cells.side() >= CellGeometry::smallestDetailed)
         paintSolution(painter, cells, shown);
+    if (shown.contains(m_agent.column, m_agent.row)) {
+        const QRectF cell = cellRect(m_agent);
+        const double size = std::max(cell.width() * 0.11, 3.0);
+        painter.setPen(theme::colors().text);
+        painter.setBrush(theme::colors().accent);
+        painter.drawEllipse(cell.topRight() + QPointF(-1, 1) * cell.width() * 0.22, size, size);
+    }
     if (hasFocus() || underMouse())
         cells.outlineTile(painter, m_cursor.row - shown.top(), m_cursor.column - shown.left(),
                           QPen(theme::colors().accent, 2));
+}
+
+void LevelCanvas::paintStarts(QPainter &painter, const CellGeometry &cells, const QRect &shown) const
+{
+    const theme::Colors &colors = theme::colors();
+    const bool isDetailed = cells.side() >= CellGeometry::smallestDetailed;
+    for (const grid::Position start : m_level.starts) {
+        if (!shown.contains(start.column, start.row))
+            continue;
+        const QRectF cell = cellRect(start);
+        if (isDetailed)
+            cells.fillTile(painter, start.row - shown.top(), start.column - shown.left(),
+                           theme::blend(colors.floor, colors.accent, 0.35));
+        else
+            painter.fillRect(cell, colors.accent);
+        painter.setPen(colors.text);
+        if (cells.side() >= CellGeometry::smallestLabelled)
+            painter.drawText(cell.adjusted(cell.width() * 0.12, cell.width() * 0.05, 0, 0),
+                             Qt::AlignLeft | Qt::AlignTop, "S");
+    }
 }
 
 void LevelCanvas::paintSolution(QPainter &painter, const CellGeometry &cells, const QRect &shown) const

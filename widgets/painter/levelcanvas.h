@@ -20,6 +20,8 @@ public:
     void setLevel(grid::Level level);
     void setSolution(Solution solution);
     void setShowsSolution(bool shows);
+    /// One that is outside the map is not drawn.
+    void setAgent(grid::Position agent);
     /// Above 1 it comes closer. It goes no further out than the whole map.
     void zoomBy(double factor);
     /// In the viewport.
@@ -50,6 +52,7 @@ private:
     QRect shownCells() const;
     CellGeometry cellGeometry() const;
     grid::Position cellNear(const QPointF &point) const;
+    void paintStarts(QPainter &painter, const CellGeometry &cells, const QRect &shown) const;
     void paintSolution(QPainter &painter, const CellGeometry &cells, const QRect &shown) const;
     void moveCursor(grid::Position cell);
     void beginStroke(bool erases, bool withShift);
@@ -61,6 +64,7 @@ private:
     bool m_showsSolution = true;
     double m_zoom = 1;
     grid::Position m_cursor;
+    grid::Position m_agent{-1, -1};
     bool m_isInStroke = false;
 };
 

@@ -4,6 +4,7 @@
 #include "core/edit/maze.h"
 #include "core/edit/yamledit.h"
 #include "core/shapes/captions.h"
+#include "core/shapes/gridscene.h"
 
 #include <cmath>
 
@@ -27,7 +28,7 @@ std::vector<LevelPainter::Command> LevelPainter::commands()
         {tr("Zoom out"), Qt::Key_Minus, [](LevelPainter &painter) { painter.m_canvas->zoomBy(1 / 1.5); }}};
 }
 
-LevelPainter::LevelPainter(CodeEditor &editor)
+LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     : m_editor(editor),
       m_canvas(new LevelCanvas),
       m_tiles(new TilePanel),
@@ -86,6 +87,13 @@ LevelPainter::LevelPainter(CodeEditor &editor)
         if (m_tools->checkedId() == Erase)
             m_tools->button(Brush)->click();
     });
+    const auto followAgent = [this, &timeline] {
+        const Json &seen = timeline.shown().observation();
+        m_canvas->setAgent(
+            {gridIndex(member(seen, "x")).value_or(-1), gridIndex(member(seen, "y")).value_or(-1)});
+    };
+    connect(&timeline, &Timeline::turnShown, this, followAgent);
+    followAgent();
     m_readDelay.setSingleShot(true);
     m_readDelay.callOnTimeout(this, &LevelPainter::read);
     connect(&editor, &CodeEditor::textChanged, &m_readDelay, qOverload<>(&QTimer::start));

@@ -3,7 +3,7 @@
 #include "levelcanvas.h"
 #include "tilepanel.h"
 
-#include "core/base/background.h"
+#include "core/studio/timeline.h"
 #include "widgets/controls/notice.h"
 #include "widgets/editor/codeeditor.h"
 
@@ -27,7 +27,8 @@ public:
     /// Their keys work while the painter has the keyboard.
     static std::vector<Command> commands();
 
-    explicit LevelPainter(CodeEditor &editor);
+    /// The agent of the timeline's turn is drawn on the map.
+    LevelPainter(CodeEditor &editor, const Timeline &timeline);
 
 private:
     enum Tool { Brush, Rectangle, Fill, Erase };

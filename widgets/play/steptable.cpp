@@ -66,8 +66,11 @@ void StepTable::followLiveEpisode()
 {
     const Deviation *change = firstChange();
     const bool hasPrinted = m_workspace.log().hasPrintedInTurns() && m_workspace.play().isOnShow();
-    if (isColumnHidden(Printed) == hasPrinted)
+    if (isColumnHidden(Printed) == hasPrinted) {
         setColumnHidden(Printed, !hasPrinted);
+        // The narrow one has the observation's tree below it.
+        setColumnHidden(Observation, hasPrinted && m_width == Width::Narrow);
+    }
     if (hasPrinted)
         refresh();
     const int marked = change ? change->step : -1;

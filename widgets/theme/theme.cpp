@@ -117,8 +117,8 @@ QPushButton[look="chip"] { padding: 4px 2px; }
 QPushButton[look="tile"] { background: transparent; border-color: transparent; padding: 4px 8px; text-align: left; }
 QPushButton[look="tile"]:hover { background: $control; }
 QPushButton[look="flat"]:checked, QPushButton[look="tile"]:checked { background: $selection; font-weight: 600; }
-QPushButton[look="close"] { background: transparent; border: none; color: $quiet; padding: 0 4px; }
-QPushButton[look="close"]:hover { color: $text; }
+QToolButton[look="close"] { background: transparent; border: none; color: $quiet; padding: 0 4px; }
+QToolButton[look="close"]:hover { color: $text; }
 QPushButton[look="pad"] { padding: 7px 4px; }
 QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="tile"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
 QPushButton[look="primary"]:focus { border-color: $text; }
@@ -162,6 +162,7 @@ QLineEdit[invalid="true"], QComboBox[invalid="true"], QPlainTextEdit[look="field
 QPlainTextEdit[tone="quiet"] { color: $quiet; }
 QHeaderView::section { background: transparent; border: none; color: $quiet; padding: 4px; }
 
+QAbstractScrollArea::corner { background: transparent; border: none; }
 QScrollBar { background: transparent; }
 QScrollBar:vertical { width: 8px; }
 QScrollBar:horizontal { height: 8px; }

@@ -125,6 +125,8 @@ void ViewDeck::showTabs()
                                      : tr("%1 as %2").arg(pathCaption(view.path), viewName(view.kind));
             m_tabs->setTabToolTip(index, ui::plainToolTip(compose("%1 (Alt+%2)", what, index + 1)));
         }
+        // A hidden tab bar does not tell its layout.
+        m_tabs->updateGeometry();
     }
     m_tabs->setCurrentIndex(static_cast<int>(std::ranges::find(m_tabbed, m_view) - m_tabbed.begin()));
 }

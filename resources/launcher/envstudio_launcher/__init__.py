@@ -8,8 +8,9 @@ Orders arrive on standard input and events leave on standard output, as one JSON
 the input ends everything. Whatever the project prints goes to standard error.
 
     first line  host, port, any_port, origins, keeps_warm
-    start       id, root, paths, targets. With `spare`, beside the running server and on another port
-    stop        id, or null for every server
+    start       id, root, paths, targets. With `spare`, beside the running server and on another port.
+                With `reason`, it only answers every request with that
+    stop        id
 
     listening   python: its version
     refused     message: the port cannot be had

@@ -14,7 +14,7 @@ class Launch:
         self.is_ready = False
         self.is_over = False
         self._proven = proven if proven and proven["target"] in order["targets"] else None
-        choices = [{"target": target} for target in order["targets"]]
+        choices = [{"target": target} for target in order["targets"]] or [{}]
         self._untried = (
             [self._proven, *(c for c in choices if c != self._proven)] if self._proven else choices
         )

@@ -21,10 +21,11 @@ Variables = dict[str, "str | None"]
 UNFORKABLE = {"jax", "jpype", "juliacall", "tensorflow"}
 
 
-def imported_libraries() -> list[str]:
+def library_files() -> dict[str, str]:
+    """Of those that are imported, by module."""
     specs = {name: _spec_of(module) for name, module in sys.modules.copy().items()}
     files = {name: spec.origin for name, spec in specs.items() if spec and spec.has_location and spec.origin}
-    return [name for name, file in files.items() if name != "__main__" and not sources.is_users(file)]
+    return {name: file for name, file in files.items() if name != "__main__" and not sources.is_users(file)}
 
 
 def _spec_of(module: object) -> ModuleSpec | None:
@@ -43,6 +44,7 @@ class Libraries:
         self._loaded: set[str] = set()
         self._variables: Variables | None = None
         self._surroundings: list[object] = []
+        self._times: dict[str, float] = {}
 
     def load(self, names: list[str], variables: Variables) -> bool:
         """Imports them under the variables that the project sets first. False if forking is now unsafe."""
@@ -59,10 +61,13 @@ class Libraries:
         # A worker's collector would otherwise walk, and so copy, every page.
         gc.freeze()
         self._loaded = {name.partition(".")[0] for name in sys.modules} - self._at_birth
+        new_files = {file for file in library_files().values() if file not in self._times}
+        self._times.update({file: _time_of(file) for file in new_files})
         return threading.active_count() == 1
 
     def are_outdated(self) -> bool:
-        return self._variables is not None and self._surroundings != _surroundings()
+        is_edited = any(_time_of(file) != time for file, time in self._times.items())
+        return self._variables is not None and (is_edited or self._surroundings != _surroundings())
 
     def suit(self, variables: Variables, is_whole: bool) -> bool:
         """For a worker that has imported the project, or tried to: would a new Python have done the same?"""
@@ -72,10 +77,17 @@ class Libraries:
         return agree and not self._loaded & sources.names_that_shadow_libraries()
 
 
+def _time_of(file: str) -> float:
+    try:
+        return os.path.getmtime(file)
+    except OSError:
+        return 0
+
+
 def _surroundings() -> list[object]:
     """What is installed, and the file of settings that some libraries read as they are imported."""
     patterns = [os.path.join(glob.escape(folder), "*-info") for folder in sources.package_folders()]
-    return [*(sorted(glob.glob(pattern)) for pattern in patterns), *map(os.path.getmtime, glob.glob(".env"))]
+    return [*(sorted(glob.glob(pattern)) for pattern in patterns), _time_of(".env")]
 
 
 @contextlib.contextmanager

@@ -86,7 +86,11 @@ def describe_ending(status: int, crash_log: str) -> Message:
     own = [index for index, (file, _, _) in enumerate(frames) if sources.is_users(file)]
     if not own:
         return problem(f"The environment's process ended {how}.")
-    lines = [f'  File "{file}", line {line}, in {name}' for file, line, name in reversed(frames[: own[-1] + 1]) if not _is_ours(file)]
+    lines = [
+        f'  File "{file}", line {line}, in {name}'
+        for file, line, name in reversed(frames[: own[-1] + 1])
+        if not _is_ours(file)
+    ]
     text = "\n".join(["Traceback (most recent call last):", *lines])
     return problem(f"The environment's process ended {how}.", *frames[own[0]][:2], text)
 

@@ -82,7 +82,7 @@ class Supervisor:
 
     def _obey(self, order: Message) -> None:
         if order["do"] == "stop":
-            return self._stop([each for each in self._launches if order["id"] in (None, each.order["id"])])
+            return self._stop([each for each in self._launches if each.order["id"] == order["id"]])
         if not order.get("spare"):
             self._stop_all()
         self._launches.append(Launch(order, self._proven))

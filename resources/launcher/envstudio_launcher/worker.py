@@ -18,7 +18,7 @@ from typing import Any
 from . import gateway, problems, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
-from .libraries import Libraries, imported_libraries
+from .libraries import Libraries, library_files
 from .tracebacks import Tracebacks
 
 NAMES_IN_A_REPORT = 1000
@@ -131,7 +131,7 @@ class Worker:
     def _report_imports(self) -> None:
         if not self._links.imports or self._audit.variables != self._variables:
             return
-        names = [name for name in imported_libraries() if name not in self._reported_imports]
+        names = [name for name in library_files() if name not in self._reported_imports]
         self._reported_imports.update(names)
         for first in range(0, len(names), NAMES_IN_A_REPORT):
             self._links.imports.send(
