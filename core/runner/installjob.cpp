@@ -72,7 +72,7 @@ Error InstallJob::explain(std::size_t step, const ProcessExit &exit) const
                                         .remove(verdict)
                                         .simplified(),
                                     400);
-    if (step == 0) {
+    if (step == 0 && m_plan.steps.size() > 1) {
         return {ErrorCode::Unavailable, "No Python environment can be made. " + cause,
                 "Install uv, or Python with its venv module. Or choose an interpreter that has the project's "
                 "packages."};

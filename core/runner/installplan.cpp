@@ -161,6 +161,8 @@ Result<InstallPlan> InstallPlan::make(const QString &projectFolder, const Pyproj
             packages.ways.push_back(
                 installer.install({"-r", file, "-c", QUrl::fromLocalFile(pins).toEncoded()}));
         packages.ways.push_back(installer.install({"-r", file}));
+        if (&list != &lists->front())
+            plan.supplementStep = Step{"Installing its other list too", {installer.install({"-r", copy})}};
     }
     plan.lock = lock;
     plan.steps = {{"Making a Python environment", installer.makeEnvironment()},
@@ -185,7 +187,18 @@ QString InstallPlan::folderFor(const QString &projectFolder)
 
 bool InstallPlan::isDone() const
 {
-    return readFile(stampPath()) == fingerprint && QFileInfo(python()).isExecutable();
+    return readFile(stampPath()).value_or(QByteArray()).startsWith(fingerprint)
+           && QFileInfo(python()).isExecutable();
+}
+
+std::optional<InstallPlan> InstallPlan::supplement() const
+{
+    InstallPlan plan = *this;
+    plan.fingerprint += " and its other list";
+    if (!supplementStep || plan.isDone())
+        return std::nullopt;
+    plan.steps = {*supplementStep};
+    return plan;
 }
 
 Result<> InstallPlan::writeFiles() const

@@ -28,6 +28,9 @@ struct InstallPlan
     /// Holds the fingerprint once everything is installed.
     QString stampPath() const { return folder + "/installed"; }
     bool isDone() const;
+    /// For a project with two lists, of which the first has turned out to lack something: adds the other to
+    /// what is installed. Nothing if there is no other, or it has been added.
+    std::optional<InstallPlan> supplement() const;
     /// What the steps read.
     Result<> writeFiles() const;
 
@@ -39,6 +42,7 @@ struct InstallPlan
     /// By path.
     QMap<QString, QString> files;
     std::vector<Step> steps;
+    std::optional<Step> supplementStep;
     /// Changes with whatever decides what is installed.
     QByteArray fingerprint;
 };

@@ -81,7 +81,7 @@ void PythonRunner::prepare()
     if (const Result<> linked = plan.and_then(&LaunchPlan::writeLinkFolder); !linked)
         return refuse(linked.error());
     m_plan = *plan;
-    m_packageList.reset();
+    m_packages.reset();
     if (!options().python.isEmpty()) {
         const Result<QString> python = findInterpreter(options().python);
         return python ? launch(*project, *python) : refuse(python.error());
@@ -89,8 +89,11 @@ void PythonRunner::prepare()
     const Result<InstallPlan> packages = InstallPlan::make(folder(), *pyproject, InstallPlan::findUv());
     if (!packages)
         return refuse(packages.error());
-    m_packageList = packages->source;
-    if (packages->isDone() && !m_install)
+    m_packages = *packages;
+    m_wantsSupplement = m_wantsSupplement && packages->isDone();
+    if (const std::optional<InstallPlan> more = m_wantsSupplement ? packages->supplement() : std::nullopt)
+        install(*more);
+    else if (packages->isDone() && !m_install)
         launch(*project, packages->python());
     else
         install(*packages);
@@ -115,6 +118,7 @@ void PythonRunner::install(const InstallPlan &plan)
         const Result<> outcome = m_install->outcome();
         const QString log = m_install->logLines().join('\n');
         m_install.reset();
+        m_wantsSupplement = false;
         if (m_isStopping)
             Runner::stop();
         else if (std::exchange(m_isClosing, false) || outcome)
@@ -131,7 +135,7 @@ void PythonRunner::launch(const Project &project, const QString &python)
     if (!program)
         return giveUp({program.error()});
     Command command{python, {"-u", *program}, variablesFor(project), folder()};
-    if (m_packageList) {
+    if (m_packages) {
         // Libraries in an environment of ours are compiled once, and its programs are at hand.
         command.variables.insert("PYTHONDONTWRITEBYTECODE", {});
         command.variables.insert("PATH", QFileInfo(python).path() + ':'
@@ -244,7 +248,7 @@ void PythonRunner::hear(const Json &event)
         if (kind == "ready")
             becomeReady(event.value("port", quint16()));
         else
-            logAndGiveUp(problemOf(member(event, "problem")));
+            noteFailure(member(event, "problem"));
     } else if (id == m_spareId && m_spareOpened) {
         const Callback<QUrl> done = std::exchange(m_spareOpened, {});
         if (kind == "ready")
@@ -252,6 +256,16 @@ void PythonRunner::hear(const Json &event)
         else
             done(Failure(problemOf(member(event, "problem")).error));
     }
+}
+
+void PythonRunner::noteFailure(const Json &reported)
+{
+    const QString missing = textOf(member(reported, "missing"));
+    if (missing.isEmpty() || !m_packages || !m_packages->supplement())
+        return logAndGiveUp(problemOf(reported));
+    emit logged(compose("%1 is missing, so the project's other list of packages is installed too.", missing));
+    m_wantsSupplement = true;
+    restart({});
 }
 
 Problem PythonRunner::problemOf(const Json &reported) const
@@ -262,10 +276,10 @@ Problem PythonRunner::problemOf(const Json &reported) const
         problem.error.place = compose("%1:%2", file, reported.value("line", 1));
     if (const QString missing = textOf(member(reported, "missing")); !missing.isEmpty()) {
         problem.error.hint =
-            m_packageList
+            m_packages
                 ? compose("Add the package that has %1 to %2. It is installed with the next start.", missing,
-                          m_packageList->isEmpty() ? "a requirements.txt"
-                                                   : QDir(folder()).relativeFilePath(*m_packageList))
+                          m_packages->source.isEmpty() ? "a requirements.txt"
+                                                       : QDir(folder()).relativeFilePath(m_packages->source))
                 : compose(
                       "Nothing is installed into %1, which you chose. Install the package that has %2 there.",
                       m_command.program, missing);

@@ -27,6 +27,7 @@ private:
     void startLauncher(const Command &command);
     void orderStart(int id, bool isSpare);
     void hear(const Json &event);
+    void noteFailure(const Json &reported);
     Problem problemOf(const Json &reported) const;
     void abandonStart(const Error &reason) override;
     /// Leads to prepare() or stopped(), once the port is free.
@@ -39,10 +40,11 @@ private:
     bool m_isClosing = false;
     bool m_isStopping = false;
     bool m_isDue = false;
+    bool m_wantsSupplement = false;
     Command m_command;
     LaunchPlan m_plan;
-    /// Where a missing package is to be added; empty if the user's interpreter is used.
-    std::optional<QString> m_packageList;
+    /// Nothing if the user's interpreter is used.
+    std::optional<InstallPlan> m_packages;
     QString m_toolchain;
     int m_lastId = 0;
     int m_mainId = 0;

@@ -263,6 +263,24 @@ def test_an_environment_is_made_outside_the_project_and_follows_its_lists(tool, 
     assert snapshot(project) == before
 
 
+def test_the_other_list_is_added_when_the_first_lacks_something(tmp_path):
+    files = {
+        **MANIFEST,
+        "app.py": plain_app("import six\nSAID = six.__name__"),
+        "Dockerfile": "RUN pip install -r requirements.txt",
+        "requirements.txt": "fastapi",
+        "pyproject.toml": '[project]\nname = "theirs"\nversion = "1"\ndependencies = ["six"]\n',
+    }
+    project, variables = write_files(tmp_path / "project", files), installing("uv", tmp_path)
+    assert said(project, env=variables) == "six"
+    (project / "app.py").write_text("try: import openenv\nexcept ImportError: import core")
+    failed = envctl("play", project, input="", env=variables)
+    assert (
+        "install" in failed.stderr.partition("error")[0],
+        "has openenv to requirements.txt" in failed.stderr,
+    ) == (False, True)
+
+
 def test_packages_that_cannot_be_had_are_named(tmp_path):
     project = write_files(tmp_path / "project", {**MANIFEST, "app.py": RIGHT, "requirements.txt": "six==999"})
     failed = envctl("play", project, input="", env=installing("uv", tmp_path))

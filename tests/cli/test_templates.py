@@ -83,7 +83,8 @@ def test_its_code_and_its_workflow_pass_the_linters(made, tmp_path_factory):
         for path in made.rglob("*")
         if path.is_file() and re.search(r"^\s*\S+ insert: [a-z-]+( -->)?$", path.read_text(), re.M)
     ]
-    succeeded(run(TOOLS / "ruff", "check", "--isolated", "--no-cache", made))
+    # Not the order of imports, which depends on the name that was chosen.
+    succeeded(run(TOOLS / "ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,UP", made))
     actionlint = shutil.which("actionlint") or ROOT / "build/tools/bin/actionlint"
     succeeded(run(actionlint, made / ".github/workflows/ship.yml"))
     code = ["-p", made.name] if (made / "__init__.py").exists() else [made / "client.py"]
@@ -159,7 +160,7 @@ def test_the_python_template_is_locked_and_runs_with_uv_alone(tmp_path):
         assert succeeded(run(TOOLS / "uv", "run", "server", "--help", cwd=project)).startswith(
             "usage: server"
         )
-        assert json.loads(succeeded(run(TOOLS / "openenv", "validate", "--url", url)))["passed"]
+        assert json.loads(succeeded(run(TOOLS / "openenv", "validate", "--url", url, "--json")))["passed"]
         assert {"stones", "winner"} <= httpx.get(url + "/schema").json()["state"]["properties"].keys()
         assert replies(envctl("play", url, input=""))[0]["observation"]["stones"] > 200
 

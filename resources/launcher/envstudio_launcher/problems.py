@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import itertools
 import os
 import re
 import signal
@@ -67,11 +68,16 @@ def describe(error: BaseException) -> Message:
 
 def describe_failed_import(error: BaseException, root: str) -> Message:
     """`wrong_guess` marks an error that says only that the app is not to be imported by this name."""
-    for each in chain(error):
-        if isinstance(each, ModuleNotFoundError) and each.name and not _is_in_project(each.name, root):
-            return {**describe(each), "missing": each.name.partition(".")[0]}
-        if not isinstance(each, ImportError):
-            break
+    failed_imports = itertools.takewhile(lambda each: isinstance(each, ImportError), chain(error))
+    absent = {
+        each.name.partition(".")[0]: each
+        for each in failed_imports
+        if isinstance(each, ModuleNotFoundError) and each.name and not _is_in_project(each.name, root)
+    }
+    if absent:
+        # Projects fall back on the framework's older names, which are not what they lack.
+        name = "openenv" if "openenv" in absent else next(iter(absent))
+        return {**describe(absent[name]), "missing": name}
     guessed_wrong = isinstance(error, ModuleNotFoundError) or "attempted relative import" in str(error)
     return {**describe(error), "wrong_guess": isinstance(error, ImportError) and guessed_wrong}
 
