@@ -6,8 +6,8 @@ envstudio_layer(widgets
     SOURCES
         theme/icons.cpp theme/theme.cpp theme/themeswitch.cpp
         controls/commands.cpp controls/controls.cpp controls/dialogs.cpp controls/filedialogs.cpp
-        controls/notice.cpp controls/picker.cpp controls/rowtable.cpp controls/taborder.cpp controls/textbox.cpp
-        controls/variabletable.cpp
+        controls/layouts.cpp controls/notice.cpp controls/picker.cpp controls/rowtable.cpp controls/taborder.cpp
+        controls/textbox.cpp controls/variabletable.cpp
         forms/actionpanel.cpp forms/directionpad.cpp forms/fieldeditor.cpp forms/formbinding.cpp
         forms/groupeditors.cpp forms/keybindings.cpp forms/legalmoves.cpp forms/scalareditors.cpp
         forms/schemaform.cpp
@@ -20,11 +20,11 @@ envstudio_layer(widgets
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
         home/builtincard.cpp home/connectpanel.cpp home/fieldtable.cpp home/homemode.cpp home/newprojectdialog.cpp
         ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/stagelist.cpp
-        shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/topbar.cpp
+        shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/statusbar.cpp shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp
-        edit/editmode.cpp edit/editorarea.cpp edit/filepage.cpp edit/filetree.cpp edit/livepanel.cpp
-        edit/manifestform.cpp edit/outputpanel.cpp edit/problemview.cpp edit/runnotice.cpp
+        edit/editmode.cpp edit/editorarea.cpp edit/editorcommands.cpp edit/filepage.cpp edit/filetree.cpp
+        edit/livepanel.cpp edit/manifestform.cpp edit/outputpanel.cpp edit/problemview.cpp edit/runnotice.cpp
         edit/runsettingsdialog.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
 )

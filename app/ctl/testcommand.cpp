@@ -60,7 +60,7 @@ int testProject(const TestFlags &flags)
         }
     }
     IgnoreRules ignored = flags.ignore.rules();
-    ignored.paths += project->ignored;
+    ignored.paths += project->ignoredAfterEdit();
     bool allPassed = true;
     return run.run([&](EnvClient &client, const EpisodeHeader &header) {
         checkKeptEpisodes(

@@ -75,6 +75,10 @@ Result<TextFile> TextFile::read(const QString &path)
 Result<> TextFile::write(const QString &path) const
 {
     const QFileInfo file(path);
+    if (!QFileInfo(file.path()).isDir()) {
+        return fail(ErrorCode::NotFound, "The file's folder has been moved or deleted.",
+                    "Your changes are kept here. Bring it back, or save a copy.", path);
+    }
     const auto anyWriter = QFile::WriteOwner | QFile::WriteGroup | QFile::WriteOther;
     // The superuser could write it all the same, but someone meant it to stay.
     if (file.exists() && (!file.isWritable() || !file.permissions().testAnyFlags(anyWriter))) {

@@ -29,14 +29,19 @@ Json asWritten(const Json &value)
     return made;
 }
 
+/// A key of one character is a tile's symbol, where the case counts.
+bool isKey(const QString &written, const QString &wanted)
+{
+    return written.compare(wanted, wanted.size() > 1 ? Qt::CaseInsensitive : Qt::CaseSensitive) == 0;
+}
+
 void assign(Json &owner, const QStringList &path, const Json &value)
 {
     if (!owner.is_object())
         owner = Json::object();
     std::string key = path.first().toStdString();
     for (const auto &entry : owner.items()) {
-        if (path.first().compare(toQString(entry.key()), Qt::CaseInsensitive) == 0
-            && (path.first().size() > 1 || entry.key() == key))
+        if (isKey(toQString(entry.key()), path.first()))
             key = entry.key();
     }
     if (path.size() > 1)
@@ -57,22 +62,41 @@ QString yamlText(const QString &text)
                : jsonText(text.toStdString());
 }
 
-/// `keepsTypes` is for values that were read as written, whose numbers are texts by now.
-QString inFlowStyle(const Json &value, bool keepsTypes = false)
+QString inFlowStyle(const Json &value)
 {
-    static const QRegularExpression bare(R"(\A(-?[\d.]+(e-?\d+)?|true|false)\z)");
-    if (value.is_structured()) {
-        QStringList parts;
-        for (const auto &entry : value.items()) {
-            const QString key = value.is_object() ? inFlowStyle(entry.key()) + ": " : QString();
-            parts.append(key + inFlowStyle(entry.value(), keepsTypes));
-        }
-        return compose(value.is_object() ? "{%1}" : "[%1]", parts.join(", "));
+    if (!value.is_structured())
+        return !value.is_string() || textOf(value).contains(',') ? jsonText(value) : yamlText(textOf(value));
+    QStringList parts;
+    for (const auto &entry : value.items())
+        parts.append((value.is_object() ? inFlowStyle(entry.key()) + ": " : QString())
+                     + inFlowStyle(entry.value()));
+    return compose(value.is_object() ? "{%1}" : "[%1]", parts.join(", "));
+}
+
+/// With the value at `path` changed, if there is a path. What had quotes keeps them, and what had none gets
+/// none.
+QString inFlowStyle(const YamlValue &written, QStringList path, const Json &value)
+{
+    if (path.isEmpty() && !written.isMap() && !written.isList())
+        return written.isBare()   ? written.text()
+               : written.exists() ? jsonText(written.text().toStdString())
+                                  : "null";
+    Json added;
+    if (!path.isEmpty())
+        assign(added, path, value);
+    QStringList parts;
+    for (const YamlValue &child : written.children()) {
+        const QString key = written.isMap() ? inFlowStyle(child.name().toStdString()) + ": " : QString();
+        if (path.isEmpty() || !isKey(child.name(), path.first()))
+            parts.append(key + inFlowStyle(child, {}, {}));
+        else if (const QStringList below = std::exchange(path, {}).mid(1); !below.isEmpty())
+            parts.append(key + inFlowStyle(child, below, value));
+        else if (!value.is_null())
+            parts.append(key + inFlowStyle(value));
     }
-    const QString text = textOf(value);
-    if (!value.is_string() || (keepsTypes && text.contains(bare)))
-        return plainText(value);
-    return text.contains(',') ? jsonText(value) : yamlText(text);
+    if (!path.isEmpty() && !value.is_null())
+        parts.append(inFlowStyle(added).mid(1).chopped(1));
+    return compose(written.isList() ? "[%1]" : "{%1}", parts.join(", "));
 }
 
 int indentOf(const QString &line)
@@ -101,11 +125,8 @@ public:
     void set(const YamlValue &map, const QStringList &path, const Json &value, int limit)
     {
         const std::vector<YamlValue> entries = map.children();
-        const auto found = std::ranges::find_if(entries, [&](const YamlValue &entry) {
-            return entry.name().compare(path.first(),
-                                        path.first().size() > 1 ? Qt::CaseInsensitive : Qt::CaseSensitive)
-                   == 0;
-        });
+        const auto found = std::ranges::find_if(
+            entries, [&](const YamlValue &entry) { return isKey(entry.name(), path.first()); });
         if (found == entries.end()) {
             if (!value.is_null()) {
                 const int last = entries.back().line();
@@ -123,10 +144,12 @@ public:
         const int indent = indentOf(m_lines[first]);
         QStringList lines = entryLines(indent, path, value);
         if (path.size() > 1 && found->isMap()) {
-            Json changed = asWritten(*found);
-            assign(changed, path.mid(1), value);
+            // Comments inside the braces would be lost, so nothing is done, and the check afterwards fails.
+            if (std::ranges::any_of(m_lines.mid(first + 1, end - first - 1),
+                                    [](const QString &line) { return line.contains('#'); }))
+                return;
             lines = QStringList{compose("%1%2: %3", QString(indent, ' '), yamlText(path.first()),
-                                        inFlowStyle(changed, true))};
+                                        inFlowStyle(*found, path.mid(1), value))};
         } else if (path.size() > 1 && value.is_null()) {
             return;
         }

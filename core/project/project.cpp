@@ -82,7 +82,7 @@ Result<Project> Project::open(const QString &folder)
     if (!QFileInfo(project.folder).isDir()) {
         return fail(ErrorCode::NotFound,
                     QFileInfo::exists(project.folder) ? "This is not a folder." : "There is no such folder.",
-                    "Name a project's folder. A built-in is not one; make a project with: envctl init NAME",
+                    "If it was moved, open it where it is now. To make a project: envctl init NAME",
                     project.folder);
     }
     project.manifestPath = findManifest(project.folder);
@@ -107,6 +107,11 @@ Result<Project> Project::open(const QString &folder)
     if (project.kind == Kind::Grid)
         project.levelPath = findLevel(project.folder);
     return read.map([&] { return project; });
+}
+
+QStringList Project::ignoredAfterEdit() const
+{
+    return hasCode() ? ignored : ignored + QStringList(levelInState);
 }
 
 QString Project::findManifest(const QString &folder)

@@ -29,6 +29,9 @@ struct Project
     /// Starting it runs code that someone wrote.
     bool hasCode() const { return kind != Kind::Grid; }
 
+    /// What is left aside when an episode is replayed after an edit.
+    QStringList ignoredAfterEdit() const;
+
     Kind kind = Kind::Grid;
     /// Absolute, like the paths below.
     QString folder;
@@ -52,6 +55,9 @@ struct Project
     /// What is wrong with a manifest that the project runs without.
     std::optional<Error> flaw;
 };
+
+/// Where a grid's state repeats its level. Any edit changes that, which says nothing of how it plays.
+inline constexpr const char *levelInState = "state.grid";
 
 /// Hidden, or made by a tool: a virtual environment, a build, a cache. Searches and watches leave it out.
 bool isGeneratedFolder(const QString &path);

@@ -27,6 +27,8 @@ public:
     }
     /// Written between braces or brackets.
     bool isInFlowStyle() const { return m_node.Style() == YAML::EmitterStyle::Flow; }
+    /// A scalar without quotes, which a reader may take for a number.
+    bool isBare() const { return m_node.IsScalar() && m_node.Tag() == "?"; }
     /// Of its key, from 0.
     int line() const { return m_line; }
     /// The key, or "item 3" in a list.

@@ -9,6 +9,7 @@
 #include <QCoreApplication>
 #include <QDateTime>
 #include <QFileInfo>
+#include <QRegularExpression>
 #include <QStandardPaths>
 
 namespace es {
@@ -146,10 +147,14 @@ void PluginRunner::serve(quint16 port)
     ServerOptions server = options().server;
     server.port = port;
     m_crashSignal.clear();
+    m_lastWords.clear();
     m_hostError.clear();
     m_crashFrames.clear();
     m_host = startHost(server);
-    connect(m_host.get(), &ChildProcess::errorsRead, &output(), &OutputFeed::add);
+    connect(m_host.get(), &ChildProcess::errorsRead, this, [this](const QByteArray &bytes) {
+        m_lastWords = (m_lastWords + bytes).right(limits::kibibyte);
+        output().add(bytes);
+    });
     connect(m_host.get(), &ChildProcess::lineRead, this, &PluginRunner::hearHost);
     connect(m_host.get(), &ChildProcess::finished, this, [this, port](const ProcessExit &exit) {
         if (port != 0 && options().takesAnyPort && m_hostError.contains("another program is using it"))
@@ -189,8 +194,10 @@ void PluginRunner::explainEnding(const ProcessExit &exit)
     connect(m_tool.get(), &ChildProcess::lineRead, this,
             [this](const QString &line) { m_toolOutput.append(line); });
     connect(m_tool.get(), &ChildProcess::finished, this, [this] {
-        logAndGiveUp(
-            crashProblem(compose("The environment crashed: %1.", m_crashSignal), m_toolOutput, folder()));
+        static const QRegularExpression assertion("Assertion .* failed\\.");
+        const QString cause = compose("The environment crashed: %1. %2", m_crashSignal,
+                                      assertion.match(QString::fromUtf8(m_lastWords)).captured());
+        logAndGiveUp(crashProblem(cause.trimmed(), m_toolOutput, folder()));
     });
 }
 

@@ -40,6 +40,8 @@ private:
     QStringList m_crashFrames;
     QString m_crashSignal;
     QString m_hostError;
+    /// The end of what it printed, where a failed assertion is.
+    QByteArray m_lastWords;
     bool m_isBuilding = false;
     bool m_isBuildDue = false;
     bool m_mustCleanFirst = false;

@@ -4,7 +4,6 @@
 #include "core/base/limits.h"
 #include "core/project/project.h"
 
-#include <QDateTime>
 #include <QDir>
 #include <QRegularExpression>
 
@@ -45,8 +44,11 @@ void SourceWatcher::watch(const Target &target)
     m_contents.clear();
     m_root = target.kind == Target::Kind::Project ? QDir(target.location).canonicalPath() : QString();
     QStringList unused;
-    if (!m_root.isEmpty())
+    if (!m_root.isEmpty()) {
         scanFolder(m_root, unused);
+        // Only the folder above hears that the project itself was moved.
+        m_watcher.addPath(QFileInfo(m_root).path());
+    }
     if (target.kind == Target::Kind::Level)
         noteUse(target.location, false);
 }
@@ -65,7 +67,7 @@ void SourceWatcher::noteUse(const QString &path, bool isWritten)
 QStringList SourceWatcher::catchUp()
 {
     m_touched.clear();
-    return check(m_folders + m_read);
+    return check(QSet(m_folders));
 }
 
 void SourceWatcher::noteEvent(const QString &path)
@@ -79,17 +81,12 @@ void SourceWatcher::noteEvent(const QString &path)
 QStringList SourceWatcher::check(const QSet<QString> &paths)
 {
     QStringList changes;
-    QSet<QString> files;
     for (const QString &path : paths) {
         if (m_folders.contains(path))
             scanFolder(path, changes);
-        for (const QString &known : m_contents.keys() + m_read.values()) {
-            if (known == path || known.section('/', 0, -2) == path
-                || (known.startsWith(path + '/') && !QFileInfo::exists(known)))
-                files.insert(known);
-        }
     }
-    for (const QString &file : std::as_const(files))
+    // All of them, since a folder that is moved or replaced tells nothing of what was in it.
+    for (const QString &file : m_read + QSet<QString>(m_contents.keyBegin(), m_contents.keyEnd()))
         checkFile(file, changes);
     return changes;
 }
@@ -110,7 +107,7 @@ void SourceWatcher::scanFolder(const QString &folder, QStringList &changes)
             continue;
         if (!entry.isDir())
             checkFile(path, changes);
-        else if (!entry.isSymLink() && !m_watcher.directories().contains(path) && !isGeneratedFolder(path))
+        else if (!entry.isSymLink() && !m_folders.contains(path) && !isGeneratedFolder(path))
             scanFolder(path, changes);
     }
 }
@@ -125,13 +122,17 @@ void SourceWatcher::checkFile(const QString &path, QStringList &changes)
             changes.append(path);
         return;
     }
+    const QDateTime changed = file.metadataChangeTime();
+    if (m_contents.value(path).settled == changed)
+        return;
     // A watch belongs to the file that had the name when it began.
     m_watcher.removePath(path);
     m_watcher.addPath(path);
+    const bool hasSettled = changed.secsTo(QDateTime::currentDateTime()) > 2;
     const std::size_t mark = contentMark(file);
-    if (!m_contents.contains(path) || m_contents[path] != mark)
+    if (!m_contents.contains(path) || m_contents[path].mark != mark)
         changes.append(path);
-    m_contents[path] = mark;
+    m_contents[path] = {mark, hasSettled ? changed : QDateTime()};
 }
 
 bool SourceWatcher::counts(const QString &path) const

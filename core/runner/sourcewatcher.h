@@ -2,6 +2,7 @@
 
 #include "core/project/target.h"
 
+#include <QDateTime>
 #include <QFileSystemWatcher>
 #include <QHash>
 #include <QSet>
@@ -28,6 +29,14 @@ signals:
     void changed(const QStringList &files);
 
 private:
+    struct Content
+    {
+        std::size_t mark = 0;
+        /// When the file last changed. Unset if that was so recent that another save could have the same
+        /// time.
+        QDateTime settled;
+    };
+
     void noteEvent(const QString &path);
     void scanFolder(const QString &folder, QStringList &changes);
     void checkFile(const QString &path, QStringList &changes);
@@ -43,7 +52,7 @@ private:
     QSet<QString> m_written;
     QSet<QString> m_touched;
     /// By path, for the files that count and exist.
-    QHash<QString, std::size_t> m_contents;
+    QHash<QString, Content> m_contents;
 };
 
 } // namespace es

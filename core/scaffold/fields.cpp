@@ -149,11 +149,6 @@ Result<FieldTable> FieldTable::read(const QString &path)
 
 Result<> FieldTable::check() const
 {
-    if (!isEmpty() && (action.empty() || observation.empty())) {
-        return fail(ErrorCode::Usage,
-                    compose("The %1 needs a field too.", action.empty() ? "action" : "observation"),
-                    "Or give none at all, to start from the sample game.");
-    }
     for (const auto &[part, fields] : {std::pair("Action", &action), {"Observation", &observation}}) {
         QStringList names;
         for (const FieldSpec &field : *fields) {
@@ -165,6 +160,11 @@ Result<> FieldTable::check() const
             }
             names.append(field.name);
         }
+    }
+    if (!isEmpty() && (action.empty() || observation.empty())) {
+        return fail(ErrorCode::Usage,
+                    compose("The %1 needs a field too.", action.empty() ? "action" : "observation"),
+                    "Or give none at all, to start from the sample game.");
     }
     return {};
 }

@@ -280,6 +280,13 @@ void PlaySession::onReplayed(const Result<> &outcome)
     emit statusChanged();
 }
 
+void PlaySession::acceptReplay()
+{
+    m_playedByHand = m_episode;
+    m_divergence.reset();
+    emit statusChanged();
+}
+
 void PlaySession::takeTurn(const Turn &turn)
 {
     m_lastTurn = turn;

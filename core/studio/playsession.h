@@ -60,6 +60,8 @@ public:
 
     /// Paths that may differ in a replay, besides those in the preferences.
     void setIgnored(const QStringList &paths) { m_ignored = paths; }
+    /// Makes the replayed episode the one that later saves are compared with.
+    void acceptReplay();
     void stopReplay() { m_replayGoesOn = false; }
     /// The last turn of the replay that is under way.
     std::optional<int> replayGoal() const

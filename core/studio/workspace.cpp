@@ -281,7 +281,9 @@ void Workspace::attach(Owned<EnvClient> client, const Resume &resume)
     const Connection connection = m_connections.to(m_target->text());
     const std::shared_ptr<Secrets> &secrets = m_connections.secretsOf(m_target->text());
     client->setReplyTime(connection.replyTime);
-    m_play.setIgnored(m_project ? m_project->ignored : QStringList());
+    m_play.setIgnored(m_project                ? m_project->ignoredAfterEdit()
+                      : m_target->isEditable() ? QStringList(levelInState)
+                                               : QStringList());
     m_play.attach(std::move(client), {m_target->text(), title()}, secrets, resume);
 }
 

@@ -129,7 +129,7 @@ void Workspace::checkKeptEpisodes()
     Preferences preferences(m_settings);
     preferences.setEnvironment(m_play.identity());
     IgnoreRules ignored = preferences.ignored();
-    ignored.paths += m_project->ignored;
+    ignored.paths += m_project->ignoredAfterEdit();
     m_kept.run(*runner, *m_project, m_play.identity(), m_connections.to(m_target->text()),
                m_connections.secretsOf(m_target->text()), ignored);
 }

@@ -64,7 +64,8 @@ def time_saves():
         theirs, ours = time_uvicorn(folder), time_studio(folder, "python")
         ratio = statistics.median(theirs) / statistics.median(ours)
         yield verdict(
-            f"A Python save: uvicorn --reload {spread(theirs)} ms, ours {spread(ours)} ms; {ratio:.1f}×, target 8×",
+            f"A Python save: uvicorn --reload {spread(theirs)} ms, ours {spread(ours)} ms; "
+            f"{ratio:.1f}×, target 8×",
             ratio >= 8,
         )
         for template, title, target in [("grid", "A level's save", 50), ("cpp", "A C++ save", 3000)]:

@@ -31,7 +31,7 @@ SHAPES = {
     "broken manifest": {"openenv.yaml": "name: [", "app.py": RIGHT},
     "Dockerfile first": {
         "openenv.yaml": "app: app:app",
-        "Dockerfile": 'FROM a:b\nHEALTHCHECK \\\n  CMD curl http://localhost:80\nCMD ["uvicorn", \\\n "web:app"]\n',
+        "Dockerfile": 'FROM a:b\nHEALTHCHECK \\\n  CMD curl localhost:80\nCMD ["uvicorn", \\\n "web:app"]',
         "server/Dockerfile": "CMD uvicorn app:app",
         "web.py": RIGHT,
         "app.py": WRONG,
@@ -243,7 +243,7 @@ def test_an_environment_is_made_outside_the_project_and_follows_its_lists(tool, 
         **MANIFEST,
         "app.py": plain_app("import six\nSAID = six.__version__"),
         "pyproject.toml": '[project]\nname = "theirs"\nversion = "1"\ndependencies = ["fastapi", "six"]\n',
-        "uv.lock": 'version = 1\n[[package]]\nname = "six"\nversion = "1.16.0"\nsource = { registry = "elsewhere" }\n',
+        "uv.lock": 'version = 1\n[[package]]\nname = "six"\nversion = "1.16.0"\nsource.registry = "other"',
         "venv.py": "raise SystemExit('not this one')",
     }
     project, variables = write_files(tmp_path / "their env", files), installing(tool, tmp_path)
@@ -292,7 +292,7 @@ def test_packages_that_cannot_be_had_are_named(tmp_path):
 def test_an_install_can_be_stopped_and_does_not_count_as_done(ending, code, tmp_path):
     # Its build backend waits, so that the install is surely under way.
     slow = {
-        "slow/pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "wait"\nbackend-path = ["."]\n',
+        "slow/pyproject.toml": '[build-system]\nrequires = []\nbuild-backend = "wait"\nbackend-path = ["."]',
         "slow/wait.py": f"import time\nopen({str(tmp_path / 'began')!r}, 'w')\ntime.sleep(600)",
     }
     project = write_files(

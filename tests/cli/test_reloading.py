@@ -52,7 +52,13 @@ def test_quick_saves_of_one_length_never_run_old_code(tmp_path):
 
 
 def test_libraries_stay_loaded_unless_that_would_change_what_runs(tmp_path):
-    head = "import sys, os\n{}\nSAID = ['fastapi' in sys.modules]\nimport sniffio\nSAID.append(getattr(sniffio, 'OURS', 0))"
+    head = """
+        import sys, os
+        {}
+        SAID = ["fastapi" in sys.modules]
+        import colorsys
+        SAID.append(getattr(colorsys, "OURS", 0))
+    """
     app = write_files(tmp_path, {**MANIFEST, "app.py": plain_app(head.format(""))}) / "app.py"
     with serving(tmp_path, "--reload") as server:
         assert said(server) == [False, 0]
@@ -70,11 +76,7 @@ def test_libraries_stay_loaded_unless_that_would_change_what_runs(tmp_path):
         save(server, app, plain_app(head.format("os.environ['READ_ON_IMPORT'] = '1'")))
         assert said(server) == [False, 0]
         becomes_warm("os.environ['READ_ON_IMPORT'] = '1'")
-        save(
-            server,
-            tmp_path / "sniffio.py",
-            "OURS = 1\nclass AsyncLibraryNotFoundError(Exception): ...\ndef current_async_library(): return 'asyncio'\nimport contextvars\ncurrent_async_library_cvar = contextvars.ContextVar('a')",
-        )
+        save(server, tmp_path / "colorsys.py", "OURS = 1\nrgb_to_hls = None")
         assert said(server) == [False, 1]
 
 
@@ -131,6 +133,12 @@ def test_a_restart_ends_what_the_old_code_started_and_lets_it_clean_up(tmp_path)
         assert "cleaned up" in server.said
 
 
+def take_a_step(url):
+    with GenericEnvClient(base_url=url).sync() as env:
+        env.reset(seed=1)
+        env.step({"take": 1})
+
+
 def test_the_frameworks_bare_messages_get_their_tracebacks(tmp_path):
     project = new_project(tmp_path / "é", "python", "--no-lock")
     rules = project / "server/my_game_env_environment.py"
@@ -143,12 +151,8 @@ def test_the_frameworks_bare_messages_get_their_tracebacks(tmp_path):
         ]:
             fault = "{}['bonus'] if seed else 0" if function == "reset" else "{}['bonus']"
             save(server, rules, sound.replace(before, f"{fault}; {before}"))
-            with (
-                pytest.raises(Exception, match=r"bonus|[Ff]actory|1000"),
-                GenericEnvClient(base_url=server.url).sync() as env,
-            ):  # noqa: PT012
-                env.reset(seed=1)
-                env.step({"take": 1})
+            with pytest.raises(Exception, match=r"bonus|[Ff]actory|1000"):
+                take_a_step(server.url)
             assert f'File "{rules}", line {line_of(rules, "bonus")}, in {function}' in server.wait_for(
                 "KeyError: 'bonus'"
             )
@@ -186,9 +190,10 @@ def test_a_plugins_compile_error_and_crashes_name_their_lines(tmp_path):
             assert f"error: {rules}:{line}: {cause}" in server.wait_for("Waiting for a save")
         for fault, cause in [
             ("*static_cast<volatile int *>(nullptr) = 1;", "Segmentation fault"),
-            ("m_target = std::vector<int>(1)[m_target];", "Aborted"),
+            ("m_target = std::vector<int>(1)[m_target];", "Aborted. Assertion '__n < this->size()' failed"),
             (
-                "const auto down = [](auto self, int depth) -> int { volatile int kept = depth; return self(self, depth + 1) + kept; }; down(down, 0);",
+                "const auto down = [](auto self, int depth) -> int { volatile int kept = depth; "
+                "return self(self, depth + 1) + kept; }; down(down, 0);",
                 "Segmentation fault",
             ),
         ]:

@@ -1,5 +1,6 @@
 """Each template as the project that it becomes. Their images are in tests/e2e."""
 
+import contextlib
 import json
 import os
 import re
@@ -13,13 +14,27 @@ import yaml
 from openenv.cli._cli_utils import validate_env_structure
 from openenv.core.generic_client import GenericEnvClient
 
-from support.programs import BIN, ROOT, envctl, free_port, listening, replies, run, succeeded
+from support.programs import (
+    BIN,
+    PATIENCE,
+    ROOT,
+    answers,
+    envctl,
+    free_port,
+    replies,
+    run,
+    started,
+    succeeded,
+    wait_until,
+)
 from support.projects import new_project, replace_in, serving, snapshot
 
 TOOLS = Path(sys.executable).parent
 FIELDS = r"""
 action:
-  move: {choices: [left, "straight on", "2", "é\"", Left], description: "Say \"where\" \\ | template_name %1 ''' */"}
+  move:
+    choices: [left, "straight on", "2", "é\"", Left]
+    description: "Say \"where\" \\ | template_name %1 ''' */"
   power: {type: number, minimum: 0.5, maximum: 2}
   switch: {type: boolean}
   path: {type: integers, minimum: 2}
@@ -154,12 +169,14 @@ def test_the_python_template_is_locked_and_runs_with_uv_alone(tmp_path):
     project = Path(succeeded(envctl("init", "Nim_env", "-o", tmp_path / "mes projets é", env=with_uv)))
     assert 'name = "openenv-nim-env"' in (project / "uv.lock").read_text()
     assert "class NimAction(" in (project / "models.py").read_text()
-    succeeded(run(TOOLS / "uv", "sync", cwd=project, timeout=600))
     port = free_port()
-    with listening(port, project / ".venv/bin/server", "--port", port, cwd=project, env=with_uv) as url:
-        assert succeeded(run(TOOLS / "uv", "run", "server", "--help", cwd=project)).startswith(
-            "usage: server"
-        )
+    url = f"http://127.0.0.1:{port}"
+    with contextlib.ExitStack() as running:
+        uv = running.enter_context(started("uv", "run", "server", "--port", port, cwd=project, env=with_uv))
+        # Killed, uv would leave the server behind.
+        running.callback(uv.wait, PATIENCE)
+        running.callback(uv.terminate)
+        wait_until(lambda: uv.poll() is not None or answers(url + "/health"), "the server")
         assert json.loads(succeeded(run(TOOLS / "openenv", "validate", "--url", url, "--json")))["passed"]
         assert {"stones", "winner"} <= httpx.get(url + "/schema").json()["state"]["properties"].keys()
         assert replies(envctl("play", url, input=""))[0]["observation"]["stones"] > 200

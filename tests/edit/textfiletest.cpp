@@ -107,6 +107,7 @@ private slots:
         }
         QCOMPARE(outcomes.filter("cannot be written").size(), 4);
         VERIFY_CONTAINS(outcome(TextFile{"a\n→", QStringConverter::Latin1}.write(path)), "in line 2");
+        VERIFY_CONTAINS(outcome(TextFile{"new"}.write(m_folder->filePath("moved/a.py"))), "moved or deleted");
         QVERIFY(QFile::setPermissions(path, QFile::ReadOwner));
         VERIFY_CONTAINS(outcome(TextFile{"new"}.write(path)), "read-only");
         QCOMPARE(readFile(path).value() + readFile(linked).value(), "oldold");

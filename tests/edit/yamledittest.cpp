@@ -37,6 +37,9 @@ private slots:
         row("empty parent", "r: # none\nz: 1\n", "r.goal", "2", "r: # none\n  goal: 2\nz: 1\n");
         row("flow", "t:\n  \"$\": {kind: goal, reward: 1} # c\n", "t.$.reward", "2.5",
             "t:\n  \"$\": {kind: goal, reward: 2.5} # c\n");
+        row("flow keeps types", "v: {A: '1.10', B: x, C: 007, D: [~, 'no']}\n", "v.B", "\"y z\"",
+            "v: {A: \"1.10\", B: y z, C: 007, D: [null, \"no\"]}\n");
+        row("flow grows", "v: {}\n", "v.t.a", "1", "v: {t: {a: 1}}\n");
         row("symbols have a case", "t:\n  a: 1\n", "t.A", "2", "t:\n  a: 1\n  A: 2\n");
         row("anchor", "a: &x 1\nb: *x\n", "a", "2",
             "a is written in a way that cannot be changed from here. Change it in the text.");

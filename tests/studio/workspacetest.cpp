@@ -111,6 +111,13 @@ private slots:
         WAIT_UNTIL(play().episode()->isDone());
         QVERIFY(writeFile(level, "map: So..."));
         WAIT_FOR_EQUAL(play().episode()->stepCount(), 3);
+
+        QVERIFY(writeFile(level, "map: S.#.."));
+        WAIT_UNTIL(isSettled() && play().divergence() && play().divergence()->first->step == 2);
+        play().acceptReplay();
+        m_workspace->reload();
+        WAIT_UNTIL(isSettled());
+        QVERIFY(play().replayedSteps() == 3 && !play().divergence());
     }
 
     void aConnectedClientGetsASavedLevelAtItsNextReset()

@@ -71,6 +71,16 @@ private slots:
         VERIFY_CONTAINS(desktop().read("Position"), "UTF-8 with BOM, CRLF");
     }
 
+    void pythonsBlocksEndByThemselves()
+    {
+        edit("blocks.py", "");
+        for (const char *line : {"if a:", "b()", "else:", "return 1", "c"}) {
+            Desktop::type(line);
+            Desktop::press(Qt::Key_Return);
+        }
+        QCOMPARE(editor()->text(), "if a:\n    b()\nelse:\n    return 1\nc\n");
+    }
+
     void eachLanguageColoursItsComments()
     {
         for (const auto &[name, text] : {std::pair("a.py", "x = 1"),
@@ -102,7 +112,8 @@ private slots:
         Desktop::type("one");
         Desktop::press(Qt::Key_Return);
         QCOMPARE(desktop().read("Matches") + editor()->selectedText(), "2 of 3ONE");
-        desktop().fill("Replace with", "\\1");
+        Desktop::press(Qt::Key_Tab);
+        Desktop::type("\\1");
         Desktop::press(Qt::Key_Return);
         desktop().click("Regular expression");
         desktop().fill("Find", "o(n)e$");

@@ -94,6 +94,12 @@ private slots:
     void rulesSizeAndMazesGoIntoTheTextAndASavePlaysThem()
     {
         desktop().fill("Reward of Goal", "5");
+        desktop().get("Rows")->setFocus();
+        desktop().fill("Reward of Goal", "0,5");
+        desktop().fill("Columns", "1");
+        Desktop::press(Qt::Key_Return);
+        Desktop::press(Qt::Key_Z, Qt::ControlModifier);
+        WAIT_FOR_EQUAL(desktop().read("Columns") + desktop().read("Reward of Goal"), "45");
         desktop().fill("Columns", "2");
         Desktop::press(Qt::Key_Return);
         desktop().click("Goal");

@@ -6,8 +6,6 @@
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QPainter>
-#include <QScrollArea>
-#include <QStackedWidget>
 #include <QStyledItemDelegate>
 
 namespace es::ui {
@@ -24,26 +22,6 @@ protected:
         QPainter painter(this);
         theme::paintIcon(painter, "chevron-down",
                          QRect(width() - 2 * side, (height() - side) / 2, side, side), theme::colors().quiet);
-    }
-};
-
-/// Asks for the height of its content, where Qt's remembers the first one.
-class FittingScrollArea : public QScrollArea
-{
-public:
-    QSize sizeHint() const override
-    {
-        return {theme::narrowestPanel, std::max(widget()->heightForWidth(viewport()->width()),
-                                                widget()->minimumSizeHint().height())};
-    }
-
-protected:
-    bool eventFilter(QObject *watched, QEvent *event) override
-    {
-        if (watched == widget()
-            && (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize))
-            updateGeometry();
-        return QScrollArea::eventFilter(watched, event);
     }
 };
 
@@ -67,7 +45,13 @@ protected:
         // The whole row is selected, so no cell of it stands out.
         option->state.setFlag(QStyle::State_HasFocus, option->state.testFlag(QStyle::State_HasFocus)
                                                           && !option->state.testFlag(QStyle::State_Selected));
-        option->palette.setColor(QPalette::Text, byTone.at(index.data(ToneRole).toUInt()));
+        const auto tone = index.data(ToneRole).toUInt();
+        option->palette.setColor(QPalette::Text, byTone.at(tone));
+        // A style sheet gives all selected text one colour, so a warning's cell is drawn as not selected.
+        if (tone > static_cast<unsigned>(Tone::Quiet) && option->state.testFlag(QStyle::State_Selected)) {
+            option->state.setFlag(QStyle::State_Selected, false);
+            option->backgroundBrush = colors.selection;
+        }
     }
 };
 
@@ -222,102 +206,6 @@ QPlainTextEdit *textView(const QString &name)
     made->setFont(theme::font(theme::Font::Code));
     made->document()->setDocumentMargin(0);
     return made;
-}
-
-QSplitter *splitter(const QString &name, Qt::Orientation orientation)
-{
-    auto *made = new QSplitter(orientation);
-    made->setObjectName(name);
-    made->setHandleWidth(1);
-    made->setChildrenCollapsible(false);
-    return made;
-}
-
-QVBoxLayout *panel(QWidget *widget, const char *surface)
-{
-    setSurface(widget, surface);
-    auto *layout = new QVBoxLayout(widget);
-    layout->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::margin);
-    layout->setSpacing(theme::gap);
-    return layout;
-}
-
-QWidget *scrollingPanel(QWidget *content)
-{
-    auto *area = new FittingScrollArea;
-    area->setWidget(content);
-    area->setWidgetResizable(true);
-    area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
-    area->setFocusPolicy(Qt::NoFocus);
-    area->setMinimumWidth(theme::narrowestPanel);
-    return area;
-}
-
-QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWidget *right, int sideWidth)
-{
-    QSplitter *columns = splitter(name, Qt::Horizontal);
-    for (QWidget *column : {left, middle, right}) {
-        column->setMinimumWidth(theme::narrowestPanel);
-        columns->addWidget(column);
-    }
-    columns->setStretchFactor(1, 1);
-    columns->setSizes({sideWidth, sideWidth, sideWidth});
-    return columns;
-}
-
-void layOutTabs(QWidget *widget, QTabBar *tabs,
-                std::initializer_list<std::pair<QWidget *, QWidget *>> pagesAndTools)
-{
-    auto *pages = new QStackedWidget;
-    auto *tools = new QStackedWidget;
-    for (const auto &[page, itsTools] : pagesAndTools) {
-        pages->addWidget(page);
-        tools->addWidget(itsTools);
-    }
-    tools->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    QHBoxLayout *header = row({tabs, tools});
-    header->setStretch(1, 1);
-    QVBoxLayout *column = panel(widget, "panel");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    column->setSpacing(theme::unit);
-    column->addLayout(header);
-    column->addWidget(pages, 1);
-    for (QStackedWidget *stack : {pages, tools})
-        QObject::connect(tabs, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
-}
-
-QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn)
-{
-    auto *made = new QWidget;
-    QVBoxLayout *column = panel(made, "canvas");
-    column->addStretch(2);
-    column->addWidget(label(title, Tone::Normal, theme::Font::Title), 0, Qt::AlignHCenter);
-    column->addWidget(label(advice, Tone::Quiet), 0, Qt::AlignHCenter);
-    column->addSpacing(theme::gap);
-    QHBoxLayout *buttons = row(waysOn);
-    buttons->setAlignment(Qt::AlignHCenter);
-    column->addLayout(buttons);
-    column->addStretch(3);
-    return made;
-}
-
-QHBoxLayout *row(std::initializer_list<QWidget *> widgets)
-{
-    auto *layout = new QHBoxLayout;
-    layout->setContentsMargins({});
-    layout->setSpacing(theme::gap);
-    for (QWidget *widget : widgets)
-        layout->addWidget(widget);
-    return layout;
-}
-
-void clearLayout(QLayout *layout)
-{
-    while (const std::unique_ptr<QLayoutItem> item{layout->takeAt(0)}) {
-        if (item->layout())
-            clearLayout(item->layout());
-        delete item->widget();
-    }
 }
 
 void styleItems(QAbstractItemView *view, const QString &name)

@@ -2,6 +2,9 @@
 
 #include "notice.h"
 
+#include <QEvent>
+#include <QScreen>
+
 #include <span>
 
 namespace es::ui {
@@ -41,12 +44,35 @@ private:
     Notice *m_notice;
 };
 
+/// A dialog that gains rows grows downward, which would take its buttons off the screen.
+class ScreenKeeper : public QObject
+{
+public:
+    explicit ScreenKeeper(QDialog *dialog) : QObject(dialog) { dialog->installEventFilter(this); }
+
+protected:
+    bool eventFilter(QObject *watched, QEvent *event) override
+    {
+        auto *dialog = qobject_cast<QWidget *>(watched);
+        if (event->type() == QEvent::Resize && dialog->isVisible()) {
+            const QRect room = dialog->screen()->availableGeometry();
+            const QRect frame = dialog->frameGeometry();
+            const QPoint place(std::max(room.left(), std::min(frame.left(), room.right() - frame.width())),
+                               std::max(room.top(), std::min(frame.top(), room.bottom() - frame.height())));
+            if (place != frame.topLeft())
+                dialog->move(place);
+        }
+        return false;
+    }
+};
+
 } // namespace
 
 QVBoxLayout *dialogColumn(QDialog *dialog, const QString &title, int width)
 {
     dialog->setWindowTitle(title);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
+    new ScreenKeeper(dialog);
     QVBoxLayout *column = panel(dialog, "panel");
     column->setSizeConstraint(QLayout::SetFixedSize);
     column->addStrut(width);

@@ -54,7 +54,11 @@ void VariableTable::addRow(const QString &name, const QString &value)
     QPushButton *remove = ui::button(tr("Remove %1").arg(name), tr("Remove this row"), "flat");
     remove->setText("×");
     nameField->setText(name);
-    nameField->setReadOnly(!name.isEmpty());
+    if (!name.isEmpty()) {
+        nameField->setEnabled(false);
+        nameField->setProperty("look", "fixed");
+        nameField->setToolTip(tr("To rename it, remove it and add another"));
+    }
     valueField->setText(value);
     valueField->setEchoMode(m_hidesValues ? QLineEdit::Password : QLineEdit::Normal);
     auto *row = new QWidget;

@@ -89,6 +89,11 @@ void EditMode::showEvent(QShowEvent *event)
         return;
     openFirstFile();
     m_editors->takeFocus();
+    // Again later, since hiding the mode that had the keyboard hands it to the rail.
+    QTimer::singleShot(0, this, [this] {
+        if (isVisible() && !isAncestorOf(window()->focusWidget()))
+            m_editors->takeFocus();
+    });
 }
 
 void EditMode::followTarget()

@@ -85,7 +85,7 @@ void FilePage::showViews()
         return;
     m_other->setVisible(m_views->currentIndex() != Text);
     m_editor->setVisible(m_views->currentIndex() != Other);
-    m_columns->setSizes({2 * width() / 3, width() / 3});
+    m_columns->setSizes({3 * width() / 5, 2 * width() / 5});
 }
 
 void FilePage::refresh()

@@ -32,6 +32,15 @@ protected:
         return !path.startsWith(files->rootPath() + '/') || isShownInProject(path);
     }
 
+    bool lessThan(const QModelIndex &left, const QModelIndex &right) const override
+    {
+        const auto *files = qobject_cast<const QFileSystemModel *>(sourceModel());
+        const auto rank = [files](const QModelIndex &index) {
+            return std::pair(!files->isDir(index), files->fileName(index).toLower());
+        };
+        return rank(left) < rank(right);
+    }
+
     bool filterAcceptsColumn(int column, const QModelIndex & /*parent*/) const override
     {
         return column == 0;
@@ -60,7 +69,12 @@ FileTree::FileTree(Commands &commands, QWidget *mode)
     // Delete is for the tree alone, while the command works from anywhere.
     auto *deleteKey = new QShortcut(QKeySequence::Delete, m_view);
     deleteKey->setContext(Qt::WidgetShortcut);
-    connect(deleteKey, &QShortcut::activated, m_actions.last(), &QAction::trigger);
+    // It asks, since a click leaves the keyboard here while the file's text is on show.
+    connect(deleteKey, &QShortcut::activated, this, [this] {
+        if (!currentPath().isEmpty())
+            ui::askToChoose(this, tr("Move to the trash"), ui::placeWithin(currentPath(), m_root),
+                            {{tr("Move to the trash"), [this] { m_actions.last()->trigger(); }}});
+    });
 
     QHBoxLayout *header = ui::row(
         {ui::heading(tr("Files")), ui::menuButton(tr("File"), tr("New, rename, move to the trash"),
@@ -98,6 +112,7 @@ void FileTree::setRoot(const QString &root)
         m_files->setFilter(QDir::AllEntries | QDir::Hidden | QDir::NoDotAndDotDot);
         const QModelIndex top = m_files->setRootPath(root);
         m_shown->setSourceModel(m_files);
+        m_shown->sort(0);
         m_view->setRootIndex(m_shown->mapFromSource(top));
     }
     enableActions();

@@ -60,6 +60,8 @@ void LivePanel::build()
     m_status = new RunNotice(m_workspace, m_project, true);
     m_replay = new Notice(tr("Replay"));
     m_compare = ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat");
+    m_accept = ui::button(tr("Take as played"), tr("Compare later saves with this replay"), "flat");
+    m_replay->addButtonsBelow({m_compare, m_accept});
     m_actions = new ActionPanel(m_session, timeline, m_ownCommands, this);
     m_observation = new ValueTree(tr("Observation"), "/observation");
     m_kept = ui::label({}, ui::Tone::Quiet, theme::Font::Small);
@@ -81,11 +83,11 @@ void LivePanel::build()
                                 [this](QMenu &menu) { menu.addActions({m_reset, m_resetAnew}); }),
                  ui::button(m_project.keepAsTest(), tr("Keep as test"), "flat")});
     header->setStretch(0, 1);
-    QHBoxLayout *tests = ui::row({replays, m_compare, m_kept});
-    tests->insertStretch(2);
+    QHBoxLayout *tests = ui::row({replays, m_kept});
+    tests->insertStretch(1);
     auto *episode = new QWidget;
     QVBoxLayout *top = ui::panel(episode, "panel");
-    top->setContentsMargins(theme::margin, theme::gap, theme::gap, theme::gap);
+    top->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
     top->setSpacing(theme::unit);
     top->addLayout(header);
     top->addWidget(m_status);
@@ -95,7 +97,7 @@ void LivePanel::build()
     QSplitter *rows = ui::splitter({}, Qt::Vertical);
     rows->addWidget(episode);
     rows->addWidget(ui::scrollingPanel(forms));
-    rows->setSizes({theme::windowHeight, theme::windowHeight});
+    rows->setSizes({theme::windowHeight * 4 / 3, theme::windowHeight});
     QVBoxLayout *column = ui::panel(this, "panel");
     column->setContentsMargins({});
     column->setSpacing(0);
@@ -112,6 +114,8 @@ void LivePanel::build()
     followChoice();
     connect(m_compare, &QPushButton::clicked, this,
             [this] { emit comparisonWanted(m_session.divergence()->original, m_session.episode()); });
+    connect(m_accept, &QPushButton::clicked, &m_session, &PlaySession::acceptReplay);
+    connect(&m_session, &PlaySession::turnTaken, this, &LivePanel::refresh);
     connect(m_status, &RunNotice::refreshed, this, &LivePanel::refresh);
     connect(&m_workspace.kept(), &KeptChecks::changed, this, &LivePanel::refresh);
     connect(&timeline, &Timeline::turnShown, this, &LivePanel::refresh);
@@ -145,9 +149,16 @@ void LivePanel::showReplay()
     const std::optional<PlaySession::Divergence> &divergence = m_session.divergence();
     const bool differs = steps && divergence;
     m_compare->setVisible(differs);
+    m_accept->setVisible(differs);
     if (!m_status->isHidden())
         m_replay->hide();
-    else if (m_workspace.status() == Workspace::Status::Starting || m_session.replayGoal())
+    else if (m_workspace.status() == Workspace::Status::Running && m_session.replayGoal())
+        m_replay->display(ui::Tone::Quiet,
+                          tr("Replaying step %1 of %2…")
+                              .arg(std::min<qint64>(m_session.lastTurn().step + 1, *m_session.replayGoal()))
+                              .arg(*m_session.replayGoal()),
+                          tr("If it hangs, a save or F5 ends it."));
+    else if (m_workspace.status() == Workspace::Status::Starting)
         m_replay->display(ui::Tone::Quiet,
                           m_session.episode()->isEmpty() ? tr("Starting…") : tr("Starting again…"),
                           m_session.episode()->isEmpty() || !m_workspace.replaysAfterSave()
@@ -155,7 +166,8 @@ void LivePanel::showReplay()
                               : tr("The episode is replayed next."));
     else if (steps)
         m_replay->display(differs ? ui::Tone::Warning : ui::Tone::Good,
-                          tr("Restarted and replayed %1.").arg(counted(*steps, "step")),
+                          *steps == 0 ? tr("Restarted, with the same reset.")
+                                      : tr("Restarted and replayed %1.").arg(counted(*steps, "step")),
                           !differs            ? tr("Nothing has changed.")
                           : divergence->first ? tr("First change at %1").arg(divergence->first->summary())
                                               : divergence->error.message);

@@ -42,6 +42,7 @@ private:
     RunNotice *m_status = nullptr;
     Notice *m_replay = nullptr;
     QPushButton *m_compare = nullptr;
+    QPushButton *m_accept = nullptr;
     ActionPanel *m_actions = nullptr;
     ValueTree *m_observation = nullptr;
     QLabel *m_kept = nullptr;

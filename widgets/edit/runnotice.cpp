@@ -65,7 +65,8 @@ void RunNotice::refresh()
             error->place = ui::placeWithin(error->place, target->location);
         if (error && error->hint.isEmpty() && played && played->lastTurn > 0
             && m_workspace.replaysAfterSave())
-            error->hint = tr("The next save replays your %1.").arg(counted(played->lastTurn, "step"));
+            error->hint = tr("The next save replays your %1, unless you play on.")
+                              .arg(counted(played->lastTurn, "step"));
         display(error);
     }
     emit refreshed();

@@ -212,12 +212,22 @@ void CodeEditor::keyPressEvent(QKeyEvent *event)
         return autoCompleteFromDocument();
     if (key == Qt::Key_Escape && !isListActive())
         emit escaped();
-    if (const int line = currentLine() - 1;
-        event->text() == "}" && text(line).trimmed().isEmpty() && !hasSelectedText()) {
-        unindent(line);
+    if (!hasSelectedText() && closesBlock(event->text())) {
+        unindent(currentLine() - 1);
         SendScintilla(SCI_LINEEND);
     }
     QsciScintilla::keyPressEvent(event);
+}
+
+/// Whether typing this ends the block above, in a line that is still as deep as that block.
+bool CodeEditor::closesBlock(const QString &typed) const
+{
+    static const QRegularExpression branch(R"(\A(else|finally|except\b[^:]*|elif\b[^:\[]*)\z)");
+    const int line = currentLine() - 1;
+    const QString code = text(line).trimmed();
+    const bool closes =
+        typed == "}" ? code.isEmpty() : typed == ":" && m_language.name == "Python" && code.contains(branch);
+    return closes && line > 0 && indentation(line) >= indentation(line - 1);
 }
 
 void CodeEditor::breakLine()
@@ -231,6 +241,10 @@ void CodeEditor::breakLine()
     if (!code.isEmpty() && m_language.blockOpeners.contains(code.back())
         && (m_language.commentStart.isEmpty() || !code.startsWith(m_language.commentStart)))
         indent += indentationsUseTabs() ? QString("\t") : QString(tabWidth(), ' ');
+    else if (m_language.name == "Python"
+             && code.contains(QRegularExpression(R"(\A(return|raise|pass|break|continue)\b)"))
+             && code.count('(') == code.count(')'))
+        indent.chop(indentationsUseTabs() ? 1 : tabWidth());
     replaceSelectedText(m_lineEnd + indent);
 }
 

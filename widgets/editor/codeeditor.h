@@ -48,6 +48,7 @@ private:
     void replaceBytes(long from, long to, const QByteArray &bytes);
     void restyle();
     void fitMargin();
+    bool closesBlock(const QString &typed) const;
     void breakLine();
     void showMarks();
 

@@ -131,6 +131,15 @@ void FindBar::keyPressEvent(QKeyEvent *event)
     hide();
 }
 
+// From one field to the other. Shift+Tab from there reaches the switches between them.
+bool FindBar::focusNextPrevChild(bool next)
+{
+    if (!next || !m_replacement->isVisible() || !m_query->findChild<QLineEdit *>()->hasFocus())
+        return QWidget::focusNextPrevChild(next);
+    m_replacement->setFocus(Qt::TabFocusReason);
+    return true;
+}
+
 QList<QRegularExpressionMatch> FindBar::matchesIn(const QString &text) const
 {
     QRegularExpression pattern = m_query->query().pattern();

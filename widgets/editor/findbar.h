@@ -50,6 +50,7 @@ public:
 
 protected:
     void keyPressEvent(QKeyEvent *event) override;
+    bool focusNextPrevChild(bool next) override;
 
 private:
     QList<QRegularExpressionMatch> matchesIn(const QString &text) const;

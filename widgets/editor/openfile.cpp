@@ -93,6 +93,8 @@ void OpenFile::restore(const Drafts::Draft &draft)
 {
     m_unreadable.reset();
     m_editor.replaceText(draft.text);
+    m_editor.adoptHabits(asEdited().lineEnd());
+    m_format = asEdited().formatCaption();
     m_isRestored = isDirty();
     if (isDirty() && draft.originalHash != shortHash(m_onDisk.text.toUtf8()))
         m_olderOriginal = draft.originalHash;
@@ -122,6 +124,7 @@ void OpenFile::take(const Result<TextFile> &file)
     m_editor.replaceText(m_onDisk.text);
     m_editor.setModified(false);
     m_editor.adoptHabits(m_onDisk.lineEnd());
+    m_format = m_onDisk.formatCaption();
 }
 
 void OpenFile::checkDisk()
@@ -131,7 +134,7 @@ void OpenFile::checkDisk()
     const Result<TextFile> file = TextFile::read(m_path);
     const bool isSame = file && file->text == m_onDisk.text && !m_olderOriginal && !m_unreadable;
     m_conflict = !exists ? Conflict::Deleted : isSame ? Conflict::None : Conflict::Changed;
-    const bool loads = exists && !isDirty() && (!isSame || file->formatCaption() != formatCaption());
+    const bool loads = exists && !isDirty() && (!isSame || file->formatCaption() != m_onDisk.formatCaption());
     if (loads)
         take(file);
     if (loads || m_conflict != before)

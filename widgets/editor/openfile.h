@@ -31,8 +31,8 @@ public:
     const std::optional<Error> &unreadable() const { return m_unreadable; }
     /// Why the last save, or the last draft, failed.
     const std::optional<Error> &problem() const { return m_problem; }
-    bool isRestored() const { return m_isRestored; }
-    QString formatCaption() const { return m_onDisk.formatCaption(); }
+    bool isRestored() const { return m_isRestored && isDirty(); }
+    QString formatCaption() const { return m_format; }
 
     /// Takes in what the disk has now, unless there are changes to lose.
     void checkDisk();
@@ -63,6 +63,7 @@ private:
     CodeEditor &m_editor;
     /// As it was when last read, written or decided on.
     TextFile m_onDisk;
+    QString m_format;
     Conflict m_conflict = Conflict::None;
     std::optional<Error> m_unreadable;
     std::optional<Error> m_problem;

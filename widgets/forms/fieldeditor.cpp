@@ -94,6 +94,8 @@ QString FieldSlot::typeCaption() const
         if (!bound(*limit).isEmpty())
             parts.append(FieldEditor::tr(words).arg(bound(*limit)));
     }
+    if (const auto &least = bounds.minLength ? bounds.minLength : bounds.minItems; least > 1U)
+        parts.append(FieldEditor::tr("at least %1").arg(*least));
     if (const auto &most = bounds.maxLength ? bounds.maxLength : bounds.maxItems)
         parts.append(FieldEditor::tr("at most %1").arg(*most));
     return parts.join(", ");

@@ -138,7 +138,7 @@ void FieldTableEditor::addRow(bool isAction)
 
 void FieldTableEditor::fit()
 {
-    constexpr int mostRowsShown = 6;
+    constexpr int mostRowsShown = 5;
     const int count = m_rows->count();
     m_header->setVisible(count > 0);
     m_scroller->setVisible(count > 0);

@@ -55,6 +55,14 @@ void NewProjectDialog::accept()
     QDialog::accept();
 }
 
+void NewProjectDialog::reject()
+{
+    if (const Result<FieldTable> fields = m_fields->fields(); fields && fields->isEmpty())
+        return QDialog::reject();
+    ui::askToChoose(this, tr("Discard the new project"), tr("The fields that you entered will be lost."),
+                    {{tr("Discard"), [this] { QDialog::reject(); }}});
+}
+
 Result<NewProject> NewProjectDialog::entered() const
 {
     return (chosenTemplate().takesFields ? m_fields->fields() : FieldTable())
@@ -73,7 +81,11 @@ void NewProjectDialog::check()
             ? chosenTemplate().about
             : tr("The models and the client get these fields, and the rules are left for you to write."));
     m_create->setEnabled(checked.has_value());
-    m_notice->display(checked || m_name->text().isEmpty() ? std::nullopt : std::optional(checked.error()));
+    // That there is no name yet goes without saying.
+    const Result<> shown = m_name->text().isEmpty()
+                               ? project.and_then([](const NewProject &each) { return each.fields.check(); })
+                               : checked;
+    m_notice->display(shown ? std::nullopt : std::optional(shown.error()));
 }
 
 } // namespace es

@@ -18,6 +18,7 @@ public:
     NewProjectDialog(Workspace &workspace, QWidget *parent);
 
     void accept() override;
+    void reject() override;
 
 private:
     const ProjectTemplate &chosenTemplate() const { return projectTemplates()[m_template->currentIndex()]; }

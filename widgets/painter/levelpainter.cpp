@@ -59,9 +59,9 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     picture->addWidget(m_canvas, 1);
     picture->addWidget(m_cell);
     picture->addWidget(m_verdict);
-    QWidget *side = ui::scrollingPanel(m_tiles);
-    side->setFixedWidth(theme::tilePanelWidth);
-    QHBoxLayout *columns = ui::row({side});
+    m_side = ui::scrollingPanel(m_tiles);
+    m_side->setFixedWidth(theme::tilePanelWidth);
+    QHBoxLayout *columns = ui::row({m_side});
     columns->setSpacing(0);
     columns->addLayout(picture, 1);
     setLayout(columns);
@@ -83,6 +83,8 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     connect(m_tiles, &TilePanel::mazeWanted, this, [this](std::uint64_t seed) {
         changeMap([seed](LevelDraft &map) { map = generateMaze(map.rows(), map.columns(), seed); });
     });
+    // There, Ctrl+Z is the map's and not a field's.
+    connect(m_tiles, &TilePanel::finished, m_canvas, qOverload<>(&QWidget::setFocus));
     connect(m_tiles, &TilePanel::tileChosen, this, [this] {
         if (m_tools->checkedId() == Erase)
             m_tools->button(Brush)->click();
@@ -98,6 +100,16 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     m_readDelay.callOnTimeout(this, &LevelPainter::read);
     connect(&editor, &CodeEditor::textChanged, &m_readDelay, qOverload<>(&QTimer::start));
     read();
+}
+
+QSize LevelPainter::minimumSizeHint() const
+{
+    return layout()->itemAt(1)->minimumSize();
+}
+
+void LevelPainter::resizeEvent(QResizeEvent * /*event*/)
+{
+    m_side->setVisible(width() >= minimumSizeHint().width() + theme::tilePanelWidth);
 }
 
 QLayout *LevelPainter::createToolBar()

@@ -30,6 +30,12 @@ public:
     /// The agent of the timeline's turn is drawn on the map.
     LevelPainter(CodeEditor &editor, const Timeline &timeline);
 
+    QSize minimumSizeHint() const override;
+
+protected:
+    /// Beside the text on a small screen, the tiles' panel gives way to the map.
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
     enum Tool { Brush, Rectangle, Fill, Erase };
 
@@ -58,6 +64,7 @@ private:
     std::optional<Stroke> m_stroke;
     LevelCanvas *m_canvas;
     TilePanel *m_tiles;
+    QWidget *m_side = nullptr;
     QButtonGroup *m_tools;
     QPushButton *m_showsSolution;
     Notice *m_verdict;

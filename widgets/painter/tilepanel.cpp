@@ -21,11 +21,13 @@ QLineEdit *smallField(const QString &name, const QString &toolTip)
     return field;
 }
 
-/// What is being typed stays as it is typed.
+/// What is being typed stays as it is typed, and the value from before that is remembered.
 void showNumber(QLineEdit *field, double value)
 {
-    if (!field->hasFocus() || field->text().toDouble() != value)
-        field->setText(toQString(value));
+    if (field->isModified() && field->hasFocus())
+        return;
+    field->setText(toQString(value));
+    field->setProperty("before", value);
     ui::setStyleProperty(field, "invalid", false);
 }
 
@@ -72,6 +74,7 @@ TilePanel::TilePanel()
     column->addStretch();
 
     for (const QLineEdit *field : {m_rows, m_columns}) {
+        connect(field, &QLineEdit::returnPressed, this, &TilePanel::finished);
         connect(field, &QLineEdit::editingFinished, this, [this] {
             const auto side = [](const QLineEdit *typed) {
                 return static_cast<int>(std::min<qint64>(typed->text().toLongLong(), grid::Level::maxSide));
@@ -115,9 +118,18 @@ QLineEdit *TilePanel::numberField(const QString &name, const QString &toolTip, c
             isWhole ? static_cast<double>(text.toLongLong(&isNumber)) : text.toDouble(&isNumber);
         const bool fits = isNumber && value >= lowest && value <= highest;
         ui::setStyleProperty(field, "invalid", !fits);
-        if (fits)
-            emit valueEdited(path, isWhole ? Json(static_cast<qint64>(value)) : Json(value));
+        // "0,5" passes through "0", which must not stay.
+        const double taken = fits ? value : field->property("before").toDouble();
+        field->setProperty("taken", taken);
+        emit valueEdited(path, isWhole ? Json(static_cast<qint64>(taken)) : Json(taken));
     });
+    connect(field, &QLineEdit::editingFinished, this, [field] {
+        if (field->isModified()) {
+            field->setModified(false);
+            showNumber(field, field->property("taken").toDouble());
+        }
+    });
+    connect(field, &QLineEdit::returnPressed, this, &TilePanel::finished);
     return field;
 }
 
@@ -179,6 +191,7 @@ void TilePanel::generateMaze()
     const std::uint64_t seed = m_seed->text().isEmpty() ? newSeed() : m_seed->text().toULongLong();
     m_seed->setPlaceholderText(toQString(seed));
     emit mazeWanted(seed);
+    emit finished();
 }
 
 } // namespace es

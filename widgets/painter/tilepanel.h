@@ -27,6 +27,8 @@ signals:
     void resized(int rows, int columns);
     void mazeWanted(std::uint64_t seed);
     void tileChosen();
+    /// The keyboard is no longer needed here.
+    void finished();
 
 private:
     QLineEdit *numberField(const QString &name, const QString &toolTip, const QStringList &path,

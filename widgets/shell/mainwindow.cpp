@@ -1,6 +1,7 @@
 #include "mainwindow.h"
 
 #include "moderail.h"
+#include "statusbar.h"
 #include "topbar.h"
 
 #include "core/base/text.h"
@@ -27,12 +28,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
       m_modeActions(new QActionGroup(this)),
       m_rail(new ModeRail),
       m_modes(new QStackedWidget),
-      m_position(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
-      m_toolchain(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
-      m_saved(ui::label(tr("Episode saved"), ui::Tone::Quiet, theme::Font::Small)),
-      m_clients(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
-      m_engine(ui::label({}, ui::Tone::Quiet, theme::Font::Small)),
-      m_announcement(ui::label({}, ui::Tone::Normal, theme::Font::Small))
+      m_status(new StatusBar(workspace, shipping))
 {
     QAction *goHome = addMode(Home, tr("Home"), "house-door");
     addMode(Play, tr("Play"), "play");
@@ -77,7 +73,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     auto *column = new QVBoxLayout;
     column->addWidget(m_topBar);
     column->addWidget(m_modes, 1);
-    column->addWidget(createStatusBar());
+    column->addWidget(m_status);
     QHBoxLayout *layout = ui::row({m_rail});
     layout->setSpacing(0);
     layout->addLayout(column, 1);
@@ -95,10 +91,10 @@ void MainWindow::connectModes()
 {
     const Workspace *workspace = &m_workspace;
     connect(m_home, &HomeMode::attentionNeeded, this, [this] { showMode(Home); });
-    connect(m_play, &PlayMode::announced, this, &MainWindow::announce);
-    connect(m_edit, &EditMode::announced, this, &MainWindow::announce);
-    connect(m_ship, &ShipMode::announced, this, &MainWindow::announce);
-    connect(m_project, &ProjectCommands::announced, this, &MainWindow::announce);
+    connect(m_play, &PlayMode::announced, m_status, &StatusBar::announce);
+    connect(m_edit, &EditMode::announced, m_status, &StatusBar::announce);
+    connect(m_ship, &ShipMode::announced, m_status, &StatusBar::announce);
+    connect(m_project, &ProjectCommands::announced, m_status, &StatusBar::announce);
     connect(m_project, &ProjectCommands::problemWanted, this, [this] {
         showMode(Edit);
         m_edit->showLatestError();
@@ -110,8 +106,7 @@ void MainWindow::connectModes()
                 m_comparesForEdit = true;
             });
     connect(m_play, &PlayMode::comparisonClosed, this, [this] { showMode(m_comparesForEdit ? Edit : Play); });
-    connect(m_edit->editors(), &EditorArea::moved, this,
-            [this] { m_position->setText(m_edit->editors()->position()); });
+    connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
     connect(workspace, &Workspace::opened, this, [this] {
@@ -123,9 +118,7 @@ void MainWindow::connectModes()
     connect(workspace, &Workspace::created, this, [this] { showMode(Edit); });
     connect(workspace, &Workspace::episodeOpened, this, [this] { showMode(Play); });
     connect(workspace, &Workspace::branchFailed, this, [this] { showMode(Play); });
-    connect(workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
     connect(workspace, &Workspace::changed, this, &MainWindow::refresh);
-    connect(&m_shipping, &ShipSession::changed, this, &MainWindow::refresh);
 }
 
 void MainWindow::start(const QString &target)
@@ -174,34 +167,18 @@ void MainWindow::addThemeCommands(ThemeSwitch &themes)
     m_commands.add(this, tr("Theme: follow the system"), {}, [&themes] { themes.choose(std::nullopt); });
 }
 
-QWidget *MainWindow::createStatusBar()
-{
-    m_position->setAccessibleName(tr("Position"));
-    m_toolchain->setAccessibleName(tr("Toolchain"));
-    m_saved->setAccessibleName(tr("Saved"));
-    m_clients->setAccessibleName(tr("Clients"));
-    m_announcement->setAccessibleName(tr("Announcement"));
-    m_announcement->setMinimumWidth(1);
-    m_announcementTime.setSingleShot(true);
-    m_announcementTime.callOnTimeout(m_announcement, &QLabel::clear);
-
-    auto *bar = new QWidget;
-    ui::setSurface(bar, "status");
-    QHBoxLayout *layout = ui::row({m_position, m_toolchain, m_saved, m_clients, m_engine, m_announcement});
-    layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
-    layout->setSpacing(theme::sectionGap);
-    layout->setStretchFactor(m_announcement, 1);
-    bar->setLayout(layout);
-    return bar;
-}
-
 void MainWindow::showMode(Mode mode)
 {
     m_comparesForEdit = false;
-    m_position->setVisible(mode == Edit);
     m_modes->setCurrentIndex(mode);
+    showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
     m_topBar->setShipIsPrimary(mode != Home);
+}
+
+void MainWindow::showPosition()
+{
+    m_status->setPosition(m_modes->currentIndex() == Edit ? m_edit->editors()->position() : QString());
 }
 
 void MainWindow::searchCommands()
@@ -233,15 +210,10 @@ void MainWindow::copyClientCode()
 {
     QGuiApplication::clipboard()->setText(pythonClientCode(m_workspace.url(), m_workspace.play()));
     const QString copied = tr("Copied a Python client for %1").arg(m_workspace.url().toString());
-    announce(m_disconnect->isEnabled()
-                 ? tr("%1. If that server allows only one session, run Disconnect first.").arg(copied)
-                 : copied);
-}
-
-void MainWindow::announce(const QString &message)
-{
-    m_announcement->setText(message);
-    m_announcementTime.start(std::chrono::seconds(8));
+    m_status->announce(
+        m_disconnect->isEnabled()
+            ? tr("%1. If that server allows only one session, run Disconnect first.").arg(copied)
+            : copied);
 }
 
 void MainWindow::refresh()
@@ -249,33 +221,18 @@ void MainWindow::refresh()
     const bool isOpen = m_workspace.target().has_value();
     const QString title = isOpen ? m_workspace.title() : m_workspace.timeline().episode()->header().title;
     setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
-    const Episode &live = *m_workspace.play().episode();
-    m_saved->setVisible(EpisodeLibrary::isKept(live.path()) && !live.savingProblem());
-    m_saved->setToolTip(ui::plainToolTip(live.path()));
-    const ProjectRunner *runner = m_workspace.host().runner();
-    m_toolchain->setText(runner ? runner->toolchain() : QString());
-    m_toolchain->setVisible(!m_toolchain->text().isEmpty());
     m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode()->isEmpty());
     m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
                              && m_workspace.target()->isRemote());
-    if (m_workspace.problem() && m_announcement->text() == tr("Reloaded"))
-        m_announcement->clear();
-
-    const std::optional<int> clients = m_workspace.clientCount();
-    m_clients->setText(tr("%1 connected").arg(counted(clients.value_or(0), "client")));
-    m_clients->setVisible(clients.has_value());
-    const auto &engine = m_shipping.engine();
-    m_engine->setText(m_shipping.isBusy() ? tr("Shipping…")
-                      : engine && *engine ? tr("Docker ready")
-                                          : tr("Docker unavailable"));
-    m_engine->setVisible(engine || m_shipping.isBusy());
 }
 
 void MainWindow::askAboutUnsavedFiles(const QStringList &paths)
 {
-    const QString which = paths.size() == 1 ? tr("%1 has").arg(paths.first().section('/', -1))
-                                            : tr("%1 files have").arg(paths.size());
-    ui::askToChoose(this, tr("Quit EnvStudio"), tr("%1 changes that are not saved.").arg(which),
+    QStringList names;
+    for (const QString &path : paths)
+        names.append(path.section('/', -1));
+    ui::askToChoose(this, tr("Quit EnvStudio"),
+                    tr("These have changes that are not saved: %1").arg(shortened(names.join(", "), 400)),
                     {{tr("Discard them"),
                       [this] {
                           m_edit->editors()->discardAll();
@@ -283,9 +240,9 @@ void MainWindow::askAboutUnsavedFiles(const QStringList &paths)
                       }},
                      {tr("Save and quit"), [this] {
                           if (m_edit->editors()->saveAll())
-                              close();
-                          else
-                              showMode(Edit);
+                              return void(close());
+                          showMode(Edit);
+                          m_edit->editors()->takeFocus();
                       }}});
 }
 

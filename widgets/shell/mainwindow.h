@@ -5,7 +5,6 @@
 #include "widgets/theme/themeswitch.h"
 
 #include <QActionGroup>
-#include <QLabel>
 #include <QMainWindow>
 #include <QStackedWidget>
 
@@ -17,6 +16,7 @@ class ModeRail;
 class PlayMode;
 class ProjectCommands;
 class ShipMode;
+class StatusBar;
 class TopBar;
 
 /// The shell: a rail of modes, a top bar, a status bar and the command palette.
@@ -40,13 +40,12 @@ private:
     static QStringList modeKeys();
     QAction *addMode(Mode mode, const QString &title, const QString &iconName);
     void addThemeCommands(ThemeSwitch &themes);
-    QWidget *createStatusBar();
     void showMode(Mode mode);
     void connectModes();
+    void showPosition();
     void searchCommands();
     void runCommand(const Commands::Entry &entry);
     void copyClientCode();
-    void announce(const QString &message);
     void refresh();
     void askAboutUnsavedFiles(const QStringList &paths);
     void askToStopShipping();
@@ -59,6 +58,7 @@ private:
     QActionGroup *m_modeActions;
     ModeRail *m_rail;
     QStackedWidget *m_modes;
+    StatusBar *m_status;
     ProjectCommands *m_project = nullptr;
     TopBar *m_topBar = nullptr;
     HomeMode *m_home = nullptr;
@@ -69,13 +69,6 @@ private:
     QAction *m_copyCode = nullptr;
     /// A comparison that was asked for in Edit leads back there.
     bool m_comparesForEdit = false;
-    QLabel *m_position;
-    QLabel *m_toolchain;
-    QLabel *m_saved;
-    QLabel *m_clients;
-    QLabel *m_engine;
-    QLabel *m_announcement;
-    QTimer m_announcementTime;
 };
 
 } // namespace es

@@ -51,8 +51,7 @@ void ProjectCommands::keep()
                     tr("The reset and %1 go into tests/episodes, and are replayed after each save.")
                         .arg(counted(episode.stepCount(), "step")),
                     tr("Test name"),
-                    {},
-                    tr("Keep")},
+                    tr("episode %1").arg(keptEpisodes(m_workspace.project()->folder).size() + 1), tr("Keep")},
                    [this](const QString &name) {
                        return m_workspace.keepAsTest(name).map(
                            [&] { emit announced(tr("Kept “%1” as a test").arg(name.trimmed())); });

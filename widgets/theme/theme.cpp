@@ -156,6 +156,7 @@ QTreeView, QTableView, QPlainTextEdit, QTextEdit, QScrollArea, QHeaderView { bac
 QTreeView, QTableView, QListView { selection-background-color: $selection; selection-color: $text; }
 QPlainTextEdit[look="field"] { background: $field; border: 1px solid $outline; border-radius: 6px; padding: 6px 8px; }
 QPlainTextEdit[look="field"]:focus { border-color: $accent; }
+QLineEdit[look="fixed"]:disabled { background: transparent; border-color: transparent; color: $text; }
 QLineEdit[look="compact"] { padding: 3px 8px; }
 QTableView QLineEdit { border-radius: 0; padding: 0; }
 QLineEdit[invalid="true"], QComboBox[invalid="true"], QPlainTextEdit[look="field"][invalid="true"] { border-color: $bad; }

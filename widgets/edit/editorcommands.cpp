@@ -1,0 +1,81 @@
+#include "editorarea.h"
+
+#include "core/base/text.h"
+#include "widgets/controls/dialogs.h"
+#include "widgets/controls/picker.h"
+#include "widgets/editor/findbar.h"
+
+// The part of EditorArea that the user calls on: its commands, and the questions that they ask.
+namespace es {
+
+void EditorArea::addCommands(Commands &commands, QWidget *mode)
+{
+    const auto add = [&](const QString &title, const QKeySequence &keys, std::function<void()> run) {
+        m_textActions.append(commands.add(mode, title, keys, std::move(run)));
+    };
+    const auto withText = [this](std::function<void()> run) {
+        return [this, run = std::move(run)] {
+            current()->revealText();
+            run();
+        };
+    };
+    add(tr("Save the file"), QKeySequence::Save, [this] { current()->file().save(); });
+    add(tr("Find"), QKeySequence::Find, withText([this] { m_find->open(false); }));
+    add(tr("Find and replace"), QKeySequence("Ctrl+H"), withText([this] { m_find->open(true); }));
+    add(tr("Find the next match"), Qt::Key_F3, withText([this] { m_find->find(1); }));
+    add(tr("Find the previous match"), QKeySequence("Shift+F3"), withText([this] { m_find->find(-1); }));
+    add(tr("Go to a line"), QKeySequence("Ctrl+G"), [this] { goToLine(); });
+    add(tr("Comment the lines in or out"), QKeySequence("Ctrl+/"),
+        withText([this] { current()->editor()->toggleComment(); }));
+    add(tr("Complete the word (Ctrl+Space)"), {},
+        withText([this] { current()->editor()->autoCompleteFromDocument(); }));
+    add(tr("Switch between the text and its form or picture"), QKeySequence("Ctrl+M"),
+        [this] { current()->switchView(); });
+    commands.add(mode, tr("Save all files"), QKeySequence("Ctrl+Alt+S"), [this] { saveAll(); });
+    commands.add(mode, tr("Close the file"), QKeySequence("Ctrl+W"), [this] { askToClose(current()); });
+    for (const int way : {1, -1}) {
+        commands.add(mode, way > 0 ? tr("Next open file") : tr("Previous open file"),
+                     QKeySequence(way > 0 ? "Ctrl+PgDown" : "Ctrl+PgUp"), [this, way] {
+                         m_tabs->setCurrentIndex((m_tabs->currentIndex() + m_tabs->count() + way)
+                                                 % std::max(1, m_tabs->count()));
+                         takeFocus();
+                     });
+    }
+}
+
+void EditorArea::askToClose(FilePage *closing)
+{
+    if (!closing)
+        return;
+    const auto finish = [this, closing = QPointer(closing)](bool saves) {
+        if (closing && !saves)
+            closing->file().discard();
+        if (closing && (!saves || closing->file().save()))
+            close(closing);
+        takeFocus();
+    };
+    if (!closing->file().isDirty())
+        return finish(false);
+    ui::askToChoose(
+        this, tr("Close the file"),
+        tr("%1 has changes that are not saved.").arg(closing->file().path().section('/', -1)),
+        {{tr("Discard them"), std::bind_front(finish, false)}, {tr("Save"), std::bind_front(finish, true)}});
+}
+
+void EditorArea::goToLine()
+{
+    const int lines = current()->editor()->lines();
+    const QString range = tr("A line from 1 to %1").arg(lines);
+    Picker::popUp(window(), {tr("Line"), tr("Lines"), range, range}, [this, lines](const QString &query) {
+        const int line = std::min(query.section(':', 0, 0).toInt(), lines);
+        const auto go = [this, line, column = query.section(':', 1).toInt()] {
+            open(current()->file().path(), line, column);
+        };
+        return line < 1
+                   ? std::vector<Picker::Item>()
+                   : std::vector<Picker::Item>{
+                         {current()->editor()->text(line - 1).simplified().left(200), toQString(line), go}};
+    });
+}
+
+} // namespace es

@@ -1,0 +1,80 @@
+#include "statusbar.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+QLabel *statusFact(const QString &name, ui::Tone tone = ui::Tone::Quiet)
+{
+    QLabel *label = ui::label({}, tone, theme::Font::Small);
+    label->setAccessibleName(name);
+    return label;
+}
+
+void showFact(QLabel *label, const QString &text)
+{
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
+} // namespace
+
+StatusBar::StatusBar(Workspace &workspace, ShipSession &shipping)
+    : m_workspace(workspace),
+      m_shipping(shipping),
+      m_position(statusFact(tr("Position"))),
+      m_toolchain(statusFact(tr("Toolchain"))),
+      m_saved(statusFact(tr("Saved"))),
+      m_clients(statusFact(tr("Clients"))),
+      m_engine(statusFact(tr("Engine"))),
+      m_announcement(statusFact(tr("Announcement"), ui::Tone::Normal))
+{
+    m_announcement->setMinimumWidth(1);
+    m_announcementTime.setSingleShot(true);
+    m_announcementTime.callOnTimeout(m_announcement, &QLabel::clear);
+
+    ui::setSurface(this, "status");
+    QHBoxLayout *layout = ui::row({m_position, m_toolchain, m_saved, m_clients, m_engine, m_announcement});
+    layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
+    layout->setSpacing(theme::sectionGap);
+    layout->setStretchFactor(m_announcement, 1);
+    setLayout(layout);
+
+    connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
+    connect(&workspace, &Workspace::changed, this, &StatusBar::refresh);
+    connect(&shipping, &ShipSession::changed, this, &StatusBar::refresh);
+    refresh();
+}
+
+void StatusBar::announce(const QString &message)
+{
+    m_announcement->setText(message);
+    m_announcementTime.start(std::chrono::seconds(8));
+}
+
+void StatusBar::setPosition(const QString &position)
+{
+    showFact(m_position, position);
+}
+
+void StatusBar::refresh()
+{
+    const Episode &live = *m_workspace.play().episode();
+    showFact(m_saved,
+             EpisodeLibrary::isKept(live.path()) && !live.savingProblem() ? tr("Episode saved") : QString());
+    m_saved->setToolTip(ui::plainToolTip(live.path()));
+    const ProjectRunner *runner = m_workspace.host().runner();
+    showFact(m_toolchain, runner ? runner->toolchain() : QString());
+    const std::optional<int> clients = m_workspace.clientCount();
+    showFact(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
+    const auto &engine = m_shipping.engine();
+    showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")
+                       : !engine           ? QString()
+                       : *engine           ? tr("Docker ready")
+                                           : tr("Docker unavailable"));
+    if (m_workspace.problem() && m_announcement->text() == tr("Reloaded"))
+        m_announcement->clear();
+}
+
+} // namespace es

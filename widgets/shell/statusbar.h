@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/studio/shipsession.h"
+#include "widgets/controls/controls.h"
+
+namespace es {
+
+/// The window's last line: small facts about what is open, and what has just been done.
+class StatusBar : public QWidget
+{
+    Q_OBJECT
+
+public:
+    StatusBar(Workspace &workspace, ShipSession &shipping);
+
+    /// Shows it for a few seconds.
+    void announce(const QString &message);
+    /// In the editor; empty for none.
+    void setPosition(const QString &position);
+
+private:
+    void refresh();
+
+    Workspace &m_workspace;
+    ShipSession &m_shipping;
+    QLabel *m_position;
+    QLabel *m_toolchain;
+    QLabel *m_saved;
+    QLabel *m_clients;
+    QLabel *m_engine;
+    QLabel *m_announcement;
+    QTimer m_announcementTime;
+};
+
+} // namespace es
