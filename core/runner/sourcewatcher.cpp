@@ -27,7 +27,7 @@ SourceWatcher::SourceWatcher(QObject *parent) : QObject(parent)
     // Editors save in several steps, and many replace the file, which only its folder gets to hear of.
     m_delay.setSingleShot(true);
     m_delay.setTimerType(Qt::PreciseTimer);
-    m_delay.setInterval(std::chrono::milliseconds(15));
+    m_delay.setInterval(std::chrono::milliseconds(10));
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &SourceWatcher::noteEvent);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &SourceWatcher::noteEvent);
     m_delay.callOnTimeout(this, [this] {

@@ -35,8 +35,15 @@ void KeptChecks::run(Runner &runner, const Project &project, const EpisodeHeader
         });
     };
     auto *separate = qobject_cast<ProjectRunner *>(&runner);
-    if (!separate)
-        return check(runner.createClient(this));
+    if (!separate) {
+        // They would run on this thread, so the live episode is painted first.
+        m_client = runner.createClient(this);
+        return QTimer::singleShot(std::chrono::milliseconds(50), m_client.get(),
+                                  [this, check, client = m_client.get()] {
+                                      if (m_client.get() == client)
+                                          check(std::move(m_client));
+                                  });
+    }
     // Many servers allow one session, or hold one episode for all.
     separate->openSpare([=, this](const Result<QUrl> &url) {
         if (url)

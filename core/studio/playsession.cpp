@@ -249,6 +249,7 @@ void PlaySession::branch(Resume resume)
     ignored.paths += m_ignored;
     emit statusChanged();
     emit turnBegan();
+    m_sincePublished.start();
     replayEpisode(m_recorder,
                   {m_replay->episode, m_replay->lastTurn, ignored, false,
                    [this](const Deviation &first) { m_deviation = first; }},
@@ -256,7 +257,9 @@ void PlaySession::branch(Resume resume)
                       constexpr qint64 frameMilliseconds = 50;
                       takeTurn(turn);
                       m_query = m_secrets->reveal(turn.query);
-                      if (turn.step == 0 || m_sincePublished.hasExpired(frameMilliseconds))
+                      // After a save, a quick replay takes the old episode's place in one go.
+                      if ((turn.step == 0 && m_replay->isAskedFor)
+                          || m_sincePublished.hasExpired(frameMilliseconds))
                           publish(turn);
                       return m_replayGoesOn;
                   });
@@ -282,6 +285,8 @@ void PlaySession::onReplayed(const Result<> &outcome)
 
 void PlaySession::acceptReplay()
 {
+    if (!m_divergence)
+        return;
     m_playedByHand = m_episode;
     m_divergence.reset();
     emit statusChanged();

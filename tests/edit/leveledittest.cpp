@@ -44,7 +44,7 @@ private slots:
         QVERIFY(generateMaze(9, 9, 1) != generateMaze(9, 9, 2));
         for (int rows = 1; rows < 9; ++rows) {
             for (int columns = 2; columns < 9; ++columns) {
-                const Reach reach = reachOf(level(drawn(generateMaze(rows, columns, rows * columns))));
+                const Reach reach = reachOf(level(drawn(generateMaze(rows, columns, columns))));
                 QVERIFY(reach.hasGoal && reach.strandedStarts == 0);
             }
         }

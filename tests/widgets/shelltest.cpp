@@ -1,5 +1,6 @@
 #include "tests/support/desktop.h"
 
+#include <QButtonGroup>
 #include <QClipboard>
 #include <QComboBox>
 #include <QSplitter>
@@ -229,7 +230,11 @@ private slots:
                     widget->metaObject()->className() + (' ' + widget->accessibleName()).toUtf8();
                 QVERIFY2(!widget->accessibleName().isEmpty() && (!isControl || !widget->toolTip().isEmpty()),
                          which);
-                QVERIFY2(reached.contains(widget), which);
+                // Tab reaches one button of a group, and the arrows the others.
+                const auto *button = qobject_cast<const QPushButton *>(widget);
+                QVERIFY2(
+                    reached.contains(button && button->group() ? button->group()->checkedButton() : widget),
+                    which);
             }
             const QSize needed = desktop.window.minimumSizeHint();
             QVERIFY(needed.width() <= 1280 && needed.height() <= 660);

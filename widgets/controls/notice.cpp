@@ -72,10 +72,15 @@ void Notice::display(ui::Tone tone, const QString &message, const QString &hint)
 
 void Notice::scrollIntoView()
 {
+    QWidgetList unsettled;
     for (QWidget *above = parentWidget(); above && isVisible(); above = above->parentWidget()) {
-        QCoreApplication::sendPostedEvents(above, QEvent::LayoutRequest);
-        if (auto *area = qobject_cast<QScrollArea *>(above))
-            area->ensureWidgetVisible(this, 0, theme::gap);
+        unsettled.append(above);
+        auto *area = qobject_cast<QScrollArea *>(above);
+        if (!area)
+            continue;
+        for (QWidget *widget : std::exchange(unsettled, {}))
+            QCoreApplication::sendPostedEvents(widget, QEvent::LayoutRequest);
+        area->ensureWidgetVisible(this, 0, theme::gap);
     }
 }
 

@@ -112,10 +112,13 @@ void LivePanel::build()
     };
     connect(&m_workspace, &Workspace::changed, replays, followChoice);
     followChoice();
-    connect(m_compare, &QPushButton::clicked, this,
-            [this] { emit comparisonWanted(m_session.divergence()->original, m_session.episode()); });
+    connect(m_compare, &QPushButton::clicked, this, [this] {
+        if (m_session.divergence())
+            emit comparisonWanted(m_session.divergence()->original, m_session.episode());
+    });
     connect(m_accept, &QPushButton::clicked, &m_session, &PlaySession::acceptReplay);
-    connect(&m_session, &PlaySession::turnTaken, this, &LivePanel::refresh);
+    m_progress.setInterval(std::chrono::milliseconds(150));
+    m_progress.callOnTimeout(this, &LivePanel::showProgress);
     connect(m_status, &RunNotice::refreshed, this, &LivePanel::refresh);
     connect(&m_workspace.kept(), &KeptChecks::changed, this, &LivePanel::refresh);
     connect(&timeline, &Timeline::turnShown, this, &LivePanel::refresh);
@@ -124,7 +127,7 @@ void LivePanel::build()
 void LivePanel::refresh()
 {
     if (!isVisible())
-        return;
+        return m_progress.stop();
     const Json &seed = member(m_session.resetArguments(), "seed");
     m_heading->setText(
         (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
@@ -143,8 +146,34 @@ void LivePanel::refresh()
     showReplay();
 }
 
+void LivePanel::showProgress()
+{
+    const std::optional<int> goal = m_session.replayGoal();
+    m_compare->hide();
+    m_accept->hide();
+    if (goal && m_workspace.status() == Workspace::Status::Running) {
+        m_replay->display(ui::Tone::Quiet,
+                          tr("Replaying step %1 of %2…")
+                              .arg(std::min<qint64>(m_session.lastTurn().step + 1, *goal))
+                              .arg(*goal),
+                          tr("If it hangs, a save or F5 ends it."));
+    } else {
+        const bool replays = !m_session.episode()->isEmpty() && m_workspace.replaysAfterSave();
+        m_replay->display(ui::Tone::Quiet, tr("Starting…"),
+                          replays ? tr("The episode is replayed next.") : tr("A new episode follows."));
+    }
+}
+
 void LivePanel::showReplay()
 {
+    // A quick restart goes from one result to the next, with nothing flickering in between.
+    if (m_status->isHidden()
+        && (m_workspace.status() == Workspace::Status::Starting || m_session.replayGoal())) {
+        if (!m_progress.isActive())
+            m_progress.start();
+        return;
+    }
+    m_progress.stop();
     const std::optional<int> steps = m_session.replayedSteps();
     const std::optional<PlaySession::Divergence> &divergence = m_session.divergence();
     const bool differs = steps && divergence;
@@ -152,18 +181,6 @@ void LivePanel::showReplay()
     m_accept->setVisible(differs);
     if (!m_status->isHidden())
         m_replay->hide();
-    else if (m_workspace.status() == Workspace::Status::Running && m_session.replayGoal())
-        m_replay->display(ui::Tone::Quiet,
-                          tr("Replaying step %1 of %2…")
-                              .arg(std::min<qint64>(m_session.lastTurn().step + 1, *m_session.replayGoal()))
-                              .arg(*m_session.replayGoal()),
-                          tr("If it hangs, a save or F5 ends it."));
-    else if (m_workspace.status() == Workspace::Status::Starting)
-        m_replay->display(ui::Tone::Quiet,
-                          m_session.episode()->isEmpty() ? tr("Starting…") : tr("Starting again…"),
-                          m_session.episode()->isEmpty() || !m_workspace.replaysAfterSave()
-                              ? tr("A new episode follows.")
-                              : tr("The episode is replayed next."));
     else if (steps)
         m_replay->display(differs ? ui::Tone::Warning : ui::Tone::Good,
                           *steps == 0 ? tr("Restarted, with the same reset.")

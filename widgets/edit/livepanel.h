@@ -29,6 +29,7 @@ private:
     void build();
     void reset(bool keepsSeed);
     void refresh();
+    void showProgress();
     void showReplay();
 
     Workspace &m_workspace;
@@ -46,6 +47,7 @@ private:
     ActionPanel *m_actions = nullptr;
     ValueTree *m_observation = nullptr;
     QLabel *m_kept = nullptr;
+    QTimer m_progress;
 };
 
 } // namespace es
