@@ -14,7 +14,7 @@ namespace {
 
 Result<QString> freePathFor(const QString &root, const QString &folder, const QString &name)
 {
-    const QString path = QDir::cleanPath(QDir(folder).filePath(name.trimmed()));
+    QString path = QDir::cleanPath(QDir(folder).filePath(name.trimmed()));
     if (name.trimmed().isEmpty())
         return fail(ErrorCode::Usage, "It needs a name.");
     if (!path.startsWith(root + '/'))

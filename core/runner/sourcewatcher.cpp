@@ -11,6 +11,7 @@ namespace es {
 namespace {
 
 constexpr qsizetype mostWatched = 4000;
+constexpr std::chrono::milliseconds timeForASave(15);
 
 /// Two quick saves can have the same size and time, so only a large file goes by those.
 std::size_t contentMark(const QFileInfo &file)
@@ -27,10 +28,14 @@ SourceWatcher::SourceWatcher(QObject *parent) : QObject(parent)
     // Editors save in several steps, and many replace the file, which only its folder gets to hear of.
     m_delay.setSingleShot(true);
     m_delay.setTimerType(Qt::PreciseTimer);
-    m_delay.setInterval(std::chrono::milliseconds(10));
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &SourceWatcher::noteEvent);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &SourceWatcher::noteEvent);
     m_delay.callOnTimeout(this, [this] {
+        const auto isHalfSaved = [this](const QString &path) {
+            return m_contents.contains(path) && QFileInfo(path).size() == 0;
+        };
+        if (m_delay.intervalAsDuration() < timeForASave && std::ranges::any_of(m_touched, isHalfSaved))
+            return m_delay.start(timeForASave);
         if (const QStringList changes = check(std::exchange(m_touched, {})); !changes.isEmpty())
             emit changed(changes);
     });
@@ -43,6 +48,7 @@ void SourceWatcher::watch(const Target &target)
     m_folders = m_read = m_written = m_touched = {};
     m_contents.clear();
     m_root = target.kind == Target::Kind::Project ? QDir(target.location).canonicalPath() : QString();
+    m_isCheap = m_root.isEmpty() || !Project::open(m_root).map(&Project::hasCode).value_or(true);
     QStringList unused;
     if (!m_root.isEmpty()) {
         scanFolder(m_root, unused);
@@ -75,7 +81,7 @@ void SourceWatcher::noteEvent(const QString &path)
     m_touched.insert(path);
     // Not started anew each time, or a program that writes all the time would hold up every save.
     if (!m_delay.isActive())
-        m_delay.start();
+        m_delay.start(m_isCheap ? std::chrono::milliseconds(1) : timeForASave);
 }
 
 QStringList SourceWatcher::check(const QSet<QString> &paths)

@@ -47,6 +47,8 @@ private:
     QTimer m_delay;
     /// Empty unless a project is watched.
     QString m_root;
+    /// A level, where a reload too many costs less than waiting for more of the save.
+    bool m_isCheap = false;
     QSet<QString> m_folders;
     QSet<QString> m_read;
     QSet<QString> m_written;

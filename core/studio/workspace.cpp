@@ -189,9 +189,9 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
                 awaitRemote(target, std::move(runner), resume);
             });
     }
-    const Result<> fit = target.kind == Target::Kind::Project
-                             ? Project::open(target.location).map([](const Project &) {})
-                             : loadNative(target, m_builtIns).map([](const SharedEnvironment &) {});
+    Result<> fit = target.kind == Target::Kind::Project
+                       ? Project::open(target.location).map([](const Project &) {})
+                       : loadNative(target, m_builtIns).map([](const SharedEnvironment &) {});
     const bool canBeMended = !fit && target.kind == Target::Kind::Project
                              && fit.error().code != ErrorCode::NewerFormat
                              && !Project::findManifest(target.location).isEmpty();

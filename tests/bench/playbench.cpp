@@ -8,6 +8,7 @@
 #include "app/host/commandline.h"
 #include "widgets/views/imageview.h"
 
+#include <QAbstractEventDispatcher>
 #include <QRegularExpression>
 
 #include <envstudio/random.h>
@@ -71,6 +72,9 @@ protected:
     bool eventFilter(QObject * /*watched*/, QEvent *event) override
     {
         m_isPainted = m_isPainted || (event->type() == QEvent::Paint && m_isShown && m_isShown());
+        // Or the loop would go on waiting, and the time until its next event would be counted.
+        if (m_isPainted)
+            QAbstractEventDispatcher::instance()->wakeUp();
         return false;
     }
 

@@ -191,7 +191,7 @@ private slots:
         m_settings.reset();
         for (const QString &file : filesBelow(m_folder->path()))
             everything += readText(m_folder->filePath(file)).value();
-        VERIFY_CONTAINS(everything, "secrets=KEY");
+        QVERIFY(everything.contains("secrets=KEY"));
         QVERIFY(!everything.contains("hunter2"));
     }
 
