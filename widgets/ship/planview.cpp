@@ -62,8 +62,10 @@ void PlanView::setPlan(const Result<ShipPlan> &plan)
     if (plan) {
         for (const ShipPlan::File &file : plan->projectFiles)
             addFileRow(m_files, file.path, fileSize(file.size));
-        addFileRow(m_files, compose("%1/", ShipPlan::runtimeFolder),
-                   tr("the server, %1").arg(counted(std::ssize(plan->runtimeFiles), "file")));
+        if (!plan->runtimeFiles.empty()) {
+            addFileRow(m_files, compose("%1/", ShipPlan::runtimeFolder),
+                       tr("the server, %1").arg(counted(std::ssize(plan->runtimeFiles), "file")));
+        }
         for (const ShipPlan::LeftOut &file : plan->leftOut)
             addFileRow(m_leftOut, file.path, file.reason);
     }

@@ -96,8 +96,8 @@ QWidget *ShipMode::createProgressPanel()
             bar->setValue(maximum);
     });
     m_log->setProperty("tone", ui::toneName(ui::Tone::Quiet));
-    m_logHint->setText(tr("Docker's output appears here. The first build compiles the server and "
-                          "takes a few minutes; later ones take seconds."));
+    m_logHint->setText(tr("Docker's output appears here. The first build takes a few minutes; "
+                          "later ones take seconds."));
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
@@ -153,9 +153,12 @@ void ShipMode::showProgress()
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
 
     const int steps = m_workspace.play().episode()->stepCount();
-    m_summary->setText(steps > 0
-                           ? tr("The image must repeat the %1 now in Play.").arg(counted(steps, "step"))
-                           : tr("No steps have been played, so the image is checked with a random episode."));
+    m_summary->setText(
+        !m_workspace.replaysAfterSave() ? tr("Replay is off, so the image is only asked for a reset.")
+        : steps > 0 ? tr("The image must repeat the %1 now in Play.").arg(counted(steps, "step"))
+        : m_workspace.project() && m_workspace.project()->hasCode()
+            ? tr("No steps have been played, so the image is checked with a kept episode, or else a reset.")
+            : tr("No steps have been played, so the image is checked with a random episode."));
     m_logHint->setVisible(!job);
     m_stages->setStages(job ? job->stages() : plannedStages(true, pushes));
     showOutcome();
