@@ -75,7 +75,7 @@ private slots:
         desktop.click("Return to the last project");
         desktop.click("Ship mode");
         QVERIFY(writeFile(desktop.workspace.project()->levelPath, "map: SG"));
-        WAIT_UNTIL(desktop.read("Ship outcome").contains("The level has changed since"));
+        WAIT_UNTIL(desktop.read("Ship outcome").contains("The project has changed since"));
     }
 
     void cancelAndQuitStopABuild()

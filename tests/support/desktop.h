@@ -158,8 +158,8 @@ public:
     {
         std::ignore = QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, patience);
         activate(QApplication::activeModalWidget());
-        press(Qt::Key_A, Qt::ControlModifier);
-        type(path);
+        // Not by keys, which a busy machine has lost here, leaving the suggested name.
+        QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit")->setText(path);
         QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
         activate(&window);
     }
