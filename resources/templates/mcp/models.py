@@ -14,7 +14,7 @@ class ToolAction(Action):
 
 class TemplateNameAction(ToolAction):
     tool = "guess"
-    code: str
+    digits: str
 
 
 class RevealAction(ToolAction):

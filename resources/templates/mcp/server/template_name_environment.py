@@ -40,13 +40,15 @@ class TemplateNameEnvironment(ScoredTools):
         self._state = TemplateNameState(episode_id=episode_id or str(uuid.uuid4()), tries_left=tries)
         return TemplateNameObservation(message="Find the three digits", tries_left=tries, reward=0.0)
 
-    def guess(self, code: Annotated[str, Field(pattern="^[0-9]{3}$", description="Three digits")]) -> Outcome:
+    def guess(
+        self, digits: Annotated[str, Field(pattern="^[0-9]{3}$", description="Such as 042")]
+    ) -> Outcome:
         """Tests a code, and tells for each digit whether the hidden one is higher or lower. Costs one try."""
         hints = [
             "right" if hidden == tried else "higher" if hidden > tried else "lower"
-            for hidden, tried in zip(self._code, code, strict=True)
+            for hidden, tried in zip(self._code, digits, strict=True)
         ]
-        return self._spend(1, ", ".join(hints), solves=code == self._code)
+        return self._spend(1, ", ".join(hints), solves=digits == self._code)
 
     def reveal(self, position: Annotated[int, Field(ge=1, le=3, description="From the left")]) -> Outcome:
         """Gives one digit away. Costs three tries."""

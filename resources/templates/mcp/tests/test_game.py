@@ -16,7 +16,7 @@ def test_the_seed_decides_the_code(url):
 
 def test_the_right_code_wins(url):
     with TemplateNameEnv(base_url=url).sync() as env:
-        result = env.step(TemplateNameAction(code=revealed_code(env, 1)))
+        result = env.step(TemplateNameAction(digits=revealed_code(env, 1)))
         assert (result.reward > 0, result.done, env.state().step_count) == (True, True, 4)
 
 
