@@ -35,7 +35,7 @@ int main(int argc, char **argv)
     int failed = 0;
     for (const es::testing::TestFactory &create : es::testing::registeredTests()) {
         const std::unique_ptr<QObject> test = create();
-        if (!only.isEmpty() && !QString(test->metaObject()->className()).endsWith(only))
+        if (!only.isEmpty() && !QString(test->metaObject()->className()).endsWith("::" + only))
             continue;
         ++ran;
         failed += QTest::qExec(test.get(), arguments) == 0 ? 0 : 1;
