@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
+from standin import Hub
 from support.programs import PROBE, envctl, our_server, reference_server, succeeded, zoo_server
 
-os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,localhost"
+os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,127.0.0.2,localhost"
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["ENVSTUDIO_PYTHON"] = sys.executable
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
@@ -41,6 +42,13 @@ def server():
             return running.enter_context(reference_server(name) if reference else our_server(target))
 
         yield url_of
+
+
+@pytest.fixture
+def hub(tmp_path_factory):
+    with Hub(tmp_path_factory.mktemp("hub")) as standin:
+        yield standin
+    assert standin.violations == []
 
 
 @pytest.fixture

@@ -1,0 +1,91 @@
+"""Signing in, and making Spaces."""
+
+import re
+
+from standin.api.running import VISIBILITY, check_hardware, check_setting
+from standin.card import SDKS
+from standin.messages import Refusal, json_reply
+from standin.repository import Commit
+from standin.routing import API, route
+from standin.space import Space
+from standin.strict import json_body
+
+NAME = re.compile(r"(?!.*(--|\.\.|\.git$))\w([\w.-]{0,94}\w)?", re.ASCII)
+SETTINGS = {
+    "visibility": VISIBILITY,
+    "hardware": str,
+    "sleepTimeSeconds": int,
+    "variables": list,
+    "secrets": list,
+}
+
+
+@route("GET", "/api/agent-harnesses")
+def harnesses(call):
+    raise Refusal(404, "Not found")
+
+
+@route("GET", "/api/whoami-v2")
+def whoami(call):
+    account = call.signed_in()
+    return json_reply(
+        {
+            "type": "user",
+            "name": account.name,
+            "isPro": account.pays,
+            "canPay": account.pays,
+            "orgs": [{"type": "org", "name": name, "roleInOrg": "write"} for name in account.organisations],
+            "auth": {"type": "access_token", "accessToken": {"displayName": "test", "role": account.role}},
+        }
+    )
+
+
+@route("POST", "/api/repos/create")
+def create(call):
+    required = {"name": str, "type": ("space",), "sdk": tuple(SDKS)}
+    body = json_body(call.request, required, {"organization": str | None, **SETTINGS})
+    owner = body.get("organization") or call.signed_in().name
+    space = new_space(call, owner, body["name"], body["sdk"], body)
+    return json_reply({"url": space.page, "name": space.id})
+
+
+@route("POST", f"{API}/duplicate")
+def duplicate(call):
+    # `openenv fork` always names the hardware, as the Hub requires it here.
+    body = json_body(call.request, {"repository": str}, SETTINGS)
+    source = call.readable()
+    if "hardware" not in body:
+        raise Refusal(400, '"hardware" is required')
+    owner, _, name = body["repository"].partition("/")
+    body = {"visibility": source.info()["visibility"]} | body
+    space = new_space(call, owner, name, "docker", body)
+    space.variables = source.variables | space.variables
+    space.commits = [Commit(source.files, owner, f"Duplicate from {source.id}", added=list(source.files))]
+    space.life.rebuild()
+    return json_reply({"url": space.page})
+
+
+def new_space(call, owner, name, sdk, body):
+    hub, account, repo_id = call.hub, call.signed_in(), f"{owner}/{name}"
+    if not (NAME.fullmatch(owner) and NAME.fullmatch(name)):
+        raise Refusal(
+            400,
+            "Only regular characters and '-', '_', '.' are accepted. '--' and '..' are forbidden. '-' and '.' "
+            'cannot start or end the name. The name cannot end with ".git". Max length is 96.',
+        )
+    if account.role != "write" or not account.owns(repo_id):
+        raise Refusal(403, f'You don\'t have the rights to create a space under the namespace "{owner}"')
+    hardware = check_hardware(account, body.get("hardware", "cpu-basic"))
+    # The plan is checked first, so a 402 does not mean that the Space is missing.
+    if sdk != "static" and not account.pays:
+        raise Refusal(402, "Hosting Docker Spaces on cpu-basic requires a PRO subscription.")
+    if existing := hub.find(repo_id):
+        raise Refusal(409, f"You already created this space repo: {existing.id}", url=existing.page)
+    space = Space(hub, repo_id, body.get("visibility") == "private", sdk)
+    space.hardware, space.sleep_time = hardware, body.get("sleepTimeSeconds")
+    for kind in ("variables", "secrets"):
+        for setting in map(check_setting, body.get(kind, [])):
+            getattr(space, kind)[setting["key"]] = setting["value"]
+            space.descriptions[kind, setting["key"]] = setting.get("description")
+    hub.spaces[repo_id] = space
+    return space
