@@ -1,5 +1,6 @@
 """Two ways to run a Space's files. Each gives the port of an app that answers."""
 
+import collections
 import contextlib
 import os
 import subprocess
@@ -11,8 +12,8 @@ from standin.card import card_of
 from standin.jobs import BuildFailed, RuntimeFailed
 from support.programs import BIN, PATIENCE, answers, free_port, run
 
-# A Space's next build takes the tag over while the last one still runs.
-_tag_holders = {}
+# A Space's next build starts while its last still runs, and whichever ends later removes the tag.
+_tag_holders = collections.defaultdict(set)
 
 
 def _environment(variables, secrets, log):
@@ -81,7 +82,7 @@ def docker_runner(folder, variables, secrets, log):
     name, port = f"standin-{uuid.uuid4().hex}", free_port()
     app_port = card_of((folder / "README.md").read_bytes()).get("app_port", 7860)
     settings = [f"--env={key}={value}" for key, value in _environment(variables, secrets, log).items()]
-    _tag_holders[tag] = name
+    _tag_holders[tag].add(name)
     try:
         _build(folder, tag, variables, log)
         options = ["--pull=never", f"--name={name}", "--user=1000", f"--publish=127.0.0.1:{port}:{app_port}"]
@@ -93,6 +94,7 @@ def docker_runner(folder, variables, secrets, log):
             yield port
     finally:
         run("docker", "rm", "--force", name)
-        if _tag_holders[tag] == name:
+        _tag_holders[tag].remove(name)
+        if not _tag_holders[tag]:
             # The layers below stay, as the next build's cache.
             run("docker", "rmi", "--no-prune", tag)

@@ -70,8 +70,8 @@ def new_space(call, owner, name, sdk, body):
     if not (NAME.fullmatch(owner) and NAME.fullmatch(name)):
         raise Refusal(
             400,
-            "Only regular characters and '-', '_', '.' are accepted. '--' and '..' are forbidden. '-' and '.' "
-            'cannot start or end the name. The name cannot end with ".git". Max length is 96.',
+            "Only regular characters and '-', '_', '.' are accepted. '--' and '..' are forbidden. "
+            "'-' and '.' cannot start or end the name. The name cannot end with '.git'. Max length is 96.",
         )
     if account.role != "write" or not account.owns(repo_id):
         raise Refusal(403, f'You don\'t have the rights to create a space under the namespace "{owner}"')
