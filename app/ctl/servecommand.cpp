@@ -62,6 +62,8 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
         if (!value.empty())
             options->variables.insert(name, toQString(value));
     }
+    if (flags.webInterface)
+        options->variables.insert("ENABLE_WEB_INTERFACE", "true");
     if (project.kind == Project::Kind::Python && server.idleTime != limits::idleTime)
         printProgress("warning: --idle-timeout has no effect on a Python project, whose app decides that.");
 

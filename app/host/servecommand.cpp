@@ -69,6 +69,9 @@ Result<ServerOptions> serverOptions(const ServeFlags &flags)
         return fail(ErrorCode::Usage,
                     compose("--mode or OPENENV_MODE should be simulation or production, not \"%1\".", mode));
     options.production = mode == "production";
+    options.webInterface = flags.webInterface
+                           || QStringList{"true", "1", "yes"}.contains(
+                               qEnvironmentVariable("ENABLE_WEB_INTERFACE").trimmed().toLower());
 
     for (const std::string &origin : flags.allowedOrigins)
         options.allowedOrigins.append(toQString(origin));
@@ -135,6 +138,7 @@ void ServeFlags::declare(CLI::App &command)
     command.add_option("--mode", mode, "simulation, or production without /reset, /step and /state");
     command.add_option("--allow-origin", allowedOrigins, "A web page's origin that may connect; repeatable")
         ->allow_extra_args(false);
+    command.add_flag("--interface", webInterface, "Serve the page /web, as ENABLE_WEB_INTERFACE=true does");
     command.add_flag("--health-check", healthCheck,
                      "Serve nothing; exit 0 if a server on the port is healthy");
 }

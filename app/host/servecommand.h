@@ -19,6 +19,7 @@ struct ServeFlags
     double idleSeconds = toSeconds(limits::idleTime);
     std::string mode;
     std::vector<std::string> allowedOrigins;
+    bool webInterface = false;
     bool healthCheck = false;
     /// Standard output then carries only "port N", "error TEXT" and a crash's report, for PluginRunner.
     bool reportsToStudio = false;

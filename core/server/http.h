@@ -19,14 +19,16 @@ struct HttpRequest
     /// By lower-case name.
     QHash<QByteArray, QByteArray> headers;
     QByteArray body;
+    bool hadTrailingSlash = false;
 };
 
 struct HttpResponse
 {
     int status = 200;
-    /// JSON text, or nothing.
     std::string body = {};
     QList<std::pair<QByteArray, QByteArray>> headers = {};
+    /// Of a body that is not empty. A literal.
+    const char *contentType = "application/json";
 
     /// An error in FastAPI's form.
     static HttpResponse failure(int status, Json detail)

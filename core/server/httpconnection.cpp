@@ -24,6 +24,7 @@ QByteArray reasonPhrase(int status)
         {200, "OK"},
         {202, "Accepted"},
         {204, "No Content"},
+        {307, "Temporary Redirect"},
         {400, "Bad Request"},
         {403, "Forbidden"},
         {404, "Not Found"},
@@ -201,7 +202,7 @@ void HttpConnection::send(const HttpResponse &response)
     if (response.status != 204)
         head += "\r\ncontent-length: " + QByteArray::number(response.body.size());
     if (!response.body.empty())
-        head += "\r\ncontent-type: application/json\r\nx-content-type-options: nosniff";
+        head.append("\r\nx-content-type-options: nosniff\r\ncontent-type: ").append(response.contentType);
     if (exchange.isLast)
         head += "\r\nconnection: close";
     for (const auto &[name, value] : response.headers)

@@ -15,7 +15,8 @@ constexpr bool qtInvitesBodies = QT_VERSION >= QT_VERSION_CHECK(6, 8, 0);
 HttpRequest toHttpRequest(const QHttpServerRequest &parsed)
 {
     HttpRequest request{{}, parsed.url().path(), parsed.query(), {}, parsed.body()};
-    if (request.path.endsWith('/'))
+    request.hadTrailingSlash = request.path.endsWith('/');
+    if (request.hadTrailingSlash)
         request.path.chop(1);
 #if QT_VERSION < QT_VERSION_CHECK(6, 8, 0)
     const auto headers = parsed.headers();

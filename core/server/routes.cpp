@@ -3,6 +3,7 @@
 #include "accesspolicy.h"
 #include "mcp.h"
 #include "openapi.h"
+#include "pages.h"
 #include "publishedschemas.h"
 
 namespace es {
@@ -164,7 +165,11 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
         if (accepts("GET"))
             playInSession(request, respond, getState);
     } else if (request.path != "/mcp") {
-        respond(HttpResponse::failure(404, "Not Found"));
+        std::optional<HttpResponse> page = pageFor(request, m_options.webInterface);
+        if (!page)
+            respond(HttpResponse::failure(404, "Not Found"));
+        else if (accepts("GET"))
+            respond(std::move(*page));
     } else if (request.method == "DELETE" && request.headers.contains("mcp-session-id")) {
         m_pool->close(request.headers["mcp-session-id"].toStdString());
         respond({204});

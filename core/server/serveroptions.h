@@ -20,6 +20,8 @@ struct ServerOptions
     std::chrono::milliseconds requestHeadTime = limits::requestHeadTime;
     /// Web pages that may connect besides the server's own, such as "https://example.org", or "*".
     QStringList allowedOrigins = {};
+    /// Serves the page /web.
+    bool webInterface = false;
 };
 
 } // namespace es

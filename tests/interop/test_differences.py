@@ -85,8 +85,13 @@ def wording(url):
     return ["Expecting property name" in invalid["message"], "url" in refused["errors"][0]]
 
 
-def other_routes(url):
-    return [ask_http(url, "GET", path)[0] for path in ("/docs", "/list_environments")]
+def pages(url):
+    status, text = ask_http(url, "GET", "/docs")
+    return [status, "https://" in text]
+
+
+def task_api(url):
+    return ask_http(url, "GET", "/list_environments")[0]
 
 
 # Title in the manual: environment, what to look at, the openenv server's answer, ours.
@@ -106,7 +111,8 @@ DIFFERENCES = {
     "A nested field of another type": ("probe", nested_type, "model_type", "dict_type"),
     "A tool argument of another type": ("echo", tool_argument_type, "execution_error", "invalid_args"),
     "Wording": ("grid_world", wording, [True, True], [False, False]),
-    "Pages and tasks": ("grid_world", other_routes, [200, 200], [404, 404]),
+    "Pages": ("grid_world", pages, [200, True], [200, False]),
+    "The task API": ("grid_world", task_api, 200, 404),
 }
 
 
