@@ -38,6 +38,7 @@ envstudio_tests(core es_studio
     base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
     envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
     episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
+    ship/stagingtest.cpp
     studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
     edit/textfiletest.cpp edit/yamledittest.cpp
 )
@@ -45,7 +46,7 @@ target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
-    widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp
+    widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)

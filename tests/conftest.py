@@ -11,6 +11,7 @@ from support.programs import PROBE, envctl, our_server, reference_server, succee
 
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,127.0.0.2,localhost"
 os.environ["HF_HUB_OFFLINE"] = "1"
+os.environ["HF_TOKEN"] = os.environ["HUGGING_FACE_HUB_TOKEN"] = ""
 os.environ["ENVSTUDIO_PYTHON"] = sys.executable
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 

@@ -1,3 +1,5 @@
+import pytest
+
 from support.programs import BIN, run, succeeded
 
 SESSION = """
@@ -9,8 +11,14 @@ SESSION = """
 """
 
 
-def test_secrets_come_back_from_a_real_keychain(tmp_path):
-    test = [BIN / "core_tests", "LoopTest", "aSecretOutlastsTheProgramOnlyInAKeychain"]
+@pytest.mark.parametrize(
+    "test",
+    [
+        [BIN / "core_tests", "LoopTest", "aSecretOutlastsTheProgramOnlyInAKeychain"],
+        [BIN / "desktop_tests", "HubTest", "aSignInOutlastsTheProgramOnlyInAKeychain"],
+    ],
+)
+def test_secrets_come_back_from_a_real_keychain(tmp_path, test):
     variables = {
         "TEST_KEYCHAIN": "1",
         **dict.fromkeys(["HOME", "XDG_DATA_HOME", "XDG_RUNTIME_DIR"], str(tmp_path)),

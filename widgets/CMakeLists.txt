@@ -19,7 +19,8 @@ envstudio_layer(widgets
         play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
         home/builtincard.cpp home/connectpanel.cpp home/fieldtable.cpp home/homemode.cpp home/newprojectdialog.cpp
-        ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/stagelist.cpp
+        hub/accountrow.cpp hub/signindialog.cpp hub/spacepanel.cpp
+        ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp ship/stagelist.cpp
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/statusbar.cpp shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp

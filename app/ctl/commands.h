@@ -24,5 +24,7 @@ void declareCompare(CLI::App &command, Action &action);
 void declareExport(CLI::App &command, Action &action);
 void declareBuild(CLI::App &command, Action &action);
 void declarePush(CLI::App &command, Action &action);
+void declareFork(CLI::App &command, Action &action);
+void declareSpace(CLI::App &command, Action &action);
 
 } // namespace es::cli

@@ -17,7 +17,9 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
                    action);
     declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);
     declareBuild(*program.add_subcommand("build", "Build a project's image and play it"), action);
-    declarePush(*program.add_subcommand("push", "Build a project's image, play it and push it"), action);
+    declarePush(*program.add_subcommand("push", "Ship a project to a Hub Space or a registry"), action);
+    declareFork(*program.add_subcommand("fork", "Copy a Space on the Hub"), action);
+    declareSpace(*program.add_subcommand("space", "Search, download and look after Spaces"), action);
     program.require_subcommand(0, 1);
     program.footer(R"(Example: envctl play grid_world --action '{"action": "DOWN"}')");
     action = [&program] {

@@ -280,7 +280,8 @@ void declarePlay(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<PlayFlags>();
     command
-        .add_option("TARGET", flags->target, "A built-in, project, level file, plugin, URL or docker:IMAGE")
+        .add_option("TARGET", flags->target,
+                    "A built-in, project, level file, plugin, URL, docker:IMAGE or hub:OWNER/NAME")
         ->required();
     command.add_option("--seed", flags->seed, "The episode's seed")->type_name("INT");
     command.add_option("--reset", flags->resetArguments, "Arguments for the reset")->type_name("JSON");

@@ -1,11 +1,14 @@
 #include "commands.h"
+#include "hubflags.h"
+#include "shipoutput.h"
 
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
-#include "core/ship/shipjob.h"
+#include "core/project/spaceid.h"
 
 #include <QCoreApplication>
+#include <QFileInfo>
 
 #include <CLI/CLI.hpp>
 
@@ -16,50 +19,46 @@ struct ShipFlags
 {
     ShipRequest request{.folder = "."};
     QString stageFolder;
+    HubFlags hub;
+    SettingFlags settings;
 };
-
-CLI::Option *addText(CLI::App &command, const std::string &name, QString &target, const std::string &help)
-{
-    return command.add_option_function<std::string>(
-        name, [&target](const std::string &value) { target = toQString(value); }, help);
-}
 
 void addSharedOptions(CLI::App &command, ShipRequest &request)
 {
-    addText(command, "DIR", request.folder, "The project; the current folder by default");
+    addText(command, "DIR", request.folder, "The project; the current folder by default")
+        ->excludes(addText(command, "-d,--directory", request.folder, "The same as DIR"));
     addText(command, "-b,--base-image", request.baseImage,
             "The base of every stage, instead of the Dockerfile's");
     addText(command, "--builder-image", request.builderImage, "The base of the first stage alone");
-    const auto addArguments = [&request](const std::vector<std::string> &pairs) {
-        for (const std::string &pair : pairs)
-            request.buildArguments.append(toQString(pair));
-    };
-    command
-        .add_option_function<std::vector<std::string>>("--build-arg", addArguments,
-                                                       "For the Dockerfile; repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    addTexts(command, "--build-arg", request.buildArguments, "For the Dockerfile")->type_name("KEY=VALUE");
     command.add_flag("--no-cache", request.noCache, "Build every step anew");
     command.add_flag_callback(
-        "--no-verify", [&request] { request.verify = false; }, "Do not play the image's container");
+        "--no-verify", [&request] { request.verify = false; }, "Do not play the image here first");
+    command.add_flag("--dry-run", request.isDryRun, "Print the plan, and stop");
+    addText(command, "--exclude", request.excludeFile, "A file of patterns for further files to leave out")
+        ->type_name("FILE");
+    addTexts(command, "--include", request.included, "Take a file that the plan leaves out")
+        ->type_name("FILE");
+    addTexts(command, "--allow-token", request.allowedTokens, "Take a file although it holds a token")
+        ->type_name("FILE");
+    command
+        .add_flag_callback(
+            "--interface", [&request] { request.hasInterface = true; }, "Serve /web; the default for a Space")
+        ->excludes(command.add_flag_callback(
+            "--no-interface", [&request] { request.hasInterface = false; }, "Do not serve /web"));
 }
 
-int runJob(const ShipPlan &plan)
+int runJob(const ShipRequest &request)
 {
-    ShipJob job(plan);
-    std::vector<ShipStage> shown = job.stages();
-    QObject::connect(&job, &Job::logged, [](const QString &line) { printProgress("    " + line); });
-    QObject::connect(&job, &Job::progressed, [&] {
-        for (std::size_t index = 0; index < shown.size(); ++index) {
-            const ShipStage &stage = job.stages()[index];
-            if (std::exchange(shown[index].status, stage.status) == stage.status)
-                continue;
-            if (stage.status == ShipStage::Status::Running)
-                printProgress("==> " + stage.title);
-            else if (stage.status == ShipStage::Status::Done)
-                printProgress("    Done: " + stage.note);
-        }
-    });
+    TrialChoices choices;
+    const QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    const QString prefix = Secrets::variableFor({});
+    for (const QString &name : variables.keys()) {
+        if (name.startsWith(prefix))
+            choices.secrets.set(name.mid(prefix.size()).toLower(), variables.value(name).toStdString());
+    }
+    ShipJob job(request, choices);
+    followShipping(job);
     QObject::connect(&job, &Job::ended, qApp, &QCoreApplication::quit);
     platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
     job.start();
@@ -67,23 +66,39 @@ int runJob(const ShipPlan &plan)
 
     if (!job.outcome())
         return report(job.outcome().error());
-    printResult(plan.remoteImage.isEmpty() ? plan.image : plan.remoteImage);
+    if (!request.isDryRun)
+        printShipped(job);
     return Success;
 }
 
-int ship(const ShipFlags &flags)
+int buildImage(const ShipFlags &flags)
 {
-    const Result<ShipPlan> plan = ShipPlan::make(flags.request);
-    if (!plan)
-        return report(plan.error());
     if (flags.stageFolder.isEmpty())
-        return runJob(*plan);
-
+        return runJob(flags.request);
     const QString folder = absolutePath(flags.stageFolder);
-    if (const Result<> staged = plan->stage(folder); !staged)
+    const auto staged =
+        ShipPlan::make(flags.request).and_then([&](const ShipPlan &plan) { return plan.stage(folder); });
+    if (!staged)
         return report(staged.error());
     printResult(folder);
     return Success;
+}
+
+int pushProject(const ShipFlags &flags)
+{
+    const Result<SpaceSettings> settings = flags.settings.settings();
+    if (!settings)
+        return report(settings.error());
+    ShipRequest request = flags.request;
+    request.destination = request.registry.isEmpty() ? Destination::Space : Destination::Registry;
+    request.space.settings = *settings;
+    request.hub = flags.hub.access();
+    // OpenEnv's manual has "push OWNER/NAME --create-pr". Elsewhere a mistyped folder must not become a
+    // Space.
+    if (request.space.opensPullRequest && request.space.id.isEmpty() && !QFileInfo::exists(request.folder)
+        && parseSpaceId(request.folder))
+        request.space.id = std::exchange(request.folder, ".");
+    return runJob(request);
 }
 
 } // namespace
@@ -96,25 +111,42 @@ void declareBuild(CLI::App &command, Action &action)
     addText(command, "-c,--context", flags->request.context,
             "The folder to take further files from; DIR by default");
     addText(command, "-f,--dockerfile", flags->request.dockerfile, "Instead of DIR/Dockerfile");
-    addText(command, "--stage", flags->stageFolder, "Only write the build context, into this new folder");
+    addText(command, "--stage", flags->stageFolder, "Only write the build context, into this new folder")
+        ->excludes("--dry-run");
     command.footer("Example: envctl build lava_maze --tag lava_maze:v1");
-    command.callback([flags, &action] { action = [flags] { return ship(*flags); }; });
+    command.callback([flags, &action] { action = [flags] { return buildImage(*flags); }; });
 }
 
 void declarePush(CLI::App &command, Action &action)
 {
+    constexpr int mostSpaces = 100;
     const auto flags = std::make_shared<ShipFlags>();
+    SpaceRequest &space = flags->request.space;
+    // An unset variable in a script must not send the project somewhere else.
     const auto notEmpty = [](const std::string &value) {
-        return value.empty() ? "it is empty" : std::string();
+        return toQString(value).trimmed().isEmpty() ? "it is empty" : std::string();
     };
     addSharedOptions(command, flags->request);
-    addText(command, "--registry", flags->request.registry,
-            "Such as registry.example.com/my-org; the project's name is added")
-        ->required()
+    addText(command, "-r,--repo-id", space.id,
+            "The Space, as OWNER/NAME or NAME; the project's name by default")
         ->check(notEmpty);
-    addText(command, "-t,--tag", flags->request.registryTag, "The tag in the registry; latest by default");
-    command.footer("Example: envctl push lava_maze --registry registry.example.com/my-org");
-    command.callback([flags, &action] { action = [flags] { return ship(*flags); }; });
+    flags->settings.declare(command, "-e,--env-var,--env", "--secret");
+    command.add_option("-n,--count", space.count, "Ship to this many Spaces, numbered from -1")
+        ->check(CLI::Range(1, mostSpaces));
+    command.add_flag("--create-pr", space.opensPullRequest, "Open a pull request instead");
+    command.add_flag("--prune", space.prunes, "Remove every file of the Space that is not sent");
+    addTexts(command, "--delete", space.deleted, "Remove those of them that match")->type_name("GLOB");
+    command.add_option("--app-port", space.port, "Where the app listens, if the project's files mislead")
+        ->check(CLI::Range(1, 65535));
+    command.add_flag_callback(
+        "--no-wait", [&space] { space.waits = false; }, "Do not wait for the Space to build, or play it");
+    flags->hub.declare(command);
+    addText(command, "--registry", flags->request.registry,
+            "Push an image instead, such as to registry.example.com/my-org; the project's name is added")
+        ->check(notEmpty);
+    addText(command, "-t,--tag", flags->request.tag, "The image's tag; latest by default");
+    command.footer("Example: envctl push lava_maze --repo-id my-org/lava-maze --private");
+    command.callback([flags, &action] { action = [flags] { return pushProject(*flags); }; });
 }
 
 } // namespace es::cli

@@ -67,8 +67,9 @@ void ConnectionFlags::declare(CLI::App &command)
 {
     run.declare(command);
     const auto seconds = CLI::Range(0.0, Connection::longestSeconds).description("");
-    command.add_option("--token", token,
-                       "A bearer token for a URL; ENVSTUDIO_TOKEN keeps it off the command line");
+    command.add_option(
+        "--token", token,
+        "A bearer token for a URL or Space; ENVSTUDIO_TOKEN or HF_TOKEN keeps it off the command line");
     command.add_option("-H,--header", headers, "A header for a URL; repeatable")
         ->type_name("'NAME: VALUE'")
         ->allow_extra_args(false);
@@ -77,7 +78,7 @@ void ConnectionFlags::declare(CLI::App &command)
         ->capture_default_str();
     command
         .add_option("--start-timeout", startSeconds,
-                    "Seconds to wait for a project or container to start; 0 for no limit")
+                    "Seconds to wait for a project, container or Space to start; 0 for no limit")
         ->check(seconds)
         ->capture_default_str();
 }
@@ -112,7 +113,13 @@ Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags,
         connection.headers = *headers;
     m_secrets->learnHeaders(connection.headers);
     return flags.run.options(*m_secrets)
-        .and_then([&](const RunOptions &options) {
+        .and_then([&](RunOptions options) {
+            options.hub = HubAccess::fromVariables();
+            options.hub.patience = connection.replyTime;
+            if (flags.token) {
+                options.hub.token = token.trimmed();
+                options.hub.tokenSource = "--token";
+            }
             return Runner::create(m_target, known, connection, options, this);
         })
         .map([this](Owned<Runner> runner) { m_runner = std::move(runner); });

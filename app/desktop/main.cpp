@@ -35,7 +35,7 @@ int main(int argc, char **argv)
         cli::printResult(
             "Opens the EnvStudio desktop.\n"
             "Usage: envstudio [TARGET or EPISODE] [--port N] [--python PATH]\n\n"
-            "  TARGET         A built-in, project, level file, URL or docker:IMAGE\n"
+            "  TARGET         A built-in, project, level file, URL, docker:IMAGE or hub:OWNER/NAME\n"
             "  EPISODE        A saved episode's file\n"
             "  --port N       Where the environment is served; 8000 or any free port by default\n"
             "  --python PATH  Run Python projects with this interpreter, and install nothing\n\n"

@@ -56,17 +56,21 @@ void printResult(const QString &line)
     printLine(stdout, line);
 }
 
+QString withoutControls(QString text)
+{
+    static const QRegularExpression controls(R"([\x00-\x08\x0b-\x1f\x7f-\x9f])");
+    return text.replace(controls, "�");
+}
+
 void printProgress(const QString &line)
 {
-    // Messages quote environments and servers, which must not be able to drive the terminal.
-    static const QRegularExpression controls(R"([\x00-\x08\x0b-\x1f\x7f-\x9f])");
-    printLine(stderr, QString(line).replace(controls, "�"));
+    printLine(stderr, withoutControls(line));
 }
 
 int report(const Error &error)
 {
     if (error.code == ErrorCode::Cancelled) {
-        printProgress(error.message);
+        printProgress((error.message + ' ' + error.hint).trimmed());
         return Interrupted;
     }
     printProgress("error: " + error.summary());

@@ -23,6 +23,8 @@ int runProgram(int argc, char **argv, const char *name, const char *summary,
 /// Turns off the warnings of Qt that a user can do nothing about.
 void silenceQt();
 
+/// For text from environments and servers, which must not be able to drive the terminal.
+QString withoutControls(QString text);
 void printResult(const QString &line);
 void printProgress(const QString &line);
 /// Prints the error and its hint, and returns the exit code that goes with it.

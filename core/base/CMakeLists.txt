@@ -1,6 +1,6 @@
 envstudio_layer(base
     SOURCES
-        background.cpp childprocess.cpp files.cpp job.cpp json.cpp jsonwriter.cpp result.cpp text.cpp
+        background.cpp childprocess.cpp files.cpp job.cpp json.cpp jsonwriter.cpp result.cpp steps.cpp text.cpp
         userfolders.cpp linux/crashreport.cpp linux/epolldispatcher.cpp linux/platform.cpp
     LINKS Qt6::Core nlohmann_json::nlohmann_json tl::expected
 )

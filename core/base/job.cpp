@@ -51,7 +51,8 @@ void Job::end(Result<> outcome)
     if (m_state == State::Ended)
         return;
     if (!outcome && m_state == State::Cancelling)
-        outcome = fail(ErrorCode::Cancelled, "Cancelled.");
+        outcome = fail(ErrorCode::Cancelled, "Cancelled.",
+                       outcome.error().code == ErrorCode::Cancelled ? outcome.error().hint : QString());
     else if (!outcome)
         outcome.error().message = withoutSecrets(outcome.error().message);
     m_outcome = std::move(outcome);

@@ -44,7 +44,8 @@ protected:
     void log(const QString &line);
     /// Keeps `secret` out of the log and the error.
     void conceal(const QString &secret);
-    /// Later calls are ignored. After cancel(), any error becomes ErrorCode::Cancelled.
+    /// Later calls are ignored. After cancel(), any error becomes ErrorCode::Cancelled; only such a one keeps
+    /// its hint.
     void end(Result<> outcome);
 
 private:

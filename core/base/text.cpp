@@ -67,6 +67,12 @@ QString byteLimit(qint64 bytes)
     return counted(bytes, "byte");
 }
 
+QString byteSize(qint64 bytes)
+{
+    return bytes < 1000 ? compose("%1 B", bytes)
+                        : QLocale::c().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+}
+
 QString closestWord(const QString &word, const QStringList &candidates)
 {
     QString closest;

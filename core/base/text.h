@@ -47,6 +47,9 @@ QString counted(qint64 count, const QString &noun);
 /// "16 MiB", "64 KiB" or "100 bytes": exact, for naming a limit.
 QString byteLimit(qint64 bytes);
 
+/// "12 B", "1.2 kB": rounded, for a file or an image.
+QString byteSize(qint64 bytes);
+
 /// The candidate that `word` is most likely a misspelling of, or nothing.
 QString closestWord(const QString &word, const QStringList &candidates);
 

@@ -3,6 +3,7 @@
 #include "text.h"
 
 #include <QCryptographicHash>
+#include <QDir>
 #include <QRegularExpression>
 #include <QStandardPaths>
 
@@ -24,6 +25,13 @@ QString cacheFolder(const QString &purpose, const QString &projectFolder)
     return compose("%1/%2-%3", cacheFolder(purpose),
                    projectFolder.section('/', -1).left(32).replace(unfit, "_"),
                    shortHash(projectFolder.toUtf8()));
+}
+
+QString scratchFolder()
+{
+    const QFileInfo onDisk("/var/tmp");
+    return qEnvironmentVariableIsEmpty("TMPDIR") && onDisk.isWritable() ? onDisk.filePath()
+                                                                        : QDir::tempPath();
 }
 
 } // namespace es

@@ -12,4 +12,8 @@ QString cacheFolder(const QString &purpose);
 /// The same, with a folder for each project.
 QString cacheFolder(const QString &purpose, const QString &projectFolder);
 
+/// For temporary files that may be large: TMPDIR, or else a folder that is not held in memory, as /tmp often
+/// is.
+QString scratchFolder();
+
 } // namespace es

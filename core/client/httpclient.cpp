@@ -1,5 +1,6 @@
 #include "httpclient.h"
 
+#include "onetimebody.h"
 #include "proxy.h"
 #include "replyshape.h"
 
@@ -13,31 +14,6 @@
 
 namespace es {
 namespace {
-
-/// When a connection drops before the answer, Qt rewinds the body and sends the request again, which would
-/// take a step twice. This body cannot be rewound.
-class OneTimeBody : public QIODevice
-{
-public:
-    explicit OneTimeBody(QByteArray bytes) : m_unread(std::move(bytes)) { open(ReadOnly | Unbuffered); }
-
-    bool isSequential() const override { return true; }
-    bool reset() override { return false; }
-    qint64 bytesAvailable() const override { return m_unread.size(); }
-
-protected:
-    qint64 readData(char *data, qint64 most) override
-    {
-        const qint64 size = std::min<qint64>(most, m_unread.size());
-        std::copy_n(m_unread.constData(), size, data);
-        m_unread.remove(0, size);
-        return size > 0 ? size : -1;
-    }
-    qint64 writeData(const char * /*data*/, qint64 /*size*/) override { return -1; }
-
-private:
-    QByteArray m_unread;
-};
 
 Error transportError(const QNetworkReply &reply)
 {
@@ -147,11 +123,8 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
     request.setRawHeader("Connection", "close");
     request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     OneTimeBody *body = call.body.isEmpty() ? nullptr : new OneTimeBody(call.body);
-    if (body) {
-        request.setHeader(QNetworkRequest::ContentTypeHeader, "application/json");
-        request.setHeader(QNetworkRequest::ContentLengthHeader, call.body.size());
-        request.setAttribute(QNetworkRequest::DoNotBufferUploadDataAttribute, true);
-    }
+    if (body)
+        body->describeIn(request, "application/json");
     m_network.setProxy(proxyFor(call.url));
     QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body);
     if (body)

@@ -128,6 +128,13 @@ QString pythonLiteral(const Json &value)
     return compose(value.is_object() ? "{%1}" : "[%1]", parts.join(", "));
 }
 
+QString pythonKeywords(const Json &arguments)
+{
+    if (arguments.size() == 1 && hasMember(arguments, "seed"))
+        return "seed=" + pythonLiteral(arguments["seed"]);
+    return arguments.empty() ? QString() : "**" + pythonLiteral(arguments);
+}
+
 Result<QString> pythonScript(const Episode &episode, const QUrl &url, int lastTurn)
 {
     if (const Result<> replayable = checkReplayable(episode); !replayable)

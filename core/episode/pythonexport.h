@@ -12,6 +12,9 @@ inline constexpr const char *usualServer = "http://127.0.0.1:8000";
 /// The value as Python source. Text can never become code.
 QString pythonLiteral(const Json &value);
 
+/// An object as a call's arguments. Its names go through a dictionary, so that they can never become code.
+QString pythonKeywords(const Json &arguments);
+
 /// A program that plays the episode up to `lastTurn` and prints each result. It reaches the episode's own
 /// URL, or else `url`, and takes secrets from variables. A plain HTTP server needs no package; any other
 /// needs openenv.

@@ -56,9 +56,11 @@ Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &built
         return loadPlugin(target.location);
     case Target::Kind::Url:
     case Target::Kind::Docker:
+    case Target::Kind::Space:
         break;
     }
-    return fail(ErrorCode::Usage, "A URL or an image has its own server, and cannot be served from here.",
+    return fail(ErrorCode::Usage,
+                "A URL, an image or a Space has its own server, and cannot be served from here.",
                 "Name a built-in, a grid project, a level file or a plugin.");
 }
 

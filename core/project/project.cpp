@@ -34,7 +34,15 @@ Result<Project::Kind> kindOf(const Project &project, const YamlValue &declared)
     return isPython ? Project::Kind::Python : Project::Kind::Grid;
 }
 
-Result<> readVariables(const YamlValue &variables, Variables &read)
+/// The parser gives the same for "null", "~" and nothing at all.
+QString asWrittenIn(const QString &text, const YamlValue &entry)
+{
+    const QRegularExpression null(compose(R"(\b%1["']?\s*:\s+(null|Null|NULL|~)\s*([,}#]|$))", entry.name()));
+    return entry.exists() ? entry.text()
+                          : null.match(text.section('\n', entry.line(), entry.line())).captured(1);
+}
+
+Result<> readVariables(const YamlValue &variables, const QString &text, Variables &read)
 {
     if (variables.exists() && !variables.isMap())
         return variables.complaint("variables should give each name a value.", "For example: MAX_STEPS: 20");
@@ -43,12 +51,12 @@ Result<> readVariables(const YamlValue &variables, Variables &read)
             return entry.complaint(named.error().message, named.error().hint);
         if (entry.isMap() || entry.isList())
             return entry.complaint(compose("The variable %1 should be a text or a number.", entry.name()));
-        read.insert(entry.name(), entry.text());
+        read.insert(entry.name(), asWrittenIn(text, entry));
     }
     return {};
 }
 
-Result<> readManifest(const YamlValue &manifest, Project &project)
+Result<> readManifest(const YamlValue &manifest, const QString &text, Project &project)
 {
     const YamlValue studio = manifest["envstudio"];
     if (Result<> supported = studio["format"].requireVersionUpTo(projectFormatVersion); !supported)
@@ -59,12 +67,13 @@ Result<> readManifest(const YamlValue &manifest, Project &project)
     project.version = manifest["version"].text().trimmed();
     project.author = manifest["author"].text().trimmed();
     project.app = manifest["app"].text().trimmed();
+    project.port = manifest["port"].text().toUShort();
     for (const YamlValue &path :
          studio["ignore"].isList() ? studio["ignore"].children() : std::vector{studio["ignore"]}) {
         if (!path.text().isEmpty())
             project.ignored.append(path.text());
     }
-    if (const Result<> read = readVariables(manifest["variables"], project.variables); !read)
+    if (const Result<> read = readVariables(manifest["variables"], text, project.variables); !read)
         project.flaw = read.error();
     return studio["replay"]
         .boolean(true)
@@ -96,7 +105,8 @@ Result<Project> Project::open(const QString &folder)
     const Result<QString> text = readText(project.manifestPath);
     const Result<YamlValue> manifest =
         text.and_then([&](const QString &read) { return YamlValue::parse(read, project.manifestPath); });
-    Result<> read = manifest.and_then([&](const YamlValue &root) { return readManifest(root, project); });
+    Result<> read =
+        manifest.and_then([&](const YamlValue &root) { return readManifest(root, *text, project); });
     // OpenEnv's server never reads the manifest, so Python projects run with any mistake in it.
     const bool isOurs = text.value_or(QString()).contains(QRegularExpression("(?im)^envstudio *:"));
     if (!manifest && !isOurs && (hasPythonServer(project.folder) || findLevel(project.folder).isEmpty())) {
@@ -122,6 +132,12 @@ QString Project::findManifest(const QString &folder)
 QString Project::findLevel(const QString &folder)
 {
     return findFile(folder, {"level.yaml", "level.yml"});
+}
+
+QString Project::findDockerfile(const QString &folder)
+{
+    const QString inRoot = findFile(folder, {"Dockerfile"});
+    return inRoot.isEmpty() ? findFile(folder + "/server", {"Dockerfile"}) : inRoot;
 }
 
 QStringList Project::findAll(const QString &folder)

@@ -23,6 +23,8 @@ struct Project
     /// Empty if `folder` has none.
     static QString findManifest(const QString &folder);
     static QString findLevel(const QString &folder);
+    /// The one in the root, or else in server/.
+    static QString findDockerfile(const QString &folder);
     /// `folder` if it is a project, or else the projects below it, as far as a quick search reaches.
     static QStringList findAll(const QString &folder);
 
@@ -47,6 +49,8 @@ struct Project
     QString author;
     /// As written: it may be anything.
     QString app;
+    /// 0 if the manifest names none.
+    int port = 0;
     Variables variables;
     /// False if steps have effects outside the environment, and must not be repeated unasked.
     bool allowsReplay = true;

@@ -1,6 +1,7 @@
 #include "target.h"
 
 #include "project.h"
+#include "spaceid.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -67,6 +68,8 @@ Result<Target> pathTarget(const QFileInfo &path)
 Result<Target> Target::parse(const QString &text, const QStringList &builtInNames)
 {
     static const QRegularExpression hostAndPort(R"(\A([\w.-]+|\[[0-9a-fA-F:]+\]):[0-9]+(/.*)?\z)");
+    // The page of a Space only frames its app, which has another address.
+    static const QRegularExpression space(R"(\A(hub:(?![0-9]+\z)|(https://)?(huggingface|hf)\.co/spaces/))");
     const QString trimmed = text.trimmed();
     if (trimmed.isEmpty())
         return fail(ErrorCode::Usage, "No target was given.");
@@ -79,6 +82,10 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
                         "An image's name must follow docker:, as in docker:openenv-my_maze.");
         return Target{Kind::Docker, image};
     }
+    if (trimmed.contains(space))
+        return parseSpaceId(trimmed.mid(trimmed.startsWith("hub:") ? 4 : 0)).map([](const QString &id) {
+            return Target{Kind::Space, id};
+        });
     if (const QFileInfo path(absolutePath(text)); path.exists())
         return pathTarget(path);
     if (trimmed.contains("://") || hostAndPort.match(trimmed).hasMatch())
@@ -86,14 +93,14 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
 
     const QString meant = closestWord(trimmed, builtInNames);
     return fail(ErrorCode::NotFound,
-                compose("\"%1\" is not a built-in, a folder, a URL or docker:IMAGE.", text),
+                compose("\"%1\" is not a built-in, a folder, a URL, docker:IMAGE or hub:OWNER/NAME.", text),
                 meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
                                 : compose("Did you mean %1?", meant));
 }
 
 QString Target::text() const
 {
-    return kind == Kind::Docker ? "docker:" + location : location;
+    return kind == Kind::Docker ? "docker:" + location : kind == Kind::Space ? "hub:" + location : location;
 }
 
 QString Target::shortName() const

@@ -9,7 +9,7 @@ namespace es {
 /// What a user names in order to play or serve it.
 struct Target
 {
-    enum class Kind { BuiltIn, Project, Level, Plugin, Url, Docker };
+    enum class Kind { BuiltIn, Project, Level, Plugin, Url, Docker, Space };
 
     /// A built-in's name wins over a folder of that name, which can be given as ./name. A folder
     /// without a manifest stands for the one project below it.
@@ -18,14 +18,14 @@ struct Target
     /// Parses back to this target, from any working folder.
     QString text() const;
     /// It has a server of its own.
-    bool isRemote() const { return kind == Kind::Url || kind == Kind::Docker; }
+    bool isRemote() const { return kind == Kind::Url || kind == Kind::Docker || kind == Kind::Space; }
     /// It is made of files that a save changes.
     bool isEditable() const { return kind == Kind::Project || kind == Kind::Level; }
     /// For a title.
     QString shortName() const;
 
     Kind kind = Kind::BuiltIn;
-    /// A name, an absolute path, an http(s) URL without /ws, or an image.
+    /// A name, an absolute path, an http(s) URL without /ws, an image, or OWNER/NAME.
     QString location;
 };
 

@@ -4,6 +4,6 @@ envstudio_layer(runner
     SOURCES
         compilerreport.cpp docker.cpp dockerfile.cpp dockerrunner.cpp installjob.cpp installplan.cpp launcher.cpp
         launchplan.cpp nativerunner.cpp outputfeed.cpp pluginrunner.cpp projectrunner.cpp pyproject.cpp
-        pythonrunner.cpp runner.cpp sourcewatcher.cpp
-    LINKS es_client es_project tomlplusplus::tomlplusplus
+        pythonrunner.cpp runner.cpp sourcewatcher.cpp spacerunner.cpp
+    LINKS es_hub tomlplusplus::tomlplusplus
 )

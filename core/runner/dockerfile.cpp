@@ -1,33 +1,50 @@
 #include "dockerfile.h"
 
-#include <QMap>
+#include "core/base/text.h"
+
 #include <QRegularExpression>
-#include <QStringList>
 
 namespace es {
 namespace {
 
-bool isCommentOrBlank(const QString &line)
+/// An instruction with its continued lines and here-documents, or a comment.
+struct Instruction
 {
-    return line.trimmed().isEmpty() || line.trimmed().startsWith('#');
+    bool is(const char *keyword) const { return words().first().compare(keyword, Qt::CaseInsensitive) == 0; }
+    QStringList words() const { return joined.simplified().split(' '); }
+
+    /// As written.
+    QStringList lines;
+    QString joined;
+    /// The file ends in the middle of it.
+    bool continues = false;
+};
+
+QChar escapeOf(const QString &dockerfile)
+{
+    static const QRegularExpression backtick(R"(\A(#\s*\w+\s*=.*\n)*#\s*escape\s*=\s*`)",
+                                             QRegularExpression::CaseInsensitiveOption);
+    return dockerfile.contains(backtick) ? '`' : '\\';
 }
 
-/// Each instruction with its continued lines and here-documents, and each comment, as written.
-std::vector<QStringList> splitInstructions(const QString &dockerfile)
+std::vector<Instruction> splitInstructions(const QString &dockerfile)
 {
     static const QRegularExpression hereDocument(R"((?:^|\s)<<-?["']?([A-Za-z_]\w*))");
-    std::vector<QStringList> instructions;
+    const QChar escape = escapeOf(dockerfile);
+    std::vector<Instruction> instructions;
     QStringList terminators;
-    bool continues = false;
     for (const QString &line : dockerfile.split('\n')) {
-        if (!continues && terminators.isEmpty())
+        if (instructions.empty() || (!instructions.back().continues && terminators.isEmpty()))
             instructions.emplace_back();
-        instructions.back().append(line);
-        if (!continues && !terminators.isEmpty()) {
-            if (line.trimmed() == terminators.first())
+        Instruction &last = instructions.back();
+        const QString trimmed = line.trimmed();
+        last.lines.append(line);
+        if (!last.continues && !terminators.isEmpty()) {
+            if (trimmed == terminators.first())
                 terminators.removeFirst();
-        } else if (!isCommentOrBlank(line)) {
-            continues = line.trimmed().endsWith('\\');
+        } else if (!trimmed.isEmpty() && !trimmed.startsWith('#')) {
+            last.continues = trimmed.endsWith(escape);
+            last.joined += last.continues ? line.left(line.lastIndexOf(escape)) : line;
             for (const QRegularExpressionMatch &match : hereDocument.globalMatch(line))
                 terminators.append(match.captured(1));
         }
@@ -35,27 +52,63 @@ std::vector<QStringList> splitInstructions(const QString &dockerfile)
     return instructions;
 }
 
-QStringList wordsOf(const QStringList &lines)
+/// Where the image is among the words of a FROM, or their count.
+qsizetype imageIndex(const QStringList &words)
 {
-    QString joined;
-    for (const QString &line : lines) {
-        if (!isCommentOrBlank(line))
-            joined += line.trimmed().endsWith('\\') ? line.left(line.lastIndexOf('\\')) : line;
-    }
-    return joined.simplified().split(' ');
+    return std::find_if(words.begin() + 1, words.end(),
+                        [](const QString &word) { return !word.startsWith("--"); })
+           - words.begin();
+}
+
+void readAssignments(const QString &text, Variables &variables)
+{
+    static const QRegularExpression assignment(R"re((\w+)=(?|"([^"]*)"|'([^']*)'|(\S*)))re");
+    const QString first = text.section(' ', 0, 0);
+    if (!first.contains('='))
+        return void(variables.insert(first, withValues(text.section(' ', 1), variables).remove('"')));
+    for (const QRegularExpressionMatch &match : assignment.globalMatch(text))
+        variables.insert(match.captured(1), withValues(match.captured(2), variables));
 }
 
 } // namespace
 
-QString startCommand(const QString &dockerfile)
+ImageFacts ImageFacts::read(const QString &dockerfile)
 {
     static const QRegularExpression punctuation(R"([\[\]",'\\])");
-    QMap<QString, QString> last;
-    for (const QStringList &lines : splitInstructions(dockerfile)) {
-        const QStringList words = wordsOf(lines);
-        last[words.first().toUpper()] = words.mid(1).join(' ');
+    struct Stage
+    {
+        ImageFacts facts;
+        QString entryPoint;
+    };
+    QMap<QString, Stage> named;
+    Stage stage;
+    QString name;
+    QStringList arguments;
+    for (const Instruction &instruction : splitInstructions(dockerfile)) {
+        const QStringList words = instruction.words();
+        const QString rest = words.mid(1).join(' ');
+        if (instruction.is("FROM")) {
+            named[name] = stage;
+            stage = named.value(words.value(imageIndex(words)).toLower());
+            name = words.value(imageIndex(words) + 2).toLower();
+        } else if (instruction.is("ENTRYPOINT")) {
+            stage.entryPoint = rest;
+        } else if (instruction.is("CMD")) {
+            stage.facts.command = rest;
+        } else if (instruction.is("ENV")) {
+            readAssignments(rest, stage.facts.variables);
+        } else if (instruction.is("ARG")) {
+            arguments.append(rest.section('=', 0, 0));
+        } else if (instruction.is("EXPOSE")) {
+            for (const QString &port : withValues(rest, stage.facts.variables).split(' '))
+                stage.facts.exposedPorts.append(port.section('/', 0, 0).toUShort());
+        }
     }
-    return QString(last["ENTRYPOINT"] + ' ' + last["CMD"]).replace(punctuation, " ").simplified();
+    ImageFacts facts = stage.facts;
+    facts.command = QString(stage.entryPoint + ' ' + facts.command).replace(punctuation, " ").simplified();
+    facts.exposedPorts.removeAll(0);
+    facts.arguments = arguments;
+    return facts;
 }
 
 QString withBaseImages(const QString &dockerfile, const QString &base, const QString &builder)
@@ -63,22 +116,58 @@ QString withBaseImages(const QString &dockerfile, const QString &base, const QSt
     QStringList output;
     QStringList untouchedBases{"scratch"};
     bool isFirstStage = true;
-    for (const QStringList &lines : splitInstructions(dockerfile)) {
-        QStringList words = wordsOf(lines);
-        const auto image = std::find_if(words.begin() + 1, words.end(),
-                                        [](const QString &word) { return !word.startsWith("--"); });
-        if (words.first().compare("FROM", Qt::CaseInsensitive) != 0 || image == words.end()) {
-            output += lines;
+    for (const Instruction &instruction : splitInstructions(dockerfile)) {
+        QStringList words = instruction.words();
+        const qsizetype image = imageIndex(words);
+        if (!instruction.is("FROM") || image == words.size()) {
+            output += instruction.lines;
             continue;
         }
         const QString replacement = std::exchange(isFirstStage, false) && !builder.isEmpty() ? builder : base;
-        const bool keep = replacement.isEmpty() || untouchedBases.contains(*image, Qt::CaseInsensitive);
-        if (image + 1 != words.end())
+        const bool keep = replacement.isEmpty() || untouchedBases.contains(words[image], Qt::CaseInsensitive);
+        if (image + 1 < words.size())
             untouchedBases.append(words.last());
-        *image = replacement;
-        output += keep ? lines : QStringList(words.join(' '));
+        words[image] = replacement;
+        output += keep ? instruction.lines : QStringList(words.join(' '));
     }
     return output.join('\n');
+}
+
+QString withVariable(const QString &dockerfile, const QString &name, const QString &value)
+{
+    if (ImageFacts::read(dockerfile).variables.value(name) == value)
+        return dockerfile;
+    // At the very end it is in the last stage, overrides any other, and costs no step its cache.
+    QStringList output;
+    for (const Instruction &instruction : splitInstructions(dockerfile))
+        output += instruction.continues ? QStringList(instruction.joined.trimmed()) : instruction.lines;
+    if (output.last().isEmpty())
+        output.removeLast();
+    output.append(compose("ENV %1=%2\n", name, value));
+    return output.join('\n');
+}
+
+QString withValues(const QString &text, const Variables &variables)
+{
+    static const QRegularExpression reference(R"(\$(?|\{(\w+)(?::?[-=]([^}]*))?\}|(\w+)))");
+    QString filled;
+    qsizetype from = 0;
+    for (const QRegularExpressionMatch &match : reference.globalMatch(text)) {
+        filled += text.mid(from, match.capturedStart() - from)
+                  + variables.value(match.captured(1), match.captured(2));
+        from = match.capturedEnd();
+    }
+    return filled + text.mid(from);
+}
+
+int portInCommand(const QString &command)
+{
+    static const QRegularExpression named(R"((?:--port[\s=",\\]+|0\.0\.0\.0:)(\d+))");
+    int port = 0;
+    // Helpers are started before the server that keeps the container alive.
+    for (const QRegularExpressionMatch &match : named.globalMatch(command))
+        port = match.captured(1).toUShort();
+    return port;
 }
 
 } // namespace es

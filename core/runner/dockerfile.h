@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include "core/project/project.h"
 
 namespace es {
 
@@ -8,7 +8,26 @@ namespace es {
 /// nothing. Flags and stage names stay, and so does a stage that builds on an earlier one or on scratch.
 QString withBaseImages(const QString &dockerfile, const QString &base, const QString &builder);
 
-/// The last ENTRYPOINT and CMD, as one line of words without JSON's brackets and quotes.
-QString startCommand(const QString &dockerfile);
+/// `dockerfile` with the variable set to a plain word in the image that it makes.
+QString withVariable(const QString &dockerfile, const QString &name, const QString &value);
+
+/// What a Dockerfile says of its image: the last stage, and those that it builds on.
+struct ImageFacts
+{
+    static ImageFacts read(const QString &dockerfile);
+
+    /// ENTRYPOINT and CMD, as one line of words without JSON's brackets and quotes.
+    QString command = {};
+    Variables variables = {};
+    QList<int> exposedPorts = {};
+    /// The names of the ARGs, in any stage.
+    QStringList arguments = {};
+};
+
+/// `text` with $NAME and ${NAME:-default} filled in.
+QString withValues(const QString &text, const Variables &variables);
+
+/// The port that a server's command line names, or 0.
+int portInCommand(const QString &command);
 
 } // namespace es

@@ -1,8 +1,12 @@
 #include "dockerrunner.h"
 
+#include "dockerfile.h"
+
 #include "core/base/durations.h"
 #include "core/base/text.h"
 #include "core/server/session.h"
+
+#include <QRegularExpression>
 
 namespace es {
 namespace {
@@ -18,18 +22,20 @@ constexpr const char *keeperScript = R"(
     "$engine" rm --force --volumes "$name" >/dev/null 2>&1
 )";
 
-QString servingPort(const QStringList &exposed)
+/// From the exposed ports, a line each, and a last line with the command.
+QString servingPort(const QStringList &inspected)
 {
-    const QStringList tcp = exposed.filter("/tcp");
+    if (const int named = portInCommand(inspected.value(inspected.size() - 1)); named > 0)
+        return toQString(named);
+    const QStringList tcp = inspected.filter(QRegularExpression(R"(\A\d+/tcp\z)"));
     return tcp.isEmpty() || tcp.contains("8000/tcp") ? QString("8000") : tcp.first().section('/', 0, 0);
 }
 
 } // namespace
 
-DockerRunner::DockerRunner(QString image, Variables variables, const Connection &connection, QObject *parent)
+DockerRunner::DockerRunner(Container container, const Connection &connection, QObject *parent)
     : Runner(connection, parent),
-      m_image(std::move(image)),
-      m_variables(std::move(variables)),
+      m_container(std::move(container)),
       m_containerName("envstudio-" + toQString(newId()).left(13))
 {
 }
@@ -59,18 +65,20 @@ void DockerRunner::runEngine(const QStringList &arguments, Next next)
 
 void DockerRunner::inspectImage(bool mayPull)
 {
-    const QString ports = "{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}";
-    runEngine({"image", "inspect", "--format", ports, m_image},
+    const QString ports = "{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
+                          "{{json .Config.Entrypoint}} {{json .Config.Cmd}}";
+    runEngine({"image", "inspect", "--format", ports, m_container.image},
               [this, mayPull](const ProcessExit &inspected) {
                   if (inspected.succeeded())
-                      return startContainer(servingPort(inspected.output));
+                      return startContainer(m_container.port > 0 ? toQString(m_container.port)
+                                                                 : servingPort(inspected.output));
                   if (!mayPull)
-                      return giveUp(docker::explain(docker::Operation::Run, inspected, m_image));
-                  runEngine({"pull", m_image}, [this](const ProcessExit &pulled) {
+                      return giveUp(docker::explain(docker::Operation::Run, inspected, m_container.image));
+                  runEngine({"pull", m_container.image}, [this](const ProcessExit &pulled) {
                       if (pulled.succeeded())
                           inspectImage(false);
                       else
-                          giveUp(docker::explain(docker::Operation::Pull, pulled, m_image));
+                          giveUp(docker::explain(docker::Operation::Pull, pulled, m_container.image));
                   });
                   connect(m_command.get(), &ChildProcess::lineRead, this, &Runner::logged);
               });
@@ -81,10 +89,12 @@ void DockerRunner::startContainer(const QString &port)
     Command keeper{"/bin/sh",
                    {"-c", keeperScript, "envstudio-keeper", docker::command({}).program, m_containerName,
                     "--publish", "127.0.0.1::" + port}};
+    if (!m_container.user.isEmpty())
+        keeper.arguments << "--user" << m_container.user;
     // Through a file on a pipe: arguments can be read by other users, and PATH or DOCKER_HOST among the
     // engine's own variables would steer the engine.
     QString listed;
-    for (auto entry = m_variables.begin(); entry != m_variables.end(); ++entry) {
+    for (auto entry = m_container.variables.begin(); entry != m_container.variables.end(); ++entry) {
         if (entry->contains('\n')) {
             keeper.arguments << "--env" << entry.key();
             keeper.variables.insert(entry.key(), *entry);
@@ -93,7 +103,7 @@ void DockerRunner::startContainer(const QString &port)
         }
     }
     keeper.variables.insert("ENVSTUDIO_VARIABLES", listed);
-    keeper.arguments << m_image;
+    keeper.arguments << m_container.image;
     m_keeper.reset(new ChildProcess(keeper, this, ChildProcess::Lifetime::UntilInputCloses));
     connect(m_keeper.get(), &ChildProcess::lineRead, this, [this, port](const QString &line) {
         if (line == "started" && !m_stopping)
@@ -104,7 +114,7 @@ void DockerRunner::startContainer(const QString &port)
         if (m_stopping)
             emit stopped();
         else
-            giveUp(docker::explain(docker::Operation::Run, exit, m_image));
+            giveUp(docker::explain(docker::Operation::Run, exit, m_container.image));
     });
 }
 
@@ -115,7 +125,7 @@ void DockerRunner::followContainer(const QString &port)
     connect(m_logs.get(), &ChildProcess::lineRead, this, &Runner::logged);
     connect(m_logs.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
         const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
-        giveUp({ErrorCode::Failed, compose("The container of %1 stopped.", m_image),
+        giveUp({ErrorCode::Failed, compose("The container of %1 stopped.", m_container.image),
                 said.isEmpty() ? "It printed nothing. Check the image's command."
                                : "Its last words were: "
                                      + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join(' ')});
@@ -141,7 +151,7 @@ void DockerRunner::pollHealth()
             emit ready();
         } else if (m_startDeadline.hasExpired()) {
             giveUp({ErrorCode::TimedOut,
-                    compose("The container of %1 did not answer /health within %2 s.", m_image,
+                    compose("The container of %1 did not answer /health within %2 s.", m_container.image,
                             toSeconds(connection().startTime)),
                     "Its server must listen on 0.0.0.0, at the port that the image exposes."});
         } else {

@@ -14,7 +14,17 @@ namespace es {
 class DockerRunner : public Runner
 {
 public:
-    DockerRunner(QString image, Variables variables, const Connection &connection, QObject *parent);
+    struct Container
+    {
+        QString image;
+        Variables variables = {};
+        /// Where its server listens. By default the image's command and exposed ports tell.
+        int port = 0;
+        /// Instead of the image's.
+        QString user = {};
+    };
+
+    DockerRunner(Container container, const Connection &connection, QObject *parent);
 
     void start() override;
     void stop() override;
@@ -30,8 +40,7 @@ private:
     void pollHealth();
     void giveUp(const Error &error);
 
-    const QString m_image;
-    const Variables m_variables;
+    const Container m_container;
     const QString m_containerName;
     QDeadlineTimer m_startDeadline;
     QUrl m_url;

@@ -89,7 +89,7 @@ Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyp
     QStringList named;
     for (const QString &folder : {root.path(), root.filePath("server")}) {
         if (const QString dockerfile = findFile(folder, {"Dockerfile"}); !dockerfile.isEmpty())
-            named += appsInCommand(startCommand(readText(dockerfile).value_or(QString())), root);
+            named += appsInCommand(ImageFacts::read(readText(dockerfile).value_or(QString())).command, root);
     }
     named.append(QString(project.app).replace('/', '.').replace(".py:", ":"));
     named = named.filter(":");

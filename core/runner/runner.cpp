@@ -4,6 +4,7 @@
 #include "nativerunner.h"
 #include "pluginrunner.h"
 #include "pythonrunner.h"
+#include "spacerunner.h"
 
 #include "core/client/remoteclient.h"
 
@@ -39,7 +40,9 @@ Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &built
     if (target.kind == Target::Kind::Url)
         return Owned<Runner>(new UrlRunner(QUrl(target.location), connection, parent));
     if (target.kind == Target::Kind::Docker)
-        return Owned<Runner>(new DockerRunner(target.location, options.variables, connection, parent));
+        return Owned<Runner>(new DockerRunner({target.location, options.variables}, connection, parent));
+    if (target.kind == Target::Kind::Space)
+        return Owned<Runner>(new SpaceRunner(target.location, options.hub, connection, parent));
     return loadNative(target, builtIns).map([&](SharedEnvironment environment) {
         return Owned<Runner>(new NativeRunner(std::move(environment), connection, parent));
     });

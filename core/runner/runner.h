@@ -3,8 +3,8 @@
 #include "core/base/owned.h"
 #include "core/client/connection.h"
 #include "core/client/envclient.h"
+#include "core/hub/hubaccess.h"
 #include "core/project/nativeloader.h"
-
 #include "core/server/serveroptions.h"
 
 #include <QUrl>
@@ -25,6 +25,8 @@ struct RunOptions
     bool expectsRestarts = false;
     /// Otherwise a flood of output is cut short.
     bool keepsAllOutput = true;
+    /// For a Space.
+    HubAccess hub = {};
 };
 
 /// Turns a target into something that can be played, and owns whatever it had to start for that.

@@ -1,279 +1,358 @@
 #include "shipjob.h"
 
+#include "core/base/background.h"
+#include "core/base/steps.h"
 #include "core/base/text.h"
-#include "core/client/inprocessclient.h"
-#include "core/episode/kept.h"
-#include "core/episode/randomplay.h"
+#include "core/base/userfolders.h"
 #include "core/runner/dockerrunner.h"
-
-#include <QDir>
-#include <QRegularExpression>
-#include <QThreadPool>
+#include "core/runner/spacerunner.h"
 
 namespace es {
 
 using Status = ShipStage::Status;
 
-std::vector<ShipStage> plannedStages(bool verifies, bool pushes)
+std::vector<ShipStage> plannedStages(const ShipRequest &request)
 {
     const auto status = [](bool runs) { return runs ? Status::Waiting : Status::Skipped; };
-    return {{"Prepare the build"},
-            {"Build the image"},
-            {"Start the container", status(verifies)},
-            {"Replay the episode", status(verifies)},
-            {"Push to the registry", status(pushes)}};
+    const bool isSpace = request.destination == Destination::Space;
+    std::vector<ShipStage> stages{{"Plan"},
+                                  {"Build the image", status(request.verify || !isSpace)},
+                                  {"Replay kept episodes in the container", status(request.verify)}};
+    if (request.destination == Destination::Registry)
+        stages.push_back({"Push to the registry"});
+    if (isSpace) {
+        const Status live = status(request.space.waits && !request.space.opensPullRequest);
+        stages.insert(stages.end(),
+                      {{"Upload"}, {"Wait for the Space to build", live}, {"Play the live Space", live}});
+    }
+    return stages;
 }
 
-ShipJob::ShipJob(ShipPlan plan, QObject *parent)
+ShipJob::ShipJob(ShipRequest request, TrialChoices choices, QObject *parent)
     : Job(parent),
-      m_plan(std::move(plan)),
-      m_stages(plannedStages(m_plan.request.verify, !m_plan.remoteImage.isEmpty()))
+      m_request(std::move(request)),
+      m_choices(std::move(choices)),
+      m_stages(plannedStages(m_request)),
+      m_hub(m_request.hub, this)
 {
-    for (const QString &secret : m_plan.secrets())
-        conceal(secret);
+    connect(&m_hub, &HubHttp::noted, this, &ShipJob::say);
+    connect(&m_engine, &Engine::logged, this, &ShipJob::say);
+    connect(&m_engine, &Engine::progressed, this, &ShipJob::report);
 }
 
 void ShipJob::run()
 {
-    begin(ShipStage::Prepare);
-    runEngine(docker::versionCommand(), docker::Operation::Connect, Output::Hidden,
-              [this](const ProcessExit &) { stageContext(); });
+    std::vector<AsyncStep> steps;
+    for (const Part part : {&ShipJob::readProject, &ShipJob::readSpaces})
+        steps.push_back(inStage(ShipStage::Plan, part));
+    if (!m_request.isDryRun) {
+        for (const Part part :
+             {&ShipJob::checkPlan, &ShipJob::findEngine, &ShipJob::stageFiles, &ShipJob::findEpisodes})
+            steps.push_back(inStage(ShipStage::Plan, part));
+        steps.insert(steps.end(), {inStage(ShipStage::Build, &ShipJob::build),
+                                   inStage(ShipStage::Replay, &ShipJob::playContainer),
+                                   inStage(ShipStage::Send, &ShipJob::send),
+                                   inStage(ShipStage::Wait, &ShipJob::waitForSpaces),
+                                   inStage(ShipStage::Play, &ShipJob::playSpaces)});
+    }
+    runSteps(std::move(steps), std::bind_front(&ShipJob::finish, this));
 }
 
 void ShipJob::interrupt()
 {
-    // The engine stops a build or push when its command goes, and runEngine() then ends the job.
-    if (m_process)
-        m_process->terminate();
+    m_stop.request_stop();
+    m_engine.cancel();
+    m_hub.cancel();
+    if (m_trial)
+        m_trial->cancel();
+}
+
+void ShipJob::readProject(const Callback<> &done)
+{
+    compute(
+        this, true,
+        [request = m_request, stop = m_stop.get_token()] { return ShipPlan::make(request, stop); },
+        onSuccess(done, [this, done](ShipPlan plan) {
+            m_plan = std::make_shared<const ShipPlan>(std::move(plan));
+            m_shipped.port = m_plan->port;
+            const Variables secrets = m_plan->secrets();
+            for (const auto &[name, value] : secrets.asKeyValueRange())
+                m_choices.secrets.set(name, value.toStdString());
+            conceal(m_request.hub.token);
+            report(counted(std::ssize(m_plan->files), "file"));
+            done({});
+        }));
+}
+
+void ShipJob::readSpaces(const Callback<> &done)
+{
+    const Callback<> announce = [this, done](const Result<> &compared) {
+        emit planned();
+        done(m_plan->checkLeaks().and_then([&] { return compared; }));
+    };
+    if (m_plan->isForSpace() && !(m_request.isDryRun && m_request.hub.token.isEmpty()))
+        planSpaces(m_hub, m_plan, m_stop.get_token(), storeIn(m_spaces, announce));
     else
-        finishWith({ErrorCode::Cancelled});
+        announce({});
 }
 
-void ShipJob::stageContext()
+void ShipJob::checkPlan(const Callback<> &done)
 {
-    m_context = std::make_shared<QTemporaryDir>(QDir::temp().filePath("envstudio-build-XXXXXX"));
-    if (!m_context->isValid()) {
-        return finishWith({ErrorCode::Io, "No temporary folder can be made: " + m_context->errorString(),
-                           "Check TMPDIR and the free space."});
-    }
-    QThreadPool::globalInstance()->start([this, plan = m_plan, context = m_context,
-                                          address = m_mailbox.address()] {
-        address.post([this, staged = plan.stage(context->path())] {
-            if (state() != State::Running)
-                return;
-            if (!staged)
-                return finishWith(staged.error());
-            completeStage(counted(std::ssize(m_plan.projectFiles) + std::ssize(m_plan.runtimeFiles), "file"));
-            build();
-        });
+    if (!m_plan->isForSpace())
+        return done({});
+    if (m_request.space.opensPullRequest && !m_spaces.front().changesFiles())
+        return done(fail(ErrorCode::Failed, compose("No file differs from %1, so no pull request was opened.",
+                                                    m_spaces.front().id)));
+    // Before the Space is created, so that a README which the Hub rejects leaves no empty one behind.
+    m_hub.validateReadme(m_plan->contentOf("README.md"),
+                         onSuccess(done, [this, done](const QStringList &warnings) {
+                             for (const QString &warning : warnings)
+                                 say("About README.md, the Hub says: " + warning);
+                             done({});
+                         }));
+}
+
+void ShipJob::findEngine(const Callback<> &done)
+{
+    if (!runs(ShipStage::Build))
+        return done({});
+    m_engine.probe([this, done](const Result<> &found) {
+        if (found || !m_plan->isForSpace() || state() == State::Cancelling)
+            return done(found);
+        say(found.error().message + " The image is not built and played here; the Hub builds its own.");
+        for (const ShipStage::Id stage : {ShipStage::Build, ShipStage::Replay})
+            m_stages[stage] = {m_stages[stage].title, Status::Skipped, "skipped: no Docker"};
+        done({});
     });
 }
 
-void ShipJob::build()
+void ShipJob::stageFiles(const Callback<> &done)
 {
-    begin(ShipStage::Build);
-    runEngine(m_plan.buildCommand(m_context->path()), docker::Operation::Build, Output::Logged,
-              [this](const ProcessExit &) { measureImage(); });
-    connect(m_process.get(), &ChildProcess::lineRead, this, &ShipJob::followBuild);
-}
-
-void ShipJob::followBuild(const QString &line)
-{
-    // The classic builder and podman count steps; Ninja counts envhost's files, the one long step.
-    static const QRegularExpression counter(R"(^(?:Step|STEP) (\d+)/(\d+)|\[(\d+)/(\d+)\] Building CXX)");
-    const QRegularExpressionMatch match = counter.match(line);
-    if (!match.hasMatch())
-        return;
-    const bool compiling = match.hasCaptured(3);
-    const int done = match.captured(compiling ? 3 : 1).toInt();
-    const int total = match.captured(compiling ? 4 : 2).toInt();
-    ShipStage &stage = m_stages[ShipStage::Build];
-    stage.note =
-        compiling ? QString("compiling envhost, which Docker keeps") : compose("step %1 of %2", done, total);
-    stage.progress = compiling || total == 0 ? stage.progress : static_cast<double>(done) / total;
-    emit progressed();
-}
-
-void ShipJob::measureImage()
-{
-    m_context.reset();
-    const Command inspect = docker::command({"image", "inspect", "--format", "{{.Size}}", m_plan.image});
-    runEngine(inspect, docker::Operation::Build, Output::Hidden, [this](const ProcessExit &exit) {
-        const qint64 bytes = exit.output.value(0).toLongLong();
-        completeStage(compose("%1, %2 MB", m_plan.image, bytes / 1'000'000));
-        if (m_plan.request.verify)
-            startContainer();
-        else
-            push();
-    });
-}
-
-void ShipJob::startContainer()
-{
-    begin(ShipStage::Start);
-    Variables variables = m_plan.project.variables;
-    variables.insert(m_plan.request.variables);
-    m_container.reset(new DockerRunner(m_plan.image, variables, {}, this));
-    connect(m_container.get(), &Runner::logged, this,
-            [this](const QString &line) { log(m_plan.request.secrets->scrubbed(line)); });
-    connect(m_container.get(), &Runner::failed, this, &ShipJob::finishWith);
-    connect(m_container.get(), &Runner::ready, this, [this] {
-        completeStage("healthy");
-        chooseEpisode();
-    });
-    connect(m_container.get(), &Runner::stopped, this, [this] {
-        m_container.reset();
-        std::exchange(m_afterContainer, {})();
-    });
-    m_container->start();
-}
-
-void ShipJob::chooseEpisode()
-{
-    constexpr int randomSteps = 50;
-    begin(ShipStage::Replay);
-    if (!m_plan.request.replays.value_or(m_plan.project.allowsReplay))
-        return resetOnly();
-    if (m_plan.request.episode && m_plan.request.episode->stepCount() > 0)
-        return replay(m_plan.request.episode);
-    if (!m_plan.environment) {
-        const QStringList kept = keptEpisodes(m_plan.project.folder);
-        const Result<SharedEpisode> first = Episode::open(kept.value(0));
-        if (kept.isEmpty())
-            return resetOnly();
-        log(compose("No steps were played by hand, so %1 is replayed.", kept.first().section('/', -1)));
-        return first ? replay(*first) : finishWith(first.error());
-    }
-    log("No steps were played by hand, so a random episode is played here and then replayed.");
-    m_client.reset(new InProcessClient(m_plan.environment, this));
-    playRandomEpisode(*m_client, m_plan.environment->schemas["action"], 0, randomSteps,
-                      [this](const Result<SharedEpisode> &played) {
-                          if (played)
-                              replay(*played);
-                          else
-                              finishWith(played.error());
-                      });
-}
-
-void ShipJob::resetOnly()
-{
-    log("There is no episode to replay, so the container is only asked for a reset.");
-    openContainer([this] {
-        m_client->send({Request::Kind::Reset}, [this](const Result<Reply> &reply) {
-            if (reply)
-                finishPlaying("it resets; there is no episode to replay");
-            else
-                finishWith(reply.error());
-        });
-    });
-}
-
-void ShipJob::openContainer(std::function<void()> next)
-{
-    m_client = m_container->createClient(this);
-    m_client->open([this, next = std::move(next)](const Result<Description> &opened) {
-        if (opened)
-            next();
-        else
-            finishWith(opened.error());
-    });
-}
-
-void ShipJob::finishPlaying(const QString &note)
-{
-    stopContainerThen([this, note] {
-        completeStage(note);
-        push();
-    });
-}
-
-void ShipJob::replay(const SharedEpisode &episode)
-{
-    const int steps = episode->stepCount();
-    const auto replayed = [this, steps](Result<> outcome) {
-        if (!outcome && outcome.error().code == ErrorCode::Mismatch) {
-            outcome.error().hint =
-                "The image does not behave like what was played. If the project has changed since, "
-                "reload it and play again; otherwise check what the Dockerfile copies and runs.";
+    m_folder = std::make_shared<QTemporaryDir>(scratchFolder() + "/envstudio-build-XXXXXX");
+    if (!m_folder->isValid())
+        return done(fail(ErrorCode::Io, "No temporary folder can be made: " + m_folder->errorString(),
+                         "Check TMPDIR and the free space."));
+    std::optional<QSet<QString>> only;
+    if (!runs(ShipStage::Build)) {
+        only.emplace();
+        for (const SpacePlan &space : m_spaces) {
+            for (const QString &path : space.added + space.changed)
+                only->insert(path);
         }
-        if (!outcome)
-            return finishWith(outcome.error());
-        log(compose("The reset and %1 gave the same results in the container.", counted(steps, "step")));
-        finishPlaying(compose("%1 of %1 steps match", steps));
-    };
-    openContainer([this, episode, steps, replayed] {
-        replayEpisode(Recorder::create(*m_client, m_plan.request.secrets),
-                      {episode, steps, {true, m_plan.project.ignored}}, replayed);
-    });
+    }
+    compute(
+        this, true,
+        [plan = m_plan, folder = m_folder, only, stop = m_stop.get_token()] {
+            return plan->stage(folder->path(), only, stop);
+        },
+        storeIn(m_staged, done));
 }
 
-void ShipJob::push()
+void ShipJob::findEpisodes(const Callback<> &done)
 {
-    if (m_plan.remoteImage.isEmpty())
-        return end({});
-    begin(ShipStage::Push);
-    const auto pushed = [this](const ProcessExit &) {
-        completeStage(m_plan.remoteImage);
-        end({});
-    };
-    runEngine(docker::command({"tag", m_plan.image, m_plan.remoteImage}), docker::Operation::Push,
-              Output::Hidden, [this, pushed](const ProcessExit &) {
-                  runEngine(docker::command({"push", m_plan.remoteImage}), docker::Operation::Push,
-                            Output::Logged, pushed);
+    if (!runs(ShipStage::Replay) && !runs(ShipStage::Play))
+        return done({});
+    gatherEpisodes(*m_plan, m_choices, this, std::bind_front(&ShipJob::say, this), storeIn(m_episodes, done));
+}
+
+void ShipJob::build(const Callback<> &done)
+{
+    const SpaceSettings settings = m_spaces.empty() ? SpaceSettings() : m_spaces.front().resulting;
+    m_engine.build(m_plan->buildCommand(m_folder->path(), settings), m_plan->image,
+                   onSuccess(done, [this, done](qint64 bytes) {
+                       m_shipped.image = m_plan->image;
+                       m_shipped.imageBytes = bytes;
+                       report(compose("%1, %2", m_plan->image, byteSize(bytes)));
+                       done({});
+                   }));
+}
+
+void ShipJob::playContainer(const Callback<> &done)
+{
+    DockerRunner::Container container{m_plan->image, m_plan->project.variables, m_plan->port};
+    container.variables.insert(m_choices.variables);
+    if (m_plan->isForSpace()) {
+        const SpacePlan &space = m_spaces.front();
+        container.user = "1000";
+        container.variables = space.resulting.variables;
+        container.variables.insert(space.resulting.secrets);
+        container.variables.insert(
+            {{"SPACE_ID", space.id}, {"SPACE_HOST", usualSubdomain(space.id) + ".hf.space"}});
+    }
+    report("starting the container");
+    playTrial(Owned<Runner>(new DockerRunner(container, {}, this)), m_episodes,
+              [this, done](Result<> outcome) {
+                  if (!outcome && outcome.error().code == ErrorCode::Mismatch) {
+                      outcome.error().hint =
+                          "If the rules were meant to change, play again, or accept the kept episodes with "
+                          "\"envctl test --accept\". Otherwise check the variables, and what the Dockerfile "
+                          "copies and runs.";
+                  } else if (!outcome && m_plan->isForSpace()) {
+                      outcome.error().hint += compose(" It ran as the Space would: as user 1000, and reached "
+                                                      "on port %1 (--app-port sets another).",
+                                                      m_plan->port);
+                  }
+                  done(outcome);
               });
 }
 
-void ShipJob::runEngine(const Command &command, docker::Operation operation, Output output, Next next)
+void ShipJob::send(const Callback<> &done)
 {
-    m_process.reset(new ChildProcess(command, this));
-    if (output == Output::Logged) {
-        log("$ " + command.line());
-        connect(m_process.get(), &ChildProcess::lineRead, this, &ShipJob::log);
+    if (!m_plan->isForSpace()) {
+        return m_engine.push(m_plan->image, m_plan->remoteImage, onSuccess(done, [this, done] {
+                                 m_shipped.image = m_plan->remoteImage;
+                                 report(m_plan->remoteImage);
+                                 done({});
+                             }));
     }
-    connect(m_process.get(), &ChildProcess::finished, this,
-            [this, operation, next = std::move(next)](const ProcessExit &exit) {
-                m_process.reset();
-                if (state() == State::Cancelling)
-                    finishWith({ErrorCode::Cancelled});
-                else if (exit.succeeded())
-                    next(exit);
-                else
-                    finishWith(docker::explain(operation, exit, m_plan.remoteImage));
-            });
+    for (const SpacePlan &space : m_spaces) {
+        const SpaceUpdate *update =
+            m_updates.emplace_back(new SpaceUpdate(m_hub, *m_plan, space, m_staged, this)).get();
+        connect(update, &SpaceUpdate::logged, this, &ShipJob::say);
+        connect(update, &SpaceUpdate::progressed, this, [this](qint64 bytes, qint64 total) {
+            report(compose("%1 of %2", byteSize(bytes), byteSize(total)),
+                   static_cast<double>(bytes) / static_cast<double>(total));
+        });
+    }
+    forEachSpace(&SpaceUpdate::start, onSuccess(done, [this, done] {
+        const SpacePlan &first = m_spaces.front();
+        for (const Owned<SpaceUpdate> &update : m_updates)
+            m_shipped.links.append(update->link());
+        if (!m_request.space.opensPullRequest)
+            m_shipped.space = m_updates.front()->info();
+        report(first.changesFiles()
+                   ? compose("%1 sent, %2 removed",
+                             counted(first.added.size() + first.changed.size(), "file"), first.removed.size())
+                   : QString("no file had changed"));
+        done({});
+    }));
 }
 
-void ShipJob::begin(ShipStage::Id stage)
+void ShipJob::waitForSpaces(const Callback<> &done)
 {
-    m_current = stage;
-    m_stages[stage].status = Status::Running;
-    emit progressed();
+    m_folder.reset();
+    forEachSpace(
+        [this](SpaceUpdate &update, const Callback<> &next) {
+            m_watch.reset(
+                new BuildWatch(m_hub, update.plan().id, update.info().sha, update.expectation(), this));
+            connect(m_watch.get(), &BuildWatch::logged, this, &ShipJob::say);
+            connect(m_watch.get(), &BuildWatch::stageChanged, this,
+                    [this](const QString &text) { report(text); });
+            m_watch->start(next);
+        },
+        done);
 }
 
-void ShipJob::completeStage(const QString &note)
+void ShipJob::playSpaces(const Callback<> &done)
 {
-    m_stages[m_current].status = Status::Done;
-    m_stages[m_current].note = note;
-    emit progressed();
+    const std::vector<TrialEpisode> first(m_episodes.begin(),
+                                          m_episodes.begin() + (m_episodes.empty() ? 0 : 1));
+    forEachSpace(
+        [this, first](SpaceUpdate &update, const Callback<> &next) {
+            playTrial(Owned<Runner>(new SpaceRunner(update.plan().id, m_request.hub, {}, this)), first,
+                      [this, next](const Result<> &outcome) {
+                          if (outcome || outcome.error().code != ErrorCode::Mismatch || m_request.verify)
+                              return next(outcome);
+                          say(outcome.error().summary());
+                          report("it plays, with other results");
+                          next({});
+                      });
+        },
+        done);
 }
 
-void ShipJob::stopContainerThen(std::function<void()> next)
+void ShipJob::playTrial(Owned<Runner> runner, const std::vector<TrialEpisode> &episodes,
+                        const Callback<> &done)
 {
-    m_client.reset();
-    if (!m_container)
-        return next();
-    m_afterContainer = std::move(next);
-    m_container->stop();
-}
-
-void ShipJob::finishWith(const Error &error)
-{
-    m_context.reset();
-    stopContainerThen([this, error] {
-        m_stages[m_current].status = state() == State::Cancelling ? Status::Cancelled : Status::Failed;
-        m_stages[m_current].note.clear();
-        emit progressed();
-        end(Failure(m_plan.request.secrets->scrubbed(error)));
+    const qint64 count = std::ssize(episodes);
+    m_trial.reset(new Trial(std::move(runner), episodes, m_choices.secrets, this));
+    connect(m_trial.get(), &Trial::logged, this, &ShipJob::say);
+    connect(m_trial.get(), &Trial::progressed, this, [this, count](int finished) {
+        report(compose("episode %1 of %2", finished + 1, count), finished / static_cast<double>(count));
     });
+    m_trial->start([this, count, done](const Result<> &outcome) {
+        m_shipped.description = m_trial->description();
+        m_shipped.episode = m_episodes.empty() ? nullptr : m_episodes.front().episode;
+        m_trial.reset();
+        report(count == 0 ? QString("it resets; there is no episode to replay")
+                          : compose("%1 of %1 match", count));
+        done(outcome);
+    });
+}
+
+void ShipJob::forEachSpace(const std::function<void(SpaceUpdate &, const Callback<> &)> &work,
+                           const Callback<> &done)
+{
+    std::vector<AsyncStep> steps;
+    steps.reserve(m_updates.size());
+    for (const Owned<SpaceUpdate> &update : m_updates) {
+        steps.emplace_back([this, work, space = update.get()](const Callback<> &next) {
+            if (state() == State::Cancelling)
+                return next(fail(ErrorCode::Cancelled, {}));
+            work(*space, next);
+        });
+    }
+    runSteps(std::move(steps), done);
+}
+
+AsyncStep ShipJob::inStage(ShipStage::Id stage, Part part)
+{
+    return [this, stage, part](const Callback<> &done) {
+        if (!runs(stage))
+            return done({});
+        if (stage != m_current)
+            m_stages[std::exchange(m_current, stage)].status = Status::Done;
+        if (state() == State::Cancelling)
+            return done(fail(ErrorCode::Cancelled, {}));
+        m_stages[stage].status = Status::Running;
+        emit progressed();
+        (this->*part)(done);
+    };
+}
+
+bool ShipJob::runs(ShipStage::Id stage) const
+{
+    return std::cmp_less(static_cast<int>(stage), m_stages.size())
+           && m_stages[stage].status != Status::Skipped;
+}
+
+void ShipJob::report(const QString &note, double progress)
+{
+    ShipStage &stage = m_stages[m_current];
+    // An upload reports every few kilobytes.
+    if (std::exchange(stage.note, note) == note)
+        return;
+    stage.progress = progress < 0 ? stage.progress : progress;
+    emit progressed();
+}
+
+void ShipJob::say(const QString &line)
+{
+    log(m_choices.secrets.scrubbed(line));
+}
+
+void ShipJob::finish(Result<> outcome)
+{
+    m_folder.reset();
+    ShipStage &last = m_stages[m_current];
+    last.status = outcome ? Status::Done : state() == State::Cancelling ? Status::Cancelled : Status::Failed;
+    if (!outcome) {
+        last.note.clear();
+        Error &error = outcome.error();
+        if (state() == State::Cancelling)
+            error = {ErrorCode::Cancelled};
+        QStringList accounts;
+        for (const Owned<SpaceUpdate> &update : m_updates)
+            accounts.append(update->account());
+        if (accounts.isEmpty() && error.code == ErrorCode::Cancelled
+            && m_request.destination == Destination::Space)
+            accounts.append("Nothing was changed on the Hub.");
+        error.message = m_choices.secrets.scrubbed(error.message);
+        error.hint =
+            m_choices.secrets.scrubbed(QStringList(accounts + QStringList(error.hint)).join(' ').trimmed());
+    }
+    emit progressed();
+    end(outcome);
 }
 
 } // namespace es

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "shipplan.h"
+#include "engine.h"
+#include "snippets.h"
+#include "spaceupdate.h"
+#include "trial.h"
 
 #include "core/base/job.h"
-#include "core/base/mailbox.h"
-#include "core/runner/docker.h"
-#include "core/runner/runner.h"
 
 #include <QTemporaryDir>
 
@@ -13,7 +13,8 @@ namespace es {
 
 struct ShipStage
 {
-    enum Id { Prepare, Build, Start, Replay, Push };
+    /// An image stops after Replay, and a registry after Send.
+    enum Id { Plan, Build, Replay, Send, Wait, Play };
     enum class Status { Waiting, Running, Done, Skipped, Failed, Cancelled };
 
     QString title;
@@ -23,58 +24,78 @@ struct ShipStage
     double progress = -1.0;
 };
 
-/// The stages of a plan before it runs, by ShipStage::Id.
-std::vector<ShipStage> plannedStages(bool verifies, bool pushes);
+/// The stages of a request before it runs, by ShipStage::Id.
+std::vector<ShipStage> plannedStages(const ShipRequest &request);
 
-/// Carries out a plan: builds the image, replays an episode in its container, and only then pushes.
-/// It ends after its container is gone, whatever the outcome.
+/// Plans a request and carries it out. Nothing is sent before the image has been played, unless that is
+/// skipped. It ends after its container is gone, and the hint of its error says what has become of a Space.
 class ShipJob : public Job
 {
     Q_OBJECT
 
 public:
-    explicit ShipJob(ShipPlan plan, QObject *parent = nullptr);
+    explicit ShipJob(ShipRequest request, TrialChoices choices = {}, QObject *parent = nullptr);
+    ~ShipJob() override { m_stop.request_stop(); }
 
-    const ShipPlan &plan() const { return m_plan; }
+    const ShipRequest &request() const { return m_request; }
     const std::vector<ShipStage> &stages() const { return m_stages; }
+    /// Null until the project has been read.
+    const ShipPlan *plan() const { return m_plan.get(); }
+    /// Empty until the Hub has answered.
+    const std::vector<SpacePlan> &spaces() const { return m_spaces; }
+    const Shipped &shipped() const { return m_shipped; }
+
+signals:
+    /// The plan is as complete as it will be. Nothing has been sent yet.
+    void planned();
 
 protected:
     void run() override;
     void interrupt() override;
 
 private:
-    using Next = std::function<void(const ProcessExit &)>;
+    using Part = void (ShipJob::*)(const Callback<> &);
 
-    void stageContext();
-    void build();
-    void measureImage();
-    void startContainer();
-    void chooseEpisode();
-    void resetOnly();
-    void openContainer(std::function<void()> next);
-    void finishPlaying(const QString &note);
-    void replay(const SharedEpisode &episode);
-    void push();
+    void readProject(const Callback<> &done);
+    void readSpaces(const Callback<> &done);
+    void checkPlan(const Callback<> &done);
+    void findEngine(const Callback<> &done);
+    void stageFiles(const Callback<> &done);
+    void findEpisodes(const Callback<> &done);
+    void build(const Callback<> &done);
+    void playContainer(const Callback<> &done);
+    void send(const Callback<> &done);
+    void waitForSpaces(const Callback<> &done);
+    void playSpaces(const Callback<> &done);
 
-    enum class Output { Hidden, Logged };
-    void runEngine(const Command &command, docker::Operation operation, Output output, Next next);
-    void followBuild(const QString &line);
-    void begin(ShipStage::Id stage);
-    void completeStage(const QString &note);
-    void stopContainerThen(std::function<void()> next);
-    void finishWith(const Error &error);
+    void playTrial(Owned<Runner> runner, const std::vector<TrialEpisode> &episodes, const Callback<> &done);
+    void forEachSpace(const std::function<void(SpaceUpdate &, const Callback<> &)> &work,
+                      const Callback<> &done);
+    /// Does nothing if the stage is skipped or absent.
+    AsyncStep inStage(ShipStage::Id stage, Part part);
+    bool runs(ShipStage::Id stage) const;
+    void report(const QString &note, double progress = -1.0);
+    void say(const QString &line);
+    void finish(Result<> outcome);
 
-    const ShipPlan m_plan;
+    const ShipRequest m_request;
+    TrialChoices m_choices;
     std::vector<ShipStage> m_stages;
-    ShipStage::Id m_current = ShipStage::Prepare;
+    ShipStage::Id m_current = ShipStage::Plan;
+    std::stop_source m_stop;
 
-    std::shared_ptr<QTemporaryDir> m_context;
-    Owned<ChildProcess> m_process;
-    Owned<Runner> m_container;
-    Owned<EnvClient> m_client;
-    /// What follows once the container has been removed.
-    std::function<void()> m_afterContainer;
-    Mailbox m_mailbox{this};
+    std::shared_ptr<const ShipPlan> m_plan;
+    std::vector<SpacePlan> m_spaces;
+    std::shared_ptr<QTemporaryDir> m_folder;
+    std::vector<OutgoingFile> m_staged;
+    std::vector<TrialEpisode> m_episodes;
+    Shipped m_shipped;
+
+    Engine m_engine{this};
+    HubClient m_hub;
+    Owned<Trial> m_trial;
+    std::vector<Owned<SpaceUpdate>> m_updates;
+    Owned<BuildWatch> m_watch;
 };
 
 } // namespace es

@@ -7,14 +7,6 @@
 namespace es {
 namespace {
 
-/// Names that might not be identifiers go through a dictionary, so that they can never become code.
-QString keywordArguments(const Json &arguments)
-{
-    if (arguments.size() == 1 && hasMember(arguments, "seed"))
-        return "seed=" + pythonLiteral(arguments["seed"]);
-    return arguments.empty() ? QString() : "**" + pythonLiteral(arguments);
-}
-
 Json exampleAction(const PlaySession &session)
 {
     if (session.episode()->stepCount() > 0)
@@ -37,7 +29,7 @@ QString pythonClientCode(const QUrl &url, const PlaySession &session)
     if (session.description().isPlain())
         return pythonScript(*session.episode(), url, 1).value_or(QString());
     const QString address = pythonLiteral(url.toString().toStdString());
-    const QString reset = keywordArguments(session.resetArguments());
+    const QString reset = pythonKeywords(session.resetArguments());
     const Json action = exampleAction(session);
     const QString imports = session.episode()->secretNames().isEmpty() ? "" : "import os\n\n";
     if (hasMember(action, "tool_name") && !session.tools().empty()) {
@@ -48,7 +40,7 @@ QString pythonClientCode(const QUrl &url, const PlaySession &session)
                          "    print([tool.name for tool in env.list_tools()])\n"
                          "    print(env.call_tool(%3, %4))\n",
                          address, reset, pythonLiteral(action["tool_name"]),
-                         keywordArguments(member(action, "arguments")));
+                         pythonKeywords(member(action, "arguments")));
     }
     return imports
            + compose("from openenv.core.generic_client import GenericEnvClient\n\n"

@@ -1,23 +1,28 @@
 #include "projectchoices.h"
 
+#include "keychain.h"
+
 #include "core/base/json.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
 
 #include <QDir>
 
-#include <qt6keychain/keychain.h>
-
 namespace es {
 namespace {
-
-constexpr const char *keychainService = "EnvStudio";
 
 // A path cannot be a key, because QSettings reads its slashes as groups.
 QString choiceKey(const QString &folder, const char *name)
 {
     return compose("project/%1/%2", shortHash(QDir(folder).canonicalPath().toUtf8()), name);
 }
+
+QString secretsKey(const QString &folder, ProjectChoices::Use use)
+{
+    return choiceKey(folder, use == ProjectChoices::Use::Space ? "spaceSecrets" : "secrets");
+}
+
+} // namespace
 
 QString encodeVariables(const Variables &variables)
 {
@@ -37,8 +42,6 @@ Variables decodeVariables(const QString &text)
     }
     return variables;
 }
-
-} // namespace
 
 bool ProjectChoices::isTrusted(const QString &folder) const
 {
@@ -80,16 +83,14 @@ void ProjectChoices::setVariables(const QString &folder, const Variables &variab
     m_settings.setValue(choiceKey(folder, "variables"), encodeVariables(variables));
 }
 
-void ProjectChoices::readSecrets(const QString &folder, std::function<void(const Variables &)> done)
+void ProjectChoices::readSecrets(const QString &folder, std::function<void(const Variables &)> done, Use use)
 {
-    const QString key = choiceKey(folder, "secrets");
+    const QString key = secretsKey(folder, use);
     const QStringList names = m_settings.value(key).toStringList();
     if (names.isEmpty() || m_secrets.contains(key))
         return done(m_secrets.value(key));
-    auto *job = new QKeychain::ReadPasswordJob(keychainService);
-    job->setKey(key);
-    connect(job, &QKeychain::Job::finished, this, [this, job, key, names, done = std::move(done)] {
-        const Variables stored = decodeVariables(job->textData());
+    keychain::read(key, this, [this, key, names, done = std::move(done)](const QString &text) {
+        const Variables stored = decodeVariables(text);
         Variables found;
         for (const QString &name : names)
             found.insert(name, stored.value(name));
@@ -97,34 +98,22 @@ void ProjectChoices::readSecrets(const QString &folder, std::function<void(const
             m_secrets.insert(key, found);
         done(m_secrets[key]);
     });
-    job->start();
 }
 
-void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets, Callback<> stored)
+void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets, Callback<> stored, Use use)
 {
-    const QString key = choiceKey(folder, "secrets");
+    const QString key = secretsKey(folder, use);
     if (m_secrets.value(key) == secrets && m_settings.value(key).toStringList() == secrets.keys())
         return stored({});
     m_secrets.insert(key, secrets);
     m_settings.setValue(key, secrets.keys());
-    QKeychain::Job *job = nullptr;
-    if (secrets.isEmpty()) {
-        job = new QKeychain::DeletePasswordJob(keychainService);
-    } else {
-        auto *writing = new QKeychain::WritePasswordJob(keychainService);
-        writing->setTextData(encodeVariables(secrets));
-        job = writing;
-    }
-    job->setKey(key);
-    connect(job, &QKeychain::Job::finished, this,
-            [job, isEmpty = secrets.isEmpty(), stored = std::move(stored)] {
-                if (job->error() == QKeychain::NoError || isEmpty)
-                    return stored({});
-                stored(fail(ErrorCode::Unavailable,
-                            "No keychain took the secrets, so they last only until EnvStudio closes.",
-                            job->errorString()));
-            });
-    job->start();
+    keychain::write(key, secrets.isEmpty() ? QString() : encodeVariables(secrets), this,
+                    [stored = std::move(stored)](Result<> outcome) {
+                        if (!outcome)
+                            outcome.error().message =
+                                "No keychain took the secrets, so they last only until EnvStudio closes.";
+                        stored(outcome);
+                    });
 }
 
 } // namespace es

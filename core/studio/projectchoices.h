@@ -8,6 +8,10 @@
 
 namespace es {
 
+/// As one text, for the settings or the keychain.
+QString encodeVariables(const Variables &variables);
+Variables decodeVariables(const QString &text);
+
 /// What the user has decided for each project, kept outside it: in the settings, and secrets in the system's
 /// keychain. Without a keychain those last until the program ends.
 class ProjectChoices : public QObject
@@ -15,6 +19,9 @@ class ProjectChoices : public QObject
     Q_OBJECT
 
 public:
+    /// Secrets for running it here are never sent to its Space, which has its own.
+    enum class Use { Here, Space };
+
     explicit ProjectChoices(Settings &settings) : m_settings(settings) {}
 
     bool isTrusted(const QString &folder) const;
@@ -31,9 +38,9 @@ public:
     void setVariables(const QString &folder, const Variables &variables);
 
     /// One whose value cannot be had is empty. `done` may run at once.
-    void readSecrets(const QString &folder, std::function<void(const Variables &)> done);
+    void readSecrets(const QString &folder, std::function<void(const Variables &)> done, Use use = Use::Here);
     /// They are in use at once. `stored` tells whether they will outlast the program.
-    void setSecrets(const QString &folder, const Variables &secrets, Callback<> stored);
+    void setSecrets(const QString &folder, const Variables &secrets, Callback<> stored, Use use = Use::Here);
 
 private:
     Settings &m_settings;

@@ -1,85 +1,199 @@
 #include "shipsession.h"
 
-#include "core/base/text.h"
-#include "core/base/userfolders.h"
+#include <QPointer>
 
 namespace es {
 
 ShipSession::ShipSession(Workspace &workspace, QObject *parent) : QObject(parent), m_workspace(workspace)
 {
+    // Long enough that a name is not looked up on the Hub letter by letter.
+    m_previewDelay.setInterval(std::chrono::milliseconds(350));
+    m_previewDelay.setSingleShot(true);
+    m_previewDelay.callOnTimeout(this, &ShipSession::preview);
     connect(&workspace, &Workspace::opened, this, &ShipSession::followProject);
     connect(&workspace, &Workspace::reloaded, this, &ShipSession::followProject);
+    connect(&workspace.account(), &HubAccount::changed, this, [this] {
+        m_startProblem.reset();
+        planSoon();
+        emit changed();
+    });
 }
 
 void ShipSession::followProject()
 {
     m_startProblem.reset();
-    if (const auto &project = m_workspace.project()) {
-        m_lastProject = project->folder;
-        if (m_job && project->folder == m_job->plan().project.folder) {
-            m_outdated = ShipPlan::make(m_job->plan().request).map(&ShipPlan::fingerprint) != m_shipped;
-        } else if (m_job && !isBusy()) {
+    const auto &project = m_workspace.project();
+    if (project && std::exchange(m_lastProject, project->folder) != project->folder) {
+        m_secrets.clear();
+        m_preview.reset();
+        if (m_job && !isBusy()) {
             m_job.reset();
             emit jobReplaced();
         }
+        emit planChanged();
+    } else if (project && m_job && m_job->plan() && m_job->request().folder == project->folder) {
+        m_outdatedCheck.run(
+            true,
+            [request = m_job->request()] { return ShipPlan::make(request).map(&ShipPlan::fingerprint); },
+            [this, shipped = m_job->plan()->fingerprint()](const Result<QByteArray> &now) {
+                m_outdated = now != shipped;
+                emit changed();
+            });
     }
+    planSoon();
     emit changed();
 }
 
-ShipSession::Choices ShipSession::choices() const
+ShipChoices ShipSession::choices() const
 {
-    const Settings &settings = m_workspace.settings();
-    return {settings.value(settingsKey("pushes"), true).toBool(),
-            settings.value(settingsKey("registry")).toString(), settings.value(settingsKey("tag")).toString(),
-            settings.value(settingsKey("baseImage")).toString()};
+    return ShipChoices::load(m_workspace.settings(), m_workspace.project()->folder);
 }
 
-void ShipSession::setChoices(const Choices &choices)
+void ShipSession::setChoices(const ShipChoices &choices)
 {
-    Settings &settings = m_workspace.settings();
-    settings.setValue(settingsKey("pushes"), choices.pushes);
-    settings.setValue(settingsKey("registry"), choices.registry.trimmed());
-    settings.setValue(settingsKey("tag"), choices.tag.trimmed());
-    settings.setValue(settingsKey("baseImage"), choices.baseImage.trimmed());
+    choices.save(m_workspace.settings(), m_workspace.project()->folder);
     m_startProblem.reset();
+    planSoon();
     emit changed();
 }
 
-Result<ShipPlan> ShipSession::plan() const
+void ShipSession::readSecrets(const std::function<void(const Variables &)> &done)
 {
-    return ShipPlan::make(request());
+    const QString folder = m_workspace.project()->folder;
+    m_workspace.choices().readSecrets(
+        folder,
+        [self = QPointer(this), folder, done](const Variables &secrets) {
+            if (!self || !self->m_workspace.project() || self->m_workspace.project()->folder != folder)
+                return;
+            self->m_secrets = secrets;
+            done(secrets);
+        },
+        ProjectChoices::Use::Space);
+}
+
+void ShipSession::setSecrets(const Variables &secrets)
+{
+    m_secrets = secrets;
+    m_workspace.choices().setSecrets(
+        m_workspace.project()->folder, secrets,
+        [self = QPointer(this)](const Result<> &stored) {
+            if (!self || stored || self->isBusy())
+                return;
+            self->m_startProblem = Error{ErrorCode::Usage, stored.error().message};
+            emit self->changed();
+        },
+        ProjectChoices::Use::Space);
+    planSoon();
+}
+
+Command ShipSession::command() const
+{
+    ShipRequest request = choices().request(m_workspace.project()->folder, m_secrets);
+    // The flag would also hide a Space that is public now.
+    const ShipJob *known = planner();
+    if (known && !known->spaces().empty() && known->request().space.id == request.space.id) {
+        const std::optional<SpaceInfo> &space = known->spaces().front().state.info;
+        request.space.isPrivateIfNew = request.space.isPrivateIfNew && (!space || space->isPrivate);
+    }
+    return request.command();
+}
+
+void ShipSession::setPreviewing(bool isOn)
+{
+    m_isPreviewing = isOn;
+    if (isOn)
+        preview();
+}
+
+void ShipSession::planSoon()
+{
+    if (m_isPreviewing)
+        m_previewDelay.start();
+}
+
+void ShipSession::preview()
+{
+    m_previewDelay.stop();
+    if (!m_workspace.project() || isBusy())
+        return;
+    prepareRequest([this](ShipRequest request) {
+        if (isBusy())
+            return;
+        // The Hub limits how often it tells who the user is, so the account asks for all plans.
+        if (request.destination == Destination::Space && !request.user) {
+            if (!m_workspace.account().problem())
+                m_workspace.account().identify();
+            request.hub.token.clear();
+        }
+        request.isDryRun = true;
+        m_preview.reset(new ShipJob(std::move(request), {}, this));
+        connect(m_preview.get(), &Job::ended, this, &ShipSession::planChanged);
+        m_preview->start();
+    });
+}
+
+void ShipSession::prepareRequest(const std::function<void(ShipRequest)> &done)
+{
+    if (const ShipChoices chosen = choices(); chosen.destination != Destination::Space)
+        return done(chosen.request(m_workspace.project()->folder, {}));
+    m_workspace.account().load(this, [this, done] {
+        if (!m_workspace.project())
+            return;
+        readSecrets([this, done](const Variables &secrets) {
+            ShipRequest request = choices().request(m_workspace.project()->folder, secrets);
+            request.hub = m_workspace.account().access();
+            request.user = m_workspace.account().user();
+            done(std::move(request));
+        });
+    });
 }
 
 bool ShipSession::needsRegistry() const
 {
-    return m_workspace.project() && choices().pushes && choices().registry.isEmpty();
+    return m_workspace.project() && choices().destination == Destination::Registry
+           && choices().registry.trimmed().isEmpty();
+}
+
+bool ShipSession::needsSignIn() const
+{
+    const HubAccount &account = m_workspace.account();
+    return m_workspace.project() && choices().destination == Destination::Space && account.isLoaded()
+           && account.access().token.isEmpty();
 }
 
 void ShipSession::start()
 {
     if (isBusy() || !m_workspace.project())
         return;
-    ShipRequest withEpisode = request();
-    withEpisode.episode = m_workspace.play().episode();
-    withEpisode.variables = m_workspace.host().variables();
-    withEpisode.secrets = m_workspace.secrets();
-    withEpisode.replays = m_workspace.replaysAfterSave();
-    Result<ShipPlan> planned = ShipPlan::make(std::move(withEpisode));
-    if (needsRegistry())
-        planned = fail(ErrorCode::Usage, "Name the registry to push to.",
-                       "Or choose Local image to keep it on this machine.");
+    if (!needsRegistry())
+        return prepareRequest(std::bind_front(&ShipSession::startJob, this));
+    m_startProblem = Error{ErrorCode::Usage, "Name the registry to push to.",
+                           "Or choose Local image to keep it on this machine."};
+    emit changed();
+}
 
-    m_startProblem = planned ? std::nullopt : std::optional(planned.error());
+void ShipSession::startJob(const ShipRequest &request)
+{
+    if (isBusy())
+        return;
+    ShipChoices chosen = choices();
+    chosen.isConfirmed = chosen.isConfirmed || request.destination == Destination::Space;
+    chosen.save(m_workspace.settings(), request.folder);
+    m_startProblem.reset();
+    m_outdatedCheck.cancel();
     m_outdated = false;
-    m_shipped = planned.map(&ShipPlan::fingerprint).value_or(QByteArray());
-    m_job.reset(planned ? new ShipJob(std::move(*planned), this) : nullptr);
-    if (m_job) {
-        connect(m_job.get(), &Job::logged, this, &ShipSession::logged);
-        connect(m_job.get(), &Job::progressed, this, &ShipSession::changed);
-        connect(m_job.get(), &Job::ended, this, &ShipSession::changed);
-        m_job->start();
-        checkEngine();
-    }
+    m_previewDelay.stop();
+    m_preview.reset();
+    m_job.reset(new ShipJob(request,
+                            {m_workspace.play().episode(), m_workspace.replaysAfterSave(),
+                             m_workspace.host().variables(), *m_workspace.secrets()},
+                            this));
+    connect(m_job.get(), &Job::logged, this, &ShipSession::logged);
+    connect(m_job.get(), &ShipJob::planned, this, &ShipSession::planChanged);
+    connect(m_job.get(), &Job::progressed, this, &ShipSession::changed);
+    connect(m_job.get(), &Job::ended, this, &ShipSession::changed);
+    m_job->start();
+    checkEngine();
     emit jobReplaced();
     emit changed();
 }
@@ -92,31 +206,15 @@ void ShipSession::cancel()
 
 std::optional<Error> ShipSession::problem() const
 {
-    return m_job && !m_job->outcome() ? m_job->outcome().error() : m_startProblem;
+    return m_startProblem || !m_job || m_job->outcome() ? m_startProblem : m_job->outcome().error();
 }
 
 void ShipSession::checkEngine()
 {
-    m_engineCheck.reset(new ChildProcess(docker::versionCommand(), this));
-    connect(m_engineCheck.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
-        m_engine = exit.succeeded() ? Result<>() : Failure(docker::explain(docker::Operation::Connect, exit));
+    m_engineCheck.probe([this](const Result<> &found) {
+        m_engine = found;
         emit changed();
     });
-}
-
-ShipRequest ShipSession::request() const
-{
-    const Choices chosen = choices();
-    return {.folder = m_workspace.project()->folder,
-            .registry = chosen.pushes ? chosen.registry : QString(),
-            .registryTag = chosen.tag,
-            .baseImage = chosen.baseImage};
-}
-
-QString ShipSession::settingsKey(const char *name) const
-{
-    // A path cannot be a key, because QSettings reads its slashes as groups.
-    return compose("ship/%1/%2", shortHash(m_workspace.project()->folder.toUtf8()), name);
 }
 
 } // namespace es

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "shipchoices.h"
 #include "workspace.h"
 
 #include "core/ship/shipjob.h"
@@ -12,23 +13,24 @@ class ShipSession : public QObject
     Q_OBJECT
 
 public:
-    struct Choices
-    {
-        bool pushes = true;
-        QString registry;
-        QString tag;
-        QString baseImage;
-    };
-
     explicit ShipSession(Workspace &workspace, QObject *parent = nullptr);
 
-    /// These three need an open project.
-    Choices choices() const;
-    void setChoices(const Choices &choices);
-    /// Reads the project as it is now. It lists the files even while the registry is still to be named.
-    Result<ShipPlan> plan() const;
+    /// These need an open project.
+    ShipChoices choices() const;
+    void setChoices(const ShipChoices &choices);
+    /// Those of the Space. `done` may run at once, and is dropped if another project is opened first.
+    void readSecrets(const std::function<void(const Variables &)> &done);
+    void setSecrets(const Variables &secrets);
+    /// The envctl command that does the same.
+    Command command() const;
+
+    /// While this is on, the plan follows the project and the choices, for which the Hub is asked.
+    void setPreviewing(bool isOn);
+    /// The job whose plan is the latest: job(), or one that only plans. It may be null, or have no plan.
+    const ShipJob *planner() const { return m_preview ? m_preview.get() : m_job.get(); }
 
     bool needsRegistry() const;
+    bool needsSignIn() const;
     /// Starts a job that replays the episode now in Play. Whatever prevents that becomes problem().
     void start();
     void cancel();
@@ -36,7 +38,7 @@ public:
     /// Null before the first start(), and again once it has ended and another project is opened.
     const ShipJob *job() const { return m_job.get(); }
     bool isBusy() const { return m_job && m_job->isActive(); }
-    /// The level has changed since job() was planned.
+    /// The project has changed since job() was planned.
     bool isOutdated() const { return m_job && m_outdated; }
     /// The project that was open last, which may have given way to its image or a built-in.
     const QString &lastProject() const { return m_lastProject; }
@@ -51,20 +53,28 @@ signals:
     /// job() is another one, or none.
     void jobReplaced();
     void logged(const QString &line);
+    void planChanged();
     void changed();
 
 private:
     void followProject();
-    ShipRequest request() const;
-    QString settingsKey(const char *name) const;
+    void planSoon();
+    void preview();
+    /// With the secrets and the token, which may have to be read from the keychain.
+    void prepareRequest(const std::function<void(ShipRequest)> &done);
+    void startJob(const ShipRequest &request);
 
     Workspace &m_workspace;
     Owned<ShipJob> m_job;
-    QByteArray m_shipped;
+    Owned<ShipJob> m_preview;
+    QTimer m_previewDelay{this};
+    bool m_isPreviewing = false;
+    Variables m_secrets;
+    LatestOnly m_outdatedCheck{this};
     bool m_outdated = false;
     QString m_lastProject;
     std::optional<Error> m_startProblem;
-    Owned<ChildProcess> m_engineCheck;
+    Engine m_engineCheck{this};
     std::optional<Result<>> m_engine;
 };
 

@@ -182,8 +182,13 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
                     "A plugin does not run inside the studio, which its crash would take down.",
                     "Serve it with envhost, then connect to its URL.", target.location);
     }
+    if (target.kind == Target::Kind::Space && !m_account.isLoaded()) {
+        m_account.load(this, [this, target, resume] { openTarget(target.text(), resume); });
+        return {};
+    }
     if (target.isRemote()) {
-        return Runner::create(target, m_builtIns, m_connections.to(target.text()), {}, this)
+        return Runner::create(target, m_builtIns, m_connections.to(target.text()),
+                              {.hub = m_account.access()}, this)
             .map([&](Owned<Runner> runner) {
                 cancelPending();
                 awaitRemote(target, std::move(runner), resume);

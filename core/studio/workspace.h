@@ -1,6 +1,7 @@
 #pragma once
 
 #include "connections.h"
+#include "hubaccount.h"
 #include "keptchecks.h"
 #include "playsession.h"
 #include "projecthost.h"
@@ -26,9 +27,9 @@ public:
               const QString &episodeFolder);
     ~Workspace() override;
 
-    /// Leads to opened() or openFailed(): at once, or for a URL or image when it has answered. Until the
-    /// former, whatever was open stays open. A project opens even if it is broken, so that it can be mended.
-    /// A folder with several leads to choiceNeeded().
+    /// Leads to opened() or openFailed(): at once, or for a URL, image or Space when it has answered. Until
+    /// the former, whatever was open stays open. A project opens even if it is broken, so that it can be
+    /// mended. A folder with several leads to choiceNeeded().
     void open(const QString &target);
     /// The same, for a target that the user has named on the command line, which is to trust it.
     void openTrusted(const QString &target);
@@ -38,7 +39,7 @@ public:
     void openEpisode(const QString &path);
     /// For any purpose. The live episode is given as it is, and any other is read in the background.
     void readEpisode(const QString &path, Callback<SharedEpisode> done);
-    /// The URL or image that is being waited for.
+    /// The URL, image or Space that is being waited for.
     std::optional<Target> pendingTarget() const { return m_pendingRunner ? m_pendingTarget : std::nullopt; }
     void cancelPending();
     /// The target that was last asked for, whether or not it opened.
@@ -92,6 +93,7 @@ public:
     /// Holds the saved episodes' folder, and whatever else is kept for the user.
     QString dataFolder() const { return m_dataFolder; }
     ProjectChoices &choices() { return m_choices; }
+    HubAccount &account() { return m_account; }
     ProjectHost &host() { return m_host; }
     RunLog &log() { return m_log; }
     ProblemList &problems() { return m_problems; }
@@ -148,6 +150,7 @@ private:
     std::optional<Project> m_project;
     std::optional<Error> m_problem;
     ProjectChoices m_choices{m_settings};
+    HubAccount m_account{m_settings};
     RunLog m_log;
     ProblemList m_problems;
     ProjectHost m_host{m_choices, m_log, m_problems};

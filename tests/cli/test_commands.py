@@ -115,7 +115,7 @@ def test_play_answers_each_line_as_it_comes_and_ends_on_ctrl_c():
         (["init", "class", "--template", "grid"], 2, "Try class_env"),
         (["build"], 1, "has no openenv.yaml"),
         (["build", "--build-arg", "hunter2"], 2, "KEY=VALUE"),
-        (["push"], 2, "--registry is required"),
+        (["push"], 1, "has no openenv.yaml"),
         (["push", "--registry", ""], 2, "--registry"),
     ],
 )
@@ -177,6 +177,7 @@ def test_a_spaces_own_page_is_let_in():
             f"envctl {name}"
             for name in ["init", "serve", "play", "replay", "test", "compare", "export", "build", "push"]
         ),
+        *(f"envctl {name}" for name in ["fork", "space", "space search", "space logs", "space download"]),
     ],
 )
 def test_help_has_an_example(command):

@@ -1,11 +1,15 @@
 import contextlib
+import os
+import ssl
 import subprocess
 import uuid
+from pathlib import Path
 
 import pytest
 
-from support.engine import containers, docker
+from support.engine import BUILD_PATIENCE, containers, docker
 from support.programs import free_port, listening, run, succeeded, wait_until
+from support.projects import write_files
 
 BASE_IMAGE = "envstudio-test-base:bookworm"
 
@@ -22,6 +26,25 @@ def base_image(tmp_path_factory):
         docker("import", archive, BASE_IMAGE)
         archive.unlink()
     return BASE_IMAGE
+
+
+@pytest.fixture(scope="session")
+def python_image(base_image, tmp_path_factory):
+    """Stands in for the official Python image, and reaches packages as this machine does."""
+    trusted = os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile
+    recipe = f"""
+        FROM {base_image}
+        RUN apt-get -qq update && apt-get -qq install --no-install-recommends python3-venv >/dev/null
+        COPY trusted.pem /etc/
+        ENV SSL_CERT_FILE=/etc/trusted.pem PIP_CERT=/etc/trusted.pem
+    """
+    folder = write_files(
+        tmp_path_factory.mktemp("python"), {"Dockerfile": recipe, "trusted.pem": Path(trusted).read_bytes()}
+    )
+    succeeded(
+        run("docker", "build", "--tag", "envstudio-test-python:bookworm", folder, timeout=BUILD_PATIENCE)
+    )
+    return "envstudio-test-python:bookworm"
 
 
 @pytest.fixture(scope="session")

@@ -22,6 +22,7 @@ class JourneyTest : public QObject
     static void chooseDestination(const Desktop &desktop)
     {
         desktop.click("Ship mode");
+        desktop.openTab("Registry", "Destination");
         desktop.fill("Registry", qEnvironmentVariable("TEST_REGISTRY"));
         desktop.fill("Base image", qEnvironmentVariable("TEST_BASE_IMAGE"));
     }
@@ -58,14 +59,15 @@ private slots:
         QTRY_VERIFY_WITH_TIMEOUT(!desktop.shipping.isBusy(), buildPatience);
         QVERIFY2(desktop.read("Ship outcome").startsWith("Pushed"),
                  qPrintable(desktop.read("Ship outcome") + log(desktop)));
-        QCOMPARE(desktop.read("Stages").count(": done."), 5);
-        VERIFY_CONTAINS(desktop.read("Stages"), "3 of 3 steps match");
+        QCOMPARE(desktop.read("Stages").count(": done."), 4);
+        VERIFY_CONTAINS(desktop.read("Stages"), "2 of 2 match");
+        VERIFY_CONTAINS(log(desktop), "The episode in Play gave the same results, over 3 steps.");
         VERIFY_CONTAINS(log(desktop), "digest: sha256:");
 
         const QScrollBar *bar = desktop.get<QPlainTextEdit>("Ship log")->verticalScrollBar();
         WAIT_FOR_EQUAL(bar->value(), bar->maximum());
 
-        desktop.click("Play the image");
+        desktop.click("Play it");
         WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_Down);
         WAIT_UNTIL(desktop.read("Grid").contains("6 rows and 9 columns. The agent is at row 1, column 0"));

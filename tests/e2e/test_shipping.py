@@ -13,6 +13,7 @@ from openenv.core.generic_client import GenericEnvClient
 
 from support.engine import BUILD_PATIENCE, containers, docker
 from support.programs import BIN, PATIENCE, envctl, free_port, replies, run, started, succeeded, wait_until
+from support.shipping import failed_with
 
 RIGHT = '{"action": "RIGHT"}'
 
@@ -37,13 +38,6 @@ def image(tmp_path_factory, base_image, unique):
         envctl("init", f"shared_{unique}", "--template", "grid", "-o", tmp_path_factory.mktemp("shared"))
     )
     return succeeded(envctl("build", folder, "--base-image", base_image, timeout=BUILD_PATIENCE))
-
-
-def failed_with(process, *phrases):
-    assert process.returncode == 1, process.stderr
-    ending = ("\n" + process.stderr).rsplit("\nerror: ", 1)[1]
-    for phrase in phrases:
-        assert phrase in ending
 
 
 def append(file, text):
@@ -80,6 +74,8 @@ def test_the_image_is_small_unprivileged_healthy_and_stops_cleanly(image, base_i
 
 def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     (maze / "level.yaml").write_bytes(b"\xef\xbb\xbfmap: |\r\n  SG\r\n")
+    failed_with(ship("build", maze), "The kept episode “a win”", "envctl test --accept")
+    shutil.rmtree(maze / "tests/episodes")
     built = ship("build", maze)
     rebuilt = succeeded(built)
     assert "Building CXX" not in built.stderr
@@ -122,7 +118,7 @@ def test_a_failed_build_points_to_its_step_and_shows_no_secret(maze, ship):
     (maze / "Dockerfile").write_text("FROM base\nARG API_TOKEN\nRUN echo using $API_TOKEN && exit 3\n")
     process = ship("build", maze, "--build-arg", "API_TOKEN=hunter2")
     failed_with(process, "The build failed", "Fix it in the Dockerfile")
-    assert "using ••••" in process.stderr
+    assert "using <secret:API_TOKEN>" in process.stderr
     assert "hunter2" not in process.stderr
 
 

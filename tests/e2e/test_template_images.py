@@ -1,34 +1,12 @@
 """The templates with code, built and played in their containers. The grid's is in test_shipping.py."""
 
-import os
-import ssl
 import sys
-from pathlib import Path
 
 import pytest
 
 from support.engine import BUILD_PATIENCE, docker
 from support.programs import envctl, run, succeeded
-from support.projects import new_project, replace_in, write_files
-
-
-@pytest.fixture(scope="module")
-def python_image(base_image, tmp_path_factory):
-    """Stands in for the official Python image, and reaches packages as this machine does."""
-    trusted = os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile
-    recipe = f"""
-        FROM {base_image}
-        RUN apt-get -qq update && apt-get -qq install --no-install-recommends python3-venv >/dev/null
-        COPY trusted.pem /etc/
-        ENV SSL_CERT_FILE=/etc/trusted.pem PIP_CERT=/etc/trusted.pem
-    """
-    folder = write_files(
-        tmp_path_factory.mktemp("python"), {"Dockerfile": recipe, "trusted.pem": Path(trusted).read_bytes()}
-    )
-    succeeded(
-        run("docker", "build", "--tag", "envstudio-test-python:bookworm", folder, timeout=BUILD_PATIENCE)
-    )
-    return "envstudio-test-python:bookworm"
+from support.projects import new_project, replace_in
 
 
 @pytest.mark.parametrize("template", ["python", "mcp", "cpp"])
@@ -42,7 +20,7 @@ def test_the_image_replays_the_kept_episode_and_passes_the_projects_tests(
         "build", project, "--base-image", base, "--tag", f"{template}_{unique}", timeout=BUILD_PATIENCE
     )
     image = succeeded(built)
-    assert "a win.jsonl is replayed" in built.stderr
+    assert "“a win” gave the same results" in built.stderr
 
     container = docker("run", "--detach", "--publish", "127.0.0.1::8000", image)
     try:

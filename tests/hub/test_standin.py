@@ -7,7 +7,6 @@ import http.client
 import itertools
 import json
 import random
-import socket
 import subprocess
 import sys
 import threading
@@ -16,7 +15,7 @@ from types import SimpleNamespace
 from urllib.parse import urlsplit
 
 import pytest
-from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi, close_session, constants, errors
+from huggingface_hub import CommitOperationAdd, CommitOperationDelete, errors
 from websockets.sync.client import connect
 
 from standin import BuildFailed, Cut, Hang, Redirect, RuntimeFailed, Status, envhost_runner
@@ -33,28 +32,6 @@ OPENENV = Path(sys.executable).with_name("openenv")
 
 # huggingface_hub's own use of httpx.
 pytestmark = pytest.mark.filterwarnings("ignore:Use 'content=:DeprecationWarning")
-
-
-@pytest.fixture
-def api(hub, monkeypatch):
-    """The library read its settings on import, so they are changed in place."""
-    moved = {constants.ENDPOINT: hub.url, constants.HF_HOME: hub.variables()["HF_HOME"]}
-    for (name, value), (old, new) in itertools.product(vars(constants).items(), moved.items()):
-        if name.isupper() and name[0] != "_" and isinstance(value, str) and value.startswith(old):
-            monkeypatch.setattr(constants, name, value.replace(old, new))
-    for name, value in hub.variables().items():
-        monkeypatch.setenv(name, value)
-        if name.startswith("HF_HUB_"):
-            monkeypatch.setattr(constants, name, value == "1", raising=False)
-    resolve = socket.getaddrinfo
-
-    def loopback_only(host, *rest, **options):
-        assert host in ("127.0.0.1", "127.0.0.2")
-        return resolve(host, *rest, **options)
-
-    monkeypatch.setattr(socket, "getaddrinfo", loopback_only)
-    yield HfApi(endpoint=hub.url, token=hub.tokens["tester"])
-    close_session()
 
 
 @pytest.fixture
@@ -212,6 +189,8 @@ def test_a_stranger_can_only_propose(hub, api, space):
     proposed = upload(api, files, token=hub.tokens["stranger"], create_pr=True)
     assert space.pull_requests[0].files["picture"] == b"\0\1"
     assert "picture" not in space.files
+    (listed,) = api.get_repo_discussions(**SPACE, discussion_type="pull_request", discussion_status="open")
+    assert (listed.num, listed.title) == (1, space.pull_requests[0].summary)
     assert "picture" in api.list_repo_files(revision=proposed.pr_revision, **SPACE)
 
 

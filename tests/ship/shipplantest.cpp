@@ -62,11 +62,11 @@ private slots:
 
         const ShipPlan plan = ShipPlan::make({.folder = m_project, .baseImage = "base"}).value();
         QStringList leftOut;
-        for (const ShipPlan::LeftOut &file : plan.leftOut)
+        for (const LeftOut &file : plan.leftOut)
             leftOut.append(file.path + ": " + file.reason);
-        QCOMPARE(leftOut,
-                 QStringList({".env: hidden", ".git/: hidden", ".github/: hidden", ".gitignore: hidden",
-                              "env/: made by Python", "link: link leaves the project"}));
+        QCOMPARE(leftOut, QStringList({".env: looks like a secret", ".git/: hidden", ".github/: hidden",
+                                       ".gitignore: hidden", "env/: virtual environment",
+                                       "link: link leaves the project"}));
 
         const QString staged = m_parent->filePath("staged");
         QCOMPARE(outcome(plan.stage(staged)), "ok");
@@ -90,7 +90,7 @@ private slots:
         const Command command = plan.buildCommand("/staged");
         VERIFY_CONTAINS(command.line(), "--build-arg MODE=a=b --build-arg HF_TOKEN /staged");
         QCOMPARE(command.variables.value("HF_TOKEN"), "s3=cret");
-        QCOMPARE(plan.secrets(), QStringList{"s3=cret"});
+        QCOMPARE(plan.secrets(), Variables({{"HF_TOKEN", "s3=cret"}}));
     }
 
     void refusesABrokenProjectBeforeAnyBuild()

@@ -1,5 +1,6 @@
 #include "tests/support/network.h"
 
+#include "core/base/userfolders.h"
 #include "core/client/remoteclient.h"
 #include "core/shapes/captions.h"
 #include "core/studio/shipsession.h"
@@ -161,11 +162,20 @@ private slots:
     {
         ShipSession shipping(*m_workspace);
         QVERIFY(m_workspace->createProject({"one", "grid", m_folder->path()}));
-        shipping.setChoices({true, " example.org/me ", "v2", ""});
+        shipping.setChoices({.destination = Destination::Registry,
+                             .variables = {{"A", "1"}},
+                             .registry = " example.org/me ",
+                             .tag = "v2",
+                             .included = {"a, b"}});
         QVERIFY(m_workspace->createProject({"two", "grid", m_folder->path()}));
-        QVERIFY(shipping.needsRegistry());
+        QVERIFY(shipping.needsSignIn());
         QCOMPARE(open(m_folder->filePath("one")), "ok");
-        QCOMPARE(shipping.plan()->remoteImage, "example.org/me/one:v2");
+        VERIFY_CONTAINS(shipping.command().line(), "one --registry example.org/me --tag v2");
+        QCOMPARE(shipping.choices().included, QStringList{"a, b"});
+        QCOMPARE(shipping.choices().variables["A"], "1");
+
+        m_workspace->settings().setValue(compose("ship/%1/pushes", shortHash("/older")), false);
+        QCOMPARE(ShipChoices::load(m_workspace->settings(), "/older").destination, Destination::LocalImage);
     }
 
     void readsTheSettingsOfFormat1()

@@ -23,6 +23,11 @@ int main(int argc, char **argv)
     const QTemporaryDir home;
     qputenv("XDG_CACHE_HOME", home.filePath("cache").toUtf8());
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
+    // No test may reach the real Hub, or use a real token.
+    qputenv("HF_ENDPOINT", "http://127.0.0.1:9");
+    qputenv("HF_HUB_OFFLINE", "1");
+    for (const char *name : {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HF_TOKEN_PATH", "HF_HOME"})
+        qunsetenv(name);
     const Application application(argc, argv);
     es::cli::silenceQt();
     QStringList arguments = Application::arguments();

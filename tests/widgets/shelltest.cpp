@@ -177,9 +177,11 @@ private slots:
     {
         Desktop desktop(m_folder->path());
         desktop.createProject("maze", m_folder->filePath("my projects"));
+        desktop.click("Ship mode");
+        desktop.openTab("Registry", "Destination");
         desktop.click("Ship");
         VERIFY_CONTAINS(desktop.read("Ship outcome"), "Name the registry");
-        QVERIFY(desktop.column("Files in the build").contains("level.yaml"));
+        QVERIFY(desktop.column("Files to send", 1).contains("level.yaml"));
         Desktop::type("example.org/me");
         desktop.click("Copy as command");
         QCOMPARE(QGuiApplication::clipboard()->text(), compose("envctl push '%1' --registry example.org/me",
@@ -194,9 +196,10 @@ private slots:
         Desktop desktop(m_folder->path());
         desktop.createProject("maze", m_folder->path());
         desktop.click("Ship mode");
+        desktop.openTab("Registry", "Destination");
         desktop.fill("Registry", "example.org");
         desktop.click("Ship");
-        WAIT_UNTIL(desktop.read("Stages").startsWith("Prepare the build: failed"));
+        WAIT_UNTIL(desktop.read("Stages").startsWith("Plan: failed"));
         VERIFY_CONTAINS(desktop.read("Ship outcome"),
                         "Docker is not installed.\nOn Debian, run: sudo apt install docker.io");
     }

@@ -27,6 +27,12 @@ void VariableTable::setVariables(const QList<std::pair<QString, QString>> &varia
     ui::orderTabs(window());
 }
 
+void VariableTable::setVariables(const Variables &variables)
+{
+    setVariables(
+        QList<std::pair<QString, QString>>(variables.constKeyValueBegin(), variables.constKeyValueEnd()));
+}
+
 Result<Variables> VariableTable::variables() const
 {
     Variables entered;

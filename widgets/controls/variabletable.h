@@ -16,6 +16,7 @@ public:
     VariableTable(const QString &noun, bool hidesValues);
 
     void setVariables(const QList<std::pair<QString, QString>> &variables);
+    void setVariables(const Variables &variables);
     /// Rows that are empty are left out.
     Result<Variables> variables() const;
 

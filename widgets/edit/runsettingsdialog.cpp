@@ -5,14 +5,6 @@
 #include <QPointer>
 
 namespace es {
-namespace {
-
-QList<std::pair<QString, QString>> pairsOf(const Variables &variables)
-{
-    return {variables.constKeyValueBegin(), variables.constKeyValueEnd()};
-}
-
-} // namespace
 
 RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
     : QDialog(parent),
@@ -58,11 +50,11 @@ RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
     QPushButton *apply =
         ui::addDialogButtons(this, tr("Apply"), tr("Keep these, and start the project again"));
     apply->setEnabled(false);
-    m_variables->setVariables(pairsOf(workspace.choices().variables(m_folder)));
+    m_variables->setVariables(workspace.choices().variables(m_folder));
     workspace.choices().readSecrets(m_folder, [dialog = QPointer(this), apply](const Variables &secrets) {
         if (!dialog)
             return;
-        dialog->m_secrets->setVariables(pairsOf(secrets));
+        dialog->m_secrets->setVariables(secrets);
         apply->setEnabled(true);
     });
 }

@@ -15,7 +15,8 @@ QString originOfAddress(const QString &address)
 
 ConnectPanel::ConnectPanel(Workspace &workspace)
     : m_workspace(workspace),
-      m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000", tr("A server's URL, or docker:IMAGE"))),
+      m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
+                             tr("A server's URL, docker:IMAGE or hub:OWNER/NAME"))),
       m_unfold(ui::button(tr("Token, headers and time-outs"), tr("For a server that is private or slow"),
                           "disclosure")),
       m_token(ui::lineEdit(tr("Token"), tr("optional"),
@@ -24,8 +25,9 @@ ConnectPanel::ConnectPanel(Workspace &workspace)
                             2, 5, TextBox::EnterKey::StartsLine)),
       m_replyTime(ui::lineEdit(tr("Reply time-out"), {},
                                tr("Seconds to wait for each reply, on every target. 0 waits for ever."))),
-      m_startTime(ui::lineEdit(tr("Start time-out"), {},
-                               tr("Seconds to wait for a container's server. 0 waits for ever."))),
+      m_startTime(
+          ui::lineEdit(tr("Start time-out"), {},
+                       tr("Seconds to wait for a container to start or a Space to wake. 0 waits for ever."))),
       m_notice(new Notice(tr("Connection problem"))),
       m_options(createOptions())
 {
@@ -37,7 +39,7 @@ ConnectPanel::ConnectPanel(Workspace &workspace)
          std::initializer_list<QWidget *>{m_address, m_unfold, m_options, m_notice, connectButton})
         column->addWidget(widget);
     column->addWidget(ui::paragraph(
-        tr("Any OpenEnv server, one written by hand with FastAPI, or docker:IMAGE to start one.")));
+        tr("Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE or hub:OWNER/NAME.")));
     setUnfolded(false);
 
     connect(m_unfold, &QPushButton::clicked, this, [this] { setUnfolded(m_options->isHidden()); });
@@ -66,7 +68,7 @@ QWidget *ConnectPanel::createOptions()
              {tr("Token"), m_token},
              {tr("Headers"), m_headers},
              {tr("Seconds to wait for a reply"), m_replyTime},
-             {tr("Seconds to wait for a container"), m_startTime}}) {
+             {tr("Seconds to wait for a start"), m_startTime}}) {
         column->addWidget(ui::paragraph(caption, ui::Tone::Normal));
         column->addWidget(editor);
     }

@@ -4,6 +4,8 @@
 #include "newprojectdialog.h"
 
 #include "widgets/controls/dialogs.h"
+#include "widgets/hub/signindialog.h"
+#include "widgets/hub/spacepanel.h"
 
 #include <QDir>
 #include <QHeaderView>
@@ -50,7 +52,7 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
     connect(&workspace, &Workspace::openFailed, this, [this](const Error &error) {
         m_notice->display(error);
         emit attentionNeeded();
-        if (error.code == ErrorCode::PermissionDenied)
+        if (error.code == ErrorCode::PermissionDenied && !m_workspace.lastAttempt().startsWith("hub:"))
             m_connect->focusCredentials();
     });
     connect(&workspace, &Workspace::choiceNeeded, this, &HomeMode::askWhichProject);
@@ -138,8 +140,23 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
     column->addLayout(cards);
     column->addWidget(ui::paragraph(tr("Pick one to play it by hand. While it is open, it is also served to "
                                        "OpenEnv clients on this machine.")));
-    column->addStretch();
-    return gallery;
+    column->addSpacing(theme::sectionGap - theme::gap);
+    column->addWidget(ui::heading(tr("Spaces on the Hub")));
+    column->addWidget(createSpacePanel(commands, window), 1);
+    return ui::scrollingPanel(gallery);
+}
+
+QWidget *HomeMode::createSpacePanel(Commands &commands, QWidget *window)
+{
+    auto *spaces = new SpacePanel(m_workspace, commands, this);
+    commands.add(window, tr("Search Spaces on the Hub"), QKeySequence("Ctrl+Shift+H"), [this, spaces] {
+        emit attentionNeeded();
+        spaces->browse();
+    });
+    commands.add(window, tr("Sign in to the Hub…"), {},
+                 [this, window] { (new SignInDialog(m_workspace.account(), window))->open(); });
+    commands.add(window, tr("Sign out of the Hub"), {}, [this] { m_workspace.account().signOut(); });
+    return spaces;
 }
 
 QWidget *HomeMode::createRecentPanel()

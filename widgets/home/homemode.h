@@ -10,7 +10,7 @@
 
 namespace es {
 
-/// Where a target is chosen: a built-in, a new or existing project, a server, or a recent one.
+/// Where a target is chosen: a built-in, a new or existing project, a server, a Space, or a recent one.
 /// Whoever asked to open it, the wait and any failure show here.
 class HomeMode : public QWidget
 {
@@ -32,6 +32,7 @@ protected:
 private:
     QWidget *createStartPanel(QAction *showEpisodes);
     QWidget *createGallery(Commands &commands, QWidget *window);
+    QWidget *createSpacePanel(Commands &commands, QWidget *window);
     QWidget *createRecentPanel();
     void listRecent();
     void askWhichProject(const QString &folder, const QStringList &projects);

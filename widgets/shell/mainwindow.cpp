@@ -35,8 +35,9 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     addMode(Edit, tr("Edit"), "code-slash");
     addMode(Ship, tr("Ship"), "box-arrow-up");
     QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
+        const bool hasSeenPlan = m_modes->currentIndex() == Ship;
         showMode(Ship);
-        m_ship->ship();
+        m_ship->ship(hasSeenPlan);
     });
     m_copyCode = m_commands.add(this, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
                                 [this] { copyClientCode(); });
@@ -249,7 +250,7 @@ void MainWindow::askAboutUnsavedFiles(const QStringList &paths)
 void MainWindow::askToStopShipping()
 {
     auto *question = new QMessageBox(QMessageBox::NoIcon, tr("Quit EnvStudio"),
-                                     tr("An image is still being shipped. Stop that and quit?"),
+                                     tr("The project is still being shipped. Stop that and quit?"),
                                      QMessageBox::NoButton, this);
     question->setAttribute(Qt::WA_DeleteOnClose);
     const QPushButton *stop = question->addButton(tr("Stop and quit"), QMessageBox::DestructiveRole);

@@ -28,6 +28,7 @@ StatusBar::StatusBar(Workspace &workspace, ShipSession &shipping)
       m_saved(statusFact(tr("Saved"))),
       m_clients(statusFact(tr("Clients"))),
       m_engine(statusFact(tr("Engine"))),
+      m_account(statusFact(tr("Hub"))),
       m_announcement(statusFact(tr("Announcement"), ui::Tone::Normal))
 {
     m_announcement->setMinimumWidth(1);
@@ -35,7 +36,8 @@ StatusBar::StatusBar(Workspace &workspace, ShipSession &shipping)
     m_announcementTime.callOnTimeout(m_announcement, &QLabel::clear);
 
     ui::setSurface(this, "status");
-    QHBoxLayout *layout = ui::row({m_position, m_toolchain, m_saved, m_clients, m_engine, m_announcement});
+    QHBoxLayout *layout =
+        ui::row({m_position, m_toolchain, m_saved, m_clients, m_engine, m_account, m_announcement});
     layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
     layout->setSpacing(theme::sectionGap);
     layout->setStretchFactor(m_announcement, 1);
@@ -68,6 +70,7 @@ void StatusBar::refresh()
     showFact(m_toolchain, runner ? runner->toolchain() : QString());
     const std::optional<int> clients = m_workspace.clientCount();
     showFact(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
+    showFact(m_account, m_workspace.account().user() ? tr("Signed in to the Hub") : QString());
     const auto &engine = m_shipping.engine();
     showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")
                        : !engine           ? QString()

@@ -28,6 +28,7 @@ private:
     QLabel *m_saved;
     QLabel *m_clients;
     QLabel *m_engine;
+    QLabel *m_account;
     QLabel *m_announcement;
     QTimer m_announcementTime;
 };

@@ -21,6 +21,8 @@ QString kindCaption(Target::Kind kind, const std::optional<Project> &project)
         return TopBar::tr("Plugin");
     case Target::Kind::Docker:
         return TopBar::tr("Container");
+    case Target::Kind::Space:
+        return TopBar::tr("Hub Space");
     case Target::Kind::Url:
         break;
     }

@@ -1,7 +1,10 @@
 #pragma once
 
 #include "core/studio/shipsession.h"
-#include "widgets/controls/controls.h"
+#include "widgets/controls/notice.h"
+#include "widgets/controls/variabletable.h"
+
+#include <QCheckBox>
 
 namespace es {
 
@@ -11,28 +14,56 @@ class DestinationPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit DestinationPanel(ShipSession &session, QWidget *parent = nullptr);
+    DestinationPanel(Workspace &workspace, ShipSession &session);
 
     /// Shows the choices of the project that is open.
     void load();
     void focusRegistry();
+    /// Keeps what was typed last. False while a row of the variables or secrets is unfit, which is shown.
+    bool commit();
+    /// The same, if something is still to be kept.
+    void commitTyping();
 
 signals:
     void submitted();
 
+protected:
+    void showEvent(QShowEvent *event) override;
+
 private:
-    enum Tab { Registry, LocalImage };
+    using Applies = std::function<bool(const ShipChoices &)>;
 
-    QLineEdit *addField(QVBoxLayout *layout, const QString &name, const QString &placeholder,
-                        const QString &toolTip);
-    void store();
+    void addSpaceRows();
+    void addOptionRows();
+    /// The row shows while `applies`.
+    void addRow(const QString &caption, const std::initializer_list<QWidget *> &editors, Applies applies);
+    QLineEdit *createField(const QString &name, const QString &placeholder, const QString &toolTip,
+                           QString ShipChoices::*choice);
+    void addSwitch(const QString &text, const QString &toolTip, bool ShipChoices::*choice,
+                   const Applies &applies);
+    void edit(const std::function<void(ShipChoices &)> &change);
+    void offerOwners(QMenu &menu);
+    void loadSecrets();
+    void showRows();
 
+    Workspace &m_workspace;
     ShipSession &m_session;
+    QVBoxLayout *m_column;
     QTabBar *m_tabs;
-    QWidget *m_registryFields;
+    QLineEdit *m_space = nullptr;
     QLineEdit *m_registry = nullptr;
-    QLineEdit *m_tag = nullptr;
-    QLineEdit *m_baseImage = nullptr;
+    QComboBox *m_visibility;
+    QComboBox *m_hardware;
+    VariableTable *m_variables;
+    VariableTable *m_secrets;
+    Notice *m_notice;
+    QPushButton *m_unfold;
+    QTimer m_typing{this};
+    std::vector<std::pair<QWidget *, Applies>> m_rows;
+    std::vector<std::function<void(const ShipChoices &)>> m_loaders;
+    bool m_isUnfolded = false;
+    bool m_isLoading = false;
+    bool m_hasSecrets = false;
 };
 
 } // namespace es

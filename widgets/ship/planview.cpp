@@ -1,79 +1,221 @@
 #include "planview.h"
 
 #include "core/base/text.h"
+#include "core/ship/planrows.h"
+#include "widgets/controls/dialogs.h"
 
 #include <QHeaderView>
 
 namespace es {
 namespace {
 
+enum PlanColumn { SignColumn, PathColumn, DetailColumn };
+enum PlanRole { PathRole = Qt::UserRole, OverrideRole };
+
 QTreeWidget *fileList(const QString &name)
 {
     auto *list = new QTreeWidget;
     ui::styleRows(list, name);
-    list->setColumnCount(2);
+    list->setColumnCount(3);
+    list->setIndentation(0);
     list->setFont(theme::font(theme::Font::Code));
-    list->setSelectionMode(QAbstractItemView::NoSelection);
     list->setTextElideMode(Qt::ElideMiddle);
-    list->header()->setSectionResizeMode(0, QHeaderView::Stretch);
-    list->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    list->header()->setMinimumSectionSize(1);
+    list->header()->setSectionResizeMode(QHeaderView::ResizeToContents);
+    list->header()->setSectionResizeMode(PathColumn, QHeaderView::Stretch);
     return list;
 }
 
-void addFileRow(QTreeWidget *list, const QString &path, const QString &detail)
+QTreeWidgetItem *addFileRow(QTreeWidgetItem *parent, QChar sign, ui::Tone tone, const QString &path,
+                            const QString &detail)
 {
-    auto *item = new QTreeWidgetItem(list, {path, detail});
-    item->setToolTip(0, ui::plainToolTip(path));
-    item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-    item->setData(1, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
+    auto *item = new QTreeWidgetItem(parent, {sign, path, detail});
+    item->setToolTip(PathColumn, ui::plainToolTip(path));
+    item->setTextAlignment(DetailColumn, Qt::AlignRight | Qt::AlignVCenter);
+    item->setData(SignColumn, ui::ToneRole, static_cast<int>(tone));
+    item->setData(DetailColumn, ui::ToneRole, static_cast<int>(sign == '!' ? tone : ui::Tone::Quiet));
+    return item;
 }
 
-QString fileSize(qint64 bytes)
+void showFolding(QTreeWidgetItem *group)
 {
-    return bytes < 1000 ? compose("%1 B", bytes)
-                        : QLocale().formattedDataSize(bytes, 1, QLocale::DataSizeSIFormat);
+    group->setText(SignColumn, group->isExpanded() ? "▾" : "▸");
 }
 
 } // namespace
 
-PlanView::PlanView(QWidget *parent)
-    : QWidget(parent),
-      m_problem(ui::paragraph({}, ui::Tone::Bad)),
-      m_files(fileList(tr("Files in the build"))),
+PlanView::PlanView(Workspace &workspace, ShipSession &session)
+    : m_workspace(workspace),
+      m_session(session),
+      m_heading(ui::heading(tr("What will be sent"))),
+      m_summary(ui::paragraph(tr("Reading the project…"))),
+      m_problem(new Notice(tr("Plan problem"))),
+      m_files(fileList(tr("Files to send"))),
       m_leftOutHeading(ui::heading(tr("Left out"))),
-      m_leftOut(fileList(tr("Files left out")))
+      m_leftOut(fileList(tr("Files left out"))),
+      m_override(ui::button(tr("Include it"), tr("Override the rule for the chosen file alone")))
 {
+    m_summary->setAccessibleName(tr("Plan"));
+    m_files->setSelectionMode(QAbstractItemView::NoSelection);
+    m_files->setExpandsOnDoubleClick(false);
     QVBoxLayout *column = ui::panel(this, "panel");
-    column->addWidget(ui::heading(tr("What goes into the build")));
+    column->addWidget(m_heading);
+    column->addWidget(m_summary);
     column->addWidget(m_problem);
-    column->addWidget(m_files, 1);
+    column->addWidget(m_files, 3);
     column->addSpacing(theme::sectionGap - theme::gap);
     column->addWidget(m_leftOutHeading);
-    column->addWidget(m_leftOut, 1);
+    column->addWidget(m_leftOut, 2);
+    column->addWidget(m_override, 0, Qt::AlignLeft);
     column->addStretch();
+    connect(m_files, &QTreeWidget::itemClicked, this,
+            [](QTreeWidgetItem *item) { item->setExpanded(!item->isExpanded()); });
+    for (const auto folded : {&QTreeWidget::itemExpanded, &QTreeWidget::itemCollapsed}) {
+        connect(m_files, folded, this, [this](QTreeWidgetItem *item) {
+            if (item->childCount() > 0)
+                showFolding(item);
+            fitLists();
+        });
+    }
+    connect(m_leftOut, &QTreeWidget::itemSelectionChanged, this, &PlanView::showOverride);
+    connect(m_override, &QPushButton::clicked, this, &PlanView::askToOverride);
+    connect(&session, &ShipSession::planChanged, this, &PlanView::showPlan);
+    connect(&session, &ShipSession::changed, this, &PlanView::showOverride);
+    fitLists();
 }
 
-void PlanView::setPlan(const Result<ShipPlan> &plan)
+void PlanView::showPlan()
 {
+    const ShipJob *job = m_session.planner();
+    const ShipPlan *plan = job ? job->plan() : nullptr;
+    const SpacePlan *space = job && !job->spaces().empty() ? &job->spaces().front() : nullptr;
     m_files->clear();
     m_leftOut->clear();
-    m_problem->setText(plan ? QString() : plan.error().summary());
-    m_problem->setVisible(!plan);
+    QStringList lines;
+    if (!job)
+        lines << tr("Reading the project…");
+    if (space)
+        lines << space->summary() << settingLines(*space) << space->notes;
+    else if (plan && plan->isForSpace())
+        lines << tr("Not compared with what the Space has now.");
     if (plan) {
-        for (const ShipPlan::File &file : plan->projectFiles)
-            addFileRow(m_files, file.path, fileSize(file.size));
-        if (!plan->runtimeFiles.empty()) {
-            addFileRow(m_files, compose("%1/", ShipPlan::runtimeFolder),
-                       tr("the server, %1").arg(counted(std::ssize(plan->runtimeFiles), "file")));
-        }
-        for (const ShipPlan::LeftOut &file : plan->leftOut)
-            addFileRow(m_leftOut, file.path, file.reason);
+        lines << plan->notes;
+        m_heading->setText(
+            (plan->isForSpace() ? tr("What will be sent") : tr("What goes into the build")).toUpper());
+        listFiles(*plan, space);
+        listLeftOut(*plan);
     }
+    m_summary->setText(lines.join('\n'));
+    m_summary->setVisible(!lines.isEmpty());
+    if (plan && !plan->leaks.empty())
+        m_problem->display(ui::Tone::Bad, tr("A file holds a token, so nothing will be shipped."),
+                           tr("Take it out and make it a secret, or allow it below."));
+    else
+        m_problem->display(job && job->request().isDryRun && !job->outcome()
+                               ? std::optional(job->outcome().error())
+                               : std::nullopt);
+    fitLists();
+}
+
+void PlanView::listFiles(const ShipPlan &plan, const SpacePlan *space)
+{
+    using enum PlanRow::Kind;
+    QMap<PlanRow::Kind, QTreeWidgetItem *> groups;
+    QTreeWidgetItem *root = m_files->invisibleRootItem();
+    for (const PlanRow &row : planRows(plan, space)) {
+        if ((row.kind == Unchanged || row.kind == Kept) && !groups.contains(row.kind)) {
+            const QString title = row.kind == Kept
+                                      ? tr("%1 only in the Space").arg(counted(space->kept.size(), "file"))
+                                      : counted(space->unchanged.size(), "unchanged file");
+            groups[row.kind] = addFileRow(root, ' ', ui::Tone::Quiet, title, {});
+            groups[row.kind]->setData(PathColumn, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
+            showFolding(groups[row.kind]);
+        }
+        addFileRow(groups.value(row.kind, root), row.sign(),
+                   row.kind == Added     ? ui::Tone::Good
+                   : row.kind == Changed ? ui::Tone::Warning
+                                         : ui::Tone::Bad,
+                   row.path,
+                   row.kind == Kept      ? QString()
+                   : row.kind == Removed ? tr("removed")
+                                         : row.detail);
+    }
+}
+
+void PlanView::listLeftOut(const ShipPlan &plan)
+{
+    const auto add = [this](Override kind, const QString &path, const QString &shown, const QString &detail) {
+        const ui::Tone tone = kind == Override::AllowToken ? ui::Tone::Bad
+                              : kind == Override::Include  ? ui::Tone::Quiet
+                                                           : ui::Tone::Warning;
+        QTreeWidgetItem *item = addFileRow(m_leftOut->invisibleRootItem(),
+                                           kind == Override::Include ? ' ' : '!', tone, shown, detail);
+        item->setData(PathColumn, PathRole, path.endsWith('/') ? path.chopped(1) : path);
+        item->setData(PathColumn, OverrideRole, static_cast<int>(kind));
+    };
+    for (const Leak &leak : plan.leaks)
+        add(Override::AllowToken, leak.path, compose("%1:%2", leak.path, leak.line), leak.kind);
+    for (const QString &path : plan.request.allowedTokens)
+        add(Override::Undo, path, path, tr("token allowed by you"));
+    for (const QString &path : plan.request.included)
+        add(Override::Undo, path, path, tr("included by you"));
+    std::vector<LeftOut> leftOut = plan.leftOut;
+    std::ranges::stable_partition(leftOut, &LeftOut::isSecret);
+    for (const LeftOut &file : leftOut)
+        add(file.isSecret ? Override::IncludeSecret : Override::Include, file.path, file.path, file.reason);
+}
+
+void PlanView::fitLists()
+{
     for (QTreeWidget *list : {m_files, m_leftOut}) {
-        list->setVisible(list->topLevelItemCount() > 0);
-        list->setMaximumHeight(list->topLevelItemCount() * theme::rowHeight);
+        int rows = list->topLevelItemCount();
+        for (int index = 0; index < list->topLevelItemCount(); ++index)
+            rows += list->topLevelItem(index)->isExpanded() ? list->topLevelItem(index)->childCount() : 0;
+        list->setVisible(rows > 0);
+        list->setMaximumHeight(rows * theme::rowHeight);
     }
     m_leftOutHeading->setVisible(m_leftOut->topLevelItemCount() > 0);
+    showOverride();
+}
+
+void PlanView::showOverride()
+{
+    const QTreeWidgetItem *item = m_leftOut->selectedItems().value(0);
+    const auto kind = static_cast<Override>(item ? item->data(PathColumn, OverrideRole).toInt() : 0);
+    m_override->setText(kind == Override::Undo         ? tr("Follow the rule again")
+                        : kind == Override::AllowToken ? tr("Allow its token")
+                                                       : tr("Include it"));
+    m_override->setAccessibleName(m_override->text());
+    m_override->setEnabled(item && m_workspace.project() && !m_session.isBusy());
+    m_override->setVisible(m_leftOut->topLevelItemCount() > 0);
+}
+
+void PlanView::askToOverride()
+{
+    const QTreeWidgetItem *item = m_leftOut->selectedItems().value(0);
+    const auto kind = static_cast<Override>(item->data(PathColumn, OverrideRole).toInt());
+    const QString path = item->data(PathColumn, PathRole).toString();
+    if (kind == Override::Include || kind == Override::Undo)
+        return applyOverride(kind, path);
+    ui::askToChoose(
+        this, tr("Ship a secret?"),
+        tr("Whoever can see the Space or the image will be able to read %1. A Space keeps it in its history.")
+            .arg(path),
+        {{tr("Ship it anyway"), [this, kind, path] { applyOverride(kind, path); }}});
+}
+
+void PlanView::applyOverride(Override kind, const QString &path)
+{
+    ShipChoices choices = m_session.choices();
+    if (kind == Override::Undo) {
+        choices.included.removeAll(path);
+        choices.allowedTokens.removeAll(path);
+    } else {
+        QStringList &paths = kind == Override::AllowToken ? choices.allowedTokens : choices.included;
+        paths.append(path);
+        paths.removeDuplicates();
+    }
+    m_session.setChoices(choices);
 }
 
 } // namespace es

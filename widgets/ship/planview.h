@@ -1,27 +1,41 @@
 #pragma once
 
-#include "core/ship/shipplan.h"
-#include "widgets/controls/controls.h"
+#include "core/studio/shipsession.h"
+#include "widgets/controls/notice.h"
 
 #include <QTreeWidget>
 
 namespace es {
 
-/// The files that go into the build, and those left out with the reason.
+/// The files that will be sent, and those left out with the reason. Each rule can be overridden here for one
+/// file.
 class PlanView : public QWidget
 {
     Q_OBJECT
 
 public:
-    explicit PlanView(QWidget *parent = nullptr);
-
-    void setPlan(const Result<ShipPlan> &plan);
+    PlanView(Workspace &workspace, ShipSession &session);
 
 private:
-    QLabel *m_problem;
+    enum class Override { Include, IncludeSecret, AllowToken, Undo };
+
+    void showPlan();
+    void listFiles(const ShipPlan &plan, const SpacePlan *space);
+    void listLeftOut(const ShipPlan &plan);
+    void fitLists();
+    void showOverride();
+    void askToOverride();
+    void applyOverride(Override kind, const QString &path);
+
+    Workspace &m_workspace;
+    ShipSession &m_session;
+    QLabel *m_heading;
+    QLabel *m_summary;
+    Notice *m_problem;
     QTreeWidget *m_files;
     QLabel *m_leftOutHeading;
     QTreeWidget *m_leftOut;
+    QPushButton *m_override;
 };
 
 } // namespace es

@@ -2,11 +2,14 @@
 
 #include "destinationpanel.h"
 #include "planview.h"
+#include "snippetview.h"
 #include "stagelist.h"
 
 #include "core/base/text.h"
+#include "widgets/hub/signindialog.h"
 
 #include <QClipboard>
+#include <QDesktopServices>
 #include <QGuiApplication>
 #include <QScrollBar>
 
@@ -18,43 +21,61 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_cancel(
           commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
       m_copy(commands.add(this, tr("Copy shipping as an envctl command"), {}, [this] { copyCommand(); })),
-      m_playImage(commands.add(this, tr("Play the shipped image"), {},
-                               [this] { m_workspace.open("docker:" + m_session.job()->plan().image); })),
+      m_playShipped(commands.add(this, tr("Play what was shipped"), {}, [this] { playShipped(); })),
+      m_openLink(
+          commands.add(this, tr("Open what was shipped on the Hub"), {},
+                       [this] { QDesktopServices::openUrl(m_session.job()->shipped().links.first()); })),
+      m_copyCode(commands.add(this, tr("Copy the client code for what was shipped"), {},
+                              [this] { copyText(m_snippets->code(), tr("Copied the client code")); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
                             [this] { m_workspace.open(m_session.lastProject()); })),
       m_returnButton(ui::button(m_return)),
-      m_startButton(
-          ui::button(tr("Start"), tr("Build the image, play it, and push it if it is for a registry"))),
+      m_startButton(ui::button(tr("Start"), tr("Carry out the plan, stage by stage"))),
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
-      m_playImageButton(ui::button(m_playImage, tr("Play the image"))),
-      m_destination(new DestinationPanel(session)),
+      m_playButton(ui::button(m_playShipped, tr("Play it"))),
+      m_linkButton(ui::button(m_openLink, tr("Open its page"))),
+      m_destination(new DestinationPanel(workspace, session)),
       m_summary(ui::paragraph()),
       m_stages(new StageList),
       m_outcome(new Notice(tr("Ship outcome"))),
+      m_snippets(new SnippetView(m_copyCode)),
       m_logHint(ui::paragraph()),
-      m_log(ui::textView(tr("Ship log"))),
-      m_plan(new PlanView)
+      m_log(ui::textView(tr("Ship log")))
 {
     addWidget(ui::emptyState(tr("Only a project can be shipped"),
                              tr("A new project is a small game that you can ship as it is."),
                              {m_returnButton, ui::button(newProject)}));
-    addWidget(ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(), m_plan,
-                               theme::widePanelWidth));
+    addWidget(ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(),
+                               new PlanView(workspace, session), theme::widePanelWidth));
 
-    connect(m_startButton, &QPushButton::clicked, this, &ShipMode::ship);
-    connect(m_destination, &DestinationPanel::submitted, this, &ShipMode::ship);
-    connect(&workspace, &Workspace::opened, this, &ShipMode::showProject);
-    connect(&workspace, &Workspace::reloaded, this, &ShipMode::showPlan);
+    connect(m_startButton, &QPushButton::clicked, this, [this] { ship(true); });
+    connect(m_destination, &DestinationPanel::submitted, this, [this] {
+        // For a Space, Enter after typing a name would send a plan that has not been shown yet.
+        if (m_session.choices().destination != Destination::Space)
+            ship(true);
+    });
+    connect(&workspace, &Workspace::opened, this, [this] {
+        m_awaitsFirstStart = false;
+        if (m_workspace.project())
+            m_destination->load();
+    });
     connect(&session, &ShipSession::changed, this, &ShipMode::showProgress);
     connect(&session, &ShipSession::jobReplaced, m_log, &QPlainTextEdit::clear);
     connect(&session, &ShipSession::logged, m_log, &QPlainTextEdit::appendPlainText);
     showProgress();
 }
 
-void ShipMode::ship()
+void ShipMode::ship(bool hasSeenPlan)
 {
+    if (!m_workspace.project() || m_session.isBusy() || !m_destination->commit())
+        return;
+    const ShipChoices choices = m_session.choices();
+    m_awaitsFirstStart = choices.destination == Destination::Space && !choices.isConfirmed && !hasSeenPlan;
+    if (m_awaitsFirstStart)
+        return showProgress();
+    if (m_session.needsSignIn())
+        return (new SignInDialog(m_workspace.account(), window()))->open();
     m_session.start();
-    showPlan();
     if (m_session.needsRegistry())
         m_destination->focusRegistry();
 }
@@ -64,14 +85,22 @@ void ShipMode::showEvent(QShowEvent *event)
     if (event->spontaneous())
         return;
     m_session.checkEngine();
-    showPlan();
+    m_session.setPreviewing(true);
     showProgress();
+}
+
+void ShipMode::hideEvent(QHideEvent *event)
+{
+    if (event->spontaneous())
+        return;
+    m_session.setPreviewing(false);
+    m_destination->commitTyping();
 }
 
 QWidget *ShipMode::createChoicePanel()
 {
-    auto *panel = new QWidget;
-    QVBoxLayout *column = ui::panel(panel, "panel");
+    auto *choices = new QWidget;
+    QVBoxLayout *column = ui::panel(choices, "panel");
     column->addWidget(ui::heading(tr("Destination")));
     column->addWidget(m_destination);
     column->addSpacing(theme::gap);
@@ -82,13 +111,15 @@ QWidget *ShipMode::createChoicePanel()
     buttons->addStretch();
     column->addLayout(buttons);
     column->addStretch();
-    return panel;
+    return ui::scrollingPanel(choices);
 }
 
 QWidget *ShipMode::createProgressPanel()
 {
-    m_outcome->addButton(m_playImageButton);
+    m_outcome->addButton(m_playButton);
+    m_outcome->addButton(m_linkButton);
     m_log->setMaximumBlockCount(Job::maxLogLines);
+    m_log->setMinimumHeight(2 * theme::rowHeight);
     // The outcome takes its room from the log, which must go on showing its end.
     QScrollBar *bar = m_log->verticalScrollBar();
     connect(bar, &QScrollBar::rangeChanged, bar, [bar, last = 0](int, int maximum) mutable {
@@ -96,14 +127,15 @@ QWidget *ShipMode::createProgressPanel()
             bar->setValue(maximum);
     });
     m_log->setProperty("tone", ui::toneName(ui::Tone::Quiet));
-    m_logHint->setText(tr("Docker's output appears here. The first build takes a few minutes; "
-                          "later ones take seconds."));
+    m_logHint->setText(
+        tr("The output of Docker and the Hub appears here. The first build takes a few minutes."));
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
     column->addWidget(ui::heading(tr("Progress")));
     column->addWidget(m_stages);
     column->addWidget(m_outcome);
+    column->addWidget(m_snippets);
     column->addSpacing(theme::gap);
     column->addWidget(ui::heading(tr("Log")));
     column->addWidget(m_logHint);
@@ -111,26 +143,27 @@ QWidget *ShipMode::createProgressPanel()
     return panel;
 }
 
+void ShipMode::copyText(const QString &text, const QString &announcement)
+{
+    QGuiApplication::clipboard()->setText(text);
+    emit announced(announcement);
+}
+
 void ShipMode::copyCommand()
 {
-    const Result<ShipPlan> plan = m_session.plan();
-    if (!plan)
-        return m_outcome->display(plan.error());
-    QGuiApplication::clipboard()->setText(plan->equivalentCommand().line());
-    emit announced(tr("Copied the envctl command"));
+    if (!m_destination->commit())
+        return;
+    const Command command = m_session.command();
+    copyText(command.line(),
+             command.arguments.contains("--secret")
+                 ? tr("Copied the envctl command. It takes each secret from the variable of its name.")
+                 : tr("Copied the envctl command"));
 }
 
-void ShipMode::showProject()
+void ShipMode::playShipped()
 {
-    if (m_workspace.project())
-        m_destination->load();
-    showPlan();
-}
-
-void ShipMode::showPlan()
-{
-    if (isVisible() && m_workspace.project())
-        m_plan->setPlan(m_session.plan());
+    const ShipJob &job = *m_session.job();
+    m_workspace.open(job.shipped().space ? "hub:" + job.shipped().space->id : "docker:" + job.plan()->image);
 }
 
 void ShipMode::showProgress()
@@ -138,53 +171,88 @@ void ShipMode::showProgress()
     const bool hasProject = m_workspace.project().has_value();
     const bool busy = m_session.isBusy();
     const ShipJob *job = m_session.job();
-    const bool pushes = hasProject && m_session.choices().pushes;
+    const ShipChoices choices = hasProject ? m_session.choices() : ShipChoices();
     setCurrentIndex(hasProject || busy ? 1 : 0);
     m_return->setEnabled(!hasProject && !m_session.lastProject().isEmpty());
     m_returnButton->setVisible(m_return->isEnabled());
 
     m_destination->setEnabled(hasProject && !busy);
-    m_startButton->setText(pushes ? tr("Build and push") : tr("Build"));
+    m_startButton->setText(choices.destination == Destination::LocalImage ? tr("Build")
+                           : choices.destination == Destination::Registry ? tr("Build and push")
+                           : choices.opensPullRequest                     ? tr("Open a pull request")
+                                                                          : tr("Ship to the Space"));
     m_startButton->setAccessibleName(m_startButton->text());
     m_startButton->setEnabled(hasProject);
     m_startButton->setVisible(!busy);
     m_cancelButton->setVisible(busy);
     m_cancel->setEnabled(busy && job->state() == Job::State::Running);
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
-
-    const int steps = m_workspace.play().episode()->stepCount();
-    m_summary->setText(
-        !m_workspace.replaysAfterSave() ? tr("Replay is off, so the image is only asked for a reset.")
-        : steps > 0 ? tr("The image must repeat the %1 now in Play.").arg(counted(steps, "step"))
-        : m_workspace.project() && m_workspace.project()->hasCode()
-            ? tr("No steps have been played, so the image is checked with a kept episode, or else a reset.")
-            : tr("No steps have been played, so the image is checked with a random episode."));
+    m_summary->setText(checkSummary());
+    m_summary->setVisible(choices.verifies);
     m_logHint->setVisible(!job);
-    m_stages->setStages(job ? job->stages() : plannedStages(true, pushes));
+    m_stages->setStages(job ? job->stages() : plannedStages(choices.request({}, {})));
     showOutcome();
+}
+
+QString ShipMode::checkSummary() const
+{
+    const int steps = m_workspace.play().episode()->stepCount();
+    if (!m_workspace.replaysAfterSave())
+        return tr("Replay is off, so the image is only asked for a reset.");
+    if (steps > 0)
+        return tr("The image must repeat the %1 now in Play, and the kept episodes.")
+            .arg(counted(steps, "step"));
+    return m_workspace.project() && m_workspace.project()->hasCode()
+               ? tr("The image must repeat the kept episodes, or at least reset.")
+               : tr("The image must repeat a random episode, and the kept ones.");
 }
 
 void ShipMode::showOutcome()
 {
     const ShipJob *job = m_session.job();
-    const bool succeeded = job && job->state() == Job::State::Ended && job->outcome();
-    m_playImage->setEnabled(succeeded);
-    m_playImageButton->setVisible(succeeded);
-    if (succeeded) {
-        const bool pushed = !job->plan().remoteImage.isEmpty();
-        const QString image = pushed ? job->plan().remoteImage : job->plan().image;
-        const QString done = (pushed ? tr("Pushed %1") : tr("Built %1")).arg(image);
-        if (m_session.isOutdated())
-            m_outcome->display(ui::Tone::Warning, done,
-                               tr("The project has changed since. Ship again to update the image."));
-        else
-            m_outcome->display(ui::Tone::Good, done,
-                               tr("Run it with: docker run -p 127.0.0.1:8000:8000 %1").arg(image));
-    } else if (const auto &engine = m_session.engine(); !job && !m_session.problem() && engine && !*engine) {
-        m_outcome->display(engine->error());
-    } else {
-        m_outcome->display(m_session.problem());
-    }
+    const std::optional<Error> problem = m_session.problem();
+    const bool succeeded = job && job->state() == Job::State::Ended && !problem;
+    const Shipped shipped = succeeded ? job->shipped() : Shipped();
+    m_playShipped->setEnabled(shipped.space || !shipped.image.isEmpty());
+    m_openLink->setEnabled(!shipped.links.isEmpty());
+    m_copyCode->setEnabled(m_playShipped->isEnabled());
+    m_playButton->setVisible(m_playShipped->isEnabled());
+    m_linkButton->setVisible(m_openLink->isEnabled());
+    m_snippets->setSnippets(clientSnippets(shipped));
+
+    const auto &engine = m_session.engine();
+    const bool isForSpace = m_workspace.project() && m_session.choices().destination == Destination::Space;
+    if (succeeded)
+        showSuccess(*job);
+    else if (job || problem)
+        m_outcome->display(problem);
+    else if (m_awaitsFirstStart && isForSpace)
+        m_outcome->display(ui::Tone::Quiet, tr("Look over the plan, then choose Ship to the Space."),
+                           tr("From then on, Ship is one click."));
+    else if (engine && !*engine && isForSpace)
+        m_outcome->display(ui::Tone::Quiet, engine->error().message,
+                           tr("The Space is shipped without being played here first."));
+    else
+        m_outcome->display(engine && !*engine ? std::optional(engine->error()) : std::nullopt);
+}
+
+void ShipMode::showSuccess(const ShipJob &job)
+{
+    const Shipped &shipped = job.shipped();
+    const ShipRequest &request = job.request();
+    const QString done = request.destination == Destination::LocalImage ? tr("Built %1").arg(shipped.image)
+                         : request.destination == Destination::Registry ? tr("Pushed %1").arg(shipped.image)
+                         : !shipped.space                               ? tr("Opened a pull request")
+                         : request.space.waits ? tr("%1 is live").arg(shipped.space->id)
+                                               : tr("Uploaded to %1").arg(shipped.space->id);
+    QStringList details;
+    if (!shipped.links.isEmpty())
+        details << shipped.links.first().toString();
+    if (shipped.imageBytes > 0)
+        details << tr("The image takes %1.").arg(byteSize(shipped.imageBytes));
+    if (m_session.isOutdated())
+        details << tr("The project has changed since. Ship again to update it.");
+    m_outcome->display(m_session.isOutdated() ? ui::Tone::Warning : ui::Tone::Good, done, details.join('\n'));
 }
 
 } // namespace es

@@ -9,10 +9,10 @@
 namespace es {
 
 class DestinationPanel;
-class PlanView;
+class SnippetView;
 class StageList;
 
-/// Building, playing and pushing the open project's image.
+/// Shipping the open project to a Space, a registry or a local image.
 class ShipMode : public QStackedWidget
 {
     Q_OBJECT
@@ -20,41 +20,49 @@ class ShipMode : public QStackedWidget
 public:
     ShipMode(Workspace &workspace, ShipSession &session, Commands &commands, QAction *newProject);
 
-    /// Starts if the destination is known, and otherwise asks for it.
-    void ship();
+    /// Starts, or asks for what is missing. A project that has never gone to a Space starts only if
+    /// `hasSeenPlan`.
+    void ship(bool hasSeenPlan);
 
 signals:
     void announced(const QString &message);
 
 protected:
     void showEvent(QShowEvent *event) override;
+    void hideEvent(QHideEvent *event) override;
 
 private:
     QWidget *createChoicePanel();
     QWidget *createProgressPanel();
+    void copyText(const QString &text, const QString &announcement);
     void copyCommand();
-    void showProject();
-    void showPlan();
+    void playShipped();
     void showProgress();
+    QString checkSummary() const;
     void showOutcome();
+    void showSuccess(const ShipJob &job);
 
     Workspace &m_workspace;
     ShipSession &m_session;
     QAction *m_cancel;
     QAction *m_copy;
-    QAction *m_playImage;
+    QAction *m_playShipped;
+    QAction *m_openLink;
+    QAction *m_copyCode;
     QAction *m_return;
     QPushButton *m_returnButton;
     QPushButton *m_startButton;
     QPushButton *m_cancelButton;
-    QPushButton *m_playImageButton;
+    QPushButton *m_playButton;
+    QPushButton *m_linkButton;
     DestinationPanel *m_destination;
     QLabel *m_summary;
     StageList *m_stages;
     Notice *m_outcome;
+    SnippetView *m_snippets;
     QLabel *m_logHint;
     QPlainTextEdit *m_log;
-    PlanView *m_plan;
+    bool m_awaitsFirstStart = false;
 };
 
 } // namespace es

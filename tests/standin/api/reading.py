@@ -110,3 +110,20 @@ def resolve(call, revision, path):
         return Reply(200, headers | {"ETag": f'"{blob.oid}"', "Content-Type": "text/plain"}, blob.content)
     headers |= {"X-Linked-ETag": f'"{blob.sha256}"', "X-Linked-Size": blob.size}
     return Reply(302, headers | {"Location": call.hub.storage.download_url(blob.stored)}, b"Found.")
+
+
+@route("GET", API + "/discussions", query=("p", "type", "status"))
+def discussions(call):
+    space = call.readable()
+    listed = [
+        {
+            "num": number,
+            "title": commit.summary,
+            "status": "open",
+            "isPullRequest": True,
+            "createdAt": commit.date,
+            "repo": {"name": space.id, "type": "space"},
+        }
+        for number, commit in enumerate(space.pull_requests, 1)
+    ]
+    return json_reply({"discussions": listed[::-1], "count": len(listed), "start": 0})

@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/ship/shipjob.h"
+
+namespace es::cli {
+
+/// The plan as lines for a terminal.
+QStringList planLines(const ShipJob &job);
+
+/// Prints the job's plan, stages and log as they come. The job must outlive the event loop.
+void followShipping(const ShipJob &job);
+
+/// The link or the image's name on stdout, and how to use it on stderr.
+void printShipped(const ShipJob &job);
+
+} // namespace es::cli

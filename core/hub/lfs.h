@@ -1,0 +1,23 @@
+#pragma once
+
+#include "hubhttp.h"
+#include "outgoingfile.h"
+
+namespace es {
+
+/// The Hub takes this many files in one preupload or batch request.
+inline constexpr std::size_t filesInARequest = 256;
+
+struct LfsObject
+{
+    OutgoingFile file;
+    QString sha256;
+};
+
+/// Puts the objects into the Space's storage, where nobody sees them before a commit names them. Those that
+/// are there already are not sent. `progressed` is told how many bytes of one have gone.
+void uploadToLfs(HubHttp &http, const QString &spaceId, bool isForPullRequest,
+                 const std::vector<LfsObject> &objects,
+                 const std::function<void(const QString &sha256, qint64 bytes)> &progressed, Callback<> done);
+
+} // namespace es

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "space.h"
+
+#include <stop_token>
+
+namespace es {
+
+/// A file for a Space or a build context. Reading one may take long, and never holds it in memory.
+struct OutgoingFile
+{
+    static OutgoingFile written(const QString &path, const QByteArray &content);
+    static OutgoingFile copied(const QString &path, const QString &source);
+
+    /// Gives the content in pieces, until `take` returns false.
+    Result<> read(const std::function<bool(const QByteArray &)> &take,
+                  const std::stop_token &stop = {}) const;
+    /// As RemoteFile has it.
+    Result<QString> digest(bool forLfs, const std::stop_token &stop = {}) const;
+    bool equals(const RemoteFile &remote, const std::stop_token &stop = {}) const;
+    /// The source has been written to since copied().
+    bool isStale() const;
+
+    /// In the Space or the context.
+    QString path = {};
+    /// Empty if it is made from `content`.
+    QString source = {};
+    QByteArray content = {};
+    qint64 size = 0;
+    qint64 modified = 0;
+};
+
+} // namespace es

@@ -1,0 +1,76 @@
+#pragma once
+
+#include "hubclient.h"
+#include "outgoingfile.h"
+
+#include <QTemporaryFile>
+
+namespace es {
+
+/// One commit to a Space: all of it arrives, or none. Cancel it through the client.
+class SpaceCommit : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Request
+    {
+        QString spaceId;
+        /// The Hub refuses the commit if main is no longer here, which makes it safe to send twice.
+        QString parent;
+        QString summary;
+        std::vector<OutgoingFile> files;
+        QStringList removed;
+        bool opensPullRequest = false;
+    };
+
+    struct Receipt
+    {
+        /// Empty if nothing was left to send.
+        QString sha = {};
+        QString pullRequestUrl = {};
+    };
+
+    SpaceCommit(HubClient &hub, Request request, QObject *parent);
+    ~SpaceCommit() override { m_stop.request_stop(); }
+
+    void start(Callback<Receipt> done);
+    /// After a failure: the commit was sent, and the Hub could not be asked, or may still be working on it.
+    bool mayHaveArrived() const { return m_mayHaveArrived; }
+
+signals:
+    void progressed(qint64 bytes, qint64 totalBytes);
+    void logged(const QString &line);
+
+private:
+    struct Entry
+    {
+        OutgoingFile file;
+        bool isInLfs = false;
+        QString digest = {};
+    };
+
+    QUrl route(const QString &name) const;
+    void askModes(std::size_t first, const Callback<> &done);
+    void prepare(const Callback<> &done);
+    static Result<std::vector<Entry>> writeBody(const QString &path, const Request &request,
+                                                std::vector<Entry> entries, const std::stop_token &stop);
+    void uploadLargeFiles(const Callback<> &done);
+    void send(int attemptsLeft, const Callback<Receipt> &done);
+    void lookForCommit(const Callback<std::optional<Receipt>> &done);
+    void lookForPullRequest(const Callback<std::optional<Receipt>> &done);
+    bool isContainedIn(const RemoteFiles &files) const;
+    void advance(const QString &part, qint64 bytes);
+
+    HubClient &m_hub;
+    Request m_request;
+    std::vector<Entry> m_entries;
+    std::shared_ptr<QTemporaryFile> m_body;
+    std::stop_source m_stop;
+    QHash<QString, qint64> m_sentByPart;
+    qint64 m_sent = 0;
+    qint64 m_total = 0;
+    bool m_mayHaveArrived = false;
+};
+
+} // namespace es

@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/hub/outgoingfile.h"
+
+namespace es {
+
+struct LeftOut
+{
+    /// A folder's ends in a slash.
+    QString path;
+    QString reason;
+    bool isSecret = false;
+};
+
+/// The files of a folder that may leave this machine or enter an image, and why the others may not.
+struct Selection
+{
+    struct Rules
+    {
+        /// A further ignore file; empty for none.
+        QString excludeFile = {};
+        /// Taken whatever the rules say. Within a folder, secrets and links are still left out.
+        QStringList included = {};
+        /// Neither taken nor listed.
+        QStringList skipped = {};
+    };
+
+    /// `root` is canonical, and the paths in `rules` are relative to it.
+    static Result<Selection> make(const QString &root, const Rules &rules);
+
+    std::vector<OutgoingFile> files;
+    std::vector<LeftOut> leftOut;
+};
+
+} // namespace es

@@ -1,0 +1,82 @@
+#include "servedapp.h"
+
+#include "core/base/files.h"
+
+#include <QRegularExpression>
+
+namespace es {
+namespace {
+
+int portInScript(const QString &text, const Variables &variables)
+{
+    static const QRegularExpression runs(R"(\.run\([^)]*\bport\s*=\s*(\d+))");
+    static const QRegularExpression fromVariable(R"(["'](\w*PORT)["']\s*,\s*["']?(\d+))");
+    static const QRegularExpression byDefault(
+        R"((?:\bport\s*(?::\s*int\s*)?|--port["'][^)]*default\s*)=\s*(\d{4,5}))",
+        QRegularExpression::CaseInsensitiveOption);
+    if (const int fixed = runs.match(text).captured(1).toUShort(); fixed > 0)
+        return fixed;
+    if (const QRegularExpressionMatch match = fromVariable.match(text); match.hasMatch())
+        return variables.value(match.captured(1), match.captured(2)).toUShort();
+    return byDefault.match(text).captured(1).toUShort();
+}
+
+/// The text of the project's file that the command runs, if it runs one.
+QString scriptOf(const QString &command, const std::vector<OutgoingFile> &files)
+{
+    static const QRegularExpression named(R"(-m\s+([\w.]+)|([\w./-]+\.(?:py|sh))\b)");
+    const QRegularExpressionMatch match = named.match(command);
+    const QString path =
+        '/' + (match.hasCaptured(1) ? match.captured(1).replace('.', '/') + ".py" : match.captured(2));
+    const OutgoingFile *best = nullptr;
+    for (const OutgoingFile &file : files) {
+        if (path.endsWith('/' + file.path) && (!best || file.path.size() > best->path.size()))
+            best = &file;
+    }
+    return best ? readText(best->source).value_or(QString()) : QString();
+}
+
+int portOf(const Project &project, const std::vector<OutgoingFile> &files, const ImageFacts &image,
+           const Variables &variables, int cardPort)
+{
+    const QString script = scriptOf(image.command, files);
+    const QList<int> &exposed = image.exposedPorts;
+    // What the server is told counts most. The rest are claims, which are often left over from a template.
+    for (const int port :
+         {portInCommand(withValues(image.command, variables)),
+          script.startsWith("#!/") && !script.section('\n', 0, 0).contains("python")
+              ? portInCommand(withValues(script, variables))
+              : portInScript(script, variables),
+          exposed.contains(cardPort) ? cardPort : 0, exposed.contains(project.port) ? project.port : 0,
+          exposed.value(0), cardPort, project.port}) {
+        if (port > 0)
+            return port;
+    }
+    return ServedApp().port;
+}
+
+} // namespace
+
+ServedApp ServedApp::inspect(const Project &project, const std::vector<OutgoingFile> &files,
+                             const ImageFacts &image, const Variables &variables, int cardPort)
+{
+    static const QRegularExpression interface(
+        R"((?s)\bfrom\s+[\w.]*(?:openenv|env_server)[\w.]*\s+import\s+(?:\([^)]*|[^\n]*)\bcreate_(?:web_interface_)?app\b)"
+        R"(|["']/web/?["'])");
+    static const QRegularExpression frontPage(
+        R"((?:\.(?:get|mount|route|api_route)\(\s*|\bpath\s*=\s*)["']/?["'])");
+    Variables all = image.variables;
+    all.insert(variables);
+    ServedApp app{portOf(project, files, image, all, cardPort), project.kind != Project::Kind::Python};
+    for (const OutgoingFile &file : files) {
+        if (project.kind != Project::Kind::Python || !file.path.endsWith(".py")
+            || file.path.startsWith("tests/"))
+            continue;
+        const QString text = readText(file.source).value_or(QString());
+        app.hasInterface = app.hasInterface || text.contains(interface);
+        app.hasFrontPage = app.hasFrontPage || text.contains(frontPage);
+    }
+    return app;
+}
+
+} // namespace es

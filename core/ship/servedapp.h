@@ -1,0 +1,22 @@
+#pragma once
+
+#include "core/hub/outgoingfile.h"
+#include "core/runner/dockerfile.h"
+
+namespace es {
+
+/// What a project's files tell of the server in its image, without running it.
+struct ServedApp
+{
+    /// `variables` are those that the container will be given, and `cardPort` is the README's app_port or 0.
+    static ServedApp inspect(const Project &project, const std::vector<OutgoingFile> &files,
+                             const ImageFacts &image, const Variables &variables, int cardPort);
+
+    int port = 8000;
+    /// It serves /web when ENABLE_WEB_INTERFACE says so.
+    bool hasInterface = true;
+    /// It has a page of its own at /.
+    bool hasFrontPage = false;
+};
+
+} // namespace es

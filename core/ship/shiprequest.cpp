@@ -1,0 +1,118 @@
+#include "shiprequest.h"
+
+#include "imagename.h"
+#include "leaks.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/project/spaceid.h"
+
+#include <QFileInfo>
+
+namespace es {
+namespace {
+
+/// The first flag that was given, or nothing.
+const char *firstGiven(std::initializer_list<std::pair<const char *, bool>> flags)
+{
+    const auto *found = std::ranges::find(flags, true, &std::pair<const char *, bool>::second);
+    return found == flags.end() ? nullptr : found->first;
+}
+
+Result<> checkCombination(const ShipRequest &request)
+{
+    const SpaceRequest &space = request.space;
+    const char *setting = firstGiven({{"-e", !space.settings.variables.isEmpty()},
+                                      {"--secret", !space.settings.secrets.isEmpty()},
+                                      {"--private", space.settings.isPrivate == true},
+                                      {"--public", space.settings.isPrivate == false},
+                                      {"--hardware", !space.settings.hardware.isEmpty()},
+                                      {"--count", space.count > 1}});
+    const char *other = firstGiven({{"--repo-id", !space.id.isEmpty()},
+                                    {"--create-pr", space.opensPullRequest},
+                                    {"--prune", space.prunes},
+                                    {"--delete", !space.deleted.isEmpty()},
+                                    {"--app-port", space.port > 0}});
+    if (request.destination != Destination::Space && (setting || other)) {
+        return fail(
+            ErrorCode::Usage,
+            compose("%1 is for a Space, and does not go with --registry.", setting ? setting : other),
+            "An image has no such setting. Give variables and secrets to its container when you run it.");
+    }
+    if (space.opensPullRequest && setting) {
+        return fail(ErrorCode::Usage, compose("%1 does not go with --create-pr.", setting),
+                    "A pull request proposes files alone, to one Space.");
+    }
+    if (request.destination == Destination::Space && !request.buildArguments.isEmpty()) {
+        return fail(ErrorCode::Usage, "The Hub would build the Space without --build-arg.",
+                    "Use -e: a Space's variables are its build arguments too.");
+    }
+    return {};
+}
+
+} // namespace
+
+Result<> ShipRequest::check() const
+{
+    for (const auto &[name, role] :
+         {std::pair(image, "image"), {baseImage, "base image"}, {builderImage, "builder image"}}) {
+        if (Result<> checked = name.isEmpty() ? Result<>() : checkImageName(name, role); !checked)
+            return checked;
+    }
+    if (std::ranges::any_of(buildArguments, [](const QString &pair) { return pair.indexOf('=') < 1; }))
+        return fail(ErrorCode::Usage, "A build argument must be written as KEY=VALUE.");
+    if (!context.isEmpty() && !QFileInfo(absolutePath(context)).isDir())
+        return fail(ErrorCode::NotFound, "There is no such folder.", {}, context);
+    const Variables &variables = space.settings.variables;
+    for (auto entry = variables.begin(); entry != variables.end(); ++entry) {
+        if (const QString kind = tokenKindIn(*entry); !kind.isEmpty()) {
+            return fail(ErrorCode::Usage,
+                        compose("The variable %1 holds %2, which visitors could read.", entry.key(), kind),
+                        "Make it a secret.");
+        }
+    }
+    if (const Result<QString> id = space.id.isEmpty() ? QString() : parseSpaceId(space.id, false); !id)
+        return Failure(id.error());
+    return checkCombination(*this).and_then([this] { return space.settings.check(); });
+}
+
+Command ShipRequest::command() const
+{
+    const bool pushes = destination != Destination::LocalImage;
+    const SpaceSettings &settings = space.settings;
+    QStringList words{pushes ? "push" : "build", folder};
+    const auto addEach = [&](const char *flag, const QStringList &values) {
+        for (const QString &value : values) {
+            if (value.startsWith('-'))
+                words << compose("%1=%2", flag, value);
+            else if (!value.isEmpty())
+                words << flag << value;
+        }
+    };
+    addEach("--repo-id", {space.id});
+    addEach("--registry", {registry});
+    addEach("--tag", {pushes ? tag : image});
+    addEach("--base-image", {baseImage});
+    addEach("--builder-image", {builderImage});
+    addEach("--hardware", {settings.hardware});
+    for (auto entry = settings.variables.begin(); entry != settings.variables.end(); ++entry)
+        addEach("-e", {entry.key() + '=' + *entry});
+    addEach("--secret", settings.secrets.keys());
+    addEach("--include", included);
+    addEach("--allow-token", allowedTokens);
+    for (const auto &[flag, isGiven] :
+         {std::pair("--private", settings.isPrivate.value_or(space.isPrivateIfNew)),
+          {"--public", settings.isPrivate == false},
+          {"--interface", hasInterface == true},
+          {"--no-interface", hasInterface == false},
+          {"--create-pr", space.opensPullRequest},
+          {"--prune", space.prunes},
+          {"--no-verify", !verify},
+          {"--no-wait", !space.waits}}) {
+        if (isGiven)
+            words << flag;
+    }
+    return {"envctl", words};
+}
+
+} // namespace es

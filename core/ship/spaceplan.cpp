@@ -1,0 +1,208 @@
+#include "spaceplan.h"
+
+#include "ignorefile.h"
+
+#include "core/base/background.h"
+#include "core/base/steps.h"
+#include "core/base/text.h"
+#include "core/hub/download.h"
+#include "core/project/spaceid.h"
+
+namespace es {
+namespace {
+
+Result<QSet<QString>> readRecord(SpacePlan &space)
+{
+    const Json record = parseJson(decodeText(space.state.record)).value_or(nullptr);
+    if (const Json &format = member(record, "format"); format.is_number() && format > recordFormatVersion) {
+        return fail(
+            ErrorCode::NewerFormat,
+            compose(
+                "The Space %1 was shipped with format version %2, and this EnvStudio reads only up to %3.",
+                space.id, jsonText(format), recordFormatVersion),
+            "Update EnvStudio to ship to it.", recordPath);
+    }
+    if (!space.state.record.isEmpty() && !member(record, "files").is_array())
+        space.notes.append(
+            compose("The Space's %1 cannot be read, so files that are gone here stay there.", recordPath));
+    QSet<QString> paths;
+    for (const Json &path : member(record, "files"))
+        paths.insert(textOf(path));
+    return paths;
+}
+
+void compareFiles(SpacePlan &space, const ShipPlan &plan, const QSet<QString> &recorded,
+                  const std::stop_token &stop)
+{
+    RemoteFiles others = space.state.files;
+    Json paths = Json::array();
+    for (const OutgoingFile &file : plan.files) {
+        (!others.contains(file.path)                 ? space.added
+         : file.equals(others.take(file.path), stop) ? space.unchanged
+                                                     : space.changed)
+            .append(file.path);
+        paths.push_back(file.path.toStdString());
+    }
+    const QByteArray record =
+        QByteArray::fromStdString(dumpJson({{"format", recordFormatVersion}, {"files", paths}}, 1)) + '\n';
+    if (record != space.state.record)
+        space.record = OutgoingFile::written(recordPath, record);
+
+    // The Hub keeps its list of the files in LFS there.
+    others.remove(".gitattributes");
+    others.remove(recordPath);
+    const SpaceRequest &request = plan.request.space;
+    for (const QString &path : others.keys()) {
+        const bool goes = request.prunes || recorded.contains(path)
+                          || std::ranges::any_of(request.deleted, std::bind_front(matchesGlob, path));
+        (goes ? space.removed : space.kept).append(path);
+    }
+}
+
+Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
+{
+    const SpaceState &state = space.state;
+    const SpaceSettings &asked = plan.request.space.settings;
+    Variables wanted = plan.project.variables;
+    wanted.insert(asked.variables);
+    space.changes = {asked.isPrivate, asked.hardware, {}, asked.secrets};
+    if (!state.info && plan.request.space.isPrivateIfNew)
+        space.changes.isPrivate = asked.isPrivate.value_or(true);
+    space.resulting = {space.changes.isPrivate.value_or(state.info && state.info->isPrivate), asked.hardware,
+                       state.variables, asked.secrets};
+    if (plan.request.space.opensPullRequest) {
+        space.resulting.variables = wanted;
+        return {};
+    }
+
+    // With one name as both a variable and a secret, the Space would not start.
+    for (const QString &name : asked.secrets.keys()) {
+        wanted.remove(name);
+        if (space.resulting.variables.remove(name) > 0)
+            space.droppedVariables.append(name);
+    }
+    for (const QString &name : state.secrets.keys()) {
+        if (asked.variables.contains(name)) {
+            return fail(
+                ErrorCode::Usage,
+                compose("The Space %1 has a secret named %2, so that cannot be a variable.", space.id, name),
+                "Give it as a secret, or remove the secret in the Space's settings.");
+        }
+        if (!asked.secrets.contains(name))
+            space.notes.append(
+                compose("The Space keeps its secret %1, which the container here does not get.", name));
+        wanted.remove(name);
+    }
+    for (const auto &[name, value] : wanted.asKeyValueRange()) {
+        if (!state.variables.contains(name) || state.variables[name] != value)
+            space.changes.variables.insert(name, value);
+    }
+    space.resulting.variables.insert(wanted);
+    return space.changes.check();
+}
+
+void readState(HubClient &hub, const QString &id, bool readsSettings, const Callback<SpaceState> &done)
+{
+    hub.info(id, [&hub, id, readsSettings, done](const Result<SpaceInfo> &info) {
+        if (!info)
+            return done(info.error().code == ErrorCode::NotFound ? Result<SpaceState>()
+                                                                 : Failure(info.error()));
+        const auto state = std::make_shared<SpaceState>(SpaceState{*info});
+        std::vector<AsyncStep> steps{[&hub, id, state](const Callback<> &next) {
+                                         hub.files(id, state->info->sha, storeIn(state->files, next));
+                                     },
+                                     [&hub, id, state](const Callback<> &next) {
+                                         if (!state->files.contains(recordPath))
+                                             return next({});
+                                         hub.readFile(id, state->info->sha, recordPath,
+                                                      storeIn(state->record, next));
+                                     }};
+        if (readsSettings) {
+            steps.emplace_back([&hub, id, state](const Callback<> &next) {
+                hub.entries(id, "variables", storeIn(state->variables, next));
+            });
+            steps.emplace_back([&hub, id, state](const Callback<> &next) {
+                hub.entries(id, "secrets", storeIn(state->secrets, next));
+            });
+        }
+        runSteps(std::move(steps), onSuccess(done, [state, done] { done(*state); }));
+    });
+}
+
+Result<QStringList> spaceIds(const ShipPlan &plan, const HubUser &user)
+{
+    const SpaceRequest &request = plan.request.space;
+    const QString named = parseSpaceId(request.id, false).value_or(spaceNameFor(plan.project.name));
+    const QString id = named.contains('/') ? named : user.name + '/' + named;
+    QStringList ids;
+    for (int number = 1; number <= request.count; ++number)
+        ids.append(request.count == 1 ? id : compose("%1-%2", id, number));
+    return parseSpaceId(ids.last()).map([&](const QString &) { return ids; });
+}
+
+} // namespace
+
+Result<SpacePlan> SpacePlan::make(const ShipPlan &plan, const QString &id, SpaceState state,
+                                  const std::stop_token &stop)
+{
+    SpacePlan space;
+    // The Hub finds a Space in any letter case, and under a name that it had before.
+    space.id = state.info ? parseSpaceId(state.info->id).value_or(id) : id;
+    space.state = std::move(state);
+    if (!space.state.info && plan.request.space.opensPullRequest) {
+        return fail(ErrorCode::NotFound, compose("There is no Space %1 to open a pull request on.", id),
+                    "Check the name, or push without a pull request to create it.");
+    }
+    return readRecord(space)
+        .and_then([&](const QSet<QString> &recorded) {
+            compareFiles(space, plan, recorded, stop);
+            return compareSettings(space, plan);
+        })
+        .map([&] { return space; });
+}
+
+QString SpacePlan::summary() const
+{
+    const char *visibility = resulting.isPrivate == true ? "private" : "public";
+    if (!state.info)
+        return compose("The Space %1 will be created, and will be %2.", id, visibility);
+    return compose(state.info->isPrivate == resulting.isPrivate ? "The Space %1 exists and is %2."
+                                                                : "The Space %1 exists, and will be made %2.",
+                   id, visibility);
+}
+
+void planSpaces(HubClient &hub, const std::shared_ptr<const ShipPlan> &plan, const std::stop_token &stop,
+                Callback<std::vector<SpacePlan>> done)
+{
+    const Callback<HubUser> planFor = onSuccess(done, [&hub, plan, stop, done](const HubUser &user) {
+        if (user.mayOnlyRead && !plan->request.isDryRun) {
+            return done(
+                fail(ErrorCode::PermissionDenied,
+                     compose("The token from %1 may only read.", hub.access().tokenSource),
+                     compose("Make one that may write at %1.", hub.access().tokensPage().toString())));
+        }
+        const Result<QStringList> ids = spaceIds(*plan, user);
+        if (!ids)
+            return done(Failure(ids.error()));
+        const auto spaces = std::make_shared<std::vector<SpacePlan>>(ids->size());
+        std::vector<AsyncStep> steps;
+        for (const QString &id : *ids) {
+            steps.emplace_back(
+                [&hub, plan, stop, id, space = &(*spaces)[steps.size()]](const Callback<> &next) {
+                    readState(hub, id, !plan->request.space.opensPullRequest,
+                              onSuccess(next, [=, &hub](const SpaceState &state) {
+                                  compute(
+                                      &hub, true, [=] { return SpacePlan::make(*plan, id, state, stop); },
+                                      storeIn(*space, next));
+                              }));
+                });
+        }
+        runSteps(std::move(steps), onSuccess(done, [spaces, done] { done(*spaces); }));
+    });
+    if (plan->request.user)
+        planFor(*plan->request.user);
+    else
+        hub.whoAmI(planFor);
+}
+
+} // namespace es

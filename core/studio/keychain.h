@@ -1,0 +1,16 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QObject>
+
+/// The system's keychain. Each callback is dropped with its `context`.
+namespace es::keychain {
+
+/// Gives an empty text if there is no such entry, or no keychain.
+void read(const QString &key, QObject *context, std::function<void(const QString &)> done);
+
+/// An empty text removes the entry. The error's hint is the keychain's own reason.
+void write(const QString &key, const QString &text, QObject *context, Callback<> done);
+
+} // namespace es::keychain

@@ -1,0 +1,216 @@
+#include "tests/support/testing.h"
+
+#include "core/project/spaceid.h"
+#include "core/ship/shipplan.h"
+
+#include <QTemporaryDir>
+
+namespace es::testing {
+
+/// What a project's Dockerfile and README become in a Space, and what is taken for a secret.
+class StagingTest : public QObject
+{
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> m_folder;
+
+    Result<ShipPlan> planFor(const QMap<QString, QByteArray> &files, std::optional<bool> hasInterface = {})
+    {
+        m_folder.emplace();
+        QMap<QString, QByteArray> all{
+            {"openenv.yaml", "name: game\nport: 8123\n"},
+            {"Dockerfile", "FROM a\n"},
+            {"server/app.py", "from openenv.core.env_server import (\n  create_app,\n)\n"}};
+        all.insert(files);
+        for (const auto &[path, content] : all.asKeyValueRange())
+            writeFile(m_folder->filePath(path), content).value();
+        return ShipPlan::make(
+            {.folder = m_folder->path(), .destination = Destination::Space, .hasInterface = hasInterface});
+    }
+
+    static QString leaksIn(const QByteArray &content)
+    {
+        const QTemporaryDir folder;
+        QFile file(folder.filePath("file"));
+        if (!file.open(QIODevice::WriteOnly) || file.write(content) != content.size() || !file.flush())
+            return "unwritten";
+        QStringList found;
+        const std::vector<Leak> leaks = findLeaks(OutgoingFile::copied("file", file.fileName()), {}).value();
+        for (const Leak &leak : leaks)
+            found.append(compose("%1: %2", leak.line, leak.kind));
+        return found.join(", ");
+    }
+
+private slots:
+    void theInterfaceIsSetInTheLastStage_data()
+    {
+        QTest::addColumn<QByteArray>("written");
+        QTest::addColumn<QByteArray>("staged");
+        const QByteArray on = "ENV ENABLE_WEB_INTERFACE=true\n";
+        const auto appended = [&](const char *name, const QByteArray &text) {
+            QTest::newRow(name) << text << text + on;
+        };
+        appended("a long health check",
+                 "FROM a\nHEALTHCHECK --retries=3 \\\n  --timeout=3s \\\n  CMD curl\nCMD run\n");
+        appended("CMD in an early stage", "FROM a AS one\nCMD early\nFROM b\n");
+        appended("named in a comment", "FROM a\n# ENV ENABLE_WEB_INTERFACE=true\n");
+        appended("set in another stage", "FROM a\n" + on + "FROM b\n");
+        appended("set in a here-document", "FROM a\nRUN <<EOF\n" + on + "EOF\n");
+        QTest::newRow("CRLF and no last line end") << QByteArray("\xef\xbb\xbf"
+                                                                 "FROM a\r\nCMD run")
+                                                   << "FROM a\nCMD run\n" + on;
+        QTest::newRow("a last line that goes on")
+            << QByteArray("FROM a\nCMD run \\\n") << "FROM a\nCMD run\n" + on;
+        QTest::newRow("another escape")
+            << QByteArray("# escape=`\nFROM a\nCMD run `\n") << "# escape=`\nFROM a\nCMD run\n" + on;
+        for (const char *text : {"FROM a AS one\nENV A=1 \\\n ENABLE_WEB_INTERFACE=\"true\"\nFROM one\n",
+                                 "FROM a\nENV ENABLE_WEB_INTERFACE false\n"})
+            QTest::newRow(text) << QByteArray(text) << QByteArray(text);
+    }
+
+    void theInterfaceIsSetInTheLastStage()
+    {
+        QFETCH(QByteArray, written);
+        QFETCH(QByteArray, staged);
+        QCOMPARE(
+            planFor({{"Dockerfile", written}, {"server/Dockerfile", "FROM other"}})->contentOf("Dockerfile"),
+            staged);
+    }
+
+    void theReadmeGetsWhatASpaceNeeds_data()
+    {
+        QTest::addColumn<QByteArray>("written");
+        QTest::addColumn<QByteArray>("staged");
+        const QByteArray rest = "app_port: 8123\nbase_path: /web\ntags: [openenv]\n---\n";
+        const auto prefixed = [&](const char *name, const QByteArray &text) {
+            QTest::newRow(name) << text << "---\nsdk: docker\ntitle: game\n" + rest + '\n' + text;
+        };
+        prefixed("no front matter", "Hello\n");
+        prefixed("a leading rule", "---\nSome prose.\n\n---\nMore\n");
+        prefixed("the key in the body", "Set base_path: /web there.\n");
+        QTest::newRow("BOM, CRLF and a part")
+            << QByteArray("\xef\xbb\xbf---\r\ntitle: Mine # kept\r\n---\r\nBody\r\n")
+            << "---\ntitle: Mine # kept\nsdk: docker\n" + rest + "Body\n";
+        QTest::newRow("wrong values")
+            << QByteArray("---\ntitle: T\nSDK: gradio\napp_port: 7860\nbase_path: /ui\ntags:\n  - rl\n---\n")
+            << QByteArray(
+                   "---\ntitle: T\napp_port: 8123\nbase_path: /ui\ntags: [rl, openenv]\nsdk: docker\n---\n");
+    }
+
+    void theReadmeGetsWhatASpaceNeeds()
+    {
+        QFETCH(QByteArray, written);
+        QFETCH(QByteArray, staged);
+        QCOMPARE(planFor({{"Readme.md", written}, {"Dockerfile", "FROM a\nEXPOSE 8123\n"}})
+                     ->contentOf("README.md"),
+                 staged);
+    }
+
+    void noPageIsPromisedThatIsNotServed()
+    {
+        const QByteArray card = "---\nbase_path: /web\n---\n";
+        const Result<ShipPlan> off = planFor({{"README.md", card}}, false);
+        VERIFY_CONTAINS(off->contentOf("README.md"), "base_path: /docs\n");
+        VERIFY_CONTAINS(off->contentOf("Dockerfile"), "ENABLE_WEB_INTERFACE=false");
+        VERIFY_CONTAINS(planFor({}, false)->contentOf("README.md"), "sdk: docker");
+        QVERIFY(!planFor({{"README.md", card}, {"server/app.py", "@app.get('/')"}})
+                     ->contentOf("README.md")
+                     .contains("base_path"));
+        VERIFY_CONTAINS(outcome(planFor({{"README.md", "\n---\nemoji: x\ntitle: a: b\n---\n"}})),
+                        "README.md:4: This is not valid YAML");
+    }
+
+    void findsTheRealPort_data()
+    {
+        QTest::addColumn<QByteArray>("dockerfile");
+        QTest::addColumn<QByteArray>("script");
+        QTest::addColumn<int>("port");
+        const auto row = [](const char *dockerfile, const char *script, int port) {
+            QTest::addRow("%s %s", dockerfile, script)
+                << "FROM a\n" + QByteArray(dockerfile) << QByteArray(script) << port;
+        };
+        row("", "", 8123);
+        row("EXPOSE 9000/tcp", "", 9000);
+        row("EXPOSE 8000\nCMD [\"uvicorn\", \"a:b\", \\\n \"--port\", \"7860\"]", "", 7860);
+        row("CMD uvicorn a:b --port ${PORT:-7860}", "", 7860);
+        row("ENV PORT=7000\nCMD [\"sh\", \"-c\", \"uvicorn a:b --port ${PORT:-7860}\"]", "", 7000);
+        row("CMD gunicorn -b 0.0.0.0:5000 a:b", "", 5000);
+        row("EXPOSE 8000\nCMD python -m server.main", "uvicorn.run(app, host='0.0.0.0', port=7860)", 7860);
+        row("ENV PORT=7001\nCMD python /app/server/main.py", "port = int(os.getenv('PORT', '8000'))", 7001);
+    }
+
+    void findsTheRealPort()
+    {
+        QFETCH(QByteArray, dockerfile);
+        QFETCH(QByteArray, script);
+        QFETCH(int, port);
+        QCOMPARE(planFor({{"Dockerfile", dockerfile}, {"server/main.py", script}})->port, port);
+    }
+
+    void tellsSecretFilesFromTheirNeighbours()
+    {
+        for (const char *name :
+             {"prod.env", ".env.local", "ID_RSA", "id_ed25519_work", "tls.key", "gcp-credentials.json",
+              "client_secret_1.json", "secrets.toml", "hf_token.txt", ".netrc"})
+            QVERIFY2(looksLikeSecretFile(name), name);
+        for (const char *name : {".env.example", "my.env.py", "id_rsa.pub", "tokenizer.json", "tokens.txt",
+                                 "secrets.py", "keys.json", "env.yaml"})
+            QVERIFY2(!looksLikeSecretFile(name), name);
+    }
+
+    void findsTokensWhereverTheyAre()
+    {
+        const QByteArray body = "AbCdEfGhIjKlMnOpQrStUvWxYz0123456789";
+        const QByteArray token = "hf_" + body;
+        QCOMPARE(leaksIn("a\r\nK='" + token + "'\nsk-proj-" + body + "\nghp_" + body),
+                 "2: a Hugging Face token, 3: an API key, 4: a GitHub token");
+        QCOMPARE(leaksIn("[\"x\\n" + token + "\"]"), "1: a Hugging Face token");
+        QCOMPARE(leaksIn("caf\xe9\n" + token), "2: a Hugging Face token");
+        QCOMPARE(leaksIn(QStringEncoder(QStringEncoder::Utf16,
+                                        QStringEncoder::Flag::WriteBom)(QString('\n' + token))),
+                 "2: a Hugging Face token");
+        QCOMPARE(leaksIn("\n-----BEGIN RSA PRIVATE KEY-----\n" + body + body), "2: a private key");
+        // Across the end of the first piece that is read.
+        const int lines = 768 * 1024 - 10;
+        QCOMPARE(leaksIn(QByteArray(lines, '\n') + token + "\n\n"),
+                 compose("%1: a Hugging Face token", lines + 1));
+        QCOMPARE(leaksIn("hf_" + QByteArray(34, 'x') + " hf_hub_download task-" + body
+                         + " -----BEGIN PRIVATE KEY----- ..."),
+                 "");
+    }
+
+    void readsTheTokenAsThePythonLibraryDoes()
+    {
+        const QTemporaryDir home;
+        QProcessEnvironment variables;
+        const auto tokenWith = [&](const char *name, const QString &value) {
+            variables.insert(name, value);
+            return HubAccess::fromVariables(variables).token;
+        };
+        for (const char *path : {".cache/huggingface/token", "xdg/huggingface/token", "hf/token", "own"})
+            QVERIFY(writeFile(home.filePath(path), QByteArray(path) + "\r\n"));
+        QCOMPARE(tokenWith("HOME", home.path()), ".cache/huggingface/token");
+        QCOMPARE(tokenWith("XDG_CACHE_HOME", home.filePath("xdg")), "xdg/huggingface/token");
+        QCOMPARE(tokenWith("HF_HOME", "~/hf"), "hf/token");
+        QCOMPARE(tokenWith("HF_TOKEN_PATH", "${HOME}/own"), "own");
+        QCOMPARE(tokenWith("HUGGING_FACE_HUB_TOKEN", " older\n"), "older");
+        QCOMPARE(tokenWith("HF_TOKEN", ""), "older");
+        QCOMPARE(tokenWith("HF_TOKEN", "newer"), "newer");
+    }
+
+    void namesSpaces()
+    {
+        QCOMPARE(spaceNameFor("Mon Café (2)"), "Mon-Cafe-2");
+        QCOMPARE(spaceNameFor("a--b.git"), "a-b-git");
+        QCOMPARE(Target::parse("https://huggingface.co/spaces/Bob/My_env/tree/main", {})->text(),
+                 "hub:Bob/My_env");
+        for (const char *id : {"a/..", "a/b?c", "-a/b", "a/b.git", "a/", "a b/c"})
+            QVERIFY2(!parseSpaceId(id), id);
+    }
+};
+
+REGISTER_TEST(StagingTest);
+
+} // namespace es::testing
+
+#include "stagingtest.moc"

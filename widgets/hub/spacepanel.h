@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/studio/spacebrowser.h"
+#include "core/studio/workspace.h"
+#include "widgets/controls/commands.h"
+#include "widgets/controls/notice.h"
+#include "widgets/controls/rowtable.h"
+
+namespace es {
+
+/// Searching the Hub's Spaces, and playing, copying or looking after one. The Hub is first asked when the
+/// user asks.
+class SpacePanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `home` is where its commands work.
+    SpacePanel(Workspace &workspace, Commands &commands, QWidget *home);
+
+    /// Searches, and takes the keyboard.
+    void browse();
+
+private:
+    enum Column { Id, Description, Status, Likes };
+
+    void addCommands(Commands &commands, QWidget *home);
+    QLayout *createActionRow();
+    QString cellText(int row, int column) const;
+    const SpaceInfo *chosen() const;
+    void search();
+    void listOwners();
+    void refresh();
+    void askForFork(const SpaceInfo &space);
+    void showLog(const SpaceInfo &space, LogStream::Kind kind);
+    void hideLog();
+
+    Workspace &m_workspace;
+    SpaceBrowser m_browser;
+    QLineEdit *m_words;
+    QComboBox *m_owner;
+    RowTable *m_table;
+    QWidget *m_logPage;
+    QLabel *m_logTitle;
+    QPlainTextEdit *m_log;
+    Notice *m_notice;
+    QPushButton *m_cancel;
+    QPushButton *m_manage = nullptr;
+    /// For any Space: play, run the image, download, fork.
+    QList<QAction *> m_actions;
+    QList<QAction *> m_ownerActions;
+};
+
+} // namespace es
