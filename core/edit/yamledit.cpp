@@ -55,7 +55,7 @@ void assign(Json &owner, const QStringList &path, const Json &value)
 /// Without quotes only where every YAML reader takes it for that text.
 QString yamlText(const QString &text)
 {
-    static const QRegularExpression plain(R"(\A[\p{L}_](?:[\p{L}\p{N}_.,/()' -]|:(?=\w))*(?<! )\z)");
+    static const QRegularExpression plain(R"(\A[\p{L}_/](?:[\p{L}\p{N}_.,/()' -]|:(?=\w))*(?<! )\z)");
     static const QStringList otherThings{"true", "false", "null", "yes", "no", "on", "off", "y", "n"};
     return text.contains(plain) && !otherThings.contains(text, Qt::CaseInsensitive)
                ? text

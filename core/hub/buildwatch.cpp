@@ -52,8 +52,8 @@ bool BuildWatch::isOurs(const SpaceRuntime &runtime) const
 void BuildWatch::judge(const SpaceRuntime &runtime)
 {
     constexpr std::chrono::milliseconds longestBuild = 2h;
-    if (std::exchange(m_stage, runtime.stage) != runtime.stage)
-        emit stageChanged(runtime.stageText());
+    emit stageRead(runtime.isUnderWay() || isOurs(runtime) ? runtime.stageText()
+                                                           : QString("waiting for the Hub to begin"));
     if (runtime.isBuilding() && !std::exchange(m_sawBuilding, true))
         openLog(LogStream::Kind::Build);
     if (runtime.isUnderWay()) {

@@ -24,7 +24,7 @@ public:
 
 signals:
     void logged(const QString &line);
-    void stageChanged(const QString &text);
+    void stageRead(const QString &text);
 
 private:
     void poll();
@@ -44,7 +44,7 @@ private:
     QElapsedTimer m_sinceBusy;
     Owned<LogStream> m_log;
     std::optional<Result<>> m_verdict;
-    QString m_stage;
+
     bool m_sawBuilding = false;
     bool m_sawStarting = false;
 };

@@ -25,6 +25,8 @@ QString globExpression(const QString &glob, IgnoreFile::Syntax syntax)
         else if (match.hasCaptured("set"))
             expression +=
                 (match.capturedLength("not") > 0 ? "(?!/)[^" : "(?!/)[") + match.captured("set") + ']';
+        else if (match.captured() == "[")
+            return "(?!)"; // Never closed, so it matches nothing.
         else
             expression += QRegularExpression::escape(match.captured("plain"));
     }

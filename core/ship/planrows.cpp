@@ -26,7 +26,7 @@ std::vector<PlanRow> planRows(const ShipPlan &plan, const SpacePlan *space)
         for (const QString &path : std::as_const(paths))
             rows.push_back({kind, path, detail.isEmpty() ? sizes[path] : detail});
         if (inRuntime > 0)
-            rows.push_back({kind, runtime, "the server, " + counted(inRuntime, "file")});
+            rows.push_back({kind, runtime, counted(inRuntime, "file")});
     };
     if (!space) {
         add(Added, sizes.keys());
@@ -35,8 +35,7 @@ std::vector<PlanRow> planRows(const ShipPlan &plan, const SpacePlan *space)
     add(Changed, space->changed);
     add(Added, space->added);
     if (space->record)
-        rows.push_back(
-            {space->state.record.isEmpty() ? Added : Changed, recordPath, "the list of these files"});
+        rows.push_back({space->state.record.isEmpty() ? Added : Changed, recordPath, "the record"});
     add(Removed, space->removed, "removed from the Space");
     add(Unchanged, space->unchanged);
     add(Kept, space->kept, "only in the Space");

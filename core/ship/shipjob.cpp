@@ -210,8 +210,10 @@ void ShipJob::send(const Callback<> &done)
             m_updates.emplace_back(new SpaceUpdate(m_hub, *m_plan, space, m_staged, this)).get();
         connect(update, &SpaceUpdate::logged, this, &ShipJob::say);
         connect(update, &SpaceUpdate::progressed, this, [this](qint64 bytes, qint64 total) {
-            report(compose("%1 of %2", byteSize(bytes), byteSize(total)),
-                   static_cast<double>(bytes) / static_cast<double>(total));
+            // A count of bytes that is over at once would only flicker.
+            if (total > 4 * limits::mebibyte)
+                report(compose("%1 of %2", byteSize(bytes), byteSize(total)),
+                       static_cast<double>(bytes) / static_cast<double>(total));
         });
     }
     forEachSpace(&SpaceUpdate::start, onSuccess(done, [this, done] {
@@ -236,7 +238,7 @@ void ShipJob::waitForSpaces(const Callback<> &done)
             m_watch.reset(
                 new BuildWatch(m_hub, update.plan().id, update.info().sha, update.expectation(), this));
             connect(m_watch.get(), &BuildWatch::logged, this, &ShipJob::say);
-            connect(m_watch.get(), &BuildWatch::stageChanged, this,
+            connect(m_watch.get(), &BuildWatch::stageRead, this,
                     [this](const QString &text) { report(text); });
             m_watch->start(next);
         },

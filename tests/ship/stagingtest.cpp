@@ -22,8 +22,10 @@ class StagingTest : public QObject
             {"Dockerfile", "FROM a\n"},
             {"server/app.py", "from openenv.core.env_server import (\n  create_app,\n)\n"}};
         all.insert(files);
-        for (const auto &[path, content] : all.asKeyValueRange())
-            writeFile(m_folder->filePath(path), content).value();
+        for (const auto &[path, content] : all.asKeyValueRange()) {
+            if (const Result<> written = writeFile(m_folder->filePath(path), content); !written)
+                return Failure(written.error());
+        }
         return ShipPlan::make(
             {.folder = m_folder->path(), .destination = Destination::Space, .hasInterface = hasInterface});
     }

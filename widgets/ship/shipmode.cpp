@@ -45,8 +45,10 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
     addWidget(ui::emptyState(tr("Only a project can be shipped"),
                              tr("A new project is a small game that you can ship as it is."),
                              {m_returnButton, ui::button(newProject)}));
-    addWidget(ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(),
-                               new PlanView(workspace, session), theme::widePanelWidth));
+    QSplitter *columns = ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(),
+                                          new PlanView(workspace, session), theme::widePanelWidth);
+    columns->setSizes({theme::widePanelWidth, theme::widePanelWidth, theme::planPanelWidth});
+    addWidget(columns);
 
     connect(m_startButton, &QPushButton::clicked, this, [this] { ship(true); });
     connect(m_destination, &DestinationPanel::submitted, this, [this] {

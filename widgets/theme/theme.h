@@ -52,6 +52,7 @@ inline constexpr int railWidth = 72;
 inline constexpr int railButtonHeight = 60;
 inline constexpr int sidePanelWidth = 300;
 inline constexpr int widePanelWidth = 340;
+inline constexpr int planPanelWidth = 420;
 inline constexpr int narrowestPanel = 240;
 inline constexpr int fileTreeWidth = 220;
 inline constexpr int livePanelWidth = 380;
