@@ -3,6 +3,7 @@
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/client/connection.h"
+#include "core/ship/leaks.h"
 
 #include <QCoreApplication>
 #include <QTimer>
@@ -69,12 +70,13 @@ Result<SpaceSettings> SettingFlags::settings() const
                                                            : qEnvironmentVariable(qPrintable(name));
         // What stands in the place of a name may be the secret itself.
         if (!checkVariableName(name) || value.isEmpty()) {
-            return fail(ErrorCode::Usage, compose("Secret %1 has no value, or no fit name.", index + 1),
+            return fail(ErrorCode::Usage,
+                        compose("The secret in place %1 on the command line has no value.", index + 1),
                         "Write KEY=VALUE, or KEY alone with the value in the variable KEY.");
         }
         made.secrets.insert(name, value);
     }
-    return made;
+    return checkPublicVariables(made.variables).map([&] { return made; });
 }
 
 int runWithHub(const HubFlags &flags, const std::function<void(HubClient &, const Callback<> &)> &work)

@@ -68,7 +68,7 @@ QStringList planLines(const ShipJob &job)
     if (!plan.leaks.empty())
         lines << "Tokens, which stop everything:";
     for (const Leak &leak : plan.leaks)
-        lines << planLine('!', compose("%1:%2", leak.path, leak.line), leak.kind);
+        lines << planLine('!', leak.place(), leak.kind);
     notes.removeDuplicates();
     for (const QString &note : std::as_const(notes))
         lines << "Note: " + withoutControls(note);

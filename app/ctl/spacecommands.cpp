@@ -124,8 +124,7 @@ std::shared_ptr<SpaceFlags> declareWork(CLI::App &command, Action &action, Space
     command.footer("Example: envctl " + example);
     command.callback([flags, work, takesSpace, &action] {
         action = [flags, work, takesSpace] {
-            const Result<QString> id =
-                takesSpace ? parseSpaceId(flags->id.mid(flags->id.startsWith("hub:") ? 4 : 0)) : QString();
+            const Result<QString> id = takesSpace ? parseSpaceId(flags->id) : QString();
             if (!id)
                 return report(id.error());
             flags->id = *id;

@@ -1,5 +1,7 @@
 #include "hubanswer.h"
 
+#include "space.h"
+
 #include "core/base/text.h"
 
 #include <QRegularExpression>
@@ -14,7 +16,8 @@ QString HubAnswer::complaint() const
     QStringList parts;
     for (const Json &entry : member(parsed, "errors"))
         parts.append(textOf(member(entry, "message")));
-    for (const Json &entry : member(parsed, "error"))
+    // Where there is a list, this only sums it up.
+    for (const Json &entry : member(parsed, parts.isEmpty() ? "error" : ""))
         parts.append(textOf(entry));
     parts.append(textOf(member(parsed, "error_description")));
     parts.removeAll(QString());
@@ -109,7 +112,9 @@ Error HubAnswer::failure(const QString &purpose, const HubAccess &access) const
     case 412:
         return error(ErrorCode::Mismatch, {});
     default:
-        return error(ErrorCode::InvalidInput, {});
+        return error(ErrorCode::InvalidInput, said.contains("flavor") || said.contains("hardware")
+                                                  ? "Known hardware: " + knownHardware().join(", ")
+                                                  : QString());
     }
 }
 

@@ -55,7 +55,7 @@ void HubClient::search(const Search &search, Callback<std::vector<SpaceInfo>> do
 
 void HubClient::info(const QString &id, Callback<SpaceInfo> done)
 {
-    ask({"show the Space " + id, "GET", api(id)},
+    ask({"find the Space " + id, "GET", api(id)},
         [done](const Result<Json> &json) { done(json.map(SpaceInfo::fromJson)); });
 }
 

@@ -244,6 +244,12 @@ private:
 
 HubHttp::HubHttp(HubAccess access, QObject *parent) : QObject(parent), m_access(std::move(access)) {}
 
+HubHttp::~HubHttp()
+{
+    // A reply that is destroyed reports its end, which must not reach an owner that is half gone.
+    blockSignals(true);
+}
+
 void HubHttp::send(HubCall call, Callback<HubAnswer> done)
 {
     new Exchange(this, std::move(call), std::move(done));

@@ -53,6 +53,7 @@ class HubHttp : public QObject
 
 public:
     HubHttp(HubAccess access, QObject *parent);
+    ~HubHttp() override;
 
     const HubAccess &access() const { return m_access; }
 

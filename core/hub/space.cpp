@@ -24,6 +24,13 @@ SpaceRuntime SpaceRuntime::fromJson(const Json &json)
             textOf(member(json, "errorMessage")).trimmed()};
 }
 
+QString SpaceRuntime::stageText() const
+{
+    return stage == "RUNNING_BUILDING"       ? "rebuilding"
+           : stage == "RUNNING_APP_STARTING" ? "restarting"
+                                             : stage.toLower().replace('_', ' ');
+}
+
 Error SpaceRuntime::obstacle(const QString &spaceId) const
 {
     if (isPaused()) {
@@ -39,8 +46,8 @@ Error SpaceRuntime::obstacle(const QString &spaceId) const
                                                : compose("cannot start (%1)", stageText()),
                     errorMessage.isEmpty() ? QString(".") : ": " + shortened(errorMessage, longestMessage)),
             didNotBuild || stage == "RUNTIME_ERROR"
-                ? compose("Its owner can read the log with: envctl space logs %1%2", spaceId,
-                          didNotBuild ? " --build" : "")
+                ? compose("Its owner can read the whole log on Home, or with: envctl space logs %1%2",
+                          spaceId, didNotBuild ? " --build" : "")
                 : QString("It needs a Dockerfile, \"sdk: docker\" in its README, and no name that is both a "
                           "variable and a secret.")};
 }
@@ -90,9 +97,6 @@ Result<> SpaceSettings::check() const
                         compose("%1 is both a variable and a secret, and the Space would not start.", name),
                         "Keep one. Anybody who sees the Space can read a variable.");
         }
-        if (secrets.contains(name) && secrets[name].isEmpty())
-            return fail(ErrorCode::Usage, compose("The secret %1 has no value.", name),
-                        "Give it one, or remove it.");
     }
     return {};
 }

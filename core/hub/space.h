@@ -30,7 +30,7 @@ struct SpaceRuntime
     bool isAsleep() const { return stage == "SLEEPING" || stage == "STOPPED"; }
     bool isPaused() const { return stage == "PAUSED"; }
     /// "running", "build error".
-    QString stageText() const { return stage.toLower().replace('_', ' '); }
+    QString stageText() const;
     /// Why a Space that has failed or is paused cannot be played.
     Error obstacle(const QString &spaceId) const;
 

@@ -22,7 +22,8 @@ Result<QString> parseSpaceId(const QString &text, bool needsOwner)
 {
     static const QRegularExpression page(R"(\A(?:https?://)?[^/]+/spaces/([^/?#]+/[^/?#]+))");
     const QRegularExpressionMatch pasted = page.match(text.trimmed());
-    QString id = pasted.hasMatch() ? pasted.captured(1) : text.trimmed();
+    QString id = pasted.hasMatch() ? pasted.captured(1)
+                                   : text.trimmed().mid(text.trimmed().startsWith("hub:") ? 4 : 0);
     const QStringList parts = id.split('/');
     if (parts.size() > 2 || (needsOwner && parts.size() < 2)) {
         return fail(ErrorCode::Usage, compose("\"%1\" is not a Space's id.", shortened(id, 120)),

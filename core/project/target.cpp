@@ -83,9 +83,7 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
         return Target{Kind::Docker, image};
     }
     if (trimmed.contains(space))
-        return parseSpaceId(trimmed.mid(trimmed.startsWith("hub:") ? 4 : 0)).map([](const QString &id) {
-            return Target{Kind::Space, id};
-        });
+        return parseSpaceId(trimmed).map([](const QString &id) { return Target{Kind::Space, id}; });
     if (const QFileInfo path(absolutePath(text)); path.exists())
         return pathTarget(path);
     if (trimmed.contains("://") || hostAndPort.match(trimmed).hasMatch())

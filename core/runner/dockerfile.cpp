@@ -1,7 +1,9 @@
 #include "dockerfile.h"
 
+#include "core/base/json.h"
 #include "core/base/text.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace es {
@@ -52,12 +54,28 @@ std::vector<Instruction> splitInstructions(const QString &dockerfile)
     return instructions;
 }
 
-/// Where the image is among the words of a FROM, or their count.
-qsizetype imageIndex(const QStringList &words)
+/// The index of the first word after the keyword and its flags, or the count of the words.
+qsizetype firstOperand(const QStringList &words)
 {
     return std::find_if(words.begin() + 1, words.end(),
                         [](const QString &word) { return !word.startsWith("--"); })
            - words.begin();
+}
+
+/// The sources of a COPY or ADD that are plain paths.
+QStringList copiedBy(const QStringList &words)
+{
+    static const QRegularExpression unclear(R"([*?\[$"'\\<]|://|^git@)");
+    QStringList paths = words.mid(firstOperand(words));
+    if (const Json listed = parseJson(paths.join(' ')).value_or(nullptr); listed.is_array()) {
+        paths.clear();
+        std::ranges::transform(listed, std::back_inserter(paths), textOf);
+    }
+    paths = paths.mid(0, paths.size() - 1);
+    paths.removeIf([](const QString &path) { return path.contains(unclear); });
+    for (QString &path : paths)
+        path = QDir::cleanPath("./" + path);
+    return paths;
 }
 
 void readAssignments(const QString &text, Variables &variables)
@@ -84,13 +102,15 @@ ImageFacts ImageFacts::read(const QString &dockerfile)
     Stage stage;
     QString name;
     QStringList arguments;
+    QStringList copied;
     for (const Instruction &instruction : splitInstructions(dockerfile)) {
         const QStringList words = instruction.words();
         const QString rest = words.mid(1).join(' ');
         if (instruction.is("FROM")) {
             named[name] = stage;
-            stage = named.value(words.value(imageIndex(words)).toLower());
-            name = words.value(imageIndex(words) + 2).toLower();
+            stage = named.value(words.value(firstOperand(words)).toLower());
+            stage.facts.hasStage = true;
+            name = words.value(firstOperand(words) + 2).toLower();
         } else if (instruction.is("ENTRYPOINT")) {
             stage.entryPoint = rest;
         } else if (instruction.is("CMD")) {
@@ -99,6 +119,8 @@ ImageFacts ImageFacts::read(const QString &dockerfile)
             readAssignments(rest, stage.facts.variables);
         } else if (instruction.is("ARG")) {
             arguments.append(rest.section('=', 0, 0));
+        } else if ((instruction.is("COPY") || instruction.is("ADD")) && !rest.contains("--from")) {
+            copied += copiedBy(words);
         } else if (instruction.is("EXPOSE")) {
             for (const QString &port : withValues(rest, stage.facts.variables).split(' '))
                 stage.facts.exposedPorts.append(port.section('/', 0, 0).toUShort());
@@ -108,6 +130,7 @@ ImageFacts ImageFacts::read(const QString &dockerfile)
     facts.command = QString(stage.entryPoint + ' ' + facts.command).replace(punctuation, " ").simplified();
     facts.exposedPorts.removeAll(0);
     facts.arguments = arguments;
+    facts.copied = copied;
     return facts;
 }
 
@@ -118,7 +141,7 @@ QString withBaseImages(const QString &dockerfile, const QString &base, const QSt
     bool isFirstStage = true;
     for (const Instruction &instruction : splitInstructions(dockerfile)) {
         QStringList words = instruction.words();
-        const qsizetype image = imageIndex(words);
+        const qsizetype image = firstOperand(words);
         if (!instruction.is("FROM") || image == words.size()) {
             output += instruction.lines;
             continue;

@@ -16,12 +16,14 @@ struct ImageFacts
 {
     static ImageFacts read(const QString &dockerfile);
 
+    bool hasStage = false;
     /// ENTRYPOINT and CMD, as one line of words without JSON's brackets and quotes.
     QString command = {};
     Variables variables = {};
     QList<int> exposedPorts = {};
-    /// The names of the ARGs, in any stage.
+    /// These two are of any stage: the names of the ARGs, and what COPY and ADD take from the context.
     QStringList arguments = {};
+    QStringList copied = {};
 };
 
 /// `text` with $NAME and ${NAME:-default} filled in.

@@ -31,8 +31,9 @@ private:
 Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &builtIns,
                                      const Connection &connection, const RunOptions &options, QObject *parent)
 {
-    if (const Result<Project> project = Project::open(target.location);
-        target.kind == Target::Kind::Project && project && project->hasCode()) {
+    if (const Result<Project> project =
+            target.kind == Target::Kind::Project ? Project::open(target.location) : Project();
+        project && project->hasCode()) {
         if (project->kind == Project::Kind::Cpp)
             return Owned<Runner>(new PluginRunner(project->folder, options, connection, parent));
         return Owned<Runner>(new PythonRunner(project->folder, options, connection, parent));

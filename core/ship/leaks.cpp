@@ -9,6 +9,11 @@
 namespace es {
 namespace {
 
+// Longer than any token, so that one across two pieces is seen whole.
+constexpr qsizetype overlap = 4096;
+// A shorter value turns up in ordinary text by chance.
+constexpr qsizetype shortestKnown = 12;
+
 struct TokenShape
 {
     const char *kind;
@@ -40,7 +45,9 @@ void forEachToken(const QString &text, const std::function<void(qsizetype, const
         QStringList groups;
         for (const TokenShape &shape : tokenShapes)
             groups.append(compose("(%1)", shape.pattern));
-        return QRegularExpression(compose(R"((?:(?<![A-Za-z0-9+])|(?<=\\n))(?:%1))", groups.join('|')));
+        // At the start of a word, or after the escape of a line end, a byte or a colour.
+        return QRegularExpression(R"((?:(?<![A-Za-z0-9+])|(?<=\\n|%[0-9A-F]{2}|[\[;]\dm|[\[;]\d\dm))(?:)"
+                                  + groups.join('|') + ')');
     }();
     static const QRegularExpression placeholder("x{8}|0{16}|example|your_?(?:api|key|token)",
                                                 QRegularExpression::CaseInsensitiveOption);
@@ -50,22 +57,68 @@ void forEachToken(const QString &text, const std::function<void(qsizetype, const
     }
 }
 
+/// Pickled training arguments and tar files hold tokens as they are. Weights are too large to try every shape
+/// on.
+Result<std::vector<Leak>> findInBinary(const OutgoingFile &file, const QMap<QString, QString> &known,
+                                       const std::stop_token &stop)
+{
+    constexpr qsizetype longestToken = 64;
+    QByteArray window;
+    QString kind;
+    const auto scan = [&](const QByteArray &piece) {
+        window = window.right(overlap) + piece;
+        for (qsizetype at = 0; kind.isEmpty() && (at = window.indexOf("hf_", at)) >= 0; ++at)
+            kind = tokenKindIn(QString::fromLatin1(window.mid(at, longestToken)));
+        for (const auto &[description, value] : known.asKeyValueRange()) {
+            if (value.size() >= shortestKnown && window.contains(value.toUtf8()))
+                kind = description;
+        }
+        return kind.isEmpty();
+    };
+    return file.read(scan, stop).map([&] {
+        return std::vector<Leak>(kind.isEmpty() ? 0 : 1, {file.path, 0, kind});
+    });
+}
+
 } // namespace
 
 bool looksLikeSecretFile(const QString &fileName)
 {
     static const QRegularExpression secret(
-        R"(\A(.*\.env(\..*)?|\.envrc|id_(rsa|dsa|ecdsa|ed25519)([._-].*)?)"
+        R"(\A(.*\.env([. ].*)?|env\.(local|dev|prod)\w*|\.envrc|id_(rsa|dsa|ecdsa|ed25519)([._-].*)?)"
         R"(|.*\.(pem|key|p12|pfx|p8|ppk|jks|keystore|kdbx|tfstate|tfvars|ovpn))"
-        R"(|(.*[._-])?(credentials?|secrets?|service[_-]?account)([._-].*)?\.(json|ya?ml|toml|ini|cfg|txt|csv))"
+        R"(|(.*[._-])?(credentials?|secrets?|service[_-]?account)([ ._-].*)?\.(json|ya?ml|toml|ini|cfg|txt|csv))"
         R"(|\.?((hf|api|access|auth|openai|github)[_-])?(token|api[_-]?keys?)(\.(txt|json))?)"
-        R"(|\.?(credentials|secrets)|kaggle\.json|kubeconfig|stored_tokens)"
+        R"(|\.?(credentials|secrets)|kaggle\.json|kubeconfig|stored_tokens|(passwords?|cookies)\.txt|.*\.netrc)"
         R"(|[._](netrc|pypirc|npmrc|pgpass|htpasswd|git-credentials|ssh|aws|gnupg))\z)",
         QRegularExpression::CaseInsensitiveOption);
     static const QRegularExpression harmless(
         R"([._-](example|sample|template|dist)(\.|\z)|\.(pub|py|md|js|ts)\z)",
         QRegularExpression::CaseInsensitiveOption);
     return fileName.contains(secret) && !fileName.contains(harmless);
+}
+
+bool suggestsSecret(const QString &name)
+{
+    static const QRegularExpression telltale("TOKEN|SECRET|KEY|PASS|CREDENTIAL|AUTH",
+                                             QRegularExpression::CaseInsensitiveOption);
+    return name.contains(telltale);
+}
+
+Result<> checkPublicVariables(const Variables &variables)
+{
+    for (const auto &[name, value] : variables.asKeyValueRange()) {
+        if (const QString kind = tokenKindIn(value); !kind.isEmpty())
+            return fail(ErrorCode::Usage,
+                        compose("The variable %1 holds %2, which visitors could read.", name, kind),
+                        "Make it a secret.");
+    }
+    return {};
+}
+
+QString Leak::place() const
+{
+    return line > 0 ? compose("%1:%2", path, line) : path;
 }
 
 QString tokenKindIn(const QString &text)
@@ -79,20 +132,19 @@ Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const QMap<QString
                                     const std::stop_token &stop)
 {
     constexpr std::size_t mostLeaks = 10;
-    // Longer than any token, so that one across two pieces is seen whole.
-    constexpr qsizetype overlap = 4096;
-    // A shorter value turns up in ordinary text by chance.
-    constexpr qsizetype shortestKnown = 12;
     std::map<qint64, QString> byLine;
     std::optional<QStringDecoder> decoder;
     QString window;
     qint64 firstLine = 1;
+    bool isBinary = false;
     const auto note = [&](qsizetype position, const QString &kind) {
         if (byLine.size() < mostLeaks)
             byLine.try_emplace(firstLine + QStringView(window).left(position).count('\n'), kind);
     };
     const auto scan = [&](const QByteArray &piece) {
-        if (!decoder && !QStringConverter::encodingForData(piece) && piece.left(overlap).contains('\0'))
+        isBinary =
+            !decoder && !QStringConverter::encodingForData(piece) && piece.left(overlap).contains('\0');
+        if (isBinary)
             return false;
         if (!decoder)
             decoder = decoderFor(piece);
@@ -109,13 +161,16 @@ Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const QMap<QString
         forEachToken(window.isValidUtf16() ? window : QString::fromLatin1(window.toLatin1()), note);
         return byLine.size() < mostLeaks;
     };
-    return file.read([&](const QByteArray &piece) { return piece.size() < 4 || scan(piece); }, stop).map([&] {
-        std::vector<Leak> leaks;
-        leaks.reserve(byLine.size());
-        for (const auto &[line, kind] : byLine)
-            leaks.push_back({file.path, line, kind});
-        return leaks;
-    });
+    return file.read([&](const QByteArray &piece) { return piece.size() < 4 || scan(piece); }, stop)
+        .and_then([&]() -> Result<std::vector<Leak>> {
+            if (isBinary)
+                return findInBinary(file, known, stop);
+            std::vector<Leak> leaks;
+            leaks.reserve(byLine.size());
+            for (const auto &[line, kind] : byLine)
+                leaks.push_back({file.path, line, kind});
+            return leaks;
+        });
 }
 
 } // namespace es

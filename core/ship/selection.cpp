@@ -8,6 +8,7 @@
 #include "core/hub/download.h"
 
 #include <QDir>
+#include <QStandardPaths>
 
 namespace es {
 namespace {
@@ -61,6 +62,9 @@ Ignores gitRulesAbove(const QString &root)
         folders.prepend(folders.first().section('/', 0, -2));
     }
     Ignores found;
+    const QString ownRules =
+        QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/git/ignore";
+    std::ignore = addIgnoreFile(found, ownRules, ".gitignore", folders.first());
     std::ignore = addIgnoreFile(found, folders.first() + "/.git/info/exclude", ".gitignore", folders.first());
     for (qsizetype index = 0; index + 1 < folders.size(); ++index) {
         std::ignore = addIgnoreFile(found, folders[index] + "/.gitignore", ".gitignore", folders[index]);
@@ -119,10 +123,29 @@ public:
             if (walked && !m_visited.contains(path) && !m_rules.skipped.contains(path))
                 walked = visit(QFileInfo(m_root + '/' + path), {}, false);
         }
+        dropLinksToWhatIsLeftOut();
         return walked.map([&] { return m_selection; });
     }
 
 private:
+    void dropLinksToWhatIsLeftOut()
+    {
+        QSet<QString> taken(m_rules.skipped.begin(), m_rules.skipped.end());
+        for (const OutgoingFile &file : m_selection.files)
+            taken.insert(file.path);
+        std::erase_if(m_selection.files, [&](const OutgoingFile &file) {
+            const QFileInfo entry(file.source);
+            const QString target =
+                entry.isSymLink() ? entry.canonicalFilePath().mid(m_root.size() + 1) : file.path;
+            const bool isSecret = looksLikeSecretFile(target.section('/', -1));
+            if ((taken.contains(target) && !isSecret) || m_rules.included.contains(file.path))
+                return false;
+            m_selection.leftOut.push_back(
+                {file.path, isSecret ? secretReason : "link to what is left out", isSecret});
+            return true;
+        });
+    }
+
     Result<> visitFolder(const QString &folder, Ignores ignores, bool isOverridden)
     {
         if (!QDir(folder).isReadable())
@@ -194,12 +217,8 @@ private:
                 return "link leaves the project";
             if (entry.isDir())
                 return "link to a folder";
-            if (looksLikeSecretFile(target.section('/', -1)))
-                return secretReason;
-            if (target.mid(m_root.size()).contains("/."))
-                return "link to a hidden file";
         }
-        // A folder named "token" or "secrets" may well be a package. The files in it are judged one by one.
+        // A folder named "token" or "secrets" may well be a package.
         const bool isPackage = entry.isDir() && QFileInfo::exists(entry.filePath() + "/__init__.py");
         return looksLikeSecretFile(entry.fileName()) && !isPackage ? secretReason : QString();
     }

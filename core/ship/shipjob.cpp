@@ -46,8 +46,8 @@ void ShipJob::run()
     for (const Part part : {&ShipJob::readProject, &ShipJob::readSpaces})
         steps.push_back(inStage(ShipStage::Plan, part));
     if (!m_request.isDryRun) {
-        for (const Part part :
-             {&ShipJob::checkPlan, &ShipJob::findEngine, &ShipJob::stageFiles, &ShipJob::findEpisodes})
+        for (const Part part : {&ShipJob::awaitApproval, &ShipJob::checkPlan, &ShipJob::findEngine,
+                                &ShipJob::stageFiles, &ShipJob::findEpisodes})
             steps.push_back(inStage(ShipStage::Plan, part));
         steps.insert(steps.end(), {inStage(ShipStage::Build, &ShipJob::build),
                                    inStage(ShipStage::Replay, &ShipJob::playContainer),
@@ -65,6 +65,14 @@ void ShipJob::interrupt()
     m_hub.cancel();
     if (m_trial)
         m_trial->cancel();
+    if (m_answer)
+        std::exchange(m_answer, nullptr)(fail(ErrorCode::Cancelled, {}));
+}
+
+void ShipJob::approve()
+{
+    if (m_answer)
+        std::exchange(m_answer, nullptr)({});
 }
 
 void ShipJob::readProject(const Callback<> &done)
@@ -94,6 +102,16 @@ void ShipJob::readSpaces(const Callback<> &done)
         planSpaces(m_hub, m_plan, m_stop.get_token(), storeIn(m_spaces, announce));
     else
         announce({});
+}
+
+void ShipJob::awaitApproval(const Callback<> &done)
+{
+    for (const SpacePlan &space : m_spaces)
+        m_question += m_check ? m_check(space) : QString();
+    if (m_question.isEmpty())
+        return done({});
+    m_answer = done;
+    emit progressed();
 }
 
 void ShipJob::checkPlan(const Callback<> &done)
@@ -240,7 +258,10 @@ void ShipJob::waitForSpaces(const Callback<> &done)
             connect(m_watch.get(), &BuildWatch::logged, this, &ShipJob::say);
             connect(m_watch.get(), &BuildWatch::stageRead, this,
                     [this](const QString &text) { report(text); });
-            m_watch->start(next);
+            m_watch->start(onSuccess(next, [this, next] {
+                report("built");
+                next({});
+            }));
         },
         done);
 }
@@ -344,14 +365,17 @@ void ShipJob::finish(Result<> outcome)
         if (state() == State::Cancelling)
             error = {ErrorCode::Cancelled};
         QStringList accounts;
-        for (const Owned<SpaceUpdate> &update : m_updates)
-            accounts.append(update->account());
+        for (const Owned<SpaceUpdate> &update : m_updates) {
+            // Once the upload is over, the error of a build or a play says enough.
+            if (m_current == ShipStage::Send || error.code == ErrorCode::Cancelled)
+                accounts.append(update->account());
+        }
         if (accounts.isEmpty() && error.code == ErrorCode::Cancelled
             && m_request.destination == Destination::Space)
             accounts.append("Nothing was changed on the Hub.");
         error.message = m_choices.secrets.scrubbed(error.message);
         error.hint =
-            m_choices.secrets.scrubbed(QStringList(accounts + QStringList(error.hint)).join(' ').trimmed());
+            m_choices.secrets.scrubbed(QStringList(QStringList(error.hint) + accounts).join(' ').trimmed());
     }
     emit progressed();
     end(outcome);

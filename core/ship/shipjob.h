@@ -37,6 +37,13 @@ public:
     explicit ShipJob(ShipRequest request, TrialChoices choices = {}, QObject *parent = nullptr);
     ~ShipJob() override { m_stop.request_stop(); }
 
+    /// Before start(). `check` is given the plan for each Space, and if it has a question, the job waits for
+    /// approve() or cancel() before it builds or sends anything.
+    void setCheck(std::function<QString(const SpacePlan &)> check) { m_check = std::move(check); }
+    /// Empty unless it is waiting.
+    QString question() const { return m_answer ? m_question : QString(); }
+    void approve();
+
     const ShipRequest &request() const { return m_request; }
     const std::vector<ShipStage> &stages() const { return m_stages; }
     /// Null until the project has been read.
@@ -58,6 +65,7 @@ private:
 
     void readProject(const Callback<> &done);
     void readSpaces(const Callback<> &done);
+    void awaitApproval(const Callback<> &done);
     void checkPlan(const Callback<> &done);
     void findEngine(const Callback<> &done);
     void stageFiles(const Callback<> &done);
@@ -83,6 +91,9 @@ private:
     std::vector<ShipStage> m_stages;
     ShipStage::Id m_current = ShipStage::Plan;
     std::stop_source m_stop;
+    std::function<QString(const SpacePlan &)> m_check;
+    QString m_question;
+    Callback<> m_answer;
 
     std::shared_ptr<const ShipPlan> m_plan;
     std::vector<SpacePlan> m_spaces;

@@ -63,17 +63,11 @@ Result<> ShipRequest::check() const
         return fail(ErrorCode::Usage, "A build argument must be written as KEY=VALUE.");
     if (!context.isEmpty() && !QFileInfo(absolutePath(context)).isDir())
         return fail(ErrorCode::NotFound, "There is no such folder.", {}, context);
-    const Variables &variables = space.settings.variables;
-    for (auto entry = variables.begin(); entry != variables.end(); ++entry) {
-        if (const QString kind = tokenKindIn(*entry); !kind.isEmpty()) {
-            return fail(ErrorCode::Usage,
-                        compose("The variable %1 holds %2, which visitors could read.", entry.key(), kind),
-                        "Make it a secret.");
-        }
-    }
     if (const Result<QString> id = space.id.isEmpty() ? QString() : parseSpaceId(space.id, false); !id)
         return Failure(id.error());
-    return checkCombination(*this).and_then([this] { return space.settings.check(); });
+    return checkCombination(*this).and_then([this] { return space.settings.check(); }).and_then([this] {
+        return checkPublicVariables(space.settings.variables);
+    });
 }
 
 Command ShipRequest::command() const

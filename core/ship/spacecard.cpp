@@ -54,11 +54,18 @@ Result<QString> SpaceCard::completed(const QString &title, int port, const QStri
     if (!isTagged)
         tags.push_back("openenv");
 
-    const Json wanted{{"title", (value("title").isEmpty() ? title : value("title")).toStdString()},
-                      {"sdk", "docker"},
-                      {"app_port", port},
-                      {"base_path", basePath.isEmpty() ? Json() : Json(basePath.toStdString())},
-                      {"tags", tags}};
+    Json wanted{{"title", (value("title").isEmpty() ? title : value("title")).toStdString()},
+                {"sdk", "docker"},
+                {"app_port", port},
+                {"base_path", basePath.isEmpty() ? Json() : Json(basePath.toStdString())},
+                {"tags", tags}};
+    // Releases of "openenv push" wrote colours that the Hub rejects.
+    const QStringList colours{"red", "yellow", "green", "blue", "indigo", "purple", "pink", "gray"};
+    for (const char *key : {"colorFrom", "colorTo"}) {
+        if (written[key].exists())
+            wanted[key] = (colours.contains(value(key).toLower()) ? value(key).toLower() : QString("blue"))
+                              .toStdString();
+    }
     Result<QString> matter = start;
     for (const auto &entry : wanted.items()) {
         const QString key = toQString(entry.key());

@@ -56,11 +56,17 @@ void compareFiles(SpacePlan &space, const ShipPlan &plan, const QSet<QString> &r
         const bool goes = request.prunes || recorded.contains(path)
                           || std::ranges::any_of(request.deleted, std::bind_front(matchesGlob, path));
         (goes ? space.removed : space.kept).append(path);
+        space.pruned += goes && !recorded.contains(path) ? 1 : 0;
     }
+    if (space.state.record.isEmpty() && space.changed.size() > (space.changed.contains("README.md") ? 1 : 0)
+        && !request.opensPullRequest)
+        space.notes.append(compose(
+            "The Space %1 was not shipped by EnvStudio, and its files marked ~ are replaced.", space.id));
 }
 
 Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
 {
+    constexpr qsizetype shortestSecret = 8;
     const SpaceState &state = space.state;
     const SpaceSettings &asked = plan.request.space.settings;
     Variables wanted = plan.project.variables;
@@ -77,6 +83,14 @@ Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
 
     // With one name as both a variable and a secret, the Space would not start.
     for (const QString &name : asked.secrets.keys()) {
+        // A secret that was typed in an earlier run, on a machine without a keychain.
+        if (asked.secrets[name].isEmpty() && !state.secrets.contains(name))
+            return fail(ErrorCode::Usage, compose("The secret %1 has no value, here or in the Space.", name),
+                        "Type it again.");
+        if (asked.secrets[name].isEmpty()) {
+            space.changes.secrets.remove(name);
+            space.resulting.secrets.remove(name);
+        }
         wanted.remove(name);
         if (space.resulting.variables.remove(name) > 0)
             space.droppedVariables.append(name);
@@ -88,14 +102,18 @@ Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
                 compose("The Space %1 has a secret named %2, so that cannot be a variable.", space.id, name),
                 "Give it as a secret, or remove the secret in the Space's settings.");
         }
-        if (!asked.secrets.contains(name))
+        if (!space.changes.secrets.contains(name) && plan.request.verify)
             space.notes.append(
-                compose("The Space keeps its secret %1, which the container here does not get.", name));
+                compose("The Space keeps its secret %1, which a container here does not get.", name));
         wanted.remove(name);
     }
     for (const auto &[name, value] : wanted.asKeyValueRange()) {
         if (!state.variables.contains(name) || state.variables[name] != value)
             space.changes.variables.insert(name, value);
+        if (suggestsSecret(name) && value.size() >= shortestSecret)
+            space.notes.append(compose(
+                "Whoever sees the Space can read the variable %1. If it is private, make it a secret.",
+                name));
     }
     space.resulting.variables.insert(wanted);
     return space.changes.check();
@@ -171,6 +189,20 @@ QString SpacePlan::summary() const
                    id, visibility);
 }
 
+QString SpacePlan::risks(bool isFamiliar) const
+{
+    QStringList sentences;
+    if (state.info && state.info->isPrivate && resulting.isPrivate == false)
+        sentences.append(compose("%1 is private, and would become public.", id));
+    if (const qsizetype lost = changed.size() + removed.size(); !isFamiliar && lost > 0)
+        sentences.append(
+            compose("This project has not gone to %1 before, and would replace or remove %2 there.", id,
+                    counted(lost, "file")));
+    else if (pruned > 0)
+        sentences.append(compose("%1 would lose %2 that came from elsewhere.", id, counted(pruned, "file")));
+    return sentences.join(' ');
+}
+
 void planSpaces(HubClient &hub, const std::shared_ptr<const ShipPlan> &plan, const std::stop_token &stop,
                 Callback<std::vector<SpacePlan>> done)
 {
@@ -197,7 +229,17 @@ void planSpaces(HubClient &hub, const std::shared_ptr<const ShipPlan> &plan, con
                               }));
                 });
         }
-        runSteps(std::move(steps), onSuccess(done, [spaces, done] { done(*spaces); }));
+        runSteps(std::move(steps), onSuccess(done, [spaces, user, done] {
+                     // Only a note, since a fine-grained token need not list the organisations that it may
+                     // write to.
+                     SpacePlan &first = spaces->front();
+                     if (const QString owner = first.id.section('/', 0, 0);
+                         !first.state.info && !user.owners().contains(owner, Qt::CaseInsensitive))
+                         first.notes.append(
+                             compose("%1 is neither you nor an organisation of yours, so the Hub may refuse.",
+                                     owner));
+                     done(*spaces);
+                 }));
     });
     if (plan->request.user)
         planFor(*plan->request.user);

@@ -30,6 +30,9 @@ struct SpacePlan
 
     /// "The Space a/b exists and is private."
     QString summary() const;
+    /// What it would do that is hard to undo and may not be meant, as sentences. `isFamiliar` says that the
+    /// project has gone to this Space before.
+    QString risks(bool isFamiliar) const;
     bool changesFiles() const { return !added.isEmpty() || !changed.isEmpty() || !removed.isEmpty(); }
 
     QString id;
@@ -40,6 +43,8 @@ struct SpacePlan
     QStringList unchanged;
     /// Others' files, which stay.
     QStringList kept;
+    /// How many of the removed ones were not shipped by us.
+    qsizetype pruned = 0;
     /// Nothing if the one in the Space is right.
     std::optional<OutgoingFile> record;
 

@@ -32,7 +32,7 @@ void forEachPlainChoice(auto &choices, const auto &visit)
     visit("imageHasInterface", choices.imageHasInterface);
     visit("included", choices.included);
     visit("allowedTokens", choices.allowedTokens);
-    visit("isConfirmed", choices.isConfirmed);
+    visit("familiarSpaces", choices.familiarSpaces);
 }
 
 QStringList destinationNames()

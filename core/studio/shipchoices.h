@@ -33,8 +33,8 @@ struct ShipChoices
     bool imageHasInterface = false;
     QStringList included = {};
     QStringList allowedTokens = {};
-    /// It has gone to a Space before, so the user has seen a plan for that.
-    bool isConfirmed = false;
+    /// The ids of the Spaces that it has gone to.
+    QStringList familiarSpaces = {};
 };
 
 } // namespace es

@@ -101,8 +101,12 @@ Command ShipSession::command() const
 void ShipSession::setPreviewing(bool isOn)
 {
     m_isPreviewing = isOn;
-    if (isOn)
-        preview();
+    if (!isOn)
+        return;
+    // An earlier failure may have been the network's.
+    if (m_workspace.project() && choices().destination == Destination::Space)
+        m_workspace.account().identify();
+    preview();
 }
 
 void ShipSession::planSoon()
@@ -176,9 +180,6 @@ void ShipSession::startJob(const ShipRequest &request)
 {
     if (isBusy())
         return;
-    ShipChoices chosen = choices();
-    chosen.isConfirmed = chosen.isConfirmed || request.destination == Destination::Space;
-    chosen.save(m_workspace.settings(), request.folder);
     m_startProblem.reset();
     m_outdatedCheck.cancel();
     m_outdated = false;
@@ -191,11 +192,34 @@ void ShipSession::startJob(const ShipRequest &request)
     connect(m_job.get(), &Job::logged, this, &ShipSession::logged);
     connect(m_job.get(), &ShipJob::planned, this, &ShipSession::planChanged);
     connect(m_job.get(), &Job::progressed, this, &ShipSession::changed);
-    connect(m_job.get(), &Job::ended, this, &ShipSession::changed);
+    connect(m_job.get(), &Job::ended, this, &ShipSession::followEnd);
+    // One click must not be enough to expose a Space, or to overwrite one by mistaking its name.
+    m_job->setCheck([familiar = choices().familiarSpaces,
+                     proposes = request.space.opensPullRequest](const SpacePlan &space) {
+        return proposes ? QString() : space.risks(familiar.contains(space.id));
+    });
     m_job->start();
     checkEngine();
     emit jobReplaced();
     emit changed();
+}
+
+void ShipSession::followEnd()
+{
+    if (const std::optional<SpaceInfo> &space = m_job->shipped().space) {
+        ShipChoices chosen = ShipChoices::load(m_workspace.settings(), m_job->request().folder);
+        chosen.familiarSpaces.append(space->id);
+        chosen.familiarSpaces.removeDuplicates();
+        chosen.save(m_workspace.settings(), m_job->request().folder);
+    }
+    planSoon();
+    emit changed();
+}
+
+void ShipSession::approve()
+{
+    if (m_job)
+        m_job->approve();
 }
 
 void ShipSession::cancel()

@@ -33,6 +33,8 @@ public:
     bool needsSignIn() const;
     /// Starts a job that replays the episode now in Play. Whatever prevents that becomes problem().
     void start();
+    /// Answers the job's question.
+    void approve();
     void cancel();
 
     /// Null before the first start(), and again once it has ended and another project is opened.
@@ -58,6 +60,7 @@ signals:
 
 private:
     void followProject();
+    void followEnd();
     void planSoon();
     void preview();
     /// With the secrets and the token, which may have to be read from the keychain.

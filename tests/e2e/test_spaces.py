@@ -97,7 +97,17 @@ def test_a_registry_gets_the_web_page_only_when_asked(hub, ship, base_image, reg
     project = new_project(tmp_path, "grid", name=f"paged_{unique}")
     for flags, value in ([[], "false"], [["--interface"], "true"]):
         image = succeeded(
-            ship(project, "--registry", registry, "--base-image", base_image, "--no-verify", *flags)
+            ship(
+                project,
+                "--registry",
+                registry,
+                "--base-image",
+                base_image,
+                "--no-verify",
+                "-t",
+                value,
+                *flags,
+            )
         )
         assert f"ENABLE_WEB_INTERFACE={value}" in docker("inspect", "--format", "{{.Config.Env}}", image)
     assert not hub.requests
@@ -113,7 +123,7 @@ def test_the_context_is_what_docker_would_take_less_the_secrets(hub, base_image,
         "a/*/c",
         "  padded  ",
         "data",
-        "!data/**/*.csv",
+        "!data/in/*.csv",
     ]
     names = [
         "x.log",

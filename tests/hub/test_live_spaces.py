@@ -63,7 +63,7 @@ def test_the_previous_build_is_neither_success_nor_failure(hub, project, tmp_pat
     hub.runner = failing(BuildFailed("Job failed with exit code: 7"))
     replace_in(project / "README.md", "## Play", "## Playing")
     broken = ship(hub, project, tmp_path=tmp_path)
-    failed_with(broken, "failed to build: Job failed with exit code: 7", "was fully updated")
+    failed_with(broken, "failed to build: Job failed with exit code: 7", "envctl space logs")
     assert "Step 1/2: the first" in broken.stderr
     failed_with(ship(hub, project, tmp_path=tmp_path), "failed to build")
 
@@ -198,6 +198,7 @@ def test_fork_keeps_a_private_source_private_and_prints_no_secret(hub):
     assert (copy.variables, copy.secrets) == ({"A": "1", "B": "2"}, {"C": "hunter2"})
 
     failed_with(on_hub(hub, "fork", "test-org/game"), "exists already")
+    failed_with(on_hub(hub, "fork", ID, "-e", f"A={hub.tokens['tester']}"), "Make it a secret", code=2)
     failed_with(on_hub(hub, "fork", "game"), "OWNER/NAME", code=2)
     refused = on_hub(hub, "fork", "test-org/game", "--secret", "hunter2")
     assert (refused.returncode, "hunter2" in refused.stderr + forked.stderr) == (2, False)

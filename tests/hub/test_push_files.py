@@ -146,6 +146,7 @@ def test_nothing_leaks_and_each_reason_is_given(hub, tmp_path):
         "broken": "nowhere",
         "alias": "prod.env",
         "in": "app.py",
+        "via": "notes.git.txt",
     }
     for name, target in links.items():
         (project / name).symlink_to(target)
@@ -155,7 +156,11 @@ def test_nothing_leaks_and_each_reason_is_given(hub, tmp_path):
         "data/": "link leaves the project",
         "pipe": "not a regular file",
     }
-    reasons |= {"broken": "link leads nowhere", "alias": "looks like a secret"}
+    reasons |= {
+        "broken": "link leads nowhere",
+        "alias": "looks like a secret",
+        "via": "link to what is left out",
+    }
 
     pushed = push(hub, project, "--exclude", "more")
     succeeded(pushed)
@@ -266,6 +271,20 @@ def test_a_folder_with_only_a_dockerfile_is_enough(hub, api, tmp_path):
     card = api.space_info(ID).card_data
     assert (card.app_port, card["base_path"]) == (7860, "/docs")
     assert hub.spaces[ID].files["Dockerfile"] == (project / "Dockerfile").read_bytes()
+
+
+def test_build_takes_its_context_and_dockerfile_from_elsewhere(hub, tmp_path):
+    other = write_files(tmp_path / "other", {"data.txt": "x", "prod.env": "x", "Recipe": "FROM other\n"})
+    flags = ["--context", other, "--dockerfile", other / "Recipe", "--stage", tmp_path / "staged"]
+    succeeded(on_hub(hub, "build", small_project(tmp_path), *flags))
+    staged = {path.name: content for path, content in snapshot(tmp_path / "staged").items()}
+    assert staged == {"data.txt": b"x", "Dockerfile": b"FROM other\n"}
+
+
+def test_a_gitignore_in_the_space_takes_nothing_from_the_plan(hub, tmp_path):
+    space = hub.add_space(ID, {".gitignore": b"*.py\n"})
+    succeeded(push(hub, small_project(tmp_path)))
+    assert "app.py" in space.files
 
 
 def test_a_gigabyte_is_streamed(hub, tmp_path):

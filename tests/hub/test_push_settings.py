@@ -22,6 +22,7 @@ def test_settings_come_before_any_upload_and_in_order(hub, game):
     assert routes.index(f"/api/spaces/{ID}/settings") < routes.index(f"/api/spaces/{ID}/preupload/main")
     assert (space.private, space.hardware, space.secrets) == (True, "t4-small", {"B": "s3=cret-value"})
     assert "will be made private" in pushed.stderr
+    assert "can read the variable API_KEY" in push(hub, game, "--dry-run", "-e", "API_KEY=0123456789").stdout
     assert "cret-value" not in pushed.stderr
 
 
@@ -70,7 +71,7 @@ def test_no_name_ends_up_as_both_a_variable_and_a_secret(hub, game):
         (["-e", "_A=1"], "begin with a letter"),
         (["-e", "hunter2"], "KEY=VALUE"),
         (["-e", f"A={TOKEN}"], "Make it a secret"),
-        (["--secret", "hunter2"], "Secret 1 has no value"),
+        (["--secret", "hunter2"], "has no value"),
         (["--registry", "r.example", "-e", "A=1"], "-e is for a Space"),
         (["--registry", "r.example", "--secret", "A=hunter2"], "--secret is for a Space"),
         (["--registry", "r.example", "--private"], "--private is for a Space"),
@@ -117,8 +118,8 @@ def test_each_refusal_says_what_to_do(hub, game):
     failed_with(push(hub, game, user="reader"), "may only read", "/settings/tokens")
     failed_with(push(hub, game, user="unpaid"), "status 402", "PRO", "was not created")
     failed_with(push(hub, game, "-r", "stranger/game"), "status 403", "may write there")
-    write_files(game, {"README.md": "---\ntitle: Game\ncolorFrom: '#00C9FF'\n---\n"})
-    failed_with(push(hub, game), "did not accept the README", "colorFrom", "top of README.md")
+    write_files(game, {"README.md": "---\ntitle: Game\nemoji: none\n---\n"})
+    failed_with(push(hub, game), "did not accept the README", "emoji", "top of README.md")
     assert not hub.spaces
 
 

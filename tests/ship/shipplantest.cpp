@@ -97,6 +97,8 @@ private slots:
     {
         QVERIFY(QFile::remove(m_project + "/Dockerfile"));
         VERIFY_CONTAINS(outcome(ShipPlan::make({.folder = m_project})), "has no Dockerfile");
+        QVERIFY(writeFile(m_project + "/Dockerfile", "# FROM a"));
+        VERIFY_CONTAINS(outcome(ShipPlan::make({.folder = m_project})), "has no FROM line");
         QVERIFY(writeFile(m_project + "/level.yaml", "map: S?"));
         VERIFY_CONTAINS(outcome(ShipPlan::make({.folder = m_project})),
                         "level.yaml:1: The map has the unknown symbol");

@@ -93,6 +93,9 @@ private slots:
         QTest::newRow("BOM, CRLF and a part")
             << QByteArray("\xef\xbb\xbf---\r\ntitle: Mine # kept\r\n---\r\nBody\r\n")
             << "---\ntitle: Mine # kept\nsdk: docker\n" + rest + "Body\n";
+        QTest::newRow("colours that the Hub rejects")
+            << QByteArray("---\ncolorFrom: '#00C9FF'\ncolorTo: red\n---\n")
+            << "---\ncolorFrom: blue\ncolorTo: red\ntitle: game\nsdk: docker\n" + rest;
         QTest::newRow("wrong values")
             << QByteArray("---\ntitle: T\nSDK: gradio\napp_port: 7860\nbase_path: /ui\ntags:\n  - rl\n---\n")
             << QByteArray(
@@ -149,11 +152,40 @@ private slots:
         QCOMPARE(planFor({{"Dockerfile", dockerfile}, {"server/main.py", script}})->port, port);
     }
 
+    void warnsOfWhatWillBreakTheBuild()
+    {
+        const Result<ShipPlan> plan =
+            planFor({{"Dockerfile", "FROM a\nCOPY --chown=1 ./prod.env outputs/a start.sh ./\nCOPY [\"a b\", "
+                                    "\"server/\", \"*.lock\", \".\"]\nCOPY --from=b "
+                                    "venv .\nCMD ./start.sh"},
+                     {"prod.env", ""},
+                     {"outputs/a", ""},
+                     {"venv/a", ""},
+                     {"start.sh", ""}});
+        QCOMPARE(plan->notes.size(), 4);
+        VERIFY_CONTAINS(plan->notes[0], "copies prod.env, which is left out");
+        VERIFY_CONTAINS(plan->notes[1], "copies outputs/a, which is left out");
+        VERIFY_CONTAINS(plan->notes[2], "copies a b, which is not in the project");
+        VERIFY_CONTAINS(plan->notes[3], "does not keep start.sh executable");
+    }
+
+    void theBuildGetsASpacesSettingsAsOnTheHub()
+    {
+        const Command command =
+            planFor({{"Dockerfile", "FROM a\nARG LEVEL\nRUN --mount=type=secret,id=KEY true"}})
+                ->buildCommand("/staged", {.variables = {{"LEVEL", "1"}, {"OTHER", "2"}},
+                                           .secrets = {{"KEY", "hunter2"}, {"LATER", "x"}}});
+        VERIFY_CONTAINS(command.line(),
+                        "--build-arg LEVEL=1 --secret id=KEY,env=ENVSTUDIO_SECRET_KEY /staged");
+        QCOMPARE(command.variables.value("ENVSTUDIO_SECRET_KEY"), "hunter2");
+    }
+
     void tellsSecretFilesFromTheirNeighbours()
     {
         for (const char *name :
              {"prod.env", ".env.local", "ID_RSA", "id_ed25519_work", "tls.key", "gcp-credentials.json",
-              "client_secret_1.json", "secrets.toml", "hf_token.txt", ".netrc"})
+              "client_secret_1.json", "secrets.toml", "hf_token.txt", ".netrc", "env.prod", "prod.env copy",
+              "credentials (1).json"})
             QVERIFY2(looksLikeSecretFile(name), name);
         for (const char *name : {".env.example", "my.env.py", "id_rsa.pub", "tokenizer.json", "tokens.txt",
                                  "secrets.py", "keys.json", "env.yaml"})
@@ -172,6 +204,9 @@ private slots:
                                         QStringEncoder::Flag::WriteBom)(QString('\n' + token))),
                  "2: a Hugging Face token");
         QCOMPARE(leaksIn("\n-----BEGIN RSA PRIVATE KEY-----\n" + body + body), "2: a private key");
+        QCOMPARE(leaksIn("\x1b[32m" + token + "\nkey%3D" + token),
+                 "1: a Hugging Face token, 2: a Hugging Face token");
+        QCOMPARE(leaksIn(QByteArray(1000'000, '\0') + 'X' + token + '\x94'), "0: a Hugging Face token");
         // Across the end of the first piece that is read.
         const int lines = 768 * 1024 - 10;
         QCOMPARE(leaksIn(QByteArray(lines, '\n') + token + "\n\n"),

@@ -67,7 +67,7 @@ private slots:
         WAIT_UNTIL(desktop.column("Files left out", 2).value(0) == "looks like a secret");
         QCOMPARE(m_hub->ask("len(hub.requests)"), "0");
 
-        desktop.click("Ship to the Space");
+        desktop.click("Sign in…");
         signIn(desktop);
         desktop.pick("Owner", {"test-org"});
         addEntry(desktop, "variable", "LEVEL", "it's hard");
@@ -99,6 +99,51 @@ private slots:
         const QString stored = readText(m_folder->filePath("settings.ini")).value();
         QVERIFY(stored.contains("JUDGE_KEY") && !stored.contains("hunter2")
                 && !stored.contains(m_hub->token()));
+    }
+
+    void oneClickNeitherExposesNorOverwritesASpace()
+    {
+        m_hub->ask("hub.add_space('tester/maze', {'level.yaml': 'theirs'}, private=True) and 1");
+        const QString state = "[(s.private, len(s.commits)) for s in hub.spaces.values()]";
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        desktop.click("Ship mode");
+        desktop.choose("Visibility", "Public");
+        desktop.click("Ship");
+        signIn(desktop);
+        WAIT_UNTIL(
+            desktop.read("Ship outcome")
+                .startsWith("tester/maze is private, and would become public. This project has not gone"));
+        desktop.click("Cancel");
+        WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.\nNothing was changed on the Hub.");
+        QCOMPARE(m_hub->ask(state), "[[true,2]]");
+
+        desktop.click("Ship");
+        desktop.click("Go on");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
+        QCOMPARE(m_hub->ask(state), "[[false,3]]");
+        WAIT_FOR_EQUAL(desktop.read("Plan"), "The Space tester/maze exists and is public.");
+
+        m_hub->ask("setattr(hub.spaces['tester/maze'], 'private', True)");
+        desktop.click("Ship");
+        WAIT_UNTIL(
+            desktop.read("Ship outcome").startsWith("tester/maze is private, and would become public.\n"));
+    }
+
+    void aSecretThatWasForgottenHereStaysInTheSpace()
+    {
+        qputenv("HF_TOKEN", m_hub->token().toUtf8());
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        desktop.click("Ship mode");
+        addEntry(desktop, "secret", "KEY", "");
+        desktop.click("Ship");
+        WAIT_UNTIL(desktop.read("Ship outcome").contains("KEY has no value"));
+        m_hub->ask("hub.add_space('tester/maze', secrets={'KEY': 'old'}) and 1");
+        desktop.click("Ship");
+        desktop.click("Go on");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
+        QCOMPARE(m_hub->ask("hub.spaces['tester/maze'].secrets['KEY']"), "\"old\"");
     }
 
     void aRuleIsOverriddenForOneFile()

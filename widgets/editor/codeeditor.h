@@ -24,7 +24,6 @@ public:
     CodeEditor();
 
     void setLanguage(const Language &language);
-    const Language &language() const { return m_language; }
     /// New lines get this ending, and the indentation that the text has so far.
     void adoptHabits(const QString &lineEnd);
     /// Changes only what differs, as one step to undo. The cursor stays in its place.
@@ -35,7 +34,6 @@ public:
     int currentColumn() const;
     void toggleComment();
     void setMarks(const std::vector<Mark> &marks);
-    const std::vector<Mark> &marks() const { return m_marks; }
 
 signals:
     void escaped();

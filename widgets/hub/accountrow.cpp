@@ -33,9 +33,8 @@ void AccountRow::refresh()
     const std::optional<HubUser> &user = m_account.user();
     m_who->setText(
         user ? (user->mayOnlyRead ? tr("%1, who may only read") : tr("Signed in as %1")).arg(user->name)
-        : access.token.isEmpty() ? tr("Not signed in")
-        : m_account.problem()    ? tr("The token was not accepted")
-                                 : tr("Signing in…"));
+        : access.token.isEmpty() || m_account.problem() ? tr("Not signed in")
+                                                        : tr("Signing in…"));
     m_who->setToolTip(access.token.isEmpty()
                           ? QString()
                           : ui::plainToolTip(tr("The token is from %1").arg(access.tokenSource)));

@@ -154,7 +154,7 @@ void PlanView::listLeftOut(const ShipPlan &plan)
         item->setData(PathColumn, OverrideRole, static_cast<int>(kind));
     };
     for (const Leak &leak : plan.leaks)
-        add(Override::AllowToken, leak.path, compose("%1:%2", leak.path, leak.line), leak.kind);
+        add(Override::AllowToken, leak.path, leak.place(), leak.kind);
     for (const QString &path : plan.request.allowedTokens)
         add(Override::Undo, path, path, tr("token allowed by you"));
     for (const QString &path : plan.request.included)

@@ -27,6 +27,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
                        [this] { QDesktopServices::openUrl(m_session.job()->shipped().links.first()); })),
       m_copyCode(commands.add(this, tr("Copy the client code for what was shipped"), {},
                               [this] { copyText(m_snippets->code(), tr("Copied the client code")); })),
+      m_approve(commands.add(this, tr("Go on shipping"), {}, [this] { m_session.approve(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
                             [this] { m_workspace.open(m_session.lastProject()); })),
       m_returnButton(ui::button(m_return)),
@@ -34,8 +35,10 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
       m_playButton(ui::button(m_playShipped, tr("Play it"))),
       m_linkButton(ui::button(m_openLink, tr("Open its page"))),
+      m_approveButton(ui::button(m_approve, tr("Go on"))),
       m_destination(new DestinationPanel(workspace, session)),
       m_summary(ui::paragraph()),
+      m_progressHeading(ui::heading({})),
       m_stages(new StageList),
       m_outcome(new Notice(tr("Ship outcome"))),
       m_snippets(new SnippetView(m_copyCode)),
@@ -72,11 +75,15 @@ void ShipMode::ship(bool hasSeenPlan)
     if (!m_workspace.project() || m_session.isBusy() || !m_destination->commit())
         return;
     const ShipChoices choices = m_session.choices();
-    m_awaitsFirstStart = choices.destination == Destination::Space && !choices.isConfirmed && !hasSeenPlan;
+    m_awaitsFirstStart =
+        choices.destination == Destination::Space && choices.familiarSpaces.isEmpty() && !hasSeenPlan;
     if (m_awaitsFirstStart)
         return showProgress();
-    if (m_session.needsSignIn())
-        return (new SignInDialog(m_workspace.account(), window()))->open();
+    if (m_session.needsSignIn()) {
+        auto *signIn = new SignInDialog(m_workspace.account(), window());
+        connect(signIn, &QDialog::accepted, this, [this] { ship(true); }, Qt::QueuedConnection);
+        return signIn->open();
+    }
     m_session.start();
     if (m_session.needsRegistry())
         m_destination->focusRegistry();
@@ -107,17 +114,29 @@ QWidget *ShipMode::createChoicePanel()
     column->addWidget(m_destination);
     column->addSpacing(theme::gap);
     column->addWidget(m_summary);
-    column->addSpacing(theme::gap);
+    column->addStretch();
+
+    // Outside what scrolls, so that Cancel is always in reach.
+    auto *footer = new QWidget;
     QHBoxLayout *buttons =
         ui::row({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))});
     buttons->addStretch();
-    column->addLayout(buttons);
-    column->addStretch();
-    return ui::scrollingPanel(choices);
+    QVBoxLayout *below = ui::panel(footer, "panel");
+    below->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::margin);
+    below->addLayout(buttons);
+    auto *panel = new QWidget;
+    QVBoxLayout *parts = ui::panel(panel, "panel");
+    parts->setContentsMargins({});
+    parts->setSpacing(0);
+    parts->addWidget(ui::scrollingPanel(choices));
+    parts->addWidget(footer);
+    parts->addStretch(1);
+    return panel;
 }
 
 QWidget *ShipMode::createProgressPanel()
 {
+    m_outcome->addButton(m_approveButton);
     m_outcome->addButton(m_playButton);
     m_outcome->addButton(m_linkButton);
     m_log->setMaximumBlockCount(Job::maxLogLines);
@@ -134,7 +153,7 @@ QWidget *ShipMode::createProgressPanel()
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
-    column->addWidget(ui::heading(tr("Progress")));
+    column->addWidget(m_progressHeading);
     column->addWidget(m_stages);
     column->addWidget(m_outcome);
     column->addWidget(m_snippets);
@@ -191,6 +210,9 @@ void ShipMode::showProgress()
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
     m_summary->setText(checkSummary());
     m_summary->setVisible(choices.verifies);
+    const bool isAnothers = job && job->plan() && job->request().folder != m_session.lastProject();
+    m_progressHeading->setText(
+        (isAnothers ? tr("Progress of %1").arg(job->plan()->project.name) : tr("Progress")).toUpper());
     m_logHint->setVisible(!job);
     m_stages->setStages(job ? job->stages() : plannedStages(choices.request({}, {})));
     showOutcome();
@@ -220,12 +242,17 @@ void ShipMode::showOutcome()
     m_copyCode->setEnabled(m_playShipped->isEnabled());
     m_playButton->setVisible(m_playShipped->isEnabled());
     m_linkButton->setVisible(m_openLink->isEnabled());
+    m_approve->setEnabled(job && !job->question().isEmpty());
+    m_approveButton->setVisible(m_approve->isEnabled());
     m_snippets->setSnippets(clientSnippets(shipped));
 
     const auto &engine = m_session.engine();
     const bool isForSpace = m_workspace.project() && m_session.choices().destination == Destination::Space;
     if (succeeded)
         showSuccess(*job);
+    else if (m_approve->isEnabled())
+        m_outcome->display(ui::Tone::Warning, job->question(),
+                           tr("Nothing has been sent. Look over the plan, then go on or cancel."));
     else if (job || problem)
         m_outcome->display(problem);
     else if (m_awaitsFirstStart && isForSpace)

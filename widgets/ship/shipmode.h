@@ -49,14 +49,17 @@ private:
     QAction *m_playShipped;
     QAction *m_openLink;
     QAction *m_copyCode;
+    QAction *m_approve;
     QAction *m_return;
     QPushButton *m_returnButton;
     QPushButton *m_startButton;
     QPushButton *m_cancelButton;
     QPushButton *m_playButton;
     QPushButton *m_linkButton;
+    QPushButton *m_approveButton;
     DestinationPanel *m_destination;
     QLabel *m_summary;
+    QLabel *m_progressHeading;
     StageList *m_stages;
     Notice *m_outcome;
     SnippetView *m_snippets;

@@ -1,0 +1,292 @@
+#include "planfiles.h"
+
+#include "ignorefile.h"
+#include "servedapp.h"
+#include "spacecard.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/hub/download.h"
+
+#include <QDir>
+
+namespace es {
+namespace {
+
+constexpr const char *interfaceVariable = "ENABLE_WEB_INTERFACE";
+
+class Planner
+{
+public:
+    Planner(ShipPlan &plan, std::stop_token stop)
+        : m_plan(plan),
+          m_request(plan.request),
+          m_project(plan.project),
+          m_root(QDir(m_request.context.isEmpty() ? m_project.folder : absolutePath(m_request.context))
+                     .canonicalPath()),
+          m_stop(std::move(stop))
+    {
+    }
+
+    Result<> run()
+    {
+        Result<> outcome;
+        for (const auto part :
+             {&Planner::readManifest, &Planner::readRewritten, &Planner::select, &Planner::scan,
+              &Planner::rewrite, &Planner::finishContext, &Planner::takeNotes})
+            outcome = outcome.and_then(std::bind_front(part, this));
+        return outcome;
+    }
+
+private:
+    /// A file that goes under the name that the Dockerfile or the Hub expects, as plain UTF-8.
+    struct Rewritten
+    {
+        QString source;
+        QString text;
+    };
+
+    Result<> readManifest()
+    {
+        if (!m_project.flaw)
+            return {};
+        if (m_plan.isForSpace() && readText(m_project.manifestPath).value_or(QString()).contains("variables"))
+            return Failure(*m_project.flaw);
+        m_plan.notes.append(m_project.flaw->summary());
+        return {};
+    }
+
+    Result<> readRewritten()
+    {
+        QMap<QString, QString> sources{{"Dockerfile", m_request.dockerfile.isEmpty()
+                                                          ? Project::findDockerfile(m_project.folder)
+                                                          : absolutePath(m_request.dockerfile)}};
+        if (sources["Dockerfile"].isEmpty()) {
+            return fail(ErrorCode::NotFound, "The project has no Dockerfile.",
+                        "Copy the one from a new project of its kind: envctl init NAME --template KIND",
+                        m_project.folder);
+        }
+        if (m_project.kind == Project::Kind::Grid)
+            sources.insert({{"level.yaml", m_project.levelPath}, {"openenv.yaml", m_project.manifestPath}});
+        if (m_project.kind == Project::Kind::Grid || m_plan.isForSpace())
+            sources.insert("README.md", m_project.readmePath);
+        for (auto entry = sources.begin(); entry != sources.end(); ++entry) {
+            const Result<QString> text = entry->isEmpty() ? QString() : readText(*entry);
+            if (!text)
+                return Failure(text.error());
+            m_rewritten.insert(entry.key(), {*entry, *text});
+        }
+        return {};
+    }
+
+    /// Relative to the root, with a link kept as the link.
+    QString relativePath(const QString &path) const
+    {
+        const QFileInfo info(path);
+        return QDir(m_root).relativeFilePath(QDir(info.dir().canonicalPath()).filePath(info.fileName()));
+    }
+
+    /// A path that the user gave may start at the project or at the current folder.
+    Result<QStringList> resolve(const QStringList &given) const
+    {
+        QStringList paths;
+        for (const QString &text : given) {
+            const QString inRoot = QDir::cleanPath(QDir(m_root).filePath(text));
+            const bool isInRoot = QFileInfo::exists(inRoot) && inRoot.startsWith(m_root + '/');
+            paths.append(isInRoot ? inRoot.mid(m_root.size() + 1) : relativePath(absolutePath(text)));
+            if (!isInRoot
+                && (!QFileInfo::exists(absolutePath(text)) || paths.last().startsWith("..")
+                    || paths.last() == "."))
+                return fail(ErrorCode::Usage, compose("The project has no file %1.", text),
+                            "Name it as the plan does.");
+        }
+        return paths;
+    }
+
+    Result<> select()
+    {
+        Selection::Rules rules{.skipped = m_rewritten.keys() + QStringList{runtimeFolder, recordPath}};
+        for (const auto &[path, file] : m_rewritten.asKeyValueRange()) {
+            // A Python package may name its README as it is spelt.
+            if (!file.source.isEmpty() && !(path == "README.md" && m_project.hasCode()))
+                rules.skipped.append(relativePath(file.source));
+        }
+        if (const QString &named = m_request.excludeFile; !named.isEmpty()) {
+            rules.excludeFile =
+                QDir(m_root).exists(named) ? QDir(m_root).filePath(named) : absolutePath(named);
+            if (!QFileInfo(rules.excludeFile).isFile())
+                return fail(ErrorCode::Usage, compose("There is no file %1.", named),
+                            "--exclude takes a file with a pattern on each line.");
+        }
+        return resolve(m_request.included)
+            .and_then([&](const QStringList &included) {
+                rules.included = included;
+                return Selection::make(m_root, rules);
+            })
+            .map([this](Selection selection) {
+                m_plan.files = std::move(selection.files);
+                m_plan.leftOut = std::move(selection.leftOut);
+            });
+    }
+
+    Result<> scan()
+    {
+        const Result<QStringList> allowed = resolve(m_request.allowedTokens);
+        if (!allowed)
+            return Failure(allowed.error());
+        QMap<QString, QString> known{{"your Hub token", m_request.hub.token}};
+        const Variables secrets = m_plan.secrets();
+        for (const auto &[name, value] : secrets.asKeyValueRange())
+            known.insert("the value of the secret " + name, value);
+        std::vector<OutgoingFile> files = m_plan.files;
+        for (const Rewritten &file : std::as_const(m_rewritten)) {
+            if (!file.source.isEmpty())
+                files.push_back(OutgoingFile::copied(relativePath(file.source), file.source));
+        }
+        for (const OutgoingFile &file : files) {
+            const Result<std::vector<Leak>> found =
+                allowed->contains(file.path) ? std::vector<Leak>() : findLeaks(file, known, m_stop);
+            if (!found)
+                return Failure(found.error());
+            m_plan.leaks.insert(m_plan.leaks.end(), found->begin(), found->end());
+        }
+        return {};
+    }
+
+    Result<> rewrite()
+    {
+        QString &dockerfile = m_rewritten["Dockerfile"].text;
+        const ImageFacts image = ImageFacts::read(dockerfile);
+        if (!image.hasStage)
+            return fail(ErrorCode::InvalidInput, "The Dockerfile has no FROM line.", {},
+                        m_rewritten["Dockerfile"].source);
+        const Result<SpaceCard> card =
+            SpaceCard::parse(readText(m_project.readmePath).value_or(QString()), m_project.readmePath);
+        Variables variables = m_project.variables;
+        variables.insert(m_request.space.settings.variables);
+        const ServedApp app = ServedApp::inspect(m_project, m_plan.files, image, variables,
+                                                 card ? card->value("app_port").toUShort() : 0);
+        m_plan.port = m_request.space.port > 0 ? m_request.space.port : app.port;
+
+        const QString chosenByAuthor =
+            variables.value(interfaceVariable, image.variables.value(interfaceVariable, "true"));
+        const bool isOn = m_request.hasInterface.value_or(
+            m_plan.isForSpace()
+            && QStringList{"true", "1", "yes"}.contains(chosenByAuthor, Qt::CaseInsensitive));
+        dockerfile = withBaseImages(dockerfile, m_request.baseImage, m_request.builderImage);
+        if (m_request.hasInterface || (app.hasInterface && m_request.destination != Destination::LocalImage))
+            dockerfile = withVariable(dockerfile, interfaceVariable, isOn ? "true" : "false");
+
+        if (!m_plan.isForSpace())
+            return {};
+
+        return card
+            .and_then([&](const SpaceCard &written) {
+                const QString own = written.value("base_path");
+                return written.completed(m_project.name, m_plan.port,
+                                         !own.isEmpty() && own != "/web" && own != "/docs" ? own
+                                         : isOn && app.hasInterface                        ? QString("/web")
+                                         : app.hasFrontPage && own != "/docs"              ? QString()
+                                                                              : QString("/docs"));
+            })
+            .map([this](const QString &text) { m_rewritten["README.md"].text = text; });
+    }
+
+    Result<> takeNotes()
+    {
+        const QString &dockerfile = m_rewritten["Dockerfile"].text;
+        const ImageFacts image = ImageFacts::read(dockerfile);
+        const auto isWithin = [](const QString &path, const QString &folder) {
+            return QString(path + '/').startsWith(QDir::cleanPath(folder) + '/');
+        };
+        for (const QString &named : image.copied) {
+            if (named == "." || std::ranges::any_of(m_plan.files, [&](const OutgoingFile &file) {
+                    return isWithin(file.path, named);
+                }))
+                continue;
+            const bool isLeftOut = std::ranges::any_of(m_plan.leftOut, [&](const LeftOut &file) {
+                return isWithin(named, file.path) || isWithin(file.path, named);
+            });
+            m_plan.notes.append(compose("The Dockerfile copies %1, which is %2, so the build will fail.",
+                                        named, isLeftOut ? "left out" : "not in the project"));
+        }
+
+        static const QRegularExpression archive(R"(\.(zip|gz|tgz|bz2|xz|zst|7z|rar)\z)",
+                                                QRegularExpression::CaseInsensitiveOption);
+        const QString program = '/' + image.command.section(' ', 0, 0);
+        QStringList archives;
+        for (const OutgoingFile &file : m_plan.files) {
+            if (m_plan.isForSpace() && program.endsWith('/' + file.path) && !dockerfile.contains("chmod"))
+                m_plan.notes.append(compose(
+                    "The Hub does not keep %1 executable. Add \"RUN chmod +x\" for it to the Dockerfile.",
+                    file.path));
+            if (file.path.contains(archive))
+                archives.append(file.path);
+        }
+        if (!archives.isEmpty())
+            m_plan.notes.append("Archives are not searched for secrets: "
+                                + shortened(archives.join(", "), 200));
+        if (m_plan.isForSpace()
+            && std::ranges::find(m_plan.leftOut, "client.py", &LeftOut::path) != m_plan.leftOut.end())
+            m_plan.notes.append("Without client.py, nobody can install the project's client from the Space.");
+        return {};
+    }
+
+    Result<> finishContext()
+    {
+        std::vector<OutgoingFile> &files = m_plan.files;
+        const QDir runtime(":/runtime");
+        for (const QString &path :
+             m_project.kind == Project::Kind::Python ? QStringList() : filesBelow(runtime.path()))
+            files.push_back(OutgoingFile::written(compose("%1/%2", runtimeFolder, path),
+                                                  readFile(runtime.filePath(path)).value()));
+        letDockerSeeAll();
+        for (const auto &[path, file] : m_rewritten.asKeyValueRange())
+            files.push_back(OutgoingFile::written(path, file.text.toUtf8()));
+        std::ranges::sort(files, {}, &OutgoingFile::path);
+        for (const OutgoingFile &file : files) {
+            if (Result<> fit = m_plan.isForSpace() ? checkRepositoryPath(file.path) : Result<>(); !fit)
+                return fit;
+        }
+        return {};
+    }
+
+    /// Docker applies .dockerignore once more, also to what was added or included in spite of it.
+    void letDockerSeeAll()
+    {
+        static const QRegularExpression special(R"([*?\[\\])");
+        const auto ignoreFile =
+            std::ranges::find(m_plan.files, findFile(m_root, {".dockerignore"}), &OutgoingFile::source);
+        if (ignoreFile == m_plan.files.end() || ignoreFile->source.isEmpty())
+            return;
+        const QString text = readText(ignoreFile->source).value_or(QString());
+        const IgnoreFile rules(text, IgnoreFile::Syntax::Docker);
+        QStringList exceptions;
+        for (const OutgoingFile &file : m_plan.files) {
+            if (&file != &*ignoreFile && rules.ignores(file.path, false) == true)
+                exceptions.append(
+                    '!' + (file.source.isEmpty() ? runtimeFolder : QString(file.path).replace(special, "?"))
+                    + '\n');
+        }
+        exceptions.removeDuplicates();
+        const QString gap = text.endsWith('\n') || exceptions.isEmpty() ? "" : "\n";
+        *ignoreFile =
+            OutgoingFile::written(".dockerignore", QString(text + gap + exceptions.join("")).toUtf8());
+    }
+
+    ShipPlan &m_plan;
+    const ShipRequest &m_request;
+    const Project &m_project;
+    const QString m_root;
+    const std::stop_token m_stop;
+    QMap<QString, Rewritten> m_rewritten;
+};
+
+} // namespace
+
+Result<> planFiles(ShipPlan &plan, const std::stop_token &stop)
+{
+    return Planner(plan, stop).run();
+}
+
+} // namespace es
