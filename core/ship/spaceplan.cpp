@@ -195,9 +195,9 @@ QString SpacePlan::risks(bool isFamiliar) const
     if (state.info && state.info->isPrivate && resulting.isPrivate == false)
         sentences.append(compose("%1 is private, and would become public.", id));
     if (const qsizetype lost = changed.size() + removed.size(); !isFamiliar && lost > 0)
-        sentences.append(
-            compose("This project has not gone to %1 before, and would replace or remove %2 there.", id,
-                    counted(lost, "file")));
+        sentences.append(compose(
+            "The studio has not shipped this project to %1 before, and would replace or remove %2 there.", id,
+            counted(lost, "file")));
     else if (pruned > 0)
         sentences.append(compose("%1 would lose %2 that came from elsewhere.", id, counted(pruned, "file")));
     return sentences.join(' ');

@@ -111,9 +111,8 @@ private slots:
         desktop.choose("Visibility", "Public");
         desktop.click("Ship");
         signIn(desktop);
-        WAIT_UNTIL(
-            desktop.read("Ship outcome")
-                .startsWith("tester/maze is private, and would become public. This project has not gone"));
+        WAIT_UNTIL(desktop.read("Ship outcome")
+                       .startsWith("tester/maze is private, and would become public. The studio has not"));
         desktop.click("Cancel");
         WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.\nNothing was changed on the Hub.");
         QCOMPARE(m_hub->ask(state), "[[true,2]]");
