@@ -14,17 +14,24 @@ using AsyncStep = std::function<void(const Callback<> &done)>;
 /// when those under way have ended.
 void runSteps(std::vector<AsyncStep> steps, Callback<> done, int atOnce = 1);
 
+template<typename T, typename Next>
+void passValueOn(Result<T> &result, const Next &next)
+{
+    if constexpr (std::is_void_v<T>)
+        next();
+    else
+        next(std::move(*result));
+}
+
 /// A callback that gives a failure to `done`, and a value to `next`.
 template<typename Done, typename Next>
 auto onSuccess(Done done, Next next)
 {
     return [done = std::move(done), next = std::move(next)]<typename T>(Result<T> result) {
-        if (!result)
-            done(Failure(result.error()));
-        else if constexpr (std::is_void_v<T>)
-            next();
+        if (result)
+            passValueOn(result, next);
         else
-            next(std::move(*result));
+            done(Failure(result.error()));
     };
 }
 

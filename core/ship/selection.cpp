@@ -41,13 +41,14 @@ Result<> addIgnoreFile(Ignores &to, const QString &path, const QString &name, co
 QString ignoringFile(const Ignores &ignores, const QFileInfo &entry)
 {
     QStringList decided;
-    for (auto ignore = ignores.rbegin(); ignore != ignores.rend(); ++ignore) {
+    for (std::size_t index = ignores.size(); index-- > 0;) {
+        const NamedIgnore &ignore = ignores[index];
         const std::optional<bool> verdict =
-            decided.contains(ignore->name) ? std::nullopt : ignore->ignores(entry);
+            decided.contains(ignore.name) ? std::nullopt : ignore.ignores(entry);
         if (verdict == true)
-            return ignore->name;
+            return ignore.name;
         if (verdict)
-            decided.append(ignore->name);
+            decided.append(ignore.name);
     }
     return {};
 }
