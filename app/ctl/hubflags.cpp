@@ -3,7 +3,7 @@
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/client/connection.h"
-#include "core/ship/leaks.h"
+#include "core/contents/leaks.h"
 
 #include <QCoreApplication>
 #include <QTimer>

@@ -13,6 +13,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareReplay(*program.add_subcommand("replay", "Play an episode again, and name the first difference"),
                   action);
     declareTest(*program.add_subcommand("test", "Replay the episodes that a project keeps"), action);
+    declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
     declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);
@@ -32,6 +33,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
 
 int main(int argc, char **argv)
 {
-    return es::cli::runProgram(argc, argv, "envctl", "Creates, serves, plays and ships OpenEnv environments.",
+    return es::cli::runProgram(argc, argv, "envctl",
+                               "Creates, serves, plays, checks and ships OpenEnv environments.",
                                declareCommands);
 }

@@ -27,15 +27,6 @@ struct PlayFlags
     ConnectionFlags connection;
 };
 
-Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode code)
-{
-    Result<Json> value = parseJson(text);
-    if (value && value->is_object())
-        return value;
-    return fail(code, value ? "A JSON object is needed here." : value.error().message,
-                R"(Write it like {"action": "DOWN"}, in single quotes for a shell.)", place);
-}
-
 Result<Request> resetRequestOf(const PlayFlags &flags)
 {
     const Result<Json> arguments = parseObject(flags.resetArguments, "--reset", ErrorCode::Usage);
@@ -49,16 +40,10 @@ Result<Request> resetRequestOf(const PlayFlags &flags)
         return fail(ErrorCode::Usage,
                     compose("--seed should be a whole number, 0 or more, not \"%1\".", *flags.seed));
 
-    for (const std::string &parameter : flags.query) {
-        const std::size_t equals = parameter.find('=');
-        if (equals == 0 || equals == std::string::npos)
-            return fail(ErrorCode::Usage, "--query takes KEY=VALUE.");
-        Json &value = request.query[parameter.substr(0, equals)];
-        if (value.is_string())
-            value = Json::array({value});
-        (value.is_array() ? value.emplace_back() : value) = parameter.substr(equals + 1);
-    }
-    return request;
+    return parseQuery(flags.query).map([&](const Json &query) {
+        request.query = query;
+        return request;
+    });
 }
 
 /// Before anything is played, so that no step is taken that cannot be kept.

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "hubflags.h"
 #include "shipoutput.h"
+#include "targetrun.h"
 
 #include "core/base/files.h"
 #include "core/base/platform.h"
@@ -18,13 +19,15 @@ namespace {
 struct ShipFlags
 {
     ShipRequest request{.folder = "."};
+    QString python;
     QString stageFolder;
     HubFlags hub;
     SettingFlags settings;
 };
 
-void addSharedOptions(CLI::App &command, ShipRequest &request)
+void addSharedOptions(CLI::App &command, ShipFlags &flags)
 {
+    ShipRequest &request = flags.request;
     addText(command, "DIR", request.folder, "The project; the current folder by default")
         ->excludes(addText(command, "-d,--directory", request.folder, "The same as DIR"));
     addText(command, "-b,--base-image", request.baseImage,
@@ -33,7 +36,13 @@ void addSharedOptions(CLI::App &command, ShipRequest &request)
     addTexts(command, "--build-arg", request.buildArguments, "For the Dockerfile")->type_name("KEY=VALUE");
     command.add_flag("--no-cache", request.noCache, "Build every step anew");
     command.add_flag_callback(
-        "--no-verify", [&request] { request.verify = false; }, "Do not play the image here first");
+        "--no-verify", [&request] { request.verify = false; },
+        "Do not check the project or play the image here first");
+    command.add_flag("--allow-failures", request.allowsFailures, "Go on whatever Check finds");
+    addText(command, "--python", flags.python,
+            "Check a Python project with this interpreter, and install nothing")
+        ->envname("ENVSTUDIO_PYTHON")
+        ->type_name("PATH");
     command.add_flag("--dry-run", request.isDryRun, "Print the plan, and stop");
     addText(command, "--exclude", request.excludeFile, "A file of patterns for further files to leave out")
         ->type_name("FILE");
@@ -48,16 +57,9 @@ void addSharedOptions(CLI::App &command, ShipRequest &request)
             "--no-interface", [&request] { request.hasInterface = false; }, "Do not serve /web"));
 }
 
-int runJob(const ShipRequest &request)
+int runJob(const ShipRequest &request, const QString &python)
 {
-    TrialChoices choices;
-    const QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    const QString prefix = Secrets::variableFor({});
-    for (const QString &name : variables.keys()) {
-        if (name.startsWith(prefix))
-            choices.secrets.set(name.mid(prefix.size()).toLower(), variables.value(name).toStdString());
-    }
-    ShipJob job(request, choices);
+    ShipJob job(request, {.secrets = secretsFromVariables(), .python = python});
     followShipping(job);
     QObject::connect(&job, &Job::ended, qApp, &QCoreApplication::quit);
     platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
@@ -74,7 +76,7 @@ int runJob(const ShipRequest &request)
 int buildImage(const ShipFlags &flags)
 {
     if (flags.stageFolder.isEmpty())
-        return runJob(flags.request);
+        return runJob(flags.request, flags.python);
     const QString folder = absolutePath(flags.stageFolder);
     const auto staged =
         ShipPlan::make(flags.request).and_then([&](const ShipPlan &plan) { return plan.stage(folder); });
@@ -98,7 +100,7 @@ int pushProject(const ShipFlags &flags)
     if (request.space.opensPullRequest && request.space.id.isEmpty() && !QFileInfo::exists(request.folder)
         && parseSpaceId(request.folder))
         request.space.id = std::exchange(request.folder, ".");
-    return runJob(request);
+    return runJob(request, flags.python);
 }
 
 } // namespace
@@ -106,7 +108,7 @@ int pushProject(const ShipFlags &flags)
 void declareBuild(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<ShipFlags>();
-    addSharedOptions(command, flags->request);
+    addSharedOptions(command, *flags);
     addText(command, "-t,--tag", flags->request.image, "The image's name; openenv-<folder> by default");
     addText(command, "-c,--context", flags->request.context,
             "The folder to take further files from; DIR by default");
@@ -126,7 +128,7 @@ void declarePush(CLI::App &command, Action &action)
     const auto notEmpty = [](const std::string &value) {
         return toQString(value).trimmed().isEmpty() ? "it is empty" : std::string();
     };
-    addSharedOptions(command, flags->request);
+    addSharedOptions(command, *flags);
     addText(command, "-r,--repo-id", space.id,
             "The Space, as OWNER/NAME or NAME; the project's name by default")
         ->check(notEmpty);

@@ -83,16 +83,70 @@ void ConnectionFlags::declare(CLI::App &command)
         ->capture_default_str();
 }
 
-Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags, NamedBy namedBy)
+Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode code)
+{
+    Result<Json> value = parseJson(text);
+    if (value && value->is_object())
+        return value;
+    return fail(code, value ? "A JSON object is needed here." : value.error().message,
+                R"(Write it like {"action": "DOWN"}, in single quotes for a shell.)", place);
+}
+
+Result<Json> parseQuery(const std::vector<std::string> &parameters)
+{
+    Json query = Json::object();
+    for (const std::string &parameter : parameters) {
+        const std::size_t equals = parameter.find('=');
+        if (equals == 0 || equals == std::string::npos)
+            return fail(ErrorCode::Usage, "--query takes KEY=VALUE.");
+        Json &value = query[parameter.substr(0, equals)];
+        if (value.is_string())
+            value = Json::array({value});
+        (value.is_array() ? value.emplace_back() : value) = parameter.substr(equals + 1);
+    }
+    return query;
+}
+
+Secrets secretsFromVariables()
+{
+    Secrets secrets;
+    const QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    const QString prefix = Secrets::variableFor({});
+    for (const QString &name : variables.keys()) {
+        if (name.startsWith(prefix))
+            secrets.set(name.mid(prefix.size()).toLower(), variables.value(name).toStdString());
+    }
+    return secrets;
+}
+
+Result<Access> ConnectionFlags::accessTo(const Target &target, bool readsTokenVariable, Secrets &known) const
 {
     QStringList lines;
-    std::ranges::transform(flags.headers, std::back_inserter(lines), toQString<std::string>);
-    const QString token = flags.token                ? toQString(*flags.token)
-                          : namedBy == NamedBy::User ? qEnvironmentVariable("ENVSTUDIO_TOKEN")
-                                                     : QString();
-    const Result<Headers> headers = parseHeaders(token, lines);
-    if (!headers)
-        return Failure(headers.error());
+    std::ranges::transform(headers, std::back_inserter(lines), toQString<std::string>);
+    const QString bearer = token                ? toQString(*token)
+                           : readsTokenVariable ? qEnvironmentVariable("ENVSTUDIO_TOKEN")
+                                                : QString();
+    Connection connection{{}, fromSeconds(replySeconds), fromSeconds(startSeconds)};
+    return parseHeaders(bearer, lines)
+        .and_then([&](const Headers &parsed) {
+            if (target.kind == Target::Kind::Url)
+                connection.headers = parsed;
+            known.learnHeaders(connection.headers);
+            return run.options(known);
+        })
+        .map([&](RunOptions options) {
+            options.hub = HubAccess::fromVariables();
+            options.hub.patience = connection.replyTime;
+            if (token) {
+                options.hub.token = bearer.trimmed();
+                options.hub.tokenSource = "--token";
+            }
+            return Access{connection, options};
+        });
+}
+
+Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags, NamedBy namedBy)
+{
     const BuiltIns known = builtIns();
     const Result<Target> parsed = Target::parse(target, namesOf(known));
     if (!parsed)
@@ -108,19 +162,9 @@ Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags,
             "Name that target after the file if you trust it.");
     }
 
-    Connection connection{{}, fromSeconds(flags.replySeconds), fromSeconds(flags.startSeconds)};
-    if (m_target.kind == Target::Kind::Url)
-        connection.headers = *headers;
-    m_secrets->learnHeaders(connection.headers);
-    return flags.run.options(*m_secrets)
-        .and_then([&](RunOptions options) {
-            options.hub = HubAccess::fromVariables();
-            options.hub.patience = connection.replyTime;
-            if (flags.token) {
-                options.hub.token = token.trimmed();
-                options.hub.tokenSource = "--token";
-            }
-            return Runner::create(m_target, known, connection, options, this);
+    return flags.accessTo(m_target, namedBy == NamedBy::User, *m_secrets)
+        .and_then([&](const Access &access) {
+            return Runner::create(m_target, known, access.connection, access.options, this);
         })
         .map([this](Owned<Runner> runner) { m_runner = std::move(runner); });
 }

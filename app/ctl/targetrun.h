@@ -23,10 +23,25 @@ struct RunFlags
 /// Prints what a runner logs, without the secrets, which must outlive it.
 void followRunner(const Runner &runner, const Secrets &secrets);
 
+/// Those in the variables that exported scripts read too.
+Secrets secretsFromVariables();
+
+Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode code);
+/// From the values of --query.
+Result<Json> parseQuery(const std::vector<std::string> &parameters);
+
+struct Access
+{
+    Connection connection;
+    RunOptions options;
+};
+
 /// The flags of every command that reaches a target.
 struct ConnectionFlags
 {
     void declare(CLI::App &command);
+    /// Tells `known` the credentials and secrets.
+    Result<Access> accessTo(const Target &target, bool readsTokenVariable, Secrets &known) const;
 
     RunFlags run;
     std::optional<std::string> token;

@@ -43,7 +43,7 @@ ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lif
     m_process->setProcessEnvironment(variables);
     m_process->setWorkingDirectory(command.workingFolder);
     platform::isolate(*m_process, lifetime != Lifetime::UntilInputCloses);
-    if (lifetime != Lifetime::UntilInputCloses)
+    if (lifetime == Lifetime::Bound || lifetime == Lifetime::WholeGroup)
         m_process->setStandardInputFile(QProcess::nullDevice());
 
     connect(m_process, &QProcess::channelReadyRead, this,

@@ -46,6 +46,8 @@ public:
         Bound,
         /// Whatever the program started goes with our process too. A death by signal N is exit code 128 + N.
         WholeGroup,
+        /// As Bound, with an input to write to.
+        BoundWithInput,
         /// The program only sees its input close, and is left to finish. For cleaning up after us.
         UntilInputCloses,
     };
@@ -59,6 +61,8 @@ public:
     void kill();
     void write(const QByteArray &input);
     void closeInput();
+    /// 0 unless it is running.
+    qint64 processId() const { return m_process->processId(); }
     /// Standard error then comes as errorsRead(), and not as lines.
     void passErrorsThrough() { m_passesErrors = true; }
 

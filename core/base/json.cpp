@@ -188,6 +188,14 @@ QString plainText(const Json &value)
     return value.is_string() ? textOf(value) : jsonText(value);
 }
 
+Json jsonList(const QStringList &texts)
+{
+    Json list = Json::array();
+    for (const QString &text : texts)
+        list.push_back(text.toStdString());
+    return list;
+}
+
 bool sameJson(const Json &left, const Json &right)
 {
     if (!left.is_structured() || left.type() != right.type())

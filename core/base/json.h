@@ -3,6 +3,8 @@
 #include "limits.h"
 #include "result.h"
 
+#include <QStringList>
+
 #include <nlohmann/json.hpp>
 
 #include <optional>
@@ -47,6 +49,8 @@ QString textOf(const Json &value);
 /// The same, and any other value as JSON.
 QString plainText(const Json &value);
 bool isEmptyText(const Json &value);
+
+Json jsonList(const QStringList &texts);
 
 /// Equality as JSON means it: the order of keys does not count, and 1 equals 1.0.
 bool sameJson(const Json &left, const Json &right);

@@ -22,6 +22,9 @@ void isolate(QProcess &process, bool diesWithUs);
 void terminateGroup(const QProcess &process);
 void killGroup(const QProcess &process);
 
+/// The bytes of memory that a process and all below it hold for themselves. 0 if that cannot be told.
+qint64 memoryOfProcessTree(qint64 processId);
+
 enum class StopSignal { Interrupt, Terminate };
 
 /// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives.

@@ -140,6 +140,13 @@ std::vector<Difference> differences(const Turn &expected, const Turn &actual, co
 {
     if (expected.exists() != actual.exists())
         return {{"turn", expected.exists() ? "played" : "nothing", actual.exists() ? "played" : "nothing"}};
+    if (hasMember(*expected.result, faultMember) && !hasMember(*actual.result, faultMember)) {
+        Json faulty = *expected.result;
+        faulty.erase(faultMember);
+        if (!differences(faulty, *actual.result, rules, 1).empty())
+            return {};
+        return {{faultPath, "a fault", textOf((*expected.result)[faultMember])}};
+    }
     // Seeds are mostly picked at random. Where one matters, the results show it.
     Comparison comparison(
         {rules.idsAndTimes, rules.idsAndTimes ? rules.paths + QStringList{"reset.seed"} : rules.paths}, most);

@@ -13,6 +13,9 @@ struct Difference
     QString actual;
 };
 
+/// The path of a turn that still gives what Check found wrong. `actual` is then the cause.
+inline constexpr const char *faultPath = "the fault";
+
 /// What may differ between two runs of the same episode.
 struct IgnoreRules
 {

@@ -39,7 +39,8 @@ struct KeptRun : std::enable_shared_from_this<KeptRun>
             [self = shared_from_this(), recorder, path, kept, first](Result<> outcome) {
                 const SharedEpisode &now = recorder->episode();
                 const bool playedThrough =
-                    now && (now->stepCount() == kept->stepCount() || now->facts(now->stepCount()).done);
+                    now && !(*first && (*first)->difference.path == faultPath)
+                    && (now->stepCount() == kept->stepCount() || now->facts(now->stepCount()).done);
                 if (*first && outcome.error().code == ErrorCode::Mismatch)
                     outcome.error().message = "now differs at " + (*first)->summary();
                 self->finish({path, outcome, kept, now, playedThrough});

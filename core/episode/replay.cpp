@@ -49,7 +49,7 @@ private:
         if (!actual && actual.error().code != ErrorCode::Refused)
             return stopWith(actual.error());
         if (!actual) {
-            noteMismatch({m_index, {}, actual.error().message});
+            noteMismatch({m_index, {}, actual.error().message}, hasMember(*expected.result, faultMember));
             return m_done(m_outcome);
         }
         m_isStopped = m_played && !m_played(*actual);
@@ -65,8 +65,12 @@ private:
 
     void advance(const std::vector<Difference> &found, bool endedEarly)
     {
-        for (const Difference &difference : found)
-            noteMismatch({m_index, difference});
+        for (const Difference &difference : found) {
+            if (difference.path == faultPath)
+                noteMismatch({m_index, difference, difference.actual}, true);
+            else
+                noteMismatch({m_index, difference}, false);
+        }
         if (m_index == m_plan.lastTurn || m_isStopped
             || (!m_outcome && (m_plan.stopsAtDifference || endedEarly)))
             return m_done(m_outcome);
@@ -74,7 +78,7 @@ private:
         playNext();
     }
 
-    void noteMismatch(const Deviation &deviation)
+    void noteMismatch(const Deviation &deviation, bool isKnownFault)
     {
         if (!m_outcome)
             return;
@@ -82,7 +86,10 @@ private:
         const QString what = deviation.refusal
                                  ? "it was taken when played. " + *deviation.refusal
                                  : compose("%1 was %2 when played, and is now %3.", path, expected, actual);
-        m_outcome = fail(ErrorCode::Mismatch, compose("The replay differs at step %1: %2", m_index, what));
+        m_outcome =
+            fail(ErrorCode::Mismatch,
+                 isKnownFault ? compose("Step %1 still has its fault. %2", m_index, *deviation.refusal)
+                              : compose("The replay differs at step %1: %2", m_index, what));
         if (m_plan.deviated)
             m_plan.deviated(deviation);
     }

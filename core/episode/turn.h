@@ -7,6 +7,10 @@
 
 namespace es {
 
+/// A member of a result that Check has found wrong, with the cause. A replay of that turn must give any
+/// other.
+inline constexpr const char *faultMember = "envstudio_fault";
+
 /// What was sent and what came back, for the reset or one step. Cheap to copy, and safe to share between
 /// threads.
 struct Turn

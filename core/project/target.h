@@ -19,6 +19,8 @@ struct Target
     QString text() const;
     /// It has a server of its own.
     bool isRemote() const { return kind == Kind::Url || kind == Kind::Docker || kind == Kind::Space; }
+    /// Its server is not started by us, and others may be using it.
+    bool isShared() const { return kind == Kind::Url || kind == Kind::Space; }
     /// It is made of files that a save changes.
     bool isEditable() const { return kind == Kind::Project || kind == Kind::Level; }
     /// For a title.

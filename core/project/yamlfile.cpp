@@ -67,6 +67,11 @@ Result<YamlValue> YamlValue::read(const QString &path)
     return readText(path).and_then([&](const QString &text) { return parse(text, path); });
 }
 
+QString YamlValue::place() const
+{
+    return placeAt(m_path, m_line);
+}
+
 QString YamlValue::text() const
 {
     return m_node.IsScalar() ? toQString(m_node.Scalar()) : QString();

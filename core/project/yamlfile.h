@@ -31,6 +31,8 @@ public:
     bool isBare() const { return m_node.IsScalar() && m_node.Tag() == "?"; }
     /// Of its key, from 0.
     int line() const { return m_line; }
+    /// The same as `file:line`.
+    QString place() const;
     /// The key, or "item 3" in a list.
     const QString &name() const { return m_name; }
     /// A scalar as written, or nothing.

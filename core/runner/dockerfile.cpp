@@ -93,6 +93,10 @@ void readAssignments(const QString &text, Variables &variables)
 ImageFacts ImageFacts::read(const QString &dockerfile)
 {
     static const QRegularExpression punctuation(R"([\[\]",'\\])");
+    static const QRegularExpression keyword(
+        R"(\A(|ADD|ARG|CMD|COPY|ENTRYPOINT|ENV|EXPOSE|FROM|HEALTHCHECK|LABEL|MAINTAINER|ONBUILD|RUN|SHELL)"
+        R"(|STOPSIGNAL|USER|VOLUME|WORKDIR)\z)",
+        QRegularExpression::CaseInsensitiveOption);
     struct Stage
     {
         ImageFacts facts;
@@ -103,8 +107,13 @@ ImageFacts ImageFacts::read(const QString &dockerfile)
     QString name;
     QStringList arguments;
     QStringList copied;
+    int line = 1;
+    int strayLine = 0;
     for (const Instruction &instruction : splitInstructions(dockerfile)) {
         const QStringList words = instruction.words();
+        if (strayLine == 0 && !words.first().contains(keyword))
+            strayLine = line;
+        line += static_cast<int>(instruction.lines.size());
         const QString rest = words.mid(1).join(' ');
         if (instruction.is("FROM")) {
             named[name] = stage;
@@ -131,6 +140,7 @@ ImageFacts ImageFacts::read(const QString &dockerfile)
     facts.exposedPorts.removeAll(0);
     facts.arguments = arguments;
     facts.copied = copied;
+    facts.strayLine = strayLine;
     return facts;
 }
 

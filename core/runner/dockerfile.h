@@ -24,6 +24,8 @@ struct ImageFacts
     /// These two are of any stage: the names of the ARGs, and what COPY and ADD take from the context.
     QStringList arguments = {};
     QStringList copied = {};
+    /// The first line, from 1, that begins with no instruction; 0 if there is none.
+    int strayLine = 0;
 };
 
 /// `text` with $NAME and ${NAME:-default} filled in.

@@ -1,6 +1,7 @@
 #include "launcher.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/base/userfolders.h"
 
 #include <QDir>
@@ -20,6 +21,15 @@ Result<QString> Launcher::unpack()
             return Failure(written.error());
     }
     return folder.path();
+}
+
+Problem Launcher::readProblem(const Json &reported)
+{
+    Problem problem{{ErrorCode::Failed, textOf(member(reported, "message"))},
+                    textOf(member(reported, "traceback"))};
+    if (const QString file = textOf(member(reported, "file")); !file.isEmpty())
+        problem.error.place = compose("%1:%2", file, reported.value("line", 1));
+    return problem;
 }
 
 Launcher::Launcher(const Command &command, const Json &settings, QObject *parent)

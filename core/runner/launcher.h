@@ -1,5 +1,7 @@
 #pragma once
 
+#include "problem.h"
+
 #include "core/base/childprocess.h"
 #include "core/base/json.h"
 
@@ -14,6 +16,8 @@ class Launcher : public ChildProcess
 public:
     /// Writes the program into the cache if it is not there, and gives the folder that Python is to run.
     static Result<QString> unpack();
+
+    static Problem readProblem(const Json &reported);
 
     Launcher(const Command &command, const Json &settings, QObject *parent);
 

@@ -1,12 +1,11 @@
 #include "pluginrunner.h"
 
 #include "compilerreport.h"
+#include "envhostrunner.h"
 
-#include "core/base/durations.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
 
-#include <QCoreApplication>
 #include <QDateTime>
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -124,13 +123,9 @@ void PluginRunner::runCMake(const QStringList &arguments, std::function<void()> 
 
 Owned<ChildProcess> PluginRunner::startHost(const ServerOptions &server)
 {
-    Command command{QCoreApplication::applicationDirPath() + "/envhost",
-                    {pluginPath(), "--report", "--host", server.address.toString(), "--port",
-                     toQString(server.port), "--idle-timeout", toQString(toSeconds(server.idleTime))},
-                    m_variables,
-                    folder()};
-    for (const QString &origin : server.allowedOrigins)
-        command.arguments << "--allow-origin" << origin;
+    Command command = envhostCommand(pluginPath(), server);
+    command.variables = m_variables;
+    command.workingFolder = folder();
     Owned<ChildProcess> host(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
     host->passErrorsThrough();
     return host;

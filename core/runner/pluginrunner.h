@@ -17,6 +17,7 @@ public:
     void stop() override;
     void openSpare(Callback<QUrl> done) override;
     void closeSpare() override { m_spare.reset(); }
+    qint64 processId() const override { return m_host ? m_host->processId() : 0; }
     QString toolchain() const override { return "C++20"; }
 
 private:

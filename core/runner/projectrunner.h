@@ -24,6 +24,9 @@ public:
     virtual void openSpare(Callback<QUrl> done) = 0;
     virtual void closeSpare() = 0;
 
+    /// For code that does not answer: may lead to problemFound(), with the line that it is at.
+    virtual void reportWhereabouts() {}
+
     /// Logs what was printed so far.
     void flushOutput() { m_output.flush(); }
     QUrl url() const override { return m_url; }

@@ -41,6 +41,8 @@ Result<Pyproject> Pyproject::read(const QString &folder)
         const auto project = file["project"];
         read.name = tomlText(project["name"]);
         read.version = tomlText(project["version"]);
+        read.serverScript = tomlText(project["scripts"]["server"]);
+        read.pythonVersions = tomlText(project["requires-python"]);
         read.isDynamic = project["dynamic"].is_array();
         if (const toml::array *dependencies = project["dependencies"].as_array()) {
             for (const toml::node &dependency : *dependencies)
@@ -56,6 +58,18 @@ Result<Pyproject> Pyproject::read(const QString &folder)
         settings << project["dependencies"] << project["requires-python"] << file["tool"]["uv"];
         read.installSettings = toQString(settings.str());
         return read;
+    });
+}
+
+Result<QStringList> readLockedNames(const QString &path)
+{
+    return readToml(path).map([](const toml::table &file) {
+        QStringList names;
+        if (const toml::array *packages = file["package"].as_array()) {
+            for (const toml::node &entry : *packages)
+                names.append(tomlText(toml::node_view(entry)["name"]));
+        }
+        return names;
     });
 }
 

@@ -18,12 +18,18 @@ struct Pyproject
     /// The package that setuptools is told lies in the project's folder itself.
     QString rootPackage;
     QStringList dependencies;
+    /// What "uv run server" calls, as module:function.
+    QString serverScript;
+    /// From requires-python, such as ">=3.12".
+    QString pythonVersions;
     /// Reading its metadata would build it, which writes into its folder.
     bool isDynamic = false;
     /// The parts that decide what is installed, as text.
     QString installSettings;
 };
 
+/// The names of the packages in uv.lock or poetry.lock.
+Result<QStringList> readLockedNames(const QString &path);
 /// "name==version" for what uv.lock or poetry.lock takes from a registry in one version.
 Result<QStringList> readLockedVersions(const QString &path);
 

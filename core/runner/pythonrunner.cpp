@@ -7,18 +7,7 @@
 #include <QStandardPaths>
 
 namespace es {
-namespace {
 
-Json jsonList(const QStringList &texts)
-{
-    Json list = Json::array();
-    for (const QString &text : texts)
-        list.push_back(text.toStdString());
-    return list;
-}
-
-/// Takes a program, a name on PATH, or the folder of a virtual environment. Links stay, or that would be
-/// lost.
 Result<QString> findInterpreter(const QString &chosen)
 {
     const QString path = absolutePath(chosen);
@@ -30,8 +19,6 @@ Result<QString> findInterpreter(const QString &chosen)
     return fail(ErrorCode::NotFound, compose("There is no Python at %1.", chosen),
                 "Choose another interpreter, or none to have an environment made for the project.");
 }
-
-} // namespace
 
 PythonRunner::PythonRunner(const QString &folder, const RunOptions &options, const Connection &connection,
                            QObject *parent)
@@ -229,6 +216,12 @@ void PythonRunner::closeSpare()
         m_launcher->order({{"do", "stop"}, {"id", id}});
 }
 
+void PythonRunner::reportWhereabouts()
+{
+    if (m_launcher && !m_isClosing)
+        m_launcher->order({{"do", "locate"}, {"id", m_mainId}});
+}
+
 void PythonRunner::hear(const Json &event)
 {
     const std::string kind = stringOf(member(event, "event"));
@@ -270,10 +263,7 @@ void PythonRunner::noteFailure(const Json &reported)
 
 Problem PythonRunner::problemOf(const Json &reported) const
 {
-    Problem problem{{ErrorCode::Failed, textOf(member(reported, "message"))},
-                    textOf(member(reported, "traceback"))};
-    if (const QString file = textOf(member(reported, "file")); !file.isEmpty())
-        problem.error.place = compose("%1:%2", file, reported.value("line", 1));
+    Problem problem = Launcher::readProblem(reported);
     if (const QString missing = textOf(member(reported, "missing")); !missing.isEmpty()) {
         problem.error.hint =
             m_packages

@@ -7,6 +7,10 @@
 
 namespace es {
 
+/// Takes a program, a name on PATH, or the folder of a virtual environment. Links stay, or that would be
+/// lost.
+Result<QString> findInterpreter(const QString &chosen);
+
 /// Installs what a Python project needs, and runs it through the launcher.
 class PythonRunner : public ProjectRunner
 {
@@ -18,6 +22,8 @@ public:
     void stop() override;
     void openSpare(Callback<QUrl> done) override;
     void closeSpare() override;
+    void reportWhereabouts() override;
+    qint64 processId() const override { return m_launcher ? m_launcher->processId() : 0; }
     QString toolchain() const override { return m_toolchain; }
 
 private:

@@ -50,6 +50,9 @@ public:
     /// These two need ready(). The URL is empty if the environment is not served.
     virtual Owned<EnvClient> createClient(QObject *parent) const;
     virtual QUrl url() const = 0;
+    const Connection &connection() const { return m_connection; }
+    /// Of the process that the environment runs in or below. 0 unless that is a child of ours.
+    virtual qint64 processId() const { return 0; }
 
 signals:
     void ready();
@@ -61,7 +64,6 @@ signals:
 protected:
     Runner(Connection connection, QObject *parent) : QObject(parent), m_connection(std::move(connection)) {}
 
-    const Connection &connection() const { return m_connection; }
     void setConnection(const Connection &connection) { m_connection = connection; }
 
 private:

@@ -1,4 +1,4 @@
 envstudio_layer(schema
-    SOURCES coercion.cpp sampler.cpp schema.cpp validator.cpp
+    SOURCES coercion.cpp patternsampler.cpp sampler.cpp schema.cpp validator.cpp
     LINKS es_base EnvStudio::Sdk
 )

@@ -1,5 +1,6 @@
 #include "sampler.h"
 
+#include "patternsampler.h"
 #include "validator.h"
 
 #include <algorithm>
@@ -11,18 +12,20 @@ namespace {
 class Sampler
 {
 public:
-    explicit Sampler(envstudio::Random &random) : m_random(random) {}
+    Sampler(envstudio::Random &random, const Suggest &suggest) : m_random(random), m_suggest(suggest) {}
 
-    Json draw(const Schema &node, int depth = 0)
+    Json draw(const Schema &node, const std::string &field = {}, int depth = 0)
     {
         constexpr int maxDepth = 16;
         const Schema &schema = node.shape();
         if (depth == maxDepth || --m_budget < 0)
             return nullptr;
+        if (std::optional<Json> suggested = m_suggest ? m_suggest(field, node) : std::nullopt)
+            return std::move(*suggested);
         if (schema.choices && !schema.choices->empty())
             return m_random.pick(*schema.choices);
         if (const auto &branches = schema.anyOf.empty() ? schema.oneOf : schema.anyOf; !branches.empty())
-            return draw(*m_random.pick(branches), depth + 1);
+            return draw(*m_random.pick(branches), field, depth + 1);
 
         const JsonType untyped = schema.properties.empty() ? JsonType::String : JsonType::Object;
         switch (schema.types.empty() ? untyped : m_random.pick(schema.types)) {
@@ -39,7 +42,7 @@ public:
         case JsonType::String:
             return text(schema);
         case JsonType::Array:
-            return list(schema, depth);
+            return list(schema, field, depth);
         case JsonType::Object:
             return object(schema, depth);
         }
@@ -78,19 +81,21 @@ private:
 
     std::string text(const Schema &schema)
     {
+        if (schema.pattern)
+            return textForPattern(schema.pattern->pattern(), m_random).toStdString();
         std::string letters(size(schema.minLength, schema.maxLength, 12), 'a');
         for (char &letter : letters)
             letter = static_cast<char>(m_random.between('a', 'z'));
         return letters;
     }
 
-    Json list(const Schema &schema, int depth)
+    Json list(const Schema &schema, const std::string &field, int depth)
     {
         Json items = Json::array();
         const std::size_t count = size(schema.minItems, schema.maxItems, 3);
         for (std::size_t index = 0; index < count; ++index) {
             const Schema *item = index < schema.prefixItems.size() ? schema.prefixItems[index] : schema.items;
-            items.push_back(item ? draw(*item, depth + 1) : Json(index));
+            items.push_back(item ? draw(*item, field, depth + 1) : Json(index));
         }
         return items;
     }
@@ -100,24 +105,25 @@ private:
         Json members = Json::object();
         for (const Schema::Property &property : schema.properties) {
             if (schema.isRequired(property.name) || (property.name != "metadata" && m_random.chance(0.5)))
-                members[property.name] = draw(*property.schema, depth + 1);
+                members[property.name] = draw(*property.schema, property.name, depth + 1);
         }
         return members;
     }
 
     envstudio::Random &m_random;
+    const Suggest &m_suggest;
     /// Bounds a schema that contains itself several times over.
     int m_budget = 100'000;
 };
 
 } // namespace
 
-std::optional<Json> sample(const Schema &schema, envstudio::Random &random)
+std::optional<Json> sample(const Schema &schema, envstudio::Random &random, const Suggest &suggest)
 {
     // Drawing ignores the rarer keywords, so each draw is checked.
     constexpr int attempts = 100;
     for (int attempt = 0; attempt < attempts; ++attempt) {
-        Json value = Sampler(random).draw(schema);
+        Json value = Sampler(random, suggest).draw(schema);
         if (validate(schema, value).empty())
             return std::make_optional<Json>(std::move(value));
     }

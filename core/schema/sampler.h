@@ -6,8 +6,10 @@
 
 namespace es {
 
-/// A random value that fits `schema`; the same for the same generator state. Nothing if none was found,
-/// as happens with a `pattern` that plain letters do not match.
-std::optional<Json> sample(const Schema &schema, envstudio::Random &random);
+/// May give the value for a part of a sample. `field` is the name of the nearest member that holds it.
+using Suggest = std::function<std::optional<Json>(const std::string &field, const Schema &node)>;
+
+/// A random value that fits `schema`; the same for the same generator state. Nothing if none was found.
+std::optional<Json> sample(const Schema &schema, envstudio::Random &random, const Suggest &suggest = {});
 
 } // namespace es

@@ -1,11 +1,10 @@
 #include "planfiles.h"
 
-#include "ignorefile.h"
-#include "servedapp.h"
-#include "spacecard.h"
-
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/contents/ignorefile.h"
+#include "core/contents/servedapp.h"
+#include "core/contents/spacecard.h"
 #include "core/hub/download.h"
 
 #include <QDir>

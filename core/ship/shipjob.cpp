@@ -4,6 +4,7 @@
 #include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
+#include "core/check/reportformats.h"
 #include "core/runner/dockerrunner.h"
 #include "core/runner/spacerunner.h"
 
@@ -16,6 +17,7 @@ std::vector<ShipStage> plannedStages(const ShipRequest &request)
     const auto status = [](bool runs) { return runs ? Status::Waiting : Status::Skipped; };
     const bool isSpace = request.destination == Destination::Space;
     std::vector<ShipStage> stages{{"Plan"},
+                                  {"Check the environment", status(request.verify)},
                                   {"Build the image", status(request.verify || !isSpace)},
                                   {"Replay kept episodes in the container", status(request.verify)}};
     if (request.destination == Destination::Registry)
@@ -49,7 +51,9 @@ void ShipJob::run()
         for (const Part part : {&ShipJob::awaitApproval, &ShipJob::checkPlan, &ShipJob::findEngine,
                                 &ShipJob::stageFiles, &ShipJob::findEpisodes})
             steps.push_back(inStage(ShipStage::Plan, part));
-        steps.insert(steps.end(), {inStage(ShipStage::Build, &ShipJob::build),
+        steps.insert(steps.end(), {inStage(ShipStage::Check, &ShipJob::checkProject),
+                                   inStage(ShipStage::Check, &ShipJob::judgeCheck),
+                                   inStage(ShipStage::Build, &ShipJob::build),
                                    inStage(ShipStage::Replay, &ShipJob::playContainer),
                                    inStage(ShipStage::Send, &ShipJob::send),
                                    inStage(ShipStage::Wait, &ShipJob::waitForSpaces),
@@ -63,6 +67,8 @@ void ShipJob::interrupt()
     m_stop.request_stop();
     m_engine.cancel();
     m_hub.cancel();
+    if (m_checking)
+        m_checking->cancel();
     if (m_trial)
         m_trial->cancel();
     if (m_answer)
@@ -83,6 +89,9 @@ void ShipJob::readProject(const Callback<> &done)
         onSuccess(done, [this, done](ShipPlan plan) {
             m_plan = std::make_shared<const ShipPlan>(std::move(plan));
             m_shipped.port = m_plan->port;
+            if (runs(ShipStage::Check) && m_plan->project.manifestPath.isEmpty())
+                m_stages[ShipStage::Check] = {m_stages[ShipStage::Check].title, Status::Skipped,
+                                              "skipped: no manifest"};
             const Variables secrets = m_plan->secrets();
             for (const auto &[name, value] : secrets.asKeyValueRange())
                 m_choices.secrets.set(name, value.toStdString());
@@ -106,10 +115,17 @@ void ShipJob::readSpaces(const Callback<> &done)
 
 void ShipJob::awaitApproval(const Callback<> &done)
 {
+    QString risks;
     for (const SpacePlan &space : m_spaces)
-        m_question += m_check ? m_check(space) : QString();
-    if (m_question.isEmpty())
+        risks += m_risksOf ? m_risksOf(space) : QString();
+    if (risks.isEmpty())
         return done({});
+    ask(risks, done);
+}
+
+void ShipJob::ask(const QString &question, const Callback<> &done)
+{
+    m_question = question;
     m_answer = done;
     emit progressed();
 }
@@ -171,6 +187,51 @@ void ShipJob::findEpisodes(const Callback<> &done)
     if (!runs(ShipStage::Replay) && !runs(ShipStage::Play))
         return done({});
     gatherEpisodes(*m_plan, m_choices, this, std::bind_front(&ShipJob::say, this), storeIn(m_episodes, done));
+}
+
+void ShipJob::checkProject(const Callback<> &done)
+{
+    CheckRequest request{
+        .target = {Target::Kind::Project, m_plan->project.folder},
+        .isTrusted = m_choices.isTrusted,
+        .replays = m_choices.replays,
+        // The plan mends or guards these itself, and the build is the Dockerfile's test.
+        .omitted = {Check::Dockerfile, Check::Ports, Check::Readme, Check::Secrets, Check::Deployment},
+        .options = {.python = m_choices.python, .variables = m_request.space.settings.variables},
+        .secrets = m_choices.secrets};
+    request.options.variables.insert(m_plan->secrets());
+    request.options.variables.insert(m_choices.variables);
+    m_checking.reset(new CheckJob(std::move(request), this));
+    connect(m_checking.get(), &Job::progressed, this, [this] { report(m_checking->activity().toLower()); });
+    connect(m_checking.get(), &Job::ended, this, [this, done] { done(m_checking->outcome()); });
+    m_checking->start();
+}
+
+void ShipJob::judgeCheck(const Callback<> &done)
+{
+    const CheckReport &found = m_checking->report();
+    std::optional<Error> first;
+    for (const CheckResult &result : found.results) {
+        for (const Finding &finding : result.findings) {
+            const QStringList lines = findingLines(found, finding, false);
+            say(compose("%1 %2: %3", finding.isWarning ? "WARN" : "FAIL", result.info().id, lines.first()));
+            for (const QString &line : finding.isWarning ? QStringList() : lines.mid(1))
+                say(line);
+            if (!finding.isWarning && !first)
+                first = finding.error;
+        }
+    }
+    report(found.summary());
+    emit checked();
+    if (!first || m_request.allowsFailures)
+        return done({});
+    const QString verdict =
+        compose("%1 failed. %2", counted(found.count(CheckResult::Status::Failed), "check"), first->message);
+    if (m_risksOf)
+        return ask(verdict, done);
+    done(fail(ErrorCode::Failed, verdict,
+              "Nothing was built or sent. \"envctl validate\" tells more, and --allow-failures ships all the "
+              "same."));
 }
 
 void ShipJob::build(const Callback<> &done)

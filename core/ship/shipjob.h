@@ -5,7 +5,7 @@
 #include "spaceupdate.h"
 #include "trial.h"
 
-#include "core/base/job.h"
+#include "core/check/checkjob.h"
 
 #include <QTemporaryDir>
 
@@ -14,7 +14,7 @@ namespace es {
 struct ShipStage
 {
     /// An image stops after Replay, and a registry after Send.
-    enum Id { Plan, Build, Replay, Send, Wait, Play };
+    enum Id { Plan, Check, Build, Replay, Send, Wait, Play };
     enum class Status { Waiting, Running, Done, Skipped, Failed, Cancelled };
 
     QString title;
@@ -27,8 +27,9 @@ struct ShipStage
 /// The stages of a request before it runs, by ShipStage::Id.
 std::vector<ShipStage> plannedStages(const ShipRequest &request);
 
-/// Plans a request and carries it out. Nothing is sent before the image has been played, unless that is
-/// skipped. It ends after its container is gone, and the hint of its error says what has become of a Space.
+/// Plans a request and carries it out. Nothing is sent before the project has been checked and its image
+/// played, unless that is skipped. It ends after its container is gone, and the hint of its error says what
+/// has become of a Space.
 class ShipJob : public Job
 {
     Q_OBJECT
@@ -37,9 +38,9 @@ public:
     explicit ShipJob(ShipRequest request, TrialChoices choices = {}, QObject *parent = nullptr);
     ~ShipJob() override { m_stop.request_stop(); }
 
-    /// Before start(). `check` is given the plan for each Space, and if it has a question, the job waits for
-    /// approve() or cancel() before it builds or sends anything.
-    void setCheck(std::function<QString(const SpacePlan &)> check) { m_check = std::move(check); }
+    /// Before start(). Has the job wait for approve() or cancel(), before it builds or sends anything, if
+    /// Check fails or `risksOf` gives a question for the plan of a Space.
+    void askFirst(std::function<QString(const SpacePlan &)> risksOf) { m_risksOf = std::move(risksOf); }
     /// Empty unless it is waiting.
     QString question() const { return m_answer ? m_question : QString(); }
     void approve();
@@ -50,11 +51,14 @@ public:
     const ShipPlan *plan() const { return m_plan.get(); }
     /// Empty until the Hub has answered.
     const std::vector<SpacePlan> &spaces() const { return m_spaces; }
+    /// Null until Check has begun.
+    const CheckReport *checkReport() const { return m_checking ? &m_checking->report() : nullptr; }
     const Shipped &shipped() const { return m_shipped; }
 
 signals:
     /// The plan is as complete as it will be. Nothing has been sent yet.
     void planned();
+    void checked();
 
 protected:
     void run() override;
@@ -70,12 +74,15 @@ private:
     void findEngine(const Callback<> &done);
     void stageFiles(const Callback<> &done);
     void findEpisodes(const Callback<> &done);
+    void checkProject(const Callback<> &done);
+    void judgeCheck(const Callback<> &done);
     void build(const Callback<> &done);
     void playContainer(const Callback<> &done);
     void send(const Callback<> &done);
     void waitForSpaces(const Callback<> &done);
     void playSpaces(const Callback<> &done);
 
+    void ask(const QString &question, const Callback<> &done);
     void playTrial(Owned<Runner> runner, const std::vector<TrialEpisode> &episodes, const Callback<> &done);
     void forEachSpace(const std::function<void(SpaceUpdate &, const Callback<> &)> &work,
                       const Callback<> &done);
@@ -91,7 +98,7 @@ private:
     std::vector<ShipStage> m_stages;
     ShipStage::Id m_current = ShipStage::Plan;
     std::stop_source m_stop;
-    std::function<QString(const SpacePlan &)> m_check;
+    std::function<QString(const SpacePlan &)> m_risksOf;
     QString m_question;
     Callback<> m_answer;
 
@@ -104,6 +111,7 @@ private:
 
     Engine m_engine{this};
     HubClient m_hub;
+    Owned<CheckJob> m_checking;
     Owned<Trial> m_trial;
     std::vector<Owned<SpaceUpdate>> m_updates;
     Owned<BuildWatch> m_watch;

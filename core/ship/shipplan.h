@@ -1,9 +1,9 @@
 #pragma once
 
-#include "leaks.h"
-#include "selection.h"
 #include "shiprequest.h"
 
+#include "core/contents/leaks.h"
+#include "core/contents/selection.h"
 #include "core/runner/dockerfile.h"
 #include "core/server/environment.h"
 

@@ -1,10 +1,10 @@
 #include "shiprequest.h"
 
 #include "imagename.h"
-#include "leaks.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/contents/leaks.h"
 #include "core/project/spaceid.h"
 
 #include <QFileInfo>

@@ -49,6 +49,8 @@ struct ShipRequest
     QStringList buildArguments = {};
     bool noCache = false;
     bool verify = true;
+    /// Goes on whatever Check finds.
+    bool allowsFailures = false;
     /// Only plans.
     bool isDryRun = false;
     /// Whether /web is served. By default it is in a Space, and is not in an image for a registry.

@@ -1,10 +1,9 @@
 #include "spaceplan.h"
 
-#include "ignorefile.h"
-
 #include "core/base/background.h"
 #include "core/base/steps.h"
 #include "core/base/text.h"
+#include "core/contents/ignorefile.h"
 #include "core/hub/download.h"
 #include "core/project/spaceid.h"
 

@@ -19,6 +19,9 @@ struct TrialChoices
     /// For the container of an image, over the manifest's. A Space's container gets the Space's.
     Variables variables = {};
     Secrets secrets = {};
+    /// For Check, which runs the project here.
+    QString python = {};
+    bool isTrusted = true;
 };
 
 struct TrialEpisode

@@ -2,8 +2,9 @@ find_package(Qt6Keychain REQUIRED)
 
 envstudio_layer(studio
     SOURCES
-        clientcode.cpp comparison.cpp connections.cpp hubaccount.cpp keptchecks.cpp keychain.cpp playsession.cpp
-        preferences.cpp problemlist.cpp projectchoices.cpp projecthost.cpp runlog.cpp sessionwatch.cpp settings.cpp
-        shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp workspaceloop.cpp
-    LINKS es_scaffold es_shapes es_ship qt6keychain
+        checksession.cpp clientcode.cpp comparison.cpp connections.cpp hubaccount.cpp keptchecks.cpp keychain.cpp
+        playsession.cpp preferences.cpp problemlist.cpp projectchoices.cpp projecthost.cpp runlog.cpp
+        sessionwatch.cpp settings.cpp shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp
+        workspaceloop.cpp
+    LINKS es_scaffold es_ship qt6keychain
 )

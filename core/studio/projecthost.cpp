@@ -87,7 +87,7 @@ void ProjectHost::launch(const Start &start, const Variables &secrets)
         m_variables.insert(secret.key(), *secret);
         m_secrets->set(secret.key(), secret->toStdString());
     }
-    const RunOptions options{.python = m_python.isEmpty() ? m_choices.python(folder) : m_python,
+    const RunOptions options{.python = pythonFor(folder),
                              .variables = m_variables,
                              .server = {.port = start.port},
                              .takesAnyPort = start.takesAnyPort,

@@ -32,6 +32,11 @@ public:
     /// Overrides every project's own choice.
     void setPython(const QString &python) { m_python = python; }
     const QString &python() const { return m_python; }
+    /// Empty to have an environment made.
+    QString pythonFor(const QString &folder) const
+    {
+        return m_python.isEmpty() ? m_choices.python(folder) : m_python;
+    }
     /// Runs it before the next start. Its failure is only logged.
     void runFirst(const Command &command, const QString &activity);
 

@@ -12,6 +12,11 @@ ShipSession::ShipSession(Workspace &workspace, QObject *parent) : QObject(parent
     m_previewDelay.callOnTimeout(this, &ShipSession::preview);
     connect(&workspace, &Workspace::opened, this, &ShipSession::followProject);
     connect(&workspace, &Workspace::reloaded, this, &ShipSession::followProject);
+    connect(&workspace, &Workspace::opened, this, [this] { m_isDue = false; });
+    connect(&workspace, &Workspace::changed, this, [this] {
+        if (m_isDue && !m_workspace.host().isStarting())
+            start();
+    });
     connect(&workspace.account(), &HubAccount::changed, this, [this] {
         m_startProblem.reset();
         planSoon();
@@ -169,6 +174,10 @@ void ShipSession::start()
 {
     if (isBusy() || !m_workspace.project())
         return;
+    // Check would install or build in the same place.
+    m_isDue = m_workspace.host().isStarting() && choices().verifies && !needsRegistry();
+    if (m_isDue)
+        return emit changed();
     if (!needsRegistry())
         return prepareRequest(std::bind_front(&ShipSession::startJob, this));
     m_startProblem = Error{ErrorCode::Usage, "Name the registry to push to.",
@@ -187,14 +196,17 @@ void ShipSession::startJob(const ShipRequest &request)
     m_preview.reset();
     m_job.reset(new ShipJob(request,
                             {m_workspace.play().episode(), m_workspace.replaysAfterSave(),
-                             m_workspace.host().variables(), *m_workspace.secrets()},
+                             m_workspace.host().variables(), *m_workspace.secrets(),
+                             m_workspace.host().pythonFor(request.folder),
+                             m_workspace.status() != Workspace::Status::Untrusted},
                             this));
     connect(m_job.get(), &Job::logged, this, &ShipSession::logged);
     connect(m_job.get(), &ShipJob::planned, this, &ShipSession::planChanged);
+    connect(m_job.get(), &ShipJob::checked, this, [this] { emit checked(*m_job->checkReport()); });
     connect(m_job.get(), &Job::progressed, this, &ShipSession::changed);
     connect(m_job.get(), &Job::ended, this, &ShipSession::followEnd);
     // One click must not be enough to expose a Space, or to overwrite one by mistaking its name.
-    m_job->setCheck([familiar = choices().familiarSpaces,
+    m_job->askFirst([familiar = choices().familiarSpaces,
                      proposes = request.space.opensPullRequest](const SpacePlan &space) {
         return proposes ? QString() : space.risks(familiar.contains(space.id));
     });
@@ -224,6 +236,8 @@ void ShipSession::approve()
 
 void ShipSession::cancel()
 {
+    if (std::exchange(m_isDue, false))
+        emit changed();
     if (m_job)
         m_job->cancel();
 }

@@ -40,6 +40,8 @@ public:
     /// Null before the first start(), and again once it has ended and another project is opened.
     const ShipJob *job() const { return m_job.get(); }
     bool isBusy() const { return m_job && m_job->isActive(); }
+    /// start() is waiting for the project to have started here.
+    bool isDue() const { return m_isDue; }
     /// The project has changed since job() was planned.
     bool isOutdated() const { return m_job && m_outdated; }
     /// The project that was open last, which may have given way to its image or a built-in.
@@ -56,6 +58,7 @@ signals:
     void jobReplaced();
     void logged(const QString &line);
     void planChanged();
+    void checked(const es::CheckReport &report);
     void changed();
 
 private:
@@ -72,6 +75,7 @@ private:
     Owned<ShipJob> m_preview;
     QTimer m_previewDelay{this};
     bool m_isPreviewing = false;
+    bool m_isDue = false;
     Variables m_secrets;
     LatestOnly m_outdatedCheck{this};
     bool m_outdated = false;

@@ -92,6 +92,14 @@ void Workspace::openEpisode(const QString &path)
     });
 }
 
+void Workspace::showEpisode(const SharedEpisode &episode)
+{
+    ++m_openings;
+    m_timeline.show(episode, Timeline::Source::Saved);
+    m_timeline.setCursor(episode->stepCount());
+    emit episodeOpened();
+}
+
 void Workspace::readEpisode(const QString &path, Callback<SharedEpisode> done)
 {
     if (path == m_play.episode()->path())

@@ -37,6 +37,8 @@ public:
     void open(const QString &target, const Headers &headers);
     /// Leads to episodeOpened() or openFailed(). It needs no server, and the live episode stays as it is.
     void openEpisode(const QString &path);
+    /// The same for one that is in no file, with the cursor at its end.
+    void showEpisode(const SharedEpisode &episode);
     /// For any purpose. The live episode is given as it is, and any other is read in the background.
     void readEpisode(const QString &path, Callback<SharedEpisode> done);
     /// The URL, image or Space that is being waited for.
@@ -70,8 +72,7 @@ public:
     void cancelStart();
     /// Installs its packages, or builds its plugin, from nothing.
     void startAfresh();
-    /// The episode on show.
-    Result<> keepAsTest(const QString &name);
+    Result<> keepAsTest(const QString &name, const Episode &episode);
     /// Does nothing unless the project is running.
     void checkKeptEpisodes();
     bool replaysAfterSave() const;
@@ -115,6 +116,8 @@ signals:
     /// Instead of openFailed(), where the target was wanted for a branch.
     void branchFailed(const es::Error &error);
     void reloaded();
+    /// A file that the target runs from has other content.
+    void saved();
     /// Anything above may have changed.
     void changed();
 

@@ -12,6 +12,7 @@ void Workspace::followSaves()
         // Cancel means that nothing more is to be started unasked.
         if (!m_problem || m_problem->code != ErrorCode::Cancelled)
             runLocal(resumeAfterSave(), files);
+        emit saved();
     });
     connect(&m_host, &ProjectHost::fileUsed, &m_watcher, &SourceWatcher::noteUse);
     connect(&m_host, &ProjectHost::prepared, &m_watcher, &SourceWatcher::catchUp);
@@ -110,10 +111,10 @@ void Workspace::startAfresh()
     reload();
 }
 
-Result<> Workspace::keepAsTest(const QString &name)
+Result<> Workspace::keepAsTest(const QString &name, const Episode &episode)
 {
     return pathToKeep(m_project->folder, name)
-        .and_then([&](const QString &path) { return keepEpisode(*m_timeline.episode(), path); })
+        .and_then([&](const QString &path) { return keepEpisode(episode, path); })
         .map([this] {
             if (replaysAfterSave())
                 checkKeptEpisodes();

@@ -137,7 +137,8 @@ private slots:
     {
         QVERIFY(playCounter({"{'run': 'os.mkdir(os.getcwd() + chr(33))'}"}));
         m_workspace->setReplaysAfterSave(false);
-        QVERIFY(QDir().rmdir(m_project + '!') && m_workspace->keepAsTest("makes a folder"));
+        QVERIFY(QDir().rmdir(m_project + '!')
+                && m_workspace->keepAsTest("makes a folder", *m_workspace->play().episode()));
         QVERIFY(save("1.0", "1.3"));
         QCOMPARE(play().episode()->stepCount(), 0);
         QVERIFY(!QFile::exists(m_project + '!'));
@@ -146,8 +147,9 @@ private slots:
     void keptEpisodesRunAfterEachSaveAwayFromTheLiveOne()
     {
         QVERIFY(playCounter({"{'add': 5}"}));
-        QVERIFY(m_workspace->keepAsTest("win / 1"));
-        VERIFY_CONTAINS(outcome(m_workspace->keepAsTest("win / 1")), "Another episode");
+        QVERIFY(m_workspace->keepAsTest("win / 1", *m_workspace->play().episode()));
+        VERIFY_CONTAINS(outcome(m_workspace->keepAsTest("win / 1", *m_workspace->play().episode())),
+                        "Another episode");
         play().reset(std::nullopt);
         QVERIFY(playCounter({"{'add': 1}"}));
         QCOMPARE(m_workspace->kept().passed(), 1);

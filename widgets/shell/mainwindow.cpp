@@ -6,6 +6,8 @@
 
 #include "core/base/text.h"
 #include "core/studio/clientcode.h"
+#include "widgets/check/checkmode.h"
+#include "widgets/check/findingview.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/controls/picker.h"
 #include "widgets/edit/editmode.h"
@@ -25,15 +27,21 @@ namespace es {
 MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch &themes)
     : m_workspace(workspace),
       m_shipping(shipping),
+      m_checking(workspace),
       m_modeActions(new QActionGroup(this)),
       m_rail(new ModeRail),
       m_modes(new QStackedWidget),
-      m_status(new StatusBar(workspace, shipping))
+      m_status(new StatusBar(workspace, m_checking, shipping))
 {
     QAction *goHome = addMode(Home, tr("Home"), "house-door");
     addMode(Play, tr("Play"), "play");
     addMode(Edit, tr("Edit"), "code-slash");
+    addMode(Check, tr("Check"), "check2");
     addMode(Ship, tr("Ship"), "box-arrow-up");
+    m_startCheck = m_commands.add(this, tr("Check the environment"), Qt::Key_F7, [this] {
+        showMode(Check);
+        m_checking.start();
+    });
     QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
         const bool hasSeenPlan = m_modes->currentIndex() == Ship;
         showMode(Ship);
@@ -57,6 +65,8 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     m_edit = new EditMode(workspace, *m_project, m_commands, m_home->newProjectAction(),
                           m_home->openProjectAction());
     m_modes->addWidget(m_edit);
+    m_check = new CheckMode(workspace, m_checking, m_commands, m_startCheck, goHome, m_project->trust());
+    m_modes->addWidget(m_check);
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
 
@@ -100,13 +110,18 @@ void MainWindow::connectModes()
         showMode(Edit);
         m_edit->showLatestError();
     });
-    connect(m_edit, &EditMode::comparisonWanted, this,
-            [this](const SharedEpisode &left, const SharedEpisode &right) {
-                showMode(Play);
-                m_play->compare(left, right);
-                m_comparesForEdit = true;
-            });
-    connect(m_play, &PlayMode::comparisonClosed, this, [this] { showMode(m_comparesForEdit ? Edit : Play); });
+    connect(m_edit, &EditMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Edit));
+    connect(m_play, &PlayMode::comparisonClosed, this, [this] { showMode(m_comparesFor); });
+    connect(m_check, &CheckMode::announced, m_status, &StatusBar::announce);
+    connect(m_check->findingView(), &FindingView::comparisonWanted, this,
+            std::bind_front(&MainWindow::compare, this, Check));
+    connect(m_check->findingView(), &FindingView::placeChosen, this, [this](const QString &path, int line) {
+        showMode(Edit);
+        m_edit->editors()->open(path, line);
+        m_edit->editors()->takeFocus();
+    });
+    connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
+    connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
@@ -147,7 +162,7 @@ void MainWindow::closeEvent(QCloseEvent *event)
 
 QStringList MainWindow::modeKeys()
 {
-    return {"home", "play", "edit", "ship"};
+    return {"home", "play", "edit", "check", "ship"};
 }
 
 QAction *MainWindow::addMode(Mode mode, const QString &title, const QString &iconName)
@@ -170,11 +185,18 @@ void MainWindow::addThemeCommands(ThemeSwitch &themes)
 
 void MainWindow::showMode(Mode mode)
 {
-    m_comparesForEdit = false;
+    m_comparesFor = Play;
     m_modes->setCurrentIndex(mode);
     showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
-    m_topBar->setShipIsPrimary(mode != Home);
+    m_topBar->setShipIsPrimary(mode != Home && mode != Check);
+}
+
+void MainWindow::compare(Mode from, const SharedEpisode &left, const SharedEpisode &right)
+{
+    showMode(Play);
+    m_play->compare(left, right);
+    m_comparesFor = from;
 }
 
 void MainWindow::showPosition()
@@ -222,6 +244,7 @@ void MainWindow::refresh()
     const bool isOpen = m_workspace.target().has_value();
     const QString title = isOpen ? m_workspace.title() : m_workspace.timeline().episode()->header().title;
     setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
+    m_startCheck->setEnabled(isOpen);
     m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode()->isEmpty());
     m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
                              && m_workspace.target()->isRemote());

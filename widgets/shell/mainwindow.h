@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/studio/checksession.h"
 #include "core/studio/shipsession.h"
 #include "widgets/controls/commands.h"
 #include "widgets/theme/themeswitch.h"
@@ -10,6 +11,7 @@
 
 namespace es {
 
+class CheckMode;
 class EditMode;
 class HomeMode;
 class ModeRail;
@@ -34,7 +36,7 @@ protected:
     void closeEvent(QCloseEvent *event) override;
 
 private:
-    enum Mode { Home, Play, Edit, Ship };
+    enum Mode { Home, Play, Edit, Check, Ship };
 
     /// By Mode: how the settings name them.
     static QStringList modeKeys();
@@ -42,6 +44,7 @@ private:
     void addThemeCommands(ThemeSwitch &themes);
     void showMode(Mode mode);
     void connectModes();
+    void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
     void showPosition();
     void searchCommands();
     void runCommand(const Commands::Entry &entry);
@@ -54,6 +57,7 @@ private:
 
     Workspace &m_workspace;
     ShipSession &m_shipping;
+    CheckSession m_checking;
     Commands m_commands;
     QActionGroup *m_modeActions;
     ModeRail *m_rail;
@@ -64,11 +68,13 @@ private:
     HomeMode *m_home = nullptr;
     PlayMode *m_play = nullptr;
     EditMode *m_edit = nullptr;
+    CheckMode *m_check = nullptr;
     ShipMode *m_ship = nullptr;
+    QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
-    /// A comparison that was asked for in Edit leads back there.
-    bool m_comparesForEdit = false;
+    /// Where a comparison was asked for, and leads back to.
+    Mode m_comparesFor = Play;
 };
 
 } // namespace es

@@ -53,8 +53,9 @@ void ProjectCommands::keep()
                     tr("Test name"),
                     tr("episode %1").arg(keptEpisodes(m_workspace.project()->folder).size() + 1), tr("Keep")},
                    [this](const QString &name) {
-                       return m_workspace.keepAsTest(name).map(
-                           [&] { emit announced(tr("Kept “%1” as a test").arg(name.trimmed())); });
+                       return m_workspace.keepAsTest(name, *m_workspace.timeline().episode()).map([&] {
+                           emit announced(tr("Kept “%1” as a test").arg(name.trimmed()));
+                       });
                    });
 }
 

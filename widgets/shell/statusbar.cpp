@@ -20,13 +20,15 @@ void showFact(QLabel *label, const QString &text)
 
 } // namespace
 
-StatusBar::StatusBar(Workspace &workspace, ShipSession &shipping)
+StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &shipping)
     : m_workspace(workspace),
+      m_checking(checking),
       m_shipping(shipping),
       m_position(statusFact(tr("Position"))),
       m_toolchain(statusFact(tr("Toolchain"))),
       m_saved(statusFact(tr("Saved"))),
       m_clients(statusFact(tr("Clients"))),
+      m_findings(statusFact(tr("Findings"))),
       m_engine(statusFact(tr("Engine"))),
       m_account(statusFact(tr("Hub"))),
       m_announcement(statusFact(tr("Announcement"), ui::Tone::Normal))
@@ -36,8 +38,8 @@ StatusBar::StatusBar(Workspace &workspace, ShipSession &shipping)
     m_announcementTime.callOnTimeout(m_announcement, &QLabel::clear);
 
     ui::setSurface(this, "status");
-    QHBoxLayout *layout =
-        ui::row({m_position, m_toolchain, m_saved, m_clients, m_engine, m_account, m_announcement});
+    QHBoxLayout *layout = ui::row(
+        {m_position, m_toolchain, m_saved, m_clients, m_findings, m_engine, m_account, m_announcement});
     layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
     layout->setSpacing(theme::sectionGap);
     layout->setStretchFactor(m_announcement, 1);
@@ -45,6 +47,7 @@ StatusBar::StatusBar(Workspace &workspace, ShipSession &shipping)
 
     connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
     connect(&workspace, &Workspace::changed, this, &StatusBar::refresh);
+    connect(&checking, &CheckSession::changed, this, &StatusBar::refresh);
     connect(&shipping, &ShipSession::changed, this, &StatusBar::refresh);
     refresh();
 }
@@ -70,6 +73,13 @@ void StatusBar::refresh()
     showFact(m_toolchain, runner ? runner->toolchain() : QString());
     const std::optional<int> clients = m_workspace.clientCount();
     showFact(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
+    const CheckReport &checked = m_checking.report();
+    showFact(m_findings, m_checking.isBusy()    ? tr("Checking…")
+                         : checked.passes(true) ? QString()
+                                                : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
+    if (const char *tone = ui::toneName(checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
+        m_findings->property("tone") != tone)
+        ui::setStyleProperty(m_findings, "tone", tone);
     showFact(m_account, m_workspace.account().user() ? tr("Signed in to the Hub") : QString());
     const auto &engine = m_shipping.engine();
     showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/studio/checksession.h"
 #include "core/studio/shipsession.h"
 #include "widgets/controls/controls.h"
 
@@ -11,7 +12,7 @@ class StatusBar : public QWidget
     Q_OBJECT
 
 public:
-    StatusBar(Workspace &workspace, ShipSession &shipping);
+    StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &shipping);
 
     /// Shows it for a few seconds.
     void announce(const QString &message);
@@ -22,11 +23,13 @@ private:
     void refresh();
 
     Workspace &m_workspace;
+    CheckSession &m_checking;
     ShipSession &m_shipping;
     QLabel *m_position;
     QLabel *m_toolchain;
     QLabel *m_saved;
     QLabel *m_clients;
+    QLabel *m_findings;
     QLabel *m_engine;
     QLabel *m_account;
     QLabel *m_announcement;

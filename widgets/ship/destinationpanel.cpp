@@ -115,8 +115,9 @@ void DestinationPanel::addOptionRows()
            {createField(tr("Base image"), tr("as in the Dockerfile"),
                         tr("An image to use for every stage instead"), &ShipChoices::baseImage)},
            unfolded(anyDestination));
-    addSwitch(tr("Play it in a container first"), tr("Nothing is sent unless the episodes match"),
-              &ShipChoices::verifies, unfolded(anyDestination));
+    addSwitch(tr("Check it and play it here first"),
+              tr("Nothing is sent unless the checks pass and the episodes match"), &ShipChoices::verifies,
+              unfolded(anyDestination));
     addSwitch(tr("Serve the web page"), tr("Visitors can play at /web"), &ShipChoices::spaceHasInterface,
               unfolded(goesToSpace));
     addSwitch(tr("Serve the web page"), tr("Visitors can play at /web"), &ShipChoices::imageHasInterface,

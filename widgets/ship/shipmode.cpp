@@ -28,6 +28,8 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_copyCode(commands.add(this, tr("Copy the client code for what was shipped"), {},
                               [this] { copyText(m_snippets->code(), tr("Copied the client code")); })),
       m_approve(commands.add(this, tr("Go on shipping"), {}, [this] { m_session.approve(); })),
+      m_showFindings(commands.add(this, tr("Show what Check found before shipping"), {},
+                                  [this] { emit findingsWanted(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
                             [this] { m_workspace.open(m_session.lastProject()); })),
       m_returnButton(ui::button(m_return)),
@@ -36,6 +38,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_playButton(ui::button(m_playShipped, tr("Play it"))),
       m_linkButton(ui::button(m_openLink, tr("Open its page"))),
       m_approveButton(ui::button(m_approve, tr("Go on"))),
+      m_findingsButton(ui::button(m_showFindings, tr("Show the findings"))),
       m_destination(new DestinationPanel(workspace, session)),
       m_summary(ui::paragraph()),
       m_progressHeading(ui::heading({})),
@@ -136,7 +139,7 @@ QWidget *ShipMode::createChoicePanel()
 
 QWidget *ShipMode::createProgressPanel()
 {
-    m_outcome->addButton(m_approveButton);
+    m_outcome->addButtonsBelow({m_findingsButton, m_approveButton});
     m_outcome->addButton(m_playButton);
     m_outcome->addButton(m_linkButton);
     m_log->setMaximumBlockCount(Job::maxLogLines);
@@ -204,9 +207,9 @@ void ShipMode::showProgress()
                                                                           : tr("Ship to the Space"));
     m_startButton->setAccessibleName(m_startButton->text());
     m_startButton->setEnabled(hasProject);
-    m_startButton->setVisible(!busy);
-    m_cancelButton->setVisible(busy);
-    m_cancel->setEnabled(busy && job->state() == Job::State::Running);
+    m_startButton->setVisible(!busy && !m_session.isDue());
+    m_cancelButton->setVisible(busy || m_session.isDue());
+    m_cancel->setEnabled(m_session.isDue() || (busy && job->state() == Job::State::Running));
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
     m_summary->setText(checkSummary());
     m_summary->setVisible(choices.verifies);
@@ -244,12 +247,20 @@ void ShipMode::showOutcome()
     m_linkButton->setVisible(m_openLink->isEnabled());
     m_approve->setEnabled(job && !job->question().isEmpty());
     m_approveButton->setVisible(m_approve->isEnabled());
+    m_showFindings->setEnabled(m_approve->isEnabled() && job->checkReport());
+    m_findingsButton->setVisible(m_showFindings->isEnabled());
+    m_approveButton->setText(m_showFindings->isEnabled() ? tr("Ship all the same") : tr("Go on"));
+    m_approveButton->setAccessibleName(m_approveButton->text());
     m_snippets->setSnippets(clientSnippets(shipped));
 
     const auto &engine = m_session.engine();
     const bool isForSpace = m_workspace.project() && m_session.choices().destination == Destination::Space;
-    if (succeeded)
+    if (m_session.isDue())
+        m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the project has started here."));
+    else if (succeeded)
         showSuccess(*job);
+    else if (m_showFindings->isEnabled())
+        m_outcome->display(ui::Tone::Bad, job->question(), tr("Nothing has been built or sent."));
     else if (m_approve->isEnabled())
         m_outcome->display(ui::Tone::Warning, job->question(),
                            tr("Nothing has been sent. Look over the plan, then go on or cancel."));

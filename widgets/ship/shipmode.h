@@ -26,6 +26,7 @@ public:
 
 signals:
     void announced(const QString &message);
+    void findingsWanted();
 
 protected:
     void showEvent(QShowEvent *event) override;
@@ -50,6 +51,7 @@ private:
     QAction *m_openLink;
     QAction *m_copyCode;
     QAction *m_approve;
+    QAction *m_showFindings;
     QAction *m_return;
     QPushButton *m_returnButton;
     QPushButton *m_startButton;
@@ -57,6 +59,7 @@ private:
     QPushButton *m_playButton;
     QPushButton *m_linkButton;
     QPushButton *m_approveButton;
+    QPushButton *m_findingsButton;
     DestinationPanel *m_destination;
     QLabel *m_summary;
     QLabel *m_progressHeading;

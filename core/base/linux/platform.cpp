@@ -2,6 +2,7 @@
 
 #include "epolldispatcher.h"
 
+#include <QDir>
 #include <QFile>
 #include <QProcess>
 #include <QSocketNotifier>
@@ -68,6 +69,29 @@ void terminateGroup(const QProcess &process)
 void killGroup(const QProcess &process)
 {
     signalGroup(process, SIGKILL);
+}
+
+qint64 memoryOfProcessTree(qint64 processId)
+{
+    const auto read = [](const QString &id, const char *name) {
+        QFile file("/proc/" + id + '/' + name);
+        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    };
+    QMultiHash<QString, QString> children;
+    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs, QDir::Unsorted)) {
+        // The parent's id follows the name, which may hold anything, and the state.
+        const QByteArray status = read(id, "stat");
+        children.insert(status.mid(status.lastIndexOf(')')).split(' ').value(2), id);
+    }
+    qint64 pages = 0;
+    QStringList tree(processId > 0 ? 1 : 0, QString::number(processId));
+    while (!tree.isEmpty()) {
+        const QString id = tree.takeLast();
+        const QByteArrayList sizes = read(id, "statm").split(' ');
+        pages += sizes.value(1).toLongLong() - sizes.value(2).toLongLong();
+        tree += children.values(id);
+    }
+    return pages * sysconf(_SC_PAGESIZE);
 }
 
 void onStopSignal(QObject *context, std::function<void(StopSignal)> handler)

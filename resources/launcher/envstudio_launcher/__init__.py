@@ -11,6 +11,7 @@ the input ends everything. Whatever the project prints goes to standard error.
     start       id, root, paths, targets. With `spare`, beside the running server and on another port.
                 With `reason`, it only answers every request with that
     stop        id
+    locate      id. Leads to a problem with the line that the project's code is at
 
     listening   python: its version
     refused     message: the port cannot be had

@@ -86,19 +86,27 @@ def describe_ending(status: int, crash_log: str) -> Message:
     """`crash_log` is what faulthandler wrote."""
     code = os.waitstatus_to_exitcode(status)
     how = f"with code {code}" if code >= 0 else f"by a signal: {signal.strsignal(-code)}"
-    stack = re.findall(r'File "(.*)", line (\d+) in (.*)', crash_log.partition("Current thread")[2])
-    # faulthandler writes anything but ASCII as escapes.
-    frames = [(file.encode().decode("unicode_escape"), int(line), name) for file, line, name in stack]
-    own = [index for index, (file, _, _) in enumerate(frames) if sources.is_users(file)]
-    if not own:
-        return problem(f"The environment's process ended {how}.")
-    lines = [
-        f'  File "{file}", line {line}, in {name}'
-        for file, line, name in reversed(frames[: own[-1] + 1])
-        if not _is_ours(file)
-    ]
-    text = "\n".join(["Traceback (most recent call last):", *lines])
-    return problem(f"The environment's process ended {how}.", *frames[own[0]][:2], text)
+    return describe_stacks(
+        f"The environment's process ended {how}.", crash_log.partition("Current thread")[2]
+    )
+
+
+def describe_stacks(message: str, crash_log: str) -> Message:
+    """By the first thread that is in the user's code."""
+    for thread in crash_log.split("\n\n"):
+        stack = re.findall(r'File "(.*)", line (\d+) in (.*)', thread)
+        # faulthandler writes anything but ASCII as escapes.
+        frames = [(file.encode().decode("unicode_escape"), int(line), name) for file, line, name in stack]
+        if own := [index for index, (file, _, _) in enumerate(frames) if sources.is_users(file)]:
+            lines = [
+                f'  File "{file}", line {line}, in {name}'
+                for file, line, name in reversed(frames[: own[-1] + 1])
+                if not _is_ours(file)
+            ]
+            return problem(
+                message, *frames[own[0]][:2], "\n".join(["Traceback (most recent call last):", *lines])
+            )
+    return problem(message)
 
 
 def _is_ours(path: str) -> bool:

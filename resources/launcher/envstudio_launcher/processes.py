@@ -13,6 +13,9 @@ from collections.abc import Callable
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
 
+# Has a worker write its stacks to the crash log.
+LOCATE_SIGNAL = signal.SIGUSR2
+
 
 def adopt_orphans() -> None:
     """Whatever the project starts then stays below this process, even in a session of its own."""

@@ -81,12 +81,26 @@ class Supervisor:
             self._stop_all()
 
     def _obey(self, order: Message) -> None:
+        named = [each for each in self._launches if each.order["id"] == order["id"]]
         if order["do"] == "stop":
-            return self._stop([each for each in self._launches if each.order["id"] == order["id"]])
+            return self._stop(named)
+        if order["do"] == "locate":
+            return self._locate(order["id"], {each.pid for each in named if each.pid})
         if not order.get("spare"):
             self._stop_all()
         self._launches.append(Launch(order, self._proven))
         self._try(self._launches[-1])
+
+    def _locate(self, launch_id: int, workers: set[int]) -> None:
+        processes.send_signal(workers, processes.LOCATE_SIGNAL)
+        deadline, written = time.monotonic() + GRACE_SECONDS, 0
+        while workers and time.monotonic() < deadline:
+            time.sleep(0.05)
+            before, written = written, os.fstat(self._crash_log).st_size
+            if before == written > 0:
+                break
+        stuck = problems.describe_stacks("It does not answer.", self._take_crash_log())
+        self._studio.tell("problem", id=launch_id, problem=stuck)
 
     def _try(self, launch: Launch) -> None:
         assert self._warm

@@ -15,7 +15,7 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from . import gateway, problems, serving, sources
+from . import gateway, problems, processes, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
 from .libraries import Libraries, library_files
@@ -67,6 +67,7 @@ class Worker:
         importlib.invalidate_caches()
         sources.compile_users_files_afresh()
         faulthandler.enable(self._links.crash_log)
+        faulthandler.register(processes.LOCATE_SIGNAL, self._links.crash_log)
         # Or code that forgets its seed would look repeatable.
         for name in ("numpy.random", "torch.random"):
             if name in sys.modules:

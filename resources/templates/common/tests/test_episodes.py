@@ -14,10 +14,11 @@ def test_a_kept_episode_plays_the_same(url, path):
     lines = map(json.loads, path.read_text(encoding="utf-8-sig").split("\n")[:-1])
     with GenericEnvClient(base_url=url).sync() as env:
         for turn in (line for line in lines if "result" in line):
-            now = env.reset(**turn["reset"]) if "reset" in turn else env.step(turn["action"])
-            then = turn["result"]
-            assert (now.observation, now.reward, now.done) == (
-                then["observation"],
-                then["reward"],
-                then["done"],
-            ), f"step {turn['step']}"
+            result = env.reset(**turn["reset"]) if "reset" in turn else env.step(turn["action"])
+            now = (result.observation, result.reward, result.done)
+            then = tuple(turn["result"][name] for name in ("observation", "reward", "done"))
+            # A turn that Check found wrong must give anything else.
+            if fault := turn["result"].get("envstudio_fault"):
+                assert now != then, fault
+            else:
+                assert now == then, f"step {turn['step']}"

@@ -7,6 +7,24 @@
 #include <QRegularExpression>
 
 namespace es {
+namespace {
+
+bool isCardColour(const QString &name)
+{
+    return QStringList{"red", "yellow", "green", "blue", "indigo", "purple", "pink", "gray"}.contains(name);
+}
+
+QStringList tagsOf(const YamlValue &matter)
+{
+    QStringList tags;
+    for (const YamlValue &tag :
+         matter["tags"].isList() ? matter["tags"].children() : std::vector{matter["tags"]})
+        tags.append(tag.text());
+    tags.removeAll(QString());
+    return tags;
+}
+
+} // namespace
 
 Result<SpaceCard> SpaceCard::parse(const QString &readme, const QString &path)
 {
@@ -33,6 +51,20 @@ Result<SpaceCard> SpaceCard::parse(const QString &readme, const QString &path)
     return card;
 }
 
+bool SpaceCard::hasTag(const QString &tag) const
+{
+    return YamlValue::parse(m_matter, m_path).map(tagsOf).value_or(QStringList()).contains(tag);
+}
+
+QString SpaceCard::keyWithBadColour() const
+{
+    for (const char *key : {"colorFrom", "colorTo"}) {
+        if (!value(key).isEmpty() && !isCardColour(value(key)))
+            return key;
+    }
+    return {};
+}
+
 QString SpaceCard::value(const QString &key) const
 {
     return YamlValue::parse(m_matter, m_path)
@@ -44,13 +76,8 @@ Result<QString> SpaceCard::completed(const QString &title, int port, const QStri
 {
     const QString start = m_matter.trimmed().isEmpty() ? QString("sdk: docker\n") : m_matter;
     const YamlValue written = YamlValue::parse(start, m_path).value();
-    Json tags = Json::array();
-    for (const YamlValue &tag :
-         written["tags"].isList() ? written["tags"].children() : std::vector{written["tags"]}) {
-        if (!tag.text().isEmpty())
-            tags.push_back(tag.text().toStdString());
-    }
-    const bool isTagged = std::ranges::find(tags, Json("openenv")) != tags.end();
+    Json tags = jsonList(tagsOf(written));
+    const bool isTagged = hasTag("openenv");
     if (!isTagged)
         tags.push_back("openenv");
 
@@ -60,11 +87,10 @@ Result<QString> SpaceCard::completed(const QString &title, int port, const QStri
                 {"base_path", basePath.isEmpty() ? Json() : Json(basePath.toStdString())},
                 {"tags", tags}};
     // Releases of "openenv push" wrote colours that the Hub rejects.
-    const QStringList colours{"red", "yellow", "green", "blue", "indigo", "purple", "pink", "gray"};
     for (const char *key : {"colorFrom", "colorTo"}) {
         if (written[key].exists())
-            wanted[key] = (colours.contains(value(key).toLower()) ? value(key).toLower() : QString("blue"))
-                              .toStdString();
+            wanted[key] =
+                (isCardColour(value(key).toLower()) ? value(key).toLower() : QString("blue")).toStdString();
     }
     Result<QString> matter = start;
     for (const auto &entry : wanted.items()) {

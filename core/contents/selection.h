@@ -10,6 +10,8 @@ struct LeftOut
     QString path;
     QString reason;
     bool isSecret = false;
+    /// For a secret: the names of the ignore files that would keep other tools from taking it, and do not.
+    QStringList unguardedBy = {};
 };
 
 /// The files of a folder that may leave this machine or enter an image, and why the others may not.

@@ -36,18 +36,21 @@ QString scriptOf(const QString &command, const std::vector<OutgoingFile> &files)
     return best ? readText(best->source).value_or(QString()) : QString();
 }
 
-int portOf(const Project &project, const std::vector<OutgoingFile> &files, const ImageFacts &image,
-           const Variables &variables, int cardPort)
+int toldPort(const std::vector<OutgoingFile> &files, const ImageFacts &image, const Variables &variables)
 {
+    if (const int port = portInCommand(withValues(image.command, variables)); port > 0)
+        return port;
     const QString script = scriptOf(image.command, files);
-    const QList<int> &exposed = image.exposedPorts;
-    // What the server is told counts most. The rest are claims, which are often left over from a template.
+    return script.startsWith("#!/") && !script.section('\n', 0, 0).contains("python")
+               ? portInCommand(withValues(script, variables))
+               : portInScript(script, variables);
+}
+
+/// Such claims are often left over from a template.
+int claimedPort(const Project &project, const QList<int> &exposed, int cardPort)
+{
     for (const int port :
-         {portInCommand(withValues(image.command, variables)),
-          script.startsWith("#!/") && !script.section('\n', 0, 0).contains("python")
-              ? portInCommand(withValues(script, variables))
-              : portInScript(script, variables),
-          exposed.contains(cardPort) ? cardPort : 0, exposed.contains(project.port) ? project.port : 0,
+         {exposed.contains(cardPort) ? cardPort : 0, exposed.contains(project.port) ? project.port : 0,
           exposed.value(0), cardPort, project.port}) {
         if (port > 0)
             return port;
@@ -67,7 +70,9 @@ ServedApp ServedApp::inspect(const Project &project, const std::vector<OutgoingF
         R"((?:\.(?:get|mount|route|api_route)\(\s*|\bpath\s*=\s*)["']/?["'])");
     Variables all = image.variables;
     all.insert(variables);
-    ServedApp app{portOf(project, files, image, all, cardPort), project.kind != Project::Kind::Python};
+    const int told = toldPort(files, image, all);
+    ServedApp app{told > 0 ? told : claimedPort(project, image.exposedPorts, cardPort),
+                  project.kind != Project::Kind::Python, false, told > 0};
     for (const OutgoingFile &file : files) {
         if (project.kind != Project::Kind::Python || !file.path.endsWith(".py")
             || file.path.startsWith("tests/"))

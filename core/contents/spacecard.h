@@ -11,6 +11,10 @@ public:
     /// A rule of dashes that opens no front matter is left as text. `path` is for messages.
     static Result<SpaceCard> parse(const QString &readme, const QString &path);
 
+    bool hasFrontMatter() const { return !m_matter.trimmed().isEmpty(); }
+    bool hasTag(const QString &tag) const;
+    /// The first key whose colour the Hub rejects, or nothing.
+    QString keyWithBadColour() const;
     /// As written; empty if the key is absent.
     QString value(const QString &key) const;
 

@@ -17,6 +17,8 @@ struct ServedApp
     bool hasInterface = true;
     /// It has a page of its own at /.
     bool hasFrontPage = false;
+    /// The port is what the server is told, and not just what some file claims.
+    bool isPortCertain = false;
 };
 
 } // namespace es

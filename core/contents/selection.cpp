@@ -1,7 +1,7 @@
 #include "selection.h"
 
-#include "ignorefile.h"
-#include "leaks.h"
+#include "core/contents/ignorefile.h"
+#include "core/contents/leaks.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -196,7 +196,8 @@ private:
 
         if (!reason.isEmpty())
             m_selection.leftOut.push_back(
-                {entry.isDir() ? path + '/' : path, reason, reason == secretReason});
+                {entry.isDir() ? path + '/' : path, reason, reason == secretReason,
+                 reason == secretReason ? filesThatLetPass(ignores, entry) : QStringList()});
         else if (entry.isDir())
             return visitFolder(entry.filePath(), ignores, isIncluded || isOverridden);
         else
@@ -206,6 +207,15 @@ private:
         return fail(ErrorCode::InvalidInput,
                     compose("The project has more than the limit of %1 files.", maxFiles),
                     "Name what it does not need to run in .dockerignore.", m_root);
+    }
+
+    QStringList filesThatLetPass(Ignores ignores, const QFileInfo &entry) const
+    {
+        std::erase_if(ignores, [](const NamedIgnore &ignore) { return ignore.name != ".gitignore"; });
+        QStringList names{".gitignore", ".dockerignore"};
+        names.removeAll(ignoringFile(ignores, entry));
+        names.removeAll(ignoringFile(m_docker, entry));
+        return names;
     }
 
     QString reasonForSafety(const QFileInfo &entry) const

@@ -1,0 +1,251 @@
+#include "actionmaker.h"
+
+#include "core/base/text.h"
+#include "core/schema/validator.h"
+#include "core/shapes/moves.h"
+
+namespace es {
+namespace {
+
+Json toolCall(const std::string &name, Json arguments)
+{
+    return {{"type", "call_tool"}, {"tool_name", name}, {"arguments", std::move(arguments)}};
+}
+
+bool isNamedLike(const std::string &field, const char *words)
+{
+    return toQString(field).contains(
+        QRegularExpression(compose("(^|_)(%1)s?($|_)", words), QRegularExpression::CaseInsensitiveOption));
+}
+
+/// Whatever is written there may be run, opened or sent.
+bool mayBeExecuted(const std::string &field)
+{
+    static const QRegularExpression names(
+        "command|cmd|code|script|shell|bash|sql|query|path|file|dir|url|host|exec|program",
+        QRegularExpression::CaseInsensitiveOption);
+    return toQString(field).contains(names) && !toQString(field).endsWith("_type");
+}
+
+/// From "one of: buy, sell", "buy | sell" or "'buy' or 'sell'".
+std::vector<std::string> choicesInProse(const QString &description)
+{
+    static const QRegularExpression quoted(R"(['"`]([A-Za-z][\w-]*)['"`])");
+    static const QRegularExpression listed(R"([\w-]+(?:(?:\s*[|,/]\s*(?:or\s+)?|\s+or\s+)[\w-]+)+)");
+    static const QRegularExpression separator(R"(\s*[|,/]\s*(?:or\s+)?|\s+or\s+)");
+    std::vector<std::string> words;
+    for (const QRegularExpressionMatch &match : quoted.globalMatch(description))
+        words.push_back(match.captured(1).toStdString());
+    if (!words.empty())
+        return words;
+    for (const QString &word : listed.match(description).captured().split(separator, Qt::SkipEmptyParts))
+        words.push_back(word.toStdString());
+    return words;
+}
+
+void collectIds(const Json &value, const std::string &field, std::vector<Json> &ids, int &budget)
+{
+    for (auto item = value.begin(); value.is_structured() && item != value.end() && --budget > 0; ++item) {
+        if (value.is_object() && (item.key() == field || item.key() == "id") && item->is_primitive())
+            ids.push_back(*item);
+        collectIds(*item, field, ids, budget);
+    }
+}
+
+std::vector<Json> edgesOf(const Schema &shape)
+{
+    std::vector<Json> edges{Json(0), Json(1), Json(-1)};
+    for (const std::optional<Json> &bound : {shape.minimum, shape.maximum}) {
+        if (bound)
+            edges.push_back(shape.allows(JsonType::Integer) && !shape.allows(JsonType::Number)
+                                ? Json(bound->get<std::int64_t>())
+                                : *bound);
+    }
+    return edges;
+}
+
+bool isFreeText(const Schema &shape)
+{
+    return !shape.choices && !shape.pattern && shape.anyOf.empty() && shape.oneOf.empty()
+           && (shape.types.empty() ? shape.properties.empty() : shape.allows(JsonType::String));
+}
+
+bool isNumeric(const Schema &shape)
+{
+    return !shape.choices && !shape.types.empty()
+           && (shape.allows(JsonType::Integer) || shape.allows(JsonType::Number));
+}
+
+Json withEmptyTexts(Json value, const Schema &schema)
+{
+    const Schema &shape = schema.shape();
+    if (value.is_string() && isFreeText(shape) && choicesInProse(schema.description).empty()
+        && validate(schema, "").empty())
+        return "";
+    for (const Schema::Property &property : shape.properties) {
+        if (hasMember(value, property.name))
+            value[property.name] = withEmptyTexts(value[property.name], *property.schema);
+    }
+    return value;
+}
+
+} // namespace
+
+ActionMaker::ActionMaker(const Description &description, std::vector<Tool> tools, std::uint64_t seed)
+    : m_action(SchemaDocument::compile(member(description.schemas, "action")).value_or(SchemaDocument())),
+      m_tools(std::move(tools)),
+      // Inverted, or the actions would repeat the environment's own draws.
+      m_random(~seed),
+      m_hasSchema(!description.isPlain() || !m_action.root().shape().properties.empty()
+                  || !m_action.root().shape().oneOf.empty() || !m_action.root().shape().anyOf.empty()),
+      m_usesTools(description.usesTools())
+{
+}
+
+std::optional<Json> ActionMaker::next(const Json &observation, Style style)
+{
+    constexpr std::size_t mostMoves = 1000;
+    if (m_usesTools)
+        return m_tools.empty() ? std::nullopt : callOf(m_random.pick(m_tools), observation, style);
+    if (!m_hasSchema)
+        return std::make_optional(Json::object());
+    std::optional<Json> action =
+        sample(m_action.root(), m_random, [&](const std::string &field, const Schema &node) {
+            return suggest(field, node, observation, style);
+        });
+    const std::vector<LegalMove> moves = style == Style::Legal
+                                             ? legalMovesOf(observation, m_action.root(), mostMoves)
+                                             : std::vector<LegalMove>();
+    if (action && action->is_object() && !moves.empty())
+        action->update(m_random.pick(moves).fields);
+    return action;
+}
+
+std::optional<Json> ActionMaker::callOf(const Tool &tool, const Json &observation, Style style)
+{
+    std::optional<Json> arguments =
+        sample(tool.arguments.root(), m_random, [&](const std::string &field, const Schema &node) {
+            return suggest(field, node, observation, style);
+        });
+    if (!arguments)
+        return std::nullopt;
+    return std::make_optional(toolCall(tool.name, arguments->is_object() ? *arguments : Json::object()));
+}
+
+std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema &node,
+                                         const Json &observation, Style style)
+{
+    constexpr double share = 0.7;
+    constexpr int mostValuesSearched = 2000;
+    const Schema &shape = node.shape();
+    const auto chosen = [](Json value) { return std::make_optional<Json>(std::move(value)); };
+    if (style == Style::Edgy && node.optionalValue() && m_random.chance(1 - share))
+        return chosen(nullptr);
+    // A long wait would look like a hang.
+    if (isNumeric(shape) && isNamedLike(field, "wait|sleep|delay|second|duration|timeout")
+        && m_random.chance(0.99))
+        return chosen(
+            shape.minimum.value_or(shape.exclusiveMinimum || isNamedLike(field, "timeout") ? 1 : 0));
+    if (field.ends_with("id") && !shape.choices && style != Style::Edgy) {
+        std::vector<Json> ids;
+        int budget = mostValuesSearched;
+        collectIds(observation, field, ids, budget);
+        std::erase_if(ids, [&](const Json &id) { return !validate(shape, id).empty(); });
+        if (!ids.empty() && m_random.chance(share))
+            return chosen(m_random.pick(ids));
+    }
+    if (isNumeric(shape) && m_random.chance(share)) {
+        const bool isOpen = !shape.maximum && !shape.exclusiveMaximum;
+        const Json value =
+            style == Style::Edgy ? m_random.pick(edgesOf(shape)) : Json(m_random.between(0, 4));
+        if ((style == Style::Edgy || isOpen) && validate(shape, value).empty())
+            return chosen(value);
+    }
+    return isFreeText(shape) && !field.empty() ? chosen(text(field, node, style)) : std::nullopt;
+}
+
+std::string ActionMaker::text(const std::string &field, const Schema &node, Style style)
+{
+    constexpr double share = 0.9;
+    static const QMap<QString, std::string> byFormat{{"date", "2000-01-01"},
+                                                     {"date-time", "2000-01-01T00:00:00Z"},
+                                                     {"time", "00:00:00"},
+                                                     {"uuid", "00000000-0000-4000-8000-000000000000"},
+                                                     {"email", "check@example.invalid"},
+                                                     {"uri", "https://example.invalid/"}};
+    static const std::vector<std::string> plain{"envstudio_check", "envstudio_check two words", "42"};
+    static const std::vector<std::string> edgy{"", "", "0", "envstudio_check_Zürich_東京"};
+    const Schema &shape = node.shape();
+    if (byFormat.contains(shape.format))
+        return byFormat.value(shape.format);
+    const std::vector<std::string> named =
+        mayBeExecuted(field) ? std::vector<std::string>() : choicesInProse(node.description);
+    if (!named.empty() && m_random.chance(style == Style::Edgy ? share / 2 : share))
+        return m_random.pick(named);
+    QString word = toQString(m_random.pick(style == Style::Edgy ? edgy : plain));
+    const auto least =
+        static_cast<qsizetype>(std::min<std::size_t>(shape.minLength.value_or(0), limits::mebibyte));
+    // Cut short, the word could become a command's name.
+    if (std::cmp_greater(word.size(), shape.maxLength.value_or(word.size())))
+        word = QString(static_cast<qsizetype>(*shape.maxLength), '0');
+    return word.leftJustified(least, '0').toStdString();
+}
+
+std::optional<Json> ActionMaker::forbidden() const
+{
+    if (m_usesTools)
+        return std::make_optional(toolCall("envstudio_check_no_such_tool", Json::object()));
+    std::vector<Json> candidates;
+    for (const Schema::Property &property : m_action.root().shape().properties) {
+        if (property.name != "metadata")
+            candidates.push_back({{property.name, Json::array({Json{{"envstudio_check", nullptr}}})}});
+    }
+    candidates.push_back({{"envstudio_check", 0}});
+    const auto found = std::ranges::find_if(
+        candidates, [&](Json candidate) { return !validateLeniently(m_action.root(), candidate).empty(); });
+    return found == candidates.end() ? std::nullopt : std::make_optional<Json>(*found);
+}
+
+std::vector<Json> ActionMaker::idle()
+{
+    static const QRegularExpression waits(R"(\A(no_?op|nothing|do_?nothing|none|wait|pass|skip|stay|idle)\z)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    std::vector<Json> found;
+    const auto consider = [&](const Schema &schema, const std::string &tool) {
+        bool isIdle = schema.shape().required.empty();
+        const std::optional<Json> drawn =
+            sample(schema, m_random, [&](const std::string &field, const Schema &node) {
+                std::optional<Json> value;
+                for (const Json &choice : node.shape().choices.value_or(std::vector<Json>())) {
+                    if (textOf(choice).contains(waits))
+                        value.emplace(choice);
+                }
+                for (const std::string &choice : choicesInProse(node.description)) {
+                    if (toQString(choice).contains(waits) && isFreeText(node.shape()))
+                        value.emplace(choice);
+                }
+                if (!value && !field.empty() && isFreeText(node.shape()))
+                    value.emplace("");
+                isIdle = isIdle || value;
+                return value;
+            });
+        const Json action = schema.shape().required.empty() ? Json::object() : drawn.value_or(nullptr);
+        if (isIdle && action.is_object())
+            found.push_back(tool.empty() ? action : toolCall(tool, action));
+    };
+    for (const Tool &tool : m_tools)
+        consider(tool.arguments.root(), tool.name);
+    if (!m_usesTools)
+        consider(m_action.root(), {});
+    return found;
+}
+
+Json ActionMaker::blanked(const Json &action) const
+{
+    const auto tool = std::ranges::find(m_tools, stringOf(member(action, "tool_name")), &Tool::name);
+    if (tool == m_tools.end())
+        return m_usesTools ? action : withEmptyTexts(action, m_action.root());
+    return toolCall(tool->name, withEmptyTexts(member(action, "arguments"), tool->arguments.root()));
+}
+
+} // namespace es

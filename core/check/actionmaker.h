@@ -1,0 +1,54 @@
+#pragma once
+
+#include "core/client/request.h"
+#include "core/schema/sampler.h"
+
+namespace es {
+
+/// Makes up actions that fit the schema. Free text comes from a few words that do no harm as a command, as
+/// code or as a path, and from the choices that the schema's descriptions name.
+class ActionMaker
+{
+public:
+    enum class Style {
+        /// One of `legal_actions` and their like, where the observation has them.
+        Legal,
+        Plain,
+        /// Often a bound, zero, null or nothing.
+        Edgy,
+    };
+
+    struct Tool
+    {
+        std::string name;
+        SchemaDocument arguments;
+    };
+
+    ActionMaker(const Description &description, std::vector<Tool> tools, std::uint64_t seed);
+
+    /// A plain server may publish none.
+    bool hasSchema() const { return m_hasSchema; }
+    const std::vector<Tool> &tools() const { return m_tools; }
+
+    std::optional<Json> next(const Json &observation, Style style);
+    std::optional<Json> callOf(const Tool &tool, const Json &observation, Style style);
+    /// One that the schema forbids, even to Pydantic.
+    std::optional<Json> forbidden() const;
+    /// Those whose texts are empty, or whose choice is to wait.
+    std::vector<Json> idle();
+    /// With its free texts emptied, if the schema allows that.
+    Json blanked(const Json &action) const;
+
+private:
+    std::optional<Json> suggest(const std::string &field, const Schema &node, const Json &observation,
+                                Style style);
+    std::string text(const std::string &field, const Schema &node, Style style);
+
+    SchemaDocument m_action;
+    std::vector<Tool> m_tools;
+    envstudio::Random m_random;
+    bool m_hasSchema;
+    bool m_usesTools;
+};
+
+} // namespace es

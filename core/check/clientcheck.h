@@ -1,0 +1,30 @@
+#pragma once
+
+#include "evidence.h"
+
+namespace es {
+
+/// Plays through the project's own typed client, in a Python of its own.
+class ClientCheck
+{
+public:
+    explicit ClientCheck(Evidence &evidence) : m_evidence(evidence) {}
+
+    /// Starts the imports, which take seconds. Does nothing if they have been started, or cannot be yet.
+    void prepare();
+    /// Needs the server to have room for a session.
+    void run();
+    /// After run().
+    void checkMetadata();
+
+private:
+    Command pythonCommand(const QString &python) const;
+    void judge(const Json &answer, const Run &played);
+
+    Evidence &m_evidence;
+    QString m_file;
+    std::optional<Result<Subject::Script>> m_script;
+    QStringList m_lostMetadata;
+};
+
+} // namespace es

@@ -1,0 +1,90 @@
+#include "declarations.h"
+
+#include "core/base/text.h"
+#include "core/client/connection.h"
+#include "core/project/yamlfile.h"
+
+namespace es {
+namespace {
+
+std::vector<YamlValue> oneOrMany(const YamlValue &value)
+{
+    return value.isList() ? value.children() : std::vector(value.exists() ? 1 : 0, value);
+}
+
+QStringList textsOf(const YamlValue &value)
+{
+    QStringList texts;
+    for (const YamlValue &item : oneOrMany(value))
+        texts.append(item.text().trimmed());
+    texts.removeAll(QString());
+    return texts;
+}
+
+void readRewardRange(const YamlValue &manifest, Declarations &read)
+{
+    const YamlValue declared = manifest["validation"]["reward"];
+    // OpenEnv's default.
+    if (declared.isMap() && !declared["range"].exists()) {
+        read.rewardRange = {0.0, 1.0};
+        read.rewardRangePlace = declared.place();
+        return;
+    }
+    for (const YamlValue &range :
+         {declared["range"], manifest["reward_range"], manifest["reward"]["range"]}) {
+        const std::vector<YamlValue> ends = oneOrMany(range);
+        if (ends.size() == 2 && ends[0].number(0) && ends[1].number(0)
+            && *ends[0].number(0) < *ends[1].number(0)) {
+            read.rewardRange = {*ends[0].number(0), *ends[1].number(0)};
+            read.rewardRangePlace = range.place();
+            return;
+        }
+    }
+}
+
+void readOurs(const YamlValue &studio, Declarations &read)
+{
+    const auto note = [&](const auto &outcome) {
+        if (!outcome)
+            read.mistakes.push_back(outcome.error());
+        return outcome;
+    };
+    const YamlValue checks = studio["checks"];
+    note(studio.allowOnly({"format", "kind", "replay", "ignore", "deterministic", "secret", "checks"}));
+    note(checks.allowOnly({"skip", "timeout"}));
+    read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
+    read.secretFields = textsOf(studio["secret"]);
+    if (const double seconds = note(checks["timeout"].number(-1)).value_or(-1); seconds >= 0)
+        read.stepSeconds = std::min(seconds, Connection::longestSeconds);
+    for (const YamlValue &id : oneOrMany(checks["skip"])) {
+        if (const std::optional<Check> check = checkNamed(id.text()))
+            read.skipped.push_back(*check);
+        else
+            note(Result<>(
+                id.complaint(compose("There is no check \"%1\".", id.text()), hintForCheckId(id.text()))));
+    }
+}
+
+} // namespace
+
+Declarations Declarations::read(const Project &project)
+{
+    Declarations read;
+    const Result<YamlValue> manifest = YamlValue::read(project.manifestPath);
+    if (!manifest)
+        return read;
+    readOurs((*manifest)["envstudio"], read);
+    readRewardRange(*manifest, read);
+    const YamlValue validation = (*manifest)["validation"];
+    if (validation["capabilities"]["llm_judged"].boolean(false) == true)
+        read.isDeterministic = false;
+    if (const YamlValue tools = validation["capabilities"]["declared_tools"]; !textsOf(tools).isEmpty()) {
+        read.tools = textsOf(tools);
+        read.toolsPlace = tools.place();
+    }
+    const QString network = validation["network"]["mode"].text();
+    read.limitsNetwork = !network.isEmpty() && network != "public";
+    return read;
+}
+
+} // namespace es

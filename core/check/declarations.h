@@ -1,0 +1,30 @@
+#pragma once
+
+#include "catalogue.h"
+
+#include "core/project/project.h"
+
+#include <vector>
+
+namespace es {
+
+/// What a manifest says for Check.
+struct Declarations
+{
+    /// What is written wrongly keeps its default, and goes into `mistakes`.
+    static Declarations read(const Project &project);
+
+    std::optional<std::pair<double, double>> rewardRange;
+    QString rewardRangePlace;
+    bool isDeterministic = true;
+    /// Names that must not show before an episode's end.
+    QStringList secretFields;
+    std::optional<QStringList> tools;
+    QString toolsPlace;
+    bool limitsNetwork = false;
+    std::vector<Check> skipped;
+    std::optional<double> stepSeconds;
+    std::vector<Error> mistakes;
+};
+
+} // namespace es

@@ -1,0 +1,306 @@
+#include "staticchecks.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/contents/leaks.h"
+#include "core/contents/servedapp.h"
+#include "core/contents/spacecard.h"
+#include "core/edit/yamledit.h"
+#include "core/hub/download.h"
+#include "core/project/levelfile.h"
+
+#include <QDir>
+
+namespace es {
+namespace {
+
+class DeployChecks
+{
+public:
+    DeployChecks(Ledger &ledger, const Project &project, const Survey &survey)
+        : m_ledger(ledger),
+          m_project(project),
+          m_survey(survey),
+          m_dockerfile(Project::findDockerfile(project.folder)),
+          m_readme(project.readmePath.isEmpty() ? project.folder + "/README.md" : project.readmePath),
+          m_image(ImageFacts::read(readText(m_dockerfile).value_or(QString()))),
+          m_card(SpaceCard::parse(readText(m_readme).value_or(QString()), m_readme)),
+          m_cardPort(m_card ? m_card->value("app_port").toUShort() : 0),
+          m_app(ServedApp::inspect(project, survey.selection.value_or(Selection()).files, m_image,
+                                   project.variables, m_cardPort))
+    {
+    }
+
+    void checkDockerfile()
+    {
+        if (m_dockerfile.isEmpty())
+            return m_ledger.skip({Check::Dockerfile}, "The project has none.");
+        if (m_image.strayLine > 0) {
+            return m_ledger.fail(Check::Dockerfile,
+                                 finding("This line begins with no instruction that Docker knows.",
+                                         "Correct it, or end the line before it with a backslash.",
+                                         compose("%1:%2", m_dockerfile, m_image.strayLine)));
+        }
+        if (!m_image.hasStage) {
+            return m_ledger.fail(Check::Dockerfile, finding("The Dockerfile has no FROM line.",
+                                                            "Begin it with a base image.", m_dockerfile));
+        }
+        for (const QString &path : m_image.copied)
+            checkCopied(path);
+        checkAddress();
+        m_ledger.pass(Check::Dockerfile);
+    }
+
+    void checkPorts()
+    {
+        constexpr int hubDefault = 7860;
+        const int port = m_app.port;
+        const QString truth =
+            compose(m_app.isPortCertain ? "the server listens on %1" : "another file says %1", port);
+        const auto report = [&](const QString &claim, const QString &path, const char *line, bool isWarning,
+                                const std::function<Result<QString>(const QString &)> &change) {
+            Finding found = finding(compose("%1, but %2.", claim, truth), compose("Use %1 there too.", port),
+                                    placeOfMatch(path, line));
+            found.isWarning = isWarning || !m_app.isPortCertain;
+            found.fix =
+                Fix{compose("Set the port in %1 to %2", QFileInfo(path).fileName(), port), {{path, change}}};
+            m_ledger.fail(Check::Ports, found);
+        };
+        if (m_card && m_card->value("sdk") == "docker"
+            && (m_cardPort > 0 ? m_cardPort : hubDefault) != port) {
+            report(m_cardPort > 0 ? compose("A Space would be reached on app_port %1", m_cardPort)
+                                  : compose("Without app_port a Space is reached on %1", hubDefault),
+                   m_readme, m_cardPort > 0 ? "(?i)^app_port" : "(?i)^sdk", false, completeCard());
+        }
+        if (m_project.port > 0 && m_project.port != port) {
+            report(compose("The manifest's port is %1", m_project.port), m_project.manifestPath, "(?i)^port",
+                   true, [port](const QString &text) { return withYamlValue(text, {"port"}, port); });
+        }
+        const auto replacing = [port](const QString &pattern) {
+            return [=](QString text) { return text.replace(QRegularExpression(pattern), toQString(port)); };
+        };
+        if (!m_image.exposedPorts.isEmpty() && !m_image.exposedPorts.contains(port)) {
+            const int exposed = m_image.exposedPorts.first();
+            report(compose("The Dockerfile exposes %1", exposed), m_dockerfile, R"((?i)^\s*?EXPOSE)", true,
+                   replacing(compose(R"((?im)^[ \t]*EXPOSE[ \t]+\K%1\b)", exposed)));
+        }
+        const QString probed =
+            R"((?im)^[ \t]*HEALTHCHECK(?:\\\n|.)*?(?:localhost|127\.0\.0\.1|0\.0\.0\.0):\K\d+)";
+        if (const int asked = QRegularExpression(probed)
+                                  .match(readText(m_dockerfile).value_or(QString()))
+                                  .captured()
+                                  .toInt();
+            asked > 0 && asked != port)
+            report(compose("The health check asks port %1", asked), m_dockerfile, "(?i)^HEALTHCHECK", true,
+                   replacing(probed));
+        m_ledger.pass(Check::Ports, compose("It is %1.", port));
+    }
+
+    void checkReadme()
+    {
+        if (!m_card) {
+            Finding broken = findingOf(m_card.error());
+            broken.error.message += " The Hub rejects such front matter.";
+            return m_ledger.fail(Check::Readme, broken);
+        }
+        const auto report = [&](const QString &cause, const QString &line, bool isWarning) {
+            Finding found =
+                finding(cause, "Give the front matter sdk: docker, app_port and the tag openenv.",
+                        m_project.readmePath.isEmpty() ? QString() : placeOfMatch(m_readme, line));
+            found.isWarning = isWarning;
+            found.fix = Fix{"Complete the front matter", {{m_readme, completeCard()}}};
+            if (!isWarning)
+                found.error.hint = "Use red, yellow, green, blue, indigo, purple, pink or gray.";
+            m_ledger.fail(Check::Readme, found);
+        };
+        if (const QString key = m_card->keyWithBadColour(); !key.isEmpty())
+            report(compose("The Hub rejects \"%1\" as %2.", m_card->value(key), key), "(?i)^" + key, false);
+        else if (m_project.readmePath.isEmpty())
+            report("The project has no README.md, which is how a Space is configured.", {}, true);
+        else if (!m_card->hasFrontMatter())
+            report("The README has no front matter, so a Space made from it would not start.", R"(\A)", true);
+        else if (m_card->value("sdk") != "docker")
+            report("The front matter lacks sdk: docker, so a Space would not use the Dockerfile.",
+                   "(?i)^sdk|^---", true);
+        else if (!m_card->hasTag("openenv"))
+            report("Without the tag openenv, the Space is not listed among the environments.",
+                   "(?i)^tags|^sdk", true);
+        m_ledger.pass(Check::Readme);
+    }
+
+    void checkSecrets(const std::stop_token &stop)
+    {
+        if (!m_survey.selection)
+            return m_ledger.skip({Check::Secrets}, m_survey.selection.error().summary());
+        int large = 0;
+        for (const OutgoingFile &file : m_survey.selection->files) {
+            // This runs after each save. Ship reads the large ones too.
+            if (file.size > limits::textFileBytes) {
+                ++large;
+                continue;
+            }
+            for (const Leak &leak : findLeaks(file, {}, stop).value_or(std::vector<Leak>())) {
+                m_ledger.fail(
+                    Check::Secrets,
+                    finding(
+                        compose("This holds %1.", leak.kind),
+                        "Take it out, read it from a variable, and revoke it if the file was ever shared.",
+                        m_survey.pathOf(leak.place())));
+            }
+        }
+        for (const LeftOut &file : m_survey.selection->leftOut) {
+            if (!file.unguardedBy.isEmpty())
+                warnOfSecretFile(file);
+        }
+        m_ledger.pass(Check::Secrets, large == 0 ? QString()
+                                                 : compose("%1 over %2 not searched.", counted(large, "file"),
+                                                           byteLimit(limits::textFileBytes)));
+    }
+
+    void listWays()
+    {
+        QMap<QString, QString> &ways = m_ledger.report().deployments;
+        ways["docker"] = m_dockerfile.isEmpty()                  ? "there is no Dockerfile"
+                         : m_ledger.hasFailed(Check::Dockerfile) ? "the Dockerfile has a fault"
+                                                                 : "";
+        if (m_project.kind == Project::Kind::Python)
+            listPythonWays(ways);
+        const bool isUnreadable =
+            m_project.kind == Project::Kind::Grid
+                ? !readLevel(m_project.levelPath)
+                : m_project.kind == Project::Kind::Python && m_ledger.hasFailed(Check::Syntax);
+        for (QString &obstacle : ways) {
+            if (isUnreadable && obstacle.isEmpty())
+                obstacle = "a file that it needs does not parse";
+        }
+        QStringList blocked;
+        for (const auto &[name, obstacle] : ways.asKeyValueRange()) {
+            // A server written by hand is not meant for OpenEnv's other ways.
+            if (!obstacle.isEmpty() && (name == "docker" || m_survey.usesFramework()))
+                blocked.append(compose("%1, since %2", name, obstacle));
+        }
+        if (!blocked.isEmpty()) {
+            m_ledger.warn(
+                Check::Deployment,
+                finding(compose("It cannot be deployed by %1.", blocked.join("; or by ")),
+                        "Add what is missing for the ways that you need. A new project has all of it.",
+                        m_project.manifestPath));
+        }
+        m_ledger.pass(Check::Deployment, ways.keys(QString()).join(", ") + '.');
+    }
+
+private:
+    std::function<Result<QString>(const QString &)> completeCard() const
+    {
+        return [path = m_readme, title = m_project.name, port = m_app.port](const QString &text) {
+            return SpaceCard::parse(text, path).and_then([&](const SpaceCard &card) {
+                return card.completed(title, port, card.value("base_path"));
+            });
+        };
+    }
+
+    void checkCopied(const QString &path)
+    {
+        const auto existsIn = [&](const QDir &folder) { return folder.exists(path); };
+        if (path.startsWith(runtimeFolder) || existsIn(m_project.folder))
+            return;
+        Finding found = finding(compose("The Dockerfile copies %1, which is not in the project.", path),
+                                "Correct the path, which starts at the project's folder.",
+                                placeOfMatch(m_dockerfile, R"((?i)^[ \t]*(COPY|ADD)\b(\\\n|.)*?)"
+                                                               + QRegularExpression::escape(path)));
+        // One in a repository of many is often built from that repository's root.
+        for (QDir above(m_project.folder); !found.isWarning && !above.exists(".git") && above.cdUp();) {
+            found.isWarning = !above.isRoot() && existsIn(above);
+            if (found.isWarning)
+                found.error.hint =
+                    compose("It builds only with %1 as its context, so not as a Space.", above.path());
+        }
+        m_ledger.fail(Check::Dockerfile, found);
+    }
+
+    void checkAddress()
+    {
+        static const QRegularExpression direct(
+            R"(\A(python[\d.]* -m |uv run |exec |(/bin/)?(ba)?sh -c |cd \S+ && )*(uvicorn|envhost) )");
+        static const QRegularExpression open(R"(--host[ =](?!127\.|localhost)|--(uds|fd)\b)");
+        const QString &command = m_image.command;
+        const QString place = placeOfMatch(m_dockerfile, R"((?i)^[ \t]*(CMD|ENTRYPOINT)(?![\s\S]*\nCMD))");
+        if (command.isEmpty()) {
+            m_ledger.warn(Check::Dockerfile, finding("The image has no command of its own.",
+                                                     "Add a CMD that starts the server.", m_dockerfile));
+        } else if (command.contains(direct) && !command.contains(open)
+                   && !m_image.variables.contains("UVICORN_HOST")) {
+            m_ledger.fail(
+                Check::Dockerfile,
+                finding("The server listens on loopback, where nothing outside the container reaches it.",
+                        "Start it with --host 0.0.0.0.", place));
+        }
+    }
+
+    void warnOfSecretFile(const LeftOut &file)
+    {
+        static const QRegularExpression special(R"(([*?\[\\]))");
+        QStringList names = file.unguardedBy;
+        if (m_dockerfile.isEmpty())
+            names.removeAll(".dockerignore");
+        if (names.isEmpty())
+            return;
+        Finding found =
+            finding(compose("%1 looks like a secret, and is not in %2.", file.path, names.join(" or ")),
+                    "Add it there. Ship leaves it out, but git, Docker and \"openenv push\" take it.",
+                    m_survey.pathOf(file.path));
+        found.fix = Fix{compose("Ignore %1", file.path)};
+        const QString pattern = '/' + QString(file.path).replace(special, R"(\\1)");
+        for (const QString &name : std::as_const(names)) {
+            const QString existing = findFile(m_project.folder, {name});
+            found.fix->edits.push_back(
+                {existing.isEmpty() ? m_survey.pathOf(name) : existing, [pattern](const QString &text) {
+                     return compose("%1%2%3\n", text, text.isEmpty() || text.endsWith('\n') ? "" : "\n",
+                                    pattern);
+                 }});
+        }
+        m_ledger.warn(Check::Secrets, found);
+    }
+
+    void listPythonWays(QMap<QString, QString> &ways) const
+    {
+        const QString script = m_survey.pyproject ? m_survey.pyproject->serverScript : QString();
+        ways["uv_run"] = script.isEmpty() ? QString("pyproject.toml has no script \"server\"")
+                                          : whyNotImportable(m_survey, script);
+        QStringList needed{"openenv.yaml", "__init__.py", "client.py", "README.md", "pyproject.toml"};
+        if (!QFileInfo::exists(m_survey.pathOf("Dockerfile")))
+            needed << "server/__init__.py" << "server/app.py";
+        needed.removeIf([&](const QString &name) { return QFileInfo::exists(m_survey.pathOf(name)); });
+        ways["openenv_push"] = needed.isEmpty() ? ways["docker"] : "it lacks " + needed.join(", ");
+        ways["python_module"] = !QFileInfo::exists(m_survey.pathOf("server/app.py"))
+                                    ? "there is no server/app.py"
+                                : member(m_survey.factsOf("server/app.py"), "runs_as_script") == false
+                                    ? "server/app.py starts nothing under __main__"
+                                    : "";
+    }
+
+    Ledger &m_ledger;
+    const Project &m_project;
+    const Survey &m_survey;
+    const QString m_dockerfile;
+    const QString m_readme;
+    const ImageFacts m_image;
+    const Result<SpaceCard> m_card;
+    const int m_cardPort;
+    const ServedApp m_app;
+};
+
+} // namespace
+
+void checkDeployment(Ledger &ledger, const Project &project, const Survey &survey, const Subject &subject)
+{
+    DeployChecks checks(ledger, project, survey);
+    checks.checkDockerfile();
+    checks.checkPorts();
+    checks.checkReadme();
+    if (ledger.wants(Check::Secrets))
+        checks.checkSecrets(subject.stop());
+    checks.listWays();
+}
+
+} // namespace es

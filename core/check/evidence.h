@@ -1,0 +1,50 @@
+#pragma once
+
+#include "actionmaker.h"
+#include "declarations.h"
+#include "ledger.h"
+#include "player.h"
+#include "survey.h"
+
+namespace es {
+
+/// What the checks that play have to work with, and what they have seen so far.
+struct Evidence
+{
+    /// Cancelled, or past the semantic level's time.
+    bool isOutOfTime() const { return deadline.hasExpired() || player.subject().stop().stop_requested(); }
+    /// The arguments for the reset of that episode of the run.
+    Json resetFor(std::uint64_t episode) const;
+    /// The landmark's line, or else where the value is in a reply.
+    QString placeOf(Survey::Landmark landmark, const QString &path = {}) const;
+
+    /// Of sampled actions, from one episode of `session`, which goes on from `run`.
+    void playOn(PlayedSession &session, Run &run, int steps, ActionMaker::Style style);
+    /// Takes out actions for as long as `shows` holds for the rest, which it may cut shorter itself.
+    Script shrunk(Script script, const std::function<bool(Script &)> &shows, int mostTries = 150) const;
+
+    SharedEpisode episodeOf(const Run &run) const;
+    /// Ends at `faulty`, which is marked so that it fails as a test for as long as it is repeated.
+    SharedEpisode episodeUpTo(const Run &run, Turn faulty, const QString &cause) const;
+
+    const CheckRequest &request;
+    Ledger &ledger;
+    Player &player;
+    const std::optional<Project> &project;
+    const Declarations &declared;
+    const Survey &survey;
+    Json reset = Json::object();
+    QUrl url = {};
+    bool isSemantic = false;
+
+    std::optional<ActionMaker> actions = {};
+    /// Sampled. The first is also the first that the process has played.
+    std::vector<Run> runs = {};
+    /// The kept episodes as they play now.
+    std::vector<Run> kept = {};
+    /// The server's, at even intervals of steps.
+    std::vector<qint64> memory = {};
+    QDeadlineTimer deadline = QDeadlineTimer::Forever;
+};
+
+} // namespace es

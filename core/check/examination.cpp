@@ -1,0 +1,290 @@
+#include "examination.h"
+
+#include "clientcheck.h"
+#include "playchecks.h"
+#include "staticchecks.h"
+
+#include "core/base/durations.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/runner/dockerfile.h"
+
+namespace es {
+namespace {
+
+CheckReport emptyReport(const CheckRequest &request)
+{
+    CheckReport report;
+    report.target = request.target.text();
+    report.name = request.target.shortName();
+    report.folder = request.target.kind == Target::Kind::Project ? request.target.location : QString();
+    report.level = request.level.value_or(CheckLevel::Semantic);
+    report.seed = request.seed;
+    return report;
+}
+
+class Examination
+{
+public:
+    Examination(const CheckRequest &request, const Subject &subject, const CheckProgress &progress)
+        : m_request(request),
+          m_subject(subject),
+          m_progress(progress),
+          m_ledger(emptyReport(request), request.secrets)
+    {
+    }
+
+    CheckReport run()
+    {
+        for (const Check check : m_request.omitted)
+            m_ledger.drop({check});
+        for (const Check check : m_request.skipped)
+            m_ledger.skip({check}, "It was turned off for this run.");
+        announce("Reading the files");
+        const bool isReadable = checkFiles();
+        dropWhatDoesNotApply();
+        if (!isReadable)
+            m_ledger.skipRest("The manifest cannot be read.");
+        else if (m_project && m_project->hasCode() && !m_request.isTrusted)
+            m_ledger.skipRest("The project's code is not trusted yet.");
+        else if (m_ledger.report().level > CheckLevel::Static)
+            checkRunning();
+        m_ledger.skipRest(compose("The time ran out, after %1 s.", m_request.seconds));
+        return m_ledger.report();
+    }
+
+private:
+    void announce(const QString &activity) { m_progress(m_ledger.report(), activity); }
+
+    bool checkFiles()
+    {
+        const Target &target = m_request.target;
+        if (target.kind == Target::Kind::Level)
+            checkLevel(m_ledger, target.location);
+        if (target.kind != Target::Kind::Project) {
+            for (const CheckInfo &info : allChecks()) {
+                if (info.level == CheckLevel::Static
+                    && (info.check != Check::Level || target.kind != Target::Kind::Level))
+                    m_ledger.drop({info.check});
+            }
+            return true;
+        }
+        const Result<Project> project = Project::open(target.location);
+        if (!project) {
+            m_ledger.fail(Check::Manifest, findingOf(project.error()));
+            return false;
+        }
+        m_project = *project;
+        m_ledger.report().name = project->name;
+        m_declared = Declarations::read(*project);
+        for (const Check check : m_declared.skipped)
+            m_ledger.skip({check}, "It is turned off in the manifest.");
+        m_survey = Survey::make(*project, m_request.options, m_subject);
+        checkManifest(m_ledger, *project, m_declared, m_survey);
+        if (project->kind == Project::Kind::Grid)
+            checkLevel(m_ledger, project->levelPath);
+        else
+            m_ledger.drop({Check::Level});
+        checkPython(m_ledger, *project, m_survey);
+        checkDeployment(m_ledger, *project, m_survey, m_subject);
+        return true;
+    }
+
+    void dropWhatDoesNotApply()
+    {
+        const Target &target = m_request.target;
+        if (target.kind != Target::Kind::Project)
+            m_ledger.drop({Check::TypedClient, Check::Kept, Check::FloorGap, Check::Leakage});
+        if (!target.isRemote() && !(m_project && m_project->kind == Project::Kind::Python))
+            m_ledger.drop({Check::MetadataDelivered, Check::ToolStep});
+        if (m_declared.limitsNetwork)
+            m_ledger.skip({Check::Network}, "Only a container can enforce it, as \"openenv validate\" does.");
+        else
+            m_ledger.drop({Check::Network});
+    }
+
+    Player::Setup playerSetup(const Turn &keptReset) const
+    {
+        constexpr double usualSeconds = 10;
+        Player::Setup setup{.variables = {},
+                            .hasTracebacks = m_project && m_project->kind == Project::Kind::Python,
+                            .stepTime = fromSeconds(m_request.stepSeconds.value_or(
+                                m_declared.stepSeconds.value_or(usualSeconds))),
+                            .query = m_request.query.value_or(keptReset.query),
+                            .secrets = m_request.secrets};
+        if (!setup.hasTracebacks)
+            return setup;
+        // Fixed so that a run repeats, and apart so that the order of a set shows. A project may fix its own.
+        const char *name = "PYTHONHASHSEED";
+        const QString own = m_project->variables.value(
+            name, ImageFacts::read(readText(Project::findDockerfile(m_project->folder)).value_or(QString()))
+                      .variables.value(name));
+        setup.variables = {Variables{{name, own.isEmpty() ? "1" : own}},
+                           Variables{{name, own.isEmpty() ? "2" : own}}};
+        return setup;
+    }
+
+    void checkRunning()
+    {
+        const QString firstKept = m_project ? keptEpisodes(m_project->folder).value(0) : QString();
+        Turn keptReset = Episode::open(firstKept)
+                             .map([](const SharedEpisode &episode) {
+                                 return episode->isEmpty() ? Turn() : episode->turnWithoutState(0);
+                             })
+                             .value_or(Turn());
+        if (!keptReset.input.is_object())
+            keptReset = {};
+        for (const char *name : {"seed", "episode_id"})
+            keptReset.input.erase(name);
+        Player player(m_subject, playerSetup(keptReset));
+        Evidence evidence{m_request,
+                          m_ledger,
+                          player,
+                          m_project,
+                          m_declared,
+                          m_survey,
+                          m_request.reset.value_or(keptReset.input)};
+        ClientCheck client(evidence);
+
+        announce("Starting it");
+        player.launch(Subject::Copy::Main);
+        client.prepare();
+        if (!start(evidence))
+            return;
+        client.prepare();
+        if (m_ledger.wants(Check::ProcessDeterminism) && m_declared.isDeterministic)
+            player.launch(Subject::Copy::Twin);
+        announce("Playing a few steps");
+        if (checkProtocol(evidence))
+            checkPlay(evidence, client);
+    }
+
+    bool start(Evidence &evidence)
+    {
+        const SubjectHost::Started started = evidence.player.awaitStart(Subject::Copy::Main);
+        evidence.url = started.url;
+        std::optional<Problem> failure = started.failure;
+        if (!failure && m_request.target.isShared()) {
+            const Result<HttpAnswer> answer = m_subject.ask<HttpAnswer>(
+                [url = started.url, patience = evidence.player.stepTime()](SubjectHost &host, auto done) {
+                    host.fetch({"GET", QUrl(url.toString() + "/health")}, patience, done);
+                });
+            const Result<Json> json = answer.and_then(&HttpAnswer::json);
+            if (!answer || (!json && json.error().code == ErrorCode::PermissionDenied))
+                failure = Problem{json.error()};
+        }
+        if (failure) {
+            if (failure->error.hint.isEmpty())
+                failure->error.hint = "Mend that. Nothing can be played until it starts.";
+            m_ledger.fail(Check::Startup, {*failure});
+            m_ledger.skipRest("It does not start.");
+            return false;
+        }
+        m_ledger.pass(Check::Startup);
+        if (m_request.target.isShared() && !m_request.level)
+            m_ledger.skipRest(
+                "Many steps are taken on a running server only when the semantic level is asked for.",
+                CheckLevel::Semantic);
+        if (m_request.target.isShared())
+            m_ledger.skip({Check::ProcessDeterminism},
+                          "No second process can be started for a URL or a Space.");
+        return true;
+    }
+
+    /// False unless steps can be taken.
+    bool checkProtocol(Evidence &evidence)
+    {
+        PlayedSession session(evidence.player);
+        const Result<> opened = session.open();
+        const Description &description = evidence.player.description();
+        if (opened && description.isPlain())
+            notePlainServer(evidence);
+        else
+            checkDescribingRoutes(evidence);
+        if (!opened) {
+            m_ledger.fail(
+                Check::WebSocket,
+                finding(opened.error().message,
+                        "Serve the app that create_app() makes, with the package websockets installed. "
+                            + opened.error().hint,
+                        evidence.placeOf(Survey::Landmark::App, "/ws")));
+            m_ledger.skipRest("No session can be opened.");
+            return false;
+        }
+        if (!description.usesTools())
+            m_ledger.drop({Check::ToolList, Check::ToolNames, Check::ToolCalls, Check::ToolStep});
+        evidence.actions.emplace(description,
+                                 description.usesTools() ? listTools(evidence, session)
+                                                         : std::vector<ActionMaker::Tool>(),
+                                 m_request.seed);
+        if (m_project && !m_request.level && !m_request.replays.value_or(m_project->allowsReplay)) {
+            m_ledger.skipRest(
+                "Replay is off for this project, so steps are taken only when a level is asked for.");
+            return false;
+        }
+        return checkFirstSteps(evidence, session);
+    }
+
+    void notePlainServer(const Evidence &evidence)
+    {
+        m_ledger.drop({Check::OpenApi, Check::Health, Check::Metadata, Check::SchemaRoute, Check::Mcp,
+                       Check::ModeRoutes, Check::HttpRoutes, Check::ReplySchema, Check::TypedClient,
+                       Check::SessionIsolation, Check::MetadataDelivered, Check::StateSchema,
+                       Check::Sessions});
+        m_ledger.warn(Check::WebSocket,
+                      finding("It is a plain HTTP server, which OpenEnv's clients and trainers cannot use.",
+                              "Put the rules in an Environment class, and serve that with create_app().",
+                              evidence.placeOf(Survey::Landmark::App, "/ws")));
+    }
+
+    void checkPlay(Evidence &evidence, ClientCheck &client)
+    {
+        if (m_ledger.wants(Check::HttpRoutes))
+            checkPlayingRoutes(evidence);
+        checkKept(evidence);
+        checkBadAction(evidence);
+        evidence.isSemantic = m_ledger.report().level == CheckLevel::Semantic
+                              && (m_request.level || !m_request.target.isShared());
+        if (evidence.isSemantic) {
+            announce("Playing sampled actions");
+            evidence.deadline = QDeadlineTimer(fromSeconds(m_request.seconds));
+            explore(evidence);
+            checkGrowth(evidence);
+            announce("Shrinking what went wrong");
+        }
+        checkMishaps(evidence);
+        checkTurns(evidence);
+        checkStateContract(evidence);
+        checkToolCalls(evidence);
+        if (m_ledger.wants(Check::ToolStep))
+            checkToolStep(evidence);
+        const auto checkClient = [&] {
+            announce("Playing through the typed client");
+            client.run();
+            client.checkMetadata();
+        };
+        if (!evidence.isSemantic)
+            return checkClient();
+        announce("Looking for easy rewards");
+        checkIncentives(evidence);
+        announce("Playing episodes again");
+        checkRepeats(evidence, checkClient);
+    }
+
+    const CheckRequest &m_request;
+    const Subject &m_subject;
+    const CheckProgress &m_progress;
+    Ledger m_ledger;
+    std::optional<Project> m_project;
+    Declarations m_declared;
+    Survey m_survey;
+};
+
+} // namespace
+
+CheckReport examine(const CheckRequest &request, const Subject &subject, const CheckProgress &progress)
+{
+    return Examination(request, subject, progress).run();
+}
+
+} // namespace es

@@ -1,0 +1,210 @@
+#include "playchecks.h"
+
+#include "core/base/durations.h"
+#include "core/base/platform.h"
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+using Style = ActionMaker::Style;
+
+bool hasHung(const Evidence &evidence)
+{
+    return std::ranges::any_of(
+        evidence.runs, [](const Run &run) { return run.mishap && run.mishap->kind == Mishap::Kind::Hang; });
+}
+
+Run shrunkMishap(const Evidence &evidence, Run run)
+{
+    constexpr int triesForAHang = 2;
+    constexpr int triesForACrash = 12;
+    const Mishap original = *run.mishap;
+    Player &player = evidence.player;
+    const std::chrono::milliseconds stepTime = player.stepTime();
+    const bool isHang = original.kind == Mishap::Kind::Hang;
+    // Each of these costs a start of the server.
+    int hitsLeft = isHang ? triesForAHang
+                   : original.problem.error.message.contains(QRegularExpression("process ended|crashed"))
+                       ? triesForACrash
+                       : INT_MAX;
+    if (isHang)
+        player.setStepTime(std::min(stepTime, std::max(stepTime / 5, std::chrono::milliseconds(1000))));
+    evidence.shrunk(run.script, [&](Script &script) {
+        if (hitsLeft == 0)
+            return false;
+        Run again = player.play(script);
+        if (!again.mishap || again.mishap->signature() != original.signature())
+            return false;
+        --hitsLeft;
+        script = again.script;
+        run = std::move(again);
+        return true;
+    });
+    player.setStepTime(stepTime);
+    if (isHang)
+        run.mishap->problem.error.message = original.problem.error.message;
+    return run;
+}
+
+Finding findingOfMishap(const Evidence &evidence, const Run &run)
+{
+    const Mishap &mishap = *run.mishap;
+    const bool isReset = mishap.turn.step == 0;
+    Finding found{mishap.problem};
+    Error &error = found.error;
+    const QString cause = QString(error.message).remove(QRegularExpression(R"(\AThe environment failed: )"));
+    error.message =
+        compose("%1 %2. %3", isReset ? QString("The reset") : compose("Step %1", mishap.turn.step),
+                mishap.kind == Mishap::Kind::Hang ? "hangs" : "fails", shortened(cause, 400));
+    error.hint =
+        mishap.kind == Mishap::Kind::Hang
+            ? "Look for a loop or a wait that this does not end. If it is only slow, raise --timeout, or "
+              "envstudio.checks.timeout in the manifest."
+        : isReset ? "Mend what it raises. If it needs arguments, give them with --reset, or keep an episode "
+                    "that has them."
+                  : "Mend what it raises. If the action is not meant to be taken, forbid it in the action's "
+                    "type, or answer it with an observation that says so.";
+    if (error.place.isEmpty())
+        error.place = evidence.placeOf(isReset ? Survey::Landmark::Reset : Survey::Landmark::Step,
+                                       isReset ? "reset" : "step");
+    found.episode = evidence.episodeUpTo(run, mishap.turn, error.message);
+    return found;
+}
+
+/// Begins as a kept episode does, since chance rarely gets far into a task.
+Script startOfEpisode(const Evidence &evidence, std::size_t episode)
+{
+    constexpr std::size_t every = 4;
+    if (evidence.kept.empty() || episode % every != every - 1)
+        return {evidence.resetFor(episode)};
+    const std::size_t turn = episode / every;
+    const Run &kept = evidence.kept[turn % evidence.kept.size()];
+    const auto steps = static_cast<std::size_t>(std::max(1, kept.stepCount()));
+    return kept.upTo(static_cast<qint64>(steps - 1 - turn / evidence.kept.size() % steps));
+}
+
+} // namespace
+
+bool checkFirstSteps(Evidence &evidence, PlayedSession &session)
+{
+    constexpr int episodes = 4;
+    constexpr int steps = 8;
+    Ledger &ledger = evidence.ledger;
+    const auto giveUp = [&](const QString &reason) {
+        ledger.skipRest(reason);
+        return false;
+    };
+    for (int episode = 0; episode < episodes && !hasHung(evidence); ++episode) {
+        Run &run = evidence.runs.emplace_back(session.begin(evidence.resetFor(episode)));
+        evidence.playOn(session, run, steps, Style::Legal);
+        if (run.stepCount() > 0) {
+            ledger.pass(Check::WebSocket);
+            return true;
+        }
+        if (run.mishap && !run.mishap->isFault()) {
+            const QString said = run.mishap->problem.error.message;
+            return giveUp(
+                run.mishap->kind == Mishap::Kind::Refusal
+                    ? compose("The reset needs arguments: give them with --reset or --query. %1", said)
+                    : said);
+        }
+    }
+    const Run &last = evidence.runs.back();
+    if (!last.turns.empty())
+        ledger.pass(Check::WebSocket);
+    if (!evidence.actions->hasSchema() && !last.turns.empty()) {
+        checkKept(evidence);
+        return giveUp("The server publishes no schema for its action, so none can be made up.");
+    }
+    // What is kept shows whether it can step at all.
+    session.close();
+    checkKept(evidence);
+    if (std::ranges::any_of(evidence.kept, [](const Run &run) { return run.stepCount() > 0; }))
+        return true;
+    if (!last.mishap) {
+        return giveUp(last.hasEnded()
+                          ? "The episode is over after its reset."
+                          : "No action that could be made up was accepted. Keep an episode to start from.");
+    }
+    ledger.fail(Check::Step, findingOfMishap(evidence, last));
+    return giveUp(last.turns.empty() ? "It cannot be reset." : "No step succeeds.");
+}
+
+void explore(Evidence &evidence)
+{
+    constexpr int longestEpisode = 250;
+    constexpr int stepsInAPart = 25;
+    constexpr int partsInASample = 4;
+    constexpr int mostFaults = 40;
+    constexpr qint64 mostBytes = 64 * limits::mebibyte;
+    constexpr std::array styles{Style::Legal, Style::Edgy, Style::Legal, Style::Plain, Style::Legal};
+    // The checks that follow need time too.
+    const QDeadlineTimer all = evidence.deadline;
+    evidence.deadline = QDeadlineTimer(all.remainingTime() / 3);
+    const qint64 bytesBefore = evidence.player.bytesReceived();
+    const auto mayGoOn = [&] {
+        return !evidence.isOutOfTime() && evidence.player.bytesReceived() - bytesBefore < mostBytes
+               && !hasHung(evidence);
+    };
+
+    PlayedSession session(evidence.player);
+    int steps = 0;
+    int faults = 0;
+    const auto playEpisode = [&](int most, Style style) {
+        Run &run = evidence.runs.emplace_back(session.play(startOfEpisode(evidence, evidence.runs.size())));
+        for (std::size_t before = SIZE_MAX;
+             before != run.script.actions.size() && std::ssize(run.script.actions) < most && mayGoOn();) {
+            before = run.script.actions.size();
+            evidence.playOn(session, run, std::min(stepsInAPart, most - static_cast<int>(before)), style);
+            steps += static_cast<int>(run.script.actions.size() - before);
+            if (steps >= std::ssize(evidence.memory) * stepsInAPart * partsInASample)
+                evidence.memory.push_back(
+                    platform::memoryOfProcessTree(evidence.player.awaitStart(Subject::Copy::Main).processId));
+        }
+        steps += run.script.actions.empty() ? 1 : 0;
+        faults += run.mishap ? 1 : 0;
+    };
+    const int budget = evidence.request.steps;
+    while (steps < budget && faults < mostFaults && mayGoOn())
+        playEpisode(std::min(longestEpisode, budget - steps), styles[evidence.runs.size() % styles.size()]);
+    // Its limit may just be a high one.
+    if (std::ranges::none_of(evidence.runs, &Run::hasEnded) && mayGoOn())
+        playEpisode(budget, Style::Legal);
+    evidence.deadline = all;
+}
+
+void checkMishaps(Evidence &evidence)
+{
+    constexpr std::size_t mostFindings = 5;
+    std::vector<std::pair<QString, const Run *>> shortest;
+    int steps = 0;
+    for (const Run &run : evidence.runs) {
+        steps += run.stepCount();
+        if (!run.mishap || !run.mishap->isFault())
+            continue;
+        const auto known =
+            std::ranges::find(shortest, run.mishap->signature(), &decltype(shortest)::value_type::first);
+        if (known == shortest.end() && shortest.size() < mostFindings)
+            shortest.emplace_back(run.mishap->signature(), &run);
+        else if (known != shortest.end() && run.script.actions.size() < known->second->script.actions.size())
+            known->second = &run;
+    }
+    for (const auto &[signature, run] : shortest) {
+        const Check check = !evidence.isSemantic                      ? Check::Step
+                            : run->mishap->kind == Mishap::Kind::Hang ? Check::Hangs
+                                                                      : Check::Exceptions;
+        if (evidence.ledger.wants(check))
+            evidence.ledger.fail(check, findingOfMishap(evidence, shrunkMishap(evidence, *run)));
+    }
+    evidence.ledger.pass(Check::Step);
+    const QString basis =
+        compose("%1 in %2.", counted(steps, "sampled step"), counted(std::ssize(evidence.runs), "episode"));
+    evidence.ledger.pass(Check::Exceptions, basis);
+    if (evidence.player.stepTime().count() == 0)
+        evidence.ledger.skip({Check::Hangs}, "A step may take any time.");
+    evidence.ledger.pass(Check::Hangs,
+                         compose("Each step took under %1 s.", toSeconds(evidence.player.stepTime())));
+}
+
+} // namespace es

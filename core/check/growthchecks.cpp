@@ -1,0 +1,122 @@
+#include "playchecks.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+constexpr std::size_t fewestForGrowth = 40;
+
+/// The least value in each quarter, which a busy machine or one large reply does not move.
+std::array<double, 4> floorsOf(const std::vector<double> &values)
+{
+    std::array<double, 4> floors{};
+    const auto quarter = static_cast<std::ptrdiff_t>(values.size() / floors.size());
+    auto start = values.begin();
+    for (double &floor : floors) {
+        floor = *std::min_element(start, start + quarter);
+        start += quarter;
+    }
+    return floors;
+}
+
+/// From each quarter to the next, by a fair part of the whole rise.
+bool keepsGrowing(const std::array<double, 4> &floors, double factor, double least)
+{
+    constexpr double smallestPart = 0.1;
+    const double rise = floors.back() - floors.front();
+    return rise >= least && floors.back() >= factor * floors.front()
+           && std::ranges::adjacent_find(floors, [&](double one, double next) {
+                  return next - one < smallestPart * rise;
+              }) == floors.end();
+}
+
+/// Looks at the longest episode, and then at all steps in the order that they were played.
+std::optional<std::array<double, 4>> growthOf(const Evidence &evidence, double factor, double least,
+                                              const std::function<double(const Turn &)> &measure)
+{
+    const Run &longest = *std::ranges::max_element(evidence.runs, {}, &Run::stepCount);
+    std::array<std::vector<double>, 2> series;
+    for (const Run &run : evidence.runs) {
+        for (std::size_t index = 1; index < run.turns.size(); ++index) {
+            series[1].push_back(measure(run.turns[index]));
+            if (&run == &longest)
+                series[0].push_back(series[1].back());
+        }
+    }
+    for (const std::vector<double> &values : series) {
+        if (values.size() >= fewestForGrowth && keepsGrowing(floorsOf(values), factor, least))
+            return floorsOf(values);
+    }
+    return std::nullopt;
+}
+
+QString largestField(const Json &observation)
+{
+    std::pair<std::size_t, std::string> largest;
+    for (auto field = observation.begin(); observation.is_object() && field != observation.end(); ++field)
+        largest = std::max(largest, {dumpJson(*field).size(), field.key()});
+    return toQString(largest.second);
+}
+
+void checkMemory(Evidence &evidence)
+{
+    constexpr std::size_t fewestSamples = 5;
+    constexpr double least = 8e6;
+    const std::vector<qint64> &samples = evidence.memory;
+    if (samples.empty() || samples.front() == 0)
+        return evidence.ledger.skip({Check::MemoryGrowth},
+                                    "Its process is not one that EnvStudio has started here.");
+    if (samples.size() < fewestSamples)
+        return evidence.ledger.skip({Check::MemoryGrowth}, "Too few steps were played to tell.");
+    // The first sample is from before everything was loaded.
+    const std::array<double, 4> floors = floorsOf({samples.begin() + 1, samples.end()});
+    if (!keepsGrowing(floors, 1, least))
+        return evidence.ledger.pass(Check::MemoryGrowth);
+    evidence.ledger.warn(
+        Check::MemoryGrowth,
+        finding(compose("The server's memory keeps growing: from %1 to %2 while it was played.",
+                        byteSize(samples[1]), byteSize(samples.back())),
+                "Look for a list or a cache that each step adds to and no reset empties.",
+                evidence.placeOf(Survey::Landmark::Step, "step")));
+}
+
+} // namespace
+
+void checkGrowth(Evidence &evidence)
+{
+    Ledger &ledger = evidence.ledger;
+    checkMemory(evidence);
+    std::size_t steps = 0;
+    for (const Run &run : evidence.runs)
+        steps += run.stepCount();
+    if (steps < fewestForGrowth)
+        return ledger.skip({Check::ObservationGrowth, Check::TimeGrowth},
+                           "Too few steps were played to tell.");
+    const Run &longest = *std::ranges::max_element(evidence.runs, {}, &Run::stepCount);
+    const auto warn = [&](Check check, const QString &cause, const QString &fix) {
+        Finding found = finding(cause, fix, evidence.placeOf(Survey::Landmark::Step, "observation"));
+        found.episode = evidence.episodeOf(longest);
+        ledger.warn(check, found);
+    };
+    if (const auto sizes = growthOf(evidence, 2, 200, [](const Turn &turn) {
+            return static_cast<double>(dumpJson(turn.observation()).size());
+        })) {
+        warn(Check::ObservationGrowth,
+             compose("Observations keep growing, from %1 to over %2. The largest field is %3.",
+                     byteSize(static_cast<qint64>(sizes->front())),
+                     byteSize(static_cast<qint64>(sizes->back())),
+                     largestField(longest.turns.back().observation())),
+             "Send only the last few entries of a history. A model pays for all of it at every step.");
+    }
+    if (const auto times = growthOf(evidence, 3, 2, &Turn::milliseconds)) {
+        warn(Check::TimeGrowth,
+             compose("Steps keep slowing, from %1 ms to over %2 ms.", QString::number(times->front(), 'f', 1),
+                     QString::number(times->back(), 'f', 1)),
+             "Look for work that goes through the whole history at each step.");
+    }
+    ledger.pass(Check::ObservationGrowth);
+    ledger.pass(Check::TimeGrowth);
+}
+
+} // namespace es

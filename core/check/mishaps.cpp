@@ -1,0 +1,133 @@
+#include "mishaps.h"
+
+#include "core/base/text.h"
+#include "core/schema/schema.h"
+
+namespace es {
+namespace {
+
+using namespace std::chrono_literals;
+
+QString withoutValues(QString message)
+{
+    static const QRegularExpression values(R"('[^']*'|"[^"]*"|-?\d+(\.\d+)?|envstudio_check.*)");
+    return message.remove(values).simplified();
+}
+
+/// One that nobody raises in order to tell an agent something.
+bool isProgrammingError(const Problem &problem)
+{
+    static const QRegularExpression kinds(
+        R"(\A(Attribute|Index|Key|Name|Type|UnboundLocal|ZeroDivision|Import|ModuleNotFound|Recursion|Overflow)Error\b)");
+    // The last line of code in the traceback.
+    static const QRegularExpression raised(
+        R"(\n\s+raise \w+Error\b[^\n]*\n(\s+[\^~]+\n)?\w+Error:[^\n]*\s*\z)");
+    return problem.error.message.contains(kinds) && !problem.details.contains(raised);
+}
+
+} // namespace
+
+QString Mishap::signature() const
+{
+    const Error &error = problem.error;
+    if (kind == Kind::Hang)
+        return "hang";
+    return error.place.isEmpty() ? withoutValues(error.message)
+                                 : error.place + error.message.section(':', 0, 0);
+}
+
+std::optional<Problem> MishapReader::await(Subject::Copy copy, const QString &said,
+                                           std::chrono::milliseconds patience)
+{
+    constexpr qsizetype compared = 60;
+    // The report of an earlier exception may still be on its way.
+    const auto fits = [said = said.simplified()](const Problem &problem) {
+        const QString &message = problem.error.message;
+        return message.contains(said.left(compared))
+               || said.contains(message.section(": ", 1).left(compared));
+    };
+    const Result<Problem> problem = m_subject.ask<Problem>(
+        [=](SubjectHost &host, auto done) { host.awaitProblem(copy, fits, patience, done); });
+    return problem ? std::optional(*problem) : std::nullopt;
+}
+
+std::optional<Problem> MishapReader::glance(Subject::Copy copy, const QString &said)
+{
+    constexpr qsizetype mostWaits = 20;
+    if (!m_hasTracebacks || m_harmless.contains(withoutValues(said)))
+        return std::nullopt;
+    std::optional<Problem> problem = await(copy, said, m_harmless.size() < mostWaits ? 150ms : 10ms);
+    if (!problem)
+        m_harmless.insert(withoutValues(said));
+    return problem;
+}
+
+Problem MishapReader::causeOfFailure(Subject::Copy copy, const Error &error)
+{
+    return (m_hasTracebacks ? await(copy, {}, 300ms) : std::nullopt).value_or(Problem{error});
+}
+
+std::optional<Mishap> MishapReader::read(Subject::Copy copy, const Description &description,
+                                         const Request &request, const SubjectHost::Answered &answered)
+{
+    using enum Mishap::Kind;
+    if (answered.reply) {
+        const Json &failure = valueAt(answered.reply->value, "/observation/error");
+        if (!description.usesTools() || member(failure, "error_type") != "execution_error")
+            return std::nullopt;
+        const std::optional<Problem> problem = glance(copy, textOf(member(failure, "message")));
+        return problem && isProgrammingError(*problem) ? std::optional(Mishap{Exception, *problem})
+                                                       : std::nullopt;
+    }
+    const Error &error = answered.reply.error();
+    const QString &wire = answered.last.text;
+    if (error.code == ErrorCode::Refused)
+        return readRefusal(copy, description, request, error, answered.last);
+    if (error.code == ErrorCode::TimedOut) {
+        m_subject.tell([copy](SubjectHost &host) { host.askWhereabouts(copy); });
+        Problem stuck = (m_hasTracebacks ? await(copy, {}, 3s) : std::nullopt).value_or(Problem());
+        stuck.error = {error.code, error.message, {}, stuck.error.place};
+        return Mishap{Hang, stuck};
+    }
+    if (wire.contains("CAPACITY_REACHED"))
+        return Mishap{Full, {error}};
+    if (error.code == ErrorCode::PermissionDenied || answered.last.label == "502"
+        || answered.last.label == "504")
+        return Mishap{Obstacle, {error}};
+    // A crash takes a moment to be traced. A server that is not ours tells nothing, and the wait is lost
+    // once.
+    return Mishap{Exception, await(copy, {}, 2s).value_or(Problem{error})};
+}
+
+Mishap MishapReader::readRefusal(Subject::Copy copy, const Description &description, const Request &request,
+                                 const Error &error, const WireMessage &last)
+{
+    using enum Mishap::Kind;
+    if (description.isPlain()) {
+        const int status = last.label.toInt();
+        if (status == 429 || status == 503)
+            return {Obstacle, {error}};
+        if (status >= 500)
+            return {Exception, causeOfFailure(copy, error)};
+        // Many answer any exception with 400.
+        const std::optional<Problem> problem = status == 400 ? glance(copy, error.message) : std::nullopt;
+        return problem && isProgrammingError(*problem) ? Mishap{Exception, *problem}
+                                                       : Mishap{Refusal, {error}};
+    }
+    const Json data = member(parseJson(last.text).value_or(nullptr), "data");
+    if (error.message.startsWith("The environment failed")) {
+        const QString said = textOf(member(data, "message"));
+        return {Exception, (m_hasTracebacks ? await(copy, said, 1s) : std::nullopt).value_or(Problem{error})};
+    }
+    // The server answers in the same way when the environment builds an observation that its model rejects.
+    const Json &field = valueAt(data, "/errors/0/loc/0");
+    const bool isAboutInput =
+        !field.is_string() || hasMember(request.data, stringOf(field))
+        || (!hasMember(member(member(description.schemas, "observation"), "properties"), stringOf(field))
+            && !hasMember(member(member(description.schemas, "state"), "properties"), stringOf(field)));
+    const std::optional<Problem> problem = glance(copy, textOf(field));
+    return problem || !isAboutInput ? Mishap{Exception, problem.value_or(Problem{error})}
+                                    : Mishap{Refusal, {error}};
+}
+
+} // namespace es

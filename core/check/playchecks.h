@@ -1,0 +1,44 @@
+#pragma once
+
+#include "evidence.h"
+
+/// The checks that need the environment running, in the order of their use.
+namespace es {
+
+// routechecks.cpp
+/// Those that change nothing.
+void checkDescribingRoutes(Evidence &evidence);
+void checkPlayingRoutes(Evidence &evidence);
+
+// toolchecks.cpp
+std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &session);
+void checkToolCalls(Evidence &evidence);
+void checkToolStep(Evidence &evidence);
+
+// exploring.cpp
+/// A few short episodes. False if no step could be taken, which the ledger then has the reason for.
+bool checkFirstSteps(Evidence &evidence, PlayedSession &session);
+void explore(Evidence &evidence);
+/// The exceptions and hangs of all runs.
+void checkMishaps(Evidence &evidence);
+
+// sessionchecks.cpp
+void checkBadAction(Evidence &evidence);
+void checkKept(Evidence &evidence);
+void checkStateContract(Evidence &evidence);
+
+// turnchecks.cpp
+/// What must hold for each turn of all runs.
+void checkTurns(Evidence &evidence);
+
+// repeatchecks.cpp
+/// `meanwhile` runs before the second process is waited for.
+void checkRepeats(Evidence &evidence, const std::function<void()> &meanwhile);
+
+// incentivechecks.cpp
+void checkIncentives(Evidence &evidence);
+
+// growthchecks.cpp
+void checkGrowth(Evidence &evidence);
+
+} // namespace es

@@ -1,0 +1,144 @@
+#include "player.h"
+
+#include <QThread>
+
+namespace es {
+
+Player::Player(const Subject &subject, Setup setup)
+    : m_subject(subject), m_setup(std::move(setup)), m_mishaps(subject, m_setup.hasTracebacks)
+{
+}
+
+void Player::launch(Copy copy)
+{
+    m_copies[copy] = {};
+    m_subject.tell(
+        [copy, variables = m_setup.variables[copy]](SubjectHost &host) { host.launch(copy, variables); });
+}
+
+SubjectHost::Started Player::awaitStart(Copy copy)
+{
+    const Result<SubjectHost::Started> started = m_subject.ask<SubjectHost::Started>(
+        [copy](SubjectHost &host, auto done) { host.awaitStart(copy, done); });
+    return started ? *started : SubjectHost::Started{.failure = Problem{started.error()}};
+}
+
+Run Player::play(const Script &script, Copy copy)
+{
+    return PlayedSession(*this, copy).play(script);
+}
+
+Result<> PlayedSession::open()
+{
+    if (m_id != 0)
+        return {};
+    if (m_player.m_copies[m_copy].isBroken || m_player.awaitStart(m_copy).failure)
+        m_player.launch(m_copy);
+    if (const std::optional<Problem> failure = m_player.awaitStart(m_copy).failure)
+        return Failure(failure->error);
+    return m_player.subject()
+        .ask<SubjectHost::Opened>([copy = m_copy](SubjectHost &host, auto done) { host.open(copy, done); })
+        .map([this](const SubjectHost::Opened &opened) {
+            m_id = opened.session;
+            m_player.m_description = opened.description;
+        });
+}
+
+void PlayedSession::close()
+{
+    if (const int id = std::exchange(m_id, 0); id != 0)
+        m_player.subject().tell([id](SubjectHost &host) { host.close(id); });
+}
+
+tl::expected<Turn, Mishap> PlayedSession::take(const Request &request, qint64 step)
+{
+    constexpr int slowerAtFirst = 3;
+    const Player::Setup &setup = m_player.m_setup;
+    Player::CopyState &copy = m_player.m_copies[m_copy];
+    Turn turn{step, request.data, setup.query};
+    const Result<> opened = open();
+    const auto patience = setup.stepTime * (step == 0 && copy.turnsTaken == 0 ? slowerAtFirst : 1);
+    Result<SubjectHost::Answered> answered = opened.and_then([&] {
+        return m_player.subject().ask<SubjectHost::Answered>(
+            [id = m_id, patience,
+             sent = Request{request.kind, setup.secrets.reveal(request.data),
+                            setup.secrets.reveal(setup.query)}](SubjectHost &host, auto done) {
+                host.send(id, sent, patience, done);
+            });
+    });
+    if (!answered)
+        return tl::unexpected(Mishap{Mishap::Kind::Obstacle, {answered.error()}, turn});
+    ++copy.turnsTaken;
+    m_player.m_bytes += answered->last.size;
+
+    std::optional<Mishap> mishap =
+        m_player.m_mishaps.read(m_copy, m_player.m_description, request, *answered);
+    if (Result<Reply> &reply = answered->reply) {
+        setup.secrets.scrub(reply->value);
+        turn.milliseconds = reply->milliseconds;
+        turn.result = std::make_shared<const Json>(std::move(reply->value));
+    } else if (reply.error().code != ErrorCode::Refused) {
+        close();
+    }
+    if (!mishap)
+        return turn;
+    copy.isBroken = copy.isBroken || mishap->kind == Mishap::Kind::Hang;
+    mishap->turn = turn;
+    return tl::unexpected(*mishap);
+}
+
+tl::expected<Turn, Mishap> PlayedSession::takeWithState(const Request &request, qint64 step)
+{
+    tl::expected<Turn, Mishap> turn = take(request, step);
+    const Description &description = m_player.m_description;
+    if (!turn || !m_readsStates || m_player.m_stateProblem
+        || (description.isPlain() && !hasMember(description.routes, "state")))
+        return turn;
+    if (const auto state = take({Request::Kind::State}, step))
+        turn->state = state->result;
+    else if (state.error().isFault())
+        m_player.m_stateProblem = state.error().problem;
+    return turn;
+}
+
+Run PlayedSession::begin(const Json &reset)
+{
+    constexpr unsigned long napMilliseconds = 20;
+    const QDeadlineTimer deadline(m_patience);
+    tl::expected<Turn, Mishap> turn = takeWithState({Request::Kind::Reset, reset}, 0);
+    while (!turn && turn.error().kind == Mishap::Kind::Full && !deadline.hasExpired()) {
+        QThread::msleep(napMilliseconds);
+        turn = takeWithState({Request::Kind::Reset, reset}, 0);
+    }
+    return turn ? Run{{reset}, {*turn}} : Run{{reset}, {}, turn.error()};
+}
+
+bool PlayedSession::advance(Run &run, const Json &action)
+{
+    if (run.mishap)
+        return false;
+    if (m_id == 0) {
+        run.mishap = {Mishap::Kind::Obstacle, {{ErrorCode::Disconnected, "The session was lost."}}};
+        return false;
+    }
+    run.script.actions.push_back(action);
+    const tl::expected<Turn, Mishap> turn =
+        takeWithState({Request::Kind::Step, action}, std::ssize(run.turns));
+    if (turn)
+        run.turns.push_back(*turn);
+    else if (turn.error().kind != Mishap::Kind::Refusal)
+        run.mishap = turn.error();
+    return !run.mishap;
+}
+
+Run PlayedSession::play(const Script &script)
+{
+    Run run = begin(script.reset);
+    for (const Json &action : script.actions) {
+        if (run.hasEnded() || !advance(run, action))
+            break;
+    }
+    return run;
+}
+
+} // namespace es

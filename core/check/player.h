@@ -1,0 +1,101 @@
+#pragma once
+
+#include "mishaps.h"
+
+#include <QDeadlineTimer>
+
+namespace es {
+
+/// Starts the environment, and starts it again after a crash or a hang. Sessions play through it.
+class Player
+{
+public:
+    using Copy = Subject::Copy;
+
+    struct Setup
+    {
+        /// For each copy, unless the user sets them.
+        std::array<Variables, 2> variables;
+        bool hasTracebacks = false;
+        std::chrono::milliseconds stepTime;
+        Json query = Json::object();
+        Secrets secrets;
+    };
+
+    Player(const Subject &subject, Setup setup);
+
+    void launch(Copy copy);
+    SubjectHost::Started awaitStart(Copy copy);
+
+    const Subject &subject() const { return m_subject; }
+    MishapReader &mishaps() { return m_mishaps; }
+    /// Known once a session has opened.
+    const Description &description() const { return m_description; }
+    /// The first exception that reading the state has raised.
+    const std::optional<Problem> &stateProblem() const { return m_stateProblem; }
+    /// Of all replies so far.
+    qint64 bytesReceived() const { return m_bytes; }
+    std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
+    void setStepTime(std::chrono::milliseconds time) { m_setup.stepTime = time; }
+
+    /// On a session of its own.
+    Run play(const Script &script, Copy copy = Copy::Main);
+
+private:
+    friend class PlayedSession;
+
+    struct CopyState
+    {
+        bool isBroken = false;
+        /// Models are often loaded by the first reset or step.
+        int turnsTaken = 0;
+    };
+
+    const Subject &m_subject;
+    Setup m_setup;
+    MishapReader m_mishaps;
+    Description m_description;
+    std::array<CopyState, 2> m_copies;
+    std::optional<Problem> m_stateProblem;
+    qint64 m_bytes = 0;
+};
+
+/// One session, which is opened by its first reset, and again by a later one if it was lost.
+class PlayedSession
+{
+public:
+    explicit PlayedSession(Player &player, Player::Copy copy = Player::Copy::Main)
+        : m_player(player), m_copy(copy)
+    {
+    }
+    ~PlayedSession() { close(); }
+    Q_DISABLE_COPY_MOVE(PlayedSession)
+
+    Result<> open();
+    void close();
+    int id() const { return m_id; }
+    /// For steps whose state nobody will look at.
+    void skipStates() { m_readsStates = false; }
+    /// How long to try again while the server is full, since it frees a closed session a moment later.
+    void setPatience(std::chrono::milliseconds time) { m_patience = time; }
+
+    /// The run has a mishap if the reset fails.
+    Run begin(const Json &reset);
+    /// False after a fault. A refused action only joins the script.
+    bool advance(Run &run, const Json &action);
+    /// Up to the episode's end.
+    Run play(const Script &script);
+    /// A single request, with no state after it.
+    tl::expected<Turn, Mishap> take(const Request &request, qint64 step);
+
+private:
+    tl::expected<Turn, Mishap> takeWithState(const Request &request, qint64 step);
+
+    Player &m_player;
+    const Player::Copy m_copy;
+    int m_id = 0;
+    bool m_readsStates = true;
+    std::chrono::milliseconds m_patience = std::chrono::seconds(5);
+};
+
+} // namespace es

@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/episode/turn.h"
+#include "core/runner/problem.h"
+
+namespace es {
+
+struct Script
+{
+    Json reset = Json::object();
+    std::vector<Json> actions = {};
+};
+
+/// Why a turn gave no usable answer.
+struct Mishap
+{
+    enum class Kind {
+        /// The environment said no, as it may. The episode goes on.
+        Refusal,
+        Exception,
+        Hang,
+        /// The server has no room for another session.
+        Full,
+        /// Nothing can be played, through no fault of the environment's.
+        Obstacle,
+    };
+
+    bool isFault() const { return kind == Kind::Exception || kind == Kind::Hang; }
+    /// The same for two that have one cause.
+    QString signature() const;
+
+    Kind kind = Kind::Obstacle;
+    Problem problem = {};
+    /// What was sent, and for a tool's failure what came back.
+    Turn turn = {};
+};
+
+/// What a script gave.
+struct Run
+{
+    int stepCount() const { return std::max(0, static_cast<int>(turns.size()) - 1); }
+    bool hasEnded() const { return !turns.empty() && turns.back().done(); }
+    double total() const
+    {
+        double sum = 0;
+        for (const Turn &turn : turns)
+            sum += turn.step > 0 ? turn.reward().value_or(0.0) : 0.0;
+        return sum;
+    }
+    /// The reset, and the actions that were taken up to that step.
+    Script upTo(qint64 step) const
+    {
+        Script taken{script.reset};
+        for (const Turn &turn : turns) {
+            if (turn.step > 0 && turn.step <= step)
+                taken.actions.push_back(turn.input);
+        }
+        return taken;
+    }
+
+    /// All that was sent, including actions that were refused.
+    Script script = {};
+    std::vector<Turn> turns = {};
+    /// What cut it short.
+    std::optional<Mishap> mishap = {};
+};
+
+} // namespace es

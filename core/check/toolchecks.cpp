@@ -1,0 +1,167 @@
+#include "playchecks.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+QString placeOfTool(const Evidence &evidence, const QString &name)
+{
+    const QString line =
+        evidence.survey.find(compose(R"(def %1\(|["']%1["'])", QRegularExpression::escape(name)));
+    return line.isEmpty() ? "tool " + name : line;
+}
+
+void checkDeclaredTools(Evidence &evidence, const QStringList &names)
+{
+    const std::optional<QStringList> &declared = evidence.declared.tools;
+    for (const QString &name : declared ? *declared + names : QStringList()) {
+        if (declared->contains(name) == names.contains(name))
+            continue;
+        evidence.ledger.fail(
+            Check::ToolList,
+            finding(compose(names.contains(name) ? "The tool %1 is listed, but not declared."
+                                                 : "The tool %1 is declared, but not listed.",
+                            name),
+                    "Make declared_tools name the tools that there are.", evidence.declared.toolsPlace));
+    }
+}
+
+void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker::Tool &tool)
+{
+    constexpr int tries = 3;
+    const QString name = toQString(tool.name);
+    std::optional<Finding> complaint;
+    for (int attempt = 0; attempt < tries; ++attempt) {
+        Run run = session.begin(evidence.resetFor(attempt));
+        const std::optional<Json> call =
+            run.mishap
+                ? std::nullopt
+                : evidence.actions->callOf(tool, run.turns[0].observation(), ActionMaker::Style::Plain);
+        if (!call)
+            break;
+        session.advance(run, *call);
+        const Json &error =
+            run.stepCount() > 0 ? member(run.turns.back().observation(), "error") : Json(true);
+        if (error.is_null())
+            return;
+        Finding found{run.mishap ? run.mishap->problem
+                                 : Problem{{ErrorCode::Failed, textOf(member(error, "message"))}}};
+        const Turn last = run.mishap ? run.mishap->turn : run.turns.back();
+        // An error may be the tool's own answer to arguments that were made up.
+        found.isWarning = !(run.mishap && run.mishap->isFault())
+                          && member(error, "error_type") != "tool_not_found"
+                          && !tool.arguments.root().shape().properties.empty();
+        found.error = {
+            ErrorCode::Failed,
+            compose("Every call of the tool %1 failed. %2", name, shortened(found.error.message, 300)),
+            found.isWarning ? "If its arguments must be known ones, say so in their types, or keep an "
+                              "episode that calls it."
+                            : "Mend what it raises.",
+            found.error.place.isEmpty() ? placeOfTool(evidence, name) : found.error.place};
+        found.episode = evidence.episodeUpTo(run, last, found.error.message);
+        complaint = found;
+        if (run.mishap && run.mishap->kind != Mishap::Kind::Exception)
+            break;
+    }
+    const auto callsIt = [&](const Turn &turn) {
+        return member(turn.input, "tool_name") == tool.name && member(turn.observation(), "error").is_null();
+    };
+    const auto hasCall = [&](const Run &run) { return std::ranges::any_of(run.turns, callsIt); };
+    if (complaint && std::ranges::none_of(evidence.kept, hasCall)
+        && std::ranges::none_of(evidence.runs, hasCall))
+        evidence.ledger.fail(Check::ToolCalls, *complaint);
+}
+
+} // namespace
+
+std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &session)
+{
+    Ledger &ledger = evidence.ledger;
+    const auto listed = session.take({Request::Kind::Step, {{"type", "list_tools"}}}, 1);
+    const Json &list = listed ? member(listed->observation(), "tools") : Json();
+    if (!listed && !listed.error().isFault() && listed.error().kind != Mishap::Kind::Refusal) {
+        ledger.skip({Check::ToolList, Check::ToolNames}, listed.error().problem.error.message);
+        return {};
+    }
+    if (!list.is_array() || list.empty()) {
+        Finding none{listed ? Problem{{ErrorCode::Failed, "It lists no tools."}} : listed.error().problem};
+        none.error.hint =
+            "Register the tools before MCPEnvironment's __init__ is called, and let it answer list_tools.";
+        if (none.error.place.isEmpty())
+            none.error.place = evidence.placeOf(Survey::Landmark::Step, "list_tools");
+        // OpenEnv refuses such a tool when the environment is made.
+        ledger.fail(none.error.message.contains("reserved") ? Check::ToolNames : Check::ToolList, none);
+        ledger.skip({Check::ToolList, Check::ToolNames}, "No tool was listed.");
+        return {};
+    }
+
+    std::vector<ActionMaker::Tool> tools;
+    QStringList names;
+    for (const Json &tool : list) {
+        const QString name = names.emplace_back(textOf(member(tool, "name")));
+        if (const Result<SchemaDocument> arguments = SchemaDocument::compile(member(tool, "input_schema")))
+            tools.push_back({name.toStdString(), *arguments});
+        else
+            ledger.fail(Check::ToolList,
+                        finding(compose("The schema of the tool %1 cannot be used. %2", name,
+                                        arguments.error().message),
+                                "Give its arguments types that stand alone.", placeOfTool(evidence, name)));
+        if (QStringList{"reset", "step", "state", "close"}.contains(name)) {
+            ledger.fail(Check::ToolNames,
+                        finding(compose("A tool is named %1, which OpenEnv keeps for the trainer.", name),
+                                "Rename it. An agent must not be able to do that.",
+                                placeOfTool(evidence, name)));
+        }
+    }
+    checkDeclaredTools(evidence, names);
+    ledger.pass(Check::ToolList, counted(names.size(), "tool") + '.');
+    ledger.pass(Check::ToolNames);
+    return tools;
+}
+
+void checkToolCalls(Evidence &evidence)
+{
+    if (!evidence.ledger.wants(Check::ToolCalls))
+        return;
+    PlayedSession session(evidence.player);
+    for (const ActionMaker::Tool &tool : evidence.actions->tools())
+        checkCallsOf(evidence, session, tool);
+    evidence.ledger.pass(Check::ToolCalls);
+}
+
+void checkToolStep(Evidence &evidence)
+{
+    if (!evidence.project || !evidence.survey.python)
+        return evidence.ledger.skip({Check::ToolStep}, "It needs the project's source.");
+    const auto classes = evidence.survey.classes();
+    const auto isToolEnvironment = [&](const Json &described) {
+        auto bases = member(described, "bases").get<Json::array_t>();
+        for (std::size_t index = 0; index < std::min<std::size_t>(bases.size(), limits::nesting); ++index) {
+            for (const auto &[file, other] : classes) {
+                // A base's step_async() may call step().
+                if (member(other, "name") == bases[index]
+                    && !hasMember(member(other, "methods"), "step_async"))
+                    bases.insert(bases.end(), other["bases"].begin(), other["bases"].end());
+            }
+        }
+        return std::ranges::find(bases, Json("MCPEnvironment")) != bases.end();
+    };
+    for (const auto &[file, described] : classes) {
+        const Json &methods = member(described, "methods");
+        if (member(evidence.survey.factsOf(file), "imported") == true && hasMember(methods, "step")
+            && !hasMember(methods, "step_async") && isToolEnvironment(described)) {
+            evidence.ledger.warn(
+                Check::ToolStep,
+                finding(
+                    compose(
+                        "%1.step() never runs for a client: over the socket, the server calls step_async().",
+                        textOf(described["name"])),
+                    "Override step_async() too, and do there what step() does.",
+                    compose("%1:%2", evidence.survey.pathOf(file), methods["step"].get<int>())));
+        }
+    }
+    evidence.ledger.pass(Check::ToolStep);
+}
+
+} // namespace es

@@ -1,0 +1,26 @@
+#pragma once
+
+#include "run.h"
+
+#include "core/episode/compare.h"
+
+namespace es {
+
+/// Where two runs of one script differ.
+struct Variation
+{
+    /// "observation.stones is 4 in one and 7 in the other, at step 2".
+    QString summary(const QString &one, const QString &other) const;
+    bool isSame(const Variation &other) const;
+
+    qint64 step = 0;
+    Difference difference;
+};
+
+/// The first `most`. Beyond the usual ids and times, it leaves aside random ids by their shape, measured
+/// durations in texts, and counts of episodes. A run that was cut short by no fault is compared as far as it
+/// goes.
+std::vector<Variation> variations(const Run &one, const Run &other, const QStringList &ignored,
+                                  std::size_t most);
+
+} // namespace es

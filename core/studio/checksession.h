@@ -1,0 +1,76 @@
+#pragma once
+
+#include "workspace.h"
+
+#include "core/check/checkjob.h"
+
+namespace es {
+
+/// Checking the workspace's target: the static level after each save, and the others when asked.
+class CheckSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit CheckSession(Workspace &workspace, QObject *parent = nullptr);
+
+    /// Until another target is opened. At first it is the highest that takes no steps unasked.
+    CheckLevel level() const;
+    void setLevel(CheckLevel level);
+    std::uint64_t seed() const { return m_seed; }
+    void setSeed(std::uint64_t seed) { m_seed = seed; }
+    /// The envctl command that does the same.
+    Command command() const;
+
+    /// Waits for a project that is being installed or built.
+    void start();
+    void cancel();
+    /// Runs the static level soon, as a save does.
+    void readFilesSoon();
+    /// Shows what another job has found in the open project.
+    void adopt(const CheckReport &report);
+
+    bool isBusy() const { return m_isDue || m_job; }
+    QString activity() const;
+    /// The last run, with the static level as it is now.
+    const CheckReport &report() const { return m_report; }
+    /// More than the static level has been run, or asked for.
+    bool hasRun() const { return m_hasRun; }
+    /// A file has been saved since then.
+    bool isOutdated() const { return m_isOutdated; }
+    /// Why the last run did not finish.
+    const std::optional<Error> &problem() const { return m_problem; }
+
+    /// Its episode, under a name that is made up and returned.
+    Result<QString> keep(Check check, const Finding &finding);
+
+signals:
+    void changed();
+    void finished();
+
+private:
+    CheckRequest request(CheckLevel level) const;
+    void followTarget();
+    void followSave();
+    void startIfDue();
+    void readFiles();
+    void takeStaticLevel(const CheckReport &read);
+    void retireJob();
+
+    Workspace &m_workspace;
+    QString m_target;
+    std::optional<CheckLevel> m_level;
+    std::uint64_t m_seed = 0;
+    Owned<CheckJob> m_job;
+    Owned<CheckJob> m_reading;
+    QTimer m_readingDelay{this};
+    /// For files that the environment does not run from, and that the workspace therefore does not watch.
+    QFileSystemWatcher m_otherFiles{this};
+    CheckReport m_report;
+    std::optional<Error> m_problem;
+    bool m_isDue = false;
+    bool m_hasRun = false;
+    bool m_isOutdated = false;
+};
+
+} // namespace es

@@ -1,0 +1,189 @@
+#include "checkmode.h"
+
+#include "checklist.h"
+#include "findingview.h"
+
+#include "core/base/text.h"
+
+#include <QClipboard>
+#include <QGuiApplication>
+
+namespace es {
+
+CheckMode::CheckMode(Workspace &workspace, CheckSession &session, Commands &commands, QAction *start,
+                     QAction *goHome, QAction *trust)
+    : m_workspace(workspace),
+      m_session(session),
+      m_cancel(
+          commands.add(this, tr("Cancel the check"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
+      m_copy(commands.add(this, tr("Copy the check as an envctl command"), {},
+                          [this] {
+                              QGuiApplication::clipboard()->setText(m_session.command().line());
+                              emit announced(tr("Copied the envctl command"));
+                          })),
+      m_levels(ui::tabBar(tr("Check level"), {tr("Static"), tr("Runtime"), tr("Semantic")})),
+      m_levelAdvice(ui::paragraph()),
+      m_seed(new QSpinBox),
+      m_waysHeading(ui::heading(tr("Ways of deploying"))),
+      m_ways(ui::paragraph()),
+      m_verdict(new Notice(tr("Check verdict"))),
+      m_list(new CheckList),
+      m_finding(new FindingView(workspace, session, commands, this))
+{
+    addWidget(ui::emptyState(tr("Nothing is open"), tr("Open a project, a built-in or a URL to check it."),
+                             {ui::button(goHome)}));
+    QSplitter *columns = ui::threeColumns("checkColumns", createChoicePanel(start), createResultPanel(trust),
+                                          m_finding, theme::sidePanelWidth);
+    columns->setSizes({theme::narrowestPanel, theme::widePanelWidth, theme::planPanelWidth});
+    addWidget(columns);
+
+    connect(m_levels, &QTabBar::currentChanged, this,
+            [this](int index) { m_session.setLevel(static_cast<CheckLevel>(index)); });
+    connect(m_seed, &QSpinBox::valueChanged, this, [this](int seed) { m_session.setSeed(seed); });
+    connect(m_list, &CheckList::chosen, this, [this] { m_finding->display(m_list->current()); });
+    connect(m_list, &QAbstractItemView::activated, m_finding, &FindingView::activate);
+    connect(m_finding, &FindingView::announced, this, &CheckMode::announced);
+    connect(&session, &CheckSession::changed, this, &CheckMode::refresh);
+    connect(&session, &CheckSession::finished, this, [this] {
+        m_list->selectWorst();
+        if (isVisible())
+            m_list->setFocus();
+        else
+            emit announced(tr("Check: %1").arg(m_session.report().summary()));
+    });
+    connect(&workspace, &Workspace::changed, this, [this] {
+        if (isVisible())
+            showVerdict();
+    });
+    refresh();
+}
+
+void CheckMode::showEvent(QShowEvent *event)
+{
+    if (event->spontaneous())
+        return;
+    m_session.readFilesSoon();
+    refresh();
+}
+
+QWidget *CheckMode::createChoicePanel(QAction *start)
+{
+    constexpr int largestSeed = 1'000'000;
+    m_seed->setMaximum(largestSeed);
+    m_seed->setButtonSymbols(QAbstractSpinBox::NoButtons);
+    ui::describe(m_seed, tr("Check seed"),
+                 tr("The same seed samples the same episodes. Try another to see more"));
+    m_ways->setAccessibleName(tr("Ways of deploying"));
+    m_startButton = ui::button(start, tr("Check"), "primary");
+    m_cancelButton = ui::button(m_cancel, tr("Cancel"));
+    QHBoxLayout *buttons =
+        ui::row({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))});
+    buttons->addStretch();
+
+    auto *choices = new QWidget;
+    QVBoxLayout *column = ui::panel(choices, "panel");
+    column->addWidget(ui::heading(tr("How far")));
+    column->addWidget(m_levels);
+    column->addWidget(m_levelAdvice);
+    column->addSpacing(theme::gap);
+    column->addWidget(ui::label(tr("Seed"), ui::Tone::Quiet));
+    column->addWidget(m_seed);
+    column->addSpacing(theme::gap);
+    column->addLayout(buttons);
+    column->addSpacing(theme::margin);
+    column->addWidget(m_waysHeading);
+    column->addWidget(m_ways);
+    column->addStretch();
+    return ui::scrollingPanel(choices);
+}
+
+QWidget *CheckMode::createResultPanel(QAction *trust)
+{
+    m_trustButton = m_verdict->addButton(ui::button(trust, tr("Trust it")));
+    auto *panel = new QWidget;
+    QVBoxLayout *column = ui::panel(panel, "canvas");
+    column->addWidget(ui::heading(tr("Checks")));
+    column->addWidget(m_verdict);
+    column->addWidget(m_list, 1);
+    return panel;
+}
+
+QString CheckMode::levelAdvice() const
+{
+    const QString where =
+        m_workspace.target()->isShared()
+            ? tr("They are real actions on that server, and Play's session is closed first.")
+            : tr("They are real actions, taken on a second copy of the environment.");
+    switch (m_session.level()) {
+    case CheckLevel::Static:
+        return tr("Reads the files, and runs none of them. This also follows each save.");
+    case CheckLevel::Runtime:
+        return tr("Also tries each route, the socket and the client, with a few steps. %1").arg(where);
+    case CheckLevel::Semantic:
+        return tr("Also plays %1, and looks for what would waste a training run. %2")
+            .arg(counted(CheckRequest().steps, "sampled action"), where);
+    }
+    return {};
+}
+
+void CheckMode::refresh()
+{
+    const std::optional<Target> &target = m_workspace.target();
+    const bool isBusy = m_session.isBusy();
+    setCurrentIndex(target ? 1 : 0);
+    m_cancel->setEnabled(isBusy);
+    m_copy->setEnabled(target.has_value());
+    if (!target)
+        return;
+    const QSignalBlocker blocker(m_levels);
+    m_levels->setTabEnabled(0, target->isEditable());
+    m_levels->setCurrentIndex(static_cast<int>(m_session.level()));
+    m_levelAdvice->setText(levelAdvice());
+    m_startButton->setVisible(!isBusy);
+    m_cancelButton->setVisible(isBusy);
+
+    const QMap<QString, QString> titles{{"docker", tr("An image or a Space")},
+                                        {"openenv_push", "openenv push"},
+                                        {"python_module", "python -m server.app"},
+                                        {"uv_run", "uv run server"}};
+    QStringList ways;
+    for (const auto &[name, obstacle] : m_session.report().deployments.asKeyValueRange())
+        ways.append(obstacle.isEmpty() ? "✓  " + titles.value(name)
+                                       : compose("✕  %1: %2", titles.value(name), obstacle));
+    m_ways->setText(ways.join('\n'));
+    m_waysHeading->setVisible(!ways.isEmpty());
+    m_list->setReport(m_session.report());
+    showVerdict();
+}
+
+void CheckMode::showVerdict()
+{
+    const CheckReport &report = m_session.report();
+    const bool isUntrusted = m_workspace.status() == Workspace::Status::Untrusted;
+    m_trustButton->setVisible(isUntrusted && !m_session.isBusy());
+    const ui::Tone tone = !report.passes()                                                ? ui::Tone::Bad
+                          : !report.passes(true)                                          ? ui::Tone::Warning
+                          : m_session.hasRun() && !m_session.isOutdated() && !isUntrusted ? ui::Tone::Good
+                                                                                          : ui::Tone::Quiet;
+    if (m_session.isBusy())
+        m_verdict->display(ui::Tone::Quiet,
+                           (m_session.activity().isEmpty() ? tr("Checking") : m_session.activity()) + "…",
+                           report.summary());
+    else if (m_session.problem())
+        m_verdict->display(m_session.problem());
+    else if (report.results.empty())
+        m_verdict->display(ui::Tone::Quiet, tr("Not checked yet."), tr("Press F7. It takes a few seconds."));
+    else if (isUntrusted)
+        m_verdict->display(tone, report.summary(),
+                           tr("Only its files are read until you trust the project."));
+    else if (!m_session.hasRun())
+        m_verdict->display(tone, report.summary(),
+                           tr("That is from its files alone. Press F7 to run and play it too."));
+    else
+        m_verdict->display(tone, report.summary(),
+                           m_session.isOutdated()
+                               ? tr("A file has been saved since it was played. Press F7 to play it again.")
+                               : QString());
+}
+
+} // namespace es

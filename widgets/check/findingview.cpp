@@ -1,0 +1,192 @@
+#include "findingview.h"
+
+#include "core/base/text.h"
+#include "core/check/reportformats.h"
+
+#include <QFileInfo>
+
+namespace es {
+
+FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &commands, QWidget *mode)
+    : m_workspace(workspace),
+      m_session(session),
+      m_goToLine(commands.add(mode, tr("Go to the finding's line"), {},
+                              [this] { emit placeChosen(place().file(), place().line()); })),
+      m_play(commands.add(mode, tr("Open the finding's episode in Play"), {}, [this] { showInPlay(); })),
+      m_keep(commands.add(mode, tr("Keep the finding's episode as a test"), {}, [this] { keep(); })),
+      m_preview(commands.add(mode, tr("Preview the finding's fix"), {}, [this] { previewFix(); })),
+      m_apply(commands.add(mode, tr("Apply the finding's fix"), {}, [this] { applyFix(); })),
+      m_buttons{{m_apply, ui::button(m_apply, tr("Apply the fix"))},
+                {m_preview, ui::button(m_preview, tr("Preview the fix"))},
+                {m_goToLine, ui::button(m_goToLine, tr("Go to the line"))},
+                {m_play, ui::button(m_play, tr("Open in Play"))},
+                {m_keep, ui::button(m_keep, tr("Keep as test"))}},
+      m_status(ui::label({}, ui::Tone::Quiet, theme::Font::Strong)),
+      m_title(ui::paragraph()),
+      m_id(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
+      m_cause(ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong)),
+      m_place(ui::paragraph({}, ui::Tone::Quiet, theme::Font::Code)),
+      m_fixHeading(ui::heading(tr("What to do"))),
+      m_fix(ui::paragraph({}, ui::Tone::Normal)),
+      m_trouble(new Notice(tr("Finding problem"))),
+      m_evidenceHeading(ui::heading({})),
+      m_evidence(ui::textView(tr("Evidence")))
+{
+    m_cause->setAccessibleName(tr("Cause"));
+    m_place->setAccessibleName(tr("Place"));
+    m_fix->setAccessibleName(tr("What to do"));
+    m_id->setMinimumWidth(1);
+    m_id->setToolTip(tr("To turn the check off, list this under envstudio.checks.skip in the manifest"));
+    for (QLabel *label : {m_id, m_cause, m_place, m_fix})
+        label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    m_evidence->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_evidence->setMinimumHeight(2 * theme::rowHeight);
+    QHBoxLayout *head = ui::row({m_status});
+    head->addWidget(m_id, 1, Qt::AlignRight);
+    QHBoxLayout *buttons = ui::row({});
+    for (const auto &[action, button] : std::as_const(m_buttons))
+        buttons->addWidget(button);
+    buttons->addStretch();
+
+    QVBoxLayout *column = ui::panel(this, "panel");
+    column->addLayout(head);
+    for (QLabel *label : {m_title, m_cause, m_place})
+        column->addWidget(label);
+    column->addSpacing(theme::gap);
+    column->addWidget(m_fixHeading);
+    column->addWidget(m_fix);
+    column->addLayout(buttons);
+    column->addWidget(m_trouble);
+    column->addSpacing(theme::gap);
+    column->addWidget(m_evidenceHeading);
+    column->addWidget(m_evidence, 1);
+    column->addStretch();
+    display({});
+}
+
+ProblemList::Entry FindingView::place() const
+{
+    return {m_row && m_row->finding ? Problem(*m_row->finding) : Problem()};
+}
+
+void FindingView::display(const std::optional<CheckRow> &row)
+{
+    constexpr qsizetype longestCause = 500;
+    const auto identity = [](const std::optional<CheckRow> &one) {
+        return one && one->finding ? one->finding->error.summary() : QString();
+    };
+    const bool isSame = !identity(row).isEmpty() && identity(row) == identity(m_row);
+    m_row = row;
+    const Finding *found = row && row->finding ? &*row->finding : nullptr;
+    m_status->setText(row ? row->statusText() : QString());
+    ui::setStyleProperty(m_status, "tone", ui::toneName(row ? row->tone() : ui::Tone::Quiet));
+    m_id->setText(row ? row->result.info().id : "");
+    m_title->setText(!row    ? tr("Each finding shows here, with its cause, its place and a fix.")
+                     : found ? tr("Expected: %1.").arg(row->result.info().title)
+                             : QString());
+    m_cause->setText(found ? shortened(found->error.message, longestCause)
+                     : row ? row->result.info().title
+                           : "");
+    m_place->setText(row ? row->place : QString());
+    m_fix->setText(found ? shortened(found->error.hint, longestCause) : row ? row->result.note : QString());
+    for (QLabel *label : {m_title, m_cause, m_place, m_fix})
+        label->setVisible(!label->text().isEmpty());
+    m_fixHeading->setVisible(found && !found->error.hint.isEmpty());
+    if (isSame && found->fix && found->fix->command)
+        return enableCommands();
+
+    m_fixing.reset();
+    m_hasPreview = false;
+    if (!isSame)
+        m_trouble->display(std::nullopt);
+    if (found && found->fix && !found->fix->command)
+        return previewFix();
+    const QString played = found && found->episode ? episodeLines(*found->episode).join('\n') : QString();
+    showEvidence(
+        played.isEmpty() ? tr("Details") : tr("Episode"),
+        found ? (played + "\n\n" + QString(found->details).remove(m_session.report().folder + '/')).trimmed()
+              : QString());
+}
+
+void FindingView::showEvidence(const QString &heading, const QString &text)
+{
+    m_evidenceHeading->setText(heading.toUpper());
+    if (m_evidence->toPlainText() != text)
+        m_evidence->setPlainText(text);
+    m_evidenceHeading->setVisible(!text.isEmpty());
+    m_evidence->setVisible(!text.isEmpty());
+    enableCommands();
+}
+
+void FindingView::enableCommands()
+{
+    const Finding *found = m_row && m_row->finding ? &*m_row->finding : nullptr;
+    const bool hasEpisode = found && found->episode;
+    const bool isKept = found && m_row->result.check == Check::Kept;
+    const bool canFix = found && found->fix && !m_fixing
+                        && (!found->fix->command || m_workspace.status() != Workspace::Status::Untrusted);
+    m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
+    m_play->setEnabled(hasEpisode);
+    m_keep->setEnabled(hasEpisode && !isKept && m_workspace.project());
+    m_preview->setEnabled(canFix && !m_hasPreview);
+    m_apply->setEnabled(canFix && m_hasPreview);
+    for (const auto &[action, button] : std::as_const(m_buttons))
+        button->setVisible(action->isEnabled());
+}
+
+void FindingView::activate()
+{
+    (m_goToLine->isEnabled() ? m_goToLine : m_play)->trigger();
+}
+
+void FindingView::showInPlay()
+{
+    const Finding found = *m_row->finding;
+    if (found.contrast)
+        emit comparisonWanted(found.episode, found.contrast);
+    else
+        m_workspace.showEpisode(found.episode);
+}
+
+void FindingView::keep()
+{
+    const Result<QString> name = m_session.keep(m_row->result.check, *m_row->finding);
+    if (name)
+        emit announced(tr("Kept “%1” as a test").arg(*name));
+    else
+        m_trouble->display(name.error());
+}
+
+void FindingView::previewFix()
+{
+    const Fix fix = *m_row->finding->fix;
+    m_fixing.reset(new QObject(this));
+    showEvidence(fix.title, tr("Working it out…"));
+    fix.preview(m_fixing.get(),
+                [this, title = fix.title, running = m_fixing.get()](const Result<QString> &preview) {
+                    if (m_fixing.get() != running)
+                        return;
+                    m_fixing.reset();
+                    m_hasPreview = preview.has_value();
+                    if (!preview)
+                        m_trouble->display(preview.error());
+                    showEvidence(title, preview.value_or(QString()));
+                });
+}
+
+void FindingView::applyFix()
+{
+    const Fix fix = *m_row->finding->fix;
+    showEvidence(fix.title, tr("Applying it…"));
+    m_apply->setEnabled(false);
+    // Unlike a preview, it goes on when another row is chosen.
+    fix.apply(this, [this, title = fix.title](const Result<> &applied) {
+        if (applied)
+            emit announced(tr("Done: %1").arg(title));
+        else
+            m_trouble->display(applied.error());
+        m_session.readFilesSoon();
+    });
+}
+
+} // namespace es

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "checklist.h"
+
+#include "core/studio/checksession.h"
+#include "widgets/controls/commands.h"
+#include "widgets/controls/notice.h"
+
+namespace es {
+
+/// One row of a report in full, with what can be done about it.
+class FindingView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    FindingView(Workspace &workspace, CheckSession &session, Commands &commands, QWidget *mode);
+
+    void display(const std::optional<CheckRow> &row);
+    /// Goes to its line, or else to its episode.
+    void activate();
+
+signals:
+    void placeChosen(const QString &path, int line);
+    void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+    void announced(const QString &message);
+
+private:
+    ProblemList::Entry place() const;
+    void showInPlay();
+    void keep();
+    void previewFix();
+    void applyFix();
+    void showEvidence(const QString &heading, const QString &text);
+    void enableCommands();
+
+    Workspace &m_workspace;
+    CheckSession &m_session;
+    std::optional<CheckRow> m_row;
+    /// Owns a fix's command while that runs.
+    Owned<QObject> m_fixing;
+    bool m_hasPreview = false;
+
+    QAction *m_goToLine;
+    QAction *m_play;
+    QAction *m_keep;
+    QAction *m_preview;
+    QAction *m_apply;
+    QList<std::pair<QAction *, QPushButton *>> m_buttons;
+    QLabel *m_status;
+    QLabel *m_title;
+    QLabel *m_id;
+    QLabel *m_cause;
+    QLabel *m_place;
+    QLabel *m_fixHeading;
+    QLabel *m_fix;
+    Notice *m_trouble;
+    QLabel *m_evidenceHeading;
+    QPlainTextEdit *m_evidence;
+};
+
+} // namespace es
