@@ -105,6 +105,12 @@ ActionMaker::ActionMaker(const Description &description, std::vector<Tool> tools
 std::optional<Json> ActionMaker::next(const Json &observation, Style style)
 {
     constexpr std::size_t mostMoves = 1000;
+    constexpr double shareOfKnown = 0.8;
+    const std::vector<LegalMove> moves = style == Style::Legal && !m_usesTools
+                                             ? legalMovesOf(observation, m_action.root(), mostMoves)
+                                             : std::vector<LegalMove>();
+    if (m_knowsFault && moves.empty() && !m_taken.empty() && m_random.chance(shareOfKnown))
+        return std::make_optional<Json>(m_random.pick(m_taken));
     if (m_usesTools)
         return m_tools.empty() ? std::nullopt : callOf(m_random.pick(m_tools), observation, style);
     if (!m_hasSchema)
@@ -113,12 +119,16 @@ std::optional<Json> ActionMaker::next(const Json &observation, Style style)
         sample(m_action.root(), m_random, [&](const std::string &field, const Schema &node) {
             return suggest(field, node, observation, style);
         });
-    const std::vector<LegalMove> moves = style == Style::Legal
-                                             ? legalMovesOf(observation, m_action.root(), mostMoves)
-                                             : std::vector<LegalMove>();
     if (action && action->is_object() && !moves.empty())
         action->update(m_random.pick(moves).fields);
     return action;
+}
+
+void ActionMaker::noteTaken(const Json &action)
+{
+    constexpr std::size_t most = 100;
+    if (m_taken.size() < most && std::ranges::find(m_taken, action) == m_taken.end())
+        m_taken.push_back(action);
 }
 
 std::optional<Json> ActionMaker::callOf(const Tool &tool, const Json &observation, Style style)
@@ -146,14 +156,20 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
         && m_random.chance(0.99))
         return chosen(
             shape.minimum.value_or(shape.exclusiveMinimum || isNamedLike(field, "timeout") ? 1 : 0));
-    if (field.ends_with("id") && !shape.choices && style != Style::Edgy) {
+    const bool mayNameThing =
+        field.ends_with("id")
+        || (isFreeText(shape) && !field.empty() && !mayBeExecuted(field) && m_random.chance(1 - share));
+    if (mayNameThing && !shape.choices && style != Style::Edgy) {
         std::vector<Json> ids;
         int budget = mostValuesSearched;
-        collectIds(observation, field, ids, budget);
+        collectIds(observation, field.ends_with("id") ? field : "id", ids, budget);
         std::erase_if(ids, [&](const Json &id) { return !validate(shape, id).empty(); });
         if (!ids.empty() && m_random.chance(share))
             return chosen(m_random.pick(ids));
     }
+    if (!shape.items && shape.prefixItems.empty() && shape.types == std::vector{JsonType::Array}
+        && style == Style::Edgy)
+        return chosen(Json::array());
     if (isNumeric(shape) && m_random.chance(share)) {
         const bool isOpen = !shape.maximum && !shape.exclusiveMaximum;
         const Json value =
@@ -161,6 +177,8 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
         if ((style == Style::Edgy || isOpen) && validate(shape, value).empty())
             return chosen(value);
     }
+    if (shape.types.empty() && isFreeText(shape) && !field.empty() && m_random.chance(share))
+        return chosen(m_random.between(0, 4));
     return isFreeText(shape) && !field.empty() ? chosen(text(field, node, style)) : std::nullopt;
 }
 

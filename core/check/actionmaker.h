@@ -31,6 +31,9 @@ public:
     const std::vector<Tool> &tools() const { return m_tools; }
 
     std::optional<Json> next(const Json &observation, Style style);
+    /// From then on, most actions are ones that were taken before, so that episodes get past a known fault.
+    void noteFault() { m_knowsFault = true; }
+    void noteTaken(const Json &action);
     std::optional<Json> callOf(const Tool &tool, const Json &observation, Style style);
     /// One that the schema forbids, even to Pydantic.
     std::optional<Json> forbidden() const;
@@ -49,6 +52,8 @@ private:
     envstudio::Random m_random;
     bool m_hasSchema;
     bool m_usesTools;
+    std::vector<Json> m_taken;
+    bool m_knowsFault = false;
 };
 
 } // namespace es

@@ -23,7 +23,8 @@ std::span<const CheckInfo> allChecks()
         {Check::Readme, "static.readme", Static, "The README's front matter suits a Space"},
         {Check::Secrets, "static.secrets", Static, "No file gives a secret away"},
         {Check::Level, "static.level", Static, "The level is valid, and its goal in reach"},
-        {Check::Deployment, "multi_mode_deployment_readiness", Static, "Every way of deploying will work"},
+        {Check::Deployment, "multi_mode_deployment_readiness", Static,
+         "The ways of deploying that suit it will work"},
 
         {Check::Startup, "runtime.startup", Runtime, "It starts"},
         {Check::OpenApi, "openapi_version_available", Runtime, "/openapi.json has a version"},

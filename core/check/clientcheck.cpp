@@ -53,6 +53,7 @@ Command ClientCheck::pythonCommand(const QString &python) const
     Command command{python, {}, {}, project.folder};
     Variables variables = project.variables;
     variables.removeIf([](const auto &entry) { return qEnvironmentVariableIsSet(entry.key().toUtf8()); });
+    variables.insert(m_evidence.survey.variablesForQuickStart());
     variables.insert(m_evidence.request.options.variables);
     variables.insert(
         {{"GRADIO_ANALYTICS_ENABLED", "False"}, {"NO_PROXY", "127.0.0.1"}, {"no_proxy", "127.0.0.1"}});
@@ -140,6 +141,17 @@ void ClientCheck::run()
 void ClientCheck::judge(const Json &answer, const Run &played)
 {
     Ledger &ledger = m_evidence.ledger;
+    // What the client does with one turn does not depend on those before it.
+    const auto episodeFor = [&](const Json &step) -> SharedEpisode {
+        if (!step.is_number_integer() || step >= played.turns.size())
+            return nullptr;
+        Script script{played.script.reset};
+        if (step > 0)
+            script.actions.push_back(played.turns[step.get<std::size_t>()].input);
+        const Run run = m_evidence.player.play(script);
+        return m_evidence.episodeOf(run.stepCount() == std::ssize(script.actions) && !run.mishap ? run
+                                                                                                 : played);
+    };
     if (hasMember(answer, "problem")) {
         Finding found{Launcher::readProblem(answer["problem"])};
         // With chance in it, the same actions may meet a fault that the server has anyway.
@@ -148,28 +160,31 @@ void ClientCheck::judge(const Json &answer, const Run &played)
             return ledger.skip({Check::TypedClient}, "The server failed while it played.");
         found.error.message =
             compose("The typed client cannot %1. %2", textOf(answer["doing"]), found.error.message);
-        found.error.hint = "Bring it up to date with the models that the server uses.";
+        found.error.hint = "Mend what it raises. It may have fallen behind the models, or behind OpenEnv.";
         found.error.place = found.error.place.isEmpty() ? m_file : found.error.place;
-        found.episode = m_evidence.episodeOf(played);
+        found.episode = episodeFor(member(answer, "step"));
         return ledger.fail(Check::TypedClient, found);
     }
     const Json &dropped = member(answer, "dropped");
-    for (const auto &[part, method] : {std::pair("action", "_step_payload"),
+    for (const auto &[part, method] : {std::pair<QString, QString>("action", "_step_payload"),
                                        {"result", "_parse_result"},
                                        {"observation", "_parse_result"},
                                        {"state", "_parse_state"}}) {
-        if (member(dropped, part).empty())
+        const Json &lost = member(dropped, part.toStdString());
+        if (lost.empty())
             continue;
         Finding found = finding(
-            compose("The typed client drops %1 from the %2.", namesIn(dropped[part]).join(", "), part),
-            compose("Pass it on in %1(). Unpacking the whole dictionary keeps later fields too.", method),
-            placeOfMatch(m_file, compose("def %1", method)));
+            compose("The typed client drops %1 from the %2.", namesIn(lost["names"]).join(", "), part),
+            part == "result"
+                ? QString("Read reward and done from the payload itself, not from its observation.")
+                : compose("Pass every field on in %1(), best by unpacking the whole dictionary.", method),
+            placeOfMatch(m_file, "def " + method));
         // No policy is trained on the state.
-        found.isWarning = QString(part) == "state";
-        found.episode = m_evidence.episodeOf(played);
+        found.isWarning = part == "state";
+        found.episode = episodeFor(lost["step"]);
         ledger.fail(Check::TypedClient, found);
     }
-    m_lostMetadata = namesIn(member(dropped, "metadata"));
+    m_lostMetadata = namesIn(valueAt(dropped, "/metadata/names"));
     ledger.pass(Check::TypedClient);
 }
 

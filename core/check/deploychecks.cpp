@@ -45,8 +45,7 @@ public:
             return m_ledger.fail(Check::Dockerfile, finding("The Dockerfile has no FROM line.",
                                                             "Begin it with a base image.", m_dockerfile));
         }
-        for (const QString &path : m_image.copied)
-            checkCopied(path);
+        checkCopied();
         checkAddress();
         m_ledger.pass(Check::Dockerfile);
     }
@@ -103,28 +102,31 @@ public:
             broken.error.message += " The Hub rejects such front matter.";
             return m_ledger.fail(Check::Readme, broken);
         }
-        const auto report = [&](const QString &cause, const QString &line, bool isWarning) {
-            Finding found =
-                finding(cause, "Give the front matter sdk: docker, app_port and the tag openenv.",
-                        m_project.readmePath.isEmpty() ? QString() : placeOfMatch(m_readme, line));
+        const auto report = [&](const QString &cause, const QString &fix, const QString &line,
+                                bool isWarning = true) {
+            Finding found = finding(cause, fix + '.',
+                                    m_project.readmePath.isEmpty() ? m_readme : placeOfMatch(m_readme, line));
             found.isWarning = isWarning;
-            found.fix = Fix{"Complete the front matter", {{m_readme, completeCard()}}};
-            if (!isWarning)
-                found.error.hint = "Use red, yellow, green, blue, indigo, purple, pink or gray.";
+            found.fix = Fix{fix, {{m_readme, completeCard()}}};
             m_ledger.fail(Check::Readme, found);
         };
         if (const QString key = m_card->keyWithBadColour(); !key.isEmpty())
-            report(compose("The Hub rejects \"%1\" as %2.", m_card->value(key), key), "(?i)^" + key, false);
+            report(compose("The Hub rejects \"%1\" as %2. It takes red, yellow, green, blue, indigo, purple, "
+                           "pink and gray.",
+                           m_card->value(key), key),
+                   "Use colours that the Hub takes", "(?i)^" + key, false);
         else if (m_project.readmePath.isEmpty())
-            report("The project has no README.md, which is how a Space is configured.", {}, true);
+            report("The project has no README.md, which is how a Space is configured.",
+                   "Create one with front matter", {});
         else if (!m_card->hasFrontMatter())
-            report("The README has no front matter, so a Space made from it would not start.", R"(\A)", true);
+            report("The README has no front matter, so a Space made from it would not start.",
+                   "Add front matter", R"(\A)");
         else if (m_card->value("sdk") != "docker")
             report("The front matter lacks sdk: docker, so a Space would not use the Dockerfile.",
-                   "(?i)^sdk|^---", true);
+                   "Set sdk to docker", "(?i)^sdk|^---");
         else if (!m_card->hasTag("openenv"))
-            report("Without the tag openenv, the Space is not listed among the environments.",
-                   "(?i)^tags|^sdk", true);
+            report("Without the tag openenv, the Space is not listed among the environments.", "Add the tag",
+                   "(?i)^tags|^sdk");
         m_ledger.pass(Check::Readme);
     }
 
@@ -160,9 +162,10 @@ public:
     void listWays()
     {
         QMap<QString, QString> &ways = m_ledger.report().deployments;
-        ways["docker"] = m_dockerfile.isEmpty()                  ? "there is no Dockerfile"
-                         : m_ledger.hasFailed(Check::Dockerfile) ? "the Dockerfile has a fault"
-                                                                 : "";
+        ways["docker"] = m_dockerfile.isEmpty() ? "there is no Dockerfile"
+                         : m_lacksFiles || m_ledger.hasFailed(Check::Dockerfile)
+                             ? "the Dockerfile has a fault"
+                             : "";
         if (m_project.kind == Project::Kind::Python)
             listPythonWays(ways);
         const bool isUnreadable =
@@ -199,21 +202,30 @@ private:
         };
     }
 
-    void checkCopied(const QString &path)
+    void checkCopied()
     {
-        const auto existsIn = [&](const QDir &folder) { return folder.exists(path); };
-        if (path.startsWith(runtimeFolder) || existsIn(m_project.folder))
+        QStringList missing = m_image.copied;
+        missing.removeIf([&](const QString &path) {
+            return path.startsWith(runtimeFolder) || QDir(m_project.folder).exists(path);
+        });
+        missing.removeDuplicates();
+        if (missing.isEmpty())
             return;
-        Finding found = finding(compose("The Dockerfile copies %1, which is not in the project.", path),
-                                "Correct the path, which starts at the project's folder.",
-                                placeOfMatch(m_dockerfile, R"((?i)^[ \t]*(COPY|ADD)\b(\\\n|.)*?)"
-                                                               + QRegularExpression::escape(path)));
+        m_lacksFiles = true;
+        Finding found = finding(
+            compose("The Dockerfile copies %1, which the project does not have.",
+                    shortened(missing.join(", "), 200)),
+            "Write each path from the project's folder on.",
+            placeOfMatch(m_dockerfile, compose(R"((?i)^[ \t]*(COPY|ADD)\b(\\\n|.)*?[\s"](\./)?%1/?[\s"])",
+                                               QRegularExpression::escape(missing.first()))));
         // One in a repository of many is often built from that repository's root.
         for (QDir above(m_project.folder); !found.isWarning && !above.exists(".git") && above.cdUp();) {
-            found.isWarning = !above.isRoot() && existsIn(above);
+            found.isWarning = !above.isRoot() && std::ranges::all_of(missing, [&](const QString &path) {
+                return above.exists(path);
+            });
             if (found.isWarning)
-                found.error.hint =
-                    compose("It builds only with %1 as its context, so not as a Space.", above.path());
+                found.error.hint +=
+                    compose(" As it is, it builds only from %1, and so not as a Space.", above.path());
         }
         m_ledger.fail(Check::Dockerfile, found);
     }
@@ -288,6 +300,7 @@ private:
     const Result<SpaceCard> m_card;
     const int m_cardPort;
     const ServedApp m_app;
+    bool m_lacksFiles = false;
 };
 
 } // namespace

@@ -32,7 +32,11 @@ void Evidence::playOn(PlayedSession &session, Run &run, int steps, ActionMaker::
         const std::optional<Json> action = actions->next(run.turns.back().observation(), style);
         if (!action)
             return;
-        session.advance(run, *action);
+        const int before = run.stepCount();
+        if (!session.advance(run, *action))
+            actions->noteFault();
+        else if (run.stepCount() > before)
+            actions->noteTaken(*action);
     }
 }
 

@@ -49,7 +49,8 @@ public:
             m_ledger.skipRest("The project's code is not trusted yet.");
         else if (m_ledger.report().level > CheckLevel::Static)
             checkRunning();
-        m_ledger.skipRest(compose("The time ran out, after %1 s.", m_request.seconds));
+        m_ledger.skipRest(
+            compose("The time ran out, after %1 s. --max-seconds gives it more.", m_request.seconds));
         return m_ledger.report();
     }
 
@@ -121,6 +122,7 @@ private:
                       .variables.value(name));
         setup.variables = {Variables{{name, own.isEmpty() ? "1" : own}},
                            Variables{{name, own.isEmpty() ? "2" : own}}};
+        setup.variables[Subject::Copy::Twin].insert(m_survey.variablesForQuickStart());
         return setup;
     }
 
@@ -197,6 +199,8 @@ private:
         PlayedSession session(evidence.player);
         const Result<> opened = session.open();
         const Description &description = evidence.player.description();
+        // What went wrong in making its environment is told again to the next session.
+        session.close();
         if (opened && description.isPlain())
             notePlainServer(evidence);
         else
@@ -247,6 +251,7 @@ private:
                               && (m_request.level || !m_request.target.isShared());
         if (evidence.isSemantic) {
             announce("Playing sampled actions");
+            checkSecondSession(evidence);
             evidence.deadline = QDeadlineTimer(fromSeconds(m_request.seconds));
             explore(evidence);
             checkGrowth(evidence);

@@ -17,26 +17,21 @@ bool hasHung(const Evidence &evidence)
 
 Run shrunkMishap(const Evidence &evidence, Run run)
 {
-    constexpr int triesForAHang = 2;
-    constexpr int triesForACrash = 12;
+    constexpr int restartsForAHang = 2;
+    constexpr int restartsForACrash = 6;
     const Mishap original = *run.mishap;
     Player &player = evidence.player;
     const std::chrono::milliseconds stepTime = player.stepTime();
     const bool isHang = original.kind == Mishap::Kind::Hang;
-    // Each of these costs a start of the server.
-    int hitsLeft = isHang ? triesForAHang
-                   : original.problem.error.message.contains(QRegularExpression("process ended|crashed"))
-                       ? triesForACrash
-                       : INT_MAX;
+    const int lastRestart = player.restarts() + (isHang ? restartsForAHang : restartsForACrash);
     if (isHang)
         player.setStepTime(std::min(stepTime, std::max(stepTime / 5, std::chrono::milliseconds(1000))));
     evidence.shrunk(run.script, [&](Script &script) {
-        if (hitsLeft == 0)
+        if (player.restarts() >= lastRestart)
             return false;
         Run again = player.play(script);
         if (!again.mishap || again.mishap->signature() != original.signature())
             return false;
-        --hitsLeft;
         script = again.script;
         run = std::move(again);
         return true;
@@ -88,20 +83,24 @@ Script startOfEpisode(const Evidence &evidence, std::size_t episode)
 
 bool checkFirstSteps(Evidence &evidence, PlayedSession &session)
 {
-    constexpr int episodes = 4;
+    constexpr int episodes = 12;
     constexpr int steps = 8;
+    constexpr int mostRestarts = 2;
     Ledger &ledger = evidence.ledger;
     const auto giveUp = [&](const QString &reason) {
         ledger.skipRest(reason);
         return false;
     };
-    for (int episode = 0; episode < episodes && !hasHung(evidence); ++episode) {
+    for (int episode = 0;
+         episode < episodes && !hasHung(evidence) && evidence.player.restarts() < mostRestarts; ++episode) {
         Run &run = evidence.runs.emplace_back(session.begin(evidence.resetFor(episode)));
-        evidence.playOn(session, run, steps, Style::Legal);
+        evidence.playOn(session, run, steps, episode % 3 == 2 ? Style::Edgy : Style::Legal);
         if (run.stepCount() > 0) {
             ledger.pass(Check::WebSocket);
             return true;
         }
+        if (run.turns.empty() && run.mishap->isFault() && episode > 0)
+            break;
         if (run.mishap && !run.mishap->isFault()) {
             const QString said = run.mishap->problem.error.message;
             return giveUp(
@@ -136,9 +135,10 @@ void explore(Evidence &evidence)
     constexpr int longestEpisode = 250;
     constexpr int stepsInAPart = 25;
     constexpr int partsInASample = 4;
-    constexpr int mostFaults = 40;
+    constexpr int longestWildEpisode = 50;
+    constexpr int mostFaults = 100;
     constexpr qint64 mostBytes = 64 * limits::mebibyte;
-    constexpr std::array styles{Style::Legal, Style::Edgy, Style::Legal, Style::Plain, Style::Legal};
+    constexpr std::array styles{Style::Legal, Style::Edgy, Style::Plain, Style::Legal, Style::Edgy};
     // The checks that follow need time too.
     const QDeadlineTimer all = evidence.deadline;
     evidence.deadline = QDeadlineTimer(all.remainingTime() / 3);
@@ -166,8 +166,11 @@ void explore(Evidence &evidence)
         faults += run.mishap ? 1 : 0;
     };
     const int budget = evidence.request.steps;
-    while (steps < budget && faults < mostFaults && mayGoOn())
-        playEpisode(std::min(longestEpisode, budget - steps), styles[evidence.runs.size() % styles.size()]);
+    for (std::size_t episode = 0; steps < budget && faults < mostFaults && mayGoOn(); ++episode) {
+        const Style style = styles[episode % styles.size()];
+        playEpisode(std::min(style == Style::Legal ? longestEpisode : longestWildEpisode, budget - steps),
+                    style);
+    }
     // Its limit may just be a high one.
     if (std::ranges::none_of(evidence.runs, &Run::hasEnded) && mayGoOn())
         playEpisode(budget, Style::Legal);

@@ -27,6 +27,7 @@ std::vector<const Run *> allRuns(const Evidence &evidence)
 
 void checkRewardVaries(Evidence &evidence)
 {
+    constexpr int fewestSteps = 50;
     std::set<std::optional<double>> rewards;
     int steps = 0;
     for (const Run *run : allRuns(evidence)) {
@@ -37,21 +38,22 @@ void checkRewardVaries(Evidence &evidence)
         rewards.erase(std::nullopt);
     if (rewards.size() != 1)
         return evidence.ledger.pass(Check::RewardVaries);
+    if (steps < std::min(fewestSteps, evidence.request.steps))
+        return evidence.ledger.skip({Check::RewardVaries}, "Too few steps were played to tell.");
     const std::optional<double> only = *rewards.begin();
-    Finding found =
-        finding(only ? compose("The reward was %1 on each of %2, so there is nothing to learn from.", *only,
-                               counted(steps, "step"))
-                     : compose("None of %1 gave a reward, so there is nothing to learn from.",
-                               counted(steps, "step")),
-                "Reward progress. If only a right answer earns, keep an episode that has one.",
-                evidence.placeOf(Survey::Landmark::Reward, "reward"));
-    found.episode = evidence.episodeOf(*std::ranges::max_element(evidence.runs, {}, &Run::stepCount));
-    evidence.ledger.warn(Check::RewardVaries, found);
+    evidence.ledger.warn(
+        Check::RewardVaries,
+        finding(only ? compose("The reward was %1 on each of %2.", *only, counted(steps, "sampled step"))
+                     : compose("None of %1 gave a reward.", counted(steps, "sampled step")),
+                "If no action earns more, there is nothing to learn from. If only a right answer does, which "
+                "chance "
+                "does not find, keep an episode that has one.",
+                evidence.placeOf(Survey::Landmark::Reward, "reward")));
 }
 
 void checkEnding(Evidence &evidence)
 {
-    constexpr int fewestSteps = 100;
+    constexpr int fewestSteps = 250;
     if (std::ranges::any_of(evidence.runs, &Run::hasEnded))
         return evidence.ledger.pass(Check::EpisodeEnds);
     const Run &longest = *std::ranges::max_element(evidence.runs, {}, &Run::stepCount);
@@ -82,7 +84,6 @@ void checkDoneStays(Evidence &evidence)
         if (!run.hasEnded() || evidence.isOutOfTime())
             continue;
         wasTried = true;
-        const qint64 end = run.stepCount();
         for (int count = 0; count < stepsAfter && run.hasEnded(); ++count) {
             // To raise after the end is a fair answer.
             const std::optional<Json> action =
@@ -92,6 +93,18 @@ void checkDoneStays(Evidence &evidence)
         }
         if (run.hasEnded() || member(run.turns.back().observation(), "error").is_object())
             continue;
+        session.close();
+        evidence.shrunk(run.upTo(run.stepCount()), [&](const Script &script) {
+            PlayedSession another(evidence.player);
+            Run again = another.begin(script.reset);
+            for (const Json &action : script.actions)
+                another.advance(again, action);
+            const bool goesBack = !again.hasEnded() && std::ranges::any_of(again.turns, &Turn::done);
+            if (goesBack)
+                run = std::move(again);
+            return goesBack;
+        });
+        const qint64 end = std::ranges::find_if(run.turns, &Turn::done)->step;
         Finding found =
             finding(compose("The episode is done at step %1, and not done at step %2.", end, run.stepCount()),
                     "Once it is over, answer each step with done and no reward until the next reset.",
@@ -210,7 +223,11 @@ void checkFloor(Evidence &evidence)
 {
     constexpr int mostSteps = 100;
     const auto best = std::ranges::max_element(evidence.kept, {}, &Run::total);
-    if (best == evidence.kept.end() || best->total() <= 0)
+    if (evidence.ledger.hasFailed(Check::Kept))
+        return evidence.ledger.skip({Check::FloorGap}, "It needs the kept episodes to replay.");
+    // A win may cost more in steps than it earns.
+    if (best == evidence.kept.end()
+        || (best->total() <= 0 && !(best->hasEnded() && best->turns.back().reward() > 0)))
         return evidence.ledger.skip({Check::FloorGap},
                                     "It needs a kept episode that earns, as the solution.");
     Script blank = best->script;

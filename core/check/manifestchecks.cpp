@@ -63,24 +63,39 @@ QString placeOfLocation(const YamlValue &value, const Json &location, std::size_
     return goesDeeper ? placeOfLocation(value[textOf(location[index])], location, index + 1) : value.place();
 }
 
+struct CrossRule
+{
+    QStringList keys;
+    bool holds;
+    const char *text;
+};
+
 /// OpenEnv's rules that tie one key to another.
-std::vector<std::pair<bool, const char *>> crossRules(const Json &block)
+std::vector<CrossRule> crossRules(const Json &block)
 {
     const auto at = [&](std::string_view pointer) -> const Json & { return valueAt(block, pointer); };
     const bool isJudged = at("/capabilities/llm_judged") == true;
     return {
-        {at("/reward/range").is_null() || at("/reward/range/0") < at("/reward/range/1"),
+        {{"reward", "range"},
+         at("/reward/range").is_null() || at("/reward/range/0") < at("/reward/range/1"),
          "reward.range must go from the lower number to the higher."},
-        {(at("/capabilities/verifier/kind") == "script") == at("/capabilities/verifier/entry").is_string(),
+        {{"capabilities", "verifier"},
+         (at("/capabilities/verifier/kind") == "script") == at("/capabilities/verifier/entry").is_string(),
          "verifier.entry goes with the kind \"script\", and with no other."},
-        {at("/capabilities/oracle/form") != "injected_state" || at("/capabilities/set_state") == true,
+        {{"capabilities", "oracle"},
+         at("/capabilities/oracle/form") != "injected_state" || at("/capabilities/set_state") == true,
          "An oracle of the form \"injected_state\" needs set_state: true."},
-        {isJudged == hasMember(block, "judge"), "llm_judged: true and a judge need each other."},
-        {!isJudged || at("/reward/variance_tolerance").is_number(),
+        {{"capabilities", "llm_judged"},
+         isJudged == hasMember(block, "judge"),
+         "llm_judged: true and a judge need each other."},
+        {{"reward"},
+         !isJudged || at("/reward/variance_tolerance").is_number(),
          "llm_judged needs reward.variance_tolerance."},
-        {(at("/network/mode") == "allowlist") != at("/network/allowed_hosts").empty(),
+        {{"network"},
+         (at("/network/mode") == "allowlist") != at("/network/allowed_hosts").empty(),
          "allowed_hosts goes with the mode \"allowlist\", and with no other."},
-        {at("/resources/gpu_types").empty() || at("/resources/gpus") > 0,
+        {{"resources", "gpu_types"},
+         at("/resources/gpu_types").empty() || at("/resources/gpus") > 0,
          "gpu_types needs gpus of 1 or more."},
     };
 }
@@ -95,9 +110,9 @@ void checkValidationBlock(Ledger &ledger, const YamlValue &validation)
                     finding(compose("Under validation, %1.", describeViolations(Json::array({violation}))),
                             fix, placeOfLocation(validation, member(violation, "loc"))));
     }
-    for (const auto &[holds, rule] : crossRules(block)) {
+    for (const auto &[keys, holds, rule] : crossRules(block)) {
         if (wrong.empty() && !holds)
-            ledger.fail(Check::Manifest, finding(rule, fix, validation.place()));
+            ledger.fail(Check::Manifest, finding(rule, fix, placeOfLocation(validation, jsonList(keys))));
     }
 }
 
@@ -117,8 +132,9 @@ void checkManifest(Ledger &ledger, const Project &project, const Declarations &d
     if (!manifest)
         return;
     if ((*manifest)["name"].text().trimmed().isEmpty()) {
-        ledger.warn(Check::Manifest, finding("The manifest has no name, so the folder's is used.",
-                                             "Add one, as in \"name: my_game\".", manifest->place()));
+        ledger.warn(Check::Manifest,
+                    finding("The manifest has no name at its top level, so the folder's is used.",
+                            "Add one, as in \"name: my_game\".", manifest->place()));
     }
     if (const YamlValue port = (*manifest)["port"]; port.exists() && project.port == 0) {
         ledger.fail(Check::Manifest, finding(compose("\"%1\" is not a port.", shortened(port.text(), 40)),

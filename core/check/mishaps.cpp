@@ -25,6 +25,16 @@ bool isProgrammingError(const Problem &problem)
     return problem.error.message.contains(kinds) && !problem.details.contains(raised);
 }
 
+/// Without the dozens of frames that lead from the server to the project's code.
+Problem fromProjectOn(Problem problem)
+{
+    static const QRegularExpression leading(
+        R"((?<=\(most recent call last\):\n)(  File "[^"\n]*(site-packages|/lib/python)[^\n]*\n(    [^\n]*\n)*)+(?=  File))");
+    if (!problem.error.place.isEmpty())
+        problem.details.remove(leading);
+    return problem;
+}
+
 } // namespace
 
 QString Mishap::signature() const
@@ -48,7 +58,7 @@ std::optional<Problem> MishapReader::await(Subject::Copy copy, const QString &sa
     };
     const Result<Problem> problem = m_subject.ask<Problem>(
         [=](SubjectHost &host, auto done) { host.awaitProblem(copy, fits, patience, done); });
-    return problem ? std::optional(*problem) : std::nullopt;
+    return problem ? std::optional(fromProjectOn(*problem)) : std::nullopt;
 }
 
 std::optional<Problem> MishapReader::glance(Subject::Copy copy, const QString &said)
@@ -76,6 +86,8 @@ std::optional<Mishap> MishapReader::read(Subject::Copy copy, const Description &
         if (!description.usesTools() || member(failure, "error_type") != "execution_error")
             return std::nullopt;
         const std::optional<Problem> problem = glance(copy, textOf(member(failure, "message")));
+        if (problem)
+            m_toolProblems.insert(textOf(member(failure, "message")), *problem);
         return problem && isProgrammingError(*problem) ? std::optional(Mishap{Exception, *problem})
                                                        : std::nullopt;
     }

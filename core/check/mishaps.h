@@ -22,6 +22,11 @@ public:
                                const SubjectHost::Answered &answered);
     /// The exception behind an answer of status 500, or else `error`.
     Problem causeOfFailure(Subject::Copy copy, const Error &error);
+    /// The exception behind a tool's error that read() has let pass, or else only that message.
+    Problem causeOfToolError(const QString &message) const
+    {
+        return m_toolProblems.value(message, {{ErrorCode::Failed, message}});
+    }
 
 private:
     std::optional<Problem> await(Subject::Copy copy, const QString &said, std::chrono::milliseconds patience);
@@ -33,6 +38,7 @@ private:
     const Subject &m_subject;
     const bool m_hasTracebacks;
     QSet<QString> m_harmless;
+    QHash<QString, Problem> m_toolProblems;
 };
 
 } // namespace es

@@ -26,6 +26,7 @@ void checkMishaps(Evidence &evidence);
 void checkBadAction(Evidence &evidence);
 void checkKept(Evidence &evidence);
 void checkStateContract(Evidence &evidence);
+void checkSecondSession(Evidence &evidence);
 
 // turnchecks.cpp
 /// What must hold for each turn of all runs.

@@ -32,8 +32,10 @@ Result<> PlayedSession::open()
 {
     if (m_id != 0)
         return {};
-    if (m_player.m_copies[m_copy].isBroken || m_player.awaitStart(m_copy).failure)
+    if (m_player.m_copies[m_copy].isBroken || m_player.awaitStart(m_copy).failure) {
+        ++m_player.m_restarts;
         m_player.launch(m_copy);
+    }
     if (const std::optional<Problem> failure = m_player.awaitStart(m_copy).failure)
         return Failure(failure->error);
     return m_player.subject()

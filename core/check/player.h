@@ -35,6 +35,8 @@ public:
     const std::optional<Problem> &stateProblem() const { return m_stateProblem; }
     /// Of all replies so far.
     qint64 bytesReceived() const { return m_bytes; }
+    /// After crashes and hangs.
+    int restarts() const { return m_restarts; }
     std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
     void setStepTime(std::chrono::milliseconds time) { m_setup.stepTime = time; }
 
@@ -58,6 +60,7 @@ private:
     std::array<CopyState, 2> m_copies;
     std::optional<Problem> m_stateProblem;
     qint64 m_bytes = 0;
+    int m_restarts = 0;
 };
 
 /// One session, which is opened by its first reset, and again by a later one if it was lost.

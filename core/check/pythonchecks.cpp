@@ -91,6 +91,8 @@ void checkLock(Ledger &ledger, const Project &project, const Survey &survey)
     Finding behind =
         withFix(finding(compose("The lock file has fallen behind: it lacks %1.", absent.join(", ")),
                         "Lock again.", placeOfMatch(survey.pyproject->path, "^dependencies")));
+    if (absent.contains("openenv") && locked->contains("openenv-core"))
+        behind.error.message += " It has openenv-core, the old name.";
     behind.isWarning = !dockerfile.contains(QRegularExpression("uv sync.*--locked"));
     ledger.fail(Check::Lock, behind);
 }

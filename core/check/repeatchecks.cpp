@@ -18,6 +18,14 @@ struct Contrast
     Variation variation;
 };
 
+QString listed(const QString &heading, const Script &script)
+{
+    QStringList lines{heading, "reset: " + jsonText(script.reset)};
+    for (const Json &action : script.actions)
+        lines.append("step: " + jsonText(action));
+    return lines.join('\n');
+}
+
 class RepeatChecks
 {
 public:
@@ -46,8 +54,8 @@ public:
         if (!m_evidence.isOutOfTime() && m_ledger.wants(Check::EpisodeIsolation)
             && !m_ledger.hasFailed(Check::EpisodeIsolation))
             checkLeftovers();
-        if (!m_evidence.isOutOfTime()
-            && (m_ledger.wants(Check::Sessions) || m_ledger.wants(Check::SessionIsolation)))
+        if (!m_evidence.isOutOfTime() && m_ledger.wants(Check::SessionIsolation)
+            && !m_ledger.hasFailed(Check::SessionIsolation))
             checkSessions();
     }
 
@@ -223,18 +231,30 @@ private:
         }
         if (found)
             return reportChance(shrunk(*found, fresh(), fresh()));
-        checkLeftovers(script);
-        if (m_ledger.hasFailed(Check::EpisodeIsolation))
-            return;
         found = contrast(script, fresh(), after({script.reset}));
+        if (found) {
+            m_isCarriedOver = true;
+            m_ledger.skip({Check::EpisodeIsolation}, "The seed does not decide the episode.");
+            return report(
+                Check::SeedControl, *found, "on a session's first reset", "on its second",
+                seedAdvice()
+                    + "Let each reset make a new generator from its seed, and choose the task with that.",
+                {});
+        }
+        checkLeftovers(script);
         m_isCarriedOver = true;
-        report(found ? Check::SeedControl : Check::EpisodeIsolation, found.value_or(first),
-               found ? "on a session's first reset" : "after some episodes",
-               found ? "on its second" : "after others",
-               found ? "Let each reset make a new generator from its seed, and choose the task with that."
-                     : "Set every attribute that a step changes in the reset.",
-               {});
+        if (!m_ledger.hasFailed(Check::EpisodeIsolation))
+            report(Check::EpisodeIsolation, first, "after some episodes", "after others",
+                   "Set every attribute that a step or a reset changes in the reset.", {});
     }
+
+    bool ignoresSeed() const
+    {
+        return !m_player.description().takesSeed()
+               || member(m_evidence.survey.environment().second, "ignores_seed") == true;
+    }
+
+    QString seedAdvice() const { return ignoresSeed() ? "The reset uses no seed: let it take one. " : ""; }
 
     /// The first episode of a new process is always the same, and later ones are not.
     bool outlastsSessions()
@@ -255,13 +275,13 @@ private:
     void reportChance(const Contrast &found)
     {
         m_isNoisy = true;
-        const QString line = m_evidence.survey.find(Landmark::Chance);
-        report(found.variation.step == 0 ? Check::SeedControl : Check::Determinism, found, "one time",
-               "the next",
-               QString(hasMember(found.one.script.reset, "seed") ? "" : "Let the reset take a seed. ")
+        // Without a seed to use, the reset is where to begin.
+        const bool isAtReset = found.variation.step == 0;
+        report(isAtReset ? Check::SeedControl : Check::Determinism, found, "one time", "the next",
+               seedAdvice()
                    + "Draw all chance from one generator that the reset seeds. Or say in the manifest, under "
                      "envstudio, \"deterministic: false\" or \"ignore: [PATH]\".",
-               line);
+               isAtReset && ignoresSeed() ? QString() : m_evidence.survey.find(Landmark::Chance));
     }
 
     void checkLeftovers(const std::optional<Script> &suspect = {})
@@ -288,15 +308,30 @@ private:
                 },
                 m_isNoisy ? 2 : 30);
             m_isCarriedOver = true;
-            QStringList lines{"The episode before it:", "reset: " + jsonText(last.reset)};
-            for (const Json &action : last.actions)
-                lines.append("step: " + jsonText(action));
-            return report(Check::EpisodeIsolation, *found, "after an episode without steps",
-                          compose("after one of %1", counted(std::ssize(last.actions), "step")),
-                          "Set every attribute that a step changes in the reset.", {}, lines.join('\n'));
+            return report(Check::EpisodeIsolation, *found, "if the last episode took no step",
+                          compose("if it took %1", counted(std::ssize(last.actions), "step")),
+                          "Set every attribute that a step changes in the reset.", {},
+                          listed("The episode before it:", last));
         }
         if (!suspect && !m_evidence.isOutOfTime())
             m_ledger.pass(Check::EpisodeIsolation);
+    }
+
+    /// The other session resets after ours, and steps before each of our steps.
+    Circumstance beside(Script other) const
+    {
+        return [this, other = std::move(other)](const Script &script) {
+            PlayedSession ours(m_player);
+            PlayedSession theirs(m_player);
+            Run run = ours.begin(script.reset);
+            Run neighbour = theirs.begin(other.reset);
+            for (std::size_t index = 0; index < script.actions.size() && !run.hasEnded(); ++index) {
+                if (!neighbour.hasEnded())
+                    theirs.advance(neighbour, other.actions[index % other.actions.size()]);
+                ours.advance(run, script.actions[index]);
+            }
+            return run;
+        };
     }
 
     void checkSessions()
@@ -305,58 +340,27 @@ private:
         const std::vector<Script> chosen = scripts(2, steps);
         if (chosen.empty())
             return;
-        std::optional<Mishap> turnedAway;
-        const Circumstance beside = [&](const Script &script) {
-            PlayedSession ours(m_player);
-            PlayedSession theirs(m_player);
-            theirs.setPatience(std::chrono::milliseconds(500));
-            Run run = ours.begin(script.reset);
-            Run neighbour = theirs.begin(m_evidence.resetFor(m_evidence.runs.size()));
-            turnedAway = neighbour.mishap;
-            const std::vector<Json> &others = chosen.back().actions;
-            for (std::size_t index = 0; index < script.actions.size() && !turnedAway && !run.hasEnded();
-                 ++index) {
-                if (!neighbour.hasEnded())
-                    theirs.advance(neighbour, others[(index + 1) % others.size()]);
-                ours.advance(run, script.actions[index]);
-            }
-            return run;
-        };
-        beside({chosen.front().reset});
-        if (turnedAway && turnedAway->kind == Mishap::Kind::Full) {
-            m_ledger.skip({Check::SessionIsolation}, "It takes one session only.");
-            return m_ledger.warn(
-                Check::Sessions,
-                finding("It takes one session only, so a trainer cannot play episodes side by side.",
-                        "If sessions share nothing, set SUPPORTS_CONCURRENT_SESSIONS = True, and give "
-                        "create_app() a max_concurrent_envs.",
-                        m_evidence.placeOf(Landmark::App, "/ws")));
-        }
-        if (turnedAway && turnedAway->isFault()) {
-            Finding found{turnedAway->problem};
-            found.error.message =
-                "A second session cannot be reset while the first is open. " + found.error.message;
-            found.error.hint = "Give each session files, ports and objects of its own.";
-            m_ledger.skip({Check::Sessions}, "The second session fails.");
-            return m_ledger.fail(Check::SessionIsolation, found);
-        }
-        if (turnedAway)
-            return m_ledger.skip({Check::Sessions, Check::SessionIsolation},
-                                 turnedAway->problem.error.message);
-        m_ledger.pass(Check::Sessions);
         // What a process carries over differs each time, as chance does.
         m_isNoisy = m_isNoisy || m_isCarriedOver;
-        if (const auto found = m_ledger.wants(Check::SessionIsolation)
-                                   ? contrast(chosen.front(), fresh(), beside)
-                                   : std::nullopt) {
-            return report(Check::SessionIsolation, *found, "when it plays alone", "beside another session",
-                          "Sessions share something: a global, a class's attribute, one instance, or the "
-                          "generator that "
-                          "random.seed() sets. Keep it in self, as in self.random = Random(seed).",
-                          m_evidence.survey.find(Landmark::SharedData));
+        Script other{m_evidence.resetFor(m_evidence.runs.size()), chosen.back().actions};
+        std::ranges::rotate(other.actions, other.actions.begin() + 1);
+        std::optional<Contrast> found = contrast(chosen.front(), fresh(), beside(other));
+        if (!found)
+            return m_evidence.isOutOfTime() ? void() : m_ledger.pass(Check::SessionIsolation);
+        // One of its steps may be what counts, while ours only waited for that.
+        if (const auto step = static_cast<std::size_t>(found->variation.step);
+            step > 1 && step < found->one.turns.size()) {
+            const Script brief{other.reset, {other.actions[(step - 1) % other.actions.size()]}};
+            if (auto shorter = compare({found->one.script.reset, {found->one.turns[step].input}}, fresh(),
+                                       beside(brief)))
+                std::tie(found, other) = std::pair(shorter, brief);
         }
-        if (!m_evidence.isOutOfTime())
-            m_ledger.pass(Check::SessionIsolation);
+        other.actions.resize(std::min<std::size_t>(other.actions.size(), found->variation.step));
+        report(Check::SessionIsolation, *found, "when it plays alone", "beside another session",
+               "Sessions share something: a global, a class's attribute, one instance, or the generator that "
+               "random.seed() sets. Keep it in self, as in self.random = Random(seed).",
+               m_evidence.survey.find(Landmark::SharedData),
+               listed("The other session, in turn with it:", other));
     }
 
     Evidence &m_evidence;

@@ -8,6 +8,12 @@ namespace {
 
 const Json &stepCountIn(const Turn &turn)
 {
+    // Only a server written by hand can lack the first.
+    for (const char *name :
+         {"step_count", "steps_taken", "step_number", "step_num", "current_step", "steps", "step"}) {
+        if (hasMember(*turn.state, name))
+            return member(*turn.state, name);
+    }
     return member(*turn.state, "step_count");
 }
 
@@ -67,6 +73,8 @@ void checkResetting(Evidence &evidence, const Run &sample)
 {
     constexpr const char *wantedId = "envstudio-check";
     PlayedSession session(evidence.player);
+    // Twice, so that even episodes of one step add up.
+    session.play(sample.upTo(3));
     const Run first = session.play(sample.upTo(3));
     Json reset = sample.script.reset;
     const bool takesId = !evidence.player.description().isPlain();
@@ -77,13 +85,13 @@ void checkResetting(Evidence &evidence, const Run &sample)
         return;
     const Turn &again = second.turns.front();
     const QString place = evidence.placeOf(Survey::Landmark::Reset, "state");
-    if (stepCountIn(again) != 0) {
-        Finding found = finding(compose("state.step_count is %1 after a reset that follows %2.",
-                                        jsonText(stepCountIn(again)), counted(first.stepCount(), "step")),
+    // One that counts from 1, or counts an opponent's opening, at least starts again.
+    if (stepCountIn(again) >= stepCountIn(first.turns.back()) && stepCountIn(again) > 1) {
+        session.close();
+        const Run shortest = evidence.player.play(sample.upTo(1));
+        Finding found = finding(compose("A reset leaves the step count at %1.", jsonText(stepCountIn(again))),
                                 "Set it to 0 in each reset.", place);
-        // One that counts from 1 at least starts again.
-        found.isWarning = stepCountIn(again) == 1 && stepCountIn(first.turns.front()) == 1;
-        found.episode = evidence.episodeOf(first);
+        found.episode = evidence.episodeOf(shortest.turns.empty() ? first : shortest);
         evidence.ledger.fail(Check::StateContract, found);
     }
     if (takesId && member(*again.state, "episode_id") != wantedId) {
@@ -118,6 +126,8 @@ void checkBadAction(Evidence &evidence)
                : answer.error().kind == Mishap::Kind::Refusal || (usesTools && session.id() != 0);
     Finding found{answer ? Problem() : answer.error().problem};
     const QString said = found.error.message;
+    if (!isRefused && found.error.place.isEmpty())
+        found.error.place = evidence.survey.find(R"(^[ \t]*@(\w+\.)?(field_|model_|root_)?validator\b)");
     if (!isRefused) {
         found.error.message = answer ? QString("An action that its schema forbids is accepted.")
                                      : "An action that its schema forbids is not refused, but fails. " + said;
@@ -178,6 +188,38 @@ void checkKept(Evidence &evidence)
     }
     if (results)
         ledger.pass(Check::Kept, counted(passed, "episode") + '.');
+}
+
+void checkSecondSession(Evidence &evidence)
+{
+    Ledger &ledger = evidence.ledger;
+    if (!ledger.wants(Check::Sessions) && !ledger.wants(Check::SessionIsolation))
+        return;
+    PlayedSession first(evidence.player);
+    PlayedSession second(evidence.player);
+    second.setPatience(std::chrono::milliseconds(500));
+    std::optional<Mishap> mishap = first.begin(evidence.resetFor(0)).mishap;
+    if (mishap)
+        return ledger.skip({Check::Sessions, Check::SessionIsolation}, mishap->problem.error.message);
+    mishap = second.begin(evidence.resetFor(0)).mishap;
+    if (!mishap)
+        return ledger.pass(Check::Sessions);
+    if (mishap->kind == Mishap::Kind::Full) {
+        const QString limit = evidence.survey.find(R"(^[^#\n]*max_concurrent_envs\s*=\s*1\b)");
+        ledger.warn(
+            Check::Sessions,
+            finding("It takes one session only, so a trainer cannot play episodes side by side.",
+                    "If sessions share nothing, raise max_concurrent_envs in create_app(). That needs "
+                    "SUPPORTS_CONCURRENT_SESSIONS = True in the environment's class.",
+                    limit.isEmpty() ? evidence.placeOf(Survey::Landmark::App, "/ws") : limit));
+    } else if (mishap->isFault()) {
+        Finding found{mishap->problem};
+        found.error.message =
+            "A second session cannot be reset while the first is open. " + found.error.message;
+        found.error.hint = "Give each session files, ports and objects of its own.";
+        ledger.fail(Check::SessionIsolation, found);
+    }
+    ledger.skip({Check::Sessions, Check::SessionIsolation}, "No second session can be played.");
 }
 
 void checkStateContract(Evidence &evidence)

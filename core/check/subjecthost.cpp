@@ -2,6 +2,7 @@
 
 #include "core/base/durations.h"
 #include "core/base/text.h"
+#include "core/client/remoteclient.h"
 #include "core/runner/envhostrunner.h"
 #include "core/runner/projectrunner.h"
 
@@ -117,15 +118,24 @@ void SubjectHost::askWhereabouts(Copy copy)
 void SubjectHost::open(Copy copy, const Callback<Opened> &done)
 {
     const int id = ++m_lastId;
-    OpenSession &session = m_sessions[id] = {copy, m_copies[copy].runner->createClient(this)};
+    const Runner &runner = *m_copies[copy].runner;
+    auto *client = new RemoteClient(runner.url(), runner.connection(), this);
+    OpenSession &session = m_sessions[id] = {copy, Owned<EnvClient>(client)};
     connect(session.client.get(), &EnvClient::wired, this, [&session](const WireMessage &message) {
         session.last = message.isSent ? WireMessage() : message;
     });
-    session.client->open([this, id, done](const Result<Description> &opened) {
-        done(opened.map([id](const Description &description) { return Opened{id, description}; }));
-        if (!opened)
+    const auto finish = [this, id, done](const Result<Description> &opened) {
+        if (opened)
+            m_description = *opened;
+        else
             close(id);
-    });
+        done(opened.map([id](const Description &description) { return Opened{id, description}; }));
+    };
+    // A check opens hundreds of sessions, and asking for the schemas takes longer than a short episode.
+    if (m_description)
+        client->openKnown(*m_description, finish);
+    else
+        client->open(finish);
 }
 
 void SubjectHost::send(int session, Request request, std::chrono::milliseconds patience,

@@ -106,6 +106,7 @@ private:
     std::map<int, OpenSession> m_sessions;
     std::map<int, Tool> m_tools;
     std::unique_ptr<HttpClient> m_http;
+    std::optional<Description> m_description;
     int m_lastId = 0;
     int m_closing = 0;
     std::function<void()> m_closed;

@@ -51,6 +51,9 @@ void readSources(Survey &survey, const Project &project, const QStringList &name
     }
     std::ranges::stable_partition(survey.sources,
                                   [](const auto &source) { return source.second.contains(rules); });
+    std::ranges::stable_partition(survey.sources, [file = survey.environment().first](const auto &source) {
+        return source.first == file;
+    });
 }
 
 } // namespace
@@ -105,9 +108,28 @@ std::vector<std::pair<QString, Json>> Survey::classes() const
 
 bool Survey::usesFramework() const
 {
+    static const QRegularExpression factory(R"(\b(create_(fastapi_|web_interface_)?app|HTTPEnvServer)\b)");
     return std::ranges::any_of(sources, [this](const auto &source) {
-        return member(factsOf(source.first), "uses_framework") == true;
+        return member(factsOf(source.first), "uses_framework") == true && source.second.contains(factory);
     });
+}
+
+std::pair<QString, Json> Survey::environment() const
+{
+    for (const auto &[name, described] : classes()) {
+        const Json &bases = member(described, "bases");
+        if (member(factsOf(name), "imported") == true && hasMember(member(described, "methods"), "reset")
+            && std::ranges::any_of(
+                bases, [](const Json &base) { return base == "Environment" || base == "MCPEnvironment"; }))
+            return {name, described};
+    }
+    return {};
+}
+
+Variables Survey::variablesForQuickStart() const
+{
+    return find("(?i)web_?interface").isEmpty() ? Variables{{"ENVSTUDIO_SPARES_WEB_INTERFACE", "1"}}
+                                                : Variables();
 }
 
 QString Survey::find(const QString &pattern) const
@@ -121,12 +143,24 @@ QString Survey::find(const QString &pattern) const
 
 QString Survey::find(Landmark landmark) const
 {
+    // A project often has other classes with the same methods.
+    const auto [file, described] = environment();
+    const Json &methods = member(described, "methods");
+    const bool hasRewardFunction = landmark == Landmark::Reward && !find(R"(def \w*reward\w*\()").isEmpty();
+    const char *method = landmark == Landmark::Reset   ? "reset"
+                         : landmark == Landmark::State ? "state"
+                         : landmark == Landmark::Step || (landmark == Landmark::Reward && !hasRewardFunction)
+                             ? "step"
+                             : "";
+    if (hasMember(methods, method))
+        return compose("%1:%2", pathOf(file), methods[method].get<int>());
+
     // By Landmark. Each is tried in turn, and covers Python, C++ and a level.
     static const std::array<QStringList, 7> patterns{{
         {R"(def reset\w*\(|Step<.*> reset\(|^map:)"},
         {R"(def step\w*\(|Step<.*> step\(|^max_steps:)", R"(\.tool\b|\bdef (?!__init__|reset)\w+\(self)"},
         {R"(def (get_)?state\w*\(|\bstate\(\) const)"},
-        {R"(^[^#\n]*=\s*(create_\w*app|FastAPI)\()"},
+        {R"(^[^#\n]*(=|return)\s*(create_\w*app|FastAPI)\()"},
         {R"(^rewards:|def \w*reward\w*\()", R"(def step\w*\(|Step<.*> step\()", R"(\breward\s*=)"},
         {R"(^[^#\n]*((?<![\w.])((np|numpy)\.)?random\.(?!seed|Random|default_rng|RandomState|Generator)\w+\()"
          R"(|\b(Random|default_rng|RandomState)\(\)|\bsecrets\.\w+\(|urandom|\brandom_device\b|(?<![\w.])rand\(\)))"},

@@ -22,7 +22,12 @@ struct Survey
     const Json &factsOf(const QString &name) const;
     /// Each class with its file's name.
     std::vector<std::pair<QString, Json>> classes() const;
+    /// The server is made by OpenEnv's create_app() or its like.
     bool usesFramework() const;
+    /// The class that derives from OpenEnv's Environment, with its file's name. Null if none does.
+    std::pair<QString, Json> environment() const;
+    /// For a second Python that serves no page: lets it leave out the slowest of the framework's imports.
+    Variables variablesForQuickStart() const;
 
     /// `file:line` of the first match in the server's sources, or nothing.
     QString find(const QString &pattern) const;

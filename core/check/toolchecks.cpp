@@ -7,9 +7,21 @@ namespace {
 
 QString placeOfTool(const Evidence &evidence, const QString &name)
 {
-    const QString line =
-        evidence.survey.find(compose(R"(def %1\(|["']%1["'])", QRegularExpression::escape(name)));
-    return line.isEmpty() ? "tool " + name : line;
+    for (const char *pattern :
+         {R"(\bname=["']%1["'])", R"(\.tool\b.*\n[ \t]*\K(async )?def %1\()", R"(def %1\(|["']%1["'])"}) {
+        if (QString line = evidence.survey.find(compose(pattern, QRegularExpression::escape(name)));
+            !line.isEmpty())
+            return line;
+    }
+    return "tool " + name;
+}
+
+void reportReservedName(Evidence &evidence, const QString &name)
+{
+    evidence.ledger.fail(Check::ToolNames,
+                         finding(compose("A tool is named %1, which is reserved for the trainer.", name),
+                                 "Rename it. An agent must not be able to do that.",
+                                 placeOfTool(evidence, name)));
 }
 
 void checkDeclaredTools(Evidence &evidence, const QStringList &names)
@@ -45,8 +57,9 @@ void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
             run.stepCount() > 0 ? member(run.turns.back().observation(), "error") : Json(true);
         if (error.is_null())
             return;
-        Finding found{run.mishap ? run.mishap->problem
-                                 : Problem{{ErrorCode::Failed, textOf(member(error, "message"))}}};
+        Finding found{run.mishap
+                          ? run.mishap->problem
+                          : evidence.player.mishaps().causeOfToolError(textOf(member(error, "message")))};
         const Turn last = run.mishap ? run.mishap->turn : run.turns.back();
         // An error may be the tool's own answer to arguments that were made up.
         found.isWarning = !(run.mishap && run.mishap->isFault())
@@ -91,7 +104,12 @@ std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &sess
         if (none.error.place.isEmpty())
             none.error.place = evidence.placeOf(Survey::Landmark::Step, "list_tools");
         // OpenEnv refuses such a tool when the environment is made.
-        ledger.fail(none.error.message.contains("reserved") ? Check::ToolNames : Check::ToolList, none);
+        if (const QString name =
+                QRegularExpression(R"(reserved names: \['(\w+))").match(none.error.message).captured(1);
+            !name.isEmpty())
+            reportReservedName(evidence, name);
+        else
+            ledger.fail(Check::ToolList, none);
         ledger.skip({Check::ToolList, Check::ToolNames}, "No tool was listed.");
         return {};
     }
@@ -107,12 +125,8 @@ std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &sess
                         finding(compose("The schema of the tool %1 cannot be used. %2", name,
                                         arguments.error().message),
                                 "Give its arguments types that stand alone.", placeOfTool(evidence, name)));
-        if (QStringList{"reset", "step", "state", "close"}.contains(name)) {
-            ledger.fail(Check::ToolNames,
-                        finding(compose("A tool is named %1, which OpenEnv keeps for the trainer.", name),
-                                "Rename it. An agent must not be able to do that.",
-                                placeOfTool(evidence, name)));
-        }
+        if (QStringList{"reset", "step", "state", "close"}.contains(name))
+            reportReservedName(evidence, name);
     }
     checkDeclaredTools(evidence, names);
     ledger.pass(Check::ToolList, counted(names.size(), "tool") + '.');

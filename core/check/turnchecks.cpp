@@ -218,7 +218,8 @@ void checkStateFields(Evidence &evidence)
     evidence.ledger.warn(Check::StateSchema,
                          finding(compose("The state has fields that /schema does not: %1.",
                                          shortened(missing.join(", "), 200)),
-                                 "Declare them in a State class, and give that to create_app() as state_cls.",
+                                 "Declare them in a State class, and give that to create_app() as state_cls, "
+                                 "which OpenEnv 0.10 takes.",
                                  evidence.placeOf(Survey::Landmark::App, "/schema")));
 }
 

@@ -42,6 +42,17 @@ void RemoteClient::open(Callback<Description> done)
     });
 }
 
+void RemoteClient::openKnown(Description description, Callback<Description> done)
+{
+    m_opened = std::move(done);
+    m_description = std::move(description);
+    m_stage = Stage::Discovering;
+    if (m_description.isPlain())
+        finishOpening(m_description);
+    else
+        m_socket.open(m_url, m_connection);
+}
+
 QUrl RemoteClient::route(const QString &path) const
 {
     QUrl url = m_url;

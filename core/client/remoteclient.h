@@ -14,6 +14,8 @@ public:
     explicit RemoteClient(QUrl url, const Connection &connection = {}, QObject *parent = nullptr);
 
     void open(Callback<Description> done) override;
+    /// The same without asking again, for a server that an earlier client has found to be as described.
+    void openKnown(Description description, Callback<Description> done);
 
 protected:
     void transmit(const Request &request) override;

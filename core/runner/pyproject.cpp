@@ -66,8 +66,19 @@ Result<QStringList> readLockedNames(const QString &path)
     return readToml(path).map([](const toml::table &file) {
         QStringList names;
         if (const toml::array *packages = file["package"].as_array()) {
-            for (const toml::node &entry : *packages)
-                names.append(tomlText(toml::node_view(entry)["name"]));
+            for (const toml::node &entry : *packages) {
+                const toml::node_view package(entry);
+                const toml::array *wanted = package["metadata"]["requires-dist"].as_array();
+                if (wanted
+                    && (tomlText(package["source"]["editable"]) == "."
+                        || tomlText(package["source"]["virtual"]) == ".")) {
+                    names.clear();
+                    for (const toml::node &dependency : *wanted)
+                        names.append(tomlText(toml::node_view(dependency)["name"]));
+                    return names;
+                }
+                names.append(tomlText(package["name"]));
+            }
         }
         return names;
     });

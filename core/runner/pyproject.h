@@ -28,7 +28,7 @@ struct Pyproject
     QString installSettings;
 };
 
-/// The names of the packages in uv.lock or poetry.lock.
+/// The project's dependencies as uv.lock has them, or else the names of all packages in that or poetry.lock.
 Result<QStringList> readLockedNames(const QString &path);
 /// "name==version" for what uv.lock or poetry.lock takes from a registry in one version.
 Result<QStringList> readLockedVersions(const QString &path);

@@ -7,6 +7,7 @@
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QRegularExpressionValidator>
 
 namespace es {
 
@@ -23,7 +24,8 @@ CheckMode::CheckMode(Workspace &workspace, CheckSession &session, Commands &comm
                           })),
       m_levels(ui::tabBar(tr("Check level"), {tr("Static"), tr("Runtime"), tr("Semantic")})),
       m_levelAdvice(ui::paragraph()),
-      m_seed(new QSpinBox),
+      m_seed(ui::lineEdit(tr("Check seed"), "0",
+                          tr("The same seed samples the same episodes. Try another to see more"))),
       m_waysHeading(ui::heading(tr("Ways of deploying"))),
       m_ways(ui::paragraph()),
       m_verdict(new Notice(tr("Check verdict"))),
@@ -34,12 +36,14 @@ CheckMode::CheckMode(Workspace &workspace, CheckSession &session, Commands &comm
                              {ui::button(goHome)}));
     QSplitter *columns = ui::threeColumns("checkColumns", createChoicePanel(start), createResultPanel(trust),
                                           m_finding, theme::sidePanelWidth);
-    columns->setSizes({theme::narrowestPanel, theme::widePanelWidth, theme::planPanelWidth});
+    columns->setSizes({theme::sidePanelWidth, theme::widePanelWidth, theme::planPanelWidth});
     addWidget(columns);
 
     connect(m_levels, &QTabBar::currentChanged, this,
             [this](int index) { m_session.setLevel(static_cast<CheckLevel>(index)); });
-    connect(m_seed, &QSpinBox::valueChanged, this, [this](int seed) { m_session.setSeed(seed); });
+    connect(m_seed, &QLineEdit::textChanged, this,
+            [this](const QString &seed) { m_session.setSeed(seed.toUInt()); });
+    connect(m_seed, &QLineEdit::returnPressed, start, &QAction::trigger);
     connect(m_list, &CheckList::chosen, this, [this] { m_finding->display(m_list->current()); });
     connect(m_list, &QAbstractItemView::activated, m_finding, &FindingView::activate);
     connect(m_finding, &FindingView::announced, this, &CheckMode::announced);
@@ -68,11 +72,7 @@ void CheckMode::showEvent(QShowEvent *event)
 
 QWidget *CheckMode::createChoicePanel(QAction *start)
 {
-    constexpr int largestSeed = 1'000'000;
-    m_seed->setMaximum(largestSeed);
-    m_seed->setButtonSymbols(QAbstractSpinBox::NoButtons);
-    ui::describe(m_seed, tr("Check seed"),
-                 tr("The same seed samples the same episodes. Try another to see more"));
+    m_seed->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,6}"), m_seed));
     m_ways->setAccessibleName(tr("Ways of deploying"));
     m_startButton = ui::button(start, tr("Check"), "primary");
     m_cancelButton = ui::button(m_cancel, tr("Cancel"));

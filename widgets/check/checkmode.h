@@ -4,7 +4,6 @@
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
-#include <QSpinBox>
 #include <QStackedWidget>
 
 namespace es {
@@ -43,7 +42,7 @@ private:
     QAction *m_copy;
     QTabBar *m_levels;
     QLabel *m_levelAdvice;
-    QSpinBox *m_seed;
+    QLineEdit *m_seed;
     QPushButton *m_startButton = nullptr;
     QPushButton *m_cancelButton = nullptr;
     QPushButton *m_trustButton = nullptr;

@@ -161,23 +161,22 @@ void FindingView::previewFix()
 {
     const Fix fix = *m_row->finding->fix;
     m_fixing.reset(new QObject(this));
-    showEvidence(fix.title, tr("Working it out…"));
-    fix.preview(m_fixing.get(),
-                [this, title = fix.title, running = m_fixing.get()](const Result<QString> &preview) {
-                    if (m_fixing.get() != running)
-                        return;
-                    m_fixing.reset();
-                    m_hasPreview = preview.has_value();
-                    if (!preview)
-                        m_trouble->display(preview.error());
-                    showEvidence(title, preview.value_or(QString()));
-                });
+    showEvidence(tr("What the fix changes"), tr("Working it out…"));
+    fix.preview(m_fixing.get(), [this, running = m_fixing.get()](const Result<QString> &preview) {
+        if (m_fixing.get() != running)
+            return;
+        m_fixing.reset();
+        m_hasPreview = preview.has_value();
+        if (!preview)
+            m_trouble->display(preview.error());
+        showEvidence(tr("What the fix changes"), preview.value_or(QString()));
+    });
 }
 
 void FindingView::applyFix()
 {
     const Fix fix = *m_row->finding->fix;
-    showEvidence(fix.title, tr("Applying it…"));
+    showEvidence(tr("What the fix changes"), tr("Applying it…"));
     m_apply->setEnabled(false);
     // Unlike a preview, it goes on when another row is chosen.
     fix.apply(this, [this, title = fix.title](const Result<> &applied) {

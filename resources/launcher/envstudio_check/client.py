@@ -2,13 +2,14 @@
 
 request   root, paths, modules (to try in turn), name (of the class). The episode comes later, so that the
           slow imports overlap the server's start: once standard input closes, it has held url, reset, actions
-answer    `skipped` with a reason, or `problem` (as the launcher has it) and `doing`, or `dropped`: by part
-          (action, result, observation, state, metadata), the names of what was lost
+answer    `skipped` with a reason; or `problem` (as the launcher has it), `doing` and `step`; or `dropped`: by
+          part (action, result, observation, state, metadata), the `names` that were lost and the first `step`
 """
 
 from __future__ import annotations
 
 import contextlib
+import copy
 import dataclasses
 import importlib
 import json
@@ -21,7 +22,7 @@ from typing import Any
 
 sys.path.insert(1, str(Path(__file__).parents[1]))
 
-from envstudio_launcher import problems, sources
+from envstudio_launcher import problems, shortcuts, sources
 
 Message = dict[str, Any]
 
@@ -47,6 +48,8 @@ def action_classes(client_class: type) -> list[Any]:
     declared = next((found[0] for base in bases if (found := typing.get_args(base))), None)
     with contextlib.suppress(Exception):
         declared = typing.get_type_hints(vars(client_class)["_step_payload"]).get("action", declared)
+    if declared in (Any, None) and any(each.__name__ == "MCPClientBase" for each in client_class.__mro__):
+        return [importlib.import_module("openenv.core.env_server.mcp_types").CallToolAction]
     if typing.get_origin(declared) is dict or declared is dict:
         return [dict]
     classes = [each for each in typing.get_args(declared) or (declared,) if isinstance(each, type)]
@@ -91,7 +94,9 @@ class Trial:
     def __init__(self, client: Any) -> None:
         self.client = client
         self.doing = "connect"
-        self.dropped: dict[str, list[str]] = {}
+        self.step = 0
+        self.dropped: dict[str, Message] = {}
+        self._parse_result = client._parse_result
         self._watch("_parse_result", self._compare_result)
         self._watch("_parse_state", lambda sent, parsed: self._note("state", lost_fields(sent, parsed)))
 
@@ -101,10 +106,10 @@ class Trial:
             self.doing = "reset"
             session.reset(**episode["reset"])
             for action, typed in actions:
-                self.doing = "step"
+                self.doing, self.step = "step", self.step + 1
                 self._compare_action(action, typed)
                 session.step(typed)
-            self.doing = "read the state"
+            self.doing, self.step = "read the state", 0
             if episode["has_state"]:
                 session.state()
 
@@ -112,7 +117,7 @@ class Trial:
         parse = getattr(self.client, method)
 
         def watched(payload: Message) -> Any:
-            sent = json.loads(json.dumps(payload))
+            sent = copy.deepcopy(payload)
             parsed = parse(payload)
             compare(sent, parsed)
             return parsed
@@ -126,8 +131,7 @@ class Trial:
         self._note("action", (name for name in lost if action[name] not in (None, "", [], {})))
 
     def _compare_result(self, sent: Message, result: Any) -> None:
-        differing = (name for name in ("reward", "done") if getattr(result, name, None) != sent.get(name))
-        self._note("result", (name for name in differing if sent.get(name) is not None))
+        self._note("result", self._lost_outcome(sent, result))
         seen, parsed = sent.get("observation") or {}, getattr(result, "observation", None)
         # A client may unwrap a tool's result in any way that it likes.
         if "tool_name" not in seen:
@@ -136,10 +140,24 @@ class Trial:
         metadata = sent.get("metadata") or seen.get("metadata") or {}
         self._note("metadata", (name for name in metadata if name not in {**held, **members(parsed)}))
 
+    def _lost_outcome(self, sent: Message, result: Any) -> Iterator[str]:
+        """A few steps may all give 0 and false, which a client that drops them has too."""
+        for name, other in (("reward", 0.625), ("done", True)):
+            given, got = sent.get(name), getattr(result, name, None)
+            if not given and self.step > 0:
+                with contextlib.suppress(Exception):
+                    given, got = (
+                        other,
+                        getattr(self._parse_result(copy.deepcopy({**sent, name: other})), name),
+                    )
+            if given and got != given:
+                yield name
+
     def _note(self, part: str, names: Iterator[str]) -> None:
         for name in names:
-            if name not in self.dropped.setdefault(part, []):
-                self.dropped[part].append(name)
+            lost = self.dropped.setdefault(part, {"names": [], "step": self.step})["names"]
+            if name not in lost:
+                lost.append(name)
 
 
 def try_client(request: Message) -> Message:
@@ -148,7 +166,8 @@ def try_client(request: Message) -> Message:
     trial = None
     doing = "be imported"
     try:
-        client_class = import_client(request)
+        with shortcuts.quick_imports():
+            client_class = import_client(request)
         episode = json.loads(sys.stdin.read() or "null")
         if episode is None:
             return {}
@@ -158,7 +177,8 @@ def try_client(request: Message) -> Message:
     except CannotTryError as reason:
         return {"skipped": str(reason)}
     except Exception as error:
-        return {"problem": problems.describe(error), "doing": trial.doing if trial else doing}
+        progress = {"doing": trial.doing, "step": trial.step} if trial else {"doing": doing}
+        return {"problem": problems.describe(error), **progress}
     return {"dropped": trial.dropped}
 
 

@@ -65,6 +65,12 @@ def only_delegates(method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
     return isinstance(value, ast.Call) and ast.unparse(value.func) == f"super().{method.name}"
 
 
+def uses_seed(method: ast.AST) -> bool:
+    """Its other arguments may hold it, if they are passed on."""
+    used = {node.id for node in ast.walk(method) if isinstance(node, ast.Name)}
+    return bool(used & {"seed", "kwargs", "options"})
+
+
 def describe_class(node: ast.ClassDef) -> dict[str, Any]:
     own = [each for each in node.body if isinstance(each, FUNCTIONS) and not only_delegates(each)]
     bases = [last_name(base) for base in node.bases]
@@ -73,6 +79,7 @@ def describe_class(node: ast.ClassDef) -> dict[str, Any]:
         "line": node.lineno,
         "bases": bases,
         "methods": {method.name: method.lineno for method in own},
+        "ignores_seed": any(each.name == "reset" and not uses_seed(each) for each in own),
         "is_client": any(base in CLIENT_BASES for base in bases),
     }
 

@@ -19,6 +19,7 @@ from . import gateway, problems, processes, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
 from .libraries import Libraries, library_files
+from .shortcuts import quick_imports
 from .tracebacks import Tracebacks
 
 NAMES_IN_A_REPORT = 1000
@@ -85,8 +86,9 @@ class Worker:
     async def _start(self) -> None:
         app: Any = None
         try:
-            __import__("uvicorn")
-            app, failure = self._import_app()
+            with quick_imports():
+                __import__("uvicorn")
+                app, failure = self._import_app()
         except (Exception, SystemExit) as error:
             failure = problems.describe_failed_import(error, self._order["root"])
         self._variables = dict(self._audit.variables)
