@@ -18,7 +18,7 @@ struct Evidence
     /// The landmark's line, or else where the value is in a reply.
     QString placeOf(Survey::Landmark landmark, const QString &path = {}) const;
 
-    /// Of sampled actions, from one episode of `session`, which goes on from `run`.
+    /// Adds sampled actions to `run`, which must be the episode that `session` is in.
     void playOn(PlayedSession &session, Run &run, int steps, ActionMaker::Style style);
     /// Takes out actions for as long as `shows` holds for the rest, which it may cut shorter itself.
     Script shrunk(Script script, const std::function<bool(Script &)> &shows, int mostTries = 150) const;

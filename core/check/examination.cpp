@@ -255,7 +255,7 @@ private:
             evidence.deadline = QDeadlineTimer(fromSeconds(m_request.seconds));
             explore(evidence);
             checkGrowth(evidence);
-            announce("Shrinking what went wrong");
+            announce("Looking at what it gave");
         }
         checkMishaps(evidence);
         checkTurns(evidence);
@@ -264,8 +264,14 @@ private:
         if (m_ledger.wants(Check::ToolStep))
             checkToolStep(evidence);
         const auto checkClient = [&] {
-            announce("Playing through the typed client");
-            client.run();
+            // Waiting for its imports is no part of the time for play.
+            const auto left = evidence.deadline.remainingTimeAsDuration();
+            if (m_ledger.wants(Check::TypedClient)) {
+                announce("Playing through the typed client");
+                client.run();
+            }
+            if (evidence.isSemantic)
+                evidence.deadline.setRemainingTime(left);
             client.checkMetadata();
         };
         if (!evidence.isSemantic)

@@ -67,7 +67,10 @@ public:
                                  "It does not repeat itself within one process.");
         if (!m_ledger.wants(Check::ProcessDeterminism) || !hasTwin())
             return;
-        for (const Script &script : scripts(mostScripts, longestScript)) {
+        for (const Run *run : longest(mostScripts)) {
+            const Script script = run->upTo(longestScript);
+            if (!firstContrast(*run, m_player.play(script, Subject::Copy::Twin)))
+                continue;
             if (const auto found = contrast(script, fresh(), fresh(Subject::Copy::Twin))) {
                 return report(
                     Check::ProcessDeterminism, *found, "in one process", "in another",
@@ -76,20 +79,27 @@ public:
                     m_evidence.survey.find(R"(^[^#\n]*\b(hash|set|listdir|glob|getpid)\()"));
             }
         }
-        m_ledger.pass(Check::ProcessDeterminism);
+        if (!m_evidence.isOutOfTime())
+            m_ledger.pass(Check::ProcessDeterminism);
     }
 
 private:
     static constexpr qint64 longestScript = 40;
 
-    /// The longest first, since they have the most to show.
-    std::vector<Script> scripts(std::size_t most, qint64 steps) const
+    /// They have the most to show.
+    std::vector<const Run *> longest(std::size_t most) const
     {
         std::vector<const Run *> runs = m_played;
         std::ranges::stable_sort(runs, std::greater(), &Run::stepCount);
+        runs.resize(std::min(most, runs.size()));
+        return runs;
+    }
+
+    std::vector<Script> scripts(std::size_t most, qint64 steps) const
+    {
         std::vector<Script> chosen;
-        for (std::size_t index = 0; index < std::min(most, runs.size()); ++index)
-            chosen.push_back(runs[index]->upTo(steps));
+        std::ranges::transform(longest(most), std::back_inserter(chosen),
+                               [steps](const Run *run) { return run->upTo(steps); });
         return chosen;
     }
 
@@ -254,6 +264,16 @@ private:
                || member(m_evidence.survey.environment().second, "ignores_seed") == true;
     }
 
+    bool isInReset(const QString &place) const
+    {
+        const auto [file, described] = m_evidence.survey.environment();
+        const Json &methods = member(described, "methods");
+        const Json line = place.section(':', -1).toInt();
+        return place.section(':', 0, -2) == m_evidence.survey.pathOf(file) && member(methods, "reset") < line
+               && std::ranges::none_of(
+                   methods, [&](const Json &start) { return start > methods["reset"] && start <= line; });
+    }
+
     QString seedAdvice() const { return ignoresSeed() ? "The reset uses no seed: let it take one. " : ""; }
 
     /// The first episode of a new process is always the same, and later ones are not.
@@ -275,13 +295,14 @@ private:
     void reportChance(const Contrast &found)
     {
         m_isNoisy = true;
+        const QString line = m_evidence.survey.find(Landmark::Chance);
         // Without a seed to use, the reset is where to begin.
         const bool isAtReset = found.variation.step == 0;
         report(isAtReset ? Check::SeedControl : Check::Determinism, found, "one time", "the next",
                seedAdvice()
                    + "Draw all chance from one generator that the reset seeds. Or say in the manifest, under "
                      "envstudio, \"deterministic: false\" or \"ignore: [PATH]\".",
-               isAtReset && ignoresSeed() ? QString() : m_evidence.survey.find(Landmark::Chance));
+               isAtReset && ignoresSeed() && !isInReset(line) ? QString() : line);
     }
 
     void checkLeftovers(const std::optional<Script> &suspect = {})

@@ -89,8 +89,10 @@ void checkResetting(Evidence &evidence, const Run &sample)
     if (stepCountIn(again) >= stepCountIn(first.turns.back()) && stepCountIn(again) > 1) {
         session.close();
         const Run shortest = evidence.player.play(sample.upTo(1));
-        Finding found = finding(compose("A reset leaves the step count at %1.", jsonText(stepCountIn(again))),
-                                "Set it to 0 in each reset.", place);
+        Finding found =
+            finding(compose("The step count does not start again after a reset: it has reached %1.",
+                            jsonText(stepCountIn(again))),
+                    "Set it to 0 in each reset.", place);
         found.episode = evidence.episodeOf(shortest.turns.empty() ? first : shortest);
         evidence.ledger.fail(Check::StateContract, found);
     }

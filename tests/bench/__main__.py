@@ -11,6 +11,7 @@ from pathlib import Path
 
 from PIL import ImageChops, ImageGrab
 
+from bench.checks import time_checks
 from bench.figures import ROUNDS, spread, verdict
 from bench.play import time_play
 from bench.saves import time_saves
@@ -85,7 +86,13 @@ def time_desktop():
     yield verdict(f"Desktop's peak memory: {spread(megabytes)} MB, target 150 MB", max(megabytes) < 150)
 
 
-PARTS = {"server": compare_servers, "launch": time_desktop, "play": time_play, "saves": time_saves}
+PARTS = {
+    "server": compare_servers,
+    "launch": time_desktop,
+    "play": time_play,
+    "saves": time_saves,
+    "check": time_checks,
+}
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(PARTS):

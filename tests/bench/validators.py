@@ -106,20 +106,20 @@ def print_table(plants, folder, provider):
     kinds = [kind for kind in reversed(KINDS) if any(plant.kind == kind for plant in plants)]
     clean = {kind: make_clean(kind, Path(tempfile.mkdtemp(dir=folder))) for kind in kinds}
     baseline = {kind: judge(kind, []) for kind in kinds}
-    print("| Fault | Check | Outcome | `openenv validate` |\n|---|---|---|---|")
-    caught = 0
+    rows = {}
     for plant in plants:
         # What it says of the clean project too does not tell of the fault.
         usual = baseline[plant.kind] if plant.edits else []
         found = [each for each in judge(plant.kind, plant.edits) if each not in usual]
-        if plant.breaks_image and not found:
-            found = ["`runtime.startup` (credited: the image breaks)"]
-        caught += bool(found)
-        theirs = ", ".join(found[:2]) + (f" and {len(found) - 2} more" if len(found) > 2 else "")
-        missed = "missed (fails its clean twin too)" if usual else "missed"
-        print(f"| {plant.fault} | `{plant.check}` | {plant.status} | {theirs or missed} |", flush=True)
-    print(f"\n`openenv validate` catches {caught} of {len(plants)}.")
-    print("It plays only its plan, here the clean solution, so it misses a fault that other actions bring.")
+        mark = "credited" if plant.breaks_image and not found else "caught" if found else "missed"
+        row = rows.setdefault(plant.check, {"caught": [], "credited": [], "missed": []})
+        row[mark].append(plant.fault)
+    print("| Our check catches | `openenv validate` also catches | It misses |\n|---|---|---|")
+    for check, row in rows.items():
+        caught = row["caught"] + [f"{fault} (credited)" for fault in row["credited"]]
+        print(f"| `{check}` | {'; '.join(caught)} | {'; '.join(row['missed'])} |")
+    missed = sum(len(row["missed"]) for row in rows.values())
+    print(f"\nOf these {len(plants)} faults, `openenv validate` catches {len(plants) - missed}.")
     for kind, found in baseline.items():
         print(f"On the clean {kind} project it reports {', '.join(found) or 'nothing'}.")
 

@@ -81,7 +81,7 @@ SEMANTIC_PLANTS = [
            Edit(GAME, "self._random = Random(seed)", "random.seed(seed)\n        self._random = random")],
           says="wind", at=(GAME, "random.seed"), steps=1),
     Plant("reward never varies", "semantic.reward_varies", [Edit(GAME, "reward=reward", "reward=0.0")],
-          says="nothing to learn", at=THE_REWARD, status="warning", also=[KEPT]),
+          says="was 0 on each", at=THE_REWARD, status="warning", also=[KEPT]),
     Plant("only a win ends an episode", "semantic.episode_ends",
           [Edit(GAME, " or self._state.guesses == GUESSES", "")],
           says="No sampled episode ended", at=THE_STEP, status="warning"),

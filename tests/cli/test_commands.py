@@ -175,7 +175,18 @@ def test_a_spaces_own_page_is_let_in():
         "envctl",
         *(
             f"envctl {name}"
-            for name in ["init", "serve", "play", "replay", "test", "compare", "export", "build", "push"]
+            for name in [
+                "init",
+                "serve",
+                "play",
+                "replay",
+                "test",
+                "validate",
+                "compare",
+                "export",
+                "build",
+                "push",
+            ]
         ),
         *(f"envctl {name}" for name in ["fork", "space", "space search", "space logs", "space download"]),
     ],

@@ -53,7 +53,7 @@ public:
     template<typename Widget = QWidget>
     Widget *get(const QString &name) const
     {
-        if (!QTest::qWaitFor([&] { return find<Widget>(name) != nullptr; }, patience))
+        if (!waitFor([&] { return find<Widget>(name) != nullptr; }))
             qFatal("Nothing visible is named \"%s\"", qPrintable(name));
         return find<Widget>(name);
     }

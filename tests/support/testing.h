@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 
 #include <QTest>
+#include <QTimer>
 
 #include <functional>
 #include <memory>
@@ -26,9 +27,23 @@ std::vector<TestFactory> &registeredTests();
 /// Far longer than anything takes: tests wait for conditions, and this only ends a hang.
 inline constexpr int patience = 60'000;
 
+/// QTest::qWaitFor() sleeps between events, which makes work of thousands of them take minutes.
+inline bool waitFor(const std::function<bool()> &isMet)
+{
+    const QDeadlineTimer deadline(patience);
+    while (!isMet()) {
+        if (deadline.hasExpired())
+            return false;
+        QEventLoop loop;
+        QTimer::singleShot(std::chrono::milliseconds(5), &loop, &QEventLoop::quit);
+        loop.exec();
+    }
+    return true;
+}
+
 /// Unlike QTRY_VERIFY, this does not evaluate the condition again once it has held.
 #define WAIT_UNTIL(condition)                                                                                \
-    QVERIFY2(QTest::qWaitFor([&] { return static_cast<bool>(condition); }, es::testing::patience), #condition)
+    QVERIFY2(es::testing::waitFor([&] { return static_cast<bool>(condition); }), #condition)
 #define WAIT_FOR_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, es::testing::patience)
 
 /// Checks that `text` holds `part`, and shows the text if not.

@@ -24,6 +24,7 @@ public:
     /// Whether a command with this home belongs here.
     bool isHome(const QWidget *home) const { return home == m_page; }
     EditorArea *editors() const { return m_editors; }
+    void open(const QString &path, int line, int column);
     void showLatestError();
 
 signals:
@@ -37,7 +38,6 @@ private:
     void addCommands(Commands &commands);
     void followTarget();
     void openFirstFile();
-    void open(const QString &path, int line, int column);
     void goToFile();
     void focusNextPart();
 

@@ -117,8 +117,7 @@ void MainWindow::connectModes()
             std::bind_front(&MainWindow::compare, this, Check));
     connect(m_check->findingView(), &FindingView::placeChosen, this, [this](const QString &path, int line) {
         showMode(Edit);
-        m_edit->editors()->open(path, line);
-        m_edit->editors()->takeFocus();
+        m_edit->open(path, line, 1);
     });
     connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });

@@ -1,0 +1,140 @@
+#include "tests/support/desktop.h"
+#include "tests/support/projects.h"
+#include "tests/support/standin.h"
+
+namespace es::testing {
+
+class CheckTest : public QObject
+{
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> m_folder;
+
+    QString newMaze(Desktop &desktop) const
+    {
+        desktop.createProject("maze", m_folder->path());
+        return m_folder->filePath("maze");
+    }
+
+    static void runChecks(const Desktop &desktop)
+    {
+        Desktop::press(Qt::Key_F7);
+        QVERIFY(desktop.find("Cancel"));
+        WAIT_UNTIL(!desktop.find("Cancel"));
+    }
+
+private slots:
+    void init() { m_folder.emplace(); }
+
+    void aFindingLeadsToItsEpisodeItsLineAndATest()
+    {
+        Desktop desktop(m_folder->path());
+        const QString project = newMaze(desktop);
+        QVERIFY(replaceInFile(project + "/level.yaml", "bump: -0.1", "bump: -7"));
+        WAIT_UNTIL(desktop.isReady());
+        runChecks(desktop);
+        VERIFY_CONTAINS(desktop.read("Check verdict"), "1 failed");
+        QCOMPARE(desktop.read("Cause"), "The reward of step 1 is -7, outside the declared range of -1 to 1.");
+        QCOMPARE(desktop.read("Evidence").count('\n'), 1);
+
+        desktop.click("Open in Play");
+        WAIT_FOR_EQUAL(desktop.shown("/reward"), "-7.0");
+        desktop.click("Check mode");
+        desktop.click("Go to the line");
+        WAIT_UNTIL(desktop.read("Position").startsWith("Line 13,"));
+        desktop.click("Check mode");
+        desktop.click("Keep as test");
+        QVERIFY(QFile::exists(project + "/tests/episodes/reward well formed.jsonl"));
+        WAIT_UNTIL(!desktop.workspace.problems().entries().empty());
+
+        QVERIFY(replaceInFile(project + "/level.yaml", "bump: -7", "bump: -0.2"));
+        WAIT_UNTIL(desktop.read("Check verdict").contains("saved since"));
+        runChecks(desktop);
+        QVERIFY(!desktop.read("Check verdict").contains("failed"));
+    }
+
+    void theStaticLevelFollowsEachSaveAndOffersAFix()
+    {
+        Desktop desktop(m_folder->path());
+        const QString project = newMaze(desktop);
+        desktop.click("Check mode");
+        WAIT_UNTIL(desktop.read("Check verdict").startsWith("8 passed\nThat is from its files alone"));
+        const QByteArray readme = readFile(project + "/README.md").value();
+        desktop.click("Play mode");
+        QVERIFY(replaceInFile(project + "/README.md", "app_port: 8000", "app_port: 7860"));
+        WAIT_FOR_EQUAL(desktop.read("Findings"), "Check: 1 failed");
+
+        desktop.click("Check mode");
+        QCOMPARE(desktop.read("Place"), "README.md:4");
+        VERIFY_CONTAINS(desktop.read("Evidence"), "- app_port: 7860\n+ app_port: 8000");
+        desktop.click("Apply the fix");
+        WAIT_FOR_EQUAL(desktop.read("Findings"), "(hidden)");
+        QCOMPARE(readFile(project + "/README.md").value(), readme);
+
+        QVERIFY(replaceInFile(project + "/level.yaml", "#G", "##"));
+        WAIT_FOR_EQUAL(desktop.read("Cause"), "The level has no goal.");
+    }
+
+    void untrustedCodeIsOnlyRead()
+    {
+        const QString project = writeCounterProject(m_folder->filePath("counter"));
+        QVERIFY(writeFile(project + "/rules.py", "open('ran', 'w')\ndef reward(total):\n    return total\n"));
+        Desktop desktop(m_folder->path());
+        desktop.workspace.host().setPython(TESTS_PYTHON);
+        desktop.workspace.open(project);
+        runChecks(desktop);
+        VERIFY_CONTAINS(desktop.read("Check verdict"), "until you trust");
+        QVERIFY(desktop.column("Checks").contains("–  Skipped"));
+        QVERIFY(!QFile::exists(project + "/ran"));
+
+        desktop.click("Trust it");
+        runChecks(desktop);
+        QVERIFY(desktop.column("Checks", 1).join('\n').contains("It is a plain HTTP server"));
+    }
+
+    void cancellingEndsAStepThatHangs()
+    {
+        const QString project = writeCounterProject(m_folder->filePath("counter"));
+        QVERIFY(writeFile(project + "/openenv.yaml", "name: counter\nenvstudio: {checks: {timeout: 0}}\n"));
+        QVERIFY(writeFile(project + "/rules.py", "import threading\ndef reward(total):\n"
+                                                 "    open('stepped', 'w')\n    threading.Event().wait()\n"));
+        Desktop desktop(m_folder->path());
+        desktop.workspace.host().setPython(TESTS_PYTHON);
+        desktop.workspace.openTrusted(project);
+        Desktop::press(Qt::Key_F7);
+        WAIT_UNTIL(QFile::exists(project + "/stepped"));
+        desktop.click("Cancel");
+        WAIT_UNTIL(desktop.read("Check verdict").startsWith("Cancelled"));
+        QVERIFY(!desktop.column("Checks").join(' ').contains("Waiting"));
+        QVERIFY(desktop.isReady());
+    }
+
+    void shipAsksBeforeItGoesOnAfterAFailure()
+    {
+        StandIn hub;
+        const QByteArray path = qgetenv("PATH");
+        qputenv("PATH", m_folder->path().toUtf8());
+        qputenv("HF_TOKEN", hub.token().toUtf8());
+        const auto restore = qScopeGuard([&] {
+            qputenv("PATH", path);
+            qunsetenv("HF_TOKEN");
+        });
+        Desktop desktop(m_folder->path());
+        QVERIFY(replaceInFile(newMaze(desktop) + "/level.yaml", "bump: -0.1", "bump: -7"));
+        desktop.click("Ship mode");
+        desktop.click("Ship to the Space");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("1 check failed. The reward of step 1 is -7"));
+        QCOMPARE(hub.ask("len(hub.spaces)"), "0");
+        desktop.click("Show the findings");
+        VERIFY_CONTAINS(desktop.read("Cause"), "outside the declared range");
+        desktop.click("Ship mode");
+        desktop.click("Ship all the same");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
+    }
+};
+
+REGISTER_TEST(CheckTest);
+
+} // namespace es::testing
+
+#include "checktest.moc"
