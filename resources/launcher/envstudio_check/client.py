@@ -61,7 +61,7 @@ def action_classes(client_class: type) -> list[Any]:
 def typed_action(client: Any, action: Message) -> Any:
     """A class may stand for a whole action, or for the arguments of one tool."""
     for action_class in action_classes(type(client)):
-        for fields in filter(lambda each: isinstance(each, dict), (action, action.get("arguments"))):
+        for fields in (each for each in (action, action.get("arguments")) if isinstance(each, dict)):
             with contextlib.suppress(Exception):
                 typed = action_class(**fields)
                 tool = action.get("tool_name") if action.get("type") == "call_tool" else None
