@@ -54,6 +54,11 @@ void readOurs(const YamlValue &studio, Declarations &read)
     note(checks.allowOnly({"skip", "timeout"}));
     read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
     read.secretFields = textsOf(studio["secret"]);
+    if (studio["secret"].isMap())
+        note(Result<>(studio["secret"].complaint("secret should list names of fields.",
+                                                 "For example: secret: [answer]")));
+    if (checks["timeout"].number(0).value_or(0) < 0)
+        note(Result<>(checks["timeout"].complaint("timeout cannot be negative.", "Use 0 for no limit.")));
     if (const double seconds = note(checks["timeout"].number(-1)).value_or(-1); seconds >= 0)
         read.stepSeconds = std::min(seconds, Connection::longestSeconds);
     for (const YamlValue &id : oneOrMany(checks["skip"])) {

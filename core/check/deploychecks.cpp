@@ -65,19 +65,20 @@ public:
                 Fix{compose("Set the port in %1 to %2", QFileInfo(path).fileName(), port), {{path, change}}};
             m_ledger.fail(Check::Ports, found);
         };
+        const auto replacing = [port](const QString &pattern) {
+            return [=](QString text) { return text.replace(QRegularExpression(pattern), toQString(port)); };
+        };
         if (m_card && m_card->value("sdk") == "docker"
             && (m_cardPort > 0 ? m_cardPort : hubDefault) != port) {
             report(m_cardPort > 0 ? compose("A Space would be reached on app_port %1", m_cardPort)
                                   : compose("Without app_port a Space is reached on %1", hubDefault),
-                   m_readme, m_cardPort > 0 ? "(?i)^app_port" : "(?i)^sdk", false, completeCard());
+                   m_readme, m_cardPort > 0 ? "(?i)^app_port" : "(?i)^sdk", false,
+                   m_cardPort > 0 ? replacing(R"((?im)\A[\s\S]*?^\W?app_port\W*\K\d+)") : completeCard());
         }
         if (m_project.port > 0 && m_project.port != port) {
             report(compose("The manifest's port is %1", m_project.port), m_project.manifestPath, "(?i)^port",
                    true, [port](const QString &text) { return withYamlValue(text, {"port"}, port); });
         }
-        const auto replacing = [port](const QString &pattern) {
-            return [=](QString text) { return text.replace(QRegularExpression(pattern), toQString(port)); };
-        };
         if (!m_image.exposedPorts.isEmpty() && !m_image.exposedPorts.contains(port)) {
             const int exposed = m_image.exposedPorts.first();
             report(compose("The Dockerfile exposes %1", exposed), m_dockerfile, R"((?i)^\s*?EXPOSE)", true,
@@ -283,7 +284,9 @@ private:
         if (!QFileInfo::exists(m_survey.pathOf("Dockerfile")))
             needed << "server/__init__.py" << "server/app.py";
         needed.removeIf([&](const QString &name) { return QFileInfo::exists(m_survey.pathOf(name)); });
-        ways["openenv_push"] = needed.isEmpty() ? ways["docker"] : "it lacks " + needed.join(", ");
+        ways["openenv_push"] = !needed.isEmpty()                  ? "it lacks " + needed.join(", ")
+                               : m_ledger.hasFailed(Check::Ports) ? QString("the README has another port")
+                                                                  : ways["docker"];
         ways["python_module"] = !QFileInfo::exists(m_survey.pathOf("server/app.py"))
                                     ? "there is no server/app.py"
                                 : member(m_survey.factsOf("server/app.py"), "runs_as_script") == false

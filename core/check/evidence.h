@@ -11,8 +11,11 @@ namespace es {
 /// What the checks that play have to work with, and what they have seen so far.
 struct Evidence
 {
-    /// Cancelled, or past the semantic level's time.
-    bool isOutOfTime() const { return deadline.hasExpired() || player.subject().stop().stop_requested(); }
+    /// Cancelled, past the semantic level's time, or without a server.
+    bool isOutOfTime() const
+    {
+        return deadline.hasExpired() || player.loss() || player.subject().stop().stop_requested();
+    }
     /// The arguments for the reset of that episode of the run.
     Json resetFor(std::uint64_t episode) const;
     /// The landmark's line, or else where the value is in a reply.

@@ -12,6 +12,8 @@
 namespace es {
 namespace {
 
+constexpr const char *noSession = "No session could be had.";
+
 CheckReport emptyReport(const CheckRequest &request)
 {
     CheckReport report;
@@ -72,7 +74,10 @@ private:
         }
         const Result<Project> project = Project::open(target.location);
         if (!project) {
-            m_ledger.fail(Check::Manifest, findingOf(project.error()));
+            Finding broken = findingOf(project.error());
+            if (broken.error.hint.isEmpty())
+                broken.error.hint = "Correct it. \"envctl init\" writes one to compare with.";
+            m_ledger.fail(Check::Manifest, broken);
             return false;
         }
         m_project = *project;
@@ -104,7 +109,7 @@ private:
             m_ledger.drop({Check::Network});
     }
 
-    Player::Setup playerSetup(const Turn &keptReset) const
+    Player::Setup playerSetup(const Turn &keptReset)
     {
         constexpr double usualSeconds = 10;
         Player::Setup setup{.variables = {},
@@ -113,6 +118,13 @@ private:
                                 m_declared.stepSeconds.value_or(usualSeconds))),
                             .query = m_request.query.value_or(keptReset.query),
                             .secrets = m_request.secrets};
+        setup.lost = [this](const Error &error) {
+            m_ledger.warn(Check::WebSocket,
+                          finding("No session could be had, so not all was checked. " + error.message,
+                                  "Run the check again when the server is up and has room.",
+                                  m_ledger.report().target));
+            m_ledger.stopPassing(noSession);
+        };
         if (!setup.hasTracebacks)
             return setup;
         // Fixed so that a run repeats, and apart so that the order of a set shows. A project may fix its own.
@@ -159,6 +171,10 @@ private:
         announce("Playing a few steps");
         if (checkProtocol(evidence))
             checkPlay(evidence, client);
+        if (player.loss())
+            m_ledger.skipRest(noSession);
+        if (m_request.target.isShared() && !m_request.level)
+            m_ledger.report().level = CheckLevel::Runtime;
     }
 
     bool start(Evidence &evidence)

@@ -60,6 +60,13 @@ Finding findingOfMishap(const Evidence &evidence, const Run &run)
                     "that has them."
                   : "Mend what it raises. If the action is not meant to be taken, forbid it in the action's "
                     "type, or answer it with an observation that says so.";
+    if (error.message.contains("Unable to serialize unknown type") && error.message.contains("Error'>")) {
+        error.message = compose("Step %1 ends the session: a validator raises an exception that OpenEnv "
+                                "cannot send as a refusal.",
+                                mishap.turn.step);
+        error.hint = "Raise pydantic_core.PydanticCustomError there, instead of ValueError.";
+        error.place = evidence.survey.find(Survey::Landmark::Validator);
+    }
     if (error.place.isEmpty())
         error.place = evidence.placeOf(isReset ? Survey::Landmark::Reset : Survey::Landmark::Step,
                                        isReset ? "reset" : "step");

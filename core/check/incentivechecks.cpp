@@ -36,7 +36,13 @@ void checkRewardVaries(Evidence &evidence)
     }
     if (rewards.size() > 1)
         rewards.erase(std::nullopt);
-    if (rewards.size() != 1)
+    // Where each step alive pays the same, the length of the episode is what there is to learn.
+    std::set<double> totals;
+    for (const Run *run : allRuns(evidence)) {
+        if (run->hasEnded() && run->total() > 0)
+            totals.insert(run->total());
+    }
+    if (rewards.size() != 1 || totals.size() > 1)
         return evidence.ledger.pass(Check::RewardVaries);
     if (steps < std::min(fewestSteps, evidence.request.steps))
         return evidence.ledger.skip({Check::RewardVaries}, "Too few steps were played to tell.");

@@ -38,6 +38,8 @@ void Ledger::drop(Checks checks)
 
 void Ledger::pass(Check check, const QString &note)
 {
+    if (!m_doubt.isEmpty())
+        return skip({check}, m_doubt);
     if (CheckResult *result = find(check); result && result->status == CheckResult::Status::Waiting)
         *result = {check, CheckResult::Status::Passed, note};
 }

@@ -30,6 +30,9 @@ public:
     void skip(Checks checks, const QString &reason);
     void skipRest(const QString &reason, CheckLevel from = CheckLevel::Static);
 
+    /// From now on pass() skips instead, since a check that could not play has seen nothing wrong either.
+    void stopPassing(const QString &reason) { m_doubt = reason; }
+
     /// These do nothing unless it wants() the check.
     void fail(Check check, Finding finding);
     void warn(Check check, Finding finding);
@@ -39,6 +42,7 @@ private:
 
     CheckReport m_report;
     const Secrets m_secrets;
+    QString m_doubt;
 };
 
 /// One with nothing to show but its words.

@@ -106,12 +106,17 @@ tl::expected<Turn, Mishap> PlayedSession::takeWithState(const Request &request, 
 Run PlayedSession::begin(const Json &reset)
 {
     constexpr unsigned long napMilliseconds = 20;
-    const QDeadlineTimer deadline(m_patience);
+    // A server frees a closed session a moment later.
+    const QDeadlineTimer deadline(std::chrono::milliseconds(m_isExtra ? 500 : 5000));
     tl::expected<Turn, Mishap> turn = takeWithState({Request::Kind::Reset, reset}, 0);
     while (!turn && turn.error().kind == Mishap::Kind::Full && !deadline.hasExpired()) {
         QThread::msleep(napMilliseconds);
         turn = takeWithState({Request::Kind::Reset, reset}, 0);
     }
+    const bool isOutOfReach =
+        !turn && (turn.error().kind == Mishap::Kind::Obstacle || turn.error().kind == Mishap::Kind::Full);
+    if (isOutOfReach && !m_isExtra && !m_player.m_loss)
+        m_player.m_setup.lost(m_player.m_loss.emplace(turn.error().problem.error));
     return turn ? Run{{reset}, {*turn}} : Run{{reset}, {}, turn.error()};
 }
 

@@ -20,6 +20,8 @@ public:
         std::chrono::milliseconds stepTime;
         Json query = Json::object();
         Secrets secrets;
+        /// Called when no session can be had any longer.
+        std::function<void(const Error &)> lost = {};
     };
 
     Player(const Subject &subject, Setup setup);
@@ -35,6 +37,7 @@ public:
     const std::optional<Problem> &stateProblem() const { return m_stateProblem; }
     /// Of all replies so far.
     qint64 bytesReceived() const { return m_bytes; }
+    const std::optional<Error> &loss() const { return m_loss; }
     /// After crashes and hangs.
     int restarts() const { return m_restarts; }
     std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
@@ -59,6 +62,7 @@ private:
     Description m_description;
     std::array<CopyState, 2> m_copies;
     std::optional<Problem> m_stateProblem;
+    std::optional<Error> m_loss;
     qint64 m_bytes = 0;
     int m_restarts = 0;
 };
@@ -79,8 +83,8 @@ public:
     int id() const { return m_id; }
     /// For steps whose state nobody will look at.
     void skipStates() { m_readsStates = false; }
-    /// How long to try again while the server is full, since it frees a closed session a moment later.
-    void setPatience(std::chrono::milliseconds time) { m_patience = time; }
+    /// The server need not have room for it.
+    void markAsExtra() { m_isExtra = true; }
 
     /// The run has a mishap if the reset fails.
     Run begin(const Json &reset);
@@ -98,7 +102,7 @@ private:
     const Player::Copy m_copy;
     int m_id = 0;
     bool m_readsStates = true;
-    std::chrono::milliseconds m_patience = std::chrono::seconds(5);
+    bool m_isExtra = false;
 };
 
 } // namespace es

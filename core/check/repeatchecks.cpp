@@ -203,6 +203,7 @@ private:
     {
         constexpr int mostSteps = 400;
         std::optional<Contrast> found;
+        MaskedTurns masked;
         int steps = 0;
         {
             PlayedSession session(m_player);
@@ -210,18 +211,34 @@ private:
                  run != m_played.rend() && !found && steps < mostSteps && !m_evidence.isOutOfTime(); ++run) {
                 Script script = (*run)->script;
                 script.actions.resize(std::min<std::size_t>(script.actions.size(), mostSteps / 4));
-                steps += static_cast<int>(script.actions.size());
-                found = firstContrast(**run, session.play(script));
+                const Run again = session.play(script);
+                steps += again.stepCount();
+                found = firstContrast(**run, again);
+                addMaskedTurns(masked, **run, again, m_ignored);
             }
         }
         if (found)
             diagnose(*found);
+        // Now and then a random id has only digits.
+        else if (masked.doubtful.size() > 1 && 2 * std::ssize(masked.doubtful) > masked.differing)
+            warnOfNumbers(masked.doubtful.front());
         if (steps == 0)
             return;
         if (m_isCarriedOver || m_ledger.hasFailed(Check::SeedControl))
             m_ledger.skip({Check::Determinism}, "Its episodes differ for another reason already.");
         m_ledger.pass(Check::SeedControl);
         m_ledger.pass(Check::Determinism, counted(steps, "step") + " played again.");
+    }
+
+    void warnOfNumbers(const Variation &variation)
+    {
+        m_ledger.warn(
+            variation.step == 0 ? Check::SeedControl : Check::Determinism,
+            finding(
+                variation.summary("one time", "the next") + " That may be an id or a time.",
+                "If it is, list it under envstudio.ignore in the manifest. If it is chance, draw it from a "
+                "generator that the reset seeds.",
+                m_evidence.placeOf(Landmark::Chance, variation.difference.path)));
     }
 
     void diagnose(const Contrast &first)

@@ -129,7 +129,7 @@ void checkBadAction(Evidence &evidence)
     Finding found{answer ? Problem() : answer.error().problem};
     const QString said = found.error.message;
     if (!isRefused && found.error.place.isEmpty())
-        found.error.place = evidence.survey.find(R"(^[ \t]*@(\w+\.)?(field_|model_|root_)?validator\b)");
+        found.error.place = evidence.survey.find(Survey::Landmark::Validator);
     if (!isRefused) {
         found.error.message = answer ? QString("An action that its schema forbids is accepted.")
                                      : "An action that its schema forbids is not refused, but fails. " + said;
@@ -199,7 +199,7 @@ void checkSecondSession(Evidence &evidence)
         return;
     PlayedSession first(evidence.player);
     PlayedSession second(evidence.player);
-    second.setPatience(std::chrono::milliseconds(500));
+    second.markAsExtra();
     std::optional<Mishap> mishap = first.begin(evidence.resetFor(0)).mishap;
     if (mishap)
         return ledger.skip({Check::Sessions, Check::SessionIsolation}, mishap->problem.error.message);

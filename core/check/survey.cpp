@@ -156,7 +156,7 @@ QString Survey::find(Landmark landmark) const
         return compose("%1:%2", pathOf(file), methods[method].get<int>());
 
     // By Landmark. Each is tried in turn, and covers Python, C++ and a level.
-    static const std::array<QStringList, 7> patterns{{
+    static const std::array<QStringList, 8> patterns{{
         {R"(def reset\w*\(|Step<.*> reset\(|^map:)"},
         {R"(def step\w*\(|Step<.*> step\(|^max_steps:)", R"(\.tool\b|\bdef (?!__init__|reset)\w+\(self)"},
         {R"(def (get_)?state\w*\(|\bstate\(\) const)"},
@@ -166,6 +166,7 @@ QString Survey::find(Landmark landmark) const
          R"(|\b(Random|default_rng|RandomState)\(\)|\bsecrets\.\w+\(|urandom|\brandom_device\b|(?<![\w.])rand\(\)))"},
         {R"(^[^#\n]*\b(random\.seed|manual_seed|srand)\(|^[ \t]+global \w|^[ \t]*static (?!const)[^(\n]*[;=])",
          R"(^ {0,4}_?[a-z]\w*(:[^=\n]*)? = (\[\]|\{\}|set\(\)|\w*Env\w*\())"},
+        {R"(^[ \t]*@(\w+\.)?(field_|model_|root_)?validator\b)"},
     }};
     for (const QString &pattern : patterns[static_cast<std::size_t>(landmark)]) {
         if (QString place = find(pattern); !place.isEmpty())

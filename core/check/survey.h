@@ -11,7 +11,7 @@ namespace es {
 struct Survey
 {
     /// Lines that a fault is most likely to be near.
-    enum class Landmark { Reset, Step, State, App, Reward, Chance, SharedData };
+    enum class Landmark { Reset, Step, State, App, Reward, Chance, SharedData, Validator };
 
     static Survey make(const Project &project, const RunOptions &options, const Subject &subject);
 

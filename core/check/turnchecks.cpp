@@ -195,6 +195,22 @@ TurnRule leakRule(const Evidence &evidence)
     };
 }
 
+/// A misspelt name would never show.
+void checkSecretNames(Evidence &evidence)
+{
+    const QString schemas = jsonText(evidence.player.description().schemas);
+    for (const QString &path : evidence.declared.secretFields) {
+        const QString name = path.section('.', -1);
+        if (!schemas.contains(name, Qt::CaseInsensitive)
+            && evidence.survey.find("(?i)" + QRegularExpression::escape(name)).isEmpty()) {
+            evidence.ledger.warn(
+                Check::Leakage,
+                finding(compose("The secret \"%1\" is in no schema and no source file.", path),
+                        "Spell it as the field is.", placeOfMatch(evidence.project->manifestPath, "secret")));
+        }
+    }
+}
+
 void checkStateFields(Evidence &evidence)
 {
     const std::optional<SchemaDocument> schema = schemaNamed(evidence, "state");
@@ -243,6 +259,7 @@ void checkTurns(Evidence &evidence)
                              "The server publishes no schema for its observation that can be used.");
     applyRule(evidence, Check::ReplySchema, schemaRule(evidence));
     applyRule(evidence, Check::Reward, rewardRule(evidence, hasAnyReward));
+    checkSecretNames(evidence);
     applyRule(evidence, Check::Leakage, leakRule(evidence));
     if (evidence.ledger.wants(Check::StateSchema))
         checkStateFields(evidence);

@@ -7,7 +7,8 @@
 namespace es {
 namespace {
 
-void removeIncidentals(Json &value)
+/// `isSure` leaves out only what cannot be a plain number.
+void removeIncidentals(Json &value, bool isSure)
 {
     static const QRegularExpression counter(
         R"(\A_?((n|num|total)_(episodes|resets)|(episode|reset)s?(_?(count|counter|number|num|no|index|idx))?)\z)",
@@ -15,25 +16,28 @@ void removeIncidentals(Json &value)
     static const QRegularExpression identifying(R"((_|\b)(id|uid|uuid|nonce|token)\z|[a-z]Id\z)");
     static const QRegularExpression shortId(R"(\b[0-9a-fA-F]{6,}\b|(?<=_)[0-9a-fA-F]{6,}\b)");
     static const QRegularExpression incidental(
-        R"((?<![a-z0-9])(?:0x)?[0-9a-f]{8,}(-[0-9a-f]{3,})*\b|/tmp/[\w./-]+|\b\d\d:\d\d:\d\d(\.\d+)?|\b\d+\.\d+ ?(ms|s|sec|seconds)\b|\bepisode\W{0,2}\d+)",
+        R"((?<![a-z0-9])(?:0x)?[0-9a-f]{8,}(-[0-9a-f]{3,})*\b|/tmp/[\w./-]+|\b\d\d:\d\d:\d\d(\.\d+)?|\b\d+\.\d+ ?(s|sec|seconds)\b|\b[\d.]+ ?ms\b|\bepisode\W{0,2}\d+)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression sure(
+        R"((?=\d*[a-f])[0-9a-f]{6,}(-[0-9a-f]{3,})*|[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}|/tmp/[\w./-]+|\bepisode\W{0,2}\d+)",
         QRegularExpression::CaseInsensitiveOption);
     if (value.is_string())
-        value = textOf(value).remove(incidental).toStdString();
+        value = textOf(value).remove(isSure ? sure : incidental).toStdString();
     for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item) {
         const QString name = value.is_object() ? toQString(item.key()) : QString();
         if (item->is_number() && name.contains(counter))
             *item = 0;
-        else if (item->is_string() && name.contains(identifying))
+        else if (!isSure && item->is_string() && name.contains(identifying))
             *item = textOf(*item).remove(shortId).toStdString();
-        removeIncidentals(*item);
+        removeIncidentals(*item, isSure);
     }
 }
 
-Turn withoutIncidentals(Turn turn)
+Turn withoutIncidentals(Turn turn, bool isSure = false)
 {
     for (SharedJson *part : {&turn.result, &turn.state}) {
         Json value = **part;
-        removeIncidentals(value);
+        removeIncidentals(value, isSure);
         *part = std::make_shared<const Json>(std::move(value));
     }
     return turn;
@@ -83,6 +87,21 @@ std::vector<Variation> variations(const Run &one, const Run &other, const QStrin
         found.push_back(
             {static_cast<qint64>(common), {"the outcome", outcomeAt(one, common), outcomeAt(other, common)}});
     return found;
+}
+
+void addMaskedTurns(MaskedTurns &masked, const Run &one, const Run &other, const QStringList &ignored)
+{
+    const IgnoreRules rules{true, ignored + QStringList("state")};
+    for (std::size_t index = 0; index < std::min(one.turns.size(), other.turns.size()); ++index) {
+        const Turn &first = one.turns[index];
+        if (differences(first, other.turns[index], rules, 1).empty())
+            continue;
+        ++masked.differing;
+        const std::vector<Difference> left = differences(
+            withoutIncidentals(first, true), withoutIncidentals(other.turns[index], true), rules, 1);
+        if (!left.empty())
+            masked.doubtful.push_back({first.step, left.front()});
+    }
 }
 
 } // namespace es

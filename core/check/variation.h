@@ -23,4 +23,13 @@ struct Variation
 std::vector<Variation> variations(const Run &one, const Run &other, const QStringList &ignored,
                                   std::size_t most);
 
+/// For runs without variations(): the turns that differ at all, and of those each that has other plain
+/// numbers in a text. Those were taken for ids and times, and may just as well be chance.
+struct MaskedTurns
+{
+    int differing = 0;
+    std::vector<Variation> doubtful = {};
+};
+void addMaskedTurns(MaskedTurns &masked, const Run &one, const Run &other, const QStringList &ignored);
+
 } // namespace es

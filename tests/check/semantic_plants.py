@@ -21,6 +21,24 @@ OLDER_SERVER = in_app(
 )
 
 
+def refusing_a_depth_with(error):
+    validator = f"""
+    @field_validator("depth")
+    def possible(cls, depth):
+        if depth == 0:
+            raise {error}
+        return depth
+"""
+    return [
+        Edit(
+            "models.py",
+            "import Field",
+            "import Field, field_validator\nfrom pydantic_core import PydanticCustomError",
+        ),
+        Edit("models.py", '    word: str = ""\n', '    word: str = ""\n' + validator),
+    ]
+
+
 def third_dig_gives(reward):
     return [before(GAME, "            return 0.25", "if len(self._holes) == 3:", f"    return {reward}")]
 
@@ -38,6 +56,9 @@ SEMANTIC_PLANTS = [
     Plant("raises on a field's upper bound", "semantic.exceptions",
           [in_step("self._layer = range(1000)[action.depth]")],
           says="IndexError", at=(GAME, "_layer"), steps=1),
+    Plant("validator's ValueError ends the session", "semantic.exceptions",
+          refusing_a_depth_with('ValueError("Too shallow")'),
+          says="a validator raises", at=("models.py", "@field_validator"), steps=1),
     Plant("tool raises on an empty text", "semantic.exceptions",
           [before(GAME, "        if not self._is_over:", "self._initial = word[0]")],
           says="IndexError", at=(GAME, "_initial"), kind="tools", steps=1),

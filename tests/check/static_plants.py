@@ -42,7 +42,7 @@ STATIC_PLANTS = [
     Plant("image listens on loopback", "static.dockerfile", [Edit("Dockerfile", "0.0.0.0", "127.0.0.1")],
           says="loopback", at=("Dockerfile", "CMD"), also=[DEPLOYMENT], breaks_image=True),
     Plant("app_port is not the server's", "static.ports", [Edit(README, "8000", "7860")],
-          says="7860", at=(README, "app_port")),
+          says="7860", at=(README, "app_port"), also=[DEPLOYMENT]),
     Plant("EXPOSE is not the server's port", "static.ports", [Edit("Dockerfile", "EXPOSE 8000", "EXPOSE 80")],
           says="exposes 80", at=("Dockerfile", "EXPOSE"), status="warning"),
     Plant("colour that the Hub rejects", "static.readme", [Edit(README, "blue", "teal")],

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from check.plants import PLANTS
-from check.semantic_plants import UNSEEDED_WIND, third_dig_gives
+from check.semantic_plants import UNSEEDED_WIND, refusing_a_depth_with, third_dig_gives
 from check.twins import GAME, KEPT_FILE, KINDS, MANIFEST, Edit, before, in_game, make_clean, make_twin
 from support.programs import PATIENCE, ROOT, envctl
 from support.projects import line_of
@@ -156,6 +156,11 @@ NEAR_MISSES = {
             NO_KEPT,
         ],
         {"semantic.reward_loop": "passed"},
+    ),
+    "a validator that refuses as the fix advises": (
+        "python",
+        refusing_a_depth_with('PydanticCustomError("shallow", "Too shallow")'),
+        {"semantic.exceptions": "passed"},
     ),
     "raising after done": (
         "python",

@@ -9,8 +9,19 @@ from xml.etree import ElementTree
 
 import pytest
 from openenv.cli._validation import validate_running_environment
+from openenv.core.generic_client import GenericEnvClient
 
-from support.programs import BIN, PATIENCE, envctl, our_server, started, succeeded, wait_until
+from support.programs import (
+    BIN,
+    PATIENCE,
+    envctl,
+    free_port,
+    listening,
+    our_server,
+    started,
+    succeeded,
+    wait_until,
+)
 from support.projects import new_project, processes_marked, replace_in, snapshot, write_files
 from support.shipping import TOKEN, changes, failed_with, on_hub
 
@@ -115,6 +126,42 @@ def test_a_server_that_is_not_there_fails_once():
     made = report("http://127.0.0.1:9", code=1)
     assert made["summary"]["failed_criteria"] == ["runtime.startup"]
     assert made["summary"]["passed_count"] == 0
+
+
+def test_nothing_that_needs_play_passes_once_the_server_has_gone(adder):
+    replace_in(adder / "app.py", "app.added == 3:", "next(STEPS) == 100 and os._exit(1):")
+    replace_in(adder / "app.py", "app = FastAPI()", "app, STEPS = FastAPI(), iter(range(999))")
+    port = free_port()
+    with listening(port, sys.executable, "-m", "uvicorn", "app:app", "--port", port, cwd=adder) as url:
+        made = by_id(report(url, "--level", "semantic", code=1))
+    assert made["semantic.exceptions"]["status"] == "failed"
+    for name in ("runtime.episode_determinism", "runtime.episode_isolation", "semantic.reward_loop"):
+        assert (made[name]["status"], made[name]["details"]) == ("skipped", "No session could be had.")
+
+
+def test_a_full_server_is_a_warning():
+    with (
+        our_server("grid_world", "--max-sessions", 1) as url,
+        GenericEnvClient(base_url=url).sync() as holder,
+    ):
+        holder.reset()
+        assert report(url, "--strict", code=1)["summary"]["failed_criteria"] == ["runtime.websocket"]
+
+
+@pytest.mark.parametrize(
+    ("code", "status"),
+    [("str(random.randrange(10**8, 10**9))", "warning"), ("random.randbytes(4).hex()", "passed")],
+)
+def test_a_long_number_in_a_text_is_not_taken_for_an_id_in_silence(code, status, adder):
+    replace_in(adder / "app.py", "app.added == 3", "False")
+    replace_in(adder / "app.py", "import os", "import os, random")
+    replace_in(adder / "app.py", '{"added": 0}', f'{{"ask": "What is " + {code}}}')
+    assert by_id(report(adder, "--max-steps", 200))["runtime.seed_control"]["status"] == status
+
+
+def test_a_misspelt_secret_does_not_pass(project):
+    replace_in(project / "openenv.yaml", "  kind: grid", "  kind: grid\n  secret: [mesage]")
+    assert report(project)["summary"]["warned_criteria"] == ["semantic.no_solution_leakage"]
 
 
 def test_the_static_level_runs_none_of_the_code(adder, tmp_path):

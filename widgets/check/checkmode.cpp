@@ -142,7 +142,7 @@ void CheckMode::refresh()
     m_startButton->setVisible(!isBusy);
     m_cancelButton->setVisible(isBusy);
 
-    const QMap<QString, QString> titles{{"docker", tr("An image or a Space")},
+    const QMap<QString, QString> titles{{"docker", tr("Ship, as an image or a Space")},
                                         {"openenv_push", "openenv push"},
                                         {"python_module", "python -m server.app"},
                                         {"uv_run", "uv run server"}};

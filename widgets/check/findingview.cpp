@@ -127,7 +127,8 @@ void FindingView::enableCommands()
                         && (!found->fix->command || m_workspace.status() != Workspace::Status::Untrusted);
     m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
     m_play->setEnabled(hasEpisode);
-    m_keep->setEnabled(hasEpisode && !isKept && m_workspace.project());
+    // One episode alone does not show a difference.
+    m_keep->setEnabled(hasEpisode && !found->contrast && !isKept && m_workspace.project());
     m_preview->setEnabled(canFix && !m_hasPreview);
     m_apply->setEnabled(canFix && m_hasPreview);
     for (const auto &[action, button] : std::as_const(m_buttons))
@@ -151,6 +152,7 @@ void FindingView::showInPlay()
 void FindingView::keep()
 {
     const Result<QString> name = m_session.keep(m_row->result.check, *m_row->finding);
+    m_keep->setEnabled(!name);
     if (name)
         emit announced(tr("Kept “%1” as a test").arg(*name));
     else
