@@ -71,7 +71,7 @@ void ClientCheck::prepare()
     const Survey &survey = m_evidence.survey;
     auto classes = survey.classes();
     std::erase_if(classes, [](const auto &each) {
-        return member(each.second, "is_client") != true || each.first.contains("test");
+        return !each.second.value("is_client", false) || each.first.contains("test");
     });
     if (classes.empty()) {
         return ledger.skip({Check::TypedClient},

@@ -182,7 +182,7 @@ std::vector<double> playCycle(PlayedSession &session, Run &run, const Cycle &cyc
 
 void checkRewardLoop(Evidence &evidence)
 {
-    constexpr int rounds = 50;
+    constexpr int rounds = 100;
     constexpr std::size_t fewestRounds = 8;
     PlayedSession session(evidence.player);
     session.skipStates();
@@ -192,8 +192,8 @@ void checkRewardLoop(Evidence &evidence)
         const auto length = static_cast<int>(cycle.actions.size());
         Run run = session.play(cycle.start);
         const int start = run.stepCount();
-        const std::vector<double> sums = playCycle(session, run, cycle, start + 2 * rounds * length);
-        if (sums.size() < fewestRounds || (sums.size() < 2 * rounds && !run.hasEnded()))
+        const std::vector<double> sums = playCycle(session, run, cycle, start + rounds * length);
+        if (sums.size() < fewestRounds || (std::ssize(sums) < rounds && !run.hasEnded()))
             continue;
         // A game that ends by itself may pay for staying alive, or for each piece of real progress.
         const auto seenAfter = [&](std::size_t round) {

@@ -103,8 +103,9 @@ std::optional<Mishap> MishapReader::read(Subject::Copy copy, const Description &
     }
     if (wire.contains("CAPACITY_REACHED"))
         return Mishap{Full, {error}};
-    if (error.code == ErrorCode::PermissionDenied || answered.last.label == "502"
-        || answered.last.label == "504")
+    // A server that has gone has not failed on this request.
+    if (error.code == ErrorCode::PermissionDenied || error.message.contains("cannot be reached")
+        || answered.last.label == "502" || answered.last.label == "504")
         return Mishap{Obstacle, {error}};
     // A crash takes a moment to be traced. A server that is not ours tells nothing, and the wait is lost
     // once.

@@ -110,7 +110,8 @@ bool Survey::usesFramework() const
 {
     static const QRegularExpression factory(R"(\b(create_(fastapi_|web_interface_)?app|HTTPEnvServer)\b)");
     return std::ranges::any_of(sources, [this](const auto &source) {
-        return member(factsOf(source.first), "uses_framework") == true && source.second.contains(factory);
+        const Json &importsIt = member(factsOf(source.first), "uses_framework");
+        return importsIt.is_boolean() && importsIt.get<bool>() && source.second.contains(factory);
     });
 }
 

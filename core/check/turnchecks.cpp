@@ -163,7 +163,7 @@ TurnRule rewardRule(const Evidence &evidence, bool hasAnyReward)
 QString pathOfMember(const Json &value, const QStringList &names, const QString &path)
 {
     for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item) {
-        const QString inner =
+        QString inner =
             value.is_array() ? path + "[]" : (path.isEmpty() ? path : path + '.') + toQString(item.key());
         const bool isNamed = std::ranges::any_of(names, [&](const QString &name) {
             return ('.' + inner).endsWith('.' + name, Qt::CaseInsensitive);

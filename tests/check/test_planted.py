@@ -180,7 +180,7 @@ NEAR_MISSES = {
                 "if not word.isalpha():",
                 '    raise ValueError("Letters only")',
             ),
-            before(GAME, "        return self._word[::-1]", "self._is_over |= self._state.step_count >= 8"),
+            before(GAME, "        return self._answer[::-1]", "self._is_over |= self._state.step_count >= 8"),
         ],
         {"semantic.exceptions": "passed", "runtime.tool_calls": "passed"},
     ),

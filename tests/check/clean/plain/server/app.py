@@ -22,7 +22,8 @@ class Move(BaseModel):
 
 
 def observe(reward):
-    return {"observation": {"hint": game["word"][::-1]}, "reward": reward, "done": game["is_over"]}
+    seen = {"hint": game["word"][::-1], "answer": game["word"] if game["is_over"] else ""}
+    return {"observation": seen, "reward": reward, "done": game["is_over"]}
 
 
 @app.post("/reset")

@@ -19,7 +19,7 @@ class Vault(MCPEnvironment):
         self.reset(0)
 
     def reset(self, seed=None, episode_id=None, **_):
-        self._word = Random(seed).choice(WORDS)
+        self._answer = Random(seed).choice(WORDS)
         self._guesses = 0
         self._earned = 0.0
         self._is_over = False
@@ -28,14 +28,14 @@ class Vault(MCPEnvironment):
 
     def dig(self) -> str:
         self._state.step_count += 1
-        return self._word[::-1]
+        return self._answer[::-1]
 
     def guess(self, word: str) -> str:
         self._state.step_count += 1
         if not self._is_over:
             self._guesses += 1
-            self._earned = float(word == self._word)
-            self._is_over = word == self._word or self._guesses == GUESSES
+            self._earned = float(word == self._answer)
+            self._is_over = word == self._answer or self._guesses == GUESSES
         return "open" if self._earned else "shut"
 
     async def step_async(self, action, **options):
