@@ -88,7 +88,7 @@ RUNTIME_PLANTS = [
           says="reset", at=(GAME, 'name="reset"'), kind="tools",
           also=["metadata_endpoint", "runtime.step"]),
     Plant("tool always raises", "runtime.tool_calls",
-          [Edit(GAME, "return self._word[::-1]", 'raise OSError("No spade")')],
+          [Edit(GAME, "return self._answer[::-1]", 'raise OSError("No spade")')],
           says="No spade", at=(GAME, "No spade"), kind="tools", steps=1, also=[KEPT]),
     Plant("client drops an observation's field", "runtime.typed_client",
           [before(CLIENT, "        outcome = {", 'del seen["hint"]')],
