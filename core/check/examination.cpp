@@ -49,7 +49,9 @@ public:
             m_ledger.skipRest("The manifest cannot be read.");
         else if (m_project && m_project->hasCode() && !m_request.isTrusted)
             m_ledger.skipRest("The project's code is not trusted yet.");
-        else if (m_ledger.report().level > CheckLevel::Static)
+        else if (!m_ledger.wants(Check::Startup))
+            m_ledger.skipRest("runtime.startup is turned off, so it is not started.");
+        else
             checkRunning();
         m_ledger.skipRest(
             compose("The time ran out, after %1 s. --max-seconds gives it more.", m_request.seconds));

@@ -172,6 +172,7 @@ def test_the_static_level_runs_none_of_the_code(adder, tmp_path):
     )
     made = envctl("validate", "--level", "static", "--json", cwd=adder, env={"PYTHONPATH": str(adder)})
     assert by_id(json.loads(made.stdout))["static.python_syntax"]["passed"]
+    assert by_id(report(adder, "--skip", "runtime.startup"))["runtime.step"]["status"] == "skipped"
     assert not mark.exists()
 
 

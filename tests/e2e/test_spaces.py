@@ -75,7 +75,11 @@ http.server.HTTPServer(("", int(os.environ.get("PORT", 7860))), App).serve_forev
 def test_the_container_here_runs_as_the_space_will(hub, ship, python_image, unique, tmp_path):
     recipe = f"FROM {python_image}\nARG LEVEL\nRUN printf %s $LEVEL >/built\n"
     recipe += 'COPY . .\nEXPOSE 8000\nCMD ["python3", "app.py"]\n'
-    project = small_project(tmp_path, {"app.py": PLAIN_SERVER, "Dockerfile": recipe})
+    # It runs only in its image.
+    manifest = "name: game\nenvstudio: {checks: {skip: [runtime.startup]}}\n"
+    project = small_project(
+        tmp_path, {"app.py": PLAIN_SERVER, "Dockerfile": recipe, "openenv.yaml": manifest}
+    )
     shipped = ship(
         project, "--tag", unique, "-e", "LEVEL=hard", "--secret", "KEY=hunter2-hunter2", "--private"
     )

@@ -108,7 +108,21 @@ private slots:
     void samplingAdmitsDefeat()
     {
         envstudio::Random random(1);
-        QVERIFY(!sample(compiled(R"({"type":"string","pattern":"^[0-9]{5}$"})").root(), random));
+        QVERIFY(
+            !sample(compiled(R"({"type":"string","pattern":"^[0-9]{5}$","maxLength":4})").root(), random));
+    }
+
+    void samplingFollowsAPatternAndSpellsNoCommand()
+    {
+        envstudio::Random random(1);
+        for (const auto &[pattern, shape] :
+             {std::pair("^[0-9]{5}$", "^[0-9]{5}$"),
+              {"^(up|down)-[A-Z]\\d{1,2}(\\.x)?$", "^(up|down)-[QXZ]\\d\\d?(\\.x)?$"},
+              {"^\\w+ [^ ]{2}$", "^[qxz]+ [qxz]{2}$"}}) {
+            const auto schema = SchemaDocument::compile({{"type", "string"}, {"pattern", pattern}});
+            const QString text = textOf(sample(schema->root(), random).value_or(nullptr));
+            QVERIFY2(text.contains(QRegularExpression(shape)), qPrintable(text));
+        }
     }
 };
 
