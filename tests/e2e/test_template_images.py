@@ -38,6 +38,13 @@ def test_the_container_gets_the_manifests_variables(python_image, tmp_path, uniq
     project = new_project(tmp_path, "python", "--no-lock")
     replace_in(project / "openenv.yaml", "LARGEST_PILE: 21", "LARGEST_PILE: 400")
     built = envctl(
-        "build", project, "--base-image", python_image, "--tag", f"variables_{unique}", timeout=BUILD_PATIENCE
+        "build",
+        project,
+        "--base-image",
+        python_image,
+        "--tag",
+        f"variables_{unique}",
+        "--allow-failures",
+        timeout=BUILD_PATIENCE,
     )
     assert (built.returncode, "step 0: observation.stones was 13 when played" in built.stderr) == (1, True)
