@@ -56,10 +56,10 @@ private slots:
 
         desktop.click("Ship");
         QVERIFY(desktop.find("Cancel"));
-        QTRY_VERIFY_WITH_TIMEOUT(!desktop.shipping.isBusy(), buildPatience);
+        QVERIFY(waitFor([&] { return !desktop.shipping.isBusy(); }, buildPatience));
         QVERIFY2(desktop.read("Ship outcome").startsWith("Pushed"),
                  qPrintable(desktop.read("Ship outcome") + log(desktop)));
-        QCOMPARE(desktop.read("Stages").count(": done."), 4);
+        QCOMPARE(desktop.read("Stages").count(": done."), 5);
         VERIFY_CONTAINS(desktop.read("Stages"), "2 of 2 match");
         VERIFY_CONTAINS(log(desktop), "The episode in Play gave the same results, over 3 steps.");
         VERIFY_CONTAINS(log(desktop), "digest: sha256:");

@@ -36,7 +36,10 @@ public:
         // Tests run with no window manager to do this.
         std::ignore = QTest::qWaitForWindowExposed(topLevel, patience);
         topLevel->activateWindow();
-        std::ignore = QTest::qWaitForWindowActive(topLevel, patience);
+        // To qWaitForWindowActive(), a dialog is active while its parent still has the keyboard.
+        std::ignore = topLevel->parentWidget()
+                          ? waitFor([&] { return QApplication::activeWindow() == topLevel; })
+                          : QTest::qWaitForWindowActive(topLevel, patience);
     }
 
     template<typename Widget = QWidget>

@@ -28,9 +28,9 @@ std::vector<TestFactory> &registeredTests();
 inline constexpr int patience = 60'000;
 
 /// QTest::qWaitFor() sleeps between events, which makes work of thousands of them take minutes.
-inline bool waitFor(const std::function<bool()> &isMet)
+inline bool waitFor(const std::function<bool()> &isMet, int milliseconds = patience)
 {
-    const QDeadlineTimer deadline(patience);
+    const QDeadlineTimer deadline(milliseconds);
     while (!isMet()) {
         if (deadline.hasExpired())
             return false;
