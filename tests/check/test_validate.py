@@ -166,7 +166,7 @@ def test_a_misspelt_secret_does_not_pass(project):
 
 def test_the_static_level_runs_none_of_the_code(adder, tmp_path):
     mark = tmp_path / "ran"
-    planted = f"open({str(mark)!r}, 'w')\n"
+    planted = f"app = open({str(mark)!r}, 'w')\n"
     write_files(
         adder, dict.fromkeys(["app.py", "sitecustomize.py", "ast.py", "json.py", "client.py"], planted)
     )
