@@ -25,11 +25,12 @@ STANDS_ON: dict[str, set[str]] = {
     "core/edit": {"core/project"},
     "core/contents": {"core/edit", "core/runner"},
     "core/check": {"core/contents", "core/shapes"},
+    "core/eval": {"core/contents", "core/shapes"},
     "core/ship": {"core/check"},
-    "core/studio": {"core/scaffold", "core/ship"},
+    "core/studio": {"core/eval", "core/scaffold", "core/ship"},
     "widgets": {"core/studio"},
     "app/host": {"core/project", "envs/echo", "envs/number_guessing"},
-    "app/ctl": {"app/host", "core/scaffold", "core/ship"},
+    "app/ctl": {"app/host", "core/eval", "core/scaffold", "core/ship"},
     "app/desktop": {"app/host", "widgets"},
 }
 

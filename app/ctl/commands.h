@@ -21,6 +21,7 @@ void declarePlay(CLI::App &command, Action &action);
 void declareReplay(CLI::App &command, Action &action);
 void declareTest(CLI::App &command, Action &action);
 void declareValidate(CLI::App &command, Action &action);
+void declareEval(CLI::App &command, Action &action);
 void declareCompare(CLI::App &command, Action &action);
 void declareExport(CLI::App &command, Action &action);
 void declareBuild(CLI::App &command, Action &action);

@@ -14,6 +14,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
                   action);
     declareTest(*program.add_subcommand("test", "Replay the episodes that a project keeps"), action);
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
+    declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
     declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);

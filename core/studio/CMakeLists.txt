@@ -6,5 +6,5 @@ envstudio_layer(studio
         playsession.cpp preferences.cpp problemlist.cpp projectchoices.cpp projecthost.cpp runlog.cpp
         sessionwatch.cpp settings.cpp shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp
         workspaceloop.cpp
-    LINKS es_scaffold es_ship qt6keychain
+    LINKS es_eval es_scaffold es_ship qt6keychain
 )

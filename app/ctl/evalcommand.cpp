@@ -1,0 +1,76 @@
+#include "app/ctl/commands.h"
+#include "app/ctl/evalflags.h"
+#include "app/ctl/hubflags.h"
+#include "app/ctl/inspectcommand.h"
+#include "core/base/text.h"
+
+#include <CLI/CLI.hpp>
+
+namespace es::cli {
+
+namespace {
+
+struct EvalCommand
+{
+    EvalFlags flags;
+    QString harness;
+    QString configPath;
+    Json parameters = Json::object();
+    InspectFlags inspect;
+};
+
+void declareSharedParameters(CLI::App &command, Json &parameters)
+{
+    using enum ParameterKind;
+    const auto add = [&](const char *flag, const char *key, ParameterKind kind, const char *help) {
+        return addParameter(command, flag, parameters, key, kind, help);
+    };
+    add("-n,--episodes", "episodes", Integer, "How many episodes to play");
+    add("--seed", "seed", Integer, "The first episode's seed. Each later one has the next");
+    add("--max-steps", "max_steps", Integer, "Cut an episode off after this many steps");
+    add("--reset", "reset", Object, "Arguments for each reset");
+    add("--parallel", "parallel", Integer, "How many episodes to play at once");
+    add("--model", "model", Text, "The model at an address, or for Inspect any that it takes");
+    add("--model-base-url", "model_base_url", Text, "Where the model is served, with its /v1");
+    add("--temperature", "temperature", Number, "The model's temperature");
+    add("--max-tokens", "max_tokens", Integer, "The most tokens in one answer");
+    add("--max-retries", "max_retries", Integer, "How often a failed request to the model is sent again");
+    add("--model-timeout", "timeout", Number, "Seconds to wait for a model's or a program's answer");
+}
+
+int evaluate(EvalCommand &command)
+{
+    EvalConfig &config = command.flags.config;
+    if (!command.configPath.isEmpty()) {
+        const Result<EvalConfig> read = EvalConfig::read(command.configPath);
+        if (!read)
+            return report(read.error());
+        config = *read;
+    }
+    config.parameters.update(command.parameters);
+    return evaluateWithInspect(command.flags, command.inspect);
+}
+
+} // namespace
+
+void declareEval(CLI::App &command, Action &action)
+{
+    const auto eval = std::make_shared<EvalCommand>();
+    EvalFlags &flags = eval->flags;
+    addText(command, "TARGET", flags.target,
+            "A built-in, project, level file, plugin, URL, docker:IMAGE or hub:OWNER/NAME");
+    addText(command, "--harness", eval->harness, "native (the default) or inspect")
+        ->check(CLI::IsMember({"native", "inspect"}, CLI::ignore_case).description(""));
+    addText(command, "--config", eval->configPath, "An EvalConfig. Flags replace its parameters")
+        ->type_name("FILE");
+    declareSharedParameters(command, eval->parameters);
+    command.add_flag("--json", flags.printsJson, "Print an EvalResult");
+    command.add_option("--min-return", flags.minReturn, "Exit with 1 if the mean return is lower");
+    addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");
+    eval->inspect.declare(command, eval->parameters);
+    flags.connection.declare(command);
+    command.footer("Example: envctl eval grid_world --policy random --episodes 1000");
+    command.callback([eval, &action] { action = [eval] { return evaluate(*eval); }; });
+}
+
+} // namespace es::cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "app/ctl/targetrun.h"
+#include "core/eval/evalconfig.h"
+
+namespace es::cli {
+
+/// The flags of `envctl eval` that both harnesses take.
+struct EvalFlags
+{
+    /// Empty if none was named.
+    QString target;
+    bool printsJson = false;
+    std::optional<double> minReturn;
+    /// Where the run is stored; empty for the data folder.
+    QString outputFolder;
+    ConnectionFlags connection;
+    /// That of --config, or an empty one. Flags that stand for a parameter have replaced the file's.
+    EvalConfig config;
+};
+
+enum class ParameterKind { Text, Integer, Number, Object };
+
+/// A flag that sets `key` in `parameters`, which must outlive the parsing.
+CLI::Option *addParameter(CLI::App &command, const std::string &flag, Json &parameters,
+                          const std::string &key, ParameterKind kind, const std::string &help);
+
+} // namespace es::cli

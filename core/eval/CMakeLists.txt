@@ -1,0 +1,5 @@
+envstudio_layer(eval
+    SOURCES
+        evalconfig.cpp
+    LINKS es_contents es_shapes
+)
