@@ -1,11 +1,13 @@
 import contextlib
 import functools
 import os
+import socket
 import sys
 from pathlib import Path
 
 import pytest
 
+from models import Models
 from standin import Hub
 from support.programs import PROBE, envctl, our_server, reference_server, succeeded, zoo_server
 
@@ -14,6 +16,14 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_TOKEN"] = os.environ["HUGGING_FACE_HUB_TOKEN"] = ""
 os.environ["ENVSTUDIO_PYTHON"] = sys.executable
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+
+# Bound but not listening, so the port refuses connections and nothing else can take it.
+_NO_PROVIDER = socket.socket()
+_NO_PROVIDER.bind(("127.0.0.1", 0))
+for _name in [name for name in os.environ if name.startswith(("OPENAI_", "ANTHROPIC_")) or name == "API_KEY"]:
+    del os.environ[_name]
+os.environ["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{_NO_PROVIDER.getsockname()[1]}"
+os.environ["OPENAI_BASE_URL"] = os.environ["ANTHROPIC_BASE_URL"] + "/v1"
 
 
 @pytest.fixture(scope="session", autouse=True)
@@ -48,6 +58,13 @@ def server():
 @pytest.fixture
 def hub(tmp_path_factory):
     with Hub(tmp_path_factory.mktemp("hub")) as standin:
+        yield standin
+    assert standin.violations == []
+
+
+@pytest.fixture
+def models():
+    with Models() as standin:
         yield standin
     assert standin.violations == []
 

@@ -1,0 +1,134 @@
+"""The listener, with a thread for each connection."""
+
+import contextlib
+import json
+import select
+import socket
+import threading
+import traceback
+from http.server import BaseHTTPRequestHandler
+
+from models import chat, messages
+from models.answers import Cut, Hang, Raw, Refuse
+from models.asked import Asked
+from models.behaviours import BEHAVIOURS, by_name
+from models.rules import Malformed, parse_body, require
+
+ROUTES = {("POST", "/v1/chat/completions"), ("POST", "/v1/messages"), ("GET", "/v1/models")}
+
+
+def shut(connection):
+    with contextlib.suppress(OSError):
+        connection.shutdown(socket.SHUT_RDWR)
+
+
+class Models:
+    def __init__(self):
+        self.script = by_name
+        self.key = None
+        self.names = list(BEHAVIOURS)
+        self.asked = []
+        self.violations = []
+        self._connections = set()
+
+    def __enter__(self):
+        self._listener = socket.create_server(("127.0.0.1", 0), backlog=256)
+        self.port = self._listener.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self._acceptor = threading.Thread(target=self._accept, daemon=True)
+        self._acceptor.start()
+        return self
+
+    def __exit__(self, *_):
+        shut(self._listener)
+        self._acceptor.join()
+        self._listener.close()
+        for connection in self._connections.copy():
+            shut(connection)
+
+    def _accept(self):
+        with contextlib.suppress(OSError):
+            while True:
+                connection, address = self._listener.accept()
+                self._connections.add(connection)
+                threading.Thread(target=self._serve, args=(connection, address), daemon=True).start()
+
+    def _serve(self, connection, address):
+        with connection, contextlib.suppress(OSError):
+            Connection(connection, address, self)
+        self._connections.discard(connection)
+
+
+class Connection(BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+    disable_nagle_algorithm = True
+
+    def log_message(self, *_):
+        pass
+
+    def _exchange(self):
+        size = int(self.headers.get("Content-Length", 0))
+        data = self.rfile.read(size)
+        if len(data) < size:
+            raise ConnectionAbortedError
+        path = self.path.partition("?")[0]
+        protocol = messages if path == "/v1/messages" or "anthropic-version" in self.headers else chat
+        asked = Asked(protocol.NAME, path, self.headers)
+        try:
+            answer = self._answer(protocol, asked, data)
+            reply = None if isinstance(answer, Cut | Hang) else self._reply(protocol, asked, answer)
+        except Exception:
+            # A mistake in a script must fail the test, not pass for a provider's fault.
+            self.server.violations.append(f"the stand-in or its script failed:\n{traceback.format_exc()}")
+            reply = self._reply(protocol, asked, Refuse(400, "The stand-in failed."))
+        if reply:
+            self._send(*reply)
+            return
+        self.close_connection = True
+        if isinstance(answer, Hang):
+            waiting = select.poll()
+            waiting.register(self.connection, select.POLLRDHUP)
+            waiting.poll()
+            asked.abandoned = True
+
+    do_GET = do_POST = _exchange
+
+    def _answer(self, protocol, asked, data):
+        models, is_known, problem = self.server, (self.command, asked.path) in ROUTES, None
+        if is_known and self.command == "POST":
+            try:
+                asked.body = parse_body(data)
+                is_json = self.headers.get_content_type() == "application/json"
+                require(is_json, "Content-Type must be application/json")
+                protocol.read(asked)
+            except Malformed as error:
+                problem = str(error)
+                models.violations.append(f"{protocol.NAME}: {problem}")
+        # Only now, so that a test which waits for a request finds it whole.
+        models.asked.append(asked)
+        if not is_known:
+            return Refuse(404, f"Invalid URL ({self.command} {asked.path})")
+        if models.key and not protocol.has_key(self.headers, models.key):
+            return Refuse(401, "Incorrect API key provided.")
+        if problem:
+            return Refuse(400, problem)
+        if self.command == "GET":
+            return Raw(json.dumps(protocol.listing(models.names)).encode())
+        return models.script(asked)
+
+    @staticmethod
+    def _reply(protocol, asked, answer):
+        if isinstance(answer, Raw):
+            return answer.status, answer.body, {}
+        if isinstance(answer, Refuse):
+            body = protocol.error(answer.status, answer.message)
+            return answer.status, json.dumps(body).encode(), answer.headers or {}
+        return 200, json.dumps(protocol.reply(asked, answer)).encode(), {}
+
+    def _send(self, status, body, headers):
+        self.send_response(status)
+        usual = {"Content-Type": "application/json", "Content-Length": len(body)}
+        for name, value in (usual | headers).items():
+            self.send_header(name, str(value))
+        self.end_headers()
+        self.wfile.write(body)
