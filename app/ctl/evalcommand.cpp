@@ -2,6 +2,7 @@
 #include "app/ctl/evalflags.h"
 #include "app/ctl/hubflags.h"
 #include "app/ctl/inspectcommand.h"
+#include "app/ctl/nativeeval.h"
 #include "core/base/text.h"
 
 #include <CLI/CLI.hpp>
@@ -10,12 +11,16 @@ namespace es::cli {
 
 namespace {
 
+constexpr const char *nativeGroup = "With --harness native";
+constexpr const char *inspectGroup = "With --harness inspect";
+
 struct EvalCommand
 {
     EvalFlags flags;
     QString harness;
     QString configPath;
     Json parameters = Json::object();
+    NativeEvalFlags native;
     InspectFlags inspect;
 };
 
@@ -25,6 +30,8 @@ void declareSharedParameters(CLI::App &command, Json &parameters)
     const auto add = [&](const char *flag, const char *key, ParameterKind kind, const char *help) {
         return addParameter(command, flag, parameters, key, kind, help);
     };
+    add("--policy", "policy", Text,
+        "random, optimal, fixed:JSON, recorded:FILE, program:COMMAND, openai/NAME, anthropic/NAME or a URL");
     add("-n,--episodes", "episodes", Integer, "How many episodes to play");
     add("--seed", "seed", Integer, "The first episode's seed. Each later one has the next");
     add("--max-steps", "max_steps", Integer, "Cut an episode off after this many steps");
@@ -38,7 +45,16 @@ void declareSharedParameters(CLI::App &command, Json &parameters)
     add("--model-timeout", "timeout", Number, "Seconds to wait for a model's or a program's answer");
 }
 
-int evaluate(EvalCommand &command)
+/// Puts the flags that `declare` adds under a heading, by which the other harness can refuse them.
+void declareInGroup(CLI::App &command, const char *group, const std::function<void()> &declare)
+{
+    const std::string usual = command.option_defaults()->get_group();
+    command.option_defaults()->group(group);
+    declare();
+    command.option_defaults()->group(usual);
+}
+
+int evaluate(EvalCommand &command, const CLI::App &declared)
 {
     EvalConfig &config = command.flags.config;
     if (!command.configPath.isEmpty()) {
@@ -48,7 +64,16 @@ int evaluate(EvalCommand &command)
         config = *read;
     }
     config.parameters.update(command.parameters);
-    return evaluateWithInspect(command.flags, command.inspect);
+    const QString harness = command.harness.isEmpty() ? config.harnessName : command.harness;
+    const bool usesInspect = harness.contains("inspect", Qt::CaseInsensitive);
+    for (const CLI::Option *option : declared.get_options()) {
+        const std::string &group = option->get_group();
+        if (option->count() > 0 && group == (usesInspect ? nativeGroup : inspectGroup))
+            return report({ErrorCode::Usage, compose("%1 is for --harness %2.", option->get_name(),
+                                                     usesInspect ? "native" : "inspect")});
+    }
+    return usesInspect ? evaluateWithInspect(command.flags, command.inspect)
+                       : evaluateNatively(command.flags, command.native);
 }
 
 } // namespace
@@ -67,10 +92,12 @@ void declareEval(CLI::App &command, Action &action)
     command.add_flag("--json", flags.printsJson, "Print an EvalResult");
     command.add_option("--min-return", flags.minReturn, "Exit with 1 if the mean return is lower");
     addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");
-    eval->inspect.declare(command, eval->parameters);
     flags.connection.declare(command);
+    declareInGroup(command, nativeGroup, [&] { eval->native.declare(command, eval->parameters); });
+    declareInGroup(command, inspectGroup, [&] { eval->inspect.declare(command, eval->parameters); });
     command.footer("Example: envctl eval grid_world --policy random --episodes 1000");
-    command.callback([eval, &action] { action = [eval] { return evaluate(*eval); }; });
+    command.callback(
+        [eval, &command, &action] { action = [eval, &command] { return evaluate(*eval, command); }; });
 }
 
 } // namespace es::cli

@@ -15,6 +15,8 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareTest(*program.add_subcommand("test", "Replay the episodes that a project keeps"), action);
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
     declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
+    declareRuns(*program.add_subcommand("runs", "List, show and compare evaluation runs"), action);
+    declareCollect(*program.add_subcommand("collect", "Write rollouts for training"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
     declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);
@@ -35,6 +37,6 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
 int main(int argc, char **argv)
 {
     return es::cli::runProgram(argc, argv, "envctl",
-                               "Creates, serves, plays, checks and ships OpenEnv environments.",
+                               "Creates, serves, plays, checks, evaluates and ships OpenEnv environments.",
                                declareCommands);
 }

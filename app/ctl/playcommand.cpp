@@ -134,15 +134,13 @@ private:
         else if (header.description.takesSeed() && !hasMember(m_reset.data, "seed"))
             m_reset.data["seed"] = newSeed();
         const auto reset = [this] { m_recorder->play(m_reset, std::bind_front(&Playthrough::onTurn, this)); };
-        if (!isRecorded() || !header.description.usesTools())
+        if (!isRecorded())
             return reset();
         // The tools' schemas say which of their arguments are secret.
-        client.send({Request::Kind::Step, {{"type", "list_tools"}}},
-                    [this, reset](const Result<Reply> &listed) {
-                        if (listed)
-                            m_run.secrets()->learnFields(listed->value);
-                        reset();
-                    });
+        client.listTools(header.description, [this, reset](const Result<Json> &tools) {
+            m_run.secrets()->learnFields(tools.value_or(nullptr));
+            reset();
+        });
     }
 
     /// Servers ignore these, so a misspelt one would otherwise go unnoticed.

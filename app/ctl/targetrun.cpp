@@ -70,7 +70,10 @@ void ConnectionFlags::declare(CLI::App &command)
     command.add_option(
         "--token", token,
         "A bearer token for a URL or Space; ENVSTUDIO_TOKEN or HF_TOKEN keeps it off the command line");
-    command.add_option("-H,--header", headers, "A header for a URL; repeatable")
+    // The openenv command has given -H another meaning for some commands.
+    command
+        .add_option(command.get_option_no_throw("-H") ? "--header" : "-H,--header", headers,
+                    "A header for a URL; repeatable")
         ->type_name("'NAME: VALUE'")
         ->allow_extra_args(false);
     command.add_option("--timeout", replySeconds, "Seconds to wait for a reply; 0 for no limit")

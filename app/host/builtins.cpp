@@ -21,7 +21,7 @@ Result<SharedEnvironment> loadGridWorld()
 BuiltIns builtIns()
 {
     return {
-        {"grid_world", loadGridWorld},
+        {"grid_world", loadGridWorld, toQString(grid::gridWorldLevel)},
         {"number_guessing", [] { return Environment::load(guessing::table()); }},
         {"echo", [] { return Environment::load(echo::table()); }},
     };

@@ -1,6 +1,5 @@
 #include "childprocess.h"
 
-#include "limits.h"
 #include "platform.h"
 #include "text.h"
 
@@ -109,7 +108,6 @@ void ChildProcess::closeInput()
 void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
 {
     constexpr qsizetype keptLines = 200;
-    constexpr qsizetype longestLine = 64 * limits::kibibyte;
 
     const bool isOutput = channel == QProcess::StandardOutput;
     if (!isOutput && m_passesErrors)
@@ -117,7 +115,7 @@ void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
     QByteArray &unfinished = m_unfinishedLines[isOutput ? 0 : 1];
     unfinished += isOutput ? m_process->readAllStandardOutput() : m_process->readAllStandardError();
     QByteArrayList lines = unfinished.split('\n');
-    unfinished = toEnd || lines.last().size() > longestLine ? QByteArray() : lines.takeLast();
+    unfinished = toEnd || lines.last().size() > m_longestLine ? QByteArray() : lines.takeLast();
 
     QStringList &kept = isOutput ? m_exit.output : m_exit.errors;
     for (const QByteArray &bytes : std::as_const(lines)) {

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "limits.h"
+
 #include <QObject>
 #include <QProcess>
 #include <QStringList>
@@ -66,6 +68,9 @@ public:
     /// Standard error then comes as errorsRead(), and not as lines.
     void passErrorsThrough() { m_passesErrors = true; }
 
+    /// A longer one comes in pieces.
+    void setLongestLine(qsizetype bytes) { m_longestLine = bytes; }
+
 signals:
     void errorsRead(const QByteArray &bytes);
     void lineRead(const QString &line);
@@ -78,6 +83,7 @@ private:
     QProcess *m_process;
     Lifetime m_lifetime;
     bool m_passesErrors = false;
+    qsizetype m_longestLine = 64 * limits::kibibyte;
     ProcessExit m_exit;
     std::array<QByteArray, 2> m_unfinishedLines;
 };

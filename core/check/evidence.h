@@ -1,6 +1,6 @@
 #pragma once
 
-#include "actionmaker.h"
+#include "core/policy/actionmaker.h"
 #include "declarations.h"
 #include "ledger.h"
 #include "player.h"

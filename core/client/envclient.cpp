@@ -8,7 +8,10 @@
 #include "core/schema/validator.h"
 
 namespace es {
-namespace {
+bool isServerFull(const Error &error)
+{
+    return error.message.startsWith("The server is full");
+}
 
 Error serverError(const Json &data)
 {
@@ -23,6 +26,8 @@ Error serverError(const Json &data)
         return {ErrorCode::Disconnected, message};
     return {ErrorCode::Refused, compose("The environment failed: %1", message.isEmpty() ? code : message)};
 }
+
+namespace {
 
 /// `awaited` is the type of message that would answer, or empty if nothing was asked.
 Result<Reply> readMessage(const QString &text, std::string_view awaited)
@@ -80,6 +85,18 @@ void EnvClient::send(Request request, Callback<Reply> done)
         complete(Failure(*m_ending));
     else if (m_waiting.size() == 1)
         sendFront();
+}
+
+void EnvClient::listTools(const Description &description, const Callback<Json> &done)
+{
+    if (!description.usesTools())
+        return done(Json());
+    send({Request::Kind::Step, {{"type", "list_tools"}}}, [done](const Result<Reply> &listed) {
+        if (listed || listed.error().code == ErrorCode::Refused)
+            done(listed ? member(member(listed->value, "observation"), "tools") : Json());
+        else
+            done(Failure(listed.error()));
+    });
 }
 
 void EnvClient::sendFront()

@@ -12,6 +12,12 @@
 
 namespace es {
 
+/// The server has turned the session away because it has too many.
+bool isServerFull(const Error &error);
+
+/// From the `data` of one of OpenEnv's error messages.
+Error serverError(const Json &data);
+
 /// One session with an environment, wherever it runs.
 ///
 /// The wire has no request ids, so requests go one at a time, nothing is retried, and a time-out ends the
@@ -25,6 +31,10 @@ public:
     /// Must succeed before send(). Calling it again only gives the description again.
     virtual void open(Callback<Description> done) = 0;
     void send(Request request, Callback<Reply> done);
+
+    /// Gives null if the environment has no tools, or refuses to list them. Ask before the reset, because a
+    /// Python server may count this as a step.
+    void listTools(const Description &description, const Callback<Json> &done);
 
     /// Zero waits for ever.
     void setReplyTime(std::chrono::milliseconds time) { m_replyTime = time; }

@@ -142,7 +142,8 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
         if (status == 0 || (status < 400 && reply->error() != QNetworkReply::NoError))
             finish(Failure(transportError(*reply)));
         else
-            finish(HttpAnswer{reply->request().url(), status, reply->readAll(), reply->rawHeader("Allow")});
+            finish(HttpAnswer{reply->request().url(), status, reply->readAll(), reply->rawHeader("Allow"),
+                              reply->rawHeader("Retry-After")});
     });
     connect(reply, &QNetworkReply::readyRead, this, [reply, finish] {
         if (reply->bytesAvailable() > limits::replyBytes) {

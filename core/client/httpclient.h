@@ -24,6 +24,7 @@ struct HttpAnswer
     QByteArray body;
     /// The Allow header.
     QByteArray allowed;
+    QByteArray retryAfter = {};
 
     /// The body of a success, or else what went wrong. ErrorCode::Refused means that the environment itself
     /// said no; any other code, that something in front of it answered.

@@ -19,6 +19,36 @@ void InProcessClient::open(Callback<Description> done)
     });
 }
 
+Result<Json> InProcessClient::playNow(Request::Kind kind, const Json &data)
+{
+    Q_ASSERT(m_session->runsInline());
+    Answer<StepResult> answer;
+    m_session->post([&](Session &session) {
+        if (kind == Request::Kind::State)
+            answer = session.state().map(
+                [](std::string state) { return StepResult{.observation = std::move(state), .reward = {}}; });
+        else
+            answer = kind == Request::Kind::Reset ? session.reset(data) : session.step(data);
+    });
+    if (!answer) {
+        const Json message = *parseJson(std::string_view(refusalMessage(Dialect::OpenEnv, answer.error())));
+        return Failure(serverError(message["data"]));
+    }
+    if (kind == Request::Kind::State)
+        return parseJson(std::string_view(answer->observation));
+    return parseJson(std::string_view(answer->observation)).map([&](Json observation) {
+        Json result = Json::object();
+        auto &members = result.get_ref<Json::object_t &>();
+        members.reserve(4);
+        members.emplace_back("observation", std::move(observation));
+        members.emplace_back("reward", answer->reward ? Json(*answer->reward) : Json());
+        members.emplace_back("done", answer->done);
+        if (answer->metadata != "{}")
+            members.emplace_back("metadata", parseJson(std::string_view(answer->metadata)).value_or(nullptr));
+        return result;
+    });
+}
+
 void InProcessClient::transmit(const Request &request)
 {
     m_session->post([this, message = messageFor(request), id = m_session->id(),

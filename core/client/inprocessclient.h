@@ -15,6 +15,10 @@ public:
 
     void open(Callback<Description> done) override;
 
+    /// A request to an environment that promises short steps, with no text and no event loop in between.
+    /// Gives what Reply::value would hold. Nothing may be waiting from send().
+    Result<Json> playNow(Request::Kind kind, const Json &data);
+
 protected:
     void transmit(const Request &request) override;
     void hangUp() override { m_session.reset(); }

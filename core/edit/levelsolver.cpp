@@ -61,7 +61,11 @@ spreadFrom(const Level &level, const std::function<bool(const grid::Tile &)> &is
 class ValueIteration
 {
 public:
-    explicit ValueIteration(const Level &level) : m_level(level), m_bits(level.tiles.size(), 0)
+    using MoveTables = std::vector<std::vector<Move>>;
+
+    /// `tables` gets the moves for each number of steps that are left.
+    explicit ValueIteration(const Level &level, MoveTables *tables = nullptr)
+        : m_level(level), m_tables(tables), m_bits(level.tiles.size(), 0)
     {
         constexpr double mostStates = 4e5;
         const auto isPickup = [](const grid::Tile &tile) {
@@ -88,7 +92,9 @@ public:
         } else {
             m_solution.ignoresStepLimit = hasLimit;
             solveWithoutLimit();
+            keepMoves();
         }
+
         m_solution.values.assign(m_level.tiles.size(), noValue);
         m_solution.moves.assign(m_level.tiles.size(), Move::None);
         for (std::size_t cell = 0;
@@ -101,7 +107,15 @@ public:
         return std::move(m_solution);
     }
 
+    const std::vector<std::size_t> &bits() const { return m_bits; }
+
 private:
+    void keepMoves()
+    {
+        if (m_tables)
+            m_tables->push_back(m_moves);
+    }
+
     std::size_t stateOf(std::size_t taken, std::size_t cell) const
     {
         return taken * m_level.tiles.size() + cell;
@@ -158,6 +172,7 @@ private:
                     change =
                         std::max(change, canStandOn(m_level.tiles[cell]) ? update(taken, cell, later) : 0.0);
             }
+            keepMoves();
         }
     }
 
@@ -194,6 +209,7 @@ private:
     }
 
     const Level &m_level;
+    MoveTables *const m_tables;
     std::vector<std::array<int, 4>> m_neighbours;
     /// By cell: its pick-up's place in a set, or 0.
     std::vector<std::size_t> m_bits;
@@ -220,6 +236,29 @@ Reach reachOf(const Level &level)
 Solution solveLevel(const Level &level)
 {
     return ValueIteration(level).solve();
+}
+
+Strategy::Strategy(Level level) : m_level(std::move(level))
+{
+    ValueIteration iteration(m_level, &m_moves);
+    m_solution = iteration.solve();
+    m_bits = iteration.bits();
+}
+
+void Strategy::advance(Progress &progress, grid::Position cell) const
+{
+    progress.cell = cell;
+    progress.taken |= m_level.contains(cell) ? m_bits[m_level.indexOf(cell)] : 0;
+    ++progress.steps;
+}
+
+Move Strategy::moveAt(const Progress &progress) const
+{
+    if (!m_level.contains(progress.cell))
+        return Move::None;
+    const std::int64_t left =
+        std::clamp<std::int64_t>(m_level.maxSteps - progress.steps, 1, std::ssize(m_moves));
+    return m_moves[left - 1][progress.taken * m_level.tiles.size() + m_level.indexOf(progress.cell)];
 }
 
 } // namespace es

@@ -37,4 +37,32 @@ struct Solution
 /// By value iteration, without discount. With no step limit, only play that ends the episode counts.
 Solution solveLevel(const grid::Level &level);
 
+/// The same play, for any point of an episode.
+class Strategy
+{
+public:
+    struct Progress
+    {
+        grid::Position cell;
+        /// The set of pick-ups that have been taken.
+        std::size_t taken = 0;
+        std::int64_t steps = 0;
+    };
+
+    explicit Strategy(grid::Level level);
+
+    const Solution &solution() const { return m_solution; }
+    /// By one step, which has ended in `cell`.
+    void advance(Progress &progress, grid::Position cell) const;
+    Solution::Move moveAt(const Progress &progress) const;
+
+private:
+    grid::Level m_level;
+    Solution m_solution;
+    /// By cell: its pick-up's place in a set, or 0.
+    std::vector<std::size_t> m_bits;
+    /// By state, for one step left, two and so on. The last table also holds for any more.
+    std::vector<std::vector<Solution::Move>> m_moves;
+};
+
 } // namespace es

@@ -11,21 +11,11 @@ namespace {
 
 constexpr qsizetype mostColumns = 500;
 
-QString textCell(const QString &text)
-{
-    // Spreadsheets skip leading space before they look for a formula, and cut a cell at 32,767 characters.
-    static const QRegularExpression formula(R"(\A(\s*[=+\-@＝＋－＠]|[\t\r\n]))",
-                                            QRegularExpression::UseUnicodePropertiesOption);
-    constexpr qsizetype longest = 32'000;
-    return '"' + QString((text.contains(formula) ? "'" : "") + shortened(text, longest)).replace('"', "\"\"")
-           + '"';
-}
-
 QString valueCell(const Json &value)
 {
     return value.is_null()                           ? QString()
            : value.is_number() || value.is_boolean() ? jsonText(value)
-                                                     : textCell(plainText(value));
+                                                     : csvCell(plainText(value));
 }
 
 /// Objects are opened up two levels deep; anything else is one cell.
@@ -65,12 +55,22 @@ QStringList columnsOf(const Episode &episode, int turnCount)
 
 } // namespace
 
+QString csvCell(const QString &text)
+{
+    // Spreadsheets skip leading space before they look for a formula, and cut a cell at 32,767 characters.
+    static const QRegularExpression formula(R"(\A(\s*[=+\-@＝＋－＠]|[\t\r\n]))",
+                                            QRegularExpression::UseUnicodePropertiesOption);
+    constexpr qsizetype longest = 32'000;
+    return '"' + QString((text.contains(formula) ? "'" : "") + shortened(text, longest)).replace('"', "\"\"")
+           + '"';
+}
+
 void writeCsv(const Episode &episode, const ByteSink &write)
 {
     const int turnCount = episode.turnCount();
     const QStringList columns = columnsOf(episode, turnCount);
     QStringList heading{"step", "reward", "return", "done", "ms"};
-    std::ranges::transform(columns, std::back_inserter(heading), textCell);
+    std::ranges::transform(columns, std::back_inserter(heading), csvCell);
     write("\xEF\xBB\xBF" + heading.join(',').toUtf8() + "\r\n");
 
     for (int index = 0; index < turnCount; ++index) {

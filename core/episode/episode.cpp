@@ -31,6 +31,8 @@ std::string turnLine(const Turn &turn, const Json &raw, double total)
     write(turn.step == 0 ? "reset" : "action", turn.input);
     if (!turn.query.empty())
         write("query", turn.query);
+    if (!turn.note.is_null())
+        write("note", turn.note);
     write("result", *turn.result);
     if (!raw.is_null())
         write("raw", raw);
@@ -165,6 +167,7 @@ Turn Episode::turnWithoutState(int index) const
     if (member(*line, "query").is_object())
         read.query = member(*line, "query");
     read.milliseconds = found.facts.milliseconds;
+    read.note = member(*line, "note");
     read.result = share(std::move((*line)["result"]));
     return read;
 }

@@ -21,10 +21,12 @@ Recorder::Recorder(EnvClient &client, std::shared_ptr<Secrets> secrets, NewEpiso
 {
 }
 
-void Recorder::play(const Request &request, Callback<Turn> done)
+void Recorder::play(const Request &request, Callback<Turn> done, Json note)
 {
     Turn turn{request.kind == Request::Kind::Reset ? 0 : m_step + 1, m_secrets->conceal(request.data),
               m_secrets->conceal(request.query)};
+    m_secrets->scrub(note);
+    turn.note = std::move(note);
     const Request revealed{request.kind, m_secrets->reveal(turn.input), m_secrets->reveal(turn.query)};
     m_client.send(revealed, [self = shared_from_this(), turn = std::move(turn),
                              done = std::move(done)](Result<Reply> reply) {

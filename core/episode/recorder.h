@@ -24,7 +24,7 @@ public:
                                             NewEpisode newEpisode = {});
 
     /// One at a time. The request may hold secrets or their placeholders; the turn has only placeholders.
-    void play(const Request &request, Callback<Turn> done);
+    void play(const Request &request, Callback<Turn> done, Json note = {});
 
     /// Spares the environment the requests for its state.
     void skipStates() { m_readsStates = false; }

@@ -39,7 +39,8 @@ public:
                 if (!expected.exists())
                     return self->stopWith(
                         {ErrorCode::InvalidInput, "The episode's file has changed since it was opened."});
-                self->m_recorder->play(expected.request(), std::bind_front(&Replay::check, self, expected));
+                self->m_recorder->play(expected.request(), std::bind_front(&Replay::check, self, expected),
+                                       expected.note);
             });
     }
 

@@ -24,6 +24,8 @@ struct Turn
     /// Never null pointers. The state is null JSON if the environment did not give it.
     SharedJson result = share(nullptr);
     SharedJson state = result;
+    /// What the policy that chose the action said and spent; null for a person's.
+    Json note = {};
 
     bool exists() const { return step >= 0; }
     const Json &observation() const { return member(*result, "observation"); }

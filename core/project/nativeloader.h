@@ -14,6 +14,8 @@ struct BuiltIn
 {
     QString name;
     std::function<Result<SharedEnvironment>()> load;
+    /// For a grid: the text of its level.
+    QString level = {};
 };
 using BuiltIns = std::vector<BuiltIn>;
 

@@ -17,6 +17,8 @@ public:
     Result<> serve(const ServerOptions &options);
     /// New clients get it at once. Connected ones finish their episode, and get it with their next reset.
     void replaceEnvironment(SharedEnvironment environment) { m_source.replace(std::move(environment)); }
+    SharedEnvironment environment() const { return m_source.current(); }
+
     /// Null unless serving.
     const Server *server() const { return m_server.get(); }
 

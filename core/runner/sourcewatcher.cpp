@@ -141,13 +141,18 @@ void SourceWatcher::checkFile(const QString &path, QStringList &changes)
     m_contents[path] = {mark, hasSettled ? changed : QDateTime()};
 }
 
-bool SourceWatcher::counts(const QString &path) const
+bool isSourceFile(const QString &path)
 {
     static const QRegularExpression source(
         R"(/([^./][^/]*\.(py|c|cc|cpp|cxx|h|hh|hpp|cmake)|CMakeLists\.txt|(openenv|level)\.ya?ml|pyproject\.toml)"
         R"(|(uv|poetry)\.lock|requirements[^/]*\.txt|Dockerfile|\.env)\z)",
         QRegularExpression::CaseInsensitiveOption);
-    return !m_written.contains(path) && (m_read.contains(path) || path.contains(source));
+    return path.contains(source);
+}
+
+bool SourceWatcher::counts(const QString &path) const
+{
+    return !m_written.contains(path) && (m_read.contains(path) || isSourceFile(path));
 }
 
 } // namespace es

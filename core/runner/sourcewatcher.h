@@ -10,6 +10,9 @@
 
 namespace es {
 
+/// By its name: code, or a file that says how to run it.
+bool isSourceFile(const QString &path);
+
 /// Tells when the files that a target runs from have other content, whichever program saved them.
 /// Those are its code and settings, and the files that it has read. A file that it writes never counts.
 class SourceWatcher : public QObject

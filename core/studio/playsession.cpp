@@ -130,12 +130,9 @@ void PlaySession::onOpened(const Result<Description> &description)
     if (const QString name = textOf(member(description->metadata, "name"));
         m_identity.target.contains("://") && !name.isEmpty() && name != "FastAPI")
         m_identity.title = shortened(name, 60);
-    if (!description->usesTools())
-        return goLive({});
-    // Before the reset, because a Python server may count this as a step.
-    m_client->send({Request::Kind::Step, {{"type", "list_tools"}}}, [this](const Result<Reply> &listed) {
-        if (listed || listed.error().code == ErrorCode::Refused)
-            goLive(listed ? valueAt(listed->value, "/observation/tools") : Json());
+    m_client->listTools(*description, [this](const Result<Json> &tools) {
+        if (tools)
+            goLive(*tools);
     });
 }
 

@@ -12,10 +12,11 @@ Json toolCall(const std::string &name, Json arguments)
     return {{"type", "call_tool"}, {"tool_name", name}, {"arguments", std::move(arguments)}};
 }
 
-bool isNamedLike(const std::string &field, const char *words)
+bool isWaitingTime(const std::string &field)
 {
-    return toQString(field).contains(
-        QRegularExpression(compose("(^|_)(%1)s?($|_)", words), QRegularExpression::CaseInsensitiveOption));
+    static const QRegularExpression names("(^|_)(wait|sleep|delay|second|duration|timeout)s?($|_)",
+                                          QRegularExpression::CaseInsensitiveOption);
+    return toQString(field).contains(names);
 }
 
 /// Whatever is written there may be run, opened or sent.
@@ -94,19 +95,28 @@ Json withEmptyTexts(Json value, const Schema &schema)
 ActionMaker::ActionMaker(const Description &description, std::vector<Tool> tools, std::uint64_t seed)
     : m_action(SchemaDocument::compile(member(description.schemas, "action")).value_or(SchemaDocument())),
       m_tools(std::move(tools)),
-      // Inverted, or the actions would repeat the environment's own draws.
-      m_random(~seed),
+      m_random(0),
       m_hasSchema(!description.isPlain() || !m_action.root().shape().properties.empty()
                   || !m_action.root().shape().oneOf.empty() || !m_action.root().shape().anyOf.empty()),
       m_usesTools(description.usesTools())
 {
+    reseed(seed);
+}
+
+std::vector<ActionMaker::Tool> ActionMaker::toolsOf(const Json &listed)
+{
+    std::vector<Tool> tools;
+    for (const Json &tool : listed)
+        tools.push_back({stringOf(member(tool, "name")),
+                         SchemaDocument::compile(member(tool, "input_schema")).value_or(SchemaDocument())});
+    return tools;
 }
 
 std::optional<Json> ActionMaker::next(const Json &observation, Style style)
 {
     constexpr std::size_t mostMoves = 1000;
     constexpr double shareOfKnown = 0.8;
-    const std::vector<LegalMove> moves = style == Style::Legal && !m_usesTools
+    const std::vector<LegalMove> moves = style != Style::Plain && style != Style::Edgy && !m_usesTools
                                              ? legalMovesOf(observation, m_action.root(), mostMoves)
                                              : std::vector<LegalMove>();
     if (m_knowsFault && moves.empty() && !m_taken.empty() && m_random.chance(shareOfKnown))
@@ -120,7 +130,7 @@ std::optional<Json> ActionMaker::next(const Json &observation, Style style)
             return suggest(field, node, observation, style);
         });
     if (action && action->is_object() && !moves.empty())
-        action->update(m_random.pick(moves).fields);
+        action->update((style == Style::FirstLegal ? moves.front() : m_random.pick(moves)).fields);
     return action;
 }
 
@@ -152,10 +162,9 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
     if (style == Style::Edgy && node.optionalValue() && m_random.chance(1 - share))
         return chosen(nullptr);
     // A long wait would look like a hang.
-    if (isNumeric(shape) && isNamedLike(field, "wait|sleep|delay|second|duration|timeout")
-        && m_random.chance(0.99))
-        return chosen(
-            shape.minimum.value_or(shape.exclusiveMinimum || isNamedLike(field, "timeout") ? 1 : 0));
+    if (isNumeric(shape) && isWaitingTime(field) && m_random.chance(0.99))
+        return chosen(shape.minimum.value_or(
+            shape.exclusiveMinimum || toQString(field).contains("timeout", Qt::CaseInsensitive) ? 1 : 0));
     const bool mayNameThing =
         field.ends_with("id")
         || (isFreeText(shape) && !field.empty() && !mayBeExecuted(field) && m_random.chance(1 - share));
@@ -170,7 +179,7 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
     if (!shape.items && shape.prefixItems.empty() && shape.types == std::vector{JsonType::Array}
         && style == Style::Edgy)
         return chosen(Json::array());
-    if (isNumeric(shape) && m_random.chance(share)) {
+    if (isNumeric(shape) && style != Style::Even && style != Style::FirstLegal && m_random.chance(share)) {
         const bool isOpen = !shape.maximum && !shape.exclusiveMaximum;
         const Json value =
             style == Style::Edgy ? m_random.pick(edgesOf(shape)) : Json(m_random.between(0, 4));

@@ -16,6 +16,10 @@ public:
         Plain,
         /// Often a bound, zero, null or nothing.
         Edgy,
+        /// As Legal, with no leaning to small numbers.
+        Even,
+        /// The same, but always the first of the legal ones.
+        FirstLegal,
     };
 
     struct Tool
@@ -25,6 +29,12 @@ public:
     };
 
     ActionMaker(const Description &description, std::vector<Tool> tools, std::uint64_t seed);
+
+    /// From the environment's own list.
+    static std::vector<Tool> toolsOf(const Json &listed);
+
+    /// Inverted, or the actions would repeat the environment's own draws.
+    void reseed(std::uint64_t seed) { m_random = envstudio::Random(~seed); }
 
     /// A plain server may publish none.
     bool hasSchema() const { return m_hasSchema; }

@@ -1,0 +1,222 @@
+#include "commands.h"
+#include "core/base/steps.h"
+#include "core/base/text.h"
+#include "core/base/userfolders.h"
+#include "core/eval/rollouts.h"
+#include "core/eval/runreport.h"
+#include "evalflags.h"
+#include "hubflags.h"
+#include "runoutput.h"
+
+#include <CLI/CLI.hpp>
+
+#include <QTemporaryDir>
+
+namespace es::cli {
+
+namespace {
+
+struct CollectFlags
+{
+    QString target;
+    QString baseUrl;
+    RolloutWriter::Options output;
+    QString provider = "scripted";
+    QString model;
+    QString endpoint;
+    std::optional<int> port;
+    bool keepsLosses = false;
+    std::optional<double> minReward;
+    QString dataset;
+    bool isPrivate = false;
+    QString commitMessage;
+    /// With the defaults of `openenv collect`.
+    Json parameters{{"episodes", 10},
+                    {"max_steps", 9},
+                    {"temperature", 0.2},
+                    {"max_tokens", 200},
+                    {"read_states", false}};
+    ConnectionFlags connection;
+};
+
+Result<RunSettings> collectSettingsOf(const CollectFlags &flags)
+{
+    Json parameters = flags.parameters;
+    const bool usesModel = !flags.endpoint.isEmpty() || flags.provider.toLower() != "scripted";
+    if (usesModel && hasMember(parameters, "policy"))
+        return fail(ErrorCode::Usage, "--policy takes the place of --provider and --llm-endpoint.");
+    if (usesModel == flags.model.isEmpty() && !hasMember(parameters, "policy"))
+        return fail(ErrorCode::Usage, usesModel ? "A provider or an endpoint needs --model."
+                                                : "--model needs --provider or --llm-endpoint.");
+    if (!flags.endpoint.isEmpty()) {
+        QUrl url(flags.endpoint);
+        url.setPort(url.port(flags.port.value_or(-1)));
+        parameters["model_base_url"] = (url.isValid() ? url.toString() : flags.endpoint).toStdString();
+    }
+    if (usesModel)
+        parameters["policy"] =
+            compose("%1/%2", flags.endpoint.isEmpty() ? flags.provider : "openai", flags.model).toStdString();
+    else if (!flags.model.isEmpty())
+        parameters["model"] = flags.model.toStdString();
+    parameters.emplace("policy", "scripted");
+
+    // What OpenEnv's own collector sends for these.
+    if (flags.target.startsWith("reasoning_gym:") && !flags.baseUrl.isEmpty())
+        parameters["reset"].update(
+            {{"dataset_name", flags.target.section(':', 1).toStdString()}, {"size", 1}});
+    if (const Json config = member(parameters, "dataset_config"); !config.is_null())
+        parameters["reset"]["dataset_config"] = config;
+    parameters.erase("dataset_config");
+    return RunSettings::fromParameters(parameters);
+}
+
+Result<EvalRequest> collectRequestOf(const CollectFlags &flags)
+{
+    if (flags.target.isEmpty() && flags.baseUrl.isEmpty())
+        return fail(ErrorCode::Usage, "No target is named.",
+                    "Try: envctl collect number_guessing -o rollouts");
+    if (!flags.dataset.isEmpty()) {
+        const HubAccess hub = HubAccess::fromVariables();
+        const Result<> mayPush = parseDatasetId(flags.dataset)
+                                     .and_then([&](const QString &) { return hub.checkUsable(); })
+                                     .and_then([&] { return hub.requireToken(); });
+        if (!mayPush)
+            return Failure(mayPush.error());
+    }
+    return collectSettingsOf(flags).and_then([&](const RunSettings &settings) {
+        return evalRequestFor(flags.baseUrl.isEmpty() ? flags.target : flags.baseUrl, settings,
+                              flags.connection);
+    });
+}
+
+/// Writes each episode as it ends. The run itself is only scratch.
+Result<> collectInto(RolloutWriter &writer, EvalJob &job, const CollectFlags &flags, const BuiltIns &builtIns)
+{
+    Result<> written;
+    const auto check = [&](const Result<> &result) {
+        written = written ? result : written;
+        if (!written)
+            job.cancel();
+    };
+    QObject::connect(&job, &EvalJob::begun, [&] {
+        Json more{{"llm_port", flags.port && !flags.endpoint.isEmpty() ? Json(*flags.port) : Json()}};
+        if (!flags.baseUrl.isEmpty() && !flags.target.isEmpty())
+            more["env"] = flags.target.toStdString();
+        if (!flags.endpoint.isEmpty())
+            more["llm_endpoint"] = flags.endpoint.toStdString();
+        check(writer.begin(*job.played(), builtIns, more));
+        printCautions(job.played()->header().warnings);
+        if (!writer.backupPath().isEmpty())
+            printProgress("The earlier rollouts are now in " + writer.backupPath());
+    });
+    QObject::connect(&job, &EvalJob::episodesEnded, [&](const std::vector<qint64> &episodes) {
+        for (const qint64 episode : episodes) {
+            if (written)
+                check(writer.add(*job.played()->find(episode)).map([](const QString &failure) {
+                    if (!failure.isEmpty())
+                        printProgress(failure);
+                }));
+            QFile::remove(EvalRun::episodePath(job.played()->folder(), episode));
+        }
+    });
+    awaitEvalJob(job);
+    return written ? job.outcome() : written;
+}
+
+int collect(CollectFlags &flags)
+{
+    flags.output.folder = absolutePath(flags.output.folder);
+    flags.output.leastReward = flags.minReward     ? flags.minReward
+                               : flags.keepsLosses ? std::nullopt
+                                                   : std::optional(0.0);
+    Result<EvalRequest> request = collectRequestOf(flags);
+    const auto writer =
+        request.and_then([&](const EvalRequest &) { return RolloutWriter::open(flags.output); });
+    if (!writer)
+        return report(writer.error());
+    const QTemporaryDir scratch(scratchFolder() + "/envstudio-collect-XXXXXX");
+    if (!scratch.isValid())
+        return report({ErrorCode::Io, "No temporary folder can be made.", "Check TMPDIR."});
+    request->folder = scratch.path();
+    request->skipped = (*writer)->skipWritten(request->settings.episodes);
+
+    auto job = std::make_unique<EvalJob>(*request, nullptr);
+    const Result<> outcome = collectInto(**writer, *job, flags, request->builtIns);
+    const RolloutWriter::Tally &tally = (*writer)->tally();
+    if (job->played())
+        printResult(tally.summary());
+    if (const qint64 scored = tally.collected + tally.dropped; scored > 0)
+        printResult(compose("Their mean reward is %1, with those that were dropped.",
+                            scoreText(tally.rewards / static_cast<double>(scored))));
+    job.reset();
+    if (!outcome) {
+        const int code = report(outcome.error());
+        return outcome.error().code == ErrorCode::Cancelled ? Interrupted : code;
+    }
+    if (tally.failed > 0 && tally.collected + tally.dropped == 0)
+        return report({ErrorCode::Failed, "Every episode failed."});
+    if (flags.dataset.isEmpty())
+        return Success;
+    return runWithHub({}, [&](HubClient &hub, const Callback<> &done) {
+        const Result<DatasetPush> push = parseDatasetId(flags.dataset).and_then([&](const QString &id) {
+            return datasetOf(flags.output.folder, id, flags.isPrivate, flags.commitMessage);
+        });
+        if (!push)
+            return done(Failure(push.error()));
+        pushDataset(hub, *push, onSuccess(done, [done](const QUrl &page) {
+                        printResult(page.toString());
+                        done({});
+                    }));
+    });
+}
+
+} // namespace
+
+void declareCollect(CLI::App &command, Action &action)
+{
+    using enum ParameterKind;
+    const auto flags = std::make_shared<CollectFlags>();
+    const auto add = [&](const char *flag, const char *key, ParameterKind kind, const char *help) {
+        addParameter(command, flag, flags->parameters, key, kind, help);
+    };
+    addText(command, "TARGET", flags->target, "Any target. With --base-url, only a name for metadata.json");
+    addText(command, "--base-url", flags->baseUrl, "The environment's server")->type_name("URL");
+    addText(command, "-o,--output-dir", flags->output.folder, "For results.jsonl and metadata.json")
+        ->type_name("DIR")
+        ->required();
+    add("-n,--num-episodes", "episodes", Integer, "10 by default");
+    add("--max-turns", "max_steps", Integer, "The most steps in an episode; 9 by default");
+    addText(command, "--episode-id-prefix", flags->output.idPrefix, "ep by default, for ids from ep-000000");
+    command.add_flag("--resume,!--no-resume", flags->output.resumes,
+                     "Skip the ids that are there (the default), or move the file aside");
+    addText(command, "--provider", flags->provider,
+            "scripted (the first legal action, else a random one), openai or anthropic")
+        ->check(CLI::IsMember({"scripted", "openai", "anthropic"}, CLI::ignore_case).description(""));
+    addText(command, "--model", flags->model, "The model's name");
+    addText(command, "--llm-endpoint", flags->endpoint, "An OpenAI-compatible server")->type_name("URL");
+    command.add_option("--llm-port", flags->port, "Its port, if the URL has none")
+        ->check(CLI::Range(1, 65535).description(""));
+    add("--policy", "policy", Text, "Any policy of envctl eval, in place of a provider");
+    add("--temperature", "temperature", Number, "0.2 by default");
+    add("--max-tokens", "max_tokens", Integer, "In one answer; 200 by default");
+    add("--system-prompt", "prompt", Text, "For the model. It is not written to the rollouts");
+    add("--token-budget", "token_budget", Integer, "Stop once the model has read and written this many");
+    add("--max-retries", "max_retries", Integer, "How often a failed request to the model is sent again");
+    add("--model-timeout", "timeout", Number, "Seconds to wait for a model's or a program's answer");
+    add("--seed", "seed", Integer, "That of episode 0. Each later one has the next");
+    add("--parallel", "parallel", Integer, "How many episodes to play at once");
+    add("--reset", "reset", Object, "Arguments for each reset");
+    add("--dataset-config", "dataset_config", Object, "The reset argument of that name");
+    command.add_flag("--keep-losses", flags->keepsLosses, "Also keep episodes whose last reward is below 0")
+        ->excludes(command.add_option("--min-reward", flags->minReward,
+                                      "Keep those whose last reward reaches this"));
+    CLI::Option *push = addText(command, "-H,--push-to-hub", flags->dataset, "Then push them to this dataset")
+                            ->type_name("OWNER/NAME");
+    command.add_flag("--private", flags->isPrivate, "Make the dataset private")->needs(push);
+    addText(command, "--commit-message", flags->commitMessage, "For the push")->needs(push);
+    flags->connection.declare(command);
+    command.footer("Example: envctl collect grid_world --policy optimal -n 100 -o rollouts");
+    command.callback([flags, &action] { action = [flags] { return collect(*flags); }; });
+}
+
+} // namespace es::cli

@@ -1,0 +1,104 @@
+#include "runoutput.h"
+
+#include "app/host/builtins.h"
+#include "app/host/commandline.h"
+#include "core/base/platform.h"
+#include "core/base/text.h"
+#include "core/eval/runreport.h"
+#include "targetrun.h"
+
+#include <QCoreApplication>
+#include <QDir>
+
+namespace es::cli {
+
+Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, const ConnectionFlags &flags)
+{
+    EvalRequest request{.builtIns = builtIns(),
+                        .secrets = secretsFromVariables(),
+                        .settings = std::move(settings),
+                        .library = RunHeader::defaultLibrary()};
+    PolicySettings &policy = request.settings.policy;
+    if (policy.isModel())
+        policy.key = policy.keyFromVariables();
+    if (policy.folder.isEmpty())
+        policy.folder = QDir::currentPath();
+    return Target::parse(target, namesOf(request.builtIns))
+        .and_then([&](const Target &parsed) {
+            request.target = parsed;
+            return flags.accessTo(parsed, true, request.secrets);
+        })
+        .map([&](const Access &access) {
+            request.connection = access.connection;
+            request.options = access.options;
+            return request;
+        });
+}
+
+void awaitEvalJob(EvalJob &job)
+{
+    QTimer pace;
+    QString shown;
+    pace.callOnTimeout([&] {
+        const QString text = job.activity().isEmpty() ? job.progressText() : job.activity();
+        if (std::exchange(shown, text) != text && !text.isEmpty())
+            printProgress(text);
+    });
+    pace.start(std::chrono::seconds(2));
+    QObject::connect(&job, &Job::logged, printProgress);
+    QObject::connect(&job, &Job::ended, &pace, [] { QCoreApplication::exit(); });
+    platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
+    job.start();
+    QCoreApplication::exec();
+}
+
+Result<SharedRun> openStoredRun(const QString &named)
+{
+    return RunHeader::find(named, RunHeader::defaultLibrary()).and_then(EvalRun::open);
+}
+
+void printScores(const EvalRun &run, const Scores &scores)
+{
+    const RunSettings &settings = run.settings();
+    const auto print = [](const QString &name, const QString &value) {
+        printResult(name.leftJustified(13) + withoutControls(value));
+    };
+    print("Environment", run.header().environment.title);
+    print("Policy", settings.policy.caption());
+    print("Episodes", compose("%1 of %2, from seed %3", scores.episodes, settings.episodes, settings.seed));
+    print("Mean return",
+          compose("%1, standard error %2 (%3)", scoreText(scores.meanReturn.value),
+                  scoreText(scores.meanReturn.standardError), intervalText(scores.meanReturn)));
+    print("Success", compose("%1 (%2), by %3", percentText(scores.success.value),
+                             intervalText(scores.success, percentText), scores.successRule.caption()));
+    print("Length",
+          std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1) + " steps");
+    print("Cut off",
+          compose("%1, at %2; they count in the mean", scores.cutOff, counted(settings.maxSteps, "step")));
+    if (scores.stopped > 0)
+        print("Stopped", compose("%1, by the policy; they count in the mean", scores.stopped));
+    print("Errors", compose("%1 (%2)", scores.errors,
+                            percentText(Estimate::ofShare(scores.errors, scores.episodes).value)));
+    if (settings.policy.isModel() || scores.unusable > 0)
+        print("Unusable", counted(scores.unusable, "answer"));
+    if (settings.policy.isModel())
+        print("Tokens", compose("%1 read, %2 written", scores.tokens.input, scores.tokens.output));
+}
+
+void printCautions(const QStringList &cautions)
+{
+    for (const QString &caution : cautions)
+        printProgress("warning: " + caution);
+}
+
+void printComparison(const RunComparison &comparison)
+{
+    printResult(comparison.verdict());
+    printResult(comparison.tally());
+    for (const RunComparison::Pair &pair :
+         std::span(comparison.pairs)
+             .first(std::min<std::size_t>(mostChangedShown, comparison.better + comparison.worse)))
+        printResult(compose("  seed %1: %2 → %3", pair.seed, scoreText(pair.before), scoreText(pair.after)));
+}
+
+} // namespace es::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include "core/eval/evaljob.h"
+#include "core/eval/runcomparison.h"
+
+namespace es::cli {
+
+struct ConnectionFlags;
+
+/// With the model's key and the secrets from the variables.
+Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, const ConnectionFlags &flags);
+
+/// Runs it until it ends or Ctrl+C has cancelled it, with its log and progress on stderr.
+void awaitEvalJob(EvalJob &job);
+
+/// By its folder or its name.
+Result<SharedRun> openStoredRun(const QString &named);
+
+void printScores(const EvalRun &run, const Scores &scores);
+void printCautions(const QStringList &cautions);
+void printComparison(const RunComparison &comparison);
+
+inline constexpr std::size_t mostChangedShown = 10;
+
+} // namespace es::cli

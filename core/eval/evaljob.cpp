@@ -1,0 +1,141 @@
+#include "evaljob.h"
+
+#include "core/base/text.h"
+#include "core/runner/nativerunner.h"
+#include "core/runner/projectrunner.h"
+#include "runengine.h"
+#include "scores.h"
+
+#include <QEventLoop>
+
+namespace es {
+
+EvalJob::EvalJob(EvalRequest request, QObject *parent) : Job(parent), m_request(std::move(request)) {}
+
+EvalJob::~EvalJob()
+{
+    if (m_thread) {
+        m_thread->quit();
+        m_thread->wait();
+    }
+}
+
+void EvalJob::run()
+{
+    RunOptions options = m_request.options;
+    options.keepsAllOutput = false;
+    Result<Owned<Runner>> runner =
+        Runner::create(m_request.target, m_request.builtIns, m_request.connection, options, this);
+    if (!runner)
+        return end(Failure(runner.error()));
+    m_runner = std::move(*runner);
+    connect(m_runner.get(), &Runner::logged, this,
+            [this](const QString &line) { log(m_request.secrets.scrubbed(line)); });
+    connect(m_runner.get(), &Runner::ready, this, &EvalJob::startEngine);
+    connect(m_runner.get(), &Runner::failed, this,
+            [this](const Error &error) { stopWith(Failure(m_request.secrets.scrubbed(error))); });
+    connect(m_runner.get(), &Runner::stopped, this, [this] { end(*m_ending); });
+    if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get()))
+        connect(project, &ProjectRunner::progressed, this, &EvalJob::setActivity);
+    m_runner->start();
+}
+
+void EvalJob::interrupt()
+{
+    stopWith(fail(ErrorCode::Cancelled, {}));
+}
+
+void EvalJob::startEngine()
+{
+    if (m_ending || m_thread)
+        return;
+    const auto *native = qobject_cast<const NativeRunner *>(m_runner.get());
+    const Endpoint endpoint{native ? native->environment() : nullptr, m_runner->url(),
+                            m_runner->connection()};
+    const Mailbox::Address address = m_mailbox.address();
+    const RunEngine::Listener listener{
+        [this, address](SharedRun run) {
+            address.post([this, run = std::move(run)] {
+                m_run = run;
+                m_clock.start();
+                emit begun();
+                setActivity({});
+            });
+        },
+        [this, address](std::vector<Outcome> outcomes, qint64 steps, bool isWaiting) {
+            address.post(
+                [=, this, outcomes = std::move(outcomes)] { takeProgress(outcomes, steps, isWaiting); });
+        },
+        [this, address](const QString &line) { address.post([this, line] { log(line); }); },
+        [this, address](const Result<> &outcome) { address.post([this, outcome] { stopWith(outcome); }); }};
+
+    m_thread.reset(QThread::create([request = m_request, endpoint, listener] {
+        const RunEngine engine(request, endpoint, listener);
+        QEventLoop().exec();
+    }));
+    connect(m_thread.get(), &QThread::finished, this, &EvalJob::stopRunner);
+    m_thread->start();
+    setActivity("Preparing the policy");
+}
+
+void EvalJob::takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom)
+{
+    std::vector<qint64> episodes;
+    for (const Outcome &outcome : outcomes) {
+        m_run->add(outcome);
+        if (outcome.end != Outcome::End::Abandoned)
+            episodes.push_back(outcome.episode);
+    }
+    m_steps += steps;
+    m_ended += std::ssize(episodes);
+    if (!episodes.empty())
+        emit episodesEnded(episodes);
+    if (std::exchange(m_isWaitingForRoom, isWaitingForRoom) != isWaitingForRoom)
+        setActivity(isWaitingForRoom ? "The server is full. Waiting for a free session" : "");
+    else if (steps > 0 || !episodes.empty())
+        emit progressed();
+}
+
+QString EvalJob::progressText() const
+{
+    if (!m_run)
+        return {};
+    const qint64 wanted = m_run->settings().episodes - m_request.skipped.size();
+    const qint64 ended = std::ssize(m_run->outcomes());
+    const QString text = compose("%1 of %2, %3", ended, counted(wanted, "episode"), counted(m_steps, "step"));
+    const qint64 secondsLeft = m_ended < 3 ? 0 : (wanted - ended) * m_clock.elapsed() / m_ended / 1000;
+    if (secondsLeft < 2)
+        return text;
+    return text
+           + (secondsLeft < 100 ? compose(", about %1 s left", secondsLeft)
+                                : compose(", about %1 min left", (secondsLeft + 30) / 60));
+}
+
+void EvalJob::setActivity(const QString &activity)
+{
+    m_activity = activity;
+    emit progressed();
+}
+
+void EvalJob::stopWith(const Result<> &outcome)
+{
+    if (m_ending)
+        return;
+    m_ending = outcome;
+    if (m_thread)
+        m_thread->quit();
+    else
+        stopRunner();
+}
+
+void EvalJob::stopRunner()
+{
+    if (m_run) {
+        m_run->header().scores = Scores::of(*m_run).toJson();
+        if (const Result<> written = m_run->header().write(m_run->folder()); *m_ending && !written)
+            m_ending = written;
+    }
+    m_runner->stop();
+}
+
+} // namespace es

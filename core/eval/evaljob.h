@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/base/job.h"
+#include "core/base/mailbox.h"
+#include "evalrequest.h"
+#include "evalrun.h"
+
+#include <QElapsedTimer>
+#include <QThread>
+
+namespace es {
+
+/// Starts a copy of the target, plays a run on it from a thread of its own, and stops the copy again.
+/// Whatever ends it, the run's folder holds every episode that had ended.
+class EvalJob : public Job
+{
+    Q_OBJECT
+
+public:
+    EvalJob(EvalRequest request, QObject *parent);
+    ~EvalJob() override;
+
+    /// Null until the target has answered and the policy is ready.
+    const SharedRun &played() const { return m_run; }
+    /// What is being waited for; empty while episodes are played.
+    const QString &activity() const { return m_activity; }
+    bool isWaitingForRoom() const { return m_isWaitingForRoom; }
+    /// "40 of 100 episodes, 4,210 steps, about 2 min left".
+    QString progressText() const;
+
+signals:
+    void begun();
+    /// These have been added to the run.
+    void episodesEnded(const std::vector<qint64> &episodes);
+
+protected:
+    void run() override;
+    void interrupt() override;
+
+private:
+    void startEngine();
+    void takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom);
+    void setActivity(const QString &activity);
+    void stopWith(const Result<> &outcome);
+    void stopRunner();
+
+    const EvalRequest m_request;
+    Owned<Runner> m_runner;
+    std::unique_ptr<QThread> m_thread;
+    Mailbox m_mailbox{this};
+    SharedRun m_run;
+    std::optional<Result<>> m_ending;
+
+    QString m_activity = "Starting the environment";
+    bool m_isWaitingForRoom = false;
+    QElapsedTimer m_clock;
+    qint64 m_steps = 0;
+    qint64 m_ended = 0;
+};
+
+} // namespace es

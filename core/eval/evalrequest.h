@@ -1,0 +1,30 @@
+#pragma once
+
+#include "core/episode/secrets.h"
+#include "core/runner/runner.h"
+#include "runsettings.h"
+
+#include <QSet>
+
+namespace es {
+
+struct EvalRequest
+{
+    Target target = {};
+    BuiltIns builtIns = {};
+    Connection connection = {};
+    RunOptions options = {};
+    Secrets secrets = {};
+    RunSettings settings = {};
+    QString name = {};
+
+    /// Where the run is stored. Left empty, a folder is made in `library`.
+    QString folder = {};
+    QString library = {};
+    /// The folder holds a run, whose settings may differ only in what does not change an episode.
+    bool resumes = false;
+    /// Episodes that are not wanted.
+    QSet<qint64> skipped = {};
+};
+
+} // namespace es

@@ -1,0 +1,224 @@
+#include "lane.h"
+
+#include "core/base/jsonwriter.h"
+#include "core/base/text.h"
+
+namespace es {
+
+namespace {
+
+/// Drops the digits that only come from adding binary fractions: seven times -0.1 and then 1 is 0.3.
+double withoutRoundingNoise(long double total, double largestReward)
+{
+    if (largestReward == 0)
+        return 0.0;
+    const long double scale = std::pow(10.0L, 12 - std::floor(std::log10(largestReward)));
+    return static_cast<double>(std::round(total * scale) / scale) + 0.0;
+}
+
+bool isTransientError(const Error &error)
+{
+    return error.code == ErrorCode::Disconnected || error.code == ErrorCode::TimedOut
+           || error.code == ErrorCode::Unavailable || isServerFull(error);
+}
+
+} // namespace
+
+Lane::Lane(Dealer &dealer, const RunHeader &header, grid::Position size, std::unique_ptr<Tape> tape,
+           std::unique_ptr<Policy> policy)
+    : m_dealer(dealer),
+      m_settings(header.settings),
+      m_takesSeed(header.environment.description.takesSeed()),
+      m_size(size),
+      m_tape(std::move(tape)),
+      m_policy(std::move(policy)),
+      m_visits(static_cast<std::size_t>(size.row) * size.column)
+{
+    QTimer::singleShot(0, this, [this] { goTo(Stage::Deal); });
+}
+
+void Lane::abandon()
+{
+    if (!m_hasBegun)
+        return;
+    addCosts();
+    m_hasBegun = false;
+    m_outcome.end = Outcome::End::Abandoned;
+    if (m_outcome.tokens.total() > 0)
+        m_dealer.take(m_outcome, "{}");
+}
+
+void Lane::goTo(Stage stage)
+{
+    constexpr int stagesBetweenEvents = 2000;
+    m_stage = stage;
+    m_isDue = true;
+    if (std::exchange(m_isLooping, true))
+        return;
+    for (int count = 0; m_isDue && count < stagesBetweenEvents && !m_dealer.hasStopped(); ++count) {
+        m_isDue = false;
+        perform();
+    }
+    m_isLooping = false;
+    if (m_isDue && !m_dealer.hasStopped())
+        QTimer::singleShot(0, this, [this] { goTo(m_stage); });
+}
+
+void Lane::perform()
+{
+    switch (m_stage) {
+    case Stage::Deal:
+        if (const std::optional<qint64> episode = m_dealer.deal()) {
+            m_outcome = {.episode = *episode};
+            m_total = m_largestReward = 0;
+            m_failedOpenings = 0;
+            return goTo(Stage::Open);
+        }
+        // A lane that waits for room may need this session.
+        std::ignore = m_tape->finish(false);
+        return m_dealer.noteIdle();
+    case Stage::Open:
+        return m_tape->open(
+            [this](const Result<> &opened) { opened ? goTo(Stage::Reset) : onBegun(opened); });
+    case Stage::Reset: {
+        Json arguments = m_settings.reset;
+        if (m_takesSeed)
+            arguments["seed"] = m_settings.seedOf(m_outcome.episode);
+        m_clock.start();
+        return m_tape->reset(m_outcome.episode, arguments, [this](const Result<> &begun) { onBegun(begun); });
+    }
+    case Stage::Choose:
+        return m_policy->choose(m_tape->result(),
+                                [this](Result<Policy::Choice> choice) { onChosen(std::move(choice)); });
+    case Stage::Step:
+        return m_tape->step(m_action, m_policy->note(),
+                            [this](const Result<> &stepped) { onStepped(stepped); });
+    }
+}
+
+void Lane::onBegun(const Result<> &begun)
+{
+    constexpr int mostOpenings = 3;
+    const bool isFull = !begun && isServerFull(begun.error());
+    setWaiting(isFull && m_backoff.hasWaitedLong());
+    // No step has been taken, so another attempt repeats nothing.
+    if (isFull
+        || (!begun && begun.error().code == ErrorCode::Disconnected && ++m_failedOpenings < mostOpenings)) {
+        std::ignore = m_tape->finish(false);
+        return QTimer::singleShot(m_backoff.next(), this, [this] { goTo(Stage::Open); });
+    }
+    m_backoff.reset();
+    if (!begun)
+        return end(Outcome::End::Error, begun.error());
+    m_hasBegun = true;
+    m_policy->begin(m_settings.seedOf(m_outcome.episode), m_tape->result());
+    goOn();
+}
+
+void Lane::onChosen(Result<Policy::Choice> choice)
+{
+    if (!choice && endsRun(choice.error()))
+        return m_dealer.stop(choice.error());
+    if (!choice)
+        return end(Outcome::End::Error, choice.error());
+    if (!*choice)
+        return end(Outcome::End::Stopped);
+    m_action = std::move(**choice);
+    goTo(Stage::Step);
+}
+
+void Lane::onStepped(const Result<> &stepped)
+{
+    if (!stepped) {
+        const Error &error = stepped.error();
+        if (error.code == ErrorCode::Refused && !isServerFull(error) && m_policy->takeRefusal(error))
+            return goTo(Stage::Choose);
+        return end(Outcome::End::Error,
+                   {error.code, compose("Step %1, %2: %3", m_outcome.steps + 1,
+                                        shortened(jsonText(m_action), 120), error.message)});
+    }
+    ++m_outcome.steps;
+    m_dealer.noteStep();
+    addCosts();
+    m_policy->observe(m_action, m_tape->result());
+
+    const Json &given = member(m_tape->result(), "reward");
+    if (const std::optional<double> reward = numberOf(given)) {
+        m_outcome.finalReward = *reward;
+        m_total += *reward;
+        m_largestReward = std::max(m_largestReward, std::abs(*reward));
+    } else if (!given.is_null()) {
+        return end(Outcome::End::Error,
+                   {ErrorCode::Failed, compose("Step %1 gave a reward of %2.", m_outcome.steps,
+                                               shortened(jsonText(given), 60))});
+    }
+    goOn();
+}
+
+void Lane::goOn()
+{
+    const std::optional<grid::Position> at = m_visits.empty() ? std::nullopt : m_tape->position();
+    if (at && at->row < m_size.row && at->column < m_size.column) {
+        if (const int cell = at->row * m_size.column + at->column; m_visits[cell]++ == 0)
+            m_visited.push_back(cell);
+    }
+    if (const Json &done = member(m_tape->result(), "done"); done.is_boolean() && done.get<bool>())
+        end(Outcome::End::Done);
+    else if (m_outcome.steps >= m_settings.maxSteps)
+        end(Outcome::End::CutOff);
+    else
+        goTo(Stage::Choose);
+}
+
+void Lane::addCosts()
+{
+    const Json &note = m_policy->note();
+    if (note.is_null())
+        return;
+    m_outcome.unusable += static_cast<int>(member(note, "unusable").size());
+    if (const Json &tokens = member(note, "tokens"); tokens.is_object())
+        m_outcome.tokens += {tokens["input"].get<qint64>(), tokens["output"].get<qint64>()};
+}
+
+void Lane::setWaiting(bool isWaiting)
+{
+    if (std::exchange(m_isWaiting, isWaiting) != isWaiting)
+        m_dealer.noteWaiting(isWaiting);
+}
+
+void Lane::end(Outcome::End end, const Error &error)
+{
+    m_outcome.end = end;
+    m_outcome.total = withoutRoundingNoise(m_total, m_largestReward);
+    m_outcome.milliseconds = m_clock.isValid() ? static_cast<double>(m_clock.nsecsElapsed()) / 1e6 : 0.0;
+    m_outcome.isTransient = end == Outcome::End::Error && isTransientError(error);
+    m_outcome.error =
+        shortened(error.hint.isEmpty() ? error.message : error.message + ' ' + error.hint, 2000);
+    if (m_outcome.isScored() && !std::isfinite(m_outcome.total)) {
+        m_outcome.end = Outcome::End::Error;
+        m_outcome.error = "Its rewards add up to more than a number can hold.";
+    }
+    for (const int cell : std::exchange(m_visited, {})) {
+        const int count = std::exchange(m_visits[cell], 0);
+        if (m_outcome.isScored())
+            m_outcome.visits.insert(m_outcome.visits.end(), {cell, count});
+    }
+
+    Result<std::string> more = m_tape->finish(m_settings.reusesSessions && m_outcome.isScored());
+    if (!more)
+        return m_dealer.stop(more.error());
+    if (std::exchange(m_hasBegun, false) && !m_policy->note().is_null()) {
+        addCosts();
+        JsonWriter out;
+        out.beginMap();
+        out.rawMembers(*more);
+        out.key("last_note");
+        out.raw(dumpJson(m_policy->note()));
+        out.endMap();
+        *more = out.take();
+    }
+    m_dealer.take(std::move(m_outcome), *more);
+    goTo(Stage::Deal);
+}
+
+} // namespace es

@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/policy/policy.h"
+#include "core/shapes/gridscene.h"
+#include "outcome.h"
+#include "tape.h"
+
+#include <QElapsedTimer>
+
+namespace es {
+
+/// One policy on one session, playing whichever episodes it is dealt.
+class Lane : public QObject
+{
+public:
+    /// Must outlive its lanes.
+    class Dealer
+    {
+    public:
+        /// Nothing once all have been dealt.
+        virtual std::optional<qint64> deal() = 0;
+        /// `more` is as Tape::finish() gives it.
+        virtual void take(Outcome outcome, std::string_view more) = 0;
+        /// No lane goes on after this.
+        virtual void stop(const Error &reason) = 0;
+        virtual bool hasStopped() const = 0;
+        virtual void noteWaiting(bool isWaiting) = 0;
+        virtual void noteStep() = 0;
+        virtual void noteIdle() = 0;
+
+    protected:
+        ~Dealer() = default;
+    };
+
+    /// `header` must outlive it. `size` has the rows and columns of a grid, or is empty.
+    Lane(Dealer &dealer, const RunHeader &header, grid::Position size, std::unique_ptr<Tape> tape,
+         std::unique_ptr<Policy> policy);
+
+    /// Tells the dealer what an episode that is under way has cost.
+    void abandon();
+
+private:
+    enum class Stage { Deal, Open, Reset, Choose, Step };
+
+    /// Goes on in a loop for as long as answers come at once, which would otherwise fill the stack.
+    void goTo(Stage stage);
+    void perform();
+    void onBegun(const Result<> &begun);
+    void onChosen(Result<Policy::Choice> choice);
+    void onStepped(const Result<> &stepped);
+    void goOn();
+    void addCosts();
+    void setWaiting(bool isWaiting);
+    void end(Outcome::End end, const Error &error = {});
+
+    Dealer &m_dealer;
+    const RunSettings &m_settings;
+    const bool m_takesSeed;
+    const grid::Position m_size;
+    const std::unique_ptr<Tape> m_tape;
+    const std::unique_ptr<Policy> m_policy;
+
+    Stage m_stage = Stage::Deal;
+    bool m_isLooping = false;
+    bool m_isDue = false;
+    bool m_isWaiting = false;
+    Backoff m_backoff;
+    int m_failedOpenings = 0;
+
+    /// The policy's note is about this episode.
+    bool m_hasBegun = false;
+    Outcome m_outcome;
+    Json m_action;
+    long double m_total = 0;
+    double m_largestReward = 0;
+    QElapsedTimer m_clock;
+    std::vector<int> m_visits;
+    std::vector<int> m_visited;
+};
+
+} // namespace es

@@ -1,0 +1,125 @@
+#include "outcome.h"
+
+#include "core/base/jsonwriter.h"
+#include "core/base/text.h"
+
+#include <simdjson.h>
+
+namespace es {
+
+namespace {
+
+constexpr std::array endNames{"done", "cut_off", "stopped", "error", "abandoned"};
+
+} // namespace
+
+const char *Outcome::endName() const
+{
+    return endNames.at(static_cast<std::size_t>(end));
+}
+
+bool Outcome::isSuccess(const SuccessRule &rule) const
+{
+    // Ten rewards of 0.1 are to reach 1.
+    const double least = rule.threshold - 1e-9 * std::abs(rule.threshold);
+    if (rule.basis == SuccessRule::Basis::Return)
+        return isScored() && total >= least;
+    return (end == End::Done || end == End::Stopped) && finalReward >= least;
+}
+
+std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
+{
+    JsonWriter out;
+    const auto count = [&](std::string_view name, qint64 value) {
+        if (value == 0)
+            return;
+        out.key(name);
+        out.integer(value);
+    };
+    out.beginMap();
+    out.key("episode");
+    out.integer(episode);
+    out.key("seed");
+    out.raw(std::to_string(seed));
+    out.key("end");
+    out.string(endName());
+    out.key("steps");
+    out.integer(steps);
+    for (const auto &[name, value] : {std::pair("return", total),
+                                      {"final_reward", finalReward},
+                                      {"ms", std::round(milliseconds * 1000) / 1000}}) {
+        out.key(name);
+        out.number(value);
+    }
+    count("unusable", unusable);
+    count("input_tokens", tokens.input);
+    count("output_tokens", tokens.output);
+    if (end == End::Error) {
+        out.key("error");
+        out.string(error.toStdString());
+        out.key("transient");
+        out.boolean(isTransient);
+    }
+    if (!visits.empty()) {
+        out.key("visits");
+        out.beginList();
+        for (const int number : visits)
+            out.integer(number);
+        out.endList();
+    }
+    out.rawMembers(more);
+    out.endMap();
+    return out.take();
+}
+
+struct OutcomeScanner::Parser
+{
+    simdjson::dom::parser parser;
+};
+
+OutcomeScanner::OutcomeScanner() : m_parser(std::make_unique<Parser>()) {}
+
+OutcomeScanner::~OutcomeScanner() = default;
+
+std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
+{
+    const auto found = m_parser->parser.parse(line.data(), line.size());
+    const auto number = [&](const char *name, double absent) {
+        double value = 0.0;
+        return found[name].get(value) == simdjson::SUCCESS ? value : absent;
+    };
+    const auto count = [&](const char *name) {
+        return static_cast<int>(std::clamp(number(name, 0), 0.0, 2e9));
+    };
+    const auto text = [&](const char *name) {
+        std::string_view value;
+        return found[name].get(value) == simdjson::SUCCESS ? value : std::string_view();
+    };
+
+    const auto *end = std::find(endNames.begin(), endNames.end(), text("end"));
+    const double episode = number("episode", -1);
+    if (end == endNames.end() || episode < 0 || episode >= RunSettings::mostEpisodes)
+        return std::nullopt;
+    bool isTransient = false;
+    Outcome outcome{.episode = static_cast<qint64>(episode),
+                    .end = static_cast<Outcome::End>(end - endNames.begin()),
+                    .isTransient = found["transient"].get(isTransient) == simdjson::SUCCESS && isTransient,
+                    .steps = count("steps"),
+                    .unusable = count("unusable"),
+                    .total = number("return", noNumber),
+                    .finalReward = number("final_reward", noNumber),
+                    .milliseconds = number("ms", 0),
+                    .tokens = {count("input_tokens"), count("output_tokens")},
+                    .error = text("error").empty() ? QString() : toQString(text("error"))};
+    if (outcome.isScored() && std::isnan(outcome.total))
+        return std::nullopt;
+    if (simdjson::dom::array visits; found["visits"].get(visits) == simdjson::SUCCESS) {
+        for (const simdjson::dom::element visit : visits) {
+            std::int64_t value = 0;
+            outcome.visits.push_back(visit.get(value) == simdjson::SUCCESS ? static_cast<int>(value) : 0);
+        }
+    }
+    return outcome;
+}
+
+} // namespace es

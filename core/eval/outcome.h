@@ -1,0 +1,78 @@
+#pragma once
+
+#include "core/episode/journal.h"
+#include "core/episode/linescanner.h"
+#include "runsettings.h"
+
+namespace es {
+
+struct Tokens
+{
+    Tokens &operator+=(const Tokens &more)
+    {
+        input += more.input;
+        output += more.output;
+        return *this;
+    }
+    qint64 total() const { return input + output; }
+
+    qint64 input = 0;
+    qint64 output = 0;
+};
+
+/// How one episode of a run went: a line of episodes.jsonl, without its actions.
+struct Outcome
+{
+    enum class End : std::uint8_t {
+        Done,
+        /// By the limit on steps.
+        CutOff,
+        /// The policy had no more to play.
+        Stopped,
+        Error,
+        /// The run stopped in mid-episode. Only its tokens count.
+        Abandoned,
+    };
+
+    /// As files have it.
+    const char *endName() const;
+    /// It counts in the mean.
+    bool isScored() const { return end < End::Error; }
+    bool isSuccess(const SuccessRule &rule) const;
+
+    /// `more` is a JSON object's text, whose members are added.
+    std::string toLine(std::uint64_t seed, std::string_view more) const;
+
+    qint64 episode = 0;
+    End end = End::Done;
+    /// The error came from a connection or a time-out, so a resumed run plays the episode again.
+    bool isTransient = false;
+    int steps = 0;
+    int unusable = 0;
+    double total = 0.0;
+    /// The last one that a step gave.
+    double finalReward = noNumber;
+    double milliseconds = 0.0;
+    Tokens tokens = {};
+    QString error = {};
+    /// A grid's cells and how often the agent was in each, in turn.
+    std::vector<int> visits = {};
+    Journal::Span line = {};
+};
+
+/// Reads lines without building their trees, as a run may have millions.
+class OutcomeScanner
+{
+public:
+    OutcomeScanner();
+    ~OutcomeScanner();
+
+    /// Nothing if the line is damaged.
+    std::optional<Outcome> scan(std::string_view line);
+
+private:
+    struct Parser;
+    std::unique_ptr<Parser> m_parser;
+};
+
+} // namespace es

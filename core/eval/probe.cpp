@@ -1,0 +1,107 @@
+#include "probe.h"
+
+#include "core/base/steps.h"
+#include "core/base/text.h"
+#include "core/client/inprocessclient.h"
+#include "core/client/remoteclient.h"
+#include "core/episode/compare.h"
+#include "core/shapes/gridscene.h"
+
+namespace es {
+
+Owned<EnvClient> Endpoint::connect(const Description *known, Callback<Description> done) const
+{
+    auto *remote = environment ? nullptr : new RemoteClient(url, connection);
+    Owned<EnvClient> client(remote ? static_cast<EnvClient *>(remote) : new InProcessClient(environment));
+    client->setReplyTime(connection.replyTime);
+    if (remote && known)
+        remote->openKnown(*known, std::move(done));
+    else
+        client->open(std::move(done));
+    return client;
+}
+
+std::chrono::milliseconds Backoff::next()
+{
+    constexpr int mostDoublings = 7;
+    return std::chrono::milliseconds(8 << std::min(m_waits++, mostDoublings));
+}
+
+Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Callback<Findings> done)
+    : m_endpoint(std::move(endpoint)),
+      m_settings(std::move(settings)),
+      m_secrets(secrets),
+      m_done(std::move(done))
+{
+    QTimer::singleShot(0, this, &Probe::begin);
+}
+
+void Probe::begin()
+{
+    Findings &found = m_findings;
+    const auto readScene = [this](const Callback<> &done) {
+        if (!m_settings.readsStates && !m_endpoint.environment)
+            return done({});
+        m_client->send({Request::Kind::State, Json::object(), m_secrets.reveal(m_settings.query)},
+                       [this, done](const Result<Reply> &state) {
+                           if (state && looksLikeGridScene(state->value)) {
+                               for (const char *name : {"agent_x", "agent_y", "grid"})
+                                   m_findings.scene[name] = state->value[name];
+                           }
+                           done({});
+                       });
+    };
+    runSteps(
+        {[&](const Callback<> &done) {
+             m_client = m_endpoint.connect(nullptr, storeIn(found.description, done));
+         },
+         [&](const Callback<> &done) { m_client->listTools(found.description, storeIn(found.tools, done)); },
+         std::bind_front(&Probe::reset, this, std::ref(m_resets[0])), readScene,
+         std::bind_front(&Probe::reset, this, std::ref(m_resets[1]))},
+        std::bind_front(&Probe::finish, this));
+}
+
+void Probe::reset(Json &result, const Callback<> &done)
+{
+    m_secrets.learnFields(m_findings.description.schemas);
+    m_secrets.learnFields(m_findings.tools);
+    Request request{Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.reset)),
+                    m_secrets.reveal(m_secrets.conceal(m_settings.query))};
+    if (m_findings.description.takesSeed())
+        request.data["seed"] = m_settings.seed;
+    m_client->send(request, [&result, done](const Result<Reply> &reply) {
+        result = reply ? member(reply->value, "observation") : Json();
+        // Any other failure may be that seed's alone, and is for its episode to report.
+        const bool isFull = !reply && isServerFull(reply.error());
+        done(isFull ? Failure(reply.error()) : Result<>());
+    });
+}
+
+void Probe::finish(const Result<> &outcome)
+{
+    m_client.reset();
+    if (!outcome && isServerFull(outcome.error())) {
+        if (m_backoff.hasWaitedLong())
+            emit waitingForRoom();
+        return QTimer::singleShot(m_backoff.next(), this, &Probe::begin);
+    }
+    const Description &description = m_findings.description;
+    const Json &published = member(member(description.schemas, "reset"), "properties");
+    for (const auto &argument : m_settings.reset.items()) {
+        if (published.is_object() && !hasMember(published, argument.key()) && !description.isPlain())
+            m_findings.warnings.append(
+                compose("The environment has no reset argument \"%1\", and may ignore it.", argument.key()));
+    }
+    const std::vector<Difference> unrepeated = differences(m_resets[0], m_resets[1], {}, 1);
+    if (!description.takesSeed())
+        m_findings.warnings.append(
+            "The server takes no seed, so episodes may not repeat, and pair by chance.");
+    else if (!unrepeated.empty() && !m_resets[0].is_null() && !m_resets[1].is_null())
+        m_findings.warnings.append(
+            compose("Two resets with one seed differ in %1, so episodes may not repeat, and "
+                    "pair by chance.",
+                    unrepeated.front().path.isEmpty() ? "their observation" : unrepeated.front().path));
+    m_done(outcome.map([this] { return m_findings; }));
+}
+
+} // namespace es

@@ -1,0 +1,238 @@
+#include "rollouts.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/client/replyshape.h"
+#include "core/policy/conversation.h"
+
+#include <QDir>
+
+namespace es {
+
+namespace {
+
+/// Without its id. As OpenEnv has it, the reward is the last one that was given, and not their sum.
+Json rolloutOf(const Episode &episode, const Outcome &outcome, const Functions &functions,
+               const Json &lastNote)
+{
+    const Turn reset = episode.turnWithoutState(0);
+    std::optional<double> reward = reset.reward();
+    Conversation conversation(functions, *reset.result);
+    Json trace = Json::array();
+    for (int index = 1; index < episode.turnCount(); ++index) {
+        const Turn turn = episode.turnWithoutState(index);
+        const FunctionCall call = functions.callOf(turn.input);
+        conversation.addStep(turn.input, textOf(member(turn.note, "words")), *turn.result);
+        const Json &error = functions.areTools() ? member(turn.observation(), "error") : Json();
+        const Json result{{"data", turn.observation()},
+                          {"done", turn.done()},
+                          {"metadata", {{"reward", turn.reward() ? Json(*turn.reward()) : Json()}}},
+                          {"error", error.is_object() ? member(error, "message") : error}};
+        trace.push_back({{"tool_name", call.name}, {"arguments", call.arguments}, {"result", result}});
+        reward = turn.reward() ? turn.reward() : reward;
+    }
+    Json messages = conversation.withCalls();
+    const QString lastWords = textOf(member(lastNote, "words"));
+    if (!lastWords.isEmpty())
+        messages.push_back(chatMessage("assistant", lastWords));
+    return {{"messages", std::move(messages)},
+            {"reward", reward ? Json(*reward) : Json()},
+            {"done", outcome.end != Outcome::End::CutOff},
+            {"tool_trace", std::move(trace)},
+            {"metrics",
+             {{"turns", outcome.steps + (lastWords.isEmpty() ? 0 : 1)}, {"tool_calls", outcome.steps}}},
+            {"verify_metrics", {{"return", outcome.total}, {"unusable_answers", outcome.unusable}}},
+            {"artifacts", {{"reset", reset.input}}},
+            {"task", nullptr},
+            {"extra", Json::object()}};
+}
+
+Json rolloutMetadata(const RunHeader &header, bool keepsLosses)
+{
+    using Kind = PolicySettings::Kind;
+    const PolicySettings &policy = header.settings.policy;
+    const auto textOrNull = [](const QString &text) {
+        return text.isEmpty() ? Json() : Json(text.toStdString());
+    };
+    const bool hasEndpoint =
+        policy.kind() == Kind::Address || (policy.isModel() && !policy.baseUrl.isEmpty());
+    const QString &target = header.environment.target;
+    return {
+        {"env", header.environment.title.toStdString()},
+        {"env_base_url", textOrNull(target.contains("://") ? target : QString())},
+        {"provider", policy.kind() == Kind::Anthropic ? "anthropic"
+                     : hasEndpoint                    ? "openai-compatible"
+                     : policy.isModel()               ? "openai"
+                                        : policy.text.section(':', 0, 0).toLower().toStdString()},
+        {"model", textOrNull(policy.kind() == Kind::Address ? policy.model
+                             : policy.isModel()             ? policy.argument()
+                                                            : "")},
+        {"llm_endpoint", textOrNull(hasEndpoint ? policy.address().toString(QUrl::RemoveQuery) : QString())},
+        {"llm_port", nullptr},
+        {"num_episodes_requested", header.settings.episodes},
+        {"temperature", policy.temperature},
+        {"keep_losses", keepsLosses}};
+}
+
+} // namespace
+
+QString RolloutWriter::Tally::summary() const
+{
+    return compose("Collected %1, skipped %2, dropped %3, failed %4.", collected, skipped, dropped, failed);
+}
+
+Result<std::shared_ptr<RolloutWriter>> RolloutWriter::open(const Options &options)
+{
+    const std::shared_ptr<RolloutWriter> writer(new RolloutWriter(options));
+    if (!QDir().mkpath(options.folder) || !QFileInfo(options.folder).isWritable())
+        return fail(ErrorCode::Io, "The rollouts cannot be written there.",
+                    "Name a folder that you may write to.", options.folder);
+    return (options.resumes && writer->m_results.exists() ? writer->readIds() : Result<>()).map([&] {
+        return writer;
+    });
+}
+
+// Also leaves the file so that a line can be added: in UTF-8, and without the half line of a program that was
+// killed.
+Result<> RolloutWriter::readIds()
+{
+    const QString path = m_results.fileName();
+    Journal lines;
+    if (Result<> opened = lines.open(path); !opened)
+        return opened;
+    qint64 damaged = 0;
+    bool isTorn = false;
+    qint64 wholeBytes = 0;
+    lines.forEachLine([&](std::string_view line, Journal::Span span, qint64 number) {
+        const Json id = member(parseReply(line).value_or(nullptr), "episode_id");
+        if (id.is_string()) {
+            m_ids.insert(textOf(id));
+            wholeBytes += span.size + 1;
+            return true;
+        }
+        damaged = number;
+        isTorn = span.offset + span.size >= lines.size() && line.starts_with("{\"episode_id\"");
+        return false;
+    });
+    if (damaged > 0 && !isTorn)
+        return fail(ErrorCode::InvalidInput, "This line is no rollout, so it is not known which are there.",
+                    "Mend it, or start afresh with --no-resume, which keeps the file under another name.",
+                    compose("%1:%2", path, damaged));
+    if (wholeBytes == QFileInfo(path).size() && !isTorn)
+        return {};
+    return writeFileInPieces(path, [&](const ByteSink &write) {
+        lines.forEachLine([&](std::string_view line, Journal::Span, qint64 number) {
+            if (number != damaged)
+                write(QByteArray(line.data(), std::ssize(line)) + '\n');
+            return true;
+        });
+    });
+}
+
+QString RolloutWriter::idOf(qint64 episode) const
+{
+    return m_options.idPrefix + '-' + toQString(episode).rightJustified(6, '0');
+}
+
+QSet<qint64> RolloutWriter::skipWritten(qint64 count)
+{
+    QSet<qint64> written;
+    for (const QString &id : std::as_const(m_ids)) {
+        if (const qint64 episode = id.section('-', -1).toLongLong(); episode < count && idOf(episode) == id)
+            written.insert(episode);
+    }
+    m_tally.skipped = written.size();
+    return written;
+}
+
+Result<> RolloutWriter::begin(const EvalRun &run, const BuiltIns &builtIns, const Json &more)
+{
+    m_header = run.header();
+    m_episodes.emplace(run, builtIns);
+    m_functions.emplace(m_header.environment.description, m_header.tools);
+    if (!m_options.resumes && m_results.exists()) {
+        const QString stamp = QDateTime::currentDateTimeUtc().toString("yyyyMMdd'T'HHmmss'Z'");
+        m_backupPath = compose("%1/results.%2.bak.jsonl", m_options.folder, stamp);
+        for (int number = 1; QFileInfo::exists(m_backupPath); ++number)
+            m_backupPath = compose("%1/results.%2.%3.bak.jsonl", m_options.folder, stamp, number);
+        if (!QFile::rename(m_results.fileName(), m_backupPath))
+            return fail(ErrorCode::Io, "The earlier rollouts cannot be moved aside.", {},
+                        m_results.fileName());
+    }
+    if (!m_results.open(QIODevice::Append | QIODevice::Unbuffered))
+        return fail(ErrorCode::Io, compose("The rollouts cannot be written: %1.", m_results.errorString()),
+                    {}, m_results.fileName());
+    Json metadata = rolloutMetadata(m_header, !m_options.leastReward || *m_options.leastReward < 0);
+    metadata.update(more);
+    return writeFile(m_options.folder + "/metadata.json", jsonText(metadata, 2).toUtf8() + '\n');
+}
+
+Result<QString> RolloutWriter::add(const Outcome &outcome)
+{
+    const auto countAsFailed = [&](const QString &reason) {
+        ++m_tally.failed;
+        return compose("%1 failed: %2", idOf(outcome.episode), reason);
+    };
+    if (!outcome.isScored())
+        return countAsFailed(outcome.error);
+    const Result<SharedEpisode> episode = m_episodes->read(outcome, RunEpisodes::States::Skipped);
+    if (!episode)
+        return countAsFailed(episode.error().summary());
+    Json rollout{{"episode_id", idOf(outcome.episode).toStdString()}};
+    rollout.update(rolloutOf(**episode, outcome, *m_functions,
+                             outcome.end == Outcome::End::Stopped ? m_episodes->lastNote(outcome) : Json()));
+    const std::optional<double> reward = numberOf(rollout["reward"]);
+    if (!reward)
+        return countAsFailed("The environment gave no reward.");
+
+    m_tally.rewards += *reward;
+    if (m_options.leastReward && *reward < *m_options.leastReward) {
+        ++m_tally.dropped;
+        return QString();
+    }
+    const QByteArray line = QByteArray::fromStdString(dumpJson(rollout) + '\n');
+    if (m_results.write(line) != line.size())
+        return fail(ErrorCode::Io, compose("The rollouts cannot be written: %1.", m_results.errorString()),
+                    {}, m_results.fileName());
+    ++m_tally.collected;
+    return QString();
+}
+
+Result<DatasetPush> datasetOf(const QString &folder, const QString &id, bool isPrivate,
+                              const QString &summary)
+{
+    // Without the front matter, the Hub's viewer takes metadata.json for more rows.
+    constexpr const char *card = R"(---
+tags: [openenv]
+configs:
+- config_name: default
+  data_files:
+  - split: train
+    path: results.jsonl
+---
+
+# Rollouts
+
+Episodes of an OpenEnv environment, collected with EnvStudio. `metadata.json` says what played them.
+
+Each line of `results.jsonl` is one episode. `messages` has it as a chat with function calls, and `tool_trace` as
+calls with their results. `reward` is the last one that was given, and `verify_metrics.return` is their sum.
+)";
+    const QDir root(folder);
+    if (QFileInfo(root.filePath("results.jsonl")).size() == 0)
+        return fail(ErrorCode::NotFound, "There is no rollout to push.",
+                    "Keep losses too, or play more episodes.");
+    if (!root.exists("README.md")) {
+        if (const Result<> written = writeFile(root.filePath("README.md"), card); !written)
+            return Failure(written.error());
+    }
+    DatasetPush push{.id = id,
+                     .files = {},
+                     .isPrivate = isPrivate,
+                     .summary = summary.isEmpty() ? "Add rollouts" : summary};
+    for (const char *name : {"README.md", "metadata.json", "results.jsonl"})
+        push.files.push_back(OutgoingFile::copied(name, root.filePath(name)));
+    return push;
+}
+
+} // namespace es

@@ -1,0 +1,75 @@
+#pragma once
+
+#include "core/hub/dataset.h"
+#include "core/policy/functions.h"
+#include "runepisodes.h"
+
+#include <QFile>
+#include <QSet>
+
+namespace es {
+
+/// Writes episodes as OpenEnv's results.jsonl and metadata.json. Use it on any one thread at a time.
+class RolloutWriter
+{
+public:
+    struct Options
+    {
+        QString folder = {};
+        QString idPrefix = "ep";
+        /// Otherwise an earlier file is moved aside.
+        bool resumes = true;
+        /// An episode whose reward is lower is dropped.
+        std::optional<double> leastReward = 0.0;
+    };
+
+    struct Tally
+    {
+        /// "Collected 8, skipped 2, dropped 0, failed 0."
+        QString summary() const;
+
+        qint64 collected = 0;
+        qint64 skipped = 0;
+        qint64 dropped = 0;
+        qint64 failed = 0;
+        /// Of those collected and those dropped.
+        double rewards = 0.0;
+    };
+
+    /// Reads which episodes the folder has already.
+    static Result<std::shared_ptr<RolloutWriter>> open(const Options &options);
+
+    /// Those below `count` that are there already, and are counted as skipped.
+    QSet<qint64> skipWritten(qint64 count);
+
+    /// Once, before add(). `more` replaces members of metadata.json.
+    Result<> begin(const EvalRun &run, const BuiltIns &builtIns, const Json &more = Json::object());
+    /// Gives why the episode was counted as failed, or an empty text. Fails only if the file cannot be
+    /// written.
+    Result<QString> add(const Outcome &outcome);
+
+    const Tally &tally() const { return m_tally; }
+    /// Where an earlier file went.
+    const QString &backupPath() const { return m_backupPath; }
+
+private:
+    explicit RolloutWriter(Options options) : m_options(std::move(options)) {}
+    Result<> readIds();
+    QString idOf(qint64 episode) const;
+
+    const Options m_options;
+    QFile m_results{m_options.folder + "/results.jsonl"};
+    QSet<QString> m_ids;
+    QString m_backupPath;
+    Tally m_tally;
+    RunHeader m_header;
+    std::optional<RunEpisodes> m_episodes;
+    std::optional<Functions> m_functions;
+};
+
+/// The folder's results and metadata and its README.md, which is written if there is none. Nothing else is
+/// sent.
+Result<DatasetPush> datasetOf(const QString &folder, const QString &id, bool isPrivate,
+                              const QString &summary);
+
+} // namespace es

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "scores.h"
+
+namespace es {
+
+/// Two runs, episode by episode. Pairing by seed takes out the luck of the draw, which both had alike.
+struct RunComparison
+{
+    struct Pair
+    {
+        double change() const { return after - before; }
+
+        std::uint64_t seed = 0;
+        qint64 beforeEpisode = 0;
+        qint64 afterEpisode = 0;
+        double before = 0.0;
+        double after = 0.0;
+    };
+
+    static RunComparison of(const EvalRun &before, const EvalRun &after);
+
+    /// "Better: the mean return rose by 1.20 (95%: 0.90 to 1.50)."
+    QString verdict() const;
+    /// "Over 100 seeds: 60 better, 10 worse, 30 the same."
+    QString tally() const;
+    /// With the first `mostChanged` pairs.
+    Json toJson(std::size_t mostChanged) const;
+
+    /// The seeds that are scored in both, the largest change first.
+    std::vector<Pair> pairs = {};
+    Estimate difference = {};
+    qint64 better = 0;
+    qint64 worse = 0;
+    QStringList warnings = {};
+};
+
+} // namespace es

@@ -1,0 +1,259 @@
+#include "runengine.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/project/levelfile.h"
+#include "fingerprint.h"
+
+#include <QDir>
+
+namespace es {
+
+namespace {
+
+/// So that lines can be added to it, however it was saved and wherever it was cut off.
+Result<> normaliseLines(const QString &path)
+{
+    Journal lines;
+    if (!QFileInfo::exists(path))
+        return {};
+    return lines.open(path).and_then([&] {
+        return writeFileInPieces(path, [&](const ByteSink &write) {
+            lines.forEachLine([&](std::string_view line, Journal::Span, qint64) {
+                write(QByteArray(line.data(), std::ssize(line)) + '\n');
+                return true;
+            });
+        });
+    });
+}
+
+} // namespace
+
+RunEngine::RunEngine(EvalRequest request, Endpoint endpoint, Listener listener)
+    : m_request(std::move(request)),
+      m_endpoint(std::move(endpoint)),
+      m_listener(std::move(listener)),
+      m_probe(m_endpoint, m_request.settings, *m_secrets, [this](const Result<Probe::Findings> &findings) {
+          if (const Result<> begun = findings.and_then(std::bind_front(&RunEngine::begin, this)); !begun)
+              stop(begun.error());
+      })
+{
+    connect(&m_probe, &Probe::waitingForRoom, this, [this] { m_listener.progressed({}, 0, true); });
+    m_pace.callOnTimeout(this, &RunEngine::report);
+}
+
+RunEngine::~RunEngine()
+{
+    m_hasStopped = true;
+    for (const std::unique_ptr<Lane> &lane : m_lanes)
+        lane->abandon();
+    m_lanes.clear();
+    report();
+}
+
+Result<> RunEngine::begin(const Probe::Findings &findings)
+{
+    describeRun(findings);
+    for (const QString &name : Secrets::namesIn(dumpJson(m_header.settings.toParameters()))) {
+        if (!m_secrets->has(name))
+            return fail(
+                ErrorCode::Usage, compose("The secret %1 is not known.", name),
+                compose("Put it in the variable %1, or enter it in Play.", Secrets::variableFor(name)));
+    }
+    Result<SharedRun> run = m_request.resumes ? reopenRun() : SharedRun();
+    if (!run)
+        return Failure(run.error());
+
+    Arena arena{m_header.environment.title, findings.description, findings.tools};
+    if (Result<grid::Level> level = parseLevel(m_header.level, {}); level && !m_header.level.isEmpty())
+        arena.level = std::move(*level);
+    const Result<PreparedPolicy> policy =
+        preparePolicy(m_header.settings.policy, arena, *run ? (*run)->tokens().total() : 0);
+    if (!policy)
+        return Failure(policy.error());
+    m_header.warnings += policy->warnings;
+    m_header.warnings.removeDuplicates();
+    if (!*run && !(run = createRun()))
+        return Failure(run.error());
+    (*run)->header() = m_header;
+
+    m_outcomes.setFileName(EvalRun::outcomesPath(m_request.folder));
+    if (Result<> written = m_header.write(m_request.folder); !written)
+        return written;
+    if (!m_outcomes.open(QIODevice::Append | QIODevice::Unbuffered))
+        return fail(ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()), {},
+                    m_outcomes.fileName());
+
+    // Those that failed before come last, so that they cannot stop the run again before the others are
+    // played.
+    for (const bool isRetry : {true, false}) {
+        for (auto episode = static_cast<int>(m_header.settings.episodes); episode-- > 0;) {
+            const Outcome *earlier = (*run)->find(episode);
+            if ((isRetry ? earlier && earlier->isTransient : !earlier)
+                && !m_request.skipped.contains(episode))
+                m_toPlay.push_back(episode);
+        }
+    }
+    const GridScene scene = (*run)->scene().value_or(GridScene());
+    m_listener.begun(std::move(*run));
+    startLanes(*policy, {scene.rows, scene.columns});
+    return {};
+}
+
+void RunEngine::describeRun(const Probe::Findings &findings)
+{
+    const Target &target = m_request.target;
+    const QString ownName = shortened(textOf(member(findings.description.metadata, "name")), 60);
+    const bool goesByOwnName = (target.kind == Target::Kind::Url || m_endpoint.environment)
+                               && !ownName.isEmpty() && ownName != "FastAPI";
+    m_header = {
+        .name = m_request.name,
+        .environment = {target.text(), goesByOwnName ? ownName : target.shortName(), findings.description},
+        .tools = findings.tools,
+        .level = levelTextOf(target, m_request.builtIns),
+        .scene = findings.scene,
+        .settings = m_request.settings,
+        .warnings = findings.warnings};
+    Variables variables = m_request.options.variables;
+    for (QString &value : variables)
+        value = m_secrets->scrubbed(value);
+    m_header.fingerprint =
+        fingerprintOf(target, findings.description, findings.tools, m_header.level, variables);
+
+    RunSettings &settings = m_header.settings;
+    settings.reset = m_secrets->conceal(settings.reset);
+    settings.query = m_secrets->conceal(settings.query);
+    if (settings.policy.kind() == PolicySettings::Kind::Fixed) {
+        const Json action = parseJson(settings.policy.argument()).value_or(nullptr);
+        if (const Json concealed = m_secrets->conceal(action); concealed != action)
+            settings.policy.text = "fixed:" + jsonText(concealed);
+    }
+}
+
+Result<SharedRun> RunEngine::reopenRun()
+{
+    const QString &folder = m_request.folder;
+    Result<SharedRun> run =
+        lockFolder()
+            .and_then([&] { return RunHeader::read(folder); })
+            .and_then([&](const RunHeader &) { return normaliseLines(EvalRun::outcomesPath(folder)); })
+            .and_then([&] { return EvalRun::open(folder); });
+    if (!run)
+        return run;
+    const RunHeader &earlier = (*run)->header();
+    if (const QStringList keys = earlier.settings.differencesInPlay(m_header.settings); !keys.isEmpty())
+        return fail(ErrorCode::Usage, compose("A run cannot go on with another %1.", keys.join(" and ")),
+                    "Its episodes would not belong together. Start a new run.");
+    if (earlier.fingerprint != m_header.fingerprint)
+        return fail(ErrorCode::Mismatch,
+                    "The environment, its source files or its variables have changed since the run began.",
+                    "Its episodes would not belong together. Undo the change, or start a new run.");
+    if (m_header.settings.episodes < earlier.settings.episodes)
+        return fail(ErrorCode::Usage, compose("The run is of %1, and can only be made longer.",
+                                              counted(earlier.settings.episodes, "episode")));
+    m_header.environment.started = earlier.environment.started;
+    m_header.warnings += earlier.warnings;
+    m_header.scene = earlier.scene;
+    if (m_header.name.isEmpty())
+        m_header.name = earlier.name;
+    return run;
+}
+
+Result<SharedRun> RunEngine::createRun()
+{
+    QString &folder = m_request.folder;
+    if (folder.isEmpty())
+        folder = RunHeader::newFolder(m_request.library, m_header.environment.title);
+    if (QFileInfo::exists(folder + "/run.json"))
+        return fail(ErrorCode::Usage, "This folder holds a run already.", "Resume it, or choose another.",
+                    folder);
+    return requireEmptyFolder(folder).and_then([this] { return lockFolder(); }).map([&] {
+        return std::make_shared<EvalRun>(folder, m_header);
+    });
+}
+
+Result<> RunEngine::lockFolder()
+{
+    QDir().mkpath(m_request.folder);
+    m_lock.emplace(EvalRun::lockPath(m_request.folder));
+    m_lock->setStaleLockTime(0);
+    if (m_lock->tryLock(0))
+        return {};
+    if (m_lock->error() == QLockFile::LockFailedError)
+        return fail(ErrorCode::Unavailable, "Another program is playing this run.", {}, m_request.folder);
+    return fail(ErrorCode::Io, "The run cannot be saved there.", "Check that you may write to it.",
+                m_request.folder);
+}
+
+void RunEngine::startLanes(const PreparedPolicy &policy, grid::Position size)
+{
+    const RunSettings &settings = m_header.settings;
+    const SharedEnvironment &environment = m_endpoint.environment;
+    // A model's episodes were paid for, so they get files that do not depend on a replay.
+    const bool keepsOnlyActions = environment && environment->shortSteps && !settings.policy.isModel()
+                                  && m_request.target.kind != Target::Kind::Plugin;
+    qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : settings.parallel;
+    if (m_header.environment.description.isPlain() && settings.parallel > 1) {
+        room = 1;
+        m_listener.logged(
+            "A plain HTTP server may hold one episode for all its clients, so they are played in turn.");
+    }
+    m_busyLanes = std::clamp<qint64>(std::ssize(m_toPlay), 1, std::min(room, settings.parallel));
+    while (std::ssize(m_lanes) < m_busyLanes) {
+        std::unique_ptr<Policy> player = policy.create();
+        connect(player.get(), &Policy::logged, this,
+                [this](const QString &line) { m_listener.logged(m_secrets->scrubbed(line)); });
+        m_lanes.push_back(std::make_unique<Lane>(
+            static_cast<Dealer &>(*this), m_header, size,
+            keepsOnlyActions ? Tape::ofActions(environment)
+                             : Tape::ofTurns(m_endpoint, m_header, m_request.folder, m_secrets),
+            std::move(player)));
+    }
+    m_pace.start(std::chrono::milliseconds(100));
+}
+
+void RunEngine::report()
+{
+    m_listener.progressed(std::exchange(m_unreported, {}), std::exchange(m_steps, 0),
+                          m_waitingLanes > 0 && m_waitingLanes == m_busyLanes);
+}
+
+std::optional<qint64> RunEngine::deal()
+{
+    if (m_toPlay.empty())
+        return std::nullopt;
+    const int episode = m_toPlay.back();
+    m_toPlay.pop_back();
+    return episode;
+}
+
+void RunEngine::take(Outcome outcome, std::string_view more)
+{
+    constexpr int mostTransientErrors = 5;
+    outcome.error = m_secrets->scrubbed(outcome.error);
+    std::string line = outcome.toLine(m_header.settings.seedOf(outcome.episode), more);
+    outcome.line = {m_outcomes.pos(), std::ssize(line)};
+    line += '\n';
+    if (m_outcomes.write(line.data(), std::ssize(line)) != std::ssize(line))
+        return stop({ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()),
+                     "Check that the disk has room.", m_outcomes.fileName()});
+    m_transientErrorsInARow = outcome.isTransient ? m_transientErrorsInARow + 1 : 0;
+    if (m_transientErrorsInARow == mostTransientErrors)
+        stop({ErrorCode::Unavailable,
+              compose("%1 episodes in a row failed. %2", mostTransientErrors, outcome.error)});
+    m_unreported.push_back(std::move(outcome));
+}
+
+void RunEngine::stop(const Error &reason)
+{
+    if (!std::exchange(m_hasStopped, true))
+        m_listener.ended(Failure(m_secrets->scrubbed(reason)));
+}
+
+void RunEngine::noteIdle()
+{
+    if (--m_busyLanes == 0 && !std::exchange(m_hasStopped, true))
+        m_listener.ended({});
+}
+
+} // namespace es

@@ -1,0 +1,70 @@
+#pragma once
+
+#include "evalrequest.h"
+#include "evalrun.h"
+#include "lane.h"
+
+#include <QFile>
+#include <QLockFile>
+
+namespace es {
+
+/// Plays a run's episodes on the thread that makes it, and writes each to the run's folder as it ends.
+class RunEngine : public QObject, private Lane::Dealer
+{
+public:
+    /// Called on the engine's thread.
+    struct Listener
+    {
+        /// The run as it was before, which the engine no longer touches.
+        std::function<void(SharedRun)> begun;
+        /// About ten times a second. `steps` is since the last call.
+        std::function<void(std::vector<Outcome>, qint64 steps, bool isWaitingForRoom)> progressed;
+        std::function<void(QString)> logged;
+        std::function<void(Result<>)> ended;
+    };
+
+    RunEngine(EvalRequest request, Endpoint endpoint, Listener listener);
+    /// Reports what has ended, and drops what has not.
+    ~RunEngine() override;
+
+private:
+    Result<> begin(const Probe::Findings &findings);
+    void describeRun(const Probe::Findings &findings);
+    Result<SharedRun> reopenRun();
+    Result<SharedRun> createRun();
+    Result<> lockFolder();
+    void startLanes(const PreparedPolicy &policy, grid::Position size);
+    void report();
+
+    std::optional<qint64> deal() override;
+    void take(Outcome outcome, std::string_view more) override;
+    void stop(const Error &reason) override;
+    bool hasStopped() const override { return m_hasStopped; }
+    void noteWaiting(bool isWaiting) override { m_waitingLanes += isWaiting ? 1 : -1; }
+    void noteStep() override { ++m_steps; }
+    void noteIdle() override;
+
+    EvalRequest m_request;
+    const Endpoint m_endpoint;
+    const Listener m_listener;
+    const std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>(m_request.secrets);
+    Probe m_probe;
+    RunHeader m_header;
+    std::optional<QLockFile> m_lock;
+    QFile m_outcomes;
+
+    /// The next one is at the back.
+    std::vector<int> m_toPlay;
+    std::vector<std::unique_ptr<Lane>> m_lanes;
+    qint64 m_busyLanes = 0;
+    qint64 m_waitingLanes = 0;
+    int m_transientErrorsInARow = 0;
+    bool m_hasStopped = false;
+
+    QTimer m_pace{this};
+    std::vector<Outcome> m_unreported;
+    qint64 m_steps = 0;
+};
+
+} // namespace es

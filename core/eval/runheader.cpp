@@ -1,0 +1,163 @@
+#include "runheader.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+
+#include <QDir>
+#include <QRegularExpression>
+#include <QStandardPaths>
+
+namespace es {
+
+namespace {
+
+QString headerPathIn(const QString &folder)
+{
+    const QString found = findFile(folder, {"run.json"});
+    return found.isEmpty() ? folder + "/run.json" : found;
+}
+
+Result<RunHeader> runHeaderFrom(const Json &json)
+{
+    const Json &version = member(json, "format_version");
+    if (member(json, "envstudio") != "run" || !version.is_number())
+        return fail(ErrorCode::InvalidInput, "This is not an evaluation run.");
+    if (version > runFormatVersion) {
+        return fail(ErrorCode::NewerFormat,
+                    compose("The run has format version %1, and this EnvStudio reads only up to %2.",
+                            jsonText(version), runFormatVersion),
+                    "Update EnvStudio to open it.");
+    }
+    const Result<EvalConfig> config = EvalConfig::fromJson(member(json, "config"));
+    const Result<RunSettings> settings =
+        config.and_then([](const EvalConfig &read) { return RunSettings::fromParameters(read.parameters); });
+    if (!settings)
+        return fail(ErrorCode::InvalidInput, settings.error().message);
+
+    const auto text = [&](const char *name) { return textOf(member(json, name)); };
+    RunHeader header{
+        .name = text("name"),
+        .environment = {config->dataset,
+                        text("title"),
+                        {member(json, "metadata"), member(json, "schemas"), member(json, "routes")},
+                        QDateTime::fromString(text("started"), Qt::ISODateWithMs).toLocalTime()},
+        .tools = member(json, "tools"),
+        .fingerprint = text("fingerprint"),
+        .level = text("level"),
+        .scene = member(json, "scene"),
+        .settings = *settings,
+        .version = config->harnessVersion,
+        .scores = member(json, "scores")};
+    header.settings.policy.folder = text("working_folder");
+    for (const Json &warning : member(json, "warnings"))
+        header.warnings.append(textOf(warning));
+    return header;
+}
+
+} // namespace
+
+QString RunHeader::defaultLibrary()
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/envstudio/runs";
+}
+
+QString RunHeader::newFolder(const QString &library, const QString &title)
+{
+    static const QRegularExpression unfit("[^A-Za-z0-9_]+");
+    const QString stem =
+        compose("%1/%2-%3", library, QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss"),
+                title.left(40).replace(unfit, "_"));
+    // Made here, or two runs that start within a second would both choose it.
+    QDir().mkpath(library);
+    QString folder = stem;
+    for (int number = 2; !QDir().mkdir(folder) && QFileInfo::exists(folder); ++number)
+        folder = compose("%1-%2", stem, number);
+    return folder;
+}
+
+QStringList RunHeader::foldersIn(const QString &library)
+{
+    QStringList folders;
+    for (const QFileInfo &entry :
+         QDir(library).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name | QDir::Reversed)) {
+        if (QFileInfo::exists(headerPathIn(entry.filePath())))
+            folders.append(entry.filePath());
+    }
+    return folders;
+}
+
+Result<QString> RunHeader::find(const QString &named, const QString &library)
+{
+    const QFileInfo given(absolutePath(named));
+    for (const QString &folder : {given.isFile() ? given.path() : given.filePath(), library + '/' + named}) {
+        if (!named.isEmpty() && QFileInfo::exists(headerPathIn(folder)))
+            return folder;
+    }
+
+    QString latest;
+    QDateTime latestStart;
+    for (const QString &folder : foldersIn(library)) {
+        const Result<RunHeader> header = read(folder);
+        if (header && !named.isEmpty() && (header->name == named || named == "latest")
+            && (latest.isEmpty() || header->environment.started > latestStart)) {
+            latest = folder;
+            latestStart = header->environment.started;
+        }
+    }
+    if (latest.isEmpty())
+        return fail(ErrorCode::NotFound, compose("There is no run \"%1\".", named),
+                    "Name its folder, or one that envctl runs lists.");
+    return latest;
+}
+
+Result<RunHeader> RunHeader::read(const QString &folder)
+{
+    const QString path = headerPathIn(folder);
+    // Not readText(), whose limit a large level and its scene could pass.
+    QFile file(path);
+    if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
+        return fail(ErrorCode::NotFound, "The run's header cannot be read.", {}, path);
+    return parseJson(std::string_view(decodeText(file.read(limits::replyBytes)).toStdString()), lineNesting)
+        .and_then(runHeaderFrom)
+        .map_error([&](Error error) {
+            error.place = path;
+            return error;
+        });
+}
+
+Result<> RunHeader::write(const QString &folder) const
+{
+    const Json members{{"envstudio", "run"},
+                       {"format_version", runFormatVersion},
+                       {"name", name.toStdString()},
+                       {"title", environment.title.toStdString()},
+                       {"started", environment.started.toUTC().toString(Qt::ISODateWithMs).toStdString()},
+                       {"config", config().toJson()},
+                       {"scores", scores},
+                       {"warnings", jsonList(warnings)},
+                       {"working_folder", settings.policy.folder.toStdString()},
+                       {"fingerprint", fingerprint.toStdString()},
+                       {"metadata", environment.description.metadata},
+                       {"schemas", environment.description.schemas},
+                       {"routes", environment.description.routes},
+                       {"tools", tools},
+                       {"level", level.toStdString()},
+                       {"scene", scene}};
+    QStringList lines;
+    for (const auto &entry : members.items()) {
+        if (!entry.value().is_null() && !isEmptyText(entry.value()))
+            lines.append(compose("  \"%1\": %2", entry.key(), jsonText(entry.value())));
+    }
+    return writeFile(headerPathIn(folder), compose("{\n%1\n}\n", lines.join(",\n")).toUtf8());
+}
+
+EvalConfig RunHeader::config() const
+{
+    return {"envstudio",
+            version,
+            {{"envstudio", version.toStdString()}},
+            environment.target,
+            settings.toParameters()};
+}
+
+} // namespace es

@@ -1,0 +1,100 @@
+#include "runreport.h"
+
+#include "core/base/text.h"
+#include "core/episode/csvexport.h"
+
+namespace es {
+
+QString scoreText(double number)
+{
+    if (std::isnan(number))
+        return "–";
+    const double size = std::abs(number);
+    if (size != 0 && (size < 0.01 || size >= 1e9))
+        return QString::number(number, 'g', 3);
+    return QString::number(number + 0.0, 'f', size >= 1000 ? 1 : 3);
+}
+
+QString percentText(double share)
+{
+    if (std::isnan(share))
+        return "–";
+    if (share == 0 || share == 1 || (share >= 0.01 && share <= 0.99))
+        return QString::number(100 * share, 'f', 0) + '%';
+    return share < 0.001 ? "<0.1%" : share > 0.999 ? ">99.9%" : QString::number(100 * share, 'f', 1) + '%';
+}
+
+QString intervalText(const Estimate &estimate, QString (*format)(double))
+{
+    if (std::isnan(estimate.low))
+        return "too few for an interval";
+    return compose("95%: %1 to %2", format(estimate.low), format(estimate.high));
+}
+
+QString endText(const Outcome &outcome)
+{
+    constexpr std::array texts{"Done", "Cut off", "Stopped", "Error", "Abandoned"};
+    return texts.at(static_cast<std::size_t>(outcome.end));
+}
+
+QString storedScoreText(const RunHeader &header)
+{
+    if (header.scores.is_null())
+        return "unfinished";
+    const auto number = [&](const char *name) {
+        return numberOf(member(header.scores, name)).value_or(noNumber);
+    };
+    const double reach = number("ci95_high") - number("mean_return");
+    return compose("%1%2, %3%4", scoreText(number("mean_return")),
+                   std::isnan(reach) ? QString() : " ± " + scoreText(reach),
+                   member(header.scores, "complete") == true
+                       ? QString()
+                       : plainText(member(header.scores, "episodes")) + " of ",
+                   counted(header.settings.episodes, "episode"));
+}
+
+QStringList cautionsOf(const EvalRun &run, const Scores &scores)
+{
+    constexpr qint64 fewEpisodes = 30;
+    QStringList cautions = run.header().warnings;
+    if (const auto failed = std::ranges::find(run.outcomes(), Outcome::End::Error, &Outcome::end);
+        failed != run.outcomes().end()) {
+        cautions.append(compose("The mean leaves out %1 with an error. Seed %2: %3",
+                                counted(scores.errors, "episode"), run.settings().seedOf(failed->episode),
+                                shortened(failed->error, 300)));
+    }
+    if (run.damagedLines() > 0 && !run.isComplete())
+        cautions.append(compose("%1 of episodes.jsonl cannot be read.", counted(run.damagedLines(), "line")));
+    if (scores.meanReturn.standardError == 0 && std::ssize(scores.returns) < fewEpisodes
+        && scores.episodes >= run.settings().episodes && run.settings().policy.isModel())
+        cautions.append(
+            "These few episodes all gave the same return, so the interval shows no doubt where there is "
+            "some. That of the success rate does.");
+    return cautions;
+}
+
+void writeRunCsv(const EvalRun &run, const ByteSink &write)
+{
+    write("\xEF\xBB\xBF"
+          "episode,seed,end,return,final_reward,steps,success,unusable_answers,input_tokens,output_tokens,ms,"
+          "error\r\n");
+    const auto number = [](double value) { return std::isnan(value) ? QString() : toQString(value); };
+    run.forEachOutcome([&](const Outcome &outcome) {
+        // An error's return is left empty, so that a spreadsheet's average is ours.
+        const QStringList cells{toQString(outcome.episode),
+                                toQString(run.settings().seedOf(outcome.episode)),
+                                outcome.endName(),
+                                number(outcome.isScored() ? outcome.total : noNumber),
+                                number(outcome.finalReward),
+                                toQString(outcome.steps),
+                                outcome.isSuccess(run.settings().success) ? "true" : "false",
+                                toQString(outcome.unusable),
+                                toQString(outcome.tokens.input),
+                                toQString(outcome.tokens.output),
+                                QString::number(outcome.milliseconds, 'f', 3),
+                                outcome.error.isEmpty() ? QString() : csvCell(outcome.error)};
+        write(cells.join(',').toUtf8() + "\r\n");
+    });
+}
+
+} // namespace es

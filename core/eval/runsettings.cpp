@@ -1,0 +1,160 @@
+#include "runsettings.h"
+
+#include "core/base/text.h"
+#include "core/client/connection.h"
+#include "evalconfig.h"
+
+namespace es {
+
+namespace {
+
+struct Bounds
+{
+    double least = 0;
+    double most = 1e15;
+};
+
+/// Each parameter once, for reading and writing. The third argument says whether it applies to the policy.
+void forEachParameter(auto &settings, QString &successBasis, const auto &visit)
+{
+    using Kind = PolicySettings::Kind;
+    auto &policy = settings.policy;
+    const bool isModel = policy.isModel();
+    visit("policy", policy.text, true);
+    visit("episodes", settings.episodes, true, Bounds{1, RunSettings::mostEpisodes});
+    visit("seed", settings.seed, true, Bounds{0, 0x1p63});
+    visit("max_steps", settings.maxSteps, true, Bounds{1, 10'000'000});
+    visit("parallel", settings.parallel, true, Bounds{1, 1024});
+    visit("reset", settings.reset, true);
+    visit("query", settings.query, !settings.query.empty());
+    visit("success_on", successBasis, true);
+    visit("success_threshold", settings.success.threshold, true, Bounds{-1e300, 1e300});
+    visit("reuse_sessions", settings.reusesSessions, true);
+    visit("read_states", settings.readsStates, true);
+    visit("model", policy.model, policy.kind() == Kind::Address && !policy.model.isEmpty());
+    visit("model_base_url", policy.baseUrl, isModel && !policy.baseUrl.isEmpty());
+    visit("prompt", policy.prompt, isModel);
+    visit("functions", policy.offersFunctions, isModel);
+    visit("temperature", policy.temperature, isModel, Bounds{0, 100});
+    visit("max_tokens", policy.maxTokens, isModel, Bounds{1, 10'000'000});
+    visit("max_retries", policy.maxRetries, isModel, Bounds{0, 100});
+    visit("token_budget", policy.tokenBudget, isModel, Bounds{});
+    visit("timeout", policy.timeoutSeconds, isModel || policy.kind() == Kind::Program,
+          Bounds{0, Connection::longestSeconds});
+}
+
+/// Gives what the value should have been, or nothing if it was taken.
+template<typename T>
+QString takeParameter(const Json &value, T &target, Bounds bounds)
+{
+    if constexpr (std::is_same_v<T, QString>) {
+        target = textOf(value);
+        return value.is_string() ? "" : "a text";
+    } else if constexpr (std::is_same_v<T, Json>) {
+        target = value;
+        return value.is_object() ? "" : "an object";
+    } else if constexpr (std::is_same_v<T, bool>) {
+        target = value == true;
+        return value.is_boolean() ? "" : "true or false";
+    } else {
+        const double number = value.is_number() ? value.get<double>() : std::nan("");
+        if (number >= bounds.least && number <= bounds.most
+            && (std::is_floating_point_v<T> || number == std::floor(number))) {
+            target = value.get<T>();
+            return {};
+        }
+        const auto whole = [](double bound) { return QString::number(bound, 'f', 0); };
+        return bounds.least < 0
+                   ? "a number"
+                   : compose("%1 from %2 to %3", std::is_integral_v<T> ? "a whole number" : "a number",
+                             whole(bounds.least), whole(bounds.most));
+    }
+}
+
+RunSettings defaultsFor(const Json &parameters)
+{
+    RunSettings settings;
+    settings.policy.text = textOf(member(parameters, "policy"));
+    // A model's steps cost money, and each process of a program may hold a large model.
+    if (settings.policy.isModel()) {
+        settings.episodes = 10;
+        settings.maxSteps = 50;
+    } else if (settings.policy.kind() == PolicySettings::Kind::Program) {
+        settings.parallel = 1;
+    }
+    return settings;
+}
+
+} // namespace
+
+QString SuccessRule::caption() const
+{
+    return compose("%1 ≥ %2", basis == Basis::Return ? "return" : "final reward", threshold);
+}
+
+Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
+{
+    RunSettings settings = defaultsFor(parameters);
+    QString basis = "final_reward";
+    QStringList known;
+    QString problem;
+    forEachParameter(
+        settings, basis, [&](const char *key, auto &target, bool /*applies*/, Bounds bounds = {}) {
+            known.append(key);
+            const Json &value = member(parameters, key);
+            if (const QString wanted = value.is_null() ? "" : takeParameter(value, target, bounds);
+                !wanted.isEmpty())
+                problem =
+                    compose("\"%1\" should be %2, not %3.", key, wanted, shortened(jsonText(value), 60));
+        });
+    if (const Result<> checked = refuseUnknownKeys(parameters, known, "The native harness"); !checked)
+        return fail(ErrorCode::Usage, checked.error().message, checked.error().hint);
+    if (!problem.isEmpty())
+        return fail(ErrorCode::Usage, problem);
+
+    basis = basis.toLower().replace('-', '_');
+    if (basis != "final_reward" && basis != "return")
+        return fail(ErrorCode::Usage, "\"success_on\" should be final_reward or return.");
+    settings.success.basis = basis == "return" ? SuccessRule::Basis::Return : SuccessRule::Basis::FinalReward;
+    if (hasMember(settings.reset, "seed"))
+        return fail(ErrorCode::Usage,
+                    "The reset's arguments hold a seed, and each episode gets one of its own.",
+                    "Give the first one as the run's seed.");
+    if (settings.policy.text.isEmpty())
+        return fail(ErrorCode::Usage, "No policy is named.", "Try --policy random.");
+    if (!settings.policy.model.isEmpty() && settings.policy.kind() != PolicySettings::Kind::Address)
+        return fail(ErrorCode::Usage, "\"model\" is only for a policy that is an address.",
+                    "Name a provider's model in the policy, as openai/NAME or anthropic/NAME.");
+    return settings.policy.check().map([&] { return settings; });
+}
+
+Json RunSettings::toParameters() const
+{
+    Json parameters = Json::object();
+    QString basis = success.basis == SuccessRule::Basis::Return ? "return" : "final_reward";
+    forEachParameter(*this, basis,
+                     [&]<typename T>(const char *key, const T &value, bool applies, Bounds = {}) {
+                         if constexpr (std::is_same_v<T, QString>)
+                             parameters[key] = value.toStdString();
+                         else
+                             parameters[key] = value;
+                         if (!applies)
+                             parameters.erase(key);
+                     });
+    return parameters;
+}
+
+QStringList RunSettings::differencesInPlay(const RunSettings &other) const
+{
+    const Json ours = toParameters();
+    const Json theirs = other.toParameters();
+    QStringList keys;
+    for (const char *key : {"policy", "model", "seed", "max_steps", "reset", "query", "reuse_sessions",
+                            "prompt", "functions", "temperature", "max_tokens"}) {
+        if (!sameJson(member(ours, key), member(theirs, key)))
+            keys.append(key);
+    }
+    return keys;
+}
+
+} // namespace es

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/policy/policysettings.h"
+
+namespace es {
+
+struct SuccessRule
+{
+    enum class Basis { FinalReward, Return };
+
+    /// "final reward ≥ 1".
+    QString caption() const;
+
+    Basis basis = Basis::FinalReward;
+    double threshold = 1.0;
+};
+
+/// The `eval_parameters` of our own harness.
+struct RunSettings
+{
+    static constexpr qint64 mostEpisodes = 10'000'000;
+
+    /// Refuses an unknown key. One that is absent or null gets its default, which may depend on the policy.
+    static Result<RunSettings> fromParameters(const Json &parameters);
+    /// All that apply to the policy.
+    Json toParameters() const;
+
+    /// The keys of parameters that change how an episode goes, and differ between the two.
+    QStringList differencesInPlay(const RunSettings &other) const;
+
+    std::uint64_t seedOf(qint64 episode) const { return seed + static_cast<std::uint64_t>(episode); }
+
+    PolicySettings policy = {};
+    qint64 episodes = 100;
+    std::uint64_t seed = 0;
+    qint64 maxSteps = 1000;
+    qint64 parallel = 4;
+    Json reset = Json::object();
+    Json query = Json::object();
+    SuccessRule success = {};
+    /// Otherwise each episode gets a new session, so that none depends on those before it.
+    bool reusesSessions = false;
+    bool readsStates = true;
+};
+
+} // namespace es

@@ -1,0 +1,184 @@
+#include "functions.h"
+
+#include "core/base/text.h"
+
+#include "core/schema/validator.h"
+
+namespace es {
+
+namespace {
+
+Functions::Function functionFor(std::string name, std::string description, Json schema)
+{
+    Functions::Function function{std::move(name), std::move(description), {}};
+    function.schema = SchemaDocument::compile(schema).value_or(SchemaDocument());
+    if (!schema.is_object())
+        schema = Json::object();
+    function.isWrapped = std::ranges::any_of(std::array{"oneOf", "anyOf", "allOf", "$ref"},
+                                             [&](const char *key) { return hasMember(schema, key); });
+    if (function.isWrapped) {
+        Json wrapper{{"required", Json::array({"action"})}};
+        for (const char *key : {"$defs", "definitions"}) {
+            if (hasMember(schema, key))
+                wrapper[key] = schema[key];
+            schema.erase(key);
+        }
+        wrapper["properties"]["action"] = std::move(schema);
+        schema = std::move(wrapper);
+    }
+    schema["type"] = "object";
+    if (!member(schema, "properties").is_object())
+        schema["properties"] = Json::object();
+    function.parameters = std::move(schema);
+    return function;
+}
+
+std::string allowedFunctionName(const QString &name, const std::vector<Functions::Function> &earlier)
+{
+    static const QRegularExpression forbidden("[^a-zA-Z0-9_-]");
+    constexpr qsizetype longest = 64;
+    QString allowed = name.isEmpty() ? "tool" : name.left(longest).replace(forbidden, "_");
+    if (std::ranges::count(earlier, allowed.toStdString(), &Functions::Function::name) > 0)
+        allowed = compose("%1_%2", allowed.left(longest - 8), earlier.size());
+    return allowed.toStdString();
+}
+
+/// Just past the brace that closes the one at `start`, or 0.
+std::size_t endOfObject(std::string_view text, std::size_t start)
+{
+    int depth = 0;
+    bool isInText = false;
+    for (std::size_t at = start; at < text.size(); ++at) {
+        if (isInText && text[at] == '\\')
+            ++at;
+        else if (text[at] == '"')
+            isInText = !isInText;
+        else if (!isInText && text[at] == '{')
+            ++depth;
+        else if (!isInText && text[at] == '}' && --depth == 0)
+            return at + 1;
+    }
+    return 0;
+}
+
+std::vector<Json> objectsInText(std::string_view text)
+{
+    constexpr int mostAttempts = 200;
+    std::vector<Json> objects;
+    std::size_t start = 0;
+    for (int attempt = 0; attempt < mostAttempts; ++attempt) {
+        start = text.find('{', start);
+        if (start == std::string_view::npos)
+            break;
+        const std::size_t end = endOfObject(text, start);
+        Result<Json> object = parseJson(text.substr(start, end == 0 ? 0 : end - start));
+        start = object ? end : start + 1;
+        if (object)
+            objects.push_back(std::move(*object));
+    }
+    return objects;
+}
+
+} // namespace
+
+Functions::Functions(const Description &description, const Json &tools) : m_areTools(description.usesTools())
+{
+    if (!m_areTools) {
+        m_functions.push_back(
+            functionFor("act", "Take one action in the environment.", member(description.schemas, "action")));
+        // The framework adds it to every action, and it is not the agent's business.
+        if (Function &act = m_functions.back(); !act.schema.root().shape().isRequired("metadata"))
+            act.parameters["properties"].erase("metadata");
+        return;
+    }
+    for (const Json &tool : tools) {
+        m_functions.push_back(functionFor(allowedFunctionName(es::textOf(member(tool, "name")), m_functions),
+                                          stringOf(member(tool, "description")),
+                                          member(tool, "input_schema")));
+        m_functions.back().tool = stringOf(member(tool, "name"));
+    }
+}
+
+Result<Json> Functions::actionOf(const FunctionCall &call) const
+{
+    const auto function = std::ranges::find_if(m_functions, [&](const Function &one) {
+        return one.name == call.name || (m_areTools && one.tool == call.name);
+    });
+    if (function == m_functions.end())
+        return fail(ErrorCode::InvalidInput,
+                    compose("There is no function \"%1\".", shortened(toQString(call.name), 80)));
+    Result<Json> arguments = isEmptyText(call.arguments) || call.arguments.is_null() ? Json::object()
+                             : call.arguments.is_string() ? parseJson(es::textOf(call.arguments))
+                                                          : Result<Json>(call.arguments);
+    if (arguments && function->isWrapped && arguments->size() == 1
+        && member(*arguments, "action").is_object())
+        *arguments = Json(member(*arguments, "action"));
+    if (!arguments || !arguments->is_object())
+        return fail(ErrorCode::InvalidInput, "The arguments are not a JSON object.");
+    if (const Violations wrong = validateLeniently(function->schema.root(), *arguments); !wrong.empty())
+        return fail(ErrorCode::InvalidInput,
+                    compose("It does not fit the schema: %1.", describeViolations(wrong)));
+    if (!m_areTools)
+        return arguments;
+    return Json{{"type", "call_tool"}, {"tool_name", function->tool}, {"arguments", std::move(*arguments)}};
+}
+
+Result<Json> Functions::actionInText(const QString &text) const
+{
+    // What a model tries out while it thinks is no answer.
+    const qsizetype thought = text.lastIndexOf("</think>");
+    const bool isThinking = thought < 0 && text.contains("<think>");
+    std::vector<Json> objects = objectsInText(isThinking ? "" : text.mid(thought + 1).toStdString());
+    std::ranges::reverse(objects);
+    for (const Json &object : objects) {
+        if (Result<Json> action = actionInObject(object))
+            return action;
+    }
+    if (objects.empty())
+        return fail(ErrorCode::NotFound, "It has no function call and no JSON object.");
+    return actionInObject(objects.front());
+}
+
+Result<Json> Functions::actionInObject(const Json &object) const
+{
+    const Json &name = member(object, hasMember(object, "tool_name") ? "tool_name" : "name");
+    const char *arguments = hasMember(object, "parameters") ? "parameters" : "arguments";
+    if (name.is_string() && (m_areTools || (name == "act" && hasMember(object, arguments))))
+        return actionOf({stringOf(name), member(object, arguments)});
+    if (m_functions.size() != 1)
+        return fail(ErrorCode::InvalidInput, "The JSON object has no \"name\" of a function.");
+    return actionOf({m_functions.front().name, object});
+}
+
+FunctionCall Functions::callOf(const Json &action) const
+{
+    const std::string tool = m_areTools ? stringOf(member(action, "tool_name")) : std::string();
+    const auto function = std::ranges::find(m_functions, tool, &Function::tool);
+    Json arguments = m_areTools ? member(action, "arguments") : action;
+    if (!arguments.is_object())
+        arguments = Json::object();
+    if (function == m_functions.end())
+        return {allowedFunctionName(toQString(tool), {}), arguments};
+    return {function->name, function->isWrapped ? Json{{"action", arguments}} : arguments};
+}
+
+QString Functions::textOf(const Json &action) const
+{
+    const FunctionCall call = callOf(action);
+    return jsonText(m_areTools ? Json{{"name", call.name}, {"arguments", call.arguments}} : call.arguments);
+}
+
+QString Functions::instructions() const
+{
+    if (!m_areTools)
+        return "End your answer with the action, as one JSON object that fits this schema:\n"
+               + jsonText(m_functions.front().parameters);
+    QStringList lines{
+        R"(End your answer with one JSON object, {"name": ..., "arguments": {...}}, that calls one of these:)"};
+    for (const Function &function : m_functions)
+        lines.append(compose("%1: %2 Its arguments: %3", function.name, function.description,
+                             jsonText(function.parameters)));
+    return lines.join('\n');
+}
+
+} // namespace es

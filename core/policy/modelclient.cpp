@@ -1,0 +1,219 @@
+#include "modelclient.h"
+
+#include "core/base/durations.h"
+#include "core/base/text.h"
+#include "core/client/replyshape.h"
+
+#include <QTimer>
+
+namespace es {
+
+namespace {
+
+Json jsonInAnswer(const HttpAnswer &answer)
+{
+    return parseReply(std::string_view(answer.body.constData(), answer.body.size())).value_or(nullptr);
+}
+
+QString providerComplaint(const HttpAnswer &answer)
+{
+    const Json body = jsonInAnswer(answer);
+    for (const Json *said : {&member(member(body, "error"), "message"), &member(body, "error"),
+                             &member(body, "message"), &member(body, "detail")}) {
+        if (!said->is_null())
+            return plainText(*said).left(limits::kibibyte * 4).simplified();
+    }
+    return answer.body.trimmed().startsWith('<') ? "An HTML page."
+                                                 : QString::fromUtf8(answer.body.left(4000)).simplified();
+}
+
+qint64 estimatedTokens(std::size_t bytes)
+{
+    constexpr std::size_t bytesInAToken = 4;
+    return static_cast<qint64>(bytes / bytesInAToken + 1);
+}
+
+} // namespace
+
+ModelClient::ModelClient(std::shared_ptr<ModelAccount> account) : m_account(std::move(account)) {}
+
+void ModelClient::ask(Question question, Callback<ModelAnswer> done)
+{
+    m_question = std::move(question);
+    m_done = std::move(done);
+    m_retries = 0;
+    send();
+}
+
+void ModelClient::send()
+{
+    constexpr std::uint64_t seedRange = 1ULL << 31U;
+    const ModelAccount &account = *m_account;
+    if (m_settings.tokenBudget > 0 && account.tokensSpent >= m_settings.tokenBudget) {
+        return finish(fail(ErrorCode::Unsupported,
+                           compose("The budget of %1 is spent: %2 were used.",
+                                   counted(m_settings.tokenBudget, "token"), account.tokensSpent),
+                           "Raise the budget to go on."));
+    }
+    if (account.model.empty())
+        return findModel();
+
+    ModelQuestion question = m_question(account.takesFunctions);
+    question.model = account.model;
+    question.maxTokens = m_settings.maxTokens;
+    question.limitsCompletion = account.wantsCompletionLimit;
+    if (account.takesTemperature)
+        question.temperature = m_settings.temperature;
+    question.seed =
+        account.takesSeed && question.seed ? std::optional(*question.seed % seedRange) : std::nullopt;
+    const Json body = isAnthropic() ? anthropicBody(question) : openAiBody(question);
+    call("POST", isAnthropic() ? "/messages" : "/chat/completions", body,
+         std::bind_front(&ModelClient::takeAnswer, this, body));
+}
+
+void ModelClient::findModel()
+{
+    call("GET", "/models", nullptr, [this](const Json &list) {
+        QStringList names;
+        for (const Json &model : member(list, "data"))
+            names.append(textOf(member(model, "id")));
+        names.removeAll(QString());
+        if (names.size() != 1) {
+            return finish(
+                fail(ErrorCode::Usage,
+                     compose("%1 offers %2, so one must be named. %3", m_settings.address().authority(),
+                             counted(names.size(), "model"), shortened(names.join(", "), 400))
+                         .trimmed(),
+                     "Give its name: --model NAME, or Model in the studio."));
+        }
+        if (std::exchange(m_account->model, names.first().toStdString()).empty())
+            emit noted(compose("The model is %1.", names.first()));
+        send();
+    });
+}
+
+void ModelClient::call(const QByteArray &method, const QString &route, const Json &body,
+                       std::function<void(const Json &)> take)
+{
+    HttpCall call{method, m_settings.address(),
+                  body.is_null() ? QByteArray() : QByteArray::fromStdString(dumpJson(body))};
+    call.url.setPath(call.url.path() + route);
+    if (isAnthropic())
+        call.headers.append({"anthropic-version", "2023-06-01"});
+    if (const QByteArray key = m_settings.key.toUtf8(); !key.isEmpty())
+        call.headers.append(
+            {isAnthropic() ? "x-api-key" : "Authorization", isAnthropic() ? key : "Bearer " + key});
+    m_http.send(call, fromSeconds(m_settings.timeoutSeconds),
+                [this, body, take = std::move(take)](const Result<HttpAnswer> &answer) {
+                    if (!answer)
+                        retry(answer.error());
+                    else if (answer->status / 100 == 2)
+                        take(jsonInAnswer(*answer));
+                    else
+                        takeFailure(body, *answer);
+                });
+}
+
+void ModelClient::takeAnswer(const Json &sent, const Json &body)
+{
+    std::optional<ModelAnswer> answer = isAnthropic() ? readAnthropicAnswer(body) : readOpenAiAnswer(body);
+    if (!answer) {
+        return retry(
+            {ErrorCode::Unavailable,
+             compose("%1 did not answer as a model does: %2", m_settings.address().authority(),
+                     body.is_null() ? "it sent no JSON." : shortened(withoutKey(jsonText(body)), 200)),
+             "Check the address, which usually ends in /v1."});
+    }
+    answer->words = withoutKey(answer->words);
+    if (!answer->inputTokens)
+        answer->inputTokens = estimatedTokens(dumpJson(sent).size());
+    if (!answer->outputTokens) {
+        std::size_t bytes = answer->words.toUtf8().size();
+        for (const FunctionCall &call : answer->calls)
+            bytes += call.name.size() + dumpJson(call.arguments).size();
+        answer->outputTokens = estimatedTokens(bytes);
+    }
+    m_account->tokensSpent += *answer->inputTokens + *answer->outputTokens;
+    finish(std::move(*answer));
+}
+
+void ModelClient::takeFailure(const Json &sent, const HttpAnswer &answer)
+{
+    const int status = answer.status;
+    const QString complaint = withoutKey(providerComplaint(answer));
+    const QString message =
+        compose("%1 answered with status %2: %3", answer.url.authority(), status, shortened(complaint, 400));
+    if (status == 401 || status == 402 || status == 403 || answer.body.contains("insufficient_quota"))
+        return finish(fail(ErrorCode::PermissionDenied, message,
+                           m_settings.key.isEmpty() ? "It needs a key, in API_KEY."
+                                                    : "Check the key and its account."));
+    if (status != 429 && adaptTo(complaint, sent))
+        return send();
+    if (status == 404 || status == 405)
+        return finish(fail(ErrorCode::NotFound, message, "Check the model's name and the address."));
+    if (status == 408 || status == 409 || status == 429 || status >= 500)
+        return retry({ErrorCode::Unavailable, message}, answer.retryAfter);
+    finish(fail(ErrorCode::Failed, message));
+}
+
+// Each case takes something out of the request, so this cannot go on for ever.
+bool ModelClient::adaptTo(const QString &complaint, const Json &sent)
+{
+    static const QRegularExpression notTaken(
+        "unsupported|not support|only supported|deprecated|unknown|unrecogni|not permitted|requires --|not "
+        "allowed",
+        QRegularExpression::CaseInsensitiveOption);
+    const auto refuses = [&](const char *key, const char *word) {
+        return hasMember(sent, key) && complaint.contains(notTaken)
+               && complaint.contains(word, Qt::CaseInsensitive);
+    };
+    const auto change = [this](bool &setting, bool value, const QString &remark) {
+        if (std::exchange(setting, value) != value && !remark.isEmpty())
+            emit noted(remark);
+        return true;
+    };
+    if (refuses("max_tokens", "max_completion_tokens") && !isAnthropic())
+        return change(m_account->wantsCompletionLimit, true, {});
+    if (refuses("temperature", "temperature"))
+        return change(m_account->takesTemperature, false,
+                      "The model takes no temperature, so it uses its own.");
+    if (refuses("seed", "seed"))
+        return change(m_account->takesSeed, false, {});
+    if (refuses("tools", "tool") || refuses("tools", "function"))
+        return change(m_account->takesFunctions, false,
+                      "The model takes no functions, so it is asked for JSON in its text.");
+    return false;
+}
+
+void ModelClient::retry(Error error, const QByteArray &retryAfter)
+{
+    constexpr double firstSeconds = 0.5;
+    constexpr double mostSeconds = 60;
+    if (m_retries >= m_settings.maxRetries) {
+        error.message = "The model failed. " + error.message;
+        if (m_retries > 0)
+            error.message += compose(" It was asked %1 times.", m_retries + 1);
+        return finish(Failure(error));
+    }
+    bool isAskedFor = false;
+    const double asked = retryAfter.toDouble(&isAskedFor);
+    const double seconds =
+        std::min(isAskedFor && asked >= 0 ? asked : std::ldexp(firstSeconds, m_retries), mostSeconds);
+    ++m_retries;
+    emit noted(compose("%1 Trying again in %2 s.", error.message, seconds));
+    QTimer::singleShot(fromSeconds(seconds), this, &ModelClient::send);
+}
+
+void ModelClient::finish(Result<ModelAnswer> answer)
+{
+    std::exchange(m_done, {})(std::move(answer));
+}
+
+QString ModelClient::withoutKey(QString text) const
+{
+    // A placeholder such as "none", which local servers get, is no secret and may be a word of the answer.
+    constexpr qsizetype shortestSecret = 12;
+    return m_settings.key.size() < shortestSecret ? text : text.replace(m_settings.key, "••••");
+}
+
+} // namespace es

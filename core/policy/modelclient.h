@@ -1,0 +1,61 @@
+#pragma once
+
+#include "core/client/httpclient.h"
+#include "modelwire.h"
+#include "policysettings.h"
+
+namespace es {
+
+/// What the clients of one model have found out and spent, for all of them.
+struct ModelAccount
+{
+    PolicySettings settings;
+    qint64 tokensSpent = 0;
+    /// Empty until a server at an address has named its model.
+    std::string model = {};
+    bool takesFunctions = true;
+    bool takesTemperature = true;
+    bool takesSeed = true;
+    bool wantsCompletionLimit = false;
+};
+
+/// Asks a model, one question at a time, with bounded retries. It leaves out what the server turns out not to
+/// take.
+class ModelClient : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// Gives the system prompt, messages, functions and seed. It is called for each attempt.
+    using Question = std::function<ModelQuestion(bool withFunctions)>;
+
+    explicit ModelClient(std::shared_ptr<ModelAccount> account);
+
+    /// Token counts that the server does not give are estimated. No error holds the key.
+    void ask(Question question, Callback<ModelAnswer> done);
+
+signals:
+    void noted(const QString &line);
+
+private:
+    void send();
+    void findModel();
+    void call(const QByteArray &method, const QString &route, const Json &body,
+              std::function<void(const Json &)> take);
+    void takeAnswer(const Json &sent, const Json &body);
+    void takeFailure(const Json &sent, const HttpAnswer &answer);
+    bool adaptTo(const QString &complaint, const Json &sent);
+    void retry(Error error, const QByteArray &retryAfter = {});
+    void finish(Result<ModelAnswer> answer);
+    QString withoutKey(QString text) const;
+    bool isAnthropic() const { return m_settings.kind() == PolicySettings::Kind::Anthropic; }
+
+    const std::shared_ptr<ModelAccount> m_account;
+    const PolicySettings &m_settings = m_account->settings;
+    HttpClient m_http{{}, this};
+    Question m_question;
+    Callback<ModelAnswer> m_done;
+    int m_retries = 0;
+};
+
+} // namespace es

@@ -1,0 +1,130 @@
+#include "modelwire.h"
+
+#include "conversation.h"
+
+namespace es {
+
+namespace {
+
+std::optional<qint64> tokenCount(const Json &body, std::initializer_list<const char *> names)
+{
+    std::optional<qint64> total;
+    for (const char *name : names) {
+        const Json &count = member(member(body, "usage"), name);
+        if (count.is_number() && count >= 0 && count <= std::numeric_limits<int>::max())
+            total = total.value_or(0) + count.get<qint64>();
+    }
+    return total;
+}
+
+/// Of a text, or of a list of blocks.
+QString wordsInContent(const Json &content)
+{
+    QString words = textOf(content);
+    for (const Json &block : content) {
+        if (member(block, "type") == "text")
+            words += textOf(member(block, "text"));
+    }
+    return words;
+}
+
+Json anthropicMessage(const Json &message)
+{
+    const Json &content = message["content"];
+    Json blocks = Json::array();
+    if (message["role"] == "tool")
+        blocks.push_back(
+            {{"type", "tool_result"}, {"tool_use_id", message["tool_call_id"]}, {"content", content}});
+    else if (!isEmptyText(content))
+        blocks.push_back({{"type", "text"}, {"text", content}});
+    for (const Json &call : member(message, "tool_calls")) {
+        blocks.push_back(
+            {{"type", "tool_use"},
+             {"id", call["id"]},
+             {"name", call["function"]["name"]},
+             {"input", parseJson(textOf(call["function"]["arguments"])).value_or(Json::object())}});
+    }
+    return {{"role", message["role"] == "assistant" ? "assistant" : "user"}, {"content", std::move(blocks)}};
+}
+
+} // namespace
+
+Json openAiBody(const ModelQuestion &question)
+{
+    Json body{{"model", question.model}, {"messages", Json::array()}};
+    if (!question.system.isEmpty())
+        body["messages"].push_back(chatMessage("system", question.system));
+    for (Json message : question.messages) {
+        message.erase("name");
+        body["messages"].push_back(std::move(message));
+    }
+    body[question.limitsCompletion ? "max_completion_tokens" : "max_tokens"] = question.maxTokens;
+    if (question.temperature)
+        body["temperature"] = *question.temperature;
+    if (question.seed)
+        body["seed"] = *question.seed;
+    if (!question.functions)
+        return body;
+    for (const Functions::Function &function : question.functions->all()) {
+        const Json definition{{"name", function.name},
+                              {"description", function.description},
+                              {"parameters", function.parameters}};
+        body["tools"].push_back({{"type", "function"}, {"function", definition}});
+    }
+    return body;
+}
+
+Json anthropicBody(const ModelQuestion &question)
+{
+    Json body{{"model", question.model}, {"max_tokens", question.maxTokens}};
+    if (!question.system.isEmpty())
+        body["system"] = question.system.toStdString();
+    for (const Json &message : question.messages)
+        body["messages"].push_back(anthropicMessage(message));
+    if (question.temperature)
+        body["temperature"] = *question.temperature;
+    if (!question.functions)
+        return body;
+    for (const Functions::Function &function : question.functions->all())
+        body["tools"].push_back({{"name", function.name},
+                                 {"description", function.description},
+                                 {"input_schema", function.parameters}});
+    return body;
+}
+
+std::optional<ModelAnswer> readOpenAiAnswer(const Json &body)
+{
+    const Json &choices = member(body, "choices");
+    if (!choices.is_array() || choices.empty() || !member(choices[0], "message").is_object())
+        return std::nullopt;
+    const Json &message = choices[0]["message"];
+    ModelAnswer answer{.words =
+                           wordsInContent(member(message, "content")) + textOf(member(message, "refusal")),
+                       .ranOutOfTokens = member(choices[0], "finish_reason") == "length",
+                       .inputTokens = tokenCount(body, {"prompt_tokens"}),
+                       .outputTokens = tokenCount(body, {"completion_tokens"})};
+    for (const Json &call : member(message, "tool_calls")) {
+        const Json &function = member(call, "function");
+        answer.calls.push_back({stringOf(member(function, "name")), member(function, "arguments")});
+    }
+    return answer;
+}
+
+std::optional<ModelAnswer> readAnthropicAnswer(const Json &body)
+{
+    const Json &content = member(body, "content");
+    if (!content.is_array())
+        return std::nullopt;
+    ModelAnswer answer{.words = wordsInContent(content),
+                       .ranOutOfTokens = member(body, "stop_reason") == "max_tokens",
+                       .inputTokens = tokenCount(
+                           body, {"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"}),
+                       .outputTokens = tokenCount(body, {"output_tokens"})};
+    for (const Json &block : content) {
+        if (member(block, "type") == "tool_use")
+            answer.calls.push_back({stringOf(member(block, "name")), member(block, "input")});
+    }
+    return answer;
+}
+
+} // namespace es

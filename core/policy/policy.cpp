@@ -1,0 +1,60 @@
+#include "policy.h"
+
+#include "core/base/text.h"
+#include "modelpolicy.h"
+#include "programpolicy.h"
+#include "simplepolicies.h"
+
+namespace es {
+
+void Policy::setWords(const QString &words)
+{
+    if (!words.trimmed().isEmpty())
+        m_note["words"] = words.trimmed().toStdString();
+    else if (m_note.is_object())
+        m_note.erase("words");
+}
+
+void Policy::addUnusable(const QString &answer, const QString &reason)
+{
+    constexpr qsizetype longestAnswer = 8000;
+    m_note["unusable"].push_back(
+        {{"answer", shortened(answer, longestAnswer).toStdString()}, {"reason", reason.toStdString()}});
+}
+
+void Policy::addTokens(qint64 input, qint64 output)
+{
+    Json &tokens = m_note["tokens"];
+    const auto before = [&](const char *name) { return tokens.is_null() ? 0 : tokens[name].get<qint64>(); };
+    tokens = {{"input", before("input") + input}, {"output", before("output") + output}};
+}
+
+bool endsRun(const Error &error)
+{
+    return error.code == ErrorCode::Usage || error.code == ErrorCode::PermissionDenied
+           || error.code == ErrorCode::NotFound || error.code == ErrorCode::Unsupported;
+}
+
+Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const Arena &arena, qint64 tokensSpent)
+{
+    using enum PolicySettings::Kind;
+    if (const Result<> fit = settings.check(); !fit)
+        return Failure(fit.error());
+    switch (*settings.kind()) {
+    case Random:
+    case Scripted:
+        return prepareRandomPolicy(arena, settings.kind() == Scripted);
+    case Fixed:
+        return prepareFixedPolicy(*parseJson(settings.argument()), arena);
+    case Recorded:
+        return prepareRecordedPolicy(settings);
+    case Optimal:
+        return prepareOptimalPolicy(arena);
+    case Program:
+        return prepareProgramPolicy(settings, arena);
+    default:
+        return prepareModelPolicy(settings, arena, tokensSpent);
+    }
+}
+
+} // namespace es

@@ -1,0 +1,168 @@
+#include "programpolicy.h"
+
+#include "core/base/childprocess.h"
+#include "core/base/durations.h"
+#include "core/base/owned.h"
+#include "core/base/text.h"
+
+#include <QTimer>
+
+#include <deque>
+
+namespace es {
+
+namespace {
+
+class ProgramPolicy : public Policy
+{
+public:
+    ProgramPolicy(PolicySettings settings, std::shared_ptr<const Arena> arena)
+        : m_settings(std::move(settings)), m_arena(std::move(arena))
+    {
+        m_deadline.setSingleShot(true);
+        m_deadline.callOnTimeout(this, [this] {
+            giveUp({ErrorCode::TimedOut,
+                    compose("The program did not answer within %1 s.", m_settings.timeoutSeconds),
+                    "It must write one line for each that it reads, and flush its output."});
+        });
+    }
+
+    void begin(std::uint64_t seed, const Json &result) override
+    {
+        m_seed = seed;
+        m_step = 0;
+        m_unsent.clear();
+        Json line = lineFor(result);
+        if (m_arena->description.usesTools())
+            line["tools"] = m_arena->tools;
+        else
+            line["action_schema"] = member(m_arena->description.schemas, "action");
+        m_unsent.push_back(dumpJson(line));
+        clearNote();
+    }
+
+    void observe(const Json &action, const Json &result) override
+    {
+        ++m_step;
+        Json line = lineFor(result);
+        line["last_action"] = action;
+        m_unsent.push_back(dumpJson(line));
+        clearNote();
+    }
+
+    void choose(const Json & /*result*/, const Callback<Choice> &done) override
+    {
+        if (m_unsent.empty())
+            return done(fail(ErrorCode::Failed, "The program has already answered for this step."));
+        m_done = done;
+        if (!m_process)
+            launch();
+        sendNext();
+    }
+
+private:
+    Json lineFor(const Json &result) const
+    {
+        Json line = result;
+        line["step"] = m_step;
+        line["seed"] = m_seed;
+        return line;
+    }
+
+    void launch()
+    {
+        Command command{"/bin/sh", {"-c", m_settings.argument()}, {}, m_settings.folder};
+        command.variables.insert("PYTHONUNBUFFERED", "1");
+        m_lastErrors.clear();
+        m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::BoundWithInput));
+        m_process->passErrorsThrough();
+        m_process->setLongestLine(limits::requestBytes);
+        connect(m_process.get(), &ChildProcess::lineRead, this, &ProgramPolicy::takeLine);
+        connect(m_process.get(), &ChildProcess::errorsRead, this, &ProgramPolicy::takeErrors);
+        connect(m_process.get(), &ChildProcess::finished, this, &ProgramPolicy::takeExit);
+    }
+
+    void sendNext()
+    {
+        m_process->write(QByteArray::fromStdString(m_unsent.front() + '\n'));
+        m_unsent.pop_front();
+        if (m_settings.timeoutSeconds > 0)
+            m_deadline.start(fromSeconds(m_settings.timeoutSeconds));
+    }
+
+    void takeLine(const QString &line)
+    {
+        Result<Json> answer = parseJson(line.startsWith(QChar::ByteOrderMark) ? line.mid(1) : line);
+        if (!m_done || !answer || !(answer->is_object() || answer->is_null())) {
+            const QString reason = m_done ? "It is not a JSON object." : "No action was asked for.";
+            addUnusable(line, reason);
+            return giveUp(
+                {ErrorCode::Failed, compose("The program wrote \"%1\". %2", shortened(line, 120), reason),
+                 "Standard output is for one action a line. Print anything else to standard error."});
+        }
+        m_hasAnswered = true;
+        // Those were steps that a person took.
+        if (!m_unsent.empty())
+            return sendNext();
+        m_deadline.stop();
+        if (answer->size() == 2 && member(*answer, "words").is_string()
+            && (member(*answer, "action").is_object()
+                || (hasMember(*answer, "action") && member(*answer, "action").is_null()))) {
+            setWords(textOf(member(*answer, "words")));
+            *answer = Json(member(*answer, "action"));
+        }
+        std::exchange(m_done, {})(answer->is_null() ? std::nullopt : std::make_optional<Json>(*answer));
+    }
+
+    void takeErrors(const QByteArray &bytes)
+    {
+        constexpr qsizetype kept = 2000;
+        m_lastErrors = (m_lastErrors + bytes).right(kept);
+        for (const QByteArray &line : bytes.split('\n')) {
+            if (!line.trimmed().isEmpty())
+                emit logged(printedLine(line));
+        }
+    }
+
+    void takeExit(const ProcessExit &exit)
+    {
+        const QString said = exit.errors.isEmpty() ? printedLine(m_lastErrors.trimmed().split('\n').last())
+                                                   : exit.errors.last();
+        // One that has never answered is no policy at all.
+        giveUp({m_hasAnswered ? ErrorCode::Failed : ErrorCode::Unsupported,
+                compose("The program ended with code %1 instead of answering. %2", exit.code, said).trimmed(),
+                "It must go on reading lines, for episode after episode, until its input closes."});
+    }
+
+    /// Later lines could not be matched to their steps, so the next episode gets a new process.
+    void giveUp(const Error &error)
+    {
+        m_deadline.stop();
+        m_process.reset();
+        m_unsent.clear();
+        if (const Callback<Choice> done = std::exchange(m_done, {}))
+            done(Failure(error));
+    }
+
+    const PolicySettings m_settings;
+    const std::shared_ptr<const Arena> m_arena;
+    Owned<ChildProcess> m_process;
+    QTimer m_deadline{this};
+    std::deque<std::string> m_unsent;
+    Callback<Choice> m_done;
+    QByteArray m_lastErrors;
+    std::uint64_t m_seed = 0;
+    qint64 m_step = 0;
+    bool m_hasAnswered = false;
+};
+
+} // namespace
+
+Result<PreparedPolicy> prepareProgramPolicy(const PolicySettings &settings, const Arena &arena)
+{
+    return PreparedPolicy{[settings, shared = std::make_shared<const Arena>(arena)] {
+        return std::make_unique<ProgramPolicy>(settings, shared);
+    }};
+}
+
+} // namespace es

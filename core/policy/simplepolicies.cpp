@@ -1,0 +1,201 @@
+#include "simplepolicies.h"
+
+#include "actionmaker.h"
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/edit/levelsolver.h"
+#include "core/episode/replay.h"
+#include "core/schema/validator.h"
+
+#include <QDir>
+
+namespace es {
+
+namespace {
+
+class RandomPolicy : public Policy
+{
+public:
+    RandomPolicy(ActionMaker maker, bool takesFirst) : m_maker(std::move(maker)), m_takesFirst(takesFirst) {}
+
+    void begin(std::uint64_t seed, const Json & /*result*/) override { m_maker.reseed(seed); }
+    void observe(const Json & /*action*/, const Json & /*result*/) override {}
+
+    void choose(const Json &result, const Callback<Choice> &done) override
+    {
+        Choice action =
+            m_maker.next(member(result, "observation"),
+                         m_takesFirst ? ActionMaker::Style::FirstLegal : ActionMaker::Style::Even);
+        if (action)
+            done(std::move(action));
+        else
+            done(fail(ErrorCode::Unsupported, "No action that fits the schema could be made up.",
+                      "Use program:COMMAND for this environment."));
+    }
+
+private:
+    ActionMaker m_maker;
+    const bool m_takesFirst;
+};
+
+class ListPolicy : public Policy
+{
+public:
+    ListPolicy(std::shared_ptr<const std::vector<Json>> actions, bool repeats)
+        : m_actions(std::move(actions)), m_repeats(repeats)
+    {
+    }
+
+    void begin(std::uint64_t /*seed*/, const Json & /*result*/) override { m_next = 0; }
+    void observe(const Json & /*action*/, const Json & /*result*/) override { m_next += m_repeats ? 0 : 1; }
+
+    void choose(const Json & /*result*/, const Callback<Choice> &done) override
+    {
+        done(m_next < m_actions->size() ? std::make_optional<Json>((*m_actions)[m_next]) : std::nullopt);
+    }
+
+private:
+    const std::shared_ptr<const std::vector<Json>> m_actions;
+    const bool m_repeats;
+    std::size_t m_next = 0;
+};
+
+class OptimalPolicy : public Policy
+{
+public:
+    explicit OptimalPolicy(std::shared_ptr<const Strategy> strategy) : m_strategy(std::move(strategy)) {}
+
+    void begin(std::uint64_t /*seed*/, const Json &result) override
+    {
+        m_progress = {};
+        m_progress.cell = cellOf(result);
+    }
+
+    void observe(const Json & /*action*/, const Json &result) override
+    {
+        m_strategy->advance(m_progress, cellOf(result));
+    }
+
+    void choose(const Json & /*result*/, const Callback<Choice> &done) override
+    {
+        constexpr std::array names{"UP", "DOWN", "LEFT", "RIGHT"};
+        const Solution::Move move = m_strategy->moveAt(m_progress);
+        if (move == Solution::Move::None)
+            return done(fail(ErrorCode::Failed, "No play from this cell ends the episode."));
+        done(std::make_optional<Json>({{"action", names.at(static_cast<std::size_t>(move))}}));
+    }
+
+private:
+    static grid::Position cellOf(const Json &result)
+    {
+        const Json &observation = member(result, "observation");
+        return {observation.value("x", 0), observation.value("y", 0)};
+    }
+
+    const std::shared_ptr<const Strategy> m_strategy;
+    Strategy::Progress m_progress;
+};
+
+PreparedPolicy listPolicyOf(std::vector<Json> actions, bool repeats)
+{
+    return {[shared = std::make_shared<const std::vector<Json>>(std::move(actions)), repeats] {
+        return std::make_unique<ListPolicy>(shared, repeats);
+    }};
+}
+
+Result<Recording> recordingOf(const SharedEpisode &episode)
+{
+    if (const auto &flaw = episode->flaw(); flaw && !flaw->isTornEnd)
+        return Failure(flaw->error);
+    return checkReplayable(*episode).map([&] {
+        Recording recording{episode->turnWithoutState(0).input, {}};
+        for (int index = 1; index < episode->turnCount(); ++index)
+            recording.actions.push_back(episode->turnWithoutState(index).input);
+        return recording;
+    });
+}
+
+Result<Recording> readActionLines(const QString &text, const QString &path)
+{
+    Recording recording;
+    int number = 0;
+    for (const QString &line : text.split('\n')) {
+        ++number;
+        if (line.trimmed().isEmpty())
+            continue;
+        Result<Json> action = parseJson(line);
+        if (!action || !action->is_object())
+            return fail(
+                ErrorCode::InvalidInput, action ? "This line is not a JSON object." : action.error().message,
+                "A recording is an episode, or has one action a line.", compose("%1:%2", path, number));
+        recording.actions.push_back(std::move(*action));
+    }
+    return recording;
+}
+
+} // namespace
+
+Result<Recording> Recording::read(const PolicySettings &settings)
+{
+    const QString named = settings.argument();
+    const QString path = absolutePath(named.startsWith('~') ? named : QDir(settings.folder).filePath(named));
+    QFile file(path);
+    const bool isEpisode =
+        file.open(QIODevice::ReadOnly) && decodeText(file.read(256)).contains("\"envstudio\"");
+    Result<Recording> recording =
+        isEpisode ? Episode::open(path).and_then(recordingOf)
+                  : readText(path).and_then([&](const QString &text) { return readActionLines(text, path); });
+    if (recording && recording->actions.empty())
+        return fail(ErrorCode::InvalidInput, "The recording has no action.", {}, path);
+    return recording;
+}
+
+Result<PreparedPolicy> prepareRandomPolicy(const Arena &arena, bool takesFirst)
+{
+    const ActionMaker maker(arena.description, ActionMaker::toolsOf(arena.tools), 0);
+    if (!maker.hasSchema())
+        return fail(ErrorCode::Unsupported, "The server publishes no schema to draw random actions from.",
+                    "Use fixed:JSON or program:COMMAND.");
+    return PreparedPolicy{[maker, takesFirst] { return std::make_unique<RandomPolicy>(maker, takesFirst); }};
+}
+
+Result<PreparedPolicy> prepareFixedPolicy(const Json &action, const Arena &arena)
+{
+    const SchemaDocument schema =
+        SchemaDocument::compile(member(arena.description.schemas, "action")).value_or(SchemaDocument());
+    Json converted = action;
+    if (const Violations wrong = validateLeniently(schema.root(), converted); !wrong.empty())
+        return fail(ErrorCode::Usage,
+                    compose("The fixed action does not fit the schema: %1.", describeViolations(wrong)));
+    return listPolicyOf(std::vector<Json>(1, action), true);
+}
+
+Result<PreparedPolicy> prepareRecordedPolicy(const PolicySettings &settings)
+{
+    return Recording::read(settings).map(
+        [](Recording recording) { return listPolicyOf(std::move(recording.actions), false); });
+}
+
+Result<PreparedPolicy> prepareOptimalPolicy(const Arena &arena)
+{
+    if (!arena.level)
+        return fail(ErrorCode::Usage, "The optimal policy needs a grid level, whose rules it can read.",
+                    "Name grid_world, a grid project or a level file.");
+    const auto strategy = std::make_shared<const Strategy>(*arena.level);
+    const Solution &solution = strategy->solution();
+    if (solution.isUnbounded)
+        return fail(ErrorCode::Unsupported,
+                    "This level has no best play, since some loop in it pays for ever.",
+                    "Give it a max_steps.");
+    if (solution.gaveUp)
+        return fail(ErrorCode::Unsupported, "This level is too large to be solved within a few seconds.");
+    PreparedPolicy prepared{[strategy] { return std::make_unique<OptimalPolicy>(strategy); }};
+    if (solution.ignoresPickups)
+        prepared.warnings.append("The level has too many pick-ups to plan for, so better play may exist.");
+    if (solution.ignoresStepLimit)
+        prepared.warnings.append(
+            "The level is too large to plan for its step limit, so better play may exist.");
+    return prepared;
+}
+
+} // namespace es
