@@ -28,7 +28,7 @@ qint64 memoryOfProcessTree(qint64 processId);
 enum class StopSignal { Interrupt, Terminate };
 
 /// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives.
-/// For use once in a program.
+/// One at a time in a program.
 void onStopSignal(QObject *context, std::function<void(StopSignal)> handler);
 
 /// Sends standard output to standard error, unbuffered, and returns a descriptor for where it went before.

@@ -99,7 +99,7 @@ void ModelClient::call(const QByteArray &method, const QString &route, const Jso
                   body.is_null() ? QByteArray() : QByteArray::fromStdString(dumpJson(body))};
     call.url.setPath(call.url.path() + route);
     if (isAnthropic())
-        call.headers.append({"anthropic-version", "2023-06-01"});
+        call.headers.emplace_back("anthropic-version", "2023-06-01");
     if (const QByteArray key = m_settings.key.toUtf8(); !key.isEmpty())
         call.headers.append(
             {isAnthropic() ? "x-api-key" : "Authorization", isAnthropic() ? key : "Bearer " + key});
