@@ -123,6 +123,18 @@ def test_anthropic_text_usage_and_finish(models):
     assert (reply.usage, reply.stop_reason, reply.content[0].input) == (None, "tool_use", '{"guess": ')
 
 
+def test_anthropic_streams_the_same_reply(models):
+    user = Anthropic(models.url)
+    models.script = lambda asked: Call("act", {"guess": 1}, "One.", usage=(7, 2))
+    with user.client.messages.stream(
+        model="m", messages=[HELLO], max_tokens=9, tools=[user.tool()]
+    ) as stream:
+        reply = stream.get_final_message()
+    text, [(_, *call)], _ = user.read(reply)
+    assert (text, call, reply.stop_reason) == ("One.", ["act", {"guess": 1}], "tool_use")
+    assert (reply.usage.input_tokens, reply.usage.output_tokens) == (7, 2)
+
+
 def test_calls_and_their_results(models, user):
     models.script = lambda asked: Calls([Call("act", {"guess": 1}, "Two."), Call("act", {"guess": 2})])
     text, calls, message = user.read(user.ask(tools=[user.tool()]))
@@ -224,7 +236,6 @@ def test_rules_of_both_protocols(models, user):
         "temperature must": {"extra_body": {"temperature": 2.5}},
         "above 0": {"extra_body": {"max_tokens": 0}},
         "tool_choice needs tools": {"tool_choice": "auto"},
-        "does not stream": {"stream": True},
         "Content-Type": {"extra_headers": {"Content-Type": "text/plain"}},
     }
     assert_refused(models, user, rules)
@@ -238,6 +249,7 @@ def test_rules_of_openai(models):
         "more than 128": {"tools": [user.tool(f"t{index}") for index in range(129)]},
         "needs content or tool_calls": {"messages": [HELLO, {"role": "assistant"}]},
         "arguments must be a string": {"messages": [HELLO, call, user.result("a")]},
+        "does not stream": {"stream": True},
         "exclude each other": {"max_tokens": 1, "max_completion_tokens": 1},
         "parallel_tool_calls needs": {"parallel_tool_calls": False},
     }

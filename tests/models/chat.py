@@ -65,6 +65,7 @@ def read(asked):
     body = asked.body
     members(body, "the request", "model messages", SETTINGS)
     common_settings(body, hottest=2)
+    require(not body.get("stream"), "this server does not stream chat completions")
     both = body.get("max_tokens") and body.get("max_completion_tokens")
     require(not both, "max_tokens and max_completion_tokens exclude each other")
     read_tools(asked)

@@ -119,6 +119,27 @@ def reply(asked, answer):
     return body
 
 
+def events_of(message):
+    """The same reply as a stream, which Inspect asks for by default."""
+    end = {name: message[name] for name in ("stop_reason", "stop_sequence")}
+    events = [("message_start", {"message": message | dict.fromkeys(end) | {"content": []}})]
+    for index, block in enumerate(message["content"]):
+        if block["type"] == "text":
+            empty, delta = {"text": ""}, {"type": "text_delta", "text": block["text"]}
+        else:
+            empty, delta = (
+                {"input": {}},
+                {"type": "input_json_delta", "partial_json": json.dumps(block["input"])},
+            )
+        events += [
+            ("content_block_start", {"index": index, "content_block": block | empty}),
+            ("content_block_delta", {"index": index, "delta": delta}),
+            ("content_block_stop", {"index": index}),
+        ]
+    events += [("message_delta", {"delta": end, "usage": message.get("usage")}), ("message_stop", {})]
+    return "".join(f"event: {kind}\ndata: {json.dumps({'type': kind} | rest)}\n\n" for kind, rest in events)
+
+
 def error(status, message):
     kind = ERROR_TYPES.get(status, "api_error" if status >= 500 else "invalid_request_error")
     identifier = f"req_{uuid.uuid4().hex[:24]}"

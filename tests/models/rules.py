@@ -52,7 +52,6 @@ def function_name(name):
 
 def common_settings(body, hottest):
     require(string(body["model"], "model"), "model must not be empty")
-    require(not body.get("stream"), "this server does not stream")
     require(body.get("tool_choice") is None or body.get("tools"), "tool_choice needs tools")
     for name in ("max_tokens", "max_completion_tokens"):
         count = body.get(name)

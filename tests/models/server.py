@@ -123,7 +123,10 @@ class Connection(BaseHTTPRequestHandler):
         if isinstance(answer, Refuse):
             body = protocol.error(answer.status, answer.message)
             return answer.status, json.dumps(body).encode(), answer.headers or {}
-        return 200, json.dumps(protocol.reply(asked, answer)).encode(), {}
+        body = protocol.reply(asked, answer)
+        if asked.body.get("stream"):
+            return 200, protocol.events_of(body).encode(), {"Content-Type": "text/event-stream"}
+        return 200, json.dumps(body).encode(), {}
 
     def _send(self, status, body, headers):
         self.send_response(status)
