@@ -4,6 +4,13 @@ import socket
 import pytest
 from huggingface_hub import HfApi, close_session, constants
 
+from support.hubcalls import DOCKERFILE, ID
+
+
+@pytest.fixture
+def space(hub):
+    return hub.add_space(ID, DOCKERFILE)
+
 
 @pytest.fixture
 def api(hub, monkeypatch):

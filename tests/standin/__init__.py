@@ -1,4 +1,4 @@
-"""A strict stand-in for the Hugging Face Hub, on loopback. tests/hub/test_standin.py is its proof."""
+"""A strict stand-in for the Hugging Face Hub, on loopback. tests/hub/test_standin_*.py prove it."""
 
 from standin.faults import Cut, Hang, Redirect, Status
 from standin.hub import Hub

@@ -1,4 +1,4 @@
-"""The front matter of a Space's README."""
+"""The front matter of a README."""
 
 import re
 import unicodedata
@@ -34,7 +34,7 @@ def _is_emoji(value):
     return isinstance(value, str) and any(unicodedata.category(letter) == "So" for letter in value)
 
 
-RULES = {
+SPACE_RULES = {
     "colorFrom": (COLOURS.__contains__, f"must be one of [{', '.join(COLOURS)}]"),
     "colorTo": (COLOURS.__contains__, f"must be one of [{', '.join(COLOURS)}]"),
     "sdk": (SDKS.__contains__, f"must be one of [{', '.join(SDKS)}]"),
@@ -54,7 +54,23 @@ RULES = {
 }
 
 
-def check_readme(text):
+def _are_configs(value):
+    return isinstance(value, list) and all(
+        isinstance(config, dict) and isinstance(config.get("config_name"), str) for config in value
+    )
+
+
+RULES = {
+    "space": SPACE_RULES,
+    "dataset": {
+        "configs": (_are_configs, "must be an array of objects with a config_name"),
+        "pretty_name": SPACE_RULES["title"],
+        "tags": SPACE_RULES["tags"],
+    },
+}
+
+
+def check_readme(text, repo_type):
     """Gives the warnings, or refuses with the errors."""
     try:
         card = _load(text)
@@ -65,7 +81,9 @@ def check_readme(text):
             return [{"message": "empty or missing yaml metadata in repo card"}]
         if isinstance(card, dict):
             errors = [
-                f'"{key}" {why}' for key, (ok, why) in RULES.items() if key in card and not ok(card[key])
+                f'"{key}" {why}'
+                for key, (ok, why) in RULES[repo_type].items()
+                if key in card and not ok(card[key])
             ]
         else:
             errors = ["The metadata must be a mapping"]

@@ -11,6 +11,7 @@ from standin.accounts import ACCOUNTS, new_token
 from standin.card import new_readme
 from standin.messages import Violation
 from standin.patterns import is_tracked
+from standin.repo import Dataset
 from standin.repository import GITATTRIBUTES, SAMPLE_SIZE, Blob, Commit, is_binary, with_lfs_tracked
 from standin.routing import dispatch
 from standin.space import Space
@@ -25,7 +26,7 @@ class Hub:
     def __init__(self, folder):
         self.folder = Path(folder).absolute()
         self.tokens = {name: new_token() for name in ACCOUNTS}
-        self.spaces, self.requests, self.violations = {}, [], []
+        self.spaces, self.datasets, self.requests, self.violations = {}, {}, [], []
         self.interceptor = self.runner = None
         self.lfs_threshold = 10_000_000
         self.multipart_threshold = 64 << 20
@@ -79,20 +80,31 @@ class Hub:
         with self.lock:
             space = Space(self, repo_id, private)
             readme = new_readme(space.name, more="app_port: 8000\ntags:\n  - openenv\n")
-            blobs = {}
-            for path, given in {"README.md": readme, **(files or {})}.items():
-                content = given.encode() if isinstance(given, str) else given
-                large = self.needs_lfs(GITATTRIBUTES.decode(), path, content[:SAMPLE_SIZE], len(content))
-                blobs[path] = Blob(stored=self.storage.add(content)) if large and content else Blob(content)
-            files = with_lfs_tracked(space.files.blobs | blobs)
-            space.commits.append(Commit(files, space.owner, "Add the files", added=list(blobs)))
+            self._add_files(space, {"README.md": readme, **(files or {})})
             space.variables, space.secrets = dict(variables or {}), dict(secrets or {})
             space.likes, space.stage = likes, stage
             self.spaces[repo_id] = space
             return space
 
-    def find(self, repo_id):
-        return next((space for space in self.spaces.values() if space.id.lower() == repo_id.lower()), None)
+    def add_dataset(self, repo_id, files=None, private=False):
+        with self.lock:
+            dataset = self.datasets[repo_id] = Dataset(self, repo_id, private)
+            if files:
+                self._add_files(dataset, files)
+            return dataset
+
+    def _add_files(self, repo, files):
+        blobs = {}
+        for path, given in files.items():
+            content = given.encode() if isinstance(given, str) else given
+            large = self.needs_lfs(GITATTRIBUTES.decode(), path, content[:SAMPLE_SIZE], len(content))
+            blobs[path] = Blob(stored=self.storage.add(content)) if large and content else Blob(content)
+        files = with_lfs_tracked(repo.files.blobs | blobs)
+        repo.commits.append(Commit(files, repo.owner, "Add the files", added=list(blobs)))
+
+    def find(self, repo_type, repo_id):
+        repos = self.spaces if repo_type == "space" else self.datasets
+        return next((repo for repo in repos.values() if repo.id.lower() == repo_id.lower()), None)
 
     def needs_lfs(self, gitattributes, path, sample, size):
         return size > self.lfs_threshold or is_binary(sample) or is_tracked(gitattributes, path)

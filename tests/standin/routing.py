@@ -1,4 +1,4 @@
-"""Finds a request's handler, its caller and its Space."""
+"""Finds a request's handler, its caller and its repository."""
 
 import base64
 import re
@@ -7,8 +7,11 @@ from urllib.parse import quote, unquote, urlencode
 from standin.accounts import account_of
 from standin.messages import Refusal, Violation, json_reply
 
-SPACE = "(?P<repo_id>[^/]+/[^/]+)"
-API = f"/api/spaces/{SPACE}"
+TYPES = ("space", "dataset")
+ID = "(?P<repo_id>[^/]+/[^/]+)"
+REPO = f"/(?P<repo_type>{'|'.join(TYPES)})s/{ID}"
+API = f"/api{REPO}"
+SPACE_API = f"/api/(?P<repo_type>space)s/{ID}"
 REVISION = "(?P<revision>[^/]+)"
 ROUTES = []
 
@@ -29,14 +32,15 @@ def dispatch(hub, request):
             if unknown := request.query.keys() - query:
                 raise Violation(f"unknown query field {min(unknown)!r}")
             parts = {name: unquote(text) for name, text in found.groupdict("").items()}
+            repo_type, repo_id = parts.pop("repo_type", None), parts.pop("repo_id", None)
             with hub.lock:
-                return handler(Call(hub, request, parts.pop("repo_id", None)), **parts)
+                return handler(Call(hub, request, repo_type, repo_id), **parts)
     raise Violation("unknown route", 404)
 
 
 class Call:
-    def __init__(self, hub, request, repo_id):
-        self.hub, self.request, self._repo_id = hub, request, repo_id
+    def __init__(self, hub, request, repo_type, repo_id):
+        self.hub, self.request, self._repo_type, self._repo_id = hub, request, repo_type, repo_id
         authorization = request.headers.get("Authorization")
         self.account = account_of(hub.tokens, authorization)
         if authorization is not None and not re.fullmatch(r"Bearer \S+", authorization):
@@ -50,26 +54,26 @@ class Call:
         return self.account
 
     def readable(self):
-        space = self.hub.find(self._repo_id)
-        if not space or not space.is_visible_to(self.account):
+        repo = self.hub.find(self._repo_type, self._repo_id)
+        if not repo or not repo.is_visible_to(self.account):
             self.signed_in()
             raise Refusal(404, "Repository not found", "RepoNotFound")
-        if space.id != self._repo_id:
-            location = self.request.path.replace(self._repo_id, space.id, 1)
+        if repo.id != self._repo_id:
+            location = self.request.path.replace(self._repo_id, repo.id, 1)
             raise Refusal(307, "Temporary Redirect", headers={"Location": location})
-        return space
+        return repo
 
     def owned(self):
-        space = self.readable()
-        if not self.signed_in().owns(space.id):
+        repo = self.readable()
+        if not self.signed_in().owns(repo.id):
             raise Refusal(403, "You don't have the required permissions to complete this action")
-        return space
+        return repo
 
     def writable(self, by_anyone=False):
-        space = self.readable() if by_anyone else self.owned()
+        repo = self.readable() if by_anyone else self.owned()
         if self.signed_in().role != "write":
             raise Refusal(403, "You have read access but not the required permissions for this operation")
-        return space
+        return repo
 
     def value(self, name, default=None):
         return self.request.query.get(name, [default])[-1]

@@ -1,4 +1,4 @@
-"""Signing in, and making Spaces."""
+"""Signing in, and making Spaces and datasets."""
 
 import re
 
@@ -6,9 +6,9 @@ from standin.api.running import VISIBILITY, check_hardware, check_setting
 from standin.card import SDKS
 from standin.messages import Refusal, json_reply
 from standin.repository import Commit
-from standin.routing import API, route
+from standin.routing import SPACE_API, TYPES, route
 from standin.space import Space
-from standin.strict import json_body
+from standin.strict import fields, json_body
 
 NAME = re.compile(r"(?!.*(--|\.\.|\.git$))\w([\w.-]{0,94}\w)?", re.ASCII)
 SETTINGS = {
@@ -42,14 +42,22 @@ def whoami(call):
 
 @route("POST", "/api/repos/create")
 def create(call):
-    required = {"name": str, "type": ("space",), "sdk": tuple(SDKS)}
-    body = json_body(call.request, required, {"organization": str | None, **SETTINGS})
+    required, optional = {"name": str, "type": TYPES}, {"organization": str | None, "visibility": VISIBILITY}
+    of_spaces = {"sdk": tuple(SDKS)}
+    body = json_body(call.request, required, optional | of_spaces | SETTINGS)
     owner = body.get("organization") or call.signed_in().name
-    space = new_space(call, owner, body["name"], body["sdk"], body)
-    return json_reply({"url": space.page, "name": space.id})
+    if body["type"] == "space":
+        fields(body, required | of_spaces, optional | SETTINGS)
+        repo = new_space(call, owner, body["name"], body["sdk"], body)
+    else:
+        fields(body, required, optional | {"visibility": ("public", "private")})
+        repo_id = allowed_id(call, "dataset", owner, body["name"])
+        require_unused(call.hub, "dataset", repo_id)
+        repo = call.hub.add_dataset(repo_id, private=body.get("visibility") == "private")
+    return json_reply({"url": repo.page, "name": repo.id})
 
 
-@route("POST", f"{API}/duplicate")
+@route("POST", f"{SPACE_API}/duplicate")
 def duplicate(call):
     # `openenv fork` always names the hardware, as the Hub requires it here.
     body = json_body(call.request, {"repository": str}, SETTINGS)
@@ -65,8 +73,8 @@ def duplicate(call):
     return json_reply({"url": space.page})
 
 
-def new_space(call, owner, name, sdk, body):
-    hub, account, repo_id = call.hub, call.signed_in(), f"{owner}/{name}"
+def allowed_id(call, repo_type, owner, name):
+    account, repo_id = call.signed_in(), f"{owner}/{name}"
     if not (NAME.fullmatch(owner) and NAME.fullmatch(name)):
         raise Refusal(
             400,
@@ -74,13 +82,24 @@ def new_space(call, owner, name, sdk, body):
             "'-' and '.' cannot start or end the name. The name cannot end with '.git'. Max length is 96.",
         )
     if account.role != "write" or not account.owns(repo_id):
-        raise Refusal(403, f'You don\'t have the rights to create a space under the namespace "{owner}"')
+        raise Refusal(
+            403, f'You don\'t have the rights to create a {repo_type} under the namespace "{owner}"'
+        )
+    return repo_id
+
+
+def require_unused(hub, repo_type, repo_id):
+    if existing := hub.find(repo_type, repo_id):
+        raise Refusal(409, f"You already created this {repo_type} repo: {existing.id}", url=existing.page)
+
+
+def new_space(call, owner, name, sdk, body):
+    hub, account, repo_id = call.hub, call.signed_in(), allowed_id(call, "space", owner, name)
     hardware = check_hardware(account, body.get("hardware", "cpu-basic"))
     # The plan is checked first, so a 402 does not mean that the Space is missing.
     if sdk != "static" and not account.pays:
         raise Refusal(402, "Hosting Docker Spaces on cpu-basic requires a PRO subscription.")
-    if existing := hub.find(repo_id):
-        raise Refusal(409, f"You already created this space repo: {existing.id}", url=existing.page)
+    require_unused(hub, "space", repo_id)
     space = Space(hub, repo_id, body.get("visibility") == "private", sdk)
     space.hardware, space.sleep_time = hardware, body.get("sleepTimeSeconds")
     for kind in ("variables", "secrets"):

@@ -3,7 +3,7 @@
 import hashlib
 
 from standin.messages import Refusal, Reply, Violation, json_reply
-from standin.routing import API, REVISION, SPACE, route
+from standin.routing import API, REPO, REVISION, route
 
 EXPAND = ["expand", "expand[]"]
 PAGING = ["limit", "cursor"]
@@ -29,11 +29,13 @@ def only(names, info):
 
 @route("GET", f"{API}(?:/revision/{REVISION})?", EXPAND)
 def info(call, revision):
-    names, space = expanded(call), call.readable()
-    commit = space.commit_at(revision or "main")
+    names, repo = expanded(call), call.readable()
+    commit = repo.commit_at(revision or "main")
+    if repo.TYPE != "space":
+        return json_reply(only(names, repo.info(commit)))
     if not names or "runtime" in names:
-        space.life.poll()
-    return json_reply(only(names, space.info(commit) | {"host": space.url}))
+        repo.life.poll()
+    return json_reply(only(names, repo.info(commit) | {"host": repo.url}))
 
 
 @route("GET", "/api/spaces", ["filter", "search", "author", "sort", "direction", "full", *EXPAND, *PAGING])
@@ -84,9 +86,9 @@ def tree(call, revision, folder):
 
 @route("GET", f"{API}/commits/{REVISION}", PAGING)
 def commits(call, revision):
-    space = call.readable()
-    last = space.commit_at(revision)
-    history = space.commits[: space.commits.index(last) + 1] if last in space.commits else [last]
+    repo = call.readable()
+    last = repo.commit_at(revision)
+    history = repo.commits[: repo.commits.index(last) + 1] if last in repo.commits else [last]
     return call.page(
         history[::-1],
         lambda commit: {
@@ -99,7 +101,7 @@ def commits(call, revision):
     )
 
 
-@route("GET HEAD", f"/spaces/{SPACE}/resolve/{REVISION}/(?P<path>.+)", ["download"])
+@route("GET HEAD", f"{REPO}/resolve/{REVISION}/(?P<path>.+)", ["download"])
 def resolve(call, revision, path):
     commit = call.readable().commit_at(revision)
     headers = {"X-Repo-Commit": commit.oid}
@@ -114,7 +116,7 @@ def resolve(call, revision, path):
 
 @route("GET", API + "/discussions", query=("p", "type", "status"))
 def discussions(call):
-    space = call.readable()
+    repo = call.readable()
     listed = [
         {
             "num": number,
@@ -122,8 +124,8 @@ def discussions(call):
             "status": "open",
             "isPullRequest": True,
             "createdAt": commit.date,
-            "repo": {"name": space.id, "type": "space"},
+            "repo": {"name": repo.id, "type": repo.TYPE},
         }
-        for number, commit in enumerate(space.pull_requests, 1)
+        for number, commit in enumerate(repo.pull_requests, 1)
     ]
     return json_reply({"discussions": listed[::-1], "count": len(listed), "start": 0})

@@ -4,7 +4,7 @@ import json
 import re
 
 from standin.messages import Refusal, Reply, json_reply, now
-from standin.routing import API, route
+from standin.routing import API, SPACE_API, route
 from standin.strict import fields, json_body
 
 VISIBILITY = ("public", "private", "protected")
@@ -37,7 +37,7 @@ def set_visibility(call):
     return json_reply(body)
 
 
-@route("GET", f"{API}/{KIND}")
+@route("GET", f"{SPACE_API}/{KIND}")
 def list_settings(call, kind):
     space = call.readable() if kind == "variables" else call.owned()
     listed = {}
@@ -50,7 +50,7 @@ def list_settings(call, kind):
     return json_reply(listed)
 
 
-@route("POST", f"{API}/{KIND}")
+@route("POST", f"{SPACE_API}/{KIND}")
 def add_setting(call, kind):
     body, space = json_body(call.request, *SETTING), call.writable()
     getattr(space, kind)[check_setting(body)["key"]] = body["value"]
@@ -59,7 +59,7 @@ def add_setting(call, kind):
     return list_settings(call, kind) if kind == "variables" else Reply()
 
 
-@route("DELETE", f"{API}/{KIND}")
+@route("DELETE", f"{SPACE_API}/{KIND}")
 def delete_setting(call, kind):
     key, space = json_body(call.request, {"key": str})["key"], call.writable()
     if getattr(space, kind).pop(key, None) is None:
@@ -68,7 +68,7 @@ def delete_setting(call, kind):
     return list_settings(call, kind) if kind == "variables" else Reply()
 
 
-@route("POST", f"{API}/hardware")
+@route("POST", f"{SPACE_API}/hardware")
 def set_hardware(call):
     body, space = json_body(call.request, {"flavor": str}, {"sleepTimeSeconds": int}), call.writable()
     if check_hardware(call.account, body["flavor"]) != space.hardware:
@@ -78,21 +78,21 @@ def set_hardware(call):
     return json_reply(space.runtime())
 
 
-@route("POST", f"{API}/sleeptime")
+@route("POST", f"{SPACE_API}/sleeptime")
 def set_sleep_time(call):
     body, space = json_body(call.request, {"seconds": int}), call.writable()
     space.sleep_time = body["seconds"]
     return json_reply(space.runtime())
 
 
-@route("POST", f"{API}/pause")
+@route("POST", f"{SPACE_API}/pause")
 def pause(call):
     space = call.writable()
     space.stage = "PAUSED"
     return json_reply(space.runtime())
 
 
-@route("POST", f"{API}/restart", ["factory"])
+@route("POST", f"{SPACE_API}/restart", ["factory"])
 def restart(call):
     call.flag("factory")
     space = call.writable()
@@ -100,14 +100,14 @@ def restart(call):
     return json_reply(space.runtime())
 
 
-@route("GET", f"{API}/runtime")
+@route("GET", f"{SPACE_API}/runtime")
 def runtime(call):
     space = call.readable()
     space.life.poll()
     return json_reply(space.runtime())
 
 
-@route("GET", f"{API}/logs/(?P<kind>build|run)", ["tail"])
+@route("GET", f"{SPACE_API}/logs/(?P<kind>build|run)", ["tail"])
 def logs(call, kind):
     tail, job = call.number("tail"), call.owned().life.logged()
     events = job.log.events[kind] if job else []

@@ -6,12 +6,12 @@ from standin.card import check_readme
 from standin.messages import LFS_JSON, Refusal, Violation, json_reply
 from standin.patterns import is_ignored
 from standin.repository import SAMPLE_SIZE, Blob, Commit, is_binary, with_lfs_tracked
-from standin.routing import API, REVISION, SPACE, route
+from standin.routing import API, REPO, REVISION, TYPES, route
 from standin.strict import SHA256, fields, from_base64, json_body, parsed, repo_path, require_media_type
 
 BATCH = 256
 INLINE_LIMIT = 10_000_000
-LFS = rf"/spaces/{SPACE}\.git/info/lfs/objects"
+LFS = rf"{REPO}\.git/info/lfs/objects"
 OBJECT = {"oid": SHA256, "size": int}
 
 
@@ -23,8 +23,8 @@ def batch_of(items):
 
 @route("POST", "/api/validate-yaml")
 def validate_yaml(call):
-    body = json_body(call.request, {"content": str, "repoType": ("space",)})
-    return json_reply({"errors": [], "warnings": check_readme(body["content"])})
+    body = json_body(call.request, {"content": str, "repoType": TYPES})
+    return json_reply({"errors": [], "warnings": check_readme(body["content"], body["repoType"])})
 
 
 @route("POST", f"{API}/preupload/{REVISION}", ["create_pr"])
@@ -55,9 +55,9 @@ def lfs_batch(call):
     if body["transfers"] not in (["basic", "multipart"], ["multipart", "basic"]):
         raise Violation("the transfers offered must be basic and multipart")
     # Without a branch it is for a pull request, which anyone may open.
-    space = call.writable(by_anyone="ref" not in body)
+    repo = call.writable(by_anyone="ref" not in body)
     if "ref" in body:
-        space.commit_at(fields(body["ref"], {"name": str})["name"])
+        repo.commit_at(fields(body["ref"], {"name": str})["name"])
     objects = [dict(fields(item, OBJECT)) for item in batch_of(body["objects"])]
     for item in objects:
         if item["size"] <= 0:
@@ -65,7 +65,7 @@ def lfs_batch(call):
         if not call.hub.storage.find(item["oid"]):
             item["actions"] = {
                 "upload": call.hub.storage.upload_action(item["oid"], item["size"]),
-                "verify": {"href": f"{space.page}.git/info/lfs/objects/verify"},
+                "verify": {"href": f"{repo.page}.git/info/lfs/objects/verify"},
             }
     return json_reply({"transfer": "basic", "objects": objects}, headers={"Content-Type": LFS_JSON})
 
@@ -149,8 +149,8 @@ def commit(call, revision):
         {"description": str, "parentCommit": re.compile("[0-9a-fA-F]{5,40}")},
     )
     proposed = call.flag("create_pr")
-    space = call.writable(by_anyone=proposed)
-    parent = space.commit_at(revision)
+    repo = call.writable(by_anyone=proposed)
+    parent = repo.commit_at(revision)
     if revision != "main":
         raise Violation("only main takes commits here")
     if not parent.oid.startswith(header.get("parentCommit", "").lower()):
@@ -159,13 +159,13 @@ def commit(call, revision):
     if clashes := files.folders & files.blobs.keys():
         raise Refusal(400, f"{min(clashes)} would be both a file and a folder")
     if "README.md" in added:
-        check_readme(files.text("README.md"))
+        check_readme(files.text("README.md"), repo.TYPE)
     made = Commit(files, call.account.name, header["summary"], header.get("description", ""), added, deleted)
-    answer = {"success": True, "commitOid": made.oid, "commitUrl": f"{space.page}/commit/{made.oid}"}
+    answer = {"success": True, "commitOid": made.oid, "commitUrl": f"{repo.page}/commit/{made.oid}"}
     if proposed:
-        space.pull_requests.append(made)
-        answer["pullRequestUrl"] = f"{space.page}/discussions/{len(space.pull_requests)}"
+        repo.pull_requests.append(made)
+        answer["pullRequestUrl"] = f"{repo.page}/discussions/{len(repo.pull_requests)}"
     else:
-        space.commits.append(made)
-        space.life.changed()
+        repo.commits.append(made)
+        repo.changed()
     return json_reply(answer)
