@@ -7,15 +7,10 @@
 namespace es {
 namespace {
 
-std::vector<YamlValue> oneOrMany(const YamlValue &value)
-{
-    return value.isList() ? value.children() : std::vector(value.exists() ? 1 : 0, value);
-}
-
 QStringList textsOf(const YamlValue &value)
 {
     QStringList texts;
-    for (const YamlValue &item : oneOrMany(value))
+    for (const YamlValue &item : value.oneOrMany())
         texts.append(item.text().trimmed());
     texts.removeAll(QString());
     return texts;
@@ -32,7 +27,7 @@ void readRewardRange(const YamlValue &manifest, Declarations &read)
     }
     for (const YamlValue &range :
          {declared["range"], manifest["reward_range"], manifest["reward"]["range"]}) {
-        const std::vector<YamlValue> ends = oneOrMany(range);
+        const std::vector<YamlValue> ends = range.oneOrMany();
         if (ends.size() == 2 && ends[0].number(0) && ends[1].number(0)
             && *ends[0].number(0) < *ends[1].number(0)) {
             read.rewardRange = {*ends[0].number(0), *ends[1].number(0)};
@@ -61,7 +56,7 @@ void readOurs(const YamlValue &studio, Declarations &read)
         note(Result<>(checks["timeout"].complaint("timeout cannot be negative.", "Use 0 for no limit.")));
     if (const double seconds = note(checks["timeout"].number(-1)).value_or(-1); seconds >= 0)
         read.stepSeconds = std::min(seconds, Connection::longestSeconds);
-    for (const YamlValue &id : oneOrMany(checks["skip"])) {
+    for (const YamlValue &id : checks["skip"].oneOrMany()) {
         if (const std::optional<Check> check = checkNamed(id.text()))
             read.skipped.push_back(*check);
         else

@@ -17,8 +17,7 @@ bool isCardColour(const QString &name)
 QStringList tagsOf(const YamlValue &matter)
 {
     QStringList tags;
-    for (const YamlValue &tag :
-         matter["tags"].isList() ? matter["tags"].children() : std::vector{matter["tags"]})
+    for (const YamlValue &tag : matter["tags"].oneOrMany())
         tags.append(tag.text());
     tags.removeAll(QString());
     return tags;

@@ -68,8 +68,7 @@ Result<> readManifest(const YamlValue &manifest, const QString &text, Project &p
     project.author = manifest["author"].text().trimmed();
     project.app = manifest["app"].text().trimmed();
     project.port = manifest["port"].text().toUShort();
-    for (const YamlValue &path :
-         studio["ignore"].isList() ? studio["ignore"].children() : std::vector{studio["ignore"]}) {
+    for (const YamlValue &path : studio["ignore"].oneOrMany()) {
         if (!path.text().isEmpty())
             project.ignored.append(path.text());
     }

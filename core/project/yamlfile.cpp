@@ -102,6 +102,11 @@ std::vector<YamlValue> YamlValue::children() const
     return found;
 }
 
+std::vector<YamlValue> YamlValue::oneOrMany() const
+{
+    return isList() ? children() : std::vector(exists() ? 1 : 0, *this);
+}
+
 Result<double> YamlValue::number(double fallback) const
 {
     if (!exists())

@@ -41,6 +41,8 @@ public:
     YamlValue operator[](const QString &key) const;
     /// The values of a map, or the items of a list.
     std::vector<YamlValue> children() const;
+    /// The items of a list, or else the value itself, unless it is absent.
+    std::vector<YamlValue> oneOrMany() const;
 
     /// Each gives `fallback` if the value is absent.
     Result<double> number(double fallback) const;
