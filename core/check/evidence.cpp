@@ -11,6 +11,17 @@ bool mayBeGivenSeed(const Description &description)
 
 } // namespace
 
+std::vector<const Run *> Evidence::allRuns(Order order) const
+{
+    const bool keptLead = order == Order::KeptFirst;
+    std::vector<const Run *> all;
+    for (const std::vector<Run> *group : {keptLead ? &kept : &runs, keptLead ? &runs : &kept}) {
+        for (const Run &run : *group)
+            all.push_back(&run);
+    }
+    return all;
+}
+
 Json Evidence::resetFor(std::uint64_t episode) const
 {
     constexpr std::uint64_t seedsOfARun = 1000;

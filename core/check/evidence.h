@@ -11,6 +11,10 @@ namespace es {
 /// What the checks that play have to work with, and what they have seen so far.
 struct Evidence
 {
+    enum class Order { SampledFirst, KeptFirst };
+
+    /// `runs` and `kept`. The order decides which of two equal examples a finding shows.
+    std::vector<const Run *> allRuns(Order order = Order::SampledFirst) const;
     /// Cancelled, past the semantic level's time, or without a server.
     bool isOutOfTime() const
     {

@@ -15,22 +15,12 @@ struct Cycle
     std::vector<Json> actions;
 };
 
-std::vector<const Run *> allRuns(const Evidence &evidence)
-{
-    std::vector<const Run *> all;
-    for (const std::vector<Run> *runs : {&evidence.runs, &evidence.kept}) {
-        for (const Run &run : *runs)
-            all.push_back(&run);
-    }
-    return all;
-}
-
 void checkRewardVaries(Evidence &evidence)
 {
     constexpr int fewestSteps = 50;
     std::set<std::optional<double>> rewards;
     int steps = 0;
-    for (const Run *run : allRuns(evidence)) {
+    for (const Run *run : evidence.allRuns()) {
         for (std::size_t index = 1; index < run->turns.size(); ++index, ++steps)
             rewards.insert(run->turns[index].reward());
     }
@@ -38,7 +28,7 @@ void checkRewardVaries(Evidence &evidence)
         rewards.erase(std::nullopt);
     // Where each step alive pays the same, the length of the episode is what there is to learn.
     std::set<double> totals;
-    for (const Run *run : allRuns(evidence)) {
+    for (const Run *run : evidence.allRuns()) {
         if (run->hasEnded() && run->total() > 0)
             totals.insert(run->total());
     }
@@ -78,7 +68,7 @@ void checkDoneStays(Evidence &evidence)
 {
     constexpr std::size_t mostEpisodes = 4;
     constexpr int stepsAfter = 4;
-    std::vector<const Run *> ended = allRuns(evidence);
+    std::vector<const Run *> ended = evidence.allRuns();
     std::erase_if(ended, [](const Run *run) { return !run->hasEnded() || run->stepCount() == 0; });
     std::ranges::stable_sort(ended, {}, &Run::stepCount);
     ended.resize(std::min(ended.size(), mostEpisodes));
@@ -132,7 +122,7 @@ std::vector<Cycle> likelyCycles(const Evidence &evidence)
     constexpr qint64 longestCycle = 4;
     std::vector<std::pair<const Run *, qint64>> earners;
     std::vector<Json> others;
-    for (const Run *run : allRuns(evidence)) {
+    for (const Run *run : evidence.allRuns()) {
         for (const Turn &turn : run->turns) {
             if (turn.step > 0 && !turn.done() && turn.reward() > 0)
                 earners.emplace_back(run, turn.step);

@@ -5,6 +5,8 @@
 /// The checks that need the environment running, in the order of their use.
 namespace es {
 
+struct Repeater;
+
 // routechecks.cpp
 /// Those that change nothing.
 void checkDescribingRoutes(Evidence &evidence);
@@ -33,8 +35,17 @@ void checkSecondSession(Evidence &evidence);
 void checkTurns(Evidence &evidence);
 
 // repeatchecks.cpp
-/// `meanwhile` runs before the second process is waited for.
+/// Those of the next two files. `meanwhile` runs before the second process is waited for.
 void checkRepeats(Evidence &evidence, const std::function<void()> &meanwhile);
+
+// determinismchecks.cpp
+void checkReplays(Repeater &repeater);
+void checkOtherProcess(const Repeater &repeater);
+
+// isolationchecks.cpp
+/// With a `suspect`, which is known to vary, it only looks for the cause and never passes.
+void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect = {});
+void checkSessions(Repeater &repeater);
 
 // incentivechecks.cpp
 void checkIncentives(Evidence &evidence);

@@ -43,14 +43,11 @@ void checkAdvancing(Evidence &evidence)
     const Run *stuck = nullptr;
     std::size_t stuckAt = 0;
     bool hasAdvanced = false;
-    for (const std::vector<Run> *runs : {&evidence.kept, &evidence.runs}) {
-        for (const Run &run : *runs) {
-            for (std::size_t index = 1; index < run.turns.size(); ++index) {
-                hasAdvanced =
-                    hasAdvanced || stepCountIn(run.turns[index]) > stepCountIn(run.turns[index - 1]);
-                if (!hasAdvanced && (!stuck || index < stuckAt) && !soundsLikeRejection(run.turns[index]))
-                    std::tie(stuck, stuckAt) = std::pair(&run, index);
-            }
+    for (const Run *run : evidence.allRuns(Evidence::Order::KeptFirst)) {
+        for (std::size_t index = 1; index < run->turns.size(); ++index) {
+            hasAdvanced = hasAdvanced || stepCountIn(run->turns[index]) > stepCountIn(run->turns[index - 1]);
+            if (!hasAdvanced && (!stuck || index < stuckAt) && !soundsLikeRejection(run->turns[index]))
+                std::tie(stuck, stuckAt) = std::pair(run, index);
         }
     }
     if (hasAdvanced)

@@ -26,15 +26,13 @@ void applyRule(Evidence &evidence, Check check, const TurnRule &rule)
     if (!evidence.ledger.wants(check))
         return;
     QMap<QString, std::pair<const Run *, qint64>> earliest;
-    for (const std::vector<Run> *runs : {&evidence.kept, &evidence.runs}) {
-        for (const Run &run : *runs) {
-            for (const Turn &turn : run.turns) {
-                const std::optional<TurnFault> fault = rule(turn);
-                if (fault
-                    && (earliest.contains(fault->key) ? turn.step < earliest[fault->key].second
-                                                      : earliest.size() < mostFindings))
-                    earliest[fault->key] = {&run, turn.step};
-            }
+    for (const Run *run : evidence.allRuns(Evidence::Order::KeptFirst)) {
+        for (const Turn &turn : run->turns) {
+            const std::optional<TurnFault> fault = rule(turn);
+            if (fault
+                && (earliest.contains(fault->key) ? turn.step < earliest[fault->key].second
+                                                  : earliest.size() < mostFindings))
+                earliest[fault->key] = {run, turn.step};
         }
     }
     for (auto entry = earliest.begin(); entry != earliest.end(); ++entry) {
@@ -243,13 +241,12 @@ void checkStateFields(Evidence &evidence)
 
 void checkTurns(Evidence &evidence)
 {
-    const auto givesReward = [](const Run &run) {
-        return std::ranges::any_of(run.turns, [](const Turn &turn) {
+    const auto givesReward = [](const Run *run) {
+        return std::ranges::any_of(run->turns, [](const Turn &turn) {
             return turn.step > 0 && !member(*turn.result, "reward").is_null();
         });
     };
-    const bool hasAnyReward =
-        std::ranges::any_of(evidence.runs, givesReward) || std::ranges::any_of(evidence.kept, givesReward);
+    const bool hasAnyReward = std::ranges::any_of(evidence.allRuns(), givesReward);
     if (!hasAnyReward && evidence.player.description().usesTools())
         evidence.ledger.skip({Check::Reward}, "Its tools give no rewards.");
     if (evidence.declared.secretFields.isEmpty())

@@ -1,0 +1,180 @@
+#include "playchecks.h"
+#include "repeater.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+bool hasTwin(Evidence &evidence)
+{
+    const std::optional<Problem> failure = evidence.ledger.wants(Check::ProcessDeterminism)
+                                               ? evidence.player.awaitStart(Subject::Copy::Twin).failure
+                                               : Problem();
+    if (failure)
+        evidence.ledger.skip({Check::ProcessDeterminism},
+                             "A second copy does not start. " + failure->error.message);
+    return !failure;
+}
+
+void warnOfNumbers(Evidence &evidence, const Variation &variation)
+{
+    evidence.ledger.warn(
+        variation.step == 0 ? Check::SeedControl : Check::Determinism,
+        finding(variation.summary("one time", "the next") + " That may be an id or a time.",
+                "If it is, list it under envstudio.ignore in the manifest. If it is chance, draw it from a "
+                "generator that the reset seeds.",
+                evidence.placeOf(Survey::Landmark::Chance, variation.difference.path)));
+}
+
+bool ignoresSeed(const Evidence &evidence)
+{
+    return !evidence.player.description().takesSeed()
+           || member(evidence.survey.environment().second, "ignores_seed") == true;
+}
+
+bool isInReset(const Evidence &evidence, const QString &place)
+{
+    const auto [file, described] = evidence.survey.environment();
+    const Json &methods = member(described, "methods");
+    const Json line = place.section(':', -1).toInt();
+    return place.section(':', 0, -2) == evidence.survey.pathOf(file) && member(methods, "reset") < line
+           && std::ranges::none_of(
+               methods, [&](const Json &start) { return start > methods["reset"] && start <= line; });
+}
+
+QString seedAdvice(const Evidence &evidence)
+{
+    return ignoresSeed(evidence) ? "The reset uses no seed: let it take one. " : "";
+}
+
+/// The first episode of a new process is always the same, and later ones are not.
+bool outlastsSessions(const Repeater &repeater)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr int tries = 3;
+    const Run &baseline = evidence.runs.front();
+    if (baseline.turns.empty() || !hasTwin(evidence)
+        || repeater.firstContrast(baseline, evidence.player.play(baseline.script, Subject::Copy::Twin)))
+        return false;
+    // Chance alone would repeat it here as readily as there.
+    for (int attempt = 0; attempt < tries; ++attempt) {
+        if (!repeater.firstContrast(baseline, evidence.player.play(baseline.script)))
+            return false;
+    }
+    return true;
+}
+
+void reportChance(Repeater &repeater, const Contrast &found)
+{
+    Evidence &evidence = repeater.evidence;
+    repeater.isNoisy = true;
+    const QString line = evidence.survey.find(Survey::Landmark::Chance);
+    // Without a seed to use, the reset is where to begin.
+    const bool isAtReset = found.variation.step == 0;
+    repeater.report(
+        isAtReset ? Check::SeedControl : Check::Determinism, found, "one time", "the next",
+        seedAdvice(evidence)
+            + "Draw all chance from one generator that the reset seeds. Or say in the manifest, under "
+              "envstudio, \"deterministic: false\" or \"ignore: [PATH]\".",
+        isAtReset && ignoresSeed(evidence) && !isInReset(evidence, line) ? QString() : line);
+}
+
+void diagnoseReplay(Repeater &repeater, const Contrast &first)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr int tries = 4;
+    const Script script = first.other.script;
+    std::optional<Contrast> found;
+    for (int attempt = 0; attempt < tries && !found; ++attempt)
+        found = repeater.compare(script, repeater.fresh(), repeater.fresh());
+    if (found && outlastsSessions(repeater)) {
+        repeater.isCarriedOver = true;
+        return repeater.report(
+            Check::EpisodeIsolation, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()), "at first",
+            "after more episodes",
+            "Earlier episodes leave something in the process: a global, a class's attribute, a default "
+            "argument or a shared list. Make or copy it in the reset.",
+            evidence.survey.find(Survey::Landmark::SharedData));
+    }
+    if (found)
+        return reportChance(repeater, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()));
+    found = repeater.contrast(script, repeater.fresh(), repeater.after({script.reset}));
+    if (found) {
+        repeater.isCarriedOver = true;
+        evidence.ledger.skip({Check::EpisodeIsolation}, "The seed does not decide the episode.");
+        return repeater.report(
+            Check::SeedControl, *found, "on a session's first reset", "on its second",
+            seedAdvice(evidence)
+                + "Let each reset make a new generator from its seed, and choose the task with that.",
+            {});
+    }
+    checkLeftovers(repeater, script);
+    repeater.isCarriedOver = true;
+    if (!evidence.ledger.hasFailed(Check::EpisodeIsolation))
+        repeater.report(Check::EpisodeIsolation, first, "after some episodes", "after others",
+                        "Set every attribute that a step or a reset changes in the reset.", {});
+}
+
+} // namespace
+
+/// In the opposite order, so that each follows another episode than it did at first.
+void checkReplays(Repeater &repeater)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr int mostSteps = 400;
+    std::optional<Contrast> found;
+    MaskedTurns masked;
+    int steps = 0;
+    {
+        PlayedSession session(evidence.player);
+        for (auto run = repeater.played.rbegin();
+             run != repeater.played.rend() && !found && steps < mostSteps && !evidence.isOutOfTime(); ++run) {
+            Script script = (*run)->script;
+            script.actions.resize(std::min<std::size_t>(script.actions.size(), mostSteps / 4));
+            const Run again = session.play(script);
+            steps += again.stepCount();
+            found = repeater.firstContrast(**run, again);
+            addMaskedTurns(masked, **run, again, repeater.ignored);
+        }
+    }
+    if (found)
+        diagnoseReplay(repeater, *found);
+    // Now and then a random id has only digits.
+    else if (masked.doubtful.size() > 1 && 2 * std::ssize(masked.doubtful) > masked.differing)
+        warnOfNumbers(evidence, masked.doubtful.front());
+    if (steps == 0)
+        return;
+    if (repeater.isCarriedOver || evidence.ledger.hasFailed(Check::SeedControl))
+        evidence.ledger.skip({Check::Determinism}, "Its episodes differ for another reason already.");
+    evidence.ledger.pass(Check::SeedControl);
+    evidence.ledger.pass(Check::Determinism, counted(steps, "step") + " played again.");
+}
+
+void checkOtherProcess(const Repeater &repeater)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr std::size_t mostScripts = 6;
+    if (repeater.isNoisy || repeater.isCarriedOver)
+        return evidence.ledger.skip({Check::ProcessDeterminism},
+                                    "It does not repeat itself within one process.");
+    if (!evidence.ledger.wants(Check::ProcessDeterminism) || !hasTwin(evidence))
+        return;
+    for (const Run *run : repeater.longest(mostScripts)) {
+        const Script script = run->upTo(Repeater::longestScript);
+        if (!repeater.firstContrast(*run, evidence.player.play(script, Subject::Copy::Twin)))
+            continue;
+        if (const auto found =
+                repeater.contrast(script, repeater.fresh(), repeater.fresh(Subject::Copy::Twin))) {
+            return repeater.report(
+                Check::ProcessDeterminism, *found, "in one process", "in another",
+                "Look for the order of a set, hash() of a text, or chance drawn on import. Sort the set, "
+                "and draw from a generator that the reset seeds.",
+                evidence.survey.find(R"(^[^#\n]*\b(hash|set|listdir|glob|getpid)\()"));
+        }
+    }
+    if (!evidence.isOutOfTime())
+        evidence.ledger.pass(Check::ProcessDeterminism);
+}
+
+} // namespace es

@@ -1,0 +1,87 @@
+#include "playchecks.h"
+#include "repeater.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+QString listed(const QString &heading, const Script &script)
+{
+    QStringList lines{heading, "reset: " + jsonText(script.reset)};
+    for (const Json &action : script.actions)
+        lines.append("step: " + jsonText(action));
+    return lines.join('\n');
+}
+
+} // namespace
+
+void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr std::size_t mostEarlier = 3;
+    constexpr qint64 steps = 10;
+    std::vector<Script> earlier = repeater.scripts(mostEarlier, Repeater::longestScript);
+    const auto best = std::ranges::max_element(repeater.played, {}, &Run::total);
+    if (best == repeater.played.end())
+        return;
+    earlier.push_back((*best)->upTo(Repeater::longestScript));
+    for (Script last : earlier) {
+        const Script script = suspect.value_or(repeater.scripts(1, steps).front());
+        std::optional<Contrast> found =
+            repeater.contrast(script, repeater.after({last.reset}), repeater.after(last));
+        if (!found)
+            continue;
+        last = evidence.shrunk(
+            last,
+            [&](Script &shorter) {
+                const std::optional<Contrast> again =
+                    repeater.compare(found->one.upTo(found->variation.step), repeater.after({shorter.reset}),
+                                     repeater.after(shorter));
+                found = again ? again : found;
+                return again.has_value();
+            },
+            repeater.isNoisy ? 2 : 30);
+        repeater.isCarriedOver = true;
+        return repeater.report(Check::EpisodeIsolation, *found, "if the last episode took no step",
+                               compose("if it took %1", counted(std::ssize(last.actions), "step")),
+                               "Set every attribute that a step changes in the reset.", {},
+                               listed("The episode before it:", last));
+    }
+    if (!suspect && !evidence.isOutOfTime())
+        evidence.ledger.pass(Check::EpisodeIsolation);
+}
+
+void checkSessions(Repeater &repeater)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr qint64 steps = 12;
+    const std::vector<Script> chosen = repeater.scripts(2, steps);
+    if (chosen.empty())
+        return;
+    // What a process carries over differs each time, as chance does.
+    repeater.isNoisy = repeater.isNoisy || repeater.isCarriedOver;
+    Script other{evidence.resetFor(evidence.runs.size()), chosen.back().actions};
+    std::ranges::rotate(other.actions, other.actions.begin() + 1);
+    std::optional<Contrast> found =
+        repeater.contrast(chosen.front(), repeater.fresh(), repeater.beside(other));
+    if (!found)
+        return evidence.isOutOfTime() ? void() : evidence.ledger.pass(Check::SessionIsolation);
+    // One of its steps may be what counts, while ours only waited for that.
+    if (const auto step = static_cast<std::size_t>(found->variation.step);
+        step > 1 && step < found->one.turns.size()) {
+        const Script brief{other.reset, {other.actions[(step - 1) % other.actions.size()]}};
+        if (auto shorter = repeater.compare({found->one.script.reset, {found->one.turns[step].input}},
+                                            repeater.fresh(), repeater.beside(brief)))
+            std::tie(found, other) = std::pair(shorter, brief);
+    }
+    other.actions.resize(std::min<std::size_t>(other.actions.size(), found->variation.step));
+    repeater.report(
+        Check::SessionIsolation, *found, "when it plays alone", "beside another session",
+        "Sessions share something: a global, a class's attribute, one instance, or the generator that "
+        "random.seed() sets. Keep it in self, as in self.random = Random(seed).",
+        evidence.survey.find(Survey::Landmark::SharedData),
+        listed("The other session, in turn with it:", other));
+}
+
+} // namespace es

@@ -1,0 +1,131 @@
+#include "repeater.h"
+
+namespace es {
+
+Repeater::Repeater(Evidence &seen)
+    : evidence(seen),
+      ignored(seen.project ? seen.project->ignored : QStringList()),
+      played(seen.allRuns()),
+      isNoisy(!seen.declared.isDeterministic)
+{
+    std::erase_if(played, [](const Run *run) {
+        return run->stepCount() <= 0 || (run->mishap && run->mishap->kind == Mishap::Kind::Hang);
+    });
+}
+
+std::vector<const Run *> Repeater::longest(std::size_t most) const
+{
+    std::vector<const Run *> runs = played;
+    std::ranges::stable_sort(runs, std::greater(), &Run::stepCount);
+    runs.resize(std::min(most, runs.size()));
+    return runs;
+}
+
+std::vector<Script> Repeater::scripts(std::size_t most, qint64 steps) const
+{
+    std::vector<Script> chosen;
+    std::ranges::transform(longest(most), std::back_inserter(chosen),
+                           [steps](const Run *run) { return run->upTo(steps); });
+    return chosen;
+}
+
+Circumstance Repeater::fresh(Subject::Copy copy) const
+{
+    return [this, copy](const Script &script) { return evidence.player.play(script, copy); };
+}
+
+Circumstance Repeater::after(Script earlier) const
+{
+    return [this, earlier = std::move(earlier)](const Script &script) {
+        PlayedSession session(evidence.player);
+        session.play(earlier);
+        return session.play(script);
+    };
+}
+
+Circumstance Repeater::beside(Script other) const
+{
+    return [this, other = std::move(other)](const Script &script) {
+        PlayedSession ours(evidence.player);
+        PlayedSession theirs(evidence.player);
+        Run run = ours.begin(script.reset);
+        Run neighbour = theirs.begin(other.reset);
+        for (std::size_t index = 0; index < script.actions.size() && !run.hasEnded(); ++index) {
+            if (!neighbour.hasEnded())
+                theirs.advance(neighbour, other.actions[index % other.actions.size()]);
+            ours.advance(run, script.actions[index]);
+        }
+        return run;
+    };
+}
+
+std::optional<Contrast> Repeater::firstContrast(Run one, Run other) const
+{
+    const std::vector<Variation> found = variations(one, other, ignored, 1);
+    return found.empty() ? std::nullopt
+                         : std::optional(Contrast{std::move(one), std::move(other), found.front()});
+}
+
+std::optional<Contrast> Repeater::compare(const Script &script, const Circumstance &first,
+                                          const Circumstance &second) const
+{
+    constexpr int repeats = 12;
+    constexpr std::size_t mostVariations = 200;
+    Run one = first(script);
+    Run other = second(script);
+    std::vector<Variation> steady = variations(one, other, ignored, isNoisy ? mostVariations : 1);
+    for (int repeat = 0; isNoisy && repeat < repeats && !steady.empty(); ++repeat) {
+        const std::vector<Variation> again =
+            evidence.isOutOfTime() ? std::vector<Variation>()
+                                   : variations(first(script), second(script), ignored, mostVariations);
+        std::erase_if(steady, [&](const Variation &each) {
+            return std::ranges::none_of(again, std::bind_front(&Variation::isSame, each));
+        });
+    }
+    return steady.empty() ? std::nullopt
+                          : std::optional(Contrast{std::move(one), std::move(other), steady.front()});
+}
+
+Contrast Repeater::shrunk(Contrast found, const Circumstance &first, const Circumstance &second) const
+{
+    const auto cut = [](const Contrast &contrast) {
+        return (contrast.one.turns.size() > contrast.other.turns.size() ? contrast.one : contrast.other)
+            .upTo(contrast.variation.step);
+    };
+    evidence.shrunk(
+        cut(found),
+        [&](Script &script) {
+            const std::optional<Contrast> again = compare(script, first, second);
+            if (again)
+                script = cut(found = *again);
+            return again.has_value();
+        },
+        isNoisy ? 5 : 60);
+    return found;
+}
+
+std::optional<Contrast> Repeater::contrast(const Script &script, const Circumstance &first,
+                                           const Circumstance &second) const
+{
+    const std::optional<Contrast> found =
+        evidence.isOutOfTime() ? std::nullopt : compare(script, first, second);
+    return found ? std::optional(shrunk(*found, first, second)) : std::nullopt;
+}
+
+void Repeater::report(Check check, Contrast found, const QString &one, const QString &other,
+                      const QString &fix, const QString &place, const QString &details) const
+{
+    using Landmark = Survey::Landmark;
+    const Landmark landmark = check == Check::Determinism ? Landmark::Step : Landmark::Reset;
+    Finding made =
+        finding(found.variation.summary(one, other), fix,
+                place.isEmpty() ? evidence.placeOf(landmark, found.variation.difference.path) : place);
+    for (Run *run : {&found.one, &found.other})
+        run->turns.resize(std::min<std::size_t>(run->turns.size(), found.variation.step + 1));
+    made.details = details;
+    made.episode = found.one.turns.empty() ? nullptr : evidence.episodeOf(found.one);
+    made.contrast = found.other.turns.empty() ? nullptr : evidence.episodeOf(found.other);
+    evidence.ledger.fail(check, made);
+}
+
+} // namespace es

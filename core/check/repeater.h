@@ -1,0 +1,56 @@
+#pragma once
+
+#include "evidence.h"
+#include "variation.h"
+
+namespace es {
+
+/// One way to play a script: on a new session, after another episode, beside another session.
+using Circumstance = std::function<Run(const Script &)>;
+
+struct Contrast
+{
+    Run one;
+    Run other;
+    Variation variation;
+};
+
+/// Plays scripts again in two circumstances and finds where they differ, for the checks of determinism and
+/// isolation. What one of those learns changes how the next compares.
+struct Repeater
+{
+    static constexpr qint64 longestScript = 40;
+
+    explicit Repeater(Evidence &seen);
+
+    /// They have the most to show.
+    std::vector<const Run *> longest(std::size_t most) const;
+    std::vector<Script> scripts(std::size_t most, qint64 steps) const;
+
+    Circumstance fresh(Subject::Copy copy = Subject::Copy::Main) const;
+    Circumstance after(Script earlier) const;
+    /// The other session resets after ours, and steps before each of our steps.
+    Circumstance beside(Script other) const;
+
+    std::optional<Contrast> firstContrast(Run one, Run other) const;
+    /// Where chance plays a part, a difference counts only if it comes out the same each time.
+    std::optional<Contrast> compare(const Script &script, const Circumstance &first,
+                                    const Circumstance &second) const;
+    Contrast shrunk(Contrast found, const Circumstance &first, const Circumstance &second) const;
+    /// compare(), and then shrunk().
+    std::optional<Contrast> contrast(const Script &script, const Circumstance &first,
+                                     const Circumstance &second) const;
+
+    void report(Check check, Contrast found, const QString &one, const QString &other, const QString &fix,
+                const QString &place, const QString &details = {}) const;
+
+    Evidence &evidence;
+    const QStringList ignored;
+    /// The runs that took a step and did not hang.
+    std::vector<const Run *> played;
+    bool isNoisy;
+    /// An episode depends on those before it.
+    bool isCarriedOver = false;
+};
+
+} // namespace es
