@@ -27,7 +27,7 @@ endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus PrintSupport)
 include(cmake/resources.cmake)
 
-foreach(layer client hub episode shapes runner scaffold edit contents policy check eval ship studio)
+foreach(layer client hub episode shapes runner scaffold edit contents policy check eval inspect ship studio)
     add_subdirectory(core/${layer})
 endforeach()
 add_subdirectory(widgets)

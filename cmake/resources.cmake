@@ -4,6 +4,7 @@ file(GLOB_RECURSE template_files CONFIGURE_DEPENDS LIST_DIRECTORIES false resour
 list(FILTER template_files EXCLUDE REGEX "__pycache__")
 
 file(GLOB_RECURSE launcher_files CONFIGURE_DEPENDS resources/launcher/*.py)
+file(GLOB_RECURSE inspect_files CONFIGURE_DEPENDS resources/inspect/*.py)
 
 set(runtime_patterns resources/web/*)
 foreach(folder envs core/base core/schema core/server core/project app/host)
@@ -20,4 +21,5 @@ add_library(es_resources OBJECT)
 
 envstudio_embed(es_resources templates ${PROJECT_SOURCE_DIR}/resources/templates ${template_files})
 envstudio_embed(es_resources launcher ${PROJECT_SOURCE_DIR}/resources/launcher ${launcher_files})
+envstudio_embed(es_resources inspect ${PROJECT_SOURCE_DIR}/resources/inspect ${inspect_files})
 envstudio_embed(es_resources runtime ${PROJECT_SOURCE_DIR} ${runtime_files})

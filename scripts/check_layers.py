@@ -27,11 +27,12 @@ STANDS_ON: dict[str, set[str]] = {
     "core/policy": {"core/edit", "core/shapes"},
     "core/check": {"core/contents", "core/policy"},
     "core/eval": {"core/policy", "core/runner"},
+    "core/inspect": {"core/eval"},
     "core/ship": {"core/check"},
-    "core/studio": {"core/eval", "core/scaffold", "core/ship"},
+    "core/studio": {"core/inspect", "core/scaffold", "core/ship"},
     "widgets": {"core/studio"},
     "app/host": {"core/project", "envs/echo", "envs/number_guessing"},
-    "app/ctl": {"app/host", "core/eval", "core/scaffold", "core/ship"},
+    "app/ctl": {"app/host", "core/inspect", "core/scaffold", "core/ship"},
     "app/desktop": {"app/host", "widgets"},
 }
 

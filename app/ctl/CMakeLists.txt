@@ -3,4 +3,4 @@ add_executable(envctl
     shipcommands.cpp shipoutput.cpp spacecommands.cpp targetrun.cpp testcommand.cpp validatecommand.cpp
     collectcommand.cpp evalcommand.cpp evalflags.cpp nativeeval.cpp runoutput.cpp runscommand.cpp inspectcommand.cpp
 )
-target_link_libraries(envctl PRIVATE es_host es_eval es_scaffold es_ship es_resources)
+target_link_libraries(envctl PRIVATE es_host es_inspect es_scaffold es_ship es_resources)

@@ -7,6 +7,16 @@ namespace es::cli {
 struct InspectFlags
 {
     void declare(CLI::App &command, Json &parameters);
+
+    /// As KEY=VALUE. They are added to those of a config.
+    QStringList taskArguments;
+    QStringList modelArguments;
+    QStringList otherParameters;
+    QString taskToWrite;
+    QString logToOpen;
+    QString python;
+    QString metric;
+    bool printsTranscripts = false;
 };
 
 /// `envctl eval --harness inspect`. Returns the exit code.

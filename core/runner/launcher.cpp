@@ -1,26 +1,14 @@
 #include "launcher.h"
 
-#include "core/base/files.h"
-#include "core/base/text.h"
-#include "core/base/userfolders.h"
+#include "embeddedprogram.h"
 
-#include <QDir>
+#include "core/base/text.h"
 
 namespace es {
 
 Result<QString> Launcher::unpack()
 {
-    const QDir source(":/launcher");
-    QMap<QString, QByteArray> files;
-    for (const QString &name : filesBelow(source.path()))
-        files.insert(name, readFile(source.filePath(name)).value_or(QByteArray()));
-    const QDir folder(cacheFolder("launcher/" + shortHash(files.values().join())));
-    for (auto file = files.cbegin(); file != files.cend(); ++file) {
-        const QString path = folder.filePath(file.key());
-        if (Result<> written = readFile(path) == *file ? Result<>() : writeFile(path, *file); !written)
-            return Failure(written.error());
-    }
-    return folder.path();
+    return unpackProgram("launcher");
 }
 
 Problem Launcher::readProblem(const Json &reported)

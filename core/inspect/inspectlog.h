@@ -1,0 +1,81 @@
+#pragma once
+
+#include "core/base/json.h"
+
+#include <QDateTime>
+
+namespace es {
+
+/// What an Inspect log says of one task and model. It keeps the messages, and not the events.
+struct InspectLog
+{
+    static constexpr qint64 mostBytes = 1024 * limits::mebibyte;
+
+    struct Metric
+    {
+        /// The metric's own name, or where that would be ambiguous "scorer/name" or "scorer/reducer/name".
+        QString key;
+        /// Nothing for NaN and the infinities.
+        std::optional<double> value;
+    };
+    struct Message
+    {
+        /// "system", "user", "assistant" or "tool".
+        QString role;
+        /// With the functions that it calls.
+        QString text;
+    };
+    struct Score
+    {
+        QString scorer;
+        /// "correct" for Inspect's "C", and so on.
+        QString value;
+        QString answer;
+        QString explanation;
+    };
+    struct Sample
+    {
+        QString id;
+        int epoch = 1;
+        QString input;
+        QString target;
+        std::vector<Score> scores;
+        std::vector<Message> messages;
+        QString error;
+        /// Which of Inspect's limits cut it short.
+        QString limit;
+    };
+
+    /// Whether the file is in Inspect's own format, which only Inspect can read.
+    static bool isArchive(const QString &path);
+    /// These two take time in proportion to the size.
+    static Result<InspectLog> read(const QString &path);
+    static Result<InspectLog> parse(std::string_view text);
+
+    /// Inspect ends well, and writes a log, when a task has failed too.
+    Result<> outcome() const;
+    /// The first metric that is no measure of spread; null if there is none.
+    const Metric *headline() const;
+    int failedSamples() const;
+
+    QString path;
+    QString status;
+    QString task;
+    QString model;
+    QDateTime created;
+    QString error;
+    int epochs = 1;
+    qint64 tokens = 0;
+    std::vector<Metric> metrics;
+    std::vector<Sample> samples;
+    /// Of inspect_ai.
+    QString version;
+};
+
+/// The `scores` of an EvalResult. With several logs, each key starts with what tells its log apart.
+Json scoresOf(const std::vector<InspectLog> &logs);
+
+/// Four significant digits, or "no value".
+QString metricText(const std::optional<double> &value);
+
+} // namespace es

@@ -1,0 +1,90 @@
+#include "taskfile.h"
+
+#include "core/base/files.h"
+#include "core/base/text.h"
+#include "core/base/userfolders.h"
+
+#include <QFileInfo>
+#include <QRegularExpression>
+
+namespace es {
+namespace {
+
+/// A JSON text is a Python one too, whatever it holds.
+QString asPython(const Json &value)
+{
+    if (value.is_null())
+        return "None";
+    if (value.is_boolean())
+        return value == true ? "True" : "False";
+    if (!value.is_structured())
+        return jsonText(value);
+    QStringList parts;
+    for (const auto &entry : value.items())
+        parts.append((value.is_object() ? jsonText(entry.key()) + ": " : QString())
+                     + asPython(entry.value()));
+    if (value.is_object())
+        return '{' + parts.join(", ") + '}';
+    return !value.empty() && value.front().is_object() ? "[\n    " + parts.join(",\n    ") + ",\n]"
+                                                       : '[' + parts.join(", ") + ']';
+}
+
+Json echoExample()
+{
+    Json rows = Json::array();
+    for (const std::string phrase :
+         {"Hello, world!", "The quick brown fox jumps over the lazy dog.", "Practice makes perfect.",
+          "One, two, three, four, five.", "Every step earns a reward."})
+        rows.push_back({{"input", "Repeat this phrase exactly: " + phrase}, {"target", phrase}});
+    return {{"rows", rows},
+            {"max_steps", 1},
+            {"prompt", "Your answer is sent to a service that echoes it."},
+            {"tool", "echo_message"},
+            {"functions", false}};
+}
+
+} // namespace
+
+TaskFile TaskFile::make(const Target &target, const Json &parameters)
+{
+    static const QRegularExpression notInAName("[^A-Za-z0-9]+");
+    const QString stem = target.shortName().replace(notInAName, "_").left(60);
+    Json settings = isExample(target) ? echoExample() : Json::object();
+    for (const char *key :
+         {"rows", "episodes", "seed", "reset", "max_steps", "scorer", "prompt", "functions"}) {
+        if (!member(parameters, key).is_null())
+            settings[key] = parameters[key];
+    }
+    if (hasMember(settings, "rows"))
+        settings.emplace("scorer", "exact");
+    settings["name"] = stem.toStdString();
+
+    static const QRegularExpression setting(R"(\A([A-Z_]+)(: [^=]+)? = )");
+    QStringList lines = readText(":/inspect/task_template.py").value_or(QString()).split('\n');
+    for (QString &line : lines) {
+        const QRegularExpressionMatch match = setting.match(line);
+        if (const Json &value = member(settings, match.captured(1).toLower().toStdString()); !value.is_null())
+            line = match.captured() + asPython(value);
+    }
+    return {stem + "_task.py", lines.join('\n')};
+}
+
+Result<> TaskFile::writeTo(const QString &path) const
+{
+    if (!path.endsWith(".py"))
+        return fail(ErrorCode::Usage, "Inspect looks for tasks only in files that end in \".py\".", {}, path);
+    if (!QFileInfo::exists(path))
+        return writeFile(path, text.toUtf8());
+    if (readText(path) == text)
+        return {};
+    return fail(ErrorCode::InvalidInput, "This file is there already, and is left as it is.",
+                "Run it as the task, or choose another name.", path);
+}
+
+Result<QString> TaskFile::writeToCache() const
+{
+    const QString path = cacheFolder("inspect-tasks/" + shortHash(text.toUtf8())) + '/' + name;
+    return (readText(path) == text ? Result<>() : writeFile(path, text.toUtf8())).map([&] { return path; });
+}
+
+} // namespace es

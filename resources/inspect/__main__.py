@@ -1,0 +1,5 @@
+import sys
+
+from envstudio_inspect.driver import main
+
+sys.exit(main())
