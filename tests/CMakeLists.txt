@@ -38,7 +38,7 @@ envstudio_tests(core es_studio
     base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
     envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
     episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
-    ship/stagingtest.cpp
+    ship/stagingtest.cpp inspect/inspectlogtest.cpp
     studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
     edit/textfiletest.cpp edit/yamledittest.cpp
 )
@@ -47,6 +47,7 @@ envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp serv
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp
+    widgets/inspecttest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)

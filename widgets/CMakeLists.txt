@@ -21,6 +21,7 @@ envstudio_layer(widgets
         home/builtincard.cpp home/connectpanel.cpp home/fieldtable.cpp home/homemode.cpp home/newprojectdialog.cpp
         hub/accountrow.cpp hub/signindialog.cpp hub/spacepanel.cpp
         check/checklist.cpp check/checkmode.cpp check/findingview.cpp
+        inspect/inspectform.cpp inspect/inspectpage.cpp inspect/sampleview.cpp
         ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp ship/stagelist.cpp
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/statusbar.cpp shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp

@@ -5,6 +5,6 @@ envstudio_layer(studio
         checksession.cpp clientcode.cpp comparison.cpp connections.cpp hubaccount.cpp keptchecks.cpp keychain.cpp
         playsession.cpp preferences.cpp problemlist.cpp projectchoices.cpp projecthost.cpp runlog.cpp
         sessionwatch.cpp settings.cpp shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp
-        workspaceloop.cpp
-    LINKS es_eval es_scaffold es_ship qt6keychain
+        workspaceloop.cpp inspectsession.cpp
+    LINKS es_inspect es_scaffold es_ship qt6keychain
 )

@@ -1,0 +1,91 @@
+#pragma once
+
+#include "workspace.h"
+
+#include "core/base/background.h"
+#include "core/inspect/inspectjob.h"
+#include "core/inspect/loglist.h"
+
+namespace es {
+
+/// Evaluating the workspace's target with Inspect, and the log that is on show.
+class InspectSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// As they were typed. Whatever is empty has its default.
+    struct Choices
+    {
+        QString model;
+        QString address;
+        bool usesOwnTask = false;
+        QString task;
+        /// These five are for the task that we write.
+        QString rows;
+        QString scorer;
+        QString episodes;
+        QString seed;
+        QString maxSteps;
+        /// Any other parameters, one KEY=VALUE a line.
+        QString more;
+    };
+
+    explicit InspectSession(Workspace &workspace, QObject *parent = nullptr);
+
+    const Choices &choices() const { return m_choices; }
+    void setChoices(const Choices &choices) { m_choices = choices; }
+    /// The envctl command that does the same.
+    Result<Command> command() const;
+    /// Where the written task might go. Needs a target.
+    QString suggestedTaskPath() const;
+    /// Writes the task with these choices, and makes it the user's own. Failure is the problem().
+    bool writeTask(const QString &path);
+
+    void start();
+    void openLog(const QString &path);
+    void cancel();
+    void listLogs();
+
+    bool isBusy() const { return m_isDue || m_job; }
+    QString activity() const;
+    /// Null until one has been run or opened.
+    const InspectLog *log() const { return m_log ? &*m_log : nullptr; }
+    /// Why there is no new log, or why its task failed.
+    const std::optional<Error> &problem() const { return m_problem; }
+    const std::vector<ListedLog> &earlierLogs() const { return m_earlier; }
+
+signals:
+    /// Other than by setChoices().
+    void choicesChanged();
+    void changed();
+    /// The log() is another.
+    void logChanged();
+    void logged(const QString &line);
+    /// A run has ended.
+    void finished();
+
+private:
+    Result<InspectRequest> request() const;
+    QString logFolder() const { return InspectRequest::logFolderIn(m_workspace.dataFolder()); }
+    QString settingFor(const char *name) const;
+    void followTarget();
+    void remember();
+    void launch(InspectRequest request);
+    void follow(InspectJob *job, bool isRun);
+    void setProblem(const Error &error);
+
+    Workspace &m_workspace;
+    QString m_target;
+    Choices m_choices;
+    /// While a run waits for the keychain.
+    bool m_isDue = false;
+    int m_starts = 0;
+    Owned<InspectJob> m_job;
+    std::optional<InspectLog> m_log;
+    std::optional<Error> m_problem;
+    std::vector<ListedLog> m_earlier;
+    LatestOnly m_listing{this};
+};
+
+} // namespace es

@@ -1,0 +1,124 @@
+#include "tests/support/desktop.h"
+
+#include "widgets/inspect/inspectpage.h"
+
+#include <QClipboard>
+#include <QSignalSpy>
+
+namespace es::testing {
+
+class InspectTest : public QObject
+{
+    Q_OBJECT
+
+    /// The page by itself, over the window's modes.
+    struct Bench : Desktop
+    {
+        Bench(const QString &folder, const QString &target) : Desktop(folder, target)
+        {
+            page.setParent(&window);
+            page.setGeometry(window.rect());
+            page.show();
+        }
+
+        Commands commands;
+        InspectPage page{workspace, commands, new QWidget};
+    };
+
+    std::optional<QTemporaryDir> m_folder;
+    QProcess m_models;
+    QString m_address;
+
+    void chooseModel(const Bench &bench, const QString &name) const
+    {
+        bench.fill("Inspect model", "openai-api/local/" + name);
+        bench.fill("Inspect model address", m_address);
+    }
+
+private slots:
+    void initTestCase()
+    {
+        qputenv("ENVSTUDIO_INSPECT_PYTHON", TESTS_PYTHON);
+        qputenv("NO_PROXY", "127.0.0.1");
+        m_models.setWorkingDirectory(TESTS_DIR);
+        m_models.start(TESTS_PYTHON, {"-m", "models"});
+        WAIT_UNTIL(m_models.canReadLine());
+        m_address = compose("http://127.0.0.1:%1/v1", m_models.readLine().trimmed());
+    }
+
+    void cleanupTestCase()
+    {
+        m_models.closeWriteChannel();
+        QVERIFY(m_models.waitForFinished(patience));
+        QVERIFY2(m_models.exitCode() == 0, m_models.readAllStandardError());
+    }
+
+    void init() { m_folder.emplace(); }
+
+    void aRunShowsItsScoresAndTranscriptsAndCanBeOpenedAgain()
+    {
+        const QString rows = m_folder->filePath("rows.csv");
+        QVERIFY(writeFile(rows,
+                          "input,target\nRepeat: one,one\nRepeat: <b>two</b>,2\nRepeat: 3,3\nRepeat: 4,4\n"));
+        {
+            Bench bench(m_folder->path(), "echo");
+            bench.click("Run Inspect");
+            WAIT_UNTIL(bench.read("Inspect status").contains("needs a model"));
+            chooseModel(bench, "echo");
+            bench.fill("Dataset", rows);
+            bench.fill("More parameters", "temperature=0.5");
+            bench.click("Copy as command");
+            VERIFY_CONTAINS(QGuiApplication::clipboard()->text(),
+                            "--dataset " + rows + " -P temperature=0.5");
+            bench.click("Run Inspect");
+            QVERIFY(bench.page.isBusy());
+            WAIT_UNTIL(!bench.page.isBusy());
+            QCOMPARE(bench.read("Inspect status"), "(hidden)");
+            QCOMPARE(bench.read("Score accuracy"), "0.75");
+            QCOMPARE(bench.column("Samples", 2), (QStringList{"correct", "incorrect", "correct", "correct"}));
+            VERIFY_CONTAINS(bench.read("Sample scores"), "Target: 2\nAnswer: <b>two</b>");
+            VERIFY_CONTAINS(bench.read("Sample transcript"), "assistant <b>two</b>");
+            bench.clickRow("Samples", 0);
+            VERIFY_CONTAINS(bench.read("Sample transcript"), "assistant one");
+        }
+
+        Bench bench(m_folder->path(), "echo");
+        QCOMPARE(bench.read("Dataset"), rows);
+        bench.openTab("Earlier logs", "Inspect results");
+        WAIT_FOR_EQUAL(bench.column("Earlier logs", 3), QStringList{"accuracy 0.75"});
+        bench.clickRow("Earlier logs", 0);
+        Desktop::press(Qt::Key_Return);
+        WAIT_FOR_EQUAL(bench.read("Score accuracy"), "0.75");
+
+        bench.click("Open log…");
+        bench.chooseFile(rows);
+        WAIT_UNTIL(bench.read("Inspect status").contains("JSON"));
+        QCOMPARE(bench.read("Score accuracy"), "(hidden)");
+    }
+
+    void aWrittenTaskIsEditedRunAndCancelled()
+    {
+        Bench bench(m_folder->path(), "number_guessing");
+        const QSignalSpy edits(&bench.page, &InspectPage::editWanted);
+        const QString task = m_folder->filePath("mine.py");
+        bench.fill("Inspect samples", "2");
+        bench.click("Edit a copy…");
+        bench.chooseFile(task);
+        WAIT_FOR_EQUAL(bench.read("Task"), task + "@play");
+        QCOMPARE(edits.value(0).value(0).toString(), task);
+        QVERIFY(writeFile(task, readFile(task).value().replace("EPISODES = 2", "EPISODES = 3")));
+
+        chooseModel(bench, "hang");
+        bench.click("Run Inspect");
+        WAIT_UNTIL(bench.read("Inspect status").contains("0 of 3 samples done"));
+        bench.click("Cancel");
+        WAIT_UNTIL(!bench.page.isBusy());
+        VERIFY_CONTAINS(bench.read("Inspect status"), "Cancelled");
+    }
+};
+
+REGISTER_TEST(InspectTest);
+
+} // namespace es::testing
+
+#include "inspecttest.moc"

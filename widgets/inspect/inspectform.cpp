@@ -1,0 +1,201 @@
+#include "inspectform.h"
+
+#include "core/base/files.h"
+#include "core/inspect/taskfile.h"
+#include "widgets/controls/textbox.h"
+
+#include <QFileInfo>
+#include <QRegularExpressionValidator>
+
+namespace es {
+namespace {
+
+using InspectChoices = InspectSession::Choices;
+
+QWidget *stackedWidgets(std::initializer_list<QWidget *> widgets, int spacing)
+{
+    auto *made = new QWidget;
+    auto *column = new QVBoxLayout(made);
+    column->setContentsMargins({});
+    column->setSpacing(spacing);
+    for (QWidget *widget : widgets)
+        column->addWidget(widget);
+    return made;
+}
+
+QWidget *underCaption(const QString &caption, QWidget *field)
+{
+    return stackedWidgets({ui::label(caption, ui::Tone::Quiet), field}, theme::unit);
+}
+
+QWidget *besideEachOther(std::initializer_list<QWidget *> widgets)
+{
+    auto *made = new QWidget;
+    made->setLayout(ui::row(widgets));
+    return made;
+}
+
+} // namespace
+
+InspectForm::InspectForm(Workspace &workspace, InspectSession &session, Commands &commands, QWidget *page)
+    : m_workspace(workspace),
+      m_session(session),
+      m_edit(commands.add(page, tr("Edit the Inspect task"), {}, [this] { edit(); })),
+      m_source(ui::tabBar(tr("Which task"), {tr("Written for it"), tr("My own")})),
+      m_scorer(
+          ui::comboBox(tr("Scorer"), tr("By default an exact match for rows, and the reward for seeds"))),
+      m_more(new TextBox(tr("More parameters"), tr("Any argument of Inspect's eval(), one KEY=VALUE a line"),
+                         1, 5, TextBox::EnterKey::StartsLine))
+{
+    m_more->setPlaceholderText("temperature=0");
+    auto *column = new QVBoxLayout(this);
+    column->setContentsMargins({});
+    column->setSpacing(theme::gap);
+    column->addWidget(ui::heading(tr("Model")));
+    column->addWidget(addField(&InspectChoices::model, tr("Inspect model"),
+                               "openai/gpt-4o-mini, hf/OWNER/NAME",
+                               tr("Any that Inspect takes. For a server of yours: openai-api/local/NAME")));
+    column->addWidget(addField(&InspectChoices::address, tr("Inspect model address"),
+                               tr("Address, if not the provider's"), tr("Such as http://127.0.0.1:8080/v1")));
+    column->addSpacing(theme::gap);
+    column->addWidget(ui::heading(tr("Task")));
+    column->addWidget(m_source);
+    column->addWidget(m_written = createWrittenPart());
+    column->addWidget(m_own = createOwnPart());
+    column->addWidget(underCaption(tr("More parameters"), m_more));
+
+    connect(m_source, &QTabBar::currentChanged, this, &InspectForm::store);
+    connect(m_scorer, &QComboBox::currentIndexChanged, this, &InspectForm::store);
+    connect(m_more, &TextBox::edited, this, &InspectForm::store);
+    connect(&session, &InspectSession::choicesChanged, this, &InspectForm::load);
+    load();
+}
+
+QLineEdit *InspectForm::addField(Text text, const QString &name, const QString &placeholder,
+                                 const QString &toolTip)
+{
+    QLineEdit *field = ui::lineEdit(name, placeholder, toolTip);
+    m_fields.emplace_back(text, field);
+    connect(field, &QLineEdit::textChanged, this, &InspectForm::store);
+    connect(field, &QLineEdit::returnPressed, this, &InspectForm::submitted);
+    return field;
+}
+
+QWidget *InspectForm::withChooser(QLineEdit *field, const QString &title, const QString &filter)
+{
+    QPushButton *button = ui::button(tr("Choose…"), title);
+    button->setAccessibleName(title);
+    connect(button, &QPushButton::clicked, this, [=, this] {
+        ui::chooseFile(this, title, filter, {}, [field](const QString &path) { field->setText(path); });
+    });
+    return besideEachOther({field, button});
+}
+
+QWidget *InspectForm::createWrittenPart()
+{
+    m_scorer->addItem(tr("Automatic"), QString());
+    m_scorer->addItem(tr("Reward"), "reward");
+    m_scorer->addItem(tr("Exact match"), "exact");
+    m_scorer->addItem(tr("Both"), "reward,exact");
+    const auto number = [this](Text text, const QString &caption, const QString &toolTip) {
+        QLineEdit *field = addField(text, tr("Inspect %1").arg(caption.toLower()), {}, toolTip);
+        field->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,9}"), field));
+        return underCaption(caption, field);
+    };
+    QLineEdit *rows =
+        addField(&InspectChoices::rows, tr("Dataset"), {},
+                 tr("A CSV or JSONL file with input and target. Without one, each seed is a sample"));
+    QWidget *scorer = besideEachOther({m_scorer, ui::button(m_edit, tr("Edit a copy…"))});
+    return stackedWidgets({underCaption(tr("Dataset"), withChooser(rows, tr("Choose a dataset"),
+                                                                   tr("Rows (*.csv *.tsv *.jsonl)"))),
+                           besideEachOther({number(&InspectChoices::episodes, tr("Samples"),
+                                                   tr("How many seeds or rows to play")),
+                                            number(&InspectChoices::seed, tr("Seed"),
+                                                   tr("The first sample's. Each later one has the next")),
+                                            number(&InspectChoices::maxSteps, tr("Max steps"),
+                                                   tr("Cut an episode off after this many turns"))}),
+                           underCaption(tr("Scorer"), scorer)},
+                          theme::gap);
+}
+
+QWidget *InspectForm::createOwnPart()
+{
+    QLineEdit *task = addField(&InspectChoices::task, tr("Task"), "file.py@name",
+                               tr("A file, with or without @name, or a task that a package registers"));
+    QHBoxLayout *buttons = ui::row({ui::button(m_edit, tr("Edit it"))});
+    buttons->addStretch();
+    auto *editing = new QWidget;
+    editing->setLayout(buttons);
+    return stackedWidgets(
+        {withChooser(task, tr("Choose a task"), tr("Python (*.py)")),
+         ui::paragraph(tr("The open environment is served for it. Its address is in the task's parameter "
+                          "env_url, and in the variable ENVSTUDIO_URL.")),
+         editing},
+        theme::gap);
+}
+
+QString InspectForm::taskFile() const
+{
+    const QString task = m_session.choices().task.trimmed();
+    const QString file = task.endsWith(".py") ? task : task.section('@', 0, -2);
+    return file.endsWith(".py") ? absolutePath(file) : QString();
+}
+
+void InspectForm::edit()
+{
+    if (m_session.choices().usesOwnTask)
+        return emit editWanted(taskFile());
+    ui::chooseFile(this, tr("Write the task"), tr("Python (*.py)"), m_session.suggestedTaskPath(),
+                   [this](const QString &path) {
+                       if (m_session.writeTask(path))
+                           emit editWanted(path);
+                   });
+}
+
+void InspectForm::load()
+{
+    const InspectChoices &choices = m_session.choices();
+    m_isLoading = true;
+    for (const auto &[text, field] : m_fields)
+        field->setText(choices.*text);
+    m_source->setCurrentIndex(choices.usesOwnTask ? 1 : 0);
+    m_scorer->setCurrentIndex(std::max(0, m_scorer->findData(choices.scorer)));
+    m_more->setText(choices.more);
+    m_isLoading = false;
+    refresh();
+}
+
+void InspectForm::store()
+{
+    if (m_isLoading)
+        return;
+    InspectChoices choices;
+    for (const auto &[text, field] : m_fields)
+        choices.*text = field->text();
+    choices.usesOwnTask = m_source->currentIndex() == 1;
+    choices.scorer = m_scorer->currentData().toString();
+    choices.more = m_more->text();
+    m_session.setChoices(choices);
+    refresh();
+}
+
+void InspectForm::refresh()
+{
+    const InspectChoices &choices = m_session.choices();
+    const std::optional<Target> &target = m_workspace.target();
+    m_written->setVisible(!choices.usesOwnTask);
+    m_own->setVisible(choices.usesOwnTask);
+    m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(taskFile()).isFile() : target.has_value());
+
+    const bool isEcho = target && TaskFile::isExample(*target);
+    const auto suggest = [this](Text text, const QString &placeholder) {
+        std::ranges::find(m_fields, text, &std::pair<Text, QLineEdit *>::first)
+            ->second->setPlaceholderText(placeholder);
+    };
+    suggest(&InspectChoices::rows, isEcho ? tr("Five phrases") : tr("Seeds"));
+    suggest(&InspectChoices::episodes, isEcho || !choices.rows.isEmpty() ? tr("All") : "10");
+    suggest(&InspectChoices::seed, "0");
+    suggest(&InspectChoices::maxSteps, isEcho ? "1" : "30");
+}
+
+} // namespace es
