@@ -4,7 +4,6 @@
 #include "core/base/text.h"
 
 #include <QFileInfo>
-#include <QRegularExpression>
 
 namespace es {
 namespace {
@@ -68,14 +67,22 @@ Json takeParameter(Json &parameters, const char *key)
 }
 
 /// Gives the names that both harnesses share Inspect's spelling.
-void translateShared(Json &parameters)
+Result<> translateShared(Json &parameters)
 {
-    static const QRegularExpression hosted(R"(\A(openai|anthropic):)");
-    if (QString policy = textOf(takeParameter(parameters, "policy"));
-        !policy.isEmpty() && member(parameters, "model").is_null())
-        parameters["model"] = policy.replace(hosted, "\\1/").toStdString();
     if (const Json parallel = takeParameter(parameters, "parallel"); !parallel.is_null())
         parameters["max_samples"] = parallel;
+    const std::string policy = stringOf(takeParameter(parameters, "policy"));
+    const std::string model = stringOf(member(parameters, "model"));
+    if (policy.empty())
+        return {};
+    const bool isAddress = policy.starts_with("http://") || policy.starts_with("https://");
+    if (isAddress == model.empty() || policy.find('/') == std::string::npos)
+        return fail(ErrorCode::Usage, "Inspect plays with one model, and with no other policy.",
+                    "Give --model PROVIDER/NAME, or --policy URL with --model NAME.");
+    parameters["model"] = isAddress ? "openai-api/local/" + model : policy;
+    if (isAddress)
+        parameters["model_base_url"] = policy;
+    return {};
 }
 
 Result<QString> requireFile(const QString &path, const char *what)
@@ -107,11 +114,11 @@ Result<InspectRequest> InspectRequest::make(const EvalConfig &config, const QStr
     request.builtIns = std::move(builtIns);
     request.secrets = std::move(secrets);
     Json &parameters = request.parameters = config.parameters;
-    if (const Result<> checked =
-            checkParameterKinds(parameters).and_then([&] { return refuseKeysIn(parameters); });
+    if (const Result<> checked = checkParameterKinds(parameters)
+                                     .and_then([&] { return translateShared(parameters); })
+                                     .and_then([&] { return refuseKeysIn(parameters); });
         !checked)
         return Failure(checked.error());
-    translateShared(parameters);
     if (hasMember(parameters, "reset"))
         parameters["reset"] = request.secrets.conceal(parameters["reset"]);
 

@@ -227,7 +227,7 @@ def test_a_task_that_fails_is_a_failure_and_the_key_stays_out_of_it(models):
 
 def test_a_dead_address_is_not_tried_for_ever():
     url = f"http://127.0.0.1:{free_port()}/v1"
-    played = inspect("echo", "--model", "openai-api/local/m", "--model-base-url", url, "--max-retries", 1)
+    played = inspect("echo", "--policy", url, "--model", "m", "--max-retries", 1)
     assert played.returncode == 1
     assert "Trying again" in played.stderr
     assert "the retries ran out" in played.stderr
@@ -262,6 +262,7 @@ def test_an_unknown_parameter_is_refused(models):
     ("arguments", "code", "cause"),
     [
         (["echo"], 2, "Inspect needs a model"),
+        (["echo", "--policy", "random"], 2, "with no other policy"),
         (["--model", "a/b"], 2, "an environment to play, or a task"),
         (["--model", "a/b", "--task", "gone.py@x"], 1, "gone.py: There is no such task file"),
         (["echo", "--model", "a/b", "--dataset", "gone.csv"], 1, "gone.csv: There is no such dataset"),
