@@ -1,5 +1,6 @@
 #pragma once
 
+#include "app/ctl/hubflags.h"
 #include "app/ctl/targetrun.h"
 #include "core/eval/evalconfig.h"
 

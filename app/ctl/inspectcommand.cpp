@@ -165,32 +165,24 @@ void InspectFlags::declare(CLI::App &command, Json &parameters)
     const auto add = [&](const char *flag, const char *key, ParameterKind kind, const char *help) {
         return addParameter(command, flag, parameters, key, kind, help);
     };
-    for (CLI::Option *option :
-         {add("--task", "task", Text, "Your own task: FILE.py@NAME, FILE.py or a registered name"),
-          addTexts(command, "-T,--task-arg", taskArguments, "For the task; repeatable")
-              ->type_name("KEY=VALUE"),
-          addTexts(command, "-M,--model-arg", modelArguments, "For the model; repeatable")
-              ->type_name("KEY=VALUE"),
-          addTexts(command, "-P,--parameter", otherParameters,
-                   "Any other argument of Inspect's eval(); repeatable")
-              ->type_name("KEY=VALUE"),
-          add("--dataset", "rows", Text, "CSV or JSONL rows of input and target, in place of seeds")
-              ->type_name("FILE"),
-          add("--scorer", "scorer", Text, "reward, exact or reward,exact"),
-          add("--limit", "limit", Text, "Run only the first N samples, or those from A to B")
-              ->type_name("N|A-B"),
-          add("--epochs", "epochs", Integer, "How often each sample is run"),
-          addText(command, "--metric", metric, "The score that --min-return looks at; the first by default"),
-          command.add_flag("--transcripts", printsTranscripts, "Print each sample's messages"),
-          addText(command, "--write-task", taskToWrite, "Write the task for TARGET there, and run nothing")
-              ->type_name("FILE"),
-          addText(command, "--log", logToOpen, "Show a .json or .eval log, and run nothing")
-              ->type_name("FILE"),
-          addText(command, "--inspect-python", python,
-                  "An interpreter that has Inspect; nothing is installed")
-              ->envname("ENVSTUDIO_INSPECT_PYTHON")
-              ->type_name("PATH")})
-        option->group("With --harness inspect");
+    add("--task", "task", Text, "Your own task: FILE.py@NAME, FILE.py or a registered name");
+    addTexts(command, "-T,--task-arg", taskArguments, "For the task; repeatable")->type_name("KEY=VALUE");
+    addTexts(command, "-M,--model-arg", modelArguments, "For the model; repeatable")->type_name("KEY=VALUE");
+    addTexts(command, "-P,--parameter", otherParameters, "Any other argument of Inspect's eval(); repeatable")
+        ->type_name("KEY=VALUE");
+    add("--dataset", "rows", Text, "CSV or JSONL rows of input and target, in place of seeds")
+        ->type_name("FILE");
+    add("--scorer", "scorer", Text, "reward, exact or reward,exact");
+    add("--limit", "limit", Text, "Run only the first N samples, or those from A to B")->type_name("N|A-B");
+    add("--epochs", "epochs", Integer, "How often each sample is run");
+    addText(command, "--metric", metric, "The score that --min-return looks at; the first by default");
+    command.add_flag("--transcripts", printsTranscripts, "Print each sample's messages");
+    addText(command, "--write-task", taskToWrite, "Write the task for TARGET there, and run nothing")
+        ->type_name("FILE");
+    addText(command, "--log", logToOpen, "Show a .json or .eval log, and run nothing")->type_name("FILE");
+    addText(command, "--inspect-python", python,
+            "An interpreter that has Inspect; or ENVSTUDIO_INSPECT_PYTHON")
+        ->type_name("PATH");
 }
 
 int evaluateWithInspect(const EvalFlags &flags, const InspectFlags &inspect)

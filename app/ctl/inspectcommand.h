@@ -14,7 +14,8 @@ struct InspectFlags
     QStringList otherParameters;
     QString taskToWrite;
     QString logToOpen;
-    QString python;
+    /// Not by CLI11's own reading of a variable, which would count as a flag with the native harness too.
+    QString python = qEnvironmentVariable("ENVSTUDIO_INSPECT_PYTHON");
     QString metric;
     bool printsTranscripts = false;
 };
