@@ -38,7 +38,7 @@ envstudio_tests(core es_studio
     base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
     envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
     episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
-    ship/stagingtest.cpp inspect/inspectlogtest.cpp
+    ship/stagingtest.cpp inspect/inspectlogtest.cpp hub/datasettest.cpp
     studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
     edit/textfiletest.cpp edit/yamledittest.cpp
 )

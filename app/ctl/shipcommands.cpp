@@ -6,7 +6,7 @@
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 
 #include <QCoreApplication>
 #include <QFileInfo>

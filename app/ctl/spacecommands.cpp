@@ -7,7 +7,7 @@
 #include "core/hub/download.h"
 #include "core/hub/fork.h"
 #include "core/hub/logstream.h"
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 
 #include <CLI/CLI.hpp>
 
@@ -44,14 +44,15 @@ void searchSpaces(HubClient &hub, const SpaceFlags &flags, const Callback<> &don
 void showStatus(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
 {
     hub.info(flags.id, onSuccess(done, [&hub, done](const SpaceInfo &space) {
-                 for (const auto &[name, value] : {std::pair("status", space.runtime.stageText()),
-                                                   {"error", space.runtime.errorMessage},
-                                                   {"visibility", space.isPrivate ? "private" : "public"},
-                                                   {"hardware", space.runtime.hardware},
-                                                   {"commit", space.sha},
-                                                   {"page", hub.access().pageOf(space.id).toString()},
-                                                   {"url", space.host.toString()},
-                                                   {"image", space.image()}}) {
+                 for (const auto &[name, value] :
+                      {std::pair("status", space.runtime.stageText()),
+                       {"error", space.runtime.errorMessage},
+                       {"visibility", space.isPrivate ? "private" : "public"},
+                       {"hardware", space.runtime.hardware},
+                       {"commit", space.sha},
+                       {"page", hub.access().pageOf(Repo::space(space.id)).toString()},
+                       {"url", space.host.toString()},
+                       {"image", space.image()}}) {
                      if (!value.isEmpty())
                          printResult(withoutControls(compose("%1: %2", name, value)));
                  }
@@ -107,7 +108,7 @@ void forkProject(HubClient &hub, const SpaceFlags &flags, const Callback<> &done
                   printProgress(compose("The Hub is building the copy. Its variables were copied, and its "
                                         "secrets were not. Play it with: envctl play hub:%1",
                                         id));
-                  printResult(hub.access().pageOf(id).toString());
+                  printResult(hub.access().pageOf(Repo::space(id)).toString());
                   done({});
               }));
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/hub/outgoingfile.h"
+#include "core/project/project.h"
 
 namespace es {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/hub/outgoingfile.h"
+#include "core/project/project.h"
 #include "core/runner/dockerfile.h"
 
 namespace es {

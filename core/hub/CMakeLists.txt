@@ -1,6 +1,6 @@
 envstudio_layer(hub
     SOURCES
-        buildwatch.cpp download.cpp fork.cpp hubaccess.cpp hubanswer.cpp hubclient.cpp hubhttp.cpp lfs.cpp
-        logstream.cpp outgoingfile.cpp space.cpp spacecommit.cpp
+        buildwatch.cpp dataset.cpp download.cpp fork.cpp hubaccess.cpp hubanswer.cpp hubclient.cpp hubhttp.cpp
+        lfs.cpp logstream.cpp outgoingfile.cpp repo.cpp repocommit.cpp space.cpp
     LINKS es_client es_project
 )

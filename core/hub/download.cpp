@@ -102,7 +102,7 @@ void downloadSpace(HubClient &hub, const QString &spaceId, const QString &folder
     runSteps({[run](const Callback<> &next) { next(requireEmptyFolder(run->folder)); },
               [run](const Callback<> &next) { run->hub->info(run->id, storeIn(run->info, next)); },
               [run](const Callback<> &next) {
-                  run->hub->files(run->id, run->info.sha, storeIn(run->files, next));
+                  run->hub->files(Repo::space(run->id), run->info.sha, storeIn(run->files, next));
               },
               [run](const Callback<> &next) { run->fetchAll(next); },
               [run](const Callback<> &next) { next(run->putInPlace()); }},

@@ -2,7 +2,7 @@
 
 #include "core/base/steps.h"
 #include "core/base/text.h"
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 
 namespace es {
 namespace {

@@ -86,6 +86,12 @@ Result<> HubAccess::requireToken() const
                 tokensPage().toString()));
 }
 
+Failure HubAccess::readOnlyFailure() const
+{
+    return fail(ErrorCode::PermissionDenied, compose("The token from %1 may only read.", tokenSource),
+                compose("Make one that may write at %1.", tokensPage().toString()));
+}
+
 bool haveSameOrigin(const QUrl &left, const QUrl &right)
 {
     const int usualPort = left.scheme() == "https" ? 443 : 80;

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/base/limits.h"
-#include "core/base/result.h"
+#include "core/project/repoid.h"
 
 #include <QProcessEnvironment>
 #include <QUrl>
@@ -18,13 +18,15 @@ struct HubAccess
 
     /// `path` begins with a slash, and is percent-encoded already.
     QUrl url(const QString &path) const;
-    QUrl pageOf(const QString &spaceId) const { return url("/spaces/" + spaceId); }
+    QUrl pageOf(const Repo &repo) const { return url(repo.path()); }
     QUrl tokensPage() const { return url("/settings/tokens"); }
     bool isHub(const QUrl &other) const;
 
     /// Fails if no request can be made.
     Result<> checkUsable() const;
     Result<> requireToken() const;
+    /// For a user who mayOnlyRead.
+    Failure readOnlyFailure() const;
 
     /// Without a trailing slash.
     QString endpoint = "https://huggingface.co";

@@ -79,14 +79,21 @@ Error HubAnswer::failure(const QString &purpose, const HubAccess &access) const
     if (!isFromHub)
         return error(ErrorCode::Failed, "The Hub sent us there. Try again, for a new address.");
 
+    // The first one counts, since a file's path may hold either word.
+    static const QRegularExpression repoRoute("/(space|dataset)s/");
+    const QRegularExpressionMatch route = repoRoute.match(url.path());
+    const bool isDataset = route.captured(1) == "dataset";
+    const QString noun = Repo{isDataset ? Repo::Kind::Dataset : Repo::Kind::Space}.noun();
+
     // So as not to give private names away, the Hub answers 401 for a repository that it will not show.
-    const bool hidesRepository =
-        status == 401 && !said.contains("Invalid credentials")
-        && (headers.value("x-error-code") == "RepoNotFound" || url.path().contains("/spaces/"));
+    const bool hidesRepository = status == 401 && !said.contains("Invalid credentials")
+                                 && (headers.value("x-error-code") == "RepoNotFound" || route.hasMatch());
     if (status == 404 || hidesRepository) {
         return error(ErrorCode::NotFound,
-                     access.token.isEmpty() ? "Check the name. For a private Space, sign in or set HF_TOKEN."
-                                            : "Check the name, and that your token may use this Space.");
+                     compose(access.token.isEmpty()
+                                 ? "Check the name. For a private %1, sign in or set HF_TOKEN."
+                                 : "Check the name, and that your token may use this %1.",
+                             noun));
     }
     switch (status) {
     case 401:
@@ -96,18 +103,17 @@ Error HubAnswer::failure(const QString &purpose, const HubAccess &access) const
                          : compose("The token from %1 is wrong or has expired. Make a new one at %2.",
                                    access.tokenSource, tokens));
     case 402:
-        return error(
-            ErrorCode::PermissionDenied,
-            compose(
-                "A Docker Space needs a PRO, Team or Enterprise plan, and paid hardware needs billing: see "
-                "%1. Or choose an organisation that has them, or ship to a registry.",
-                access.url("/settings/billing").toString()));
+        return error(ErrorCode::PermissionDenied,
+                     compose(isDataset
+                                 ? "The owner's plan does not cover this: see %1."
+                                 : "A Docker Space needs a PRO, Team or Enterprise plan, and paid hardware "
+                                   "needs billing: see "
+                                   "%1. Or choose an organisation that has them, or ship to a registry.",
+                             access.url("/settings/billing").toString()));
     case 403:
-        return error(
-            ErrorCode::PermissionDenied,
-            compose("Check the owner's name, and that your token may write there: %1. For somebody else's "
-                    "Space, open a pull request or fork it.",
-                    tokens));
+        return error(ErrorCode::PermissionDenied,
+                     compose("Check the owner's name, and that your token may write there: %1.%2", tokens,
+                             isDataset ? "" : " For somebody else's Space, open a pull request or fork it."));
     case 409:
     case 412:
         return error(ErrorCode::Mismatch, {});

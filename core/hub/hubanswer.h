@@ -19,7 +19,7 @@ struct HubAnswer
     QUrl nextPage() const;
 
     /// Why the Hub would not `purpose`, such as "create the Space a/b", and what to do. NotFound also stands
-    /// for a private Space, Mismatch for a conflict, and Unavailable for a fault of the server.
+    /// for a private repository, Mismatch for a conflict, and Unavailable for a fault of the server.
     Error failure(const QString &purpose, const HubAccess &access) const;
 
     QUrl url;

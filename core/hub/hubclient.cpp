@@ -55,19 +55,25 @@ void HubClient::search(const Search &search, Callback<std::vector<SpaceInfo>> do
 
 void HubClient::info(const QString &id, Callback<SpaceInfo> done)
 {
-    ask({"find the Space " + id, "GET", api(id)},
+    ask({"find the Space " + id, "GET", spaceApi(id)},
         [done](const Result<Json> &json) { done(json.map(SpaceInfo::fromJson)); });
+}
+
+void HubClient::repoInfo(const Repo &repo, Callback<RepoInfo> done)
+{
+    ask({compose("find the %1 %2", repo.noun(), repo.id), "GET", api(repo)},
+        [done](const Result<Json> &json) { done(json.map(RepoInfo::fromJson)); });
 }
 
 void HubClient::runtime(const QString &id, Callback<SpaceRuntime> done)
 {
-    ask({"give the status of " + id, "GET", api(id, "/runtime")},
+    ask({"give the status of " + id, "GET", spaceApi(id, "/runtime")},
         [done](const Result<Json> &json) { done(json.map(SpaceRuntime::fromJson)); });
 }
 
-void HubClient::files(const QString &id, const QString &revision, Callback<RemoteFiles> done)
+void HubClient::files(const Repo &repo, const QString &revision, Callback<RemoteFiles> done)
 {
-    list({"list the files of " + id, "GET", treeUrl(id, revision)}, all,
+    list({"list the files of " + repo.id, "GET", treeUrl(repo, revision)}, all,
          [done](const Result<Json> &tree) { done(tree.map(filesIn)); });
 }
 
@@ -86,9 +92,9 @@ RemoteFiles HubClient::filesIn(const Json &tree)
     return found;
 }
 
-QUrl HubClient::treeUrl(const QString &id, const QString &revision) const
+QUrl HubClient::treeUrl(const Repo &repo, const QString &revision) const
 {
-    return api(id, compose("/tree/%1?recursive=true&expand=false", revision));
+    return api(repo, compose("/tree/%1?recursive=true&expand=false", revision));
 }
 
 QUrl HubClient::fileUrl(const QString &id, const QString &revision, const QString &path) const
@@ -106,7 +112,7 @@ void HubClient::readFile(const QString &id, const QString &revision, const QStri
 
 void HubClient::entries(const QString &id, const QString &kind, Callback<Variables> done)
 {
-    ask({compose("list the %1 of %2", kind, id), "GET", api(id, '/' + kind)},
+    ask({compose("list the %1 of %2", kind, id), "GET", spaceApi(id, '/' + kind)},
         onSuccess(done, [done](const Json &json) {
             Variables found;
             for (auto entry = json.begin(); json.is_object() && entry != json.end(); ++entry)
@@ -115,10 +121,10 @@ void HubClient::entries(const QString &id, const QString &kind, Callback<Variabl
         }));
 }
 
-void HubClient::validateReadme(const QByteArray &content, Callback<QStringList> done)
+void HubClient::validateReadme(Repo::Kind kind, const QByteArray &content, Callback<QStringList> done)
 {
     ask({"accept the README", "POST", access().url("/api/validate-yaml"),
-         jsonBody({{"content", content.toStdString()}, {"repoType", "space"}})},
+         jsonBody({{"content", content.toStdString()}, {"repoType", Repo{kind}.type().toStdString()}})},
         [done](Result<Json> json) {
             if (!json && json.error().code == ErrorCode::InvalidInput)
                 json.error().hint = "Correct that between the --- lines at the top of README.md. Nothing was "
@@ -132,16 +138,33 @@ void HubClient::validateReadme(const QByteArray &content, Callback<QStringList> 
         });
 }
 
-void HubClient::create(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done)
+void HubClient::createSpace(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done)
 {
-    Json body{{"name", id.section('/', 1).toStdString()},
-              {"organization", id.section('/', 0, 0).toStdString()},
-              {"visibility", visibilityName(isPrivate)},
-              {"type", "space"},
-              {"sdk", "docker"}};
+    Json body{{"sdk", "docker"}};
     if (!hardware.isEmpty())
         body["hardware"] = hardware.toStdString();
-    change("create the Space " + id, "POST", access().url("/api/repos/create"), body,
+    create(Repo::space(id), isPrivate, std::move(body), std::move(done));
+}
+
+void HubClient::createDataset(const QString &id, bool isPrivate, Callback<bool> done)
+{
+    create(Repo::dataset(id), isPrivate, Json::object(), [this, done](Result<bool> made) {
+        // This route's address does not tell the kind, so the usual hints are for a Space.
+        if (!made && made.error().code == ErrorCode::PermissionDenied)
+            made.error().hint =
+                compose("Check the owner's name and plan, and that your token may write there: %1.",
+                        access().tokensPage().toString());
+        done(made);
+    });
+}
+
+void HubClient::create(const Repo &repo, bool isPrivate, Json body, Callback<bool> done)
+{
+    body["name"] = repo.id.section('/', 1).toStdString();
+    body["organization"] = repo.id.section('/', 0, 0).toStdString();
+    body["visibility"] = visibilityName(isPrivate);
+    body["type"] = repo.type().toStdString();
+    change(compose("create the %1 %2", repo.noun(), repo.id), "POST", access().url("/api/repos/create"), body,
            [done](const Result<> &made) {
                const bool exists = !made && made.error().code == ErrorCode::Mismatch
                                    && !made.error().message.contains("conflicting operation");
@@ -152,7 +175,7 @@ void HubClient::create(const QString &id, bool isPrivate, const QString &hardwar
 void HubClient::duplicate(const QString &source, const QString &id, const SpaceSettings &settings,
                           Callback<> done)
 {
-    change(compose("copy %1 to %2", source, id), "POST", api(source, "/duplicate"),
+    change(compose("copy %1 to %2", source, id), "POST", spaceApi(source, "/duplicate"),
            {{"repository", id.toStdString()},
             {"visibility", visibilityName(settings.isPrivate.value_or(true))},
             {"hardware", settings.hardware.isEmpty() ? "cpu-basic" : settings.hardware.toStdString()},
@@ -163,26 +186,26 @@ void HubClient::duplicate(const QString &source, const QString &id, const SpaceS
 
 void HubClient::setPrivate(const QString &id, bool isPrivate, Callback<> done)
 {
-    change(compose("make %1 %2", id, visibilityName(isPrivate)), "PUT", api(id, "/settings"),
+    change(compose("make %1 %2", id, visibilityName(isPrivate)), "PUT", spaceApi(id, "/settings"),
            {{"visibility", visibilityName(isPrivate)}}, std::move(done));
 }
 
 void HubClient::setHardware(const QString &id, const QString &hardware, Callback<> done)
 {
-    change(compose("move %1 to %2", id, hardware), "POST", api(id, "/hardware"),
+    change(compose("move %1 to %2", id, hardware), "POST", spaceApi(id, "/hardware"),
            {{"flavor", hardware.toStdString()}}, std::move(done));
 }
 
 void HubClient::setEntry(const QString &id, const QString &kind, const QString &name, const QString &value,
                          Callback<> done)
 {
-    change(compose("set %1 in %2", name, id), "POST", api(id, '/' + kind),
+    change(compose("set %1 in %2", name, id), "POST", spaceApi(id, '/' + kind),
            {{"key", name.toStdString()}, {"value", value.toStdString()}}, std::move(done));
 }
 
 void HubClient::removeEntry(const QString &id, const QString &kind, const QString &name, Callback<> done)
 {
-    change(compose("remove %1 from %2", name, id), "DELETE", api(id, '/' + kind),
+    change(compose("remove %1 from %2", name, id), "DELETE", spaceApi(id, '/' + kind),
            {{"key", name.toStdString()}}, [done](const Result<> &removed) {
                // An attempt whose answer was lost may have removed it.
                done(!removed && removed.error().code == ErrorCode::NotFound ? Result<>() : removed);
@@ -191,13 +214,13 @@ void HubClient::removeEntry(const QString &id, const QString &kind, const QStrin
 
 void HubClient::restart(const QString &id, bool rebuilds, Callback<> done)
 {
-    change("restart " + id, "POST", api(id, rebuilds ? "/restart?factory=true" : "/restart"), nullptr,
+    change("restart " + id, "POST", spaceApi(id, rebuilds ? "/restart?factory=true" : "/restart"), nullptr,
            std::move(done));
 }
 
 void HubClient::pause(const QString &id, Callback<> done)
 {
-    change("pause " + id, "POST", api(id, "/pause"), nullptr, std::move(done));
+    change("pause " + id, "POST", spaceApi(id, "/pause"), nullptr, std::move(done));
 }
 
 void HubClient::list(const HubCall &firstPage, std::size_t most, Callback<Json> done, Json found)

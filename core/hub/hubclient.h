@@ -5,7 +5,8 @@
 
 namespace es {
 
-/// The Hub's routes for Spaces, a call each. Every id has been through parseSpaceId().
+/// The Hub's routes, a call each. Every id has been through parseRepoId(), and one without a kind is a
+/// Space's.
 class HubClient : public HubHttp
 {
 public:
@@ -26,16 +27,18 @@ public:
     void search(const Search &search, Callback<std::vector<SpaceInfo>> done);
 
     void info(const QString &id, Callback<SpaceInfo> done);
+    void repoInfo(const Repo &repo, Callback<RepoInfo> done);
     void runtime(const QString &id, Callback<SpaceRuntime> done);
-    void files(const QString &id, const QString &revision, Callback<RemoteFiles> done);
+    void files(const Repo &repo, const QString &revision, Callback<RemoteFiles> done);
     void readFile(const QString &id, const QString &revision, const QString &path, Callback<QByteArray> done);
     /// `kind` is "variables" or "secrets", whose values come back empty.
     void entries(const QString &id, const QString &kind, Callback<Variables> done);
     /// Gives its warnings.
-    void validateReadme(const QByteArray &content, Callback<QStringList> done);
+    void validateReadme(Repo::Kind kind, const QByteArray &content, Callback<QStringList> done);
 
-    /// Gives false if it was there already.
-    void create(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done);
+    /// Each gives false if it was there already.
+    void createSpace(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done);
+    void createDataset(const QString &id, bool isPrivate, Callback<bool> done);
     void duplicate(const QString &source, const QString &id, const SpaceSettings &settings, Callback<> done);
     void setPrivate(const QString &id, bool isPrivate, Callback<> done);
     void setHardware(const QString &id, const QString &hardware, Callback<> done);
@@ -45,11 +48,12 @@ public:
     void restart(const QString &id, bool rebuilds, Callback<> done);
     void pause(const QString &id, Callback<> done);
 
-    QUrl api(const QString &id, const QString &route = {}) const
+    QUrl api(const Repo &repo, const QString &route = {}) const
     {
-        return access().url("/api/spaces/" + id + route);
+        return access().url("/api" + repo.path() + route);
     }
-    QUrl treeUrl(const QString &id, const QString &revision) const;
+    QUrl spaceApi(const QString &id, const QString &route = {}) const { return api(Repo::space(id), route); }
+    QUrl treeUrl(const Repo &repo, const QString &revision) const;
     QUrl fileUrl(const QString &id, const QString &revision, const QString &path) const;
     /// Follows a list's pages until it has `most` items.
     void list(const HubCall &firstPage, std::size_t most, Callback<Json> done, Json found = Json::array());
@@ -57,6 +61,7 @@ public:
     static RemoteFiles filesIn(const Json &tree);
 
 private:
+    void create(const Repo &repo, bool isPrivate, Json body, Callback<bool> done);
     void change(const QString &purpose, const QByteArray &method, const QUrl &url, const Json &body,
                 Callback<> done);
 };

@@ -151,12 +151,12 @@ void uploadBatch(HubHttp &http, HubCall asking, Json request, const std::vector<
 
 } // namespace
 
-void uploadToLfs(HubHttp &http, const QString &spaceId, bool isForPullRequest,
+void uploadToLfs(HubHttp &http, const Repo &repo, bool isForPullRequest,
                  const std::vector<LfsObject> &objects, const LfsProgress &progressed, Callback<> done)
 {
     const HubCall asking{.purpose = "prepare for the large files",
                          .method = "POST",
-                         .url = http.access().url(compose("/spaces/%1.git/info/lfs/objects/batch", spaceId)),
+                         .url = http.access().url(repo.path() + ".git/info/lfs/objects/batch"),
                          .mediaType = lfsMediaType};
     Json request{
         {"operation", "upload"}, {"transfers", Json::array({"basic", "multipart"})}, {"hash_algo", "sha256"}};

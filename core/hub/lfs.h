@@ -14,9 +14,9 @@ struct LfsObject
     QString sha256;
 };
 
-/// Puts the objects into the Space's storage, where nobody sees them before a commit names them. Those that
-/// are there already are not sent. `progressed` is told how many bytes of one have gone.
-void uploadToLfs(HubHttp &http, const QString &spaceId, bool isForPullRequest,
+/// Puts the objects into the repository's storage, where nobody sees them before a commit names them. Those
+/// that are there already are not sent. `progressed` is told how many bytes of one have gone.
+void uploadToLfs(HubHttp &http, const Repo &repo, bool isForPullRequest,
                  const std::vector<LfsObject> &objects,
                  const std::function<void(const QString &sha256, qint64 bytes)> &progressed, Callback<> done);
 

@@ -26,7 +26,7 @@ void LogStream::open()
         return end(signedIn);
     m_hub.send({.purpose = "give the log of " + m_spaceId,
                 .method = "GET",
-                .url = m_hub.api(m_spaceId, m_kind == Kind::Build ? "/logs/build" : "/logs/run"),
+                .url = m_hub.spaceApi(m_spaceId, m_kind == Kind::Build ? "/logs/build" : "/logs/run"),
                 .retries = false,
                 .received = std::bind_front(&LogStream::take, this)},
                [this](const Result<HubAnswer> &answer) {

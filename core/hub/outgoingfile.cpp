@@ -1,5 +1,6 @@
 #include "outgoingfile.h"
 
+#include "core/base/limits.h"
 #include "core/base/text.h"
 
 #include <QCryptographicHash>

@@ -1,12 +1,12 @@
 #pragma once
 
-#include "space.h"
+#include "repo.h"
 
 #include <stop_token>
 
 namespace es {
 
-/// A file for a Space or a build context. Reading one may take long, and never holds it in memory.
+/// A file for the Hub or a build context. Reading one may take long, and never holds it in memory.
 struct OutgoingFile
 {
     static OutgoingFile written(const QString &path, const QByteArray &content);
@@ -21,7 +21,7 @@ struct OutgoingFile
     /// The source has been written to since copied().
     bool isStale() const;
 
-    /// In the Space or the context.
+    /// In the repository or the context.
     QString path = {};
     /// Empty if it is made from `content`.
     QString source = {};

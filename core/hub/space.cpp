@@ -6,15 +6,6 @@
 
 namespace es {
 
-HubUser HubUser::fromJson(const Json &json)
-{
-    HubUser user{textOf(member(json, "name"))};
-    for (const Json &organisation : member(json, "orgs"))
-        user.organisations.append(textOf(member(organisation, "name")));
-    user.mayOnlyRead = member(member(member(json, "auth"), "accessToken"), "role") == "read";
-    return user;
-}
-
 SpaceRuntime SpaceRuntime::fromJson(const Json &json)
 {
     const Json &hardware = member(json, "hardware");
@@ -56,9 +47,7 @@ SpaceInfo SpaceInfo::fromJson(const Json &json)
 {
     const Json &card = member(json, "cardData");
     const Json &likes = member(json, "likes");
-    return {textOf(member(json, "id")),
-            textOf(member(json, "sha")),
-            member(json, "private") == true,
+    return {RepoInfo::fromJson(json),
             QUrl(textOf(member(json, "host"))),
             textOf(member(json, "subdomain")),
             textOf(member(card, hasMember(card, "short_description") ? "short_description" : "title"))
@@ -99,17 +88,6 @@ Result<> SpaceSettings::check() const
         }
     }
     return {};
-}
-
-Result<> checkRepositoryPath(const QString &path)
-{
-    static const QRegularExpression unfit(R"((\A|/)(|\.|\.\.|\.git|\.cache)(/|\z)|[\x00-\x1f])",
-                                          QRegularExpression::CaseInsensitiveOption);
-    if (!path.contains(unfit))
-        return {};
-    return fail(ErrorCode::InvalidInput,
-                compose("A Space cannot hold a file named %1.", jsonText(path.toStdString())),
-                "A path has no .git, .cache or .. in it, and no line break.");
 }
 
 } // namespace es

@@ -1,23 +1,12 @@
 #pragma once
 
-#include "core/base/json.h"
+#include "repo.h"
+
 #include "core/project/project.h"
 
 #include <QUrl>
 
 namespace es {
-
-struct HubUser
-{
-    static HubUser fromJson(const Json &json);
-
-    /// Whose Spaces this user may expect to change: their own name, and then their organisations.
-    QStringList owners() const { return QStringList(name) + organisations; }
-
-    QString name = {};
-    QStringList organisations = {};
-    bool mayOnlyRead = false;
-};
 
 struct SpaceRuntime
 {
@@ -42,17 +31,13 @@ struct SpaceRuntime
     QString errorMessage = {};
 };
 
-struct SpaceInfo
+struct SpaceInfo : RepoInfo
 {
     static SpaceInfo fromJson(const Json &json);
 
     /// In the Hub's registry.
     QString image() const;
 
-    QString id = {};
-    /// The head of main.
-    QString sha = {};
-    bool isPrivate = false;
     /// Where its app answers.
     QUrl host = {};
     QString subdomain = {};
@@ -64,15 +49,6 @@ struct SpaceInfo
 /// The Hub's usual choice. It alters long and clashing names, so prefer SpaceInfo's.
 QString usualSubdomain(const QString &spaceId);
 QStringList knownHardware();
-
-struct RemoteFile
-{
-    qint64 size = 0;
-    /// Git's blob id or, for a file in LFS, its SHA-256.
-    QString digest = {};
-    bool isInLfs = false;
-};
-using RemoteFiles = QMap<QString, RemoteFile>;
 
 /// What the user asks of a Space apart from its files.
 struct SpaceSettings
@@ -86,8 +62,5 @@ struct SpaceSettings
     Variables variables = {};
     Variables secrets = {};
 };
-
-/// Fails for a path that the Hub cannot hold, or that would lead out of a folder.
-Result<> checkRepositoryPath(const QString &path);
 
 } // namespace es

@@ -1,4 +1,4 @@
 envstudio_layer(project
-    SOURCES levelfile.cpp nativeloader.cpp project.cpp spaceid.cpp target.cpp yamlfile.cpp
+    SOURCES levelfile.cpp nativeloader.cpp project.cpp repoid.cpp target.cpp yamlfile.cpp
     LINKS es_server es_envs $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
 )

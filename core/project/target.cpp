@@ -1,7 +1,7 @@
 #include "target.h"
 
 #include "project.h"
-#include "spaceid.h"
+#include "repoid.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"

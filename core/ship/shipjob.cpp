@@ -138,7 +138,7 @@ void ShipJob::checkPlan(const Callback<> &done)
         return done(fail(ErrorCode::Failed, compose("No file differs from %1, so no pull request was opened.",
                                                     m_spaces.front().id)));
     // Before the Space is created, so that a README which the Hub rejects leaves no empty one behind.
-    m_hub.validateReadme(m_plan->contentOf("README.md"),
+    m_hub.validateReadme(Repo::Kind::Space, m_plan->contentOf("README.md"),
                          onSuccess(done, [this, done](const QStringList &warnings) {
                              for (const QString &warning : warnings)
                                  say("About README.md, the Hub says: " + warning);

@@ -5,7 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/contents/leaks.h"
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 
 #include <QFileInfo>
 

@@ -5,7 +5,7 @@
 #include "core/base/text.h"
 #include "core/contents/ignorefile.h"
 #include "core/hub/download.h"
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 
 namespace es {
 namespace {
@@ -125,15 +125,15 @@ void readState(HubClient &hub, const QString &id, bool readsSettings, const Call
             return done(info.error().code == ErrorCode::NotFound ? Result<SpaceState>()
                                                                  : Failure(info.error()));
         const auto state = std::make_shared<SpaceState>(SpaceState{*info});
-        std::vector<AsyncStep> steps{[&hub, id, state](const Callback<> &next) {
-                                         hub.files(id, state->info->sha, storeIn(state->files, next));
-                                     },
-                                     [&hub, id, state](const Callback<> &next) {
-                                         if (!state->files.contains(recordPath))
-                                             return next({});
-                                         hub.readFile(id, state->info->sha, recordPath,
-                                                      storeIn(state->record, next));
-                                     }};
+        std::vector<AsyncStep> steps{
+            [&hub, id, state](const Callback<> &next) {
+                hub.files(Repo::space(id), state->info->sha, storeIn(state->files, next));
+            },
+            [&hub, id, state](const Callback<> &next) {
+                if (!state->files.contains(recordPath))
+                    return next({});
+                hub.readFile(id, state->info->sha, recordPath, storeIn(state->record, next));
+            }};
         if (readsSettings) {
             steps.emplace_back([&hub, id, state](const Callback<> &next) {
                 hub.entries(id, "variables", storeIn(state->variables, next));
@@ -206,12 +206,8 @@ void planSpaces(HubClient &hub, const std::shared_ptr<const ShipPlan> &plan, con
                 Callback<std::vector<SpacePlan>> done)
 {
     const Callback<HubUser> planFor = onSuccess(done, [&hub, plan, stop, done](const HubUser &user) {
-        if (user.mayOnlyRead && !plan->request.isDryRun) {
-            return done(
-                fail(ErrorCode::PermissionDenied,
-                     compose("The token from %1 may only read.", hub.access().tokenSource),
-                     compose("Make one that may write at %1.", hub.access().tokensPage().toString())));
-        }
+        if (user.mayOnlyRead && !plan->request.isDryRun)
+            return done(hub.access().readOnlyFailure());
         const Result<QStringList> ids = spaceIds(*plan, user);
         if (!ids)
             return done(Failure(ids.error()));

@@ -10,7 +10,7 @@ SpaceUpdate::SpaceUpdate(HubClient &hub, const ShipPlan &plan, SpacePlan space,
     : QObject(parent),
       m_hub(hub),
       m_space(std::move(space)),
-      m_request{m_space.id,
+      m_request{Repo::space(m_space.id),
                 {},
                 compose("Ship %1 with EnvStudio", shortened(plan.project.name.simplified(), 80)),
                 {},
@@ -39,8 +39,8 @@ void SpaceUpdate::create(const Callback<> &done)
     const bool isPrivate = m_space.resulting.isPrivate == true;
     accounted(isPrivate ? "Created it as private" : "Created it as public",
               [this, isPrivate](const Callback<> &next) {
-                  m_hub.create(m_space.id, isPrivate, m_space.changes.hardware,
-                               onSuccess(next, [next](bool) { next({}); }));
+                  m_hub.createSpace(m_space.id, isPrivate, m_space.changes.hardware,
+                                    onSuccess(next, [next](bool) { next({}); }));
               })(done);
 }
 
@@ -109,10 +109,10 @@ AsyncStep SpaceUpdate::accounted(const QString &what, AsyncStep step)
 
 void SpaceUpdate::commit(const Callback<> &done)
 {
-    m_commit.reset(new SpaceCommit(m_hub, m_request, this));
-    connect(m_commit.get(), &SpaceCommit::progressed, this, &SpaceUpdate::progressed);
-    connect(m_commit.get(), &SpaceCommit::logged, this, &SpaceUpdate::logged);
-    m_commit->start(onSuccess(done, [this, done](const SpaceCommit::Receipt &receipt) {
+    m_commit.reset(new RepoCommit(m_hub, m_request, this));
+    connect(m_commit.get(), &RepoCommit::progressed, this, &SpaceUpdate::progressed);
+    connect(m_commit.get(), &RepoCommit::logged, this, &SpaceUpdate::logged);
+    m_commit->start(onSuccess(done, [this, done](const RepoCommit::Receipt &receipt) {
         m_receipt = receipt;
         if (m_request.opensPullRequest && receipt.pullRequestUrl.isEmpty())
             return done(fail(ErrorCode::Failed, "The Hub opened no pull request.",
@@ -155,7 +155,8 @@ QString SpaceUpdate::account() const
 
 QUrl SpaceUpdate::link() const
 {
-    return m_request.opensPullRequest ? QUrl(m_receipt->pullRequestUrl) : m_hub.access().pageOf(m_space.id);
+    return m_request.opensPullRequest ? QUrl(m_receipt->pullRequestUrl)
+                                      : m_hub.access().pageOf(Repo::space(m_space.id));
 }
 
 BuildWatch::Expect SpaceUpdate::expectation() const

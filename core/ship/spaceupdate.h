@@ -4,7 +4,7 @@
 
 #include "core/base/steps.h"
 #include "core/hub/buildwatch.h"
-#include "core/hub/spacecommit.h"
+#include "core/hub/repocommit.h"
 
 namespace es {
 
@@ -44,10 +44,10 @@ private:
 
     HubClient &m_hub;
     const SpacePlan m_space;
-    SpaceCommit::Request m_request;
+    RepoCommit::Request m_request;
     SpaceInfo m_info;
-    Owned<SpaceCommit> m_commit;
-    std::optional<SpaceCommit::Receipt> m_receipt;
+    Owned<RepoCommit> m_commit;
+    std::optional<RepoCommit::Receipt> m_receipt;
     QStringList m_made;
     QStringList m_perhapsMade;
     bool m_restarts = false;

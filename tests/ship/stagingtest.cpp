@@ -1,6 +1,6 @@
 #include "tests/support/testing.h"
 
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 #include "core/ship/shipplan.h"
 
 #include <QTemporaryDir>

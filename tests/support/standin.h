@@ -30,7 +30,7 @@ public:
     }
 
     QString url() const { return textOf(m_greeting["url"]); }
-    QString token() const { return textOf(m_greeting["tokens"]["tester"]); }
+    QString token(const char *user = "tester") const { return textOf(m_greeting["tokens"][user]); }
 
     /// The value of a Python expression over `hub`, as JSON.
     QString ask(const QString &expression)

@@ -99,7 +99,7 @@ void SpacePanel::addCommands(Commands &commands, QWidget *home)
         add(tr("Fork the chosen Space…"), std::bind_front(&SpacePanel::askForFork, this)),
         add(tr("Open the Space's page"),
             [this](const SpaceInfo &space) {
-                QDesktopServices::openUrl(m_workspace.account().access().pageOf(space.id));
+                QDesktopServices::openUrl(m_workspace.account().access().pageOf(Repo::space(space.id)));
             }),
         add(tr("Show the Space's status"), [this](const SpaceInfo &space) { m_browser.refresh(space.id); })};
     m_ownerActions = {

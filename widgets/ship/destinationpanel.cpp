@@ -1,6 +1,6 @@
 #include "destinationpanel.h"
 
-#include "core/project/spaceid.h"
+#include "core/project/repoid.h"
 #include "widgets/hub/accountrow.h"
 
 #include <QPointer>

@@ -1,4 +1,4 @@
-#include "spacecommit.h"
+#include "repocommit.h"
 
 #include "lfs.h"
 
@@ -28,7 +28,7 @@ QByteArray sampleOf(const OutgoingFile &file)
 
 } // namespace
 
-SpaceCommit::SpaceCommit(HubClient &hub, Request request, QObject *parent)
+RepoCommit::RepoCommit(HubClient &hub, Request request, QObject *parent)
     : QObject(parent), m_hub(hub), m_request(std::move(request))
 {
     connect(&hub, &HubHttp::cancelled, this, [this] { m_stop.request_stop(); });
@@ -37,11 +37,11 @@ SpaceCommit::SpaceCommit(HubClient &hub, Request request, QObject *parent)
         m_request.summary += compose(" (%1)", QString::number(QRandomGenerator::system()->generate(), 16));
 }
 
-void SpaceCommit::start(Callback<Receipt> done)
+void RepoCommit::start(Callback<Receipt> done)
 {
     constexpr int attempts = 4;
-    runSteps({std::bind_front(&SpaceCommit::askModes, this, 0), std::bind_front(&SpaceCommit::prepare, this),
-              std::bind_front(&SpaceCommit::uploadLargeFiles, this)},
+    runSteps({std::bind_front(&RepoCommit::askModes, this, 0), std::bind_front(&RepoCommit::prepare, this),
+              std::bind_front(&RepoCommit::uploadLargeFiles, this)},
              onSuccess(done, [this, done] {
                  if (m_entries.empty() && m_request.removed.isEmpty())
                      done(Receipt());
@@ -50,18 +50,18 @@ void SpaceCommit::start(Callback<Receipt> done)
              }));
 }
 
-QUrl SpaceCommit::route(const QString &name) const
+QUrl RepoCommit::route(const QString &name) const
 {
-    return m_hub.api(m_request.spaceId,
+    return m_hub.api(m_request.repo,
                      compose("/%1/main%2", name, m_request.opensPullRequest ? "?create_pr=1" : ""));
 }
 
-void SpaceCommit::askModes(std::size_t first, const Callback<> &done)
+void RepoCommit::askModes(std::size_t first, const Callback<> &done)
 {
     const std::size_t end = std::min(first + filesInARequest, m_request.files.size());
     if (first == end)
         return done({});
-    // The plan has applied the project's ignore files. One that is in the Space must not take more away.
+    // The caller has chosen the files. An ignore file that is on the Hub must not take any away.
     Json request{{"files", Json::array()}, {"gitIgnore", "\n"}};
     for (std::size_t index = first; index < end; ++index) {
         const OutgoingFile &file = m_request.files[index];
@@ -78,7 +78,8 @@ void SpaceCommit::askModes(std::size_t first, const Callback<> &done)
                       const OutgoingFile &file = m_request.files[index];
                       const Json &answer = answers[file.path];
                       if (member(answer, "shouldIgnore") == true)
-                          emit logged(compose("The Hub's rules for this Space leave out %1.", file.path));
+                          emit logged(compose("The Hub's rules for this %1 leave out %2.",
+                                              m_request.repo.noun(), file.path));
                       else
                           m_entries.push_back({file, file.size > 0 && member(answer, "uploadMode") == "lfs"});
                   }
@@ -86,7 +87,7 @@ void SpaceCommit::askModes(std::size_t first, const Callback<> &done)
               }));
 }
 
-void SpaceCommit::prepare(const Callback<> &done)
+void RepoCommit::prepare(const Callback<> &done)
 {
     m_body = std::make_shared<QTemporaryFile>(scratchFolder() + "/envstudio-commit-XXXXXX");
     if (!m_body->open())
@@ -99,9 +100,9 @@ void SpaceCommit::prepare(const Callback<> &done)
         storeIn(m_entries, done));
 }
 
-Result<std::vector<SpaceCommit::Entry>> SpaceCommit::writeBody(const QString &path, const Request &request,
-                                                               std::vector<Entry> entries,
-                                                               const std::stop_token &stop)
+Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path, const Request &request,
+                                                             std::vector<Entry> entries,
+                                                             const std::stop_token &stop)
 {
     QFile body(path);
     bool isWhole = body.open(QIODevice::WriteOnly);
@@ -143,7 +144,7 @@ Result<std::vector<SpaceCommit::Entry>> SpaceCommit::writeBody(const QString &pa
     return entries;
 }
 
-void SpaceCommit::uploadLargeFiles(const Callback<> &done)
+void RepoCommit::uploadLargeFiles(const Callback<> &done)
 {
     std::vector<LfsObject> objects;
     m_total = m_body->size();
@@ -155,11 +156,11 @@ void SpaceCommit::uploadLargeFiles(const Callback<> &done)
         m_sentByPart.insert(entry.digest, 0);
         emit logged(compose("Uploading %1, %2", entry.file.path, byteSize(entry.file.size)));
     }
-    uploadToLfs(m_hub, m_request.spaceId, m_request.opensPullRequest, objects,
-                std::bind_front(&SpaceCommit::advance, this), done);
+    uploadToLfs(m_hub, m_request.repo, m_request.opensPullRequest, objects,
+                std::bind_front(&RepoCommit::advance, this), done);
 }
 
-void SpaceCommit::send(int attemptsLeft, const Callback<Receipt> &done)
+void RepoCommit::send(int attemptsLeft, const Callback<Receipt> &done)
 {
     const HubCall sending{.purpose = "take the commit",
                           .method = "POST",
@@ -167,7 +168,7 @@ void SpaceCommit::send(int attemptsLeft, const Callback<Receipt> &done)
                           .body = {.file = m_body->fileName(), .size = m_body->size()},
                           .effect = HubCall::Effect::Once,
                           .mediaType = "application/x-ndjson",
-                          .sent = std::bind_front(&SpaceCommit::advance, this, QString())};
+                          .sent = std::bind_front(&RepoCommit::advance, this, QString())};
     m_hub.ask(sending, [this, attemptsLeft, done](const Result<Json> &reply) {
         if (reply)
             return done(
@@ -176,7 +177,9 @@ void SpaceCommit::send(int attemptsLeft, const Callback<Receipt> &done)
         const bool hasMoved = error.code == ErrorCode::Mismatch;
         m_mayHaveArrived = m_mayHaveArrived || leavesOutcomeOpen(error);
         if (hasMoved)
-            error.hint = "The Space has changed since the plan was made. Ship again.";
+            error.hint = m_request.repo.kind == Repo::Kind::Space
+                             ? "The Space has changed since the plan was made. Ship again."
+                             : "The dataset has changed meanwhile. Push again.";
         // The commit that moved the branch may be an earlier attempt of ours.
         if (!m_mayHaveArrived)
             return done(Failure(error));
@@ -198,18 +201,18 @@ void SpaceCommit::send(int attemptsLeft, const Callback<Receipt> &done)
     });
 }
 
-void SpaceCommit::lookForCommit(const Callback<std::optional<Receipt>> &done)
+void RepoCommit::lookForCommit(const Callback<std::optional<Receipt>> &done)
 {
     HubCall looking{.purpose = "say whether the commit arrived",
                     .method = "GET",
-                    .url = m_hub.api(m_request.spaceId),
+                    .url = m_hub.api(m_request.repo),
                     .survivesCancel = true};
     m_hub.ask(looking, onSuccess(done, [this, looking, done](const Json &info) {
-                  const QString head = SpaceInfo::fromJson(info).sha;
+                  const QString head = RepoInfo::fromJson(info).sha;
                   if (head == m_request.parent)
                       return done(std::nullopt);
                   HubCall listing = looking;
-                  listing.url = m_hub.treeUrl(m_request.spaceId, head);
+                  listing.url = m_hub.treeUrl(m_request.repo, head);
                   m_hub.list(listing, HubClient::all, onSuccess(done, [this, head, done](const Json &tree) {
                                  done(isContainedIn(HubClient::filesIn(tree)) ? std::optional(Receipt{head})
                                                                               : std::nullopt);
@@ -217,19 +220,18 @@ void SpaceCommit::lookForCommit(const Callback<std::optional<Receipt>> &done)
               }));
 }
 
-void SpaceCommit::lookForPullRequest(const Callback<std::optional<Receipt>> &done)
+void RepoCommit::lookForPullRequest(const Callback<std::optional<Receipt>> &done)
 {
     const HubCall looking{.purpose = "say whether the pull request was opened",
                           .method = "GET",
-                          .url =
-                              m_hub.api(m_request.spaceId, "/discussions?p=0&type=pull_request&status=open"),
+                          .url = m_hub.api(m_request.repo, "/discussions?p=0&type=pull_request&status=open"),
                           .survivesCancel = true};
     m_hub.ask(looking, onSuccess(done, [this, done](const Json &reply) {
                   for (const Json &discussion : member(reply, "discussions")) {
                       if (textOf(member(discussion, "title")) == m_request.summary) {
                           return done(Receipt{{},
                                               compose("%1/discussions/%2",
-                                                      m_hub.access().pageOf(m_request.spaceId).toString(),
+                                                      m_hub.access().pageOf(m_request.repo).toString(),
                                                       plainText(member(discussion, "num")))});
                       }
                   }
@@ -237,7 +239,7 @@ void SpaceCommit::lookForPullRequest(const Callback<std::optional<Receipt>> &don
               }));
 }
 
-bool SpaceCommit::isContainedIn(const RemoteFiles &files) const
+bool RepoCommit::isContainedIn(const RemoteFiles &files) const
 {
     return std::ranges::all_of(
                m_entries,
@@ -246,7 +248,7 @@ bool SpaceCommit::isContainedIn(const RemoteFiles &files) const
                                    [&](const QString &path) { return files.contains(path); });
 }
 
-void SpaceCommit::advance(const QString &part, qint64 bytes)
+void RepoCommit::advance(const QString &part, qint64 bytes)
 {
     m_sent += bytes - std::exchange(m_sentByPart[part], bytes);
     emit progressed(m_sent, m_total);

@@ -7,15 +7,15 @@
 
 namespace es {
 
-/// One commit to a Space: all of it arrives, or none. Cancel it through the client.
-class SpaceCommit : public QObject
+/// One commit to a Space or a dataset: all of it arrives, or none. Cancel it through the client.
+class RepoCommit : public QObject
 {
     Q_OBJECT
 
 public:
     struct Request
     {
-        QString spaceId;
+        Repo repo;
         /// The Hub refuses the commit if main is no longer here, which makes it safe to send twice.
         QString parent;
         QString summary;
@@ -31,8 +31,8 @@ public:
         QString pullRequestUrl = {};
     };
 
-    SpaceCommit(HubClient &hub, Request request, QObject *parent);
-    ~SpaceCommit() override { m_stop.request_stop(); }
+    RepoCommit(HubClient &hub, Request request, QObject *parent);
+    ~RepoCommit() override { m_stop.request_stop(); }
 
     void start(Callback<Receipt> done);
     /// After a failure: the commit was sent, and the Hub could not be asked, or may still be working on it.

@@ -1,4 +1,4 @@
-#include "spaceid.h"
+#include "repoid.h"
 
 #include "core/base/text.h"
 
@@ -7,33 +7,40 @@
 namespace es {
 namespace {
 
-constexpr qsizetype longestSpaceName = 96;
+constexpr qsizetype longestRepoName = 96;
 
-bool isSpaceIdPart(const QString &part)
+bool isRepoIdPart(const QString &part)
 {
     static const QRegularExpression allowed(R"(\A[A-Za-z0-9_]([A-Za-z0-9_.-]*[A-Za-z0-9_])?\z)");
-    return part.contains(allowed) && part.size() <= longestSpaceName && !part.contains("--")
+    return part.contains(allowed) && part.size() <= longestRepoName && !part.contains("--")
            && !part.contains("..") && !part.endsWith(".git");
 }
 
 } // namespace
 
-Result<QString> parseSpaceId(const QString &text, bool needsOwner)
+Result<QString> parseRepoId(Repo::Kind kind, const QString &text, bool needsOwner)
 {
-    static const QRegularExpression page(R"(\A(?:https?://)?[^/]+/spaces/([^/?#]+/[^/?#]+))");
+    static const QRegularExpression page(R"(\A(?:https?://)?[^/]+/(space|dataset)s/([^/?#]+/[^/?#]+))");
     const QRegularExpressionMatch pasted = page.match(text.trimmed());
-    QString id = pasted.hasMatch() ? pasted.captured(1)
-                                   : text.trimmed().mid(text.trimmed().startsWith("hub:") ? 4 : 0);
+    const Repo wanted{kind};
+    QString id = pasted.captured(1) == wanted.type()
+                     ? pasted.captured(2)
+                     : text.trimmed().mid(text.trimmed().startsWith("hub:") ? 4 : 0);
     const QStringList parts = id.split('/');
     if (parts.size() > 2 || (needsOwner && parts.size() < 2)) {
-        return fail(ErrorCode::Usage, compose("\"%1\" is not a Space's id.", shortened(id, 120)),
+        return fail(ErrorCode::Usage, compose("\"%1\" is not a %2's id.", shortened(id, 120), wanted.noun()),
                     "An id is OWNER/NAME, as in my-org/lava-maze.");
     }
-    if (!std::ranges::all_of(parts, isSpaceIdPart)) {
+    if (!std::ranges::all_of(parts, isRepoIdPart)) {
         return fail(ErrorCode::Usage, compose("The Hub does not accept the name \"%1\".", shortened(id, 120)),
                     "Use up to 96 ASCII letters, digits and _, with single - or . between them.");
     }
     return id;
+}
+
+Result<QString> parseSpaceId(const QString &text, bool needsOwner)
+{
+    return parseRepoId(Repo::Kind::Space, text, needsOwner);
 }
 
 QString spaceNameFor(const QString &projectName)
@@ -43,7 +50,7 @@ QString spaceNameFor(const QString &projectName)
     static const QRegularExpression edges("^[.-]|[.-]$");
     const QString legal = projectName.normalized(QString::NormalizationForm_KD)
                               .remove(accents)
-                              .left(longestSpaceName)
+                              .left(longestRepoName)
                               .replace(illegal, "-")
                               .remove(edges);
     return legal.isEmpty() ? "env" : legal;
