@@ -29,12 +29,15 @@ envstudio_layer(widgets
         edit/editmode.cpp edit/editorarea.cpp edit/editorcommands.cpp edit/filepage.cpp edit/filetree.cpp
         edit/livepanel.cpp edit/manifestform.cpp edit/outputpanel.cpp edit/problemview.cpp edit/runnotice.cpp
         edit/runsettingsdialog.cpp
+        controls/parameterfields.cpp policy/modeldialog.cpp policy/policybar.cpp policy/policyform.cpp
+        eval/evalmode.cpp eval/heatmap.cpp eval/histogram.cpp eval/outcometable.cpp eval/rolloutdialog.cpp
+        eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
 )
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 
 set(icons
-    box-arrow-up check-circle check2 chevron-down circle circle-fill code-slash dash exclamation-triangle
+    bar-chart box-arrow-up check-circle check2 chevron-down circle circle-fill code-slash dash exclamation-triangle
     flag-fill house-door info-circle play slash-circle x-lg
 )
 list(TRANSFORM icons APPEND .svg)

@@ -76,10 +76,7 @@ Result<EvalRequest> collectRequestOf(const CollectFlags &flags)
         return fail(ErrorCode::Usage, "No target is named.",
                     "Try: envctl collect number_guessing -o rollouts");
     if (!flags.dataset.isEmpty()) {
-        const HubAccess hub = HubAccess::fromVariables();
-        const Result<> mayPush = parseDatasetId(flags.dataset)
-                                     .and_then([&](const QString &) { return hub.checkUsable(); })
-                                     .and_then([&] { return hub.requireToken(); });
+        const Result<> mayPush = checkDatasetPush(flags.dataset, HubAccess::fromVariables());
         if (!mayPush)
             return Failure(mayPush.error());
     }
@@ -158,15 +155,12 @@ int collect(CollectFlags &flags)
     if (flags.dataset.isEmpty())
         return Success;
     return runWithHub({}, [&](HubClient &hub, const Callback<> &done) {
-        const Result<DatasetPush> push = parseDatasetId(flags.dataset).and_then([&](const QString &id) {
-            return datasetOf(flags.output.folder, id, flags.isPrivate, flags.commitMessage);
-        });
-        if (!push)
-            return done(Failure(push.error()));
-        pushDataset(hub, *push, onSuccess(done, [done](const QUrl &page) {
-                        printResult(page.toString());
-                        done({});
-                    }));
+        pushRollouts(hub, flags.output.folder,
+                     {.id = flags.dataset, .isPrivate = flags.isPrivate, .summary = flags.commitMessage},
+                     onSuccess(done, [done](const QUrl &page) {
+                         printResult(page.toString());
+                         done({});
+                     }));
     });
 }
 

@@ -74,7 +74,7 @@ Result<> compareRuns(const RunsFlags &flags)
 Result<> saveRunEpisode(const RunsFlags &flags)
 {
     return openStoredRun(flags.run).and_then([&](const SharedRun &run) -> Result<> {
-        const Outcome *outcome = run->find(static_cast<qint64>(flags.seed - run->settings().seed));
+        const Outcome *outcome = run->findBySeed(flags.seed);
         if (!outcome)
             return fail(ErrorCode::NotFound, compose("The run has no episode with the seed %1.", flags.seed));
         return RunEpisodes(*run, builtIns()).read(*outcome).and_then([&](const SharedEpisode &episode) {

@@ -30,6 +30,10 @@ public:
     /// In the order in which they ended, without their visits.
     const std::deque<Outcome> &outcomes() const { return m_outcomes; }
     const Outcome *find(qint64 episode) const;
+    const Outcome *findBySeed(std::uint64_t seed) const
+    {
+        return find(static_cast<qint64>(seed - settings().seed));
+    }
     /// In the order of their seeds, so that sums do not depend on which ended first.
     void forEachOutcome(const std::function<void(const Outcome &)> &visit) const;
 

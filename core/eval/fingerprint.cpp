@@ -53,10 +53,16 @@ QString levelTextOf(const Target &target, const BuiltIns &builtIns)
     return target.isEditable() && !path.isEmpty() ? readText(path).value_or(QString()) : QString();
 }
 
+std::optional<grid::Level> levelIn(const QString &text)
+{
+    Result<grid::Level> level = parseLevel(text, {});
+    return level ? std::optional(std::move(*level)) : std::nullopt;
+}
+
 QString fingerprintOf(const Target &target, const Description &description, const Json &tools,
                       const QString &level, const Variables &variables)
 {
-    if (const Result<grid::Level> rules = parseLevel(level, {}); !level.isEmpty() && rules)
+    if (const std::optional<grid::Level> rules = levelIn(level))
         return shortHash(levelMark(*rules).toUtf8());
     QStringList marks{jsonText(description.schemas), jsonText(tools),
                       jsonText(member(description.metadata, "name")),

@@ -7,6 +7,7 @@ namespace es {
 
 /// Empty unless the target is a grid whose level we have.
 QString levelTextOf(const Target &target, const BuiltIns &builtIns);
+std::optional<grid::Level> levelIn(const QString &text);
 
 /// Covers what the environment says of itself, its level or source files, and `variables`. The code behind a
 /// URL, an image or a Space is out of sight.

@@ -198,41 +198,4 @@ Result<QString> RolloutWriter::add(const Outcome &outcome)
     return QString();
 }
 
-Result<DatasetPush> datasetOf(const QString &folder, const QString &id, bool isPrivate,
-                              const QString &summary)
-{
-    // Without the front matter, the Hub's viewer takes metadata.json for more rows.
-    constexpr const char *card = R"(---
-tags: [openenv]
-configs:
-- config_name: default
-  data_files:
-  - split: train
-    path: results.jsonl
----
-
-# Rollouts
-
-Episodes of an OpenEnv environment, collected with EnvStudio. `metadata.json` says what played them.
-
-Each line of `results.jsonl` is one episode. `messages` has it as a chat with function calls, and `tool_trace` as
-calls with their results. `reward` is the last one that was given, and `verify_metrics.return` is their sum.
-)";
-    const QDir root(folder);
-    if (QFileInfo(root.filePath("results.jsonl")).size() == 0)
-        return fail(ErrorCode::NotFound, "There is no rollout to push.",
-                    "Keep losses too, or play more episodes.");
-    if (!root.exists("README.md")) {
-        if (const Result<> written = writeFile(root.filePath("README.md"), card); !written)
-            return Failure(written.error());
-    }
-    DatasetPush push{.id = id,
-                     .files = {},
-                     .isPrivate = isPrivate,
-                     .summary = summary.isEmpty() ? "Add rollouts" : summary};
-    for (const char *name : {"README.md", "metadata.json", "results.jsonl"})
-        push.files.push_back(OutgoingFile::copied(name, root.filePath(name)));
-    return push;
-}
-
 } // namespace es

@@ -67,9 +67,11 @@ private:
     std::optional<Functions> m_functions;
 };
 
-/// The folder's results and metadata and its README.md, which is written if there is none. Nothing else is
-/// sent.
-Result<DatasetPush> datasetOf(const QString &folder, const QString &id, bool isPrivate,
-                              const QString &summary);
+/// What can be told before anything is played or written.
+Result<> checkDatasetPush(const QString &id, const HubAccess &hub);
+
+/// Sends the folder's results, metadata and README.md, which is written if there is none, and nothing else.
+/// Gives the dataset's page.
+void pushRollouts(HubClient &hub, const QString &folder, DatasetPush push, const Callback<QUrl> &done);
 
 } // namespace es

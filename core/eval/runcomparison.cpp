@@ -42,7 +42,7 @@ RunComparison RunComparison::of(const EvalRun &before, const EvalRun &after)
     qint64 shared = 0;
     after.forEachOutcome([&](const Outcome &second) {
         const std::uint64_t seed = after.settings().seedOf(second.episode);
-        const Outcome *first = before.find(static_cast<qint64>(seed - before.settings().seed));
+        const Outcome *first = before.findBySeed(seed);
         shared += first ? 1 : 0;
         if (!first || !first->isScored() || !second.isScored())
             return;

@@ -2,7 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/project/levelfile.h"
+
 #include "fingerprint.h"
 
 #include <QDir>
@@ -64,9 +64,8 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     if (!run)
         return Failure(run.error());
 
-    Arena arena{m_header.environment.title, findings.description, findings.tools};
-    if (Result<grid::Level> level = parseLevel(m_header.level, {}); level && !m_header.level.isEmpty())
-        arena.level = std::move(*level);
+    const Arena arena{m_header.environment.title, findings.description, findings.tools,
+                      levelIn(m_header.level)};
     const Result<PreparedPolicy> policy =
         preparePolicy(m_header.settings.policy, arena, *run ? (*run)->tokens().total() : 0);
     if (!policy)

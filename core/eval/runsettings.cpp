@@ -71,10 +71,16 @@ QString takeParameter(const Json &value, T &target, Bounds bounds)
     }
 }
 
-RunSettings defaultsFor(const Json &parameters)
+} // namespace
+
+QString SuccessRule::caption() const
 {
-    RunSettings settings;
-    settings.policy.text = textOf(member(parameters, "policy"));
+    return compose("%1 ≥ %2", basis == Basis::Return ? "return" : "final reward", threshold);
+}
+
+RunSettings RunSettings::defaultsFor(const QString &policy)
+{
+    RunSettings settings{.policy = {.text = policy}};
     // A model's steps cost money, and each process of a program may hold a large model.
     if (settings.policy.isModel()) {
         settings.episodes = 10;
@@ -85,16 +91,9 @@ RunSettings defaultsFor(const Json &parameters)
     return settings;
 }
 
-} // namespace
-
-QString SuccessRule::caption() const
-{
-    return compose("%1 ≥ %2", basis == Basis::Return ? "return" : "final reward", threshold);
-}
-
 Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
 {
-    RunSettings settings = defaultsFor(parameters);
+    RunSettings settings = defaultsFor(textOf(member(parameters, "policy")));
     QString basis = "final_reward";
     QStringList known;
     QString problem;

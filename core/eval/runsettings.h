@@ -20,6 +20,7 @@ struct RunSettings
 {
     static constexpr qint64 mostEpisodes = 10'000'000;
 
+    static RunSettings defaultsFor(const QString &policy);
     /// Refuses an unknown key. One that is absent or null gets its default, which may depend on the policy.
     static Result<RunSettings> fromParameters(const Json &parameters);
     /// All that apply to the policy.

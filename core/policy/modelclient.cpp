@@ -101,8 +101,8 @@ void ModelClient::call(const QByteArray &method, const QString &route, const Jso
     if (isAnthropic())
         call.headers.emplace_back("anthropic-version", "2023-06-01");
     if (const QByteArray key = m_settings.key.toUtf8(); !key.isEmpty())
-        call.headers.append(
-            {isAnthropic() ? "x-api-key" : "Authorization", isAnthropic() ? key : "Bearer " + key});
+        call.headers.emplace_back(isAnthropic() ? "x-api-key" : "Authorization",
+                                  isAnthropic() ? key : "Bearer " + key);
     m_http.send(call, fromSeconds(m_settings.timeoutSeconds),
                 [this, body, take = std::move(take)](const Result<HttpAnswer> &answer) {
                     if (!answer)

@@ -29,6 +29,15 @@ void Policy::addTokens(qint64 input, qint64 output)
     tokens = {{"input", before("input") + input}, {"output", before("output") + output}};
 }
 
+QString noteText(const Json &note)
+{
+    QStringList parts{textOf(member(note, "words"))};
+    for (const Json &unusable : member(note, "unusable"))
+        parts.append(compose("Unusable: “%1” %2", textOf(member(unusable, "answer")),
+                             textOf(member(unusable, "reason"))));
+    return parts.join("\n\n").trimmed();
+}
+
 bool endsRun(const Error &error)
 {
     return error.code == ErrorCode::Usage || error.code == ErrorCode::PermissionDenied

@@ -56,6 +56,9 @@ private:
     Json m_note;
 };
 
+/// A note for a person: the words, and each unusable answer with its reason.
+QString noteText(const Json &note);
+
 /// No later episode would fare better: a key is refused, a program cannot start, the budget is spent.
 bool endsRun(const Error &error);
 

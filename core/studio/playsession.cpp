@@ -96,12 +96,12 @@ void PlaySession::reset(std::optional<std::uint64_t> seed, Json arguments)
 {
     if (seed || (description().takesSeed() && !hasMember(arguments, "seed")))
         arguments["seed"] = seed.value_or(newSeed());
-    enqueue({Request::Kind::Reset, std::move(arguments), m_query});
+    enqueue({{Request::Kind::Reset, std::move(arguments), m_query}});
 }
 
-void PlaySession::step(Json action)
+void PlaySession::step(Json action, Json note)
 {
-    enqueue({Request::Kind::Step, std::move(action), m_query});
+    enqueue({{Request::Kind::Step, std::move(action), m_query}, std::move(note)});
 }
 
 bool PlaySession::canStep() const
@@ -167,7 +167,7 @@ SharedEpisode PlaySession::newEpisode()
     return episode;
 }
 
-void PlaySession::enqueue(Request request)
+void PlaySession::enqueue(Waiting request)
 {
     if (m_status != Status::Live || m_replay)
         return;
@@ -206,7 +206,8 @@ void PlaySession::sendNext()
     m_patience.start();
     if (!m_waiting.empty()) {
         emit turnBegan();
-        m_recorder->play(m_waiting.front(), std::bind_front(&PlaySession::onPlayed, this));
+        m_recorder->play(m_waiting.front(), std::bind_front(&PlaySession::onPlayed, this),
+                         m_waiting.front().note);
     }
     emit statusChanged();
 }

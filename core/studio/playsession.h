@@ -49,7 +49,8 @@ public:
     /// Chooses a seed if none is given and the server takes one, so that the episode can be replayed.
     void reset(std::optional<std::uint64_t> seed, Json arguments = Json::object());
     /// Actions wait their turn, so that no key press is lost. Those after the episode's end are dropped.
-    void step(Json action);
+    /// `note` is as in Turn.
+    void step(Json action, Json note = {});
     /// Parameters for a plain HTTP server, from the next request on.
     void setQuery(Json query) { m_query = std::move(query); }
     /// With the values of secrets, since it comes from a form.
@@ -125,10 +126,15 @@ signals:
     void wired(const es::WireMessage &message);
 
 private:
+    struct Waiting : Request
+    {
+        Json note = {};
+    };
+
     void onOpened(const Result<Description> &description);
     void goLive(const Json &toolList);
     SharedEpisode newEpisode();
-    void enqueue(Request request);
+    void enqueue(Waiting request);
     void sendNext();
     void onPlayed(const Result<Turn> &turn);
     void onReplayed(const Result<> &outcome);
@@ -155,7 +161,7 @@ private:
     Json m_toolList;
 
     /// The front one is in flight.
-    std::deque<Request> m_waiting;
+    std::deque<Waiting> m_waiting;
     QTimer m_patience{this};
     Json m_query = Json::object();
     std::deque<Json> m_earlierActions;

@@ -8,13 +8,15 @@
 #include "valuepanel.h"
 
 #include "widgets/forms/actionpanel.h"
+#include "widgets/policy/policybar.h"
 
 #include <QApplication>
 #include <QKeyEvent>
 
 namespace es {
 
-PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, const ProjectCommands &project)
+PlayMode::PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &commands, QAction *goHome,
+                   const ProjectCommands &project)
     : m_workspace(workspace), m_commands(commands), m_page(new QWidget)
 {
     PlaySession &session = workspace.play();
@@ -29,8 +31,9 @@ PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, co
     below->addWidget(plot);
     below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
     QSplitter *rows = ui::splitter("playRows", Qt::Vertical);
-    rows->addWidget(ui::threeColumns("playColumns", createControls(episode), m_stage,
-                                     new ValuePanel(workspace.timeline()), theme::sidePanelWidth));
+    rows->addWidget(ui::threeColumns(
+        "playColumns", createControls(episode, new PolicyBar(workspace, policy, commands, m_page)), m_stage,
+        new ValuePanel(workspace.timeline()), theme::sidePanelWidth));
     rows->addWidget(below);
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
@@ -69,7 +72,7 @@ PlayMode::PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, co
     connect(plot, &PlotPanel::announced, this, &PlayMode::announced);
 }
 
-QWidget *PlayMode::createControls(QWidget *episode)
+QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
 {
     auto *forms = new QWidget;
     QVBoxLayout *column = ui::panel(forms, "panel");
@@ -88,6 +91,7 @@ QWidget *PlayMode::createControls(QWidget *episode)
     column->addWidget(ui::scrollingPanel(forms));
     column->addWidget(m_actions->footer());
     column->addStretch(1);
+    column->addWidget(policy);
     return controls;
 }
 

@@ -9,6 +9,7 @@ namespace es {
 class ActionPanel;
 class ComparePage;
 class HistoryPanel;
+class PolicyChoice;
 class Stage;
 
 /// Playing the workspace's target by hand, and looking at any episode.
@@ -18,7 +19,8 @@ class PlayMode : public QStackedWidget
 
 public:
     /// `goHome` is the shell's command, which Play offers as a way on.
-    PlayMode(Workspace &workspace, Commands &commands, QAction *goHome, const ProjectCommands &project);
+    PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &commands, QAction *goHome,
+             const ProjectCommands &project);
 
     /// Works with nothing open.
     void showEpisodes();
@@ -34,7 +36,7 @@ protected:
     bool event(QEvent *event) override;
 
 private:
-    QWidget *createControls(QWidget *episode);
+    QWidget *createControls(QWidget *episode, QWidget *policy);
     void fillAction(const std::optional<Json> &fields, bool steps);
     /// Puts the keyboard where the next action is made.
     void focusAction();

@@ -2,6 +2,7 @@
 
 #include "core/shapes/captions.h"
 
+#include "core/base/text.h"
 #include <QHeaderView>
 
 namespace es {
@@ -20,8 +21,11 @@ StepTable::StepTable(Workspace &workspace, Width width)
                 {tr("Reward"), number, true},
                 {tr("Return"), number + theme::gap, true},
                 {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},
-                {tr("Printed"), 0, false, ui::Tone::Quiet}});
+                {tr("Printed"), 0, false, ui::Tone::Quiet},
+                {tr("Words"), 0}});
     horizontalHeader()->moveSection(Printed, Reward);
+    horizontalHeader()->moveSection(Words, Observation);
+    setColumnHidden(Words, true);
     setColumnHidden(Return, isNarrow);
     setColumnHidden(Time, isNarrow);
     setTones([this](int row, int /*column*/) {
@@ -37,12 +41,13 @@ StepTable::StepTable(Workspace &workspace, Width width)
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         m_reading.cancel();
         m_captions.clear();
+        setColumnHidden(Words, true);
         setRowCount(m_timeline.turnCount());
     });
     connect(&timeline, &Timeline::turnsAppended, this, [this] { setRowCount(m_timeline.turnCount()); });
     connect(&timeline, &Timeline::turnShown, this, [this] {
         if (m_timeline.shown().exists())
-            m_captions.insert(m_timeline.shownIndex(), new Captions(captionsOf(m_timeline.shown())));
+            keepCaptions(m_timeline.shownIndex(), captionsOf(m_timeline.shown()));
     });
     connect(&timeline, &Timeline::cursorMoved, this, [this] {
         setCurrentIndex(model()->index(m_timeline.cursor(), 0));
@@ -87,7 +92,19 @@ StepTable::Captions StepTable::captionsOf(const Turn &turn)
 {
     const QString input = actionCaption(turn.input);
     const QString reset = turn.input.empty() ? tr("reset") : tr("reset, %1").arg(input);
-    return {turn.step == 0 ? reset : input, observationCaption(turn.observation())};
+    const auto unusable = static_cast<qint64>(member(turn.note, "unusable").size());
+    const QString words =
+        (unusable > 0 ? tr("(after %1) ").arg(counted(unusable, "unusable answer")) : QString())
+        + textOf(member(turn.note, "words"));
+    return {turn.step == 0 ? reset : input, observationCaption(turn.observation()), words};
+}
+
+void StepTable::keepCaptions(int row, const Captions &captions)
+{
+    m_captions.insert(row, new Captions(captions));
+    // Later, since this may be while the table is painted.
+    if (!captions.words.isEmpty() && m_width == Width::Full && isColumnHidden(Words))
+        QTimer::singleShot(0, this, [this] { setColumnHidden(Words, false); });
 }
 
 StepTable::Captions StepTable::captions(int row)
@@ -103,12 +120,12 @@ StepTable::Captions StepTable::captions(int row)
         return captionsOf(episode->turnWithoutState(row));
     };
     if (!heavy) {
-        m_captions.insert(row, new Captions(read()));
+        keepCaptions(row, read());
         return *m_captions.object(row);
     }
     // Painting again asks for the next row that is missing.
     m_reading.run(true, read, [this, row](const Captions &made) {
-        m_captions.insert(row, new Captions(made));
+        keepCaptions(row, made);
         refresh();
     });
     return {"…", "…"};
@@ -127,6 +144,8 @@ QString StepTable::text(int row, int column)
         return m_workspace.log().printedAt(row);
     case Action:
         return captions(row).action;
+    case Words:
+        return captions(row).words;
     case Observation:
         return captions(row).observation;
     case Reward:

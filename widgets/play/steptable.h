@@ -14,7 +14,7 @@ class StepTable : public RowTable
     Q_OBJECT
 
 public:
-    enum ColumnIndex { Number, Action, Observation, Reward, Return, Time, Printed };
+    enum ColumnIndex { Number, Action, Observation, Reward, Return, Time, Printed, Words };
     enum class Width { Full, Narrow };
 
     StepTable(Workspace &workspace, Width width);
@@ -24,6 +24,7 @@ private:
     {
         QString action;
         QString observation;
+        QString words = {};
     };
 
     static Captions captionsOf(const Turn &turn);
@@ -34,6 +35,7 @@ private:
     /// Null unless the episode on show has one.
     const Deviation *firstChange() const;
     void followLiveEpisode();
+    void keepCaptions(int row, const Captions &captions);
 
     Workspace &m_workspace;
     Timeline &m_timeline;

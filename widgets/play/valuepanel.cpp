@@ -1,15 +1,19 @@
 #include "valuepanel.h"
 
+#include "core/policy/policy.h"
 #include "widgets/views/valuetree.h"
 #include "widgets/views/viewdeck.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
+#include <QPlainTextEdit>
 
 namespace es {
 
 ValuePanel::ValuePanel(Timeline &timeline)
     : m_timeline(timeline),
+      m_wordsHeading(ui::heading({})),
+      m_words(ui::textView(tr("The policy's words"))),
       m_observation(createTree(tr("Observation"), "/observation")),
       m_extrasHeading(ui::heading(tr("Reward and info"))),
       m_extras(createTree(tr("Reward and info"), {})),
@@ -22,6 +26,10 @@ ValuePanel::ValuePanel(Timeline &timeline)
     for (QLabel *heading : {m_extrasHeading, stateHeading})
         heading->setContentsMargins(0, theme::sectionGap - theme::gap, 0, 0);
     QVBoxLayout *column = ui::panel(this, "panel");
+    m_words->setFont(theme::font(theme::Font::Body));
+    m_words->setFixedHeight(4 * theme::rowHeight);
+    column->addWidget(m_wordsHeading);
+    column->addWidget(m_words);
     column->addWidget(ui::heading(tr("Observation · what the agent sees")));
     column->addWidget(m_observation, 2);
     column->addWidget(m_extrasHeading);
@@ -70,6 +78,17 @@ void ValuePanel::showValues()
     const bool hasExtras = m_extras->model()->rowCount() > 0;
     m_extrasHeading->setVisible(hasExtras);
     m_extras->setVisible(hasExtras);
+
+    const QString words = noteText(turn.note);
+    const Json &tokens = member(turn.note, "tokens");
+    m_wordsHeading->setText(
+        (tokens.is_null() ? tr("The policy said")
+                          : tr("The model said · %1 + %2 tokens")
+                                .arg(plainText(member(tokens, "input")), plainText(member(tokens, "output"))))
+            .toUpper());
+    m_words->setPlainText(words);
+    m_wordsHeading->setVisible(!words.isEmpty());
+    m_words->setVisible(!words.isEmpty());
 }
 
 } // namespace es

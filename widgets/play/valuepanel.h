@@ -4,6 +4,8 @@
 
 #include <QLabel>
 
+class QPlainTextEdit;
+
 namespace es {
 
 class ValueTree;
@@ -23,6 +25,8 @@ private:
     void showValues();
 
     Timeline &m_timeline;
+    QLabel *m_wordsHeading;
+    QPlainTextEdit *m_words;
     ValueTree *m_observation;
     QLabel *m_extrasHeading;
     ValueTree *m_extras;

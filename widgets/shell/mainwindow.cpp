@@ -12,6 +12,7 @@
 #include "widgets/controls/picker.h"
 #include "widgets/edit/editmode.h"
 #include "widgets/edit/editorarea.h"
+#include "widgets/eval/evalmode.h"
 #include "widgets/home/homemode.h"
 #include "widgets/play/playmode.h"
 #include "widgets/ship/shipmode.h"
@@ -28,6 +29,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     : m_workspace(workspace),
       m_shipping(shipping),
       m_checking(workspace),
+      m_policy(workspace),
       m_modeActions(new QActionGroup(this)),
       m_rail(new ModeRail),
       m_modes(new QStackedWidget),
@@ -37,10 +39,15 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     addMode(Play, tr("Play"), "play");
     addMode(Edit, tr("Edit"), "code-slash");
     addMode(Check, tr("Check"), "check2");
+    addMode(Evaluate, tr("Evaluate"), "bar-chart");
     addMode(Ship, tr("Ship"), "box-arrow-up");
     m_startCheck = m_commands.add(this, tr("Check the environment"), Qt::Key_F7, [this] {
         showMode(Check);
         m_checking.start();
+    });
+    m_commands.add(this, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
+        showMode(Evaluate);
+        m_eval->start();
     });
     QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
         const bool hasSeenPlan = m_modes->currentIndex() == Ship;
@@ -60,13 +67,15 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
 
     m_home = new HomeMode(workspace, m_commands, this, showEpisodes);
     m_modes->addWidget(m_home);
-    m_play = new PlayMode(workspace, m_commands, goHome, *m_project);
+    m_play = new PlayMode(workspace, m_policy, m_commands, goHome, *m_project);
     m_modes->addWidget(m_play);
     m_edit = new EditMode(workspace, *m_project, m_commands, m_home->newProjectAction(),
                           m_home->openProjectAction());
     m_modes->addWidget(m_edit);
     m_check = new CheckMode(workspace, m_checking, m_commands, m_startCheck, goHome, m_project->trust());
     m_modes->addWidget(m_check);
+    m_eval = new EvalMode(workspace, m_policy, m_commands);
+    m_modes->addWidget(m_eval);
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
 
@@ -119,6 +128,12 @@ void MainWindow::connectModes()
         showMode(Edit);
         m_edit->open(path, line, 1);
     });
+    connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
+    connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
+    connect(m_eval, &EvalMode::editWanted, this, [this](const QString &path) {
+        showMode(Edit);
+        m_edit->open(path, 1, 1);
+    });
     connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
@@ -150,18 +165,21 @@ void MainWindow::closeEvent(QCloseEvent *event)
 {
     saveLayout();
     const QStringList unsaved = m_edit->editors()->unsavedTexts().keys();
-    if (unsaved.isEmpty() && !m_shipping.isBusy())
+    const bool wouldStopRun = m_eval->isBusy() && !m_mayStopEvaluating;
+    if (unsaved.isEmpty() && !m_shipping.isBusy() && !wouldStopRun)
         return;
     event->ignore();
-    if (unsaved.isEmpty())
+    if (!unsaved.isEmpty())
+        askAboutUnsavedFiles(unsaved);
+    else if (m_shipping.isBusy())
         askToStopShipping();
     else
-        askAboutUnsavedFiles(unsaved);
+        askToStopEvaluating();
 }
 
 QStringList MainWindow::modeKeys()
 {
-    return {"home", "play", "edit", "check", "ship"};
+    return {"home", "play", "edit", "check", "evaluate", "ship"};
 }
 
 QAction *MainWindow::addMode(Mode mode, const QString &title, const QString &iconName)
@@ -188,7 +206,7 @@ void MainWindow::showMode(Mode mode)
     m_modes->setCurrentIndex(mode);
     showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
-    m_topBar->setShipIsPrimary(mode != Home && mode != Check);
+    m_topBar->setShipIsPrimary(mode != Home && mode != Check && mode != Evaluate);
 }
 
 void MainWindow::compare(Mode from, const SharedEpisode &left, const SharedEpisode &right)
@@ -222,6 +240,7 @@ void MainWindow::runCommand(const Commands::Entry &entry)
 {
     if (const int mode = m_play->reveal(entry.home)   ? Play
                          : m_edit->isHome(entry.home) ? Edit
+                         : m_eval->reveal(entry.home) ? Evaluate
                                                       : m_modes->indexOf(entry.home);
         mode >= 0)
         showMode(static_cast<Mode>(mode));
@@ -285,6 +304,17 @@ void MainWindow::askToStopShipping()
         m_shipping.cancel();
     });
     question->open();
+}
+
+void MainWindow::askToStopEvaluating()
+{
+    ui::askToChoose(
+        this, tr("Quit EnvStudio"),
+        tr("An evaluation is still running. A policy's run can be resumed later, and Inspect's cannot."),
+        {{tr("Stop it and quit"), [this] {
+              m_mayStopEvaluating = true;
+              close();
+          }}});
 }
 
 void MainWindow::restoreLayout()

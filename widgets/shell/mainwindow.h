@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/studio/checksession.h"
+#include "core/studio/policychoice.h"
 #include "core/studio/shipsession.h"
 #include "widgets/controls/commands.h"
 #include "widgets/theme/themeswitch.h"
@@ -13,6 +14,7 @@ namespace es {
 
 class CheckMode;
 class EditMode;
+class EvalMode;
 class HomeMode;
 class ModeRail;
 class PlayMode;
@@ -36,7 +38,7 @@ protected:
     void closeEvent(QCloseEvent *event) override;
 
 private:
-    enum Mode { Home, Play, Edit, Check, Ship };
+    enum Mode { Home, Play, Edit, Check, Evaluate, Ship };
 
     /// By Mode: how the settings name them.
     static QStringList modeKeys();
@@ -52,12 +54,14 @@ private:
     void refresh();
     void askAboutUnsavedFiles(const QStringList &paths);
     void askToStopShipping();
+    void askToStopEvaluating();
     void restoreLayout();
     void saveLayout();
 
     Workspace &m_workspace;
     ShipSession &m_shipping;
     CheckSession m_checking;
+    PolicyChoice m_policy;
     Commands m_commands;
     QActionGroup *m_modeActions;
     ModeRail *m_rail;
@@ -69,10 +73,12 @@ private:
     PlayMode *m_play = nullptr;
     EditMode *m_edit = nullptr;
     CheckMode *m_check = nullptr;
+    EvalMode *m_eval = nullptr;
     ShipMode *m_ship = nullptr;
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
+    bool m_mayStopEvaluating = false;
     /// Where a comparison was asked for, and leads back to.
     Mode m_comparesFor = Play;
 };

@@ -13,7 +13,8 @@ GridPainter::GridPainter(QPainter &painter, const QRect &bounds, const GridScene
     painter.setFont(theme::font(theme::Font::Code));
 }
 
-void GridPainter::paintCells(const std::vector<int> &visits)
+void GridPainter::paintCells(const std::vector<int> &visits,
+                             const std::function<QString(std::size_t)> &caption)
 {
     const int most = visits.empty() ? 0 : std::ranges::max(visits);
     const bool detailed = m_side >= CellGeometry::smallestDetailed;
@@ -36,7 +37,7 @@ void GridPainter::paintCells(const std::vector<int> &visits)
             } else if (m_side >= 24) {
                 m_painter.setPen(2 * count > most ? m_colors.onPrimary : m_colors.text);
                 m_painter.drawText(m_geometry.cell(drawnRow(row), column), Qt::AlignCenter,
-                                   QString::number(count));
+                                   caption ? caption(index) : QString::number(count));
             }
         }
     }

@@ -13,8 +13,9 @@ class GridPainter
 public:
     GridPainter(QPainter &painter, const QRect &bounds, const GridScene &scene);
 
-    /// `visits` is by cell, or empty.
-    void paintCells(const std::vector<int> &visits = {});
+    /// `visits` is by cell, or empty. A visited cell shows its count, or what `caption` gives for it.
+    void paintCells(const std::vector<int> &visits = {},
+                    const std::function<QString(std::size_t cell)> &caption = {});
     void paintTrail(std::span<const Trail::Edge> edges);
     /// As an outline, it leaves the cell's count readable.
     void paintAgent(bool asOutline = false);

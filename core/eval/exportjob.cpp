@@ -1,0 +1,76 @@
+#include "exportjob.h"
+
+#include "core/base/steps.h"
+#include "core/base/text.h"
+
+namespace es {
+
+namespace {
+
+Result<QString> writeRollouts(const EvalRun &run, const ExportJob::Request &request,
+                              const std::stop_token &stop)
+{
+    return RolloutWriter::open(request.output).and_then([&](const std::shared_ptr<RolloutWriter> &writer) {
+        const QSet<qint64> written = writer->skipWritten(run.settings().episodes);
+        Result<> outcome = writer->begin(run, request.builtIns);
+        run.forEachOutcome([&](const Outcome &episode) {
+            if (outcome && stop.stop_requested())
+                outcome = fail(ErrorCode::Cancelled, {});
+            if (outcome && !written.contains(episode.episode))
+                outcome = writer->add(episode).map([](const QString &) {});
+        });
+        return outcome.map([&] {
+            const QString backup = writer->backupPath().section('/', -1);
+            return writer->tally().summary()
+                   + (backup.isEmpty() ? "" : compose(" The earlier ones are now %1.", backup));
+        });
+    });
+}
+
+} // namespace
+
+ExportJob::ExportJob(const EvalRun &run, Request request, QObject *parent)
+    : Job(parent), m_run(std::make_shared<const EvalRun>(run)), m_request(std::move(request))
+{
+}
+
+void ExportJob::run()
+{
+    if (const Result<> mayPush =
+            m_request.dataset.isEmpty() ? Result<>() : checkDatasetPush(m_request.dataset, m_request.hub);
+        !mayPush)
+        return end(mayPush);
+    compute(
+        this, true,
+        [run = m_run, request = m_request, stop = m_stop.get_token()] {
+            return writeRollouts(*run, request, stop);
+        },
+        [this](const Result<QString> &written) {
+            m_summary = written.value_or(QString());
+            if (written && !m_request.dataset.isEmpty() && state() == State::Running)
+                push();
+            else
+                end(written.map([](const QString &) {}));
+        });
+}
+
+void ExportJob::push()
+{
+    m_hub.reset(new HubClient(m_request.hub, this));
+    conceal(m_request.hub.token);
+    connect(m_hub.get(), &HubHttp::noted, this, &ExportJob::log);
+    pushRollouts(
+        *m_hub, m_request.output.folder, {.id = m_request.dataset, .isPrivate = m_request.isPrivate},
+        [this](const Result<QUrl> &page) {
+            end(page.map([this](const QUrl &url) { m_summary += " They are at " + url.toString(); }));
+        });
+}
+
+void ExportJob::interrupt()
+{
+    m_stop.request_stop();
+    if (m_hub)
+        m_hub->cancel();
+}
+
+} // namespace es

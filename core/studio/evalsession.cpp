@@ -1,0 +1,168 @@
+#include "evalsession.h"
+
+#include "core/base/text.h"
+
+#include <QFileInfo>
+
+namespace es {
+
+EvalSession::EvalSession(Workspace &workspace, PolicyChoice &policy)
+    : m_workspace(workspace), m_policy(policy)
+{
+    connect(&m_shelf, &RunShelf::failed, this, &EvalSession::setProblem);
+    connect(&m_shelf, &RunShelf::shownReplaced, this, [this] { setProblem({}); });
+}
+
+std::optional<Error> EvalSession::obstacle() const
+{
+    if (!m_workspace.target())
+        return Error{ErrorCode::Usage, "Nothing is open.",
+                     "Open a project, a built-in or a URL to evaluate on it."};
+    if (m_workspace.status() == Workspace::Status::Untrusted)
+        return Error{ErrorCode::Usage, "The project is not trusted, and a run would start its code.",
+                     "Trust it in Edit."};
+    if (m_workspace.host().isStarting())
+        return Error{ErrorCode::Usage, "The project is still starting.", "Try again once it runs."};
+    return std::nullopt;
+}
+
+Json EvalSession::allParameters(const Json &parameters) const
+{
+    Json all = m_policy.parameters();
+    all.update(parameters);
+    if (!m_workspace.play().query().empty())
+        all["query"] = m_workspace.play().query();
+    return all;
+}
+
+void EvalSession::start(const Json &parameters)
+{
+    launch(RunSettings::fromParameters(allParameters(parameters)).map([this](RunSettings settings) {
+        settings.policy.folder = m_policy.draft().folder;
+        return settings;
+    }),
+           {});
+}
+
+void EvalSession::resume()
+{
+    const RunHeader &header = m_shelf.shown()->header();
+    if (!m_workspace.target() || m_workspace.target()->text() != header.environment.target)
+        return setProblem(Error{ErrorCode::Usage,
+                                compose("The run was played on %1.", header.environment.target),
+                                "Open that to go on with it."});
+    // Whoever made that folder chose its command, or the address that a key would go to.
+    if (QFileInfo(m_shelf.shown()->folder()).path() != m_shelf.folder())
+        return setProblem(Error{ErrorCode::Usage, "The studio goes on only with runs in its own folder.",
+                                "Read its run.json, and then use envctl eval --resume."});
+    Json parameters = header.settings.toParameters();
+    for (const char *limit : {"token_budget", "max_retries", "timeout"})
+        parameters[limit] = member(m_policy.parameters(), limit).is_null()
+                                ? member(parameters, limit)
+                                : member(m_policy.parameters(), limit);
+    launch(RunSettings::fromParameters(parameters).map([&](RunSettings settings) {
+        settings.policy.folder = header.settings.policy.folder;
+        return settings;
+    }),
+           m_shelf.shown()->folder());
+}
+
+void EvalSession::launch(const Result<RunSettings> &settings, const QString &resumedFolder)
+{
+    if (isBusy())
+        return;
+    if (obstacle() || !settings)
+        return setProblem(obstacle() ? obstacle() : settings.error());
+    const QString target = m_workspace.target()->text();
+    const EvalRequest request{
+        .target = *m_workspace.target(),
+        .builtIns = m_workspace.builtIns(),
+        .connection = m_workspace.connections().to(target),
+        .options = {.python = m_workspace.host().pythonFor(target),
+                    .variables = m_workspace.host().runner() ? m_workspace.host().variables() : Variables(),
+                    .hub = m_workspace.account().access()},
+        .secrets = *m_workspace.secrets(),
+        .settings = *settings,
+        .folder = resumedFolder,
+        .library = m_shelf.folder(),
+        .resumes = !resumedFolder.isEmpty()};
+    m_awaitsKey = true;
+    setProblem({});
+    m_policy.addKey(settings->policy, this, [this, request](const PolicySettings &keyed) {
+        EvalRequest withKey = request;
+        withKey.settings.policy = keyed;
+        if (std::exchange(m_awaitsKey, false))
+            startJob(withKey);
+    });
+}
+
+void EvalSession::startJob(const EvalRequest &request)
+{
+    const auto freeServer = [this, target = request.target] {
+        if (target.isShared() && m_workspace.play().identity().target == target.text())
+            m_workspace.play().hangUp();
+    };
+    // Such a server may hold one episode for all.
+    if (m_workspace.play().description().isPlain())
+        freeServer();
+    m_job.reset(new EvalJob(request, this));
+    connect(m_job.get(), &EvalJob::begun, this, [this] { m_shelf.setLive(m_job->played()); });
+    connect(m_job.get(), &EvalJob::episodesEnded, &m_shelf, &RunShelf::noteGrowth);
+    connect(m_job.get(), &Job::progressed, this, [this, freeServer] {
+        if (m_job->isWaitingForRoom())
+            freeServer();
+        emit changed();
+    });
+    connect(m_job.get(), &Job::ended, this, [this] {
+        const Result<> outcome = m_job->outcome();
+        m_job.reset();
+        m_shelf.setLive(nullptr);
+        setProblem(outcome ? std::nullopt : std::optional(outcome.error()));
+        emit finished();
+    });
+    m_job->start();
+    emit changed();
+}
+
+void EvalSession::cancel()
+{
+    m_awaitsKey = false;
+    if (m_job)
+        m_job->cancel();
+    emit changed();
+}
+
+void EvalSession::setProblem(const std::optional<Error> &problem)
+{
+    m_problem = problem;
+    emit changed();
+}
+
+Result<Command> EvalSession::command(const Json &parameters) const
+{
+    if (!m_workspace.target())
+        return Failure(*obstacle());
+    return RunSettings::fromParameters(allParameters(parameters)).map([this](const RunSettings &settings) {
+        Command command{"envctl", {"eval", m_workspace.target()->text(), "--policy", settings.policy.text}};
+        const Json usual = RunSettings::defaultsFor(settings.policy.text).toParameters();
+        const Json chosen = Secrets(*m_workspace.secrets()).conceal(settings.toParameters());
+        for (const auto &parameter : chosen.items()) {
+            const QString key = toQString(parameter.key());
+            if (parameter.value() == member(usual, parameter.key()))
+                continue;
+            if (key == "functions") {
+                command.arguments << "--no-functions";
+            } else if (key == "query") {
+                for (const auto &pair : parameter.value().items())
+                    command.arguments << "--query" << compose("%1=%2", pair.key(), plainText(pair.value()));
+            } else {
+                command.arguments << (key == "timeout" ? "--model-timeout"
+                                                       : "--" + QString(key).replace('_', '-'))
+                                  << plainText(parameter.value());
+            }
+        }
+        return command;
+    });
+}
+
+} // namespace es

@@ -1,0 +1,57 @@
+#pragma once
+
+#include "core/base/childprocess.h"
+#include "core/eval/evaljob.h"
+#include "policychoice.h"
+#include "runshelf.h"
+
+namespace es {
+
+/// Evaluating the chosen policy on the workspace's target, one run at a time. A run goes on whatever is
+/// opened meanwhile, since it has its own copy of the environment.
+class EvalSession : public QObject
+{
+    Q_OBJECT
+
+public:
+    EvalSession(Workspace &workspace, PolicyChoice &policy);
+
+    /// Why nothing can be started now.
+    std::optional<Error> obstacle() const;
+
+    /// `parameters` are added to the policy's.
+    void start(const Json &parameters);
+    /// The run on show, if it lacks episodes. A model's limits are those that are chosen now.
+    void resume();
+    void cancel();
+
+    /// The envctl command that does what start() would.
+    Result<Command> command(const Json &parameters) const;
+
+    bool isBusy() const { return m_job || m_awaitsKey; }
+    /// Null unless it runs.
+    const EvalJob *job() const { return m_job.get(); }
+    /// Why the last run did not begin, or did not finish.
+    const std::optional<Error> &problem() const { return m_problem; }
+    void setProblem(const std::optional<Error> &problem);
+
+    RunShelf &shelf() { return m_shelf; }
+
+signals:
+    void changed();
+    void finished();
+
+private:
+    Json allParameters(const Json &parameters) const;
+    void launch(const Result<RunSettings> &settings, const QString &resumedFolder);
+    void startJob(const EvalRequest &request);
+
+    Workspace &m_workspace;
+    PolicyChoice &m_policy;
+    RunShelf m_shelf{m_workspace};
+    Owned<EvalJob> m_job;
+    bool m_awaitsKey = false;
+    std::optional<Error> m_problem;
+};
+
+} // namespace es

@@ -1,0 +1,124 @@
+#include "policychoice.h"
+
+#include "keychain.h"
+
+#include <QDir>
+
+namespace es {
+
+namespace {
+
+Json storedObject(const Settings &settings, const char *key)
+{
+    const Json stored = parseJson(settings.value(key).toString()).value_or(nullptr);
+    return stored.is_object() ? stored : Json::object();
+}
+
+} // namespace
+
+PolicyChoice::PolicyChoice(Workspace &workspace)
+    : m_workspace(workspace),
+      m_parameters(storedObject(workspace.settings(), "policy/parameters")),
+      m_arguments(storedObject(workspace.settings(), "policy/arguments"))
+{
+    m_parameters.emplace("policy", "random");
+}
+
+Json PolicyChoice::parameters() const
+{
+    Json applying = m_parameters;
+    if (draft().kind() != PolicySettings::Kind::Address)
+        applying.erase("model");
+    return applying;
+}
+
+void PolicyChoice::update(const Json &changes)
+{
+    for (const auto &change : changes.items()) {
+        if (change.value().is_null())
+            m_parameters.erase(change.key());
+        else
+            m_parameters[change.key()] = change.value();
+    }
+    save();
+    emit changed();
+}
+
+PolicySettings PolicyChoice::draft() const
+{
+    const std::optional<Target> &target = m_workspace.target();
+    return {.text = textOf(member(m_parameters, "policy")),
+            .model = textOf(member(m_parameters, "model")),
+            .folder =
+                target && target->kind == Target::Kind::Project ? target->location : QDir::currentPath()};
+}
+
+QString PolicyChoice::lastArgument(const QString &prefix) const
+{
+    return textOf(member(m_arguments, prefix.toStdString()));
+}
+
+void PolicyChoice::choose(const QString &prefix, const QString &argument)
+{
+    m_arguments[prefix.toStdString()] = argument.toStdString();
+    update({{"policy", (prefix + argument.trimmed()).toStdString()}});
+}
+
+void PolicyChoice::save()
+{
+    Json parameters = m_parameters;
+    Json arguments = m_arguments;
+    // A fixed action may hold a secret, and until it is whole JSON there is no telling.
+    const Result<Json> action = parseJson(lastArgument("fixed:"));
+    if (!action || Secrets(m_workspace.play().secrets()).conceal(*action) != *action) {
+        arguments.erase("fixed:");
+        if (draft().kind() == PolicySettings::Kind::Fixed)
+            parameters["policy"] = "fixed:";
+    }
+    m_workspace.settings().setValue("policy/parameters", jsonText(parameters));
+    m_workspace.settings().setValue("policy/arguments", jsonText(arguments));
+}
+
+void PolicyChoice::addKey(PolicySettings settings, QObject *context,
+                          const std::function<void(const PolicySettings &)> &done)
+{
+    if (!settings.isModel())
+        return done(settings);
+    const QString entry = settings.keychainEntry();
+    const auto give = [settings, done](const QString &key) {
+        PolicySettings keyed = settings;
+        keyed.key = key.isEmpty() ? settings.keyFromVariables() : key;
+        done(keyed);
+    };
+    // Asking the keychain may have it ask for a password, so only where it is known to hold the key.
+    if (!m_keys.contains(entry) && m_workspace.settings().value("policy/keys").toStringList().contains(entry))
+        keychain::read(entry, context, give);
+    else
+        give(m_keys.value(entry));
+}
+
+void PolicyChoice::setKey(const QString &key, Callback<> stored)
+{
+    const QString entry = draft().keychainEntry();
+    m_keys.insert(entry, key.trimmed());
+    keychain::write(entry, key.trimmed(), this,
+                    [this, entry, stored = std::move(stored)](const Result<> &written) {
+                        QStringList entries = m_workspace.settings().value("policy/keys").toStringList();
+                        entries.removeAll(entry);
+                        if (written && !m_keys.value(entry).isEmpty())
+                            entries.append(entry);
+                        m_workspace.settings().setValue("policy/keys", entries);
+                        stored(written);
+                    });
+    emit changed();
+}
+
+bool PolicyChoice::hasOwnKey() const
+{
+    const QString entry = draft().keychainEntry();
+    return m_keys.contains(entry)
+               ? !m_keys.value(entry).isEmpty()
+               : m_workspace.settings().value("policy/keys").toStringList().contains(entry);
+}
+
+} // namespace es

@@ -1,0 +1,171 @@
+#include "policyplay.h"
+
+#include "core/base/text.h"
+#include "core/eval/fingerprint.h"
+
+namespace es {
+
+PolicyPlay::PolicyPlay(Workspace &workspace, PolicyChoice &choice)
+    : m_workspace(workspace), m_session(workspace.play()), m_choice(choice)
+{
+    // Slow enough to follow by eye.
+    m_pause.setInterval(std::chrono::milliseconds(120));
+    m_pause.setSingleShot(true);
+    m_pause.callOnTimeout(this, &PolicyPlay::choose);
+    const auto startAfresh = [this] {
+        forgetPolicy();
+        m_prepared.reset();
+        rest();
+    };
+    connect(&choice, &PolicyChoice::changed, this, startAfresh);
+    connect(&m_session, &PlaySession::described, this, startAfresh);
+    connect(&m_session, &PlaySession::turnBegan, this, [this] {
+        if (!m_isSending)
+            takeOver();
+    });
+    connect(&m_session, &PlaySession::statusChanged, this, &PolicyPlay::followSession);
+}
+
+void PolicyPlay::start(bool goesOn)
+{
+    if (!canStart())
+        return;
+    Result<RunSettings> settings = RunSettings::fromParameters(m_choice.parameters());
+    if (!settings)
+        return rest(settings.error());
+    m_goesOn = goesOn;
+    m_stepsLeft = settings->maxSteps;
+    m_stage = Stage::Choosing;
+    m_problem.reset();
+    emit changed();
+    if (m_prepared)
+        return choose();
+    settings->policy.folder = m_choice.draft().folder;
+    m_choice.addKey(settings->policy, this, [this, generation = m_generation](const PolicySettings &keyed) {
+        if (generation == m_generation)
+            prepare(keyed);
+    });
+}
+
+void PolicyPlay::prepare(const PolicySettings &settings)
+{
+    const Arena arena{m_workspace.title(), m_session.description(), m_session.toolList()};
+    compute(
+        this, true,
+        [settings, arena, target = *m_workspace.target(), builtIns = m_workspace.builtIns()] {
+            Arena withLevel = arena;
+            withLevel.level = levelIn(levelTextOf(target, builtIns));
+            return preparePolicy(settings, withLevel);
+        },
+        [this, generation = m_generation](const Result<PreparedPolicy> &prepared) {
+            if (generation != m_generation)
+                return;
+            if (!prepared)
+                return rest(prepared.error());
+            m_prepared = *prepared;
+            m_remark = prepared->warnings.join(' ');
+            choose();
+        });
+}
+
+void PolicyPlay::choose()
+{
+    if (!m_session.canStep())
+        return rest();
+    if (!m_policy) {
+        m_policy.reset(m_prepared->create().release());
+        m_policy->setParent(this);
+        connect(m_policy.get(), &Policy::logged, this, [this](const QString &line) {
+            m_remark = shortened(m_session.secrets().scrubbed(line), 300);
+            emit changed();
+        });
+    }
+    m_stage = Stage::Choosing;
+    showNewTurns();
+    m_policy->choose(*m_session.lastTurn().result,
+                     [this, generation = m_generation](const Result<Policy::Choice> &choice) {
+                         if (generation == m_generation)
+                             onChosen(choice);
+                     });
+}
+
+void PolicyPlay::showNewTurns()
+{
+    if (std::exchange(m_episode, m_session.episode()) != m_episode)
+        m_turnsSeen = 0;
+    for (; m_turnsSeen < m_episode->turnCount(); ++m_turnsSeen) {
+        const Turn turn = m_turnsSeen == m_episode->stepCount() ? m_session.lastTurn()
+                                                                : m_episode->turnWithoutState(m_turnsSeen);
+        const Json &seed = member(turn.input, "seed");
+        if (m_turnsSeen == 0)
+            m_policy->begin(seed.is_number_integer() ? seed.get<std::uint64_t>() : newSeed(), *turn.result);
+        else
+            m_policy->observe(turn.input, *turn.result);
+    }
+}
+
+void PolicyPlay::onChosen(const Result<Policy::Choice> &choice)
+{
+    if (!choice || !*choice) {
+        Error ending =
+            choice ? Error{ErrorCode::Cancelled, "The policy has no more to play."} : choice.error();
+        if (const QString said = noteText(m_policy->note()); !said.isEmpty())
+            ending.hint = shortened(said, 600);
+        forgetPolicy();
+        return rest(m_session.secrets().scrubbed(ending));
+    }
+    // Another episode has been put on show meanwhile.
+    if (!m_session.canStep())
+        return takeOver();
+    m_isSending = true;
+    m_session.step(**choice, m_policy->note());
+    m_isSending = false;
+    m_stage = Stage::Stepping;
+    followSession();
+}
+
+void PolicyPlay::followSession()
+{
+    if (m_stage != Stage::Stepping || m_session.isBusy())
+        return emit changed();
+    if (m_session.episode() != m_episode || m_episode->turnCount() == m_turnsSeen) {
+        const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Step);
+        if (!refusal || !m_policy->takeRefusal(*refusal)) {
+            forgetPolicy();
+            return rest();
+        }
+    } else if (!m_goesOn || !m_session.canStep()) {
+        return rest();
+    } else if (--m_stepsLeft == 0) {
+        return rest(Error{ErrorCode::Cancelled, "The episode has not ended, and the policy has paused.",
+                          "Run it again to go on."});
+    }
+    m_stage = Stage::Pausing;
+    m_pause.start();
+}
+
+void PolicyPlay::takeOver()
+{
+    if (m_stage == Stage::Choosing)
+        forgetPolicy();
+    if (isBusy() || m_problem)
+        rest();
+}
+
+void PolicyPlay::rest(const std::optional<Error> &problem)
+{
+    m_stage = Stage::Idle;
+    m_pause.stop();
+    m_remark.clear();
+    m_problem = problem;
+    emit changed();
+}
+
+void PolicyPlay::forgetPolicy()
+{
+    ++m_generation;
+    m_policy.reset();
+    m_episode.reset();
+}
+
+} // namespace es

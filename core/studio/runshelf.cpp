@@ -1,0 +1,221 @@
+#include "runshelf.h"
+
+#include "core/base/text.h"
+#include "core/eval/runepisodes.h"
+#include "core/eval/runreport.h"
+
+#include <QDir>
+#include <QLockFile>
+
+namespace es {
+
+namespace {
+
+std::vector<RunShelf::Entry> listRunsIn(const QString &library)
+{
+    constexpr qint64 daysInTrash = 30;
+    for (const QFileInfo &removed :
+         QDir(library + "/.trash").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+        if (removed.metadataChangeTime().daysTo(QDateTime::currentDateTime()) > daysInTrash)
+            QDir(removed.filePath()).removeRecursively();
+    }
+    std::vector<RunShelf::Entry> entries;
+    for (const QString &folder : RunHeader::foldersIn(library)) {
+        if (const Result<RunHeader> header = RunHeader::read(folder)) {
+            const EpisodeHeader &environment = header->environment;
+            entries.push_back(
+                {folder, header->caption(), environment.title, environment.target, environment.started,
+                 storedScoreText(*header),
+                 member(header->scores, "complete") == true
+                     ? scoreText(numberOf(member(header->scores, "mean_return")).value_or(noNumber))
+                     : "unfinished"});
+        } else {
+            entries.push_back(
+                {.folder = folder, .caption = QFileInfo(folder).fileName(), .score = header.error().message});
+        }
+    }
+    std::ranges::stable_sort(entries, std::greater(), &RunShelf::Entry::started);
+    return entries;
+}
+
+Result<> requireIdleRun(const QString &folder)
+{
+    QLockFile lock(EvalRun::lockPath(folder));
+    lock.setStaleLockTime(0);
+    if (!lock.tryLock(0) && lock.error() == QLockFile::LockFailedError)
+        return fail(ErrorCode::Unavailable, "The run is still being played.", "Wait for it, or cancel it.");
+    return {};
+}
+
+} // namespace
+
+RunShelf::RunShelf(Workspace &workspace) : m_workspace(workspace)
+{
+    m_scoringDelay.setSingleShot(true);
+    m_scoringDelay.callOnTimeout(this, &RunShelf::score);
+}
+
+void RunShelf::refresh()
+{
+    m_listing.run(true, std::bind_front(listRunsIn, folder()), [this](std::vector<Entry> entries) {
+        m_entries = std::move(entries);
+        emit listed();
+    });
+}
+
+void RunShelf::load(LatestOnly &loading, const QString &folder,
+                    const std::function<void(const SharedRun &)> &done)
+{
+    loading.cancel();
+    if (m_live && m_live->folder() == folder)
+        return done(m_live);
+    loading.run(true, std::bind_front(EvalRun::open, folder), [this, done](const Result<SharedRun> &run) {
+        if (run)
+            done(*run);
+        else
+            emit failed(run.error());
+    });
+}
+
+void RunShelf::show(const QString &folder)
+{
+    load(m_showing, folder, std::bind_front(&RunShelf::setShown, this));
+}
+
+void RunShelf::setLive(const SharedRun &run)
+{
+    m_live = run;
+    if (run) {
+        m_showing.cancel();
+        setShown(run);
+    } else {
+        score();
+    }
+    refresh();
+}
+
+void RunShelf::noteGrowth()
+{
+    if (!m_scoringDelay.isActive() && (isLive() || m_baseline == m_live))
+        m_scoringDelay.start();
+}
+
+void RunShelf::setShown(const SharedRun &run)
+{
+    m_shown = run;
+    // A baseline stays for the next run of the same environment, as after more training.
+    if (m_baseline
+        && (!run || run->folder() == m_baseline->folder()
+            || run->header().environment.target != m_baseline->header().environment.target))
+        m_baseline.reset();
+    m_scores = {};
+    m_comparison = {};
+    emit shownReplaced();
+    score();
+}
+
+void RunShelf::compareWith(const QString &folder)
+{
+    const auto compare = [this](const SharedRun &run) {
+        m_baseline = run;
+        score();
+    };
+    m_comparing.cancel();
+    if (folder.isEmpty())
+        compare(nullptr);
+    else
+        load(m_comparing, folder, compare);
+}
+
+void RunShelf::score()
+{
+    constexpr int restPerWork = 10;
+    QElapsedTimer clock;
+    clock.start();
+    m_scores = m_shown ? Scores::of(*m_shown) : Scores();
+    m_baselineScores = m_baseline ? Scores::of(*m_baseline) : Scores();
+    m_comparison = m_shown && m_baseline ? RunComparison::of(*m_baseline, *m_shown) : RunComparison();
+    emit scored();
+    // However large the run grows, the window spends a tenth of its time on it.
+    m_scoringDelay.stop();
+    m_scoringDelay.setInterval(static_cast<int>(clock.elapsed()) * restPerWork);
+}
+
+Result<> RunShelf::rename(const QString &name)
+{
+    m_shown->header().name = name.simplified();
+    return saveHeader();
+}
+
+Result<> RunShelf::setSuccess(const SuccessRule &rule)
+{
+    m_shown->header().settings.success = rule;
+    return saveHeader();
+}
+
+Result<> RunShelf::saveHeader()
+{
+    score();
+    if (!isLive()) {
+        // Another program may have played more of it since it was opened, so only these are ours to change.
+        Result<RunHeader> stored =
+            requireIdleRun(m_shown->folder()).and_then([this] { return RunHeader::read(m_shown->folder()); });
+        if (!stored)
+            return Failure(stored.error());
+        stored->name = m_shown->header().name;
+        stored->settings.success = m_shown->settings().success;
+        if (member(stored->scores, "episodes") == m_scores.episodes)
+            stored->scores = m_scores.toJson();
+        return stored->write(m_shown->folder()).map([this] { refresh(); });
+    }
+    return m_shown->header().write(m_shown->folder()).map([this] { refresh(); });
+}
+
+Result<> RunShelf::remove()
+{
+    const QString from = m_shown->folder();
+    if (QFileInfo(from).path() != folder())
+        return fail(ErrorCode::Usage,
+                    "This run is in a folder of your own, which the studio does not delete.", {}, from);
+    const QString to =
+        compose("%1/.trash/%2-%3", folder(), QFileInfo(from).fileName(), QDateTime::currentMSecsSinceEpoch());
+    return requireIdleRun(from).and_then([&]() -> Result<> {
+        if (!QDir().mkpath(folder() + "/.trash") || !QDir().rename(from, to))
+            return fail(ErrorCode::Io, "The run cannot be moved to the trash.", {}, from);
+        m_removed = {from, to};
+        setShown(nullptr);
+        refresh();
+        return {};
+    });
+}
+
+Result<> RunShelf::restore()
+{
+    const auto [from, to] = std::exchange(m_removed, {});
+    if (!QDir().rename(to, from))
+        return fail(ErrorCode::Io, "The run cannot be taken out of the trash.", {}, to);
+    show(from);
+    refresh();
+    return {};
+}
+
+void RunShelf::readEpisode(const EvalRun &run, qint64 episode,
+                           const std::function<void(const SharedEpisode &)> &done)
+{
+    const Outcome *outcome = run.find(episode);
+    if (!outcome)
+        return;
+    m_reading.run(
+        true,
+        [episodes = std::make_shared<RunEpisodes>(run, m_workspace.builtIns()), outcome = *outcome] {
+            return episodes->read(outcome);
+        },
+        [this, done](const Result<SharedEpisode> &read) {
+            if (read)
+                done(*read);
+            else
+                emit failed(read.error());
+        });
+}
+
+} // namespace es

@@ -1,0 +1,38 @@
+#pragma once
+
+#include "core/base/json.h"
+
+#include <QWidget>
+
+class QLineEdit;
+
+namespace es {
+
+/// A grid of labelled numbers, each a member of a JSON object. An empty one stands for its default.
+class ParameterFields : public QWidget
+{
+    Q_OBJECT
+
+public:
+    struct Field
+    {
+        std::string key;
+        QString title;
+        QString toolTip;
+    };
+
+    ParameterFields(const std::vector<Field> &fields, int columns);
+
+    /// Null for an empty field, and a text for one that holds no number.
+    Json values() const;
+    void setValues(const Json &values);
+    void setDefaults(const Json &defaults);
+
+signals:
+    void submitted();
+
+private:
+    std::vector<std::pair<std::string, QLineEdit *>> m_lines;
+};
+
+} // namespace es

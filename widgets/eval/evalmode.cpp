@@ -1,0 +1,111 @@
+#include "evalmode.h"
+
+#include "core/eval/runreport.h"
+#include "outcometable.h"
+#include "runactions.h"
+#include "runform.h"
+#include "runpanel.h"
+#include "runview.h"
+#include "widgets/inspect/inspectpage.h"
+
+#include <QBoxLayout>
+#include <QShowEvent>
+#include <QSplitter>
+#include <QTabBar>
+
+namespace es {
+
+EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &commands)
+    : m_workspace(workspace),
+      m_session(workspace, policy),
+      m_runPage(new QWidget),
+      m_inspect(new InspectPage(workspace, commands, createHarnessTabs(1)))
+{
+    layOutRunPage(policy, commands);
+    addWidget(m_runPage);
+    addWidget(m_inspect);
+
+    connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
+    connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);
+    connect(&m_session.shelf(), &RunShelf::listed, this, &EvalMode::showLatestRun);
+    connect(&m_session, &EvalSession::finished, this, [this] {
+        if (!isVisible())
+            emit announced(m_session.problem()
+                               ? tr("The run has stopped. %1").arg(m_session.problem()->message)
+                               : tr("The run has ended"));
+    });
+}
+
+QTabBar *EvalMode::createHarnessTabs(int page)
+{
+    QTabBar *tabs = ui::tabBar(tr("Harness"), {tr("Policy"), tr("Inspect AI")});
+    tabs->setCurrentIndex(page);
+    // Each page has tabs of its own, which always show that page as chosen.
+    connect(tabs, &QTabBar::currentChanged, this, [this, tabs, page](int chosen) {
+        const bool hadFocus = tabs->hasFocus();
+        const QSignalBlocker blocker(tabs);
+        tabs->setCurrentIndex(page);
+        setCurrentIndex(chosen);
+        if (hadFocus)
+            currentWidget()->findChild<QTabBar *>(tabs->objectName())->setFocus();
+    });
+    tabs->setObjectName("harnessTabs");
+    return tabs;
+}
+
+void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
+{
+    auto *table = new OutcomeTable(m_session.shelf());
+    auto *actions = new RunActions(m_workspace, m_session, commands, m_runPage);
+    auto *panel = new RunPanel(m_workspace, m_session.shelf(), table, commands, m_runPage);
+    m_form = new RunForm(m_workspace, policy, m_session, commands, m_runPage, createHarnessTabs(0));
+    m_runPage->setLayout(
+        ui::row({ui::threeColumns("evalColumns", ui::scrollingPanel(m_form),
+                                  new RunView(m_session, *actions, table), panel, theme::sidePanelWidth)}));
+    for (const auto column :
+         {OutcomeTable::Seed, OutcomeTable::End, OutcomeTable::Return, OutcomeTable::Steps})
+        commands.add(m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()),
+                     {}, [table, column] { table->sortBy(column); });
+
+    connect(m_form, &RunForm::announced, this, &EvalMode::announced);
+    connect(actions, &RunActions::announced, this, &EvalMode::announced);
+    connect(panel, &RunPanel::comparisonWanted, this, &EvalMode::comparisonWanted);
+}
+
+void EvalMode::start()
+{
+    if (currentWidget() == m_inspect)
+        m_inspect->startAction()->trigger();
+    else
+        m_form->start();
+}
+
+bool EvalMode::isBusy() const
+{
+    return m_session.isBusy() || m_inspect->isBusy();
+}
+
+bool EvalMode::reveal(QWidget *home)
+{
+    if (indexOf(home) >= 0)
+        setCurrentWidget(home);
+    return indexOf(home) >= 0;
+}
+
+void EvalMode::showEvent(QShowEvent * /*event*/)
+{
+    m_session.shelf().refresh();
+}
+
+void EvalMode::showLatestRun()
+{
+    RunShelf &shelf = m_session.shelf();
+    const QString target = m_workspace.target() ? m_workspace.target()->text() : QString();
+    if (std::exchange(m_followedTarget, target) == target || m_session.isBusy() || m_session.problem())
+        return;
+    const auto latest = std::ranges::find(shelf.entries(), target, &RunShelf::Entry::target);
+    if (latest != shelf.entries().end())
+        shelf.show(latest->folder);
+}
+
+} // namespace es

@@ -1,0 +1,52 @@
+#pragma once
+
+#include "core/studio/evalsession.h"
+#include "widgets/controls/commands.h"
+
+#include <QStackedWidget>
+
+class QTabBar;
+
+namespace es {
+
+class InspectPage;
+class RunForm;
+
+/// Scoring policies and models on the open environment, with our own harness or with Inspect AI.
+class EvalMode : public QStackedWidget
+{
+    Q_OBJECT
+
+public:
+    EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &commands);
+
+    /// With the harness that is on show.
+    void start();
+    bool isBusy() const;
+
+    /// Whether a command with this home belongs here. If so, its page comes to the front.
+    bool reveal(QWidget *home);
+
+signals:
+    void announced(const QString &message);
+    void comparisonWanted(const es::SharedEpisode &before, const es::SharedEpisode &after);
+    void editWanted(const QString &path);
+
+protected:
+    void showEvent(QShowEvent *event) override;
+
+private:
+    QTabBar *createHarnessTabs(int page);
+    void layOutRunPage(PolicyChoice &policy, Commands &commands);
+    void showLatestRun();
+
+    Workspace &m_workspace;
+    EvalSession m_session;
+    QWidget *m_runPage;
+    RunForm *m_form = nullptr;
+    InspectPage *m_inspect;
+    /// The target whose latest run has been put on show.
+    QString m_followedTarget;
+};
+
+} // namespace es

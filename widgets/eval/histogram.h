@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/eval/scores.h"
+#include "widgets/views/plot.h"
+
+namespace es {
+
+/// How the returns of a run are spread, with its mean and interval, and beside them those of an earlier run.
+class Histogram : public Plot
+{
+public:
+    Histogram();
+
+    /// `before` may have no returns.
+    void setScores(const Scores &scores, const Scores &before);
+
+protected:
+    void draw() override;
+
+private:
+    struct Series
+    {
+        QVector<double> counts;
+        Estimate mean;
+    };
+
+    void drawSeries(const Series &series, const QString &name, const QColor &color, double shift,
+                    double width);
+
+    QVector<double> m_centres;
+    double m_step = 1;
+    Series m_now;
+    Series m_before;
+};
+
+} // namespace es

@@ -1,0 +1,182 @@
+#include "outcometable.h"
+
+#include "core/base/text.h"
+#include "core/eval/runreport.h"
+
+#include <QHeaderView>
+#include <QScrollBar>
+
+namespace es {
+
+OutcomeTable::OutcomeTable(RunShelf &shelf)
+    : RowTable(tr("Episodes of the run"), std::bind_front(&OutcomeTable::text, this),
+               tr("No episode has ended yet.")),
+      m_shelf(shelf)
+{
+    setFocusPolicy(Qt::StrongFocus);
+    setTones(std::bind_front(&OutcomeTable::tone, this));
+    horizontalHeader()->setSectionsClickable(true);
+    // A click on a heading would otherwise select its column, and with that every row.
+    disconnect(horizontalHeader(), &QHeaderView::sectionPressed, this, nullptr);
+    connect(horizontalHeader(), &QHeaderView::sectionClicked, this, [this](int column) {
+        if (column != Open)
+            sortBy(static_cast<ColumnIndex>(column));
+    });
+    connect(this, &QAbstractItemView::activated, this, &OutcomeTable::openWanted);
+    connect(this, &QAbstractItemView::clicked, this, [this](const QModelIndex &cell) {
+        if (cell.column() == Open)
+            emit openWanted();
+    });
+    connect(&shelf, &RunShelf::shownReplaced, this, [this] {
+        m_order.clear();
+        setRowCount(0);
+    });
+    connect(&shelf, &RunShelf::scored, this, &OutcomeTable::arrange);
+    layOutColumns();
+}
+
+const Outcome *OutcomeTable::outcomeAt(int row) const
+{
+    return row >= 0 && row < std::ssize(m_order) ? &m_shelf.shown()->outcomes()[m_order[row]] : nullptr;
+}
+
+const Outcome *OutcomeTable::counterpartOf(const Outcome &outcome) const
+{
+    const SharedRun &baseline = m_shelf.baseline();
+    const Outcome *found =
+        baseline ? baseline->findBySeed(m_shelf.shown()->settings().seedOf(outcome.episode)) : nullptr;
+    return found && found->isScored() ? found : nullptr;
+}
+
+QString OutcomeTable::headingOf(ColumnIndex column) const
+{
+    return QStringList{tr("Seed"),   tr("End"),   tr("Before"), tr("Return"),
+                       tr("Change"), tr("Steps"), tr("Remark"), {}}
+        .at(column);
+}
+
+void OutcomeTable::sortBy(ColumnIndex column)
+{
+    m_isDescending =
+        column == m_sortColumn ? !m_isDescending : column == Change || column == End || column == Remark;
+    m_sortColumn = column;
+    layOutColumns();
+    arrange();
+    scrollToTop();
+}
+
+void OutcomeTable::layOutColumns()
+{
+    constexpr int number = theme::numberColumnWidth;
+    std::vector<Column> columns{{{}, number, true, ui::Tone::Quiet},
+                                {{}, number * 4 / 3},
+                                {{}, number + 2 * theme::gap, true, ui::Tone::Quiet},
+                                {{}, number + 2 * theme::gap, true},
+                                {{}, number + 2 * theme::gap, true},
+                                {{}, number, true},
+                                {{}, 0, false, ui::Tone::Quiet},
+                                {{}, number, true}};
+    for (int column = Seed; column <= Open; ++column) {
+        columns[column].heading = headingOf(static_cast<ColumnIndex>(column))
+                                  + (column != m_sortColumn ? ""
+                                     : m_isDescending       ? " ↓"
+                                                            : " ↑");
+    }
+    setColumns(columns);
+    setColumnHidden(Before, !m_compares);
+    setColumnHidden(Change, !m_compares);
+}
+
+// What has no such number goes last, either way round.
+double OutcomeTable::sortKey(const Outcome &outcome) const
+{
+    const Outcome *before =
+        m_sortColumn == Before || m_sortColumn == Change ? counterpartOf(outcome) : nullptr;
+    const double total = outcome.isScored() ? outcome.total : noNumber;
+    const double earlier = before ? before->total : noNumber;
+    const bool isSuccess = m_sortColumn == End && outcome.isSuccess(m_shelf.scores().successRule);
+    const std::array keys{static_cast<double>(outcome.episode),
+                          isSuccess ? -1.0 : static_cast<double>(outcome.end),
+                          earlier,
+                          total,
+                          std::abs(total - earlier),
+                          static_cast<double>(outcome.steps),
+                          outcome.isScored() ? outcome.unusable : std::numeric_limits<double>::max()};
+    const double key = keys.at(m_sortColumn);
+    return std::isnan(key) ? std::numeric_limits<double>::infinity() : m_isDescending ? -key : key;
+}
+
+void OutcomeTable::arrange()
+{
+    const SharedRun &run = m_shelf.shown();
+    const int chosen = current() ? m_order[currentIndex().row()] : -1;
+    if (const bool compares = m_shelf.baseline() != nullptr;
+        std::exchange(m_compares, compares) != compares) {
+        m_sortColumn = compares ? Change : Seed;
+        m_isDescending = compares;
+        layOutColumns();
+    }
+    std::vector<std::tuple<double, qint64, int>> keyed;
+    if (run) {
+        keyed.reserve(run->outcomes().size());
+        for (const Outcome &outcome : run->outcomes())
+            keyed.emplace_back(sortKey(outcome), outcome.episode, static_cast<int>(keyed.size()));
+    }
+    std::ranges::sort(keyed);
+    m_order.clear();
+    for (const auto &[key, episode, place] : keyed)
+        m_order.push_back(place);
+    setRowCount(static_cast<int>(m_order.size()));
+
+    const int scrolled = verticalScrollBar()->value();
+    setCurrentIndex(model()->index(
+        chosen < 0 ? -1 : static_cast<int>(std::ranges::find(m_order, chosen) - m_order.begin()), 0));
+    verticalScrollBar()->setValue(scrolled);
+}
+
+QString OutcomeTable::text(int row, int column) const
+{
+    const Outcome *outcome = outcomeAt(row);
+    if (!outcome)
+        return {};
+    const Outcome *before = counterpartOf(*outcome);
+    const double total = outcome->isScored() ? outcome->total : noNumber;
+    const double change = before ? total - before->total : noNumber;
+    switch (column) {
+    case Seed:
+        return toQString(m_shelf.shown()->settings().seedOf(outcome->episode));
+    case End:
+        return outcome->isSuccess(m_shelf.scores().successRule)
+                   ? tr("✓ Success")
+                   : (outcome->isScored() ? "  " : "✕ ") + endText(*outcome);
+    case Before:
+        return scoreText(before ? before->total : noNumber);
+    case Return:
+        return scoreText(total);
+    case Change:
+        return (change > 0 ? "+" : "") + scoreText(change);
+    case Steps:
+        return toQString(outcome->steps);
+    case Remark:
+        return outcome->isScored() && outcome->unusable > 0 ? counted(outcome->unusable, "unusable answer")
+                                                            : outcome->error;
+    default:
+        return tr("Play ›");
+    }
+}
+
+std::optional<ui::Tone> OutcomeTable::tone(int row, int column) const
+{
+    const Outcome *outcome = outcomeAt(row);
+    if (outcome && column == End && outcome->isSuccess(m_shelf.scores().successRule))
+        return ui::Tone::Good;
+    if (outcome && column == End && outcome->end != Outcome::End::Done)
+        return outcome->isScored() ? ui::Tone::Warning : ui::Tone::Bad;
+    const Outcome *before =
+        outcome && column == Change && outcome->isScored() ? counterpartOf(*outcome) : nullptr;
+    if (before && before->total != outcome->total)
+        return outcome->total > before->total ? ui::Tone::Good : ui::Tone::Bad;
+    return std::nullopt;
+}
+
+} // namespace es

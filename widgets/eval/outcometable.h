@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/studio/runshelf.h"
+#include "widgets/controls/rowtable.h"
+
+namespace es {
+
+/// The episodes of the run on show or, in a comparison, their pairs. A click on a heading sorts it.
+class OutcomeTable : public RowTable
+{
+    Q_OBJECT
+
+public:
+    enum ColumnIndex { Seed, End, Before, Return, Change, Steps, Remark, Open };
+
+    explicit OutcomeTable(RunShelf &shelf);
+
+    /// Null if there is none.
+    const Outcome *current() const { return outcomeAt(currentIndex().row()); }
+    /// The baseline's episode with the same seed; null unless that is scored.
+    const Outcome *counterpartOf(const Outcome &outcome) const;
+
+    /// The other way round if it is sorted by that already.
+    void sortBy(ColumnIndex column);
+    QString headingOf(ColumnIndex column) const;
+
+signals:
+    void openWanted();
+
+private:
+    const Outcome *outcomeAt(int row) const;
+    double sortKey(const Outcome &outcome) const;
+    QString text(int row, int column) const;
+    std::optional<ui::Tone> tone(int row, int column) const;
+    void layOutColumns();
+    void arrange();
+
+    RunShelf &m_shelf;
+    /// Places in the run's outcomes.
+    std::vector<int> m_order;
+    ColumnIndex m_sortColumn = Seed;
+    bool m_isDescending = false;
+    bool m_compares = false;
+};
+
+} // namespace es

@@ -1,0 +1,95 @@
+#include "rolloutdialog.h"
+
+#include "core/base/files.h"
+#include "widgets/controls/controls.h"
+#include "widgets/controls/dialogs.h"
+#include "widgets/controls/filedialogs.h"
+#include "widgets/controls/notice.h"
+
+#include <QBoxLayout>
+#include <QCheckBox>
+#include <QDir>
+#include <QLabel>
+#include <QLineEdit>
+#include <QPushButton>
+
+namespace es {
+
+RolloutDialog::RolloutDialog(Workspace &workspace, SharedRun run, QWidget *parent)
+    : QDialog(parent),
+      m_workspace(workspace),
+      m_run(std::move(run)),
+      m_folder(ui::lineEdit(tr("Rollout folder"), {},
+                            tr("Rollouts that are there already are kept under another name"))),
+      m_leastReward(ui::lineEdit(tr("Least reward"), tr("Keep them all"),
+                                 tr("Episodes whose last reward is lower are left out"))),
+      m_dataset(ui::lineEdit(tr("Dataset"), tr("OWNER/NAME, or empty to push nothing"),
+                             tr("A dataset on the Hugging Face Hub"))),
+      m_private(new QCheckBox(tr("Private"))),
+      m_notice(new Notice(tr("Export status")))
+{
+    m_folder->setText(QDir::home().filePath("rollouts/" + QFileInfo(m_run->folder()).fileName()));
+    m_leastReward->setText("0");
+    ui::describe(m_private, m_private->text(), tr("Only you and your organisation can see a new dataset"));
+    m_private->setChecked(true);
+    QPushButton *browse = ui::button(tr("Browse"), tr("Choose the folder"));
+
+    QVBoxLayout *column = ui::dialogColumn(this, tr("Export rollouts"));
+    column->addWidget(ui::paragraph(
+        tr("As OpenEnv's results.jsonl and metadata.json, with each episode as a chat to train on.")));
+    column->addWidget(ui::label(tr("Folder"), ui::Tone::Quiet));
+    column->addLayout(ui::row({m_folder, browse}));
+    column->addWidget(ui::label(tr("Keep episodes whose last reward is at least"), ui::Tone::Quiet));
+    column->addWidget(m_leastReward);
+    column->addWidget(ui::label(tr("Then push them to the Hub"), ui::Tone::Quiet));
+    column->addLayout(ui::row({m_dataset, m_private}));
+    column->addWidget(m_notice);
+    m_export = ui::addDialogButtons(this, tr("Write them"), tr("Write the rollouts"));
+
+    connect(browse, &QPushButton::clicked, this, [this] {
+        ui::chooseFolder(this, tr("Export rollouts"), QDir::homePath(),
+                         [this](const QString &folder) { m_folder->setText(folder); });
+    });
+}
+
+void RolloutDialog::accept()
+{
+    bool isNumber = false;
+    const double least = m_leastReward->text().toDouble(&isNumber);
+    if (m_folder->text().trimmed().isEmpty())
+        return m_notice->display(ui::Tone::Bad, tr("Name a folder."));
+    if (!m_leastReward->text().trimmed().isEmpty() && !(isNumber && std::isfinite(least)))
+        return m_notice->display(ui::Tone::Bad, tr("The least reward is a number."),
+                                 tr("Leave it empty to keep all episodes."));
+    const ExportJob::Request request{
+        .output = {.folder = absolutePath(m_folder->text().trimmed()),
+                   .resumes = false,
+                   .leastReward = isNumber ? std::optional(least) : std::nullopt},
+        .builtIns = m_workspace.builtIns(),
+        .dataset = m_dataset->text().trimmed(),
+        .isPrivate = m_private->isChecked()};
+    m_export->setEnabled(false);
+    m_notice->display(ui::Tone::Quiet, tr("Writing…"));
+    if (request.dataset.isEmpty())
+        start(request);
+    else
+        m_workspace.account().load(this, [this, request] { start(request); });
+}
+
+void RolloutDialog::start(ExportJob::Request request)
+{
+    request.hub = m_workspace.account().access();
+    m_job.reset(new ExportJob(*m_run, request, this));
+    connect(m_job.get(), &Job::logged, this,
+            [this](const QString &line) { m_notice->display(ui::Tone::Quiet, line); });
+    connect(m_job.get(), &Job::ended, this, [this] {
+        m_export->setEnabled(true);
+        if (!m_job->outcome())
+            return m_notice->display(m_job->outcome().error());
+        emit announced(m_job->summary());
+        QDialog::accept();
+    });
+    m_job->start();
+}
+
+} // namespace es

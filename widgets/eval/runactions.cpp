@@ -1,0 +1,154 @@
+#include "runactions.h"
+
+#include "core/base/text.h"
+#include "core/eval/runreport.h"
+#include "rolloutdialog.h"
+#include "successdialog.h"
+#include "widgets/controls/controls.h"
+#include "widgets/controls/dialogs.h"
+#include "widgets/controls/filedialogs.h"
+#include "widgets/controls/picker.h"
+
+#include <QDir>
+#include <QMenu>
+#include <QPushButton>
+
+namespace es {
+
+namespace {
+
+void writeEvalResult(const EvalRun &run, const ByteSink &write)
+{
+    write(jsonText(run.header().config().resultWith(Scores::of(run).toJson()), 2).toUtf8() + '\n');
+}
+
+} // namespace
+
+RunActions::RunActions(Workspace &workspace, EvalSession &session, Commands &commands, QWidget *mode)
+    : QObject(mode),
+      m_session(session),
+      m_shelf(session.shelf()),
+      m_mode(mode),
+      m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_session.resume(); })),
+      m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
+      m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_shelf.compareWith({}); })),
+      m_exports{commands.add(mode, tr("Export the run as CSV"), {},
+                             [this] { exportFile(tr("CSV (*.csv)"), ".csv", writeRunCsv); }),
+                commands.add(mode, tr("Export the run as an EvalResult"), {},
+                             [this] { exportFile(tr("JSON (*.json)"), ".json", writeEvalResult); }),
+                commands.add(mode, tr("Export the run as rollouts"), {},
+                             [this, &workspace] {
+                                 auto *dialog = new RolloutDialog(workspace, m_shelf.shown(), m_mode);
+                                 connect(dialog, &RolloutDialog::announced, this, &RunActions::announced);
+                                 dialog->open();
+                             })},
+      m_changes{
+          commands.add(mode, tr("Set what counts as a success"), {}, [this] { askForSuccess(); }),
+          commands.add(mode, tr("Rename the run"), Qt::Key_F2, [this] { askForName(); }),
+          commands.add(mode, tr("Delete the run"), {},
+                       [this] { report(m_shelf.remove(), tr("Deleted the run. Ctrl+Z brings it back")); })},
+      m_restore(commands.add(mode, tr("Bring the deleted run back"), QKeySequence::Undo,
+                             [this] { report(m_shelf.restore(), tr("The run is back")); })),
+      m_open(commands.add(mode, tr("Open a run's folder"), {}, [this] {
+          ui::chooseFolder(m_mode, tr("Open a run's folder"), QDir::homePath(),
+                           [this](const QString &folder) { m_shelf.show(folder); });
+      }))
+{
+    connect(&session, &EvalSession::changed, this, &RunActions::refresh);
+    for (const auto signal : {&RunShelf::scored, &RunShelf::listed})
+        connect(&m_shelf, signal, this, &RunActions::refresh);
+    refresh();
+}
+
+QPushButton *RunActions::createCompareButton()
+{
+    return ui::button(m_compare, tr("Compare"), "flat");
+}
+
+QPushButton *RunActions::createExportButton()
+{
+    return ui::menuButton(tr("Export"), tr("Write the run as a table, a result, or rollouts for training"),
+                          [this](QMenu &menu) { menu.addActions(m_exports); });
+}
+
+QPushButton *RunActions::createMoreButton()
+{
+    return ui::menuButton(tr("Run"), tr("Set what counts as a success, or rename or delete the run"),
+                          [this](QMenu &menu) {
+                              menu.addActions(m_changes);
+                              menu.addAction(m_open);
+                          });
+}
+
+void RunActions::chooseBaseline()
+{
+    std::vector<RunShelf::Entry> others = m_shelf.entries();
+    std::erase_if(others,
+                  [this](const RunShelf::Entry &entry) { return entry.folder == m_shelf.shown()->folder(); });
+    std::ranges::stable_partition(others, [this](const RunShelf::Entry &entry) {
+        return entry.target == m_shelf.shown()->header().environment.target;
+    });
+    std::vector<Picker::Item> items;
+    items.reserve(others.size());
+    for (const RunShelf::Entry &entry : others) {
+        items.push_back({compose("%1 on %2, %3", shortened(entry.caption, 30), entry.title,
+                                 entry.started.toString("d MMM HH:mm")),
+                         entry.score, [this, folder = entry.folder] { m_shelf.compareWith(folder); }});
+    }
+    Picker::popUp(m_mode->window(),
+                  {tr("Earlier run"), tr("Earlier runs"), tr("Choose the run to compare with"),
+                   tr("There is no other run like that.")},
+                  std::bind_front(Picker::matching, std::move(items)));
+}
+
+void RunActions::exportFile(const QString &filter, const QString &suffix,
+                            void (*write)(const EvalRun &, const ByteSink &))
+{
+    const SharedRun run = m_shelf.shown();
+    ui::chooseFile(
+        m_mode, tr("Export the run"), filter, QFileInfo(run->folder()).fileName() + suffix,
+        [this, run, write](const QString &path) {
+            compute(
+                this, true,
+                [path, write, copy = std::make_shared<const EvalRun>(*run)] {
+                    return writeFileInPieces(path, std::bind_front(write, std::cref(*copy)));
+                },
+                [this, path](const Result<> &written) { report(written, tr("Wrote %1").arg(path)); });
+        });
+}
+
+void RunActions::askForName()
+{
+    ui::askForText(m_mode,
+                   {tr("Rename the run"),
+                    tr("Such as \"before training\". Left empty, it goes by its policy."), tr("Run name"),
+                    m_shelf.shown()->header().name, tr("Rename")},
+                   std::bind_front(&RunShelf::rename, &m_shelf));
+}
+
+void RunActions::askForSuccess()
+{
+    (new SuccessDialog(m_shelf, m_mode))->open();
+}
+
+void RunActions::report(const Result<> &outcome, const QString &message)
+{
+    if (outcome)
+        emit announced(message);
+    else
+        m_session.setProblem(outcome.error());
+    refresh();
+}
+
+void RunActions::refresh()
+{
+    const bool hasRun = m_shelf.shown() != nullptr;
+    for (QAction *action : m_exports + m_changes)
+        action->setEnabled(hasRun);
+    m_compare->setEnabled(hasRun);
+    m_resume->setEnabled(hasRun && !m_session.isBusy() && !m_shelf.scores().isComplete);
+    m_stopComparing->setEnabled(m_shelf.baseline() != nullptr);
+    m_restore->setEnabled(m_shelf.canRestore());
+}
+
+} // namespace es

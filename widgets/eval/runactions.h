@@ -1,0 +1,50 @@
+#pragma once
+
+#include "core/studio/evalsession.h"
+#include "widgets/controls/commands.h"
+
+class QPushButton;
+
+namespace es {
+
+/// What can be done with the run on show.
+class RunActions : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// `mode` is the home of the commands, and the parent of their dialogs.
+    RunActions(Workspace &workspace, EvalSession &session, Commands &commands, QWidget *mode);
+
+    QAction *resume() const { return m_resume; }
+    QAction *stopComparing() const { return m_stopComparing; }
+    QPushButton *createCompareButton();
+    QPushButton *createExportButton();
+    QPushButton *createMoreButton();
+
+signals:
+    void announced(const QString &message);
+
+private:
+    void chooseBaseline();
+    void exportFile(const QString &filter, const QString &suffix,
+                    void (*write)(const EvalRun &, const ByteSink &));
+    void askForName();
+    void askForSuccess();
+    void report(const Result<> &outcome, const QString &message);
+    void refresh();
+
+    EvalSession &m_session;
+    RunShelf &m_shelf;
+    QWidget *m_mode;
+    QAction *m_resume;
+    QAction *m_compare;
+    QAction *m_stopComparing;
+    QList<QAction *> m_exports;
+    /// Those that change the run.
+    QList<QAction *> m_changes;
+    QAction *m_restore;
+    QAction *m_open;
+};
+
+} // namespace es

@@ -1,0 +1,118 @@
+#include "runform.h"
+
+#include "widgets/controls/controls.h"
+#include "widgets/controls/parameterfields.h"
+#include "widgets/controls/textbox.h"
+#include "widgets/policy/policyform.h"
+
+#include <QBoxLayout>
+#include <QClipboard>
+#include <QGuiApplication>
+#include <QLabel>
+#include <QPushButton>
+
+namespace es {
+
+RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &session, Commands &commands,
+                 QWidget *mode, QWidget *harnessTabs)
+    : m_workspace(workspace),
+      m_policy(policy),
+      m_session(session),
+      m_cancel(
+          commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
+      m_numbers(new ParameterFields(
+          {{"episodes", tr("Episodes"), tr("Four times as many halve the interval")},
+           {"seed", tr("First seed"),
+            tr("Each later episode has the next. Runs with the same seeds can be compared")},
+           {"max_steps", tr("Most steps"), tr("An episode is cut off there, and still counts")},
+           {"parallel", tr("At once"),
+            tr("How many episodes are played side by side. The results are the same")}},
+          2)),
+      m_reset(new TextBox(tr("Reset arguments of the run"), tr("A JSON object, for each episode's reset"), 1,
+                          4, TextBox::EnterKey::Submits)),
+      m_startButton(ui::button(tr("Evaluate"), tr("Play the episodes, and score them (F9)"), "primary")),
+      m_cancelButton(ui::button(m_cancel, tr("Cancel")))
+{
+    QAction *copy =
+        commands.add(mode, tr("Copy the run as an envctl command"), {}, [this] { copyCommand(); });
+    auto *policyForm = new PolicyForm(policy);
+    m_reset->setPlaceholderText("{}");
+    m_numbers->setValues(parseJson(workspace.settings().value("eval/numbers").toString()).value_or(nullptr));
+    QHBoxLayout *buttons = ui::row({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))});
+    buttons->addStretch();
+
+    QVBoxLayout *column = ui::panel(this, "panel");
+    column->addWidget(harnessTabs);
+    column->addSpacing(theme::unit);
+    column->addWidget(policyForm);
+    column->addSpacing(theme::gap);
+    column->addWidget(m_numbers);
+    column->addWidget(ui::label(tr("Reset arguments"), ui::Tone::Quiet));
+    column->addWidget(m_reset);
+    column->addSpacing(theme::gap);
+    column->addLayout(buttons);
+    column->addStretch();
+
+    connect(m_startButton, &QPushButton::clicked, this, &RunForm::start);
+    connect(policyForm, &PolicyForm::submitted, this, &RunForm::start);
+    connect(m_numbers, &ParameterFields::submitted, this, &RunForm::start);
+    connect(m_reset, &TextBox::submitted, this, &RunForm::start);
+    connect(&policy, &PolicyChoice::changed, this, &RunForm::showDefaults);
+    connect(&session, &EvalSession::changed, this, &RunForm::refresh);
+    connect(&workspace, &Workspace::opened, this, [this] {
+        if (std::exchange(m_target, m_workspace.target()->text()) != m_target)
+            m_reset->setText({});
+    });
+    showDefaults();
+    refresh();
+}
+
+Result<Json> RunForm::parameters() const
+{
+    Json chosen = m_numbers->values();
+    const Result<Json> reset =
+        m_reset->text().trimmed().isEmpty() ? Json::object() : parseJson(m_reset->text());
+    if (!reset)
+        return fail(ErrorCode::InvalidInput, tr("The reset arguments cannot be read."),
+                    reset.error().message);
+    chosen["reset"] = *reset;
+    // What counts as a success is the environment's, so it carries over from its last run.
+    if (const SharedRun &last = m_session.shelf().shown();
+        last && last->header().environment.target == m_target) {
+        for (const char *key : {"success_on", "success_threshold"})
+            chosen[key] = last->settings().toParameters()[key];
+    }
+    return chosen;
+}
+
+void RunForm::start()
+{
+    const Result<Json> chosen = parameters();
+    if (!chosen)
+        return m_session.setProblem(chosen.error());
+    m_workspace.settings().setValue("eval/numbers", jsonText(m_numbers->values()));
+    m_session.start(*chosen);
+}
+
+void RunForm::copyCommand()
+{
+    const Result<Command> command = parameters().and_then(std::bind_front(&EvalSession::command, &m_session));
+    if (!command)
+        return m_session.setProblem(command.error());
+    QGuiApplication::clipboard()->setText(command->line());
+    emit announced(tr("Copied the envctl command"));
+}
+
+void RunForm::showDefaults()
+{
+    m_numbers->setDefaults(RunSettings::defaultsFor(m_policy.draft().text).toParameters());
+}
+
+void RunForm::refresh()
+{
+    m_cancel->setEnabled(m_session.isBusy());
+    m_startButton->setVisible(!m_session.isBusy());
+    m_cancelButton->setVisible(m_session.isBusy());
+}
+
+} // namespace es

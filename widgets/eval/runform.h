@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/studio/evalsession.h"
+#include "widgets/controls/commands.h"
+
+#include <QWidget>
+
+class QPushButton;
+
+namespace es {
+
+class Notice;
+class ParameterFields;
+class TextBox;
+
+/// What the next run is to be.
+class RunForm : public QWidget
+{
+    Q_OBJECT
+
+public:
+    /// `mode` is the home of its commands, and `harnessTabs` goes on top.
+    RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &session, Commands &commands,
+            QWidget *mode, QWidget *harnessTabs);
+
+    void start();
+
+signals:
+    void announced(const QString &message);
+
+private:
+    Result<Json> parameters() const;
+    void copyCommand();
+    void showDefaults();
+    void refresh();
+
+    Workspace &m_workspace;
+    PolicyChoice &m_policy;
+    EvalSession &m_session;
+    QAction *m_cancel;
+    ParameterFields *m_numbers;
+    TextBox *m_reset;
+    QPushButton *m_startButton;
+    QPushButton *m_cancelButton;
+    QString m_target;
+};
+
+} // namespace es

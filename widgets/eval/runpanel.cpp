@@ -1,0 +1,155 @@
+#include "runpanel.h"
+
+#include "core/base/text.h"
+#include "core/eval/runepisodes.h"
+#include "core/eval/runreport.h"
+#include "core/policy/policy.h"
+#include "core/shapes/captions.h"
+#include "outcometable.h"
+
+#include <QBoxLayout>
+#include <QHeaderView>
+#include <QLabel>
+#include <QPlainTextEdit>
+#include <QPushButton>
+#include <QTreeWidget>
+
+namespace es {
+
+RunPanel::RunPanel(Workspace &workspace, RunShelf &shelf, OutcomeTable *table, Commands &commands,
+                   QWidget *mode)
+    : m_workspace(workspace),
+      m_shelf(shelf),
+      m_table(table),
+      m_open(commands.add(mode, tr("Open the run's episode in Play"), {},
+                          [this] {
+                              m_shelf.readEpisode(*m_shelf.shown(), m_table->current()->episode,
+                                                  std::bind_front(&Workspace::showEpisode, &m_workspace));
+                          })),
+      m_compare(commands.add(mode, tr("Show the episode of both runs side by side"), {},
+                             [this] { compareEpisodes(); })),
+      m_runs(new QTreeWidget),
+      m_noRuns(ui::paragraph(tr("Each run is kept here, and so is each of envctl eval."))),
+      m_detailHeading(ui::heading({})),
+      m_detail(ui::textView(tr("Run detail"))),
+      m_openButton(ui::button(m_open, tr("Open in Play"))),
+      m_compareButton(ui::button(m_compare, tr("Side by side")))
+{
+    ui::styleRows(m_runs, tr("Runs"));
+    m_runs->setColumnCount(2);
+    m_runs->header()->setSectionResizeMode(0, QHeaderView::Stretch);
+    m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
+    QHBoxLayout *buttons = ui::row({m_openButton, m_compareButton});
+    buttons->addStretch();
+    QVBoxLayout *column = ui::panel(this, "panel");
+    column->addWidget(ui::heading(tr("Runs")));
+    column->addWidget(m_noRuns);
+    column->addWidget(m_runs, 1);
+    column->addSpacing(theme::gap);
+    column->addWidget(m_detailHeading);
+    column->addLayout(buttons);
+    column->addWidget(m_detail, 1);
+
+    connect(m_runs, &QTreeWidget::itemSelectionChanged, this, [this] {
+        for (const QTreeWidgetItem *item : m_runs->selectedItems())
+            m_shelf.show(item->data(0, Qt::UserRole).toString());
+    });
+    connect(table, &OutcomeTable::openWanted, m_open, &QAction::trigger);
+    connect(table, &RowTable::currentRowChanged, this, &RunPanel::showDetail);
+    connect(&shelf, &RunShelf::listed, this, &RunPanel::list);
+    connect(&shelf, &RunShelf::shownReplaced, this, &RunPanel::markShown);
+    connect(&shelf, &RunShelf::scored, this, &RunPanel::showDetail);
+    showDetail();
+}
+
+void RunPanel::list()
+{
+    const QSignalBlocker blocker(m_runs);
+    m_runs->clear();
+    for (const RunShelf::Entry &entry : m_shelf.entries()) {
+        const QString when = entry.started.toString("d MMM HH:mm");
+        auto *item =
+            new QTreeWidgetItem(m_runs, {compose("%1 · %2", entry.caption, entry.title), entry.mean});
+        item->setData(0, Qt::UserRole, entry.folder);
+        item->setData(1, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
+        item->setFont(1, theme::font(theme::Font::Code));
+        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
+        for (const int column : {0, 1})
+            item->setToolTip(
+                column,
+                ui::plainToolTip(QStringList{shortened(item->text(0), 300), when, entry.score}.join('\n')));
+    }
+    m_noRuns->setVisible(m_shelf.entries().empty());
+    markShown();
+}
+
+void RunPanel::markShown()
+{
+    const QSignalBlocker blocker(m_runs);
+    const auto &entries = m_shelf.entries();
+    const auto shown = std::ranges::find(entries, m_shelf.shown() ? m_shelf.shown()->folder() : QString(),
+                                         &RunShelf::Entry::folder);
+    m_runs->setCurrentItem(m_runs->topLevelItem(static_cast<int>(shown - entries.begin())));
+}
+
+void RunPanel::showDetail()
+{
+    const Outcome *outcome = m_table->current();
+    m_open->setEnabled(outcome != nullptr);
+    m_compare->setEnabled(outcome && m_table->counterpartOf(*outcome));
+    m_openButton->setVisible(m_open->isEnabled());
+    m_compareButton->setVisible(m_compare->isEnabled());
+    m_detailHeading->setText((outcome
+                                  ? tr("Seed %1").arg(m_shelf.shown()->settings().seedOf(outcome->episode))
+                              : m_shelf.shown() ? tr("Settings")
+                                                : QString())
+                                 .toUpper());
+    if (const QString text = outcome ? episodeText(*outcome) : settingsText();
+        text != m_detail->toPlainText())
+        m_detail->setPlainText(text);
+}
+
+QString RunPanel::episodeText(const Outcome &outcome) const
+{
+    QStringList lines{
+        tr("%1 after %2, in %3")
+            .arg(endText(outcome), counted(outcome.steps, "step"), durationCaption(outcome.milliseconds)),
+        tr("return: %1").arg(scoreText(outcome.total)),
+        tr("final reward: %1").arg(scoreText(outcome.finalReward))};
+    if (outcome.tokens.total() > 0)
+        lines.append(tr("tokens: %1 read, %2 written").arg(outcome.tokens.input).arg(outcome.tokens.output));
+    if (outcome.unusable > 0)
+        lines.append(counted(outcome.unusable, "unusable answer"));
+    if (!outcome.error.isEmpty())
+        lines.append('\n' + outcome.error);
+    if (outcome.end >= Outcome::End::Stopped && outcome.line.size < heavyBytes)
+        lines.append('\n' + noteText(RunEpisodes(*m_shelf.shown(), {}).lastNote(outcome)));
+    return lines.join('\n').trimmed();
+}
+
+QString RunPanel::settingsText() const
+{
+    if (!m_shelf.shown())
+        return {};
+    const RunHeader &header = m_shelf.shown()->header();
+    QStringList lines{tr("started: %1").arg(header.environment.started.toString("yyyy-MM-dd HH:mm")),
+                      tr("target: %1").arg(header.environment.target)};
+    const Json parameters = header.settings.toParameters();
+    for (const auto &parameter : parameters.items())
+        lines.append(compose("%1: %2", parameter.key(), plainText(parameter.value())));
+    return lines.join('\n');
+}
+
+void RunPanel::compareEpisodes()
+{
+    const Outcome &outcome = *m_table->current();
+    m_shelf.readEpisode(
+        *m_shelf.baseline(), m_table->counterpartOf(outcome)->episode,
+        [this, run = m_shelf.shown(), episode = outcome.episode](const SharedEpisode &before) {
+            m_shelf.readEpisode(*run, episode, [this, before](const SharedEpisode &after) {
+                emit comparisonWanted(before, after);
+            });
+        });
+}
+
+} // namespace es

@@ -1,0 +1,49 @@
+#pragma once
+
+#include "core/studio/runshelf.h"
+#include "widgets/controls/commands.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPlainTextEdit;
+class QPushButton;
+class QTreeWidget;
+
+namespace es {
+
+class OutcomeTable;
+
+/// The stored runs, and below them the chosen episode or else the settings of the run on show.
+class RunPanel : public QWidget
+{
+    Q_OBJECT
+
+public:
+    RunPanel(Workspace &workspace, RunShelf &shelf, OutcomeTable *table, Commands &commands, QWidget *mode);
+
+signals:
+    void comparisonWanted(const es::SharedEpisode &before, const es::SharedEpisode &after);
+
+private:
+    void list();
+    void markShown();
+    void showDetail();
+    QString episodeText(const Outcome &outcome) const;
+    QString settingsText() const;
+    void compareEpisodes();
+
+    Workspace &m_workspace;
+    RunShelf &m_shelf;
+    OutcomeTable *m_table;
+    QAction *m_open;
+    QAction *m_compare;
+    QTreeWidget *m_runs;
+    QLabel *m_noRuns;
+    QLabel *m_detailHeading;
+    QPlainTextEdit *m_detail;
+    QPushButton *m_openButton;
+    QPushButton *m_compareButton;
+};
+
+} // namespace es

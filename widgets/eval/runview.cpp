@@ -1,0 +1,146 @@
+#include "runview.h"
+
+#include "core/base/text.h"
+#include "core/eval/runreport.h"
+#include "heatmap.h"
+#include "histogram.h"
+#include "outcometable.h"
+#include "runactions.h"
+#include "scorestrip.h"
+#include "widgets/controls/notice.h"
+
+#include <QBoxLayout>
+#include <QLabel>
+#include <QPushButton>
+#include <QSplitter>
+#include <QStackedWidget>
+#include <QTabBar>
+
+namespace es {
+
+RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
+    : m_session(session),
+      m_shelf(session.shelf()),
+      m_title(ui::heading({})),
+      m_status(new Notice(tr("Run status"))),
+      m_resume(m_status->addButton(ui::button(actions.resume(), tr("Resume")))),
+      m_comparison(new Notice(tr("Comparison"))),
+      m_cautions(new Notice(tr("Run cautions"))),
+      m_scores(new ScoreStrip),
+      m_chartTabs(ui::tabBar(tr("Chart"), {tr("Returns"), tr("Heat map")})),
+      m_histogram(new Histogram),
+      m_heatMap(new HeatMap),
+      m_pages(new QStackedWidget)
+{
+    m_title->setAccessibleName(tr("Run title"));
+    m_comparison->addButton(ui::button(actions.stopComparing(), tr("Close")));
+    m_pages->addWidget(ui::emptyState(tr("Can it be solved? Did training help?"),
+                                      tr("Choose a policy, and press F9 to score it."), {}));
+    m_pages->addWidget(createResults(actions, table));
+    QVBoxLayout *column = ui::panel(this, "canvas");
+    column->addWidget(m_title);
+    column->addWidget(m_status);
+    column->addWidget(m_pages, 1);
+
+    connect(&session, &EvalSession::changed, this, &RunView::showStatus);
+    connect(&m_shelf, &RunShelf::scored, this, &RunView::showScores);
+    showScores();
+}
+
+QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
+{
+    auto *charts = new QStackedWidget;
+    charts->addWidget(m_histogram);
+    charts->addWidget(m_heatMap);
+    charts->setMinimumHeight(4 * theme::rowHeight);
+    connect(m_chartTabs, &QTabBar::currentChanged, charts, &QStackedWidget::setCurrentIndex);
+    QSplitter *rows = ui::splitter("evalRows", Qt::Vertical);
+    rows->addWidget(charts);
+    rows->addWidget(table);
+    rows->setSizes({theme::cardHeight, theme::cardHeight});
+    QHBoxLayout *tools = ui::row({m_chartTabs, actions.createCompareButton(), actions.createExportButton(),
+                                  actions.createMoreButton()});
+    tools->insertStretch(1);
+
+    auto *results = new QWidget;
+    auto *column = new QVBoxLayout(results);
+    column->setContentsMargins({});
+    column->setSpacing(theme::gap);
+    column->addWidget(m_scores);
+    column->addWidget(m_comparison);
+    column->addWidget(m_cautions);
+    column->addLayout(tools);
+    column->addWidget(rows, 1);
+    return results;
+}
+
+void RunView::showStatus()
+{
+    const SharedRun &run = m_shelf.shown();
+    const EvalJob *job = m_session.job();
+    const bool lacksEpisodes = run && !m_session.isBusy() && !m_shelf.scores().isComplete;
+    const std::optional<Error> &problem = m_session.problem();
+    m_resume->setVisible(lacksEpisodes);
+    if (problem && problem->code != ErrorCode::Cancelled) {
+        m_status->display(problem);
+    } else if (m_session.isBusy()) {
+        const QString activity = !job                                     ? tr("Reading the key")
+                                 : job->state() == Job::State::Cancelling ? tr("Stopping")
+                                 : job->activity().isEmpty()              ? job->progressText()
+                                                                          : job->activity();
+        m_status->display(ui::Tone::Quiet, activity + "…",
+                          job && !job->logLines().isEmpty() ? shortened(job->logLines().last(), 200)
+                                                            : QString());
+    } else if (lacksEpisodes) {
+        const bool hasAll = m_shelf.scores().episodes >= run->settings().episodes;
+        m_status->display(ui::Tone::Warning,
+                          hasAll ? tr("Some episodes lost their connection, and can be played again.")
+                                 : tr("This run has %1 of its %2.")
+                                       .arg(m_shelf.scores().episodes)
+                                       .arg(counted(run->settings().episodes, "episode")));
+    } else {
+        m_status->display(std::nullopt);
+    }
+}
+
+void RunView::showScores()
+{
+    const SharedRun &run = m_shelf.shown();
+    const Scores &scores = m_shelf.scores();
+    m_pages->setCurrentIndex(run ? 1 : 0);
+    m_title->setVisible(run != nullptr);
+    showStatus();
+    if (!run)
+        return;
+    m_title->setText(tr("%1 on %2")
+                         .arg(shortened(run->header().caption(), 60), run->header().environment.title)
+                         .toUpper());
+    m_scores->setScores(scores, run->settings());
+    m_histogram->setScores(scores, m_shelf.baselineScores());
+    m_chartTabs->setTabVisible(1, run->scene().has_value());
+    if (run->scene())
+        m_heatMap->setRun(run, std::ssize(scores.returns));
+    else
+        m_chartTabs->setCurrentIndex(0);
+
+    const RunComparison &comparison = m_shelf.comparison();
+    if (m_shelf.baseline()) {
+        m_comparison->display(
+            comparison.difference.low > 0    ? ui::Tone::Good
+            : comparison.difference.high < 0 ? ui::Tone::Bad
+                                             : ui::Tone::Quiet,
+            comparison.verdict(),
+            tr("Against %1. %2")
+                .arg(shortened(m_shelf.baseline()->header().caption(), 60), comparison.tally()));
+    } else {
+        m_comparison->display(std::nullopt);
+    }
+    QStringList cautions = comparison.warnings + cautionsOf(*run, scores);
+    cautions.removeDuplicates();
+    if (cautions.isEmpty())
+        m_cautions->display(std::nullopt);
+    else
+        m_cautions->display(ui::Tone::Warning, cautions.first(), cautions.mid(1).join('\n'));
+}
+
+} // namespace es

@@ -1,0 +1,48 @@
+#pragma once
+
+#include "core/studio/evalsession.h"
+
+#include <QWidget>
+
+class QLabel;
+class QPushButton;
+class QStackedWidget;
+class QTabBar;
+
+namespace es {
+
+class HeatMap;
+class Histogram;
+class Notice;
+class OutcomeTable;
+class RunActions;
+class ScoreStrip;
+
+/// The run on show: how it is getting on, its scores, its charts and its episodes.
+class RunView : public QWidget
+{
+    Q_OBJECT
+
+public:
+    RunView(EvalSession &session, RunActions &actions, OutcomeTable *table);
+
+private:
+    QWidget *createResults(RunActions &actions, OutcomeTable *table);
+    void showStatus();
+    void showScores();
+
+    EvalSession &m_session;
+    RunShelf &m_shelf;
+    QLabel *m_title;
+    Notice *m_status;
+    QPushButton *m_resume;
+    Notice *m_comparison;
+    Notice *m_cautions;
+    ScoreStrip *m_scores;
+    QTabBar *m_chartTabs;
+    Histogram *m_histogram;
+    HeatMap *m_heatMap;
+    QStackedWidget *m_pages;
+};
+
+} // namespace es

@@ -1,0 +1,79 @@
+#include "policybar.h"
+
+#include "core/base/text.h"
+#include "policyform.h"
+#include "widgets/controls/controls.h"
+#include "widgets/controls/dialogs.h"
+#include "widgets/controls/notice.h"
+#include "widgets/controls/taborder.h"
+
+#include <QBoxLayout>
+#include <QDialog>
+#include <QLabel>
+#include <QPushButton>
+
+namespace es {
+
+PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &commands, QWidget *mode)
+    : m_choice(choice),
+      m_play(workspace, choice),
+      m_choose(commands.add(mode, tr("Choose the policy"), {}, [this] { askForPolicy(); })),
+      m_step(commands.add(mode, tr("Let the policy take a step"), QKeySequence("Ctrl+J"),
+                          [this] { m_play.step(); })),
+      m_run(commands.add(mode, tr("Let the policy play on"), QKeySequence("Ctrl+Shift+J"),
+                         [this] { m_play.run(); })),
+      m_takeOver(commands.add(mode, tr("Take over from the policy"), QKeySequence("Ctrl+Alt+J"),
+                              [this] { m_play.takeOver(); })),
+      m_chooseButton(ui::button(m_choose, {}, "flat")),
+      m_runButton(ui::button(m_run, tr("Play on"))),
+      m_takeOverButton(ui::button(m_takeOver, tr("Take over"))),
+      m_notice(new Notice(tr("Policy status")))
+{
+    QVBoxLayout *column = ui::panel(this, "footer");
+    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    column->setSpacing(theme::unit);
+    QHBoxLayout *heading = ui::row({ui::heading(tr("Policy")), m_chooseButton});
+    heading->insertStretch(1);
+    column->addLayout(heading);
+    column->addLayout(ui::row({ui::button(m_step, tr("One step")), m_runButton, m_takeOverButton}));
+    column->addWidget(m_notice);
+
+    connect(&m_play, &PolicyPlay::changed, this, &PolicyBar::refresh);
+    refresh();
+}
+
+void PolicyBar::askForPolicy()
+{
+    auto *dialog = new QDialog(this);
+    QVBoxLayout *column = ui::dialogColumn(dialog, tr("Choose the policy"), theme::planPanelWidth);
+    QPushButton *done = ui::button(tr("Done"), tr("Close this"), "primary");
+    column->addWidget(new PolicyForm(m_choice));
+    column->addWidget(done, 0, Qt::AlignRight);
+    done->setDefault(true);
+    connect(done, &QPushButton::clicked, dialog, &QDialog::accept);
+    ui::orderTabs(dialog);
+    dialog->open();
+}
+
+void PolicyBar::refresh()
+{
+    constexpr qsizetype longestCaption = 22;
+    const bool isBusy = m_play.isBusy();
+    const QString caption = m_choice.draft().caption();
+    m_chooseButton->setText(
+        ui::withoutMnemonic(shortened(caption.isEmpty() ? tr("none") : caption, longestCaption)) + " ▾");
+    m_step->setEnabled(m_play.canStart());
+    m_run->setEnabled(m_play.canStart());
+    m_takeOver->setEnabled(isBusy);
+    m_runButton->setVisible(!isBusy);
+    m_takeOverButton->setVisible(isBusy);
+    if (const std::optional<Error> &problem = m_play.problem();
+        problem && problem->code == ErrorCode::Cancelled)
+        m_notice->display(ui::Tone::Quiet, problem->message, problem->hint);
+    else if (isBusy && !m_play.remark().isEmpty())
+        m_notice->display(ui::Tone::Quiet, m_play.remark());
+    else
+        m_notice->display(problem);
+}
+
+} // namespace es
