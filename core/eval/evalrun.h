@@ -4,6 +4,8 @@
 #include "outcome.h"
 #include "runheader.h"
 
+#include <deque>
+
 namespace es {
 
 /// A run as far as it has come. Memory holds an Outcome for each episode, and the turns stay in its folder.

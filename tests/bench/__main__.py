@@ -12,6 +12,7 @@ from pathlib import Path
 from PIL import ImageChops, ImageGrab
 
 from bench.checks import time_checks
+from bench.evals import time_evaluation
 from bench.figures import ROUNDS, spread, verdict
 from bench.play import time_play
 from bench.saves import time_saves
@@ -92,6 +93,7 @@ PARTS = {
     "play": time_play,
     "saves": time_saves,
     "check": time_checks,
+    "eval": time_evaluation,
 }
 
 if __name__ == "__main__":

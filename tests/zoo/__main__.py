@@ -13,7 +13,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from zoo import actions, heavy, plain, troubles, views
+from zoo import actions, games, heavy, plain, troubles, views
 
 
 def end_with_stdin():
@@ -22,7 +22,7 @@ def end_with_stdin():
 
 
 logging.disable()
-apps = {**actions.APPS, **views.APPS, **plain.APPS, **troubles.APPS, **heavy.APPS}
+apps = {**actions.APPS, **views.APPS, **plain.APPS, **troubles.APPS, **heavy.APPS, **games.APPS}
 certificate, key = sys.argv[1:] or (None, None)
 config = uvicorn.Config(
     Starlette(routes=[Mount(f"/{name}", app) for name, app in apps.items()]),

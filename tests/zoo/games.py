@@ -1,0 +1,50 @@
+"""Servers to be evaluated on."""
+
+import random
+from typing import Literal
+
+from openenv.core.env_server import Environment, create_app
+from openenv.core.env_server.types import Action, Observation, State
+
+from zoo.framework import serve
+
+
+class Roll(Action):
+    dice: Literal[1, 2, 3]
+
+
+class Rolled(Observation):
+    luck: float = 0
+
+
+class Dice(Environment):
+    """Three rolls. Each earlier episode of the session adds 100, and `trouble` strikes every third seed."""
+
+    SUPPORTS_CONCURRENT_SESSIONS = True
+    episodes = -1
+
+    def reset(self, seed=None, trouble=""):
+        self.random, self.rolls = random.Random(seed), 0
+        self.trouble = trouble if seed % 3 == 2 else ""
+        self.episodes += 1
+        if self.trouble == "reset":
+            raise RuntimeError("no dice")
+        return Rolled(luck=self.random.random())
+
+    def step(self, action):
+        if self.trouble == "step" and action.dice > 1:
+            raise RuntimeError("=dropped the dice")
+        self.rolls += 1
+        reward = sum(self.random.randint(1, 6) for _ in range(action.dice)) + 100 * self.episodes
+        return Rolled(reward=reward, done=self.rolls == 3)
+
+    @property
+    def state(self):
+        return State()
+
+
+APPS = {
+    "dice": create_app(Dice, Roll, Rolled, max_concurrent_envs=100),
+    "dice_single": create_app(Dice, Roll, Rolled, max_concurrent_envs=1),
+    "unseeded": serve(Rolled, lambda actions, _: {"luck": random.random(), "done": bool(actions)}),
+}
