@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/files.h"
 #include "core/studio/evalsession.h"
 #include "widgets/controls/commands.h"
 
