@@ -143,8 +143,9 @@ std::vector<InspectLog::Metric> readMetrics(const Json &scores)
         const QString scorer = textOf(member(score, "name"));
         const QString reducer = textOf(member(score, "reducer"));
         for (const auto &[key, metric] : membersOf(member(score, "metrics"))) {
-            const Json &value = member(metric, "value");
-            metrics.push_back({{}, value.is_number() ? std::optional(value.get<double>()) : std::nullopt});
+            bool isNumber = false;
+            const double value = plainText(member(metric, "value")).toDouble(&isNumber);
+            metrics.push_back({{}, isNumber && std::isfinite(value) ? std::optional(value) : std::nullopt});
             names.append({toQString(key), compose("%1/%2", scorer, key)});
             if (!reducer.isEmpty())
                 names.last().append(compose("%1/%2/%3", scorer, reducer, key));

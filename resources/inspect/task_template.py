@@ -479,11 +479,12 @@ def sample_of(row: Json, place: str, seed: int) -> Sample:
     row = {key.strip().lower(): value for key, value in row.items() if value not in (None, "")}
     if not text_of(row.get("input", "")).strip():
         raise ValueError(f'{place}: This row has no "input".')
-    if not str(row.get("seed", seed)).strip().isdecimal():
-        raise ValueError(f"{place}: The seed {row['seed']} is not a whole number.")
+    # A table with an empty cell writes its other whole numbers as 3.0.
+    if not (whole := re.fullmatch(r"(\d+)(\.0*)?", str(row.get("seed", seed)).strip())):
+        raise ValueError(f"{place}: Write the seed {row['seed']} as a whole number in digits.")
     target = row.get("target", "")
     return Sample(
         input=text_of(row["input"]),
         target=[text_of(one) for one in target] if isinstance(target, list) else text_of(target),
-        metadata={"seed": int(row.get("seed", seed))},
+        metadata={"seed": int(whole[1])},
     )

@@ -66,7 +66,7 @@ def test_rows_read_alike_however_they_were_saved(written, tmp_path, name, conten
         ("a.csv", b'input,target\n"q,a\nr,b\n', "A quote is amiss"),
         ("a.csv", b"input,target\n,a\n", 'a.csv:2: This row has no "input"'),
         ("a.csv", b"input,target\nq,a\nr,\n", "sample 2 has none"),
-        ("a.csv", b"input,target,seed\nq,a,x\n", "a.csv:2: The seed x"),
+        ("a.csv", b"input,target,seed\nq,a,x\n", "a.csv:2: Write the seed x"),
         ("a.csv", b"input,target\n\xe9,a\n", "not in UTF-8"),
         ("a.jsonl", b'{"input": "q"}\n{"input": \n', "a.jsonl:2: Each line must be one JSON object"),
     ],
@@ -75,6 +75,18 @@ def test_bad_rows_are_named(written, tmp_path, name, content, cause):
     (tmp_path / name).write_bytes(content)
     with pytest.raises(ValueError, match=re.escape(cause)):
         written["play"](rows=str(tmp_path / name), scorer="exact")
+
+
+def test_a_row_has_its_own_seed_or_the_next(written, tmp_path):
+    (tmp_path / "a.csv").write_text("input,seed\nq,30.0\nr,\n")
+    assert [one.metadata["seed"] for one in written["play"](rows=str(tmp_path / "a.csv")).dataset] == [30, 6]
+
+
+def test_a_secret_for_the_reset_comes_from_a_variable(written, monkeypatch):
+    monkeypatch.setenv("ENVSTUDIO_SECRET_API_KEY", "hush")
+    assert written["revealed"]({"a": [{"api_key": "<secret:api_key>"}]}) == {"a": [{"api_key": "hush"}]}
+    with pytest.raises(RuntimeError, match="ENVSTUDIO_SECRET_OTHER is not set"):
+        written["revealed"]({"token": "<secret:other>"})
 
 
 def action(name, **fields):

@@ -3,7 +3,6 @@
 #include "widgets/inspect/inspectpage.h"
 
 #include <QClipboard>
-#include <QSignalSpy>
 
 namespace es::testing {
 
@@ -11,18 +10,16 @@ class InspectTest : public QObject
 {
     Q_OBJECT
 
-    /// The page by itself, over the window's modes.
+    /// The window, at this page.
     struct Bench : Desktop
     {
         Bench(const QString &folder, const QString &target) : Desktop(folder, target)
         {
-            page.setParent(&window);
-            page.setGeometry(window.rect());
-            page.show();
+            click("Evaluate mode");
+            openTab("Inspect AI", "Harness");
         }
 
-        Commands commands;
-        InspectPage page{workspace, commands, new QWidget};
+        InspectPage &page = *window.findChild<InspectPage *>();
     };
 
     std::optional<QTemporaryDir> m_folder;
@@ -99,13 +96,13 @@ private slots:
     void aWrittenTaskIsEditedRunAndCancelled()
     {
         Bench bench(m_folder->path(), "number_guessing");
-        const QSignalSpy edits(&bench.page, &InspectPage::editWanted);
         const QString task = m_folder->filePath("mine.py");
         bench.fill("Inspect samples", "2");
         bench.click("Edit a copy…");
         bench.chooseFile(task);
-        WAIT_FOR_EQUAL(bench.read("Task"), task + "@play");
-        QCOMPARE(edits.value(0).value(0).toString(), task);
+        WAIT_UNTIL(bench.read("Position").startsWith("Line 1,"));
+        bench.click("Evaluate mode");
+        QCOMPARE(bench.read("Task"), task + "@play");
         QVERIFY(writeFile(task, readFile(task).value().replace("EPISODES = 2", "EPISODES = 3")));
 
         chooseModel(bench, "hang");
