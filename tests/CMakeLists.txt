@@ -47,6 +47,7 @@ envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp serv
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp
+    widgets/evaltest.cpp widgets/policytest.cpp
     widgets/inspecttest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)

@@ -36,17 +36,7 @@ Result<Json> InProcessClient::playNow(Request::Kind kind, const Json &data)
     }
     if (kind == Request::Kind::State)
         return parseJson(std::string_view(answer->observation));
-    return parseJson(std::string_view(answer->observation)).map([&](Json observation) {
-        Json result = Json::object();
-        auto &members = result.get_ref<Json::object_t &>();
-        members.reserve(4);
-        members.emplace_back("observation", std::move(observation));
-        members.emplace_back("reward", answer->reward ? Json(*answer->reward) : Json());
-        members.emplace_back("done", answer->done);
-        if (answer->metadata != "{}")
-            members.emplace_back("metadata", parseJson(std::string_view(answer->metadata)).value_or(nullptr));
-        return result;
-    });
+    return answer->toJson();
 }
 
 void InProcessClient::transmit(const Request &request)

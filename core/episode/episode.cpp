@@ -1,5 +1,6 @@
 #include "episode.h"
 
+#include "library.h"
 #include "secrets.h"
 #include "statepatch.h"
 
@@ -57,6 +58,13 @@ QString Episode::path() const
 {
     const std::scoped_lock lock(m_mutex);
     return m_path;
+}
+
+QString Episode::caption() const
+{
+    if (!m_label.isEmpty())
+        return m_label;
+    return path().isEmpty() ? m_header.title + ", not saved" : EpisodeLibrary::nameOf(path());
 }
 
 void Episode::setPath(const QString &path)

@@ -41,6 +41,10 @@ public:
     Result<> writeCopy(const QString &path) const;
     /// Empty until it is saved.
     QString path() const;
+    /// For a person: its label, or else its file's name.
+    QString caption() const;
+    /// For one that belongs to something else, such as a run. It is not saved.
+    void setLabel(const QString &label) { m_label = label; }
     /// After its file has been renamed.
     void setPath(const QString &path);
     std::optional<Error> savingProblem() const { return m_journal.problem(); }
@@ -107,6 +111,7 @@ private:
     void indexState(Journal::Span span, bool isPatch);
 
     EpisodeHeader m_header;
+    QString m_label;
     Journal m_journal;
     std::optional<Flaw> m_flaw;
     /// What the next patch is made against. Only the adding thread touches it.

@@ -68,8 +68,7 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
     if (scores.meanReturn.standardError == 0 && std::ssize(scores.returns) < fewEpisodes
         && scores.episodes >= run.settings().episodes && run.settings().policy.isModel())
         cautions.append(
-            "These few episodes all gave the same return, so the interval shows no doubt where there is "
-            "some. That of the success rate does.");
+            "These few episodes all gave the same return, so its interval is too narrow to trust.");
     return cautions;
 }
 

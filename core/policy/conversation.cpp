@@ -60,10 +60,12 @@ void Conversation::addStep(const Json &action, const QString &words, const Json 
 
 std::string Conversation::contentOf(const Json &result) const
 {
-    // Not `metadata` or `info`, which are for the trainer and may give the answer away.
+    // Not `info` and its like, which are for the trainer and may give the answer away.
     Json shown{{"observation", member(result, "observation")},
                {"reward", member(result, "reward")},
                {"done", member(result, "done")}};
+    if (hasMember(shown["observation"], "metadata") && shown["observation"]["metadata"].empty())
+        shown["observation"].erase("metadata");
     if (m_functions.areTools())
         unwrapToolResult(shown["observation"]);
     if (m_longestText > 0)

@@ -104,7 +104,10 @@ private:
     {
         Json members = Json::object();
         for (const Schema::Property &property : schema.properties) {
-            if (schema.isRequired(property.name) || (property.name != "metadata" && m_random.chance(0.5)))
+            // Pydantic needs a union's tag, although its schema gives that a default.
+            const auto &choices = property.schema->shape().choices;
+            if (schema.isRequired(property.name) || (choices && choices->size() == 1)
+                || (property.name != "metadata" && m_random.chance(0.5)))
                 members[property.name] = draw(*property.schema, property.name, depth + 1);
         }
         return members;

@@ -25,6 +25,27 @@ void StepResult::write(JsonWriter &out, EmptyMetadata emptyMetadata) const
     out.endMap();
 }
 
+Result<Json> StepResult::toJson() const
+{
+    Result<Json> fields = parseJson(std::string_view(observation));
+    Result<Json> extras = metadata == "{}" ? Json::object() : parseJson(std::string_view(metadata));
+    if (!fields || !extras)
+        return fields ? extras : fields;
+    Json::object_t seen;
+    seen.reserve(fields->size() + 1);
+    seen.emplace_back("metadata", *extras);
+    for (auto &[name, value] : fields->get_ref<Json::object_t &>())
+        seen.emplace_back(name, std::move(value));
+    Json::object_t result;
+    result.reserve(4);
+    result.emplace_back("observation", std::move(seen));
+    result.emplace_back("reward", reward ? Json(*reward) : Json());
+    result.emplace_back("done", done);
+    if (!extras->empty())
+        result.emplace_back("metadata", std::move(*extras));
+    return Json(std::move(result));
+}
+
 Json ToolOutcome::result() const
 {
     const Json text{{"type", "text"},

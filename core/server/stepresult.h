@@ -16,6 +16,8 @@ struct StepResult
     /// Over HTTP the Python server sends empty metadata as null; over a WebSocket it leaves it out.
     enum class EmptyMetadata { Omit, Null };
     void write(JsonWriter &out, EmptyMetadata emptyMetadata) const;
+    /// What a WebSocket's client would make of that, with less to parse.
+    Result<Json> toJson() const;
 };
 
 /// How a tool call went.

@@ -210,11 +210,13 @@ void RunShelf::readEpisode(const EvalRun &run, qint64 episode,
         [episodes = std::make_shared<RunEpisodes>(run, m_workspace.builtIns()), outcome = *outcome] {
             return episodes->read(outcome);
         },
-        [this, done](const Result<SharedEpisode> &read) {
-            if (read)
-                done(*read);
-            else
-                emit failed(read.error());
+        [this, done,
+         label = compose("%1, seed %2", shortened(run.header().caption(), 60),
+                         run.settings().seedOf(episode))](const Result<SharedEpisode> &read) {
+            if (!read)
+                return emit failed(read.error());
+            (*read)->setLabel(label);
+            done(*read);
         });
 }
 

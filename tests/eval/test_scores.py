@@ -96,10 +96,10 @@ def test_one_episode_has_no_interval():
 def test_partial_credit_is_no_win(zoo):
     partial = (f"{zoo}/plain_extras", "--policy", 'fixed:{"amount": 1}', "--episodes", 2)
     scores = evaluate(*partial).scores
-    assert (scores["mean_return"], scores["success_rate"], scores["success_threshold"]) == (1.5, 0, 1)
+    assert (scores["mean_return"], scores["success_rate"], scores["success_threshold"]) == (2.5, 0, 1)
     assert evaluate(*partial, "--success-threshold", 0.5).scores["success_rate"] == 1
     assert (
-        evaluate(*partial, "--success-on", "return", "--success-threshold", 1.5).scores["success_rate"] == 1
+        evaluate(*partial, "--success-on", "return", "--success-threshold", 2.5).scores["success_rate"] == 1
     )
     assert "by final reward ≥ 1" in succeeded(envctl("eval", *partial))
 

@@ -19,7 +19,7 @@ class ShellTest : public QObject
 
     static QString mode(const Desktop &desktop)
     {
-        for (const char *name : {"Home", "Play", "Edit", "Check", "Ship"}) {
+        for (const char *name : {"Home", "Play", "Edit", "Check", "Evaluate", "Ship"}) {
             if (desktop.get<QAbstractButton>(compose("%1 mode", name))->isChecked())
                 return name;
         }
@@ -216,7 +216,8 @@ private slots:
         QFETCH(QString, target);
         Desktop desktop(m_folder->path(), target);
         WAIT_UNTIL(desktop.isReady());
-        for (const char *name : {"Play mode", "Edit mode", "Check mode", "Ship mode", "Home mode"}) {
+        for (const char *name :
+             {"Play mode", "Edit mode", "Check mode", "Evaluate mode", "Ship mode", "Home mode"}) {
             desktop.click(name);
             QSet<const QWidget *> reached;
             for (int presses = 0; presses < 60; ++presses) {

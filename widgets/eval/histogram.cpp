@@ -47,7 +47,9 @@ void Histogram::setScores(const Scores &scores, const Scores &before)
     const double grain = std::max(grainOf(all), range / 1e6);
     const double bins = std::clamp(2 * std::sqrt(static_cast<double>(all.size())), 10.0, mostBins);
     m_step = range == 0 ? std::max(std::abs(most), 1.0) / 10 : grain * std::ceil(range / bins * 2 / grain);
-    const double start = least - (range == 0 ? m_step : grain) / 2;
+    // What the last bin would reach beyond the returns is shared with the first.
+    const double spare = range == 0 ? 0 : m_step - std::fmod(2 * range + grain / 2, m_step);
+    const double start = least - (range == 0 ? m_step / 2 : grain * (std::floor(spare / grain / 2) + 0.5));
     const auto binOf = [&](double value) { return static_cast<qsizetype>(value / m_step - start / m_step); };
 
     m_centres.resize(all.empty() ? 0 : binOf(most) + 1);
@@ -72,11 +74,11 @@ void Histogram::draw()
     constexpr double fewestBinsShown = 8;
     const theme::Colors &colors = theme::colors();
     const bool compares = !m_before.counts.isEmpty();
-    const double width = m_step * (compares ? 0.44 : 0.88);
+
     canvas->clearPlottables();
     canvas->clearItems();
-    drawSeries(m_before, QObject::tr("Before"), colors.quiet, -width / 2, width);
-    drawSeries(m_now, QObject::tr("This run"), colors.accent, compares ? width / 2 : 0, width);
+    drawSeries(m_before, QObject::tr("Before"), colors.quiet, 0.9 * m_step);
+    drawSeries(m_now, QObject::tr("This run"), colors.accent, (compares ? 0.5 : 0.9) * m_step);
 
     canvas->xAxis->setRange(0, 1);
     canvas->yAxis->setRange(0, 1);
@@ -93,20 +95,16 @@ void Histogram::draw()
     canvas->legend->setVisible(compares);
 }
 
-void Histogram::drawSeries(const Series &series, const QString &name, const QColor &color, double shift,
-                           double width)
+void Histogram::drawSeries(const Series &series, const QString &name, const QColor &color, double width)
 {
     if (series.counts.isEmpty())
         return;
-    QVector<double> centres = m_centres;
-    for (double &centre : centres)
-        centre += shift;
     auto *bars = new QCPBars(canvas->xAxis, canvas->yAxis);
     bars->setName(name);
-    bars->setData(centres, series.counts, true);
+    bars->setData(m_centres, series.counts, true);
     bars->setWidth(width);
     bars->setPen(Qt::NoPen);
-    bars->setBrush(theme::blend(theme::colors().canvas, color, 0.7));
+    bars->setBrush(theme::blend(theme::colors().canvas, color, &series == &m_now ? 0.75 : 0.45));
 
     auto *mean = new QCPItemStraightLine(canvas);
     mean->point1->setCoords(series.mean.value, 0);

@@ -24,8 +24,7 @@ private:
         Estimate mean;
     };
 
-    void drawSeries(const Series &series, const QString &name, const QColor &color, double shift,
-                    double width);
+    void drawSeries(const Series &series, const QString &name, const QColor &color, double width);
 
     QVector<double> m_centres;
     double m_step = 1;

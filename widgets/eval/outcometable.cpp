@@ -68,7 +68,7 @@ void OutcomeTable::sortBy(ColumnIndex column)
 void OutcomeTable::layOutColumns()
 {
     constexpr int number = theme::numberColumnWidth;
-    std::vector<Column> columns{{{}, number, true, ui::Tone::Quiet},
+    std::vector<Column> columns{{{}, number, false, ui::Tone::Quiet},
                                 {{}, number * 4 / 3},
                                 {{}, number + 2 * theme::gap, true, ui::Tone::Quiet},
                                 {{}, number + 2 * theme::gap, true},
@@ -83,6 +83,7 @@ void OutcomeTable::layOutColumns()
                                                             : " ↑");
     }
     setColumns(columns);
+    horizontalHeader()->moveSection(horizontalHeader()->visualIndex(Remark), Before);
     setColumnHidden(Before, !m_compares);
     setColumnHidden(Change, !m_compares);
 }

@@ -19,6 +19,7 @@ public:
 
     QAction *resume() const { return m_resume; }
     QAction *stopComparing() const { return m_stopComparing; }
+    QAction *setSuccess() const { return m_changes.first(); }
     QPushButton *createCompareButton();
     QPushButton *createExportButton();
     QPushButton *createMoreButton();

@@ -26,7 +26,7 @@ RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
       m_resume(m_status->addButton(ui::button(actions.resume(), tr("Resume")))),
       m_comparison(new Notice(tr("Comparison"))),
       m_cautions(new Notice(tr("Run cautions"))),
-      m_scores(new ScoreStrip),
+      m_scores(new ScoreStrip(actions.setSuccess())),
       m_chartTabs(ui::tabBar(tr("Chart"), {tr("Returns"), tr("Heat map")})),
       m_histogram(new Histogram),
       m_heatMap(new HeatMap),
@@ -66,6 +66,7 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
     auto *column = new QVBoxLayout(results);
     column->setContentsMargins({});
     column->setSpacing(theme::gap);
+    column->addSpacing(theme::unit);
     column->addWidget(m_scores);
     column->addWidget(m_comparison);
     column->addWidget(m_cautions);

@@ -6,10 +6,11 @@
 
 #include <QBoxLayout>
 #include <QLabel>
+#include <QPushButton>
 
 namespace es {
 
-ScoreStrip::ScoreStrip()
+ScoreStrip::ScoreStrip(QAction *setSuccess)
     : m_row(ui::row({})),
       m_mean(addFigure(tr("Mean return"), tr("Of all episodes but the errors, with Student's interval"))),
       m_success(addFigure(tr("Success"), tr("Of all episodes, errors too, with Wilson's interval"))),
@@ -17,8 +18,12 @@ ScoreStrip::ScoreStrip()
                          tr("Steps in an average episode. Those that were cut off count in the mean"))),
       m_errors(addFigure(tr("Errors"),
                          tr("Episodes that could not be played to an end. The mean leaves them out"))),
-      m_tokens(addFigure(tr("Tokens"), tr("All that the model has read and written")))
+      m_tokens(addFigure(tr("Tokens"), tr("All that the model has read and written"))),
+      m_rule(ui::button(setSuccess, {}, "link"))
 {
+    m_rule->setFont(theme::font(theme::Font::Small));
+    m_rule->setCursor(Qt::PointingHandCursor);
+    qobject_cast<QBoxLayout *>(m_success.whole->layout())->insertWidget(3, m_rule, 0, Qt::AlignLeft);
     m_row->setSpacing(theme::margin);
     setLayout(m_row);
 }
@@ -53,8 +58,8 @@ void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
     const Estimate &mean = scores.meanReturn;
     m_mean.set(scoreText(mean.value),
                tr("%1\nstandard error %2").arg(intervalText(mean), scoreText(mean.standardError)));
-    m_success.set(percentText(scores.success.value),
-                  intervalText(scores.success, percentText) + '\n' + scores.successRule.caption());
+    m_success.set(percentText(scores.success.value), intervalText(scores.success, percentText));
+    m_rule->setText(scores.successRule.caption());
     m_length.set(std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1),
                  tr("%1 cut off at %2").arg(scores.cutOff).arg(settings.maxSteps)
                      + (scores.stopped > 0 ? tr("\n%1 stopped").arg(scores.stopped) : QString()));

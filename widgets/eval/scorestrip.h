@@ -6,6 +6,7 @@
 
 class QHBoxLayout;
 class QLabel;
+class QPushButton;
 
 namespace es {
 
@@ -15,7 +16,7 @@ class ScoreStrip : public QWidget
     Q_OBJECT
 
 public:
-    ScoreStrip();
+    explicit ScoreStrip(QAction *setSuccess);
 
     void setScores(const Scores &scores, const RunSettings &settings);
 
@@ -37,6 +38,7 @@ private:
     Figure m_length;
     Figure m_errors;
     Figure m_tokens;
+    QPushButton *m_rule;
 };
 
 } // namespace es

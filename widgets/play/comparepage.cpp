@@ -87,8 +87,7 @@ QWidget *ComparePage::createSide(Timeline &timeline)
     connect(deck, &ViewDeck::announced, this, &ComparePage::announced);
     connect(&timeline, &Timeline::turnShown, this, [&timeline, name, turn] {
         const Episode &episode = *timeline.episode();
-        name->setText(episode.path().isEmpty() ? tr("%1, not saved").arg(episode.header().title)
-                                               : EpisodeLibrary::nameOf(episode.path()));
+        name->setText(episode.caption());
         if (const Turn &shown = timeline.shown(); shown.exists()) {
             turn->setText(tr("Step %1 of %2: %3 · reward %4 · return %5")
                               .arg(toQString(shown.step), toQString(episode.stepCount()),

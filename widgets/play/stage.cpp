@@ -182,7 +182,9 @@ void Stage::showSource()
         m_source->display(ui::Tone::Warning, flaw->error.message,
                           flaw->error.place + '\n' + flaw->error.hint);
     } else if (!m_session.isOnShow()) {
-        m_source->display(ui::Tone::Quiet, tr("Saved: %1").arg(EpisodeLibrary::nameOf(episode.path())),
+        m_source->display(ui::Tone::Quiet,
+                          episode.path().isEmpty() ? episode.caption()
+                                                   : tr("Saved: %1").arg(episode.caption()),
                           tr("Played on %1").arg(episode.header().target));
     } else {
         m_source->display(episode.savingProblem());

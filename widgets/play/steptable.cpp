@@ -41,7 +41,7 @@ StepTable::StepTable(Workspace &workspace, Width width)
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         m_reading.cancel();
         m_captions.clear();
-        setColumnHidden(Words, true);
+        showWords(false);
         setRowCount(m_timeline.turnCount());
     });
     connect(&timeline, &Timeline::turnsAppended, this, [this] { setRowCount(m_timeline.turnCount()); });
@@ -74,7 +74,7 @@ void StepTable::followLiveEpisode()
     if (isColumnHidden(Printed) == hasPrinted) {
         setColumnHidden(Printed, !hasPrinted);
         // The narrow one has the observation's tree below it.
-        setColumnHidden(Observation, hasPrinted && m_width == Width::Narrow);
+        setColumnHidden(Observation, (hasPrinted && m_width == Width::Narrow) || !isColumnHidden(Words));
     }
     if (hasPrinted)
         refresh();
@@ -104,7 +104,17 @@ void StepTable::keepCaptions(int row, const Captions &captions)
     m_captions.insert(row, new Captions(captions));
     // Later, since this may be while the table is painted.
     if (!captions.words.isEmpty() && m_width == Width::Full && isColumnHidden(Words))
-        QTimer::singleShot(0, this, [this] { setColumnHidden(Words, false); });
+        QTimer::singleShot(0, this, [this] { showWords(true); });
+}
+
+void StepTable::showWords(bool shows)
+{
+    if (isColumnHidden(Words) != shows)
+        return;
+    setColumnHidden(Words, !shows);
+    // They need the room, and the observation is in the panel above.
+    setColumnHidden(Observation, shows);
+    setColumnHidden(Time, shows);
 }
 
 StepTable::Captions StepTable::captions(int row)

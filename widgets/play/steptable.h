@@ -35,6 +35,7 @@ private:
     /// Null unless the episode on show has one.
     const Deviation *firstChange() const;
     void followLiveEpisode();
+    void showWords(bool shows);
     void keepCaptions(int row, const Captions &captions);
 
     Workspace &m_workspace;

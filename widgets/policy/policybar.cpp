@@ -24,18 +24,20 @@ PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &comma
                          [this] { m_play.run(); })),
       m_takeOver(commands.add(mode, tr("Take over from the policy"), QKeySequence("Ctrl+Alt+J"),
                               [this] { m_play.takeOver(); })),
-      m_chooseButton(ui::button(m_choose, {}, "flat")),
-      m_runButton(ui::button(m_run, tr("Play on"))),
-      m_takeOverButton(ui::button(m_takeOver, tr("Take over"))),
+      m_chooseButton(ui::button(m_choose, {}, "disclosure")),
+      m_runButton(ui::button(m_run, tr("Play on"), "flat")),
+      m_takeOverButton(ui::button(m_takeOver, tr("Take over"), "flat")),
       m_notice(new Notice(tr("Policy status")))
 {
     QVBoxLayout *column = ui::panel(this, "footer");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    column->setContentsMargins(theme::margin, theme::unit, theme::margin, theme::unit);
     column->setSpacing(theme::unit);
-    QHBoxLayout *heading = ui::row({ui::heading(tr("Policy")), m_chooseButton});
-    heading->insertStretch(1);
-    column->addLayout(heading);
-    column->addLayout(ui::row({ui::button(m_step, tr("One step")), m_runButton, m_takeOverButton}));
+    QHBoxLayout *buttons =
+        ui::row({m_chooseButton, ui::button(m_step, tr("One step"), "flat"), m_runButton, m_takeOverButton});
+    buttons->setSpacing(theme::unit);
+    buttons->setStretch(0, 1);
+    m_chooseButton->setMinimumWidth(1);
+    column->addLayout(buttons);
     column->addWidget(m_notice);
 
     connect(&m_play, &PolicyPlay::changed, this, &PolicyBar::refresh);
@@ -57,11 +59,14 @@ void PolicyBar::askForPolicy()
 
 void PolicyBar::refresh()
 {
-    constexpr qsizetype longestCaption = 22;
+    constexpr qsizetype longestCaption = 18;
     const bool isBusy = m_play.isBusy();
     const QString caption = m_choice.draft().caption();
+    // A short name alone would not say what this row is.
+    const QString named = tr("Policy: %1").arg(caption);
     m_chooseButton->setText(
-        ui::withoutMnemonic(shortened(caption.isEmpty() ? tr("none") : caption, longestCaption)) + " ▾");
+        ui::withoutMnemonic(named.size() <= longestCaption ? named : shortened(caption, longestCaption))
+        + " ▾");
     m_step->setEnabled(m_play.canStart());
     m_run->setEnabled(m_play.canStart());
     m_takeOver->setEnabled(isBusy);

@@ -112,6 +112,8 @@ QPushButton[look="flat"] { background: transparent; border-color: transparent; p
 QPushButton[look="flat"]:hover { background: $control; }
 QPushButton[look="disclosure"] { background: transparent; border-color: transparent; color: $quiet; padding: 2px 0; text-align: left; }
 QPushButton[look="disclosure"]:hover { color: $text; }
+QPushButton[look="link"] { background: transparent; border: none; color: $accent; padding: 0; }
+QPushButton[look="link"]:hover, QPushButton[look="link"]:focus { background: $selection; }
 QPushButton[look="search"] { background: $field; color: $quiet; }
 QPushButton[look="chip"] { padding: 4px 2px; }
 QPushButton[look="tile"] { background: transparent; border-color: transparent; padding: 4px 8px; text-align: left; }

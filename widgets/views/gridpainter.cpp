@@ -32,6 +32,9 @@ void GridPainter::paintCells(const std::vector<int> &visits,
                 continue;
             }
             m_geometry.fillTile(m_painter, drawnRow(row), column, color);
+            // The count takes the place of the mark.
+            if (count > 0 && kind != grid::Kind::Floor)
+                m_geometry.outlineTile(m_painter, drawnRow(row), column, QPen(fill(kind, false), 2));
             if (count == 0) {
                 paintMark(centreOf({row, column}), kind);
             } else if (m_side >= 24) {

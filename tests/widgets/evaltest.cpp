@@ -1,0 +1,211 @@
+#include "tests/support/desktop.h"
+#include "tests/support/models.h"
+#include "tests/support/projects.h"
+#include "tests/support/standin.h"
+#include "tests/support/zoo.h"
+
+#include "widgets/eval/outcometable.h"
+
+#include <QAbstractItemModelTester>
+#include <QClipboard>
+#include <QHeaderView>
+
+namespace es::testing {
+
+class EvalTest : public QObject
+{
+    Q_OBJECT
+
+    static constexpr const char *table = "Episodes of the run";
+
+    std::optional<QTemporaryDir> m_folder;
+
+    static void evaluate(Desktop &desktop, const QString &policy, int episodes)
+    {
+        WAIT_UNTIL(desktop.workspace.status() != Workspace::Status::Starting);
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", policy);
+        desktop.fill("Episodes", toQString(episodes));
+        Desktop::press(Qt::Key_F9);
+        WAIT_UNTIL(!desktop.find("Cancel"));
+    }
+
+    static void clickCell(const Desktop &desktop, int row, int column)
+    {
+        auto *view = desktop.get<QTableView>(table);
+        QTest::mouseClick(view->viewport(), Qt::LeftButton, {},
+                          view->visualRect(view->model()->index(row, column)).center());
+    }
+
+private slots:
+    void init() { m_folder.emplace(); }
+
+    void aRunIsScoredSortedAndOneClickFromPlay()
+    {
+        Desktop desktop(m_folder->path(), "grid_world");
+        desktop.click("Evaluate mode");
+        desktop.fill("Most steps", "45");
+        evaluate(desktop, "Random", 3);
+        const QAbstractItemModelTester tester(desktop.get<QTableView>(table)->model());
+        QCOMPARE(desktop.column(table, OutcomeTable::Return), (QStringList{"-4.500", "-0.300", "-3.000"}));
+        QCOMPARE(desktop.read("Mean return"), "-2.600");
+        QCOMPARE(desktop.read("Success"), "67%");
+        QCOMPARE(desktop.read("Length in detail"), "1 cut off at 45");
+        QCOMPARE(desktop.read("Histogram"), "3 returns from -4.500 to -0.300");
+        desktop.openTab("Heat map", "Chart");
+        QCOMPARE(desktop.read("Heat map"), "22 of 25 cells visited");
+        desktop.click("Copy as command");
+        QCOMPARE(QGuiApplication::clipboard()->text(),
+                 "envctl eval grid_world --policy random --episodes 3 --max-steps 45");
+
+        QHeaderView *header = desktop.get<QTableView>(table)->horizontalHeader();
+        QTest::mouseClick(header->viewport(), Qt::LeftButton, {},
+                          {header->sectionViewportPosition(OutcomeTable::Steps) + 20, 8});
+        QCOMPARE(desktop.column(table, OutcomeTable::Seed), (QStringList{"1", "2", "0"}));
+        clickCell(desktop, 0, OutcomeTable::Open);
+        WAIT_FOR_EQUAL(desktop.read("On show"), "random, seed 1\nPlayed on grid_world");
+        QCOMPARE(desktop.shown("/state/step_count"), "14");
+
+        desktop.click("Evaluate mode");
+        desktop.click("Set what counts as a success");
+        Desktop::activate(desktop.get("Threshold")->window());
+        desktop.choose("Success by", "Its return");
+        desktop.answer("Threshold", "-1");
+        QCOMPARE(desktop.read("Success"), "33%");
+    }
+
+    void runsAreKeptComparedAndBroughtBack()
+    {
+        {
+            Desktop desktop(m_folder->path(), "grid_world");
+            evaluate(desktop, "Random", 3);
+            Desktop::press(Qt::Key_F2);
+            desktop.answer("Run name", "<b>before</b>");
+        }
+        Desktop desktop(m_folder->path(), "grid_world");
+        desktop.click("Evaluate mode");
+        WAIT_FOR_EQUAL(desktop.read("Run title"), "<B>BEFORE</B> ON GRID_WORLD");
+        desktop.fill("Most steps", "9");
+        evaluate(desktop, "Optimal", 3);
+        QCOMPARE(desktop.read("Mean return"), "0.300");
+        desktop.click("Compare");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(
+            desktop.read("Comparison").startsWith("No clear difference: the mean return changed by 2.667"));
+        VERIFY_CONTAINS(desktop.read("Run cautions"), "max_steps was 1000, and is 9");
+        QCOMPARE(desktop.column(table, OutcomeTable::Change), (QStringList{"+4.100", "+3.300", "+0.600"}));
+        desktop.clickRow(table, 0);
+        desktop.click("Side by side");
+        WAIT_UNTIL(!desktop.find("Comparison"));
+
+        desktop.click("Evaluate mode");
+        desktop.pick("Run", {"Delete the run"});
+        WAIT_FOR_EQUAL(desktop.column("Runs").size(), 1);
+        Desktop::press(Qt::Key_Z, Qt::ControlModifier);
+        WAIT_FOR_EQUAL(desktop.column("Runs", 1), (QStringList{"0.300", "-2.367"}));
+    }
+
+    void aRunIsCancelledAndResumed()
+    {
+        const QString gate = m_folder->filePath("gate");
+        Desktop desktop(m_folder->path(), "number_guessing");
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Program");
+        desktop.fill(
+            "Policy",
+            compose(
+                R"(while read l; do case $l in *'"seed":2'*) until [ -e %1 ]; do sleep .01; done;; esac; echo '{"guess":1}'; done)",
+                gate));
+        desktop.fill("Episodes", "4");
+        Desktop::press(Qt::Key_F9);
+        WAIT_UNTIL(desktop.read("Run status").startsWith("2 of 4 episodes, 14 steps"));
+        desktop.click("Cancel");
+        WAIT_FOR_EQUAL(desktop.read("Run status"), "This run has 2 of its 4 episodes.");
+        QVERIFY(writeFile(gate, {}));
+        desktop.click("Resume");
+        WAIT_FOR_EQUAL(desktop.read("Run status"), "(hidden)");
+        QCOMPARE(desktop.column(table, OutcomeTable::Seed), (QStringList{"0", "1", "2", "3"}));
+    }
+
+    void problemsShowWhereTheRunWouldBe()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.workspace.open(writeCounterProject(m_folder->filePath("counter")));
+        evaluate(desktop, "Random", 1);
+        VERIFY_CONTAINS(desktop.read("Run status"), "not trusted");
+        desktop.workspace.open("echo");
+        evaluate(desktop, "Optimal", 1);
+        VERIFY_CONTAINS(desktop.read("Run status"), "needs a grid level");
+        evaluate(desktop, "Random", 0);
+        VERIFY_CONTAINS(desktop.read("Run status"), "a whole number from 1");
+        QVERIFY(desktop.column("Runs").isEmpty());
+    }
+
+    void playGivesUpItsSessionToARunThatNeedsIt()
+    {
+        Desktop desktop(m_folder->path(), zoo("dice_single"));
+        WAIT_UNTIL(desktop.isReady());
+        evaluate(desktop, "Random", 4);
+        QCOMPARE(desktop.read("Errors in detail"), "0 of 4");
+        QCOMPARE(desktop.workspace.play().status(), PlaySession::Status::Lost);
+    }
+
+    void aModelsKeyIsUsedAndStoredNowhereInTheClear()
+    {
+        const ScriptedModels models("sk-0123456789abcdef");
+        Desktop desktop(m_folder->path(), "number_guessing");
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Model at an address");
+        desktop.fill("Policy", models.address());
+        desktop.fill("Model", "mute");
+        evaluate(desktop, "Model at an address", 1);
+        VERIFY_CONTAINS(desktop.read("Run status"), "status 401");
+
+        desktop.click("Key, prompt and limits");
+        Desktop::activate(desktop.get("Key")->window());
+        desktop.fill("Key", "sk-0123456789abcdef");
+        desktop.click("Save");
+        WAIT_UNTIL(desktop.read("Model problem").startsWith("There is no keychain"));
+        desktop.click("Save");
+        Desktop::activate(&desktop.window);
+        desktop.click("Resume");
+        WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n3 unusable answers");
+        desktop.clickRow(table, 0);
+        QCOMPARE(desktop.read("Run detail").count("I would rather not."), 3);
+        for (const QString &name : filesBelow(m_folder->path()))
+            QVERIFY2(!readFile(m_folder->filePath(name)).value().contains("sk-0123"), qPrintable(name));
+    }
+
+    void aRunIsExportedAndPushed()
+    {
+        StandIn hub;
+        qputenv("HF_TOKEN", hub.token().toUtf8());
+        const auto restore = qScopeGuard([] { qunsetenv("HF_TOKEN"); });
+        Desktop desktop(m_folder->path(), "grid_world");
+        desktop.click("Evaluate mode");
+        desktop.fill("Most steps", "45");
+        evaluate(desktop, "Random", 3);
+        desktop.pick("Export", {"Export the run as CSV"});
+        desktop.chooseFile(m_folder->filePath("run.csv"));
+        WAIT_UNTIL(readFile(m_folder->filePath("run.csv"))
+                       .value_or(QByteArray())
+                       .contains("\r\n1,1,done,-0.3,1,14,true,"));
+
+        desktop.pick("Export", {"Export the run as rollouts"});
+        Desktop::activate(desktop.get("Dataset")->window());
+        desktop.fill("Rollout folder", m_folder->filePath("rollouts"));
+        desktop.fill("Dataset", "walks");
+        desktop.click("Write them");
+        WAIT_UNTIL(!desktop.find("Dataset"));
+        QCOMPARE(
+            hub.ask(
+                "[(d.private, len(d.files['results.jsonl'].splitlines())) for d in hub.datasets.values()]"),
+            "[[true,2]]");
+    }
+};
+
+REGISTER_TEST(EvalTest);
+
+} // namespace es::testing
+
+#include "evaltest.moc"
