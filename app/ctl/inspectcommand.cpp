@@ -124,9 +124,8 @@ int concludeInspect(const InspectJob &job, const EvalFlags &flags, const Inspect
     for (const InspectLog &log : job.logs()) {
         if (!flags.printsJson)
             printInspectLog(log, inspect.printsTranscripts);
-        if (log.outcome() && log.failedSamples() > 0)
-            printProgress(compose("warning: %1 failed, and the scores may leave that out.",
-                                  counted(log.failedSamples(), "sample")));
+        for (const QString &warning : log.warnings())
+            printProgress("warning: " + warning);
         printProgress("Log: " + log.path);
         outcome = outcome.and_then([&] { return log.outcome(); });
     }

@@ -204,8 +204,10 @@ Result<InspectLog> InspectLog::parse(std::string_view text)
     for (const auto &[model, usage] : membersOf(member(member(*json, "stats"), "model_usage")))
         log.tokens += countIn(member(usage, "total_tokens"), 0);
     log.metrics = readMetrics(member(member(*json, "results"), "scores"));
-    std::ranges::transform(itemsOf(member(*json, "samples")), std::back_inserter(log.samples),
-                           readLoggedSample);
+    for (const Json &sample : itemsOf(member(*json, "samples"))) {
+        log.samples.push_back(readLoggedSample(sample));
+        log.unusableAnswers += countIn(member(member(sample, "store"), "unusable_answers"), 0);
+    }
     return log;
 }
 
@@ -231,6 +233,19 @@ int InspectLog::failedSamples() const
 {
     return static_cast<int>(
         std::ranges::count_if(samples, [](const Sample &one) { return !one.error.isEmpty(); }));
+}
+
+QStringList InspectLog::warnings() const
+{
+    QStringList found;
+    if (status != "success")
+        return found;
+    if (const int failed = failedSamples(); failed > 0)
+        found.append(compose("%1 failed, and the scores may leave that out.", counted(failed, "sample")));
+    // Where each step has a cost, a model that never acts would otherwise look good.
+    if (unusableAnswers > 0)
+        found.append(compose("%1 could not be played as an action.", counted(unusableAnswers, "answer")));
+    return found;
 }
 
 Json scoresOf(const std::vector<InspectLog> &logs)

@@ -57,6 +57,8 @@ struct InspectLog
     /// The first metric that is no measure of spread; null if there is none.
     const Metric *headline() const;
     int failedSamples() const;
+    /// Why the scores of a task that succeeded may mislead.
+    QStringList warnings() const;
 
     QString path;
     QString status;
@@ -66,6 +68,8 @@ struct InspectLog
     QString error;
     int epochs = 1;
     qint64 tokens = 0;
+    /// As the task that we write counts them.
+    qint64 unusableAnswers = 0;
     std::vector<Metric> metrics;
     std::vector<Sample> samples;
     /// Of inspect_ai.

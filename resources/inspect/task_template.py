@@ -177,6 +177,7 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
                 # One of Inspect's limits may end the solver at any turn, and the sample is still scored.
                 state.store.set("return", episode.total)
                 state.store.set("answer", episode.answer)
+                state.store.set("unusable_answers", episode.unusable_answers)
             state.store.set(
                 "summary",
                 f"Steps: {episode.steps}. Unusable answers: {episode.unusable_answers}. "

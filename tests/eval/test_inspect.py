@@ -179,7 +179,9 @@ def test_a_model_without_functions_plays_by_text_and_no_answer_is_replaced(model
         [Say("Hmm."), Say('{"action": "SIDEWAYS"}'), Call("jump", {}), Say("down."), Say('{"action": "UP"}')]
     )
     models.script = lambda asked: Refuse(400, "m does not support tools") if asked.tools else next(answers)
-    shown = succeeded(inspect("grid_world", *at(models), "-n", 1, "--max-steps", 5, "--transcripts"))
+    played = inspect("grid_world", *at(models), "-n", 1, "--max-steps", 5, "--transcripts")
+    shown = succeeded(played)
+    assert "warning: 3 answers could not be played" in played.stderr
     for told in ("That is no action.", "The environment refused that", 'There is no function "jump"'):
         assert told in shown
     assert "-0.2  Steps: 2. Unusable answers: 3. The episode had not ended." in shown

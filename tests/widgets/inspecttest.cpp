@@ -98,7 +98,7 @@ private slots:
         Bench bench(m_folder->path(), "number_guessing");
         const QString task = m_folder->filePath("mine.py");
         bench.fill("Inspect samples", "2");
-        bench.click("Edit a copy…");
+        bench.click("Edit the task…");
         bench.chooseFile(task);
         WAIT_UNTIL(bench.read("Position").startsWith("Line 1,"));
         bench.click("Evaluate mode");

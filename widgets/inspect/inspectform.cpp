@@ -105,14 +105,14 @@ QWidget *InspectForm::createWrittenPart()
     QLineEdit *rows =
         addField(&InspectChoices::rows, tr("Dataset"), {},
                  tr("A CSV or JSONL file with input and target. Without one, each seed is a sample"));
-    QWidget *scorer = besideEachOther({m_scorer, ui::button(m_edit, tr("Edit a copy…"))});
+    QWidget *scorer = besideEachOther({m_scorer, ui::button(m_edit, tr("Edit the task…"))});
     return stackedWidgets({underCaption(tr("Dataset"), withChooser(rows, tr("Choose a dataset"),
                                                                    tr("Rows (*.csv *.tsv *.jsonl)"))),
                            besideEachOther({number(&InspectChoices::episodes, tr("Samples"),
                                                    tr("How many seeds or rows to play")),
-                                            number(&InspectChoices::seed, tr("Seed"),
+                                            number(&InspectChoices::seed, tr("First seed"),
                                                    tr("The first sample's. Each later one has the next")),
-                                            number(&InspectChoices::maxSteps, tr("Max steps"),
+                                            number(&InspectChoices::maxSteps, tr("Most steps"),
                                                    tr("Cut an episode off after this many turns"))}),
                            underCaption(tr("Scorer"), scorer)},
                           theme::gap);

@@ -95,7 +95,7 @@ QWidget *InspectPage::createResultPanel()
     m_metrics->setHorizontalSpacing(2 * theme::margin);
     m_metrics->setVerticalSpacing(0);
     m_samples->setColumns(
-        {{tr("Sample"), wideColumn, false, ui::Tone::Quiet}, {tr("Input")}, {tr("Score"), wideColumn, true}});
+        {{tr("Sample"), wideColumn, false, ui::Tone::Quiet}, {tr("About")}, {tr("Score"), wideColumn, true}});
     m_samples->setTones([this](int row, int column) {
         return column == scoreColumn && m_session.log()
                    ? std::optional(toneOfSample(m_session.log()->samples.at(row)))
@@ -135,8 +135,11 @@ QString InspectPage::sampleCell(int row, int column) const
     if (!log || row >= std::ssize(log->samples))
         return {};
     const InspectLog::Sample &sample = log->samples[row];
+    // A seed's input only repeats its name.
+    const bool isSeed = sample.input.compare(sample.id, Qt::CaseInsensitive) == 0 && !sample.scores.empty();
+    const QString &about = isSeed ? sample.scores.front().explanation : sample.input;
     return QStringList{log->epochs > 1 ? compose("%1 · %2", sample.id, sample.epoch) : sample.id,
-                       sample.input.left(longestInput).simplified(), verdictOfSample(sample)}
+                       about.left(longestInput).simplified(), verdictOfSample(sample)}
         .at(column);
 }
 
@@ -220,9 +223,8 @@ void InspectPage::refresh()
     else if (!log)
         m_status->display(ui::Tone::Quiet, tr("Not run yet."),
                           tr("Name a model and run Inspect. It is installed the first time."));
-    else if (log->failedSamples() > 0)
-        m_status->display(ui::Tone::Warning, tr("%1 failed.").arg(counted(log->failedSamples(), "sample")),
-                          tr("The scores may leave that out."));
+    else if (const QStringList warnings = log->warnings(); !warnings.isEmpty())
+        m_status->display(ui::Tone::Warning, warnings.join(' '));
     else
         m_status->display(std::nullopt);
 }

@@ -64,7 +64,9 @@ void SampleView::display(const InspectLog::Sample *sample)
         return m_transcript->setPassages({});
     }
     const QString verdict = verdictOfSample(*sample);
-    m_verdict->setText(verdict.left(1).toUpper() + verdict.mid(1));
+    m_verdict->setText(verdict.isEmpty() || !verdict.front().isLetter()
+                           ? tr("Score %1").arg(verdict)
+                           : verdict.left(1).toUpper() + verdict.mid(1));
     ui::setStyleProperty(m_verdict, "tone", ui::toneName(toneOfSample(*sample)));
     m_id->setText(shortened(sample->id, 24));
 
