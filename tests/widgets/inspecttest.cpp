@@ -71,7 +71,7 @@ private slots:
             QVERIFY(bench.page.isBusy());
             WAIT_UNTIL(!bench.page.isBusy());
             QCOMPARE(bench.read("Inspect status"), "(hidden)");
-            QCOMPARE(bench.read("Score accuracy"), "0.75");
+            WAIT_FOR_EQUAL(bench.read("Score accuracy"), "0.75");
             QCOMPARE(bench.column("Samples", 2), (QStringList{"correct", "incorrect", "correct", "correct"}));
             VERIFY_CONTAINS(bench.read("Sample scores"), "Target: 2\nAnswer: <b>two</b>");
             VERIFY_CONTAINS(bench.read("Sample transcript"), "assistant <b>two</b>");

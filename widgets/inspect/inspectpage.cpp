@@ -105,6 +105,9 @@ QWidget *InspectPage::createResultPanel()
                         {tr("Task")},
                         {tr("Model")},
                         {tr("Result"), wideColumn + theme::sectionGap, true}});
+    // Nothing is played here, so a click may take the keyboard.
+    for (RowTable *table : {m_samples, m_logs})
+        table->setFocusPolicy(Qt::StrongFocus);
     m_logs->setToolTip(tr("Enter or a double click opens a log"));
     m_output->setMaximumBlockCount(Job::maxLogLines);
     m_output->setPlaceholderText(tr("What the installer, the environment and the task print shows here."));
