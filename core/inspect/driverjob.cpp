@@ -21,11 +21,11 @@ QStringList textsIn(const Json &list)
 
 } // namespace
 
-DriverJob::DriverJob(Json request, QString python, QProcessEnvironment variables, QObject *parent)
+DriverJob::DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent)
     : Job(parent),
       m_request(std::move(request)),
       m_python(std::move(python)),
-      m_variables(std::move(variables)),
+      m_variables(variables),
       m_scratch(scratchFolder() + "/envstudio-inspect-XXXXXX")
 {
 }

@@ -13,7 +13,7 @@ class DriverJob : public Job
 {
 public:
     /// A `python` is used as it is. Empty takes the one in our cache.
-    DriverJob(Json request, QString python, QProcessEnvironment variables, QObject *parent);
+    DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent);
 
     const QString &activity() const { return m_activity; }
     /// Logs in JSON. Those that had to be converted go with this object.

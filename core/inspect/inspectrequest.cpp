@@ -87,7 +87,7 @@ Result<> translateShared(Json &parameters)
 
 Result<QString> requireFile(const QString &path, const char *what)
 {
-    const QString absolute = absolutePath(path);
+    QString absolute = absolutePath(path);
     if (QFileInfo(absolute).isFile())
         return absolute;
     return fail(ErrorCode::NotFound, compose("There is no such %1.", what), {}, absolute);
