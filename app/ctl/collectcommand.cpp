@@ -146,10 +146,8 @@ int collect(CollectFlags &flags)
         printResult(compose("Their mean reward is %1, with those that were dropped.",
                             scoreText(tally.rewards / static_cast<double>(scored))));
     job.reset();
-    if (!outcome) {
-        const int code = report(outcome.error());
-        return outcome.error().code == ErrorCode::Cancelled ? Interrupted : code;
-    }
+    if (!outcome)
+        return report(outcome.error());
     if (tally.failed > 0 && tally.collected + tally.dropped == 0)
         return report({ErrorCode::Failed, "Every episode failed."});
     if (flags.dataset.isEmpty())

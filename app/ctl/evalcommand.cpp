@@ -3,6 +3,7 @@
 #include "app/ctl/hubflags.h"
 #include "app/ctl/inspectcommand.h"
 #include "app/ctl/nativeeval.h"
+#include "core/base/files.h"
 #include "core/base/text.h"
 
 #include <CLI/CLI.hpp>
@@ -19,6 +20,7 @@ struct EvalCommand
     EvalFlags flags;
     QString harness;
     QString configPath;
+    QString promptPath;
     Json parameters = Json::object();
     NativeEvalFlags native;
     InspectFlags inspect;
@@ -39,6 +41,10 @@ void declareSharedParameters(CLI::App &command, Json &parameters)
     add("--parallel", "parallel", Integer, "How many episodes to play at once");
     add("--model", "model", Text, "The model at an address, or for Inspect any that it takes");
     add("--model-base-url", "model_base_url", Text, "Where the model is served, with its /v1");
+    add("--prompt", "prompt", Text, "The model's system prompt");
+    command.add_flag_callback(
+        "--no-functions", [&parameters] { parameters["functions"] = false; },
+        "Ask the model for JSON in its text");
     add("--temperature", "temperature", Number, "The model's temperature");
     add("--max-tokens", "max_tokens", Integer, "The most tokens in one answer");
     add("--max-retries", "max_retries", Integer, "How often a failed request to the model is sent again");
@@ -64,6 +70,14 @@ int evaluate(EvalCommand &command, const CLI::App &declared)
         config = *read;
     }
     config.parameters.update(command.parameters);
+    if (!command.promptPath.isEmpty()) {
+        const Result<QString> prompt = readText(command.promptPath);
+        if (!prompt)
+            return report(prompt.error());
+        config.parameters["prompt"] = prompt->toStdString();
+    }
+    if (!std::isfinite(command.flags.minReturn.value_or(0)))
+        return report({ErrorCode::Usage, "--min-return needs a number."});
     const QString harness = command.harness.isEmpty() ? config.harnessName : command.harness;
     const bool usesInspect = harness.contains("inspect", Qt::CaseInsensitive);
     for (const CLI::Option *option : declared.get_options()) {
@@ -89,6 +103,9 @@ void declareEval(CLI::App &command, Action &action)
     addText(command, "--config", eval->configPath, "An EvalConfig. Flags replace its parameters")
         ->type_name("FILE");
     declareSharedParameters(command, eval->parameters);
+    addText(command, "--prompt-file", eval->promptPath, "The system prompt, from a file")
+        ->type_name("FILE")
+        ->excludes("--prompt");
     command.add_flag("--json", flags.printsJson, "Print an EvalResult");
     command.add_option("--min-return", flags.minReturn, "Exit with 1 if the mean return is lower");
     addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");

@@ -33,12 +33,6 @@ void takeResetFromRecording(Json &parameters)
 Result<Json> nativeParametersOf(const EvalFlags &flags, const NativeEvalFlags &native, Json parameters)
 {
     parameters.update(flags.config.parameters);
-    if (!native.promptPath.isEmpty()) {
-        const Result<QString> prompt = readText(native.promptPath);
-        if (!prompt)
-            return Failure(prompt.error());
-        parameters["prompt"] = prompt->toStdString();
-    }
     if (native.resumed.isEmpty())
         takeResetFromRecording(parameters);
     return parseQuery(native.query).map([&](const Json &query) {
@@ -146,14 +140,12 @@ void NativeEvalFlags::declare(CLI::App &command, Json &parameters)
                  "What must reach it: final_reward (the default) or return");
     command.add_option("--max-error-rate", maxErrorRate, "Exit with 1 above this share; 0 with --min-return")
         ->check(CLI::Range(0.0, 1.0).description(""));
-    addParameter(command, "--prompt", parameters, "prompt", Text, "The model's system prompt");
-    addText(command, "--prompt-file", promptPath, "The same, from a file")->type_name("FILE");
     addParameter(command, "--token-budget", parameters, "token_budget", Integer,
                  "Stop once the model has read and written this many");
     command.add_option("--query", query, "A parameter for a plain HTTP server; repeatable")
         ->type_name("KEY=VALUE")
         ->allow_extra_args(false);
-    addSwitch("--no-functions", "functions", false, "Ask the model for JSON in its text");
+
     addSwitch("--reuse-sessions", "reuse_sessions", true, "Play one episode after another on a session");
     addSwitch("--skip-states", "read_states", false, "Do not ask a server for its state after each step");
 }
@@ -185,7 +177,7 @@ int evaluateNatively(const EvalFlags &flags, const NativeEvalFlags &native)
     if (run)
         printProgress(run->isComplete() ? "The run is in " + run->folder()
                                         : "Go on with: envctl eval --resume " + shellQuoted(run->folder()));
-    return !outcome && outcome.error().code == ErrorCode::Cancelled ? Interrupted : code;
+    return code;
 }
 
 } // namespace es::cli

@@ -13,7 +13,7 @@ struct NativeEvalFlags
     QString name;
     QString baseline;
     QString csvPath;
-    QString promptPath;
+
     std::vector<std::string> query;
     std::optional<double> maxErrorRate;
 };

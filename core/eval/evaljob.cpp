@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/runner/nativerunner.h"
 #include "core/runner/projectrunner.h"
+#include "fingerprint.h"
 #include "runengine.h"
 #include "scores.h"
 
@@ -32,11 +33,11 @@ void EvalJob::run()
     connect(m_runner.get(), &Runner::logged, this,
             [this](const QString &line) { log(m_request.secrets.scrubbed(line)); });
     connect(m_runner.get(), &Runner::ready, this, &EvalJob::startEngine);
-    connect(m_runner.get(), &Runner::failed, this,
-            [this](const Error &error) { stopWith(Failure(m_request.secrets.scrubbed(error))); });
+    connect(m_runner.get(), &Runner::failed, this, &EvalJob::onRunnerFailed);
     connect(m_runner.get(), &Runner::stopped, this, [this] { end(*m_ending); });
     if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get()))
         connect(project, &ProjectRunner::progressed, this, &EvalJob::setActivity);
+    m_sources = sourceFingerprintOf(m_request.target);
     m_runner->start();
 }
 
@@ -47,11 +48,13 @@ void EvalJob::interrupt()
 
 void EvalJob::startEngine()
 {
+    if (m_isRestarting->exchange(false))
+        setActivity({});
     if (m_ending || m_thread)
         return;
     const auto *native = qobject_cast<const NativeRunner *>(m_runner.get());
-    const Endpoint endpoint{native ? native->environment() : nullptr, m_runner->url(),
-                            m_runner->connection()};
+    const Endpoint endpoint{native ? native->environment() : nullptr, m_runner->url(), m_runner->connection(),
+                            qobject_cast<ProjectRunner *>(m_runner.get()) ? m_isRestarting : nullptr};
     const Mailbox::Address address = m_mailbox.address();
     const RunEngine::Listener listener{
         [this, address](SharedRun run) {
@@ -66,6 +69,13 @@ void EvalJob::startEngine()
             address.post(
                 [=, this, outcomes = std::move(outcomes)] { takeProgress(outcomes, steps, isWaiting); });
         },
+        [this, address](const QString &name) {
+            address.post([this, name] {
+                m_run->header().settings.policy.model = name;
+                // If this fails, so will the one at the end, which is reported.
+                std::ignore = m_run->header().write(m_run->folder());
+            });
+        },
         [this, address](const QString &line) { address.post([this, line] { log(line); }); },
         [this, address](const Result<> &outcome) { address.post([this, outcome] { stopWith(outcome); }); }};
 
@@ -76,6 +86,17 @@ void EvalJob::startEngine()
     connect(m_thread.get(), &QThread::finished, this, &EvalJob::stopRunner);
     m_thread->start();
     setActivity("Preparing the policy");
+}
+
+void EvalJob::onRunnerFailed(const Error &error)
+{
+    auto *project = qobject_cast<ProjectRunner *>(m_runner.get());
+    // Started from other files, it would be another environment.
+    if (m_ending || !project || !m_run || m_isRestarting->exchange(true)
+        || sourceFingerprintOf(m_request.target) != m_sources)
+        return stopWith(Failure(m_request.secrets.scrubbed(error)));
+    log(m_request.secrets.scrubbed(error.summary()) + " It is started again.");
+    project->restart({});
 }
 
 void EvalJob::takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom)

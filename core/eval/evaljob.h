@@ -39,6 +39,7 @@ protected:
 
 private:
     void startEngine();
+    void onRunnerFailed(const Error &error);
     void takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom);
     void setActivity(const QString &activity);
     void stopWith(const Result<> &outcome);
@@ -46,6 +47,9 @@ private:
 
     const EvalRequest m_request;
     Owned<Runner> m_runner;
+    const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
+    /// Of the project's files when it was started.
+    QString m_sources;
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};
     SharedRun m_run;

@@ -59,6 +59,14 @@ std::optional<grid::Level> levelIn(const QString &text)
     return level ? std::optional(std::move(*level)) : std::nullopt;
 }
 
+QString sourceFingerprintOf(const Target &target)
+{
+    QStringList marks;
+    if (target.kind == Target::Kind::Project)
+        addSourceMarks(QDir(target.location), marks);
+    return marks.join('\n');
+}
+
 QString fingerprintOf(const Target &target, const Description &description, const Json &tools,
                       const QString &level, const Variables &variables)
 {
@@ -68,7 +76,7 @@ QString fingerprintOf(const Target &target, const Description &description, cons
                       jsonText(member(description.metadata, "name")),
                       jsonText(member(description.metadata, "version"))};
     if (target.kind == Target::Kind::Project)
-        addSourceMarks(QDir(target.location), marks);
+        marks.append(sourceFingerprintOf(target));
     else
         marks.append(target.kind == Target::Kind::Plugin
                          ? shortHash(readFile(target.location).value_or(QByteArray()))

@@ -9,6 +9,9 @@ namespace es {
 QString levelTextOf(const Target &target, const BuiltIns &builtIns);
 std::optional<grid::Level> levelIn(const QString &text);
 
+/// Empty unless it is a project.
+QString sourceFingerprintOf(const Target &target);
+
 /// Covers what the environment says of itself, its level or source files, and `variables`. The code behind a
 /// URL, an image or a Space is out of sight.
 QString fingerprintOf(const Target &target, const Description &description, const Json &tools,

@@ -78,6 +78,8 @@ void Lane::perform()
         std::ignore = m_tape->finish(false);
         return m_dealer.noteIdle();
     case Stage::Open:
+        if (m_dealer.isRestarting())
+            return reopenAfter(std::chrono::milliseconds(50));
         return m_tape->open(
             [this](const Result<> &opened) { opened ? goTo(Stage::Reset) : onBegun(opened); });
     case Stage::Reset: {
@@ -96,17 +98,23 @@ void Lane::perform()
     }
 }
 
+void Lane::reopenAfter(std::chrono::milliseconds wait)
+{
+    std::ignore = m_tape->finish(false);
+    QTimer::singleShot(wait, this, [this] { goTo(Stage::Open); });
+}
+
 void Lane::onBegun(const Result<> &begun)
 {
     constexpr int mostOpenings = 3;
     const bool isFull = !begun && isServerFull(begun.error());
     setWaiting(isFull && m_backoff.hasWaitedLong());
+    if (isFull)
+        return reopenAfter(m_backoff.next());
     // No step has been taken, so another attempt repeats nothing.
-    if (isFull
-        || (!begun && begun.error().code == ErrorCode::Disconnected && ++m_failedOpenings < mostOpenings)) {
-        std::ignore = m_tape->finish(false);
-        return QTimer::singleShot(m_backoff.next(), this, [this] { goTo(Stage::Open); });
-    }
+    m_outcome.lostSession = !begun && begun.error().code == ErrorCode::Disconnected;
+    if (m_outcome.lostSession && ++m_failedOpenings < mostOpenings)
+        return reopenAfter(std::chrono::milliseconds(200) * m_failedOpenings);
     m_backoff.reset();
     if (!begun)
         return end(Outcome::End::Error, begun.error());
@@ -131,6 +139,7 @@ void Lane::onStepped(const Result<> &stepped)
 {
     if (!stepped) {
         const Error &error = stepped.error();
+        m_outcome.lostSession = error.code == ErrorCode::Disconnected;
         if (error.code == ErrorCode::Refused && !isServerFull(error) && m_policy->takeRefusal(error))
             return goTo(Stage::Choose);
         return end(Outcome::End::Error,

@@ -24,6 +24,7 @@ public:
         /// No lane goes on after this.
         virtual void stop(const Error &reason) = 0;
         virtual bool hasStopped() const = 0;
+        virtual bool isRestarting() const = 0;
         virtual void noteWaiting(bool isWaiting) = 0;
         virtual void noteStep() = 0;
         virtual void noteIdle() = 0;
@@ -45,6 +46,7 @@ private:
     /// Goes on in a loop for as long as answers come at once, which would otherwise fill the stack.
     void goTo(Stage stage);
     void perform();
+    void reopenAfter(std::chrono::milliseconds wait);
     void onBegun(const Result<> &begun);
     void onChosen(Result<Policy::Choice> choice);
     void onStepped(const Result<> &stepped);

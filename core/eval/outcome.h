@@ -30,7 +30,8 @@ struct Outcome
         /// The policy had no more to play.
         Stopped,
         Error,
-        /// The run stopped in mid-episode. Only its tokens count.
+        /// The run stopped in mid-episode, or a crash took it that may have been another's. Only its tokens
+        /// count.
         Abandoned,
     };
 
@@ -47,6 +48,8 @@ struct Outcome
     End end = End::Done;
     /// The error came from a connection or a time-out, so a resumed run plays the episode again.
     bool isTransient = false;
+    /// That connection was the environment's. This is not stored.
+    bool lostSession = false;
     int steps = 0;
     int unusable = 0;
     double total = 0.0;

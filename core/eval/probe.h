@@ -7,6 +7,8 @@
 #include "core/server/environment.h"
 #include "runsettings.h"
 
+#include <atomic>
+
 namespace es {
 
 /// A running target, as a value that any thread can make clients from.
@@ -19,6 +21,8 @@ struct Endpoint
     SharedEnvironment environment = {};
     QUrl url = {};
     Connection connection = {};
+    /// Null unless it is a project, which is started again after a crash.
+    std::shared_ptr<const std::atomic_bool> isRestarting = {};
 };
 
 /// Growing waits for a server that is full.

@@ -1,6 +1,7 @@
 #include "runengine.h"
 
 #include "core/base/files.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 
 #include "fingerprint.h"
@@ -95,7 +96,10 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     }
     const GridScene scene = (*run)->scene().value_or(GridScene());
     m_listener.begun(std::move(*run));
-    startLanes(*policy, {scene.rows, scene.columns});
+    m_policy = *policy;
+    m_gridSize = {scene.rows, scene.columns};
+    platform::allowManySockets();
+    startLanes(m_header.settings.parallel);
     return {};
 }
 
@@ -184,26 +188,27 @@ Result<> RunEngine::lockFolder()
                 m_request.folder);
 }
 
-void RunEngine::startLanes(const PreparedPolicy &policy, grid::Position size)
+void RunEngine::startLanes(qint64 most)
 {
     const RunSettings &settings = m_header.settings;
     const SharedEnvironment &environment = m_endpoint.environment;
     // A model's episodes were paid for, so they get files that do not depend on a replay.
     const bool keepsOnlyActions = environment && environment->shortSteps && !settings.policy.isModel()
                                   && m_request.target.kind != Target::Kind::Plugin;
-    qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : settings.parallel;
-    if (m_header.environment.description.isPlain() && settings.parallel > 1) {
+    qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : most;
+    if (m_header.environment.description.isPlain() && most > 1) {
         room = 1;
         m_listener.logged(
             "A plain HTTP server may hold one episode for all its clients, so they are played in turn.");
     }
-    m_busyLanes = std::clamp<qint64>(std::ssize(m_toPlay), 1, std::min(room, settings.parallel));
+    m_busyLanes = std::clamp<qint64>(std::ssize(m_toPlay), 1, std::min(room, most));
+    m_lanes.clear();
     while (std::ssize(m_lanes) < m_busyLanes) {
-        std::unique_ptr<Policy> player = policy.create();
+        std::unique_ptr<Policy> player = m_policy.create();
         connect(player.get(), &Policy::logged, this,
                 [this](const QString &line) { m_listener.logged(m_secrets->scrubbed(line)); });
         m_lanes.push_back(std::make_unique<Lane>(
-            static_cast<Dealer &>(*this), m_header, size,
+            static_cast<Dealer &>(*this), m_header, m_gridSize,
             keepsOnlyActions ? Tape::ofActions(environment)
                              : Tape::ofTurns(m_endpoint, m_header, m_request.folder, m_secrets),
             std::move(player)));
@@ -213,6 +218,12 @@ void RunEngine::startLanes(const PreparedPolicy &policy, grid::Position size)
 
 void RunEngine::report()
 {
+    if (PolicySettings &policy = m_header.settings.policy;
+        policy.kind() == PolicySettings::Kind::Address && policy.model.isEmpty() && m_policy.modelName) {
+        policy.model = m_policy.modelName();
+        if (!policy.model.isEmpty())
+            m_listener.modelNamed(policy.model);
+    }
     m_listener.progressed(std::exchange(m_unreported, {}), std::exchange(m_steps, 0),
                           m_waitingLanes > 0 && m_waitingLanes == m_busyLanes);
 }
@@ -228,7 +239,15 @@ std::optional<qint64> RunEngine::deal()
 
 void RunEngine::take(Outcome outcome, std::string_view more)
 {
-    constexpr int mostTransientErrors = 5;
+    constexpr int mostLosses = 5;
+    const bool isCrash = outcome.lostSession && m_endpoint.isRestarting;
+    if (isCrash && m_lanes.size() > 1) {
+        m_suspects.insert(m_suspects.begin(), static_cast<int>(outcome.episode));
+        outcome.end = Outcome::End::Abandoned;
+    } else if (isCrash) {
+        outcome.isTransient = false;
+        outcome.error = compose("The environment crashed after %1.", counted(outcome.steps, "step"));
+    }
     outcome.error = m_secrets->scrubbed(outcome.error);
     std::string line = outcome.toLine(m_header.settings.seedOf(outcome.episode), more);
     outcome.line = {m_outcomes.pos(), std::ssize(line)};
@@ -236,10 +255,11 @@ void RunEngine::take(Outcome outcome, std::string_view more)
     if (m_outcomes.write(line.data(), std::ssize(line)) != std::ssize(line))
         return stop({ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()),
                      "Check that the disk has room.", m_outcomes.fileName()});
-    m_transientErrorsInARow = outcome.isTransient ? m_transientErrorsInARow + 1 : 0;
-    if (m_transientErrorsInARow == mostTransientErrors)
-        stop({ErrorCode::Unavailable,
-              compose("%1 episodes in a row failed. %2", mostTransientErrors, outcome.error)});
+    m_lossesInARow = outcome.isTransient || isCrash ? m_lossesInARow + 1 : 0;
+    // One crash takes every lane's episode with it.
+    if (m_lossesInARow >= mostLosses * (isCrash ? std::ssize(m_lanes) : 1))
+        stop({ErrorCode::Unavailable, compose("%1 episodes in a row failed. %2", m_lossesInARow,
+                                              isCrash ? "The environment keeps crashing." : outcome.error)});
     m_unreported.push_back(std::move(outcome));
 }
 
@@ -251,8 +271,15 @@ void RunEngine::stop(const Error &reason)
 
 void RunEngine::noteIdle()
 {
-    if (--m_busyLanes == 0 && !std::exchange(m_hasStopped, true))
+    if (--m_busyLanes > 0 || m_hasStopped)
+        return;
+    m_toPlay = std::exchange(m_suspects, {});
+    m_lossesInARow = 0;
+    m_hasStopped = m_toPlay.empty();
+    if (m_hasStopped)
         m_listener.ended({});
+    else
+        QTimer::singleShot(0, this, [this] { startLanes(1); });
 }
 
 } // namespace es

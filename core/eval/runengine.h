@@ -20,6 +20,8 @@ public:
         std::function<void(SharedRun)> begun;
         /// About ten times a second. `steps` is since the last call.
         std::function<void(std::vector<Outcome>, qint64 steps, bool isWaitingForRoom)> progressed;
+        /// A server at an address has said which model it has.
+        std::function<void(QString)> modelNamed;
         std::function<void(QString)> logged;
         std::function<void(Result<>)> ended;
     };
@@ -34,13 +36,14 @@ private:
     Result<SharedRun> reopenRun();
     Result<SharedRun> createRun();
     Result<> lockFolder();
-    void startLanes(const PreparedPolicy &policy, grid::Position size);
+    void startLanes(qint64 most);
     void report();
 
     std::optional<qint64> deal() override;
     void take(Outcome outcome, std::string_view more) override;
     void stop(const Error &reason) override;
     bool hasStopped() const override { return m_hasStopped; }
+    bool isRestarting() const override { return m_endpoint.isRestarting && *m_endpoint.isRestarting; }
     void noteWaiting(bool isWaiting) override { m_waitingLanes += isWaiting ? 1 : -1; }
     void noteStep() override { ++m_steps; }
     void noteIdle() override;
@@ -53,13 +56,17 @@ private:
     RunHeader m_header;
     std::optional<QLockFile> m_lock;
     QFile m_outcomes;
+    PreparedPolicy m_policy;
+    grid::Position m_gridSize;
 
     /// The next one is at the back.
     std::vector<int> m_toPlay;
+    /// Those that were under way when a project crashed. Played one at a time, they show which is to blame.
+    std::vector<int> m_suspects;
     std::vector<std::unique_ptr<Lane>> m_lanes;
     qint64 m_busyLanes = 0;
     qint64 m_waitingLanes = 0;
-    int m_transientErrorsInARow = 0;
+    int m_lossesInARow = 0;
     bool m_hasStopped = false;
 
     QTimer m_pace{this};

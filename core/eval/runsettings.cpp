@@ -93,7 +93,7 @@ RunSettings RunSettings::defaultsFor(const QString &policy)
 
 Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
 {
-    RunSettings settings = defaultsFor(textOf(member(parameters, "policy")));
+    RunSettings settings = defaultsFor(textOf(member(parameters, "policy")).trimmed());
     QString basis = "final_reward";
     QStringList known;
     QString problem;
@@ -111,6 +111,7 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
     if (!problem.isEmpty())
         return fail(ErrorCode::Usage, problem);
 
+    settings.policy.text = settings.policy.text.trimmed();
     basis = basis.toLower().replace('-', '_');
     if (basis != "final_reward" && basis != "return")
         return fail(ErrorCode::Usage, "\"success_on\" should be final_reward or return.");

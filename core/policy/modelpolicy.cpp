@@ -171,9 +171,11 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicySettings &settings, const 
                      .tokensSpent = tokensSpent,
                      .model = (isAddress ? settings.model : settings.argument()).toStdString(),
                      .takesFunctions = settings.offersFunctions});
-    return PreparedPolicy{[account, functions, prompt = filledPrompt(settings.prompt, arena)] {
-        return std::make_unique<ModelPolicy>(account, functions, prompt);
-    }};
+    return PreparedPolicy{.create =
+                              [account, functions, prompt = filledPrompt(settings.prompt, arena)] {
+                                  return std::make_unique<ModelPolicy>(account, functions, prompt);
+                              },
+                          .modelName = [account] { return toQString(account->model); }};
 }
 
 } // namespace es

@@ -68,6 +68,8 @@ struct PreparedPolicy
     /// The policies that it makes must all live on one thread.
     std::function<std::unique_ptr<Policy>()> create;
     QStringList warnings = {};
+    /// Only for a model. One at an address may be unnamed until it has been asked.
+    std::function<QString()> modelName = {};
 };
 
 /// May read a file or solve a level, which takes up to a few seconds. `tokensSpent` counts against the

@@ -118,6 +118,11 @@ Result<Recording> recordingOf(const SharedEpisode &episode)
 Result<Recording> readActionLines(const QString &text, const QString &path)
 {
     Recording recording;
+    if (const Json list = parseJson(text).value_or(nullptr);
+        list.is_array() && std::ranges::all_of(list, &Json::is_object)) {
+        recording.actions.assign(list.begin(), list.end());
+        return recording;
+    }
     int number = 0;
     for (const QString &line : text.split('\n')) {
         ++number;

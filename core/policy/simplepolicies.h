@@ -14,7 +14,7 @@ Result<PreparedPolicy> prepareOptimalPolicy(const Arena &arena);
 
 struct Recording
 {
-    /// From an episode, or from a file with one action a line.
+    /// From an episode, a JSON list of actions, or a file with one a line.
     static Result<Recording> read(const PolicySettings &settings);
 
     /// Null unless it is an episode.

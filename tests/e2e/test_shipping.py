@@ -12,6 +12,7 @@ import pytest
 from openenv.core.generic_client import GenericEnvClient
 
 from support.engine import BUILD_PATIENCE, containers, docker
+from support.evaluating import evaluate
 from support.programs import BIN, PATIENCE, envctl, free_port, replies, run, started, succeeded, wait_until
 from support.shipping import failed_with
 
@@ -86,6 +87,8 @@ def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     )
     assert (before[:-1], before[-1] != after[-1]) == (after[:-1], True)
     assert replies(envctl("play", f"docker:{rebuilt}", "--action", RIGHT))[1]["done"]
+    same = ("--policy", "random", "--episodes", 20)
+    assert evaluate(f"docker:{rebuilt}", *same).scores == evaluate(maze, *same).scores
 
 
 def test_the_staged_context_builds_with_docker_alone(maze, ship, tmp_path, unique):

@@ -45,7 +45,10 @@ def test_an_address_names_its_own_model_and_gets_no_providers_key(models):
     assert "bisect, mute" in evaluate(*address, code=2).said
     assert evaluate(*address, "--model", "bisect").scores["success_rate"] == 1
     models.names = ["bisect"]
-    assert evaluate(*address, env={"OPENAI_API_KEY": KEY}).scores["success_rate"] == 1
+    assert (
+        evaluate(*address, env={"OPENAI_API_KEY": KEY}).result["config"]["eval_parameters"]["model"]
+        == "bisect"
+    )
     assert not any(asked.headers["Authorization"] for asked in models.asked)
 
 

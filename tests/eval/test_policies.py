@@ -43,6 +43,8 @@ def test_a_recording_begins_with_its_own_seed_and_stops_when_it_runs_out(tmp_pat
     path.write_bytes(("\r\n".join([json.dumps(DOWN)] * 3) + "\r\n\r\n").encode("utf-16"))
     run = evaluate("grid_world", "--policy", "Recorded:won.jsonl", "--episodes", 2, cwd=tmp_path)
     assert (run.scores["stopped"], run.scores["mean_return"], run.scores["success_rate"]) == (2, -0.3, 0)
+    path.write_text(json.dumps([DOWN] * 2, indent=2))
+    assert evaluate("grid_world", "--policy", f" recorded:{path}").scores["mean_length"] == 2
     path.write_text('{"action": "DOWN"}\nDOWN\n')
     assert "won.jsonl:2" in evaluate("grid_world", "--policy", f"recorded:{path}", code=1).said
 

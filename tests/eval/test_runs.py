@@ -12,7 +12,7 @@ from websockets.sync.client import connect
 
 from support.evaluating import Run, evaluate, json_lines, program
 from support.programs import BIN, ROOT, envctl, free_port, listening, started, succeeded, wait_until
-from support.projects import plain_app, write_files
+from support.projects import new_project, plain_app, replace_in, write_files
 
 STORED = ROOT / "tests" / "fixtures" / "run_1"
 
@@ -141,6 +141,24 @@ def test_a_python_project_is_started_for_the_run_and_its_secrets_stay_out_of_it(
         "".join(path.read_text() for path in run.folder.rglob("*.json*")) + json.dumps(run.result) + run.said
     )
     assert ("<secret:" in stored, "of-the-" in stored) == (True, False)
+
+
+def test_a_crash_is_the_error_of_only_the_episode_that_caused_it(tmp_path):
+    project = new_project(tmp_path, "cpp")
+    source = project / "src" / "environment.cpp"
+    same = (project, "--policy", "random", "--episodes", 30, "--parallel", 4)
+    healthy = evaluate(*same)
+    # Rarely, and by a copy of the generator, so that the other episodes stay as they were.
+    roll = "m_table.die = action.move"
+    replace_in(source, roll, "if (Random(random).between(0, 99) == 0) __builtin_trap();\n" + roll)
+    run = evaluate(*same)
+    ends = run.column("end")
+    assert 0 < ends.count("error") < 15
+    assert ends == evaluate(*same[:-1], 1).column("end")
+    assert set(results(healthy)) > {
+        result for result, end in zip(results(run), ends, strict=True) if end != "error"
+    }
+    assert (run.scores["complete"], "environment.cpp" in run.said) == (True, True)
 
 
 def test_a_config_is_run_and_comes_back_unchanged(tmp_path):

@@ -115,6 +115,10 @@ def test_a_cancelled_wait_says_that_the_space_was_updated(hub, project):
 def test_a_sleeping_space_is_woken_and_its_app_never_sees_the_token(hub, private):
     space = hub.add_space(ID, GRID, private=private, stage="SLEEPING")
     played = on_hub(hub, "play", f"hub:{ID}", "--action", RIGHT)
+    scored = on_hub(
+        hub, "eval", f"hub:{ID}", "--policy", f"fixed:{RIGHT}", "-n", 3, "--max-steps", 1, "--json"
+    )
+    assert json.loads(succeeded(scored))["scores"]["steps"] == 3
     assert replies(played)[1]["observation"]["y"] == 1
     token = hub.tokens["tester"]
     visits = [request for request in hub.requests if request.server == "space"]

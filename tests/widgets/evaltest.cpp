@@ -90,13 +90,17 @@ private slots:
         QCOMPARE(desktop.read("Mean return"), "0.300");
         desktop.click("Compare");
         Desktop::press(Qt::Key_Return);
-        WAIT_UNTIL(
-            desktop.read("Comparison").startsWith("No clear difference: the mean return changed by 2.667"));
+        WAIT_UNTIL(desktop.read("Run comparison")
+                       .startsWith("No clear difference: the mean return changed by 2.667"));
         VERIFY_CONTAINS(desktop.read("Run cautions"), "max_steps was 1000, and is 9");
         QCOMPARE(desktop.column(table, OutcomeTable::Change), (QStringList{"+4.100", "+3.300", "+0.600"}));
         desktop.clickRow(table, 0);
         desktop.click("Side by side");
-        WAIT_UNTIL(!desktop.find("Comparison"));
+        WAIT_UNTIL(desktop.find("Comparison"));
+        QStringList labels;
+        for (const QLabel *label : desktop.window.findChildren<QLabel *>())
+            labels.append(label->isVisible() ? label->text() : QString());
+        QCOMPARE(labels.filter(", seed 0"), (QStringList{"<b>before</b>, seed 0", "optimal, seed 0"}));
 
         desktop.click("Evaluate mode");
         desktop.pick("Run", {"Delete the run"});

@@ -1,4 +1,5 @@
 #include "tests/support/desktop.h"
+#include "tests/support/models.h"
 
 #include "widgets/inspect/inspectpage.h"
 
@@ -23,13 +24,12 @@ class InspectTest : public QObject
     };
 
     std::optional<QTemporaryDir> m_folder;
-    QProcess m_models;
-    QString m_address;
+    std::optional<ScriptedModels> m_models;
 
     void chooseModel(const Bench &bench, const QString &name) const
     {
         bench.fill("Inspect model", "openai-api/local/" + name);
-        bench.fill("Inspect model address", m_address);
+        bench.fill("Inspect model address", m_models->address());
     }
 
 private slots:
@@ -37,18 +37,10 @@ private slots:
     {
         qputenv("ENVSTUDIO_INSPECT_PYTHON", TESTS_PYTHON);
         qputenv("NO_PROXY", "127.0.0.1");
-        m_models.setWorkingDirectory(TESTS_DIR);
-        m_models.start(TESTS_PYTHON, {"-m", "models"});
-        WAIT_UNTIL(m_models.canReadLine());
-        m_address = compose("http://127.0.0.1:%1/v1", m_models.readLine().trimmed());
+        m_models.emplace();
     }
 
-    void cleanupTestCase()
-    {
-        m_models.closeWriteChannel();
-        QVERIFY(m_models.waitForFinished(patience));
-        QVERIFY2(m_models.exitCode() == 0, m_models.readAllStandardError());
-    }
+    void cleanupTestCase() { m_models.reset(); }
 
     void init() { m_folder.emplace(); }
 

@@ -24,7 +24,7 @@ RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
       m_title(ui::heading({})),
       m_status(new Notice(tr("Run status"))),
       m_resume(m_status->addButton(ui::button(actions.resume(), tr("Resume")))),
-      m_comparison(new Notice(tr("Comparison"))),
+      m_comparison(new Notice(tr("Run comparison"))),
       m_cautions(new Notice(tr("Run cautions"))),
       m_scores(new ScoreStrip(actions.setSuccess())),
       m_chartTabs(ui::tabBar(tr("Chart"), {tr("Returns"), tr("Heat map")})),

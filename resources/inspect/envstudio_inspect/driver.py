@@ -61,7 +61,14 @@ def evaluate(parameters: dict[str, Any], scratch: Path) -> None:
     if (file := Path(arguments["tasks"])).exists():
         arguments["tasks"] = re.sub(r"([*?[])", r"[\1]", os.path.relpath(file))
     tell("activity", text="Loading the task and the model")
-    logs = inspect_ai.eval(**arguments)
+    folder = Path(arguments["log_dir"])
+    earlier = set(folder.glob("*.json"))
+    try:
+        logs = inspect_ai.eval(**arguments)
+    except BaseException:
+        for unfinished in set(folder.glob("*.json")) - earlier:
+            scrub(unfinished)
+        raise
     if not logs:
         raise UsageError(f"Inspect found no task in {parameters['task']}.", "Name one as FILE.py@NAME.")
 
