@@ -74,9 +74,7 @@ void Lane::perform()
             m_failedOpenings = 0;
             return goTo(Stage::Open);
         }
-        // A lane that waits for room may need this session.
-        std::ignore = m_tape->finish(false);
-        return m_dealer.noteIdle();
+        return retire();
     case Stage::Open:
         if (m_dealer.isRestarting())
             return reopenAfter(std::chrono::milliseconds(50));
@@ -98,6 +96,13 @@ void Lane::perform()
     }
 }
 
+void Lane::retire()
+{
+    // A lane that waits for room may need this session.
+    std::ignore = m_tape->finish(false);
+    m_dealer.noteIdle();
+}
+
 void Lane::reopenAfter(std::chrono::milliseconds wait)
 {
     std::ignore = m_tape->finish(false);
@@ -109,6 +114,10 @@ void Lane::onBegun(const Result<> &begun)
     constexpr int mostOpenings = 3;
     const bool isFull = !begun && isServerFull(begun.error());
     setWaiting(isFull && m_backoff.hasWaitedLong());
+    if (m_isWaiting && m_dealer.takeBack(m_outcome.episode)) {
+        setWaiting(false);
+        return retire();
+    }
     if (isFull)
         return reopenAfter(m_backoff.next());
     // No step has been taken, so another attempt repeats nothing.

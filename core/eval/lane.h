@@ -19,6 +19,8 @@ public:
     public:
         /// Nothing once all have been dealt.
         virtual std::optional<qint64> deal() = 0;
+        /// For a lane that finds the server full. False if no other is playing, which could take the episode.
+        virtual bool takeBack(qint64 episode) = 0;
         /// `more` is as Tape::finish() gives it.
         virtual void take(Outcome outcome, std::string_view more) = 0;
         /// No lane goes on after this.
@@ -46,6 +48,7 @@ private:
     /// Goes on in a loop for as long as answers come at once, which would otherwise fill the stack.
     void goTo(Stage stage);
     void perform();
+    void retire();
     void reopenAfter(std::chrono::milliseconds wait);
     void onBegun(const Result<> &begun);
     void onChosen(Result<Policy::Choice> choice);

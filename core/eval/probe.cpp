@@ -56,23 +56,62 @@ void Probe::begin()
              m_client = m_endpoint.connect(nullptr, storeIn(found.description, done));
          },
          [&](const Callback<> &done) { m_client->listTools(found.description, storeIn(found.tools, done)); },
-         std::bind_front(&Probe::reset, this, std::ref(m_resets[0])), readScene,
-         std::bind_front(&Probe::reset, this, std::ref(m_resets[1]))},
+         std::bind_front(&Probe::reset, this, 0), readScene, std::bind_front(&Probe::reset, this, 1),
+         std::bind_front(&Probe::tryAnotherSession, this)},
         std::bind_front(&Probe::finish, this));
 }
 
-void Probe::reset(Json &result, const Callback<> &done)
+void Probe::tryAnotherSession(const Callback<> &done)
 {
+    if (!unrepeatedPart() || m_settings.reusesSessions || m_findings.description.isPlain())
+        return done({});
+    m_client.reset();
+    // A server that allows one session has to free the last one first.
+    QTimer::singleShot(std::chrono::milliseconds(200), this, [this, done] {
+        m_client =
+            m_endpoint.connect(&m_findings.description, [this, done](const Result<Description> &opened) {
+                if (opened)
+                    reset(2, done);
+                else
+                    done({});
+            });
+    });
+}
+
+std::optional<QString> Probe::unrepeatedPart() const
+{
+    const std::vector<Difference> found = differences(m_resets[0], m_resets[1], {}, 1);
+    if (found.empty() || m_resets[0].is_null() || m_resets[1].is_null())
+        return std::nullopt;
+    return found.front().path.isEmpty() ? "their observation" : found.front().path;
+}
+
+QString Probe::seedWarning() const
+{
+    if (!m_findings.description.takesSeed())
+        return "The server takes no seed, so episodes may not repeat, and pair by chance.";
+    if (!unrepeatedPart())
+        return {};
+    if (differences(m_resets[0], m_resets[2], {}, 1).empty())
+        return "The environment ignores its seed, and each new session begins alike. So all episodes may be "
+               "one and the same: reuse sessions to get others.";
+    return compose("Two resets with one seed differ in %1, so episodes may not repeat, and pair by chance.",
+                   *unrepeatedPart());
+}
+
+void Probe::reset(std::size_t number, const Callback<> &done)
+{
+    Json &result = m_resets.at(number);
     m_secrets.learnFields(m_findings.description.schemas);
     m_secrets.learnFields(m_findings.tools);
     Request request{Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.reset)),
                     m_secrets.reveal(m_secrets.conceal(m_settings.query))};
     if (m_findings.description.takesSeed())
-        request.data["seed"] = m_settings.seed;
-    m_client->send(request, [&result, done](const Result<Reply> &reply) {
+        request.data["seed"] = m_settings.seedOf(number == 2 ? 1 : 0);
+    m_client->send(request, [&result, number, done](const Result<Reply> &reply) {
         result = reply ? member(reply->value, "observation") : Json();
         // Any other failure may be that seed's alone, and is for its episode to report.
-        const bool isFull = !reply && isServerFull(reply.error());
+        const bool isFull = number == 0 && !reply && isServerFull(reply.error());
         done(isFull ? Failure(reply.error()) : Result<>());
     });
 }
@@ -92,15 +131,9 @@ void Probe::finish(const Result<> &outcome)
             m_findings.warnings.append(
                 compose("The environment has no reset argument \"%1\", and may ignore it.", argument.key()));
     }
-    const std::vector<Difference> unrepeated = differences(m_resets[0], m_resets[1], {}, 1);
-    if (!description.takesSeed())
-        m_findings.warnings.append(
-            "The server takes no seed, so episodes may not repeat, and pair by chance.");
-    else if (!unrepeated.empty() && !m_resets[0].is_null() && !m_resets[1].is_null())
-        m_findings.warnings.append(
-            compose("Two resets with one seed differ in %1, so episodes may not repeat, and "
-                    "pair by chance.",
-                    unrepeated.front().path.isEmpty() ? "their observation" : unrepeated.front().path));
+    if (const QString warning = seedWarning(); !warning.isEmpty())
+        m_findings.warnings.append(warning);
+    m_findings.observation = m_resets[0];
     m_done(outcome.map([this] { return m_findings; }));
 }
 

@@ -38,7 +38,7 @@ private:
     int m_waits = 0;
 };
 
-/// One session before a run, to find out what is there. It takes no step.
+/// A session before a run, to find out what is there. It takes no step.
 class Probe : public QObject
 {
     Q_OBJECT
@@ -50,6 +50,7 @@ public:
         Json tools = {};
         /// The first state, if it shows a grid.
         Json scene = {};
+        Json observation = {};
         QStringList warnings = {};
     };
 
@@ -61,7 +62,10 @@ signals:
 
 private:
     void begin();
-    void reset(Json &result, const Callback<> &done);
+    void reset(std::size_t number, const Callback<> &done);
+    void tryAnotherSession(const Callback<> &done);
+    std::optional<QString> unrepeatedPart() const;
+    QString seedWarning() const;
     void finish(const Result<> &outcome);
 
     const Endpoint m_endpoint;
@@ -71,7 +75,8 @@ private:
     Owned<EnvClient> m_client;
     Backoff m_backoff;
     Findings m_findings;
-    std::array<Json, 2> m_resets;
+    /// Observations: twice with the first seed, and then perhaps with the next in a new session.
+    std::array<Json, 3> m_resets;
 };
 
 } // namespace es

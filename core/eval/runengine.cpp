@@ -66,7 +66,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         return Failure(run.error());
 
     const Arena arena{m_header.environment.title, findings.description, findings.tools,
-                      levelIn(m_header.level)};
+                      levelIn(m_header.level), findings.observation};
     const Result<PreparedPolicy> policy =
         preparePolicy(m_header.settings.policy, arena, *run ? (*run)->tokens().total() : 0);
     if (!policy)
@@ -235,6 +235,14 @@ std::optional<qint64> RunEngine::deal()
     const int episode = m_toPlay.back();
     m_toPlay.pop_back();
     return episode;
+}
+
+bool RunEngine::takeBack(qint64 episode)
+{
+    if (m_waitingLanes == m_busyLanes)
+        return false;
+    m_toPlay.push_back(static_cast<int>(episode));
+    return true;
 }
 
 void RunEngine::take(Outcome outcome, std::string_view more)

@@ -40,6 +40,7 @@ private:
     void report();
 
     std::optional<qint64> deal() override;
+    bool takeBack(qint64 episode) override;
     void take(Outcome outcome, std::string_view more) override;
     void stop(const Error &reason) override;
     bool hasStopped() const override { return m_hasStopped; }

@@ -44,6 +44,18 @@ std::vector<std::string> choicesInProse(const QString &description)
     return words;
 }
 
+/// A class's docstring often describes its fields, a line each.
+QString lineAbout(const std::string &field, const QString &docstring)
+{
+    const QString name = toQString(field);
+    for (const QString &line : docstring.split('\n')) {
+        if (const QString start = line.trimmed();
+            start.startsWith(name + ':') || start.startsWith(name + " ("))
+            return start.section(':', 1);
+    }
+    return {};
+}
+
 void collectIds(const Json &value, const std::string &field, std::vector<Json> &ids, int &budget)
 {
     for (auto item = value.begin(); value.is_structured() && item != value.end() && --budget > 0; ++item) {
@@ -179,7 +191,7 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
     if (!shape.items && shape.prefixItems.empty() && shape.types == std::vector{JsonType::Array}
         && style == Style::Edgy)
         return chosen(Json::array());
-    if (isNumeric(shape) && style != Style::Even && style != Style::FirstLegal && m_random.chance(share)) {
+    if (isNumeric(shape) && style < Style::Even && m_random.chance(share)) {
         const bool isOpen = !shape.maximum && !shape.exclusiveMaximum;
         const Json value =
             style == Style::Edgy ? m_random.pick(edgesOf(shape)) : Json(m_random.between(0, 4));
@@ -205,9 +217,11 @@ std::string ActionMaker::text(const std::string &field, const Schema &node, Styl
     const Schema &shape = node.shape();
     if (byFormat.contains(shape.format))
         return byFormat.value(shape.format);
+    const QString about =
+        node.description.isEmpty() ? lineAbout(field, m_action.root().description) : node.description;
     const std::vector<std::string> named =
-        mayBeExecuted(field) ? std::vector<std::string>() : choicesInProse(node.description);
-    if (!named.empty() && m_random.chance(style == Style::Edgy ? share / 2 : share))
+        mayBeExecuted(field) ? std::vector<std::string>() : choicesInProse(about);
+    if (!named.empty() && (style >= Style::Even || m_random.chance(style == Style::Edgy ? share / 2 : share)))
         return m_random.pick(named);
     QString word = toQString(m_random.pick(style == Style::Edgy ? edgy : plain));
     const auto least =

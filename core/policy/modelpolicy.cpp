@@ -27,12 +27,21 @@ QString answerAsText(const ModelAnswer &answer)
     return lines.join('\n').trimmed();
 }
 
+bool isHostedModel(const PolicySettings &settings)
+{
+    const QString host = settings.address().host();
+    return host == "api.openai.com" || host == "api.anthropic.com";
+}
+
 class ModelPolicy : public Policy
 {
 public:
     ModelPolicy(std::shared_ptr<ModelAccount> account, std::shared_ptr<const Functions> functions,
                 QString prompt)
-        : m_client(std::move(account)), m_functions(std::move(functions)), m_prompt(std::move(prompt))
+        : m_isHosted(isHostedModel(account->settings)),
+          m_client(std::move(account)),
+          m_functions(std::move(functions)),
+          m_prompt(std::move(prompt))
     {
         connect(&m_client, &ModelClient::noted, this, &Policy::logged);
     }
@@ -82,22 +91,27 @@ public:
     }
 
 private:
+    /// Some servers drop the functions without saying so, and then the model has seen only this.
+    QString instructions(bool withFunctions) const
+    {
+        return (withFunctions ? "Call a function. If you cannot: " : "") + m_functions->instructions();
+    }
+
     ModelQuestion question(bool withFunctions) const
     {
         ModelQuestion asked{
-            .system = withFunctions ? m_prompt : (m_prompt + "\n\n" + m_functions->instructions()).trimmed(),
+            .system =
+                (m_prompt + "\n\n" + (withFunctions && m_isHosted ? QString() : instructions(withFunctions)))
+                    .trimmed(),
             .messages = withFunctions ? m_conversation->withCalls() : m_conversation->asText(),
             .functions = withFunctions ? m_functions.get() : nullptr,
             .seed = m_seed};
         for (const Json &unusable : member(note(), "unusable")) {
             const QString answer = textOf(unusable["answer"]);
             asked.messages.push_back(chatMessage("assistant", answer.isEmpty() ? "(nothing)" : answer));
-            // Some servers drop the functions without saying so, and then the model has never seen them.
-            asked.messages.push_back(chatMessage(
-                "user",
-                compose("That answer cannot be used. %1%2", textOf(unusable["reason"]),
-                        withFunctions ? "\nCall a function. If you cannot: " + m_functions->instructions()
-                                      : QString())));
+            asked.messages.push_back(
+                chatMessage("user", compose("That answer cannot be used. %1\n%2", textOf(unusable["reason"]),
+                                            instructions(withFunctions))));
         }
         return asked;
     }
@@ -137,6 +151,7 @@ private:
         addUnusable(answer, reason);
     }
 
+    const bool m_isHosted;
     ModelClient m_client;
     const std::shared_ptr<const Functions> m_functions;
     const QString m_prompt;
@@ -155,7 +170,7 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicySettings &settings, const 
     static const QRegularExpression unfitForHeader("[^\\x20-\\x7e]");
     const QString host = settings.address().host();
     const bool isAddress = settings.kind() == PolicySettings::Kind::Address;
-    if (settings.key.isEmpty() && (host == "api.openai.com" || host == "api.anthropic.com")) {
+    if (settings.key.isEmpty() && isHostedModel(settings)) {
         return fail(ErrorCode::Usage, compose("There is no key for %1.", host),
                     compose("Set %1, or enter the key in the studio.",
                             isAddress ? "API_KEY" : host.section('.', 1, 1).toUpper() + "_API_KEY"));

@@ -17,6 +17,8 @@ struct Arena
     Json tools = {};
     /// Set if its rules are a level that we have.
     std::optional<grid::Level> level = {};
+    /// Of some reset.
+    Json observation = {};
 };
 
 /// Chooses actions, for one episode at a time. It may be shown actions that it did not choose, as when a

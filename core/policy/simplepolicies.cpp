@@ -96,6 +96,20 @@ private:
     Strategy::Progress m_progress;
 };
 
+/// In most actions, and not only in some optional note.
+bool makesUpText(ActionMaker maker, const Json &observation)
+{
+    constexpr int draws = 60;
+    int madeUp = 0;
+    for (int draw = 0; draw < draws; ++draw)
+        madeUp += dumpJson(maker.next(observation, ActionMaker::Style::Even).value_or(nullptr))
+                              .find("envstudio_check")
+                          != std::string::npos
+                      ? 1
+                      : 0;
+    return madeUp > draws / 2;
+}
+
 PreparedPolicy listPolicyOf(std::vector<Json> actions, bool repeats)
 {
     return {[shared = std::make_shared<const std::vector<Json>>(std::move(actions)), repeats] {
@@ -161,7 +175,12 @@ Result<PreparedPolicy> prepareRandomPolicy(const Arena &arena, bool takesFirst)
     if (!maker.hasSchema())
         return fail(ErrorCode::Unsupported, "The server publishes no schema to draw random actions from.",
                     "Use fixed:JSON or program:COMMAND.");
-    return PreparedPolicy{[maker, takesFirst] { return std::make_unique<RandomPolicy>(maker, takesFirst); }};
+    PreparedPolicy prepared{
+        [maker, takesFirst] { return std::make_unique<RandomPolicy>(maker, takesFirst); }};
+    if (makesUpText(maker, arena.observation))
+        prepared.warnings.append(
+            "Random play fills free text with a stand-in word, so it may be no fair baseline.");
+    return prepared;
 }
 
 Result<PreparedPolicy> prepareFixedPolicy(const Json &action, const Arena &arena)

@@ -150,8 +150,8 @@ Result<Command> EvalSession::command(const Json &parameters) const
             const QString key = toQString(parameter.key());
             if (parameter.value() == member(usual, parameter.key()))
                 continue;
-            if (key == "functions") {
-                command.arguments << "--no-functions";
+            if (parameter.value().is_boolean()) {
+                command.arguments << (key == "functions" ? "--no-functions" : "--reuse-sessions");
             } else if (key == "query") {
                 for (const auto &pair : parameter.value().items())
                     command.arguments << "--query" << compose("%1=%2", pair.key(), plainText(pair.value()));

@@ -49,7 +49,11 @@ void PolicyPlay::start(bool goesOn)
 
 void PolicyPlay::prepare(const PolicySettings &settings)
 {
-    const Arena arena{m_workspace.title(), m_session.description(), m_session.toolList()};
+    const Arena arena{m_workspace.title(),
+                      m_session.description(),
+                      m_session.toolList(),
+                      {},
+                      m_session.lastTurn().observation()};
     compute(
         this, true,
         [settings, arena, target = *m_workspace.target(), builtIns = m_workspace.builtIns()] {

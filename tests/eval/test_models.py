@@ -57,7 +57,7 @@ def test_the_prompt_can_be_replaced(models, tmp_path):
     (tmp_path / "prompt.txt").write_bytes("Play {name} %1\r\nwell, Zoë".encode("utf-8-sig"))
     play(models, "--prompt-file", tmp_path / "prompt.txt", "--temperature", 0.7, "--max-tokens", 9)
     asked = models.asked[0]
-    assert (asked.system, asked.body["temperature"], asked.body["max_tokens"]) == (
+    assert (asked.system.split("\n\n")[0], asked.body["temperature"], asked.body["max_tokens"]) == (
         "Play grid_world %1\nwell, Zoë",
         0.7,
         9,

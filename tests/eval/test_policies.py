@@ -28,6 +28,15 @@ def test_random_play_fits_any_schema(zoo, name):
     assert (scores["errors"], scores["steps"]) == (0, 20)
 
 
+def test_random_text_is_a_choice_that_is_named_or_else_is_warned_of(zoo):
+    run = evaluate(f"{zoo}/orders", "--policy", "random", "--episodes", 1, "--max-steps", 40)
+    assert ({action["deed"] for action in actions_of(run)}, "warning" in run.said) == (
+        {"dig", "water", "wait"},
+        False,
+    )
+    assert "no fair baseline" in evaluate(f"{zoo}/code", "--policy", "random", "-n", 1, "--max-steps", 1).said
+
+
 def test_random_numbers_spread_over_their_range():
     run = evaluate("number_guessing", "--policy", "random", "--episodes", 200)
     assert len({action["guess"] for actions in run.column("actions") for action in actions}) > 95

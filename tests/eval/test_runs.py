@@ -58,6 +58,7 @@ def test_an_environment_that_ignores_its_seed_is_pointed_out(zoo):
     assert (
         "one seed differ in luck" in evaluate(f"{zoo}/unseeded", "--policy", "random", "--episodes", 2).said
     )
+    assert "one and the same" in evaluate(f"{zoo}/habit", "--policy", "random", "--episodes", 2).said
     run = evaluate("number_guessing", "--policy", "random", "--reset", '{"max_valeu": 3}')
     assert 'no reset argument "max_valeu"' in run.said
 

@@ -43,7 +43,29 @@ class Dice(Environment):
         return State()
 
 
+class Habit(Dice):
+    """Each session draws the same numbers, whatever the seed."""
+
+    def __init__(self):
+        super().__init__()
+        self.habit = random.Random(0)
+
+    def reset(self):
+        return super().reset(self.habit.randrange(1000))
+
+
+class Order(Action):
+    """What to do.
+
+    deed: "dig" (a trench), "water" or "wait"
+    """
+
+    deed: str
+
+
 APPS = {
+    "orders": serve(Rolled, lambda actions, _: {}, Order),
+    "habit": create_app(Habit, Roll, Rolled, max_concurrent_envs=100),
     "dice": create_app(Dice, Roll, Rolled, max_concurrent_envs=100),
     "dice_single": create_app(Dice, Roll, Rolled, max_concurrent_envs=1),
     "unseeded": serve(Rolled, lambda actions, _: {"luck": random.random(), "done": bool(actions)}),

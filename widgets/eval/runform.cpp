@@ -6,6 +6,7 @@
 #include "widgets/policy/policyform.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QGuiApplication>
 #include <QLabel>
@@ -30,6 +31,7 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
           2)),
       m_reset(new TextBox(tr("Reset arguments of the run"), tr("A JSON object, for each episode's reset"), 1,
                           4, TextBox::EnterKey::Submits)),
+      m_reuses(new QCheckBox(tr("Reuse sessions"))),
       m_startButton(ui::button(tr("Evaluate"), tr("Play the episodes, and score them (F9)"), "primary")),
       m_cancelButton(ui::button(m_cancel, tr("Cancel")))
 {
@@ -37,6 +39,9 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
         commands.add(mode, tr("Copy the run as an envctl command"), {}, [this] { copyCommand(); });
     auto *policyForm = new PolicyForm(policy);
     m_reset->setPlaceholderText("{}");
+    ui::describe(m_reuses, m_reuses->text(),
+                 tr("Play one episode after another on a session, as a trainer does. One may then depend on "
+                    "the last"));
     m_numbers->setValues(parseJson(workspace.settings().value("eval/numbers").toString()).value_or(nullptr));
     QHBoxLayout *buttons = ui::row({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))});
     buttons->addStretch();
@@ -49,6 +54,7 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
     column->addWidget(m_numbers);
     column->addWidget(ui::label(tr("Reset arguments"), ui::Tone::Quiet));
     column->addWidget(m_reset);
+    column->addWidget(m_reuses);
     column->addSpacing(theme::gap);
     column->addLayout(buttons);
     column->addStretch();
@@ -76,6 +82,7 @@ Result<Json> RunForm::parameters() const
         return fail(ErrorCode::InvalidInput, tr("The reset arguments cannot be read."),
                     reset.error().message);
     chosen["reset"] = *reset;
+    chosen["reuse_sessions"] = m_reuses->isChecked();
     // What counts as a success is the environment's, so it carries over from its last run.
     if (const SharedRun &last = m_session.shelf().shown();
         last && last->header().environment.target == m_target) {

@@ -5,6 +5,7 @@
 
 #include <QWidget>
 
+class QCheckBox;
 class QPushButton;
 
 namespace es {
@@ -40,6 +41,7 @@ private:
     QAction *m_cancel;
     ParameterFields *m_numbers;
     TextBox *m_reset;
+    QCheckBox *m_reuses;
     QPushButton *m_startButton;
     QPushButton *m_cancelButton;
     QString m_target;
