@@ -145,6 +145,9 @@ int collect(CollectFlags &flags)
     if (const qint64 scored = tally.collected + tally.dropped; scored > 0)
         printResult(compose("Their mean reward is %1, with those that were dropped.",
                             scoreText(tally.rewards / static_cast<double>(scored))));
+    if (tally.droppedUnfinished > 0)
+        printProgress(compose("warning: %1 of those dropped ran out of turns. --max-turns is %2.",
+                              tally.droppedUnfinished, request->settings.maxSteps));
     job.reset();
     if (!outcome)
         return report(outcome.error());

@@ -108,6 +108,10 @@ void declareEval(CLI::App &command, Action &action)
         ->excludes("--prompt");
     command.add_flag("--json", flags.printsJson, "Print an EvalResult");
     command.add_option("--min-return", flags.minReturn, "Exit with 1 if the mean return is lower");
+    command
+        .add_option("--max-error-rate", flags.maxErrorRate,
+                    "Exit with 1 above this share; 0 with --min-return")
+        ->check(CLI::Range(0.0, 1.0).description(""));
     addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");
     flags.connection.declare(command);
     declareInGroup(command, nativeGroup, [&] { eval->native.declare(command, eval->parameters); });

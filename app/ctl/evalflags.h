@@ -9,10 +9,15 @@ namespace es::cli {
 /// The flags of `envctl eval` that both harnesses take.
 struct EvalFlags
 {
+    /// For --min-return and --max-error-rate. Otherwise a policy could pass by failing wherever it would
+    /// score badly.
+    Result<> judgeErrors(qint64 errors, qint64 episodes) const;
+
     /// Empty if none was named.
     QString target;
     bool printsJson = false;
     std::optional<double> minReturn;
+    std::optional<double> maxErrorRate;
     /// Where the run is stored; empty for the data folder.
     QString outputFolder;
     ConnectionFlags connection;

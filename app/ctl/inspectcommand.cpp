@@ -139,6 +139,9 @@ int concludeInspect(const InspectJob &job, const EvalFlags &flags, const Inspect
         printResult(jsonText(result, 2));
     if (flags.minReturn)
         outcome = checkInspectMinimum(job.logs(), inspect.metric, *flags.minReturn);
+    for (const InspectLog &log : job.logs())
+        outcome =
+            outcome.and_then([&] { return flags.judgeErrors(log.failedSamples(), std::ssize(log.samples)); });
     return outcome ? Success : report(outcome.error());
 }
 

@@ -73,22 +73,14 @@ Result<EvalRequest> nativeRequestOf(const EvalFlags &flags, const NativeEvalFlag
         });
 }
 
-Result<> judgeScores(const EvalRun &run, const Scores &scores, const EvalFlags &flags,
-                     const NativeEvalFlags &native)
+Result<> judgeScores(const Scores &scores, const EvalFlags &flags)
 {
-    const double errorRate = Estimate::ofShare(scores.errors, scores.episodes).value;
     if (scores.returns.empty())
         return fail(ErrorCode::Failed, "Every episode ended with an error, so there is no mean.");
     if (flags.minReturn && scores.meanReturn.value < *flags.minReturn - 1e-12 * std::abs(*flags.minReturn))
         return fail(ErrorCode::Failed,
                     compose("The mean return, %1, is below %2.", scores.meanReturn.value, *flags.minReturn));
-    // Or a policy could pass by failing wherever it would score badly.
-    if ((flags.minReturn || native.maxErrorRate) && errorRate > native.maxErrorRate.value_or(0))
-        return fail(ErrorCode::Failed,
-                    compose("%1 of %2 had an error, and the mean leaves those out.", scores.errors,
-                            counted(std::ssize(run.outcomes()), "episode")),
-                    "To allow some, give --max-error-rate.");
-    return {};
+    return flags.judgeErrors(scores.errors, scores.episodes);
 }
 
 void printRun(const EvalRun &run, const Scores &scores, const EvalFlags &flags, const SharedRun &baseline)
@@ -138,8 +130,6 @@ void NativeEvalFlags::declare(CLI::App &command, Json &parameters)
                  "The least that counts as a success; 1 by default");
     addParameter(command, "--success-on", parameters, "success_on", Text,
                  "What must reach it: final_reward (the default) or return");
-    command.add_option("--max-error-rate", maxErrorRate, "Exit with 1 above this share; 0 with --min-return")
-        ->check(CLI::Range(0.0, 1.0).description(""));
     addParameter(command, "--token-budget", parameters, "token_budget", Integer,
                  "Stop once the model has read and written this many");
     command.add_option("--query", query, "A parameter for a plain HTTP server; repeatable")
@@ -172,7 +162,7 @@ int evaluateNatively(const EvalFlags &flags, const NativeEvalFlags &native)
             writeFileInPieces(native.csvPath, std::bind_front(writeRunCsv, std::cref(*run)));
         outcome = outcome ? written : outcome;
     }
-    outcome = outcome.and_then([&] { return judgeScores(*run, scores, flags, native); });
+    outcome = outcome.and_then([&] { return judgeScores(scores, flags); });
     const int code = outcome ? Success : report(outcome.error());
     if (run)
         printProgress(run->isComplete() ? "The run is in " + run->folder()

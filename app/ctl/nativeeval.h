@@ -15,7 +15,6 @@ struct NativeEvalFlags
     QString csvPath;
 
     std::vector<std::string> query;
-    std::optional<double> maxErrorRate;
 };
 
 /// Returns the exit code.

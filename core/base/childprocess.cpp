@@ -13,7 +13,8 @@ namespace {
 // The system tells only our own child that we have died, so that child is a shell that passes it on.
 constexpr const char *groupKeeper = R"(
     trap 'trap "" TERM; kill -TERM 0; wait; kill -KILL 0' TERM
-    "$@" &
+    exec 3<&0
+    "$@" <&3 3<&- &
     wait $!
 )";
 
@@ -60,7 +61,7 @@ ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lif
             compose("%1 cannot be started: %2", m_process->program(), m_process->errorString()));
         QTimer::singleShot(0, this, [this] { emit finished(m_exit); });
     });
-    if (lifetime == Lifetime::WholeGroup)
+    if (lifetime == Lifetime::WholeGroup || lifetime == Lifetime::WholeGroupWithInput)
         m_process->start("/bin/sh",
                          QStringList{"-c", groupKeeper, "envstudio", command.program} + command.arguments);
     else

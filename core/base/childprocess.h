@@ -50,6 +50,8 @@ public:
         WholeGroup,
         /// As Bound, with an input to write to.
         BoundWithInput,
+        /// As WholeGroup, with an input.
+        WholeGroupWithInput,
         /// The program only sees its input close, and is left to finish. For cleaning up after us.
         UntilInputCloses,
     };

@@ -13,6 +13,11 @@ bool isServerFull(const Error &error)
     return error.message.startsWith("The server is full");
 }
 
+bool isEnvironmentFault(const Error &error)
+{
+    return error.message.startsWith("The environment failed");
+}
+
 Error serverError(const Json &data)
 {
     const QString code = textOf(member(data, "code"));

@@ -37,7 +37,7 @@ void EvalJob::run()
     connect(m_runner.get(), &Runner::stopped, this, [this] { end(*m_ending); });
     if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get()))
         connect(project, &ProjectRunner::progressed, this, &EvalJob::setActivity);
-    m_sources = sourceFingerprintOf(m_request.target);
+    m_sources = sourceMarksOf(m_request.target);
     m_runner->start();
 }
 
@@ -93,7 +93,7 @@ void EvalJob::onRunnerFailed(const Error &error)
     auto *project = qobject_cast<ProjectRunner *>(m_runner.get());
     // Started from other files, it would be another environment.
     if (m_ending || !project || !m_run || m_isRestarting->exchange(true)
-        || sourceFingerprintOf(m_request.target) != m_sources)
+        || !changedFiles(m_sources, sourceMarksOf(m_request.target)).isEmpty())
         return stopWith(Failure(m_request.secrets.scrubbed(error)));
     log(m_request.secrets.scrubbed(error.summary()) + " It is started again.");
     project->restart({});

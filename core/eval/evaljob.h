@@ -49,7 +49,7 @@ private:
     Owned<Runner> m_runner;
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
     /// Of the project's files when it was started.
-    QString m_sources;
+    FileMarks m_sources;
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};
     SharedRun m_run;

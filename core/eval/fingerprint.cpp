@@ -7,12 +7,24 @@
 #include "core/runner/sourcewatcher.h"
 
 #include <QDir>
+#include <QRegularExpression>
 
 namespace es {
 
 namespace {
 
-void addSourceMarks(const QDir &folder, QStringList &marks)
+QString markOf(const QString &path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return {};
+    // Weights may be gigabytes, and training leaves little of them as it was.
+    if (file.size() > limits::mebibyte)
+        return shortHash(QByteArray::number(file.size()) + file.read(limits::mebibyte));
+    return shortHash(decodeText(file.readAll()).toUtf8());
+}
+
+void addSourceMarks(const QDir &root, const QDir &folder, FileMarks &marks)
 {
     constexpr qsizetype mostFiles = 4000;
     for (const QFileInfo &entry : folder.entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name)) {
@@ -20,9 +32,10 @@ void addSourceMarks(const QDir &folder, QStringList &marks)
         if (marks.size() >= mostFiles)
             return;
         if (entry.isDir() && !entry.isSymLink() && !isGeneratedFolder(path))
-            addSourceMarks(QDir(path), marks);
-        else if (entry.isFile() && isSourceFile(path))
-            marks.append(entry.fileName() + shortHash(readText(path).value_or(QString()).toUtf8()));
+            addSourceMarks(root, QDir(path), marks);
+        else if (entry.isFile() && isSourceFile(path)
+                 && !readFile(path).value_or(QByteArray()).contains("inspect_ai"))
+            marks.insert(root.relativeFilePath(path), markOf(path));
     }
 }
 
@@ -59,31 +72,81 @@ std::optional<grid::Level> levelIn(const QString &text)
     return level ? std::optional(std::move(*level)) : std::nullopt;
 }
 
-QString sourceFingerprintOf(const Target &target)
+QString fingerprintOf(const Target &target, const RunHeader &header, const Variables &variables)
 {
-    QStringList marks;
-    if (target.kind == Target::Kind::Project)
-        addSourceMarks(QDir(target.location), marks);
-    return marks.join('\n');
-}
-
-QString fingerprintOf(const Target &target, const Description &description, const Json &tools,
-                      const QString &level, const Variables &variables)
-{
-    if (const std::optional<grid::Level> rules = levelIn(level))
+    if (const std::optional<grid::Level> rules = levelIn(header.level))
         return shortHash(levelMark(*rules).toUtf8());
-    QStringList marks{jsonText(description.schemas), jsonText(tools),
+    const Description &description = header.environment.description;
+    QStringList marks{jsonText(description.schemas), jsonText(header.tools),
                       jsonText(member(description.metadata, "name")),
                       jsonText(member(description.metadata, "version"))};
-    if (target.kind == Target::Kind::Project)
-        marks.append(sourceFingerprintOf(target));
-    else
-        marks.append(target.kind == Target::Kind::Plugin
-                         ? shortHash(readFile(target.location).value_or(QByteArray()))
-                         : target.text());
+    if (target.kind != Target::Kind::Project)
+        marks.append(target.kind == Target::Kind::Plugin ? markOf(target.location) : target.text());
     for (const auto &[name, value] : variables.asKeyValueRange())
         marks.append(name + '=' + value);
     return shortHash(marks.join('\n').toUtf8());
+}
+
+FileMarks sourceMarksOf(const Target &target)
+{
+    FileMarks marks;
+    if (target.kind == Target::Kind::Project
+        && Project::open(target.location).map(&Project::hasCode).value_or(false))
+        addSourceMarks(QDir(target.location), QDir(target.location), marks);
+    return marks;
+}
+
+FileMarks policyMarksOf(const PolicySettings &policy)
+{
+    // Not any file that it names, since it may write a log.
+    static const QRegularExpression codeOrWeights(
+        R"(\.(py|sh|js|mjs|rb|pl|lua|jl|r|pt|pth|ckpt|safetensors|gguf|onnx|pkl|npz|zip)\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    static const QRegularExpression shellWord(R"re('([^']*)'|"([^"]*)"|([^\s='"]+))re");
+    const QDir folder(policy.folder);
+    FileMarks marks;
+    const auto add = [&](const QString &named) {
+        const QString path = absolutePath(named.startsWith('~') ? named : folder.filePath(named));
+        if (QFileInfo(path).isFile())
+            marks.insert(path, markOf(path));
+    };
+    if (policy.kind() == PolicySettings::Kind::Recorded)
+        add(policy.argument());
+    if (policy.kind() != PolicySettings::Kind::Program)
+        return marks;
+    for (const QRegularExpressionMatch &match : shellWord.globalMatch(policy.argument())) {
+        const QString word = match.captured(match.lastCapturedIndex());
+        if (word.contains(codeOrWeights) || word.startsWith("./"))
+            add(word);
+    }
+    return marks;
+}
+
+QStringList changedFiles(const FileMarks &before, const FileMarks &after)
+{
+    QStringList changed;
+    for (const auto &[path, mark] : before.asKeyValueRange()) {
+        if (after.value(path, mark) != mark)
+            changed.append(path);
+    }
+    return changed;
+}
+
+QString environmentChange(const RunHeader &before, const RunHeader &after)
+{
+    QStringList changed = changedFiles(before.sources, after.sources);
+    changed.removeIf([&](const QString &name) {
+        const QString path = after.environment.target + '/' + name;
+        return before.policyFiles.contains(path) || after.policyFiles.contains(path);
+    });
+    if (changed.isEmpty() && before.fingerprint == after.fingerprint)
+        return {};
+    if (before.environment.target != after.environment.target)
+        return compose("The environments differ: %1 and %2.", before.environment.target,
+                       after.environment.target);
+    return changed.isEmpty()
+               ? "The environment has changed."
+               : compose("The environment has changed: %1.", shortened(changed.join(", "), 200));
 }
 
 } // namespace es

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/client/request.h"
 #include "core/project/nativeloader.h"
+#include "runheader.h"
 
 namespace es {
 
@@ -9,12 +9,19 @@ namespace es {
 QString levelTextOf(const Target &target, const BuiltIns &builtIns);
 std::optional<grid::Level> levelIn(const QString &text);
 
-/// Empty unless it is a project.
-QString sourceFingerprintOf(const Target &target);
-
-/// Covers what the environment says of itself, its level or source files, and `variables`. The code behind a
+/// Covers a level's rules, or else what the environment says of itself and `variables`. The code behind a
 /// URL, an image or a Space is out of sight.
-QString fingerprintOf(const Target &target, const Description &description, const Json &tools,
-                      const QString &level, const Variables &variables);
+QString fingerprintOf(const Target &target, const RunHeader &header, const Variables &variables);
+
+/// Of a project with code, by paths within it.
+FileMarks sourceMarksOf(const Target &target);
+/// Of a recording, or of the code and weights that a program's command names, by absolute paths.
+FileMarks policyMarksOf(const PolicySettings &policy);
+
+/// Those in both. A file that is new or gone matters only through one that has changed.
+QStringList changedFiles(const FileMarks &before, const FileMarks &after);
+
+/// A sentence, or nothing if the two were played on the same environment.
+QString environmentChange(const RunHeader &before, const RunHeader &after);
 
 } // namespace es

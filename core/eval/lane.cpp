@@ -149,7 +149,7 @@ void Lane::onStepped(const Result<> &stepped)
     if (!stepped) {
         const Error &error = stepped.error();
         m_outcome.lostSession = error.code == ErrorCode::Disconnected;
-        if (error.code == ErrorCode::Refused && !isServerFull(error) && m_policy->takeRefusal(error))
+        if (error.code == ErrorCode::Refused && m_policy->takeRefusal(error))
             return goTo(Stage::Choose);
         return end(Outcome::End::Error,
                    {error.code, compose("Step %1, %2: %3", m_outcome.steps + 1,

@@ -104,8 +104,12 @@ Result<> RolloutWriter::readIds()
     bool isTorn = false;
     qint64 wholeBytes = 0;
     lines.forEachLine([&](std::string_view line, Journal::Span span, qint64 number) {
-        const Json id = member(parseReply(line).value_or(nullptr), "episode_id");
-        if (id.is_string()) {
+        const Json rollout = parseReply(line).value_or(nullptr);
+        if (const Json &id = member(rollout, "episode_id"); id.is_string()) {
+            const Json &seed = valueAt(rollout, "/artifacts/reset/seed");
+            if (const qint64 episode = textOf(id).section('-', -1).toLongLong();
+                seed.is_number_unsigned() && idOf(episode) == textOf(id))
+                m_earlierSeed = seed.get<std::uint64_t>() - episode;
             m_ids.insert(textOf(id));
             wholeBytes += span.size + 1;
             return true;
@@ -145,11 +149,34 @@ QSet<qint64> RolloutWriter::skipWritten(qint64 count)
     return written;
 }
 
+Result<> RolloutWriter::checkContinues(const Json &metadata) const
+{
+    const QString hint = "Choose another folder or id prefix, or start afresh with --no-resume.";
+    const Json earlier =
+        parseJson(readText(m_options.folder + "/metadata.json").value_or(QString())).value_or(nullptr);
+    for (const char *key : {"env", "provider", "model"}) {
+        if (m_tally.skipped > 0 && hasMember(earlier, key) && earlier[key] != metadata[key])
+            return fail(ErrorCode::Mismatch,
+                        compose("The rollouts there have the %1 %2, and these would have %3.", key,
+                                jsonText(earlier[key]), jsonText(metadata[key])),
+                        hint, m_options.folder);
+    }
+    if (m_earlierSeed && *m_earlierSeed != m_header.settings.seed)
+        return fail(ErrorCode::Mismatch,
+                    compose("The rollouts there began with the seed %1.", *m_earlierSeed), hint,
+                    m_options.folder);
+    return {};
+}
+
 Result<> RolloutWriter::begin(const EvalRun &run, const BuiltIns &builtIns, const Json &more)
 {
     m_header = run.header();
     m_episodes.emplace(run, builtIns);
     m_functions.emplace(m_header.environment.description, m_header.tools);
+    Json metadata = rolloutMetadata(m_header, !m_options.leastReward || *m_options.leastReward < 0);
+    metadata.update(more);
+    if (Result<> continues = checkContinues(metadata); !continues)
+        return continues;
     if (!m_options.resumes && m_results.exists()) {
         const QString stamp = QDateTime::currentDateTimeUtc().toString("yyyyMMdd'T'HHmmss'Z'");
         m_backupPath = compose("%1/results.%2.bak.jsonl", m_options.folder, stamp);
@@ -162,8 +189,6 @@ Result<> RolloutWriter::begin(const EvalRun &run, const BuiltIns &builtIns, cons
     if (!m_results.open(QIODevice::Append | QIODevice::Unbuffered))
         return fail(ErrorCode::Io, compose("The rollouts cannot be written: %1.", m_results.errorString()),
                     {}, m_results.fileName());
-    Json metadata = rolloutMetadata(m_header, !m_options.leastReward || *m_options.leastReward < 0);
-    metadata.update(more);
     return writeFile(m_options.folder + "/metadata.json", jsonText(metadata, 2).toUtf8() + '\n');
 }
 
@@ -188,6 +213,7 @@ Result<QString> RolloutWriter::add(const Outcome &outcome)
     m_tally.rewards += *reward;
     if (m_options.leastReward && *reward < *m_options.leastReward) {
         ++m_tally.dropped;
+        m_tally.droppedUnfinished += outcome.end == Outcome::End::CutOff ? 1 : 0;
         return QString();
     }
     const QByteArray line = QByteArray::fromStdString(dumpJson(rollout) + '\n');

@@ -31,6 +31,8 @@ public:
         qint64 collected = 0;
         qint64 skipped = 0;
         qint64 dropped = 0;
+        /// Those of them that ran out of turns.
+        qint64 droppedUnfinished = 0;
         qint64 failed = 0;
         /// Of those collected and those dropped.
         double rewards = 0.0;
@@ -55,11 +57,14 @@ public:
 private:
     explicit RolloutWriter(Options options) : m_options(std::move(options)) {}
     Result<> readIds();
+    Result<> checkContinues(const Json &metadata) const;
     QString idOf(qint64 episode) const;
 
     const Options m_options;
     QFile m_results{m_options.folder + "/results.jsonl"};
     QSet<QString> m_ids;
+    /// That of episode 0, going by the last rollout with our prefix that has one.
+    std::optional<std::uint64_t> m_earlierSeed;
     QString m_backupPath;
     Tally m_tally;
     RunHeader m_header;

@@ -1,6 +1,7 @@
 #include "runcomparison.h"
 
 #include "core/base/text.h"
+#include "fingerprint.h"
 #include "runreport.h"
 
 namespace es {
@@ -10,12 +11,8 @@ namespace {
 QStringList differencesBetween(const RunHeader &before, const RunHeader &after)
 {
     QStringList warnings;
-    if (before.fingerprint != after.fingerprint) {
-        warnings.append(before.environment.target == after.environment.target
-                            ? "The environment has changed between the runs."
-                            : compose("The environments differ: %1 and %2.", before.environment.target,
-                                      after.environment.target));
-    }
+    if (const QString change = environmentChange(before, after); !change.isEmpty())
+        warnings.append(change);
     const Json first = before.settings.toParameters();
     const Json second = after.settings.toParameters();
     for (const QString &key : before.settings.differencesInPlay(after.settings)) {

@@ -120,8 +120,9 @@ void RunEngine::describeRun(const Probe::Findings &findings)
     Variables variables = m_request.options.variables;
     for (QString &value : variables)
         value = m_secrets->scrubbed(value);
-    m_header.fingerprint =
-        fingerprintOf(target, findings.description, findings.tools, m_header.level, variables);
+    m_header.fingerprint = fingerprintOf(target, m_header, variables);
+    m_header.sources = sourceMarksOf(target);
+    m_header.policyFiles = policyMarksOf(m_header.settings.policy);
 
     RunSettings &settings = m_header.settings;
     settings.reset = m_secrets->conceal(settings.reset);
@@ -147,10 +148,14 @@ Result<SharedRun> RunEngine::reopenRun()
     if (const QStringList keys = earlier.settings.differencesInPlay(m_header.settings); !keys.isEmpty())
         return fail(ErrorCode::Usage, compose("A run cannot go on with another %1.", keys.join(" and ")),
                     "Its episodes would not belong together. Start a new run.");
-    if (earlier.fingerprint != m_header.fingerprint)
-        return fail(ErrorCode::Mismatch,
-                    "The environment, its source files or its variables have changed since the run began.",
-                    "Its episodes would not belong together. Undo the change, or start a new run.");
+    const QStringList policyChanges = changedFiles(earlier.policyFiles, m_header.policyFiles);
+    if (const QString change = policyChanges.isEmpty()
+                                   ? environmentChange(earlier, m_header)
+                                   : compose("The policy's %1 has changed.", policyChanges.first());
+        !change.isEmpty())
+        return fail(ErrorCode::Mismatch, change,
+                    "The run's episodes would not belong together. Undo that, give the same variables, or "
+                    "start a new run.");
     if (m_header.settings.episodes < earlier.settings.episodes)
         return fail(ErrorCode::Usage, compose("The run is of %1, and can only be made longer.",
                                               counted(earlier.settings.episodes, "episode")));

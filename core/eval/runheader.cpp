@@ -17,6 +17,22 @@ QString headerPathIn(const QString &folder)
     return found.isEmpty() ? folder + "/run.json" : found;
 }
 
+FileMarks marksFrom(const Json &json)
+{
+    FileMarks marks;
+    for (const auto &entry : json.items())
+        marks.insert(toQString(entry.key()), textOf(entry.value()));
+    return marks;
+}
+
+Json marksToJson(const FileMarks &marks)
+{
+    Json json;
+    for (const auto &[path, mark] : marks.asKeyValueRange())
+        json[path.toStdString()] = mark.toStdString();
+    return json;
+}
+
 Result<RunHeader> runHeaderFrom(const Json &json)
 {
     const Json &version = member(json, "format_version");
@@ -43,6 +59,8 @@ Result<RunHeader> runHeaderFrom(const Json &json)
                         QDateTime::fromString(text("started"), Qt::ISODateWithMs).toLocalTime()},
         .tools = member(json, "tools"),
         .fingerprint = text("fingerprint"),
+        .sources = marksFrom(member(json, "sources")),
+        .policyFiles = marksFrom(member(json, "policy_files")),
         .level = text("level"),
         .scene = member(json, "scene"),
         .settings = *settings,
@@ -137,6 +155,8 @@ Result<> RunHeader::write(const QString &folder) const
                        {"warnings", jsonList(warnings)},
                        {"working_folder", settings.policy.folder.toStdString()},
                        {"fingerprint", fingerprint.toStdString()},
+                       {"sources", marksToJson(sources)},
+                       {"policy_files", marksToJson(policyFiles)},
                        {"metadata", environment.description.metadata},
                        {"schemas", environment.description.schemas},
                        {"routes", environment.description.routes},

@@ -4,9 +4,14 @@
 #include "evalconfig.h"
 #include "runsettings.h"
 
+#include <QMap>
+
 namespace es {
 
 inline constexpr int runFormatVersion = 1;
+
+/// By path: a hash of the file's content.
+using FileMarks = QMap<QString, QString>;
 
 /// A run's run.json: what was played and how. docs/evaluating.md describes the folder.
 struct RunHeader
@@ -31,8 +36,10 @@ struct RunHeader
     /// That of each of its episodes.
     EpisodeHeader environment = {};
     Json tools = {};
-    /// Changes with the environment, as far as we can see it.
+    /// These three tell what has changed since: see fingerprint.h.
     QString fingerprint = {};
+    FileMarks sources = {};
+    FileMarks policyFiles = {};
     /// The level's text. Its episodes are replayed on this, whatever has become of the file.
     QString level = {};
     /// A first state, if it shows a grid.

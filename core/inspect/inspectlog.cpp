@@ -231,8 +231,9 @@ const InspectLog::Metric *InspectLog::headline() const
 
 int InspectLog::failedSamples() const
 {
-    return static_cast<int>(
-        std::ranges::count_if(samples, [](const Sample &one) { return !one.error.isEmpty(); }));
+    return static_cast<int>(std::ranges::count_if(samples, [](const Sample &one) {
+        return !one.error.isEmpty() || std::ranges::count(one.scores, "unscored", &Score::value) > 0;
+    }));
 }
 
 QStringList InspectLog::warnings() const
@@ -241,7 +242,8 @@ QStringList InspectLog::warnings() const
     if (status != "success")
         return found;
     if (const int failed = failedSamples(); failed > 0)
-        found.append(compose("%1 failed, and the scores may leave that out.", counted(failed, "sample")));
+        found.append(compose("%1 failed or went unscored, and the scores may leave that out.",
+                             counted(failed, "sample")));
     // Where each step has a cost, a model that never acts would otherwise look good.
     if (unusableAnswers > 0)
         found.append(compose("%1 could not be played as an action.", counted(unusableAnswers, "answer")));

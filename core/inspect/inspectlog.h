@@ -56,6 +56,7 @@ struct InspectLog
     Result<> outcome() const;
     /// The first metric that is no measure of spread; null if there is none.
     const Metric *headline() const;
+    /// Those with an error, or that a scorer has left unscored.
     int failedSamples() const;
     /// Why the scores of a task that succeeded may mislead.
     QStringList warnings() const;

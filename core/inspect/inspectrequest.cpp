@@ -73,6 +73,9 @@ Result<> translateShared(Json &parameters)
         parameters["max_samples"] = parallel;
     const std::string policy = stringOf(takeParameter(parameters, "policy"));
     const std::string model = stringOf(member(parameters, "model"));
+    if (policy.empty() && !model.empty() && model.find('/') == std::string::npos
+        && !stringOf(member(parameters, "model_base_url")).empty())
+        parameters["model"] = "openai-api/local/" + model;
     if (policy.empty())
         return {};
     const bool isAddress = policy.starts_with("http://") || policy.starts_with("https://");

@@ -2,6 +2,7 @@
 
 #include "conversation.h"
 #include "core/base/text.h"
+#include "core/client/envclient.h"
 
 #include "modelclient.h"
 
@@ -85,6 +86,8 @@ public:
 
     bool takeRefusal(const Error &refusal) override
     {
+        if (isEnvironmentFault(refusal) || isServerFull(refusal))
+            return false;
         const QString words = textOf(member(note(), "words"));
         reject((words + '\n' + m_functions->textOf(m_planned.front())).trimmed(), refusal.message);
         return true;

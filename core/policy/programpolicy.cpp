@@ -74,7 +74,7 @@ private:
         Command command{"/bin/sh", {"-c", m_settings.argument()}, {}, m_settings.folder};
         command.variables.insert("PYTHONUNBUFFERED", "1");
         m_lastErrors.clear();
-        m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::BoundWithInput));
+        m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroupWithInput));
         m_process->passErrorsThrough();
         m_process->setLongestLine(limits::requestBytes);
         connect(m_process.get(), &ChildProcess::lineRead, this, &ProgramPolicy::takeLine);

@@ -114,7 +114,7 @@ void PolicyPlay::onChosen(const Result<Policy::Choice> &choice)
         Error ending =
             choice ? Error{ErrorCode::Cancelled, "The policy has no more to play."} : choice.error();
         if (const QString said = noteText(m_policy->note()); !said.isEmpty())
-            ending.hint = shortened(said, 600);
+            ending.hint = (ending.hint + "\n\n" + said).trimmed();
         forgetPolicy();
         return rest(m_session.secrets().scrubbed(ending));
     }

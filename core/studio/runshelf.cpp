@@ -133,7 +133,7 @@ void RunShelf::score()
     QElapsedTimer clock;
     clock.start();
     m_scores = m_shown ? Scores::of(*m_shown) : Scores();
-    m_baselineScores = m_baseline ? Scores::of(*m_baseline) : Scores();
+
     m_comparison = m_shown && m_baseline ? RunComparison::of(*m_baseline, *m_shown) : RunComparison();
     emit scored();
     // However large the run grows, the window spends a tenth of its time on it.

@@ -47,7 +47,7 @@ public:
     /// Empty to stop comparing.
     void compareWith(const QString &folder);
     const SharedRun &baseline() const { return m_baseline; }
-    const Scores &baselineScores() const { return m_baselineScores; }
+
     const RunComparison &comparison() const { return m_comparison; }
 
     /// These three are for the run on show.
@@ -81,7 +81,7 @@ private:
     SharedRun m_shown;
     Scores m_scores;
     SharedRun m_baseline;
-    Scores m_baselineScores;
+
     RunComparison m_comparison;
     /// Where it was, and where it is.
     std::pair<QString, QString> m_removed;

@@ -11,6 +11,7 @@ import contextlib
 import csv
 import io
 import json
+import math
 import os
 import re
 import time
@@ -40,7 +41,7 @@ RESET: dict[str, Any] = {}
 MAX_STEPS = 30
 # "reward", "exact" or "reward,exact".
 SCORER = "reward"
-PROMPT = "You act in an environment, one action a turn. Earn as much reward as you can."
+PROMPT = "You act in an environment, one action a turn. Earn as much reward as you can. {description}"
 # The only MCP tool that the model may use. Empty offers all.
 TOOL = ""
 # False asks for answers in text, and offers no functions.
@@ -88,10 +89,11 @@ def play(
 
 @scorer(metrics=[mean(), stderr()])
 def reward() -> Scorer:
-    """The sum of the steps' rewards."""
+    """The sum of the steps' rewards. Failing to act is unscored, since a 0 may beat real play."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        return Score(value=state.store.get("return", 0.0), explanation=state.store.get("summary"))
+        value = math.nan if state.store.get("gave_up") else state.store.get("return", 0.0)
+        return Score(value=value, explanation=state.store.get("summary"))
 
     return score
 
@@ -115,7 +117,7 @@ def exact() -> Scorer:
 
 @solver
 def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functions: bool) -> Solver:
-    """Plays one episode a sample. An answer that is no action uses up a turn, and the model is told why.
+    """Plays one episode a sample. The model is told why an answer is no action, and three in a row end it.
 
     The answer to be matched is the last tool's result, or the last action. A model that has called functions
     for a row and then only speaks has given its answer in those words.
@@ -127,33 +129,32 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
         async with server.episode({**reset, "seed": state.metadata["seed"]}) as (episode, first):
             actions = await episode.actions(tool)
             offers = functions
+            goal = prompt.replace("{name}", NAME).replace("{description}", server.description).strip()
             # A server of tools seldom has anything to say at a reset, and a small model would repeat it.
             is_mute = episode.has_tools and (tool or not any(first["observation"].values()))
             opening = ([] if asks and is_mute else [shown(first)]) + ([state.input_text] if asks else [])
             state.messages = [
-                ChatMessageSystem(content=f"{prompt}\n\n{instructions(actions, offers)}"),
+                ChatMessageSystem(content=f"{goal}\n\n{instructions(actions, offers)}"),
                 ChatMessageUser(content="\n\n".join(opening)),
             ]
-            turns, has_called = 0, False
-            while turns < max_steps and not episode.done:
+            has_called = False
+            while episode.steps < max_steps and not episode.done and not episode.gave_up:
                 try:
                     state.output = await get_model().generate(state.messages, actions if offers else [])
                 except Exception as error:
-                    if not (offers and turns == 0 and NO_FUNCTIONS.search(str(error))):
+                    if not (offers and len(state.messages) == 2 and NO_FUNCTIONS.search(str(error))):
                         raise
                     transcript().info("The model's server refuses functions, so it is asked for text.")
                     offers = False
-                    state.messages[0] = ChatMessageSystem(
-                        content=f"{prompt}\n\n{instructions(actions, False)}"
-                    )
+                    state.messages[0] = ChatMessageSystem(content=f"{goal}\n\n{instructions(actions, False)}")
                     continue
                 state.messages.append(state.output.message)
                 calls = state.output.message.tool_calls or []
                 for call in calls:
-                    if episode.done or turns == max_steps:
+                    if episode.done or episode.steps == max_steps:
                         told = "Not carried out: the episode is over."
                     else:
-                        turns, has_called = turns + 1, True
+                        has_called = True
                         told = (
                             episode.unusable(call.parse_error)
                             if call.parse_error
@@ -166,7 +167,6 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
                     state.store.set("answer", state.output.completion)
                     break
                 if not calls:
-                    turns += 1
                     action = read_action(state.output.completion, actions)
                     told = (
                         await episode.act(actions, *action)
@@ -176,6 +176,7 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
                     state.messages.append(ChatMessageUser(content=told))
                 # One of Inspect's limits may end the solver at any turn, and the sample is still scored.
                 state.store.set("return", episode.total)
+                state.store.set("gave_up", episode.gave_up)
                 state.store.set("answer", episode.answer)
                 state.store.set("unusable_answers", episode.unusable_answers)
             state.store.set(
@@ -219,6 +220,8 @@ def instructions(actions: list[ToolInfo], offers_functions: bool) -> str:
 
 def read_action(text: str, actions: list[ToolInfo]) -> tuple[str, Json] | None:
     """What an answer in text asks for: a JSON object in it, or all of it as the value of the only field."""
+    # What a model tries out while it thinks is no answer.
+    text = re.sub(r"(?s).*</think>|<think>.*", "", text)
     only = only_field(actions)
     is_text = only is not None and is_free_text(only[1])
     end = 0
@@ -261,7 +264,7 @@ FULL_SECONDS = 120
 
 
 class RefusedError(Exception):
-    """The server answered with an error, and the session goes on."""
+    """The server did not accept a message, and the session goes on."""
 
 
 class FullError(Exception):
@@ -276,7 +279,12 @@ class Episode:
     done: bool = False
     steps: int = 0
     unusable_answers: int = 0
+    unusable_in_a_row: int = 0
     answer: str | None = None
+
+    @property
+    def gave_up(self) -> bool:
+        return self.unusable_in_a_row >= 3
 
     @property
     def has_tools(self) -> bool:
@@ -296,6 +304,8 @@ class Episode:
         answer: Json = reply["data"]
         if reply["type"] != "error":
             return answer
+        if answer.get("code") == "EXECUTION_ERROR":
+            raise RuntimeError(f"The environment failed in a {kind}: {answer.get('message')}")
         refusal = FullError if answer.get("code") == "CAPACITY_REACHED" else RefusedError
         raise refusal(f"{answer.get('message')} {text_of(answer.get('errors', ''))}".strip())
 
@@ -320,6 +330,7 @@ class Episode:
 
     def unusable(self, reason: str) -> str:
         self.unusable_answers += 1
+        self.unusable_in_a_row += 1
         return reason
 
     async def act(self, actions: list[ToolInfo], name: str, arguments: Json) -> str:
@@ -332,6 +343,7 @@ class Episode:
         except RefusedError as refusal:
             return self.unusable(f"The environment refused that: {refusal}")
         self.steps += 1
+        self.unusable_in_a_row = 0
         self.total += float(reply.get("reward") or 0)
         self.done = bool(reply.get("done"))
         if not self.has_tools:
@@ -350,6 +362,7 @@ class Episode:
 class Server:
     url: str
     schema: Json | None = None
+    description: str = ""
     playing: int = 0
 
     @contextlib.asynccontextmanager
@@ -364,6 +377,8 @@ class Server:
             try:
                 async with httpx.AsyncClient(headers=headers, trust_env=not is_local) as client:
                     reply = await client.get(self.url + "/schema", timeout=REPLY_SECONDS)
+                    about = await client.get(self.url + "/metadata", timeout=REPLY_SECONDS)
+                self.description = (about.json().get("description") or "") if about.is_success else ""
                 self.schema = reply.raise_for_status().json()["action"]
             except (httpx.HTTPError, ValueError, KeyError) as error:
                 raise RuntimeError(f"No OpenEnv server answers at {self.url}/schema: {error}") from None

@@ -57,6 +57,7 @@ def test_the_reward_is_the_last_one_and_running_out_of_turns_is_not_done(tmp_pat
     (won,), (cut,) = records(tmp_path / "won"), records(tmp_path / "cut")
     assert (won.reward, won.verify_metrics["return"], won.done) == (1, 0.3, True)
     assert (cut.reward, cut.done, cut.metrics["turns"]) == (-0.1, False, 2)
+    assert "--max-turns is 2" in collect(tmp_path / "none", "grid_world", "--max-turns", 2).stderr
 
 
 def test_the_scripted_provider_plays_the_first_legal_action(zoo, tmp_path):
@@ -98,6 +99,9 @@ def test_a_collection_resumes_even_after_a_torn_line(tmp_path):
     path = tmp_path / "results.jsonl"
     path.write_bytes(path.read_bytes()[:-40])
     assert "Collected 3, skipped 2" in succeeded(collect(tmp_path, *same, "-n", 5))
+    assert records(tmp_path) == records(tmp_path / "whole")
+    assert "began with the seed 0" in collect(tmp_path, *same, "--seed", 100).stderr
+    assert 'the env "number_guessing"' in collect(tmp_path, "grid_world", *same[1:]).stderr
     assert records(tmp_path) == records(tmp_path / "whole")
 
     path.write_text("mine\n" + path.read_text())

@@ -1,5 +1,6 @@
 """`envctl eval --harness inspect`, with the real Inspect and a scripted model."""
 
+import itertools
 import json
 import os
 import signal
@@ -176,15 +177,39 @@ def test_samples_take_turns_on_a_python_server_with_one_session(models):
 
 def test_a_model_without_functions_plays_by_text_and_no_answer_is_replaced(models):
     answers = iter(
-        [Say("Hmm."), Say('{"action": "SIDEWAYS"}'), Call("jump", {}), Say("down."), Say('{"action": "UP"}')]
+        [Say("Hmm."), Say('{"action": "SIDEWAYS"}'), Say("down."), Call("jump", {}), Say('{"action": "UP"}')]
     )
     models.script = lambda asked: Refuse(400, "m does not support tools") if asked.tools else next(answers)
-    played = inspect("grid_world", *at(models), "-n", 1, "--max-steps", 5, "--transcripts")
+    played = inspect("grid_world", *at(models), "-n", 1, "--max-steps", 2, "--transcripts")
     shown = succeeded(played)
     assert "warning: 3 answers could not be played" in played.stderr
     for told in ("That is no action.", "The environment refused that", 'There is no function "jump"'):
         assert told in shown
     assert "-0.2  Steps: 2. Unusable answers: 3. The episode had not ended." in shown
+
+
+def test_neither_failing_to_act_nor_a_crash_earns_a_score(models, zoo):
+    mute = itertools.chain([Say("<think>" + '{"action": "UP"}?')] * 3, itertools.repeat(Say("UP")))
+    models.script = lambda asked: next(mute)
+    flags = [
+        "--model",
+        "m",
+        "--model-base-url",
+        models.url + "/v1",
+        "--parallel",
+        1,
+        "--max-steps",
+        2,
+        "--json",
+    ]
+    played = inspect("grid_world", *flags, "-n", 2, "--min-return", -1)
+    assert (json.loads(played.stdout)["scores"]["mean"], played.returncode) == (-0.2, 1)
+    assert "1 of 2 had an error or no score" in played.stderr
+    assert "Walk across a grid" in models.asked[0].system
+
+    models.script = lambda asked: Say('{"dice": 2}')
+    played = inspect(f"{zoo}/dice", *flags, "-n", 1, "--seed", 2, "--reset", '{"trouble": "step"}')
+    assert (played.returncode, "dropped the dice" in played.stderr) == (1, True)
 
 
 def test_an_own_task_keeps_equal_metrics_apart_and_has_no_bare_nan(models):

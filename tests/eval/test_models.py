@@ -126,11 +126,15 @@ def test_a_model_that_never_gives_an_action_takes_no_step(models):
     assert run.outcomes[0]["last_note"]["unusable"][0]["answer"] == 'act({"action": )'
 
 
-def test_a_model_hears_what_the_environment_refuses(models, zoo):
-    models.script = in_turn(Call("act", {"dice": 2}), Call("act", {"dice": 1}))
-    run = play(models, "--seed", 2, "--reset", '{"trouble": "step"}', target=f"{zoo}/dice", steps=3)
-    assert (run.column("end"), run.scores["unusable_answers"]) == (["done"], 1)
-    assert "dropped the dice" in models.asked[1].last
+def test_a_model_hears_what_the_environment_refuses_and_is_not_blamed_for_its_faults(models, zoo):
+    models.script = in_turn(Call("act", {"loaded": True}), Call("act", {"loaded": False}))
+    run = play(models, target=f"{zoo}/wager")
+    assert (run.scores["steps"], run.scores["unusable_answers"]) == (1, 1)
+    assert "no loaded dice" in models.asked[1].last
+
+    models.script = in_turn(Call("act", {"dice": 2}))
+    run = play(models, "--seed", 2, "--reset", '{"trouble": "step"}', target=f"{zoo}/dice", code=1)
+    assert (run.scores["unusable_answers"], "dropped the dice" in run.outcomes[0]["error"]) == (0, True)
 
 
 def test_tools_become_functions_and_words_end_the_episode(models):

@@ -12,14 +12,14 @@ from websockets.sync.client import connect
 
 from support.evaluating import Run, evaluate, json_lines, program
 from support.programs import BIN, ROOT, envctl, free_port, listening, started, succeeded, wait_until
-from support.projects import new_project, plain_app, replace_in, write_files
+from support.projects import new_project, plain_app, processes_marked, replace_in, write_files
 
 STORED = ROOT / "tests" / "fixtures" / "run_1"
 
 
-def evaluating(*arguments):
+def evaluating(*arguments, **options):
     pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
-    return started(BIN / "envctl", "eval", *arguments, "--json", **pipes)
+    return started(BIN / "envctl", "eval", *arguments, "--json", **pipes, **options)
 
 
 def results(run):
@@ -77,11 +77,12 @@ def test_a_run_that_was_stopped_goes_on_to_the_same_scores(tmp_path, ending):
     )
     same = ("number_guessing", "--policy", policy, "--episodes", 20, "--reset", '{"max_value": 9}')
     lines = folder / "episodes.jsonl"
-    with evaluating(*same, "--output", folder) as process:
+    with evaluating(*same, "--output", folder, env={"MARK": str(gate)}) as process:
         wait_until(lambda: lines.exists() and lines.read_text().count("\n") == 6, "six episodes")
         assert "Another program" in evaluate("--resume", folder, code=1).said
         process.send_signal(ending)
         printed, said = process.communicate()
+    wait_until(lambda: not processes_marked(f"MARK={gate}"), "the program to end")
     if ending == signal.SIGINT:
         assert (process.returncode, json.loads(printed)["scores"]["complete"]) == (130, False)
         assert f"--resume '{folder}'" in said
@@ -99,7 +100,20 @@ def test_a_run_that_was_stopped_goes_on_to_the_same_scores(tmp_path, ending):
 def test_a_run_does_not_go_on_in_a_changed_environment(project):
     run = evaluate(project, "--policy", "random", "--episodes", 2)
     (project / "level.yaml").write_text("map: [SG]")
-    assert "changed since the run began" in evaluate("--resume", run.folder, "--episodes", 4, code=1).said
+    assert "environment has changed" in evaluate("--resume", run.folder, "--episodes", 4, code=1).said
+
+
+def test_a_change_of_the_policy_is_told_from_one_of_the_project(tmp_path):
+    project = write_files(tmp_path, {"openenv.yaml": "name: said\n", "app.py": plain_app()})
+    same = (project, "--policy", program(project, 'answer({"run": "1"})'), "--episodes", 2, "--max-steps", 1)
+    first = evaluate(*same)
+    program(project, 'answer({"run": "2"})')
+    (project / "task.py").write_text("import inspect_ai")
+    assert "my policy.py has changed" in evaluate("--resume", first.folder, "--episodes", 3, code=1).said
+    paired = evaluate(*same, "--compare", first.folder).scores["comparison"]
+    assert (paired["mean_difference"], "has changed" in str(paired["warnings"])) == (1, False)
+    replace_in(project / "app.py", '"app"', '"new"')
+    assert "The environment has changed: app.py." in evaluate(*same, "--compare", first.folder).said
 
 
 def test_episodes_that_lost_their_server_are_played_again(tmp_path):

@@ -162,7 +162,7 @@ def test_a_comparison_warns_of_another_environment_and_other_settings(tmp_path):
     level.write_text("map: [S..G]")
     after = evaluate(level, "--policy", "random", "--max-steps", 5, "--compare", before.folder)
     assert after.scores["comparison"]["warnings"] == [
-        "The environment has changed between the runs.",
+        "The environment has changed.",
         "The settings differ: max_steps was 1000, and is 5.",
     ]
     # The earlier run has its own copy of the level.

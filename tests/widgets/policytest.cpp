@@ -96,7 +96,12 @@ private slots:
         choosePolicy(desktop, "Model at an address", models.address(), "mute");
         desktop.click("One step");
         WAIT_UNTIL(desktop.read("Policy status").startsWith("The model gave 3 unusable answers"));
-        VERIFY_CONTAINS(desktop.read("Policy status"), "I would rather not.");
+        desktop.click("Why");
+        Desktop::activate(desktop.get("Policy problem")->window());
+        QCOMPARE(desktop.read("Policy problem").count("I would rather not."), 3);
+        desktop.click("Done");
+        Desktop::activate(&desktop.window);
+        QCOMPARE(desktop.read("Policy status"), "(hidden)");
 
         choosePolicy(desktop, "Model at an address", models.address(), "hang");
         desktop.click("Play on");

@@ -5,12 +5,25 @@ from typing import Literal
 
 from openenv.core.env_server import Environment, create_app
 from openenv.core.env_server.types import Action, Observation, State
+from pydantic import field_validator
+from pydantic_core import PydanticCustomError
 
 from zoo.framework import serve
 
 
 class Roll(Action):
     dice: Literal[1, 2, 3]
+
+
+class Wager(Action):
+    loaded: bool
+
+    @field_validator("loaded")
+    @classmethod
+    def play_fair(cls, loaded):
+        if loaded:
+            raise PydanticCustomError("unfair", "no loaded dice")
+        return loaded
 
 
 class Rolled(Observation):
@@ -64,6 +77,7 @@ class Order(Action):
 
 
 APPS = {
+    "wager": serve(Rolled, lambda actions, _: {}, Wager),
     "orders": serve(Rolled, lambda actions, _: {}, Order),
     "habit": create_app(Habit, Roll, Rolled, max_concurrent_envs=100),
     "dice": create_app(Dice, Roll, Rolled, max_concurrent_envs=100),

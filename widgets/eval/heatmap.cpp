@@ -33,7 +33,12 @@ void HeatMap::paintEvent(QPaintEvent * /*event*/)
     for (const qint64 count : visits)
         heat.push_back(static_cast<int>(std::ceil(static_cast<double>(count) / most * shades)));
     QPainter painter(this);
-    GridPainter(painter, rect(), *m_run->scene()).paintCells(heat, [&](std::size_t cell) {
+    const QRect map = rect().adjusted(0, 0, 0, -theme::rowHeight);
+    painter.setFont(theme::font(theme::Font::Small));
+    painter.setPen(theme::colors().quiet);
+    painter.drawText(rect().adjusted(0, map.height(), 0, 0), Qt::AlignCenter,
+                     tr("Visits to each cell in an average episode"));
+    GridPainter(painter, map, *m_run->scene()).paintCells(heat, [&](std::size_t cell) {
         const double mean =
             static_cast<double>(visits[cell]) / static_cast<double>(std::max<qint64>(1, m_episodes));
         return mean < 0.05 ? "<.1" : QString::number(mean, 'f', mean < 9.95 ? 1 : 0);

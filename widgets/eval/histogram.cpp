@@ -36,15 +36,28 @@ Histogram::Histogram()
 {
 }
 
-void Histogram::setScores(const Scores &scores, const Scores &before)
+void Histogram::setPairs(const RunComparison &comparison)
 {
-    std::vector<double> all = scores.returns;
-    all.insert(all.end(), before.returns.begin(), before.returns.end());
+    std::vector<double> after;
+    std::vector<double> before;
+    for (const RunComparison::Pair &pair : comparison.pairs) {
+        after.push_back(pair.after);
+        before.push_back(pair.before);
+    }
+    setReturns(after, before);
+}
+
+void Histogram::setReturns(const std::vector<double> &returns, const std::vector<double> &before)
+{
+    std::vector<double> all = returns;
+    all.insert(all.end(), before.begin(), before.end());
     const auto [least, most] =
         all.empty() ? std::ranges::minmax_result<double>{0, 0} : std::ranges::minmax(all);
     const double range = most / 2 - least / 2;
     // A whole number of the steps that returns come in, or some bins would catch more of them than others.
-    const double grain = std::max(grainOf(all), range / 1e6);
+    const double gap = std::max(grainOf(all), range / 1e6);
+    // A few far-apart returns, such as a win and a loss, get slim bars.
+    const double grain = range == 0 ? 0 : gap / std::ceil(gap / range * 5);
     const double bins = std::clamp(2 * std::sqrt(static_cast<double>(all.size())), 10.0, mostBins);
     m_step = range == 0 ? std::max(std::abs(most), 1.0) / 10 : grain * std::ceil(range / bins * 2 / grain);
     // What the last bin would reach beyond the returns is shared with the first.
@@ -55,13 +68,13 @@ void Histogram::setScores(const Scores &scores, const Scores &before)
     m_centres.resize(all.empty() ? 0 : binOf(most) + 1);
     for (qsizetype bin = 0; bin < m_centres.size(); ++bin)
         m_centres[bin] = start + (static_cast<double>(bin) + 0.5) * m_step;
-    const auto seriesOf = [&](const Scores &run) {
-        Series series{QVector<double>(run.returns.empty() ? 0 : m_centres.size()), run.meanReturn};
-        for (const double value : run.returns)
+    const auto seriesOf = [&](const std::vector<double> &run) {
+        Series series{QVector<double>(run.empty() ? 0 : m_centres.size()), Estimate::ofMean(run)};
+        for (const double value : run)
             ++series.counts[std::clamp<qsizetype>(binOf(value), 0, m_centres.size() - 1)];
         return series;
     };
-    m_now = seriesOf(scores);
+    m_now = seriesOf(returns);
     m_before = seriesOf(before);
     setAccessibleDescription(all.empty() ? QString()
                                          : compose("%1 from %2 to %3", counted(std::ssize(all), "return"),

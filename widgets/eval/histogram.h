@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/eval/scores.h"
+#include "core/eval/runcomparison.h"
 #include "widgets/views/plot.h"
 
 namespace es {
@@ -11,8 +11,9 @@ class Histogram : public Plot
 public:
     Histogram();
 
-    /// `before` may have no returns.
-    void setScores(const Scores &scores, const Scores &before);
+    /// `before` may be empty.
+    void setReturns(const std::vector<double> &returns, const std::vector<double> &before);
+    void setPairs(const RunComparison &comparison);
 
 protected:
     void draw() override;

@@ -68,11 +68,11 @@ void OutcomeTable::sortBy(ColumnIndex column)
 void OutcomeTable::layOutColumns()
 {
     constexpr int number = theme::numberColumnWidth;
-    std::vector<Column> columns{{{}, number, false, ui::Tone::Quiet},
+    std::vector<Column> columns{{{}, number * 5 / 6, false, ui::Tone::Quiet},
                                 {{}, number * 4 / 3},
-                                {{}, number + 2 * theme::gap, true, ui::Tone::Quiet},
-                                {{}, number + 2 * theme::gap, true},
-                                {{}, number + 2 * theme::gap, true},
+                                {{}, number + theme::gap, true, ui::Tone::Quiet},
+                                {{}, number + theme::gap, true},
+                                {{}, number + theme::gap, true},
                                 {{}, number, true},
                                 {{}, 0, false, ui::Tone::Quiet},
                                 {{}, number, true}};
@@ -84,6 +84,7 @@ void OutcomeTable::layOutColumns()
     }
     setColumns(columns);
     horizontalHeader()->moveSection(horizontalHeader()->visualIndex(Remark), Before);
+    setColumnHidden(Steps, m_compares);
     setColumnHidden(Before, !m_compares);
     setColumnHidden(Change, !m_compares);
 }

@@ -36,6 +36,7 @@ RunPanel::RunPanel(Workspace &workspace, RunShelf &shelf, OutcomeTable *table, C
       m_compareButton(ui::button(m_compare, tr("Side by side")))
 {
     ui::styleRows(m_runs, tr("Runs"));
+    m_runs->setFocusPolicy(Qt::StrongFocus);
     m_runs->setColumnCount(2);
     m_runs->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);

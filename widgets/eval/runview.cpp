@@ -117,7 +117,10 @@ void RunView::showScores()
                          .arg(shortened(run->header().caption(), 60), run->header().environment.title)
                          .toUpper());
     m_scores->setScores(scores, run->settings());
-    m_histogram->setScores(scores, m_shelf.baselineScores());
+    if (m_shelf.baseline())
+        m_histogram->setPairs(m_shelf.comparison());
+    else
+        m_histogram->setReturns(scores.returns, {});
     m_chartTabs->setTabVisible(1, run->scene().has_value());
     if (run->scene())
         m_heatMap->setRun(run, std::ssize(scores.returns));

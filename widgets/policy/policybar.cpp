@@ -10,9 +10,24 @@
 #include <QBoxLayout>
 #include <QDialog>
 #include <QLabel>
+#include <QPlainTextEdit>
 #include <QPushButton>
 
 namespace es {
+
+namespace {
+
+void openWithDoneButton(QDialog *dialog)
+{
+    QPushButton *done = ui::button(PolicyBar::tr("Done"), PolicyBar::tr("Close this"), "primary");
+    qobject_cast<QBoxLayout *>(dialog->layout())->addWidget(done, 0, Qt::AlignRight);
+    done->setDefault(true);
+    QObject::connect(done, &QPushButton::clicked, dialog, &QDialog::accept);
+    ui::orderTabs(dialog);
+    dialog->open();
+}
+
+} // namespace
 
 PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &commands, QWidget *mode)
     : m_choice(choice),
@@ -27,7 +42,8 @@ PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &comma
       m_chooseButton(ui::button(m_choose, {}, "disclosure")),
       m_runButton(ui::button(m_run, tr("Play on"), "flat")),
       m_takeOverButton(ui::button(m_takeOver, tr("Take over"), "flat")),
-      m_notice(new Notice(tr("Policy status")))
+      m_notice(new Notice(tr("Policy status"))),
+      m_details(m_notice->addButton(ui::button(tr("Why"), tr("Read all of it, and put it away"), "flat")))
 {
     QVBoxLayout *column = ui::panel(this, "footer");
     column->setContentsMargins(theme::margin, theme::unit, theme::margin, theme::unit);
@@ -40,6 +56,7 @@ PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &comma
     column->addLayout(buttons);
     column->addWidget(m_notice);
 
+    connect(m_details, &QPushButton::clicked, this, &PolicyBar::showDetails);
     connect(&m_play, &PolicyPlay::changed, this, &PolicyBar::refresh);
     refresh();
 }
@@ -48,18 +65,25 @@ void PolicyBar::askForPolicy()
 {
     auto *dialog = new QDialog(this);
     QVBoxLayout *column = ui::dialogColumn(dialog, tr("Choose the policy"), theme::planPanelWidth);
-    QPushButton *done = ui::button(tr("Done"), tr("Close this"), "primary");
     column->addWidget(new PolicyForm(m_choice));
-    column->addWidget(done, 0, Qt::AlignRight);
-    done->setDefault(true);
-    connect(done, &QPushButton::clicked, dialog, &QDialog::accept);
-    ui::orderTabs(dialog);
-    dialog->open();
+    openWithDoneButton(dialog);
+}
+
+void PolicyBar::showDetails()
+{
+    auto *dialog = new QDialog(this);
+    QVBoxLayout *column = ui::dialogColumn(dialog, tr("Why the policy stopped"));
+    QPlainTextEdit *text = ui::textView(tr("Policy problem"));
+    text->setPlainText(m_play.problem()->summary() + "\n\n" + m_play.problem()->hint);
+    column->addWidget(text);
+    m_play.takeOver();
+    openWithDoneButton(dialog);
 }
 
 void PolicyBar::refresh()
 {
     constexpr qsizetype longestCaption = 18;
+    constexpr qsizetype longestNotice = 56;
     const bool isBusy = m_play.isBusy();
     const QString caption = m_choice.draft().caption();
     // A short name alone would not say what this row is.
@@ -72,13 +96,15 @@ void PolicyBar::refresh()
     m_takeOver->setEnabled(isBusy);
     m_runButton->setVisible(!isBusy);
     m_takeOverButton->setVisible(isBusy);
-    if (const std::optional<Error> &problem = m_play.problem();
-        problem && problem->code == ErrorCode::Cancelled)
-        m_notice->display(ui::Tone::Quiet, problem->message, problem->hint);
-    else if (isBusy && !m_play.remark().isEmpty())
-        m_notice->display(ui::Tone::Quiet, m_play.remark());
+    // The panel has room for two lines, beside the form that the person needs next.
+    const std::optional<Error> &problem = m_play.problem();
+    const QString said = problem ? problem->message : m_play.remark();
+    m_details->setVisible(problem.has_value());
+    if (said.isEmpty())
+        m_notice->display(std::nullopt);
     else
-        m_notice->display(problem);
+        m_notice->display(problem && problem->code != ErrorCode::Cancelled ? ui::Tone::Bad : ui::Tone::Quiet,
+                          shortened(said.section(". ", 0, 0), longestNotice));
 }
 
 } // namespace es

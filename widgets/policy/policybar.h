@@ -21,6 +21,7 @@ public:
 
 private:
     void askForPolicy();
+    void showDetails();
     void refresh();
 
     PolicyChoice &m_choice;
@@ -33,6 +34,7 @@ private:
     QPushButton *m_runButton;
     QPushButton *m_takeOverButton;
     Notice *m_notice;
+    QPushButton *m_details;
 };
 
 } // namespace es
