@@ -97,10 +97,12 @@ private slots:
         desktop.clickRow(table, 0);
         desktop.click("Side by side");
         WAIT_UNTIL(desktop.find("Comparison"));
-        QStringList labels;
-        for (const QLabel *label : desktop.window.findChildren<QLabel *>())
-            labels.append(label->isVisible() ? label->text() : QString());
-        QCOMPARE(labels.filter(", seed 0"), (QStringList{"<b>before</b>, seed 0", "optimal, seed 0"}));
+        QMap<int, QString> fromLeft;
+        for (const QLabel *label : desktop.window.findChildren<QLabel *>()) {
+            if (label->isVisible() && label->text().endsWith(", seed 0"))
+                fromLeft.insert(label->mapToGlobal(QPoint()).x(), label->text());
+        }
+        QCOMPARE(fromLeft.values(), (QStringList{"<b>before</b>, seed 0", "optimal, seed 0"}));
 
         desktop.click("Evaluate mode");
         desktop.pick("Run", {"Delete the run"});
