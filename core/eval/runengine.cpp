@@ -259,7 +259,7 @@ void RunEngine::take(Outcome outcome, std::string_view more)
         outcome.end = Outcome::End::Abandoned;
     } else if (isCrash) {
         outcome.isTransient = false;
-        outcome.error = compose("The environment crashed after %1.", counted(outcome.steps, "step"));
+        outcome.error = "The environment crashed, or hung up. " + outcome.error;
     }
     outcome.error = m_secrets->scrubbed(outcome.error);
     std::string line = outcome.toLine(m_header.settings.seedOf(outcome.episode), more);

@@ -1,10 +1,7 @@
-"""The listener, with a thread for each connection."""
+"""The routes, and how a script's answer goes out."""
 
-import contextlib
 import json
 import select
-import socket
-import threading
 import traceback
 from http.server import BaseHTTPRequestHandler
 
@@ -13,50 +10,25 @@ from models.answers import Cut, Hang, Raw, Refuse
 from models.asked import Asked
 from models.behaviours import BEHAVIOURS, by_name
 from models.rules import Malformed, parse_body, require
+from support.listener import Listener
 
 ROUTES = {("POST", "/v1/chat/completions"), ("POST", "/v1/messages"), ("GET", "/v1/models")}
 
 
-def shut(connection):
-    with contextlib.suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)
-
-
-class Models:
+class Models(Listener):
     def __init__(self):
         self.script = by_name
         self.key = None
         self.names = list(BEHAVIOURS)
         self.asked = []
         self.violations = []
-        self._connections = set()
 
     def __enter__(self):
-        self._listener = socket.create_server(("127.0.0.1", 0), backlog=256)
-        self.port = self._listener.getsockname()[1]
-        self.url = f"http://127.0.0.1:{self.port}"
-        self._acceptor = threading.Thread(target=self._accept, daemon=True)
-        self._acceptor.start()
+        self.listen("127.0.0.1", Connection)
         return self
 
     def __exit__(self, *_):
-        shut(self._listener)
-        self._acceptor.join()
-        self._listener.close()
-        for connection in self._connections.copy():
-            shut(connection)
-
-    def _accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                connection, address = self._listener.accept()
-                self._connections.add(connection)
-                threading.Thread(target=self._serve, args=(connection, address), daemon=True).start()
-
-    def _serve(self, connection, address):
-        with connection, contextlib.suppress(OSError):
-            Connection(connection, address, self)
-        self._connections.discard(connection)
+        self.stop()
 
 
 class Connection(BaseHTTPRequestHandler):

@@ -7,7 +7,8 @@ import threading
 
 from standin.accounts import account_of
 from standin.messages import Reply, Request, html_reply
-from standin.wire import BLOCK, shut
+from standin.wire import BLOCK
+from support.listener import shut
 
 TOKEN_HEADERS = ("Authorization", "X-HF-Authorization")
 NOT_RETURNED = ("connection", "keep-alive", "transfer-encoding", "content-length", "date", "server")

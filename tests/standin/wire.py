@@ -1,55 +1,25 @@
-"""HTTP/1.1 with a thread for each connection. Unlike socketserver's loop, it stops at once."""
+"""HTTP/1.1, with bodies of any size."""
 
-import contextlib
 import hashlib
 import select
-import socket
-import threading
 import traceback
 import uuid
 from http.server import BaseHTTPRequestHandler
 from pathlib import Path
 
 from standin.messages import Refusal, Request, Violation, html_reply
+from support.listener import Listener
 
 BLOCK = 1 << 20
 SMALL_BODY = 4 * BLOCK
 
 
-def shut(connection):
-    with contextlib.suppress(OSError):
-        connection.shutdown(socket.SHUT_RDWR)
-
-
-class Server:
+class Server(Listener):
     """`answer(request, connection)` gives a Reply, or None to close the connection."""
 
     def __init__(self, hub, name, host, answer):
         self.hub, self.name, self.answer = hub, name, answer
-        self._listener = socket.create_server((host, 0), backlog=256)
-        self._connections = set()
-        self.url = f"http://{host}:{self._listener.getsockname()[1]}"
-        self._acceptor = threading.Thread(target=self._accept, daemon=True)
-        self._acceptor.start()
-
-    def stop(self):
-        shut(self._listener)
-        self._acceptor.join()
-        self._listener.close()
-        for connection in self._connections.copy():
-            shut(connection)
-
-    def _accept(self):
-        with contextlib.suppress(OSError):
-            while True:
-                connection, address = self._listener.accept()
-                self._connections.add(connection)
-                threading.Thread(target=self._serve, args=(connection, address), daemon=True).start()
-
-    def _serve(self, connection, address):
-        with connection, contextlib.suppress(OSError):
-            Connection(connection, address, self)
-        self._connections.discard(connection)
+        self.listen(host, Connection)
 
 
 class Connection(BaseHTTPRequestHandler):

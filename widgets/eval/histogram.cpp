@@ -31,7 +31,7 @@ double grainOf(const std::vector<double> &values)
 
 Histogram::Histogram()
     : Plot(QObject::tr("Histogram"),
-           QObject::tr("Episodes by their return. The line is the mean, and the band its 95% interval"),
+           QObject::tr("Episodes by their return. The line is the mean, and the bar on top its 95% interval"),
            false)
 {
 }
@@ -99,7 +99,7 @@ void Histogram::draw()
     const QCPRange across = canvas->xAxis->range();
     canvas->xAxis->setRange(across.center(), std::max(across.size() + m_step, fewestBinsShown * m_step),
                             Qt::AlignCenter);
-    canvas->yAxis->setRange(0, std::max(4.0, canvas->yAxis->range().upper * (compares ? 1.3 : 1.1)));
+    canvas->yAxis->setRange(0, std::max(4.0, canvas->yAxis->range().upper * (compares ? 1.3 : 1.15)));
     const QSharedPointer<QCPAxisTickerFixed> wholeNumbers(new QCPAxisTickerFixed);
     wholeNumbers->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
     wholeNumbers->setTickCount(4);
@@ -128,11 +128,10 @@ void Histogram::drawSeries(const Series &series, const QString &name, const QCol
     auto *band = new QCPItemRect(canvas);
     for (QCPItemPosition *corner : {band->topLeft, band->bottomRight})
         corner->setTypeY(QCPItemPosition::ptAxisRectRatio);
-    band->topLeft->setCoords(series.mean.low, 0);
-    band->bottomRight->setCoords(series.mean.high, 1);
+    band->topLeft->setCoords(series.mean.low, &series == &m_now ? 0.01 : 0.05);
+    band->bottomRight->setCoords(series.mean.high, &series == &m_now ? 0.03 : 0.07);
     band->setPen(Qt::NoPen);
-    band->setBrush(theme::blend(theme::colors().canvas, color, 0.18));
-    band->setLayer("grid");
+    band->setBrush(mean->pen().color());
 }
 
 } // namespace es
