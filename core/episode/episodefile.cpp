@@ -68,12 +68,7 @@ Result<SharedEpisode> Episode::open(const QString &path)
 
 Result<> Episode::writeCopy(const QString &path) const
 {
-    return writeFileInPieces(path, [this](const ByteSink &write) {
-        m_journal.forEachLine([&](std::string_view line, Journal::Span, qint64) {
-            write(QByteArray::fromStdString(std::string(line) + '\n'));
-            return true;
-        });
-    });
+    return m_journal.writeCopy(path);
 }
 
 bool Episode::isEpisodeFile(const QString &path)

@@ -1,5 +1,6 @@
 #include "journal.h"
 
+#include "core/base/files.h"
 #include "core/base/limits.h"
 #include "core/base/text.h"
 
@@ -57,6 +58,17 @@ Result<> Journal::saveAs(const QString &path)
     std::string().swap(m_tail);
     m_problem.reset();
     return {};
+}
+
+Result<> Journal::writeCopy(const QString &path, qint64 leftOut) const
+{
+    return writeFileInPieces(path, [&](const ByteSink &write) {
+        forEachLine([&](std::string_view line, Span, qint64 number) {
+            if (number != leftOut)
+                write(QByteArray::fromStdString(std::string(line) + '\n'));
+            return true;
+        });
+    });
 }
 
 Journal::Span Journal::append(std::string line)

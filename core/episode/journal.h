@@ -27,6 +27,10 @@ public:
     /// Writes all lines into a new file, where each later one is before append() returns.
     Result<> saveAs(const QString &path);
 
+    /// Writes or replaces a file in one step: in UTF-8, with each line ended, and without the one numbered
+    /// `leftOut`.
+    Result<> writeCopy(const QString &path, qint64 leftOut = 0) const;
+
     Span append(std::string line);
     std::string read(Span span) const;
     /// Gives each line that is not blank, with its number, until `visit` returns false.

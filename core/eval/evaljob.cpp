@@ -123,7 +123,7 @@ QString EvalJob::progressText() const
         return {};
     const qint64 wanted = m_run->settings().episodes - m_request.skipped.size();
     const qint64 ended = std::ssize(m_run->outcomes());
-    const QString text = compose("%1 of %2, %3", ended, counted(wanted, "episode"), counted(m_steps, "step"));
+    QString text = compose("%1 of %2, %3", ended, counted(wanted, "episode"), counted(m_steps, "step"));
     const qint64 secondsLeft = m_ended < 3 ? 0 : (wanted - ended) * m_clock.elapsed() / m_ended / 1000;
     if (secondsLeft < 2)
         return text;

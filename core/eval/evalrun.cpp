@@ -19,7 +19,7 @@ Result<SharedRun> EvalRun::open(const QString &folder)
     Result<RunHeader> header = RunHeader::read(folder);
     if (!header)
         return Failure(header.error());
-    const auto run = std::make_shared<EvalRun>(folder, std::move(*header));
+    auto run = std::make_shared<EvalRun>(folder, std::move(*header));
     if (!QFileInfo::exists(outcomesPath(folder)))
         return run;
     Journal lines;

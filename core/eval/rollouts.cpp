@@ -83,7 +83,7 @@ QString RolloutWriter::Tally::summary() const
 
 Result<std::shared_ptr<RolloutWriter>> RolloutWriter::open(const Options &options)
 {
-    const std::shared_ptr<RolloutWriter> writer(new RolloutWriter(options));
+    std::shared_ptr<RolloutWriter> writer(new RolloutWriter(options));
     if (!QDir().mkpath(options.folder) || !QFileInfo(options.folder).isWritable())
         return fail(ErrorCode::Io, "The rollouts cannot be written there.",
                     "Name a folder that you may write to.", options.folder);
@@ -124,13 +124,7 @@ Result<> RolloutWriter::readIds()
                     compose("%1:%2", path, damaged));
     if (wholeBytes == QFileInfo(path).size() && !isTorn)
         return {};
-    return writeFileInPieces(path, [&](const ByteSink &write) {
-        lines.forEachLine([&](std::string_view line, Journal::Span, qint64 number) {
-            if (number != damaged)
-                write(QByteArray(line.data(), std::ssize(line)) + '\n');
-            return true;
-        });
-    });
+    return lines.writeCopy(path, damaged);
 }
 
 QString RolloutWriter::idOf(qint64 episode) const

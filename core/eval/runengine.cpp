@@ -18,14 +18,7 @@ Result<> normaliseLines(const QString &path)
     Journal lines;
     if (!QFileInfo::exists(path))
         return {};
-    return lines.open(path).and_then([&] {
-        return writeFileInPieces(path, [&](const ByteSink &write) {
-            lines.forEachLine([&](std::string_view line, Journal::Span, qint64) {
-                write(QByteArray(line.data(), std::ssize(line)) + '\n');
-                return true;
-            });
-        });
-    });
+    return lines.open(path).and_then([&] { return lines.writeCopy(path); });
 }
 
 } // namespace
@@ -73,7 +66,9 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         return Failure(policy.error());
     m_header.warnings += policy->warnings;
     m_header.warnings.removeDuplicates();
-    if (!*run && !(run = createRun()))
+    if (!*run)
+        run = createRun();
+    if (!run)
         return Failure(run.error());
     (*run)->header() = m_header;
 

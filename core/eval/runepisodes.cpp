@@ -69,7 +69,7 @@ Result<SharedEpisode> RunEpisodes::replay(const Outcome &outcome, const Json &li
         return differs;
 
     InProcessClient client(m_environment);
-    const auto episode = std::make_shared<Episode>(m_header.environment);
+    auto episode = std::make_shared<Episode>(m_header.environment);
     const auto play = [&](const Json &input) {
         Turn turn{.step = episode->turnCount(), .input = input};
         turn.note = member(member(line, "notes"), std::to_string(turn.step));

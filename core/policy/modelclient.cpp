@@ -30,7 +30,7 @@ QString providerComplaint(const HttpAnswer &answer)
 qint64 estimatedTokens(std::size_t bytes)
 {
     constexpr std::size_t bytesInAToken = 4;
-    return static_cast<qint64>(bytes / bytesInAToken + 1);
+    return static_cast<qint64>(bytes / bytesInAToken) + 1;
 }
 
 } // namespace

@@ -73,7 +73,8 @@ private slots:
         QCOMPARE((QStringList{sample.id, sample.input, sample.target}), (QStringList{"7", "long", "x\ny"}));
         QCOMPARE(sample.messages.at(0).text, "long\n[image]\ngo({})");
         QCOMPARE(sample.scores.at(0).value + ' ' + sample.scores.at(1).value, "incorrect unscored");
-        QCOMPARE(log.failedSamples(), 1);
+        // One has an error, and this one is unscored.
+        QCOMPARE(log.failedSamples(), 2);
     }
 
     void onlySuccessSucceeds()
