@@ -1,7 +1,5 @@
 #include "inspectsession.h"
 
-#include "keychain.h"
-
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
 #include "core/inspect/taskfile.h"
@@ -10,8 +8,8 @@
 
 namespace es {
 
-InspectSession::InspectSession(Workspace &workspace, QObject *parent)
-    : QObject(parent), m_workspace(workspace)
+InspectSession::InspectSession(Workspace &workspace, PolicyChoice &keys)
+    : m_workspace(workspace), m_keys(keys)
 {
     m_choices.model = workspace.settings().value("inspect/model").toString();
     m_choices.address = workspace.settings().value("inspect/address").toString();
@@ -151,21 +149,20 @@ void InspectSession::start()
     m_problem.reset();
 
     // A stored key is for its provider, and not for an address that was typed here.
-    const QString provider = textOf(member(made->parameters, "model")).section('/', 0, 0);
-    const QString variable = provider.toUpper() + "_API_KEY";
-    if ((provider != "openai" && provider != "anthropic") || hasMember(made->parameters, "model_base_url")
-        || !qEnvironmentVariableIsEmpty(qPrintable(variable)))
+    const PolicySettings model{.text = textOf(member(made->parameters, "model"))};
+    if (!model.isModel() || model.kind() == PolicySettings::Kind::Address
+        || hasMember(made->parameters, "model_base_url"))
         return launch(std::move(*made));
     m_isDue = true;
     emit changed();
-    keychain::read("model-key/" + provider, this,
-                   [this, variable, request = *made, start = ++m_starts](const QString &key) mutable {
-                       if (start != m_starts || !std::exchange(m_isDue, false))
-                           return;
-                       if (!key.isEmpty())
-                           request.variables.insert(variable, key);
-                       launch(std::move(request));
-                   });
+    m_keys.addKey(
+        model, this, [this, request = *made, start = ++m_starts](const PolicySettings &keyed) mutable {
+            if (start != m_starts || !std::exchange(m_isDue, false))
+                return;
+            if (!keyed.key.isEmpty())
+                request.variables.insert(keyed.text.section('/', 0, 0).toUpper() + "_API_KEY", keyed.key);
+            launch(std::move(request));
+        });
 }
 
 void InspectSession::launch(InspectRequest request)

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "workspace.h"
+#include "policychoice.h"
 
 #include "core/base/background.h"
 #include "core/inspect/inspectjob.h"
@@ -31,7 +31,8 @@ public:
         QString more;
     };
 
-    explicit InspectSession(Workspace &workspace, QObject *parent = nullptr);
+    /// `keys` has those that were entered for a provider.
+    InspectSession(Workspace &workspace, PolicyChoice &keys);
 
     const Choices &choices() const { return m_choices; }
     void setChoices(const Choices &choices) { m_choices = choices; }
@@ -76,6 +77,7 @@ private:
     void setProblem(const Error &error);
 
     Workspace &m_workspace;
+    PolicyChoice &m_keys;
     QString m_target;
     Choices m_choices;
     /// While a run waits for the keychain.

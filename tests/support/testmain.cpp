@@ -23,10 +23,12 @@ int main(int argc, char **argv)
     const QTemporaryDir home;
     qputenv("XDG_CACHE_HOME", home.filePath("cache").toUtf8());
     qputenv("XDG_DATA_HOME", home.filePath("data").toUtf8());
-    // No test may reach the real Hub, or use a real token.
-    qputenv("HF_ENDPOINT", "http://127.0.0.1:9");
+    // No test may reach the real Hub or a provider, or use a real token.
+    for (const char *name : {"HF_ENDPOINT", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"})
+        qputenv(name, "http://127.0.0.1:9");
     qputenv("HF_HUB_OFFLINE", "1");
-    for (const char *name : {"HF_TOKEN", "HUGGING_FACE_HUB_TOKEN", "HF_TOKEN_PATH", "HF_HOME"})
+    for (const char *name : {"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "API_KEY", "HF_TOKEN",
+                             "HUGGING_FACE_HUB_TOKEN", "HF_TOKEN_PATH", "HF_HOME"})
         qunsetenv(name);
     const Application application(argc, argv);
     es::cli::silenceQt();

@@ -182,6 +182,40 @@ private slots:
             QVERIFY2(!readFile(m_folder->filePath(name)).value().contains("sk-0123"), qPrintable(name));
     }
 
+    void aKeyOutlastsTheProgramOnlyInAKeychainAndServesBothHarnesses()
+    {
+        const bool hasKeychain = qEnvironmentVariableIsSet("TEST_KEYCHAIN");
+        const ScriptedModels models("sk-0123456789abcdef");
+        qputenv("ANTHROPIC_BASE_URL", models.address().chopped(3).toUtf8());
+        qputenv("ENVSTUDIO_INSPECT_PYTHON", TESTS_PYTHON);
+
+        const auto restore = qScopeGuard([] { qputenv("ANTHROPIC_BASE_URL", "http://127.0.0.1:9"); });
+        {
+            Desktop desktop(m_folder->path(), "number_guessing");
+            desktop.click("Evaluate mode");
+            desktop.choose("Kind of policy", "Anthropic model");
+            desktop.fill("Policy", "bisect");
+            desktop.click("Key, prompt and limits");
+            Desktop::activate(desktop.get("Key")->window());
+            desktop.fill("Key", "sk-0123456789abcdef");
+            desktop.click("Save");
+            WAIT_UNTIL(!desktop.find("Key") || desktop.find("Model problem"));
+            QCOMPARE(desktop.find("Key") == nullptr, hasKeychain);
+        }
+        Desktop desktop(m_folder->path(), "number_guessing");
+        evaluate(desktop, "Anthropic model", 1);
+        if (!hasKeychain) {
+            VERIFY_CONTAINS(desktop.read("Run status"), "status 401");
+            return;
+        }
+        QCOMPARE(desktop.read("Success"), "100%");
+        desktop.openTab("Inspect AI", "Harness");
+        desktop.fill("Inspect model", "anthropic/bisect");
+        Desktop::press(Qt::Key_F9);
+        WAIT_UNTIL(!desktop.find("Cancel"));
+        QCOMPARE(desktop.column("Samples", 2), QStringList(10, "1"));
+    }
+
     void aRunIsExportedAndPushed()
     {
         StandIn hub;

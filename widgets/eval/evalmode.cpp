@@ -19,7 +19,7 @@ EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     : m_workspace(workspace),
       m_session(workspace, policy),
       m_runPage(new QWidget),
-      m_inspect(new InspectPage(workspace, commands, createHarnessTabs(1)))
+      m_inspect(new InspectPage(workspace, policy, commands, createHarnessTabs(1)))
 {
     layOutRunPage(policy, commands);
     addWidget(m_runPage);

@@ -12,8 +12,8 @@
 
 namespace es {
 
-InspectPage::InspectPage(Workspace &workspace, Commands &commands, QWidget *harnessTabs)
-    : m_session(workspace),
+InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &commands, QWidget *harnessTabs)
+    : m_session(workspace, keys),
       m_start(commands.add(this, tr("Run Inspect"), {}, [this] { m_session.start(); })),
       m_cancel(commands.add(this, tr("Cancel the Inspect run"), QKeySequence("Ctrl+."),
                             [this] { m_session.cancel(); })),

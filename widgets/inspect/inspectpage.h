@@ -17,7 +17,7 @@ class InspectPage : public QWidget
 
 public:
     /// `harnessTabs` goes at the top of the choices.
-    InspectPage(Workspace &workspace, Commands &commands, QWidget *harnessTabs);
+    InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &commands, QWidget *harnessTabs);
 
     bool isBusy() const { return m_session.isBusy(); }
     /// It has no shortcut of its own.
