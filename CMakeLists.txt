@@ -15,6 +15,7 @@ find_package(tl-expected REQUIRED)
 find_package(CLI11 REQUIRED)
 
 add_subdirectory(envs)
+add_subdirectory(envs/openapp)
 foreach(layer base schema server project)
     add_subdirectory(core/${layer})
 endforeach()

@@ -6,11 +6,12 @@ list(FILTER template_files EXCLUDE REGEX "__pycache__")
 file(GLOB_RECURSE launcher_files CONFIGURE_DEPENDS resources/launcher/*.py)
 file(GLOB_RECURSE inspect_files CONFIGURE_DEPENDS resources/inspect/*.py)
 
-set(runtime_patterns resources/web/*)
+set(runtime_patterns resources/web/* envs/openapp/*)
 foreach(folder envs core/base core/schema core/server core/project app/host)
     list(APPEND runtime_patterns ${folder}/*.h ${folder}/*.cpp ${folder}/CMakeLists.txt)
 endforeach()
 file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS ${runtime_patterns})
+list(REMOVE_DUPLICATES runtime_files)
 list(APPEND runtime_files
     CMakeLists.txt LICENSE cmake/settings.cmake envs/sdk/LICENSE
     packaging/dependencies.txt packaging/runtime/build.sh packaging/runtime/install-packages.sh

@@ -13,10 +13,11 @@ STANDS_ON: dict[str, set[str]] = {
     "envs/grid": {"envs/sdk"},
     "envs/number_guessing": {"envs/sdk"},
     "core/base": set(),
+    "envs/openapp": {"core/base", "envs/sdk"},
     "core/schema": {"core/base", "envs/sdk"},
     "core/server": {"core/schema"},
     "core/client": {"core/server"},
-    "core/project": {"core/server", "envs/grid"},
+    "core/project": {"core/server", "envs/grid", "envs/openapp"},
     "core/episode": {"core/client"},
     "core/shapes": {"core/episode", "envs/grid"},
     "core/hub": {"core/client", "core/project"},
@@ -52,7 +53,7 @@ def is_allowed(root: Path, source: Path, layer: str, bracket: str, header: str) 
     if header.startswith("envstudio/"):
         return "envs/sdk" in usable_from(layer)
     if bracket == "<" and not (root / header).exists():
-        return not (layer.startswith("envs/") and NOT_FOR_ENVIRONMENTS.match(header))
+        return "core/base" in usable_from(layer) or not NOT_FOR_ENVIRONMENTS.match(header)
     beside = source.parent / header
     return layer_of(os.path.relpath(beside if beside.exists() else root / header, root)) in usable_from(layer)
 

@@ -1,4 +1,6 @@
 envstudio_layer(project
     SOURCES levelfile.cpp nativeloader.cpp project.cpp repoid.cpp target.cpp yamlfile.cpp
-    LINKS es_server es_envs $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+    LINKS
+        es_server es_envs es_openapp_apps es_openapp_tasks
+        $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
 )

@@ -1,0 +1,2 @@
+add_subdirectory(apps)
+add_subdirectory(tasks)

@@ -1,0 +1,1 @@
+envstudio_layer(openapp_tasks SOURCES task.cpp LINKS es_base EnvStudio::Sdk)
