@@ -1,5 +1,7 @@
 envstudio_layer(project
-    SOURCES levelfile.cpp nativeloader.cpp project.cpp repoid.cpp target.cpp yamlfile.cpp
+    SOURCES
+        levelfile.cpp nativeloader.cpp openappfile.cpp openapptasks.cpp project.cpp repoid.cpp target.cpp
+        yamlfile.cpp
     LINKS
         es_server es_envs es_openapp_apps es_openapp_tasks
         $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>

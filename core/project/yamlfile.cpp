@@ -14,9 +14,11 @@
 namespace es {
 namespace {
 
+constexpr int noLine = -1;
+
 QString placeAt(const QString &path, int line)
 {
-    return compose("%1:%2", path, line + 1);
+    return line == noLine ? path : compose("%1:%2", path, line + 1);
 }
 
 QString tooDeep()
@@ -65,6 +67,11 @@ Result<YamlValue> YamlValue::parse(const QString &text, const QString &path)
 Result<YamlValue> YamlValue::read(const QString &path)
 {
     return readText(path).and_then([&](const QString &text) { return parse(text, path); });
+}
+
+YamlValue YamlValue::ofVariable(const QString &name, const QString &text)
+{
+    return {YAML::Node(text.toStdString()), "The variable", name, noLine};
 }
 
 QString YamlValue::place() const
@@ -137,6 +144,18 @@ Result<bool> YamlValue::boolean(bool fallback) const
     return notA("true or false");
 }
 
+Result<qsizetype> YamlValue::oneOf(const QStringList &words) const
+{
+    for (qsizetype index = 0; index < words.size(); ++index) {
+        if (words[index].compare(text().trimmed(), Qt::CaseInsensitive) == 0)
+            return index;
+    }
+    if (text().isEmpty())
+        return notA("one of " + words.join(", "));
+    return complaint(compose("%1 cannot be \"%2\".", m_name, shortened(text(), 40)),
+                     nearWordHint(text(), words, "It can be"));
+}
+
 Result<> YamlValue::allowOnly(const QStringList &keys) const
 {
     if (exists() && !isMap())
@@ -144,10 +163,8 @@ Result<> YamlValue::allowOnly(const QStringList &keys) const
     QStringList seen;
     for (const YamlValue &child : children()) {
         if (!keys.contains(child.name(), Qt::CaseInsensitive)) {
-            const QString meant = closestWord(shortened(child.name(), 100), keys);
             return child.complaint(compose("\"%1\" is not a known key here.", shortened(child.name(), 100)),
-                                   meant.isEmpty() ? compose("The keys are %1.", keys.join(", "))
-                                                   : compose("Did you mean \"%1\"?", meant));
+                                   nearWordHint(child.name(), keys, "The keys are"));
         }
         if (seen.contains(child.name(), Qt::CaseInsensitive))
             return child.complaint(compose("\"%1\" is given twice.", child.name()));
@@ -199,6 +216,13 @@ Result<> YamlValue::checkShape(int depth, int &budget) const
             return inner;
     }
     return {};
+}
+
+QString nearWordHint(const QString &word, const QStringList &known, const QString &lead)
+{
+    const QString meant = closestWord(shortened(word, 100), known);
+    return meant.isEmpty() ? compose("%1 %2.", lead, known.join(", "))
+                           : compose("Did you mean \"%1\"?", meant);
 }
 
 } // namespace es

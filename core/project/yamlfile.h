@@ -16,6 +16,8 @@ public:
     /// The document must be a map, within the limits on nesting and alias expansion, with no repeated key.
     static Result<YamlValue> parse(const QString &text, const QString &path);
     static Result<YamlValue> read(const QString &path);
+    /// The text of a variable, to be read as a key's would be. Its place is the variable's name.
+    static YamlValue ofVariable(const QString &name, const QString &text);
 
     bool exists() const { return !m_node.IsNull(); }
     bool isMap() const { return m_node.IsMap(); }
@@ -49,6 +51,9 @@ public:
     Result<qint64> wholeNumber(qint64 fallback) const;
     Result<bool> boolean(bool fallback) const;
 
+    /// The position of its text among `words`, in any letter case.
+    Result<qsizetype> oneOf(const QStringList &words) const;
+
     /// Fails on anything but a map with only these keys, or nothing at all.
     Result<> allowOnly(const QStringList &keys) const;
 
@@ -57,11 +62,12 @@ public:
 
     /// An error placed `linesDown` lines below the start of this value.
     Failure complaint(const QString &message, const QString &hint = {}, int linesDown = 0) const;
+    /// The same, saying what it should be instead.
+    Failure notA(const QString &expected, const QString &hint = {}) const;
 
 private:
     YamlValue(const YAML::Node &node, QString name, QString path, int line);
     Result<> checkShape(int depth, int &budget) const;
-    Failure notA(const QString &expected, const QString &hint = {}) const;
 
     // Const, because assigning to a YAML::Node overwrites what it refers to.
     const YAML::Node m_node;
@@ -69,5 +75,8 @@ private:
     QString m_path;
     int m_line;
 };
+
+/// "Did you mean...?" if `word` is near one of `known`, and else all of them, after `lead`.
+QString nearWordHint(const QString &word, const QStringList &known, const QString &lead);
 
 } // namespace es

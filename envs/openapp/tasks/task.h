@@ -3,14 +3,68 @@
 #include "core/base/json.h"
 
 #include <QDate>
+#include <QMap>
+#include <QStringList>
+
+#include <memory>
+#include <vector>
 
 namespace es::openapp {
+
+namespace tasks {
+
+/// What an app keeps a list of.
+enum class Sort { Todo, Event, Contact, Message, Place };
+
+using Fields = QMap<QString, QString>;
+
+/// A value that the seed chooses. Its texts may hold the placeholders of earlier picks.
+struct Pick
+{
+    enum class Source { Options, Days, Items, UnsavedPlaces };
+
+    bool isItem() const { return source == Source::Items || source == Source::UnsavedPlaces; }
+
+    QString name = {};
+    Source source = Source::Options;
+    QStringList options = {};
+    /// Counted from today, both included.
+    int firstDay = 0;
+    int lastDay = 0;
+    Sort sort = Sort::Todo;
+    Fields where = {};
+};
+
+/// One change that a task wants. Its texts may hold placeholders.
+struct Want
+{
+    enum class Kind { Add, Change, Remove, Open };
+
+    Kind kind = Kind::Add;
+    /// What is added. To send is to add a message.
+    Sort sort = Sort::Todo;
+    /// The pick that is changed or removed, or the path that is opened.
+    QString subject = {};
+    Fields fields = {};
+};
+
+struct WantedState;
+
+} // namespace tasks
 
 /// A task as it is written, before a seed fills it in.
 struct Task
 {
-    QString name;
+    QString name = {};
+    QString goal = {};
+    std::vector<tasks::Pick> picks = {};
+    std::vector<tasks::Want> wants = {};
+    /// `file:line`, or empty for a built-in.
+    QString place = {};
 };
+
+/// The built-in tasks, as an openapp.yaml.
+QString builtInTasksText();
 
 /// What the apps hold when an episode begins.
 struct Scene
@@ -34,16 +88,17 @@ struct Verdict
 class Goal
 {
 public:
-    /// Fails if the scene lacks what the task needs.
+    /// Fails if the scene lacks what the task needs. A posed goal can be reached, and is not reached yet.
     static Result<Goal> pose(const Task &task, const Scene &scene, std::uint64_t seed);
 
     /// What the agent is told.
     const QString &text() const { return m_text; }
-    /// `path` is that of the active page.
+    /// `path` is that of the active page. `state` may be any JSON.
     Verdict judge(const Json &state, const QString &path) const;
 
 private:
     QString m_text;
+    std::shared_ptr<const tasks::WantedState> m_wanted;
 };
 
 } // namespace es::openapp
