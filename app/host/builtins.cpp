@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/project/levelfile.h"
+#include "core/project/openappfile.h"
 #include "envs/echo/echo.h"
 #include "envs/grid/gridworld.h"
 #include "envs/number_guessing/numberguessing.h"
@@ -16,6 +17,12 @@ Result<SharedEnvironment> loadGridWorld()
     });
 }
 
+Result<SharedEnvironment> loadBuiltInOpenApp()
+{
+    return builtInOpenAppSettings().and_then(
+        [](openapp::Settings settings) { return loadOpenApp(std::move(settings)); });
+}
+
 } // namespace
 
 BuiltIns builtIns()
@@ -24,6 +31,7 @@ BuiltIns builtIns()
         {"grid_world", loadGridWorld, toQString(grid::gridWorldLevel)},
         {"number_guessing", [] { return Environment::load(guessing::table()); }},
         {"echo", [] { return Environment::load(echo::table()); }},
+        {"openapp", loadBuiltInOpenApp},
     };
 }
 

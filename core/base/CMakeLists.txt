@@ -1,7 +1,7 @@
 envstudio_layer(base
     SOURCES
         background.cpp childprocess.cpp files.cpp job.cpp json.cpp jsonwriter.cpp result.cpp steps.cpp text.cpp
-        userfolders.cpp linux/crashreport.cpp linux/epolldispatcher.cpp linux/platform.cpp
+        userfolders.cpp linux/crashreport.cpp linux/epolldispatcher.cpp linux/platform.cpp linux/whereabouts.cpp
     LINKS Qt6::Core nlohmann_json::nlohmann_json tl::expected
 )
 target_compile_definitions(es_base PUBLIC ENVSTUDIO_VERSION="${PROJECT_VERSION}")

@@ -3,6 +3,5 @@ envstudio_layer(project
         levelfile.cpp nativeloader.cpp openappfile.cpp openapptasks.cpp project.cpp repoid.cpp target.cpp
         yamlfile.cpp
     LINKS
-        es_server es_envs es_openapp_apps es_openapp_tasks
-        $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
+        es_server es_envs es_openapp $<IF:$<TARGET_EXISTS:yaml-cpp::yaml-cpp>,yaml-cpp::yaml-cpp,yaml-cpp>
 )

@@ -5,6 +5,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "envs/grid/gridworld.h"
+#include "envs/openapp/openapp.h"
 
 #include <QFileInfo>
 #include <QLibrary>
@@ -90,6 +91,13 @@ Result<SharedEnvironment> loadLevel(grid::Level level, const Json &metadata)
 {
     const auto shared = std::make_shared<const grid::Level>(std::move(level));
     return Environment::load(grid::table(shared.get()), shared, metadata);
+}
+
+Result<SharedEnvironment> loadOpenApp(openapp::Settings settings, const Json &metadata)
+{
+    openapp::Hosted hosted = openapp::host(std::move(settings));
+    hosted.description.update(metadata);
+    return Environment::load(hosted.table, hosted.storage, hosted.description);
 }
 
 } // namespace es

@@ -10,6 +10,10 @@
 
 namespace es {
 
+namespace openapp {
+struct Settings;
+}
+
 struct BuiltIn
 {
     QString name;
@@ -26,5 +30,6 @@ Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &built
 
 Result<SharedEnvironment> loadProject(const Project &project);
 Result<SharedEnvironment> loadLevel(grid::Level level, const Json &metadata = Json::object());
+Result<SharedEnvironment> loadOpenApp(openapp::Settings settings, const Json &metadata = Json::object());
 
 } // namespace es

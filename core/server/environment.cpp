@@ -69,7 +69,9 @@ Result<Json> describe(const es_environment &abi)
 Result<SharedEnvironment> Environment::load(const es_environment &abi, std::shared_ptr<const void> storage,
                                             const Json &metadata)
 {
-    const Result<Json> description = describe(abi);
+    Result<Json> description = describe(abi);
+    if (description && description->is_object())
+        description->update(metadata);
     if (const Result<> checked = description.and_then(checkReservedFields); !checked)
         return Failure(checked.error());
 
@@ -81,7 +83,7 @@ Result<SharedEnvironment> Environment::load(const es_environment &abi, std::shar
         environment->maxSessions = limit.get<int>();
     for (const char *key :
          {"name", "description", "readme_content", "version", "author", "documentation_url"})
-        environment->metadata[key] = member(hasMember(metadata, key) ? metadata : *description, key);
+        environment->metadata[key] = member(*description, key);
     environment->schemas = publishedSchemas(*description);
 
     Result<std::vector<Tool>> tools = readTools(*description);

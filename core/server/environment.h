@@ -19,7 +19,7 @@ struct Environment
     };
 
     /// Asks the code to describe itself, and checks the answer. `storage` keeps alive whatever `abi` points
-    /// to. Members of `metadata` replace the environment's own.
+    /// to. Members of `metadata` replace those of that description.
     static Result<std::shared_ptr<const Environment>> load(const es_environment &abi,
                                                            std::shared_ptr<const void> storage = {},
                                                            const Json &metadata = Json::object());

@@ -1,0 +1,80 @@
+#pragma once
+
+#include "core/base/childprocess.h"
+#include "core/base/json.h"
+#include "core/base/mailbox.h"
+
+#include <QThread>
+
+#include <future>
+#include <map>
+
+namespace es::openapp {
+
+using Clock = std::chrono::steady_clock;
+
+/// The answer to a command, which may still be on its way.
+class Reply
+{
+public:
+    explicit Reply(std::future<std::string> text) : m_text(std::move(text)) {}
+
+    bool arrivesBy(Clock::time_point deadline) const;
+    /// Waits. Throws PageFault if the command was refused, and BrowserFault if the browser has gone or hangs.
+    Json take();
+
+private:
+    std::future<std::string> m_text;
+};
+
+struct DevToolsEvent
+{
+    std::string method;
+    Json params;
+    /// Empty for the browser's own.
+    std::string session;
+};
+
+/// A Chromium process and its DevTools pipe, served by a thread of their own. Thread-safe.
+class DevTools
+{
+public:
+    /// Runs on that thread, and must not wait for a reply. The last event has the method `ended`.
+    using Listener = std::function<void(const DevToolsEvent &)>;
+    static constexpr const char *ended = "ended";
+
+    DevTools(const Command &command, Listener listener);
+    /// Returns when the browser has gone.
+    ~DevTools();
+    Q_DISABLE_COPY_MOVE(DevTools)
+
+    /// Commands reach the browser in the order in which they are sent.
+    Reply send(std::string_view method, Json params = Json::object(), const std::string &session = {});
+    /// Nothing while the browser runs.
+    std::optional<ProcessExit> exit() const;
+
+private:
+    struct Waiting
+    {
+        std::string session;
+        std::promise<std::string> text;
+    };
+
+    void serve(const Command &command, std::promise<void> &serving);
+    void receive(std::string_view message);
+    /// The browser never answers for a page that has crashed or closed.
+    void abandon(const std::string &session);
+    void finish(const ProcessExit &exit);
+
+    Listener m_listener;
+    mutable std::mutex m_mutex;
+    std::map<std::int64_t, Waiting> m_waiting;
+    std::int64_t m_lastId = 0;
+    std::optional<ProcessExit> m_exit;
+    /// Only for what is posted to `m_onThread`.
+    ChildProcess *m_process = nullptr;
+    Mailbox::Address m_onThread;
+    std::unique_ptr<QThread> m_thread;
+};
+
+} // namespace es::openapp

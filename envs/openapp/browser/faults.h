@@ -1,0 +1,28 @@
+#pragma once
+
+#include <QString>
+
+#include <stdexcept>
+
+namespace es::openapp {
+
+// Driving a page is a long row of calls, any of which can fail. As in every environment, failures are thrown.
+
+struct Fault : std::runtime_error
+{
+    explicit Fault(const QString &message) : std::runtime_error(message.toStdString()) {}
+};
+
+/// This did not work, and the episode goes on.
+struct PageFault : Fault
+{
+    using Fault::Fault;
+};
+
+/// The browser or its page has crashed or hangs, or never started.
+struct BrowserFault : Fault
+{
+    using Fault::Fault;
+};
+
+} // namespace es::openapp
