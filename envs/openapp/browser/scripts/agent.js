@@ -159,6 +159,7 @@ function makeAgent() {
     const trial = field.cloneNode();
     trial.value = text;
     if (trial.value.toLowerCase() !== text.toLowerCase()) throw `${quoted(text)} is no value for a ${field.type} field.`;
+    field.focus({ preventScroll: true });
     field.value = text;
     for (const type of ["input", "change"]) field.dispatchEvent(new Event(type, { bubbles: true, composed: true }));
   }
@@ -191,8 +192,8 @@ function makeAgent() {
       reach(field);
       if (takenBy(field) !== "fill") throw `${named(field)} ${field.readOnly ? "is read-only" : "does not take text"}.`;
       if (field.type === "number" && Number.isNaN(Number(text))) throw `${quoted(text)} is not a number.`;
-      field.focus({ preventScroll: true });
       if (pickedKinds.includes(field.type)) return pick(field, text.trim()) ?? null;
+      field.focus({ preventScroll: true });
       if (field.select) field.select();
       else field.ownerDocument.getSelection().selectAllChildren(field);
       // In a field of one line, a line break would send the form.
