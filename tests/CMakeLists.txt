@@ -41,6 +41,7 @@ envstudio_tests(core es_studio
     ship/stagingtest.cpp inspect/inspectlogtest.cpp hub/datasettest.cpp
     studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
     edit/textfiletest.cpp edit/yamledittest.cpp
+    project/openappfiletest.cpp openapp/goaltest.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)

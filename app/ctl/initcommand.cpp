@@ -62,7 +62,8 @@ void declareInit(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<InitFlags>();
     command.add_option("NAME", flags->name, "Letters, digits and underscores")->required();
-    command.add_option("--template", flags->templateName, "python, mcp, cpp or grid")->capture_default_str();
+    command.add_option("--template", flags->templateName, "python, mcp, cpp, grid or openapp")
+        ->capture_default_str();
     command.add_option("-o,--output-dir", flags->parentFolder, "Where to create the folder NAME")
         ->capture_default_str();
     command

@@ -3,6 +3,7 @@
 #include "app/host/builtins.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
+#include "core/project/openappfile.h"
 #include "core/runner/projectrunner.h"
 
 #include <QCoreApplication>
@@ -10,6 +11,17 @@
 #include <CLI/CLI.hpp>
 
 namespace es::cli {
+namespace {
+
+/// A browser environment runs in this very process, and reads its variables here.
+void setIfForTheBrowser(const std::string &pair)
+{
+    const QString name = toQString(pair).section('=', 0, 0);
+    if (isOpenAppVariable(name))
+        qputenv(qPrintable(name), toQString(pair).section('=', 1).toLocal8Bit());
+}
+
+} // namespace
 
 void RunFlags::declare(CLI::App &command)
 {
@@ -18,6 +30,7 @@ void RunFlags::declare(CLI::App &command)
         ->type_name("PATH");
     command.add_option("-e,--env", variables, "A variable for a project or container; repeatable")
         ->type_name("KEY=VALUE")
+        ->each(setIfForTheBrowser)
         ->allow_extra_args(false);
     command
         .add_option("--secret", secrets,
@@ -155,13 +168,13 @@ Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags,
     if (!parsed)
         return Failure(parsed.error());
     m_target = *parsed;
-    const bool hasCode = m_target.kind == Target::Kind::Project
-                         && Project::open(m_target.location).map(&Project::hasCode).value_or(false);
+    const bool needsTrust = m_target.kind == Target::Kind::Project
+                            && Project::open(m_target.location).map(&Project::needsTrust).value_or(false);
     if (namedBy == NamedBy::File
-        && (hasCode || m_target.kind == Target::Kind::Plugin || m_target.kind == Target::Kind::Docker)) {
+        && (needsTrust || m_target.kind == Target::Kind::Plugin || m_target.kind == Target::Kind::Docker)) {
         return fail(
             ErrorCode::Usage,
-            compose("The episode was played on %1, whose code a file alone may not start.", m_target.text()),
+            compose("The episode was played on %1, which a file alone may not start.", m_target.text()),
             "Name that target after the file if you trust it.");
     }
 

@@ -123,7 +123,7 @@ void ServeFlags::declare(CLI::App &command)
     command
         .add_option("TARGET", target,
                     command.get_parent() ? "A built-in, project, level file or plugin"
-                                         : "A built-in, grid project, level file or plugin")
+                                         : "A built-in, project without code, level file or plugin")
         ->capture_default_str();
     command.add_option("--host", host, "The address to listen on")->capture_default_str();
     command.add_option("-p,--port", port, "The port; 0 takes a free one")

@@ -23,6 +23,7 @@ std::span<const CheckInfo> allChecks()
         {Check::Readme, "static.readme", Static, "The README's front matter suits a Space"},
         {Check::Secrets, "static.secrets", Static, "No file gives a secret away"},
         {Check::Level, "static.level", Static, "The level is valid, and its goal in reach"},
+        {Check::Tasks, "static.tasks", Static, "The browser's settings are valid, and each task can be set"},
         {Check::Deployment, "multi_mode_deployment_readiness", Static,
          "The ways of deploying that suit it will work"},
 

@@ -24,6 +24,7 @@ enum class Check {
     Readme,
     Secrets,
     Level,
+    Tasks,
     Deployment,
 
     Startup,

@@ -8,6 +8,7 @@
 #include "core/edit/yamledit.h"
 #include "core/hub/download.h"
 #include "core/project/levelfile.h"
+#include "core/project/openappfile.h"
 
 #include <QDir>
 
@@ -170,8 +171,9 @@ public:
         if (m_project.kind == Project::Kind::Python)
             listPythonWays(ways);
         const bool isUnreadable =
-            m_project.kind == Project::Kind::Grid
-                ? !readLevel(m_project.levelPath)
+            m_project.kind == Project::Kind::Grid ? !readLevel(m_project.rulesPath)
+            : m_project.kind == Project::Kind::OpenApp
+                ? !readOpenAppSettings(m_project.rulesPath, m_project.variables)
                 : m_project.kind == Project::Kind::Python && m_ledger.hasFailed(Check::Syntax);
         for (QString &obstacle : ways) {
             if (isUnreadable && obstacle.isEmpty())

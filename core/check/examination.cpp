@@ -47,8 +47,8 @@ public:
         dropWhatDoesNotApply();
         if (!isReadable)
             m_ledger.skipRest("The manifest cannot be read.");
-        else if (m_project && m_project->hasCode() && !m_request.isTrusted)
-            m_ledger.skipRest("The project's code is not trusted yet.");
+        else if (m_project && m_project->needsTrust() && !m_request.isTrusted)
+            m_ledger.skipRest("The project is not trusted yet.");
         else if (!m_ledger.wants(Check::Startup))
             m_ledger.skipRest("runtime.startup is turned off, so it is not started.");
         else
@@ -90,9 +90,13 @@ private:
         m_survey = Survey::make(*project, m_request.options, m_subject);
         checkManifest(m_ledger, *project, m_declared, m_survey);
         if (project->kind == Project::Kind::Grid)
-            checkLevel(m_ledger, project->levelPath);
+            checkLevel(m_ledger, project->rulesPath);
         else
             m_ledger.drop({Check::Level});
+        if (project->kind == Project::Kind::OpenApp)
+            checkTasks(m_ledger, *project);
+        else
+            m_ledger.drop({Check::Tasks});
         checkPython(m_ledger, *project, m_survey);
         checkDeployment(m_ledger, *project, m_survey, m_subject);
         return true;

@@ -41,11 +41,10 @@ void readSources(Survey &survey, const Project &project, const QStringList &name
     static const QRegularExpression cpp(R"(\.(cc|cpp|cxx|h|hh|hpp)\z)");
     static const QRegularExpression rules(R"(def step\w*\(\s*self|\bStep<)");
     for (const QString &name : names) {
-        const bool isServed =
-            project.kind == Project::Kind::Cpp ? name.contains(cpp)
-            : project.kind == Project::Kind::Grid
-                ? name == QFileInfo(project.levelPath).fileName()
-                : member(survey.factsOf(name), "imported") == true && !name.endsWith("client.py");
+        const bool isServed = project.kind == Project::Kind::Cpp ? name.contains(cpp)
+                              : !project.hasCode() ? name == QFileInfo(project.rulesPath).fileName()
+                                                   : member(survey.factsOf(name), "imported") == true
+                                                         && !name.endsWith("client.py");
         if (isServed)
             survey.sources.emplace_back(name, readText(survey.pathOf(name)).value_or(QString()));
     }

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
 #include "core/project/levelfile.h"
+#include "core/project/openappfile.h"
 #include "core/runner/sourcewatcher.h"
 
 #include <QDir>
@@ -39,6 +40,28 @@ void addSourceMarks(const QDir &root, const QDir &folder, FileMarks &marks)
     }
 }
 
+std::optional<Project> projectOf(const Target &target)
+{
+    if (target.kind != Target::Kind::Project)
+        return std::nullopt;
+    const Result<Project> project = Project::open(target.location);
+    return project ? std::optional(*project) : std::nullopt;
+}
+
+/// Those that change how a browser environment in this process plays.
+Variables browserVariablesOf(const Target &target)
+{
+    const std::optional<Project> project = projectOf(target);
+    const bool isBrowser = project ? project->kind == Project::Kind::OpenApp
+                                   : target.kind == Target::Kind::BuiltIn && target.location == "openapp";
+    if (!isBrowser)
+        return {};
+    Variables variables = openAppVariables(project ? project->variables : Variables());
+    variables.remove("OPENAPP_HEADLESS");
+    variables.remove("OPENAPP_MAX_SESSIONS");
+    return variables;
+}
+
 /// Its rules, whatever its comments, symbols and layout.
 QString levelMark(const grid::Level &level)
 {
@@ -60,9 +83,10 @@ QString levelTextOf(const Target &target, const BuiltIns &builtIns)
         const auto builtIn = std::ranges::find(builtIns, target.location, &BuiltIn::name);
         return builtIn == builtIns.end() ? QString() : builtIn->level;
     }
-    const QString path = target.kind == Target::Kind::Project
-                             ? Project::open(target.location).map(&Project::levelPath).value_or(QString())
-                             : target.location;
+    const std::optional<Project> project = projectOf(target);
+    const QString path = target.kind != Target::Kind::Project              ? target.location
+                         : project && project->kind == Project::Kind::Grid ? project->rulesPath
+                                                                           : QString();
     return target.isEditable() && !path.isEmpty() ? readText(path).value_or(QString()) : QString();
 }
 
@@ -82,7 +106,9 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
                       jsonText(member(description.metadata, "version"))};
     if (target.kind != Target::Kind::Project)
         marks.append(target.kind == Target::Kind::Plugin ? markOf(target.location) : target.text());
-    for (const auto &[name, value] : variables.asKeyValueRange())
+    Variables all = browserVariablesOf(target);
+    all.insert(variables);
+    for (const auto &[name, value] : all.asKeyValueRange())
         marks.append(name + '=' + value);
     return shortHash(marks.join('\n').toUtf8());
 }
@@ -90,9 +116,11 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
 FileMarks sourceMarksOf(const Target &target)
 {
     FileMarks marks;
-    if (target.kind == Target::Kind::Project
-        && Project::open(target.location).map(&Project::hasCode).value_or(false))
+    const std::optional<Project> project = projectOf(target);
+    if (project && project->hasCode())
         addSourceMarks(QDir(target.location), QDir(target.location), marks);
+    else if (project && project->kind == Project::Kind::OpenApp)
+        marks.insert(QFileInfo(project->rulesPath).fileName(), markOf(project->rulesPath));
     return marks;
 }
 

@@ -13,7 +13,7 @@ std::optional<grid::Level> levelIn(const QString &text);
 /// URL, an image or a Space is out of sight.
 QString fingerprintOf(const Target &target, const RunHeader &header, const Variables &variables);
 
-/// Of a project with code, by paths within it.
+/// Of a project's code or openapp.yaml, by paths within it.
 FileMarks sourceMarksOf(const Target &target);
 /// Of a recording, or of the code and weights that a program's command names, by absolute paths.
 FileMarks policyMarksOf(const PolicySettings &policy);

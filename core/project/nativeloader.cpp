@@ -1,6 +1,7 @@
 #include "nativeloader.h"
 
 #include "levelfile.h"
+#include "openappfile.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -62,7 +63,7 @@ Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &built
     }
     return fail(ErrorCode::Usage,
                 "A URL, an image or a Space has its own server, and cannot be served from here.",
-                "Name a built-in, a grid project, a level file or a plugin.");
+                "Name a built-in, a project without code, a level file or a plugin.");
 }
 
 Result<SharedEnvironment> loadProject(const Project &project)
@@ -82,7 +83,11 @@ Result<SharedEnvironment> loadProject(const Project &project)
         if (!value.isEmpty())
             metadata[key] = value.toStdString();
     }
-    return readLevel(project.levelPath).and_then([&](grid::Level level) {
+    if (project.kind == Project::Kind::OpenApp) {
+        return readOpenAppSettings(project.rulesPath, project.variables)
+            .and_then([&](openapp::Settings settings) { return loadOpenApp(std::move(settings), metadata); });
+    }
+    return readLevel(project.rulesPath).and_then([&](grid::Level level) {
         return loadLevel(std::move(level), metadata);
     });
 }

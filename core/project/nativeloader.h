@@ -25,7 +25,7 @@ using BuiltIns = std::vector<BuiltIn>;
 
 QStringList namesOf(const BuiltIns &builtIns);
 
-/// Loads a built-in, grid project, level or plugin into this process. Loading a plugin runs its code.
+/// Loads a built-in, project without code, level or plugin into this process. Loading a plugin runs its code.
 Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &builtIns);
 
 Result<SharedEnvironment> loadProject(const Project &project);

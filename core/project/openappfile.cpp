@@ -151,10 +151,10 @@ Result<Settings> withSettingsOf(const YamlValue &root, Settings settings)
     return read.map([&] { return std::move(settings); });
 }
 
-Result<Settings> withVariables(Settings settings)
+Result<Settings> withVariables(Settings settings, const Variables &variables)
 {
     for (const SettingReader &reader : settingReaders) {
-        const QString text = reader.variable ? qEnvironmentVariable(reader.variable).trimmed() : QString();
+        const QString text = variables.value(reader.variable);
         if (text.isEmpty())
             continue;
         if (const Result<> read = reader.read(YamlValue::ofVariable(reader.variable, text), settings); !read)
@@ -185,16 +185,48 @@ Result<Settings> parseOpenAppSettings(const QString &text, const QString &path)
     });
 }
 
-Result<Settings> readOpenAppSettings(const QString &path)
+Variables openAppVariables(const Variables &manifest)
+{
+    Variables set;
+    for (const SettingReader &reader : settingReaders) {
+        if (!reader.variable)
+            continue;
+        for (const QString &text : {manifest.value(reader.variable), qEnvironmentVariable(reader.variable)}) {
+            if (!text.trimmed().isEmpty())
+                set[reader.variable] = text.trimmed();
+        }
+    }
+    return set;
+}
+
+bool isOpenAppVariable(const QString &name)
+{
+    return name.startsWith("OPENAPP_") || name == "OPENAPPS_URL";
+}
+
+Result<Settings> readOpenAppSettings(const QString &path, const Variables &manifest)
 {
     return readText(path)
         .and_then([&](const QString &text) { return parseOpenAppSettings(text, path); })
-        .and_then(withVariables);
+        .and_then([&](const Settings &read) { return withVariables(read, openAppVariables(manifest)); });
 }
 
 Result<Settings> builtInOpenAppSettings()
 {
-    return withBuiltInTasks().and_then(withVariables);
+    return withBuiltInTasks().and_then(
+        [](const Settings &base) { return withVariables(base, openAppVariables()); });
+}
+
+bool namesOpenAppAddresses(const QString &path, const Variables &manifest)
+{
+    const Result<YamlValue> root = YamlValue::read(path);
+    return std::ranges::any_of(settingReaders, [&](const SettingReader &reader) {
+        if (reader.read != readServer && reader.read != readAllowedOrigins)
+            return false;
+        const bool isInFile =
+            root && (!(*root)[reader.key].text().isEmpty() || !(*root)[reader.key].children().empty());
+        return isInFile || !manifest.value(reader.variable).trimmed().isEmpty();
+    });
 }
 
 } // namespace es

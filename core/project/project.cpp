@@ -1,5 +1,6 @@
 #include "project.h"
 
+#include "openappfile.h"
 #include "yamlfile.h"
 
 #include "core/base/files.h"
@@ -24,14 +25,20 @@ Result<Project::Kind> kindOf(const Project &project, const YamlValue &declared)
         return Project::Kind::Python;
     if (kind == "cpp" || kind == "c++")
         return Project::Kind::Cpp;
-    if (!kind.isEmpty() && kind != "grid")
+    if (!kind.isEmpty() && kind != "grid" && kind != "openapp")
         return declared.complaint(compose("\"%1\" is not a kind of project.", kind),
-                                  "Use python, cpp or grid.");
+                                  "Use python, cpp, grid or openapp.");
     const bool hasLevel = !Project::findLevel(project.folder).isEmpty();
     if (kind == "grid" && !hasLevel)
         return fail(ErrorCode::NotFound, "This grid project has no level.yaml.", {}, project.folder);
-    const bool isPython = kind.isEmpty() && (!hasLevel || hasPythonServer(project.folder));
-    return isPython ? Project::Kind::Python : Project::Kind::Grid;
+    const bool hasOpenAppFile = !Project::findOpenAppFile(project.folder).isEmpty();
+    if (kind == "openapp" && !hasOpenAppFile)
+        return fail(ErrorCode::NotFound, "This browser project has no openapp.yaml.", {}, project.folder);
+    if (!kind.isEmpty())
+        return kind == "grid" ? Project::Kind::Grid : Project::Kind::OpenApp;
+    if (hasPythonServer(project.folder) || (!hasLevel && !hasOpenAppFile))
+        return Project::Kind::Python;
+    return hasLevel ? Project::Kind::Grid : Project::Kind::OpenApp;
 }
 
 /// The parser gives the same for "null", "~" and nothing at all.
@@ -108,19 +115,24 @@ Result<Project> Project::open(const QString &folder)
         manifest.and_then([&](const YamlValue &root) { return readManifest(root, *text, project); });
     // OpenEnv's server never reads the manifest, so Python projects run with any mistake in it.
     const bool isOurs = text.value_or(QString()).contains(QRegularExpression("(?im)^envstudio *:"));
-    if (!manifest && !isOurs && (hasPythonServer(project.folder) || findLevel(project.folder).isEmpty())) {
+    const bool hasRules = !findLevel(project.folder).isEmpty() || !findOpenAppFile(project.folder).isEmpty();
+    if (!manifest && !isOurs && (hasPythonServer(project.folder) || !hasRules)) {
         project.kind = Kind::Python;
         project.flaw = manifest.error();
         read = {};
     }
     if (project.kind == Kind::Grid)
-        project.levelPath = findLevel(project.folder);
+        project.rulesPath = findLevel(project.folder);
+    if (project.kind == Kind::OpenApp) {
+        project.rulesPath = findOpenAppFile(project.folder);
+        project.namesAddresses = namesOpenAppAddresses(project.rulesPath, project.variables);
+    }
     return read.map([&] { return project; });
 }
 
 QStringList Project::ignoredAfterEdit() const
 {
-    return hasCode() ? ignored : ignored + QStringList(levelInState);
+    return kind == Kind::Grid ? ignored + QStringList(levelInState) : ignored;
 }
 
 QString Project::findManifest(const QString &folder)
@@ -131,6 +143,11 @@ QString Project::findManifest(const QString &folder)
 QString Project::findLevel(const QString &folder)
 {
     return findFile(folder, {"level.yaml", "level.yml"});
+}
+
+QString Project::findOpenAppFile(const QString &folder)
+{
+    return findFile(folder, {"openapp.yaml", "openapp.yml"});
 }
 
 QString Project::findDockerfile(const QString &folder)

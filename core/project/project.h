@@ -16,20 +16,23 @@ using Variables = QMap<QString, QString>;
 /// A folder with a manifest.
 struct Project
 {
-    enum class Kind { Grid, Python, Cpp };
+    enum class Kind { Grid, Python, Cpp, OpenApp };
 
     /// Reads the manifest. Changes nothing and runs nothing.
     static Result<Project> open(const QString &folder);
     /// Empty if `folder` has none.
     static QString findManifest(const QString &folder);
     static QString findLevel(const QString &folder);
+    static QString findOpenAppFile(const QString &folder);
     /// The one in the root, or else in server/.
     static QString findDockerfile(const QString &folder);
     /// `folder` if it is a project, or else the projects below it, as far as a quick search reaches.
     static QStringList findAll(const QString &folder);
 
     /// Starting it runs code that someone wrote.
-    bool hasCode() const { return kind != Kind::Grid; }
+    bool hasCode() const { return kind == Kind::Python || kind == Kind::Cpp; }
+    /// Starting it does more than read its files.
+    bool needsTrust() const { return hasCode() || namesAddresses; }
 
     /// What is left aside when an episode is replayed after an edit.
     QStringList ignoredAfterEdit() const;
@@ -38,8 +41,8 @@ struct Project
     /// Absolute, like the paths below.
     QString folder;
     QString manifestPath;
-    /// Only for a grid project.
-    QString levelPath;
+    /// Its level.yaml or openapp.yaml. Empty if it has code.
+    QString rulesPath;
     /// Empty if there is none.
     QString readmePath;
 
@@ -52,6 +55,8 @@ struct Project
     /// 0 if the manifest names none.
     int port = 0;
     Variables variables;
+    /// It sends its browser to servers, or lets it go to some.
+    bool namesAddresses = false;
     /// False if steps have effects outside the environment, and must not be repeated unasked.
     bool allowsReplay = true;
     /// Paths that may differ between two runs of an episode.

@@ -58,8 +58,14 @@ Result<Target> pathTarget(const QFileInfo &path)
     if (path.suffix().toLower() == "so")
         return Target{Target::Kind::Plugin, file};
     const QString manifest = Project::findManifest(folder);
-    if (!manifest.isEmpty() && (file == manifest || file == Project::findLevel(folder)))
+    const bool isOpenAppFile = file == Project::findOpenAppFile(folder);
+    if (!manifest.isEmpty() && (file == manifest || file == Project::findLevel(folder) || isOpenAppFile))
         return Target{Target::Kind::Project, folder};
+    if (isOpenAppFile) {
+        return fail(ErrorCode::NotFound,
+                    "An openapp.yaml is part of a project, and no openenv.yaml is beside it.",
+                    "Make one with: envctl init NAME --template openapp", file);
+    }
     return Target{Target::Kind::Level, file};
 }
 

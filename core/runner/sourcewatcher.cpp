@@ -144,7 +144,7 @@ void SourceWatcher::checkFile(const QString &path, QStringList &changes)
 bool isSourceFile(const QString &path)
 {
     static const QRegularExpression source(
-        R"(/([^./][^/]*\.(py|c|cc|cpp|cxx|h|hh|hpp|cmake)|CMakeLists\.txt|(openenv|level)\.ya?ml|pyproject\.toml)"
+        R"(/([^./][^/]*\.(py|c|cc|cpp|cxx|h|hh|hpp|cmake)|CMakeLists\.txt|(openenv|openapp|level)\.ya?ml|pyproject\.toml)"
         R"(|(uv|poetry)\.lock|requirements[^/]*\.txt|Dockerfile|\.env)\z)",
         QRegularExpression::CaseInsensitiveOption);
     return path.contains(source);

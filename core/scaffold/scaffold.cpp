@@ -161,7 +161,8 @@ const std::vector<ProjectTemplate> &projectTemplates()
         {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", true},
         {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", true},
         {"cpp", "C++", "A plugin with its own CMake project, and a dice game to change."},
-        {"grid", "Grid", "A level to paint, and no code.", false, false}};
+        {"grid", "Grid", "A level to paint, and no code.", false, false},
+        {"openapp", "Browser", "Tasks in YAML for web apps in a real browser, and no code.", false, false}};
     return all;
 }
 
@@ -180,7 +181,7 @@ Result<> NewProject::check() const
                     compose("The templates are %1.", names.join(", ")));
     }
     if (!chosen->takesFields && !fields.isEmpty())
-        return fail(ErrorCode::Usage, "A grid's fields are fixed.",
+        return fail(ErrorCode::Usage, compose("The %1 template's fields are fixed.", chosen->name),
                     "Choose another template to have your own.");
     return checkProjectName(name)
         .and_then([&] { return chosen->isPython ? checkPackageName(name) : Result<>(); })

@@ -65,9 +65,12 @@ private:
                         "Copy the one from a new project of its kind: envctl init NAME --template KIND",
                         m_project.folder);
         }
-        if (m_project.kind == Project::Kind::Grid)
-            sources.insert({{"level.yaml", m_project.levelPath}, {"openenv.yaml", m_project.manifestPath}});
-        if (m_project.kind == Project::Kind::Grid || m_plan.isForSpace())
+        if (!m_project.hasCode()) {
+            sources.insert(
+                {{m_project.kind == Project::Kind::Grid ? "level.yaml" : "openapp.yaml", m_project.rulesPath},
+                 {"openenv.yaml", m_project.manifestPath}});
+        }
+        if (!m_project.hasCode() || m_plan.isForSpace())
             sources.insert("README.md", m_project.readmePath);
         for (auto entry = sources.begin(); entry != sources.end(); ++entry) {
             const Result<QString> text = entry->isEmpty() ? QString() : readText(*entry);

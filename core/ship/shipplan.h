@@ -35,7 +35,7 @@ struct ShipPlan
 
     ShipRequest request;
     Project project;
-    /// Only for a grid project, which runs in this process.
+    /// Only for a project without code, which runs in this process.
     SharedEnvironment environment;
     QString image;
     /// Only for a registry.

@@ -22,7 +22,7 @@ void gatherEpisodes(const ShipPlan &plan, const TrialChoices &choices, QObject *
     std::vector<AsyncStep> steps;
     if (choices.played && choices.played->stepCount() > 0) {
         found->push_back({"The episode in Play", choices.played, exactly});
-    } else if (plan.environment) {
+    } else if (plan.environment && choices.isTrusted) {
         steps.emplace_back([=, environment = plan.environment](const Callback<> &next) {
             auto *client = new InProcessClient(environment, context);
             playRandomEpisode(*client, environment->schemas["action"], 0, randomSteps,

@@ -12,7 +12,7 @@ namespace es {
 /// What the studio knows beyond the project's files.
 struct TrialChoices
 {
-    /// The one that was played by hand. Without steps, a grid plays a random one instead.
+    /// The one that was played by hand. Without steps, a project without code plays a random one.
     SharedEpisode played = {};
     /// Whether steps may be repeated. The manifest decides by default.
     std::optional<bool> replays = {};

@@ -19,7 +19,7 @@ std::optional<Error> EvalSession::obstacle() const
         return Error{ErrorCode::Usage, "Nothing is open.",
                      "Open a project, a built-in or a URL to evaluate on it."};
     if (m_workspace.status() == Workspace::Status::Untrusted)
-        return Error{ErrorCode::Usage, "The project is not trusted, and a run would start its code.",
+        return Error{ErrorCode::Usage, "The project is not trusted, and a run would start it.",
                      "Trust it in Edit."};
     if (m_workspace.host().isStarting())
         return Error{ErrorCode::Usage, "The project is still starting.", "Try again once it runs."};

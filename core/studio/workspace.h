@@ -138,6 +138,7 @@ private:
     bool needsTrust() const;
     Resume resumeAfterSave() const;
     void runLocal(const Resume &resume, const QStringList &changedFiles = {});
+    void stopNative();
     void runCode(const Resume &resume, const QStringList &changedFiles);
     void runNative(const Resume &resume);
     void goLive(Owned<EnvClient> client, const Resume &resume);

@@ -82,7 +82,7 @@ void Workspace::setTrusted(bool trusted)
 
 bool Workspace::needsTrust() const
 {
-    return m_project && m_project->hasCode() && !m_choices.isTrusted(m_project->folder);
+    return m_project && m_project->needsTrust() && !m_choices.isTrusted(m_project->folder);
 }
 
 bool Workspace::replaysAfterSave() const
@@ -149,20 +149,27 @@ void Workspace::runLocal(const Resume &resume, const QStringList &changedFiles)
     m_project.reset();
     if (m_target->kind == Target::Kind::Project)
         Project::open(m_target->location).map([this](const Project &project) { m_project = project; });
-    if (m_project && m_project->hasCode())
+    if (needsTrust()) {
+        stopNative();
+        m_host.stop();
+    } else if (m_project && m_project->hasCode()) {
         runCode(resume, changedFiles);
-    else
+    } else {
         runNative(resume);
+    }
     emit changed();
 }
 
-void Workspace::runCode(const Resume &resume, const QStringList &changedFiles)
+void Workspace::stopNative()
 {
     if (const Owned<Runner> native = std::move(m_runner))
         native->stop();
     m_play.suspend();
-    if (needsTrust())
-        return m_host.stop();
+}
+
+void Workspace::runCode(const Resume &resume, const QStringList &changedFiles)
+{
+    stopNative();
     if (!changedFiles.isEmpty())
         m_log.append(compose("— %1 was saved —", changedFiles.first().section('/', -1)));
     m_resume = resume;

@@ -74,7 +74,7 @@ class LocalProvider:
 
 
 def runtime_plan(kind, clean):
-    if kind == "grid":
+    if kind in ("grid", "openapp"):
         kept = next(clean.glob("tests/episodes/*.jsonl")).read_text().splitlines()
         actions = [line["action"] for line in map(json.loads, kept) if "action" in line]
     else:

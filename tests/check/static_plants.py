@@ -7,6 +7,7 @@ DEPLOYMENT = "multi_mode_deployment_readiness"
 PYPROJECT = "pyproject.toml"
 README = "README.md"
 LEVEL = "level.yaml"
+TASKS = "openapp.yaml"
 # In pieces, so that no scanner takes this file for a leak.
 MADE_UP_TOKEN = "hf_" + "q7Lm2Zr9" * 4 + "Tb"
 
@@ -59,6 +60,10 @@ STATIC_PLANTS = [
           says="cannot be reached", at=(LEVEL, "map: |"), kind="grid"),
     Plant("goal is past the step limit", "static.level", [Edit(LEVEL, "max_steps: 200", "max_steps: 5")],
           says="limit of 5", at=(LEVEL, "max_steps"), kind="grid"),
+    Plant("task has an unknown placeholder", "static.tasks", [Edit(TASKS, 'to: "{friend}"', 'to: "{freind}"')],
+          says="freind", at=(TASKS, "{freind}"), kind="openapp", also=[DEPLOYMENT]),
+    Plant("task is done from the start", "static.tasks", [Edit(TASKS, "{done: false}", "{done: true}")],
+          says="already", at=(TASKS, "reopen_todo:"), kind="openapp"),
     Plant("app.py starts nothing as a module", DEPLOYMENT, [Edit(APP, "\n    main()", "\n    pass")],
           says="python_module", at=(MANIFEST, None), status="warning"),
 ]  # fmt: skip

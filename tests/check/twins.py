@@ -9,7 +9,7 @@ from support.programs import envctl, succeeded
 from support.projects import new_project, replace_in, write_files
 
 SOURCES = Path(__file__).with_name("clean")
-KINDS = ("python", "tools", "grid", "plain")
+KINDS = ("python", "tools", "grid", "openapp", "plain")
 
 GAME = "server/game.py"
 APP = "server/app.py"
@@ -67,8 +67,8 @@ def declaring_tools(names):
 
 
 def make_clean(kind, parent):
-    if kind == "grid":
-        return new_project(parent, "grid", name="vault")
+    if kind in ("grid", "openapp"):
+        return new_project(parent, kind, name="vault")
     project = parent / "vault"
     for layer in ("shared", kind):
         shutil.copytree(SOURCES / layer, project, dirs_exist_ok=True)

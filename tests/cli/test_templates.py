@@ -45,7 +45,16 @@ observation:
   weights: {type: numbers}
   words: {type: texts, minimum: 1}
 """
-VARIANTS = ["python", "mcp", "cpp", "grid", "python with fields", "mcp with fields", "cpp with fields"]
+VARIANTS = [
+    "python",
+    "mcp",
+    "cpp",
+    "grid",
+    "openapp",
+    "python with fields",
+    "mcp with fields",
+    "cpp with fields",
+]
 
 # The file, a piece of it, and what makes the kept episode's last reward 0.5.
 EDITS = {

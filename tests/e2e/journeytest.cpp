@@ -76,7 +76,7 @@ private slots:
         desktop.click("Ship mode");
         desktop.click("Return to the last project");
         desktop.click("Ship mode");
-        QVERIFY(writeFile(desktop.workspace.project()->levelPath, "map: SG"));
+        QVERIFY(writeFile(desktop.workspace.project()->rulesPath, "map: SG"));
         WAIT_UNTIL(desktop.read("Ship outcome").contains("The project has changed since"));
     }
 

@@ -59,7 +59,7 @@ def test_the_real_library_reads_back_every_byte(hub, api, tmp_path):
     assert sum(request.route.endswith("whoami-v2") for request in hub.requests) == 1
 
 
-@pytest.mark.parametrize("template", ["python", "mcp", "cpp", "grid"])
+@pytest.mark.parametrize("template", ["python", "mcp", "cpp", "grid", "openapp"])
 def test_each_template_arrives_as_a_docker_space(hub, api, tmp_path, template):
     succeeded(push(hub, new_project(tmp_path, template, "--no-lock")))
     space = hub.spaces["tester/my_game_env"]
@@ -67,7 +67,7 @@ def test_each_template_arrives_as_a_docker_space(hub, api, tmp_path, template):
     assert (card.sdk, card.app_port, card["base_path"], card.tags) == ("docker", 8000, "/web", ["openenv"])
     assert space.files["Dockerfile"].endswith(b"\nENV ENABLE_WEB_INTERFACE=true\n")
     assert "tests/episodes/a win.jsonl" in space.files
-    assert ("envhost-src/app/host/main.cpp" in space.files) == (template in ("cpp", "grid"))
+    assert ("envhost-src/app/host/main.cpp" in space.files) == (template in ("cpp", "grid", "openapp"))
 
 
 def test_only_the_difference_is_sent_and_only_our_files_are_removed(hub, tmp_path):

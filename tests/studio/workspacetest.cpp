@@ -80,6 +80,33 @@ private slots:
         QVERIFY(m_settings->recentTargets().isEmpty());
     }
 
+    void aBrowserProjectFollowsSavesAndAsksBeforeItVisitsAddresses()
+    {
+        const QString folder = NewProject{"errands", "openapp", m_folder->path()}.create().value();
+        const auto save = [&](const QByteArray &text) { return writeFile(folder + "/openapp.yaml", text); };
+        QVERIFY(save("max_steps: 9"));
+        QCOMPARE(open(folder), "ok");
+        WAIT_UNTIL(isSettled());
+        play().step({{"action_type", "goto"}, {"url", "/maps"}});
+        WAIT_UNTIL(isSettled());
+        QVERIFY(!play().episode()->isDone());
+
+        QVERIFY(save("version: 1\nmax_step: 9"));
+        WAIT_UNTIL(m_workspace->problem().has_value());
+        QCOMPARE(m_workspace->problem()->place, folder + "/openapp.yaml:2");
+
+        const QByteArray task =
+            "task_name: look\ntasks: {look: {goal: Open the map., want: {open: /maps}}}\n";
+        QVERIFY(save(task));
+        WAIT_UNTIL(play().episode()->isDone());
+
+        QVERIFY(save(task + "allowed_origins: http://localhost:1"));
+        WAIT_UNTIL(m_workspace->status() == Workspace::Status::Untrusted);
+        QVERIFY(!play().canStep() && !m_workspace->clientCount());
+        m_workspace->setTrusted(true);
+        WAIT_UNTIL(isSettled() && play().episode()->isDone());
+    }
+
     void aSaveReplaysTheEpisodeAndABrokenOneKeepsIt()
     {
         QVERIFY(m_workspace->createProject({"maze", "grid", m_folder->path()}));

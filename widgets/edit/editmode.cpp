@@ -121,7 +121,7 @@ void EditMode::openFirstFile()
     if (!QFileInfo(m_owner).isDir())
         return m_editors->open(m_owner);
     const QStringList files = projectFiles(m_owner);
-    for (const char *likely : {R"(level\.ya?ml)", R"((server|src)/\w*environment\.(py|cpp))",
+    for (const char *likely : {R"((level|openapp)\.ya?ml)", R"((server|src)/\w*environment\.(py|cpp))",
                                R"((server/)?(app|main)\.py)", R"(openenv\.ya?ml)"}) {
         const qsizetype index =
             files.indexOf(QRegularExpression(likely, QRegularExpression::CaseInsensitiveOption));

@@ -121,7 +121,7 @@ FilePage *EditorArea::addPage(const QString &path)
         createView = [](CodeEditor &editor) { return new ManifestForm(editor); };
     else if (isThis(m_owner)
              || (isThis(Project::findLevel(m_owner))
-                 && !(m_workspace.project() && m_workspace.project()->hasCode())))
+                 && (!m_workspace.project() || m_workspace.project()->kind == Project::Kind::Grid)))
         createView = [this](CodeEditor &editor) { return new LevelPainter(editor, m_workspace.timeline()); };
 
     auto *added = new FilePage(path, m_owner, m_drafts, createView);

@@ -51,7 +51,12 @@ void RunNotice::refresh()
     m_settings->setVisible(m_settings->isEnabled()
                            && (status == Workspace::Status::Untrusted || (error && !hasLine)));
 
-    if (status == Workspace::Status::Untrusted) {
+    if (status == Workspace::Status::Untrusted && !m_workspace.project()->hasCode()) {
+        display(
+            ui::Tone::Warning, tr("This project's browser has not started."),
+            tr("It would visit the addresses in openapps_url and allowed_origins, from this machine. Read "
+               "them first if you do not know its author."));
+    } else if (status == Workspace::Status::Untrusted) {
         display(ui::Tone::Warning, tr("None of this project's code has run."),
                 tr("Running it installs its packages, and lets it do whatever you can. Read it first if you "
                    "do not know its author."));

@@ -14,7 +14,7 @@ NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
       m_workspace(workspace),
       m_name(ui::lineEdit(tr("Name"), "my_game", tr("Letters, digits and underscores"))),
       m_folder(ui::lineEdit(tr("Create in"), {}, tr("The project's own folder is made inside this one"))),
-      m_template(ui::comboBox(tr("Template"), tr("Each is a small game that plays at once"))),
+      m_template(ui::comboBox(tr("Template"), tr("Each is a small example that plays at once"))),
       m_about(ui::paragraph()),
       m_fields(new FieldTableEditor),
       m_notice(new Notice(tr("New project problem")))

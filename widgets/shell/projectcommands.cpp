@@ -62,7 +62,7 @@ void ProjectCommands::keep()
 void ProjectCommands::openElsewhere()
 {
     const Project &project = *m_workspace.project();
-    const QString path = project.hasCode() ? project.folder : project.levelPath;
+    const QString path = project.hasCode() ? project.folder : project.rulesPath;
     emit announced((QDesktopServices::openUrl(QUrl::fromLocalFile(path))
                         ? tr("Each save in %1 reloads it here")
                         : tr("No program was found. Open %1 yourself; each save reloads it here"))
@@ -73,15 +73,15 @@ void ProjectCommands::refresh()
 {
     const std::optional<Project> &project = m_workspace.project();
     const Workspace::Status status = m_workspace.status();
-    const bool runsCode = project && project->hasCode() && status != Workspace::Status::Untrusted;
+    const bool runsOnTrust = project && project->needsTrust() && status != Workspace::Status::Untrusted;
     const Episode &shown = *m_workspace.timeline().episode();
     m_reload->setEnabled(m_workspace.target().has_value());
     m_trust->setEnabled(status == Workspace::Status::Untrusted);
-    m_distrust->setEnabled(runsCode);
+    m_distrust->setEnabled(runsOnTrust);
     m_cancel->setEnabled(m_workspace.host().isStarting());
     m_showProblem->setEnabled(m_workspace.problems().lastError() != nullptr);
     m_settings->setEnabled(project && project->hasCode());
-    m_afresh->setEnabled(runsCode);
+    m_afresh->setEnabled(runsOnTrust && project->hasCode());
     m_keep->setEnabled(project && !shown.isEmpty() && shown.header().target == project->folder);
     m_runKept->setEnabled(project && status == Workspace::Status::Running);
     m_replay->setEnabled(project.has_value());

@@ -11,10 +11,11 @@ QString kindCaption(Target::Kind kind, const std::optional<Project> &project)
     case Target::Kind::BuiltIn:
         return TopBar::tr("Built-in");
     case Target::Kind::Project:
-        return !project                                 ? TopBar::tr("Project")
-               : project->kind == Project::Kind::Python ? "Python"
-               : project->kind == Project::Kind::Cpp    ? "C++"
-                                                        : TopBar::tr("Grid project");
+        return !project                                  ? TopBar::tr("Project")
+               : project->kind == Project::Kind::Python  ? "Python"
+               : project->kind == Project::Kind::Cpp     ? "C++"
+               : project->kind == Project::Kind::OpenApp ? TopBar::tr("Browser project")
+                                                         : TopBar::tr("Grid project");
     case Target::Kind::Level:
         return TopBar::tr("Grid level");
     case Target::Kind::Plugin:

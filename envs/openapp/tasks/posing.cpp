@@ -32,6 +32,24 @@ QString identityOf(const Item &item)
     return nameKey(item) + '\n' + item.fields.value("date");
 }
 
+/// The forms of our own apps refuse a longer text.
+Result<> checkLengths(const Item &item)
+{
+    for (const auto &[field, longest] : {std::pair("title", 200),
+                                         {"location", 200},
+                                         {"invitees", 500},
+                                         {"url", 500},
+                                         {"text", 1000},
+                                         {"description", 2000}}) {
+        if (item.fields.value(field).toUcs4().size() > longest) {
+            return misfit(compose("The %1 of the %2 is longer than the limit of %3 characters.", field,
+                                  nounFor(item.sort), longest),
+                          "Shorten it.");
+        }
+    }
+    return {};
+}
+
 /// A goal names an item by its name, so that name must be the item's alone.
 Items withOwnNames(Items items)
 {
@@ -196,7 +214,7 @@ private:
             return misfit(compose("The map has no %1.", item.described()),
                           compose("It has %1.", names.join(", ")));
         }
-        return {};
+        return hasOwnApps() ? checkLengths(item) : Result<>();
     }
 
     /// A second item of the same name could not be told from the first, and the map refuses one.

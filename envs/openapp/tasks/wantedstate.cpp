@@ -83,6 +83,10 @@ Verdict WantedState::judge(const Json &state, const QString &path) const
 
     // What is left is neither wanted nor as it was: a near miss, or something that should not be there.
     takeEqual(rest, named);
+    // So is a wanted change that stands beside its original.
+    Items made = changed;
+    takeEqual(made, missing);
+    rest.insert(rest.end(), made.begin(), made.end());
     for (const Item &item : rest) {
         const auto countIn = [&](const Items &items) {
             return std::ranges::count(items, item.sort, &Item::sort);

@@ -17,6 +17,7 @@ def test_a_kept_episode_plays_the_same(url, path):
             result = env.reset(**turn["reset"]) if "reset" in turn else env.step(turn["action"])
             now = (result.observation, result.reward, result.done)
             then = tuple(turn["result"][name] for name in ("observation", "reward", "done"))
+            # insert: leave-aside
             # A turn that Check found wrong must give anything else.
             if fault := turn["result"].get("envstudio_fault"):
                 assert now != then, fault
