@@ -42,6 +42,7 @@ envstudio_tests(core es_studio
     studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
     edit/textfiletest.cpp edit/yamledittest.cpp
     project/openappfiletest.cpp openapp/goaltest.cpp
+    shapes/webpagetest.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)
@@ -49,7 +50,7 @@ envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp
     widgets/evaltest.cpp widgets/policytest.cpp
-    widgets/inspecttest.cpp
+    widgets/inspecttest.cpp widgets/browsertest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)

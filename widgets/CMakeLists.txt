@@ -32,6 +32,8 @@ envstudio_layer(widgets
         controls/parameterfields.cpp policy/modeldialog.cpp policy/policybar.cpp policy/policyform.cpp
         eval/evalmode.cpp eval/heatmap.cpp eval/histogram.cpp eval/outcometable.cpp eval/rolloutdialog.cpp
         eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
+        views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
+        play/taskchoice.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
 )
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)

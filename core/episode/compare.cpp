@@ -1,5 +1,7 @@
 #include "compare.h"
 
+#include "webobservation.h"
+
 #include "core/base/text.h"
 
 #include <QRegularExpression>
@@ -147,9 +149,15 @@ std::vector<Difference> differences(const Turn &expected, const Turn &actual, co
             return {};
         return {{faultPath, "a fault", textOf((*expected.result)[faultMember])}};
     }
+    IgnoreRules all = rules;
     // Seeds are mostly picked at random. Where one matters, the results show it.
-    Comparison comparison(
-        {rules.idsAndTimes, rules.idsAndTimes ? rules.paths + QStringList{"reset.seed"} : rules.paths}, most);
+    if (rules.idsAndTimes)
+        all.paths.append("reset.seed");
+    // Pixels and boxes differ with the machine's fonts and browser, and asking for them changes nothing else.
+    if (looksLikeWebPage(expected.observation()))
+        all.paths +=
+            {"observation.screenshot", "metadata.elements", "reset.screenshot", "metadata.screenshot"};
+    Comparison comparison(all, most);
     comparison.compare(&expected.input, &actual.input, expected.step == 0 ? "reset" : "action");
     comparison.compare(&expected.query, &actual.query, "query");
     comparison.compare(expected.result.get(), actual.result.get(), {});

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/schema/validator.h"
 #include "core/shapes/moves.h"
+#include "core/shapes/pageactions.h"
 
 namespace es {
 namespace {
@@ -128,6 +129,10 @@ std::optional<Json> ActionMaker::next(const Json &observation, Style style)
 {
     constexpr std::size_t mostMoves = 1000;
     constexpr double shareOfKnown = 0.8;
+    if (style != Style::Plain && style != Style::Edgy && looksLikeWebPage(observation)
+        && takesPageActions(m_action.root()))
+        return std::make_optional(
+            madeUpPageAction(observation, style == Style::FirstLegal ? nullptr : &m_random));
     const std::vector<LegalMove> moves = style != Style::Plain && style != Style::Edgy && !m_usesTools
                                              ? legalMovesOf(observation, m_action.root(), mostMoves)
                                              : std::vector<LegalMove>();

@@ -1,6 +1,7 @@
 #include "conversation.h"
 
 #include "core/base/text.h"
+#include "core/episode/webobservation.h"
 
 namespace es {
 
@@ -23,6 +24,29 @@ void unwrapToolResult(Json &observation)
     if (const Json &result = member(observation, "result");
         hasMember(result, "content") && !member(result, "data").is_null())
         observation["result"] = Json(result["data"]);
+}
+
+/// What is left is what a person would have. The apps' state would give answers away.
+void trimWebPage(Json &observation)
+{
+    for (const char *name : {"screenshot", "metadata", "app_state"})
+        observation.erase(name);
+    if (isEmptyText(observation["axtree_txt"]))
+        return;
+    for (const char *name : {"html", "pruned_html"})
+        observation.erase(name);
+    if (member(observation, "text") == member(observation, "axtree_txt"))
+        observation.erase("text");
+}
+
+Json withoutPageText(Json shown)
+{
+    const Json page = std::exchange(shown["observation"], Json::object());
+    for (const char *name : {"url", "last_action_error"}) {
+        if (!member(page, name).is_null())
+            shown["observation"][name] = page[name];
+    }
+    return shown;
 }
 
 } // namespace
@@ -58,7 +82,17 @@ void Conversation::addStep(const Json &action, const QString &words, const Json 
     m_asText.push_back({{"role", "user"}, {"content", content}});
 }
 
-std::string Conversation::contentOf(const Json &result) const
+void Conversation::dropOldPages()
+{
+    // Enough to carry what one app says over to another.
+    constexpr std::size_t kept = 3;
+    for (; m_pages.size() > kept; m_pages.pop_front()) {
+        const auto &[index, content] = m_pages.front();
+        m_withCalls[index]["content"] = m_asText[index]["content"] = content;
+    }
+}
+
+std::string Conversation::contentOf(const Json &result)
 {
     // Not `info` and its like, which are for the trainer and may give the answer away.
     Json shown{{"observation", member(result, "observation")},
@@ -68,8 +102,15 @@ std::string Conversation::contentOf(const Json &result) const
         shown["observation"].erase("metadata");
     if (m_functions.areTools())
         unwrapToolResult(shown["observation"]);
+    const bool isPage = looksLikeWebPage(shown["observation"]);
+    if (isPage)
+        trimWebPage(shown["observation"]);
     if (m_longestText > 0)
         cutLongTexts(shown, m_longestText);
+    // After the first, each follows a message of the assistant's that is not there yet.
+    if (isPage)
+        m_pages.emplace_back(m_withCalls.empty() ? 0 : m_withCalls.size() + 1,
+                             dumpJson(withoutPageText(shown)));
     return dumpJson(shown);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "functions.h"
+#include <deque>
 
 namespace es {
 
@@ -13,6 +14,9 @@ public:
     Conversation(const Functions &functions, const Json &resetResult, qsizetype longestText = 0);
 
     void addStep(const Json &action, const QString &words, const Json &result);
+    /// Leaves the text of a web page out of all turns but the last few, so that a long episode fits a
+    /// context.
+    void dropOldPages();
 
     /// Each step is a function call and its result.
     const Json &withCalls() const { return m_withCalls; }
@@ -20,12 +24,15 @@ public:
     const Json &asText() const { return m_asText; }
 
 private:
-    std::string contentOf(const Json &result) const;
+    /// Of the next message that is not the assistant's.
+    std::string contentOf(const Json &result);
 
     const Functions &m_functions;
     const qsizetype m_longestText;
     Json m_withCalls = Json::array();
     Json m_asText = Json::array();
+    /// For each message that still holds a page: its index, and its content without the page.
+    std::deque<std::pair<std::size_t, std::string>> m_pages;
 };
 
 Json chatMessage(const char *role, const QString &content);

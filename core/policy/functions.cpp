@@ -3,10 +3,17 @@
 #include "core/base/text.h"
 
 #include "core/schema/validator.h"
+#include "core/shapes/pageactions.h"
 
 namespace es {
 
 namespace {
+
+constexpr const char *pageActionGuide =
+    "Take one action in the browser. action_type is click (with bid), fill (bid, text), select_option (bid, "
+    "value), goto (url), scroll (direction: up or down), send_keys (text, in which a line break is Enter) or "
+    "noop. A bid is what stands in brackets in the latest axtree_txt. Only the last three pages stay in "
+    "view.";
 
 Functions::Function functionFor(std::string name, std::string description, Json schema)
 {
@@ -86,6 +93,8 @@ Functions::Functions(const Description &description, const Json &tools) : m_areT
     if (!m_areTools) {
         m_functions.push_back(
             functionFor("act", "Take one action in the environment.", member(description.schemas, "action")));
+        if (takesPageActions(m_functions.back().schema.root()))
+            m_functions.back().description = pageActionGuide;
         // The framework adds it to every action, and it is not the agent's business.
         if (Function &act = m_functions.back(); !act.schema.root().shape().isRequired("metadata"))
             act.parameters["properties"].erase("metadata");
@@ -171,7 +180,9 @@ QString Functions::textOf(const Json &action) const
 QString Functions::instructions() const
 {
     if (!m_areTools)
-        return "End your answer with the action, as one JSON object that fits this schema:\n"
+        return (takesPageActions(m_functions.front().schema.root()) ? pageActionGuide + QString('\n')
+                                                                    : QString())
+               + "End your answer with the action, as one JSON object that fits this schema:\n"
                + jsonText(m_functions.front().parameters);
     QStringList lines{
         R"(End your answer with one JSON object, {"name": ..., "arguments": {...}}, that calls one of these:)"};

@@ -61,6 +61,7 @@ public:
     {
         const bool isOwn = !m_planned.empty() && m_planned.front() == action;
         m_conversation->addStep(action, isOwn ? textOf(member(note(), "words")) : QString(), result);
+        m_conversation->dropOldPages();
         m_planned.erase(m_planned.begin(), isOwn ? m_planned.begin() + 1 : m_planned.end());
         m_hasActed = true;
         clearNote();

@@ -1,5 +1,7 @@
 #include "captions.h"
 
+#include "pageactions.h"
+
 #include "core/base/text.h"
 
 #include <cmath>
@@ -27,6 +29,19 @@ QString fieldsCaption(const Fields &fields)
     for (const auto &[name, value] : fields)
         parts.append(name + ' ' + valueCaption(*value));
     return parts.join(", ");
+}
+
+QString pageCaption(const Json &observation)
+{
+    constexpr qsizetype longest = 200;
+    const Json &task = member(observation, "task_info");
+    const QString error = pageErrorOf(observation);
+    return shortened(member(task, "status") == "reached"  ? "goal reached"
+                     : member(task, "status") == "failed" ? "task failed: " + textOf(member(task, "reason"))
+                     : !error.isEmpty()                   ? "error: " + error
+                                                          : textOf(observation["url"]),
+                     longest)
+        .simplified();
 }
 
 } // namespace
@@ -58,6 +73,8 @@ QString actionCaption(const Json &action)
         return valueCaption(action);
     if (const QString tool = textOf(member(action, "tool_name")); !tool.isEmpty())
         return compose("%1(%2)", tool, fieldsCaption(fieldsOf(member(action, "arguments"))));
+    if (QString onPage = pageActionCaption(action); !onPage.isEmpty())
+        return onPage;
     const Fields fields = fieldsOf(action);
     if (fields.size() == 1 && fields[0].second->is_string())
         return valueCaption(*fields[0].second).mid(1).chopped(1);
@@ -77,6 +94,8 @@ Fields mainFields(const Json &observation)
 
 QString observationCaption(const Json &observation)
 {
+    if (looksLikeWebPage(observation))
+        return pageCaption(observation);
     return observation.is_object() ? fieldsCaption(mainFields(observation)) : valueCaption(observation);
 }
 

@@ -2,6 +2,7 @@
 
 #include "board.h"
 #include "chess.h"
+#include "core/episode/webobservation.h"
 #include "overview.h"
 #include "picture.h"
 #include "position.h"
@@ -12,7 +13,8 @@ namespace es {
 namespace {
 
 /// By ViewKind. The keys are stored in settings.
-constexpr std::array<std::pair<const char *, const char *>, 17> viewWords{{
+constexpr std::array<std::pair<const char *, const char *>, 18> viewWords{{
+    {"page", "Page"},
     {"grid", "Grid"},
     {"visits", "Visits"},
     {"chess", "Chess board"},
@@ -170,6 +172,14 @@ std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenVi
         finder.found.insert(finder.found.end(), ofState.found.begin(), ofState.found.end());
     }
     std::vector<View> views = std::move(finder.found);
+    if (looksLikeWebPage(turn.observation())) {
+        // The page shows these.
+        std::erase_if(views, [](const View &view) {
+            return view.path == "/observation/screenshot" || view.path == "/observation/axtree_txt"
+                   || isAtOrBelow(view.path, "/observation/metadata");
+        });
+        views.push_back({ViewKind::WebPage, "/observation"});
+    }
     for (const auto &[path, kind] : chosen) {
         if (kind != ViewKind::Hidden)
             views.push_back({kind, path});

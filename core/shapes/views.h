@@ -8,6 +8,7 @@ namespace es {
 
 /// In the order in which they are preferred. Hidden turns a field's view off.
 enum class ViewKind {
+    WebPage,
     Grid,
     Visits,
     Chess,

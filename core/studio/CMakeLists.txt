@@ -5,7 +5,7 @@ envstudio_layer(studio
         checksession.cpp clientcode.cpp comparison.cpp connections.cpp hubaccount.cpp keptchecks.cpp keychain.cpp
         playsession.cpp preferences.cpp problemlist.cpp projectchoices.cpp projecthost.cpp runlog.cpp
         sessionwatch.cpp settings.cpp shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp
-        workspaceloop.cpp
+        workspaceloop.cpp browserchoice.cpp pageplay.cpp
         evalsession.cpp inspectsession.cpp policychoice.cpp policyplay.cpp runshelf.cpp
     LINKS es_inspect es_scaffold es_ship qt6keychain
 )

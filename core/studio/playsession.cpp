@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/episode/library.h"
+#include "core/shapes/pageactions.h"
 
 namespace es {
 namespace {
@@ -96,6 +97,8 @@ void PlaySession::reset(std::optional<std::uint64_t> seed, Json arguments)
 {
     if (seed || (description().takesSeed() && !hasMember(arguments, "seed")))
         arguments["seed"] = seed.value_or(newSeed());
+    if (!hasMember(arguments, "screenshot") && offersPagePictures(description().schemas))
+        arguments["screenshot"] = true;
     enqueue({{Request::Kind::Reset, std::move(arguments), m_query}});
 }
 
@@ -140,7 +143,11 @@ void PlaySession::goLive(const Json &toolList)
 {
     const Json &schemas = description().schemas;
     m_actionSchema = compiledOrOpen(member(schemas, "action"));
-    m_resetSchema = compiledOrOpen(member(schemas, "reset"));
+    Json resetSchema = member(schemas, "reset");
+    // So that the form says what leaving it alone does here.
+    if (offersPagePictures(schemas))
+        resetSchema["properties"]["screenshot"]["default"] = true;
+    m_resetSchema = compiledOrOpen(resetSchema);
     m_querySchema = compiledOrOpen(member(schemas, "query"));
     m_secrets->learnFields(schemas);
     m_secrets->learnFields(toolList);

@@ -1,5 +1,7 @@
 #include "workspace.h"
 
+#include "browserchoice.h"
+
 #include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/runner/nativerunner.h"
@@ -31,6 +33,7 @@ Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint1
         m_watch.setServer(native ? native->server() : nullptr, m_play.identity());
     });
 
+    applyChosenBrowser(settings);
     followSaves();
 }
 

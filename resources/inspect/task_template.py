@@ -18,14 +18,14 @@ import time
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeGuard
 from urllib.parse import urlsplit
 
 import httpx
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.log import transcript
-from inspect_ai.model import ChatMessageSystem, ChatMessageTool, ChatMessageUser, get_model
+from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageTool, ChatMessageUser, get_model
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolInfo, ToolParams
@@ -140,7 +140,8 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
             has_called = False
             while episode.steps < max_steps and not episode.done and not episode.gave_up:
                 try:
-                    state.output = await get_model().generate(state.messages, actions if offers else [])
+                    sent = without_old_pages(state.messages)
+                    state.output = await get_model().generate(sent, actions if offers else [])
                 except Exception as error:
                     if not (offers and len(state.messages) == 2 and NO_FUNCTIONS.search(str(error))):
                         raise
@@ -254,7 +255,35 @@ def text_of(value: Any) -> str:
 
 
 def shown(reply: Json) -> str:
-    return text_of({key: reply.get(key) for key in ("observation", "reward", "done")})
+    told = {key: reply.get(key) for key in ("observation", "reward", "done")}
+    if is_page(page := told["observation"]):
+        # Pictures and HTML would flood the model, and the apps' state would give answers away.
+        unseen = ["screenshot", "metadata", "app_state"] + (
+            ["html", "pruned_html"] if page["axtree_txt"] else []
+        )
+        told["observation"] = {key: value for key, value in page.items() if key not in unseen}
+    return text_of(told)
+
+
+def is_page(observation: Any) -> TypeGuard[Json]:
+    return isinstance(observation, dict) and all(
+        isinstance(observation.get(k), str) for k in ("axtree_txt", "url")
+    )
+
+
+def without_old_pages(messages: list[ChatMessage]) -> list[ChatMessage]:
+    """Of a web page before the last three, the model is sent the address and the error. The log has all."""
+    sent = list(messages)
+    pages = [n for n, one in enumerate(messages) if one.role != "assistant" and '"axtree_txt"' in one.text]
+    for n in pages[:-3]:
+        with contextlib.suppress(ValueError):
+            told, end = json.JSONDecoder().raw_decode(messages[n].text)
+            if isinstance(told, dict) and is_page(page := told.get("observation")):
+                told["observation"] = {
+                    key: page[key] for key in ("url", "last_action_error") if page.get(key)
+                }
+                sent[n] = messages[n].model_copy(update={"content": text_of(told) + messages[n].text[end:]})
+    return sent
 
 
 # The environment

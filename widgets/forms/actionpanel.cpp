@@ -133,7 +133,8 @@ void ActionPanel::showTool()
     if (index >= 0)
         m_form->setSchema(m_session.tools()[index].arguments, {});
     else
-        m_form->setSchema(m_session.actionSchema(), {"metadata"});
+        m_form->setSchema(m_session.actionSchema(), {"metadata"},
+                          member(m_session.description().schemas, "action"));
     m_form->setVisible(!padIsEnough && !m_form->isEmpty());
 
     showAbout();

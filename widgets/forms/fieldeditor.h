@@ -14,6 +14,8 @@ struct FormContext
     std::function<void()> submitted;
     /// Top-level fields that get no editor.
     QStringList hidden = {};
+    /// The schemas of the top-level fields as they were published, for their `examples`.
+    Json published = {};
     /// How many more editors may be made unasked, since a schema can require itself.
     int budget = 0;
 };

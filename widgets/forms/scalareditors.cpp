@@ -2,6 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/schema/validator.h"
+#include "widgets/theme/icons.h"
+#include <QAbstractButton>
+#include <QKeyEvent>
+#include <QMenu>
 
 namespace es {
 namespace {
@@ -60,6 +64,39 @@ LineEditor::LineEditor(const FieldSlot &slot)
     setControl(m_line);
     connect(m_line, &QLineEdit::textChanged, this, [this] { noteEdit(); });
     connect(m_line, &QLineEdit::returnPressed, this, slot.context.submitted);
+    if (const Json &examples = member(member(slot.context.published, slot.name.toStdString()), "examples");
+        slot.depth == 1 && examples.is_array() && !examples.empty()
+        && m_line->echoMode() == QLineEdit::Normal)
+        offerExamples(examples);
+}
+
+void LineEditor::offerExamples(const Json &examples)
+{
+    constexpr std::size_t most = 30;
+    constexpr qsizetype longest = 60;
+    auto *menu = new QMenu(m_line);
+    menu->setAccessibleName(tr("Examples of %1").arg(slot.name));
+    for (std::size_t index = 0; index < std::min(examples.size(), most); ++index) {
+        const QString text = plainText(examples[index]);
+        menu->addAction(ui::withoutMnemonic(shortened(text, longest)), m_line,
+                        [this, text] { m_line->setText(text); });
+    }
+    m_showExamples = m_line->addAction(theme::icon("chevron-down"), QLineEdit::TrailingPosition);
+    m_showExamples->setText(tr("Choose an example (Down)"));
+    for (QWidget *button : m_line->findChildren<QAbstractButton *>())
+        button->setAccessibleName(tr("Choose an example"));
+    connect(m_showExamples, &QAction::triggered, menu, [this, menu] {
+        menu->setMinimumWidth(m_line->width());
+        menu->popup(m_line->mapToGlobal(m_line->rect().bottomLeft()));
+    });
+}
+
+void LineEditor::keyPressEvent(QKeyEvent *event)
+{
+    if (m_showExamples && event->key() == Qt::Key_Down)
+        m_showExamples->trigger();
+    else
+        FieldEditor::keyPressEvent(event);
 }
 
 std::optional<Json> LineEditor::entered() const

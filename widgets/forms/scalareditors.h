@@ -32,8 +32,13 @@ protected:
     std::optional<Json> entered() const override;
     void load(const std::optional<Json> &value) override;
 
+    void keyPressEvent(QKeyEvent *event) override;
+
 private:
+    void offerExamples(const Json &examples);
+
     QLineEdit *m_line;
+    QAction *m_showExamples = nullptr;
 };
 
 /// For code and long text.

@@ -16,8 +16,9 @@ SchemaForm::SchemaForm(std::function<bool(const std::string &)> isSecret)
     setSchema({}, {});
 }
 
-void SchemaForm::setSchema(const SchemaDocument &schema, const QStringList &hidden)
+void SchemaForm::setSchema(const SchemaDocument &schema, const QStringList &hidden, const Json &source)
 {
+    m_context.published = member(source, "properties");
     constexpr int mostEditors = 400;
     delete m_root;
     m_schema = schema;

@@ -13,8 +13,9 @@ class SchemaForm : public QWidget
 public:
     explicit SchemaForm(std::function<bool(const std::string &)> isSecret);
 
-    /// The optional properties named in `hidden` get no editor.
-    void setSchema(const SchemaDocument &schema, const QStringList &hidden);
+    /// The optional properties named in `hidden` get no editor. Text fields offer the `examples` that they
+    /// have in `source`, the same schema as JSON.
+    void setSchema(const SchemaDocument &schema, const QStringList &hidden, const Json &source = {});
     bool isEmpty() const;
     bool isSecret(const std::string &name) const { return m_context.isSecret(name); }
 

@@ -53,6 +53,40 @@ void paintExchange(QPainter &painter, const QRect &bounds, const std::vector<Lin
     }
 }
 
+/// A browser with a to-do list, whose elements are marked as in Play.
+void paintBrowser(QPainter &painter, const QRect &bounds)
+{
+    const theme::Colors &colors = theme::colors();
+    const QRect window = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter,
+                                             bounds.size().boundedTo(QSize(52, 36) * theme::unit), bounds);
+    const auto paintBox = [&](const QRect &box, const QColor &fill, const QColor &edge,
+                              const QString &text = {}) {
+        painter.setPen(edge);
+        painter.setBrush(fill);
+        painter.drawRoundedRect(QRectF(box).adjusted(0.5, 0.5, -0.5, -0.5), theme::unit, theme::unit);
+        painter.setPen(colors.text);
+        painter.drawText(box.adjusted(theme::gap, 0, 0, 0), Qt::AlignVCenter, text);
+    };
+    painter.setFont(theme::font(theme::Font::Small));
+    paintBox(window, colors.floor, colors.floor);
+    QRect row(window.topLeft() + QPoint(theme::gap, theme::gap),
+              QSize(window.width() - theme::margin, 5 * theme::unit));
+    paintBox(row, colors.panel, colors.panel, "/todo");
+    row.translate(0, theme::rowHeight + theme::gap);
+    const int buttonWidth = painter.fontMetrics().horizontalAdvance("Add") + theme::margin;
+    paintBox(row.adjusted(0, 0, -buttonWidth - theme::unit, 0), colors.panel, colors.accent, "Buy stamps");
+    paintBox(row.adjusted(row.width() - buttonWidth, 0, 0, 0), colors.selection, colors.accent, "Add");
+    row.translate(0, theme::unit);
+    for (const auto &[title, isDone] :
+         {std::pair("Water the plants", true), {"Call the bank", false}, {"Book a table", false}}) {
+        row.translate(0, theme::rowHeight);
+        const QRect tick(row.left(), row.top() + theme::unit, 3 * theme::unit, 3 * theme::unit);
+        paintBox(tick, isDone ? colors.goalMark : colors.panel, isDone ? colors.goalMark : colors.accent);
+        painter.setPen(isDone ? colors.quiet : colors.text);
+        painter.drawText(row.adjusted(5 * theme::unit, 0, 0, 0), Qt::AlignVCenter, title);
+    }
+}
+
 void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
 {
     const theme::Colors &colors = theme::colors();
@@ -64,6 +98,8 @@ void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
         paintExchange(
             painter, bounds,
             {sent("guess 50"), got("too_low", colors.floor), sent("guess 75"), got("correct", colors.goal)});
+    else if (name == "openapp")
+        paintBrowser(painter, bounds);
     else if (name == "echo")
         paintExchange(painter, bounds,
                       {sent("echo_message(\"hi\")"), got("\"hi\"", colors.floor),
@@ -77,7 +113,7 @@ BuiltInCard::BuiltInCard(const BuiltIn &builtIn, QWidget *parent)
 {
     if (const Result<SharedEnvironment> environment = builtIn.load())
         m_description = textOf(member((*environment)->metadata, "description"));
-    setText(displayTitle(m_name));
+    setText(m_name == "openapp" ? "OpenApp" : displayTitle(m_name));
     ui::describe(this, text(), tr("Play %1").arg(m_name));
     setAccessibleDescription(m_description);
     setAttribute(Qt::WA_Hover);

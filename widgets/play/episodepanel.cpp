@@ -1,5 +1,8 @@
 #include "episodepanel.h"
 
+#include "core/studio/browserchoice.h"
+#include "taskchoice.h"
+
 namespace es {
 namespace {
 
@@ -26,13 +29,15 @@ EpisodePanel::EpisodePanel(PlaySession &session, Commands &commands, QWidget *mo
       m_queryHeading(ui::heading(tr("Parameters"))),
       m_query(formWithSecretsOf(session)),
       m_notice(new Notice(tr("Reset problem"))),
-      m_binding(new FormBinding(m_arguments, m_json, m_notice))
+      m_binding(new FormBinding(m_arguments, m_json, m_notice)),
+      m_task(new TaskChoice(session, *m_binding, commands, mode))
 {
     m_unfold->setCheckable(true);
     m_queryHeading->setContentsMargins(0, theme::gap, 0, 0);
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
     layout->setSpacing(theme::gap);
+    layout->addWidget(m_task);
     layout->addLayout(ui::row({ui::label(tr("Seed")), m_seed, ui::button(m_reset, tr("Reset"))}));
     for (QWidget *widget : std::initializer_list<QWidget *>{m_unfoldButton, m_arguments, m_json,
                                                             m_queryHeading, m_query, m_notice})
@@ -55,7 +60,10 @@ void EpisodePanel::rebuild()
     else if (m_schemas == m_session.description().schemas)
         return m_session.setQuery(m_query->draft());
     m_schemas = m_session.description().schemas;
-    m_arguments->setSchema(m_session.resetSchema(), {"seed", "episode_id"});
+    QStringList elsewhere{"seed", "episode_id"};
+    if (m_task->listTasks())
+        elsewhere.append(TaskChoice::argument);
+    m_arguments->setSchema(m_session.resetSchema(), elsewhere);
     m_query->setSchema(m_session.querySchema(), {});
     if (!m_session.resetSchema().root().shape().required.empty())
         m_unfold->setChecked(true);
@@ -96,7 +104,9 @@ void EpisodePanel::refresh()
     // A replay brings its own parameters.
     if (!sameJson(m_query->draft(), m_session.query()))
         m_query->setDraft(m_session.query());
-    m_binding->showRefusal(m_session.problemOf(Request::Kind::Reset));
+    // The stage has that one, with a way on.
+    const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
+    m_binding->showRefusal(isMissingBrowser(refusal) ? std::nullopt : refusal);
 }
 
 } // namespace es

@@ -6,6 +6,8 @@
 
 namespace es {
 
+class TaskChoice;
+
 /// The seed, the environment's own reset arguments, a plain server's parameters, and Reset.
 class EpisodePanel : public QWidget
 {
@@ -33,6 +35,7 @@ private:
     SchemaForm *m_query;
     Notice *m_notice;
     FormBinding *m_binding;
+    TaskChoice *m_task;
     /// What the forms were built from, so that reconnecting keeps what was typed.
     Json m_schemas;
 };

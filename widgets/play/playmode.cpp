@@ -31,9 +31,9 @@ PlayMode::PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     below->addWidget(plot);
     below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
     QSplitter *rows = ui::splitter("playRows", Qt::Vertical);
-    rows->addWidget(ui::threeColumns(
-        "playColumns", createControls(episode, new PolicyBar(workspace, policy, commands, m_page)), m_stage,
-        new ValuePanel(workspace.timeline()), theme::sidePanelWidth));
+    QWidget *controls = createControls(episode, new PolicyBar(workspace, policy, commands, m_page));
+    QWidget *values = new ValuePanel(workspace.timeline());
+    rows->addWidget(ui::threeColumns("playColumns", controls, m_stage, values, theme::sidePanelWidth));
     rows->addWidget(below);
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
@@ -47,6 +47,8 @@ PlayMode::PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     addWidget(m_page);
 
     commands.add(m_page, tr("Return the keyboard to the action"), Qt::Key_Escape, [this] { focusAction(); });
+    for (QWidget *panel : std::initializer_list<QWidget *>{controls, values, below})
+        connect(m_stage->enlargeAction(), &QAction::toggled, panel, &QWidget::setHidden);
     connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);
     connect(m_actions, &ActionPanel::released, this, &PlayMode::focusAction);
     connect(&session, &PlaySession::described, this, &PlayMode::focusAction);
@@ -152,7 +154,8 @@ void PlayMode::compare(const SharedEpisode &left, const SharedEpisode &right)
 
 void PlayMode::focusAction()
 {
-    if (isVisible() && currentWidget() != m_compare && !m_actions->focusEditor())
+    if (isVisible() && currentWidget() != m_compare
+        && (m_stage->enlargeAction()->isChecked() || !m_actions->focusEditor()))
         m_stage->setFocus();
 }
 

@@ -1,7 +1,11 @@
 #include "stage.h"
 
+#include "pagecommands.h"
+
 #include "core/shapes/captions.h"
+#include "core/studio/browserchoice.h"
 #include "widgets/edit/runnotice.h"
+#include "widgets/views/webpageview.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
@@ -24,6 +28,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
       m_session(workspace.play()),
       m_timeline(workspace.timeline()),
       m_deck(new ViewDeck(m_timeline)),
+      m_pageCommands(new PageCommands(workspace, *m_deck, commands, mode, reset)),
       m_step(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_reward(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_return(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
@@ -36,10 +41,14 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     setFocusPolicy(Qt::ClickFocus);
     addCommands(commands, mode, project);
     m_ending->setMinimumHeight(m_playAgain->sizeHint().height() + theme::margin);
-    // Its room is kept, so that the grid does not jump on the last step.
-    QSizePolicy keepsRoom = m_ending->sizePolicy();
-    keepsRoom.setRetainSizeWhenHidden(true);
-    m_ending->setSizePolicy(keepsRoom);
+    // Its room is kept, so that the grid does not jump on the last step. A web page needs all that it can
+    // get.
+    const auto keepRoom = [this] {
+        QSizePolicy policy = m_ending->sizePolicy();
+        policy.setRetainSizeWhenHidden(!qobject_cast<WebPageView *>(m_deck->currentWidget()));
+        m_ending->setSizePolicy(policy);
+        layout()->invalidate();
+    };
     m_ending->display(ui::Tone::Quiet, {});
 
     QVBoxLayout *layout = ui::panel(this, "canvas");
@@ -51,6 +60,8 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     layout->addWidget(m_deck, 1);
     layout->addWidget(m_ending);
 
+    keepRoom();
+    connect(m_deck, &ViewDeck::currentChanged, this, keepRoom);
     connect(&m_timeline, &Timeline::turnShown, this, &Stage::showFigures);
 
     connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showFigures);
@@ -66,6 +77,11 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);
     showFigures();
     showProblem();
+}
+
+QAction *Stage::enlargeAction() const
+{
+    return m_pageCommands->enlargeAction();
 }
 
 void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands &project)
@@ -88,6 +104,8 @@ void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands
     });
     m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_session.stopReplay(); });
     offerIn(m_problem, m_resume, tr("Reconnect and replay"));
+    m_chooseBrowser = m_problem->addButtonBelow(
+        ui::button(m_pageCommands->chooseBrowserAction(), tr("Choose the browser…")));
     m_retry = m_problem->addButton(ui::button(project.reload(), tr("Try again")));
     m_leave = offerIn(m_source, m_backToLive, tr("Back to live"));
     offerIn(m_source, m_compare, tr("Compare"));
@@ -143,7 +161,11 @@ void Stage::showProblem()
     const std::optional<PlaySession::Resume> played = m_session.lastPlayed(true);
     m_resume->setEnabled(m_session.ending() && !isStarting && played && played->lastTurn > 0);
     m_retry->setText(m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
-    if (isStarting && m_workspace.pendingTarget())
+    const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
+    m_chooseBrowser->setVisible(isMissingBrowser(refusal));
+    if (isMissingBrowser(refusal))
+        m_problem->display(refusal);
+    else if (isStarting && m_workspace.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
     else if (m_workspace.problem() && m_workspace.target()->isEditable())
         m_problem->hide(); // RunNotice has it
@@ -154,7 +176,8 @@ void Stage::showProblem()
     m_deck->setWaitingText(
         m_timeline.source() == Timeline::Source::Watched ? tr("That session has not reset yet.")
         : isStarting                                     ? tr("Starting %1…").arg(m_workspace.title())
-        : m_session.problemOf(Request::Kind::Reset) ? tr("The reset was refused. The reason is on the left.")
+        : isMissingBrowser(refusal) ? tr("The page appears here once there is a browser.")
+        : refusal                   ? tr("The reset was refused. The reason is on the left.")
         : m_workspace.status() == Workspace::Status::Empty ? tr("Open one of the episodes below.")
                                                            : QString());
     showSource();

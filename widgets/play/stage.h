@@ -6,6 +6,8 @@
 
 namespace es {
 
+class PageCommands;
+
 /// The middle of Play: the environment in its best view, the score, and what the player needs to be told.
 class Stage : public QWidget
 {
@@ -17,6 +19,8 @@ public:
 
     ViewDeck *deck() const { return m_deck; }
     QAction *savePictureAction() const { return m_savePicture; }
+    /// Checked while the stage is to have the whole of Play.
+    QAction *enlargeAction() const;
 
 signals:
     void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
@@ -36,6 +40,7 @@ private:
     PlaySession &m_session;
     Timeline &m_timeline;
     ViewDeck *m_deck;
+    PageCommands *m_pageCommands;
     QLabel *m_step;
     QLabel *m_reward;
     QLabel *m_return;
@@ -44,6 +49,7 @@ private:
     Notice *m_ending;
     QPushButton *m_playAgain;
     QPushButton *m_retry = nullptr;
+    QPushButton *m_chooseBrowser = nullptr;
     QPushButton *m_leave = nullptr;
     std::optional<Error> m_branchProblem;
     QAction *m_savePicture = nullptr;

@@ -3,6 +3,7 @@
 #include "core/shapes/captions.h"
 
 #include "core/base/text.h"
+#include "core/shapes/pageactions.h"
 #include <QHeaderView>
 
 namespace es {
@@ -46,8 +47,13 @@ StepTable::StepTable(Workspace &workspace, Width width)
     });
     connect(&timeline, &Timeline::turnsAppended, this, [this] { setRowCount(m_timeline.turnCount()); });
     connect(&timeline, &Timeline::turnShown, this, [this] {
+        // What is done to a page takes more words than its address does.
+        if (const bool isPage = looksLikeWebPage(m_timeline.shown().observation());
+            m_width == Width::Full && m_timeline.shown().exists()
+            && std::exchange(m_showsPages, isPage) != isPage)
+            horizontalHeader()->resizeSection(Action, theme::numberColumnWidth * (isPage ? 8 : 5) / 2);
         if (m_timeline.shown().exists())
-            keepCaptions(m_timeline.shownIndex(), captionsOf(m_timeline.shown()));
+            keepCaptions(m_timeline.shownIndex(), captionsOf(m_timeline.shown(), m_timeline.previous()));
     });
     connect(&timeline, &Timeline::cursorMoved, this, [this] {
         setCurrentIndex(model()->index(m_timeline.cursor(), 0));
@@ -88,9 +94,10 @@ void StepTable::followLiveEpisode()
         scrollTo(model()->index(std::min(marked, m_timeline.turnCount() - 1), 0));
 }
 
-StepTable::Captions StepTable::captionsOf(const Turn &turn)
+StepTable::Captions StepTable::captionsOf(const Turn &turn, const Turn &before)
 {
-    const QString input = actionCaption(turn.input);
+    const QString onPage = pageActionCaption(turn.input, before.observation());
+    const QString input = onPage.isEmpty() ? actionCaption(turn.input) : onPage;
     const QString reset = turn.input.empty() ? tr("reset") : tr("reset, %1").arg(input);
     const auto unusable = static_cast<qint64>(member(turn.note, "unusable").size());
     const QString words =
@@ -127,7 +134,10 @@ StepTable::Captions StepTable::captions(int row)
     if (heavy && m_reading.isBusy())
         return {"…", "…"};
     const auto read = [episode = m_timeline.episode(), row] {
-        return captionsOf(episode->turnWithoutState(row));
+        const Turn turn = episode->turnWithoutState(row);
+        // An element is named by the page that the action was taken on.
+        return captionsOf(turn, row > 0 && hasMember(turn.input, "bid") ? episode->turnWithoutState(row - 1)
+                                                                        : Turn());
     };
     if (!heavy) {
         keepCaptions(row, read());

@@ -27,7 +27,7 @@ private:
         QString words = {};
     };
 
-    static Captions captionsOf(const Turn &turn);
+    static Captions captionsOf(const Turn &turn, const Turn &before);
     QString text(int row, int column);
     /// An ellipsis while a large turn is read.
     Captions captions(int row);
@@ -42,6 +42,7 @@ private:
     Timeline &m_timeline;
     const Width m_width;
     int m_markedStep = -1;
+    bool m_showsPages = false;
     QCache<int, Captions> m_captions{1000};
     LatestOnly m_reading{this};
 };

@@ -1,5 +1,6 @@
 #include "valuepanel.h"
 
+#include "core/episode/webobservation.h"
 #include "core/policy/policy.h"
 #include "widgets/views/valuetree.h"
 #include "widgets/views/viewdeck.h"
@@ -14,11 +15,15 @@ ValuePanel::ValuePanel(Timeline &timeline)
     : m_timeline(timeline),
       m_wordsHeading(ui::heading({})),
       m_words(ui::textView(tr("The policy's words"))),
+      m_appStateHeading(ui::heading(tr("App state"))),
+      m_appState(createTree(tr("App state"), "/observation/app_state")),
+      m_observationHeading(ui::heading(tr("Observation · what the agent sees"))),
       m_observation(createTree(tr("Observation"), "/observation")),
       m_extrasHeading(ui::heading(tr("Reward and info"))),
       m_extras(createTree(tr("Reward and info"), {})),
       m_state(createTree(tr("State"), "/state"))
 {
+    m_appState->revealChanges();
     m_extras->hideMembers({"observation", "reward", "done", "metadata"});
     m_extras->keepOpen("/reward_parts");
     m_extras->keepOpen("/info");
@@ -30,7 +35,9 @@ ValuePanel::ValuePanel(Timeline &timeline)
     m_words->setFixedHeight(4 * theme::rowHeight);
     column->addWidget(m_wordsHeading);
     column->addWidget(m_words);
-    column->addWidget(ui::heading(tr("Observation · what the agent sees")));
+    column->addWidget(m_appStateHeading);
+    column->addWidget(m_appState, 4);
+    column->addWidget(m_observationHeading);
     column->addWidget(m_observation, 2);
     column->addWidget(m_extrasHeading);
     column->addWidget(m_extras, 1);
@@ -72,6 +79,19 @@ void ValuePanel::showValues()
 {
     const Turn &turn = m_timeline.shown();
     const Turn &previous = m_timeline.previous();
+    const bool isPage = looksLikeWebPage(turn.observation());
+    const bool hasAppState = isPage && !turn.field("/observation/app_state").empty();
+    m_appStateHeading->setVisible(hasAppState);
+    m_appState->setVisible(hasAppState);
+    m_observationHeading->setContentsMargins(0, hasAppState ? theme::sectionGap - theme::gap : 0, 0, 0);
+    if (hasAppState)
+        m_appState->setValues(turn.sharedField("/observation/app_state"),
+                              previous.sharedField("/observation/app_state"));
+    // The page's view has these, and they change with every step.
+    m_observation->hideMembers(isPage ? std::vector<std::string>{"html", "screenshot", "axtree_txt",
+                                                                 "app_state", "metadata", "open_pages_urls",
+                                                                 "active_page_index"}
+                                      : std::vector<std::string>());
     m_observation->setValues(turn.sharedField("/observation"), previous.sharedField("/observation"));
     m_extras->setValues(turn.result, previous.result);
     m_state->setValues(turn.state, previous.state);

@@ -27,6 +27,9 @@ private:
     Timeline &m_timeline;
     QLabel *m_wordsHeading;
     QPlainTextEdit *m_words;
+    QLabel *m_appStateHeading;
+    ValueTree *m_appState;
+    QLabel *m_observationHeading;
     ValueTree *m_observation;
     QLabel *m_extrasHeading;
     ValueTree *m_extras;

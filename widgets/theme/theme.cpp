@@ -270,6 +270,8 @@ QFont font(Font font)
         break;
     case Font::Small:
         return make(11, QFont::Normal);
+    case Font::Tag:
+        return make(8, QFont::DemiBold);
     case Font::Heading:
         return make(11, QFont::DemiBold);
     case Font::Strong:

@@ -17,6 +17,8 @@ struct Colors
     QColor floor, wall, hazard, hazardMark, goal, goalMark, pickup;
     QColor codeKeyword, codeText, codeNumber;
     QColor lightSquare = 0xd9dee8, darkSquare = 0x8593ad, whitePiece = 0xffffff, blackPiece = 0x14161b;
+    /// On a web page's picture, which may be light or dark in either scheme.
+    QColor pageMark = 0x3f74e8, pageHover = 0xf08c1a, pageFailure = 0xe03131;
     /// For the values of a board and the curves of a plot.
     std::array<QColor, 8> series;
 };
@@ -32,7 +34,7 @@ enum class Scheme { Light, Dark };
 /// Sets the application's style, palette and font.
 void apply(Scheme scheme);
 
-enum class Font { Body, Small, Heading, Strong, Title, Figure, Code, Editor, Symbols };
+enum class Font { Body, Small, Tag, Heading, Strong, Title, Figure, Code, Editor, Symbols };
 QFont font(Font font);
 
 /// Spacing goes in steps of `unit`.

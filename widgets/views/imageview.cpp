@@ -32,6 +32,8 @@ QImage fitForPainting(const QImage &image)
         .convertToFormat(QImage::Format_ARGB32_Premultiplied);
 }
 
+} // namespace
+
 QList<QImage> imagesOf(const Field &field, const BoardStyle &style)
 {
     QList<QImage> images;
@@ -45,8 +47,6 @@ QList<QImage> imagesOf(const Field &field, const BoardStyle &style)
     images.removeIf([](const QImage &image) { return image.isNull(); });
     return images;
 }
-
-} // namespace
 
 ImageView::ImageView(Timeline &timeline) : TurnView(timeline, tr("Image")) {}
 

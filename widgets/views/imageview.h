@@ -2,7 +2,12 @@
 
 #include "turnview.h"
 
+#include "core/shapes/field.h"
+
 namespace es {
+
+/// Decodes them, which takes too long for the window's thread.
+QList<QImage> imagesOf(const Field &field, const BoardStyle &style);
 
 /// One image or several side by side, as large as fit.
 class ImageView : public TurnView

@@ -8,6 +8,7 @@
 #include "recordsview.h"
 #include "summaryview.h"
 #include "vectorview.h"
+#include "webpageview.h"
 
 #include "widgets/controls/controls.h"
 
@@ -27,6 +28,8 @@ ViewKind TurnView::familyOf(ViewKind kind)
 TurnView *TurnView::create(ViewKind kind, Timeline &timeline)
 {
     switch (familyOf(kind)) {
+    case ViewKind::WebPage:
+        return new WebPageView(timeline);
     case ViewKind::Grid:
         return new MapView(timeline);
     case ViewKind::Chess:

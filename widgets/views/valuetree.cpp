@@ -7,6 +7,7 @@
 #include <QPainter>
 #include <QScrollBar>
 #include <QStyledItemDelegate>
+#include <QTimer>
 
 namespace es {
 namespace {
@@ -66,9 +67,36 @@ void ValueTree::setValues(SharedJson current, SharedJson previous)
     const int scrolled = verticalScrollBar()->value();
     m_model->setValues(std::move(current), std::move(previous));
     reopen({});
+    // These are not the user's choice, so they are not kept.
+    const QSet<QString> chosen = m_openPaths;
+    const QModelIndex change = m_revealsChanges ? openChanges({}) : QModelIndex();
+    m_openPaths = chosen;
     executeDelayedItemsLayout();
     verticalScrollBar()->setValue(scrolled);
     updateGeometry();
+    // Later, because the layout has not made room yet.
+    if (change.isValid())
+        QTimer::singleShot(0, this, [this, row = QPersistentModelIndex(change)] { scrollTo(row); });
+}
+
+void ValueTree::revealChanges()
+{
+    m_revealsChanges = true;
+    m_model->followItems();
+}
+
+QModelIndex ValueTree::openChanges(const QModelIndex &parent)
+{
+    QModelIndex last;
+    for (int row = 0; row < m_model->rowCount(parent); ++row) {
+        const QModelIndex index = m_model->index(row, 0, parent);
+        if (!index.data(ValueTreeModel::ChangedRole).toBool())
+            continue;
+        expand(index);
+        const QModelIndex below = openChanges(index);
+        last = below.isValid() ? below : index;
+    }
+    return last;
 }
 
 void ValueTree::reopen(const QModelIndex &parent)

@@ -19,6 +19,8 @@ public:
     void keepOpen(const FieldPath &path) { m_openPaths.insert(QString::fromStdString(path)); }
     void hideMembers(std::vector<std::string> names) { m_model->hideMembers(std::move(names)); }
 
+    /// For data in which little changes: whatever did is opened and scrolled to, for that turn.
+    void revealChanges();
     /// What was open stays open.
     void setValues(SharedJson current, SharedJson previous);
 
@@ -40,9 +42,12 @@ protected:
 private:
     void askForMenu(const QModelIndex &index);
     void reopen(const QModelIndex &parent);
+    /// Returns the last of the rows that it has brought to light.
+    QModelIndex openChanges(const QModelIndex &parent);
 
     ValueTreeModel *m_model;
     QSet<QString> m_openPaths;
+    bool m_revealsChanges = false;
 };
 
 } // namespace es

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/shapes/captions.h"
+#include "core/shapes/listchanges.h"
 #include "widgets/controls/controls.h"
 
 namespace es {
@@ -82,7 +83,7 @@ QVariant ValueTreeModel::data(const QModelIndex &index, int role) const
                                                                              : QString();
     };
     const auto sentence = [&] {
-        const QString text = compose("%1: %2", node.name, valueCaption(*node.value));
+        const QString text = compose("%1: %2", node.name, captionOf(node));
         return previous().isEmpty() ? text : tr("%1, was %2").arg(text, previous());
     };
     switch (role) {
@@ -93,13 +94,13 @@ QVariant ValueTreeModel::data(const QModelIndex &index, int role) const
     case Qt::ToolTipRole:
         return ui::plainToolTip(sentence());
     case ValueRole:
-        return valueCaption(*node.value);
+        return captionOf(node);
     case PreviousRole:
         return previous();
     case ChangedRole:
         return node.changed;
     case PathRole:
-        return toQString(pathOf(node));
+        return node.isRemoved ? QString() : toQString(pathOf(node));
     default:
         return {};
     }
@@ -129,6 +130,10 @@ std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
     const Json &value = *node.value;
     const Json *before = node.previous && node.previous->type() == value.type() ? node.previous : nullptr;
 
+    if (m_followsItems && before && value.is_array() && std::max(value.size(), before->size()) <= mostRows) {
+        addFollowedItems(node);
+        return children;
+    }
     std::optional<MemberIndex> earlier;
     if (before && value.is_object())
         earlier.emplace(*before);
@@ -151,12 +156,34 @@ std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
         else if (before && value.is_array() && row < before->size())
             previous = &(*before)[row];
         int budget = valuesToCompare / static_cast<int>(std::min(value.size(), mostRows));
-        children.push_back({&node, static_cast<int>(row),
-                            value.is_primitive() ? tr("value") : toQString(entry.key()), &entry.value(),
-                            previous,
-                            previous ? visiblyDiffers(entry.value(), *previous, budget) : node.changed});
+        children.push_back(
+            {&node, static_cast<int>(row), value.is_primitive() ? tr("value") : toQString(entry.key()),
+             &entry.value(), previous,
+             previous ? visiblyDiffers(entry.value(), *previous, budget) : node.changed, node.isRemoved});
     }
     return children;
+}
+
+void ValueTreeModel::addFollowedItems(Node &list) const
+{
+    for (const auto [before, after] : pairItems(*list.previous, *list.value)) {
+        const Json *was = before < 0 ? nullptr : &(*list.previous)[before];
+        const auto row = static_cast<int>(list.children->size());
+        if (after < 0)
+            list.children->push_back({&list, row, tr("removed"), was, nullptr, true, true});
+        else
+            list.children->push_back({&list, row, toQString(after), &(*list.value)[after], was,
+                                      !was || *was != (*list.value)[after]});
+    }
+}
+
+QString ValueTreeModel::captionOf(const Node &node) const
+{
+    const Json &value = *node.value;
+    if (!m_followsItems || !node.parent->value->is_array() || !value.is_structured())
+        return valueCaption(value);
+    const auto text = std::find_if(value.begin(), value.end(), std::mem_fn(&Json::is_string));
+    return valueCaption(text == value.end() ? value : *text);
 }
 
 } // namespace es

@@ -28,6 +28,9 @@ public:
     /// At the top level, along with any that are empty.
     void hideMembers(std::vector<std::string> names) { m_hidden = std::move(names); }
 
+    /// Lists are then of things that come and go: an item is compared with itself wherever it has moved, is
+    /// captioned by its first text, and keeps a row for the turn in which it is removed.
+    void followItems() { m_followsItems = true; }
     /// A `previous` that is null JSON marks nothing as changed.
     void setValues(SharedJson current, SharedJson previous);
 
@@ -48,15 +51,19 @@ private:
         /// Null if the value is new.
         const Json *previous = nullptr;
         bool changed = false;
+        bool isRemoved = false;
         std::optional<std::vector<Node>> children = {};
     };
 
     Node &nodeAt(const QModelIndex &index) const;
     std::vector<Node> &childrenOf(Node &node) const;
+    void addFollowedItems(Node &list) const;
+    QString captionOf(const Node &node) const;
     FieldPath pathOf(const Node &node) const;
 
     const FieldPath m_rootPath;
     std::vector<std::string> m_hidden;
+    bool m_followsItems = false;
     SharedJson m_current;
     SharedJson m_previous;
     std::unique_ptr<Node> m_root;

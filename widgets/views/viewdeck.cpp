@@ -138,6 +138,7 @@ TurnView *ViewDeck::widgetFor(ViewKind kind)
         addWidget(widget = TurnView::create(kind, m_timeline));
         connect(widget, &TurnView::cellPicked, this, &ViewDeck::cellPicked);
         connect(widget, &TurnView::chessMovePicked, this, &ViewDeck::chessMovePicked);
+        emit viewMade(widget);
         ui::orderTabs(window());
     }
     return widget;

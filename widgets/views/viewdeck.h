@@ -37,6 +37,8 @@ signals:
     void cellPicked(const es::PickedCell &cell, bool steps);
     void chessMovePicked(const QString &move);
     void announced(const QString &message);
+    /// Before it shows its first turn.
+    void viewMade(es::TurnView *view);
 
 protected:
     void resizeEvent(QResizeEvent *event) override;

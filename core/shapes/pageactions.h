@@ -1,0 +1,46 @@
+#pragma once
+
+#include "webpage.h"
+
+#include "core/schema/schema.h"
+
+#include <envstudio/random.h>
+
+/// The actions of a browser: `action_type`, with `bid`, `text`, `value`, `url` or `direction`.
+namespace es {
+
+bool takesPageActions(const Schema &action);
+
+/// Whether the observations are pages, and the reset has a boolean `screenshot` that turns pictures on.
+bool offersPagePictures(const Json &schemas);
+
+/// What `element` takes: a click, a fill with `text`, or the option of that name.
+Json actionOn(const PageElement &element, const QString &text = {});
+Json gotoAction(const QString &url);
+Json scrollAction(bool isDown);
+Json keysAction(const QString &keys);
+
+/// `click 12 "Add"`, with the name that the element had in the observation `before`, if that is given. Empty
+/// for any other kind of action.
+QString pageActionCaption(const Json &action, const Json &before = {});
+
+/// Something that the page takes, with text from the goal. Null `random` takes the first.
+Json madeUpPageAction(const Json &observation, envstudio::Random *random);
+
+/// Tells one turn of a wheel, or one swipe on a touchpad, from the next. Each comes as many events.
+class WheelGesture
+{
+public:
+    /// Only some systems say when the fingers come down.
+    enum class Phase { Unknown, Begins, GoesOn };
+
+    /// True once a gesture. `delta` is in eighths of a degree, so that a notch is 120.
+    bool add(int delta, quint64 milliseconds, Phase phase);
+
+private:
+    std::optional<quint64> m_last;
+    int m_travelled = 0;
+    bool m_hasScrolled = false;
+};
+
+} // namespace es

@@ -1,0 +1,42 @@
+#pragma once
+
+#include "core/studio/playsession.h"
+#include "widgets/controls/commands.h"
+#include "widgets/forms/formbinding.h"
+
+#include <QWidget>
+
+class QComboBox;
+
+namespace es {
+
+/// The tasks that a reset can name, in plain sight. Choosing one starts it.
+class TaskChoice : public QWidget
+{
+    Q_OBJECT
+
+public:
+    static constexpr const char *argument = "task_name";
+
+    /// The choice is kept among the reset's other `arguments`.
+    TaskChoice(PlaySession &session, FormBinding &arguments, Commands &commands, QWidget *mode);
+
+    /// From the reset's schema. False, and hidden, if that lists none.
+    bool listTasks();
+
+private:
+    void start(int row);
+    void followEpisode();
+    void keep(const Json &task);
+
+    PlaySession &m_session;
+    FormBinding &m_arguments;
+    QComboBox *m_list;
+    QAction *m_open;
+    /// By row. Null is no task.
+    std::vector<Json> m_tasks;
+    Json m_default;
+    SharedEpisode m_episode;
+};
+
+} // namespace es
