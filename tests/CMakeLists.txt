@@ -9,6 +9,9 @@ set_target_properties(probe_plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY
 add_executable(playbench bench/playbench.cpp)
 target_link_libraries(playbench PRIVATE es_widgets es_host es_resources Qt6::Test)
 
+add_executable(appserver openapp/appserver.cpp)
+target_link_libraries(appserver PRIVATE es_openapp_apps Qt6::HttpServer)
+
 add_executable(wsload bench/wsload.c)
 set_target_properties(wsload PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
 
@@ -31,7 +34,7 @@ endfunction()
 add_library(template_code OBJECT ../resources/templates/cpp/src/environment.cpp)
 target_link_libraries(template_code PRIVATE EnvStudio::Sdk)
 
-add_custom_target(tests DEPENDS envhost probe_plugin template_code)
+add_custom_target(tests DEPENDS appserver envhost probe_plugin template_code)
 add_custom_target(moc_outputs)
 
 envstudio_tests(core es_studio

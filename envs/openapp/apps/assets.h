@@ -1,0 +1,15 @@
+#pragma once
+
+#include "core/base/json.h"
+
+#include <map>
+
+namespace es::openapp {
+
+/// The embedded files of the folder `assets`, by path, without their indentation.
+const std::map<std::string, std::string> &assetTexts();
+
+/// The parsed file "NAME.json" of that folder, which must exist.
+const Json &assetJson(const std::string &name);
+
+} // namespace es::openapp

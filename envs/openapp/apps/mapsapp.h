@@ -1,0 +1,30 @@
+#pragma once
+
+#include "app.h"
+#include "seeding.h"
+
+namespace es::openapp {
+
+class MapsApp : public App
+{
+public:
+    explicit MapsApp(envstudio::Random random);
+
+    Reply answer(const Visit &visit) override;
+    Json state() const override;
+    Json summary() const override;
+    static Json allPlaces();
+
+private:
+    /// Each says why not, if it changed nothing.
+    std::optional<Alert> save(const QString &name);
+    std::optional<Alert> remove(const QString &name);
+    /// With the results of the visit's search, if it has one.
+    Page town(const Visit &visit, std::optional<Alert> alert = {}) const;
+    bool isSaved(const Json *place) const;
+
+    /// Elements of "data/places.json".
+    std::vector<const Json *> m_saved;
+};
+
+} // namespace es::openapp

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "app.h"
+#include "seeding.h"
+
+namespace es::openapp {
+
+class MessagesApp : public App
+{
+public:
+    MessagesApp(envstudio::Random random, QDate today);
+
+    Reply answer(const Visit &visit) override;
+    Json state() const override;
+    Json summary() const override;
+
+private:
+    struct Message
+    {
+        QString text;
+        bool mine;
+        /// Since today began, so negative for earlier days.
+        std::int64_t minute;
+    };
+
+    struct Contact
+    {
+        QString name;
+        /// Its own, so that its replies do not depend on what others were sent.
+        envstudio::Random random;
+        std::vector<Message> thread = {};
+    };
+
+    Reply send(Contact &contact, const QString &text);
+    /// `open` may be null.
+    Page inbox(const Contact *open, const std::optional<Alert> &alert = {}) const;
+    std::string timeOf(const Message &message) const;
+
+    QDate m_today;
+    /// The apps' only clock. Each message moves it on.
+    std::int64_t m_minute;
+    std::vector<Contact> m_contacts;
+};
+
+} // namespace es::openapp
