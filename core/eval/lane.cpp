@@ -2,6 +2,7 @@
 
 #include "core/base/jsonwriter.h"
 #include "core/base/text.h"
+#include "core/episode/webobservation.h"
 
 namespace es {
 
@@ -155,6 +156,8 @@ void Lane::onStepped(const Result<> &stepped)
                    {error.code, compose("Step %1, %2: %3", m_outcome.steps + 1,
                                         shortened(jsonText(m_action), 120), error.message)});
     }
+    if (const QString crash = browserCrashIn(m_tape->result()); !crash.isEmpty())
+        return end(Outcome::End::Error, {ErrorCode::Unavailable, crash});
     ++m_outcome.steps;
     m_dealer.noteStep();
     addCosts();

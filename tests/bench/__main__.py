@@ -14,6 +14,7 @@ from PIL import ImageChops, ImageGrab
 from bench.checks import time_checks
 from bench.evals import time_evaluation
 from bench.figures import ROUNDS, spread, verdict
+from bench.pages import time_pages
 from bench.play import time_play
 from bench.saves import time_saves
 from support.programs import BIN, our_server, reference_server, run, started, succeeded, wait_until
@@ -94,6 +95,7 @@ PARTS = {
     "saves": time_saves,
     "check": time_checks,
     "eval": time_evaluation,
+    "pages": time_pages,
 }
 
 if __name__ == "__main__":

@@ -1,12 +1,14 @@
-"""The templates with code, built and played in their containers. The grid's is in test_shipping.py."""
+"""The templates, built and played in their containers. The grid's is in test_shipping.py."""
 
 import sys
 
 import pytest
 
 from support.engine import BUILD_PATIENCE, docker
-from support.programs import envctl, run, succeeded
+from support.openapp import session
+from support.programs import answers, envctl, run, succeeded, wait_until
 from support.projects import new_project, replace_in
+from support.solvers import TASKS, solve
 
 
 @pytest.mark.parametrize("template", ["python", "mcp", "cpp"])
@@ -30,6 +32,27 @@ def test_the_image_replays_the_kept_episode_and_passes_the_projects_tests(
         }
         succeeded(run(sys.executable, "-m", "pytest", cwd=project, env=variables))
         assert docker("exec", container, "id", "-u") == "1000"
+    finally:
+        docker("rm", "--force", container)
+
+
+def test_the_browsers_image_is_small_and_passes_the_task_scripts(base_image, tmp_path, unique):
+    project = new_project(tmp_path, "openapp")
+    built = envctl("build", project, "--base-image", base_image, "--tag", f"openapp_{unique}", timeout=BUILD_PATIENCE)
+    image = succeeded(built)
+    assert "“a win” gave the same results" in built.stderr
+
+    container = docker("run", "--detach", "--publish", "127.0.0.1::8000", image)
+    try:
+        # Unpacked, which is not what every engine reports as an image's size.
+        assert int(docker("exec", "--user", "0", container, "du", "-sxb", "/").split()[0]) < 1.2e9
+        assert docker("exec", container, "id", "-u") == "1000"
+        url = "http://" + docker("port", container, "8000")
+        wait_until(lambda: answers(url + "/health"), url)
+        with session(url) as env:
+            assert {task: solve(env, task, seed=1).reward for task in TASKS} == dict.fromkeys(TASKS, 1)
+        variables = {"ENV_URL": url, "PYTHONPATH": str(project.parent)}
+        succeeded(run(sys.executable, "-m", "pytest", cwd=project, env=variables))
     finally:
         docker("rm", "--force", container)
 

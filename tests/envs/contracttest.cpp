@@ -26,6 +26,13 @@ class ContractTest : public QObject
         return {{"tool_name", tool.name}, {"arguments", sample(tool.arguments.root(), random).value()}};
     }
 
+    /// A browser's step takes a thousand times as long as the others'.
+    static int rounds()
+    {
+        QFETCH_GLOBAL(QString, name);
+        return name == "openapp" ? 1 : 10;
+    }
+
     /// The actions depend only on `actionSeed`. `bystander` plays too, and must make no difference.
     static QStringList transcript(Player &player, const Environment &environment, int seed, int actionSeed,
                                   Player *bystander = nullptr)
@@ -41,6 +48,15 @@ class ContractTest : public QObject
             lines.append(jsonText(action) + " -> " + jsonText(result));
         }
         return lines << jsonText(player.state());
+    }
+
+    /// What a seed gives the browser's apps. Its pages are left out, since their text depends on its version.
+    static QStringList posedTasks(Player &player, const Environment &environment)
+    {
+        QStringList lines{jsonText(player.reset({{"seed", 7}})["observation"]["app_state"])};
+        for (const Json &task : environment.schemas["reset"]["properties"]["task_name"]["anyOf"][0]["enum"])
+            lines.append(jsonText(player.reset({{"seed", 7}, {"task_name", task}})["observation"]["task_info"]));
+        return lines;
     }
 
     SharedEnvironment current() const
@@ -68,7 +84,7 @@ private slots:
         const SharedEnvironment environment = current();
         QVERIFY(!environment->name().empty() && !textOf(environment->metadata["description"]).isEmpty());
         Player player(environment);
-        for (int seed = 0; seed < 10; ++seed) {
+        for (int seed = 0; seed < rounds(); ++seed) {
             envstudio::Random random(1000 + seed);
             Json result = player.reset({{"seed", seed}});
             QCOMPARE(misfit(*environment, "reset_observation", result["observation"]), "");
@@ -91,7 +107,7 @@ private slots:
         const SharedEnvironment environment = current();
         Player used(environment);
         Player bystander(environment);
-        for (int seed = 0; seed < 10; ++seed) {
+        for (int seed = 0; seed < rounds(); ++seed) {
             Player fresh(environment);
             transcript(used, *environment, seed + 50, seed + 500);
             QCOMPARE(transcript(used, *environment, seed, seed + 100, &bystander),
@@ -104,7 +120,7 @@ private slots:
         QFETCH_GLOBAL(QString, name);
         const SharedEnvironment environment = current();
         Player player(environment);
-        const bool hasChance = name == "number_guessing" || name == "format_1";
+        const bool hasChance = QStringList{"number_guessing", "openapp", "format_1"}.contains(name);
         QCOMPARE(transcript(player, *environment, 1, 100) != transcript(player, *environment, 2, 100),
                  hasChance);
     }
@@ -124,7 +140,8 @@ private slots:
         QFETCH_GLOBAL(QString, name);
         const SharedEnvironment environment = current();
         Player player(environment);
-        const QStringList played = transcript(player, *environment, 7, 107);
+        const QStringList played =
+            name == "openapp" ? posedTasks(player, *environment) : transcript(player, *environment, 7, 107);
         const QString path = compose(TESTS_DIR "/envs/golden/%1.txt", name);
         if (qEnvironmentVariableIsSet("UPDATE_GOLDEN") && !QFile::exists(path))
             QVERIFY(writeFile(path, played.join('\n').toUtf8() + '\n'));

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 
+from support.evaluating import evaluate, program
 from support.openapp import APPS, session
 from support.programs import BIN, answers, envctl, free_port, replies, started, wait_until
 
@@ -93,6 +94,24 @@ def test_a_crash_ends_the_episode_and_a_reset_recovers(part):
         other.reset()
         other.do("goto", url="/todo")
         assert len(host.browsers()) == 1
+
+
+def test_an_evaluation_counts_a_crash_as_an_error_and_goes_on():
+    with tempfile.TemporaryDirectory() as folder:
+        kills_the_first_page = f"""
+            import contextlib, os, pathlib
+            for entry in pathlib.Path("/proc").glob("[0-9]*" if turn["seed"] == 0 else "none"):
+                with contextlib.suppress(OSError):
+                    line = (entry / "cmdline").read_text()
+                    if "{folder}/envstudio-browser-" in line and "--remote-debugging-pipe" in line:
+                        os.kill(int(entry.name), 9)
+            answer({{"action_type": "noop"}})
+        """
+        policy = program(Path(folder), kills_the_first_page)
+        limits = ("--episodes", 2, "--seed", 0, "--max-steps", 1, "--parallel", 1)
+        run = evaluate("openapp", "--policy", policy, *limits, env={"TMPDIR": folder})
+    assert run.column("end") == ["error", "cut_off"]
+    assert "The browser has crashed" in run.column("error")[0]
 
 
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])

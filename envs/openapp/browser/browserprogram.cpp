@@ -35,7 +35,7 @@ constexpr const char *browserKeeper = R"(
 
 QStringList browserFlags()
 {
-    const QStringList featuresOff{// One script sees into every frame, so a page's frames share a process.
+    const QStringList featuresOff{// One session sees every frame, so a page's frames share a process.
                                   "IsolateOrigins", "IsolateSandboxedIframes", "site-per-process",
                                   // Each keeps an old page alive, or drops input to a new one.
                                   "BackForwardCache", "PaintHolding", "RenderDocument",

@@ -2,16 +2,19 @@
 
 #include "context.h"
 
+#include <QPointF>
+
 namespace es::openapp {
 
 /// The text of a file in `scripts`.
 std::string pageScript(const QString &name);
 
-/// The document that a context's active tab shows. It is for one use: a navigation ends it.
+/// The document that a context's active tab shows, with its frames of the same origin. Each frame of another
+/// origin is a Page of its own. It is for one use: a navigation ends it.
 class Page
 {
 public:
-    explicit Page(Context &context) : m_browser(context.browser()), m_tab(context.activeTab()) {}
+    explicit Page(Context &context);
 
     const Tab &tab() const { return m_tab; }
     Reply send(std::string_view method, Json params = Json::object()) const;
@@ -24,10 +27,24 @@ public:
     static Json valueOf(Reply reply);
     /// All three of the above.
     Json call(std::string_view function, const Json &arguments = Json::array());
+    /// Stays valid as long as the document.
+    const Json &world();
+
+    /// What a frame of another origin shows.
+    Page inside(const Json &frameBid);
+    /// This page, or the frame of another origin that has the element.
+    Page holderOf(const QString &bid);
+    /// Where the document starts in the tab's viewport.
+    QPointF origin() const;
 
 private:
+    Reply run(const Json &world, std::string_view function, const Json &arguments, bool byValue) const;
+
     Browser &m_browser;
     Tab m_tab;
+    std::string m_frame;
+    /// The backend id of the frame's element, or null.
+    Json m_owner;
     Json m_world;
 };
 

@@ -35,7 +35,7 @@ void evenIfItCloses(const std::function<void()> &input)
 
 void PageActions::clickAt(const Page &page, const Json &point)
 {
-    m_pointer = {member(point, "x").get<double>(), member(point, "y").get<double>()};
+    m_pointer = page.origin() + QPointF(member(point, "x").get<double>(), member(point, "y").get<double>());
     Json event{{"type", "mouseMoved"}, {"x", m_pointer.x()}, {"y", m_pointer.y()}};
     page.send("Input.dispatchMouseEvent", event);
     event.update({{"type", "mousePressed"}, {"button", "left"}, {"buttons", 1}, {"clickCount", 1}});
@@ -46,14 +46,14 @@ void PageActions::clickAt(const Page &page, const Json &point)
 
 void PageActions::click(const QString &bid)
 {
-    Page page(m_context);
+    Page page = Page(m_context).holderOf(bid);
     clickAt(page, page.call("aim", jsonList({bid})));
 }
 
 void PageActions::fill(const QString &bid, const QString &text)
 {
     requireAtMost(longestFill, text);
-    Page page(m_context);
+    Page page = Page(m_context).holderOf(bid);
     const Json typed = page.call("prepareFill", jsonList({bid, text}));
     if (isEmptyText(typed))
         typeKeys(page, QChar(key::backspace));
@@ -63,7 +63,7 @@ void PageActions::fill(const QString &bid, const QString &text)
 
 void PageActions::selectOption(const QString &bid, const QString &value)
 {
-    Page page(m_context);
+    Page page = Page(m_context).holderOf(bid);
     const Json choice = page.call("prepareChoice", jsonList({bid, value}));
     if (hasMember(choice, "point"))
         clickAt(page, member(choice, "point"));

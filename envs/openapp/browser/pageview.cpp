@@ -8,20 +8,51 @@
 namespace es::openapp {
 namespace {
 
+/// Gives bids to what these frames of other origins show, and to the like frames in them.
+std::vector<Page> markForeignFrames(Page &page, const Json &frameBids)
+{
+    std::vector<Page> frames;
+    for (const Json &bid : frameBids) {
+        Page frame = page.inside(bid);
+        const Json deeper = frame.call("markFrom", Json::array({bid}));
+        for (Page &inner : markForeignFrames(frame, deeper))
+            frames.push_back(std::move(inner));
+        frames.push_back(std::move(frame));
+    }
+    return frames;
+}
+
+Json locateIn(std::vector<Page> &pages, const QStringList &bids)
+{
+    Json elements = Json::array();
+    for (Page &page : pages) {
+        const QPointF origin = page.origin();
+        const Json seen{{"x", origin.x()}, {"y", origin.y()}, {"width", viewportWidth}, {"height", viewportHeight}};
+        for (Json &element : page.call("locate", Json::array({jsonList(bids), seen})))
+            elements.push_back(std::move(element));
+    }
+    return elements;
+}
+
 PageView readPage(Context &context, bool withPicture)
 {
-    const Page page(context);
-    const Json world = page.enter().take();
+    Page page(context);
+    const auto takeSnapshot = [&] {
+        return page.send("DOMSnapshot.captureSnapshot", {{"computedStyles", Json::array()}});
+    };
     // All are sent before any is awaited, so that one reply is parsed while the next is made.
-    Reply html = page.ask(world, "markAndSerialize");
-    Reply snapshot = page.send("DOMSnapshot.captureSnapshot", {{"computedStyles", Json::array()}});
+    Reply marking = page.ask(page.world(), "markAndSerialize");
+    Reply snapshot = takeSnapshot();
     Reply mainTree = page.send("Accessibility.getFullAXTree");
     std::optional<Reply> picture;
     if (withPicture)
         picture = page.send("Page.captureScreenshot", {{"format", "png"}, {"optimizeForSpeed", true}});
 
-    PageView view{.html = stringOf(Page::valueOf(std::move(html)))};
-    AxForest forest(snapshot.take());
+    const Json marked = Page::valueOf(std::move(marking));
+    PageView view{.html = stringOf(member(marked, "html"))};
+    std::vector<Page> pages = markForeignFrames(page, member(marked, "foreignFrames"));
+    AxForest forest(pages.empty() ? snapshot.take() : takeSnapshot().take());
+    pages.push_back(page);
     forest.trees[page.tab().target] = std::move(mainTree.take()["nodes"]);
     for (const auto &[owner, frame] : forest.frames)
         forest.trees[frame] =
@@ -29,7 +60,7 @@ PageView readPage(Context &context, bool withPicture)
     const AxText flat = flatten(forest, page.tab().target);
     view.tree = flat.text;
     if (picture) {
-        view.elements = Page::valueOf(page.ask(world, "locate", Json::array({jsonList(flat.bids)})));
+        view.elements = locateIn(pages, flat.bids);
         view.picture = std::move(picture->take()["data"]);
     }
     view.urls = context.urls();

@@ -43,6 +43,15 @@ function makeAgent() {
     }
   }
 
+  // These are marked in worlds of their own, since no script sees into them.
+  const foreignFrames = () => [...byBid].filter(([, each]) => isFrame(each) && !each.contentDocument).map(([bid]) => bid);
+
+  function markFrom(prefix) {
+    byBid.clear();
+    mark(document, document, prefix);
+    return foreignFrames();
+  }
+
   // What has been typed or chosen is written into a copy, since in the page it would become the default.
   function serialize() {
     if (!document.documentElement) return "";
@@ -102,10 +111,10 @@ function makeAgent() {
   }
 
   // The part of a box that is in the viewport, or nothing.
-  function inViewport(box, origin) {
+  function inViewport(box, origin, size = { width: innerWidth, height: innerHeight }) {
     const [x, y] = [Math.max(box.left + origin.x, 0), Math.max(box.top + origin.y, 0)];
-    const width = Math.min(box.right + origin.x, innerWidth) - x;
-    const height = Math.min(box.bottom + origin.y, innerHeight) - y;
+    const width = Math.min(box.right + origin.x, size.width) - x;
+    const height = Math.min(box.bottom + origin.y, size.height) - y;
     return width > 0 && height > 0 ? { x, y, width, height } : null;
   }
 
@@ -128,7 +137,8 @@ function makeAgent() {
 
   function reach(element) {
     if (element.matches(":disabled, [aria-disabled=true]")) throw `${named(element)} is disabled.`;
-    let point = exposedPoint(element);
+    // A frame cannot tell whether the page around it has it in view.
+    let point = window === top ? exposedPoint(element) : null;
     if (!point) {
       element.scrollIntoView({ block: "center", inline: "nearest", behavior: "instant" });
       point = exposedPoint(element);
@@ -165,16 +175,21 @@ function makeAgent() {
   }
 
   return {
-    markAndSerialize() {
-      byBid.clear();
-      mark(document, document, "");
-      return serialize();
+    find,
+    markFrom,
+    markAndSerialize: () => ({ foreignFrames: markFrom(""), html: serialize() }),
+
+    foreignFrameAround(bid) {
+      const isAround = (frame) => new RegExp(`^\\W*${frame}[a-z0-9]`).test(bid);
+      return foreignFrames().find(isAround) ?? null;
     },
 
-    locate: (bids) =>
+    // `tab` has the viewport's size, and where this document starts in it.
+    locate: (bids, tab) =>
       bids.flatMap((bid) => {
         const element = byBid.get(bid);
-        const box = element && inViewport(element.getBoundingClientRect(), originOf(element));
+        const own = element && inViewport(element.getBoundingClientRect(), originOf(element));
+        const box = own && inViewport(DOMRect.fromRect(own), tab, tab);
         if (!box || !exposedPoint(element)) return [];
         return [{ bid, box: [box.x, box.y, box.width, box.height].map(Math.round), takes: takenBy(element) }];
       }),
