@@ -76,9 +76,12 @@ def time_pages():
         )
         began = time.monotonic()
         with ThreadPoolExecutor(SESSIONS) as pool:
-            solved, steps = map(sum, zip(*pool.map(solve_all, [url] * SESSIONS, range(SESSIONS)), strict=True))
+            solved, steps = map(
+                sum, zip(*pool.map(solve_all, [url] * SESSIONS, range(SESSIONS)), strict=True)
+            )
         rate = steps / (time.monotonic() - began)
     wanted = SESSIONS * len(TASKS)
     yield verdict(
-        f"{SESSIONS} sessions at once: {solved:.0f} of {wanted} tasks, {rate:.0f} steps a second", solved == wanted
+        f"{SESSIONS} sessions at once: {solved:.0f} of {wanted} tasks, {rate:.0f} steps a second",
+        solved == wanted,
     )

@@ -38,7 +38,9 @@ def test_the_image_replays_the_kept_episode_and_passes_the_projects_tests(
 
 def test_the_browsers_image_is_small_and_passes_the_task_scripts(base_image, tmp_path, unique):
     project = new_project(tmp_path, "openapp")
-    built = envctl("build", project, "--base-image", base_image, "--tag", f"openapp_{unique}", timeout=BUILD_PATIENCE)
+    built = envctl(
+        "build", project, "--base-image", base_image, "--tag", f"openapp_{unique}", timeout=BUILD_PATIENCE
+    )
     image = succeeded(built)
     assert "“a win” gave the same results" in built.stderr
 

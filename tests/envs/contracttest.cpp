@@ -55,7 +55,8 @@ class ContractTest : public QObject
     {
         QStringList lines{jsonText(player.reset({{"seed", 7}})["observation"]["app_state"])};
         for (const Json &task : environment.schemas["reset"]["properties"]["task_name"]["anyOf"][0]["enum"])
-            lines.append(jsonText(player.reset({{"seed", 7}, {"task_name", task}})["observation"]["task_info"]));
+            lines.append(
+                jsonText(player.reset({{"seed", 7}, {"task_name", task}})["observation"]["task_info"]));
         return lines;
     }
 

@@ -61,7 +61,12 @@ def test_text_stays_text_in_every_app(env, agent):
 
     agent.open("calendar")
     agent.click("link", "New event")
-    fields = {"Title": AWKWARD, "Location": AWKWARD, "Description": f"</textarea>\n{AWKWARD}", "URL": "javascript:1"}
+    fields = {
+        "Title": AWKWARD,
+        "Location": AWKWARD,
+        "Description": f"</textarea>\n{AWKWARD}",
+        "URL": "javascript:1",
+    }
     for name, text in {**fields, "Date (YYYY-MM-DD)": env.client.state()["today"]}.items():
         agent.fill(name, text)
     agent.click("button", "Save")

@@ -6,11 +6,22 @@ from support.programs import our_server
 
 
 def test_the_apps_have_the_same_tree_and_bids():
-    with apps_server(5) as apps, our_server("openapp", env={"OPENAPPS_URL": apps}) as url, session(url) as ours:
+    with (
+        apps_server(5) as apps,
+        our_server("openapp", env={"OPENAPPS_URL": apps}) as url,
+        session(url) as ours,
+    ):
         contact = ours.reset().observation["app_state"]["messenger"][0]["user"]
         with browsergym(apps) as (theirs, first):
             assert ours.axtree_txt == tree_of(first)
-            paths = ["/todo", "/calendar", "/calendar/1", "/calendar/1/edit", f"/messages/{contact}/", "/maps?q="]
+            paths = [
+                "/todo",
+                "/calendar",
+                "/calendar/1",
+                "/calendar/1/edit",
+                f"/messages/{contact}/",
+                "/maps?q=",
+            ]
             for path in paths:
                 ours.do("goto", url=path)
                 assert ours.axtree_txt == tree_of(theirs.step(f"goto({apps + path!r})")[0])
@@ -18,7 +29,11 @@ def test_the_apps_have_the_same_tree_and_bids():
 
 def test_frames_shadow_roots_and_changes_have_the_same_tree_and_bids(site, neighbour):
     settings = {"OPENAPPS_URL": site.url, "OPENAPP_ALLOWED_ORIGINS": neighbour.url}
-    with our_server("openapp", env=settings) as url, session(url) as ours, browsergym(site.url) as (theirs, _):
+    with (
+        our_server("openapp", env=settings) as url,
+        session(url) as ours,
+        browsergym(site.url) as (theirs, _),
+    ):
         ours.reset()
 
         def both(action_type, **fields):

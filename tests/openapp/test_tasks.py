@@ -34,7 +34,9 @@ def other_contact(state, name):
 
 def save_another_place(agent, place):
     agent.search("")
-    saved = {button.name.replace("Remove", "Save") for button in agent.seen("button") if "Remove" in button.name}
+    saved = {
+        button.name.replace("Remove", "Save") for button in agent.seen("button") if "Remove" in button.name
+    }
     offered = [button.name for button in agent.seen("button") if button.name.startswith("Save ")]
     agent.click("button", other(offered, f"Save {place}", *saved))
 
@@ -48,7 +50,10 @@ NEAR_MISSES = {
     "add_event": (lambda agent, _, title, day: agent.add_event(title, day_after(day)), "open"),
     "move_event": (lambda agent, _, title, day: agent.add_event(title, day), "failed"),
     "delete_event": (lambda agent, state, title: agent.delete_event(other_event(state, title)), "failed"),
-    "send_message": (lambda agent, state, to, text: agent.send_message(other_contact(state, to), text), "failed"),
+    "send_message": (
+        lambda agent, state, to, text: agent.send_message(other_contact(state, to), text),
+        "failed",
+    ),
     "save_place": (lambda agent, _, place: save_another_place(agent, place), "open"),
     "remove_place": (
         lambda agent, state, place: agent.remove_place(other((each["name"] for each in state["map"]), place)),
@@ -93,7 +98,10 @@ def test_doing_nothing_or_a_near_miss_does_not(env, task):
 
 def test_the_manuals_example_solves_its_task(server):
     example = (ROOT / "docs" / "openapp.md").read_text(encoding="utf-8").split("```python")[1].split("```")[0]
-    assert succeeded(run(sys.executable, "-c", example.replace("http://127.0.0.1:8000", server("openapp")))) == "1.0"
+    assert (
+        succeeded(run(sys.executable, "-c", example.replace("http://127.0.0.1:8000", server("openapp"))))
+        == "1.0"
+    )
 
 
 def test_a_mistake_in_the_tasks_own_item_can_be_mended(env):

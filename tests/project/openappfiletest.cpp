@@ -114,7 +114,8 @@ private slots:
         QTest::addColumn<int>("line");
         QTest::addColumn<QString>("says");
         const auto setting = [](const char *text, const char *says) {
-            QTest::newRow(qPrintable(QString(text).simplified())) << "screenshot: false\n" + QString(text) << 2 << says;
+            QTest::newRow(qPrintable(QString(text).simplified()))
+                << "screenshot: false\n" + QString(text) << 2 << says;
         };
         setting("version: 2\nnew_key: 1", "reads only up to 1");
         setting("max_step: 3", "Did you mean \"max_steps\"?");

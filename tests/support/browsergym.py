@@ -20,7 +20,9 @@ def browsergym(url, **options):
         OpenEndedTask, {"start_url": url}, viewport={"width": 1024, "height": 768}, headless=True, **options
     )
     # Its chat starts a second browser, and has no setting for the program.
-    with mock.patch.object(playwright.chromium, "launch", lambda **given: launch(executable_path=program, **given)):
+    with mock.patch.object(
+        playwright.chromium, "launch", lambda **given: launch(executable_path=program, **given)
+    ):
         try:
             yield env, env.reset()[0]
         finally:

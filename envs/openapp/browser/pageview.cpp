@@ -27,7 +27,8 @@ Json locateIn(std::vector<Page> &pages, const QStringList &bids)
     Json elements = Json::array();
     for (Page &page : pages) {
         const QPointF origin = page.origin();
-        const Json seen{{"x", origin.x()}, {"y", origin.y()}, {"width", viewportWidth}, {"height", viewportHeight}};
+        const Json seen{
+            {"x", origin.x()}, {"y", origin.y()}, {"width", viewportWidth}, {"height", viewportHeight}};
         for (Json &element : page.call("locate", Json::array({jsonList(bids), seen})))
             elements.push_back(std::move(element));
     }
