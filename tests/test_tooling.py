@@ -30,6 +30,24 @@ def test_the_layer_check_follows_the_arrows(tmp_path, file, line, allowed):
     assert (check.returncode, file in check.stderr) == ((0, False) if allowed else (1, True))
 
 
+@pytest.mark.parametrize(
+    ("other", "allowed"),
+    [
+        ("namespace es {\nclass Page : public QObject\n{};\n} // namespace es\n", False),
+        ("namespace es {\nnamespace {\n} // namespace\nstruct Page\n{};\n} // namespace es\n", False),
+        ("namespace es {\nnamespace {\nstruct Page\n{};\n} // namespace\n} // namespace es\n", True),
+        ("namespace es::mcp {\nstruct Page\n{};\n} // namespace es::mcp\n", True),
+        ("namespace es {\nclass Page;\n} // namespace es\n", True),
+    ],
+)
+def test_two_classes_may_not_share_a_name(tmp_path, other, allowed):
+    (tmp_path / "core").mkdir()
+    (tmp_path / "core" / "a.h").write_text("namespace es {\nstruct Page\n{};\n} // namespace es\n")
+    (tmp_path / "core" / "b.cpp").write_text(other)
+    check = run(sys.executable, ROOT / "scripts" / "check_type_names.py", tmp_path)
+    assert (check.returncode, "es::Page" in check.stderr) == ((0, False) if allowed else (1, True))
+
+
 def test_every_cpp_test_function_is_in_a_program():
     for source in (ROOT / "tests").rglob("*test.cpp"):
         text = source.read_text()

@@ -1,4 +1,4 @@
-"""The browser environment beside BrowserGym, on the same pages from the same server and in the same Chromium."""
+"""The browser environment beside BrowserGym, with the same pages, server and Chromium."""
 
 import statistics
 import time
@@ -20,7 +20,7 @@ def milliseconds(work):
 
 
 def errand(step, apps):
-    """The mean time of a step. `step(action_type, **fields)` returns the tree, and the apps end as they began."""
+    """The mean time of `step`, which acts and returns the tree. The apps end as they began."""
 
     def bid(tree, role, name):
         return next(node.bid for node in nodes(tree) if (node.role, node.name) == (role, name))

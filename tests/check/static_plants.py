@@ -60,7 +60,7 @@ STATIC_PLANTS = [
           says="cannot be reached", at=(LEVEL, "map: |"), kind="grid"),
     Plant("goal is past the step limit", "static.level", [Edit(LEVEL, "max_steps: 200", "max_steps: 5")],
           says="limit of 5", at=(LEVEL, "max_steps"), kind="grid"),
-    Plant("task has an unknown placeholder", "static.tasks", [Edit(TASKS, 'to: "{friend}"', 'to: "{freind}"')],
+    Plant("task has unknown placeholder", "static.tasks", [Edit(TASKS, 'to: "{friend}"', 'to: "{freind}"')],
           says="freind", at=(TASKS, "{freind}"), kind="openapp", also=[DEPLOYMENT]),
     Plant("task is done from the start", "static.tasks", [Edit(TASKS, "{done: false}", "{done: true}")],
           says="already", at=(TASKS, "reopen_todo:"), kind="openapp"),

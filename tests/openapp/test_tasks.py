@@ -1,4 +1,4 @@
-"""Each built-in task in a real browser: solved from the tree, and not by doing nothing or nearly the right thing."""
+"""Each built-in task in a real browser: solved from the tree, and not by idling or by a near miss."""
 
 import json
 import sys
@@ -41,7 +41,7 @@ def save_another_place(agent, place):
     agent.click("button", other(offered, f"Save {place}", *saved))
 
 
-# What an agent does instead, and the status that it leaves: a mistake that can be mended leaves the task open.
+# What an agent does instead, and the status after it: a mistake that can be mended leaves the task open.
 NEAR_MISSES = {
     "add_todo": (lambda agent, _, title: agent.add_todo(title[:-1]), "open"),
     "complete_todo": (lambda agent, state, title: agent.complete_todo(other_todo(state, title)), "failed"),

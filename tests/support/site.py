@@ -45,7 +45,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 
 class Site(http.server.ThreadingHTTPServer):
-    """Serves tests/openapp/pages, the routes in `state`, /redirect?to=URL, and /held until `release` is set."""
+    """Serves tests/openapp/pages, the routes in `state`, /redirect?to=URL, and /held until `release`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

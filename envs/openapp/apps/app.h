@@ -20,7 +20,7 @@ struct Alert
 };
 
 /// The template "pages/NAME.html" with its values. Nothing in it depends on the language or the layout.
-struct Page
+struct AppPage
 {
     std::string name;
     Json view;
@@ -35,7 +35,7 @@ struct Redirect
 struct NoSuchPage
 {};
 
-using Reply = std::variant<NoSuchPage, Page, Redirect>;
+using AppReply = std::variant<NoSuchPage, AppPage, Redirect>;
 
 class App
 {
@@ -44,7 +44,7 @@ public:
     virtual ~App() = default;
     Q_DISABLE_COPY_MOVE(App)
 
-    virtual Reply answer(const Visit &visit) = 0;
+    virtual AppReply answer(const Visit &visit) = 0;
     /// Its part of `app_state`.
     virtual Json state() const = 0;
     /// The values for its card on the start page.

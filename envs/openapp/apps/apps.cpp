@@ -22,7 +22,7 @@ struct Apps::Parts
     QDate today;
     std::vector<Section> sections;
 
-    WebResponse show(const Page &page, const std::string &section, int status) const
+    WebResponse show(const AppPage &page, const std::string &section, int status) const
     {
         return {status,
                 {{"Content-Type", "text/html; charset=utf-8"},
@@ -31,7 +31,7 @@ struct Apps::Parts
                 renderPage(page, section, config)};
     }
 
-    Page startPage() const
+    AppPage startPage() const
     {
         Json view{{"today", dayView(today)}};
         for (const Section &section : sections)
@@ -62,8 +62,8 @@ WebResponse Apps::answer(const WebRequest &request)
     if (visit.gets("/"))
         return m_parts->show(m_parts->startPage(), "home", 200);
     for (const Parts::Section &section : m_parts->sections) {
-        const Reply reply = section.app->answer(visit);
-        if (const auto *page = std::get_if<Page>(&reply))
+        const AppReply reply = section.app->answer(visit);
+        if (const auto *page = std::get_if<AppPage>(&reply))
             return m_parts->show(*page, section.name, page->alert ? page->alert->status : 200);
         if (const auto *redirect = std::get_if<Redirect>(&reply))
             return {303, {{"Location", redirect->path.toUtf8()}, {"Cache-Control", "no-store"}}};

@@ -51,7 +51,7 @@ std::optional<Alert> faultOfEvent(const CalendarEvent &event)
     return std::nullopt;
 }
 
-Page eventForm(const CalendarEvent &event, const std::optional<Alert> &alert = {})
+AppPage eventForm(const CalendarEvent &event, const std::optional<Alert> &alert = {})
 {
     Json view = eventState(event);
     view["isNew"] = event.id == 0;
@@ -60,7 +60,7 @@ Page eventForm(const CalendarEvent &event, const std::optional<Alert> &alert = {
     return {"eventform", view, alert};
 }
 
-Page eventDetails(const CalendarEvent &event)
+AppPage eventDetails(const CalendarEvent &event)
 {
     const QDate date = calendarDate(event.date);
     Json view = eventState(event);
@@ -88,7 +88,7 @@ CalendarApp::CalendarApp(envstudio::Random random, QDate today) : m_today(today)
         event.id = m_nextId++;
 }
 
-Reply CalendarApp::answer(const Visit &visit)
+AppReply CalendarApp::answer(const Visit &visit)
 {
     if (visit.gets("calendar"))
         return askedMonth(visit);
@@ -138,18 +138,18 @@ Json CalendarApp::summary() const
     return {{"total", std::ranges::count_if(m_events, isAhead)}};
 }
 
-Page CalendarApp::askedMonth(const Visit &visit) const
+AppPage CalendarApp::askedMonth(const Visit &visit) const
 {
     const QDate shown = visit.has("month") ? calendarDate(visit.line("month") + "-01") : m_today;
     return shown.isValid() ? month(shown) : month(m_today, Alert{"alertMonth"});
 }
 
-Page CalendarApp::month(QDate shown, const std::optional<Alert> &alert) const
+AppPage CalendarApp::month(QDate shown, const std::optional<Alert> &alert) const
 {
     return {"month", monthView(shown, m_today, m_events), alert};
 }
 
-Reply CalendarApp::add(CalendarEvent event)
+AppReply CalendarApp::add(CalendarEvent event)
 {
     if (const auto alert = std::ssize(m_events) < mostEvents ? faultOfEvent(event) : Alert::full(mostEvents))
         return eventForm(event, alert);

@@ -11,14 +11,14 @@ class CalendarApp : public App
 public:
     CalendarApp(envstudio::Random random, QDate today);
 
-    Reply answer(const Visit &visit) override;
+    AppReply answer(const Visit &visit) override;
     Json state() const override;
     Json summary() const override;
 
 private:
-    Page askedMonth(const Visit &visit) const;
-    Page month(QDate shown, const std::optional<Alert> &alert = {}) const;
-    Reply add(CalendarEvent event);
+    AppPage askedMonth(const Visit &visit) const;
+    AppPage month(QDate shown, const std::optional<Alert> &alert = {}) const;
+    AppReply add(CalendarEvent event);
 
     QDate m_today;
     std::vector<CalendarEvent> m_events;

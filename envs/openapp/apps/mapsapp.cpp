@@ -50,7 +50,7 @@ bool answersSearch(const Json &place, const QString &search)
 
 MapsApp::MapsApp(envstudio::Random random) : m_saved(drawSome(random, townPlaces(), 2, 3)) {}
 
-Reply MapsApp::answer(const Visit &visit)
+AppReply MapsApp::answer(const Visit &visit)
 {
     if (visit.gets("maps"))
         return town(visit);
@@ -103,7 +103,7 @@ std::optional<Alert> MapsApp::remove(const QString &name)
     return std::nullopt;
 }
 
-Page MapsApp::town(const Visit &visit, std::optional<Alert> alert) const
+AppPage MapsApp::town(const Visit &visit, std::optional<Alert> alert) const
 {
     const QString search = visit.line("q");
     const std::optional<Alert> refusal = searchRule.check(search);

@@ -10,7 +10,7 @@ class MapsApp : public App
 public:
     explicit MapsApp(envstudio::Random random);
 
-    Reply answer(const Visit &visit) override;
+    AppReply answer(const Visit &visit) override;
     Json state() const override;
     Json summary() const override;
     static Json allPlaces();
@@ -20,7 +20,7 @@ private:
     std::optional<Alert> save(const QString &name);
     std::optional<Alert> remove(const QString &name);
     /// With the results of the visit's search, if it has one.
-    Page town(const Visit &visit, std::optional<Alert> alert = {}) const;
+    AppPage town(const Visit &visit, std::optional<Alert> alert = {}) const;
     bool isSaved(const Json *place) const;
 
     /// Elements of "data/places.json".

@@ -32,7 +32,7 @@ MessagesApp::MessagesApp(envstudio::Random random, QDate today)
     }
 }
 
-Reply MessagesApp::answer(const Visit &visit)
+AppReply MessagesApp::answer(const Visit &visit)
 {
     if (visit.gets("messages"))
         return inbox(nullptr);
@@ -64,11 +64,11 @@ Json MessagesApp::summary() const
     return {{"total", m_contacts.size()}};
 }
 
-Reply MessagesApp::send(Contact &contact, const QString &text)
+AppReply MessagesApp::send(Contact &contact, const QString &text)
 {
     const bool hasRoom = std::ssize(contact.thread) + 2 <= mostMessages;
     if (const auto alert = hasRoom ? messageRule.check(text) : Alert::full(mostMessages)) {
-        Page page = inbox(&contact, alert);
+        AppPage page = inbox(&contact, alert);
         page.view["draft"] = text.toStdString();
         return page;
     }
@@ -78,7 +78,7 @@ Reply MessagesApp::send(Contact &contact, const QString &text)
     return Redirect{"/messages/" + contact.name + '/'};
 }
 
-Page MessagesApp::inbox(const Contact *open, const std::optional<Alert> &alert) const
+AppPage MessagesApp::inbox(const Contact *open, const std::optional<Alert> &alert) const
 {
     Json contacts = Json::array();
     Json opened = false;

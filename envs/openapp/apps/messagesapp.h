@@ -10,7 +10,7 @@ class MessagesApp : public App
 public:
     MessagesApp(envstudio::Random random, QDate today);
 
-    Reply answer(const Visit &visit) override;
+    AppReply answer(const Visit &visit) override;
     Json state() const override;
     Json summary() const override;
 
@@ -31,9 +31,9 @@ private:
         std::vector<Message> thread = {};
     };
 
-    Reply send(Contact &contact, const QString &text);
+    AppReply send(Contact &contact, const QString &text);
     /// `open` may be null.
-    Page inbox(const Contact *open, const std::optional<Alert> &alert = {}) const;
+    AppPage inbox(const Contact *open, const std::optional<Alert> &alert = {}) const;
     std::string timeOf(const Message &message) const;
 
     QDate m_today;

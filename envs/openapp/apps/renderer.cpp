@@ -73,7 +73,7 @@ const mustache::data &sharedPartials(Language language)
 }
 
 /// What "parts/document.html" needs around a page.
-mustache::data frameOf(const Page &page, const std::string &section, const AppsConfig &config)
+mustache::data frameOf(const AppPage &page, const std::string &section, const AppsConfig &config)
 {
     const Json &phrases = assetJson("languages/" + choiceName(config.language));
     mustache::data frame;
@@ -103,7 +103,7 @@ mustache::data frameOf(const Page &page, const std::string &section, const AppsC
 
 } // namespace
 
-QByteArray renderPage(const Page &page, const std::string &section, const AppsConfig &config)
+QByteArray renderPage(const AppPage &page, const std::string &section, const AppsConfig &config)
 {
     const mustache::data frame = frameOf(page, section, config);
     const mustache::data view = templateData(page.view);

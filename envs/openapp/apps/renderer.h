@@ -8,7 +8,7 @@ namespace es::openapp {
 ///
 /// A template escapes every value. It can include a phrase as {{>t.KEY}}, an icon as {{>i.NAME}} and a file
 /// of "parts" as {{>NAME}}, and it can test for a layout as {{#sidebar}}. An empty text counts as false.
-QByteArray renderPage(const Page &page, const std::string &section, const AppsConfig &config);
+QByteArray renderPage(const AppPage &page, const std::string &section, const AppsConfig &config);
 
 /// Lets a page run its own script, and no other.
 const QByteArray &contentSecurityPolicy();

@@ -22,7 +22,7 @@ TodoApp::TodoApp(envstudio::Random random)
     }
 }
 
-Reply TodoApp::answer(const Visit &visit)
+AppReply TodoApp::answer(const Visit &visit)
 {
     if (visit.gets("todo"))
         return list();
@@ -61,11 +61,11 @@ Json TodoApp::summary() const
     return {{"finished", finished}, {"total", total}, {"percent", total == 0 ? 0 : 100 * finished / total}};
 }
 
-Reply TodoApp::add(const QString &title)
+AppReply TodoApp::add(const QString &title)
 {
     const auto alert = std::ssize(m_items) < mostTodos ? todoTitleRule.check(title) : Alert::full(mostTodos);
     if (alert) {
-        Page page = list(alert);
+        AppPage page = list(alert);
         page.view["draft"] = title.toStdString();
         return page;
     }
@@ -73,7 +73,7 @@ Reply TodoApp::add(const QString &title)
     return Redirect{"/todo"};
 }
 
-Reply TodoApp::rename(Item &item, const QString &title)
+AppReply TodoApp::rename(Item &item, const QString &title)
 {
     if (const auto alert = todoTitleRule.check(title))
         return editor(item, title, alert);
@@ -81,16 +81,16 @@ Reply TodoApp::rename(Item &item, const QString &title)
     return Redirect{"/todo"};
 }
 
-Page TodoApp::list(const std::optional<Alert> &alert) const
+AppPage TodoApp::list(const std::optional<Alert> &alert) const
 {
     Json view = summary();
     view["items"] = state();
     return {"todo", view, alert};
 }
 
-Page TodoApp::editor(const Item &item, const QString &draft, const std::optional<Alert> &alert) const
+AppPage TodoApp::editor(const Item &item, const QString &draft, const std::optional<Alert> &alert) const
 {
-    Page page = list(alert);
+    AppPage page = list(alert);
     for (Json &row : page.view["items"]) {
         if (row["id"] == item.id)
             row["editing"] = {{"draft", draft.toStdString()}};

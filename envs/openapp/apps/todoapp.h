@@ -10,7 +10,7 @@ class TodoApp : public App
 public:
     explicit TodoApp(envstudio::Random random);
 
-    Reply answer(const Visit &visit) override;
+    AppReply answer(const Visit &visit) override;
     Json state() const override;
     Json summary() const override;
 
@@ -22,11 +22,11 @@ private:
         bool done;
     };
 
-    Reply add(const QString &title);
-    Reply rename(Item &item, const QString &title);
-    Page list(const std::optional<Alert> &alert = {}) const;
+    AppReply add(const QString &title);
+    AppReply rename(Item &item, const QString &title);
+    AppPage list(const std::optional<Alert> &alert = {}) const;
     /// The list, with a text box in place of one item.
-    Page editor(const Item &item, const QString &draft, const std::optional<Alert> &alert = {}) const;
+    AppPage editor(const Item &item, const QString &draft, const std::optional<Alert> &alert = {}) const;
 
     std::vector<Item> m_items;
     int m_nextId = 1;
