@@ -46,4 +46,6 @@ def test_frames_shadow_roots_and_changes_have_the_same_tree_and_bids(site, neigh
             both("goto", url=f"{site.url}/nested{query}")
             both("click", bid=ours.bid("button", "Deep"))
             both("fill", bid=ours.bid("textbox", "Framed"), text="""it's "so" é""")
+        both("goto", url=f"{site.url}/tags")
+        assert "envstudio" not in ours.html
         both("goto", url=f"{site.url}/form")

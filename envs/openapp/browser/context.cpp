@@ -9,6 +9,7 @@ namespace es::openapp {
 namespace {
 
 constexpr std::size_t mostTabs = 16;
+constexpr const char *blankPage = "about:blank";
 
 QByteArray bodyOf(const Json &request)
 {
@@ -57,25 +58,50 @@ void Context::close()
 
 void Context::openTab()
 {
-    m_browser->send("Target.createTarget", {{"url", "about:blank"}, {"browserContextId", m_id}}).take();
+    m_browser->send("Target.createTarget", {{"url", blankPage}, {"browserContextId", m_id}}).take();
+    std::unique_lock lock(m_mutex);
+    if (m_tabs.empty())
+        throw BrowserFault("The browser opens no tab.");
+    // Its process takes commands in order. A navigation could overtake those that make it report its pages.
+    Reply ready = m_browser->send("Page.getFrameTree", Json::object(), m_tabs.back().session);
+    lock.unlock();
+    ready.take();
 }
 
 Tab Context::activeTab()
 {
     std::unique_lock lock(m_mutex);
     throwIfLost();
-    if (m_tabs.empty()) {
+    while (m_tabs.empty()) {
         lock.unlock();
         openTab();
         lock.lock();
     }
-    if (m_tabs.empty())
-        throw BrowserFault("The browser opens no tab.");
     return m_tabs.back();
 }
 
-QStringList Context::urls() const
+/// A tab that a page has opened may show its first page before it has been told to report them.
+void Context::catchUpWithBlankTabs()
 {
+    std::unique_lock lock(m_mutex);
+    for (const Tab &seen : std::vector(m_tabs)) {
+        if (seen.url != blankPage)
+            continue;
+        lock.unlock();
+        const Json history =
+            m_browser->send("Page.getNavigationHistory", Json::object(), seen.session).take();
+        lock.lock();
+        const auto tab = std::ranges::find(m_tabs, seen.session, &Tab::session);
+        const Json &entries = member(history, "entries");
+        const QString shown = entries.empty() ? QString() : textOf(member(entries.back(), "url"));
+        if (tab != m_tabs.end() && tab->url == blankPage && !shown.isEmpty())
+            tab->url = shown;
+    }
+}
+
+QStringList Context::urls()
+{
+    catchUpWithBlankTabs();
     const std::scoped_lock lock(m_mutex);
     QStringList all;
     for (const Tab &tab : m_tabs)
@@ -251,7 +277,7 @@ void Context::refuse(Tab &tab, const QString &reason)
 {
     m_refusal = reason;
     // A tab that was opened for the refused page would take the place of the one that the agent was on.
-    if (m_tabs.size() > 1 && tab.url == "about:blank") {
+    if (m_tabs.size() > 1 && tab.url == blankPage) {
         tab.awaited.insert("its closing");
         m_browser->send("Target.closeTarget", {{"targetId", tab.target}});
     }

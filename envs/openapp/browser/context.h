@@ -31,7 +31,7 @@ public:
     /// The newest one. A blank one is opened if the last has closed.
     Tab activeTab();
     /// In the order in which they were opened.
-    QStringList urls() const;
+    QStringList urls();
 
     /// Waits until `condition` holds for the active tab, and returns false if the deadline came first.
     bool waitUntil(Clock::time_point deadline, const std::function<bool(const Tab &)> &condition);
@@ -43,6 +43,7 @@ public:
 private:
     void close();
     void openTab();
+    void catchUpWithBlankTabs();
     void throwIfLost() const;
 
     // These run on the browser's thread, with the mutex held.

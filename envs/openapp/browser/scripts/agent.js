@@ -24,6 +24,14 @@ function makeAgent() {
     return frameLetters(Math.floor(number / 26) - 1) + String.fromCharCode(65 + (number % 26));
   }
 
+  // Chromium leaves unnamed images, canvases, forms and labels out of the tree unless they have an ARIA attribute.
+  // BrowserGym gives every element one, so agents expect to see them.
+  const filler = "envstudio";
+  function keepInTree(element) {
+    if (["div", "span"].includes(tagOf(element)) || element.hasAttribute("aria-description")) return;
+    element.setAttribute("aria-description", filler);
+  }
+
   function mark(root, page, prefix) {
     if (!counters.has(page)) counters.set(page, { elements: 0, frames: 0 });
     const counter = counters.get(page);
@@ -35,6 +43,7 @@ function makeAgent() {
         const bid = bidOf.get(element);
         byBid.set(bid, element);
         if (element.getAttribute("bid") !== bid) element.setAttribute("bid", bid);
+        keepInTree(element);
         if (isFrame(element) && element.contentDocument) mark(element.contentDocument, element.contentDocument, bid);
       } else if (element.hasAttribute("bid")) {
         element.removeAttribute("bid");
@@ -56,6 +65,9 @@ function makeAgent() {
   function serialize() {
     if (!document.documentElement) return "";
     const copy = document.implementation.createHTMLDocument().importNode(document.documentElement, true);
+    for (const each of [copy, ...copy.querySelectorAll(`[aria-description=${filler}]`)]) {
+      if (each.getAttribute("aria-description") === filler) each.removeAttribute("aria-description");
+    }
     const copies = copy.querySelectorAll("input, textarea, option");
     document.querySelectorAll("input, textarea, option").forEach((live, index) => {
       const field = copies[index];
