@@ -23,15 +23,20 @@ class Host:
 
     def __init__(self, process, url, folder):
         self.process, self.url, self.folder = process, url, folder
+        self.groups = set()
 
     def processes(self):
-        found = {}
+        running = []
         for entry in Path("/proc").glob("[0-9]*"):
             with contextlib.suppress(OSError):
                 line = (entry / "cmdline").read_text().replace("\0", " ")
-                if f"{self.folder}/envstudio-browser-" in line:
-                    found[int(entry.name)] = line
-        return found
+                running.append((int(entry.name), os.getpgid(int(entry.name)), line))
+        # The shell's own processes do not name the profile, but stay in its group.
+        marker = f"{self.folder}/envstudio-browser-"
+        self.groups |= {group for pid, group, line in running if marker in line and pid == group}
+        return {
+            pid: line for pid, group, line in running if line and (group in self.groups or marker in line)
+        }
 
     def browsers(self):
         lines = self.processes().items()
@@ -58,6 +63,7 @@ def hosting(program=BIN / "envhost", env=None, **options):
             wait_until(lambda: answers(url + "/health"), url)
             host = Host(process, url, folder)
             yield host
+            host.processes()
         wait_until(lambda: not host.processes(), "the browser's end")
 
 
@@ -66,7 +72,7 @@ def test_eight_sessions_share_one_browser_and_nothing_else():
         with session(host.url) as env:
             before = env.reset(seed=1).observation["app_state"]["todo"]
             env.do("goto", url="/todo")
-            env.do("fill", bid="[type=text]", text=f"Session {number}")
+            env.do("fill", bid=env.bid("textbox", "New to-do"), text=f"Session {number}")
             env.do("send_keys", text="\n")
             return [item["title"] for item in env.app_state["todo"] if item not in before], host.browsers()
 

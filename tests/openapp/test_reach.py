@@ -23,7 +23,7 @@ def refused(page, reason, action_type, **fields):
 
 
 def embed(page, origin):
-    page.do("goto", url=f"/links?to={origin}/embedded")
+    page.do("goto", url=f"/links?to={origin}")
     page.do("click", bid=page.bid("button", "Embed"))
     wait_until(lambda: "Tried" in page.do("noop").observation["axtree_txt"], "the page's attempts")
 
@@ -45,8 +45,7 @@ def test_the_same_ways_lead_to_an_origin_that_is_allowed(visit, neighbour):
     page = visit("/")
     neighbour.asked.clear()
     embed(page, neighbour.url)
-    # The frame, the fetch, the picture, the WebSocket and the worker.
-    assert neighbour.asked.count("/embedded") == 5
+    assert set(neighbour.asked) >= {"/frame", "/fetch", "/picture", "/socket", "/worker"}
     page.do("goto", url=neighbour.url + "/form")
     assert page.url == neighbour.url + "/form"
 
@@ -120,7 +119,7 @@ def test_another_server_keeps_its_data_over_a_reset():
         env.reset(task_name="add_todo", seed=1)
         title = env.task_info["goal"].split('"')[1]
         env.do("goto", url=f"{APPS}/todo")
-        env.do("fill", bid="[type=text]", text=title)
+        env.do("fill", bid=env.bid("textbox", "New to-do"), text=title)
         assert env.do("click", bid=env.bid("button", "Add")).reward == 1
         env.reset()
         assert title in [item["title"] for item in env.app_state["todo"]]

@@ -89,6 +89,7 @@ AxText flatten(const AxForest &forest, const std::string &mainFrame)
         const NodesById *tree;
         int depth;
         QString parentName;
+        QString dateFieldBid = {};
     };
     std::map<std::string, NodesById> indexes;
     // A page can be deeper than a thread's stack.
@@ -113,9 +114,16 @@ AxText flatten(const AxForest &forest, const std::string &mainFrame)
         const Json &backendId = member(node, "backendDOMNodeId");
         const std::int64_t element = backendId.is_number() ? backendId.get<std::int64_t>() : 0;
         QString line = lineFor(node, visit.parentName);
+        const QString role = textOf(valueIn(node, "role"));
+        QString dateFieldBid = visit.dateFieldBid;
         if (const auto bid = forest.bids.find(element); !line.isEmpty() && bid != forest.bids.end()) {
             line.prepend('[' + bid->second + "] ");
             flat.bids.append(bid->second);
+            if (role == "Date" || role == "DateTime" || role == "InputTime")
+                dateFieldBid = bid->second;
+        } else if (!dateFieldBid.isEmpty() && (role == "spinbutton" || role == "button")) {
+            // A date field's parts are no elements, so they go by its bid.
+            line.prepend('[' + dateFieldBid + "] ");
         }
         if (!line.isEmpty())
             lines.append(QString(visit.depth, '\t') + line);
@@ -127,7 +135,8 @@ AxText flatten(const AxForest &forest, const std::string &mainFrame)
         for (auto id = children.rbegin(); id != children.rend(); ++id) {
             if (const auto child = visit.tree->find(stringOf(*id));
                 child != visit.tree->end() && child->second != &node)
-                ahead.push_back({child->second, visit.tree, depth, textOf(valueIn(node, "name"))});
+                ahead.push_back(
+                    {child->second, visit.tree, depth, textOf(valueIn(node, "name")), dateFieldBid});
         }
     }
     flat.text = lines.join('\n');
