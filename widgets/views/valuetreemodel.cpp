@@ -159,7 +159,8 @@ std::vector<ValueTreeModel::Node> &ValueTreeModel::childrenOf(Node &node) const
         children.push_back(
             {&node, static_cast<int>(row), value.is_primitive() ? tr("value") : toQString(entry.key()),
              &entry.value(), previous,
-             previous ? visiblyDiffers(entry.value(), *previous, budget) : node.changed, node.isRemoved});
+             previous ? visiblyDiffers(entry.value(), *previous, budget) : node.changed && !node.isRemoved,
+             node.isRemoved});
     }
     return children;
 }
