@@ -64,6 +64,8 @@ void printScores(const EvalRun &run, const Scores &scores)
         printResult(name.leftJustified(13) + withoutControls(value));
     };
     print("Environment", run.header().environment.title);
+    if (!settings.reset.empty())
+        print("Reset", shortened(jsonText(settings.reset), 200));
     print("Policy", settings.policy.caption());
     print("Episodes", compose("%1 of %2, from seed %3", scores.episodes, settings.episodes, settings.seed));
     print("Mean return",

@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/episode/kept.h"
 #include "core/episode/library.h"
+#include "core/shapes/captions.h"
 
 #include <CLI/CLI.hpp>
 
@@ -17,6 +18,11 @@ struct TestFlags
     IgnoreFlags ignore;
     ConnectionFlags connection;
 };
+
+QString returnOf(const Episode &episode)
+{
+    return rewardCaption(episode.isEmpty() ? 0 : episode.facts(episode.stepCount()).total);
+}
 
 /// Whether it counts as passed.
 bool settle(const KeptResult &result, bool accepts)
@@ -32,6 +38,10 @@ bool settle(const KeptResult &result, bool accepts)
     if (!outcome)
         report({outcome.error().code, outcome.error().message,
                 result.canBeAccepted ? "If that is right, run this with --accept." : ""});
+    if (outcome && isAccepted && returnOf(*result.kept) != returnOf(*result.replayed)) {
+        printProgress(compose("warning: Its return was %1, and is now %2.", returnOf(*result.kept),
+                              returnOf(*result.replayed)));
+    }
     return outcome.has_value();
 }
 

@@ -175,9 +175,11 @@ public:
             : m_project.kind == Project::Kind::OpenApp
                 ? !readOpenAppSettings(m_project.rulesPath, m_project.variables)
                 : m_project.kind == Project::Kind::Python && m_ledger.hasFailed(Check::Syntax);
+        const bool blamesRules = isUnreadable && m_project.kind != Project::Kind::Python;
         for (QString &obstacle : ways) {
             if (isUnreadable && obstacle.isEmpty())
-                obstacle = "a file that it needs does not parse";
+                obstacle = blamesRules ? QFileInfo(m_project.rulesPath).fileName() + " has a fault"
+                                       : "a file that it needs does not parse";
         }
         QStringList blocked;
         for (const auto &[name, obstacle] : ways.asKeyValueRange()) {
@@ -189,8 +191,10 @@ public:
             m_ledger.warn(
                 Check::Deployment,
                 finding(compose("It cannot be deployed by %1.", blocked.join("; or by ")),
-                        "Add what is missing for the ways that you need. A new project has all of it.",
-                        m_project.manifestPath));
+                        blamesRules
+                            ? "Fix the fault that is reported for that file."
+                            : "Add what is missing for the ways that you need. A new project has all of it.",
+                        blamesRules ? m_project.rulesPath : m_project.manifestPath));
         }
         m_ledger.pass(Check::Deployment, ways.keys(QString()).join(", ") + '.');
     }

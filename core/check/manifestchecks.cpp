@@ -7,6 +7,7 @@
 #include "core/project/yamlfile.h"
 #include "core/schema/validator.h"
 #include "envs/openapp/apps/apps.h"
+#include "envs/openapp/tasks/doubts.h"
 
 namespace es {
 namespace {
@@ -190,6 +191,10 @@ void checkTasks(Ledger &ledger, const Project &project)
         return ledger.pass(Check::Tasks, "No task was set, since the data is another server's.");
     std::vector<openapp::Task> own = settings->tasks;
     std::erase_if(own, [](const openapp::Task &task) { return task.place.isEmpty(); });
+    for (const openapp::Task &task : own) {
+        for (const Error &doubt : openapp::tasks::doubtsAboutGoal(task))
+            ledger.warn(Check::Tasks, findingOf(doubt));
+    }
     for (std::uint64_t seed = 0; seed < seeds && !own.empty(); ++seed) {
         const openapp::Apps apps(seed, {});
         const openapp::Scene scene{apps.state(), openapp::Apps::places(), apps.today()};

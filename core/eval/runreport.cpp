@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/episode/csvexport.h"
+#include "core/shapes/pageactions.h"
 
 namespace es {
 
@@ -63,6 +64,9 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
                                 counted(scores.errors, "episode"), run.settings().seedOf(failed->episode),
                                 shortened(failed->error, 300)));
     }
+    if (lacksPageTask(run.header().environment.description.schemas, run.settings().reset))
+        cautions.append(
+            R"(With no task there is no goal to reach. Give the reset one, as {"task_name": NAME}.)");
     if (run.damagedLines() > 0 && !run.isComplete())
         cautions.append(compose("%1 of episodes.jsonl cannot be read.", counted(run.damagedLines(), "line")));
     if (scores.meanReturn.standardError == 0 && std::ssize(scores.returns) < fewEpisodes

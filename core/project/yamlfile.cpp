@@ -29,10 +29,14 @@ QString tooDeep()
 QString syntaxHint(const QString &text)
 {
     static const QRegularExpression tabIndent("^ *\t", QRegularExpression::MultilineOption);
+    static const QRegularExpression textAfterQuotes(R"(^[ \w-]+: +"[^"\\\n]*" +[^\s#])",
+                                                    QRegularExpression::MultilineOption);
     if (text.trimmed().startsWith("```"))
         return "Remove the lines of ``` that came with it from Markdown.";
     if (text.contains(tabIndent))
         return "Indent with spaces: YAML does not allow tabs there.";
+    if (text.contains(textAfterQuotes))
+        return "A text that starts with a quoted word needs single quotes round all of it.";
     return "Check the indentation and the quotes near that line.";
 }
 

@@ -23,9 +23,9 @@ inline tl::unexpected<Refusal> refuse(std::string_view code, std::string message
     return tl::unexpected(Refusal{code, std::move(message), std::move(details)});
 }
 
-inline tl::unexpected<Refusal> refuseInvalid(Violations violations)
+inline tl::unexpected<Refusal> refuseInvalid(Violations violations, std::string message = "Invalid message")
 {
-    return refuse("VALIDATION_ERROR", "Invalid message", {{"errors", std::move(violations)}});
+    return refuse("VALIDATION_ERROR", std::move(message), {{"errors", std::move(violations)}});
 }
 
 } // namespace es

@@ -43,8 +43,11 @@ Answer<> Session::open()
 Answer<StepResult> Session::reset(Json arguments)
 {
     SharedEnvironment latest = m_source.current();
-    if (Violations wrong = validateLeniently(latest->resetArguments.root(), arguments); !wrong.empty())
-        return refuseInvalid(std::move(wrong));
+    if (Violations wrong = validateLeniently(latest->resetArguments.root(), arguments); !wrong.empty()) {
+        // OpenEnv's clients show only the message, and its server has no wording for this to match.
+        std::string message = "Invalid reset arguments: " + describeViolations(wrong).toStdString();
+        return refuseInvalid(std::move(wrong), std::move(message));
+    }
     if (latest != m_environment) {
         close();
         m_environment = std::move(latest);

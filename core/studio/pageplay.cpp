@@ -103,8 +103,11 @@ void PagePlay::sendNext()
             // What came after it assumed that it would work.
             m_waiting.clear();
             m_typed.clear();
-            return emit dropped(compose("The %1 is no longer on the page.", next.target.element().caption()),
-                                m_session.lastTurn().step);
+            // At step 0 it was made before a reset, which was meant to drop it.
+            if (const qint64 step = m_session.lastTurn().step; step > 0)
+                emit dropped(compose("The %1 is no longer on the page.", next.target.element().caption()),
+                             step);
+            return;
         }
         next.action["bid"] = page.elements[index].bid.toStdString();
     }

@@ -168,7 +168,9 @@ def test_a_save_reaches_the_real_client_and_the_kept_episode_notices(template, t
     failed = envctl("test", project)
     assert failed.returncode == 1
     assert f"“a win” now differs at step {len(turns) - 1}: reward 1.0 → 0.5" in failed.stderr
-    assert succeeded(envctl("test", project, "--accept")) == 'accepted "a win"'
+    accepted = envctl("test", project, "--accept")
+    assert succeeded(accepted) == 'accepted "a win"'
+    assert "Its return was" in accepted.stderr
     assert succeeded(envctl("replay", kept, project))
     assert str(tmp_path) not in kept.read_text()
 

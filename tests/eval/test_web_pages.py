@@ -43,6 +43,7 @@ def test_a_model_reaches_a_goal_from_the_tree_alone(models, provider):
     model = ("--policy", f"{provider}/any", "--model-base-url", models.url)
     run = evaluate("openapp", *model, "--episodes", 1, "--reset", RESET)
     assert (run.column("return"), run.column("steps")) == ([1], [6])
+    assert "no task" not in run.said
     check_what_was_sent(models.asked[-1])
 
 
@@ -61,6 +62,7 @@ def test_random_play_takes_only_actions_that_work_and_replays_with_its_pictures(
     run = evaluate("openapp", "--policy", "random", "--episodes", 1, "--max-steps", 15, "--reset", reset)
     assert (run.column("return"), run.column("steps")) == ([0], [15])
     assert "stand-in word" not in run.said
+    assert "With no task there is no goal" in run.said
     copy = run.folder.parent / "random.jsonl"
     succeeded(envctl("runs", "episode", run.folder, 0, copy))
     assert '"iVBOR' in copy.read_text()

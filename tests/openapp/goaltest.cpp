@@ -93,6 +93,14 @@ private slots:
         row("added instead", {"+/todo/- {'title': 'Buy oats'}"}, "The to-do \"Buy oats\" was added");
         row("renamed, and one more", {"=/todo/0/title 'Buy oats'", tea}, "The to-do \"Thé vert\" was added");
 
+        const QString gala = "+/calendar/- {'title': 'Gala', 'date': '2026-05-01', 'recurring': %1}";
+        want = "{add: event, with: {title: Gala, date: 2026-05-01}}";
+        row("once", {gala.arg("null")}, "reached");
+        row("weekly instead of once", {gala.arg("'weekly'")}, "open");
+        want = "{add: event, with: {title: Gala, date: 2026-05-01, recurring: Yearly}}";
+        row("yearly", {gala.arg("'yearly'")}, "reached");
+        row("once instead of yearly", {gala.arg("''")}, "open");
+
         want = "{remove: event}";
         row("removed", {"-/calendar/0"}, "reached");
         row("moved instead", {"=/calendar/0/date '2026-03-10'"}, "open");

@@ -146,6 +146,8 @@ def test_each_failure_costs_a_tenth_and_gives_its_reason(visit):
     assert page.do("noop").reward == 0
     with pytest.raises(RuntimeError, match="VALIDATION_ERROR"):
         page.step("click", bid=7)
+    with pytest.raises(RuntimeError, match=r"task_name.*add_todo"):
+        page.reset(task_name="add_tod")
 
 
 def test_an_element_keeps_its_bid_and_a_clone_gets_another(visit):

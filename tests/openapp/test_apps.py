@@ -128,3 +128,9 @@ def test_a_repeating_event_shows_in_a_month_that_is_chosen_from_the_list(env, ag
     agent.click("button", "Go")
     assert env.find("heading", month)
     assert len([link for link in agent.events() if link.name.startswith("Choir")]) >= 4
+
+
+def test_a_pin_on_the_map_finds_its_place(env, agent):
+    agent.open("maps")
+    agent.click("link", "Lantern Theatre")
+    assert env.find("textbox", "Place to find").value == "Lantern Theatre"

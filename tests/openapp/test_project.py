@@ -56,3 +56,14 @@ def test_an_episodes_file_does_not_start_a_project_that_names_addresses(errands)
     )
     assert "a file alone may not start" in envctl("replay", kept).stderr
     succeeded(envctl("replay", kept, errands))
+
+
+def test_the_kept_episode_outlives_a_change_of_the_usual_task_and_look(errands):
+    replace_in(errands / "openapp.yaml", "task_name: reopen_todo", "task_name: plan_outing")
+    replace_in(errands / "openapp.yaml", "theme: light", "theme: dark")
+    assert succeeded(envctl("test", errands)) == 'passed   "a win"'
+
+
+def test_a_goal_that_starts_with_a_quoted_word_gets_a_hint(errands):
+    replace_in(errands / "openapp.yaml", 'goal: Add "{outing}"', 'goal: "{outing}"')
+    assert "single quotes round all of it" in envctl("play", errands, input="").stderr

@@ -185,13 +185,13 @@ public:
         press(Qt::Key_Return);
     }
 
-    void createProject(const QString &name, const QString &parentFolder)
+    void createProject(const QString &name, const QString &parentFolder, const QString &kind = "Grid")
     {
         press(Qt::Key_N, Qt::ControlModifier);
         activate(get<QLineEdit>("Name")->window());
         type(name);
         fill("Create in", parentFolder);
-        choose("Template", "Grid");
+        choose("Template", kind);
         click("Create");
         activate(&window);
         click("Play mode");

@@ -181,6 +181,29 @@ private slots:
         VERIFY_CONTAINS(appChanges().last(), QRegularExpression("^done: \\w+, was \\w+$"));
     }
 
+    void aDoubleClickDoesNotDeleteTheRowThatMovesUp()
+    {
+        goTo("/todo");
+        const QString second = todo(1);
+        const QPoint bin = placeOf("Delete " + todo(0));
+        QTest::mouseClick(picture(), Qt::LeftButton, {}, bin);
+        settle();
+        QMouseEvent again(QEvent::MouseButtonDblClick, bin, picture()->mapToGlobal(bin), Qt::LeftButton, {},
+                          {});
+        QApplication::sendEvent(picture(), &again);
+        VERIFY_CONTAINS(m_desktop->read("Page problem"), "is no longer on the page");
+        QCOMPARE(todo(0), second);
+    }
+
+    void editShowsTheGoalOfAProjectsTask()
+    {
+        m_desktop->createProject("errands", m_folder->path(), "Browser");
+        WAIT_UNTIL(m_desktop->isReady() && m_desktop->read("Goal").endsWith("Mark it as not done."));
+        const QString goal = m_desktop->read("Goal");
+        m_desktop->click("Edit mode");
+        WAIT_FOR_EQUAL(m_desktop->read("Goal of the live episode"), goal);
+    }
+
     void theWheelTheKeysAndTheTreeMakeActions()
     {
         goTo("/calendar/new");

@@ -57,6 +57,8 @@ void LivePanel::build()
     Timeline &timeline = m_workspace.timeline();
     m_heading = ui::heading({});
     m_heading->setAccessibleName(tr("Live episode"));
+    m_goal = ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong);
+    m_goal->setAccessibleName(tr("Goal of the live episode"));
     m_status = new RunNotice(m_workspace, m_project, true);
     m_replay = new Notice(tr("Replay"));
     m_compare = ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat");
@@ -90,6 +92,7 @@ void LivePanel::build()
     top->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
     top->setSpacing(theme::unit);
     top->addLayout(header);
+    top->addWidget(m_goal);
     top->addWidget(m_status);
     top->addWidget(m_replay);
     top->addWidget(new StepTable(m_workspace, StepTable::Width::Narrow), 1);
@@ -137,6 +140,9 @@ void LivePanel::refresh()
     const Timeline &timeline = m_workspace.timeline();
     m_observation->setValues(timeline.shown().sharedField("/observation"),
                              timeline.previous().sharedField("/observation"));
+    m_goal->setText(
+        shortened(textOf(timeline.shown().field("/observation/task_info/goal")).simplified(), 400));
+    m_goal->setVisible(!m_goal->text().isEmpty());
     const KeptChecks &kept = m_workspace.kept();
     m_kept->setText(kept.total() == 0  ? QString()
                     : kept.isRunning() ? tr("Running %1…").arg(counted(kept.total(), "test"))

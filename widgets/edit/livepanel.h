@@ -40,6 +40,7 @@ private:
     QAction *m_reset;
     QAction *m_resetAnew;
     QLabel *m_heading = nullptr;
+    QLabel *m_goal = nullptr;
     RunNotice *m_status = nullptr;
     Notice *m_replay = nullptr;
     QPushButton *m_compare = nullptr;

@@ -173,6 +173,12 @@ void PagePicture::mousePressEvent(QMouseEvent *event)
     emit pressed(elementAt(event->position()), event->button() == Qt::LeftButton);
 }
 
+void PagePicture::mouseDoubleClickEvent(QMouseEvent *event)
+{
+    if (event->button() == Qt::LeftButton)
+        emit pressedAgain();
+}
+
 void PagePicture::wheelEvent(QWheelEvent *event)
 {
     using enum WheelGesture::Phase;

@@ -30,6 +30,8 @@ signals:
     void hoveredOver(int index);
     /// With either button; only the left one `acts`.
     void pressed(int index, bool acts);
+    /// The second half of a double click.
+    void pressedAgain();
     void wheelTurned(int delta, quint64 milliseconds, es::WheelGesture::Phase phase);
     void paged(bool isDown);
     void typed(const QString &keys);
@@ -39,6 +41,7 @@ protected:
     void paintEvent(QPaintEvent *event) override;
     void mouseMoveEvent(QMouseEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
+    void mouseDoubleClickEvent(QMouseEvent *event) override;
     void wheelEvent(QWheelEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
     void inputMethodEvent(QInputMethodEvent *event) override;

@@ -117,6 +117,11 @@ void WebPageView::makePlayable(PagePlay &play, QAction *enlarge)
     // The field is finished first, so that actions come in the order in which they were made.
     connect(m_picture, &PagePicture::wheelTurned, m_field, [this] { m_field->commit(); });
     connect(m_picture, &PagePicture::wheelTurned, &play, &PagePlay::turnWheel);
+    // By now another element may lie under the pointer, such as the next row's Delete.
+    connect(m_picture, &PagePicture::pressedAgain, this, [this] {
+        if (m_clicked.page)
+            m_play->click(m_clicked);
+    });
     connect(m_picture, &PagePicture::paged, &play, &PagePlay::scroll);
     connect(m_picture, &PagePicture::typed, &play, &PagePlay::type);
     connect(m_field, &PageField::passedOn, this, [this](const SeenElement &field, QWidget *origin) {
@@ -231,8 +236,9 @@ void WebPageView::actOn(int index, QWidget *origin)
         return;
     m_field->commit();
     const PageElement::Takes takes = index < 0 ? PageElement::Takes::Nothing : m_page->elements[index].takes;
-    if (takes == PageElement::Takes::Click) {
-        m_play->click({m_page, index});
+    m_clicked = takes == PageElement::Takes::Click ? SeenElement{m_page, index} : SeenElement();
+    if (m_clicked.page) {
+        m_play->click(m_clicked);
     } else if (takes == PageElement::Takes::Option) {
         offerOptions(index);
     } else if (takes == PageElement::Takes::Fill) {

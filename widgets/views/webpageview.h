@@ -2,6 +2,8 @@
 
 #include "turnview.h"
 
+#include "core/studio/pageplay.h"
+
 class QLabel;
 class QLineEdit;
 class QMenu;
@@ -12,7 +14,6 @@ namespace es {
 class Notice;
 class PageField;
 class PagePicture;
-class PagePlay;
 class PageTree;
 struct WebPage;
 
@@ -48,6 +49,7 @@ private:
 
     PagePlay *m_play = nullptr;
     std::shared_ptr<const WebPage> m_page;
+    SeenElement m_clicked;
     /// Of the turn that is on show or being read.
     SharedJson m_result;
     /// A step whose page is yet to be shown, and must not take away the notice of a dropped gesture.

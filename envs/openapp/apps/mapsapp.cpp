@@ -34,6 +34,7 @@ Json placeView(const Json &place)
 {
     Json view = place;
     view["id"] = textOf(place["name"]).toLower().replace(' ', '-').toStdString();
+    view["search"] = QUrl::toPercentEncoding(textOf(place["name"])).toStdString();
     view["glyph"] = assetJson("data/icons").at(stringOf(place["icon"]));
     return view;
 }

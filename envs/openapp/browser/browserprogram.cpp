@@ -95,8 +95,10 @@ void chooseBrowser(const QString &program)
 Result<QString> findBrowser(bool headless)
 {
     const std::scoped_lock lock(choiceMutex);
-    const QString hint = "Install it with \"sudo apt install chromium\", or name the program in the variable "
-                         "ENVSTUDIO_CHROMIUM.";
+    const QString hint =
+        compose("Install it with \"sudo apt install %1\", or name the program in the variable "
+                "ENVSTUDIO_CHROMIUM.",
+                headless ? "chromium-headless-shell" : "chromium");
     const QString named =
         chosenProgram().isEmpty() ? qEnvironmentVariable("ENVSTUDIO_CHROMIUM").trimmed() : chosenProgram();
     if (!named.isEmpty()) {

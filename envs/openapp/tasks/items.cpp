@@ -53,7 +53,7 @@ const QStringList &fieldsOf(Sort sort)
 {
     static const std::array<QStringList, 5> fields{
         {{"title", "done"},
-         {"title", "date", "location", "description", "url", "invitees"},
+         {"title", "date", "location", "description", "url", "invitees", "recurring"},
          {"name"},
          {"text", "contact", "sender"},
          {"name"}}};

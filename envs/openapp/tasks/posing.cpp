@@ -203,6 +203,9 @@ private:
             return misfit(compose("done should be true or false, not \"%1\".", done));
         if (item.sort == Sort::Event && !QDate::fromString(date, "yyyy-MM-dd").isValid())
             return misfit(compose("\"%1\" is not a date.", date), "Write it as YYYY-MM-DD.");
+        if (const QString repeat = comparable({}, item.fields.value("recurring"));
+            hasOwnApps() && !QStringList{"", "weekly", "monthly", "yearly"}.contains(repeat))
+            return misfit(compose("recurring should be weekly, monthly or yearly, not \"%1\".", repeat));
         if (item.sort == Sort::Message && !holds(m_start, contact)) {
             return misfit(compose("There is no %1.", contact.described()),
                           "Contacts differ from seed to seed, so pick one with {from: contacts}.");
