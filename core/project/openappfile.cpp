@@ -23,7 +23,7 @@ Result<QUrl> originIn(const QString &text, const YamlValue &source)
         return source.complaint(compose("\"%1\" is not an http or https origin.", shortened(text, 80)),
                                 "Write it like http://localhost:5001.");
     }
-    const QUrl origin = url.adjusted(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
+    QUrl origin = url.adjusted(QUrl::RemovePath | QUrl::RemoveQuery | QUrl::RemoveFragment);
     if (url.path().size() > 1 || url.hasQuery() || url.hasFragment()) {
         return source.complaint(compose("\"%1\" is more than an origin.", shortened(text, 80)),
                                 compose("Write only %1.", origin.toString()));

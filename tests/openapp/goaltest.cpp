@@ -185,8 +185,8 @@ private slots:
               {"pick: {t: {from: todos, where: {title: Fly}}}, want: {remove: t}",
                "No to-do fits the pick"}}) {
             const QString said = outcome(pose(QString("goal: Go, ") + task));
-            VERIFY_CONTAINS(said, "f:1: The task mine cannot be set with seed 0.");
-            VERIFY_CONTAINS(said, says);
+            QVERIFY2(said.contains("f:1: The task mine cannot be set with seed 0.") && said.contains(says),
+                     qPrintable(said));
         }
         openapp::Scene foreign = scene();
         foreign.places = Json::array();

@@ -165,8 +165,7 @@ private slots:
         QFETCH(int, line);
         QFETCH(QString, says);
         const QString said = outcome(parseOpenAppSettings(text, "openapp.yaml"));
-        VERIFY_CONTAINS(said, compose("openapp.yaml:%1: ", line));
-        VERIFY_CONTAINS(said, says);
+        QVERIFY2(said.contains(compose("openapp.yaml:%1: ", line)) && said.contains(says), qPrintable(said));
     }
 };
 

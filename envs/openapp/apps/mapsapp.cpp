@@ -104,7 +104,7 @@ std::optional<Alert> MapsApp::remove(const QString &name)
     return std::nullopt;
 }
 
-AppPage MapsApp::town(const Visit &visit, std::optional<Alert> alert) const
+AppPage MapsApp::town(const Visit &visit, const std::optional<Alert> &alert) const
 {
     const QString search = visit.line("q");
     const std::optional<Alert> refusal = searchRule.check(search);
@@ -129,7 +129,7 @@ AppPage MapsApp::town(const Visit &visit, std::optional<Alert> alert) const
              {"results", results},
              {"saved", saved},
              {"places", places}},
-            alert ? std::move(alert) : refusal};
+            alert ? alert : refusal};
 }
 
 bool MapsApp::isSaved(const Json *place) const

@@ -20,7 +20,7 @@ private:
     std::optional<Alert> save(const QString &name);
     std::optional<Alert> remove(const QString &name);
     /// With the results of the visit's search, if it has one.
-    AppPage town(const Visit &visit, std::optional<Alert> alert = {}) const;
+    AppPage town(const Visit &visit, const std::optional<Alert> &alert = {}) const;
     bool isSaved(const Json *place) const;
 
     /// Elements of "data/places.json".
