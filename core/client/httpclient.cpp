@@ -126,6 +126,7 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
     if (body)
         body->describeIn(request, "application/json");
     m_network.setProxy(proxyFor(call.url));
+    dropKeptConnections();
     QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body);
     if (body)
         body->setParent(reply);
@@ -133,6 +134,7 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
     const auto finish = [this, reply, done = std::move(done)](Result<HttpAnswer> answer) {
         if (!reply->disconnect(this))
             return;
+        m_hasKeptConnection |= answer && !reply->rawHeader("Connection").toLower().contains("close");
         reply->abort();
         reply->deleteLater();
         done(std::move(answer));
@@ -157,6 +159,16 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
                         compose("%1 did not answer within %2 s.", server, toSeconds(timeLimit)),
                         "If it is only slow, raise the time-out."));
         });
+    }
+}
+
+void HttpClient::dropKeptConnections()
+{
+    // Dropping them would also end running requests, and forget the sign-in to a proxy.
+    if (m_hasKeptConnection && m_network.proxy().user().isEmpty()
+        && std::ranges::none_of(m_network.findChildren<QNetworkReply *>(), &QNetworkReply::isRunning)) {
+        m_network.clearConnectionCache();
+        m_hasKeptConnection = false;
     }
 }
 

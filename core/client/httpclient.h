@@ -42,8 +42,13 @@ public:
     void abort();
 
 private:
+    /// Qt uses a connection again unless the answer says "close", though the request said so and the server
+    /// may be closing it at that moment.
+    void dropKeptConnections();
+
     const Connection m_connection;
     QNetworkAccessManager m_network{this};
+    bool m_hasKeptConnection = false;
 };
 
 } // namespace es

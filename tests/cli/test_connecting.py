@@ -157,21 +157,39 @@ def test_a_late_reply_ends_the_run(zoo, tmp_path, server):
     assert "step 1: The environment did not answer within 2 s" in process.stderr
 
 
+class Plain(http.server.BaseHTTPRequestHandler):
+    protocol_version = "HTTP/1.1"
+
+    def answer(self, value):
+        self.send_response(200)
+        self.send_header("Content-Length", len(json.dumps(value)))
+        self.end_headers()
+        self.wfile.write(json.dumps(value).encode())
+
+    def do_GET(self):
+        self.answer({"paths": {"/reset": {"post": {}}, "/step": {"post": {}}}})
+
+
+def test_a_connection_that_closes_late_and_unannounced_is_not_used_again():
+    class Lingering(Plain):
+        def do_POST(self):
+            self.answer(json.loads(self.rfile.read(int(self.headers["Content-Length"]))))
+
+        def finish(self):
+            # The worst moment to close: when the next request is already on its way.
+            with contextlib.suppress(OSError):
+                self.connection.recv(1)
+            super().finish()
+
+    with serving(Lingering) as url:
+        played = replies(envctl("play", url, *adding(1, 2, 3)))
+    assert [reply["observation"].get("amount") for reply in played] == [None, 1, 2, 3]
+
+
 def test_a_step_whose_connection_drops_is_not_sent_again():
     steps = []
 
-    class Dropping(http.server.BaseHTTPRequestHandler):
-        protocol_version = "HTTP/1.1"
-
-        def answer(self, value):
-            self.send_response(200)
-            self.send_header("Content-Length", len(json.dumps(value)))
-            self.end_headers()
-            self.wfile.write(json.dumps(value).encode())
-
-        def do_GET(self):
-            self.answer({"paths": {"/reset": {"post": {}}, "/step": {"post": {}}}})
-
+    class Dropping(Plain):
         def do_POST(self):
             body = self.rfile.read(int(self.headers["Content-Length"]))
             if self.path == "/reset":
