@@ -54,7 +54,9 @@ def test_every_cpp_test_function_is_in_a_program():
         name = re.search(r"REGISTER_TEST\((\w+)\)", text)[1]
         listed = "".join(run(program, name, "-functions").stdout for program in BIN.glob("*_tests"))
         slots = re.findall(r"^    void (\w+\(\))", text.split("private slots:")[1], re.MULTILINE)
-        tests = [slot for slot in slots if slot not in ("init()", "cleanup()") and "_data" not in slot]
+        tests = [
+            slot for slot in slots if not re.fullmatch(r"((init|cleanup)(TestCase)?|\w+_data)\(\)", slot)
+        ]
         assert listed.split() == tests != [], source
 
 

@@ -159,7 +159,8 @@ def test_an_episode_alone_does_not_start_a_project(tmp_path):
     project = write_files(tmp_path, {**MANIFEST, "app.py": RIGHT})
     succeeded(envctl("play", project, "--action", "{}", "--keep", "one"))
     refused = envctl("replay", project / "tests/episodes/one.jsonl")
-    assert (refused.returncode, f"played on {project}, whose code" in refused.stderr) == (2, True)
+    assert refused.returncode == 2
+    assert f"played on {project}, which a file alone may not start" in refused.stderr
 
 
 def test_variables_and_secrets_reach_the_process_and_secrets_nothing_else(tmp_path):
