@@ -52,8 +52,11 @@ def clean_report(clean):
 
 @pytest.mark.parametrize("kind", KINDS)
 def test_a_clean_project_passes(kind, clean_report):
-    # The grid template has no secret, and its kept episode's total is not above 0.
-    skipped = {"grid": {"runtime.typed_client", "semantic.floor_gap", "semantic.no_solution_leakage"}}
+    # Neither template has a secret, and the total of the grid's kept episode is not above 0.
+    skipped = {
+        "grid": {"runtime.typed_client", "semantic.floor_gap", "semantic.no_solution_leakage"},
+        "openapp": {"semantic.no_solution_leakage"},
+    }
     assert set(alarms(clean_report(kind))) == ({"runtime.websocket"} if kind == "plain" else set())
     assert set(having(clean_report(kind), "skipped")) == skipped.get(kind, set())
 
