@@ -74,7 +74,7 @@ class LocalProvider:
 
 
 def runtime_plan(kind, clean):
-    if kind in ("grid", "openapp"):
+    if kind == "grid":
         kept = next(clean.glob("tests/episodes/*.jsonl")).read_text().splitlines()
         actions = [line["action"] for line in map(json.loads, kept) if "action" in line]
     else:
@@ -134,6 +134,8 @@ def main():
     )
     wanted = sys.argv[1:] or [""]
     plants = [each for level in PLANTS.values() for each in level if any(w in each.fault for w in wanted)]
+    # The manual's comparison leaves out browser tasks, whose file is ours alone.
+    plants = [each for each in plants if each.kind != "openapp"]
     with tempfile.TemporaryDirectory() as folder, contextlib.ExitStack() as running:
         os.environ.update(XDG_DATA_HOME=f"{folder}/data", XDG_CACHE_HOME=f"{folder}/cache")
         print_table(plants, folder, LocalProvider(running))
