@@ -5,6 +5,7 @@ list(FILTER template_files EXCLUDE REGEX "__pycache__")
 
 file(GLOB_RECURSE launcher_files CONFIGURE_DEPENDS resources/launcher/*.py)
 file(GLOB_RECURSE inspect_files CONFIGURE_DEPENDS resources/inspect/*.py)
+file(GLOB deploy_files CONFIGURE_DEPENDS resources/deploy/*)
 
 set(runtime_patterns resources/web/* envs/openapp/*)
 foreach(folder envs core/base core/schema core/server core/project app/host)
@@ -23,4 +24,5 @@ add_library(es_resources OBJECT)
 envstudio_embed(es_resources templates ${PROJECT_SOURCE_DIR}/resources/templates ${template_files})
 envstudio_embed(es_resources launcher ${PROJECT_SOURCE_DIR}/resources/launcher ${launcher_files})
 envstudio_embed(es_resources inspect ${PROJECT_SOURCE_DIR}/resources/inspect ${inspect_files})
+envstudio_embed(es_resources deploy ${PROJECT_SOURCE_DIR}/resources/deploy ${deploy_files})
 envstudio_embed(es_resources runtime ${PROJECT_SOURCE_DIR} ${runtime_files})

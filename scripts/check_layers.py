@@ -30,10 +30,11 @@ STANDS_ON: dict[str, set[str]] = {
     "core/eval": {"core/policy", "core/runner"},
     "core/inspect": {"core/eval"},
     "core/ship": {"core/check"},
-    "core/studio": {"core/inspect", "core/scaffold", "core/ship"},
+    "core/deploy": {"core/ship"},
+    "core/studio": {"core/deploy", "core/inspect", "core/scaffold"},
     "widgets": {"core/studio"},
     "app/host": {"core/project", "envs/echo", "envs/number_guessing"},
-    "app/ctl": {"app/host", "core/inspect", "core/scaffold", "core/ship"},
+    "app/ctl": {"app/host", "core/deploy", "core/inspect", "core/scaffold"},
     "app/desktop": {"app/host", "widgets"},
 }
 

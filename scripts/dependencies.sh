@@ -36,19 +36,40 @@ install_system_packages() {
         -o Dpkg::Use-Pty=0 "${missing[@]}" </dev/null >/dev/null
 }
 
-# Programs that Debian lacks. They go into build/tools/bin, unless they are on PATH already.
-install_conda_packages() {
+# missing_tools INSTALLER GROUP prints "PACKAGE COMMAND" for each that is neither on PATH nor in build/tools/bin.
+missing_tools() {
     local installer group package command
     while read -r installer group package command; do
-        [[ $installer == conda && ! -x $build/tools/bin/$command ]] || continue
-        ! command -v "$command" >/dev/null || continue
-        if ! command -v micromamba >/dev/null; then
-            echo "The tests need $command. Put it on PATH, or install micromamba to have it fetched." >&2
-            return 1
-        fi
-        echo "Installing into $build/tools: $package" >&2
-        micromamba create --quiet --yes --prefix "$build/tools" --channel conda-forge "$package" >&2
+        [[ $installer == "$1" && $group == "$2" && ! -x $build/tools/bin/$command ]] || continue
+        command -v "$command" >/dev/null || echo "$package $command"
     done <"$dependency_list"
+}
+
+# Programs that Debian lacks. They go into build/tools/bin.
+install_conda_packages() {
+    local packages verb=create
+    mapfile -t packages < <(missing_tools conda test | cut -d ' ' -f 1)
+    [[ ${#packages[@]} -gt 0 ]] || return 0
+    if ! command -v micromamba >/dev/null; then
+        echo "The tests need ${packages[*]}. Put them on PATH, or install micromamba to have them fetched." >&2
+        return 1
+    fi
+    echo "Installing into $build/tools: ${packages[*]}" >&2
+    [[ ! -d $build/tools/conda-meta ]] || verb=install
+    micromamba "$verb" --quiet --yes --prefix "$build/tools" --channel conda-forge "${packages[@]}" >&2
+}
+
+# Call it after install_conda_packages, which cannot create its folder over these.
+unpack_system_packages() {
+    local package command folder
+    while read -r package command; do
+        echo "Unpacking into $build/tools: $command" >&2
+        folder=$(mktemp -d)
+        (cd "$folder" && apt-get -qq download "$package" 2>/dev/null && dpkg-deb --extract ./*.deb .) ||
+            { echo "$package cannot be downloaded. Run apt-get update, or put $command on PATH." >&2 && return 1; }
+        install -D "$folder/usr/bin/$command" "$build/tools/bin/$command"
+        rm -rf "$folder"
+    done < <(missing_tools apt unpack)
 }
 
 install_python_packages() {

@@ -3,8 +3,11 @@ find_package(rapidcheck REQUIRED)
 find_path(SCHEMA_SUITE_DIR type.json PATHS /usr/share/json-schema-test-suite/tests/draft7 REQUIRED)
 
 add_library(probe_plugin MODULE support/probeplugin.cpp)
-target_link_libraries(probe_plugin PRIVATE EnvStudio::Sdk)
-set_target_properties(probe_plugin PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+add_library(bulk_plugin MODULE bench/bulkplugin.cpp)
+foreach(plugin probe_plugin bulk_plugin)
+    target_link_libraries(${plugin} PRIVATE EnvStudio::Sdk)
+    set_target_properties(${plugin} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
+endforeach()
 
 add_executable(playbench bench/playbench.cpp)
 target_link_libraries(playbench PRIVATE es_widgets es_host es_resources Qt6::Test)
@@ -13,7 +16,8 @@ add_executable(appserver openapp/appserver.cpp)
 target_link_libraries(appserver PRIVATE es_openapp_apps Qt6::HttpServer)
 
 add_executable(wsload bench/wsload.c)
-set_target_properties(wsload PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
+add_executable(bareloop bench/bareloop.c)
+set_target_properties(wsload bareloop PROPERTIES C_STANDARD 11 C_EXTENSIONS ON UNITY_BUILD OFF)
 
 # envstudio_tests(NAME LAYER SOURCES...) is one program that holds many test classes.
 function(envstudio_tests name layer)
@@ -34,7 +38,7 @@ endfunction()
 add_library(template_code OBJECT ../resources/templates/cpp/src/environment.cpp)
 target_link_libraries(template_code PRIVATE EnvStudio::Sdk)
 
-add_custom_target(tests DEPENDS appserver envhost probe_plugin template_code)
+add_custom_target(tests DEPENDS appserver bulk_plugin envhost probe_plugin template_code wsload)
 add_custom_target(moc_outputs)
 
 envstudio_tests(core es_studio
@@ -45,15 +49,18 @@ envstudio_tests(core es_studio
     studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
     edit/textfiletest.cpp edit/yamledittest.cpp
     project/openappfiletest.cpp openapp/goaltest.cpp
-    shapes/webpagetest.cpp
+    shapes/webpagetest.cpp fuzz/keptinputstest.cpp fuzz/targets.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
-envstudio_tests(network es_client client/clienttest.cpp server/httptest.cpp server/sockettest.cpp)
+envstudio_tests(network es_client
+    client/clienttest.cpp server/framestest.cpp server/httptest.cpp server/operatingtest.cpp server/sockettest.cpp
+    server/threadstest.cpp
+)
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp
     widgets/evaltest.cpp widgets/policytest.cpp
-    widgets/inspecttest.cpp widgets/browsertest.cpp
+    widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)
@@ -61,5 +68,16 @@ foreach(name core network desktop)
     set_tests_properties(${name} PROPERTIES TIMEOUT 900)
 endforeach()
 
-# Run by e2e/test_journey.py, which provides the base image and the registry.
-envstudio_tests(journey es_widgets e2e/journeytest.cpp)
+# Run class by class from e2e/*.py, which provide the images, the registry and the folders.
+envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/replicastest.cpp)
+
+# The preset "fuzz" instruments every layer for this.
+if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
+    add_executable(fuzzer fuzz/fuzzmain.cpp fuzz/targets.cpp)
+    target_link_libraries(fuzzer PRIVATE es_contents es_inspect es_host)
+    target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
+else()
+    add_library(fuzz_main OBJECT fuzz/fuzzmain.cpp)
+    target_link_libraries(fuzz_main PRIVATE Qt6::Core)
+    add_dependencies(tests fuzz_main)
+endif()

@@ -1,5 +1,6 @@
 import contextlib
 import functools
+import json
 import os
 import socket
 import sys
@@ -9,13 +10,15 @@ import pytest
 
 from models import Models
 from standin import Hub
-from support.programs import PROBE, envctl, our_server, reference_server, succeeded, zoo_server
+from support.programs import PROBE, ROOT, envctl, our_server, reference_server, succeeded, zoo_server
 
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,127.0.0.2,localhost"
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_TOKEN"] = os.environ["HUGGING_FACE_HUB_TOKEN"] = ""
 os.environ["ENVSTUDIO_PYTHON"] = sys.executable
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
+os.environ["PATH"] += f":{ROOT}/build/tools/bin"
+os.environ.pop("ENVSTUDIO_SERVER_TOKEN", None)
 
 # Bound but not listening, so the port refuses connections and nothing else can take it.
 _NO_PROVIDER = socket.socket()
@@ -34,6 +37,14 @@ def _own_data_folder(tmp_path_factory):
     os.environ.setdefault("PIP_CACHE_DIR", str(cache / "pip"))
     os.environ["XDG_DATA_HOME"] = str(tmp_path_factory.mktemp("data"))
     os.environ["XDG_CACHE_HOME"] = str(tmp_path_factory.mktemp("cache"))
+    # No test may reach the user's cluster.
+    nowhere = {
+        "clusters": [{"name": "none", "cluster": {"server": os.environ["ANTHROPIC_BASE_URL"]}}],
+        "contexts": [{"name": "none", "context": {"cluster": "none"}}],
+        "current-context": "none",
+    }
+    os.environ["KUBECONFIG"] = str(tmp_path_factory.mktemp("kube") / "config")
+    Path(os.environ["KUBECONFIG"]).write_text(json.dumps(nowhere))
 
 
 @pytest.fixture(scope="session")

@@ -108,7 +108,7 @@ def test_the_programs_configure_without_the_tests_packages(tmp_path):
 
 
 def test_dev_names_and_installs_only_what_is_missing(tmp_path):
-    for file in ("dev", "scripts/dependencies.sh"):
+    for file in ("dev", "scripts/dependencies.sh", "scripts/fulltests.sh"):
         (tmp_path / file).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / file, tmp_path / file)
     (tmp_path / "packaging").mkdir()

@@ -22,7 +22,8 @@ envstudio_layer(widgets
         hub/accountrow.cpp hub/signindialog.cpp hub/spacepanel.cpp
         check/checklist.cpp check/checkmode.cpp check/findingview.cpp
         inspect/inspectform.cpp inspect/inspectpage.cpp inspect/sampleview.cpp
-        ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp ship/stagelist.cpp
+        ship/deploydialog.cpp ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp
+        ship/stagelist.cpp
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/statusbar.cpp shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp

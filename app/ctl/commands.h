@@ -28,6 +28,8 @@ void declareCompare(CLI::App &command, Action &action);
 void declareExport(CLI::App &command, Action &action);
 void declareBuild(CLI::App &command, Action &action);
 void declarePush(CLI::App &command, Action &action);
+void declareDeploy(CLI::App &command, Action &action);
+void declareBench(CLI::App &command, Action &action);
 void declareFork(CLI::App &command, Action &action);
 void declareSpace(CLI::App &command, Action &action);
 

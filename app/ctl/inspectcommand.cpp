@@ -3,7 +3,6 @@
 #include "app/ctl/hubflags.h"
 #include "app/host/builtins.h"
 #include "core/base/files.h"
-#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/episode/library.h"
 #include "core/inspect/inspectjob.h"
@@ -152,11 +151,8 @@ int runInspectJob(InspectJob &job, const EvalFlags &flags, const InspectFlags &i
         if (job.state() == Job::State::Running)
             printProgress(job.activity() + "…");
     });
-    QObject::connect(&job, &Job::ended,
-                     [&] { QCoreApplication::exit(concludeInspect(job, flags, inspect)); });
-    platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
-    job.start();
-    return QCoreApplication::exec();
+    awaitJob(job);
+    return concludeInspect(job, flags, inspect);
 }
 
 } // namespace

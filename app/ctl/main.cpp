@@ -16,12 +16,16 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
     declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
     declareRuns(*program.add_subcommand("runs", "List, show and compare evaluation runs"), action);
+    declareBench(*program.add_subcommand("bench", "Measure an environment's steps a second and latency"),
+                 action);
     declareCollect(*program.add_subcommand("collect", "Write rollouts for training"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
     declareExport(*program.add_subcommand("export", "Print an episode as CSV or as a Python script"), action);
     declareBuild(*program.add_subcommand("build", "Build a project's image and play it"), action);
     declarePush(*program.add_subcommand("push", "Ship a project to a Hub Space or a registry"), action);
+    declareDeploy(
+        *program.add_subcommand("deploy", "Run an image as replicas, with Compose or on Kubernetes"), action);
     declareFork(*program.add_subcommand("fork", "Copy a Space on the Hub"), action);
     declareSpace(*program.add_subcommand("space", "Search, download and look after Spaces"), action);
     program.require_subcommand(0, 1);

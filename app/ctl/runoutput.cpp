@@ -2,12 +2,10 @@
 
 #include "app/host/builtins.h"
 #include "app/host/commandline.h"
-#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/eval/runreport.h"
 #include "targetrun.h"
 
-#include <QCoreApplication>
 #include <QDir>
 
 namespace es::cli {
@@ -46,10 +44,7 @@ void awaitEvalJob(EvalJob &job)
     });
     pace.start(std::chrono::seconds(2));
     QObject::connect(&job, &Job::logged, printProgress);
-    QObject::connect(&job, &Job::ended, &pace, [] { QCoreApplication::exit(); });
-    platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
-    job.start();
-    QCoreApplication::exec();
+    awaitJob(job);
 }
 
 Result<SharedRun> openStoredRun(const QString &named)

@@ -3,6 +3,7 @@
 
 #include "app/host/builtins.h"
 #include "app/host/servecommand.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/runner/nativerunner.h"
 #include "core/runner/projectrunner.h"
@@ -21,11 +22,6 @@ struct CtlServeFlags : ServeFlags
     RunFlags run;
 };
 
-void announceServing(const Target &target, const Runner &runner)
-{
-    printProgress(compose("Serving %1 at %2", target.shortName(), runner.url().toString()));
-}
-
 int serveLevelWithReload(const Target &target, const ServerOptions &options)
 {
     SourceWatcher watcher;
@@ -41,11 +37,11 @@ int serveLevelWithReload(const Target &target, const ServerOptions &options)
         if (!saved)
             return void(report(saved.error()));
         runner.replaceEnvironment(*saved);
-        announceServing(target, runner);
+        announceServing(target.shortName(), runner.url(), options);
     });
-    quitOnStopSignal(QCoreApplication::exit);
-    announceServing(target, runner);
-    return QCoreApplication::exec();
+    platform::holdStopSignals();
+    announceServing(target.shortName(), runner.url(), options);
+    return serveUntilStopped(*runner.server(), options);
 }
 
 int serveProject(const Target &target, const Project &project, const CtlServeFlags &flags,
@@ -56,6 +52,9 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
     if (!options)
         return report(options.error());
     options->server = server;
+    options->isOperated = true;
+    if (!server.token.isEmpty())
+        secrets.set("token", server.token.toStdString());
     options->expectsRestarts = flags.reloads;
     for (const auto &[name, value] :
          {std::pair("MAX_CONCURRENT_ENVS", flags.maxSessions), {"OPENENV_MODE", flags.mode}}) {
@@ -66,6 +65,8 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
         options->variables.insert("ENABLE_WEB_INTERFACE", "true");
     if (project.kind == Project::Kind::Python && server.idleTime != limits::idleTime)
         printProgress("warning: --idle-timeout has no effect on a Python project, whose app decides that.");
+    if (project.kind == Project::Kind::Python && server.threads > 0)
+        printProgress("warning: --threads has no effect on a Python project.");
 
     SourceWatcher watcher;
     const Result<Owned<Runner>> created = Runner::create(target, {}, {.startTime = {}}, *options, qApp);
@@ -79,7 +80,8 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
             runner->stop();
     };
     followRunner(*runner, secrets);
-    QObject::connect(runner, &Runner::ready, [&] { announceServing(target, *runner); });
+    QObject::connect(runner, &Runner::ready,
+                     [&] { announceServing(target.shortName(), runner->url(), server); });
     QObject::connect(runner, &Runner::stopped, [&] { QCoreApplication::exit(*exitCode); });
     QObject::connect(runner, &Runner::failed, [&](const Error &error) {
         const int code = report(secrets.scrubbed(error));
@@ -99,7 +101,12 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
             runner->restart(files);
         });
     }
-    quitOnStopSignal(finish);
+    quitOnStopSignal(
+        [&](std::function<void()> drained) {
+            watcher.disconnect(runner);
+            runner->drain(std::move(drained));
+        },
+        finish);
     runner->start();
     return QCoreApplication::exec();
 }
@@ -107,14 +114,16 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
 int serve(const CtlServeFlags &flags)
 {
     const Result<Target> target = Target::parse(toQString(flags.target), namesOf(builtIns()));
-    const Result<ServerOptions> options = serverOptions(flags);
-    if (flags.healthCheck || !target || !options)
-        return serveNative(flags);
+    const Result<ServerOptions> options = flags.options();
+    if (!options)
+        return report(options.error());
+    if (flags.healthCheck || !target)
+        return serveNative(flags, *options);
     if (const Result<Project> project = Project::open(target->location);
         target->kind == Target::Kind::Project && project && project->hasCode())
         return serveProject(*target, *project, flags, *options);
     if (!flags.reloads)
-        return serveNative(flags);
+        return serveNative(flags, *options);
     if (!target->isEditable())
         return report({ErrorCode::Usage, "--reload needs a project or a level file, which can be saved."});
     return serveLevelWithReload(*target, *options);

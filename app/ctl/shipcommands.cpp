@@ -4,11 +4,9 @@
 #include "targetrun.h"
 
 #include "core/base/files.h"
-#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/project/repoid.h"
 
-#include <QCoreApplication>
 #include <QFileInfo>
 
 #include <CLI/CLI.hpp>
@@ -61,10 +59,7 @@ int runJob(const ShipRequest &request, const QString &python)
 {
     ShipJob job(request, {.secrets = secretsFromVariables(), .python = python});
     followShipping(job);
-    QObject::connect(&job, &Job::ended, qApp, &QCoreApplication::quit);
-    platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
-    job.start();
-    QCoreApplication::exec();
+    awaitJob(job);
 
     if (!job.outcome())
         return report(job.outcome().error());

@@ -28,6 +28,11 @@ void RunFlags::declare(CLI::App &command)
     command.add_option("--python", python, "Run a Python project with this interpreter, and install nothing")
         ->envname("ENVSTUDIO_PYTHON")
         ->type_name("PATH");
+    declareVariables(command);
+}
+
+void RunFlags::declareVariables(CLI::App &command)
+{
     command.add_option("-e,--env", variables, "A variable for a project or container; repeatable")
         ->type_name("KEY=VALUE")
         ->each(setIfForTheBrowser)
@@ -62,6 +67,14 @@ Result<RunOptions> RunFlags::options(Secrets &known) const
         known.set(toQString(name), value.toStdString());
     }
     return made;
+}
+
+void awaitJob(Job &job)
+{
+    QObject::connect(&job, &Job::ended, qApp, [] { QCoreApplication::exit(); });
+    platform::onStopSignal(&job, [&job](platform::StopSignal) { job.cancel(); });
+    job.start();
+    QCoreApplication::exec();
 }
 
 void followRunner(const Runner &runner, const Secrets &secrets)

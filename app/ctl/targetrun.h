@@ -2,6 +2,7 @@
 
 #include "app/host/commandline.h"
 #include "core/base/durations.h"
+#include "core/base/job.h"
 #include "core/episode/episode.h"
 #include "core/episode/secrets.h"
 #include "core/runner/runner.h"
@@ -12,6 +13,8 @@ namespace es::cli {
 struct RunFlags
 {
     void declare(CLI::App &command);
+    /// Without --python.
+    void declareVariables(CLI::App &command);
     /// Tells `known` the values of the secrets.
     Result<RunOptions> options(Secrets &known) const;
 
@@ -19,6 +22,9 @@ struct RunFlags
     std::vector<std::string> variables;
     std::vector<std::string> secrets;
 };
+
+/// Runs it until it ends. Ctrl+C cancels it.
+void awaitJob(Job &job);
 
 /// Prints what a runner logs, without the secrets, which must outlive it.
 void followRunner(const Runner &runner, const Secrets &secrets);

@@ -13,6 +13,9 @@
 namespace es::cli {
 namespace {
 
+void (*progressSink)(const QString &) = nullptr;
+void (*failureSink)(const Error &) = nullptr;
+
 void printLine(std::FILE *stream, const QString &line)
 {
     const QByteArray bytes = line.toUtf8() + '\n';
@@ -38,6 +41,8 @@ int runProgram(int argc, char **argv, const char *name, const char *summary,
     silenceQt();
     const QCoreApplication application(argc, argv);
     const int code = action();
+    // The last lines of a server's log.
+    QCoreApplication::sendPostedEvents(qApp, QEvent::MetaCall);
     // An environment that is stuck in a step must not keep the program from ending.
     if (!SerialSession::waitForWorkers(std::chrono::milliseconds(500)))
         std::_Exit(code);
@@ -46,8 +51,8 @@ int runProgram(int argc, char **argv, const char *name, const char *summary,
 
 void silenceQt()
 {
-    // Qt warns about every refused WebSocket, which the client is told already. And each WebSocket looks
-    // for a TLS plugin, which an image neither has nor needs.
+    // Qt warns about every WebSocket that it does not upgrade itself. And it looks for a TLS plugin, which an
+    // image neither has nor needs.
     QLoggingCategory::setFilterRules("qt.httpserver*=false\nqt.network.ssl=false");
 }
 
@@ -64,7 +69,21 @@ QString withoutControls(QString text)
 
 void printProgress(const QString &line)
 {
-    printLine(stderr, withoutControls(line));
+    if (progressSink)
+        progressSink(line);
+    else
+        printToErrors(withoutControls(line));
+}
+
+void redirectMessages(void (*progress)(const QString &), void (*failure)(const Error &))
+{
+    progressSink = progress;
+    failureSink = failure;
+}
+
+void printToErrors(const QString &line)
+{
+    printLine(stderr, line);
 }
 
 int report(const Error &error)
@@ -73,9 +92,10 @@ int report(const Error &error)
         printProgress((error.message + ' ' + error.hint).trimmed());
         return Interrupted;
     }
-    printProgress("error: " + error.summary());
-    if (!error.hint.isEmpty())
-        printProgress("hint: " + error.hint);
+    if (failureSink)
+        failureSink(error);
+    else
+        printProgress("error: " + error.summary() + (error.hint.isEmpty() ? "" : "\nhint: " + error.hint));
     return error.code == ErrorCode::Usage ? BadUsage : FailedOperation;
 }
 

@@ -27,6 +27,9 @@ void silenceQt();
 QString withoutControls(QString text);
 void printResult(const QString &line);
 void printProgress(const QString &line);
+/// Takes over what printProgress() and report() would write. The two may use printToErrors().
+void redirectMessages(void (*progress)(const QString &), void (*failure)(const Error &));
+void printToErrors(const QString &line);
 /// Prints the error and its hint, and returns the exit code that goes with it.
 int report(const Error &error);
 

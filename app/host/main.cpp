@@ -10,7 +10,10 @@ void declareHost(CLI::App &program, es::cli::Action &action)
     flags->declare(program);
     program.add_flag("--report", flags->reportsToStudio)->group({});
     program.footer("Example: envhost grid_world --port 8000");
-    action = [flags] { return es::cli::serveNative(*flags); };
+    action = [flags] {
+        const es::Result<es::ServerOptions> options = flags->options();
+        return options ? es::cli::serveNative(*flags, *options) : es::cli::report(options.error());
+    };
 }
 
 } // namespace

@@ -1,36 +1,24 @@
 #pragma once
 
-#include "commandline.h"
+#include "serveflags.h"
 
-#include "core/base/durations.h"
-#include "core/server/serveroptions.h"
+#include "core/server/server.h"
 
 namespace es::cli {
 
-/// What envhost and `envctl serve` share.
-struct ServeFlags
-{
-    void declare(CLI::App &command);
-
-    std::string target = ".";
-    std::string host = "127.0.0.1";
-    int port = 8000;
-    std::string maxSessions;
-    double idleSeconds = toSeconds(limits::idleTime);
-    std::string mode;
-    std::vector<std::string> allowedOrigins;
-    bool webInterface = false;
-    bool healthCheck = false;
-    /// Standard output then carries only "port N", "error TEXT" and a crash's report, for PluginRunner.
-    bool reportsToStudio = false;
-};
-
-Result<ServerOptions> serverOptions(const ServeFlags &flags);
+/// Says where it is served, and warns if that is open to other machines without a token.
+void announceServing(const QString &name, const QUrl &url, const ServerOptions &options);
 
 /// Being told to stop is a server's usual end, and only Ctrl+C gives another exit code than success.
-void quitOnStopSignal(std::function<void(int exitCode)> quit);
+/// SIGTERM calls `drain`, which is to call its argument when the sessions have had their time. Ctrl+C does
+/// not wait for that.
+void quitOnStopSignal(std::function<void(std::function<void()> drained)> drain,
+                      std::function<void(int exitCode)> quit);
+
+/// Runs the event loop until a signal has stopped `server`, and returns the exit code.
+int serveUntilStopped(Server &server, const ServerOptions &options);
 
 /// Serves a target in this process until it is stopped, and returns the exit code.
-int serveNative(const ServeFlags &flags);
+int serveNative(const ServeFlags &flags, const ServerOptions &options);
 
 } // namespace es::cli

@@ -1,5 +1,6 @@
 #include "json.h"
 
+#include "quickjson.h"
 #include "text.h"
 
 #include <unordered_map>
@@ -119,6 +120,8 @@ Result<Json> parseJson(std::string_view text, int deepest)
     // The parser would take a NUL for the end, and ignore what follows.
     if (text.find('\0') != std::string_view::npos)
         return fail(ErrorCode::InvalidInput, "Invalid JSON: it contains a NUL byte");
+    if (std::optional<Json> value = parseSmallJson(text, deepest))
+        return std::move(*value);
     JsonBuilder builder(deepest);
     if (!Json::sax_parse(text.data(), text.data() + text.size(), &builder))
         return fail(ErrorCode::InvalidInput, "Invalid JSON: " + builder.problem);

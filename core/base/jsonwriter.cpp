@@ -4,73 +4,119 @@
 
 #include <QByteArrayView>
 
-#include <array>
+#include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstring>
+#include <tuple>
+#include <utility>
 
 namespace es {
+namespace {
+
+constexpr std::size_t longestNumber = 32;
+constexpr std::size_t longestEscape = 6;
+constexpr std::uint64_t eachByte = 0x0101010101010101U;
+constexpr std::uint64_t highBits = 0x80 * eachByte;
+
+/// Whether any of eight bytes is a control character, a quote or a backslash.
+bool needsEscape(std::uint64_t word)
+{
+    const auto below = [](std::uint64_t bytes, unsigned bound) {
+        return (bytes - bound * eachByte) & ~bytes;
+    };
+    return ((below(word, 0x20) | below(word ^ ('"' * eachByte), 1) | below(word ^ ('\\' * eachByte), 1))
+            & highBits)
+           != 0;
+}
+
+char *writeEscaped(char *out, unsigned char byte)
+{
+    if (byte >= 0x20 && byte != '"' && byte != '\\') {
+        *out = static_cast<char>(byte);
+        return out + 1;
+    }
+    *out++ = '\\';
+    if (byte < 0x20 && byte != '\n')
+        out = std::copy_n(byte < 0x10 ? "u000" : "u001", 4, out);
+    *out = byte == '\n' ? 'n' : byte < 0x20 ? "0123456789abcdef"[byte & 0xfU] : static_cast<char>(byte);
+    return out + 1;
+}
+
+/// Adds the bits of every byte to `seen`.
+char *writeEscaped(char *out, std::string_view text, std::uint64_t &seen)
+{
+    std::uint64_t word = 0;
+    std::size_t position = 0;
+    for (; position + sizeof word <= text.size(); position += sizeof word) {
+        std::memcpy(&word, &text[position], sizeof word);
+        seen |= word;
+        if (needsEscape(word)) {
+            for (const char byte : text.substr(position, sizeof word))
+                out = writeEscaped(out, byte);
+        } else {
+            std::memcpy(out, &word, sizeof word);
+            out += sizeof word;
+        }
+    }
+    for (const char byte : text.substr(position)) {
+        seen |= static_cast<unsigned char>(byte);
+        out = writeEscaped(out, byte);
+    }
+    return out;
+}
+
+} // namespace
 
 void JsonWriter::integer(std::int64_t value)
 {
-    std::array<char, 24> digits{};
-    raw({digits.data(), std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr});
+    char *out = roomForValue(longestNumber);
+    finishAt(std::to_chars(out, out + longestNumber, value).ptr);
 }
 
 void JsonWriter::number(double value)
 {
-    if (!std::isfinite(value)) {
-        null();
-        return;
-    }
-    std::array<char, 32> digits{};
-    const std::string_view written(digits.data(),
-                                   std::to_chars(digits.data(), digits.data() + digits.size(), value).ptr);
-    raw(written);
-    if (written.find_first_of(".e") == std::string_view::npos)
-        m_text += ".0";
+    if (!std::isfinite(value))
+        return null();
+    char *out = roomForValue(longestNumber);
+    char *end = std::to_chars(out, out + longestNumber, value).ptr;
+    if (std::none_of(out, end, [](char byte) { return byte == '.' || byte == 'e'; }))
+        end = std::copy_n(".0", 2, end);
+    finishAt(end);
 }
 
 void JsonWriter::string(std::string_view value)
 {
-    if (!QByteArrayView(value).isValidUtf8()) {
+    // In pieces, or a long text would need room for six times its size.
+    constexpr std::size_t pieceBytes = 512;
+    const auto before = std::pair(m_size, m_needsComma);
+    char *out = roomForValue(value.size() + 2);
+    *out++ = '"';
+    std::uint64_t seen = 0;
+    for (std::size_t position = 0; position < value.size(); position += pieceBytes) {
+        const std::string_view piece = value.substr(position, pieceBytes);
+        finishAt(out);
+        out = writeEscaped(room(piece.size() * longestEscape + 1), piece, seen);
+    }
+    *out++ = '"';
+    finishAt(out);
+    if ((seen & highBits) != 0 && !QByteArrayView(value).isValidUtf8()) {
+        std::tie(m_size, m_needsComma) = before;
         string(toQString(value).toStdString());
-        return;
     }
-    raw("\"");
-    std::size_t plainFrom = 0;
-    for (std::size_t position = 0; position < value.size(); ++position) {
-        const auto byte = static_cast<unsigned char>(value[position]);
-        if (byte >= 0x20 && byte != '"' && byte != '\\')
-            continue;
-        m_text += value.substr(plainFrom, position - plainFrom);
-        plainFrom = position + 1;
-        m_text += '\\';
-        if (byte == '\n') {
-            m_text += 'n';
-        } else if (byte < 0x20) {
-            m_text += byte < 0x10 ? "u000" : "u001";
-            m_text += "0123456789abcdef"[byte & 0xfU];
-        } else {
-            m_text += static_cast<char>(byte);
-        }
-    }
-    m_text += value.substr(plainFrom);
-    m_text += '"';
 }
 
 void JsonWriter::key(std::string_view name)
 {
     string(name);
-    m_text += ':';
+    close(':');
     m_needsComma = false;
 }
 
 void JsonWriter::raw(std::string_view json)
 {
-    if (m_needsComma)
-        m_text += ',';
-    m_text += json;
-    m_needsComma = true;
+    char *out = roomForValue(json.size());
+    finishAt(out + json.copy(out, json.size()));
 }
 
 void JsonWriter::rawMembers(std::string_view object)
@@ -79,15 +125,42 @@ void JsonWriter::rawMembers(std::string_view object)
         raw(object.substr(1, object.size() - 2));
 }
 
+std::string JsonWriter::take()
+{
+    m_buffer.resize(std::exchange(m_size, 0));
+    return std::exchange(m_buffer, {});
+}
+
+char *JsonWriter::room(std::size_t bytes)
+{
+    constexpr std::size_t slack = 128;
+    if (const std::size_t needed = m_size + bytes; needed > m_buffer.size()) {
+        // The first few bytes fit into the string itself, which is all that empty metadata takes.
+        m_buffer.resize(needed <= m_buffer.capacity() ? m_buffer.capacity()
+                                                      : std::max(needed + slack, m_size + m_size / 2));
+    }
+    return m_buffer.data() + m_size;
+}
+
+char *JsonWriter::roomForValue(std::size_t bytes)
+{
+    char *out = room(bytes + 1);
+    *out = ',';
+    return std::exchange(m_needsComma, true) ? out + 1 : out;
+}
+
 void JsonWriter::open(char bracket)
 {
-    raw({&bracket, 1});
+    char *out = roomForValue(1);
+    *out = bracket;
+    finishAt(out + 1);
     m_needsComma = false;
 }
 
 void JsonWriter::close(char bracket)
 {
-    m_text += bracket;
+    *room(1) = bracket;
+    ++m_size;
     m_needsComma = true;
 }
 

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
-#include <utility>
 
 namespace es {
 
@@ -12,6 +11,9 @@ namespace es {
 class JsonWriter
 {
 public:
+    /// Saves growing step by step, where the size can be guessed.
+    void reserve(std::size_t bytes) { room(bytes); }
+
     void null() { raw("null"); }
     void boolean(bool value) { raw(value ? "true" : "false"); }
     void integer(std::int64_t value);
@@ -30,13 +32,20 @@ public:
     /// The members of an object that is JSON text already, into the open map.
     void rawMembers(std::string_view object);
 
-    std::string take() { return std::exchange(m_text, {}); }
+    std::string take();
 
 private:
+    /// Where `bytes` more can be written. They count once finishAt() is told where they end.
+    char *room(std::size_t bytes);
+    /// The same, after the comma that a value needs.
+    char *roomForValue(std::size_t bytes);
+    void finishAt(const char *end) { m_size = end - m_buffer.data(); }
     void open(char bracket);
     void close(char bracket);
 
-    std::string m_text;
+    /// Longer than the text, since appending to a string costs a call and a check for every few bytes.
+    std::string m_buffer;
+    std::size_t m_size = 0;
     bool m_needsComma = false;
 };
 

@@ -18,6 +18,7 @@ inline constexpr qint64 backlogBytes = 32 * mebibyte;
 inline constexpr int nesting = 128;
 inline constexpr int sessions = 4096;
 inline constexpr std::chrono::milliseconds idleTime = std::chrono::minutes(30);
+inline constexpr std::chrono::milliseconds drainTime = std::chrono::seconds(25);
 inline constexpr std::chrono::milliseconds replyTime = std::chrono::seconds(60);
 inline constexpr std::chrono::milliseconds startTime = std::chrono::minutes(2);
 inline constexpr qint64 textFileBytes = 8 * mebibyte;

@@ -2,7 +2,10 @@
 
 #include <QtGlobal>
 
+#include <chrono>
 #include <functional>
+#include <span>
+#include <string_view>
 
 QT_BEGIN_NAMESPACE
 class QAbstractEventDispatcher;
@@ -19,6 +22,7 @@ QAbstractEventDispatcher *createSocketDispatcher();
 
 /// Makes a process that is about to start lead a group of its own, out of the terminal's reach.
 void isolate(QProcess &process, bool diesWithUs);
+void terminateProcess(qint64 processId);
 void terminateGroup(const QProcess &process);
 void killGroup(const QProcess &process);
 
@@ -27,6 +31,8 @@ qint64 memoryOfProcessTree(qint64 processId);
 
 enum class StopSignal { Interrupt, Terminate };
 
+/// From now on such a signal waits for onStopSignal(), and does not end the program.
+void holdStopSignals();
 /// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives.
 /// One at a time in a program.
 void onStopSignal(QObject *context, std::function<void(StopSignal)> handler);
@@ -44,14 +50,42 @@ bool mustBeWrittenInPlace(const QString &path);
 /// Waits until what was written has reached the disk.
 bool syncToDisk(int descriptor);
 
+/// The cores that this process may run on, or fewer if its container's quota allows less.
+int usableCores();
+/// What the control groups below `root` allow, rounded up, or 0 for no limit.
+int coresByQuota(const QString &root);
+/// How many of our other threads run or wait only for a core. It stops counting at `most`.
+int runnableThreads(int most);
+
+/// The processor time that the calling thread has had.
+std::chrono::nanoseconds threadTime();
+
+struct ProcessUsage
+{
+    qint64 residentBytes = 0;
+    qint64 descriptors = 0;
+    qint64 mostDescriptors = 0;
+    qint64 threads = 0;
+};
+ProcessUsage ownUsage();
+
 /// Lifts the limit on open files as far as allowed: the usual 1,024 would cap the sessions.
 void allowManySockets();
+/// True if a socket that has just been opened took one of the last descriptors.
+bool isAmongLastDescriptors(qintptr socket);
 
 /// Makes the system notice, within minutes, a peer that vanished without closing.
 void keepAlive(qintptr socket);
 
 /// Tells the peer that nothing more will be sent, and goes on receiving.
 void finishWriting(qintptr socket);
+
+/// A second descriptor for the same connection, or -1.
+qintptr duplicateSocket(qintptr socket);
+void closeSocket(qintptr socket);
+/// These two never wait. They give the number of bytes moved, which may be 0, or -1 once the peer has gone.
+qint64 receiveSome(qintptr socket, std::span<char> buffer);
+qint64 sendSome(qintptr socket, std::string_view first, std::string_view second = {});
 
 /// Reads what standard input has, waiting only if it has nothing. Empty at its end.
 QByteArray readStandardInput();

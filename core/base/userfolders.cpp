@@ -14,6 +14,11 @@ QString shortHash(const QByteArray &bytes)
     return QCryptographicHash::hash(bytes, QCryptographicHash::Sha256).toHex().left(16);
 }
 
+QString dataFolder(const QString &purpose)
+{
+    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/envstudio/" + purpose;
+}
+
 QString cacheFolder(const QString &purpose)
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericCacheLocation) + "/envstudio/" + purpose;

@@ -7,6 +7,9 @@ namespace es {
 /// Sixteen hexadecimal digits, for where a path or a content cannot be a name itself.
 QString shortHash(const QByteArray &bytes);
 
+/// Below the XDG data folder.
+QString dataFolder(const QString &purpose);
+
 /// Below the XDG cache folder. Anything there can be made again.
 QString cacheFolder(const QString &purpose);
 /// The same, with a folder for each project.

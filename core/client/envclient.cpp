@@ -20,10 +20,13 @@ bool isEnvironmentFault(const Error &error)
 
 Error serverError(const Json &data)
 {
-    const QString code = textOf(member(data, "code"));
-    const QString message = textOf(member(data, "message"));
+    const QString code = shortened(textOf(member(data, "code")), 80);
+    // The wire log and the server's own have the rest.
+    constexpr qsizetype longest = 4000;
+    const QString message = shortened(textOf(member(data, "message")), longest);
     if (const Json &errors = member(data, "errors"); errors.is_array() && !errors.empty())
-        return {ErrorCode::Refused, compose("The environment refused it: %1.", describeViolations(errors))};
+        return {ErrorCode::Refused,
+                compose("The environment refused it: %1.", shortened(describeViolations(errors), longest))};
     if (code == "CAPACITY_REACHED")
         return {ErrorCode::Disconnected, "The server is full. " + message,
                 "Close one of its other sessions, or raise its limit."};

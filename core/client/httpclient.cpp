@@ -122,6 +122,8 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
     // With no second attempt, a kept connection that the server has just dropped would fail a good request.
     request.setRawHeader("Connection", "close");
     request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
+    // Qt would refuse a tenth of that if it compresses well.
+    request.setDecompressedSafetyCheckThreshold(limits::replyBytes);
     OneTimeBody *body = call.body.isEmpty() ? nullptr : new OneTimeBody(call.body);
     if (body)
         body->describeIn(request, "application/json");
@@ -152,6 +154,16 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
             finish(fail(ErrorCode::Disconnected,
                         compose("The reply is larger than the limit of %1.", byteLimit(limits::replyBytes))));
         }
+    });
+    // After this error Qt never finishes. Later, since aborting from here would raise a second one.
+    connect(reply, &QNetworkReply::errorOccurred, this, [reply, finish] {
+        if (!reply->errorString().startsWith("Decompression failed"))
+            return;
+        QTimer::singleShot(0, reply, [finish] {
+            finish(fail(ErrorCode::Disconnected,
+                        compose("The reply cannot be decompressed within the limit of %1.",
+                                byteLimit(limits::replyBytes))));
+        });
     });
     if (timeLimit.count() > 0) {
         QTimer::singleShot(timeLimit, reply, [finish, server = call.url.authority(), timeLimit] {

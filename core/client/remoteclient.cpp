@@ -126,6 +126,8 @@ void RemoteClient::goWithoutSocket(const Error &reason)
     m_socket.abort();
     if (m_plain)
         return finishOpening(*m_plain);
+    if (isServerFull(reason))
+        return finishOpening(Failure(reason));
     if (isFrameworkSchema(m_description.schemas)) {
         return finishOpening(
             fail(reason.code, reason.message,

@@ -18,6 +18,9 @@ SocketLink::SocketLink(QObject *parent) : QObject(parent)
         emit opened();
     });
     connect(&m_socket, &QWebSocket::textMessageReceived, this, &SocketLink::received);
+    connect(&m_socket, &QWebSocket::binaryMessageReceived, this, [this](const QByteArray &bytes) {
+        emit received(compose("(a binary message of %1)", byteSize(bytes.size())));
+    });
     connect(
         &m_socket, &QWebSocket::disconnected, this, [this] { end(closingReason()); }, Qt::QueuedConnection);
 #if QT_VERSION < QT_VERSION_CHECK(6, 5, 0)
@@ -82,6 +85,11 @@ void SocketLink::end(const Error &reason)
 
 Error SocketLink::closingReason() const
 {
+    // Qt tells the handshake's status only in its own sentence.
+    if (!m_wasOpen && m_socket.errorString().contains("code: 503")) {
+        return {ErrorCode::Disconnected, "The server is full, or is stopping (status 503).",
+                "Try again shortly."};
+    }
     if (!m_wasOpen) {
         return {ErrorCode::Disconnected, compose("%1 does not accept a WebSocket at /ws.", m_root.toString()),
                 "Check that it is an OpenEnv server."};

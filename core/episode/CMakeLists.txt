@@ -1,5 +1,3 @@
-find_package(simdjson REQUIRED)
-
 envstudio_layer(episode
     SOURCES
         compare.cpp csvexport.cpp episode.cpp episodefile.cpp fieldpath.cpp journal.cpp kept.cpp library.cpp
@@ -7,4 +5,3 @@ envstudio_layer(episode
         turn.cpp
     LINKS es_client
 )
-target_link_libraries(es_episode PRIVATE simdjson::simdjson)

@@ -1,10 +1,10 @@
 #include "library.h"
 
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 
 #include <QDir>
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 namespace es {
 namespace {
@@ -86,7 +86,7 @@ bool EpisodeLibrary::Entry::matches(const QString &words) const
 
 QString EpisodeLibrary::defaultFolder()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/envstudio/episodes";
+    return dataFolder("episodes");
 }
 
 EpisodeLibrary::EpisodeLibrary(QString folder, QObject *parent) : QObject(parent), m_folder(std::move(folder))

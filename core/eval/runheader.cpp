@@ -2,10 +2,10 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 
 #include <QDir>
 #include <QRegularExpression>
-#include <QStandardPaths>
 
 namespace es {
 
@@ -76,7 +76,7 @@ Result<RunHeader> runHeaderFrom(const Json &json)
 
 QString RunHeader::defaultLibrary()
 {
-    return QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation) + "/envstudio/runs";
+    return dataFolder("runs");
 }
 
 QString RunHeader::newFolder(const QString &library, const QString &title)

@@ -112,13 +112,21 @@ private:
         const QByteArray piece = m_reply->isOpen() ? m_reply->readAll() : QByteArray();
         if (m_call.received && status() / 100 == 2 && !m_http->signalsBlocked())
             m_call.received(piece, !std::exchange(m_hasReceived, true));
-        else if (m_body.size() < limits::replyBytes)
+        else if (m_body.size() <= limits::replyBytes)
             m_body += piece;
+        if (m_body.size() > limits::replyBytes && m_reply->isRunning())
+            QTimer::singleShot(0, m_reply, &QNetworkReply::abort);
     }
 
     void conclude()
     {
         read();
+        if (m_body.size() > limits::replyBytes) {
+            return finish(fail(ErrorCode::Unavailable,
+                               compose("%1 sent more than the limit of %2 when asked to %3.",
+                                       m_url.authority(), byteLimit(limits::replyBytes), m_call.purpose),
+                               "Check HF_ENDPOINT, and any proxy."));
+        }
         HubAnswer answer{m_url, status(), {}, std::exchange(m_body, {})};
         for (const auto &[name, value] : m_reply->rawHeaderPairs())
             answer.headers.insert(name.toLower(), value);

@@ -1,5 +1,7 @@
 #include "docker.h"
 
+#include "dockerfile.h"
+
 #include "core/base/text.h"
 
 #include <QRegularExpression>
@@ -80,6 +82,22 @@ Command command(QStringList arguments)
 Command versionCommand()
 {
     return command({"version"});
+}
+
+Command inspectCommand(const QString &image)
+{
+    const QString fields = "{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
+                           "{{json .Config.Entrypoint}} {{json .Config.Cmd}}";
+    return command({"image", "inspect", "--format", fields, image});
+}
+
+int servedPort(const QStringList &inspected)
+{
+    constexpr int usualPort = 8000;
+    if (const int named = portInCommand(inspected.value(inspected.size() - 1)); named > 0)
+        return named;
+    const QStringList tcp = inspected.filter(QRegularExpression(R"(\A\d+/tcp\z)"));
+    return tcp.isEmpty() || tcp.contains("8000/tcp") ? usualPort : tcp.first().section('/', 0, 0).toInt();
 }
 
 Error explain(Operation operation, const ProcessExit &exit, const QString &image)

@@ -12,6 +12,11 @@ Command command(QStringList arguments);
 /// Succeeds only if the engine answers.
 Command versionCommand();
 
+/// Prints the image's exposed ports, a line each, and a last line with its command.
+Command inspectCommand(const QString &image);
+/// From those lines.
+int servedPort(const QStringList &inspected);
+
 enum class Operation { Connect, Pull, Run, Build, Push };
 
 /// Why an operation on `image` failed, and what to do next.

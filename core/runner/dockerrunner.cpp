@@ -1,12 +1,8 @@
 #include "dockerrunner.h"
 
-#include "dockerfile.h"
-
 #include "core/base/durations.h"
 #include "core/base/text.h"
 #include "core/server/session.h"
-
-#include <QRegularExpression>
 
 namespace es {
 namespace {
@@ -21,15 +17,6 @@ constexpr const char *keeperScript = R"(
         { echo started; read -r _; }
     "$engine" rm --force --volumes "$name" >/dev/null 2>&1
 )";
-
-/// From the exposed ports, a line each, and a last line with the command.
-QString servingPort(const QStringList &inspected)
-{
-    if (const int named = portInCommand(inspected.value(inspected.size() - 1)); named > 0)
-        return toQString(named);
-    const QStringList tcp = inspected.filter(QRegularExpression(R"(\A\d+/tcp\z)"));
-    return tcp.isEmpty() || tcp.contains("8000/tcp") ? QString("8000") : tcp.first().section('/', 0, 0);
-}
 
 } // namespace
 
@@ -65,13 +52,11 @@ void DockerRunner::runEngine(const QStringList &arguments, Next next)
 
 void DockerRunner::inspectImage(bool mayPull)
 {
-    const QString ports = "{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
-                          "{{json .Config.Entrypoint}} {{json .Config.Cmd}}";
-    runEngine({"image", "inspect", "--format", ports, m_container.image},
+    runEngine(docker::inspectCommand(m_container.image).arguments,
               [this, mayPull](const ProcessExit &inspected) {
                   if (inspected.succeeded())
-                      return startContainer(m_container.port > 0 ? toQString(m_container.port)
-                                                                 : servingPort(inspected.output));
+                      return startContainer(toQString(
+                          m_container.port > 0 ? m_container.port : docker::servedPort(inspected.output)));
                   if (!mayPull)
                       return giveUp(docker::explain(docker::Operation::Run, inspected, m_container.image));
                   runEngine({"pull", m_container.image}, [this](const ProcessExit &pulled) {

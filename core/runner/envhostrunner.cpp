@@ -11,7 +11,11 @@ Command envhostCommand(const QString &target, const ServerOptions &server)
 {
     Command command{QCoreApplication::applicationDirPath() + "/envhost",
                     {target, "--report", "--host", server.address.toString(), "--port",
-                     toQString(server.port), "--idle-timeout", toQString(toSeconds(server.idleTime))}};
+                     toQString(server.port), "--idle-timeout", toQString(toSeconds(server.idleTime)),
+                     "--drain-timeout", toQString(toSeconds(server.drainTime)), "--threads",
+                     toQString(server.threads), "--log-format", server.log ? "json" : "text"}};
+    // Also when there is none, or it would take one that is meant for `envctl serve`.
+    command.variables.insert(serverTokenVariable, server.token);
     for (const QString &origin : server.allowedOrigins)
         command.arguments << "--allow-origin" << origin;
     return command;

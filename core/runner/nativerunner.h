@@ -20,7 +20,7 @@ public:
     SharedEnvironment environment() const { return m_source.current(); }
 
     /// Null unless serving.
-    const Server *server() const { return m_server.get(); }
+    Server *server() const { return m_server.get(); }
 
     /// Frees the port before it returns.
     void stop() override;

@@ -3,6 +3,7 @@
 #include "compilerreport.h"
 #include "envhostrunner.h"
 
+#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
 
@@ -124,7 +125,7 @@ void PluginRunner::runCMake(const QStringList &arguments, std::function<void()> 
 Owned<ChildProcess> PluginRunner::startHost(const ServerOptions &server)
 {
     Command command = envhostCommand(pluginPath(), server);
-    command.variables = m_variables;
+    command.variables.insert(m_variables);
     command.workingFolder = folder();
     Owned<ChildProcess> host(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
     host->passErrorsThrough();
@@ -145,6 +146,7 @@ void PluginRunner::serve(quint16 port)
     m_lastWords.clear();
     m_hostError.clear();
     m_crashFrames.clear();
+    m_hostId = 0;
     m_host = startHost(server);
     connect(m_host.get(), &ChildProcess::errorsRead, this, [this](const QByteArray &bytes) {
         m_lastWords = (m_lastWords + bytes).right(limits::kibibyte);
@@ -166,6 +168,8 @@ void PluginRunner::hearHost(const QString &line)
     const QString rest = line.section(' ', 1);
     if (word == "port")
         becomeReady(rest.toUShort());
+    else if (word == "process")
+        m_hostId = rest.toLongLong();
     else if (word == "error")
         m_hostError = rest;
     else if (word == "signal")
@@ -194,6 +198,16 @@ void PluginRunner::explainEnding(const ProcessExit &exit)
                                       assertion.match(QString::fromUtf8(m_lastWords)).captured());
         logAndGiveUp(crashProblem(cause.trimmed(), m_toolOutput, folder()));
     });
+}
+
+// Not to its group, since the open sessions may need the environment's helpers.
+void PluginRunner::drain(std::function<void()> done)
+{
+    if (processId() == 0 || m_hostId == 0)
+        return done();
+    disconnect(m_host.get(), &ChildProcess::finished, this, nullptr);
+    connect(m_host.get(), &ChildProcess::finished, this, [done = std::move(done)] { done(); });
+    platform::terminateProcess(m_hostId);
 }
 
 void PluginRunner::openSpare(Callback<QUrl> done)

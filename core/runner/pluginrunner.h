@@ -17,6 +17,7 @@ public:
     void stop() override;
     void openSpare(Callback<QUrl> done) override;
     void closeSpare() override { m_spare.reset(); }
+    void drain(std::function<void()> done) override;
     qint64 processId() const override { return m_host ? m_host->processId() : 0; }
     QString toolchain() const override { return "C++20"; }
 
@@ -43,6 +44,8 @@ private:
     QString m_hostError;
     /// The end of what it printed, where a failed assertion is.
     QByteArray m_lastWords;
+    /// Of envhost itself, which runs below a shell.
+    qint64 m_hostId = 0;
     bool m_isBuilding = false;
     bool m_isBuildDue = false;
     bool m_mustCleanFirst = false;

@@ -24,6 +24,10 @@ public:
     virtual void openSpare(Callback<QUrl> done) = 0;
     virtual void closeSpare() = 0;
 
+    /// Has the server refuse new sessions, and calls `done` when the open ones have ended or had their time.
+    /// It may call it again. Only stop() may follow.
+    virtual void drain(std::function<void()> done) = 0;
+
     /// For code that does not answer: may lead to problemFound(), with the line that it is at.
     virtual void reportWhereabouts() {}
 

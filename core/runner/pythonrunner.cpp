@@ -1,5 +1,6 @@
 #include "pythonrunner.h"
 
+#include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 
@@ -154,7 +155,11 @@ void PythonRunner::startLauncher(const Command &command)
                                    {"port", port()},
                                    {"any_port", options().takesAnyPort},
                                    {"origins", jsonList(server.allowedOrigins)},
-                                   {"keeps_warm", options().expectsRestarts}},
+                                   {"token", server.token.toStdString()},
+                                   {"keeps_warm", options().expectsRestarts},
+                                   {"is_operated", options().isOperated},
+                                   {"logs_json", server.log != nullptr},
+                                   {"drain_seconds", toSeconds(server.drainTime)}},
                                   this));
     connect(m_launcher.get(), &ChildProcess::errorsRead, &output(), &OutputFeed::add);
     connect(m_launcher.get(), &Launcher::reported, this, &PythonRunner::hear);
@@ -216,6 +221,16 @@ void PythonRunner::closeSpare()
         m_launcher->order({{"do", "stop"}, {"id", id}});
 }
 
+void PythonRunner::drain(std::function<void()> done)
+{
+    if (!m_launcher || m_isClosing)
+        return done();
+    m_drained = done;
+    m_launcher->order({{"do", "drain"}, {"id", m_mainId}});
+    // An app that blocks its event loop never hears the order.
+    QTimer::singleShot(options().server.drainTime + std::chrono::seconds(1), this, std::move(done));
+}
+
 void PythonRunner::reportWhereabouts()
 {
     if (m_launcher && !m_isClosing)
@@ -233,6 +248,8 @@ void PythonRunner::hear(const Json &event)
         giveUp({{ErrorCode::Unavailable,
                  compose("Port %1 cannot be used: %2.", port(), textOf(member(event, "message"))),
                  "Choose another with --port."}});
+    } else if (kind == "drained") {
+        m_drained();
     } else if (kind == "file") {
         emit fileUsed(textOf(member(event, "path")), member(event, "written") == true);
     } else if (kind == "problem" && (id == m_mainId || id == m_spareId)) {

@@ -22,6 +22,7 @@ public:
     void stop() override;
     void openSpare(Callback<QUrl> done) override;
     void closeSpare() override;
+    void drain(std::function<void()> done) override;
     void reportWhereabouts() override;
     qint64 processId() const override { return m_launcher ? m_launcher->processId() : 0; }
     QString toolchain() const override { return m_toolchain; }
@@ -56,6 +57,7 @@ private:
     int m_mainId = 0;
     int m_spareId = 0;
     Callback<QUrl> m_spareOpened;
+    std::function<void()> m_drained;
 };
 
 } // namespace es

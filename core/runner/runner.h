@@ -27,6 +27,8 @@ struct RunOptions
     bool keepsAllOutput = true;
     /// For a Space.
     HubAccess hub = {};
+    /// Gives a Python project's server /ready, /metrics and the log, as ours always has.
+    bool isOperated = false;
 };
 
 /// Turns a target into something that can be played, and owns whatever it had to start for that.

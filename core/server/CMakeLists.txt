@@ -1,9 +1,9 @@
 envstudio_layer(server
     SOURCES
-        abicall.cpp environment.cpp mcp.cpp messages.cpp publishedschemas.cpp serialsession.cpp session.cpp
-        sessionpool.cpp stepresult.cpp
-        accesspolicy.cpp httpconnection.cpp httpfrontend.cpp openapi.cpp pages.cpp routes.cpp server.cpp
-        socketsession.cpp
+        abicall.cpp environment.cpp mcp.cpp messages.cpp metrics.cpp monitor.cpp publishedschemas.cpp
+        serialsession.cpp session.cpp sessionpool.cpp sessionworkers.cpp stepresult.cpp
+        frames.cpp framesocket.cpp socketsession.cpp socketthreads.cpp
+        accesspolicy.cpp http.cpp httpconnection.cpp httpfrontend.cpp openapi.cpp pages.cpp routes.cpp server.cpp
     LINKS es_schema Qt6::Network Qt6::WebSockets Qt6::HttpServer
 )
 

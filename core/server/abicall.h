@@ -21,6 +21,7 @@ public:
 
     es_call *get() { return &m_call; }
 
+    void expectOutput(std::size_t bytes) { m_output.json.reserve(bytes); }
     std::string takeOutput() { return m_output.json.take(); }
     std::string takeMetadata();
     std::string takeError();

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 
+#include <QCryptographicHash>
 #include <QUrl>
 
 namespace es {
@@ -32,6 +33,16 @@ bool namesThisMachine(const QString &host, const QStringList &allowedOrigins)
               });
 }
 
+QByteArray tokenIn(const QByteArray &authorization)
+{
+    const QByteArrayList words = authorization.simplified().split(' ');
+    const QByteArray scheme = words.size() == 2 ? words[0].toLower() : QByteArray();
+    if (scheme != "basic")
+        return scheme == "bearer" ? words[1] : QByteArray();
+    const QByteArray userAndPassword = QByteArray::fromBase64(words[1]);
+    return userAndPassword.mid(userAndPassword.indexOf(':') + 1);
+}
+
 } // namespace
 
 std::optional<HttpResponse> checkAccess(const HttpRequest &request, const ServerOptions &options)
@@ -56,6 +67,38 @@ std::optional<HttpResponse> checkAccess(const HttpRequest &request, const Server
         || std::ranges::any_of(options.allowedOrigins, permits))
         return std::nullopt;
     return forbidden("Origin", origin);
+}
+
+Result<QString> checkServerToken(const QString &text)
+{
+    QString token = text.trimmed();
+    if (std::ranges::all_of(token, [](QChar letter) { return letter >= '!' && letter <= '~'; }))
+        return token;
+    return fail(ErrorCode::Usage, "A token is one word of ASCII characters.",
+                "Make one with: openssl rand -hex 24");
+}
+
+std::optional<HttpResponse> checkToken(const HttpRequest &request, const ServerOptions &options)
+{
+    if (options.token.isEmpty() || request.path == "/health" || request.path == "/ready")
+        return std::nullopt;
+    // By their digests, so that the time that this takes says nothing of the token.
+    const auto digest = [](const QByteArray &text) {
+        return QCryptographicHash::hash(text, QCryptographicHash::Sha256);
+    };
+    const QByteArray given = tokenIn(request.headers.value("authorization"));
+    if (digest(given) == digest(options.token.toUtf8()))
+        return std::nullopt;
+
+    HttpResponse refusal = HttpResponse::failure(
+        401, given.isEmpty() ? "This server needs a token. Send the header \"Authorization: Bearer TOKEN\"."
+                             : "The token is not this server's.");
+    const bool isBrowser = request.headers.value("accept").contains("text/html")
+                           || request.headers.contains("sec-fetch-mode")
+                           || request.headers.contains("origin");
+    refusal.headers.emplace_back("www-authenticate",
+                                 isBrowser ? "Basic realm=\"The token is the password\"" : "Bearer");
+    return refusal;
 }
 
 } // namespace es

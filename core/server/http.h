@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/json.h"
+#include "refusal.h"
 
 #include <QByteArray>
 #include <QHash>
@@ -29,12 +29,11 @@ struct HttpResponse
     QList<std::pair<QByteArray, QByteArray>> headers = {};
     /// Of a body that is not empty. A literal.
     const char *contentType = "application/json";
+    ReplySummary summary = {};
 
     /// An error in FastAPI's form.
-    static HttpResponse failure(int status, Json detail)
-    {
-        return {status, dumpJson({{"detail", std::move(detail)}})};
-    }
+    static HttpResponse failure(int status, Json detail);
+    static HttpResponse refusing(const Refusal &refusal);
 };
 
 /// To be called exactly once, from any thread.

@@ -4,6 +4,7 @@
 #include "core/base/platform.h"
 #include "core/base/text.h"
 
+#include <QCryptographicHash>
 #include <QNetworkProxy>
 
 namespace es {
@@ -18,6 +19,35 @@ HttpResponse bodyTooLarge()
                  .toStdString());
 }
 
+HttpResponse outOfDescriptors()
+{
+    return HttpResponse::refusing(
+        {"CAPACITY_REACHED",
+         "The server has run out of file descriptors. Close connections, or raise its ulimit -n."});
+}
+
+std::optional<HttpResponse> checkHandshake(const HttpRequest &request)
+{
+    constexpr qsizetype keyBytes = 16;
+    if (QByteArray::fromBase64(request.headers.value("sec-websocket-key")).size() != keyBytes)
+        return HttpResponse::failure(400, "The WebSocket handshake is malformed");
+    if (request.headers.value("sec-websocket-version") == "13")
+        return std::nullopt;
+    HttpResponse refusal = HttpResponse::failure(426, "Only version 13 of WebSocket is spoken");
+    refusal.headers.emplace_back("sec-websocket-version", "13");
+    return refusal;
+}
+
+std::string handshakeResponse(const HttpRequest &request)
+{
+    const QByteArray proof = QCryptographicHash::hash(request.headers.value("sec-websocket-key")
+                                                          + "258EAFA5-E914-47DA-95CA-C5AB0DC85B11",
+                                                      QCryptographicHash::Sha1);
+    return "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+           "Sec-WebSocket-Accept: "
+           + proof.toBase64().toStdString() + "\r\n\r\n";
+}
+
 QByteArray reasonPhrase(int status)
 {
     static const QHash<int, QByteArray> phrases{
@@ -26,12 +56,14 @@ QByteArray reasonPhrase(int status)
         {204, "No Content"},
         {307, "Temporary Redirect"},
         {400, "Bad Request"},
+        {401, "Unauthorized"},
         {403, "Forbidden"},
         {404, "Not Found"},
         {405, "Method Not Allowed"},
         {408, "Request Timeout"},
         {413, "Content Too Large"},
         {422, "Unprocessable Content"},
+        {426, "Upgrade Required"},
         {431, "Request Header Fields Too Large"},
         {500, "Internal Server Error"},
         {503, "Service Unavailable"},
@@ -53,6 +85,14 @@ qsizetype headLength(const QByteArray &bytes)
     return -1;
 }
 
+/// A proxy in front could take such a request to end elsewhere than we do.
+bool isFramedAmbiguously(const QByteArray &head)
+{
+    const QByteArray lines = head.trimmed().toLower();
+    return lines.contains("\n ") || lines.contains("\n\t")
+           || lines.count("\ncontent-length") + lines.count("\ntransfer-encoding") > 1;
+}
+
 qint64 queuedSize(const HttpRequest &request)
 {
     return request.body.size() + limits::requestHeadBytes;
@@ -60,15 +100,14 @@ qint64 queuedSize(const HttpRequest &request)
 
 } // namespace
 
-HttpConnection::HttpConnection(const ServerOptions &options, Handler handler, bool invitesBodies,
-                               QObject *parent)
-    : QTcpSocket(parent), m_options(options), m_handler(std::move(handler)), m_invitesBodies(invitesBodies)
+HttpConnection::HttpConnection(const Setup &setup, bool invitesBodies, QObject *parent)
+    : QTcpSocket(parent), m_setup(setup), m_invitesBodies(invitesBodies)
 {
     setProxy(QNetworkProxy::NoProxy);
     connect(this, &QIODevice::readyRead, this, &HttpConnection::inspectArrivals);
     m_deadline.setSingleShot(true);
     connect(&m_deadline, &QTimer::timeout, this, &HttpConnection::onDeadline);
-    waitAtMost(options.requestHeadTime);
+    waitAtMost(setup.options.requestHeadTime);
 }
 
 // Qt reads inside a transaction, and reads all there is unless a request ends. So what is available here
@@ -93,7 +132,7 @@ void HttpConnection::inspectArrivals()
     qint64 bodyBytes = bytesAvailable();
     if (!m_headComplete) {
         if (m_head.isEmpty())
-            waitAtMost(m_options.requestHeadTime);
+            waitAtMost(m_setup.options.requestHeadTime);
         const qsizetype before = m_head.size();
         m_head += peek(limits::requestHeadBytes + 1 - before);
         const qsizetype length = headLength(m_head);
@@ -110,20 +149,23 @@ void HttpConnection::inspectArrivals()
     }
     if (m_ending)
         return;
-    waitAtMost(m_options.requestHeadTime);
+    waitAtMost(m_setup.options.requestHeadTime);
 
-    // Chunk headers count here too, hence the margin. submit() applies the exact limit.
-    if (headValue("transfer-encoding").contains("chunked"))
-        m_chunkedBytes += bodyBytes;
-    if (m_chunkedBytes > limits::requestBytes + limits::requestBytes / 8)
+    // Whatever the head has promised. Chunks' own lines count too, hence the margin, and what has just
+    // arrived may belong to the next request. submit() applies the exact limit.
+    if (m_bodyBytes > limits::requestBytes + limits::requestBytes / 8)
         reject(bodyTooLarge());
+    m_bodyBytes += bodyBytes;
 }
 
 void HttpConnection::inspectHead()
 {
     m_headComplete = true;
     const QByteArray length = headValue("content-length");
-    if (!std::ranges::all_of(length, [](char digit) { return digit >= '0' && digit <= '9'; }))
+    if (isFramedAmbiguously(m_head))
+        reject(
+            HttpResponse::failure(400, "The head has a folded line, or gives the body's length in two ways"));
+    else if (!std::ranges::all_of(length, [](char digit) { return digit >= '0' && digit <= '9'; }))
         reject(HttpResponse::failure(400, "Content-Length is not a number"));
     else if (length.toDouble() > limits::requestBytes)
         reject(bodyTooLarge());
@@ -152,17 +194,20 @@ void HttpConnection::submit(HttpRequest request)
         return reject(HttpResponse::failure(400, "The request's headers are malformed or too many"));
     if (request.body.size() > limits::requestBytes)
         return reject(bodyTooLarge());
+    if (m_isExcess && request.path != "/health")
+        return reject(outOfDescriptors());
     m_queuedBytes += queuedSize(request);
     if (m_queuedBytes > limits::backlogBytes + limits::requestBytes)
         return reject(HttpResponse::failure(503, "Too many requests are waiting on this connection"));
 
     request.method = requestLine.first();
-    m_ending = headValue("connection").contains("close") || requestLine.last() == "HTTP/1.0";
+    m_ending = m_isExcess || headValue("connection").contains("close") || requestLine.last() == "HTTP/1.0";
     m_head.clear();
     m_headComplete = false;
-    m_chunkedBytes = 0;
+    m_bodyBytes = 0;
     m_deadline.stop();
     m_queue.push_back({std::move(request), std::nullopt, m_ending});
+    m_queue.back().sinceRead.start();
     if (m_queue.size() == 1)
         serveNext();
 }
@@ -178,12 +223,38 @@ void HttpConnection::reject(HttpResponse response)
         serveNext();
 }
 
+void HttpConnection::markAsExcess()
+{
+    m_isExcess = true;
+    waitAtMost(std::min<std::chrono::milliseconds>(lingerTime, m_setup.options.requestHeadTime));
+}
+
+// Qt closes its own descriptor afterwards, which leaves the connection open.
+std::shared_ptr<UpgradedSocket> HttpConnection::upgrade(const HttpRequest &request)
+{
+    std::optional<HttpResponse> refusal = checkHandshake(request);
+    if (!refusal && (m_ending || !m_queue.empty() || bytesToWrite() > 0))
+        refusal = HttpResponse::failure(400, "A WebSocket cannot open while responses are pending");
+    const auto socket = std::make_shared<UpgradedSocket>();
+    if (!refusal && !m_isExcess)
+        socket->descriptor = platform::duplicateSocket(socketDescriptor());
+    if (socket->descriptor < 0) {
+        reject(refusal.value_or(outOfDescriptors()));
+        return nullptr;
+    }
+    socket->peer = compose("%1:%2", peerAddress().toString(), peerPort());
+    socket->greeting = handshakeResponse(request);
+    socket->unread = readAll();
+    m_ending = true;
+    return socket;
+}
+
 void HttpConnection::serveNext()
 {
     if (const std::optional<HttpResponse> fixed = m_queue.front().fixedResponse)
         return send(*fixed);
     // Always through the mailbox: the answer may come from a worker, and after this socket has gone.
-    m_handler(m_queue.front().request, [this, address = m_mailbox.address()](HttpResponse response) {
+    m_setup.handler(m_queue.front().request, [this, address = m_mailbox.address()](HttpResponse response) {
         address.post([this, response = std::move(response)] { send(response); });
     });
 }
@@ -193,6 +264,9 @@ void HttpConnection::send(const HttpResponse &response)
     const Exchange exchange = std::move(m_queue.front());
     m_queue.pop_front();
     m_queuedBytes -= queuedSize(exchange.request);
+    const std::chrono::nanoseconds time(exchange.sinceRead.isValid() ? exchange.sinceRead.nsecsElapsed() : 0);
+    m_setup.monitor.noteReply(response.summary, time,
+                              exchange.request.headers.value("x-session-id").left(255).toStdString());
     if (state() != ConnectedState)
         return;
     if (bytesToWrite() > limits::backlogBytes)
@@ -221,9 +295,9 @@ void HttpConnection::send(const HttpResponse &response)
         waitAtMost(lingerTime);
     } else if (exchange.isLast) {
         disconnectFromHost();
-        waitAtMost(m_options.requestHeadTime);
+        waitAtMost(m_setup.options.requestHeadTime);
     } else if (m_head.isEmpty()) {
-        waitAtMost(m_options.idleTime);
+        waitAtMost(m_setup.options.idleTime);
     }
 }
 
@@ -236,10 +310,10 @@ void HttpConnection::waitAtMost(std::chrono::milliseconds time)
 void HttpConnection::onDeadline()
 {
     if (!m_queue.empty())
-        return waitAtMost(m_options.requestHeadTime);
+        return waitAtMost(m_setup.options.requestHeadTime);
     if (m_ending || m_head.trimmed().isEmpty())
         return abort();
-    const double seconds = toSeconds(m_options.requestHeadTime);
+    const double seconds = toSeconds(m_setup.options.requestHeadTime);
     reject(HttpResponse::failure(
         408, compose("The request did not arrive within the limit of %1 s", seconds).toStdString()));
 }

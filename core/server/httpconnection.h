@@ -1,10 +1,13 @@
 #pragma once
 
+#include "framesocket.h"
 #include "http.h"
+#include "monitor.h"
 #include "serveroptions.h"
 
 #include "core/base/mailbox.h"
 
+#include <QElapsedTimer>
 #include <QTcpSocket>
 #include <QTimer>
 
@@ -22,20 +25,27 @@ class HttpConnection : public QTcpSocket
     Q_OBJECT
 
 public:
-    using Handler = std::function<void(const HttpRequest &, Respond)>;
+    /// The same for every connection of a server.
+    struct Setup
+    {
+        const ServerOptions &options;
+        Monitor &monitor;
+        std::function<void(const HttpRequest &, Respond)> handler;
+    };
 
     /// Must be constructed before Qt's server is given the socket, to be first on readyRead().
     /// `invitesBodies` answers `Expect: 100-continue`.
-    HttpConnection(const ServerOptions &options, Handler handler, bool invitesBodies, QObject *parent);
+    HttpConnection(const Setup &setup, bool invitesBodies, QObject *parent);
 
     /// Takes the request that Qt has just finished parsing.
     void submit(HttpRequest request);
     /// Answers with `response`, in its turn, and then ends the connection.
     void reject(HttpResponse response);
-    /// False once the connection is ending, or while a response is owed.
-    bool canUpgrade() const { return !m_ending && m_queue.empty(); }
-    /// The WebSocket that took the socket over has limits of its own.
-    void stopTimers() { m_deadline.stop(); }
+    /// For a client that took one of the last descriptors: it gets one answer, a refusal unless it is a
+    /// probe.
+    void markAsExcess();
+    /// Gives the connection up to a WebSocket, or rejects the request and returns null.
+    std::shared_ptr<UpgradedSocket> upgrade(const HttpRequest &request);
 
 private:
     struct Exchange
@@ -43,6 +53,7 @@ private:
         HttpRequest request;
         std::optional<HttpResponse> fixedResponse;
         bool isLast = false;
+        QElapsedTimer sinceRead = {};
     };
 
     void inspectArrivals();
@@ -53,8 +64,7 @@ private:
     void waitAtMost(std::chrono::milliseconds time);
     void onDeadline();
 
-    const ServerOptions &m_options;
-    Handler m_handler;
+    const Setup &m_setup;
     const bool m_invitesBodies;
     Mailbox m_mailbox{this};
     QTimer m_deadline{this};
@@ -62,11 +72,12 @@ private:
     /// Of the request that is arriving.
     QByteArray m_head;
     bool m_headComplete = false;
-    qint64 m_chunkedBytes = 0;
+    qint64 m_bodyBytes = 0;
 
     std::deque<Exchange> m_queue;
     qint64 m_queuedBytes = 0;
     bool m_ending = false;
+    bool m_isExcess = false;
 };
 
 } // namespace es

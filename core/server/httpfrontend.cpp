@@ -47,14 +47,15 @@ public:
 protected:
     void incomingConnection(qintptr descriptor) override
     {
-        auto *connection =
-            new HttpConnection(m_frontend->m_options, m_frontend->m_handlers.request, !qtInvitesBodies, this);
+        auto *connection = new HttpConnection(m_frontend->m_setup, !qtInvitesBodies, this);
         if (!connection->setSocketDescriptor(descriptor)) {
             delete connection;
             return;
         }
         connection->setSocketOption(QAbstractSocket::LowDelayOption, 1);
         platform::keepAlive(descriptor);
+        if (platform::isAmongLastDescriptors(descriptor))
+            connection->markAsExcess();
         connect(connection, &QIODevice::readyRead, this,
                 [this, connection] { m_frontend->m_reading = connection; });
         addPendingConnection(connection);
@@ -64,15 +65,15 @@ private:
     HttpFrontend *m_frontend;
 };
 
-HttpFrontend::HttpFrontend(const ServerOptions &options, Handlers handlers)
-    : m_options(options), m_handlers(std::move(handlers))
+HttpFrontend::HttpFrontend(HttpConnection::Setup setup, SocketHandlers sockets)
+    : m_setup(std::move(setup)), m_sockets(std::move(sockets))
 {
-    connect(this, &QAbstractHttpServer::newWebSocketConnection, this, &HttpFrontend::takeWebSockets);
+    // Qt asks about an upgrade only if this signal is connected. It is always told no, and never emits it.
+    connect(this, &QAbstractHttpServer::newWebSocketConnection, this, [] {});
 #if QT_VERSION >= QT_VERSION_CHECK(6, 8, 0)
     addWebSocketUpgradeVerifier(this, [this](const QHttpServerRequest &request) {
-        return admitUpgrade(m_reading, toHttpRequest(request))
-                   ? QHttpServerWebSocketUpgradeResponse::accept()
-                   : QHttpServerWebSocketUpgradeResponse::passToNext();
+        takeUpgrade(toHttpRequest(request));
+        return QHttpServerWebSocketUpgradeResponse::passToNext();
     });
 #endif
 }
@@ -80,11 +81,11 @@ HttpFrontend::HttpFrontend(const ServerOptions &options, Handlers handlers)
 Result<quint16> HttpFrontend::start()
 {
     auto *listener = new Listener(this);
-    if (!listener->listen(m_options.address, m_options.port)) {
+    if (!listener->listen(m_setup.options.address, m_setup.options.port)) {
         const bool taken = listener->serverError() == QAbstractSocket::AddressInUseError;
         return fail(ErrorCode::Unavailable,
-                    compose("Port %1 on %2 cannot be opened: %3.", m_options.port,
-                            m_options.address.toString(),
+                    compose("Port %1 on %2 cannot be opened: %3.", m_setup.options.port,
+                            m_setup.options.address.toString(),
                             taken ? QString("another program is using it") : listener->errorString()),
                     "Choose another with --port.");
     }
@@ -95,10 +96,12 @@ Result<quint16> HttpFrontend::start()
 #if QT_VERSION < QT_VERSION_CHECK(6, 5, 0)
 bool HttpFrontend::handleRequest(const QHttpServerRequest &request, QTcpSocket * /*socket*/)
 {
-    // Qt's own test. For such a request, the result says whether to upgrade.
+    // Qt's own test. For such a request, the result says whether Qt should upgrade.
     if (request.value("connection").toLower().contains("upgrade")
-        && request.value("upgrade").toLower() == "websocket")
-        return admitUpgrade(m_reading, toHttpRequest(request));
+        && request.value("upgrade").toLower() == "websocket") {
+        takeUpgrade(toHttpRequest(request));
+        return false;
+    }
     m_reading->submit(toHttpRequest(request));
     return true;
 }
@@ -110,34 +113,12 @@ bool HttpFrontend::handleRequest(const QHttpServerRequest &request, QHttpServerR
 }
 #endif
 
-bool HttpFrontend::admitUpgrade(HttpConnection *connection, HttpRequest request)
+void HttpFrontend::takeUpgrade(const HttpRequest &request)
 {
-    std::optional<HttpResponse> refusal = m_handlers.checkUpgrade(request);
-    if (!refusal && !connection->canUpgrade())
-        refusal = HttpResponse::failure(400, "A WebSocket cannot open while responses are pending");
-    if (refusal) {
-        connection->reject(std::move(*refusal));
-        return false;
-    }
-    std::erase_if(m_upgrades, [](const Upgrade &upgrade) { return upgrade.connection.isNull(); });
-    m_upgrades.push_back({connection, std::move(request)});
-    return true;
-}
-
-void HttpFrontend::takeWebSockets()
-{
-    while (std::unique_ptr<QWebSocket> socket = nextPendingWebSocketConnection()) {
-        const auto found = std::ranges::find_if(m_upgrades, [&](const Upgrade &upgrade) {
-            return upgrade.connection && upgrade.connection->peerPort() == socket->peerPort()
-                   && upgrade.connection->peerAddress() == socket->peerAddress();
-        });
-        if (found == m_upgrades.end())
-            continue;
-        const Upgrade upgrade = std::move(*found);
-        m_upgrades.erase(found);
-        upgrade.connection->stopTimers();
-        m_handlers.webSocket(std::move(socket), upgrade.connection, upgrade.request);
-    }
+    if (std::optional<HttpResponse> refusal = m_sockets.check(request))
+        m_reading->reject(std::move(*refusal));
+    else if (std::shared_ptr<UpgradedSocket> socket = m_reading->upgrade(request))
+        m_sockets.open(std::move(socket), request);
 }
 
 } // namespace es

@@ -4,25 +4,22 @@
 
 #include <QAbstractHttpServer>
 #include <QPointer>
-#include <QWebSocket>
 
 namespace es {
 
-/// Accepts connections, and has QtHttpServer parse their requests and upgrade their WebSockets.
+/// Accepts connections, and has QtHttpServer parse their requests.
 /// What differs between Qt 6.4 and 6.8 is all in this class.
 class HttpFrontend : public QAbstractHttpServer
 {
 public:
-    struct Handlers
+    struct SocketHandlers
     {
-        HttpConnection::Handler request;
         /// Returns the refusal of an upgrade, or nothing.
-        std::function<std::optional<HttpResponse>(const HttpRequest &)> checkUpgrade;
-        std::function<void(std::unique_ptr<QWebSocket>, QTcpSocket *transport, const HttpRequest &)>
-            webSocket;
+        std::function<std::optional<HttpResponse>(const HttpRequest &)> check;
+        std::function<void(std::shared_ptr<UpgradedSocket>, const HttpRequest &)> open;
     };
 
-    HttpFrontend(const ServerOptions &options, Handlers handlers);
+    HttpFrontend(HttpConnection::Setup setup, SocketHandlers sockets);
 
     /// Returns the port.
     Result<quint16> start();
@@ -41,20 +38,12 @@ protected:
 private:
     class Listener;
 
-    struct Upgrade
-    {
-        QPointer<HttpConnection> connection;
-        HttpRequest request;
-    };
+    void takeUpgrade(const HttpRequest &request);
 
-    bool admitUpgrade(HttpConnection *connection, HttpRequest request);
-    void takeWebSockets();
-
-    const ServerOptions &m_options;
-    Handlers m_handlers;
+    const HttpConnection::Setup m_setup;
+    const SocketHandlers m_sockets;
     /// The connection whose bytes Qt is parsing. From 6.8 on, Qt does not say which that is.
     QPointer<HttpConnection> m_reading;
-    std::vector<Upgrade> m_upgrades;
 };
 
 } // namespace es

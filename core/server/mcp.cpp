@@ -113,6 +113,13 @@ Json answer(const Request &request, const Scope &scope)
                                           : callTool(request, *scope.session);
 }
 
+ReplySummary summaryOf(const Request *request, const Json &response)
+{
+    const Json &error = member(response, "error");
+    return {request && request->method == "tools/call" ? ReplySummary::Step : ReplySummary::Other,
+            error.is_null() ? "" : "JSON_RPC_ERROR", stringOf(member(error, "message"))};
+}
+
 Json errorResponse(const Json &id, ErrorNumber number, const std::string &message, Json data)
 {
     return {{"jsonrpc", "2.0"},

@@ -42,6 +42,9 @@ tl::expected<Request, Json> readRequest(const Result<Json> &message);
 
 Json answer(const Request &request, const Scope &scope);
 
+/// `request` is null if it could not be read.
+ReplySummary summaryOf(const Request *request, const Json &response);
+
 Json errorResponse(const Json &id, ErrorNumber number, const std::string &message, Json data = {});
 Json errorResponse(const Json &id, const Refusal &refusal);
 

@@ -5,9 +5,10 @@
 namespace es {
 namespace {
 
-MessageReply enveloped(std::string_view type, const auto &writeData)
+MessageReply enveloped(std::string_view type, std::size_t dataBytes, const auto &writeData)
 {
     JsonWriter out;
+    out.reserve(dataBytes);
     out.beginMap();
     out.key("type");
     out.string(type);
@@ -19,16 +20,23 @@ MessageReply enveloped(std::string_view type, const auto &writeData)
 
 MessageReply observationReply(const StepResult &result)
 {
-    return enveloped("observation",
+    return enveloped("observation", result.observation.size() + 2 * result.metadata.size(),
                      [&](JsonWriter &out) { result.write(out, StepResult::EmptyMetadata::Omit); });
 }
 
 MessageReply rawReply(std::string_view type, std::string_view data)
 {
-    return enveloped(type, [&](JsonWriter &out) { out.raw(data); });
+    return enveloped(type, data.size(), [&](JsonWriter &out) { out.raw(data); });
 }
 
-Answer<MessageReply> answerOpenEnv(std::string_view text, const mcp::Scope &scope)
+MessageReply answerCall(const tl::expected<mcp::Request, Json> &request, const mcp::Scope &scope)
+{
+    const Json response = request ? mcp::answer(*request, scope) : request.error();
+    return {dumpJson(response), false, mcp::summaryOf(request ? &*request : nullptr, response)};
+}
+
+/// `kind` is set as soon as it is known, since a refusal has one too.
+Answer<MessageReply> answerOpenEnv(std::string_view text, const mcp::Scope &scope, ReplySummary::Kind &kind)
 {
     Result<Json> message = parseJson(text);
     if (!message)
@@ -40,35 +48,41 @@ Answer<MessageReply> answerOpenEnv(std::string_view text, const mcp::Scope &scop
     const Json &typeValue = member(*message, "type");
     const std::string type =
         typeValue.is_string() || typeValue.is_null() ? stringOf(typeValue) : dumpJson(typeValue);
-    const bool needsData = type == "step" || type == "mcp";
-    const bool takesNoData = type == "state" || type == "close";
-    if (!needsData && !takesNoData && type != "reset")
+    kind = type == "step"    ? ReplySummary::Step
+           : type == "reset" ? ReplySummary::Reset
+           : type == "state" ? ReplySummary::State
+                             : ReplySummary::Other;
+    if (kind == ReplySummary::Other && type != "mcp" && type != "close")
         return refuse("UNKNOWN_TYPE", "Unknown message type: " + type);
-    const Envelope envelope = needsData     ? Envelope::RequiredData
-                              : takesNoData ? Envelope::NoData
-                                            : Envelope::OptionalData;
+    const Envelope envelope = kind == ReplySummary::Step || type == "mcp" ? Envelope::RequiredData
+                              : kind == ReplySummary::Reset               ? Envelope::OptionalData
+                                                                          : Envelope::NoData;
     if (Violations wrong = validate(envelopeSchema(envelope), *message); !wrong.empty())
         return refuseInvalid(std::move(wrong));
 
     Json data = hasMember(*message, "data") ? std::move((*message)["data"]) : Json::object();
-    if (type == "step")
+    switch (kind) {
+    case ReplySummary::Step:
         return scope.session->step(std::move(data)).map(observationReply);
-    if (type == "reset")
+    case ReplySummary::Reset:
         return scope.session->reset(std::move(data)).map(observationReply);
-    if (type == "state")
+    case ReplySummary::State:
         return scope.session->state().map([](const std::string &state) { return rawReply("state", state); });
+    case ReplySummary::Other:
+        break;
+    }
     if (type == "close")
         return MessageReply{{}, true};
-    const auto request = mcp::readRequest(std::move(data));
-    return rawReply("mcp", dumpJson(request ? mcp::answer(*request, scope) : request.error()));
+    MessageReply reply = answerCall(mcp::readRequest(std::move(data)), scope);
+    reply.text = rawReply("mcp", reply.text).text;
+    kind = reply.summary.kind;
+    return reply;
 }
 
 MessageReply answerJsonRpc(std::string_view text, const mcp::Scope &scope)
 {
     const auto request = mcp::readRequest(parseJson(text));
-    if (request && request->isNotification())
-        return {};
-    return {dumpJson(request ? mcp::answer(*request, scope) : request.error())};
+    return request && request->isNotification() ? MessageReply() : answerCall(request, scope);
 }
 
 } // namespace
@@ -78,11 +92,24 @@ MessageReply answerMessage(Dialect dialect, std::string_view text, const mcp::Sc
     try {
         if (dialect == Dialect::JsonRpc)
             return answerJsonRpc(text, scope);
-        Answer<MessageReply> reply = answerOpenEnv(text, scope);
-        return reply ? std::move(*reply) : MessageReply{refusalMessage(dialect, reply.error())};
+        ReplySummary::Kind kind = ReplySummary::Other;
+        Answer<MessageReply> answer = answerOpenEnv(text, scope, kind);
+        MessageReply reply = answer ? std::move(*answer) : refusalReply(dialect, answer.error());
+        reply.summary.kind = kind;
+        return reply;
     } catch (const std::exception &exception) {
-        return {refusalMessage(dialect, {"SESSION_ERROR", exception.what()}), true};
+        return lastWords(dialect, {"SESSION_ERROR", exception.what()});
     }
+}
+
+MessageReply refusalReply(Dialect dialect, const Refusal &refusal)
+{
+    return {refusalMessage(dialect, refusal), false, refusal.summary()};
+}
+
+MessageReply lastWords(Dialect dialect, const Refusal &refusal)
+{
+    return {refusalMessage(dialect, refusal), true, refusal.summary()};
 }
 
 std::string refusalMessage(Dialect dialect, const Refusal &refusal)

@@ -12,11 +12,15 @@ struct MessageReply
     /// Empty when nothing is to be sent.
     std::string text;
     bool closesSession = false;
+    ReplySummary summary = {};
 };
 
 /// Answers one message for the session in `scope`. Never throws.
 MessageReply answerMessage(Dialect dialect, std::string_view text, const mcp::Scope &scope);
 
 std::string refusalMessage(Dialect dialect, const Refusal &refusal);
+MessageReply refusalReply(Dialect dialect, const Refusal &refusal);
+/// The same, ending the session.
+MessageReply lastWords(Dialect dialect, const Refusal &refusal);
 
 } // namespace es

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "replysummary.h"
+
 #include "core/schema/validator.h"
 
 namespace es {
@@ -12,6 +14,13 @@ struct Refusal
     std::string message;
     /// Further members of the reply.
     Json details = Json::object();
+
+    ReplySummary summary() const
+    {
+        const Json &errors = member(details, "errors");
+        return {ReplySummary::Other, std::string(code),
+                errors.is_array() ? describeViolations(errors).toStdString() : message};
+    }
 };
 
 template<typename T = void>

@@ -14,20 +14,10 @@ std::string_view bodyText(const QByteArray &body)
     return {body.data(), static_cast<std::size_t>(body.size())};
 }
 
-HttpResponse refusalResponse(const Refusal &refusal)
-{
-    if (refusal.code == "VALIDATION_ERROR")
-        return HttpResponse::failure(422, member(refusal.details, "errors"));
-    Json body{{"detail", refusal.message}, {"code", refusal.code}};
-    body.update(refusal.details);
-    const int status = refusal.code == "CAPACITY_REACHED" ? 503 : refusal.code == "SESSION_ERROR" ? 400 : 500;
-    return {status, dumpJson(body)};
-}
-
 HttpResponse resultResponse(const Answer<StepResult> &result)
 {
     if (!result)
-        return refusalResponse(result.error());
+        return HttpResponse::refusing(result.error());
     JsonWriter out;
     result->write(out, StepResult::EmptyMetadata::Null);
     return {200, out.take()};
@@ -76,25 +66,34 @@ HttpResponse postStep(Session &session, const QByteArray &body)
             request = refuseInvalid(std::move(wrong));
     }
     if (!request)
-        return refusalResponse(locatedInBody(request.error()));
+        return HttpResponse::refusing(locatedInBody(request.error()));
     return resultResponse(session.step(std::move((*request)["action"])));
 }
 
 HttpResponse getState(Session &session)
 {
     Answer<std::string> state = session.state();
-    return state ? HttpResponse{200, std::move(*state)} : refusalResponse(state.error());
+    return state ? HttpResponse{200, std::move(*state)} : HttpResponse::refusing(state.error());
 }
 
-void runOn(SerialSession &serial, const Respond &respond, std::function<HttpResponse(Session &)> work)
+HttpResponse callResponse(const mcp::Request *call, const Json &answer)
 {
-    serial.post([respond, work = std::move(work)](Session &session) {
+    HttpResponse response{200, dumpJson(answer)};
+    response.summary = mcp::summaryOf(call, answer);
+    return response;
+}
+
+void runOn(SerialSession &serial, const HttpRequest &request, const Respond &respond,
+           std::function<HttpResponse(Session &)> work)
+{
+    auto task = [respond, work = std::move(work)](Session &session) {
         try {
             respond(work(session));
         } catch (const std::exception &exception) {
             respond(HttpResponse::failure(500, exception.what()));
         }
-    });
+    };
+    serial.post(std::move(task), request.body.size());
 }
 
 } // namespace
@@ -123,7 +122,7 @@ void Routes::handle(const HttpRequest &request, Respond respond)
         // The origin is allowed, so the browser may show the page the response.
         respond = [respond, origin = request.headers["origin"]](HttpResponse response) {
             response.headers.append({{"access-control-allow-origin", origin},
-                                     {"access-control-allow-headers", "*"},
+                                     {"access-control-allow-headers", "*, authorization"},
                                      {"access-control-allow-methods", "*"},
                                      {"access-control-expose-headers", "*"},
                                      {"vary", "origin"}});
@@ -132,6 +131,8 @@ void Routes::handle(const HttpRequest &request, Respond respond)
         if (request.method == "OPTIONS")
             return respond({204});
     }
+    if (std::optional<HttpResponse> refusal = checkToken(request, m_options))
+        return respond(std::move(*refusal));
     try {
         followSource();
         dispatch(request, respond);
@@ -158,12 +159,18 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
     if (m_documents.contains(request.path)) {
         if (accepts("GET"))
             respond({200, m_documents.value(request.path)});
-    } else if (simulation && (request.path == "/reset" || request.path == "/step")) {
+    } else if (request.path == "/ready" || request.path == "/metrics") {
+        if (accepts("GET"))
+            respond(request.path == "/ready" ? readiness() : metrics());
+    } else if (simulation && request.path == "/reset") {
         if (accepts("POST"))
-            playInSession(request, respond, withBody(request.path == "/reset" ? postReset : postStep));
+            playInSession(request, respond, ReplySummary::Reset, withBody(postReset));
+    } else if (simulation && request.path == "/step") {
+        if (accepts("POST"))
+            playInSession(request, respond, ReplySummary::Step, withBody(postStep));
     } else if (simulation && request.path == "/state") {
         if (accepts("GET"))
-            playInSession(request, respond, getState);
+            playInSession(request, respond, ReplySummary::State, getState);
     } else if (request.path != "/mcp") {
         std::optional<HttpResponse> page = pageFor(request, m_options.webInterface);
         if (!page)
@@ -178,30 +185,50 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
     }
 }
 
-void Routes::playInSession(const HttpRequest &request, const Respond &respond, SessionWork work)
+HttpResponse Routes::readiness() const
 {
-    if (const Answer<SessionPool::Handle> session = sessionFor(request))
-        runOn(**session, respond, std::move(work));
-    else
-        respond(refusalResponse(session.error()));
+    const bool isFull = m_pool->count() >= m_pool->capacity();
+    if (!m_pool->isStopping() && !isFull)
+        return {200, R"({"status":"ready"})"};
+    return {503, m_pool->isStopping() ? R"({"status":"stopping"})" : R"({"status":"full"})"};
+}
+
+HttpResponse Routes::metrics() const
+{
+    const Metrics::Gauges gauges{m_environment->name(), m_pool->count(), m_pool->capacity(),
+                                 m_pool->isStopping()};
+    return {200, m_pool->monitor().metrics().text(gauges), {}, Metrics::contentType};
+}
+
+void Routes::playInSession(const HttpRequest &request, const Respond &respond, ReplySummary::Kind kind,
+                           SessionWork work)
+{
+    const Answer<SessionPool::Handle> serial = sessionFor(request);
+    if (!serial)
+        return respond(HttpResponse::refusing(serial.error()));
+    runOn(**serial, request, respond, [kind, work = std::move(work)](Session &session) {
+        HttpResponse response = work(session);
+        response.summary.kind = kind;
+        return response;
+    });
 }
 
 void Routes::postMcp(const HttpRequest &request, const Respond &respond)
 {
     const auto call = mcp::readRequest(parseJson(bodyText(request.body)));
     if (!call)
-        return respond({200, dumpJson(call.error())});
+        return respond(callResponse(nullptr, call.error()));
     if (call->isNotification())
         return respond({202});
 
     const std::string namedId = call->isAboutTools() ? stringOf(member(call->params, "session_id")) : "";
     const SessionPool::Handle named = namedId.empty() ? nullptr : m_pool->find(namedId);
     if (!namedId.empty() && !named)
-        return respond({200, dumpJson(mcp::errorResponse(call->id, mcp::InvalidParams,
-                                                         "Unknown session_id: " + namedId))});
+        return respond(callResponse(
+            &*call, mcp::errorResponse(call->id, mcp::InvalidParams, "Unknown session_id: " + namedId)));
 
     if (!call->needsSession()) {
-        HttpResponse response{200, dumpJson(mcp::answer(*call, {*m_environment, m_pool.get()}))};
+        HttpResponse response = callResponse(&*call, mcp::answer(*call, {*m_environment, m_pool.get()}));
         // MCP clients send this back, and so get an episode each. It takes a slot only once it is used.
         if (call->method == "initialize")
             response.headers.emplace_back("mcp-session-id", QByteArray::fromStdString(newId()));
@@ -212,10 +239,9 @@ void Routes::postMcp(const HttpRequest &request, const Respond &respond)
                                                : call->createsSession() ? m_pool->open(newId())
                                                                         : sessionFor(request);
     if (!serial)
-        return respond({200, dumpJson(mcp::errorResponse(call->id, serial.error()))});
-    runOn(**serial, respond, [call = *call, pool = m_pool, id = (*serial)->id()](Session &session) {
-        return HttpResponse{200,
-                            dumpJson(mcp::answer(call, {session.environment(), pool.get(), &session, id}))};
+        return respond(callResponse(&*call, mcp::errorResponse(call->id, serial.error())));
+    runOn(**serial, request, respond, [call = *call, pool = m_pool, id = (*serial)->id()](Session &session) {
+        return callResponse(&call, mcp::answer(call, {session.environment(), pool.get(), &session, id}));
     });
 }
 

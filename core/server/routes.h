@@ -20,7 +20,10 @@ private:
 
     void followSource();
     void dispatch(const HttpRequest &request, const Respond &respond);
-    void playInSession(const HttpRequest &request, const Respond &respond, SessionWork work);
+    HttpResponse readiness() const;
+    HttpResponse metrics() const;
+    void playInSession(const HttpRequest &request, const Respond &respond, ReplySummary::Kind kind,
+                       SessionWork work);
     void postMcp(const HttpRequest &request, const Respond &respond);
     Answer<SessionPool::Handle> sessionFor(const HttpRequest &request);
 

@@ -1,28 +1,10 @@
 #include "serialsession.h"
 
+#include "sessionworkers.h"
+
 #include "core/base/platform.h"
 
-#include <QThreadPool>
-
-#include <limits>
-
 namespace es {
-namespace {
-
-QThreadPool &sessionWorkers()
-{
-    // Never destroyed, because that would wait for a hung environment. The limit is on sessions, not
-    // threads: with a pool of fixed size, a few slow sessions would starve the rest.
-    static QThreadPool *const pool = [] {
-        auto *created = new QThreadPool;
-        created->moveToThread(nullptr);
-        created->setMaxThreadCount(std::numeric_limits<short>::max());
-        return created;
-    }();
-    return *pool;
-}
-
-} // namespace
 
 SerialSession::SerialSession(const EnvironmentSource &source, std::string id)
     : m_id(std::move(id)),
@@ -35,21 +17,25 @@ SerialSession::~SerialSession()
 {
     // An environment's destructor can be as slow as its steps.
     if (!m_runsInline)
-        sessionWorkers().start([session = std::move(m_session)]() mutable { session.reset(); });
+        SessionWorkers::instance().start([session = std::move(m_session)]() mutable { session.reset(); });
 }
 
-void SerialSession::post(Task task)
+void SerialSession::post(Task task, qint64 inputBytes)
 {
     {
         const std::scoped_lock lock(m_mutex);
-        m_tasks.push_back(std::move(task));
+        m_tasks.push_back({std::move(task), m_runsInline && inputBytes <= longestShortInput});
         if (std::exchange(m_draining, true))
             return;
     }
-    if (m_runsInline)
-        shared_from_this()->drain();
-    else
-        sessionWorkers().start([self = shared_from_this()] { self->drain(); });
+    shared_from_this()->drain(Place::Caller);
+}
+
+bool SerialSession::claim()
+{
+    platform::prepareThreadForCrashes();
+    const std::scoped_lock lock(m_mutex);
+    return !std::exchange(m_draining, true);
 }
 
 SerialSession::Clock::time_point SerialSession::lastActive() const
@@ -60,15 +46,20 @@ SerialSession::Clock::time_point SerialSession::lastActive() const
 
 bool SerialSession::waitForWorkers(std::chrono::milliseconds limit)
 {
-    return sessionWorkers().waitForDone(static_cast<int>(limit.count()));
+    return SessionWorkers::instance().waitForDone(limit);
 }
 
-void SerialSession::drain()
+void SerialSession::drain(Place place)
 {
     platform::prepareThreadForCrashes();
     std::unique_lock lock(m_mutex);
     while (!m_tasks.empty()) {
-        Task task = std::move(m_tasks.front());
+        if (place == Place::Caller && !m_tasks.front().isShort) {
+            lock.unlock();
+            return SessionWorkers::instance().start(
+                [self = shared_from_this()] { self->drain(Place::Worker); });
+        }
+        Task task = std::move(m_tasks.front().task);
         m_tasks.pop_front();
         lock.unlock();
         std::exchange(task, nullptr)(*m_session);

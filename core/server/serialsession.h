@@ -3,8 +3,8 @@
 #include "session.h"
 
 #include <chrono>
-#include <deque>
 #include <functional>
+#include <list>
 #include <mutex>
 
 namespace es {
@@ -17,11 +17,24 @@ public:
     using Clock = std::chrono::steady_clock;
     using Task = std::function<void(Session &)>;
 
+    /// Parsing more than this is slow, however short the step is.
+    static constexpr qint64 longestShortInput = 64 * limits::kibibyte;
+
     explicit SerialSession(const EnvironmentSource &source, std::string id = newId());
     ~SerialSession();
 
-    /// May be called from any thread. `task` must not throw.
-    void post(Task task);
+    /// May be called from any thread. `task` must not throw, and has `inputBytes` to parse.
+    void post(Task task, qint64 inputBytes = 0);
+
+    /// The same without a queue, if the steps are short and no other task waits or runs.
+    bool runNow(const std::invocable<Session &> auto &task)
+    {
+        if (!m_runsInline || !claim())
+            return false;
+        task(*m_session);
+        drain(Place::Caller);
+        return true;
+    }
 
     const std::string &id() const { return m_id; }
     const SessionProgress &progress() const { return m_session->progress(); }
@@ -33,14 +46,22 @@ public:
     static bool waitForWorkers(std::chrono::milliseconds limit);
 
 private:
-    void drain();
+    enum class Place { Caller, Worker };
+    struct Waiting
+    {
+        Task task;
+        bool isShort;
+    };
+
+    bool claim();
+    void drain(Place place);
 
     const std::string m_id;
     const bool m_runsInline;
     std::shared_ptr<Session> m_session;
 
     mutable std::mutex m_mutex;
-    std::deque<Task> m_tasks;
+    std::list<Waiting> m_tasks;
     bool m_draining = false;
     Clock::time_point m_lastActive = Clock::now();
 };

@@ -7,24 +7,27 @@
 
 #include "core/base/platform.h"
 
-#include <QEventLoop>
+#include <QDeadlineTimer>
 
 #include <future>
 
 namespace es {
 namespace {
 
-/// Everything that lives on the server's thread.
-class Service
+/// Everything that lives on the server's own thread, which accepts connections and speaks HTTP.
+class Service : public QObject
 {
 public:
-    Service(const EnvironmentSource &source, ServerOptions options, std::shared_ptr<SessionPool> pool)
-        : m_options(std::move(options)),
+    Service(const EnvironmentSource &source, ServerOptions options, std::shared_ptr<SessionPool> pool,
+            QObject *parent)
+        : QObject(parent),
+          m_options(std::move(options)),
           m_pool(std::move(pool)),
           m_routes(source, m_pool, m_options),
-          m_frontend(m_options, {std::bind_front(&Routes::handle, &m_routes),
-                                 std::bind_front(&Service::checkUpgrade, this),
-                                 std::bind_front(&Service::openSocket, this)})
+          m_frontend(
+              {m_options, m_pool->monitor(), std::bind_front(&Routes::handle, &m_routes)},
+              {std::bind_front(&Service::checkUpgrade, this), std::bind_front(&Service::openSocket, this)}),
+          m_socketThreads(m_options.threads > 0 ? m_options.threads : platform::usableCores())
     {
         using namespace std::chrono_literals;
         if (m_options.idleTime > 0ms) {
@@ -34,33 +37,40 @@ public:
     }
 
     Result<quint16> listen() { return m_frontend.start(); }
-    const Mailbox::Address &address() const { return m_mailbox.address(); }
 
 private:
+    static std::string sessionIdOf(const HttpRequest &request)
+    {
+        return request.query.queryItemValue("session_id", QUrl::FullyDecoded).toStdString();
+    }
+
     std::optional<HttpResponse> checkUpgrade(const HttpRequest &request) const
     {
         if (request.path != "/ws" && request.path != "/mcp")
             return HttpResponse::failure(403, "WebSockets are served at /ws and /mcp");
-        if (!request.headers.contains("sec-websocket-key"))
-            return HttpResponse::failure(400, "The WebSocket handshake is malformed");
-        return checkAccess(request, m_options);
+        if (std::optional<HttpResponse> refusal = checkAccess(request, m_options))
+            return refusal;
+        // Refused before the upgrade, so that a proxy can try another replica.
+        if (m_pool->isStopping() && sessionIdOf(request).empty())
+            return HttpResponse::refusing(SessionPool::stoppingRefusal());
+        return checkToken(request, m_options);
     }
 
-    void openSocket(std::unique_ptr<QWebSocket> socket, QTcpSocket *transport, const HttpRequest &request)
+    void openSocket(std::shared_ptr<UpgradedSocket> socket, const HttpRequest &request)
     {
         const Dialect dialect = request.path == "/mcp" ? Dialect::JsonRpc : Dialect::OpenEnv;
-        const QString sessionId = request.query.queryItemValue("session_id", QUrl::FullyDecoded);
-        new SocketSession(std::move(socket), transport,
-                          {dialect, m_pool, sessionId.toStdString(), m_options.idleTime}, &m_sockets);
+        m_socketThreads.adopt(
+            [socket = std::move(socket),
+             setup = SocketSession::Setup{dialect, m_pool, sessionIdOf(request), m_options}](QObject *home) {
+                return new SocketSession(*socket, setup, home);
+            });
     }
 
     const ServerOptions m_options;
     std::shared_ptr<SessionPool> m_pool;
     Routes m_routes;
     HttpFrontend m_frontend;
-    /// After the frontend, so that each WebSocket says goodbye while its transport still exists.
-    QObject m_sockets;
-    Mailbox m_mailbox{&m_sockets};
+    SocketThreads m_socketThreads;
     QTimer m_idleSweep;
 };
 
@@ -76,23 +86,13 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
             emit self->sessionCountChanged();
         });
     };
+    server->m_pool = std::make_shared<SessionPool>(source, options.maxSessions, countChanged, options.log);
 
-    server->m_pool = std::make_shared<SessionPool>(source, options.maxSessions, countChanged);
-
-    std::promise<Result<quint16>> listening;
-    std::future<Result<quint16>> port = listening.get_future();
-    server->m_thread.reset(
-        QThread::create([=, self = server.get(), listening = std::move(listening)]() mutable {
-            Service service(source, options, self->m_pool);
-            self->m_onThread = service.address();
-            listening.set_value(service.listen());
-            QEventLoop().exec();
-        }));
-    server->m_thread->setObjectName("server");
-    if (QAbstractEventDispatcher *dispatcher = platform::createSocketDispatcher())
-        server->m_thread->setEventDispatcher(dispatcher);
-    server->m_thread->start();
-
+    const auto listening = std::make_shared<std::promise<Result<quint16>>>();
+    std::future<Result<quint16>> port = listening->get_future();
+    server->m_thread.post([source, options, listening, pool = server->m_pool](QObject *home) {
+        listening->set_value((new Service(source, options, pool, home))->listen());
+    });
     return port.get().map([&](quint16 number) {
         server->m_url.setScheme("http");
         server->m_url.setHost(options.address.toString());
@@ -108,13 +108,23 @@ SessionPool::Handle Server::session(const std::string &id) const
 
 void Server::visit(SessionPool::Handle session, SerialSession::Task task) const
 {
-    m_onThread.post([session = std::move(session), task = std::move(task)] { session->post(task); });
+    m_thread.post([session = std::move(session), task = std::move(task)](QObject *) { session->post(task); });
 }
 
-Server::~Server()
+void Server::drain(std::chrono::milliseconds limit, std::function<void(int)> done)
 {
-    m_thread->quit();
-    m_thread->wait();
+    constexpr std::chrono::milliseconds pace(50);
+    m_pool->stopAdmitting();
+    auto *timer = new QTimer(this);
+    timer->callOnTimeout(this, [this, timer, pace, deadline = QDeadlineTimer(limit), done = std::move(done)] {
+        // One that has only just finished may still have its last reply on the way.
+        const int unfinished = m_pool->countUnfinished(pace);
+        if (unfinished > 0 && !deadline.hasExpired())
+            return timer->start(pace);
+        timer->stop();
+        done(unfinished);
+    });
+    timer->start(0);
 }
 
 } // namespace es

@@ -2,15 +2,13 @@
 
 #include "serveroptions.h"
 #include "sessionpool.h"
+#include "socketthreads.h"
 
-#include "core/base/mailbox.h"
-
-#include <QThread>
 #include <QUrl>
 
 namespace es {
 
-/// Serves an environment over HTTP, WebSocket and MCP, on a thread of its own, until destroyed.
+/// Serves an environment over HTTP, WebSocket and MCP, on threads of its own, until destroyed.
 class Server : public QObject
 {
     Q_OBJECT
@@ -19,7 +17,6 @@ public:
     /// Returns once the port is open.
     static Result<std::unique_ptr<Server>> start(const EnvironmentSource &source,
                                                  const ServerOptions &options);
-    ~Server() override;
 
     QUrl url() const { return m_url; }
     int sessionCount() const { return m_sessionCount; }
@@ -28,6 +25,9 @@ public:
     /// Runs `task` between the session's own requests. SerialSession::post() from another thread could end up
     /// running those too.
     void visit(SessionPool::Handle session, SerialSession::Task task) const;
+    /// Refuses new sessions from now on. Calls `done` with the number of those that are unfinished, once that
+    /// is 0 or `limit` has passed.
+    void drain(std::chrono::milliseconds limit, std::function<void(int)> done);
 
 signals:
     void sessionCountChanged();
@@ -37,8 +37,7 @@ private:
 
     Mailbox m_mailbox{this};
     std::shared_ptr<SessionPool> m_pool;
-    std::unique_ptr<QThread> m_thread;
-    Mailbox::Address m_onThread;
+    LoopThread m_thread{"server"};
     QUrl m_url;
     int m_sessionCount = 0;
 };

@@ -94,6 +94,8 @@ Answer<StepResult> Session::step(Json action)
         return stepTool(action);
 
     AbiCall call(&action);
+    // One observation is mostly as large as the last.
+    call.expectOutput(m_latest->observation.size() + m_latest->observation.size() / 16);
     if (!m_environment->abi.step(m_instance, call.get()))
         return refuse("EXECUTION_ERROR", call.takeError());
     ++m_stepCount;
@@ -196,6 +198,7 @@ Answer<StepResult> Session::record(AbiCall &call, std::string observation, Json 
     m_progress.total.store(m_stepCount == 0 ? 0.0 : m_progress.total + m_latest->reward.value_or(0.0),
                            relaxed);
     m_progress.step.store(m_stepCount, relaxed);
+    m_progress.isInEpisode.store(!m_latest->done, relaxed);
     m_progress.turns.store(m_progress.turns + 1, relaxed);
     if (m_observer && !m_observer(*sighting()))
         m_observer = nullptr;

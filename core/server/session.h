@@ -20,6 +20,7 @@ struct SessionProgress
     std::atomic<std::int64_t> step = 0;
     /// The sum of this episode's rewards.
     std::atomic<double> total = 0.0;
+    std::atomic_bool isInEpisode = false;
 };
 
 /// A session's latest turn, for an onlooker.

@@ -13,10 +13,12 @@ int capacityFor(const Environment &environment, int allowed)
 
 } // namespace
 
-SessionPool::SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged)
+SessionPool::SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged,
+                         Monitor::Log log)
     : m_source(std::move(source)),
       m_capacity(capacityFor(*m_source.current(), capacity)),
-      m_countChanged(std::move(countChanged))
+      m_countChanged(std::move(countChanged)),
+      m_monitor(std::move(log))
 {
 }
 
@@ -24,7 +26,7 @@ Answer<SessionPool::Handle> SessionPool::open(const std::string &id)
 {
     const std::scoped_lock lock(m_mutex);
     const auto entry = m_entries.find(id);
-    return entry == m_entries.end() ? insert(id, false) : entry->second.session;
+    return entry == m_entries.end() ? insert(id, false, {}) : entry->second.session;
 }
 
 SessionPool::Handle SessionPool::find(const std::string &id) const
@@ -43,11 +45,11 @@ std::vector<SessionPool::Handle> SessionPool::sessions() const
     return all;
 }
 
-Answer<SessionPool::Handle> SessionPool::attach(const std::string &id)
+Answer<SessionPool::Handle> SessionPool::attach(const std::string &id, const QString &peer)
 {
     const std::scoped_lock lock(m_mutex);
     if (id.empty())
-        return insert(newId(), true);
+        return insert(newId(), true, peer);
     const auto entry = m_entries.find(id);
     if (entry == m_entries.end())
         return refuse("SESSION_ERROR", "Unknown session_id: " + id);
@@ -56,17 +58,15 @@ Answer<SessionPool::Handle> SessionPool::attach(const std::string &id)
     return entry->second.session;
 }
 
-void SessionPool::detach(const std::string &id)
+void SessionPool::detach(const std::string &id, const QString &reason)
 {
     const std::scoped_lock lock(m_mutex);
     const auto entry = m_entries.find(id);
     if (entry == m_entries.end())
         return;
     entry->second.attached = false;
-    if (entry->second.closeOnDetach) {
-        m_entries.erase(entry);
-        announceCount();
-    }
+    if (entry->second.closeOnDetach)
+        erase(entry, reason);
 }
 
 SessionPool::Closing SessionPool::close(const std::string &id)
@@ -79,8 +79,7 @@ SessionPool::Closing SessionPool::close(const std::string &id)
         entry->second.closeOnDetach = true;
         return Closing::WhenDetached;
     }
-    m_entries.erase(entry);
-    announceCount();
+    erase(entry, {});
     return Closing::Closed;
 }
 
@@ -88,15 +87,41 @@ void SessionPool::closeIdle(std::chrono::milliseconds idleTime)
 {
     const std::scoped_lock lock(m_mutex);
     const auto cutoff = SerialSession::Clock::now() - idleTime;
-    const auto isIdle = [&](const auto &entry) {
-        return !entry.second.attached && entry.second.session->lastActive() < cutoff;
-    };
-    if (std::erase_if(m_entries, isIdle) > 0)
-        announceCount();
+    for (auto entry = m_entries.begin(); entry != m_entries.end();) {
+        const bool isIdle = !entry->second.attached && entry->second.session->lastActive() < cutoff;
+        entry = isIdle ? erase(entry, "The session was silent for too long") : std::next(entry);
+    }
 }
 
-Answer<SessionPool::Handle> SessionPool::insert(const std::string &id, bool ownedBySocket)
+// With the code of a full server, since a client should do the same: try again, or elsewhere.
+Refusal SessionPool::stoppingRefusal()
 {
+    return {"CAPACITY_REACHED", "The server is stopping, and takes no new session."};
+}
+
+int SessionPool::countUnfinished(std::chrono::milliseconds time) const
+{
+    const std::scoped_lock lock(m_mutex);
+    const auto cutoff = SerialSession::Clock::now() - time;
+    int unfinished = m_defaultSession->lastActive() > cutoff ? 1 : 0;
+    for (const auto &[id, entry] : m_entries) {
+        if (entry.attached || entry.session->progress().isInEpisode || entry.session->lastActive() > cutoff)
+            ++unfinished;
+    }
+    return unfinished;
+}
+
+int SessionPool::count() const
+{
+    const std::scoped_lock lock(m_mutex);
+    return static_cast<int>(m_entries.size());
+}
+
+Answer<SessionPool::Handle> SessionPool::insert(const std::string &id, bool ownedBySocket,
+                                                const QString &peer)
+{
+    if (m_isStopping)
+        return tl::unexpected(stoppingRefusal());
     if (std::ssize(m_entries) >= m_capacity) {
         const QString message =
             compose("Server at capacity: %1/%2 sessions active. Cannot accept new connections.",
@@ -106,8 +131,17 @@ Answer<SessionPool::Handle> SessionPool::insert(const std::string &id, bool owne
     }
     auto session = std::make_shared<SerialSession>(m_source, id);
     m_entries.emplace(id, Entry{session, ownedBySocket, ownedBySocket});
+    m_monitor.noteOpened(id, peer);
     announceCount();
     return session;
+}
+
+SessionPool::Entries::iterator SessionPool::erase(Entries::iterator entry, const QString &reason)
+{
+    m_monitor.noteClosed(entry->first, entry->second.session->progress().turns, reason);
+    const auto next = m_entries.erase(entry);
+    announceCount();
+    return next;
 }
 
 void SessionPool::announceCount() const

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "monitor.h"
 #include "serialsession.h"
 
 #include <unordered_map>
@@ -14,7 +15,8 @@ public:
     enum class Closing { Closed, WhenDetached, Unknown };
 
     /// `countChanged` is called on whichever thread opened or closed a session.
-    SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged = {});
+    SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged = {},
+                Monitor::Log log = {});
 
     /// The session `id`, made if it is new. It lasts until it is closed or found idle.
     Answer<Handle> open(const std::string &id);
@@ -25,11 +27,22 @@ public:
     std::vector<Handle> sessions() const;
 
     /// For a WebSocket: the existing session `id` or, without an id, a new one that ends with the socket.
-    Answer<Handle> attach(const std::string &id);
-    void detach(const std::string &id);
+    Answer<Handle> attach(const std::string &id, const QString &peer = {});
+    void detach(const std::string &id, const QString &reason = {});
 
     Closing close(const std::string &id);
     void closeIdle(std::chrono::milliseconds idleTime);
+
+    /// No session is made from now on.
+    void stopAdmitting() { m_isStopping = true; }
+    bool isStopping() const { return m_isStopping; }
+    static Refusal stoppingRefusal();
+    /// Those with a socket, those in the middle of an episode, and those that were active within `time`.
+    int countUnfinished(std::chrono::milliseconds time) const;
+
+    int count() const;
+    int capacity() const { return m_capacity; }
+    Monitor &monitor() { return m_monitor; }
 
 private:
     struct Entry
@@ -38,16 +51,20 @@ private:
         bool attached = false;
         bool closeOnDetach = false;
     };
+    using Entries = std::unordered_map<std::string, Entry>;
 
-    Answer<Handle> insert(const std::string &id, bool ownedBySocket);
+    Answer<Handle> insert(const std::string &id, bool ownedBySocket, const QString &peer);
+    Entries::iterator erase(Entries::iterator entry, const QString &reason);
     void announceCount() const;
 
     const EnvironmentSource m_source;
     const Handle m_defaultSession = std::make_shared<SerialSession>(m_source, "HTTP, no session id");
     const int m_capacity;
     const std::function<void(int)> m_countChanged;
+    Monitor m_monitor;
+    std::atomic_bool m_isStopping = false;
     mutable std::mutex m_mutex;
-    std::unordered_map<std::string, Entry> m_entries;
+    Entries m_entries;
 };
 
 } // namespace es

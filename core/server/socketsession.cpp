@@ -1,7 +1,6 @@
 #include "socketsession.h"
 
 #include "core/base/durations.h"
-#include "core/base/limits.h"
 #include "core/base/text.h"
 
 namespace es {
@@ -13,161 +12,150 @@ constexpr std::chrono::seconds closingTime(10);
 
 } // namespace
 
-SocketSession::SocketSession(std::unique_ptr<QWebSocket> socket, QTcpSocket *transport, Setup setup,
-                             QObject *parent)
-    : QObject(parent), m_socket(std::move(socket)), m_setup(std::move(setup))
+SocketSession::SocketSession(UpgradedSocket &socket, Setup setup, QObject *parent)
+    : QObject(parent), m_setup(std::move(setup)), m_socket(socket, *this)
 {
-    // Qt's limits bound the memory. They are a little above ours, so that a near miss is told the limit.
-    m_socket->setMaxAllowedIncomingMessageSize(limits::requestBytes + limits::mebibyte);
-    m_socket->setMaxAllowedIncomingFrameSize(limits::requestBytes + 2 * limits::mebibyte);
-
-    connect(m_socket.get(), &QWebSocket::textMessageReceived, this, &SocketSession::receive);
-    connect(m_socket.get(), &QWebSocket::binaryMessageReceived, this, [this] {
-        enqueue(messageOverhead, [dialect = m_setup.dialect](const mcp::Scope &) {
-            return MessageReply{
-                refusalMessage(dialect, {"INVALID_JSON", "Invalid JSON: send text, not binary frames"})};
-        });
-    });
-    connect(m_socket.get(), &QWebSocket::disconnected, this, [this] {
-        releaseSession();
-        deleteLater();
-    });
-    // Pings count as signs of life, and only the transport sees them.
-    connect(transport, &QIODevice::readyRead, this, [this] { m_silence.start(); });
     connect(&m_timer, &QTimer::timeout, this, &SocketSession::onTimer);
     m_timer.setSingleShot(true);
-    m_silence.start();
-
-    Answer<SessionPool::Handle> session = m_setup.pool->attach(m_setup.sessionId);
-    if (!session) {
-        turnAway(refusalMessage(m_setup.dialect, session.error()));
-        return;
+    if (Answer<SessionPool::Handle> session = m_setup.pool->attach(m_setup.sessionId, socket.peer)) {
+        m_session = std::move(*session);
+        onTimer();
+        enqueue(messageOverhead, [dialect = m_setup.dialect](const mcp::Scope &scope) {
+            const Answer<> opened = scope.session->open();
+            return opened ? MessageReply() : lastWords(dialect, opened.error());
+        });
+    } else {
+        const MessageReply refusal = lastWords(m_setup.dialect, session.error());
+        m_setup.pool->monitor().noteReply(refusal.summary, {}, {});
+        turnAway(refusal.text, {});
     }
-    m_session = std::move(*session);
-    if (m_setup.idleTime.count() > 0)
-        m_timer.start(m_setup.idleTime);
-    enqueue(messageOverhead, [dialect = m_setup.dialect](const mcp::Scope &scope) {
-        const Answer<> opened = scope.session->open();
-        return opened ? MessageReply() : MessageReply{refusalMessage(dialect, opened.error()), true};
-    });
+    m_socket.take(socket.unread);
 }
 
 SocketSession::~SocketSession()
 {
-    m_socket->disconnect(this);
-    releaseSession();
+    m_socket.close(QWebSocketProtocol::CloseCodeGoingAway, "The server has stopped");
 }
 
-void SocketSession::receive(const QString &text)
+void SocketSession::onMessage(frames::Unit message)
 {
-    QByteArray bytes = text.toUtf8();
-    const qint64 size = bytes.size();
-    if (size > limits::requestBytes) {
-        close(QWebSocketProtocol::CloseCodeTooMuchData,
-              compose("The message is larger than the limit of %1", byteLimit(limits::requestBytes)));
-        return;
+    if (!m_session)
+        return m_socket.close(QWebSocketProtocol::CloseCodeNormal);
+    if (message.opcode == frames::Opcode::Binary) {
+        return enqueue(messageOverhead, [dialect = m_setup.dialect](const mcp::Scope &) {
+            return refusalReply(dialect, {"INVALID_JSON", "Invalid JSON: send text, not binary frames"});
+        });
     }
+
+    const qint64 size = std::ssize(message.payload);
+    MessageReply reply;
+    const auto answer = [&](Session &session) {
+        reply = answerMessage(m_setup.dialect, message.payload,
+                              {session.environment(), m_setup.pool.get(), &session, m_session->id()});
+    };
+    if (m_waitingBytes == 0 && size <= SerialSession::longestShortInput && m_session->runNow(answer))
+        return deliver(reply, m_socket.lastHeard());
     enqueue(size + messageOverhead,
-            [dialect = m_setup.dialect, bytes = std::move(bytes)](const mcp::Scope &scope) {
-                return answerMessage(dialect, {bytes.data(), static_cast<std::size_t>(bytes.size())}, scope);
+            [dialect = m_setup.dialect, text = std::string(message.payload)](const mcp::Scope &scope) {
+                return answerMessage(dialect, text, scope);
             });
 }
 
 void SocketSession::enqueue(qint64 bytes, Work work)
 {
-    if (!m_session) {
-        close(QWebSocketProtocol::CloseCodeNormal);
-        return;
-    }
     if (m_waitingBytes > limits::backlogBytes) {
-        close(QWebSocketProtocol::CloseCodePolicyViolated,
-              compose("More than the limit of %1 of messages is waiting", byteLimit(limits::backlogBytes)));
-        return;
+        return m_socket.close(
+            QWebSocketProtocol::CloseCodePolicyViolated,
+            compose("More than the limit of %1 of messages is waiting", byteLimit(limits::backlogBytes)));
     }
     m_waitingBytes += bytes;
 
     // The task is kept by the SerialSession, so `serial` outlives it.
-    m_session->post([this, bytes, work = std::move(work), serial = m_session.get(), pool = m_setup.pool,
-                     address = m_mailbox.address(), abandoned = m_abandoned](Session &session) {
+    auto task = [this, bytes, work = std::move(work), serial = m_session.get(), pool = m_setup.pool,
+                 address = m_mailbox.address(), abandoned = m_abandoned,
+                 asked = m_socket.lastHeard()](Session &session) {
         if (*abandoned)
             return;
-        MessageReply reply = work({session.environment(), pool.get(), &session, serial->id()});
-        if (serial->runsInline())
-            deliver(bytes, reply);
-        else
-            address.post([this, bytes, reply = std::move(reply)] { deliver(bytes, reply); });
-    });
+        address.post(
+            [this, bytes, asked, reply = work({session.environment(), pool.get(), &session, serial->id()})] {
+                m_waitingBytes -= bytes;
+                deliver(reply, asked);
+            });
+    };
+    m_session->post(std::move(task), bytes);
 }
 
-void SocketSession::deliver(qint64 bytes, const MessageReply &reply)
+void SocketSession::deliver(const MessageReply &reply, Clock::time_point asked)
 {
-    m_waitingBytes -= bytes;
-    m_silence.start();
     if (!m_session)
         return;
-    if (!reply.closesSession)
-        send(reply.text);
-    else if (reply.text.empty())
-        close(QWebSocketProtocol::CloseCodeNormal);
-    else
-        turnAway(reply.text);
-}
-
-void SocketSession::send(const std::string &text)
-{
-    if (m_socket->bytesToWrite() > limits::backlogBytes) {
-        releaseSession();
-        m_socket->abort();
-    } else if (!text.empty()) {
-        m_socket->sendTextMessage(toQString(text));
-        // Saves a pass of the event loop for each reply.
-        m_socket->flush();
-    }
+    m_lastReply = Clock::now();
+    m_setup.pool->monitor().noteReply(reply.summary, m_lastReply - asked, m_session->id());
+    if (reply.closesSession && reply.text.empty())
+        m_socket.close(QWebSocketProtocol::CloseCodeNormal);
+    else if (reply.closesSession)
+        turnAway(reply.text, toQString(reply.summary.errorMessage));
+    else if (!reply.text.empty())
+        m_socket.send(reply.text);
 }
 
 // A client reads only after it has sent. Closing at once would fail its send, and it would never learn why.
-void SocketSession::turnAway(const std::string &lastWords)
+void SocketSession::turnAway(const std::string &text, const QString &reason)
 {
-    releaseSession();
-    send(lastWords);
-    if (m_waitingBytes > 0)
-        close(QWebSocketProtocol::CloseCodeNormal);
-    else
-        m_timer.start(closingTime);
-}
-
-void SocketSession::close(QWebSocketProtocol::CloseCode code, const QString &reason)
-{
-    // First, so that a client that reconnects on seeing the close finds its slot free.
-    releaseSession();
-    if (std::exchange(m_closing, true))
-        return;
+    releaseSession(reason);
     m_timer.start(closingTime);
-    m_socket->close(code, reason);
+    m_socket.send(text);
+    if (m_waitingBytes > 0)
+        m_socket.close(QWebSocketProtocol::CloseCodeNormal);
 }
 
-void SocketSession::releaseSession()
+void SocketSession::onClosing(const QString &reason)
+{
+    // Before the close frame goes, so that a client that reconnects on seeing it finds its slot free.
+    releaseSession(reason);
+    m_timer.start(closingTime);
+}
+
+void SocketSession::releaseSession(const QString &reason)
 {
     *m_abandoned = true;
     if (const SessionPool::Handle session = std::exchange(m_session, nullptr))
-        m_setup.pool->detach(session->id());
+        m_setup.pool->detach(session->id(), reason);
 }
 
+void SocketSession::onPause()
+{
+    if (m_session && !m_watchesPause)
+        onTimer();
+}
+
+// The timer is not started again for each message. When it fires, it sees how much time is really left.
 void SocketSession::onTimer()
 {
-    const std::chrono::milliseconds silent(m_waitingBytes > 0 ? 0 : m_silence.elapsed());
-    if (m_closing) {
-        m_socket->abort();
-    } else if (!m_session) {
-        close(QWebSocketProtocol::CloseCodeNormal);
-    } else if (silent < m_setup.idleTime) {
-        m_timer.start(m_setup.idleTime - silent);
-    } else {
-        const QString reason =
-            compose("The session was silent for longer than the limit of %1 s", toSeconds(m_setup.idleTime));
-        send(refusalMessage(m_setup.dialect, {"SESSION_ERROR", reason.toStdString()}));
-        close(QWebSocketProtocol::CloseCodeGoingAway, reason);
-    }
+    using std::chrono::milliseconds;
+    if (!m_socket.isOpen())
+        return m_socket.abort({});
+    if (!m_session)
+        return m_socket.close(QWebSocketProtocol::CloseCodeNormal);
+
+    const ServerOptions &options = m_setup.options;
+    m_watchesPause = m_socket.isInsideMessage()
+                     && (options.idleTime.count() == 0 || options.requestHeadTime < options.idleTime);
+    const milliseconds limit = m_watchesPause ? options.requestHeadTime : options.idleTime;
+    if (limit.count() == 0)
+        return;
+    const Clock::time_point now = Clock::now();
+    const Clock::time_point since = m_watchesPause       ? m_socket.lastHeard()
+                                    : m_waitingBytes > 0 ? now
+                                                         : std::max(m_socket.lastHeard(), m_lastReply);
+    if (now - since < limit)
+        return m_timer.start(std::chrono::ceil<milliseconds>(since + limit - now));
+
+    const QString reason =
+        compose("%1 for longer than the limit of %2 s",
+                m_watchesPause ? "A message paused" : "The session was silent", toSeconds(limit));
+    m_socket.send(refusalMessage(m_setup.dialect, {"SESSION_ERROR", reason.toStdString()}));
+    m_socket.close(QWebSocketProtocol::CloseCodeGoingAway, reason);
 }
 
 } // namespace es

@@ -133,7 +133,8 @@ def test_a_bad_line_stops_a_script():
 
 @pytest.mark.parametrize(("stop", "code"), [(signal.SIGTERM, 0), (signal.SIGINT, 130)])
 def test_serve_stops_on_a_signal_even_in_a_stuck_step(tmp_path, stop, code):
-    with started(BIN / "envctl", "serve", PROBE, "--port", 0, stderr=subprocess.PIPE) as server:
+    flags = ["--port", 0, "--drain-timeout", 0.2]
+    with started(BIN / "envctl", "serve", PROBE, *flags, stderr=subprocess.PIPE) as server:
         url = server.stderr.readline().split()[-1]
         assert url.startswith("http://127.0.0.1:")
         with connect(url.replace("http", "ws") + "/ws") as client:

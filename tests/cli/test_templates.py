@@ -109,8 +109,7 @@ def test_its_code_and_its_workflow_pass_the_linters(made, tmp_path_factory):
     ]
     # Not the order of imports, which depends on the name that was chosen.
     succeeded(run(TOOLS / "ruff", "check", "--isolated", "--no-cache", "--select", "B,E4,E7,E9,F,UP", made))
-    actionlint = shutil.which("actionlint") or ROOT / "build/tools/bin/actionlint"
-    succeeded(run(actionlint, made / ".github/workflows/ship.yml"))
+    succeeded(run("actionlint", made / ".github/workflows/ship.yml"))
     code = ["-p", made.name] if (made / "__init__.py").exists() else [made / "client.py"]
     cache = tmp_path_factory.getbasetemp() / "mypy"
     checks = ["--config-file", ROOT / "pyproject.toml", "--cache-dir", cache, "--exclude", "/tests/"]

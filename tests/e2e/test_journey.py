@@ -14,7 +14,9 @@ def test_the_window_ships_an_image_that_plays_when_pulled_back(base_image, regis
     }
     # Qt Test would otherwise end any function after five minutes.
     parts["QTEST_FUNCTION_TIMEOUT"] = str(BUILD_PATIENCE * 1000)
-    assert " 0 failed, 0 skipped" in succeeded(run(BIN / "journey_tests", env=parts, timeout=BUILD_PATIENCE))
+    assert " 0 failed, 0 skipped" in succeeded(
+        run(BIN / "journey_tests", "JourneyTest", env=parts, timeout=BUILD_PATIENCE)
+    )
 
     docker("rmi", "--no-prune", f"openenv-{name}", f"{registry}/{name}")
     played = envctl("play", f"docker:{registry}/{name}", "--action", '{"action": "DOWN"}')

@@ -68,7 +68,9 @@ def test_the_image_is_small_unprivileged_healthy_and_stops_cleanly(image, base_i
             docker("inspect", "--format", "{{.State.ExitCode}} {{.Config.ExposedPorts}}", container)
             == "0 map[8000/tcp:{}]"
         )
-        assert run("docker", "logs", container).stderr.count("\n") == 1
+        said = run("docker", "logs", container).stderr.splitlines()
+        assert [line.split()[0] for line in said] == ["Serving", "warning:"]
+        assert "There is no token" in said[1]
     finally:
         docker("rm", "--force", container)
 

@@ -123,7 +123,10 @@ def test_an_evaluation_counts_a_crash_as_an_error_and_goes_on():
 @pytest.mark.parametrize("ending", [signal.SIGTERM, signal.SIGKILL])
 @pytest.mark.parametrize("browser", ["chromium-headless-shell", "chromium"])
 def test_nothing_is_left_behind_even_by_a_browser_that_hangs(browser, ending):
-    with hosting(env={"ENVSTUDIO_CHROMIUM": browser}) as host, session(host.url) as env:
+    with (
+        hosting(env={"ENVSTUDIO_CHROMIUM": browser, "ENVSTUDIO_DRAIN_TIMEOUT": "0.2"}) as host,
+        session(host.url) as env,
+    ):
         env.reset()
         host.signal(signal.SIGSTOP, host.browsers())
         host.process.send_signal(ending)

@@ -3,6 +3,7 @@
 import contextlib
 import os
 import queue
+import re
 import signal
 import subprocess
 import textwrap
@@ -91,7 +92,7 @@ class Serving:
         return heard
 
     def wait_until_ready(self):
-        self.url = self.wait_for("Serving ").split()[-1]
+        self.url = re.search(r'Serving .*? at (http[^"\s]+)', self.wait_for("Serving "))[1]
         return self.url
 
 
@@ -106,5 +107,6 @@ def serving(project, *flags, ready=True, **options):
                 server.wait_until_ready()
             yield server
         finally:
-            process.send_signal(signal.SIGTERM)
+            # SIGTERM would wait for any episode that the test has left unfinished.
+            process.send_signal(signal.SIGINT)
             process.wait(PATIENCE)

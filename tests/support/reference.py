@@ -135,10 +135,55 @@ class Echo(MCPEnvironment):
         return State()
 
 
+class BulkAction(Action):
+    kind: Literal["small", "numbers", "text"]
+
+
+class BulkObservation(Observation):
+    numbers: list[float]
+    text: str
+
+
+class Bulk(Environment):
+    SUPPORTS_CONCURRENT_SESSIONS = True
+    NUMBERS = tuple(index / 5201 for index in range(1, 5201))
+    TEXT = 'The café\'s sign says "open", and the agent walks on by it.\n' * 1600
+
+    def reset(self):
+        return BulkObservation(numbers=[], text="")
+
+    def step(self, action):
+        return BulkObservation(
+            numbers=self.NUMBERS if action.kind == "numbers" else [],
+            text=self.TEXT if action.kind == "text" else "",
+            reward=0.0,
+        )
+
+    @property
+    def state(self):
+        return State()
+
+
+def without_threads(environment):
+    """OpenEnv then steps on its event loop, which is its fastest."""
+
+    class Async(environment):
+        async def reset_async(self, seed=None, episode_id=None):
+            return self.reset()
+
+        async def step_async(self, action):
+            return self.step(action)
+
+    return Async
+
+
 TWINS = {
     "grid_world": (GridWorld, GridAction, GridObservation),
     "probe": (Probe, ProbeAction, ProbeObservation),
     "echo": (Echo, CallToolAction, CallToolObservation),
+    "bulk": (Bulk, BulkAction, BulkObservation),
+    "grid_world_async": (without_threads(GridWorld), GridAction, GridObservation),
+    "bulk_async": (without_threads(Bulk), BulkAction, BulkObservation),
 }
 
 if __name__ == "__main__":
@@ -151,4 +196,5 @@ if __name__ == "__main__":
         http="httptools",
         ws="websockets-sansio",
         log_level="critical",
+        backlog=4096,
     )

@@ -2,6 +2,7 @@
 
 import httpx
 import pytest
+from selenium.webdriver.common.keys import Keys
 
 from support.programs import ROOT, our_server
 
@@ -59,3 +60,16 @@ def test_a_page_may_load_only_from_its_server_and_may_be_framed(site, path):
     assert "frame-ancestors" not in policy
     assert "x-frame-options" not in headers
     assert headers["x-content-type-options"] == "nosniff"
+
+
+def test_a_browser_gets_in_with_the_token_as_its_password(page):
+    with our_server("grid_world", "--interface", "--token", "open-sesame") as url:
+        # As if typed into the browser's own question, which Selenium cannot answer.
+        page.driver.get(url.replace("//", "//anyone:open-sesame@") + "/schema")
+        page.complaints()
+        page.requested_urls()
+        page.open(url + "/web")
+        page.fill("seed", "1" + Keys.ENTER)
+        page.click("#grid")
+        page.press(Keys.DOWN)
+        assert page.figures()[1] == "1"

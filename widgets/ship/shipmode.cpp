@@ -1,5 +1,6 @@
 #include "shipmode.h"
 
+#include "deploydialog.h"
 #include "destinationpanel.h"
 #include "planview.h"
 #include "snippetview.h"
@@ -18,6 +19,7 @@ namespace es {
 ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &commands, QAction *newProject)
     : m_workspace(workspace),
       m_session(session),
+      m_deploying(workspace, session),
       m_cancel(
           commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
       m_copy(commands.add(this, tr("Copy shipping as an envctl command"), {}, [this] { copyCommand(); })),
@@ -32,6 +34,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
                                   [this] { emit findingsWanted(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
                             [this] { m_workspace.open(m_session.lastProject()); })),
+      m_deploy(commands.add(this, tr("Deploy an image as replicas…"), {}, [this] { openDeployDialog(); })),
       m_returnButton(ui::button(m_return)),
       m_startButton(ui::button(tr("Start"), tr("Carry out the plan, stage by stage"))),
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
@@ -50,7 +53,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
 {
     addWidget(ui::emptyState(tr("Only a project can be shipped"),
                              tr("A new project is a small game that you can ship as it is."),
-                             {m_returnButton, ui::button(newProject)}));
+                             {m_returnButton, ui::button(newProject), ui::button(m_deploy)}));
     QSplitter *columns = ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(),
                                           new PlanView(workspace, session), theme::widePanelWidth);
     columns->setSizes({theme::widePanelWidth, theme::widePanelWidth, theme::planPanelWidth});
@@ -117,6 +120,10 @@ QWidget *ShipMode::createChoicePanel()
     column->addWidget(m_destination);
     column->addSpacing(theme::gap);
     column->addWidget(m_summary);
+    column->addSpacing(theme::gap);
+    column->addWidget(ui::heading(tr("For training")));
+    column->addWidget(ui::paragraph(tr("Run the image as replicas, with Docker Compose or on Kubernetes.")));
+    column->addWidget(ui::button(m_deploy, tr("Deploy…")), 0, Qt::AlignLeft);
     column->addStretch();
 
     // Outside what scrolls, so that Cancel is always in reach.
@@ -188,6 +195,15 @@ void ShipMode::playShipped()
 {
     const ShipJob &job = *m_session.job();
     m_workspace.open(job.shipped().space ? "hub:" + job.shipped().space->id : "docker:" + job.plan()->image);
+}
+
+void ShipMode::openDeployDialog()
+{
+    auto *dialog = new DeployDialog(m_deploying, window());
+    connect(dialog, &DeployDialog::playWanted, this, [this](const QUrl &url, const QString &token) {
+        m_workspace.open(url.toString(), parseHeaders(token, {}).value_or(Headers()));
+    });
+    dialog->open();
 }
 
 void ShipMode::showProgress()

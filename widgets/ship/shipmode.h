@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/shipsession.h"
+#include "core/studio/deploysession.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -38,6 +38,7 @@ private:
     void copyText(const QString &text, const QString &announcement);
     void copyCommand();
     void playShipped();
+    void openDeployDialog();
     void showProgress();
     QString checkSummary() const;
     void showOutcome();
@@ -45,6 +46,7 @@ private:
 
     Workspace &m_workspace;
     ShipSession &m_session;
+    DeploySession m_deploying;
     QAction *m_cancel;
     QAction *m_copy;
     QAction *m_playShipped;
@@ -53,6 +55,7 @@ private:
     QAction *m_approve;
     QAction *m_showFindings;
     QAction *m_return;
+    QAction *m_deploy;
     QPushButton *m_returnButton;
     QPushButton *m_startButton;
     QPushButton *m_cancelButton;

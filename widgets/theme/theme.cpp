@@ -133,9 +133,9 @@ QToolButton[look="rail"]:hover { color: $text; }
 QToolButton[look="rail"]:checked { background: $panel; border-left-color: $accent; color: $text; }
 QToolButton[look="rail"]:focus { background: $selection; }
 
-QLineEdit, QComboBox { background: $field; border: 1px solid $outline; border-radius: 6px; padding: 6px 8px; }
-QLineEdit:focus, QComboBox:focus { border-color: $accent; }
-QLineEdit:disabled, QComboBox:disabled { border-color: $divider; color: $disabled; }
+QLineEdit, QAbstractSpinBox, QComboBox { background: $field; border: 1px solid $outline; border-radius: 6px; padding: 6px 8px; }
+QLineEdit:focus, QAbstractSpinBox:focus, QComboBox:focus { border-color: $accent; }
+QLineEdit:disabled, QAbstractSpinBox:disabled, QComboBox:disabled { border-color: $divider; color: $disabled; }
 QComboBox { combobox-popup: 0; padding-left: 10px; }
 QComboBox::drop-down { border: none; width: 28px; }
 QComboBox QAbstractItemView, QListView, QMenu { background: $panel; border: 1px solid $outline; padding: 4px; }

@@ -64,6 +64,7 @@ inline constexpr int bottomPanelHeight = 220;
 inline constexpr int numberColumnWidth = 72;
 inline constexpr int largestCell = 96;
 inline constexpr int dialogWidth = 520;
+inline constexpr int wideDialogWidth = 620;
 inline constexpr int paletteHeight = 380;
 inline constexpr int cardHeight = 280;
 inline constexpr int widestCard = 340;

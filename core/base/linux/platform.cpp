@@ -2,7 +2,6 @@
 
 #include "epolldispatcher.h"
 
-#include <QDir>
 #include <QFile>
 #include <QProcess>
 #include <QSocketNotifier>
@@ -11,11 +10,7 @@
 #include <cerrno>
 #include <csignal>
 #include <fcntl.h>
-#include <netinet/in.h>
-#include <netinet/tcp.h>
 #include <sys/prctl.h>
-#include <sys/resource.h>
-#include <sys/socket.h>
 #include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
@@ -24,6 +19,7 @@ namespace es::platform {
 namespace {
 
 std::array<int, 2> signalPipe{-1, -1};
+bool isSignalPipeUnclaimed = false;
 
 void forwardSignal(int number)
 {
@@ -61,6 +57,12 @@ void isolate(QProcess &process, bool diesWithUs)
     });
 }
 
+void terminateProcess(qint64 processId)
+{
+    if (processId > 0)
+        kill(static_cast<pid_t>(processId), SIGTERM);
+}
+
 void terminateGroup(const QProcess &process)
 {
     signalGroup(process, SIGTERM);
@@ -71,40 +73,22 @@ void killGroup(const QProcess &process)
     signalGroup(process, SIGKILL);
 }
 
-qint64 memoryOfProcessTree(qint64 processId)
-{
-    const auto read = [](const QString &id, const char *name) {
-        QFile file("/proc/" + id + '/' + name);
-        return file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
-    };
-    QMultiHash<QString, QString> children;
-    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs, QDir::Unsorted)) {
-        // The parent's id follows the name, which may hold anything, and the state.
-        const QByteArray status = read(id, "stat");
-        children.insert(status.mid(status.lastIndexOf(')')).split(' ').value(2), id);
-    }
-    qint64 pages = 0;
-    QStringList tree(processId > 0 ? 1 : 0, QString::number(processId));
-    while (!tree.isEmpty()) {
-        const QString id = tree.takeLast();
-        const QByteArrayList sizes = read(id, "statm").split(' ');
-        pages += sizes.value(1).toLongLong() - sizes.value(2).toLongLong();
-        tree += children.values(id);
-    }
-    return pages * sysconf(_SC_PAGESIZE);
-}
-
 void onStopSignal(QObject *context, std::function<void(StopSignal)> handler)
 {
-    if (pipe2(signalPipe.data(), O_CLOEXEC | O_NONBLOCK) != 0)
-        return;
+    holdStopSignals();
+    isSignalPipeUnclaimed = false;
     auto *notifier = new QSocketNotifier(signalPipe[0], QSocketNotifier::Read, context);
     QObject::connect(notifier, &QSocketNotifier::activated, context, [handler = std::move(handler)] {
         char number = 0;
         if (read(signalPipe[0], &number, 1) == 1)
             handler(number == SIGINT ? StopSignal::Interrupt : StopSignal::Terminate);
     });
+}
 
+void holdStopSignals()
+{
+    if (std::exchange(isSignalPipeUnclaimed, true) || pipe2(signalPipe.data(), O_CLOEXEC | O_NONBLOCK) != 0)
+        return;
     struct sigaction action = {};
     action.sa_handler = forwardSignal;
     action.sa_flags = SA_RESTART;
@@ -133,31 +117,6 @@ bool mustBeWrittenInPlace(const QString &path)
 bool syncToDisk(int descriptor)
 {
     return fdatasync(descriptor) == 0;
-}
-
-void allowManySockets()
-{
-    rlimit files = {};
-    if (getrlimit(RLIMIT_NOFILE, &files) == 0) {
-        files.rlim_cur = files.rlim_max;
-        setrlimit(RLIMIT_NOFILE, &files);
-    }
-}
-
-void keepAlive(qintptr socket)
-{
-    const auto set = [socket](int level, int option, int value) {
-        setsockopt(static_cast<int>(socket), level, option, &value, sizeof value);
-    };
-    set(SOL_SOCKET, SO_KEEPALIVE, 1);
-    set(IPPROTO_TCP, TCP_KEEPIDLE, 60);
-    set(IPPROTO_TCP, TCP_KEEPINTVL, 20);
-    set(IPPROTO_TCP, TCP_KEEPCNT, 6);
-}
-
-void finishWriting(qintptr socket)
-{
-    shutdown(static_cast<int>(socket), SHUT_WR);
 }
 
 QByteArray readStandardInput()

@@ -7,10 +7,11 @@
 Orders arrive on standard input and events leave on standard output, as one JSON object a line. The end of
 the input ends everything. Whatever the project prints goes to standard error.
 
-    first line  host, port, any_port, origins, keeps_warm
+    first line  host, port, any_port, origins, token, keeps_warm, is_operated, logs_json, drain_seconds
     start       id, root, paths, targets. With `spare`, beside the running server and on another port.
                 With `reason`, it only answers every request with that
     stop        id
+    drain       id. Needs is_operated, and leads to drained
     locate      id. Leads to a problem with the line that the project's code is at
 
     listening   python: its version
@@ -18,6 +19,7 @@ the input ends everything. Whatever the project prints goes to standard error.
     ready       id, port, target
     failed      id, problem: it did not start, or has ended
     problem     id, problem: it goes on
+    drained     its sessions have ended, or had their time
     file        path, written: a file of the user's that it has opened
 
 A problem has a message, file, line, traceback, and `missing`, the name of a library that is not installed.

@@ -2,6 +2,9 @@
 
 from __future__ import annotations
 
+import base64
+import binascii
+import hmac
 import ipaddress
 import json
 from collections.abc import Awaitable, Callable
@@ -21,12 +24,17 @@ class Gateway:
     app: App
     tracebacks: Tracebacks
     origins: list[str]
+    token: str
     is_on_loopback: bool
     answered: Callable[[], None]
 
     async def __call__(self, scope: Message, receive: Any, send: Send) -> None:
         if scope["type"] != "lifespan" and not self._is_welcome(scope):
             return await refuse(scope, send, 403, "This origin or host may not use the server.")
+        if scope["type"] != "lifespan" and not self._has_token(scope):
+            return await refuse(
+                scope, send, 401, 'This server needs its token, as "Authorization: Bearer TOKEN".'
+            )
         has_answered = False
 
         async def noting(answer: Message) -> None:
@@ -45,6 +53,19 @@ class Gateway:
             self.tracebacks.note(error, scope["type"] == "http")
             if not has_answered:
                 await refuse(scope, send, 500, "Internal Server Error")
+
+    def _has_token(self, scope: Message) -> bool:
+        if not self.token or scope["path"].rstrip("/") in ("/health", "/ready"):
+            return True
+        scheme, _, given = dict(scope["headers"]).get(b"authorization", b"").partition(b" ")
+        if scheme.lower() == b"basic":
+            try:
+                given = base64.b64decode(given).partition(b":")[2]
+            except binascii.Error:
+                return False
+        return scheme.lower() in (b"basic", b"bearer") and hmac.compare_digest(
+            given.strip(), self.token.encode()
+        )
 
     def _is_welcome(self, scope: Message) -> bool:
         """Any page in the user's browser can reach loopback, and many environments run what they are sent."""
@@ -67,12 +88,27 @@ def unavailable(reason: str) -> App:
 
 
 async def refuse(scope: Message, send: Send, status: int, detail: str) -> None:
-    if scope["type"] == "websocket":
+    is_socket = scope["type"] == "websocket"
+    if is_socket and (
+        status not in (401, 503) or "websocket.http.response" not in scope.get("extensions", {})
+    ):
         return await send({"type": "websocket.close"})
-    await send(
-        {"type": "http.response.start", "status": status, "headers": [(b"content-type", b"application/json")]}
-    )
-    await send({"type": "http.response.body", "body": json.dumps({"detail": detail}).encode()})
+
+    async def sending(answer: Message) -> None:
+        if answer.get("status") == 401:
+            is_browser = b"sec-fetch-mode" in (headers := dict(scope["headers"])) or b"origin" in headers
+            is_browser = is_browser or b"text/html" in headers.get(b"accept", b"")
+            challenge = b'Basic realm="The token is the password"' if is_browser else b"Bearer"
+            answer["headers"].append((b"www-authenticate", challenge))
+        await send({**answer, "type": "websocket." * is_socket + answer["type"]})
+
+    await respond(sending, status, json.dumps({"detail": detail}))
+
+
+async def respond(send: Send, status: int, body: str, content_type: str = "application/json") -> None:
+    headers = [(b"content-type", content_type.encode())]
+    await send({"type": "http.response.start", "status": status, "headers": headers})
+    await send({"type": "http.response.body", "body": body.encode()})
 
 
 def _authority(origin: str) -> str:

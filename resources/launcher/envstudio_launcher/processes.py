@@ -15,6 +15,8 @@ PR_SET_CHILD_SUBREAPER = 36
 
 # Has a worker write its stacks to the crash log.
 LOCATE_SIGNAL = signal.SIGUSR2
+# Has it refuse new sessions, and say when the open ones have ended.
+DRAIN_SIGNAL = signal.SIGUSR1
 
 
 def adopt_orphans() -> None:

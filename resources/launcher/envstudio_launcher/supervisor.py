@@ -86,10 +86,19 @@ class Supervisor:
             return self._stop(named)
         if order["do"] == "locate":
             return self._locate(order["id"], {each.pid for each in named if each.pid})
+        if order["do"] == "drain":
+            return self._drain(
+                {each.pid for each in named if each.pid and each.is_ready and not each.is_over}
+            )
         if not order.get("spare"):
             self._stop_all()
         self._launches.append(Launch(order, self._proven))
         self._try(self._launches[-1])
+
+    def _drain(self, workers: set[int]) -> None:
+        processes.send_signal(workers, processes.DRAIN_SIGNAL)
+        if not workers:
+            self._studio.tell("drained")
 
     def _locate(self, launch_id: int, workers: set[int]) -> None:
         processes.send_signal(workers, processes.LOCATE_SIGNAL)
@@ -123,6 +132,8 @@ class Supervisor:
         launch = next((each for each in self._launches if each.attempt == event.get("attempt")), None)
         if kind == "file":
             self._studio.tell("file", path=event["path"], written=event["written"])
+        elif kind == "drained":
+            self._studio.tell("drained")
         elif kind == "born" and launch:
             launch.pid = event["pid"]
         elif kind == "born":
@@ -159,13 +170,7 @@ class Supervisor:
         if self._warm:
             processes.send_signal({self._warm_pid} - {0}, signal.SIGKILL)
             self._warm.orders.close()
-        self._warm = warm = WarmProcess(
-            self._listener,
-            self._events,
-            self._crash_log,
-            self._settings["keeps_warm"],
-            self._settings["origins"],
-        )
+        self._warm = warm = WarmProcess(self._listener, self._events, self._crash_log, self._settings)
 
         def work() -> None:
             self._studio.close()

@@ -20,8 +20,7 @@ class WarmProcess:
     listener: socket.socket
     events: Channel
     crash_log: int
-    keeps_warm: bool
-    origins: list[str]
+    settings: Message
 
     def __post_init__(self) -> None:
         self.orders = Channel()
@@ -31,9 +30,8 @@ class WarmProcess:
         """Returns if a library has made forking unsafe."""
         processes.die_with_parent()
         imports, libraries = Channel(), Libraries()
-        links = WorkerLinks(
-            self.listener, self.events, imports if self.keeps_warm else None, self.crash_log, self.origins
-        )
+        reports = imports if self.settings["keeps_warm"] else None
+        links = WorkerLinks(self.listener, self.events, reports, self.crash_log, self.settings)
         while True:
             select.select([imports, self.orders], [], [])
             if report := imports.receive():

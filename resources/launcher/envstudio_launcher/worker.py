@@ -19,6 +19,7 @@ from . import gateway, problems, processes, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
 from .libraries import Libraries, library_files
+from .operations import Operations
 from .shortcuts import quick_imports
 from .tracebacks import Tracebacks
 
@@ -32,7 +33,7 @@ class WorkerLinks:
     # To the warm process, if that is to import what the project does.
     imports: Channel | None
     crash_log: int
-    origins: list[str]
+    settings: Message
 
 
 class Worker:
@@ -101,11 +102,27 @@ class Worker:
         self._tracebacks.follow_openenv_tools()
         host, port = self._links.listener.getsockname()[:2]
         is_on_loopback = ipaddress.ip_address(host).is_loopback
+        settings = self._links.settings
         guarded = gateway.Gateway(
-            app, self._tracebacks, self._links.origins, is_on_loopback, self._follow_imports
+            self._operated(app) if settings["is_operated"] else app,
+            self._tracebacks,
+            settings["origins"],
+            settings["token"],
+            is_on_loopback,
+            self._follow_imports,
         )
         if not await serving.serve(guarded, self._links.listener, lambda: self._send("ready", port=port)):
             self._send("failed", problem=self._last_problem)
+
+    def _operated(self, app: gateway.App) -> gateway.App:
+        operations = Operations(app, self._links.settings["logs_json"])
+
+        def drain() -> None:
+            self._draining = asyncio.ensure_future(operations.drain(self._links.settings["drain_seconds"]))
+            self._draining.add_done_callback(lambda _: self._send("drained"))
+
+        asyncio.get_running_loop().add_signal_handler(processes.DRAIN_SIGNAL, drain)
+        return operations
 
     def _import_app(self) -> tuple[Any, Message | None]:
         module, _, attribute = self._order["target"].partition(":")

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "commandline.h"
+
+#include "core/base/durations.h"
+#include "core/server/serveroptions.h"
+
+namespace es::cli {
+
+/// From --token, --token-file or the variable. The variable is unset, so that no child inherits it.
+struct ServerTokenFlags
+{
+    void declare(CLI::App &command);
+    /// Empty if none was given.
+    Result<QString> read() const;
+
+    std::optional<std::string> token;
+    std::string file;
+};
+
+/// What envhost and `envctl serve` share.
+struct ServeFlags
+{
+    void declare(CLI::App &command);
+    /// Also switches the program's log to JSON, if that is asked for.
+    Result<ServerOptions> options() const;
+
+    std::string target = ".";
+    std::string host = "127.0.0.1";
+    int port = 8000;
+    std::string maxSessions;
+    double idleSeconds = toSeconds(limits::idleTime);
+    std::string drainSeconds;
+    std::string mode;
+    std::string logFormat;
+    int threads = 0;
+    ServerTokenFlags token;
+    std::vector<std::string> allowedOrigins;
+    bool webInterface = false;
+    bool healthCheck = false;
+    /// Standard output then carries only "process N", "port N", "error TEXT" and a crash's report, for
+    /// PluginRunner.
+    bool reportsToStudio = false;
+};
+
+} // namespace es::cli

@@ -1,0 +1,90 @@
+#pragma once
+
+#include "frames.h"
+
+#include <QSocketNotifier>
+
+#include <chrono>
+#include <list>
+#include <memory>
+
+namespace es {
+
+/// A connection that HTTP has let go of, on its way to another thread. Closes it unless that has taken it.
+struct UpgradedSocket
+{
+    UpgradedSocket() = default;
+    ~UpgradedSocket();
+    Q_DISABLE_COPY_MOVE(UpgradedSocket)
+
+    qintptr descriptor = -1;
+    QString peer;
+    /// The response to the handshake, which is still to be sent.
+    std::string greeting;
+    /// What followed the handshake.
+    QByteArray unread;
+};
+
+/// The server's end of a WebSocket, straight on its descriptor: one system call to read a message, and one to
+/// answer. QWebSocket makes more, converts all text to UTF-16 and back, and cannot change threads.
+class FrameSocket
+{
+public:
+    using Clock = std::chrono::steady_clock;
+
+    /// None of these may destroy the socket.
+    class Listener
+    {
+    public:
+        virtual void onMessage(frames::Unit message) = 0;
+        /// All that has arrived is read, and it ends in the middle of a message.
+        virtual void onPause() = 0;
+        /// Once, whichever side ends it, and before the client can know. No message follows.
+        virtual void onClosing(const QString &reason) = 0;
+        virtual void onClosed() = 0;
+
+    protected:
+        ~Listener() = default;
+    };
+
+    /// Takes the descriptor, and sends the greeting.
+    FrameSocket(UpgradedSocket &socket, Listener &listener);
+    ~FrameSocket();
+    Q_DISABLE_COPY_MOVE(FrameSocket)
+
+    /// Reads `bytes` as if they had just arrived.
+    void take(std::span<char> bytes);
+    /// Drops a client that has left too much unread.
+    void send(std::string_view text) { sendFrame(frames::Opcode::Text, text); }
+    /// onClosed() follows when the client has closed too.
+    void close(frames::CloseCode code, const QString &reason = {});
+    void abort(const QString &reason);
+
+    bool isOpen() const { return m_state == State::Open; }
+    bool isInsideMessage() const { return m_reader.isInsideUnit(); }
+    /// When any byte last arrived, such as a ping.
+    Clock::time_point lastHeard() const { return m_lastHeard; }
+
+private:
+    enum class State { Open, Closing, Closed };
+
+    void receive();
+    void sendFrame(frames::Opcode opcode, std::string_view payload);
+    void write(std::string_view first, std::string_view second);
+    void writeBacklog();
+    void closeWith(std::string_view payload, const QString &reason);
+
+    const qintptr m_descriptor;
+    Listener &m_listener;
+    State m_state = State::Open;
+    frames::Reader m_reader;
+    Clock::time_point m_lastHeard = Clock::now();
+    QSocketNotifier m_readable;
+    /// Made for the first reply that the system does not take at once.
+    std::unique_ptr<QSocketNotifier> m_writable;
+    std::list<std::string> m_backlog;
+    std::size_t m_sentOfFirst = 0;
+    qint64 m_backlogBytes = 0;
+};
+
+} // namespace es

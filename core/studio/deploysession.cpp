@@ -1,0 +1,84 @@
+#include "deploysession.h"
+
+#include "core/ship/imagename.h"
+
+namespace es {
+namespace {
+
+/// Calls `visit` with the settings key of each remembered choice, and that choice.
+void forEachDeployChoice(auto &request, const auto &visit)
+{
+    visit("deploy/replicas", request.replicas);
+    visit("deploy/port", request.port);
+    visit("deploy/cpus", request.cpus);
+    visit("deploy/memory", request.mebibytes);
+    visit("deploy/proxyImage", request.proxyImage);
+    visit("deploy/context", request.context);
+    visit("deploy/namespace", request.kubeNamespace);
+}
+
+constexpr const char *deployPlatformKey = "deploy/platform";
+
+} // namespace
+
+DeploySession::DeploySession(Workspace &workspace, const ShipSession &shipping, QObject *parent)
+    : QObject(parent), m_workspace(workspace), m_shipping(shipping)
+{
+}
+
+DeployRequest DeploySession::suggestion() const
+{
+    const Settings &settings = m_workspace.settings();
+    DeployRequest request{.image = suggestedImage()};
+    forEachDeployChoice(request, [&]<typename T>(const char *key, T &choice) {
+        choice = settings.value(key, choice).template value<T>();
+    });
+    if (settings.value(deployPlatformKey) == "kubernetes")
+        request.platform = DeployRequest::Platform::Kubernetes;
+    if (m_workspace.project())
+        request.variables = m_workspace.project()->variables;
+    return request;
+}
+
+QString DeploySession::suggestedImage() const
+{
+    const std::optional<Project> &project = m_workspace.project();
+    if (!project) {
+        const std::optional<Target> &target = m_workspace.target();
+        return target && target->kind == Target::Kind::Docker ? target->location : QString();
+    }
+    if (const ShipJob *job = m_shipping.job();
+        job && job->request().folder == project->folder && !job->shipped().image.isEmpty())
+        return job->shipped().image;
+    const ShipChoices choices = m_shipping.choices();
+    const QString local = defaultImageName(project->folder);
+    return choices.destination == Destination::Registry
+               ? remoteImageName(choices.registry, project->name, choices.tag).value_or(local)
+               : local;
+}
+
+void DeploySession::start(const DeployRequest &request)
+{
+    if (isBusy())
+        return;
+    if (Settings &settings = m_workspace.settings(); request.check()) {
+        forEachDeployChoice(request,
+                            [&](const char *key, const auto &choice) { settings.setValue(key, choice); });
+        settings.setValue(deployPlatformKey,
+                          request.platform == DeployRequest::Platform::Compose ? "compose" : "kubernetes");
+    }
+    m_job = DeployJob::create(request, this);
+    connect(m_job.get(), &Job::logged, this, &DeploySession::logged);
+    connect(m_job.get(), &Job::ended, this, &DeploySession::changed);
+    m_job->start();
+    emit changed();
+}
+
+void DeploySession::cancel()
+{
+    if (isBusy())
+        m_job->cancel();
+    emit changed();
+}
+
+} // namespace es

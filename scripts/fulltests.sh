@@ -1,0 +1,37 @@
+# shellcheck shell=bash
+# The parts of ./dev test --full. Sourced by ./dev, which sets $root and $venv.
+
+full_sanitize() {
+    compile sanitize "${root:?}/build-sanitize" all tests
+    LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'" \
+        on_virtual_display ctest --test-dir "$root/build-sanitize" --output-on-failure --no-tests=error
+}
+
+full_threads() {
+    compile threads "$root/build-threads" network_tests
+    # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
+    TSAN_OPTIONS="suppressions='$root/tests/support/threads.supp'" \
+        setarch --addr-no-randomize "$root/build-threads/bin/network_tests"
+}
+
+# FUZZ_SECONDS for each target, or for those in FUZZ_TARGETS. The corpus grows from run to run.
+full_fuzz() {
+    local folder=$root/build-fuzz targets
+    install_system_packages full
+    compile fuzz "$folder" fuzzer
+    targets=${FUZZ_TARGETS:-$(ls "$root/tests/fuzz/inputs")}
+    # shellcheck disable=SC2016 # the inner shell expands them
+    xargs --max-args 1 --max-procs "$(nproc)" sh -c '
+        mkdir -p "$1/corpus/$4" "$1/found"
+        if FUZZ_TARGET=$4 "$1/bin/fuzzer" -max_total_time="$3" -timeout=20 -max_len=8192 \
+            -artifact_prefix="$1/found/$4-" "$1/corpus/$4" "$2/$4" >"$1/$4.log" 2>&1; then
+            echo "$4: $(tail -n 1 "$1/$4.log")"
+        else
+            echo "$4 FAILED: see $1/$4.log. Fix it, and keep the input in $2/$4." >&2 && exit 1
+        fi' fuzz "$folder" "$root/tests/fuzz/inputs" "${FUZZ_SECONDS:-180}" <<<"$targets"
+}
+
+# The soak, and killing the desktop many times.
+full_long() {
+    on_virtual_display "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests"
+}
