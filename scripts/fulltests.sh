@@ -10,7 +10,7 @@ full_sanitize() {
 full_threads() {
     compile threads "$root/build-threads" network_tests
     # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-    TSAN_OPTIONS="suppressions='$root/tests/support/threads.supp'" \
+    TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
         setarch --addr-no-randomize "$root/build-threads/bin/network_tests"
 }
 

@@ -56,6 +56,12 @@ envstudio_tests(network es_client
     client/clienttest.cpp server/framestest.cpp server/httptest.cpp server/operatingtest.cpp server/sockettest.cpp
     server/threadstest.cpp
 )
+if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
+    target_sources(network_tests PRIVATE support/tsanqt.cpp)
+    file(STRINGS support/tsanqt.cpp wrapped REGEX "__wrap_")
+    list(TRANSFORM wrapped REPLACE ".*__wrap_([A-Za-z0-9_]+).*" "LINKER:--wrap=\\1")
+    target_link_options(network_tests PRIVATE ${wrapped})
+endif()
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp

@@ -133,11 +133,14 @@ void declareDeploy(CLI::App &command, Action &action)
     addText(command, "-o,--output", request.folder, "Where the files go; below your data folder by default")
         ->type_name("DIR");
     command.add_flag("--force", request.overwrites, "Replace files there that were changed by hand");
-    CLI::Option *apply =
-        command.add_flag("--apply,!--no-apply", flags->applies,
-                         "Start it, or only write the files; by default Compose is started and "
-                         "Kubernetes is not");
-    command.add_flag("--down", flags->takesDown, "Stop and remove the deployment")->excludes(apply);
+    CLI::Option *down = command.add_flag("--down", flags->takesDown, "Stop and remove the deployment");
+    CLI::Option *apply = command.add_flag_callback(
+        "--apply", [&applies = flags->applies] { applies = true; }, "Start it; the default for Compose");
+    command
+        .add_flag_callback(
+            "--no-apply", [&applies = flags->applies] { applies = false; },
+            "Only write the files; the default for Kubernetes")
+        ->excludes(apply->excludes(down), down);
     command.add_flag_callback(
         "--no-wait", [&request] { request.waits = false; }, "Do not wait for the replicas");
     declareReplicaOptions(command, *flags);

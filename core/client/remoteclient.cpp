@@ -126,8 +126,9 @@ void RemoteClient::goWithoutSocket(const Error &reason)
     m_socket.abort();
     if (m_plain)
         return finishOpening(*m_plain);
+    // An answer over HTTP may have said why.
     if (isServerFull(reason))
-        return finishOpening(Failure(reason));
+        return finishOpening(fail(reason.code, m_obstacle.value_or(reason).message, reason.hint));
     if (isFrameworkSchema(m_description.schemas)) {
         return finishOpening(
             fail(reason.code, reason.message,

@@ -74,7 +74,10 @@ QString SpaceCard::value(const QString &key) const
 Result<QString> SpaceCard::completed(const QString &title, int port, const QString &basePath) const
 {
     const QString start = m_matter.trimmed().isEmpty() ? QString("sdk: docker\n") : m_matter;
-    const YamlValue written = YamlValue::parse(start, m_path).value();
+    const Result<YamlValue> parsed = YamlValue::parse(start, m_path);
+    if (!parsed)
+        return Failure(parsed.error());
+    const YamlValue &written = *parsed;
     Json tags = jsonList(tagsOf(written));
     const bool isTagged = hasTag("openenv");
     if (!isTagged)

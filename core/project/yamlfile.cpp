@@ -49,6 +49,11 @@ YamlValue::YamlValue(const YAML::Node &node, QString name, QString path, int lin
 
 Result<YamlValue> YamlValue::parse(const QString &text, const QString &path)
 {
+    // From a NUL near the start, yaml-cpp would guess another encoding and read nonsense.
+    if (const qsizetype nul = text.indexOf(QChar::Null); nul >= 0) {
+        return fail(ErrorCode::InvalidInput, "This is not valid YAML: it holds a NUL character.",
+                    "Save it as UTF-8.", placeAt(path, static_cast<int>(text.left(nul).count('\n'))));
+    }
     try {
         // Text copied from a web page has no-break spaces, which look like spaces and are not to YAML.
         YamlValue root(YAML::Load(QString(text).replace(QChar::Nbsp, ' ').toStdString()), "The file", path,

@@ -3,27 +3,28 @@
 #include "core/base/platform.h"
 
 #include <QEventLoop>
-#include <QSemaphore>
 #include <QTimer>
+
+#include <latch>
 
 namespace es {
 
 LoopThread::LoopThread(const QString &name)
 {
-    const auto started = std::make_shared<QSemaphore>();
+    const auto started = std::make_shared<std::latch>(1);
     m_thread.reset(QThread::create([this, started] {
         QObject home;
         const Mailbox mailbox(&home);
         m_home = &home;
         m_address = mailbox.address();
-        started->release();
+        started->count_down();
         QEventLoop().exec();
     }));
     m_thread->setObjectName(name);
     if (QAbstractEventDispatcher *dispatcher = platform::createSocketDispatcher())
         m_thread->setEventDispatcher(dispatcher);
     m_thread->start();
-    started->acquire();
+    started->wait();
 }
 
 LoopThread::~LoopThread()

@@ -1,6 +1,5 @@
 """Measures what docs/benchmarks.md reports, and exits with 1 if a target is missed. Run by ./dev bench."""
 
-import json
 import re
 import statistics
 import subprocess
@@ -17,34 +16,10 @@ from bench.figures import ROUNDS, spread, verdict
 from bench.pages import time_pages
 from bench.play import time_play
 from bench.saves import time_saves
-from support.programs import BIN, our_server, reference_server, run, started, succeeded, wait_until
+from bench.server import compare_servers
+from support.programs import BIN, run, started, succeeded, wait_until
 
-SECONDS = 2
-SPEED_TARGETS = {1: 3, 64: 8}
-# Against the edge, so that the episode never ends and every step reaches the environment.
-STEP = '{"type":"step","data":{"action":"UP"}}'
 AGENT_COLOR = (0x6C, 0x9B, 0xFF)
-
-
-def steps_a_second(url, sessions):
-    load = run(BIN / "wsload", "127.0.0.1", url.rsplit(":", 1)[1], sessions, SECONDS, STEP)
-    return json.loads(succeeded(load))["steps_per_s"]
-
-
-def compare_servers():
-    with our_server("grid_world") as ours, reference_server("grid_world") as theirs:
-        for sessions, target in SPEED_TARGETS.items():
-            # Interleaved, because the machine's speed drifts. The first round only warms up.
-            rounds = [
-                (steps_a_second(theirs, sessions), steps_a_second(ours, sessions)) for _ in range(ROUNDS + 1)
-            ]
-            python, native = zip(*rounds[1:], strict=True)
-            ratio = statistics.median(native) / statistics.median(python)
-            figures = f"Python {spread(python)}, ours {spread(native)}"
-            yield verdict(
-                f"Steps a second at {sessions} sessions: {figures}; {ratio:.1f}×, target {target}×",
-                ratio >= target,
-            )
 
 
 def agent_top():

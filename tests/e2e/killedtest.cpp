@@ -24,8 +24,6 @@ class KilledTest : public QObject
     }
 
 private slots:
-    void initTestCase() { qputenv("XDG_DATA_HOME", (m_folder + "/data").toUtf8()); }
-
     void opensEverything()
     {
         Desktop desktop(m_folder, m_project);
@@ -43,7 +41,7 @@ private slots:
 
         qint64 complete = 0;
         for (const QFileInfo &folder :
-             QDir(RunHeader::defaultLibrary()).entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
+             QDir(m_folder + "/runs").entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
             // Killed between making the folder and its first file, it is no run yet.
             if (QDir(folder.filePath()).isEmpty(QDir::Files))
                 continue;
@@ -60,6 +58,7 @@ private slots:
         Desktop desktop(m_folder, m_project);
         WAIT_UNTIL(desktop.isReady());
         for (qint64 round = qEnvironmentVariableIntValue("TEST_FIRST_ROUND");; ++round) {
+            desktop.click("Edit mode");
             desktop.goToFile("notes.txt");
             desktop.get<CodeEditor>("Editor")->setText(compose("%1\n", round).repeated(30'000));
             tell("saving", round);

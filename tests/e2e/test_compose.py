@@ -92,7 +92,7 @@ class Trainer(threading.Thread):
 
     def __init__(self, url):
         super().__init__(daemon=True)
-        self.socket = connect(url.replace("http", "ws") + "/ws")
+        self.socket = connect(url.replace("http", "ws") + "/ws").__enter__()
         self.steps, self.ending, self.goes_on = 0, None, True
         self._ask(reset())
         self.start()

@@ -7,7 +7,7 @@ import time
 
 import pytest
 
-from support.programs import BIN, envctl, run, started, succeeded
+from support.programs import BIN, run, started, succeeded
 from support.projects import new_project
 
 # What it says before each kind of saving, and about how many seconds that takes.
@@ -53,4 +53,3 @@ def test_everything_opens_and_nothing_that_was_saved_is_lost(tmp_path, kills):
         assert runs >= len(numbers("evaluated"))
 
     assert {path.name for path in project.iterdir()} == names
-    succeeded(envctl("runs", env={"XDG_DATA_HOME": str(tmp_path / "data")}))

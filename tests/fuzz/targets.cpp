@@ -6,6 +6,7 @@
 #include "core/base/files.h"
 #include "core/base/quickjson.h"
 #include "core/base/text.h"
+#include "core/client/envclient.h"
 #include "core/client/plainapi.h"
 #include "core/client/replyshape.h"
 #include "core/contents/ignorefile.h"
