@@ -8,10 +8,13 @@ full_sanitize() {
 }
 
 full_threads() {
+    local class
     compile threads "$root/build-threads" network_tests
-    # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-    TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
-        setarch --addr-no-randomize "$root/build-threads/bin/network_tests"
+    while read -r class; do
+        # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
+        TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
+            setarch --addr-no-randomize "$root/build-threads/bin/network_tests" "$class"
+    done < <(sed -n 's/^REGISTER_TEST(\(.*\));/\1/p' "$root"/tests/server/*.cpp)
 }
 
 # FUZZ_SECONDS for each target, or for those in FUZZ_TARGETS. The corpus grows from run to run.

@@ -3,11 +3,12 @@
 #include "text.h"
 
 #include <QByteArrayView>
+#include <QtEndian>
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
-#include <cstring>
 #include <tuple>
 #include <utility>
 
@@ -19,15 +20,15 @@ constexpr std::size_t longestEscape = 6;
 constexpr std::uint64_t eachByte = 0x0101010101010101U;
 constexpr std::uint64_t highBits = 0x80 * eachByte;
 
-/// Whether any of eight bytes is a control character, a quote or a backslash.
-bool needsEscape(std::uint64_t word)
+/// How many of eight bytes come before the first control character, quote or backslash.
+std::size_t plainBytesIn(std::uint64_t word)
 {
     const auto below = [](std::uint64_t bytes, unsigned bound) {
         return (bytes - bound * eachByte) & ~bytes;
     };
-    return ((below(word, 0x20) | below(word ^ ('"' * eachByte), 1) | below(word ^ ('\\' * eachByte), 1))
-            & highBits)
-           != 0;
+    const std::uint64_t marks =
+        below(word, 0x20) | below(word ^ ('"' * eachByte), 1) | below(word ^ ('\\' * eachByte), 1);
+    return std::countr_zero(marks & highBits) / 8;
 }
 
 char *writeEscaped(char *out, unsigned char byte)
@@ -46,19 +47,23 @@ char *writeEscaped(char *out, unsigned char byte)
 /// Adds the bits of every byte to `seen`.
 char *writeEscaped(char *out, std::string_view text, std::uint64_t &seen)
 {
-    std::uint64_t word = 0;
+    constexpr std::size_t wordBytes = sizeof(std::uint64_t);
+    std::uint64_t bits = 0;
     std::size_t position = 0;
-    for (; position + sizeof word <= text.size(); position += sizeof word) {
-        std::memcpy(&word, &text[position], sizeof word);
-        seen |= word;
-        if (needsEscape(word)) {
-            for (const char byte : text.substr(position, sizeof word))
-                out = writeEscaped(out, byte);
+    while (position + wordBytes <= text.size()) {
+        const auto word = qFromLittleEndian<quint64>(&text[position]);
+        bits |= word;
+        qToLittleEndian(word, out);
+        // A branch of its own, so that the next word need not wait for this one's count.
+        if (const std::size_t plain = plainBytesIn(word); plain < wordBytes) {
+            out = writeEscaped(out + plain, text[position + plain]);
+            position += plain + 1;
         } else {
-            std::memcpy(out, &word, sizeof word);
-            out += sizeof word;
+            out += wordBytes;
+            position += wordBytes;
         }
     }
+    seen |= bits;
     for (const char byte : text.substr(position)) {
         seen |= static_cast<unsigned char>(byte);
         out = writeEscaped(out, byte);
