@@ -8,12 +8,15 @@ full_sanitize() {
 }
 
 full_threads() {
-    local class
+    # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
+    local class tests=(env TSAN_OPTIONS="suppressions='$root/tests/support/threads.supp'"
+        setarch --addr-no-randomize "$root/build-threads/bin/network_tests")
     compile threads "$root/build-threads" network_tests
+    if [[ $(PLANT_A_RACE=1 "${tests[@]}" 2>&1) != *"data race"*unguarded* ]]; then
+        echo "ThreadSanitizer misses a planted race, so its silence would prove nothing." >&2 && return 1
+    fi
     while read -r class; do
-        # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-        TSAN_OPTIONS=ignore_noninstrumented_modules=1 \
-            setarch --addr-no-randomize "$root/build-threads/bin/network_tests" "$class"
+        "${tests[@]}" "$class"
     done < <(sed -n 's/^REGISTER_TEST(\(.*\));/\1/p' "$root"/tests/server/*.cpp)
 }
 

@@ -99,9 +99,10 @@ int bench(const BenchFlags &flags)
     SpeedJob job(std::move(*request), QList<int>(flags.sessions.begin(), flags.sessions.end()),
                  fromSeconds(flags.seconds));
     QObject::connect(&job, &Job::logged, printProgress);
-    if (!flags.printsJson)
-        QObject::connect(&job, &Job::progressed,
+    if (!flags.printsJson) {
+        QObject::connect(&job, &SpeedJob::roundEnded,
                          [&job] { printRound(job.rounds().back(), job.rounds().size() == 1); });
+    }
     awaitJob(job);
     if (flags.printsJson && !job.rounds().empty()) {
         Json rounds = Json::array();
@@ -129,7 +130,7 @@ void declareBench(CLI::App &command, Action &action)
         ->check(CLI::Range(1, 10'000).description(""))
         ->type_name("N,...");
     command.add_option("--seconds", flags->seconds, "The length of a round")
-        ->check(CLI::Range(0.01, 86'400.0).description(""))
+        ->check(numberFrom(0.01, 86'400.0))
         ->capture_default_str();
     addParameter(command, "--action", flags->action, "action", ParameterKind::Object,
                  "Take this action at every step; random ones by default");

@@ -87,7 +87,7 @@ int deploy(const DeployFlags &flags)
 void declareReplicaOptions(CLI::App &command, DeployFlags &flags)
 {
     DeployRequest &request = flags.request;
-    const auto seconds = CLI::Range(0.0, Connection::longestSeconds).description("");
+    const auto seconds = numberFrom(0.0, Connection::longestSeconds);
     const auto port = CLI::Range(1, 65535).description("");
     command.add_option("-n,--replicas", request.replicas, "How many")->capture_default_str();
     command.add_option("-p,--port", request.port, "The port that clients connect to")
@@ -98,7 +98,7 @@ void declareReplicaOptions(CLI::App &command, DeployFlags &flags)
                     "The port that the image listens on; its own by default")
         ->check(port);
     command.add_option("--cpus", request.cpus, "Cores for each replica")
-        ->check(CLI::Range(0.01, 1024.0).description(""))
+        ->check(numberFrom(0.01, 1024.0))
         ->capture_default_str();
     command.add_option("--memory", request.mebibytes, "MiB for each replica")
         ->check(CLI::Range(16, 16 * 1024 * 1024).description(""))
@@ -132,7 +132,8 @@ void declareDeploy(CLI::App &command, Action &action)
     addText(command, "--name", request.name, "The deployment's name; the image's by default");
     addText(command, "-o,--output", request.folder, "Where the files go; below your data folder by default")
         ->type_name("DIR");
-    command.add_flag("--force", request.overwrites, "Replace files there that were changed by hand");
+    command.add_flag("--force", request.overwrites,
+                     "Replace files that were changed by hand, or drop a running deployment's token");
     CLI::Option *down = command.add_flag("--down", flags->takesDown, "Stop and remove the deployment");
     CLI::Option *apply = command.add_flag_callback(
         "--apply", [&applies = flags->applies] { applies = true; }, "Start it; the default for Compose");

@@ -111,7 +111,7 @@ void declareEval(CLI::App &command, Action &action)
     command
         .add_option("--max-error-rate", flags.maxErrorRate,
                     "Exit with 1 above this share; 0 with --min-return")
-        ->check(CLI::Range(0.0, 1.0).description(""));
+        ->check(numberFrom(0.0, 1.0));
     addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");
     flags.connection.declare(command);
     declareInGroup(command, nativeGroup, [&] { eval->native.declare(command, eval->parameters); });

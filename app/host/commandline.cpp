@@ -1,5 +1,6 @@
 #include "commandline.h"
 
+#include "core/base/text.h"
 #include "core/server/serialsession.h"
 
 #include <QCoreApplication>
@@ -47,6 +48,19 @@ int runProgram(int argc, char **argv, const char *name, const char *summary,
     if (!SerialSession::waitForWorkers(std::chrono::milliseconds(500)))
         std::_Exit(code);
     return code;
+}
+
+CLI::Validator numberFrom(double least, double most)
+{
+    const auto complaint = [least, most](const std::string &text) {
+        bool isNumber = false;
+        const double number = toQString(text).toDouble(&isNumber);
+        return isNumber && number >= least && number <= most
+                   ? std::string()
+                   : compose("A number from %1 to %2 is needed here.", least, static_cast<qint64>(most))
+                         .toStdString();
+    };
+    return {complaint, ""};
 }
 
 void silenceQt()

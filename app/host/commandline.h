@@ -6,7 +6,8 @@
 
 namespace CLI {
 class App;
-}
+class Validator;
+} // namespace CLI
 
 /// What envctl and envhost share: results on stdout, everything else on stderr, and the exit codes.
 namespace es::cli {
@@ -19,6 +20,9 @@ using Action = std::function<int()>;
 /// The whole of a program's main(). `declare` adds options and commands, which set the action.
 int runProgram(int argc, char **argv, const char *name, const char *summary,
                void (*declare)(CLI::App &, Action &));
+
+/// Unlike CLI::Range, it also refuses "nan".
+CLI::Validator numberFrom(double least, double most);
 
 /// Turns off the warnings of Qt that a user can do nothing about.
 void silenceQt();

@@ -30,15 +30,19 @@ void ServerTokenFlags::declare(CLI::App &command)
     command.add_option("--token-file", file, "The same, from a file")->type_name("PATH")->excludes(given);
 }
 
-Result<QString> ServerTokenFlags::read() const
+Result<QString> ServerTokenFlags::read(bool isFromStudio) const
 {
+    const bool isNamed =
+        token || !file.empty() || (qEnvironmentVariableIsSet(serverTokenVariable) && !isFromStudio);
     const QString inherited = qEnvironmentVariable(serverTokenVariable);
     qunsetenv(serverTokenVariable);
     const Result<QString> text =
         file.empty() ? Result<QString>(token ? toQString(*token) : inherited) : readText(toQString(file));
     // As from a shell variable that is not set. Going on would leave the server open.
-    if (text && text->trimmed().isEmpty() && (token || !file.empty()))
-        return fail(ErrorCode::Usage, "The token is empty.", "Make one with: openssl rand -hex 24",
+    if (text && text->trimmed().isEmpty() && isNamed)
+        return fail(ErrorCode::Usage, "The token is empty.",
+                    compose("Make one with \"openssl rand -hex 24\", or unset %1 to go without.",
+                            serverTokenVariable),
                     toQString(file));
     return text.and_then(checkServerToken);
 }
@@ -58,7 +62,7 @@ void ServeFlags::declare(CLI::App &command)
         .add_option("--max-sessions", maxSessions, "Sessions at once; MAX_CONCURRENT_ENVS or 4096 by default")
         ->type_name("INT");
     command.add_option("--idle-timeout", idleSeconds, "Seconds of silence that end a session; 0 for never")
-        ->check(CLI::Range(0.0, longestSeconds).description(""))
+        ->check(numberFrom(0.0, longestSeconds))
         ->capture_default_str();
     command
         .add_option("--drain-timeout", drainSeconds,
@@ -135,7 +139,7 @@ Result<ServerOptions> ServeFlags::options() const
     for (const std::string &origin : allowedOrigins)
         options.allowedOrigins.append(toQString(origin));
     options.allowedOrigins += qEnvironmentVariable("SPACE_HOST").remove(' ').split(',', Qt::SkipEmptyParts);
-    return token.read().map([&](const QString &word) {
+    return token.read(reportsToStudio).map([&](const QString &word) {
         options.token = word;
         return options;
     });

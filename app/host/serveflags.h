@@ -11,8 +11,8 @@ namespace es::cli {
 struct ServerTokenFlags
 {
     void declare(CLI::App &command);
-    /// Empty if none was given.
-    Result<QString> read() const;
+    /// Empty if none was given. Only our own programs may say so with an empty variable.
+    Result<QString> read(bool isFromStudio = false) const;
 
     std::optional<std::string> token;
     std::string file;

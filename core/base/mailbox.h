@@ -5,6 +5,7 @@
 #include <functional>
 #include <memory>
 #include <mutex>
+#include <utility>
 
 namespace es {
 
@@ -25,9 +26,11 @@ public:
         /// Queues `work` on the owner's thread, unless the owner has gone.
         void post(std::function<void()> work) const
         {
+            // Qt may destroy the call on this thread, inside the lock. What the work holds must not go then.
+            auto once = [work = std::move(work)]() mutable { std::exchange(work, nullptr)(); };
             const std::scoped_lock lock(m_shared->mutex);
             if (m_shared->owner)
-                QMetaObject::invokeMethod(m_shared->owner, std::move(work), Qt::QueuedConnection);
+                QMetaObject::invokeMethod(m_shared->owner, std::move(once), Qt::QueuedConnection);
         }
 
     private:

@@ -68,7 +68,8 @@ Result<Json> HttpAnswer::json() const
     if (status == 401 || status == 407 || (status == 403 && start.startsWith('<'))) {
         return fail(ErrorCode::PermissionDenied, compose("%1 refused access (status %2).", server, status),
                     status == 407 ? "The proxy wants a user and password in its variable."
-                                  : "Give the token or headers that it needs.");
+                                  : "Give the token or headers that it needs, or check them. envctl takes "
+                                    "--token or ENVSTUDIO_TOKEN.");
     }
     if (start.startsWith('<')) {
         const QString named = title.match(start).captured(1).simplified();

@@ -5,75 +5,99 @@
 #include "core/runner/docker.h"
 #include "core/server/serveroptions.h"
 
+#include <QTcpServer>
 #include <QTimer>
 
 namespace es {
+namespace {
+
+const QStringList removeForGood{"rm", "--force", "--volumes"};
+
+bool isPortTaken(const QString &host, int port)
+{
+    QTcpServer trial;
+    return !trial.listen(QHostAddress(host), static_cast<quint16>(port))
+           && trial.serverError() == QAbstractSocket::AddressInUseError;
+}
+
+} // namespace
 
 std::vector<AsyncStep> ComposeJob::steps()
 {
     const auto inspect = [this](const Callback<> &done) {
-        inspectImage(onSuccess(done, [done](bool) { done({}); }));
-    };
-    const auto write = [this](const Callback<> &done) {
         if (!QHostAddress(request().host).isLoopback() && request().token.isEmpty()) {
             warn(
                 compose("There is no token, so whoever can reach port %1 can use the environment. To require "
                         "one, set %2.",
                         request().port, serverTokenVariable));
         }
-        writeFiles(done);
+        inspectImage(onSuccess(done, [done](bool) { done({}); }));
     };
     if (request().aim == DeployRequest::Aim::Write)
-        return {inspect, write};
+        return {inspect, std::bind_front(&ComposeJob::writeFiles, this)};
 
-    const auto lookAround = [this](const Callback<> &done) {
-        listContainers({}, onSuccess(done, [this, done](const QStringList &found) {
-                           m_isFirst = found.isEmpty() && request().aim == DeployRequest::Aim::Apply;
-                           if (!found.isEmpty() || m_isFirst)
-                               return done({});
-                           done(fail(ErrorCode::NotFound,
-                                     compose("Nothing named %1 is deployed here.", request().chosenName()),
-                                     "\"docker ps --filter label=envstudio.deployment\" lists what is."));
-                       }));
+    const auto lookAround = [this](const Callback<> &done) { look(storeIn(m_before, done)); };
+    const auto takeDown = [this](const Callback<> &done) {
+        if (m_before.empty()) {
+            return done(fail(ErrorCode::NotFound,
+                             compose("Nothing named %1 is deployed here.", request().chosenName()),
+                             "\"docker ps --filter label=envstudio.deployment\" lists what is."));
+        }
+        // The proxy goes last, or the sessions that the replicas wait for would be cut.
+        log("Stopping the replicas. Open sessions get their time first.");
+        runSteps({forEach(std::not_fn(&ComposeContainer::isProxy), {"stop"}),
+                  std::bind_front(&ComposeJob::removeAll, this)},
+                 done);
     };
     if (request().aim == DeployRequest::Aim::Remove)
-        return {lookAround, std::bind_front(&ComposeJob::takeDown, this)};
+        return {lookAround, takeDown};
     return {lookAround,
             std::bind_front(&ComposeJob::findCompose, this,
                             QList<Command>{docker::command({"compose"}), {"docker-compose"}}),
             std::bind_front(&ComposeJob::fetchImage, this, request().image),
             std::bind_front(&ComposeJob::fetchImage, this, request().proxyImage),
             inspect,
-            write,
-            std::bind_front(&ComposeJob::bringUp, this),
-            [this](const Callback<> &done) { request().waits ? awaitReplicas(0, done) : done({}); }};
+            std::bind_front(&ComposeJob::plan, this),
+            std::bind_front(&ComposeJob::writeFiles, this),
+            std::bind_front(&ComposeJob::tryBesideOldOnes, this),
+            std::bind_front(&ComposeJob::switchOver, this)};
 }
 
-void ComposeJob::cleanUp(const std::function<void()> &done)
+void ComposeJob::cleanUp(const Error &error, const Callback<> &done)
 {
-    if (m_isFirst && !url().isEmpty())
-        takeDown([done](const Result<> &) { done(); });
-    else
-        done();
+    const auto endWith = [error, done](const QString &note) {
+        return [=](const Result<> &) {
+            done(fail(error.code, error.message, (error.hint + ' ' + note).trimmed(), error.place));
+        };
+    };
+    if (!m_hasStartedSome)
+        return done(Failure(error));
+    if (m_before.empty())
+        return removeAll(endWith("Nothing was left running."));
+    if (m_hasSwitched)
+        return endWith("The update is half done: deploy again, or take it down.")({});
+    restoreFiles();
+    const auto isNew = [this](const ComposeContainer &container) {
+        return std::ranges::count(m_before, container.id, &ComposeContainer::id) == 0;
+    };
+    forEach(isNew, removeForGood)(endWith("The earlier replicas go on as they were."));
 }
 
-void ComposeJob::engine(const QStringList &arguments, const Callback<QStringList> &done)
+void ComposeJob::look(const Callback<Containers> &done)
 {
-    execute(docker::command(arguments), Output::Hidden, onSuccess(done, [done](const ProcessExit &exit) {
-                if (exit.succeeded())
-                    done(exit.output);
-                else
-                    done(Failure(docker::explain(docker::Operation::Connect, exit)));
-            }));
-}
-
-void ComposeJob::listContainers(const QString &service, const Callback<QStringList> &done)
-{
-    QStringList arguments{"ps", "--all", "--quiet", "--filter",
-                          "label=envstudio.deployment=" + request().chosenName()};
-    if (!service.isEmpty())
-        arguments << "--filter" << "label=com.docker.compose.service=" + service;
-    engine(arguments, done);
+    const auto inspect = [this, done](const ProcessExit &listed) {
+        if (!listed.succeeded())
+            return done(Failure(docker::explain(docker::Operation::Connect, listed)));
+        if (listed.output.isEmpty())
+            return done(Containers());
+        // It fails if one has just gone, and still describes the others.
+        execute(
+            ComposeContainer::inspectCommand(listed.output), Output::Hidden,
+            onSuccess(done, [done](const ProcessExit &exit) { done(ComposeContainer::read(exit.output)); }));
+    };
+    execute(docker::command({"ps", "--all", "--quiet", "--filter",
+                             "label=envstudio.deployment=" + request().chosenName()}),
+            Output::Hidden, onSuccess(done, inspect));
 }
 
 void ComposeJob::findCompose(QList<Command> candidates, const Callback<> &done)
@@ -107,118 +131,173 @@ void ComposeJob::fetchImage(const QString &name, const Callback<> &done)
             }));
 }
 
-void ComposeJob::bringUp(const Callback<> &done)
+const ComposeContainer *ComposeJob::runningProxy() const
 {
-    const QHostAddress address(request().host);
-    const bool isAny = address == QHostAddress::AnyIPv4 || address == QHostAddress::AnyIPv6;
-    QUrl reached("http://127.0.0.1");
-    if (!isAny)
-        reached.setHost(address.toString());
-    else if (address == QHostAddress::AnyIPv6)
-        reached.setHost("::1");
-    reached.setPort(request().port);
-    setUrl(reached);
+    const auto found =
+        std::ranges::find_if(m_before, [](const auto &each) { return each.isProxy() && each.isRunning; });
+    return found == m_before.end() ? nullptr : &*found;
+}
 
-    Command up = m_compose;
-    up.arguments << "--project-name" << projectName() << "--file" << paths().first() << "up" << "--detach";
+void ComposeJob::plan(const Callback<> &done)
+{
+    const auto hasToken = [](const ComposeContainer &each) {
+        return each.variables.contains(serverTokenVariable);
+    };
+    if (request().token.isEmpty() && !request().overwrites && std::ranges::any_of(m_before, hasToken)) {
+        return done(
+            fail(ErrorCode::Usage,
+                 compose("%1 runs with a token, and this would open it to everyone.", request().chosenName()),
+                 "Give a token again. To go without, take it down first, or give --force."));
+    }
+    if ((!runningProxy() || runningProxy()->url.port() != request().port)
+        && isPortTaken(request().host, request().port))
+        return done(fail(ErrorCode::Unavailable, compose("Port %1 is in use.", request().port),
+                         "Choose another port."));
+
     const Variables secrets = request().allSecrets();
-    for (const auto &[name, value] : secrets.asKeyValueRange())
-        up.variables.insert(name, value);
-    execute(up, Output::Logged, onSuccess(done, [this, done](const ProcessExit &exit) {
-                m_deadline = request().startTime.count() > 0 ? QDeadlineTimer(request().startTime)
-                                                             : QDeadlineTimer(QDeadlineTimer::Forever);
-                const QString said = (exit.output + exit.errors).join('\n');
-                if (exit.succeeded())
-                    done({});
-                else if (said.contains("already allocated") || said.contains("address already in use"))
-                    done(fail(ErrorCode::Unavailable, compose("Port %1 is in use.", request().port),
-                              "Choose another with --port."));
-                else
-                    done(fail(ErrorCode::Failed, "Docker Compose could not start it.",
-                              "The log has its reason."));
+    const auto isAsWanted = [&, mark = replicaMark(request(), image())](const ComposeContainer &each) {
+        return each.mark == mark && std::ranges::all_of(secrets.keys(), [&](const QString &name) {
+                   return each.variables.value(name) == secrets[name];
+               });
+    };
+    const auto same = std::ranges::find_if(m_before, isAsWanted);
+    const auto latest = std::ranges::max_element(m_before, {}, &ComposeContainer::generation);
+    setGeneration(same != m_before.end() ? same->generation()
+                  : m_before.empty()     ? 1
+                                         : latest->generation() + 1);
+    setUrl(reachedAt(request().host, request().port));
+    done({});
+}
+
+// Through the proxy as it is, since making that anew would cut the sessions before the new replicas have
+// proved anything. That needs a proxy which would find them.
+void ComposeJob::tryBesideOldOnes(const Callback<> &done)
+{
+    const ComposeContainer *proxy = runningProxy();
+    if (!proxy || proxy->mark != backendMark(request(), image()) || !request().waits)
+        return done({});
+    bringUp(replicaService(image()), onSuccess(done, [this, proxy, done] {
+                awaitReplicas(proxy->url, proxy->variables.value(serverTokenVariable), done);
             }));
 }
 
-// The proxy counts a replica from when it learns its address, until a check fails. So the count has to last.
-void ComposeJob::awaitReplicas(int goodPolls, const Callback<> &done)
+void ComposeJob::switchOver(const Callback<> &done)
+{
+    const auto isOld = [service = replicaService(image())](const ComposeContainer &each) {
+        return !each.isProxy() && each.service != service;
+    };
+    const auto await = [this](const Callback<> &next) {
+        request().waits ? awaitReplicas(url(), request().token, next) : next({});
+    };
+    const auto retire = [this, isOld](const Callback<> &next) {
+        if (std::ranges::any_of(m_before, isOld))
+            log("Stopping the earlier replicas. Open sessions get their time first.");
+        runSteps({forEach(isOld, {"stop"}), forEach(isOld, removeForGood)}, next);
+    };
+    if (state() == State::Cancelling)
+        return done(fail(ErrorCode::Cancelled, "Cancelled."));
+    m_hasSwitched = true;
+    if (!m_before.empty())
+        goOnToTheEnd();
+    runSteps({std::bind_front(&ComposeJob::bringUp, this, QString()), await, retire}, done);
+}
+
+void ComposeJob::bringUp(const QString &service, const Callback<> &done)
+{
+    m_hasStartedSome = true;
+    Command up = m_compose;
+    up.arguments << "--project-name" << projectName() << "--file" << paths().first() << "up" << "--detach";
+    if (!service.isEmpty())
+        up.arguments << service;
+    const Variables secrets = request().allSecrets();
+    for (const auto &[name, value] : secrets.asKeyValueRange())
+        up.variables.insert(name, value);
+    up.variables.insert("COMPOSE_IGNORE_ORPHANS", "true");
+    execute(up, Output::Logged, onSuccess(done, [this, done](const ProcessExit &exit) {
+                m_deadline = request().startTime.count() > 0 ? QDeadlineTimer(request().startTime)
+                                                             : QDeadlineTimer(QDeadlineTimer::Forever);
+                done(exit.succeeded() ? Result<>()
+                                      : fail(ErrorCode::Failed, "Docker Compose could not start it.",
+                                             "The log has its reason."));
+            }));
+}
+
+void ComposeJob::awaitReplicas(const QUrl &proxy, const QString &token, const Callback<> &done)
 {
     using namespace std::chrono_literals;
-    constexpr int pollsNeeded = 4;
-    if (goodPolls == pollsNeeded)
-        return done({});
-    const auto judge = [this, goodPolls, done](const Result<HttpAnswer> &answer) {
-        const Json count = member(answer.and_then(&HttpAnswer::json).value_or(nullptr), "replicas");
-        const int ready = count.is_number_integer() ? count.get<int>() : 0;
-        const bool isGood = ready >= request().replicas;
-        if (!isGood && m_deadline.hasExpired()) {
-            return done(
-                fail(ErrorCode::TimedOut,
-                     compose("%1 of %2 answered within %3 s.", ready, counted(request().replicas, "replica"),
-                             toSeconds(request().startTime)),
-                     compose("The image's server must listen on 0.0.0.0, at port %1 or --container-port. "
-                             "If it is only slow, raise --start-timeout.",
-                             image().port)));
+    const auto judge = [=, this](const Containers &all, const Result<HttpAnswer> &statistics) {
+        const QStringList checked = checkedAddresses(statistics ? statistics->body : QByteArray());
+        int ready = 0;
+        for (const ComposeContainer &each : all) {
+            const bool isWanted = each.service == replicaService(image());
+            const auto before = std::ranges::find(m_before, each.id, &ComposeContainer::id);
+            if ((isWanted || each.isProxy())
+                && each.restarts > (before == m_before.end() ? 0 : before->restarts))
+                return quoteLastWords(each, done);
+            ready += isWanted && each.isRunning && checked.contains(each.address) ? 1 : 0;
         }
-        QTimer::singleShot(400ms, this,
-                           [this, next = isGood ? goodPolls + 1 : 0, done] { awaitReplicas(next, done); });
+        if (ready >= request().replicas)
+            return done({});
+        if (!m_deadline.hasExpired())
+            return QTimer::singleShot(300ms, this, [=, this] { awaitReplicas(proxy, token, done); });
+        done(fail(
+            ErrorCode::TimedOut,
+            compose("%1 of %2 answered within %3 s.", ready, counted(request().replicas, "replica"),
+                    toSeconds(request().startTime)),
+            compose(
+                "The image's server must listen on 0.0.0.0, at port %1 or --container-port. If it is only "
+                "slow, raise --start-timeout.",
+                image().port)));
     };
-    checkContainers(
-        onSuccess(done, [this, judge] { m_http.send({"GET", url().resolved(QUrl("/ready"))}, 2s, judge); }));
+    look(onSuccess(done, [=, this](const Containers &all) {
+        HttpCall call{"GET", proxy.resolved(QUrl("/replicas;csv"))};
+        call.headers = parseHeaders(token, {}).value_or(Headers());
+        m_http.send(call, 2s, std::bind_front(judge, all));
+    }));
 }
 
-void ComposeJob::checkContainers(const Callback<> &done)
+void ComposeJob::quoteLastWords(const ComposeContainer &container, const Callback<> &done)
 {
-    const auto quote = [this, done](const QString &id, const QString &service) {
-        execute(docker::command({"logs", "--tail", "20", id}), Output::Logged,
-                onSuccess(done, [service, done](const ProcessExit &exit) {
-                    const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
-                    done(fail(ErrorCode::Failed,
-                              compose("%1 stops as soon as it starts. %2",
-                                      service == "proxy" ? "The proxy" : "A replica",
-                                      said.isEmpty() ? "It prints nothing."
-                                                     : "Its last words: " + shortened(said.last(), 400))));
-                }));
+    const auto quote = [isProxy = container.isProxy(), done](const ProcessExit &exit) {
+        const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
+        const QString line = said.value(said.size() - 1);
+        const QString message = textOf(member(parseJson(line).value_or(nullptr), "message"));
+        done(fail(ErrorCode::Failed,
+                  compose("%1 stops as soon as it starts. %2", isProxy ? "The proxy" : "A replica",
+                          line.isEmpty()
+                              ? "It prints nothing."
+                              : "Its last words: " + shortened(message.isEmpty() ? line : message, 400))));
     };
-    const auto judge = [this, quote, done](const QStringList &lines) {
-        for (const QString &line : lines) {
-            const QStringList fields = line.split(' ');
-            const int restarts = fields.value(1).toInt();
-            if (restarts > *m_restarts.insert(fields[0], m_restarts.value(fields[0], restarts)))
-                return quote(fields[0], fields.value(2));
-        }
-        done({});
-    };
-    listContainers(
-        {}, onSuccess(done, [this, judge, done](const QStringList &ids) {
-            const QString fields =
-                R"({{slice .Id 0 12}} {{.RestartCount}} {{index .Config.Labels "com.docker.compose.service"}})";
-            engine(QStringList{"inspect", "--format", fields} + ids, onSuccess(done, judge));
+    execute(docker::command({"logs", "--tail", "20", container.id}), Output::Logged, onSuccess(done, quote));
+}
+
+AsyncStep ComposeJob::forEach(Choice isChosen, const QStringList &verb)
+{
+    return [this, isChosen = std::move(isChosen), verb](const Callback<> &done) {
+        look(onSuccess(done, [=, this](const Containers &all) {
+            QStringList ids;
+            for (const ComposeContainer &each : all) {
+                if (isChosen(each))
+                    ids.append(each.id);
+            }
+            if (ids.isEmpty())
+                return done({});
+            execute(docker::command(verb + ids), Output::Hidden,
+                    onSuccess(done, [done](const ProcessExit &exit) {
+                        done(exit.succeeded() ? Result<>()
+                                              : Failure(docker::explain(docker::Operation::Connect, exit)));
+                    }));
         }));
+    };
 }
 
-// By labels, so that neither the files nor the secrets are needed. The proxy goes last, or the sessions that
-// the replicas wait for would be cut.
-void ComposeJob::takeDown(const Callback<> &done)
+// By labels, so that neither the files nor the secrets are needed.
+void ComposeJob::removeAll(const Callback<> &done)
 {
-    const auto forEach = [this](const QString &service, const QStringList &verb) -> AsyncStep {
-        return [=, this](const Callback<> &next) {
-            listContainers(service, onSuccess(next, [=, this](const QStringList &ids) {
-                               ids.isEmpty()
-                                   ? next({})
-                                   : engine(verb + ids,
-                                            onSuccess(next, [next](const QStringList &) { next({}); }));
-                           }));
-        };
-    };
-    const auto removeNetwork = [this](const Callback<> &next) {
+    forEach([](const ComposeContainer &) { return true; }, removeForGood)(onSuccess(done, [this, done] {
         execute(docker::command({"network", "rm", projectName() + "_default"}), Output::Hidden,
-                onSuccess(next, [next](const ProcessExit &) { next({}); }));
-    };
-    log(m_isFirst ? "Removing what was started."
-                  : "Stopping the replicas. Open sessions get their time first.");
-    runSteps({forEach("replica", m_isFirst ? QStringList{"rm", "--force", "--volumes"} : QStringList{"stop"}),
-              forEach({}, {"rm", "--force", "--volumes"}), removeNetwork},
-             done);
+                onSuccess(done, [done](const ProcessExit &) { done({}); }));
+    }));
 }
 
 } // namespace es

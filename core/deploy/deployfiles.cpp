@@ -84,19 +84,27 @@ Blanks sharedBlanks(const DeployRequest &request, const DeployedImage &image)
     return blanks;
 }
 
-std::vector<DeployFile> composeFiles(const DeployRequest &request, Blanks blanks)
+/// For two generations at once, and rounded up, so that adding replicas seldom needs a new proxy.
+int proxySlotsFor(const DeployRequest &request)
 {
-    // Spare ones let "docker compose up --scale" add replicas without a new proxy.
     constexpr int slotsAtATime = 32;
+    return (2 * request.replicas / slotsAtATime + 1) * slotsAtATime;
+}
+
+std::vector<DeployFile> composeFiles(const DeployRequest &request, const DeployedImage &image, Blanks blanks)
+{
     const bool isIpv6 = QHostAddress(request.host).protocol() == QAbstractSocket::IPv6Protocol;
-    setNumbers(blanks, {{"stopSeconds", drainSecondsOf(request) + marginSeconds},
-                        {"slots", (request.replicas / slotsAtATime + 1) * slotsAtATime}});
+    setNumbers(blanks,
+               {{"stopSeconds", drainSecondsOf(request) + marginSeconds}, {"slots", proxySlotsFor(request)}});
+    blanks.set("service", replicaService(image).toStdString());
+    blanks.set("replicaMark", replicaMark(request, image).toStdString());
+    blanks.set("backendMark", backendMark(request, image).toStdString());
     blanks.set("hasToken", Blanks(!request.token.trimmed().isEmpty()));
     blanks.set("proxyImage", yamlQuoted(request.proxyImage));
     blanks.set("published",
                yamlQuoted(compose(isIpv6 ? "[%1]:%2:8000" : "%1:%2:8000", request.host, request.port)));
     const DeployFile proxy = filledIn("haproxy.cfg", blanks);
-    blanks.set("proxyMark", shortHash(proxy.text.toUtf8()).toStdString());
+    blanks.set("fileMark", shortHash(proxy.text.toUtf8()).toStdString());
     return {filledIn("compose.yaml", blanks), proxy};
 }
 
@@ -107,7 +115,7 @@ std::vector<DeployFile> deployFiles(const DeployRequest &request, const Deployed
 {
     Blanks blanks = sharedBlanks(request, image);
     if (request.platform == DeployRequest::Platform::Compose)
-        return composeFiles(request, blanks);
+        return composeFiles(request, image, blanks);
 
     // Any other server ends its sessions on SIGTERM, so they get their time before that.
     const bool isNative = image.isNative.value_or(false);
@@ -123,6 +131,29 @@ std::vector<DeployFile> deployFiles(const DeployRequest &request, const Deployed
     if (!secretVersion.isEmpty())
         blanks.set("secretVersion", yamlQuoted(secretVersion));
     return {filledIn("kubernetes.yaml", blanks)};
+}
+
+QString replicaService(const DeployedImage &image)
+{
+    return compose("replica-%1", image.generation);
+}
+
+QString replicaMark(const DeployRequest &request, const DeployedImage &image)
+{
+    const Json settings{jsonList({request.image, image.id}),
+                        jsonList(request.variables.keys() + request.variables.values()),
+                        jsonList(request.allSecrets().keys()),
+                        request.cpus,
+                        request.mebibytes,
+                        request.sessions,
+                        drainSecondsOf(request)};
+    return shortHash(jsonText(settings).toUtf8());
+}
+
+QString backendMark(const DeployRequest &request, const DeployedImage &image)
+{
+    return compose("%1 at port %2", proxySlotsFor(request),
+                   request.servedPort > 0 ? request.servedPort : image.port);
 }
 
 QByteArray kubernetesSecret(const DeployRequest &request)

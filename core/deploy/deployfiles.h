@@ -13,6 +13,10 @@ struct DeployedImage
     /// Its server is envhost, which has /ready and a token, and lets sessions finish by itself. Nothing if
     /// the image is not on this machine.
     std::optional<bool> isNative = {};
+    /// Changes when the name is built again.
+    QString id = {};
+    /// Of its replicas under Compose.
+    int generation = 1;
 };
 
 struct DeployFile
@@ -24,6 +28,12 @@ struct DeployFile
 /// None holds a secret. A new `secretVersion` has Kubernetes replace the pods.
 std::vector<DeployFile> deployFiles(const DeployRequest &request, const DeployedImage &image,
                                     const QString &secretVersion = {});
+/// For Compose: the replicas' service, and what is equal for replicas that need not be replaced, and for
+/// proxies that would find the same replicas.
+QString replicaService(const DeployedImage &image);
+QString replicaMark(const DeployRequest &request, const DeployedImage &image);
+QString backendMark(const DeployRequest &request, const DeployedImage &image);
+
 /// The Secret that those files refer to, which is only ever piped to kubectl.
 QByteArray kubernetesSecret(const DeployRequest &request);
 /// Selects all that belongs to the deployment.

@@ -3,6 +3,7 @@
 #include "composejob.h"
 #include "kubernetesjob.h"
 
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/runner/docker.h"
 
@@ -39,14 +40,16 @@ void DeployJob::run()
     runSteps(steps(), [this](const Result<> &outcome) {
         if (outcome)
             return end({});
-        m_isCleaningUp = true;
-        cleanUp([this, outcome] { end(outcome); });
+        goOnToTheEnd();
+        cleanUp(outcome.error(), [this](const Result<> &cleaned) { end(cleaned); });
     });
 }
 
 void DeployJob::interrupt()
 {
-    if (m_process && !m_isCleaningUp)
+    if (m_ignoresCancel)
+        log("It is too late to cancel. This will not take long.");
+    else if (m_process)
         m_process->terminate();
 }
 
@@ -75,7 +78,8 @@ void DeployJob::inspectImage(const Callback<bool> &done)
             onSuccess(done, [this, done](const ProcessExit &exit) {
                 if (exit.succeeded()) {
                     m_image = {docker::servedPort(exit.output),
-                               exit.output.value(exit.output.size() - 1).contains("envhost")};
+                               exit.output.value(exit.output.size() - 1).contains("envhost"),
+                               exit.output.value(0)};
                 }
                 done(exit.succeeded());
             }));
@@ -89,10 +93,23 @@ void DeployJob::writeFiles(const Callback<> &done)
                      m_request.image, m_image.port));
     }
     const std::vector<DeployFile> files = deployFiles(m_request, m_image);
+    for (const DeployFile &file : files) {
+        const QString path = m_request.chosenFolder() + '/' + file.name;
+        if (const Result<QByteArray> old = readFile(path))
+            m_replacedFiles.insert(path, *old);
+    }
     done(writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites).map([&] {
         for (const DeployFile &file : files)
             m_paths.append(m_request.chosenFolder() + '/' + file.name);
     }));
+}
+
+void DeployJob::restoreFiles()
+{
+    for (const auto &[path, content] : m_replacedFiles.asKeyValueRange()) {
+        if (const Result<> written = writeFile(path, content); !written)
+            warn(written.error().summary());
+    }
 }
 
 void DeployJob::warn(const QString &warning)

@@ -32,8 +32,8 @@ protected:
 
     /// What follows the check of the request.
     virtual std::vector<AsyncStep> steps() = 0;
-    /// After a failure or cancel(). Must call `done`.
-    virtual void cleanUp(const std::function<void()> &done) { done(); }
+    /// After a failure or cancel(). Must give `done` the error, perhaps with more to its hint.
+    virtual void cleanUp(const Error &error, const Callback<> &done) { done(Failure(error)); }
 
     enum class Output { Hidden, Logged };
     /// Gives the exit, good or bad, and fails only if the job is cancelled.
@@ -42,20 +42,26 @@ protected:
     /// Gives false, and leaves image() as it was, if the engine does not have it.
     void inspectImage(const Callback<bool> &done);
     void writeFiles(const Callback<> &done);
+    /// Puts back those that writeFiles() replaced.
+    void restoreFiles();
     void warn(const QString &warning);
 
     const DeployedImage &image() const { return m_image; }
     void setUrl(const QUrl &url) { m_url = url; }
-    bool isCancelled() const { return state() == State::Cancelling && !m_isCleaningUp; }
+    void setGeneration(int generation) { m_image.generation = generation; }
+    /// From here on cancel() does nothing, since stopping halfway would do more harm.
+    void goOnToTheEnd() { m_ignoresCancel = true; }
 
 private:
     void run() final;
     void interrupt() final;
+    bool isCancelled() const { return state() == State::Cancelling && !m_ignoresCancel; }
 
     const DeployRequest m_request;
     DeployedImage m_image;
     Owned<ChildProcess> m_process;
-    bool m_isCleaningUp = false;
+    bool m_ignoresCancel = false;
+    QMap<QString, QByteArray> m_replacedFiles;
     QStringList m_paths;
     QStringList m_warnings;
     QUrl m_url;

@@ -57,6 +57,9 @@ Result<> DeployRequest::check() const
         return checked;
     if (replicas < 1 || replicas > largestCount)
         return fail(ErrorCode::Usage, compose("The replicas should be from 1 to %1.", largestCount));
+    if (platform == Platform::Compose && replicas > mostOnOneHost)
+        return fail(ErrorCode::Usage, compose("Compose runs at most %1 replicas.", mostOnOneHost),
+                    "Give each more cores.");
     if (mostReplicas != 0 && mostReplicas < replicas)
         return fail(ErrorCode::Usage,
                     compose("The most replicas should be at least the %1 to begin with.", replicas));

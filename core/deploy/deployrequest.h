@@ -12,6 +12,7 @@ struct DeployRequest
     enum class Aim { Write, Apply, Remove };
 
     static constexpr int largestCount = 1000;
+    static constexpr int mostOnOneHost = 64;
     static constexpr const char *usualProxy = "haproxy:3.2";
 
     /// Errors are ErrorCode::Usage, and never quote a secret.
@@ -31,7 +32,7 @@ struct DeployRequest
     Aim aim = Aim::Apply;
     QString name = {};
     QString folder = {};
-    /// Replaces files that were changed by hand.
+    /// Replaces files that were changed by hand, and lets an update drop the token.
     bool overwrites = false;
 
     int replicas = 3;

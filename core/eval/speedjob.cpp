@@ -46,8 +46,9 @@ void SpeedJob::probe()
                                 found ? prepare(*found) : stopWith(Failure(found.error()));
                             }));
     connect(m_probe.get(), &Probe::waitingForRoom, this, [this] {
-        stopWith(fail(ErrorCode::Unavailable, "The server is full.",
-                      "Close one of its sessions, or raise its limit."));
+        stopWith(fail(ErrorCode::Unavailable,
+                      "The server takes no session: it is full or stopping, or has no replica.",
+                      "Its /ready may say which."));
     });
 }
 
@@ -85,7 +86,7 @@ void SpeedJob::startRound()
                                  ? std::optional(m_request.secrets.scrubbed(*figures.firstError))
                                  : std::nullopt;
         m_rounds.push_back(figures);
-        emit progressed();
+        emit roundEnded();
         if (figures.steps.count() > 0 && figures.lostSessions == 0)
             return startRound();
         const Error cause =

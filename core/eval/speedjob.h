@@ -20,6 +20,9 @@ public:
 
     const std::vector<SpeedFigures> &rounds() const { return m_rounds; }
 
+signals:
+    void roundEnded();
+
 protected:
     void run() override;
     void interrupt() override;

@@ -86,8 +86,9 @@ Command versionCommand()
 
 Command inspectCommand(const QString &image)
 {
-    const QString fields = "{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
-                           "{{json .Config.Entrypoint}} {{json .Config.Cmd}}";
+    const QString fields =
+        "{{println .Id}}{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
+        "{{json .Config.Entrypoint}} {{json .Config.Cmd}}";
     return command({"image", "inspect", "--format", fields, image});
 }
 

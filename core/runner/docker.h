@@ -12,7 +12,7 @@ Command command(QStringList arguments);
 /// Succeeds only if the engine answers.
 Command versionCommand();
 
-/// Prints the image's exposed ports, a line each, and a last line with its command.
+/// Prints the image's id, its exposed ports, a line each, and a last line with its command.
 Command inspectCommand(const QString &image);
 /// From those lines.
 int servedPort(const QStringList &inspected);

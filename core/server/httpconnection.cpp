@@ -242,7 +242,7 @@ std::shared_ptr<UpgradedSocket> HttpConnection::upgrade(const HttpRequest &reque
         reject(refusal.value_or(outOfDescriptors()));
         return nullptr;
     }
-    socket->peer = compose("%1:%2", peerAddress().toString(), peerPort());
+    socket->peer = peerText();
     socket->greeting = handshakeResponse(request);
     socket->unread = readAll();
     m_ending = true;
@@ -266,7 +266,8 @@ void HttpConnection::send(const HttpResponse &response)
     m_queuedBytes -= queuedSize(exchange.request);
     const std::chrono::nanoseconds time(exchange.sinceRead.isValid() ? exchange.sinceRead.nsecsElapsed() : 0);
     m_setup.monitor.noteReply(response.summary, time,
-                              exchange.request.headers.value("x-session-id").left(255).toStdString());
+                              exchange.request.headers.value("x-session-id").left(255).toStdString(),
+                              response.summary.errorCode.empty() ? QString() : peerText());
     if (state() != ConnectedState)
         return;
     if (bytesToWrite() > limits::backlogBytes)
@@ -299,6 +300,11 @@ void HttpConnection::send(const HttpResponse &response)
     } else if (m_head.isEmpty()) {
         waitAtMost(m_setup.options.idleTime);
     }
+}
+
+QString HttpConnection::peerText() const
+{
+    return compose("%1:%2", peerAddress().toString(), peerPort());
 }
 
 void HttpConnection::waitAtMost(std::chrono::milliseconds time)

@@ -61,6 +61,7 @@ private:
     QByteArray headValue(const QByteArray &name) const;
     void serveNext();
     void send(const HttpResponse &response);
+    QString peerText() const;
     void waitAtMost(std::chrono::milliseconds time);
     void onDeadline();
 

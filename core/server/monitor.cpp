@@ -25,15 +25,16 @@ void Monitor::noteClosed(const std::string &session, std::int64_t turns, const Q
     m_log(std::move(event));
 }
 
-void Monitor::noteReply(const ReplySummary &reply, std::chrono::nanoseconds time, const std::string &session)
+void Monitor::noteReply(const ReplySummary &reply, std::chrono::nanoseconds time, const std::string &session,
+                        const QString &peer)
 {
     m_metrics.countReply(reply, time);
     if (m_log && !reply.errorCode.empty())
-        logError(reply, session);
+        logError(reply, session, peer);
 }
 
 // A trainer with a bug can make a hundred thousand errors a second.
-void Monitor::logError(const ReplySummary &reply, const std::string &session)
+void Monitor::logError(const ReplySummary &reply, const std::string &session, const QString &peer)
 {
     constexpr qsizetype longestMessage = 500;
     const std::scoped_lock lock(m_mutex);
@@ -52,6 +53,8 @@ void Monitor::logError(const ReplySummary &reply, const std::string &session)
                {"message", shortened(toQString(reply.errorMessage), longestMessage).toStdString()}};
     if (!session.empty())
         event["session"] = session;
+    if (!peer.isEmpty())
+        event["peer"] = peer.toStdString();
     if (m_errorsLeftOut > 0)
         event["left_out"] = std::exchange(m_errorsLeftOut, 0);
     m_log(std::move(event));

@@ -24,12 +24,13 @@ public:
     /// `peer` is empty for a session that no socket owns.
     void noteOpened(const std::string &session, const QString &peer);
     void noteClosed(const std::string &session, std::int64_t turns, const QString &reason);
-    void noteReply(const ReplySummary &reply, std::chrono::nanoseconds time, const std::string &session);
+    void noteReply(const ReplySummary &reply, std::chrono::nanoseconds time, const std::string &session,
+                   const QString &peer = {});
 
     const Metrics &metrics() const { return m_metrics; }
 
 private:
-    void logError(const ReplySummary &reply, const std::string &session);
+    void logError(const ReplySummary &reply, const std::string &session, const QString &peer);
 
     const Log m_log;
     Metrics m_metrics;

@@ -12,11 +12,14 @@ void forEachDeployChoice(auto &request, const auto &visit)
     visit("deploy/port", request.port);
     visit("deploy/cpus", request.cpus);
     visit("deploy/memory", request.mebibytes);
+    visit("deploy/sessions", request.sessions);
     visit("deploy/proxyImage", request.proxyImage);
     visit("deploy/context", request.context);
     visit("deploy/namespace", request.kubeNamespace);
 }
 
+constexpr const char *deployImageKey = "deploy/image";
+constexpr const char *deployNameKey = "deploy/name";
 constexpr const char *deployPlatformKey = "deploy/platform";
 
 } // namespace
@@ -29,7 +32,14 @@ DeploySession::DeploySession(Workspace &workspace, const ShipSession &shipping, 
 DeployRequest DeploySession::suggestion() const
 {
     const Settings &settings = m_workspace.settings();
-    DeployRequest request{.image = suggestedImage()};
+    // The window itself serves on the usual one.
+    constexpr int otherPort = 8080;
+    const QString lastImage = settings.value(deployImageKey).toString();
+    DeployRequest request{.image = suggestedImage(), .port = otherPort};
+    if (request.image.isEmpty() || request.image == lastImage) {
+        request.image = lastImage;
+        request.name = settings.value(deployNameKey).toString();
+    }
     forEachDeployChoice(request, [&]<typename T>(const char *key, T &choice) {
         choice = settings.value(key, choice).template value<T>();
     });
@@ -64,6 +74,8 @@ void DeploySession::start(const DeployRequest &request)
     if (Settings &settings = m_workspace.settings(); request.check()) {
         forEachDeployChoice(request,
                             [&](const char *key, const auto &choice) { settings.setValue(key, choice); });
+        settings.setValue(deployImageKey, request.image);
+        settings.setValue(deployNameKey, request.name);
         settings.setValue(deployPlatformKey,
                           request.platform == DeployRequest::Platform::Compose ? "compose" : "kubernetes");
     }

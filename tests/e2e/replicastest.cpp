@@ -13,7 +13,6 @@ class ReplicasTest : public QObject
     {
         desktop.runCommand("Deploy an image");
         Desktop::activate(desktop.get("Image")->window());
-        desktop.fill("Image", qEnvironmentVariable("TEST_IMAGE"));
     }
 
 private slots:
@@ -22,6 +21,7 @@ private slots:
         const QTemporaryDir folder;
         Desktop desktop(folder.path());
         openDialog(desktop);
+        desktop.fill("Image", qEnvironmentVariable("TEST_IMAGE"));
         desktop.get<QSpinBox>("Replicas")->setValue(2);
         desktop.get<QSpinBox>("Port")->setValue(qEnvironmentVariableIntValue("TEST_PORT"));
         desktop.fill("Proxy image", qEnvironmentVariable("TEST_PROXY"));
@@ -42,6 +42,8 @@ private slots:
         WAIT_UNTIL(desktop.isReady());
         openDialog(desktop);
         QCOMPARE(desktop.get<QSpinBox>("Replicas")->value(), 2);
+        desktop.click("Deploy");
+        WAIT_UNTIL(desktop.read("Deploy outcome").contains("runs with a token"));
         desktop.click("Take down…");
         desktop.click("Take it down");
         WAIT_UNTIL(desktop.read("Deploy outcome").contains("has been taken down"));

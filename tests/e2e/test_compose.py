@@ -74,8 +74,9 @@ def deploy(proxy_image, unique, tmp_path):
         return envctl("deploy", image, *chosen, *flags, **options)
 
     call.port = port
+    ours = f"label=envstudio.deployment={unique}"
     call.replicas = lambda: sorted(
-        containers(f"label=envstudio.deployment={unique}", "label=com.docker.compose.service=replica")
+        containers(ours) - containers(ours, "label=com.docker.compose.service=proxy")
     )
     yield call
     envctl("deploy", "--name", unique, "--down")

@@ -1,9 +1,11 @@
 import json
+import signal
+import subprocess
 
 import pytest
 
 from support.hosting import hosting, metrics
-from support.programs import PROBE, envctl, succeeded
+from support.programs import BIN, PROBE, envctl, started, succeeded, wait_until
 from support.projects import plain_app, write_files
 from support.shipping import failed_with
 
@@ -56,3 +58,26 @@ def test_refused_steps_are_no_result():
     )
     failed_with(envctl("bench", "grid_world", "--action", '{"action": "JUMP"}'), "'UP'", code=2)
     assert envctl("bench", "grid_world", "--sessions", 0).returncode == 2
+
+
+def test_ctrl_c_ends_a_round_with_no_figures():
+    with hosting("grid_world") as server:
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
+        with started(BIN / "envctl", "bench", server.url, "--seconds", 600, **pipes) as bench:
+            wait_until(lambda: metrics(server.url)["envstudio_steps_total"], "the first step")
+            bench.send_signal(signal.SIGINT)
+            assert (bench.communicate()[0], bench.returncode) == ("", 130)
+
+
+@pytest.mark.parametrize(
+    "words",
+    [
+        ("bench", "echo", "--seconds"),
+        ("play", "echo", "--timeout"),
+        ("serve", "echo", "--idle-timeout"),
+        ("serve", "echo", "--drain-timeout"),
+        ("deploy", "a", "--no-apply", "--cpus"),
+    ],
+)
+def test_nan_is_no_number(words):
+    assert envctl(*words, "nan", input="").returncode == 2

@@ -104,6 +104,10 @@ def test_a_day_in_the_life(projects, kind):
         ("info", "session_closed"),
     ]
     assert TOKEN not in server.said
+    assert [each["turns"] for each in events if each["event"] == "session_closed"] == [3]
+    assert {each["peer"].partition(":")[0] for each in events if each.get("code") == "HTTP_401"} == {
+        "127.0.0.1"
+    }
 
 
 @pytest.mark.parametrize("kind", ACTIONS)
@@ -112,7 +116,7 @@ def test_a_session_that_does_not_finish_is_cut_at_the_limit(projects, kind):
         assert ask(socket, reset())["type"] == "observation"
         server.process.send_signal(signal.SIGTERM)
         server.wait_for("warning: The time is up for 1 session.")
-        with pytest.raises(ConnectionClosed):
+        with pytest.raises(ConnectionClosed, match=r"1001 .* The server has stopped"):
             socket.recv(PATIENCE)
         assert server.process.wait(PATIENCE) == 0
 
@@ -198,6 +202,11 @@ def test_a_token_file_reads_as_people_save_it(tmp_path, saved):
 def test_bad_flags_are_refused(flags, code, words):
     refused = run(BIN / "envhost", "grid_world", "--port", 0, *flags)
     assert (refused.returncode, words in refused.stderr, "two words" in refused.stderr) == (code, True, False)
+
+
+def test_an_empty_variable_does_not_leave_the_server_open():
+    refused = run(BIN / "envhost", "grid_world", "--port", 0, env={"ENVSTUDIO_SERVER_TOKEN": ""})
+    assert (refused.returncode, "The token is empty" in refused.stderr) == (2, True)
 
 
 def test_a_failure_to_start_is_json_too():

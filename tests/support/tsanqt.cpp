@@ -1,24 +1,30 @@
 // Debian's Qt is not built for ThreadSanitizer, which therefore misses the locks inside it. The linker sends
 // our calls that hand work to another thread through here, where each is declared as the one ordering that it
-// is. No report is suppressed. The names are Qt 6.4's.
+// is. The names are Qt 6.4's.
+
+#include "core/server/socketthreads.h"
 
 #include <QCoreApplication>
 #include <QThread>
 #include <QThreadPool>
 
+#include <latch>
 #include <sanitizer/tsan_interface.h>
 
+using Slot = QtPrivate::QSlotObjectBase;
 using Work = std::function<void()>;
 
 // clang-format off
-bool realInvoke(QObject *, void *, Qt::ConnectionType, void *) asm("__real__ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv");
-bool wrapInvoke(QObject *, void *, Qt::ConnectionType, void *) asm("__wrap__ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv");
+bool realInvoke(QObject *, Slot *, Qt::ConnectionType, void *) asm("__real__ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv");
+bool wrapInvoke(QObject *, Slot *, Qt::ConnectionType, void *) asm("__wrap__ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv");
 void realStart(QThreadPool *, Work, int) asm("__real__ZN11QThreadPool5startESt8functionIFvvEEi");
 void wrapStart(QThreadPool *, Work, int) asm("__wrap__ZN11QThreadPool5startESt8functionIFvvEEi");
 bool realTryStart(QThreadPool *, Work) asm("__real__ZN11QThreadPool8tryStartESt8functionIFvvEE");
 bool wrapTryStart(QThreadPool *, Work) asm("__wrap__ZN11QThreadPool8tryStartESt8functionIFvvEE");
 bool realWaitForDone(QThreadPool *, int) asm("__real__ZN11QThreadPool11waitForDoneEi");
 bool wrapWaitForDone(QThreadPool *, int) asm("__wrap__ZN11QThreadPool11waitForDoneEi");
+void realQuit(QThread *) asm("__real__ZN7QThread4quitEv");
+void wrapQuit(QThread *) asm("__wrap__ZN7QThread4quitEv");
 void realThreadStart(QThread *, QThread::Priority) asm("__real__ZN7QThread5startENS_8PriorityE");
 void wrapThreadStart(QThread *, QThread::Priority) asm("__wrap__ZN7QThread5startENS_8PriorityE");
 bool realThreadWait(QThread *, QDeadlineTimer) asm("__real__ZN7QThread4waitE14QDeadlineTimer");
@@ -27,14 +33,31 @@ bool wrapThreadWait(QThread *, QDeadlineTimer) asm("__wrap__ZN7QThread4waitE14QD
 
 namespace {
 
-bool acquireQueuedCall(void **arguments)
-{
-    if (static_cast<QEvent *>(arguments[1])->type() == QEvent::MetaCall)
-        __tsan_acquire(arguments[0]);
-    return false;
-}
+/// Stands for the lock that keeps a thread from ending while it is being told to.
+std::mutex quitting;
 
-const bool isListening = QInternal::registerCallback(QInternal::EventNotifyCallback, acquireQueuedCall);
+/// A queued call is made, run and destroyed in that order, on whichever threads.
+class OrderedSlot : public Slot
+{
+public:
+    explicit OrderedSlot(Slot *slot) : Slot(perform), m_slot(slot) { __tsan_release(this); }
+
+private:
+    static void perform(int operation, Slot *base, QObject *receiver, void **arguments, bool * /*result*/)
+    {
+        auto *self = static_cast<OrderedSlot *>(base);
+        __tsan_acquire(self);
+        if (operation == Call) {
+            self->m_slot->call(receiver, arguments);
+            __tsan_release(self);
+        } else if (operation == Destroy) {
+            self->m_slot->destroyIfLastRef();
+            delete self;
+        }
+    }
+
+    Slot *m_slot;
+};
 
 /// Only pointers are captured, so that nothing is read from the heap before the ordering is declared.
 Work ordered(QThreadPool *pool, Work *work)
@@ -48,12 +71,31 @@ Work ordered(QThreadPool *pool, Work *work)
     };
 }
 
+/// Shows that all this still lets a race between two of the server's threads be seen.
+void plantRaceIfAsked()
+{
+    if (!qEnvironmentVariableIsSet("PLANT_A_RACE"))
+        return;
+    static int unguarded = 0;
+    std::latch done(2);
+    const std::array<es::LoopThread, 2> threads{es::LoopThread("one"), es::LoopThread("other")};
+    for (const es::LoopThread &thread : threads) {
+        thread.post([&](QObject *) {
+            ++unguarded;
+            done.arrive_and_wait();
+        });
+    }
+    done.wait();
+    std::_Exit(unguarded);
+}
+
 } // namespace
 
-bool wrapInvoke(QObject *receiver, void *slot, Qt::ConnectionType type, void *result)
+Q_COREAPP_STARTUP_FUNCTION(plantRaceIfAsked)
+
+bool wrapInvoke(QObject *receiver, Slot *slot, Qt::ConnectionType type, void *result)
 {
-    __tsan_release(receiver);
-    return realInvoke(receiver, slot, type, result);
+    return realInvoke(receiver, new OrderedSlot(slot), type, result);
 }
 
 void wrapStart(QThreadPool *pool, Work work, int priority)
@@ -79,8 +121,17 @@ bool wrapWaitForDone(QThreadPool *pool, int milliseconds)
 
 void wrapThreadStart(QThread *thread, QThread::Priority priority)
 {
-    QObject::connect(thread, &QThread::finished, [thread] { __tsan_release(thread); });
+    QObject::connect(thread, &QThread::finished, [thread] {
+        const std::scoped_lock lock(quitting);
+        __tsan_release(thread);
+    });
     realThreadStart(thread, priority);
+}
+
+void wrapQuit(QThread *thread)
+{
+    const std::scoped_lock lock(quitting);
+    realQuit(thread);
 }
 
 bool wrapThreadWait(QThread *thread, QDeadlineTimer deadline)

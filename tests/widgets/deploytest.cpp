@@ -34,7 +34,7 @@ private slots:
         desktop.click("Copy as command");
         QCOMPARE(QGuiApplication::clipboard()->text(),
                  "envctl deploy registry.test/team/maze:2 --to kubernetes --namespace training --replicas 3 "
-                 "--apply");
+                 "--port 8080 --apply");
         VERIFY_CONTAINS(desktop.read("Deploy outcome"), "set ENVSTUDIO_SERVER_TOKEN");
 
         desktop.click("Write files…");

@@ -36,6 +36,8 @@ DeployDialog::DeployDialog(DeploySession &session, QWidget *parent)
       m_port(deployNumber<QSpinBox>(tr("Port"), tr("What trainers connect to"), 1, 65535)),
       m_cpus(deployNumber<QDoubleSpinBox>(tr("Cores"), tr("For each replica"), 0.01, 1024.0)),
       m_memory(deployNumber<QSpinBox>(tr("Memory"), tr("For each replica"), 16, 16 * 1024 * 1024)),
+      m_sessions(deployNumber<QSpinBox>(
+          tr("Sessions"), tr("The most on each replica, as MAX_CONCURRENT_ENVS"), 0, 1'000'000)),
       m_token(ui::lineEdit(tr("Token"), tr("None"),
                            tr("Clients must send it as a bearer token. It is not kept."))),
       m_proxy(ui::lineEdit(tr("Proxy image"), DeployRequest::usualProxy,
@@ -85,6 +87,9 @@ QWidget *DeployDialog::createChoicesPage(const DeployRequest &suggested)
     m_platform->addItems({tr("This machine, with Docker Compose"), tr("Kubernetes")});
     m_platform->setCurrentIndex(static_cast<int>(suggested.platform));
     m_image->setText(suggested.image);
+    m_name->setText(suggested.name);
+    m_sessions->setSpecialValueText(tr("As many as the image allows"));
+    m_sessions->setValue(suggested.sessions);
     m_replicas->setValue(suggested.replicas);
     m_port->setValue(suggested.port);
     m_cpus->setValue(suggested.cpus);
@@ -106,6 +111,7 @@ QWidget *DeployDialog::createChoicesPage(const DeployRequest &suggested)
     QHBoxLayout *sizes =
         ui::row({m_replicas, quiet(tr("each with cores")), m_cpus, quiet(tr("and memory")), m_memory});
     m_form->addRow(quiet(tr("Replicas")), sizes);
+    m_form->addRow(quiet(tr("Sessions each")), m_sessions);
     m_form->addRow(quiet(tr("Port")), m_port);
     m_form->addRow(quiet(tr("Token")), m_token);
     m_form->addRow(quiet(tr("Proxy image")), m_proxy);
@@ -165,6 +171,7 @@ Result<DeployRequest> DeployDialog::request(DeployRequest::Aim aim) const
                        .port = m_port->value(),
                        .cpus = m_cpus->value(),
                        .mebibytes = m_memory->value(),
+                       .sessions = m_sessions->value(),
                        .variables = *variables,
                        .secrets = *secrets,
                        .token = m_token->text().trimmed(),

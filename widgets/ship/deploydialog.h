@@ -48,6 +48,7 @@ private:
     QSpinBox *m_port;
     QDoubleSpinBox *m_cpus;
     QSpinBox *m_memory;
+    QSpinBox *m_sessions;
     QLineEdit *m_token;
     QLineEdit *m_proxy;
     QLineEdit *m_context;

@@ -120,10 +120,6 @@ QWidget *ShipMode::createChoicePanel()
     column->addWidget(m_destination);
     column->addSpacing(theme::gap);
     column->addWidget(m_summary);
-    column->addSpacing(theme::gap);
-    column->addWidget(ui::heading(tr("For training")));
-    column->addWidget(ui::paragraph(tr("Run the image as replicas, with Docker Compose or on Kubernetes.")));
-    column->addWidget(ui::button(m_deploy, tr("Deploy…")), 0, Qt::AlignLeft);
     column->addStretch();
 
     // Outside what scrolls, so that Cancel is always in reach.
@@ -163,7 +159,9 @@ QWidget *ShipMode::createProgressPanel()
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
-    column->addWidget(m_progressHeading);
+    QHBoxLayout *top = ui::row({m_progressHeading, ui::button(m_deploy, tr("Deploy…"))});
+    top->insertStretch(1);
+    column->addLayout(top);
     column->addWidget(m_stages);
     column->addWidget(m_outcome);
     column->addWidget(m_snippets);

@@ -16,7 +16,6 @@ CODES = (
 
 class Metrics:
     def __init__(self) -> None:
-        self.sessions = 0
         self.sessions_opened = 0
         self._successes: Counter[str] = Counter()
         self._errors = Counter(dict.fromkeys(CODES.split(), 0))
@@ -31,10 +30,10 @@ class Metrics:
             self._buckets[kind][bisect.bisect_left(BOUNDS, seconds)] += 1
             self._seconds[kind] += seconds
 
-    def text(self, is_stopping: bool) -> str:
+    def text(self, sessions: int, is_stopping: bool) -> str:
         errors = {f'{{code="{code}"}}': count for code, count in self._errors.items()}
         families: list[tuple[str, str, str, dict[str, float]]] = [
-            ("sessions", "gauge", "Open sessions.", {"": self.sessions}),
+            ("sessions", "gauge", "Open sessions.", {"": sessions}),
             ("stopping", "gauge", "1 once new sessions are refused for good.", {"": int(is_stopping)}),
             ("sessions_opened_total", "counter", "Sessions opened.", {"": self.sessions_opened}),
             ("resets_total", "counter", "Resets that succeeded.", {"": self._successes["reset"]}),

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import asyncio
+import contextlib
 import json
 import re
 import sys
 import time
 import uuid
-from collections import deque
+from collections import Counter, deque
 from typing import Any
 
 from .channel import Message
@@ -19,6 +20,7 @@ from .metrics import CONTENT_TYPE, Metrics
 FIRST_TYPE = re.compile(r'\s*\{\s*"type"\s*:\s*"(\w{1,40})"')
 CODE = re.compile(r"[A-Z_]{1,40}")
 MOST_ERRORS_LOGGED_A_SECOND = 100
+STOPPED = "The server has stopped"
 STOPPING = "The server is stopping, and takes no new session."
 
 
@@ -27,6 +29,8 @@ class Operations:
         self._app = app
         self._logs_json = logs_json
         self._metrics = Metrics()
+        self._sockets: dict[str, Send] = {}
+        self._turns: Counter[str] = Counter()
         self._requests = 0
         self._is_stopping = False
         self._logged_errors: deque[float] = deque(maxlen=MOST_ERRORS_LOGGED_A_SECOND)
@@ -44,16 +48,18 @@ class Operations:
 
     async def drain(self, seconds: float) -> None:
         self._is_stopping = True
-        if (sessions := self._metrics.sessions) and seconds:
-            message = f"Stopping. Waiting up to {seconds:g} s for {_sessions(sessions)}; SIGINT stops now."
-            self._say("info", "stopping", message, sessions=sessions)
+        if (count := len(self._sockets)) and seconds:
+            message = f"Stopping. Waiting up to {seconds:g} s for {_sessions(count)}; SIGINT stops now."
+            self._say("info", "stopping", message, sessions=count)
         deadline = time.monotonic() + seconds
-        while (self._metrics.sessions or self._requests) and time.monotonic() < deadline:
+        while (self._sockets or self._requests) and time.monotonic() < deadline:
             await asyncio.sleep(0.05)
-        if (sessions := self._metrics.sessions) and seconds:
-            self._say(
-                "warning", "sessions_cut", f"The time is up for {_sessions(sessions)}.", sessions=sessions
-            )
+        if (count := len(self._sockets)) and seconds:
+            self._say("warning", "sessions_cut", f"The time is up for {_sessions(count)}.", sessions=count)
+        for session, send in list(self._sockets.items()):
+            self._close(session, message=STOPPED)
+            with contextlib.suppress(OSError, RuntimeError):
+                await send({"type": "websocket.close", "code": 1001, "reason": STOPPED})
 
     async def _serve_request(self, scope: Message, receive: Any, send: Send) -> None:
         began, route, is_replaced = time.monotonic(), scope["path"].strip("/"), False
@@ -64,7 +70,7 @@ class Operations:
             if status := answer.get("status"):
                 is_replaced = status == 404 and route in ("ready", "metrics")
                 if not is_replaced:
-                    self._note_reply(route, began, f"HTTP_{status}" if status >= 400 else None)
+                    self._note_status(route, began, status, scope)
             if not is_replaced:
                 await send(answer)
 
@@ -74,13 +80,13 @@ class Operations:
         finally:
             self._requests -= 1
         if is_replaced and route == "metrics":
-            await respond(send, 200, self._metrics.text(self._is_stopping), CONTENT_TYPE)
+            await respond(send, 200, self._metrics.text(len(self._sockets), self._is_stopping), CONTENT_TYPE)
         elif is_replaced:
             status, word = (503, "stopping") if self._is_stopping else (200, "ready")
             await respond(send, status, f'{{"status":"{word}"}}')
 
     async def _serve_socket(self, scope: Message, receive: Any, send: Send) -> None:
-        session, kind, began = str(uuid.uuid4()), "", 0.0
+        session, kind, began, was_open = str(uuid.uuid4()), "", 0.0, False
 
         async def receiving() -> Message:
             nonlocal kind, began
@@ -89,28 +95,45 @@ class Operations:
             return message
 
         async def sending(answer: Message) -> None:
-            nonlocal kind
+            nonlocal kind, was_open
+            if was_open and session not in self._sockets:
+                return
             if answer["type"] == "websocket.send":
                 code, message = _error_in(answer["text"]) if _type_of(answer) == "error" else (None, "")
                 self._note_reply(kind, began, code, session=session, message=message)
+                self._turns[session] += kind in ("reset", "step") and not code
                 kind = ""
+            elif answer["type"] == "websocket.accept":
+                was_open = True
+                self._open(session, send, _peer(scope))
+            elif "status" in answer:
+                self._note_status("", began, answer["status"], scope)
             await send(answer)
 
-        self._metrics.sessions += 1
-        self._metrics.sessions_opened += 1
-        self._log("info", "session_opened", session=session, peer=":".join(map(str, scope["client"] or ())))
         try:
             await self._app(scope, receiving, sending)
         finally:
-            self._metrics.sessions -= 1
-            self._log("info", "session_closed", session=session)
+            self._close(session)
+
+    def _open(self, session: str, send: Send, peer: str) -> None:
+        self._sockets[session] = send
+        self._metrics.sessions_opened += 1
+        self._log("info", "session_opened", session=session, peer=peer)
+
+    def _close(self, session: str, **fields: str) -> None:
+        if self._sockets.pop(session, None):
+            self._log("info", "session_closed", session=session, turns=self._turns.pop(session, 0), **fields)
+
+    def _note_status(self, kind: str, began: float, status: int, scope: Message) -> None:
+        code = f"HTTP_{status}" if status >= 400 else None
+        self._note_reply(kind, began, code, message=scope["path"][:500], peer=_peer(scope))
 
     def _note_reply(self, kind: str, began: float, code: str | None, **fields: str) -> None:
         now, logged = time.monotonic(), self._logged_errors
         self._metrics.count_reply(kind, now - began, code)
         if code and (len(logged) < MOST_ERRORS_LOGGED_A_SECOND or now - logged[0] >= 1):
             logged.append(now)
-            level = "error" if code in ("EXECUTION_ERROR", "FACTORY_ERROR") else "warning"
+            level = "error" if code in ("EXECUTION_ERROR", "FACTORY_ERROR", "HTTP_500") else "warning"
             self._log(level, "request_failed", code=code, **fields)
 
     def _say(self, level: str, event: str, message: str, **fields: Any) -> None:
@@ -125,6 +148,10 @@ class Operations:
 
 def _sessions(count: int) -> str:
     return f"{count} session" + "s" * (count != 1)
+
+
+def _peer(scope: Message) -> str:
+    return ":".join(map(str, scope.get("client") or ()))
 
 
 def _type_of(message: Message) -> str:

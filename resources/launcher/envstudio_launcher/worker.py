@@ -103,14 +103,16 @@ class Worker:
         host, port = self._links.listener.getsockname()[:2]
         is_on_loopback = ipaddress.ip_address(host).is_loopback
         settings = self._links.settings
-        guarded = gateway.Gateway(
-            self._operated(app) if settings["is_operated"] else app,
+        guarded: gateway.App = gateway.Gateway(
+            app,
             self._tracebacks,
             settings["origins"],
             settings["token"],
             is_on_loopback,
             self._follow_imports,
         )
+        if settings["is_operated"]:
+            guarded = self._operated(guarded)
         if not await serving.serve(guarded, self._links.listener, lambda: self._send("ready", port=port)):
             self._send("failed", problem=self._last_problem)
 
