@@ -9,7 +9,7 @@ full_sanitize() {
 
 full_threads() {
     # GCC 12's ThreadSanitizer cannot cope with the address randomisation of newer kernels.
-    local class tests=(env TSAN_OPTIONS="suppressions='$root/tests/support/threads.supp'"
+    local class tests=(env QT_NO_GLIB=1 TSAN_OPTIONS="suppressions='$root/tests/support/threads.supp'"
         setarch --addr-no-randomize "$root/build-threads/bin/network_tests")
     compile threads "$root/build-threads" network_tests
     if [[ $(PLANT_A_RACE=1 "${tests[@]}" 2>&1) != *"data race"*unguarded* ]]; then

@@ -10,7 +10,7 @@ namespace es {
 Command ComposeContainer::inspectCommand(const QStringList &ids)
 {
     const QString fields =
-        "[{{json .Id}},{{json .Config.Labels}},{{json .State.Status}},{{.RestartCount}},"
+        "[{{json .ID}},{{json .Config.Labels}},{{json .State.Status}},{{.RestartCount}},"
         "{{json .Config.Env}},{{json .NetworkSettings.Networks}},{{json .HostConfig.PortBindings}}]";
     return docker::command(QStringList{"inspect", "--format", fields} + ids);
 }

@@ -87,7 +87,7 @@ Command versionCommand()
 Command inspectCommand(const QString &image)
 {
     const QString fields =
-        "{{println .Id}}{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
+        "{{println .ID}}{{range $port, $_ := .Config.ExposedPorts}}{{println $port}}{{end}}"
         "{{json .Config.Entrypoint}} {{json .Config.Cmd}}";
     return command({"image", "inspect", "--format", fields, image});
 }

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import signal
 import socket
 import subprocess
 import threading
@@ -16,7 +17,7 @@ from websockets.sync.client import connect
 from support.engine import BUILD_PATIENCE, containers, docker
 from support.hosting import metrics
 from support.programs import BIN, PATIENCE, envctl, free_port, run, started, succeeded, wait_until
-from support.projects import new_project, replace_in, write_files
+from support.projects import new_project, replace_in, snapshot, write_files
 from support.shipping import failed_with
 from support.wire import reset, step
 
@@ -60,7 +61,7 @@ def endless_image(base_image, unique, tmp_path_factory):
 def deploy(proxy_image, unique, tmp_path):
     port = free_port()
 
-    def call(image, *flags, **options):
+    def arguments(image, *flags):
         chosen = [
             "--name",
             unique,
@@ -71,8 +72,12 @@ def deploy(proxy_image, unique, tmp_path):
             "-o",
             tmp_path / "mes fichiers é",
         ]
-        return envctl("deploy", image, *chosen, *flags, **options)
+        return ["deploy", image, *chosen, *flags]
 
+    def call(image, *flags, **options):
+        return envctl(*arguments(image, *flags), **options)
+
+    call.arguments = arguments
     call.port = port
     ours = f"label=envstudio.deployment={unique}"
     call.replicas = lambda: sorted(
@@ -191,6 +196,36 @@ def test_plain_http_stays_on_its_replica_and_a_stopping_one_lets_sessions_finish
     ) == ("0", [])
 
 
+def test_an_update_keeps_serving_and_one_that_fails_changes_nothing(
+    deploy, endless_image, base_image, unique, tmp_path
+):
+    flags = ["--replicas", 2, "--drain-timeout", PATIENCE]
+    url = succeeded(deploy(endless_image, *flags))
+    first, files = deploy.replicas(), snapshot(tmp_path / "mes fichiers é")
+    trainers = [Trainer(url) for _ in range(2)]
+    succeeded(deploy(endless_image, *flags))
+
+    broken = build(tmp_path / "broken", f"broken-{unique}", f'FROM {base_image}\nCMD ["false"]\n')
+    failed_with(deploy(broken, *flags), "A replica stops", "The earlier replicas go on")
+    mute = build(tmp_path / "mute", f"mute-{unique}", f'FROM {base_image}\nCMD ["sleep", "600"]\n')
+    with started(BIN / "envctl", *deploy.arguments(mute, *flags), stderr=subprocess.PIPE) as update:
+        wait_until(lambda: len(containers(f"ancestor={mute}", "status=running")) == 2, "the new replicas")
+        update.send_signal(signal.SIGINT)
+        assert ("The earlier replicas go on" in update.stderr.read(), update.wait()) == (True, 130)
+    assert (deploy.replicas(), snapshot(tmp_path / "mes fichiers é")) == (first, files)
+
+    with ThreadPoolExecutor() as pool:
+        updated = pool.submit(deploy, endless_image, *flags, "--env", "CHANGED=1")
+        while not (updated.done() or all(events(replica, "stopping") for replica in first)):
+            assert Trainer(url).finish() == "counted"
+        late = Trainer(url)
+        keep_stepping([*trainers, late])
+        assert [trainer.finish() for trainer in trainers] == ["counted"] * 2
+        assert succeeded(updated.result()) == url
+    assert late.finish() == "counted"
+    assert [docker("exec", replica, "printenv", "CHANGED") for replica in deploy.replicas()] == ["1", "1"]
+
+
 def test_the_proxy_guards_an_image_that_knows_no_token(deploy, python_image, unique, tmp_path):
     recipe = f'FROM {python_image}\nCMD ["python3", "-m", "http.server", "7860"]\nEXPOSE 7860\n'
     image = build(tmp_path, f"plain-{unique}", recipe)
@@ -202,6 +237,9 @@ def test_the_proxy_guards_an_image_that_knows_no_token(deploy, python_image, uni
     assert [httpx.get(url + "/etc/", **each).status_code for each in tries] == [401, 401, 200, 200]
     assert metrics(url, headers=signed)['haproxy_backend_active_servers{proxy="replicas"}'] == 1
     assert docker("exec", deploy.replicas()[0], "printenv", "ODD", "KEY") == f"{odd}\n{odd}"
+    failed_with(deploy(image), "runs with a token", code=2)
+    succeeded(deploy(image, "--replicas", 1, "--token", "another"))
+    assert [httpx.get(url, auth=("a", each)).status_code for each in (TOKEN, "another")] == [401, 200]
     failed_with(
         envctl("deploy", image, "--to", "kubernetes", env=variables), "would ignore the token", code=2
     )

@@ -126,6 +126,8 @@ class Operations:
 
     def _note_status(self, kind: str, began: float, status: int, scope: Message) -> None:
         code = f"HTTP_{status}" if status >= 400 else None
+        # These never reached the environment.
+        kind = "" if status in (401, 403, 404, 405) else kind
         self._note_reply(kind, began, code, message=scope["path"][:500], peer=_peer(scope))
 
     def _note_reply(self, kind: str, began: float, code: str | None, **fields: str) -> None:
