@@ -235,7 +235,7 @@ std::shared_ptr<UpgradedSocket> HttpConnection::upgrade(const HttpRequest &reque
     std::optional<HttpResponse> refusal = checkHandshake(request);
     if (!refusal && (m_ending || !m_queue.empty() || bytesToWrite() > 0))
         refusal = HttpResponse::failure(400, "A WebSocket cannot open while responses are pending");
-    const auto socket = std::make_shared<UpgradedSocket>();
+    auto socket = std::make_shared<UpgradedSocket>();
     if (!refusal && !m_isExcess)
         socket->descriptor = platform::duplicateSocket(socketDescriptor());
     if (socket->descriptor < 0) {

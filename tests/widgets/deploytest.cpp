@@ -42,8 +42,8 @@ private slots:
         QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit")->setText(folder.path());
         qobject_cast<QDialog *>(QApplication::activeModalWidget())->accept();
         WAIT_UNTIL(desktop.read("Deploy outcome").contains("The files of maze are in"));
-        QString written = readText(folder.filePath("kubernetes.yaml")).value();
-        VERIFY_CONTAINS(written, "kind: PodDisruptionBudget");
+        const QString written = readText(folder.filePath("kubernetes.yaml")).value();
+        QVERIFY(written.contains("kind: PodDisruptionBudget"));
         QVERIFY(!written.contains("open-sesame"));
     }
 };
