@@ -20,7 +20,7 @@ private slots:
         desktop.click("Deploy…");
         QWidget *dialog = desktop.get("Image")->window();
         Desktop::activate(dialog);
-        QCOMPARE(desktop.read("Image"), "openenv-lava-maze");
+        QCOMPARE(desktop.read("Image"), "openenv-lava_maze");
         QVERIFY(desktop.find("Proxy image") && !desktop.find("Namespace"));
 
         desktop.choose("Run on", "Kubernetes");
