@@ -31,7 +31,9 @@ private slots:
 
         desktop.fill("Namespace", "training");
         desktop.fill("Token", "open-sesame");
-        desktop.click("Copy as command");
+        // Ship has a button of this name too.
+        const QList<QPushButton *> buttons = dialog->findChildren<QPushButton *>();
+        QTest::mouseClick(*std::ranges::find(buttons, "Copy as command", &QPushButton::text), Qt::LeftButton);
         QCOMPARE(QGuiApplication::clipboard()->text(),
                  "envctl deploy registry.test/team/maze:2 --to kubernetes --namespace training --replicas 3 "
                  "--port 8080 --apply");
