@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 
+import httpx
 import pytest
 
 from support.hosting import allow_many_sockets, hosting, metrics
@@ -52,7 +53,6 @@ MEGABYTE = b" " * 10**6
         [CHUNKED, *[chunk(MEGABYTE)] * 200],
         [CHUNKED, b"bebc200\r\n", *[MEGABYTE] * 200],
         [CHUNKED, b"1;", *[b"x" * 10**6] * 200],
-        [CHUNKED + b"0\r\n", *[b"A: b\r\n" * 170_000] * 200],
         [POST + b"Content-Length: 2\r\nContent-Length: 200000000\r\n\r\n", *[MEGABYTE] * 200],
         [POST + b"Content-Length : 200000000\r\n\r\n", *[MEGABYTE] * 200],
         [POST + b"Content-Length:\r\n 200000000\r\n\r\n", *[MEGABYTE] * 200],
@@ -64,7 +64,6 @@ MEGABYTE = b" " * 10**6
         "chunks",
         "one-chunk",
         "extension",
-        "trailers",
         "two-lengths",
         "spaced",
         "folded",
@@ -76,6 +75,12 @@ def test_a_request_of_200_mb_is_refused_in_under_80(host, pieces):
     with Peer.to(host.url) as peer:
         # Qt hangs up on what it cannot parse.
         assert peer.ask(*pieces)[0] in (400, 413, 431, None)
+
+
+def test_200_mb_of_trailers_end_the_connection_in_under_80(host):
+    # To Qt they are the next request, so the one before them may be answered.
+    with Peer.to(host.url) as peer:
+        assert not peer.send(CHUNKED + b"0\r\n", *[b"A: b\r\n" * 170_000] * 200)
 
 
 @pytest.mark.parametrize(
@@ -191,6 +196,11 @@ def test_the_4096th_session_is_the_last():
         assert process_status(host.process.pid, "VmHWM") < 80e6
 
 
+def answers_with_room(host):
+    with contextlib.suppress(httpx.HTTPError):
+        return metrics(host.url)["process_open_fds"] < 30
+
+
 def test_out_of_descriptors_it_refuses_new_clients_serves_old_ones_and_recovers():
     def try_session(stack):
         peer = stack.enter_context(Peer.to(host.url))
@@ -209,5 +219,5 @@ def test_out_of_descriptors_it_refuses_new_clients_serves_old_ones_and_recovers(
                 stack.enter_context(Peer.to(host.url))
             assert all("step_count" in peer.say(STATE) for peer in admitted)
         with contextlib.ExitStack() as stack:
-            wait_until(lambda: try_session(stack)[1] == 101, "room")
-            assert "step_count" in try_session(stack)[0].say(STATE)
+            wait_until(lambda: answers_with_room(host), "the descriptors to be freed")
+            assert all("step_count" in try_session(stack)[0].say(STATE) for _ in range(50))
