@@ -238,7 +238,8 @@ std::shared_ptr<UpgradedSocket> HttpConnection::upgrade(const HttpRequest &reque
     auto socket = std::make_shared<UpgradedSocket>();
     if (!refusal && !m_isExcess)
         socket->descriptor = platform::duplicateSocket(socketDescriptor());
-    if (socket->descriptor < 0) {
+    // The copy's number counts: the connection's own is freed again, and so is always low.
+    if (socket->descriptor < 0 || platform::isAmongLastDescriptors(socket->descriptor)) {
         reject(refusal.value_or(outOfDescriptors()));
         return nullptr;
     }

@@ -47,6 +47,11 @@ public:
 protected:
     void incomingConnection(qintptr descriptor) override
     {
+        // Half of the reserve is not even for saying no: Qt ends the program if a new thread gets no
+        // descriptor.
+        constexpr qintptr forRefusals = 16;
+        if (descriptor >= forRefusals && platform::isAmongLastDescriptors(descriptor - forRefusals))
+            return platform::closeSocket(descriptor);
         auto *connection = new HttpConnection(m_frontend->m_setup, !qtInvitesBodies, this);
         if (!connection->setSocketDescriptor(descriptor)) {
             delete connection;

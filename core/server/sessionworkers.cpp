@@ -2,10 +2,22 @@
 
 #include "core/base/platform.h"
 
+#include <algorithm>
 #include <limits>
 #include <thread>
 
 namespace es {
+namespace {
+
+/// Each takes a descriptor, and Qt ends the program if there is none.
+int affordableThreads()
+{
+    const platform::ProcessUsage usage = platform::ownUsage();
+    const qint64 half = (usage.mostDescriptors - usage.descriptors) / 2;
+    return static_cast<int>(std::clamp<qint64>(half - 2, 0, std::numeric_limits<int>::max()));
+}
+
+} // namespace
 
 SessionWorkers &SessionWorkers::instance()
 {
@@ -73,7 +85,8 @@ void SessionWorkers::superviseQueue()
         stalledTicks = overdue > 0 && dequeued == dequeuedBefore ? stalledTicks + 1 : 0;
         if (blockedTicks == 2 || stalledTicks == ticksOfLongTask) {
             const int size = m_pool.maxThreadCount();
-            m_pool.setMaxThreadCount(std::min(size + std::min(size, overdue), mostThreads));
+            m_pool.setMaxThreadCount(
+                std::min(size + std::min({size, overdue, affordableThreads()}), mostThreads));
             blockedTicks = stalledTicks = 0;
         }
         busiest = std::max(busiest, m_pool.activeThreadCount());

@@ -201,7 +201,7 @@ def answers_with_room(host):
         return metrics(host.url)["process_open_fds"] < 30
 
 
-def test_out_of_descriptors_it_refuses_new_clients_serves_old_ones_and_recovers():
+def test_out_of_descriptors_it_refuses_new_clients_serves_old_ones_and_recovers(tmp_path):
     def try_session(stack):
         peer = stack.enter_context(Peer.to(host.url))
         return peer, *peer.ask(UPGRADE)
@@ -211,12 +211,24 @@ def test_out_of_descriptors_it_refuses_new_clients_serves_old_ones_and_recovers(
             admitted = []
             while (tried := try_session(stack))[1] == 101:
                 admitted.append(tried[0])
-            assert (len(admitted) > 64, tried[1], "file descriptors" in tried[2]) == (True, 503, True)
+            assert (64 < len(admitted) <= 128 - 32, tried[1], "file descriptors" in tried[2]) == (
+                True,
+                503,
+                True,
+            )
             with Peer.to(host.url) as probe:
                 assert probe.ask(HEALTH)[0] == 200
-            # These use up the reserve too, so that accepting itself fails.
+            # These would use up the reserve too. They are accepted in order, so before the next is refused.
             for _ in range(100):
                 stack.enter_context(Peer.to(host.url))
+            wait_until(lambda: try_session(stack)[1] in (503, None), "a refusal")
+            # Steps that sleep ask for more threads, and each of those for a descriptor.
+            for number, peer in enumerate(admitted):
+                peer.send(frame(step(command="wait", text=str(tmp_path / str(number)))))
+            wait_until(lambda: len(list(tmp_path.glob("*.waiting"))) > 3, "more workers")
+            for number in range(len(admitted)):
+                (tmp_path / str(number)).touch()
+            assert all("observation" in peer.reply() for peer in admitted)
             assert all("step_count" in peer.say(STATE) for peer in admitted)
         with contextlib.ExitStack() as stack:
             wait_until(lambda: answers_with_room(host), "the descriptors to be freed")
