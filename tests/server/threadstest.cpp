@@ -57,7 +57,7 @@ private slots:
         for (const auto &[sessions, threads] : {std::pair(0, 0), {16, 1}, {17, 2}, {60, 3}}) {
             while (std::ssize(clients) < sessions)
                 QVERIFY(clients.emplace_back(std::make_unique<SocketClient>(*server))->isAlive());
-            QCOMPARE(threadsNamed("sockets"), threads);
+            WAIT_FOR_EQUAL(threadsNamed("sockets"), threads);
         }
     }
 
