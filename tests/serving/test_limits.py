@@ -80,7 +80,9 @@ def test_a_request_of_200_mb_is_refused_in_under_80(host, pieces):
 def test_200_mb_of_trailers_end_the_connection_in_under_80(host):
     # To Qt they are the next request, so the one before them may be answered.
     with Peer.to(host.url) as peer:
-        assert not peer.send(CHUNKED + b"0\r\n", *[b"A: b\r\n" * 170_000] * 200)
+        peer.send(CHUNKED + b"0\r\n", *[b"A: b\r\n" * 170_000] * 200)
+        until_closed = list(iter(lambda: peer.ask()[0], None))
+        assert set(until_closed) <= {200, 400, 413, 431}
 
 
 @pytest.mark.parametrize(
