@@ -4,7 +4,7 @@ import httpx
 import pytest
 from selenium.webdriver.common.keys import Keys
 
-from support.programs import ROOT, our_server
+from support.programs import ROOT, our_server, wait_until
 
 WEB = ROOT / "resources" / "web"
 
@@ -66,7 +66,8 @@ def test_a_browser_gets_in_with_the_token_as_its_password(page):
     with our_server("grid_world", "--interface", "--token", "open-sesame") as url:
         # As if typed into the browser's own question, which Selenium cannot answer.
         page.driver.get(url.replace("//", "//anyone:open-sesame@") + "/schema")
-        page.complaints()
+        # JSON names no icon, so the browser looks for one, some time after loading.
+        wait_until(lambda: "favicon.ico" in str(page.complaints()), "the browser's search for an icon")
         page.requested_urls()
         page.open(url + "/web")
         page.fill("seed", "1" + Keys.ENTER)
