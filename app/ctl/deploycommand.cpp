@@ -87,7 +87,7 @@ int deploy(const DeployFlags &flags)
 void declareReplicaOptions(CLI::App &command, DeployFlags &flags)
 {
     DeployRequest &request = flags.request;
-    const auto seconds = numberFrom(0.0, Connection::longestSeconds);
+    const auto seconds = numberFrom(0.0, limits::longestSeconds);
     const auto port = CLI::Range(1, 65535).description("");
     command.add_option("-n,--replicas", request.replicas, "How many")->capture_default_str();
     command.add_option("-p,--port", request.port, "The port that clients connect to")

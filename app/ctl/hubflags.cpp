@@ -32,7 +32,7 @@ CLI::Option *addTexts(CLI::App &command, const std::string &name, QStringList &t
 void HubFlags::declare(CLI::App &command)
 {
     command.add_option("--timeout", seconds, "Seconds that the Hub may be silent; 0 for no limit")
-        ->check(numberFrom(0.0, Connection::longestSeconds))
+        ->check(numberFrom(0.0, limits::longestSeconds))
         ->capture_default_str();
 }
 

@@ -92,7 +92,7 @@ void followRunner(const Runner &runner, const Secrets &secrets)
 void ConnectionFlags::declare(CLI::App &command)
 {
     run.declare(command);
-    const auto seconds = numberFrom(0.0, Connection::longestSeconds);
+    const auto seconds = numberFrom(0.0, limits::longestSeconds);
     command.add_option(
         "--token", token,
         "A bearer token for a URL or Space; ENVSTUDIO_TOKEN or HF_TOKEN keeps it off the command line");

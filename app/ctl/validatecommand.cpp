@@ -258,7 +258,7 @@ void declareValidate(CLI::App &command, Action &action)
         ->check(CLI::Range(1, mostSteps).description(""))
         ->capture_default_str();
     command.add_option("--max-seconds", request.seconds, "The time for the semantic level")
-        ->check(numberFrom(0.1, Connection::longestSeconds))
+        ->check(numberFrom(0.1, limits::longestSeconds))
         ->capture_default_str();
     command.add_option("--reset", flags->reset, "Arguments for each reset")->type_name("JSON");
     command.add_option("--query", flags->query, "A parameter for a plain HTTP server; repeatable")

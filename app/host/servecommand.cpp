@@ -37,12 +37,8 @@ void announceServing(const QString &name, const QUrl &url, const ServerOptions &
 {
     logEvent("info", "serving", compose("Serving %1 at %2", name, url.toString()),
              {{"url", url.toString().toStdString()}});
-    if (!options.address.isLoopback() && options.token.isEmpty()) {
-        logEvent("warning", "no_token",
-                 compose("There is no token, so whoever can reach port %1 can use the environment. To "
-                         "require one, set %2.",
-                         url.port(), serverTokenVariable));
-    }
+    if (!options.address.isLoopback() && options.token.isEmpty())
+        logEvent("warning", "no_token", noTokenWarning(url.port()));
 }
 
 void quitOnStopSignal(std::function<void(std::function<void()>)> drain, std::function<void(int)> quit)

@@ -12,8 +12,6 @@
 namespace es::cli {
 namespace {
 
-constexpr double longestSeconds = 2'000'000;
-
 QString flagOrVariable(const std::string &flag, const char *variable, const QString &fallback)
 {
     const QString value = flag.empty() ? qEnvironmentVariable(variable).trimmed() : toQString(flag);
@@ -62,7 +60,7 @@ void ServeFlags::declare(CLI::App &command)
         .add_option("--max-sessions", maxSessions, "Sessions at once; MAX_CONCURRENT_ENVS or 4096 by default")
         ->type_name("INT");
     command.add_option("--idle-timeout", idleSeconds, "Seconds of silence that end a session; 0 for never")
-        ->check(numberFrom(0.0, longestSeconds))
+        ->check(numberFrom(0.0, limits::longestSeconds))
         ->capture_default_str();
     command
         .add_option("--drain-timeout", drainSeconds,
@@ -110,7 +108,7 @@ Result<ServerOptions> ServeFlags::options() const
         flagOrVariable(drainSeconds, "ENVSTUDIO_DRAIN_TIMEOUT", toQString(toSeconds(limits::drainTime)));
     bool isNumber = false;
     if (const double seconds = drain.toDouble(&isNumber);
-        isNumber && seconds >= 0 && seconds <= longestSeconds)
+        isNumber && seconds >= 0 && seconds <= limits::longestSeconds)
         options.drainTime = fromSeconds(seconds);
     else
         return fail(

@@ -21,6 +21,12 @@ inline constexpr std::chrono::milliseconds idleTime = std::chrono::minutes(30);
 inline constexpr std::chrono::milliseconds drainTime = std::chrono::seconds(25);
 inline constexpr std::chrono::milliseconds replyTime = std::chrono::seconds(60);
 inline constexpr std::chrono::milliseconds startTime = std::chrono::minutes(2);
+/// Of any wait that users set: a QTimer counts its milliseconds in an int.
+inline constexpr double longestSeconds = 2'000'000;
+/// The last descriptors are not for clients: Qt ends the program if a new thread gets none.
+inline constexpr int spareDescriptors = 16;
+/// A client that would leave fewer is told that the server is full.
+inline constexpr int descriptorsForRefusals = 2 * spareDescriptors;
 inline constexpr qint64 textFileBytes = 8 * mebibyte;
 inline constexpr int yamlValues = 100'000;
 

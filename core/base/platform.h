@@ -71,8 +71,8 @@ ProcessUsage ownUsage();
 
 /// Lifts the limit on open files as far as allowed: the usual 1,024 would cap the sessions.
 void allowManySockets();
-/// True if a socket that has just been opened took one of the last descriptors.
-bool isAmongLastDescriptors(qintptr socket);
+/// True if a socket that has just been opened took one of the last `count` descriptors.
+bool isAmongLastDescriptors(qintptr socket, int count);
 
 /// Makes the system notice, within minutes, a peer that vanished without closing.
 void keepAlive(qintptr socket);

@@ -55,7 +55,7 @@ void readOurs(const YamlValue &studio, Declarations &read)
     if (checks["timeout"].number(0).value_or(0) < 0)
         note(Result<>(checks["timeout"].complaint("timeout cannot be negative.", "Use 0 for no limit.")));
     if (const double seconds = note(checks["timeout"].number(-1)).value_or(-1); seconds >= 0)
-        read.stepSeconds = std::min(seconds, Connection::longestSeconds);
+        read.stepSeconds = std::min(seconds, limits::longestSeconds);
     for (const YamlValue &id : checks["skip"].oneOrMany()) {
         if (const std::optional<Check> check = checkNamed(id.text()))
             read.skipped.push_back(*check);

@@ -13,9 +13,6 @@ using Headers = QList<std::pair<QByteArray, QByteArray>>;
 /// How a target is reached. A time of zero waits for ever.
 struct Connection
 {
-    /// The most that a timer can count.
-    static constexpr double longestSeconds = 2'000'000;
-
     /// Sent with every request to a URL target, and to no other origin.
     Headers headers = {};
     std::chrono::milliseconds replyTime = limits::replyTime;

@@ -25,12 +25,8 @@ bool isPortTaken(const QString &host, int port)
 std::vector<AsyncStep> ComposeJob::steps()
 {
     const auto inspect = [this](const Callback<> &done) {
-        if (!QHostAddress(request().host).isLoopback() && request().token.isEmpty()) {
-            warn(
-                compose("There is no token, so whoever can reach port %1 can use the environment. To require "
-                        "one, set %2.",
-                        request().port, serverTokenVariable));
-        }
+        if (!QHostAddress(request().host).isLoopback() && request().token.isEmpty())
+            warn(noTokenWarning(request().port));
         inspectImage(onSuccess(done, [done](bool) { done({}); }));
     };
     if (request().aim == DeployRequest::Aim::Write)

@@ -48,7 +48,7 @@ void DeployJob::run()
 void DeployJob::interrupt()
 {
     if (m_ignoresCancel)
-        log("It is too late to cancel. This will not take long.");
+        log("It is too late to cancel: stopping now would leave it half done.");
     else if (m_process)
         m_process->terminate();
 }

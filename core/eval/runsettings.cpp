@@ -40,7 +40,7 @@ void forEachParameter(auto &settings, QString &successBasis, const auto &visit)
     visit("max_retries", policy.maxRetries, isModel, Bounds{0, 100});
     visit("token_budget", policy.tokenBudget, isModel, Bounds{});
     visit("timeout", policy.timeoutSeconds, isModel || policy.kind() == Kind::Program,
-          Bounds{0, Connection::longestSeconds});
+          Bounds{0, limits::longestSeconds});
 }
 
 /// Gives what the value should have been, or nothing if it was taken.

@@ -69,6 +69,13 @@ std::optional<HttpResponse> checkAccess(const HttpRequest &request, const Server
     return forbidden("Origin", origin);
 }
 
+QString noTokenWarning(int port)
+{
+    return compose(
+        "There is no token, so whoever can reach port %1 can use the environment. To require one, set %2.",
+        port, serverTokenVariable);
+}
+
 Result<QString> checkServerToken(const QString &text)
 {
     QString token = text.trimmed();

@@ -239,7 +239,8 @@ std::shared_ptr<UpgradedSocket> HttpConnection::upgrade(const HttpRequest &reque
     if (!refusal && !m_isExcess)
         socket->descriptor = platform::duplicateSocket(socketDescriptor());
     // The copy's number counts: the connection's own is freed again, and so is always low.
-    if (socket->descriptor < 0 || platform::isAmongLastDescriptors(socket->descriptor)) {
+    if (socket->descriptor < 0
+        || platform::isAmongLastDescriptors(socket->descriptor, limits::descriptorsForRefusals)) {
         reject(refusal.value_or(outOfDescriptors()));
         return nullptr;
     }

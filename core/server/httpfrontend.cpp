@@ -47,10 +47,7 @@ public:
 protected:
     void incomingConnection(qintptr descriptor) override
     {
-        // Half of the reserve is not even for saying no: Qt ends the program if a new thread gets no
-        // descriptor.
-        constexpr qintptr forRefusals = 16;
-        if (descriptor >= forRefusals && platform::isAmongLastDescriptors(descriptor - forRefusals))
+        if (platform::isAmongLastDescriptors(descriptor, limits::spareDescriptors))
             return platform::closeSocket(descriptor);
         auto *connection = new HttpConnection(m_frontend->m_setup, !qtInvitesBodies, this);
         if (!connection->setSocketDescriptor(descriptor)) {
@@ -59,7 +56,7 @@ protected:
         }
         connection->setSocketOption(QAbstractSocket::LowDelayOption, 1);
         platform::keepAlive(descriptor);
-        if (platform::isAmongLastDescriptors(descriptor))
+        if (platform::isAmongLastDescriptors(descriptor, limits::descriptorsForRefusals))
             connection->markAsExcess();
         connect(connection, &QIODevice::readyRead, this,
                 [this, connection] { m_frontend->m_reading = connection; });

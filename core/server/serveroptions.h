@@ -12,6 +12,8 @@ inline constexpr const char *serverTokenVariable = "ENVSTUDIO_SERVER_TOKEN";
 
 /// Trims it, and fails unless a header can carry it. Errors never quote it.
 Result<QString> checkServerToken(const QString &text);
+/// For a server that others can reach.
+QString noTokenWarning(int port);
 
 struct ServerOptions
 {

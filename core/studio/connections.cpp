@@ -14,8 +14,7 @@ Connection Connections::to(const QString &target) const
     const auto limit = [this](const char *key, std::chrono::milliseconds usual) {
         bool isNumber = false;
         const double seconds = m_settings.value(key).toDouble(&isNumber);
-        return isNumber && seconds >= 0 && seconds <= Connection::longestSeconds ? fromSeconds(seconds)
-                                                                                 : usual;
+        return isNumber && seconds >= 0 && seconds <= limits::longestSeconds ? fromSeconds(seconds) : usual;
     };
     return {m_headers.contains(target) ? m_headers.at(target) : Headers(),
             limit("replySeconds", limits::replyTime), limit("startSeconds", limits::startTime)};

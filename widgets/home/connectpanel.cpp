@@ -136,7 +136,7 @@ void ConnectPanel::saveTimeLimits()
     for (QLineEdit *line : {m_replyTime, m_startTime}) {
         bool isNumber = false;
         const double value = line->text().toDouble(&isNumber);
-        const bool fits = isNumber && value >= 0 && value <= Connection::longestSeconds;
+        const bool fits = isNumber && value >= 0 && value <= limits::longestSeconds;
         ui::setStyleProperty(line, "invalid", !fits);
         if (fits)
             seconds.push_back(value);

@@ -45,11 +45,10 @@ void finishWriting(qintptr socket)
 }
 
 // The system always hands out the lowest free number.
-bool isAmongLastDescriptors(qintptr socket)
+bool isAmongLastDescriptors(qintptr socket, int count)
 {
-    constexpr rlim_t reserve = 32;
     rlimit files = {};
-    return getrlimit(RLIMIT_NOFILE, &files) == 0 && static_cast<rlim_t>(socket) + reserve >= files.rlim_cur;
+    return getrlimit(RLIMIT_NOFILE, &files) == 0 && static_cast<rlim_t>(socket + count) >= files.rlim_cur;
 }
 
 qintptr duplicateSocket(qintptr socket)
