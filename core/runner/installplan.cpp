@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
+#include "core/project/project.h"
 
 #include <QDir>
 #include <QRegularExpression>

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/childprocess.h"
+#include "core/base/result.h"
 
 namespace es::openapp {
 
