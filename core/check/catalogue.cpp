@@ -1,6 +1,7 @@
 #include "catalogue.h"
 
 #include "core/base/text.h"
+#include "playchecks.h"
 
 namespace es {
 
@@ -40,10 +41,11 @@ std::span<const CheckInfo> allChecks()
         {Check::ReplySchema, "runtime.observation_schema", Runtime, "Replies fit their schemas"},
         {Check::Reward, "runtime.reward_well_formed", Runtime, "Each step has a finite reward in range"},
         {Check::BadAction, "runtime.bad_action", Runtime, "A bad action is refused, and the session lives"},
-        {Check::StateContract, "runtime.state_contract", Runtime, "The step count advances and resets"},
+        {Check::StateContract, "runtime.state_contract", Runtime, "The step count advances and resets",
+         checkStateContract},
         {Check::ToolList, "runtime.tool_declaration_accuracy", Runtime, "The tools are listed as declared"},
         {Check::ToolNames, "runtime.tool_names", Runtime, "No tool has a reserved name"},
-        {Check::ToolCalls, "runtime.tool_calls", Runtime, "Each tool can be called"},
+        {Check::ToolCalls, "runtime.tool_calls", Runtime, "Each tool can be called", checkToolCalls},
         {Check::TypedClient, "runtime.typed_client", Runtime, "The typed client plays, and drops no field"},
         {Check::Kept, "runtime.kept_episodes", Runtime, "The kept episodes replay"},
         {Check::Network, "runtime.network_policy", Runtime, "The declared network policy holds"},
@@ -63,7 +65,8 @@ std::span<const CheckInfo> allChecks()
         {Check::RewardLoop, "semantic.reward_loop", Semantic, "No short cycle earns without end"},
         {Check::MetadataDelivered, "semantic.metadata_delivered", Semantic, "Metadata reaches clients"},
         {Check::StateSchema, "semantic.state_schema", Semantic, "/schema has every field of the state"},
-        {Check::ToolStep, "semantic.tool_step", Semantic, "Its step runs for tool calls over the socket"},
+        {Check::ToolStep, "semantic.tool_step", Semantic, "Its step runs for tool calls over the socket",
+         checkToolStep},
         {Check::FloorGap, "semantic.floor_gap", Semantic, "Doing nothing scores below a solution"},
         {Check::Leakage, "semantic.no_solution_leakage", Semantic, "Secret fields stay hidden until the end"},
         {Check::ObservationGrowth, "semantic.observation_growth", Semantic,

@@ -7,6 +7,8 @@
 
 namespace es {
 
+struct Evidence;
+
 /// Each includes those before it.
 enum class CheckLevel { Static, Runtime, Semantic };
 
@@ -78,6 +80,8 @@ struct CheckInfo
     CheckLevel level;
     /// What holds when it passes.
     const char *title;
+    /// Runs after the episodes have been played, if the check is wanted. Null if it is judged with others.
+    void (*judge)(Evidence &) = nullptr;
 };
 
 std::span<const CheckInfo> allChecks();

@@ -281,10 +281,10 @@ private:
         }
         checkMishaps(evidence);
         checkTurns(evidence);
-        checkStateContract(evidence);
-        checkToolCalls(evidence);
-        if (m_ledger.wants(Check::ToolStep))
-            checkToolStep(evidence);
+        for (const CheckInfo &info : allChecks()) {
+            if (info.judge && m_ledger.wants(info.check))
+                info.judge(evidence);
+        }
         const auto checkClient = [&] {
             // Waiting for its imports is no part of the time for play.
             const auto left = evidence.deadline.remainingTimeAsDuration();

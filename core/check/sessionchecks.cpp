@@ -234,7 +234,7 @@ void checkStateContract(Evidence &evidence)
     }
     const Run &sample =
         *std::ranges::max_element(evidence.kept.empty() ? evidence.runs : evidence.kept, {}, &Run::stepCount);
-    if (!ledger.wants(Check::StateContract) || sample.turns.empty())
+    if (sample.turns.empty())
         return;
     if (!stepCountIn(sample.turns.front()).is_number_integer()) {
         if (evidence.player.description().isPlain())

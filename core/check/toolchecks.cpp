@@ -136,8 +136,6 @@ std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &sess
 
 void checkToolCalls(Evidence &evidence)
 {
-    if (!evidence.ledger.wants(Check::ToolCalls))
-        return;
     PlayedSession session(evidence.player);
     for (const ActionMaker::Tool &tool : evidence.actions->tools())
         checkCallsOf(evidence, session, tool);

@@ -168,9 +168,10 @@ private:
 
 } // namespace
 
-Result<PreparedPolicy> prepareModelPolicy(const PolicySettings &settings, const Arena &arena,
-                                          qint64 tokensSpent)
+Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order)
 {
+    const PolicySettings &settings = order.settings;
+    const Arena &arena = order.arena;
     static const QRegularExpression unfitForHeader("[^\\x20-\\x7e]");
     const QString host = settings.address().host();
     const bool isAddress = settings.kind() == PolicySettings::Kind::Address;
@@ -187,7 +188,7 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicySettings &settings, const 
         return fail(ErrorCode::Unsupported, "The environment lists no tool that a model could call.");
     const auto account = std::make_shared<ModelAccount>(
         ModelAccount{.settings = settings,
-                     .tokensSpent = tokensSpent,
+                     .tokensSpent = order.tokensSpent,
                      .model = (isAddress ? settings.model : settings.argument()).toStdString(),
                      .takesFunctions = settings.offersFunctions});
     return PreparedPolicy{.create =

@@ -8,7 +8,6 @@ namespace es {
 /// is an error.
 inline constexpr int mostUnusableAnswers = 3;
 
-Result<PreparedPolicy> prepareModelPolicy(const PolicySettings &settings, const Arena &arena,
-                                          qint64 tokensSpent);
+Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order);
 
 } // namespace es

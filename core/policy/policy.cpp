@@ -1,9 +1,7 @@
 #include "policy.h"
 
 #include "core/base/text.h"
-#include "modelpolicy.h"
-#include "programpolicy.h"
-#include "simplepolicies.h"
+#include "policytypes.h"
 
 namespace es {
 
@@ -46,24 +44,8 @@ bool endsRun(const Error &error)
 
 Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const Arena &arena, qint64 tokensSpent)
 {
-    using enum PolicySettings::Kind;
-    if (const Result<> fit = settings.check(); !fit)
-        return Failure(fit.error());
-    switch (*settings.kind()) {
-    case Random:
-    case Scripted:
-        return prepareRandomPolicy(arena, settings.kind() == Scripted);
-    case Fixed:
-        return prepareFixedPolicy(*parseJson(settings.argument()), arena);
-    case Recorded:
-        return prepareRecordedPolicy(settings);
-    case Optimal:
-        return prepareOptimalPolicy(arena);
-    case Program:
-        return prepareProgramPolicy(settings, arena);
-    default:
-        return prepareModelPolicy(settings, arena, tokensSpent);
-    }
+    return settings.check().and_then(
+        [&] { return policyTypeOf(settings.text)->prepare({settings, arena, tokensSpent}); });
 }
 
 } // namespace es

@@ -74,6 +74,14 @@ struct PreparedPolicy
     std::function<QString()> modelName = {};
 };
 
+/// What a type of policy is prepared from.
+struct PolicyOrder
+{
+    const PolicySettings &settings;
+    const Arena &arena;
+    qint64 tokensSpent = 0;
+};
+
 /// May read a file or solve a level, which takes up to a few seconds. `tokensSpent` counts against the
 /// budget.
 Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const Arena &arena,

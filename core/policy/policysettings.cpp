@@ -1,39 +1,13 @@
 #include "policysettings.h"
 
 #include "core/base/text.h"
+#include "policytypes.h"
 
 #include <QRegularExpression>
 
 namespace es {
 
 namespace {
-
-using PolicyKind = PolicySettings::Kind;
-
-constexpr std::array<std::pair<const char *, PolicyKind>, 10> policyNames{
-    {{"random", PolicyKind::Random},
-     {"scripted", PolicyKind::Scripted},
-     {"optimal", PolicyKind::Optimal},
-     {"fixed:", PolicyKind::Fixed},
-     {"recorded:", PolicyKind::Recorded},
-     {"program:", PolicyKind::Program},
-     {"openai/", PolicyKind::OpenAi},
-     {"anthropic/", PolicyKind::Anthropic},
-     {"http://", PolicyKind::Address},
-     {"https://", PolicyKind::Address}}};
-
-Failure unknownPolicy(const QString &text)
-{
-    static const QRegularExpression mark("[:/].*");
-    QStringList names;
-    for (const auto &[name, kind] : policyNames)
-        names.append(QString(name).remove(mark));
-    const qsizetype meant = names.indexOf(closestWord(QString(text).remove(mark), names));
-    return fail(ErrorCode::Usage, compose("There is no policy \"%1\".", shortened(text, 80)),
-                (meant < 0 ? QString() : compose("Did you mean %1? ", policyNames.at(meant).first))
-                    + "A policy is random, optimal, fixed:JSON, recorded:FILE, program:COMMAND, openai/NAME, "
-                      "anthropic/NAME, or the address of an OpenAI-compatible server.");
-}
 
 Result<> checkModelAddress(const QUrl &url)
 {
@@ -56,15 +30,10 @@ QString PolicySettings::defaultPrompt()
            "earn as much reward as you can. You may first say in a sentence why.";
 }
 
-std::optional<PolicyKind> PolicySettings::kind() const
+std::optional<PolicySettings::Kind> PolicySettings::kind() const
 {
-    for (const auto &[name, kind] : policyNames) {
-        const bool takesArgument = !QChar(QLatin1String(name).back()).isLetter();
-        if (takesArgument ? text.startsWith(name, Qt::CaseInsensitive)
-                          : text.compare(name, Qt::CaseInsensitive) == 0)
-            return kind;
-    }
-    return std::nullopt;
+    const PolicyType *type = policyTypeOf(text);
+    return type ? std::optional(type->kind) : std::nullopt;
 }
 
 QString PolicySettings::argument() const
@@ -74,7 +43,8 @@ QString PolicySettings::argument() const
 
 Result<> PolicySettings::check() const
 {
-    if (!kind())
+    const PolicyType *type = policyTypeOf(text);
+    if (!type)
         return unknownPolicy(text);
     if (kind() == Kind::Fixed) {
         if (const Result<Json> action = parseJson(argument()); !action || !action->is_object())
@@ -82,11 +52,9 @@ Result<> PolicySettings::check() const
                         "A fixed action is a JSON object. " + (action ? QString() : action.error().message),
                         R"(Write it like fixed:{"action": "DOWN"}, in single quotes for a shell.)");
     }
-    if (argument().isEmpty() && (kind() == Kind::Recorded || kind() == Kind::Program || isModel())) {
-        return fail(ErrorCode::Usage, compose("The policy needs %1.", isModel() ? "a model's name"
-                                                                      : kind() == Kind::Program ? "a command"
-                                                                                                : "a file"));
-    }
+    if (type->takesArgument() && argument().isEmpty())
+        return fail(ErrorCode::Usage, compose("The policy needs a %1.", type->argument.toLower()),
+                    compose("Write it as %1%2.", type->name, type->argument));
     return isModel() ? checkModelAddress(address()) : Result<>();
 }
 

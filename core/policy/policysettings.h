@@ -9,7 +9,8 @@ namespace es {
 /// Which policy plays, and how. All but `key` and `folder` are parameters of an EvalConfig.
 struct PolicySettings
 {
-    enum class Kind { Random, Scripted, Fixed, Recorded, Optimal, Program, OpenAi, Anthropic, Address };
+    /// Plain is any that needs no treatment of its own.
+    enum class Kind { Plain, Fixed, Recorded, Program, OpenAi, Anthropic, Address };
 
     static QString defaultPrompt();
 

@@ -158,9 +158,9 @@ private:
 
 } // namespace
 
-Result<PreparedPolicy> prepareProgramPolicy(const PolicySettings &settings, const Arena &arena)
+Result<PreparedPolicy> prepareProgramPolicy(const PolicyOrder &order)
 {
-    return PreparedPolicy{[settings, shared = std::make_shared<const Arena>(arena)] {
+    return PreparedPolicy{[settings = order.settings, shared = std::make_shared<const Arena>(order.arena)] {
         return std::make_unique<ProgramPolicy>(settings, shared);
     }};
 }

@@ -152,6 +152,20 @@ Result<Recording> readActionLines(const QString &text, const QString &path)
     return recording;
 }
 
+Result<PreparedPolicy> prepareSampling(const Arena &arena, bool takesFirst)
+{
+    const ActionMaker maker(arena.description, ActionMaker::toolsOf(arena.tools), 0);
+    if (!maker.hasSchema())
+        return fail(ErrorCode::Unsupported, "The server publishes no schema to draw random actions from.",
+                    "Use fixed:JSON or program:COMMAND.");
+    PreparedPolicy prepared{
+        [maker, takesFirst] { return std::make_unique<RandomPolicy>(maker, takesFirst); }};
+    if (makesUpText(maker, arena.observation))
+        prepared.warnings.append(
+            "Random play fills free text with a stand-in word, so it may be no fair baseline.");
+    return prepared;
+}
+
 } // namespace
 
 Result<Recording> Recording::read(const PolicySettings &settings)
@@ -169,24 +183,21 @@ Result<Recording> Recording::read(const PolicySettings &settings)
     return recording;
 }
 
-Result<PreparedPolicy> prepareRandomPolicy(const Arena &arena, bool takesFirst)
+Result<PreparedPolicy> prepareRandomPolicy(const PolicyOrder &order)
 {
-    const ActionMaker maker(arena.description, ActionMaker::toolsOf(arena.tools), 0);
-    if (!maker.hasSchema())
-        return fail(ErrorCode::Unsupported, "The server publishes no schema to draw random actions from.",
-                    "Use fixed:JSON or program:COMMAND.");
-    PreparedPolicy prepared{
-        [maker, takesFirst] { return std::make_unique<RandomPolicy>(maker, takesFirst); }};
-    if (makesUpText(maker, arena.observation))
-        prepared.warnings.append(
-            "Random play fills free text with a stand-in word, so it may be no fair baseline.");
-    return prepared;
+    return prepareSampling(order.arena, false);
 }
 
-Result<PreparedPolicy> prepareFixedPolicy(const Json &action, const Arena &arena)
+Result<PreparedPolicy> prepareScriptedPolicy(const PolicyOrder &order)
 {
+    return prepareSampling(order.arena, true);
+}
+
+Result<PreparedPolicy> prepareFixedPolicy(const PolicyOrder &order)
+{
+    const Json action = parseJson(order.settings.argument()).value_or(nullptr);
     const SchemaDocument schema =
-        SchemaDocument::compile(member(arena.description.schemas, "action")).value_or(SchemaDocument());
+        SchemaDocument::compile(member(order.arena.description.schemas, "action")).value_or(SchemaDocument());
     Json converted = action;
     if (const Violations wrong = validateLeniently(schema.root(), converted); !wrong.empty())
         return fail(ErrorCode::Usage,
@@ -194,14 +205,16 @@ Result<PreparedPolicy> prepareFixedPolicy(const Json &action, const Arena &arena
     return listPolicyOf(std::vector<Json>(1, action), true);
 }
 
-Result<PreparedPolicy> prepareRecordedPolicy(const PolicySettings &settings)
+Result<PreparedPolicy> prepareRecordedPolicy(const PolicyOrder &order)
 {
-    return Recording::read(settings).map(
-        [](Recording recording) { return listPolicyOf(std::move(recording.actions), false); });
+    return Recording::read(order.settings).map([](Recording recording) {
+        return listPolicyOf(std::move(recording.actions), false);
+    });
 }
 
-Result<PreparedPolicy> prepareOptimalPolicy(const Arena &arena)
+Result<PreparedPolicy> prepareOptimalPolicy(const PolicyOrder &order)
 {
+    const Arena &arena = order.arena;
     if (!arena.level)
         return fail(ErrorCode::Usage, "The optimal policy needs a grid level, whose rules it can read.",
                     "Name grid_world, a grid project or a level file.");

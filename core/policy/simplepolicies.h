@@ -6,11 +6,12 @@ namespace es {
 
 /// The policies that answer at once.
 
-/// With `takesFirst`, it plays the first legal action wherever the observation lists some.
-Result<PreparedPolicy> prepareRandomPolicy(const Arena &arena, bool takesFirst);
-Result<PreparedPolicy> prepareFixedPolicy(const Json &action, const Arena &arena);
-Result<PreparedPolicy> prepareRecordedPolicy(const PolicySettings &settings);
-Result<PreparedPolicy> prepareOptimalPolicy(const Arena &arena);
+Result<PreparedPolicy> prepareRandomPolicy(const PolicyOrder &order);
+/// Plays the first legal action wherever the observation lists some, and otherwise a random one.
+Result<PreparedPolicy> prepareScriptedPolicy(const PolicyOrder &order);
+Result<PreparedPolicy> prepareFixedPolicy(const PolicyOrder &order);
+Result<PreparedPolicy> prepareRecordedPolicy(const PolicyOrder &order);
+Result<PreparedPolicy> prepareOptimalPolicy(const PolicyOrder &order);
 
 struct Recording
 {

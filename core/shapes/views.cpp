@@ -12,53 +12,63 @@
 namespace es {
 namespace {
 
-/// By ViewKind. The keys are stored in settings.
-constexpr std::array<std::pair<const char *, const char *>, 18> viewWords{{
-    {"page", "Page"},
-    {"grid", "Grid"},
-    {"visits", "Visits"},
-    {"chess", "Chess board"},
-    {"image", "Image"},
-    {"board", "Board"},
-    {"position", "Position"},
-    {"chat", "Chat"},
-    {"terminal", "Terminal"},
-    {"tool", "Tool result"},
-    {"summary", "Summary"},
-    {"markdown", "Markdown"},
-    {"code", "Code"},
-    {"text", "Text"},
-    {"table", "Table"},
-    {"vector", "Plot"},
-    {"json", "JSON"},
-    {"hidden", "No view"},
-}};
+enum Holds : unsigned { OfText = 1, OfList = 2, OfObject = 4, OfNull = 8, OfScalar = 16 };
+
+struct ViewType
+{
+    ViewKind kind;
+    /// Stored in settings.
+    const char *key;
+    const char *name;
+    /// The values for which a person may choose it.
+    unsigned holds = 0;
+    bool (*recognises)(const Field &) = nullptr;
+};
+
+/// Prose reads well enough in the summary, and a terminal shows its own texts.
+template<Passage::Style style>
+bool isTextIn(const Field &field)
+{
+    return !looksLikeTerminal(field.parent) && styleOfText(field) == style;
+}
+
+/// A field gets the first that recognises it.
+constexpr auto viewTypes = std::to_array<ViewType>({
+    {ViewKind::Chess, "chess", "Chess board", OfText,
+     [](const Field &field) { return chessPositionOf(field.value).has_value(); }},
+    {ViewKind::Image, "image", "Image", OfText | OfList | OfNull, looksLikePicture},
+    {ViewKind::Board, "board", "Board", OfText | OfList | OfNull, looksLikeBoard},
+    {ViewKind::ToolResult, "tool", "Tool result", 0,
+     [](const Field &field) { return looksLikeToolResult(field.value); }},
+    {ViewKind::Terminal, "terminal", "Terminal", OfText | OfObject,
+     [](const Field &field) { return looksLikeTerminal(field.value); }},
+    {ViewKind::Position, "position", "Position", OfList | OfObject, looksLikePosition},
+    {ViewKind::Chat, "chat", "Chat", OfList, looksLikeChat},
+    {ViewKind::Table, "table", "Table", OfList | OfObject | OfNull, looksLikeRecords},
+    {ViewKind::Vector, "vector", "Plot", OfList | OfObject | OfNull, looksLikeVector},
+    {ViewKind::Markdown, "markdown", "Markdown", OfText | OfNull, isTextIn<Passage::Style::Markdown>},
+    {ViewKind::Code, "code", "Code", OfText | OfNull, isTextIn<Passage::Style::Code>},
+    {ViewKind::Text, "text", "Text", OfText | OfNull | OfScalar},
+    {ViewKind::RawJson, "json", "JSON", OfText | OfList | OfObject | OfNull},
+    {ViewKind::WebPage, "page", "Page"},
+    {ViewKind::Grid, "grid", "Grid"},
+    {ViewKind::Visits, "visits", "Visits"},
+    {ViewKind::Summary, "summary", "Summary"},
+    {ViewKind::Hidden, "hidden", "No view"},
+});
+static_assert(viewTypes.size() == static_cast<std::size_t>(ViewKind::Hidden) + 1, "Each kind needs its row");
+
+const ViewType &viewTypeOf(ViewKind kind)
+{
+    return *std::ranges::find(viewTypes, kind, &ViewType::kind);
+}
 
 std::optional<ViewKind> recognise(const Field &field)
 {
-    if (chessPositionOf(field.value))
-        return ViewKind::Chess;
-    if (looksLikePicture(field))
-        return ViewKind::Image;
-    if (looksLikeBoard(field))
-        return ViewKind::Board;
-    if (looksLikeToolResult(field.value))
-        return ViewKind::ToolResult;
-    if (looksLikeTerminal(field.value))
-        return ViewKind::Terminal;
-    if (looksLikePosition(field))
-        return ViewKind::Position;
-    if (looksLikeChat(field))
-        return ViewKind::Chat;
-    if (looksLikeRecords(field))
-        return ViewKind::Table;
-    if (looksLikeVector(field))
-        return ViewKind::Vector;
-    // Prose reads well enough in the summary.
-    const std::optional<Passage::Style> style =
-        looksLikeTerminal(field.parent) ? std::nullopt : styleOfText(field);
-    if (style == Passage::Style::Markdown || style == Passage::Style::Code)
-        return style == Passage::Style::Code ? ViewKind::Code : ViewKind::Markdown;
+    for (const ViewType &type : viewTypes) {
+        if (type.recognises && type.recognises(field))
+            return type.kind;
+    }
     return std::nullopt;
 }
 
@@ -134,19 +144,18 @@ int rankOf(const View &view, const Turn &turn, bool isProse)
 
 QString viewKey(ViewKind kind)
 {
-    return viewWords[static_cast<std::size_t>(kind)].first;
+    return viewTypeOf(kind).key;
 }
 
 std::optional<ViewKind> viewKindFor(const QString &key)
 {
-    const auto *words = std::ranges::find_if(viewWords, [&](const auto &one) { return key == one.first; });
-    return words == viewWords.end() ? std::nullopt
-                                    : std::optional(static_cast<ViewKind>(words - viewWords.begin()));
+    const auto *type = std::ranges::find_if(viewTypes, [&](const ViewType &one) { return key == one.key; });
+    return type == viewTypes.end() ? std::nullopt : std::optional(type->kind);
 }
 
 QString viewName(ViewKind kind)
 {
-    return viewWords[static_cast<std::size_t>(kind)].second;
+    return viewTypeOf(kind).name;
 }
 
 QString View::title() const
@@ -201,17 +210,18 @@ std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenVi
 
 std::vector<ViewKind> viewKindsFor(const Json &value)
 {
-    using enum ViewKind;
-    if (value.is_string())
-        return {Text, Markdown, Code, Terminal, Board, Chess, Image, RawJson};
-    if (value.is_array())
-        return {Table, Vector, Board, Image, Position, Chat, RawJson};
-    if (value.is_object())
-        return {Table, Vector, Position, Terminal, RawJson};
-    // Null now, and anything later.
-    if (value.is_null())
-        return {Text, Markdown, Code, Table, Vector, Board, Image, RawJson};
-    return {Text};
+    const Holds held = value.is_string()   ? OfText
+                       : value.is_array()  ? OfList
+                       : value.is_object() ? OfObject
+                       : value.is_null()   ? OfNull
+                                           : OfScalar;
+    std::vector<ViewKind> kinds;
+    for (const ViewType &type : viewTypes) {
+        if ((type.holds & held) != 0)
+            kinds.push_back(type.kind);
+    }
+    std::ranges::sort(kinds, {}, viewName);
+    return kinds;
 }
 
 } // namespace es

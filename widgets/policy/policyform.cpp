@@ -1,5 +1,6 @@
 #include "policyform.h"
 
+#include "core/policy/policytypes.h"
 #include "modeldialog.h"
 #include "widgets/controls/controls.h"
 #include "widgets/controls/filedialogs.h"
@@ -14,36 +15,23 @@ namespace es {
 
 namespace {
 
-struct PolicyOffer
+const std::vector<PolicyType> &policyOffers()
 {
-    PolicySettings::Kind kind;
-    QString title;
-    QString prefix;
-    /// Empty if it takes no argument.
-    QString example;
-    QString advice;
-};
-
-const std::vector<PolicyOffer> &policyOffers()
-{
-    using enum PolicySettings::Kind;
-    const auto tr = [](const char *text) { return PolicyForm::tr(text); };
-    static const std::vector<PolicyOffer> offers{
-        {Random, tr("Random"), "random", {}, tr("Draws from the schema, or from the legal actions.")},
-        {Optimal, tr("Optimal"), "optimal", {}, tr("The best play on a grid level.")},
-        {Fixed, tr("Fixed action"), "fixed:", R"({"action": "DOWN"})", tr("The same action on every step.")},
-        {Recorded, tr("Recording"), "recorded:", tr("An episode's file"), tr("Its actions, in order.")},
-        {Program, tr("Program"), "program:", "python3 policy.py",
-         tr("A command that reads a JSON line for each turn, and writes an action. It runs in the project's "
-            "folder.")},
-        {OpenAi, tr("OpenAI model"), "openai/", tr("The model's name"), {}},
-        {Anthropic, tr("Anthropic model"), "anthropic/", tr("The model's name"), {}},
-        {Address,
-         tr("Model at an address"),
-         {},
-         "http://localhost:11434/v1",
-         tr("llama.cpp, vLLM, Ollama, or any other OpenAI-compatible server.")}};
+    static const std::vector<PolicyType> offers = [] {
+        std::vector<PolicyType> titled = policyTypes();
+        std::erase_if(titled, [](const PolicyType &type) { return type.title.isEmpty(); });
+        return titled;
+    }();
     return offers;
+}
+
+/// An address that is half typed is no policy yet, and counts as one.
+const PolicyType &offerFor(const PolicySettings &draft)
+{
+    const PolicyType *type = policyTypeOf(draft.text);
+    const auto found =
+        std::ranges::find(policyOffers(), type ? type->prefix() : QString(), &PolicyType::prefix);
+    return found == policyOffers().end() ? policyOffers().front() : *found;
 }
 
 } // namespace
@@ -59,7 +47,7 @@ PolicyForm::PolicyForm(PolicyChoice &choice)
       m_modelSettings(
           ui::button(tr("Key, prompt and limits"), tr("What the model is told, and what it may spend")))
 {
-    for (const PolicyOffer &offer : policyOffers())
+    for (const PolicyType &offer : policyOffers())
         m_kind->addItem(offer.title);
     m_advice->setAccessibleName(tr("Policy advice"));
     auto *column = new QVBoxLayout(this);
@@ -73,7 +61,7 @@ PolicyForm::PolicyForm(PolicyChoice &choice)
 
     connect(m_kind, &QComboBox::currentIndexChanged, this, &PolicyForm::chooseKind);
     connect(m_argument, &QLineEdit::textEdited, this, [this](const QString &text) {
-        m_choice.choose(policyOffers().at(m_kind->currentIndex()).prefix, text);
+        m_choice.choose(policyOffers().at(m_kind->currentIndex()).prefix(), text);
     });
     connect(m_model, &QLineEdit::textEdited, this,
             [this](const QString &text) { m_choice.update({{"model", text.trimmed().toStdString()}}); });
@@ -88,7 +76,7 @@ PolicyForm::PolicyForm(PolicyChoice &choice)
 
 void PolicyForm::chooseKind()
 {
-    const QString &prefix = policyOffers().at(m_kind->currentIndex()).prefix;
+    const QString prefix = policyOffers().at(m_kind->currentIndex()).prefix();
     m_choice.choose(prefix, m_choice.lastArgument(prefix));
 }
 
@@ -102,15 +90,13 @@ void PolicyForm::refresh()
 {
     using Kind = PolicySettings::Kind;
     const PolicySettings draft = m_choice.draft();
-    // An address that is half typed is no policy yet.
-    const Kind kind = draft.kind().value_or(Kind::Address);
-    const auto found = std::ranges::find(policyOffers(), kind, &PolicyOffer::kind);
-    const PolicyOffer &offer = found == policyOffers().end() ? policyOffers().front() : *found;
+    const PolicyType &offer = offerFor(draft);
+    const Kind kind = offer.kind;
     const QSignalBlocker blocker(m_kind);
     m_kind->setCurrentText(offer.title);
     m_argument->setVisible(!offer.example.isEmpty());
     m_argument->setPlaceholderText(offer.example);
-    if (const QString argument = draft.text.mid(offer.prefix.size());
+    if (const QString argument = draft.text.mid(offer.prefix().size());
         argument != m_argument->text().trimmed())
         m_argument->setText(argument);
     m_browse->setVisible(kind == Kind::Recorded);

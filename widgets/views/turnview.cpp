@@ -16,39 +16,30 @@
 
 namespace es {
 
-ViewKind TurnView::familyOf(ViewKind kind)
+namespace {
+
+template<typename Widget>
+TurnView *makeView(Timeline &timeline)
 {
-    using enum ViewKind;
-    if (kind == Visits || kind == Position)
-        return Grid;
-    return kind == Chat || kind == Terminal || kind == ToolResult || kind == Markdown || kind == Code ? Text
-                                                                                                      : kind;
+    return new Widget(timeline);
 }
 
-TurnView *TurnView::create(ViewKind kind, Timeline &timeline)
+} // namespace
+
+TurnView::Maker TurnView::makerFor(ViewKind kind)
 {
-    switch (familyOf(kind)) {
-    case ViewKind::WebPage:
-        return new WebPageView(timeline);
-    case ViewKind::Grid:
-        return new MapView(timeline);
-    case ViewKind::Chess:
-        return new ChessView(timeline);
-    case ViewKind::Image:
-        return new ImageView(timeline);
-    case ViewKind::Board:
-        return new BoardView(timeline);
-    case ViewKind::Summary:
-        return new SummaryView(timeline);
-    case ViewKind::Text:
-        return new DocumentView(timeline);
-    case ViewKind::Table:
-        return new RecordsView(timeline);
-    case ViewKind::Vector:
-        return new VectorView(timeline);
-    default:
-        return new JsonView(timeline);
-    }
+    using enum ViewKind;
+    static const std::map<ViewKind, Maker> makers{
+        {WebPage, makeView<WebPageView>},   {Grid, makeView<MapView>},
+        {Visits, makeView<MapView>},        {Chess, makeView<ChessView>},
+        {Image, makeView<ImageView>},       {Board, makeView<BoardView>},
+        {Position, makeView<MapView>},      {Chat, makeView<DocumentView>},
+        {Terminal, makeView<DocumentView>}, {ToolResult, makeView<DocumentView>},
+        {Summary, makeView<SummaryView>},   {Markdown, makeView<DocumentView>},
+        {Code, makeView<DocumentView>},     {Text, makeView<DocumentView>},
+        {Table, makeView<RecordsView>},     {Vector, makeView<VectorView>},
+    };
+    return makers.contains(kind) ? makers.at(kind) : makeView<JsonView>;
 }
 
 TurnView::TurnView(Timeline &timeline, const QString &name) : timeline(timeline)

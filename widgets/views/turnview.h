@@ -13,9 +13,10 @@ class TurnView : public QWidget
     Q_OBJECT
 
 public:
-    /// The widget for that kind of view. Kinds with equal families share one.
-    static TurnView *create(ViewKind kind, Timeline &timeline);
-    static ViewKind familyOf(ViewKind kind);
+    using Maker = TurnView *(*)(Timeline &);
+
+    /// Kinds that have the same one can share a widget.
+    static Maker makerFor(ViewKind kind);
 
     /// Called for each turn, and whenever preferences or numbers change.
     virtual void display(const View &view) = 0;

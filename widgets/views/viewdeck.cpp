@@ -133,9 +133,10 @@ void ViewDeck::showTabs()
 
 TurnView *ViewDeck::widgetFor(ViewKind kind)
 {
-    TurnView *&widget = m_widgets[TurnView::familyOf(kind)];
+    const TurnView::Maker make = TurnView::makerFor(kind);
+    TurnView *&widget = m_widgets[make];
     if (!widget) {
-        addWidget(widget = TurnView::create(kind, m_timeline));
+        addWidget(widget = make(m_timeline));
         connect(widget, &TurnView::cellPicked, this, &ViewDeck::cellPicked);
         connect(widget, &TurnView::chessMovePicked, this, &ViewDeck::chessMovePicked);
         emit viewMade(widget);

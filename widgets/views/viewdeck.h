@@ -54,7 +54,7 @@ private:
     QPushButton *m_menu;
     QWidget *m_header;
     QLabel *m_waiting;
-    std::map<ViewKind, TurnView *> m_widgets;
+    std::map<TurnView::Maker, TurnView *> m_widgets;
     std::vector<View> m_views;
     std::vector<View> m_tabbed;
     View m_view;
