@@ -31,10 +31,11 @@ STANDS_ON: dict[str, set[str]] = {
     "core/inspect": {"core/eval"},
     "core/ship": {"core/check"},
     "core/deploy": {"core/ship"},
-    "core/studio": {"core/deploy", "core/inspect", "core/scaffold"},
+    "core/doctor": {"core/runner"},
+    "core/studio": {"core/deploy", "core/doctor", "core/inspect", "core/scaffold"},
     "widgets": {"core/studio"},
     "app/host": {"core/project", "envs/echo", "envs/number_guessing"},
-    "app/ctl": {"app/host", "core/deploy", "core/inspect", "core/scaffold"},
+    "app/ctl": {"app/host", "core/deploy", "core/doctor", "core/inspect", "core/scaffold"},
     "app/desktop": {"app/host", "widgets"},
 }
 

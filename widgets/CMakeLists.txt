@@ -18,13 +18,15 @@ envstudio_layer(widgets
         play/rewardplot.cpp play/comparepage.cpp play/episodelist.cpp play/episodepanel.cpp play/historypanel.cpp
         play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
-        home/builtincard.cpp home/connectpanel.cpp home/fieldtable.cpp home/homemode.cpp home/newprojectdialog.cpp
+        home/builtincard.cpp home/connectpanel.cpp home/doctorpanel.cpp home/fieldtable.cpp home/homemode.cpp
+        home/newprojectdialog.cpp
         hub/accountrow.cpp hub/signindialog.cpp hub/spacepanel.cpp
         check/checklist.cpp check/checkmode.cpp check/findingview.cpp
         inspect/inspectform.cpp inspect/inspectpage.cpp inspect/sampleview.cpp
         ship/deploydialog.cpp ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp
         ship/stagelist.cpp
-        shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/statusbar.cpp shell/topbar.cpp
+        shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/quitguard.cpp shell/statusbar.cpp
+        shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp
         edit/editmode.cpp edit/editorarea.cpp edit/editorcommands.cpp edit/filepage.cpp edit/filetree.cpp

@@ -30,6 +30,7 @@ void declareBuild(CLI::App &command, Action &action);
 void declarePush(CLI::App &command, Action &action);
 void declareDeploy(CLI::App &command, Action &action);
 void declareBench(CLI::App &command, Action &action);
+void declareDoctor(CLI::App &command, Action &action);
 void declareFork(CLI::App &command, Action &action);
 void declareSpace(CLI::App &command, Action &action);
 

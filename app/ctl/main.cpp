@@ -28,6 +28,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
         *program.add_subcommand("deploy", "Run an image as replicas, with Compose or on Kubernetes"), action);
     declareFork(*program.add_subcommand("fork", "Copy a Space on the Hub"), action);
     declareSpace(*program.add_subcommand("space", "Search, download and look after Spaces"), action);
+    declareDoctor(*program.add_subcommand("doctor", "Report what this machine has and lacks"), action);
     program.require_subcommand(0, 1);
     program.footer(R"(Example: envctl play grid_world --action '{"action": "DOWN"}')");
     action = [&program] {

@@ -94,24 +94,28 @@ void declareRuns(CLI::App &command, Action &action)
             return outcome ? Success : report(outcome.error());
         };
     };
-    const auto add = [&](const char *name, const char *help,
+    const auto add = [&](const std::string &name, const char *help, const char *example,
                          Result<> (*work)(const RunsFlags &)) -> CLI::App & {
-        return *command.add_subcommand(name, help)->callback([choose, work] { choose(work); });
+        return *command.add_subcommand(name, help)
+                    ->footer("Example: envctl runs " + name + example)
+                    ->callback([choose, work] { choose(work); });
     };
     const char *runHelp = "A run's folder, its name, or latest";
-    add("list", "List the stored runs", listRuns);
+    add("list", "List the stored runs", "", listRuns);
 
-    CLI::App &show = add("show", "Print a run's scores", showRun);
+    CLI::App &show = add("show", "Print a run's scores", " latest --csv scores.csv", showRun);
     addText(show, "RUN", flags->run, runHelp)->required();
     show.add_flag("--json", flags->printsJson, "Print an EvalResult");
     addText(show, "--csv", flags->csvPath, "Write one row an episode")->type_name("FILE");
 
-    CLI::App &compare = add("compare", "Give the difference between two runs, paired by seed", compareRuns);
+    CLI::App &compare =
+        add("compare", "Give the difference between two runs, paired by seed", " before after", compareRuns);
     addText(compare, "BEFORE", flags->run, runHelp)->required();
     addText(compare, "AFTER", flags->other, runHelp)->required();
     compare.add_flag("--json", flags->printsJson, "Print it as JSON");
 
-    CLI::App &episode = add("episode", "Save one of a run's episodes as a file", saveRunEpisode);
+    CLI::App &episode =
+        add("episode", "Save one of a run's episodes as a file", " latest 7 seven.jsonl", saveRunEpisode);
     addText(episode, "RUN", flags->run, runHelp)->required();
     episode.add_option("SEED", flags->seed, "The episode's seed")->required();
     addText(episode, "FILE", flags->episodePath, "Where to save it")->required();

@@ -2,11 +2,13 @@
 #include "app/host/commandline.h"
 #include "core/base/files.h"
 #include "core/base/platform.h"
+#include "core/base/text.h"
 #include "widgets/shell/mainwindow.h"
-#include "widgets/theme/icons.h"
 
 #include <QApplication>
-#include <QCommandLineParser>
+#include <QIcon>
+
+#include <CLI/CLI.hpp>
 
 namespace {
 
@@ -27,50 +29,37 @@ int main(int argc, char **argv)
 {
     using namespace es;
 
-    // Read before there is an application, so that --help works with no display.
-    QCommandLineParser parser;
-    parser.addOptions({{{"h", "help"}, {}}, {"version", {}}, {"port", {}, "N"}, {"python", {}, "PATH"}});
-    const bool parsed = parser.parse(QStringList(argv, argv + argc));
-    if (parser.isSet("help")) {
-        cli::printResult(
-            "Opens the EnvStudio desktop.\n"
-            "Usage: envstudio [TARGET or EPISODE] [--port N] [--python PATH]\n\n"
-            "  TARGET         A built-in, project, level file, URL, docker:IMAGE or hub:OWNER/NAME\n"
-            "  EPISODE        A saved episode's file\n"
-            "  --port N       Where the environment is served; 8000 or any free port by default\n"
-            "  --python PATH  Run Python projects with this interpreter, and install nothing\n\n"
-            "Example: envstudio grid_world");
-        return cli::Success;
-    }
-    if (parser.isSet("version")) {
-        cli::printResult("envstudio " ENVSTUDIO_VERSION);
-        return cli::Success;
-    }
-    if (!parsed || parser.positionalArguments().size() > 1)
-        return cli::report({ErrorCode::Usage, parsed ? "Only one target can be opened." : parser.errorText(),
-                            "See envstudio --help."});
-    bool isPort = false;
-    const quint16 port = parser.value("port").toUShort(&isPort);
-    if (parser.isSet("port") && !isPort)
-        return cli::report({ErrorCode::Usage, "--port needs a number from 0 to 65535."});
+    std::string target;
+    std::optional<quint16> port;
+    std::string python = qEnvironmentVariable("ENVSTUDIO_PYTHON").toStdString();
+    CLI::App command("Opens the EnvStudio desktop.", "envstudio");
+    command.add_option("TARGET", target,
+                       "A built-in, project, level file, URL, docker:IMAGE, hub:OWNER/NAME or saved episode");
+    command.add_option("--port", port, "Where the environment is served; 8000 or any free port by default")
+        ->check(CLI::Range(0, 65535).description(""));
+    command.add_option("--python", python, "Run Python projects with this interpreter, and install nothing")
+        ->type_name("PATH");
+    command.footer("Example: envstudio grid_world");
+    // Before there is an application, so that --help works with no display.
+    if (const std::optional<int> code = cli::readCommandLine(command, argc, argv))
+        return *code;
 
     cli::silenceQt();
     qInstallMessageHandler(explainMissingDisplay);
     const QApplication application(argc, argv);
     qInstallMessageHandler(nullptr);
     QApplication::setApplicationName("EnvStudio");
-    QApplication::setWindowIcon(theme::icon("flag-fill", &theme::Colors::primary));
+    QApplication::setWindowIcon(QIcon(":/logo/org.envstudio.EnvStudio.svg"));
+    QApplication::setDesktopFileName("org.envstudio.EnvStudio");
 
     Settings settings(Settings::defaultPath());
     ThemeSwitch themes(settings);
-    Workspace workspace(settings, builtIns(), isPort ? std::optional(port) : std::nullopt,
-                        EpisodeLibrary::defaultFolder());
-    const QString python =
-        parser.isSet("python") ? parser.value("python") : qEnvironmentVariable("ENVSTUDIO_PYTHON");
-    workspace.host().setPython(python.contains('/') ? absolutePath(python) : python);
+    Workspace workspace(settings, builtIns(), port, EpisodeLibrary::defaultFolder());
+    workspace.host().setPython(python.find('/') == std::string::npos ? toQString(python)
+                                                                     : absolutePath(toQString(python)));
     ShipSession shipping(workspace);
     MainWindow window(workspace, shipping, themes);
-    window.start(parser.positionalArguments().value(0));
+    window.start(toQString(target));
     window.show();
 
     platform::onStopSignal(&window, [&window](platform::StopSignal signal) {

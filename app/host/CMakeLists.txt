@@ -1,5 +1,5 @@
 envstudio_layer(host
-    SOURCES builtins.cpp commandline.cpp servecommand.cpp serveflags.cpp serverlog.cpp
+    SOURCES builtins.cpp commandline.cpp completion.cpp servecommand.cpp serveflags.cpp serverlog.cpp
     LINKS es_project CLI11::CLI11
 )
 

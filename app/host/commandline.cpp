@@ -1,5 +1,7 @@
 #include "commandline.h"
 
+#include "completion.h"
+
 #include "core/base/text.h"
 #include "core/server/serialsession.h"
 
@@ -24,20 +26,52 @@ void printLine(std::FILE *stream, const QString &line)
     std::fflush(stream);
 }
 
+/// Null if every word was understood.
+const CLI::App *commandWithStrayWords(const CLI::App &command)
+{
+    if (!command.remaining().empty())
+        return &command;
+    return command.get_subcommands().empty() ? nullptr
+                                             : commandWithStrayWords(*command.get_subcommands().front());
+}
+
+std::string explainMistake(const CLI::App *program, const CLI::Error &error)
+{
+    const CLI::App *command = commandWithStrayWords(*program);
+    const QString meant =
+        command ? closestWord(toQString(command->remaining().front()).section('=', 0, 0), wordsOf(*command))
+                : QString();
+    const std::string message = withoutControls(error.what()).toStdString();
+    return meant.isEmpty() ? message + "\nRun with --help for more information.\n"
+                           : message + "\nDid you mean " + meant.toStdString() + "?\n";
+}
+
 } // namespace
+
+std::optional<int> readCommandLine(CLI::App &program, int argc, char **argv)
+{
+    program.set_version_flag("--version", program.get_name() + " " ENVSTUDIO_VERSION);
+    program.failure_message(explainMistake);
+    if (const QStringList words(argv, argv + argc); words.value(1) == "__complete") {
+        std::ranges::for_each(completionsFor(program, words.mid(2)), printResult);
+        return Success;
+    }
+    try {
+        program.parse(argc, argv);
+    } catch (const CLI::ParseError &error) {
+        return program.exit(error) == 0 ? Success : BadUsage;
+    }
+    return std::nullopt;
+}
 
 int runProgram(int argc, char **argv, const char *name, const char *summary,
                void (*declare)(CLI::App &, Action &))
 {
     CLI::App command(summary, name);
-    command.set_version_flag("--version", std::string(name) + " " ENVSTUDIO_VERSION);
     Action action;
     declare(command, action);
-    try {
-        command.parse(argc, argv);
-    } catch (const CLI::ParseError &error) {
-        return command.exit(error) == 0 ? Success : BadUsage;
-    }
+    if (const std::optional<int> code = readCommandLine(command, argc, argv))
+        return *code;
 
     silenceQt();
     const QCoreApplication application(argc, argv);

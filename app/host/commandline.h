@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 
 #include <functional>
+#include <optional>
 
 namespace CLI {
 class App;
@@ -16,6 +17,10 @@ enum ExitCode { Success = 0, FailedOperation = 1, BadUsage = 2, Interrupted = 13
 
 /// Runs once the command line has been read, and returns the exit code.
 using Action = std::function<int()>;
+
+/// Gives an exit code if there is nothing more to do, as after --help or a mistake. The shells' completion
+/// scripts call "PROGRAM __complete WORD...".
+std::optional<int> readCommandLine(CLI::App &program, int argc, char **argv);
 
 /// The whole of a program's main(). `declare` adds options and commands, which set the action.
 int runProgram(int argc, char **argv, const char *name, const char *summary,

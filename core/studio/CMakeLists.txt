@@ -6,6 +6,7 @@ envstudio_layer(studio
         playsession.cpp preferences.cpp problemlist.cpp projectchoices.cpp projecthost.cpp runlog.cpp
         sessionwatch.cpp settings.cpp shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp
         workspaceloop.cpp browserchoice.cpp pageplay.cpp
-        deploysession.cpp evalsession.cpp inspectsession.cpp policychoice.cpp policyplay.cpp runshelf.cpp
-    LINKS es_inspect es_scaffold es_deploy qt6keychain
+        deploysession.cpp doctorsession.cpp evalsession.cpp inspectsession.cpp policychoice.cpp policyplay.cpp
+        runshelf.cpp
+    LINKS es_inspect es_scaffold es_deploy es_doctor qt6keychain
 )

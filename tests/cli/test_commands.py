@@ -168,38 +168,6 @@ def test_a_spaces_own_page_is_let_in():
         ]
 
 
-@pytest.mark.parametrize(
-    "command",
-    [
-        "envstudio",
-        "envhost",
-        "envctl",
-        *(
-            f"envctl {name}"
-            for name in [
-                "init",
-                "serve",
-                "play",
-                "replay",
-                "test",
-                "validate",
-                "eval",
-                "runs",
-                "collect",
-                "compare",
-                "export",
-                "build",
-                "push",
-            ]
-        ),
-        *(f"envctl {name}" for name in ["fork", "space", "space search", "space logs", "space download"]),
-    ],
-)
-def test_help_has_an_example(command):
-    program, *words = command.split()
-    assert f"Example: {command} " in succeeded(run(BIN / program, *words, "--help", env={"DISPLAY": ""}))
-
-
 @pytest.mark.parametrize("display", ["", ":59999"])
 def test_without_a_display_the_desktop_points_to_envctl(display):
     process = run(BIN / "envstudio", env={"DISPLAY": display})

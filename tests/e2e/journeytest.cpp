@@ -1,7 +1,6 @@
 #include "tests/support/desktop.h"
 
 #include <QClipboard>
-#include <QMessageBox>
 #include <QPlainTextEdit>
 #include <QProcess>
 #include <QScrollBar>
@@ -96,10 +95,7 @@ private slots:
         desktop.click("Ship");
         WAIT_UNTIL(log(desktop).contains("kcuts"));
         QVERIFY(!desktop.window.close());
-        for (QAbstractButton *button : desktop.window.findChild<QMessageBox *>()->buttons()) {
-            if (button->text() == "Stop and quit")
-                QTest::mouseClick(button, Qt::LeftButton);
-        }
+        desktop.click("Stop and quit");
         WAIT_UNTIL(!desktop.window.isVisible());
         QCOMPARE(desktop.shipping.problem()->code, ErrorCode::Cancelled);
     }

@@ -107,6 +107,11 @@ private slots:
         WAIT_UNTIL(desktop.read("Check verdict").startsWith("Cancelled"));
         QVERIFY(!desktop.column("Checks").join(' ').contains("Waiting"));
         QVERIFY(desktop.isReady());
+
+        Desktop::press(Qt::Key_F7);
+        QVERIFY(!desktop.window.close());
+        desktop.click("Stop and quit");
+        WAIT_UNTIL(!desktop.window.isVisible());
     }
 
     void shipAsksBeforeItGoesOnAfterAFailure()

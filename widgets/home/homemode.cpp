@@ -1,6 +1,7 @@
 #include "homemode.h"
 
 #include "builtincard.h"
+#include "doctorpanel.h"
 #include "newprojectdialog.h"
 
 #include "widgets/controls/dialogs.h"
@@ -43,9 +44,9 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
         emit attentionNeeded();
         m_connect->focusTimeLimits();
     });
-    setLayout(ui::row(
-        {ui::threeColumns("homeColumns", createStartPanel(showEpisodes), createGallery(commands, window),
-                          createRecentPanel(), theme::sidePanelWidth - theme::sectionGap)}));
+    setLayout(ui::row({ui::threeColumns(
+        "homeColumns", createStartPanel(showEpisodes), createGallery(commands, window),
+        createRecentPanel(createDoctorPanel(commands, window)), theme::sidePanelWidth - theme::sectionGap)}));
     connect(&workspace, &Workspace::opened, m_notice, &QWidget::hide);
     connect(&workspace, &Workspace::episodeOpened, m_notice, &QWidget::hide);
     connect(&workspace, &Workspace::changed, this, &HomeMode::showPending);
@@ -159,7 +160,14 @@ QWidget *HomeMode::createSpacePanel(Commands &commands, QWidget *window)
     return spaces;
 }
 
-QWidget *HomeMode::createRecentPanel()
+QWidget *HomeMode::createDoctorPanel(Commands &commands, QWidget *window)
+{
+    auto *doctor = new DoctorPanel(m_workspace, commands, window);
+    connect(doctor, &DoctorPanel::attentionNeeded, this, &HomeMode::attentionNeeded);
+    return doctor;
+}
+
+QWidget *HomeMode::createRecentPanel(QWidget *below)
 {
     ui::styleRows(m_recent, tr("Recent"));
     m_recent->setColumnCount(2);
@@ -189,7 +197,8 @@ QWidget *HomeMode::createRecentPanel()
     column->addWidget(m_noRecent);
     column->addWidget(m_recent, 1);
     column->addStretch();
-    return panel;
+    column->addWidget(below);
+    return ui::scrollingPanel(panel);
 }
 
 void HomeMode::listRecent()

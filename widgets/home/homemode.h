@@ -33,7 +33,8 @@ private:
     QWidget *createStartPanel(QAction *showEpisodes);
     QWidget *createGallery(Commands &commands, QWidget *window);
     QWidget *createSpacePanel(Commands &commands, QWidget *window);
-    QWidget *createRecentPanel();
+    QWidget *createRecentPanel(QWidget *below);
+    QWidget *createDoctorPanel(Commands &commands, QWidget *window);
     void listRecent();
     void askWhichProject(const QString &folder, const QStringList &projects);
     void showPending();

@@ -1,6 +1,7 @@
 #include "mainwindow.h"
 
 #include "moderail.h"
+#include "quitguard.h"
 #include "statusbar.h"
 #include "topbar.h"
 
@@ -20,7 +21,6 @@
 #include <QClipboard>
 #include <QCloseEvent>
 #include <QGuiApplication>
-#include <QMessageBox>
 #include <QScreen>
 
 namespace es {
@@ -78,6 +78,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     m_modes->addWidget(m_eval);
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
+    m_quitGuard = new QuitGuard(*this, *m_edit->editors(), shipping, *m_eval, m_checking);
 
     addThemeCommands(themes);
     QAction *palette =
@@ -136,6 +137,10 @@ void MainWindow::connectModes()
     });
     connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
+    connect(m_quitGuard, &QuitGuard::editorWanted, this, [this] {
+        showMode(Edit);
+        m_edit->editors()->takeFocus();
+    });
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
@@ -164,17 +169,7 @@ void MainWindow::start(const QString &target)
 void MainWindow::closeEvent(QCloseEvent *event)
 {
     saveLayout();
-    const QStringList unsaved = m_edit->editors()->unsavedTexts().keys();
-    const bool wouldStopRun = m_eval->isBusy() && !m_mayStopEvaluating;
-    if (unsaved.isEmpty() && !m_shipping.isBusy() && !wouldStopRun)
-        return;
-    event->ignore();
-    if (!unsaved.isEmpty())
-        askAboutUnsavedFiles(unsaved);
-    else if (m_shipping.isBusy())
-        askToStopShipping();
-    else
-        askToStopEvaluating();
+    event->setAccepted(m_quitGuard->allowsClosing());
 }
 
 QStringList MainWindow::modeKeys()
@@ -266,55 +261,6 @@ void MainWindow::refresh()
     m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode()->isEmpty());
     m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
                              && m_workspace.target()->isRemote());
-}
-
-void MainWindow::askAboutUnsavedFiles(const QStringList &paths)
-{
-    QStringList names;
-    for (const QString &path : paths)
-        names.append(path.section('/', -1));
-    ui::askToChoose(this, tr("Quit EnvStudio"),
-                    tr("These have changes that are not saved: %1").arg(shortened(names.join(", "), 400)),
-                    {{tr("Discard them"),
-                      [this] {
-                          m_edit->editors()->discardAll();
-                          close();
-                      }},
-                     {tr("Save and quit"), [this] {
-                          if (m_edit->editors()->saveAll())
-                              return void(close());
-                          showMode(Edit);
-                          m_edit->editors()->takeFocus();
-                      }}});
-}
-
-void MainWindow::askToStopShipping()
-{
-    auto *question = new QMessageBox(QMessageBox::NoIcon, tr("Quit EnvStudio"),
-                                     tr("The project is still being shipped. Stop that and quit?"),
-                                     QMessageBox::NoButton, this);
-    question->setAttribute(Qt::WA_DeleteOnClose);
-    const QPushButton *stop = question->addButton(tr("Stop and quit"), QMessageBox::DestructiveRole);
-    question->setDefaultButton(question->addButton(tr("Keep shipping"), QMessageBox::RejectRole));
-    connect(stop, &QPushButton::clicked, this, [this] {
-        if (m_shipping.isBusy())
-            connect(m_shipping.job(), &Job::ended, this, &QWidget::close, Qt::QueuedConnection);
-        else
-            QTimer::singleShot(0, this, &QWidget::close);
-        m_shipping.cancel();
-    });
-    question->open();
-}
-
-void MainWindow::askToStopEvaluating()
-{
-    ui::askToChoose(
-        this, tr("Quit EnvStudio"),
-        tr("An evaluation is still running. A policy's run can be resumed later, and Inspect's cannot."),
-        {{tr("Stop it and quit"), [this] {
-              m_mayStopEvaluating = true;
-              close();
-          }}});
 }
 
 void MainWindow::restoreLayout()

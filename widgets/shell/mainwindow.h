@@ -19,6 +19,7 @@ class HomeMode;
 class ModeRail;
 class PlayMode;
 class ProjectCommands;
+class QuitGuard;
 class ShipMode;
 class StatusBar;
 class TopBar;
@@ -52,9 +53,6 @@ private:
     void runCommand(const Commands::Entry &entry);
     void copyClientCode();
     void refresh();
-    void askAboutUnsavedFiles(const QStringList &paths);
-    void askToStopShipping();
-    void askToStopEvaluating();
     void restoreLayout();
     void saveLayout();
 
@@ -75,10 +73,10 @@ private:
     CheckMode *m_check = nullptr;
     EvalMode *m_eval = nullptr;
     ShipMode *m_ship = nullptr;
+    QuitGuard *m_quitGuard = nullptr;
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
-    bool m_mayStopEvaluating = false;
     /// Where a comparison was asked for, and leads back to.
     Mode m_comparesFor = Play;
 };

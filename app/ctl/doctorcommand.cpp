@@ -1,0 +1,88 @@
+#include "commands.h"
+#include "hubflags.h"
+#include "targetrun.h"
+
+#include "core/base/text.h"
+#include "core/doctor/doctorjob.h"
+
+#include <CLI/CLI.hpp>
+
+namespace es::cli {
+namespace {
+
+struct DoctorFlags
+{
+    std::vector<std::string> ids;
+    QString python = qEnvironmentVariable("ENVSTUDIO_PYTHON");
+    double seconds = toSeconds(DoctorOptions{.hub = {}}.patience);
+    bool printsJson = false;
+};
+
+Json diagnosisAsJson(const Need &need, const Result<QString> &found)
+{
+    Json json{
+        {"id", need.id.toStdString()}, {"needed_for", need.purpose.toStdString()}, {"ok", found.has_value()}};
+    if (found) {
+        json["found"] = found->toStdString();
+    } else {
+        json["problem"] = found.error().summary().toStdString();
+        json["fix"] = found.error().hint.toStdString();
+    }
+    return json;
+}
+
+QString diagnosisAsText(const Need &need, const Result<QString> &found)
+{
+    QStringList lines{compose("%1 %2: %3", found ? "ok     " : "lacking", need.title,
+                              found ? *found : found.error().summary()),
+                      compose("Needed for %1.", need.purpose)};
+    if (!found && !found.error().hint.isEmpty())
+        lines.append(found.error().hint);
+    return withoutControls(lines.join("\n        "));
+}
+
+int doctor(const DoctorFlags &flags)
+{
+    std::vector<Need> needs = allNeeds();
+    std::erase_if(needs, [&](const Need &need) {
+        return !flags.ids.empty() && std::ranges::count(flags.ids, need.id.toStdString()) == 0;
+    });
+    DoctorJob job(needs, {.python = flags.python, .patience = fromSeconds(flags.seconds)});
+    awaitJob(job);
+    if (!job.outcome())
+        return report(job.outcome().error());
+
+    Json all = Json::array();
+    for (const auto &[need, found] : job.diagnoses()) {
+        if (found && flags.printsJson)
+            all.push_back(diagnosisAsJson(need, *found));
+        else if (found)
+            printResult(diagnosisAsText(need, *found));
+    }
+    if (flags.printsJson)
+        printResult(jsonText(all, 2));
+    const bool isLacking = std::ranges::any_of(job.diagnoses(), &Diagnosis::isLacking);
+    return isLacking && !flags.ids.empty() ? FailedOperation : Success;
+}
+
+} // namespace
+
+void declareDoctor(CLI::App &command, Action &action)
+{
+    const auto flags = std::make_shared<DoctorFlags>();
+    std::vector<std::string> ids;
+    for (const Need &need : allNeeds())
+        ids.push_back(need.id.toStdString());
+    command.add_option("NEED", flags->ids, "Examine only these, and exit 1 if one is lacking")
+        ->transform(CLI::IsMember(ids, CLI::ignore_case));
+    addText(command, "--python", flags->python,
+            "The interpreter to examine; ENVSTUDIO_PYTHON or python3 by default");
+    command.add_option("--timeout", flags->seconds, "Seconds to wait for each")
+        ->check(numberFrom(0.1, limits::longestSeconds))
+        ->capture_default_str();
+    command.add_flag("--json", flags->printsJson, "Print the report as JSON");
+    command.footer("Example: envctl doctor docker hub");
+    command.callback([flags, &action] { action = [flags] { return doctor(*flags); }; });
+}
+
+} // namespace es::cli

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <QStringList>
+
+namespace CLI {
+class App;
+}
+
+namespace es::cli {
+
+/// A command's subcommands and long flags, without the hidden ones.
+QStringList wordsOf(const CLI::App &command);
+
+/// What the last of `typed` may become. Where there is nothing, the shell offers files.
+QStringList completionsFor(const CLI::App &program, QStringList typed);
+
+} // namespace es::cli

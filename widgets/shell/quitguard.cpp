@@ -1,0 +1,86 @@
+#include "quitguard.h"
+
+#include "core/base/text.h"
+#include "core/studio/checksession.h"
+#include "core/studio/shipsession.h"
+#include "widgets/controls/dialogs.h"
+#include "widgets/edit/editorarea.h"
+#include "widgets/eval/evalmode.h"
+
+namespace es {
+
+QuitGuard::QuitGuard(QWidget &window, EditorArea &editors, ShipSession &shipping, const EvalMode &evaluating,
+                     const CheckSession &checking)
+    : QObject(&window),
+      m_window(window),
+      m_editors(editors),
+      m_shipping(shipping),
+      m_evaluating(evaluating),
+      m_checking(checking)
+{
+}
+
+bool QuitGuard::allowsClosing()
+{
+    const bool mayStopWork = std::exchange(m_mayStopWork, false);
+    if (const QStringList unsaved = m_editors.unsavedTexts().keys(); !unsaved.isEmpty()) {
+        askAboutUnsavedFiles(unsaved);
+        return false;
+    }
+    const QStringList running = runningWork();
+    if (running.isEmpty() || mayStopWork)
+        return true;
+    ui::askToChoose(&m_window, tr("Quit EnvStudio"), running.join(' '),
+                    {{tr("Stop and quit"), [this] { stopAndClose(); }}});
+    return false;
+}
+
+QStringList QuitGuard::runningWork() const
+{
+    QStringList sentences;
+    if (m_shipping.isBusy())
+        sentences.append(tr("The project is still being shipped."));
+    if (m_evaluating.isBusy())
+        sentences.append(
+            tr("An evaluation is still running. A policy's run can be resumed later, and Inspect's cannot."));
+    if (m_checking.isBusy())
+        sentences.append(tr("A check is still running."));
+    return sentences;
+}
+
+void QuitGuard::askAboutUnsavedFiles(const QStringList &paths)
+{
+    QStringList names;
+    for (const QString &path : paths)
+        names.append(path.section('/', -1));
+    const auto discard = [this] {
+        m_editors.discardAll();
+        m_window.close();
+    };
+    const auto save = [this] {
+        if (m_editors.saveAll())
+            m_window.close();
+        else
+            emit editorWanted();
+    };
+    ui::askToChoose(&m_window, tr("Quit EnvStudio"),
+                    tr("These have changes that are not saved: %1").arg(shortened(names.join(", "), 400)),
+                    {{tr("Discard them"), discard}, {tr("Save and quit"), save}});
+}
+
+void QuitGuard::stopAndClose()
+{
+    if (!m_shipping.isBusy())
+        return close();
+    // Its container must go first.
+    connect(m_shipping.job(), &Job::ended, this, &QuitGuard::close, Qt::QueuedConnection);
+    m_shipping.cancel();
+}
+
+void QuitGuard::close()
+{
+    m_mayStopWork = true;
+    m_window.close();
+}
+
+} // namespace es
