@@ -1,6 +1,12 @@
 cmake_minimum_required(VERSION 3.22)
 project(EnvStudio VERSION 0.1.0 LANGUAGES C CXX)
 
+# As part of another project, through FetchContent, it gives the SDK alone, and needs no Qt.
+include(cmake/sdk.cmake)
+if(NOT PROJECT_IS_TOP_LEVEL)
+    return()
+endif()
+
 # An image's build context holds only the folders that envhost needs (see cmake/resources.cmake).
 option(ENVSTUDIO_HOST_ONLY "Build envhost and nothing else" OFF)
 option(ENVSTUDIO_TESTS "Define the test programs, which need more packages" OFF)
@@ -29,12 +35,13 @@ endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus PrintSupport)
 include(cmake/resources.cmake)
 
-foreach(layer client hub episode shapes runner scaffold edit contents policy check eval inspect ship deploy studio)
+foreach(layer client hub episode shapes runner scaffold edit contents policy check eval inspect ship deploy doctor studio)
     add_subdirectory(core/${layer})
 endforeach()
 add_subdirectory(widgets)
 add_subdirectory(app/ctl)
 add_subdirectory(app/desktop)
+include(cmake/install.cmake)
 
 if(ENVSTUDIO_TESTS)
     enable_testing()

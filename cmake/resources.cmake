@@ -14,8 +14,9 @@ endforeach()
 file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS ${runtime_patterns})
 list(REMOVE_DUPLICATES runtime_files)
 list(APPEND runtime_files
-    CMakeLists.txt LICENSE cmake/settings.cmake envs/sdk/LICENSE
-    packaging/dependencies.txt packaging/runtime/build.sh packaging/runtime/install-packages.sh
+    CMakeLists.txt LICENSE cmake/sdk.cmake cmake/settings.cmake envs/sdk/LICENSE
+    packaging/dependencies.txt packaging/runtime/build.sh packaging/runtime/copy-libraries.sh
+    packaging/runtime/install-packages.sh
 )
 
 # An object library, because nothing refers to a resource and the linker would drop it from an archive.
@@ -25,4 +26,5 @@ envstudio_embed(es_resources templates ${PROJECT_SOURCE_DIR}/resources/templates
 envstudio_embed(es_resources launcher ${PROJECT_SOURCE_DIR}/resources/launcher ${launcher_files})
 envstudio_embed(es_resources inspect ${PROJECT_SOURCE_DIR}/resources/inspect ${inspect_files})
 envstudio_embed(es_resources deploy ${PROJECT_SOURCE_DIR}/resources/deploy ${deploy_files})
+envstudio_embed(es_resources logo ${PROJECT_SOURCE_DIR}/packaging/desktop org.envstudio.EnvStudio.svg)
 envstudio_embed(es_resources runtime ${PROJECT_SOURCE_DIR} ${runtime_files})

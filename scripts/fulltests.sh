@@ -39,5 +39,11 @@ full_fuzz() {
 
 # The soak, and killing the desktop many times.
 full_long() {
-    on_virtual_display "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests"
+    on_virtual_display "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests" --ignore "$root/tests/install"
+}
+
+# In clean containers: the package, the README's first command, and Debian 13.
+full_install() {
+    dev_package
+    on_virtual_display "$venv/bin/python" -m pytest -m full "$root/tests/install"
 }

@@ -18,13 +18,8 @@ cmake -S "$source" -B "$build" -G Ninja -Wno-dev --log-level=WARNING -DENVSTUDIO
     -DCMAKE_EXE_LINKER_FLAGS='-s -Wl,--disable-new-dtags'
 cmake --build "$build" --parallel "$jobs"
 
-mkdir -p "$prefix/bin" "$prefix/lib" "$prefix/licenses"
+mkdir -p "$prefix/bin" "$prefix/licenses"
 cp "$build/bin/envhost" "$prefix/bin/"
 cp "$source/LICENSE" "$prefix/licenses/envhost"
-ldd "$build/bin/envhost" | awk '$2 == "=>" { print $3 }' | while read -r library; do
-    package=$(dpkg-query --search "*/$(basename "$(readlink -f "$library")")" | head -n 1 | cut -d: -f1)
-    [ "$package" != libc6 ] || continue
-    cp -L "$library" "$prefix/lib/"
-    [ ! -f "/usr/share/doc/$package/copyright" ] || cp "/usr/share/doc/$package/copyright" "$prefix/licenses/$package"
-done
+sh "$source/packaging/runtime/copy-libraries.sh" "$prefix" "$build/bin/envhost"
 rm -rf "$build"

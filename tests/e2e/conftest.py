@@ -1,50 +1,25 @@
 import contextlib
-import os
-import ssl
 import subprocess
 import uuid
-from pathlib import Path
 
 import pytest
 
-from support.engine import BUILD_PATIENCE, containers, docker
-from support.programs import free_port, listening, run, succeeded, wait_until
-from support.projects import write_files
-
-BASE_IMAGE = "envstudio-test-base:bookworm"
+from support.engine import build_image, containers, debian_image, docker
+from support.programs import free_port, listening, wait_until
 
 
 @pytest.fixture(scope="session")
-def base_image(tmp_path_factory):
-    """Debian 12, made here so that no test pulls an image. It is kept, and Docker's cache with it."""
-    engine = run("docker", "version")
-    assert engine.returncode == 0, f"These tests need a Docker engine that you may use.\n{engine.stderr}"
-    if run("docker", "image", "inspect", BASE_IMAGE).returncode != 0:
-        archive = tmp_path_factory.mktemp("base") / "bookworm.tar"
-        slim = ["--dpkgopt=path-exclude=/usr/share/man/*", "--dpkgopt=path-exclude=/usr/share/locale/*"]
-        succeeded(run("mmdebstrap", "--variant=apt", *slim, "bookworm", archive, timeout=900))
-        docker("import", archive, BASE_IMAGE)
-        archive.unlink()
-    return BASE_IMAGE
+def base_image():
+    return debian_image("bookworm")
 
 
 @pytest.fixture(scope="session")
 def python_image(base_image, tmp_path_factory):
-    """Stands in for the official Python image, and reaches packages as this machine does."""
-    trusted = os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile
-    recipe = f"""
-        FROM {base_image}
-        RUN apt-get -qq update && apt-get -qq install --no-install-recommends python3-venv >/dev/null
-        COPY trusted.pem /etc/
-        ENV SSL_CERT_FILE=/etc/trusted.pem PIP_CERT=/etc/trusted.pem
-    """
-    folder = write_files(
-        tmp_path_factory.mktemp("python"), {"Dockerfile": recipe, "trusted.pem": Path(trusted).read_bytes()}
+    """Stands in for the official Python image."""
+    recipe = "RUN apt-get -qq update && apt-get -qq install --no-install-recommends python3-venv >/dev/null"
+    return build_image(
+        "envstudio-test-python:bookworm", base_image, recipe, tmp_path_factory.mktemp("python")
     )
-    succeeded(
-        run("docker", "build", "--tag", "envstudio-test-python:bookworm", folder, timeout=BUILD_PATIENCE)
-    )
-    return "envstudio-test-python:bookworm"
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,12 @@
 """The container engine, as the tests see it."""
 
+import os
+import ssl
+import tempfile
+from pathlib import Path
+
 from support.programs import run, succeeded
+from support.projects import write_files
 
 # The first build installs a compiler and compiles envhost.
 BUILD_PATIENCE = 25 * 60
@@ -12,3 +18,31 @@ def docker(*arguments):
 
 def containers(*filters):
     return set(docker("ps", "--all", "--quiet", *(f"--filter={item}" for item in filters)).split())
+
+
+def debian_image(release):
+    """Made here, so that no test pulls an image. It is kept, and Docker's cache with it."""
+    image = f"envstudio-test-base:{release}"
+    engine = run("docker", "version")
+    assert engine.returncode == 0, f"These tests need a Docker engine that you may use.\n{engine.stderr}"
+    if run("docker", "image", "inspect", image).returncode != 0:
+        with tempfile.TemporaryDirectory() as folder:
+            archive = Path(folder) / "base.tar"
+            slim = ["--dpkgopt=path-exclude=/usr/share/man/*", "--dpkgopt=path-exclude=/usr/share/locale/*"]
+            succeeded(run("mmdebstrap", "--variant=apt", *slim, release, archive, timeout=900))
+            docker("import", archive, image)
+    return image
+
+
+def build_image(image, base, steps, folder):
+    """With `folder` as the context. The image reaches packages as this machine does."""
+    trusted = os.environ.get("SSL_CERT_FILE") or ssl.get_default_verify_paths().cafile
+    recipe = f"""
+        FROM {base}
+        COPY trusted.pem /etc/
+        ENV SSL_CERT_FILE=/etc/trusted.pem PIP_CERT=/etc/trusted.pem
+        {steps}
+    """
+    write_files(folder, {"Dockerfile": recipe, "trusted.pem": Path(trusted).read_bytes()})
+    succeeded(run("docker", "build", "--tag", image, folder, timeout=BUILD_PATIENCE))
+    return image
