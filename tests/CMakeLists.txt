@@ -66,7 +66,7 @@ envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp
     widgets/evaltest.cpp widgets/policytest.cpp
-    widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp
+    widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp widgets/doctortest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)
@@ -75,7 +75,8 @@ foreach(name core network desktop)
 endforeach()
 
 # Run class by class from e2e/*.py, which provide the images, the registry and the folders.
-envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/replicastest.cpp)
+envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/picturestest.cpp
+                e2e/replicastest.cpp)
 
 # The preset "fuzz" instruments every layer for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

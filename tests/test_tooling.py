@@ -90,6 +90,20 @@ def test_the_manuals_level_plays(tmp_path):
     assert len(replies(envctl("play", tmp_path / "level.yaml", "--action", '{"action": "UP"}'))) == 2
 
 
+def test_every_link_of_the_manual_leads_somewhere():
+    def anchors(page):
+        headings = re.findall(r"^#+ (.*)", page.read_text(), re.MULTILINE)
+        return [re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings]
+
+    broken = []
+    for page in [ROOT / "README.md", *(ROOT / "docs").glob("*.md")]:
+        for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+            target = page.parent / path if path else page
+            if not target.exists() or (anchor and anchor not in anchors(target)):
+                broken.append(f"{page.name}: {path}#{anchor}")
+    assert broken == []
+
+
 def test_dev_run_without_a_display_points_to_envctl():
     process = run(
         ROOT / "dev", "run", env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": ""}, timeout=900
@@ -108,9 +122,8 @@ def test_the_programs_configure_without_the_tests_packages(tmp_path):
 
 
 def test_dev_names_and_installs_only_what_is_missing(tmp_path):
-    for file in ("dev", "scripts/dependencies.sh", "scripts/fulltests.sh"):
-        (tmp_path / file).parent.mkdir(exist_ok=True)
-        shutil.copy(ROOT / file, tmp_path / file)
+    shutil.copy(ROOT / "dev", tmp_path)
+    shutil.copytree(ROOT / "scripts", tmp_path / "scripts")
     (tmp_path / "packaging").mkdir()
     listed = "apt host g++\napt host absent-one\napt desktop absent-two sh\napt lint absent-three\n"
     (tmp_path / "packaging" / "dependencies.txt").write_text(listed)

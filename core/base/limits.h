@@ -4,7 +4,7 @@
 
 #include <chrono>
 
-/// Defaults that docs/server.md lists. Change both together.
+/// Defaults that docs/limits.md lists. Change both together.
 namespace es::limits {
 
 inline constexpr qint64 kibibyte = 1024;

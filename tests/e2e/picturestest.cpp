@@ -1,0 +1,201 @@
+#include "tests/support/desktop.h"
+#include "tests/support/projects.h"
+#include "tests/support/standin.h"
+
+#include "widgets/editor/codeeditor.h"
+#include "widgets/painter/levelcanvas.h"
+
+#include <QPainter>
+
+namespace es::testing {
+
+/// Uses the window as the manual shows it, and saves what it sees. scripts/pictures.py runs it.
+class PicturesTest : public QObject
+{
+    Q_OBJECT
+
+    std::optional<QTemporaryDir> m_folder;
+    std::optional<Desktop> m_desktop;
+    int m_frames = 0;
+
+    Desktop &desktop() { return *m_desktop; }
+
+    void save(const QString &name)
+    {
+        // No condition says that every panel has been laid out and painted.
+        QTest::qWait(300);
+        QPixmap picture = desktop().window.grab();
+        if (QWidget *dialog = QApplication::activeModalWidget())
+            QPainter(&picture).drawPixmap(dialog->pos() - desktop().window.pos(), dialog->grab());
+        QVERIFY(picture.save(compose("%1/%2.png", qEnvironmentVariable("PICTURES_FOLDER"), name)));
+    }
+
+    void film(int milliseconds) { save(compose("tour-%1-%2", 100 + m_frames++, milliseconds)); }
+
+    void walk(const QString &moves)
+    {
+        for (const QChar move : moves) {
+            Desktop::press(static_cast<Qt::Key>(Qt::Key_Left + QString("LURD").indexOf(move)));
+            WAIT_UNTIL(desktop().isReady());
+            film(140);
+        }
+    }
+
+    void newMaze()
+    {
+        desktop().createProject("lava_maze", m_folder->path());
+        WAIT_UNTIL(desktop().isReady());
+    }
+
+    void resetWithSeed()
+    {
+        desktop().fill("Seed", "1");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop().isReady());
+    }
+
+    void evaluate(const QString &policy)
+    {
+        desktop().click("Evaluate mode");
+        desktop().choose("Kind of policy", policy);
+        Desktop::press(Qt::Key_F9);
+        WAIT_UNTIL(!desktop().find("Cancel"));
+    }
+
+    void check()
+    {
+        Desktop::press(Qt::Key_F7);
+        WAIT_UNTIL(!desktop().find("Cancel"));
+    }
+
+private slots:
+    void init()
+    {
+        m_desktop.reset();
+        m_folder.emplace();
+        m_desktop.emplace(m_folder->path());
+        const QStringList size = qEnvironmentVariable("PICTURES_SIZE").split('x');
+        desktop().window.resize(size.first().toInt(), size.last().toInt());
+        desktop().runCommand("Theme: " + qEnvironmentVariable("PICTURES_THEME"));
+    }
+
+    void cleanup() { m_desktop.reset(); }
+
+    void beforeAnythingIsOpen()
+    {
+        WAIT_UNTIL(!desktop().column("This machine", 1).contains("…"));
+        for (const QString mode : {"Home", "Play", "Edit", "Check", "Evaluate", "Ship"}) {
+            desktop().click(mode + " mode");
+            save(mode == "Home" ? "home" : "empty-" + mode.toLower());
+        }
+    }
+
+    void playingPaintingAndScoring()
+    {
+        newMaze();
+        resetWithSeed();
+        film(1200);
+        walk("DDDDRRRRUUUURRR");
+        walk("D");
+        save("play");
+        walk("DRDDD");
+        film(1500);
+
+        desktop().click("Edit mode");
+        desktop().goToFile("level.yaml");
+        film(1200);
+        const auto *canvas = desktop().get<LevelCanvas>("Map");
+        QTest::mouseClick(canvas->viewport(), Qt::LeftButton, {},
+                          canvas->cellRect({2, 8}).center().toPoint());
+        film(700);
+        Desktop::press(Qt::Key_S, Qt::ControlModifier);
+        WAIT_UNTIL(desktop().read("Replay").contains("First change"));
+        film(2500);
+        save("painter");
+
+        check();
+        film(1800);
+        evaluate("Random");
+        film(1800);
+        evaluate("Optimal");
+        desktop().click("Compare");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop().read("Run comparison").contains("mean return"));
+        film(2500);
+        save("evaluate");
+    }
+
+    void editingPython()
+    {
+        desktop().createProject("nim_env", m_folder->path(), "Python");
+        WAIT_UNTIL(desktop().isReady());
+        resetWithSeed();
+        for (const int taken : {1, 1, 3, 2})
+            desktop().step(compose(R"({"take": %1})", taken));
+        desktop().click("Edit mode");
+        desktop().goToFile("nim_env_environment.py");
+        auto *editor = desktop().get<CodeEditor>("Editor");
+        QVERIFY(editor->findFirst("1.0", false, true, false, true));
+        Desktop::type("1.4");
+        Desktop::press(Qt::Key_S, Qt::ControlModifier);
+        WAIT_UNTIL(desktop().read("Replay").contains("reward 1.0 → 1.4"));
+        WAIT_UNTIL(!desktop().workspace.problems().entries().empty());
+        save("edit");
+
+        Desktop::type(" / 0");
+        Desktop::press(Qt::Key_S, Qt::ControlModifier);
+        WAIT_UNTIL(desktop().workspace.problems().lastError());
+        save("failed-edit");
+    }
+
+    void aFinding()
+    {
+        newMaze();
+        QVERIFY(replaceInFile(m_folder->filePath("lava_maze/level.yaml"), "bump: -0.1", "bump: -7"));
+        WAIT_UNTIL(desktop().isReady());
+        check();
+        VERIFY_CONTAINS(desktop().read("Check verdict"), "1 failed");
+        save("check");
+    }
+
+    void aWebPage()
+    {
+        desktop().workspace.open("openapp");
+        WAIT_UNTIL(desktop().isReady());
+        QTest::keyClicks(desktop().get("Task"), "add_todo");
+        WAIT_UNTIL(desktop().read("Goal").contains('"') && desktop().isReady());
+        Desktop::press(Qt::Key_D, Qt::AltModifier);
+        Desktop::type("/todo");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop().read("Page").endsWith("/todo"));
+        save("page");
+    }
+
+    void shipping()
+    {
+        const StandIn hub;
+        const QByteArray path = qgetenv("PATH");
+        const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
+        // Without Docker, so that no image is pulled.
+        qputenv("PATH", m_folder->path().toUtf8());
+        qputenv("HF_TOKEN", hub.token().toUtf8());
+        init();
+        newMaze();
+        desktop().click("Ship mode");
+        WAIT_UNTIL(desktop().read("Plan").contains("will be created"));
+        film(2500);
+        save("ship");
+        desktop().click("Ship to the Space");
+        WAIT_UNTIL(desktop().read("Ship outcome").contains("is live"));
+        save("shipped");
+        desktop().runCommand("Deploy");
+        WAIT_UNTIL(QApplication::activeModalWidget());
+        save("deploy");
+    }
+};
+
+REGISTER_TEST(PicturesTest);
+
+} // namespace es::testing
+
+#include "picturestest.moc"
