@@ -59,6 +59,8 @@ int runnableThreads(int most);
 
 /// The processor time that the calling thread has had.
 std::chrono::nanoseconds threadTime();
+/// For a std::thread, which profilers would show under the name of the thread that started it.
+void nameThisThread(const char *name);
 
 struct ProcessUsage
 {

@@ -54,6 +54,7 @@ bool SessionWorkers::waitForDone(std::chrono::milliseconds limit)
 
 void SessionWorkers::supervise()
 {
+    platform::nameThisThread("supervisor");
     for (;;) {
         m_queued.wait(m_dequeued);
         superviseQueue();

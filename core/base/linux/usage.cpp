@@ -8,6 +8,7 @@
 #include <cmath>
 #include <ctime>
 #include <filesystem>
+#include <pthread.h>
 #include <sys/resource.h>
 #include <unistd.h>
 
@@ -79,6 +80,11 @@ std::chrono::nanoseconds threadTime()
     timespec time = {};
     clock_gettime(CLOCK_THREAD_CPUTIME_ID, &time);
     return std::chrono::seconds(time.tv_sec) + std::chrono::nanoseconds(time.tv_nsec);
+}
+
+void nameThisThread(const char *name)
+{
+    pthread_setname_np(pthread_self(), name);
 }
 
 ProcessUsage ownUsage()
