@@ -3,33 +3,32 @@
 import argparse
 import os
 import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
 from PIL import Image
 
 ROOT = Path(__file__).resolve().parent.parent
-TOUR_WIDTH = 1080
 
 
 def take_pictures(folder: Path, theme: str, size: str) -> None:
     choices = {"PICTURES_FOLDER": str(folder), "PICTURES_THEME": theme, "PICTURES_SIZE": size}
-    variables = {**os.environ, **choices, "ENVSTUDIO_PYTHON": sys.executable}
-    subprocess.run([ROOT / "build/bin/journey_tests", "PicturesTest"], env=variables, check=True)
+    subprocess.run([ROOT / "build/bin/journey_tests", "PicturesTest"], env=os.environ | choices, check=True)
 
 
-def with_few_colours(picture: Image.Image) -> Image.Image:
-    return picture.convert("RGB").quantize(method=Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
+def with_one_palette(frames: list[Image.Image]) -> list[Image.Image]:
+    """So that colours do not flicker, and a GIF stores only what changes."""
+    width, height = frames[0].size
+    strip = Image.new("RGB", (width, height * len(frames)))
+    for index, frame in enumerate(frames):
+        strip.paste(frame, (0, height * index))
+    strip = strip.quantize(255, Image.Quantize.MAXCOVERAGE, kmeans=5000, dither=Image.Dither.NONE)
+    return [strip.crop((0, height * index, width, height * (index + 1))) for index in range(len(frames))]
 
 
 def write_tour(paths: list[Path], target: Path) -> None:
     """A frame's name ends with the milliseconds for which it stays."""
-    frames = []
-    for path in paths:
-        frame = Image.open(path)
-        frame.thumbnail((TOUR_WIDTH, TOUR_WIDTH), Image.Resampling.LANCZOS)
-        frames.append(with_few_colours(frame))
+    frames = with_one_palette([Image.open(path).convert("RGB") for path in paths])
     durations = [int(path.stem.split("-")[-1]) for path in paths]
     frames[0].save(target, save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
 
@@ -51,7 +50,7 @@ def main() -> None:
         write_tour(frames, target / "tour.gif")
         for path in set(folder.iterdir()) - set(frames):
             if options.all or f"({path.name})" in manual:
-                with_few_colours(Image.open(path)).save(target / path.name, optimize=True)
+                Image.open(path).convert("RGB").save(target / path.name, optimize=True)
 
 
 if __name__ == "__main__":

@@ -106,7 +106,7 @@ Json describe(const Settings &settings)
 {
     return {
         {"name", "openapp"},
-        {"description", "Use a to-do list, a calendar, a messenger and a map in a real browser."},
+        {"description", "Use four small web apps in a real browser."},
         {"version", "1.0.0"},
         {"max_sessions", settings.maxSessions},
         {"reset", resetSchema(settings)},

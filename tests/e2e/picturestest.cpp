@@ -106,7 +106,7 @@ private slots:
         film(1200);
         const auto *canvas = desktop().get<LevelCanvas>("Map");
         QTest::mouseClick(canvas->viewport(), Qt::LeftButton, {},
-                          canvas->cellRect({2, 8}).center().toPoint());
+                          canvas->cellRect({4, 2}).center().toPoint());
         film(700);
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
         WAIT_UNTIL(desktop().read("Replay").contains("First change"));
@@ -127,6 +127,7 @@ private slots:
 
     void editingPython()
     {
+        desktop().workspace.host().setPython(TESTS_PYTHON);
         desktop().createProject("nim_env", m_folder->path(), "Python");
         WAIT_UNTIL(desktop().isReady());
         resetWithSeed();
@@ -152,7 +153,8 @@ private slots:
     {
         newMaze();
         QVERIFY(replaceInFile(m_folder->filePath("lava_maze/level.yaml"), "bump: -0.1", "bump: -7"));
-        WAIT_UNTIL(desktop().isReady());
+        desktop().click("Edit mode");
+        WAIT_UNTIL(desktop().read("Replay").contains("Restarted") && desktop().isReady());
         check();
         VERIFY_CONTAINS(desktop().read("Check verdict"), "1 failed");
         save("check");
