@@ -133,8 +133,7 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
     QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body);
     if (body)
         body->setParent(reply);
-    // Without a bound, Qt's network thread reads for as long as the server is faster, and heeds no abort.
-    reply->setReadBufferSize(limits::replyBytes + limits::mebibyte);
+    boundReadingAhead(reply, limits::replyBytes + limits::mebibyte);
 
     const auto finish = [this, reply, done = std::move(done)](Result<HttpAnswer> answer) {
         if (!reply->disconnect(this))

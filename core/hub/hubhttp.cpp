@@ -83,7 +83,7 @@ private:
         m_reply = m_http->m_network.sendCustomRequest(sending, m_call.method, body->get());
         if (*body)
             body->release()->setParent(m_reply);
-        m_reply->setReadBufferSize(limits::mebibyte);
+        boundReadingAhead(m_reply, limits::mebibyte);
         m_body.clear();
         m_hasReceived = false;
         connect(m_reply, &QNetworkReply::readyRead, this, &Exchange::read);

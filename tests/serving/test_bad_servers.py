@@ -68,8 +68,8 @@ def plain_server(pieces):
     return raw_server(handle)
 
 
-def play(url, seconds=60):
-    return run("prlimit", f"--data={1500 * MIB}", BIN / "envctl", "play", url, "--timeout", seconds, input="")
+def play(url, seconds=60, memory=900 * MIB):
+    return run("prlimit", f"--data={memory}", BIN / "envctl", "play", url, "--timeout", seconds, input="")
 
 
 def assert_gives_up(server, words):
@@ -148,6 +148,13 @@ def test_over_http(case):
     assert_gives_up(plain_server(pieces()), words)
 
 
+def test_chunks_that_come_faster_than_they_are_read():
+    """Whether the server gets ahead is up to the scheduler, hence the repeats."""
+    pieces, words = HTTP_REPLIES["endless chunks"]
+    for _ in range(15):
+        assert_gives_up(plain_server(pieces()), words)
+
+
 @pytest.mark.parametrize("size", [100 * MIB, 100 * MIB + 1])
 @pytest.mark.parametrize("over_socket", [True, False])
 def test_a_reply_may_have_100_mib(over_socket, size):
@@ -159,7 +166,7 @@ def test_a_reply_may_have_100_mib(over_socket, size):
     if size > 100 * MIB:
         return assert_gives_up(server, "100 MiB")
     with server as url:
-        assert json.loads(play(url).stdout)["reward"] == 1
+        assert json.loads(play(url, memory=1500 * MIB).stdout)["reward"] == 1
 
 
 def test_a_hub_that_never_stops():
