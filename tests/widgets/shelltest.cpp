@@ -3,6 +3,7 @@
 #include <QButtonGroup>
 #include <QClipboard>
 #include <QComboBox>
+#include <QScrollArea>
 #include <QSplitter>
 #include <QTcpServer>
 #include <QTemporaryDir>
@@ -215,6 +216,7 @@ private slots:
     {
         QFETCH(QString, target);
         Desktop desktop(m_folder->path(), target);
+        desktop.window.resize(1280, 720);
         WAIT_UNTIL(desktop.isReady());
         for (const char *name :
              {"Play mode", "Edit mode", "Check mode", "Evaluate mode", "Ship mode", "Home mode"}) {
@@ -242,6 +244,9 @@ private slots:
             }
             const QSize needed = desktop.window.minimumSizeHint();
             QVERIFY(needed.width() <= 1280 && needed.height() <= 660);
+            // A panel does not scroll sideways, so what is wider is cut off.
+            for (const QScrollArea *panel : desktop.window.findChildren<QScrollArea *>())
+                WAIT_UNTIL(!panel->isVisible() || panel->widget()->width() <= panel->viewport()->width());
         }
     }
 };

@@ -9,6 +9,8 @@
 namespace es {
 namespace {
 
+constexpr int pictureWidth = 52 * theme::unit;
+
 void paintGridWorld(QPainter &painter, const QRect &bounds)
 {
     constexpr int side = 5;
@@ -37,7 +39,7 @@ void paintExchange(QPainter &painter, const QRect &bounds, const std::vector<Lin
 {
     constexpr int pitch = theme::rowHeight + theme::gap;
     painter.setFont(theme::font(theme::Font::Code));
-    const int width = std::min(bounds.width(), 52 * theme::unit);
+    const int width = std::min(bounds.width(), pictureWidth);
     QRect row(bounds.center().x() - width / 2,
               bounds.center().y() - static_cast<int>(lines.size()) * pitch / 2 + theme::unit, width,
               theme::rowHeight);
@@ -106,6 +108,18 @@ void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
                        sent("echo_with_length(\"hi\")"), got("length 2", colors.floor)});
 }
 
+/// Shrinks it where its lines of text would not fit.
+void paintFittedPicture(QPainter &painter, const QRect &bounds, const QString &name)
+{
+    constexpr double leastWidth = 44.0 * theme::unit;
+    const double scale = std::min(1.0, bounds.width() / leastWidth);
+    painter.save();
+    painter.translate(bounds.topLeft());
+    painter.scale(scale, scale);
+    paintPicture(painter, QRect(QPoint(), bounds.size() / scale), name);
+    painter.restore();
+}
+
 } // namespace
 
 BuiltInCard::BuiltInCard(const BuiltIn &builtIn, QWidget *parent)
@@ -119,7 +133,7 @@ BuiltInCard::BuiltInCard(const BuiltIn &builtIn, QWidget *parent)
     setAttribute(Qt::WA_Hover);
     setCursor(Qt::PointingHandCursor);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
-    setMinimumWidth(theme::widestCard / 2);
+    setMinimumWidth(theme::widestCard / 3);
     setMaximumWidth(theme::widestCard);
 }
 
@@ -130,7 +144,8 @@ QSize BuiltInCard::sizeHint() const
 
 void BuiltInCard::paintEvent(QPaintEvent * /*event*/)
 {
-    constexpr int textHeight = 20 * theme::unit;
+    const bool isNarrow = width() < theme::widestCard / 2;
+    const int textHeight = (isNarrow ? 24 : 20) * theme::unit;
     const theme::Colors &colors = theme::colors();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -138,13 +153,13 @@ void BuiltInCard::paintEvent(QPaintEvent * /*event*/)
     painter.setBrush(colors.panel);
     painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), theme::gap, theme::gap);
 
-    const QRect inside = rect().marginsRemoved(QMargins() + theme::margin);
-    paintPicture(painter, inside.adjusted(0, 0, 0, -textHeight - theme::margin), m_name);
+    const QRect inside = rect().marginsRemoved(QMargins() + (isNarrow ? theme::gap : theme::margin));
+    paintFittedPicture(painter, inside.adjusted(0, 0, 0, -textHeight - theme::margin), m_name);
 
     const QRect words = inside.adjusted(0, inside.height() - textHeight, 0, 0);
     painter.setPen(colors.text);
     painter.setFont(theme::font(theme::Font::Title));
-    painter.drawText(words, text());
+    painter.drawText(words, painter.fontMetrics().elidedText(text(), Qt::ElideRight, words.width()));
     painter.setPen(colors.quiet);
     painter.setFont(theme::font(theme::Font::Body));
     painter.drawText(words.adjusted(0, theme::rowHeight, 0, 0), Qt::TextWordWrap, m_description);

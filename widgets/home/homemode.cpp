@@ -122,7 +122,7 @@ QWidget *HomeMode::createStartPanel(QAction *showEpisodes)
 QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
 {
     QHBoxLayout *cards = ui::row({});
-    cards->setSpacing(theme::margin);
+    cards->setSpacing(theme::gap);
     for (const BuiltIn &builtIn : m_workspace.builtIns()) {
         auto *card = new BuiltInCard(builtIn);
         QAction *play = commands.add(window, tr("Play %1").arg(card->text()), {},

@@ -37,6 +37,9 @@ SpacePanel::SpacePanel(Workspace &workspace, Commands &commands, QWidget *home)
                                                 : runtime.hasFailed() ? ui::Tone::Bad
                                                                       : ui::Tone::Quiet);
     });
+    // So that a low window keeps the buttons under it in sight.
+    m_table->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Ignored);
+    m_table->setMinimumHeight(5 * theme::rowHeight);
     m_owner->setMinimumContentsLength(10);
     m_log->setMaximumBlockCount(Job::maxLogLines);
     auto *logColumn = new QVBoxLayout(m_logPage);
