@@ -5,9 +5,22 @@
 #include "core/base/text.h"
 
 #include <QSslConfiguration>
+#include <QTcpSocket>
 #include <QTimer>
 
 namespace es {
+namespace {
+
+/// Under TLS there are two sockets, one inside the other.
+qint64 unsentBytes(const QWebSocket &socket)
+{
+    qint64 bytes = 0;
+    for (const QTcpSocket *layer : socket.findChildren<QTcpSocket *>())
+        bytes += layer->bytesToWrite();
+    return bytes;
+}
+
+} // namespace
 
 SocketLink::SocketLink(QObject *parent) : QObject(parent)
 {
@@ -53,6 +66,15 @@ void SocketLink::open(const QUrl &root, const Connection &connection)
         m_socket.setSslConfiguration(request.sslConfiguration());
     m_socket.setProxy(proxyFor(root));
     m_socket.open(request);
+    // Qt answers each ping unasked, and keeps the answers for as long as they are not read.
+    if (const auto *transport = m_socket.findChild<QTcpSocket *>()) {
+        connect(transport, &QIODevice::readyRead, this, [this] {
+            if (unsentBytes(m_socket) > limits::replyBytes) {
+                end({ErrorCode::Disconnected, compose("%1 keeps sending, but has left %2 unread.",
+                                                      m_root.authority(), byteLimit(limits::replyBytes))});
+            }
+        });
+    }
     if (connection.replyTime.count() > 0) {
         QTimer::singleShot(connection.replyTime, this, [this] {
             if (!m_wasOpen)

@@ -90,7 +90,7 @@ SOCKET_REPLIES = {
         lambda: [text(b"{", final=False), *endless(text(b"", 0, False) * 9999)],
         "2 s",
     ),
-    "endless pings": (lambda: endless(text(b"p" * 125, PING) * 9999), "2 s"),
+    "endless pings": (lambda: endless(text(b"p" * 125, PING) * 9999), "100 MiB unread"),
     "endless binary": (lambda: endless(text(FILLER, BINARY)), "not an OpenEnv reply"),
     "endless chatter": (lambda: endless(text({"type": "news"}) * 9999), "not an OpenEnv reply"),
     "not JSON": (lambda: [text(b"\x1b[2J" + b"<html>" * 9999)], "not an OpenEnv reply"),
