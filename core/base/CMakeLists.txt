@@ -3,7 +3,7 @@ envstudio_layer(base
         background.cpp childprocess.cpp files.cpp job.cpp json.cpp jsonwriter.cpp quickjson.cpp result.cpp
         steps.cpp text.cpp userfolders.cpp linux/crashreport.cpp linux/epolldispatcher.cpp
         linux/platform.cpp linux/sockets.cpp linux/usage.cpp linux/whereabouts.cpp
-    LINKS Qt6::Core nlohmann_json::nlohmann_json tl::expected simdjson::simdjson
+    LINKS Qt6::Core Qt6::Network nlohmann_json::nlohmann_json tl::expected simdjson::simdjson
 )
 target_compile_definitions(es_base PUBLIC ENVSTUDIO_VERSION="${PROJECT_VERSION}")
 target_compile_definitions(es_base PUBLIC JSON_USE_IMPLICIT_CONVERSIONS=0)

@@ -5,6 +5,7 @@
 #include "replyshape.h"
 
 #include "core/base/durations.h"
+#include "core/base/readahead.h"
 #include "core/base/text.h"
 #include "core/schema/validator.h"
 

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <QBuffer>
-#include <QNetworkReply>
+#include <QNetworkRequest>
 
 #include <memory>
 
@@ -53,14 +53,5 @@ private:
     std::unique_ptr<QIODevice> m_source;
     qint64 m_unread;
 };
-
-/// Without a bound, Qt's network thread reads for as long as the server is faster, and heeds no abort.
-inline void boundReadingAhead(QNetworkReply *reply, qint64 bytes)
-{
-    reply->setReadBufferSize(bytes);
-    // A request with a body starts from the event loop, and its thread hears of no earlier bound.
-    QMetaObject::invokeMethod(
-        reply, [reply, bytes] { reply->setReadBufferSize(bytes); }, Qt::QueuedConnection);
-}
 
 } // namespace es

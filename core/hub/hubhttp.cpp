@@ -1,6 +1,7 @@
 #include "hubhttp.h"
 
 #include "core/base/durations.h"
+#include "core/base/readahead.h"
 #include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/client/connection.h"

@@ -1,5 +1,6 @@
 #include "outsideapps.h"
 
+#include "core/base/readahead.h"
 #include "envs/openapp/browser/reach.h"
 
 #include <QEventLoop>
@@ -25,7 +26,7 @@ Json readOutsideState(const QUrl &origin)
     for (const auto &[key, route] : stateRoutes) {
         state[key] = Json::array();
         QNetworkReply *reply = network.get(QNetworkRequest(origin.resolved(QUrl(route))));
-        reply->setReadBufferSize(limits::requestBytes + limits::mebibyte);
+        boundReadingAhead(reply, limits::requestBytes + limits::mebibyte);
         QObject::connect(reply, &QNetworkReply::readyRead, reply, [reply] {
             if (reply->bytesAvailable() > limits::requestBytes)
                 reply->abort();
