@@ -4,23 +4,12 @@
 
 #include "core/base/text.h"
 
+#include <QPointer>
 #include <QSslConfiguration>
 #include <QTcpSocket>
 #include <QTimer>
 
 namespace es {
-namespace {
-
-/// Under TLS there are two sockets, one inside the other.
-qint64 unsentBytes(const QWebSocket &socket)
-{
-    qint64 bytes = 0;
-    for (const QTcpSocket *layer : socket.findChildren<QTcpSocket *>())
-        bytes += layer->bytesToWrite();
-    return bytes;
-}
-
-} // namespace
 
 SocketLink::SocketLink(QObject *parent) : QObject(parent)
 {
@@ -28,6 +17,7 @@ SocketLink::SocketLink(QObject *parent) : QObject(parent)
     m_socket.setMaxAllowedIncomingFrameSize(limits::replyBytes + 1);
     connect(&m_socket, &QWebSocket::connected, this, [this] {
         m_wasOpen = true;
+        limitUnsentBytes();
         emit opened();
     });
     connect(&m_socket, &QWebSocket::textMessageReceived, this, &SocketLink::received);
@@ -66,15 +56,6 @@ void SocketLink::open(const QUrl &root, const Connection &connection)
         m_socket.setSslConfiguration(request.sslConfiguration());
     m_socket.setProxy(proxyFor(root));
     m_socket.open(request);
-    // Qt answers each ping unasked, and keeps the answers for as long as they are not read.
-    if (const auto *transport = m_socket.findChild<QTcpSocket *>()) {
-        connect(transport, &QIODevice::readyRead, this, [this] {
-            if (unsentBytes(m_socket) > limits::replyBytes) {
-                end({ErrorCode::Disconnected, compose("%1 keeps sending, but has left %2 unread.",
-                                                      m_root.authority(), byteLimit(limits::replyBytes))});
-            }
-        });
-    }
     if (connection.replyTime.count() > 0) {
         QTimer::singleShot(connection.replyTime, this, [this] {
             if (!m_wasOpen)
@@ -95,6 +76,25 @@ void SocketLink::abort()
     m_socket.disconnect(this);
     // Later, because this may be inside one of the socket's own signals.
     QTimer::singleShot(0, &m_socket, &QWebSocket::abort);
+}
+
+// Qt answers each ping unasked, and keeps the answers for as long as they are not read.
+void SocketLink::limitUnsentBytes()
+{
+    // TLS and a proxy each put a socket inside the first. All of them exist once the handshake is over.
+    const QList<QTcpSocket *> found = m_socket.findChildren<QTcpSocket *>();
+    if (found.isEmpty())
+        return;
+    const std::vector<QPointer<QTcpSocket>> layers(found.begin(), found.end());
+    connect(found.first(), &QIODevice::readyRead, this, [this, layers] {
+        qint64 unsent = 0;
+        for (const QPointer<QTcpSocket> &layer : layers)
+            unsent += layer ? layer->bytesToWrite() : 0;
+        if (unsent > limits::replyBytes) {
+            end({ErrorCode::Disconnected, compose("%1 keeps sending, but has left %2 unread.",
+                                                  m_root.authority(), byteLimit(limits::replyBytes))});
+        }
+    });
 }
 
 void SocketLink::end(const Error &reason)

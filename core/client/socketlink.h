@@ -27,6 +27,7 @@ signals:
     void closed(const es::Error &reason);
 
 private:
+    void limitUnsentBytes();
     void end(const Error &reason);
     Error closingReason() const;
 
