@@ -17,6 +17,10 @@ QT_END_NAMESPACE
 /// Everything that depends on the operating system. `linux/` holds the only implementation.
 namespace es::platform {
 
+bool isRoot();
+/// In Docker, Podman, Kubernetes or the like.
+bool isInContainer();
+
 /// A dispatcher whose cost does not grow with the number of idle sockets. Null selects Qt's own.
 QAbstractEventDispatcher *createSocketDispatcher();
 

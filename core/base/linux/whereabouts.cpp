@@ -1,4 +1,4 @@
-#include "core/base/whereabouts.h"
+#include "core/base/platform.h"
 
 #include <QFile>
 

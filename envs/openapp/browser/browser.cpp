@@ -2,8 +2,8 @@
 
 #include "faults.h"
 
+#include "core/base/platform.h"
 #include "core/base/text.h"
-#include "core/base/whereabouts.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -33,13 +33,12 @@ QString whyItEnded(const Launch &launch, const ProcessExit &exit)
 {
     if (launch.sandboxed && lacksSandbox(exit)) {
         return "Chromium cannot make its sandbox on this system. Install the package chromium-sandbox, or "
-               "allow "
-               "user namespaces.";
+               "allow user namespaces.";
     }
     if (!launch.headless && exit.output.join('\n').contains("DISPLAY"))
         return "Chromium cannot open a window, since there is no display. Set headless to true.";
-    const QStringList lastWords =
-        (exit.output + exit.errors).last(std::min<qsizetype>(3, (exit.output + exit.errors).size()));
+    const QStringList printed = exit.output + exit.errors;
+    const QStringList lastWords = printed.last(std::min<qsizetype>(3, printed.size()));
     return compose("%1 ended with code %2 before it answered as Chromium does. %3", launch.program, exit.code,
                    shortened(lastWords.join(' '), 600))
         .trimmed();
