@@ -50,11 +50,14 @@ void Job::end(Result<> outcome)
 {
     if (m_state == State::Ended)
         return;
+    if (!outcome) {
+        Error &error = outcome.error();
+        for (QString *text : {&error.message, &error.hint, &error.place})
+            *text = withoutSecrets(*text);
+    }
     if (!outcome && m_state == State::Cancelling)
         outcome = fail(ErrorCode::Cancelled, "Cancelled.",
                        outcome.error().code == ErrorCode::Cancelled ? outcome.error().hint : QString());
-    else if (!outcome)
-        outcome.error().message = withoutSecrets(outcome.error().message);
     m_outcome = std::move(outcome);
     m_state = State::Ended;
     emit ended();

@@ -126,6 +126,15 @@ private slots:
         QCOMPARE(job.logLines().first(), "1 ••••");
         QCOMPARE(outcome(job.outcome()), "•••• was refused");
     }
+
+    void noPartOfAJobsErrorHoldsASecret()
+    {
+        ScriptedJob job;
+        job.conceal("hunter2");
+        job.end(fail(ErrorCode::Failed, "Refused.", "It said: hunter2", "hunter2.txt"));
+        QCOMPARE(job.outcome().error().hint, "It said: ••••");
+        QCOMPARE(job.outcome().error().place, "••••.txt");
+    }
 };
 
 REGISTER_TEST(ProcessTest);
