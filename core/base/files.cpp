@@ -34,9 +34,10 @@ Result<QByteArray> readFile(const QString &path)
                     path);
     }
     QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
+    QByteArray content = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();
+    if (!file.isOpen() || file.error() == QFile::ReadError)
         return fail(ErrorCode::Io, compose("The file cannot be read: %1.", file.errorString()), {}, path);
-    return file.readAll();
+    return content;
 }
 
 Result<QString> readText(const QString &path)
