@@ -12,10 +12,11 @@ constexpr std::string_view componentPrefix = "#/components/schemas/";
 
 const Json &componentOf(const Json &openApi, const Json &reference)
 {
+    static const Json none;
     const std::string target = stringOf(reference);
-    return member(member(member(openApi, "components"), "schemas"),
-                  target.starts_with(componentPrefix) ? target.substr(componentPrefix.size())
-                                                      : std::string());
+    if (!target.starts_with(componentPrefix))
+        return none;
+    return member(member(member(openApi, "components"), "schemas"), target.substr(componentPrefix.size()));
 }
 
 /// The model behind FastAPI's wrappers: a reference, `allOf: [X]` or `anyOf: [X, null]`.
@@ -60,7 +61,7 @@ Json selfContained(const Json &openApi, Json schema)
             collectReferences(component, wanted);
     }
     if (!components.empty())
-        schema["components"]["schemas"] = std::move(components);
+        schema["components"] = {{"schemas", std::move(components)}};
     return schema;
 }
 
@@ -124,9 +125,9 @@ Json describeRoute(const Json &openApi, const Operation &operation, Json &form)
         if (name != "seed" && (place != "header" || isSessionName(name)))
             addParameter(form, parameter);
     }
-    for (const auto &field : member(bodyOf(openApi, operation), "properties").items())
-        route["fields"].push_back(field.key());
     const Json &body = bodyOf(openApi, operation);
+    for (const auto &field : member(body, "properties").items())
+        route["fields"].push_back(field.key());
     if (member(body, "required") == Json::array({"action"})
         && member(unwrapped(openApi, member(member(body, "properties"), "action")), "type") == "object")
         route["wraps"] = true;
@@ -154,11 +155,13 @@ bool isSessionName(std::string_view name)
 
 bool isFrameworkApi(const Json &openApi)
 {
+    if (member(member(openApi, "info"), "title") == "OpenEnv Environment HTTP API")
+        return true;
     const std::optional<Operation> step = findOperation(openApi, "step", {"post"});
-    const Json &fields = step ? member(bodyOf(openApi, *step), "properties") : member(openApi, {});
-    return member(member(openApi, "info"), "title") == "OpenEnv Environment HTTP API"
-           || (hasMember(fields, "action") && hasMember(fields, "timeout_s")
-               && hasMember(fields, "request_id"));
+    if (!step)
+        return false;
+    const Json &fields = member(bodyOf(openApi, *step), "properties");
+    return hasMember(fields, "action") && hasMember(fields, "timeout_s") && hasMember(fields, "request_id");
 }
 
 std::optional<Description> describePlainApi(const Json &openApi)

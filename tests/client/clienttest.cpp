@@ -2,6 +2,7 @@
 
 #include "core/base/owned.h"
 #include "core/client/inprocessclient.h"
+#include "core/client/plainapi.h"
 #include "core/client/proxy.h"
 #include "core/client/remoteclient.h"
 #include "core/client/replyshape.h"
@@ -26,6 +27,17 @@ class ClientTest : public QObject
     }
 
 private slots:
+    void anOddOpenApiDocumentIsStillDescribed()
+    {
+        const Result<Json> document = parseJson(std::string_view(
+            "{\"paths\": {\"/reset\": {\"post\": {}}, \"/step\": {\"post\": {\"requestBody\": {\"content\": {"
+            "\"application/json\": {\"schema\": {\"components\": 1, \"properties\": {"
+            "\"a\": {\"$ref\": \"#\"}, \"b\": {\"$ref\": \"#/components/schemas/B\"}}}}}}}}},"
+            "\"components\": {\"schemas\": {\"\": {}, \"B\": {}}}}"));
+        const Description described = describePlainApi(document.value()).value();
+        QCOMPARE(jsonText(described.schemas["action"]["components"]), "{\"schemas\":{\"B\":{}}}");
+    }
+
     void bothClientsGiveTheSameAnswers()
     {
         const auto server = startServer(probeEnvironment());
