@@ -113,9 +113,8 @@ Result<ServerOptions> ServeFlags::options() const
     else
         return fail(
             ErrorCode::Usage,
-            compose(
-                "--drain-timeout or ENVSTUDIO_DRAIN_TIMEOUT should be seconds from 0 to 2000000, not \"%1\".",
-                drain));
+            compose("--drain-timeout or ENVSTUDIO_DRAIN_TIMEOUT should be seconds from 0 to %1, not \"%2\".",
+                    static_cast<qint64>(limits::longestSeconds), drain));
 
     const QString sessions = flagOrVariable(maxSessions, "MAX_CONCURRENT_ENVS", toQString(limits::sessions));
     options.maxSessions = sessions.toInt();

@@ -8,6 +8,7 @@
 #include "core/schema/validator.h"
 
 namespace es {
+
 bool isServerFull(const Error &error)
 {
     return error.message.startsWith("The server is full");
@@ -57,23 +58,6 @@ Result<Reply> readMessage(const QString &text, std::string_view awaited)
 }
 
 } // namespace
-
-bool Description::usesTools() const
-{
-    const Json &fields = member(member(schemas, "action"), "properties");
-    return hasMember(fields, "tool_name") && member(member(fields, "type"), "default") == "call_tool";
-}
-
-bool Description::takesSeed() const
-{
-    return !isPlain() || hasMember(member(member(schemas, "reset"), "properties"), "seed")
-           || hasMember(member(member(routes, "reset"), "parameters"), "seed");
-}
-
-const char *Request::name() const
-{
-    return kind == Kind::Reset ? "reset" : kind == Kind::Step ? "step" : "state";
-}
 
 EnvClient::EnvClient(QObject *parent) : QObject(parent)
 {

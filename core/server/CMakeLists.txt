@@ -4,6 +4,7 @@ envstudio_layer(server
         serialsession.cpp session.cpp sessionpool.cpp sessionworkers.cpp stepresult.cpp
         frames.cpp framesocket.cpp socketsession.cpp socketthreads.cpp
         accesspolicy.cpp http.cpp httpconnection.cpp httpfrontend.cpp openapi.cpp pages.cpp routes.cpp server.cpp
+        serveroptions.cpp
     LINKS es_schema Qt6::Network Qt6::WebSockets Qt6::HttpServer
 )
 
