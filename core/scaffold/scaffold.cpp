@@ -25,12 +25,14 @@ const ProjectTemplate *findTemplate(const QString &name)
 /// Folders of resources/templates. A later one's file takes the place of an earlier one's.
 QStringList layersOf(const NewProject &project)
 {
-    const bool isPython = findTemplate(project.templateName)->isPython;
-    QStringList layers{"common", isPython ? "python" : "native", project.templateName};
+    const ProjectTemplate &chosen = *findTemplate(project.templateName);
+    QStringList layers{"common", chosen.isPython() ? "python" : "native"};
+    if (chosen.language == ProjectTemplate::Language::Cpp)
+        layers << "cpp";
+    layers << chosen.name;
     if (!project.fields.isEmpty())
-        layers << "own-fields" << (isPython ? "python-own-fields" : "")
-               << project.templateName + "-own-fields";
-    layers.removeAll(QString());
+        layers << "own-fields" << (chosen.isPython() ? "python-own-fields" : "cpp-own-fields")
+               << chosen.name + "-own-fields";
     layers.removeDuplicates();
     return layers;
 }
@@ -123,9 +125,11 @@ Texts filesOf(const NewProject &project)
         if (file.key().endsWith(".py"))
             *file = withoutUnusedLiteral(*file);
     }
-    const QDir sdk(":/runtime/envs/sdk");
-    for (const QString &name : project.templateName == "cpp" ? filesBelow(sdk.path()) : QStringList())
-        files["sdk/" + name] = readText(sdk.filePath(name)).value();
+    if (findTemplate(project.templateName)->language == ProjectTemplate::Language::Cpp) {
+        const QDir sdk(":/runtime/envs/sdk");
+        for (const QString &name : filesBelow(sdk.path()))
+            files["sdk/" + name] = readText(sdk.filePath(name)).value();
+    }
     return files;
 }
 
@@ -138,7 +142,7 @@ Result<> keepFirstSteps(const NewProject &project)
     const SharedJson result = share({{"observation", observation}, {"reward", 0.0}, {"done", false}});
     Episode episode({.title = project.name});
     episode.append({.step = 0, .input = {{"seed", 1}}, .result = result});
-    if (project.templateName != "mcp")
+    if (!findTemplate(project.templateName)->usesTools)
         episode.append({.step = 1, .input = firstValues(project.fields.action), .result = result});
     return keepEpisode(episode, keptFolder(project.folder()) + "/the start.jsonl");
 }
@@ -157,13 +161,22 @@ Result<> writeProject(const NewProject &project)
 
 const std::vector<ProjectTemplate> &projectTemplates()
 {
+    using enum ProjectTemplate::Language;
     static const std::vector<ProjectTemplate> all{
-        {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", true},
-        {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", true},
-        {"cpp", "C++", "A plugin with its own CMake project, and a dice game to change."},
-        {"grid", "Grid", "A level to paint, and no code.", false, false},
-        {"openapp", "Browser", "Tasks in YAML for web apps in a real browser, and no code.", false, false}};
+        {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", Python},
+        {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", Python,
+         true},
+        {"cpp", "C++", "A plugin with its own CMake project, and a dice game to change.", Cpp},
+        {"grid", "Grid", "A level to paint, and no code."},
+        {"openapp", "Browser", "Tasks in YAML for web apps in a real browser, and no code."}};
     return all;
+}
+
+QStringList projectTemplateNames()
+{
+    QStringList names;
+    std::ranges::transform(projectTemplates(), std::back_inserter(names), &ProjectTemplate::name);
+    return names;
 }
 
 QString NewProject::folder() const
@@ -175,16 +188,14 @@ Result<> NewProject::check() const
 {
     const ProjectTemplate *chosen = findTemplate(templateName);
     if (!chosen) {
-        QStringList names;
-        std::ranges::transform(projectTemplates(), std::back_inserter(names), &ProjectTemplate::name);
         return fail(ErrorCode::Usage, compose("There is no template \"%1\".", templateName),
-                    compose("The templates are %1.", names.join(", ")));
+                    compose("The templates are %1.", projectTemplateNames().join(", ")));
     }
-    if (!chosen->takesFields && !fields.isEmpty())
+    if (!chosen->takesFields() && !fields.isEmpty())
         return fail(ErrorCode::Usage, compose("The %1 template's fields are fixed.", chosen->name),
                     "Choose another template to have your own.");
     return checkProjectName(name)
-        .and_then([&] { return chosen->isPython ? checkPackageName(name) : Result<>(); })
+        .and_then([&] { return chosen->isPython() ? checkPackageName(name) : Result<>(); })
         .and_then([&] {
             return requireEmptyFolder(folder()).map_error([&](Error error) {
                 int number = 2;
@@ -221,7 +232,7 @@ Result<QString> NewProject::create() const
 std::optional<Command> NewProject::lockCommand() const
 {
     const QString uv = InstallPlan::findUv();
-    if (uv.isEmpty() || !findTemplate(templateName)->isPython)
+    if (uv.isEmpty() || !findTemplate(templateName)->isPython())
         return std::nullopt;
     return Command{uv, {"lock"}, {}, folder()};
 }

@@ -6,17 +6,25 @@
 
 namespace es {
 
+/// The folder `name` of resources/templates, laid over the folders that its language's templates share.
 struct ProjectTemplate
 {
+    enum class Language { None, Python, Cpp };
+
+    bool isPython() const { return language == Language::Python; }
+    bool takesFields() const { return language != Language::None; }
+
     QString name;
     QString title;
     QString about;
-    bool isPython = false;
-    bool takesFields = true;
+    Language language = Language::None;
+    /// Its actions are calls of MCP tools.
+    bool usesTools = false;
 };
 
 /// The default comes first.
 const std::vector<ProjectTemplate> &projectTemplates();
+QStringList projectTemplateNames();
 
 struct NewProject
 {

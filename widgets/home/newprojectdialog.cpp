@@ -5,8 +5,6 @@
 #include "core/base/files.h"
 #include "widgets/controls/dialogs.h"
 
-#include <QDir>
-
 namespace es {
 
 NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
@@ -19,7 +17,7 @@ NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
       m_fields(new FieldTableEditor),
       m_notice(new Notice(tr("New project problem")))
 {
-    m_folder->setText(workspace.settings().value("projectsFolder", QDir::homePath()).toString());
+    m_folder->setText(workspace.settings().projectsFolder());
     for (const ProjectTemplate &each : projectTemplates())
         m_template->addItem(each.title);
     QPushButton *browse = ui::button(tr("Browse…"), tr("Choose the folder"));
@@ -51,7 +49,7 @@ void NewProjectDialog::accept()
     if (const Result<> created = entered().and_then(std::bind_front(&Workspace::createProject, &m_workspace));
         !created)
         return m_notice->display(created.error());
-    m_workspace.settings().setValue("projectsFolder", absolutePath(m_folder->text()));
+    m_workspace.settings().setProjectsFolder(absolutePath(m_folder->text()));
     QDialog::accept();
 }
 
@@ -65,7 +63,7 @@ void NewProjectDialog::reject()
 
 Result<NewProject> NewProjectDialog::entered() const
 {
-    return (chosenTemplate().takesFields ? m_fields->fields() : FieldTable())
+    return (chosenTemplate().takesFields() ? m_fields->fields() : FieldTable())
         .map([this](const FieldTable &fields) {
             return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields};
         });
@@ -75,7 +73,7 @@ void NewProjectDialog::check()
 {
     const Result<NewProject> project = entered();
     const Result<> checked = project.and_then(&NewProject::check);
-    m_fields->setVisible(chosenTemplate().takesFields);
+    m_fields->setVisible(chosenTemplate().takesFields());
     m_about->setText(
         project && project->fields.isEmpty()
             ? chosenTemplate().about
