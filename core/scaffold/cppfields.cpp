@@ -20,16 +20,13 @@ QString pascalCase(const QString &text)
 QString unusedIdentifier(QString wanted, QStringList &taken)
 {
     static const QStringList reserved =
-        QString(
-            "alignas alignof asm auto bitand bitor bool case catch char choices compl concept const "
-            "consteval "
-            "constexpr constinit declare decltype default delete do double enum errno explicit export extern "
-            "false field friend goto inline linux long mutable namespace new noexcept nullptr operator "
-            "private "
-            "protected public register requires short signed sizeof static std stderr stdin stdout struct "
-            "switch "
-            "template this throw true typedef typeid typename typeof union unix unsigned using virtual void "
-            "volatile xor")
+        QString("alignas alignof and asm auto bitand bitor bool break case catch char choices class compl "
+                "concept const consteval constexpr constinit continue declare decltype default delete do "
+                "double else enum errno explicit export extern false field float for friend goto if "
+                "inline int linux long mutable namespace new noexcept not nullptr operator or private "
+                "protected public register requires return short signed sizeof static std stderr stdin "
+                "stdout struct switch template this throw true try typedef typeid typename typeof union "
+                "unix unsigned using virtual void volatile while xor")
             .split(' ');
     if (wanted.isEmpty() || wanted[0].isDigit())
         wanted.prepend("Choice");
@@ -55,16 +52,13 @@ QString cppLiteral(const Json &value)
 QString fieldOptions(const FieldSpec &field)
 {
     const bool isReal = field.type == FieldSpec::Type::Number;
-    const auto number = [&](double bound) {
-        return isReal ? jsonText(bound) : toQString(static_cast<qint64>(bound));
-    };
     QStringList options;
     if (!field.description.trimmed().isEmpty())
         options.append(".about = " + jsonText(field.description.simplified().toStdString()));
     if (field.minimum)
-        options.append((isReal ? ".lowest = " : ".minimum = ") + number(*field.minimum));
+        options.append((isReal ? ".lowest = " : ".minimum = ") + field.boundLiteral(*field.minimum));
     if (field.maximum)
-        options.append((isReal ? ".highest = " : ".maximum = ") + number(*field.maximum));
+        options.append((isReal ? ".highest = " : ".maximum = ") + field.boundLiteral(*field.maximum));
     return options.isEmpty() ? QString() : compose(", {%1}", options.join(", "));
 }
 

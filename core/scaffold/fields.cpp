@@ -17,7 +17,6 @@ Result<> checkBounds(const FieldSpec &field)
     constexpr double longest = 100;
     constexpr double largest = 1e15;
     const auto refused = [](const QString &reason) { return fail(ErrorCode::Usage, reason); };
-    const bool isLength = field.type == Type::Text || field.isList();
     if ((field.minimum || field.maximum) && (field.type == Type::Boolean || !field.choices.isEmpty()))
         return refused("It has its values already, and takes no bounds.");
     for (const std::optional<double> &bound : {field.minimum, field.maximum}) {
@@ -25,12 +24,12 @@ Result<> checkBounds(const FieldSpec &field)
             return refused("A bound must be a number of at most 15 digits.");
         if (bound && field.type != Type::Number && std::trunc(*bound) != *bound)
             return refused("Its bounds must be whole numbers.");
-        if (bound && isLength && *bound < 0)
+        if (bound && field.hasLength() && *bound < 0)
             return refused("Its bounds are for its length, which cannot be negative.");
     }
     if (field.minimum && field.maximum && *field.minimum > *field.maximum)
         return refused("Its minimum is above its maximum.");
-    if (isLength && field.minimum > longest)
+    if (field.hasLength() && field.minimum > longest)
         return refused(
             compose("Its least length can be %1 at most here. Raise it in the code afterwards.", longest));
     return {};
@@ -118,9 +117,12 @@ QString FieldSpec::typeCaption() const
                            : maximum          ? compose("at most %1", *maximum)
                                               : QString();
     const QString typeName = typeNames()[static_cast<int>(type)];
-    return bounds.isEmpty()
-               ? typeName
-               : compose(type == Type::Text || isList() ? "%1, %2 long" : "%1, %2", typeName, bounds);
+    return bounds.isEmpty() ? typeName : compose(hasLength() ? "%1, %2 long" : "%1, %2", typeName, bounds);
+}
+
+QString FieldSpec::boundLiteral(double bound) const
+{
+    return type == Type::Number ? jsonText(bound) : toQString(static_cast<qint64>(bound));
 }
 
 Result<FieldTable> FieldTable::read(const QString &path)

@@ -15,11 +15,14 @@ struct FieldSpec
     /// By Type.
     static QStringList typeNames();
 
-    bool isList() const { return type >= Type::Integers; }
+    /// Its bounds are for its length, and not for its value.
+    bool hasLength() const { return type == Type::Text || type >= Type::Integers; }
     /// The simplest value that it allows.
     Json firstValue() const;
     /// Such as "integer, 1 to 100".
     QString typeCaption() const;
+    /// One of its bounds, as both Python and C++ write it.
+    QString boundLiteral(double bound) const;
 
     QString name;
     Type type = Type::Integer;

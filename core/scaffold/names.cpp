@@ -83,9 +83,9 @@ Result<> checkPackageName(const QString &name)
 Result<> checkFieldName(const QString &name)
 {
     static const QStringList taken =
-        QString("Annotated Config Field Literal bool construct copy dict done float from_orm int json list "
-                "metadata "
-                "parse_file parse_obj parse_raw reward schema schema_json self str tool tool_name validate")
+        QString("Annotated Config Field Literal bool construct copy dict done float from_orm int json "
+                "list metadata parse_file parse_obj parse_raw reward schema schema_json self str tool "
+                "tool_name validate")
             .split(' ');
     if (taken.contains(name) || name.startsWith("model_")) {
         return fail(ErrorCode::Usage, "OpenEnv's models use this name themselves.",

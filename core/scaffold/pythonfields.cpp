@@ -21,24 +21,17 @@ QString pythonType(const FieldSpec &field)
 {
     constexpr std::array names{"int",       "float",       "str",       "bool",
                                "list[int]", "list[float]", "list[str]", "list[list[int]]"};
-    Json choices = Json::array();
-    for (const QString &choice : field.choices)
-        choices.push_back(choice.toStdString());
-    return choices.empty() ? names[static_cast<std::size_t>(field.type)] : "Literal" + pythonLiteral(choices);
+    return field.choices.isEmpty() ? names[static_cast<std::size_t>(field.type)]
+                                   : "Literal" + pythonLiteral(jsonList(field.choices));
 }
 
 QString pydanticField(const FieldSpec &field)
 {
-    const bool isLength = field.type == FieldSpec::Type::Text || field.isList();
-    const auto number = [&](double bound) {
-        return field.type == FieldSpec::Type::Number ? jsonText(bound)
-                                                     : toQString(static_cast<qint64>(bound));
-    };
     QStringList arguments;
     if (field.minimum)
-        arguments.append((isLength ? "min_length=" : "ge=") + number(*field.minimum));
+        arguments.append((field.hasLength() ? "min_length=" : "ge=") + field.boundLiteral(*field.minimum));
     if (field.maximum)
-        arguments.append((isLength ? "max_length=" : "le=") + number(*field.maximum));
+        arguments.append((field.hasLength() ? "max_length=" : "le=") + field.boundLiteral(*field.maximum));
     if (!field.description.trimmed().isEmpty())
         arguments.append("description=" + jsonText(field.description.simplified().toStdString()));
     return compose("Field(%1)", arguments.join(", "));

@@ -1,5 +1,6 @@
 #include "tests/support/testing.h"
 
+#include "core/scaffold/fieldcode.h"
 #include "core/scaffold/names.h"
 #include "core/scaffold/scaffold.h"
 
@@ -12,6 +13,13 @@ class ProjectTest : public QObject
     Q_OBJECT
 
 private slots:
+    void aFieldNeverBecomesACppKeyword()
+    {
+        const QString code = cppStruct("Action", {{.name = "class_"}, {.name = "If"}, {.name = "INT"}});
+        for (const char *name : {"classValue", "ifValue", "intValue"})
+            VERIFY_CONTAINS(code, compose("std::int64_t %1 = 0;", name));
+    }
+
     void writesAProjectThatOpens()
     {
         const QTemporaryDir parent;
