@@ -133,7 +133,6 @@ void RunShelf::score()
     QElapsedTimer clock;
     clock.start();
     m_scores = m_shown ? Scores::of(*m_shown) : Scores();
-
     m_comparison = m_shown && m_baseline ? RunComparison::of(*m_baseline, *m_shown) : RunComparison();
     emit scored();
     // However large the run grows, the window spends a tenth of its time on it.
@@ -143,32 +142,43 @@ void RunShelf::score()
 
 Result<> RunShelf::rename(const QString &name)
 {
-    m_shown->header().name = name.simplified();
-    return saveHeader();
+    return changeHeader([&](RunHeader &header) { header.name = name.simplified(); });
 }
 
 Result<> RunShelf::setSuccess(const SuccessRule &rule)
 {
-    m_shown->header().settings.success = rule;
-    return saveHeader();
+    return changeHeader([&](RunHeader &header) { header.settings.success = rule; });
+}
+
+Result<> RunShelf::changeHeader(const std::function<void(RunHeader &)> &change)
+{
+    const RunHeader before = m_shown->header();
+    change(m_shown->header());
+    score();
+    Result<> saved = saveHeader();
+    if (saved) {
+        refresh();
+    } else {
+        m_shown->header() = before;
+        score();
+    }
+    return saved;
 }
 
 Result<> RunShelf::saveHeader()
 {
-    score();
-    if (!isLive()) {
-        // Another program may have played more of it since it was opened, so only these are ours to change.
-        Result<RunHeader> stored =
-            requireIdleRun(m_shown->folder()).and_then([this] { return RunHeader::read(m_shown->folder()); });
-        if (!stored)
-            return Failure(stored.error());
-        stored->name = m_shown->header().name;
-        stored->settings.success = m_shown->settings().success;
-        if (member(stored->scores, "episodes") == m_scores.episodes)
-            stored->scores = m_scores.toJson();
-        return stored->write(m_shown->folder()).map([this] { refresh(); });
-    }
-    return m_shown->header().write(m_shown->folder()).map([this] { refresh(); });
+    if (isLive())
+        return m_shown->header().write(m_shown->folder());
+    // Another program may have played more of it since it was opened, so only these are ours to change.
+    Result<RunHeader> stored =
+        requireIdleRun(m_shown->folder()).and_then([this] { return RunHeader::read(m_shown->folder()); });
+    if (!stored)
+        return Failure(stored.error());
+    stored->name = m_shown->header().name;
+    stored->settings.success = m_shown->settings().success;
+    if (member(stored->scores, "episodes") == m_scores.episodes)
+        stored->scores = m_scores.toJson();
+    return stored->write(m_shown->folder());
 }
 
 Result<> RunShelf::remove()

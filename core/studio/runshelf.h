@@ -47,7 +47,6 @@ public:
     /// Empty to stop comparing.
     void compareWith(const QString &folder);
     const SharedRun &baseline() const { return m_baseline; }
-
     const RunComparison &comparison() const { return m_comparison; }
 
     /// These three are for the run on show.
@@ -73,6 +72,8 @@ private:
     void load(LatestOnly &loading, const QString &folder, const std::function<void(const SharedRun &)> &done);
     void setShown(const SharedRun &run);
     void score();
+    /// A change that cannot be saved is taken back.
+    Result<> changeHeader(const std::function<void(RunHeader &)> &change);
     Result<> saveHeader();
 
     Workspace &m_workspace;
@@ -81,7 +82,6 @@ private:
     SharedRun m_shown;
     Scores m_scores;
     SharedRun m_baseline;
-
     RunComparison m_comparison;
     /// Where it was, and where it is.
     std::pair<QString, QString> m_removed;

@@ -9,6 +9,7 @@
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QLockFile>
 
 namespace es::testing {
 
@@ -72,6 +73,22 @@ private slots:
         desktop.choose("Success by", "Its return");
         desktop.answer("Threshold", "-1");
         QCOMPARE(desktop.read("Success"), "33%");
+    }
+
+    void aNameThatCannotBeSavedIsNotShown()
+    {
+        Desktop desktop(m_folder->path(), "grid_world");
+        evaluate(desktop, "Random", 3);
+        const QString title = desktop.read("Run title");
+        QLockFile lock(
+            EvalRun::lockPath(RunHeader::foldersIn(desktop.workspace.dataFolder() + "/runs").value(0)));
+        QVERIFY(lock.tryLock(5000));
+        Desktop::press(Qt::Key_F2);
+        Desktop::activate(desktop.get("Run name")->window());
+        desktop.fill("Run name", "other");
+        Desktop::press(Qt::Key_Return);
+        VERIFY_CONTAINS(desktop.read("Name problem"), "still being played");
+        QCOMPARE(desktop.read("Run title"), title);
     }
 
     void runsAreKeptComparedAndBroughtBack()
