@@ -91,6 +91,8 @@ void HubAccount::signOut()
     keychain::write(storeKey(), {}, this, [](const Result<> &) {});
     m_settings.setValue(storeKey(), false);
     m_access = HubAccess::fromVariables();
+    // A read of the keychain that is under way must not bring the token back.
+    m_isLoaded = true;
     m_identifying.reset();
     m_user.reset();
     m_problem.reset();

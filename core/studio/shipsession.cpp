@@ -24,6 +24,11 @@ ShipSession::ShipSession(Workspace &workspace, QObject *parent) : QObject(parent
     });
 }
 
+bool ShipSession::isOpen(const QString &folder) const
+{
+    return m_workspace.project() && m_workspace.project()->folder == folder;
+}
+
 void ShipSession::followProject()
 {
     m_startProblem.reset();
@@ -68,7 +73,7 @@ void ShipSession::readSecrets(const std::function<void(const Variables &)> &done
     m_workspace.choices().readSecrets(
         folder,
         [self = QPointer(this), folder, done](const Variables &secrets) {
-            if (!self || !self->m_workspace.project() || self->m_workspace.project()->folder != folder)
+            if (!self || !self->isOpen(folder))
                 return;
             self->m_secrets = secrets;
             done(secrets);
@@ -145,8 +150,9 @@ void ShipSession::prepareRequest(const std::function<void(ShipRequest)> &done)
 {
     if (const ShipChoices chosen = choices(); chosen.destination != Destination::Space)
         return done(chosen.request(m_workspace.project()->folder, {}));
-    m_workspace.account().load(this, [this, done] {
-        if (!m_workspace.project())
+    m_workspace.account().load(this, [this, done, folder = m_workspace.project()->folder] {
+        // Another project may have been opened while the keychain waited to be unlocked.
+        if (!isOpen(folder))
             return;
         readSecrets([this, done](const Variables &secrets) {
             ShipRequest request = choices().request(m_workspace.project()->folder, secrets);

@@ -62,6 +62,7 @@ signals:
     void changed();
 
 private:
+    bool isOpen(const QString &folder) const;
     void followProject();
     void followEnd();
     void planSoon();
