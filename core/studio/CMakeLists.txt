@@ -7,6 +7,6 @@ envstudio_layer(studio
         sessionwatch.cpp settings.cpp shipchoices.cpp shipsession.cpp spacebrowser.cpp timeline.cpp workspace.cpp
         workspaceloop.cpp browserchoice.cpp pageplay.cpp
         deploysession.cpp doctorsession.cpp evalsession.cpp inspectsession.cpp policychoice.cpp policyplay.cpp
-        runshelf.cpp
+        runshelf.cpp secondcopy.cpp
     LINKS es_inspect es_scaffold es_deploy es_doctor qt6keychain
 )

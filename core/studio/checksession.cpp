@@ -1,5 +1,7 @@
 #include "checksession.h"
 
+#include "secondcopy.h"
+
 #include "core/base/files.h"
 #include "core/base/text.h"
 
@@ -48,14 +50,10 @@ CheckRequest CheckSession::request(CheckLevel level) const
                          .isTrusted = m_workspace.status() != Workspace::Status::Untrusted,
                          .seed = m_seed,
                          .connection = m_workspace.connections().to(m_target),
-                         .options = {.python = m_workspace.host().pythonFor(m_target),
-                                     .variables = m_workspace.host().variables(),
-                                     .hub = m_workspace.account().access()},
+                         .options = optionsForCopy(m_workspace),
                          .secrets = *m_workspace.secrets()};
     const PlaySession &play = m_workspace.play();
-    Json reset = play.resetArguments().is_object() ? play.resetArguments() : Json::object();
-    reset.erase("seed");
-    if (!reset.empty())
+    if (Json reset = unseededReset(play); !reset.empty())
         request.reset.emplace(request.secrets.conceal(std::move(reset)));
     if (!play.query().empty())
         request.query.emplace(request.secrets.conceal(play.query()));

@@ -1,5 +1,7 @@
 #include "evalsession.h"
 
+#include "secondcopy.h"
+
 #include "core/base/text.h"
 
 #include <QFileInfo>
@@ -11,6 +13,22 @@ EvalSession::EvalSession(Workspace &workspace, PolicyChoice &policy)
 {
     connect(&m_shelf, &RunShelf::failed, this, &EvalSession::setProblem);
     connect(&m_shelf, &RunShelf::shownReplaced, this, [this] { setProblem({}); });
+    connect(&m_shelf, &RunShelf::listed, this, &EvalSession::showLatestRun);
+}
+
+QString EvalSession::openTarget() const
+{
+    return m_workspace.target() ? m_workspace.target()->text() : QString();
+}
+
+void EvalSession::showLatestRun()
+{
+    const QString target = openTarget();
+    if (std::exchange(m_followedTarget, target) == target || isBusy() || m_problem)
+        return;
+    const auto latest = std::ranges::find(m_shelf.entries(), target, &RunShelf::Entry::target);
+    if (latest != m_shelf.entries().end())
+        m_shelf.show(latest->folder);
 }
 
 std::optional<Error> EvalSession::obstacle() const
@@ -29,6 +47,12 @@ std::optional<Error> EvalSession::obstacle() const
 Json EvalSession::allParameters(const Json &parameters) const
 {
     Json all = m_policy.parameters();
+    // What counts as a success is the environment's, so it carries over from its last run.
+    if (const SharedRun &last = m_shelf.shown(); last && last->header().environment.target == openTarget()) {
+        const Json earlier = last->settings().toParameters();
+        for (const char *key : {"success_on", "success_threshold"})
+            all[key] = member(earlier, key);
+    }
     all.update(parameters);
     if (!m_workspace.play().query().empty())
         all["query"] = m_workspace.play().query();
@@ -73,26 +97,23 @@ void EvalSession::launch(const Result<RunSettings> &settings, const QString &res
         return;
     if (obstacle() || !settings)
         return setProblem(obstacle() ? obstacle() : settings.error());
-    const QString target = m_workspace.target()->text();
-    const EvalRequest request{
-        .target = *m_workspace.target(),
-        .builtIns = m_workspace.builtIns(),
-        .connection = m_workspace.connections().to(target),
-        .options = {.python = m_workspace.host().pythonFor(target),
-                    .variables = m_workspace.host().runner() ? m_workspace.host().variables() : Variables(),
-                    .hub = m_workspace.account().access()},
-        .secrets = *m_workspace.secrets(),
-        .settings = *settings,
-        .folder = resumedFolder,
-        .library = m_shelf.folder(),
-        .resumes = !resumedFolder.isEmpty()};
+    const EvalRequest request{.target = *m_workspace.target(),
+                              .builtIns = m_workspace.builtIns(),
+                              .connection = m_workspace.connections().to(openTarget()),
+                              .options = optionsForCopy(m_workspace),
+                              .secrets = *m_workspace.secrets(),
+                              .settings = *settings,
+                              .folder = resumedFolder,
+                              .library = m_shelf.folder(),
+                              .resumes = !resumedFolder.isEmpty()};
     m_awaitsKey = true;
     setProblem({});
-    m_policy.addKey(settings->policy, this, [this, request](const PolicySettings &keyed) {
+    m_policy.addKey(settings->policy, this, [this, request, start = ++m_starts](const PolicySettings &keyed) {
+        if (start != m_starts || !std::exchange(m_awaitsKey, false))
+            return;
         EvalRequest withKey = request;
         withKey.settings.policy = keyed;
-        if (std::exchange(m_awaitsKey, false))
-            startJob(withKey);
+        startJob(withKey);
     });
 }
 

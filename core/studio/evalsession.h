@@ -42,6 +42,9 @@ signals:
     void finished();
 
 private:
+    /// Empty if there is none.
+    QString openTarget() const;
+    void showLatestRun();
     Json allParameters(const Json &parameters) const;
     void launch(const Result<RunSettings> &settings, const QString &resumedFolder);
     void startJob(const EvalRequest &request);
@@ -51,6 +54,10 @@ private:
     RunShelf m_shelf{m_workspace};
     Owned<EvalJob> m_job;
     bool m_awaitsKey = false;
+    /// So that a start which was cancelled does not take the place of a later one when its key comes.
+    int m_starts = 0;
+    /// The target whose latest run has been put on show.
+    QString m_followedTarget;
     std::optional<Error> m_problem;
 };
 

@@ -1,7 +1,9 @@
 #include "inspectsession.h"
 
+#include "secondcopy.h"
+
+#include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/base/userfolders.h"
 #include "core/inspect/taskfile.h"
 
 #include <QDir>
@@ -19,7 +21,7 @@ InspectSession::InspectSession(Workspace &workspace, PolicyChoice &keys)
 
 QString InspectSession::settingFor(const char *name) const
 {
-    return compose("inspect/%1/%2", shortHash(m_target.toUtf8()), name);
+    return Settings::keyFor("inspect", m_target, name);
 }
 
 void InspectSession::followTarget()
@@ -66,11 +68,8 @@ Result<InspectRequest> InspectSession::request() const
         set("episodes", m_choices.episodes, true);
         set("seed", m_choices.seed, true);
         set("max_steps", m_choices.maxSteps, true);
-        Json reset = m_workspace.play().resetArguments();
-        if (reset.is_object() && reset.size() > reset.count("seed")) {
-            reset.erase("seed");
+        if (const Json reset = unseededReset(m_workspace.play()); !reset.empty())
             config.parameters["reset"] = reset;
-        }
     }
     return addPairs(config.parameters, m_choices.more.split('\n')).and_then([&] {
         return InspectRequest::make(config, m_target, m_workspace.builtIns(),
@@ -100,6 +99,13 @@ Result<Command> InspectSession::command() const
         }
         return command;
     });
+}
+
+QString InspectSession::ownTaskFile() const
+{
+    const QString task = m_choices.task.trimmed();
+    const QString file = task.endsWith(".py") ? task : task.section('@', 0, -2);
+    return file.endsWith(".py") ? absolutePath(file) : QString();
 }
 
 QString InspectSession::suggestedTaskPath() const
@@ -142,9 +148,7 @@ void InspectSession::start()
     made->logFolder = logFolder();
     if (made->target) {
         made->connection = m_workspace.connections().to(m_target);
-        made->options = {.python = m_workspace.host().pythonFor(m_target),
-                         .variables = m_workspace.host().variables(),
-                         .hub = m_workspace.account().access()};
+        made->options = optionsForCopy(m_workspace);
     }
     m_problem.reset();
 

@@ -38,6 +38,8 @@ public:
     void setChoices(const Choices &choices) { m_choices = choices; }
     /// The envctl command that does the same.
     Result<Command> command() const;
+    /// The file that the user's own task is in. Empty if a package registers it.
+    QString ownTaskFile() const;
     /// Where the written task might go. Needs a target.
     QString suggestedTaskPath() const;
     /// Writes the task with these choices, and makes it the user's own. Failure is the problem().

@@ -4,17 +4,15 @@
 
 #include "core/base/json.h"
 #include "core/base/text.h"
-#include "core/base/userfolders.h"
 
 #include <QDir>
 
 namespace es {
 namespace {
 
-// A path cannot be a key, because QSettings reads its slashes as groups.
 QString choiceKey(const QString &folder, const char *name)
 {
-    return compose("project/%1/%2", shortHash(QDir(folder).canonicalPath().toUtf8()), name);
+    return Settings::keyFor("project", QDir(folder).canonicalPath(), name);
 }
 
 QString secretsKey(const QString &folder, ProjectChoices::Use use)
@@ -36,8 +34,8 @@ Variables decodeVariables(const QString &text)
 {
     Variables variables;
     const Json object = parseJson(text).value_or(nullptr);
-    for (const auto &entry : object.items()) {
-        if (object.is_object())
+    if (object.is_object()) {
+        for (const auto &entry : object.items())
             variables.insert(toQString(entry.key()), plainText(entry.value()));
     }
     return variables;

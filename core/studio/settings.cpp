@@ -1,7 +1,9 @@
 #include "settings.h"
 
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 
+#include <QDir>
 #include <QStandardPaths>
 
 namespace es {
@@ -10,6 +12,11 @@ QString Settings::defaultPath()
 {
     return QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation)
            + "/envstudio/settings.ini";
+}
+
+QString Settings::keyFor(const char *group, const QString &owner, const char *name)
+{
+    return compose("%1/%2/%3", group, shortHash(owner.toUtf8()), name);
 }
 
 Settings::Settings(const QString &path) : m_file(path, QSettings::IniFormat)
@@ -57,6 +64,16 @@ void Settings::removeRecentTarget(const QString &target)
     QStringList targets = recentTargets();
     targets.removeAll(target);
     setValue("recent", targets);
+}
+
+QString Settings::projectsFolder() const
+{
+    return value("projectsFolder", QDir::homePath()).toString();
+}
+
+void Settings::setProjectsFolder(const QString &folder)
+{
+    setValue("projectsFolder", folder);
 }
 
 } // namespace es

@@ -16,6 +16,9 @@ class Settings
 public:
     /// In the XDG configuration folder.
     static QString defaultPath();
+    /// The key of something that is kept for each `owner`: a path or a target. That is hashed, since
+    /// QSettings reads slashes as groups.
+    static QString keyFor(const char *group, const QString &owner, const char *name);
     explicit Settings(const QString &path);
 
     /// Set if the file is from a newer release. It is then left alone, and changes last until exit.
@@ -28,6 +31,10 @@ public:
     QStringList recentTargets() const;
     void addRecentTarget(const QString &target);
     void removeRecentTarget(const QString &target);
+
+    /// Where the last project was created, or else the home folder.
+    QString projectsFolder() const;
+    void setProjectsFolder(const QString &folder);
 
 private:
     QSettings m_file;

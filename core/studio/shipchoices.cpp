@@ -2,19 +2,10 @@
 
 #include "projectchoices.h"
 
-#include "core/base/text.h"
-#include "core/base/userfolders.h"
-
 #include <QDir>
 
 namespace es {
 namespace {
-
-// A path cannot be a key, because QSettings reads its slashes as groups.
-QString shipKey(const QString &folder, const char *name)
-{
-    return compose("ship/%1/%2", shortHash(folder.toUtf8()), name);
-}
 
 /// Calls `visit` with the name and the member of each choice that the settings can hold as it is.
 void forEachPlainChoice(auto &choices, const auto &visit)
@@ -50,7 +41,7 @@ QStringList visibilityNames()
 ShipChoices ShipChoices::load(const Settings &settings, const QString &folder)
 {
     const auto stored = [&](const char *name, const QVariant &fallback = {}) {
-        return settings.value(shipKey(folder, name), fallback);
+        return settings.value(Settings::keyFor("ship", folder, name), fallback);
     };
     const auto indexIn = [](const QStringList &names, const QVariant &value) {
         return std::max<qsizetype>(0, names.indexOf(value.toString()));
@@ -72,7 +63,7 @@ ShipChoices ShipChoices::load(const Settings &settings, const QString &folder)
 void ShipChoices::save(Settings &settings, const QString &folder) const
 {
     const auto store = [&](const char *name, const QVariant &value) {
-        settings.setValue(shipKey(folder, name), value);
+        settings.setValue(Settings::keyFor("ship", folder, name), value);
     };
     forEachPlainChoice(*this, store);
     store("destination", destinationNames().at(static_cast<int>(destination)));

@@ -1,6 +1,5 @@
 #include "evalmode.h"
 
-#include "core/eval/runreport.h"
 #include "outcometable.h"
 #include "runactions.h"
 #include "runform.h"
@@ -27,7 +26,6 @@ EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &command
 
     connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
     connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);
-    connect(&m_session.shelf(), &RunShelf::listed, this, &EvalMode::showLatestRun);
     connect(&m_session, &EvalSession::finished, this, [this] {
         if (!isVisible())
             emit announced(m_session.problem()
@@ -95,17 +93,6 @@ bool EvalMode::reveal(QWidget *home)
 void EvalMode::showEvent(QShowEvent * /*event*/)
 {
     m_session.shelf().refresh();
-}
-
-void EvalMode::showLatestRun()
-{
-    RunShelf &shelf = m_session.shelf();
-    const QString target = m_workspace.target() ? m_workspace.target()->text() : QString();
-    if (std::exchange(m_followedTarget, target) == target || m_session.isBusy() || m_session.problem())
-        return;
-    const auto latest = std::ranges::find(shelf.entries(), target, &RunShelf::Entry::target);
-    if (latest != shelf.entries().end())
-        shelf.show(latest->folder);
 }
 
 } // namespace es

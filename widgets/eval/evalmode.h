@@ -38,15 +38,12 @@ protected:
 private:
     QTabBar *createHarnessTabs(int page);
     void layOutRunPage(PolicyChoice &policy, Commands &commands);
-    void showLatestRun();
 
     Workspace &m_workspace;
     EvalSession m_session;
     QWidget *m_runPage;
     RunForm *m_form = nullptr;
     InspectPage *m_inspect;
-    /// The target whose latest run has been put on show.
-    QString m_followedTarget;
 };
 
 } // namespace es

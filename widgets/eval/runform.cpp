@@ -83,12 +83,6 @@ Result<Json> RunForm::parameters() const
                     reset.error().message);
     chosen["reset"] = *reset;
     chosen["reuse_sessions"] = m_reuses->isChecked();
-    // What counts as a success is the environment's, so it carries over from its last run.
-    if (const SharedRun &last = m_session.shelf().shown();
-        last && last->header().environment.target == m_target) {
-        for (const char *key : {"success_on", "success_threshold"})
-            chosen[key] = last->settings().toParameters()[key];
-    }
     return chosen;
 }
 
