@@ -10,11 +10,11 @@ envstudio_layer(widgets
         controls/textbox.cpp controls/variabletable.cpp
         forms/actionpanel.cpp forms/directionpad.cpp forms/fieldeditor.cpp forms/formbinding.cpp
         forms/groupeditors.cpp forms/keybindings.cpp forms/legalmoves.cpp forms/scalareditors.cpp
-        forms/schemaform.cpp
+        forms/schemaform.cpp forms/fieldslot.cpp
         views/boardstyledialog.cpp views/boardview.cpp views/cellgeometry.cpp views/chessview.cpp
         views/documentview.cpp views/gridpainter.cpp views/gridview.cpp views/imageview.cpp views/mapview.cpp
         views/page.cpp views/recordsview.cpp views/summaryview.cpp views/turnview.cpp views/valuetree.cpp
-        views/valuetreemodel.cpp views/vectorview.cpp views/viewdeck.cpp views/plot.cpp
+        views/valuetreemodel.cpp views/vectorview.cpp views/viewdeck.cpp views/viewtable.cpp views/jsonview.cpp views/plot.cpp
         play/rewardplot.cpp play/comparepage.cpp play/episodelist.cpp play/episodepanel.cpp play/historypanel.cpp
         play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
@@ -28,6 +28,7 @@ envstudio_layer(widgets
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/quitguard.cpp shell/statusbar.cpp
         shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
+        editor/queryfield.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp
         edit/editmode.cpp edit/editorarea.cpp edit/editorcommands.cpp edit/filepage.cpp edit/filetree.cpp
         edit/livepanel.cpp edit/manifestform.cpp edit/outputpanel.cpp edit/problemview.cpp edit/runnotice.cpp

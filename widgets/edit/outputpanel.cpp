@@ -1,7 +1,7 @@
 #include "outputpanel.h"
 
 #include "core/base/text.h"
-#include "widgets/editor/findbar.h"
+#include "widgets/editor/queryfield.h"
 #include "widgets/play/wireview.h"
 
 #include <QClipboard>
