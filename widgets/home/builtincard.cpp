@@ -9,8 +9,6 @@
 namespace es {
 namespace {
 
-constexpr int pictureWidth = 52 * theme::unit;
-
 void paintGridWorld(QPainter &painter, const QRect &bounds)
 {
     constexpr int side = 5;
@@ -39,7 +37,7 @@ void paintExchange(QPainter &painter, const QRect &bounds, const std::vector<Lin
 {
     constexpr int pitch = theme::rowHeight + theme::gap;
     painter.setFont(theme::font(theme::Font::Code));
-    const int width = std::min(bounds.width(), pictureWidth);
+    const int width = std::min(bounds.width(), theme::cardPictureWidth);
     QRect row(bounds.center().x() - width / 2,
               bounds.center().y() - static_cast<int>(lines.size()) * pitch / 2 + theme::unit, width,
               theme::rowHeight);
@@ -59,8 +57,8 @@ void paintExchange(QPainter &painter, const QRect &bounds, const std::vector<Lin
 void paintBrowser(QPainter &painter, const QRect &bounds)
 {
     const theme::Colors &colors = theme::colors();
-    const QRect window = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter,
-                                             bounds.size().boundedTo(QSize(52, 36) * theme::unit), bounds);
+    const QSize size = bounds.size().boundedTo({theme::cardPictureWidth, theme::cardPictureHeight});
+    const QRect window = QStyle::alignedRect(Qt::LeftToRight, Qt::AlignCenter, size, bounds);
     const auto paintBox = [&](const QRect &box, const QColor &fill, const QColor &edge,
                               const QString &text = {}) {
         painter.setPen(edge);
@@ -111,8 +109,7 @@ void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
 /// Shrinks it where its lines of text would not fit.
 void paintFittedPicture(QPainter &painter, const QRect &bounds, const QString &name)
 {
-    constexpr double leastWidth = 44.0 * theme::unit;
-    const double scale = std::min(1.0, bounds.width() / leastWidth);
+    const double scale = std::min(1.0, static_cast<double>(bounds.width()) / theme::narrowestCardPicture);
     painter.save();
     painter.translate(bounds.topLeft());
     painter.scale(scale, scale);
@@ -145,7 +142,7 @@ QSize BuiltInCard::sizeHint() const
 void BuiltInCard::paintEvent(QPaintEvent * /*event*/)
 {
     const bool isNarrow = width() < theme::widestCard / 2;
-    const int textHeight = (isNarrow ? 24 : 20) * theme::unit;
+    const int textHeight = theme::cardTextHeight + (isNarrow ? theme::margin : 0);
     const theme::Colors &colors = theme::colors();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);

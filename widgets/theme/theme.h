@@ -68,6 +68,10 @@ inline constexpr int wideDialogWidth = 620;
 inline constexpr int paletteHeight = 380;
 inline constexpr int cardHeight = 280;
 inline constexpr int widestCard = 340;
+inline constexpr int cardPictureWidth = 208;
+inline constexpr int cardPictureHeight = 144;
+inline constexpr int narrowestCardPicture = 176;
+inline constexpr int cardTextHeight = 80;
 inline constexpr int windowWidth = 1440;
 inline constexpr int windowHeight = 900;
 
