@@ -79,7 +79,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
     m_row = row;
     const Finding *found = row && row->finding ? &*row->finding : nullptr;
     m_status->setText(row ? row->statusText() : QString());
-    ui::setStyleProperty(m_status, "tone", ui::toneName(row ? row->tone() : ui::Tone::Quiet));
+    ui::setTone(m_status, row ? row->tone() : ui::Tone::Quiet);
     m_id->setText(row ? row->result.info().id : "");
     m_title->setText(!row    ? tr("Each finding shows here, with its cause, its place and a fix.")
                      : found ? tr("Expected: %1.").arg(row->result.info().title)

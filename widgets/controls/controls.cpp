@@ -80,6 +80,11 @@ void setSurface(QWidget *widget, const char *surface)
     setStyleProperty(widget, "surface", surface);
 }
 
+void setTone(QLabel *label, Tone tone)
+{
+    setStyleProperty(label, "tone", toneName(tone));
+}
+
 QString plainToolTip(const QString &text)
 {
     constexpr qsizetype longestLine = 80;
@@ -150,6 +155,17 @@ QPushButton *button(QAction *action, const QString &text, const char *look)
     QObject::connect(action, &QAction::enabledChanged, made, &QWidget::setEnabled);
     QObject::connect(made, &QPushButton::clicked, action, &QAction::trigger);
     return made;
+}
+
+void setCaption(QPushButton *button, const QString &text)
+{
+    button->setText(withoutMnemonic(text));
+    button->setAccessibleName(text);
+}
+
+void showUnfolded(QPushButton *button, bool isUnfolded)
+{
+    button->setText((isUnfolded ? "▾ " : "▸ ") + withoutMnemonic(button->accessibleName()));
 }
 
 QPushButton *menuButton(const QString &text, const QString &toolTip, std::function<void(QMenu &)> fill)

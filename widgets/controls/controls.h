@@ -32,6 +32,7 @@ inline constexpr int ToneRole = Qt::UserRole + 100;
 void setStyleProperty(QWidget *widget, const char *property, const QVariant &value);
 /// "canvas", "panel", "rail", "bar", "status", "popup", "nested", "footer", or the name of a tone.
 void setSurface(QWidget *widget, const char *surface);
+void setTone(QLabel *label, Tone tone);
 
 /// A tooltip is markup, whatever the widget says, so text from elsewhere goes through this.
 QString plainToolTip(const QString &text);
@@ -50,6 +51,10 @@ QLabel *heading(const QString &text);
 QPushButton *button(const QString &text, const QString &toolTip, const char *look = nullptr);
 /// Triggers `action`, and follows its state.
 QPushButton *button(QAction *action, const QString &text = {}, const char *look = nullptr);
+/// Changes what a button shows, and with that its name.
+void setCaption(QPushButton *button, const QString &text);
+/// Puts the arrow before the name of a button with the look "disclosure".
+void showUnfolded(QPushButton *button, bool isUnfolded);
 
 /// Opens a menu, which `fill` makes anew each time.
 QPushButton *menuButton(const QString &text, const QString &toolTip, std::function<void(QMenu &)> fill);
@@ -60,6 +65,8 @@ QTabBar *tabBar(const QString &name, const QStringList &tabs);
 QPlainTextEdit *textView(const QString &name);
 QSplitter *splitter(const QString &name, Qt::Orientation orientation);
 
+/// Gives `widget` a column layout with no margin, for a part of a panel.
+QVBoxLayout *column(QWidget *widget, int spacing = theme::gap);
 /// A widget on `surface` with a column layout and the standard margin.
 QVBoxLayout *panel(QWidget *widget, const char *surface);
 /// `content` on a panel that scrolls when the window is low.

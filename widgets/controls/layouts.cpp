@@ -39,12 +39,19 @@ QSplitter *splitter(const QString &name, Qt::Orientation orientation)
     return made;
 }
 
+QVBoxLayout *column(QWidget *widget, int spacing)
+{
+    auto *layout = new QVBoxLayout(widget);
+    layout->setContentsMargins({});
+    layout->setSpacing(spacing);
+    return layout;
+}
+
 QVBoxLayout *panel(QWidget *widget, const char *surface)
 {
     setSurface(widget, surface);
-    auto *layout = new QVBoxLayout(widget);
-    layout->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::margin);
-    layout->setSpacing(theme::gap);
+    QVBoxLayout *layout = column(widget);
+    layout->setContentsMargins(QMargins() + theme::margin);
     return layout;
 }
 

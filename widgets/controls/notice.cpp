@@ -94,6 +94,12 @@ void Notice::display(const std::optional<Error> &error)
     display(tone, error->message, (error->place + '\n' + error->hint).trimmed());
 }
 
+void Notice::displayTextFault(const Error &error)
+{
+    display(ui::Tone::Bad, error.message,
+            tr("%1. Mend it in the text.").arg(QString(error.place).replace(':', ' ')));
+}
+
 QPushButton *Notice::addButtonBelow(QPushButton *button)
 {
     m_texts->addWidget(button, 0, Qt::AlignLeft);

@@ -15,6 +15,8 @@ public:
     void display(ui::Tone tone, const QString &message, const QString &hint = {});
     /// Hides the notice if there is no error.
     void display(const std::optional<Error> &error);
+    /// Why a form or picture cannot show its file's text. The place is "Line:N".
+    void displayTextFault(const Error &error);
     /// Gives the button to the notice.
     QPushButton *addButton(QPushButton *button);
     /// For a narrow panel.

@@ -8,9 +8,7 @@ VariableTable::VariableTable(const QString &noun, bool hidesValues)
     : m_noun(noun), m_hidesValues(hidesValues), m_rows(new QVBoxLayout)
 {
     QPushButton *add = ui::button(tr("Add a %1").arg(noun), tr("Add a row"));
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(theme::unit);
+    QVBoxLayout *layout = ui::column(this, theme::unit);
     layout->addLayout(m_rows);
     layout->addWidget(add, 0, Qt::AlignLeft);
     connect(add, &QPushButton::clicked, this, [this] {

@@ -3,7 +3,6 @@
 #include "manifestform.h"
 
 #include "core/base/text.h"
-#include "core/base/userfolders.h"
 #include "widgets/editor/findbar.h"
 #include "widgets/painter/levelpainter.h"
 
@@ -27,7 +26,7 @@ bool isAtOrBelow(const QString &path, const QString &place)
 
 QString tabsKey(const QString &owner, const char *name)
 {
-    return compose("edit/%1/%2", shortHash(owner.toUtf8()), name);
+    return Settings::keyFor("edit", owner, name);
 }
 
 } // namespace

@@ -38,9 +38,7 @@ FilePage::FilePage(const QString &path, const QString &owner, const Drafts &draf
         connect(m_views, &QTabBar::currentChanged, this, &FilePage::showViews);
     }
     m_columns->addWidget(m_editor);
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout *column = ui::column(this, 0);
     column->addLayout(above);
     column->addWidget(m_columns, 1);
     column->addStretch();

@@ -147,8 +147,8 @@ void LivePanel::refresh()
     m_kept->setText(kept.total() == 0  ? QString()
                     : kept.isRunning() ? tr("Running %1…").arg(counted(kept.total(), "test"))
                                        : tr("Tests: %1 of %2 pass").arg(kept.passed()).arg(kept.total()));
-    ui::setStyleProperty(m_kept, "tone",
-                         kept.isRunning() || kept.passed() == kept.total() ? "quiet" : "warning");
+    ui::setTone(m_kept,
+                kept.isRunning() || kept.passed() == kept.total() ? ui::Tone::Quiet : ui::Tone::Warning);
     showReplay();
 }
 

@@ -70,9 +70,7 @@ void ManifestForm::read()
     const Result<YamlValue> manifest = YamlValue::parse(withPlainLineEnds(m_editor.text()), tr("Line"));
     m_form->setEnabled(manifest.has_value());
     if (!manifest)
-        return m_notice->display(ui::Tone::Bad, manifest.error().message,
-                                 QString(manifest.error().place).replace(':', ' ')
-                                     + tr(". Mend it in the text."));
+        return m_notice->displayTextFault(manifest.error());
     m_notice->hide();
     for (auto field = m_fields.cbegin(); field != m_fields.cend(); ++field) {
         const YamlValue value = (*manifest)[field.key()];
@@ -127,12 +125,11 @@ void ManifestForm::writeVariables()
             changes.append(
                 {entered->isEmpty() ? QStringList{"variables"} : QStringList{"variables", name}, nullptr});
     }
-    write(changes);
-    if (m_notice->isHidden())
+    if (write(changes))
         m_written = *entered;
 }
 
-void ManifestForm::write(const QList<std::pair<QStringList, Json>> &changes)
+bool ManifestForm::write(const QList<std::pair<QStringList, Json>> &changes)
 {
     Result<QString> text = m_editor.text();
     for (const auto &change : changes)
@@ -142,6 +139,7 @@ void ManifestForm::write(const QList<std::pair<QStringList, Json>> &changes)
     const QScopedValueRollback writing(m_isWriting, true);
     if (text)
         m_editor.replaceText(*text);
+    return text.has_value();
 }
 
 } // namespace es

@@ -19,7 +19,8 @@ private:
     void read();
     void writeField(const QString &key, const QString &text);
     void writeVariables();
-    void write(const QList<std::pair<QStringList, Json>> &changes);
+    /// All of them or, if the text cannot take one, none.
+    bool write(const QList<std::pair<QStringList, Json>> &changes);
 
     CodeEditor &m_editor;
     QMap<QString, QLineEdit *> m_fields;

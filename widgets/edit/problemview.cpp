@@ -36,9 +36,7 @@ ProblemView::ProblemView(Workspace &workspace, Commands &commands, QWidget *mode
         ui::row({ui::button(m_show, tr("Show"), "flat"), ui::button(m_accept, tr("Accept"), "flat")});
     buttons->insertStretch(0);
     m_tools->setLayout(buttons);
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column = ui::column(this, theme::unit);
     column->addWidget(m_table, 1);
     column->addWidget(m_details, 1);
 
@@ -64,9 +62,8 @@ void ProblemView::openLatestError()
 
 bool ProblemView::eventFilter(QObject *watched, QEvent *event)
 {
-    const bool isEnter =
-        event->type() == QEvent::KeyPress && static_cast<QKeyEvent *>(event)->key() == Qt::Key_Return;
-    if (!isEnter && event->type() != QEvent::MouseButtonDblClick)
+    const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
+    if (key != Qt::Key_Return && key != Qt::Key_Enter && event->type() != QEvent::MouseButtonDblClick)
         return QWidget::eventFilter(watched, event);
     openDetailLine();
     return true;

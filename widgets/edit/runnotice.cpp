@@ -13,11 +13,12 @@ RunNotice::RunNotice(Workspace &workspace, const ProjectCommands &commands, bool
       m_settings(ui::button(commands.runSettings(), tr("Run settings"))),
       m_retry(ui::button(commands.reload(), tr("Try again")))
 {
-    if (isNarrow)
+    if (isNarrow) {
         addButtonsBelow({m_trust, m_cancel, m_show, m_settings, m_retry});
-    for (QPushButton *button :
-         isNarrow ? QList<QPushButton *>() : QList{m_trust, m_cancel, m_show, m_settings, m_retry})
-        addButton(button);
+    } else {
+        for (QPushButton *button : {m_trust, m_cancel, m_show, m_settings, m_retry})
+            addButton(button);
+    }
     m_patience.setSingleShot(true);
     m_patience.setInterval(std::chrono::milliseconds(500));
     m_patience.callOnTimeout(this, &RunNotice::refresh);

@@ -83,13 +83,12 @@ void CodeEditor::replaceText(const QString &replacement)
 {
     const QByteArray before = text().toUtf8();
     const QByteArray after = replacement.toUtf8();
-    const auto [first, firstAfter] = std::ranges::mismatch(before, after);
-    const qsizetype head = first - before.begin();
+    if (before == after)
+        return;
+    const qsizetype head = std::ranges::mismatch(before, after).in1 - before.begin();
     const qsizetype tail =
         std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head).first
         - before.rbegin();
-    if (before == after)
-        return;
     int line = 0;
     int index = 0;
     getCursorPosition(&line, &index);

@@ -61,12 +61,10 @@ public:
 
     const char *keywords(int set) const override
     {
-        return set != 1
-                   ? nullptr
-                   : "False None True and as assert async await break class continue def del elif else "
-                     "except "
-                     "finally for from global if import in is lambda nonlocal not or pass raise return try "
-                     "while with yield";
+        return set != 1 ? nullptr
+                        : "False None True and as assert async await break class continue def del elif "
+                          "else except finally for from global if import in is lambda nonlocal not or "
+                          "pass raise return try while with yield";
     }
 };
 

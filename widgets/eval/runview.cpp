@@ -63,9 +63,7 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
     tools->insertStretch(1);
 
     auto *results = new QWidget;
-    auto *column = new QVBoxLayout(results);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(results);
     column->addSpacing(theme::unit);
     column->addWidget(m_scores);
     column->addWidget(m_comparison);

@@ -68,8 +68,7 @@ void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
                      + (settings.policy.isModel() || scores.unusable > 0
                             ? '\n' + counted(scores.unusable, "unusable answer")
                             : QString()));
-    ui::setStyleProperty(m_errors.value, "tone",
-                         ui::toneName(scores.errors > 0 ? ui::Tone::Bad : ui::Tone::Normal));
+    ui::setTone(m_errors.value, scores.errors > 0 ? ui::Tone::Bad : ui::Tone::Normal);
     m_tokens.set(toQString(scores.tokens.total()),
                  tr("%1 read\n%2 written").arg(scores.tokens.input).arg(scores.tokens.output));
     m_tokens.whole->setVisible(settings.policy.isModel());

@@ -25,9 +25,7 @@ DoctorPanel::DoctorPanel(Workspace &workspace, Commands &commands, QWidget *wind
         emit attentionNeeded();
         m_doctor->examineAgain();
     });
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(this);
     column->addWidget(ui::heading(tr("This machine")));
     column->addWidget(m_rows);
     column->addWidget(m_advice);
@@ -66,7 +64,7 @@ void DoctorPanel::explainRow()
     if (shown == all.end())
         return m_advice->hide();
     const auto &[need, found] = *shown;
-    const QString purpose = tr("Needed for %1.").arg(need.purpose);
+    const QString purpose = need.reason();
     if (found && !*found)
         m_advice->display(ui::Tone::Warning, found->error().summary(), purpose + ' ' + found->error().hint);
     else

@@ -48,9 +48,7 @@ FieldTableEditor::FieldTableEditor() : m_rows(new QVBoxLayout)
         buttons->addWidget(add);
     }
     buttons->addStretch();
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column = ui::column(this, theme::unit);
     column->addWidget(m_header);
     column->addWidget(m_scroller);
     column->addLayout(buttons);

@@ -8,7 +8,7 @@
 #include "widgets/hub/signindialog.h"
 #include "widgets/hub/spacepanel.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QHeaderView>
 
 namespace es {
@@ -19,8 +19,7 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
                          [this, window] { (new NewProjectDialog(m_workspace, window))->open(); })),
       m_open(commands.add(window, tr("Open a project…"), QKeySequence::Open,
                           [this, window] {
-                              const QString start =
-                                  m_workspace.settings().value("projectsFolder", QDir::homePath()).toString();
+                              const QString start = m_workspace.settings().projectsFolder();
                               ui::chooseFolder(window, tr("Open a project"), start,
                                                [this](const QString &folder) { m_workspace.open(folder); });
                           })),

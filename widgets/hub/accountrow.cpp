@@ -11,8 +11,7 @@ AccountRow::AccountRow(HubAccount &account)
       m_notice(new Notice(tr("Account problem")))
 {
     m_who->setAccessibleName(tr("Account"));
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    QVBoxLayout *column = ui::column(this);
     QHBoxLayout *line = ui::row({m_who, m_button});
     line->setStretch(0, 1);
     column->addLayout(line);
@@ -38,8 +37,9 @@ void AccountRow::refresh()
     m_who->setToolTip(access.token.isEmpty()
                           ? QString()
                           : ui::plainToolTip(tr("The token is from %1").arg(access.tokenSource)));
-    m_button->setText(m_account.isSignedInHere() ? tr("Sign out") : user ? tr("Change…") : tr("Sign in…"));
-    m_button->setAccessibleName(m_button->text());
+    ui::setCaption(m_button, m_account.isSignedInHere() ? tr("Sign out")
+                             : user                     ? tr("Change…")
+                                                        : tr("Sign in…"));
     m_notice->display(m_account.problem());
 }
 

@@ -7,7 +7,6 @@
 #include "widgets/controls/dialogs.h"
 
 #include <QDesktopServices>
-#include <QDir>
 
 namespace es {
 
@@ -42,17 +41,14 @@ SpacePanel::SpacePanel(Workspace &workspace, Commands &commands, QWidget *home)
     m_table->setMinimumHeight(5 * theme::rowHeight);
     m_owner->setMinimumContentsLength(10);
     m_log->setMaximumBlockCount(Job::maxLogLines);
-    auto *logColumn = new QVBoxLayout(m_logPage);
-    logColumn->setContentsMargins({});
+    QVBoxLayout *logColumn = ui::column(m_logPage);
     logColumn->addLayout(ui::row({m_logTitle, closeLog}), 0);
     logColumn->addWidget(m_log, 1);
     m_logTitle->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_logPage->hide();
     addCommands(commands, home);
 
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(this);
     column->addLayout(ui::row({m_words, m_owner, find}));
     column->addWidget(m_notice);
     column->addWidget(m_table, 1);
@@ -95,8 +91,7 @@ void SpacePanel::addCommands(Commands &commands, QWidget *home)
         add(tr("Download the chosen Space as a project…"),
             [this](const SpaceInfo &space) {
                 ui::chooseFolder(
-                    window(), tr("Download %1 into").arg(space.id),
-                    m_workspace.settings().value("projectsFolder", QDir::homePath()).toString(),
+                    window(), tr("Download %1 into").arg(space.id), m_workspace.settings().projectsFolder(),
                     [this, id = space.id](const QString &folder) { m_browser.download(id, folder); });
             }),
         add(tr("Fork the chosen Space…"), std::bind_front(&SpacePanel::askForFork, this)),
@@ -141,7 +136,10 @@ void SpacePanel::browse()
 
 QString SpacePanel::cellText(int row, int column) const
 {
-    const SpaceInfo &space = m_browser.spaces().at(row);
+    // The table asks for cells while rows come and go.
+    if (row >= std::ssize(m_browser.spaces()))
+        return {};
+    const SpaceInfo &space = m_browser.spaces()[row];
     const QString status = space.runtime.stageText();
     return QStringList{space.id, space.description, space.isPrivate ? tr("%1, private").arg(status) : status,
                        toQString(space.likes)}

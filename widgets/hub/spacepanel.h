@@ -46,7 +46,7 @@ private:
     Notice *m_notice;
     QPushButton *m_cancel;
     QPushButton *m_manage = nullptr;
-    /// For any Space: play, run the image, download, fork.
+    /// For any Space: play, run the image, download, fork, and its page and status.
     QList<QAction *> m_actions;
     QList<QAction *> m_ownerActions;
 };

@@ -1,6 +1,5 @@
 #include "inspectform.h"
 
-#include "core/base/files.h"
 #include "core/inspect/taskfile.h"
 #include "widgets/controls/textbox.h"
 
@@ -15,9 +14,7 @@ using InspectChoices = InspectSession::Choices;
 QWidget *stackedWidgets(std::initializer_list<QWidget *> widgets, int spacing)
 {
     auto *made = new QWidget;
-    auto *column = new QVBoxLayout(made);
-    column->setContentsMargins({});
-    column->setSpacing(spacing);
+    QVBoxLayout *column = ui::column(made, spacing);
     for (QWidget *widget : widgets)
         column->addWidget(widget);
     return made;
@@ -48,9 +45,7 @@ InspectForm::InspectForm(Workspace &workspace, InspectSession &session, Commands
                          1, 5, TextBox::EnterKey::StartsLine))
 {
     m_more->setPlaceholderText("temperature=0");
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(this);
     column->addWidget(ui::heading(tr("Model")));
     column->addWidget(addField(&InspectChoices::model, tr("Inspect model"),
                                "openai/gpt-4o-mini, hf/OWNER/NAME",
@@ -134,17 +129,10 @@ QWidget *InspectForm::createOwnPart()
         theme::gap);
 }
 
-QString InspectForm::taskFile() const
-{
-    const QString task = m_session.choices().task.trimmed();
-    const QString file = task.endsWith(".py") ? task : task.section('@', 0, -2);
-    return file.endsWith(".py") ? absolutePath(file) : QString();
-}
-
 void InspectForm::edit()
 {
     if (m_session.choices().usesOwnTask)
-        return emit editWanted(taskFile());
+        return emit editWanted(m_session.ownTaskFile());
     ui::chooseFile(this, tr("Write the task"), tr("Python (*.py)"), m_session.suggestedTaskPath(),
                    [this](const QString &path) {
                        if (m_session.writeTask(path))
@@ -185,7 +173,8 @@ void InspectForm::refresh()
     const std::optional<Target> &target = m_workspace.target();
     m_written->setVisible(!choices.usesOwnTask);
     m_own->setVisible(choices.usesOwnTask);
-    m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(taskFile()).isFile() : target.has_value());
+    m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(m_session.ownTaskFile()).isFile()
+                                           : target.has_value());
 
     const bool isEcho = target && TaskFile::isExample(*target);
     const auto suggest = [this](Text text, const QString &placeholder) {

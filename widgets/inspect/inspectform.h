@@ -29,7 +29,6 @@ private:
     QWidget *createWrittenPart();
     QWidget *createOwnPart();
     void edit();
-    QString taskFile() const;
     void load();
     void store();
     void refresh();

@@ -67,7 +67,7 @@ void SampleView::display(const InspectLog::Sample *sample)
     m_verdict->setText(verdict.isEmpty() || !verdict.front().isLetter()
                            ? tr("Score %1").arg(verdict)
                            : verdict.left(1).toUpper() + verdict.mid(1));
-    ui::setStyleProperty(m_verdict, "tone", ui::toneName(toneOfSample(*sample)));
+    ui::setTone(m_verdict, toneOfSample(*sample));
     m_id->setText(shortened(sample->id, 24));
 
     QStringList facts;

@@ -150,9 +150,7 @@ void LevelPainter::read()
     m_canvas->viewport()->setEnabled(m_written.has_value());
     if (!m_written) {
         m_solving.cancel();
-        return m_verdict->display(ui::Tone::Bad, parsed.error().message,
-                                  QString(parsed.error().place).replace(':', ' ')
-                                      + tr(". Mend it in the text."));
+        return m_verdict->displayTextFault(parsed.error());
     }
     m_tiles->setLevel(*m_written);
     showLevel(m_written->level);

@@ -77,9 +77,7 @@ void StatusBar::refresh()
     showFact(m_findings, m_checking.isBusy()    ? tr("Checking…")
                          : checked.passes(true) ? QString()
                                                 : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
-    if (const char *tone = ui::toneName(checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
-        m_findings->property("tone") != tone)
-        ui::setStyleProperty(m_findings, "tone", tone);
+    ui::setTone(m_findings, checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
     showFact(m_account, m_workspace.account().user() ? tr("Signed in to the Hub") : QString());
     const auto &engine = m_shipping.engine();
     showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")

@@ -105,7 +105,7 @@ void TopBar::refresh()
                                                  : std::pair(tr("● Starting"), ui::Tone::Warning);
     m_status->setText(text);
     m_status->setVisible(target.has_value());
-    ui::setStyleProperty(m_status, "tone", ui::toneName(tone));
+    ui::setTone(m_status, tone);
 }
 
 } // namespace es

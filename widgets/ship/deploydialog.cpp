@@ -238,8 +238,7 @@ void DeployDialog::showJob()
     const bool isBusy = m_session.isBusy();
     for (QWidget *widget : std::as_const(m_idleOnly))
         widget->setEnabled(!isBusy);
-    m_close->setText(isBusy ? tr("Cancel") : tr("Close"));
-    m_close->setAccessibleName(m_close->text());
+    ui::setCaption(m_close, isBusy ? tr("Cancel") : tr("Close"));
     m_play->setVisible(!isBusy && job.outcome() && !job.url().isEmpty()
                        && job.request().platform == DeployRequest::Platform::Compose);
     if (isBusy) {

@@ -34,7 +34,7 @@ bool anyDestination(const ShipChoices & /*choices*/)
 DestinationPanel::DestinationPanel(Workspace &workspace, ShipSession &session)
     : m_workspace(workspace),
       m_session(session),
-      m_column(new QVBoxLayout(this)),
+      m_column(ui::column(this, 3 * theme::unit)),
       m_tabs(ui::tabBar(tr("Destination"), {tr("Hub Space"), tr("Registry"), tr("Local image")})),
       m_visibility(ui::comboBox(tr("Visibility"), tr("It is set before any file is sent"))),
       m_hardware(ui::comboBox(tr("Hardware"), tr("The Hub bills for any but cpu-basic"))),
@@ -47,8 +47,6 @@ DestinationPanel::DestinationPanel(Workspace &workspace, ShipSession &session)
     m_tabs->setTabToolTip(0, tr("Build, play, upload, and play the live Space"));
     m_tabs->setTabToolTip(1, tr("Build, play, and push the image"));
     m_tabs->setTabToolTip(2, tr("Build and play the image, and keep it on this machine"));
-    m_column->setContentsMargins({});
-    m_column->setSpacing(3 * theme::unit);
     m_column->addWidget(m_tabs);
     addSpaceRows();
     m_registry =
@@ -138,9 +136,7 @@ void DestinationPanel::addRow(const QString &caption, const std::initializer_lis
                               Applies applies)
 {
     auto *row = new QWidget;
-    auto *layout = new QVBoxLayout(row);
-    layout->setContentsMargins({});
-    layout->setSpacing(theme::unit);
+    QVBoxLayout *layout = ui::column(row, theme::unit);
     if (!caption.isEmpty())
         layout->addWidget(ui::label(caption, ui::Tone::Quiet));
     layout->addLayout(ui::row(editors));
@@ -268,7 +264,7 @@ void DestinationPanel::showRows()
         row->setVisible(applies(choices));
     m_space->setPlaceholderText((user ? user->name + '/' : QString())
                                 + spaceNameFor(m_workspace.project()->name));
-    m_unfold->setText((m_isUnfolded ? "▾ " : "▸ ") + m_unfold->accessibleName());
+    ui::showUnfolded(m_unfold, m_isUnfolded);
 }
 
 } // namespace es

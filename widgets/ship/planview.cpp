@@ -182,10 +182,9 @@ void PlanView::showOverride()
 {
     const QTreeWidgetItem *item = m_leftOut->selectedItems().value(0);
     const auto kind = static_cast<Override>(item ? item->data(PathColumn, OverrideRole).toInt() : 0);
-    m_override->setText(kind == Override::Undo         ? tr("Follow the rule again")
-                        : kind == Override::AllowToken ? tr("Allow its token")
-                                                       : tr("Include it"));
-    m_override->setAccessibleName(m_override->text());
+    ui::setCaption(m_override, kind == Override::Undo         ? tr("Follow the rule again")
+                               : kind == Override::AllowToken ? tr("Allow its token")
+                                                              : tr("Include it"));
     m_override->setEnabled(item && m_workspace.project() && !m_session.isBusy());
     m_override->setVisible(m_leftOut->topLevelItemCount() > 0);
 }

@@ -215,11 +215,10 @@ void ShipMode::showProgress()
     m_returnButton->setVisible(m_return->isEnabled());
 
     m_destination->setEnabled(hasProject && !busy);
-    m_startButton->setText(choices.destination == Destination::LocalImage ? tr("Build")
-                           : choices.destination == Destination::Registry ? tr("Build and push")
-                           : choices.opensPullRequest                     ? tr("Open a pull request")
-                                                                          : tr("Ship to the Space"));
-    m_startButton->setAccessibleName(m_startButton->text());
+    ui::setCaption(m_startButton, choices.destination == Destination::LocalImage ? tr("Build")
+                                  : choices.destination == Destination::Registry ? tr("Build and push")
+                                  : choices.opensPullRequest                     ? tr("Open a pull request")
+                                                                                 : tr("Ship to the Space"));
     m_startButton->setEnabled(hasProject);
     m_startButton->setVisible(!busy && !m_session.isDue());
     m_cancelButton->setVisible(busy || m_session.isDue());
@@ -263,8 +262,7 @@ void ShipMode::showOutcome()
     m_approveButton->setVisible(m_approve->isEnabled());
     m_showFindings->setEnabled(m_approve->isEnabled() && job->checkReport());
     m_findingsButton->setVisible(m_showFindings->isEnabled());
-    m_approveButton->setText(m_showFindings->isEnabled() ? tr("Ship all the same") : tr("Go on"));
-    m_approveButton->setAccessibleName(m_approveButton->text());
+    ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship all the same") : tr("Go on"));
     m_snippets->setSnippets(clientSnippets(shipped));
 
     const auto &engine = m_session.engine();

@@ -12,8 +12,7 @@ SnippetView::SnippetView(QAction *copy)
         ui::row({ui::heading(tr("Client code")), m_tabs, ui::button(copy, tr("Copy"), "flat")});
     header->setSpacing(theme::margin);
     header->insertStretch(2, 1);
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
+    QVBoxLayout *column = ui::column(this, theme::unit);
     column->addLayout(header);
     column->addWidget(m_code);
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
