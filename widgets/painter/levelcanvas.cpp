@@ -215,15 +215,11 @@ void LevelCanvas::wheelEvent(QWheelEvent *event)
 void LevelCanvas::keyPressEvent(QKeyEvent *event)
 {
     const int key = event->key();
-    if (key >= Qt::Key_Left && key <= Qt::Key_Down) {
-        moveCursor({m_cursor.row
-                        + (key == Qt::Key_Down ? 1
-                           : key == Qt::Key_Up ? -1
-                                               : 0),
-                    m_cursor.column
-                        + (key == Qt::Key_Right  ? 1
-                           : key == Qt::Key_Left ? -1
-                                                 : 0)});
+    // There is no map if the text has been no level since it was opened.
+    if (key >= Qt::Key_Left && key <= Qt::Key_Down && !m_level.tiles.empty()) {
+        const auto way = [key](Qt::Key back, Qt::Key on) { return key == on ? 1 : key == back ? -1 : 0; };
+        moveCursor({m_cursor.row + way(Qt::Key_Up, Qt::Key_Down),
+                    m_cursor.column + way(Qt::Key_Left, Qt::Key_Right)});
         const QRect shown = shownCells();
         horizontalScrollBar()->setValue(
             std::clamp(shown.left(), m_cursor.column - shown.width() + 1, m_cursor.column));
