@@ -75,6 +75,20 @@ private slots:
             QVERIFY(!readText(m_folder->filePath(file)).value().contains("sesame"));
     }
 
+    void aTokenGivenWithAnotherKindOfTargetGoesToNoServer()
+    {
+        const QString level = m_folder->filePath("mine.yaml");
+        QVERIFY(writeFile(level, "map: |\n  S.G\n"));
+        Desktop desktop(m_folder->path());
+        desktop.click("Token, headers and time-outs");
+        desktop.fill("Token", "open-sesame");
+        connectTo(level);
+        WAIT_UNTIL(desktop.isReady());
+        Desktop::press(Qt::Key_L, Qt::ControlModifier);
+        Desktop::type("http://127.0.0.1:1\t");
+        QCOMPARE(desktop.read("Token"), "");
+    }
+
     void afterATimeOutTheEpisodeIsReplayedOnANewSession()
     {
         const QString gate = m_folder->filePath("gate");

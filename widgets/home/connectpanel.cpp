@@ -5,10 +5,13 @@
 namespace es {
 namespace {
 
+/// Who is given the credentials. Empty if the address is no target.
 QString originOfAddress(const QString &address)
 {
     const Result<Target> target = Target::parse(address, {});
-    return target ? QUrl(target->location).authority() : QString();
+    if (!target)
+        return {};
+    return target->kind == Target::Kind::Url ? QUrl(target->location).authority() : target->text();
 }
 
 } // namespace
@@ -32,9 +35,7 @@ ConnectPanel::ConnectPanel(Workspace &workspace)
       m_options(createOptions())
 {
     QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(this);
     for (QWidget *widget :
          std::initializer_list<QWidget *>{m_address, m_unfold, m_options, m_notice, connectButton})
         column->addWidget(widget);
@@ -61,9 +62,7 @@ QWidget *ConnectPanel::createOptions()
     m_startTime->setText(toQString(toSeconds(connection.startTime)));
 
     auto *options = new QWidget;
-    auto *column = new QVBoxLayout(options);
-    column->setContentsMargins({});
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column = ui::column(options, theme::unit);
     for (const auto &[caption, editor] : std::initializer_list<std::pair<QString, QWidget *>>{
              {tr("Token"), m_token},
              {tr("Headers"), m_headers},
@@ -100,7 +99,7 @@ void ConnectPanel::focusCredentials()
 void ConnectPanel::setUnfolded(bool unfolded)
 {
     m_options->setVisible(unfolded);
-    m_unfold->setText((unfolded ? "▾ " : "▸ ") + m_unfold->accessibleName());
+    ui::showUnfolded(m_unfold, unfolded);
 }
 
 QString ConnectPanel::address() const
@@ -110,7 +109,6 @@ QString ConnectPanel::address() const
 
 void ConnectPanel::forgetCredentialsOfOthers()
 {
-
     if (m_credentialsOrigin.isEmpty() || m_credentialsOrigin == originOfAddress(address()))
         return;
     m_credentialsOrigin.clear();
