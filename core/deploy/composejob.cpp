@@ -87,13 +87,13 @@ void ComposeJob::look(const Callback<Containers> &done)
         if (listed.output.isEmpty())
             return done(Containers());
         // It fails if one has just gone, and still describes the others.
-        execute(
+        commands().run(
             ComposeContainer::inspectCommand(listed.output), Output::Hidden,
             onSuccess(done, [done](const ProcessExit &exit) { done(ComposeContainer::read(exit.output)); }));
     };
-    execute(docker::command({"ps", "--all", "--quiet", "--filter",
-                             "label=envstudio.deployment=" + request().chosenName()}),
-            Output::Hidden, onSuccess(done, inspect));
+    commands().run(docker::command({"ps", "--all", "--quiet", "--filter",
+                                    "label=envstudio.deployment=" + request().chosenName()}),
+                   Output::Hidden, onSuccess(done, inspect));
 }
 
 void ComposeJob::findCompose(QList<Command> candidates, const Callback<> &done)
@@ -103,10 +103,10 @@ void ComposeJob::findCompose(QList<Command> candidates, const Callback<> &done)
                          "On Debian, run: sudo apt install docker-compose"));
     }
     m_compose = candidates.takeFirst();
-    execute({m_compose.program, m_compose.arguments + QStringList{"version"}}, Output::Hidden,
-            onSuccess(done, [this, candidates, done](const ProcessExit &exit) {
-                exit.succeeded() ? done({}) : findCompose(candidates, done);
-            }));
+    commands().run({m_compose.program, m_compose.arguments + QStringList{"version"}}, Output::Hidden,
+                   onSuccess(done, [this, candidates, done](const ProcessExit &exit) {
+                       exit.succeeded() ? done({}) : findCompose(candidates, done);
+                   }));
 }
 
 void ComposeJob::fetchImage(const QString &name, const Callback<> &done)
@@ -119,12 +119,13 @@ void ComposeJob::fetchImage(const QString &name, const Callback<> &done)
             error.hint = "It is the proxy. Any image with HAProxy 2.6 or later will do: see --proxy-image.";
         done(Failure(error));
     };
-    execute(docker::inspectCommand(name), Output::Hidden,
-            onSuccess(done, [this, name, done, explainPull](const ProcessExit &found) {
-                if (found.succeeded())
-                    return done({});
-                execute(docker::command({"pull", name}), Output::Logged, onSuccess(done, explainPull));
-            }));
+    commands().run(docker::inspectCommand(name), Output::Hidden,
+                   onSuccess(done, [this, name, done, explainPull](const ProcessExit &found) {
+                       if (found.succeeded())
+                           return done({});
+                       commands().run(docker::command({"pull", name}), Output::Logged,
+                                      onSuccess(done, explainPull));
+                   }));
 }
 
 const ComposeContainer *ComposeJob::runningProxy() const
@@ -209,13 +210,13 @@ void ComposeJob::bringUp(const QString &service, const Callback<> &done)
     for (const auto &[name, value] : secrets.asKeyValueRange())
         up.variables.insert(name, value);
     up.variables.insert("COMPOSE_IGNORE_ORPHANS", "true");
-    execute(up, Output::Logged, onSuccess(done, [this, done](const ProcessExit &exit) {
-                m_deadline = request().startTime.count() > 0 ? QDeadlineTimer(request().startTime)
-                                                             : QDeadlineTimer(QDeadlineTimer::Forever);
-                done(exit.succeeded() ? Result<>()
-                                      : fail(ErrorCode::Failed, "Docker Compose could not start it.",
-                                             "The log has its reason."));
-            }));
+    commands().run(up, Output::Logged, onSuccess(done, [this, done](const ProcessExit &exit) {
+                       m_deadline = request().startTime.count() > 0 ? QDeadlineTimer(request().startTime)
+                                                                    : QDeadlineTimer(QDeadlineTimer::Forever);
+                       done(exit.succeeded() ? Result<>()
+                                             : fail(ErrorCode::Failed, "Docker Compose could not start it.",
+                                                    "The log has its reason."));
+                   }));
 }
 
 void ComposeJob::awaitReplicas(const QUrl &proxy, const QString &token, const Callback<> &done)
@@ -264,7 +265,8 @@ void ComposeJob::quoteLastWords(const ComposeContainer &container, const Callbac
                               ? "It prints nothing."
                               : "Its last words: " + shortened(message.isEmpty() ? line : message, 400))));
     };
-    execute(docker::command({"logs", "--tail", "20", container.id}), Output::Logged, onSuccess(done, quote));
+    commands().run(docker::command({"logs", "--tail", "20", container.id}), Output::Logged,
+                   onSuccess(done, quote));
 }
 
 AsyncStep ComposeJob::forEach(Choice isChosen, const QStringList &verb)
@@ -278,11 +280,11 @@ AsyncStep ComposeJob::forEach(Choice isChosen, const QStringList &verb)
             }
             if (ids.isEmpty())
                 return done({});
-            execute(docker::command(verb + ids), Output::Hidden,
-                    onSuccess(done, [done](const ProcessExit &exit) {
-                        done(exit.succeeded() ? Result<>()
-                                              : Failure(docker::explain(docker::Operation::Connect, exit)));
-                    }));
+            commands().run(
+                docker::command(verb + ids), Output::Hidden, onSuccess(done, [done](const ProcessExit &exit) {
+                    done(exit.succeeded() ? Result<>()
+                                          : Failure(docker::explain(docker::Operation::Connect, exit)));
+                }));
         }));
     };
 }
@@ -291,8 +293,8 @@ AsyncStep ComposeJob::forEach(Choice isChosen, const QStringList &verb)
 void ComposeJob::removeAll(const Callback<> &done)
 {
     forEach([](const ComposeContainer &) { return true; }, removeForGood)(onSuccess(done, [this, done] {
-        execute(docker::command({"network", "rm", projectName() + "_default"}), Output::Hidden,
-                onSuccess(done, [done](const ProcessExit &) { done({}); }));
+        commands().run(docker::command({"network", "rm", projectName() + "_default"}), Output::Hidden,
+                       onSuccess(done, [done](const ProcessExit &) { done({}); }));
     }));
 }
 

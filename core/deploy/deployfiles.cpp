@@ -46,6 +46,11 @@ int drainSecondsOf(const DeployRequest &request)
     return static_cast<int>(std::chrono::ceil<std::chrono::seconds>(request.drainTime).count());
 }
 
+int servedPortOf(const DeployRequest &request, const DeployedImage &image)
+{
+    return request.servedPort > 0 ? request.servedPort : image.port;
+}
+
 void setNumbers(Blanks &blanks, std::initializer_list<std::pair<const char *, int>> numbers)
 {
     for (const auto &[name, number] : numbers)
@@ -80,7 +85,7 @@ Blanks sharedBlanks(const DeployRequest &request, const DeployedImage &image)
     blanks.set("cpus", QString::number(std::round(request.cpus * 1000) / 1000).toStdString());
     setNumbers(blanks, {{"replicas", request.replicas},
                         {"mebibytes", request.mebibytes},
-                        {"servedPort", request.servedPort > 0 ? request.servedPort : image.port}});
+                        {"servedPort", servedPortOf(request, image)}});
     return blanks;
 }
 
@@ -152,8 +157,7 @@ QString replicaMark(const DeployRequest &request, const DeployedImage &image)
 
 QString backendMark(const DeployRequest &request, const DeployedImage &image)
 {
-    return compose("%1 at port %2", proxySlotsFor(request),
-                   request.servedPort > 0 ? request.servedPort : image.port);
+    return compose("%1 at port %2", proxySlotsFor(request), servedPortOf(request, image));
 }
 
 QByteArray kubernetesSecret(const DeployRequest &request)
@@ -172,11 +176,15 @@ QString kubernetesSelector(const DeployRequest &request)
     return compose("%1=%2,%3=envstudio", nameLabel, request.chosenName(), managerLabel);
 }
 
-Result<> writeDeployFiles(const std::vector<DeployFile> &files, const QString &folder, bool overwrites)
+Result<FileContents> writeDeployFiles(const std::vector<DeployFile> &files, const QString &folder,
+                                      bool overwrites)
 {
+    FileContents replaced;
     for (const DeployFile &file : files) {
         const QString path = folder + '/' + file.name;
-        const QString found = readText(path).value_or(QString());
+        if (const Result<QByteArray> old = readFile(path))
+            replaced.insert(path, *old);
+        const QString found = decodeText(replaced.value(path));
         if (!overwrites && QFileInfo::exists(path) && found != withMark(found.section('\n', 1))) {
             return fail(ErrorCode::Usage,
                         found.startsWith(markOpening) ? "The file has been changed by hand."
@@ -186,12 +194,12 @@ Result<> writeDeployFiles(const std::vector<DeployFile> &files, const QString &f
     }
     for (const DeployFile &file : files) {
         const QString path = folder + '/' + file.name;
-        if (Result<> written = writeFile(path, file.text.toUtf8()); !written)
-            return written;
+        if (const Result<> written = writeFile(path, file.text.toUtf8()); !written)
+            return Failure(written.error());
         // The proxy runs as another user, whatever the umask is.
         QFile::setPermissions(path, QFile::permissions(path) | QFile::ReadGroup | QFile::ReadOther);
     }
-    return {};
+    return replaced;
 }
 
 } // namespace es

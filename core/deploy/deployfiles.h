@@ -39,7 +39,12 @@ QByteArray kubernetesSecret(const DeployRequest &request);
 /// Selects all that belongs to the deployment.
 QString kubernetesSelector(const DeployRequest &request);
 
-/// Writes none if one is there that we did not write, or that has been changed since.
-Result<> writeDeployFiles(const std::vector<DeployFile> &files, const QString &folder, bool overwrites);
+/// By path.
+using FileContents = QMap<QString, QByteArray>;
+
+/// Gives what it has replaced. Writes none if one is there that we did not write, or that has been changed
+/// since.
+Result<FileContents> writeDeployFiles(const std::vector<DeployFile> &files, const QString &folder,
+                                      bool overwrites);
 
 } // namespace es

@@ -20,6 +20,7 @@ DeployJob::DeployJob(DeployRequest request, QObject *parent) : Job(parent), m_re
 {
     for (const QString &secret : m_request.allSecrets())
         conceal(secret);
+    connect(&m_commands, &CommandRunner::logged, this, &DeployJob::log);
 }
 
 QString DeployJob::summary() const
@@ -49,40 +50,27 @@ void DeployJob::interrupt()
 {
     if (m_ignoresCancel)
         log("It is too late to cancel: stopping now would leave it half done.");
-    else if (m_process)
-        m_process->terminate();
+    else
+        m_commands.cancel();
 }
 
-void DeployJob::execute(const Command &command, Output output, Callback<ProcessExit> done,
-                        const QByteArray &input)
+void DeployJob::goOnToTheEnd()
 {
-    if (isCancelled())
-        return done(fail(ErrorCode::Cancelled, "Cancelled."));
-    m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::BoundWithInput));
-    m_process->write(input);
-    m_process->closeInput();
-    if (output == Output::Logged) {
-        log("$ " + command.line());
-        connect(m_process.get(), &ChildProcess::lineRead, this, &DeployJob::log);
-    }
-    connect(m_process.get(), &ChildProcess::finished, this,
-            [this, done = std::move(done)](const ProcessExit &exit) {
-                m_process.reset();
-                done(isCancelled() ? fail(ErrorCode::Cancelled, "Cancelled.") : Result<ProcessExit>(exit));
-            });
+    m_ignoresCancel = true;
+    m_commands.resume();
 }
 
 void DeployJob::inspectImage(const Callback<bool> &done)
 {
-    execute(docker::inspectCommand(m_request.image), Output::Hidden,
-            onSuccess(done, [this, done](const ProcessExit &exit) {
-                if (exit.succeeded()) {
-                    m_image = {docker::servedPort(exit.output),
-                               exit.output.value(exit.output.size() - 1).contains("envhost"),
-                               exit.output.value(0)};
-                }
-                done(exit.succeeded());
-            }));
+    m_commands.run(docker::inspectCommand(m_request.image), Output::Hidden,
+                   onSuccess(done, [this, done](const ProcessExit &exit) {
+                       if (exit.succeeded()) {
+                           m_image = {docker::servedPort(exit.output),
+                                      exit.output.value(exit.output.size() - 1).contains("envhost"),
+                                      exit.output.value(0)};
+                       }
+                       done(exit.succeeded());
+                   }));
 }
 
 void DeployJob::writeFiles(const Callback<> &done)
@@ -93,15 +81,12 @@ void DeployJob::writeFiles(const Callback<> &done)
                      m_request.image, m_image.port));
     }
     const std::vector<DeployFile> files = deployFiles(m_request, m_image);
-    for (const DeployFile &file : files) {
-        const QString path = m_request.chosenFolder() + '/' + file.name;
-        if (const Result<QByteArray> old = readFile(path))
-            m_replacedFiles.insert(path, *old);
-    }
-    done(writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites).map([&] {
-        for (const DeployFile &file : files)
-            m_paths.append(m_request.chosenFolder() + '/' + file.name);
-    }));
+    done(writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites)
+             .map([&](FileContents replaced) {
+                 m_replacedFiles = std::move(replaced);
+                 for (const DeployFile &file : files)
+                     m_paths.append(m_request.chosenFolder() + '/' + file.name);
+             }));
 }
 
 void DeployJob::restoreFiles()

@@ -5,6 +5,7 @@
 #include "core/base/job.h"
 #include "core/base/owned.h"
 #include "core/base/steps.h"
+#include "core/ship/commandrunner.h"
 
 #include <QUrl>
 
@@ -35,10 +36,8 @@ protected:
     /// After a failure or cancel(). Must give `done` the error, perhaps with more to its hint.
     virtual void cleanUp(const Error &error, const Callback<> &done) { done(Failure(error)); }
 
-    enum class Output { Hidden, Logged };
-    /// Gives the exit, good or bad, and fails only if the job is cancelled.
-    void execute(const Command &command, Output output, Callback<ProcessExit> done,
-                 const QByteArray &input = {});
+    using Output = CommandRunner::Output;
+    CommandRunner &commands() { return m_commands; }
     /// Gives false, and leaves image() as it was, if the engine does not have it.
     void inspectImage(const Callback<bool> &done);
     void writeFiles(const Callback<> &done);
@@ -50,18 +49,17 @@ protected:
     void setUrl(const QUrl &url) { m_url = url; }
     void setGeneration(int generation) { m_image.generation = generation; }
     /// From here on cancel() does nothing, since stopping halfway would do more harm.
-    void goOnToTheEnd() { m_ignoresCancel = true; }
+    void goOnToTheEnd();
 
 private:
     void run() final;
     void interrupt() final;
-    bool isCancelled() const { return state() == State::Cancelling && !m_ignoresCancel; }
 
     const DeployRequest m_request;
     DeployedImage m_image;
-    Owned<ChildProcess> m_process;
+    CommandRunner m_commands{this};
     bool m_ignoresCancel = false;
-    QMap<QString, QByteArray> m_replacedFiles;
+    FileContents m_replacedFiles;
     QStringList m_paths;
     QStringList m_warnings;
     QUrl m_url;

@@ -55,13 +55,13 @@ void KubernetesJob::kubectl(const QStringList &arguments, const Callback<QString
     if (!request().kubeNamespace.isEmpty())
         command.arguments << "--namespace=" + request().kubeNamespace;
     const bool isForUs = !arguments.filter("--output").isEmpty();
-    execute(command, isForUs ? Output::Hidden : Output::Logged,
-            onSuccess(done,
-                      [done](const ProcessExit &exit) {
-                          done(exit.succeeded() ? Result<QStringList>(exit.output)
-                                                : Failure(explainKubectl(exit)));
-                      }),
-            input);
+    commands().run(command, isForUs ? Output::Hidden : Output::Logged,
+                   onSuccess(done,
+                             [done](const ProcessExit &exit) {
+                                 done(exit.succeeded() ? Result<QStringList>(exit.output)
+                                                       : Failure(explainKubectl(exit)));
+                             }),
+                   input);
 }
 
 void KubernetesJob::checkImage(const Callback<> &done)

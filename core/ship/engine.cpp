@@ -6,71 +6,47 @@
 #include <QRegularExpression>
 
 namespace es {
-namespace {
 
-/// Any build argument may be a secret, whatever its name.
-QString lineWithoutValues(Command command)
+Engine::Engine(QObject *parent) : CommandRunner(parent)
 {
-    for (qsizetype index = 1; index < command.arguments.size(); ++index) {
-        if (command.arguments[index - 1] == "--build-arg")
-            command.arguments[index] = command.arguments[index].section('=', 0, 0);
-    }
-    return command.line();
+    connect(this, &Engine::logged, this, &Engine::followBuild);
 }
-
-} // namespace
 
 void Engine::probe(const Callback<> &done)
 {
-    run(docker::versionCommand(), docker::Operation::Connect, Output::Hidden, {},
-        onSuccess(done, [done](const QStringList &) { done({}); }));
+    runToSuccess(docker::versionCommand(), docker::Operation::Connect, Output::Hidden, {},
+                 onSuccess(done, [done](const QStringList &) { done({}); }));
 }
 
 void Engine::build(const Command &command, const QString &image, const Callback<qint64> &done)
 {
-    run(command, docker::Operation::Build, Output::Logged, image,
-        onSuccess(done, [this, image, done](const QStringList &) {
-            run(docker::command({"image", "inspect", "--format", "{{.Size}}", image}),
-                docker::Operation::Build, Output::Hidden, image,
-                onSuccess(done, [done](const QStringList &output) { done(output.value(0).toLongLong()); }));
-        }));
-    connect(m_process.get(), &ChildProcess::lineRead, this, &Engine::followBuild);
+    runToSuccess(command, docker::Operation::Build, Output::Logged, image,
+                 onSuccess(done, [this, image, done](const QStringList &) {
+                     runToSuccess(docker::command({"image", "inspect", "--format", "{{.Size}}", image}),
+                                  docker::Operation::Build, Output::Hidden, image,
+                                  onSuccess(done, [done](const QStringList &output) {
+                                      done(output.value(0).toLongLong());
+                                  }));
+                 }));
 }
 
 void Engine::push(const QString &image, const QString &remoteImage, const Callback<> &done)
 {
-    run(docker::command({"tag", image, remoteImage}), docker::Operation::Push, Output::Hidden, remoteImage,
-        onSuccess(done, [this, remoteImage, done](const QStringList &) {
-            run(docker::command({"push", remoteImage}), docker::Operation::Push, Output::Logged, remoteImage,
-                onSuccess(done, [done](const QStringList &) { done({}); }));
+    runToSuccess(docker::command({"tag", image, remoteImage}), docker::Operation::Push, Output::Hidden,
+                 remoteImage, onSuccess(done, [this, remoteImage, done](const QStringList &) {
+                     runToSuccess(docker::command({"push", remoteImage}), docker::Operation::Push,
+                                  Output::Logged, remoteImage,
+                                  onSuccess(done, [done](const QStringList &) { done({}); }));
+                 }));
+}
+
+void Engine::runToSuccess(const Command &command, docker::Operation operation, Output output,
+                          const QString &image, const Callback<QStringList> &done)
+{
+    run(command, output, onSuccess(done, [operation, image, done](const ProcessExit &exit) {
+            done(exit.succeeded() ? Result<QStringList>(exit.output)
+                                  : Failure(docker::explain(operation, exit, image)));
         }));
-}
-
-void Engine::cancel()
-{
-    m_isCancelled = true;
-    if (m_process)
-        m_process->terminate();
-}
-
-void Engine::run(const Command &command, docker::Operation operation, Output output, const QString &image,
-                 Callback<QStringList> done)
-{
-    m_process.reset(new ChildProcess(command, this));
-    if (output == Output::Logged) {
-        emit logged("$ " + lineWithoutValues(command));
-        connect(m_process.get(), &ChildProcess::lineRead, this, &Engine::logged);
-    }
-    connect(m_process.get(), &ChildProcess::finished, this,
-            [this, operation, image, done = std::move(done)](const ProcessExit &exit) {
-                m_process.reset();
-                if (m_isCancelled)
-                    done(fail(ErrorCode::Cancelled, "Cancelled."));
-                else if (exit.succeeded())
-                    done(exit.output);
-                else
-                    done(Failure(docker::explain(operation, exit, image)));
-            });
 }
 
 void Engine::followBuild(const QString &line)

@@ -14,6 +14,17 @@ namespace {
 
 constexpr const char *interfaceVariable = "ENABLE_WEB_INTERFACE";
 
+/// The page that a Space opens with. `written` is the README's choice, which stays unless it is one that we
+/// make.
+QString basePathFor(const QString &written, const ServedApp &app, bool servesInterface)
+{
+    if (!written.isEmpty() && written != "/web" && written != "/docs")
+        return written;
+    if (servesInterface && app.hasInterface)
+        return "/web";
+    return app.hasFrontPage && written != "/docs" ? QString() : QString("/docs");
+}
+
 class Planner
 {
 public:
@@ -172,24 +183,20 @@ private:
 
         const QString chosenByAuthor =
             variables.value(interfaceVariable, image.variables.value(interfaceVariable, "true"));
-        const bool isOn = m_request.hasInterface.value_or(
+        const bool servesInterface = m_request.hasInterface.value_or(
             m_plan.isForSpace()
             && QStringList{"true", "1", "yes"}.contains(chosenByAuthor, Qt::CaseInsensitive));
         dockerfile = withBaseImages(dockerfile, m_request.baseImage, m_request.builderImage);
         if (m_request.hasInterface || (app.hasInterface && m_request.destination != Destination::LocalImage))
-            dockerfile = withVariable(dockerfile, interfaceVariable, isOn ? "true" : "false");
+            dockerfile = withVariable(dockerfile, interfaceVariable, servesInterface ? "true" : "false");
 
         if (!m_plan.isForSpace())
             return {};
 
         return card
             .and_then([&](const SpaceCard &written) {
-                const QString own = written.value("base_path");
                 return written.completed(m_project.name, m_plan.port,
-                                         !own.isEmpty() && own != "/web" && own != "/docs" ? own
-                                         : isOn && app.hasInterface                        ? QString("/web")
-                                         : app.hasFrontPage && own != "/docs"              ? QString()
-                                                                              : QString("/docs"));
+                                         basePathFor(written.value("base_path"), app, servesInterface));
             })
             .map([this](const QString &text) { m_rewritten["README.md"].text = text; });
     }
