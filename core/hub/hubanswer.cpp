@@ -12,13 +12,13 @@ QString HubAnswer::complaint() const
 {
     static const QRegularExpression caption("<(?:title|Message)>([^<]+)",
                                             QRegularExpression::CaseInsensitiveOption);
-    const Json parsed = parseJson(std::string_view(body.constData(), body.size())).value_or(nullptr);
+    const Json parsed = json().value_or(nullptr);
     QStringList parts;
     for (const Json &entry : member(parsed, "errors"))
         parts.append(textOf(member(entry, "message")));
     // Where there is a list, this only sums it up.
-    for (const Json &entry : member(parsed, parts.isEmpty() ? "error" : ""))
-        parts.append(textOf(entry));
+    if (parts.isEmpty())
+        std::ranges::transform(member(parsed, "error"), std::back_inserter(parts), textOf);
     parts.append(textOf(member(parsed, "error_description")));
     parts.removeAll(QString());
     parts.removeDuplicates();

@@ -11,6 +11,7 @@ namespace es {
 struct HubAnswer
 {
     bool succeeded() const { return status / 100 == 2; }
+    Result<Json> json() const { return parseJson(std::string_view(body.constData(), body.size())); }
     /// The server's own words for a failure.
     QString complaint() const;
     /// How long a 429 or 503 asks us to wait.

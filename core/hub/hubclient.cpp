@@ -227,8 +227,7 @@ void HubClient::list(const HubCall &firstPage, std::size_t most, Callback<Json> 
 {
     const auto sofar = std::make_shared<Json>(std::move(found));
     send(firstPage, onSuccess(done, [this, firstPage, most, done, sofar](const HubAnswer &answer) {
-             const Json page =
-                 parseJson(std::string_view(answer.body.constData(), answer.body.size())).value_or(nullptr);
+             const Json page = answer.json().value_or(nullptr);
              if (!page.is_array())
                  return done(fail(ErrorCode::Unavailable,
                                   compose("Asked to %1, the Hub gave no list.", firstPage.purpose),

@@ -268,13 +268,12 @@ void HubHttp::ask(HubCall call, Callback<Json> done)
 {
     const QString purpose = call.purpose;
     send(std::move(call), onSuccess(done, [done, purpose](const HubAnswer &answer) {
-             done(parseJson(std::string_view(answer.body.constData(), answer.body.size()))
-                      .map_error([&](const Error &) {
-                          return Error{ErrorCode::Unavailable,
-                                       compose("Asked to %1, %2 did not answer with JSON.", purpose,
-                                               answer.url.authority()),
-                                       "Check HF_ENDPOINT, and that no proxy or sign-in page is in the way."};
-                      }));
+             done(answer.json().map_error([&](const Error &) {
+                 return Error{
+                     ErrorCode::Unavailable,
+                     compose("Asked to %1, %2 did not answer with JSON.", purpose, answer.url.authority()),
+                     "Check HF_ENDPOINT, and that no proxy or sign-in page is in the way."};
+             }));
          }));
 }
 

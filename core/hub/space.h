@@ -53,7 +53,7 @@ QStringList knownHardware();
 /// What the user asks of a Space apart from its files.
 struct SpaceSettings
 {
-    /// Fails for whatever the Hub would refuse halfway, or would make public by mistake.
+    /// Fails for whatever the Hub would refuse halfway, or that would keep the Space from starting.
     Result<> check() const;
 
     /// Nothing leaves it as it is.
