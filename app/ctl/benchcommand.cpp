@@ -1,7 +1,7 @@
 #include "commands.h"
-#include "evalflags.h"
-#include "hubflags.h"
+#include "options.h"
 #include "runoutput.h"
+#include "targetrun.h"
 
 #include "core/base/text.h"
 #include "core/eval/speedjob.h"
@@ -140,9 +140,7 @@ void declareBench(CLI::App &command, Action &action)
                  "The first episode's seed");
     addParameter(command, "--max-steps", flags->parameters, "max_steps", ParameterKind::Integer,
                  "Reset after this many steps");
-    command.add_option("--query", flags->query, "A parameter for a plain HTTP server; repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    addQuery(command, flags->query);
     command.add_flag("--json", flags->printsJson, "Print the figures as JSON");
     flags->connection.declare(command);
     command.footer("Example: envctl bench my_game --sessions 1,16 --seconds 5");

@@ -1,12 +1,15 @@
 #include "commands.h"
+#include "connectionflags.h"
+#include "hubflags.h"
+#include "options.h"
+#include "runoutput.h"
+
 #include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
+#include "core/eval/rolloutpush.h"
 #include "core/eval/rollouts.h"
 #include "core/eval/runreport.h"
-#include "evalflags.h"
-#include "hubflags.h"
-#include "runoutput.h"
 
 #include <CLI/CLI.hpp>
 
@@ -99,8 +102,9 @@ Result<> collectInto(RolloutWriter &writer, EvalJob &job, const CollectFlags &fl
         Json more{{"llm_port", flags.port && !flags.endpoint.isEmpty() ? Json(*flags.port) : Json()}};
         if (!flags.baseUrl.isEmpty() && !flags.target.isEmpty())
             more["env"] = flags.target.toStdString();
+        // A query may hold a key, and this file is made to be published.
         if (!flags.endpoint.isEmpty())
-            more["llm_endpoint"] = flags.endpoint.toStdString();
+            more["llm_endpoint"] = flags.endpoint.section('?', 0, 0).toStdString();
         check(writer.begin(*job.played(), builtIns, more));
         printCautions(job.played()->header().warnings);
         if (!writer.backupPath().isEmpty())
@@ -148,6 +152,7 @@ int collect(CollectFlags &flags)
     if (tally.droppedUnfinished > 0)
         printProgress(compose("warning: %1 of those dropped ran out of turns. --max-turns is %2.",
                               tally.droppedUnfinished, request->settings.maxSteps));
+    // The handler for Ctrl+C goes with it, and the push has one of its own.
     job.reset();
     if (!outcome)
         return report(outcome.error());

@@ -1,19 +1,8 @@
 #pragma once
 
 #include "app/host/commandline.h"
-#include "core/episode/compare.h"
 
 namespace es::cli {
-
-/// What replay and compare leave aside.
-struct IgnoreFlags
-{
-    void declare(CLI::App &command);
-    IgnoreRules rules() const;
-
-    std::vector<std::string> paths;
-    bool isExact = false;
-};
 
 void declareInit(CLI::App &command, Action &action);
 void declareServe(CLI::App &command, Action &action);

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "hubflags.h"
+#include "options.h"
 #include "targetrun.h"
 
 #include "app/host/serveflags.h"

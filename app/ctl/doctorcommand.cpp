@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "hubflags.h"
+#include "options.h"
 #include "targetrun.h"
 
 #include "core/base/text.h"
@@ -35,7 +35,7 @@ QString diagnosisAsText(const Need &need, const Result<QString> &found)
 {
     QStringList lines{compose("%1 %2: %3", found ? "ok     " : "lacking", need.title,
                               found ? *found : found.error().summary()),
-                      compose("Needed for %1.", need.purpose)};
+                      need.reason()};
     if (!found && !found.error().hint.isEmpty())
         lines.append(found.error().hint);
     return withoutControls(lines.join("\n        "));

@@ -1,5 +1,5 @@
 #include "commands.h"
-#include "targetrun.h"
+#include "episodeflags.h"
 
 #include "core/base/text.h"
 #include "core/episode/csvexport.h"
@@ -65,23 +65,6 @@ int exportEpisode(const ExportFlags &flags)
 }
 
 } // namespace
-
-void IgnoreFlags::declare(CLI::App &command)
-{
-    command
-        .add_option("--ignore", paths,
-                    "A path that may differ, such as info.latency or items[*].id; repeatable")
-        ->type_name("PATH")
-        ->allow_extra_args(false);
-    command.add_flag("--exact", isExact, "Compare ids and times too");
-}
-
-IgnoreRules IgnoreFlags::rules() const
-{
-    IgnoreRules made{!isExact};
-    std::ranges::transform(paths, std::back_inserter(made.paths), toQString<std::string>);
-    return made;
-}
 
 void declareCompare(CLI::App &command, Action &action)
 {

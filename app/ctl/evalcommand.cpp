@@ -1,8 +1,9 @@
-#include "app/ctl/commands.h"
-#include "app/ctl/evalflags.h"
-#include "app/ctl/hubflags.h"
-#include "app/ctl/inspectcommand.h"
-#include "app/ctl/nativeeval.h"
+#include "commands.h"
+#include "evalflags.h"
+#include "inspectcommand.h"
+#include "nativeeval.h"
+#include "options.h"
+
 #include "core/base/files.h"
 #include "core/base/text.h"
 

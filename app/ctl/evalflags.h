@@ -1,7 +1,7 @@
 #pragma once
 
-#include "app/ctl/hubflags.h"
-#include "app/ctl/targetrun.h"
+#include "connectionflags.h"
+
 #include "core/eval/evalconfig.h"
 
 namespace es::cli {
@@ -24,11 +24,5 @@ struct EvalFlags
     /// That of --config, or an empty one. Flags that stand for a parameter have replaced the file's.
     EvalConfig config;
 };
-
-enum class ParameterKind { Text, Integer, Number, Object };
-
-/// A flag that sets `key` in `parameters`, which must outlive the parsing.
-CLI::Option *addParameter(CLI::App &command, const std::string &flag, Json &parameters,
-                          const std::string &key, ParameterKind kind, const std::string &help);
 
 } // namespace es::cli

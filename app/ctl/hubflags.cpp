@@ -1,5 +1,7 @@
 #include "hubflags.h"
 
+#include "options.h"
+
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/client/connection.h"
@@ -11,23 +13,6 @@
 #include <CLI/CLI.hpp>
 
 namespace es::cli {
-
-CLI::Option *addText(CLI::App &command, const std::string &name, QString &target, const std::string &help)
-{
-    return command.add_option_function<std::string>(
-        name, [&target](const std::string &value) { target = toQString(value); }, help);
-}
-
-CLI::Option *addTexts(CLI::App &command, const std::string &name, QStringList &target,
-                      const std::string &help)
-{
-    // Not as a vector, which would take a value in brackets for a list.
-    return command
-        .add_option_function<std::string>(
-            name, [&target](const std::string &value) { target.append(toQString(value)); },
-            help + "; repeatable")
-        ->trigger_on_parse();
-}
 
 void HubFlags::declare(CLI::App &command)
 {

@@ -4,16 +4,7 @@
 #include "core/base/durations.h"
 #include "core/hub/hubclient.h"
 
-namespace CLI {
-class Option;
-}
-
 namespace es::cli {
-
-CLI::Option *addText(CLI::App &command, const std::string &name, QString &target, const std::string &help);
-/// A flag that may be repeated, with one value each time.
-CLI::Option *addTexts(CLI::App &command, const std::string &name, QStringList &target,
-                      const std::string &help);
 
 /// The flag of every command that talks to the Hub.
 struct HubFlags

@@ -1,6 +1,8 @@
-#include "app/ctl/inspectcommand.h"
+#include "inspectcommand.h"
 
-#include "app/ctl/hubflags.h"
+#include "options.h"
+#include "targetrun.h"
+
 #include "app/host/builtins.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -164,9 +166,9 @@ void InspectFlags::declare(CLI::App &command, Json &parameters)
         return addParameter(command, flag, parameters, key, kind, help);
     };
     add("--task", "task", Text, "Your own task: FILE.py@NAME, FILE.py or a registered name");
-    addTexts(command, "-T,--task-arg", taskArguments, "For the task; repeatable")->type_name("KEY=VALUE");
-    addTexts(command, "-M,--model-arg", modelArguments, "For the model; repeatable")->type_name("KEY=VALUE");
-    addTexts(command, "-P,--parameter", otherParameters, "Any other argument of Inspect's eval(); repeatable")
+    addTexts(command, "-T,--task-arg", taskArguments, "For the task")->type_name("KEY=VALUE");
+    addTexts(command, "-M,--model-arg", modelArguments, "For the model")->type_name("KEY=VALUE");
+    addTexts(command, "-P,--parameter", otherParameters, "Any other argument of Inspect's eval()")
         ->type_name("KEY=VALUE");
     add("--dataset", "rows", Text, "CSV or JSONL rows of input and target, in place of seeds")
         ->type_name("FILE");

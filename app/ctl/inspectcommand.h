@@ -1,6 +1,6 @@
 #pragma once
 
-#include "app/ctl/evalflags.h"
+#include "evalflags.h"
 
 namespace es::cli {
 

@@ -1,11 +1,12 @@
 #include "nativeeval.h"
 
+#include "options.h"
+#include "runoutput.h"
+
 #include "app/host/commandline.h"
 #include "core/base/text.h"
 #include "core/eval/runreport.h"
-#include "core/policy/simplepolicies.h"
-#include "hubflags.h"
-#include "runoutput.h"
+#include "core/policy/recording.h"
 
 #include <CLI/CLI.hpp>
 
@@ -109,7 +110,7 @@ void printRun(const EvalRun &run, const Scores &scores, const EvalFlags &flags, 
     }
     Json printed = scores.toJson();
     if (comparison)
-        printed["comparison"] = comparison->toJson(mostChangedShown);
+        printed["comparison"] = comparison->toJson();
     printResult(jsonText(config.resultWith(printed), 2));
 }
 
@@ -132,10 +133,7 @@ void NativeEvalFlags::declare(CLI::App &command, Json &parameters)
                  "What must reach it: final_reward (the default) or return");
     addParameter(command, "--token-budget", parameters, "token_budget", Integer,
                  "Stop once the model has read and written this many");
-    command.add_option("--query", query, "A parameter for a plain HTTP server; repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
-
+    addQuery(command, query);
     addSwitch("--reuse-sessions", "reuse_sessions", true, "Play one episode after another on a session");
     addSwitch("--skip-states", "read_states", false, "Do not ask a server for its state after each step");
 }

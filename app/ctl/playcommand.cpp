@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "options.h"
 #include "targetrun.h"
 
 #include "core/base/platform.h"
@@ -273,9 +274,7 @@ void declarePlay(CLI::App &command, Action &action)
                     "An action; repeatable. Without any, one a line is read from stdin")
         ->type_name("JSON")
         ->allow_extra_args(false);
-    command.add_option("--query", flags->query, "A parameter for a plain HTTP server; repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    addQuery(command, flags->query);
     command.add_option("--record", flags->record, "Save the episode there as it is played")
         ->type_name("FILE");
     command.add_option("--keep", flags->keep, "Keep the episode in the project as a test")->type_name("NAME");

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "episodeflags.h"
 #include "targetrun.h"
 
 #include "core/base/platform.h"

@@ -1,10 +1,11 @@
 #include "runoutput.h"
 
+#include "targetrun.h"
+
 #include "app/host/builtins.h"
 #include "app/host/commandline.h"
 #include "core/base/text.h"
 #include "core/eval/runreport.h"
-#include "targetrun.h"
 
 #include <QDir>
 
@@ -92,9 +93,7 @@ void printComparison(const RunComparison &comparison)
 {
     printResult(comparison.verdict());
     printResult(comparison.tally());
-    for (const RunComparison::Pair &pair :
-         std::span(comparison.pairs)
-             .first(std::min<std::size_t>(mostChangedShown, comparison.better + comparison.worse)))
+    for (const RunComparison::Pair &pair : comparison.mostChanged())
         printResult(compose("  seed %1: %2 → %3", pair.seed, scoreText(pair.before), scoreText(pair.after)));
 }
 

@@ -20,6 +20,4 @@ void printScores(const EvalRun &run, const Scores &scores);
 void printCautions(const QStringList &cautions);
 void printComparison(const RunComparison &comparison);
 
-inline constexpr std::size_t mostChangedShown = 10;
-
 } // namespace es::cli

@@ -1,10 +1,11 @@
-#include "app/host/builtins.h"
 #include "commands.h"
+#include "options.h"
+#include "runoutput.h"
+
+#include "app/host/builtins.h"
 #include "core/base/text.h"
 #include "core/eval/runepisodes.h"
 #include "core/eval/runreport.h"
-#include "hubflags.h"
-#include "runoutput.h"
 
 #include <CLI/CLI.hpp>
 
@@ -64,7 +65,7 @@ Result<> compareRuns(const RunsFlags &flags)
         if (comparison.pairs.empty())
             return fail(ErrorCode::Mismatch, comparison.verdict(), "Play both from the same --seed.");
         if (flags.printsJson)
-            printResult(jsonText(comparison.toJson(mostChangedShown), 2));
+            printResult(jsonText(comparison.toJson(), 2));
         else
             printComparison(comparison);
         return {};

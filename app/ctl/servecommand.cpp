@@ -25,6 +25,7 @@ struct CtlServeFlags : ServeFlags
 int serveLevelWithReload(const Target &target, const ServerOptions &options)
 {
     SourceWatcher watcher;
+    watcher.setEager(true);
     watcher.watch(target);
     const Result<SharedEnvironment> first = loadNative(target, {});
     if (!first)
@@ -69,11 +70,8 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
         printProgress("warning: --threads has no effect on a Python project.");
 
     SourceWatcher watcher;
-    const Result<Owned<Runner>> created = Runner::create(target, {}, {.startTime = {}}, *options, qApp);
-    auto *runner = created ? qobject_cast<ProjectRunner *>(created->get()) : nullptr;
-    if (!runner)
-        return report(created ? Error{ErrorCode::Failed, "The project changed while it was opened."}
-                              : created.error());
+    const Owned<ProjectRunner> created = ProjectRunner::create(project, *options, {.startTime = {}}, qApp);
+    ProjectRunner *runner = created.get();
     std::optional<int> exitCode;
     const auto finish = [&](int code) {
         if (!std::exchange(exitCode, exitCode.value_or(code)))

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "hubflags.h"
+#include "options.h"
 #include "shipoutput.h"
 #include "targetrun.h"
 

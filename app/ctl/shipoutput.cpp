@@ -26,7 +26,7 @@ QStringList fileLines(const ShipPlan &plan, const SpacePlan *space)
     return lines;
 }
 
-void printStage(const ShipStage &stage, const ShipStage &before)
+void printStage(ShipStage::Id id, const ShipStage &stage, const ShipStage &before)
 {
     using enum ShipStage::Status;
     constexpr double tenths = 10;
@@ -37,12 +37,10 @@ void printStage(const ShipStage &stage, const ShipStage &before)
     else if (stage.status == Skipped && before.status != Skipped)
         printProgress(
             compose("==> %1: %2", stage.title, stage.note.isEmpty() ? QString("skipped") : stage.note));
-    else if (stage.title == "Upload" && stage.progress < 1
+    else if (id == ShipStage::Send && stage.progress < 1
              && std::floor(stage.progress * tenths) > std::max(0.0, std::floor(before.progress * tenths)))
         printProgress("    " + stage.note);
 }
-
-} // namespace
 
 QStringList planLines(const ShipJob &job)
 {
@@ -75,6 +73,8 @@ QStringList planLines(const ShipJob &job)
     return lines;
 }
 
+} // namespace
+
 void followShipping(const ShipJob &job)
 {
     QObject::connect(&job, &Job::logged, [](const QString &line) { printProgress("    " + line); });
@@ -89,7 +89,7 @@ void followShipping(const ShipJob &job)
         &job, &Job::progressed, [&job, shown = std::vector<ShipStage>(job.stages().size())]() mutable {
             for (std::size_t index = 0; index < shown.size(); ++index) {
                 const ShipStage &stage = job.stages()[index];
-                printStage(stage, std::exchange(shown[index], stage));
+                printStage(static_cast<ShipStage::Id>(index), stage, std::exchange(shown[index], stage));
                 // Those after it have not had their turn.
                 if (stage.status != ShipStage::Status::Done && stage.status != ShipStage::Status::Skipped)
                     break;

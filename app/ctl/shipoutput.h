@@ -4,9 +4,6 @@
 
 namespace es::cli {
 
-/// The plan as lines for a terminal.
-QStringList planLines(const ShipJob &job);
-
 /// Prints the job's plan, stages and log as they come. The job must outlive the event loop.
 void followShipping(const ShipJob &job);
 

@@ -1,5 +1,6 @@
 #include "commands.h"
 #include "hubflags.h"
+#include "options.h"
 
 #include "core/base/files.h"
 #include "core/base/steps.h"

@@ -1,60 +1,17 @@
 #pragma once
 
-#include "app/host/commandline.h"
-#include "core/base/durations.h"
+#include "connectionflags.h"
+
 #include "core/base/job.h"
 #include "core/episode/episode.h"
-#include "core/episode/secrets.h"
-#include "core/runner/runner.h"
 
 namespace es::cli {
-
-/// The flags of every command that starts a project's code.
-struct RunFlags
-{
-    void declare(CLI::App &command);
-    /// Without --python.
-    void declareVariables(CLI::App &command);
-    /// Tells `known` the values of the secrets.
-    Result<RunOptions> options(Secrets &known) const;
-
-    std::string python;
-    std::vector<std::string> variables;
-    std::vector<std::string> secrets;
-};
 
 /// Runs it until it ends. Ctrl+C cancels it.
 void awaitJob(Job &job);
 
 /// Prints what a runner logs, without the secrets, which must outlive it.
 void followRunner(const Runner &runner, const Secrets &secrets);
-
-/// Those in the variables that exported scripts read too.
-Secrets secretsFromVariables();
-
-Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode code);
-/// From the values of --query.
-Result<Json> parseQuery(const std::vector<std::string> &parameters);
-
-struct Access
-{
-    Connection connection;
-    RunOptions options;
-};
-
-/// The flags of every command that reaches a target.
-struct ConnectionFlags
-{
-    void declare(CLI::App &command);
-    /// Tells `known` the credentials and secrets.
-    Result<Access> accessTo(const Target &target, bool readsTokenVariable, Secrets &known) const;
-
-    RunFlags run;
-    std::optional<std::string> token;
-    std::vector<std::string> headers;
-    double replySeconds = toSeconds(limits::replyTime);
-    double startSeconds = toSeconds(limits::startTime);
-};
 
 /// Starts a target, opens one session on it, and stops it again however the command ends.
 class TargetRun : public QObject
@@ -79,8 +36,5 @@ private:
     std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>();
     std::optional<int> m_exitCode;
 };
-
-/// Warns of a torn last line, and fails for any worse flaw.
-Result<SharedEpisode> openEpisodeFile(const std::string &path);
 
 } // namespace es::cli

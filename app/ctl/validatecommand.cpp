@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "hubflags.h"
-#include "targetrun.h"
+#include "connectionflags.h"
+#include "options.h"
 
 #include "app/host/builtins.h"
 #include "core/base/files.h"
@@ -261,9 +261,7 @@ void declareValidate(CLI::App &command, Action &action)
         ->check(numberFrom(0.1, limits::longestSeconds))
         ->capture_default_str();
     command.add_option("--reset", flags->reset, "Arguments for each reset")->type_name("JSON");
-    command.add_option("--query", flags->query, "A parameter for a plain HTTP server; repeatable")
-        ->type_name("KEY=VALUE")
-        ->allow_extra_args(false);
+    addQuery(command, flags->query);
     flags->connection.declare(command);
     flags->timeout = command.get_option("--timeout")
                          ->default_str("10")

@@ -1,4 +1,4 @@
-#include "core/eval/evalconfig.h"
+#include "evalconfig.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"

@@ -1,11 +1,12 @@
 #include "evaljob.h"
 
-#include "core/base/text.h"
-#include "core/runner/nativerunner.h"
-#include "core/runner/projectrunner.h"
 #include "fingerprint.h"
 #include "runengine.h"
 #include "scores.h"
+
+#include "core/base/text.h"
+#include "core/runner/nativerunner.h"
+#include "core/runner/projectrunner.h"
 
 #include <QEventLoop>
 

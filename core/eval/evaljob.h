@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/base/job.h"
-#include "core/base/mailbox.h"
 #include "evalrequest.h"
 #include "evalrun.h"
+
+#include "core/base/job.h"
+#include "core/base/mailbox.h"
 
 #include <QElapsedTimer>
 #include <QThread>

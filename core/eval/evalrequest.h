@@ -1,8 +1,9 @@
 #pragma once
 
+#include "runsettings.h"
+
 #include "core/episode/secrets.h"
 #include "core/runner/runner.h"
-#include "runsettings.h"
 
 #include <QSet>
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/shapes/gridscene.h"
 #include "outcome.h"
 #include "runheader.h"
+
+#include "core/shapes/gridscene.h"
 
 #include <deque>
 

@@ -1,6 +1,6 @@
 #include "exportjob.h"
 
-#include "core/base/steps.h"
+#include "core/base/background.h"
 #include "core/base/text.h"
 
 namespace es {

@@ -1,8 +1,10 @@
 #pragma once
 
+#include "rolloutpush.h"
+#include "rollouts.h"
+
 #include "core/base/job.h"
 #include "core/base/owned.h"
-#include "rollouts.h"
 
 #include <stop_token>
 

@@ -73,6 +73,7 @@ void Lane::perform()
             m_outcome = {.episode = *episode};
             m_total = m_largestReward = 0;
             m_failedOpenings = 0;
+            m_clock.invalidate();
             return goTo(Stage::Open);
         }
         return retire();

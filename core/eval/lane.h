@@ -1,9 +1,10 @@
 #pragma once
 
-#include "core/policy/policy.h"
-#include "core/shapes/gridscene.h"
 #include "outcome.h"
 #include "tape.h"
+
+#include "core/policy/policy.h"
+#include "core/shapes/gridscene.h"
 
 #include <QElapsedTimer>
 

@@ -1,8 +1,9 @@
 #pragma once
 
+#include "runsettings.h"
+
 #include "core/episode/journal.h"
 #include "core/episode/linescanner.h"
-#include "runsettings.h"
 
 namespace es {
 

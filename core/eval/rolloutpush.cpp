@@ -1,7 +1,6 @@
-// The part of rollouts.h that deals with the Hub.
+#include "rolloutpush.h"
 
 #include "core/base/files.h"
-#include "rollouts.h"
 
 #include <QDir>
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/hub/dataset.h"
-#include "core/policy/functions.h"
 #include "runepisodes.h"
+
+#include "core/policy/functions.h"
 
 #include <QFile>
 #include <QSet>
@@ -71,12 +71,5 @@ private:
     std::optional<RunEpisodes> m_episodes;
     std::optional<Functions> m_functions;
 };
-
-/// What can be told before anything is played or written.
-Result<> checkDatasetPush(const QString &id, const HubAccess &hub);
-
-/// Sends the folder's results, metadata and README.md, which is written if there is none, and nothing else.
-/// Gives the dataset's page.
-void pushRollouts(HubClient &hub, const QString &folder, DatasetPush push, const Callback<QUrl> &done);
 
 } // namespace es

@@ -1,8 +1,9 @@
 #include "runcomparison.h"
 
-#include "core/base/text.h"
 #include "fingerprint.h"
 #include "runreport.h"
+
+#include "core/base/text.h"
 
 namespace es {
 
@@ -43,7 +44,7 @@ RunComparison RunComparison::of(const EvalRun &before, const EvalRun &after)
         shared += first ? 1 : 0;
         if (!first || !first->isScored() || !second.isScored())
             return;
-        comparison.pairs.push_back({seed, first->episode, second.episode, first->total, second.total});
+        comparison.pairs.push_back({seed, first->total, second.total});
         changes.push_back(comparison.pairs.back().change());
         comparison.better += changes.back() > 0 ? 1 : 0;
         comparison.worse += changes.back() < 0 ? 1 : 0;
@@ -87,10 +88,16 @@ QString RunComparison::tally() const
                    worse, std::ssize(pairs) - better - worse);
 }
 
-Json RunComparison::toJson(std::size_t mostChanged) const
+std::span<const RunComparison::Pair> RunComparison::mostChanged() const
+{
+    constexpr std::size_t most = 10;
+    return std::span(pairs).first(std::min<std::size_t>(most, better + worse));
+}
+
+Json RunComparison::toJson() const
 {
     Json changed = Json::array();
-    for (const Pair &pair : std::span(pairs).first(std::min<std::size_t>(mostChanged, better + worse)))
+    for (const Pair &pair : mostChanged())
         changed.push_back({{"seed", pair.seed}, {"before", pair.before}, {"after", pair.after}});
     return {{"mean_difference", numberOrNull(difference.value)},
             {"stderr", numberOrNull(difference.standardError)},

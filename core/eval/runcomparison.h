@@ -2,6 +2,8 @@
 
 #include "scores.h"
 
+#include <span>
+
 namespace es {
 
 /// Two runs, episode by episode. Pairing by seed takes out the luck of the draw, which both had alike.
@@ -12,8 +14,6 @@ struct RunComparison
         double change() const { return after - before; }
 
         std::uint64_t seed = 0;
-        qint64 beforeEpisode = 0;
-        qint64 afterEpisode = 0;
         double before = 0.0;
         double after = 0.0;
     };
@@ -24,8 +24,9 @@ struct RunComparison
     QString verdict() const;
     /// "Over 100 seeds: 60 better, 10 worse, 30 the same."
     QString tally() const;
-    /// With the first `mostChanged` pairs.
-    Json toJson(std::size_t mostChanged) const;
+    /// The few pairs that are listed with the verdict.
+    std::span<const Pair> mostChanged() const;
+    Json toJson() const;
 
     /// The seeds that are scored in both, the largest change first.
     std::vector<Pair> pairs = {};

@@ -1,10 +1,10 @@
 #include "runengine.h"
 
+#include "fingerprint.h"
+
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
-
-#include "fingerprint.h"
 
 #include <QDir>
 
@@ -101,9 +101,9 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
 void RunEngine::describeRun(const Probe::Findings &findings)
 {
     const Target &target = m_request.target;
-    const QString ownName = shortened(textOf(member(findings.description.metadata, "name")), 60);
-    const bool goesByOwnName = (target.kind == Target::Kind::Url || m_endpoint.environment)
-                               && !ownName.isEmpty() && ownName != "FastAPI";
+    const QString ownName = shortened(findings.description.ownName(), 60);
+    const bool goesByOwnName =
+        (target.kind == Target::Kind::Url || m_endpoint.environment) && !ownName.isEmpty();
     m_header = {
         .name = m_request.name,
         .environment = {target.text(), goesByOwnName ? ownName : target.shortName(), findings.description},

@@ -3,6 +3,7 @@
 #include "evalrequest.h"
 #include "evalrun.h"
 #include "lane.h"
+#include "probe.h"
 
 #include <QFile>
 #include <QLockFile>

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/project/nativeloader.h"
 #include "evalrun.h"
+
+#include "core/project/nativeloader.h"
 
 namespace es {
 

@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/episode/episode.h"
 #include "evalconfig.h"
 #include "runsettings.h"
+
+#include "core/episode/episode.h"
 
 #include <QMap>
 
@@ -18,7 +19,7 @@ struct RunHeader
 {
     /// In the XDG data folder.
     static QString defaultLibrary();
-    /// A folder in `library` that does not exist yet.
+    /// Makes an empty folder in `library`.
     static QString newFolder(const QString &library, const QString &title);
     /// The folders of the runs in `library`, the newest first.
     static QStringList foldersIn(const QString &library);

@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/base/files.h"
 #include "scores.h"
 
-namespace es {
+#include "core/base/files.h"
 
 /// A run in words and as a spreadsheet.
+namespace es {
 
 /// With three decimals, or as many as it takes not to show a small number as zero. A dash for noNumber.
 QString scoreText(double number);

@@ -1,8 +1,9 @@
 #include "runsettings.h"
 
+#include "evalconfig.h"
+
 #include "core/base/text.h"
 #include "core/client/connection.h"
-#include "evalconfig.h"
 
 namespace es {
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "evalrequest.h"
+#include "probe.h"
 #include "speedround.h"
 
 #include "core/base/job.h"

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "probe.h"
+#include "endpoint.h"
+#include "runsettings.h"
 
 #include "core/policy/policy.h"
 

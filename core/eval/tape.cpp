@@ -1,9 +1,10 @@
 #include "tape.h"
 
+#include "evalrun.h"
+
 #include "core/base/jsonwriter.h"
 #include "core/client/inprocessclient.h"
 #include "core/episode/recorder.h"
-#include "evalrun.h"
 
 #include <QFile>
 

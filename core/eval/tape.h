@@ -1,8 +1,10 @@
 #pragma once
 
-#include "envs/grid/level.h"
-#include "probe.h"
+#include "endpoint.h"
 #include "runheader.h"
+
+#include "core/episode/secrets.h"
+#include "envs/grid/level.h"
 
 namespace es {
 

@@ -51,6 +51,12 @@ def test_a_models_rollouts_are_chats_without_the_system_prompt(models, server, t
     assert first.tool_trace[-1]["result"]["data"]["hint"] == "correct"
 
 
+def test_the_query_of_an_endpoint_stays_out_of_the_metadata(models, tmp_path):
+    endpoint = ("--llm-endpoint", "http://127.0.0.1?key=hidden", "--llm-port", models.port)
+    collect(tmp_path, "number_guessing", *endpoint, "--model", "bisect", "-n", 1)
+    assert json.loads((tmp_path / "metadata.json").read_text())["llm_endpoint"] == "http://127.0.0.1"
+
+
 def test_the_reward_is_the_last_one_and_running_out_of_turns_is_not_done(tmp_path):
     succeeded(collect(tmp_path / "won", "grid_world", "--policy", "optimal", "-n", 1))
     succeeded(collect(tmp_path / "cut", "grid_world", "-n", 1, "--max-turns", 2, "--keep-losses"))

@@ -1,0 +1,26 @@
+#include "endpoint.h"
+
+#include "core/client/inprocessclient.h"
+#include "core/client/remoteclient.h"
+
+namespace es {
+
+Owned<EnvClient> Endpoint::connect(const Description *known, Callback<Description> done) const
+{
+    auto *remote = environment ? nullptr : new RemoteClient(url, connection);
+    Owned<EnvClient> client(remote ? static_cast<EnvClient *>(remote) : new InProcessClient(environment));
+    client->setReplyTime(connection.replyTime);
+    if (remote && known)
+        remote->openKnown(*known, std::move(done));
+    else
+        client->open(std::move(done));
+    return client;
+}
+
+std::chrono::milliseconds Backoff::next()
+{
+    constexpr int mostDoublings = 7;
+    return std::chrono::milliseconds(8 << std::min(m_waits++, mostDoublings));
+}
+
+} // namespace es
