@@ -3,6 +3,7 @@
 #include "captions.h"
 
 #include "core/base/text.h"
+
 #include <QHash>
 
 namespace es {
@@ -133,26 +134,6 @@ Json madeUpPageAction(const Json &observation, envstudio::Random *random)
     return actionOn(page.elements[target], texts.empty() ? QString()
                                            : random      ? random->pick(texts)
                                                          : texts.front());
-}
-
-bool WheelGesture::add(int delta, quint64 milliseconds, Phase phase)
-{
-    constexpr quint64 pause = 250;
-    // Less is a finger that rests on the pad.
-    constexpr int least = 40;
-    const bool turnsBack = delta != 0 && (delta < 0) != (m_travelled < 0);
-    const bool hasPaused = !m_last || milliseconds - *m_last > pause;
-    if (phase == Phase::Begins || (phase == Phase::Unknown && hasPaused)
-        || (turnsBack && (!m_hasScrolled || std::abs(delta) >= least))) {
-        m_travelled = 0;
-        m_hasScrolled = false;
-    }
-    m_last = milliseconds;
-    if (m_hasScrolled)
-        return false;
-    m_travelled += delta;
-    m_hasScrolled = std::abs(m_travelled) >= least;
-    return m_hasScrolled;
 }
 
 } // namespace es

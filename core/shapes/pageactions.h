@@ -29,20 +29,4 @@ QString pageActionCaption(const Json &action, const Json &before = {});
 /// Something that the page takes, with text from the goal. Null `random` takes the first.
 Json madeUpPageAction(const Json &observation, envstudio::Random *random);
 
-/// Tells one turn of a wheel, or one swipe on a touchpad, from the next. Each comes as many events.
-class WheelGesture
-{
-public:
-    /// Only some systems say when the fingers come down.
-    enum class Phase { Unknown, Begins, GoesOn };
-
-    /// True once a gesture. `delta` is in eighths of a degree, so that a notch is 120.
-    bool add(int delta, quint64 milliseconds, Phase phase);
-
-private:
-    std::optional<quint64> m_last;
-    int m_travelled = 0;
-    bool m_hasScrolled = false;
-};
-
 } // namespace es

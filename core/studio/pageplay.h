@@ -3,6 +3,7 @@
 #include "playsession.h"
 
 #include "core/shapes/pageactions.h"
+#include "core/shapes/wheelgesture.h"
 
 namespace es {
 

@@ -5,7 +5,7 @@
 #include "core/shapes/captions.h"
 #include "core/shapes/listchanges.h"
 #include "core/shapes/pageactions.h"
-#include "core/shapes/views.h"
+#include "core/shapes/wheelgesture.h"
 
 #include <QSet>
 
@@ -62,18 +62,8 @@ class WebPageTest : public QObject
     }
 
 private slots:
-    void aPageIsKnownByItsShape()
+    void aPageOfBrowserGymIsRead()
     {
-        const auto titles = [](const Json &page) {
-            QStringList found;
-            for (const View &view : viewsOf(turnOn(page), {}, {}))
-                found.append(view.title());
-            return found;
-        };
-        QCOMPARE(titles(form()), QStringList({"Page", "Summary", "JSON"}));
-        QCOMPARE(titles(pictured(form(), "", 0)), QStringList({"Page", "Summary", "JSON"}));
-        QCOMPARE(titles({{"url", "http://localhost"}}), QStringList({"Summary", "JSON"}));
-
         const WebPage gym =
             WebPage::of(json(R"({"url":"a","axtree_txt":"?","goal":"Go","last_action_error":true,
             "error":"Late","active_page_index":9,"metadata":{"elements":"none"}})"));

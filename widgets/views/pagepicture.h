@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/shapes/pageactions.h"
+#include "core/shapes/webpage.h"
+#include "core/shapes/wheelgesture.h"
 
 #include <QWidget>
 
