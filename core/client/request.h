@@ -16,6 +16,12 @@ struct Description
     Json routes = {};
 
     bool isPlain() const { return routes.is_object(); }
+    /// Empty if it gives none, or only its web framework's.
+    QString ownName() const
+    {
+        const QString name = textOf(member(metadata, "name"));
+        return name == "FastAPI" ? QString() : name;
+    }
     bool usesTools() const;
     /// A plain server may refuse a reset argument that it does not declare.
     bool takesSeed() const;

@@ -130,10 +130,10 @@ void PlaySession::onOpened(const Result<Description> &description)
         return lose(description.error());
     m_identity.description = *description;
     // A server's own name says more than its port.
-    if (const QString name = textOf(member(description->metadata, "name"));
-        m_identity.target.contains("://") && !name.isEmpty() && name != "FastAPI")
+    if (const QString name = description->ownName(); m_identity.target.contains("://") && !name.isEmpty())
         m_identity.title = shortened(name, 60);
     m_client->listTools(*description, [this](const Result<Json> &tools) {
+        // A failure has ended the session, which lose() hears of.
         if (tools)
             goLive(*tools);
     });
