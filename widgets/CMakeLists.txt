@@ -14,7 +14,8 @@ envstudio_layer(widgets
         views/boardstyledialog.cpp views/boardview.cpp views/cellgeometry.cpp views/chessview.cpp
         views/documentview.cpp views/gridpainter.cpp views/gridview.cpp views/imageview.cpp views/mapview.cpp
         views/page.cpp views/recordsview.cpp views/summaryview.cpp views/turnview.cpp views/valuetree.cpp
-        views/valuetreemodel.cpp views/vectorview.cpp views/viewdeck.cpp views/viewtable.cpp views/jsonview.cpp views/plot.cpp
+        views/valuetreemodel.cpp views/vectorview.cpp views/viewdeck.cpp views/viewtable.cpp
+        views/jsonview.cpp views/plot.cpp
         play/rewardplot.cpp play/comparepage.cpp play/episodelist.cpp play/episodepanel.cpp play/historypanel.cpp
         play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp

@@ -4,6 +4,22 @@
 
 namespace es {
 
+bool ChessPosition::hasPieceToMove(int square) const
+{
+    return pieces[square] != ' ' && QChar(pieces[square]).isUpper() == isWhiteToMove;
+}
+
+QString ChessPosition::move(int from, int to) const
+{
+    const bool promotes = QChar(pieces[from]).toLower() == 'p' && (to < side || to >= side * (side - 1));
+    return squareName(from) + squareName(to) + (promotes ? "q" : "");
+}
+
+bool looksLikeChess(const Field &field)
+{
+    return chessPositionOf(field.value).has_value();
+}
+
 std::optional<ChessPosition> chessPositionOf(const Json &fen)
 {
     constexpr std::size_t longest = 120;
@@ -24,6 +40,18 @@ std::optional<ChessPosition> chessPositionOf(const Json &fen)
     ChessPosition position{.isWhiteToMove = match.captured(2) != "b"};
     std::ranges::copy(squares, position.pieces.begin());
     return position;
+}
+
+QStringList legalChessMoves(const Field &position)
+{
+    constexpr qsizetype most = 256;
+    constexpr qsizetype longest = 8;
+    const Json &listed =
+        member(position.parent, hasMember(position.parent, "legal_moves") ? "legal_moves" : "legal_actions");
+    QStringList moves;
+    for (auto move = listed.begin(); move != listed.end() && moves.size() < most; ++move)
+        moves.append(excerpt(*move, longest));
+    return moves;
 }
 
 QString squareName(int square)

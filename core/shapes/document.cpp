@@ -17,6 +17,13 @@ const Json &speakerOf(const Json &message)
     return firstMember(message, {"role", "sender", "sender_id", "speaker", "author", "from"});
 }
 
+bool hasProgramOutput(const Json &value)
+{
+    return member(value, "stdout").is_string()
+           || (member(value, "output").is_string()
+               && (hasMember(value, "error") || hasMember(value, "exit_code")));
+}
+
 /// The end of a program's output, without the codes that colour it and move the cursor.
 QString terminalText(const Json &output)
 {
@@ -52,6 +59,16 @@ std::optional<Style> styleOfText(const Field &field)
     if (start.contains(markup))
         return Style::Markdown;
     return start.contains('\n') && start.contains(aligned) ? Style::Code : Style::Prose;
+}
+
+bool looksLikeMarkdown(const Field &field)
+{
+    return !hasProgramOutput(field.parent) && styleOfText(field) == Style::Markdown;
+}
+
+bool looksLikeCode(const Field &field)
+{
+    return !hasProgramOutput(field.parent) && styleOfText(field) == Style::Code;
 }
 
 Document textDocument(const Json &value, Style style)
@@ -99,11 +116,15 @@ Document chatDocument(const Json &messages)
     return passages;
 }
 
-bool looksLikeTerminal(const Json &value)
+bool looksLikeToolResult(const Field &field)
 {
-    return member(value, "stdout").is_string()
-           || (member(value, "output").is_string()
-               && (hasMember(value, "error") || hasMember(value, "exit_code")));
+    return member(field.value, "tool_name").is_string()
+           && (hasMember(field.value, "result") || hasMember(field.value, "error"));
+}
+
+bool looksLikeTerminal(const Field &field)
+{
+    return hasProgramOutput(field.value) && !looksLikeToolResult(field);
 }
 
 Document terminalDocument(const Json &value, const Turn &turn)

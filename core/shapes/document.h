@@ -25,14 +25,20 @@ using Document = std::vector<Passage>;
 
 /// How a text wants to be read; nothing if it is no more than a short phrase.
 std::optional<Passage::Style> styleOfText(const Field &field);
+/// Prose reads well enough in the summary, and a terminal shows its own texts.
+bool looksLikeMarkdown(const Field &field);
+bool looksLikeCode(const Field &field);
 Document textDocument(const Json &value, Passage::Style style);
 
 /// A list of messages, each with a text and a speaker.
 bool looksLikeChat(const Field &field);
 Document chatDocument(const Json &messages);
 
-/// An object with `stdout`, or with `output` and `error` or an exit code.
-bool looksLikeTerminal(const Json &value);
+/// An observation with `tool_name` and a `result` or `error`.
+bool looksLikeToolResult(const Field &field);
+
+/// Any other object with `stdout`, or with `output` and `error` or an exit code.
+bool looksLikeTerminal(const Field &field);
 /// With the command that `turn` ran.
 Document terminalDocument(const Json &value, const Turn &turn);
 

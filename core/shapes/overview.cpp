@@ -115,12 +115,6 @@ std::vector<std::pair<QString, const Json *>> extrasOf(const Turn &turn)
 
 } // namespace
 
-bool looksLikeToolResult(const Json &value)
-{
-    return member(value, "tool_name").is_string()
-           && (hasMember(value, "result") || hasMember(value, "error"));
-}
-
 Document toolDocument(const Json &observation, const Turn &turn)
 {
     Overview overview;
@@ -178,6 +172,21 @@ Document overviewDocument(const Turn &turn, const Schema &schema)
     if (const Json &metadata = member(turn.observation(), "metadata"); !metadata.empty())
         addAny(metadata, "metadata");
     return overview.passages;
+}
+
+QString rawJsonText(const Turn &turn, const FieldPath &path)
+{
+    constexpr qsizetype longest = 40'000;
+    if (!path.empty())
+        return excerpt(turn.field(path), longest, 2);
+    const auto part = [](const char *name, const Json &value) {
+        return compose("  \"%1\": %2", name, excerpt(value, longest, 2).replace('\n', "\n  "));
+    };
+    QStringList parts{part(turn.step == 0 ? "reset" : "action", turn.input), part("result", *turn.result),
+                      part("state", *turn.state)};
+    if (!turn.query.empty())
+        parts.insert(1, part("query", turn.query));
+    return "{\n" + parts.join(",\n") + "\n}";
 }
 
 } // namespace es

@@ -5,8 +5,7 @@
 /// Documents that show every field of a value.
 namespace es {
 
-/// An observation with `tool_name` and a `result` or `error`.
-bool looksLikeToolResult(const Json &value);
+/// The call that `turn` made, and its result or error.
 Document toolDocument(const Json &observation, const Turn &turn);
 
 /// Whether the observation is a few short values, and there is nothing else to tell.
@@ -14,5 +13,8 @@ bool fitsOnCards(const Turn &turn);
 /// Every field of the result in the form that suits it, with the parts of its reward. `schema` is the
 /// observation's.
 Document overviewDocument(const Turn &turn, const Schema &schema);
+
+/// The start of a field as indented JSON, or with an empty path that of each part of the turn.
+QString rawJsonText(const Turn &turn, const FieldPath &path);
 
 } // namespace es

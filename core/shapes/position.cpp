@@ -1,6 +1,7 @@
 #include "position.h"
 
 #include "captions.h"
+#include "document.h"
 
 namespace es {
 namespace {
@@ -47,7 +48,8 @@ bool looksLikePosition(const Field &field)
     static const QRegularExpression other(
         "prev|last|goal|target|exit|start|velocity|rotation|size|direction");
     return !field.isNamed(other) && axesOf(field.value, {})
-           && (field.value.is_object() || field.isNamed(place));
+           && (field.value.is_object() || field.isNamed(place)) && !looksLikeTerminal(field)
+           && !looksLikeToolResult(field);
 }
 
 std::optional<PositionAxes> axesOf(const Json &value, const FieldPath &path)

@@ -20,7 +20,8 @@ struct PositionAxes
     bool operator==(const PositionAxes &) const = default;
 };
 
-/// An object with x and y or row and column, or a short list whose name suggests a place.
+/// An object with x and y or row and column, or a short list whose name suggests a place. In a
+/// program's output or a tool's result the place is not the main thing.
 bool looksLikePosition(const Field &field);
 
 /// Of any such object or list, at `path`.

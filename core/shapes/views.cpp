@@ -1,86 +1,22 @@
 #include "views.h"
 
-#include "board.h"
-#include "chess.h"
-#include "core/episode/webobservation.h"
-#include "overview.h"
+#include "document.h"
+#include "gridscene.h"
 #include "picture.h"
-#include "position.h"
 #include "records.h"
-#include "vectors.h"
+
+#include "core/episode/webobservation.h"
 
 namespace es {
 namespace {
 
-enum Holds : unsigned { OfText = 1, OfList = 2, OfObject = 4, OfNull = 8, OfScalar = 16 };
-
-struct ViewType
-{
-    ViewKind kind;
-    /// Stored in settings.
-    const char *key;
-    const char *name;
-    /// The values for which a person may choose it.
-    unsigned holds = 0;
-    bool (*recognises)(const Field &) = nullptr;
-};
-
-/// Prose reads well enough in the summary, and a terminal shows its own texts.
-template<Passage::Style style>
-bool isTextIn(const Field &field)
-{
-    return !looksLikeTerminal(field.parent) && styleOfText(field) == style;
-}
-
-/// A field gets the first that recognises it.
-constexpr auto viewTypes = std::to_array<ViewType>({
-    {ViewKind::Chess, "chess", "Chess board", OfText,
-     [](const Field &field) { return chessPositionOf(field.value).has_value(); }},
-    {ViewKind::Image, "image", "Image", OfText | OfList | OfNull, looksLikePicture},
-    {ViewKind::Board, "board", "Board", OfText | OfList | OfNull, looksLikeBoard},
-    {ViewKind::ToolResult, "tool", "Tool result", 0,
-     [](const Field &field) { return looksLikeToolResult(field.value); }},
-    {ViewKind::Terminal, "terminal", "Terminal", OfText | OfObject,
-     [](const Field &field) { return looksLikeTerminal(field.value); }},
-    {ViewKind::Position, "position", "Position", OfList | OfObject, looksLikePosition},
-    {ViewKind::Chat, "chat", "Chat", OfList, looksLikeChat},
-    {ViewKind::Table, "table", "Table", OfList | OfObject | OfNull, looksLikeRecords},
-    {ViewKind::Vector, "vector", "Plot", OfList | OfObject | OfNull, looksLikeVector},
-    {ViewKind::Markdown, "markdown", "Markdown", OfText | OfNull, isTextIn<Passage::Style::Markdown>},
-    {ViewKind::Code, "code", "Code", OfText | OfNull, isTextIn<Passage::Style::Code>},
-    {ViewKind::Text, "text", "Text", OfText | OfNull | OfScalar},
-    {ViewKind::RawJson, "json", "JSON", OfText | OfList | OfObject | OfNull},
-    {ViewKind::WebPage, "page", "Page"},
-    {ViewKind::Grid, "grid", "Grid"},
-    {ViewKind::Visits, "visits", "Visits"},
-    {ViewKind::Summary, "summary", "Summary"},
-    {ViewKind::Hidden, "hidden", "No view"},
-});
-static_assert(viewTypes.size() == static_cast<std::size_t>(ViewKind::Hidden) + 1, "Each kind needs its row");
-
-const ViewType &viewTypeOf(ViewKind kind)
-{
-    return *std::ranges::find(viewTypes, kind, &ViewType::kind);
-}
-
-std::optional<ViewKind> recognise(const Field &field)
-{
-    for (const ViewType &type : viewTypes) {
-        if (type.recognises && type.recognises(field))
-            return type.kind;
-    }
-    return std::nullopt;
-}
-
-bool isPictorial(ViewKind kind)
-{
-    return kind <= ViewKind::Position;
-}
-
 class ViewFinder
 {
 public:
-    explicit ViewFinder(const ChosenViews &chosen) : m_chosen(chosen) {}
+    ViewFinder(const std::vector<ViewType> &types, const ChosenViews &chosen)
+        : m_types(types), m_chosen(chosen)
+    {
+    }
 
     std::vector<View> found;
 
@@ -91,17 +27,17 @@ public:
         --m_budget;
         if (field.value.is_object() && field.value.size() > mostNamedFields) {
             if (!m_chosen.contains(path))
-                found.push_back({ViewKind::Table, path});
+                found.push_back({viewkind::table, path});
             return;
         }
-        const std::optional<ViewKind> kind = m_chosen.contains(path) ? std::nullopt : recognise(field);
-        if (kind && (!wantsOnlyImages || kind == ViewKind::Image))
-            found.push_back({*kind, path});
-        if (depth == deepest || (kind == ViewKind::Position && depth > 0))
+        const std::string kind = m_chosen.contains(path) ? std::string() : recognise(field);
+        if (!kind.empty() && (!wantsOnlyImages || kind == viewkind::image))
+            found.push_back({kind, path});
+        if (depth == deepest || (kind == viewkind::position && depth > 0))
             return;
         const Json &value = field.value;
         wantsOnlyImages =
-            wantsOnlyImages || kind == ViewKind::Table || (kind == ViewKind::Vector && depth > 0);
+            wantsOnlyImages || kind == viewkind::table || (kind == viewkind::vector && depth > 0);
         if (value.is_array() && !value.empty() && value.back().is_object())
             search({value.back(), value, field.name}, childPath(path, std::to_string(value.size() - 1)),
                    depth + 1, true);
@@ -116,68 +52,55 @@ public:
         }
     }
 
-    bool has(ViewKind kind) const { return std::ranges::find(found, kind, &View::kind) != found.end(); }
+    bool has(const std::string &kind) const
+    {
+        return std::ranges::find(found, kind, &View::kind) != found.end();
+    }
 
 private:
+    /// Empty if no type does.
+    std::string recognise(const Field &field) const
+    {
+        for (const ViewType &type : m_types) {
+            if (type.recognises && type.recognises(field))
+                return type.kind;
+        }
+        return {};
+    }
+
+    const std::vector<ViewType> &m_types;
     const ChosenViews &m_chosen;
     int m_budget = 200;
 };
 
-/// Observation before state, since that is what the agent has.
-int rankOf(const View &view, const Turn &turn, bool isProse)
+/// Whether the observation is mostly to be read, so that its summary says more than a plot or the state.
+bool readsAsProse(const Json &observation)
 {
-    constexpr int ofState = 100;
-    constexpr std::size_t longVector = 8;
-    if (view.kind == ViewKind::RawJson && view.path.empty())
-        return 2 * ofState;
-    const bool leads =
-        view.kind == ViewKind::Vector && !isProse
-        && (turn.field(view.path).is_object()
-            || turn.field(view.path).size() >= std::max(longVector, 2 * turn.observation().size()));
-    const bool isAside = isAtOrBelow(view.path, "/observation/metadata")
-                         || (isAtOrBelow(view.path, "/state") && view.kind > ViewKind::Visits
-                             && (isProse || !isPictorial(view.kind)));
-    return (isAside ? ofState : 0) + static_cast<int>(leads ? ViewKind::ToolResult : view.kind);
+    constexpr std::size_t fewFields = 8;
+    return observation.is_object()
+           && (observation.size() > fewFields || std::ranges::any_of(observation, [&](const Json &value) {
+                   const Field field{value, observation, {}};
+                   return looksLikeRecords(field) || (styleOfText(field) && !looksLikePicture(field));
+               }));
 }
 
 } // namespace
 
-QString viewKey(ViewKind kind)
+std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
+                                         const ChosenViews &chosen) const
 {
-    return viewTypeOf(kind).key;
-}
-
-std::optional<ViewKind> viewKindFor(const QString &key)
-{
-    const auto *type = std::ranges::find_if(viewTypes, [&](const ViewType &one) { return key == one.key; });
-    return type == viewTypes.end() ? std::nullopt : std::optional(type->kind);
-}
-
-QString viewName(ViewKind kind)
-{
-    return viewTypeOf(kind).name;
-}
-
-QString View::title() const
-{
-    if (parentPath(path).empty())
-        return path == "/state" && kind > ViewKind::Visits ? "state" : viewName(kind);
-    const QString name = toQString(leafName(path));
-    return isAtOrBelow(path, "/state") ? "state." + name : name;
-}
-
-std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen)
-{
-    ViewFinder finder(chosen);
+    const ChosenViews choices = known(chosen);
+    ViewFinder finder(m_types, choices);
     if (looksLikeGridScene(*turn.state)) {
-        finder.found = {{ViewKind::Grid, "/state"}, {ViewKind::Visits, "/state"}};
+        finder.found = {{viewkind::grid, "/state"}, {viewkind::visits, "/state"}};
     } else {
         finder.search({turn.observation(), *turn.result, "observation", &schema}, "/observation", 0);
         // A state mostly repeats the observation, so it adds only kinds of picture that are missing.
-        ViewFinder ofState(chosen);
+        ViewFinder ofState(m_types, choices);
         ofState.search({*turn.state, *turn.result, "state"}, "/state", 0);
-        std::erase_if(ofState.found,
-                      [&](const View &view) { return !isPictorial(view.kind) || finder.has(view.kind); });
+        std::erase_if(ofState.found, [&](const View &view) {
+            return typeOf(view.kind).genre == ViewType::Genre::Data || finder.has(view.kind);
+        });
         finder.found.insert(finder.found.end(), ofState.found.begin(), ofState.found.end());
     }
     std::vector<View> views = std::move(finder.found);
@@ -187,41 +110,71 @@ std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenVi
             return view.path == "/observation/screenshot" || view.path == "/observation/axtree_txt"
                    || isAtOrBelow(view.path, "/observation/metadata");
         });
-        views.push_back({ViewKind::WebPage, "/observation"});
+        views.push_back({viewkind::page, "/observation"});
     }
-    for (const auto &[path, kind] : chosen) {
-        if (kind != ViewKind::Hidden)
+    for (const auto &[path, kind] : choices) {
+        if (kind != viewkind::hidden)
             views.push_back({kind, path});
     }
-    views.push_back({ViewKind::Summary, "/observation"});
-    views.push_back({ViewKind::RawJson, {}});
+    views.push_back({viewkind::summary, "/observation"});
+    views.push_back({viewkind::rawJson, {}});
 
-    constexpr std::size_t fewFields = 8;
-    const Json &observation = turn.observation();
-    const bool isProse =
-        observation.is_object()
-        && (observation.size() > fewFields || std::ranges::any_of(observation, [&](const Json &value) {
-                const Field field{value, observation, {}};
-                return looksLikeRecords(field) || (styleOfText(field) && !looksLikePicture(field));
-            }));
+    const bool isProse = readsAsProse(turn.observation());
     std::ranges::stable_sort(views, {}, [&](const View &view) { return rankOf(view, turn, isProse); });
     return views;
 }
 
-std::vector<ViewKind> viewKindsFor(const Json &value)
+ChosenViews ViewCatalogue::known(ChosenViews chosen) const
 {
-    const Holds held = value.is_string()   ? OfText
-                       : value.is_array()  ? OfList
-                       : value.is_object() ? OfObject
-                       : value.is_null()   ? OfNull
-                                           : OfScalar;
-    std::vector<ViewKind> kinds;
-    for (const ViewType &type : viewTypes) {
-        if ((type.holds & held) != 0)
-            kinds.push_back(type.kind);
+    std::erase_if(chosen, [this](const auto &choice) {
+        return choice.second != viewkind::hidden && indexOf(choice.second) == m_types.size();
+    });
+    return chosen;
+}
+
+std::vector<ViewType> ViewCatalogue::typesFor(const Json &value) const
+{
+    const ViewType::Holds held = value.is_string()   ? ViewType::OfText
+                                 : value.is_array()  ? ViewType::OfList
+                                 : value.is_object() ? ViewType::OfObject
+                                 : value.is_null()   ? ViewType::OfNull
+                                                     : ViewType::OfScalar;
+    std::vector<ViewType> types = m_types;
+    std::erase_if(types, [held](const ViewType &type) { return (type.holds & held) == 0; });
+    std::ranges::sort(types, {}, &ViewType::name);
+    return types;
+}
+
+QString ViewCatalogue::titleOf(const View &view) const
+{
+    if (parentPath(view.path).empty()) {
+        const ViewType &type = typeOf(view.kind);
+        return view.path == "/state" && type.genre != ViewType::Genre::Scene ? "state" : type.name;
     }
-    std::ranges::sort(kinds, {}, viewName);
-    return kinds;
+    const QString name = toQString(leafName(view.path));
+    return isAtOrBelow(view.path, "/state") ? "state." + name : name;
+}
+
+std::size_t ViewCatalogue::indexOf(const std::string &kind) const
+{
+    return static_cast<std::size_t>(std::ranges::find(m_types, kind, &ViewType::kind) - m_types.begin());
+}
+
+/// Observation before state, since that is what the agent has.
+std::size_t ViewCatalogue::rankOf(const View &view, const Turn &turn, bool isProse) const
+{
+    constexpr std::size_t longVector = 8;
+    if (view.kind == viewkind::rawJson && view.path.empty())
+        return 2 * m_types.size();
+    const bool leads =
+        view.kind == viewkind::vector && !isProse
+        && (turn.field(view.path).is_object()
+            || turn.field(view.path).size() >= std::max(longVector, 2 * turn.observation().size()));
+    const ViewType::Genre genre = typeOf(view.kind).genre;
+    const bool isAside = isAtOrBelow(view.path, "/observation/metadata")
+                         || (isAtOrBelow(view.path, "/state") && genre != ViewType::Genre::Scene
+                             && (isProse || genre == ViewType::Genre::Data));
+    return (isAside ? m_types.size() : 0) + (leads ? indexOf(viewkind::summary) - 1 : indexOf(view.kind));
 }
 
 } // namespace es

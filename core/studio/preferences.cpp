@@ -30,11 +30,9 @@ QString environmentKey(const EpisodeHeader &header)
     for (const auto &[name, schema] :
          entriesOf(member(member(header.description.schemas, "action"), "properties")))
         parts.append(toQString(name));
-    const QString name = textOf(member(header.description.metadata, "name"));
-    const bool isNameless = name.isEmpty() || name == "FastAPI";
-    if (!header.target.contains("://") || (isNameless && parts.isEmpty()))
+    if (!header.target.contains("://") || (header.description.ownName().isEmpty() && parts.isEmpty()))
         return header.target;
-    return name + '\n' + parts.join('\n');
+    return textOf(member(header.description.metadata, "name")) + '\n' + parts.join('\n');
 }
 
 void Preferences::setEnvironment(const EpisodeHeader &header)
@@ -73,30 +71,28 @@ void Preferences::write(const char *group, const std::string &name, const Json &
 ChosenViews Preferences::chosenViews() const
 {
     ChosenViews chosen;
-    for (const auto &[path, key] : entriesOf(member(m_values, "views"))) {
-        if (const std::optional<ViewKind> kind = viewKindFor(textOf(key)))
-            chosen[path] = *kind;
-    }
+    for (const auto &[path, kind] : entriesOf(member(m_values, "views")))
+        chosen[path] = stringOf(kind);
     return chosen;
 }
 
-void Preferences::chooseView(const FieldPath &path, std::optional<ViewKind> kind)
+void Preferences::chooseView(const FieldPath &path, const std::optional<std::string> &kind)
 {
-    write("views", path, kind ? Json(viewKey(*kind).toStdString()) : Json());
-    if (kind && kind != ViewKind::Hidden)
+    write("views", path, kind ? Json(*kind) : Json());
+    if (kind && *kind != viewkind::hidden)
         setOpenView({*kind, path});
 }
 
 std::optional<View> Preferences::openView() const
 {
     const Json &open = member(member(m_values, "stage"), "open");
-    const std::optional<ViewKind> kind = viewKindFor(textOf(member(open, "kind")));
-    return kind ? std::optional(View{*kind, stringOf(member(open, "path"))}) : std::nullopt;
+    const std::string kind = stringOf(member(open, "kind"));
+    return kind.empty() ? std::nullopt : std::optional(View{kind, stringOf(member(open, "path"))});
 }
 
 void Preferences::setOpenView(const View &view)
 {
-    write("stage", "open", {{"kind", viewKey(view.kind).toStdString()}, {"path", view.path}});
+    write("stage", "open", {{"kind", view.kind}, {"path", view.path}});
 }
 
 BoardStyle Preferences::boardStyle(const FieldPath &path) const
@@ -151,10 +147,7 @@ IgnoreRules Preferences::ignored() const
 
 void Preferences::setIgnored(const IgnoreRules &rules)
 {
-    Json kept{{"ids_and_times", rules.idsAndTimes}, {"paths", Json::array()}};
-    for (const QString &path : rules.paths)
-        kept["paths"].push_back(path.toStdString());
-    write("compare", "ignored", kept);
+    write("compare", "ignored", {{"ids_and_times", rules.idsAndTimes}, {"paths", jsonList(rules.paths)}});
 }
 
 } // namespace es

@@ -22,9 +22,10 @@ public:
 
     void setEnvironment(const EpisodeHeader &header);
 
+    /// As stored, so perhaps with kinds that only another release has.
     ChosenViews chosenViews() const;
     /// Nothing goes back to what is recognised.
-    void chooseView(const FieldPath &path, std::optional<ViewKind> kind);
+    void chooseView(const FieldPath &path, const std::optional<std::string> &kind);
     std::optional<View> openView() const;
     void setOpenView(const View &view);
 

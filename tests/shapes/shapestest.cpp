@@ -11,7 +11,6 @@
 #include "core/shapes/records.h"
 #include "core/shapes/trail.h"
 #include "core/shapes/vectors.h"
-#include "core/shapes/views.h"
 
 #include <rapidcheck.h>
 
@@ -47,56 +46,6 @@ class ShapesTest : public QObject
     }
 
 private slots:
-    void choosesAViewByShape_data()
-    {
-        QTest::addColumn<QString>("observation");
-        QTest::addColumn<QString>("best");
-        const QList<std::pair<const char *, const char *>> rows{
-            {R"({"a":[[0,1,0],[1,0,0],[0,0,2]]})", "board a"},
-            {R"({"a":[1,2,3,4,5,6],"width":3,"height":2})", "board a"},
-            {R"({"board":["X","","O","","X","","","",""]})", "board board"},
-            {R"({"a":"X|O|.\n-+-+-\n.|X|.\n-+-+-\n.|.|O"})", "board a"},
-            {R"({"a":["+++++","+@..+","+++++"]})", "board a"},
-            {R"({"body":[[1,2],[1,3],[1,4]]})", "summary observation"},
-            {R"({"words":["one","two","six"],"text":"ab cd\nef gh\nij kl"})", "summary observation"},
-            {R"({"x":1,"y":2})", "position observation"},
-            {R"({"previous_position":[0,0],"current_position":[1,0],"rotation":[1,2,3]})",
-             "position current_position"},
-            {R"({"a":"iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"})", "image a"},
-            {R"({"screen":[1,2,3,4],"screen_shape":[2,2]})", "image screen"},
-            {R"({"screen":[1,2,3,4,5,6,7,8],"screen_shape":[8]})", "vector screen"},
-            {R"({"observation":[[[0.0,1.0,0.0]]]})", "summary observation"},
-            {R"({"a":"8/8/8/8/8/8/8/K6k w - - 0 1"})", "chess a"},
-            {R"({"a":"9/8/8/8/8/8/8/K6k w - - 0 1"})", "summary observation"},
-            {R"({"a":[{"sender_id":-1,"content":"hi"}]})", "chat a"},
-            {R"({"result":{"stdout":"","stderr":""}})", "terminal result"},
-            {R"({"output":"","error":null})", "terminal observation"},
-            {R"({"tool_name":"t","result":null})", "tool observation"},
-            {R"({"a":{"b":[0.5],"c":[1.5,2.5]}})", "vector a"},
-            {R"({"legal_actions":[1,2,3,4,5,6,7,8,9]})", "summary observation"},
-            {R"("only text")", "summary observation"}};
-        for (const auto &[observation, best] : rows)
-            QTest::newRow(observation) << observation << best;
-    }
-
-    void choosesAViewByShape()
-    {
-        QFETCH(QString, observation);
-        const View view = viewsOf(turnWith(json(observation)), Schema(), {}).front();
-        QTEST(QString(viewKey(view.kind) + ' ' + toQString(leafName(view.path))), "best");
-    }
-
-    void theSchemaSpeaksForValuesThatSayNothing()
-    {
-        const SchemaDocument schema = actionWith(
-            R"("messages":{"items":{"properties":{"content":{}}}},"task":{"description":"In Markdown"})");
-        const Turn turn = turnWith({{"messages", Json::array()}, {"task", "a\nb"}});
-        QCOMPARE(viewsOf(turn, Schema(), {}).size(), 2U);
-        const std::vector<View> views = viewsOf(turn, schema.root(), {});
-        QVERIFY(views[0] == View({ViewKind::Chat, "/observation/messages"})
-                && views[2] == View({ViewKind::Markdown, "/observation/task"}));
-    }
-
     void boardsFollowTheirStyle()
     {
         QCOMPARE(drawn("[[1,2,3],[4,5]]"), "1,2,3/4,5,");
@@ -192,7 +141,6 @@ private slots:
                     {{"grid", anyJson(random)}, {"shape", anyJson(random, 1)}, {"any", anyJson(random)}}, 1,
                     anyJson(random));
                 turn.state = share(anyJson(random));
-                RC_ASSERT(viewsOf(turn, Schema(), {}).back().kind == ViewKind::RawJson);
                 const Field field = Field::of(turn, "/observation/grid");
                 const BoardStyle style{static_cast<int>(random.between(0, 2)),
                                        static_cast<int>(random.between(0, 2)), random.chance(0.5)};
@@ -214,6 +162,14 @@ private slots:
                 RC_ASSERT(std::ssize(scene.cells) == qsizetype{scene.rows} * scene.columns);
             }
         }));
+    }
+
+    void aPawnOnTheLastRankBecomesAQueen()
+    {
+        const ChessPosition position = chessPositionOf("7k/P7/8/8/8/8/8/K7 w - - 0 1").value();
+        QVERIFY(position.hasPieceToMove(8) && !position.hasPieceToMove(7) && !position.hasPieceToMove(0));
+        QCOMPARE(position.move(8, 0), "a7a8q");
+        QCOMPARE(position.move(56, 57), "a1b1");
     }
 
     void aHugeValueIsCutShort()

@@ -22,17 +22,17 @@ BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, Q
     setAttribute(Qt::WA_DeleteOnClose);
     auto *grid = new QGridLayout;
     grid->setSpacing(theme::gap);
-    if (view.kind == ViewKind::Chess) {
+    if (view.kind == viewkind::chess) {
         addAxis(grid, tr("At the bottom"), tr("Black"), tr("White"), &BoardStyle::countsUpward);
     } else {
         addSize(grid, tr("Rows"), &BoardStyle::rows);
         addSize(grid, tr("Columns"), &BoardStyle::columns);
-        if (view.kind != ViewKind::Position)
+        if (view.kind != viewkind::position)
             grid->addWidget(ui::paragraph(tr("For a flat list. Nested rows keep their own size.")),
                             grid->rowCount(), 1, 1, 2);
     }
-    if (view.kind == ViewKind::Board || view.kind == ViewKind::Position) {
-        addAxis(grid, view.kind == ViewKind::Board ? tr("The first index is") : tr("The first number is"),
+    if (view.kind == viewkind::board || view.kind == viewkind::position) {
+        addAxis(grid, view.kind == viewkind::board ? tr("The first index is") : tr("The first number is"),
                 tr("the row"), tr("the column"), &BoardStyle::firstIsRow);
         addAxis(grid, tr("Row 0 is"), tr("at the bottom"), tr("at the top"), &BoardStyle::countsUpward);
     }

@@ -33,18 +33,13 @@ ChessView::ChessView(Timeline &timeline) : TurnView(timeline, tr("Chess board"))
 
 void ChessView::display(const View &view)
 {
-    constexpr qsizetype mostMoves = 256;
     const Field field = Field::of(timeline.shown(), view.path);
     m_position = chessPositionOf(field.value);
     m_before = chessPositionOf(timeline.previous().field(view.path));
     m_isBlackBelow = timeline.preferences().boardStyle(view.path).countsUpward == true;
     m_from.reset();
     m_picked.clear();
-    m_legalMoves.clear();
-    const Json &listed =
-        member(field.parent, hasMember(field.parent, "legal_moves") ? "legal_moves" : "legal_actions");
-    for (auto move = listed.begin(); move != listed.end() && m_legalMoves.size() < mostMoves; ++move)
-        m_legalMoves.append(excerpt(*move, 8));
+    m_legalMoves = legalChessMoves(field);
     setAccessibleDescription(m_position ? textOf(field.value) : QString());
     update();
 }
@@ -99,17 +94,14 @@ void ChessView::mousePressEvent(QMouseEvent *event)
     if (!at || !m_position)
         return;
     const int square = turned(at->y() * chessSide + at->x());
-    const QChar piece(m_position->pieces[square]);
-    const bool isOwnPiece = piece != ' ' && piece.isUpper() == m_position->isWhiteToMove;
+    const bool isOwnPiece = m_position->hasPieceToMove(square);
     const std::optional<int> from =
         std::exchange(m_from, isOwnPiece && m_from != square ? std::optional(square) : std::nullopt);
     m_picked.clear();
     update();
     if (!from || isOwnPiece)
         return;
-    const bool promotes = QChar(m_position->pieces[*from]).toLower() == 'p'
-                          && (square < chessSide || square >= chessSide * (chessSide - 1));
-    m_picked = squareName(*from) + squareName(square) + (promotes ? "q" : "");
+    m_picked = m_position->move(*from, square);
     emit chessMovePicked(m_picked);
 }
 

@@ -20,14 +20,14 @@ MapView::MapView(Timeline &timeline) : TurnView(timeline, tr("Map")), m_grid(new
 
 void MapView::display(const View &view)
 {
-    if (view.kind == ViewKind::Position)
+    if (view.kind == viewkind::position)
         return displayPosition(view.path);
     follow({"/state/agent_x", "/state/agent_y", true});
     const SharedJson state = timeline.shown().state;
     conversion.run(
         isHeavy(*state), [state] { return gridScene(*state); },
         [this, turn = timeline.shownIndex(),
-         showsVisits = view.kind == ViewKind::Visits](std::optional<GridScene> scene) {
+         showsVisits = view.kind == viewkind::visits](std::optional<GridScene> scene) {
             if (scene)
                 m_grid->setScene(std::move(*scene), m_trail, turn,
                                  showsVisits ? GridView::Overlay::Visits : GridView::Overlay::Trail);

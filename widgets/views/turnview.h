@@ -13,11 +13,6 @@ class TurnView : public QWidget
     Q_OBJECT
 
 public:
-    using Maker = TurnView *(*)(Timeline &);
-
-    /// Kinds that have the same one can share a widget.
-    static Maker makerFor(ViewKind kind);
-
     /// Called for each turn, and whenever preferences or numbers change.
     virtual void display(const View &view) = 0;
     /// The cell values that a board style can be set for.

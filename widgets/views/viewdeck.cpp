@@ -12,7 +12,12 @@ namespace {
 QString tabTitle(const View &view)
 {
     constexpr qsizetype longest = 20;
-    return shortened(view.title(), longest);
+    return shortened(viewCatalogue().titleOf(view), longest);
+}
+
+QString fieldAndViewName(const View &view)
+{
+    return ViewDeck::tr("%1 as %2").arg(pathCaption(view.path), viewCatalogue().typeOf(view.kind).name);
 }
 
 } // namespace
@@ -20,17 +25,17 @@ QString tabTitle(const View &view)
 void addViewChoices(QMenu &menu, Timeline &timeline, const FieldPath &path)
 {
     Preferences &preferences = timeline.preferences();
-    const ChosenViews chosen = preferences.chosenViews();
-    const auto add = [&](const QString &text, std::optional<ViewKind> kind) {
+    const ChosenViews chosen = viewCatalogue().known(preferences.chosenViews());
+    const auto add = [&](const QString &text, const std::optional<std::string> &kind) {
         QAction *action = menu.addAction(text, &preferences,
                                          [&preferences, path, kind] { preferences.chooseView(path, kind); });
         action->setCheckable(true);
         action->setChecked(chosen.contains(path) ? chosen.at(path) == kind : !kind);
     };
     add(ViewDeck::tr("Automatic"), std::nullopt);
-    for (const ViewKind kind : viewKindsFor(timeline.shown().field(path)))
-        add(viewName(kind), kind);
-    add(viewName(ViewKind::Hidden), ViewKind::Hidden);
+    for (const ViewType &type : viewCatalogue().typesFor(timeline.shown().field(path)))
+        add(type.name, type.kind);
+    add(ViewDeck::tr("No view"), viewkind::hidden);
 }
 
 ViewDeck::ViewDeck(Timeline &timeline)
@@ -82,7 +87,7 @@ void ViewDeck::refresh()
         return setCurrentWidget(m_waiting);
     }
     const Preferences &preferences = m_timeline.preferences();
-    m_views = viewsOf(turn, m_timeline.observationSchema(), preferences.chosenViews());
+    m_views = viewCatalogue().viewsOf(turn, m_timeline.observationSchema(), preferences.chosenViews());
     const std::optional<View> opened = preferences.openView();
     m_view = opened && std::ranges::find(m_views, *opened) != m_views.end() ? *opened : m_views.front();
     showTabs();
@@ -95,7 +100,7 @@ void ViewDeck::showTabs()
 {
     // The first view, the open one, Summary and JSON always get a tab, and the next best fill up.
     const auto isFixed = [this](const View &view) {
-        return view == m_views.front() || view == m_view || view.kind == ViewKind::Summary
+        return view == m_views.front() || view == m_view || view.kind == viewkind::summary
                || view.path.empty();
     };
     const auto widthOf = [this](const View &view) {
@@ -120,9 +125,8 @@ void ViewDeck::showTabs()
             m_tabs->removeTab(0);
         for (const View &view : m_tabbed) {
             const int index = m_tabs->addTab(ui::withoutMnemonic(tabTitle(view)));
-            const QString what = parentPath(view.path).empty()
-                                     ? viewName(view.kind)
-                                     : tr("%1 as %2").arg(pathCaption(view.path), viewName(view.kind));
+            const QString what = parentPath(view.path).empty() ? viewCatalogue().typeOf(view.kind).name
+                                                               : fieldAndViewName(view);
             m_tabs->setTabToolTip(index, ui::plainToolTip(compose("%1 (Alt+%2)", what, index + 1)));
         }
         // A hidden tab bar does not tell its layout.
@@ -131,9 +135,9 @@ void ViewDeck::showTabs()
     m_tabs->setCurrentIndex(static_cast<int>(std::ranges::find(m_tabbed, m_view) - m_tabbed.begin()));
 }
 
-TurnView *ViewDeck::widgetFor(ViewKind kind)
+TurnView *ViewDeck::widgetFor(const std::string &kind)
 {
-    const TurnView::Maker make = TurnView::makerFor(kind);
+    const ViewMaker make = viewMakerFor(kind);
     TurnView *&widget = m_widgets[make];
     if (!widget) {
         addWidget(widget = make(m_timeline));
@@ -150,9 +154,8 @@ void ViewDeck::fillMenu(QMenu &menu)
     constexpr qsizetype mostFields = 40;
     for (const View &view : m_views) {
         if (std::ranges::find(m_tabbed, view) == m_tabbed.end())
-            menu.addAction(
-                ui::withoutMnemonic(tr("%1 as %2").arg(pathCaption(view.path), viewName(view.kind))), this,
-                [this, view] { m_timeline.preferences().setOpenView(view); });
+            menu.addAction(ui::withoutMnemonic(fieldAndViewName(view)), this,
+                           [this, view] { m_timeline.preferences().setOpenView(view); });
     }
     menu.addSeparator();
     QMenu *fields = menu.addMenu(tr("Show a field as"));
@@ -174,8 +177,8 @@ void ViewDeck::fillMenu(QMenu &menu)
 
 bool ViewDeck::hasBoardStyle() const
 {
-    return currentWidget() != m_waiting && m_view.kind >= ViewKind::Chess
-           && m_view.kind <= ViewKind::Position;
+    return currentWidget() != m_waiting
+           && viewCatalogue().typeOf(m_view.kind).genre == ViewType::Genre::Picture;
 }
 
 void ViewDeck::editBoardStyle()

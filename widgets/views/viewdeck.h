@@ -1,6 +1,6 @@
 #pragma once
 
-#include "turnview.h"
+#include "viewtable.h"
 
 #include "widgets/controls/controls.h"
 
@@ -47,14 +47,14 @@ private:
     void refresh();
     void showTabs();
     void fillMenu(QMenu &menu);
-    TurnView *widgetFor(ViewKind kind);
+    TurnView *widgetFor(const std::string &kind);
 
     Timeline &m_timeline;
     QTabBar *m_tabs;
     QPushButton *m_menu;
     QWidget *m_header;
     QLabel *m_waiting;
-    std::map<TurnView::Maker, TurnView *> m_widgets;
+    std::map<ViewMaker, TurnView *> m_widgets;
     std::vector<View> m_views;
     std::vector<View> m_tabbed;
     View m_view;
