@@ -101,14 +101,14 @@ void FormBinding::submit()
         withdrawObjection();
         return emit accepted(m_lastValid);
     }
-    m_objects = true;
+    m_hasObjection = true;
     m_sendAnyway->setVisible(m_value.has_value());
     m_notice->display(checked.error());
 }
 
 void FormBinding::showRefusal(const std::optional<Error> &refusal)
 {
-    if (m_objects)
+    if (m_hasObjection)
         return;
     m_sendAnyway->hide();
     m_notice->display(refusal);
@@ -117,7 +117,7 @@ void FormBinding::showRefusal(const std::optional<Error> &refusal)
 void FormBinding::withdrawObjection()
 {
     ui::setStyleProperty(m_box, "invalid", !m_value);
-    if (std::exchange(m_objects, false))
+    if (std::exchange(m_hasObjection, false))
         m_notice->hide();
 }
 

@@ -56,7 +56,7 @@ private:
     Json m_lastValid;
     bool m_formHasValue = true;
     bool m_isFilling = false;
-    bool m_objects = false;
+    bool m_hasObjection = false;
 };
 
 } // namespace es
