@@ -27,7 +27,7 @@ void Timeline::show(SharedEpisode episode, Source source, const Turn &latest)
 void Timeline::extend(const Turn &latest)
 {
     const bool follows = m_source == Source::Live || m_cursor == m_turnCount - 1;
-    if (std::exchange(m_turnCount, m_episode->turnCount()) == m_turnCount)
+    if (const int count = m_episode->turnCount(); std::exchange(m_turnCount, count) == count)
         return;
     for (auto &[path, numbers] : *m_numbers) {
         if (latest.exists() && !numbers.isBeingRead && std::ssize(numbers.values) == m_turnCount - 1)
