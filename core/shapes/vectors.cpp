@@ -22,6 +22,21 @@ Curve curveOf(const Json &value, const std::string &name, qsizetype buckets)
     return curve;
 }
 
+void collectNumberPaths(const Json &value, const FieldPath &path, int depth, std::vector<FieldPath> &paths)
+{
+    constexpr std::size_t most = 40;
+    constexpr std::size_t shortList = 4;
+    if (numberOf(value) && !value.is_boolean() && path != "/reward")
+        paths.push_back(path);
+    if (depth == 0 || !(value.is_object() || (value.is_array() && value.size() <= shortList)))
+        return;
+    for (const auto &entry : value.items()) {
+        if (paths.size() >= most)
+            return;
+        collectNumberPaths(entry.value(), childPath(path, entry.key()), depth - 1, paths);
+    }
+}
+
 constexpr std::size_t mostCurves = 12;
 
 } // namespace
@@ -80,6 +95,14 @@ std::vector<Curve> curvesOf(const Field &field, qsizetype buckets)
     if (curves.empty())
         curves.push_back(curveOf(field.value, field.name, buckets));
     return curves;
+}
+
+std::vector<FieldPath> numberPathsOf(const Turn &turn)
+{
+    std::vector<FieldPath> paths;
+    collectNumberPaths(*turn.result, {}, 3, paths);
+    collectNumberPaths(*turn.state, "/state", 2, paths);
+    return paths;
 }
 
 } // namespace es

@@ -23,4 +23,7 @@ bool looksLikeVector(const Field &field);
 /// One curve for each list of a map, or one for all the numbers in any other value.
 std::vector<Curve> curvesOf(const Field &field, qsizetype buckets);
 
+/// The first numbers near the top of a turn, apart from its reward: those worth following from step to step.
+std::vector<FieldPath> numberPathsOf(const Turn &turn);
+
 } // namespace es

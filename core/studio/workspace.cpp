@@ -4,7 +4,10 @@
 
 #include "core/base/durations.h"
 #include "core/base/files.h"
+#include "core/episode/csvexport.h"
+#include "core/episode/pythonexport.h"
 #include "core/runner/nativerunner.h"
+#include "core/runner/retirement.h"
 
 #include <QFileInfo>
 
@@ -29,7 +32,7 @@ Workspace::Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint1
     });
     connect(&m_play, &PlaySession::statusChanged, this, &Workspace::changed);
     connect(&m_play, &PlaySession::described, this, [this] {
-        const auto *native = qobject_cast<NativeRunner *>(m_runner.get());
+        const NativeRunner *native = nativeRunner();
         m_watch.setServer(native ? native->server() : nullptr, m_play.identity());
     });
 
@@ -111,6 +114,20 @@ void Workspace::readEpisode(const QString &path, Callback<SharedEpisode> done)
         this, QFileInfo(path).size() > heavyBytes, [path] { return Episode::open(path); }, std::move(done));
 }
 
+void Workspace::exportEpisode(const SharedEpisode &episode, Export format, const QString &path,
+                              QObject *context, Callback<> done)
+{
+    const bool isServed = targetFor(*episode) == m_play.identity().target && !url().isEmpty();
+    const auto write = [episode, format, path, server = isServed ? url() : QUrl(usualServer)]() -> Result<> {
+        if (format == Export::Csv)
+            return writeFileInPieces(path, [&](const ByteSink &sink) { writeCsv(*episode, sink); });
+        return pythonScript(*episode, server).and_then([&](const QString &script) {
+            return writeFile(path, script.toUtf8());
+        });
+    };
+    compute(context, true, write, std::move(done));
+}
+
 void Workspace::reconnectAndReplay()
 {
     if (m_target && m_target->isRemote())
@@ -144,8 +161,7 @@ void Workspace::setTimeLimits(double replySeconds, double startSeconds)
 void Workspace::cancelPending()
 {
     m_pendingClient.reset();
-    if (const Owned<Runner> runner = std::move(m_pendingRunner))
-        runner->stop();
+    discardRunner(std::move(m_pendingRunner));
     emit changed();
 }
 
@@ -182,7 +198,7 @@ QUrl Workspace::url() const
 
 std::optional<int> Workspace::clientCount() const
 {
-    const auto *native = qobject_cast<NativeRunner *>(m_runner.get());
+    const NativeRunner *native = nativeRunner();
     return native && native->server() ? std::optional(native->server()->sessionCount()) : std::nullopt;
 }
 
@@ -194,7 +210,10 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
                     "Serve it with envhost, then connect to its URL.", target.location);
     }
     if (target.kind == Target::Kind::Space && !m_account.isLoaded()) {
-        m_account.load(this, [this, target, resume] { openTarget(target.text(), resume); });
+        m_account.load(this, [this, target, resume, opening = m_openings] {
+            if (opening == m_openings)
+                openTarget(target.text(), resume);
+        });
         return {};
     }
     if (target.isRemote()) {
@@ -205,8 +224,9 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
                 awaitRemote(target, std::move(runner), resume);
             });
     }
+    std::optional<Project> project;
     Result<> fit = target.kind == Target::Kind::Project
-                       ? Project::open(target.location).map([](const Project &) {})
+                       ? Project::open(target.location).map([&](const Project &read) { project = read; })
                        : loadNative(target, m_builtIns).map([](const SharedEnvironment &) {});
     const bool canBeMended = !fit && target.kind == Target::Kind::Project
                              && fit.error().code != ErrorCode::NewerFormat
@@ -214,7 +234,8 @@ Result<> Workspace::beginOpening(const Target &target, const Resume &resume)
     if (!fit && !canBeMended)
         return fit;
     takeTarget(target);
-    runLocal(resume);
+    m_project = std::move(project);
+    runAsRead(resume);
     emit opened();
     return {};
 }
@@ -262,7 +283,7 @@ void Workspace::adoptPending(const Resume &resume)
     m_runner->disconnect(this);
     connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) {
         m_problem = error;
-        std::exchange(m_runner, nullptr)->stop();
+        discardRunner(std::move(m_runner));
         emit changed();
     });
     attach(std::move(client), resume);
@@ -274,8 +295,7 @@ void Workspace::takeTarget(const Target &target)
     const bool isAnother = !isOpen(target);
     cancelPending();
     m_kept.stop();
-    if (const Owned<Runner> runner = std::move(m_runner))
-        runner->stop();
+    discardRunner(std::move(m_runner));
     m_target = target;
     m_project.reset();
     m_problem.reset();
@@ -295,12 +315,11 @@ void Workspace::takeTarget(const Target &target)
 void Workspace::attach(Owned<EnvClient> client, const Resume &resume)
 {
     const Connection connection = m_connections.to(m_target->text());
-    const std::shared_ptr<Secrets> &secrets = m_connections.secretsOf(m_target->text());
     client->setReplyTime(connection.replyTime);
     m_play.setIgnored(m_project                ? m_project->ignoredAfterEdit()
                       : m_target->isEditable() ? QStringList(levelInState)
                                                : QStringList());
-    m_play.attach(std::move(client), {m_target->text(), title()}, secrets, resume);
+    m_play.attach(std::move(client), {m_target->text(), title()}, secrets(), resume);
 }
 
 } // namespace es

@@ -13,6 +13,8 @@
 
 namespace es {
 
+class NativeRunner;
+
 /// The target that is open in the studio: its runner, its embedded server, and the episodes that are played,
 /// watched and kept.
 class Workspace : public QObject
@@ -21,6 +23,7 @@ class Workspace : public QObject
 
 public:
     enum class Status { Empty, Untrusted, Starting, Running, Failed };
+    enum class Export { Csv, Python };
 
     /// With no `port`, the embedded server takes 8000 or, if that is in use, any free one.
     Workspace(Settings &settings, BuiltIns builtIns, std::optional<quint16> port,
@@ -41,6 +44,9 @@ public:
     void showEpisode(const SharedEpisode &episode);
     /// For any purpose. The live episode is given as it is, and any other is read in the background.
     void readEpisode(const QString &path, Callback<SharedEpisode> done);
+    /// In the background. A script connects to the open target if the episode is of that environment.
+    void exportEpisode(const SharedEpisode &episode, Export format, const QString &path, QObject *context,
+                       Callback<> done);
     /// The URL, image or Space that is being waited for.
     std::optional<Target> pendingTarget() const { return m_pendingRunner ? m_pendingTarget : std::nullopt; }
     void cancelPending();
@@ -134,10 +140,14 @@ private:
     void takeTarget(const Target &target);
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
 
+    /// Null unless a built-in or a level is running.
+    NativeRunner *nativeRunner() const;
     void followSaves();
     bool needsTrust() const;
     Resume resumeAfterSave() const;
     void runLocal(const Resume &resume, const QStringList &changedFiles = {});
+    /// The same, with the manifest as m_project has it.
+    void runAsRead(const Resume &resume, const QStringList &changedFiles = {});
     void stopNative();
     void runCode(const Resume &resume, const QStringList &changedFiles);
     void runNative(const Resume &resume);
@@ -166,7 +176,8 @@ private:
     EpisodeLibrary m_library;
     Connections m_connections{m_settings};
     QString m_lastAttempt;
-    /// Counts what the user has asked to open, so that a slow file does not replace a later choice.
+    /// Counts what the user has asked to open, so that a slow file or keychain does not replace a later
+    /// choice.
     int m_openings = 0;
 
     std::optional<Target> m_pendingTarget;

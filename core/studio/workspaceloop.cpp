@@ -2,9 +2,15 @@
 
 #include "core/base/text.h"
 #include "core/runner/nativerunner.h"
+#include "core/runner/retirement.h"
 
 // The part of Workspace that runs what is on this machine, and runs it again after each save.
 namespace es {
+
+NativeRunner *Workspace::nativeRunner() const
+{
+    return qobject_cast<NativeRunner *>(m_runner.get());
+}
 
 void Workspace::followSaves()
 {
@@ -64,6 +70,7 @@ void Workspace::reload()
 Result<> Workspace::createProject(const NewProject &project)
 {
     return project.create().map([&](const QString &folder) {
+        ++m_openings;
         m_choices.setTrusted(folder, true);
         takeTarget({Target::Kind::Project, folder});
         if (const std::optional<Command> lock = project.lockCommand())
@@ -131,8 +138,8 @@ void Workspace::checkKeptEpisodes()
     preferences.setEnvironment(m_play.identity());
     IgnoreRules ignored = preferences.ignored();
     ignored.paths += m_project->ignoredAfterEdit();
-    m_kept.run(*runner, *m_project, m_play.identity(), m_connections.to(m_target->text()),
-               m_connections.secretsOf(m_target->text()), ignored);
+    m_kept.run(*runner, *m_project, m_play.identity(), m_connections.to(m_target->text()), secrets(),
+               ignored);
 }
 
 Workspace::Resume Workspace::resumeAfterSave() const
@@ -142,13 +149,19 @@ Workspace::Resume Workspace::resumeAfterSave() const
 
 void Workspace::runLocal(const Resume &resume, const QStringList &changedFiles)
 {
+    m_project.reset();
+    if (m_target->kind == Target::Kind::Project)
+        Project::open(m_target->location).map([this](const Project &project) { m_project = project; });
+    runAsRead(resume, changedFiles);
+}
+
+void Workspace::runAsRead(const Resume &resume, const QStringList &changedFiles)
+{
     m_kept.stop();
     m_problems.clear();
     m_problem.reset();
     m_areKeptDue = false;
-    m_project.reset();
-    if (m_target->kind == Target::Kind::Project)
-        Project::open(m_target->location).map([this](const Project &project) { m_project = project; });
+    m_watcher.setEager(m_project ? !m_project->hasCode() : m_target->kind == Target::Kind::Level);
     if (needsTrust()) {
         stopNative();
         m_host.stop();
@@ -162,8 +175,7 @@ void Workspace::runLocal(const Resume &resume, const QStringList &changedFiles)
 
 void Workspace::stopNative()
 {
-    if (const Owned<Runner> native = std::move(m_runner))
-        native->stop();
+    discardRunner(std::move(m_runner));
     m_play.suspend();
 }
 
@@ -173,15 +185,16 @@ void Workspace::runCode(const Resume &resume, const QStringList &changedFiles)
     if (!changedFiles.isEmpty())
         m_log.append(compose("— %1 was saved —", changedFiles.first().section('/', -1)));
     m_resume = resume;
-    m_host.start({*m_project, m_connections.to(m_target->text()), m_connections.secretsOf(m_target->text()),
-                  m_fixedPort.value_or(m_lastPort), !m_fixedPort, changedFiles});
+    m_host.start({*m_project, m_connections.to(m_target->text()), secrets(), m_fixedPort.value_or(m_lastPort),
+                  !m_fixedPort, changedFiles});
 }
 
 void Workspace::runNative(const Resume &resume)
 {
     m_host.stop();
-    const Result<SharedEnvironment> environment = loadNative(*m_target, m_builtIns);
-    auto *native = qobject_cast<NativeRunner *>(m_runner.get());
+    const Result<SharedEnvironment> environment =
+        m_project ? loadProject(*m_project) : loadNative(*m_target, m_builtIns);
+    NativeRunner *native = nativeRunner();
     if (!environment) {
         // A level that was running goes on, so that connected clients are not cut off by a typing mistake.
         m_problem = environment.error();
@@ -208,7 +221,7 @@ void Workspace::goLive(Owned<EnvClient> client, const Resume &resume)
 
 void Workspace::serve()
 {
-    auto *native = qobject_cast<NativeRunner *>(m_runner.get());
+    NativeRunner *native = nativeRunner();
     if (!native || native->server() || m_host.isClosing())
         return;
     Result<> served = native->serve({.port = m_fixedPort.value_or(m_lastPort)});

@@ -3,30 +3,11 @@
 #include "rewardplot.h"
 #include "secretsdialog.h"
 
-#include "core/episode/csvexport.h"
-#include "core/episode/pythonexport.h"
+#include "core/shapes/vectors.h"
 
 #include <QFileInfo>
 
 namespace es {
-namespace {
-
-void collectNumberPaths(const Json &value, const FieldPath &path, int depth, std::vector<FieldPath> &paths)
-{
-    constexpr std::size_t most = 40;
-    constexpr std::size_t shortList = 4;
-    if (numberOf(value) && !value.is_boolean() && path != "/reward")
-        paths.push_back(path);
-    if (depth == 0 || !(value.is_object() || (value.is_array() && value.size() <= shortList)))
-        return;
-    for (const auto &entry : value.items()) {
-        if (paths.size() >= most)
-            return;
-        collectNumberPaths(entry.value(), childPath(path, entry.key()), depth - 1, paths);
-    }
-}
-
-} // namespace
 
 PlotPanel::PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QAction *savePicture)
     : m_workspace(workspace),
@@ -34,9 +15,9 @@ PlotPanel::PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QA
       m_branch(commands.add(mode, tr("Branch here: replay to this step and take over"),
                             QKeySequence("Ctrl+B"), [this] { branch(); })),
       m_exports{commands.add(mode, tr("Export the episode as CSV…"), {},
-                             [this] { exportTo("csv", tr("CSV tables (*.csv)")); }),
+                             [this] { exportTo(Workspace::Export::Csv, tr("CSV tables (*.csv)")); }),
                 commands.add(mode, tr("Export the episode as a Python script…"), {},
-                             [this] { exportTo("py", tr("Python scripts (*.py)")); }),
+                             [this] { exportTo(Workspace::Export::Python, tr("Python scripts (*.py)")); }),
                 savePicture},
       m_branchButton(ui::button(m_branch, tr("Branch here"))),
       m_pins(ui::row({}))
@@ -86,43 +67,28 @@ void PlotPanel::changeEvent(QEvent *event)
 void PlotPanel::branch()
 {
     const SharedEpisode episode = m_timeline.episode();
-
     askForSecrets(this, episode->secretNames(), m_workspace.targetFor(*episode),
                   m_workspace.secretsFor(*episode), [this] { m_workspace.branch(); });
 }
 
-void PlotPanel::exportTo(const QString &suffix, const QString &filter)
+void PlotPanel::exportTo(Workspace::Export format, const QString &filter)
 {
     const SharedEpisode episode = m_timeline.episode();
     const QString name =
         episode->path().isEmpty() ? "episode" : QFileInfo(episode->path()).completeBaseName();
-    const QUrl url = m_workspace.targetFor(*episode) == m_workspace.play().identity().target
-                             && !m_workspace.url().isEmpty()
-                         ? m_workspace.url()
-                         : QUrl(usualServer);
-    ui::chooseFile(
-        this, tr("Export the episode"), filter, name + '.' + suffix, [=, this](const QString &path) {
-            const auto write = [=]() -> Result<> {
-                if (suffix == "csv")
-                    return writeFileInPieces(path, [&](const ByteSink &sink) { writeCsv(*episode, sink); });
-                return pythonScript(*episode, url).and_then([&](const QString &script) {
-                    return writeFile(path, script.toUtf8());
-                });
-            };
-            emit announced(tr("Exporting…"));
-            compute(this, true, write, [this, path](const Result<> &written) {
-                emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
-            });
+    const QString suffix = format == Workspace::Export::Csv ? ".csv" : ".py";
+    ui::chooseFile(this, tr("Export the episode"), filter, name + suffix, [=, this](const QString &path) {
+        emit announced(tr("Exporting…"));
+        m_workspace.exportEpisode(episode, format, path, this, [this, path](const Result<> &written) {
+            emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
         });
+    });
 }
 
 void PlotPanel::fillPinMenu(QMenu &menu)
 {
     const std::vector<FieldPath> pinned = m_timeline.preferences().pins();
-    std::vector<FieldPath> paths;
-    collectNumberPaths(*m_timeline.shown().result, {}, 3, paths);
-    collectNumberPaths(*m_timeline.shown().state, "/state", 2, paths);
-    for (const FieldPath &path : paths) {
+    for (const FieldPath &path : numberPathsOf(m_timeline.shown())) {
         QAction *action = menu.addAction(ui::withoutMnemonic(shortened(pathCaption(path), 60)));
         action->setCheckable(true);
         action->setChecked(std::ranges::find(pinned, path) != pinned.end());

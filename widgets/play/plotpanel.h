@@ -23,7 +23,7 @@ protected:
 
 private:
     void branch();
-    void exportTo(const QString &suffix, const QString &filter);
+    void exportTo(Workspace::Export format, const QString &filter);
     void fillPinMenu(QMenu &menu);
     void showPins();
     void refresh();
