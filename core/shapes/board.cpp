@@ -156,7 +156,7 @@ bool looksLikeBoard(const Field &field)
 {
     constexpr std::size_t smallestBoard = 9;
     const Json &value = field.value;
-    if (value.is_string() || !value.is_array() || value.empty())
+    if (!value.is_array() || value.empty())
         return value.is_string() && looksLikeTextBoard(field);
     // Two columns are more often a list of positions.
     if (value.front().is_array())

@@ -4,9 +4,12 @@ namespace es {
 
 const Json &firstMember(const Json &object, std::initializer_list<const char *> names)
 {
-    const auto *name =
-        std::ranges::find_if(names, [&](const char *one) { return !member(object, one).is_null(); });
-    return member(object, name == names.end() ? "" : *name);
+    static const Json none;
+    for (const char *name : names) {
+        if (const Json &value = member(object, name); !value.is_null())
+            return value;
+    }
+    return none;
 }
 
 const Json &wordsOf(const Json &message)

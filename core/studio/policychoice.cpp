@@ -14,6 +14,12 @@ Json storedObject(const Settings &settings, const char *key)
     return stored.is_object() ? stored : Json::object();
 }
 
+/// The keychain entries that are known to hold a key.
+QStringList keptEntries(const Settings &settings)
+{
+    return settings.value("policy/keys").toStringList();
+}
+
 } // namespace
 
 PolicyChoice::PolicyChoice(Workspace &workspace)
@@ -91,7 +97,7 @@ void PolicyChoice::addKey(PolicySettings settings, QObject *context,
         done(keyed);
     };
     // Asking the keychain may have it ask for a password, so only where it is known to hold the key.
-    if (!m_keys.contains(entry) && m_workspace.settings().value("policy/keys").toStringList().contains(entry))
+    if (!m_keys.contains(entry) && keptEntries(m_workspace.settings()).contains(entry))
         keychain::read(entry, context, give);
     else
         give(m_keys.value(entry));
@@ -103,7 +109,7 @@ void PolicyChoice::setKey(const QString &key, Callback<> stored)
     m_keys.insert(entry, key.trimmed());
     keychain::write(entry, key.trimmed(), this,
                     [this, entry, stored = std::move(stored)](const Result<> &written) {
-                        QStringList entries = m_workspace.settings().value("policy/keys").toStringList();
+                        QStringList entries = keptEntries(m_workspace.settings());
                         entries.removeAll(entry);
                         if (written && !m_keys.value(entry).isEmpty())
                             entries.append(entry);
@@ -116,9 +122,8 @@ void PolicyChoice::setKey(const QString &key, Callback<> stored)
 bool PolicyChoice::hasOwnKey() const
 {
     const QString entry = draft().keychainEntry();
-    return m_keys.contains(entry)
-               ? !m_keys.value(entry).isEmpty()
-               : m_workspace.settings().value("policy/keys").toStringList().contains(entry);
+    return m_keys.contains(entry) ? !m_keys.value(entry).isEmpty()
+                                  : keptEntries(m_workspace.settings()).contains(entry);
 }
 
 } // namespace es

@@ -20,6 +20,7 @@ void ProblemList::add(Entry entry)
     constexpr std::size_t most = 100;
     std::erase_if(m_entries,
                   [&](const Entry &known) { return known.error.summary() == entry.error.summary(); });
+    // The first problems are mostly the cause of the rest, so they stay.
     if (m_entries.size() == most)
         m_entries.pop_back();
     m_entries.push_back(std::move(entry));

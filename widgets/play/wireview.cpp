@@ -1,5 +1,6 @@
 #include "wireview.h"
 
+#include "core/base/text.h"
 #include "core/shapes/captions.h"
 
 #include <QScrollBar>
@@ -15,7 +16,7 @@ WireView::WireView(PlaySession &session)
     m_table->setColumns({{tr("Time"), width * 3 / 2, false, ui::Tone::Quiet},
                          {tr("Message"), 2 * width},
                          {tr("Took"), width + theme::gap, true},
-                         {tr("Size"), width, true, ui::Tone::Quiet},
+                         {tr("Size"), width + theme::gap, true, ui::Tone::Quiet},
                          {tr("Text"), 0, false, ui::Tone::Quiet}});
     QHBoxLayout *layout = ui::row({});
     layout->addWidget(m_table, 3);
@@ -71,9 +72,7 @@ QString WireView::text(int row, int column) const
     case Took:
         return message.isSent ? QString() : durationCaption(milliseconds);
     case Size:
-        return QLocale::c()
-            .formattedDataSize(message.size, 0, QLocale::DataSizeSIFormat)
-            .replace("bytes", "B");
+        return byteSize(message.size);
     default:
         return message.text;
     }
