@@ -39,7 +39,7 @@ struct ServeFlags
     bool webInterface = false;
     bool healthCheck = false;
     /// Standard output then carries only "process N", "port N", "error TEXT" and a crash's report, for
-    /// PluginRunner.
+    /// EnvhostReport.
     bool reportsToStudio = false;
 };
 

@@ -20,10 +20,12 @@ Result<Owned<Runner>> SubjectHost::createRunner(const Variables &defaults)
     options.variables = defaults;
     options.variables.insert(m_request.options.variables);
     options.keepsAllOutput = false;
-    const bool hasCode =
-        target.kind == Target::Kind::Project && Project::open(target.location).map(&Project::hasCode) == true;
-    if (hasCode || target.isRemote())
+    if (target.isRemote())
         return Runner::create(target, {}, m_request.connection, options, this);
+    if (target.kind == Target::Kind::Project) {
+        if (const Result<Project> project = Project::open(target.location); project && project->hasCode())
+            return Owned<Runner>(ProjectRunner::create(*project, options, m_request.connection, this));
+    }
     return Owned<Runner>(new EnvhostRunner(target.location, options.variables, m_request.connection, this));
 }
 
@@ -204,19 +206,7 @@ void SubjectHost::finishTool(int tool, const QByteArray &input, std::chrono::mil
 
 void SubjectHost::retire(Copy copy)
 {
-    Runner *runner = m_copies[copy].runner.release();
-    m_copies[copy] = {};
-    if (!runner)
-        return;
-    ++m_closing;
-    runner->disconnect(this);
-    connect(runner, &Runner::stopped, this, [this, runner] {
-        runner->disconnect(this);
-        runner->deleteLater();
-        if (--m_closing == 0 && m_closed)
-            std::exchange(m_closed, {})();
-    });
-    runner->stop();
+    m_retiring.add(std::exchange(m_copies[copy], {}).runner);
 }
 
 void SubjectHost::shutDown(std::function<void()> done)
@@ -229,9 +219,9 @@ void SubjectHost::shutDown(std::function<void()> done)
     }
     retire(Main);
     retire(Twin);
-    if (m_closing == 0)
+    if (m_retiring.isEmpty())
         return done();
-    m_closed = std::move(done);
+    connect(&m_retiring, &RetiringRunners::emptied, this, std::move(done));
 }
 
 } // namespace es

@@ -6,6 +6,7 @@
 #include "core/client/httpclient.h"
 #include "core/episode/kept.h"
 #include "core/runner/problem.h"
+#include "core/runner/retirement.h"
 
 #include <map>
 
@@ -108,8 +109,7 @@ private:
     std::unique_ptr<HttpClient> m_http;
     std::optional<Description> m_description;
     int m_lastId = 0;
-    int m_closing = 0;
-    std::function<void()> m_closed;
+    RetiringRunners m_retiring{this};
 };
 
 } // namespace es

@@ -1,7 +1,6 @@
 #include "pluginrunner.h"
 
 #include "compilerreport.h"
-#include "envhostrunner.h"
 
 #include "core/base/platform.h"
 #include "core/base/text.h"
@@ -82,7 +81,6 @@ void PluginRunner::build()
                           "-B",
                           m_buildFolder,
                           "--log-level=WARNING",
-
                           "-DBUILD_TESTING=OFF",
                           "-DCMAKE_BUILD_TYPE=Debug",
                           "-DCMAKE_CXX_FLAGS_DEBUG=-g1 -Og -D_GLIBCXX_ASSERTIONS",
@@ -142,19 +140,19 @@ void PluginRunner::serve(quint16 port)
     }
     ServerOptions server = options().server;
     server.port = port;
-    m_crashSignal.clear();
+    m_report = {};
     m_lastWords.clear();
-    m_hostError.clear();
-    m_crashFrames.clear();
-    m_hostId = 0;
     m_host = startHost(server);
     connect(m_host.get(), &ChildProcess::errorsRead, this, [this](const QByteArray &bytes) {
         m_lastWords = (m_lastWords + bytes).right(limits::kibibyte);
         output().add(bytes);
     });
-    connect(m_host.get(), &ChildProcess::lineRead, this, &PluginRunner::hearHost);
+    connect(m_host.get(), &ChildProcess::lineRead, this, [this](const QString &line) {
+        if (m_report.read(line))
+            becomeReady(m_report.port);
+    });
     connect(m_host.get(), &ChildProcess::finished, this, [this, port](const ProcessExit &exit) {
-        if (port != 0 && options().takesAnyPort && m_hostError.contains("another program is using it"))
+        if (port != 0 && options().takesAnyPort && m_report.error.contains("another program is using it"))
             serve(0);
         else
             explainEnding(exit);
@@ -162,40 +160,22 @@ void PluginRunner::serve(quint16 port)
     expectReady();
 }
 
-void PluginRunner::hearHost(const QString &line)
-{
-    const QString word = line.section(' ', 0, 0);
-    const QString rest = line.section(' ', 1);
-    if (word == "port")
-        becomeReady(rest.toUShort());
-    else if (word == "process")
-        m_hostId = rest.toLongLong();
-    else if (word == "error")
-        m_hostError = rest;
-    else if (word == "signal")
-        m_crashSignal = rest;
-    else if (word == "frame" && rest.section(' ', 1) == pluginPath())
-        m_crashFrames.append(rest.section(' ', 0, 0));
-}
-
 void PluginRunner::explainEnding(const ProcessExit &exit)
 {
-    if (m_crashSignal.isEmpty()) {
-        return giveUp(
-            {{ErrorCode::Failed, m_hostError.isEmpty()
-                                     ? compose("The environment's process ended with code %1.", exit.code)
-                                     : m_hostError}});
-    }
+    const Error ending = m_report.ending(exit);
+    if (m_report.crashSignal.isEmpty())
+        return giveUp({ending});
     flushOutput();
     m_toolOutput.clear();
     m_tool.reset(new ChildProcess(
-        {"addr2line", QStringList{"-f", "-i", "-C", "-e", pluginPath()} + m_crashFrames}, this));
+        {"addr2line", QStringList{"-f", "-i", "-C", "-e", pluginPath()} + m_report.addressesIn(pluginPath())},
+        this));
     connect(m_tool.get(), &ChildProcess::lineRead, this,
             [this](const QString &line) { m_toolOutput.append(line); });
-    connect(m_tool.get(), &ChildProcess::finished, this, [this] {
+    connect(m_tool.get(), &ChildProcess::finished, this, [this, ending] {
         static const QRegularExpression assertion("Assertion .* failed\\.");
-        const QString cause = compose("The environment crashed: %1. %2", m_crashSignal,
-                                      assertion.match(QString::fromUtf8(m_lastWords)).captured());
+        const QString cause =
+            ending.message + ' ' + assertion.match(QString::fromUtf8(m_lastWords)).captured();
         logAndGiveUp(crashProblem(cause.trimmed(), m_toolOutput, folder()));
     });
 }
@@ -203,11 +183,11 @@ void PluginRunner::explainEnding(const ProcessExit &exit)
 // Not to its group, since the open sessions may need the environment's helpers.
 void PluginRunner::drain(std::function<void()> done)
 {
-    if (processId() == 0 || m_hostId == 0)
+    if (processId() == 0 || m_report.processId == 0)
         return done();
     disconnect(m_host.get(), &ChildProcess::finished, this, nullptr);
     connect(m_host.get(), &ChildProcess::finished, this, [done = std::move(done)] { done(); });
-    platform::terminateProcess(m_hostId);
+    platform::terminateProcess(m_report.processId);
 }
 
 void PluginRunner::openSpare(Callback<QUrl> done)
@@ -215,8 +195,8 @@ void PluginRunner::openSpare(Callback<QUrl> done)
     m_spare = startHost({.port = 0});
     const auto waiting = std::make_shared<Callback<QUrl>>(std::move(done));
     connect(m_spare.get(), &ChildProcess::lineRead, this, [waiting](const QString &line) {
-        if (line.startsWith("port ") && *waiting)
-            std::exchange(*waiting, {})(QUrl("http://127.0.0.1:" + line.section(' ', 1)));
+        if (EnvhostReport report; report.read(line) && *waiting)
+            std::exchange(*waiting, {})(report.loopbackUrl());
     });
     connect(m_spare.get(), &ChildProcess::finished, this, [waiting] {
         if (*waiting)

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "envhost.h"
 #include "projectrunner.h"
 
 namespace es {
@@ -27,7 +28,6 @@ private:
     void runCMake(const QStringList &arguments, std::function<void()> next);
     void serve(quint16 port);
     Owned<ChildProcess> startHost(const ServerOptions &server);
-    void hearHost(const QString &line);
     void explainEnding(const ProcessExit &exit);
     void abandonStart(const Error & /*reason*/) override { stopServing(); }
     void stopServing();
@@ -38,14 +38,9 @@ private:
     Owned<ChildProcess> m_spare;
     QProcessEnvironment m_variables;
     QStringList m_toolOutput;
-    /// Addresses inside the plugin, from a crash.
-    QStringList m_crashFrames;
-    QString m_crashSignal;
-    QString m_hostError;
+    EnvhostReport m_report;
     /// The end of what it printed, where a failed assertion is.
     QByteArray m_lastWords;
-    /// Of envhost itself, which runs below a shell.
-    qint64 m_hostId = 0;
     bool m_isBuilding = false;
     bool m_isBuildDue = false;
     bool m_mustCleanFirst = false;

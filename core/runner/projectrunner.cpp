@@ -1,9 +1,26 @@
 #include "projectrunner.h"
 
+#include "pluginrunner.h"
+#include "pythonrunner.h"
+
 #include "core/base/durations.h"
 #include "core/base/text.h"
 
 namespace es {
+
+Owned<ProjectRunner> ProjectRunner::create(const Project &project, const RunOptions &options,
+                                           const Connection &connection, QObject *parent)
+{
+    if (project.kind == Project::Kind::Cpp)
+        return Owned<ProjectRunner>(new PluginRunner(project.folder, options, connection, parent));
+    return Owned<ProjectRunner>(new PythonRunner(project.folder, options, connection, parent));
+}
+
+QString ProjectRunner::cacheFolderOf(const Project &project)
+{
+    return project.kind == Project::Kind::Cpp ? PluginRunner::buildFolderFor(project.folder)
+                                              : InstallPlan::folderFor(project.folder);
+}
 
 ProjectRunner::ProjectRunner(QString folder, RunOptions options, const Connection &connection,
                              QObject *parent)

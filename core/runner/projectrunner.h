@@ -15,6 +15,12 @@ class ProjectRunner : public Runner
     Q_OBJECT
 
 public:
+    /// For a project that hasCode(), which runs only from start() on.
+    static Owned<ProjectRunner> create(const Project &project, const RunOptions &options,
+                                       const Connection &connection, QObject *parent);
+    /// Where such a project's packages are installed, or its plugin is built.
+    static QString cacheFolderOf(const Project &project);
+
     void start() override { restart({}); }
     /// Starts from the files as they are now. Leads to ready() or failed(), unless a later call outdates it.
     virtual void restart(const QStringList &changedFiles) = 0;

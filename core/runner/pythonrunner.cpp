@@ -92,10 +92,8 @@ void PythonRunner::install(const InstallPlan &plan)
     // A save of any other file leaves a long install running.
     if (m_install && m_install->plan().fingerprint == plan.fingerprint)
         return emit progressed(m_install->activity());
-    if (m_install || m_launcher) {
-        m_isDue = m_isClosing = true;
-        return m_install ? m_install->cancel() : closeLauncher();
-    }
+    if (m_install || m_launcher)
+        return closeAndProceed();
     m_install.reset(new InstallJob(plan, this));
     connect(m_install.get(), &Job::logged, this, &Runner::logged);
     connect(m_install.get(), &Job::progressed, this, [this] {
@@ -135,10 +133,8 @@ void PythonRunner::launch(const Project &project, const QString &python)
         command.variables.insert("GRADIO_ANALYTICS_ENABLED", "False");
 
     if (m_install
-        || (m_launcher && (command.line() != m_command.line() || command.variables != m_command.variables))) {
-        m_isDue = m_isClosing = true;
-        return m_install ? m_install->cancel() : closeLauncher();
-    }
+        || (m_launcher && (command.line() != m_command.line() || command.variables != m_command.variables)))
+        return closeAndProceed();
     if (!m_launcher)
         startLauncher(command);
     emit progressed("Starting its server");
@@ -180,6 +176,15 @@ void PythonRunner::closeLauncher()
 {
     m_isClosing = true;
     m_launcher->closeInput();
+}
+
+void PythonRunner::closeAndProceed()
+{
+    m_isDue = m_isClosing = true;
+    if (m_install)
+        m_install->cancel();
+    else
+        closeLauncher();
 }
 
 void PythonRunner::abandonStart(const Error &reason)

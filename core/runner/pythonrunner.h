@@ -7,8 +7,8 @@
 
 namespace es {
 
-/// Takes a program, a name on PATH, or the folder of a virtual environment. Links stay, or that would be
-/// lost.
+/// Takes a program, a name on PATH, or the folder of a virtual environment. Links are not followed,
+/// which would lead out of that environment.
 Result<QString> findInterpreter(const QString &chosen);
 
 /// Installs what a Python project needs, and runs it through the launcher.
@@ -39,6 +39,8 @@ private:
     void abandonStart(const Error &reason) override;
     /// Leads to prepare() or stopped(), once the port is free.
     void closeLauncher();
+    /// Ends the install or the launcher that is in the way of a start, and then starts again.
+    void closeAndProceed();
     void proceed();
 
     Owned<InstallJob> m_install;

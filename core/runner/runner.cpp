@@ -2,8 +2,7 @@
 
 #include "dockerrunner.h"
 #include "nativerunner.h"
-#include "pluginrunner.h"
-#include "pythonrunner.h"
+#include "projectrunner.h"
 #include "spacerunner.h"
 
 #include "core/client/remoteclient.h"
@@ -31,12 +30,15 @@ private:
 Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &builtIns,
                                      const Connection &connection, const RunOptions &options, QObject *parent)
 {
-    if (const Result<Project> project =
-            target.kind == Target::Kind::Project ? Project::open(target.location) : Project();
-        project && project->hasCode()) {
-        if (project->kind == Project::Kind::Cpp)
-            return Owned<Runner>(new PluginRunner(project->folder, options, connection, parent));
-        return Owned<Runner>(new PythonRunner(project->folder, options, connection, parent));
+    const auto runInProcess = [&](SharedEnvironment environment) {
+        return Owned<Runner>(new NativeRunner(std::move(environment), connection, parent));
+    };
+    if (target.kind == Target::Kind::Project) {
+        return Project::open(target.location).and_then([&](const Project &project) -> Result<Owned<Runner>> {
+            if (project.hasCode())
+                return Owned<Runner>(ProjectRunner::create(project, options, connection, parent));
+            return loadProject(project).map(runInProcess);
+        });
     }
     if (target.kind == Target::Kind::Url)
         return Owned<Runner>(new UrlRunner(QUrl(target.location), connection, parent));
@@ -44,9 +46,7 @@ Result<Owned<Runner>> Runner::create(const Target &target, const BuiltIns &built
         return Owned<Runner>(new DockerRunner({target.location, options.variables}, connection, parent));
     if (target.kind == Target::Kind::Space)
         return Owned<Runner>(new SpaceRunner(target.location, options.hub, connection, parent));
-    return loadNative(target, builtIns).map([&](SharedEnvironment environment) {
-        return Owned<Runner>(new NativeRunner(std::move(environment), connection, parent));
-    });
+    return loadNative(target, builtIns).map(runInProcess);
 }
 
 void Runner::start()

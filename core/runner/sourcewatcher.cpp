@@ -47,13 +47,13 @@ void SourceWatcher::watch(const Target &target)
         m_watcher.removePaths(watched);
     m_folders = m_read = m_written = m_touched = {};
     m_contents.clear();
-    m_root = target.kind == Target::Kind::Project ? QDir(target.location).canonicalPath() : QString();
-    m_isCheap = m_root.isEmpty() || !Project::open(m_root).map(&Project::hasCode).value_or(true);
-    QStringList unused;
-    if (!m_root.isEmpty()) {
-        scanFolder(m_root, unused);
+    const QString root =
+        target.kind == Target::Kind::Project ? QDir(target.location).canonicalPath() : QString();
+    if (!root.isEmpty()) {
+        QStringList unused;
+        scanFolder(root, unused);
         // Only the folder above hears that the project itself was moved.
-        m_watcher.addPath(QFileInfo(m_root).path());
+        m_watcher.addPath(QFileInfo(root).path());
     }
     if (target.kind == Target::Kind::Level)
         noteUse(target.location, false);
@@ -81,7 +81,7 @@ void SourceWatcher::noteEvent(const QString &path)
     m_touched.insert(path);
     // Not started anew each time, or a program that writes all the time would hold up every save.
     if (!m_delay.isActive())
-        m_delay.start(m_isCheap ? std::chrono::milliseconds(1) : timeForASave);
+        m_delay.start(m_isEager ? std::chrono::milliseconds(1) : timeForASave);
 }
 
 QStringList SourceWatcher::check(const QSet<QString> &paths)

@@ -24,6 +24,8 @@ public:
 
     /// Starts from the files as they are. Any but a project or a level has none.
     void watch(const Target &target);
+    /// For a target without code, where a reload too many costs less than waiting for more of the save.
+    void setEager(bool isEager) { m_isEager = isEager; }
     void noteUse(const QString &path, bool isWritten);
     /// Takes in what has changed without waiting to hear of it, and returns that instead of emitting it.
     QStringList catchUp();
@@ -48,10 +50,7 @@ private:
 
     QFileSystemWatcher m_watcher;
     QTimer m_delay;
-    /// Empty unless a project is watched.
-    QString m_root;
-    /// A level, where a reload too many costs less than waiting for more of the save.
-    bool m_isCheap = false;
+    bool m_isEager = false;
     QSet<QString> m_folders;
     QSet<QString> m_read;
     QSet<QString> m_written;

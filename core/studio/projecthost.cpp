@@ -1,14 +1,16 @@
 #include "projecthost.h"
 
 #include "core/base/text.h"
-#include "core/runner/pluginrunner.h"
-#include "core/runner/pythonrunner.h"
 
 namespace es {
 
 ProjectHost::ProjectHost(ProjectChoices &choices, RunLog &log, ProblemList &problems)
     : m_choices(choices), m_log(log), m_problems(problems)
 {
+    connect(&m_retiring, &RetiringRunners::emptied, this, [this] {
+        emit closed();
+        proceed();
+    });
 }
 
 ProjectHost::~ProjectHost()
@@ -33,7 +35,7 @@ void ProjectHost::runFirst(const Command &command, const QString &activity)
 void ProjectHost::start(Start start)
 {
     if (m_running != std::pair(start.project.folder, start.project.kind))
-        retireRunner();
+        m_retiring.add(std::move(m_runner));
     if (m_due)
         start.changedFiles += m_due->changedFiles;
     m_due = std::move(start);
@@ -47,16 +49,14 @@ void ProjectHost::stop()
     m_due.reset();
     m_variables.clear();
     m_preparation.reset();
-    retireRunner();
+    m_retiring.add(std::move(m_runner));
     setActivity({});
 }
 
 void ProjectHost::discardCache(const Project &project)
 {
     stop();
-    const QString folder = project.kind == Project::Kind::Cpp ? PluginRunner::buildFolderFor(project.folder)
-                                                              : InstallPlan::folderFor(project.folder);
-    runFirst({"rm", {"-rf", folder}}, "Removing what was cached");
+    runFirst({"rm", {"-rf", ProjectRunner::cacheFolderOf(project)}}, "Removing what was cached");
 }
 
 void ProjectHost::proceed()
@@ -103,10 +103,7 @@ void ProjectHost::createRunner(const Start &start, const RunOptions &options)
 {
     const Project &project = start.project;
     m_running = {project.folder, project.kind};
-    if (project.kind == Project::Kind::Cpp)
-        m_runner.reset(new PluginRunner(project.folder, options, start.connection, this));
-    else
-        m_runner.reset(new PythonRunner(project.folder, options, start.connection, this));
+    m_runner = ProjectRunner::create(project, options, start.connection, this);
     const ProjectRunner *runner = m_runner.get();
     connect(runner, &Runner::logged, this,
             [this](const QString &line) { m_log.append(m_secrets->scrubbed(line)); });
@@ -124,23 +121,6 @@ void ProjectHost::createRunner(const Start &start, const RunOptions &options)
         m_activity.clear();
         emit failed(m_secrets->scrubbed(error));
     });
-}
-
-void ProjectHost::retireRunner()
-{
-    ProjectRunner *runner = m_runner.release();
-    if (!runner)
-        return;
-    ++m_closing;
-    runner->disconnect(this);
-    connect(runner, &Runner::stopped, this, [this, runner] {
-        runner->disconnect(this);
-        runner->deleteLater();
-        if (--m_closing == 0)
-            emit closed();
-        proceed();
-    });
-    runner->stop();
 }
 
 void ProjectHost::setActivity(const QString &activity)

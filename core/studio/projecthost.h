@@ -5,6 +5,7 @@
 #include "runlog.h"
 
 #include "core/runner/projectrunner.h"
+#include "core/runner/retirement.h"
 
 namespace es {
 
@@ -52,7 +53,7 @@ public:
     /// What a start is waiting for.
     const QString &activity() const { return m_activity; }
     /// Processes that were stopped may still hold the port.
-    bool isClosing() const { return m_closing > 0; }
+    bool isClosing() const { return !m_retiring.isEmpty(); }
     /// The user's variables and secrets at the last start.
     const Variables &variables() const { return m_variables; }
 
@@ -70,7 +71,6 @@ private:
     void proceed();
     void launch(const Start &start, const Variables &secrets);
     void createRunner(const Start &start, const RunOptions &options);
-    void retireRunner();
     void setActivity(const QString &activity);
 
     ProjectChoices &m_choices;
@@ -85,7 +85,7 @@ private:
     Variables m_variables;
     Owned<ChildProcess> m_preparation;
     QString m_activity;
-    int m_closing = 0;
+    RetiringRunners m_retiring{this};
 };
 
 } // namespace es
