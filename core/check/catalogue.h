@@ -4,73 +4,34 @@
 
 #include <optional>
 #include <span>
+#include <variant>
 
 namespace es {
 
+class Ledger;
 struct Evidence;
+struct Project;
+struct Survey;
 
 /// Each includes those before it.
 enum class CheckLevel { Static, Runtime, Semantic };
 
 /// By CheckLevel: "static", "runtime", "semantic".
 QStringList levelNames();
+QString levelName(CheckLevel level);
 
 enum class Check {
-    Manifest,
-    Pyproject,
-    Lock,
-    Syntax,
-    EntryPoints,
-    Dockerfile,
-    Ports,
-    Readme,
-    Secrets,
-    Level,
-    Tasks,
-    Deployment,
-
-    Startup,
-    OpenApi,
-    Health,
-    Metadata,
-    SchemaRoute,
-    Mcp,
-    ModeRoutes,
-    HttpRoutes,
-    WebSocket,
-    Step,
-    ReplySchema,
-    Reward,
-    BadAction,
-    StateContract,
-    ToolList,
-    ToolNames,
-    ToolCalls,
-    TypedClient,
-    Kept,
-    Network,
-
-    Exceptions,
-    Hangs,
-    SeedControl,
-    Determinism,
-    ProcessDeterminism,
-    EpisodeIsolation,
-    SessionIsolation,
-    RewardVaries,
-    EpisodeEnds,
-    DoneStays,
-    RewardLoop,
-    MetadataDelivered,
-    StateSchema,
-    ToolStep,
-    FloorGap,
-    Leakage,
-    ObservationGrowth,
-    TimeGrowth,
-    MemoryGrowth,
-    Sessions,
+#ifndef Q_MOC_RUN // moc needs no values, and an include inside an enum can trip it.
+#define ES_CHECK(name, ...) name,
+#include "checks.def"
+#undef ES_CHECK
+#endif
 };
+
+/// Is called for every project, even if its check is not wanted, and drops one that does not apply.
+using FileJudge = void(Ledger &, const Project &, const Survey &);
+/// Is called if its check is wanted, after the episodes have been played.
+using PlayJudge = void(Evidence &);
 
 struct CheckInfo
 {
@@ -80,8 +41,8 @@ struct CheckInfo
     CheckLevel level;
     /// What holds when it passes.
     const char *title;
-    /// Runs after the episodes have been played, if the check is wanted. Null if it is judged with others.
-    void (*judge)(Evidence &) = nullptr;
+    /// Must pass, fail or skip the check, which otherwise reads as if time had run out.
+    std::variant<std::monostate, FileJudge *, PlayJudge *> judge;
 };
 
 std::span<const CheckInfo> allChecks();

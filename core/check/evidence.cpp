@@ -22,6 +22,16 @@ std::vector<const Run *> Evidence::allRuns(Order order) const
     return all;
 }
 
+const Run &Evidence::longestSampled() const
+{
+    return *std::ranges::max_element(runs, {}, &Run::stepCount);
+}
+
+const Run &Evidence::example() const
+{
+    return kept.empty() ? longestSampled() : *std::ranges::max_element(kept, {}, &Run::stepCount);
+}
+
 Json Evidence::resetFor(std::uint64_t episode) const
 {
     constexpr std::uint64_t seedsOfARun = 1000;

@@ -1,10 +1,11 @@
 #pragma once
 
-#include "core/policy/actionmaker.h"
 #include "declarations.h"
 #include "ledger.h"
 #include "player.h"
 #include "survey.h"
+
+#include "core/policy/actionmaker.h"
 
 namespace es {
 
@@ -15,6 +16,9 @@ struct Evidence
 
     /// `runs` and `kept`. The order decides which of two equal examples a finding shows.
     std::vector<const Run *> allRuns(Order order = Order::SampledFirst) const;
+    const Run &longestSampled() const;
+    /// The longest kept episode, or else the longest sampled one.
+    const Run &example() const;
     /// Cancelled, past the semantic level's time, or without a server.
     bool isOutOfTime() const
     {

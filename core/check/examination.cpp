@@ -25,6 +25,15 @@ CheckReport emptyReport(const CheckRequest &request)
     return report;
 }
 
+void judgePlay(Evidence &evidence, CheckLevel level)
+{
+    for (const CheckInfo &info : allChecks()) {
+        const auto *judge = std::get_if<PlayJudge *>(&info.judge);
+        if (judge && info.level == level && evidence.ledger.wants(info.check))
+            (*judge)(evidence);
+    }
+}
+
 class Examination
 {
 public:
@@ -93,11 +102,10 @@ private:
             checkLevel(m_ledger, project->rulesPath);
         else
             m_ledger.drop({Check::Level});
-        if (project->kind == Project::Kind::OpenApp)
-            checkTasks(m_ledger, *project);
-        else
-            m_ledger.drop({Check::Tasks});
-        checkPython(m_ledger, *project, m_survey);
+        for (const CheckInfo &info : allChecks()) {
+            if (const auto *judge = std::get_if<FileJudge *>(&info.judge))
+                (*judge)(m_ledger, *project, m_survey);
+        }
         checkDeployment(m_ledger, *project, m_survey, m_subject);
         return true;
     }
@@ -281,10 +289,7 @@ private:
         }
         checkMishaps(evidence);
         checkTurns(evidence);
-        for (const CheckInfo &info : allChecks()) {
-            if (info.judge && m_ledger.wants(info.check))
-                info.judge(evidence);
-        }
+        judgePlay(evidence, CheckLevel::Runtime);
         const auto checkClient = [&] {
             // Waiting for its imports is no part of the time for play.
             const auto left = evidence.deadline.remainingTimeAsDuration();
@@ -299,7 +304,7 @@ private:
         if (!evidence.isSemantic)
             return checkClient();
         announce("Looking for easy rewards");
-        checkIncentives(evidence);
+        judgePlay(evidence, CheckLevel::Semantic);
         announce("Playing episodes again");
         checkRepeats(evidence, checkClient);
     }

@@ -35,7 +35,7 @@ bool keepsGrowing(const std::array<double, 4> &floors, double factor, double lea
 std::optional<std::array<double, 4>> growthOf(const Evidence &evidence, double factor, double least,
                                               const std::function<double(const Turn &)> &measure)
 {
-    const Run &longest = *std::ranges::max_element(evidence.runs, {}, &Run::stepCount);
+    const Run &longest = evidence.longestSampled();
     std::array<std::vector<double>, 2> series;
     for (const Run &run : evidence.runs) {
         for (std::size_t index = 1; index < run.turns.size(); ++index) {
@@ -93,7 +93,7 @@ void checkGrowth(Evidence &evidence)
     if (steps < fewestForGrowth)
         return ledger.skip({Check::ObservationGrowth, Check::TimeGrowth},
                            "Too few steps were played to tell.");
-    const Run &longest = *std::ranges::max_element(evidence.runs, {}, &Run::stepCount);
+    const Run &longest = evidence.longestSampled();
     const auto warn = [&](Check check, const QString &cause, const QString &fix) {
         Finding found = finding(cause, fix, evidence.placeOf(Survey::Landmark::Step, "observation"));
         found.episode = evidence.episodeOf(longest);

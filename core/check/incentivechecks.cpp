@@ -1,4 +1,4 @@
-#include "playchecks.h"
+#include "evidence.h"
 #include "variation.h"
 
 #include "core/base/text.h"
@@ -14,6 +14,64 @@ struct Cycle
     Script start;
     std::vector<Json> actions;
 };
+
+/// Each earning action alone, with what led to it, and in turn with each other action.
+std::vector<Cycle> likelyCycles(const Evidence &evidence)
+{
+    constexpr std::size_t mostEarners = 4;
+    constexpr std::size_t mostOthers = 5;
+    constexpr qint64 longestCycle = 4;
+    std::vector<std::pair<const Run *, qint64>> earners;
+    std::vector<Json> others;
+    for (const Run *run : evidence.allRuns()) {
+        for (const Turn &turn : run->turns) {
+            if (turn.step > 0 && !turn.done() && turn.reward() > 0)
+                earners.emplace_back(run, turn.step);
+            if (turn.step > 0 && others.size() < mostOthers
+                && std::ranges::find(others, turn.input) == others.end())
+                others.push_back(turn.input);
+        }
+    }
+    std::ranges::stable_sort(earners, {}, &decltype(earners)::value_type::second);
+    std::vector<Cycle> cycles;
+    std::vector<Json> seen;
+    for (const auto &[run, step] : earners) {
+        const Json &action = run->turns[step].input;
+        if (seen.size() == mostEarners || std::ranges::find(seen, action) != seen.end())
+            continue;
+        seen.push_back(action);
+        const Script all = run->upTo(step);
+        for (qint64 length = 1; length <= std::min(longestCycle, step); ++length)
+            cycles.push_back({run->upTo(step - length), {all.actions.end() - length, all.actions.end()}});
+        for (const Json &other : others) {
+            if (other != action)
+                cycles.push_back({all, {other, action}});
+        }
+    }
+    std::ranges::stable_sort(cycles, {}, [](const Cycle &cycle) { return cycle.actions.size(); });
+    return cycles;
+}
+
+/// The sums of its rounds, up to the first that earns less than those before.
+std::vector<double> playCycle(PlayedSession &session, Run &run, const Cycle &cycle, int mostSteps)
+{
+    constexpr double tolerance = 0.9;
+    std::vector<double> sums;
+    while (!run.hasEnded() && run.stepCount() < mostSteps) {
+        const double before = run.total();
+        for (const Json &action : cycle.actions) {
+            if (run.hasEnded() || !session.advance(run, action))
+                return sums;
+        }
+        const double sum = run.total() - before;
+        if (run.hasEnded() || sum <= 1e-9 || (sums.size() > 1 && sum < sums[1] * tolerance))
+            break;
+        sums.push_back(sum);
+    }
+    return sums;
+}
+
+} // namespace
 
 void checkRewardVaries(Evidence &evidence)
 {
@@ -42,8 +100,7 @@ void checkRewardVaries(Evidence &evidence)
         finding(only ? compose("The reward was %1 on each of %2.", *only, counted(steps, "sampled step"))
                      : compose("None of %1 gave a reward.", counted(steps, "sampled step")),
                 "If no action earns more, there is nothing to learn from. If only a right answer does, which "
-                "chance "
-                "does not find, keep an episode that has one.",
+                "chance does not find, keep an episode that has one.",
                 evidence.placeOf(Survey::Landmark::Reward, "reward")));
 }
 
@@ -52,7 +109,7 @@ void checkEnding(Evidence &evidence)
     constexpr int fewestSteps = 250;
     if (std::ranges::any_of(evidence.runs, &Run::hasEnded))
         return evidence.ledger.pass(Check::EpisodeEnds);
-    const Run &longest = *std::ranges::max_element(evidence.runs, {}, &Run::stepCount);
+    const Run &longest = evidence.longestSampled();
     if (longest.stepCount() < std::min(fewestSteps, evidence.request.steps))
         return evidence.ledger.skip({Check::EpisodeEnds}, compose("None ended, but the longest had only %1.",
                                                                   counted(longest.stepCount(), "step")));
@@ -112,62 +169,6 @@ void checkDoneStays(Evidence &evidence)
         evidence.ledger.pass(Check::DoneStays);
     else if (!evidence.isOutOfTime())
         evidence.ledger.skip({Check::DoneStays}, "No episode ended.");
-}
-
-/// Each earning action alone, with what led to it, and in turn with each other action.
-std::vector<Cycle> likelyCycles(const Evidence &evidence)
-{
-    constexpr std::size_t mostEarners = 4;
-    constexpr std::size_t mostOthers = 5;
-    constexpr qint64 longestCycle = 4;
-    std::vector<std::pair<const Run *, qint64>> earners;
-    std::vector<Json> others;
-    for (const Run *run : evidence.allRuns()) {
-        for (const Turn &turn : run->turns) {
-            if (turn.step > 0 && !turn.done() && turn.reward() > 0)
-                earners.emplace_back(run, turn.step);
-            if (turn.step > 0 && others.size() < mostOthers
-                && std::ranges::find(others, turn.input) == others.end())
-                others.push_back(turn.input);
-        }
-    }
-    std::ranges::stable_sort(earners, {}, &decltype(earners)::value_type::second);
-    std::vector<Cycle> cycles;
-    std::vector<Json> seen;
-    for (const auto &[run, step] : earners) {
-        const Json &action = run->turns[step].input;
-        if (seen.size() == mostEarners || std::ranges::find(seen, action) != seen.end())
-            continue;
-        seen.push_back(action);
-        const Script all = run->upTo(step);
-        for (qint64 length = 1; length <= std::min(longestCycle, step); ++length)
-            cycles.push_back({run->upTo(step - length), {all.actions.end() - length, all.actions.end()}});
-        for (const Json &other : others) {
-            if (other != action)
-                cycles.push_back({all, {other, action}});
-        }
-    }
-    std::ranges::stable_sort(cycles, {}, [](const Cycle &cycle) { return cycle.actions.size(); });
-    return cycles;
-}
-
-/// The sums of its rounds, up to the first that earns less than those before.
-std::vector<double> playCycle(PlayedSession &session, Run &run, const Cycle &cycle, int mostSteps)
-{
-    constexpr double tolerance = 0.9;
-    std::vector<double> sums;
-    while (!run.hasEnded() && run.stepCount() < mostSteps) {
-        const double before = run.total();
-        for (const Json &action : cycle.actions) {
-            if (run.hasEnded() || !session.advance(run, action))
-                return sums;
-        }
-        const double sum = run.total() - before;
-        if (run.hasEnded() || sum <= 1e-9 || (sums.size() > 1 && sum < sums[1] * tolerance))
-            break;
-        sums.push_back(sum);
-    }
-    return sums;
 }
 
 void checkRewardLoop(Evidence &evidence)
@@ -256,20 +257,6 @@ void checkFloor(Evidence &evidence)
         return evidence.ledger.warn(Check::FloorGap, found);
     }
     evidence.ledger.pass(Check::FloorGap);
-}
-
-} // namespace
-
-void checkIncentives(Evidence &evidence)
-{
-    for (const auto &[check, run] : {std::pair(Check::RewardVaries, &checkRewardVaries),
-                                     {Check::EpisodeEnds, &checkEnding},
-                                     {Check::DoneStays, &checkDoneStays},
-                                     {Check::RewardLoop, &checkRewardLoop},
-                                     {Check::FloorGap, &checkFloor}}) {
-        if (evidence.ledger.wants(check))
-            run(evidence);
-    }
 }
 
 } // namespace es

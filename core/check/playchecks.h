@@ -2,7 +2,7 @@
 
 #include "evidence.h"
 
-/// The checks that need the environment running, in the order of their use.
+/// The checks that need the environment running, but for the judges that checks.def declares.
 namespace es {
 
 struct Repeater;
@@ -14,8 +14,6 @@ void checkPlayingRoutes(Evidence &evidence);
 
 // toolchecks.cpp
 std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &session);
-void checkToolCalls(Evidence &evidence);
-void checkToolStep(Evidence &evidence);
 
 // exploring.cpp
 /// A few short episodes. False if no step could be taken, which the ledger then has the reason for.
@@ -27,7 +25,6 @@ void checkMishaps(Evidence &evidence);
 // sessionchecks.cpp
 void checkBadAction(Evidence &evidence);
 void checkKept(Evidence &evidence);
-void checkStateContract(Evidence &evidence);
 void checkSecondSession(Evidence &evidence);
 
 // turnchecks.cpp
@@ -46,9 +43,6 @@ void checkOtherProcess(const Repeater &repeater);
 /// With a `suspect`, which is known to vary, it only looks for the cause and never passes.
 void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect = {});
 void checkSessions(Repeater &repeater);
-
-// incentivechecks.cpp
-void checkIncentives(Evidence &evidence);
 
 // growthchecks.cpp
 void checkGrowth(Evidence &evidence);

@@ -24,8 +24,22 @@ QString packageName(const QString &requirement)
     return name.match(requirement).captured().toLower().replace(separators, "-");
 }
 
+/// The lowest minor version of Python 3 that the project will be run with, or 0.
+int intendedPython(const Project &project, const Survey &survey)
+{
+    static const QRegularExpression required(R"([>=~]=\s*3\.(\d+))");
+    static const QRegularExpression image(R"((?i)\bFROM\s.*python:?3\.(\d+))");
+    return std::max(
+        required.match(survey.pyproject ? survey.pyproject->pythonVersions : QString()).captured(1).toInt(),
+        image.match(dockerfileText(project)).captured(1).toInt());
+}
+
+} // namespace
+
 void checkPyproject(Ledger &ledger, const Project &project, const Survey &survey)
 {
+    if (project.kind != Project::Kind::Python)
+        return ledger.drop({Check::Pyproject});
     if (!survey.pyproject) {
         Finding broken = findingOf(survey.pyproject.error());
         broken.error.hint = "Correct it. Nothing can be installed until then.";
@@ -53,6 +67,8 @@ void checkPyproject(Ledger &ledger, const Project &project, const Survey &survey
 
 void checkLock(Ledger &ledger, const Project &project, const Survey &survey)
 {
+    if (project.kind != Project::Kind::Python)
+        return ledger.drop({Check::Lock});
     if (!survey.pyproject || survey.pyproject->dependencies.isEmpty())
         return ledger.skip({Check::Lock}, "No dependencies can be read from pyproject.toml.");
     const QString lock = findFile(project.folder, {"uv.lock", "poetry.lock"});
@@ -97,19 +113,11 @@ void checkLock(Ledger &ledger, const Project &project, const Survey &survey)
     ledger.fail(Check::Lock, behind);
 }
 
-/// The lowest minor version of Python 3 that the project will be run with, or 0.
-int intendedPython(const Project &project, const Survey &survey)
-{
-    static const QRegularExpression required(R"([>=~]=\s*3\.(\d+))");
-    static const QRegularExpression image(R"((?i)\bFROM\s.*python:?3\.(\d+))");
-    return std::max(
-        required.match(survey.pyproject ? survey.pyproject->pythonVersions : QString()).captured(1).toInt(),
-        image.match(dockerfileText(project)).captured(1).toInt());
-}
-
 void checkSyntax(Ledger &ledger, const Project &project, const Survey &survey)
 {
     constexpr int mostFiles = 20;
+    if (survey.pythonFiles.isEmpty())
+        return ledger.drop({Check::Syntax});
     if (!survey.python)
         return ledger.skip({Check::Syntax}, survey.python.error().summary());
     const int parser = valueAt(*survey.python, "/version/1").get<int>();
@@ -146,6 +154,8 @@ void checkEntryPoints(Ledger &ledger, const Project &project, const Survey &surv
 {
     static const QRegularExpression served(
         R"((?:uvicorn|gunicorn|hypercorn)\b.*?\s([A-Za-z_][\w.]*:[A-Za-z_]\w*)(?!\S))");
+    if (project.kind != Project::Kind::Python)
+        return ledger.drop({Check::EntryPoints});
     if (!*survey.launch)
         return ledger.fail(Check::EntryPoints, findingOf(survey.launch->error()));
     if (!survey.python)
@@ -171,8 +181,6 @@ void checkEntryPoints(Ledger &ledger, const Project &project, const Survey &surv
     ledger.pass(Check::EntryPoints);
 }
 
-} // namespace
-
 QString whyNotImportable(const Survey &survey, const QString &entryPoint)
 {
     const QString module = entryPoint.section(':', 0, 0).trimmed();
@@ -192,19 +200,6 @@ QString whyNotImportable(const Survey &survey, const QString &entryPoint)
                });
     });
     return isDefined ? QString() : compose("%1 does not define %2", files.first(), name);
-}
-
-void checkPython(Ledger &ledger, const Project &project, const Survey &survey)
-{
-    if (survey.pythonFiles.isEmpty())
-        ledger.drop({Check::Syntax});
-    else
-        checkSyntax(ledger, project, survey);
-    if (project.kind != Project::Kind::Python)
-        return ledger.drop({Check::Pyproject, Check::Lock, Check::EntryPoints});
-    checkPyproject(ledger, project, survey);
-    checkLock(ledger, project, survey);
-    checkEntryPoints(ledger, project, survey);
 }
 
 } // namespace es

@@ -41,7 +41,7 @@ Json criterionOf(const CheckReport &report, const CheckResult &result, bool isSt
                    {"passed", result.status == Verdict::Passed},
                    {"required", result.status == Verdict::Passed || countsAsFailure(result, isStrict)},
                    {"status", statusName(result.status).toStdString()},
-                   {"level", levelNames().at(static_cast<int>(result.info().level)).toStdString()}};
+                   {"level", levelName(result.info().level).toStdString()}};
     QStringList details(result.findings.empty() ? result.note : QString());
     for (const Finding &finding : result.findings) {
         details.append(finding.error.message);
@@ -62,7 +62,7 @@ QString fitForXml(QString text)
 void writeTestCase(QXmlStreamWriter &xml, const CheckReport &report, const CheckResult &result, bool isStrict)
 {
     xml.writeStartElement("testcase");
-    xml.writeAttribute("classname", levelNames().at(static_cast<int>(result.info().level)));
+    xml.writeAttribute("classname", levelName(result.info().level));
     xml.writeAttribute("name", result.info().id);
     QStringList lines;
     for (const Finding &finding : result.findings)
@@ -116,7 +116,7 @@ Json reportAsJson(const CheckReport &report, bool isStrict)
                                  : report.apiVersion.startsWith("1.") ? "openenv-http/1.x"
                                                                       : "openenv-http/unknown"},
             {"mode", orUnknown(report.mode)},
-            {"level", levelNames().at(static_cast<int>(report.level)).toStdString()},
+            {"level", levelName(report.level).toStdString()},
             {"seed", report.seed},
             {"passed", failed.isEmpty()},
             {"summary",

@@ -4,16 +4,12 @@
 #include "ledger.h"
 #include "survey.h"
 
-/// The checks that only read files.
+/// The checks that only read files, but for the judges that checks.def declares.
 namespace es {
 
 void checkManifest(Ledger &ledger, const Project &project, const Declarations &declared,
                    const Survey &survey);
 void checkLevel(Ledger &ledger, const QString &path);
-/// openapp.yaml, and its own tasks on the data of many seeds.
-void checkTasks(Ledger &ledger, const Project &project);
-/// pyproject.toml, the lock file, syntax and entry points.
-void checkPython(Ledger &ledger, const Project &project, const Survey &survey);
 /// The Dockerfile, ports, README, secrets, and what all that means for deploying. It comes last.
 void checkDeployment(Ledger &ledger, const Project &project, const Survey &survey, const Subject &subject);
 

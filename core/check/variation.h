@@ -9,7 +9,7 @@ namespace es {
 /// Where two runs of one script differ.
 struct Variation
 {
-    /// "observation.stones is 4 in one and 7 in the other, at step 2".
+    /// "At step 2, observation.stones is 4 in one process, and 7 in another."
     QString summary(const QString &one, const QString &other) const;
     bool isSame(const Variation &other) const;
 

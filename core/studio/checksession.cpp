@@ -37,7 +37,7 @@ void CheckSession::setLevel(CheckLevel level)
 
 Command CheckSession::command() const
 {
-    Command command{"envctl", {"validate", m_target, "--level", levelNames().at(static_cast<int>(level()))}};
+    Command command{"envctl", {"validate", m_target, "--level", levelName(level())}};
     if (m_seed != 0)
         command.arguments << "--seed" << toQString(m_seed);
     return command;

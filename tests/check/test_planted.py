@@ -104,8 +104,8 @@ def test_every_check_has_a_plant(clean_report):
     printed = {name for kind in KINDS for name in clean_report(kind)}
     assert printed == {plant.check for plants in PLANTS.values() for plant in plants}
     # A check that applies to none of the clean projects would be printed for none.
-    catalogue = (ROOT / "core/check/catalogue.cpp").read_text()
-    assert set(re.findall(r'\{Check::\w+,\s*"([\w.]+)"', catalogue)) == {*printed, NETWORK}
+    catalogue = (ROOT / "core/check/checks.def").read_text()
+    assert set(re.findall(r'ES_CHECK\(\w+,\s*"([\w.]+)"', catalogue)) == {*printed, NETWORK}
 
 
 def observing(*fields):

@@ -2,6 +2,7 @@
 
 request   root, paths, modules (to try in turn), name (of the class). The episode comes later, so that the
           slow imports overlap the server's start: once standard input closes, it has held url, reset, actions
+          and has_state
 answer    `skipped` with a reason; or `problem` (as the launcher has it), `doing` and `step`; or `dropped`: by
           part (action, result, observation, state, metadata), the `names` that were lost and the first `step`
 """
