@@ -1,6 +1,7 @@
 #pragma once
 
 #include "functions.h"
+
 #include <deque>
 
 namespace es {

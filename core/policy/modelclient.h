@@ -1,8 +1,9 @@
 #pragma once
 
-#include "core/client/httpclient.h"
 #include "modelwire.h"
 #include "policysettings.h"
+
+#include "core/client/httpclient.h"
 
 namespace es {
 

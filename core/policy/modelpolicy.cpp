@@ -1,16 +1,19 @@
-#include "modelpolicy.h"
-
 #include "conversation.h"
+#include "modelclient.h"
+#include "policy.h"
+
 #include "core/base/text.h"
 #include "core/client/envclient.h"
-
-#include "modelclient.h"
 
 #include <deque>
 
 namespace es {
 
 namespace {
+
+/// A model is told why an answer cannot be used, and asked again. After this many for one step, the episode
+/// is an error.
+constexpr int mostUnusableAnswers = 3;
 
 /// In one pass, so that a description may itself hold "{name}".
 QString filledPrompt(const QString &prompt, const Arena &arena)

@@ -1,7 +1,8 @@
 #include "policy.h"
 
-#include "core/base/text.h"
 #include "policytypes.h"
+
+#include "core/base/text.h"
 
 namespace es {
 

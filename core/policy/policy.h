@@ -1,8 +1,9 @@
 #pragma once
 
+#include "policysettings.h"
+
 #include "core/client/request.h"
 #include "envs/grid/level.h"
-#include "policysettings.h"
 
 #include <QObject>
 

@@ -1,7 +1,8 @@
 #include "policysettings.h"
 
-#include "core/base/text.h"
 #include "policytypes.h"
+
+#include "core/base/text.h"
 
 #include <QRegularExpression>
 
@@ -38,7 +39,8 @@ std::optional<PolicySettings::Kind> PolicySettings::kind() const
 
 QString PolicySettings::argument() const
 {
-    return kind() == Kind::Address ? text.trimmed() : text.section(isModel() ? '/' : ':', 1).trimmed();
+    const PolicyType *type = policyTypeOf(text);
+    return type ? text.mid(type->prefix().size()).trimmed() : QString();
 }
 
 Result<> PolicySettings::check() const

@@ -9,7 +9,7 @@ namespace es {
 /// Which policy plays, and how. All but `key` and `folder` are parameters of an EvalConfig.
 struct PolicySettings
 {
-    /// Plain is any that needs no treatment of its own.
+    /// Plain is any that needs no treatment of its own. The models come last.
     enum class Kind { Plain, Fixed, Recorded, Program, OpenAi, Anthropic, Address };
 
     static QString defaultPrompt();

@@ -1,39 +1,22 @@
 #include "policytypes.h"
 
 #include "core/base/text.h"
-#include "modelpolicy.h"
-#include "programpolicy.h"
-#include "simplepolicies.h"
 
 #include <QRegularExpression>
 
 namespace es {
 
+#define ES_POLICY(function, ...) Result<PreparedPolicy> function(const PolicyOrder &order);
+#include "policies.def"
+#undef ES_POLICY
+
 const std::vector<PolicyType> &policyTypes()
 {
     using enum PolicySettings::Kind;
     static const std::vector<PolicyType> types{
-        {"random", prepareRandomPolicy, "Random", "Draws from the schema, or from the legal actions."},
-        {"scripted", prepareScriptedPolicy},
-        {"optimal", prepareOptimalPolicy, "Optimal", "The best play on a grid level."},
-        {"fixed:", prepareFixedPolicy, "Fixed action", "The same action on every step.", "JSON",
-         R"({"action": "DOWN"})", Fixed},
-        {"recorded:", prepareRecordedPolicy, "Recording", "Its actions, in order.", "FILE",
-         "An episode's file", Recorded},
-        {"program:", prepareProgramPolicy, "Program",
-         "A command that reads a JSON line for each turn, and writes an action. It runs in the project's "
-         "folder.",
-         "COMMAND", "python3 policy.py", Program},
-        {"openai/", prepareModelPolicy, "OpenAI model", {}, "NAME", "The model's name", OpenAi},
-        {"anthropic/", prepareModelPolicy, "Anthropic model", {}, "NAME", "The model's name", Anthropic},
-        {"http://",
-         prepareModelPolicy,
-         "Model at an address",
-         "llama.cpp, vLLM, Ollama, or any other OpenAI-compatible server.",
-         {},
-         "http://localhost:11434/v1",
-         Address},
-        {.name = "https://", .prepare = prepareModelPolicy, .kind = Address},
+#define ES_POLICY(function, ...) {.prepare = (function), __VA_ARGS__},
+#include "policies.def"
+#undef ES_POLICY
     };
     return types;
 }

@@ -11,9 +11,9 @@ struct PolicyType
     /// What comes before the argument. An address is its own argument.
     QString prefix() const { return kind == PolicySettings::Kind::Address ? QString() : name; }
 
+    Result<PreparedPolicy> (*prepare)(const PolicyOrder &);
     /// A word, or the start of one that goes on with an argument.
     QString name;
-    Result<PreparedPolicy> (*prepare)(const PolicyOrder &);
     /// Empty if the studio does not list it.
     QString title = {};
     QString advice = {};
@@ -23,6 +23,7 @@ struct PolicyType
     PolicySettings::Kind kind = PolicySettings::Kind::Plain;
 };
 
+/// The rows of policies.def.
 const std::vector<PolicyType> &policyTypes();
 /// Null if `text` names no policy.
 const PolicyType *policyTypeOf(const QString &text);

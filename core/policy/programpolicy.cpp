@@ -1,4 +1,4 @@
-#include "programpolicy.h"
+#include "policy.h"
 
 #include "core/base/childprocess.h"
 #include "core/base/durations.h"
@@ -13,6 +13,8 @@ namespace es {
 
 namespace {
 
+/// A shell command that reads one line for each action that is wanted, and writes one: see
+/// docs/evaluating.md. Each policy has a process of its own, which plays one episode after another.
 class ProgramPolicy : public Policy
 {
 public:

@@ -1,14 +1,12 @@
-#include "simplepolicies.h"
-
 #include "actionmaker.h"
-#include "core/base/files.h"
+#include "policy.h"
+#include "recording.h"
+
 #include "core/base/text.h"
 #include "core/edit/levelsolver.h"
-#include "core/episode/replay.h"
 #include "core/schema/validator.h"
 
-#include <QDir>
-
+// The policies that answer at once.
 namespace es {
 
 namespace {
@@ -101,12 +99,11 @@ bool makesUpText(ActionMaker maker, const Json &observation)
 {
     constexpr int draws = 60;
     int madeUp = 0;
-    for (int draw = 0; draw < draws; ++draw)
-        madeUp += dumpJson(maker.next(observation, ActionMaker::Style::Even).value_or(nullptr))
-                              .find("envstudio_check")
-                          != std::string::npos
-                      ? 1
-                      : 0;
+    for (int draw = 0; draw < draws; ++draw) {
+        if (jsonText(maker.next(observation, ActionMaker::Style::Even).value_or(nullptr))
+                .contains("envstudio_check"))
+            ++madeUp;
+    }
     return madeUp > draws / 2;
 }
 
@@ -115,41 +112,6 @@ PreparedPolicy listPolicyOf(std::vector<Json> actions, bool repeats)
     return {[shared = std::make_shared<const std::vector<Json>>(std::move(actions)), repeats] {
         return std::make_unique<ListPolicy>(shared, repeats);
     }};
-}
-
-Result<Recording> recordingOf(const SharedEpisode &episode)
-{
-    if (const auto &flaw = episode->flaw(); flaw && !flaw->isTornEnd)
-        return Failure(flaw->error);
-    return checkReplayable(*episode).map([&] {
-        Recording recording{episode->turnWithoutState(0).input, {}};
-        for (int index = 1; index < episode->turnCount(); ++index)
-            recording.actions.push_back(episode->turnWithoutState(index).input);
-        return recording;
-    });
-}
-
-Result<Recording> readActionLines(const QString &text, const QString &path)
-{
-    Recording recording;
-    if (const Json list = parseJson(text).value_or(nullptr);
-        list.is_array() && std::ranges::all_of(list, &Json::is_object)) {
-        recording.actions.assign(list.begin(), list.end());
-        return recording;
-    }
-    int number = 0;
-    for (const QString &line : text.split('\n')) {
-        ++number;
-        if (line.trimmed().isEmpty())
-            continue;
-        Result<Json> action = parseJson(line);
-        if (!action || !action->is_object())
-            return fail(
-                ErrorCode::InvalidInput, action ? "This line is not a JSON object." : action.error().message,
-                "A recording is an episode, or has one action a line.", compose("%1:%2", path, number));
-        recording.actions.push_back(std::move(*action));
-    }
-    return recording;
 }
 
 Result<PreparedPolicy> prepareSampling(const Arena &arena, bool takesFirst)
@@ -168,26 +130,12 @@ Result<PreparedPolicy> prepareSampling(const Arena &arena, bool takesFirst)
 
 } // namespace
 
-Result<Recording> Recording::read(const PolicySettings &settings)
-{
-    const QString named = settings.argument();
-    const QString path = absolutePath(named.startsWith('~') ? named : QDir(settings.folder).filePath(named));
-    QFile file(path);
-    const bool isEpisode =
-        file.open(QIODevice::ReadOnly) && decodeText(file.read(256)).contains("\"envstudio\"");
-    Result<Recording> recording =
-        isEpisode ? Episode::open(path).and_then(recordingOf)
-                  : readText(path).and_then([&](const QString &text) { return readActionLines(text, path); });
-    if (recording && recording->actions.empty())
-        return fail(ErrorCode::InvalidInput, "The recording has no action.", {}, path);
-    return recording;
-}
-
 Result<PreparedPolicy> prepareRandomPolicy(const PolicyOrder &order)
 {
     return prepareSampling(order.arena, false);
 }
 
+/// Plays the first legal action wherever the observation lists some, and otherwise a random one.
 Result<PreparedPolicy> prepareScriptedPolicy(const PolicyOrder &order)
 {
     return prepareSampling(order.arena, true);
