@@ -152,7 +152,7 @@ Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const QMap<QString
         firstLine += QStringView(window).left(done).count('\n');
         window = window.mid(done) + QString((*decoder)(piece));
         // A pair of surrogates that was cut in two would make the whole text unfit for matching.
-        if (window.front().isLowSurrogate())
+        if (!window.isEmpty() && window.front().isLowSurrogate())
             window.remove(0, 1);
         for (auto entry = known.begin(); entry != known.end(); ++entry) {
             if (const qsizetype at = entry->size() < shortestKnown ? -1 : window.indexOf(*entry); at >= 0)
@@ -161,16 +161,15 @@ Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const QMap<QString
         forEachToken(window.isValidUtf16() ? window : QString::fromLatin1(window.toLatin1()), note);
         return byLine.size() < mostLeaks;
     };
-    return file.read([&](const QByteArray &piece) { return piece.size() < 4 || scan(piece); }, stop)
-        .and_then([&]() -> Result<std::vector<Leak>> {
-            if (isBinary)
-                return findInBinary(file, known, stop);
-            std::vector<Leak> leaks;
-            leaks.reserve(byLine.size());
-            for (const auto &[line, kind] : byLine)
-                leaks.push_back({file.path, line, kind});
-            return leaks;
-        });
+    return file.read(scan, stop).and_then([&]() -> Result<std::vector<Leak>> {
+        if (isBinary)
+            return findInBinary(file, known, stop);
+        std::vector<Leak> leaks;
+        leaks.reserve(byLine.size());
+        for (const auto &[line, kind] : byLine)
+            leaks.push_back({file.path, line, kind});
+        return leaks;
+    });
 }
 
 } // namespace es

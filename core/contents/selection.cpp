@@ -1,7 +1,7 @@
 #include "selection.h"
 
-#include "core/contents/ignorefile.h"
-#include "core/contents/leaks.h"
+#include "ignorefile.h"
+#include "leaks.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"

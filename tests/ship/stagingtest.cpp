@@ -211,6 +211,12 @@ private slots:
         const int lines = 768 * 1024 - 10;
         QCOMPARE(leaksIn(QByteArray(lines, '\n') + token + "\n\n"),
                  compose("%1: a Hugging Face token", lines + 1));
+        // With only its last character in the last piece.
+        const QByteArray shortest = "hf_" + body.left(30);
+        const qsizetype before = 768 * limits::kibibyte + 1 - shortest.size();
+        QCOMPARE(leaksIn(QByteArray(before, '\n') + shortest),
+                 compose("%1: a Hugging Face token", before + 1));
+        QCOMPARE(leaksIn("\xef\xbb\xbf"), "");
         QCOMPARE(leaksIn("hf_" + QByteArray(34, 'x') + " hf_hub_download task-" + body
                          + " -----BEGIN PRIVATE KEY----- ..."),
                  "");
