@@ -7,7 +7,8 @@
 /// The system's keychain. Each callback is dropped with its `context`.
 namespace es::keychain {
 
-/// Gives an empty text if there is no such entry, or no keychain.
+/// Gives an empty text if there is no such entry, or no keychain, or it stays locked: not every keychain
+/// tells these apart.
 void read(const QString &key, QObject *context, std::function<void(const QString &)> done);
 
 /// An empty text removes the entry. The error's hint is the keychain's own reason.

@@ -88,12 +88,12 @@ void ProjectChoices::readSecrets(const QString &folder, std::function<void(const
     if (names.isEmpty() || m_secrets.contains(key))
         return done(m_secrets.value(key));
     keychain::read(key, this, [this, key, names, done = std::move(done)](const QString &text) {
-        const Variables stored = decodeVariables(text);
-        Variables found;
-        for (const QString &name : names)
-            found.insert(name, stored.value(name));
-        if (!m_secrets.contains(key))
-            m_secrets.insert(key, found);
+        if (!m_secrets.contains(key)) {
+            const Variables stored = decodeVariables(text);
+            for (const QString &name : names)
+                m_secrets[key].insert(name, stored.value(name));
+            m_unread[key] = text.isEmpty() ? names : QStringList();
+        }
         done(m_secrets[key]);
     });
 }
@@ -105,12 +105,37 @@ void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets,
         return stored({});
     m_secrets.insert(key, secrets);
     m_settings.setValue(key, secrets.keys());
+    m_unread[key].removeIf(
+        [&](const QString &name) { return !secrets.contains(name) || !secrets[name].isEmpty(); });
+    if (m_unread[key].isEmpty())
+        return writeSecrets(key, secrets, std::move(stored));
+    // They share one entry, so it cannot be written without the values that it holds.
+    keychain::read(key, this, [this, key, stored = std::move(stored)](const QString &text) {
+        const QStringList unread = m_unread.value(key);
+        if (text.isEmpty() && !unread.isEmpty()) {
+            return stored(fail(ErrorCode::Unavailable,
+                               compose("No keychain gave the value of %1, so these changes last only until "
+                                       "EnvStudio closes. Unlock it, or enter every secret again.",
+                                       unread.join(", "))));
+        }
+        const Variables held = decodeVariables(text);
+        Variables whole = m_secrets.value(key);
+        for (const QString &name : unread)
+            whole.insert(name, held.value(name));
+        writeSecrets(key, whole, stored);
+    });
+}
+
+void ProjectChoices::writeSecrets(const QString &key, const Variables &secrets, Callback<> stored)
+{
     keychain::write(key, secrets.isEmpty() ? QString() : encodeVariables(secrets), this,
-                    [stored = std::move(stored)](Result<> outcome) {
-                        if (!outcome)
-                            outcome.error().message =
-                                "No keychain took the secrets, so they last only until EnvStudio closes.";
-                        stored(outcome);
+                    [removes = secrets.isEmpty(), stored = std::move(stored)](const Result<> &written) {
+                        // Without their names in the settings, secrets are never read again.
+                        if (written || removes)
+                            return stored({});
+                        stored(fail(written.error().code,
+                                    "No keychain took the secrets, so they last only until EnvStudio closes.",
+                                    written.error().hint));
                     });
 }
 

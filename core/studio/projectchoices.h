@@ -39,12 +39,18 @@ public:
 
     /// One whose value cannot be had is empty. `done` may run at once.
     void readSecrets(const QString &folder, std::function<void(const Variables &)> done, Use use = Use::Here);
-    /// They are in use at once. `stored` tells whether they will outlast the program.
+    /// They are in use at once. `stored` tells whether they will outlast the program. One that could not be
+    /// read, and is still empty, keeps the value that the keychain has.
     void setSecrets(const QString &folder, const Variables &secrets, Callback<> stored, Use use = Use::Here);
 
 private:
+    void writeSecrets(const QString &key, const Variables &secrets, Callback<> stored);
+
     Settings &m_settings;
+    /// Both by keychain entry.
     QMap<QString, Variables> m_secrets;
+    /// The names of those that are empty here only because the keychain gave nothing.
+    QMap<QString, QStringList> m_unread;
 };
 
 } // namespace es

@@ -227,6 +227,19 @@ private slots:
         }
         QCOMPARE(readFile(m_folder->filePath("new.ini")).value(), newer);
     }
+
+    void aSecretThatCannotBeReadIsNotWrittenOver()
+    {
+        const QString folder = QDir(m_folder->path()).canonicalPath();
+        m_settings->setValue(Settings::keyFor("project", folder, "secrets"), QStringList{"FIRST", "SECOND"});
+        ProjectChoices &choices = m_workspace->choices();
+        Variables secrets = await<Variables>([&](auto done) { choices.readSecrets(folder, done); }).value();
+        QCOMPARE(secrets.values(), QStringList({"", ""}));
+        secrets["FIRST"] = "typed";
+        const Result<> stored = await<void>([&](auto done) { choices.setSecrets(folder, secrets, done); });
+        VERIFY_CONTAINS(outcome(stored), "gave the value of SECOND,");
+        QCOMPARE(await<Variables>([&](auto done) { choices.readSecrets(folder, done); }).value(), secrets);
+    }
 };
 
 REGISTER_TEST(WorkspaceTest);
