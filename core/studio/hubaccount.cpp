@@ -88,7 +88,16 @@ void HubAccount::signIn(const QString &token, Callback<> done)
 
 void HubAccount::signOut()
 {
-    keychain::write(storeKey(), {}, this, [](const Result<> &) {});
+    keychain::write(storeKey(), {}, this,
+                    [this, wasKept = m_settings.value(storeKey()).toBool()](const Result<> &removed) {
+                        if (removed || !wasKept)
+                            return;
+                        m_problem =
+                            Error{removed.error().code,
+                                  "The token is no longer used, but cannot be removed from the keychain.",
+                                  removed.error().hint};
+                        emit changed();
+                    });
     m_settings.setValue(storeKey(), false);
     m_access = HubAccess::fromVariables();
     // A read of the keychain that is under way must not bring the token back.

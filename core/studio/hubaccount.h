@@ -24,7 +24,7 @@ public:
     /// Has user() found out, unless it is known or there is no token.
     void identify();
     const std::optional<HubUser> &user() const { return m_user; }
-    /// Why there is a token and no user(), or why a sign-in will not outlast the program.
+    /// Why there is a token and no user(), or what the keychain has refused.
     const std::optional<Error> &problem() const { return m_problem; }
 
     /// Keeps the token only if the Hub accepts it.

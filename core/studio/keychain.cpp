@@ -29,12 +29,12 @@ void write(const QString &key, const QString &text, QObject *context, Callback<>
         job = writing;
     }
     job->setKey(key);
-    QObject::connect(job, &QKeychain::Job::finished, context,
-                     [job, removes = text.isEmpty(), done = std::move(done)] {
-                         if (job->error() == QKeychain::NoError || removes)
-                             return done({});
-                         done(fail(ErrorCode::Unavailable, "There is no keychain.", job->errorString()));
-                     });
+    QObject::connect(
+        job, &QKeychain::Job::finished, context, [job, removes = text.isEmpty(), done = std::move(done)] {
+            if (job->error() == QKeychain::NoError || (removes && job->error() == QKeychain::EntryNotFound))
+                return done({});
+            done(fail(ErrorCode::Unavailable, "There is no keychain.", job->errorString()));
+        });
     job->start();
 }
 

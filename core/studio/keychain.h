@@ -11,7 +11,7 @@ namespace es::keychain {
 /// tells these apart.
 void read(const QString &key, QObject *context, std::function<void(const QString &)> done);
 
-/// An empty text removes the entry. The error's hint is the keychain's own reason.
+/// An empty text removes the entry, if there is one. The error's hint is the keychain's own reason.
 void write(const QString &key, const QString &text, QObject *context, Callback<> done);
 
 } // namespace es::keychain

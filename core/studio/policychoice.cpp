@@ -107,15 +107,23 @@ void PolicyChoice::setKey(const QString &key, Callback<> stored)
 {
     const QString entry = draft().keychainEntry();
     m_keys.insert(entry, key.trimmed());
-    keychain::write(entry, key.trimmed(), this,
-                    [this, entry, stored = std::move(stored)](const Result<> &written) {
-                        QStringList entries = keptEntries(m_workspace.settings());
-                        entries.removeAll(entry);
-                        if (written && !m_keys.value(entry).isEmpty())
-                            entries.append(entry);
-                        m_workspace.settings().setValue("policy/keys", entries);
-                        stored(written);
-                    });
+    const auto note = [this, entry, forgets = key.trimmed().isEmpty(),
+                       stored = std::move(stored)](const Result<> &written) {
+        QStringList entries = keptEntries(m_workspace.settings());
+        const bool wasKept = entries.removeAll(entry) > 0;
+        if (forgets && wasKept && !written) {
+            if (m_keys.value(entry).isEmpty())
+                m_keys.remove(entry);
+            emit changed();
+            return stored(fail(written.error().code, "The key cannot be removed from the keychain.",
+                               written.error().hint));
+        }
+        if (written && !m_keys.value(entry).isEmpty())
+            entries.append(entry);
+        m_workspace.settings().setValue("policy/keys", entries);
+        stored(forgets ? Result<>() : written);
+    };
+    keychain::write(entry, key.trimmed(), this, note);
     emit changed();
 }
 

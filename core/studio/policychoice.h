@@ -29,7 +29,7 @@ public:
     void addKey(PolicySettings settings, QObject *context,
                 const std::function<void(const PolicySettings &)> &done);
     /// For the present policy; empty to forget it. It is in use at once, and `stored` tells whether it will
-    /// last.
+    /// last. A key that the keychain does not give up stays in use.
     void setKey(const QString &key, Callback<> stored);
     bool hasOwnKey() const;
 

@@ -60,9 +60,15 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
     connect(restore, &QPushButton::clicked, this,
             [this] { m_prompt->setText(PolicySettings::defaultPrompt()); });
     connect(forget, &QPushButton::clicked, this, [this, forget] {
-        m_choice.setKey({}, [](const Result<> &) {});
-        m_key->setPlaceholderText({});
-        forget->hide();
+        m_choice.setKey({}, [self = QPointer(this), forget](const Result<> &removed) {
+            if (!self)
+                return;
+            if (!removed)
+                return self->m_notice->display(removed.error());
+            self->m_notice->hide();
+            self->m_key->setPlaceholderText({});
+            forget->hide();
+        });
     });
 }
 
