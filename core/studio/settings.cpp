@@ -21,7 +21,10 @@ QString Settings::keyFor(const char *group, const QString &owner, const char *na
 
 Settings::Settings(const QString &path) : m_file(path, QSettings::IniFormat)
 {
+    m_writing.setSingleShot(true);
+    m_writing.callOnTimeout(this, &Settings::write);
     if (const int version = m_file.value("format").toInt(); version > settingsFormatVersion) {
+        m_isNewer = true;
         m_problem = Error{
             ErrorCode::NewerFormat,
             compose("The settings have format version %1, and this EnvStudio reads only up to %2.", version,
@@ -32,17 +35,33 @@ Settings::Settings(const QString &path) : m_file(path, QSettings::IniFormat)
 
 QVariant Settings::value(const QString &key, const QVariant &fallback) const
 {
-    return m_problem ? m_unsaved.value(key, fallback) : m_file.value(key, fallback);
+    return m_isNewer ? m_unsaved.value(key, fallback) : m_file.value(key, fallback);
 }
 
 void Settings::setValue(const QString &key, const QVariant &value)
 {
-    if (m_problem) {
+    if (m_isNewer) {
         m_unsaved.insert(key, value);
         return;
     }
     m_file.setValue("format", settingsFormatVersion);
     m_file.setValue(key, value);
+    m_writing.start();
+}
+
+// QSettings writes by itself too, but tells nobody how that went.
+void Settings::write()
+{
+    m_file.sync();
+    // The status stays that of the first error, which may be a malformed line.
+    const bool hasFailed = m_file.status() == QSettings::AccessError
+                           || (m_file.status() == QSettings::FormatError && !m_file.isWritable());
+    if (!hasFailed || m_problem)
+        return;
+    m_problem =
+        Error{ErrorCode::Io, "The settings cannot be saved, so changes last only until EnvStudio closes.",
+              "Check that you may write there, and that the disk has room.", m_file.fileName()};
+    emit writingFailed(*m_problem);
 }
 
 QStringList Settings::recentTargets() const

@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 
 #include <QSettings>
+#include <QTimer>
 
 #include <optional>
 
@@ -11,8 +12,10 @@ namespace es {
 inline constexpr int settingsFormatVersion = 1;
 
 /// What the studio remembers between runs, in one INI file.
-class Settings
+class Settings : public QObject
 {
+    Q_OBJECT
+
 public:
     /// In the XDG configuration folder.
     static QString defaultPath();
@@ -21,7 +24,8 @@ public:
     static QString keyFor(const char *group, const QString &owner, const char *name);
     explicit Settings(const QString &path);
 
-    /// Set if the file is from a newer release. It is then left alone, and changes last until exit.
+    /// Set if the file cannot be written, or is from a newer release and so is left alone. Changes then last
+    /// until exit.
     const std::optional<Error> &problem() const { return m_problem; }
 
     QVariant value(const QString &key, const QVariant &fallback = {}) const;
@@ -36,8 +40,16 @@ public:
     QString projectsFolder() const;
     void setProjectsFolder(const QString &folder);
 
+signals:
+    /// At most once.
+    void writingFailed(const es::Error &error);
+
 private:
+    void write();
+
     QSettings m_file;
+    QTimer m_writing{this};
+    bool m_isNewer = false;
     std::optional<Error> m_problem;
     QVariantHash m_unsaved;
 };

@@ -240,6 +240,20 @@ private slots:
         VERIFY_CONTAINS(outcome(stored), "gave the value of SECOND,");
         QCOMPARE(await<Variables>([&](auto done) { choices.readSecrets(folder, done); }).value(), secrets);
     }
+
+    void saysOnceThatTheSettingsCannotBeSaved()
+    {
+        QVERIFY(writeFile(m_folder->filePath("file"), "taken"));
+        Settings settings(m_folder->filePath("file/settings.ini"));
+        int failures = 0;
+        connect(&settings, &Settings::writingFailed, [&] { ++failures; });
+        settings.addRecentTarget("a");
+        WAIT_UNTIL(settings.problem());
+        settings.addRecentTarget("b");
+        QTest::qWait(10);
+        QCOMPARE(failures, 1);
+        QCOMPARE(settings.recentTargets(), QStringList({"b", "a"}));
+    }
 };
 
 REGISTER_TEST(WorkspaceTest);

@@ -58,6 +58,8 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
     connect(&workspace, &Workspace::choiceNeeded, this, &HomeMode::askWhichProject);
     connect(m_pending->addButton(ui::button(tr("Cancel"), tr("Stop waiting"))), &QPushButton::clicked,
             &workspace, &Workspace::cancelPending);
+    connect(&workspace.settings(), &Settings::writingFailed, this,
+            [this](const Error &error) { m_notice->display(error); });
     m_notice->display(workspace.settings().problem());
 }
 

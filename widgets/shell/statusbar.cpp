@@ -46,6 +46,8 @@ StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &
     setLayout(layout);
 
     connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
+    connect(&workspace.settings(), &Settings::writingFailed, this,
+            [this](const Error &error) { announce(error.message); });
     connect(&workspace, &Workspace::changed, this, &StatusBar::refresh);
     connect(&checking, &CheckSession::changed, this, &StatusBar::refresh);
     connect(&shipping, &ShipSession::changed, this, &StatusBar::refresh);
