@@ -292,6 +292,7 @@ void Workspace::adoptPending(const Resume &resume)
 
 void Workspace::takeTarget(const Target &target)
 {
+    emit closing();
     const bool isAnother = !isOpen(target);
     cancelPending();
     m_kept.stop();

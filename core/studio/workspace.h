@@ -112,6 +112,8 @@ public:
     EpisodeLibrary &library() { return m_library; }
 
 signals:
+    /// A target is about to be opened, and project() is still the one that gives way.
+    void closing();
     /// Another target is open.
     void opened();
     /// After opened(), for a new project.

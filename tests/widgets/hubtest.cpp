@@ -145,6 +145,17 @@ private slots:
         QCOMPARE(m_hub->ask("hub.spaces['tester/maze'].secrets['KEY']"), "\"old\"");
     }
 
+    void whatWasJustTypedIsKeptWhenAnotherTargetOpens()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        const QString project = desktop.workspace.project()->folder;
+        desktop.click("Ship mode");
+        addEntry(desktop, "variable", "LEVEL", "hard");
+        desktop.workspace.open("echo");
+        QCOMPARE(ShipChoices::load(desktop.settings, project).variables.value("LEVEL"), "hard");
+    }
+
     void aRuleIsOverriddenForOneFile()
     {
         qputenv("HF_TOKEN", m_hub->token().toUtf8());

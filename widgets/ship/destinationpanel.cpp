@@ -70,6 +70,7 @@ DestinationPanel::DestinationPanel(Workspace &workspace, ShipSession &session)
         edit([index](ShipChoices &choices) { choices.destination = static_cast<Destination>(index); });
         loadSecrets();
     });
+    connect(&workspace, &Workspace::closing, this, &DestinationPanel::commitTyping);
     connect(&workspace.account(), &HubAccount::changed, this, &DestinationPanel::showRows);
 }
 
@@ -236,6 +237,8 @@ void DestinationPanel::edit(const std::function<void(ShipChoices &)> &change)
 {
     if (m_isLoading || !m_workspace.project())
         return;
+    // The change may hide the tables, whose rows are then not read.
+    commitTyping();
     ShipChoices choices = m_session.choices();
     change(choices);
     m_session.setChoices(choices);
