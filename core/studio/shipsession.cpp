@@ -12,9 +12,9 @@ ShipSession::ShipSession(Workspace &workspace, QObject *parent) : QObject(parent
     m_previewDelay.callOnTimeout(this, &ShipSession::preview);
     connect(&workspace, &Workspace::opened, this, &ShipSession::followProject);
     connect(&workspace, &Workspace::reloaded, this, &ShipSession::followProject);
-    connect(&workspace, &Workspace::opened, this, [this] { m_isDue = false; });
+    connect(&workspace, &Workspace::closing, this, [this] { m_wait = Wait::Nothing; });
     connect(&workspace, &Workspace::changed, this, [this] {
-        if (m_isDue && !m_workspace.host().isStarting())
+        if (m_wait == Wait::Project && !m_workspace.host().isStarting())
             start();
     });
     connect(&workspace.account(), &HubAccount::changed, this, [this] {
@@ -180,21 +180,26 @@ void ShipSession::start()
 {
     if (isBusy() || !m_workspace.project())
         return;
-    // Check would install or build in the same place.
-    m_isDue = m_workspace.host().isStarting() && choices().verifies && !needsRegistry();
-    if (m_isDue)
-        return emit changed();
-    if (!needsRegistry())
-        return prepareRequest(std::bind_front(&ShipSession::startJob, this));
-    m_startProblem = Error{ErrorCode::Usage, "Name the registry to push to.",
-                           "Or choose Local image to keep it on this machine."};
+    if (needsRegistry()) {
+        m_wait = Wait::Nothing;
+        m_startProblem = Error{ErrorCode::Usage, "Name the registry to push to.",
+                               "Or choose Local image to keep it on this machine."};
+    } else if (m_workspace.host().isStarting() && choices().verifies) {
+        // Check would install or build in the same place.
+        m_wait = Wait::Project;
+    } else {
+        m_wait = Wait::Keychain;
+        prepareRequest([this](const ShipRequest &request) {
+            if (m_wait == Wait::Keychain)
+                startJob(request);
+        });
+    }
     emit changed();
 }
 
 void ShipSession::startJob(const ShipRequest &request)
 {
-    if (isBusy())
-        return;
+    m_wait = Wait::Nothing;
     m_startProblem.reset();
     m_outdatedCheck.cancel();
     m_outdated = false;
@@ -242,7 +247,7 @@ void ShipSession::approve()
 
 void ShipSession::cancel()
 {
-    if (std::exchange(m_isDue, false))
+    if (std::exchange(m_wait, Wait::Nothing) != Wait::Nothing)
         emit changed();
     if (m_job)
         m_job->cancel();

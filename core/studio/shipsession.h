@@ -40,8 +40,10 @@ public:
     /// Null before the first start(), and again once it has ended and another project is opened.
     const ShipJob *job() const { return m_job.get(); }
     bool isBusy() const { return m_job && m_job->isActive(); }
-    /// start() is waiting for the project to have started here.
-    bool isDue() const { return m_isDue; }
+    /// What start() is waiting for before there is a job. Project is for it to have started here.
+    enum class Wait { Nothing, Project, Keychain };
+    Wait waitsFor() const { return m_wait; }
+    bool isDue() const { return m_wait != Wait::Nothing; }
     /// The project has changed since job() was planned.
     bool isOutdated() const { return m_job && m_outdated; }
     /// The project that was open last, which may have given way to its image or a built-in.
@@ -76,7 +78,7 @@ private:
     Owned<ShipJob> m_preview;
     QTimer m_previewDelay{this};
     bool m_isPreviewing = false;
-    bool m_isDue = false;
+    Wait m_wait = Wait::Nothing;
     Variables m_secrets;
     LatestOnly m_outdatedCheck{this};
     bool m_outdated = false;

@@ -254,6 +254,19 @@ private slots:
         QCOMPARE(failures, 1);
         QCOMPARE(settings.recentTargets(), QStringList({"b", "a"}));
     }
+
+    void shippingCanBeCancelledWhileItWaitsForTheKeychain()
+    {
+        ShipSession shipping(*m_workspace);
+        QVERIFY(m_workspace->createProject({"maze", "grid", m_folder->path()}));
+        const QString folder = QDir(m_workspace->project()->folder).canonicalPath();
+        m_settings->setValue(Settings::keyFor("project", folder, "spaceSecrets"), QStringList{"KEY"});
+        shipping.start();
+        QVERIFY(shipping.waitsFor() == ShipSession::Wait::Keychain);
+        shipping.cancel();
+        QVERIFY(await<Variables>([&](auto done) { shipping.readSecrets(done); }));
+        QVERIFY(!shipping.isDue() && !shipping.job());
+    }
 };
 
 REGISTER_TEST(WorkspaceTest);

@@ -267,7 +267,9 @@ void ShipMode::showOutcome()
 
     const auto &engine = m_session.engine();
     const bool isForSpace = m_workspace.project() && m_session.choices().destination == Destination::Space;
-    if (m_session.isDue())
+    if (m_session.waitsFor() == ShipSession::Wait::Keychain)
+        m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the keychain has answered."));
+    else if (m_session.isDue())
         m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the project has started here."));
     else if (succeeded)
         showSuccess(*job);
