@@ -50,7 +50,8 @@ Result<> writeFile(const QString &path, const QByteArray &content)
     return writeFileInPieces(path, [&](const ByteSink &write) { write(content); });
 }
 
-Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce)
+Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce,
+                           const std::function<Result<>()> &confirm)
 {
     if (Result<> made = makeFolderOf(path); !made)
         return made;
@@ -60,6 +61,8 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
         // partly taken and, before Qt 6.8.2, a failure of what is still buffered.
         bool isWhole = true;
         produce([&](const QByteArray &piece) { isWhole = isWhole && file.write(piece) == piece.size(); });
+        if (Result<> confirmed = confirm ? confirm() : Result<>(); !confirmed)
+            return confirmed;
         if (!isWhole && file.error() == QFile::NoError)
             return fail(ErrorCode::Io, "The file cannot be written: the disk has no room for it.", {}, path);
         if (isWhole && file.flush() && file.commit())

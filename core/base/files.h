@@ -17,8 +17,9 @@ Result<QString> readText(const QString &path);
 Result<> writeFile(const QString &path, const QByteArray &content);
 
 using ByteSink = std::function<void(const QByteArray &)>;
-/// The same, for content that `produce` gives piece by piece.
-Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce);
+/// The same, for content that `produce` gives piece by piece. `confirm` may then refuse what was given.
+Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce,
+                           const std::function<Result<>()> &confirm = {});
 
 /// Copies a file with its permissions. Makes missing folders.
 Result<> copyFile(const QString &from, const QString &to);

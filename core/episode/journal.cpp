@@ -62,12 +62,19 @@ Result<> Journal::saveAs(const QString &path)
 
 Result<> Journal::writeCopy(const QString &path, qint64 leftOut) const
 {
-    return writeFileInPieces(path, [&](const ByteSink &write) {
-        forEachLine([&](std::string_view line, Span, qint64 number) {
+    bool isWhole = false;
+    const auto copy = [&](const ByteSink &write) {
+        isWhole = forEachLine([&](std::string_view line, Span, qint64 number) {
             if (number != leftOut)
                 write(QByteArray::fromStdString(std::string(line) + '\n'));
             return true;
         });
+    };
+    return writeFileInPieces(path, copy, [&]() -> Result<> {
+        if (isWhole)
+            return {};
+        return fail(ErrorCode::Io, "The copy cannot be written: its source cannot be read to the end.",
+                    "Another program may have shortened it.", path);
     });
 }
 
@@ -99,7 +106,7 @@ std::string Journal::read(Span span) const
     return bytes;
 }
 
-void Journal::forEachLine(const std::function<bool(std::string_view, Span, qint64)> &visit) const
+bool Journal::forEachLine(const std::function<bool(std::string_view, Span, qint64)> &visit) const
 {
     // A turn holds its input, its result and perhaps the raw reply.
     constexpr qint64 longestLine = 3 * limits::replyBytes;
@@ -109,7 +116,8 @@ void Journal::forEachLine(const std::function<bool(std::string_view, Span, qint6
     std::string unread;
     for (bool isLast = false; !isLast;) {
         std::size_t searched = unread.size();
-        const std::string more = read({std::min(end, offset + std::ssize(unread)), limits::mebibyte});
+        const qint64 from = std::min(end, offset + std::ssize(unread));
+        const std::string more = read({from, std::min(limits::mebibyte, end - from)});
         isLast = more.empty() || std::ssize(unread) > longestLine;
         unread += isLast ? "\n" : more;
 
@@ -119,11 +127,13 @@ void Journal::forEachLine(const std::function<bool(std::string_view, Span, qint6
             ++number;
             if (line.find_first_not_of(" \t\r\x1a") != std::string_view::npos
                 && !visit(line, {offset + static_cast<qint64>(start), std::ssize(line)}, number))
-                return;
+                return true;
         }
         unread.erase(0, start);
         offset += static_cast<qint64>(start);
     }
+    // Past the line end that was added.
+    return offset > end;
 }
 
 qint64 Journal::size() const

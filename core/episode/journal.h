@@ -33,8 +33,9 @@ public:
 
     Span append(std::string line);
     std::string read(Span span) const;
-    /// Gives each line that is not blank, with its number, until `visit` returns false.
-    void forEachLine(const std::function<bool(std::string_view, Span, qint64)> &visit) const;
+    /// Gives each line that is not blank, with its number, until `visit` returns false. False if
+    /// lines could not be reached, as when another program has shortened the file.
+    bool forEachLine(const std::function<bool(std::string_view, Span, qint64)> &visit) const;
 
     qint64 size() const;
     /// Why the latest lines are in no file.

@@ -171,6 +171,17 @@ private slots:
         QVERIFY(episode.saveAs(m_folder->filePath("e.jsonl")) && !episode.savingProblem());
         QCOMPARE(Episode::open(m_folder->filePath("e.jsonl")).value()->turnCount(), 2);
     }
+
+    void aFileThatWasShortenedMeanwhileIsNotCopied()
+    {
+        const SharedEpisode episode = opened(m_fixture).value();
+        const QString copy = m_folder->filePath("copy.jsonl");
+        QCOMPARE(outcome(episode->writeCopy(copy)), "ok");
+        const QByteArray whole = readFile(copy).value();
+        QVERIFY(QFile::resize(m_folder->filePath("e.jsonl"), m_fixture.size() / 2));
+        VERIFY_CONTAINS(outcome(episode->writeCopy(copy)), "cannot be read to the end");
+        QCOMPARE(readFile(copy).value(), whole);
+    }
 };
 
 REGISTER_TEST(EpisodeFileTest);
