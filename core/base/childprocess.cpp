@@ -111,12 +111,13 @@ void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
     constexpr qsizetype keptLines = 200;
 
     const bool isOutput = channel == QProcess::StandardOutput;
-    if (!isOutput && m_passesErrors)
+    if (!isOutput && m_errors == Errors::Bytes)
         return emit errorsRead(m_process->readAllStandardError());
     QByteArray &unfinished = m_unfinishedLines[isOutput ? 0 : 1];
     unfinished += isOutput ? m_process->readAllStandardOutput() : m_process->readAllStandardError();
     QByteArrayList lines = unfinished.split('\n');
-    unfinished = toEnd || lines.last().size() > m_longestLine ? QByteArray() : lines.takeLast();
+    const qsizetype longest = isOutput ? m_longestLine : usualLongestLine;
+    unfinished = toEnd || lines.last().size() > longest ? QByteArray() : lines.takeLast();
 
     QStringList &kept = isOutput ? m_exit.output : m_exit.errors;
     for (const QByteArray &bytes : std::as_const(lines)) {
@@ -126,7 +127,10 @@ void ChildProcess::read(QProcess::ProcessChannel channel, bool toEnd)
         if (kept.size() == keptLines)
             kept.removeFirst();
         kept.append(line);
-        emit lineRead(line);
+        if (!isOutput && m_errors == Errors::OwnLines)
+            emit errorLineRead(line);
+        else
+            emit lineRead(line);
     }
 }
 

@@ -68,24 +68,30 @@ public:
     /// 0 unless it is running.
     qint64 processId() const { return m_process->processId(); }
     /// Standard error then comes as errorsRead(), and not as lines.
-    void passErrorsThrough() { m_passesErrors = true; }
+    void passErrorsThrough() { m_errors = Errors::Bytes; }
+    /// The lines of standard error then come as errorLineRead().
+    void keepErrorsApart() { m_errors = Errors::OwnLines; }
 
-    /// A longer one comes in pieces.
+    /// Of standard output. A longer one comes in pieces.
     void setLongestLine(qsizetype bytes) { m_longestLine = bytes; }
 
 signals:
     void errorsRead(const QByteArray &bytes);
+    void errorLineRead(const QString &line);
     void lineRead(const QString &line);
     /// Exactly once, and never from inside the constructor.
     void finished(const es::ProcessExit &exit);
 
 private:
+    enum class Errors { WithOutput, OwnLines, Bytes };
+    static constexpr qsizetype usualLongestLine = 64 * limits::kibibyte;
+
     void read(QProcess::ProcessChannel channel, bool toEnd);
 
     QProcess *m_process;
     Lifetime m_lifetime;
-    bool m_passesErrors = false;
-    qsizetype m_longestLine = 64 * limits::kibibyte;
+    Errors m_errors = Errors::WithOutput;
+    qsizetype m_longestLine = usualLongestLine;
     ProcessExit m_exit;
     std::array<QByteArray, 2> m_unfinishedLines;
 };

@@ -75,12 +75,11 @@ private:
     {
         Command command{"/bin/sh", {"-c", m_settings.argument()}, {}, m_settings.folder};
         command.variables.insert("PYTHONUNBUFFERED", "1");
-        m_lastErrors.clear();
         m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroupWithInput));
-        m_process->passErrorsThrough();
+        m_process->keepErrorsApart();
         m_process->setLongestLine(limits::requestBytes);
         connect(m_process.get(), &ChildProcess::lineRead, this, &ProgramPolicy::takeLine);
-        connect(m_process.get(), &ChildProcess::errorsRead, this, &ProgramPolicy::takeErrors);
+        connect(m_process.get(), &ChildProcess::errorLineRead, this, &Policy::logged);
         connect(m_process.get(), &ChildProcess::finished, this, &ProgramPolicy::takeExit);
     }
 
@@ -116,20 +115,10 @@ private:
         std::exchange(m_done, {})(answer->is_null() ? std::nullopt : std::make_optional<Json>(*answer));
     }
 
-    void takeErrors(const QByteArray &bytes)
-    {
-        constexpr qsizetype kept = 2000;
-        m_lastErrors = (m_lastErrors + bytes).right(kept);
-        for (const QByteArray &line : bytes.split('\n')) {
-            if (!line.trimmed().isEmpty())
-                emit logged(printedLine(line));
-        }
-    }
-
     void takeExit(const ProcessExit &exit)
     {
-        const QString said = exit.errors.isEmpty() ? printedLine(m_lastErrors.trimmed().split('\n').last())
-                                                   : exit.errors.last();
+        constexpr qsizetype longestSaid = 2000;
+        const QString said = exit.errors.isEmpty() ? QString() : exit.errors.last().right(longestSaid);
         // One that has never answered is no policy at all.
         giveUp({m_hasAnswered ? ErrorCode::Failed : ErrorCode::Unsupported,
                 compose("The program ended with code %1 instead of answering. %2", exit.code, said).trimmed(),
@@ -152,7 +141,6 @@ private:
     QTimer m_deadline{this};
     std::deque<std::string> m_unsent;
     Callback<Choice> m_done;
-    QByteArray m_lastErrors;
     std::uint64_t m_seed = 0;
     qint64 m_step = 0;
     bool m_hasAnswered = false;

@@ -39,6 +39,18 @@ class ProcessTest : public QObject
     }
 
 private slots:
+    void givesErrorsApartInWholeLines()
+    {
+        ChildProcess process({"sh", {"-c", "printf one >&2; sleep 0.1; echo line >&2; echo out"}}, nullptr);
+        process.keepErrorsApart();
+        const QSignalSpy output(&process, &ChildProcess::lineRead);
+        const QSignalSpy errors(&process, &ChildProcess::errorLineRead);
+        QVERIFY(await<ProcessExit>([&](auto done) { connect(&process, &ChildProcess::finished, done); }));
+        QCOMPARE(output.size(), 1);
+        QCOMPARE(errors.size(), 1);
+        QCOMPARE(errors.first().first().toString(), "oneline");
+    }
+
     void givesCleanLinesAndTheCode()
     {
         const ProcessExit exit =
