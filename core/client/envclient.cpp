@@ -82,7 +82,7 @@ void EnvClient::send(Request request, Callback<Reply> done)
 void EnvClient::listTools(const Description &description, const Callback<Json> &done)
 {
     if (!description.usesTools())
-        return done(Json());
+        return callLater([done] { done(Json()); });
     send({Request::Kind::Step, {{"type", "list_tools"}}}, [done](const Result<Reply> &listed) {
         if (listed || listed.error().code == ErrorCode::Refused)
             done(listed ? member(member(listed->value, "observation"), "tools") : Json());
