@@ -31,7 +31,7 @@ Result<> setChosenBrowser(Settings &settings, const QString &program)
 
 bool isMissingBrowser(const std::optional<Error> &error)
 {
-    return error && error->message.contains("Chromium was not found");
+    return error && openapp::saysBrowserIsMissing(error->message);
 }
 
 } // namespace es

@@ -11,6 +11,8 @@
 namespace es::openapp {
 namespace {
 
+constexpr const char *browserNotFound = "Chromium was not found";
+
 std::mutex choiceMutex;
 
 QString &chosenProgram()
@@ -105,7 +107,7 @@ Result<QString> findBrowser(bool headless)
         if (QString found = QStandardPaths::findExecutable(named.contains('/') ? absolutePath(named) : named);
             !found.isEmpty())
             return found;
-        return fail(ErrorCode::NotFound, compose("Chromium was not found: \"%1\" is not a program.", named),
+        return fail(ErrorCode::NotFound, compose("%1: \"%2\" is not a program.", browserNotFound, named),
                     hint);
     }
     // The shell opens a page several times faster than the whole browser, but has no window.
@@ -116,7 +118,12 @@ Result<QString> findBrowser(bool headless)
         if (QString found = QStandardPaths::findExecutable(name); !found.isEmpty())
             return found;
     }
-    return fail(ErrorCode::NotFound, "Chromium was not found on PATH.", hint);
+    return fail(ErrorCode::NotFound, compose("%1 on PATH.", browserNotFound), hint);
+}
+
+bool saysBrowserIsMissing(const QString &message)
+{
+    return message.contains(browserNotFound);
 }
 
 Command browserCommand(const Launch &launch, const QString &profile)

@@ -9,6 +9,8 @@ namespace es::openapp {
 void chooseBrowser(const QString &program);
 /// A path. The error says how to install Chromium.
 Result<QString> findBrowser(bool headless);
+/// Knows that error by its text, since its code crosses neither the ABI nor the wire.
+bool saysBrowserIsMissing(const QString &message);
 
 struct Launch
 {
