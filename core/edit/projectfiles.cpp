@@ -53,13 +53,17 @@ QStringList projectFiles(const QString &root)
     return files;
 }
 
-QRegularExpression TextQuery::pattern() const
+QString mainFileOf(const QString &root)
 {
-    const QString source = isRegularExpression ? text : QRegularExpression::escape(text);
-    return QRegularExpression(wholeWords ? "(?<!\\w)(?:" + source + ")(?!\\w)" : source,
-                              QRegularExpression::UseUnicodePropertiesOption
-                                  | (matchesCase ? QRegularExpression::NoPatternOption
-                                                 : QRegularExpression::CaseInsensitiveOption));
+    const QStringList files = projectFiles(root);
+    for (const char *likely : {R"((level|openapp)\.ya?ml)", R"((server|src)/\w*environment\.(py|cpp))",
+                               R"((server/)?(app|main)\.py)", R"(openenv\.ya?ml)"}) {
+        const qsizetype index =
+            files.indexOf(QRegularExpression(likely, QRegularExpression::CaseInsensitiveOption));
+        if (index >= 0)
+            return files[index];
+    }
+    return {};
 }
 
 std::vector<FoundLine> findInFiles(const QString &root, const TextQuery &query,

@@ -1,9 +1,10 @@
 #pragma once
 
+#include "textquery.h"
+
 #include "core/base/result.h"
 
 #include <QMap>
-#include <QRegularExpression>
 #include <QStringList>
 
 #include <vector>
@@ -16,16 +17,8 @@ bool isShownInProject(const QString &path);
 /// The files that are shown, relative to `root`, as far as a bounded search reaches.
 QStringList projectFiles(const QString &root);
 
-struct TextQuery
-{
-    /// Invalid if a regular expression is.
-    QRegularExpression pattern() const;
-
-    QString text;
-    bool matchesCase = false;
-    bool wholeWords = false;
-    bool isRegularExpression = false;
-};
+/// The one that a newcomer would read first, relative to `root`. Empty if none stands out.
+QString mainFileOf(const QString &root);
 
 struct FoundLine
 {

@@ -1,5 +1,6 @@
 #include "problemlist.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace es {
@@ -13,6 +14,35 @@ QString ProblemList::Entry::file() const
 int ProblemList::Entry::line() const
 {
     return file().isEmpty() ? 0 : error.place.mid(file().size() + 1).toInt();
+}
+
+QString ProblemList::Entry::explanation() const
+{
+    return (details.trimmed() + '\n' + error.hint).trimmed();
+}
+
+QString ProblemList::Entry::shortExplanation(const QString &folder) const
+{
+    static const QRegularExpression libraryFolder(
+        R"((?<=File ")/[^"]*/(site-packages|dist-packages|lib/python[\d.]+)/)");
+    QString text = explanation();
+    if (!folder.isEmpty())
+        text.remove(folder + '/');
+    return text.replace(libraryFolder, "…/");
+}
+
+std::optional<ProblemList::Entry::Place> ProblemList::Entry::placeAt(int index, const QString &folder) const
+{
+    static const QRegularExpression place(R"re((?|File "(.*)", line (\d+)|\A([^:]+):(\d+):))re");
+    const QStringList lines = explanation().split('\n');
+    // A line of code is below the one that names its file.
+    for (; index >= 0; --index) {
+        if (const QRegularExpressionMatch match = place.match(lines.value(index)); match.hasMatch()) {
+            const Place named{QDir(folder).filePath(match.captured(1)), match.captured(2).toInt()};
+            return QFileInfo(named.path).isFile() ? std::optional(named) : std::nullopt;
+        }
+    }
+    return std::nullopt;
 }
 
 void ProblemList::add(Entry entry)

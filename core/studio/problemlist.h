@@ -17,6 +17,18 @@ public:
         QString file() const;
         int line() const;
 
+        /// The details, and then the hint.
+        QString explanation() const;
+        /// The same line for line, without the project's `folder` and those of libraries.
+        QString shortExplanation(const QString &folder) const;
+        struct Place
+        {
+            QString path;
+            int line = 0;
+        };
+        /// The file that a line of the explanation, counted from 0, belongs to. Nothing unless it exists.
+        std::optional<Place> placeAt(int index, const QString &folder) const;
+
         /// Set for a kept episode that no longer plays the same.
         std::optional<KeptResult> kept = {};
     };

@@ -160,6 +160,16 @@ private slots:
         QCOMPARE(places({"b.n", true}), "");
         QCOMPARE(places({"b.nuses$", true, false, true}), "a.py:2:9 ship.yml:2:9");
     }
+
+    void replacesGroupsOnlyForARegularExpression()
+    {
+        const TextQuery::Replaced swapped =
+            TextQuery{"^(a)(b)$", true, false, true}.replaceAllIn("ab\r\nab\nabc", "\\2\\1");
+        QCOMPARE(swapped.text, "ba\r\nba\nabc");
+        QCOMPARE(swapped.count, 2);
+        QCOMPARE(TextQuery{"a"}.replaceAllIn("Ab", "\\1").text, "\\1b");
+        QCOMPARE(TextQuery{""}.replaceAllIn("ab", "x").text, "ab");
+    }
 };
 
 REGISTER_TEST(TextFileTest);

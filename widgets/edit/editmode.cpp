@@ -120,14 +120,8 @@ void EditMode::openFirstFile()
         return;
     if (!QFileInfo(m_owner).isDir())
         return m_editors->open(m_owner);
-    const QStringList files = projectFiles(m_owner);
-    for (const char *likely : {R"((level|openapp)\.ya?ml)", R"((server|src)/\w*environment\.(py|cpp))",
-                               R"((server/)?(app|main)\.py)", R"(openenv\.ya?ml)"}) {
-        const qsizetype index =
-            files.indexOf(QRegularExpression(likely, QRegularExpression::CaseInsensitiveOption));
-        if (index >= 0)
-            return m_editors->open(m_owner + '/' + files[index]);
-    }
+    if (const QString file = mainFileOf(m_owner); !file.isEmpty())
+        m_editors->open(m_owner + '/' + file);
 }
 
 void EditMode::open(const QString &path, int line, int column)

@@ -1,6 +1,6 @@
 #include "problemview.h"
 
-#include <QDir>
+#include <QFileInfo>
 #include <QHeaderView>
 #include <QKeyEvent>
 
@@ -76,6 +76,11 @@ const ProblemList::Entry *ProblemView::current() const
     return row >= 0 && row < std::ssize(entries) ? &entries[row] : nullptr;
 }
 
+QString ProblemView::folder() const
+{
+    return m_workspace.target() ? m_workspace.target()->location : QString();
+}
+
 QString ProblemView::text(int row, int column) const
 {
     const std::vector<ProblemList::Entry> &entries = m_workspace.problems().entries();
@@ -106,14 +111,10 @@ void ProblemView::showCurrent()
     m_accept->setEnabled(isKept && entry->kept->canBeAccepted);
     for (QWidget *button : m_tools->findChildren<QPushButton *>())
         button->setVisible(isKept);
-    QString details = entry ? (entry->details.trimmed() + '\n' + entry->error.hint).trimmed() : QString();
+    const QString details = entry ? entry->explanation() : QString();
     m_details->setVisible(!details.isEmpty());
     if (std::exchange(m_fullDetails, details) != details) {
-        static const QRegularExpression libraryFolder(
-            R"((?<=File ")/[^"]*/(site-packages|dist-packages|lib/python[\d.]+)/)");
-        if (const std::optional<Target> &target = m_workspace.target())
-            details.remove(target->location + '/');
-        m_details->setPlainText(details.replace(libraryFolder, "…/"));
+        m_details->setPlainText(entry ? entry->shortExplanation(folder()) : QString());
         // Later, because the layout has not made room yet. A traceback has its cause at the end.
         QTimer::singleShot(0, this, [this] {
             m_details->moveCursor(m_fullDetails.startsWith("Traceback") ? QTextCursor::End
@@ -134,17 +135,10 @@ void ProblemView::openCurrent()
 
 void ProblemView::openDetailLine()
 {
-    static const QRegularExpression place(R"re((?|File "(.*)", line (\d+)|\A([^:]+):(\d+):))re");
-    // A line of code is below the one that names its file.
-    const QStringList lines = m_fullDetails.split('\n');
-    for (int index = m_details->textCursor().blockNumber(); index >= 0; --index) {
-        if (const QRegularExpressionMatch match = place.match(lines.value(index)); match.hasMatch()) {
-            const QString path = QDir(m_workspace.target()->location).filePath(match.captured(1));
-            if (QFileInfo(path).isFile())
-                emit placeChosen(path, match.captured(2).toInt());
-            return;
-        }
-    }
+    const ProblemList::Entry *entry = current();
+    if (const auto place =
+            entry ? entry->placeAt(m_details->textCursor().blockNumber(), folder()) : std::nullopt)
+        emit placeChosen(place->path, place->line);
 }
 
 void ProblemView::accept()

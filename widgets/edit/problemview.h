@@ -30,6 +30,7 @@ protected:
 private:
     /// Null if there is none.
     const ProblemList::Entry *current() const;
+    QString folder() const;
     QString text(int row, int column) const;
     void list();
     void showCurrent();

@@ -68,9 +68,9 @@ void FindBar::find(int direction)
     if (!m_editor)
         return;
     const QString text = m_editor->text();
-    const QList<QRegularExpressionMatch> matches = matchesIn(text);
+    const TextQuery query = m_query->query();
+    const QList<QRegularExpressionMatch> matches = query.matchesIn(text);
     if (matches.isEmpty()) {
-        const TextQuery query = m_query->query();
         return m_count->setText(query.text.isEmpty()        ? QString()
                                 : query.pattern().isValid() ? tr("No match")
                                                             : tr("Bad pattern"));
@@ -104,53 +104,23 @@ bool FindBar::focusNextPrevChild(bool next)
     return true;
 }
 
-QList<QRegularExpressionMatch> FindBar::matchesIn(const QString &text) const
-{
-    QRegularExpression pattern = m_query->query().pattern();
-    pattern.setPattern("(*ANYCRLF)" + pattern.pattern());
-    pattern.setPatternOptions(pattern.patternOptions() | QRegularExpression::MultilineOption);
-    QList<QRegularExpressionMatch> matches;
-    if (m_query->query().text.isEmpty() || !pattern.isValid())
-        return matches;
-    for (const QRegularExpressionMatch &match : pattern.globalMatch(text))
-        matches.append(match);
-    return matches;
-}
-
-QString FindBar::replacementFor(const QRegularExpressionMatch &match) const
-{
-    const QString written = m_replacement->text();
-    QString made;
-    for (qsizetype at = 0; at < written.size(); ++at) {
-        const bool isGroup = m_query->query().isRegularExpression && written[at] == '\\'
-                             && at + 1 < written.size() && written[at + 1].isDigit();
-        made += isGroup ? match.captured(written[++at].digitValue()) : written[at];
-    }
-    return made;
-}
-
 void FindBar::replaceOne()
 {
+    const TextQuery query = m_query->query();
     const qsizetype start = selectionStartIn(*m_editor);
-    for (const QRegularExpressionMatch &match : matchesIn(m_editor->text())) {
+    for (const QRegularExpressionMatch &match : query.matchesIn(m_editor->text())) {
         if (match.capturedStart() == start && match.captured() == m_editor->selectedText())
-            m_editor->replaceSelectedText(replacementFor(match));
+            m_editor->replaceSelectedText(query.replacementFor(match, m_replacement->text()));
     }
     find(0);
 }
 
 void FindBar::replaceAll()
 {
-    const QString text = m_editor->text();
-    const QList<QRegularExpressionMatch> matches = matchesIn(text);
-    QString replaced;
-    qsizetype copied = 0;
-    for (const QRegularExpressionMatch &match : matches) {
-        replaced += text.mid(copied, match.capturedStart() - copied) + replacementFor(match);
-        copied = match.capturedEnd();
-    }
-    m_editor->replaceText(replaced + text.mid(copied));
-    m_count->setText(tr("%1 replaced").arg(matches.size()));
+    const TextQuery::Replaced replaced =
+        m_query->query().replaceAllIn(m_editor->text(), m_replacement->text());
+    m_editor->replaceText(replaced.text);
+    m_count->setText(tr("%1 replaced").arg(replaced.count));
 }
 
 } // namespace es

@@ -26,8 +26,6 @@ protected:
     bool focusNextPrevChild(bool next) override;
 
 private:
-    QList<QRegularExpressionMatch> matchesIn(const QString &text) const;
-    QString replacementFor(const QRegularExpressionMatch &match) const;
     void replaceOne();
     void replaceAll();
 
