@@ -46,7 +46,7 @@ Result<> showRun(const RunsFlags &flags)
         const Scores scores = Scores::of(*run);
         printCautions(cautionsOf(*run, scores));
         if (flags.printsJson)
-            printResult(jsonText(run->header().config().resultWith(scores.toJson()), 2));
+            printResult(evalResultText(*run, scores));
         else
             printScores(*run, scores);
         return flags.csvPath.isEmpty()

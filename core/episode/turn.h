@@ -31,6 +31,8 @@ struct Turn
     const Json &observation() const { return member(*result, "observation"); }
     std::optional<double> reward() const;
     bool done() const { return member(*result, "done") == true; }
+    /// The environment says that a limit ended the episode, and not its rules.
+    bool isCutOff() const { return field("/metadata/truncated") == true || field("/truncated") == true; }
     bool isHeavy() const { return es::isHeavy(*result) || es::isHeavy(*state); }
 
     const Json &field(const FieldPath &path) const;

@@ -76,6 +76,11 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
     return cautions;
 }
 
+QString evalResultText(const EvalRun &run, const Scores &scores)
+{
+    return jsonText(run.header().config().resultWith(scores.toJson()), 2);
+}
+
 void writeRunCsv(const EvalRun &run, const ByteSink &write)
 {
     write("\xEF\xBB\xBF"

@@ -23,6 +23,9 @@ QString storedScoreText(const RunHeader &header);
 /// What one must know before believing the scores.
 QStringList cautionsOf(const EvalRun &run, const Scores &scores);
 
+/// OpenEnv's EvalResult, as indented JSON.
+QString evalResultText(const EvalRun &run, const Scores &scores);
+
 /// One row an episode, with a BOM.
 void writeRunCsv(const EvalRun &run, const ByteSink &write);
 

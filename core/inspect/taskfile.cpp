@@ -29,6 +29,17 @@ QString asPython(const Json &value)
                                                        : '[' + parts.join(", ") + ']';
 }
 
+const QString &taskTemplate()
+{
+    static const QString text = readText(":/inspect/task_template.py").value_or(QString());
+    return text;
+}
+
+bool hasExampleTask(const Target &target)
+{
+    return target.kind == Target::Kind::BuiltIn && target.location == "echo";
+}
+
 Json echoExample()
 {
     Json rows = Json::array();
@@ -49,7 +60,7 @@ TaskFile TaskFile::make(const Target &target, const Json &parameters)
 {
     static const QRegularExpression notInAName("[^A-Za-z0-9]+");
     const QString stem = target.shortName().replace(notInAName, "_").left(60);
-    Json settings = isExample(target) ? echoExample() : Json::object();
+    Json settings = hasExampleTask(target) ? echoExample() : Json::object();
     for (const char *key :
          {"rows", "episodes", "seed", "reset", "max_steps", "scorer", "prompt", "functions"}) {
         if (!member(parameters, key).is_null())
@@ -60,13 +71,24 @@ TaskFile TaskFile::make(const Target &target, const Json &parameters)
     settings["name"] = stem.toStdString();
 
     static const QRegularExpression setting(R"(\A([A-Z_]+)(: [^=]+)? = )");
-    QStringList lines = readText(":/inspect/task_template.py").value_or(QString()).split('\n');
+    QStringList lines = taskTemplate().split('\n');
     for (QString &line : lines) {
         const QRegularExpressionMatch match = setting.match(line);
         if (const Json &value = member(settings, match.captured(1).toLower().toStdString()); !value.is_null())
             line = match.captured() + asPython(value);
     }
     return {stem + "_task.py", lines.join('\n')};
+}
+
+TaskFile::Defaults TaskFile::defaultsFor(const std::optional<Target> &target, bool hasRows)
+{
+    const bool isExample = target && hasExampleTask(*target);
+    const QString text = isExample ? make(*target, {}).text : taskTemplate();
+    const auto number = [&](const char *name) {
+        return text.section(compose("\n%1 = ", name), 1, 1).section('\n', 0, 0).toInt();
+    };
+    return {isExample, isExample || hasRows ? std::nullopt : std::optional(number("EPISODES")),
+            number("SEED"), number("MAX_STEPS")};
 }
 
 Result<> TaskFile::writeTo(const QString &path) const

@@ -11,10 +11,16 @@ struct TaskFile
     /// Takes the `parameters` that are settings of the task. For the built-in echo, it is the example.
     static TaskFile make(const Target &target, const Json &parameters);
 
-    static bool isExample(const Target &target)
+    /// What such a task uses for a parameter that is not given.
+    struct Defaults
     {
-        return target.kind == Target::Kind::BuiltIn && target.location == "echo";
-    }
+        bool hasExampleRows = false;
+        /// Nothing for every row.
+        std::optional<int> episodes = {};
+        int seed = 0;
+        int maxSteps = 0;
+    };
+    static Defaults defaultsFor(const std::optional<Target> &target, bool hasRows);
 
     /// Refuses a file with other content, which may be somebody's work.
     Result<> writeTo(const QString &path) const;

@@ -230,4 +230,15 @@ void RunShelf::readEpisode(const EvalRun &run, qint64 episode,
         });
 }
 
+void RunShelf::exportRun(const EvalRun &run, Export format, const QString &path, QObject *context,
+                         Callback<> done)
+{
+    const auto write = [copy = std::make_shared<const EvalRun>(run), format, path] {
+        if (format == Export::Csv)
+            return writeFileInPieces(path, std::bind_front(writeRunCsv, std::cref(*copy)));
+        return writeFile(path, evalResultText(*copy, Scores::of(*copy)).toUtf8() + '\n');
+    };
+    compute(context, true, write, std::move(done));
+}
+
 } // namespace es

@@ -11,6 +11,8 @@ class RunShelf : public QObject
     Q_OBJECT
 
 public:
+    enum class Export { Csv, EvalResult };
+
     struct Entry
     {
         QString folder;
@@ -60,6 +62,9 @@ public:
     /// In the background. Failures go to failed().
     void readEpisode(const EvalRun &run, qint64 episode,
                      const std::function<void(const SharedEpisode &)> &done);
+    /// In the background, as it is now.
+    static void exportRun(const EvalRun &run, Export format, const QString &path, QObject *context,
+                          Callback<> done);
 
 signals:
     void listed();

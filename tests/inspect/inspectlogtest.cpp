@@ -2,6 +2,7 @@
 
 #include "core/inspect/inspectlog.h"
 #include "core/inspect/loglist.h"
+#include "core/inspect/taskfile.h"
 
 #include <QTemporaryDir>
 
@@ -101,6 +102,17 @@ private slots:
                                &ListedLog::result);
         results.sort();
         QCOMPARE(results, (QStringList{"error", "unreadable"}));
+    }
+
+    void theDefaultsAreThoseOfTheWrittenTask()
+    {
+        const TaskFile::Defaults usual = TaskFile::defaultsFor(std::nullopt, false);
+        QCOMPARE(usual.episodes.value_or(0), 10);
+        QCOMPARE(usual.maxSteps, 30);
+        const TaskFile::Defaults example =
+            TaskFile::defaultsFor(Target{Target::Kind::BuiltIn, "echo"}, false);
+        QVERIFY(example.hasExampleRows && !example.episodes);
+        QCOMPARE(example.maxSteps, 1);
     }
 };
 

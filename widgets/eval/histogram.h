@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/eval/returnbins.h"
 #include "core/eval/runcomparison.h"
 #include "widgets/views/plot.h"
 
@@ -19,18 +20,9 @@ protected:
     void draw() override;
 
 private:
-    struct Series
-    {
-        QVector<double> counts;
-        Estimate mean;
-    };
+    void drawSeries(const ReturnBins::Series &series, const QString &name, const QColor &color, double width);
 
-    void drawSeries(const Series &series, const QString &name, const QColor &color, double width);
-
-    QVector<double> m_centres;
-    double m_step = 1;
-    Series m_now;
-    Series m_before;
+    ReturnBins m_bins;
 };
 
 } // namespace es

@@ -1,7 +1,6 @@
 #include "runactions.h"
 
 #include "core/base/text.h"
-#include "core/eval/runreport.h"
 #include "rolloutdialog.h"
 #include "successdialog.h"
 #include "widgets/controls/controls.h"
@@ -15,15 +14,6 @@
 
 namespace es {
 
-namespace {
-
-void writeEvalResult(const EvalRun &run, const ByteSink &write)
-{
-    write(jsonText(run.header().config().resultWith(Scores::of(run).toJson()), 2).toUtf8() + '\n');
-}
-
-} // namespace
-
 RunActions::RunActions(Workspace &workspace, EvalSession &session, Commands &commands, QWidget *mode)
     : QObject(mode),
       m_session(session),
@@ -32,16 +22,17 @@ RunActions::RunActions(Workspace &workspace, EvalSession &session, Commands &com
       m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_session.resume(); })),
       m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
       m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_shelf.compareWith({}); })),
-      m_exports{commands.add(mode, tr("Export the run as CSV"), {},
-                             [this] { exportFile(tr("CSV (*.csv)"), ".csv", writeRunCsv); }),
-                commands.add(mode, tr("Export the run as an EvalResult"), {},
-                             [this] { exportFile(tr("JSON (*.json)"), ".json", writeEvalResult); }),
-                commands.add(mode, tr("Export the run as rollouts"), {},
-                             [this, &workspace] {
-                                 auto *dialog = new RolloutDialog(workspace, m_shelf.shown(), m_mode);
-                                 connect(dialog, &RolloutDialog::announced, this, &RunActions::announced);
-                                 dialog->open();
-                             })},
+      m_exports{
+          commands.add(mode, tr("Export the run as CSV"), {},
+                       [this] { exportFile(tr("CSV (*.csv)"), ".csv", RunShelf::Export::Csv); }),
+          commands.add(mode, tr("Export the run as an EvalResult"), {},
+                       [this] { exportFile(tr("JSON (*.json)"), ".json", RunShelf::Export::EvalResult); }),
+          commands.add(mode, tr("Export the run as rollouts"), {},
+                       [this, &workspace] {
+                           auto *dialog = new RolloutDialog(workspace, m_shelf.shown(), m_mode);
+                           connect(dialog, &RolloutDialog::announced, this, &RunActions::announced);
+                           dialog->open();
+                       })},
       m_changes{
           commands.add(mode, tr("Set what counts as a success"), {}, [this] { askForSuccess(); }),
           commands.add(mode, tr("Rename the run"), Qt::Key_F2, [this] { askForName(); }),
@@ -101,20 +92,15 @@ void RunActions::chooseBaseline()
                   std::bind_front(Picker::matching, std::move(items)));
 }
 
-void RunActions::exportFile(const QString &filter, const QString &suffix,
-                            void (*write)(const EvalRun &, const ByteSink &))
+void RunActions::exportFile(const QString &filter, const QString &suffix, RunShelf::Export format)
 {
     const SharedRun run = m_shelf.shown();
-    ui::chooseFile(
-        m_mode, tr("Export the run"), filter, QFileInfo(run->folder()).fileName() + suffix,
-        [this, run, write](const QString &path) {
-            compute(
-                this, true,
-                [path, write, copy = std::make_shared<const EvalRun>(*run)] {
-                    return writeFileInPieces(path, std::bind_front(write, std::cref(*copy)));
-                },
-                [this, path](const Result<> &written) { report(written, tr("Wrote %1").arg(path)); });
-        });
+    ui::chooseFile(m_mode, tr("Export the run"), filter, QFileInfo(run->folder()).fileName() + suffix,
+                   [this, run, format](const QString &path) {
+                       RunShelf::exportRun(*run, format, path, this, [this, path](const Result<> &written) {
+                           report(written, tr("Wrote %1").arg(path));
+                       });
+                   });
 }
 
 void RunActions::askForName()

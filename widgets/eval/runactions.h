@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/base/files.h"
 #include "core/studio/evalsession.h"
 #include "widgets/controls/commands.h"
 
@@ -29,8 +28,7 @@ signals:
 
 private:
     void chooseBaseline();
-    void exportFile(const QString &filter, const QString &suffix,
-                    void (*write)(const EvalRun &, const ByteSink &));
+    void exportFile(const QString &filter, const QString &suffix, RunShelf::Export format);
     void askForName();
     void askForSuccess();
     void report(const Result<> &outcome, const QString &message);

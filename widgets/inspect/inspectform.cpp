@@ -176,15 +176,15 @@ void InspectForm::refresh()
     m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(m_session.ownTaskFile()).isFile()
                                            : target.has_value());
 
-    const bool isEcho = target && TaskFile::isExample(*target);
+    const TaskFile::Defaults defaults = TaskFile::defaultsFor(target, !choices.rows.isEmpty());
     const auto suggest = [this](Text text, const QString &placeholder) {
         std::ranges::find(m_fields, text, &std::pair<Text, QLineEdit *>::first)
             ->second->setPlaceholderText(placeholder);
     };
-    suggest(&InspectChoices::rows, isEcho ? tr("Five phrases") : tr("Seeds"));
-    suggest(&InspectChoices::episodes, isEcho || !choices.rows.isEmpty() ? tr("All") : "10");
-    suggest(&InspectChoices::seed, "0");
-    suggest(&InspectChoices::maxSteps, isEcho ? "1" : "30");
+    suggest(&InspectChoices::rows, defaults.hasExampleRows ? tr("Five phrases") : tr("Seeds"));
+    suggest(&InspectChoices::episodes, defaults.episodes ? QString::number(*defaults.episodes) : tr("All"));
+    suggest(&InspectChoices::seed, QString::number(defaults.seed));
+    suggest(&InspectChoices::maxSteps, QString::number(defaults.maxSteps));
 }
 
 } // namespace es

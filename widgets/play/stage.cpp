@@ -238,8 +238,7 @@ void Stage::showEnding()
     }
     if (!last.done)
         return m_ending->hide();
-    const Turn &turn = m_timeline.shown();
-    const bool cutOff = turn.field("/metadata/truncated") == true || turn.field("/truncated") == true;
+    const bool cutOff = m_timeline.shown().isCutOff();
     const QString text = cutOff ? tr("Episode cut off after %1, with a return of %2")
                                 : tr("Episode over after %1, with a return of %2");
     m_ending->display(!cutOff && last.reward > 0 ? ui::Tone::Good : ui::Tone::Warning,
