@@ -9,7 +9,6 @@ namespace es {
 namespace {
 
 enum FieldColumn { Part, FieldName, FieldType, Choices, Minimum, Maximum, About };
-constexpr std::array columnWidths{120, 120, 104, 128, 64, 64, 164, 24};
 
 QWidget *fieldRow(const QWidgetList &cells)
 {
@@ -17,7 +16,7 @@ QWidget *fieldRow(const QWidgetList &cells)
     row->setLayout(ui::row({}));
     row->layout()->setSpacing(theme::unit);
     for (qsizetype index = 0; index < cells.size(); ++index) {
-        cells[index]->setFixedWidth(columnWidths[index]);
+        cells[index]->setFixedWidth(theme::fieldColumnWidths[index]);
         row->layout()->addWidget(cells[index]);
     }
     return row;

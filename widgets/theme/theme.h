@@ -62,6 +62,8 @@ inline constexpr int tilePanelWidth = 196;
 inline constexpr int outputPanelHeight = 190;
 inline constexpr int bottomPanelHeight = 220;
 inline constexpr int numberColumnWidth = 72;
+/// Of a new project's fields: part, name, type, choices, the two bounds, description, and the button.
+inline constexpr std::array fieldColumnWidths{120, 120, 104, 128, 64, 64, 164, 24};
 inline constexpr int largestCell = 96;
 inline constexpr int dialogWidth = 520;
 inline constexpr int wideDialogWidth = 620;
