@@ -60,10 +60,15 @@ void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
     m_runPage->setLayout(
         ui::row({ui::threeColumns("evalColumns", ui::scrollingPanel(m_form),
                                   new RunView(m_session, *actions, table), panel, theme::sidePanelWidth)}));
-    for (const auto column :
-         {OutcomeTable::Seed, OutcomeTable::End, OutcomeTable::Return, OutcomeTable::Steps})
-        commands.add(m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()),
-                     {}, [table, column] { table->sortBy(column); });
+    for (int index = OutcomeTable::Seed; index < OutcomeTable::Open; ++index) {
+        const auto column = static_cast<OutcomeTable::ColumnIndex>(index);
+        QAction *sort = commands.add(
+            m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()), {},
+            [table, column] { table->sortBy(column); });
+        const auto followColumn = [table, column, sort] { sort->setEnabled(!table->isColumnHidden(column)); };
+        connect(&m_session.shelf(), &RunShelf::scored, sort, followColumn);
+        followColumn();
+    }
 
     connect(m_form, &RunForm::announced, this, &EvalMode::announced);
     connect(actions, &RunActions::announced, this, &EvalMode::announced);
