@@ -2,16 +2,12 @@
 
 #include "core/base/text.h"
 #include "core/schema/validator.h"
+#include "core/server/publishedschemas.h"
 #include "core/shapes/moves.h"
 #include "core/shapes/pageactions.h"
 
 namespace es {
 namespace {
-
-Json toolCall(const std::string &name, Json arguments)
-{
-    return {{"type", "call_tool"}, {"tool_name", name}, {"arguments", std::move(arguments)}};
-}
 
 bool isWaitingTime(const std::string &field)
 {
@@ -106,7 +102,7 @@ Json withEmptyTexts(Json value, const Schema &schema)
 } // namespace
 
 ActionMaker::ActionMaker(const Description &description, std::vector<Tool> tools, std::uint64_t seed)
-    : m_action(SchemaDocument::compile(member(description.schemas, "action")).value_or(SchemaDocument())),
+    : m_action(SchemaDocument::compileOrOpen(member(description.schemas, "action"))),
       m_tools(std::move(tools)),
       m_random(0),
       m_hasSchema(!description.isPlain() || !m_action.root().shape().properties.empty()
@@ -120,8 +116,8 @@ std::vector<ActionMaker::Tool> ActionMaker::toolsOf(const Json &listed)
 {
     std::vector<Tool> tools;
     for (const Json &tool : listed)
-        tools.push_back({stringOf(member(tool, "name")),
-                         SchemaDocument::compile(member(tool, "input_schema")).value_or(SchemaDocument())});
+        tools.push_back(
+            {stringOf(member(tool, "name")), SchemaDocument::compileOrOpen(member(tool, "input_schema"))});
     return tools;
 }
 

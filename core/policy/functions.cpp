@@ -1,8 +1,8 @@
 #include "functions.h"
 
 #include "core/base/text.h"
-
 #include "core/schema/validator.h"
+#include "core/server/publishedschemas.h"
 #include "core/shapes/pageactions.h"
 
 namespace es {
@@ -18,7 +18,7 @@ constexpr const char *pageActionGuide =
 Functions::Function functionFor(std::string name, std::string description, Json schema)
 {
     Functions::Function function{std::move(name), std::move(description), {}};
-    function.schema = SchemaDocument::compile(schema).value_or(SchemaDocument());
+    function.schema = SchemaDocument::compileOrOpen(schema);
     if (!schema.is_object())
         schema = Json::object();
     function.isWrapped = std::ranges::any_of(std::array{"oneOf", "anyOf", "allOf", "$ref"},
@@ -129,7 +129,7 @@ Result<Json> Functions::actionOf(const FunctionCall &call) const
                     compose("It does not fit the schema: %1.", describeViolations(wrong)));
     if (!m_areTools)
         return arguments;
-    return Json{{"type", "call_tool"}, {"tool_name", function->tool}, {"arguments", std::move(*arguments)}};
+    return toolCall(function->tool, std::move(*arguments));
 }
 
 Result<Json> Functions::actionInText(const QString &text) const

@@ -145,7 +145,7 @@ Result<PreparedPolicy> prepareFixedPolicy(const PolicyOrder &order)
 {
     const Json action = parseJson(order.settings.argument()).value_or(nullptr);
     const SchemaDocument schema =
-        SchemaDocument::compile(member(order.arena.description.schemas, "action")).value_or(SchemaDocument());
+        SchemaDocument::compileOrOpen(member(order.arena.description.schemas, "action"));
     Json converted = action;
     if (const Violations wrong = validateLeniently(schema.root(), converted); !wrong.empty())
         return fail(ErrorCode::Usage,

@@ -87,6 +87,11 @@ public:
     /// Unknown and malformed keywords are ignored. Fails on a reference that leaves the document or leads
     /// nowhere, since that schema could not be checked.
     static Result<SchemaDocument> compile(const Json &source);
+    /// The same, but one that cannot be compiled accepts everything.
+    static SchemaDocument compileOrOpen(const Json &source)
+    {
+        return compile(source).value_or(SchemaDocument());
+    }
 
     const Schema &root() const { return m_nodes->front(); }
 

@@ -130,4 +130,9 @@ const Schema &envelopeSchema(Envelope envelope)
     return compiled[static_cast<std::size_t>(envelope)].root();
 }
 
+Json toolCall(const std::string &name, Json arguments)
+{
+    return {{"type", "call_tool"}, {"tool_name", name}, {"arguments", std::move(arguments)}};
+}
+
 } // namespace es

@@ -13,4 +13,7 @@ enum class Envelope { OptionalData, RequiredData, NoData, ListTools, JsonRpc, Ht
 const Json &envelopeSource(Envelope envelope);
 const Schema &envelopeSchema(Envelope envelope);
 
+/// The action that calls a tool.
+Json toolCall(const std::string &name, Json arguments);
+
 } // namespace es

@@ -148,7 +148,7 @@ Answer<ToolOutcome> Session::callTool(const std::string &name, Json arguments)
         return refuse("EXECUTION_ERROR",
                       "The tool's result cannot be sent. " + data.error().message.toStdString());
     ToolOutcome outcome{std::move(*data)};
-    Json action{{"type", "call_tool"}, {"tool_name", name}, {"arguments", std::move(arguments)}};
+    Json action = toolCall(name, std::move(arguments));
     return record(call, dumpJson(outcome.observation(name)), std::move(action)).map([&](const StepResult &) {
         return std::move(outcome);
     });

@@ -55,7 +55,7 @@ bool offersPagePictures(const Json &schemas)
 {
     if (!hasMember(member(member(schemas, "observation"), "properties"), "axtree_txt"))
         return false;
-    const SchemaDocument reset = SchemaDocument::compile(member(schemas, "reset")).value_or(SchemaDocument());
+    const SchemaDocument reset = SchemaDocument::compileOrOpen(member(schemas, "reset"));
     const Schema *flag = reset.root().property("screenshot");
     return flag && !flag->shape().types.empty() && flag->shape().allows(JsonType::Boolean);
 }

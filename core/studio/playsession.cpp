@@ -5,15 +5,6 @@
 #include "core/shapes/pageactions.h"
 
 namespace es {
-namespace {
-
-/// A schema that cannot be compiled gives no form, and the raw JSON box remains.
-SchemaDocument compiledOrOpen(const Json &schema)
-{
-    return SchemaDocument::compile(schema).value_or(SchemaDocument());
-}
-
-} // namespace
 
 PlaySession::PlaySession(Settings &settings, Timeline &timeline, QString episodeFolder)
     : m_settings(settings), m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
@@ -142,20 +133,20 @@ void PlaySession::onOpened(const Result<Description> &description)
 void PlaySession::goLive(const Json &toolList)
 {
     const Json &schemas = description().schemas;
-    m_actionSchema = compiledOrOpen(member(schemas, "action"));
+    m_actionSchema = SchemaDocument::compileOrOpen(member(schemas, "action"));
     Json resetSchema = member(schemas, "reset");
     // So that the form says what leaving it alone does here.
     if (offersPagePictures(schemas))
         resetSchema["properties"]["screenshot"]["default"] = true;
-    m_resetSchema = compiledOrOpen(resetSchema);
-    m_querySchema = compiledOrOpen(member(schemas, "query"));
+    m_resetSchema = SchemaDocument::compileOrOpen(resetSchema);
+    m_querySchema = SchemaDocument::compileOrOpen(member(schemas, "query"));
     m_secrets->learnFields(schemas);
     m_secrets->learnFields(toolList);
     m_tools.clear();
     m_toolList = toolList;
     for (const Json &tool : toolList) {
         m_tools.push_back({textOf(member(tool, "name")), textOf(member(tool, "description")),
-                           compiledOrOpen(member(tool, "input_schema"))});
+                           SchemaDocument::compileOrOpen(member(tool, "input_schema"))});
     }
     m_status = Status::Live;
     emit described();

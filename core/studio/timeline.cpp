@@ -8,8 +8,7 @@ void Timeline::show(SharedEpisode episode, Source source, const Turn &latest)
 {
     const Json &schemas = episode->header().description.schemas;
     if (schemas != m_episode->header().description.schemas)
-        m_observationSchema =
-            SchemaDocument::compile(member(schemas, "observation")).value_or(SchemaDocument());
+        m_observationSchema = SchemaDocument::compileOrOpen(member(schemas, "observation"));
     m_reading.cancel();
     m_episode = std::move(episode);
     m_source = source;

@@ -1,5 +1,6 @@
 #include "actionpanel.h"
 
+#include "core/server/publishedschemas.h"
 #include "core/shapes/captions.h"
 
 #include <QMenu>
@@ -159,9 +160,7 @@ Json ActionPanel::wrapArguments(Json arguments) const
 {
     if (m_tools->currentIndex() < 0)
         return arguments;
-    return {{"type", "call_tool"},
-            {"tool_name", m_tools->currentText().toStdString()},
-            {"arguments", std::move(arguments)}};
+    return toolCall(m_tools->currentText().toStdString(), std::move(arguments));
 }
 
 std::optional<Json> ActionPanel::unwrapArguments(const Json &action)
