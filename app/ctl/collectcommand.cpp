@@ -13,8 +13,6 @@
 
 #include <CLI/CLI.hpp>
 
-#include <QTemporaryDir>
-
 namespace es::cli {
 
 namespace {
@@ -135,10 +133,10 @@ int collect(CollectFlags &flags)
         request.and_then([&](const EvalRequest &) { return RolloutWriter::open(flags.output); });
     if (!writer)
         return report(writer.error());
-    const QTemporaryDir scratch(scratchFolder() + "/envstudio-collect-XXXXXX");
-    if (!scratch.isValid())
-        return report({ErrorCode::Io, "No temporary folder can be made.", "Check TMPDIR."});
-    request->folder = scratch.path();
+    const auto scratch = makeScratchFolder("collect");
+    if (!scratch)
+        return report(scratch.error());
+    request->folder = (*scratch)->path();
     request->skipped = (*writer)->skipWritten(request->settings.episodes);
 
     auto job = std::make_unique<EvalJob>(*request, nullptr);

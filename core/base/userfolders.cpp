@@ -39,4 +39,14 @@ QString scratchFolder()
                                                                         : QDir::tempPath();
 }
 
+Result<std::shared_ptr<QTemporaryDir>> makeScratchFolder(const QString &purpose)
+{
+    auto folder =
+        std::make_shared<QTemporaryDir>(compose("%1/envstudio-%2-XXXXXX", scratchFolder(), purpose));
+    if (!folder->isValid())
+        return fail(ErrorCode::Io, "No temporary folder can be made: " + folder->errorString(),
+                    "Check TMPDIR and the free space.");
+    return folder;
+}
+
 } // namespace es

@@ -1,6 +1,10 @@
 #pragma once
 
-#include <QString>
+#include "result.h"
+
+#include <QTemporaryDir>
+
+#include <memory>
 
 namespace es {
 
@@ -18,5 +22,7 @@ QString cacheFolder(const QString &purpose, const QString &projectFolder);
 /// For temporary files that may be large: TMPDIR, or else a folder that is not held in memory, as /tmp often
 /// is.
 QString scratchFolder();
+/// A new folder there, which goes with its last owner.
+Result<std::shared_ptr<QTemporaryDir>> makeScratchFolder(const QString &purpose);
 
 } // namespace es

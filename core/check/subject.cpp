@@ -2,6 +2,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 #include "core/runner/launcher.h"
 
 namespace es {
@@ -16,9 +17,10 @@ void Subject::tell(std::function<void(SubjectHost &)> work) const
 
 Result<Subject::Script> Subject::startScript(Command python, const QString &name, const Json &request) const
 {
-    const auto folder = std::make_shared<QTemporaryDir>();
-    if (!folder->isValid())
-        return fail(ErrorCode::Io, "No temporary folder can be made: " + folder->errorString());
+    const auto scratch = makeScratchFolder("check");
+    if (!scratch)
+        return Failure(scratch.error());
+    const std::shared_ptr<QTemporaryDir> &folder = *scratch;
     return writeFile(folder->filePath("request"), QByteArray::fromStdString(dumpJson(request)))
         .and_then(Launcher::unpack)
         .and_then([&](const QString &scripts) {

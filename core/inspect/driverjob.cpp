@@ -22,18 +22,16 @@ QStringList textsIn(const Json &list)
 } // namespace
 
 DriverJob::DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent)
-    : Job(parent),
-      m_request(std::move(request)),
-      m_python(std::move(python)),
-      m_variables(variables),
-      m_scratch(scratchFolder() + "/envstudio-inspect-XXXXXX")
+    : Job(parent), m_request(std::move(request)), m_python(std::move(python)), m_variables(variables)
 {
 }
 
 void DriverJob::run()
 {
-    if (!m_scratch.isValid())
-        return end(fail(ErrorCode::Io, "No temporary folder can be made: " + m_scratch.errorString()));
+    const auto scratch = makeScratchFolder("inspect");
+    if (!scratch)
+        return end(Failure(scratch.error()));
+    m_scratch = *scratch;
     if (m_python.isEmpty() && !inspectpython::plan().isDone())
         install({});
     else
@@ -71,7 +69,7 @@ void DriverJob::install(const QStringList &packages)
 
 void DriverJob::drive()
 {
-    const QString requestPath = m_scratch.filePath("request.json");
+    const QString requestPath = m_scratch->filePath("request.json");
     const Result<QString> program =
         writeFile(requestPath, QByteArray::fromStdString(dumpJson(m_request))).and_then([] {
             return unpackProgram("inspect");

@@ -37,7 +37,7 @@ private:
     const Json m_request;
     const QString m_python;
     const QProcessEnvironment m_variables;
-    QTemporaryDir m_scratch;
+    std::shared_ptr<QTemporaryDir> m_scratch;
     Owned<InstallJob> m_install;
     Owned<ChildProcess> m_process;
     QString m_activity;

@@ -162,10 +162,10 @@ void ShipJob::findEngine(const Callback<> &done)
 
 void ShipJob::stageFiles(const Callback<> &done)
 {
-    m_folder = std::make_shared<QTemporaryDir>(scratchFolder() + "/envstudio-build-XXXXXX");
-    if (!m_folder->isValid())
-        return done(fail(ErrorCode::Io, "No temporary folder can be made: " + m_folder->errorString(),
-                         "Check TMPDIR and the free space."));
+    const auto scratch = makeScratchFolder("build");
+    if (!scratch)
+        return done(Failure(scratch.error()));
+    m_folder = *scratch;
     std::optional<QSet<QString>> only;
     if (!runs(ShipStage::Build)) {
         only.emplace();
