@@ -50,16 +50,11 @@ const Run &richestRun(const Evidence &evidence, qint64 steps)
 Command ClientCheck::pythonCommand(const QString &python) const
 {
     const Project &project = *m_evidence.project;
-    Command command{python, {}, {}, project.folder};
-    Variables variables = project.variables;
-    variables.removeIf([](const auto &entry) { return qEnvironmentVariableIsSet(entry.key().toUtf8()); });
-    variables.insert(m_evidence.survey.variablesForQuickStart());
+    Variables variables = m_evidence.survey.variablesForQuickStart();
     variables.insert(m_evidence.request.options.variables);
     variables.insert(
         {{"GRADIO_ANALYTICS_ENABLED", "False"}, {"NO_PROXY", "127.0.0.1"}, {"no_proxy", "127.0.0.1"}});
-    for (const auto &[name, value] : variables.asKeyValueRange())
-        command.variables.insert(name, value);
-    return command;
+    return {python, {}, project.processVariables(variables), project.folder};
 }
 
 void ClientCheck::prepare()

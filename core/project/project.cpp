@@ -135,6 +135,18 @@ QStringList Project::ignoredAfterEdit() const
     return kind == Kind::Grid ? ignored + QStringList(levelInState) : ignored;
 }
 
+QProcessEnvironment Project::processVariables(const Variables &overriding) const
+{
+    QProcessEnvironment given;
+    for (const auto &[key, value] : variables.asKeyValueRange()) {
+        if (!qEnvironmentVariableIsSet(key.toUtf8()))
+            given.insert(key, value);
+    }
+    for (const auto &[key, value] : overriding.asKeyValueRange())
+        given.insert(key, value);
+    return given;
+}
+
 QString Project::findManifest(const QString &folder)
 {
     return findFile(folder, {"openenv.yaml", "openenv.yml"});

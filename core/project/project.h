@@ -3,6 +3,7 @@
 #include "core/base/result.h"
 
 #include <QMap>
+#include <QProcessEnvironment>
 #include <QStringList>
 
 #include <optional>
@@ -36,6 +37,9 @@ struct Project
 
     /// What is left aside when an episode is replayed after an edit.
     QStringList ignoredAfterEdit() const;
+    /// For a process that runs its code: the manifest's variables where ours do not set them, and
+    /// `overriding` over both.
+    QProcessEnvironment processVariables(const Variables &overriding) const;
 
     Kind kind = Kind::Grid;
     /// Absolute, like the paths below.

@@ -66,7 +66,7 @@ void PluginRunner::build()
     const std::optional<Project> project = std::exchange(m_isBuildDue, false) ? readProject() : std::nullopt;
     if (!project)
         return;
-    m_variables = variablesFor(*project);
+    m_variables = project->processVariables(options().variables);
     emit progressed("Building the plugin");
     QStringList compile{"--build", m_buildFolder};
     if (std::exchange(m_mustCleanFirst, false))

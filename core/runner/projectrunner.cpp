@@ -57,18 +57,6 @@ std::optional<Project> ProjectRunner::readProject()
     return *project;
 }
 
-QProcessEnvironment ProjectRunner::variablesFor(const Project &project) const
-{
-    QProcessEnvironment variables;
-    for (auto entry = project.variables.begin(); entry != project.variables.end(); ++entry) {
-        if (!qEnvironmentVariableIsSet(entry.key().toUtf8()))
-            variables.insert(entry.key(), *entry);
-    }
-    for (auto entry = m_options.variables.begin(); entry != m_options.variables.end(); ++entry)
-        variables.insert(entry.key(), *entry);
-    return variables;
-}
-
 void ProjectRunner::expectReady()
 {
     if (connection().startTime.count() > 0)

@@ -59,8 +59,6 @@ protected:
 
     /// Reads the manifest again, and gives up if that fails.
     std::optional<Project> readProject();
-    /// The manifest's variables where ours do not set them, and the user's over both.
-    QProcessEnvironment variablesFor(const Project &project) const;
     /// Gives up unless becomeReady() follows within the time for a start.
     void expectReady();
     void becomeReady(quint16 port);

@@ -120,7 +120,7 @@ void PythonRunner::launch(const Project &project, const QString &python)
     const Result<QString> program = Launcher::unpack();
     if (!program)
         return giveUp({program.error()});
-    Command command{python, {"-u", *program}, variablesFor(project), folder()};
+    Command command{python, {"-u", *program}, project.processVariables(options().variables), folder()};
     if (m_packages) {
         // Libraries in an environment of ours are compiled once, and its programs are at hand.
         command.variables.insert("PYTHONDONTWRITEBYTECODE", {});
