@@ -62,7 +62,7 @@ ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lif
         QTimer::singleShot(0, this, [this] { emit finished(m_exit); });
     });
     if (lifetime == Lifetime::WholeGroup || lifetime == Lifetime::WholeGroupWithInput)
-        m_process->start("/bin/sh",
+        m_process->start(platform::shell(),
                          QStringList{"-c", groupKeeper, "envstudio", command.program} + command.arguments);
     else
         m_process->start(command.program, command.arguments);

@@ -21,6 +21,13 @@ bool isRoot();
 /// In Docker, Podman, Kubernetes or the like.
 bool isInContainer();
 
+/// The POSIX shell that runs our scripts, and a user's command line.
+const char *shell();
+/// Of a plugin's file, in lower case and without the dot.
+const char *pluginSuffix();
+/// For temporary files, on a disk and not in memory.
+const char *temporaryFolderOnDisk();
+
 /// A dispatcher whose cost does not grow with the number of idle sockets. Null selects Qt's own.
 QAbstractEventDispatcher *createSocketDispatcher();
 

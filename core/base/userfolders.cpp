@@ -1,5 +1,6 @@
 #include "userfolders.h"
 
+#include "platform.h"
 #include "text.h"
 
 #include <QCryptographicHash>
@@ -34,7 +35,7 @@ QString cacheFolder(const QString &purpose, const QString &projectFolder)
 
 QString scratchFolder()
 {
-    const QFileInfo onDisk("/var/tmp");
+    const QFileInfo onDisk(platform::temporaryFolderOnDisk());
     return qEnvironmentVariableIsEmpty("TMPDIR") && onDisk.isWritable() ? onDisk.filePath()
                                                                         : QDir::tempPath();
 }

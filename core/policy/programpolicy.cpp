@@ -3,6 +3,7 @@
 #include "core/base/childprocess.h"
 #include "core/base/durations.h"
 #include "core/base/owned.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 
 #include <QTimer>
@@ -73,7 +74,7 @@ private:
 
     void launch()
     {
-        Command command{"/bin/sh", {"-c", m_settings.argument()}, {}, m_settings.folder};
+        Command command{platform::shell(), {"-c", m_settings.argument()}, {}, m_settings.folder};
         command.variables.insert("PYTHONUNBUFFERED", "1");
         m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroupWithInput));
         m_process->keepErrorsApart();

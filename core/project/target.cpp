@@ -4,6 +4,7 @@
 #include "repoid.h"
 
 #include "core/base/files.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 
 #include <QDir>
@@ -55,7 +56,7 @@ Result<Target> pathTarget(const QFileInfo &path)
     const QString folder = path.absolutePath();
     if (path.isDir())
         return folderTarget(file);
-    if (path.suffix().toLower() == "so")
+    if (path.suffix().toLower() == platform::pluginSuffix())
         return Target{Target::Kind::Plugin, file};
     const QString manifest = Project::findManifest(folder);
     const bool isOpenAppFile = file == Project::findOpenAppFile(folder);

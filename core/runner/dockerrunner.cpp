@@ -1,6 +1,7 @@
 #include "dockerrunner.h"
 
 #include "core/base/durations.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/server/session.h"
 
@@ -71,7 +72,7 @@ void DockerRunner::inspectImage(bool mayPull)
 
 void DockerRunner::startContainer(const QString &port)
 {
-    Command keeper{"/bin/sh",
+    Command keeper{platform::shell(),
                    {"-c", keeperScript, "envstudio-keeper", docker::command({}).program, m_containerName,
                     "--publish", "127.0.0.1::" + port}};
     if (!m_container.user.isEmpty())

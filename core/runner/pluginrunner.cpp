@@ -134,7 +134,7 @@ void PluginRunner::serve(quint16 port)
 {
     if (!QFileInfo::exists(pluginPath())) {
         return giveUp(
-            {{ErrorCode::NotFound, "The build made no environment.so.",
+            {{ErrorCode::NotFound, compose("The build made no %1.", QFileInfo(pluginPath()).fileName()),
               R"(It needs add_library(environment MODULE ...), with the property PREFIX set to "".)",
               folder() + "/CMakeLists.txt"}});
     }

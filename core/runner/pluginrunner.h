@@ -3,6 +3,8 @@
 #include "envhost.h"
 #include "projectrunner.h"
 
+#include "core/base/platform.h"
+
 namespace es {
 
 /// Builds a C++ project's plugin in our cache, and serves it with envhost.
@@ -23,7 +25,7 @@ public:
     QString toolchain() const override { return "C++20"; }
 
 private:
-    QString pluginPath() const { return m_buildFolder + "/plugin/environment.so"; }
+    QString pluginPath() const { return m_buildFolder + "/plugin/environment." + platform::pluginSuffix(); }
     void build();
     void runCMake(const QStringList &arguments, std::function<void()> next);
     void serve(quint16 port);

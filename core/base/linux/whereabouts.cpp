@@ -25,4 +25,19 @@ bool isInContainer()
            || qEnvironmentVariableIsSet("KUBERNETES_SERVICE_HOST") || (isLayered && !seesKernel);
 }
 
+const char *shell()
+{
+    return "/bin/sh";
+}
+
+const char *pluginSuffix()
+{
+    return "so";
+}
+
+const char *temporaryFolderOnDisk()
+{
+    return "/var/tmp";
+}
+
 } // namespace es::platform

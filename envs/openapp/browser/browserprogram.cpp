@@ -1,6 +1,7 @@
 #include "browserprogram.h"
 
 #include "core/base/files.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 
 #include <QStandardPaths>
@@ -128,7 +129,7 @@ bool saysBrowserIsMissing(const QString &message)
 
 Command browserCommand(const Launch &launch, const QString &profile)
 {
-    Command command{"/bin/sh", {"-c", browserKeeper, "envstudio-browser", profile, launch.program}};
+    Command command{platform::shell(), {"-c", browserKeeper, "envstudio-browser", profile, launch.program}};
     command.arguments += browserFlags() << "--user-data-dir=" + profile;
     if (launch.headless)
         command.arguments.append("--headless");
