@@ -101,7 +101,9 @@ void ProjectChoices::readSecrets(const QString &folder, std::function<void(const
 void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets, Callback<> stored, Use use)
 {
     const QString key = secretsKey(folder, use);
-    if (m_secrets.value(key) == secrets && m_settings.value(key).toStringList() == secrets.keys())
+    const bool wasHeldBack = m_heldBack.remove(key);
+    if (!wasHeldBack && m_secrets.value(key) == secrets
+        && m_settings.value(key).toStringList() == secrets.keys())
         return stored({});
     m_secrets.insert(key, secrets);
     m_settings.setValue(key, secrets.keys());
@@ -113,9 +115,10 @@ void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets,
     keychain::read(key, this, [this, key, stored = std::move(stored)](const QString &text) {
         const QStringList unread = m_unread.value(key);
         if (text.isEmpty() && !unread.isEmpty()) {
+            m_heldBack.insert(key);
             return stored(fail(ErrorCode::Unavailable,
                                compose("No keychain gave the value of %1, so these changes last only until "
-                                       "EnvStudio closes. Unlock it, or enter every secret again.",
+                                       "EnvStudio closes. Unlock it and try again, or enter every secret.",
                                        unread.join(", "))));
         }
         const Variables held = decodeVariables(text);

@@ -5,6 +5,7 @@
 #include "core/project/project.h"
 
 #include <QObject>
+#include <QSet>
 
 namespace es {
 
@@ -47,10 +48,12 @@ private:
     void writeSecrets(const QString &key, const Variables &secrets, Callback<> stored);
 
     Settings &m_settings;
-    /// Both by keychain entry.
+    /// All three by keychain entry.
     QMap<QString, Variables> m_secrets;
     /// The names of those that are empty here only because the keychain gave nothing.
     QMap<QString, QStringList> m_unread;
+    /// Changed here, and not written because of those.
+    QSet<QString> m_heldBack;
 };
 
 } // namespace es

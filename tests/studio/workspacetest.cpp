@@ -236,8 +236,11 @@ private slots:
         Variables secrets = await<Variables>([&](auto done) { choices.readSecrets(folder, done); }).value();
         QCOMPARE(secrets.values(), QStringList({"", ""}));
         secrets["FIRST"] = "typed";
-        const Result<> stored = await<void>([&](auto done) { choices.setSecrets(folder, secrets, done); });
-        VERIFY_CONTAINS(outcome(stored), "gave the value of SECOND,");
+        for (int attempt = 0; attempt < 2; ++attempt) {
+            const Result<> stored =
+                await<void>([&](auto done) { choices.setSecrets(folder, secrets, done); });
+            VERIFY_CONTAINS(outcome(stored), "gave the value of SECOND,");
+        }
         QCOMPARE(await<Variables>([&](auto done) { choices.readSecrets(folder, done); }).value(), secrets);
     }
 
