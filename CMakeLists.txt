@@ -21,11 +21,11 @@ find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(CLI11 REQUIRED)
 
-add_subdirectory(envs)
-add_subdirectory(envs/openapp)
 foreach(layer base schema server project)
     add_subdirectory(core/${layer})
 endforeach()
+add_subdirectory(envs)
+add_subdirectory(envs/openapp)
 add_subdirectory(app/host)
 
 if(ENVSTUDIO_HOST_ONLY)

@@ -21,6 +21,18 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${ENVSTUDIO_WERROR}>:-Werror>)
 add_link_options(LINKER:--as-needed)
 
+# envstudio_precompile(TARGET) shares the parsing of the headers that nearly every batch includes.
+function(envstudio_precompile target)
+    if(target STREQUAL es_base)
+        target_precompile_headers(${target} PRIVATE
+            <QCoreApplication> <QDateTime> <QDir> <QHostAddress> <QNetworkReply> <QPointer> <QProcess>
+            <QRegularExpression> <QTimer> <QUrl> <nlohmann/json.hpp> <tl/expected.hpp>
+        )
+    else()
+        target_precompile_headers(${target} REUSE_FROM es_base)
+    endif()
+endfunction()
+
 # envstudio_layer(NAME SOURCES ... LINKS ...) defines the static library es_NAME.
 function(envstudio_layer name)
     cmake_parse_arguments(ARG "" "" "SOURCES;LINKS" ${ARGN})
@@ -28,6 +40,7 @@ function(envstudio_layer name)
     set_target_properties(es_${name} PROPERTIES AUTOMOC ON)
     target_include_directories(es_${name} PUBLIC ${PROJECT_SOURCE_DIR})
     target_link_libraries(es_${name} PUBLIC ${ARG_LINKS})
+    envstudio_precompile(es_${name})
 endfunction()
 
 # envstudio_embed(TARGET NAME BASE FILES...) makes each file readable as :/NAME/<path below BASE>.
@@ -46,6 +59,7 @@ function(envstudio_embed target name base)
     file(CONFIGURE OUTPUT ${qrc} CONTENT "<RCC><qresource prefix=\"/${name}\">\n@entries@</qresource></RCC>\n" @ONLY)
     add_custom_command(OUTPUT ${source} COMMAND Qt6::rcc --name ${name} --output ${source} ${qrc}
                        DEPENDS ${qrc} ${paths} VERBATIM)
-    set_source_files_properties(${source} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON)
+    set_source_files_properties(${source} PROPERTIES
+        SKIP_UNITY_BUILD_INCLUSION ON SKIP_AUTOGEN ON SKIP_PRECOMPILE_HEADERS ON)
     target_sources(${target} PRIVATE ${source})
 endfunction()

@@ -6,3 +6,4 @@ add_executable(envctl
     testcommand.cpp validatecommand.cpp
 )
 target_link_libraries(envctl PRIVATE es_host es_inspect es_scaffold es_deploy es_doctor es_resources)
+envstudio_precompile(envctl)
