@@ -82,7 +82,7 @@ private slots:
 
     void aPageIsKnownByItsShape()
     {
-        Json page = json(R"({"url":"http://localhost","task_info":{"goal":"Go","status":"open"}})");
+        Json page = json(R"({"url":"about:blank","task_info":{"goal":"Go","status":"open"}})");
         QCOMPARE(titlesFor(page), QStringList({"Summary", "JSON"}));
         page["axtree_txt"] = "RootWebArea 'Chores'\n\t[3] textbox 'New'";
         QCOMPARE(titlesFor(page), QStringList({"Page", "Summary", "JSON"}));
