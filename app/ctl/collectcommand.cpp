@@ -188,8 +188,8 @@ void declareCollect(CLI::App &command, Action &action)
     command.add_flag("--resume,!--no-resume", flags->output.resumes,
                      "Skip the ids that are there (the default), or move the file aside");
     addText(command, "--provider", flags->provider,
-            "scripted (the first legal action, else a random one), openai or anthropic")
-        ->check(CLI::IsMember({"scripted", "openai", "anthropic"}, CLI::ignore_case).description(""));
+            "Who plays; scripted takes the first legal action, else a random one")
+        ->check(CLI::IsMember({"scripted", "openai", "anthropic"}, CLI::ignore_case));
     addText(command, "--model", flags->model, "The model's name");
     addText(command, "--llm-endpoint", flags->endpoint, "An OpenAI-compatible server")->type_name("URL");
     command.add_option("--llm-port", flags->port, "Its port, if the URL has none")

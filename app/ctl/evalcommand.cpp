@@ -99,8 +99,8 @@ void declareEval(CLI::App &command, Action &action)
     EvalFlags &flags = eval->flags;
     addText(command, "TARGET", flags.target,
             "A built-in, project, level file, plugin, URL, docker:IMAGE or hub:OWNER/NAME");
-    addText(command, "--harness", eval->harness, "native (the default) or inspect")
-        ->check(CLI::IsMember({"native", "inspect"}, CLI::ignore_case).description(""));
+    addText(command, "--harness", eval->harness, "What runs the episodes; native by default")
+        ->check(CLI::IsMember({"native", "inspect"}, CLI::ignore_case));
     addText(command, "--config", eval->configPath, "An EvalConfig. Flags replace its parameters")
         ->type_name("FILE");
     declareSharedParameters(command, eval->parameters);

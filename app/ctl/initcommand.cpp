@@ -62,9 +62,9 @@ void declareInit(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<InitFlags>();
     command.add_option("NAME", flags->name, "Letters, digits and underscores")->required();
-    const QStringList names = projectTemplateNames();
-    const QString choices = names.first(names.size() - 1).join(", ") + " or " + names.last();
-    command.add_option("--template", flags->templateName, choices.toStdString())->capture_default_str();
+    command.add_option("--template", flags->templateName, "What to start from")
+        ->type_name('{' + projectTemplateNames().join(',').toStdString() + '}')
+        ->capture_default_str();
     command.add_option("-o,--output-dir", flags->parentFolder, "Where to create the folder NAME")
         ->capture_default_str();
     command

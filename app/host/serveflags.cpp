@@ -71,7 +71,8 @@ void ServeFlags::declare(CLI::App &command)
                        "text, or json with every session and error; or ENVSTUDIO_LOG_FORMAT");
     command.add_option("--threads", threads, "The most threads for WebSockets; by default one a core")
         ->check(CLI::Range(0, 1024).description(""));
-    command.add_option("--mode", mode, "simulation, or production without /reset, /step and /state");
+    command.add_option("--mode", mode, "production has no /reset, /step and /state")
+        ->type_name("{simulation,production}");
     command.add_option("--allow-origin", allowedOrigins, "A web page's origin that may connect; repeatable")
         ->allow_extra_args(false);
     command.add_flag("--interface", webInterface, "Serve the page /web, as ENABLE_WEB_INTERFACE=true does");
