@@ -1,6 +1,11 @@
 # shellcheck shell=bash
 # The parts of ./dev test --full. Sourced by ./dev, which sets $root and $venv.
 
+full_analyze() {
+    install_system_packages lint
+    tidy --analyze
+}
+
 full_sanitize() {
     compile sanitize "${root:?}/build-sanitize" all tests
     LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'" \
@@ -39,11 +44,11 @@ full_fuzz() {
 
 # The soak, and killing the desktop many times.
 full_long() {
-    on_virtual_display "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests" --ignore "$root/tests/install"
+    "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests" --ignore "$root/tests/install"
 }
 
 # In clean containers: the package, the README's first command, and Debian 13.
 full_install() {
     dev_package
-    on_virtual_display "$venv/bin/python" -m pytest -m full "$root/tests/install"
+    "$venv/bin/python" -m pytest -m full "$root/tests/install"
 }

@@ -3,6 +3,7 @@ import functools
 import json
 import os
 import socket
+import subprocess
 import sys
 from pathlib import Path
 
@@ -29,6 +30,20 @@ os.environ["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{_NO_PROVIDER.getsockname(
 os.environ["OPENAI_BASE_URL"] = os.environ["ANTHROPIC_BASE_URL"] + "/v1"
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A file's tests share servers and projects, so one worker takes them all."""
+
+    def uses_docker(item):
+        return item.path.parent.name in ("e2e", "install")
+
+    for item in items:
+        # Those in Docker share its cache and count its containers. They take longest, so they start first.
+        group = "docker" if uses_docker(item) else f"{item.path.parent.name}-{item.path.stem}"
+        item.add_marker(pytest.mark.xdist_group(group))
+    items.sort(key=uses_docker, reverse=True)
+
+
 @pytest.fixture(scope="session", autouse=True)
 def _own_data_folder(tmp_path_factory):
     # uv and pip keep the caches that they have.
@@ -45,6 +60,18 @@ def _own_data_folder(tmp_path_factory):
     }
     os.environ["KUBECONFIG"] = str(tmp_path_factory.mktemp("kube") / "config")
     Path(os.environ["KUBECONFIG"]).write_text(json.dumps(nowhere))
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _own_display():
+    """So that no window takes the keys that are meant for the user's, or for another worker's."""
+    command = ["Xvfb", "-displayfd", "1", "-screen", "0", "1440x900x24", "-noreset"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as screen:
+        os.environ.update(DISPLAY=f":{int(screen.stdout.readline())}", QT_QPA_PLATFORM="xcb")
+        for name in ("WAYLAND_DISPLAY", "DBUS_SESSION_BUS_ADDRESS"):
+            os.environ.pop(name, None)
+        yield
+        screen.terminate()
 
 
 @pytest.fixture(scope="session")

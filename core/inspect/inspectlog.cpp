@@ -12,10 +12,10 @@ namespace es {
 namespace {
 
 /// Anything but a list has no items, since a log may have been edited or written by another version.
-const Json &itemsOf(const Json &value)
+const Json::array_t &itemsOf(const Json &value)
 {
-    static const Json none = Json::array();
-    return value.is_array() ? value : none;
+    static const Json::array_t none;
+    return value.is_array() ? value.get_ref<const Json::array_t &>() : none;
 }
 
 const Json::object_t &membersOf(const Json &value)

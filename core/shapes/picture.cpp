@@ -40,9 +40,9 @@ std::vector<int> dimensionsOf(const Field &field)
     return !inner->is_number() ? std::vector<int>() : sizes.size() == 1 ? field.flatShape() : sizes;
 }
 
-const Json &firstNumber(const Json &value)
+bool startsWithInteger(const Json &value)
 {
-    return value.is_array() ? firstNumber(value.front()) : value;
+    return value.is_array() ? startsWithInteger(value.front()) : value.is_number_integer();
 }
 
 void flattenNumbers(const Json &value, std::vector<float> &numbers)
@@ -71,8 +71,7 @@ bool looksLikePicture(const Field &field)
     if (isCalledOne)
         return isChannelCount(sizes[2]) || isChannelCount(sizes[0]);
     // Planes of fractions are more often features than colours.
-    return sizes[2] == 3 && std::min(sizes[0], sizes[1]) >= smallestSide
-           && firstNumber(field.value).is_number_integer();
+    return sizes[2] == 3 && std::min(sizes[0], sizes[1]) >= smallestSide && startsWithInteger(field.value);
 }
 
 QByteArrayList imageFilesOf(const Json &value)

@@ -5,7 +5,6 @@ import json
 import os
 import re
 import shutil
-import socket
 
 import pytest
 
@@ -21,12 +20,8 @@ HOUR = 3600
 @contextlib.contextmanager
 def container_of(image):
     display = [f"--env=DISPLAY={os.environ['DISPLAY']}", "--volume=/tmp/.X11-unix:/tmp/.X11-unix:ro"]
-    # The display's key goes by the host's name.
-    container = docker("run", "-di", "--init", f"--hostname={socket.gethostname()}", *display, image, "cat")
+    container = docker("run", "-di", "--init", *display, image, "cat")
     try:
-        key = "cat > ~/.Xauthority"
-        with open(os.environ["XAUTHORITY"], "rb") as ours:
-            succeeded(run("docker", "exec", "-i", container, "sh", "-c", key, stdin=ours))
         yield lambda script: run("docker", "exec", container, "sh", "-ec", script, timeout=HOUR)
     finally:
         docker("rm", "--force", container)

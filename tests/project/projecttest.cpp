@@ -17,7 +17,7 @@ private slots:
     {
         const QString code = cppStruct("Action", {{.name = "class_"}, {.name = "If"}, {.name = "INT"}});
         for (const char *name : {"classValue", "ifValue", "intValue"})
-            VERIFY_CONTAINS(code, compose("std::int64_t %1 = 0;", name));
+            QVERIFY2(code.contains(compose("std::int64_t %1 = 0;", name)), qPrintable(code));
     }
 
     void writesAProjectThatOpens()

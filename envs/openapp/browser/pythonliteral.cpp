@@ -17,7 +17,7 @@ QString escaped(char32_t character, QChar quote)
     default:
         break;
     }
-    if (character == quote.unicode())
+    if (character == static_cast<char32_t>(quote.unicode()))
         return QString('\\') + quote;
     const QChar::Category category = QChar::category(character);
     if (character == ' ' || category < QChar::Separator_Space || category > QChar::Other_NotAssigned)

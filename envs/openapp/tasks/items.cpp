@@ -10,10 +10,10 @@ QString fieldText(const Json &value)
     return value.is_null() ? QString() : plainText(value);
 }
 
-const Json &entriesOf(const Json &value)
+const Json::array_t &entriesOf(const Json &value)
 {
-    static const Json none = Json::array();
-    return value.is_array() ? value : none;
+    static const Json::array_t none;
+    return value.is_array() ? value.get_ref<const Json::array_t &>() : none;
 }
 
 bool meansDone(const Json &value)
@@ -39,7 +39,7 @@ void appendThread(const Json &thread, Items &items)
     const QString contact = fieldText(member(thread, "user"));
     items.push_back({Sort::Contact, {{"name", contact}}});
     for (const Json &message : entriesOf(member(thread, "messages"))) {
-        if (const Json &parts = entriesOf(message); parts.size() >= 2) {
+        if (const Json::array_t &parts = entriesOf(message); parts.size() >= 2) {
             items.push_back(
                 {Sort::Message,
                  {{"text", fieldText(parts[0])}, {"contact", contact}, {"sender", fieldText(parts[1])}}});

@@ -1,0 +1,74 @@
+"""Runs clang-tidy on a build's unity files. Run it with ./dev lint, or ./dev test --full analyze."""
+
+import argparse
+import json
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+GENERATED = re.compile(r"mocs_compilation|/qrc_\w+\.cpp|cmake_pch")
+OURS = ["--header-filter=/(app|core|envs|widgets|tests)/", "--exclude-header-filter=_autogen/"]
+# Clang reports a deprecation inside GCC 12's own std::stable_sort. The compiler still reports ours.
+FLAGS = ["-Wno-deprecated-declarations"]
+
+# The analyser knows neither that a parent deletes its children nor how Qt counts references.
+ANALYSES = "--checks=-*,clang-analyzer-*,-clang-analyzer-cplusplus.NewDelete*,-clang-analyzer-optin.*"
+SHALLOW = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
+
+
+def flags_of(command: str) -> list[str]:
+    """Without GCC's precompiled header, which would also hide a missing include."""
+    words = shlex.split(command)
+    flags = words[1 : words.index("-o")]
+    if "-include" in flags:
+        start = flags.index("-include")
+        del flags[start : start + 2]
+    return flags
+
+
+def findings_in(source: Path, flags: list[str], analyzes: bool) -> str:
+    with tempfile.TemporaryDirectory() as folder:
+        options = [f"--config-file={ROOT}/.clang-tidy", "--quiet", *OURS]
+        if analyzes:
+            # The analyser looks into included sources only from a file whose name starts like this.
+            link = Path(folder, "UnifiedSource" + source.suffix)
+            link.symlink_to(source)
+            source, options, flags = link, [*options, ANALYSES], [f"-I{source.parent}", *flags, *SHALLOW]
+        tidy = subprocess.run(
+            ["clang-tidy-22", *options, source, "--", *flags, *FLAGS], capture_output=True, text=True
+        )
+    if tidy.returncode == 0:
+        return ""
+    return tidy.stdout or tidy.stderr or f"clang-tidy ended with {tidy.returncode} on {source}\n"
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("build", type=Path)
+    parser.add_argument("jobs", type=int)
+    parser.add_argument("--analyze", action="store_true", help="run the static analyser instead of the lint")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="the unity files whose path has this")
+    options = parser.parse_args()
+
+    units = [
+        (Path(entry["file"]), flags_of(entry["command"]))
+        for entry in json.loads((options.build / "compile_commands.json").read_text())
+        if not GENERATED.search(entry["file"]) and re.search(options.only, entry["file"])
+    ]
+    if not units:
+        sys.exit("There is no file to look at.")
+    is_clean = True
+    with ThreadPoolExecutor(options.jobs) as pool:
+        for findings in pool.map(lambda unit: findings_in(unit[0], unit[1], options.analyze), units):
+            print(findings, end="", flush=True)
+            is_clean &= not findings
+    sys.exit(0 if is_clean else 1)
+
+
+if __name__ == "__main__":
+    main()
