@@ -69,20 +69,30 @@ void SocketSession::enqueue(qint64 bytes, Work work)
             compose("More than the limit of %1 of messages is waiting", byteLimit(limits::backlogBytes)));
     }
     m_waitingBytes += bytes;
+    m_waiting.push_back({std::move(work), bytes, m_socket.lastHeard()});
+    if (m_waiting.size() == 1)
+        startFirstWaiting();
+}
 
+// One at a time: a worker that ran ahead of this thread would pile up replies that no limit counts.
+void SocketSession::startFirstWaiting()
+{
     // The task is kept by the SerialSession, so `serial` outlives it.
-    auto task = [this, bytes, work = std::move(work), serial = m_session.get(), pool = m_setup.pool,
-                 address = m_mailbox.address(), abandoned = m_abandoned,
-                 asked = m_socket.lastHeard()](Session &session) {
+    auto task = [this, work = std::move(m_waiting.front().work), serial = m_session.get(),
+                 pool = m_setup.pool, address = m_mailbox.address(),
+                 abandoned = m_abandoned](Session &session) {
         if (*abandoned)
             return;
-        address.post(
-            [this, bytes, asked, reply = work({session.environment(), pool.get(), &session, serial->id()})] {
-                m_waitingBytes -= bytes;
-                deliver(reply, asked);
-            });
+        address.post([this, reply = work({session.environment(), pool.get(), &session, serial->id()})] {
+            const Waiting answered = std::move(m_waiting.front());
+            m_waiting.pop_front();
+            m_waitingBytes -= answered.bytes;
+            deliver(reply, answered.asked);
+            if (m_session && !m_waiting.empty())
+                startFirstWaiting();
+        });
     };
-    m_session->post(std::move(task), bytes);
+    m_session->post(std::move(task), m_waiting.front().bytes);
 }
 
 void SocketSession::deliver(const MessageReply &reply, Clock::time_point asked)

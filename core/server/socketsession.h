@@ -9,6 +9,7 @@
 #include <QTimer>
 
 #include <atomic>
+#include <list>
 
 namespace es {
 
@@ -33,6 +34,13 @@ private:
     using Clock = FrameSocket::Clock;
     using Work = std::function<MessageReply(const mcp::Scope &)>;
 
+    struct Waiting
+    {
+        Work work;
+        qint64 bytes = 0;
+        Clock::time_point asked;
+    };
+
     void onMessage(frames::Unit message) override;
     void onPause() override;
     void onClosing(const QString &reason) override;
@@ -40,6 +48,7 @@ private:
 
     /// Runs `work` in the session's order, and sends its reply. `bytes` is what it holds while it waits.
     void enqueue(qint64 bytes, Work work);
+    void startFirstWaiting();
     void deliver(const MessageReply &reply, Clock::time_point asked);
     void turnAway(const std::string &text, const QString &reason);
     void releaseSession(const QString &reason);
@@ -50,9 +59,11 @@ private:
     Mailbox m_mailbox{this};
     QTimer m_timer{this};
     Clock::time_point m_lastReply = Clock::now();
+    /// The first is being answered.
+    std::list<Waiting> m_waiting;
     qint64 m_waitingBytes = 0;
     bool m_watchesPause = false;
-    /// Tells a worker that nobody awaits the messages still queued.
+    /// Tells a worker that nobody awaits the message that it is yet to start.
     std::shared_ptr<std::atomic_bool> m_abandoned = std::make_shared<std::atomic_bool>(false);
     FrameSocket m_socket;
 };

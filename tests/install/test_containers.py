@@ -94,7 +94,7 @@ def fresh_clone(release, folder):
     """Of the last commit, as a user who has git and sudo and nothing else."""
     succeeded(run("git", "clone", "--quiet", "--bare", "--no-local", ROOT, folder / "envstudio.git"))
     steps = f"""
-        RUN {APT} --no-install-recommends git sudo >/dev/null && rm -r /var/lib/apt/lists/*
+        RUN {APT} --no-install-recommends git passwd sudo >/dev/null && rm -r /var/lib/apt/lists/*
         RUN useradd --create-home stranger && echo 'stranger ALL=(ALL) NOPASSWD: ALL' >/etc/sudoers.d/stranger
         COPY --chown=stranger envstudio.git /srv/envstudio.git
         USER stranger

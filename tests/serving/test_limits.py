@@ -2,6 +2,8 @@
 
 import contextlib
 import itertools
+import os
+from pathlib import Path
 
 import httpx
 import pytest
@@ -149,6 +151,19 @@ def test_a_client_may_leave_32_mib_unread_and_no_more(host):
         assert {len(peer.reply()["observation"]["seen"]["text"]) for _ in range(32)} == {MIB - KIB}
         # The system holds a few more.
         peer.send(inflate * 2000)
+        wait_until(lambda: sessions(host) == 0, "the drop")
+
+
+def test_replies_do_not_pile_up_behind_a_socket_thread_that_lags(host):
+    inflate = step(command="inflate", maybe=MIB - KIB)
+    with Peer.upgraded(host.url) as peer:
+        # Starts the worker, before it could inherit the low priority.
+        peer.say(inflate)
+        for thread in Path(f"/proc/{host.process.pid}/task").iterdir():
+            os.sched_setaffinity(int(thread.name), {min(os.sched_getaffinity(0))})
+            if (thread / "comm").read_text().strip() == "sockets":
+                os.setpriority(os.PRIO_PROCESS, int(thread.name), 19)
+        peer.send(frame(inflate) * 500)
         wait_until(lambda: sessions(host) == 0, "the drop")
 
 
