@@ -29,7 +29,7 @@ const std::map<std::string, std::string> &assetTexts()
     return texts;
 }
 
-const Json &assetJson(const std::string &name)
+const Json &assetJson(std::string_view name)
 {
     static const auto documents = [] {
         std::map<std::string, Json> parsed;
@@ -39,7 +39,7 @@ const Json &assetJson(const std::string &name)
         }
         return parsed;
     }();
-    return documents.at(name + ".json");
+    return documents.at(std::string(name) + ".json");
 }
 
 } // namespace es::openapp

@@ -10,6 +10,6 @@ namespace es::openapp {
 const std::map<std::string, std::string> &assetTexts();
 
 /// The parsed file "NAME.json" of that folder, which must exist.
-const Json &assetJson(const std::string &name);
+const Json &assetJson(std::string_view name);
 
 } // namespace es::openapp
