@@ -1,5 +1,12 @@
 """Our tree beside that of the real browsergym-core, on the same pages and after the same actions."""
 
+import sys
+
+import pytest
+
+if sys.version_info >= (3, 13):
+    pytest.skip("browsergym-core cannot be installed for this Python", allow_module_level=True)
+
 from support.browsergym import browsergym, tree_of
 from support.openapp import apps_server, session
 from support.programs import our_server
