@@ -155,7 +155,8 @@ void ClientCheck::judge(const Json &answer, const Run &played)
             return ledger.skip({Check::TypedClient}, "The server failed while it played.");
         found.error.message =
             compose("The typed client cannot %1. %2", textOf(answer["doing"]), found.error.message);
-        found.error.hint = "Mend what it raises. It may have fallen behind the models, or behind OpenEnv.";
+        found.error.hint =
+            "Fix the error that it raises. It may have fallen behind the models, or behind OpenEnv.";
         found.error.place = found.error.place.isEmpty() ? m_file : found.error.place;
         found.episode = episodeFor(member(answer, "step"));
         return ledger.fail(Check::TypedClient, found);

@@ -222,7 +222,7 @@ private:
         Finding found = finding(
             compose("The Dockerfile copies %1, which the project does not have.",
                     shortened(missing.join(", "), 200)),
-            "Write each path from the project's folder on.",
+            "Make each path relative to the project's folder, which is all that a build gets.",
             placeOfMatch(m_dockerfile, compose(R"((?i)^[ \t]*(COPY|ADD)\b(\\\n|.)*?[\s"](\./)?%1/?[\s"])",
                                                QRegularExpression::escape(missing.first()))));
         // One in a repository of many is often built from that repository's root.

@@ -207,7 +207,7 @@ private:
         }
         if (failure) {
             if (failure->error.hint.isEmpty())
-                failure->error.hint = "Mend that. Nothing can be played until it starts.";
+                failure->error.hint = "Fix that. Nothing can be played until it starts.";
             m_ledger.fail(Check::Startup, {*failure});
             m_ledger.skipRest("It does not start.");
             return false;

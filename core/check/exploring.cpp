@@ -56,9 +56,11 @@ Finding findingOfMishap(const Evidence &evidence, const Run &run)
         mishap.kind == Mishap::Kind::Hang
             ? "Look for a loop or a wait that this does not end. If it is only slow, raise --timeout, or "
               "envstudio.checks.timeout in the manifest."
-        : isReset ? "Mend what it raises. If it needs arguments, give them with --reset, or keep an episode "
+        : isReset ? "Fix the error that it raises. If it needs arguments, give them with --reset, or keep an "
+                    "episode "
                     "that has them."
-                  : "Mend what it raises. If the action is not meant to be taken, forbid it in the action's "
+                  : "Fix the error that it raises. If the action is not meant to be taken, forbid it in the "
+                    "action's "
                     "type, or answer it with an observation that says so.";
     if (error.message.contains("Unable to serialize unknown type") && error.message.contains("Error'>")) {
         error.message = compose("Step %1 ends the session: a validator raises an exception that OpenEnv "

@@ -143,8 +143,8 @@ void checkManifest(Ledger &ledger, const Project &project, const Declarations &d
     } else if (project.kind != Project::Kind::Python || survey.usesFramework()) {
         ledger.warn(Check::Manifest,
                     finding("The manifest has no validation block, which \"openenv validate\" requires.",
-                            "Copy the one from a new project, and set its reward range: Check holds each "
-                            "reward to that.",
+                            "Copy that block from the openenv.yaml of a new project, and set reward.range to "
+                            "your lowest and highest reward. Check holds each reward to that.",
                             manifest->place()));
     }
     ledger.pass(Check::Manifest);

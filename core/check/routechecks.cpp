@@ -31,7 +31,8 @@ Json checkRoute(Evidence &evidence, Check check, const char *method, const QStri
     if (answer && answer->status >= 500) {
         Finding failed{evidence.player.mishaps().causeOfFailure(Subject::Copy::Main, json.error())};
         failed.error = {ErrorCode::Failed, compose("%1 fails. %2", route, failed.error.message),
-                        "Mend what it raises.", failed.error.place.isEmpty() ? place : failed.error.place};
+                        "Fix the error that it raises.",
+                        failed.error.place.isEmpty() ? place : failed.error.place};
         evidence.ledger.fail(check, failed);
     } else if (!json) {
         evidence.ledger.fail(check, finding(answer && answer->status != 200

@@ -89,7 +89,7 @@ void checkKept(Evidence &evidence)
         }
         Finding found = finding(kept.outcome.error().message,
                                 kept.canBeAccepted ? "If the change is meant, accept it: envctl test --accept"
-                                                   : "Mend the environment, or delete the episode.",
+                                                   : "Fix the environment, or delete the episode.",
                                 kept.path);
         found.isWarning = found.error.message.contains("needs the secret");
         if (found.isWarning)

@@ -100,7 +100,7 @@ void checkStateContract(Evidence &evidence)
     if (const std::optional<Problem> &problem = evidence.player.stateProblem()) {
         Finding found{*problem};
         found.error = {ErrorCode::Failed, "The state cannot be read. " + problem->error.message,
-                       "Mend what it raises.",
+                       "Fix the error that it raises.",
                        problem->error.place.isEmpty() ? evidence.placeOf(Survey::Landmark::State, "state")
                                                       : problem->error.place};
         return ledger.fail(Check::StateContract, found);

@@ -70,7 +70,7 @@ void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
             compose("Every call of the tool %1 failed. %2", name, shortened(found.error.message, 300)),
             found.isWarning ? "If its arguments must be known ones, say so in their types, or keep an "
                               "episode that calls it."
-                            : "Mend what it raises.",
+                            : "Fix the error that it raises.",
             found.error.place.isEmpty() ? placeOfTool(evidence, name) : found.error.place};
         found.episode = evidence.episodeUpTo(run, last, found.error.message);
         complaint = found;

@@ -97,7 +97,7 @@ void Notice::display(const std::optional<Error> &error)
 void Notice::displayTextFault(const Error &error)
 {
     display(ui::Tone::Bad, error.message,
-            tr("%1. Mend it in the text.").arg(QString(error.place).replace(':', ' ')));
+            tr("%1. Fix it in the text.").arg(QString(error.place).replace(':', ' ')));
 }
 
 QPushButton *Notice::addButtonBelow(QPushButton *button)
