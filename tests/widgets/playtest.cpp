@@ -160,6 +160,19 @@ private slots:
             QVERIFY(label->textFormat() == Qt::PlainText || label->text().isEmpty());
     }
 
+    void theFieldThatHasTheKeyboardStaysInSight()
+    {
+        Desktop desktop(m_folder->path(), "echo");
+        desktop.window.resize(1280, 660);
+        WAIT_UNTIL(desktop.isReady());
+        const QWidget *field = desktop.get("message");
+        const auto isWhole = [field] { return field->visibleRegion().boundingRect() == field->rect(); };
+        WAIT_UNTIL(field->hasFocus() && isWhole());
+        desktop.step();
+        WAIT_UNTIL(desktop.find("Action problem") || desktop.workspace.timeline().turnCount() == 2);
+        WAIT_UNTIL(isWhole());
+    }
+
     void aServerIsPlayedUntilItGoes()
     {
         auto server = startServer(probeEnvironment());

@@ -1,17 +1,25 @@
 #include "controls.h"
 
+#include <QApplication>
 #include <QEvent>
 #include <QScrollArea>
 #include <QStackedWidget>
+#include <QTimer>
 
 // The part of controls.h that arranges widgets.
 namespace es::ui {
 namespace {
 
-/// Asks for the height of its content, where Qt's remembers the first one.
+/// Asks for the height of its content, where Qt's remembers the first one. Keeps the widget that has the
+/// keyboard in sight, where Qt's follows only Tab.
 class FittingScrollArea : public QScrollArea
 {
 public:
+    FittingScrollArea()
+    {
+        connect(qApp, &QApplication::focusChanged, this, &FittingScrollArea::revealFocusSoon);
+    }
+
     QSize sizeHint() const override
     {
         return {theme::narrowestPanel, std::max(widget()->heightForWidth(viewport()->width()),
@@ -25,6 +33,39 @@ protected:
             && (event->type() == QEvent::LayoutRequest || event->type() == QEvent::Resize))
             updateGeometry();
         return QScrollArea::eventFilter(watched, event);
+    }
+
+    void resizeEvent(QResizeEvent *event) override
+    {
+        QScrollArea::resizeEvent(event);
+        revealFocusSoon();
+    }
+
+    void showEvent(QShowEvent *event) override
+    {
+        QScrollArea::showEvent(event);
+        // Content that shrinks while it is hidden tells nobody.
+        QCoreApplication::postEvent(this, new QEvent(QEvent::LayoutRequest));
+    }
+
+private:
+    void revealFocusSoon()
+    {
+        // Scrolling between press and release would take a button from under the pointer.
+        if (isAncestorOf(QApplication::focusWidget()) && !QGuiApplication::mouseButtons())
+            QTimer::singleShot(0, this, &FittingScrollArea::revealFocus);
+    }
+
+    void revealFocus()
+    {
+        QWidget *focused = QApplication::focusWidget();
+        if (!widget() || !widget()->isAncestorOf(focused))
+            return;
+        QCoreApplication::sendPostedEvents(nullptr, QEvent::LayoutRequest);
+        const int top = focused->mapTo(widget(), QPoint()).y();
+        // The top goes last, and so wins in a widget that is taller than the room.
+        for (const int edge : {top + focused->height(), top})
+            ensureVisible(0, edge, 0, theme::unit);
     }
 };
 

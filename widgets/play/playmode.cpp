@@ -12,6 +12,7 @@
 
 #include <QApplication>
 #include <QKeyEvent>
+#include <QScreen>
 
 namespace es {
 
@@ -36,7 +37,8 @@ PlayMode::PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     rows->addWidget(ui::threeColumns("playColumns", controls, m_stage, values, theme::sidePanelWidth));
     rows->addWidget(below);
     rows->setStretchFactor(0, 1);
-    rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
+    const int historyHeight = std::min(theme::bottomPanelHeight, screen()->size().height() / 4);
+    rows->setSizes({historyHeight, historyHeight});
     m_page->setLayout(ui::row({rows}));
 
     QPushButton *saved =
