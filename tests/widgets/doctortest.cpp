@@ -17,7 +17,7 @@ private slots:
         WAIT_UNTIL(!desktop.column("This machine", 1).contains("…"));
         QCOMPARE(desktop.column("This machine"),
                  QStringList({"Docker", "Python", "uv", "C++ compiler", "Chromium", "Hub sign-in"}));
-        QCOMPARE(desktop.column("This machine", 1)[3], "lacking");
+        QCOMPARE(desktop.column("This machine", 1)[3], "not ready");
         VERIFY_CONTAINS(desktop.read("Advice"), "apt install docker.io");
         desktop.clickRow("This machine", 3);
         VERIFY_CONTAINS(desktop.read("Advice"),
@@ -27,6 +27,12 @@ private slots:
         desktop.click("Examine again");
         WAIT_UNTIL(desktop.column("This machine", 1)[3].contains("CMake"));
         QVERIFY(!desktop.read("Advice").contains("apt install"));
+
+        QVERIFY(!desktop.find("Sign in to the Hub…"));
+        WAIT_FOR_EQUAL(desktop.column("This machine", 1)[5], "not ready");
+        desktop.clickRow("This machine", 5);
+        desktop.click("Sign in to the Hub…");
+        WAIT_UNTIL(QApplication::activeModalWidget());
     }
 };
 

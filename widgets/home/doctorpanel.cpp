@@ -1,15 +1,26 @@
 #include "doctorpanel.h"
 
+#include "widgets/hub/signindialog.h"
 #include "widgets/theme/icons.h"
 
 #include <QHeaderView>
 
 namespace es {
+namespace {
+
+bool isHubSignIn(const Need &need)
+{
+    return need.id == QLatin1String("hub");
+}
+
+} // namespace
 
 DoctorPanel::DoctorPanel(Workspace &workspace, Commands &commands, QWidget *window)
     : m_doctor(new DoctorSession(workspace, this)),
       m_rows(new QTreeWidget),
-      m_advice(new Notice(tr("Advice")))
+      m_advice(new Notice(tr("Advice"))),
+      m_signIn(m_advice->addButtonBelow(
+          ui::button(tr("Sign in to the Hub…"), tr("Choose the token that is used on the Hub"))))
 {
     ui::styleRows(m_rows, tr("This machine"));
     m_rows->setColumnCount(2);
@@ -31,6 +42,8 @@ DoctorPanel::DoctorPanel(Workspace &workspace, Commands &commands, QWidget *wind
     column->addWidget(m_advice);
     column->addWidget(ui::button(again, tr("Examine again")));
 
+    connect(m_signIn, &QPushButton::clicked, this,
+            [&workspace, window] { (new SignInDialog(workspace.account(), window))->open(); });
     connect(m_doctor, &DoctorSession::changed, this, &DoctorPanel::showDiagnoses);
     connect(m_rows, &QTreeWidget::currentItemChanged, this, &DoctorPanel::explainRow);
     showDiagnoses();
@@ -49,7 +62,8 @@ void DoctorPanel::showDiagnoses()
         item->setIcon(0, !found   ? theme::icon("circle")
                          : *found ? theme::icon("check2", &theme::Colors::good)
                                   : theme::icon("exclamation-triangle", &theme::Colors::warning));
-        item->setText(1, found ? found->value_or(tr("lacking")) : QString("…"));
+        item->setText(1, found ? found->value_or(tr("not ready")) : QString("…"));
+        item->setToolTip(1, ui::plainToolTip(item->text(1)));
         item->setData(1, ui::ToneRole,
                       static_cast<int>(found && !*found ? ui::Tone::Warning : ui::Tone::Quiet));
     }
@@ -59,11 +73,14 @@ void DoctorPanel::showDiagnoses()
 void DoctorPanel::explainRow()
 {
     const std::vector<Diagnosis> &all = m_doctor->diagnoses();
+    // Most people start signed out, and need no warning of that.
+    const auto isUrgent = [](const Diagnosis &each) { return each.isLacking() && !isHubSignIn(each.need); };
     const auto shown = m_rows->currentItem() ? all.begin() + m_rows->currentIndex().row()
-                                             : std::ranges::find_if(all, &Diagnosis::isLacking);
+                                             : std::ranges::find_if(all, isUrgent);
     if (shown == all.end())
         return m_advice->hide();
     const auto &[need, found] = *shown;
+    m_signIn->setVisible(isHubSignIn(need) && shown->isLacking());
     const QString purpose = need.reason();
     if (found && !*found)
         m_advice->display(ui::Tone::Warning, found->error().summary(), purpose + ' ' + found->error().hint);

@@ -29,6 +29,7 @@ private:
     DoctorSession *m_doctor;
     QTreeWidget *m_rows;
     Notice *m_advice;
+    QPushButton *m_signIn;
 };
 
 } // namespace es
