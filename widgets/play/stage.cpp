@@ -20,6 +20,12 @@ QPushButton *offerIn(Notice *notice, QAction *action, const QString &text)
     return button;
 }
 
+QString faultOf(const Episode &episode)
+{
+    const int count = episode.turnCount();
+    return count == 0 ? QString() : textOf(member(*episode.turn(count - 1).result, faultMember));
+}
+
 } // namespace
 
 Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset,
@@ -204,6 +210,8 @@ void Stage::showSource()
     } else if (const std::optional<Episode::Flaw> &flaw = episode.flaw()) {
         m_source->display(ui::Tone::Warning, flaw->error.message,
                           flaw->error.place + '\n' + flaw->error.hint);
+    } else if (const QString fault = m_session.isOnShow() ? QString() : faultOf(episode); !fault.isEmpty()) {
+        m_source->display(ui::Tone::Warning, fault, tr("Check found this on the episode's last step."));
     } else if (!m_session.isOnShow()) {
         m_source->display(ui::Tone::Quiet,
                           episode.path().isEmpty() ? episode.caption()

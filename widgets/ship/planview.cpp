@@ -50,6 +50,7 @@ PlanView::PlanView(Workspace &workspace, ShipSession &session)
       m_heading(ui::heading(tr("What will be sent"))),
       m_summary(ui::paragraph(tr("Reading the project…"))),
       m_problem(new Notice(tr("Plan problem"))),
+      m_warnings(new Notice(tr("Plan warnings"))),
       m_files(fileList(tr("Files to send"))),
       m_leftOutHeading(ui::heading(tr("Left out"))),
       m_leftOut(fileList(tr("Files left out"))),
@@ -62,6 +63,7 @@ PlanView::PlanView(Workspace &workspace, ShipSession &session)
     column->addWidget(m_heading);
     column->addWidget(m_summary);
     column->addWidget(m_problem);
+    column->addWidget(m_warnings);
     column->addWidget(m_files, 3);
     column->addSpacing(theme::sectionGap - theme::gap);
     column->addWidget(m_leftOutHeading);
@@ -99,7 +101,6 @@ void PlanView::showPlan()
     else if (plan && plan->isForSpace())
         lines << tr("Not compared with what the Space has now.");
     if (plan) {
-        lines << plan->notes;
         m_heading->setText(
             (plan->isForSpace() ? tr("What will be sent") : tr("What goes into the build")).toUpper());
         listFiles(*plan, space);
@@ -107,6 +108,10 @@ void PlanView::showPlan()
     }
     m_summary->setText(lines.join('\n'));
     m_summary->setVisible(!lines.isEmpty());
+    if (plan && !plan->notes.isEmpty())
+        m_warnings->display(ui::Tone::Warning, plan->notes.first(), plan->notes.mid(1).join('\n'));
+    else
+        m_warnings->hide();
     if (plan && !plan->leaks.empty())
         m_problem->display(ui::Tone::Bad, tr("A file holds a token, so nothing will be shipped."),
                            tr("Take it out and make it a secret, or allow it below."));

@@ -32,6 +32,7 @@ private:
     QLabel *m_heading;
     QLabel *m_summary;
     Notice *m_problem;
+    Notice *m_warnings;
     QTreeWidget *m_files;
     QLabel *m_leftOutHeading;
     QTreeWidget *m_leftOut;
