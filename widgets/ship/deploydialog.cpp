@@ -100,16 +100,22 @@ QWidget *DeployDialog::createChoicesPage(const DeployRequest &suggested)
     m_context->setText(suggested.context);
     m_namespace->setText(suggested.kubeNamespace);
 
-    const auto quiet = [](const QString &text) { return ui::label(text, ui::Tone::Quiet); };
+    const auto quiet = [this](const QString &text) {
+        QLabel *label = ui::label(text, ui::Tone::Quiet);
+        // A form puts a label at the top of its row.
+        label->setMinimumHeight(m_image->sizeHint().height());
+        return label;
+    };
     auto *page = new QWidget;
     page->setLayout(m_form);
     m_form->setContentsMargins({});
     m_form->setVerticalSpacing(theme::gap);
+    m_form->setHorizontalSpacing(theme::margin);
     m_form->addRow(quiet(tr("Image")), m_image);
     m_form->addRow(quiet(tr("Name")), m_name);
     m_form->addRow(quiet(tr("Run on")), m_platform);
     QHBoxLayout *sizes =
-        ui::row({m_replicas, quiet(tr("each with cores")), m_cpus, quiet(tr("and memory")), m_memory});
+        ui::row({m_replicas, quiet(tr("Cores each")), m_cpus, quiet(tr("Memory each")), m_memory});
     m_form->addRow(quiet(tr("Replicas")), sizes);
     m_form->addRow(quiet(tr("Sessions each")), m_sessions);
     m_form->addRow(quiet(tr("Port")), m_port);
