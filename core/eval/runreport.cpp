@@ -38,6 +38,12 @@ QString endText(const Outcome &outcome)
     return texts.at(static_cast<std::size_t>(outcome.end));
 }
 
+QString storedErrorsText(const RunHeader &header)
+{
+    const Json &errors = member(header.scores, "errors");
+    return errors.is_number_integer() && errors > 0 ? counted(errors.get<qint64>(), "error") : QString();
+}
+
 QString storedScoreText(const RunHeader &header)
 {
     if (header.scores.is_null())
@@ -46,12 +52,13 @@ QString storedScoreText(const RunHeader &header)
         return numberOf(member(header.scores, name)).value_or(noNumber);
     };
     const double reach = number("ci95_high") - number("mean_return");
-    return compose("%1%2, %3%4", scoreText(number("mean_return")),
-                   std::isnan(reach) ? QString() : " ± " + scoreText(reach),
-                   member(header.scores, "complete") == true
-                       ? QString()
-                       : plainText(member(header.scores, "episodes")) + " of ",
-                   counted(header.settings.episodes, "episode"));
+    const QString errors = storedErrorsText(header);
+    return compose(
+        "%1%2, %3%4%5", scoreText(number("mean_return")),
+        std::isnan(reach) ? QString() : " ± " + scoreText(reach),
+        member(header.scores, "complete") == true ? QString()
+                                                  : plainText(member(header.scores, "episodes")) + " of ",
+        counted(header.settings.episodes, "episode"), errors.isEmpty() ? QString() : ", " + errors);
 }
 
 QStringList cautionsOf(const EvalRun &run, const Scores &scores)

@@ -19,6 +19,8 @@ QString endText(const Outcome &outcome);
 
 /// "0.300 ± 0.012, 100 episodes": the mean with its 95% interval, from the scores that the header keeps.
 QString storedScoreText(const RunHeader &header);
+/// "2 errors", which the mean leaves out. Empty if there are none.
+QString storedErrorsText(const RunHeader &header);
 
 /// What one must know before believing the scores.
 QStringList cautionsOf(const EvalRun &run, const Scores &scores);

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/client/envclient.h"
+#include "core/episode/webobservation.h"
 
 #include <deque>
 
@@ -56,7 +57,7 @@ public:
         m_seed = seed;
         m_conversation.emplace(*m_functions, result, longestText);
         m_planned.clear();
-        m_hasActed = false;
+        m_wordsEndIt = false;
         clearNote();
     }
 
@@ -66,7 +67,8 @@ public:
         m_conversation->addStep(action, isOwn ? textOf(member(note(), "words")) : QString(), result);
         m_conversation->dropOldPages();
         m_planned.erase(m_planned.begin(), isOwn ? m_planned.begin() + 1 : m_planned.end());
-        m_hasActed = true;
+        // Tools seldom end an episode, and a page does so only at its goal.
+        m_wordsEndIt = m_functions->areTools() || looksLikeWebPage(member(result, "observation"));
         clearNote();
     }
 
@@ -128,10 +130,8 @@ private:
         addTokens(*answer.inputTokens, *answer.outputTokens);
         setWords(answer.words);
         const Result<> planned = plan(answer);
-        // Tools seldom end an episode, so a model ends it by answering in words.
-        const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound
-                             && m_functions->areTools() && m_hasActed && !answer.ranOutOfTokens
-                             && !answer.words.trimmed().isEmpty();
+        const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound && m_wordsEndIt
+                             && !answer.ranOutOfTokens && !answer.words.trimmed().isEmpty();
         if (isFinal)
             return done(std::nullopt);
         if (!planned)
@@ -166,7 +166,8 @@ private:
     /// One answer may call several functions, which are played in order.
     std::deque<Json> m_planned;
     std::uint64_t m_seed = 0;
-    bool m_hasActed = false;
+    /// Whether an answer in words is now the model's way to stop.
+    bool m_wordsEndIt = false;
 };
 
 } // namespace

@@ -11,6 +11,17 @@ namespace es {
 
 namespace {
 
+QString listedMeanOf(const RunHeader &header)
+{
+    if (member(header.scores, "complete") != true)
+        return "unfinished";
+    const std::optional<double> mean = numberOf(member(header.scores, "mean_return"));
+    const QString errors = storedErrorsText(header);
+    if (errors.isEmpty())
+        return scoreText(mean.value_or(noNumber));
+    return mean && !std::isnan(*mean) ? compose("%1, %2", scoreText(*mean), errors) : errors;
+}
+
 std::vector<RunShelf::Entry> listRunsIn(const QString &library)
 {
     constexpr qint64 daysInTrash = 30;
@@ -23,12 +34,8 @@ std::vector<RunShelf::Entry> listRunsIn(const QString &library)
     for (const QString &folder : RunHeader::foldersIn(library)) {
         if (const Result<RunHeader> header = RunHeader::read(folder)) {
             const EpisodeHeader &environment = header->environment;
-            entries.push_back(
-                {folder, header->caption(), environment.title, environment.target, environment.started,
-                 storedScoreText(*header),
-                 member(header->scores, "complete") == true
-                     ? scoreText(numberOf(member(header->scores, "mean_return")).value_or(noNumber))
-                     : "unfinished"});
+            entries.push_back({folder, header->caption(), environment.title, environment.target,
+                               environment.started, storedScoreText(*header), listedMeanOf(*header)});
         } else {
             entries.push_back(
                 {.folder = folder, .caption = QFileInfo(folder).fileName(), .score = header.error().message});

@@ -25,7 +25,14 @@ import httpx
 from inspect_ai import Task, task
 from inspect_ai.dataset import Sample
 from inspect_ai.log import transcript
-from inspect_ai.model import ChatMessage, ChatMessageSystem, ChatMessageTool, ChatMessageUser, get_model
+from inspect_ai.model import (
+    ChatMessage,
+    ChatMessageSystem,
+    ChatMessageTool,
+    ChatMessageUser,
+    ModelOutput,
+    get_model,
+)
 from inspect_ai.scorer import CORRECT, INCORRECT, Score, Scorer, Target, accuracy, mean, scorer, stderr
 from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolInfo, ToolParams
@@ -120,7 +127,8 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
     """Plays one episode a sample. The model is told why an answer is no action, and three in a row end it.
 
     The answer to be matched is the last tool's result, or the last action. A model that has called functions
-    for a row and then only speaks has given its answer in those words.
+    for a row and then only speaks has given its answer in those words. On tools and on a web page, words
+    after the first step end the episode, which is scored as it stands.
     """
     server = Server(url.rstrip("/"))
 
@@ -169,6 +177,9 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
                     break
                 if not calls:
                     action = read_action(state.output.completion, actions)
+                    may_stop = episode.is_on_page or (episode.has_tools and not action)
+                    if episode.steps and may_stop and is_only_words(state.output):
+                        break
                     told = (
                         await episode.act(actions, *action)
                         if action
@@ -219,19 +230,34 @@ def instructions(actions: list[ToolInfo], offers_functions: bool) -> str:
     return f"Act by calling a function. If you cannot call functions: {how}" if offers_functions else how
 
 
-def read_action(text: str, actions: list[ToolInfo]) -> tuple[str, Json] | None:
-    """What an answer in text asks for: a JSON object in it, or all of it as the value of the only field."""
-    # What a model tries out while it thinks is no answer.
-    text = re.sub(r"(?s).*</think>|<think>.*", "", text)
-    only = only_field(actions)
-    is_text = only is not None and is_free_text(only[1])
+def without_thoughts(text: str) -> str:
+    """What a model tries out while it thinks is no answer."""
+    return re.sub(r"(?s).*</think>|<think>.*", "", text)
+
+
+def last_object(text: str) -> Json | None:
     end = 0
-    found = None
+    found: Json | None = None
     for brace in re.finditer(r"\{", text):
         with contextlib.suppress(ValueError, RecursionError):
             if brace.start() >= end:
                 found, end = json.JSONDecoder().raw_decode(text, brace.start())
-    if found is not None:
+    return found
+
+
+def is_only_words(output: ModelOutput) -> bool:
+    """Whether it is a whole answer that does not try to act."""
+    text = without_thoughts(output.completion)
+    is_cut = output.stop_reason in ("max_tokens", "model_length")
+    return bool(text.strip()) and not is_cut and last_object(text) is None
+
+
+def read_action(text: str, actions: list[ToolInfo]) -> tuple[str, Json] | None:
+    """What an answer in text asks for: a JSON object in it, or all of it as the value of the only field."""
+    text = without_thoughts(text)
+    only = only_field(actions)
+    is_text = only is not None and is_free_text(only[1])
+    if (found := last_object(text)) is not None:
         name = found.get("name", found.get("tool_name"))
         if isinstance(found.get("arguments"), dict) and any(name == action.name for action in actions):
             return name, found["arguments"]
@@ -310,6 +336,7 @@ class Episode:
     unusable_answers: int = 0
     unusable_in_a_row: int = 0
     answer: str | None = None
+    is_on_page: bool = False
 
     @property
     def gave_up(self) -> bool:
@@ -375,6 +402,7 @@ class Episode:
         self.unusable_in_a_row = 0
         self.total += float(reply.get("reward") or 0)
         self.done = bool(reply.get("done"))
+        self.is_on_page = is_page(reply.get("observation"))
         if not self.has_tools:
             self.answer = text_of(next(iter(arguments.values())) if len(arguments) == 1 else arguments)
             return shown(reply)

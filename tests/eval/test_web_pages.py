@@ -68,3 +68,30 @@ def test_random_play_takes_only_actions_that_work_and_replays_with_its_pictures(
     assert '"iVBOR' in copy.read_text()
     copy.write_text(copy.read_text().replace('"iVBOR', '"other'))
     succeeded(envctl("replay", copy))
+
+
+def stops_early(asked):
+    if any(turn.role == "assistant" for turn in asked.turns):
+        return "Done."
+    return Call(next(iter(asked.tools)), {"action_type": "goto", "url": "/todo"})
+
+
+def test_a_model_that_stops_short_of_the_goal_has_lost_in_both_harnesses(models, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ENVSTUDIO_INSPECT_PYTHON", sys.executable)
+    models.script = stops_early
+    common = ("--model-base-url", models.url + "/v1", "-n", 1, "--reset", RESET)
+    run = evaluate("openapp", "--policy", "openai/any", *common)
+    assert [run.scores[name] for name in ("stopped", "errors", "unusable_answers")] == [1, 0, 0]
+    assert (run.scores["mean_return"], len(models.asked)) == (0, 2)
+    run = evaluate(
+        "openapp", "--harness", "inspect", "-o", "logs", "--model", "openai-api/local/any", *common
+    )
+    assert (run.scores["mean"], len(models.asked)) == (0, 4)
+
+
+def test_words_before_any_step_on_a_page_are_unusable(models):
+    models.script = lambda asked: "Done."
+    model = ("--policy", "openai/any", "--model-base-url", models.url)
+    run = evaluate("openapp", *model, "-n", 1, "--reset", RESET, code=1)
+    assert (run.scores["errors"], run.scores["unusable_answers"]) == (1, 3)

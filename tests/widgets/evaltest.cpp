@@ -150,6 +150,19 @@ private slots:
         QCOMPARE(desktop.column(table, OutcomeTable::Seed), (QStringList{"0", "1", "2", "3"}));
     }
 
+    void aRunWithErrorsIsMarkedInTheList()
+    {
+        Desktop desktop(m_folder->path(), "number_guessing");
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Program");
+        desktop.fill("Policy", "while read l; do case $l in *seed?:1*) exit 1;; esac; echo null; done");
+        evaluate(desktop, "Program", 2);
+        WAIT_FOR_EQUAL(desktop.column("Runs", 1), QStringList{"0.000, 1 error"});
+        desktop.clickRow(table, 1);
+        QCOMPARE(desktop.column(table, OutcomeTable::Return).value(1), "–");
+        VERIFY_CONTAINS(desktop.read("Run detail"), "return: –");
+    }
+
     void problemsShowWhereTheRunWouldBe()
     {
         Desktop desktop(m_folder->path());
