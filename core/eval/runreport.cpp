@@ -1,10 +1,30 @@
 #include "runreport.h"
 
+#include "resettasks.h"
+
 #include "core/base/text.h"
 #include "core/episode/csvexport.h"
 #include "core/shapes/pageactions.h"
 
 namespace es {
+
+namespace {
+
+QString missingTaskCaution(const Json &schemas)
+{
+    const ResetTasks tasks = ResetTasks::of(SchemaDocument::compileOrOpen(member(schemas, "reset")));
+    QStringList names;
+    for (const Json &task : tasks.choices) {
+        if (!task.is_null())
+            names.append(plainText(task));
+    }
+    const QString caution =
+        R"(With no task there is no goal to reach. Give the reset one, as {"task_name": NAME}.)";
+    return names.isEmpty() ? caution
+                           : compose("%1 The tasks: %2.", caution, shortened(names.join(", "), 300));
+}
+
+} // namespace
 
 QString scoreText(double number)
 {
@@ -72,8 +92,7 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
                                 shortened(failed->error, 300)));
     }
     if (lacksPageTask(run.header().environment.description.schemas, run.settings().reset))
-        cautions.append(
-            R"(With no task there is no goal to reach. Give the reset one, as {"task_name": NAME}.)");
+        cautions.append(missingTaskCaution(run.header().environment.description.schemas));
     if (run.damagedLines() > 0 && !run.isComplete())
         cautions.append(compose("%1 of episodes.jsonl cannot be read.", counted(run.damagedLines(), "line")));
     if (scores.meanReturn.standardError == 0 && std::ssize(scores.returns) < fewEpisodes

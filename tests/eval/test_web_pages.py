@@ -62,7 +62,7 @@ def test_random_play_takes_only_actions_that_work_and_replays_with_its_pictures(
     run = evaluate("openapp", "--policy", "random", "--episodes", 1, "--max-steps", 15, "--reset", reset)
     assert (run.column("return"), run.column("steps")) == ([0], [15])
     assert "stand-in word" not in run.said
-    assert "With no task there is no goal" in run.said
+    assert re.search("With no task there is no goal.* The tasks: .*add_todo", run.said)
     copy = run.folder.parent / "random.jsonl"
     succeeded(envctl("runs", "episode", run.folder, 0, copy))
     assert '"iVBOR' in copy.read_text()

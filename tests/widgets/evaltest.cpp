@@ -163,6 +163,32 @@ private slots:
         VERIFY_CONTAINS(desktop.read("Run detail"), "return: –");
     }
 
+    void theTaskComesFromPlayAndKeepsInStepWithTheReset()
+    {
+        const QString list = "Task of the run";
+        const QString reset = "Reset arguments of the run";
+        Desktop desktop(m_folder->path(), "openapp");
+        WAIT_UNTIL(desktop.isReady());
+        QTest::keyClicks(desktop.get<QComboBox>("Task"), "add_t");
+        WAIT_UNTIL(desktop.isReady() && desktop.read("Goal").endsWith("to the to-do list."));
+        desktop.click("Evaluate mode");
+        WAIT_FOR_EQUAL(desktop.read(list), "add_todo");
+        QCOMPARE(desktop.read(reset), jsonText(Json{{"task_name", "add_todo"}}));
+        QCOMPARE(desktop.read("Task advice"), "(hidden)");
+
+        desktop.fill(reset, jsonText(Json{{"screenshot", true}}));
+        QCOMPARE(desktop.read(list), "None: choose one…");
+        VERIFY_CONTAINS(desktop.read("Task advice"), "no goal");
+        desktop.choose(list, "add_todo");
+        QCOMPARE(desktop.read(reset), jsonText(Json{{"screenshot", true}, {"task_name", "add_todo"}}));
+
+        desktop.workspace.open("grid_world");
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Evaluate mode");
+        QCOMPARE(desktop.read(list), "(hidden)");
+        QCOMPARE(desktop.read(reset), "");
+    }
+
     void problemsShowWhereTheRunWouldBe()
     {
         Desktop desktop(m_folder->path());
