@@ -6,7 +6,6 @@
 #include "app/host/commandline.h"
 #include "core/base/text.h"
 #include "core/eval/runreport.h"
-#include "core/policy/recording.h"
 
 #include <CLI/CLI.hpp>
 
@@ -14,28 +13,11 @@ namespace es::cli {
 
 namespace {
 
-/// Unless told otherwise, the first episode is then the one that was recorded.
-void takeResetFromRecording(Json &parameters)
-{
-    const PolicySettings policy{.text = textOf(member(parameters, "policy"))};
-    if (policy.kind() != PolicySettings::Kind::Recorded)
-        return;
-    Json reset = Recording::read(policy).map(&Recording::resetArguments).value_or(nullptr);
-    if (!reset.is_object())
-        return;
-    if (member(reset, "seed").is_number_unsigned() && reset["seed"] < 0x1p63
-        && !hasMember(parameters, "seed"))
-        parameters["seed"] = Json(reset["seed"]);
-    reset.erase("seed");
-    if (!hasMember(parameters, "reset"))
-        parameters["reset"] = reset;
-}
-
 Result<Json> nativeParametersOf(const EvalFlags &flags, const NativeEvalFlags &native, Json parameters)
 {
     parameters.update(flags.config.parameters);
     if (native.resumed.isEmpty())
-        takeResetFromRecording(parameters);
+        parameters = RunSettings::withRecordedReset(std::move(parameters));
     return parseQuery(native.query).map([&](const Json &query) {
         if (!query.empty())
             parameters["query"] = query;

@@ -4,6 +4,9 @@
 
 #include "core/base/text.h"
 #include "core/client/connection.h"
+#include "core/policy/recording.h"
+
+#include <QFileInfo>
 
 namespace es {
 
@@ -127,6 +130,24 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
         return fail(ErrorCode::Usage, "\"model\" is only for a policy that is an address.",
                     "Name a provider's model in the policy, as openai/NAME or anthropic/NAME.");
     return settings.policy.check().map([&] { return settings; });
+}
+
+Json RunSettings::withRecordedReset(Json parameters, const QString &folder)
+{
+    const PolicySettings policy{.text = textOf(member(parameters, "policy")).trimmed(), .folder = folder};
+    // A pipe can be read only once, and that is for the policy.
+    if (policy.kind() != PolicySettings::Kind::Recorded || !QFileInfo(Recording::pathOf(policy)).isFile())
+        return parameters;
+    Json reset = Recording::read(policy).map(&Recording::resetArguments).value_or(nullptr);
+    if (!reset.is_object())
+        return parameters;
+    if (member(reset, "seed").is_number_unsigned() && reset["seed"] < 0x1p63
+        && member(parameters, "seed").is_null())
+        parameters["seed"] = Json(reset["seed"]);
+    reset.erase("seed");
+    if (member(parameters, "reset").is_null())
+        parameters["reset"] = reset;
+    return parameters;
 }
 
 Json RunSettings::toParameters() const

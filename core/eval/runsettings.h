@@ -23,6 +23,9 @@ struct RunSettings
     static RunSettings defaultsFor(const QString &policy);
     /// Refuses an unknown key. One that is absent or null gets its default, which may depend on the policy.
     static Result<RunSettings> fromParameters(const Json &parameters);
+    /// Gives a recorded episode's own seed and reset, where `parameters` have none, so that the first episode
+    /// of a new run is that one. `folder` is as in PolicySettings.
+    static Json withRecordedReset(Json parameters, const QString &folder = {});
     /// All that apply to the policy.
     Json toParameters() const;
 

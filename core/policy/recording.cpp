@@ -46,10 +46,15 @@ Result<Recording> readActionLines(const QString &text, const QString &path)
 
 } // namespace
 
-Result<Recording> Recording::read(const PolicySettings &settings)
+QString Recording::pathOf(const PolicySettings &settings)
 {
     const QString named = settings.argument();
-    const QString path = absolutePath(named.startsWith('~') ? named : QDir(settings.folder).filePath(named));
+    return absolutePath(named.startsWith('~') ? named : QDir(settings.folder).filePath(named));
+}
+
+Result<Recording> Recording::read(const PolicySettings &settings)
+{
+    const QString path = pathOf(settings);
     QFile file(path);
     const bool isEpisode =
         file.open(QIODevice::ReadOnly) && decodeText(file.read(256)).contains("\"envstudio\"");

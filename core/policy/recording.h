@@ -12,6 +12,8 @@ struct Recording
     /// From an episode, a JSON list of actions, or a file with one a line.
     static Result<Recording> read(const PolicySettings &settings);
 
+    static QString pathOf(const PolicySettings &settings);
+
     /// Null unless it is an episode.
     Json resetArguments;
     std::vector<Json> actions;

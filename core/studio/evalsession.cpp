@@ -3,6 +3,7 @@
 #include "secondcopy.h"
 
 #include "core/base/text.h"
+#include "core/policy/recording.h"
 
 #include <QFileInfo>
 
@@ -56,7 +57,14 @@ Json EvalSession::allParameters(const Json &parameters) const
     all.update(parameters);
     if (!m_workspace.play().query().empty())
         all["query"] = m_workspace.play().query();
-    return all;
+    return RunSettings::withRecordedReset(std::move(all), m_policy.draft().folder);
+}
+
+Json EvalSession::usualParameters(const PolicySettings &policy)
+{
+    Json usual = RunSettings::defaultsFor(policy.text).toParameters();
+    usual.update(RunSettings::withRecordedReset({{"policy", policy.text.toStdString()}}, policy.folder));
+    return usual;
 }
 
 void EvalSession::start(const Json &parameters)
@@ -163,9 +171,13 @@ Result<Command> EvalSession::command(const Json &parameters) const
 {
     if (!m_workspace.target())
         return Failure(*obstacle());
-    return RunSettings::fromParameters(allParameters(parameters)).map([this](const RunSettings &settings) {
+    return RunSettings::fromParameters(allParameters(parameters)).map([this](RunSettings settings) {
+        settings.policy.folder = m_policy.draft().folder;
+        // The command may be run in any folder.
+        if (settings.policy.kind() == PolicySettings::Kind::Recorded)
+            settings.policy.text = "recorded:" + Recording::pathOf(settings.policy);
         Command command{"envctl", {"eval", m_workspace.target()->text(), "--policy", settings.policy.text}};
-        const Json usual = RunSettings::defaultsFor(settings.policy.text).toParameters();
+        const Json usual = usualParameters(settings.policy);
         const Json chosen = Secrets(*m_workspace.secrets()).conceal(settings.toParameters());
         for (const auto &parameter : chosen.items()) {
             const QString key = toQString(parameter.key());

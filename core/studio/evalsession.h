@@ -28,6 +28,9 @@ public:
     /// The envctl command that does what start() would.
     Result<Command> command(const Json &parameters) const;
 
+    /// The parameters of a run of that policy for which nothing else is given. It may read a recording.
+    static Json usualParameters(const PolicySettings &policy);
+
     bool isBusy() const { return m_job || m_awaitsKey; }
     /// Null unless it runs.
     const EvalJob *job() const { return m_job.get(); }

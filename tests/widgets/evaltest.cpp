@@ -189,6 +189,34 @@ private slots:
         QCOMPARE(desktop.read(reset), "");
     }
 
+    void aRecordingBeginsWithItsOwnSeedAndReset()
+    {
+        Desktop desktop(m_folder->path(), "number_guessing");
+        WAIT_UNTIL(desktop.isReady());
+        PlaySession &play = desktop.workspace.play();
+        play.reset(9, Json{{"max_guesses", 99}});
+        WAIT_UNTIL(desktop.isReady());
+        play.step(Json{{"guess", 50}});
+        WAIT_UNTIL(desktop.isReady() && QFileInfo::exists(play.episode()->path()));
+        const QString path = m_folder->filePath("played.jsonl");
+        QVERIFY(QFile::copy(play.episode()->path(), path));
+
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Recording");
+        desktop.fill("Policy", path);
+        WAIT_FOR_EQUAL(desktop.get<QLineEdit>("First seed")->placeholderText(), "9");
+        evaluate(desktop, "Recording", 1);
+        QCOMPARE(desktop.column(table, OutcomeTable::Seed), QStringList{"9"});
+        VERIFY_CONTAINS(desktop.read("Run detail"), "max_guesses");
+        desktop.click("Copy as command");
+        QVERIFY(QGuiApplication::clipboard()->text().endsWith(" --episodes 1"));
+
+        desktop.fill("First seed", "0");
+        desktop.fill("Reset arguments of the run", "{}");
+        desktop.click("Copy as command");
+        VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), " --seed 0 --reset ");
+    }
+
     void problemsShowWhereTheRunWouldBe()
     {
         Desktop desktop(m_folder->path());

@@ -45,7 +45,6 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
         commands.add(mode, tr("Copy the run as an envctl command"), {}, [this] { copyCommand(); });
     auto *policyForm = new PolicyForm(policy);
     m_taskAdvice->setAccessibleName(tr("Task advice"));
-    m_reset->setPlaceholderText("{}");
     ui::describe(m_reuses, m_reuses->text(),
                  tr("Play one episode after another on a session, as a trainer does. One may then depend on "
                     "the last"));
@@ -88,6 +87,7 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
         m_reset->setText({});
         m_followedTask = nullptr;
         listTasks();
+        showDefaults();
     });
     listTasks();
     showDefaults();
@@ -112,7 +112,9 @@ void RunForm::followPlay()
     const Json &played = m_workspace.play().resetArguments();
     if (m_tasks.choices.empty() || !played.is_object())
         return;
-    const Json task = m_tasks.chosenIn(played);
+    // A recording brings its own task, which any typed arguments would replace.
+    const bool isRecorded = m_policy.draft().kind() == PolicySettings::Kind::Recorded;
+    const Json task = isRecorded ? m_tasks.usual : m_tasks.chosenIn(played);
     if (std::exchange(m_followedTask, task) != task)
         writeTask(task, Json::object());
 }
@@ -145,7 +147,7 @@ Result<Json> RunForm::resetArguments(const Json &ifEmpty) const
 Result<Json> RunForm::parameters() const
 {
     Json chosen = m_numbers->values();
-    const Result<Json> reset = resetArguments(Json::object());
+    const Result<Json> reset = resetArguments(nullptr);
     if (!reset)
         return fail(ErrorCode::InvalidInput, tr("The reset arguments cannot be read."),
                     reset.error().message);
@@ -174,7 +176,15 @@ void RunForm::copyCommand()
 
 void RunForm::showDefaults()
 {
-    m_numbers->setDefaults(RunSettings::defaultsFor(m_policy.draft().text).toParameters());
+    const PolicySettings policy = m_policy.draft();
+    followPlay();
+    m_readingDefaults.run(policy.kind() == PolicySettings::Kind::Recorded,
+                          std::bind_front(&EvalSession::usualParameters, policy), [this](const Json &usual) {
+                              m_numbers->setDefaults(usual);
+                              m_usualReset = member(usual, "reset");
+                              m_reset->setPlaceholderText(jsonText(m_usualReset));
+                              showTask();
+                          });
 }
 
 void RunForm::refresh()

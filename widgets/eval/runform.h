@@ -63,6 +63,7 @@ private:
     Json m_followedTask;
     /// What a run gets if no arguments are typed.
     Json m_usualReset = Json::object();
+    LatestOnly m_readingDefaults{this};
 };
 
 } // namespace es
