@@ -77,7 +77,7 @@ void EvalJob::startEngine()
                 std::ignore = m_run->header().write(m_run->folder());
             });
         },
-        [this, address](const QString &line) { address.post([this, line] { log(line); }); },
+        [this, address](const QString &line) { address.post([this, line] { logRemark(line); }); },
         [this, address](const Result<> &outcome) { address.post([this, outcome] { stopWith(outcome); }); }};
 
     m_thread.reset(QThread::create([request = m_request, endpoint, listener] {
@@ -96,7 +96,7 @@ void EvalJob::onRunnerFailed(const Error &error)
     if (m_ending || !project || !m_run || m_isRestarting->exchange(true)
         || !changedFiles(m_sources, sourceMarksOf(m_request.target)).isEmpty())
         return stopWith(Failure(m_request.secrets.scrubbed(error)));
-    log(m_request.secrets.scrubbed(error.summary()) + " It is started again.");
+    logRemark(m_request.secrets.scrubbed(error.summary()) + " It is started again.");
     project->restart({});
 }
 
@@ -112,9 +112,12 @@ void EvalJob::takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, b
     m_ended += std::ssize(episodes);
     if (!episodes.empty())
         emit episodesEnded(episodes);
+    // The clock shows that the run lives while a policy is slow to answer.
+    const qint64 seconds = m_clock.isValid() ? m_clock.elapsed() / 1000 : 0;
+    const bool hasTicked = std::exchange(m_seconds, seconds) != seconds;
     if (std::exchange(m_isWaitingForRoom, isWaitingForRoom) != isWaitingForRoom)
         setActivity(isWaitingForRoom ? "The server is full. Waiting for a free session" : "");
-    else if (steps > 0 || !episodes.empty())
+    else if (steps > 0 || !episodes.empty() || hasTicked)
         emit progressed();
 }
 
@@ -125,12 +128,20 @@ QString EvalJob::progressText() const
     const qint64 wanted = m_run->settings().episodes - m_request.skipped.size();
     const qint64 ended = std::ssize(m_run->outcomes());
     QString text = compose("%1 of %2, %3", ended, counted(wanted, "episode"), counted(m_steps, "step"));
+    const auto timeText = [](qint64 seconds) {
+        return seconds < 100 ? compose("%1 s", seconds) : compose("%1 min", (seconds + 30) / 60);
+    };
+    if (m_seconds > 0)
+        text += " in " + timeText(m_seconds);
     const qint64 secondsLeft = m_ended < 3 ? 0 : (wanted - ended) * m_clock.elapsed() / m_ended / 1000;
-    if (secondsLeft < 2)
-        return text;
-    return text
-           + (secondsLeft < 100 ? compose(", about %1 s left", secondsLeft)
-                                : compose(", about %1 min left", (secondsLeft + 30) / 60));
+    return secondsLeft < 2 ? text : compose("%1, about %2 left", text, timeText(secondsLeft));
+}
+
+void EvalJob::logRemark(const QString &line)
+{
+    log(line);
+    m_remark = line;
+    emit progressed();
 }
 
 void EvalJob::setActivity(const QString &activity)

@@ -26,8 +26,10 @@ public:
     /// What is being waited for; empty while episodes are played.
     const QString &activity() const { return m_activity; }
     bool isWaitingForRoom() const { return m_isWaitingForRoom; }
-    /// "40 of 100 episodes, 4,210 steps, about 2 min left".
+    /// "40 of 100 episodes, 4,210 steps in 80 s, about 2 min left".
     QString progressText() const;
+    /// The last line of the log that is the run's or the policy's, and not the environment's own output.
+    const QString &remark() const { return m_remark; }
 
 signals:
     void begun();
@@ -43,6 +45,7 @@ private:
     void onRunnerFailed(const Error &error);
     void takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom);
     void setActivity(const QString &activity);
+    void logRemark(const QString &line);
     void stopWith(const Result<> &outcome);
     void stopRunner();
 
@@ -57,8 +60,10 @@ private:
     std::optional<Result<>> m_ending;
 
     QString m_activity = "Starting the environment";
+    QString m_remark;
     bool m_isWaitingForRoom = false;
     QElapsedTimer m_clock;
+    qint64 m_seconds = 0;
     qint64 m_steps = 0;
     qint64 m_ended = 0;
 };

@@ -32,18 +32,12 @@ QString answerAsText(const ModelAnswer &answer)
     return lines.join('\n').trimmed();
 }
 
-bool isHostedModel(const PolicySettings &settings)
-{
-    const QString host = settings.address().host();
-    return host == "api.openai.com" || host == "api.anthropic.com";
-}
-
 class ModelPolicy : public Policy
 {
 public:
     ModelPolicy(std::shared_ptr<ModelAccount> account, std::shared_ptr<const Functions> functions,
                 QString prompt)
-        : m_isHosted(isHostedModel(account->settings)),
+        : m_isHosted(account->settings.isHosted()),
           m_client(std::move(account)),
           m_functions(std::move(functions)),
           m_prompt(std::move(prompt))
@@ -179,7 +173,7 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order)
     static const QRegularExpression unfitForHeader("[^\\x20-\\x7e]");
     const QString host = settings.address().host();
     const bool isAddress = settings.kind() == PolicySettings::Kind::Address;
-    if (settings.key.isEmpty() && isHostedModel(settings)) {
+    if (settings.key.isEmpty() && settings.isHosted()) {
         return fail(ErrorCode::Usage, compose("There is no key for %1.", host),
                     compose("Set %1, or enter the key in the studio.",
                             isAddress ? "API_KEY" : host.section('.', 1, 1).toUpper() + "_API_KEY"));

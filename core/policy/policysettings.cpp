@@ -64,6 +64,8 @@ QString PolicySettings::caption() const
 {
     if (kind() == Kind::Address)
         return model.isEmpty() ? address().authority() : model;
+    if (const PolicyType *type = policyTypeOf(text); type && type->takesArgument() && argument().isEmpty())
+        return type->title;
     return kind() == Kind::Recorded ? "recorded:" + argument().section('/', -1) : text.simplified();
 }
 
@@ -81,6 +83,12 @@ QUrl PolicySettings::address() const
     // Anthropic's own clients take the address without its version.
     url.setPath(path.isEmpty() || (isAnthropic && !path.endsWith("/v1")) ? path + "/v1" : path);
     return url;
+}
+
+bool PolicySettings::isHosted() const
+{
+    const QString host = address().host();
+    return host == "api.openai.com" || host == "api.anthropic.com";
 }
 
 QString PolicySettings::keyFromVariables() const

@@ -24,8 +24,10 @@ struct PolicySettings
     /// For a list of runs.
     QString caption() const;
 
-    /// These three are for a model. Routes go below this address.
+    /// These four are for a model. Routes go below this address.
     QUrl address() const;
+    /// At a provider's own address, which always needs a key.
+    bool isHosted() const;
     /// From the provider's usual variables. An address gets no hosted provider's key.
     QString keyFromVariables() const;
     QString keychainEntry() const;

@@ -15,6 +15,7 @@ EvalSession::EvalSession(Workspace &workspace, PolicyChoice &policy)
     connect(&m_shelf, &RunShelf::failed, this, &EvalSession::setProblem);
     connect(&m_shelf, &RunShelf::shownReplaced, this, [this] { setProblem({}); });
     connect(&m_shelf, &RunShelf::listed, this, &EvalSession::showLatestRun);
+    connect(&workspace, &Workspace::opened, this, &EvalSession::changed);
 }
 
 QString EvalSession::openTarget() const

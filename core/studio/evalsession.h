@@ -16,6 +16,7 @@ class EvalSession : public QObject
 public:
     EvalSession(Workspace &workspace, PolicyChoice &policy);
 
+    bool hasTarget() const { return m_workspace.target().has_value(); }
     /// Why nothing can be started now.
     std::optional<Error> obstacle() const;
 

@@ -55,6 +55,7 @@ PolicySettings PolicyChoice::draft() const
     const std::optional<Target> &target = m_workspace.target();
     return {.text = textOf(member(m_parameters, "policy")),
             .model = textOf(member(m_parameters, "model")),
+            .baseUrl = textOf(member(m_parameters, "model_base_url")),
             .folder =
                 target && target->kind == Target::Kind::Project ? target->location : QDir::currentPath()};
 }

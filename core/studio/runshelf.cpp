@@ -11,6 +11,15 @@ namespace es {
 
 namespace {
 
+Result<> requireIdleRun(const QString &folder)
+{
+    QLockFile lock(EvalRun::lockPath(folder));
+    lock.setStaleLockTime(0);
+    if (!lock.tryLock(0) && lock.error() == QLockFile::LockFailedError)
+        return fail(ErrorCode::Unavailable, "The run is still being played.", "Wait for it, or cancel it.");
+    return {};
+}
+
 QString listedMeanOf(const RunHeader &header)
 {
     if (member(header.scores, "complete") != true)
@@ -34,8 +43,12 @@ std::vector<RunShelf::Entry> listRunsIn(const QString &library)
     for (const QString &folder : RunHeader::foldersIn(library)) {
         if (const Result<RunHeader> header = RunHeader::read(folder)) {
             const EpisodeHeader &environment = header->environment;
+            // Trying a lock takes it for a moment, so only where there is one.
+            const bool isRunning = member(header->scores, "complete") != true
+                                   && QFileInfo::exists(EvalRun::lockPath(folder)) && !requireIdleRun(folder);
             entries.push_back({folder, header->caption(), environment.title, environment.target,
-                               environment.started, storedScoreText(*header), listedMeanOf(*header)});
+                               environment.started, isRunning ? "running" : storedScoreText(*header),
+                               isRunning ? "running" : listedMeanOf(*header)});
         } else {
             entries.push_back(
                 {.folder = folder, .caption = QFileInfo(folder).fileName(), .score = header.error().message});
@@ -43,15 +56,6 @@ std::vector<RunShelf::Entry> listRunsIn(const QString &library)
     }
     std::ranges::stable_sort(entries, std::greater(), &RunShelf::Entry::started);
     return entries;
-}
-
-Result<> requireIdleRun(const QString &folder)
-{
-    QLockFile lock(EvalRun::lockPath(folder));
-    lock.setStaleLockTime(0);
-    if (!lock.tryLock(0) && lock.error() == QLockFile::LockFailedError)
-        return fail(ErrorCode::Unavailable, "The run is still being played.", "Wait for it, or cancel it.");
-    return {};
 }
 
 } // namespace

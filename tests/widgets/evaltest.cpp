@@ -109,6 +109,7 @@ private slots:
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Run comparison")
                        .startsWith("No clear difference: the mean return changed by 2.667"));
+        VERIFY_CONTAINS(desktop.read("Histogram"), "of <b>before</b> (before) and optimal");
         VERIFY_CONTAINS(desktop.read("Run cautions"), "max_steps was 1000, and is 9");
         QCOMPARE(desktop.column(table, OutcomeTable::Change), (QStringList{"+4.100", "+3.300", "+0.600"}));
         desktop.clickRow(table, 0);
@@ -141,9 +142,11 @@ private slots:
                 gate));
         desktop.fill("Episodes", "4");
         Desktop::press(Qt::Key_F9);
-        WAIT_UNTIL(desktop.read("Run status").startsWith("2 of 4 episodes, 14 steps"));
+        WAIT_UNTIL(desktop.read("Run status").startsWith("2 of 4 episodes, 14 steps in "));
+        WAIT_FOR_EQUAL(desktop.column("Runs", 1), QStringList{"running"});
         desktop.click("Cancel");
         WAIT_FOR_EQUAL(desktop.read("Run status"), "This run has 2 of its 4 episodes.");
+        WAIT_FOR_EQUAL(desktop.column("Runs", 1), QStringList{"unfinished"});
         QVERIFY(writeFile(gate, {}));
         desktop.click("Resume");
         WAIT_FOR_EQUAL(desktop.read("Run status"), "(hidden)");
@@ -215,6 +218,35 @@ private slots:
         desktop.fill("Reset arguments of the run", "{}");
         desktop.click("Copy as command");
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), " --seed 0 --reset ");
+    }
+
+    void whatIsOfferedFitsWhatThereIs()
+    {
+        Desktop desktop(m_folder->path());
+        const auto says = [&](const QString &words) {
+            return std::ranges::any_of(desktop.window.findChildren<QLabel *>(), [&](const QLabel *label) {
+                return label->isVisible() && label->text().contains(words);
+            });
+        };
+        const auto offersSorting = [&] {
+            return std::ranges::any_of(desktop.window.findChildren<QAction *>(), [](const QAction *action) {
+                return action->isEnabled() && action->text().startsWith("Sort the run");
+            });
+        };
+        desktop.click("Evaluate mode");
+        QVERIFY(says("Nothing is open") && !says("press F9") && desktop.find("Runs"));
+        desktop.workspace.open("grid_world");
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Evaluate mode");
+        QVERIFY(says("press F9") && !offersSorting());
+        evaluate(desktop, "Random", 1);
+        QVERIFY(offersSorting());
+
+        desktop.choose("Kind of policy", "OpenAI model");
+        QCOMPARE(desktop.read("Policy advice"), "It is asked at 127.0.0.1:9, with no key.");
+        desktop.choose("Kind of policy", "Recording");
+        desktop.click("Play mode");
+        QCOMPARE(desktop.get<QPushButton>("Choose the policy")->text(), "Policy: Recording ▾");
     }
 
     void problemsShowWhereTheRunWouldBe()

@@ -65,7 +65,9 @@ void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
         QAction *sort = commands.add(
             m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()), {},
             [table, column] { table->sortBy(column); });
-        const auto followColumn = [table, column, sort] { sort->setEnabled(!table->isColumnHidden(column)); };
+        const auto followColumn = [this, table, column, sort] {
+            sort->setEnabled(m_session.shelf().shown() && !table->isColumnHidden(column));
+        };
         connect(&m_session.shelf(), &RunShelf::scored, sort, followColumn);
         followColumn();
     }

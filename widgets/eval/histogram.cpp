@@ -15,8 +15,12 @@ Histogram::Histogram()
 {
 }
 
-void Histogram::setPairs(const RunComparison &comparison)
+void Histogram::setPairs(const RunComparison &comparison, const QString &nameBefore, const QString &name)
 {
+    constexpr qsizetype longestName = 30;
+    // Two runs may have one name, and the table calls this one "Before".
+    m_nameBefore = QObject::tr("%1 (before)").arg(shortened(nameBefore, longestName));
+    m_name = shortened(name, longestName);
     std::vector<double> after;
     std::vector<double> before;
     for (const RunComparison::Pair &pair : comparison.pairs) {
@@ -24,6 +28,8 @@ void Histogram::setPairs(const RunComparison &comparison)
         before.push_back(pair.before);
     }
     setReturns(after, before);
+    if (!after.empty())
+        setAccessibleDescription(compose("%1, of %2 and %3", accessibleDescription(), m_nameBefore, m_name));
 }
 
 void Histogram::setReturns(const std::vector<double> &returns, const std::vector<double> &before)
@@ -44,8 +50,8 @@ void Histogram::draw()
 
     canvas->clearPlottables();
     canvas->clearItems();
-    drawSeries(m_bins.before, QObject::tr("Before"), colors.quiet, 0.9 * m_bins.step);
-    drawSeries(m_bins.now, QObject::tr("This run"), colors.accent, (compares ? 0.5 : 0.9) * m_bins.step);
+    drawSeries(m_bins.before, m_nameBefore, colors.quiet, 0.9 * m_bins.step);
+    drawSeries(m_bins.now, m_name, colors.accent, (compares ? 0.5 : 0.9) * m_bins.step);
 
     canvas->xAxis->setRange(0, 1);
     canvas->yAxis->setRange(0, 1);

@@ -14,7 +14,7 @@ public:
 
     /// `before` may be empty.
     void setReturns(const std::vector<double> &returns, const std::vector<double> &before);
-    void setPairs(const RunComparison &comparison);
+    void setPairs(const RunComparison &comparison, const QString &nameBefore, const QString &name);
 
 protected:
     void draw() override;
@@ -23,6 +23,9 @@ private:
     void drawSeries(const ReturnBins::Series &series, const QString &name, const QColor &color, double width);
 
     ReturnBins m_bins;
+    /// For the legend, which only a comparison has.
+    QString m_nameBefore;
+    QString m_name;
 };
 
 } // namespace es

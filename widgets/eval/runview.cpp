@@ -18,6 +18,12 @@
 
 namespace es {
 
+namespace {
+
+enum RunViewPage { NoRunPage, ResultsPage, NoTargetPage };
+
+} // namespace
+
 RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
     : m_session(session),
       m_shelf(session.shelf()),
@@ -37,6 +43,8 @@ RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
     m_pages->addWidget(ui::emptyState(tr("Can it be solved? Did training help?"),
                                       tr("Choose a policy, and press F9 to score it."), {}));
     m_pages->addWidget(createResults(actions, table));
+    m_pages->addWidget(ui::emptyState(tr("Nothing is open"),
+                                      tr("Open a project, a built-in or a URL to evaluate on it."), {}));
     QVBoxLayout *column = ui::panel(this, "canvas");
     column->addWidget(m_title);
     column->addWidget(m_status);
@@ -79,6 +87,7 @@ void RunView::showStatus()
     const EvalJob *job = m_session.job();
     const bool lacksEpisodes = run && !m_session.isBusy() && !m_shelf.scores().isComplete;
     const std::optional<Error> &problem = m_session.problem();
+    m_pages->setCurrentIndex(run ? ResultsPage : m_session.hasTarget() ? NoRunPage : NoTargetPage);
     m_resume->setVisible(lacksEpisodes);
     if (problem && problem->code != ErrorCode::Cancelled) {
         m_status->display(problem);
@@ -87,9 +96,7 @@ void RunView::showStatus()
                                  : job->state() == Job::State::Cancelling ? tr("Stopping")
                                  : job->activity().isEmpty()              ? job->progressText()
                                                                           : job->activity();
-        m_status->display(ui::Tone::Quiet, activity + "…",
-                          job && !job->logLines().isEmpty() ? shortened(job->logLines().last(), 200)
-                                                            : QString());
+        m_status->display(ui::Tone::Quiet, activity + "…", job ? shortened(job->remark(), 200) : QString());
     } else if (lacksEpisodes) {
         const bool hasAll = m_shelf.scores().episodes >= run->settings().episodes;
         m_status->display(ui::Tone::Warning,
@@ -106,7 +113,6 @@ void RunView::showScores()
 {
     const SharedRun &run = m_shelf.shown();
     const Scores &scores = m_shelf.scores();
-    m_pages->setCurrentIndex(run ? 1 : 0);
     m_title->setVisible(run != nullptr);
     showStatus();
     if (!run)
@@ -116,7 +122,8 @@ void RunView::showScores()
                          .toUpper());
     m_scores->setScores(scores, run->settings());
     if (m_shelf.baseline())
-        m_histogram->setPairs(m_shelf.comparison());
+        m_histogram->setPairs(m_shelf.comparison(), m_shelf.baseline()->header().caption(),
+                              run->header().caption());
     else
         m_histogram->setReturns(scores.returns, {});
     m_chartTabs->setTabVisible(1, run->scene().has_value());

@@ -87,7 +87,7 @@ void PolicyBar::refresh()
     const bool isBusy = m_play.isBusy();
     const QString caption = m_choice.draft().caption();
     // A short name alone would not say what this row is.
-    const QString named = tr("Policy: %1").arg(caption);
+    const QString named = tr("Policy: %1").arg(caption.isEmpty() ? tr("none") : caption);
     m_chooseButton->setText(
         ui::withoutMnemonic(named.size() <= longestCaption ? named : shortened(caption, longestCaption))
         + " ▾");

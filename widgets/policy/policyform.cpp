@@ -107,7 +107,10 @@ void PolicyForm::refresh()
     m_advice->setText(!offer.advice.isEmpty()               ? offer.advice
                       : m_choice.hasOwnKey()                ? tr("It uses the key that you entered.")
                       : !draft.keyFromVariables().isEmpty() ? tr("It uses the key in your variables.")
-                                                            : tr("It needs a key."));
+                      : draft.isHosted()
+                          ? tr("It needs a key.")
+                          : tr("It is asked at %1, with no key.")
+                                .arg(draft.address().adjusted(QUrl::RemoveUserInfo).authority()));
 }
 
 } // namespace es
