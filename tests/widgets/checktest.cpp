@@ -2,6 +2,8 @@
 #include "tests/support/projects.h"
 #include "tests/support/standin.h"
 
+#include "widgets/editor/codeeditor.h"
+
 namespace es::testing {
 
 class CheckTest : public QObject
@@ -135,6 +137,39 @@ private slots:
         desktop.click("Ship mode");
         desktop.click("Ship all the same");
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
+    }
+
+    void unsavedFilesAreAskedAboutFirst()
+    {
+        Desktop desktop(m_folder->path());
+        const QString project = newMaze(desktop);
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Edit mode");
+        auto *editor = desktop.window.findChild<CodeEditor *>();
+        editor->replaceText(editor->text().replace("bump: -0.1", "bump: -7"));
+        const auto answer = [&](const QString &button) {
+            Desktop::activate(desktop.get("Save and go on")->window());
+            desktop.click(button);
+            Desktop::activate(&desktop.window);
+        };
+
+        Desktop::press(Qt::Key_F9);
+        answer("Cancel");
+        Desktop::press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
+        answer("Cancel");
+        desktop.click("Ship to the Space");
+        answer("Cancel");
+        QVERIFY(!desktop.shipping.job());
+
+        Desktop::press(Qt::Key_F7);
+        answer("Use the saved files");
+        WAIT_UNTIL(desktop.get("Checks")->hasFocus() && !desktop.find("Cancel"));
+        QVERIFY(!desktop.read("Check verdict").contains("failed"));
+        QVERIFY(!readFile(project + "/level.yaml")->contains("bump: -7"));
+
+        Desktop::press(Qt::Key_F7);
+        answer("Save and go on");
+        WAIT_UNTIL(desktop.read("Cause").contains("is -7"));
     }
 };
 

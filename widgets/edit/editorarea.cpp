@@ -199,6 +199,14 @@ QMap<QString, QString> EditorArea::unsavedTexts() const
     return texts;
 }
 
+QString EditorArea::listed(const QStringList &paths)
+{
+    QStringList names;
+    for (const QString &path : paths)
+        names.append(path.section('/', -1));
+    return shortened(names.join(", "), 400);
+}
+
 bool EditorArea::saveAll()
 {
     bool allSaved = true;

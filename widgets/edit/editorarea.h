@@ -34,6 +34,8 @@ public:
     FilePage *current() const;
     /// By path.
     QMap<QString, QString> unsavedTexts() const;
+    /// The files' names, for a sentence.
+    static QString listed(const QStringList &paths);
     /// If one cannot be saved, it is shown.
     bool saveAll();
     void discardAll();

@@ -2,6 +2,7 @@
 
 #include "moderail.h"
 #include "quitguard.h"
+#include "saveguard.h"
 #include "statusbar.h"
 #include "topbar.h"
 
@@ -43,16 +44,18 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     addMode(Ship, tr("Ship"), "box-arrow-up");
     m_startCheck = m_commands.add(this, tr("Check the environment"), Qt::Key_F7, [this] {
         showMode(Check);
-        m_checking.start();
+        if (!m_checking.isBusy())
+            m_saveGuard->run(tr("Check"), [this] { m_checking.start(); });
     });
     m_commands.add(this, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
         showMode(Evaluate);
-        m_eval->start();
+        if (!m_eval->isBusy())
+            m_saveGuard->run(tr("Evaluate"), [this] { m_eval->start(); });
     });
     QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
         const bool hasSeenPlan = m_modes->currentIndex() == Ship;
         showMode(Ship);
-        m_ship->ship(hasSeenPlan);
+        startShipping(hasSeenPlan);
     });
     m_copyCode = m_commands.add(this, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
                                 [this] { copyClientCode(); });
@@ -79,6 +82,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
     m_quitGuard = new QuitGuard(*this, *m_edit->editors(), shipping, *m_eval, m_checking);
+    m_saveGuard = new SaveGuard(*this, workspace, *m_edit->editors());
 
     addThemeCommands(themes);
     QAction *palette =
@@ -137,10 +141,14 @@ void MainWindow::connectModes()
     });
     connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
-    connect(m_quitGuard, &QuitGuard::editorWanted, this, [this] {
+    connect(m_ship, &ShipMode::startWanted, this, [this] { startShipping(true); });
+    const auto showEditor = [this] {
         showMode(Edit);
         m_edit->editors()->takeFocus();
-    });
+    };
+    connect(m_quitGuard, &QuitGuard::editorWanted, this, showEditor);
+    connect(m_saveGuard, &SaveGuard::editorWanted, this, showEditor);
+    connect(m_saveGuard, &SaveGuard::announced, m_status, &StatusBar::announce);
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
@@ -202,6 +210,12 @@ void MainWindow::showMode(Mode mode)
     showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
     m_topBar->setShipIsPrimary(mode != Home && mode != Check && mode != Evaluate);
+}
+
+void MainWindow::startShipping(bool hasSeenPlan)
+{
+    if (m_workspace.project() && !m_shipping.isBusy())
+        m_saveGuard->run(tr("Ship"), [this, hasSeenPlan] { m_ship->ship(hasSeenPlan); });
 }
 
 void MainWindow::compare(Mode from, const SharedEpisode &left, const SharedEpisode &right)

@@ -20,6 +20,7 @@ class ModeRail;
 class PlayMode;
 class ProjectCommands;
 class QuitGuard;
+class SaveGuard;
 class ShipMode;
 class StatusBar;
 class TopBar;
@@ -47,6 +48,7 @@ private:
     void addThemeCommands(ThemeSwitch &themes);
     void showMode(Mode mode);
     void connectModes();
+    void startShipping(bool hasSeenPlan);
     void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
     void showPosition();
     void searchCommands();
@@ -74,6 +76,7 @@ private:
     EvalMode *m_eval = nullptr;
     ShipMode *m_ship = nullptr;
     QuitGuard *m_quitGuard = nullptr;
+    SaveGuard *m_saveGuard = nullptr;
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;

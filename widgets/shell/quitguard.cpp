@@ -1,6 +1,5 @@
 #include "quitguard.h"
 
-#include "core/base/text.h"
 #include "core/studio/checksession.h"
 #include "core/studio/shipsession.h"
 #include "widgets/controls/dialogs.h"
@@ -50,9 +49,6 @@ QStringList QuitGuard::runningWork() const
 
 void QuitGuard::askAboutUnsavedFiles(const QStringList &paths)
 {
-    QStringList names;
-    for (const QString &path : paths)
-        names.append(path.section('/', -1));
     const auto discard = [this] {
         m_editors.discardAll();
         m_window.close();
@@ -64,7 +60,7 @@ void QuitGuard::askAboutUnsavedFiles(const QStringList &paths)
             emit editorWanted();
     };
     ui::askToChoose(&m_window, tr("Quit EnvStudio"),
-                    tr("These have changes that are not saved: %1").arg(shortened(names.join(", "), 400)),
+                    tr("These have changes that are not saved: %1").arg(EditorArea::listed(paths)),
                     {{tr("Discard them"), discard}, {tr("Save and quit"), save}});
 }
 

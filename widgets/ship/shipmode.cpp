@@ -59,11 +59,11 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
     columns->setSizes({theme::widePanelWidth, theme::widePanelWidth, theme::planPanelWidth});
     addWidget(columns);
 
-    connect(m_startButton, &QPushButton::clicked, this, [this] { ship(true); });
+    connect(m_startButton, &QPushButton::clicked, this, &ShipMode::startWanted);
     connect(m_destination, &DestinationPanel::submitted, this, [this] {
         // For a Space, Enter after typing a name would send a plan that has not been shown yet.
         if (m_session.choices().destination != Destination::Space)
-            ship(true);
+            emit startWanted();
     });
     connect(&workspace, &Workspace::opened, this, [this] {
         m_awaitsFirstStart = false;

@@ -27,6 +27,8 @@ public:
 signals:
     void announced(const QString &message);
     void findingsWanted();
+    /// The window calls ship() once it has asked about unsaved files.
+    void startWanted();
 
 protected:
     void showEvent(QShowEvent *event) override;
