@@ -294,6 +294,16 @@ private slots:
         VERIFY_CONTAINS(readText(m_folder->filePath("guess_env/models.py")).value(),
                         "guess: int = Field(ge=1)");
     }
+
+    void leavingAProjectSaysThatUnsavedWorkIsKept()
+    {
+        edit("a.txt", "saved");
+        Desktop::type("not ");
+        desktop().workspace.open("grid_world");
+        WAIT_UNTIL(desktop().read("Announcement").contains("changes to a.txt are kept"));
+        desktop().workspace.open(m_project);
+        QCOMPARE(editor()->text(), "not saved");
+    }
 };
 
 REGISTER_TEST(EditTest);

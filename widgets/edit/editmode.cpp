@@ -102,12 +102,17 @@ void EditMode::followTarget()
     const QString owner = target && target->isEditable() ? target->location : QString();
     for (QAction *action : m_page->actions())
         action->setVisible(!owner.isEmpty());
-    if (std::exchange(m_owner, owner) == owner)
+    const QString left = std::exchange(m_owner, owner);
+    if (left == owner)
         return;
     const bool isProject = QFileInfo(owner).isDir();
     m_files->setRoot(isProject ? owner : QString());
     m_files->setVisible(isProject);
     m_editors->setOwner(owner);
+    if (const QStringList drafted = left.isEmpty() ? QStringList() : m_editors->draftedFiles(left);
+        !drafted.isEmpty())
+        emit announced(tr("Your unsaved changes to %1 are kept, and are back when you open %2 again")
+                           .arg(EditorArea::listed(drafted), left.section('/', -1)));
     setCurrentIndex(owner.isEmpty() ? 0 : 1);
     m_needsFirstFile = !owner.isEmpty();
     if (isVisible())

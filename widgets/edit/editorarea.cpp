@@ -199,6 +199,16 @@ QMap<QString, QString> EditorArea::unsavedTexts() const
     return texts;
 }
 
+QStringList EditorArea::draftedFiles(const QString &owner) const
+{
+    QStringList paths;
+    for (const Result<Drafts::Draft> &draft : m_drafts.of(owner)) {
+        if (draft)
+            paths.append(draft->path);
+    }
+    return paths;
+}
+
 QString EditorArea::listed(const QStringList &paths)
 {
     QStringList names;

@@ -34,6 +34,8 @@ public:
     FilePage *current() const;
     /// By path.
     QMap<QString, QString> unsavedTexts() const;
+    /// The files of `owner` whose unsaved text is in a draft.
+    QStringList draftedFiles(const QString &owner) const;
     /// The files' names, for a sentence.
     static QString listed(const QStringList &paths);
     /// If one cannot be saved, it is shown.
