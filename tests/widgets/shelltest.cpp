@@ -249,6 +249,17 @@ private slots:
                 WAIT_UNTIL(!panel->isVisible() || panel->widget()->width() <= panel->viewport()->width());
         }
     }
+
+    void enterPressesTheButtonThatHasTheKeyboard()
+    {
+        const Desktop desktop(m_folder->path());
+        desktop.get("Play mode")->setFocus();
+        Desktop::press(Qt::Key_Return);
+        QCOMPARE(mode(desktop), "Play");
+        desktop.get("Go to Home")->setFocus();
+        Desktop::press(Qt::Key_Return);
+        QCOMPARE(mode(desktop), "Home");
+    }
 };
 
 REGISTER_TEST(ShellTest);

@@ -5,6 +5,7 @@
 #include <QAction>
 #include <QFileInfo>
 #include <QHeaderView>
+#include <QKeyEvent>
 #include <QPainter>
 #include <QStyledItemDelegate>
 
@@ -22,6 +23,26 @@ protected:
         QPainter painter(this);
         theme::paintIcon(painter, "chevron-down",
                          QRect(width() - 2 * side, (height() - side) / 2, side, side), theme::colors().quiet);
+    }
+};
+
+/// Qt gives Enter to a button only in a dialog.
+class EnterButton : public QPushButton
+{
+public:
+    using QPushButton::QPushButton;
+
+protected:
+    void keyPressEvent(QKeyEvent *event) override
+    {
+        const bool isEnter =
+            (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter)
+            && !event->modifiers().testAnyFlags(Qt::ControlModifier | Qt::AltModifier | Qt::ShiftModifier);
+        if (!isEnter)
+            return QPushButton::keyPressEvent(event);
+        // A key that is held would go on to press the Cancel that takes this button's place.
+        if (!event->isAutoRepeat())
+            click();
     }
 };
 
@@ -141,7 +162,7 @@ QLabel *heading(const QString &text)
 
 QPushButton *button(const QString &text, const QString &toolTip, const char *look)
 {
-    auto *made = new QPushButton(withoutMnemonic(text));
+    auto *made = new EnterButton(withoutMnemonic(text));
     describe(made, text, toolTip);
     made->setFocusPolicy(Qt::TabFocus);
     made->setProperty("look", look);

@@ -3,6 +3,7 @@
 #include "widgets/controls/controls.h"
 #include "widgets/theme/icons.h"
 
+#include <QKeyEvent>
 #include <QToolButton>
 
 namespace es {
@@ -28,6 +29,15 @@ void ModeRail::addMode(QAction *action, const QString &title, const QString &ico
     button->setIconSize({theme::railIconSize, theme::railIconSize});
     button->setFixedSize(theme::railWidth - 1, theme::railButtonHeight);
     m_layout->insertWidget(m_layout->count() - 1, button);
+}
+
+void ModeRail::keyPressEvent(QKeyEvent *event)
+{
+    auto *button = qobject_cast<QToolButton *>(focusWidget());
+    if (button && (event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter))
+        button->click();
+    else
+        QWidget::keyPressEvent(event);
 }
 
 } // namespace es

@@ -17,6 +17,9 @@ public:
     /// `action` must be checkable, and checked while its mode is on show.
     void addMode(QAction *action, const QString &title, const QString &iconName);
 
+protected:
+    void keyPressEvent(QKeyEvent *event) override;
+
 private:
     QVBoxLayout *m_layout;
 };
