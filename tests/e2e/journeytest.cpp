@@ -88,6 +88,7 @@ private slots:
         chooseDestination(desktop);
         desktop.click("Build and push");
         WAIT_UNTIL(log(desktop).contains("kcuts"));
+        QCOMPARE(desktop.window.focusWidget(), desktop.get("Cancel"));
         desktop.click("Cancel");
         WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.");
         VERIFY_CONTAINS(desktop.read("Stages"), "Build the image: cancelled");

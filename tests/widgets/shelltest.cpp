@@ -260,6 +260,28 @@ private slots:
         Desktop::press(Qt::Key_Return);
         QCOMPARE(mode(desktop), "Home");
     }
+
+    void theKeyboardFollowsTheModeAndStaysInIt()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        WAIT_UNTIL(desktop.isReady());
+        const auto isIn = [](const char *className) {
+            const QWidget *widget = QApplication::focusWidget();
+            while (widget && !widget->inherits(className))
+                widget = widget->parentWidget();
+            return widget != nullptr;
+        };
+        for (const auto &[key, className] :
+             {std::pair(Qt::Key_3, "es::EditMode"), std::pair(Qt::Key_4, "es::CheckMode"),
+              std::pair(Qt::Key_5, "es::EvalMode"), std::pair(Qt::Key_6, "es::ShipMode")}) {
+            desktop.get("Home mode")->setFocus();
+            Desktop::press(key, Qt::ControlModifier);
+            QVERIFY2(isIn(className), className);
+        }
+        QApplication::focusWidget()->parentWidget()->setEnabled(false);
+        WAIT_UNTIL(isIn("es::ShipMode"));
+    }
 };
 
 REGISTER_TEST(ShellTest);

@@ -139,8 +139,9 @@ void CheckMode::refresh()
     m_levels->setTabEnabled(0, target->isEditable());
     m_levels->setCurrentIndex(static_cast<int>(m_session.level()));
     m_levelAdvice->setText(levelAdvice());
-    m_startButton->setVisible(!isBusy);
+    // In this order, the keyboard goes from Check to Cancel.
     m_cancelButton->setVisible(isBusy);
+    m_startButton->setVisible(!isBusy);
 
     const QMap<QString, QString> titles{{"docker", tr("Ship, as an image or a Space")},
                                         {"openenv_push", "openenv push"},

@@ -19,9 +19,9 @@
 #include "widgets/play/playmode.h"
 #include "widgets/ship/shipmode.h"
 
+#include <QApplication>
 #include <QClipboard>
 #include <QCloseEvent>
-#include <QGuiApplication>
 #include <QScreen>
 
 namespace es {
@@ -107,6 +107,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     ui::orderTabs(centralWidget());
 
     connectModes();
+    catchFallingFocus();
     restoreLayout();
     showMode(Home);
     refresh();
@@ -210,6 +211,43 @@ void MainWindow::showMode(Mode mode)
     showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
     m_topBar->setShipIsPrimary(mode != Home && mode != Check && mode != Evaluate);
+    focusMode();
+}
+
+void MainWindow::focusMode()
+{
+    QWidget *mode = m_modes->currentWidget();
+    const auto isUsable = [mode](const QWidget *widget) {
+        return widget && mode->isAncestorOf(widget) && widget->isVisible() && widget->isEnabled();
+    };
+    // Play's keys work while nothing has the keyboard, and a field would take the arrows from them.
+    if (mode == m_play && !focusWidget())
+        return;
+    if (mode == m_edit && !isUsable(focusWidget()))
+        m_edit->editors()->takeFocus();
+    if (isUsable(focusWidget()))
+        return;
+    const QWidgetList stops = QWidgetList{mode->focusWidget()} + ui::tabStopsOf(mode);
+    if (const auto first = std::ranges::find_if(stops, isUsable); first != stops.end())
+        (*first)->setFocus();
+}
+
+/// Qt hands the keyboard of a control that is hidden or disabled to the next one, be that the rail, or to
+/// none.
+void MainWindow::catchFallingFocus()
+{
+    m_refocus.setSingleShot(true);
+    m_refocus.callOnTimeout(this, [this] {
+        const QWidget *focused = focusWidget();
+        if (!QApplication::activePopupWidget()
+            && (!focused || m_rail->isAncestorOf(focused) || m_topBar->isAncestorOf(focused)))
+            focusMode();
+    });
+    // The timer is the context, since it goes before the modes do.
+    connect(qApp, &QApplication::focusChanged, &m_refocus, [this](const QWidget *old) {
+        if (old && m_modes->isAncestorOf(old) && (!old->isVisible() || !old->isEnabled()))
+            m_refocus.start(0);
+    });
 }
 
 void MainWindow::startShipping(bool hasSeenPlan)

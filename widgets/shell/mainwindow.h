@@ -9,6 +9,7 @@
 #include <QActionGroup>
 #include <QMainWindow>
 #include <QStackedWidget>
+#include <QTimer>
 
 namespace es {
 
@@ -47,6 +48,8 @@ private:
     QAction *addMode(Mode mode, const QString &title, const QString &iconName);
     void addThemeCommands(ThemeSwitch &themes);
     void showMode(Mode mode);
+    void focusMode();
+    void catchFallingFocus();
     void connectModes();
     void startShipping(bool hasSeenPlan);
     void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
@@ -80,6 +83,7 @@ private:
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
+    QTimer m_refocus;
     /// Where a comparison was asked for, and leads back to.
     Mode m_comparesFor = Play;
 };

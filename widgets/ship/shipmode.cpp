@@ -93,6 +93,8 @@ void ShipMode::ship(bool hasSeenPlan)
     m_session.start();
     if (m_session.needsRegistry())
         m_destination->focusRegistry();
+    else if (m_cancelButton->isVisible())
+        m_cancelButton->setFocus();
 }
 
 void ShipMode::showEvent(QShowEvent *event)
@@ -208,6 +210,7 @@ void ShipMode::showProgress()
 {
     const bool hasProject = m_workspace.project().has_value();
     const bool busy = m_session.isBusy();
+    const bool cancelHadFocus = m_cancelButton->hasFocus();
     const ShipJob *job = m_session.job();
     const ShipChoices choices = hasProject ? m_session.choices() : ShipChoices();
     setCurrentIndex(hasProject || busy ? 1 : 0);
@@ -223,6 +226,8 @@ void ShipMode::showProgress()
     m_startButton->setVisible(!busy && !m_session.isDue());
     m_cancelButton->setVisible(busy || m_session.isDue());
     m_cancel->setEnabled(m_session.isDue() || (busy && job->state() == Job::State::Running));
+    if (cancelHadFocus && m_cancelButton->isHidden())
+        m_startButton->setFocus();
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
     m_summary->setText(checkSummary());
     m_summary->setVisible(choices.verifies);
