@@ -134,6 +134,16 @@ private slots:
         editor()->replaceText(editor()->text().replace("..?G", "G..."));
         WAIT_UNTIL(desktop().read("Level verdict").contains("in 2 steps"));
     }
+
+    void theCursorShowsWhetherTheMapHasTheKeyboard()
+    {
+        auto *canvas = desktop().get<LevelCanvas>("Map");
+        canvas->setAttribute(Qt::WA_UnderMouse);
+        canvas->setFocus();
+        const QImage focused = canvas->viewport()->grab().toImage();
+        canvas->clearFocus();
+        QVERIFY(canvas->viewport()->grab().toImage() != focused);
+    }
 };
 
 REGISTER_TEST(PainterTest);

@@ -282,6 +282,21 @@ private slots:
         QApplication::focusWidget()->parentWidget()->setEnabled(false);
         WAIT_UNTIL(isIn("es::ShipMode"));
     }
+
+    void aListShowsThatItHasTheKeyboard()
+    {
+        const Desktop desktop(m_folder->path(), "grid_world");
+        desktop.click("Check mode");
+        auto *list = desktop.get<QAbstractItemView>("Checks");
+        const auto edge = [list] {
+            const QImage image = list->grab().toImage();
+            return image.pixelColor(0, image.height() / 2);
+        };
+        list->setFocus();
+        WAIT_FOR_EQUAL(edge(), theme::colors().accent);
+        desktop.get("Check seed")->setFocus();
+        QVERIFY(edge() != theme::colors().accent);
+    }
 };
 
 REGISTER_TEST(ShellTest);

@@ -46,6 +46,40 @@ protected:
     }
 };
 
+/// Outlines a view that has the keyboard, which may have no row to show that with. A border would move the
+/// rows.
+class FocusRing : public QWidget
+{
+public:
+    explicit FocusRing(QWidget *view) : QWidget(view)
+    {
+        setAttribute(Qt::WA_TransparentForMouseEvents);
+        hide();
+        view->installEventFilter(this);
+    }
+
+protected:
+    bool eventFilter(QObject * /*watched*/, QEvent *event) override
+    {
+        const QEvent::Type type = event->type();
+        if (type == QEvent::FocusIn || type == QEvent::Resize) {
+            setGeometry(parentWidget()->rect());
+            raise();
+        }
+        if (type == QEvent::FocusIn || type == QEvent::FocusOut)
+            setVisible(type == QEvent::FocusIn);
+        return false;
+    }
+
+    void paintEvent(QPaintEvent * /*event*/) override
+    {
+        QPainter painter(this);
+        painter.setRenderHint(QPainter::Antialiasing);
+        painter.setPen(theme::colors().accent);
+        painter.drawRoundedRect(QRectF(rect()).adjusted(0.5, 0.5, -0.5, -0.5), theme::unit, theme::unit);
+    }
+};
+
 class RowDelegate : public QStyledItemDelegate
 {
 public:
@@ -252,6 +286,7 @@ void styleItems(QAbstractItemView *view, const QString &name)
     view->setEditTriggers(QAbstractItemView::NoEditTriggers);
     view->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     view->setFocusPolicy(Qt::TabFocus);
+    new FocusRing(view);
 }
 
 void styleRows(QTreeView *view, const QString &name)

@@ -118,7 +118,8 @@ void LevelCanvas::paintEvent(QPaintEvent * /*event*/)
     }
     if (hasFocus() || underMouse())
         cells.outlineTile(painter, m_cursor.row - shown.top(), m_cursor.column - shown.left(),
-                          QPen(theme::colors().accent, 2));
+                          hasFocus() ? QPen(theme::colors().accent, 2)
+                                     : QPen(theme::colors().quiet, 1, Qt::DashLine));
 }
 
 void LevelCanvas::paintStarts(QPainter &painter, const CellGeometry &cells, const QRect &shown) const
@@ -241,9 +242,16 @@ void LevelCanvas::keyReleaseEvent(QKeyEvent *event)
         endStroke();
 }
 
+void LevelCanvas::focusInEvent(QFocusEvent *event)
+{
+    viewport()->update();
+    QAbstractScrollArea::focusInEvent(event);
+}
+
 void LevelCanvas::focusOutEvent(QFocusEvent *event)
 {
     endStroke();
+    viewport()->update();
     QAbstractScrollArea::focusOutEvent(event);
 }
 
