@@ -112,6 +112,9 @@ private slots:
 
         Desktop::press(Qt::Key_F7);
         QVERIFY(!desktop.window.close());
+        const auto *stop = desktop.get<QPushButton>("Stop and quit");
+        QVERIFY(!stop->isDefault());
+        QCOMPARE(stop->window()->focusWidget()->accessibleName(), "Cancel");
         desktop.click("Stop and quit");
         WAIT_UNTIL(!desktop.window.isVisible());
     }

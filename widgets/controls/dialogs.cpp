@@ -109,6 +109,11 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
     QPushButton *primary = addDialogButtons(dialog, answers.back().text, answers.back().text);
     QObject::connect(dialog, &QDialog::accepted, parent, answers.back().chosen, Qt::QueuedConnection);
     auto *buttons = qobject_cast<QBoxLayout *>(column->itemAt(column->count() - 1)->layout());
+    auto *cancel = qobject_cast<QPushButton *>(buttons->itemAt(buttons->indexOf(primary) - 1)->widget());
+    QPushButton *suggested = answers.back().isRisky ? cancel : primary;
+    suggested->setDefault(true);
+    if (suggested != primary)
+        setStyleProperty(primary, "look", "");
     for (const Answer &answer : std::span(answers).first(answers.size() - 1)) {
         QPushButton *other = button(answer.text, answer.text);
         buttons->insertWidget(0, other);
@@ -117,7 +122,7 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
     }
     orderTabs(dialog);
     dialog->open();
-    primary->setFocus();
+    suggested->setFocus();
 }
 
 } // namespace es::ui

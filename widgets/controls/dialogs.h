@@ -31,6 +31,8 @@ struct Answer
 {
     QString text;
     std::function<void()> chosen;
+    /// It loses work, so Enter means Cancel even if this is the primary answer.
+    bool isRisky = false;
 };
 
 /// Cancel is always on offer. The last answer is the primary one.

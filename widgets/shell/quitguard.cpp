@@ -30,7 +30,7 @@ bool QuitGuard::allowsClosing()
     if (running.isEmpty() || mayStopWork)
         return true;
     ui::askToChoose(&m_window, tr("Quit EnvStudio"), running.join(' '),
-                    {{tr("Stop and quit"), [this] { stopAndClose(); }}});
+                    {{tr("Stop and quit"), [this] { stopAndClose(); }, true}});
     return false;
 }
 
