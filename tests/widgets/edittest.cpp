@@ -304,6 +304,15 @@ private slots:
         desktop().workspace.open(m_project);
         QCOMPARE(editor()->text(), "not saved");
     }
+
+    void aSaveThatLeavesTheEpisodeAloneSaysThat()
+    {
+        desktop().createProject("maze", m_folder->path());
+        WAIT_UNTIL(desktop().isReady());
+        desktop().click("Edit mode");
+        QVERIFY(replaceInFile(m_folder->filePath("maze/level.yaml"), "bump: -0.1", "bump: -0.2"));
+        WAIT_UNTIL(desktop().read("Replay").endsWith("This episode plays the same as before."));
+    }
 };
 
 REGISTER_TEST(EditTest);

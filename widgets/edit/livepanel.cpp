@@ -191,7 +191,7 @@ void LivePanel::showReplay()
         m_replay->display(differs ? ui::Tone::Warning : ui::Tone::Good,
                           *steps == 0 ? tr("Restarted, with the same reset.")
                                       : tr("Restarted and replayed %1.").arg(counted(*steps, "step")),
-                          !differs            ? tr("Nothing has changed.")
+                          !differs            ? tr("This episode plays the same as before.")
                           : divergence->first ? tr("First change at %1").arg(divergence->first->summary())
                                               : divergence->error.message);
     else if (m_session.lastTurn().done())
