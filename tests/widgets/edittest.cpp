@@ -313,6 +313,17 @@ private slots:
         QVERIFY(replaceInFile(m_folder->filePath("maze/level.yaml"), "bump: -0.1", "bump: -0.2"));
         WAIT_UNTIL(desktop().read("Replay").endsWith("This episode plays the same as before."));
     }
+
+    void aColumnThatIsGivenMayLieInTheIndent()
+    {
+        edit("a.py", "if a:\n    b = 1\n");
+        for (const auto &[place, column] : {std::pair("2:1", 1), std::pair("2", 5), std::pair("2:99", 10)}) {
+            Desktop::press(Qt::Key_G, Qt::ControlModifier);
+            Desktop::type(place);
+            Desktop::press(Qt::Key_Return);
+            WAIT_FOR_EQUAL(editor()->currentColumn(), column);
+        }
+    }
 };
 
 REGISTER_TEST(EditTest);

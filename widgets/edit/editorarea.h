@@ -24,7 +24,7 @@ public:
     /// Closes every tab, leaving unsaved text in its draft, and opens those that `owner` had, with theirs.
     void setOwner(const QString &owner);
     /// With a line, the cursor goes there.
-    void open(const QString &path, int line = 0, int column = 1);
+    void open(const QString &path, int line = 0, int column = 0);
     void takeFocus();
     void followRename(const QString &from, const QString &to);
     /// Closes what was at or below `path`, unless it has changes.

@@ -48,7 +48,7 @@ OutputPanel::OutputPanel(Workspace &workspace, Commands &commands, QWidget *mode
         m_tabs->setTabToolTip(tab, action->toolTip());
     }
     connect(m_problems, &ProblemView::placeChosen, this,
-            [this](const QString &path, int line) { emit placeChosen(path, line, 1); });
+            [this](const QString &path, int line) { emit placeChosen(path, line, 0); });
     connect(&workspace.problems(), &ProblemList::changed, this, [this] {
         const std::size_t count = m_workspace.problems().entries().size();
         m_tabs->setTabText(Problems, count > 0 ? tr("Problems %1").arg(count) : tr("Problems"));

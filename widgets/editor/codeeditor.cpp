@@ -113,8 +113,8 @@ void CodeEditor::goTo(int line, int column)
 {
     const int shown = std::clamp(line, 1, lines()) - 1;
     const QString content = withPlainLineEnds(text(shown)).section('\n', 0, 0);
-    setCursorPosition(
-        shown, static_cast<int>(std::clamp<qsizetype>(column - 1, leadingSpace(content), content.size())));
+    setCursorPosition(shown, static_cast<int>(std::min<qsizetype>(
+                                 column > 0 ? column - 1 : leadingSpace(content), content.size())));
     SendScintilla(SCI_VERTICALCENTRECARET);
     setFocus();
 }

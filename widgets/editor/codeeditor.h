@@ -29,7 +29,8 @@ public:
     /// Changes only what differs, as one step to undo. The cursor stays in its place.
     void replaceText(const QString &replacement);
 
-    void goTo(int line, int column = 1);
+    /// With no column, to the end of the line's indent.
+    void goTo(int line, int column = 0);
     int currentLine() const;
     int currentColumn() const;
     void toggleComment();

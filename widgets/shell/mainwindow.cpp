@@ -132,7 +132,7 @@ void MainWindow::connectModes()
             std::bind_front(&MainWindow::compare, this, Check));
     connect(m_check->findingView(), &FindingView::placeChosen, this, [this](const QString &path, int line) {
         showMode(Edit);
-        m_edit->open(path, line, 1);
+        m_edit->open(path, line, 0);
     });
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
     connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
