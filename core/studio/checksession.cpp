@@ -5,6 +5,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
+#include <QDir>
+
 namespace es {
 
 CheckSession::CheckSession(Workspace &workspace, QObject *parent) : QObject(parent), m_workspace(workspace)
@@ -68,6 +70,7 @@ void CheckSession::followTarget()
     m_reading.reset();
     m_level.reset();
     m_report = {};
+    m_accepted.clear();
     m_problem.reset();
     m_isDue = m_hasRun = m_isOutdated = false;
     if (!m_otherFiles.files().isEmpty())
@@ -97,6 +100,7 @@ void CheckSession::startIfDue()
     if (!m_isDue || m_workspace.host().isStarting())
         return;
     m_isDue = m_isOutdated = false;
+    m_accepted.clear();
     m_hasRun = level() > CheckLevel::Static;
     m_readingDelay.stop();
     m_reading.reset();
@@ -148,6 +152,7 @@ void CheckSession::adopt(const CheckReport &report)
     if (report.target != m_target || isBusy())
         return;
     m_report = report;
+    m_accepted.clear();
     m_hasRun = true;
     m_isOutdated = false;
     m_problem.reset();
@@ -196,6 +201,24 @@ Result<QString> CheckSession::keep(Check check, const Finding &finding)
     for (int number = 2; number < mostOfOneName && !pathToKeep(m_target, name); ++number)
         name = compose("%1 %2", stem, number);
     return m_workspace.keepAsTest(name, *finding.episode).map([&] { return name; });
+}
+
+bool CheckSession::canAccept(Check check, const Finding &finding) const
+{
+    // Only the hint tells whether the replay reached the end.
+    return check == Check::Kept && finding.contrast && finding.error.hint.contains("--accept") && !isBusy()
+           && !m_isOutdated && !m_accepted.contains(finding.error.place);
+}
+
+Result<QString> CheckSession::accept(const Finding &finding)
+{
+    const QString place = finding.error.place;
+    const KeptResult kept{.path = QDir(m_target).absoluteFilePath(place), .replayed = finding.contrast};
+    return m_workspace.kept().accept(kept).map([&] {
+        m_accepted.append(place);
+        emit changed();
+        return EpisodeLibrary::nameOf(kept.path);
+    });
 }
 
 } // namespace es

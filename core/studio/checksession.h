@@ -37,12 +37,16 @@ public:
     /// More than the static level has been run, or asked for.
     bool hasRun() const { return m_hasRun; }
     /// A file has been saved since then.
-    bool isOutdated() const { return m_isOutdated; }
+    bool isOutdated() const { return m_isOutdated || !m_accepted.isEmpty(); }
     /// Why the last run did not finish.
     const std::optional<Error> &problem() const { return m_problem; }
 
     /// Its episode, under a name that is made up and returned.
     Result<QString> keep(Check check, const Finding &finding);
+    /// It is a kept episode that has changed, and that played through with the files as they are.
+    bool canAccept(Check check, const Finding &finding) const;
+    /// Makes what that episode gives now the kept one, and returns its name.
+    Result<QString> accept(const Finding &finding);
 
 signals:
     void changed();
@@ -68,6 +72,8 @@ private:
     QFileSystemWatcher m_otherFiles{this};
     CheckReport m_report;
     std::optional<Error> m_problem;
+    /// The places of the last run's findings that have been accepted.
+    QStringList m_accepted;
     bool m_isDue = false;
     bool m_hasRun = false;
     bool m_isOutdated = false;

@@ -174,6 +174,24 @@ private slots:
         answer("Save and go on");
         WAIT_UNTIL(desktop.read("Cause").contains("is -7"));
     }
+
+    void aChangedKeptEpisodeIsAcceptedFromItsFinding()
+    {
+        Desktop desktop(m_folder->path());
+        const QString project = newMaze(desktop);
+        WAIT_UNTIL(desktop.isReady());
+        desktop.runCommand("move up");
+        WAIT_FOR_EQUAL(desktop.shown("/reward"), "-0.1");
+        QVERIFY(desktop.workspace.keepAsTest("bump", *desktop.workspace.play().episode()));
+        QVERIFY(replaceInFile(project + "/level.yaml", "bump: -0.1", "bump: -0.2"));
+        WAIT_UNTIL(!desktop.workspace.problems().entries().empty());
+        runChecks(desktop);
+        desktop.click("Accept");
+        QVERIFY(readFile(project + "/tests/episodes/bump.jsonl")->contains("-0.2"));
+        QVERIFY(!desktop.find("Accept"));
+        runChecks(desktop);
+        QVERIFY(!desktop.read("Check verdict").contains("failed"));
+    }
 };
 
 REGISTER_TEST(CheckTest);

@@ -14,13 +14,15 @@ FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &
                               [this] { emit placeChosen(place().file(), place().line()); })),
       m_play(commands.add(mode, tr("Open the finding's episode in Play"), {}, [this] { showInPlay(); })),
       m_keep(commands.add(mode, tr("Keep the finding's episode as a test"), {}, [this] { keep(); })),
+      m_accept(commands.add(mode, tr("Accept the finding's changed episode"), {}, [this] { accept(); })),
       m_preview(commands.add(mode, tr("Preview the finding's fix"), {}, [this] { previewFix(); })),
       m_apply(commands.add(mode, tr("Apply the finding's fix"), {}, [this] { applyFix(); })),
       m_buttons{{m_apply, ui::button(m_apply, tr("Apply the fix"))},
                 {m_preview, ui::button(m_preview, tr("Preview the fix"))},
                 {m_goToLine, ui::button(m_goToLine, tr("Go to the line"))},
                 {m_play, ui::button(m_play, tr("Open in Play"))},
-                {m_keep, ui::button(m_keep, tr("Keep as test"))}},
+                {m_keep, ui::button(m_keep, tr("Keep as test"))},
+                {m_accept, ui::button(m_accept, tr("Accept"))}},
       m_status(ui::label({}, ui::Tone::Quiet, theme::Font::Strong)),
       m_title(ui::paragraph()),
       m_id(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
@@ -61,6 +63,8 @@ FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &
     column->addWidget(m_evidenceHeading);
     column->addWidget(m_evidence, 1);
     column->addStretch();
+    // What can be accepted also changes while the row stays the same.
+    connect(&session, &CheckSession::changed, this, &FindingView::enableCommands);
     display({});
 }
 
@@ -89,6 +93,8 @@ void FindingView::display(const std::optional<CheckRow> &row)
                            : "");
     m_place->setText(row ? row->place : QString());
     m_fix->setText(found ? shortened(found->error.hint, longestCause) : row ? row->result.note : QString());
+    if (found && m_session.canAccept(row->result.check, *found))
+        m_fix->setText(tr("If the change is meant, accept it."));
     for (QLabel *label : {m_title, m_cause, m_place, m_fix})
         label->setVisible(!label->text().isEmpty());
     m_fixHeading->setVisible(found && !found->error.hint.isEmpty());
@@ -129,6 +135,7 @@ void FindingView::enableCommands()
     m_play->setEnabled(hasEpisode);
     // One episode alone does not show a difference.
     m_keep->setEnabled(hasEpisode && !found->contrast && !isKept && m_workspace.project());
+    m_accept->setEnabled(found && m_session.canAccept(m_row->result.check, *found));
     m_preview->setEnabled(canFix && !m_hasPreview);
     m_apply->setEnabled(canFix && m_hasPreview);
     for (const auto &[action, button] : std::as_const(m_buttons))
@@ -155,6 +162,14 @@ void FindingView::keep()
     m_keep->setEnabled(!name);
     if (name)
         emit announced(tr("Kept “%1” as a test").arg(*name));
+    else
+        m_trouble->display(name.error());
+}
+
+void FindingView::accept()
+{
+    if (const Result<QString> name = m_session.accept(*m_row->finding); name)
+        emit announced(tr("“%1” now keeps what it gives today").arg(*name));
     else
         m_trouble->display(name.error());
 }

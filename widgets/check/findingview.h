@@ -29,6 +29,7 @@ private:
     ProblemList::Entry place() const;
     void showInPlay();
     void keep();
+    void accept();
     void previewFix();
     void applyFix();
     void showEvidence(const QString &heading, const QString &text);
@@ -44,6 +45,7 @@ private:
     QAction *m_goToLine;
     QAction *m_play;
     QAction *m_keep;
+    QAction *m_accept;
     QAction *m_preview;
     QAction *m_apply;
     QList<std::pair<QAction *, QPushButton *>> m_buttons;
