@@ -1,6 +1,7 @@
 #include "tests/support/desktop.h"
 
 #include <QButtonGroup>
+#include <QCheckBox>
 #include <QClipboard>
 #include <QComboBox>
 #include <QScrollArea>
@@ -9,6 +10,7 @@
 #include <QTemporaryDir>
 
 #include <cmath>
+#include <ranges>
 
 namespace es::testing {
 
@@ -296,6 +298,23 @@ private slots:
         WAIT_FOR_EQUAL(edge(), theme::colors().accent);
         desktop.get("Check seed")->setFocus();
         QVERIFY(edge() != theme::colors().accent);
+    }
+
+    void aCheckBoxStandsOutTickedOrNot()
+    {
+        const Desktop desktop(m_folder->path());
+        desktop.runCommand("theme dark");
+        for (const bool isTicked : {false, true}) {
+            QCheckBox box;
+            box.setChecked(isTicked);
+            box.adjustSize();
+            const QImage image = box.grab().toImage();
+            const QColor outline = isTicked ? theme::colors().accent : theme::colors().quiet;
+            QVERIFY(contrast(outline, theme::colors().panel) >= 3);
+            QVERIFY(std::ranges::any_of(std::views::iota(0, image.width()), [&](int x) {
+                return image.pixelColor(x, image.height() / 2) == outline;
+            }));
+        }
     }
 };
 
