@@ -316,6 +316,26 @@ private slots:
             }));
         }
     }
+
+    void theBarsSayWhatRunsAndWhatCannot()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.click("Play mode");
+        QCOMPARE(desktop.get<QPushButton>("Ship")->property("look").toString(), "");
+        desktop.workspace.open("grid_world");
+        WAIT_UNTIL(desktop.isReady());
+        Desktop::press(Qt::Key_T, Qt::ControlModifier);
+        VERIFY_CONTAINS(desktop.read("Announcement"), "Only a project keeps tests");
+
+        desktop.click("Evaluate mode");
+        desktop.get<QLineEdit>("Episodes")->setFocus();
+        Desktop::press(Qt::Key_A, Qt::ControlModifier);
+        Desktop::type("100000");
+        Desktop::press(Qt::Key_F9);
+        WAIT_FOR_EQUAL(desktop.read("Evaluation"), "Evaluating…");
+        Desktop::press(Qt::Key_Period, Qt::ControlModifier);
+        WAIT_FOR_EQUAL(desktop.read("Evaluation"), "(hidden)");
+    }
 };
 
 REGISTER_TEST(ShellTest);

@@ -135,6 +135,13 @@ void MainWindow::connectModes()
         m_edit->open(path, line, 0);
     });
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
+    // Each harness enables its Cancel as it starts, and disables it as it ends.
+    for (const Commands::Entry &entry : m_commands.entries()) {
+        if (m_eval->isAncestorOf(entry.home))
+            connect(
+                entry.action, &QAction::enabledChanged, m_status,
+                [this] { m_status->setEvaluating(m_eval->isBusy()); }, Qt::QueuedConnection);
+    }
     connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
     connect(m_eval, &EvalMode::editWanted, this, [this](const QString &path) {
         showMode(Edit);

@@ -37,6 +37,17 @@ ProjectCommands::ProjectCommands(Workspace &workspace, Commands &commands, QWidg
       m_elsewhere(commands.add(window, tr("Open the project in another program"), QKeySequence("Ctrl+E"),
                                [this] { openElsewhere(); }))
 {
+    // Has the key while the command cannot run. It is no command, so the palette does not offer it.
+    auto *cannotKeep = new QAction(window);
+    cannotKeep->setShortcut(m_keep->shortcut());
+    cannotKeep->setEnabled(false);
+    window->addAction(cannotKeep);
+    connect(m_keep, &QAction::enabledChanged, cannotKeep, &QAction::setDisabled);
+    connect(cannotKeep, &QAction::triggered, this, [this] {
+        emit announced(m_workspace.project() ? tr("Play an episode of this project first, then keep it")
+                                             : tr("Only a project keeps tests. Ctrl+N starts one"));
+    });
+
     connect(&workspace, &Workspace::changed, this, &ProjectCommands::refresh);
     connect(&workspace.problems(), &ProblemList::changed, this, &ProjectCommands::refresh);
     connect(&workspace.timeline(), &Timeline::episodeReplaced, this, &ProjectCommands::refresh);

@@ -29,6 +29,7 @@ StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &
       m_saved(statusFact(tr("Saved"))),
       m_clients(statusFact(tr("Clients"))),
       m_findings(statusFact(tr("Findings"))),
+      m_evaluation(statusFact(tr("Evaluation"))),
       m_engine(statusFact(tr("Engine"))),
       m_account(statusFact(tr("Hub"))),
       m_announcement(statusFact(tr("Announcement"), ui::Tone::Normal))
@@ -38,8 +39,8 @@ StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &
     m_announcementTime.callOnTimeout(m_announcement, &QLabel::clear);
 
     ui::setSurface(this, "status");
-    QHBoxLayout *layout = ui::row(
-        {m_position, m_toolchain, m_saved, m_clients, m_findings, m_engine, m_account, m_announcement});
+    QHBoxLayout *layout = ui::row({m_position, m_toolchain, m_saved, m_clients, m_findings, m_evaluation,
+                                   m_engine, m_account, m_announcement});
     layout->setContentsMargins(theme::margin, theme::unit + 1, theme::margin, theme::unit);
     layout->setSpacing(theme::sectionGap);
     layout->setStretchFactor(m_announcement, 1);
@@ -51,6 +52,7 @@ StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &
     connect(&workspace, &Workspace::changed, this, &StatusBar::refresh);
     connect(&checking, &CheckSession::changed, this, &StatusBar::refresh);
     connect(&shipping, &ShipSession::changed, this, &StatusBar::refresh);
+    setEvaluating(false);
     refresh();
 }
 
@@ -63,6 +65,11 @@ void StatusBar::announce(const QString &message)
 void StatusBar::setPosition(const QString &position)
 {
     showFact(m_position, position);
+}
+
+void StatusBar::setEvaluating(bool isEvaluating)
+{
+    showFact(m_evaluation, isEvaluating ? tr("Evaluating…") : QString());
 }
 
 void StatusBar::refresh()
@@ -79,7 +86,7 @@ void StatusBar::refresh()
     showFact(m_findings, m_checking.isBusy()    ? tr("Checking…")
                          : checked.passes(true) ? QString()
                                                 : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
-    ui::setTone(m_findings, checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
+    ui::setTone(m_findings, m_checking.isBusy() || checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
     showFact(m_account, m_workspace.account().user() ? tr("Signed in to the Hub") : QString());
     const auto &engine = m_shipping.engine();
     showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")

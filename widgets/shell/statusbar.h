@@ -18,6 +18,7 @@ public:
     void announce(const QString &message);
     /// In the editor; empty for none.
     void setPosition(const QString &position);
+    void setEvaluating(bool isEvaluating);
 
 private:
     void refresh();
@@ -30,6 +31,7 @@ private:
     QLabel *m_saved;
     QLabel *m_clients;
     QLabel *m_findings;
+    QLabel *m_evaluation;
     QLabel *m_engine;
     QLabel *m_account;
     QLabel *m_announcement;

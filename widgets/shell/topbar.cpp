@@ -71,7 +71,8 @@ TopBar::TopBar(Workspace &workspace, const Actions &actions)
 
 void TopBar::setShipIsPrimary(bool primary)
 {
-    ui::setStyleProperty(m_ship, "look", primary ? "primary" : "");
+    m_mayShipLead = primary;
+    refresh();
 }
 
 void TopBar::fillMenu(const QList<QAction *> &extra)
@@ -96,6 +97,7 @@ void TopBar::refresh()
     m_kind->setText(target ? kindCaption(target->kind, m_workspace.project()) : QString());
     m_url->setText(m_workspace.url().toString());
     m_copy->setVisible(target.has_value());
+    ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_workspace.project() ? "primary" : "");
 
     const Workspace::Status status = m_workspace.status();
     const auto [text, tone] =

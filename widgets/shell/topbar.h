@@ -24,7 +24,7 @@ public:
 
     TopBar(Workspace &workspace, const Actions &actions);
 
-    /// A screen has one primary button, and Home has its own.
+    /// A screen has one primary button, and Home has its own. Without a project, Ship never is.
     void setShipIsPrimary(bool primary);
 
 private:
@@ -39,6 +39,7 @@ private:
     QLabel *m_url;
     QPushButton *m_copy;
     QPushButton *m_ship;
+    bool m_mayShipLead = false;
 };
 
 } // namespace es
