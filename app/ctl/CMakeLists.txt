@@ -6,4 +6,6 @@ add_executable(envctl
     testcommand.cpp validatecommand.cpp
 )
 target_link_libraries(envctl PRIVATE es_host es_inspect es_scaffold es_deploy es_doctor es_resources)
+# As the layers are, or GCC refuses their precompiled header.
+target_compile_options(envctl PRIVATE -fPIC)
 envstudio_precompile(envctl)
