@@ -156,6 +156,17 @@ private slots:
         QCOMPARE(ShipChoices::load(desktop.settings, project).variables.value("LEVEL"), "hard");
     }
 
+    void aBuildThatWillFailIsAWarningInThePlan()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        QVERIFY(writeFile(m_folder->filePath("maze/Dockerfile"), "FROM base\nCOPY gone.txt /\nCMD serve\n"));
+        desktop.click("Ship mode");
+        WAIT_FOR_EQUAL(
+            desktop.read("Plan warnings"),
+            "The Dockerfile copies gone.txt, which is not in the project, so the build will fail.");
+    }
+
     void aRuleIsOverriddenForOneFile()
     {
         qputenv("HF_TOKEN", m_hub->token().toUtf8());
