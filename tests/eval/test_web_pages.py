@@ -6,7 +6,7 @@ import sys
 
 import pytest
 
-from models import Call
+from models import Call, Say
 from models.behaviours import observation_in
 from support.evaluating import evaluate
 from support.programs import envctl, succeeded
@@ -72,7 +72,7 @@ def test_random_play_takes_only_actions_that_work_and_replays_with_its_pictures(
 
 def stops_early(asked):
     if any(turn.role == "assistant" for turn in asked.turns):
-        return "Done."
+        return Say("Done.")
     return Call(next(iter(asked.tools)), {"action_type": "goto", "url": "/todo"})
 
 
@@ -91,7 +91,7 @@ def test_a_model_that_stops_short_of_the_goal_has_lost_in_both_harnesses(models,
 
 
 def test_words_before_any_step_on_a_page_are_unusable(models):
-    models.script = lambda asked: "Done."
+    models.script = lambda asked: Say("Done.")
     model = ("--policy", "openai/any", "--model-base-url", models.url)
     run = evaluate("openapp", *model, "-n", 1, "--reset", RESET, code=1)
     assert (run.scores["errors"], run.scores["unusable_answers"]) == (1, 3)
