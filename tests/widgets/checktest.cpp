@@ -180,7 +180,7 @@ private slots:
         Desktop desktop(m_folder->path());
         const QString project = newMaze(desktop);
         WAIT_UNTIL(desktop.isReady());
-        desktop.runCommand("move up");
+        Desktop::press(Qt::Key_Up);
         WAIT_FOR_EQUAL(desktop.shown("/reward"), "-0.1");
         QVERIFY(desktop.workspace.keepAsTest("bump", *desktop.workspace.play().episode()));
         QVERIFY(replaceInFile(project + "/level.yaml", "bump: -0.1", "bump: -0.2"));
