@@ -260,7 +260,7 @@ def read_action(text: str, actions: list[ToolInfo]) -> tuple[str, Json] | None:
     if (found := last_object(text)) is not None:
         name = found.get("name", found.get("tool_name"))
         if isinstance(found.get("arguments"), dict) and any(name == action.name for action in actions):
-            return name, found["arguments"]
+            return str(name), found["arguments"]
         if len(actions) == 1 and not (only and is_text and only[0] not in found):
             return actions[0].name, found
     if only is None or not text.strip():
