@@ -1,6 +1,5 @@
 #include "taskchoice.h"
 
-#include "core/schema/validator.h"
 #include "widgets/controls/controls.h"
 
 #include <QAction>
@@ -31,15 +30,10 @@ TaskChoice::TaskChoice(PlaySession &session, FormBinding &arguments, Commands &c
 
 bool TaskChoice::listTasks()
 {
-    const Schema *schema = m_session.resetSchema().root().shape().property(argument);
-    m_tasks = schema ? schema->shape().choices.value_or(std::vector<Json>()) : std::vector<Json>();
-    std::erase_if(m_tasks, std::mem_fn(&Json::is_null));
-    const bool hasTasks = !m_tasks.empty();
-    if (hasTasks && validate(*schema, nullptr).empty())
-        m_tasks.emplace(m_tasks.begin());
-    m_default = hasTasks ? schema->defaultValue.value_or(nullptr) : Json();
+    m_tasks = ResetTasks::of(m_session.resetSchema());
+    const bool hasTasks = !m_tasks.choices.empty();
     m_list->clear();
-    for (const Json &task : m_tasks)
+    for (const Json &task : m_tasks.choices)
         m_list->addItem(task.is_null() ? tr("None: choose one…") : plainText(task));
     setVisible(hasTasks);
     m_open->setEnabled(hasTasks);
@@ -48,20 +42,20 @@ bool TaskChoice::listTasks()
 
 void TaskChoice::start(int row)
 {
-    keep(m_tasks[row]);
+    keep(m_tasks.choices[row]);
     m_arguments.submit();
 }
 
 void TaskChoice::followEpisode()
 {
     m_list->setEnabled(m_session.status() == PlaySession::Status::Live && !m_session.replayGoal());
-    if (m_tasks.empty() || std::exchange(m_episode, m_session.episode()) == m_session.episode())
+    if (m_tasks.choices.empty() || std::exchange(m_episode, m_session.episode()) == m_session.episode())
         return;
     // A branch brings its own task, which the next reset is to repeat.
-    const Json &sent = m_session.resetArguments();
-    const Json &task = hasMember(sent, argument) ? member(sent, argument) : m_default;
-    const auto found = std::ranges::find(m_tasks, task);
-    m_list->setCurrentIndex(found == m_tasks.end() ? -1 : static_cast<int>(found - m_tasks.begin()));
+    const Json task = m_tasks.chosenIn(m_session.resetArguments());
+    const std::vector<Json> &choices = m_tasks.choices;
+    const auto found = std::ranges::find(choices, task);
+    m_list->setCurrentIndex(found == choices.end() ? -1 : static_cast<int>(found - choices.begin()));
     keep(task);
 }
 
@@ -70,12 +64,7 @@ void TaskChoice::keep(const Json &task)
     const Result<Json> before = m_arguments.value();
     if (!before || !before->is_object())
         return;
-    Json after = *before;
-    if (task == m_default)
-        after.erase(argument);
-    else
-        after[argument] = task;
-    if (after != *before)
+    if (const Json after = m_tasks.withTask(*before, task); after != *before)
         m_arguments.setValue(after);
 }
 

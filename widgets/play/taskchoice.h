@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/eval/resettasks.h"
 #include "core/studio/playsession.h"
 #include "widgets/controls/commands.h"
 #include "widgets/forms/formbinding.h"
@@ -33,9 +34,7 @@ private:
     FormBinding &m_arguments;
     QComboBox *m_list;
     QAction *m_open;
-    /// By row. Null is no task.
-    std::vector<Json> m_tasks;
-    Json m_default;
+    ResetTasks m_tasks;
     SharedEpisode m_episode;
 };
 
