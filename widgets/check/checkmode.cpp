@@ -145,7 +145,7 @@ void CheckMode::refresh()
 
     const QMap<QString, QString> titles{{"docker", tr("Ship, as an image or a Space")},
                                         {"openenv_push", "openenv push"},
-                                        {"python_module", "python -m server.app"},
+                                        {"python_module", tr("As a module, with python -m")},
                                         {"uv_run", "uv run server"}};
     QStringList ways;
     for (const auto &[name, obstacle] : m_session.report().deployments.asKeyValueRange())
