@@ -41,6 +41,7 @@ private slots:
 
         desktop.click("Open in Play");
         WAIT_FOR_EQUAL(desktop.shown("/reward"), "-7.0");
+        VERIFY_CONTAINS(desktop.read("On show"), "outside the declared range");
         desktop.click("Check mode");
         desktop.click("Go to the line");
         WAIT_UNTIL(desktop.read("Position").startsWith("Line 13,"));
@@ -157,6 +158,8 @@ private slots:
         };
 
         Desktop::press(Qt::Key_F9);
+        answer("Cancel");
+        desktop.click("Evaluate");
         answer("Cancel");
         Desktop::press(Qt::Key_S, Qt::ControlModifier | Qt::ShiftModifier);
         answer("Cancel");

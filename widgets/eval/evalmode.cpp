@@ -24,6 +24,10 @@ EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     addWidget(m_runPage);
     addWidget(m_inspect);
 
+    connect(m_form, &RunForm::startWanted, this, &EvalMode::startWanted);
+    connect(m_inspect, &InspectPage::startWanted, this, &EvalMode::startWanted);
+    connect(&m_session, &EvalSession::changed, this, &EvalMode::changed);
+    connect(m_inspect, &InspectPage::changed, this, &EvalMode::changed);
     connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
     connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);
     connect(&m_session, &EvalSession::finished, this, [this] {
@@ -80,7 +84,7 @@ void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
 void EvalMode::start()
 {
     if (currentWidget() == m_inspect)
-        m_inspect->startAction()->trigger();
+        m_inspect->start();
     else
         m_form->start();
 }

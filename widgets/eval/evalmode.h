@@ -28,6 +28,10 @@ public:
     bool reveal(QWidget *home);
 
 signals:
+    /// The window asks about unsaved files, and then calls start().
+    void startWanted();
+    /// It may have become busy or idle.
+    void changed();
     void announced(const QString &message);
     void comparisonWanted(const es::SharedEpisode &before, const es::SharedEpisode &after);
     void editWanted(const QString &path);

@@ -68,10 +68,10 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
     column->addLayout(buttons);
     column->addStretch();
 
-    connect(m_startButton, &QPushButton::clicked, this, &RunForm::start);
-    connect(policyForm, &PolicyForm::submitted, this, &RunForm::start);
-    connect(m_numbers, &ParameterFields::submitted, this, &RunForm::start);
-    connect(m_reset, &TextBox::submitted, this, &RunForm::start);
+    connect(m_startButton, &QPushButton::clicked, this, &RunForm::startWanted);
+    connect(policyForm, &PolicyForm::submitted, this, &RunForm::startWanted);
+    connect(m_numbers, &ParameterFields::submitted, this, &RunForm::startWanted);
+    connect(m_reset, &TextBox::submitted, this, &RunForm::startWanted);
     connect(m_reset, &TextBox::edited, this, &RunForm::showTask);
     connect(m_taskList, &QComboBox::currentIndexChanged, this, [this](int row) {
         if (row >= 0)

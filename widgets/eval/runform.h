@@ -30,6 +30,7 @@ public:
     void start();
 
 signals:
+    void startWanted();
     void announced(const QString &message);
 
 private:

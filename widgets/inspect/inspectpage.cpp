@@ -14,7 +14,7 @@ namespace es {
 
 InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &commands, QWidget *harnessTabs)
     : m_session(workspace, keys),
-      m_start(commands.add(this, tr("Run Inspect"), {}, [this] { m_session.start(); })),
+      m_start(commands.add(this, tr("Run Inspect"), {}, [this] { emit startWanted(); })),
       m_cancel(commands.add(this, tr("Cancel the Inspect run"), QKeySequence("Ctrl+."),
                             [this] { m_session.cancel(); })),
       m_copy(
@@ -47,10 +47,10 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
     connect(m_logs, &QAbstractItemView::activated, this, [this](const QModelIndex &index) {
         m_session.openLog(m_session.earlierLogs().at(index.row()).path);
     });
-    connect(m_start, &QAction::triggered, m_output, &QPlainTextEdit::clear);
     connect(&m_session, &InspectSession::logged, m_output, &QPlainTextEdit::appendPlainText);
     connect(&m_session, &InspectSession::logChanged, this, &InspectPage::showLog);
     connect(&m_session, &InspectSession::changed, this, &InspectPage::refresh);
+    connect(&m_session, &InspectSession::changed, this, &InspectPage::changed);
     connect(&m_session, &InspectSession::finished, this, [this] {
         const InspectLog::Metric *metric = m_session.log() ? m_session.log()->headline() : nullptr;
         if (!isVisible())
@@ -66,6 +66,14 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
 void InspectPage::showEvent(QShowEvent * /*event*/)
 {
     m_session.listLogs();
+}
+
+void InspectPage::start()
+{
+    if (isBusy())
+        return;
+    m_output->clear();
+    m_session.start();
 }
 
 QWidget *InspectPage::createChoicePanel(QWidget *harnessTabs)

@@ -20,10 +20,12 @@ public:
     InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &commands, QWidget *harnessTabs);
 
     bool isBusy() const { return m_session.isBusy(); }
-    /// It has no shortcut of its own.
-    QAction *startAction() const { return m_start; }
+    void start();
 
 signals:
+    void startWanted();
+    /// It may have become busy or idle.
+    void changed();
     void announced(const QString &message);
     void editWanted(const QString &path);
 

@@ -49,8 +49,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     });
     m_commands.add(this, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
         showMode(Evaluate);
-        if (!m_eval->isBusy())
-            m_saveGuard->run(tr("Evaluate"), [this] { m_eval->start(); });
+        evaluate();
     });
     QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
         const bool hasSeenPlan = m_modes->currentIndex() == Ship;
@@ -135,13 +134,8 @@ void MainWindow::connectModes()
         m_edit->open(path, line, 0);
     });
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
-    // Each harness enables its Cancel as it starts, and disables it as it ends.
-    for (const Commands::Entry &entry : m_commands.entries()) {
-        if (m_eval->isAncestorOf(entry.home))
-            connect(
-                entry.action, &QAction::enabledChanged, m_status,
-                [this] { m_status->setEvaluating(m_eval->isBusy()); }, Qt::QueuedConnection);
-    }
+    connect(m_eval, &EvalMode::changed, m_status, [this] { m_status->setEvaluating(m_eval->isBusy()); });
+    connect(m_eval, &EvalMode::startWanted, this, &MainWindow::evaluate);
     connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
     connect(m_eval, &EvalMode::editWanted, this, [this](const QString &path) {
         showMode(Edit);
@@ -273,6 +267,12 @@ void MainWindow::compare(Mode from, const SharedEpisode &left, const SharedEpiso
 void MainWindow::showPosition()
 {
     m_status->setPosition(m_modes->currentIndex() == Edit ? m_edit->editors()->position() : QString());
+}
+
+void MainWindow::evaluate()
+{
+    if (!m_eval->isBusy())
+        m_saveGuard->run(tr("Evaluate"), [this] { m_eval->start(); });
 }
 
 void MainWindow::searchCommands()

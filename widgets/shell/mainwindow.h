@@ -54,6 +54,7 @@ private:
     void startShipping(bool hasSeenPlan);
     void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
     void showPosition();
+    void evaluate();
     void searchCommands();
     void runCommand(const Commands::Entry &entry);
     void copyClientCode();
