@@ -12,6 +12,7 @@ from collections.abc import Callable
 
 PR_SET_PDEATHSIG = 1
 PR_SET_CHILD_SUBREAPER = 36
+MFD_CLOEXEC = 1
 
 # Has a worker write its stacks to the crash log.
 LOCATE_SIGNAL = signal.SIGUSR2
@@ -26,6 +27,11 @@ def adopt_orphans() -> None:
 
 def die_with_parent() -> None:
     ctypes.CDLL(None).prctl(PR_SET_PDEATHSIG, signal.SIGKILL, 0, 0, 0)
+
+
+def file_in_memory() -> int:
+    """A Python that was built for an old C library, as conda's is, has no os.memfd_create."""
+    return int(ctypes.CDLL(None).memfd_create(b"envstudio", MFD_CLOEXEC))
 
 
 def fork(work: Callable[[], object]) -> int:

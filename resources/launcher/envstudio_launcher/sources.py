@@ -33,6 +33,8 @@ def is_users(path: str) -> bool:
 def compile_users_files_afresh() -> None:
     """Bytecode counts as fresh if the source has the same size and second, which quick saves do."""
     from_cache = SourceFileLoader.get_code
+    # Finding these imports a module, which must not ask for them again.
+    _library_folders()
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
         path = loader.get_filename(name)

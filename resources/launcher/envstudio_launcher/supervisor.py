@@ -53,7 +53,7 @@ class Supervisor:
         self._settings = settings
         self._listener = listener
         self._events = Channel()
-        self._crash_log = os.memfd_create("crash")
+        self._crash_log = processes.file_in_memory()
         self._attempts = itertools.count(1)
         self._launches: list[Launch] = []
         self._proven: Message | None = None
