@@ -49,4 +49,5 @@ def test_a_project_is_served_and_reloaded_and_its_mistake_is_placed(python, tmp_
     (project / "words.py").write_text("\nSAID = 1 / 0")
     played = envctl("play", project, "--python", python, input="")
     assert played.returncode == 1
-    assert "words.py:2" in played.stderr and "ZeroDivisionError" in played.stderr
+    assert "words.py:2" in played.stderr
+    assert "ZeroDivisionError" in played.stderr
