@@ -267,7 +267,10 @@ private slots:
         VERIFY_CONTAINS(desktop().read("Project status"), "KeyError: 'bonus'\nrules.py:2");
         desktop().click("Show in the editor");
         QCOMPARE(editor()->currentLine(), 2);
-        QCOMPARE(editor()->annotation(1), "KeyError: 'bonus'");
+        // annotation() of QScintilla 2.14.1 returns memory that it never fills.
+        std::array<char, 256> note{};
+        editor()->SendScintilla(QsciScintilla::SCI_ANNOTATIONGETTEXT, 1UL, static_cast<void *>(note.data()));
+        QCOMPARE(note.data(), "KeyError: 'bonus'");
     }
 
     void theDialogWritesModelsFromItsTable()
