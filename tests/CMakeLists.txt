@@ -71,8 +71,8 @@ envstudio_tests(desktop es_widgets
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 foreach(name core network desktop)
     add_test(NAME ${name} COMMAND ${name}_tests)
-    # This only ends a hang. Unoptimised and sanitized, the same tests take three times as long.
-    set_tests_properties(${name} PROPERTIES TIMEOUT $<IF:$<CONFIG:Debug>,2700,900>)
+    # This only ends a hang. Sanitized, or beside the other tests, the same ones take three times as long.
+    set_tests_properties(${name} PROPERTIES TIMEOUT 2700)
 endforeach()
 
 # Run class by class from e2e/*.py, which provide the images, the registry and the folders.

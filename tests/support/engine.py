@@ -9,7 +9,7 @@ from support.programs import run, succeeded
 from support.projects import write_files
 
 # The first build installs a compiler and compiles envhost.
-BUILD_PATIENCE = 25 * 60
+BUILD_PATIENCE = 40 * 60
 
 
 def docker(*arguments):

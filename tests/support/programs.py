@@ -16,7 +16,7 @@ BIN = ROOT / "build" / "bin"
 PROBE = str(BIN / "probe_plugin.so")
 
 # Far longer than anything takes: tests wait for conditions, and this only ends a hang.
-PATIENCE = 120
+PATIENCE = 300
 
 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
