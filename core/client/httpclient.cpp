@@ -44,6 +44,13 @@ Error transportError(const QNetworkReply &reply)
             "Check the address, and that its server is running."};
 }
 
+/// A reply that states no length ends with its connection. Qt sometimes takes that for a loss.
+bool endedByClosing(const QNetworkReply &reply)
+{
+    return reply.error() == QNetworkReply::ContentReSendError && !reply.hasRawHeader("Content-Length")
+           && !reply.hasRawHeader("Transfer-Encoding");
+}
+
 /// What FastAPI and its kin say in an error's body.
 QString complaintIn(const QByteArray &body)
 {
@@ -146,7 +153,8 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
     };
     connect(reply, &QNetworkReply::finished, this, [reply, finish] {
         const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
-        if (status == 0 || (status < 400 && reply->error() != QNetworkReply::NoError))
+        if (status == 0
+            || (status < 400 && reply->error() != QNetworkReply::NoError && !endedByClosing(*reply)))
             finish(Failure(transportError(*reply)));
         else
             finish(HttpAnswer{reply->request().url(), status, reply->readAll(), reply->rawHeader("Allow"),
