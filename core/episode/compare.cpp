@@ -71,7 +71,7 @@ public:
     void compare(const Json *expected, const Json *actual, const QString &path, const QString &name = {})
     {
         const bool hasBoth = expected && actual;
-        if (found.size() >= m_most || (hasBoth && sameJson(*expected, *actual))
+        if ((!expected && !actual) || found.size() >= m_most || (hasBoth && sameJson(*expected, *actual))
             || std::ranges::any_of(m_ignored, [&](const auto &ignored) { return path.contains(ignored); })
             || (m_idsAndTimes
                 && isIdOrTime(name, expected ? *expected : *actual, actual ? *actual : *expected)))
