@@ -150,6 +150,18 @@ const Json &member(const Json &object, std::string_view key)
     return found ? *found : absent;
 }
 
+const Json::array_t &itemsOf(const Json &list)
+{
+    static const Json::array_t none;
+    return list.is_array() ? list.get_ref<const Json::array_t &>() : none;
+}
+
+const Json::object_t &membersOf(const Json &object)
+{
+    static const Json::object_t none;
+    return object.is_object() ? object.get_ref<const Json::object_t &>() : none;
+}
+
 bool hasMember(const Json &object, std::string_view key)
 {
     return findMember(object, key) != nullptr;

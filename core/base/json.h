@@ -28,6 +28,9 @@ QString jsonText(const Json &value, int indent = -1);
 /// The member `key`, or null if `object` lacks it or is no object. For replies that cannot be trusted.
 const Json &member(const Json &object, std::string_view key);
 bool hasMember(const Json &object, std::string_view key);
+/// Empty for a value of another kind.
+const Json::array_t &itemsOf(const Json &list);
+const Json::object_t &membersOf(const Json &object);
 
 /// Finds many members of one object. member() alone would take quadratic time for a large one.
 class MemberIndex

@@ -11,19 +11,7 @@
 namespace es {
 namespace {
 
-/// Anything but a list has no items, since a log may have been edited or written by another version.
-const Json::array_t &itemsOf(const Json &value)
-{
-    static const Json::array_t none;
-    return value.is_array() ? value.get_ref<const Json::array_t &>() : none;
-}
-
-const Json::object_t &membersOf(const Json &value)
-{
-    static const Json::object_t none;
-    return value.is_object() ? value.get_ref<const Json::object_t &>() : none;
-}
-
+/// A log may have been edited, or written by another version.
 qint64 countIn(const Json &value, qint64 otherwise)
 {
     return value.is_number_unsigned() ? value.get<std::uint32_t>() : otherwise;

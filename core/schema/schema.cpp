@@ -57,13 +57,6 @@ private:
         return found;
     }
 
-    static const Json::object_t &entries(const Json &source, std::string_view keyword)
-    {
-        static const Json::object_t none;
-        const Json &map = member(source, keyword);
-        return map.is_object() ? map.get_ref<const Json::object_t &>() : none;
-    }
-
     static std::vector<std::string> names(const Json &listOrName)
     {
         std::vector<std::string> found;
@@ -157,12 +150,12 @@ private:
 
     void fillObject(const Json &source, Schema &schema)
     {
-        for (const auto &[name, property] : entries(source, "properties"))
+        for (const auto &[name, property] : membersOf(member(source, "properties")))
             schema.properties.push_back({name, node(property)});
-        for (const auto &[pattern, property] : entries(source, "patternProperties"))
+        for (const auto &[pattern, property] : membersOf(member(source, "patternProperties")))
             schema.patternProperties.push_back({QRegularExpression(toQString(pattern)), node(property)});
         for (const std::string_view keyword : {"dependencies", "dependentRequired", "dependentSchemas"}) {
-            for (const auto &[name, dependency] : entries(source, keyword)) {
+            for (const auto &[name, dependency] : membersOf(member(source, keyword))) {
                 if (dependency.is_array()) {
                     m_nodes.emplace_back().required = names(dependency);
                     schema.dependents.push_back({name, &m_nodes.back()});

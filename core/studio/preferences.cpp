@@ -6,12 +6,6 @@ namespace es {
 namespace {
 
 /// The file may have been edited, so nothing in it is taken on trust.
-const Json::object_t &entriesOf(const Json &group)
-{
-    static const Json::object_t none;
-    return group.is_object() ? group.get_ref<const Json::object_t &>() : none;
-}
-
 std::optional<bool> flagOf(const Json &value)
 {
     return value.is_boolean() ? std::optional(value.get<bool>()) : std::nullopt;
@@ -28,7 +22,7 @@ QString environmentKey(const EpisodeHeader &header)
 {
     QStringList parts;
     for (const auto &[name, schema] :
-         entriesOf(member(member(header.description.schemas, "action"), "properties")))
+         membersOf(member(member(header.description.schemas, "action"), "properties")))
         parts.append(toQString(name));
     if (!header.target.contains("://") || (header.description.ownName().isEmpty() && parts.isEmpty()))
         return header.target;
@@ -71,7 +65,7 @@ void Preferences::write(const char *group, const std::string &name, const Json &
 ChosenViews Preferences::chosenViews() const
 {
     ChosenViews chosen;
-    for (const auto &[path, kind] : entriesOf(member(m_values, "views")))
+    for (const auto &[path, kind] : membersOf(member(m_values, "views")))
         chosen[path] = stringOf(kind);
     return chosen;
 }
@@ -100,7 +94,7 @@ BoardStyle Preferences::boardStyle(const FieldPath &path) const
     const Json &kept = member(member(m_values, "boards"), path);
     BoardStyle style{sideOf(member(kept, "rows")), sideOf(member(kept, "columns")),
                      flagOf(member(kept, "first_is_row")), flagOf(member(kept, "counts_upward"))};
-    for (const auto &[value, look] : entriesOf(member(kept, "looks")))
+    for (const auto &[value, look] : membersOf(member(kept, "looks")))
         style.looks[toQString(value)] = {textOf(member(look, "color")), textOf(member(look, "symbol"))};
     return style;
 }
@@ -121,7 +115,7 @@ void Preferences::setBoardStyle(const FieldPath &path, const BoardStyle &style)
 std::vector<FieldPath> Preferences::pins() const
 {
     std::vector<FieldPath> paths;
-    for (const auto &[path, pinned] : entriesOf(member(m_values, "pins")))
+    for (const auto &[path, pinned] : membersOf(member(m_values, "pins")))
         paths.push_back(path);
     return paths;
 }

@@ -10,12 +10,6 @@ QString fieldText(const Json &value)
     return value.is_null() ? QString() : plainText(value);
 }
 
-const Json::array_t &entriesOf(const Json &value)
-{
-    static const Json::array_t none;
-    return value.is_array() ? value.get_ref<const Json::array_t &>() : none;
-}
-
 bool meansDone(const Json &value)
 {
     if (value.is_number())
@@ -38,8 +32,8 @@ void appendThread(const Json &thread, Items &items)
 {
     const QString contact = fieldText(member(thread, "user"));
     items.push_back({Sort::Contact, {{"name", contact}}});
-    for (const Json &message : entriesOf(member(thread, "messages"))) {
-        if (const Json::array_t &parts = entriesOf(message); parts.size() >= 2) {
+    for (const Json &message : itemsOf(member(thread, "messages"))) {
+        if (const Json::array_t &parts = itemsOf(message); parts.size() >= 2) {
             items.push_back(
                 {Sort::Message,
                  {{"text", fieldText(parts[0])}, {"contact", contact}, {"sender", fieldText(parts[1])}}});
@@ -99,10 +93,10 @@ Items itemsIn(const Json &state)
     Items items;
     for (const auto &[app, sort] :
          {std::pair("todo", Sort::Todo), {"calendar", Sort::Event}, {"map", Sort::Place}}) {
-        for (const Json &record : entriesOf(member(state, app)))
+        for (const Json &record : itemsOf(member(state, app)))
             items.push_back(recordAsItem(sort, record));
     }
-    for (const Json &thread : entriesOf(member(state, "messenger")))
+    for (const Json &thread : itemsOf(member(state, "messenger")))
         appendThread(thread, items);
     return items;
 }
