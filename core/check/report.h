@@ -18,6 +18,8 @@ struct Finding : Problem
     /// Where the fault is a difference: what the same reset and actions gave another time.
     SharedEpisode contrast = {};
     std::optional<Fix> fix = {};
+    /// `contrast` is a whole replay of a kept episode, so it can take that one's place.
+    bool canBeAccepted = false;
 };
 
 struct CheckResult

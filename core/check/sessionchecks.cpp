@@ -94,6 +94,7 @@ void checkKept(Evidence &evidence)
         found.isWarning = found.error.message.contains("needs the secret");
         if (found.isWarning)
             found.error.hint = "Give it with --secret, or in the run settings.";
+        found.canBeAccepted = kept.canBeAccepted && !found.isWarning;
         found.episode = kept.kept;
         found.contrast = kept.replayed;
         ledger.fail(Check::Kept, found);

@@ -203,11 +203,10 @@ Result<QString> CheckSession::keep(Check check, const Finding &finding)
     return m_workspace.keepAsTest(name, *finding.episode).map([&] { return name; });
 }
 
-bool CheckSession::canAccept(Check check, const Finding &finding) const
+bool CheckSession::canAccept(const Finding &finding) const
 {
-    // Only the hint tells whether the replay reached the end.
-    return check == Check::Kept && finding.contrast && finding.error.hint.contains("--accept") && !isBusy()
-           && !m_isOutdated && !m_accepted.contains(finding.error.place);
+    return finding.canBeAccepted && finding.contrast && !isBusy() && !m_isOutdated
+           && !m_accepted.contains(finding.error.place);
 }
 
 Result<QString> CheckSession::accept(const Finding &finding)

@@ -44,7 +44,7 @@ public:
     /// Its episode, under a name that is made up and returned.
     Result<QString> keep(Check check, const Finding &finding);
     /// It is a kept episode that has changed, and that played through with the files as they are.
-    bool canAccept(Check check, const Finding &finding) const;
+    bool canAccept(const Finding &finding) const;
     /// Makes what that episode gives now the kept one, and returns its name.
     Result<QString> accept(const Finding &finding);
 

@@ -93,7 +93,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
                            : "");
     m_place->setText(row ? row->place : QString());
     m_fix->setText(found ? shortened(found->error.hint, longestCause) : row ? row->result.note : QString());
-    if (found && m_session.canAccept(row->result.check, *found))
+    if (found && m_session.canAccept(*found))
         m_fix->setText(tr("If the change is meant, accept it."));
     for (QLabel *label : {m_title, m_cause, m_place, m_fix})
         label->setVisible(!label->text().isEmpty());
@@ -135,7 +135,7 @@ void FindingView::enableCommands()
     m_play->setEnabled(hasEpisode);
     // One episode alone does not show a difference.
     m_keep->setEnabled(hasEpisode && !found->contrast && !isKept && m_workspace.project());
-    m_accept->setEnabled(found && m_session.canAccept(m_row->result.check, *found));
+    m_accept->setEnabled(found && m_session.canAccept(*found));
     m_preview->setEnabled(canFix && !m_hasPreview);
     m_apply->setEnabled(canFix && m_hasPreview);
     for (const auto &[action, button] : std::as_const(m_buttons))
