@@ -32,10 +32,11 @@ Result<> listRuns(const RunsFlags & /*flags*/)
         printProgress("There is no run yet. Try: envctl eval grid_world --policy random");
     for (const QString &folder : folders) {
         const Result<RunHeader> header = RunHeader::read(folder);
-        printResult(withoutControls(
-            compose("%1  %2", QFileInfo(folder).fileName(),
-                    header ? shortened(header->caption(), 60) + "  " + storedScoreText(*header)
-                           : header.error().message)));
+        const QString summary =
+            header ? compose("%1  %2", shortened(header->caption(), 60),
+                             EvalRun::isBeingPlayed(folder) ? "running" : storedScoreText(*header))
+                   : header.error().message;
+        printResult(withoutControls(compose("%1  %2", QFileInfo(folder).fileName(), summary)));
     }
     return {};
 }

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 
 #include <QFileInfo>
+#include <QLockFile>
 
 namespace es {
 
@@ -12,6 +13,15 @@ EvalRun::EvalRun(QString folder, RunHeader header)
       m_scene(gridScene(m_header.scene)),
       m_visits(m_scene ? m_scene->cells.size() : 0)
 {
+}
+
+bool EvalRun::isBeingPlayed(const QString &folder)
+{
+    QLockFile lock(lockPath(folder));
+    lock.setStaleLockTime(0);
+    // Trying a lock takes it for a moment, so only where there is one.
+    return QFileInfo::exists(lockPath(folder)) && !lock.tryLock(0)
+           && lock.error() == QLockFile::LockFailedError;
 }
 
 Result<SharedRun> EvalRun::open(const QString &folder)

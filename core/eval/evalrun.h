@@ -21,6 +21,8 @@ public:
     static QString outcomesPath(const QString &folder) { return folder + "/episodes.jsonl"; }
     static QString episodePath(const QString &folder, qint64 episode);
     static QString lockPath(const QString &folder) { return folder + "/.lock"; }
+    /// By this process or another.
+    static bool isBeingPlayed(const QString &folder);
 
     /// Takes the place of an earlier one for the same episode.
     void add(Outcome outcome);

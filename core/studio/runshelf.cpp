@@ -5,7 +5,6 @@
 #include "core/eval/runreport.h"
 
 #include <QDir>
-#include <QLockFile>
 
 namespace es {
 
@@ -13,9 +12,7 @@ namespace {
 
 Result<> requireIdleRun(const QString &folder)
 {
-    QLockFile lock(EvalRun::lockPath(folder));
-    lock.setStaleLockTime(0);
-    if (!lock.tryLock(0) && lock.error() == QLockFile::LockFailedError)
+    if (EvalRun::isBeingPlayed(folder))
         return fail(ErrorCode::Unavailable, "The run is still being played.", "Wait for it, or cancel it.");
     return {};
 }
@@ -43,9 +40,8 @@ std::vector<RunShelf::Entry> listRunsIn(const QString &library)
     for (const QString &folder : RunHeader::foldersIn(library)) {
         if (const Result<RunHeader> header = RunHeader::read(folder)) {
             const EpisodeHeader &environment = header->environment;
-            // Trying a lock takes it for a moment, so only where there is one.
-            const bool isRunning = member(header->scores, "complete") != true
-                                   && QFileInfo::exists(EvalRun::lockPath(folder)) && !requireIdleRun(folder);
+            const bool isRunning =
+                member(header->scores, "complete") != true && EvalRun::isBeingPlayed(folder);
             entries.push_back({folder, header->caption(), environment.title, environment.target,
                                environment.started, isRunning ? "running" : storedScoreText(*header),
                                isRunning ? "running" : listedMeanOf(*header)});

@@ -97,6 +97,20 @@ def test_a_run_that_was_stopped_goes_on_to_the_same_scores(tmp_path, ending):
     assert evaluate("--resume", folder, "--episodes", 25).scores["episodes"] == 25
 
 
+def test_the_list_tells_a_run_that_is_being_played_from_one_that_was_killed(tmp_path):
+    policy = program(tmp_path, "pass  # It never answers.")
+    data = {"XDG_DATA_HOME": str(tmp_path / "data")}
+
+    def listed():
+        return succeeded(envctl("runs", env=data))
+
+    with evaluating("number_guessing", "--policy", policy, env=data) as process:
+        wait_until(lambda: listed().endswith("running"), "the run to be listed")
+        process.kill()
+        process.wait()
+    assert listed().endswith("unfinished")
+
+
 def test_a_run_does_not_go_on_in_a_changed_environment(project):
     run = evaluate(project, "--policy", "random", "--episodes", 2)
     (project / "level.yaml").write_text("map: [SG]")
