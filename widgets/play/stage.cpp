@@ -78,6 +78,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     });
     connect(&m_timeline, &Timeline::episodeReplaced, this, [this] {
         m_branchProblem.reset();
+        m_checksFault = faultOf(*m_timeline.episode());
         showSource();
     });
     connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);
@@ -210,8 +211,9 @@ void Stage::showSource()
     } else if (const std::optional<Episode::Flaw> &flaw = episode.flaw()) {
         m_source->display(ui::Tone::Warning, flaw->error.message,
                           flaw->error.place + '\n' + flaw->error.hint);
-    } else if (const QString fault = m_session.isOnShow() ? QString() : faultOf(episode); !fault.isEmpty()) {
-        m_source->display(ui::Tone::Warning, fault, tr("Check found this on the episode's last step."));
+    } else if (!m_session.isOnShow() && !m_checksFault.isEmpty()) {
+        m_source->display(ui::Tone::Warning, m_checksFault,
+                          tr("Check found this on the episode's last step."));
     } else if (!m_session.isOnShow()) {
         m_source->display(ui::Tone::Quiet,
                           episode.path().isEmpty() ? episode.caption()

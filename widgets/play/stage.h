@@ -52,6 +52,7 @@ private:
     QPushButton *m_chooseBrowser = nullptr;
     QPushButton *m_leave = nullptr;
     std::optional<Error> m_branchProblem;
+    QString m_checksFault;
     QAction *m_savePicture = nullptr;
     QAction *m_boardStyle = nullptr;
     /// Each has a button in a notice, which shows while the action is enabled.
