@@ -10,7 +10,7 @@ envstudio_layer(widgets
         controls/textbox.cpp controls/variabletable.cpp
         forms/actionpanel.cpp forms/directionpad.cpp forms/fieldeditor.cpp forms/formbinding.cpp
         forms/groupeditors.cpp forms/keybindings.cpp forms/legalmoves.cpp forms/scalareditors.cpp
-        forms/schemaform.cpp forms/fieldslot.cpp
+        forms/schemaform.cpp forms/fieldslot.cpp forms/tasklist.cpp
         views/boardstyledialog.cpp views/boardview.cpp views/cellgeometry.cpp views/chessview.cpp
         views/documentview.cpp views/gridpainter.cpp views/gridview.cpp views/imageview.cpp views/mapview.cpp
         views/page.cpp views/recordsview.cpp views/summaryview.cpp views/turnview.cpp views/valuetree.cpp
@@ -36,7 +36,7 @@ envstudio_layer(widgets
         edit/runsettingsdialog.cpp
         controls/parameterfields.cpp policy/modeldialog.cpp policy/policybar.cpp policy/policyform.cpp
         eval/evalmode.cpp eval/heatmap.cpp eval/histogram.cpp eval/outcometable.cpp eval/rolloutdialog.cpp
-        eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
+        eval/resetfields.cpp eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
         views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
         play/taskchoice.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}

@@ -1,19 +1,14 @@
 #include "resettasks.h"
 
 #include "core/schema/validator.h"
+#include "core/shapes/pageactions.h"
 
 namespace es {
-
-namespace {
-
-constexpr const char *resetTaskKey = "task_name";
-
-} // namespace
 
 ResetTasks ResetTasks::of(const SchemaDocument &reset)
 {
     ResetTasks tasks;
-    const Schema *schema = reset.root().shape().property(resetTaskKey);
+    const Schema *schema = reset.root().shape().property(argument);
     if (!schema)
         return tasks;
     tasks.choices = schema->shape().choices.value_or(std::vector<Json>());
@@ -26,16 +21,29 @@ ResetTasks ResetTasks::of(const SchemaDocument &reset)
 
 Json ResetTasks::chosenIn(const Json &arguments) const
 {
-    return hasMember(arguments, resetTaskKey) ? member(arguments, resetTaskKey) : usual;
+    return hasMember(arguments, argument) ? member(arguments, argument) : usual;
+}
+
+int ResetTasks::indexOf(const Json &task) const
+{
+    const auto found = std::ranges::find(choices, task);
+    return found == choices.end() ? -1 : static_cast<int>(found - choices.begin());
 }
 
 Json ResetTasks::withTask(Json arguments, const Json &task) const
 {
     if (task == usual)
-        arguments.erase(resetTaskKey);
+        arguments.erase(argument);
     else
-        arguments[resetTaskKey] = task;
+        arguments[argument] = task;
     return arguments;
+}
+
+bool lacksPageTask(const Json &schemas, const Json &reset)
+{
+    const SchemaDocument schema = SchemaDocument::compileOrOpen(member(schemas, "reset"));
+    return offersPagePictures(schemas) && schema.root().shape().property(ResetTasks::argument)
+           && ResetTasks::of(schema).chosenIn(reset).is_null();
 }
 
 } // namespace es

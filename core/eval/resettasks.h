@@ -7,10 +7,14 @@ namespace es {
 /// The tasks that a reset's schema lists for `task_name`.
 struct ResetTasks
 {
+    static constexpr const char *argument = "task_name";
+
     static ResetTasks of(const SchemaDocument &reset);
 
     /// The task that these arguments start. Null is none.
     Json chosenIn(const Json &arguments) const;
+    /// Its place among `choices`, or -1.
+    int indexOf(const Json &task) const;
     /// The usual task is left unsaid.
     Json withTask(Json arguments, const Json &task) const;
 
@@ -18,5 +22,8 @@ struct ResetTasks
     std::vector<Json> choices = {};
     Json usual = {};
 };
+
+/// Whether the observations are pages that have tasks, and neither the schema nor these arguments choose one.
+bool lacksPageTask(const Json &schemas, const Json &reset);
 
 } // namespace es

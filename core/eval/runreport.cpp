@@ -4,7 +4,6 @@
 
 #include "core/base/text.h"
 #include "core/episode/csvexport.h"
-#include "core/shapes/pageactions.h"
 
 namespace es {
 

@@ -44,13 +44,6 @@ bool takesPageActions(const Schema &action)
     return action.shape().property("action_type") && action.shape().property("bid");
 }
 
-bool lacksPageTask(const Json &schemas, const Json &reset)
-{
-    const Json &task = member(member(member(schemas, "reset"), "properties"), "task_name");
-    const Json &chosen = hasMember(reset, "task_name") ? member(reset, "task_name") : member(task, "default");
-    return offersPagePictures(schemas) && task.is_object() && chosen.is_null();
-}
-
 bool offersPagePictures(const Json &schemas)
 {
     if (!hasMember(member(member(schemas, "observation"), "properties"), "axtree_txt"))

@@ -13,8 +13,6 @@ bool takesPageActions(const Schema &action);
 
 /// Whether the observations are pages, and the reset has a boolean `screenshot` that turns pictures on.
 bool offersPagePictures(const Json &schemas);
-/// Whether such an environment has tasks, and neither it nor these reset arguments choose one.
-bool lacksPageTask(const Json &schemas, const Json &reset);
 
 /// What `element` takes: a click, a fill with `text`, or the option of that name.
 Json actionOn(const PageElement &element, const QString &text = {});

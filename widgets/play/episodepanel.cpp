@@ -62,7 +62,7 @@ void EpisodePanel::rebuild()
     m_schemas = m_session.description().schemas;
     QStringList elsewhere{"seed", "episode_id"};
     if (m_task->listTasks())
-        elsewhere.append(TaskChoice::argument);
+        elsewhere.append(ResetTasks::argument);
     m_arguments->setSchema(m_session.resetSchema(), elsewhere);
     m_query->setSchema(m_session.querySchema(), {});
     if (!m_session.resetSchema().root().shape().required.empty())

@@ -1,6 +1,7 @@
 #include "taskchoice.h"
 
 #include "widgets/controls/controls.h"
+#include "widgets/forms/tasklist.h"
 
 #include <QAction>
 #include <QBoxLayout>
@@ -15,8 +16,6 @@ TaskChoice::TaskChoice(PlaySession &session, FormBinding &arguments, Commands &c
       m_list(ui::comboBox(tr("Task"), tr("Choosing a task starts an episode with its goal."))),
       m_open(commands.add(mode, tr("Choose a task"), {}, [this] { m_list->showPopup(); }))
 {
-    constexpr int visibleTasks = 20;
-    m_list->setMaxVisibleItems(visibleTasks);
     m_list->setFocusPolicy(Qt::StrongFocus);
     QLabel *name = ui::label(tr("Task"));
     name->setMinimumWidth(name->fontMetrics().horizontalAdvance(tr("Seed")));
@@ -32,9 +31,7 @@ bool TaskChoice::listTasks()
 {
     m_tasks = ResetTasks::of(m_session.resetSchema());
     const bool hasTasks = !m_tasks.choices.empty();
-    m_list->clear();
-    for (const Json &task : m_tasks.choices)
-        m_list->addItem(task.is_null() ? tr("None: choose one…") : plainText(task));
+    fillTaskList(m_list, m_tasks);
     setVisible(hasTasks);
     m_open->setEnabled(hasTasks);
     return hasTasks;
@@ -53,9 +50,7 @@ void TaskChoice::followEpisode()
         return;
     // A branch brings its own task, which the next reset is to repeat.
     const Json task = m_tasks.chosenIn(m_session.resetArguments());
-    const std::vector<Json> &choices = m_tasks.choices;
-    const auto found = std::ranges::find(choices, task);
-    m_list->setCurrentIndex(found == choices.end() ? -1 : static_cast<int>(found - choices.begin()));
+    m_list->setCurrentIndex(m_tasks.indexOf(task));
     keep(task);
 }
 

@@ -17,8 +17,6 @@ class TaskChoice : public QWidget
     Q_OBJECT
 
 public:
-    static constexpr const char *argument = "task_name";
-
     /// The choice is kept among the reset's other `arguments`.
     TaskChoice(PlaySession &session, FormBinding &arguments, Commands &commands, QWidget *mode);
 
