@@ -4,11 +4,10 @@ import os
 import sys
 from pathlib import Path
 
-import httpx
 import pytest
 
-from support.programs import PATIENCE, envctl, run, succeeded
-from support.projects import plain_app, serving, write_files
+from support.programs import envctl, run, succeeded
+from support.projects import plain_app, said_by, serving, write_files
 
 UV = Path(sys.executable).parent / "uv"
 
@@ -36,15 +35,12 @@ def test_a_project_is_served_and_reloaded_and_its_mistake_is_placed(python, tmp_
     files = {"openenv.yaml": "name: theirs\n", "app.py": plain_app("from words import SAID")}
     project = write_files(tmp_path / "theirs", {**files, "words.py": "SAID = 1"})
 
-    def said():
-        return httpx.post(server.url + "/reset", json={}, timeout=PATIENCE).json()["observation"]["said"]
-
     with serving(project, "--reload", "--python", python) as server:
-        assert said() == 1
+        assert said_by(server) == 1
         (tmp_path / "saved").write_text("SAID = 2")
         (tmp_path / "saved").replace(project / "words.py")
         server.wait_until_ready()
-        assert said() == 2
+        assert said_by(server) == 2
 
     (project / "words.py").write_text("\nSAID = 1 / 0")
     played = envctl("play", project, "--python", python, input="")

@@ -15,16 +15,13 @@ from support.projects import (
     plain_app,
     processes_marked,
     replace_in,
+    said_by,
     serving,
     snapshot,
     write_files,
 )
 
 MANIFEST = {"openenv.yaml": "name: theirs\n"}
-
-
-def said(server):
-    return httpx.post(server.url + "/reset").json()["observation"]["said"]
 
 
 def save(server, path, text):
@@ -45,9 +42,9 @@ def test_quick_saves_of_one_length_never_run_old_code(tmp_path):
     before = snapshot(project)
     with serving(project, "--reload", env={"PYTHONDONTWRITEBYTECODE": ""}) as server:
         for number in [1, 2, 3, 4, 5, 0]:
-            assert said(server) != 9
+            assert said_by(server) != 9
             save(server, words, f"SAID = {number}")
-            assert said(server) == number
+            assert said_by(server) == number
     assert snapshot(project) == before
 
 
@@ -61,23 +58,23 @@ def test_libraries_stay_loaded_unless_that_would_change_what_runs(tmp_path):
     """
     app = write_files(tmp_path, {**MANIFEST, "app.py": plain_app(head.format(""))}) / "app.py"
     with serving(tmp_path, "--reload") as server:
-        assert said(server) == [False, 0]
+        assert said_by(server) == [False, 0]
 
         def becomes_warm(line):
             saves = iter(range(1000))
             wait_until(
                 lambda: (
-                    save(server, app, plain_app(head.format(f"{line} # {next(saves)}"))) or said(server)[0]
+                    save(server, app, plain_app(head.format(f"{line} # {next(saves)}"))) or said_by(server)[0]
                 ),
                 "a warm start",
             )
 
         becomes_warm("")
         save(server, app, plain_app(head.format("os.environ['READ_ON_IMPORT'] = '1'")))
-        assert said(server) == [False, 0]
+        assert said_by(server) == [False, 0]
         becomes_warm("os.environ['READ_ON_IMPORT'] = '1'")
         save(server, tmp_path / "colorsys.py", "OURS = 1\nrgb_to_hls = None")
-        assert said(server) == [False, 1]
+        assert said_by(server) == [False, 1]
 
 
 def test_broken_code_is_answered_for_and_no_other_app_takes_its_place(tmp_path):
@@ -90,7 +87,7 @@ def test_broken_code_is_answered_for_and_no_other_app_takes_its_place(tmp_path):
         refused = httpx.post(server.url + "/reset")
         assert (refused.status_code, "SyntaxError" in refused.text) == (503, True)
         save(server, project / "server/app.py", plain_app("SAID = 2"))
-        assert said(server) == 2
+        assert said_by(server) == 2
 
 
 def test_files_that_it_reads_count_and_files_that_it_writes_do_not(tmp_path):
@@ -110,10 +107,10 @@ def test_files_that_it_reads_count_and_files_that_it_writes_do_not(tmp_path):
     write_files(tmp_path, files)
     with serving(tmp_path / "project", "--reload") as server:
         save(server, tmp_path / "project/data/task.txt", "A")
-        assert said(server) == "Ab"
+        assert said_by(server) == "Ab"
         (tmp_path / "project/notes.txt").write_text("never read")
         save(server, tmp_path / "common/shared.py", "WORD = 'B'")
-        assert said(server) == "AB"
+        assert said_by(server) == "AB"
     assert [line for line in server.said.splitlines() if "has changed" in line] == [
         "task.txt has changed.",
         "shared.py has changed.",
@@ -129,7 +126,7 @@ def test_a_restart_ends_what_the_old_code_started_and_lets_it_clean_up(tmp_path)
     app = write_files(tmp_path, {**MANIFEST, "app.py": plain_app(head)}) / "app.py"
     with serving(tmp_path, "--reload") as server:
         save(server, app, plain_app(head) + "#")
-        assert processes_marked(f"MARK={tmp_path}") == {said(server)}
+        assert processes_marked(f"MARK={tmp_path}") == {said_by(server)}
         assert "cleaned up" in server.said
 
 

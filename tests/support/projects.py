@@ -10,6 +10,8 @@ import textwrap
 import threading
 from pathlib import Path
 
+import httpx
+
 from support.programs import BIN, PATIENCE, envctl, started, succeeded
 
 # It starts in a tenth of the time that the framework takes.
@@ -31,6 +33,11 @@ def step(action: dict):
 def plain_app(head='SAID = "app"'):
     """`head` defines SAID, which each observation holds. A step's reward is its `run`, evaluated."""
     return textwrap.dedent(head) + "\n" + PLAIN_APP
+
+
+def said_by(server):
+    """The SAID of a plain app."""
+    return httpx.post(server.url + "/reset", timeout=PATIENCE).json()["observation"]["said"]
 
 
 def write_files(folder, files):
