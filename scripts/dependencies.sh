@@ -4,6 +4,10 @@
 dependency_list=${root:?}/packaging/dependencies.txt
 venv=${build:?}/venv
 
+is_installed() {
+    dpkg-query --show --showformat='${db:Status-Status}\n' "$1" 2>/dev/null | grep -qx installed
+}
+
 # install_system_packages GROUP...
 install_system_packages() {
     local installer group package command missing=() as_root=()
@@ -12,8 +16,7 @@ install_system_packages() {
         if [[ -n $command ]] && command -v "$command" >/dev/null; then
             continue
         fi
-        dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
-            missing+=("$package")
+        is_installed "$package" || missing+=("$package")
     done <"$dependency_list"
     [[ ${#missing[@]} -gt 0 ]] || return 0
 
@@ -73,13 +76,15 @@ unpack_system_packages() {
 }
 
 install_python_packages() {
-    local wanted
+    local wanted python=python3
     mapfile -t wanted < <(awk '$1 == "pip" { print $3 }' "$dependency_list")
     if [[ -x $venv/bin/python && $(cat "$venv/installed" 2>/dev/null) == "${wanted[*]}" ]]; then
         return 0
     fi
     echo "Installing into $venv: ${wanted[*]}" >&2
-    python3 -m venv --clear "$venv"
+    # The one on PATH may be a self-built Python, which imports a fifth more slowly.
+    ! is_installed python3-venv || python=/usr/bin/python3
+    "$python" -m venv --clear "$venv"
     "$venv/bin/python" -m pip install --quiet --disable-pip-version-check "${wanted[@]}" >&2
     echo "${wanted[*]}" >"$venv/installed"
 }
