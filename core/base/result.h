@@ -29,6 +29,15 @@ enum class ErrorCode {
 
 struct Error
 {
+    /// What a caller may act on, whichever code the transport gives it.
+    enum class Origin {
+        Other,
+        /// It has turned a session or a request away because it has too many.
+        FullServer,
+        /// Its code has thrown, as opposed to its server turning down what was sent.
+        Environment,
+    };
+
     ErrorCode code = ErrorCode::Failed;
     /// The cause, as a sentence.
     QString message = {};
@@ -36,6 +45,7 @@ struct Error
     QString hint = {};
     /// `file:line`, a JSON path, or nothing.
     QString place = {};
+    Origin origin = Origin::Other;
 
     /// "place: message", without the hint.
     QString summary() const;

@@ -128,7 +128,7 @@ Mishap MishapReader::readRefusal(Subject::Copy copy, const Description &descript
                                                        : Mishap{Refusal, {error}};
     }
     const Json data = member(parseJson(last.text).value_or(nullptr), "data");
-    if (error.message.startsWith("The environment failed")) {
+    if (error.origin == Error::Origin::Environment) {
         const QString said = textOf(member(data, "message"));
         return {Exception, (m_hasTracebacks ? await(copy, said, 1s) : std::nullopt).value_or(Problem{error})};
     }

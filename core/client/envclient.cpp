@@ -9,16 +9,6 @@
 
 namespace es {
 
-bool isServerFull(const Error &error)
-{
-    return error.message.startsWith("The server is full");
-}
-
-bool isEnvironmentFault(const Error &error)
-{
-    return error.message.startsWith("The environment failed");
-}
-
 Error serverError(const Json &data)
 {
     const QString code = shortened(textOf(member(data, "code")), 80);
@@ -29,11 +19,15 @@ Error serverError(const Json &data)
         return {ErrorCode::Refused,
                 compose("The environment refused it: %1.", shortened(describeViolations(errors), longest))};
     if (code == "CAPACITY_REACHED")
-        return {ErrorCode::Disconnected, "The server is full. " + message,
-                "Close one of its other sessions, or raise its limit."};
+        return {.code = ErrorCode::Disconnected,
+                .message = "The server is full. " + message,
+                .hint = "Close one of its other sessions, or raise its limit.",
+                .origin = Error::Origin::FullServer};
     if (code == "FACTORY_ERROR" || code == "SESSION_ERROR")
         return {ErrorCode::Disconnected, message};
-    return {ErrorCode::Refused, compose("The environment failed: %1", message.isEmpty() ? code : message)};
+    return {.code = ErrorCode::Refused,
+            .message = compose("The environment failed: %1", message.isEmpty() ? code : message),
+            .origin = Error::Origin::Environment};
 }
 
 namespace {

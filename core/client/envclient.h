@@ -12,12 +12,6 @@
 
 namespace es {
 
-/// The server has turned the session away because it has too many.
-bool isServerFull(const Error &error);
-
-/// Its code has thrown, as opposed to its server turning down what was sent.
-bool isEnvironmentFault(const Error &error);
-
 /// From the `data` of one of OpenEnv's error messages.
 Error serverError(const Json &data);
 

@@ -96,9 +96,11 @@ Result<Json> HttpAnswer::json() const
 
     const QString complaint = shortened(complaintIn(body), 400);
     if (status == 429 || status == 503) {
-        return fail(ErrorCode::Refused,
-                    compose("The server is full or busy (status %1): %2", status, complaint),
-                    "Try again shortly.");
+        return Failure(
+            Error{.code = ErrorCode::Refused,
+                  .message = compose("The server is full or busy (status %1): %2", status, complaint),
+                  .hint = "Try again shortly.",
+                  .origin = Error::Origin::FullServer});
     }
     if (status == 502 || status == 504)
         return fail(ErrorCode::Unavailable,
@@ -107,8 +109,10 @@ Result<Json> HttpAnswer::json() const
         return fail(ErrorCode::Refused, compose("%1 refused access (status 403): %2", server, complaint),
                     "It may need a token or headers.");
     if (status >= 500) {
-        return fail(ErrorCode::Refused, compose("The environment failed (status %1): %2", status, complaint),
-                    "The server's log has the cause.");
+        return Failure(Error{.code = ErrorCode::Refused,
+                             .message = compose("The environment failed (status %1): %2", status, complaint),
+                             .hint = "The server's log has the cause.",
+                             .origin = Error::Origin::Environment});
     }
     return fail(ErrorCode::Refused, compose("The environment refused it (status %1): %2", status, complaint),
                 complaint.contains("query.")

@@ -127,8 +127,10 @@ void RemoteClient::goWithoutSocket(const Error &reason)
     if (m_plain)
         return finishOpening(*m_plain);
     // An answer over HTTP may have said why.
-    if (isServerFull(reason))
-        return finishOpening(fail(reason.code, m_obstacle.value_or(reason).message, reason.hint));
+    if (reason.origin == Error::Origin::FullServer) {
+        const Error why = m_obstacle.value_or(reason);
+        return finishOpening(Failure(Error{reason.code, why.message, reason.hint, {}, why.origin}));
+    }
     if (isFrameworkSchema(m_description.schemas)) {
         return finishOpening(
             fail(reason.code, reason.message,

@@ -109,8 +109,10 @@ Error SocketLink::closingReason() const
 {
     // Qt tells the handshake's status only in its own sentence.
     if (!m_wasOpen && m_socket.errorString().contains("code: 503")) {
-        return {ErrorCode::Disconnected, "The server is full, or is stopping (status 503).",
-                "Try again shortly."};
+        return {.code = ErrorCode::Disconnected,
+                .message = "The server is full, or is stopping (status 503).",
+                .hint = "Try again shortly.",
+                .origin = Error::Origin::FullServer};
     }
     if (!m_wasOpen) {
         return {ErrorCode::Disconnected, compose("%1 does not accept a WebSocket at /ws.", m_root.toString()),

@@ -20,7 +20,7 @@ double withoutRoundingNoise(long double total, double largestReward)
 bool isTransientError(const Error &error)
 {
     return error.code == ErrorCode::Disconnected || error.code == ErrorCode::TimedOut
-           || error.code == ErrorCode::Unavailable || isServerFull(error);
+           || error.code == ErrorCode::Unavailable || error.origin == Error::Origin::FullServer;
 }
 
 } // namespace
@@ -114,7 +114,7 @@ void Lane::reopenAfter(std::chrono::milliseconds wait)
 void Lane::onBegun(const Result<> &begun)
 {
     constexpr int mostOpenings = 3;
-    const bool isFull = !begun && isServerFull(begun.error());
+    const bool isFull = !begun && begun.error().origin == Error::Origin::FullServer;
     setWaiting(isFull && m_backoff.hasWaitedLong());
     if (m_isWaiting && m_dealer.takeBack(m_outcome.episode)) {
         setWaiting(false);

@@ -93,7 +93,7 @@ void Probe::reset(std::size_t number, const Callback<> &done)
     m_client->send(request, [&result, number, done](const Result<Reply> &reply) {
         result = reply ? member(reply->value, "observation") : Json();
         // Any other failure may be that seed's alone, and is for its episode to report.
-        const bool isFull = number == 0 && !reply && isServerFull(reply.error());
+        const bool isFull = number == 0 && !reply && reply.error().origin == Error::Origin::FullServer;
         done(isFull ? Failure(reply.error()) : Result<>());
     });
 }
@@ -101,7 +101,7 @@ void Probe::reset(std::size_t number, const Callback<> &done)
 void Probe::finish(const Result<> &outcome)
 {
     m_client.reset();
-    if (!outcome && isServerFull(outcome.error())) {
+    if (!outcome && outcome.error().origin == Error::Origin::FullServer) {
         if (m_backoff.hasWaitedLong())
             emit waitingForRoom();
         return QTimer::singleShot(m_backoff.next(), this, &Probe::begin);

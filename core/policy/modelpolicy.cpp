@@ -86,7 +86,7 @@ public:
 
     bool takeRefusal(const Error &refusal) override
     {
-        if (isEnvironmentFault(refusal) || isServerFull(refusal))
+        if (refusal.origin != Error::Origin::Other)
             return false;
         const QString words = textOf(member(note(), "words"));
         reject((words + '\n' + m_functions->textOf(m_planned.front())).trimmed(), refusal.message);
