@@ -91,10 +91,10 @@ void checkKept(Evidence &evidence)
                                 kept.canBeAccepted ? "If the change is meant, accept it: envctl test --accept"
                                                    : "Fix the environment, or delete the episode.",
                                 kept.path);
-        found.isWarning = found.error.message.contains("needs the secret");
+        found.isWarning = kept.lacksSecret;
         if (found.isWarning)
             found.error.hint = "Give it with --secret, or in the run settings.";
-        found.canBeAccepted = kept.canBeAccepted && !found.isWarning;
+        found.canBeAccepted = kept.canBeAccepted;
         found.episode = kept.kept;
         found.contrast = kept.replayed;
         ledger.fail(Check::Kept, found);

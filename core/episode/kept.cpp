@@ -26,10 +26,15 @@ struct KeptRun : std::enable_shared_from_this<KeptRun>
 
     void replay(const QString &path, const Result<SharedEpisode> &opened)
     {
-        if (const Result<> fit = opened.and_then([&](const SharedEpisode &kept) { return checkFit(*kept); });
-            !fit)
-            return finish({path, fit});
+        if (!opened)
+            return finish({path, Failure(opened.error())});
         const SharedEpisode &kept = *opened;
+        if (const std::optional<Episode::Flaw> &flaw = kept->flaw())
+            return finish({path, Failure(flaw->error)});
+        if (const Result<> known = requireSecretsOf(*kept); !known)
+            return finish({.path = path, .outcome = known, .lacksSecret = true});
+        if (const Result<> replayable = checkReplayable(*kept); !replayable)
+            return finish({path, replayable});
         const auto recorder = Recorder::create(
             *client, secrets, [header = header] { return std::make_shared<Episode>(header); });
         const auto first = std::make_shared<std::optional<Deviation>>();
@@ -47,16 +52,14 @@ struct KeptRun : std::enable_shared_from_this<KeptRun>
             });
     }
 
-    Result<> checkFit(const Episode &kept) const
+    Result<> requireSecretsOf(const Episode &kept) const
     {
-        if (kept.flaw())
-            return Failure(kept.flaw()->error);
         for (const QString &name : kept.secretNames()) {
             if (!secrets->has(name))
                 return fail(ErrorCode::InvalidInput,
                             compose("It needs the secret %1, which is not known in this run.", name));
         }
-        return checkReplayable(kept);
+        return {};
     }
 
     void finish(KeptResult result)

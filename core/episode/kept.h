@@ -23,6 +23,8 @@ struct KeptResult
     SharedEpisode replayed = {};
     /// It played through, so that it could take the kept one's place.
     bool canBeAccepted = false;
+    /// It was not played, since it holds a secret that this run does not know.
+    bool lacksSecret = false;
 };
 
 /// Replays the files in turn on an open client. `checked` is called for each, and then `done`.
