@@ -1,6 +1,7 @@
 #include "files.h"
 
 #include "limits.h"
+#include "platform.h"
 #include "text.h"
 
 #include <QDir>
@@ -18,6 +19,33 @@ Result<> makeFolderOf(const QString &file)
         return {};
     return fail(ErrorCode::Io, "The folder cannot be created.",
                 "Check that you may write there, and that no file has its name.", folder);
+}
+
+Failure writeFailure(const QFileDevice &file, const QString &path)
+{
+    // Qt reports no error for a write that was only partly taken.
+    const QString reason =
+        file.error() == QFile::NoError ? "the disk has no room for it" : file.errorString();
+    return fail(ErrorCode::Io, compose("The file cannot be written: %1.", reason), {}, path);
+}
+
+/// What is added at the end goes first, so that a full disk is met before anything is overwritten.
+Result<> writeInPlace(const QString &path, const QByteArray &content)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadWrite | QIODevice::Unbuffered))
+        return writeFailure(file, path);
+    const qint64 size = file.size();
+    const QByteArray added = content.mid(size);
+    if (!file.seek(size) || file.write(added) != added.size()) {
+        Failure failure = writeFailure(file, path);
+        file.resize(size);
+        return failure;
+    }
+    if (file.seek(0) && file.write(content) == content.size() && file.resize(content.size())
+        && platform::syncToDisk(file.handle()))
+        return {};
+    return writeFailure(file, path);
 }
 
 } // namespace
@@ -63,12 +91,19 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
         produce([&](const QByteArray &piece) { isWhole = isWhole && file.write(piece) == piece.size(); });
         if (Result<> confirmed = confirm ? confirm() : Result<>(); !confirmed)
             return confirmed;
-        if (!isWhole && file.error() == QFile::NoError)
-            return fail(ErrorCode::Io, "The file cannot be written: the disk has no room for it.", {}, path);
         if (isWhole && file.flush() && file.commit())
             return {};
     }
-    return fail(ErrorCode::Io, compose("The file cannot be written: %1.", file.errorString()), {}, path);
+    return writeFailure(file, path);
+}
+
+Result<> writeUsersFile(const QString &path, const QByteArray &content)
+{
+    const QFileInfo file(path);
+    const bool isInPlace =
+        file.exists()
+        && (platform::mustBeWrittenInPlace(path) || !QFileInfo(file.canonicalPath()).isWritable());
+    return isInPlace ? writeInPlace(path, content) : writeFile(path, content);
 }
 
 Result<> copyFile(const QString &from, const QString &to)

@@ -21,6 +21,9 @@ using ByteSink = std::function<void(const QByteArray &)>;
 Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce,
                            const std::function<Result<>()> &confirm = {});
 
+/// As writeFile(), but in place where a new file would lose a hard link or the owner, or cannot be made.
+Result<> writeUsersFile(const QString &path, const QByteArray &content);
+
 /// Copies a file with its permissions. Makes missing folders.
 Result<> copyFile(const QString &from, const QString &to);
 

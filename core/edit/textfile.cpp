@@ -2,7 +2,6 @@
 
 #include "core/base/files.h"
 #include "core/base/limits.h"
-#include "core/base/platform.h"
 #include "core/base/text.h"
 
 #include <QFileInfo>
@@ -21,26 +20,6 @@ Result<QByteArray> encoded(const TextFile &file)
     }
     QStringEncoder encoder(file.encoding);
     return QByteArray(encoder(file.hasBom ? QChar(QChar::ByteOrderMark) + file.text : file.text));
-}
-
-/// What is added at the end goes first, so that a full disk is met before anything is overwritten.
-Result<> writeInPlace(const QString &path, const QByteArray &content)
-{
-    QFile file(path);
-    if (file.open(QIODevice::ReadWrite | QIODevice::Unbuffered)) {
-        const qint64 size = file.size();
-        const QByteArray added = content.mid(size);
-        if (!file.seek(size) || file.write(added) != added.size()) {
-            const QString reason =
-                file.error() == QFile::NoError ? "the disk has no room for it" : file.errorString();
-            file.resize(size);
-            return fail(ErrorCode::Io, compose("The file cannot be written: %1.", reason), {}, path);
-        }
-        if (file.seek(0) && file.write(content) == content.size() && file.resize(content.size())
-            && platform::syncToDisk(file.handle()))
-            return {};
-    }
-    return fail(ErrorCode::Io, compose("The file cannot be written: %1.", file.errorString()), {}, path);
 }
 
 } // namespace
@@ -85,11 +64,8 @@ Result<> TextFile::write(const QString &path) const
         return fail(ErrorCode::PermissionDenied, "The file is read-only.",
                     "Your changes are kept here. Make it writable, or save a copy.", path);
     }
-    const bool inPlace =
-        file.exists()
-        && (platform::mustBeWrittenInPlace(path) || !QFileInfo(file.canonicalPath()).isWritable());
     return encoded(*this).and_then([&](const QByteArray &bytes) {
-        return (inPlace ? writeInPlace(path, bytes) : writeFile(path, bytes)).map_error([](Error error) {
+        return writeUsersFile(path, bytes).map_error([](Error error) {
             error.hint = "Your changes are kept here. Make room and save again, or save a copy elsewhere.";
             return error;
         });
