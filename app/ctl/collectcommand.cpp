@@ -60,6 +60,7 @@ Result<RunSettings> collectSettingsOf(const CollectFlags &flags)
     else if (!flags.model.isEmpty())
         parameters["model"] = flags.model.toStdString();
     parameters.emplace("policy", "scripted");
+    parameters = RunSettings::withRecordedReset(std::move(parameters));
 
     // What OpenEnv's own collector sends for these.
     if (flags.target.startsWith("reasoning_gym:") && !flags.baseUrl.isEmpty())

@@ -6,7 +6,7 @@ import pytest
 from openenv.core.harness.collect import EpisodeRecord, RolloutSerializer
 
 from models import Call, Say
-from support.evaluating import BISECTION, json_lines
+from support.evaluating import BISECTION, evaluate, json_lines
 from support.programs import envctl, succeeded
 
 
@@ -64,6 +64,15 @@ def test_the_reward_is_the_last_one_and_running_out_of_turns_is_not_done(tmp_pat
     assert (won.reward, won.verify_metrics["return"], won.done) == (1, 0.3, True)
     assert (cut.reward, cut.done, cut.metrics["turns"]) == (-0.1, False, 2)
     assert "--max-turns is 2" in collect(tmp_path / "none", "grid_world", "--max-turns", 2).stderr
+
+
+def test_a_recording_is_collected_with_its_own_seed(tmp_path):
+    found = evaluate("number_guessing", "--policy", "random", "--reset", '{"max_guesses": 999}', "--seed", 9)
+    succeeded(envctl("runs", "episode", found.folder, 9, tmp_path / "won.jsonl"))
+    policy = ("--policy", f"recorded:{tmp_path}/won.jsonl")
+    succeeded(collect(tmp_path / "out", "number_guessing", *policy, "-n", 1, "--max-turns", 999))
+    (won,) = records(tmp_path / "out")
+    assert (won.reward, won.artifacts["reset"]) == (1, {"seed": 9, "max_guesses": 999})
 
 
 def test_the_scripted_provider_plays_the_first_legal_action(zoo, tmp_path):
