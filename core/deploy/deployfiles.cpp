@@ -192,10 +192,20 @@ Result<FileContents> writeDeployFiles(const std::vector<DeployFile> &files, cons
                         "Use it as it is, choose another folder, or replace it with --force.", path);
         }
     }
+    QStringList writtenPaths;
     for (const DeployFile &file : files) {
         const QString path = folder + '/' + file.name;
-        if (const Result<> written = writeFile(path, file.text.toUtf8()); !written)
+        if (const Result<> written = writeFile(path, file.text.toUtf8()); !written) {
+            // The files fit only each other.
+            for (const QString &earlier : writtenPaths) {
+                if (replaced.contains(earlier))
+                    std::ignore = writeFile(earlier, replaced.value(earlier));
+                else
+                    QFile::remove(earlier);
+            }
             return Failure(written.error());
+        }
+        writtenPaths.append(path);
         // The proxy runs as another user, whatever the umask is.
         QFile::setPermissions(path, QFile::permissions(path) | QFile::ReadGroup | QFile::ReadOther);
     }

@@ -58,6 +58,15 @@ def test_a_file_that_is_not_as_we_left_it_is_kept(tmp_path):
     assert "replicas: 3" in compose.read_text()
 
 
+def test_both_files_are_written_or_neither(tmp_path):
+    (tmp_path / "haproxy.cfg").mkdir()
+    failed_with(write("-o", tmp_path, "--force"), "haproxy.cfg", "cannot be written")
+    assert not (tmp_path / "compose.yaml").exists()
+    (tmp_path / "compose.yaml").write_text("# mine")
+    failed_with(write("-o", tmp_path, "--force"), "haproxy.cfg", "cannot be written")
+    assert (tmp_path / "compose.yaml").read_text() == "# mine"
+
+
 def test_a_public_address_without_a_token_warns(tmp_path):
     assert "There is no token" in write("-o", tmp_path, "--host", "0.0.0.0").stderr
     guarded = write("-o", tmp_path, "--host", "0.0.0.0", "--token", "open-sesame")
