@@ -24,14 +24,25 @@ QString packageName(const QString &requirement)
     return name.match(requirement).captured().toLower().replace(separators, "-");
 }
 
-/// The lowest minor version of Python 3 that the project will be run with, or 0.
-int intendedPython(const Project &project, const Survey &survey)
+/// The lowest minor version of Python 3 that pyproject.toml allows, or 0.
+int requiredPython(const Survey &survey)
 {
     static const QRegularExpression required(R"([>=~]=\s*3\.(\d+))");
+    return required.match(survey.pyproject ? survey.pyproject->pythonVersions : QString())
+        .captured(1)
+        .toInt();
+}
+
+int pythonInUse(const Json &surveyed)
+{
+    return valueAt(surveyed, "/version/1").get<int>();
+}
+
+/// The lowest that the project will be run with, or 0.
+int intendedPython(const Project &project, const Survey &survey)
+{
     static const QRegularExpression image(R"((?i)\bFROM\s.*python:?3\.(\d+))");
-    return std::max(
-        required.match(survey.pyproject ? survey.pyproject->pythonVersions : QString()).captured(1).toInt(),
-        image.match(dockerfileText(project)).captured(1).toInt());
+    return std::max(requiredPython(survey), image.match(dockerfileText(project)).captured(1).toInt());
 }
 
 } // namespace
@@ -61,6 +72,14 @@ void checkPyproject(Ledger &ledger, const Project &project, const Survey &survey
         ledger.fail(Check::Pyproject, finding("[project] has no name, so it cannot be installed.",
                                               "Add one, as in name = \"my-game\".",
                                               placeOfMatch(pyproject.path, R"(^\[project\])")));
+    }
+    if (survey.isByOwnPython && pythonInUse(*survey.python) < requiredPython(survey)) {
+        Finding older = finding(compose("The project asks for Python 3.%1, and is run here with 3.%2.",
+                                        requiredPython(survey), pythonInUse(*survey.python)),
+                                "Choose a later one with --python, or in the run settings.",
+                                placeOfMatch(pyproject.path, "^requires-python"));
+        older.isWarning = true;
+        ledger.fail(Check::Pyproject, older);
     }
     ledger.pass(Check::Pyproject);
 }
@@ -120,7 +139,7 @@ void checkSyntax(Ledger &ledger, const Project &project, const Survey &survey)
         return ledger.drop({Check::Syntax});
     if (!survey.python)
         return ledger.skip({Check::Syntax}, survey.python.error().summary());
-    const int parser = valueAt(*survey.python, "/version/1").get<int>();
+    const int parser = pythonInUse(*survey.python);
     const int intended = intendedPython(project, survey);
     int broken = 0;
     for (const QString &name : survey.pythonFiles) {

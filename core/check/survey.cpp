@@ -72,8 +72,11 @@ Survey Survey::make(const Project &project, const RunOptions &options, const Sub
         names.append(file.path);
     names.removeDuplicates();
     survey.pythonFiles = names.filter(QRegularExpression(R"(\.py\z)"));
-    if (!survey.pythonFiles.isEmpty())
-        survey.python = surveyPython(survey, pythonOf(project, options), subject);
+    if (!survey.pythonFiles.isEmpty()) {
+        const QString own = pythonOf(project, options);
+        survey.python = surveyPython(survey, own, subject);
+        survey.isByOwnPython = survey.python && !own.isEmpty();
+    }
     readSources(survey, project, names);
     return survey;
 }

@@ -41,6 +41,8 @@ struct Survey
     QStringList pythonFiles;
     /// The answer of survey.py.
     Result<Json> python = Json();
+    /// That answer came from the interpreter that the project runs with, and not from a stand-in.
+    bool isByOwnPython = false;
     /// By name, with their text. The one that most likely has the rules is first.
     std::vector<std::pair<QString, QString>> sources;
 };

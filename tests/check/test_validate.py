@@ -234,6 +234,17 @@ def test_junit_and_strict(adder, tmp_path):
     assert strict["summary"]["failed_criteria"] == lenient["summary"]["warned_criteria"] != []
 
 
+@pytest.mark.parametrize("ahead", [0, 1])
+def test_a_python_that_is_older_than_the_project_asks_for_is_a_warning(adder, ahead):
+    wanted = f"3.{sys.version_info.minor + ahead}"
+    write_files(adder, {"pyproject.toml": f'[project]\nname = "adder"\nrequires-python = ">={wanted}"\n'})
+    made = report(adder, "--level", "static")
+    assert ("static.pyproject" in made["summary"]["warned_criteria"]) == bool(ahead)
+    assert (f"asks for Python {wanted}" in json.dumps(made)) == bool(ahead)
+    uninstalled = report(adder, "--level", "static", env={"ENVSTUDIO_PYTHON": ""})
+    assert "static.pyproject" not in uninstalled["summary"]["warned_criteria"]
+
+
 def test_fixes_show_what_they_change_and_keep_a_files_form(adder):
     readme = "\ufeff---\r\n# Mine\r\nsdk: docker\r\napp_port: 8000\r\ncolorTo: teal\r\n---\r\nText\r\n"
     pyproject = (
