@@ -178,6 +178,23 @@ private slots:
         QCOMPARE(onDisk("a.txt"), "pulled meanwhile");
     }
 
+    void quittingAsksAboutAProjectThatWasLeftUnsaved()
+    {
+        edit("a.txt", "saved");
+        Desktop::type("not ");
+        desktop().workspace.open("grid_world");
+        WAIT_UNTIL(desktop().isReady());
+        QVERIFY(!desktop().window.close());
+        desktop().click("Quit anyway");
+        WAIT_UNTIL(!desktop().window.isVisible());
+
+        m_desktop.reset();
+        m_desktop.emplace(m_folder->path());
+        desktop().runCommand("reopen their env");
+        WAIT_UNTIL(desktop().find("Editor"));
+        QCOMPARE(editor()->text(), "not saved");
+    }
+
     void aFileThatCannotBeSavedOrShownSaysSo()
     {
         edit("a.txt", "caf\xe9");

@@ -73,7 +73,9 @@ EditorArea::~EditorArea()
 
 void EditorArea::setOwner(const QString &owner)
 {
-    m_owner.clear();
+    if (!m_owner.isEmpty())
+        m_leftOwners.insert(std::exchange(m_owner, {}));
+    m_leftOwners.remove(owner);
     for (FilePage *open : pages())
         close(open);
     m_notice->hide();
@@ -206,6 +208,14 @@ QStringList EditorArea::draftedFiles(const QString &owner) const
         if (draft)
             paths.append(draft->path);
     }
+    return paths;
+}
+
+QStringList EditorArea::filesLeftUnsaved() const
+{
+    QStringList paths;
+    for (const QString &owner : m_leftOwners)
+        paths += draftedFiles(owner);
     return paths;
 }
 

@@ -6,6 +6,7 @@
 #include "widgets/controls/commands.h"
 #include "widgets/editor/diskwatch.h"
 
+#include <QSet>
 #include <QStackedWidget>
 
 namespace es {
@@ -36,6 +37,8 @@ public:
     QMap<QString, QString> unsavedTexts() const;
     /// The files of `owner` whose unsaved text is in a draft.
     QStringList draftedFiles(const QString &owner) const;
+    /// Those of the owners that were left since the window opened.
+    QStringList filesLeftUnsaved() const;
     /// The files' names, for a sentence.
     static QString listed(const QStringList &paths);
     /// If one cannot be saved, it is shown.
@@ -67,6 +70,7 @@ private:
     const Drafts m_drafts;
     DiskWatch m_disk;
     QString m_owner;
+    QSet<QString> m_leftOwners;
     QString m_shownPath;
     QTabBar *m_tabs;
     QStackedWidget *m_pages;

@@ -284,6 +284,10 @@ void MainWindow::searchCommands()
                              entry.action->shortcut().toString(QKeySequence::NativeText),
                              [this, entry] { runCommand(entry); }});
     }
+    for (const QString &target : m_workspace.settings().recentTargets()) {
+        items.push_back({tr("Reopen %1").arg(target.startsWith('/') ? target.section('/', -1) : target),
+                         tr("Recent"), [this, target] { m_workspace.open(target); }});
+    }
     Picker::popUp(
         this,
         {tr("Command"), tr("Commands"), tr("Type a command"), tr("No command matches. Try fewer letters.")},

@@ -21,16 +21,22 @@ QuitGuard::QuitGuard(QWidget &window, EditorArea &editors, ShipSession &shipping
 
 bool QuitGuard::allowsClosing()
 {
-    const bool mayStopWork = std::exchange(m_mayStopWork, false);
+    const bool isConfirmed = std::exchange(m_isConfirmed, false);
     if (const QStringList unsaved = m_editors.unsavedTexts().keys(); !unsaved.isEmpty()) {
         askAboutUnsavedFiles(unsaved);
         return false;
     }
     const QStringList running = runningWork();
-    if (running.isEmpty() || mayStopWork)
+    QStringList reasons = running;
+    if (const QStringList left = m_editors.filesLeftUnsaved(); !left.isEmpty())
+        reasons.append(tr("A project that you left has changes that are not saved: %1. They are back when "
+                          "you open it again.")
+                           .arg(EditorArea::listed(left)));
+    if (reasons.isEmpty() || isConfirmed)
         return true;
-    ui::askToChoose(&m_window, tr("Quit EnvStudio"), running.join(' '),
-                    {{tr("Stop and quit"), [this] { stopAndClose(); }, true}});
+    ui::askToChoose(&m_window, tr("Quit EnvStudio"), reasons.join(' '),
+                    {{running.isEmpty() ? tr("Quit anyway") : tr("Stop and quit"), [this] { stopAndClose(); },
+                      !running.isEmpty()}});
     return false;
 }
 
@@ -75,7 +81,7 @@ void QuitGuard::stopAndClose()
 
 void QuitGuard::close()
 {
-    m_mayStopWork = true;
+    m_isConfirmed = true;
     m_window.close();
 }
 

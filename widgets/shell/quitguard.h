@@ -38,7 +38,7 @@ private:
     ShipSession &m_shipping;
     const EvalMode &m_evaluating;
     const CheckSession &m_checking;
-    bool m_mayStopWork = false;
+    bool m_isConfirmed = false;
 };
 
 } // namespace es
