@@ -4,7 +4,7 @@ find_path(BOOTSTRAP_ICONS_DIR house-door.svg PATHS /usr/share/bootstrap-icons/sv
 
 envstudio_layer(widgets
     SOURCES
-        theme/icons.cpp theme/theme.cpp theme/themeswitch.cpp
+        theme/icons.cpp theme/studiostyle.cpp theme/theme.cpp theme/themeswitch.cpp
         controls/commands.cpp controls/controls.cpp controls/dialogs.cpp controls/filedialogs.cpp
         controls/layouts.cpp controls/notice.cpp controls/picker.cpp controls/rowtable.cpp controls/taborder.cpp
         controls/textbox.cpp controls/variabletable.cpp
@@ -44,8 +44,9 @@ envstudio_layer(widgets
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 
 set(icons
-    bar-chart box-arrow-up check-circle check2 chevron-down circle circle-fill code-slash dash exclamation-triangle
-    flag-fill house-door info-circle play slash-circle x-lg
+    arrow-left arrow-right arrow-up bar-chart box-arrow-up check-circle check2 chevron-down circle circle-fill
+    code-slash dash exclamation-triangle file-earmark flag-fill folder folder-plus folder-symlink hdd house-door
+    info-circle list list-columns pc-display play slash-circle x-lg
 )
 list(TRANSFORM icons APPEND .svg)
 envstudio_embed(es_widgets icons ${BOOTSTRAP_ICONS_DIR} ${icons})

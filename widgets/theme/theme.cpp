@@ -1,12 +1,11 @@
 #include "theme.h"
 
+#include "studiostyle.h"
+
 #include <QApplication>
-#include <QPainter>
 #include <QPalette>
-#include <QProxyStyle>
 #include <QRegularExpression>
 #include <QScreen>
-#include <QStyleOption>
 
 namespace es::theme {
 namespace {
@@ -202,42 +201,6 @@ QString styleSheetFor(const Colors &c)
         sheet.replace(QRegularExpression("\\$" + entry.key() + "\\b"), entry->name());
     return sheet;
 }
-
-/// A style sheet can only take a tick from an image file, which could not follow the theme.
-class StudioStyle : public QProxyStyle
-{
-public:
-    StudioStyle() : QProxyStyle("Fusion") {}
-
-    void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
-                       const QWidget *widget) const override
-    {
-        if (element != PE_IndicatorCheckBox)
-            return QProxyStyle::drawPrimitive(element, option, painter, widget);
-        const Colors &c = colors();
-        const bool isTicked = option->state.testFlag(State_On);
-        const bool isEnabled = option->state.testFlag(State_Enabled);
-        const QColor outline = !isEnabled                               ? c.disabled
-                               : option->state.testFlag(State_HasFocus) ? c.text
-                               : isTicked                               ? c.accent
-                                                                        : c.quiet;
-        const QRectF box = QRectF(option->rect).adjusted(0.5, 0.5, -0.5, -0.5);
-        painter->save();
-        painter->setRenderHint(QPainter::Antialiasing);
-        painter->setPen(outline);
-        painter->setBrush(isTicked && isEnabled ? c.primary : c.field);
-        painter->drawRoundedRect(box, 3, 3);
-        if (isTicked) {
-            const auto at = [&box](double x, double y) {
-                return box.topLeft() + QPointF(x * box.width(), y * box.height());
-            };
-            painter->setPen(
-                QPen(isEnabled ? c.onPrimary : c.disabled, 1.6, Qt::SolidLine, Qt::RoundCap, Qt::RoundJoin));
-            painter->drawPolyline(QPolygonF(QList<QPointF>{at(0.25, 0.52), at(0.43, 0.7), at(0.75, 0.32)}));
-        }
-        painter->restore();
-    }
-};
 
 QPalette paletteFor(const Colors &c)
 {

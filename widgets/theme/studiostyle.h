@@ -1,0 +1,22 @@
+#pragma once
+
+#include <QProxyStyle>
+
+namespace es::theme {
+
+/// What a style sheet could take only from image files, which would not follow the theme: the tick of a check
+/// box, and the icons of Qt's own file dialog.
+class StudioStyle : public QProxyStyle
+{
+public:
+    StudioStyle() : QProxyStyle("Fusion") {}
+
+    void drawPrimitive(PrimitiveElement element, const QStyleOption *option, QPainter *painter,
+                       const QWidget *widget) const override;
+    QIcon standardIcon(StandardPixmap wanted, const QStyleOption *option,
+                       const QWidget *widget) const override;
+    int styleHint(StyleHint hint, const QStyleOption *option, const QWidget *widget,
+                  QStyleHintReturn *more) const override;
+};
+
+} // namespace es::theme
