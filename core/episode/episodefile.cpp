@@ -113,10 +113,14 @@ Result<> Episode::readLines(const QString &path)
     if (!header)
         return Failure(header.error());
     m_header = std::move(*header);
-    if (isEmpty())
-        return fail(ErrorCode::InvalidInput, "The episode has no turn that can be read.", {},
-                    m_flaw ? m_flaw->error.place : path);
-    return {};
+    if (!isEmpty())
+        return {};
+    if (!m_flaw)
+        return fail(ErrorCode::InvalidInput, "The episode has no turn.", {}, path);
+    return fail(ErrorCode::InvalidInput,
+                "The episode has no turn that can be read: this line is cut short or damaged.",
+                "Each line must be one whole turn or state, in JSON, which has no NaN or Infinity.",
+                m_flaw->error.place);
 }
 
 } // namespace es

@@ -148,7 +148,8 @@ private slots:
             outcome(opened(QByteArray(m_fixture).replace("\"format_version\":1", "\"format_version\":2"))),
             "format version 2, and this EnvStudio reads only up to 1");
         VERIFY_CONTAINS(outcome(opened(m_fixture.left(m_fixture.indexOf('\n') + 9))),
-                        "no turn that can be read");
+                        "no turn that can be read: this line is cut short");
+        VERIFY_CONTAINS(outcome(opened(m_fixture.left(m_fixture.indexOf('\n') + 1))), "has no turn.");
 
         const SharedEpisode damaged = opened(QByteArray(m_fixture).replace("{\"step\":2", "{step")).value();
         QCOMPARE(damaged->stepCount(), 1);
