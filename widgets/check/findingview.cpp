@@ -32,7 +32,7 @@ FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &
       m_fix(ui::paragraph({}, ui::Tone::Normal)),
       m_trouble(new Notice(tr("Finding problem"))),
       m_evidenceHeading(ui::heading({})),
-      m_evidence(ui::textView(tr("Evidence")))
+      m_evidence(ui::textView(tr("Evidence"), QPlainTextEdit::NoWrap))
 {
     m_cause->setAccessibleName(tr("Cause"));
     m_place->setAccessibleName(tr("Place"));
@@ -41,7 +41,6 @@ FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &
     m_id->setToolTip(tr("To turn the check off, list this under envstudio.checks.skip in the manifest"));
     for (QLabel *label : {m_id, m_cause, m_place, m_fix})
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_evidence->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_evidence->setMinimumHeight(2 * theme::rowHeight);
     QHBoxLayout *head = ui::row({m_status});
     head->addWidget(m_id, 1, Qt::AlignRight);

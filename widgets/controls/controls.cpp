@@ -268,9 +268,13 @@ QTabBar *tabBar(const QString &name, const QStringList &tabs)
     return made;
 }
 
-QPlainTextEdit *textView(const QString &name)
+QPlainTextEdit *textView(const QString &name, QPlainTextEdit::LineWrapMode wrapping)
 {
     auto *made = new QPlainTextEdit;
+    made->setLineWrapMode(wrapping);
+    // A space at the end of a wrapped line may reach past the edge.
+    if (wrapping != QPlainTextEdit::NoWrap)
+        made->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
     made->setAccessibleName(name);
     made->setReadOnly(true);
     made->setTextInteractionFlags(Qt::TextSelectableByMouse | Qt::TextSelectableByKeyboard);

@@ -62,7 +62,8 @@ QPushButton *menuButton(const QString &text, const QString &toolTip, std::functi
 QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QString &toolTip);
 QComboBox *comboBox(const QString &name, const QString &toolTip);
 QTabBar *tabBar(const QString &name, const QStringList &tabs);
-QPlainTextEdit *textView(const QString &name);
+QPlainTextEdit *textView(const QString &name,
+                         QPlainTextEdit::LineWrapMode wrapping = QPlainTextEdit::WidgetWidth);
 QSplitter *splitter(const QString &name, Qt::Orientation orientation);
 
 /// Gives `widget` a column layout with no margin, for a part of a panel.

@@ -10,7 +10,7 @@ ProblemView::ProblemView(Workspace &workspace, Commands &commands, QWidget *mode
     : m_workspace(workspace),
       m_table(new RowTable(tr("Problems"), std::bind_front(&ProblemView::text, this),
                            tr("Errors, and kept episodes that have changed, are listed here."))),
-      m_details(ui::textView(tr("Traceback"))),
+      m_details(ui::textView(tr("Traceback"), QPlainTextEdit::NoWrap)),
       m_show(
           commands.add(mode, tr("Show how the kept episode has changed"), {},
                        [this] { emit comparisonWanted(current()->kept->kept, current()->kept->replayed); })),
@@ -27,7 +27,6 @@ ProblemView::ProblemView(Workspace &workspace, Commands &commands, QWidget *mode
         return column > 0 ? std::nullopt
                           : std::optional(text(row, 0) == "▲" ? ui::Tone::Warning : ui::Tone::Bad);
     });
-    m_details->setLineWrapMode(QPlainTextEdit::NoWrap);
     m_details->setMinimumHeight(theme::rowHeight);
     m_details->setToolTip(tr("A double click or Enter on a file's line opens it"));
     m_details->installEventFilter(this);
