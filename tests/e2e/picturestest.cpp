@@ -6,6 +6,7 @@
 #include "widgets/painter/levelcanvas.h"
 
 #include <QPainter>
+#include <QTcpServer>
 
 namespace es::testing {
 
@@ -88,6 +89,61 @@ private slots:
             desktop().click(mode + " mode");
             save(mode == "Home" ? "home" : "empty-" + mode.toLower());
         }
+        Desktop::press(Qt::Key_O, Qt::ControlModifier);
+        WAIT_UNTIL(QApplication::activeModalWidget());
+        save("open");
+    }
+
+    void aServerThatSaysNothing()
+    {
+        QTcpServer silent;
+        QVERIFY(silent.listen(QHostAddress::LocalHost));
+        Desktop::press(Qt::Key_L, Qt::ControlModifier);
+        Desktop::type(compose("127.0.0.1:%1\r", silent.serverPort()));
+        WAIT_UNTIL(silent.hasPendingConnections());
+        save("busy-home");
+        silent.close();
+        WAIT_UNTIL(!desktop().workspace.pendingTarget());
+        save("failed-home");
+    }
+
+    void aProjectThatStallsAndDies()
+    {
+        const QString project = writeCounterProject(m_folder->filePath("counter"));
+        desktop().workspace.host().setPython(TESTS_PYTHON);
+        desktop().workspace.open(project);
+        desktop().click("Trust and run");
+        WAIT_UNTIL(desktop().isReady());
+        desktop().click("Play mode");
+        desktop().step(R"({"add": 2})");
+        desktop().fill("Action as JSON", R"-({"run": "import time; time.sleep(2); os._exit(3)"})-");
+        Desktop::press(Qt::Key_Return, Qt::ControlModifier);
+        save("busy-play");
+        WAIT_UNTIL(desktop().workspace.problems().lastError());
+        save("failed-play");
+
+        QVERIFY(writeFile(project + "/rules.py", "import time\ntime.sleep(600)\n"));
+        desktop().click("Edit mode");
+        WAIT_UNTIL(desktop().find("Project status"));
+        save("busy-edit");
+        Desktop::press(Qt::Key_F7);
+        save("busy-check");
+        desktop().click("Cancel");
+
+        QVERIFY(writeFile(project + "/rules.py", "import missing\n"));
+        evaluate("Random");
+        save("failed-evaluate");
+    }
+
+    void aLongRun()
+    {
+        newMaze();
+        desktop().click("Evaluate mode");
+        desktop().fill("Episodes", "1000000");
+        Desktop::press(Qt::Key_F9);
+        WAIT_UNTIL(desktop().find("Cancel"));
+        save("busy-evaluate");
+        desktop().click("Cancel");
     }
 
     void playingPaintingAndScoring()
@@ -175,7 +231,7 @@ private slots:
 
     void shipping()
     {
-        const StandIn hub;
+        StandIn hub;
         const QByteArray path = qgetenv("PATH");
         const auto restore = qScopeGuard([&] { qputenv("PATH", path); });
         // Without Docker, so that no image is pulled.
@@ -187,12 +243,26 @@ private slots:
         WAIT_UNTIL(desktop().read("Plan").contains("will be created"));
         film(2500);
         save("ship");
+        hub.ask("setattr(hub, 'interceptor', lambda request: '/commit/' in request.path and Hang())");
+        desktop().click("Ship to the Space");
+        WAIT_UNTIL(hub.ask("len(hub.spaces)") == "1");
+        save("busy-ship");
+        desktop().click("Cancel");
+        hub.ask("setattr(hub, 'interceptor', lambda request: '/commit/' in request.path and Status(403))");
+        desktop().click("Ship to the Space");
+        WAIT_UNTIL(desktop().find("Ship to the Space"));
+        save("failed-ship");
+        hub.ask("setattr(hub, 'interceptor', None)");
         desktop().click("Ship to the Space");
         WAIT_UNTIL(desktop().read("Ship outcome").contains("is live"));
         save("shipped");
         desktop().runCommand("Deploy");
         WAIT_UNTIL(QApplication::activeModalWidget());
         save("deploy");
+        Desktop::activate(QApplication::activeModalWidget());
+        desktop().click("Deploy");
+        WAIT_UNTIL(desktop().read("Deploy outcome").contains("Docker"));
+        save("failed-deploy");
     }
 };
 
