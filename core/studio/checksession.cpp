@@ -8,6 +8,14 @@
 #include <QDir>
 
 namespace es {
+namespace {
+
+bool isPlayed(const CheckResult &result)
+{
+    return result.info().level > CheckLevel::Static;
+}
+
+} // namespace
 
 CheckSession::CheckSession(Workspace &workspace, QObject *parent) : QObject(parent), m_workspace(workspace)
 {
@@ -18,6 +26,10 @@ CheckSession::CheckSession(Workspace &workspace, QObject *parent) : QObject(pare
     connect(&workspace, &Workspace::opened, this, &CheckSession::followTarget);
     connect(&workspace, &Workspace::saved, this, &CheckSession::followSave);
     connect(&workspace, &Workspace::changed, this, &CheckSession::startIfDue);
+    connect(&workspace.kept(), &KeptChecks::accepted, this, [this](const QString &path) {
+        m_accepted.append(path);
+        emit changed();
+    });
     connect(&m_otherFiles, &QFileSystemWatcher::fileChanged, this, &CheckSession::readFilesSoon);
 }
 
@@ -83,6 +95,15 @@ void CheckSession::followSave()
 {
     m_isOutdated = m_hasRun;
     readFilesSoon();
+    emit changed();
+}
+
+CheckReport CheckSession::currentReport() const
+{
+    CheckReport current = m_report;
+    if (isOutdated())
+        std::erase_if(current.results, isPlayed);
+    return current;
 }
 
 void CheckSession::start()
@@ -186,8 +207,7 @@ void CheckSession::readFiles()
 void CheckSession::takeStaticLevel(const CheckReport &read)
 {
     CheckReport merged = read;
-    std::ranges::copy_if(m_report.results, std::back_inserter(merged.results),
-                         [](const CheckResult &result) { return result.info().level > CheckLevel::Static; });
+    std::ranges::copy_if(m_report.results, std::back_inserter(merged.results), isPlayed);
     merged.level = m_report.level;
     m_report = std::move(merged);
     emit changed();
@@ -206,18 +226,14 @@ Result<QString> CheckSession::keep(Check check, const Finding &finding)
 bool CheckSession::canAccept(const Finding &finding) const
 {
     return finding.canBeAccepted && finding.contrast && !isBusy() && !m_isOutdated
-           && !m_accepted.contains(finding.error.place);
+           && !m_accepted.contains(QDir(m_target).absoluteFilePath(finding.error.place));
 }
 
 Result<QString> CheckSession::accept(const Finding &finding)
 {
-    const QString place = finding.error.place;
-    const KeptResult kept{.path = QDir(m_target).absoluteFilePath(place), .replayed = finding.contrast};
-    return m_workspace.kept().accept(kept).map([&] {
-        m_accepted.append(place);
-        emit changed();
-        return EpisodeLibrary::nameOf(kept.path);
-    });
+    const KeptResult kept{.path = QDir(m_target).absoluteFilePath(finding.error.place),
+                          .replayed = finding.contrast};
+    return m_workspace.kept().accept(kept).map([&] { return EpisodeLibrary::nameOf(kept.path); });
 }
 
 } // namespace es

@@ -34,6 +34,8 @@ public:
     QString activity() const;
     /// The last run, with the static level as it is now.
     const CheckReport &report() const { return m_report; }
+    /// Without what a save has outdated.
+    CheckReport currentReport() const;
     /// More than the static level has been run, or asked for.
     bool hasRun() const { return m_hasRun; }
     /// A file has been saved since then.
@@ -72,7 +74,7 @@ private:
     QFileSystemWatcher m_otherFiles{this};
     CheckReport m_report;
     std::optional<Error> m_problem;
-    /// The places of the last run's findings that have been accepted.
+    /// The kept episodes that have been accepted since the last run.
     QStringList m_accepted;
     bool m_isDue = false;
     bool m_hasRun = false;

@@ -59,6 +59,7 @@ Result<> KeptChecks::accept(const KeptResult &kept)
         m_passed = std::min(m_passed + 1, m_total);
         m_problems.removeKept(kept.path);
         emit changed();
+        emit accepted(kept.path);
     });
 }
 

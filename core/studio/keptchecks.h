@@ -32,6 +32,7 @@ public:
 
 signals:
     void changed();
+    void accepted(const QString &path);
 
 private:
     void fail(const Error &error);

@@ -133,7 +133,7 @@ void Workspace::reconnectAndReplay()
     if (m_target && m_target->isRemote())
         openTarget(m_target->text(), m_play.lastPlayed(true));
     else if (m_target)
-        runLocal(m_play.lastPlayed(true), m_watcher.catchUp());
+        runWithLatestFiles(m_play.lastPlayed(true));
 }
 
 void Workspace::branch()

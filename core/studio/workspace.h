@@ -148,6 +148,8 @@ private:
     bool needsTrust() const;
     Resume resumeAfterSave() const;
     void runLocal(const Resume &resume, const QStringList &changedFiles = {});
+    /// Does not wait for the watcher to hear of a save.
+    void runWithLatestFiles(const Resume &resume);
     /// The same, with the manifest as m_project has it.
     void runAsRead(const Resume &resume, const QStringList &changedFiles = {});
     void stopNative();

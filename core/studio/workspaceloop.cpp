@@ -64,7 +64,15 @@ void Workspace::reload()
     if (m_target && m_target->isRemote())
         open(m_target->text());
     else if (m_target)
-        runLocal(resumeAfterSave(), m_watcher.catchUp());
+        runWithLatestFiles(resumeAfterSave());
+}
+
+void Workspace::runWithLatestFiles(const Resume &resume)
+{
+    const QStringList changedFiles = m_watcher.catchUp();
+    runLocal(resume, changedFiles);
+    if (!changedFiles.isEmpty())
+        emit saved();
 }
 
 Result<> Workspace::createProject(const NewProject &project)

@@ -56,6 +56,29 @@ private slots:
         QVERIFY(!desktop.read("Check verdict").contains("failed"));
     }
 
+    void aSaveInOurOwnEditorOutdatesWhatWasPlayed()
+    {
+        Desktop desktop(m_folder->path());
+        QVERIFY(replaceInFile(newMaze(desktop) + "/level.yaml", "bump: -0.1", "bump: -7"));
+        WAIT_UNTIL(desktop.isReady());
+        runChecks(desktop);
+        QCOMPARE(desktop.read("Findings"), "Check: 1 failed");
+        const auto save = [&](const QString &before, const QString &after) {
+            desktop.click("Edit mode");
+            auto *editor = desktop.window.findChild<CodeEditor *>();
+            WAIT_UNTIL(editor->text().contains(before));
+            editor->replaceText(editor->text().replace(before, after));
+            Desktop::press(Qt::Key_S, Qt::ControlModifier);
+        };
+
+        save("bump: -7", "bump: -0.1");
+        QCOMPARE(desktop.read("Findings"), "(hidden)");
+        desktop.click("Check mode");
+        VERIFY_CONTAINS(desktop.read("Check verdict"), "saved since");
+        save("#G", "##");
+        WAIT_UNTIL(desktop.read("Findings").contains("failed"));
+    }
+
     void theStaticLevelFollowsEachSaveAndOffersAFix()
     {
         Desktop desktop(m_folder->path());

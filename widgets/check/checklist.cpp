@@ -34,6 +34,8 @@ CheckList::CheckList() : RowTable(tr("Checks"), std::bind_front(&CheckList::cell
     horizontalHeader()->hide();
     setTones([this](int row, int column) {
         const CheckRow &shown = m_rows.at(row);
+        if (m_isOutdated && shown.result.info().level > CheckLevel::Static)
+            return ui::Tone::Quiet;
         return column == 0                                                      ? shown.tone()
                : shown.finding || shown.status() == CheckResult::Status::Passed ? ui::Tone::Normal
                                                                                 : ui::Tone::Quiet;
@@ -46,8 +48,9 @@ CheckList::CheckList() : RowTable(tr("Checks"), std::bind_front(&CheckList::cell
     });
 }
 
-void CheckList::setReport(const CheckReport &report)
+void CheckList::setReport(const CheckReport &report, bool isOutdated)
 {
+    m_isOutdated = isOutdated;
     std::vector<CheckRow> rows;
     for (const CheckResult &result : report.results) {
         const CheckResult bare{result.check, result.status, result.note};

@@ -28,7 +28,8 @@ public:
     CheckList();
 
     /// The selection stays on its check.
-    void setReport(const CheckReport &report);
+    /// What was played before the last save is dimmed.
+    void setReport(const CheckReport &report, bool isOutdated);
     std::optional<CheckRow> current() const;
     void selectWorst();
 
@@ -43,6 +44,7 @@ private:
     /// Otherwise the selection follows the first row.
     bool m_wasPicked = false;
     bool m_isBeingSet = false;
+    bool m_isOutdated = false;
 };
 
 } // namespace es

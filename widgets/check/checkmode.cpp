@@ -153,7 +153,7 @@ void CheckMode::refresh()
                                        : compose("✕  %1: %2", titles.value(name), obstacle));
     m_ways->setText(ways.join('\n'));
     m_waysHeading->setVisible(!ways.isEmpty());
-    m_list->setReport(m_session.report());
+    m_list->setReport(m_session.report(), m_session.isOutdated());
     showVerdict();
 }
 

@@ -82,7 +82,7 @@ void StatusBar::refresh()
     showFact(m_toolchain, runner ? runner->toolchain() : QString());
     const std::optional<int> clients = m_workspace.clientCount();
     showFact(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
-    const CheckReport &checked = m_checking.report();
+    const CheckReport checked = m_checking.currentReport();
     showFact(m_findings, m_checking.isBusy()    ? tr("Checking…")
                          : checked.passes(true) ? QString()
                                                 : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
