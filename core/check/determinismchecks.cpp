@@ -45,7 +45,9 @@ bool isInReset(const Evidence &evidence, const QString &place)
 
 QString seedAdvice(const Evidence &evidence)
 {
-    return ignoresSeed(evidence) ? "The reset uses no seed: let it take one. " : "";
+    if (!evidence.player.description().takesSeed())
+        return "The reset takes no seed: let it take one. ";
+    return ignoresSeed(evidence) ? "The reset makes no use of its seed. " : "";
 }
 
 /// The first episode of a new process is always the same, and later ones are not.

@@ -48,8 +48,8 @@ void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect)
                                "Set every attribute that a step changes in the reset.", {},
                                listed("The episode before it:", last));
     }
-    if (!suspect && !evidence.isOutOfTime())
-        evidence.ledger.pass(Check::EpisodeIsolation);
+    if (!suspect)
+        repeater.clear(Check::EpisodeIsolation);
 }
 
 void checkSessions(Repeater &repeater)
@@ -66,7 +66,7 @@ void checkSessions(Repeater &repeater)
     std::optional<Contrast> found =
         repeater.contrast(chosen.front(), repeater.fresh(), repeater.beside(other));
     if (!found)
-        return evidence.isOutOfTime() ? void() : evidence.ledger.pass(Check::SessionIsolation);
+        return repeater.clear(Check::SessionIsolation);
     // One of its steps may be what counts, while ours only waited for that.
     if (const auto step = static_cast<std::size_t>(found->variation.step);
         step > 1 && step < found->one.turns.size()) {

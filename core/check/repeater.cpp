@@ -112,6 +112,15 @@ std::optional<Contrast> Repeater::contrast(const Script &script, const Circumsta
     return found ? std::optional(shrunk(*found, first, second)) : std::nullopt;
 }
 
+void Repeater::clear(Check check) const
+{
+    if (evidence.isOutOfTime())
+        return;
+    if (isNoisy && evidence.declared.isDeterministic)
+        evidence.ledger.skip({check}, "It does not repeat itself, which can hide this fault.");
+    evidence.ledger.pass(check, isNoisy ? "As far as can be seen through its chance." : QString());
+}
+
 void Repeater::report(Check check, Contrast found, const QString &one, const QString &other,
                       const QString &fix, const QString &place, const QString &details) const
 {
@@ -123,8 +132,14 @@ void Repeater::report(Check check, Contrast found, const QString &one, const QSt
     for (Run *run : {&found.one, &found.other})
         run->turns.resize(std::min<std::size_t>(run->turns.size(), found.variation.step + 1));
     made.details = details;
-    made.episode = found.one.turns.empty() ? nullptr : evidence.episodeOf(found.one);
-    made.contrast = found.other.turns.empty() ? nullptr : evidence.episodeOf(found.other);
+    const auto labelled = [this](const Run &run, const QString &circumstance) {
+        SharedEpisode episode = run.turns.empty() ? nullptr : evidence.episodeOf(run);
+        if (episode)
+            episode->setLabel(circumstance.left(1).toUpper() + circumstance.mid(1));
+        return episode;
+    };
+    made.episode = labelled(found.one, one);
+    made.contrast = labelled(found.other, other);
     evidence.ledger.fail(check, made);
 }
 

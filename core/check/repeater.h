@@ -41,6 +41,8 @@ struct Repeater
     std::optional<Contrast> contrast(const Script &script, const Circumstance &first,
                                      const Circumstance &second) const;
 
+    /// For a check of isolation that has found no difference.
+    void clear(Check check) const;
     void report(Check check, Contrast found, const QString &one, const QString &other, const QString &fix,
                 const QString &place, const QString &details = {}) const;
 

@@ -108,6 +108,12 @@ def test_every_check_has_a_plant(clean_report):
     assert set(re.findall(r'ES_CHECK\(\w+,\s*"([\w.]+)"', catalogue)) == {*printed, NETWORK}
 
 
+def test_undeclared_chance_passes_no_check_that_it_could_hide_a_fault_from(clean, tmp_path):
+    criteria = validate(make_twin(clean("python"), UNSEEDED_WIND, tmp_path), FEWER_STEPS, COSTLY)
+    for check in ("runtime.episode_isolation", "semantic.session_isolation"):
+        assert "can hide this fault" in having(criteria, "skipped")[check]
+
+
 def observing(*fields):
     """Each is a name, a type and the code of a value."""
     declared = before("models.py", "    hint: str", *(f"{name}: {kind}" for name, kind, _ in fields))
