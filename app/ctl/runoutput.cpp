@@ -73,6 +73,9 @@ void printScores(const EvalRun &run, const Scores &scores)
           std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1) + " steps");
     print("Cut off",
           compose("%1, at %2; they count in the mean", scores.cutOff, counted(settings.maxSteps, "step")));
+    if (scores.truncated > 0)
+        print("Truncated",
+              compose("%1, by the environment's own limit; they count in the mean", scores.truncated));
     if (scores.stopped > 0)
         print("Stopped", compose("%1, by the policy; they count in the mean", scores.stopped));
     print("Errors", compose("%1 (%2)", scores.errors,

@@ -7,6 +7,11 @@ std::optional<double> Turn::reward() const
     return numberOf(member(*result, "reward"));
 }
 
+bool saysTruncated(const Json &result)
+{
+    return member(member(result, "metadata"), "truncated") == true || member(result, "truncated") == true;
+}
+
 const Json &Turn::field(const FieldPath &path) const
 {
     constexpr std::string_view ofState = "/state";

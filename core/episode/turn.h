@@ -11,6 +11,9 @@ namespace es {
 /// other.
 inline constexpr const char *faultMember = "envstudio_fault";
 
+/// The environment says that a limit ended the episode, and not its rules.
+bool saysTruncated(const Json &result);
+
 /// What was sent and what came back, for the reset or one step. Cheap to copy, and safe to share between
 /// threads.
 struct Turn
@@ -31,8 +34,7 @@ struct Turn
     const Json &observation() const { return member(*result, "observation"); }
     std::optional<double> reward() const;
     bool done() const { return member(*result, "done") == true; }
-    /// The environment says that a limit ended the episode, and not its rules.
-    bool isCutOff() const { return field("/metadata/truncated") == true || field("/truncated") == true; }
+    bool isCutOff() const { return saysTruncated(*result); }
     bool isHeavy() const { return es::isHeavy(*result) || es::isHeavy(*state); }
 
     const Json &field(const FieldPath &path) const;

@@ -2,6 +2,7 @@
 
 #include "core/base/jsonwriter.h"
 #include "core/base/text.h"
+#include "core/episode/turn.h"
 #include "core/episode/webobservation.h"
 
 namespace es {
@@ -211,6 +212,7 @@ void Lane::setWaiting(bool isWaiting)
 void Lane::end(Outcome::End end, const Error &error)
 {
     m_outcome.end = end;
+    m_outcome.isTruncated = end == Outcome::End::Done && saysTruncated(m_tape->result());
     m_outcome.total = withoutRoundingNoise(m_total, m_largestReward);
     m_outcome.milliseconds = m_clock.isValid() ? static_cast<double>(m_clock.nsecsElapsed()) / 1e6 : 0.0;
     m_outcome.isTransient = end == Outcome::End::Error && isTransientError(error);

@@ -51,6 +51,10 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
         out.key(name);
         out.number(value);
     }
+    if (isTruncated) {
+        out.key("truncated");
+        out.boolean(true);
+    }
     count("unusable", unusable);
     count("input_tokens", tokens.input);
     count("output_tokens", tokens.output);
@@ -91,6 +95,10 @@ std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
     const auto count = [&](const char *name) {
         return static_cast<int>(std::clamp(number(name, 0), 0.0, 2e9));
     };
+    const auto flag = [&](const char *name) {
+        bool value = false;
+        return found[name].get(value) == simdjson::SUCCESS && value;
+    };
     const auto text = [&](const char *name) {
         std::string_view value;
         return found[name].get(value) == simdjson::SUCCESS ? value : std::string_view();
@@ -100,10 +108,10 @@ std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
     const double episode = number("episode", -1);
     if (end == endNames.end() || episode < 0 || episode >= RunSettings::mostEpisodes)
         return std::nullopt;
-    bool isTransient = false;
     Outcome outcome{.episode = static_cast<qint64>(episode),
                     .end = static_cast<Outcome::End>(end - endNames.begin()),
-                    .isTransient = found["transient"].get(isTransient) == simdjson::SUCCESS && isTransient,
+                    .isTruncated = flag("truncated"),
+                    .isTransient = flag("transient"),
                     .steps = count("steps"),
                     .unusable = count("unusable"),
                     .total = number("return", noNumber),

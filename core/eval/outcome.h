@@ -47,6 +47,8 @@ struct Outcome
 
     qint64 episode = 0;
     End end = End::Done;
+    /// It is done because the environment's own limit was reached.
+    bool isTruncated = false;
     /// The error came from a connection or a time-out, so a resumed run plays the episode again.
     bool isTransient = false;
     /// That connection was the environment's. This is not stored.

@@ -54,7 +54,7 @@ QString intervalText(const Estimate &estimate, QString (*format)(double))
 QString endText(const Outcome &outcome)
 {
     constexpr std::array texts{"Done", "Cut off", "Stopped", "Error", "Abandoned"};
-    return texts.at(static_cast<std::size_t>(outcome.end));
+    return outcome.isTruncated ? "Truncated" : texts.at(static_cast<std::size_t>(outcome.end));
 }
 
 QString storedErrorsText(const RunHeader &header)

@@ -52,6 +52,7 @@ Scores Scores::of(const EvalRun &run)
         ++scores.episodes;
         scores.errors += outcome.end == Outcome::End::Error ? 1 : 0;
         scores.cutOff += outcome.end == Outcome::End::CutOff ? 1 : 0;
+        scores.truncated += outcome.isTruncated ? 1 : 0;
         scores.stopped += outcome.end == Outcome::End::Stopped ? 1 : 0;
         scores.steps += outcome.steps;
         scores.unusable += outcome.unusable;
@@ -85,6 +86,7 @@ Json Scores::toJson() const
             {"episodes", episodes},
             {"errors", errors},
             {"cut_off", cutOff},
+            {"truncated", truncated},
             {"stopped", stopped},
             {"steps", steps},
             {"unusable_answers", unusable},

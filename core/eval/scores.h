@@ -34,6 +34,7 @@ struct Scores
     qint64 episodes = 0;
     qint64 errors = 0;
     qint64 cutOff = 0;
+    qint64 truncated = 0;
     qint64 stopped = 0;
     qint64 steps = 0;
     qint64 unusable = 0;

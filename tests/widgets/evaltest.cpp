@@ -41,6 +41,31 @@ class EvalTest : public QObject
 private slots:
     void init() { m_folder.emplace(); }
 
+    void episodesThatALevelsLimitEndedAreCounted()
+    {
+        const QString level = m_folder->filePath("far.yaml");
+        QVERIFY(writeFile(level, "map: S...G\nmax_steps: 3\n"));
+        {
+            Desktop desktop(m_folder->path(), level);
+            evaluate(desktop, "Random", 2);
+            QCOMPARE(desktop.read("Length in detail"), "0 cut off at 1000\n2 truncated");
+        }
+        const Desktop later(m_folder->path(), level);
+        later.click("Evaluate mode");
+        WAIT_FOR_EQUAL(later.column(table, OutcomeTable::End), QStringList(2, "Truncated"));
+    }
+
+    void anotherTargetTakesOverNeitherTheRunNorAPolicyForLevels()
+    {
+        Desktop desktop(m_folder->path(), "grid_world");
+        evaluate(desktop, "Optimal", 2);
+        QCOMPARE(desktop.read("Success"), "100%");
+        desktop.workspace.open("number_guessing");
+        desktop.click("Evaluate mode");
+        WAIT_FOR_EQUAL(desktop.read("Success"), "(hidden)");
+        QCOMPARE(desktop.read("Kind of policy"), "Random");
+    }
+
     void aRunIsScoredSortedAndOneClickFromPlay()
     {
         Desktop desktop(m_folder->path(), "grid_world");

@@ -14,8 +14,10 @@ ScoreStrip::ScoreStrip(QAction *setSuccess)
     : m_row(ui::row({})),
       m_mean(addFigure(tr("Mean return"), tr("Of all episodes but the errors, with Student's interval"))),
       m_success(addFigure(tr("Success"), tr("Of all episodes, errors too, with Wilson's interval"))),
-      m_length(addFigure(tr("Length"),
-                         tr("Steps in an average episode. Those that were cut off count in the mean"))),
+      m_length(addFigure(
+          tr("Length"),
+          tr("Steps in an average episode. Those that the run cut off, or the environment truncated, "
+             "count in the mean"))),
       m_errors(addFigure(tr("Errors"),
                          tr("Episodes that could not be played to an end. The mean leaves them out"))),
       m_tokens(addFigure(tr("Tokens"), tr("All that the model has read and written"))),
@@ -62,6 +64,7 @@ void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
     m_rule->setText(scores.successRule.caption());
     m_length.set(std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1),
                  tr("%1 cut off at %2").arg(scores.cutOff).arg(settings.maxSteps)
+                     + (scores.truncated > 0 ? tr("\n%1 truncated").arg(scores.truncated) : QString())
                      + (scores.stopped > 0 ? tr("\n%1 stopped").arg(scores.stopped) : QString()));
     m_errors.set(percentText(Estimate::ofShare(scores.errors, scores.episodes).value),
                  tr("%1 of %2").arg(scores.errors).arg(scores.episodes)
