@@ -31,6 +31,8 @@ void EvalSession::showLatestRun()
     const auto latest = std::ranges::find(m_shelf.entries(), target, &RunShelf::Entry::target);
     if (latest != m_shelf.entries().end())
         m_shelf.show(latest->folder);
+    else if (m_shelf.shown() && m_shelf.shown()->header().environment.target != target)
+        m_shelf.showNone();
 }
 
 std::optional<Error> EvalSession::obstacle() const

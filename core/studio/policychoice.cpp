@@ -2,6 +2,8 @@
 
 #include "keychain.h"
 
+#include "core/eval/fingerprint.h"
+
 #include <QDir>
 
 namespace es {
@@ -28,6 +30,10 @@ PolicyChoice::PolicyChoice(Workspace &workspace)
       m_arguments(storedObject(workspace.settings(), "policy/arguments"))
 {
     m_parameters.emplace("policy", "random");
+    connect(&workspace, &Workspace::opened, this, [this] {
+        if (draft().text == "optimal" && levelTextOf(*m_workspace.target(), m_workspace.builtIns()).isEmpty())
+            update({{"policy", "random"}});
+    });
 }
 
 Json PolicyChoice::parameters() const

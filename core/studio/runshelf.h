@@ -36,6 +36,7 @@ public:
 
     /// Any run's folder. Leads to shownReplaced() or failed().
     void show(const QString &folder);
+    void showNone() { setShown(nullptr); }
     /// One that a job goes on adding to, until it is set to null. It is put on show.
     void setLive(const SharedRun &run);
     /// The live run has more episodes.
