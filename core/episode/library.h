@@ -37,6 +37,7 @@ public:
     static QString defaultFolder();
     explicit EpisodeLibrary(QString folder, QObject *parent = nullptr);
 
+    const QString &folder() const { return m_folder; }
     static QString nameOf(const QString &path);
     /// The file exists, and is not in a trash.
     static bool isKept(const QString &path);

@@ -24,6 +24,8 @@ public:
     /// What was last typed after a prefix such as "openai/".
     QString lastArgument(const QString &prefix) const;
     void choose(const QString &prefix, const QString &argument);
+    /// Where Play saves its episodes.
+    QString recordingsFolder() const { return m_workspace.library().folder(); }
 
     /// Gives `settings` with the key that was entered, or else that of the variables. `done` may run at once.
     void addKey(PolicySettings settings, QObject *context,

@@ -3,28 +3,40 @@
 #include <QFileDialog>
 
 namespace es::ui {
+namespace {
+
+void openFileDialog(QFileDialog *dialog, QFileDialog::FileMode mode,
+                    std::function<void(const QString &)> chosen)
+{
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    dialog->setFileMode(mode);
+    dialog->setOption(QFileDialog::ShowDirsOnly, mode == QFileDialog::Directory);
+    QObject::connect(dialog, &QFileDialog::fileSelected, dialog->parent(), std::move(chosen));
+    dialog->open();
+}
+
+} // namespace
 
 void chooseFolder(QWidget *parent, const QString &title, const QString &start,
                   std::function<void(const QString &)> chosen)
 {
-    auto *dialog = new QFileDialog(parent, title, start);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(QFileDialog::Directory);
-    dialog->setOption(QFileDialog::ShowDirsOnly);
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
-    dialog->open();
+    openFileDialog(new QFileDialog(parent, title, start), QFileDialog::Directory, std::move(chosen));
 }
 
-void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
-                std::function<void(const QString &)> chosen)
+void chooseFileToRead(QWidget *parent, const QString &title, const QString &filter, const QString &start,
+                      std::function<void(const QString &)> chosen)
+{
+    openFileDialog(new QFileDialog(parent, title, start, filter), QFileDialog::ExistingFile,
+                   std::move(chosen));
+}
+
+void chooseFileToWrite(QWidget *parent, const QString &title, const QString &filter,
+                       const QString &suggestion, std::function<void(const QString &)> chosen)
 {
     auto *dialog = new QFileDialog(parent, title, suggestion, filter);
-    dialog->setAttribute(Qt::WA_DeleteOnClose);
-    dialog->setFileMode(suggestion.isEmpty() ? QFileDialog::ExistingFile : QFileDialog::AnyFile);
-    dialog->setAcceptMode(suggestion.isEmpty() ? QFileDialog::AcceptOpen : QFileDialog::AcceptSave);
+    dialog->setAcceptMode(QFileDialog::AcceptSave);
     dialog->setDefaultSuffix(QFileInfo(suggestion).suffix());
-    QObject::connect(dialog, &QFileDialog::fileSelected, parent, std::move(chosen));
-    dialog->open();
+    openFileDialog(dialog, QFileDialog::AnyFile, std::move(chosen));
 }
 
 } // namespace es::ui

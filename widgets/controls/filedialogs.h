@@ -10,8 +10,10 @@ namespace es::ui {
 void chooseFolder(QWidget *parent, const QString &title, const QString &start,
                   std::function<void(const QString &)> chosen);
 
-/// The same for a file that matches `filter`. With a `suggestion`, it is a file to write.
-void chooseFile(QWidget *parent, const QString &title, const QString &filter, const QString &suggestion,
-                std::function<void(const QString &)> chosen);
+/// The same for a file that matches `filter`.
+void chooseFileToRead(QWidget *parent, const QString &title, const QString &filter, const QString &start,
+                      std::function<void(const QString &)> chosen);
+void chooseFileToWrite(QWidget *parent, const QString &title, const QString &filter,
+                       const QString &suggestion, std::function<void(const QString &)> chosen);
 
 } // namespace es::ui

@@ -20,9 +20,9 @@ FilePage::FilePage(const QString &path, const QString &owner, const Drafts &draf
       m_toUtf8(offer(tr("Save as UTF-8"), tr("Change the file's encoding"), [this] { m_file.saveAsUtf8(); })),
       m_saveCopy(offer(tr("Save a copy…"), tr("Write your text to another file"),
                        [this] {
-                           ui::chooseFile(this, tr("Save a copy"), {},
-                                          QDir::home().filePath(m_file.path().section('/', -1)),
-                                          [this](const QString &copy) { m_file.saveCopy(copy); });
+                           ui::chooseFileToWrite(this, tr("Save a copy"), {},
+                                                 QDir::home().filePath(m_file.path().section('/', -1)),
+                                                 [this](const QString &copy) { m_file.saveCopy(copy); });
                        })),
       m_openElsewhere(offer(tr("Show the folder"), tr("Open its folder in the file manager"), [this] {
           QDesktopServices::openUrl(QUrl::fromLocalFile(QFileInfo(m_file.path()).path()));

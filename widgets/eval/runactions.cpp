@@ -95,12 +95,13 @@ void RunActions::chooseBaseline()
 void RunActions::exportFile(const QString &filter, const QString &suffix, RunShelf::Export format)
 {
     const SharedRun run = m_shelf.shown();
-    ui::chooseFile(m_mode, tr("Export the run"), filter, QFileInfo(run->folder()).fileName() + suffix,
-                   [this, run, format](const QString &path) {
-                       RunShelf::exportRun(*run, format, path, this, [this, path](const Result<> &written) {
-                           report(written, tr("Wrote %1").arg(path));
-                       });
-                   });
+    ui::chooseFileToWrite(m_mode, tr("Export the run"), filter, QFileInfo(run->folder()).fileName() + suffix,
+                          [this, run, format](const QString &path) {
+                              RunShelf::exportRun(*run, format, path, this,
+                                                  [this, path](const Result<> &written) {
+                                                      report(written, tr("Wrote %1").arg(path));
+                                                  });
+                          });
 }
 
 void RunActions::askForName()

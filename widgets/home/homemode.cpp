@@ -26,8 +26,8 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
       m_openEpisode(commands.add(
           window, tr("Open an episode file…"), QKeySequence("Ctrl+Shift+O"),
           [this, window] {
-              ui::chooseFile(window, tr("Open an episode"), tr("Episodes (*.jsonl);;All files (*)"), {},
-                             [this](const QString &path) { m_workspace.openEpisode(path); });
+              ui::chooseFileToRead(window, tr("Open an episode"), tr("Episodes (*.jsonl);;All files (*)"), {},
+                                   [this](const QString &path) { m_workspace.openEpisode(path); });
           })),
       m_connect(new ConnectPanel(workspace)),
       m_notice(new Notice(tr("Open problem"))),

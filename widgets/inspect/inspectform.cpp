@@ -81,7 +81,7 @@ QWidget *InspectForm::withChooser(QLineEdit *field, const QString &title, const 
     QPushButton *button = ui::button(tr("Choose…"), title);
     button->setAccessibleName(title);
     connect(button, &QPushButton::clicked, this, [=, this] {
-        ui::chooseFile(this, title, filter, {}, [field](const QString &path) { field->setText(path); });
+        ui::chooseFileToRead(this, title, filter, {}, [field](const QString &path) { field->setText(path); });
     });
     return besideEachOther({field, button});
 }
@@ -133,11 +133,11 @@ void InspectForm::edit()
 {
     if (m_session.choices().usesOwnTask)
         return emit editWanted(m_session.ownTaskFile());
-    ui::chooseFile(this, tr("Write the task"), tr("Python (*.py)"), m_session.suggestedTaskPath(),
-                   [this](const QString &path) {
-                       if (m_session.writeTask(path))
-                           emit editWanted(path);
-                   });
+    ui::chooseFileToWrite(this, tr("Write the task"), tr("Python (*.py)"), m_session.suggestedTaskPath(),
+                          [this](const QString &path) {
+                              if (m_session.writeTask(path))
+                                  emit editWanted(path);
+                          });
 }
 
 void InspectForm::load()

@@ -21,9 +21,9 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
           commands.add(this, tr("Copy the Inspect run as an envctl command"), {}, [this] { copyCommand(); })),
       m_open(commands.add(this, tr("Open an Inspect log"), {},
                           [this] {
-                              ui::chooseFile(this, tr("Open an Inspect log"),
-                                             tr("Inspect logs (*.json *.eval)"), {},
-                                             [this](const QString &path) { m_session.openLog(path); });
+                              ui::chooseFileToRead(this, tr("Open an Inspect log"),
+                                                   tr("Inspect logs (*.json *.eval)"), {},
+                                                   [this](const QString &path) { m_session.openLog(path); });
                           })),
       m_form(new InspectForm(workspace, m_session, commands, this)),
       m_subject(ui::paragraph()),

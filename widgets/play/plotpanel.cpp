@@ -77,12 +77,13 @@ void PlotPanel::exportTo(Workspace::Export format, const QString &filter)
     const QString name =
         episode->path().isEmpty() ? "episode" : QFileInfo(episode->path()).completeBaseName();
     const QString suffix = format == Workspace::Export::Csv ? ".csv" : ".py";
-    ui::chooseFile(this, tr("Export the episode"), filter, name + suffix, [=, this](const QString &path) {
-        emit announced(tr("Exporting…"));
-        m_workspace.exportEpisode(episode, format, path, this, [this, path](const Result<> &written) {
-            emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
+    ui::chooseFileToWrite(
+        this, tr("Export the episode"), filter, name + suffix, [=, this](const QString &path) {
+            emit announced(tr("Exporting…"));
+            m_workspace.exportEpisode(episode, format, path, this, [this, path](const Result<> &written) {
+                emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
+            });
         });
-    });
 }
 
 void PlotPanel::fillPinMenu(QMenu &menu)

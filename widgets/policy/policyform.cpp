@@ -82,8 +82,9 @@ void PolicyForm::chooseKind()
 
 void PolicyForm::browse()
 {
-    ui::chooseFile(this, tr("Choose a recording"), tr("Episodes (*.jsonl);;All files (*)"), {},
-                   [this](const QString &path) { m_choice.choose("recorded:", path); });
+    ui::chooseFileToRead(this, tr("Choose a recording"), tr("Episodes (*.jsonl);;All files (*)"),
+                         m_choice.recordingsFolder(),
+                         [this](const QString &path) { m_choice.choose("recorded:", path); });
 }
 
 void PolicyForm::refresh()

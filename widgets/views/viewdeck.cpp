@@ -195,13 +195,14 @@ void ViewDeck::savePicture()
     picture.setDevicePixelRatio(devicePixelRatio());
     picture.fill(theme::colors().canvas);
     currentWidget()->render(&picture, {}, {}, QWidget::DrawChildren);
-    ui::chooseFile(this, tr("Save the view"), tr("PNG images (*.png)"),
-                   compose("step %1.png", m_timeline.shown().step), [this, picture](const QString &path) {
-                       QBuffer file;
-                       picture.save(&file, "png");
-                       const Result<> written = writeFile(path, file.data());
-                       emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
-                   });
+    ui::chooseFileToWrite(this, tr("Save the view"), tr("PNG images (*.png)"),
+                          compose("step %1.png", m_timeline.shown().step),
+                          [this, picture](const QString &path) {
+                              QBuffer file;
+                              picture.save(&file, "png");
+                              const Result<> written = writeFile(path, file.data());
+                              emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
+                          });
 }
 
 } // namespace es
