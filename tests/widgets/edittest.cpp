@@ -195,6 +195,15 @@ private slots:
         QCOMPARE(editor()->text(), "not saved");
     }
 
+    void aRecentProjectsWholeNameComesBeforeAPartOfAnother()
+    {
+        const QString project = writeCounterProject(m_folder->filePath("guess"));
+        desktop().workspace.open(project);
+        desktop().workspace.open(m_project);
+        desktop().runCommand("guess");
+        QCOMPARE(desktop().workspace.target()->location, project);
+    }
+
     void aFileThatCannotBeSavedOrShownSaysSo()
     {
         edit("a.txt", "caf\xe9");

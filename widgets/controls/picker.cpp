@@ -22,6 +22,9 @@ std::vector<Picker::Item> Picker::matching(std::vector<Item> items, const QStrin
             words, [&](const QString &word) { return item.text.contains(word, Qt::CaseInsensitive); });
     });
     std::ranges::stable_partition(items, [&](const Item &item) {
+        return item.text.endsWith(' ' + query.trimmed(), Qt::CaseInsensitive);
+    });
+    std::ranges::stable_partition(items, [&](const Item &item) {
         return item.text.section('/', -1).startsWith(words.value(0), Qt::CaseInsensitive);
     });
     return items;
