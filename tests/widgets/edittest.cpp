@@ -172,6 +172,9 @@ private slots:
         openProject();
         VERIFY_CONTAINS(desktop().read("File problem"), "changed on disk");
         QVERIFY(!desktop().window.close());
+        desktop().click("Save and quit");
+        WAIT_UNTIL(desktop().window.focusWidget() == desktop().get("Load from disk"));
+        QVERIFY(!desktop().window.close());
         desktop().click("Discard them");
         WAIT_UNTIL(!desktop().window.isVisible());
         QCOMPARE(filesBelow(drafts), QStringList());

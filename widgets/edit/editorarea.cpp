@@ -211,12 +211,12 @@ QStringList EditorArea::draftedFiles(const QString &owner) const
     return paths;
 }
 
-QStringList EditorArea::filesLeftUnsaved() const
+QStringList EditorArea::ownersLeftUnsaved() const
 {
-    QStringList paths;
-    for (const QString &owner : m_leftOwners)
-        paths += draftedFiles(owner);
-    return paths;
+    QStringList owners = m_leftOwners.values();
+    owners.removeIf([this](const QString &owner) { return draftedFiles(owner).isEmpty(); });
+    owners.sort();
+    return owners;
 }
 
 QString EditorArea::listed(const QStringList &paths)

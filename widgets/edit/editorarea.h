@@ -37,8 +37,8 @@ public:
     QMap<QString, QString> unsavedTexts() const;
     /// The files of `owner` whose unsaved text is in a draft.
     QStringList draftedFiles(const QString &owner) const;
-    /// Those of the owners that were left since the window opened.
-    QStringList filesLeftUnsaved() const;
+    /// The owners with such files that were left since the window opened.
+    QStringList ownersLeftUnsaved() const;
     /// The files' names, for a sentence.
     static QString listed(const QStringList &paths);
     /// If one cannot be saved, it is shown.

@@ -70,6 +70,13 @@ void FilePage::takeFocus()
         (main == stops.end() ? stops.first() : *main)->setFocus();
 }
 
+void FilePage::focusRemedies()
+{
+    takeFocus();
+    if (QWidget *first = ui::tabStopsOf(m_notice).value(0))
+        first->setFocus();
+}
+
 QPushButton *FilePage::offer(const QString &text, const QString &toolTip, std::function<void()> run)
 {
     QPushButton *button = m_notice->addButton(ui::button(text, toolTip));

@@ -24,6 +24,8 @@ public:
     void revealText();
     void switchView();
     void takeFocus();
+    /// The ways out of a save that has failed.
+    void focusRemedies();
 
 private:
     enum Views { Other, Text, Both };

@@ -94,6 +94,11 @@ bool EvalMode::isBusy() const
     return m_session.isBusy() || m_inspect->isBusy();
 }
 
+bool EvalMode::isResumable() const
+{
+    return !m_inspect->isBusy();
+}
+
 bool EvalMode::reveal(QWidget *home)
 {
     if (indexOf(home) >= 0)

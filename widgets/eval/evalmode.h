@@ -23,6 +23,8 @@ public:
     /// With the harness that is on show.
     void start();
     bool isBusy() const;
+    /// What is running could be resumed after a stop.
+    bool isResumable() const;
 
     /// Whether a command with this home belongs here. If so, its page comes to the front.
     bool reveal(QWidget *home);

@@ -144,12 +144,8 @@ void MainWindow::connectModes()
     connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
     connect(m_ship, &ShipMode::startWanted, this, [this] { startShipping(true); });
-    const auto showEditor = [this] {
-        showMode(Edit);
-        m_edit->editors()->takeFocus();
-    };
-    connect(m_quitGuard, &QuitGuard::editorWanted, this, showEditor);
-    connect(m_saveGuard, &SaveGuard::editorWanted, this, showEditor);
+    connect(m_quitGuard, &QuitGuard::editorWanted, this, &MainWindow::showFailedSave);
+    connect(m_saveGuard, &SaveGuard::editorWanted, this, &MainWindow::showFailedSave);
     connect(m_saveGuard, &SaveGuard::announced, m_status, &StatusBar::announce);
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
@@ -273,6 +269,15 @@ void MainWindow::evaluate()
 {
     if (!m_eval->isBusy())
         m_saveGuard->run(tr("Evaluate"), [this] { m_eval->start(); });
+}
+
+void MainWindow::showFailedSave()
+{
+    showMode(Edit);
+    if (FilePage *page = m_edit->editors()->current()) {
+        page->focusRemedies();
+        m_status->announce(tr("%1 has not been saved").arg(EditorArea::listed({page->file().path()})));
+    }
 }
 
 void MainWindow::searchCommands()

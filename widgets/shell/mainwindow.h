@@ -55,6 +55,7 @@ private:
     void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
     void showPosition();
     void evaluate();
+    void showFailedSave();
     void searchCommands();
     void runCommand(const Commands::Entry &entry);
     void copyClientCode();

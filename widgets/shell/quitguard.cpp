@@ -28,10 +28,10 @@ bool QuitGuard::allowsClosing()
     }
     const QStringList running = runningWork();
     QStringList reasons = running;
-    if (const QStringList left = m_editors.filesLeftUnsaved(); !left.isEmpty())
-        reasons.append(tr("A project that you left has changes that are not saved: %1. They are back when "
-                          "you open it again.")
-                           .arg(EditorArea::listed(left)));
+    for (const QString &owner : m_editors.ownersLeftUnsaved())
+        reasons.append(
+            tr("In %1, these have changes that are not saved: %2. They are back when you open it again.")
+                .arg(EditorArea::listed({owner}), EditorArea::listed(m_editors.draftedFiles(owner))));
     if (reasons.isEmpty() || isConfirmed)
         return true;
     ui::askToChoose(&m_window, tr("Quit EnvStudio"), reasons.join(' '),
@@ -46,8 +46,9 @@ QStringList QuitGuard::runningWork() const
     if (m_shipping.isBusy())
         sentences.append(tr("The project is still being shipped."));
     if (m_evaluating.isBusy())
-        sentences.append(
-            tr("An evaluation is still running. A policy's run can be resumed later, and Inspect's cannot."));
+        sentences.append(m_evaluating.isResumable()
+                             ? tr("An evaluation is still running. It can be resumed later.")
+                             : tr("Inspect is still running, and cannot be resumed."));
     if (m_checking.isBusy())
         sentences.append(tr("A check is still running."));
     return sentences;
