@@ -71,6 +71,16 @@ private slots:
         VERIFY_CONTAINS(desktop().read("Position"), "UTF-8 with BOM, CRLF");
     }
 
+    void theIndentsAreBackInViewAfterALongLine()
+    {
+        edit("long.py", "def f():\n        a = '" + QByteArray(300, 'a') + "'");
+        const auto scrolled = [this] { return editor()->SendScintilla(CodeEditor::SCI_GETXOFFSET); };
+        Desktop::press(Qt::Key_End, Qt::ControlModifier);
+        WAIT_UNTIL(scrolled() > 0);
+        Desktop::press(Qt::Key_Return);
+        WAIT_FOR_EQUAL(scrolled(), 0L);
+    }
+
     void pythonsBlocksEndByThemselves()
     {
         edit("blocks.py", "");

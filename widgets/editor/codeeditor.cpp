@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "widgets/theme/theme.h"
 
+#include <QGuiApplication>
 #include <QKeyEvent>
 #include <QRegularExpression>
 
@@ -59,6 +60,19 @@ CodeEditor::CodeEditor()
         ->find(QsciCommand::Redo)
         ->setAlternateKey((Qt::CTRL | Qt::SHIFT | Qt::Key_Z).toCombined());
     connect(this, &QsciScintilla::linesChanged, this, &CodeEditor::fitMargin);
+    connect(this, &QsciScintilla::cursorPositionChanged, this, [this, last = 0](int line) mutable {
+        // Text must not move under a pointer that is selecting it.
+        if (std::exchange(last, line) != line && !QGuiApplication::mouseButtons())
+            revealIndents();
+    });
+}
+
+void CodeEditor::revealIndents()
+{
+    const long scrolled = SendScintilla(SCI_GETXOFFSET);
+    const long caret = SendScintilla(SCI_POINTXFROMPOSITION, 0UL, SendScintilla(SCI_GETCURRENTPOS));
+    if (scrolled > 0 && caret + scrolled < viewport()->width() - theme::margin)
+        SendScintilla(SCI_SETXOFFSET, 0UL);
 }
 
 void CodeEditor::setLanguage(const Language &language)
@@ -116,6 +130,7 @@ void CodeEditor::goTo(int line, int column)
     setCursorPosition(shown, static_cast<int>(std::min<qsizetype>(
                                  column > 0 ? column - 1 : leadingSpace(content), content.size())));
     SendScintilla(SCI_VERTICALCENTRECARET);
+    revealIndents();
     setFocus();
 }
 

@@ -47,6 +47,8 @@ private:
     void replaceBytes(long from, long to, const QByteArray &bytes);
     void restyle();
     void fitMargin();
+    /// Scintilla scrolls back from a long line only as far as the caret.
+    void revealIndents();
     bool closesBlock(const QString &typed) const;
     void breakLine();
     void showMarks();
