@@ -99,6 +99,8 @@ QVBoxLayout *panel(QWidget *widget, const char *surface)
 QWidget *scrollingPanel(QWidget *content)
 {
     auto *area = new FittingScrollArea;
+    // It cannot be scrolled sideways, so it must never be wider than its room.
+    content->setMinimumWidth(1);
     area->setWidget(content);
     area->setWidgetResizable(true);
     area->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
