@@ -28,4 +28,5 @@ install(FILES packaging/completions/_envstudio DESTINATION ${data}/zsh/site-func
 
 install(FILES README.md LICENSE DESTINATION ${data}/doc/envstudio)
 install(FILES envs/sdk/LICENSE DESTINATION ${data}/doc/envstudio RENAME LICENSE.sdk)
+install(FILES envs/openapp/tasks/builtin.yaml DESTINATION ${data}/doc/envstudio/envs/openapp/tasks)
 install(DIRECTORY docs examples DESTINATION ${data}/doc/envstudio PATTERN __pycache__ EXCLUDE)

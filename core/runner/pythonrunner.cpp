@@ -292,9 +292,9 @@ Problem PythonRunner::problemOf(const Json &reported) const
                 ? compose("Add the package that has %1 to %2. It is installed with the next start.", missing,
                           m_packages->source.isEmpty() ? "a requirements.txt"
                                                        : QDir(folder()).relativeFilePath(m_packages->source))
-                : compose(
-                      "Nothing is installed into %1, which you chose. Install the package that has %2 there.",
-                      m_command.program, missing);
+                : compose("You chose %1, so the studio installs nothing. Install the package that has %2 "
+                          "there, and list it in the project.",
+                          m_command.program, missing);
     }
     return problem;
 }

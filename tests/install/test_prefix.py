@@ -55,6 +55,13 @@ def test_a_moved_installation_finds_its_envhost(prefix, tmp_path):
     succeeded(run(prefix / "bin/envctl", "test", project))
 
 
+def test_the_installed_manual_links_only_to_what_is_installed(prefix):
+    pages = list((prefix / "share/doc/envstudio").rglob("*.md"))
+    links = [page.parent / to for page in pages for to in re.findall(r"\]\(([\w./-]+)[#)]", page.read_text())]
+    assert links
+    assert [link for link in links if not link.exists()] == []
+
+
 def test_no_installed_file_names_the_checkout_or_the_prefix(prefix):
     pattern = re.compile(b"|".join(re.escape(bytes(path)) for path in [ROOT / "build", prefix.parent]))
     assert [path for path in prefix.rglob("*") if path.is_file() and pattern.search(path.read_bytes())] == []
