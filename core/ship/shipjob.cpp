@@ -309,6 +309,16 @@ void ShipJob::send(const Callback<> &done)
     }));
 }
 
+QStringList ShipJob::createdSpaces() const
+{
+    QStringList ids;
+    for (const Owned<SpaceUpdate> &update : m_updates) {
+        if (update->hasCreated())
+            ids.append(update->plan().id);
+    }
+    return ids;
+}
+
 void ShipJob::waitForSpaces(const Callback<> &done)
 {
     m_folder.reset();

@@ -51,6 +51,8 @@ public:
     const ShipPlan *plan() const { return m_plan.get(); }
     /// Empty until the Hub has answered.
     const std::vector<SpacePlan> &spaces() const { return m_spaces; }
+    /// Their ids, whatever has failed since.
+    QStringList createdSpaces() const;
     /// Null until Check has begun.
     const CheckReport *checkReport() const { return m_checking ? &m_checking->report() : nullptr; }
     const Shipped &shipped() const { return m_shipped; }

@@ -40,7 +40,10 @@ void SpaceUpdate::create(const Callback<> &done)
     accounted(isPrivate ? "Created it as private" : "Created it as public",
               [this, isPrivate](const Callback<> &next) {
                   m_hub.createSpace(m_space.id, isPrivate, m_space.changes.hardware,
-                                    onSuccess(next, [next](bool) { next({}); }));
+                                    onSuccess(next, [this, next](bool isNew) {
+                                        m_hasCreated = isNew;
+                                        next({});
+                                    }));
               })(done);
 }
 

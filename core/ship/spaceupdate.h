@@ -24,6 +24,7 @@ public:
     /// What has become of the Space so far, as sentences.
     QString account() const;
     const SpacePlan &plan() const { return m_space; }
+    bool hasCreated() const { return m_hasCreated; }
     /// These three need start() to have succeeded.
     const SpaceInfo &info() const { return m_info; }
     /// Of the Space's page, or of the pull request.
@@ -50,6 +51,7 @@ private:
     std::optional<RepoCommit::Receipt> m_receipt;
     QStringList m_made;
     QStringList m_perhapsMade;
+    bool m_hasCreated = false;
     bool m_restarts = false;
 };
 

@@ -229,9 +229,12 @@ void ShipSession::startJob(const ShipRequest &request)
 
 void ShipSession::followEnd()
 {
-    if (const std::optional<SpaceInfo> &space = m_job->shipped().space) {
+    QStringList ours = m_job->createdSpaces();
+    if (const std::optional<SpaceInfo> &space = m_job->shipped().space)
+        ours.append(space->id);
+    if (!ours.isEmpty()) {
         ShipChoices chosen = ShipChoices::load(m_workspace.settings(), m_job->request().folder);
-        chosen.familiarSpaces.append(space->id);
+        chosen.familiarSpaces.append(ours);
         chosen.familiarSpaces.removeDuplicates();
         chosen.save(m_workspace.settings(), m_job->request().folder);
     }

@@ -129,6 +129,20 @@ private slots:
             desktop.read("Ship outcome").startsWith("tester/maze is private, and would become public.\n"));
     }
 
+    void aSpaceThatAFailedShipmentCreatedIsNotAskedAbout()
+    {
+        m_hub->ask("setattr(hub, 'interceptor', lambda request: '/commit/' in request.path and Status(403))");
+        Desktop desktop(m_folder->path());
+        desktop.createProject("maze", m_folder->path());
+        desktop.click("Ship mode");
+        desktop.click("Ship");
+        signIn(desktop);
+        WAIT_UNTIL(desktop.read("Ship outcome").contains("created it as private"));
+        m_hub->ask("setattr(hub, 'interceptor', None)");
+        desktop.click("Ship");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
+    }
+
     void aSecretThatWasForgottenHereStaysInTheSpace()
     {
         qputenv("HF_TOKEN", m_hub->token().toUtf8());
