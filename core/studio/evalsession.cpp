@@ -16,6 +16,10 @@ EvalSession::EvalSession(Workspace &workspace, PolicyChoice &policy)
     connect(&m_shelf, &RunShelf::shownReplaced, this, [this] { setProblem({}); });
     connect(&m_shelf, &RunShelf::listed, this, &EvalSession::showLatestRun);
     connect(&workspace, &Workspace::opened, this, &EvalSession::changed);
+    connect(&workspace, &Workspace::changed, this, [this] {
+        if (m_isObstructed && !obstacle())
+            setProblem({});
+    });
 }
 
 QString EvalSession::openTarget() const
@@ -106,8 +110,13 @@ void EvalSession::launch(const Result<RunSettings> &settings, const QString &res
 {
     if (isBusy())
         return;
-    if (obstacle() || !settings)
-        return setProblem(obstacle() ? obstacle() : settings.error());
+    if (const std::optional<Error> obstructing = obstacle()) {
+        setProblem(obstructing);
+        m_isObstructed = true;
+        return;
+    }
+    if (!settings)
+        return setProblem(settings.error());
     const EvalRequest request{.target = *m_workspace.target(),
                               .builtIns = m_workspace.builtIns(),
                               .connection = m_workspace.connections().to(openTarget()),
@@ -167,6 +176,7 @@ void EvalSession::cancel()
 void EvalSession::setProblem(const std::optional<Error> &problem)
 {
     m_problem = problem;
+    m_isObstructed = false;
     emit changed();
 }
 

@@ -63,6 +63,8 @@ private:
     /// The target whose latest run has been put on show.
     QString m_followedTarget;
     std::optional<Error> m_problem;
+    /// The problem is an obstacle(), and goes when that does.
+    bool m_isObstructed = false;
 };
 
 } // namespace es

@@ -131,6 +131,7 @@ private slots:
         desktop().click("Cancel");
 
         QVERIFY(writeFile(project + "/rules.py", "import missing\n"));
+        WAIT_UNTIL(desktop().workspace.status() == Workspace::Status::Failed);
         evaluate("Random");
         save("failed-evaluate");
     }

@@ -66,6 +66,17 @@ private slots:
         QCOMPARE(desktop.read("Kind of policy"), "Random");
     }
 
+    void theReasonNotToStartGoesWithItsCause()
+    {
+        Desktop desktop(m_folder->path());
+        desktop.workspace.host().setPython(TESTS_PYTHON);
+        desktop.workspace.open(writeCounterProject(m_folder->filePath("counter")));
+        Desktop::press(Qt::Key_F9);
+        VERIFY_CONTAINS(desktop.read("Run status"), "not trusted");
+        desktop.workspace.setTrusted(true);
+        WAIT_FOR_EQUAL(desktop.read("Run status"), "(hidden)");
+    }
+
     void aRunIsScoredSortedAndOneClickFromPlay()
     {
         Desktop desktop(m_folder->path(), "grid_world");
