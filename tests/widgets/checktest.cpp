@@ -76,7 +76,7 @@ private slots:
         desktop.click("Check mode");
         VERIFY_CONTAINS(desktop.read("Check verdict"), "saved since");
         save("#G", "##");
-        WAIT_UNTIL(desktop.read("Findings").contains("failed"));
+        WAIT_FOR_EQUAL(desktop.read("Findings"), "Check: 1 warning");
     }
 
     void theStaticLevelFollowsEachSaveAndOffersAFix()

@@ -52,7 +52,7 @@ private slots:
         }
         const Desktop later(m_folder->path(), level);
         later.click("Evaluate mode");
-        WAIT_FOR_EQUAL(later.column(table, OutcomeTable::End), QStringList(2, "Truncated"));
+        WAIT_FOR_EQUAL(later.column(table, OutcomeTable::End), QStringList(2, "  Truncated"));
     }
 
     void anotherTargetTakesOverNeitherTheRunNorAPolicyForLevels()
