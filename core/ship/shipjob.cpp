@@ -8,6 +8,8 @@
 #include "core/runner/dockerrunner.h"
 #include "core/runner/spacerunner.h"
 
+#include <QDir>
+
 namespace es {
 
 using Status = ShipStage::Status;
@@ -221,17 +223,37 @@ void ShipJob::judgeCheck(const Callback<> &done)
                 first = finding.error;
         }
     }
-    report(found.summary());
+    report(first ? compose("%1 failed", found.count(CheckResult::Status::Failed)) : found.summary());
     emit checked();
     if (!first || m_request.allowsFailures)
         return done({});
     const QString verdict =
         compose("%1 failed. %2", counted(found.count(CheckResult::Status::Failed), "check"), first->message);
-    if (m_risksOf)
-        return ask(verdict, done);
+    if (m_risksOf) {
+        return ask(verdict, onSuccess(done, [this, done] {
+                       report(m_stages[ShipStage::Check].note + ", and allowed");
+                       leaveOutChangedEpisodes();
+                       done({});
+                   }));
+    }
     done(fail(ErrorCode::Failed, verdict,
               "Nothing was built or sent. \"envctl validate\" tells more, and --allow-failures ships all the "
               "same."));
+}
+
+void ShipJob::leaveOutChangedEpisodes()
+{
+    const CheckResult *kept = m_checking->report().resultOf(Check::Kept);
+    if (!kept)
+        return;
+    std::erase_if(m_episodes, [&](const TrialEpisode &episode) {
+        const bool hasChanged = std::ranges::any_of(kept->findings, [&](const Finding &finding) {
+            return QDir(m_plan->project.folder).absoluteFilePath(finding.error.place) == episode.path;
+        });
+        if (hasChanged)
+            say(episode.name + " is not replayed, since it fails on this machine too.");
+        return hasChanged;
+    });
 }
 
 void ShipJob::build(const Callback<> &done)
@@ -271,6 +293,9 @@ void ShipJob::playContainer(const Callback<> &done)
                                                       "on port %1 (--app-port sets another).",
                                                       m_plan->port);
                   }
+                  if (!outcome)
+                      outcome.error().hint +=
+                          compose("\nThis image is now %1, in the place of any earlier one.", m_plan->image);
                   done(outcome);
               });
 }

@@ -84,6 +84,8 @@ private:
     void waitForSpaces(const Callback<> &done);
     void playSpaces(const Callback<> &done);
 
+    /// The image would only fail on them again, after the whole build.
+    void leaveOutChangedEpisodes();
     void ask(const QString &question, const Callback<> &done);
     void playTrial(Owned<Runner> runner, const std::vector<TrialEpisode> &episodes, const Callback<> &done);
     void forEachSpace(const std::function<void(SpaceUpdate &, const Callback<> &)> &work,

@@ -40,7 +40,7 @@ void gatherEpisodes(const ShipPlan &plan, const TrialChoices &choices, QObject *
                 return Failure(episode->flaw()->error);
             const QStringList needed = episode->secretNames();
             if (std::ranges::all_of(needed, std::bind_front(&Secrets::has, &secrets)))
-                found->push_back({name, episode, {true, ignored}});
+                found->push_back({name, episode, {true, ignored}, path});
             else
                 log(compose("%1 is not replayed, since it needs the secret %2.", name, needed.join(", ")));
             return {};

@@ -30,6 +30,8 @@ struct TrialEpisode
     QString name;
     SharedEpisode episode;
     IgnoreRules ignored;
+    /// Of a kept one.
+    QString path = {};
 };
 
 /// The episode that was played, and then the kept ones. `done` is dropped with `context`.

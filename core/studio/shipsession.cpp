@@ -12,6 +12,7 @@ ShipSession::ShipSession(Workspace &workspace, QObject *parent) : QObject(parent
     m_previewDelay.callOnTimeout(this, &ShipSession::preview);
     connect(&workspace, &Workspace::opened, this, &ShipSession::followProject);
     connect(&workspace, &Workspace::reloaded, this, &ShipSession::followProject);
+    connect(&workspace.kept(), &KeptChecks::accepted, this, &ShipSession::followProject);
     connect(&workspace, &Workspace::closing, this, [this] { m_wait = Wait::Nothing; });
     connect(&workspace, &Workspace::changed, this, [this] {
         if (m_wait == Wait::Project && !m_workspace.host().isStarting())
@@ -47,6 +48,7 @@ void ShipSession::followProject()
             [request = m_job->request()] { return ShipPlan::make(request).map(&ShipPlan::fingerprint); },
             [this, shipped = m_job->plan()->fingerprint()](const Result<QByteArray> &now) {
                 m_outdated = now != shipped;
+                dropOutdatedQuestion();
                 emit changed();
             });
     }
@@ -215,6 +217,7 @@ void ShipSession::startJob(const ShipRequest &request)
     connect(m_job.get(), &ShipJob::planned, this, &ShipSession::planChanged);
     connect(m_job.get(), &ShipJob::checked, this, [this] { emit checked(*m_job->checkReport()); });
     connect(m_job.get(), &Job::progressed, this, &ShipSession::changed);
+    connect(m_job.get(), &Job::progressed, this, &ShipSession::dropOutdatedQuestion, Qt::QueuedConnection);
     connect(m_job.get(), &Job::ended, this, &ShipSession::followEnd);
     // One click must not be enough to expose a Space, or to overwrite one by mistaking its name.
     m_job->askFirst([familiar = choices().familiarSpaces,
@@ -225,6 +228,16 @@ void ShipSession::startJob(const ShipRequest &request)
     checkEngine();
     emit jobReplaced();
     emit changed();
+}
+
+void ShipSession::dropOutdatedQuestion()
+{
+    if (!m_outdated || !m_job || m_job->question().isEmpty())
+        return;
+    m_startProblem =
+        Error{ErrorCode::Usage, "The project has changed, so the shipment that was waiting is dropped.",
+              "Ship again to send it as it is now."};
+    m_job->cancel();
 }
 
 void ShipSession::followEnd()

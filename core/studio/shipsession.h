@@ -66,6 +66,8 @@ signals:
 private:
     bool isOpen(const QString &folder) const;
     void followProject();
+    /// Its answer would send the files as they were.
+    void dropOutdatedQuestion();
     void followEnd();
     void planSoon();
     void preview();

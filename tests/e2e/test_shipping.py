@@ -78,7 +78,8 @@ def test_the_image_is_small_unprivileged_healthy_and_stops_cleanly(image, base_i
 def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     (maze / "level.yaml").write_bytes(b"\xef\xbb\xbfmap: |\r\n  SG\r\n")
     failed_with(ship("build", maze), "1 check failed", "Kept episode “a win”")
-    failed_with(ship("build", maze, "--allow-failures"), "The kept episode “a win”", "envctl test --accept")
+    allowed = ship("build", maze, "--allow-failures")
+    failed_with(allowed, "The kept episode “a win”", "envctl test --accept", "This image is now openenv-")
     shutil.rmtree(maze / "tests/episodes")
     built = ship("build", maze)
     rebuilt = succeeded(built)

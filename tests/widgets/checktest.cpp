@@ -162,8 +162,17 @@ private slots:
         desktop.click("Show the findings");
         VERIFY_CONTAINS(desktop.read("Cause"), "outside the declared range");
         desktop.click("Ship mode");
+
+        const QString level = m_folder->filePath("maze/level.yaml");
+        QVERIFY(replaceInFile(level, "bump: -7", "bump: -0.1")
+                && replaceInFile(level, "reward: 1", "reward: 0.9"));
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("The project has changed"));
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Ship to the Space");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("1 check failed. Kept episode “a win”"));
         desktop.click("Ship all the same");
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
+        VERIFY_CONTAINS(desktop.read("Ship log"), "“a win” is not replayed");
     }
 
     void unsavedFilesAreAskedAboutFirst()

@@ -34,7 +34,8 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
                                   [this] { emit findingsWanted(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
                             [this] { m_workspace.open(m_session.lastProject()); })),
-      m_deploy(commands.add(this, tr("Deploy an image as replicas…"), {}, [this] { openDeployDialog(); })),
+      m_deploy(commands.add(this, tr("Deploy an image as replicas, or take them down…"), {},
+                            [this] { openDeployDialog(); })),
       m_returnButton(ui::button(m_return)),
       m_startButton(ui::button(tr("Start"), tr("Carry out the plan, stage by stage"))),
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
@@ -210,7 +211,7 @@ void ShipMode::showProgress()
 {
     const bool hasProject = m_workspace.project().has_value();
     const bool busy = m_session.isBusy();
-    const bool cancelHadFocus = m_cancelButton->hasFocus();
+    const bool cancelHadFocus = m_cancelButton->hasFocus() || m_cancelLostFocus;
     const ShipJob *job = m_session.job();
     const ShipChoices choices = hasProject ? m_session.choices() : ShipChoices();
     setCurrentIndex(hasProject || busy ? 1 : 0);
@@ -226,7 +227,8 @@ void ShipMode::showProgress()
     m_startButton->setVisible(!busy && !m_session.isDue());
     m_cancelButton->setVisible(busy || m_session.isDue());
     m_cancel->setEnabled(m_session.isDue() || (busy && job->state() == Job::State::Running));
-    if (cancelHadFocus && m_cancelButton->isHidden())
+    m_cancelLostFocus = cancelHadFocus && !m_cancelButton->isHidden() && !m_cancel->isEnabled();
+    if (cancelHadFocus && m_cancelButton->isHidden() && isVisible())
         m_startButton->setFocus();
     m_copy->setEnabled(hasProject && !m_session.needsRegistry());
     m_summary->setText(checkSummary());

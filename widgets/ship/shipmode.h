@@ -74,6 +74,8 @@ private:
     QLabel *m_logHint;
     QPlainTextEdit *m_log;
     bool m_awaitsFirstStart = false;
+    /// Cancel had the keyboard until it was disabled.
+    bool m_cancelLostFocus = false;
 };
 
 } // namespace es
