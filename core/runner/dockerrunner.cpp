@@ -8,6 +8,19 @@
 namespace es {
 namespace {
 
+QString adviceOnLastWords(const QStringList &said)
+{
+    if (said.isEmpty())
+        return "It printed nothing. Check the image's command.";
+    static const QRegularExpression missing(R"(No module named '(\w+))");
+    const QString module = missing.match(said.last()).captured(1);
+    return "Its last words were:\n" + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join('\n')
+           + (module.isEmpty() ? QString()
+                               : compose("\nIf %1 is from a package, add that to the project's dependencies. "
+                                         "If it is yours, have the Dockerfile copy it.",
+                                         module));
+}
+
 // Starts the container, waits for our end of its input to close, and removes the container. The kernel
 // closes that pipe however we die, and one process doing both steps means a removal never overtakes a start.
 constexpr const char *keeperScript = R"(
@@ -110,11 +123,8 @@ void DockerRunner::followContainer(const QString &port)
     m_logs.reset(new ChildProcess(docker::command({"logs", "--follow", m_containerName}), this));
     connect(m_logs.get(), &ChildProcess::lineRead, this, &Runner::logged);
     connect(m_logs.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
-        const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
         giveUp({ErrorCode::Failed, compose("The container of %1 stopped.", m_container.image),
-                said.isEmpty() ? "It printed nothing. Check the image's command."
-                               : "Its last words were: "
-                                     + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join(' ')});
+                adviceOnLastWords(exit.errors.isEmpty() ? exit.output : exit.errors)});
     });
 
     m_startDeadline = connection().startTime.count() > 0 ? QDeadlineTimer(connection().startTime)

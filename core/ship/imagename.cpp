@@ -35,8 +35,14 @@ Result<QString> remoteImageName(const QString &registry, const QString &projectN
         return fail(ErrorCode::Usage, "A registry's address cannot carry a user or password.",
                     "Leave them out, and sign in with docker login.");
     }
-    QString name = compose("%1/%2:%3", registry.trimmed().remove(decoration).toLower(),
-                           legalComponent(projectName), tag.isEmpty() ? QString("latest") : tag);
+    const QString address = registry.trimmed().remove(decoration).toLower();
+    if (address.section('/', 1).contains(':')) {
+        return fail(ErrorCode::Usage, compose("The registry \"%1\" names a tag.", address),
+                    "Give only what comes before the image's name, as in registry.example.com/my-org. The "
+                    "project's name and the tag are added.");
+    }
+    QString name =
+        compose("%1/%2:%3", address, legalComponent(projectName), tag.isEmpty() ? QString("latest") : tag);
     return checkImageName(name, "destination").map([&] { return name; });
 }
 

@@ -45,6 +45,7 @@ private slots:
                  "registry.example.com/my-org/my-maze:latest");
         QCOMPARE(remoteImageName("127.0.0.1:5000", "a", "v1.0").value(), "127.0.0.1:5000/a:v1.0");
         VERIFY_CONTAINS(outcome(remoteImageName("--help", "a", "")), "not a name that Docker accepts");
+        VERIFY_CONTAINS(outcome(remoteImageName("localhost:5000/maze:1", "a", "")), "names a tag");
         VERIFY_CONTAINS(outcome(remoteImageName("r", "a", "a b")), "not a name that Docker accepts");
         QVERIFY(!outcome(remoteImageName("me:secret@r.io", "a", "")).contains("secret"));
         VERIFY_CONTAINS(outcome(ShipPlan::make({.folder = m_project, .baseImage = "a\nRUN b"})),
