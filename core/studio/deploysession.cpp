@@ -79,11 +79,21 @@ void DeploySession::start(const DeployRequest &request)
         settings.setValue(deployPlatformKey,
                           request.platform == DeployRequest::Platform::Compose ? "compose" : "kubernetes");
     }
+    // The replicas would wait for the window's own session.
+    if (request.aim == DeployRequest::Aim::Remove && isPlaying(request))
+        m_workspace.play().hangUp();
     m_job = DeployJob::create(request, this);
     connect(m_job.get(), &Job::logged, this, &DeploySession::logged);
     connect(m_job.get(), &Job::ended, this, &DeploySession::changed);
     m_job->start();
     emit changed();
+}
+
+bool DeploySession::isPlaying(const DeployRequest &request) const
+{
+    const QUrl played(m_workspace.target() ? m_workspace.target()->location : QString());
+    return request.platform == DeployRequest::Platform::Compose && played.host() == "127.0.0.1"
+           && played.port() == request.port;
 }
 
 void DeploySession::cancel()

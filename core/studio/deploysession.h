@@ -30,6 +30,7 @@ signals:
 
 private:
     QString suggestedImage() const;
+    bool isPlaying(const DeployRequest &request) const;
 
     Workspace &m_workspace;
     const ShipSession &m_shipping;

@@ -79,6 +79,8 @@ DeployDialog::DeployDialog(DeploySession &session, QWidget *parent)
     });
     showPlatform();
     m_play->hide();
+    if (const DeployJob *last = session.job(); last && last->outcome() && !last->url().isEmpty())
+        showJob();
     m_image->setFocus();
 }
 
@@ -255,6 +257,8 @@ void DeployDialog::showJob()
         m_outcome->display(job.warnings().isEmpty() ? ui::Tone::Good : ui::Tone::Warning, job.summary(),
                            job.warnings().join('\n'));
     } else {
+        if (job.logLines().isEmpty())
+            m_tabs->setCurrentIndex(ChoicesPage);
         m_outcome->display(job.outcome().error());
     }
 }
