@@ -5,6 +5,8 @@
 #include "core/base/text.h"
 #include "core/server/session.h"
 
+#include <QRegularExpression>
+
 namespace es {
 namespace {
 

@@ -42,6 +42,7 @@ private slots:
         WAIT_UNTIL(desktop.isReady());
         openDialog(desktop);
         QCOMPARE(desktop.get<QSpinBox>("Replicas")->value(), 2);
+        VERIFY_CONTAINS(desktop.read("Deploy outcome"), "runs as 2 replicas at http");
         desktop.click("Deploy");
         WAIT_UNTIL(desktop.read("Deploy outcome").contains("runs with a token"));
         desktop.click("Take down…");

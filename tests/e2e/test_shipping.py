@@ -119,6 +119,8 @@ def test_a_container_that_dies_gives_its_last_words(maze, ship):
     append(maze / "Dockerfile", 'CMD ["envhost", "/nowhere"]\n')
     failed_with(ship("build", maze), "stopped", '"/nowhere" is not')
     assert succeeded(ship("build", maze, "--no-verify"))
+    append(maze / "Dockerfile", "CMD echo \"No module named 'dice.rolls'\" >&2\n")
+    failed_with(ship("build", maze), "If dice is from a package, add that")
 
 
 def test_a_failed_build_points_to_its_step_and_shows_no_secret(maze, ship):

@@ -165,7 +165,7 @@ private slots:
 
         const QString level = m_folder->filePath("maze/level.yaml");
         QVERIFY(replaceInFile(level, "bump: -7", "bump: -0.1")
-                && replaceInFile(level, "reward: 1", "reward: 0.9"));
+                && replaceInFile(level, "goal: 1.0", "goal: 0.9"));
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("The project has changed"));
         WAIT_UNTIL(desktop.isReady());
         desktop.click("Ship to the Space");
