@@ -15,12 +15,12 @@ QString adviceOnLastWords(const QStringList &said)
     if (said.isEmpty())
         return "It printed nothing. Check the image's command.";
     static const QRegularExpression missing(R"(No module named '(\w+))");
-    const QString module = missing.match(said.last()).captured(1);
+    const QString absent = missing.match(said.last()).captured(1);
     return "Its last words were:\n" + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join('\n')
-           + (module.isEmpty() ? QString()
+           + (absent.isEmpty() ? QString()
                                : compose("\nIf %1 is from a package, add that to the project's dependencies. "
                                          "If it is yours, have the Dockerfile copy it.",
-                                         module));
+                                         absent));
 }
 
 // Starts the container, waits for our end of its input to close, and removes the container. The kernel

@@ -1,6 +1,6 @@
 envstudio_layer(ship
     SOURCES
-        commandrunner.cpp engine.cpp imagename.cpp planfiles.cpp planrows.cpp shipjob.cpp shipplan.cpp
+        commandrunner.cpp engine.cpp imagename.cpp planfiles.cpp planrows.cpp shipjob.cpp shipjobcheck.cpp shipplan.cpp
         shiprequest.cpp snippets.cpp spaceplan.cpp spaceupdate.cpp trial.cpp
     LINKS es_check
 )

@@ -4,11 +4,8 @@
 #include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
-#include "core/check/reportformats.h"
 #include "core/runner/dockerrunner.h"
 #include "core/runner/spacerunner.h"
-
-#include <QDir>
 
 namespace es {
 
@@ -189,71 +186,6 @@ void ShipJob::findEpisodes(const Callback<> &done)
     if (!runs(ShipStage::Replay) && !runs(ShipStage::Play))
         return done({});
     gatherEpisodes(*m_plan, m_choices, this, std::bind_front(&ShipJob::say, this), storeIn(m_episodes, done));
-}
-
-void ShipJob::checkProject(const Callback<> &done)
-{
-    CheckRequest request{
-        .target = {Target::Kind::Project, m_plan->project.folder},
-        .isTrusted = m_choices.isTrusted,
-        .replays = m_choices.replays,
-        // The plan mends or guards these itself, and the build is the Dockerfile's test.
-        .omitted = {Check::Dockerfile, Check::Ports, Check::Readme, Check::Secrets, Check::Deployment},
-        .options = {.python = m_choices.python, .variables = m_request.space.settings.variables},
-        .secrets = m_choices.secrets};
-    request.options.variables.insert(m_plan->secrets());
-    request.options.variables.insert(m_choices.variables);
-    m_checking.reset(new CheckJob(std::move(request), this));
-    connect(m_checking.get(), &Job::progressed, this, [this] { report(m_checking->activity().toLower()); });
-    connect(m_checking.get(), &Job::ended, this, [this, done] { done(m_checking->outcome()); });
-    m_checking->start();
-}
-
-void ShipJob::judgeCheck(const Callback<> &done)
-{
-    const CheckReport &found = m_checking->report();
-    std::optional<Error> first;
-    for (const CheckResult &result : found.results) {
-        for (const Finding &finding : result.findings) {
-            const QStringList lines = findingLines(found, finding, false);
-            say(compose("%1 %2: %3", finding.isWarning ? "WARN" : "FAIL", result.info().id, lines.first()));
-            for (const QString &line : finding.isWarning ? QStringList() : lines.mid(1))
-                say(line);
-            if (!finding.isWarning && !first)
-                first = finding.error;
-        }
-    }
-    report(first ? compose("%1 failed", found.count(CheckResult::Status::Failed)) : found.summary());
-    emit checked();
-    if (!first || m_request.allowsFailures)
-        return done({});
-    const QString verdict =
-        compose("%1 failed. %2", counted(found.count(CheckResult::Status::Failed), "check"), first->message);
-    if (m_risksOf) {
-        return ask(verdict, onSuccess(done, [this, done] {
-                       report(m_stages[ShipStage::Check].note + ", and allowed");
-                       leaveOutChangedEpisodes();
-                       done({});
-                   }));
-    }
-    done(fail(ErrorCode::Failed, verdict,
-              "Nothing was built or sent. \"envctl validate\" tells more, and --allow-failures ships all the "
-              "same."));
-}
-
-void ShipJob::leaveOutChangedEpisodes()
-{
-    const CheckResult *kept = m_checking->report().resultOf(Check::Kept);
-    if (!kept)
-        return;
-    std::erase_if(m_episodes, [&](const TrialEpisode &episode) {
-        const bool hasChanged = std::ranges::any_of(kept->findings, [&](const Finding &finding) {
-            return QDir(m_plan->project.folder).absoluteFilePath(finding.error.place) == episode.path;
-        });
-        if (hasChanged)
-            say(episode.name + " is not replayed, since it fails on this machine too.");
-        return hasChanged;
-    });
 }
 
 void ShipJob::build(const Callback<> &done)
