@@ -20,6 +20,9 @@ public:
         connect(qApp, &QApplication::focusChanged, this, &FittingScrollArea::revealFocusSoon);
     }
 
+    // QWidget's destructor gives up the keyboard, when this part of the object is gone.
+    ~FittingScrollArea() override { qApp->disconnect(this); }
+
     QSize sizeHint() const override
     {
         return {theme::narrowestPanel, std::max(widget()->heightForWidth(viewport()->width()),
