@@ -20,12 +20,6 @@ QPushButton *offerIn(Notice *notice, QAction *action, const QString &text)
     return button;
 }
 
-QString faultOf(const Episode &episode)
-{
-    const int count = episode.turnCount();
-    return count == 0 ? QString() : textOf(member(*episode.turn(count - 1).result, faultMember));
-}
-
 } // namespace
 
 Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset,
@@ -78,12 +72,29 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     });
     connect(&m_timeline, &Timeline::episodeReplaced, this, [this] {
         m_branchProblem.reset();
-        m_checksFault = faultOf(*m_timeline.episode());
+        readChecksFault();
         showSource();
     });
     connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);
     showFigures();
     showProblem();
+}
+
+void Stage::readChecksFault()
+{
+    m_checksFault.clear();
+    m_readingFault.cancel();
+    const SharedEpisode episode = m_timeline.episode();
+    if (m_timeline.source() != Timeline::Source::Saved || episode->isEmpty())
+        return;
+    const int last = episode->turnCount() - 1;
+    m_readingFault.run(
+        episode->bytesOf(last) >= heavyBytes,
+        [episode, last] { return textOf(member(*episode->turnWithoutState(last).result, faultMember)); },
+        [this](const QString &fault) {
+            m_checksFault = fault;
+            showSource();
+        });
 }
 
 QAction *Stage::enlargeAction() const

@@ -33,6 +33,7 @@ private:
     void addCommands(Commands &commands, QWidget *mode, const ProjectCommands &project);
     void showFigures();
     void showProblem();
+    void readChecksFault();
     void showSource();
     void showEnding();
 
@@ -53,6 +54,7 @@ private:
     QPushButton *m_leave = nullptr;
     std::optional<Error> m_branchProblem;
     QString m_checksFault;
+    LatestOnly m_readingFault{this};
     QAction *m_savePicture = nullptr;
     QAction *m_boardStyle = nullptr;
     /// Each has a button in a notice, which shows while the action is enabled.
