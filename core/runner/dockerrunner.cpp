@@ -16,9 +16,12 @@ QString adviceOnLastWords(const QStringList &said)
         return "It printed nothing. Check the image's command.";
     static const QRegularExpression missing(R"(No module named '(\w+))");
     const QString absent = missing.match(said.last()).captured(1);
-    return "Its last words were:\n" + said.sliced(std::max<qsizetype>(0, said.size() - 2)).join('\n')
+    QStringList last;
+    for (const QString &line : said.sliced(std::max<qsizetype>(0, said.size() - 2)))
+        last.append(compose("“%1”", line.trimmed()));
+    return compose("Its last words were %1.", last.join(" and "))
            + (absent.isEmpty() ? QString()
-                               : compose("\nIf %1 is from a package, add that to the project's dependencies. "
+                               : compose(" If %1 is from a package, add that to the project's dependencies. "
                                          "If it is yours, have the Dockerfile copy it.",
                                          absent));
 }

@@ -227,7 +227,7 @@ void ShipJob::playContainer(const Callback<> &done)
                   }
                   if (!outcome)
                       outcome.error().hint +=
-                          compose("\nThis image is now %1, in the place of any earlier one.", m_plan->image);
+                          compose(" This image is now %1, in the place of any earlier one.", m_plan->image);
                   done(outcome);
               });
 }
