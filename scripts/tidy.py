@@ -17,7 +17,11 @@ OURS = ["--header-filter=/(app|core|envs|widgets|tests)/", "--exclude-header-fil
 FLAGS = ["-Wno-deprecated-declarations"]
 
 # The analyser knows neither that a parent deletes its children nor how Qt counts references.
-ANALYSES = "--checks=-*,clang-analyzer-*,-clang-analyzer-cplusplus.NewDelete*,-clang-analyzer-optin.*"
+# One check asks for memcpy_s and its kind, which glibc does not have.
+ANALYSES = (
+    "--checks=-*,clang-analyzer-*,-clang-analyzer-cplusplus.NewDelete*,-clang-analyzer-optin.*,"
+    "-clang-analyzer-security.insecureAPI.DeprecatedOrUnsafeBufferHandling"
+)
 SHALLOW = ["-Xclang", "-analyzer-config", "-Xclang", "mode=shallow"]
 
 

@@ -94,7 +94,8 @@ int main(int argc, char **argv)
                                         .sin_addr = {htonl(INADDR_LOOPBACK)}};
     const int listener = socket(AF_INET, SOCK_STREAM, 0);
     const int epoll = epoll_create1(0);
-    if (bind(listener, (const struct sockaddr *)&address, sizeof address) || listen(listener, 4096)) {
+    if (listener < 0 || bind(listener, (const struct sockaddr *)&address, sizeof address)
+        || listen(listener, 4096)) {
         perror("bareloop");
         return 1;
     }

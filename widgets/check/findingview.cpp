@@ -97,7 +97,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
     for (QLabel *label : {m_title, m_cause, m_place, m_fix})
         label->setVisible(!label->text().isEmpty());
     m_fixHeading->setVisible(found && !found->error.hint.isEmpty());
-    if (isSame && found->fix && found->fix->command)
+    if (isSame && found && found->fix && found->fix->command)
         return enableCommands();
 
     m_fixing.reset();

@@ -265,9 +265,10 @@ void ShipMode::showOutcome()
     m_copyCode->setEnabled(m_playShipped->isEnabled());
     m_playButton->setVisible(m_playShipped->isEnabled());
     m_linkButton->setVisible(m_openLink->isEnabled());
-    m_approve->setEnabled(job && !job->question().isEmpty());
+    const QString question = job ? job->question() : QString();
+    m_approve->setEnabled(!question.isEmpty());
     m_approveButton->setVisible(m_approve->isEnabled());
-    m_showFindings->setEnabled(m_approve->isEnabled() && job->checkReport());
+    m_showFindings->setEnabled(job && !question.isEmpty() && job->checkReport());
     m_findingsButton->setVisible(m_showFindings->isEnabled());
     ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship all the same") : tr("Go on"));
     m_snippets->setSnippets(clientSnippets(shipped));
@@ -281,9 +282,9 @@ void ShipMode::showOutcome()
     else if (succeeded)
         showSuccess(*job);
     else if (m_showFindings->isEnabled())
-        m_outcome->display(ui::Tone::Bad, job->question(), tr("Nothing has been built or sent."));
+        m_outcome->display(ui::Tone::Bad, question, tr("Nothing has been built or sent."));
     else if (m_approve->isEnabled())
-        m_outcome->display(ui::Tone::Warning, job->question(),
+        m_outcome->display(ui::Tone::Warning, question,
                            tr("Nothing has been sent. Look over the plan, then go on or cancel."));
     else if (job || problem)
         m_outcome->display(problem);

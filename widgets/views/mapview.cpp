@@ -101,7 +101,7 @@ void MapView::follow(const PositionAxes &axes)
 
 void MapView::showOnly(const QWidget *part)
 {
-    m_grid->setVisible(part == m_grid);
+    m_grid->setVisible(part && part == m_grid);
     if (m_track)
         m_track->setVisible(part == m_track);
 }
