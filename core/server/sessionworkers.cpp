@@ -17,6 +17,26 @@ int affordableThreads()
     return static_cast<int>(std::clamp<qint64>(half - 2, 0, std::numeric_limits<int>::max()));
 }
 
+class WorkerTask : public QRunnable
+{
+public:
+    explicit WorkerTask(std::function<void()> task) : m_task(std::move(task)) {}
+
+    /// Adds one to `begun` when it gets a thread.
+    void countIn(std::atomic<quint64> &begun) { m_begun = &begun; }
+
+    void run() override
+    {
+        if (m_begun)
+            ++*m_begun;
+        m_task();
+    }
+
+private:
+    const std::function<void()> m_task;
+    std::atomic<quint64> *m_begun = nullptr;
+};
+
 } // namespace
 
 SessionWorkers &SessionWorkers::instance()
@@ -34,15 +54,14 @@ SessionWorkers::SessionWorkers()
     m_pool.setExpiryTimeout(idleMilliseconds);
 }
 
-void SessionWorkers::start(const std::function<void()> &task)
+void SessionWorkers::start(std::function<void()> task)
 {
-    if (m_pool.tryStart(task))
+    auto *runnable = new WorkerTask(std::move(task));
+    if (m_pool.tryStart(runnable))
         return;
     ++m_queued;
-    m_pool.start([this, task] {
-        ++m_dequeued;
-        task();
-    });
+    runnable->countIn(m_dequeued);
+    m_pool.start(runnable);
     std::call_once(m_supervised, [this] { std::thread([this] { supervise(); }).detach(); });
     m_queued.notify_one();
 }

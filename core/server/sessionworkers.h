@@ -18,7 +18,8 @@ public:
     /// environment.
     static SessionWorkers &instance();
 
-    void start(const std::function<void()> &task);
+    /// The task is never copied, so what it holds is destroyed on the thread that has run it.
+    void start(std::function<void()> task);
     /// False if a task is still running after `limit`.
     bool waitForDone(std::chrono::milliseconds limit);
 

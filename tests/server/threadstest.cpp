@@ -1,6 +1,7 @@
 #include "tests/support/network.h"
 
 #include "core/base/platform.h"
+#include "core/server/sessionworkers.h"
 
 #include <QDir>
 
@@ -23,6 +24,18 @@ class ThreadsTest : public QObject
     }
 
 private slots:
+    void whatATaskHoldsIsDestroyedOnItsWorker()
+    {
+        std::atomic_int onThisThread = 0;
+        const auto note = [&, here = std::this_thread::get_id()](void *) {
+            onThisThread += std::this_thread::get_id() == here ? 1 : 0;
+        };
+        for (int count = 0; count < 20'000; ++count)
+            SessionWorkers::instance().start([held = std::shared_ptr<void>(nullptr, note)] {});
+        QVERIFY(SessionWorkers::instance().waitForDone(std::chrono::milliseconds(patience)));
+        QCOMPARE(onThisThread, 0);
+    }
+
     void readsTheQuotaOfEitherKindOfGroup_data()
     {
         QTest::addColumn<QStringList>("files");
