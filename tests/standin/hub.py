@@ -12,7 +12,7 @@ from standin.card import new_readme
 from standin.messages import Violation
 from standin.patterns import is_tracked
 from standin.repo import Dataset
-from standin.repository import GITATTRIBUTES, SAMPLE_SIZE, Blob, Commit, is_binary, with_lfs_tracked
+from standin.repository import GITATTRIBUTES, SAMPLE_SIZE, Blob, is_binary, with_lfs_tracked
 from standin.routing import dispatch
 from standin.space import Space
 from standin.storage import Storage
@@ -24,6 +24,8 @@ RUNNER_PATIENCE = 30
 
 class Hub:
     def __init__(self, folder):
+        # Of the repositories that are made from now on.
+        self.hash_algorithm = "sha1"
         self.folder = Path(folder).absolute()
         self.tokens = {name: new_token() for name in ACCOUNTS}
         self.spaces, self.datasets, self.requests, self.violations = {}, {}, [], []
@@ -100,7 +102,7 @@ class Hub:
             large = self.needs_lfs(GITATTRIBUTES.decode(), path, content[:SAMPLE_SIZE], len(content))
             blobs[path] = Blob(stored=self.storage.add(content)) if large and content else Blob(content)
         files = with_lfs_tracked(repo.files.blobs | blobs)
-        repo.commits.append(Commit(files, repo.owner, "Add the files", added=list(blobs)))
+        repo.commits.append(repo.new_commit(files, repo.owner, "Add the files", added=list(blobs)))
 
     def find(self, repo_type, repo_id):
         repos = self.spaces if repo_type == "space" else self.datasets

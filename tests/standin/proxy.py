@@ -21,7 +21,7 @@ class Proxy:
     def answer(self, request, connection):
         space, hub = self._space, self._space.hub
         accounts = [account_of(hub.tokens, request.headers.get(name)) for name in TOKEN_HEADERS]
-        if not any(map(space.is_visible_to, accounts)):
+        if not space.protected and not any(map(space.is_visible_to, accounts)):
             return html_reply(404, "Sorry, we can't find the page you are looking for.")
         with hub.lock:
             job, stage = space.life.visit(), space.stage

@@ -1,6 +1,8 @@
 """What Spaces and datasets have in common, which is all that a dataset has."""
 
+import hashlib
 import json
+import secrets
 
 from standin.card import card_of
 from standin.messages import Refusal, now
@@ -12,11 +14,14 @@ class Repo:
 
     def __init__(self, hub, repo_id, private=False, first_files=None):
         self.hub, self.id, self.private = hub, repo_id, private
+        # A protected Space hides its files as a private one does, and serves its app to all.
+        self.protected = False
+        self.hash_algorithm = hub.hash_algorithm
         self.owner, self.name = repo_id.split("/")
         self.created, self.likes = now(), 0
         files = {".gitattributes": GITATTRIBUTES, **(first_files or {})}
         blobs = {path: Blob(content) for path, content in files.items()}
-        self.commits = [Commit(Files(blobs), self.owner, "initial commit", added=list(blobs))]
+        self.commits = [self.new_commit(Files(blobs), self.owner, "initial commit", added=list(blobs))]
         self.pull_requests = []
 
     def __repr__(self):
@@ -28,6 +33,23 @@ class Repo:
 
     def sha256(self, path):
         return self.files.sha256(path)
+
+    def new_commit(self, *arguments, **fields):
+        oid = secrets.token_hex(hashlib.new(self.hash_algorithm).digest_size)
+        return Commit(*arguments, **fields, oid=oid)
+
+    def oid_of(self, blob):
+        return hashlib.new(
+            self.hash_algorithm, b"blob %d\0%s" % (len(blob.content), blob.content)
+        ).hexdigest()
+
+    @property
+    def visibility(self):
+        return "protected" if self.protected else "private" if self.private else "public"
+
+    @visibility.setter
+    def visibility(self, name):
+        self.private, self.protected = name != "public", name == "protected"
 
     @property
     def page(self):
@@ -56,7 +78,7 @@ class Repo:
             "author": self.owner,
             "sha": commit.oid,
             "private": self.private,
-            "visibility": "private" if self.private else "public",
+            "visibility": self.visibility,
             "disabled": False,
             "tags": [*(card.get("tags") or []), "region:us"],
             "likes": self.likes,

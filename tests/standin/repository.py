@@ -3,7 +3,6 @@
 import codecs
 import functools
 import hashlib
-import secrets
 import shutil
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -33,7 +32,6 @@ class Blob:
         self.sha256 = stored.name if stored else hashlib.sha256(content).hexdigest()
         pointer = f"version https://git-lfs.github.com/spec/v1\noid sha256:{self.sha256}\nsize {self.size}\n"
         self.content = pointer.encode() if stored else content
-        self.oid = hashlib.sha1(b"blob %d\0%s" % (len(self.content), self.content)).hexdigest()
 
 
 class Files(Mapping):
@@ -100,5 +98,5 @@ class Commit:
     description: str = ""
     added: list = field(default_factory=list)
     deleted: list = field(default_factory=list)
-    oid: str = field(default_factory=lambda: secrets.token_hex(20))
+    oid: str = field(kw_only=True)
     date: str = field(default_factory=now)

@@ -5,7 +5,6 @@ import re
 from standin.api.running import VISIBILITY, check_hardware, check_setting
 from standin.card import SDKS
 from standin.messages import Refusal, json_reply
-from standin.repository import Commit
 from standin.routing import SPACE_API, TYPES, route
 from standin.space import Space
 from standin.strict import fields, json_body
@@ -67,10 +66,15 @@ def duplicate(call):
     owner, _, name = body["repository"].partition("/")
     body = {"visibility": source.info()["visibility"]} | body
     space = new_space(call, owner, name, "docker", body)
-    space.variables = source.variables | space.variables
-    space.commits = [Commit(source.files, owner, f"Duplicate from {source.id}", added=list(source.files))]
+    # The library sends no list unless it is given one, so the Hub is taken to use one that is sent as it is.
+    space.variables = (source.variables if body.get("variables") != [] else {}) | space.variables
+    space.hash_algorithm = source.hash_algorithm
+    space.commits = [
+        space.new_commit(source.files, owner, f"Duplicate from {source.id}", added=list(source.files))
+    ]
     space.life.rebuild()
-    return json_reply({"url": space.page})
+    is_pending = any(blob.stored for blob in source.files.blobs.values())
+    return json_reply({"url": space.page, "filesCopyPending": is_pending})
 
 
 def allowed_id(call, repo_type, owner, name):
@@ -100,7 +104,8 @@ def new_space(call, owner, name, sdk, body):
     if sdk != "static" and not account.pays:
         raise Refusal(402, "Hosting Docker Spaces on cpu-basic requires a PRO subscription.")
     require_unused(hub, "space", repo_id)
-    space = Space(hub, repo_id, body.get("visibility") == "private", sdk)
+    space = Space(hub, repo_id, sdk=sdk)
+    space.visibility = body.get("visibility", "public")
     space.hardware, space.sleep_time = hardware, body.get("sleepTimeSeconds")
     for kind in ("variables", "secrets"):
         for setting in map(check_setting, body.get(kind, [])):

@@ -75,7 +75,7 @@ def tree(call, revision, folder):
                 "path": path,
             }
         blob = files.blobs[path]
-        entry = {"type": "file", "oid": blob.oid, "size": blob.size, "path": path}
+        entry = {"type": "file", "oid": call.readable().oid_of(blob), "size": blob.size, "path": path}
         if blob.stored:
             entry["lfs"] = {"oid": blob.sha256, "size": blob.size, "pointerSize": len(blob.content)}
         return entry
@@ -109,7 +109,11 @@ def resolve(call, revision, path):
         raise Refusal(404, "Entry not found", "EntryNotFound", headers)
     blob = commit.files.blobs[path]
     if not blob.stored:
-        return Reply(200, headers | {"ETag": f'"{blob.oid}"', "Content-Type": "text/plain"}, blob.content)
+        return Reply(
+            200,
+            headers | {"ETag": f'"{call.readable().oid_of(blob)}"', "Content-Type": "text/plain"},
+            blob.content,
+        )
     headers |= {"X-Linked-ETag": f'"{blob.sha256}"', "X-Linked-Size": blob.size}
     return Reply(302, headers | {"Location": call.hub.storage.download_url(blob.stored)}, b"Found.")
 

@@ -33,7 +33,7 @@ def check_setting(setting):
 @route("PUT", f"{API}/settings")
 def set_visibility(call):
     body = json_body(call.request, {"visibility": VISIBILITY})
-    call.writable().private = body["visibility"] == "private"
+    call.writable().visibility = body["visibility"]
     return json_reply(body)
 
 

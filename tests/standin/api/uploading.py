@@ -5,7 +5,7 @@ import re
 from standin.card import check_readme
 from standin.messages import LFS_JSON, Refusal, Violation, json_reply
 from standin.patterns import is_ignored
-from standin.repository import SAMPLE_SIZE, Blob, Commit, is_binary, with_lfs_tracked
+from standin.repository import SAMPLE_SIZE, Blob, is_binary, with_lfs_tracked
 from standin.routing import API, REPO, REVISION, TYPES, route
 from standin.strict import SHA256, fields, from_base64, json_body, parsed, repo_path, require_media_type
 
@@ -42,7 +42,7 @@ def preupload(call, revision):
         mode = "lfs" if call.hub.needs_lfs(gitattributes, path, sample, file["size"]) else "regular"
         answers.append({"path": path, "uploadMode": mode, "shouldIgnore": is_ignored(gitignore, path)})
         if blob := files.blobs.get(path):
-            answers[-1]["oid"] = blob.sha256 if blob.stored else blob.oid
+            answers[-1]["oid"] = blob.sha256 if blob.stored else call.readable().oid_of(blob)
     return json_reply({"files": answers})
 
 
@@ -146,7 +146,7 @@ def commit(call, revision):
     header = fields(
         first["value"],
         {"summary": re.compile(r"\s*\S.*", re.DOTALL)},
-        {"description": str, "parentCommit": re.compile("[0-9a-fA-F]{5,40}")},
+        {"description": str, "parentCommit": re.compile("[0-9a-fA-F]{5,64}")},
     )
     proposed = call.flag("create_pr")
     repo = call.writable(by_anyone=proposed)
@@ -160,7 +160,9 @@ def commit(call, revision):
         raise Refusal(400, f"{min(clashes)} would be both a file and a folder")
     if "README.md" in added:
         check_readme(files.text("README.md"), repo.TYPE)
-    made = Commit(files, call.account.name, header["summary"], header.get("description", ""), added, deleted)
+    made = repo.new_commit(
+        files, call.account.name, header["summary"], header.get("description", ""), added, deleted
+    )
     answer = {"success": True, "commitOid": made.oid, "commitUrl": f"{repo.page}/commit/{made.oid}"}
     if proposed:
         repo.pull_requests.append(made)
