@@ -46,8 +46,8 @@ envstudio_tests(core es_studio
     envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
     episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
     ship/stagingtest.cpp inspect/inspectlogtest.cpp hub/datasettest.cpp
-    studio/looptest.cpp studio/watchtest.cpp studio/workspacetest.cpp edit/leveledittest.cpp
-    edit/textfiletest.cpp edit/yamledittest.cpp
+    studio/looptest.cpp studio/safetytest.cpp studio/watchtest.cpp studio/workspacetest.cpp
+    edit/leveledittest.cpp edit/textfiletest.cpp edit/yamledittest.cpp
     project/openappfiletest.cpp openapp/goaltest.cpp
     shapes/webpagetest.cpp fuzz/keptinputstest.cpp fuzz/targets.cpp
 )

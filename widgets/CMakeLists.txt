@@ -27,7 +27,7 @@ envstudio_layer(widgets
         ship/deploydialog.cpp ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp
         ship/stagelist.cpp
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/quitguard.cpp shell/statusbar.cpp
-        shell/saveguard.cpp shell/topbar.cpp
+        shell/startguard.cpp shell/topbar.cpp
         editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
         editor/queryfield.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp

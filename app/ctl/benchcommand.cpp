@@ -143,6 +143,7 @@ void declareBench(CLI::App &command, Action &action)
     addQuery(command, flags->query);
     command.add_flag("--json", flags->printsJson, "Print the figures as JSON");
     flags->connection.declare(command);
+    flags->connection.run.declareInPlace(command);
     command.footer("Example: envctl bench my_game --sessions 1,16 --seconds 5");
     command.callback([flags, &action] { action = [flags] { return bench(*flags); }; });
 }

@@ -2,6 +2,7 @@
 #include "connectionflags.h"
 #include "hubflags.h"
 #include "options.h"
+#include "questions.h"
 #include "runoutput.h"
 
 #include "core/base/steps.h"
@@ -28,9 +29,7 @@ struct CollectFlags
     std::optional<int> port;
     bool keepsLosses = false;
     std::optional<double> minReward;
-    QString dataset;
-    bool isPrivate = false;
-    QString commitMessage;
+    RolloutPush push;
     /// With the defaults of `openenv collect`.
     Json parameters{{"episodes", 10},
                     {"max_steps", 9},
@@ -77,8 +76,8 @@ Result<EvalRequest> collectRequestOf(const CollectFlags &flags)
     if (flags.target.isEmpty() && flags.baseUrl.isEmpty())
         return fail(ErrorCode::Usage, "No target is named.",
                     "Try: envctl collect number_guessing -o rollouts");
-    if (!flags.dataset.isEmpty()) {
-        const Result<> mayPush = checkDatasetPush(flags.dataset, HubAccess::fromVariables());
+    if (!flags.push.dataset.id.isEmpty()) {
+        const Result<> mayPush = checkDatasetPush(flags.push.dataset.id, HubAccess::fromVariables());
         if (!mayPush)
             return Failure(mayPush.error());
     }
@@ -120,7 +119,26 @@ Result<> collectInto(RolloutWriter &writer, EvalJob &job, const CollectFlags &fl
         }
     });
     awaitEvalJob(job);
-    return written ? job.outcome() : written;
+    if (!job.fileChanges().isEmpty())
+        printProgress(job.fileChanges().summary());
+    return written.and_then([&] { return writer.sync(); }).and_then([&] { return job.outcome(); });
+}
+
+void pushCollected(HubClient &hub, RolloutPush push, const Callback<> &done)
+{
+    pushRollouts(hub, push, [&hub, push, done](const Result<PushedDataset> &pushed) mutable {
+        if (!pushed && pushed.error().code == ErrorCode::WouldOverwrite
+            && askYesOrNo(pushed.error().message + " Go on?") == true) {
+            push.dataset.overwrites = true;
+            return pushCollected(hub, push, done);
+        }
+        done(pushed.map([](const PushedDataset &dataset) {
+            printProgress(dataset.info.isPrivate
+                              ? "The dataset is private. To publish it, run this again with --public."
+                              : "The dataset is public.");
+            printResult(dataset.page.toString());
+        }));
+    });
 }
 
 int collect(CollectFlags &flags)
@@ -157,16 +175,13 @@ int collect(CollectFlags &flags)
         return report(outcome.error());
     if (tally.failed > 0 && tally.collected + tally.dropped == 0)
         return report({ErrorCode::Failed, "Every episode failed."});
-    if (flags.dataset.isEmpty())
+    if (flags.push.dataset.id.isEmpty())
         return Success;
-    return runWithHub({}, [&](HubClient &hub, const Callback<> &done) {
-        pushRollouts(hub, flags.output.folder,
-                     {.id = flags.dataset, .isPrivate = flags.isPrivate, .summary = flags.commitMessage},
-                     onSuccess(done, [done](const QUrl &page) {
-                         printResult(page.toString());
-                         done({});
-                     }));
-    });
+    flags.push.folder = flags.output.folder;
+    if (request->target.kind == Target::Kind::Project)
+        flags.push.projectFolder = request->target.location;
+    return runWithHub({},
+                      [&](HubClient &hub, const Callback<> &done) { pushCollected(hub, flags.push, done); });
 }
 
 } // namespace
@@ -209,11 +224,28 @@ void declareCollect(CLI::App &command, Action &action)
     command.add_flag("--keep-losses", flags->keepsLosses, "Also keep episodes whose last reward is below 0")
         ->excludes(command.add_option("--min-reward", flags->minReward,
                                       "Keep those whose last reward reaches this"));
-    CLI::Option *push = addText(command, "-H,--push-to-hub", flags->dataset, "Then push them to this dataset")
+    DatasetPush &dataset = flags->push.dataset;
+    CLI::Option *push = addText(command, "-H,--push-to-hub", dataset.id, "Then push them to this dataset")
                             ->type_name("OWNER/NAME");
-    command.add_flag("--private", flags->isPrivate, "Make the dataset private")->needs(push);
-    addText(command, "--commit-message", flags->commitMessage, "For the push")->needs(push);
+    command
+        .add_flag_callback(
+            "--private", [&dataset] { dataset.isPrivate = true; },
+            "Refuse a dataset that is public; a new one is private anyway")
+        ->needs(push)
+        ->excludes(command
+                       .add_flag_callback(
+                           "--public", [&dataset] { dataset.isPrivate = false; }, "Make the dataset public")
+                       ->needs(push));
+    command
+        .add_flag("--overwrite", dataset.overwrites,
+                  "Replace rollouts in the dataset that this folder does not have")
+        ->needs(push);
+    addTexts(command, "--allow-token", flags->push.allowedTokens, "Push that file although it holds a token")
+        ->type_name("FILE")
+        ->needs(push);
+    addText(command, "--commit-message", dataset.summary, "For the push")->needs(push);
     flags->connection.declare(command);
+    flags->connection.run.declareInPlace(command);
     command.footer("Example: envctl collect grid_world --policy optimal -n 100 -o rollouts");
     command.callback([flags, &action] { action = [flags] { return collect(*flags); }; });
 }

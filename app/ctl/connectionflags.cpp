@@ -1,5 +1,8 @@
 #include "connectionflags.h"
 
+#include "options.h"
+#include "questions.h"
+
 #include "core/base/text.h"
 #include "core/project/openappfile.h"
 
@@ -24,6 +27,14 @@ void RunFlags::declare(CLI::App &command)
         ->envname("ENVSTUDIO_PYTHON")
         ->type_name("PATH");
     declareVariables(command);
+    addTexts(command, "--no-secret", withheld,
+             "Withhold that variable of ours from a project that may need it")
+        ->type_name("KEY");
+}
+
+void RunFlags::declareInPlace(CLI::App &command)
+{
+    command.add_flag("--in-place", isInPlace, "Play in the project's own folder, and not on a private copy");
 }
 
 void RunFlags::declareVariables(CLI::App &command)
@@ -32,11 +43,9 @@ void RunFlags::declareVariables(CLI::App &command)
         ->type_name("KEY=VALUE")
         ->each(setIfForTheBrowser)
         ->allow_extra_args(false);
-    command
-        .add_option("--secret", secrets,
-                    "The same from our own variable of that name, kept out of logs and episodes")
-        ->type_name("KEY")
-        ->allow_extra_args(false);
+    addTexts(command, "--secret", secrets,
+             "Pass our own variable of that name, and keep it out of logs and episodes")
+        ->type_name("KEY");
 }
 
 Result<RunOptions> RunFlags::options(Secrets &known) const
@@ -49,19 +58,15 @@ Result<RunOptions> RunFlags::options(Secrets &known) const
                         "--env takes KEY=VALUE, where KEY has letters, digits and underscores.");
         made.variables.insert(name, toQString(pair).section('=', 1));
     }
-    for (const std::string &name : secrets) {
-        if (!checkVariableName(toQString(name)))
-            return fail(ErrorCode::Usage,
-                        "--secret takes only a variable's name, since other users can read a command line.");
-        const QString value = qEnvironmentVariable(name.c_str());
-        if (value.isEmpty())
-            return fail(
-                ErrorCode::Usage,
-                compose("The variable %1 is not set, and --secret takes its value from there.", name));
-        made.variables.insert(toQString(name), value);
-        known.set(toQString(name), value.toStdString());
-    }
-    return made;
+    return answersFromFlags(secrets, withheld, "--secret").map([&](const SecretAnswers &answers) {
+        for (const QString &name : secrets) {
+            made.variables.insert(name, qEnvironmentVariable(qPrintable(name)));
+            known.set(name, made.variables[name].toStdString());
+        }
+        made.secretAnswers = answers;
+        made.isInPlace = isInPlace;
+        return made;
+    });
 }
 
 void ConnectionFlags::declare(CLI::App &command)
@@ -90,12 +95,7 @@ void ConnectionFlags::declare(CLI::App &command)
 Secrets secretsFromVariables()
 {
     Secrets secrets;
-    const QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    const QString prefix = Secrets::variableFor({});
-    for (const QString &name : variables.keys()) {
-        if (name.startsWith(prefix))
-            secrets.set(name.mid(prefix.size()).toLower(), variables.value(name).toStdString());
-    }
+    secrets.readVariables();
     return secrets;
 }
 

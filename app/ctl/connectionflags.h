@@ -13,12 +13,16 @@ struct RunFlags
     void declare(CLI::App &command);
     /// Without --python.
     void declareVariables(CLI::App &command);
+    /// For a command that chooses the actions.
+    void declareInPlace(CLI::App &command);
     /// Tells `known` the values of the secrets.
     Result<RunOptions> options(Secrets &known) const;
 
     std::string python;
     std::vector<std::string> variables;
-    std::vector<std::string> secrets;
+    QStringList secrets;
+    QStringList withheld;
+    bool isInPlace = false;
 };
 
 /// Those in the variables that exported scripts read too.

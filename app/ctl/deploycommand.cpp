@@ -51,8 +51,8 @@ Result<DeployRequest> deployRequestFrom(const DeployFlags &flags)
     if (!options)
         return Failure(options.error());
     request.variables = options->variables;
-    for (const std::string &name : flags.run.secrets)
-        request.secrets.insert(toQString(name), options->variables.value(toQString(name)));
+    for (const QString &name : flags.run.secrets)
+        request.secrets.insert(name, options->variables.value(name));
     request.variables.removeIf([&](const auto &entry) { return request.secrets.contains(entry.key()); });
     return flags.token.read().map([&](const QString &token) {
         request.token = token;
@@ -132,8 +132,9 @@ void declareDeploy(CLI::App &command, Action &action)
     addText(command, "--name", request.name, "The deployment's name; the image's by default");
     addText(command, "-o,--output", request.folder, "Where the files go; below your data folder by default")
         ->type_name("DIR");
-    command.add_flag("--force", request.overwrites,
-                     "Replace files that were changed by hand, or drop a running deployment's token");
+    command.add_flag("--overwrite,--force", request.overwrites,
+                     "Replace files that were changed by hand or a cluster's objects that envctl did not "
+                     "make, or drop a running deployment's token");
     CLI::Option *down = command.add_flag("--down", flags->takesDown, "Stop and remove the deployment");
     CLI::Option *apply = command.add_flag_callback(
         "--apply", [&applies = flags->applies] { applies = true; }, "Start it; the default for Compose");

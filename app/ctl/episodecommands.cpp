@@ -49,18 +49,14 @@ struct ExportFlags
 
 int exportEpisode(const ExportFlags &flags)
 {
-    const ByteSink print = [](const QByteArray &piece) {
-        std::fwrite(piece.constData(), 1, piece.size(), stdout);
-    };
     const Result<> exported =
         openEpisodeFile(flags.file).and_then([&](const SharedEpisode &episode) -> Result<> {
             if (flags.format == "python")
-                return pythonScript(*episode).map([&](const QString &script) { print(script.toUtf8()); });
-            writeCsv(*episode, print);
+                return pythonScript(*episode).map(
+                    [&](const QString &script) { printOutput(script.toUtf8()); });
+            writeCsv(*episode, printOutput);
             return {};
         });
-    if (exported && (std::fflush(stdout) != 0 || std::ferror(stdout) != 0))
-        return report({ErrorCode::Io, "The output cannot be written."});
     return exported ? Success : report(exported.error());
 }
 

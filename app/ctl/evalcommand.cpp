@@ -115,6 +115,7 @@ void declareEval(CLI::App &command, Action &action)
         ->check(numberFrom(0.0, 1.0));
     addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");
     flags.connection.declare(command);
+    flags.connection.run.declareInPlace(command);
     declareInGroup(command, nativeGroup, [&] { eval->native.declare(command, eval->parameters); });
     declareInGroup(command, inspectGroup, [&] { eval->inspect.declare(command, eval->parameters); });
     command.footer("Example: envctl eval grid_world --policy random --episodes 1000");

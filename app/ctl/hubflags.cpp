@@ -30,7 +30,7 @@ HubAccess HubFlags::access() const
 
 void SettingFlags::declare(CLI::App &command, const std::string &variableFlag, const std::string &secretFlag)
 {
-    command.add_flag("--private", isPrivate, "Make the Space private")
+    command.add_flag("--private", isPrivate, "Make the Space private, as a new one is anyway")
         ->excludes(command.add_flag("--public", isPublic, "Make the Space public"));
     addText(command, "-H,--hardware", hardware, "Such as cpu-basic or t4-small");
     addTexts(command, variableFlag, variables, "A variable of the Space, which visitors can read")

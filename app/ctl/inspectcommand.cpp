@@ -1,6 +1,7 @@
 #include "inspectcommand.h"
 
 #include "options.h"
+#include "questions.h"
 #include "targetrun.h"
 
 #include "app/host/builtins.h"
@@ -46,6 +47,8 @@ Result<InspectRequest> inspectRequestFrom(const EvalFlags &flags, const InspectF
         .map([&](const Access &access) {
             request->connection = access.connection;
             request->options = access.options;
+            if (inspect.taskToWrite.isEmpty())
+                askAboutSecrets(*request->target, request->options);
             return *request;
         });
 }

@@ -2,6 +2,7 @@
 #include "options.h"
 #include "targetrun.h"
 
+#include "core/base/disksync.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/episode/kept.h"
@@ -93,7 +94,10 @@ public:
         m_recordPath = toQString(flags.record.value_or(""));
         return resetRequestOf(flags)
             .map([this](const Request &reset) { m_reset = reset; })
-            .and_then([&] { return m_run.prepare(toQString(flags.target), flags.connection); })
+            .and_then([&] {
+                return m_run.prepare(toQString(flags.target), flags.connection,
+                                     flags.keep ? RunPurpose::Scoring : RunPurpose::PlayingByHand);
+            })
             .and_then([&] { return flags.record ? checkRecordable(m_recordPath) : Result<>(); })
             .and_then([&] { return flags.keep ? prepareToKeep(toQString(*flags.keep)) : Result<>(); });
     }
@@ -197,10 +201,19 @@ private:
         } else if (m_readsInput) {
             m_input.setEnabled(true);
         } else {
-            const Result<> kept =
-                m_keptPath.isEmpty() ? Result<>() : keepEpisode(*m_recorder->episode(), m_keptPath);
-            m_run.finish(kept ? Success : report(kept.error()));
+            const Result<> saved = finishSaving();
+            m_run.finish(saved ? Success : report(saved.error()));
         }
+    }
+
+    Result<> finishSaving() const
+    {
+        const Result<> kept =
+            m_keptPath.isEmpty() ? Result<>() : keepEpisode(*m_recorder->episode(), m_keptPath);
+        if (!kept || m_recordPath.isEmpty())
+            return kept;
+        m_recorder->episode()->sync();
+        return awaitSync(m_recordPath);
     }
 
     void readInput()

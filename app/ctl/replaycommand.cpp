@@ -26,7 +26,7 @@ Result<> askForSecrets(const Episode &episode, const QString &target, Secrets &s
         QByteArray value = qgetenv(variable.toUtf8());
         if (value.isEmpty() && platform::standardInputIsTerminal()) {
             printProgress(compose("Enter the secret %1, to be sent to %2:", name, target));
-            value = platform::readHiddenLine();
+            value = platform::readTerminalLine(platform::Echo::Hidden);
         }
         if (value.isEmpty()) {
             return fail(
@@ -50,7 +50,7 @@ int replay(const ReplayFlags &flags)
     const Result<> prepared =
         checkReplayable(*episode)
             .and_then([&] {
-                return run.prepare(target, flags.connection,
+                return run.prepare(target, flags.connection, RunPurpose::Scoring,
                                    flags.target ? TargetRun::NamedBy::User : TargetRun::NamedBy::File);
             })
             .and_then([&] { return askForSecrets(*episode, target, *run.secrets()); });

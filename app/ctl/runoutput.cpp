@@ -1,5 +1,6 @@
 #include "runoutput.h"
 
+#include "questions.h"
 #include "targetrun.h"
 
 #include "app/host/builtins.h"
@@ -30,6 +31,7 @@ Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, 
         .map([&](const Access &access) {
             request.connection = access.connection;
             request.options = access.options;
+            askAboutSecrets(request.target, request.options);
             return request;
         });
 }

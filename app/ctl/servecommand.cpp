@@ -52,6 +52,8 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
     Result<RunOptions> options = flags.run.options(secrets);
     if (!options)
         return report(options.error());
+    if (const Result<> prepared = setUpAtTerminal(target, RunPurpose::Scoring, *options, secrets); !prepared)
+        return report(prepared.error());
     options->server = server;
     options->isOperated = true;
     if (!server.token.isEmpty())

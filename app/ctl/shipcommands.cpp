@@ -1,10 +1,12 @@
 #include "commands.h"
 #include "hubflags.h"
 #include "options.h"
+#include "questions.h"
 #include "shipoutput.h"
 #include "targetrun.h"
 
 #include "core/base/files.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/project/repoid.h"
 
@@ -18,7 +20,9 @@ namespace {
 struct ShipFlags
 {
     ShipRequest request{.folder = "."};
-    QString python;
+    TrialChoices choices;
+    QStringList localSecrets;
+    QStringList withheld;
     QString stageFolder;
     HubFlags hub;
     SettingFlags settings;
@@ -38,16 +42,27 @@ void addSharedOptions(CLI::App &command, ShipFlags &flags)
         "--no-verify", [&request] { request.verify = false; },
         "Do not check the project or play the image here first");
     command.add_flag("--allow-failures", request.allowsFailures, "Go on whatever Check finds");
-    addText(command, "--python", flags.python,
+    addText(command, "--python", flags.choices.python,
             "Check a Python project with this interpreter, and install nothing")
         ->envname("ENVSTUDIO_PYTHON")
         ->type_name("PATH");
+    addTexts(command, "--local-secret", flags.localSecrets,
+             "Pass our own variable of that name to the project on this machine alone")
+        ->type_name("KEY");
+    addTexts(command, "--no-secret", flags.withheld,
+             "Withhold that variable of ours from a project that may need it")
+        ->type_name("KEY");
+    command.add_flag("--in-place", flags.choices.isInPlace,
+                     "Check in the project's own folder, and not on a private copy");
+    addText(command, "--platform", request.platform,
+            "Such as linux/arm64; linux/amd64 for a registry, and otherwise this machine's");
     command.add_flag("--dry-run", request.isDryRun, "Print the plan, and stop");
     addText(command, "--exclude", request.excludeFile, "A file of patterns for further files to leave out")
         ->type_name("FILE");
     addTexts(command, "--include", request.included, "Take a file that the plan leaves out")
         ->type_name("FILE");
-    addTexts(command, "--allow-token", request.allowedTokens, "Take a file although it holds a token")
+    addTexts(command, "--allow-token", request.allowedTokens,
+             "Take a file although it holds a token, or cannot be searched")
         ->type_name("FILE");
     command
         .add_flag_callback(
@@ -56,10 +71,40 @@ void addSharedOptions(CLI::App &command, ShipFlags &flags)
             "--no-interface", [&request] { request.hasInterface = false; }, "Do not serve /web"));
 }
 
-int runJob(const ShipRequest &request, const QString &python)
+Result<TrialChoices> choicesFor(const ShipRequest &request, const ShipFlags &flags)
 {
-    ShipJob job(request, {.secrets = secretsFromVariables(), .python = python});
+    return answersFromFlags(flags.localSecrets, flags.withheld, "--local-secret")
+        .map([&](const SecretAnswers &answers) {
+            RunOptions options{.variables = request.space.settings.variables, .secretAnswers = answers};
+            for (const auto &[name, value] : request.space.settings.secrets.asKeyValueRange()) {
+                options.variables.insert(name, value);
+                // Whoever gives the Space their own key has passed it to the project.
+                if (value == qEnvironmentVariable(qPrintable(name)) && !answers.contains(name))
+                    options.secretAnswers.insert(name, true);
+            }
+            if (request.verify && !request.isDryRun)
+                askAboutSecrets({Target::Kind::Project, absolutePath(request.folder)}, options);
+            TrialChoices choices = flags.choices;
+            choices.secrets = secretsFromVariables();
+            choices.secretAnswers = options.secretAnswers;
+            return choices;
+        });
+}
+
+int runJob(const ShipRequest &request, const ShipFlags &flags)
+{
+    const Result<TrialChoices> choices = choicesFor(request, flags);
+    if (!choices)
+        return report(choices.error());
+    ShipJob job(request, *choices);
     followShipping(job);
+    if (platform::standardInputIsTerminal())
+        job.setAsking(ShipJob::Asking::AboutOverwriting);
+    const auto answer = [&job] {
+        if (!job.question().isEmpty())
+            askYesOrNo(job.question() + " Go on?") == true ? job.approve() : job.cancel();
+    };
+    QObject::connect(&job, &Job::progressed, &job, answer, Qt::QueuedConnection);
     awaitJob(job);
 
     if (!job.outcome())
@@ -72,7 +117,7 @@ int runJob(const ShipRequest &request, const QString &python)
 int buildImage(const ShipFlags &flags)
 {
     if (flags.stageFolder.isEmpty())
-        return runJob(flags.request, flags.python);
+        return runJob(flags.request, flags);
     const QString folder = absolutePath(flags.stageFolder);
     const auto staged =
         ShipPlan::make(flags.request).and_then([&](const ShipPlan &plan) { return plan.stage(folder); });
@@ -96,7 +141,7 @@ int pushProject(const ShipFlags &flags)
     if (request.space.opensPullRequest && request.space.id.isEmpty() && !QFileInfo::exists(request.folder)
         && parseSpaceId(request.folder))
         request.space.id = std::exchange(request.folder, ".");
-    return runJob(request, flags.python);
+    return runJob(request, flags);
 }
 
 } // namespace
@@ -132,6 +177,8 @@ void declarePush(CLI::App &command, Action &action)
     command.add_option("-n,--count", space.count, "Ship to this many Spaces, numbered from -1")
         ->check(CLI::Range(1, mostSpaces));
     command.add_flag("--create-pr", space.opensPullRequest, "Open a pull request instead");
+    command.add_flag("--overwrite", space.overwrites,
+                     "Replace files of the Space that this project has not shipped");
     command.add_flag("--prune", space.prunes, "Remove every file of the Space that is not sent");
     addTexts(command, "--delete", space.deleted, "Remove those of them that match")->type_name("GLOB");
     command.add_option("--app-port", space.port, "Where the app listens, if the project's files mislead")
@@ -143,7 +190,7 @@ void declarePush(CLI::App &command, Action &action)
             "Push an image instead, such as to registry.example.com/my-org; the project's name is added")
         ->check(notEmpty);
     addText(command, "-t,--tag", flags->request.tag, "The image's tag; latest by default");
-    command.footer("Example: envctl push lava_maze --repo-id my-org/lava-maze --private");
+    command.footer("Example: envctl push lava_maze --repo-id my-org/lava-maze");
     command.callback([flags, &action] { action = [flags] { return pushProject(*flags); }; });
 }
 

@@ -52,6 +52,8 @@ QStringList planLines(const ShipJob &job)
         for (const QString &setting : settingLines(space))
             lines << "  " + withoutControls(setting);
         notes << space.notes;
+        if (plan.request.isDryRun && !space.foreign.isEmpty())
+            notes << space.overwriting();
     }
     if (job.spaces().empty()) {
         lines << (plan.isForSpace() ? QString("The files for the Space, not compared with what it has now:")
@@ -64,7 +66,7 @@ QStringList planLines(const ShipJob &job)
     for (const LeftOut &file : plan.leftOut)
         lines << planLine(' ', file.path, file.reason);
     if (!plan.leaks.empty())
-        lines << "Tokens, which stop everything:";
+        lines << "Tokens, and archives that cannot be searched, which stop everything:";
     for (const Leak &leak : plan.leaks)
         lines << planLine('!', leak.place(), leak.kind);
     notes.removeDuplicates();
@@ -106,6 +108,12 @@ void printShipped(const ShipJob &job)
         printProgress(compose("\n# ---- Python, by its %1\n%2",
                               snippet.title == "Image" ? "image" : snippet.title, snippet.code.trimmed()));
     printProgress({});
+    if (shipped.space) {
+        printProgress(compose("The Space is %1.%2", shipped.space->visibility(),
+                              shipped.space->isPrivate     ? " To publish it, push again with --public."
+                              : shipped.space->isProtected ? " Anyone can use its app."
+                                                           : ""));
+    }
     for (const QUrl &link : shipped.links)
         printResult(link.toString());
     if (shipped.links.isEmpty())

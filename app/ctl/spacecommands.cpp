@@ -48,7 +48,7 @@ void showStatus(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
                  for (const auto &[name, value] :
                       {std::pair("status", space.runtime.stageText()),
                        {"error", space.runtime.errorMessage},
-                       {"visibility", space.isPrivate ? "private" : "public"},
+                       {"visibility", space.visibility()},
                        {"hardware", space.runtime.hardware},
                        {"commit", space.sha},
                        {"page", hub.access().pageOf(Repo::space(space.id)).toString()},
@@ -105,11 +105,10 @@ void forkProject(HubClient &hub, const SpaceFlags &flags, const Callback<> &done
     const Result<SpaceSettings> settings = flags.settings.settings();
     if (!settings)
         return done(Failure(settings.error()));
-    forkSpace(hub, flags.id, flags.target, *settings, onSuccess(done, [&hub, done](const QString &id) {
-                  printProgress(compose("The Hub is building the copy. Its variables were copied, and its "
-                                        "secrets were not. Play it with: envctl play hub:%1",
-                                        id));
-                  printResult(hub.access().pageOf(Repo::space(id)).toString());
+    forkSpace(hub, flags.id, flags.target, *settings, onSuccess(done, [&hub, done](const ForkedSpace &copy) {
+                  printProgress(compose("%1 Once the Hub has built it, play it with: envctl play hub:%2",
+                                        copy.account(), copy.id));
+                  printResult(hub.access().pageOf(Repo::space(copy.id)).toString());
                   done({});
               }));
 }
@@ -141,7 +140,7 @@ std::shared_ptr<SpaceFlags> declareWork(CLI::App &command, Action &action, Space
 
 void declareFork(CLI::App &command, Action &action)
 {
-    const auto flags = declareWork(command, action, forkProject, "fork my-org/lava-maze --private");
+    const auto flags = declareWork(command, action, forkProject, "fork my-org/lava-maze");
     addText(command, "-r,--repo-id", flags->target,
             "The copy, as OWNER/NAME or NAME; the same name by default");
     flags->settings.declare(command, "-e,--set-env", "-s,--set-secret,--secret");

@@ -1,5 +1,7 @@
 #include "targetrun.h"
 
+#include "questions.h"
+
 #include "app/host/builtins.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
@@ -17,6 +19,16 @@ void awaitJob(Job &job)
     QCoreApplication::exec();
 }
 
+Result<> setUpAtTerminal(const Target &target, RunPurpose purpose, RunOptions &options, Secrets &secrets)
+{
+    askAboutSecrets(target, options);
+    return setUpRun(target, purpose, options, secrets).map([](const RunSetup &setup) {
+        std::ranges::for_each(setup.notes, printProgress);
+        if (const Error question = undecidedError(setup.undecided); !setup.undecided.empty())
+            printProgress(compose("warning: %1 For now it is withheld. %2", question.message, question.hint));
+    });
+}
+
 void followRunner(const Runner &runner, const Secrets &secrets)
 {
     QObject::connect(&runner, &Runner::logged,
@@ -29,7 +41,8 @@ void followRunner(const Runner &runner, const Secrets &secrets)
     }
 }
 
-Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags, NamedBy namedBy)
+Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags, RunPurpose purpose,
+                            NamedBy namedBy)
 {
     const BuiltIns known = builtIns();
     const Result<Target> parsed = Target::parse(target, namesOf(known));
@@ -47,8 +60,10 @@ Result<> TargetRun::prepare(const QString &target, const ConnectionFlags &flags,
     }
 
     return flags.accessTo(m_target, namedBy == NamedBy::User, *m_secrets)
-        .and_then([&](const Access &access) {
-            return Runner::create(m_target, known, access.connection, access.options, this);
+        .and_then([&](Access access) {
+            return setUpAtTerminal(m_target, purpose, access.options, *m_secrets).and_then([&] {
+                return Runner::create(m_target, known, access.connection, access.options, this);
+            });
         })
         .map([this](Owned<Runner> runner) { m_runner = std::move(runner); });
 }
@@ -60,7 +75,7 @@ int TargetRun::run(std::function<void(EnvClient &, const EpisodeHeader &)> begin
         m_client = m_runner->createClient(this);
         m_client->open([this, begin](const Result<Description> &opened) {
             if (!opened)
-                return finish(report(opened.error()));
+                return finish(report(m_secrets->scrubbed(opened.error())));
             m_secrets->learnFields(opened->schemas);
             begin(*m_client, {m_target.text(), m_target.shortName(), *opened});
         });

@@ -61,15 +61,10 @@ int testProject(const TestFlags &flags)
                        keptFolder(project->folder)});
     }
     TargetRun run;
-    if (const Result<> prepared = run.prepare(project->folder, flags.connection); !prepared)
+    run.secrets()->readVariables();
+    if (const Result<> prepared = run.prepare(project->folder, flags.connection, RunPurpose::Scoring);
+        !prepared)
         return report(prepared.error());
-    for (const QString &path : paths) {
-        const Result<SharedEpisode> episode = Episode::open(path);
-        for (const QString &name : episode ? (*episode)->secretNames() : QStringList()) {
-            if (const QByteArray value = qgetenv(Secrets::variableFor(name).toUtf8()); !value.isEmpty())
-                run.secrets()->set(name, value.toStdString());
-        }
-    }
     IgnoreRules ignored = flags.ignore.rules();
     ignored.paths += project->ignoredAfterEdit();
     bool allPassed = true;

@@ -1,6 +1,7 @@
 #include "commands.h"
 #include "connectionflags.h"
 #include "options.h"
+#include "questions.h"
 
 #include "app/host/builtins.h"
 #include "core/base/files.h"
@@ -77,6 +78,8 @@ Result<CheckRequest> requestFrom(const ValidateFlags &flags)
         .and_then([&](const Access &access) {
             request.connection = access.connection;
             request.options = access.options;
+            if (request.level != CheckLevel::Static)
+                askAboutSecrets(request.target, request.options);
             return parseQuery(flags.query);
         })
         .and_then([&](const Json &query) -> Result<> {
@@ -122,6 +125,8 @@ void printReport(const CheckReport &report, const ValidateFlags &flags)
                                 withoutControls(reason)));
         skipped.clear();
     }
+    if (!report.changedFiles.isEmpty())
+        printResult('\n' + withoutControls(report.changedFiles.summary()));
     printResult(compose("\n%1: %2", withoutControls(report.name), report.summary()));
 }
 
@@ -216,6 +221,7 @@ private:
     int conclude() const
     {
         const CheckReport &made = m_job->report();
+        std::ranges::for_each(made.notes, printProgress);
         if (m_flags.printsJson)
             printResult(jsonText(reportAsJson(made, m_flags.isStrict), 2));
         else
@@ -263,6 +269,7 @@ void declareValidate(CLI::App &command, Action &action)
     command.add_option("--reset", flags->reset, "Arguments for each reset")->type_name("JSON");
     addQuery(command, flags->query);
     flags->connection.declare(command);
+    flags->connection.run.declareInPlace(command);
     flags->timeout = command.get_option("--timeout")
                          ->default_str("10")
                          ->description("A longer step is a hang; 0 for no limit");

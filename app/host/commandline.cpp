@@ -11,7 +11,9 @@
 
 #include <CLI/CLI.hpp>
 
+#include <cerrno>
 #include <cstdio>
+#include <sstream>
 
 namespace es::cli {
 namespace {
@@ -19,11 +21,22 @@ namespace {
 void (*progressSink)(const QString &) = nullptr;
 void (*failureSink)(const Error &) = nullptr;
 
-void printLine(std::FILE *stream, const QString &line)
+/// The errno of the first result that could not be printed.
+int outputError = 0;
+
+bool printBytes(std::FILE *stream, const QByteArray &bytes)
 {
-    const QByteArray bytes = line.toUtf8() + '\n';
-    std::fwrite(bytes.constData(), 1, bytes.size(), stream);
-    std::fflush(stream);
+    return std::cmp_equal(std::fwrite(bytes.constData(), 1, bytes.size(), stream), bytes.size())
+           && std::fflush(stream) == 0;
+}
+
+/// A reader that has closed its pipe, as `head` does, has all that it wanted.
+int exitCodeAfterOutput(int code)
+{
+    if (outputError == 0 || outputError == EPIPE)
+        return code;
+    report({ErrorCode::Io, compose("The output cannot be written: %1.", qt_error_string(outputError))});
+    return code == Success ? FailedOperation : code;
 }
 
 /// Null if every word was understood.
@@ -59,7 +72,10 @@ std::optional<int> readCommandLine(CLI::App &program, int argc, char **argv)
     try {
         program.parse(argc, argv);
     } catch (const CLI::ParseError &error) {
-        return program.exit(error) == 0 ? Success : BadUsage;
+        std::ostringstream help;
+        const int code = program.exit(error, help) == 0 ? Success : BadUsage;
+        printOutput(QByteArray::fromStdString(help.str()));
+        return exitCodeAfterOutput(code);
     }
     return std::nullopt;
 }
@@ -75,7 +91,7 @@ int runProgram(int argc, char **argv, const char *name, const char *summary,
 
     silenceQt();
     const QCoreApplication application(argc, argv);
-    const int code = action();
+    const int code = exitCodeAfterOutput(action());
     // The last lines of a server's log.
     QCoreApplication::sendPostedEvents(qApp, QEvent::MetaCall);
     // An environment that is stuck in a step must not keep the program from ending.
@@ -104,9 +120,15 @@ void silenceQt()
     QLoggingCategory::setFilterRules("qt.httpserver*=false\nqt.network.ssl=false");
 }
 
+void printOutput(const QByteArray &bytes)
+{
+    if (!printBytes(stdout, bytes) && outputError == 0)
+        outputError = errno;
+}
+
 void printResult(const QString &line)
 {
-    printLine(stdout, line);
+    printOutput(line.toUtf8() + '\n');
 }
 
 QString withoutControls(QString text)
@@ -131,7 +153,7 @@ void redirectMessages(void (*progress)(const QString &), void (*failure)(const E
 
 void printToErrors(const QString &line)
 {
-    printLine(stderr, line);
+    printBytes(stderr, line.toUtf8() + '\n');
 }
 
 int report(const Error &error)

@@ -34,6 +34,8 @@ void silenceQt();
 
 /// For text from environments and servers, which must not be able to drive the terminal.
 QString withoutControls(QString text);
+/// If standard output does not take what these two print, the program ends with an error.
+void printOutput(const QByteArray &bytes);
 void printResult(const QString &line);
 void printProgress(const QString &line);
 /// Takes over what printProgress() and report() would write. The two may use printToErrors().

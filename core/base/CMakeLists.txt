@@ -1,8 +1,9 @@
 envstudio_layer(base
     SOURCES
-        background.cpp childprocess.cpp files.cpp job.cpp json.cpp jsonwriter.cpp quickjson.cpp result.cpp
-        steps.cpp text.cpp userfolders.cpp linux/crashreport.cpp linux/epolldispatcher.cpp
-        linux/platform.cpp linux/sockets.cpp linux/usage.cpp linux/whereabouts.cpp
+        background.cpp childprocess.cpp credentials.cpp disksync.cpp files.cpp job.cpp json.cpp jsonwriter.cpp
+        quickjson.cpp result.cpp steps.cpp text.cpp tokens.cpp userfolders.cpp linux/crashreport.cpp
+        linux/epolldispatcher.cpp linux/filesystem.cpp linux/platform.cpp linux/sockets.cpp linux/usage.cpp
+        linux/whereabouts.cpp
     LINKS Qt6::Core Qt6::Network nlohmann_json::nlohmann_json tl::expected simdjson::simdjson
 )
 target_compile_definitions(es_base PUBLIC ENVSTUDIO_VERSION="${PROJECT_VERSION}")

@@ -18,7 +18,26 @@ constexpr const char *groupKeeper = R"(
     wait $!
 )";
 
+void applySurroundings(const Command &command, QProcess &process)
+{
+    QProcessEnvironment variables = inheritedVariables(command.credentials);
+    variables.insert(command.variables);
+    process.setProcessEnvironment(variables);
+    process.setWorkingDirectory(command.workingFolder);
+}
+
 } // namespace
+
+std::optional<QByteArray> outputOf(const Command &command)
+{
+    QProcess process;
+    applySurroundings(command, process);
+    process.setStandardInputFile(QProcess::nullDevice());
+    process.start(command.program, command.arguments);
+    if (!process.waitForFinished() || process.exitStatus() != QProcess::NormalExit || process.exitCode() != 0)
+        return std::nullopt;
+    return process.readAllStandardOutput();
+}
 
 QString printedLine(const QByteArray &bytes)
 {
@@ -38,10 +57,7 @@ QString Command::line() const
 ChildProcess::ChildProcess(const Command &command, QObject *parent, Lifetime lifetime)
     : QObject(parent), m_process(new QProcess(this)), m_lifetime(lifetime)
 {
-    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    variables.insert(command.variables);
-    m_process->setProcessEnvironment(variables);
-    m_process->setWorkingDirectory(command.workingFolder);
+    applySurroundings(command, *m_process);
     platform::isolate(*m_process, lifetime != Lifetime::UntilInputCloses);
     if (lifetime == Lifetime::Bound || lifetime == Lifetime::WholeGroup)
         m_process->setStandardInputFile(QProcess::nullDevice());

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "credentials.h"
 #include "limits.h"
 
 #include <QObject>
@@ -7,6 +8,7 @@
 #include <QStringList>
 
 #include <array>
+#include <optional>
 
 namespace es {
 
@@ -18,6 +20,7 @@ struct Command
     QProcessEnvironment variables = {};
     /// Empty for ours.
     QString workingFolder = {};
+    InheritedCredentials credentials = InheritedCredentials::None;
 
     /// As one would type it in a shell.
     QString line() const;
@@ -33,6 +36,9 @@ struct ProcessExit
 
     bool succeeded() const { return code == 0; }
 };
+
+/// Runs a quick tool such as git, and waits for it. Gives its standard output, or nothing if it fails.
+std::optional<QByteArray> outputOf(const Command &command);
 
 /// A line as a terminal would leave it on the screen, without colours.
 QString printedLine(const QByteArray &bytes);

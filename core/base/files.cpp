@@ -23,10 +23,7 @@ Result<> makeFolderOf(const QString &file)
 
 Failure writeFailure(const QFileDevice &file, const QString &path)
 {
-    // Qt reports no error for a write that was only partly taken.
-    const QString reason =
-        file.error() == QFile::NoError ? "the disk has no room for it" : file.errorString();
-    return fail(ErrorCode::Io, compose("The file cannot be written: %1.", reason), {}, path);
+    return fail(ErrorCode::Io, compose("The file cannot be written: %1.", writeProblem(file)), {}, path);
 }
 
 /// What is added at the end goes first, so that a full disk is met before anything is overwritten.
@@ -106,6 +103,23 @@ Result<> writeUsersFile(const QString &path, const QByteArray &content)
     return isInPlace ? writeInPlace(path, content) : writeFile(path, content);
 }
 
+Result<> appendTo(QFile &file, QByteArrayView bytes)
+{
+    const qint64 written = file.write(bytes.data(), bytes.size());
+    if (written == bytes.size())
+        return {};
+    Failure failure = writeFailure(file, file.fileName());
+    if (written > 0)
+        file.resize(file.size() - written);
+    return failure;
+}
+
+QString writeProblem(const QFileDevice &file)
+{
+    // Qt reports no error for a write that was only partly taken.
+    return file.error() == QFile::NoError ? "No space left on device" : file.errorString();
+}
+
 Result<> copyFile(const QString &from, const QString &to)
 {
     if (Result<> made = makeFolderOf(to); !made)
@@ -113,7 +127,8 @@ Result<> copyFile(const QString &from, const QString &to)
     QFile source(from);
     if (source.copy(to))
         return {};
-    return fail(ErrorCode::Io, compose("The file cannot be copied: %1.", source.errorString()), {}, from);
+    return fail(ErrorCode::Io, compose("The file cannot be copied to %1: %2.", to, source.errorString()), {},
+                from);
 }
 
 QString findFile(const QString &folder, const QStringList &names)

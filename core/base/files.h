@@ -2,7 +2,7 @@
 
 #include "result.h"
 
-#include <QByteArray>
+#include <QFile>
 #include <QStringList>
 
 namespace es {
@@ -23,6 +23,12 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
 
 /// As writeFile(), but in place where a new file would lose a hard link or the owner, or cannot be made.
 Result<> writeUsersFile(const QString &path, const QByteArray &content);
+
+/// Adds all of `bytes` to a file that is open without a buffer, or else leaves it as it was.
+Result<> appendTo(QFile &file, QByteArrayView bytes);
+
+/// Why a write has failed, such as "No space left on device".
+QString writeProblem(const QFileDevice &file);
 
 /// Copies a file with its permissions. Makes missing folders.
 Result<> copyFile(const QString &from, const QString &to);

@@ -28,6 +28,10 @@ inline constexpr int spareDescriptors = 16;
 /// A client that would leave fewer is told that the server is full.
 inline constexpr int descriptorsForRefusals = 2 * spareDescriptors;
 inline constexpr qint64 textFileBytes = 8 * mebibyte;
+/// The search for secrets unpacks an archive up to this, or to this multiple of its size if that is more.
+inline constexpr qint64 unpackedBytes = 256 * mebibyte;
+inline constexpr qint64 unpackedRatio = 100;
+inline constexpr int archiveNesting = 4;
 inline constexpr int yamlValues = 100'000;
 
 } // namespace es::limits

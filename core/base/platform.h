@@ -3,8 +3,10 @@
 #include <QtGlobal>
 
 #include <chrono>
+#include <filesystem>
 #include <functional>
 #include <span>
+#include <stop_token>
 #include <string_view>
 
 QT_BEGIN_NAMESPACE
@@ -60,6 +62,35 @@ void prepareThreadForCrashes();
 bool mustBeWrittenInPlace(const QString &path);
 /// Waits until what was written has reached the disk.
 bool syncToDisk(int descriptor);
+/// Does that for a file or folder by its path. One that is gone, or cannot be synced at all, is no error.
+std::error_code syncPath(const QString &path);
+
+/// Differs after any change to a file, even one that keeps its size and modification time.
+struct FileStamp
+{
+    bool operator==(const FileStamp &) const = default;
+
+    qint64 size = 0;
+    quint64 number = 0;
+    /// Of its last change of any kind, in nanoseconds since 1970.
+    qint64 changed = 0;
+};
+/// Of a link, the link's own. All zero if there is no such file.
+FileStamp stampOf(const std::filesystem::path &path);
+
+/// Makes `to`, which must not exist, a copy with the same permissions and modification time. The two share
+/// their blocks until one is changed, where the file system can do that, and holes stay holes.
+std::error_code cloneFile(const std::filesystem::path &from, const std::filesystem::path &to,
+                          const std::stop_token &stop);
+
+/// Stays with a file or folder when that is renamed or written to, and differs for a new one in its place.
+/// Empty if there is no such file.
+QByteArray birthMarkOf(const QString &path);
+
+/// A note on a folder that is in none of its files, and moves with it to another disk. Not every file system
+/// keeps one.
+QByteArray folderNote(const QString &folder, const char *name);
+void setFolderNote(const QString &folder, const char *name, const QByteArray &note);
 
 /// The cores that this process may run on, or fewer if its container's quota allows less.
 int usableCores();
@@ -103,7 +134,8 @@ qint64 sendSome(qintptr socket, std::string_view first, std::string_view second 
 /// Reads what standard input has, waiting only if it has nothing. Empty at its end.
 QByteArray readStandardInput();
 bool standardInputIsTerminal();
-/// Reads a line from the terminal on standard input without showing it.
-QByteArray readHiddenLine();
+enum class Echo { Shown, Hidden };
+/// Reads a line from the terminal on standard input. Ctrl+C gives an empty one.
+QByteArray readTerminalLine(Echo echo);
 
 } // namespace es::platform

@@ -24,6 +24,8 @@ enum class ErrorCode {
     Refused,
     Failed,
     Mismatch,
+    /// It would replace something that is not known to be the user's own, and was not asked to.
+    WouldOverwrite,
     Cancelled,
 };
 

@@ -30,12 +30,15 @@ protected:
     void interrupt() override;
 
 private:
+    Result<> setUp();
     void finish(const Result<> &outcome);
 
-    const CheckRequest m_request;
+    /// run() completes it, before any other thread reads it.
+    CheckRequest m_request;
+    QStringList m_notes;
     CheckReport m_report;
     QString m_activity;
-    SubjectHost *m_host;
+    SubjectHost *m_host = nullptr;
     Mailbox m_mailbox{this};
     /// Last, so that it is stopped and joined first.
     std::jthread m_thread;

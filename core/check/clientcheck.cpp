@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/runner/launcher.h"
+#include "core/runner/privatecopy.h"
 
 #include <QStandardPaths>
 
@@ -54,7 +55,8 @@ Command ClientCheck::pythonCommand(const QString &python) const
     variables.insert(m_evidence.request.options.variables);
     variables.insert(
         {{"GRADIO_ANALYTICS_ENABLED", "False"}, {"NO_PROXY", "127.0.0.1"}, {"no_proxy", "127.0.0.1"}});
-    return {python, {}, project.processVariables(variables), project.folder};
+    const Command command{python, {}, project.processVariables(variables), project.folder};
+    return copy() ? copy()->confined(command) : command;
 }
 
 void ClientCheck::prepare()
@@ -90,15 +92,17 @@ void ClientCheck::prepare()
     const QString module =
         file.chopped(3).remove(QRegularExpression(R"(\Asrc/|/__init__\z)")).replace('/', '.');
     QStringList modules{module};
-    QStringList paths{project.folder};
-    if (isPython && (*survey.launch)->writeLinkFolder()) {
-        paths = (*survey.launch)->paths;
+    const QString root = copy() ? copy()->folderToRunIn() : project.folder;
+    QStringList paths{root};
+    if (const LaunchPlan plan = isPython ? (*survey.launch)->movedTo(root) : LaunchPlan();
+        isPython && plan.writeLinkFolder()) {
+        paths = plan.paths;
         // One that is packaged can be imported in no other way once it is installed.
-        modules = QStringList((*survey.launch)->package + '.' + module)
+        modules = QStringList(plan.package + '.' + module)
                   + (survey.pyproject && !survey.pyproject->rootPackage.isEmpty() ? QStringList() : modules);
     }
     m_script = m_evidence.player.subject().startScript(pythonCommand(python), "client",
-                                                       {{"root", project.folder.toStdString()},
+                                                       {{"root", root.toStdString()},
                                                         {"paths", jsonList(paths)},
                                                         {"modules", jsonList(modules)},
                                                         {"name", described["name"]}});
@@ -148,7 +152,7 @@ void ClientCheck::judge(const Json &answer, const Run &played)
                                                                                                  : played);
     };
     if (hasMember(answer, "problem")) {
-        Finding found{Launcher::readProblem(answer["problem"])};
+        Finding found{Launcher::readProblem(answer["problem"], copy())};
         // With chance in it, the same actions may meet a fault that the server has anyway.
         if (found.error.message.contains("EXECUTION_ERROR")
             && (ledger.hasFailed(Check::Exceptions) || ledger.hasFailed(Check::Step)))

@@ -18,6 +18,8 @@ public:
     void checkMetadata();
 
 private:
+    /// Null if the project runs in its own folder.
+    const PrivateCopy *copy() const { return m_evidence.request.options.copy.get(); }
     Command pythonCommand(const QString &python) const;
     void judge(const Json &answer, const Run &played);
 

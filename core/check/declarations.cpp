@@ -45,7 +45,7 @@ void readOurs(const YamlValue &studio, Declarations &read)
         return outcome;
     };
     const YamlValue checks = studio["checks"];
-    note(studio.allowOnly({"format", "kind", "replay", "ignore", "deterministic", "secret", "checks"}));
+    note(studio.allowOnly({"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "checks"}));
     note(checks.allowOnly({"skip", "timeout"}));
     read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
     read.secretFields = textsOf(studio["secret"]);

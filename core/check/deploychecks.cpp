@@ -136,6 +136,7 @@ public:
     {
         if (!m_survey.selection)
             return m_ledger.skip({Check::Secrets}, m_survey.selection.error().summary());
+        const KnownSecrets known = knownSecretsFor(m_project.folder);
         int large = 0;
         for (const OutgoingFile &file : m_survey.selection->files) {
             // This runs after each save. Ship reads the large ones too.
@@ -143,13 +144,15 @@ public:
                 ++large;
                 continue;
             }
-            for (const Leak &leak : findLeaks(file, {}, stop).value_or(std::vector<Leak>())) {
-                m_ledger.fail(
-                    Check::Secrets,
-                    finding(
-                        compose("This holds %1.", leak.kind),
-                        "Take it out, read it from a variable, and revoke it if the file was ever shared.",
-                        m_survey.pathOf(leak.place())));
+            for (const Leak &leak : findLeaks(file, known, stop).value_or(std::vector<Leak>())) {
+                Finding found = finding(
+                    leak.sentence(),
+                    leak.isUnsearched
+                        ? "Ship asks you to allow it. Leave it out, or pack it in a way that can be searched."
+                        : "Take it out, read it from a variable, and revoke it if the file was ever shared.",
+                    m_survey.pathOf(leak.place()));
+                found.isWarning = leak.isUnsearched;
+                m_ledger.fail(Check::Secrets, found);
             }
         }
         for (const LeftOut &file : m_survey.selection->leftOut) {
@@ -271,7 +274,9 @@ private:
         found.fix = Fix{compose("Ignore %1", file.path)};
         const QString pattern = '/' + QString(file.path).replace(special, R"(\\1)");
         for (const QString &name : std::as_const(names)) {
-            const QString existing = findFile(m_project.folder, {name});
+            const QString existing = name == ".dockerignore"
+                                         ? dockerIgnoreFileOf(m_project.folder, m_dockerfile)
+                                         : findFile(m_project.folder, {name});
             found.fix->edits.push_back(
                 {existing.isEmpty() ? m_survey.pathOf(name) : existing, [pattern](const QString &text) {
                      return compose("%1%2%3\n", text, text.isEmpty() || text.endsWith('\n') ? "" : "\n",

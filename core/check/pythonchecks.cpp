@@ -62,7 +62,8 @@ void checkPyproject(Ledger &ledger, const Project &project, const Survey &survey
     QString wanted = pyproject.dependencies.join('\n') + dockerfileText(project);
     for (const QString &folder : {project.folder, project.folder + "/server"})
         wanted += readText(findFile(folder, {"requirements.txt"})).value_or(QString());
-    if (survey.usesFramework() && !pyproject.isDynamic && !wanted.contains("openenv", Qt::CaseInsensitive)) {
+    if (survey.usesFramework() && !pyproject.hasDynamicDependencies
+        && !wanted.contains("openenv", Qt::CaseInsensitive)) {
         ledger.fail(Check::Pyproject,
                     finding("The server imports openenv, which no list of dependencies names.",
                             "Add \"openenv\" to the dependencies.",
@@ -94,7 +95,10 @@ void checkLock(Ledger &ledger, const Project &project, const Survey &survey)
     const QString dockerfile = dockerfileText(project);
     const auto withFix = [&](Finding found) {
         if (const QString uv = InstallPlan::findUv(); !uv.isEmpty() && !lock.endsWith("poetry.lock"))
-            found.fix = Fix{"Run uv lock", {}, Command{uv, {"lock"}, {}, project.folder}};
+            found.fix =
+                Fix{"Run uv lock",
+                    {},
+                    Command{uv, {"lock"}, {}, project.folder, InheritedCredentials::OfPackageSources}};
         return found;
     };
     if (lock.isEmpty()) {

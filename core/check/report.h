@@ -4,6 +4,7 @@
 #include "fix.h"
 
 #include "core/episode/episode.h"
+#include "core/runner/foldermirror.h"
 #include "core/runner/problem.h"
 
 #include <QMap>
@@ -63,6 +64,10 @@ struct CheckReport
     /// By OpenEnv's name for each way of deploying: what stands in its way, or nothing.
     QMap<QString, QString> deployments;
     std::vector<CheckResult> results;
+    /// What the environment did to its private copy of the project.
+    FileChanges changedFiles;
+    /// Which of the user's keys were passed or withheld, as sentences.
+    QStringList notes;
 };
 
 } // namespace es

@@ -129,7 +129,11 @@ Json reportAsJson(const CheckReport &report, bool isStrict)
               {"skipped_criteria", jsonList(report.idsOf(Verdict::Skipped))}}},
             {"criteria", criteria},
             {"issues", jsonList(issues)},
-            {"deployment_modes", deployments}};
+            {"deployment_modes", deployments},
+            {"changed_files",
+             {{"added", jsonList(report.changedFiles.added)},
+              {"changed", jsonList(report.changedFiles.changed)},
+              {"removed", jsonList(report.changedFiles.removed)}}}};
 }
 
 QByteArray reportAsJUnit(const CheckReport &report, bool isStrict)

@@ -93,7 +93,8 @@ void checkKept(Evidence &evidence)
                                 kept.path);
         found.isWarning = kept.lacksSecret;
         if (found.isWarning)
-            found.error.hint = "Give it with --secret, or in the run settings.";
+            found.error.hint =
+                "Give it with --secret, in its ENVSTUDIO_SECRET_ variable, or in the run settings.";
         found.canBeAccepted = kept.canBeAccepted;
         found.episode = kept.kept;
         found.contrast = kept.replayed;

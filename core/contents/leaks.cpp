@@ -1,84 +1,113 @@
 #include "leaks.h"
 
+#include "archivereader.h"
+
+#include "core/base/limits.h"
 #include "core/base/text.h"
+#include "core/base/tokens.h"
+#include "core/base/userfolders.h"
 
 #include <QRegularExpression>
-
-#include <map>
+#include <QTemporaryFile>
 
 namespace es {
 namespace {
 
-// Longer than any token, so that one across two pieces is seen whole.
-constexpr qsizetype overlap = 4096;
-// A shorter value turns up in ordinary text by chance.
-constexpr qsizetype shortestKnown = 12;
-
-struct TokenShape
+/// In an archive such a file cannot be left out. Certificates are common there, and a key shows in its text.
+bool isSecretEntry(const QString &entry)
 {
-    const char *kind;
-    const char *pattern;
-};
+    const QString name = entry.section('/', -1);
+    return looksLikeSecretFile(name) && !name.endsWith(".pem", Qt::CaseInsensitive);
+}
 
-// Only shapes with a prefix of their own. Guessing from randomness would stop every push that has a checksum
-// in it.
-constexpr std::array<TokenShape, 12> tokenShapes{{
-    {"a Hugging Face token", R"((?:hf_(?:oauth_)?|api_org_)[A-Za-z0-9]{30,})"},
-    {"an Anthropic key", R"(sk-ant-[\w-]{30,})"},
-    {"an API key", R"(sk-(?:(?:proj|svcacct|admin|or-v1)-[\w-]{30,}|[A-Za-z0-9]{32,}))"},
-    {"an API key", R"((?:gsk_|xai-|r8_|pplx-|[sr]k_live_)[A-Za-z0-9]{24,})"},
-    {"an API key", R"((?:nvapi-|wandb_v1_)[\w-]{40,})"},
-    {"a GitHub token", R"(gh[pousr]_[A-Za-z0-9]{36,}|github_pat_\w{50,})"},
-    {"a GitLab token", R"(glpat-[\w-]{20,})"},
-    {"an AWS key", R"((?:AKIA|ASIA)[A-Z0-9]{16}(?![\w+/]))"},
-    {"a Google key", R"(AIza[\w-]{35}(?![\w+/-]))"},
-    {"a Slack token", R"(xox[baprs]-\d[A-Za-z0-9-]{20,})"},
-    {"a package registry's token", R"(pypi-AgE[\w-]{50,}|npm_[A-Za-z0-9]{36}|dckr_pat_[\w-]{20,})"},
-    {"a private key",
-     R"(-----BEGIN [A-Z ]*PRIVATE KEY(?: BLOCK)?-----(?:[\s"',]|\\[nr])+(?:Proc-Type|[A-Za-z0-9+/]{40}))"},
-}};
-
-/// Calls `found` with the place and kind of each token.
-void forEachToken(const QString &text, const std::function<void(qsizetype, const QString &)> &found)
+class ArchiveSearch
 {
-    static const QRegularExpression anyShape = [] {
-        QStringList groups;
-        for (const TokenShape &shape : tokenShapes)
-            groups.append(compose("(%1)", shape.pattern));
-        // At the start of a word, or after the escape of a line end, a byte or a colour.
-        return QRegularExpression(R"((?:(?<![A-Za-z0-9+])|(?<=\\n|%[0-9A-F]{2}|[\[;]\dm|[\[;]\d\dm))(?:)"
-                                  + groups.join('|') + ')');
-    }();
-    static const QRegularExpression placeholder("x{8}|0{16}|example|your_?(?:api|key|token)",
-                                                QRegularExpression::CaseInsensitiveOption);
-    for (const QRegularExpressionMatch &match : anyShape.globalMatch(text)) {
-        if (!match.captured().contains(placeholder))
-            found(match.capturedStart(), tokenShapes[match.lastCapturedIndex() - 1].kind);
+public:
+    ArchiveSearch(const OutgoingFile &file, const KnownSecrets &known, std::stop_token stop)
+        : m_file(file),
+          m_known(known),
+          m_stop(std::move(stop)),
+          m_mostBytes(std::max(limits::unpackedBytes, limits::unpackedRatio * file.size))
+    {
     }
-}
 
-/// Pickled training arguments and tar files hold tokens as they are. Weights are too large to try every shape
-/// on.
-Result<std::vector<Leak>> findInBinary(const OutgoingFile &file, const QMap<QString, QString> &known,
-                                       const std::stop_token &stop)
-{
-    constexpr qsizetype longestToken = 64;
-    QByteArray window;
-    QString kind;
-    const auto scan = [&](const QByteArray &piece) {
-        window = window.right(overlap) + piece;
-        for (qsizetype at = 0; kind.isEmpty() && (at = window.indexOf("hf_", at)) >= 0; ++at)
-            kind = tokenKindIn(QString::fromLatin1(window.mid(at, longestToken)));
-        for (const auto &[description, value] : known.asKeyValueRange()) {
-            if (value.size() >= shortestKnown && window.contains(value.toUtf8()))
-                kind = description;
+    Result<std::vector<Leak>> run()
+    {
+        const Result<> searched = search(m_file.source, {}, 1);
+        if (m_stop.stop_requested())
+            return fail(ErrorCode::Cancelled, "Cancelled.");
+        if (!searched && m_leaks.empty())
+            m_leaks.push_back({.path = m_file.path, .kind = searched.error().message, .isUnsearched = true});
+        return m_leaks;
+    }
+
+private:
+    Result<> search(const QString &path, const QString &within, int depth)
+    {
+        constexpr qint64 bytesOfAnEntry = 512;
+        if (depth > limits::archiveNesting)
+            return fail(ErrorCode::Unsupported,
+                        compose("its archives are more than %1 deep", limits::archiveNesting));
+        ArchiveReader reader(path);
+        while (m_leaks.empty()) {
+            const Result<std::optional<QString>> name = reader.next();
+            if (!name || !*name)
+                return name.map([](const auto &) {});
+            const QString entry =
+                within.isEmpty() || (*name)->isEmpty() ? within + **name : within + '/' + **name;
+            if (Result<> searched =
+                    spend(bytesOfAnEntry).and_then([&] { return searchEntry(reader, entry, depth); });
+                !searched)
+                return searched;
         }
-        return kind.isEmpty();
-    };
-    return file.read(scan, stop).map([&] {
-        return std::vector<Leak>(kind.isEmpty() ? 0 : 1, {file.path, 0, kind});
-    });
-}
+        return {};
+    }
+
+    Result<> searchEntry(ArchiveReader &reader, const QString &entry, int depth)
+    {
+        Result<QByteArray> piece = reader.read();
+        if (piece && !piece->isEmpty() && isSecretEntry(entry)) {
+            m_leaks.push_back({m_file.path, 0, "a file that looks like a secret", entry});
+            return {};
+        }
+        std::optional<QTemporaryFile> inner;
+        if (piece && startsLikeArchive(*piece))
+            inner.emplace(scratchFolder() + "/envstudio-archive-XXXXXX");
+        const Failure unwritable =
+            fail(ErrorCode::Io, "an archive in it cannot be written to a temporary file");
+        if (inner && !inner->open())
+            return unwritable;
+        ContentScan scan(m_known);
+        for (; piece && !piece->isEmpty(); piece = reader.read()) {
+            if (Result<> allowed = spend(piece->size()); !allowed)
+                return allowed;
+            if (inner && (inner->write(*piece) != piece->size() || !inner->flush()))
+                return unwritable;
+            if (!inner && !scan.add(*piece))
+                break;
+        }
+        for (const auto &[line, kind] : scan.found())
+            m_leaks.push_back({m_file.path, line, kind, entry});
+        if (!piece)
+            return Failure(piece.error());
+        return inner ? search(inner->fileName(), entry, depth + 1) : Result<>();
+    }
+
+    Result<> spend(qint64 bytes)
+    {
+        m_bytes += bytes;
+        if (m_bytes > m_mostBytes || m_stop.stop_requested())
+            return fail(ErrorCode::Unsupported, compose("it unpacks to more than %1", byteSize(m_mostBytes)));
+        return {};
+    }
+
+    const OutgoingFile &m_file;
+    const KnownSecrets &m_known;
+    const std::stop_token m_stop;
+    const qint64 m_mostBytes;
+    qint64 m_bytes = 0;
+    std::vector<Leak> m_leaks;
+};
 
 } // namespace
 
@@ -105,12 +134,37 @@ bool suggestsSecret(const QString &name)
     return name.contains(telltale);
 }
 
-Result<> checkPublicVariables(const Variables &variables)
+KnownSecrets knownSecretsFor(const QString &folder, const QString &hubToken, const Variables &named)
 {
+    // A shorter value turns up in ordinary text by chance, unless it is distinctive.
+    constexpr qsizetype shortestNamed = 12;
+    KnownSecrets known;
+    const auto add = [&](const QString &description, const QString &value) {
+        if (known.key(value).isEmpty() && (value.size() >= shortestNamed || isDistinctive(value)))
+            known.insert(description, value);
+    };
+    const auto addAll = [&](const char *description, const Variables &values) {
+        for (const auto &[name, value] : values.asKeyValueRange())
+            add(compose(description, name), value);
+    };
+    add("your Hub token", hubToken);
+    addAll("the value of the secret %1", named);
+    addAll("the value of your variable %1", distinctiveValuesOf(ownCredentials()));
+    if (!folder.isEmpty())
+        addAll("the value of %1 from a .env file", distinctiveValuesOf(dotEnvCredentials(folder)));
+    return known;
+}
+
+Result<> checkPublicVariables(const Variables &variables, const QString &folder)
+{
+    const KnownSecrets known = variables.isEmpty() ? KnownSecrets() : knownSecretsFor(folder);
     for (const auto &[name, value] : variables.asKeyValueRange()) {
-        if (const QString kind = tokenKindIn(value); !kind.isEmpty())
+        ContentScan scan(known);
+        scan.add(value.toUtf8());
+        if (!scan.found().empty())
             return fail(ErrorCode::Usage,
-                        compose("The variable %1 holds %2, which visitors could read.", name, kind),
+                        compose("The variable %1 holds %2, which visitors could read.", name,
+                                scan.found().begin()->second),
                         "Make it a secret.");
     }
     return {};
@@ -118,58 +172,70 @@ Result<> checkPublicVariables(const Variables &variables)
 
 QString Leak::place() const
 {
-    return line > 0 ? compose("%1:%2", path, line) : path;
+    const QString file = entry.isEmpty() ? path : compose("%1/%2", path, entry);
+    return line > 0 ? compose("%1:%2", file, line) : file;
 }
 
-QString tokenKindIn(const QString &text)
+QString Leak::sentence() const
 {
-    QString kind;
-    forEachToken(text, [&](qsizetype, const QString &found) { kind = found; });
-    return kind;
+    return compose(isUnsearched ? "This archive cannot be searched for secrets, since %1." : "This holds %1.",
+                   kind);
 }
 
-Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const QMap<QString, QString> &known,
+Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const KnownSecrets &known,
                                     const std::stop_token &stop)
 {
-    constexpr std::size_t mostLeaks = 10;
-    std::map<qint64, QString> byLine;
-    std::optional<QStringDecoder> decoder;
-    QString window;
-    qint64 firstLine = 1;
-    bool isBinary = false;
-    const auto note = [&](qsizetype position, const QString &kind) {
-        if (byLine.size() < mostLeaks)
-            byLine.try_emplace(firstLine + QStringView(window).left(position).count('\n'), kind);
+    static const QRegularExpression archiveName(R"(\.(zip|tar|t?gz|t?bz2|t?xz|zst|lz4|lzma|lz|7z|rar)\z)",
+                                                QRegularExpression::CaseInsensitiveOption);
+    ContentScan scan(known);
+    std::optional<bool> isArchive;
+    const auto add = [&](const QByteArray &piece) {
+        if (!isArchive)
+            isArchive =
+                !file.source.isEmpty()
+                && (startsLikeArchive(piece) || (file.path.contains(archiveName) && piece.contains('\0')));
+        return !*isArchive && scan.add(piece);
     };
-    const auto scan = [&](const QByteArray &piece) {
-        isBinary =
-            !decoder && !QStringConverter::encodingForData(piece) && piece.left(overlap).contains('\0');
-        if (isBinary)
-            return false;
-        if (!decoder)
-            decoder = decoderFor(piece);
-        const qsizetype done = std::max<qsizetype>(0, window.size() - overlap);
-        firstLine += QStringView(window).left(done).count('\n');
-        window = window.mid(done) + QString((*decoder)(piece));
-        // A pair of surrogates that was cut in two would make the whole text unfit for matching.
-        if (!window.isEmpty() && window.front().isLowSurrogate())
-            window.remove(0, 1);
-        for (auto entry = known.begin(); entry != known.end(); ++entry) {
-            if (const qsizetype at = entry->size() < shortestKnown ? -1 : window.indexOf(*entry); at >= 0)
-                note(at, entry.key());
-        }
-        forEachToken(window.isValidUtf16() ? window : QString::fromLatin1(window.toLatin1()), note);
-        return byLine.size() < mostLeaks;
-    };
-    return file.read(scan, stop).and_then([&]() -> Result<std::vector<Leak>> {
-        if (isBinary)
-            return findInBinary(file, known, stop);
+    return file.read(add, stop).and_then([&]() -> Result<std::vector<Leak>> {
+        if (isArchive == true)
+            return ArchiveSearch(file, known, stop).run();
         std::vector<Leak> leaks;
-        leaks.reserve(byLine.size());
-        for (const auto &[line, kind] : byLine)
+        for (const auto &[line, kind] : scan.found())
             leaks.push_back({file.path, line, kind});
         return leaks;
     });
+}
+
+Result<std::vector<Leak>> findLeaks(const std::vector<OutgoingFile> &files, const KnownSecrets &known,
+                                    const QStringList &allowed, const std::stop_token &stop)
+{
+    std::vector<Leak> leaks;
+    for (const OutgoingFile &file : files) {
+        const Result<std::vector<Leak>> found =
+            allowed.contains(file.path) ? std::vector<Leak>() : findLeaks(file, known, stop);
+        if (!found)
+            return Failure(found.error());
+        leaks.insert(leaks.end(), found->begin(), found->end());
+    }
+    return leaks;
+}
+
+Result<> refuseLeaks(const std::vector<Leak> &leaks)
+{
+    if (leaks.empty())
+        return {};
+    const Leak &first = leaks.front();
+    return fail(
+        ErrorCode::InvalidInput,
+        first.sentence()
+            + (leaks.size() > 1 ? compose(" The scan found %1 more.", leaks.size() - 1) : QString()),
+        compose(first.isUnsearched
+                    ? "Nothing was built or sent. Leave it out, or if you know that it holds no secret, "
+                      "allow it: --allow-token %1"
+                    : "Nothing was built or sent. Take it out and pass it as a secret. If it is "
+                      "harmless, allow it for this file: --allow-token %1",
+                shellQuoted(first.path)),
+        first.place());
 }
 
 } // namespace es

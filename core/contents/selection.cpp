@@ -1,5 +1,6 @@
 #include "selection.h"
 
+#include "git.h"
 #include "ignorefile.h"
 #include "leaks.h"
 
@@ -63,10 +64,14 @@ Ignores gitRulesAbove(const QString &root)
         folders.prepend(folders.first().section('/', 0, -2));
     }
     Ignores found;
-    const QString ownRules =
+    const QDir top(folders.first());
+    const QString usualRules =
         QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/git/ignore";
-    std::ignore = addIgnoreFile(found, ownRules, ".gitignore", folders.first());
-    std::ignore = addIgnoreFile(found, folders.first() + "/.git/info/exclude", ".gitignore", folders.first());
+    // In a worktree or a submodule, .git is a file that says where the repository is.
+    for (const QString &path :
+         {askGit(top.path(), {"config", "--path", "--get", "core.excludesFile"}).value(0, usualRules),
+          askGit(top.path(), {"rev-parse", "--git-path", "info/exclude"}).value(0, ".git/info/exclude")})
+        std::ignore = addIgnoreFile(found, top.filePath(path), ".gitignore", top.path());
     for (qsizetype index = 0; index + 1 < folders.size(); ++index) {
         std::ignore = addIgnoreFile(found, folders[index] + "/.gitignore", ".gitignore", folders[index]);
         if (!ignoringFile(found, QFileInfo(folders[index + 1])).isEmpty())
@@ -115,8 +120,8 @@ public:
         Result<> walked =
             addIgnoreFile(ignores, m_rules.excludeFile, "--exclude", m_root, IgnoreFile::Syntax::Exclude)
                 .and_then([&] {
-                    return addIgnoreFile(m_docker, findFile(m_root, {".dockerignore"}), ".dockerignore",
-                                         m_root, IgnoreFile::Syntax::Docker);
+                    return addIgnoreFile(m_docker, dockerIgnoreFileOf(m_root, m_rules.dockerfile),
+                                         ".dockerignore", m_root, IgnoreFile::Syntax::Docker);
                 })
                 .and_then([&] { return visitFolder(m_root, ignores, false); });
         // Those inside a folder that was left out.
@@ -242,6 +247,14 @@ private:
 };
 
 } // namespace
+
+QString dockerIgnoreFileOf(const QString &root, const QString &dockerfile)
+{
+    const QFileInfo recipe(dockerfile.isEmpty() ? Project::findDockerfile(root) : dockerfile);
+    const QString own =
+        recipe.isFile() ? findFile(recipe.path(), {recipe.fileName() + ".dockerignore"}) : QString();
+    return own.isEmpty() ? findFile(root, {".dockerignore"}) : own;
+}
 
 Result<Selection> Selection::make(const QString &root, const Rules &rules)
 {

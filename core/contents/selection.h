@@ -14,6 +14,10 @@ struct LeftOut
     QStringList unguardedBy = {};
 };
 
+/// The one that Docker reads: Dockerfile.dockerignore beside the Dockerfile, or else the root's. Empty if
+/// there is neither. An empty `dockerfile` stands for the folder's own.
+QString dockerIgnoreFileOf(const QString &root, const QString &dockerfile);
+
 /// The files of a folder that may leave this machine or enter an image, and why the others may not.
 struct Selection
 {
@@ -25,6 +29,8 @@ struct Selection
         QStringList included = {};
         /// Neither taken nor listed.
         QStringList skipped = {};
+        /// Absolute. Empty for the folder's own.
+        QString dockerfile = {};
     };
 
     /// `root` is canonical, and the paths in `rules` are relative to it.

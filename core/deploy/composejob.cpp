@@ -48,8 +48,10 @@ std::vector<AsyncStep> ComposeJob::steps()
     if (request().aim == DeployRequest::Aim::Remove)
         return {lookAround, takeDown};
     return {lookAround,
-            std::bind_front(&ComposeJob::findCompose, this,
-                            QList<Command>{docker::command({"compose"}), {"docker-compose"}}),
+            std::bind_front(
+                &ComposeJob::findCompose, this,
+                QList<Command>{docker::command({"compose"}),
+                               {.program = "docker-compose", .credentials = InheritedCredentials::All}}),
             std::bind_front(&ComposeJob::fetchImage, this, request().image),
             std::bind_front(&ComposeJob::fetchImage, this, request().proxyImage),
             inspect,

@@ -4,6 +4,7 @@
 #include "secrets.h"
 #include "statepatch.h"
 
+#include "core/base/disksync.h"
 #include "core/base/jsonwriter.h"
 #include "core/base/text.h"
 
@@ -45,7 +46,12 @@ std::string turnLine(const Turn &turn, const Json &raw, double total)
 
 Result<> Episode::saveAs(const QString &path)
 {
-    return m_journal.saveAs(path).map([&] { setPath(path); });
+    return m_journal.saveAs(path).map([&] {
+        setPath(path);
+        m_isUnsynced = true;
+        if (isDone())
+            sync();
+    });
 }
 
 void Episode::saveWithNextTurn(const QString &path)
@@ -83,6 +89,20 @@ void Episode::append(const Turn &turn, const Json &raw, double total)
     indexInput(dumpJson(turn.input) + (turn.query.empty() ? "" : dumpJson(turn.query)));
     indexTurn({turn.step, turn.milliseconds, turn.reward().value_or(noNumber), total, turn.done()},
               m_journal.append(turnLine(turn, raw, total)));
+    m_isUnsynced = true;
+    if (turn.done())
+        sync();
+}
+
+Episode::~Episode()
+{
+    sync();
+}
+
+void Episode::sync()
+{
+    if (const QString saved = path(); !saved.isEmpty() && m_isUnsynced.exchange(false))
+        syncSoon(saved);
 }
 
 void Episode::appendState(const SharedJson &state)
@@ -99,6 +119,9 @@ void Episode::appendState(const SharedJson &state)
         !patch.empty() && before.stateBytes + std::ssize(patch) < 2 * entry(before.keyframe).state.size;
     indexState(m_journal.append(isPatch ? std::move(patch) : lineWith("state", *state)), isPatch);
     m_lastState = state;
+    m_isUnsynced = true;
+    if (isDone())
+        sync();
 }
 
 void Episode::indexTurn(TurnFacts facts, Journal::Span span)

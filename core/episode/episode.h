@@ -7,6 +7,7 @@
 #include <QDateTime>
 #include <QStringList>
 
+#include <atomic>
 #include <vector>
 
 namespace es {
@@ -28,6 +29,7 @@ class Episode
 {
 public:
     explicit Episode(EpisodeHeader header = {});
+    ~Episode();
     /// Takes as much of the file as can be read, and leaves a flaw() if that is not all.
     static Result<std::shared_ptr<Episode>> open(const QString &path);
     /// By its name or its first bytes.
@@ -47,6 +49,8 @@ public:
     void setLabel(const QString &label) { m_label = label; }
     /// After its file has been renamed.
     void setPath(const QString &path);
+    /// Has its file written to the disk soon. An episode does that itself when it is done or destroyed.
+    void sync();
     std::optional<Error> savingProblem() const { return m_journal.problem(); }
 
     /// Without its state, so that an answered step is kept even if the state never comes. `raw` is as in
@@ -116,6 +120,7 @@ private:
     std::optional<Flaw> m_flaw;
     /// What the next patch is made against. Only the adding thread touches it.
     SharedJson m_lastState;
+    std::atomic_bool m_isUnsynced = false;
 
     mutable std::mutex m_mutex;
     std::vector<Entry> m_entries;

@@ -11,7 +11,7 @@ namespace {
 
 Error savingError(const QFile &file)
 {
-    return {ErrorCode::Io, compose("The episode cannot be saved: %1.", file.errorString()),
+    return {ErrorCode::Io, compose("The episode cannot be saved: %1.", writeProblem(file)),
             "Check that you may write there, and that the disk has room.", file.fileName()};
 }
 

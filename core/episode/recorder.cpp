@@ -32,8 +32,7 @@ void Recorder::play(const Request &request, Callback<Turn> done, Json note)
                              done = std::move(done)](Result<Reply> reply) {
         if (reply)
             return self->keepReply(turn, std::move(*reply), done);
-        reply.error().message = self->m_secrets->scrubbed(reply.error().message);
-        done(Failure(reply.error()));
+        done(Failure(self->m_secrets->scrubbed(reply.error())));
     });
 }
 

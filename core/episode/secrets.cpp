@@ -55,6 +55,7 @@ QString Secrets::variableFor(const QString &name)
 void Secrets::learnFields(const Json &schemas)
 {
     for (const auto &property : member(schemas, "properties").items()) {
+        adoptSpelling(toQString(property.key()));
         if (marksSecret(property.value()))
             m_marked.insert(property.key());
         else if (hasMember(property.value(), "enum") || hasMember(property.value(), "$ref"))
@@ -85,30 +86,85 @@ bool Secrets::isSecretField(const std::string &name) const
     return m_marked.contains(name) || (!m_choices.contains(name) && toQString(name).contains(names));
 }
 
+bool Secrets::Secret::answersTo(const QString &wanted) const
+{
+    return origin != Origin::Masked
+           && name.compare(wanted, origin == Origin::Variable ? Qt::CaseInsensitive : Qt::CaseSensitive) == 0;
+}
+
+void Secrets::add(Secret secret)
+{
+    m_secrets.push_back(std::move(secret));
+    std::ranges::stable_sort(m_secrets, std::greater(), [](const Secret &each) { return each.value.size(); });
+}
+
 void Secrets::set(const QString &name, const std::string &value)
 {
-    std::erase_if(m_secrets, [&](const Secret &secret) { return secret.name == name; });
-    m_secrets.push_back({name, name.toStdString(), value});
-    std::ranges::stable_sort(m_secrets, std::greater(),
-                             [](const Secret &secret) { return secret.value.size(); });
+    std::erase_if(m_secrets, [&](const Secret &secret) {
+        return secret.origin == Origin::Masked ? secret.value == value : secret.answersTo(name);
+    });
+    add({name, name.toStdString(), value});
+}
+
+void Secrets::readVariables()
+{
+    const QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
+    const QString prefix = variableFor({});
+    for (const QString &variable : variables.keys()) {
+        const QString name = variable.mid(prefix.size()).toLower();
+        if (variable.startsWith(prefix) && !variables.value(variable).isEmpty())
+            add({name, name.toStdString(), variables.value(variable).toStdString(), Origin::Variable});
+    }
+}
+
+void Secrets::mask(const Variables &credentials)
+{
+    const Variables values = distinctiveValuesOf(credentials);
+    for (const auto &[name, text] : values.asKeyValueRange()) {
+        const std::string value = text.toStdString();
+        if (std::ranges::find(m_secrets, value, &Secret::value) == m_secrets.end())
+            add({name, {}, value, Origin::Masked});
+    }
+}
+
+void Secrets::adoptSpelling(const QString &name)
+{
+    for (Secret &secret : m_secrets) {
+        if (secret.origin == Origin::Variable && secret.answersTo(name)) {
+            secret.name = name;
+            secret.field = name.toStdString();
+        }
+    }
 }
 
 bool Secrets::has(const QString &name) const
 {
-    return std::ranges::find(m_secrets, name, &Secret::name) != m_secrets.end();
+    return std::ranges::any_of(m_secrets, [&](const Secret &secret) { return secret.answersTo(name); });
+}
+
+QStringList Secrets::recognisableValues() const
+{
+    QStringList values;
+    for (const Secret &secret : m_secrets) {
+        if (secret.value.size() >= shortestRecognisable)
+            values.append(toQString(secret.value));
+    }
+    return values;
 }
 
 std::string Secrets::keep(const std::string &field, const std::string &value)
 {
     static const QRegularExpression unfit("[^A-Za-z0-9_]");
-    if (const auto known = std::ranges::find(m_secrets, value, &Secret::value); known != m_secrets.end())
+    adoptSpelling(toQString(field));
+    if (const auto known = std::ranges::find(m_secrets, value, &Secret::value);
+        known != m_secrets.end() && known->origin != Origin::Masked)
         return placeholder(known->name);
     const QString base = toQString(field).replace(unfit, "_");
     QString name = base;
     for (int number = 2; has(name); ++number)
         name = compose("%1_%2", base, number);
     set(name, value);
-    std::ranges::find(m_secrets, name, &Secret::name)->field = field;
+    std::ranges::find(m_secrets, value, &Secret::value)->field = field;
     return placeholder(name);
 }
 
@@ -122,8 +178,18 @@ Json Secrets::conceal(Json input)
 void Secrets::concealIn(Json &value, const std::string &field)
 {
     const auto *text = value.get_ptr<const std::string *>();
-    if (text && !text->empty() && isSecretField(field) && namesIn(*text).isEmpty())
+    const QStringList names = text ? namesIn(*text) : QStringList();
+    for (const QString &name : names)
+        adoptSpelling(name);
+    if (text && !text->empty() && isSecretField(field) && names.isEmpty()) {
         value = keep(field, *text);
+    } else if (text) {
+        // Whoever sends the value itself has it already, and the environment must get what was sent.
+        for (Secret &secret : m_secrets) {
+            if (secret.origin == Origin::Masked && text->find(secret.value) != std::string::npos)
+                secret.origin = Origin::Named;
+        }
+    }
     forEachChild(value, field, [this](Json &child, const std::string &name) { concealIn(child, name); });
 }
 
@@ -132,8 +198,12 @@ Json Secrets::reveal(Json value) const
     if (m_secrets.empty())
         return value;
     if (auto *text = value.get_ptr<std::string *>()) {
-        for (const Secret &secret : m_secrets)
-            replaceAll(*text, placeholder(secret.name), secret.value);
+        for (const QString &name : namesIn(*text)) {
+            const auto known =
+                std::ranges::find_if(m_secrets, [&](const Secret &each) { return each.answersTo(name); });
+            if (known != m_secrets.end())
+                replaceAll(*text, placeholder(name), known->value);
+        }
     }
     forEachChild(value, {}, [this](Json &child, const std::string &) { child = reveal(std::move(child)); });
     return value;
@@ -150,6 +220,13 @@ void Secrets::scrubIn(Json &value, const std::string &field) const
     if (auto *text = value.get_ptr<std::string *>()) {
         for (const Secret &secret : m_secrets) {
             const bool isRecognisable = secret.value.size() >= shortestRecognisable;
+            if (isRecognisable && secret.value.find_first_of("\"\\\n") != std::string::npos) {
+                // As it is spelt in JSON inside a string, such as a tool's result.
+                const std::string quoted = dumpJson(secret.value);
+                replaceAll(*text, quoted.substr(1, quoted.size() - 2), placeholder(secret.name));
+            }
+            if (text->find(secret.value) == std::string::npos)
+                continue;
             // A value such as "secret" is also part of every placeholder.
             if (isRecognisable ? placeholder(secret.name).find(secret.value) == std::string::npos
                                      || *text == secret.value
@@ -162,7 +239,8 @@ void Secrets::scrubIn(Json &value, const std::string &field) const
 
 Error Secrets::scrubbed(Error error) const
 {
-    error.message = scrubbed(error.message);
+    for (QString *text : {&error.message, &error.hint, &error.place})
+        *text = scrubbed(*text);
     return error;
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/credentials.h"
 #include "core/base/json.h"
 #include "core/client/connection.h"
 
@@ -30,7 +31,16 @@ public:
     bool isSecretField(const std::string &name) const;
 
     void set(const QString &name, const std::string &value);
+    /// Sets those that our own variables give: see variableFor(). A variable's name does not tell the letter
+    /// case, so each takes that of the first field or placeholder that it is met in.
+    void readVariables();
+    /// Keeps the values of these credentials out, and never puts them in: an environment that was not given a
+    /// key must not get it by asking for its placeholder.
+    void mask(const Variables &credentials);
+    /// Whether reveal() knows its value.
     bool has(const QString &name) const;
+    /// Those that can be told from ordinary text, for a program that must scrub as we do.
+    QStringList recognisableValues() const;
     bool isEmpty() const { return m_secrets.empty(); }
 
     /// `input` with a placeholder in each secret field. Their values are kept here.
@@ -43,13 +53,19 @@ public:
     Error scrubbed(Error error) const;
 
 private:
+    enum class Origin { Named, Variable, Masked };
     struct Secret
     {
+        bool answersTo(const QString &wanted) const;
+
         QString name;
         std::string field;
         std::string value;
+        Origin origin = Origin::Named;
     };
 
+    void add(Secret secret);
+    void adoptSpelling(const QString &name);
     std::string keep(const std::string &field, const std::string &value);
     void concealIn(Json &value, const std::string &field);
     void scrubIn(Json &value, const std::string &field) const;

@@ -5,6 +5,6 @@ envstudio_layer(eval
         endpoint.cpp evalconfig.cpp evaljob.cpp evalrun.cpp exportjob.cpp fingerprint.cpp lane.cpp outcome.cpp
         probe.cpp resettasks.cpp returnbins.cpp rolloutpush.cpp rollouts.cpp runcomparison.cpp runengine.cpp
         runepisodes.cpp runheader.cpp runreport.cpp runsettings.cpp scores.cpp speedjob.cpp speedround.cpp tape.cpp
-    LINKS es_policy es_runner
+    LINKS es_contents es_policy
 )
 target_link_libraries(es_eval PRIVATE GSL::gsl)

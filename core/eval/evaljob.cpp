@@ -4,9 +4,13 @@
 #include "runengine.h"
 #include "scores.h"
 
+#include "core/base/background.h"
+#include "core/base/disksync.h"
 #include "core/base/text.h"
 #include "core/runner/nativerunner.h"
+#include "core/runner/privatecopy.h"
 #include "core/runner/projectrunner.h"
+#include "core/runner/runsetup.h"
 
 #include <QEventLoop>
 
@@ -24,10 +28,17 @@ EvalJob::~EvalJob()
 
 void EvalJob::run()
 {
-    RunOptions options = m_request.options;
+    RunOptions &options = m_request.options;
     options.keepsAllOutput = false;
     Result<Owned<Runner>> runner =
-        Runner::create(m_request.target, m_request.builtIns, m_request.connection, options, this);
+        setUpRun(m_request.target, RunPurpose::Sampling, options, m_request.secrets)
+            .and_then([&](const RunSetup &setup) {
+                for (const QString &note : setup.notes)
+                    logRemark(note);
+                m_request.secrets.mask({{"MODEL_KEY", m_request.settings.policy.key}});
+                return Runner::create(m_request.target, m_request.builtIns, m_request.connection, options,
+                                      this);
+            });
     if (!runner)
         return end(Failure(runner.error()));
     m_runner = std::move(*runner);
@@ -35,7 +46,9 @@ void EvalJob::run()
             [this](const QString &line) { log(m_request.secrets.scrubbed(line)); });
     connect(m_runner.get(), &Runner::ready, this, &EvalJob::startEngine);
     connect(m_runner.get(), &Runner::failed, this, &EvalJob::onRunnerFailed);
-    connect(m_runner.get(), &Runner::stopped, this, [this] { end(*m_ending); });
+    connect(m_runner.get(), &Runner::stopped, this, [this] {
+        PrivateCopy::release(m_request.options.copy, this, std::bind_front(&EvalJob::conclude, this));
+    });
     if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get()))
         connect(project, &ProjectRunner::progressed, this, &EvalJob::setActivity);
     m_sources = sourceMarksOf(m_request.target);
@@ -163,12 +176,24 @@ void EvalJob::stopWith(const Result<> &outcome)
 
 void EvalJob::stopRunner()
 {
-    if (m_run) {
-        m_run->header().scores = Scores::of(*m_run).toJson();
-        if (const Result<> written = m_run->header().write(m_run->folder()); *m_ending && !written)
-            m_ending = written;
-    }
     m_runner->stop();
+}
+
+void EvalJob::conclude(const FileChanges &changes)
+{
+    m_fileChanges = changes;
+    if (!m_run)
+        return end(*m_ending);
+    RunHeader &header = m_run->header();
+    header.scores = Scores::of(*m_run).toJson();
+    if (!changes.isEmpty() && !header.warnings.contains(changes.summary()))
+        header.warnings.append(changes.summary());
+    const Result<> written = header.write(m_run->folder());
+    syncSoon(EvalRun::outcomesPath(m_run->folder()));
+    syncSoon(m_run->folder());
+    compute(this, true, std::bind_front(awaitSync, m_run->folder()), [this, written](const Result<> &synced) {
+        end(!*m_ending ? *m_ending : written ? synced : written);
+    });
 }
 
 } // namespace es

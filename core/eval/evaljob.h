@@ -5,6 +5,7 @@
 
 #include "core/base/job.h"
 #include "core/base/mailbox.h"
+#include "core/runner/foldermirror.h"
 
 #include <QElapsedTimer>
 #include <QThread>
@@ -31,6 +32,9 @@ public:
     /// The last line of the log that is the run's or the policy's, and not the environment's own output.
     const QString &remark() const { return m_remark; }
 
+    /// What the environment did to its private copy of the project. Known once the job has ended.
+    const FileChanges &fileChanges() const { return m_fileChanges; }
+
 signals:
     void begun();
     /// These have been added to the run.
@@ -48,8 +52,9 @@ private:
     void logRemark(const QString &line);
     void stopWith(const Result<> &outcome);
     void stopRunner();
+    void conclude(const FileChanges &changes);
 
-    const EvalRequest m_request;
+    EvalRequest m_request;
     Owned<Runner> m_runner;
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
     /// Of the project's files when it was started.
@@ -57,6 +62,7 @@ private:
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};
     SharedRun m_run;
+    FileChanges m_fileChanges;
     std::optional<Result<>> m_ending;
 
     QString m_activity = "Starting the environment";

@@ -3,6 +3,8 @@
 #include "core/base/background.h"
 #include "core/base/text.h"
 
+#include <QFileInfo>
+
 namespace es {
 
 namespace {
@@ -19,7 +21,7 @@ Result<QString> writeRollouts(const EvalRun &run, const ExportJob::Request &requ
             if (outcome && !written.contains(episode.episode))
                 outcome = writer->add(episode).map([](const QString &) {});
         });
-        return outcome.map([&] {
+        return outcome.and_then([&] { return writer->sync(); }).map([&] {
             const QString backup = writer->backupPath().section('/', -1);
             return writer->tally().summary()
                    + (backup.isEmpty() ? "" : compose(" The earlier ones are now %1.", backup));
@@ -36,10 +38,13 @@ ExportJob::ExportJob(const EvalRun &run, Request request, QObject *parent)
 
 void ExportJob::run()
 {
-    if (const Result<> mayPush =
-            m_request.dataset.isEmpty() ? Result<>() : checkDatasetPush(m_request.dataset, m_request.hub);
+    if (const Result<> mayPush = m_request.dataset.id.isEmpty()
+                                     ? Result<>()
+                                     : checkDatasetPush(m_request.dataset.id, m_request.hub);
         !mayPush)
         return end(mayPush);
+    if (m_request.onlyPushes)
+        return push();
     compute(
         this, true,
         [run = m_run, request = m_request, stop = m_stop.get_token()] {
@@ -47,7 +52,7 @@ void ExportJob::run()
         },
         [this](const Result<QString> &written) {
             m_summary = written.value_or(QString());
-            if (written && !m_request.dataset.isEmpty() && state() == State::Running)
+            if (written && !m_request.dataset.id.isEmpty() && state() == State::Running)
                 push();
             else
                 end(written.map([](const QString &) {}));
@@ -59,11 +64,16 @@ void ExportJob::push()
     m_hub.reset(new HubClient(m_request.hub, this));
     conceal(m_request.hub.token);
     connect(m_hub.get(), &HubHttp::noted, this, &ExportJob::log);
-    pushRollouts(
-        *m_hub, m_request.output.folder, {.id = m_request.dataset, .isPrivate = m_request.isPrivate},
-        [this](const Result<QUrl> &page) {
-            end(page.map([this](const QUrl &url) { m_summary += " They are at " + url.toString(); }));
-        });
+    const QString &target = m_run->header().environment.target;
+    pushRollouts(*m_hub,
+                 {m_request.output.folder, m_request.dataset, QFileInfo(target).isDir() ? target : QString()},
+                 [this](const Result<PushedDataset> &pushed) {
+                     end(pushed.map([this](const PushedDataset &dataset) {
+                         m_summary = compose("%1 The dataset is %2, at %3", m_summary,
+                                             dataset.info.visibility(), dataset.page.toString())
+                                         .trimmed();
+                     }));
+                 });
 }
 
 void ExportJob::interrupt()

@@ -18,9 +18,10 @@ public:
     {
         RolloutWriter::Options output = {};
         BuiltIns builtIns = {};
-        /// Empty to push nothing.
-        QString dataset = {};
-        bool isPrivate = true;
+        /// Without an id, nothing is pushed.
+        DatasetPush dataset = {};
+        /// The folder has the rollouts already, from a push that was refused.
+        bool onlyPushes = false;
         HubAccess hub = {};
     };
 

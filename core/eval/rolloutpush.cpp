@@ -1,6 +1,9 @@
 #include "rolloutpush.h"
 
+#include "core/base/background.h"
 #include "core/base/files.h"
+#include "core/base/steps.h"
+#include "core/contents/leaks.h"
 
 #include <QDir>
 
@@ -35,23 +38,34 @@ Result<> checkDatasetPush(const QString &id, const HubAccess &hub)
     });
 }
 
-void pushRollouts(HubClient &hub, const QString &folder, DatasetPush push, const Callback<QUrl> &done)
+void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset> &done)
 {
-    const QDir root(folder);
+    const QDir root(push.folder);
+    const QString card = root.filePath("README.md");
     if (QFileInfo(root.filePath("results.jsonl")).size() == 0)
         return done(fail(ErrorCode::NotFound, "There is no rollout to push.",
                          "Keep losses too, or play more episodes."));
-    const Result<QString> id =
-        (root.exists("README.md") ? Result<>() : writeFile(root.filePath("README.md"), datasetCard))
-            .and_then([&] { return parseDatasetId(push.id); });
-    if (!id)
-        return done(Failure(id.error()));
-    push.id = *id;
-    if (push.summary.isEmpty())
-        push.summary = "Add rollouts";
+    if (const Result<> written = QFileInfo::exists(card) ? Result<>() : writeFile(card, datasetCard);
+        !written)
+        return done(Failure(written.error()));
+    DatasetPush &dataset = push.dataset;
+    if (dataset.summary.isEmpty())
+        dataset.summary = "Add rollouts";
     for (const char *name : {"README.md", "metadata.json", "results.jsonl"})
-        push.files.push_back(OutgoingFile::copied(name, root.filePath(name)));
-    pushDataset(hub, std::move(push), done);
+        dataset.files.push_back(OutgoingFile::copied(name, root.filePath(name)));
+    dataset.growingFile = "results.jsonl";
+    if (readText(card) == QString(datasetCard))
+        dataset.onlyIfMissing = {"README.md"};
+
+    std::stop_source stop;
+    QObject::connect(&hub, &HubHttp::cancelled, [stop]() mutable { stop.request_stop(); });
+    const auto scan = [push, token = hub.access().token, stop = stop.get_token()] {
+        std::vector<OutgoingFile> sent = push.dataset.files;
+        sent.push_back(OutgoingFile::written("the commit message", push.dataset.summary.toUtf8()));
+        return findLeaks(sent, knownSecretsFor(push.projectFolder, token), push.allowedTokens, stop)
+            .and_then(refuseLeaks);
+    };
+    compute(&hub, true, scan, onSuccess(done, [&hub, dataset, done] { pushDataset(hub, dataset, done); }));
 }
 
 } // namespace es

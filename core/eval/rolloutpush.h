@@ -7,8 +7,19 @@ namespace es {
 /// What can be told before anything is played or written.
 Result<> checkDatasetPush(const QString &id, const HubAccess &hub);
 
-/// Sends the folder's results, metadata and README.md, which is written if there is none, and nothing else.
-/// Gives the dataset's page.
-void pushRollouts(HubClient &hub, const QString &folder, DatasetPush push, const Callback<QUrl> &done);
+struct RolloutPush
+{
+    QString folder = {};
+    /// Without its files.
+    DatasetPush dataset = {};
+    /// Where the environment's .env files are, if it is a project.
+    QString projectFolder = {};
+    /// The names of files that may hold a token.
+    QStringList allowedTokens = {};
+};
+
+/// Scans the folder's results, metadata and README.md for secrets, and sends them and nothing else. The
+/// README is written if there is none, and then never replaces one that the dataset has.
+void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset> &done);
 
 } // namespace es

@@ -1,5 +1,6 @@
 #include "rollouts.h"
 
+#include "core/base/disksync.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/client/replyshape.h"
@@ -84,9 +85,14 @@ QString RolloutWriter::Tally::summary() const
 Result<std::shared_ptr<RolloutWriter>> RolloutWriter::open(const Options &options)
 {
     std::shared_ptr<RolloutWriter> writer(new RolloutWriter(options));
-    if (!QDir().mkpath(options.folder) || !QFileInfo(options.folder).isWritable())
+    writer->m_lock.setStaleLockTime(0);
+    if (!QDir().mkpath(options.folder) || !writer->m_lock.tryLock(0)) {
+        if (writer->m_lock.error() == QLockFile::LockFailedError)
+            return fail(ErrorCode::Unavailable, "Another program is writing to this folder.",
+                        "Wait for it to end, or choose another folder.", options.folder);
         return fail(ErrorCode::Io, "The rollouts cannot be written there.",
-                    "Name a folder that you may write to.", options.folder);
+                    "Name a folder that you may write to, on a disk that has room.", options.folder);
+    }
     return (options.resumes && writer->m_results.exists() ? writer->readIds() : Result<>()).map([&] {
         return writer;
     });
@@ -210,12 +216,17 @@ Result<QString> RolloutWriter::add(const Outcome &outcome)
         m_tally.droppedUnfinished += outcome.end == Outcome::End::CutOff ? 1 : 0;
         return QString();
     }
-    const QByteArray line = QByteArray::fromStdString(dumpJson(rollout) + '\n');
-    if (m_results.write(line) != line.size())
-        return fail(ErrorCode::Io, compose("The rollouts cannot be written: %1.", m_results.errorString()),
-                    {}, m_results.fileName());
-    ++m_tally.collected;
-    return QString();
+    return appendTo(m_results, dumpJson(rollout) + '\n').map([this] {
+        syncSoon(m_results.fileName());
+        ++m_tally.collected;
+        return QString();
+    });
+}
+
+Result<> RolloutWriter::sync() const
+{
+    syncSoon(m_options.folder);
+    return awaitSync(m_options.folder);
 }
 
 } // namespace es

@@ -5,6 +5,7 @@
 #include "core/policy/functions.h"
 
 #include <QFile>
+#include <QLockFile>
 #include <QSet>
 
 namespace es {
@@ -38,7 +39,7 @@ public:
         double rewards = 0.0;
     };
 
-    /// Reads which episodes the folder has already.
+    /// Locks the folder for as long as the writer lives, and reads which episodes it has already.
     static Result<std::shared_ptr<RolloutWriter>> open(const Options &options);
 
     /// Those below `count` that are there already, and are counted as skipped.
@@ -49,6 +50,9 @@ public:
     /// Gives why the episode was counted as failed, or an empty text. Fails only if the file cannot be
     /// written.
     Result<QString> add(const Outcome &outcome);
+
+    /// Waits until all that was added is on the disk.
+    Result<> sync() const;
 
     const Tally &tally() const { return m_tally; }
     /// Where an earlier file went.
@@ -61,6 +65,7 @@ private:
     QString idOf(qint64 episode) const;
 
     const Options m_options;
+    QLockFile m_lock{m_options.folder + "/.lock"};
     QFile m_results{m_options.folder + "/results.jsonl"};
     QSet<QString> m_ids;
     /// That of episode 0, going by the last rollout with our prefix that has one.

@@ -2,6 +2,7 @@
 
 #include "fingerprint.h"
 
+#include "core/base/disksync.h"
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
@@ -89,6 +90,8 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
                 m_toPlay.push_back(episode);
         }
     }
+    if (m_header.settings.policy.isModel() && !m_toPlay.empty())
+        m_listener.logged(m_header.settings.sizeText(std::ssize(m_toPlay)));
     const GridScene scene = (*run)->scene().value_or(GridScene());
     m_listener.begun(std::move(*run));
     m_policy = *policy;
@@ -224,6 +227,8 @@ void RunEngine::report()
         if (!policy.model.isEmpty())
             m_listener.modelNamed(policy.model);
     }
+    if (!m_unreported.empty())
+        syncSoon(m_outcomes.fileName());
     m_listener.progressed(std::exchange(m_unreported, {}), std::exchange(m_steps, 0),
                           m_waitingLanes > 0 && m_waitingLanes == m_busyLanes);
 }
@@ -260,9 +265,9 @@ void RunEngine::take(Outcome outcome, std::string_view more)
     std::string line = outcome.toLine(m_header.settings.seedOf(outcome.episode), more);
     outcome.line = {m_outcomes.pos(), std::ssize(line)};
     line += '\n';
-    if (m_outcomes.write(line.data(), std::ssize(line)) != std::ssize(line))
-        return stop({ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()),
-                     "Check that the disk has room.", m_outcomes.fileName()});
+    if (const Result<> written = appendTo(m_outcomes, line); !written)
+        return stop({ErrorCode::Io, "The run cannot be saved. " + written.error().message,
+                     "Make room on the disk, and resume the run.", m_outcomes.fileName()});
     m_lossesInARow = outcome.isTransient || isCrash ? m_lossesInARow + 1 : 0;
     // One crash takes every lane's episode with it.
     if (m_lossesInARow >= mostLosses * (isCrash ? std::ssize(m_lanes) : 1))

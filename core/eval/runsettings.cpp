@@ -166,6 +166,17 @@ Json RunSettings::toParameters() const
     return parameters;
 }
 
+QString RunSettings::sizeText(qint64 episodesToPlay) const
+{
+    return compose("%1 of up to %2: up to %3 to %4, each with up to %5 of output. %6",
+                   counted(episodesToPlay, "episode"), counted(maxSteps, "step"),
+                   counted(episodesToPlay * maxSteps, "call"), policy.caption(),
+                   counted(policy.maxTokens, "token"),
+                   policy.tokenBudget > 0
+                       ? compose("The run stops after %1 in all.", counted(policy.tokenBudget, "token"))
+                       : QString("No token budget is set."));
+}
+
 QStringList RunSettings::differencesInPlay(const RunSettings &other) const
 {
     const Json ours = toParameters();

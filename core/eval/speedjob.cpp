@@ -3,6 +3,8 @@
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/runner/nativerunner.h"
+#include "core/runner/privatecopy.h"
+#include "core/runner/runsetup.h"
 
 namespace es {
 
@@ -16,7 +18,13 @@ void SpeedJob::run()
     platform::allowManySockets();
     m_request.options.keepsAllOutput = false;
     Result<Owned<Runner>> runner =
-        Runner::create(m_request.target, m_request.builtIns, m_request.connection, m_request.options, this);
+        setUpRun(m_request.target, RunPurpose::Sampling, m_request.options, m_request.secrets)
+            .and_then([this](const RunSetup &setup) {
+                for (const QString &note : setup.notes)
+                    log(note);
+                return Runner::create(m_request.target, m_request.builtIns, m_request.connection,
+                                      m_request.options, this);
+            });
     if (!runner)
         return end(Failure(runner.error()));
     m_runner = std::move(*runner);
@@ -28,7 +36,13 @@ void SpeedJob::run()
             [this](const QString &line) { log(m_request.secrets.scrubbed(line)); });
     connect(m_runner.get(), &Runner::ready, this, &SpeedJob::probe);
     connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) { stopWith(Failure(error)); });
-    connect(m_runner.get(), &Runner::stopped, this, [this] { end(*m_ending); });
+    connect(m_runner.get(), &Runner::stopped, this, [this] {
+        PrivateCopy::release(m_request.options.copy, this, [this](const FileChanges &changes) {
+            if (!changes.isEmpty())
+                log(changes.summary());
+            end(*m_ending);
+        });
+    });
     m_runner->start();
 }
 

@@ -153,6 +153,8 @@ public:
             m_client.reset();
         }
         const SharedEpisode episode = std::exchange(m_episode, nullptr);
+        if (episode)
+            episode->sync();
         if (const std::optional<Error> problem = episode ? episode->savingProblem() : std::nullopt)
             return Failure(*problem);
         return "{}";

@@ -29,18 +29,35 @@ Result<> checkDatasetFiles(const std::vector<OutgoingFile> &files)
     return {};
 }
 
-Result<std::vector<OutgoingFile>> differingFiles(std::vector<OutgoingFile> files, const RemoteFiles &remote,
-                                                 const std::stop_token &stop)
+Result<std::vector<OutgoingFile>> filesToSend(const DatasetPush &push, const RemoteFiles &remote,
+                                              const std::stop_token &stop)
 {
+    std::vector<OutgoingFile> files = push.files;
     if (const auto stale = std::ranges::find_if(files, &OutgoingFile::isStale); stale != files.end())
         return fail(ErrorCode::Failed, "The file has changed since the push began.",
                     "Push again when nothing writes to it.", stale->source);
+    const auto growing = std::ranges::find(files, push.growingFile, &OutgoingFile::path);
+    const bool continues = growing != files.end() && remote.value(growing->path).size > 0
+                           && growing->startsWith(remote[growing->path], stop);
     std::erase_if(files, [&](const OutgoingFile &file) {
-        return remote.contains(file.path) && file.equals(remote[file.path], stop);
+        return remote.contains(file.path)
+               && (push.onlyIfMissing.contains(file.path) || file.equals(remote[file.path], stop));
     });
     if (stop.stop_requested())
         return fail(ErrorCode::Cancelled, "Cancelled.");
-    return files;
+    QStringList replaced;
+    for (const OutgoingFile &file : files) {
+        if (remote.contains(file.path) && remote[file.path].size != 0)
+            replaced.append(
+                compose("%1 (%2 by %3)", file.path, byteSize(remote[file.path].size), byteSize(file.size)));
+    }
+    if (replaced.isEmpty() || continues || push.overwrites)
+        return files;
+    return fail(ErrorCode::WouldOverwrite,
+                compose("The dataset %1 holds other data, and the push would replace %2.", push.id,
+                        replaced.join(" and ")),
+                "Nothing was uploaded, and your files are in their folder. Choose another name, or give "
+                "--overwrite.");
 }
 
 /// A child of the client, so that it ends with that.
@@ -53,17 +70,17 @@ public:
     }
     ~DatasetUpload() override { m_stop.request_stop(); }
 
-    void start(const Callback<QUrl> &done)
+    void start(const Callback<PushedDataset> &done)
     {
         std::vector<AsyncStep> steps;
         for (const auto step :
              {&DatasetUpload::identify, &DatasetUpload::checkCard, &DatasetUpload::findOrCreate,
-              &DatasetUpload::compare, &DatasetUpload::commit})
+              &DatasetUpload::compare, &DatasetUpload::commit, &DatasetUpload::publish})
             steps.emplace_back(std::bind_front(step, this));
         runSteps(std::move(steps), [this, done](const Result<> &outcome) {
             deleteLater();
             if (!m_hub.signalsBlocked())
-                done(outcome ? Result<QUrl>(m_hub.access().pageOf(repo()))
+                done(outcome ? Result<PushedDataset>({m_info, m_hub.access().pageOf(repo())})
                              : Failure(explained(outcome.error())));
         });
     }
@@ -110,7 +127,7 @@ private:
             if (found || found.error().code != ErrorCode::NotFound)
                 return done(adopt(found));
             m_hub.createDataset(
-                m_push.id, m_push.isPrivate, onSuccess(done, [this, done](bool isNew) {
+                m_push.id, m_push.isPrivate.value_or(true), onSuccess(done, [this, done](bool isNew) {
                     m_isNew = isNew;
                     // Somebody may have been quicker, so its visibility is read and not assumed.
                     m_hub.repoInfo(repo(), [this, done](const Result<RepoInfo> &made) { done(adopt(made)); });
@@ -124,8 +141,8 @@ private:
             return Failure(info.error());
         // The Hub's spelling, which may differ in case or follow a move.
         m_push.id = parseRepoId(Repo::Kind::Dataset, info->id, true).value_or(m_push.id);
-        m_parent = info->sha;
-        if (m_push.isPrivate && !info->isPrivate)
+        m_info = *info;
+        if (m_push.isPrivate == true && !info->isPrivate)
             return fail(ErrorCode::Failed,
                         compose("The dataset %1 is public, so nothing was uploaded.", m_push.id),
                         compose("Make it private at %1/settings, or choose another name.",
@@ -135,9 +152,8 @@ private:
 
     void compare(const Callback<> &done)
     {
-        m_hub.files(repo(), m_parent, onSuccess(done, [this, done](const RemoteFiles &remote) {
-                        compute(this, true,
-                                std::bind_front(differingFiles, m_push.files, remote, m_stop.get_token()),
+        m_hub.files(repo(), m_info.sha, onSuccess(done, [this, done](const RemoteFiles &remote) {
+                        compute(this, true, std::bind_front(filesToSend, m_push, remote, m_stop.get_token()),
                                 storeIn(m_push.files, done));
                     }));
     }
@@ -147,7 +163,7 @@ private:
         const QString summary = m_push.summary.simplified();
         m_commit = new RepoCommit(
             m_hub,
-            {repo(), m_parent, summary.isEmpty() ? "Upload with EnvStudio" : summary, m_push.files, {}},
+            {repo(), m_info.sha, summary.isEmpty() ? "Upload with EnvStudio" : summary, m_push.files, {}},
             this);
         connect(m_commit, &RepoCommit::logged, &m_hub, &HubHttp::noted);
         m_commit->start(onSuccess(done, [this, done](const RepoCommit::Receipt &receipt) {
@@ -156,6 +172,15 @@ private:
                                  : compose("%1: committed %2", m_push.id, receipt.sha.left(7)));
             done({});
         }));
+    }
+
+    /// Last, so that a push which is refused publishes nothing.
+    void publish(const Callback<> &done)
+    {
+        if (m_push.isPrivate != false || !m_info.isPrivate)
+            return done({});
+        m_info.isPrivate = false;
+        m_hub.setPrivate(repo(), false, done);
     }
 
     Error explained(Error error) const
@@ -179,7 +204,7 @@ private:
     HubClient &m_hub;
     DatasetPush m_push;
     QStringList m_owners;
-    QString m_parent;
+    RepoInfo m_info;
     RepoCommit *m_commit = nullptr;
     std::stop_source m_stop;
     bool m_isNew = false;
@@ -192,7 +217,7 @@ Result<QString> parseDatasetId(const QString &text)
     return parseRepoId(Repo::Kind::Dataset, text, false);
 }
 
-void pushDataset(HubClient &hub, DatasetPush push, Callback<QUrl> done)
+void pushDataset(HubClient &hub, DatasetPush push, Callback<PushedDataset> done)
 {
     const Result<QString> id =
         checkDatasetFiles(push.files).and_then([&] { return parseDatasetId(push.id); });

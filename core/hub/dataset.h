@@ -10,16 +10,30 @@ struct DatasetPush
     /// OWNER/NAME, or NAME for the user's own.
     QString id = {};
     std::vector<OutgoingFile> files = {};
-    /// A dataset that exists keeps its visibility, so the push fails if this is set and it is public.
-    bool isPrivate = false;
+    /// Left out, a new dataset is private and one that exists stays as it is. True refuses one that is public
+    /// already, and false publishes it.
+    std::optional<bool> isPrivate = {};
     QString summary = {};
+    /// The path of the file that only ever grows. If the dataset has the start of it, then the dataset was
+    /// pushed from these files, and its others may be replaced too.
+    QString growingFile = {};
+    /// The paths of files that never replace one of the dataset's.
+    QStringList onlyIfMissing = {};
+    /// Otherwise a push that would replace anything else fails with ErrorCode::WouldOverwrite.
+    bool overwrites = false;
+};
+
+struct PushedDataset
+{
+    RepoInfo info;
+    QUrl page;
 };
 
 /// OWNER/NAME or NAME, from that, hub:OWNER/NAME or the address of the dataset's page.
 Result<QString> parseDatasetId(const QString &text);
 
-/// Creates the dataset if it is missing, sends the files that differ in one commit, and gives its page. Its
+/// Creates the dataset if it is missing, sends the files that differ in one commit. Its
 /// other files stay. Cancel it through the client, whose noted() also tells how it goes.
-void pushDataset(HubClient &hub, DatasetPush push, Callback<QUrl> done);
+void pushDataset(HubClient &hub, DatasetPush push, Callback<PushedDataset> done);
 
 } // namespace es

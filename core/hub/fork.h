@@ -4,9 +4,20 @@
 
 namespace es {
 
-/// Copies a Space on the Hub, and gives the copy's id. `target` may be empty or a bare name, for the user's
-/// own account. The copy of a private Space is private unless the settings say otherwise.
+struct ForkedSpace
+{
+    /// What the user should know about the copy, as sentences.
+    QString account() const;
+
+    QString id;
+    bool isPrivate = true;
+    /// The Hub goes on copying large files after it has answered, and does not tell when it is done.
+    bool isStillCopying = false;
+};
+
+/// Copies a Space on the Hub. `target` may be empty or a bare name, for the user's own account. The copy is
+/// private unless the settings say otherwise.
 void forkSpace(HubClient &hub, const QString &source, const QString &target, const SpaceSettings &settings,
-               Callback<QString> done);
+               Callback<ForkedSpace> done);
 
 } // namespace es

@@ -38,7 +38,7 @@ void HubClient::whoAmI(Callback<HubUser> done)
 void HubClient::search(const Search &search, Callback<std::vector<SpaceInfo>> done)
 {
     QString path = compose("/api/spaces?filter=openenv&sort=likes&limit=%1", search.most);
-    for (const char *field : {"cardData", "likes", "private", "runtime", "subdomain"})
+    for (const char *field : {"cardData", "likes", "private", "runtime", "subdomain", "visibility"})
         path += compose("&expand=%1", field);
     for (const auto &[name, value] :
          {std::pair("search", search.words.trimmed()), {"author", search.owner}}) {
@@ -173,20 +173,25 @@ void HubClient::create(const Repo &repo, bool isPrivate, Json body, Callback<boo
 }
 
 void HubClient::duplicate(const QString &source, const QString &id, const SpaceSettings &settings,
-                          Callback<> done)
+                          Callback<bool> done)
 {
-    change(compose("copy %1 to %2", source, id), "POST", spaceApi(source, "/duplicate"),
-           {{"repository", id.toStdString()},
-            {"visibility", visibilityName(settings.isPrivate.value_or(true))},
-            {"hardware", settings.hardware.isEmpty() ? "cpu-basic" : settings.hardware.toStdString()},
-            {"secrets", keysAndValues(settings.secrets)},
-            {"variables", keysAndValues(settings.variables)}},
-           std::move(done));
+    Json body{{"repository", id.toStdString()},
+              {"visibility", visibilityName(settings.isPrivate.value_or(true))},
+              {"hardware", settings.hardware.isEmpty() ? "cpu-basic" : settings.hardware.toStdString()}};
+    // An empty list may take the place of the variables that would be copied.
+    for (const auto &[key, entries] :
+         {std::pair("secrets", settings.secrets), {"variables", settings.variables}}) {
+        if (!entries.isEmpty())
+            body[key] = keysAndValues(entries);
+    }
+    ask({compose("copy %1 to %2", source, id), "POST", spaceApi(source, "/duplicate"), jsonBody(body),
+         HubCall::Effect::Setting},
+        onSuccess(done, [done](const Json &reply) { done(member(reply, "filesCopyPending") == true); }));
 }
 
-void HubClient::setPrivate(const QString &id, bool isPrivate, Callback<> done)
+void HubClient::setPrivate(const Repo &repo, bool isPrivate, Callback<> done)
 {
-    change(compose("make %1 %2", id, visibilityName(isPrivate)), "PUT", spaceApi(id, "/settings"),
+    change(compose("make %1 %2", repo.id, visibilityName(isPrivate)), "PUT", api(repo, "/settings"),
            {{"visibility", visibilityName(isPrivate)}}, std::move(done));
 }
 

@@ -39,8 +39,10 @@ public:
     /// Each gives false if it was there already.
     void createSpace(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done);
     void createDataset(const QString &id, bool isPrivate, Callback<bool> done);
-    void duplicate(const QString &source, const QString &id, const SpaceSettings &settings, Callback<> done);
-    void setPrivate(const QString &id, bool isPrivate, Callback<> done);
+    /// Gives true while the Hub is still copying the large files.
+    void duplicate(const QString &source, const QString &id, const SpaceSettings &settings,
+                   Callback<bool> done);
+    void setPrivate(const Repo &repo, bool isPrivate, Callback<> done);
     void setHardware(const QString &id, const QString &hardware, Callback<> done);
     void setEntry(const QString &id, const QString &kind, const QString &name, const QString &value,
                   Callback<> done);

@@ -42,21 +42,32 @@ Result<> OutgoingFile::read(const std::function<bool(const QByteArray &)> &take,
     return {};
 }
 
-Result<QString> OutgoingFile::digest(bool forLfs, const std::stop_token &stop) const
+Result<QString> OutgoingFile::digest(bool forLfs, const QString &gitId, const std::stop_token &stop) const
 {
-    QCryptographicHash hash(forLfs ? QCryptographicHash::Sha256 : QCryptographicHash::Sha1);
+    constexpr qsizetype sha256Digits = 64;
+    QCryptographicHash hash(forLfs || gitId.size() == sha256Digits ? QCryptographicHash::Sha256
+                                                                   : QCryptographicHash::Sha1);
     if (!forLfs)
         hash.addData("blob " + QByteArray::number(size) + '\0');
+    qint64 left = size;
     const auto add = [&](const QByteArray &piece) {
-        hash.addData(piece);
-        return true;
+        hash.addData(QByteArrayView(piece).first(std::min<qint64>(left, piece.size())));
+        return (left -= piece.size()) > 0;
     };
     return read(add, stop).map([&] { return QString::fromLatin1(hash.result().toHex()); });
 }
 
 bool OutgoingFile::equals(const RemoteFile &remote, const std::stop_token &stop) const
 {
-    return size == remote.size && digest(remote.isInLfs, stop) == remote.digest;
+    return size == remote.size && startsWith(remote, stop);
+}
+
+bool OutgoingFile::startsWith(const RemoteFile &remote, const std::stop_token &stop) const
+{
+    OutgoingFile start = *this;
+    start.size = remote.size;
+    return remote.size >= 0 && remote.size <= size
+           && start.digest(remote.isInLfs, remote.digest, stop) == remote.digest;
 }
 
 bool OutgoingFile::isStale() const

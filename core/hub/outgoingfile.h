@@ -15,9 +15,11 @@ struct OutgoingFile
     /// Gives the content in pieces, until `take` returns false.
     Result<> read(const std::function<bool(const QByteArray &)> &take,
                   const std::stop_token &stop = {}) const;
-    /// As RemoteFile has it.
-    Result<QString> digest(bool forLfs, const std::stop_token &stop = {}) const;
+    /// As RemoteFile has it. `gitId` is any id from the repository, whose length tells the kind of hash.
+    Result<QString> digest(bool forLfs, const QString &gitId, const std::stop_token &stop = {}) const;
     bool equals(const RemoteFile &remote, const std::stop_token &stop = {}) const;
+    /// It has all of that file's content, and perhaps more after it.
+    bool startsWith(const RemoteFile &remote, const std::stop_token &stop = {}) const;
     /// The source has been written to since copied().
     bool isStale() const;
 

@@ -17,7 +17,15 @@ HubUser HubUser::fromJson(const Json &json)
 
 RepoInfo RepoInfo::fromJson(const Json &json)
 {
-    return {textOf(member(json, "id")), textOf(member(json, "sha")), member(json, "private") == true};
+    const QString visibility = textOf(member(json, "visibility"));
+    return {textOf(member(json, "id")), textOf(member(json, "sha")),
+            visibility.isEmpty() ? member(json, "private") == true : visibility == "private",
+            visibility == "protected", !visibility.isEmpty()};
+}
+
+bool RepoInfo::mayDifferFrom(bool wantsPrivate) const
+{
+    return isProtected || isPrivate != wantsPrivate || (isPrivate && !statesVisibility);
 }
 
 Result<> checkRepositoryPath(const QString &path)

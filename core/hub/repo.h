@@ -25,16 +25,25 @@ struct RepoInfo
 {
     static RepoInfo fromJson(const Json &json);
 
+    /// "public", "protected" or "private".
+    QString visibility() const { return isProtected ? "protected" : isPrivate ? "private" : "public"; }
+    /// Whether a request is needed to make it private, or public.
+    bool mayDifferFrom(bool wantsPrivate) const;
+
     QString id = {};
     /// The head of main.
     QString sha = {};
     bool isPrivate = false;
+    /// A Space whose files are hidden and whose app serves everyone. It is not private.
+    bool isProtected = false;
+    /// Without this, one that seems private may be protected.
+    bool statesVisibility = false;
 };
 
 struct RemoteFile
 {
     qint64 size = 0;
-    /// Git's blob id or, for a file in LFS, its SHA-256.
+    /// Git's blob id, by SHA-1 or SHA-256, or for a file in LFS the SHA-256 of its content.
     QString digest = {};
     bool isInLfs = false;
 };

@@ -116,7 +116,7 @@ Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path
     for (const QString &removed : request.removed)
         write(commitLine("deletedFile", {{"path", removed.toStdString()}}));
     for (Entry &entry : entries) {
-        const Result<QString> digest = entry.file.digest(entry.isInLfs, stop);
+        const Result<QString> digest = entry.file.digest(entry.isInLfs, request.parent, stop);
         if (!digest)
             return Failure(digest.error());
         entry.digest = *digest;

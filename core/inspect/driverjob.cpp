@@ -79,6 +79,8 @@ void DriverJob::drive()
 
     Command command{
         m_python.isEmpty() ? inspectpython::plan().python() : m_python, {*program, requestPath}, m_variables};
+    // Inspect calls the model, with the key of whichever provider that has.
+    command.credentials = InheritedCredentials::All;
     command.variables.insert("PYTHONUNBUFFERED", "1");
     command.variables.insert("NO_COLOR", "1");
     m_error.reset();

@@ -7,21 +7,18 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/runner/nativerunner.h"
-
-#include <QRegularExpression>
+#include "core/runner/privatecopy.h"
+#include "core/runner/runsetup.h"
 
 namespace es {
 
 InspectJob::InspectJob(InspectRequest request, QObject *parent) : Job(parent), m_request(std::move(request))
 {
-    static const QRegularExpression holdsKey(R"((_API_KEY|_TOKEN|_SECRET_ACCESS_KEY)\z)");
-    constexpr qsizetype shortestKey = 8;
-    QProcessEnvironment variables = QProcessEnvironment::systemEnvironment();
-    variables.insert(m_request.variables);
-    for (const QString &name : variables.keys().filter(holdsKey)) {
-        if (variables.value(name).size() >= shortestKey)
-            conceal(variables.value(name));
-    }
+    Variables keys = ownCredentials();
+    for (const QString &name : m_request.variables.keys())
+        keys.insert(name, m_request.variables.value(name));
+    for (const QString &value : distinctiveValuesOf(keys))
+        conceal(value);
 }
 
 InspectJob::InspectJob(QString logPath, const QString &python, QObject *parent)
@@ -49,6 +46,7 @@ void InspectJob::run()
     if (const Json &model = member(m_request.parameters, "model"); model.is_null() || isEmptyText(model))
         return finish(fail(ErrorCode::Usage, "Inspect needs a model.",
                            "Name one as PROVIDER/NAME, such as openai/gpt-4o-mini or hf/OWNER/NAME."));
+    log(m_request.sizeText());
     if (!m_request.target)
         return evaluate();
     if (const Result<> serving = serve(); !serving)
@@ -64,7 +62,13 @@ Result<> InspectJob::serve()
 {
     setActivity("Starting " + m_request.target->shortName());
     Result<Owned<Runner>> runner =
-        Runner::create(*m_request.target, m_request.builtIns, m_request.connection, m_request.options, this);
+        setUpRun(*m_request.target, RunPurpose::Sampling, m_request.options, m_request.secrets)
+            .and_then([this](const RunSetup &setup) {
+                for (const QString &note : setup.notes)
+                    log(note);
+                return Runner::create(*m_request.target, m_request.builtIns, m_request.connection,
+                                      m_request.options, this);
+            });
     if (!runner)
         return Failure(runner.error());
     if (auto *native = qobject_cast<NativeRunner *>(runner->get())) {
@@ -123,10 +127,7 @@ QProcessEnvironment InspectJob::variablesForTask() const
             name.toLower() == "authorization" || secrets.scrubbed(text) != text)
             concealed.append(text.section(' ', -1));
     }
-    for (const QString &value : m_request.options.variables) {
-        if (secrets.scrubbed(value) != value)
-            concealed.append(value);
-    }
+    concealed += secrets.recognisableValues();
     variables.insert("ENVSTUDIO_URL", m_runner->url().toString());
     variables.insert("ENVSTUDIO_HEADERS", jsonText(headers));
     variables.insert("ENVSTUDIO_CONCEALED", jsonText(jsonList(concealed)));
@@ -195,7 +196,13 @@ void InspectJob::finish(const Result<> &outcome)
         return end(*m_ending);
     if (std::exchange(m_isStopping, true))
         return;
-    connect(m_runner.get(), &Runner::stopped, this, [this] { end(*m_ending); });
+    connect(m_runner.get(), &Runner::stopped, this, [this] {
+        PrivateCopy::release(m_request.options.copy, this, [this](const FileChanges &changes) {
+            if (!changes.isEmpty())
+                log(changes.summary());
+            end(*m_ending);
+        });
+    });
     m_runner->stop();
 }
 

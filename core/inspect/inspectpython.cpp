@@ -13,7 +13,7 @@ InstallPlan plan(const QStringList &packages)
     const QString venv = plan.folder + "/venv";
     // In its own folder, where no project's settings or modules are found.
     const auto command = [&](const QString &program, const QStringList &arguments) {
-        Command made{program, arguments, {}, plan.folder};
+        Command made{program, arguments, {}, plan.folder, InheritedCredentials::OfPackageSources};
         made.variables.insert("NO_COLOR", "1");
         return made;
     };

@@ -1,5 +1,7 @@
 #include "inspectrequest.h"
 
+#include "taskfile.h"
+
 #include "core/base/files.h"
 #include "core/base/text.h"
 
@@ -152,6 +154,25 @@ Result<InspectRequest> InspectRequest::make(const EvalConfig &config, const QStr
         request.task = located;
         return request;
     });
+}
+
+QString InspectRequest::sizeText() const
+{
+    const QString model = textOf(member(parameters, "model"));
+    if (!task.isEmpty() || !target)
+        return compose("Inspect runs %1 with %2. That task decides how many calls are made.", task, model);
+    const TaskFile::Defaults usual = TaskFile::defaultsFor(target, hasMember(parameters, "rows"));
+    const auto number = [this](const char *key, qint64 fallback) {
+        const Json &given = member(parameters, key);
+        return given.is_number_integer() ? given.get<qint64>() : fallback;
+    };
+    const qint64 steps = number("max_steps", usual.maxSteps);
+    const qint64 episodes = number("epochs", 1) * number("episodes", usual.episodes.value_or(0));
+    if (episodes == 0)
+        return compose("%1 for each row, of up to %2: each step is a call to %3.",
+                       counted(number("epochs", 1), "episode"), counted(steps, "step"), model);
+    return compose("%1 of up to %2: up to %3 to %4.", counted(episodes, "episode"), counted(steps, "step"),
+                   counted(episodes * steps, "call"), model);
 }
 
 EvalConfig InspectRequest::config(Json versions) const

@@ -19,6 +19,9 @@ struct InspectRequest
     /// A config that makes this request again. `versions` are those that the run used.
     EvalConfig config(Json versions) const;
 
+    /// How many calls it makes to the model, as far as that is known before it runs.
+    QString sizeText() const;
+
     /// Is served for the task, which learns its URL.
     std::optional<Target> target;
     /// Empty for the one that we write for the target.

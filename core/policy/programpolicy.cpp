@@ -74,7 +74,11 @@ private:
 
     void launch()
     {
-        Command command{platform::shell(), {"-c", m_settings.argument()}, {}, m_settings.folder};
+        Command command{platform::shell(),
+                        {"-c", m_settings.argument()},
+                        {},
+                        m_settings.folder,
+                        InheritedCredentials::All};
         command.variables.insert("PYTHONUNBUFFERED", "1");
         m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroupWithInput));
         m_process->keepErrorsApart();

@@ -70,6 +70,7 @@ Result<> readManifest(const YamlValue &manifest, const QString &text, Project &p
         return supported;
     if (const QString name = manifest["name"].text().trimmed(); !name.isEmpty())
         project.name = name;
+    project.id = studio["id"].text().trimmed();
     project.description = manifest["description"].text().trimmed();
     project.version = manifest["version"].text().trimmed();
     project.author = manifest["author"].text().trimmed();
@@ -137,9 +138,10 @@ QStringList Project::ignoredAfterEdit() const
 
 QProcessEnvironment Project::processVariables(const Variables &overriding) const
 {
+    const QProcessEnvironment inherited = inheritedVariables(InheritedCredentials::None);
     QProcessEnvironment given;
     for (const auto &[key, value] : variables.asKeyValueRange()) {
-        if (!qEnvironmentVariableIsSet(key.toUtf8()))
+        if (!inherited.contains(key))
             given.insert(key, value);
     }
     for (const auto &[key, value] : overriding.asKeyValueRange())

@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/base/credentials.h"
 #include "core/base/result.h"
 
-#include <QMap>
-#include <QProcessEnvironment>
 #include <QStringList>
 
 #include <optional>
@@ -11,8 +10,6 @@
 namespace es {
 
 inline constexpr int projectFormatVersion = 1;
-
-using Variables = QMap<QString, QString>;
 
 /// A folder with a manifest.
 struct Project
@@ -51,6 +48,8 @@ struct Project
     QString readmePath;
 
     QString name;
+    /// envstudio.id, by which a Space knows the project that shipped it.
+    QString id;
     QString description;
     QString version;
     QString author;

@@ -67,6 +67,10 @@ QString buildHint(const ProcessExit &exit)
                "image.";
     if (mentions(everything, "Temporary failure resolving|Failed to fetch|Unable to locate package"))
         return "The build cannot reach Debian's package mirrors. Check Docker's network and proxy settings.";
+    if (mentions(everything, "exec format error|does not match the specified platform|no match for platform"))
+        return "This machine cannot build for that processor. Install QEMU's emulators (qemu-user-static), "
+               "or "
+               "name your cluster's platform with --platform.";
     if (mentions(everything, "no space left"))
         return "Docker's disk is full. \"docker system df\" shows what takes the space.";
     return "The end of the log shows the step that failed. Fix it in the Dockerfile and try again.";
@@ -76,7 +80,10 @@ QString buildHint(const ProcessExit &exit)
 
 Command command(QStringList arguments)
 {
-    return {findEngine().endsWith("podman") ? "podman" : "docker", std::move(arguments)};
+    // Credential helpers read cloud keys. A container or a build gets only the variables that it is given.
+    return {.program = findEngine().endsWith("podman") ? "podman" : "docker",
+            .arguments = std::move(arguments),
+            .credentials = InheritedCredentials::All};
 }
 
 Command versionCommand()

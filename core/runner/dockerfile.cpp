@@ -29,9 +29,23 @@ QChar escapeOf(const QString &dockerfile)
     return dockerfile.contains(backtick) ? '`' : '\\';
 }
 
+/// The words that end them. Inside quotes or arithmetic, << is a shift.
+QStringList hereDocumentsOf(const Instruction &instruction)
+{
+    static const QRegularExpression opening(
+        R"re((?:"(?:\\.|[^"\\])*+"|'[^']*'|\$\(\(.*?\)\))(*SKIP)(*FAIL))re"
+        R"re(|(?:^|\s)\d*<<-?[ \t]*(?|"([^"]+)"|'([^']+)'|\\?([A-Za-z_][\w.-]*)))re");
+    QStringList terminators;
+    if (instruction.is("RUN") || instruction.is("COPY") || instruction.is("ADD")
+        || instruction.is("ONBUILD")) {
+        for (const QRegularExpressionMatch &match : opening.globalMatch(instruction.joined))
+            terminators.append(match.captured(1));
+    }
+    return terminators;
+}
+
 std::vector<Instruction> splitInstructions(const QString &dockerfile)
 {
-    static const QRegularExpression hereDocument(R"((?:^|\s)<<-?["']?([A-Za-z_]\w*))");
     const QChar escape = escapeOf(dockerfile);
     std::vector<Instruction> instructions;
     QStringList terminators;
@@ -47,8 +61,8 @@ std::vector<Instruction> splitInstructions(const QString &dockerfile)
         } else if (!trimmed.isEmpty() && !trimmed.startsWith('#')) {
             last.continues = trimmed.endsWith(escape);
             last.joined += last.continues ? line.left(line.lastIndexOf(escape)) : line;
-            for (const QRegularExpressionMatch &match : hereDocument.globalMatch(line))
-                terminators.append(match.captured(1));
+            if (!last.continues)
+                terminators = hereDocumentsOf(last);
         }
     }
     return instructions;

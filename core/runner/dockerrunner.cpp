@@ -93,6 +93,7 @@ void DockerRunner::startContainer(const QString &port)
     Command keeper{platform::shell(),
                    {"-c", keeperScript, "envstudio-keeper", docker::command({}).program, m_containerName,
                     "--publish", "127.0.0.1::" + port}};
+    keeper.credentials = InheritedCredentials::All;
     if (!m_container.user.isEmpty())
         keeper.arguments << "--user" << m_container.user;
     // Through a file on a pipe: arguments can be read by other users, and PATH or DOCKER_HOST among the

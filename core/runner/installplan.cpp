@@ -115,7 +115,7 @@ public:
 private:
     Command command(const QString &program, const QStringList &arguments) const
     {
-        Command made{program, arguments, {}, m_project};
+        Command made{program, arguments, {}, m_project, InheritedCredentials::OfPackageSources};
         // A venv.py or pip.py in the project must not stand in for the real one.
         made.variables.insert("PYTHONSAFEPATH", "1");
         made.variables.insert("VIRTUAL_ENV", m_plan.folder + "/venv");
@@ -138,20 +138,32 @@ Result<InstallPlan> InstallPlan::make(const QString &projectFolder, const Pyproj
         return Failure(lists.error());
     InstallPlan plan;
     plan.folder = folderFor(projectFolder);
-    plan.source = lists->front().source;
     const Installer installer(plan, projectFolder, uv);
     const QString lock = findFile(projectFolder, {"uv.lock", "poetry.lock"});
     const QString pins = plan.folder + "/locked.txt";
     QByteArray decisive = pyproject.installSettings.toUtf8() + readFile(lock).value_or(QByteArray());
 
     Step packages{"Installing its packages", {}};
+    Error unfit;
     for (const RequirementList &list : *lists) {
         const bool uvReadsIt = !uv.isEmpty() && list.source == pyproject.path && !pyproject.path.isEmpty()
-                               && !pyproject.isDynamic;
+                               && !pyproject.hasDynamicDependencies && pyproject.sources.ofPoetry.isEmpty();
+        const Result<QStringList> sourced = pyproject.sources.appliedTo(list.lines, !uv.isEmpty());
+        if (!sourced && !uvReadsIt) {
+            unfit = sourced.error();
+            unfit.place = pyproject.path;
+            continue;
+        }
+        const QStringList lines = sourced.value_or(list.lines);
         const QString copy = compose("%1/requirements-%2.txt", plan.folder, plan.files.size());
         const QString file = uvReadsIt ? pyproject.path : copy;
-        plan.files.insert(copy, list.lines.join('\n'));
-        decisive += list.lines.join('\n').toUtf8();
+        plan.files.insert(copy, lines.join('\n'));
+        decisive += lines.join('\n').toUtf8();
+        plan.requirements += lines;
+        if (packages.ways.empty())
+            plan.source = list.source;
+        else
+            plan.supplementStep = Step{"Installing its other list too", {installer.install({"-r", file})}};
         if (uvReadsIt && lock.endsWith("uv.lock"))
             packages.ways.push_back(installer.installLocked());
         // A lock file that has fallen behind still says which versions worked. uv splits -c at spaces.
@@ -159,9 +171,10 @@ Result<InstallPlan> InstallPlan::make(const QString &projectFolder, const Pyproj
             packages.ways.push_back(
                 installer.install({"-r", file, "-c", QUrl::fromLocalFile(pins).toEncoded()}));
         packages.ways.push_back(installer.install({"-r", file}));
-        if (&list != &lists->front())
-            plan.supplementStep = Step{"Installing its other list too", {installer.install({"-r", copy})}};
     }
+    if (packages.ways.empty())
+        return Failure(unfit);
+    plan.requirements.removeDuplicates();
     plan.lock = lock;
     plan.steps = {{"Making a Python environment", installer.makeEnvironment()},
                   packages,
@@ -196,6 +209,21 @@ std::optional<InstallPlan> InstallPlan::supplement() const
     if (!supplementStep || plan.isDone())
         return std::nullopt;
     plan.steps = {*supplementStep};
+    return plan;
+}
+
+InstallPlan InstallPlan::withVariables(const Variables &variables) const
+{
+    const QString listed = requirements.join('\n');
+    InstallPlan plan = *this;
+    for (const auto &[name, value] : variables.asKeyValueRange()) {
+        if (!listed.contains("${" + name + '}') && !isForPackageSources(name))
+            continue;
+        for (Step &step : plan.steps) {
+            for (Command &way : step.ways)
+                way.variables.insert(name, value);
+        }
+    }
     return plan;
 }
 

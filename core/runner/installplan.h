@@ -31,12 +31,16 @@ struct InstallPlan
     /// For a project with two lists, of which the first has turned out to lack something: adds the other to
     /// what is installed. Nothing if there is no other, or it has been added.
     std::optional<InstallPlan> supplement() const;
+    /// Gives the installer those of the user's variables that are meant for it, or that a list refers to.
+    InstallPlan withVariables(const Variables &variables) const;
     /// What the steps read.
     Result<> writeFiles() const;
 
     QString folder;
     /// The project's file that lists what it needs; empty if there is none.
     QString source;
+    /// What the project's lists ask for.
+    QStringList requirements;
     /// Empty if there is none.
     QString lock;
     /// By path.

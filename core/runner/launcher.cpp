@@ -1,6 +1,7 @@
 #include "launcher.h"
 
 #include "embeddedprogram.h"
+#include "privatecopy.h"
 
 #include "core/base/text.h"
 
@@ -11,11 +12,14 @@ Result<QString> Launcher::unpack()
     return unpackProgram("launcher");
 }
 
-Problem Launcher::readProblem(const Json &reported)
+Problem Launcher::readProblem(const Json &reported, const PrivateCopy *copy)
 {
-    Problem problem{{ErrorCode::Failed, textOf(member(reported, "message"))},
-                    textOf(member(reported, "traceback"))};
-    if (const QString file = textOf(member(reported, "file")); !file.isEmpty())
+    const auto text = [&](const char *name) {
+        const QString written = textOf(member(reported, name));
+        return copy ? copy->withRealPaths(written) : written;
+    };
+    Problem problem{{ErrorCode::Failed, text("message")}, text("traceback")};
+    if (const QString file = text("file"); !file.isEmpty())
         problem.error.place = compose("%1:%2", file, reported.value("line", 1));
     return problem;
 }

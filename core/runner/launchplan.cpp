@@ -97,16 +97,10 @@ Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyp
         named.replaceInStrings(QRegularExpression(R"(\Aenvs\.)"), {});
 
     LaunchPlan plan;
-    plan.root = project.folder;
     plan.package = pyproject.rootPackage.isEmpty() ? packageFor(project, named) : pyproject.rootPackage;
     plan.distribution = pyproject.name;
     plan.version = pyproject.version.isEmpty() ? "0" : pyproject.version;
-    plan.paths = {plan.root};
-    if (root.exists("src"))
-        plan.paths.append(root.filePath("src"));
-    plan.paths.append(
-        compose("%1/%2", cacheFolder("links", plan.root),
-                shortHash((plan.package + ' ' + plan.distribution + ' ' + plan.version).toUtf8())));
+    plan = plan.movedTo(project.folder);
 
     QStringList wanted =
         named + QStringList{"server.app:app", plan.package + ".server.app:app", "app:app", "main:app"};
@@ -121,6 +115,18 @@ Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyp
                 named.isEmpty() ? QString("The project has no server/app.py, app.py or main.py.")
                                 : compose("The project has no file for the app %1.", named.first()),
                 "Name its app in the manifest, as in \"app: package.module:app\".", project.manifestPath);
+}
+
+LaunchPlan LaunchPlan::movedTo(const QString &folder) const
+{
+    LaunchPlan moved = *this;
+    moved.root = folder;
+    moved.paths = {folder};
+    if (QFileInfo::exists(folder + "/src"))
+        moved.paths.append(folder + "/src");
+    moved.paths.append(compose("%1/%2", cacheFolder("links", folder),
+                               shortHash((package + ' ' + distribution + ' ' + version).toUtf8())));
+    return moved;
 }
 
 Result<> LaunchPlan::writeLinkFolder() const

@@ -12,6 +12,9 @@ struct LaunchPlan
     /// Fails if no file could hold the app.
     static Result<LaunchPlan> make(const Project &project, const Pyproject &pyproject);
 
+    /// For a copy of the project's files in `folder`.
+    LaunchPlan movedTo(const QString &folder) const;
+
     /// Writes the folder of ours that is last in `paths`. It makes the project importable as `package`, and
     /// lets it read its own name and version as if it were installed.
     Result<> writeLinkFolder() const;

@@ -24,7 +24,7 @@ QString PluginRunner::buildFolderFor(const QString &projectFolder)
     return cacheFolder("cpp", projectFolder);
 }
 
-void PluginRunner::restart(const QStringList &changedFiles)
+void PluginRunner::restartCode(const QStringList &changedFiles)
 {
     // The build tool goes by times, and would miss a file that was saved during a build, or moved in.
     const QDateTime built = QFileInfo(pluginPath()).lastModified();
@@ -38,7 +38,7 @@ void PluginRunner::restart(const QStringList &changedFiles)
         QTimer::singleShot(0, this, &PluginRunner::build);
 }
 
-void PluginRunner::stop()
+void PluginRunner::stopCode()
 {
     m_isBuildDue = false;
     stopServing();
@@ -95,7 +95,8 @@ void PluginRunner::build()
 void PluginRunner::runCMake(const QStringList &arguments, std::function<void()> next)
 {
     constexpr qsizetype keptLines = 2000;
-    Command command{"cmake", arguments};
+    Command command{
+        .program = "cmake", .arguments = arguments, .credentials = InheritedCredentials::OfPackageSources};
     command.variables.insert("LC_ALL", "C.UTF-8");
     m_isBuilding = true;
     m_toolOutput.clear();
@@ -125,13 +126,15 @@ Owned<ChildProcess> PluginRunner::startHost(const ServerOptions &server)
     Command command = envhostCommand(pluginPath(), server);
     command.variables.insert(m_variables);
     command.workingFolder = folder();
-    Owned<ChildProcess> host(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
+    Owned<ChildProcess> host(new ChildProcess(confined(command), this, ChildProcess::Lifetime::WholeGroup));
     host->passErrorsThrough();
     return host;
 }
 
 void PluginRunner::serve(quint16 port)
 {
+    if (isBeingCopied())
+        return;
     if (!QFileInfo::exists(pluginPath())) {
         return giveUp(
             {{ErrorCode::NotFound, compose("The build made no %1.", QFileInfo(pluginPath()).fileName()),

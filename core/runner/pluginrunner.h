@@ -16,8 +16,6 @@ public:
 
     static QString buildFolderFor(const QString &projectFolder);
 
-    void restart(const QStringList &changedFiles) override;
-    void stop() override;
     void openSpare(Callback<QUrl> done) override;
     void closeSpare() override { m_spare.reset(); }
     void drain(std::function<void()> done) override;
@@ -25,6 +23,8 @@ public:
     QString toolchain() const override { return "C++20"; }
 
 private:
+    void restartCode(const QStringList &changedFiles) override;
+    void stopCode() override;
     QString pluginPath() const { return m_buildFolder + "/plugin/environment." + platform::pluginSuffix(); }
     void build();
     void runCMake(const QStringList &arguments, std::function<void()> next);

@@ -1,6 +1,7 @@
 #include "projectrunner.h"
 
 #include "pluginrunner.h"
+#include "privatecopy.h"
 #include "pythonrunner.h"
 
 #include "core/base/durations.h"
@@ -29,7 +30,8 @@ ProjectRunner::ProjectRunner(QString folder, RunOptions options, const Connectio
       m_options(std::move(options)),
       m_output(m_options.keepsAllOutput, this)
 {
-    connect(&m_output, &OutputFeed::lineRead, this, &Runner::logged);
+    connect(&m_output, &OutputFeed::lineRead, this,
+            [this](const QString &line) { emit logged(withRealPaths(line)); });
     m_deadline.setSingleShot(true);
     m_deadline.callOnTimeout(this, [this] {
         refuse(
@@ -37,6 +39,46 @@ ProjectRunner::ProjectRunner(QString folder, RunOptions options, const Connectio
              compose("The environment did not start within %1 s.", toSeconds(this->connection().startTime)),
              "Look for something that waits while it is loaded, or allow more time for a start."});
     });
+}
+
+void ProjectRunner::restart(const QStringList &changedFiles)
+{
+    if (!isBeingCopied())
+        return restartCode(changedFiles);
+    abandonStart({ErrorCode::Unavailable, "The project is being copied."});
+    emit progressed("Copying the project");
+    m_copying.run(
+        true, [copy = m_options.copy, stop = m_copyStop.get_token()] { return copy->update(stop); },
+        [this, changedFiles](const Result<> &copied) {
+            copied ? restartCode(changedFiles) : giveUp({copied.error()});
+        });
+}
+
+void ProjectRunner::stop()
+{
+    m_copyStop.request_stop();
+    m_copying.cancel();
+    stopCode();
+}
+
+bool ProjectRunner::isBeingCopied() const
+{
+    return m_options.copy && !m_options.copy->isCurrent();
+}
+
+QString ProjectRunner::folderToRunIn() const
+{
+    return m_options.copy ? m_options.copy->folderToRunIn() : m_folder;
+}
+
+Command ProjectRunner::confined(const Command &command) const
+{
+    return m_options.copy ? m_options.copy->confined(command) : command;
+}
+
+QString ProjectRunner::withRealPaths(const QString &text) const
+{
+    return m_options.copy ? m_options.copy->withRealPaths(text) : text;
 }
 
 void ProjectRunner::configure(const RunOptions &options, const Connection &connection)

@@ -4,7 +4,10 @@
 #include "problem.h"
 #include "runner.h"
 
+#include "core/base/background.h"
 #include "core/base/childprocess.h"
+
+#include <stop_token>
 
 namespace es {
 
@@ -21,9 +24,12 @@ public:
     /// Where such a project's packages are installed, or its plugin is built.
     static QString cacheFolderOf(const Project &project);
 
-    void start() override { restart({}); }
+    ~ProjectRunner() override { m_copyStop.request_stop(); }
+
+    void start() final { restart({}); }
+    void stop() final;
     /// Starts from the files as they are now. Leads to ready() or failed(), unless a later call outdates it.
-    virtual void restart(const QStringList &changedFiles) = 0;
+    void restart(const QStringList &changedFiles);
 
     /// A second server with the same code, whose sessions and output disturb nobody. It needs ready(), and
     /// lasts until the next restart or call of either function, which also drop `done`.
@@ -57,6 +63,17 @@ signals:
 protected:
     ProjectRunner(QString folder, RunOptions options, const Connection &connection, QObject *parent);
 
+    /// What restart() does once the private copy, if there is one, is up to date.
+    virtual void restartCode(const QStringList &changedFiles) = 0;
+    virtual void stopCode() = 0;
+
+    /// No code may start meanwhile. restartCode() follows.
+    bool isBeingCopied() const;
+    /// These three are as in PrivateCopy, and change nothing without one.
+    QString folderToRunIn() const;
+    Command confined(const Command &command) const;
+    QString withRealPaths(const QString &text) const;
+
     /// Reads the manifest again, and gives up if that fails.
     std::optional<Project> readProject();
     /// Gives up unless becomeReady() follows within the time for a start.
@@ -68,7 +85,7 @@ protected:
     void stopWaiting() { m_deadline.stop(); }
     /// Stops the code that runs or is starting, since none can take its place.
     virtual void abandonStart(const Error &reason) = 0;
-    /// That, and giveUp().
+    /// Abandons the start, and gives up.
     void refuse(const Error &error);
 
     const QString &folder() const { return m_folder; }
@@ -83,6 +100,8 @@ private:
     OutputFeed m_output;
     QTimer m_deadline{this};
     QUrl m_url;
+    LatestOnly m_copying{this};
+    std::stop_source m_copyStop;
 };
 
 } // namespace es

@@ -3,7 +3,8 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 
-#include <QMap>
+#include <QDir>
+#include <QUrl>
 
 #include <toml++/toml.h>
 
@@ -29,6 +30,67 @@ QString tomlText(const auto &value)
     return toQString(value.value_or(std::string()));
 }
 
+/// Empty for an index, a member of a workspace, or a source that depends on a marker.
+QString urlOfSource(toml::node_view<const toml::node> source, const QDir &folder)
+{
+    const QString subdirectory =
+        source["subdirectory"] ? "#subdirectory=" + tomlText(source["subdirectory"]) : QString();
+    if (source["marker"])
+        return {};
+    if (source["path"])
+        return QUrl::fromLocalFile(QDir::cleanPath(folder.filePath(tomlText(source["path"])))).toEncoded();
+    if (!source["git"])
+        return source["url"] ? tomlText(source["url"]) + subdirectory : QString();
+    const QString url = tomlText(source["git"]);
+    const QString revision = tomlText(source["rev"]) + tomlText(source["tag"]) + tomlText(source["branch"]);
+    return (url.startsWith("git+") ? url : "git+" + url) + (revision.isEmpty() ? QString() : '@' + revision)
+           + subdirectory;
+}
+
+/// Sources that are there already stay.
+void addUvSources(toml::node_view<const toml::node> uv, const QDir &folder, PackageSources &sources)
+{
+    if (const toml::table *named = uv["sources"].as_table()) {
+        for (const auto &[key, source] : *named) {
+            if (const QString name = PackageSources::normalised(toQString(key.str()));
+                !sources.urls.contains(name))
+                sources.urls.insert(name, urlOfSource(toml::node_view(source), folder));
+        }
+    }
+    const toml::array *indexes = uv["index"].as_array();
+    sources.hasIndex = sources.hasIndex || uv["index-url"] || uv["extra-index-url"] || uv["find-links"]
+                       || (indexes && std::ranges::any_of(*indexes, [](const toml::node &index) {
+                               return !toml::node_view(index)["explicit"].value_or(false);
+                           }));
+}
+
+PackageSources packageSourcesOf(const toml::table &file, const QString &folder)
+{
+    PackageSources sources;
+    QDir above(folder);
+    addUvSources(file["tool"]["uv"], above, sources);
+    if (const Result<toml::table> settings = readToml(above.filePath("uv.toml")))
+        addUvSources(toml::node_view<const toml::node>(*settings), above, sources);
+    // The sources of a workspace hold for all of its members.
+    while (above.cdUp()) {
+        if (const Result<toml::table> root = readToml(above.filePath("pyproject.toml"));
+            root && (*root)["tool"]["uv"]["workspace"])
+            addUvSources((*root)["tool"]["uv"], above, sources);
+    }
+    if (const toml::table *dependencies = file["tool"]["poetry"]["dependencies"].as_table()) {
+        for (const auto &[key, entry] : *dependencies) {
+            const toml::node_view source(entry);
+            const QString name = PackageSources::normalised(toQString(key.str()));
+            if (sources.urls.contains(name)
+                || !(source["source"] || source["git"] || source["path"] || source["url"]))
+                continue;
+            sources.urls.insert(name, urlOfSource(source, QDir(folder)));
+            sources.ofPoetry.append(name);
+        }
+    }
+    return sources;
+}
+
 } // namespace
 
 Result<Pyproject> Pyproject::read(const QString &folder)
@@ -43,7 +105,10 @@ Result<Pyproject> Pyproject::read(const QString &folder)
         read.version = tomlText(project["version"]);
         read.serverScript = tomlText(project["scripts"]["server"]);
         read.pythonVersions = tomlText(project["requires-python"]);
-        read.isDynamic = project["dynamic"].is_array();
+        if (const toml::array *dynamic = project["dynamic"].as_array())
+            read.hasDynamicDependencies = std::ranges::any_of(
+                *dynamic, [](const toml::node &key) { return tomlText(key) == "dependencies"; });
+        read.sources = packageSourcesOf(file, folder);
         if (const toml::array *dependencies = project["dependencies"].as_array()) {
             for (const toml::node &dependency : *dependencies)
                 read.dependencies.append(tomlText(dependency));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "packagesources.h"
+
 #include "core/base/result.h"
 
 #include <QStringList>
@@ -22,8 +24,9 @@ struct Pyproject
     QString serverScript;
     /// From requires-python, such as ">=3.12".
     QString pythonVersions;
-    /// Reading its metadata would build it, which writes into its folder.
-    bool isDynamic = false;
+    /// Reading its dependencies would build it, which writes into its folder.
+    bool hasDynamicDependencies = false;
+    PackageSources sources;
     /// The parts that decide what is installed, as text.
     QString installSettings;
 };

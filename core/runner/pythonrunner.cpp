@@ -1,5 +1,7 @@
 #include "pythonrunner.h"
 
+#include "privatecopy.h"
+
 #include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -27,7 +29,7 @@ PythonRunner::PythonRunner(const QString &folder, const RunOptions &options, con
 {
 }
 
-void PythonRunner::restart(const QStringList & /*changedFiles*/)
+void PythonRunner::restartCode(const QStringList & /*changedFiles*/)
 {
     closeSpare();
     stopWaiting();
@@ -36,7 +38,7 @@ void PythonRunner::restart(const QStringList & /*changedFiles*/)
         QTimer::singleShot(0, this, &PythonRunner::proceed);
 }
 
-void PythonRunner::stop()
+void PythonRunner::stopCode()
 {
     if (std::exchange(m_isStopping, true))
         return;
@@ -61,11 +63,16 @@ void PythonRunner::proceed()
 
 void PythonRunner::prepare()
 {
+    if (isBeingCopied())
+        return;
     const std::optional<Project> project = readProject();
     if (!project)
         return;
     const Result<Pyproject> pyproject = Pyproject::read(folder());
-    const Result<LaunchPlan> plan = pyproject.and_then(std::bind_front(LaunchPlan::make, *project));
+    const Result<LaunchPlan> plan =
+        pyproject.and_then(std::bind_front(LaunchPlan::make, *project)).map([this](const LaunchPlan &made) {
+            return made.movedTo(folderToRunIn());
+        });
     if (const Result<> linked = plan.and_then(&LaunchPlan::writeLinkFolder); !linked)
         return refuse(linked.error());
     m_plan = *plan;
@@ -94,7 +101,7 @@ void PythonRunner::install(const InstallPlan &plan)
         return emit progressed(m_install->activity());
     if (m_install || m_launcher)
         return closeAndProceed();
-    m_install.reset(new InstallJob(plan, this));
+    m_install.reset(new InstallJob(plan.withVariables(options().variables), this));
     connect(m_install.get(), &Job::logged, this, &Runner::logged);
     connect(m_install.get(), &Job::progressed, this, [this] {
         if (!m_isClosing)
@@ -132,6 +139,8 @@ void PythonRunner::launch(const Project &project, const QString &python)
         && !qEnvironmentVariableIsSet("GRADIO_ANALYTICS_ENABLED"))
         command.variables.insert("GRADIO_ANALYTICS_ENABLED", "False");
 
+    m_python = python;
+    command = confined(command);
     if (m_install
         || (m_launcher && (command.line() != m_command.line() || command.variables != m_command.variables)))
         return closeAndProceed();
@@ -166,8 +175,7 @@ void PythonRunner::startLauncher(const Command &command)
             return emit stopped();
         if (std::exchange(m_isClosing, false))
             return m_isDue ? proceed() : void();
-        giveUp({{ErrorCode::Failed,
-                 compose("%1 has stopped. %2", m_command.program, exit.errors.join(' ')).trimmed(),
+        giveUp({{ErrorCode::Failed, compose("%1 has stopped. %2", m_python, exit.errors.join(' ')).trimmed(),
                  "Its output may say why. It must be Python 3.9 or later."}});
     });
 }
@@ -202,12 +210,14 @@ void PythonRunner::abandonStart(const Error &reason)
 
 void PythonRunner::orderStart(int id, bool isSpare)
 {
-    m_launcher->order({{"do", "start"},
-                       {"id", id},
-                       {"root", m_plan.root.toStdString()},
-                       {"paths", jsonList(m_plan.paths)},
-                       {"targets", jsonList(m_plan.targets)},
-                       {"spare", isSpare}});
+    m_launcher->order(
+        {{"do", "start"},
+         {"id", id},
+         {"root", m_plan.root.toStdString()},
+         {"paths", jsonList(m_plan.paths)},
+         {"targets", jsonList(m_plan.targets)},
+         {"exposed", jsonList(options().copy ? options().copy->exposedFolders() : QStringList())},
+         {"spare", isSpare}});
 }
 
 void PythonRunner::openSpare(Callback<QUrl> done)
@@ -256,7 +266,7 @@ void PythonRunner::hear(const Json &event)
     } else if (kind == "drained") {
         m_drained();
     } else if (kind == "file") {
-        emit fileUsed(textOf(member(event, "path")), member(event, "written") == true);
+        emit fileUsed(withRealPaths(textOf(member(event, "path"))), member(event, "written") == true);
     } else if (kind == "problem" && (id == m_mainId || id == m_spareId)) {
         emit problemFound(problemOf(member(event, "problem")));
     } else if (id == m_mainId) {
@@ -285,7 +295,7 @@ void PythonRunner::noteFailure(const Json &reported)
 
 Problem PythonRunner::problemOf(const Json &reported) const
 {
-    Problem problem = Launcher::readProblem(reported);
+    Problem problem = Launcher::readProblem(reported, options().copy.get());
     if (const QString missing = textOf(member(reported, "missing")); !missing.isEmpty()) {
         problem.error.hint =
             m_packages
@@ -294,7 +304,7 @@ Problem PythonRunner::problemOf(const Json &reported) const
                                                        : QDir(folder()).relativeFilePath(m_packages->source))
                 : compose("You chose %1, so the studio installs nothing. Install the package that has %2 "
                           "there, and list it in the project.",
-                          m_command.program, missing);
+                          m_python, missing);
     }
     return problem;
 }

@@ -18,8 +18,6 @@ public:
     PythonRunner(const QString &folder, const RunOptions &options, const Connection &connection,
                  QObject *parent);
 
-    void restart(const QStringList &changedFiles) override;
-    void stop() override;
     void openSpare(Callback<QUrl> done) override;
     void closeSpare() override;
     void drain(std::function<void()> done) override;
@@ -28,6 +26,8 @@ public:
     QString toolchain() const override { return m_toolchain; }
 
 private:
+    void restartCode(const QStringList &changedFiles) override;
+    void stopCode() override;
     void prepare();
     void install(const InstallPlan &plan);
     void launch(const Project &project, const QString &python);
@@ -50,6 +50,7 @@ private:
     bool m_isStopping = false;
     bool m_isDue = false;
     bool m_wantsSupplement = false;
+    QString m_python;
     Command m_command;
     LaunchPlan m_plan;
     /// Nothing if the user's interpreter is used.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "secretanswers.h"
+
 #include "core/base/owned.h"
 #include "core/client/connection.h"
 #include "core/client/envclient.h"
@@ -10,6 +12,8 @@
 #include <QUrl>
 
 namespace es {
+
+class PrivateCopy;
 
 /// For a Python or C++ project. A container gets the variables too.
 struct RunOptions
@@ -29,6 +33,12 @@ struct RunOptions
     HubAccess hub = {};
     /// Gives a Python project's server /ready, /metrics and the log, as ours always has.
     bool isOperated = false;
+    /// Given for this run, over those that are remembered.
+    SecretAnswers secretAnswers = {};
+    /// Even a program's actions are played in the project's own folder.
+    bool isInPlace = false;
+    /// Set by setUpRun(). Null runs the code in the project's own folder.
+    std::shared_ptr<PrivateCopy> copy = {};
 };
 
 /// Turns a target into something that can be played, and owns whatever it had to start for that.

@@ -10,6 +10,7 @@
 
 #include <QDir>
 #include <QRegularExpression>
+#include <QUuid>
 
 namespace es {
 namespace {
@@ -108,6 +109,8 @@ Texts filesOf(const NewProject &project)
 {
     Texts files;
     Texts inserts = insertsFor(project.fields);
+    inserts["id"] = "# A Space knows by this which project shipped it.\nid: "
+                    + QUuid::createUuid().toString(QUuid::WithoutBraces);
     for (const QString &layer : layersOf(project)) {
         const QDir source(":/templates/" + layer);
         // Only the game that a project ends up with has its kept episode.
@@ -234,7 +237,7 @@ std::optional<Command> NewProject::lockCommand() const
     const QString uv = InstallPlan::findUv();
     if (uv.isEmpty() || !findTemplate(templateName)->isPython())
         return std::nullopt;
-    return Command{uv, {"lock"}, {}, folder()};
+    return Command{uv, {"lock"}, {}, folder(), InheritedCredentials::OfPackageSources};
 }
 
 } // namespace es

@@ -1,6 +1,7 @@
 envstudio_layer(ship
     SOURCES
-        commandrunner.cpp engine.cpp imagename.cpp planfiles.cpp planrows.cpp shipjob.cpp shipjobcheck.cpp shipplan.cpp
-        shiprequest.cpp snippets.cpp spaceplan.cpp spaceupdate.cpp trial.cpp
+        commandrunner.cpp engine.cpp imagename.cpp planfiles.cpp planrows.cpp projectmarks.cpp shipjob.cpp
+        shipjobcheck.cpp shipplan.cpp shiprequest.cpp snippets.cpp spacefiles.cpp spaceplan.cpp spaceupdate.cpp
+        trial.cpp
     LINKS es_check
 )

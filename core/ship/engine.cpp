@@ -18,15 +18,34 @@ void Engine::probe(const Callback<> &done)
                  onSuccess(done, [done](const QStringList &) { done({}); }));
 }
 
-void Engine::build(const Command &command, const QString &image, const Callback<qint64> &done)
+void Engine::build(Command command, const QString &image, const Callback<Built> &done)
 {
-    runToSuccess(command, docker::Operation::Build, Output::Logged, image,
-                 onSuccess(done, [this, image, done](const QStringList &) {
-                     runToSuccess(docker::command({"image", "inspect", "--format", "{{.Size}}", image}),
-                                  docker::Operation::Build, Output::Hidden, image,
-                                  onSuccess(done, [done](const QStringList &output) {
-                                      done(output.value(0).toLongLong());
-                                  }));
+    const auto inspect = [this, image, done](const QStringList &) {
+        runToSuccess(
+            docker::command({"image", "inspect", "--format", "{{.Size}} {{.ID}}", image}),
+            docker::Operation::Build, Output::Hidden, image,
+            onSuccess(done, [done](const QStringList &output) {
+                done(Built{output.value(0).section(' ', 1), output.value(0).section(' ', 0, 0).toLongLong()});
+            }));
+    };
+    // Without --load, a builder that runs in a container keeps the image to itself. The classic one has no
+    // such flag.
+    run(docker::command({"build", "--help"}), Output::Hidden,
+        onSuccess(done, [this, command = std::move(command), image, inspect, done](const ProcessExit &help) {
+            Command loading = command;
+            if (!help.output.filter("--load").isEmpty())
+                loading.arguments.insert(1, "--load");
+            runToSuccess(loading, docker::Operation::Build, Output::Logged, image, onSuccess(done, inspect));
+        }));
+}
+
+void Engine::promote(const QString &id, const QString &candidate, const QString &image,
+                     const Callback<> &done)
+{
+    runToSuccess(docker::command({"tag", id, image}), docker::Operation::Build, Output::Hidden, image,
+                 onSuccess(done, [this, candidate, done](const QStringList &) {
+                     run(docker::command({"image", "rm", "--no-prune", candidate}), Output::Hidden,
+                         onSuccess(done, [done](const ProcessExit &) { done({}); }));
                  }));
 }
 

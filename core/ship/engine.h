@@ -16,8 +16,16 @@ public:
 
     /// Succeeds if the engine answers.
     void probe(const Callback<> &done);
-    /// Gives the image's size in bytes.
-    void build(const Command &command, const QString &image, const Callback<qint64> &done);
+    struct Built
+    {
+        /// Stays this image's, whatever another build does to its name.
+        QString id;
+        qint64 bytes = 0;
+    };
+    /// `image` is the name that the command gives it.
+    void build(Command command, const QString &image, const Callback<Built> &done);
+    /// Gives the image with that id the name `image`, and takes the name `candidate` from it.
+    void promote(const QString &id, const QString &candidate, const QString &image, const Callback<> &done);
     void push(const QString &image, const QString &remoteImage, const Callback<> &done);
 
 signals:

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/contents/ignorefile.h"
+#include "core/contents/missingfiles.h"
 #include "core/contents/servedapp.h"
 #include "core/contents/spacecard.h"
 #include "core/hub/download.h"
@@ -81,6 +82,8 @@ private:
                 {{m_project.kind == Project::Kind::Grid ? "level.yaml" : "openapp.yaml", m_project.rulesPath},
                  {"openenv.yaml", m_project.manifestPath}});
         }
+        if (const QString rules = dockerIgnoreFileOf(m_root, sources["Dockerfile"]); !rules.isEmpty())
+            sources.insert(".dockerignore", rules);
         if (!m_project.hasCode() || m_plan.isForSpace())
             sources.insert("README.md", m_project.readmePath);
         for (auto entry = sources.begin(); entry != sources.end(); ++entry) {
@@ -119,6 +122,9 @@ private:
     Result<> select()
     {
         Selection::Rules rules{.skipped = m_rewritten.keys() + QStringList{runtimeFolder, recordPath}};
+        rules.dockerfile = m_rewritten["Dockerfile"].source;
+        // Beside the Dockerfile's new place, another one's rules would go before ours.
+        rules.skipped.append("Dockerfile.dockerignore");
         for (const auto &[path, file] : m_rewritten.asKeyValueRange()) {
             // A Python package may name its README as it is spelt.
             if (!file.source.isEmpty() && !(path == "README.md" && m_project.hasCode()))
@@ -147,23 +153,17 @@ private:
         const Result<QStringList> allowed = resolve(m_request.allowedTokens);
         if (!allowed)
             return Failure(allowed.error());
-        QMap<QString, QString> known{{"your Hub token", m_request.hub.token}};
-        const Variables secrets = m_plan.secrets();
-        for (const auto &[name, value] : secrets.asKeyValueRange())
-            known.insert("the value of the secret " + name, value);
+        Variables named = m_request.localSecrets;
+        named.insert(m_plan.secrets());
+        const KnownSecrets known = knownSecretsFor(m_project.folder, m_request.hub.token, named);
         std::vector<OutgoingFile> files = m_plan.files;
         for (const Rewritten &file : std::as_const(m_rewritten)) {
             if (!file.source.isEmpty())
                 files.push_back(OutgoingFile::copied(relativePath(file.source), file.source));
         }
-        for (const OutgoingFile &file : files) {
-            const Result<std::vector<Leak>> found =
-                allowed->contains(file.path) ? std::vector<Leak>() : findLeaks(file, known, m_stop);
-            if (!found)
-                return Failure(found.error());
-            m_plan.leaks.insert(m_plan.leaks.end(), found->begin(), found->end());
-        }
-        return {};
+        return findLeaks(files, known, *allowed, m_stop).map([this](std::vector<Leak> leaks) {
+            m_plan.leaks = std::move(leaks);
+        });
     }
 
     Result<> rewrite()
@@ -193,12 +193,14 @@ private:
         if (!m_plan.isForSpace())
             return {};
 
-        return card
-            .and_then([&](const SpaceCard &written) {
-                return written.completed(m_project.name, m_plan.port,
-                                         basePathFor(written.value("base_path"), app, servesInterface));
-            })
-            .map([this](const QString &text) { m_rewritten["README.md"].text = text; });
+        m_plan.completeCard = [title = m_project.name, port = m_plan.port, app,
+                               servesInterface](const SpaceCard &written) {
+            return written.completed(title, port,
+                                     basePathFor(written.value("base_path"), app, servesInterface));
+        };
+        return card.and_then(m_plan.completeCard).map([this](const QString &text) {
+            m_rewritten["README.md"].text = text;
+        });
     }
 
     Result<> takeNotes()
@@ -220,21 +222,14 @@ private:
                                         named, isLeftOut ? "left out" : "not in the project"));
         }
 
-        static const QRegularExpression archive(R"(\.(zip|gz|tgz|bz2|xz|zst|7z|rar)\z)",
-                                                QRegularExpression::CaseInsensitiveOption);
+        m_plan.notes += missingFileWarnings(m_project, m_root, m_plan.leftOut);
         const QString program = '/' + image.command.section(' ', 0, 0);
-        QStringList archives;
         for (const OutgoingFile &file : m_plan.files) {
             if (m_plan.isForSpace() && program.endsWith('/' + file.path) && !dockerfile.contains("chmod"))
                 m_plan.notes.append(compose(
                     "The Hub does not keep %1 executable. Add \"RUN chmod +x\" for it to the Dockerfile.",
                     file.path));
-            if (file.path.contains(archive))
-                archives.append(file.path);
         }
-        if (!archives.isEmpty())
-            m_plan.notes.append("Archives are not searched for secrets: "
-                                + shortened(archives.join(", "), 200));
         if (m_plan.isForSpace()
             && std::ranges::find(m_plan.leftOut, "client.py", &LeftOut::path) != m_plan.leftOut.end())
             m_plan.notes.append("Without client.py, nobody can install the project's client from the Space.");
@@ -264,23 +259,20 @@ private:
     void letDockerSeeAll()
     {
         static const QRegularExpression special(R"([*?\[\\])");
-        const auto ignoreFile =
-            std::ranges::find(m_plan.files, findFile(m_root, {".dockerignore"}), &OutgoingFile::source);
-        if (ignoreFile == m_plan.files.end() || ignoreFile->source.isEmpty())
+        if (!m_rewritten.contains(".dockerignore"))
             return;
-        const QString text = readText(ignoreFile->source).value_or(QString());
+        QString &text = m_rewritten[".dockerignore"].text;
         const IgnoreFile rules(text, IgnoreFile::Syntax::Docker);
         QStringList exceptions;
         for (const OutgoingFile &file : m_plan.files) {
-            if (&file != &*ignoreFile && rules.ignores(file.path, false) == true)
+            if (rules.ignores(file.path, false) == true)
                 exceptions.append(
                     '!' + (file.source.isEmpty() ? runtimeFolder : QString(file.path).replace(special, "?"))
                     + '\n');
         }
         exceptions.removeDuplicates();
         const QString gap = text.endsWith('\n') || exceptions.isEmpty() ? "" : "\n";
-        *ignoreFile =
-            OutgoingFile::written(".dockerignore", QString(text + gap + exceptions.join("")).toUtf8());
+        text += gap + exceptions.join("");
     }
 
     ShipPlan &m_plan;

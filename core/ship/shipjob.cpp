@@ -1,5 +1,7 @@
 #include "shipjob.h"
 
+#include "projectmarks.h"
+
 #include "core/base/background.h"
 #include "core/base/steps.h"
 #include "core/base/text.h"
@@ -47,13 +49,14 @@ void ShipJob::run()
     for (const Part part : {&ShipJob::readProject, &ShipJob::readSpaces})
         steps.push_back(inStage(ShipStage::Plan, part));
     if (!m_request.isDryRun) {
-        for (const Part part : {&ShipJob::awaitApproval, &ShipJob::checkPlan, &ShipJob::findEngine,
-                                &ShipJob::stageFiles, &ShipJob::findEpisodes})
+        for (const Part part : {&ShipJob::awaitApproval, &ShipJob::passSecrets, &ShipJob::checkPlan,
+                                &ShipJob::findEngine, &ShipJob::stageFiles, &ShipJob::findEpisodes})
             steps.push_back(inStage(ShipStage::Plan, part));
         steps.insert(steps.end(), {inStage(ShipStage::Check, &ShipJob::checkProject),
                                    inStage(ShipStage::Check, &ShipJob::judgeCheck),
                                    inStage(ShipStage::Build, &ShipJob::build),
                                    inStage(ShipStage::Replay, &ShipJob::playContainer),
+                                   inStage(ShipStage::Replay, &ShipJob::nameImage),
                                    inStage(ShipStage::Send, &ShipJob::send),
                                    inStage(ShipStage::Wait, &ShipJob::waitForSpaces),
                                    inStage(ShipStage::Play, &ShipJob::playSpaces)});
@@ -114,12 +117,19 @@ void ShipJob::readSpaces(const Callback<> &done)
 
 void ShipJob::awaitApproval(const Callback<> &done)
 {
-    QString risks;
-    for (const SpacePlan &space : m_spaces)
-        risks += m_risksOf ? m_risksOf(space) : QString();
-    if (risks.isEmpty())
+    QStringList questions;
+    for (const SpacePlan &space : m_spaces) {
+        questions << (m_request.space.overwrites ? QString() : space.overwriting());
+        if (m_asking == Asking::AboutAllRisks && !m_request.space.opensPullRequest)
+            questions << space.risks();
+    }
+    questions.removeAll(QString());
+    if (questions.isEmpty())
         return done({});
-    ask(risks, done);
+    if (m_asking != Asking::Never)
+        return ask(questions.join(' '), done);
+    done(fail(ErrorCode::WouldOverwrite, questions.join(' '),
+              "Nothing was built or sent. Choose another name with --repo-id, or give --overwrite."));
 }
 
 void ShipJob::ask(const QString &question, const Callback<> &done)
@@ -191,18 +201,26 @@ void ShipJob::findEpisodes(const Callback<> &done)
 void ShipJob::build(const Callback<> &done)
 {
     const SpaceSettings settings = m_spaces.empty() ? SpaceSettings() : m_spaces.front().resulting;
-    m_engine.build(m_plan->buildCommand(m_folder->path(), settings), m_plan->image,
-                   onSuccess(done, [this, done](qint64 bytes) {
-                       m_shipped.image = m_plan->image;
-                       m_shipped.imageBytes = bytes;
-                       report(compose("%1, %2", m_plan->image, byteSize(bytes)));
-                       done({});
+    m_engine.build(m_plan->buildCommand(m_folder->path(), settings), m_plan->candidateImage(),
+                   onSuccess(done, [this, done](const Engine::Built &built) {
+                       m_imageId = built.id;
+                       m_shipped.imageBytes = built.bytes;
+                       report(compose("%1, %2", m_plan->image, byteSize(built.bytes)));
+                       runs(ShipStage::Replay) ? done({}) : nameImage(done);
                    }));
+}
+
+void ShipJob::nameImage(const Callback<> &done)
+{
+    m_engine.promote(m_imageId, m_plan->candidateImage(), m_plan->image, onSuccess(done, [this, done] {
+                         m_shipped.image = m_plan->image;
+                         done({});
+                     }));
 }
 
 void ShipJob::playContainer(const Callback<> &done)
 {
-    DockerRunner::Container container{m_plan->image, m_plan->project.variables, m_plan->port};
+    DockerRunner::Container container{m_imageId, m_plan->project.variables, m_plan->port};
     container.variables.insert(m_choices.variables);
     if (m_plan->isForSpace()) {
         const SpacePlan &space = m_spaces.front();
@@ -225,9 +243,11 @@ void ShipJob::playContainer(const Callback<> &done)
                                                       "on port %1 (--app-port sets another).",
                                                       m_plan->port);
                   }
-                  if (!outcome)
-                      outcome.error().hint +=
-                          compose(" This image is now %1, in the place of any earlier one.", m_plan->image);
+                  if (!outcome) {
+                      outcome.error().message.replace(m_imageId, m_plan->candidateImage());
+                      outcome.error().hint += compose(" The image is kept as %1, and %2 is as it was.",
+                                                      m_plan->candidateImage(), m_plan->image);
+                  }
                   done(outcome);
               });
 }
@@ -235,12 +255,13 @@ void ShipJob::playContainer(const Callback<> &done)
 void ShipJob::send(const Callback<> &done)
 {
     if (!m_plan->isForSpace()) {
-        return m_engine.push(m_plan->image, m_plan->remoteImage, onSuccess(done, [this, done] {
+        return m_engine.push(m_imageId, m_plan->remoteImage, onSuccess(done, [this, done] {
                                  m_shipped.image = m_plan->remoteImage;
                                  report(m_plan->remoteImage);
                                  done({});
                              }));
     }
+    keepFolderMark(m_plan->project.folder);
     for (const SpacePlan &space : m_spaces) {
         const SpaceUpdate *update =
             m_updates.emplace_back(new SpaceUpdate(m_hub, *m_plan, space, m_staged, this)).get();

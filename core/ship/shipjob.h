@@ -38,9 +38,16 @@ public:
     explicit ShipJob(ShipRequest request, TrialChoices choices = {}, QObject *parent = nullptr);
     ~ShipJob() override { m_stop.request_stop(); }
 
-    /// Before start(). Has the job wait for approve() or cancel(), before it builds or sends anything, if
-    /// Check fails or `risksOf` gives a question for the plan of a Space.
-    void askFirst(std::function<QString(const SpacePlan &)> risksOf) { m_risksOf = std::move(risksOf); }
+    enum class Asking {
+        /// Whatever needs an answer is an error.
+        Never,
+        /// Only before it replaces files that the project has not shipped.
+        AboutOverwriting,
+        /// Also if Check fails, or the plan of a Space has other risks.
+        AboutAllRisks,
+    };
+    /// Before start(). When to wait for approve() or cancel(), before anything is built or sent.
+    void setAsking(Asking asking) { m_asking = asking; }
     /// Empty unless it is waiting.
     QString question() const { return m_answer ? m_question : QString(); }
     void approve();
@@ -72,6 +79,7 @@ private:
     void readProject(const Callback<> &done);
     void readSpaces(const Callback<> &done);
     void awaitApproval(const Callback<> &done);
+    void passSecrets(const Callback<> &done);
     void checkPlan(const Callback<> &done);
     void findEngine(const Callback<> &done);
     void stageFiles(const Callback<> &done);
@@ -80,10 +88,13 @@ private:
     void judgeCheck(const Callback<> &done);
     void build(const Callback<> &done);
     void playContainer(const Callback<> &done);
+    void nameImage(const Callback<> &done);
     void send(const Callback<> &done);
     void waitForSpaces(const Callback<> &done);
     void playSpaces(const Callback<> &done);
 
+    /// For running the project on this machine.
+    RunOptions localOptions() const;
     /// The image would only fail on them again, after the whole build.
     void leaveOutChangedEpisodes();
     void ask(const QString &question, const Callback<> &done);
@@ -102,7 +113,7 @@ private:
     std::vector<ShipStage> m_stages;
     ShipStage::Id m_current = ShipStage::Plan;
     std::stop_source m_stop;
-    std::function<QString(const SpacePlan &)> m_risksOf;
+    Asking m_asking = Asking::Never;
     QString m_question;
     Callback<> m_answer;
 
@@ -111,6 +122,7 @@ private:
     std::shared_ptr<QTemporaryDir> m_folder;
     std::vector<OutgoingFile> m_staged;
     std::vector<TrialEpisode> m_episodes;
+    QString m_imageId;
     Shipped m_shipped;
 
     Engine m_engine{this};

@@ -3,11 +3,43 @@
 #include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/check/reportformats.h"
+#include "core/runner/runsetup.h"
 
 #include <QDir>
 
 // The part of ShipJob that checks the project, and decides what a failure means.
 namespace es {
+
+void ShipJob::passSecrets(const Callback<> &done)
+{
+    const Target target{Target::Kind::Project, m_plan->project.folder};
+    RunOptions options = localOptions();
+    const Variables given = options.variables;
+    const Result<RunSetup> setup = setUpRun(target, RunPurpose::PlayingByHand, options, m_choices.secrets);
+    if (!setup)
+        return done(Failure(setup.error()));
+    if (runs(ShipStage::Check) && m_choices.isTrusted && !setup->undecided.empty())
+        return done(Failure(undecidedError(setup->undecided, "--local-secret")));
+    for (const QString &note : setup->notes)
+        say(note);
+    for (const auto &[name, value] : options.variables.asKeyValueRange()) {
+        if (!given.contains(name))
+            m_choices.variables.insert(name, value);
+    }
+    done({});
+}
+
+RunOptions ShipJob::localOptions() const
+{
+    RunOptions options{.python = m_choices.python,
+                       .variables = m_request.space.settings.variables,
+                       .hub = m_request.hub,
+                       .secretAnswers = m_choices.secretAnswers,
+                       .isInPlace = m_choices.isInPlace};
+    options.variables.insert(m_plan->secrets());
+    options.variables.insert(m_choices.variables);
+    return options;
+}
 
 void ShipJob::checkProject(const Callback<> &done)
 {
@@ -17,10 +49,8 @@ void ShipJob::checkProject(const Callback<> &done)
         .replays = m_choices.replays,
         // The plan mends or guards these itself, and the build is the Dockerfile's test.
         .omitted = {Check::Dockerfile, Check::Ports, Check::Readme, Check::Secrets, Check::Deployment},
-        .options = {.python = m_choices.python, .variables = m_request.space.settings.variables},
+        .options = localOptions(),
         .secrets = m_choices.secrets};
-    request.options.variables.insert(m_plan->secrets());
-    request.options.variables.insert(m_choices.variables);
     m_checking.reset(new CheckJob(std::move(request), this));
     connect(m_checking.get(), &Job::progressed, this, [this] { report(m_checking->activity().toLower()); });
     connect(m_checking.get(), &Job::ended, this, [this, done] { done(m_checking->outcome()); });
@@ -41,13 +71,15 @@ void ShipJob::judgeCheck(const Callback<> &done)
                 first = finding.error;
         }
     }
+    if (!found.changedFiles.isEmpty())
+        say(found.changedFiles.summary());
     report(first ? compose("%1 failed", found.count(CheckResult::Status::Failed)) : found.summary());
     emit checked();
     if (!first || m_request.allowsFailures)
         return done({});
     const QString verdict =
         compose("%1 failed. %2", counted(found.count(CheckResult::Status::Failed), "check"), first->message);
-    if (m_risksOf) {
+    if (m_asking == Asking::AboutAllRisks) {
         return ask(verdict, onSuccess(done, [this, done] {
                        report(m_stages[ShipStage::Check].note + ", and allowed");
                        leaveOutChangedEpisodes();

@@ -5,6 +5,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/tokens.h"
 #include "core/base/userfolders.h"
 #include "core/project/nativeloader.h"
 #include "core/runner/docker.h"
@@ -64,21 +65,6 @@ Result<ShipPlan> ShipPlan::make(ShipRequest request, const std::stop_token &stop
         .map([&] { return std::move(plan); });
 }
 
-Result<> ShipPlan::checkLeaks() const
-{
-    if (leaks.empty())
-        return {};
-    const Leak &first = leaks.front();
-    return fail(
-        ErrorCode::InvalidInput,
-        compose("This holds %1%2.", first.kind,
-                leaks.size() > 1 ? compose(", and the plan lists %1 more", leaks.size() - 1) : QString()),
-        compose("Nothing was built or sent. Take it out and pass it as a secret. If it is harmless, allow it "
-                "for this file: --allow-token %1",
-                shellQuoted(first.path)),
-        first.place());
-}
-
 Result<std::vector<OutgoingFile>> ShipPlan::stage(const QString &folder,
                                                   const std::optional<QSet<QString>> &only,
                                                   const std::stop_token &stop) const
@@ -108,10 +94,23 @@ Result<std::vector<OutgoingFile>> ShipPlan::stage(const QString &folder,
     return staged;
 }
 
+QString ShipPlan::candidateImage() const
+{
+    constexpr qsizetype longestTag = 128;
+    const QString suffix = "-unverified";
+    const bool hasTag = image.section('/', -1).contains(':');
+    return compose("%1:%2%3", hasTag ? image.section(':', 0, -2) : image,
+                   hasTag ? image.section(':', -1).left(longestTag - suffix.size()) : QString("latest"),
+                   suffix);
+}
+
 Command ShipPlan::buildCommand(const QString &stagedFolder, const SpaceSettings &settings) const
 {
     // Without --force-rm, the classic builder leaves the container of a failed step behind.
-    Command command = docker::command({"build", "--force-rm", "--tag", image});
+    Command command = docker::command({"build", "--force-rm", "--tag", candidateImage()});
+    // An image in a registry is run elsewhere, and most clusters are amd64.
+    if (!request.platform.isEmpty() || request.destination == Destination::Registry)
+        command.arguments << "--platform" << (request.platform.isEmpty() ? "linux/amd64" : request.platform);
     if (request.noCache)
         command.arguments << "--no-cache";
     const QString dockerfile = QString::fromUtf8(contentOf("Dockerfile"));

@@ -4,6 +4,7 @@
 
 #include "core/contents/leaks.h"
 #include "core/contents/selection.h"
+#include "core/contents/spacecard.h"
 #include "core/runner/dockerfile.h"
 #include "core/server/environment.h"
 
@@ -16,15 +17,17 @@ struct ShipPlan
     /// long.
     static Result<ShipPlan> make(ShipRequest request, const std::stop_token &stop = {});
 
-    /// Fails while a file holds a token that is not allowed.
-    Result<> checkLeaks() const;
+    /// Fails while a file that is not allowed holds a token, or cannot be searched for one.
+    Result<> checkLeaks() const { return refuseLeaks(leaks); }
 
     /// Writes the files, which need nothing else to build, into a new or empty folder, and gives them as they
     /// are there. `only` may name those that are wanted.
     Result<std::vector<OutgoingFile>> stage(const QString &folder,
                                             const std::optional<QSet<QString>> &only = {},
                                             const std::stop_token &stop = {}) const;
-    /// `settings` are those that the Space will have.
+    /// The name that the image has until it has passed its replay.
+    QString candidateImage() const;
+    /// Builds the candidate. `settings` are those that the Space will have.
     Command buildCommand(const QString &stagedFolder, const SpaceSettings &settings = {}) const;
     /// Changes when a file of the project does.
     QByteArray fingerprint() const;
@@ -45,6 +48,8 @@ struct ShipPlan
     std::vector<OutgoingFile> files;
     std::vector<LeftOut> leftOut;
     std::vector<Leak> leaks;
+    /// For a Space: gives a README's text with the front matter that the app needs.
+    std::function<Result<QString>(const SpaceCard &)> completeCard;
     /// What the user should know, though it stops nothing.
     QStringList notes;
 };

@@ -31,6 +31,7 @@ Result<> checkCombination(const ShipRequest &request)
     const char *other = firstGiven({{"--repo-id", !space.id.isEmpty()},
                                     {"--create-pr", space.opensPullRequest},
                                     {"--prune", space.prunes},
+                                    {"--overwrite", space.overwrites},
                                     {"--delete", !space.deleted.isEmpty()},
                                     {"--app-port", space.port > 0}});
     if (request.destination != Destination::Space && (setting || other)) {
@@ -66,7 +67,7 @@ Result<> ShipRequest::check() const
     if (const Result<QString> id = space.id.isEmpty() ? QString() : parseSpaceId(space.id, false); !id)
         return Failure(id.error());
     return checkCombination(*this).and_then([this] { return space.settings.check(); }).and_then([this] {
-        return checkPublicVariables(space.settings.variables);
+        return checkPublicVariables(space.settings.variables, absolutePath(folder));
     });
 }
 
@@ -94,15 +95,14 @@ Command ShipRequest::command() const
     addEach("--secret", settings.secrets.keys());
     addEach("--include", included);
     addEach("--allow-token", allowedTokens);
-    for (const auto &[flag, isGiven] :
-         {std::pair("--private", settings.isPrivate.value_or(space.isPrivateIfNew)),
-          {"--public", settings.isPrivate == false},
-          {"--interface", hasInterface == true},
-          {"--no-interface", hasInterface == false},
-          {"--create-pr", space.opensPullRequest},
-          {"--prune", space.prunes},
-          {"--no-verify", !verify},
-          {"--no-wait", !space.waits}}) {
+    for (const auto &[flag, isGiven] : {std::pair("--private", settings.isPrivate == true),
+                                        {"--public", settings.isPrivate == false},
+                                        {"--interface", hasInterface == true},
+                                        {"--no-interface", hasInterface == false},
+                                        {"--create-pr", space.opensPullRequest},
+                                        {"--prune", space.prunes},
+                                        {"--no-verify", !verify},
+                                        {"--no-wait", !space.waits}}) {
         if (isGiven)
             words << flag;
     }

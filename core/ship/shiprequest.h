@@ -13,10 +13,10 @@ struct SpaceRequest
 {
     /// OWNER/NAME, or NAME in the user's account. The project's name by default.
     QString id = {};
-    /// Its variables go over the manifest's.
+    /// Its variables go over the manifest's. A new Space is private unless they say otherwise.
     SpaceSettings settings = {};
-    /// For a Space that has to be created, if the settings do not say.
-    bool isPrivateIfNew = false;
+    /// Replaces files that this project has not shipped, without asking.
+    bool overwrites = false;
     int count = 1;
     bool opensPullRequest = false;
     bool prunes = false;
@@ -43,6 +43,8 @@ struct ShipRequest
     QString image = {};
     QString baseImage = {};
     QString builderImage = {};
+    /// Such as linux/arm64. By default linux/amd64 for a registry, and otherwise this machine's.
+    QString platform = {};
     QString context = {};
     QString dockerfile = {};
     /// Each KEY=VALUE.
@@ -61,6 +63,8 @@ struct ShipRequest
     QStringList included = {};
     /// Files whose tokens may be sent.
     QStringList allowedTokens = {};
+    /// Further values that no file may hold, by name.
+    Variables localSecrets = {};
 
     SpaceRequest space = {};
     HubAccess hub = {};

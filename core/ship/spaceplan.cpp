@@ -1,67 +1,15 @@
 #include "spaceplan.h"
 
+#include "spacefiles.h"
+
 #include "core/base/background.h"
 #include "core/base/steps.h"
 #include "core/base/text.h"
-#include "core/contents/ignorefile.h"
 #include "core/hub/download.h"
 #include "core/project/repoid.h"
 
 namespace es {
 namespace {
-
-Result<QSet<QString>> readRecord(SpacePlan &space)
-{
-    const Json record = parseJson(decodeText(space.state.record)).value_or(nullptr);
-    if (const Json &format = member(record, "format"); format.is_number() && format > recordFormatVersion) {
-        return fail(
-            ErrorCode::NewerFormat,
-            compose(
-                "The Space %1 was shipped with format version %2, and this EnvStudio reads only up to %3.",
-                space.id, jsonText(format), recordFormatVersion),
-            "Update EnvStudio to ship to it.", recordPath);
-    }
-    if (!space.state.record.isEmpty() && !member(record, "files").is_array())
-        space.notes.append(
-            compose("The Space's %1 cannot be read, so files that are gone here stay there.", recordPath));
-    QSet<QString> paths;
-    for (const Json &path : member(record, "files"))
-        paths.insert(textOf(path));
-    return paths;
-}
-
-void compareFiles(SpacePlan &space, const ShipPlan &plan, const QSet<QString> &recorded,
-                  const std::stop_token &stop)
-{
-    RemoteFiles others = space.state.files;
-    Json paths = Json::array();
-    for (const OutgoingFile &file : plan.files) {
-        (!others.contains(file.path)                 ? space.added
-         : file.equals(others.take(file.path), stop) ? space.unchanged
-                                                     : space.changed)
-            .append(file.path);
-        paths.push_back(file.path.toStdString());
-    }
-    const QByteArray record =
-        QByteArray::fromStdString(dumpJson({{"format", recordFormatVersion}, {"files", paths}}, 1)) + '\n';
-    if (record != space.state.record)
-        space.record = OutgoingFile::written(recordPath, record);
-
-    // The Hub keeps its list of the files in LFS there.
-    others.remove(".gitattributes");
-    others.remove(recordPath);
-    const SpaceRequest &request = plan.request.space;
-    for (const QString &path : others.keys()) {
-        const bool goes = request.prunes || recorded.contains(path)
-                          || std::ranges::any_of(request.deleted, std::bind_front(matchesGlob, path));
-        (goes ? space.removed : space.kept).append(path);
-        space.pruned += goes && !recorded.contains(path) ? 1 : 0;
-    }
-    if (space.state.record.isEmpty() && space.changed.size() > (space.changed.contains("README.md") ? 1 : 0)
-        && !request.opensPullRequest)
-        space.notes.append(compose(
-            "The Space %1 was not shipped by EnvStudio, and its files marked ~ are replaced.", space.id));
-}
 
 Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
 {
@@ -71,7 +19,7 @@ Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
     Variables wanted = plan.project.variables;
     wanted.insert(asked.variables);
     space.changes = {asked.isPrivate, asked.hardware, {}, asked.secrets};
-    if (!state.info && plan.request.space.isPrivateIfNew)
+    if (!state.info)
         space.changes.isPrivate = asked.isPrivate.value_or(true);
     space.resulting = {space.changes.isPrivate.value_or(state.info && state.info->isPrivate), asked.hardware,
                        state.variables, asked.secrets};
@@ -125,15 +73,17 @@ void readState(HubClient &hub, const QString &id, bool readsSettings, const Call
             return done(info.error().code == ErrorCode::NotFound ? Result<SpaceState>()
                                                                  : Failure(info.error()));
         const auto state = std::make_shared<SpaceState>(SpaceState{*info});
-        std::vector<AsyncStep> steps{
-            [&hub, id, state](const Callback<> &next) {
-                hub.files(Repo::space(id), state->info->sha, storeIn(state->files, next));
-            },
-            [&hub, id, state](const Callback<> &next) {
-                if (!state->files.contains(recordPath))
+        std::vector<AsyncStep> steps{[&hub, id, state](const Callback<> &next) {
+            hub.files(Repo::space(id), state->info->sha, storeIn(state->files, next));
+        }};
+        for (const auto &[path, content] :
+             {std::pair(recordPath, &state->record), {"README.md", &state->readme}}) {
+            steps.emplace_back([&hub, id, state, path = path, content = content](const Callback<> &next) {
+                if (!state->files.contains(path))
                     return next({});
-                hub.readFile(id, state->info->sha, recordPath, storeIn(state->record, next));
-            }};
+                hub.readFile(id, state->info->sha, path, storeIn(*content, next));
+            });
+        }
         if (readsSettings) {
             steps.emplace_back([&hub, id, state](const Callback<> &next) {
                 hub.entries(id, "variables", storeIn(state->variables, next));
@@ -170,34 +120,53 @@ Result<SpacePlan> SpacePlan::make(const ShipPlan &plan, const QString &id, Space
         return fail(ErrorCode::NotFound, compose("There is no Space %1 to open a pull request on.", id),
                     "Check the name, or push without a pull request to create it.");
     }
-    return readRecord(space)
-        .and_then([&](const QSet<QString> &recorded) {
-            compareFiles(space, plan, recorded, stop);
-            return compareSettings(space, plan);
-        })
+    return compareSpaceFiles(space, plan, stop)
+        .and_then([&] { return compareSettings(space, plan); })
         .map([&] { return space; });
+}
+
+bool isEmptySpace(const RemoteFiles &files)
+{
+    return std::ranges::all_of(
+        files.keys(), [](const QString &path) { return path == "README.md" || path == ".gitattributes"; });
 }
 
 QString SpacePlan::summary() const
 {
-    const char *visibility = resulting.isPrivate == true ? "private" : "public";
+    const QString visibility = !changes.isPrivate   ? state.info->visibility()
+                               : *changes.isPrivate ? "private"
+                                                    : "public";
     if (!state.info)
         return compose("The Space %1 will be created, and will be %2.", id, visibility);
-    return compose(state.info->isPrivate == resulting.isPrivate ? "The Space %1 exists and is %2."
-                                                                : "The Space %1 exists, and will be made %2.",
-                   id, visibility);
+    return compose(state.info->visibility() == visibility ? "The Space %1 exists and is %2.%3"
+                                                          : "The Space %1 exists, and will be made %2.%3",
+                   id, visibility,
+                   visibility == "protected" ? " Its files are hidden, and anyone can use its app." : "");
 }
 
-QString SpacePlan::risks(bool isFamiliar) const
+QString SpacePlan::overwriting() const
+{
+    constexpr qsizetype mostNamed = 5;
+    if (foreign.isEmpty())
+        return {};
+    const QString files =
+        compose("%1 (%2%3)", counted(foreign.size(), "file"), foreign.mid(0, mostNamed).join(", "),
+                foreign.size() > mostNamed ? ", …" : "");
+    return compose(
+        shipper == Shipper::ThisProject
+            ? "Shipping to %1 would replace %2 that did not come from this project."
+        : shipper == Shipper::AnotherProject
+            ? "The Space %1 was shipped from another project, and would have %2 replaced or removed."
+            : "The Space %1 was not shipped from this project, and would have %2 replaced.",
+        id, files);
+}
+
+QString SpacePlan::risks() const
 {
     QStringList sentences;
-    if (state.info && state.info->isPrivate && resulting.isPrivate == false)
-        sentences.append(compose("%1 is private, and would become public.", id));
-    if (const qsizetype lost = changed.size() + removed.size(); !isFamiliar && lost > 0)
-        sentences.append(compose(
-            "The studio has not shipped this project to %1 before, and would replace or remove %2 there.", id,
-            counted(lost, "file")));
-    else if (pruned > 0)
+    if (state.info && state.info->visibility() != "public" && changes.isPrivate == false)
+        sentences.append(compose("%1 is %2, and would become public.", id, state.info->visibility()));
+    if (pruned > 0)
         sentences.append(compose("%1 would lose %2 that came from elsewhere.", id, counted(pruned, "file")));
     return sentences.join(' ');
 }

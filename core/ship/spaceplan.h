@@ -16,23 +16,31 @@ struct SpaceState
     RemoteFiles files = {};
     /// The text of the record of the files that were shipped last.
     QByteArray record = {};
+    QByteArray readme = {};
     Variables variables = {};
     /// Without their values.
     Variables secrets = {};
 };
 
+/// It has only the files that the Hub gives a new one.
+bool isEmptySpace(const RemoteFiles &files);
+
 /// What shipping will change in one Space.
 struct SpacePlan
 {
+    /// By the Space's record.
+    enum class Shipper { Unknown, ThisProject, AnotherProject };
+
     /// Reads the files that may be unchanged, so it may take long.
     static Result<SpacePlan> make(const ShipPlan &plan, const QString &id, SpaceState state,
                                   const std::stop_token &stop = {});
 
     /// "The Space a/b exists and is private."
     QString summary() const;
-    /// What it would do that is hard to undo and may not be meant, as sentences. `isFamiliar` says that the
-    /// project has gone to this Space before.
-    QString risks(bool isFamiliar) const;
+    /// The sentence about the files in `foreign`. Empty if there are none.
+    QString overwriting() const;
+    /// What else it would do that is hard to undo and may not be meant, as sentences.
+    QString risks() const;
     bool changesFiles() const { return !added.isEmpty() || !changed.isEmpty() || !removed.isEmpty(); }
 
     QString id;
@@ -45,6 +53,11 @@ struct SpacePlan
     QStringList kept;
     /// How many of the removed ones were not shipped by us.
     qsizetype pruned = 0;
+    Shipper shipper = Shipper::Unknown;
+    /// Changed or removed files that are not this project's, and so need the user's consent.
+    QStringList foreign;
+    /// The Space's own, for a project that has none.
+    std::optional<OutgoingFile> readme;
     /// Nothing if the one in the Space is right.
     std::optional<OutgoingFile> record;
 

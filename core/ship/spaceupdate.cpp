@@ -21,6 +21,9 @@ SpaceUpdate::SpaceUpdate(HubClient &hub, const ShipPlan &plan, SpacePlan space,
     const QSet<QString> paths(sent.begin(), sent.end());
     std::ranges::copy_if(staged, std::back_inserter(m_request.files),
                          [&](const OutgoingFile &file) { return paths.contains(file.path); });
+    if (const auto readme = std::ranges::find(m_request.files, "README.md", &OutgoingFile::path);
+        m_space.readme && readme != m_request.files.end())
+        *readme = *m_space.readme;
     if (m_space.record)
         m_request.files.push_back(*m_space.record);
 }
@@ -50,19 +53,25 @@ void SpaceUpdate::create(const Callback<> &done)
 // A build takes minutes, in which somebody may have changed the Space, or created it.
 void SpaceUpdate::confirm(const Callback<> &done)
 {
-    m_hub.info(m_space.id, onSuccess(done, [this, done](const SpaceInfo &info) {
-                   m_info = info;
-                   m_request.parent = info.sha;
-                   const std::optional<SpaceInfo> &planned = m_space.state.info;
-                   const bool isExposed =
-                       !info.isPrivate && m_space.resulting.isPrivate == true && !m_space.changes.isPrivate;
-                   if (planned && (planned->sha != info.sha || isExposed))
-                       return done(
-                           fail(ErrorCode::Failed,
-                                compose("The Space %1 has changed since the plan was made.", m_space.id),
-                                "Ship again."));
-                   done({});
-               }));
+    m_hub.info(
+        m_space.id, onSuccess(done, [this, done](const SpaceInfo &info) {
+            m_info = info;
+            m_request.parent = info.sha;
+            const std::optional<SpaceInfo> &planned = m_space.state.info;
+            const bool isExposed =
+                !info.isPrivate && m_space.resulting.isPrivate == true && !m_space.changes.isPrivate;
+            const Failure outdated =
+                fail(ErrorCode::Failed,
+                     compose("The Space %1 has changed since the plan was made.", m_space.id), "Ship again.");
+            if (planned && (planned->sha != info.sha || isExposed))
+                return done(outdated);
+            if (planned || m_hasCreated)
+                return done({});
+            // An empty one is ours, from an attempt whose answer was lost.
+            m_hub.files(m_request.repo, info.sha, onSuccess(done, [outdated, done](const RemoteFiles &files) {
+                            done(isEmptySpace(files) ? Result<>() : outdated);
+                        }));
+        }));
 }
 
 void SpaceUpdate::makeSettings(const Callback<> &done)
@@ -70,9 +79,11 @@ void SpaceUpdate::makeSettings(const Callback<> &done)
     const SpaceSettings &changes = m_space.changes;
     const QString &id = m_space.id;
     std::vector<AsyncStep> steps;
-    if (changes.isPrivate && changes.isPrivate != m_info.isPrivate) {
-        steps.push_back(accounted(*changes.isPrivate ? "Made it private" : "Made it public",
-                                  std::bind_front(&HubClient::setPrivate, &m_hub, id, *changes.isPrivate)));
+    if (changes.isPrivate && m_info.mayDifferFrom(*changes.isPrivate)
+        && !(m_hasCreated && m_info.isPrivate == changes.isPrivate)) {
+        steps.push_back(
+            accounted(*changes.isPrivate ? "Made it private" : "Made it public",
+                      std::bind_front(&HubClient::setPrivate, &m_hub, m_request.repo, *changes.isPrivate)));
     }
     const std::size_t withoutRestart = steps.size();
     if (!changes.hardware.isEmpty() && changes.hardware != m_info.runtime.hardware)
@@ -90,6 +101,7 @@ void SpaceUpdate::makeSettings(const Callback<> &done)
     m_restarts = steps.size() > withoutRestart;
     runSteps(std::move(steps), onSuccess(done, [this, done] {
                  m_info.isPrivate = m_space.changes.isPrivate.value_or(m_info.isPrivate);
+                 m_info.isProtected = m_info.isProtected && !m_space.changes.isPrivate;
                  done({});
              }));
 }

@@ -22,6 +22,9 @@ struct TrialChoices
     /// For Check, which runs the project here.
     QString python = {};
     bool isTrusted = true;
+    /// These two are as in RunOptions.
+    SecretAnswers secretAnswers = {};
+    bool isInPlace = false;
 };
 
 struct TrialEpisode

@@ -209,6 +209,8 @@ void CheckSession::takeStaticLevel(const CheckReport &read)
     CheckReport merged = read;
     std::ranges::copy_if(m_report.results, std::back_inserter(merged.results), isPlayed);
     merged.level = m_report.level;
+    merged.changedFiles = m_report.changedFiles;
+    merged.notes = m_report.notes;
     m_report = std::move(merged);
     emit changed();
 }

@@ -6,7 +6,12 @@ namespace es {
 
 const std::shared_ptr<Secrets> &Connections::secretsOf(const QString &target)
 {
-    return m_secrets.try_emplace(target, std::make_shared<Secrets>()).first->second;
+    std::shared_ptr<Secrets> &secrets = m_secrets[target];
+    if (!secrets) {
+        secrets = std::make_shared<Secrets>();
+        secrets->mask(ownCredentials());
+    }
+    return secrets;
 }
 
 Connection Connections::to(const QString &target) const

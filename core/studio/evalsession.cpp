@@ -16,6 +16,7 @@ EvalSession::EvalSession(Workspace &workspace, PolicyChoice &policy)
     connect(&m_shelf, &RunShelf::shownReplaced, this, [this] { setProblem({}); });
     connect(&m_shelf, &RunShelf::listed, this, &EvalSession::showLatestRun);
     connect(&workspace, &Workspace::opened, this, &EvalSession::changed);
+    connect(&workspace, &Workspace::closing, this, [this] { m_proposed.reset(); });
     connect(&workspace, &Workspace::changed, this, [this] {
         if (m_isObstructed && !obstacle())
             setProblem({});
@@ -126,15 +127,33 @@ void EvalSession::launch(const Result<RunSettings> &settings, const QString &res
                               .folder = resumedFolder,
                               .library = m_shelf.folder(),
                               .resumes = !resumedFolder.isEmpty()};
+    if (!settings->policy.isModel())
+        return startWithKey(request);
+    m_proposed = request;
+    const qint64 played =
+        request.resumes ? std::ranges::count(m_shelf.shown()->outcomes(), false, &Outcome::isTransient) : 0;
+    emit asked(settings->sizeText(settings->episodes - played));
+}
+
+void EvalSession::approve()
+{
+    if (const std::optional<EvalRequest> request = std::exchange(m_proposed, std::nullopt);
+        request && !isBusy())
+        startWithKey(*request);
+}
+
+void EvalSession::startWithKey(const EvalRequest &request)
+{
     m_awaitsKey = true;
     setProblem({});
-    m_policy.addKey(settings->policy, this, [this, request, start = ++m_starts](const PolicySettings &keyed) {
-        if (start != m_starts || !std::exchange(m_awaitsKey, false))
-            return;
-        EvalRequest withKey = request;
-        withKey.settings.policy = keyed;
-        startJob(withKey);
-    });
+    m_policy.addKey(request.settings.policy, this,
+                    [this, request, start = ++m_starts](const PolicySettings &keyed) {
+                        if (start != m_starts || !std::exchange(m_awaitsKey, false))
+                            return;
+                        EvalRequest withKey = request;
+                        withKey.settings.policy = keyed;
+                        startJob(withKey);
+                    });
 }
 
 void EvalSession::startJob(const EvalRequest &request)

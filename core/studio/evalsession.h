@@ -24,6 +24,8 @@ public:
     void start(const Json &parameters);
     /// The run on show, if it lacks episodes. A model's limits are those that are chosen now.
     void resume();
+    /// A run that calls a model waits for this, after asked().
+    void approve();
     void cancel();
 
     /// The envctl command that does what start() would.
@@ -43,6 +45,8 @@ public:
 
 signals:
     void changed();
+    /// The run would call a model that often. Nothing starts before approve().
+    void asked(const QString &size);
     void finished();
 
 private:
@@ -51,12 +55,14 @@ private:
     void showLatestRun();
     Json allParameters(const Json &parameters) const;
     void launch(const Result<RunSettings> &settings, const QString &resumedFolder);
+    void startWithKey(const EvalRequest &request);
     void startJob(const EvalRequest &request);
 
     Workspace &m_workspace;
     PolicyChoice &m_policy;
     RunShelf m_shelf{m_workspace};
     Owned<EvalJob> m_job;
+    std::optional<EvalRequest> m_proposed;
     bool m_awaitsKey = false;
     /// So that a start which was cancelled does not take the place of a later one when its key comes.
     int m_starts = 0;

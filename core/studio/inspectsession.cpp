@@ -16,6 +16,7 @@ InspectSession::InspectSession(Workspace &workspace, PolicyChoice &keys)
     m_choices.model = workspace.settings().value("inspect/model").toString();
     m_choices.address = workspace.settings().value("inspect/address").toString();
     connect(&workspace, &Workspace::opened, this, &InspectSession::followTarget);
+    connect(&workspace, &Workspace::closing, this, [this] { m_proposed.reset(); });
     followTarget();
 }
 
@@ -150,6 +151,19 @@ void InspectSession::start()
         made->connection = m_workspace.connections().to(m_target);
         made->options = optionsForCopy(m_workspace);
     }
+    m_proposed = *made;
+    // Without a model, the job has only an error to give.
+    if (hasMember(made->parameters, "model"))
+        emit asked(made->sizeText());
+    else
+        approve();
+}
+
+void InspectSession::approve()
+{
+    std::optional<InspectRequest> made = std::exchange(m_proposed, std::nullopt);
+    if (!made || isBusy())
+        return;
     m_problem.reset();
 
     // A stored key is for its provider, and not for an address that was typed here.

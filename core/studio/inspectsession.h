@@ -45,7 +45,9 @@ public:
     /// Writes the task with these choices, and makes it the user's own. Failure is the problem().
     bool writeTask(const QString &path);
 
+    /// Leads to asked(), or to a problem().
     void start();
+    void approve();
     void openLog(const QString &path);
     void cancel();
     void listLogs();
@@ -65,6 +67,8 @@ signals:
     /// The log() is another.
     void logChanged();
     void logged(const QString &line);
+    /// The run would call its model that often. Nothing starts before approve().
+    void asked(const QString &size);
     /// A run has ended.
     void finished();
 
@@ -82,6 +86,7 @@ private:
     PolicyChoice &m_keys;
     QString m_target;
     Choices m_choices;
+    std::optional<InspectRequest> m_proposed;
     /// While a run waits for the keychain.
     bool m_isDue = false;
     int m_starts = 0;

@@ -15,15 +15,19 @@ PolicyPlay::PolicyPlay(Workspace &workspace, PolicyChoice &choice)
     const auto startAfresh = [this] {
         forgetPolicy();
         m_prepared.reset();
-        rest();
+        if (m_stage != Stage::Moving)
+            rest();
     };
     connect(&choice, &PolicyChoice::changed, this, startAfresh);
     connect(&m_session, &PlaySession::described, this, startAfresh);
     connect(&m_session, &PlaySession::turnBegan, this, [this] {
-        if (!m_isSending)
+        if (!m_isSending && m_stage != Stage::Moving)
             takeOver();
     });
     connect(&m_session, &PlaySession::statusChanged, this, &PolicyPlay::followSession);
+    connect(&workspace, &Workspace::closing, this, &PolicyPlay::takeOver);
+    // Queued, so that it does not start halfway through the restart.
+    connect(&workspace, &Workspace::changed, this, &PolicyPlay::startOnceMoved, Qt::QueuedConnection);
 }
 
 void PolicyPlay::start(bool goesOn)
@@ -34,6 +38,13 @@ void PolicyPlay::start(bool goesOn)
     if (!settings)
         return rest(settings.error());
     m_goesOn = goesOn;
+    if (m_workspace.playsInPlace()) {
+        m_stage = Stage::Moving;
+        m_remark = "Moving the episode to a private copy of the project";
+        if (const Result<> moving = m_workspace.moveToPrivateCopy(); !moving)
+            rest(moving.error());
+        return emit changed();
+    }
     m_stepsLeft = settings->maxSteps;
     m_stage = Stage::Choosing;
     m_problem.reset();
@@ -45,6 +56,16 @@ void PolicyPlay::start(bool goesOn)
         if (generation == m_generation)
             prepare(keyed);
     });
+}
+
+void PolicyPlay::startOnceMoved()
+{
+    const Workspace::Status status = m_workspace.status();
+    if (m_stage != Stage::Moving || status == Workspace::Status::Starting
+        || (status == Workspace::Status::Running && m_session.isBusy()))
+        return;
+    rest();
+    start(m_goesOn);
 }
 
 void PolicyPlay::prepare(const PolicySettings &settings)
@@ -158,7 +179,8 @@ void PolicyPlay::takeOver()
 
 void PolicyPlay::rest(const std::optional<Error> &problem)
 {
-    m_stage = Stage::Idle;
+    if (std::exchange(m_stage, Stage::Idle) > Stage::Moving)
+        m_workspace.host().logChangedFiles();
     m_pause.stop();
     m_remark.clear();
     m_problem = problem;

@@ -6,7 +6,7 @@
 namespace es {
 
 /// Lets the chosen policy play the live episode. Any turn that the person takes stops it, and it sees that
-/// turn when it plays again.
+/// turn when it plays again. A project with code is first moved to a private copy.
 class PolicyPlay : public QObject
 {
     Q_OBJECT
@@ -31,9 +31,10 @@ signals:
     void changed();
 
 private:
-    enum class Stage { Idle, Choosing, Stepping, Pausing };
+    enum class Stage { Idle, Moving, Choosing, Stepping, Pausing };
 
     void start(bool goesOn);
+    void startOnceMoved();
     void prepare(const PolicySettings &settings);
     void choose();
     void showNewTurns();

@@ -4,11 +4,15 @@
 
 #include "core/base/json.h"
 #include "core/base/text.h"
+#include "core/runner/folderidentity.h"
 
 #include <QDir>
 
 namespace es {
 namespace {
+
+/// Trust that was stored without an identity holds for a folder that was there by this time.
+constexpr const char *pathTrustKey = "trustedByPathUntil";
 
 QString choiceKey(const QString &folder, const char *name)
 {
@@ -41,14 +45,32 @@ Variables decodeVariables(const QString &text)
     return variables;
 }
 
+ProjectChoices::ProjectChoices(Settings &settings) : m_settings(settings)
+{
+    if (settings.hasGroup("project") && !settings.value(pathTrustKey).isValid())
+        settings.setValue(pathTrustKey, settings.lastWritten().toMSecsSinceEpoch());
+}
+
 bool ProjectChoices::isTrusted(const QString &folder) const
 {
-    return m_settings.value(choiceKey(folder, "trusted")).toBool();
+    if (!m_settings.value(choiceKey(folder, "trusted")).toBool())
+        return false;
+    if (const QVariant identity = m_settings.value(choiceKey(folder, "identity")); identity.isValid())
+        return isSameFolder(folder, identity.toString());
+    const QFileInfo info(folder);
+    const QDateTime made = info.birthTime().isValid() ? info.birthTime() : info.metadataChangeTime();
+    return made.toMSecsSinceEpoch() <= m_settings.value(pathTrustKey).toLongLong();
 }
 
 void ProjectChoices::setTrusted(const QString &folder, bool trusted)
 {
     m_settings.setValue(choiceKey(folder, "trusted"), trusted);
+    m_settings.setValue(choiceKey(folder, "identity"), trusted ? folderIdentity(folder) : QString());
+}
+
+QStringList ProjectChoices::secretNames(const QString &folder) const
+{
+    return m_settings.value(secretsKey(folder, Use::Here)).toStringList();
 }
 
 QString ProjectChoices::python(const QString &folder) const

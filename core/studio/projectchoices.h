@@ -23,9 +23,11 @@ public:
     /// Secrets for running it here are never sent to its Space, which has its own.
     enum class Use { Here, Space };
 
-    explicit ProjectChoices(Settings &settings) : m_settings(settings) {}
+    explicit ProjectChoices(Settings &settings);
 
+    /// False for another folder that has taken the place of a trusted one.
     bool isTrusted(const QString &folder) const;
+    /// Trusting it again keeps up with the user's edits.
     void setTrusted(const QString &folder, bool trusted);
 
     /// Empty to have an environment made.
@@ -38,6 +40,8 @@ public:
     Variables variables(const QString &folder) const;
     void setVariables(const QString &folder, const Variables &variables);
 
+    /// Those of readSecrets(), without asking the keychain.
+    QStringList secretNames(const QString &folder) const;
     /// One whose value cannot be had is empty. `done` may run at once.
     void readSecrets(const QString &folder, std::function<void(const Variables &)> done, Use use = Use::Here);
     /// They are in use at once. `stored` tells whether they will outlast the program. One that could not be

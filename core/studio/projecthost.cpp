@@ -1,6 +1,8 @@
 #include "projecthost.h"
 
 #include "core/base/text.h"
+#include "core/runner/privatecopy.h"
+#include "core/runner/runsetup.h"
 
 namespace es {
 
@@ -48,6 +50,8 @@ void ProjectHost::stop()
 {
     m_due.reset();
     m_variables.clear();
+    m_undecided.clear();
+    m_copy.reset();
     m_preparation.reset();
     m_retiring.add(std::move(m_runner));
     setActivity({});
@@ -87,12 +91,28 @@ void ProjectHost::launch(const Start &start, const Variables &secrets)
         m_variables.insert(secret.key(), *secret);
         m_secrets->set(secret.key(), secret->toStdString());
     }
-    const RunOptions options{.python = pythonFor(folder),
-                             .variables = m_variables,
-                             .server = {.port = start.port},
-                             .takesAnyPort = start.takesAnyPort,
-                             .expectsRestarts = true,
-                             .keepsAllOutput = false};
+    RunOptions options{.python = pythonFor(folder),
+                       .variables = m_variables,
+                       .server = {.port = start.port},
+                       .takesAnyPort = start.takesAnyPort,
+                       .expectsRestarts = true,
+                       .keepsAllOutput = false};
+    const Result<RunSetup> setup =
+        setUpRun({Target::Kind::Project, folder}, RunPurpose::PlayingByHand, options, *m_secrets);
+    if (!setup) {
+        stop();
+        return emit failed(setup.error());
+    }
+    m_undecided = setup->undecided;
+    for (const QString &note : m_runner ? QStringList() : setup->notes)
+        m_log.append(note);
+    if (start.usesPrivateCopy && !m_copy) {
+        m_copy = std::make_shared<PrivateCopy>(folder);
+        m_log.append("— A program chooses actions, so the project runs on a private copy from here on —");
+    }
+    if (m_copy)
+        m_copy->outdate();
+    options.copy = m_copy;
     if (!m_runner)
         createRunner(start, options);
     m_runner->configure(options, start.connection);
@@ -120,6 +140,21 @@ void ProjectHost::createRunner(const Start &start, const RunOptions &options)
     connect(runner, &Runner::failed, this, [this](const Error &error) {
         m_activity.clear();
         emit failed(m_secrets->scrubbed(error));
+    });
+}
+
+void ProjectHost::noteDecision(const QString &name)
+{
+    std::erase_if(m_undecided, [&](const SecretNeed &need) { return need.name == name; });
+}
+
+void ProjectHost::logChangedFiles()
+{
+    if (!m_copy)
+        return;
+    compute(this, true, std::bind_front(&PrivateCopy::changes, m_copy), [this](const FileChanges &changes) {
+        if (std::exchange(m_loggedChanges, changes.summary()) != changes.summary() && !changes.isEmpty())
+            m_log.append(changes.summary());
     });
 }
 

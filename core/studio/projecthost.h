@@ -6,6 +6,7 @@
 
 #include "core/runner/projectrunner.h"
 #include "core/runner/retirement.h"
+#include "core/runner/secretneeds.h"
 
 namespace es {
 
@@ -25,6 +26,7 @@ public:
         quint16 port = 0;
         bool takesAnyPort = true;
         QStringList changedFiles = {};
+        bool usesPrivateCopy = false;
     };
 
     ProjectHost(ProjectChoices &choices, RunLog &log, ProblemList &problems);
@@ -56,6 +58,11 @@ public:
     bool isClosing() const { return !m_retiring.isEmpty(); }
     /// The user's variables and secrets at the last start.
     const Variables &variables() const { return m_variables; }
+    /// The keys that it may need and was started without, since the user has not decided on them.
+    const std::vector<SecretNeed> &undecidedSecrets() const { return m_undecided; }
+    void noteDecision(const QString &name);
+    /// Adds to the log what the project has changed in its private copy, if that is news.
+    void logChangedFiles();
 
 signals:
     void ready();
@@ -83,6 +90,9 @@ private:
     std::optional<Start> m_due;
     std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>();
     Variables m_variables;
+    std::vector<SecretNeed> m_undecided;
+    std::shared_ptr<PrivateCopy> m_copy;
+    QString m_loggedChanges;
     Owned<ChildProcess> m_preparation;
     QString m_activity;
     RetiringRunners m_retiring{this};

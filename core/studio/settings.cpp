@@ -19,7 +19,8 @@ QString Settings::keyFor(const char *group, const QString &owner, const char *na
     return compose("%1/%2/%3", group, shortHash(owner.toUtf8()), name);
 }
 
-Settings::Settings(const QString &path) : m_file(path, QSettings::IniFormat)
+Settings::Settings(const QString &path)
+    : m_lastWritten(QFileInfo(path).lastModified()), m_file(path, QSettings::IniFormat)
 {
     m_writing.setSingleShot(true);
     m_writing.callOnTimeout(this, &Settings::write);

@@ -2,6 +2,7 @@
 
 #include "core/base/result.h"
 
+#include <QDateTime>
 #include <QSettings>
 #include <QTimer>
 
@@ -28,6 +29,10 @@ public:
     /// until exit.
     const std::optional<Error> &problem() const { return m_problem; }
 
+    /// When the file was last written before this run. Invalid if there was none.
+    const QDateTime &lastWritten() const { return m_lastWritten; }
+    bool hasGroup(const QString &group) const { return m_file.childGroups().contains(group); }
+
     QVariant value(const QString &key, const QVariant &fallback = {}) const;
     void setValue(const QString &key, const QVariant &value);
 
@@ -47,6 +52,7 @@ signals:
 private:
     void write();
 
+    const QDateTime m_lastWritten;
     QSettings m_file;
     QTimer m_writing{this};
     bool m_isNewer = false;

@@ -87,10 +87,10 @@ ShipRequest ShipChoices::request(const QString &folder, const Variables &secrets
         made.space = {
             .id = space.trimmed(), .opensPullRequest = opensPullRequest, .prunes = prunes, .waits = waits};
         if (!opensPullRequest) {
-            made.space.isPrivateIfNew = visibility == Visibility::PrivateIfNew;
-            made.space.settings = {
-                made.space.isPrivateIfNew ? std::nullopt : std::optional(visibility == Visibility::Private),
-                hardware, variables, secrets};
+            made.space.settings = {visibility == Visibility::PrivateIfNew
+                                       ? std::nullopt
+                                       : std::optional(visibility == Visibility::Private),
+                                   hardware, variables, secrets};
         }
     }
     return made;

@@ -100,14 +100,7 @@ void ShipSession::setSecrets(const Variables &secrets)
 
 Command ShipSession::command() const
 {
-    ShipRequest request = choices().request(m_workspace.project()->folder, m_secrets);
-    // The flag would also hide a Space that is public now.
-    const ShipJob *known = planner();
-    if (known && !known->spaces().empty() && known->request().space.id == request.space.id) {
-        const std::optional<SpaceInfo> &space = known->spaces().front().state.info;
-        request.space.isPrivateIfNew = request.space.isPrivateIfNew && (!space || space->isPrivate);
-    }
-    return request.command();
+    return choices().request(m_workspace.project()->folder, m_secrets).command();
 }
 
 void ShipSession::setPreviewing(bool isOn)
@@ -148,16 +141,25 @@ void ShipSession::preview()
     });
 }
 
+ShipRequest ShipSession::requestWith(const Variables &spaceSecrets) const
+{
+    const QString &folder = m_workspace.project()->folder;
+    ShipRequest request = choices().request(folder, spaceSecrets);
+    for (const QString &name : m_workspace.choices().secretNames(folder))
+        request.localSecrets.insert(name, m_workspace.host().variables().value(name));
+    return request;
+}
+
 void ShipSession::prepareRequest(const std::function<void(ShipRequest)> &done)
 {
-    if (const ShipChoices chosen = choices(); chosen.destination != Destination::Space)
-        return done(chosen.request(m_workspace.project()->folder, {}));
+    if (choices().destination != Destination::Space)
+        return done(requestWith({}));
     m_workspace.account().load(this, [this, done, folder = m_workspace.project()->folder] {
         // Another project may have been opened while the keychain waited to be unlocked.
         if (!isOpen(folder))
             return;
         readSecrets([this, done](const Variables &secrets) {
-            ShipRequest request = choices().request(m_workspace.project()->folder, secrets);
+            ShipRequest request = requestWith(secrets);
             request.hub = m_workspace.account().access();
             request.user = m_workspace.account().user();
             done(std::move(request));
@@ -220,10 +222,7 @@ void ShipSession::startJob(const ShipRequest &request)
     connect(m_job.get(), &Job::progressed, this, &ShipSession::dropOutdatedQuestion, Qt::QueuedConnection);
     connect(m_job.get(), &Job::ended, this, &ShipSession::followEnd);
     // One click must not be enough to expose a Space, or to overwrite one by mistaking its name.
-    m_job->askFirst([familiar = choices().familiarSpaces,
-                     proposes = request.space.opensPullRequest](const SpacePlan &space) {
-        return proposes ? QString() : space.risks(familiar.contains(space.id));
-    });
+    m_job->setAsking(ShipJob::Asking::AboutAllRisks);
     m_job->start();
     checkEngine();
     emit jobReplaced();

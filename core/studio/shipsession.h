@@ -71,6 +71,7 @@ private:
     void followEnd();
     void planSoon();
     void preview();
+    ShipRequest requestWith(const Variables &spaceSecrets) const;
     /// With the secrets and the token, which may have to be read from the keychain.
     void prepareRequest(const std::function<void(ShipRequest)> &done);
     void startJob(const ShipRequest &request);

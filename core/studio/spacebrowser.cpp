@@ -55,8 +55,10 @@ void SpaceBrowser::pause(const QString &id)
 void SpaceBrowser::fork(const QString &id, const QString &target, bool isPrivate)
 {
     act(compose("Forking %1…", id), [=, this](HubClient &hub, const Callback<QString> &report) {
-        forkSpace(hub, id, target, {isPrivate}, onSuccess(report, [=, this, &hub](const QString &copy) {
-                      reportStatus(hub, copy, report);
+        forkSpace(hub, id, target, {isPrivate}, onSuccess(report, [=, this, &hub](const ForkedSpace &copy) {
+                      reportStatus(hub, copy.id, onSuccess(report, [report, copy](const QString &status) {
+                                       report(status + ". " + copy.account());
+                                   }));
                   }));
     });
 }
@@ -114,8 +116,7 @@ void SpaceBrowser::reportStatus(HubClient &hub, const QString &id, const Callbac
                  *(listed == m_spaces.end() ? m_spaces.emplace(m_spaces.begin()) : listed) = space;
                  if (space.runtime.hasFailed())
                      return report(Failure(space.runtime.obstacle(space.id)));
-                 report(compose("%1: %2, %3, on %4", space.id, space.runtime.stageText(),
-                                space.isPrivate ? "private" : "public",
+                 report(compose("%1: %2, %3, on %4", space.id, space.runtime.stageText(), space.visibility(),
                                 space.runtime.hardware.isEmpty() ? QString("no hardware")
                                                                  : space.runtime.hardware));
              }));

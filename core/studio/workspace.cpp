@@ -101,6 +101,7 @@ void Workspace::openEpisode(const QString &path)
 void Workspace::showEpisode(const SharedEpisode &episode)
 {
     ++m_openings;
+    m_sampledEpisode = episode;
     m_timeline.show(episode, Timeline::Source::Saved);
     m_timeline.setCursor(episode->stepCount());
     emit episodeOpened();
@@ -140,7 +141,8 @@ void Workspace::branch()
 {
     const PlaySession::Resume resume{m_timeline.episode(), m_timeline.cursor()};
     const QString target = targetFor(*resume.episode);
-    if (m_play.status() != PlaySession::Status::Live || target != m_play.identity().target)
+    if (m_play.status() != PlaySession::Status::Live || (playsInPlace() && isSampled(resume))
+        || target != m_play.identity().target)
         openTarget(target, resume);
     else if (!m_play.isBusy())
         m_play.branch(resume);
@@ -307,6 +309,7 @@ void Workspace::takeTarget(const Target &target)
         m_log.clear();
         m_watcher.watch(target);
         m_play.detach();
+        m_usesPrivateCopy = false;
     }
     m_settings.setValue("lastTarget", target.isRemote() ? QString() : target.text());
     if (target.kind != Target::Kind::BuiltIn)

@@ -78,6 +78,15 @@ public:
     void cancelStart();
     /// Installs its packages, or builds its plugin, from nothing.
     void startAfresh();
+    /// Remembers whether the project gets these keys of the user's, and starts it again if that is news to
+    /// it.
+    Result<> answerSecrets(const SecretAnswers &answers);
+    /// Whether a policy's actions in Play would reach the project's own files.
+    bool playsInPlace() const { return m_project && m_project->hasCode() && !m_usesPrivateCopy; }
+    /// Starts it again on a private copy, where it stays until another target is opened, and replays the
+    /// episode.
+    Result<> moveToPrivateCopy();
+    /// Fails if no project is open.
     Result<> keepAsTest(const QString &name, const Episode &episode);
     /// Does nothing unless the project is running.
     void checkKeptEpisodes();
@@ -146,6 +155,10 @@ private:
     NativeRunner *nativeRunner() const;
     void followSaves();
     bool needsTrust() const;
+    bool isSampled(const Resume &resume) const
+    {
+        return resume && resume->episode == m_sampledEpisode.lock();
+    }
     Resume resumeAfterSave() const;
     void runLocal(const Resume &resume, const QStringList &changedFiles = {});
     /// Does not wait for the watcher to hear of a save.
@@ -192,6 +205,9 @@ private:
     KeptChecks m_kept{m_problems};
     /// For the start that the host is making.
     Resume m_resume;
+    /// The last one from a check or a run that was put on show, whose actions the user did not choose.
+    std::weak_ptr<Episode> m_sampledEpisode;
+    bool m_usesPrivateCopy = false;
     bool m_hasRun = false;
     bool m_areKeptDue = false;
 };

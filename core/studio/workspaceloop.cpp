@@ -126,8 +126,37 @@ void Workspace::startAfresh()
     reload();
 }
 
+Result<> Workspace::answerSecrets(const SecretAnswers &answers)
+{
+    return rememberSecretAnswers(m_target->location, answers).map([&] {
+        for (const QString &name : answers.keys())
+            m_host.noteDecision(name);
+        if (answers.values().contains(true))
+            return reload();
+        if (replaysAfterSave())
+            checkKeptEpisodes();
+        emit changed();
+    });
+}
+
+Result<> Workspace::moveToPrivateCopy()
+{
+    if (!replaysAfterSave() && m_play.episode()->stepCount() > 0) {
+        return fail(
+            ErrorCode::Usage,
+            "A policy plays on a private copy of the project, and replay is off, so this episode cannot "
+            "go on there.",
+            "Reset first.");
+    }
+    m_usesPrivateCopy = true;
+    runWithLatestFiles(m_play.lastPlayed(true));
+    return {};
+}
+
 Result<> Workspace::keepAsTest(const QString &name, const Episode &episode)
 {
+    if (!m_project)
+        return fail(ErrorCode::NotFound, "No project is open, or its manifest cannot be read.");
     return pathToKeep(m_project->folder, name)
         .and_then([&](const QString &path) { return keepEpisode(episode, path); })
         .map([this] {
@@ -140,7 +169,7 @@ void Workspace::checkKeptEpisodes()
 {
     Runner *runner = m_runner ? m_runner.get() : m_host.runner();
     if (!m_project || !runner || m_host.isStarting() || status() == Status::Failed
-        || m_play.identity().target.isEmpty())
+        || m_play.identity().target.isEmpty() || !m_host.undecidedSecrets().empty())
         return;
     Preferences preferences(m_settings);
     preferences.setEnvironment(m_play.identity());
@@ -170,6 +199,8 @@ void Workspace::runAsRead(const Resume &resume, const QStringList &changedFiles)
     m_problem.reset();
     m_areKeptDue = false;
     m_watcher.setEager(m_project ? !m_project->hasCode() : m_target->kind == Target::Kind::Level);
+    if (m_project && m_project->needsTrust() && !needsTrust())
+        m_choices.setTrusted(m_project->folder, true);
     if (needsTrust()) {
         stopNative();
         m_host.stop();
@@ -193,8 +224,9 @@ void Workspace::runCode(const Resume &resume, const QStringList &changedFiles)
     if (!changedFiles.isEmpty())
         m_log.append(compose("— %1 was saved —", changedFiles.first().section('/', -1)));
     m_resume = resume;
+    m_usesPrivateCopy = m_usesPrivateCopy || isSampled(resume);
     m_host.start({*m_project, m_connections.to(m_target->text()), secrets(), m_fixedPort.value_or(m_lastPort),
-                  !m_fixedPort, changedFiles});
+                  !m_fixedPort, changedFiles, m_usesPrivateCopy});
 }
 
 void Workspace::runNative(const Resume &resume)

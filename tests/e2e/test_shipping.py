@@ -9,11 +9,23 @@ from pathlib import Path
 
 import httpx
 import pytest
+import yaml
 from openenv.core.generic_client import GenericEnvClient
 
 from support.engine import BUILD_PATIENCE, containers, docker
 from support.evaluating import evaluate
-from support.programs import BIN, PATIENCE, envctl, free_port, replies, run, started, succeeded, wait_until
+from support.programs import (
+    BIN,
+    PATIENCE,
+    envctl,
+    free_port,
+    replies,
+    run,
+    started,
+    succeeded,
+    wait_until,
+    with_programs,
+)
 from support.shipping import failed_with
 
 RIGHT = '{"action": "RIGHT"}'
@@ -79,7 +91,7 @@ def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     (maze / "level.yaml").write_bytes(b"\xef\xbb\xbfmap: |\r\n  SG\r\n")
     failed_with(ship("build", maze), "1 check failed", "Kept episode “a win”")
     allowed = ship("build", maze, "--allow-failures")
-    failed_with(allowed, "The kept episode “a win”", "envctl test --accept", "This image is now openenv-")
+    failed_with(allowed, "The kept episode “a win”", "envctl test --accept", "The image is kept as openenv-")
     shutil.rmtree(maze / "tests/episodes")
     built = ship("build", maze)
     rebuilt = succeeded(built)
@@ -111,8 +123,51 @@ def test_an_image_that_plays_differently_is_not_pushed(maze, ship, registry):
     append(maze / "Dockerfile", "RUN sed 's/: -0.1/: -0.2/' level.yaml > /tmp/other.yaml\n")
     append(maze / "Dockerfile", 'CMD ["envhost", "/tmp/other.yaml", "--host", "0.0.0.0"]\n')
     failed_with(ship("push", maze, "--registry", f"{registry}/bad"), "step 1: reward was -0.1", "now -0.2")
-    assert not containers(f"ancestor=openenv-{maze.name}")
+    assert not containers(f"ancestor=openenv-{maze.name}:latest-unverified")
     assert httpx.get(f"http://{registry}/v2/bad/{maze.name}/tags/list").status_code == 404
+
+
+def test_an_image_that_fails_its_replay_leaves_the_name_to_the_last_good_one(maze, ship):
+    def tags():
+        listed = docker("images", "--format", "{{.Tag}} {{.ID}}", f"openenv-{maze.name}")
+        return dict(line.split() for line in listed.splitlines())
+
+    succeeded(ship("build", maze))
+    good = tags()
+    assert list(good) == ["latest"]
+    append(maze / "Dockerfile", 'CMD ["envhost", "/nowhere"]\n')
+    failed_with(ship("build", maze), f"The container of openenv-{maze.name}:latest-unverified stopped")
+    assert tags().pop("latest-unverified") != tags()["latest"] == good["latest"]
+
+
+def test_a_builder_that_can_load_is_told_to_and_a_registrys_image_is_amd64(maze, tmp_path):
+    log = tmp_path / "log"
+    script = f'case "$*" in version) ;; *--help) echo "  --load  Shorthand" ;; *) echo "$@" > {log}; exit 1 ;; esac'
+    env = with_programs(tmp_path / "bin", docker=script)
+
+    def flags(*arguments):
+        failed_with(envctl(*arguments, maze, "--no-verify", env=env), "The build failed")
+        return log.read_text()
+
+    assert flags("build").startswith("build --load ")
+    assert "--platform" not in flags("build")
+    assert "--platform linux/amd64" in flags("push", "--registry", "127.0.0.1:9")
+    assert "--platform linux/arm64" in flags("push", "--registry", "127.0.0.1:9", "--platform", "linux/arm64")
+
+
+def test_a_new_image_under_one_tag_changes_the_pods_of_a_kubernetes_file(maze, ship, tmp_path):
+    def written():
+        image = succeeded(ship("build", maze, "--no-verify"))
+        return yaml.safe_load(
+            Path(succeeded(envctl("deploy", image, "--to", "kubernetes", "-o", tmp_path)))
+            .read_text()
+            .split("\n---")[0]
+        )
+
+    first, again = written(), written()
+    append(maze / "Dockerfile", "ENV NEW=1\n")
+    assert first["spec"]["template"] == again["spec"]["template"] != written()["spec"]["template"]
+    assert first["spec"]["template"]["spec"]["containers"][0]["imagePullPolicy"] == "IfNotPresent"
 
 
 def test_a_container_that_dies_gives_its_last_words(maze, ship):

@@ -1,5 +1,6 @@
 #include "tests/support/testing.h"
 
+#include "core/base/userfolders.h"
 #include "core/edit/drafts.h"
 #include "core/edit/projectfiles.h"
 #include "core/edit/textfile.h"
@@ -116,17 +117,41 @@ private slots:
 
     void draftsOfFormat1AreReadAndNewerOnesLeftAlone()
     {
-        const Drafts drafts(m_folder->path());
-        QVERIFY(drafts.keep("/project", {"/project/a.py", "typed", "1"}));
-        const QString file = m_folder->filePath(filesBelow(m_folder->path()).first());
-        QVERIFY(writeFile(file, readFile(TESTS_DIR "/fixtures/draft_1.json").value()));
+        Drafts drafts(m_folder->path());
+        QVERIFY(
+            writeFile(m_folder->filePath(shortHash("/project") + '/' + shortHash("/project/a.py") + ".json"),
+                      readFile(TESTS_DIR "/fixtures/draft_1.json").value()));
         QCOMPARE(drafts.of("/project").at(0)->text, "x = 'é'\r\n");
         QVERIFY(drafts.of("/another").empty());
 
+        const QString file = m_folder->filePath(filesBelow(m_folder->path()).filter(".json").first());
         QVERIFY(writeFile(file, "{\"format_version\": 2}"));
         QCOMPARE(drafts.of("/project").at(0).error().code, ErrorCode::NewerFormat);
         drafts.drop("/project", "/project/a.py");
         QVERIFY(QFile::exists(file));
+    }
+
+    void aWindowNeverTouchesTheDraftsOfAnotherThatIsOpen()
+    {
+        const auto texts = [](Drafts &drafts) {
+            QStringList found;
+            for (const Result<Drafts::Draft> &draft : drafts.of("/project"))
+                found.append(draft->text);
+            return found;
+        };
+        std::optional<Drafts> first(m_folder->path());
+        Drafts second(m_folder->path());
+        QVERIFY(first->keep("/project", {"/project/a.py", "first", "1"}));
+        QCOMPARE(texts(second), QStringList());
+        QVERIFY(second.keep("/project", {"/project/a.py", "second", "1"}));
+        QCOMPARE(texts(*first), QStringList("first"));
+
+        first.reset();
+        QCOMPARE(texts(second), QStringList("second"));
+        second.drop("/project", "/project/a.py");
+        QCOMPARE(texts(second), QStringList("first"));
+        Drafts third(m_folder->path());
+        QCOMPARE(texts(third), QStringList());
     }
 
     void nothingIsOverwrittenOrMadeOutsideTheProject()

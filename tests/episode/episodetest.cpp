@@ -34,6 +34,15 @@ class EpisodeTest : public QObject
     }
 
 private slots:
+    void everyPartOfAnErrorIsScrubbed()
+    {
+        Secrets secrets;
+        secrets.set("KEY", "open-sesame");
+        const Error error =
+            secrets.scrubbed(Error{ErrorCode::Failed, "a open-sesame", "b open-sesame", "c open-sesame"});
+        QCOMPARE(error.summary() + ' ' + error.hint, "c <secret:KEY>: a <secret:KEY> b <secret:KEY>");
+    }
+
     void namesEachDifferenceWithBothValues()
     {
         QCOMPARE(difference(R"({"a":[0,{"b":1}],"c":1})", R"({"c":2,"a":[0,{"b":2}]})"),

@@ -161,3 +161,12 @@ def test_rollouts_are_pushed_and_nothing_else_in_their_folder(hub, tmp_path):
 def test_bad_usage_is_named(tmp_path, arguments, words):
     process = collect(tmp_path, *arguments)
     assert (process.returncode, words in process.stderr) == (2, True), process.stderr
+
+
+def test_the_size_of_a_models_run_is_printed_first(models, tmp_path):
+    endpoint = ("--llm-endpoint", "http://127.0.0.1", "--llm-port", models.port, "--model", "bisect")
+    for count, size in (
+        (2, "2 episodes of up to 9 steps: up to 18 calls"),
+        (3, "1 episode of up to 9 steps"),
+    ):
+        assert collect(tmp_path, "number_guessing", *endpoint, "-n", count).stderr.startswith(size)

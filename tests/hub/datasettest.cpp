@@ -7,7 +7,7 @@ class DatasetTest : public QObject
 {
     Q_OBJECT
 
-    static DatasetPush rollouts(const QString &id, bool isPrivate = false)
+    static DatasetPush rollouts(const QString &id, std::optional<bool> isPrivate = {})
     {
         return {id,
                 {OutgoingFile::written("results.jsonl", "{}\n"),
@@ -24,7 +24,8 @@ class DatasetTest : public QObject
     Result<QUrl> push(const DatasetPush &wanted, const char *user = "tester") const
     {
         HubClient client(accessOf(user), nullptr);
-        return await<QUrl>([&](const auto &done) { pushDataset(client, wanted, done); });
+        return await<PushedDataset>([&](const auto &done) { pushDataset(client, wanted, done); })
+            .map([](const PushedDataset &pushed) { return pushed.page; });
     }
 
     /// The last part of the route of each request that changed something, or carried a part of a file.
@@ -84,8 +85,10 @@ private slots:
         // Of the same size, so that only its digest tells.
         wanted.files[0] = OutgoingFile::written("results.jsonl", "[]\n");
         wanted.id = "Tester/RUNS";
-        wanted.isPrivate = false;
+        wanted.isPrivate.reset();
         wanted.summary.clear();
+        VERIFY_CONTAINS(outcome(push(wanted)), "would replace results.jsonl");
+        wanted.overwrites = true;
         QCOMPARE(push(wanted).value_or(QUrl()), QUrl(m_hub->url() + "/datasets/tester/runs"));
         QCOMPARE(json(ofRuns("commits[-1].added")), Json::array({"results.jsonl"}));
         QCOMPARE(ofRuns("private"), "true");
@@ -175,10 +178,10 @@ private slots:
     void itEndsWithACancelOrWithTheClient()
     {
         intercept("/preupload/main", "Hang()");
-        std::vector<Result<QUrl>> endings;
+        std::vector<Result<PushedDataset>> endings;
         auto client = std::make_unique<HubClient>(accessOf(), nullptr);
         pushDataset(*client, rollouts("runs"),
-                    [&](const Result<QUrl> &ending) { endings.push_back(ending); });
+                    [&](const Result<PushedDataset> &ending) { endings.push_back(ending); });
         WAIT_UNTIL(writes() == "create preupload");
         client->cancel();
         WAIT_UNTIL(!endings.empty());
@@ -187,7 +190,7 @@ private slots:
 
         client = std::make_unique<HubClient>(accessOf(), nullptr);
         pushDataset(*client, rollouts("runs"),
-                    [&](const Result<QUrl> &ending) { endings.push_back(ending); });
+                    [&](const Result<PushedDataset> &ending) { endings.push_back(ending); });
         WAIT_UNTIL(writes() == "create preupload preupload");
         client.reset();
         QCoreApplication::processEvents();

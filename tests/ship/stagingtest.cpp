@@ -44,6 +44,40 @@ class StagingTest : public QObject
     }
 
 private slots:
+    void hereDocumentsAreReadAsBuildKitReadsThem()
+    {
+        for (const char *opening : {"<<EOF", "<< EOF", "<<- 'EOF'", "3<< \"EOF\" \\\n && true"}) {
+            const QString text = compose("FROM a\nRUN python %1\nfrom b import c\nEOF\nEXPOSE 1\n", opening);
+            QCOMPARE(ImageFacts::read(text).strayLine, 0);
+            QCOMPARE(withBaseImages(text, "new", {}), QString(text).replace("FROM a", "FROM new"));
+        }
+        for (const char *shift : {"RUN python -c 'print(1 << n)'", "RUN echo $(( 1 << n ))", "ENV A=b << c"})
+            QCOMPARE(ImageFacts::read(compose("FROM a\n%1\nEXPOSE 1\n", shift)).exposedPorts, QList{1});
+    }
+
+    void theDockerfilesOwnIgnoreFileGoesBeforeTheRoots()
+    {
+        const ShipPlan plan = planFor({{"Dockerfile.dockerignore", "answers.txt\n"},
+                                       {".dockerignore", "data.txt\n"},
+                                       {"answers.txt", "1"},
+                                       {"data.txt", "1"}})
+                                  .value();
+        QStringList paths;
+        std::ranges::transform(plan.files, std::back_inserter(paths), &OutgoingFile::path);
+        QCOMPARE(paths.join(' '), ".dockerignore Dockerfile README.md data.txt openenv.yaml server/app.py");
+        QCOMPARE(plan.contentOf(".dockerignore"), "answers.txt\n");
+    }
+
+    void theIgnoreFileThatGitIsConfiguredWithIsRead()
+    {
+        const ShipRequest request = planFor({{"notes.txt", "1"}, {".mine", "notes.txt\n"}})->request;
+        QVERIFY(outputOf({"git", {"init", "--quiet"}, {}, m_folder->path()}));
+        QVERIFY(outputOf(
+            {"git", {"config", "core.excludesFile", m_folder->filePath(".mine")}, {}, m_folder->path()}));
+        const std::vector<OutgoingFile> files = ShipPlan::make(request)->files;
+        QVERIFY(std::ranges::find(files, "notes.txt", &OutgoingFile::path) == files.end());
+    }
+
     void theInterfaceIsSetInTheLastStage_data()
     {
         QTest::addColumn<QByteArray>("written");

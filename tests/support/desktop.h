@@ -12,6 +12,7 @@
 #include <QLineEdit>
 #include <QMenu>
 #include <QPlainTextEdit>
+#include <QPointer>
 #include <QPushButton>
 #include <QTabBar>
 #include <QTextEdit>
@@ -211,6 +212,26 @@ public:
         fill(field, text);
         press(Qt::Key_Return);
         activate(&window);
+    }
+
+    /// Clicks that button of the question that is opening, and gives the question's text.
+    QString reply(const QString &button)
+    {
+        std::ignore = waitFor([] { return QApplication::activeModalWidget() != nullptr; });
+        const QPointer dialog(QApplication::activeModalWidget());
+        if (!dialog)
+            qFatal("No question has the answer \"%s\"", qPrintable(button));
+        activate(dialog);
+        QString text;
+        for (const QLabel *label : dialog->findChildren<QLabel *>())
+            text += label->text() + '\n';
+        for (QAbstractButton *answer : dialog->findChildren<QAbstractButton *>()) {
+            if (answer->accessibleName() == button)
+                QTest::mouseClick(answer, Qt::LeftButton);
+        }
+        std::ignore = waitFor([&] { return !dialog; });
+        activate(&window);
+        return text;
     }
 
     bool isReady()

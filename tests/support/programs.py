@@ -36,6 +36,37 @@ def envctl(*arguments, **options):
     return run(BIN / "envctl", *arguments, **options)
 
 
+def at_terminal(typed, *arguments, **options):
+    """envctl with a terminal as its input, on which `typed` is waiting."""
+    keyboard, terminal = os.openpty()
+    try:
+        os.write(keyboard, typed.encode())
+        return envctl(*arguments, stdin=terminal, **options)
+    finally:
+        os.close(keyboard)
+        os.close(terminal)
+
+
+def with_programs(folder, **scripts):
+    """Variables under which these shell scripts take the place of the programs of their names."""
+    folder.mkdir(exist_ok=True)
+    for name, script in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\n{script}\n")
+        (folder / name).chmod(0o755)
+    return {"PATH": f"{folder}:{os.environ['PATH']}"}
+
+
+def git(folder, *arguments):
+    identity = ("-c", "user.name=Test", "-c", "user.email=test@example.com")
+    return succeeded(run("git", *identity, *arguments, cwd=folder))
+
+
+def commit_all(folder):
+    git(folder, "init", "--quiet")
+    git(folder, "add", ".")
+    git(folder, "commit", "--quiet", "--allow-empty", "--message", "Change it")
+
+
 def succeeded(process):
     assert process.returncode == 0, process.stdout + process.stderr
     return process.stdout.strip()

@@ -35,6 +35,28 @@ def plain_app(head='SAID = "app"'):
     return textwrap.dedent(head) + "\n" + PLAIN_APP
 
 
+def acting_app(body, head=""):
+    """Each step runs `body`, which may set `said` and `reward`, and ends the episode."""
+    return f"""
+import os
+from pathlib import Path
+from fastapi import FastAPI
+{textwrap.dedent(head)}
+HERE = Path(__file__).resolve().parent
+app = FastAPI()
+
+@app.post("/reset")
+def reset():
+    return {{"observation": {{"said": ""}}}}
+
+@app.post("/step")
+def step(action: dict):
+    said, reward = "", 0.0
+{textwrap.indent(textwrap.dedent(body), "    ")}
+    return {{"observation": {{"said": said}}, "reward": reward, "done": True}}
+"""
+
+
 def said_by(server):
     """The SAID of a plain app."""
     return httpx.post(server.url + "/reset", timeout=PATIENCE).json()["observation"]["said"]

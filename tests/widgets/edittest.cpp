@@ -47,6 +47,53 @@ private slots:
         openProject();
     }
 
+    void aShortcutThatIsNotInForceTypesNothing()
+    {
+        edit("notes.txt", "text");
+        for (const auto &[key, letter] :
+             {std::pair(Qt::Key_Period, '.'), {Qt::Key_Semicolon, ';'}, {Qt::Key_9, '9'}})
+            QTest::sendKeyEvent(QTest::Click, editor(), key, letter, Qt::ControlModifier);
+        QCOMPARE(editor()->text(), "text");
+    }
+
+    void aSaveInOneWindowLeavesTheDraftOfAnother()
+    {
+        edit("notes.txt", "saved");
+        Desktop::type("first ");
+        WAIT_UNTIL(!filesBelow(m_folder->filePath("drafts")).filter(".json").isEmpty());
+        {
+            Desktop second(m_folder->path());
+            second.workspace.open(m_project);
+            second.goToFile("notes.txt");
+            Desktop::type("second ");
+            Desktop::press(Qt::Key_S, Qt::ControlModifier);
+            QCOMPARE(onDisk("notes.txt"), "second saved");
+        }
+        openProject();
+        QCOMPARE(editor()->text(), "first saved");
+    }
+
+    void theTrustPromptListsWhatWouldBeInstalled()
+    {
+        QVERIFY(writeFile(m_project + "/requirements.txt", "fastapi>=0.100\r\nsurprise-package==6.6\r\n"));
+        desktop().workspace.host().setPython({});
+        desktop().workspace.reload();
+        VERIFY_CONTAINS(desktop().read("Project status"), "fastapi>=0.100, surprise-package==6.6");
+    }
+
+    void keepAsTestDoesNotOutliveItsProject()
+    {
+        desktop().createProject("maze", m_folder->path());
+        WAIT_UNTIL(desktop().isReady());
+        Desktop::press(Qt::Key_T, Qt::ControlModifier);
+        QVERIFY(desktop().get("Test name"));
+        desktop().workspace.open("grid_world");
+        QVERIFY(!desktop().find("Test name"));
+        VERIFY_CONTAINS(
+            outcome(desktop().workspace.keepAsTest("late", *desktop().workspace.play().episode())),
+            "No project is open");
+    }
+
     void typingIndentsCommentsAndKeepsTheFilesHabits()
     {
         edit("habits.py", "\xef\xbb\xbfif a:\r\n\tremember = 1\r\n");

@@ -9,6 +9,7 @@
 #include <QAbstractItemModelTester>
 #include <QClipboard>
 #include <QHeaderView>
+#include <QListWidget>
 #include <QLockFile>
 
 namespace es::testing {
@@ -28,6 +29,8 @@ class EvalTest : public QObject
         desktop.choose("Kind of policy", policy);
         desktop.fill("Episodes", toQString(episodes));
         Desktop::press(Qt::Key_F9);
+        if (policy.contains("model", Qt::CaseInsensitive))
+            desktop.reply("Start the run");
         WAIT_UNTIL(!desktop.find("Cancel"));
     }
 
@@ -308,6 +311,50 @@ private slots:
         QCOMPARE(desktop.workspace.play().status(), PlaySession::Status::Lost);
     }
 
+    void aRunThatCallsAModelShowsItsSizeAndWaitsForAnAnswer()
+    {
+        Desktop desktop(m_folder->path(), "number_guessing");
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Model at an address");
+        desktop.fill("Policy", "http://127.0.0.1:9/v1");
+        desktop.fill("Episodes", "16");
+        desktop.click("Play mode");
+        Desktop::press(Qt::Key_F9);
+        VERIFY_CONTAINS(desktop.reply("Cancel"), "16 episodes of up to 30 steps: up to 480 calls");
+        QVERIFY(desktop.find("Evaluate") && !QDir(m_folder->filePath("runs")).exists());
+    }
+
+    void aKeyThatTheGraderMayNeedIsAskedAboutBeforeAnythingIsScored()
+    {
+        qputenv("JUDGE_API_KEY", "made-up-key-4f9a");
+        const auto restore = qScopeGuard([] { qunsetenv("JUDGE_API_KEY"); });
+        const QString project = writeCounterProject(m_folder->filePath("judged"));
+        QVERIFY(writeFile(project + "/rules.py",
+                          "import os\ndef reward(total):\n    return len(os.getenv('JUDGE_API_KEY', ''))\n"));
+        Desktop desktop(m_folder->path());
+        desktop.workspace.host().setPython(TESTS_PYTHON);
+        desktop.workspace.openTrusted(project);
+        WAIT_UNTIL(desktop.isReady());
+        VERIFY_CONTAINS(desktop.read("Project status"),
+                        "may need your JUDGE_API_KEY, since rules.py names it");
+
+        desktop.click("Evaluate mode");
+        desktop.fill("Episodes", "1");
+        desktop.fill("Most steps", "1");
+        Desktop::press(Qt::Key_F9);
+        VERIFY_CONTAINS(desktop.reply("Pass it"), "may score 0 in silence");
+        WAIT_FOR_EQUAL(desktop.read("Mean return"), "16.000");
+
+        Desktop::press(Qt::Key_Comma, Qt::ControlModifier);
+        QListWidget *keys = desktop.get<QListWidget>("Keys of your shell");
+        QListWidgetItem *key = keys->findItems("JUDGE_API_KEY", Qt::MatchExactly).value(0);
+        QVERIFY(key && key->checkState() == Qt::Checked);
+        key->setCheckState(Qt::Unchecked);
+        desktop.reply("Apply");
+        evaluate(desktop, "Random", 1);
+        WAIT_FOR_EQUAL(desktop.read("Mean return"), "0.000");
+    }
+
     void aModelsKeyIsUsedAndStoredNowhereInTheClear()
     {
         const ScriptedModels models("sk-0123456789abcdef");
@@ -327,6 +374,7 @@ private slots:
         desktop.click("Save");
         Desktop::activate(&desktop.window);
         desktop.click("Resume");
+        VERIFY_CONTAINS(desktop.reply("Start the run"), "1 episode of up to 30 steps");
         WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n3 unusable answers");
         desktop.clickRow(table, 0);
         QCOMPARE(desktop.read("Run detail").count("I would rather not."), 3);
@@ -364,6 +412,7 @@ private slots:
         desktop.openTab("Inspect AI", "Harness");
         desktop.fill("Inspect model", "anthropic/bisect");
         Desktop::press(Qt::Key_F9);
+        VERIFY_CONTAINS(desktop.reply("Start the run"), "up to 300 calls to anthropic/bisect");
         WAIT_UNTIL(!desktop.find("Cancel"));
         QCOMPARE(desktop.column("Samples", 2), QStringList(10, "1"));
     }

@@ -60,6 +60,7 @@ private slots:
             VERIFY_CONTAINS(QGuiApplication::clipboard()->text(),
                             "--dataset " + rows + " -P temperature=0.5");
             bench.click("Run Inspect");
+            VERIFY_CONTAINS(bench.reply("Start the run"), "1 episode for each row, of up to 1 step");
             QVERIFY(bench.page.isBusy());
             WAIT_UNTIL(!bench.page.isBusy());
             QCOMPARE(bench.read("Inspect status"), "(hidden)");
@@ -99,6 +100,7 @@ private slots:
 
         chooseModel(bench, "hang");
         bench.click("Run Inspect");
+        bench.reply("Start the run");
         WAIT_UNTIL(bench.read("Inspect status").contains("0 of 3 samples done"));
         bench.click("Cancel");
         WAIT_UNTIL(!bench.page.isBusy());

@@ -4,6 +4,7 @@
 #include "findingview.h"
 
 #include "core/base/text.h"
+#include "core/studio/trustterms.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -113,6 +114,8 @@ QString CheckMode::levelAdvice() const
     const QString where =
         m_workspace.target()->isShared()
             ? tr("They are real actions on that server, and Play's session is closed first.")
+        : m_workspace.project() && m_workspace.project()->hasCode()
+            ? tr("They are real actions, taken on a private copy of the project's files.")
             : tr("They are real actions, taken on a second copy of the environment.");
     switch (m_session.level()) {
     case CheckLevel::Static:
@@ -175,8 +178,9 @@ void CheckMode::showVerdict()
     else if (report.results.empty())
         m_verdict->display(ui::Tone::Quiet, tr("Not checked yet."), tr("Press F7. It takes a few seconds."));
     else if (isUntrusted)
-        m_verdict->display(tone, report.summary(),
-                           tr("Only its files are read until you trust the project."));
+        m_verdict->display(
+            tone, report.summary(),
+            tr("Only its files are read until you trust the project. %1").arg(trustTerms(m_workspace)));
     else if (!m_session.hasRun())
         m_verdict->display(tone, report.summary(),
                            tr("That is from its files alone. Press F7 to run and play it too."));
@@ -184,7 +188,9 @@ void CheckMode::showVerdict()
         m_verdict->display(tone, report.summary(),
                            m_session.isOutdated()
                                ? tr("A file has been saved since it was played. Press F7 to play it again.")
-                               : QString());
+                               : QStringList(report.notes + QStringList(report.changedFiles.summary()))
+                                     .join('\n')
+                                     .trimmed());
 }
 
 } // namespace es

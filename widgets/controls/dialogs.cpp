@@ -10,6 +10,8 @@
 namespace es::ui {
 namespace {
 
+constexpr const char *questionName = "question";
+
 class TextDialog : public QDialog
 {
 public:
@@ -19,6 +21,7 @@ public:
           m_text(lineEdit(question.name, {}, question.about)),
           m_notice(new Notice(tr("Name problem")))
     {
+        setObjectName(questionName);
         QVBoxLayout *column = dialogColumn(this, question.title);
         column->addWidget(paragraph(question.about));
         column->addWidget(m_text);
@@ -104,6 +107,7 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
                  const std::vector<Answer> &answers)
 {
     auto *dialog = new QDialog(parent);
+    dialog->setObjectName(questionName);
     QVBoxLayout *column = dialogColumn(dialog, title);
     column->addWidget(paragraph(question, Tone::Normal));
     QPushButton *primary = addDialogButtons(dialog, answers.back().text, answers.back().text);
@@ -123,6 +127,17 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
     orderTabs(dialog);
     dialog->open();
     suggested->setFocus();
+}
+
+void withdrawQuestions(const QWidget &window)
+{
+    for (QDialog *dialog : window.findChildren<QDialog *>(questionName))
+        dialog->reject();
+}
+
+void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start)
+{
+    askToChoose(parent, QDialog::tr("Call the model?"), size, {{QDialog::tr("Start the run"), start}});
 }
 
 } // namespace es::ui

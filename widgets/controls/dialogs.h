@@ -39,4 +39,10 @@ struct Answer
 void askToChoose(QWidget *parent, const QString &title, const QString &question,
                  const std::vector<Answer> &answers);
 
+/// Cancels the dialogs of askForText() and askToChoose() below `window`, since what they asked about is gone.
+void withdrawQuestions(const QWidget &window);
+
+/// Shows the size of a run that calls a model, which may cost money, and calls `start` if the user agrees.
+void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start);
+
 } // namespace es::ui

@@ -67,7 +67,8 @@ private:
     void remember();
 
     Workspace &m_workspace;
-    const Drafts m_drafts;
+    /// Listing them takes over those that closed windows have left.
+    mutable Drafts m_drafts;
     DiskWatch m_disk;
     QString m_owner;
     QSet<QString> m_leftOwners;

@@ -6,8 +6,7 @@
 
 namespace es {
 
-FilePage::FilePage(const QString &path, const QString &owner, const Drafts &drafts,
-                   const CreateView &createView)
+FilePage::FilePage(const QString &path, const QString &owner, Drafts &drafts, const CreateView &createView)
     : m_editor(new CodeEditor),
       m_file(path, owner, drafts, *m_editor),
       m_other(createView ? createView(*m_editor) : nullptr),

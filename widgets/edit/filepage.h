@@ -15,7 +15,7 @@ public:
     /// Makes the other view of the text. Its accessible name is the title of its tab.
     using CreateView = std::function<QWidget *(CodeEditor &)>;
 
-    FilePage(const QString &path, const QString &owner, const Drafts &drafts, const CreateView &createView);
+    FilePage(const QString &path, const QString &owner, Drafts &drafts, const CreateView &createView);
 
     OpenFile &file() { return m_file; }
     /// Null if the file cannot be edited.

@@ -1,6 +1,8 @@
 #include "runnotice.h"
 
 #include "core/base/text.h"
+#include "core/runner/runsetup.h"
+#include "core/studio/trustterms.h"
 
 namespace es {
 
@@ -8,15 +10,17 @@ RunNotice::RunNotice(Workspace &workspace, const ProjectCommands &commands, bool
     : Notice(tr("Project status")),
       m_workspace(workspace),
       m_trust(ui::button(commands.trust(), tr("Trust and run"))),
+      m_pass(ui::button(commands.passSecret(), tr("Pass it"))),
+      m_withhold(ui::button(commands.withholdSecret(), tr("Withhold it"))),
       m_cancel(ui::button(commands.cancelStart(), tr("Cancel"))),
       m_show(ui::button(commands.showProblem(), isNarrow ? tr("Go there") : tr("Show in the editor"))),
       m_settings(ui::button(commands.runSettings(), tr("Run settings"))),
       m_retry(ui::button(commands.reload(), tr("Try again")))
 {
     if (isNarrow) {
-        addButtonsBelow({m_trust, m_cancel, m_show, m_settings, m_retry});
+        addButtonsBelow({m_trust, m_pass, m_withhold, m_cancel, m_show, m_settings, m_retry});
     } else {
-        for (QPushButton *button : {m_trust, m_cancel, m_show, m_settings, m_retry})
+        for (QPushButton *button : {m_trust, m_pass, m_withhold, m_cancel, m_show, m_settings, m_retry})
             addButton(button);
     }
     m_patience.setSingleShot(true);
@@ -42,25 +46,28 @@ void RunNotice::refresh()
     std::optional<Error> error = m_workspace.problem() ? m_workspace.problem()
                                  : latest              ? std::optional(latest->error)
                                                        : std::nullopt;
-    if (!target || !target->isEditable() || isStarting)
+    if (!target || !target->isEditable() || isStarting || !m_workspace.host().undecidedSecrets().empty())
         error.reset();
     const bool hasLine = error && latest && latest->line() > 0;
     m_trust->setVisible(status == Workspace::Status::Untrusted);
+    const std::vector<SecretNeed> &undecided = m_workspace.host().undecidedSecrets();
+    const bool asksAboutSecret = !undecided.empty() && !isStarting;
+    for (QPushButton *answer : {m_pass, m_withhold})
+        answer->setVisible(asksAboutSecret);
     m_cancel->setVisible(isStarting);
     m_show->setVisible(hasLine);
     m_retry->setVisible(error && m_workspace.problem());
     m_settings->setVisible(m_settings->isEnabled()
                            && (status == Workspace::Status::Untrusted || (error && !hasLine)));
 
-    if (status == Workspace::Status::Untrusted && !m_workspace.project()->hasCode()) {
-        display(
-            ui::Tone::Warning, tr("This project's browser has not started."),
-            tr("It would visit the addresses in openapps_url and allowed_origins, from this machine. Read "
-               "them first if you do not know its author."));
-    } else if (status == Workspace::Status::Untrusted) {
-        display(ui::Tone::Warning, tr("None of this project's code has run."),
-                tr("Running it installs its packages, and lets it do whatever you can. Read it first if you "
-                   "do not know its author."));
+    if (status == Workspace::Status::Untrusted) {
+        display(ui::Tone::Warning,
+                m_workspace.project()->hasCode() ? tr("None of this project's code has run.")
+                                                 : tr("This project's browser has not started."),
+                trustTerms(m_workspace));
+    } else if (asksAboutSecret) {
+        display(ui::Tone::Warning, needSentences({undecided.front()}),
+                tr("It runs without that key for now, and nothing is scored until you decide."));
     } else if (isStarting && !m_patience.isActive()) {
         const std::deque<RunLog::Line> &lines = m_workspace.log().lines();
         display(ui::Tone::Quiet, m_workspace.host().activity() + "…",

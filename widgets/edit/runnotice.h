@@ -21,6 +21,8 @@ private:
 
     Workspace &m_workspace;
     QPushButton *m_trust;
+    QPushButton *m_pass;
+    QPushButton *m_withhold;
     QPushButton *m_cancel;
     QPushButton *m_show;
     QPushButton *m_settings;

@@ -1,7 +1,9 @@
 #include "runsettingsdialog.h"
 
+#include "core/runner/secretneeds.h"
 #include "widgets/controls/dialogs.h"
 
+#include <QListWidget>
 #include <QPointer>
 
 namespace es {
@@ -15,6 +17,7 @@ RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
           tr("A python, or the folder of a virtual environment. Nothing is installed into it."))),
       m_variables(new VariableTable(tr("variable"), false)),
       m_secrets(new VariableTable(tr("secret"), true)),
+      m_ownKeys(new QListWidget(this)),
       m_notice(new Notice(tr("Settings problem")))
 {
     QVBoxLayout *column = ui::dialogColumn(this, tr("Run settings"));
@@ -46,7 +49,16 @@ RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
     addSection(tr("Secrets"),
                tr("Variables that are kept in the system's keychain, and out of logs and episodes."));
     column->addWidget(m_secrets);
+    listOwnKeys();
+    if (m_ownKeys->count() > 0) {
+        addSection(tr("Keys of your shell"),
+                   tr("EnvStudio was started with these. The project gets only those that you tick."));
+        column->addWidget(m_ownKeys);
+    } else {
+        m_ownKeys->hide();
+    }
     column->addWidget(m_notice);
+    connect(&workspace, &Workspace::closing, this, &QDialog::reject);
     QPushButton *apply =
         ui::addDialogButtons(this, tr("Apply"), tr("Keep these, and start the project again"));
     apply->setEnabled(false);
@@ -59,12 +71,42 @@ RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
     });
 }
 
+void RunSettingsDialog::listOwnKeys()
+{
+    constexpr int mostShown = 3;
+    const SecretAnswers stored = readSecretAnswers(m_folder).value_or(SecretAnswers());
+    for (const QString &name : withheldCredentials()) {
+        auto *item = new QListWidgetItem(name, m_ownKeys);
+        item->setCheckState(stored.value(name) ? Qt::Checked : Qt::Unchecked);
+        item->setData(Qt::UserRole, stored.value(name));
+        item->setSizeHint({0, theme::rowHeight});
+    }
+    ui::describe(m_ownKeys, tr("Keys of your shell"), tr("Space ticks the chosen one"));
+    m_ownKeys->setFont(theme::font(theme::Font::Code));
+    m_ownKeys->setFixedHeight(std::min(m_ownKeys->count(), mostShown) * theme::rowHeight
+                              + 2 * m_ownKeys->frameWidth());
+}
+
+SecretAnswers RunSettingsDialog::answers() const
+{
+    SecretAnswers changed;
+    for (int row = 0; row < m_ownKeys->count(); ++row) {
+        const QListWidgetItem *item = m_ownKeys->item(row);
+        if (const bool passes = item->checkState() == Qt::Checked;
+            passes != item->data(Qt::UserRole).toBool())
+            changed.insert(item->text(), passes);
+    }
+    return changed;
+}
+
 void RunSettingsDialog::accept()
 {
     const Result<Variables> variables = m_variables->variables();
     const Result<Variables> secrets = m_secrets->variables();
     if (!variables || !secrets)
         return m_notice->display(variables ? secrets.error() : variables.error());
+    if (const Result<> kept = rememberSecretAnswers(m_folder, answers()); !kept)
+        return m_notice->display(kept.error());
     ProjectChoices &choices = m_workspace.choices();
     choices.setPython(m_folder, m_python->text());
     choices.setVariables(m_folder, *variables);

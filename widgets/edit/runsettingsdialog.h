@@ -6,6 +6,8 @@
 
 #include <QDialog>
 
+class QListWidget;
+
 namespace es {
 
 /// The user's own interpreter, variables and secrets for the open project. None of them enters its files.
@@ -19,11 +21,16 @@ public:
     void accept() override;
 
 private:
+    void listOwnKeys();
+    /// Only those that the user has changed.
+    SecretAnswers answers() const;
+
     Workspace &m_workspace;
     const QString m_folder;
     QLineEdit *m_python;
     VariableTable *m_variables;
     VariableTable *m_secrets;
+    QListWidget *m_ownKeys;
     Notice *m_notice;
 };
 

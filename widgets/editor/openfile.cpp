@@ -6,7 +6,7 @@
 
 namespace es {
 
-OpenFile::OpenFile(QString path, QString owner, const Drafts &drafts, CodeEditor &editor)
+OpenFile::OpenFile(QString path, QString owner, Drafts &drafts, CodeEditor &editor)
     : m_path(std::move(path)), m_owner(std::move(owner)), m_drafts(drafts), m_editor(editor)
 {
     editor.setLanguage(Language::of(m_path));

@@ -19,7 +19,7 @@ public:
     enum class Conflict { None, Changed, Deleted };
 
     /// `owner` is as in Drafts. The editor must outlive this.
-    OpenFile(QString path, QString owner, const Drafts &drafts, CodeEditor &editor);
+    OpenFile(QString path, QString owner, Drafts &drafts, CodeEditor &editor);
     ~OpenFile() override;
 
     const QString &path() const { return m_path; }
@@ -59,7 +59,7 @@ private:
 
     QString m_path;
     const QString m_owner;
-    const Drafts &m_drafts;
+    Drafts &m_drafts;
     CodeEditor &m_editor;
     /// As it was when last read, written or decided on.
     TextFile m_onDisk;

@@ -5,6 +5,7 @@
 #include "runform.h"
 #include "runpanel.h"
 #include "runview.h"
+#include "widgets/controls/dialogs.h"
 #include "widgets/inspect/inspectpage.h"
 
 #include <QBoxLayout>
@@ -27,6 +28,8 @@ EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     connect(m_form, &RunForm::startWanted, this, &EvalMode::startWanted);
     connect(m_inspect, &InspectPage::startWanted, this, &EvalMode::startWanted);
     connect(&m_session, &EvalSession::changed, this, &EvalMode::changed);
+    connect(&m_session, &EvalSession::asked, this,
+            [this](const QString &size) { ui::askToCallModel(this, size, [this] { m_session.approve(); }); });
     connect(m_inspect, &InspectPage::changed, this, &EvalMode::changed);
     connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
     connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);

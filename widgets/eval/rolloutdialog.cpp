@@ -30,7 +30,8 @@ RolloutDialog::RolloutDialog(Workspace &workspace, SharedRun run, QWidget *paren
 {
     m_folder->setText(QDir::home().filePath("rollouts/" + QFileInfo(m_run->folder()).fileName()));
     m_leastReward->setText("0");
-    ui::describe(m_private, m_private->text(), tr("Only you and your organisation can see a new dataset"));
+    ui::describe(m_private, m_private->text(),
+                 tr("Only you and your organisation can see the dataset. Without this it is made public"));
     m_private->setChecked(true);
     QPushButton *browse = ui::button(tr("Browse"), tr("Choose the folder"));
 
@@ -66,11 +67,10 @@ void RolloutDialog::accept()
                    .resumes = false,
                    .leastReward = isNumber ? std::optional(least) : std::nullopt},
         .builtIns = m_workspace.builtIns(),
-        .dataset = m_dataset->text().trimmed(),
-        .isPrivate = m_private->isChecked()};
+        .dataset = {.id = m_dataset->text().trimmed(), .isPrivate = m_private->isChecked()}};
     m_export->setEnabled(false);
     m_notice->display(ui::Tone::Quiet, tr("Writing…"));
-    if (request.dataset.isEmpty())
+    if (request.dataset.id.isEmpty())
         start(request);
     else
         m_workspace.account().load(this, [this, request] { start(request); });
@@ -82,14 +82,29 @@ void RolloutDialog::start(ExportJob::Request request)
     m_job.reset(new ExportJob(*m_run, request, this));
     connect(m_job.get(), &Job::logged, this,
             [this](const QString &line) { m_notice->display(ui::Tone::Quiet, line); });
-    connect(m_job.get(), &Job::ended, this, [this] {
+    connect(m_job.get(), &Job::ended, this, [this, request] {
         m_export->setEnabled(true);
+        if (!m_job->outcome() && m_job->outcome().error().code == ErrorCode::WouldOverwrite)
+            return askToOverwrite(m_job->outcome().error().message, request);
         if (!m_job->outcome())
             return m_notice->display(m_job->outcome().error());
         emit announced(m_job->summary());
         QDialog::accept();
     });
     m_job->start();
+}
+
+void RolloutDialog::askToOverwrite(const QString &question, ExportJob::Request request)
+{
+    m_notice->display(ui::Tone::Warning, question,
+                      tr("The rollouts are in their folder, and nothing was uploaded."));
+    request.onlyPushes = request.dataset.overwrites = true;
+    const auto overwrite = [this, request] {
+        m_export->setEnabled(false);
+        start(request);
+    };
+    ui::askToChoose(this, tr("Replace the dataset's rollouts?"), question,
+                    {{tr("Replace them"), overwrite, true}});
 }
 
 } // namespace es

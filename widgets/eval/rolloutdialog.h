@@ -28,6 +28,7 @@ signals:
 
 private:
     void start(ExportJob::Request request);
+    void askToOverwrite(const QString &question, ExportJob::Request request);
 
     Workspace &m_workspace;
     const SharedRun m_run;

@@ -141,7 +141,8 @@ QString SpacePanel::cellText(int row, int column) const
         return {};
     const SpaceInfo &space = m_browser.spaces()[row];
     const QString status = space.runtime.stageText();
-    return QStringList{space.id, space.description, space.isPrivate ? tr("%1, private").arg(status) : status,
+    return QStringList{space.id, space.description,
+                       space.visibility() == "public" ? status : tr("%1, %2").arg(status, space.visibility()),
                        toQString(space.likes)}
         .at(column);
 }

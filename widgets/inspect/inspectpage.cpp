@@ -4,6 +4,7 @@
 #include "sampleview.h"
 
 #include "core/base/text.h"
+#include "widgets/controls/dialogs.h"
 #include "widgets/controls/rowtable.h"
 
 #include <QClipboard>
@@ -41,6 +42,12 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
     columns->setSizes({theme::sidePanelWidth, theme::widePanelWidth, theme::livePanelWidth});
     setLayout(ui::row({columns}));
 
+    connect(&m_session, &InspectSession::asked, this, [this](const QString &size) {
+        ui::askToCallModel(this, size, [this] {
+            m_output->clear();
+            m_session.approve();
+        });
+    });
     connect(m_form, &InspectForm::submitted, m_start, &QAction::trigger);
     connect(m_form, &InspectForm::editWanted, this, &InspectPage::editWanted);
     connect(m_samples, &RowTable::currentRowChanged, this, &InspectPage::showSample);
@@ -70,9 +77,6 @@ void InspectPage::showEvent(QShowEvent * /*event*/)
 
 void InspectPage::start()
 {
-    if (isBusy())
-        return;
-    m_output->clear();
     m_session.start();
 }
 

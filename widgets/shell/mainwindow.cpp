@@ -2,7 +2,7 @@
 
 #include "moderail.h"
 #include "quitguard.h"
-#include "saveguard.h"
+#include "startguard.h"
 #include "statusbar.h"
 #include "topbar.h"
 
@@ -45,7 +45,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     m_startCheck = m_commands.add(this, tr("Check the environment"), Qt::Key_F7, [this] {
         showMode(Check);
         if (!m_checking.isBusy())
-            m_saveGuard->run(tr("Check"), [this] { m_checking.start(); });
+            m_startGuard->run(tr("Check"), [this] { m_checking.start(); });
     });
     m_commands.add(this, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
         showMode(Evaluate);
@@ -81,7 +81,7 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
     m_quitGuard = new QuitGuard(*this, *m_edit->editors(), shipping, *m_eval, m_checking);
-    m_saveGuard = new SaveGuard(*this, workspace, *m_edit->editors());
+    m_startGuard = new StartGuard(*this, workspace, *m_edit->editors());
 
     addThemeCommands(themes);
     QAction *palette =
@@ -135,6 +135,7 @@ void MainWindow::connectModes()
     });
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
     connect(m_eval, &EvalMode::changed, m_status, [this] { m_status->setEvaluating(m_eval->isBusy()); });
+    connect(&m_workspace, &Workspace::closing, this, [this] { ui::withdrawQuestions(*this); });
     connect(m_eval, &EvalMode::startWanted, this, &MainWindow::evaluate);
     connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
     connect(m_eval, &EvalMode::editWanted, this, [this](const QString &path) {
@@ -145,8 +146,8 @@ void MainWindow::connectModes()
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
     connect(m_ship, &ShipMode::startWanted, this, [this] { startShipping(true); });
     connect(m_quitGuard, &QuitGuard::editorWanted, this, &MainWindow::showFailedSave);
-    connect(m_saveGuard, &SaveGuard::editorWanted, this, &MainWindow::showFailedSave);
-    connect(m_saveGuard, &SaveGuard::announced, m_status, &StatusBar::announce);
+    connect(m_startGuard, &StartGuard::editorWanted, this, &MainWindow::showFailedSave);
+    connect(m_startGuard, &StartGuard::announced, m_status, &StatusBar::announce);
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
@@ -250,7 +251,7 @@ void MainWindow::catchFallingFocus()
 void MainWindow::startShipping(bool hasSeenPlan)
 {
     if (m_workspace.project() && !m_shipping.isBusy())
-        m_saveGuard->run(tr("Ship"), [this, hasSeenPlan] { m_ship->ship(hasSeenPlan); });
+        m_startGuard->run(tr("Ship"), [this, hasSeenPlan] { m_ship->ship(hasSeenPlan); });
 }
 
 void MainWindow::compare(Mode from, const SharedEpisode &left, const SharedEpisode &right)
@@ -268,7 +269,7 @@ void MainWindow::showPosition()
 void MainWindow::evaluate()
 {
     if (!m_eval->isBusy())
-        m_saveGuard->run(tr("Evaluate"), [this] { m_eval->start(); });
+        m_startGuard->run(tr("Evaluate"), [this] { m_eval->start(); });
 }
 
 void MainWindow::showFailedSave()

@@ -21,7 +21,7 @@ class ModeRail;
 class PlayMode;
 class ProjectCommands;
 class QuitGuard;
-class SaveGuard;
+class StartGuard;
 class ShipMode;
 class StatusBar;
 class TopBar;
@@ -81,7 +81,7 @@ private:
     EvalMode *m_eval = nullptr;
     ShipMode *m_ship = nullptr;
     QuitGuard *m_quitGuard = nullptr;
-    SaveGuard *m_saveGuard = nullptr;
+    StartGuard *m_startGuard = nullptr;
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;

@@ -18,6 +18,10 @@ ProjectCommands::ProjectCommands(Workspace &workspace, Commands &commands, QWidg
                            [this] { m_workspace.setTrusted(true); })),
       m_distrust(commands.add(window, tr("Stop the project, and trust it no longer"), {},
                               [this] { m_workspace.setTrusted(false); })),
+      m_passSecret(commands.add(window, tr("Pass the key that the project may need"), {},
+                                [this] { answerSecret(true); })),
+      m_withholdSecret(commands.add(window, tr("Withhold the key that the project may need"), {},
+                                    [this] { answerSecret(false); })),
       m_cancel(commands.add(window, tr("Cancel the start"), {}, [this] { m_workspace.cancelStart(); })),
       m_showProblem(commands.add(window, tr("Show the latest error in the editor"), Qt::Key_F8,
                                  [this] { emit problemWanted(); })),
@@ -56,18 +60,25 @@ ProjectCommands::ProjectCommands(Workspace &workspace, Commands &commands, QWidg
 
 void ProjectCommands::keep()
 {
-    const Episode &episode = *m_workspace.timeline().episode();
+    const SharedEpisode episode = m_workspace.timeline().episode();
     ui::askForText(m_window,
                    {tr("Keep as test"),
                     tr("The reset and %1 go into tests/episodes, and are replayed after each save.")
-                        .arg(counted(episode.stepCount(), "step")),
+                        .arg(counted(episode->stepCount(), "step")),
                     tr("Test name"),
                     tr("episode %1").arg(keptEpisodes(m_workspace.project()->folder).size() + 1), tr("Keep")},
-                   [this](const QString &name) {
-                       return m_workspace.keepAsTest(name, *m_workspace.timeline().episode()).map([&] {
+                   [this, episode](const QString &name) {
+                       return m_workspace.keepAsTest(name, *episode).map([&] {
                            emit announced(tr("Kept “%1” as a test").arg(name.trimmed()));
                        });
                    });
+}
+
+void ProjectCommands::answerSecret(bool passes)
+{
+    const QString name = m_workspace.host().undecidedSecrets().front().name;
+    if (const Result<> answered = m_workspace.answerSecrets({{name, passes}}); !answered)
+        emit announced(answered.error().summary());
 }
 
 void ProjectCommands::openElsewhere()
@@ -89,12 +100,14 @@ void ProjectCommands::refresh()
     m_reload->setEnabled(m_workspace.target().has_value());
     m_trust->setEnabled(status == Workspace::Status::Untrusted);
     m_distrust->setEnabled(runsOnTrust);
+    for (QAction *answer : {m_passSecret, m_withholdSecret})
+        answer->setEnabled(!m_workspace.host().undecidedSecrets().empty());
     m_cancel->setEnabled(m_workspace.host().isStarting());
     m_showProblem->setEnabled(m_workspace.problems().lastError() != nullptr);
     m_settings->setEnabled(project && project->hasCode());
     m_afresh->setEnabled(runsOnTrust && project->hasCode());
     m_keep->setEnabled(project && !shown.isEmpty() && shown.header().target == project->folder);
-    m_runKept->setEnabled(project && status == Workspace::Status::Running);
+    m_runKept->setEnabled(project && status == Workspace::Status::Running && !m_passSecret->isEnabled());
     m_replay->setEnabled(project.has_value());
     m_replay->setText(m_workspace.replaysAfterSave() ? tr("Turn off the replay after a save")
                                                      : tr("Turn on the replay after a save"));

@@ -15,6 +15,8 @@ public:
 
     QAction *reload() const { return m_reload; }
     QAction *trust() const { return m_trust; }
+    QAction *passSecret() const { return m_passSecret; }
+    QAction *withholdSecret() const { return m_withholdSecret; }
     QAction *cancelStart() const { return m_cancel; }
     QAction *showProblem() const { return m_showProblem; }
     QAction *runSettings() const { return m_settings; }
@@ -27,6 +29,7 @@ signals:
 
 private:
     void keep();
+    void answerSecret(bool passes);
     void openElsewhere();
     void refresh();
 
@@ -35,6 +38,8 @@ private:
     QAction *m_reload;
     QAction *m_trust;
     QAction *m_distrust;
+    QAction *m_passSecret;
+    QAction *m_withholdSecret;
     QAction *m_cancel;
     QAction *m_showProblem;
     QAction *m_settings;

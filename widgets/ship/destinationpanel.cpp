@@ -84,7 +84,7 @@ void DestinationPanel::addSpaceRows()
            {m_space, ui::menuButton(tr("Owner"), tr("You, or one of your organisations"),
                                     std::bind_front(&DestinationPanel::offerOwners, this))},
            goesToSpace);
-    m_visibility->addItems({tr("Private if new, or else as it is"), tr("Private"), tr("Public")});
+    m_visibility->addItems({tr("Keep visibility (new Spaces are private)"), tr("Private"), tr("Public")});
     addRow(tr("Visibility"), {m_visibility}, setsUpSpace);
     m_hardware->addItem(tr("cpu-basic if new, or else as it is"));
     for (const QString &flavour : knownHardware())

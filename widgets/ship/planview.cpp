@@ -97,7 +97,8 @@ void PlanView::showPlan()
     if (!job)
         lines << tr("Reading the project…");
     if (space)
-        lines << space->summary() << settingLines(*space) << space->notes;
+        lines << QString(space->summary() + ' ' + space->overwriting()).trimmed() << settingLines(*space)
+              << space->notes;
     else if (plan && plan->isForSpace())
         lines << tr("Not compared with what the Space has now.");
     if (plan) {
@@ -112,9 +113,14 @@ void PlanView::showPlan()
         m_warnings->display(ui::Tone::Warning, plan->notes.first(), plan->notes.mid(1).join('\n'));
     else
         m_warnings->hide();
+    const bool isUnsearched = plan && std::ranges::all_of(plan->leaks, &Leak::isUnsearched);
     if (plan && !plan->leaks.empty())
-        m_problem->display(ui::Tone::Bad, tr("A file holds a token, so nothing will be shipped."),
-                           tr("Take it out and make it a secret, or allow it below."));
+        m_problem->display(ui::Tone::Bad,
+                           isUnsearched
+                               ? tr("An archive cannot be searched for secrets, so nothing will be shipped.")
+                               : tr("A file holds a token, so nothing will be shipped."),
+                           isUnsearched ? tr("Leave it out, or allow it below.")
+                                        : tr("Take it out and make it a secret, or allow it below."));
     else
         m_problem->display(job && job->request().isDryRun && !job->outcome()
                                ? std::optional(job->outcome().error())
@@ -210,6 +216,8 @@ void PlanView::askToOverride()
 
 void PlanView::applyOverride(Override kind, const QString &path)
 {
+    if (!m_workspace.project())
+        return;
     ShipChoices choices = m_session.choices();
     if (kind == Override::Undo) {
         choices.included.removeAll(path);

@@ -310,6 +310,10 @@ void ShipMode::showSuccess(const ShipJob &job)
     QStringList details;
     if (!shipped.links.isEmpty())
         details << shipped.links.first().toString();
+    if (shipped.space && shipped.space->isPrivate)
+        details << tr("It is private. To publish it, choose Public and ship again.");
+    else if (shipped.space)
+        details << tr("It is %1, so anyone can use its app.").arg(shipped.space->visibility());
     if (shipped.imageBytes > 0)
         details << tr("The image takes %1.").arg(byteSize(shipped.imageBytes));
     if (m_session.isOutdated())

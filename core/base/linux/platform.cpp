@@ -2,7 +2,6 @@
 
 #include "epolldispatcher.h"
 
-#include <QFile>
 #include <QProcess>
 #include <QSocketNotifier>
 
@@ -11,7 +10,6 @@
 #include <csignal>
 #include <fcntl.h>
 #include <sys/prctl.h>
-#include <sys/stat.h>
 #include <termios.h>
 #include <unistd.h>
 
@@ -107,18 +105,6 @@ int takeStandardOutput()
     return taken;
 }
 
-bool mustBeWrittenInPlace(const QString &path)
-{
-    struct stat file = {};
-    return stat(QFile::encodeName(path), &file) == 0
-           && (file.st_nlink > 1 || file.st_uid != geteuid() || file.st_gid != getegid());
-}
-
-bool syncToDisk(int descriptor)
-{
-    return fdatasync(descriptor) == 0;
-}
-
 QByteArray readStandardInput()
 {
     std::array<char, 65536> buffer{};
@@ -126,17 +112,18 @@ QByteArray readStandardInput()
     return {buffer.data(), std::max<ssize_t>(size, 0)};
 }
 
-QByteArray readHiddenLine()
+QByteArray readTerminalLine(Echo echo)
 {
-    termios shown = {};
-    tcgetattr(STDIN_FILENO, &shown);
-    termios hidden = shown;
-    // Ctrl+C only ends the line here, since dying now would leave the terminal without its echo.
-    hidden.c_lflag = (hidden.c_lflag & ~static_cast<tcflag_t>(ECHO | ISIG)) | ECHONL;
-    hidden.c_cc[VEOL] = shown.c_cc[VINTR];
-    tcsetattr(STDIN_FILENO, TCSANOW, &hidden);
+    termios before = {};
+    tcgetattr(STDIN_FILENO, &before);
+    termios asking = before;
+    // Ctrl+C only ends the line here, since dying now would leave the terminal as it is set for the question.
+    asking.c_lflag =
+        (asking.c_lflag & ~static_cast<tcflag_t>(echo == Echo::Hidden ? ECHO | ISIG : ISIG)) | ECHONL;
+    asking.c_cc[VEOL] = before.c_cc[VINTR];
+    tcsetattr(STDIN_FILENO, TCSANOW, &asking);
     const QByteArray line = readStandardInput();
-    tcsetattr(STDIN_FILENO, TCSANOW, &shown);
+    tcsetattr(STDIN_FILENO, TCSANOW, &before);
     return line.endsWith('\n') ? line.chopped(1) : QByteArray();
 }
 

@@ -9,7 +9,8 @@ the input ends everything. Whatever the project prints goes to standard error.
 
     first line  host, port, any_port, origins, token, keeps_warm, is_operated, logs_json, drain_seconds
     start       id, root, paths, targets. With `spare`, beside the running server and on another port.
-                With `reason`, it only answers every request with that
+                With `reason`, it only answers every request with that. `exposed` may name a folder that
+                must not be written to, followed by the folders in it that may
     stop        id
     drain       id. Needs is_operated, and leads to drained
     locate      id. Leads to a problem with the line that the project's code is at

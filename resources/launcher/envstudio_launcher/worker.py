@@ -20,6 +20,7 @@ from .audit import Audit
 from .channel import Channel, Message
 from .libraries import Libraries, library_files
 from .operations import Operations
+from .protection import protect
 from .shortcuts import quick_imports
 from .tracebacks import Tracebacks
 
@@ -51,6 +52,8 @@ class Worker:
         if self._libraries.are_outdated():
             return self._send("stale")
         self._become_a_new_python()
+        if exposed := self._order.get("exposed"):
+            protect(exposed[0], exposed[1:])
         self._audit = Audit(
             self._order["root"], lambda path, written: self._send("file", path=path, written=written)
         )

@@ -3,6 +3,8 @@
 FROM python:3.12-slim
 RUN python3 -m venv /opt/uv && /opt/uv/bin/pip install --no-cache-dir uv
 ENV PATH=/opt/venv/bin:/opt/uv/bin:$PATH UV_PROJECT_ENVIRONMENT=/opt/venv UV_NO_CACHE=1 PYTHONUNBUFFERED=1
+# If .python-version asks for another Python, uv must put it where user 1000 can run it.
+ENV UV_PYTHON_INSTALL_DIR=/opt/python
 WORKDIR /env
 
 # The packages come first, so that a change to the code does not install them again.

@@ -1,23 +1,25 @@
-#include "saveguard.h"
+#include "startguard.h"
 
+#include "core/runner/runsetup.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/edit/editorarea.h"
 
 namespace es {
 
-SaveGuard::SaveGuard(QWidget &window, Workspace &workspace, EditorArea &editors)
+StartGuard::StartGuard(QWidget &window, Workspace &workspace, EditorArea &editors)
     : QObject(&window), m_window(window), m_workspace(workspace), m_editors(editors)
 {
     // Queued, so that nothing starts halfway through a restart.
-    connect(&workspace, &Workspace::changed, this, &SaveGuard::startIfSettled, Qt::QueuedConnection);
-    connect(&workspace.play(), &PlaySession::statusChanged, this, &SaveGuard::startIfSettled,
+    connect(&workspace, &Workspace::changed, this, &StartGuard::startIfSettled, Qt::QueuedConnection);
+    connect(&workspace.play(), &PlaySession::statusChanged, this, &StartGuard::startIfSettled,
             Qt::QueuedConnection);
     connect(&workspace, &Workspace::closing, this, [this] { m_due = nullptr; });
 }
 
-void SaveGuard::run(const QString &title, const std::function<void()> &start)
+void StartGuard::run(const QString &title, const std::function<void()> &work)
 {
     m_due = nullptr;
+    const std::function<void()> start = [this, title, work] { askAboutSecrets(title, work); };
     const QStringList unsaved = m_editors.unsavedTexts().keys();
     if (unsaved.isEmpty())
         return start();
@@ -37,7 +39,27 @@ void SaveGuard::run(const QString &title, const std::function<void()> &start)
                     {{tr("Use the saved files"), start}, {tr("Save and go on"), save}});
 }
 
-void SaveGuard::startIfSettled()
+void StartGuard::askAboutSecrets(const QString &title, const std::function<void()> &start)
+{
+    const std::vector<SecretNeed> &undecided = m_workspace.host().undecidedSecrets();
+    if (undecided.empty())
+        return start();
+    const auto answer = [this, title, start, name = undecided.front().name](bool passes) {
+        if (const Result<> answered = m_workspace.answerSecrets({{name, passes}}); !answered)
+            return emit announced(answered.error().summary());
+        m_due = [this, title, start] { askAboutSecrets(title, start); };
+        startIfSettled();
+    };
+    ui::askToChoose(
+        &m_window, title,
+        tr("%1 A grader that lacks its key may score 0 in silence. Your answer is remembered, and Run "
+           "settings can change it.")
+            .arg(needSentences({undecided.front()})),
+        {{tr("Withhold it"), std::bind_front(answer, false)},
+         {tr("Pass it"), std::bind_front(answer, true), true}});
+}
+
+void StartGuard::startIfSettled()
 {
     if (m_workspace.problem() && m_workspace.problem()->code == ErrorCode::Cancelled)
         m_due = nullptr;

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <QMap>
+#include <QStringDecoder>
+
+#include <map>
+#include <optional>
+
+namespace es {
+
+/// Values to look for, each by its description, such as "your Hub token".
+using KnownSecrets = QMap<QString, QString>;
+
+/// Looks for tokens and known values in content of any size, text or binary, that arrives in pieces.
+class ContentScan
+{
+public:
+    /// `known` must outlive it.
+    explicit ContentScan(const KnownSecrets &known) : m_known(known) {}
+
+    /// False once there is no need to go on.
+    bool add(const QByteArray &piece);
+
+    /// The kinds of the first few, by line. Binary content has one at most, on line 0.
+    const std::map<qint64, QString> &found() const { return m_found; }
+
+private:
+    void addText(const QByteArray &piece);
+    void addBinary(const QByteArray &piece);
+
+    const KnownSecrets &m_known;
+    std::map<qint64, QString> m_found;
+    bool m_isBinary = false;
+    std::optional<QStringDecoder> m_decoder;
+    QString m_text;
+    qint64 m_firstLine = 1;
+    QByteArray m_bytes;
+};
+
+} // namespace es

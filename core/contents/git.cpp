@@ -1,0 +1,18 @@
+#include "git.h"
+
+#include "core/base/childprocess.h"
+
+#include <QFile>
+
+namespace es {
+
+QStringList askGit(const QString &folder, const QStringList &arguments)
+{
+    // In CI a checkout often belongs to another user.
+    Command command{
+        "git", QStringList{"-c", "safe.directory=*", "-c", "protocol.allow=never"} + arguments, {}, folder};
+    command.variables.insert("GIT_NO_LAZY_FETCH", "1");
+    return QFile::decodeName(outputOf(command).value_or(QByteArray())).split('\n', Qt::SkipEmptyParts);
+}
+
+} // namespace es

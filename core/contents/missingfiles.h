@@ -1,0 +1,14 @@
+#pragma once
+
+#include "selection.h"
+
+#include "core/project/project.h"
+
+namespace es {
+
+/// A sentence for each file or folder that a Python project's app imports or names, and that is left out or
+/// lies outside `root`, the canonical folder that is shipped.
+QStringList missingFileWarnings(const Project &project, const QString &root,
+                                const std::vector<LeftOut> &leftOut);
+
+} // namespace es

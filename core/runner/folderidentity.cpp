@@ -1,0 +1,72 @@
+#include "folderidentity.h"
+
+#include "core/base/json.h"
+#include "core/base/platform.h"
+#include "core/base/text.h"
+#include "core/base/userfolders.h"
+#include "core/project/project.h"
+
+#include <QDateTime>
+#include <QDir>
+
+namespace es {
+namespace {
+
+std::string shortBirthMark(const QString &path)
+{
+    return shortHash(platform::birthMarkOf(path)).toStdString();
+}
+
+/// Without what `rm -r *` leaves, or a tool makes.
+QFileInfoList ownEntriesOf(const QString &folder)
+{
+    constexpr qsizetype mostEntries = 32;
+    QFileInfoList entries = QDir(folder).entryInfoList(
+        QDir::AllEntries | QDir::NoDotAndDotDot | QDir::NoSymLinks, QDir::DirsFirst | QDir::Name);
+    entries.removeIf(
+        [](const QFileInfo &entry) { return entry.isDir() && isGeneratedFolder(entry.filePath()); });
+    return entries.mid(0, mostEntries);
+}
+
+QString gitFolderOf(const QString &folder)
+{
+    QDir above(folder);
+    while (!above.exists(".git") && above.cdUp()) {
+    }
+    return above.filePath(".git");
+}
+
+/// Git replaces each file that it changes, and then writes its index.
+bool wasWrittenByGit(const QString &folder)
+{
+    const QDateTime indexed = QFileInfo(gitFolderOf(folder) + "/index").lastModified();
+    return indexed.isValid() && std::ranges::any_of(ownEntriesOf(folder), [&](const QFileInfo &entry) {
+               return entry.metadataChangeTime() <= indexed;
+           });
+}
+
+} // namespace
+
+QString folderIdentity(const QString &folder)
+{
+    Json entries = Json::object();
+    for (const QFileInfo &entry : ownEntriesOf(folder))
+        entries[entry.fileName().toStdString()] = shortBirthMark(entry.filePath());
+    return jsonText({{"folder", shortBirthMark(folder)},
+                     {"git", shortBirthMark(gitFolderOf(folder))},
+                     {"entries", entries}});
+}
+
+bool isSameFolder(const QString &folder, const QString &identity)
+{
+    const Json known = parseJson(identity).value_or(nullptr);
+    if (member(known, "folder") != shortBirthMark(folder))
+        return false;
+    for (const auto &entry : member(known, "entries").items()) {
+        if (entry.value() == shortBirthMark(folder + '/' + toQString(entry.key())))
+            return true;
+    }
+    return member(known, "git") == shortBirthMark(gitFolderOf(folder)) && wasWrittenByGit(folder);
+}
+
+} // namespace es

@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/result.h"
+
+#include <QMap>
+
+namespace es {
+
+inline constexpr int secretAnswersFormatVersion = 1;
+
+/// By the name of one of our own variables: whether the user passes that credential to a project.
+using SecretAnswers = QMap<QString, bool>;
+
+/// The window and envctl share them. A folder that has taken the project's place has none.
+Result<SecretAnswers> readSecretAnswers(const QString &projectFolder);
+
+/// Adds to the project's answers, or changes them.
+Result<> rememberSecretAnswers(const QString &projectFolder, const SecretAnswers &answers);
+
+} // namespace es

@@ -1,0 +1,131 @@
+#include "spacefiles.h"
+
+#include "projectmarks.h"
+
+#include "core/base/text.h"
+#include "core/contents/ignorefile.h"
+#include "core/hub/download.h"
+
+namespace es {
+namespace {
+
+/// What .envstudio-sent.json says.
+struct ShipRecord
+{
+    bool exists = false;
+    QSet<QString> files = {};
+    /// Empty in a record that names no project, which counts as the user's own.
+    QStringList marks = {};
+};
+
+Result<ShipRecord> readRecord(SpacePlan &space)
+{
+    const Json written = parseJson(decodeText(space.state.record)).value_or(nullptr);
+    if (const Json &format = member(written, "format"); format.is_number() && format > recordFormatVersion) {
+        return fail(
+            ErrorCode::NewerFormat,
+            compose(
+                "The Space %1 was shipped with format version %2, and this EnvStudio reads only up to %3.",
+                space.id, jsonText(format), recordFormatVersion),
+            "Update EnvStudio to ship to it.", recordPath);
+    }
+    ShipRecord record{member(written, "files").is_array()};
+    if (!space.state.record.isEmpty() && !record.exists)
+        space.notes.append(
+            compose("The Space's %1 cannot be read, so files that are gone here stay there.", recordPath));
+    for (const Json &path : member(written, "files"))
+        record.files.insert(textOf(path));
+    for (const Json &mark : member(written, "project"))
+        record.marks.append(textOf(mark));
+    return record;
+}
+
+/// As the Hub writes it for a new Space.
+bool isBlankReadme(const QByteArray &readme)
+{
+    static const QRegularExpression blank(
+        R"((?s)\A\s*(---\n.*?\n---)?\s*([^\n]* the configuration reference[^\n]*)?\s*\z)");
+    return decodeText(readme).contains(blank);
+}
+
+/// Only its front matter changes, and only where the app would not start or be reached otherwise.
+OutgoingFile keptReadme(const SpacePlan &space, const ShipPlan &plan)
+{
+    const QString text = decodeText(space.state.readme);
+    const QString completed = SpaceCard::parse(text, "README.md").and_then(plan.completeCard).value_or(text);
+    return OutgoingFile::written("README.md", completed == text ? space.state.readme : completed.toUtf8());
+}
+
+void sortFiles(SpacePlan &space, const ShipPlan &plan, const ShipRecord &record, const std::stop_token &stop)
+{
+    RemoteFiles others = space.state.files;
+    if (plan.project.readmePath.isEmpty() && others.contains("README.md")
+        && !isBlankReadme(space.state.readme))
+        space.readme = keptReadme(space, plan);
+    for (const OutgoingFile &planned : plan.files) {
+        const OutgoingFile &file = space.readme && planned.path == "README.md" ? *space.readme : planned;
+        (!others.contains(file.path)                 ? space.added
+         : file.equals(others.take(file.path), stop) ? space.unchanged
+                                                     : space.changed)
+            .append(file.path);
+    }
+    // The Hub keeps its list of the files in LFS there.
+    others.remove(".gitattributes");
+    others.remove(recordPath);
+    const SpaceRequest &request = plan.request.space;
+    for (const QString &path : others.keys()) {
+        const bool isAsked =
+            request.prunes || std::ranges::any_of(request.deleted, std::bind_front(matchesGlob, path));
+        (isAsked || record.files.contains(path) ? space.removed : space.kept).append(path);
+        space.pruned += isAsked && !record.files.contains(path) ? 1 : 0;
+    }
+}
+
+/// Those that would be replaced or removed, were not shipped by this project, and are not in its git history.
+QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const ShipRecord &record, bool isOwn)
+{
+    QStringList paths = space.changed;
+    // What --prune and --delete remove has been asked for.
+    std::ranges::copy_if(space.removed, std::back_inserter(paths),
+                         [&](const QString &path) { return record.files.contains(path); });
+    // In a Space that has an app, even the front matter decides which app runs.
+    const bool mayCompleteReadme =
+        (isOwn || isEmptySpace(space.state.files)) && (space.readme || isBlankReadme(space.state.readme));
+    paths.removeIf([&](const QString &path) {
+        return (isOwn && record.files.contains(path)) || (path == "README.md" && mayCompleteReadme);
+    });
+    const QSet<QString> history = paths.isEmpty() ? QSet<QString>() : blobsInHistoryOf(plan.project.folder);
+    paths.removeIf([&](const QString &path) { return history.contains(space.state.files[path].digest); });
+    return paths;
+}
+
+} // namespace
+
+Result<> compareSpaceFiles(SpacePlan &space, const ShipPlan &plan, const std::stop_token &stop)
+{
+    return readRecord(space).map([&](const ShipRecord &record) {
+        sortFiles(space, plan, record, stop);
+        QStringList marks = record.marks;
+        // A pull request replaces nothing before its owner merges it, and does not make the Space ours.
+        if (!plan.request.space.opensPullRequest) {
+            const ProjectMarks own = ProjectMarks::of(plan.project);
+            const bool isOwn = record.exists && (marks.isEmpty() || own.match(marks));
+            space.shipper = isOwn           ? SpacePlan::Shipper::ThisProject
+                            : record.exists ? SpacePlan::Shipper::AnotherProject
+                                            : SpacePlan::Shipper::Unknown;
+            space.foreign = foreignFiles(space, plan, record, isOwn);
+            marks =
+                own.addedTo(isOwn || space.foreign.isEmpty() ? marks : QStringList(), space.changesFiles());
+        }
+        Json written{{"format", recordFormatVersion}, {"files", Json::array()}};
+        for (const OutgoingFile &file : plan.files)
+            written["files"].push_back(file.path.toStdString());
+        if (!marks.isEmpty())
+            written["project"] = jsonList(marks);
+        if (const QByteArray text = QByteArray::fromStdString(dumpJson(written, 1)) + '\n';
+            text != space.state.record)
+            space.record = OutgoingFile::written(recordPath, text);
+    });
+}
+
+} // namespace es
