@@ -133,8 +133,9 @@ std::vector<DeployFile> deployFiles(const DeployRequest &request, const Deployed
     blanks.set(
         "labels",
         compose("{%1: \"%2\", %3: envstudio}", nameLabel, request.chosenName(), managerLabel).toStdString());
-    if (!secretVersion.isEmpty())
-        blanks.set("secretVersion", yamlQuoted(secretVersion));
+    blanks.set("secretVersion", yamlQuoted(secretVersion));
+    blanks.set("imageId", yamlQuoted(image.id));
+    blanks.set("pullPolicy", request.namesMovableTag() ? "Always" : "IfNotPresent");
     return {filledIn("kubernetes.yaml", blanks)};
 }
 

@@ -24,6 +24,8 @@ struct DeployRequest
     QString chosenName() const;
     /// `folder`, or one for this name below the user's data.
     QString chosenFolder() const;
+    /// The image is in a registry, where its tag may have been given to another since a node pulled it.
+    bool namesMovableTag() const { return image.contains('/') && !image.contains('@'); }
     /// With the token.
     Variables allSecrets() const;
 
@@ -32,7 +34,8 @@ struct DeployRequest
     Aim aim = Aim::Apply;
     QString name = {};
     QString folder = {};
-    /// Replaces files that were changed by hand, and lets an update drop the token.
+    /// Replaces files that were changed by hand and a cluster's objects that we did not make, and lets an
+    /// update drop the token.
     bool overwrites = false;
 
     int replicas = 3;

@@ -8,6 +8,8 @@
 namespace es {
 namespace {
 
+constexpr const char *appliedKinds = "deployment,service,horizontalpodautoscaler,poddisruptionbudget";
+
 Error explainKubectl(const ProcessExit &exit)
 {
     if (QStandardPaths::findExecutable("kubectl").isEmpty()) {
@@ -39,8 +41,11 @@ std::vector<AsyncStep> KubernetesJob::steps()
     std::vector<AsyncStep> all{std::bind_front(&KubernetesJob::checkImage, this),
                                std::bind_front(&KubernetesJob::writeFiles, this)};
     if (request().aim == DeployRequest::Aim::Apply) {
-        all.insert(all.end(), {std::bind_front(&KubernetesJob::applySecret, this),
+        all.insert(all.end(), {std::bind_front(&KubernetesJob::checkOwnership, this),
+                               [this](const Callback<> &done) { readPods(storeIn(m_podsBefore, done)); },
+                               std::bind_front(&KubernetesJob::applySecret, this),
                                std::bind_front(&KubernetesJob::applyFiles, this),
+                               std::bind_front(&KubernetesJob::replaceUnchangedPods, this),
                                std::bind_front(&KubernetesJob::awaitRollout, this)});
     }
     return all;
@@ -49,7 +54,7 @@ std::vector<AsyncStep> KubernetesJob::steps()
 void KubernetesJob::kubectl(const QStringList &arguments, const Callback<QStringList> &done,
                             const QByteArray &input)
 {
-    Command command{"kubectl", arguments};
+    Command command{.program = "kubectl", .arguments = arguments, .credentials = InheritedCredentials::All};
     if (!request().context.isEmpty())
         command.arguments << "--context=" + request().context;
     if (!request().kubeNamespace.isEmpty())
@@ -84,6 +89,50 @@ void KubernetesJob::checkImage(const Callback<> &done)
                          request().chosenName(), request().allSecrets().keys().join(", ")));
         }
         done({});
+    }));
+}
+
+void KubernetesJob::checkOwnership(const Callback<> &done)
+{
+    if (request().overwrites)
+        return done({});
+    const QString name = request().chosenName();
+    kubectl(
+        {"get", appliedKinds + QString(request().allSecrets().isEmpty() ? "" : ",secret"), name,
+         "--ignore-not-found",
+         R"(--output=jsonpath={range .items[*]}{.kind} {.metadata.labels.app\.kubernetes\.io/managed-by}{"\n"}{end})"},
+        onSuccess(done, [name, done](const QStringList &objects) {
+            for (const QString &object : objects) {
+                if (!object.endsWith(" envstudio"))
+                    return done(
+                        fail(ErrorCode::WouldOverwrite,
+                             compose("The cluster has a %1 named %2 that envctl did not make.",
+                                     object.section(' ', 0, 0), name),
+                             "Nothing was applied. Choose another with --name, or give --overwrite."));
+            }
+            done({});
+        }));
+}
+
+void KubernetesJob::readPods(const Callback<QStringList> &done)
+{
+    kubectl({"get", "deployment", request().chosenName(), "--ignore-not-found",
+             R"(--output=jsonpath=0{.status.replicas}{"\n"}{.spec.template})"},
+            done);
+}
+
+// Only a change to their template has the pods replaced, and this machine cannot tell what the tag holds now.
+void KubernetesJob::replaceUnchangedPods(const Callback<> &done)
+{
+    const bool isImageKnown =
+        request().image.contains('@') || (!request().namesMovableTag() && !image().id.isEmpty());
+    if (isImageKnown || m_podsBefore.value(0).toInt() == 0)
+        return done({});
+    readPods(onSuccess(done, [this, done](const QStringList &pods) {
+        if (pods.mid(1) != m_podsBefore.mid(1))
+            return done({});
+        kubectl({"rollout", "restart", "deployment/" + request().chosenName()},
+                onSuccess(done, [done](const QStringList &) { done({}); }));
     }));
 }
 
@@ -129,8 +178,7 @@ void KubernetesJob::awaitRollout(const Callback<> &done)
 
 void KubernetesJob::takeDown(const Callback<> &done)
 {
-    kubectl({"delete", "deployment,service,horizontalpodautoscaler,poddisruptionbudget,secret",
-             "--selector=" + kubernetesSelector(request())},
+    kubectl({"delete", appliedKinds + QString(",secret"), "--selector=" + kubernetesSelector(request())},
             onSuccess(done, [this, done](const QStringList &lines) {
                 if (!lines.filter(" deleted").isEmpty())
                     return done({});

@@ -17,12 +17,17 @@ private:
     void kubectl(const QStringList &arguments, const Callback<QStringList> &done,
                  const QByteArray &input = {});
     void checkImage(const Callback<> &done);
+    void checkOwnership(const Callback<> &done);
+    /// Gives the number of its pods and then their template, or nothing if there is no such deployment.
+    void readPods(const Callback<QStringList> &done);
     void applySecret(const Callback<> &done);
     void applyFiles(const Callback<> &done);
+    void replaceUnchangedPods(const Callback<> &done);
     void awaitRollout(const Callback<> &done);
     void takeDown(const Callback<> &done);
 
     QString m_secretVersion;
+    QStringList m_podsBefore;
 };
 
 } // namespace es

@@ -12,10 +12,10 @@ spec:
   template:
     metadata:
       labels: {{labels}}
-{{#secretVersion}}
+      # A change to these has the pods replaced.
       annotations:
-        envstudio/secret-version: {{.}}
-{{/secretVersion}}
+        envstudio/image-id: {{imageId}}
+        envstudio/secret-version: {{secretVersion}}
     spec:
       automountServiceAccountToken: false
       enableServiceLinks: false
@@ -34,6 +34,7 @@ spec:
       containers:
         - name: environment
           image: {{image}}
+          imagePullPolicy: {{pullPolicy}}
           ports:
             - {containerPort: {{servedPort}}, name: http}
           env:

@@ -110,6 +110,43 @@ def test_applying_updating_and_taking_down(deploy, kubectl, tmp_path):
     failed_with(deploy("--down"), "Nothing named lava-maze")
 
 
+def test_running_pods_are_replaced_unless_the_image_is_named_by_its_digest(
+    deploy, kubectl, cluster, tmp_path
+):
+    def is_rolled_out_by(apply):
+        succeeded(apply())
+        running = ("--subresource=status", "--type=merge", '--patch={"status": {"replicas": 3}}')
+        succeeded(kubectl("patch", "deployment", "lava-maze", *running))
+        before = pod_of(kubectl.objects())
+        succeeded(apply())
+        return pod_of(kubectl.objects()) != before
+
+    assert is_rolled_out_by(lambda: deploy("--apply", "--no-wait"))
+    assert pod_of(kubectl.objects())["spec"]["containers"][0]["imagePullPolicy"] == "Always"
+    pinned = (
+        f"{IMAGE}@sha256:{'0' * 64}",
+        "--to",
+        "kubernetes",
+        "--namespace",
+        kubectl.namespace,
+        "-o",
+        tmp_path,
+    )
+    assert not is_rolled_out_by(lambda: envctl("deploy", *pinned, "--apply", "--no-wait", env=cluster))
+
+
+def test_an_object_of_the_same_name_is_replaced_only_when_asked(deploy, kubectl):
+    succeeded(kubectl("create", "service", "clusterip", "lava-maze", "--tcp=80"))
+    theirs = kubectl.objects()
+    failed_with(deploy("--apply", "--no-wait"), "a Service named lava-maze that envctl did not make")
+    assert kubectl.objects() == theirs
+    succeeded(kubectl("delete", "service", "lava-maze"))
+    succeeded(kubectl("create", "secret", "generic", "lava-maze"))
+    with_secret = ("--apply", "--no-wait", "--secret", "KEY")
+    failed_with(deploy(*with_secret, env={"KEY": "a"}), "a Secret named lava-maze")
+    succeeded(deploy(*with_secret, "--overwrite", env={"KEY": "a"}))
+
+
 def test_what_goes_wrong_is_named(deploy, cluster):
     failed_with(deploy("--apply", "--start-timeout", 1), "not ready in time", "kubectl describe pods")
     failed_with(deploy("--apply", "--context", "elsewhere"), "elsewhere")
