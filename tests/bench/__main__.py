@@ -11,6 +11,7 @@ from pathlib import Path
 from PIL import ImageChops, ImageGrab
 
 from bench.checks import time_checks
+from bench.copies import time_copies
 from bench.evals import time_evaluation
 from bench.figures import ROUNDS, spread, verdict
 from bench.pages import time_pages
@@ -69,6 +70,7 @@ PARTS = {
     "play": time_play,
     "saves": time_saves,
     "check": time_checks,
+    "copy": time_copies,
     "eval": time_evaluation,
     "pages": time_pages,
 }
