@@ -26,7 +26,7 @@ foreach(program ${programs})
 endforeach()
 install(FILES packaging/completions/_envstudio DESTINATION ${data}/zsh/site-functions)
 
-install(FILES README.md LICENSE DESTINATION ${data}/doc/envstudio)
+install(FILES README.md CHANGELOG.md LICENSE DESTINATION ${data}/doc/envstudio)
 install(FILES envs/sdk/LICENSE DESTINATION ${data}/doc/envstudio RENAME LICENSE.sdk)
 install(FILES envs/openapp/tasks/builtin.yaml DESTINATION ${data}/doc/envstudio/envs/openapp/tasks)
 install(DIRECTORY docs examples DESTINATION ${data}/doc/envstudio PATTERN __pycache__ EXCLUDE)
