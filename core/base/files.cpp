@@ -80,7 +80,12 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
 {
     if (Result<> made = makeFolderOf(path); !made)
         return made;
-    QSaveFile file(path);
+    // A pipe or a device, such as /dev/null, is written to. QSaveFile would put a regular file in its place.
+    const QFileInfo existing(path);
+    const bool isStream = existing.exists() && !existing.isFile() && !existing.isDir();
+    QFile stream(path);
+    QSaveFile replacement(path);
+    QFileDevice &file = isStream ? static_cast<QFileDevice &>(stream) : replacement;
     if (file.open(QIODevice::WriteOnly)) {
         // QSaveFile alone commits a file that a full disk has cut short: it misses a write that was only
         // partly taken and, before Qt 6.8.2, a failure of what is still buffered.
@@ -88,7 +93,7 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
         produce([&](const QByteArray &piece) { isWhole = isWhole && file.write(piece) == piece.size(); });
         if (Result<> confirmed = confirm ? confirm() : Result<>(); !confirmed)
             return confirmed;
-        if (isWhole && file.flush() && file.commit())
+        if (isWhole && file.flush() && (isStream || replacement.commit()))
             return {};
     }
     return writeFailure(file, path);

@@ -13,7 +13,8 @@ Result<QByteArray> readFile(const QString &path);
 /// The same, through decodeText().
 Result<QString> readText(const QString &path);
 
-/// Replaces the file in one step, or leaves it as it was. Makes missing folders.
+/// Replaces the file in one step, or leaves it as it was. Makes missing folders. A pipe or a device is
+/// written to instead.
 Result<> writeFile(const QString &path, const QByteArray &content);
 
 using ByteSink = std::function<void(const QByteArray &)>;

@@ -1,5 +1,6 @@
 """A full disk is named, and what is finished is on the disk."""
 
+import os
 import re
 import subprocess
 
@@ -28,6 +29,23 @@ def test_a_result_that_cannot_be_printed_is_a_failure(command):
             [BIN / "envctl", *command], stdout=full, stderr=subprocess.PIPE, text=True, timeout=PATIENCE
         )
     failed_with(process, "The output cannot be written: No space left on device.")
+
+
+@pytest.mark.parametrize(
+    ("command", "start"),
+    [
+        (("eval", "grid_world", "--policy", "random", "-n", "2", "--csv"), "episode,"),
+        (("validate", "echo", "--level", "runtime", "--junit"), "<?xml"),
+    ],
+    ids=["csv", "junit"],
+)
+def test_a_pipe_that_is_named_as_the_output_is_written_to_and_stays_a_pipe(tmp_path, command, start):
+    pipe = tmp_path / "pipe"
+    os.mkfifo(pipe)
+    with open(os.open(pipe, os.O_RDONLY | os.O_NONBLOCK), encoding="utf-8-sig") as reader:
+        succeeded(envctl(*command, pipe))
+        assert pipe.is_fifo()
+        assert reader.read().startswith(start)
 
 
 def on_small_disk(folder, *arguments, then="true"):
