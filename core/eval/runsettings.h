@@ -32,7 +32,7 @@ struct RunSettings
     /// The keys of parameters that change how an episode goes, and differ between the two.
     QStringList differencesInPlay(const RunSettings &other) const;
 
-    /// "16 episodes of up to 30 steps: up to 480 calls to openai/gpt-4o-mini…", for a model that is to play
+    /// "16 episodes of up to 50 steps: up to 800 calls to openai/gpt-4o-mini…", for a model that is to play
     /// that many episodes.
     QString sizeText(qint64 episodesToPlay) const;
 

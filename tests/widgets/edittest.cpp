@@ -78,7 +78,7 @@ private slots:
         QVERIFY(writeFile(m_project + "/requirements.txt", "fastapi>=0.100\r\nsurprise-package==6.6\r\n"));
         desktop().workspace.host().setPython({});
         desktop().workspace.reload();
-        VERIFY_CONTAINS(desktop().read("Project status"), "fastapi>=0.100, surprise-package==6.6");
+        WAIT_UNTIL(desktop().read("Project status").contains("fastapi>=0.100, surprise-package==6.6"));
     }
 
     void keepAsTestDoesNotOutliveItsProject()
@@ -218,8 +218,9 @@ private slots:
         Desktop::type("not ");
         // What is on the disk now is all that a killed program would leave.
         const QString drafts = m_folder->filePath("drafts");
-        WAIT_UNTIL(filesBelow(drafts).size() == 1
-                   && readFile(drafts + '/' + filesBelow(drafts).first())->contains("not saved"));
+        const auto written = [&] { return filesBelow(drafts).filter(".json"); };
+        WAIT_UNTIL(written().size() == 1
+                   && readFile(drafts + '/' + written().first())->contains("not saved"));
         openProject();
         QCOMPARE(editor()->text(), "not saved");
         VERIFY_CONTAINS(desktop().read("File problem"), "are back");

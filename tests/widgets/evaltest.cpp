@@ -320,7 +320,7 @@ private slots:
         desktop.fill("Episodes", "16");
         desktop.click("Play mode");
         Desktop::press(Qt::Key_F9);
-        VERIFY_CONTAINS(desktop.reply("Cancel"), "16 episodes of up to 30 steps: up to 480 calls");
+        VERIFY_CONTAINS(desktop.reply("Cancel"), "16 episodes of up to 50 steps: up to 800 calls");
         QVERIFY(desktop.find("Evaluate") && !QDir(m_folder->filePath("runs")).exists());
     }
 
@@ -374,7 +374,7 @@ private slots:
         desktop.click("Save");
         Desktop::activate(&desktop.window);
         desktop.click("Resume");
-        VERIFY_CONTAINS(desktop.reply("Start the run"), "1 episode of up to 30 steps");
+        VERIFY_CONTAINS(desktop.reply("Start the run"), "1 episode of up to 50 steps");
         WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n3 unusable answers");
         desktop.clickRow(table, 0);
         QCOMPARE(desktop.read("Run detail").count("I would rather not."), 3);

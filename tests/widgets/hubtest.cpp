@@ -74,8 +74,7 @@ private slots:
         addEntry(desktop, "secret", "JUDGE_KEY", "hunter2-hunter2");
         desktop.click("Copy as command");
         QCOMPARE(QGuiApplication::clipboard()->text(),
-                 compose("envctl push %1 --repo-id test-org/maze -e 'LEVEL=it'\\''s hard' --secret JUDGE_KEY "
-                         "--private",
+                 compose("envctl push %1 --repo-id test-org/maze -e 'LEVEL=it'\\''s hard' --secret JUDGE_KEY",
                          project));
         WAIT_UNTIL(desktop.read("Plan").startsWith(
             "The Space test-org/maze will be created, and will be private.\nVariable LEVEL"));
@@ -111,8 +110,9 @@ private slots:
         desktop.choose("Visibility", "Public");
         desktop.click("Ship");
         signIn(desktop);
-        WAIT_UNTIL(desktop.read("Ship outcome")
-                       .startsWith("tester/maze is private, and would become public. The studio has not"));
+        WAIT_FOR_EQUAL(desktop.read("Ship outcome").section('\n', 0, 0),
+                       "The Space tester/maze was not shipped from this project, and would have 2 files "
+                       "(README.md, level.yaml) replaced. tester/maze is private, and would become public.");
         desktop.click("Cancel");
         WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.\nNothing was changed on the Hub.");
         QCOMPARE(m_hub->ask(state), "[[true,2]]");
@@ -154,7 +154,6 @@ private slots:
         WAIT_UNTIL(desktop.read("Ship outcome").contains("KEY has no value"));
         m_hub->ask("hub.add_space('tester/maze', secrets={'KEY': 'old'}) and 1");
         desktop.click("Ship");
-        desktop.click("Go on");
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
         QCOMPARE(m_hub->ask("hub.spaces['tester/maze'].secrets['KEY']"), "\"old\"");
     }
