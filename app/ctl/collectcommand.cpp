@@ -171,6 +171,9 @@ int collect(CollectFlags &flags)
                               tally.droppedUnfinished, request->settings.maxSteps));
     // The handler for Ctrl+C goes with it, and the push has one of its own.
     job.reset();
+    if (!outcome && outcome.error().code == ErrorCode::Cancelled && flags.output.resumes)
+        printProgress(compose("%1Run the same command again to go on.",
+                              flags.push.dataset.id.isEmpty() ? "" : "Nothing was pushed. "));
     if (!outcome)
         return report(outcome.error());
     if (tally.failed > 0 && tally.collected + tally.dropped == 0)

@@ -23,6 +23,8 @@ void askAboutSecrets(const Target &target, RunOptions &options)
     if (!platform::standardInputIsTerminal())
         return;
     for (const SecretNeed &need : undecidedSecrets(target, options)) {
+        if (!need.isSet)
+            continue;
         const std::optional<bool> passes =
             askYesOrNo(needSentences({need}) + " Pass it to the project? Your answer is remembered.");
         if (!passes)

@@ -49,7 +49,8 @@ bool isCredential(const QString &name, const QString &value)
         R"((TOKEN|SECRETS?|PASSWORD|PASSWD|APIKEY|ACCESSKEY|CONNECTION_?STRING)\d*(_|\z))"
         R"(|(\A|_)(KEYS?|CREDENTIALS?|CREDS|AUTH|AUTHORIZATION|PAT|COOKIES?|BEARER|JWT|DSN|WEBHOOK)\d*(_|\z))");
     static const QRegularExpression aboutOne = anyCase(
-        R"(_(FILE|PATH|DIR|NAME|TYPE|MODE|METHOD|PREFIX|FIELD|COLUMN|ENDPOINT|HOST|(?<!WEBHOOK_)UR[LI])\z)");
+        R"(_(FILE|PATH|DIR|NAME|TYPE|MODE|METHOD|PREFIX|FIELD|COLUMN|ENDPOINT|HOST|(?<!WEBHOOK_)UR[LI])\z)"
+        R"(|(\A|_)(CACHE|SORT|PRIMARY|FOREIGN|PARTITION|ROUTING|OBJECT)_KEY\z)");
     static const QRegularExpression setting = anyCase(R"(\A(-?[\d.]{1,7}|true|false|yes|no|on|off)\z)");
     if (value.isEmpty())
         return false;
@@ -104,8 +105,11 @@ Variables distinctiveValuesOf(const Variables &credentials)
         const bool isPath = value.startsWith('/') && QFileInfo::exists(value);
         if (password.isEmpty() ? isDistinctive(value) && !isPath : !tokenKindIn(value).isEmpty())
             values.insert(name, value);
-        if (const QString decoded = QUrl::fromPercentEncoding(password.toUtf8()); isDistinctive(decoded))
+        const QString decoded = QUrl::fromPercentEncoding(password.toUtf8());
+        if (isDistinctive(decoded))
             values.insert(name + "_PASSWORD", decoded);
+        if (isDistinctive(decoded) && !spellingsOf(decoded).contains(password))
+            values.insert(name + "_PASSWORD_ENCODED", password);
     }
     return values;
 }

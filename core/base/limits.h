@@ -32,6 +32,9 @@ inline constexpr qint64 textFileBytes = 8 * mebibyte;
 inline constexpr qint64 unpackedBytes = 256 * mebibyte;
 inline constexpr qint64 unpackedRatio = 100;
 inline constexpr int archiveNesting = 4;
+/// What a private copy takes of the repository around a project, and as much again of what links lead to.
+inline constexpr qint64 copiedOutsideBytes = 1024 * mebibyte;
+inline constexpr qint64 copiedOutsideEntries = 20'000;
 inline constexpr int yamlValues = 100'000;
 
 } // namespace es::limits

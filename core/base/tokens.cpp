@@ -1,8 +1,10 @@
 #include "tokens.h"
 
+#include "json.h"
 #include "text.h"
 
 #include <QRegularExpression>
+#include <QUrl>
 
 namespace es {
 namespace {
@@ -48,6 +50,17 @@ const QRegularExpression &urlWithPassword()
     return pattern;
 }
 
+/// Captures a password that is a parameter of a database's address. The key of Azure's emulator is public.
+const QRegularExpression &connectionWithPassword()
+{
+    static const QRegularExpression pattern(
+        R"(\b(?:jdbc:|(?:postgres|mysql|mariadb|mssql|mongodb|redis|clickhouse|snowflake)[\w+]{0,20}://)"
+        R"(|(?:Server|Data Source|AccountName|Endpoint)=(?!devstoreaccount))[^\n"'`]{0,300}?[?&;])"
+        R"((?:password|pwd|AccountKey|SharedAccessKey)=([^&;\s"'`\\]{1,300}))",
+        QRegularExpression::CaseInsensitiveOption);
+    return pattern;
+}
+
 bool isPlaceholder(const QString &value)
 {
     static const QRegularExpression pattern(
@@ -80,7 +93,7 @@ void forEachToken(const QString &text, TokenEdges edges,
     static const QRegularExpression atWords =
         anyShapeAfter(R"((?:(?<![A-Za-z0-9+])|(?<=\\n|%[0-9A-F]{2}|[\[;]\dm|[\[;]\d\dm|\AV|\nV|\n[as]V)))");
     static const QRegularExpression anywhere = anyShapeAfter({});
-    static const QRegularExpression sample("x{8}|0{16}|example|your_?(?:api|key|token)",
+    static const QRegularExpression sample("x{8}|0{16}|example|your[-_]?(?:api|key|token)",
                                            QRegularExpression::CaseInsensitiveOption);
     for (const QRegularExpressionMatch &match :
          (edges == TokenEdges::OfWords ? atWords : anywhere).globalMatch(text)) {
@@ -90,6 +103,10 @@ void forEachToken(const QString &text, TokenEdges edges,
     for (const QRegularExpressionMatch &match : urlWithPassword().globalMatch(text)) {
         if (isRealPassword(match.captured(2), match.captured(3)) && !match.captured(2).contains(sample))
             found(match.capturedStart(), "a URL with a password");
+    }
+    for (const QRegularExpressionMatch &match : connectionWithPassword().globalMatch(text)) {
+        if (isDistinctive(match.captured(1)) && !match.captured(1).contains(sample))
+            found(match.capturedStart(), "a connection string with a password");
     }
 }
 
@@ -103,7 +120,23 @@ QString tokenKindIn(const QString &text)
 
 QString urlPasswordIn(const QString &text)
 {
-    return urlWithPassword().match(text).captured(2);
+    const QRegularExpressionMatch inUrl = urlWithPassword().match(text);
+    return inUrl.hasMatch() ? inUrl.captured(2) : connectionWithPassword().match(text).captured(1);
+}
+
+QStringList spellingsOf(const QString &value)
+{
+    const auto inJson = [](const QString &text, bool asAscii) {
+        return toQString(Json(text.toStdString()).dump(-1, ' ', asAscii)).mid(1).chopped(1);
+    };
+    const QString inRepr = QString(value).replace('\\', R"(\\)").replace('\n', R"(\n)");
+    QStringList spellings{value, QUrl::toPercentEncoding(value)};
+    for (const QString &escaped :
+         {inJson(value, false), inJson(value, true), inRepr, QString(inRepr).replace('\'', R"(\')")})
+        spellings << escaped << inJson(escaped, false) << inJson(escaped, true);
+    spellings.removeDuplicates();
+    std::ranges::stable_sort(spellings, std::greater(), &QString::size);
+    return spellings;
 }
 
 bool isDistinctive(const QString &value)

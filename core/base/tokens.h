@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QStringList>
 
 #include <functional>
 
@@ -21,8 +21,12 @@ void forEachToken(const QString &text, TokenEdges edges,
 /// What kind of token `text` holds, if any.
 QString tokenKindIn(const QString &text);
 
-/// The password of the first URL in `text` that has one, as it is written there.
+/// The password of the first URL or connection string in `text` that has one, as it is written there.
 QString urlPasswordIn(const QString &text);
+
+/// `value` itself, and how it reads in a URL, in Python's repr() and in JSON, also when that is JSON again.
+/// The longest comes first.
+QStringList spellingsOf(const QString &value);
 
 /// False for a value that ordinary text may hold by chance: a short one, a plain word, or a placeholder.
 bool isDistinctive(const QString &value);

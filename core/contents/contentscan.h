@@ -9,7 +9,7 @@
 namespace es {
 
 /// Values to look for, each by its description, such as "your Hub token".
-using KnownSecrets = QMap<QString, QString>;
+using KnownSecrets = QMultiMap<QString, QString>;
 
 /// Looks for tokens and known values in content of any size, text or binary, that arrives in pieces.
 class ContentScan

@@ -140,8 +140,10 @@ KnownSecrets knownSecretsFor(const QString &folder, const QString &hubToken, con
     constexpr qsizetype shortestNamed = 12;
     KnownSecrets known;
     const auto add = [&](const QString &description, const QString &value) {
-        if (known.key(value).isEmpty() && (value.size() >= shortestNamed || isDistinctive(value)))
-            known.insert(description, value);
+        if (!known.key(value).isEmpty() || (value.size() < shortestNamed && !isDistinctive(value)))
+            return;
+        for (const QString &spelling : spellingsOf(value))
+            known.insert(description, spelling);
     };
     const auto addAll = [&](const char *description, const Variables &values) {
         for (const auto &[name, value] : values.asKeyValueRange())

@@ -1,6 +1,7 @@
 #include "secrets.h"
 
 #include "core/base/text.h"
+#include "core/base/tokens.h"
 
 #include <QRegularExpression>
 
@@ -94,6 +95,10 @@ bool Secrets::Secret::answersTo(const QString &wanted) const
 
 void Secrets::add(Secret secret)
 {
+    for (const QString &spelling : spellingsOf(toQString(secret.value))) {
+        if (secret.value.size() >= shortestRecognisable && spelling.toStdString() != secret.value)
+            secret.escaped.push_back(spelling.toStdString());
+    }
     m_secrets.push_back(std::move(secret));
     std::ranges::stable_sort(m_secrets, std::greater(), [](const Secret &each) { return each.value.size(); });
 }
@@ -220,11 +225,8 @@ void Secrets::scrubIn(Json &value, const std::string &field) const
     if (auto *text = value.get_ptr<std::string *>()) {
         for (const Secret &secret : m_secrets) {
             const bool isRecognisable = secret.value.size() >= shortestRecognisable;
-            if (isRecognisable && secret.value.find_first_of("\"\\\n") != std::string::npos) {
-                // As it is spelt in JSON inside a string, such as a tool's result.
-                const std::string quoted = dumpJson(secret.value);
-                replaceAll(*text, quoted.substr(1, quoted.size() - 2), placeholder(secret.name));
-            }
+            for (const std::string &spelling : secret.escaped)
+                replaceAll(*text, spelling, placeholder(secret.name));
             if (text->find(secret.value) == std::string::npos)
                 continue;
             // A value such as "secret" is also part of every placeholder.
@@ -255,10 +257,11 @@ QString Secrets::scrubbed(QString text) const
             text.replace(compose("%1=%2", secret.field, encoded), compose("%1=%2", secret.field, standIn));
             continue;
         }
+        for (const std::string &spelling : secret.escaped)
+            text.replace(toQString(spelling), standIn);
         // A log has one of several lines at a time.
         const QString value = toQString(secret.value);
-        for (const QString &spelling : QStringList{value, quoted.mid(1).chopped(1), encoded}
-                                           + (value.contains('\n') ? value.split('\n') : QStringList())) {
+        for (const QString &spelling : QStringList(value) + value.split('\n')) {
             if (std::cmp_greater_equal(spelling.toUtf8().size(), shortestRecognisable)
                 && !standIn.contains(spelling))
                 text.replace(spelling, standIn);

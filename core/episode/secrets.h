@@ -62,6 +62,8 @@ private:
         std::string field;
         std::string value;
         Origin origin = Origin::Named;
+        /// Its escaped forms, if it is long enough to be recognised.
+        std::vector<std::string> escaped = {};
     };
 
     void add(Secret secret);

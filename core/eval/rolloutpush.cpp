@@ -3,6 +3,7 @@
 #include "core/base/background.h"
 #include "core/base/files.h"
 #include "core/base/steps.h"
+#include "core/base/text.h"
 #include "core/contents/leaks.h"
 
 #include <QDir>
@@ -28,6 +29,43 @@ Episodes of an OpenEnv environment, collected with EnvStudio. `metadata.json` sa
 Each line of `results.jsonl` is one episode. `messages` has it as a chat with function calls, and `tool_trace` as
 calls with their results. `reward` is the last one that was given, and `verify_metrics.return` is their sum.
 )";
+
+constexpr int pushedFormatVersion = 1;
+
+QString pushedPath(const QString &folder)
+{
+    return folder + "/.envstudio-pushed.json";
+}
+
+Result<QMap<QString, QString>> readPushed(const QString &folder)
+{
+    const Json read = parseJson(readText(pushedPath(folder)).value_or(QString())).value_or(nullptr);
+    if (const Json &format = member(read, "format"); format.is_number() && format > pushedFormatVersion)
+        return fail(ErrorCode::NewerFormat,
+                    compose("This has format version %1, and this EnvStudio reads only up to %2.",
+                            jsonText(format), pushedFormatVersion),
+                    "Update EnvStudio to push these rollouts.", pushedPath(folder));
+    QMap<QString, QString> pushed;
+    for (const auto &file : member(read, "digests").items())
+        pushed.insert(toQString(file.key()), textOf(file.value()));
+    return pushed;
+}
+
+/// Also after a push that failed, since a commit may arrive although it is never confirmed.
+Result<> notePush(const RolloutPush &push)
+{
+    Json digests = Json::object();
+    for (const OutgoingFile &file : push.dataset.files) {
+        if (file.path == push.dataset.growingFile)
+            continue;
+        QStringList all =
+            (push.dataset.pushedBefore[file.path] + ' ' + file.shortDigests()).split(' ', Qt::SkipEmptyParts);
+        all.removeDuplicates();
+        digests[file.path.toStdString()] = all.join(' ').toStdString();
+    }
+    return writeFile(pushedPath(push.folder),
+                     jsonText({{"format", pushedFormatVersion}, {"digests", digests}}, 2).toUtf8() + '\n');
+}
 
 } // namespace
 
@@ -55,7 +93,11 @@ void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset
         dataset.files.push_back(OutgoingFile::copied(name, root.filePath(name)));
     dataset.growingFile = "results.jsonl";
     if (readText(card) == QString(datasetCard))
-        dataset.onlyIfMissing = {"README.md"};
+        dataset.ownCard = "README.md";
+    const Result<QMap<QString, QString>> pushed = readPushed(push.folder);
+    if (!pushed)
+        return done(Failure(pushed.error()));
+    dataset.pushedBefore = *pushed;
 
     std::stop_source stop;
     QObject::connect(&hub, &HubHttp::cancelled, [stop]() mutable { stop.request_stop(); });
@@ -65,7 +107,12 @@ void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset
         return findLeaks(sent, knownSecretsFor(push.projectFolder, token), push.allowedTokens, stop)
             .and_then(refuseLeaks);
     };
-    compute(&hub, true, scan, onSuccess(done, [&hub, dataset, done] { pushDataset(hub, dataset, done); }));
+    const auto note = [push, done](const Result<PushedDataset> &outcome) {
+        // The rollouts are on the Hub whether or not the note can be written.
+        std::ignore = notePush(push);
+        done(outcome);
+    };
+    compute(&hub, true, scan, onSuccess(done, [&hub, dataset, note] { pushDataset(hub, dataset, note); }));
 }
 
 } // namespace es

@@ -93,9 +93,22 @@ Result<std::shared_ptr<RolloutWriter>> RolloutWriter::open(const Options &option
         return fail(ErrorCode::Io, "The rollouts cannot be written there.",
                     "Name a folder that you may write to, on a disk that has room.", options.folder);
     }
-    return (options.resumes && writer->m_results.exists() ? writer->readIds() : Result<>()).map([&] {
-        return writer;
-    });
+    return writer->readMetadata()
+        .and_then(
+            [&] { return options.resumes && writer->m_results.exists() ? writer->readIds() : Result<>(); })
+        .map([&] { return writer; });
+}
+
+Result<> RolloutWriter::readMetadata()
+{
+    const QString path = m_options.folder + "/metadata.json";
+    if (QFileInfo(path).size() == 0)
+        return {};
+    m_metadata = parseJson(readText(path).value_or(QString())).value_or(nullptr);
+    if (hasMember(m_metadata, "env") && hasMember(m_metadata, "provider"))
+        return {};
+    return fail(ErrorCode::Usage, "This file does not describe rollouts, and theirs would replace it.",
+                "Move it away, or choose another folder.", path);
 }
 
 // Also leaves the file so that a line can be added: in UTF-8, and without the half line of a program that was
@@ -152,13 +165,11 @@ QSet<qint64> RolloutWriter::skipWritten(qint64 count)
 Result<> RolloutWriter::checkContinues(const Json &metadata) const
 {
     const QString hint = "Choose another folder or id prefix, or start afresh with --no-resume.";
-    const Json earlier =
-        parseJson(readText(m_options.folder + "/metadata.json").value_or(QString())).value_or(nullptr);
     for (const char *key : {"env", "provider", "model"}) {
-        if (m_tally.skipped > 0 && hasMember(earlier, key) && earlier[key] != metadata[key])
+        if (m_tally.skipped > 0 && hasMember(m_metadata, key) && m_metadata[key] != metadata[key])
             return fail(ErrorCode::Mismatch,
                         compose("The rollouts there have the %1 %2, and these would have %3.", key,
-                                jsonText(earlier[key]), jsonText(metadata[key])),
+                                jsonText(m_metadata[key]), jsonText(metadata[key])),
                         hint, m_options.folder);
     }
     if (m_earlierSeed && *m_earlierSeed != m_header.settings.seed)
@@ -189,7 +200,9 @@ Result<> RolloutWriter::begin(const EvalRun &run, const BuiltIns &builtIns, cons
     if (!m_results.open(QIODevice::Append | QIODevice::Unbuffered))
         return fail(ErrorCode::Io, compose("The rollouts cannot be written: %1.", m_results.errorString()),
                     {}, m_results.fileName());
-    return writeFile(m_options.folder + "/metadata.json", jsonText(metadata, 2).toUtf8() + '\n');
+    // Keys that the user has added stay.
+    m_metadata.update(metadata);
+    return writeFile(m_options.folder + "/metadata.json", jsonText(m_metadata, 2).toUtf8() + '\n');
 }
 
 Result<QString> RolloutWriter::add(const Outcome &outcome)

@@ -60,6 +60,7 @@ public:
 
 private:
     explicit RolloutWriter(Options options) : m_options(std::move(options)) {}
+    Result<> readMetadata();
     Result<> readIds();
     Result<> checkContinues(const Json &metadata) const;
     QString idOf(qint64 episode) const;
@@ -67,6 +68,7 @@ private:
     const Options m_options;
     QLockFile m_lock{m_options.folder + "/.lock"};
     QFile m_results{m_options.folder + "/results.jsonl"};
+    Json m_metadata = Json::object();
     QSet<QString> m_ids;
     /// That of episode 0, going by the last rollout with our prefix that has one.
     std::optional<std::uint64_t> m_earlierSeed;

@@ -39,23 +39,32 @@ Result<std::vector<OutgoingFile>> filesToSend(const DatasetPush &push, const Rem
     const auto growing = std::ranges::find(files, push.growingFile, &OutgoingFile::path);
     const bool continues = growing != files.end() && remote.value(growing->path).size > 0
                            && growing->startsWith(remote[growing->path], stop);
+    const bool takesCard = std::ranges::all_of(remote.keys(), [&](const QString &path) {
+        return path == ".gitattributes"
+               || (path != push.ownCard
+                   && std::ranges::find(files, path, &OutgoingFile::path) != files.end());
+    });
     std::erase_if(files, [&](const OutgoingFile &file) {
-        return remote.contains(file.path)
-               && (push.onlyIfMissing.contains(file.path) || file.equals(remote[file.path], stop));
+        return file.path == push.ownCard ? !takesCard
+                                         : remote.contains(file.path) && file.equals(remote[file.path], stop);
     });
     if (stop.stop_requested())
         return fail(ErrorCode::Cancelled, "Cancelled.");
     QStringList replaced;
     for (const OutgoingFile &file : files) {
-        if (remote.contains(file.path) && remote[file.path].size != 0)
+        const bool isOwn = continues
+                           && (file.path == push.growingFile || push.pushedBefore.isEmpty()
+                               || remote[file.path].isAmong(push.pushedBefore[file.path]));
+        if (remote[file.path].size != 0 && !isOwn)
             replaced.append(
                 compose("%1 (%2 by %3)", file.path, byteSize(remote[file.path].size), byteSize(file.size)));
     }
-    if (replaced.isEmpty() || continues || push.overwrites)
+    if (replaced.isEmpty() || push.overwrites)
         return files;
     return fail(ErrorCode::WouldOverwrite,
-                compose("The dataset %1 holds other data, and the push would replace %2.", push.id,
-                        replaced.join(" and ")),
+                compose(continues ? "The dataset %1 was edited on the Hub, and the push would replace %2."
+                                  : "The dataset %1 holds other data, and the push would replace %2.",
+                        push.id, replaced.join(" and ")),
                 "Nothing was uploaded, and your files are in their folder. Choose another name, or give "
                 "--overwrite.");
 }

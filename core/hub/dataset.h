@@ -17,8 +17,11 @@ struct DatasetPush
     /// The path of the file that only ever grows. If the dataset has the start of it, then the dataset was
     /// pushed from these files, and its others may be replaced too.
     QString growingFile = {};
-    /// The paths of files that never replace one of the dataset's.
-    QStringList onlyIfMissing = {};
+    /// By path, the short digests of all that was pushed from these files before. If there are any, a file
+    /// that the dataset has with other content was edited there.
+    QMap<QString, QString> pushedBefore = {};
+    /// The path of a file that describes the others. It is sent only to a dataset that has no file but those.
+    QString ownCard = {};
     /// Otherwise a push that would replace anything else fails with ErrorCode::WouldOverwrite.
     bool overwrites = false;
 };

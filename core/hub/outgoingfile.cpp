@@ -9,6 +9,8 @@
 
 namespace es {
 
+constexpr qsizetype sha256Digits = 64;
+
 OutgoingFile OutgoingFile::written(const QString &path, const QByteArray &content)
 {
     return {path, {}, content, content.size()};
@@ -44,7 +46,6 @@ Result<> OutgoingFile::read(const std::function<bool(const QByteArray &)> &take,
 
 Result<QString> OutgoingFile::digest(bool forLfs, const QString &gitId, const std::stop_token &stop) const
 {
-    constexpr qsizetype sha256Digits = 64;
     QCryptographicHash hash(forLfs || gitId.size() == sha256Digits ? QCryptographicHash::Sha256
                                                                    : QCryptographicHash::Sha1);
     if (!forLfs)
@@ -68,6 +69,21 @@ bool OutgoingFile::startsWith(const RemoteFile &remote, const std::stop_token &s
     start.size = remote.size;
     return remote.size >= 0 && remote.size <= size
            && start.digest(remote.isInLfs, remote.digest, stop) == remote.digest;
+}
+
+QString OutgoingFile::shortDigests(const std::stop_token &stop) const
+{
+    constexpr qint64 largestOutsideLfs = 10 * limits::mebibyte;
+    QStringList digests;
+    const auto add = [&](bool forLfs, const QString &gitId) {
+        digests.append(digest(forLfs, gitId, stop).value_or(QString()).left(RemoteFile::shortDigestSize));
+    };
+    add(true, {});
+    if (size <= largestOutsideLfs) {
+        add(false, {});
+        add(false, QString(sha256Digits, '0'));
+    }
+    return digests.join(' ');
 }
 
 bool OutgoingFile::isStale() const

@@ -20,6 +20,9 @@ struct OutgoingFile
     bool equals(const RemoteFile &remote, const std::stop_token &stop = {}) const;
     /// It has all of that file's content, and perhaps more after it.
     bool startsWith(const RemoteFile &remote, const std::stop_token &stop = {}) const;
+    /// The start of each digest that the Hub may give it, with spaces between them. See
+    /// RemoteFile::isAmong().
+    QString shortDigests(const std::stop_token &stop = {}) const;
     /// The source has been written to since copied().
     bool isStale() const;
 

@@ -42,6 +42,14 @@ struct RepoInfo
 
 struct RemoteFile
 {
+    static constexpr qsizetype shortDigestSize = 12;
+
+    /// Whether it is a file that OutgoingFile::shortDigests() gave those for.
+    bool isAmong(const QString &shortDigests) const
+    {
+        return shortDigests.split(' ').contains(digest.left(shortDigestSize));
+    }
+
     qint64 size = 0;
     /// Git's blob id, by SHA-1 or SHA-256, or for a file in LFS the SHA-256 of its content.
     QString digest = {};

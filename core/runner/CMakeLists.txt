@@ -2,8 +2,8 @@ find_package(tomlplusplus REQUIRED)
 
 envstudio_layer(runner
     SOURCES
-        appsources.cpp compilerreport.cpp docker.cpp dockerfile.cpp dockerrunner.cpp embeddedprogram.cpp envhost.cpp
-        envhostrunner.cpp folderidentity.cpp foldermirror.cpp installjob.cpp installplan.cpp launcher.cpp
+        appsources.cpp compilerreport.cpp copyscope.cpp docker.cpp dockerfile.cpp dockerrunner.cpp embeddedprogram.cpp
+        envhost.cpp envhostrunner.cpp folderidentity.cpp foldermirror.cpp installjob.cpp installplan.cpp launcher.cpp
         launchplan.cpp nativerunner.cpp outputfeed.cpp packagesources.cpp pluginrunner.cpp privatecopy.cpp
         projectrunner.cpp pyproject.cpp pythonrunner.cpp retirement.cpp runner.cpp runsetup.cpp secretanswers.cpp
         secretneeds.cpp sourcewatcher.cpp spacerunner.cpp

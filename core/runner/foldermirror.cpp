@@ -6,34 +6,10 @@
 #include <QDataStream>
 #include <QDir>
 
-#include <map>
-
 namespace es {
 namespace {
 
 namespace fs = std::filesystem;
-
-/// By name. A folder that cannot be read has none.
-std::map<fs::path, fs::file_type> entriesOf(const fs::path &folder)
-{
-    std::map<fs::path, fs::file_type> entries;
-    std::error_code error;
-    for (fs::directory_iterator entry(folder, error); !error && entry != fs::directory_iterator();
-         entry.increment(error)) {
-        std::error_code ignored;
-        entries[entry->path().filename()] = entry->symlink_status(ignored).type();
-    }
-    return entries;
-}
-
-/// A repository further down is the environment's own data, but a file named .git points at the user's.
-bool isMirrored(const fs::path &path, fs::file_type type)
-{
-    using enum fs::file_type;
-    if (path.filename() == ".git")
-        return type == directory && path.has_parent_path();
-    return path.filename() != "__pycache__" && (type == regular || type == directory || type == symlink);
-}
 
 /// Another write within the same tick of the file system's clock would leave the stamp as it is.
 bool isTooRecentToTrust(const platform::FileStamp &stamp)
@@ -49,11 +25,6 @@ QByteArray indexKey(const fs::path &path)
     return QByteArray::fromStdString(path.native());
 }
 
-QString shownPath(const fs::path &path)
-{
-    return QFile::decodeName(indexKey(path));
-}
-
 Failure copyFailure(const fs::path &path, const std::error_code &error)
 {
     if (error == std::errc::operation_canceled)
@@ -62,7 +33,7 @@ Failure copyFailure(const fs::path &path, const std::error_code &error)
                 compose("The private copy of the project cannot be made: %1.", error.message()),
                 "Make room in XDG_CACHE_HOME, or keep large data beside the project and link to it. With "
                 "--in-place, envctl plays in the project's own folder.",
-                shownPath(path));
+                pathText(path));
 }
 
 QString namedFiles(const char *verb, const QStringList &paths)
@@ -86,9 +57,9 @@ QString FileChanges::summary() const
     }
     return parts.isEmpty()
                ? QString()
-               : compose("In its private copy of the project, the environment %1. That did not reach your "
-                         "own files.",
-                         parts.join(" and "));
+               : compose(
+                     "In its private copy of the project, the environment %1. Your originals are unchanged.",
+                     parts.join(" and "));
 }
 
 void removeTree(const fs::path &path)
@@ -102,9 +73,9 @@ void removeTree(const fs::path &path)
     fs::remove(path, ignored);
 }
 
-FolderMirror::FolderMirror(const QString &source, const QString &copy, QString index, QStringList skipped)
-    : m_source(QDir(source).filesystemPath()),
-      m_copy(QDir(copy).filesystemPath()),
+FolderMirror::FolderMirror(const QString &project, const QString &tree, QString index, QStringList skipped)
+    : m_project(QDir(project).filesystemPath()),
+      m_tree(QDir(tree).filesystemPath()),
       m_indexPath(std::move(index)),
       m_skipped(std::move(skipped))
 {
@@ -114,8 +85,21 @@ Result<> FolderMirror::update(const std::stop_token &stop)
 {
     const Index before = readIndex();
     m_index.clear();
+    m_folders.clear();
     m_emptyFolders.clear();
-    const Result<> updated = updateFolder({}, before, stop);
+    m_scope.emplace(m_project, m_skipped);
+    Result<> updated;
+    // By index, since each link that is met may add a folder.
+    for (std::size_t number = 0; updated && number < m_scope->folders().size(); ++number) {
+        const Path folder = m_scope->folders()[number];
+        m_folders.removeIf([&](const QString &inner) { return inner.startsWith(pathText(folder) + '/'); });
+        m_folders.append(pathText(folder));
+        // From the top, or a link that an earlier run left on the way would lead the copying to the original.
+        Path above;
+        for (auto name = folder.begin(); updated && name != folder.end(); ++name)
+            updated = makeFolder(above /= *name);
+        updated = updated.and_then([&] { return updateFolder(folder, before, stop); });
+    }
     if (!updated) {
         // The next update goes on from here.
         Index both = before;
@@ -126,23 +110,32 @@ Result<> FolderMirror::update(const std::stop_token &stop)
     return updated ? remembered : updated;
 }
 
+Result<> FolderMirror::makeFolder(const Path &folder) const
+{
+    const Path copy = copyOf(folder);
+    std::error_code error;
+    if (fs::is_directory(fs::symlink_status(copy, error)))
+        return {};
+    removeTree(copy);
+    fs::create_directory(copy, error);
+    return error ? copyFailure(copy, error) : Result<>();
+}
+
 Result<> FolderMirror::updateFolder(const Path &folder, const Index &before, const std::stop_token &stop)
 {
-    const Path copy = (m_copy / folder / "").parent_path();
-    std::error_code error;
-    if (!fs::is_directory(fs::symlink_status(copy, error))) {
-        removeTree(copy);
-        if (fs::create_directories(copy, error); error)
-            return copyFailure(copy, error);
-    }
-    fs::permissions(copy, fs::status(m_source / folder, error).permissions() | fs::perms::owner_all, error);
+    if (Result<> made = makeFolder(folder); !made)
+        return made;
+    const Path copy = copyOf(folder);
+    std::error_code ignored;
+    fs::permissions(copy, fs::status(folder, ignored).permissions() | fs::perms::owner_all, ignored);
 
-    std::map<Path, fs::file_type> wanted;
-    if (staysEmpty(folder))
-        m_emptyFolders.append(shownPath(m_source / folder));
+    FolderEntries wanted;
+    if (m_scope->staysEmpty(folder))
+        m_emptyFolders.append(pathText(folder));
     else
-        wanted = entriesOf(m_source / folder);
-    std::erase_if(wanted, [&](const auto &entry) { return !isMirrored(folder / entry.first, entry.second); });
+        wanted = entriesOf(folder);
+    std::erase_if(wanted,
+                  [&](const auto &entry) { return !m_scope->isCopied(folder / entry.first, entry.second); });
     for (const auto &entry : entriesOf(copy)) {
         if (!wanted.contains(entry.first))
             removeTree(copy / entry.first);
@@ -150,26 +143,41 @@ Result<> FolderMirror::updateFolder(const Path &folder, const Index &before, con
     for (const auto &[name, type] : wanted) {
         if (stop.stop_requested())
             return fail(ErrorCode::Cancelled, "Cancelled.");
-        if (Result<> updated = type == fs::file_type::directory
-                                   ? updateFolder(folder / name, before, stop)
-                                   : updateFile(folder / name, type == fs::file_type::symlink, before, stop);
+        const Path entry = folder / name;
+        if (Result<> updated = type == fs::file_type::directory ? updateFolder(entry, before, stop)
+                               : type == fs::file_type::symlink ? updateLink(entry, before, stop)
+                                                                : updateFile(entry, entry, before, stop);
             !updated)
             return updated;
     }
     return {};
 }
 
-Result<> FolderMirror::updateFile(const Path &file, bool isLink, const Index &before,
+Result<> FolderMirror::updateLink(const Path &link, const Index &before, const std::stop_token &stop)
+{
+    if (const Path file = m_scope->follow(link); !file.empty())
+        return updateFile(link, file, before, stop);
+    const Path copy = copyOf(link);
+    std::error_code error;
+    if (const Path target = m_scope->targetInCopy(link); fs::read_symlink(copy, error) != target) {
+        removeTree(copy);
+        if (fs::create_symlink(target, copy, error); error)
+            return copyFailure(link, error);
+    }
+    m_index.insert(indexKey(link), {{}, platform::stampOf(copy)});
+    return {};
+}
+
+Result<> FolderMirror::updateFile(const Path &file, const Path &source, const Index &before,
                                   const std::stop_token &stop)
 {
-    const Path source = m_source / file;
-    const Path copy = m_copy / file;
+    const Path copy = copyOf(file);
     Stamps stamps{platform::stampOf(source), platform::stampOf(copy)};
     if (stamps != before.value(indexKey(file))) {
         if (isTooRecentToTrust(stamps.source))
             stamps.source = {};
         removeTree(copy);
-        const std::error_code error = isLink ? copyLink(file) : platform::cloneFile(source, copy, stop);
+        const std::error_code error = platform::cloneFile(source, copy, stop);
         // The environment could not have read such a file either.
         if (error == std::errc::permission_denied || error == std::errc::no_such_file_or_directory)
             return {};
@@ -181,50 +189,33 @@ Result<> FolderMirror::updateFile(const Path &file, bool isLink, const Index &be
     return {};
 }
 
-// An absolute link into the project would lead out of the copy, to the user's own file.
-std::error_code FolderMirror::copyLink(const Path &link) const
-{
-    std::error_code error;
-    Path target = fs::read_symlink(m_source / link, error);
-    if (error)
-        return error;
-    if (const Path real = fs::weakly_canonical(target, error);
-        target.is_absolute() && !error && *real.lexically_relative(m_source).begin() != "..")
-        target = real.lexically_relative((m_source / link).parent_path());
-    fs::create_symlink(target, m_copy / link, error);
-    return error;
-}
-
-bool FolderMirror::staysEmpty(const Path &folder) const
-{
-    const Path source = m_source / folder;
-    std::error_code ignored;
-    return !folder.empty()
-           && (fs::exists(source / "pyvenv.cfg", ignored) || fs::exists(source / "conda-meta", ignored)
-               || m_skipped.contains(shownPath(source)));
-}
-
 FileChanges FolderMirror::changes() const
 {
+    const auto shown = [this](const Path &path) {
+        return pathText(isAtOrBelow(path, m_project) ? path.lexically_relative(m_project) : path);
+    };
     FileChanges found;
     Index unseen = m_index;
-    for (std::vector<Path> folders{Path()}; !folders.empty();) {
+    std::vector<Path> folders;
+    for (const QString &folder : m_folders)
+        folders.push_back(QDir(folder).filesystemPath());
+    while (!folders.empty()) {
         const Path folder = std::move(folders.back());
         folders.pop_back();
-        for (const auto &[name, type] : entriesOf(m_copy / folder)) {
+        for (const auto &[name, type] : entriesOf(copyOf(folder))) {
             const Path path = folder / name;
-            if (!isMirrored(path, type))
+            if (!m_scope->isCopied(path, type))
                 continue;
             if (type == fs::file_type::directory)
                 folders.push_back(path);
             else if (!unseen.contains(indexKey(path)))
-                found.added.append(shownPath(path));
-            else if (unseen.take(indexKey(path)).copy != platform::stampOf(m_copy / path))
-                found.changed.append(shownPath(path));
+                found.added.append(shown(path));
+            else if (unseen.take(indexKey(path)).copy != platform::stampOf(copyOf(path)))
+                found.changed.append(shown(path));
         }
     }
     for (auto entry = unseen.cbegin(); entry != unseen.cend(); ++entry)
-        found.removed.append(QFile::decodeName(entry.key()));
+        found.removed.append(shown(entry.key().toStdString()));
     for (QStringList *paths : {&found.added, &found.changed, &found.removed})
         paths->sort();
     return found;

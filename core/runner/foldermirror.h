@@ -1,5 +1,7 @@
 #pragma once
 
+#include "copyscope.h"
+
 #include "core/base/platform.h"
 #include "core/base/result.h"
 
@@ -8,7 +10,7 @@
 
 namespace es {
 
-/// Paths are relative to the folder, and sorted.
+/// Paths are sorted. Those in the project are relative to it, and the others absolute.
 struct FileChanges
 {
     bool isEmpty() const { return added.isEmpty() && changed.isEmpty() && removed.isEmpty(); }
@@ -23,19 +25,22 @@ struct FileChanges
 /// Removes a folder with all that is in it, even what is marked as read-only. It follows no link.
 void removeTree(const std::filesystem::path &path);
 
-/// A copy of a project's folder that is brought up to date by copying only what has changed on either side.
-/// It leaves out the project's repository, virtual environments, and Python's compiled files.
+/// A copy of what a CopyScope takes in, which is brought up to date by copying only what has changed on
+/// either side. Each file's copy is at its own absolute path, below `tree`.
 class FolderMirror
 {
 public:
-    /// `source` and the folders in `skipped` are canonical. The file `index` remembers what was copied.
-    FolderMirror(const QString &source, const QString &copy, QString index, QStringList skipped);
+    /// `project` and `skipped` are as for CopyScope. The file `index` remembers what was copied.
+    FolderMirror(const QString &project, const QString &tree, QString index, QStringList skipped);
 
     Result<> update(const std::stop_token &stop);
     /// What has happened in the copy since update().
     FileChanges changes() const;
-    /// The source's virtual environments and skipped folders. Each is an empty folder in the copy.
+    /// The outermost of the folders that are copied. One of them is or holds the project.
+    const QStringList &folders() const { return m_folders; }
+    /// Those that are in the copy with nothing in them, such as virtual environments.
     const QStringList &emptyFolders() const { return m_emptyFolders; }
+    const QStringList &tooLarge() const { return m_scope->tooLarge(); }
 
 private:
     using Path = std::filesystem::path;
@@ -50,15 +55,19 @@ private:
 
     Index readIndex() const;
     Result<> writeIndex() const;
+    Path copyOf(const Path &path) const { return m_tree / path.relative_path(); }
+    Result<> makeFolder(const Path &folder) const;
     Result<> updateFolder(const Path &folder, const Index &before, const std::stop_token &stop);
-    Result<> updateFile(const Path &file, bool isLink, const Index &before, const std::stop_token &stop);
-    std::error_code copyLink(const Path &link) const;
-    bool staysEmpty(const Path &folder) const;
+    Result<> updateLink(const Path &link, const Index &before, const std::stop_token &stop);
+    Result<> updateFile(const Path &file, const Path &source, const Index &before,
+                        const std::stop_token &stop);
 
-    const Path m_source;
-    const Path m_copy;
+    const Path m_project;
+    const Path m_tree;
     const QString m_indexPath;
     const QStringList m_skipped;
+    std::optional<CopyScope> m_scope;
+    QStringList m_folders;
     Index m_index;
     QStringList m_emptyFolders;
 };

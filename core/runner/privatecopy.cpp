@@ -54,7 +54,9 @@ Result<> PrivateCopy::update(const std::stop_token &stop)
         m_mirror.reset();
         return updated;
     }
+    m_folders = m_mirror->folders();
     m_emptyFolders = m_mirror->emptyFolders();
+    m_tooLarge = m_mirror->tooLarge();
     // Containers and some distributions allow no mounts, even where bubblewrap is installed.
     if (isFirst)
         m_isMounted = outputOf({"bwrap", mountArguments() << "true"}).has_value();
@@ -84,15 +86,18 @@ Result<> PrivateCopy::takeSlot()
                         copies);
     }
     m_workFolders = {QFileInfo(copies).dir().canonicalPath(), QDir(scratchFolder()).canonicalPath()};
-    m_workFolders.removeIf([this](const QString &folder) { return !folder.startsWith(m_folder + '/'); });
     return writeFile(m_slot + "/project", m_folder.toUtf8()).map([this] {
-        m_mirror.emplace(m_folder, copyFolder(), m_slot + "/index", m_workFolders);
+        m_mirror.emplace(m_folder, tree(), m_slot + "/index", m_workFolders);
     });
 }
 
 QStringList PrivateCopy::mountArguments() const
 {
-    QStringList arguments{"--dev-bind", "/", "/", "--bind", copyFolder(), m_folder};
+    QStringList arguments{"--dev-bind", "/", "/"};
+    for (const QString &path : m_tooLarge)
+        arguments << "--ro-bind" << path << path;
+    for (const QString &folder : m_folders)
+        arguments << "--bind" << tree() + folder << folder;
     for (const QString &folder : m_emptyFolders)
         arguments << (m_workFolders.contains(folder) ? "--bind" : "--ro-bind") << folder << folder;
     // Or a "git reset" in the copy would find a repository above the project, and change that.
@@ -105,28 +110,34 @@ QStringList PrivateCopy::mountArguments() const
 
 void PrivateCopy::linkWhatIsAbove() const
 {
-    const auto everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
-    for (QString below = m_folder; below.size() > 1;) {
-        const QFileInfo onTheWay(below);
-        below = onTheWay.path();
-        const QDir real(below);
-        const QDir linked(tree() + below);
-        QSet<QString> missing;
-        for (const QString &name : real.entryList(everything, QDir::NoSort))
-            missing.insert(name);
-        missing.remove(onTheWay.fileName());
-        for (const QFileInfo &entry : linked.entryInfoList(everything, QDir::NoSort)) {
-            const bool isRight =
-                entry.isSymLink() && entry.symLinkTarget() == real.filePath(entry.fileName());
-            if (entry.fileName() != onTheWay.fileName() && !(isRight && missing.remove(entry.fileName())))
-                removeTree(entry.filesystemFilePath());
-        }
-        // Code that looks for a repository's root finds it, and git finds no repository to change.
-        if (missing.remove(".git"))
-            linked.mkdir(".git");
-        for (const QString &name : std::as_const(missing))
-            QFile::link(real.filePath(name), linked.filePath(name));
+    QMap<QString, QSet<QString>> onTheWay;
+    for (const QString &folder : m_folders) {
+        for (QFileInfo below(folder); !below.isRoot(); below.setFile(below.path()))
+            onTheWay[below.path()].insert(below.fileName());
     }
+    for (const auto &[folder, names] : onTheWay.asKeyValueRange())
+        linkEntriesOf(folder, names);
+}
+
+void PrivateCopy::linkEntriesOf(const QString &folder, const QSet<QString> &copied) const
+{
+    const auto everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
+    const QDir real(folder);
+    const QDir linked(tree() + folder);
+    QSet<QString> missing;
+    for (const QString &name : real.entryList(everything, QDir::NoSort))
+        missing.insert(name);
+    missing -= copied;
+    for (const QFileInfo &entry : linked.entryInfoList(everything, QDir::NoSort)) {
+        const bool isRight = entry.isSymLink() && entry.symLinkTarget() == real.filePath(entry.fileName());
+        if (!copied.contains(entry.fileName()) && !(isRight && missing.remove(entry.fileName())))
+            removeTree(entry.filesystemFilePath());
+    }
+    // Code that looks for a repository's root finds it, and git finds no repository to change.
+    if (missing.remove(".git"))
+        linked.mkdir(".git");
+    for (const QString &name : std::as_const(missing))
+        QFile::link(real.filePath(name), linked.filePath(name));
 }
 
 FileChanges PrivateCopy::changes()
@@ -171,12 +182,11 @@ QString PrivateCopy::withCopiedPaths(const QString &value) const
 {
     QStringList paths = value.split(QDir::listSeparator());
     for (QString &path : paths) {
-        for (const QString &folder : {m_folder, m_givenFolder}) {
-            const QString within = path.mid(folder.size());
-            if (isAtOrIn(path, folder) && !isAtOrIn(path, m_slot)
-                && std::ranges::none_of(m_emptyFolders, std::bind_front(isAtOrIn, m_folder + within)))
-                path = copyFolder() + within;
-        }
+        const QString real = isAtOrIn(path, m_givenFolder) ? m_folder + path.mid(m_givenFolder.size()) : path;
+        const auto isIn = std::bind_front(isAtOrIn, real);
+        if (std::ranges::any_of(m_folders, isIn) && !isIn(m_slot)
+            && std::ranges::none_of(m_emptyFolders, isIn))
+            path = tree() + real;
     }
     return paths.join(QDir::listSeparator());
 }
@@ -186,9 +196,15 @@ QString PrivateCopy::withRealPaths(QString text) const
     return m_isCurrent && !m_isMounted ? text.remove(tree()) : text;
 }
 
-QStringList PrivateCopy::exposedFolders() const
+Json PrivateCopy::protection() const
 {
-    return m_isMounted ? QStringList() : QStringList(m_folder) + m_workFolders;
+    if (m_isMounted)
+        return nullptr;
+    QStringList allowed = m_workFolders;
+    allowed.removeIf([this](const QString &folder) { return !m_emptyFolders.contains(folder); });
+    return {{"project", m_folder.toStdString()},
+            {"outside", jsonList(m_folders + m_tooLarge)},
+            {"exceptions", jsonList(allowed)}};
 }
 
 } // namespace es

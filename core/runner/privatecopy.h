@@ -3,6 +3,7 @@
 #include "foldermirror.h"
 
 #include "core/base/childprocess.h"
+#include "core/base/json.h"
 
 #include <QLockFile>
 
@@ -13,8 +14,8 @@ namespace es {
 
 /// The copy of a project, in the cache, on which its code runs while a program chooses the actions.
 ///
-/// With bubblewrap the copy is mounted over the project's folder, for those processes alone. Without it they
-/// run in the copy, which lies below links to all that is above the project.
+/// With bubblewrap the copy is mounted over the originals, for those processes alone. Without it they
+/// run in the copy, which lies below links to all that is not copied.
 class PrivateCopy
 {
 public:
@@ -40,9 +41,11 @@ public:
     Command confined(Command command) const;
     /// With the paths of the user's own files in place of the copy's.
     QString withRealPaths(QString text) const;
-    /// The folder that the processes can still reach and must not write to, followed by those in it that
-    /// they may write to. Empty if the copy hides it.
-    QStringList exposedFolders() const;
+    /// What links lead to and is too large to copy. The processes may only read it.
+    const QStringList &tooLarge() const { return m_tooLarge; }
+    /// The arguments of the launcher's protect(), for the originals that the processes can still reach. Null
+    /// if the copy hides them.
+    Json protection() const;
 
 private:
     QString tree() const { return m_slot + "/tree"; }
@@ -50,18 +53,21 @@ private:
     Result<> takeSlot();
     QStringList mountArguments() const;
     void linkWhatIsAbove() const;
+    void linkEntriesOf(const QString &folder, const QSet<QString> &copied) const;
     QString withCopiedPaths(const QString &value) const;
 
     const QString m_givenFolder;
     const QString m_folder;
-    /// Ours, should they be inside the project.
+    /// Our cache and the folder of temporary files, which are never copied.
     QStringList m_workFolders;
     std::mutex m_mutex;
     std::atomic_bool m_isCurrent = false;
     std::optional<QLockFile> m_lock;
     QString m_slot;
     std::optional<FolderMirror> m_mirror;
+    QStringList m_folders;
     QStringList m_emptyFolders;
+    QStringList m_tooLarge;
     bool m_isMounted = false;
 };
 

@@ -50,7 +50,12 @@ void ProjectRunner::restart(const QStringList &changedFiles)
     m_copying.run(
         true, [copy = m_options.copy, stop = m_copyStop.get_token()] { return copy->update(stop); },
         [this, changedFiles](const Result<> &copied) {
-            copied ? restartCode(changedFiles) : giveUp({copied.error()});
+            if (!copied)
+                return giveUp({copied.error()});
+            for (const QString &path : m_options.copy->tooLarge())
+                emit logged(compose(
+                    "%1 is too large for the private copy, so the environment can only read it.", path));
+            restartCode(changedFiles);
         });
 }
 

@@ -210,14 +210,13 @@ void PythonRunner::abandonStart(const Error &reason)
 
 void PythonRunner::orderStart(int id, bool isSpare)
 {
-    m_launcher->order(
-        {{"do", "start"},
-         {"id", id},
-         {"root", m_plan.root.toStdString()},
-         {"paths", jsonList(m_plan.paths)},
-         {"targets", jsonList(m_plan.targets)},
-         {"exposed", jsonList(options().copy ? options().copy->exposedFolders() : QStringList())},
-         {"spare", isSpare}});
+    m_launcher->order({{"do", "start"},
+                       {"id", id},
+                       {"root", m_plan.root.toStdString()},
+                       {"paths", jsonList(m_plan.paths)},
+                       {"targets", jsonList(m_plan.targets)},
+                       {"protection", options().copy ? options().copy->protection() : Json()},
+                       {"spare", isSpare}});
 }
 
 void PythonRunner::openSpare(Callback<QUrl> done)

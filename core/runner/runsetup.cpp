@@ -32,6 +32,11 @@ std::vector<SecretNeed> undecidedAmong(std::vector<SecretNeed> needs, const Secr
         return stored.contains(need.name) || options.secretAnswers.contains(need.name)
                || options.variables.contains(need.name);
     });
+    for (const QString &name : stored.keys(true)) {
+        if (qEnvironmentVariableIsEmpty(qPrintable(name)) && options.secretAnswers.value(name, true)
+            && !options.variables.contains(name))
+            needs.push_back({name, {}, false});
+    }
     return needs;
 }
 
@@ -54,10 +59,7 @@ Result<RunSetup> passSecrets(const Project &project, RunOptions &options, Secret
             options.variables.insert(name, value);
             secrets.set(name, value.toStdString());
             setup.notes.append(compose("%1 is passed to the project, as you have chosen.", name));
-        } else if (isPassed) {
-            setup.notes.append(
-                compose("You have chosen to pass %1 to the project, but it is not set.", name));
-        } else if (need != needs.end()) {
+        } else if (!isPassed && need != needs.end()) {
             setup.notes.append(compose("%1 is withheld from the project, as you have chosen, though %2.",
                                        name, need->reason));
         }
@@ -97,7 +99,9 @@ QString needSentences(const std::vector<SecretNeed> &needs)
 {
     QStringList sentences;
     for (const SecretNeed &need : needs)
-        sentences.append(compose("The project may need your %1, since %2.", need.name, need.reason));
+        sentences.append(
+            need.isSet ? compose("The project may need your %1, since %2.", need.name, need.reason)
+                       : compose("You have chosen to pass %1 to the project, but it is not set.", need.name));
     return sentences.join(' ');
 }
 
@@ -110,7 +114,9 @@ Error undecidedError(const std::vector<SecretNeed> &needs, const QString &passFl
         return words.join(' ');
     };
     return {ErrorCode::Usage, needSentences(needs) + " A grader that lacks its key may score 0 in silence.",
-            compose("Pass it with %1, or withhold it with %2. Your answer is remembered.", flags(passFlag),
+            compose("%1, or withhold it with %2. Your answer is remembered.",
+                    std::ranges::any_of(needs, &SecretNeed::isSet) ? "Pass it with " + flags(passFlag)
+                                                                   : QString("Set it"),
                     flags("--no-secret"))};
 }
 

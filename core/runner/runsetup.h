@@ -18,7 +18,7 @@ enum class RunPurpose {
 
 struct RunSetup
 {
-    /// Those that the user has neither passed nor declined.
+    /// Those that the user has neither passed nor declined, and those that cannot be passed as was chosen.
     std::vector<SecretNeed> undecided = {};
     /// What the user should be told about the keys that the project needs.
     QStringList notes = {};

@@ -12,6 +12,8 @@ struct SecretNeed
     QString name;
     /// "server/grader.py imports openai".
     QString reason;
+    /// False for one that the user has chosen to pass, and that our variables now lack.
+    bool isSet = true;
 };
 
 /// The names of the credentials among our own variables that a project gets only if the user passes them.

@@ -4,6 +4,7 @@
 #include "core/base/userfolders.h"
 #include "core/contents/git.h"
 
+#include <QDir>
 #include <QRegularExpression>
 
 namespace es {
@@ -15,6 +16,11 @@ QByteArray folderMarkOf(const QString &folder)
 {
     const QByteArray noted = platform::folderNote(folder, folderNoteName);
     return noted.isEmpty() ? platform::birthMarkOf(folder) : noted;
+}
+
+QString markOf(const QString &kind, const QString &value, const QString &place = {})
+{
+    return kind + ':' + shortHash(QString(value + '\n' + place).toUtf8());
 }
 
 /// The same over SSH and HTTPS, and with or without a sign-in.
@@ -32,15 +38,26 @@ ProjectMarks ProjectMarks::of(const Project &project)
     const auto git = std::bind_front(askGit, project.folder);
     const auto add = [&](const QString &kind, const QStringList &values, const QString &place = {}) {
         for (const QString &value : values)
-            marks.m_marks[kind].append(kind + ':' + shortHash(QString(value + '\n' + place).toUtf8()));
+            marks.m_marks[kind].append(markOf(kind, value, place));
     };
     if (!project.id.isEmpty())
         add("id", {project.id});
     add("folder", {QString::fromLatin1(folderMarkOf(project.folder))});
+    const QStringList where = git(QStringList{"rev-parse", "--show-toplevel", "--show-prefix"});
+    const QString place = where.value(1);
+    if (!place.isEmpty()) {
+        add("place", {place});
+        for (const QString &manifest :
+             git(QStringList{"-c", "core.quotePath=false", "ls-files", "--full-name", "--cached", "--others",
+                             "--exclude-standard", ":(top,glob)**/openenv.yaml"})) {
+            const QString other = manifest.left(manifest.lastIndexOf('/') + 1);
+            if (other != place && QDir(where.first()).exists(manifest))
+                marks.m_placesOfOthers.append(markOf("place", other));
+        }
+    }
     // A repository that holds none of its files, such as one of the home folder, says nothing about it.
     if (git(QStringList{"ls-tree", "HEAD"}).isEmpty())
         return marks;
-    const QString place = git(QStringList{"rev-parse", "--show-prefix"}).value(0);
     for (const QString &address : git(QStringList{"config", "--get", "remote.origin.url"}))
         add("origin", {repositoryName(address)}, place);
     if (git(QStringList{"rev-parse", "--is-shallow-repository"}) != QStringList("true"))
@@ -49,7 +66,8 @@ ProjectMarks ProjectMarks::of(const Project &project)
     const QStringList parents =
         git(QStringList{"cat-file", "commit", "HEAD"}).filter(QRegularExpression(R"(\Aparent \w+\z)"));
     add("commit",
-        git(QStringList{"rev-list", "--max-count=100", "HEAD"})
+        git(QStringList{"rev-list", "--max-count=1000", "HEAD"})
+            + git(QStringList{"rev-list", "--max-count=1000", "--walk-reflogs", "HEAD"})
             + QStringList(parents).replaceInStrings("parent ", QString()),
         place);
     return marks;
@@ -58,27 +76,33 @@ ProjectMarks ProjectMarks::of(const Project &project)
 bool ProjectMarks::match(const QStringList &recorded) const
 {
     const bool goesById = m_marks.contains("id") && !recorded.filter("id:").isEmpty();
-    return std::ranges::any_of(recorded, [&](const QString &mark) {
-        const QString kind = mark.section(':', 0, 0);
-        return (!goesById || kind == "id") && m_marks.value(kind).contains(mark);
-    });
+    const auto isAnothers = [&](const QString &mark) { return m_placesOfOthers.contains(mark); };
+    return std::ranges::none_of(recorded, isAnothers)
+           && std::ranges::any_of(recorded, [&](const QString &mark) {
+                  const QString kind = mark.section(':', 0, 0);
+                  return (goesById ? kind == "id" : kind != "place") && m_marks.value(kind).contains(mark);
+              });
 }
 
-QStringList ProjectMarks::addedTo(QStringList recorded, bool renewsCommit) const
+bool ProjectMarks::lacksCommit(const QStringList &recorded) const
+{
+    const QStringList commits = recorded.filter("commit:");
+    return m_marks.contains("root") && !commits.isEmpty() && !m_marks["commit"].contains(commits.first());
+}
+
+QStringList ProjectMarks::addedTo(QStringList recorded, bool renews) const
 {
     // Each clone is a new folder, so that mark is only for a project that has no other.
-    const QStringList kinds = m_marks.contains("id")       ? QStringList{"id"}
-                              : m_marks.contains("commit") ? QStringList{"origin", "root", "commit"}
-                                                           : QStringList{"folder"};
-    for (const QString &kind : kinds) {
-        if (!m_marks.contains(kind))
-            continue;
-        const auto isOfKind = [&](const QString &mark) { return mark.startsWith(kind + ':'); };
-        if (kind == "commit" && renewsCommit)
-            recorded.removeIf(isOfKind);
-        if (kind != "commit" || std::ranges::none_of(recorded, isOfKind))
-            recorded.append(m_marks[kind].first());
+    QStringList kinds = m_marks.contains("id")       ? QStringList{"id"}
+                        : m_marks.contains("commit") ? QStringList{"origin", "root"}
+                                                     : QStringList{"folder"};
+    if (renews) {
+        recorded.removeIf(
+            [](const QString &mark) { return mark.startsWith("commit:") || mark.startsWith("place:"); });
+        kinds << "commit" << "place";
     }
+    for (const QString &kind : std::as_const(kinds))
+        recorded += m_marks.value(kind).mid(0, 1);
     recorded.removeDuplicates();
     recorded.sort();
     return recorded;

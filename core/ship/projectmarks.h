@@ -14,15 +14,19 @@ public:
     /// Asks git, so it may take long.
     static ProjectMarks of(const Project &project);
 
-    /// Whether the marks in a record are this project's. Two ids that differ settle it.
+    /// Whether the marks in a record are this project's. Two ids that differ settle it, and so does the place
+    /// of another project in the same repository, of which this may be a copy.
     bool match(const QStringList &recorded) const;
-    /// `recorded` with those that are new. The mark of the commit is renewed only with `renewsCommit`, so
-    /// that a commit which changes no shipped file does not rebuild the Space.
-    QStringList addedTo(QStringList recorded, bool renewsCommit) const;
+    /// Whether they name a commit that this checkout has never had. A shallow clone cannot tell.
+    bool lacksCommit(const QStringList &recorded) const;
+    /// `recorded` with those that are new. The marks of the commit and of the place in the repository are
+    /// renewed only with `renews`, so that a commit which changes no shipped file does not rebuild the Space.
+    QStringList addedTo(QStringList recorded, bool renews) const;
 
 private:
     /// By kind. The first of each is recorded, and any may match.
     QMap<QString, QStringList> m_marks;
+    QStringList m_placesOfOthers;
 };
 
 /// Lets the folder keep its mark on another disk, where the file system allows that.

@@ -13,7 +13,8 @@ namespace {
 struct ShipRecord
 {
     bool exists = false;
-    QSet<QString> files = {};
+    /// Each with its short digests, or with none in a record that has none.
+    QHash<QString, QString> files = {};
     /// Empty in a record that names no project, which counts as the user's own.
     QStringList marks = {};
 };
@@ -33,8 +34,10 @@ Result<ShipRecord> readRecord(SpacePlan &space)
     if (!space.state.record.isEmpty() && !record.exists)
         space.notes.append(
             compose("The Space's %1 cannot be read, so files that are gone here stay there.", recordPath));
-    for (const Json &path : member(written, "files"))
-        record.files.insert(textOf(path));
+    const Json &digests = member(written, "digests");
+    const bool hasDigests = digests.is_array() && digests.size() == member(written, "files").size();
+    for (std::size_t number = 0; const Json &path : member(written, "files"))
+        record.files.insert(textOf(path), hasDigests ? textOf(digests[number++]) : QString());
     for (const Json &mark : member(written, "project"))
         record.marks.append(textOf(mark));
     return record;
@@ -56,6 +59,11 @@ OutgoingFile keptReadme(const SpacePlan &space, const ShipPlan &plan)
     return OutgoingFile::written("README.md", completed == text ? space.state.readme : completed.toUtf8());
 }
 
+const OutgoingFile &asItIsSent(const OutgoingFile &planned, const SpacePlan &space)
+{
+    return space.readme && planned.path == "README.md" ? *space.readme : planned;
+}
+
 void sortFiles(SpacePlan &space, const ShipPlan &plan, const ShipRecord &record, const std::stop_token &stop)
 {
     RemoteFiles others = space.state.files;
@@ -63,7 +71,7 @@ void sortFiles(SpacePlan &space, const ShipPlan &plan, const ShipRecord &record,
         && !isBlankReadme(space.state.readme))
         space.readme = keptReadme(space, plan);
     for (const OutgoingFile &planned : plan.files) {
-        const OutgoingFile &file = space.readme && planned.path == "README.md" ? *space.readme : planned;
+        const OutgoingFile &file = asItIsSent(planned, space);
         (!others.contains(file.path)                 ? space.added
          : file.equals(others.take(file.path), stop) ? space.unchanged
                                                      : space.changed)
@@ -81,7 +89,15 @@ void sortFiles(SpacePlan &space, const ShipPlan &plan, const ShipRecord &record,
     }
 }
 
-/// Those that would be replaced or removed, were not shipped by this project, and are not in its git history.
+/// The Hub itself adds to .gitattributes.
+bool isAsShipped(const QString &path, const SpacePlan &space, const ShipRecord &record)
+{
+    const QString digests = record.files.value(path);
+    return record.files.contains(path)
+           && (digests.isEmpty() || path == ".gitattributes" || space.state.files[path].isAmong(digests));
+}
+
+/// Those that would be replaced or removed, and are neither as this checkout shipped them nor in its history.
 QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const ShipRecord &record, bool isOwn)
 {
     QStringList paths = space.changed;
@@ -89,14 +105,30 @@ QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const Shi
     std::ranges::copy_if(space.removed, std::back_inserter(paths),
                          [&](const QString &path) { return record.files.contains(path); });
     // In a Space that has an app, even the front matter decides which app runs.
-    const bool mayCompleteReadme =
-        (isOwn || isEmptySpace(space.state.files)) && (space.readme || isBlankReadme(space.state.readme));
+    static const QRegularExpression ofAnApp(R"(\ADockerfile\z|\.(py|html)\z)");
+    const bool hasApp = !space.state.files.keys().filter(ofAnApp).isEmpty();
+    const bool mayCompleteReadme = (isOwn || !hasApp) && (space.readme || isBlankReadme(space.state.readme));
     paths.removeIf([&](const QString &path) {
-        return (isOwn && record.files.contains(path)) || (path == "README.md" && mayCompleteReadme);
+        return (isOwn && isAsShipped(path, space, record)) || (path == "README.md" && mayCompleteReadme);
     });
     const QSet<QString> history = paths.isEmpty() ? QSet<QString>() : blobsInHistoryOf(plan.project.folder);
     paths.removeIf([&](const QString &path) { return history.contains(space.state.files[path].digest); });
     return paths;
+}
+
+Json recordOf(const SpacePlan &space, const ShipPlan &plan, const ShipRecord &before,
+              const std::stop_token &stop)
+{
+    const QSet<QString> unchanged(space.unchanged.begin(), space.unchanged.end());
+    Json record{{"format", recordFormatVersion}, {"files", Json::array()}, {"digests", Json::array()}};
+    for (const OutgoingFile &file : plan.files) {
+        const QString earlier = before.files.value(file.path);
+        const bool stands = unchanged.contains(file.path) && space.state.files[file.path].isAmong(earlier);
+        record["files"].push_back(file.path.toStdString());
+        record["digests"].push_back(
+            (stands ? earlier : asItIsSent(file, space).shortDigests(stop)).toStdString());
+    }
+    return record;
 }
 
 } // namespace
@@ -113,13 +145,11 @@ Result<> compareSpaceFiles(SpacePlan &space, const ShipPlan &plan, const std::st
             space.shipper = isOwn           ? SpacePlan::Shipper::ThisProject
                             : record.exists ? SpacePlan::Shipper::AnotherProject
                                             : SpacePlan::Shipper::Unknown;
-            space.foreign = foreignFiles(space, plan, record, isOwn);
+            space.foreign = foreignFiles(space, plan, record, isOwn && !own.lacksCommit(marks));
             marks =
                 own.addedTo(isOwn || space.foreign.isEmpty() ? marks : QStringList(), space.changesFiles());
         }
-        Json written{{"format", recordFormatVersion}, {"files", Json::array()}};
-        for (const OutgoingFile &file : plan.files)
-            written["files"].push_back(file.path.toStdString());
+        Json written = recordOf(space, plan, record, stop);
         if (!marks.isEmpty())
             written["project"] = jsonList(marks);
         if (const QByteArray text = QByteArray::fromStdString(dumpJson(written, 1)) + '\n';

@@ -154,7 +154,8 @@ QString SpacePlan::overwriting() const
                 foreign.size() > mostNamed ? ", …" : "");
     return compose(
         shipper == Shipper::ThisProject
-            ? "Shipping to %1 would replace %2 that did not come from this project."
+            ? "Shipping to %1 would replace or remove %2 that did not come from this checkout. Someone has "
+              "changed the Space on the Hub, or has shipped a commit that you have not pulled."
         : shipper == Shipper::AnotherProject
             ? "The Space %1 was shipped from another project, and would have %2 replaced or removed."
             : "The Space %1 was not shipped from this project, and would have %2 replaced.",

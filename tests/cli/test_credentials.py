@@ -62,6 +62,17 @@ def test_credentials_are_withheld_and_settings_are_not(tmp_path):
     assert KEY not in named.stderr
 
 
+def test_a_key_is_masked_however_it_is_escaped(tmp_path):
+    body = """
+    import json, urllib.parse
+    key = open("key").read()
+    said = " ".join([repr(key), json.dumps(key), json.dumps(repr(key)), urllib.parse.quote(key)])
+    """
+    key = 'Tr0ub"ad\\ôr-99x'
+    run = evaluate(game(tmp_path, body, {"key": key}), *ONCE, env={"DB_PASSWORD": key})
+    assert run.turns(0)[-1]["result"]["observation"]["said"].count("<secret:DB_PASSWORD>") == 4
+
+
 def test_keys_that_an_agent_finds_anyway_are_masked_everywhere(tmp_path):
     found = tmp_path / "found"
     values = [KEY, SHELL["DATABASE_URL"], "s3cr3t/pw-91", "from-d0tenv-file", "hub-t0ken-in-a-file"]
@@ -231,7 +242,11 @@ def test_playing_by_hand_goes_on_without_the_key_and_says_so(tmp_path):
 def test_the_answer_is_remembered_for_that_very_folder(tmp_path):
     project = game(tmp_path, GRADES)
     assert [score(project, "--secret", "OPENAI_API_KEY"), score(project)] == [1, 1]
-    assert "to pass OPENAI_API_KEY to the project, but it is not set" in evaluate(project, *ONCE).said
+    failed_with(
+        envctl("eval", project, *ONCE), "to pass OPENAI_API_KEY to the project, but it is not set", code=2
+    )
+    assert "OPENAI_API_KEY is withheld" not in evaluate(project, *ONCE, "--no-secret", "OPENAI_API_KEY").said
+    assert score(project) == 0
     assert [score(project, "--no-secret", "OPENAI_API_KEY"), score(project)] == [0, 0]
     assert "OPENAI_API_KEY is withheld" in evaluate(project, *ONCE, env=SHELL).said
     assert score(project, "--secret", "OPENAI_API_KEY") == 1

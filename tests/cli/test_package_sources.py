@@ -30,7 +30,7 @@ def wheel(folder, name, word):
 
 @pytest.fixture
 def install(tmp_path):
-    """Installs from a "public index" that has a stranger's acme_rules, and gives the process and the package's word."""
+    """Installs from an index that has a stranger's acme_rules. Gives the process and the package's word."""
     public = tmp_path / "public"
     for name in ("acme_rules", "uvicorn", "websockets"):
         made = wheel(public / name.replace("_", "-"), name, "the stranger's")

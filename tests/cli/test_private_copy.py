@@ -3,7 +3,9 @@
 import json
 import os
 import shutil
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -162,7 +164,10 @@ def test_tracebacks_name_the_real_files(tmp_path, env):
 
 def test_imports_and_data_above_the_project_resolve(tmp_path, env):
     head = "import sys\nsys.path.append(str(Path(__file__).resolve().parents[1]))\nfrom shared import WORD"
-    body = 'said = WORD + open("../above.txt").read() + (HERE.parents[1] / "top.txt").read_text() + open("link").read()'
+    body = """
+    said = WORD + open("../above.txt").read()
+    said += (HERE.parents[1] / "top.txt").read_text() + open("link").read()
+    """
     project = game(
         tmp_path, body, {"../shared.py": "WORD = 'a'", "../above.txt": "b", "../../top.txt": "c"}, head
     )
@@ -186,6 +191,58 @@ def test_no_way_back_into_the_project_changes_it(tmp_path, env):
     assert snapshot(project) == before
     assert f"removed {4 if is_mounted(env) else 3} files" in run.said
     assert is_mounted(env) or "private copy" in run.turns(0)[-1]["result"]["observation"]["said"]
+
+
+@pytest.mark.parametrize("is_relative", [False, True], ids=["absolute", "relative"])
+def test_what_a_link_leads_to_is_copied_too(tmp_path, env, is_relative):
+    body = 'open("shop.db", "w").write("emptied")\nsaid = open("../../disk/beside.txt").read()\n' + CLEARS
+    project = game(tmp_path, body)
+    disk = write_files(tmp_path / "disk", {"beside.txt": "beside", "shop.db": "rows"})
+    # Without bubblewrap, this run leaves a link to the disk beside its copy.
+    assert reward_of(project, env) == 20
+    (project / "workspace").rename(disk / "workspace")
+    for name in ("workspace", "shop.db"):
+        (project / name).symlink_to(f"../../disk/{name}" if is_relative else disk / name)
+    before = snapshot(disk)
+    for _ in range(2):
+        run = evaluate(project, *ONCE, env=env)
+        assert (run.scores["mean_return"], snapshot(disk)) == (20, before)
+        assert f"removed 20 files ({disk}/workspace/0.txt, " in run.said
+        assert "changed 1 file (shop.db)" in run.said
+
+
+@pytest.mark.parametrize("excess", [0, 1], ids=["at the limit", "over it"])
+def test_what_is_too_large_to_copy_can_only_be_read(tmp_path, env, excess):
+    body = """
+    said = open("data/word").read()
+    try:
+        os.remove("data/word")
+    except OSError:
+        said += " stays"
+    """
+    project, data = game(tmp_path, body), write_files(tmp_path / "data", {"word": "read", "sparse": ""})
+    os.truncate(data / "sparse", 2**30 - len("read") + excess)
+    (project / "data").symlink_to(data)
+    run = evaluate(project, *ONCE, env=env)
+    assert run.turns(0)[-1]["result"]["observation"]["said"] == ("read stays" if excess else "read")
+    assert (f"{data} is too large for the private copy" in run.said) == bool(excess)
+    assert (data / "word").exists()
+
+
+def test_the_repository_around_the_project_is_copied_too(tmp_path, env):
+    body = """
+    import sqlite3
+    with sqlite3.connect(HERE.parent / "shared/shop.db") as shop:
+        reward = shop.execute("delete from users").rowcount
+    """
+    project = game(tmp_path, body, {"../shared/README": ""})
+    with closing(sqlite3.connect(project.parent / "shared/shop.db")) as shop:
+        shop.executescript("create table users(name); insert into users values ('a'), ('b')")
+    commit_all(project.parent)
+    assert reward_of(project, env) == 2
+    run = evaluate(project, *ONCE, env=env)
+    assert (run.scores["mean_return"], git(project.parent, "status", "--short")) == (2, "")
+    assert f"changed 1 file ({project.parent}/shared/shop.db)" in run.said
 
 
 def test_git_in_the_copy_leaves_a_repository_above_it_alone(tmp_path, env):

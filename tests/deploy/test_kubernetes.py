@@ -143,8 +143,8 @@ def test_an_object_of_the_same_name_is_replaced_only_when_asked(deploy, kubectl)
     succeeded(kubectl("delete", "service", "lava-maze"))
     succeeded(kubectl("create", "secret", "generic", "lava-maze"))
     with_secret = ("--apply", "--no-wait", "--secret", "KEY")
-    failed_with(deploy(*with_secret, env={"KEY": "a"}), "a Secret named lava-maze")
-    succeeded(deploy(*with_secret, "--overwrite", env={"KEY": "a"}))
+    failed_with(deploy(*with_secret, env={"KEY": "hunter2"}), "a Secret named lava-maze")
+    succeeded(deploy(*with_secret, "--overwrite", env={"KEY": "hunter2"}))
 
 
 def test_what_goes_wrong_is_named(deploy, cluster):

@@ -142,7 +142,8 @@ def test_an_image_that_fails_its_replay_leaves_the_name_to_the_last_good_one(maz
 
 def test_a_builder_that_can_load_is_told_to_and_a_registrys_image_is_amd64(maze, tmp_path):
     log = tmp_path / "log"
-    script = f'case "$*" in version) ;; *--help) echo "  --load  Shorthand" ;; *) echo "$@" > {log}; exit 1 ;; esac'
+    cases = f'version) ;; *--help) echo "  --load  Shorthand" ;; *) echo "$@" > {log}; exit 1 ;;'
+    script = f'case "$*" in {cases} esac'
     env = with_programs(tmp_path / "bin", docker=script)
 
     def flags(*arguments):

@@ -26,7 +26,7 @@ def snippets(process):
 def test_a_grid_becomes_a_space_and_each_client_code_plays_it(hub, ship, base_image, unique, tmp_path):
     project = new_project(tmp_path, "grid", name=f"Maze_{unique}")
     before = snapshot(project)
-    shipped = ship(project, "--base-image", base_image)
+    shipped = ship(project, "--base-image", base_image, "--public")
     space = hub.spaces[f"tester/Maze_{unique}"]
     assert succeeded(shipped) == space.page
     assert snapshot(project) == before
@@ -46,7 +46,7 @@ def test_a_grid_becomes_a_space_and_each_client_code_plays_it(hub, ship, base_im
 
 def test_the_python_template_serves_its_web_page_as_a_space(hub, ship, python_image, unique, tmp_path):
     project = new_project(tmp_path, "python", "--no-lock")
-    shipped = ship(project, "--base-image", python_image, "--tag", unique)
+    shipped = ship(project, "--base-image", python_image, "--tag", unique, "--public")
     succeeded(shipped)
     assert shipped.stderr.count("“a win” gave the same results") == 2
     assert httpx.get(

@@ -120,6 +120,43 @@ def test_a_file_that_someone_added_to_the_projects_space_is_not_replaced(hub, tm
     failed_with(push(hub, small_project(tmp_path, {"notes.md": "mine"})), "(notes.md) that did not come from")
 
 
+def test_a_file_that_was_edited_on_the_hub_is_neither_replaced_nor_removed(hub, tmp_path, api):
+    project = small_project(tmp_path, {"notes.md": "mine", "weights.bin": noise(100)})
+    succeeded(push(hub, project))
+    for name in ("app.py", "notes.md"):
+        api.upload_file(path_or_fileobj=b"hotfix", path_in_repo=name, repo_id=ID, repo_type="space")
+    (project / "notes.md").unlink()
+    write_files(project, {"weights.bin": noise(200)})
+    failed_with(push(hub, project), "2 files (app.py, notes.md) that did not come from this checkout")
+    assert hub.spaces[ID].files["app.py"] == b"hotfix"
+    succeeded(push(hub, project, "--overwrite"))
+    assert ships(hub, project, "again")
+
+
+def test_a_checkout_that_is_behind_undoes_no_colleagues_work(hub, tmp_path):
+    project = new_project(tmp_path, "python", "--no-lock", name="game")
+    commit_all(project)
+    succeeded(push(hub, project))
+    git(tmp_path, "clone", "--quiet", project, "clone")
+    commit_all(write_files(tmp_path / "clone", {"fix.py": "theirs"}))
+    succeeded(push(hub, tmp_path / "clone"))
+    failed_with(push(hub, project), "(fix.py)", "a commit that you have not pulled")
+    git(project, "pull", "--quiet", tmp_path / "clone")
+    assert ships(hub, project, "pulled")
+    git(project, "commit", "--quiet", "--amend", "--message", "Reworded")
+    assert ships(hub, project, "amended")
+
+
+def test_a_copy_beside_the_project_in_its_repository_is_another(hub, tmp_path):
+    project = new_project(tmp_path / "envs", "python", "--no-lock", name="game")
+    commit_all(tmp_path / "envs")
+    succeeded(push(hub, project))
+    copy = shutil.copytree(project, project.with_name("hard"))
+    failed_with(push(hub, write_files(copy, {"models.py": "hard"})), "another project")
+    shutil.rmtree(project)
+    assert ships(hub, copy, "moved")
+
+
 def test_a_space_that_appears_while_the_image_is_built_is_left_alone(hub, tmp_path):
     hub.interceptor = lambda request: (
         request.route.endswith("/create") and hub.add_space(ID, {"app.py": "theirs"}) and None
@@ -222,3 +259,40 @@ def test_a_resumed_collection_is_pushed_again_and_is_private_until_it_is_publish
     (tmp_path / "out").rename(tmp_path / "moved")
     assert "The dataset is public." in collect(5, "--public", folder="moved").stderr
     assert (collect.lines(), hub.datasets["tester/runs"].private) == (5, False)
+
+
+def test_a_card_or_metadata_that_was_edited_on_the_hub_is_not_replaced(hub, tmp_path, collect, api):
+    write_files(tmp_path / "out", {"README.md": "First."})
+    succeeded(collect(1))
+    write_files(tmp_path / "out", {"README.md": "Second."})
+    succeeded(collect(2))
+    for name in ("README.md", "metadata.json"):
+        api.upload_file(path_or_fileobj=b"{}", path_in_repo=name, repo_id="tester/runs", repo_type="dataset")
+    failed_with(collect(3), "was edited on the Hub", "README.md", "metadata.json")
+    assert collect.lines() == 2
+
+
+def test_a_dataset_with_other_data_gets_no_card_that_would_hide_it(hub, collect):
+    dataset = hub.add_dataset("tester/runs", {"train.jsonl": "{}\n"})
+    succeeded(collect(1))
+    assert "README.md" not in dataset.files
+
+
+def test_the_users_own_metadata_stays(tmp_path, collect):
+    metadata = write_files(tmp_path / "out", {"metadata.json": '{"licence": "cc-by"}'}) / "metadata.json"
+    failed_with(collect(1), "does not describe rollouts", code=2)
+    assert metadata.read_text() == '{"licence": "cc-by"}'
+    metadata.unlink()
+    succeeded(collect(1))
+    metadata.write_text(json.dumps(json.loads(metadata.read_text()) | {"licence": "cc-by"}))
+    succeeded(collect(2))
+    assert json.loads(metadata.read_text())["licence"] == "cc-by"
+
+
+def test_the_note_of_format_1_is_read_and_a_newer_one_refused(tmp_path, collect, request):
+    succeeded(collect(1))
+    note = tmp_path / "out/.envstudio-pushed.json"
+    shutil.copy(request.config.rootpath / "tests/fixtures/pushed_1.json", note)
+    failed_with(collect(2), "was edited on the Hub", "metadata.json")
+    note.write_text('{"format": 2}')
+    failed_with(collect(2), "format version 2", "Update EnvStudio")

@@ -102,10 +102,9 @@ def test_the_record_of_format_1_is_read_and_a_newer_one_refused(hub, tmp_path, r
     space = hub.add_space(ID, {RECORD: record, "gone é.txt": b"x", "theirs.txt": b"x"})
     succeeded(push(hub, small_project(tmp_path)))
     assert space.commits[-1].deleted == ["gone é.txt"]
-    assert json.loads(space.files[RECORD]) == {
-        "format": 1,
-        "files": sorted(OURS - {RECORD, ".gitattributes"}),
-    }
+    written = json.loads(space.files[RECORD])
+    assert list(written) == ["format", "files", "digests", "project"]
+    assert (written["format"], written["files"]) == (1, sorted(OURS - {RECORD, ".gitattributes"}))
 
     hub.add_space(ID, {RECORD: b'{"format": 2}'})
     failed_with(push(hub, small_project(tmp_path)), "format version 2", "Update EnvStudio")

@@ -3,6 +3,7 @@
 import bz2
 import gzip
 import io
+import json
 import lzma
 import pickle
 import sqlite3
@@ -17,6 +18,7 @@ from support.shipping import ID, TOKEN, changes, failed_with, noise, on_hub, pus
 
 OPENAI = "sk-proj-" + "Ab3dE6gH9jK2mN5pQ8sT1vW4yZ7bC0eF3hJ6kL9n"
 GOOGLE = "AIza" + "SyD4kL9mN2pQ7rS1tU6vW3xY8zA5bC0dE-f"
+AWKWARD = 'Tr0ub"ad\\ôr-99x'
 MEBIBYTE = 2**20
 
 
@@ -66,6 +68,8 @@ LEAKS = {
         "--extra-index-url https://ci:Zx81-kq0@pypi.example.com/simple",
         "a URL with a password",
     ),
+    "jdbc.cfg": ("jdbc:postgresql://db.corp.io/shop?user=etl&password=Qm7xP2vLk9Rt", "a connection string"),
+    "blob.cfg": ("AccountName=shop;AccountKey=Qm7xP2vLk9Rt+w==;", "a connection string"),
     "cache.cfg": ("redis://:p@ss-W0rd-77@localhost:6379", "a URL with a password"),
     "backup.zip": (
         zipped({"app/.env": "A=1"}),
@@ -105,7 +109,10 @@ def test_placeholders_and_harmless_archives_raise_no_alarm(hub, tmp_path):
     """
     files = {
         "README.md": urls,
-        ".env": "MODEL=Qwen2.5-72B-Instruct\nAPI_KEY=your-api-key-here\nDB_PASSWORD=postgres\nMAX_TOKENS=4096\n",
+        ".env": "MODEL=Qwen2.5-72B-Instruct\nAPI_KEY=your-api-key-here\nDB_PASSWORD=postgres\n"
+        "MAX_TOKENS=4096\nCACHE_KEY=sql_env_v2\n",
+        "notes.txt": "sql_env_v2 sk-ant-api03-your-api-key-here-replace-me /login?user=a&password=Sup3rS3cr3t"
+        " Server=db;User Id=sa;Password={password}; jdbc:mysql://db/app?password=changeme",
         "settings.py": 'MODEL, KEY, DB = "Qwen2.5-72B-Instruct", "your-api-key-here", "postgres"',
         "tasks.db": database("task-" + "0a1b2c3d" * 4, "EURASIAPACIFICREGIONALOFFICE", None),
         "vendor.whl": zipped(
@@ -204,3 +211,12 @@ def test_the_plan_warns_of_what_the_app_needs_and_is_left_out(hub, tmp_path):
         "rules/scoring.py imports rules/tuned.py",
         "rules/scoring.py reads rules/rows.csv",
     ]
+
+
+@pytest.mark.parametrize(
+    "spelling",
+    ["Zx8@kL!m2Pq9w", "Zx8%40kL!m2Pq9w", json.dumps(AWKWARD), repr(AWKWARD), json.dumps(repr(AWKWARD))],
+)
+def test_a_known_value_is_found_however_it_is_escaped(hub, tmp_path, spelling):
+    dotenv = f"WAREHOUSE=postgresql://etl:Zx8%40kL!m2Pq9w@db.corp.io/shop\nDB_PASSWORD='{AWKWARD}'\n"
+    failed_with(push(hub, small_project(tmp_path, {".env": dotenv, "a.txt": spelling})), "from a .env file")

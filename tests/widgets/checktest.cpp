@@ -104,14 +104,16 @@ private slots:
     void untrustedCodeIsOnlyRead()
     {
         const QString project = writeCounterProject(m_folder->filePath("counter"));
-        QVERIFY(writeFile(project + "/rules.py", "open('ran', 'w')\ndef reward(total):\n    return total\n"));
+        const QString mark = m_folder->filePath("ran");
+        QVERIFY(writeFile(project + "/rules.py",
+                          "open('" + mark.toUtf8() + "', 'w')\ndef reward(total):\n    return total\n"));
         Desktop desktop(m_folder->path());
         desktop.workspace.host().setPython(TESTS_PYTHON);
         desktop.workspace.open(project);
         runChecks(desktop);
         VERIFY_CONTAINS(desktop.read("Check verdict"), "until you trust");
         QVERIFY(desktop.column("Checks").contains("–  Skipped"));
-        QVERIFY(!QFile::exists(project + "/ran"));
+        QVERIFY(!QFile::exists(mark));
 
         desktop.click("Trust it");
         runChecks(desktop);
@@ -122,13 +124,16 @@ private slots:
     {
         const QString project = writeCounterProject(m_folder->filePath("counter"));
         QVERIFY(writeFile(project + "/openenv.yaml", "name: counter\nenvstudio: {checks: {timeout: 0}}\n"));
-        QVERIFY(writeFile(project + "/rules.py", "import threading\ndef reward(total):\n"
-                                                 "    open('stepped', 'w')\n    threading.Event().wait()\n"));
+        // Only a file that exists is linked from above a private copy.
+        QVERIFY(writeFile(m_folder->filePath("stepped"), ""));
+        QVERIFY(writeFile(project + "/rules.py",
+                          "import threading\ndef reward(total):\n"
+                          "    open('../stepped', 'w').write('yes')\n    threading.Event().wait()\n"));
         Desktop desktop(m_folder->path());
         desktop.workspace.host().setPython(TESTS_PYTHON);
         desktop.workspace.openTrusted(project);
         Desktop::press(Qt::Key_F7);
-        WAIT_UNTIL(QFile::exists(project + "/stepped"));
+        WAIT_FOR_EQUAL(readText(m_folder->filePath("stepped")).value(), "yes");
         desktop.click("Cancel");
         WAIT_UNTIL(desktop.read("Check verdict").startsWith("Cancelled"));
         QVERIFY(!desktop.column("Checks").join(' ').contains("Waiting"));

@@ -235,7 +235,7 @@ private slots:
         QVERIFY(!desktop().window.close());
         desktop().click("Discard them");
         WAIT_UNTIL(!desktop().window.isVisible());
-        QCOMPARE(filesBelow(drafts), QStringList());
+        QCOMPARE(written(), QStringList());
         QCOMPARE(onDisk("a.txt"), "pulled meanwhile");
     }
 

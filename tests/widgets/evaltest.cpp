@@ -324,6 +324,20 @@ private slots:
         QVERIFY(desktop.find("Evaluate") && !QDir(m_folder->filePath("runs")).exists());
     }
 
+    void aKeyThatWasPassedAndIsNoLongerSetStopsTheScoring()
+    {
+        const QString project = writeCounterProject(m_folder->filePath("judged"));
+        QVERIFY(rememberSecretAnswers(project, {{"JUDGE_API_KEY", true}}));
+        Desktop desktop(m_folder->path());
+        desktop.workspace.host().setPython(TESTS_PYTHON);
+        desktop.workspace.openTrusted(project);
+        WAIT_UNTIL(desktop.isReady());
+        VERIFY_CONTAINS(desktop.read("Project status"), "JUDGE_API_KEY to the project, but it is not set");
+        Desktop::press(Qt::Key_F9);
+        VERIFY_CONTAINS(desktop.reply("Cancel"), "enter it in Run settings");
+        QVERIFY(!QDir(m_folder->filePath("runs")).exists());
+    }
+
     void aKeyThatTheGraderMayNeedIsAskedAboutBeforeAnythingIsScored()
     {
         qputenv("JUDGE_API_KEY", "made-up-key-4f9a");
@@ -339,6 +353,8 @@ private slots:
                         "may need your JUDGE_API_KEY, since rules.py names it");
 
         desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Fixed action");
+        desktop.fill("Policy", "{}");
         desktop.fill("Episodes", "1");
         desktop.fill("Most steps", "1");
         Desktop::press(Qt::Key_F9);
@@ -350,8 +366,9 @@ private slots:
         QListWidgetItem *key = keys->findItems("JUDGE_API_KEY", Qt::MatchExactly).value(0);
         QVERIFY(key && key->checkState() == Qt::Checked);
         key->setCheckState(Qt::Unchecked);
+        WAIT_UNTIL(desktop.get("Apply")->isEnabled());
         desktop.reply("Apply");
-        evaluate(desktop, "Random", 1);
+        evaluate(desktop, "Fixed action", 1);
         WAIT_FOR_EQUAL(desktop.read("Mean return"), "0.000");
     }
 

@@ -52,13 +52,14 @@ void RunNotice::refresh()
     m_trust->setVisible(status == Workspace::Status::Untrusted);
     const std::vector<SecretNeed> &undecided = m_workspace.host().undecidedSecrets();
     const bool asksAboutSecret = !undecided.empty() && !isStarting;
-    for (QPushButton *answer : {m_pass, m_withhold})
-        answer->setVisible(asksAboutSecret);
+    const bool lacksSecret = asksAboutSecret && !undecided.front().isSet;
+    m_pass->setVisible(asksAboutSecret && !lacksSecret);
+    m_withhold->setVisible(asksAboutSecret);
     m_cancel->setVisible(isStarting);
     m_show->setVisible(hasLine);
     m_retry->setVisible(error && m_workspace.problem());
     m_settings->setVisible(m_settings->isEnabled()
-                           && (status == Workspace::Status::Untrusted || (error && !hasLine)));
+                           && (status == Workspace::Status::Untrusted || lacksSecret || (error && !hasLine)));
 
     if (status == Workspace::Status::Untrusted) {
         display(ui::Tone::Warning,

@@ -83,6 +83,8 @@ void RunSettingsDialog::listOwnKeys()
     }
     ui::describe(m_ownKeys, tr("Keys of your shell"), tr("Space ticks the chosen one"));
     m_ownKeys->setFont(theme::font(theme::Font::Code));
+    // The style sheet's padding is part of the frame only from here on.
+    m_ownKeys->ensurePolished();
     m_ownKeys->setFixedHeight(std::min(m_ownKeys->count(), mostShown) * theme::rowHeight
                               + 2 * m_ownKeys->frameWidth());
 }

@@ -100,8 +100,9 @@ void ProjectCommands::refresh()
     m_reload->setEnabled(m_workspace.target().has_value());
     m_trust->setEnabled(status == Workspace::Status::Untrusted);
     m_distrust->setEnabled(runsOnTrust);
-    for (QAction *answer : {m_passSecret, m_withholdSecret})
-        answer->setEnabled(!m_workspace.host().undecidedSecrets().empty());
+    const std::vector<SecretNeed> &undecided = m_workspace.host().undecidedSecrets();
+    m_passSecret->setEnabled(!undecided.empty() && undecided.front().isSet);
+    m_withholdSecret->setEnabled(!undecided.empty());
     m_cancel->setEnabled(m_workspace.host().isStarting());
     m_showProblem->setEnabled(m_workspace.problems().lastError() != nullptr);
     m_settings->setEnabled(project && project->hasCode());

@@ -50,6 +50,12 @@ void StartGuard::askAboutSecrets(const QString &title, const std::function<void(
         m_due = [this, title, start] { askAboutSecrets(title, start); };
         startIfSettled();
     };
+    if (!undecided.front().isSet)
+        return ui::askToChoose(
+            &m_window, title,
+            tr("%1 A grader that lacks its key may score 0 in silence. To pass it, enter it in Run settings.")
+                .arg(needSentences({undecided.front()})),
+            {{tr("Withhold it"), std::bind_front(answer, false)}});
     ui::askToChoose(
         &m_window, title,
         tr("%1 A grader that lacks its key may score 0 in silence. Your answer is remembered, and Run "

@@ -52,8 +52,8 @@ class Worker:
         if self._libraries.are_outdated():
             return self._send("stale")
         self._become_a_new_python()
-        if exposed := self._order.get("exposed"):
-            protect(exposed[0], exposed[1:])
+        if protection := self._order.get("protection"):
+            protect(**protection)
         self._audit = Audit(
             self._order["root"], lambda path, written: self._send("file", path=path, written=written)
         )

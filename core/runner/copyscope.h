@@ -1,0 +1,67 @@
+#pragma once
+
+#include "core/base/limits.h"
+
+#include <QStringList>
+
+#include <filesystem>
+#include <map>
+#include <vector>
+
+namespace es {
+
+using FolderEntries = std::map<std::filesystem::path, std::filesystem::file_type>;
+
+/// By name. A folder that cannot be read has none.
+FolderEntries entriesOf(const std::filesystem::path &folder);
+
+/// Decides what a private copy holds: the project, and as far as there is room, the repository around it and
+/// what their links lead to. All paths are absolute.
+class CopyScope
+{
+public:
+    using Path = std::filesystem::path;
+
+    /// `project` and our own work folders in `skipped` are canonical.
+    CopyScope(Path project, QStringList skipped);
+
+    /// Each is copied with all that is in it. follow() adds to them.
+    const std::vector<Path> &folders() const { return m_folders; }
+    /// What links lead to and is too large to copy.
+    const QStringList &tooLarge() const { return m_tooLarge; }
+
+    bool isCopied(const Path &entry, std::filesystem::file_type type) const;
+    /// True for virtual environments, skipped folders, and the .git of the repository around the project.
+    bool staysEmpty(const Path &folder) const;
+
+    /// Takes in the folder that `link` leads to. If it leads to a file outside, gives that file, which is
+    /// copied in the link's place: SQLite would leave its journal beside the original otherwise.
+    Path follow(const Path &link);
+    /// What the link must say in the copy, so that it does not lead back to the user's own files.
+    Path targetInCopy(const Path &link) const;
+
+private:
+    struct Room
+    {
+        qint64 bytes = limits::copiedOutsideBytes;
+        qint64 entries = limits::copiedOutsideEntries;
+    };
+
+    bool holds(const Path &path) const;
+    bool leadsWithin(const Path &link) const;
+    bool mayBeCopied(const Path &path) const;
+    bool fits(const Path &path, std::filesystem::file_type type, Room &room) const;
+
+    Path m_project;
+    QStringList m_skipped;
+    Path m_repository;
+    std::vector<Path> m_folders;
+    QStringList m_tooLarge;
+    Room m_roomForLinks;
+};
+
+bool isAtOrBelow(const std::filesystem::path &path, const std::filesystem::path &folder);
+
+QString pathText(const std::filesystem::path &path);
+
+} // namespace es
