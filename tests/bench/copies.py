@@ -27,7 +27,8 @@ def add_data(folder):
 def seconds_to_run(project, home, *flags):
     variables = {"XDG_CACHE_HOME": str(home / "cache"), "XDG_DATA_HOME": str(home / "data")}
     began = time.monotonic()
-    succeeded(envctl("eval", project, "-n", 1, "--python", sys.executable, *flags, env=variables))
+    one_episode = ("--policy", "random", "-n", 1, "--python", sys.executable)
+    succeeded(envctl("eval", project, *one_episode, *flags, env=variables))
     return time.monotonic() - began
 
 
