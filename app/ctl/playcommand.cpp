@@ -208,8 +208,7 @@ private:
 
     Result<> finishSaving() const
     {
-        const Result<> kept =
-            m_keptPath.isEmpty() ? Result<>() : keepEpisode(*m_recorder->episode(), m_keptPath);
+        Result<> kept = m_keptPath.isEmpty() ? Result<>() : keepEpisode(*m_recorder->episode(), m_keptPath);
         if (!kept || m_recordPath.isEmpty())
             return kept;
         m_recorder->episode()->sync();

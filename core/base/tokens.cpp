@@ -54,9 +54,10 @@ const QRegularExpression &urlWithPassword()
 const QRegularExpression &connectionWithPassword()
 {
     static const QRegularExpression pattern(
-        R"(\b(?:jdbc:|(?:postgres|mysql|mariadb|mssql|mongodb|redis|clickhouse|snowflake)[\w+]{0,20}://)"
+        R"(\b(?|(?:jdbc:|(?:postgres|mysql|mariadb|mssql|mongodb|redis|clickhouse|snowflake)[\w+]{0,20}://)"
         R"(|(?:Server|Data Source|AccountName|Endpoint)=(?!devstoreaccount))[^\n"'`]{0,300}?[?&;])"
-        R"((?:password|pwd|AccountKey|SharedAccessKey)=([^&;\s"'`\\]{1,300}))",
+        R"((?:password|pwd|AccountKey|SharedAccessKey)=([^&;\s"'`\\]{1,300}))"
+        R"(|host=[\w.-]+(?: \w+=[\w.-]+){0,9} password='?([^\s"'`\\]{1,300})))",
         QRegularExpression::CaseInsensitiveOption);
     return pattern;
 }
@@ -130,7 +131,9 @@ QStringList spellingsOf(const QString &value)
         return toQString(Json(text.toStdString()).dump(-1, ' ', asAscii)).mid(1).chopped(1);
     };
     const QString inRepr = QString(value).replace('\\', R"(\\)").replace('\n', R"(\n)");
-    QStringList spellings{value, QUrl::toPercentEncoding(value)};
+    const QString inUrl = QUrl::toPercentEncoding(value);
+    QStringList spellings{value, inUrl, QString(inUrl).replace("%2F", "/"),
+                          QString(inUrl).replace("%20", "+")};
     for (const QString &escaped :
          {inJson(value, false), inJson(value, true), inRepr, QString(inRepr).replace('\'', R"(\')")})
         spellings << escaped << inJson(escaped, false) << inJson(escaped, true);

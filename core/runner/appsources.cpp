@@ -47,8 +47,9 @@ public:
                 add({.path = path, .isImported = isTheApp});
             followImports();
         }
-        for (std::size_t index = 0; index < m_sources.size(); ++index) {
-            followNames(AppSource(m_sources[index]));
+        // Each may add more.
+        for (std::size_t followed = 0; followed < m_sources.size();) {
+            followNames(AppSource(m_sources[followed++]));
             followImports();
         }
         return m_sources;

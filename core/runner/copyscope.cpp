@@ -35,11 +35,13 @@ CopyScope::CopyScope(Path project, QStringList skipped)
     Path above = m_project;
     while (above.has_relative_path() && !fs::exists(above / ".git", ignored))
         above = above.parent_path();
-    if (above == m_project || !mayBeCopied(above))
+    if (above == m_project || !isUsersData(above))
         return;
     m_repository = above;
     if (Room room; fits(above, fs::file_type::directory, room))
         m_folders = {above};
+    else
+        m_readOnly.append(pathText(above));
 }
 
 // A repository further down is the environment's own data, but a file named .git points at the user's.
@@ -59,26 +61,26 @@ bool CopyScope::staysEmpty(const Path &folder) const
                || folder == m_repository / ".git" || m_skipped.contains(pathText(folder)));
 }
 
-CopyScope::Path CopyScope::follow(const Path &link)
+void CopyScope::follow(const Path &link)
 {
     std::error_code error;
-    const Path real = fs::canonical(link, error);
-    // Linked code finds its neighbours through its real path.
-    if (error || leadsWithin(link) || holds(real) || isAtOrBelow(m_project, real) || !mayBeCopied(real)
-        || real.extension() == ".py" || m_tooLarge.contains(pathText(real)))
-        return {};
-    const fs::file_type type = fs::status(real, error).type();
-    if (type != fs::file_type::regular && type != fs::file_type::directory)
-        return {};
-    if (Room left = m_roomForLinks; fits(real, type, left)) {
-        m_roomForLinks = left;
-        if (type == fs::file_type::regular)
-            return real;
-        m_folders.push_back(real);
-    } else {
-        m_tooLarge.append(pathText(real));
+    const Path real = fs::weakly_canonical(link.parent_path() / fs::read_symlink(link, error), error);
+    if (error || leadsWithin(link) || holds(real) || isAtOrBelow(m_project, real) || !isUsersData(real))
+        return;
+    const bool isFolder = fs::is_directory(real, error);
+    const Path folder = isFolder ? real : real.parent_path();
+    if (!fs::is_directory(folder, error) || fs::is_other(real, error))
+        return;
+    if (!isAtOrBelow(m_project, folder) && isUsersData(folder) && !m_tooLarge.contains(folder)) {
+        if (Room left = m_roomForLinks; fits(folder, fs::file_type::directory, left)) {
+            m_roomForLinks = left;
+            m_folders.push_back(folder);
+            return;
+        }
+        m_tooLarge.insert(folder);
     }
-    return {};
+    if (fs::exists(real, error) && !m_readOnly.contains(pathText(real)))
+        m_readOnly.append(pathText(real));
 }
 
 CopyScope::Path CopyScope::targetInCopy(const Path &link) const
@@ -102,7 +104,7 @@ bool CopyScope::leadsWithin(const Path &link) const
 }
 
 // Not the system's files, and no folder such as the home folder, in which programs keep their caches.
-bool CopyScope::mayBeCopied(const Path &path) const
+bool CopyScope::isUsersData(const Path &path) const
 {
     const auto isIn = std::bind_front(isAtOrBelow, path);
     const auto holdsFolder = [&](const QString &folder) {

@@ -6,6 +6,7 @@
 
 #include <filesystem>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace es {
@@ -27,16 +28,16 @@ public:
 
     /// Each is copied with all that is in it. follow() adds to them.
     const std::vector<Path> &folders() const { return m_folders; }
-    /// What links lead to and is too large to copy.
-    const QStringList &tooLarge() const { return m_tooLarge; }
+    /// The repository and what links lead to, where those cannot be copied.
+    const QStringList &readOnly() const { return m_readOnly; }
 
     bool isCopied(const Path &entry, std::filesystem::file_type type) const;
     /// True for virtual environments, skipped folders, and the .git of the repository around the project.
     bool staysEmpty(const Path &folder) const;
 
-    /// Takes in the folder that `link` leads to. If it leads to a file outside, gives that file, which is
-    /// copied in the link's place: SQLite would leave its journal beside the original otherwise.
-    Path follow(const Path &link);
+    /// Takes in the folder that `link` leads to. For a file, that is the folder which holds it, since a
+    /// database has its journal there and code looks there for neighbours.
+    void follow(const Path &link);
     /// What the link must say in the copy, so that it does not lead back to the user's own files.
     Path targetInCopy(const Path &link) const;
 
@@ -49,14 +50,15 @@ private:
 
     bool holds(const Path &path) const;
     bool leadsWithin(const Path &link) const;
-    bool mayBeCopied(const Path &path) const;
+    bool isUsersData(const Path &path) const;
     bool fits(const Path &path, std::filesystem::file_type type, Room &room) const;
 
     Path m_project;
     QStringList m_skipped;
     Path m_repository;
     std::vector<Path> m_folders;
-    QStringList m_tooLarge;
+    QStringList m_readOnly;
+    std::set<Path> m_tooLarge;
     Room m_roomForLinks;
 };
 

@@ -145,18 +145,17 @@ Result<> FolderMirror::updateFolder(const Path &folder, const Index &before, con
             return fail(ErrorCode::Cancelled, "Cancelled.");
         const Path entry = folder / name;
         if (Result<> updated = type == fs::file_type::directory ? updateFolder(entry, before, stop)
-                               : type == fs::file_type::symlink ? updateLink(entry, before, stop)
-                                                                : updateFile(entry, entry, before, stop);
+                               : type == fs::file_type::symlink ? updateLink(entry)
+                                                                : updateFile(entry, before, stop);
             !updated)
             return updated;
     }
     return {};
 }
 
-Result<> FolderMirror::updateLink(const Path &link, const Index &before, const std::stop_token &stop)
+Result<> FolderMirror::updateLink(const Path &link)
 {
-    if (const Path file = m_scope->follow(link); !file.empty())
-        return updateFile(link, file, before, stop);
+    m_scope->follow(link);
     const Path copy = copyOf(link);
     std::error_code error;
     if (const Path target = m_scope->targetInCopy(link); fs::read_symlink(copy, error) != target) {
@@ -168,21 +167,20 @@ Result<> FolderMirror::updateLink(const Path &link, const Index &before, const s
     return {};
 }
 
-Result<> FolderMirror::updateFile(const Path &file, const Path &source, const Index &before,
-                                  const std::stop_token &stop)
+Result<> FolderMirror::updateFile(const Path &file, const Index &before, const std::stop_token &stop)
 {
     const Path copy = copyOf(file);
-    Stamps stamps{platform::stampOf(source), platform::stampOf(copy)};
+    Stamps stamps{platform::stampOf(file), platform::stampOf(copy)};
     if (stamps != before.value(indexKey(file))) {
         if (isTooRecentToTrust(stamps.source))
             stamps.source = {};
         removeTree(copy);
-        const std::error_code error = platform::cloneFile(source, copy, stop);
+        const std::error_code error = platform::cloneFile(file, copy, stop);
         // The environment could not have read such a file either.
         if (error == std::errc::permission_denied || error == std::errc::no_such_file_or_directory)
             return {};
         if (error)
-            return copyFailure(source, error);
+            return copyFailure(file, error);
         stamps.copy = platform::stampOf(copy);
     }
     m_index.insert(indexKey(file), stamps);

@@ -40,7 +40,7 @@ public:
     const QStringList &folders() const { return m_folders; }
     /// Those that are in the copy with nothing in them, such as virtual environments.
     const QStringList &emptyFolders() const { return m_emptyFolders; }
-    const QStringList &tooLarge() const { return m_scope->tooLarge(); }
+    const QStringList &readOnly() const { return m_scope->readOnly(); }
 
 private:
     using Path = std::filesystem::path;
@@ -58,9 +58,8 @@ private:
     Path copyOf(const Path &path) const { return m_tree / path.relative_path(); }
     Result<> makeFolder(const Path &folder) const;
     Result<> updateFolder(const Path &folder, const Index &before, const std::stop_token &stop);
-    Result<> updateLink(const Path &link, const Index &before, const std::stop_token &stop);
-    Result<> updateFile(const Path &file, const Path &source, const Index &before,
-                        const std::stop_token &stop);
+    Result<> updateLink(const Path &link);
+    Result<> updateFile(const Path &file, const Index &before, const std::stop_token &stop);
 
     const Path m_project;
     const Path m_tree;

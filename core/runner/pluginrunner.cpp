@@ -44,7 +44,7 @@ void PluginRunner::stopCode()
     stopServing();
     stopWaiting();
     if (!std::exchange(m_isBuilding, false))
-        return Runner::stop();
+        return QTimer::singleShot(0, this, &Runner::stopped);
     m_tool->disconnect(this);
     connect(m_tool.get(), &ChildProcess::finished, this, &Runner::stopped);
     m_tool->terminate();

@@ -56,7 +56,7 @@ Result<> PrivateCopy::update(const std::stop_token &stop)
     }
     m_folders = m_mirror->folders();
     m_emptyFolders = m_mirror->emptyFolders();
-    m_tooLarge = m_mirror->tooLarge();
+    m_readOnly = m_mirror->readOnly();
     // Containers and some distributions allow no mounts, even where bubblewrap is installed.
     if (isFirst)
         m_isMounted = outputOf({"bwrap", mountArguments() << "true"}).has_value();
@@ -94,7 +94,7 @@ Result<> PrivateCopy::takeSlot()
 QStringList PrivateCopy::mountArguments() const
 {
     QStringList arguments{"--dev-bind", "/", "/"};
-    for (const QString &path : m_tooLarge)
+    for (const QString &path : m_readOnly)
         arguments << "--ro-bind" << path << path;
     for (const QString &folder : m_folders)
         arguments << "--bind" << tree() + folder << folder;
@@ -203,7 +203,7 @@ Json PrivateCopy::protection() const
     QStringList allowed = m_workFolders;
     allowed.removeIf([this](const QString &folder) { return !m_emptyFolders.contains(folder); });
     return {{"project", m_folder.toStdString()},
-            {"outside", jsonList(m_folders + m_tooLarge)},
+            {"outside", jsonList(m_folders + m_readOnly)},
             {"exceptions", jsonList(allowed)}};
 }
 

@@ -41,8 +41,8 @@ public:
     Command confined(Command command) const;
     /// With the paths of the user's own files in place of the copy's.
     QString withRealPaths(QString text) const;
-    /// What links lead to and is too large to copy. The processes may only read it.
-    const QStringList &tooLarge() const { return m_tooLarge; }
+    /// The repository and what links lead to, where those are not copied. The processes may only read them.
+    const QStringList &readOnly() const { return m_readOnly; }
     /// The arguments of the launcher's protect(), for the originals that the processes can still reach. Null
     /// if the copy hides them.
     Json protection() const;
@@ -67,7 +67,7 @@ private:
     std::optional<FolderMirror> m_mirror;
     QStringList m_folders;
     QStringList m_emptyFolders;
-    QStringList m_tooLarge;
+    QStringList m_readOnly;
     bool m_isMounted = false;
 };
 

@@ -52,9 +52,10 @@ void ProjectRunner::restart(const QStringList &changedFiles)
         [this, changedFiles](const Result<> &copied) {
             if (!copied)
                 return giveUp({copied.error()});
-            for (const QString &path : m_options.copy->tooLarge())
-                emit logged(compose(
-                    "%1 is too large for the private copy, so the environment can only read it.", path));
+            if (const QStringList &paths = m_options.copy->readOnly(); !paths.isEmpty())
+                emit logged(
+                    compose("The environment can read but not change what the private copy cannot hold: %1",
+                            shortened(paths.join(", "), 300)));
             restartCode(changedFiles);
         });
 }

@@ -50,7 +50,7 @@ void PythonRunner::stopCode()
     else if (m_launcher)
         closeLauncher();
     else
-        Runner::stop();
+        QTimer::singleShot(0, this, &Runner::stopped);
 }
 
 void PythonRunner::proceed()
@@ -113,7 +113,7 @@ void PythonRunner::install(const InstallPlan &plan)
         m_install.reset();
         m_wantsSupplement = false;
         if (m_isStopping)
-            Runner::stop();
+            QTimer::singleShot(0, this, &Runner::stopped);
         else if (std::exchange(m_isClosing, false) || outcome)
             proceed();
         else

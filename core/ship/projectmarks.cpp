@@ -76,12 +76,15 @@ ProjectMarks ProjectMarks::of(const Project &project)
 bool ProjectMarks::match(const QStringList &recorded) const
 {
     const bool goesById = m_marks.contains("id") && !recorded.filter("id:").isEmpty();
-    const auto isAnothers = [&](const QString &mark) { return m_placesOfOthers.contains(mark); };
-    return std::ranges::none_of(recorded, isAnothers)
-           && std::ranges::any_of(recorded, [&](const QString &mark) {
-                  const QString kind = mark.section(':', 0, 0);
-                  return (goesById ? kind == "id" : kind != "place") && m_marks.value(kind).contains(mark);
-              });
+    return !standsBeside(recorded) && std::ranges::any_of(recorded, [&](const QString &mark) {
+        const QString kind = mark.section(':', 0, 0);
+        return (goesById ? kind == "id" : kind != "place") && m_marks.value(kind).contains(mark);
+    });
+}
+
+bool ProjectMarks::standsBeside(const QStringList &recorded) const
+{
+    return m_placesOfOthers.contains(recorded.filter("place:").value(0));
 }
 
 bool ProjectMarks::lacksCommit(const QStringList &recorded) const

@@ -14,9 +14,10 @@ public:
     /// Asks git, so it may take long.
     static ProjectMarks of(const Project &project);
 
-    /// Whether the marks in a record are this project's. Two ids that differ settle it, and so does the place
-    /// of another project in the same repository, of which this may be a copy.
+    /// Whether the marks in a record are this project's. Two ids that differ settle it.
     bool match(const QStringList &recorded) const;
+    /// Whether they are those of another folder in the same repository, of which this may be a copy.
+    bool standsBeside(const QStringList &recorded) const;
     /// Whether they name a commit that this checkout has never had. A shallow clone cannot tell.
     bool lacksCommit(const QStringList &recorded) const;
     /// `recorded` with those that are new. The marks of the commit and of the place in the repository are

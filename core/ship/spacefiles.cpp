@@ -59,7 +59,7 @@ OutgoingFile keptReadme(const SpacePlan &space, const ShipPlan &plan)
     return OutgoingFile::written("README.md", completed == text ? space.state.readme : completed.toUtf8());
 }
 
-const OutgoingFile &asItIsSent(const OutgoingFile &planned, const SpacePlan &space)
+OutgoingFile asItIsSent(const OutgoingFile &planned, const SpacePlan &space)
 {
     return space.readme && planned.path == "README.md" ? *space.readme : planned;
 }
@@ -71,7 +71,7 @@ void sortFiles(SpacePlan &space, const ShipPlan &plan, const ShipRecord &record,
         && !isBlankReadme(space.state.readme))
         space.readme = keptReadme(space, plan);
     for (const OutgoingFile &planned : plan.files) {
-        const OutgoingFile &file = asItIsSent(planned, space);
+        const OutgoingFile file = asItIsSent(planned, space);
         (!others.contains(file.path)                 ? space.added
          : file.equals(others.take(file.path), stop) ? space.unchanged
                                                      : space.changed)
@@ -98,8 +98,10 @@ bool isAsShipped(const QString &path, const SpacePlan &space, const ShipRecord &
 }
 
 /// Those that would be replaced or removed, and are neither as this checkout shipped them nor in its history.
-QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const ShipRecord &record, bool isOwn)
+QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const ShipRecord &record,
+                         const ProjectMarks &own)
 {
+    const bool isOwn = space.shipper == SpacePlan::Shipper::ThisProject && !own.lacksCommit(record.marks);
     QStringList paths = space.changed;
     // What --prune and --delete remove has been asked for.
     std::ranges::copy_if(space.removed, std::back_inserter(paths),
@@ -111,7 +113,10 @@ QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const Shi
     paths.removeIf([&](const QString &path) {
         return (isOwn && isAsShipped(path, space, record)) || (path == "README.md" && mayCompleteReadme);
     });
-    const QSet<QString> history = paths.isEmpty() ? QSet<QString>() : blobsInHistoryOf(plan.project.folder);
+    // A copy has the original's files in its history too.
+    if (paths.isEmpty() || own.standsBeside(record.marks))
+        return paths;
+    const QSet<QString> history = blobsInHistoryOf(plan.project.folder);
     paths.removeIf([&](const QString &path) { return history.contains(space.state.files[path].digest); });
     return paths;
 }
@@ -145,7 +150,7 @@ Result<> compareSpaceFiles(SpacePlan &space, const ShipPlan &plan, const std::st
             space.shipper = isOwn           ? SpacePlan::Shipper::ThisProject
                             : record.exists ? SpacePlan::Shipper::AnotherProject
                                             : SpacePlan::Shipper::Unknown;
-            space.foreign = foreignFiles(space, plan, record, isOwn && !own.lacksCommit(marks));
+            space.foreign = foreignFiles(space, plan, record, own);
             marks =
                 own.addedTo(isOwn || space.foreign.isEmpty() ? marks : QStringList(), space.changesFiles());
         }

@@ -66,11 +66,12 @@ def test_a_key_is_masked_however_it_is_escaped(tmp_path):
     body = """
     import json, urllib.parse
     key = open("key").read()
-    said = " ".join([repr(key), json.dumps(key), json.dumps(repr(key)), urllib.parse.quote(key)])
+    said = " ".join([repr(key), json.dumps(key), json.dumps(repr(key))])
+    said += urllib.parse.quote(key) + urllib.parse.quote_plus(key)
     """
-    key = 'Tr0ub"ad\\ôr-99x'
+    key = 'Tr0ub"ad\\ôr 9/9x'
     run = evaluate(game(tmp_path, body, {"key": key}), *ONCE, env={"DB_PASSWORD": key})
-    assert run.turns(0)[-1]["result"]["observation"]["said"].count("<secret:DB_PASSWORD>") == 4
+    assert run.turns(0)[-1]["result"]["observation"]["said"].count("<secret:DB_PASSWORD>") == 5
 
 
 def test_keys_that_an_agent_finds_anyway_are_masked_everywhere(tmp_path):

@@ -134,6 +134,8 @@ def test_only_what_has_changed_is_copied_and_nothing_is_linked(tmp_path, env):
         "sub/.git": "x",
     }
     project = game(tmp_path, "", {"data.bin": b"\0" * 100_000, "task/.git/HEAD": "data"} | left_out)
+    # A file that was written a moment before the first run is copied once more.
+    reward_of(project, env)
     reward_of(project, env)
     (copy,) = (slot / "tree" / project.relative_to("/") for slot in copies_in(env))
     first = (copy / "data.bin").stat()
@@ -195,20 +197,25 @@ def test_no_way_back_into_the_project_changes_it(tmp_path, env):
 
 @pytest.mark.parametrize("is_relative", [False, True], ids=["absolute", "relative"])
 def test_what_a_link_leads_to_is_copied_too(tmp_path, env, is_relative):
-    body = 'open("shop.db", "w").write("emptied")\nsaid = open("../../disk/beside.txt").read()\n' + CLEARS
-    project = game(tmp_path, body)
-    disk = write_files(tmp_path / "disk", {"beside.txt": "beside", "shop.db": "rows"})
+    body = 'open("shop.db", "w").write("emptied")\nopen("new.log", "w")\n'
+    project = game(
+        tmp_path, body + 'said = str(sorted(os.listdir(Path("shop.db").resolve().parent)))' + CLEARS
+    )
+    disk = write_files(
+        tmp_path / "disk", {"data/shop.db": "rows", "data/shop.db-wal": "more", "logs/old": ""}
+    )
     # Without bubblewrap, this run leaves a link to the disk beside its copy.
     assert reward_of(project, env) == 20
     (project / "workspace").rename(disk / "workspace")
-    for name in ("workspace", "shop.db"):
-        (project / name).symlink_to(f"../../disk/{name}" if is_relative else disk / name)
+    for name in ("workspace", "data/shop.db", "logs/new.log"):
+        (project / Path(name).name).symlink_to(f"../../disk/{name}" if is_relative else disk / name)
     before = snapshot(disk)
     for _ in range(2):
         run = evaluate(project, *ONCE, env=env)
         assert (run.scores["mean_return"], snapshot(disk)) == (20, before)
         assert f"removed 20 files ({disk}/workspace/0.txt, " in run.said
-        assert "changed 1 file (shop.db)" in run.said
+        assert f"changed 1 file ({disk}/data/shop.db) and added 1 file ({disk}/logs/new.log)" in run.said
+        assert "shop.db-wal" in run.turns(0)[-1]["result"]["observation"]["said"]
 
 
 @pytest.mark.parametrize("excess", [0, 1], ids=["at the limit", "over it"])
@@ -225,7 +232,7 @@ def test_what_is_too_large_to_copy_can_only_be_read(tmp_path, env, excess):
     (project / "data").symlink_to(data)
     run = evaluate(project, *ONCE, env=env)
     assert run.turns(0)[-1]["result"]["observation"]["said"] == ("read stays" if excess else "read")
-    assert (f"{data} is too large for the private copy" in run.said) == bool(excess)
+    assert (f"what the private copy cannot hold: {data}" in run.said) == bool(excess)
     assert (data / "word").exists()
 
 
@@ -243,6 +250,18 @@ def test_the_repository_around_the_project_is_copied_too(tmp_path, env):
     run = evaluate(project, *ONCE, env=env)
     assert (run.scores["mean_return"], git(project.parent, "status", "--short")) == (2, "")
     assert f"changed 1 file ({project.parent}/shared/shop.db)" in run.said
+
+
+def test_a_repository_that_is_too_large_to_copy_can_only_be_read(tmp_path, env):
+    project = game(
+        tmp_path, CLEARS + 'open("../shared.txt", "w")', {"../shared.txt": "kept", "../weights": ""}
+    )
+    commit_all(project.parent)
+    os.truncate(project.parent / "weights", 2**30 + 1)
+    said = evaluate(project, *ONCE, env=env, code=1).said
+    assert f"what the private copy cannot hold: {project.parent}" in said
+    assert "removed 20 files" in said
+    assert (project.parent / "shared.txt").read_text() == "kept"
 
 
 def test_git_in_the_copy_leaves_a_repository_above_it_alone(tmp_path, env):

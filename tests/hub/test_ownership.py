@@ -152,6 +152,7 @@ def test_a_copy_beside_the_project_in_its_repository_is_another(hub, tmp_path):
     commit_all(tmp_path / "envs")
     succeeded(push(hub, project))
     copy = shutil.copytree(project, project.with_name("hard"))
+    commit_all(tmp_path / "envs")
     failed_with(push(hub, write_files(copy, {"models.py": "hard"})), "another project")
     shutil.rmtree(project)
     assert ships(hub, copy, "moved")

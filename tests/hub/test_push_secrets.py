@@ -69,6 +69,7 @@ LEAKS = {
         "a URL with a password",
     ),
     "jdbc.cfg": ("jdbc:postgresql://db.corp.io/shop?user=etl&password=Qm7xP2vLk9Rt", "a connection string"),
+    "libpq.cfg": ("host=db.corp.io user=etl password=Qm7xP2vLk9Rt dbname=shop", "a connection string"),
     "blob.cfg": ("AccountName=shop;AccountKey=Qm7xP2vLk9Rt+w==;", "a connection string"),
     "cache.cfg": ("redis://:p@ss-W0rd-77@localhost:6379", "a URL with a password"),
     "backup.zip": (

@@ -229,7 +229,7 @@ public:
             if (answer->accessibleName() == button)
                 QTest::mouseClick(answer, Qt::LeftButton);
         }
-        std::ignore = waitFor([&] { return !dialog; });
+        std::ignore = waitFor([&] { return !dialog || !dialog->isVisible(); });
         activate(&window);
         return text;
     }

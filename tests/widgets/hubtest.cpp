@@ -111,8 +111,8 @@ private slots:
         desktop.click("Ship");
         signIn(desktop);
         WAIT_FOR_EQUAL(desktop.read("Ship outcome").section('\n', 0, 0),
-                       "The Space tester/maze was not shipped from this project, and would have 2 files "
-                       "(README.md, level.yaml) replaced. tester/maze is private, and would become public.");
+                       "The Space tester/maze was not shipped from this project, and would have 1 file "
+                       "(level.yaml) replaced. tester/maze is private, and would become public.");
         desktop.click("Cancel");
         WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.\nNothing was changed on the Hub.");
         QCOMPARE(m_hub->ask(state), "[[true,2]]");

@@ -105,7 +105,7 @@ QByteArray birthMarkOf(const QString &path)
     if (statx(AT_FDCWD, name, 0, STATX_INO | STATX_BTIME, &file) != 0)
         return {};
     // The number alone is given out again at once. The device's may change with a restart.
-    const QByteArray number = QByteArray::number(file.stx_ino) + ' ';
+    QByteArray number = QByteArray::number(file.stx_ino) + ' ';
     if ((file.stx_mask & STATX_BTIME) != 0)
         return number + QByteArray::number(file.stx_btime.tv_sec) + '.'
                + QByteArray::number(file.stx_btime.tv_nsec);
