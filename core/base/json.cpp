@@ -3,11 +3,37 @@
 #include "quickjson.h"
 #include "text.h"
 
+#include <QRegularExpression>
+
+#include <charconv>
 #include <unordered_map>
 #include <vector>
 
 namespace es {
 namespace {
+
+/// Random, so that no text or value of anybody's has them.
+constexpr std::uint64_t bigIntegerSubtype = 7'316'209'484'125'733'059;
+constexpr std::string_view bigIntegerPrefix = "integer-7316209484125733059:";
+
+bool exceeds64Bits(std::string_view digits)
+{
+    std::int64_t negative = 0;
+    std::uint64_t positive = 0;
+    const char *end = digits.data() + digits.size();
+    return (digits.starts_with('-') ? std::from_chars(digits.data(), end, negative)
+                                    : std::from_chars(digits.data(), end, positive))
+               .ec
+           == std::errc::result_out_of_range;
+}
+
+void turnBigIntegersIntoTexts(Json &value)
+{
+    if (isBigInteger(value))
+        value = std::string(bigIntegerPrefix).append(value.get_binary().begin(), value.get_binary().end());
+    for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item)
+        turnBigIntegersIntoTexts(*item);
+}
 
 /// Builds a Json from parser events. nlohmann's own builder searches every earlier key for each new one,
 /// and copies a whole object whenever it grows.
@@ -23,8 +49,15 @@ public:
     bool boolean(bool value) override { return add(value); }
     bool number_integer(number_integer_t value) override { return add(value); }
     bool number_unsigned(number_unsigned_t value) override { return add(value); }
-    bool number_float(number_float_t value, const string_t & /*text*/) override { return add(value); }
-    bool string(string_t &value) override { return add(std::move(value)); }
+    bool number_float(number_float_t value, const string_t &text) override
+    {
+        return text.find_first_not_of("-0123456789") == string_t::npos ? add(bigInteger(text)) : add(value);
+    }
+    bool string(string_t &value) override
+    {
+        return value.starts_with(bigIntegerPrefix) ? add(bigInteger(value.substr(bigIntegerPrefix.size())))
+                                                   : add(std::move(value));
+    }
     bool binary(binary_t & /*value*/) override { return false; }
     bool start_object(std::size_t /*size*/) override { return open(); }
     bool start_array(std::size_t /*size*/) override { return open(); }
@@ -115,6 +148,35 @@ const Json *findMember(const Json &object, std::string_view key)
 
 } // namespace
 
+Json bigInteger(std::string_view digits)
+{
+    return Json::binary({digits.begin(), digits.end()}, bigIntegerSubtype);
+}
+
+long double approximateValueOf(const Json &bigInteger)
+{
+    return std::strtold(dumpJson(bigInteger).c_str(), nullptr);
+}
+
+std::string withBigIntegersAsTexts(std::string_view json)
+{
+    std::string result;
+    for (bool isInText = false; !json.empty();) {
+        const bool isNumber = !isInText && (json[0] == '-' || (json[0] >= '0' && json[0] <= '9'));
+        const std::string_view token = json.substr(0, isNumber ? json.find_first_not_of("-+.eE0123456789")
+                                                      : json[0] == '\\' ? 2
+                                                                        : 1);
+        isInText = isInText != (token == "\"");
+        if (isNumber && token.find_first_not_of("0123456789", 1) == std::string_view::npos
+            && exceeds64Bits(token))
+            result.append(1, '"').append(bigIntegerPrefix).append(token).append(1, '"');
+        else
+            result.append(token);
+        json.remove_prefix(token.size());
+    }
+    return result;
+}
+
 Result<Json> parseJson(std::string_view text, int deepest)
 {
     // The parser would take a NUL for the end, and ignore what follows.
@@ -123,9 +185,13 @@ Result<Json> parseJson(std::string_view text, int deepest)
     if (std::optional<Json> value = parseSmallJson(text, deepest))
         return std::move(*value);
     JsonBuilder builder(deepest);
-    if (!Json::sax_parse(text.data(), text.data() + text.size(), &builder))
-        return fail(ErrorCode::InvalidInput, "Invalid JSON: " + builder.problem);
-    return std::move(builder.root);
+    if (Json::sax_parse(text.data(), text.data() + text.size(), &builder))
+        return std::move(builder.root);
+    // The parser refuses an integer that is too large even for a double.
+    if (JsonBuilder again(deepest);
+        builder.problem.contains("number overflow") && Json::sax_parse(withBigIntegersAsTexts(text), &again))
+        return std::move(again.root);
+    return fail(ErrorCode::InvalidInput, "Invalid JSON: " + builder.problem);
 }
 
 Result<Json> parseJson(const QString &text)
@@ -135,7 +201,17 @@ Result<Json> parseJson(const QString &text)
 
 std::string dumpJson(const Json &value, int indent)
 {
-    return value.dump(indent, ' ', false, Json::error_handler_t::replace);
+    const auto dump = [indent](const Json &json) {
+        return json.dump(indent, ' ', false, Json::error_handler_t::replace);
+    };
+    static const std::string subtype = std::to_string(bigIntegerSubtype);
+    std::string text = dump(value);
+    if (text.find(subtype) == std::string::npos)
+        return text;
+    Json withTexts = value;
+    turnBigIntegersIntoTexts(withTexts);
+    static const QRegularExpression quoted(compose(R"re("%1(-?\d+)")re", bigIntegerPrefix));
+    return toQString(dump(withTexts)).replace(quoted, R"(\1)").toStdString();
 }
 
 QString jsonText(const Json &value, int indent)

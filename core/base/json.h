@@ -17,6 +17,18 @@ namespace es {
 /// Keeps the order of keys, and 1.0 apart from 1. Beware that `Json{x}` is a list holding x.
 using Json = nlohmann::ordered_json;
 
+/// An integer beyond 64 bits keeps its digits as a binary value, which JSON has no other use for. It is
+/// written as the number that it is.
+Json bigInteger(std::string_view digits);
+inline bool isBigInteger(const Json &value)
+{
+    return value.is_binary();
+}
+/// The nearest number to one.
+long double approximateValueOf(const Json &bigInteger);
+/// For a parser that refuses them: JSON with each such integer as a text.
+std::string withBigIntegersAsTexts(std::string_view json);
+
 /// Parses in linear time and refuses nesting past `deepest`. Of two equal keys the last wins.
 Result<Json> parseJson(std::string_view text, int deepest = limits::nesting);
 Result<Json> parseJson(const QString &text);

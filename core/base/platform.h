@@ -41,6 +41,8 @@ void killGroup(const QProcess &process);
 
 /// The bytes of memory that a process and all below it hold for themselves. 0 if that cannot be told.
 qint64 memoryOfProcessTree(qint64 processId);
+/// The files and sockets that they have open. 0 if that cannot be told.
+qint64 descriptorsOfProcessTree(qint64 processId);
 
 enum class StopSignal { Interrupt, Terminate };
 

@@ -7,7 +7,6 @@
 #include <QPointer>
 #include <QSslConfiguration>
 #include <QTcpSocket>
-#include <QTimer>
 
 namespace es {
 
@@ -18,8 +17,11 @@ SocketLink::SocketLink(QObject *parent) : QObject(parent)
     connect(&m_socket, &QWebSocket::connected, this, [this] {
         m_wasOpen = true;
         limitUnsentBytes();
+        // Proxies close a socket that is silent for a minute, and a model may think for longer.
+        m_pings.start(std::chrono::seconds(15));
         emit opened();
     });
+    m_pings.callOnTimeout(this, [this] { m_socket.ping(); });
     connect(&m_socket, &QWebSocket::textMessageReceived, this, &SocketLink::received);
     connect(&m_socket, &QWebSocket::binaryMessageReceived, this, [this](const QByteArray &bytes) {
         emit received(compose("(a binary message of %1)", byteSize(bytes.size())));
@@ -73,6 +75,7 @@ void SocketLink::send(const std::string &message)
 void SocketLink::abort()
 {
     m_hasEnded = true;
+    m_pings.stop();
     m_socket.disconnect(this);
     // Later, because this may be inside one of the socket's own signals.
     QTimer::singleShot(0, &m_socket, &QWebSocket::abort);

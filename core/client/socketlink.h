@@ -2,6 +2,7 @@
 
 #include "connection.h"
 
+#include <QTimer>
 #include <QWebSocket>
 
 namespace es {
@@ -32,6 +33,7 @@ private:
     Error closingReason() const;
 
     QWebSocket m_socket{QString(), QWebSocketProtocol::VersionLatest, this};
+    QTimer m_pings{this};
     QUrl m_root;
     bool m_wasOpen = false;
     bool m_hasEnded = false;

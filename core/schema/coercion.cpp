@@ -40,9 +40,8 @@ Converted toInteger(const Json &value)
     if (!match.hasMatch())
         return mismatch("int_parsing",
                         "Input should be a valid integer, unable to parse string as an integer");
-    bool fits = false;
-    const std::int64_t integer = match.captured(1).toLongLong(&fits);
-    return fits ? Json(integer) : tooLarge();
+    static const QRegularExpression lead(R"(\A\+|(?<!\d)0+(?=\d))");
+    return parseJson(match.captured(1).remove(lead)).value_or(nullptr);
 }
 
 Converted toNumber(const Json &value)

@@ -70,6 +70,8 @@ private:
     static std::optional<Json> number(const Json &source, std::string_view keyword)
     {
         const Json &value = member(source, keyword);
+        if (isBigInteger(value))
+            return std::make_optional<Json>(static_cast<double>(approximateValueOf(value)));
         return value.is_number() ? std::make_optional<Json>(value) : std::nullopt;
     }
 

@@ -30,6 +30,8 @@ std::string pythonText(const Json &value)
 /// Wide enough to hold every 64-bit integer exactly, signed or not.
 long double exactNumber(const Json &number)
 {
+    if (isBigInteger(number))
+        return approximateValueOf(number);
     if (number.is_number_unsigned())
         return static_cast<long double>(number.get<std::uint64_t>());
     return number.is_number_integer() ? static_cast<long double>(number.get<std::int64_t>())
@@ -65,6 +67,8 @@ public:
 private:
     static bool hasType(const Schema &schema, const Json &value, bool lenient)
     {
+        if (isBigInteger(value))
+            return schema.allows(JsonType::Integer) || schema.allows(JsonType::Number);
         if (value.is_number()) {
             // When lenient, 2.0 goes on to be converted, so that an integer field always holds an integer.
             const bool whole = value.is_number_integer()
@@ -98,7 +102,7 @@ private:
     {
         if (schema.choices)
             checkChoice(*schema.choices, value, input);
-        if (value.is_number())
+        if (value.is_number() || isBigInteger(value))
             checkNumber(schema, exactNumber(value), input);
         else if (value.is_string())
             checkString(schema, value);

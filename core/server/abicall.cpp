@@ -38,6 +38,14 @@ int readInteger(const es_value *value, std::int64_t *result)
     return 1;
 }
 
+double readNumber(const es_value *value)
+{
+    const Json &number = unwrap(value);
+    if (isBigInteger(number))
+        return static_cast<double>(approximateValueOf(number));
+    return number.is_number() ? number.get<double>() : 0;
+}
+
 const es_value *itemAt(const es_value *container, std::size_t index)
 {
     if (const auto *entry = entryAt(container, index))
@@ -62,8 +70,7 @@ constexpr es_host hostFunctions{
     .is_null = [](const es_value *value) -> int { return unwrap(value).is_null(); },
     .read_boolean = [](const es_value *value) -> int { return unwrap(value) == true; },
     .read_integer = readInteger,
-    .read_number =
-        [](const es_value *value) { return unwrap(value).is_number() ? unwrap(value).get<double>() : 0; },
+    .read_number = readNumber,
     .read_text = [](const es_value *value) { return lend(unwrap(value).get_ptr<const std::string *>()); },
     .count = [](const es_value *value) { return unwrap(value).is_structured() ? unwrap(value).size() : 0; },
     .item = itemAt,

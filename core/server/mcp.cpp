@@ -7,6 +7,8 @@
 namespace es::mcp {
 namespace {
 
+constexpr std::array<std::string_view, 4> versions{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
+
 Json success(const Json &id, Json result)
 {
     return {{"jsonrpc", "2.0"}, {"id", id}, {"result", std::move(result)}};
@@ -14,12 +16,9 @@ Json success(const Json &id, Json result)
 
 Json initialize(const Request &request, const Environment &environment)
 {
-    constexpr std::array<std::string_view, 4> versions{"2025-11-25", "2025-06-18", "2025-03-26",
-                                                       "2024-11-05"};
     const std::string wanted = stringOf(member(request.params, "protocolVersion"));
     Json result;
-    result["protocolVersion"] =
-        std::ranges::count(versions, wanted) > 0 ? std::string_view(wanted) : versions[0];
+    result["protocolVersion"] = speaks(wanted) ? std::string_view(wanted) : versions[0];
     result["capabilities"] = Json::object();
     if (!environment.tools.empty())
         result["capabilities"]["tools"]["listChanged"] = false;
@@ -37,14 +36,20 @@ Json listTools(const Request &request, const Environment &environment)
     return success(request.id, {{"tools", std::move(tools)}});
 }
 
-Json callTool(const Request &request, Session &session)
+Json callTool(const Request &request, const Scope &scope)
 {
     const std::string name = stringOf(member(request.params, "name"));
     if (name.empty())
         return errorResponse(request.id, InvalidParams, "Missing 'name' in params");
-    const Answer<ToolOutcome> outcome = session.callTool(name, member(request.params, "arguments"));
+    const Answer<ToolOutcome> outcome = scope.session->callTool(name, member(request.params, "arguments"));
     if (!outcome)
         return errorResponse(request.id, InternalError, outcome.error().message);
+    if (scope.isStandardClient && outcome->errorType == "tool_not_found")
+        return errorResponse(request.id, InvalidParams, outcome->errorMessage);
+    if (scope.isStandardClient && !outcome->errorType.empty()) {
+        const Json text{{"type", "text"}, {"text", outcome->errorMessage}};
+        return success(request.id, {{"content", Json::array({text})}, {"isError", true}});
+    }
     if (!outcome->errorType.empty())
         return errorResponse(request.id, InternalError, outcome->errorMessage);
 
@@ -76,6 +81,11 @@ Json closeSession(const Request &request, const Scope &scope)
 }
 
 } // namespace
+
+bool speaks(std::string_view protocolVersion)
+{
+    return std::ranges::count(versions, protocolVersion) > 0;
+}
 
 tl::expected<Request, Json> readRequest(const Result<Json> &message)
 {
@@ -109,8 +119,7 @@ Json answer(const Request &request, const Scope &scope)
         return errorResponse(request.id, MethodNotFound, "Method not found: " + request.method);
     if (scope.environment.tools.empty())
         return errorResponse(request.id, InternalError, "Environment does not support MCP");
-    return request.method == "tools/list" ? listTools(request, scope.environment)
-                                          : callTool(request, *scope.session);
+    return request.method == "tools/list" ? listTools(request, scope.environment) : callTool(request, scope);
 }
 
 ReplySummary summaryOf(const Request *request, const Json &response)

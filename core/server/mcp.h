@@ -35,7 +35,11 @@ struct Scope
     /// Must be given if the request needsSession().
     Session *session = nullptr;
     std::string_view sessionId = {};
+    /// It has made MCP's handshake, and so reads a tool's failure from `isError`. OpenEnv's clients do not.
+    bool isStandardClient = false;
 };
+
+bool speaks(std::string_view protocolVersion);
 
 /// The error is the response to send.
 tl::expected<Request, Json> readRequest(const Result<Json> &message);

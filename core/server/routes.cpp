@@ -50,6 +50,30 @@ Answer<Json> readObject(const QByteArray &body, bool required)
     return std::move(*value);
 }
 
+constexpr QByteArrayView cookieName = "envstudio_session=";
+
+QByteArray sessionIdIn(const HttpRequest &request)
+{
+    return request.headers.value("x-session-id", request.headers.value("mcp-session-id"));
+}
+
+std::string cookieIn(const HttpRequest &request)
+{
+    for (const QByteArray &cookie : request.headers.value("cookie").split(';')) {
+        if (cookie.trimmed().startsWith(cookieName))
+            return cookie.trimmed().mid(cookieName.size()).toStdString();
+    }
+    return {};
+}
+
+/// To go on in a new episode would give a reward that belongs to none of the client's.
+auto refuseWithoutEpisode()
+{
+    return refuse("SESSION_ERROR",
+                  "This session has no episode. It was never reset, has expired, or was lost "
+                  "in a restart. Call /reset first.");
+}
+
 HttpResponse postReset(Session &session, const QByteArray &body)
 {
     return resultResponse(readObject(body, false)
@@ -67,6 +91,8 @@ HttpResponse postStep(Session &session, const QByteArray &body)
     }
     if (!request)
         return HttpResponse::refusing(locatedInBody(request.error()));
+    if (!session.wasReset() && member((*request)["action"], "type") != "list_tools")
+        return HttpResponse::refusing(refuseWithoutEpisode().value());
     return resultResponse(session.step(std::move((*request)["action"])));
 }
 
@@ -178,7 +204,9 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
         else if (accepts("GET"))
             respond(std::move(*page));
     } else if (request.method == "DELETE" && request.headers.contains("mcp-session-id")) {
-        m_pool->close(request.headers["mcp-session-id"].toStdString());
+        const std::string id = request.headers["mcp-session-id"].toStdString();
+        m_pool->close(id);
+        std::erase(m_unusedMcpIds, id);
         respond({204});
     } else if (accepts("POST")) {
         postMcp(request, respond);
@@ -203,14 +231,57 @@ HttpResponse Routes::metrics() const
 void Routes::playInSession(const HttpRequest &request, const Respond &respond, ReplySummary::Kind kind,
                            SessionWork work)
 {
-    const Answer<SessionPool::Handle> serial = sessionFor(request);
-    if (!serial)
-        return respond(HttpResponse::refusing(serial.error()));
-    runOn(**serial, request, respond, [kind, work = std::move(work)](Session &session) {
+    SessionWork counted = [kind, work = std::move(work)](Session &session) {
         HttpResponse response = work(session);
         response.summary.kind = kind;
         return response;
-    });
+    };
+    if (kind == ReplySummary::Reset && sessionIdIn(request).isEmpty())
+        return postUnnamedReset(request, respond, std::move(counted));
+    const Answer<SessionPool::Handle> serial = sessionFor(request, kind == ReplySummary::Reset);
+    if (!serial)
+        return respond(HttpResponse::refusing(serial.error()));
+    runOn(**serial, request, respond, std::move(counted));
+}
+
+void Routes::postUnnamedReset(const HttpRequest &request, const Respond &respond, SessionWork work)
+{
+    const UnnamedSessions::Entry entry = m_pool->unnamed().begin(cookieIn(request));
+    runOn(*entry.session, request, respond,
+          [cookie = entry.cookie, pool = m_pool, work = std::move(work)](Session &session) {
+              HttpResponse response = work(session);
+              // A reset that fails leaves the episode that was being shared as it was.
+              if (!session.wasReset())
+                  pool->unnamed().drop(cookie);
+              else
+                  response.headers.emplace_back("set-cookie", cookieName.toByteArray() + cookie.c_str()
+                                                                  + "; HttpOnly; SameSite=Lax");
+              return response;
+          });
+}
+
+std::optional<HttpResponse> Routes::checkMcpHeaders(const HttpRequest &request) const
+{
+    const auto refusal = [](int status, const std::string &message) {
+        HttpResponse response = callResponse(nullptr, mcp::errorResponse({}, mcp::InvalidRequest, message));
+        response.status = status;
+        return response;
+    };
+    if (const std::string version = request.headers.value("mcp-protocol-version").toStdString();
+        !version.empty() && !mcp::speaks(version))
+        return refusal(400, "This server does not speak that version of MCP.");
+    if (const std::string id = request.headers.value("mcp-session-id").toStdString();
+        !id.empty() && !m_pool->find(id) && std::ranges::count(m_unusedMcpIds, id) == 0)
+        return refusal(404, "This session has ended. Initialize a new one.");
+    return std::nullopt;
+}
+
+// It takes a slot only once it is used.
+std::string Routes::issueMcpId()
+{
+    if (std::ssize(m_unusedMcpIds) == limits::sessions)
+        m_unusedMcpIds.pop_front();
+    return m_unusedMcpIds.emplace_back(newId());
 }
 
 void Routes::postMcp(const HttpRequest &request, const Respond &respond)
@@ -218,6 +289,9 @@ void Routes::postMcp(const HttpRequest &request, const Respond &respond)
     const auto call = mcp::readRequest(parseJson(bodyText(request.body)));
     if (!call)
         return respond(callResponse(nullptr, call.error()));
+    if (std::optional<HttpResponse> refusal =
+            call->method == "initialize" ? std::nullopt : checkMcpHeaders(request))
+        return respond(std::move(*refusal));
     if (call->isNotification())
         return respond({202});
 
@@ -229,29 +303,37 @@ void Routes::postMcp(const HttpRequest &request, const Respond &respond)
 
     if (!call->needsSession()) {
         HttpResponse response = callResponse(&*call, mcp::answer(*call, {*m_environment, m_pool.get()}));
-        // MCP clients send this back, and so get an episode each. It takes a slot only once it is used.
+        // MCP clients send this back, and so get an episode each.
         if (call->method == "initialize")
-            response.headers.emplace_back("mcp-session-id", QByteArray::fromStdString(newId()));
+            response.headers.emplace_back("mcp-session-id", QByteArray::fromStdString(issueMcpId()));
         return respond(std::move(response));
     }
 
     const Answer<SessionPool::Handle> serial = named                    ? named
                                                : call->createsSession() ? m_pool->open(newId())
-                                                                        : sessionFor(request);
+                                                                        : sessionFor(request, true);
     if (!serial)
         return respond(callResponse(&*call, mcp::errorResponse(call->id, serial.error())));
-    runOn(**serial, request, respond, [call = *call, pool = m_pool, id = (*serial)->id()](Session &session) {
-        return callResponse(&call, mcp::answer(call, {session.environment(), pool.get(), &session, id}));
-    });
+    std::erase(m_unusedMcpIds, (*serial)->id());
+    runOn(**serial, request, respond,
+          [call = *call, pool = m_pool, id = (*serial)->id(),
+           isStandard = request.headers.contains("mcp-session-id")](Session &session) {
+              return callResponse(
+                  &call, mcp::answer(call, {session.environment(), pool.get(), &session, id, isStandard}));
+          });
 }
 
-Answer<SessionPool::Handle> Routes::sessionFor(const HttpRequest &request)
+Answer<SessionPool::Handle> Routes::sessionFor(const HttpRequest &request, bool mayOpen)
 {
     constexpr qsizetype longestId = 255;
-    const QByteArray id = request.headers.value("x-session-id", request.headers.value("mcp-session-id"));
+    const std::string id = sessionIdIn(request).toStdString();
     if (id.size() > longestId)
         return refuse("SESSION_ERROR", "A session id is longer than the limit of 255 characters");
-    return id.isEmpty() ? m_pool->defaultSession() : m_pool->open(id.toStdString());
+    if (!id.empty() && mayOpen)
+        return m_pool->open(id);
+    if (SessionPool::Handle found = id.empty() ? m_pool->unnamed().find(cookieIn(request)) : m_pool->find(id))
+        return found;
+    return refuseWithoutEpisode();
 }
 
 } // namespace es

@@ -4,6 +4,8 @@
 #include "serveroptions.h"
 #include "sessionpool.h"
 
+#include <deque>
+
 namespace es {
 
 /// The HTTP side of the protocol.
@@ -25,7 +27,10 @@ private:
     void playInSession(const HttpRequest &request, const Respond &respond, ReplySummary::Kind kind,
                        SessionWork work);
     void postMcp(const HttpRequest &request, const Respond &respond);
-    Answer<SessionPool::Handle> sessionFor(const HttpRequest &request);
+    void postUnnamedReset(const HttpRequest &request, const Respond &respond, SessionWork work);
+    std::optional<HttpResponse> checkMcpHeaders(const HttpRequest &request) const;
+    std::string issueMcpId();
+    Answer<SessionPool::Handle> sessionFor(const HttpRequest &request, bool mayOpen);
 
     EnvironmentSource m_source;
     /// The one that `m_documents` describe.
@@ -33,6 +38,8 @@ private:
     std::shared_ptr<SessionPool> m_pool;
     const ServerOptions &m_options;
     QHash<QString, std::string> m_documents;
+    /// The ids that `initialize` has handed out and that have no session yet, the oldest first.
+    std::deque<std::string> m_unusedMcpIds;
 };
 
 } // namespace es

@@ -103,7 +103,9 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
 
 SessionPool::Handle Server::session(const std::string &id) const
 {
-    return id == m_pool->defaultSession()->id() ? m_pool->defaultSession() : m_pool->find(id);
+    const std::vector<SessionPool::Handle> unnamed = m_pool->unnamed().all();
+    const auto found = std::ranges::find(unnamed, id, &SerialSession::id);
+    return found == unnamed.end() ? m_pool->find(id) : *found;
 }
 
 void Server::visit(SessionPool::Handle session, SerialSession::Task task) const

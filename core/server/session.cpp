@@ -52,7 +52,9 @@ Answer<StepResult> Session::reset(Json arguments)
         close();
         m_environment = std::move(latest);
     }
-    return begin(std::move(arguments));
+    Answer<StepResult> begun = begin(std::move(arguments));
+    m_wasReset = m_wasReset || begun.has_value();
+    return begun;
 }
 
 Answer<StepResult> Session::begin(Json arguments)

@@ -58,6 +58,8 @@ public:
 
     const Environment &environment() const { return *m_environment; }
 
+    /// A client has begun its episode, and not a step or a request for the state.
+    bool wasReset() const { return m_wasReset; }
     const SessionProgress &progress() const { return m_progress; }
     /// Nothing before the first reset.
     std::optional<Sighting> sighting();
@@ -80,6 +82,7 @@ private:
     std::optional<StepResult> m_latest;
     std::string m_episodeId;
     std::int64_t m_stepCount = 0;
+    bool m_wasReset = false;
     Json m_latestInput;
     SessionProgress m_progress;
     std::function<bool(Sighting)> m_observer;

@@ -39,7 +39,8 @@ SessionPool::Handle SessionPool::find(const std::string &id) const
 std::vector<SessionPool::Handle> SessionPool::sessions() const
 {
     const std::scoped_lock lock(m_mutex);
-    std::vector<Handle> all(m_defaultSession->progress().turns > 0 ? 1 : 0, m_defaultSession);
+    std::vector<Handle> all = m_unnamed.all();
+    std::erase_if(all, [](const Handle &session) { return session->progress().turns == 0; });
     for (const auto &[id, entry] : m_entries)
         all.push_back(entry.session);
     return all;
@@ -87,6 +88,7 @@ void SessionPool::closeIdle(std::chrono::milliseconds idleTime)
 {
     const std::scoped_lock lock(m_mutex);
     const auto cutoff = SerialSession::Clock::now() - idleTime;
+    m_unnamed.closeIdle(cutoff);
     for (auto entry = m_entries.begin(); entry != m_entries.end();) {
         const bool isIdle = !entry->second.attached && entry->second.session->lastActive() < cutoff;
         entry = isIdle ? erase(entry, "The session was silent for too long") : std::next(entry);
@@ -103,7 +105,8 @@ int SessionPool::countUnfinished(std::chrono::milliseconds time) const
 {
     const std::scoped_lock lock(m_mutex);
     const auto cutoff = SerialSession::Clock::now() - time;
-    int unfinished = m_defaultSession->lastActive() > cutoff ? 1 : 0;
+    auto unfinished = static_cast<int>(std::ranges::count_if(
+        m_unnamed.all(), [&](const Handle &session) { return session->lastActive() > cutoff; }));
     for (const auto &[id, entry] : m_entries) {
         if (entry.attached || entry.session->progress().isInEpisode || entry.session->lastActive() > cutoff)
             ++unfinished;

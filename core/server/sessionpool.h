@@ -1,7 +1,7 @@
 #pragma once
 
 #include "monitor.h"
-#include "serialsession.h"
+#include "unnamedsessions.h"
 
 #include <unordered_map>
 
@@ -21,9 +21,8 @@ public:
     /// The session `id`, made if it is new. It lasts until it is closed or found idle.
     Answer<Handle> open(const std::string &id);
     Handle find(const std::string &id) const;
-    /// The episode of requests that name no session. It takes no slot, so curl cannot lock a trainer out.
-    const Handle &defaultSession() const { return m_defaultSession; }
-    /// With the default one, once that has been played.
+    UnnamedSessions &unnamed() { return m_unnamed; }
+    /// With the unnamed ones that have been played.
     std::vector<Handle> sessions() const;
 
     /// For a WebSocket: the existing session `id` or, without an id, a new one that ends with the socket.
@@ -58,8 +57,8 @@ private:
     void announceCount() const;
 
     const EnvironmentSource m_source;
-    const Handle m_defaultSession = std::make_shared<SerialSession>(m_source, "HTTP, no session id");
     const int m_capacity;
+    UnnamedSessions m_unnamed{m_source, std::max(1, m_capacity)};
     const std::function<void(int)> m_countChanged;
     Monitor m_monitor;
     std::atomic_bool m_isStopping = false;

@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 import httpx
 import pytest
 from openenv.core.generic_client import GenericEnvClient
+from openenv.core.mcp_client import MCPToolClient
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -172,6 +173,7 @@ def test_when_one_of_three_is_killed_only_its_sessions_end(deploy, endless_image
 def test_plain_http_stays_on_its_replica_and_a_stopping_one_lets_sessions_finish(deploy, endless_image):
     url = succeeded(deploy(endless_image, "--replicas", 2, "--drain-timeout", PATIENCE))
     for headers in ({}, {"X-Session-Id": "a"}, {"X-Session-Id": "b"}, {"X-Session-Id": "c"}):
+        httpx.post(url + "/reset", headers=headers)
         for _ in range(5):
             httpx.post(url + "/step", json={"action": UP}, headers=headers)
         assert httpx.get(url + "/state", headers=headers).json()["step_count"] == 5
@@ -180,6 +182,15 @@ def test_plain_http_stays_on_its_replica_and_a_stopping_one_lets_sessions_finish
         assert json.loads(attached.recv(PATIENCE))["data"]["step_count"] == 5
     for name in "abc":
         assert httpx.delete(url + "/mcp", headers={"Mcp-Session-Id": name}).status_code == 204
+    for _ in range(4):
+        with MCPToolClient(base_url=url, mode="production").sync() as client:
+            client.reset()
+        standard = {"Accept": "application/json, text/event-stream"}
+        call = {"jsonrpc": "2.0", "id": 1, "method": "initialize"}
+        standard["Mcp-Session-Id"] = httpx.post(url + "/mcp", json=call, headers=standard).headers[
+            "mcp-session-id"
+        ]
+        assert httpx.post(url + "/mcp", json=call | {"method": "ping"}, headers=standard).status_code == 200
 
     leaving = deploy.replicas()[0]
     trainers = [Trainer(url) for _ in range(2)]

@@ -32,12 +32,14 @@ private slots:
         const auto server = startServer(builtIn("grid_world"), {.maxSessions = 1});
         RawClient first(*server);
         RawClient second(*server);
+        first.ask("POST /reset");
+        first.ask("POST /reset", {}, "X-Session-Id: a\r\n");
         QCOMPARE(rowAfterStep(first), "1");
         QCOMPARE(rowAfterStep(second), "2");
         QCOMPARE(rowAfterStep(first, "X-Session-Id: a\r\n"), "1");
         QCOMPARE(rowAfterStep(second, "x-session-id: a\r\n"), "2");
         QCOMPARE(rowAfterStep(first), "3");
-        const RawClient::Response full = first.ask("GET /state", {}, "X-Session-Id: b\r\n");
+        const RawClient::Response full = first.ask("POST /reset", {}, "X-Session-Id: b\r\n");
         QCOMPARE(full.status, 503);
         VERIFY_CONTAINS(full.body, "CAPACITY_REACHED");
     }
@@ -140,11 +142,12 @@ private slots:
         const auto server = startServer(probeEnvironment());
         const Gate gate;
         RawClient client(*server);
+        client.ask("POST /reset");
         client.send(RawClient::request("POST /step", stepBody(gate.action()))
                     + RawClient::request("GET /health")
                     + RawClient::request("GET /nothing", {}, "Connection: close\r\n"));
         WAIT_UNTIL(gate.isReached());
-        QCOMPARE(RawClient(*server).ask("GET /state", {}, "X-Session-Id: other\r\n").status, 200);
+        QCOMPARE(RawClient(*server).ask("POST /reset", {}, "X-Session-Id: other\r\n").status, 200);
         gate.open();
         VERIFY_CONTAINS(client.receive().body, "observation");
         VERIFY_CONTAINS(client.receive().body, "healthy");
@@ -168,6 +171,7 @@ private slots:
         for (int round = 0; round < 5; ++round) {
             const Gate gate;
             RawClient client(*server);
+            client.ask("POST /reset");
             client.send(RawClient::request("POST /step", stepBody(gate.action())));
             WAIT_UNTIL(gate.isReached());
             client.abort();
@@ -180,6 +184,7 @@ private slots:
     {
         const auto server = startServer(probeEnvironment());
         RawClient client(*server);
+        client.ask("POST /reset");
         const RawClient::Response response = client.ask("POST /step", stepBody({{"command", "throw"}}));
         QCOMPARE(response.status, 500);
         VERIFY_CONTAINS(response.body, "broken on purpose");

@@ -61,11 +61,17 @@ private slots:
     void drainingWaitsForSocketsAndUnfinishedEpisodes()
     {
         const auto server = startServer(probeEnvironment());
+        QStringList started;
         const auto overHttp = [&](const char *id, const char *command) {
-            return RawClient(*server)
-                .ask("POST /step", jsonText({{"action", {{"command", command}}}}).toUtf8(),
-                     QByteArray("X-Session-Id: ") + id + "\r\n")
-                .status;
+            RawClient client(*server);
+            const QByteArray named = QByteArray("X-Session-Id: ") + id + "\r\n";
+            const int status = started.contains(id) ? 200 : client.ask("POST /reset", {}, named).status;
+            started.append(id);
+            return status != 200 ? status
+                                 : client
+                                       .ask("POST /step",
+                                            jsonText({{"action", {{"command", command}}}}).toUtf8(), named)
+                                       .status;
         };
         SocketClient socket(*server);
         QVERIFY(socket.isAlive());

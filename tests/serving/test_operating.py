@@ -145,6 +145,7 @@ def test_promtool_would_notice_a_fault():
 def test_http_and_tool_calls_are_counted_as_steps():
     call = {"name": "echo_message", "arguments": {"message": "hi"}}
     with hosting("echo") as server:
+        httpx.post(server.url + "/reset")
         httpx.post(
             server.url + "/mcp", json={"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": call}
         )

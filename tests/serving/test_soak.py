@@ -61,6 +61,7 @@ class Soak:
 
     async def _over_http(self, name, chance, client):
         named = {"X-Session-Id": name}
+        await client.post("/reset", headers=named)
         for text in self._texts(name, chance)[:5]:
             answer = await client.post("/step", json={"action": self.action(text)}, headers=named)
             assert self.heard(answer.json()["observation"]) == text

@@ -159,7 +159,7 @@ private slots:
         Json page = pictured(form(), "", 0);
         page["html"] = page["app_state"] = "unseen";
         const Json result{{"observation", page}};
-        Conversation conversation(functions, result);
+        Conversation conversation(functions, {}, result, false);
         for (int step = 0; step < 5; ++step) {
             conversation.addStep(gotoAction("/"), {}, result);
             conversation.dropOldPages();

@@ -57,6 +57,79 @@ def step(action: dict):
 """
 
 
+def seeded_app(body, reset='{"observation": {"seed": app.seed}}'):
+    """A plain server. Each step runs `body`, which sees `seed` and `action`, and may change `reply`."""
+    return f"""
+import json, os, sqlite3, time
+from fastapi import FastAPI, HTTPException, Response
+from pydantic import BaseModel
+app = FastAPI()
+
+class Reset(BaseModel):
+    seed: int = 0
+
+@app.post("/reset")
+def reset(given: Reset):
+    app.seed, app.steps = given.seed, 0
+    return {reset}
+
+@app.post("/step")
+def step(action: dict):
+    seed, app.steps = app.seed, app.steps + 1
+    reply = {{"observation": {{}}, "reward": 0.0, "done": True}}
+{textwrap.indent(textwrap.dedent(body), "    ")}
+    return Response(json.dumps(reply), media_type="application/json")
+"""
+
+
+def framework_app(action="pick: int = Field(ge=0, le=3)", reset="pass", step="pass", arguments="**kwargs"):
+    """An app on OpenEnv's server. `reset` and `step` are bodies, which may change the dictionary `seen`."""
+
+    def body(text):
+        return textwrap.indent(textwrap.dedent(text), " " * 8)
+
+    return f"""
+import random, tempfile, time
+from typing import Literal
+from openenv.core.env_server import Action, Environment, Observation, State, create_app
+from pydantic import Field
+KEPT = []
+
+class Act(Action):
+    {action}
+
+class Obs(Observation):
+    text: str = ""
+    message: str = ""
+    legal_actions: list[int] = []
+
+class Game(Environment):
+    SUPPORTS_CONCURRENT_SESSIONS = True
+    _state = State()
+
+    def reset(self, seed=None, episode_id=None, {arguments}):
+        self._state, seen = State(episode_id=episode_id), {{}}
+{body(reset)}
+        return Obs(**seen)
+
+    def step(self, action, **kwargs):
+        self._state.step_count += 1
+        seen = {{"reward": getattr(action, "pick", 0) / 3, "done": True}}
+{body(step)}
+        return Obs(**seen)
+
+    @property
+    def state(self):
+        return self._state
+
+app = create_app(Game, Act, Obs, max_concurrent_envs=16)
+"""
+
+
+def project_of(folder, app, manifest="", files=None):
+    return write_files(folder, {"openenv.yaml": "name: game\n" + manifest, "app.py": app} | (files or {}))
+
+
 def said_by(server):
     """The SAID of a plain app."""
     return httpx.post(server.url + "/reset", timeout=PATIENCE).json()["observation"]["said"]

@@ -38,7 +38,10 @@ def converse(url, messages, **options):
 
 
 def ask_http(url, method, path, body=None, session=None, headers=None):
-    """The status and the body. Unless a session is named, the request is the first of a new one."""
+    """The status and the body. Unless a session is named, the request gets a new one that is reset."""
+    if session is None and path in ("/step", "/state"):
+        session = str(uuid.uuid4())
+        ask_http(url, "POST", "/reset", session=session, headers=headers)
     response = httpx.request(
         method,
         url + path,

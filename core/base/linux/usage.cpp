@@ -37,6 +37,26 @@ double quotaOfGroup(const QString &folder)
     return numbers[0].toDouble() / std::max(1.0, numbers[1].toDouble());
 }
 
+/// QDir would follow each of thousands of links.
+qint64 countEntries(const char *folder)
+{
+    std::error_code ignored;
+    return std::distance(std::filesystem::directory_iterator(folder, ignored), {});
+}
+
+QStringList processTree(qint64 processId)
+{
+    if (processId <= 0)
+        return {};
+    QMultiHash<QString, QString> children;
+    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs, QDir::Unsorted))
+        children.insert(statusFields("/proc/" + id).value(1), id);
+    QStringList tree{QString::number(processId)};
+    for (qsizetype followed = 0; followed < tree.size();)
+        tree += children.values(tree[followed++]);
+    return tree;
+}
+
 } // namespace
 
 int coresByQuota(const QString &root)
@@ -89,33 +109,29 @@ void nameThisThread(const char *name)
 
 ProcessUsage ownUsage()
 {
-    // QDir would follow each of thousands of links.
-    const auto entriesOf = [](const char *folder) -> qint64 {
-        std::error_code ignored;
-        return std::distance(std::filesystem::directory_iterator(folder, ignored), {});
-    };
     rlimit files = {};
     getrlimit(RLIMIT_NOFILE, &files);
     return {kernelFile("/proc/self/statm").split(' ').value(1).toLongLong() * sysconf(_SC_PAGESIZE),
-            entriesOf("/proc/self/fd"), static_cast<qint64>(files.rlim_cur), entriesOf("/proc/self/task")};
+            countEntries("/proc/self/fd"), static_cast<qint64>(files.rlim_cur),
+            countEntries("/proc/self/task")};
 }
 
 qint64 memoryOfProcessTree(qint64 processId)
 {
-    if (processId <= 0)
-        return 0;
-    QMultiHash<QString, QString> children;
-    for (const QString &id : QDir("/proc").entryList({"[0-9]*"}, QDir::Dirs, QDir::Unsorted))
-        children.insert(statusFields("/proc/" + id).value(1), id);
     qint64 pages = 0;
-    QStringList tree{QString::number(processId)};
-    while (!tree.isEmpty()) {
-        const QString id = tree.takeLast();
+    for (const QString &id : processTree(processId)) {
         const QByteArrayList sizes = kernelFile("/proc/" + id + "/statm").split(' ');
         pages += sizes.value(1).toLongLong() - sizes.value(2).toLongLong();
-        tree += children.values(id);
     }
     return pages * sysconf(_SC_PAGESIZE);
+}
+
+qint64 descriptorsOfProcessTree(qint64 processId)
+{
+    qint64 count = 0;
+    for (const QString &id : processTree(processId))
+        count += countEntries(qPrintable("/proc/" + id + "/fd"));
+    return count;
 }
 
 } // namespace es::platform
