@@ -28,14 +28,11 @@ struct CollectFlags
     QString endpoint;
     std::optional<int> port;
     bool keepsLosses = false;
+    bool previews = false;
     std::optional<double> minReward;
     RolloutPush push;
-    /// With the defaults of `openenv collect`.
-    Json parameters{{"episodes", 10},
-                    {"max_steps", 9},
-                    {"temperature", 0.2},
-                    {"max_tokens", 200},
-                    {"read_states", false}};
+    /// With the defaults of `openenv collect`, but for its 200 tokens, in which no model can reason.
+    Json parameters{{"episodes", 10}, {"max_steps", 9}, {"temperature", 0.2}, {"read_states", false}};
     ConnectionFlags connection;
 };
 
@@ -109,6 +106,8 @@ Result<> collectInto(RolloutWriter &writer, EvalJob &job, const CollectFlags &fl
             printProgress("The earlier rollouts are now in " + writer.backupPath());
     });
     QObject::connect(&job, &EvalJob::episodesEnded, [&](const std::vector<qint64> &episodes) {
+        if (written)
+            check(writer.follow(*job.played()));
         for (const qint64 episode : episodes) {
             if (written)
                 check(writer.add(*job.played()->find(episode)).map([](const QString &failure) {
@@ -121,7 +120,9 @@ Result<> collectInto(RolloutWriter &writer, EvalJob &job, const CollectFlags &fl
     awaitEvalJob(job);
     if (!job.fileChanges().isEmpty())
         printProgress(job.fileChanges().summary());
-    return written.and_then([&] { return writer.sync(); }).and_then([&] { return job.outcome(); });
+    if (written && job.played() && !job.played()->outcomes().empty())
+        written = writer.follow(*job.played());
+    return written.and_then([&] { return writer.finish(); }).and_then([&] { return job.outcome(); });
 }
 
 void pushCollected(HubClient &hub, RolloutPush push, const Callback<> &done)
@@ -148,6 +149,8 @@ int collect(CollectFlags &flags)
                                : flags.keepsLosses ? std::nullopt
                                                    : std::optional(0.0);
     Result<EvalRequest> request = collectRequestOf(flags);
+    if (request && flags.previews)
+        return printPreview(*request);
     const auto writer =
         request.and_then([&](const EvalRequest &) { return RolloutWriter::open(flags.output); });
     if (!writer)
@@ -156,6 +159,7 @@ int collect(CollectFlags &flags)
     if (!scratch)
         return report(scratch.error());
     request->folder = (*scratch)->path();
+    request->knownInputs = (*writer)->knownInputs();
     request->skipped = (*writer)->skipWritten(request->settings.episodes);
 
     auto job = std::make_unique<EvalJob>(*request, nullptr);
@@ -176,8 +180,9 @@ int collect(CollectFlags &flags)
                               flags.push.dataset.id.isEmpty() ? "" : "Nothing was pushed. "));
     if (!outcome)
         return report(outcome.error());
-    if (tally.failed > 0 && tally.collected + tally.dropped == 0)
-        return report({ErrorCode::Failed, "Every episode failed."});
+    if (tally.failed + tally.unscored > 0 && tally.collected + tally.dropped == 0)
+        return report(
+            {ErrorCode::Failed, tally.failed > 0 ? "Every episode failed." : "Every episode is unscored."});
     if (flags.push.dataset.id.isEmpty())
         return Success;
     flags.push.folder = flags.output.folder;
@@ -215,8 +220,11 @@ void declareCollect(CLI::App &command, Action &action)
         ->check(CLI::Range(1, 65535).description(""));
     add("--policy", "policy", Text, "Any policy of envctl eval, in place of a provider");
     add("--temperature", "temperature", Number, "0.2 by default");
-    add("--max-tokens", "max_tokens", Integer, "In one answer; 200 by default");
-    add("--system-prompt", "prompt", Text, "For the model. It is not written to the rollouts");
+    add("--max-tokens", "max_tokens", Integer, "In one answer, with its reasoning");
+    add("--system-prompt", "prompt", Text, "For the model");
+    addShowRewards(command, flags->parameters);
+    command.add_flag("--preview", flags->previews,
+                     "Print what the model would be sent first, and play nothing");
     add("--token-budget", "token_budget", Integer, "Stop once the model has read and written this many");
     add("--max-retries", "max_retries", Integer, "How often a failed request to the model is sent again");
     add("--model-timeout", "timeout", Number, "Seconds to wait for a model's or a program's answer");

@@ -46,6 +46,7 @@ void declareSharedParameters(CLI::App &command, Json &parameters)
     command.add_flag_callback(
         "--no-functions", [&parameters] { parameters["functions"] = false; },
         "Ask the model for JSON in its text");
+    addShowRewards(command, parameters);
     add("--temperature", "temperature", Number, "The model's temperature");
     add("--max-tokens", "max_tokens", Integer, "The most tokens in one answer");
     add("--max-retries", "max_retries", Integer, "How often a failed request to the model is sent again");

@@ -59,11 +59,17 @@ Result<EvalRequest> nativeRequestOf(const EvalFlags &flags, const NativeEvalFlag
 Result<> judgeScores(const Scores &scores, const EvalFlags &flags)
 {
     if (scores.returns.empty())
-        return fail(ErrorCode::Failed, "Every episode ended with an error, so there is no mean.");
+        return fail(ErrorCode::Failed,
+                    "Every episode ended with an error or is unscored, so there is no mean.");
+    if (flags.minReturn && scores.outOfRange > 0)
+        return fail(
+            ErrorCode::Failed,
+            compose("%1 had a reward outside the declared range.", counted(scores.outOfRange, "episode")),
+            "Fix the grader, or correct the range in the manifest.");
     if (flags.minReturn && scores.meanReturn.value < *flags.minReturn - 1e-12 * std::abs(*flags.minReturn))
         return fail(ErrorCode::Failed,
                     compose("The mean return, %1, is below %2.", scores.meanReturn.value, *flags.minReturn));
-    return flags.judgeErrors(scores.errors, scores.episodes);
+    return flags.judgeErrors(scores.errors + scores.unscored, scores.episodes);
 }
 
 void printRun(const EvalRun &run, const Scores &scores, const EvalFlags &flags, const SharedRun &baseline)
@@ -110,11 +116,12 @@ void NativeEvalFlags::declare(CLI::App &command, Json &parameters)
     addText(command, "--compare", baseline, "Also give the difference from that run")->type_name("RUN");
     addText(command, "--csv", csvPath, "Write one row an episode")->type_name("FILE");
     addParameter(command, "--success-threshold", parameters, "success_threshold", Number,
-                 "The least that counts as a success; 1 by default");
+                 "The least that counts as a success");
     addParameter(command, "--success-on", parameters, "success_on", Text,
                  "What must reach it: final_reward (the default) or return");
     addParameter(command, "--token-budget", parameters, "token_budget", Integer,
                  "Stop once the model has read and written this many");
+    command.add_flag("--preview", previews, "Print what the model would be sent first, and play nothing");
     addQuery(command, query);
     addSwitch("--reuse-sessions", "reuse_sessions", true, "Play one episode after another on a session");
     addSwitch("--skip-states", "read_states", false, "Do not ask a server for its state after each step");
@@ -129,6 +136,8 @@ int evaluateNatively(const EvalFlags &flags, const NativeEvalFlags &native)
     const Result<EvalRequest> request = nativeRequestOf(flags, native);
     if (!request)
         return report(request.error());
+    if (native.previews)
+        return printPreview(*request);
 
     EvalJob job(*request, nullptr);
     awaitEvalJob(job);

@@ -13,6 +13,7 @@ struct NativeEvalFlags
     QString name;
     QString baseline;
     QString csvPath;
+    bool previews = false;
 
     std::vector<std::string> query;
 };

@@ -75,4 +75,11 @@ Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode 
                 R"(Write it like {"action": "DOWN"}, in single quotes for a shell.)", place);
 }
 
+void addShowRewards(CLI::App &command, Json &parameters)
+{
+    command.add_flag_callback(
+        "--show-rewards", [&parameters] { parameters["show_rewards"] = true; },
+        "Let the model see each reward");
+}
+
 } // namespace es::cli

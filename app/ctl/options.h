@@ -27,4 +27,6 @@ Result<Json> parseQuery(const std::vector<std::string> &parameters);
 
 Result<Json> parseObject(std::string_view text, const QString &place, ErrorCode code);
 
+void addShowRewards(CLI::App &command, Json &parameters);
+
 } // namespace es::cli

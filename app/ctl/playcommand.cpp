@@ -6,6 +6,7 @@
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/episode/kept.h"
+#include "core/shapes/resetarguments.h"
 
 #include <QDir>
 #include <QPointer>
@@ -151,14 +152,8 @@ private:
     /// Servers ignore these, so a misspelt one would otherwise go unnoticed.
     void warnOfWhatIsIgnored(const Description &description) const
     {
-        const Json &published = valueAt(description.schemas, "/reset/properties");
-        for (const auto &argument : m_reset.data.items()) {
-            if (published.is_object() && !hasMember(published, argument.key())
-                && !hasMember(valueAt(description.routes, "/reset/parameters"), argument.key()))
-                printProgress(
-                    compose("warning: The environment has no reset argument \"%1\", and may ignore it.",
-                            argument.key()));
-        }
+        for (const QString &sentence : unknownResetArguments(description, m_reset.data))
+            printProgress("warning: " + sentence);
         if (!m_reset.query.empty() && !description.isPlain())
             printProgress("warning: --query is for plain HTTP servers, and this one is played over its "
                           "WebSocket. Try --reset.");

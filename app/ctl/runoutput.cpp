@@ -50,6 +50,21 @@ void awaitEvalJob(EvalJob &job)
     awaitJob(job);
 }
 
+int printPreview(EvalRequest request)
+{
+    if (!request.settings.policy.isModel())
+        return report(
+            {ErrorCode::Usage, "--preview shows what a model is sent, and the policy is no model."});
+    request.isPreview = true;
+    request.resumes = false;
+    EvalJob job(request, nullptr);
+    awaitEvalJob(job);
+    if (!job.outcome())
+        return report(job.outcome().error());
+    printResult(job.preview());
+    return Success;
+}
+
 Result<SharedRun> openStoredRun(const QString &named)
 {
     return RunHeader::find(named, RunHeader::defaultLibrary()).and_then(EvalRun::open);
@@ -65,12 +80,19 @@ void printScores(const EvalRun &run, const Scores &scores)
     if (!settings.reset.empty())
         print("Reset", shortened(jsonText(settings.reset), 200));
     print("Policy", settings.policy.caption());
-    print("Episodes", compose("%1 of %2, from seed %3", scores.episodes, settings.episodes, settings.seed));
+    print("Episodes", compose("%1 of %2, from seed %3%4", scores.episodes, settings.episodes, settings.seed,
+                              scores.distinct ? compose("; %1 distinct", *scores.distinct) : QString()));
+    const QString faults = rewardFaultsText(scores);
     print("Mean return",
-          compose("%1, standard error %2 (%3)", scoreText(scores.meanReturn.value),
-                  scoreText(scores.meanReturn.standardError), intervalText(scores.meanReturn)));
-    print("Success", compose("%1 (%2), by %3", percentText(scores.success.value),
-                             intervalText(scores.success, percentText), scores.successRule.caption()));
+          compose("%1%2 (%3)%4", scoreText(scores.meanReturn.value),
+                  scores.meanReturn.hasInterval()
+                      ? ", standard error " + scoreText(scores.meanReturn.standardError)
+                      : QString(),
+                  intervalText(scores, scores.meanReturn), faults.isEmpty() ? QString() : "; " + faults));
+    print("Success", scores.successRule ? compose("%1 (%2), by %3", percentText(scores.success.value),
+                                                  intervalText(scores, scores.success, percentText),
+                                                  scores.successRule->caption())
+                                        : "Not known. Say what counts with --success-threshold.");
     print("Length",
           std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1) + " steps");
     print("Cut off",
@@ -82,6 +104,8 @@ void printScores(const EvalRun &run, const Scores &scores)
         print("Stopped", compose("%1, by the policy; they count in the mean", scores.stopped));
     print("Errors", compose("%1 (%2)", scores.errors,
                             percentText(Estimate::ofShare(scores.errors, scores.episodes).value)));
+    if (scores.policyFailures > 0)
+        print("Failed", compose("%1 of those by the policy; they count in the mean", scores.policyFailures));
     if (settings.policy.isModel() || scores.unusable > 0)
         print("Unusable", counted(scores.unusable, "answer"));
     if (settings.policy.isModel())
@@ -96,7 +120,7 @@ void printCautions(const QStringList &cautions)
 
 void printComparison(const RunComparison &comparison)
 {
-    printResult(comparison.verdict());
+    printResult(comparison.verdictText());
     printResult(comparison.tally());
     for (const RunComparison::Pair &pair : comparison.mostChanged())
         printResult(compose("  seed %1: %2 → %3", pair.seed, scoreText(pair.before), scoreText(pair.after)));

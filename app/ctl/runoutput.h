@@ -12,6 +12,8 @@ Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, 
 
 /// Runs it until it ends or Ctrl+C has cancelled it, with its log and progress on stderr.
 void awaitEvalJob(EvalJob &job);
+/// Prints what the model would be sent first. Returns the exit code.
+int printPreview(EvalRequest request);
 
 /// By its folder or its name.
 Result<SharedRun> openStoredRun(const QString &named);

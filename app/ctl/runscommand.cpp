@@ -64,7 +64,7 @@ Result<> compareRuns(const RunsFlags &flags)
         const RunComparison comparison = RunComparison::of(**before, *later);
         printCautions(comparison.warnings);
         if (comparison.pairs.empty())
-            return fail(ErrorCode::Mismatch, comparison.verdict(), "Play both from the same --seed.");
+            return fail(ErrorCode::Mismatch, comparison.verdictText(), "Play both from the same --seed.");
         if (flags.printsJson)
             printResult(jsonText(comparison.toJson(), 2));
         else

@@ -13,9 +13,9 @@ constexpr qsizetype mostColumns = 500;
 
 QString valueCell(const Json &value)
 {
-    return value.is_null()                           ? QString()
-           : value.is_number() || value.is_boolean() ? jsonText(value)
-                                                     : csvCell(plainText(value));
+    return value.is_null()                                                  ? QString()
+           : value.is_number() || isBigInteger(value) || value.is_boolean() ? jsonText(value)
+                                                                            : csvCell(plainText(value));
 }
 
 /// Objects are opened up two levels deep; anything else is one cell.

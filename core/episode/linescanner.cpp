@@ -38,6 +38,8 @@ LineScanner::~LineScanner() = default;
 LineScanner::Kind LineScanner::scan(std::string_view line)
 {
     const Found &found = m_parser->line = m_parser->parser.parse(line.data(), line.size());
+    if (found.error() != simdjson::SUCCESS)
+        m_parser->line = m_parser->parser.parse(withBigIntegersAsTexts(line));
     if (found["result"].is_object()) {
         const double step = numberFound(found["step"]);
         return step >= 0 && step <= std::numeric_limits<int>::max()

@@ -33,6 +33,8 @@ std::optional<double> numberOf(const Json &value)
 {
     if (value.is_boolean())
         return value.get<bool>() ? 1.0 : 0.0;
+    if (isBigInteger(value))
+        return static_cast<double>(approximateValueOf(value));
     return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
 }
 

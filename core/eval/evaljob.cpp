@@ -1,6 +1,5 @@
 #include "evaljob.h"
 
-#include "fingerprint.h"
 #include "runengine.h"
 #include "scores.h"
 
@@ -49,8 +48,11 @@ void EvalJob::run()
     connect(m_runner.get(), &Runner::stopped, this, [this] {
         PrivateCopy::release(m_request.options.copy, this, std::bind_front(&EvalJob::conclude, this));
     });
-    if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get()))
+    if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get())) {
         connect(project, &ProjectRunner::progressed, this, &EvalJob::setActivity);
+        connect(project, &ProjectRunner::fileUsed, this,
+                [this](const QString &path, bool isWritten) { m_inputs.noteUse(path, isWritten); });
+    }
     m_sources = sourceMarksOf(m_request.target);
     m_runner->start();
 }
@@ -86,10 +88,17 @@ void EvalJob::startEngine()
         [this, address](const QString &name) {
             address.post([this, name] {
                 m_run->header().settings.policy.model = name;
-                // If this fails, so will the one at the end, which is reported.
-                std::ignore = m_run->header().write(m_run->folder());
+                saveHeader();
             });
         },
+        [this, address](const QString &warning) {
+            address.post([this, warning] {
+                m_run->header().warnings.append(warning);
+                saveHeader();
+                logRemark(warning);
+            });
+        },
+        [this, address](const QString &text) { address.post([this, text] { m_preview = text; }); },
         [this, address](const QString &line) { address.post([this, line] { logRemark(line); }); },
         [this, address](const Result<> &outcome) { address.post([this, outcome] { stopWith(outcome); }); }};
 
@@ -115,6 +124,8 @@ void EvalJob::onRunnerFailed(const Error &error)
 
 void EvalJob::takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom)
 {
+    if (m_run && m_inputs.addTo(m_run->header()))
+        saveHeader();
     std::vector<qint64> episodes;
     for (const Outcome &outcome : outcomes) {
         m_run->add(outcome);
@@ -148,6 +159,12 @@ QString EvalJob::progressText() const
         text += " in " + timeText(m_seconds);
     const qint64 secondsLeft = m_ended < 3 ? 0 : (wanted - ended) * m_clock.elapsed() / m_ended / 1000;
     return secondsLeft < 2 ? text : compose("%1, about %2 left", text, timeText(secondsLeft));
+}
+
+void EvalJob::saveHeader() const
+{
+    // If this fails, so will the one at the end, which is reported.
+    std::ignore = m_run->header().write(m_run->folder());
 }
 
 void EvalJob::logRemark(const QString &line)
@@ -185,6 +202,9 @@ void EvalJob::conclude(const FileChanges &changes)
     if (!m_run)
         return end(*m_ending);
     RunHeader &header = m_run->header();
+    for (const QString &path : changes.added + changes.changed + changes.removed)
+        m_inputs.noteUse(path, true);
+    m_inputs.addTo(header);
     header.scores = Scores::of(*m_run).toJson();
     if (!changes.isEmpty() && !header.warnings.contains(changes.summary()))
         header.warnings.append(changes.summary());

@@ -2,6 +2,7 @@
 
 #include "evalrequest.h"
 #include "evalrun.h"
+#include "fingerprint.h"
 
 #include "core/base/job.h"
 #include "core/base/mailbox.h"
@@ -35,6 +36,9 @@ public:
     /// What the environment did to its private copy of the project. Known once the job has ended.
     const FileChanges &fileChanges() const { return m_fileChanges; }
 
+    /// For a request that is a preview: what the model would be sent first.
+    const QString &preview() const { return m_preview; }
+
 signals:
     void begun();
     /// These have been added to the run.
@@ -48,6 +52,7 @@ private:
     void startEngine();
     void onRunnerFailed(const Error &error);
     void takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom);
+    void saveHeader() const;
     void setActivity(const QString &activity);
     void logRemark(const QString &line);
     void stopWith(const Result<> &outcome);
@@ -59,6 +64,8 @@ private:
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
     /// Of the project's files when it was started.
     FileMarks m_sources;
+    InputFiles m_inputs{m_request.target.location};
+    QString m_preview;
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};
     SharedRun m_run;

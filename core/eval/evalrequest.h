@@ -26,6 +26,10 @@ struct EvalRequest
     bool resumes = false;
     /// Episodes that are not wanted.
     QSet<qint64> skipped = {};
+    /// The keys of the inputs of the earlier episodes that these are to join.
+    QStringList knownInputs = {};
+    /// Nothing is played or stored. The job only finds out what a model would be sent first.
+    bool isPreview = false;
 };
 
 } // namespace es

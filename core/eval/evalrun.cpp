@@ -58,11 +58,17 @@ void EvalRun::add(Outcome outcome)
     m_tokens += outcome.tokens;
     if (outcome.end == Outcome::End::Abandoned)
         return;
+    if (!std::isnan(outcome.finalReward) && !std::exchange(m_expectsRewards, true)) {
+        for (Outcome &earlier : m_outcomes)
+            earlier.isUnscored = earlier.gap != Outcome::Gap::None;
+    }
+    outcome.isUnscored = outcome.gap == Outcome::Gap::NotANumber
+                         || (outcome.gap == Outcome::Gap::NullAtEnd && m_expectsRewards);
     if (outcome.episode >= std::ssize(m_places))
         m_places.resize(outcome.episode + 1, -1);
     int &place = m_places[outcome.episode];
     const std::vector<int> visits = std::exchange(outcome.visits, {});
-    const bool wasCounted = place >= 0 && m_outcomes[place].isScored();
+    const bool wasCounted = place >= 0 && m_outcomes[place].isFinished();
     for (std::size_t at = 0; at + 1 < visits.size() && !wasCounted; at += 2) {
         if (visits[at] >= 0 && visits[at] < std::ssize(m_visits))
             m_visits[visits[at]] += visits[at + 1];

@@ -42,6 +42,8 @@ public:
     /// In the order of their seeds, so that sums do not depend on which ended first.
     void forEachOutcome(const std::function<void(const Outcome &)> &visit) const;
 
+    /// False for tools that have not given a reward yet. A final reward of null is no fault of theirs.
+    bool expectsRewards() const { return m_expectsRewards; }
     /// No episode is missing, or is worth playing again.
     bool isComplete() const;
     /// Also those of episodes that were abandoned or played again.
@@ -49,7 +51,7 @@ public:
     qint64 damagedLines() const { return m_damagedLines; }
 
     const std::optional<GridScene> &scene() const { return m_scene; }
-    /// By cell of the scene, over the episodes that are scored.
+    /// By cell of the scene, over the episodes that were finished.
     const std::vector<qint64> &visits() const { return m_visits; }
 
 private:
@@ -59,6 +61,7 @@ private:
     /// By episode: its place in m_outcomes, or -1.
     std::vector<int> m_places;
     Tokens m_tokens;
+    bool m_expectsRewards = !m_header.environment.description.usesTools();
     qint64 m_damagedLines = 0;
     std::optional<GridScene> m_scene;
     std::vector<qint64> m_visits;

@@ -14,14 +14,14 @@ Result<QString> writeRollouts(const EvalRun &run, const ExportJob::Request &requ
 {
     return RolloutWriter::open(request.output).and_then([&](const std::shared_ptr<RolloutWriter> &writer) {
         const QSet<qint64> written = writer->skipWritten(run.settings().episodes);
-        Result<> outcome = writer->begin(run, request.builtIns);
+        Result<> outcome = writer->begin(run, request.builtIns).and_then([&] { return writer->follow(run); });
         run.forEachOutcome([&](const Outcome &episode) {
             if (outcome && stop.stop_requested())
                 outcome = fail(ErrorCode::Cancelled, {});
             if (outcome && !written.contains(episode.episode))
                 outcome = writer->add(episode).map([](const QString &) {});
         });
-        return outcome.and_then([&] { return writer->sync(); }).map([&] {
+        return outcome.and_then([&] { return writer->finish(); }).map([&] {
             const QString backup = writer->backupPath().section('/', -1);
             return writer->tally().summary()
                    + (backup.isEmpty() ? "" : compose(" The earlier ones are now %1.", backup));

@@ -25,19 +25,61 @@ QString markOf(const QString &path)
     return shortHash(decodeText(file.readAll()).toUtf8());
 }
 
-void addSourceMarks(const QDir &root, const QDir &folder, FileMarks &marks)
+/// Never empty, so that a file which appears or goes is a change. SQLite may hold rows in a second file.
+QString dataMarkOf(const QString &path)
 {
-    constexpr qsizetype mostFiles = 4000;
+    constexpr qint64 mostRead = 16 * limits::mebibyte;
+    QByteArray marks;
+    for (const QFileInfo &info : {QFileInfo(path), QFileInfo(path + "-wal")}) {
+        QFile file(info.filePath());
+        if (info.size() > mostRead)
+            marks += compose("%1 %2", info.size(), info.lastModified().toMSecsSinceEpoch()).toUtf8();
+        else if (info.isFile() && file.open(QIODevice::ReadOnly))
+            marks += file.readAll();
+    }
+    return shortHash(marks);
+}
+
+void addFilesIn(const QDir &folder, QStringList &files)
+{
+    constexpr qsizetype mostFiles = 20'000;
     for (const QFileInfo &entry : folder.entryInfoList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name)) {
         const QString path = entry.filePath();
-        if (marks.size() >= mostFiles)
+        if (files.size() >= mostFiles)
             return;
         if (entry.isDir() && !entry.isSymLink() && !isGeneratedFolder(path))
-            addSourceMarks(root, QDir(path), marks);
-        else if (entry.isFile() && isSourceFile(path)
-                 && !readFile(path).value_or(QByteArray()).contains("inspect_ai"))
-            marks.insert(root.relativeFilePath(path), markOf(path));
+            addFilesIn(QDir(path), files);
+        else if (entry.isFile())
+            files.append(path);
     }
+}
+
+/// By path. An Inspect task is no part of the environment.
+QMap<QString, QString> sourcesAmong(const QStringList &files)
+{
+    QMap<QString, QString> sources;
+    for (const QString &path : files) {
+        const QString text = isSourceFile(path) ? readText(path).value_or(QString()) : QString();
+        if (isSourceFile(path) && !text.contains("inspect_ai"))
+            sources.insert(path, text);
+    }
+    return sources;
+}
+
+/// The texts in quotes that could name a file or a variable, and the fields of Pydantic's settings.
+QSet<QString> namesIn(const QMap<QString, QString> &sources)
+{
+    static const QRegularExpression quoted(R"(["'/]([\w.-]{1,100})(?=["']))");
+    static const QRegularExpression field(R"(^\s+(\w+)\s*:)", QRegularExpression::MultilineOption);
+    QSet<QString> names;
+    for (const QString &text : sources) {
+        for (const QRegularExpressionMatch &match : quoted.globalMatch(text))
+            names.insert(match.captured(1));
+        for (const QRegularExpressionMatch &match :
+             field.globalMatch(text.contains("BaseSettings") ? text : QString()))
+            names.insert(match.captured(1).toUpper());
+    }
+    return names;
 }
 
 std::optional<Project> projectOf(const Target &target)
@@ -101,7 +143,12 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
     if (const std::optional<grid::Level> rules = levelIn(header.level))
         return shortHash(levelMark(*rules).toUtf8());
     const Description &description = header.environment.description;
-    QStringList marks{jsonText(description.schemas), jsonText(header.tools),
+    // The launcher reads that one from the source, which has marks of its own.
+    Json schemas = description.schemas;
+    if (const std::optional<Project> project = projectOf(target);
+        project && project->kind == Project::Kind::Python && !description.isPlain() && schemas.is_object())
+        schemas.erase("reset");
+    QStringList marks{jsonText(schemas), jsonText(header.tools),
                       jsonText(member(description.metadata, "name")),
                       jsonText(member(description.metadata, "version"))};
     if (target.kind != Target::Kind::Project)
@@ -117,11 +164,67 @@ FileMarks sourceMarksOf(const Target &target)
 {
     FileMarks marks;
     const std::optional<Project> project = projectOf(target);
+    QStringList files;
     if (project && project->hasCode())
-        addSourceMarks(QDir(target.location), QDir(target.location), marks);
-    else if (project && project->kind == Project::Kind::OpenApp)
+        addFilesIn(QDir(target.location), files);
+    for (const QString &path : sourcesAmong(files).keys())
+        marks.insert(QDir(target.location).relativeFilePath(path), markOf(path));
+    if (project && project->kind == Project::Kind::OpenApp)
         marks.insert(QFileInfo(project->rulesPath).fileName(), markOf(project->rulesPath));
     return marks;
+}
+
+FileMarks inputMarksOf(const Target &target, const Variables &variables, const QStringList &known)
+{
+    static const QRegularExpression readNatively(
+        R"(\.(parquet|arrow|feather|duckdb|h5|hdf5|safetensors|onnx)\z)");
+    static const QRegularExpression ofTheMachine(
+        R"(\A(_|PATH|HOME|USER|PWD|SHELL|TERM|LANG|DISPLAY|HOST|HOSTNAME|PORT|TMPDIR|(XDG|SSH)_\w+)\z)");
+    const std::optional<Project> project = projectOf(target);
+    if (!project || !project->hasCode())
+        return {};
+    const QDir root(QDir(target.location).canonicalPath());
+    QStringList files;
+    addFilesIn(root, files);
+    const QSet<QString> names = namesIn(sourcesAmong(files));
+    QStringList paths = known + QStringList{".env"};
+    paths.removeIf([](const QString &key) { return key.startsWith('$'); });
+    for (const QString &path : std::as_const(files)) {
+        if (names.contains(path.section('/', -1)) && !isSourceFile(path)
+            && (project->kind == Project::Kind::Cpp || path.contains(readNatively)))
+            paths.append(root.relativeFilePath(path));
+    }
+    FileMarks marks;
+    for (const QString &path : std::as_const(paths))
+        marks.insert(path, dataMarkOf(root.filePath(path)));
+    // Those in `variables` are in the fingerprint, and the project gets no other credential.
+    const QProcessEnvironment inherited = inheritedVariables(InheritedCredentials::None);
+    for (const QString &name : inherited.keys()) {
+        if ((names.contains(name) || project->variables.contains(name)) && !variables.contains(name)
+            && !name.contains(ofTheMachine))
+            marks.insert('$' + name, shortHash(inherited.value(name).toUtf8()));
+    }
+    return marks;
+}
+
+void InputFiles::noteUse(const QString &path, bool isWritten)
+{
+    if (isWritten)
+        m_written.insert(m_folder.relativeFilePath(m_folder.filePath(path)));
+    else
+        m_unmarked.append(m_folder.relativeFilePath(m_folder.filePath(path)));
+}
+
+bool InputFiles::addTo(RunHeader &header)
+{
+    const FileMarks before = header.inputs;
+    for (const QString &path : std::exchange(m_unmarked, {})) {
+        if (!header.sources.contains(path) && !header.inputs.contains(path) && !m_written.contains(path))
+            header.inputs.insert(path, dataMarkOf(m_folder.filePath(path)));
+    }
+    for (const QString &path : std::as_const(m_written))
+        header.inputs.remove(path);
+    return header.inputs != before;
 }
 
 FileMarks policyMarksOf(const PolicySettings &policy)
@@ -162,7 +265,15 @@ QStringList changedFiles(const FileMarks &before, const FileMarks &after)
 
 QString environmentChange(const RunHeader &before, const RunHeader &after)
 {
-    QStringList changed = changedFiles(before.sources, after.sources);
+    QStringList changed =
+        changedFiles(before.sources, after.sources) + changedFiles(before.inputs, after.inputs);
+    // A variable that is set for only one of the two.
+    for (const QString &key : before.inputs.isEmpty() || after.inputs.isEmpty()
+                                  ? QStringList()
+                                  : before.inputs.keys() + after.inputs.keys()) {
+        if (key.startsWith('$') && before.inputs.contains(key) != after.inputs.contains(key))
+            changed.append(key);
+    }
     changed.removeIf([&](const QString &name) {
         const QString path = after.environment.target + '/' + name;
         return before.policyFiles.contains(path) || after.policyFiles.contains(path);
@@ -175,6 +286,27 @@ QString environmentChange(const RunHeader &before, const RunHeader &after)
     return changed.isEmpty()
                ? "The environment has changed."
                : compose("The environment has changed: %1.", shortened(changed.join(", "), 200));
+}
+
+Result<> requireSameExperiment(const RunHeader &earlier, const RunHeader &later)
+{
+    QStringList keys = earlier.settings.differencesInPlay(later.settings);
+    // A server at an address names its model only once it is asked.
+    if (earlier.settings.policy.model.isEmpty() || later.settings.policy.model.isEmpty())
+        keys.removeAll("model");
+    if (!keys.isEmpty())
+        return fail(ErrorCode::Usage, compose("A run cannot go on with another %1.", keys.join(" and ")),
+                    "Its episodes would not belong together. Start a new run.");
+    const QStringList policyChanges = changedFiles(earlier.policyFiles, later.policyFiles);
+    const QString change = policyChanges.isEmpty()
+                               ? environmentChange(earlier, later)
+                               : compose("The policy's %1 has changed.", policyChanges.first());
+    if (change.isEmpty())
+        return {};
+    return fail(
+        ErrorCode::Mismatch, change,
+        "The run's episodes would not belong together. Undo that, give the same variables, or start a "
+        "new run.");
 }
 
 } // namespace es

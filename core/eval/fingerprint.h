@@ -4,6 +4,9 @@
 
 #include "core/project/nativeloader.h"
 
+#include <QDir>
+#include <QSet>
+
 namespace es {
 
 /// Empty unless the target is a grid whose level we have.
@@ -19,10 +22,35 @@ FileMarks sourceMarksOf(const Target &target);
 /// Of a recording, or of the code and weights that a program's command names, by absolute paths.
 FileMarks policyMarksOf(const PolicySettings &policy);
 
+/// Of what a project's code takes in besides its source, as far as that can be told before it runs: its .env,
+/// the variables that the source names, each as "$NAME", and named files that are not read through Python.
+/// `known` are the keys of earlier marks, which are made again.
+FileMarks inputMarksOf(const Target &target, const Variables &variables, const QStringList &known);
+
+/// Follows which files an environment uses while it runs. One that it writes is no input.
+class InputFiles
+{
+public:
+    explicit InputFiles(const QString &projectFolder) : m_folder(QDir(projectFolder).canonicalPath()) {}
+
+    void noteUse(const QString &path, bool isWritten);
+    /// True if that has changed the header.
+    bool addTo(RunHeader &header);
+
+private:
+    QDir m_folder;
+    QStringList m_unmarked;
+    QSet<QString> m_written;
+};
+
 /// Those in both. A file that is new or gone matters only through one that has changed.
 QStringList changedFiles(const FileMarks &before, const FileMarks &after);
 
 /// A sentence, or nothing if the two were played on the same environment.
 QString environmentChange(const RunHeader &before, const RunHeader &after);
+
+/// Fails unless episodes of `later` belong with those of `earlier`: the same environment, policy and
+/// settings.
+Result<> requireSameExperiment(const RunHeader &earlier, const RunHeader &later);
 
 } // namespace es

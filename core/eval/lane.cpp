@@ -2,8 +2,9 @@
 
 #include "core/base/jsonwriter.h"
 #include "core/base/text.h"
-#include "core/episode/turn.h"
+#include "core/episode/compare.h"
 #include "core/episode/webobservation.h"
+#include "core/shapes/winning.h"
 
 namespace es {
 
@@ -26,16 +27,20 @@ bool isTransientError(const Error &error)
 
 } // namespace
 
-Lane::Lane(Dealer &dealer, const RunHeader &header, grid::Position size, std::unique_ptr<Tape> tape,
+Lane::Lane(Dealer &dealer, const RunHeader &header, const GridScene &scene, std::unique_ptr<Tape> tape,
            std::unique_ptr<Policy> policy)
     : m_dealer(dealer),
       m_settings(header.settings),
       m_takesSeed(header.environment.description.takesSeed()),
-      m_size(size),
+      m_rewards(header.rewards),
+      m_size{scene.rows, scene.columns},
       m_tape(std::move(tape)),
       m_policy(std::move(policy)),
-      m_visits(static_cast<std::size_t>(size.row) * size.column)
+      m_visits(scene.cells.size())
 {
+    if (!header.level.isEmpty() && std::ranges::count(scene.cells, grid::Kind::Goal) > 0)
+        std::ranges::transform(scene.cells, std::back_inserter(m_goals),
+                               [](grid::Kind kind) { return kind == grid::Kind::Goal; });
     QTimer::singleShot(0, this, [this] { goTo(Stage::Deal); });
 }
 
@@ -131,6 +136,7 @@ void Lane::onBegun(const Result<> &begun)
     if (!begun)
         return end(Outcome::End::Error, begun.error());
     m_hasBegun = true;
+    m_mark = 0;
     m_policy->begin(m_settings.seedOf(m_outcome.episode), m_tape->result());
     goOn();
 }
@@ -139,8 +145,11 @@ void Lane::onChosen(Result<Policy::Choice> choice)
 {
     if (!choice && endsRun(choice.error()))
         return m_dealer.stop(choice.error());
-    if (!choice)
+    if (!choice) {
+        // A model's server may be down, but a program that does not answer has only itself to blame.
+        m_outcome.isPolicyFailure = !m_settings.policy.isModel() || !isTransientError(choice.error());
         return end(Outcome::End::Error, choice.error());
+    }
     if (!*choice)
         return end(Outcome::End::Stopped);
     m_action = std::move(**choice);
@@ -154,6 +163,7 @@ void Lane::onStepped(const Result<> &stepped)
         m_outcome.lostSession = error.code == ErrorCode::Disconnected;
         if (error.code == ErrorCode::Refused && m_policy->takeRefusal(error))
             return goTo(Stage::Choose);
+        m_outcome.isPolicyFailure = error.code == ErrorCode::Refused && error.origin == Error::Origin::Other;
         return end(Outcome::End::Error,
                    {error.code, compose("Step %1, %2: %3", m_outcome.steps + 1,
                                         shortened(jsonText(m_action), 120), error.message)});
@@ -164,26 +174,55 @@ void Lane::onStepped(const Result<> &stepped)
     m_dealer.noteStep();
     addCosts();
     m_policy->observe(m_action, m_tape->result());
+    addToMark(m_mark, m_action);
+    if (const Result<> taken = takeReward(); !taken)
+        return end(Outcome::End::Error, taken.error());
+    goOn();
+}
 
+Result<> Lane::takeReward()
+{
     const Json &given = member(m_tape->result(), "reward");
     if (const std::optional<double> reward = numberOf(given)) {
         m_outcome.finalReward = *reward;
         m_total += *reward;
         m_largestReward = std::max(m_largestReward, std::abs(*reward));
+        if (std::isnan(m_outcome.outOfRange) && !m_rewards.allows(*reward))
+            m_outcome.outOfRange = *reward;
+    } else if (given == "NaN" || given == "Infinity" || given == "-Infinity") {
+        m_outcome.gap = Outcome::Gap::NotANumber;
     } else if (!given.is_null()) {
-        return end(Outcome::End::Error,
-                   {ErrorCode::Failed, compose("Step %1 gave a reward of %2.", m_outcome.steps,
-                                               shortened(jsonText(given), 60))});
+        return fail(ErrorCode::Failed,
+                    compose("Step %1 gave a reward of %2.", m_outcome.steps, shortened(jsonText(given), 60)));
+    } else if (member(m_tape->result(), "done") == true && m_outcome.gap == Outcome::Gap::None) {
+        m_outcome.gap = Outcome::Gap::NullAtEnd;
     }
-    goOn();
+    return {};
+}
+
+void Lane::readSignal()
+{
+    using enum Outcome::Signal;
+    const std::optional<SuccessFlag> flag = successFlagIn(m_tape->result());
+    if (!flag || m_outcome.signal == UnsoundFlag)
+        return;
+    // One that is set while the episode goes on, or with no reward, is about the last action only.
+    const bool isUnsound = flag->isDoubtful || (flag->isSet && member(m_tape->result(), "done") != true);
+    m_outcome.signal = isUnsound ? UnsoundFlag : Flag;
+    m_outcome.isWon = flag->isSet && !isUnsound;
 }
 
 void Lane::goOn()
 {
+    addToMark(m_mark, member(m_tape->result(), "observation"));
+    addToMark(m_mark, member(m_tape->result(), "reward"));
+    if (m_goals.empty() && m_outcome.steps > 0)
+        readSignal();
     const std::optional<grid::Position> at = m_visits.empty() ? std::nullopt : m_tape->position();
     if (at && at->row < m_size.row && at->column < m_size.column) {
         if (const int cell = at->row * m_size.column + at->column; m_visits[cell]++ == 0)
             m_visited.push_back(cell);
+        m_outcome.isWon = m_goals.empty() ? m_outcome.isWon : m_goals[at->row * m_size.column + at->column];
     }
     if (const Json &done = member(m_tape->result(), "done"); done.is_boolean() && done.get<bool>())
         end(Outcome::End::Done);
@@ -212,23 +251,30 @@ void Lane::setWaiting(bool isWaiting)
 void Lane::end(Outcome::End end, const Error &error)
 {
     m_outcome.end = end;
+    if (!m_goals.empty()) {
+        m_outcome.signal = Outcome::Signal::Goal;
+    } else if (const std::optional<bool> onGoal = m_hasBegun ? standsOnGoal(m_tape->state()) : std::nullopt) {
+        m_outcome.signal = Outcome::Signal::Goal;
+        m_outcome.isWon = *onGoal;
+    }
+    m_outcome.mark = m_hasBegun ? m_mark | 1U : 0;
     m_outcome.isTruncated = end == Outcome::End::Done && saysTruncated(m_tape->result());
     m_outcome.total = withoutRoundingNoise(m_total, m_largestReward);
     m_outcome.milliseconds = m_clock.isValid() ? static_cast<double>(m_clock.nsecsElapsed()) / 1e6 : 0.0;
     m_outcome.isTransient = end == Outcome::End::Error && isTransientError(error);
     m_outcome.error =
         shortened(error.hint.isEmpty() ? error.message : error.message + ' ' + error.hint, 2000);
-    if (m_outcome.isScored() && !std::isfinite(m_outcome.total)) {
+    if (m_outcome.isFinished() && !std::isfinite(m_outcome.total)) {
         m_outcome.end = Outcome::End::Error;
         m_outcome.error = "Its rewards add up to more than a number can hold.";
     }
     for (const int cell : std::exchange(m_visited, {})) {
         const int count = std::exchange(m_visits[cell], 0);
-        if (m_outcome.isScored())
+        if (m_outcome.isFinished())
             m_outcome.visits.insert(m_outcome.visits.end(), {cell, count});
     }
 
-    Result<std::string> more = m_tape->finish(m_settings.reusesSessions && m_outcome.isScored());
+    Result<std::string> more = m_tape->finish(m_settings.reusesSessions && m_outcome.isFinished());
     if (!more)
         return m_dealer.stop(more.error());
     if (std::exchange(m_hasBegun, false) && !m_policy->note().is_null()) {

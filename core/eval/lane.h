@@ -36,8 +36,8 @@ public:
         ~Dealer() = default;
     };
 
-    /// `header` must outlive it. `size` has the rows and columns of a grid, or is empty.
-    Lane(Dealer &dealer, const RunHeader &header, grid::Position size, std::unique_ptr<Tape> tape,
+    /// `header` must outlive it. `scene` is the first state of a grid, or has no cells.
+    Lane(Dealer &dealer, const RunHeader &header, const GridScene &scene, std::unique_ptr<Tape> tape,
          std::unique_ptr<Policy> policy);
 
     /// Tells the dealer what an episode that is under way has cost.
@@ -54,6 +54,8 @@ private:
     void onBegun(const Result<> &begun);
     void onChosen(Result<Policy::Choice> choice);
     void onStepped(const Result<> &stepped);
+    Result<> takeReward();
+    void readSignal();
     void goOn();
     void addCosts();
     void setWaiting(bool isWaiting);
@@ -62,7 +64,10 @@ private:
     Dealer &m_dealer;
     const RunSettings &m_settings;
     const bool m_takesSeed;
+    const RewardRules &m_rewards;
     const grid::Position m_size;
+    /// By cell, if the run has the level and that has a goal.
+    std::vector<bool> m_goals;
     const std::unique_ptr<Tape> m_tape;
     const std::unique_ptr<Policy> m_policy;
 
@@ -77,6 +82,7 @@ private:
     bool m_hasBegun = false;
     Outcome m_outcome;
     Json m_action;
+    std::size_t m_mark = 0;
     long double m_total = 0;
     double m_largestReward = 0;
     QElapsedTimer m_clock;

@@ -10,6 +10,15 @@ namespace es {
 namespace {
 
 constexpr std::array endNames{"done", "cut_off", "stopped", "error", "abandoned"};
+constexpr std::array signalNames{"", "goal", "flag", "unsound_flag"};
+constexpr std::array gapNames{"", "null", "nan"};
+
+/// The first value for a name that is not among them.
+template<typename Enum>
+Enum valueNamed(const auto &names, std::string_view name)
+{
+    return static_cast<Enum>((std::find(names.begin(), names.end(), name) - names.begin()) % names.size());
+}
 
 } // namespace
 
@@ -18,13 +27,16 @@ const char *Outcome::endName() const
     return endNames.at(static_cast<std::size_t>(end));
 }
 
-bool Outcome::isSuccess(const SuccessRule &rule) const
+bool Outcome::isSuccess(const std::optional<SuccessRule> &rule) const
 {
+    if (!rule || !isScored())
+        return false;
+    if (!rule->hasThreshold())
+        return isWon;
     // Ten rewards of 0.1 are to reach 1.
-    const double least = rule.threshold - 1e-9 * std::abs(rule.threshold);
-    if (rule.basis == SuccessRule::Basis::Return)
-        return isScored() && total >= least;
-    return (end == End::Done || end == End::Stopped) && finalReward >= least;
+    const double least = rule->threshold - 1e-9 * std::abs(rule->threshold);
+    return rule->basis == SuccessRule::Basis::Return ? total >= least
+                                                     : end != End::CutOff && finalReward >= least;
 }
 
 std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
@@ -51,9 +63,25 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
         out.key(name);
         out.number(value);
     }
-    if (isTruncated) {
-        out.key("truncated");
-        out.boolean(true);
+    for (const auto &[name, isSet] :
+         {std::pair("truncated", isTruncated), {"policy_failure", isPolicyFailure}, {"won", isWon}}) {
+        if (isSet) {
+            out.key(name);
+            out.boolean(true);
+        }
+    }
+    for (const auto &[name, text] :
+         {std::pair<const char *, std::string>("signal", signalNames.at(static_cast<std::size_t>(signal))),
+          {"reward_gap", gapNames.at(static_cast<std::size_t>(gap))},
+          {"mark", mark == 0 ? std::string() : QByteArray::number(qulonglong(mark), 16).toStdString()}}) {
+        if (!text.empty()) {
+            out.key(name);
+            out.string(text);
+        }
+    }
+    if (!std::isnan(outOfRange)) {
+        out.key("out_of_range");
+        out.number(outOfRange);
     }
     count("unusable", unusable);
     count("input_tokens", tokens.input);
@@ -87,7 +115,9 @@ OutcomeScanner::~OutcomeScanner() = default;
 
 std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
 {
-    const auto found = m_parser->parser.parse(line.data(), line.size());
+    auto found = m_parser->parser.parse(line.data(), line.size());
+    if (found.error() != simdjson::SUCCESS)
+        found = m_parser->parser.parse(withBigIntegersAsTexts(line));
     const auto number = [&](const char *name, double absent) {
         double value = 0.0;
         return found[name].get(value) == simdjson::SUCCESS ? value : absent;
@@ -112,14 +142,20 @@ std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
                     .end = static_cast<Outcome::End>(end - endNames.begin()),
                     .isTruncated = flag("truncated"),
                     .isTransient = flag("transient"),
+                    .isPolicyFailure = flag("policy_failure"),
+                    .signal = valueNamed<Outcome::Signal>(signalNames, text("signal")),
+                    .isWon = flag("won"),
+                    .gap = valueNamed<Outcome::Gap>(gapNames, text("reward_gap")),
+                    .mark = QByteArrayView(text("mark")).toULongLong(nullptr, 16),
                     .steps = count("steps"),
                     .unusable = count("unusable"),
                     .total = number("return", noNumber),
                     .finalReward = number("final_reward", noNumber),
+                    .outOfRange = number("out_of_range", noNumber),
                     .milliseconds = number("ms", 0),
                     .tokens = {count("input_tokens"), count("output_tokens")},
                     .error = text("error").empty() ? QString() : toQString(text("error"))};
-    if (outcome.isScored() && std::isnan(outcome.total))
+    if (outcome.isFinished() && std::isnan(outcome.total))
         return std::nullopt;
     if (simdjson::dom::array visits; found["visits"].get(visits) == simdjson::SUCCESS) {
         for (const simdjson::dom::element visit : visits) {

@@ -36,11 +36,18 @@ struct Outcome
         Abandoned,
     };
 
+    /// What the environment says of the episode, apart from its rewards: see winning.h.
+    enum class Signal : std::uint8_t { None, Goal, Flag, UnsoundFlag };
+    /// Why its rewards give no score.
+    enum class Gap : std::uint8_t { None, NullAtEnd, NotANumber };
+
     /// As files have it.
     const char *endName() const;
-    /// It counts in the mean.
-    bool isScored() const { return end < End::Error; }
-    bool isSuccess(const SuccessRule &rule) const;
+    /// It was played to an end without an error.
+    bool isFinished() const { return end < End::Error; }
+    /// Its own return counts in the mean. That of a policy's failure is for Scores to say.
+    bool isScored() const { return isFinished() && !isUnscored; }
+    bool isSuccess(const std::optional<SuccessRule> &rule) const;
 
     /// `more` is a JSON object's text, whose members are added.
     std::string toLine(std::uint64_t seed, std::string_view more) const;
@@ -53,11 +60,22 @@ struct Outcome
     bool isTransient = false;
     /// That connection was the environment's. This is not stored.
     bool lostSession = false;
+    /// The error is the policy's own: a crash, invalid answers or a limit of tokens.
+    bool isPolicyFailure = false;
+    Signal signal = Signal::None;
+    bool isWon = false;
+    Gap gap = Gap::None;
+    /// Set by its run, which knows whether the environment ever gives a reward. This is not stored.
+    bool isUnscored = false;
+    /// The same for episodes with the same actions and results. 0 if it is not known.
+    std::uint64_t mark = 0;
     int steps = 0;
     int unusable = 0;
     double total = 0.0;
     /// The last one that a step gave.
     double finalReward = noNumber;
+    /// The first reward that was outside the declared range.
+    double outOfRange = noNumber;
     double milliseconds = 0.0;
     Tokens tokens = {};
     QString error = {};

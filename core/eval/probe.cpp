@@ -4,6 +4,7 @@
 #include "core/base/text.h"
 #include "core/episode/compare.h"
 #include "core/shapes/gridscene.h"
+#include "core/shapes/resetarguments.h"
 
 #include <QTimer>
 
@@ -90,7 +91,9 @@ void Probe::reset(std::size_t number, const Callback<> &done)
                     m_secrets.reveal(m_secrets.conceal(m_settings.query))};
     if (m_findings.description.takesSeed())
         request.data["seed"] = m_settings.seedOf(number == 2 ? 1 : 0);
-    m_client->send(request, [&result, number, done](const Result<Reply> &reply) {
+    m_client->send(request, [this, &result, number, done](const Result<Reply> &reply) {
+        if (reply && number == 0)
+            m_findings.result = reply->value;
         result = reply ? member(reply->value, "observation") : Json();
         // Any other failure may be that seed's alone, and is for its episode to report.
         const bool isFull = number == 0 && !reply && reply.error().origin == Error::Origin::FullServer;
@@ -106,16 +109,9 @@ void Probe::finish(const Result<> &outcome)
             emit waitingForRoom();
         return QTimer::singleShot(m_backoff.next(), this, &Probe::begin);
     }
-    const Description &description = m_findings.description;
-    const Json &published = member(member(description.schemas, "reset"), "properties");
-    for (const auto &argument : m_settings.reset.items()) {
-        if (published.is_object() && !hasMember(published, argument.key()) && !description.isPlain())
-            m_findings.warnings.append(
-                compose("The environment has no reset argument \"%1\", and may ignore it.", argument.key()));
-    }
+    m_findings.warnings += unknownResetArguments(m_findings.description, m_settings.reset);
     if (const QString warning = seedWarning(); !warning.isEmpty())
         m_findings.warnings.append(warning);
-    m_findings.observation = m_resets[0];
     m_done(outcome.map([this] { return m_findings; }));
 }
 

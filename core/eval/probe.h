@@ -19,7 +19,8 @@ public:
         Json tools = {};
         /// The first state, if it shows a grid.
         Json scene = {};
-        Json observation = {};
+        /// Of the first reset.
+        Json result = {};
         QStringList warnings = {};
     };
 

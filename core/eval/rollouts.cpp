@@ -1,8 +1,11 @@
 #include "rollouts.h"
 
+#include "fingerprint.h"
+
 #include "core/base/disksync.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 #include "core/client/replyshape.h"
 #include "core/policy/conversation.h"
 
@@ -12,30 +15,54 @@ namespace es {
 
 namespace {
 
-/// Without its id. As OpenEnv has it, the reward is the last one that was given, and not their sum.
-Json rolloutOf(const Episode &episode, const Outcome &outcome, const Functions &functions,
-               const Json &lastNote)
+constexpr const char *otherFolderHint =
+    "Choose another folder or id prefix, or start afresh with --no-resume.";
+
+Json reasoningIn(const Json &note)
 {
+    return hasMember(note, "reasoning") ? Json{{"reasoning_content", note["reasoning"]}} : Json::object();
+}
+
+/// Without its id. As OpenEnv has it, the reward is the last one that was given, and not their sum.
+Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &header,
+               const Functions &functions, const Json &lastNote)
+{
+    const PolicySettings &policy = header.settings.policy;
+    const AgentView view{header.rewards.secretFields, policy.showsRewards, functions.areTools()};
     const Turn reset = episode.turnWithoutState(0);
     std::optional<double> reward = reset.reward();
-    Conversation conversation(functions, *reset.result);
+    Conversation conversation(functions, view, *reset.result, policy.isModel());
     Json trace = Json::array();
+    Json extra = Json::object();
+    bool isText = false;
     for (int index = 1; index < episode.turnCount(); ++index) {
         const Turn turn = episode.turnWithoutState(index);
         const FunctionCall call = functions.callOf(turn.input);
-        conversation.addStep(turn.input, textOf(member(turn.note, "words")), *turn.result);
+        conversation.addStep(turn.input,
+                             {textOf(member(turn.note, "words")),
+                              reasoningIn(turn.note),
+                              {},
+                              member(turn.note, "same_answer") == true},
+                             *turn.result);
+        if (hasMember(turn.note, "system"))
+            extra["system_prompt"] = turn.note["system"];
+        isText = isText || member(turn.note, "as_text") == true;
         const Json &error = functions.areTools() ? member(turn.observation(), "error") : Json();
-        const Json result{{"data", turn.observation()},
+        const Json result{{"data", view.of(*turn.result, false)["observation"]},
                           {"done", turn.done()},
                           {"metadata", {{"reward", turn.reward() ? Json(*turn.reward()) : Json()}}},
                           {"error", error.is_object() ? member(error, "message") : error}};
         trace.push_back({{"tool_name", call.name}, {"arguments", call.arguments}, {"result", result}});
         reward = turn.reward() ? turn.reward() : reward;
     }
-    Json messages = conversation.withCalls();
+    if (conversation.cutCharacters() > 0)
+        extra["cut_characters"] = conversation.cutCharacters();
+    Json messages = isText ? conversation.asText() : conversation.withCalls();
     const QString lastWords = textOf(member(lastNote, "words"));
-    if (!lastWords.isEmpty())
+    if (!lastWords.isEmpty()) {
         messages.push_back(chatMessage("assistant", lastWords));
+        messages.back().update(reasoningIn(lastNote));
+    }
     return {{"messages", std::move(messages)},
             {"reward", reward ? Json(*reward) : Json()},
             {"done", outcome.end != Outcome::End::CutOff},
@@ -45,7 +72,7 @@ Json rolloutOf(const Episode &episode, const Outcome &outcome, const Functions &
             {"verify_metrics", {{"return", outcome.total}, {"unusable_answers", outcome.unusable}}},
             {"artifacts", {{"reset", reset.input}}},
             {"task", nullptr},
-            {"extra", Json::object()}};
+            {"extra", std::move(extra)}};
 }
 
 Json rolloutMetadata(const RunHeader &header, bool keepsLosses)
@@ -79,7 +106,8 @@ Json rolloutMetadata(const RunHeader &header, bool keepsLosses)
 
 QString RolloutWriter::Tally::summary() const
 {
-    return compose("Collected %1, skipped %2, dropped %3, failed %4.", collected, skipped, dropped, failed);
+    return compose("Collected %1, skipped %2, dropped %3, failed %4%5.", collected, skipped, dropped, failed,
+                   unscored > 0 ? compose(", unscored %1", unscored) : QString());
 }
 
 Result<std::shared_ptr<RolloutWriter>> RolloutWriter::open(const Options &options)
@@ -129,6 +157,8 @@ Result<> RolloutWriter::readIds()
             if (const qint64 episode = textOf(id).section('-', -1).toLongLong();
                 seed.is_number_unsigned() && idOf(episode) == textOf(id))
                 m_earlierSeed = seed.get<std::uint64_t>() - episode;
+            if (idOf(textOf(id).section('-', -1).toLongLong()) == textOf(id))
+                m_earlierReset = valueAt(rollout, "/artifacts/reset");
             m_ids.insert(textOf(id));
             wholeBytes += span.size + 1;
             return true;
@@ -141,9 +171,20 @@ Result<> RolloutWriter::readIds()
         return fail(ErrorCode::InvalidInput, "This line is no rollout, so it is not known which are there.",
                     "Mend it, or start afresh with --no-resume, which keeps the file under another name.",
                     compose("%1:%2", path, damaged));
+    if (m_earlierReset && QFileInfo::exists(headerPath())) {
+        const Result<RunHeader> earlier = RunHeader::readFrom(headerPath());
+        if (!earlier)
+            return Failure(earlier.error());
+        m_earlier = *earlier;
+    }
     if (wholeBytes == QFileInfo(path).size() && !isTorn)
         return {};
     return lines.writeCopy(path, damaged);
+}
+
+QString RolloutWriter::headerPath() const
+{
+    return compose("%1/.envstudio-run-%2.json", m_options.folder, shortHash(m_options.idPrefix.toUtf8()));
 }
 
 QString RolloutWriter::idOf(qint64 episode) const
@@ -164,7 +205,7 @@ QSet<qint64> RolloutWriter::skipWritten(qint64 count)
 
 Result<> RolloutWriter::checkContinues(const Json &metadata) const
 {
-    const QString hint = "Choose another folder or id prefix, or start afresh with --no-resume.";
+    const QString hint = otherFolderHint;
     for (const char *key : {"env", "provider", "model"}) {
         if (m_tally.skipped > 0 && hasMember(m_metadata, key) && m_metadata[key] != metadata[key])
             return fail(ErrorCode::Mismatch,
@@ -176,7 +217,36 @@ Result<> RolloutWriter::checkContinues(const Json &metadata) const
         return fail(ErrorCode::Mismatch,
                     compose("The rollouts there began with the seed %1.", *m_earlierSeed), hint,
                     m_options.folder);
-    return {};
+    if (Json reset = m_earlierReset.value_or(nullptr); reset.is_object()) {
+        reset.erase("seed");
+        if (!sameJson(reset, m_header.settings.reset))
+            return fail(ErrorCode::Mismatch,
+                        compose("The rollouts there have the reset %1, and these would have %2.",
+                                jsonText(reset), jsonText(m_header.settings.reset)),
+                        hint, m_options.folder);
+    }
+    return requireSameAsEarlier(m_header);
+}
+
+Result<> RolloutWriter::requireSameAsEarlier(const RunHeader &header) const
+{
+    return (m_earlier ? requireSameExperiment(*m_earlier, header) : Result<>())
+        .map_error([this](const Error &error) {
+            return Error{ErrorCode::Mismatch,
+                         "The rollouts there would not belong with these. " + error.message, otherFolderHint,
+                         m_options.folder};
+        });
+}
+
+Result<> RolloutWriter::follow(const EvalRun &run)
+{
+    m_expectsRewards = run.expectsRewards();
+    const RunHeader &header = run.header();
+    if (std::exchange(m_hasSavedHeader, true) && header.inputs == m_header.inputs
+        && header.settings.policy.model == m_header.settings.policy.model)
+        return {};
+    m_header = header;
+    return requireSameAsEarlier(header).and_then([this] { return m_header.writeTo(headerPath()); });
 }
 
 Result<> RolloutWriter::begin(const EvalRun &run, const BuiltIns &builtIns, const Json &more)
@@ -211,33 +281,54 @@ Result<QString> RolloutWriter::add(const Outcome &outcome)
         ++m_tally.failed;
         return compose("%1 failed: %2", idOf(outcome.episode), reason);
     };
-    if (!outcome.isScored())
+    if (!outcome.isFinished())
         return countAsFailed(outcome.error);
+    if (outcome.isUnscored) {
+        ++m_tally.unscored;
+        return compose("%1 is unscored: its reward is null or NaN.", idOf(outcome.episode));
+    }
     const Result<SharedEpisode> episode = m_episodes->read(outcome, RunEpisodes::States::Skipped);
     if (!episode)
         return countAsFailed(episode.error().summary());
     Json rollout{{"episode_id", idOf(outcome.episode).toStdString()}};
-    rollout.update(rolloutOf(**episode, outcome, *m_functions,
+    rollout.update(rolloutOf(**episode, outcome, m_header, *m_functions,
                              outcome.end == Outcome::End::Stopped ? m_episodes->lastNote(outcome) : Json()));
-    const std::optional<double> reward = numberOf(rollout["reward"]);
-    if (!reward)
+    if (!numberOf(rollout["reward"]))
         return countAsFailed("The environment gave no reward.");
-
-    m_tally.rewards += *reward;
-    if (m_options.leastReward && *reward < *m_options.leastReward) {
-        ++m_tally.dropped;
-        m_tally.droppedUnfinished += outcome.end == Outcome::End::CutOff ? 1 : 0;
+    if (outcome.gap != Outcome::Gap::None) {
+        m_undecided.push_back(std::move(rollout));
         return QString();
+    }
+    return write(rollout).map([&] {
+        return std::isnan(outcome.outOfRange)
+                   ? QString()
+                   : compose("warning: %1 has a reward of %2, outside the declared range.",
+                             idOf(outcome.episode), outcome.outOfRange);
+    });
+}
+
+Result<> RolloutWriter::write(const Json &rollout)
+{
+    const double reward = numberOf(rollout["reward"]).value_or(0);
+    m_tally.rewards += reward;
+    if (m_options.leastReward && reward < *m_options.leastReward) {
+        ++m_tally.dropped;
+        m_tally.droppedUnfinished += rollout["done"] == true ? 0 : 1;
+        return {};
     }
     return appendTo(m_results, dumpJson(rollout) + '\n').map([this] {
         syncSoon(m_results.fileName());
         ++m_tally.collected;
-        return QString();
     });
 }
 
-Result<> RolloutWriter::sync() const
+Result<> RolloutWriter::finish()
 {
+    for (const Json &rollout : std::exchange(m_undecided, {})) {
+        m_tally.unscored += m_expectsRewards ? 1 : 0;
+        if (Result<> written = m_expectsRewards ? Result<>() : write(rollout); !written)
+            return written;
+    }
     syncSoon(m_options.folder);
     return awaitSync(m_options.folder);
 }

@@ -35,6 +35,7 @@ public:
         /// Those of them that ran out of turns.
         qint64 droppedUnfinished = 0;
         qint64 failed = 0;
+        qint64 unscored = 0;
         /// Of those collected and those dropped.
         double rewards = 0.0;
     };
@@ -45,14 +46,20 @@ public:
     /// Those below `count` that are there already, and are counted as skipped.
     QSet<qint64> skipWritten(qint64 count);
 
+    /// The keys of the inputs of the episodes that are there already.
+    QStringList knownInputs() const { return m_earlier ? m_earlier->inputs.keys() : QStringList(); }
+
     /// Once, before add(). `more` replaces members of metadata.json.
     Result<> begin(const EvalRun &run, const BuiltIns &builtIns, const Json &more = Json::object());
-    /// Gives why the episode was counted as failed, or an empty text. Fails only if the file cannot be
-    /// written.
+    /// Before episodes are added: takes in what the run has found out so far, such as the files that it
+    /// reads.
+    Result<> follow(const EvalRun &run);
+    /// Gives what the user should be told about the episode, or an empty text. Fails only if the file cannot
+    /// be written.
     Result<QString> add(const Outcome &outcome);
 
     /// Waits until all that was added is on the disk.
-    Result<> sync() const;
+    Result<> finish();
 
     const Tally &tally() const { return m_tally; }
     /// Where an earlier file went.
@@ -63,6 +70,9 @@ private:
     Result<> readMetadata();
     Result<> readIds();
     Result<> checkContinues(const Json &metadata) const;
+    Result<> requireSameAsEarlier(const RunHeader &header) const;
+    Result<> write(const Json &rollout);
+    QString headerPath() const;
     QString idOf(qint64 episode) const;
 
     const Options m_options;
@@ -72,6 +82,14 @@ private:
     QSet<QString> m_ids;
     /// That of episode 0, going by the last rollout with our prefix that has one.
     std::optional<std::uint64_t> m_earlierSeed;
+    /// Set if there is a rollout with our prefix.
+    std::optional<Json> m_earlierReset;
+    /// What those were played with.
+    std::optional<RunHeader> m_earlier;
+    bool m_hasSavedHeader = false;
+    /// Rollouts of tools that ended without a reward. They are unscored if any other episode gets one.
+    std::vector<Json> m_undecided;
+    bool m_expectsRewards = false;
     QString m_backupPath;
     Tally m_tally;
     RunHeader m_header;

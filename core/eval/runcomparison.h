@@ -18,19 +18,25 @@ struct RunComparison
         double after = 0.0;
     };
 
+    /// Unknown means that it depends on episodes which have no score.
+    enum class Verdict { TooFew, Same, Unclear, Unknown, Better, Worse };
+
     static RunComparison of(const EvalRun &before, const EvalRun &after);
 
     /// "Better: the mean return rose by 1.20 (95%: 0.90 to 1.50)."
-    QString verdict() const;
+    QString verdictText() const;
     /// "Over 100 seeds: 60 better, 10 worse, 30 the same."
     QString tally() const;
     /// The few pairs that are listed with the verdict.
     std::span<const Pair> mostChanged() const;
     Json toJson() const;
 
-    /// The seeds that are scored in both, the largest change first.
+    Verdict verdict = Verdict::TooFew;
+    /// The seeds that count in both, the largest change first.
     std::vector<Pair> pairs = {};
     Estimate difference = {};
+    /// Seeds that both runs are to play, and that one or both have no score for.
+    qint64 missing = 0;
     qint64 better = 0;
     qint64 worse = 0;
     QStringList warnings = {};

@@ -59,8 +59,20 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     if (!run)
         return Failure(run.error());
 
-    const Arena arena{m_header.environment.title, findings.description, findings.tools,
-                      levelIn(m_header.level), findings.observation};
+    const Arena arena{m_header.environment.title,
+                      findings.description,
+                      findings.tools,
+                      levelIn(m_header.level),
+                      member(findings.result, "observation"),
+                      m_header.rewards.secretFields};
+    if (m_request.isPreview) {
+        Json result = findings.result;
+        m_secrets->scrub(result);
+        m_listener.previewed(previewFor(m_header.settings.policy, arena, result));
+        m_hasStopped = true;
+        m_listener.ended({});
+        return {};
+    }
     const Result<PreparedPolicy> policy =
         preparePolicy(m_header.settings.policy, arena, *run ? (*run)->tokens().total() : 0);
     if (!policy)
@@ -92,10 +104,9 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     }
     if (m_header.settings.policy.isModel() && !m_toPlay.empty())
         m_listener.logged(m_header.settings.sizeText(std::ssize(m_toPlay)));
-    const GridScene scene = (*run)->scene().value_or(GridScene());
+    m_scene = (*run)->scene().value_or(GridScene());
     m_listener.begun(std::move(*run));
     m_policy = *policy;
-    m_gridSize = {scene.rows, scene.columns};
     platform::allowManySockets();
     startLanes(m_header.settings.parallel);
     return {};
@@ -111,6 +122,7 @@ void RunEngine::describeRun(const Probe::Findings &findings)
         .name = m_request.name,
         .environment = {target.text(), goesByOwnName ? ownName : target.shortName(), findings.description},
         .tools = findings.tools,
+        .rewards = RewardRules::of(target),
         .level = levelTextOf(target, m_request.builtIns),
         .scene = findings.scene,
         .settings = m_request.settings,
@@ -121,6 +133,10 @@ void RunEngine::describeRun(const Probe::Findings &findings)
     m_header.fingerprint = fingerprintOf(target, m_header, variables);
     m_header.sources = sourceMarksOf(target);
     m_header.policyFiles = policyMarksOf(m_header.settings.policy);
+    const QStringList known = m_request.resumes
+                                  ? RunHeader::read(m_request.folder).value_or(RunHeader()).inputs.keys()
+                                  : m_request.knownInputs;
+    m_header.inputs = inputMarksOf(target, variables, known);
 
     RunSettings &settings = m_header.settings;
     settings.reset = m_secrets->conceal(settings.reset);
@@ -143,17 +159,8 @@ Result<SharedRun> RunEngine::reopenRun()
     if (!run)
         return run;
     const RunHeader &earlier = (*run)->header();
-    if (const QStringList keys = earlier.settings.differencesInPlay(m_header.settings); !keys.isEmpty())
-        return fail(ErrorCode::Usage, compose("A run cannot go on with another %1.", keys.join(" and ")),
-                    "Its episodes would not belong together. Start a new run.");
-    const QStringList policyChanges = changedFiles(earlier.policyFiles, m_header.policyFiles);
-    if (const QString change = policyChanges.isEmpty()
-                                   ? environmentChange(earlier, m_header)
-                                   : compose("The policy's %1 has changed.", policyChanges.first());
-        !change.isEmpty())
-        return fail(ErrorCode::Mismatch, change,
-                    "The run's episodes would not belong together. Undo that, give the same variables, or "
-                    "start a new run.");
+    if (const Result<> same = requireSameExperiment(earlier, m_header); !same)
+        return Failure(same.error());
     if (m_header.settings.episodes < earlier.settings.episodes)
         return fail(ErrorCode::Usage, compose("The run is of %1, and can only be made longer.",
                                               counted(earlier.settings.episodes, "episode")));
@@ -211,7 +218,7 @@ void RunEngine::startLanes(qint64 most)
         connect(player.get(), &Policy::logged, this,
                 [this](const QString &line) { m_listener.logged(m_secrets->scrubbed(line)); });
         m_lanes.push_back(std::make_unique<Lane>(
-            static_cast<Dealer &>(*this), m_header, m_gridSize,
+            static_cast<Dealer &>(*this), m_header, m_scene,
             keepsOnlyActions ? Tape::ofActions(environment)
                              : Tape::ofTurns(m_endpoint, m_header, m_request.folder, m_secrets),
             std::move(player)));
@@ -226,6 +233,12 @@ void RunEngine::report()
         policy.model = m_policy.modelName();
         if (!policy.model.isEmpty())
             m_listener.modelNamed(policy.model);
+    }
+    for (const QString &warning : m_policy.warningsSoFar ? m_policy.warningsSoFar() : QStringList()) {
+        if (!m_header.warnings.contains(warning)) {
+            m_header.warnings.append(warning);
+            m_listener.warned(m_secrets->scrubbed(warning));
+        }
     }
     if (!m_unreported.empty())
         syncSoon(m_outcomes.fileName());

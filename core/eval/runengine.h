@@ -23,6 +23,9 @@ public:
         std::function<void(std::vector<Outcome>, qint64 steps, bool isWaitingForRoom)> progressed;
         /// A server at an address has said which model it has.
         std::function<void(QString)> modelNamed;
+        /// Something that the scores must be read with, such as a setting that the model has refused.
+        std::function<void(QString)> warned;
+        std::function<void(QString)> previewed;
         std::function<void(QString)> logged;
         std::function<void(Result<>)> ended;
     };
@@ -59,7 +62,7 @@ private:
     std::optional<QLockFile> m_lock;
     QFile m_outcomes;
     PreparedPolicy m_policy;
-    grid::Position m_gridSize;
+    GridScene m_scene;
 
     /// The next one is at the back.
     std::vector<int> m_toPlay;

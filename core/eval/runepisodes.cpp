@@ -91,7 +91,7 @@ Result<SharedEpisode> RunEpisodes::replay(const Outcome &outcome, const Json &li
             return differs;
     }
     const double total = episode->facts(episode->stepCount()).total;
-    if (outcome.isScored() && std::abs(total - outcome.total) > 1e-6 * std::max(1.0, std::abs(total)))
+    if (outcome.isFinished() && std::abs(total - outcome.total) > 1e-6 * std::max(1.0, std::abs(total)))
         return differs;
     return episode;
 }

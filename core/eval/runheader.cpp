@@ -61,12 +61,20 @@ Result<RunHeader> runHeaderFrom(const Json &json)
         .fingerprint = text("fingerprint"),
         .sources = marksFrom(member(json, "sources")),
         .policyFiles = marksFrom(member(json, "policy_files")),
+        .inputs = marksFrom(member(json, "inputs")),
+        .rewards = RewardRules::fromJson(member(json, "rewards")),
         .level = text("level"),
         .scene = member(json, "scene"),
         .settings = *settings,
         .version = config->harnessVersion,
         .scores = member(json, "scores")};
     header.settings.policy.folder = text("working_folder");
+    // Without this member, the usual rule was stored though nobody chose it, and a model saw the rewards.
+    if (!hasMember(json, "rewards")) {
+        if (header.settings.success == SuccessRule())
+            header.settings.success.reset();
+        header.settings.policy.showsRewards = header.settings.policy.isModel();
+    }
     for (const Json &warning : member(json, "warnings"))
         header.warnings.append(textOf(warning));
     return header;
@@ -130,7 +138,11 @@ Result<QString> RunHeader::find(const QString &named, const QString &library)
 
 Result<RunHeader> RunHeader::read(const QString &folder)
 {
-    const QString path = headerPathIn(folder);
+    return readFrom(headerPathIn(folder));
+}
+
+Result<RunHeader> RunHeader::readFrom(const QString &path)
+{
     // Not readText(), whose limit a large level and its scene could pass.
     QFile file(path);
     if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
@@ -145,6 +157,11 @@ Result<RunHeader> RunHeader::read(const QString &folder)
 
 Result<> RunHeader::write(const QString &folder) const
 {
+    return writeTo(headerPathIn(folder));
+}
+
+Result<> RunHeader::writeTo(const QString &path) const
+{
     const Json members{{"envstudio", "run"},
                        {"format_version", runFormatVersion},
                        {"name", name.toStdString()},
@@ -157,6 +174,8 @@ Result<> RunHeader::write(const QString &folder) const
                        {"fingerprint", fingerprint.toStdString()},
                        {"sources", marksToJson(sources)},
                        {"policy_files", marksToJson(policyFiles)},
+                       {"inputs", marksToJson(inputs)},
+                       {"rewards", rewards.toJson()},
                        {"metadata", environment.description.metadata},
                        {"schemas", environment.description.schemas},
                        {"routes", environment.description.routes},
@@ -168,7 +187,7 @@ Result<> RunHeader::write(const QString &folder) const
         if (!entry.value().is_null() && !isEmptyText(entry.value()))
             lines.append(compose("  \"%1\": %2", entry.key(), jsonText(entry.value())));
     }
-    return writeFile(headerPathIn(folder), compose("{\n%1\n}\n", lines.join(",\n")).toUtf8());
+    return writeFile(path, compose("{\n%1\n}\n", lines.join(",\n")).toUtf8());
 }
 
 EvalConfig RunHeader::config() const

@@ -4,6 +4,7 @@
 #include "runsettings.h"
 
 #include "core/episode/episode.h"
+#include "core/project/rewardrules.h"
 
 #include <QMap>
 
@@ -28,6 +29,8 @@ struct RunHeader
 
     static Result<RunHeader> read(const QString &folder);
     Result<> write(const QString &folder) const;
+    static Result<RunHeader> readFrom(const QString &path);
+    Result<> writeTo(const QString &path) const;
 
     EvalConfig config() const;
     /// Its name, or else its policy.
@@ -37,10 +40,12 @@ struct RunHeader
     /// That of each of its episodes.
     EpisodeHeader environment = {};
     Json tools = {};
-    /// These three tell what has changed since: see fingerprint.h.
+    /// These four tell what has changed since: see fingerprint.h.
     QString fingerprint = {};
     FileMarks sources = {};
     FileMarks policyFiles = {};
+    FileMarks inputs = {};
+    RewardRules rewards = {};
     /// The level's text. Its episodes are replayed on this, whatever has become of the file.
     QString level = {};
     /// A first state, if it shows a grid.

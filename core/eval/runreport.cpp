@@ -51,16 +51,41 @@ QString intervalText(const Estimate &estimate, QString (*format)(double))
     return compose("95%: %1 to %2", format(estimate.low), format(estimate.high));
 }
 
+QString intervalText(const Scores &scores, const Estimate &estimate, QString (*format)(double))
+{
+    return scores.distinct == 1 && scores.returns.size() > 1 ? "1 distinct episode, so no interval"
+                                                             : intervalText(estimate, format);
+}
+
+QString rewardFaultsText(const Scores &scores)
+{
+    QStringList parts;
+    if (scores.unscored > 0)
+        parts.append(compose("%1 unscored", scores.unscored));
+    if (scores.outOfRange > 0)
+        parts.append(compose("%1 out of range", scores.outOfRange));
+    return parts.join(", ");
+}
+
 QString endText(const Outcome &outcome)
 {
     constexpr std::array texts{"Done", "Cut off", "Stopped", "Error", "Abandoned"};
-    return outcome.isTruncated ? "Truncated" : texts.at(static_cast<std::size_t>(outcome.end));
+    return outcome.isPolicyFailure                      ? "Failed"
+           : outcome.isFinished() && outcome.isUnscored ? "Unscored"
+           : outcome.isTruncated                        ? "Truncated"
+                                                        : texts.at(static_cast<std::size_t>(outcome.end));
 }
 
 QString storedErrorsText(const RunHeader &header)
 {
-    const Json &errors = member(header.scores, "errors");
-    return errors.is_number_integer() && errors > 0 ? counted(errors.get<qint64>(), "error") : QString();
+    const auto count = [&](const char *name) {
+        const Json &stored = member(header.scores, name);
+        return stored.is_number_integer() ? stored.get<qint64>() : 0;
+    };
+    QStringList parts{count("errors") > 0 ? counted(count("errors"), "error") : QString(),
+                      rewardFaultsText({.unscored = count("unscored"), .outOfRange = count("out_of_range")})};
+    parts.removeAll(QString());
+    return parts.join(", ");
 }
 
 QString storedScoreText(const RunHeader &header)
@@ -84,12 +109,34 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
 {
     constexpr qint64 fewEpisodes = 30;
     QStringList cautions = run.header().warnings;
-    if (const auto failed = std::ranges::find(run.outcomes(), Outcome::End::Error, &Outcome::end);
-        failed != run.outcomes().end()) {
-        cautions.append(compose("The mean leaves out %1 with an error. Seed %2: %3",
-                                counted(scores.errors, "episode"), run.settings().seedOf(failed->episode),
-                                shortened(failed->error, 300)));
-    }
+    const auto addExample = [&](const auto &fits, const auto &sentence) {
+        if (const auto found = std::ranges::find_if(run.outcomes(), fits); found != run.outcomes().end())
+            cautions.append(sentence(*found, run.settings().seedOf(found->episode)));
+    };
+    addExample(
+        [](const Outcome &each) { return !std::isnan(each.outOfRange); },
+        [&](const Outcome &first, std::uint64_t seed) {
+            const auto [least, most] = run.header().rewards.range.value_or(std::pair(noNumber, noNumber));
+            return compose("%1 had a reward outside the declared range of %2 to %3, which counts as it is. "
+                           "Seed %4 had %5.",
+                           counted(scores.outOfRange, "episode"), least, most, seed, first.outOfRange);
+        });
+    addExample([](const Outcome &each) { return each.isFinished() && each.isUnscored; },
+               [&](const Outcome &, std::uint64_t seed) {
+                   return compose("The mean leaves out %1 whose reward is null or NaN, such as seed %2.",
+                                  counted(scores.unscored, "unscored episode"), seed);
+               });
+    addExample([](const Outcome &each) { return each.end == Outcome::End::Error && !each.isPolicyFailure; },
+               [&](const Outcome &first, std::uint64_t seed) {
+                   return compose("The mean leaves out %1 with an error. Seed %2: %3",
+                                  counted(scores.errors - scores.policyFailures, "episode"), seed,
+                                  shortened(first.error, 300));
+               });
+    addExample(std::mem_fn(&Outcome::isPolicyFailure), [&](const Outcome &first, std::uint64_t seed) {
+        return compose(
+            "The policy failed in %1, and none of those scores above the worst finished one. Seed %2: %3",
+            counted(scores.policyFailures, "episode"), seed, shortened(first.error, 300));
+    });
     if (lacksPageTask(run.header().environment.description.schemas, run.settings().reset))
         cautions.append(missingTaskCaution(run.header().environment.description.schemas));
     if (run.damagedLines() > 0 && !run.isComplete())
@@ -111,16 +158,19 @@ void writeRunCsv(const EvalRun &run, const ByteSink &write)
     write("\xEF\xBB\xBF"
           "episode,seed,end,return,final_reward,steps,success,unusable_answers,input_tokens,output_tokens,ms,"
           "error\r\n");
+    const Scores scores = Scores::of(run);
     const auto number = [](double value) { return std::isnan(value) ? QString() : toQString(value); };
     run.forEachOutcome([&](const Outcome &outcome) {
-        // An error's return is left empty, so that a spreadsheet's average is ours.
+        // Each return is what the mean counts, so that a spreadsheet's average is ours.
         const QStringList cells{toQString(outcome.episode),
                                 toQString(run.settings().seedOf(outcome.episode)),
                                 outcome.endName(),
-                                number(outcome.isScored() ? outcome.total : noNumber),
-                                number(outcome.finalReward),
+                                number(scores.returnOf(outcome)),
+                                number(outcome.isUnscored ? noNumber : outcome.finalReward),
                                 toQString(outcome.steps),
-                                outcome.isSuccess(run.settings().success) ? "true" : "false",
+                                !scores.successRule || (outcome.isFinished() && outcome.isUnscored) ? ""
+                                : outcome.isSuccess(scores.successRule)                             ? "true"
+                                                                                                    : "false",
                                 toQString(outcome.unusable),
                                 toQString(outcome.tokens.input),
                                 toQString(outcome.tokens.output),

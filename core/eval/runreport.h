@@ -14,12 +14,17 @@ QString percentText(double share);
 /// "95%: 0.900 to 1.500".
 QString intervalText(const Estimate &estimate, QString (*format)(double) = scoreText);
 
+/// The same for one of a run's estimates, or why it has none.
+QString intervalText(const Scores &scores, const Estimate &estimate, QString (*format)(double) = scoreText);
+/// "3 unscored, 2 out of range". Empty if there are none.
+QString rewardFaultsText(const Scores &scores);
+
 /// "Done", "Cut off".
 QString endText(const Outcome &outcome);
 
 /// "0.300 ± 0.012, 100 episodes": the mean with its 95% interval, from the scores that the header keeps.
 QString storedScoreText(const RunHeader &header);
-/// "2 errors", which the mean leaves out. Empty if there are none.
+/// "2 errors, 3 unscored", for what stands against the mean. Empty if there is nothing.
 QString storedErrorsText(const RunHeader &header);
 
 /// What one must know before believing the scores.

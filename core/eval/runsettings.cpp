@@ -19,7 +19,7 @@ struct Bounds
 };
 
 /// Each parameter once, for reading and writing. The third argument says whether it applies to the policy.
-void forEachParameter(auto &settings, QString &successBasis, const auto &visit)
+void forEachParameter(auto &settings, QString &successBasis, double &successThreshold, const auto &visit)
 {
     using Kind = PolicySettings::Kind;
     auto &policy = settings.policy;
@@ -31,14 +31,15 @@ void forEachParameter(auto &settings, QString &successBasis, const auto &visit)
     visit("parallel", settings.parallel, true, Bounds{1, 1024});
     visit("reset", settings.reset, true);
     visit("query", settings.query, !settings.query.empty());
-    visit("success_on", successBasis, true);
-    visit("success_threshold", settings.success.threshold, true, Bounds{-1e300, 1e300});
+    visit("success_on", successBasis, settings.success.has_value());
+    visit("success_threshold", successThreshold, settings.success.has_value(), Bounds{-1e300, 1e300});
     visit("reuse_sessions", settings.reusesSessions, true);
     visit("read_states", settings.readsStates, true);
     visit("model", policy.model, policy.kind() == Kind::Address && !policy.model.isEmpty());
     visit("model_base_url", policy.baseUrl, isModel && !policy.baseUrl.isEmpty());
     visit("prompt", policy.prompt, isModel);
     visit("functions", policy.offersFunctions, isModel);
+    visit("show_rewards", policy.showsRewards, policy.showsRewards);
     visit("temperature", policy.temperature, isModel, Bounds{0, 100});
     visit("max_tokens", policy.maxTokens, isModel, Bounds{1, 10'000'000});
     visit("max_retries", policy.maxRetries, isModel, Bounds{0, 100});
@@ -77,8 +78,15 @@ QString takeParameter(const Json &value, T &target, Bounds bounds)
 
 } // namespace
 
+const char *SuccessRule::basisName() const
+{
+    return std::array{"final_reward", "return", "goal", "flag"}.at(static_cast<std::size_t>(basis));
+}
+
 QString SuccessRule::caption() const
 {
+    if (!hasThreshold())
+        return basis == Basis::Goal ? "reaching the goal" : "the environment's flag";
     return compose("%1 ≥ %2", basis == Basis::Return ? "return" : "final reward", threshold);
 }
 
@@ -89,6 +97,8 @@ RunSettings RunSettings::defaultsFor(const QString &policy)
     if (settings.policy.isModel()) {
         settings.episodes = 10;
         settings.maxSteps = 50;
+        // A model that reasons may think for minutes.
+        settings.policy.timeoutSeconds = 600;
     } else if (settings.policy.kind() == PolicySettings::Kind::Program) {
         settings.parallel = 1;
     }
@@ -99,10 +109,11 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
 {
     RunSettings settings = defaultsFor(textOf(member(parameters, "policy")).trimmed());
     QString basis = "final_reward";
+    double threshold = SuccessRule().threshold;
     QStringList known;
     QString problem;
     forEachParameter(
-        settings, basis, [&](const char *key, auto &target, bool /*applies*/, Bounds bounds = {}) {
+        settings, basis, threshold, [&](const char *key, auto &target, bool /*applies*/, Bounds bounds = {}) {
             known.append(key);
             const Json &value = member(parameters, key);
             if (const QString wanted = value.is_null() ? "" : takeParameter(value, target, bounds);
@@ -119,7 +130,9 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
     basis = basis.toLower().replace('-', '_');
     if (basis != "final_reward" && basis != "return")
         return fail(ErrorCode::Usage, "\"success_on\" should be final_reward or return.");
-    settings.success.basis = basis == "return" ? SuccessRule::Basis::Return : SuccessRule::Basis::FinalReward;
+    if (!member(parameters, "success_on").is_null() || !member(parameters, "success_threshold").is_null())
+        settings.success = {basis == "return" ? SuccessRule::Basis::Return : SuccessRule::Basis::FinalReward,
+                            threshold};
     if (hasMember(settings.reset, "seed"))
         return fail(ErrorCode::Usage,
                     "The reset's arguments hold a seed, and each episode gets one of its own.",
@@ -153,8 +166,9 @@ Json RunSettings::withRecordedReset(Json parameters, const QString &folder)
 Json RunSettings::toParameters() const
 {
     Json parameters = Json::object();
-    QString basis = success.basis == SuccessRule::Basis::Return ? "return" : "final_reward";
-    forEachParameter(*this, basis,
+    SuccessRule rule = success.value_or(SuccessRule());
+    QString basis = rule.basisName();
+    forEachParameter(*this, basis, rule.threshold,
                      [&]<typename T>(const char *key, const T &value, bool applies, Bounds = {}) {
                          if constexpr (std::is_same_v<T, QString>)
                              parameters[key] = value.toStdString();
@@ -183,7 +197,7 @@ QStringList RunSettings::differencesInPlay(const RunSettings &other) const
     const Json theirs = other.toParameters();
     QStringList keys;
     for (const char *key : {"policy", "model", "seed", "max_steps", "reset", "query", "reuse_sessions",
-                            "prompt", "functions", "temperature", "max_tokens"}) {
+                            "prompt", "functions", "show_rewards", "temperature", "max_tokens"}) {
         if (!sameJson(member(ours, key), member(theirs, key)))
             keys.append(key);
     }

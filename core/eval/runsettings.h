@@ -6,8 +6,13 @@ namespace es {
 
 struct SuccessRule
 {
-    enum class Basis { FinalReward, Return };
+    /// Users choose among the first two.
+    enum class Basis { FinalReward, Return, Goal, Flag };
 
+    bool operator==(const SuccessRule &) const = default;
+    bool hasThreshold() const { return basis <= Basis::Return; }
+    /// As files have it: "final_reward".
+    const char *basisName() const;
     /// "final reward ≥ 1".
     QString caption() const;
 
@@ -45,7 +50,8 @@ struct RunSettings
     qint64 parallel = 4;
     Json reset = Json::object();
     Json query = Json::object();
-    SuccessRule success = {};
+    /// The user's own. Without one, Scores looks for a rule.
+    std::optional<SuccessRule> success = {};
     /// Otherwise each episode gets a new session, so that none depends on those before it.
     bool reusesSessions = false;
     bool readsStates = true;

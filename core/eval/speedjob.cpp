@@ -74,9 +74,11 @@ void SpeedJob::prepare(const Probe::Findings &found)
     RunSettings settings = m_request.settings;
     settings.reset = m_request.secrets.reveal(settings.reset);
     settings.query = m_request.secrets.reveal(settings.query);
-    Result<PreparedPolicy> policy =
-        preparePolicy(settings.policy,
-                      {m_request.target.shortName(), found.description, found.tools, {}, found.observation});
+    Result<PreparedPolicy> policy = preparePolicy(settings.policy, {m_request.target.shortName(),
+                                                                    found.description,
+                                                                    found.tools,
+                                                                    {},
+                                                                    member(found.result, "observation")});
     if (!policy)
         return stopWith(Failure(policy.error()));
     if (found.description.isPlain() && m_sessions != QList{1}) {

@@ -45,6 +45,7 @@ public:
     }
 
     const Json &result() const override { return m_result; }
+    const Json &state() const override { return member(nullptr, {}); }
 
     std::optional<grid::Position> position() const override
     {
@@ -139,6 +140,7 @@ public:
     }
 
     const Json &result() const override { return *m_turn.result; }
+    const Json &state() const override { return *m_turn.state; }
 
     std::optional<grid::Position> position() const override
     {

@@ -28,6 +28,8 @@ public:
 
     /// Of the last turn that succeeded.
     virtual const Json &result() const = 0;
+    /// Null if it was not read.
+    virtual const Json &state() const = 0;
     virtual std::optional<grid::Position> position() const = 0;
 
     /// Ends the episode, and gives the members that its outcome's line needs, as a JSON object's text.

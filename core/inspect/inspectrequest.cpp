@@ -35,7 +35,8 @@ Result<> checkParameterKinds(const Json &parameters)
                 }),
           check({"timeout"}, "a number of seconds, or 0 for no limit",
                 [](const Json &value) { return value.is_number() && value >= 0; }),
-          check({"functions"}, "true or false", [](const Json &value) { return value.is_boolean(); }),
+          check({"functions", "show_rewards"}, "true or false",
+                [](const Json &value) { return value.is_boolean(); }),
           check({"rows"}, "a file's path, or a list of rows", [](const Json &value) {
               return value.is_string() || (value.is_array() && std::ranges::all_of(value, &Json::is_object));
           })}) {

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
+#include "core/project/rewardrules.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
@@ -61,13 +62,14 @@ TaskFile TaskFile::make(const Target &target, const Json &parameters)
     static const QRegularExpression notInAName("[^A-Za-z0-9]+");
     const QString stem = target.shortName().replace(notInAName, "_").left(60);
     Json settings = hasExampleTask(target) ? echoExample() : Json::object();
-    for (const char *key :
-         {"rows", "episodes", "seed", "reset", "max_steps", "scorer", "prompt", "functions"}) {
+    for (const char *key : {"rows", "episodes", "seed", "reset", "max_steps", "scorer", "prompt", "functions",
+                            "show_rewards"}) {
         if (!member(parameters, key).is_null())
             settings[key] = parameters[key];
     }
     if (hasMember(settings, "rows"))
         settings.emplace("scorer", "exact");
+    settings["secret_fields"] = jsonList(RewardRules::of(target).secretFields);
     settings["name"] = stem.toStdString();
 
     static const QRegularExpression setting(R"(\A([A-Z_]+)(: [^=]+)? = )");

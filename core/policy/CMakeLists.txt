@@ -1,6 +1,6 @@
 envstudio_layer(policy
     SOURCES
-        actionmaker.cpp conversation.cpp functions.cpp modelclient.cpp modelpolicy.cpp modelwire.cpp policy.cpp
-        policysettings.cpp policytypes.cpp programpolicy.cpp recording.cpp simplepolicies.cpp
+        actionmaker.cpp agentview.cpp conversation.cpp functions.cpp modelclient.cpp modelpolicy.cpp modelwire.cpp
+        policy.cpp policysettings.cpp policytypes.cpp programpolicy.cpp recording.cpp simplepolicies.cpp
     LINKS es_edit es_shapes
 )

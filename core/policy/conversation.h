@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agentview.h"
 #include "functions.h"
 
 #include <deque>
@@ -10,11 +11,24 @@ namespace es {
 class Conversation
 {
 public:
-    /// A text within an observation is cut after `longestText` characters; 0 cuts none. `functions` must
-    /// outlive this.
-    Conversation(const Functions &functions, const Json &resetResult, qsizetype longestText = 0);
+    /// For a model. A longer text loses its middle, since a question often comes last.
+    static constexpr qsizetype longestText = 40'000;
 
-    void addStep(const Json &action, const QString &words, const Json &result);
+    /// What came with an action.
+    struct Said
+    {
+        QString words = {};
+        /// Members for the assistant's message and for its call, such as the model's reasoning.
+        Json ofMessage = {};
+        Json ofCall = {};
+        /// It is a further call of the answer before.
+        bool continuesAnswer = false;
+    };
+
+    /// `functions` must outlive this.
+    Conversation(const Functions &functions, AgentView view, const Json &resetResult, bool cutsTexts);
+
+    void addStep(const Json &action, const Said &said, const Json &result);
     /// Leaves the text of a web page out of all turns but the last few, so that a long episode fits a
     /// context.
     void dropOldPages();
@@ -23,17 +37,30 @@ public:
     const Json &withCalls() const { return m_withCalls; }
     /// Each step is JSON in the assistant's text, and the user's answer.
     const Json &asText() const { return m_asText; }
+    /// How many characters have been left out of long texts.
+    qint64 cutCharacters() const { return m_cutCharacters; }
 
 private:
-    /// Of the next message that is not the assistant's.
+    struct Page
+    {
+        std::size_t indexWithCalls;
+        std::size_t indexAsText;
+        std::string contentWithoutIt;
+    };
+
+    /// Of the next message of both lists.
     std::string contentOf(const Json &result);
+    void cutLongTexts(Json &value);
 
     const Functions &m_functions;
-    const qsizetype m_longestText;
+    const AgentView m_view;
+    const bool m_cutsTexts;
     Json m_withCalls = Json::array();
     Json m_asText = Json::array();
-    /// For each message that still holds a page: its index, and its content without the page.
-    std::deque<std::pair<std::size_t, std::string>> m_pages;
+    std::size_t m_lastAnswer = 0;
+    qint64 m_cutCharacters = 0;
+    /// The messages that still hold one.
+    std::deque<Page> m_pages;
 };
 
 Json chatMessage(const char *role, const QString &content);

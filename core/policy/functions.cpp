@@ -15,6 +15,20 @@ constexpr const char *pageActionGuide =
     "noop. A bid is what stands in brackets in the latest axtree_txt. Only the last three pages stay in "
     "view.";
 
+/// OpenAI refuses an array without `items`, which is how Pydantic writes a tuple.
+void giveArraysItems(Json &schema)
+{
+    if (!schema.is_structured())
+        return;
+    for (Json &inner : schema)
+        giveArraysItems(inner);
+    if (member(schema, "type") == "array" && !member(schema, "items").is_object()) {
+        const Json &positions = member(schema, "prefixItems");
+        Json items = positions.empty() ? Json::object() : Json{{"anyOf", positions}};
+        schema["items"] = std::move(items);
+    }
+}
+
 Functions::Function functionFor(std::string name, std::string description, Json schema)
 {
     Functions::Function function{std::move(name), std::move(description), {}};
@@ -36,6 +50,7 @@ Functions::Function functionFor(std::string name, std::string description, Json 
     schema["type"] = "object";
     if (!member(schema, "properties").is_object())
         schema["properties"] = Json::object();
+    giveArraysItems(schema);
     function.parameters = std::move(schema);
     return function;
 }

@@ -9,6 +9,8 @@ struct FunctionCall
 {
     std::string name;
     Json arguments;
+    /// Members that the provider wants back with the call, such as Gemini's signature.
+    Json returned = {};
 };
 
 /// An environment's actions as functions that a model can call: each MCP tool, or else one named "act".

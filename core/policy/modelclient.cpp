@@ -3,6 +3,7 @@
 #include "core/base/durations.h"
 #include "core/base/text.h"
 #include "core/client/replyshape.h"
+#include "core/episode/fieldpath.h"
 
 #include <QTimer>
 
@@ -60,7 +61,8 @@ void ModelClient::send()
 
     ModelQuestion question = m_question(account.takesFunctions);
     question.model = account.model;
-    question.maxTokens = m_settings.maxTokens;
+    question.maxTokens = account.maxTokens;
+    question.returnsReasoning = account.takesReasoning;
     question.limitsCompletion = account.wantsCompletionLimit;
     if (account.takesTemperature)
         question.temperature = m_settings.temperature;
@@ -124,17 +126,45 @@ void ModelClient::takeAnswer(const Json &sent, const Json &body)
                      body.is_null() ? "it sent no JSON." : shortened(withoutKey(jsonText(body)), 200)),
              "Check the address, which usually ends in /v1."});
     }
-    answer->words = withoutKey(answer->words);
-    if (!answer->inputTokens)
-        answer->inputTokens = estimatedTokens(dumpJson(sent).size());
-    if (!answer->outputTokens) {
-        std::size_t bytes = answer->words.toUtf8().size();
-        for (const FunctionCall &call : answer->calls)
+    m_account->hasTakenFunctions = m_account->hasTakenFunctions || hasMember(sent, "tools");
+    accept(std::move(*answer), sent);
+}
+
+void ModelClient::accept(ModelAnswer answer, const Json &sent)
+{
+    const std::size_t sentBytes = dumpJson(sent).size();
+    const qint64 countedTokens = answer.inputTokens.value_or(0);
+    answer.words = withoutKey(answer.words);
+    answer.reasoning = withoutKey(answer.reasoning);
+    if (!answer.inputTokens)
+        answer.inputTokens = estimatedTokens(sentBytes);
+    if (!answer.outputTokens) {
+        std::size_t bytes = answer.words.toUtf8().size() + answer.reasoning.toUtf8().size();
+        for (const FunctionCall &call : answer.calls)
             bytes += call.name.size() + dumpJson(call.arguments).size();
-        answer->outputTokens = estimatedTokens(bytes);
+        answer.outputTokens = estimatedTokens(bytes);
     }
-    m_account->tokensSpent += *answer->inputTokens + *answer->outputTokens;
-    finish(std::move(*answer));
+    m_account->tokensSpent += *answer.inputTokens + *answer.outputTokens;
+    if (hasOutgrownContext(countedTokens, static_cast<qint64>(sentBytes))) {
+        return finish(
+            fail(ErrorCode::Failed,
+                 compose("The episode has outgrown the model's context: its server reads only %1, and "
+                         "drops the start.",
+                         counted(m_largestPrompt.first, "token")),
+                 "Give the server a larger context. For Ollama, set OLLAMA_CONTEXT_LENGTH."));
+    }
+    finish(std::move(answer));
+}
+
+// Ollama drops the oldest messages in silence. All that shows is that its count stops growing.
+bool ModelClient::hasOutgrownContext(qint64 tokens, qint64 bytes)
+{
+    constexpr qint64 smallestContext = 512;
+    const auto [mostTokens, bytesThen] = m_largestPrompt;
+    if (tokens > mostTokens)
+        m_largestPrompt = {tokens, bytes};
+    return !m_settings.isHosted() && tokens >= smallestContext && tokens <= mostTokens
+           && 4 * bytes > 5 * bytesThen;
 }
 
 void ModelClient::takeFailure(const Json &sent, const HttpAnswer &answer)
@@ -147,6 +177,11 @@ void ModelClient::takeFailure(const Json &sent, const HttpAnswer &answer)
         return finish(fail(ErrorCode::PermissionDenied, message,
                            m_settings.key.isEmpty() ? "It needs a key, in API_KEY."
                                                     : "Check the key and its account."));
+    // Groq answers a malformed call with an error, which is the model's doing.
+    if (const Json body = jsonInAnswer(answer); valueAt(body, "/error/code") == "tool_use_failed")
+        return accept({.words = textOf(valueAt(body, "/error/failed_generation")),
+                       .flaw = "Its function call is malformed."},
+                      sent);
     if (status != 429 && adaptTo(complaint, sent))
         return send();
     if (status == 404 || status == 405)
@@ -156,7 +191,7 @@ void ModelClient::takeFailure(const Json &sent, const HttpAnswer &answer)
     finish(fail(ErrorCode::Failed, message));
 }
 
-// Each case takes something out of the request, so this cannot go on for ever.
+// Each case takes something out of the request or lowers it, so this cannot go on for ever.
 bool ModelClient::adaptTo(const QString &complaint, const Json &sent)
 {
     static const QRegularExpression notTaken(
@@ -167,9 +202,10 @@ bool ModelClient::adaptTo(const QString &complaint, const Json &sent)
         return hasMember(sent, key) && complaint.contains(notTaken)
                && complaint.contains(word, Qt::CaseInsensitive);
     };
-    const auto change = [this](bool &setting, bool value, const QString &remark) {
-        if (std::exchange(setting, value) != value && !remark.isEmpty())
-            emit noted(remark);
+    const auto change = [this](bool &setting, bool value, const QString &warning) {
+        setting = value;
+        if (!warning.isEmpty())
+            m_account->warn(warning);
         return true;
     };
     if (refuses("max_tokens", "max_completion_tokens") && !isAnthropic())
@@ -179,10 +215,26 @@ bool ModelClient::adaptTo(const QString &complaint, const Json &sent)
                       "The model takes no temperature, so it uses its own.");
     if (refuses("seed", "seed"))
         return change(m_account->takesSeed, false, {});
-    if (refuses("tools", "tool") || refuses("tools", "function"))
+    if ((refuses("tools", "tool") || refuses("tools", "function")) && !m_account->hasTakenFunctions)
         return change(m_account->takesFunctions, false,
                       "The model takes no functions, so it is asked for JSON in its text.");
-    return false;
+    const bool hasReasoning = std::ranges::any_of(member(sent, "messages"), [](const Json &message) {
+        return std::ranges::any_of(reasoningMembers, std::bind_front(hasMember, std::cref(message)));
+    });
+    if (hasReasoning && complaint.contains("reasoning")
+        && (complaint.contains(notTaken) || complaint.contains("remove")))
+        return change(m_account->takesReasoning, false, "The model does not take its reasoning back.");
+
+    static const QRegularExpression tooLarge(
+        R"(max_(completion_|new_)?tokens.{0,80}(too large|>|exceed|less than|at most|range)|in the completion\))");
+    constexpr qint64 fewestTokens = 512;
+    const Json &limit = member(sent, hasMember(sent, "max_tokens") ? "max_tokens" : "max_completion_tokens");
+    if (!complaint.contains(tooLarge) || !limit.is_number() || limit <= fewestTokens)
+        return false;
+    m_account->maxTokens = std::min(m_account->maxTokens, limit.get<qint64>() / 2);
+    m_account->warn(compose("The model refuses a limit of %1 for an answer, so it gets a lower one.",
+                            counted(m_settings.maxTokens, "token")));
+    return true;
 }
 
 void ModelClient::retry(Error error, const QByteArray &retryAfter)

@@ -10,6 +10,12 @@ namespace es {
 /// What the clients of one model have found out and spent, for all of them.
 struct ModelAccount
 {
+    void warn(const QString &warning)
+    {
+        if (!warnings.contains(warning))
+            warnings.append(warning);
+    }
+
     PolicySettings settings;
     qint64 tokensSpent = 0;
     /// Empty until a server at an address has named its model.
@@ -18,6 +24,12 @@ struct ModelAccount
     bool takesTemperature = true;
     bool takesSeed = true;
     bool wantsCompletionLimit = false;
+    bool takesReasoning = true;
+    /// It has answered a request that offered functions, so no later complaint is about taking them.
+    bool hasTakenFunctions = false;
+    /// Halved for as long as the server finds it too large.
+    qint64 maxTokens = settings.maxTokens;
+    QStringList warnings = {};
 };
 
 /// Asks a model, one question at a time, with bounded retries. It leaves out what the server turns out not to
@@ -32,6 +44,7 @@ public:
 
     explicit ModelClient(std::shared_ptr<ModelAccount> account);
 
+    void beginEpisode() { m_largestPrompt = {}; }
     /// Token counts that the server does not give are estimated. No error holds the key.
     void ask(Question question, Callback<ModelAnswer> done);
 
@@ -44,6 +57,8 @@ private:
     void call(const QByteArray &method, const QString &route, const Json &body,
               std::function<void(const Json &)> take);
     void takeAnswer(const Json &sent, const Json &body);
+    void accept(ModelAnswer answer, const Json &sent);
+    bool hasOutgrownContext(qint64 tokens, qint64 bytes);
     void takeFailure(const Json &sent, const HttpAnswer &answer);
     bool adaptTo(const QString &complaint, const Json &sent);
     void retry(Error error, const QByteArray &retryAfter = {});
@@ -57,6 +72,8 @@ private:
     Question m_question;
     Callback<ModelAnswer> m_done;
     int m_retries = 0;
+    /// The most tokens that the server has counted in a request of this episode, and that request's bytes.
+    std::pair<qint64, qint64> m_largestPrompt;
 };
 
 } // namespace es

@@ -32,44 +32,73 @@ QString answerAsText(const ModelAnswer &answer)
     return lines.join('\n').trimmed();
 }
 
+/// What all episodes of a run ask a model with.
+struct Briefing
+{
+    Briefing(const PolicySettings &settings, const Arena &arena)
+        : functions(arena.description, arena.tools),
+          view{arena.secretFields, settings.showsRewards, functions.areTools()},
+          prompt(filledPrompt(settings.prompt, arena)),
+          isHosted(settings.isHosted())
+    {
+    }
+
+    /// Some servers drop the functions without saying so, and then the model has seen only this.
+    QString instructions(bool withFunctions) const
+    {
+        return (withFunctions ? "Call a function. If you cannot: " : "") + functions.instructions();
+    }
+
+    QString system(bool withFunctions) const
+    {
+        return (prompt + "\n\n" + (withFunctions && isHosted ? QString() : instructions(withFunctions)))
+            .trimmed();
+    }
+
+    Functions functions;
+    AgentView view;
+    QString prompt;
+    bool isHosted;
+};
+
 class ModelPolicy : public Policy
 {
 public:
-    ModelPolicy(std::shared_ptr<ModelAccount> account, std::shared_ptr<const Functions> functions,
-                QString prompt)
-        : m_isHosted(account->settings.isHosted()),
-          m_client(std::move(account)),
-          m_functions(std::move(functions)),
-          m_prompt(std::move(prompt))
+    ModelPolicy(const std::shared_ptr<ModelAccount> &account, std::shared_ptr<const Briefing> briefing)
+        : m_account(account), m_client(account), m_briefing(std::move(briefing))
     {
         connect(&m_client, &ModelClient::noted, this, &Policy::logged);
     }
 
     void begin(std::uint64_t seed, const Json &result) override
     {
-        constexpr qsizetype longestText = 40'000;
         m_seed = seed;
-        m_conversation.emplace(*m_functions, result, longestText);
+        m_conversation.emplace(m_functions, m_briefing->view, result, true);
+        m_client.beginEpisode();
         m_planned.clear();
+        m_notedSystem.clear();
+        m_notedCut = 0;
         m_wordsEndIt = false;
         clearNote();
     }
 
     void observe(const Json &action, const Json &result) override
     {
-        const bool isOwn = !m_planned.empty() && m_planned.front() == action;
-        m_conversation->addStep(action, isOwn ? textOf(member(note(), "words")) : QString(), result);
+        const bool isOwn = !m_planned.empty() && m_planned.front().action == action;
+        m_conversation->addStep(action, isOwn ? m_planned.front().said : Conversation::Said(), result);
         m_conversation->dropOldPages();
         m_planned.erase(m_planned.begin(), isOwn ? m_planned.begin() + 1 : m_planned.end());
         // Tools seldom end an episode, and a page does so only at its goal.
-        m_wordsEndIt = m_functions->areTools() || looksLikeWebPage(member(result, "observation"));
+        m_wordsEndIt = m_functions.areTools() || looksLikeWebPage(member(result, "observation"));
         clearNote();
     }
 
     void choose(const Json & /*result*/, const Callback<Choice> &done) override
     {
-        if (!m_planned.empty())
-            return done(std::make_optional<Json>(m_planned.front()));
+        if (!m_planned.empty()) {
+            setInNote("same_answer", m_planned.front().said.continuesAnswer ? Json(true) : Json());
+            return done(std::make_optional<Json>(m_planned.front().action));
+        }
         if (const Json &unusable = member(note(), "unusable"); unusable.size() >= mostUnusableAnswers) {
             return done(fail(ErrorCode::Failed, compose("The model gave %1 in a row. The last: %2",
                                                         counted(mostUnusableAnswers, "unusable answer"),
@@ -89,60 +118,77 @@ public:
         if (refusal.origin != Error::Origin::Other)
             return false;
         const QString words = textOf(member(note(), "words"));
-        reject((words + '\n' + m_functions->textOf(m_planned.front())).trimmed(), refusal.message);
+        reject((words + '\n' + m_functions.textOf(m_planned.front().action)).trimmed(), refusal.message);
         return true;
     }
 
 private:
-    /// Some servers drop the functions without saying so, and then the model has seen only this.
-    QString instructions(bool withFunctions) const
+    struct Planned
     {
-        return (withFunctions ? "Call a function. If you cannot: " : "") + m_functions->instructions();
-    }
+        Json action;
+        Conversation::Said said;
+    };
 
-    ModelQuestion question(bool withFunctions) const
+    ModelQuestion question(bool withFunctions)
     {
-        ModelQuestion asked{
-            .system =
-                (m_prompt + "\n\n" + (withFunctions && m_isHosted ? QString() : instructions(withFunctions)))
-                    .trimmed(),
-            .messages = withFunctions ? m_conversation->withCalls() : m_conversation->asText(),
-            .functions = withFunctions ? m_functions.get() : nullptr,
-            .seed = m_seed};
+        ModelQuestion asked{.system = m_briefing->system(withFunctions),
+                            .messages =
+                                withFunctions ? m_conversation->withCalls() : m_conversation->asText(),
+                            .functions = withFunctions ? &m_functions : nullptr,
+                            .seed = m_seed};
+        noteWhatIsSent(asked);
         for (const Json &unusable : member(note(), "unusable")) {
             const QString answer = textOf(unusable["answer"]);
             asked.messages.push_back(chatMessage("assistant", answer.isEmpty() ? "(nothing)" : answer));
             asked.messages.push_back(
                 chatMessage("user", compose("That answer cannot be used. %1\n%2", textOf(unusable["reason"]),
-                                            instructions(withFunctions))));
+                                            m_briefing->instructions(withFunctions))));
         }
         return asked;
+    }
+
+    void noteWhatIsSent(const ModelQuestion &asked)
+    {
+        if (std::exchange(m_notedSystem, asked.system) != asked.system)
+            setInNote("system", asked.system.toStdString());
+        setInNote("as_text", asked.functions ? Json() : Json(true));
+        const qint64 cut = m_conversation->cutCharacters();
+        if (const qint64 more = cut - std::exchange(m_notedCut, cut); more > 0) {
+            setInNote("cut_characters", more);
+            m_account->warn(compose("Texts of over %1 were sent to the model without their middle.",
+                                    counted(Conversation::longestText, "character")));
+        }
     }
 
     void takeAnswer(const ModelAnswer &answer, const Callback<Choice> &done)
     {
         addTokens(*answer.inputTokens, *answer.outputTokens);
         setWords(answer.words);
-        const Result<> planned = plan(answer);
+        setInNote("reasoning", answer.reasoning.isEmpty() ? Json() : Json(answer.reasoning.toStdString()));
+        const Result<> planned =
+            answer.flaw.isEmpty() ? plan(answer) : fail(ErrorCode::InvalidInput, answer.flaw);
         const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound && m_wordsEndIt
-                             && !answer.ranOutOfTokens && !answer.words.trimmed().isEmpty();
+                             && !answer.words.trimmed().isEmpty();
         if (isFinal)
             return done(std::nullopt);
         if (!planned)
-            reject(answerAsText(answer),
-                   planned.error().message
-                       + (answer.ranOutOfTokens ? " It reached the limit of tokens." : ""));
+            reject(answerAsText(answer), planned.error().message);
         choose(nullptr, done);
     }
 
     Result<> plan(const ModelAnswer &answer)
     {
-        const auto add = [this](const Json &action) { m_planned.push_back(action); };
+        const auto add = [&](const Json &ofCall, const Json &action) {
+            m_planned.push_back({action, m_planned.empty() ? Conversation::Said{answer.words.trimmed(),
+                                                                                answer.returned, ofCall}
+                                                           : Conversation::Said{{}, {}, ofCall, true}});
+        };
         for (const FunctionCall &call : answer.calls) {
-            if (Result<> added = m_functions->actionOf(call).map(add); !added)
+            if (Result<> added = m_functions.actionOf(call).map(std::bind_front(add, call.returned)); !added)
                 return added;
         }
-        return answer.calls.empty() ? m_functions->actionInText(answer.words).map(add) : Result<>();
+        return answer.calls.empty() ? m_functions.actionInText(answer.words).map(std::bind_front(add, Json()))
+                                    : Result<>();
     }
 
     void reject(const QString &answer, const QString &reason)
@@ -152,13 +198,15 @@ private:
         addUnusable(answer, reason);
     }
 
-    const bool m_isHosted;
+    const std::shared_ptr<ModelAccount> m_account;
     ModelClient m_client;
-    const std::shared_ptr<const Functions> m_functions;
-    const QString m_prompt;
+    const std::shared_ptr<const Briefing> m_briefing;
+    const Functions &m_functions = m_briefing->functions;
     std::optional<Conversation> m_conversation;
     /// One answer may call several functions, which are played in order.
-    std::deque<Json> m_planned;
+    std::deque<Planned> m_planned;
+    QString m_notedSystem;
+    qint64 m_notedCut = 0;
     std::uint64_t m_seed = 0;
     /// Whether an answer in words is now the model's way to stop.
     bool m_wordsEndIt = false;
@@ -181,19 +229,32 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order)
     if (settings.key.contains(unfitForHeader))
         return fail(ErrorCode::Usage,
                     "The model's key has a line break or another character that no key has.");
-    const auto functions = std::make_shared<const Functions>(arena.description, arena.tools);
-    if (functions->all().empty())
+    const auto briefing = std::make_shared<const Briefing>(settings, arena);
+    if (briefing->functions.all().empty())
         return fail(ErrorCode::Unsupported, "The environment lists no tool that a model could call.");
     const auto account = std::make_shared<ModelAccount>(
         ModelAccount{.settings = settings,
                      .tokensSpent = order.tokensSpent,
                      .model = (isAddress ? settings.model : settings.argument()).toStdString(),
                      .takesFunctions = settings.offersFunctions});
-    return PreparedPolicy{.create =
-                              [account, functions, prompt = filledPrompt(settings.prompt, arena)] {
-                                  return std::make_unique<ModelPolicy>(account, functions, prompt);
-                              },
-                          .modelName = [account] { return toQString(account->model); }};
+    return PreparedPolicy{
+        .create = [account, briefing] { return std::make_unique<ModelPolicy>(account, briefing); },
+        .modelName = [account] { return toQString(account->model); },
+        .warningsSoFar = [account] { return account->warnings; }};
+}
+
+QString previewFor(const PolicySettings &settings, const Arena &arena, const Json &result)
+{
+    const Briefing briefing(settings, arena);
+    const Conversation conversation(briefing.functions, briefing.view, result, true);
+    QStringList parts{"System prompt:\n" + briefing.system(settings.offersFunctions)};
+    for (const Functions::Function &function : briefing.functions.all()) {
+        if (settings.offersFunctions)
+            parts << compose("Function %1:\n%2\n%3", function.name, function.description,
+                             jsonText(function.parameters));
+    }
+    parts << "First message:\n" + textOf(conversation.withCalls().front()["content"]);
+    return parts.join("\n\n");
 }
 
 } // namespace es

@@ -28,10 +28,23 @@ QString wordsInContent(const Json &content)
     return words;
 }
 
+QString flawOf(const Json &stopReason)
+{
+    if (stopReason == "length" || stopReason == "max_tokens")
+        return "It reached the limit of tokens.";
+    if (stopReason == "model_context_window_exceeded" || stopReason == "model_length")
+        return "It reached the end of the model's context.";
+    if (stopReason == "refusal" || stopReason == "content_filter")
+        return "The provider refused it or filtered it.";
+    return stopReason == "error" || stopReason == "insufficient_system_resource"
+               ? "The provider broke it off."
+               : "";
+}
+
 Json anthropicMessage(const Json &message)
 {
     const Json &content = message["content"];
-    Json blocks = Json::array();
+    Json blocks(itemsOf(member(message, "thinking_blocks")));
     if (message["role"] == "tool")
         blocks.push_back(
             {{"type", "tool_result"}, {"tool_use_id", message["tool_call_id"]}, {"content", content}});
@@ -56,6 +69,10 @@ Json openAiBody(const ModelQuestion &question)
         body["messages"].push_back(chatMessage("system", question.system));
     for (Json message : question.messages) {
         message.erase("name");
+        for (const char *name : reasoningMembers) {
+            if (!question.returnsReasoning)
+                message.erase(name);
+        }
         body["messages"].push_back(std::move(message));
     }
     body[question.limitsCompletion ? "max_completion_tokens" : "max_tokens"] = question.maxTokens;
@@ -98,15 +115,26 @@ std::optional<ModelAnswer> readOpenAiAnswer(const Json &body)
     if (!choices.is_array() || choices.empty() || !member(choices[0], "message").is_object())
         return std::nullopt;
     const Json &message = choices[0]["message"];
-    ModelAnswer answer{.words =
-                           wordsInContent(member(message, "content")) + textOf(member(message, "refusal")),
-                       .ranOutOfTokens = member(choices[0], "finish_reason") == "length",
-                       .inputTokens = tokenCount(body, {"prompt_tokens"}),
-                       .outputTokens = tokenCount(body, {"completion_tokens"})};
+    ModelAnswer answer{
+        .words = wordsInContent(member(message, "content")) + textOf(member(message, "refusal")),
+        .flaw = flawOf(textOf(member(message, "refusal")).isEmpty() ? member(choices[0], "finish_reason")
+                                                                    : Json("refusal")),
+        .inputTokens = tokenCount(body, {"prompt_tokens"}),
+        .outputTokens = tokenCount(body, {"completion_tokens"})};
     for (const Json &call : member(message, "tool_calls")) {
         const Json &function = member(call, "function");
         answer.calls.push_back({stringOf(member(function, "name")), member(function, "arguments")});
+        if (hasMember(call, "extra_content"))
+            answer.calls.back().returned["extra_content"] = call["extra_content"];
     }
+    for (const char *name : reasoningMembers) {
+        if (!member(message, name).is_null())
+            answer.returned[name] = message[name];
+        if (answer.reasoning.isEmpty())
+            answer.reasoning = textOf(member(message, name));
+    }
+    if (hasMember(message, "extra_content"))
+        answer.returned["extra_content"] = message["extra_content"];
     return answer;
 }
 
@@ -116,13 +144,17 @@ std::optional<ModelAnswer> readAnthropicAnswer(const Json &body)
     if (!content.is_array())
         return std::nullopt;
     ModelAnswer answer{.words = wordsInContent(content),
-                       .ranOutOfTokens = member(body, "stop_reason") == "max_tokens",
+                       .flaw = flawOf(member(body, "stop_reason")),
                        .inputTokens = tokenCount(
                            body, {"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"}),
                        .outputTokens = tokenCount(body, {"output_tokens"})};
     for (const Json &block : content) {
         if (member(block, "type") == "tool_use")
             answer.calls.push_back({stringOf(member(block, "name")), member(block, "input")});
+        if (member(block, "type") == "thinking" || member(block, "type") == "redacted_thinking") {
+            answer.returned["thinking_blocks"].push_back(block);
+            answer.reasoning += textOf(member(block, "thinking"));
+        }
     }
     return answer;
 }

@@ -17,6 +17,8 @@ struct ModelQuestion
     qint64 maxTokens = 0;
     /// OpenAI's reasoning models know the limit only by another name.
     bool limitsCompletion = false;
+    /// Whether earlier answers go back with their reasoning.
+    bool returnsReasoning = true;
     std::optional<double> temperature = {};
     std::optional<std::uint64_t> seed = {};
 };
@@ -26,11 +28,18 @@ struct ModelAnswer
     QString words = {};
     /// Their arguments may be a text that holds JSON, or fails to.
     std::vector<FunctionCall> calls = {};
-    bool ranOutOfTokens = false;
+    QString reasoning = {};
+    /// Members that the provider wants back with the message. Anthropic's are under "thinking_blocks".
+    Json returned = {};
+    /// A sentence, if the answer is not whole.
+    QString flaw = {};
     /// Nothing if the server does not say.
     std::optional<qint64> inputTokens = {};
     std::optional<qint64> outputTokens = {};
 };
+
+/// The members of a message that hold its reasoning, as OpenAI-compatible servers name them.
+inline constexpr std::array reasoningMembers{"reasoning_content", "reasoning", "reasoning_details"};
 
 Json openAiBody(const ModelQuestion &question);
 Json anthropicBody(const ModelQuestion &question);

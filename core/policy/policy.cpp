@@ -8,10 +8,15 @@ namespace es {
 
 void Policy::setWords(const QString &words)
 {
-    if (!words.trimmed().isEmpty())
-        m_note["words"] = words.trimmed().toStdString();
+    setInNote("words", words.trimmed().isEmpty() ? Json() : Json(words.trimmed().toStdString()));
+}
+
+void Policy::setInNote(const char *name, const Json &value)
+{
+    if (!value.is_null())
+        m_note[name] = value;
     else if (m_note.is_object())
-        m_note.erase("words");
+        m_note.erase(name);
 }
 
 void Policy::addUnusable(const QString &answer, const QString &reason)
@@ -31,6 +36,8 @@ void Policy::addTokens(qint64 input, qint64 output)
 QString noteText(const Json &note)
 {
     QStringList parts{textOf(member(note, "words"))};
+    if (const QString reasoning = textOf(member(note, "reasoning")); !reasoning.isEmpty())
+        parts.append("Reasoning: " + reasoning);
     for (const Json &unusable : member(note, "unusable"))
         parts.append(compose("Unusable: “%1” %2", textOf(member(unusable, "answer")),
                              textOf(member(unusable, "reason"))));

@@ -20,6 +20,7 @@ struct Arena
     std::optional<grid::Level> level = {};
     /// Of some reset.
     Json observation = {};
+    QStringList secretFields = {};
 };
 
 /// Chooses actions, for one episode at a time. It may be shown actions that it did not choose, as when a
@@ -52,6 +53,8 @@ signals:
 protected:
     void clearNote() { m_note = nullptr; }
     void setWords(const QString &words);
+    /// Null takes the member out.
+    void setInNote(const char *name, const Json &value);
     void addUnusable(const QString &answer, const QString &reason);
     void addTokens(qint64 input, qint64 output);
 
@@ -73,7 +76,12 @@ struct PreparedPolicy
     QStringList warnings = {};
     /// Only for a model. One at an address may be unnamed until it has been asked.
     std::function<QString()> modelName = {};
+    /// Only for a model: how what it is sent has come to differ from what was asked for.
+    std::function<QStringList()> warningsSoFar = {};
 };
+
+/// The system prompt, functions and first message that a model gets for the `result` of a reset, as text.
+QString previewFor(const PolicySettings &settings, const Arena &arena, const Json &result);
 
 /// What a type of policy is prepared from.
 struct PolicyOrder

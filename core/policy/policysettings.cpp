@@ -27,7 +27,7 @@ Result<> checkModelAddress(const QUrl &url)
 QString PolicySettings::defaultPrompt()
 {
     return "You are the agent in an environment named {name}. {description}\n"
-           "Each message gives you its latest observation and reward. Answer with exactly one action, and "
+           "Each message gives you its latest observation. Answer with exactly one action, and "
            "earn as much reward as you can. You may first say in a sentence why.";
 }
 

@@ -39,7 +39,8 @@ struct PolicySettings
     QString baseUrl = {};
     QString prompt = defaultPrompt();
     double temperature = 0.0;
-    qint64 maxTokens = 1024;
+    /// A model's reasoning counts too.
+    qint64 maxTokens = 16'384;
     qint64 maxRetries = 3;
     /// For one answer of a model or program. 0 waits for ever.
     double timeoutSeconds = 120;
@@ -47,6 +48,8 @@ struct PolicySettings
     qint64 tokenBudget = 0;
     /// Otherwise the model is asked for JSON in its text from the start.
     bool offersFunctions = true;
+    /// To a model, and in rollouts.
+    bool showsRewards = false;
 
     QString key = {};
     /// Where a program runs, and a recording's path begins. Empty for our own working folder.

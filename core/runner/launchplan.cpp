@@ -81,6 +81,25 @@ QString packageFor(const Project &project, const QStringList &namedApps)
     return fits == names.end() ? QString("openenv_project") : *fits;
 }
 
+int importLevelsOf(const QDir &root)
+{
+    constexpr int mostLevels = 4;
+    QString code;
+    for (const QDir &folder : {root, QDir(root.filePath("server"))}) {
+        for (const QFileInfo &file : folder.entryInfoList({"*.py"}, QDir::Files))
+            code += readText(file.filePath()).value_or(QString());
+    }
+    for (int levels = 2; levels <= mostLevels; ++levels) {
+        const QString package = root.path().section('/', -levels).replace('/', '.');
+        // One that is tried after another has failed is only a fallback, and so is indented.
+        const QRegularExpression statement(
+            compose(R"((?m)^(from|import) %1\b)", QRegularExpression::escape(package)));
+        if (code.contains(statement) && !root.exists(package.section('.', 0, 0)))
+            return levels;
+    }
+    return 0;
+}
+
 } // namespace
 
 Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyproject)
@@ -100,6 +119,7 @@ Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyp
     plan.package = pyproject.rootPackage.isEmpty() ? packageFor(project, named) : pyproject.rootPackage;
     plan.distribution = pyproject.name;
     plan.version = pyproject.version.isEmpty() ? "0" : pyproject.version;
+    plan.importLevels = importLevelsOf(root);
     plan = plan.movedTo(project.folder);
 
     QStringList wanted =
@@ -124,6 +144,8 @@ LaunchPlan LaunchPlan::movedTo(const QString &folder) const
     moved.paths = {folder};
     if (QFileInfo::exists(folder + "/src"))
         moved.paths.append(folder + "/src");
+    if (importLevels > 0)
+        moved.paths.append(folder.section('/', 0, -importLevels - 1));
     moved.paths.append(compose("%1/%2", cacheFolder("links", folder),
                                shortHash((package + ' ' + distribution + ' ' + version).toUtf8())));
     return moved;

@@ -23,6 +23,8 @@ struct LaunchPlan
     QString package;
     QString distribution;
     QString version;
+    /// How far above `root` the folder is from which the code imports itself, as in envs.my_env. 0 if none.
+    int importLevels = 0;
     /// For PYTHONPATH.
     QStringList paths;
     /// Each is module:app, and they are tried in this order.

@@ -142,6 +142,17 @@ void EvalSession::approve()
         startWithKey(*request);
 }
 
+void EvalSession::preview()
+{
+    if (!m_proposed || isBusy())
+        return;
+    EvalRequest request = *m_proposed;
+    request.isPreview = true;
+    request.resumes = false;
+    setProblem({});
+    startJob(request);
+}
+
 void EvalSession::startWithKey(const EvalRequest &request)
 {
     m_awaitsKey = true;
@@ -175,10 +186,14 @@ void EvalSession::startJob(const EvalRequest &request)
     });
     connect(m_job.get(), &Job::ended, this, [this] {
         const Result<> outcome = m_job->outcome();
+        const QString preview = m_job->preview();
         m_job.reset();
         m_shelf.setLive(nullptr);
         setProblem(outcome ? std::nullopt : std::optional(outcome.error()));
-        emit finished();
+        if (outcome && !preview.isEmpty())
+            emit previewed(preview);
+        else
+            emit finished();
     });
     m_job->start();
     emit changed();
@@ -216,7 +231,8 @@ Result<Command> EvalSession::command(const Json &parameters) const
             if (parameter.value() == member(usual, parameter.key()))
                 continue;
             if (parameter.value().is_boolean()) {
-                command.arguments << (key == "functions" ? "--no-functions" : "--reuse-sessions");
+                command.arguments << (key == "functions" ? "--no-functions"
+                                                         : "--" + QString(key).replace('_', '-'));
             } else if (key == "query") {
                 for (const auto &pair : parameter.value().items())
                     command.arguments << "--query" << compose("%1=%2", pair.key(), plainText(pair.value()));

@@ -26,6 +26,8 @@ public:
     void resume();
     /// A run that calls a model waits for this, after asked().
     void approve();
+    /// Finds out what that run would send the model first, and goes on waiting.
+    void preview();
     void cancel();
 
     /// The envctl command that does what start() would.
@@ -47,6 +49,7 @@ signals:
     void changed();
     /// The run would call a model that often. Nothing starts before approve().
     void asked(const QString &size);
+    void previewed(const QString &text);
     void finished();
 
 private:

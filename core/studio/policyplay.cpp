@@ -80,6 +80,7 @@ void PolicyPlay::prepare(const PolicySettings &settings)
         [settings, arena, target = *m_workspace.target(), builtIns = m_workspace.builtIns()] {
             Arena withLevel = arena;
             withLevel.level = levelIn(levelTextOf(target, builtIns));
+            withLevel.secretFields = RewardRules::of(target).secretFields;
             return preparePolicy(settings, withLevel);
         },
         [this, generation = m_generation](const Result<PreparedPolicy> &prepared) {

@@ -15,7 +15,7 @@ import math
 import os
 import re
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypeGuard
@@ -53,6 +53,9 @@ PROMPT = "You act in an environment, one action a turn. Earn as much reward as y
 TOOL = ""
 # False asks for answers in text, and offers no functions.
 FUNCTIONS = True
+SHOW_REWARDS = False
+# Names of fields, or the ends of their paths, that the model never sees.
+SECRET_FIELDS: list[str] = []
 
 Json = dict[str, Any]
 
@@ -69,10 +72,13 @@ def play(
     prompt: str = PROMPT,
     tool: str = TOOL,
     functions: bool = FUNCTIONS,
+    show_rewards: bool = SHOW_REWARDS,
 ) -> Task:
     if rows:
         found = read_rows(Path(rows)) if isinstance(rows, str) else [("ROWS", row) for row in rows]
-        samples = [sample_of(row, place, seed + n) for n, (place, row) in enumerate(found[:episodes])]
+        samples = [sample_of(row, place, seed + n) for n, (place, row) in enumerate(found)]
+        refuse_stray_rows([place for place, _ in found], samples)
+        samples = samples[:episodes]
     else:
         seeds = range(seed, seed + (episodes or EPISODES))
         samples = [Sample(f"Seed {n}", id=f"seed {n}", metadata={"seed": n, "asks": False}) for n in seeds]
@@ -81,12 +87,12 @@ def play(
     names = [name.strip().lower() for name in (scorer.split(",") if isinstance(scorer, str) else scorer)]
     if not set(names) <= set(scorers):
         raise ValueError(f'The scorer is "reward", "exact" or "reward,exact", and not "{scorer}".')
-    if "exact" in names and (bare := [n for n, sample in enumerate(samples, 1) if not sample.target]):
-        raise ValueError(f"An exact match needs rows with a target, and sample {bare[0]} has none.")
+    if "exact" in names and not all(sample.target for sample in samples):
+        raise ValueError("An exact match needs rows with a target.")
     return Task(
         name=NAME,
         dataset=samples,
-        solver=player(env_url, reset, max_steps, prompt, tool, functions),
+        solver=player(env_url, reset, max_steps, prompt, tool, functions, show_rewards),
         scorer=[scorers[name]() for name in names],
     )
 
@@ -96,10 +102,11 @@ def play(
 
 @scorer(metrics=[mean(), stderr()])
 def reward() -> Scorer:
-    """The sum of the steps' rewards. Failing to act is unscored, since a 0 may beat real play."""
+    """The sum of the steps' rewards. A null final reward is unscored, and so is failing to act."""
 
     async def score(state: TaskState, target: Target) -> Score:
-        value = math.nan if state.store.get("gave_up") else state.store.get("return", 0.0)
+        total = state.store.get("return", 0.0)
+        value = math.nan if total is None or state.store.get("gave_up") else total
         return Score(value=value, explanation=state.store.get("summary"))
 
     return score
@@ -123,7 +130,9 @@ def exact() -> Scorer:
 
 
 @solver
-def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functions: bool) -> Solver:
+def player(
+    url: str, reset: Json, max_steps: int, prompt: str, tool: str, functions: bool, show_rewards: bool
+) -> Solver:
     """Plays one episode a sample. The model is told why an answer is no action, and three in a row end it.
 
     The answer to be matched is the last tool's result, or the last action. A model that has called functions
@@ -135,12 +144,14 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
     async def solve(state: TaskState, generate: Generate) -> TaskState:
         asks = state.metadata.get("asks", True)
         async with server.episode({**reset, "seed": state.metadata["seed"]}) as (episode, first):
+            episode.shows_rewards = show_rewards
             actions = await episode.actions(tool)
             offers = functions
             goal = prompt.replace("{name}", NAME).replace("{description}", server.description).strip()
             # A server of tools seldom has anything to say at a reset, and a small model would repeat it.
-            is_mute = episode.has_tools and (tool or not any(first["observation"].values()))
-            opening = ([] if asks and is_mute else [shown(first)]) + ([state.input_text] if asks else [])
+            seen = agent_view(first, show_rewards, is_reset=True)
+            is_mute = episode.has_tools and (tool or not any(seen["observation"].values()))
+            opening = ([] if asks and is_mute else [text_of(seen)]) + ([state.input_text] if asks else [])
             state.messages = [
                 ChatMessageSystem(content=f"{goal}\n\n{instructions(actions, offers)}"),
                 ChatMessageUser(content="\n\n".join(opening)),
@@ -187,7 +198,7 @@ def player(url: str, reset: Json, max_steps: int, prompt: str, tool: str, functi
                     )
                     state.messages.append(ChatMessageUser(content=told))
                 # One of Inspect's limits may end the solver at any turn, and the sample is still scored.
-                state.store.set("return", episode.total)
+                state.store.set("return", episode.total if math.isfinite(episode.total) else None)
                 state.store.set("gave_up", episode.gave_up)
                 state.store.set("answer", episode.answer)
                 state.store.set("unusable_answers", episode.unusable_answers)
@@ -280,15 +291,65 @@ def text_of(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-def shown(reply: Json) -> str:
-    told = {key: reply.get(key) for key in ("observation", "reward", "done")}
-    if is_page(page := told["observation"]):
-        # Pictures and HTML would flood the model, and the apps' state would give answers away.
-        unseen = ["screenshot", "metadata", "app_state"] + (
-            ["html", "pruned_html"] if page["axtree_txt"] else []
-        )
-        told["observation"] = {key: value for key, value in page.items() if key not in unseen}
-    return text_of(told)
+ANSWER_LIKE = re.compile(
+    r"(^|_)(answers?|solutions?|gold|golden|truth|expected|targets?|labels?|references?|correct|oracle"
+    r"|secret|hidden|tests?|rubric)(_|$)"
+)
+ABOUT_AN_ANSWER = re.compile(r"_(format|type|language|schema|instructions?)$")
+
+
+def agent_view(reply: Json, shows_rewards: bool, is_reset: bool = False) -> Json:
+    """What the model sees: no secret field, no reward unless asked, and metadata only if that is the task."""
+
+    def is_hidden(path: str) -> bool:
+        is_own = re.fullmatch(r"\.observation(\.(result|metadata))?\.[^.]*", path)
+        is_reward = is_own and re.search(r"(^|_)rewards?(_|$)", snake_case_name(path))
+        is_secret = path.lower().endswith(tuple("." + name.lower() for name in SECRET_FIELDS))
+        return is_secret or bool(is_reward and not shows_rewards)
+
+    def gives_answer(path: str) -> bool:
+        name = snake_case_name(path)
+        return is_hidden(path) or bool(ANSWER_LIKE.search(name) and not ABOUT_AN_ANSWER.search(name))
+
+    seen = without(reply.get("observation"), ".observation", is_hidden)
+    if isinstance(seen, dict):
+        metadata = seen.pop("metadata", None) or reply.get("metadata")
+        if is_page(seen):
+            # Pictures and HTML would flood the model, and the apps' state would give answers away.
+            unseen = ["screenshot", "app_state"] + (["html", "pruned_html"] if seen["axtree_txt"] else [])
+            seen = {key: value for key, value in seen.items() if key not in unseen}
+        elif is_reset and not states_task(seen):
+            metadata = without(metadata, ".observation.metadata", gives_answer)
+            if metadata and (not seen or states_task(metadata)):
+                seen["metadata"] = metadata
+    reward = {"reward": reply.get("reward")} if shows_rewards else {}
+    return {"observation": seen, **reward, "done": reply.get("done")}
+
+
+def without(value: Any, path: str, is_hidden: Callable[[str], bool]) -> Any:
+    """Without the members whose dotted path is hidden, also in JSON inside a text."""
+    if isinstance(value, dict):
+        members = ((key, inner, f"{path}.{key}") for key, inner in value.items())
+        return {key: without(inner, at, is_hidden) for key, inner, at in members if not is_hidden(at)}
+    if isinstance(value, list):
+        return [without(item, path + "[]", is_hidden) for item in value]
+    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
+        with contextlib.suppress(ValueError):
+            if (kept := without(whole := json.loads(value), path, is_hidden)) != whole:
+                return text_of(kept)
+    return value
+
+
+def snake_case_name(path: str) -> str:
+    return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", path.rpartition(".")[2]).lower()
+
+
+def states_task(value: Any) -> bool:
+    if isinstance(value, dict):
+        return any(map(states_task, value.values()))
+    if isinstance(value, str):
+        return len(value.strip()) > 20 or " " in value.strip()
+    return isinstance(value, list) and bool(value)
 
 
 def is_page(observation: Any) -> TypeGuard[Json]:
@@ -337,6 +398,8 @@ class Episode:
     unusable_in_a_row: int = 0
     answer: str | None = None
     is_on_page: bool = False
+    shows_rewards: bool = False
+    has_had_reward: bool = False
 
     @property
     def gave_up(self) -> bool:
@@ -402,17 +465,21 @@ class Episode:
         self.unusable_in_a_row = 0
         self.total += float(reply.get("reward") or 0)
         self.done = bool(reply.get("done"))
+        if reply.get("reward") is not None:
+            self.has_had_reward = True
+        elif self.done and (self.has_had_reward or not self.has_tools):
+            self.total = math.nan
         self.is_on_page = is_page(reply.get("observation"))
         if not self.has_tools:
             self.answer = text_of(next(iter(arguments.values())) if len(arguments) == 1 else arguments)
-            return shown(reply)
+            return text_of(agent_view(reply, self.shows_rewards))
         result = reply["observation"].get("result")
         if error := reply["observation"].get("error"):
             return self.unusable(f"The call failed: {text_of(error)}")
         if isinstance(result, dict) and isinstance(result.get("content"), list):
             result = "\n".join(part.get("text", f"[{part.get('type')}]") for part in result["content"])
         self.answer = text_of(result)
-        return shown({**reply, "observation": result})
+        return text_of(agent_view({**reply, "observation": result}, self.shows_rewards))
 
 
 @dataclass
@@ -546,6 +613,17 @@ def csv_rows(path: Path, lines: list[str]) -> list[tuple[str, Json]]:
             raise ValueError(f"{path}:{start + 1 + reader.line_num}: A quote is amiss: {error}.") from None
         return rows
     raise ValueError(f'{path} has no header with a column "input". It needs "input" and "target".')
+
+
+def refuse_stray_rows(places: list[str], samples: list[Sample]) -> None:
+    has_targets = any(sample.target for sample in samples)
+    for place, sample in zip(places, samples, strict=True):
+        text = str(sample.input).strip()
+        is_sum = sample is samples[-1] and re.fullmatch(r"(?i)(grand )?totals?:?", text)
+        if is_sum or re.fullmatch(r"```\w*", text):
+            raise ValueError(f'{place}: "{text}" is no sample. Take this line out.')
+        if has_targets and not sample.target:
+            raise ValueError(f'{place}: This row has no "target", though others have one.')
 
 
 def sample_of(row: Json, place: str, seed: int) -> Sample:

@@ -140,4 +140,5 @@ def test_a_second_collect_on_one_folder_is_refused(tmp_path):
         assert first.wait(PATIENCE) == 0
     assert "skipped 3" in succeeded(envctl(*collect))
     assert len(json_lines(folder / "results.jsonl")) == 3
-    assert sorted(path.name for path in folder.iterdir()) == ["metadata.json", "results.jsonl"]
+    assert sorted(path.name for path in folder.glob("[!.]*")) == ["metadata.json", "results.jsonl"]
+    assert not (folder / ".lock").exists()

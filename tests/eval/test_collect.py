@@ -37,7 +37,7 @@ def test_a_models_rollouts_are_chats_without_the_system_prompt(models, server, t
         "temperature": 0.2,
         "keep_losses": False,
     }
-    assert (models.asked[0].system.split()[0], models.asked[0].body["max_tokens"]) == ("Win.", 200)
+    assert (models.asked[0].system.split()[0], models.asked[0].body["max_tokens"]) == ("Win.", 16384)
     first, *_ = found = records(tmp_path)
     assert [(record.episode_id, record.reward, record.done) for record in found] == [
         (f"ep-00000{number}", 1, True) for number in range(3)

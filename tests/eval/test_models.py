@@ -97,7 +97,7 @@ def test_parameters_that_a_model_refuses_are_left_out(models):
 
     models.script = picky
     assert "takes no temperature" in play(models, steps=3).said
-    assert (len(models.asked), models.asked[-1].body["max_completion_tokens"]) == (5, 1024)
+    assert (len(models.asked), models.asked[-1].body["max_completion_tokens"]) == (5, 16384)
 
 
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])

@@ -38,7 +38,7 @@ def test_random_play_agrees_with_the_exact_value(steps):
 def test_optimal_play_gives_exactly_the_best_return():
     run = evaluate("grid_world", "--policy", "optimal", "--min-return", 0.3)
     scores = EvalResult.model_validate(run.result).scores
-    assert (scores["mean_return"], scores["stderr"], scores["mean_length"]) == (0.3, 0, 8)
+    assert (scores["mean_return"], scores["stderr"], scores["mean_length"]) == (0.3, None, 8)
     assert (scores["success_rate"], scores["error_rate"]) == (1, 0)
     assert "below 0.31" in evaluate("grid_world", "--policy", "optimal", "--min-return", 0.31, code=1).said
 
@@ -96,12 +96,13 @@ def test_one_episode_has_no_interval():
 def test_partial_credit_is_no_win(zoo):
     partial = (f"{zoo}/plain_extras", "--policy", 'fixed:{"amount": 1}', "--episodes", 2)
     scores = evaluate(*partial).scores
-    assert (scores["mean_return"], scores["success_rate"], scores["success_threshold"]) == (2.5, 0, 1)
+    assert (scores["mean_return"], scores["success_rate"], scores["success_threshold"]) == (2.5, None, None)
     assert evaluate(*partial, "--success-threshold", 0.5).scores["success_rate"] == 1
     assert (
         evaluate(*partial, "--success-on", "return", "--success-threshold", 2.5).scores["success_rate"] == 1
     )
-    assert "by final reward ≥ 1" in succeeded(envctl("eval", *partial))
+    assert "Not known. Say what counts with --success-threshold." in succeeded(envctl("eval", *partial))
+    assert "0% (" in succeeded(envctl("eval", *partial, "--success-threshold", 1))
 
 
 def test_errors_are_counted_apart_and_do_not_pass_a_gate(zoo, tmp_path):
@@ -115,7 +116,7 @@ def test_errors_are_counted_apart_and_do_not_pass_a_gate(zoo, tmp_path):
         "--reset",
         '{"trouble": "step"}',
     )
-    run = evaluate(*flaky, "--csv", table)
+    run = evaluate(*flaky, "--csv", table, "--success-threshold", 1)
     good = [outcome["return"] for outcome in run.outcomes if outcome["end"] == "done"]
     assert (run.scores["errors"], run.scores["error_rate"]) == (3, pytest.approx(1 / 3))
     assert (run.scores["mean_return"], run.scores["success_rate"]) == pytest.approx((np.mean(good), 2 / 3))

@@ -13,6 +13,8 @@ SETTINGS = """audio frequency_penalty logit_bias logprobs max_completion_tokens 
     prompt_cache_retention reasoning_effort response_format safety_identifier seed service_tier stop store
     stream stream_options temperature tool_choice tools top_logprobs top_p user verbosity
     web_search_options"""
+# DeepSeek and vLLM give these, and take them back. Gemini does so with `extra_content` of a call.
+REASONING = "reasoning_content reasoning"
 ERROR_CODES = {401: "invalid_api_key", 404: "model_not_found", 429: "rate_limit_exceeded"}
 
 
@@ -44,12 +46,17 @@ def read_tools(asked):
 
 
 def read_assistant(message, pairing):
-    members(message, "an assistant message", "role", "content tool_calls name refusal annotations audio")
+    members(
+        message,
+        "an assistant message",
+        "role",
+        f"content tool_calls name refusal annotations audio {REASONING}",
+    )
     content, calls = message.get("content"), message.get("tool_calls")
     require(content is not None or calls is not None, "an assistant message needs content or tool_calls")
     turn = Turn("assistant", "" if content is None else text_of(content))
     for call in [] if calls is None else objects(calls, "tool_calls"):
-        members(call, "a call", "id type function")
+        members(call, "a call", "id type function", "extra_content")
         members(call["function"], "a call's function", "name arguments")
         pairing.call(call["id"])
         arguments = string(call["function"]["arguments"], "a call's arguments")

@@ -66,7 +66,15 @@ def add_tool(tools, name, schema):
     require(is_object, f"the parameters of {name} must be a schema of type object")
     for keyword in ("oneOf", "anyOf", "allOf"):
         require(keyword not in schema, f"the parameters of {name} have {keyword} at the top level")
+    require_items(schema)
     tools[name] = schema
+
+
+def require_items(schema):
+    if isinstance(schema, dict):
+        require(schema.get("type") != "array" or "items" in schema, "array schema missing items")
+    for inner in schema.values() if isinstance(schema, dict) else schema if isinstance(schema, list) else ():
+        require_items(inner)
 
 
 class Pairing:

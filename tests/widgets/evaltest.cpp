@@ -324,6 +324,41 @@ private slots:
         QVERIFY(desktop.find("Evaluate") && !QDir(m_folder->filePath("runs")).exists());
     }
 
+    void whatAModelWouldBeSentIsShownBeforeItIsCalled()
+    {
+        Desktop desktop(m_folder->path(), "number_guessing");
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Model at an address");
+        desktop.fill("Policy", "http://127.0.0.1:9/v1");
+        Desktop::press(Qt::Key_F9);
+        desktop.reply("Preview what it is sent");
+        WAIT_UNTIL(desktop.read("Preview").contains("First message:\n{\"observation\""));
+        QVERIFY(!desktop.read("Preview").contains("\"reward\""));
+        desktop.reply("Cancel");
+        QVERIFY(!QDir(m_folder->filePath("runs")).exists());
+    }
+
+    void withNoSoundRuleThereIsNoRateButAnOfferToSetOne()
+    {
+        const QString project = writeCounterProject(m_folder->filePath("graded"));
+        QVERIFY(replaceInFile(project + "/app.py", "'done': False", "'done': True"));
+        QVERIFY(writeFile(project + "/rules.py", "def reward(total):\n    return 0.98\n"));
+        Desktop desktop(m_folder->path());
+        desktop.workspace.host().setPython(TESTS_PYTHON);
+        desktop.workspace.openTrusted(project);
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Evaluate mode");
+        desktop.choose("Kind of policy", "Fixed action");
+        desktop.fill("Policy", "{}");
+        evaluate(desktop, "Fixed action", 3);
+        WAIT_FOR_EQUAL(desktop.read("Mean return in detail"), "no interval\n1 distinct of 3");
+        QCOMPARE(desktop.read("Success in detail"), "not known");
+        desktop.click("Set what counts as a success");
+        Desktop::activate(desktop.get("Threshold")->window());
+        desktop.answer("Threshold", "0.95");
+        QCOMPARE(desktop.read("Success"), "100%");
+    }
+
     void aKeyThatWasPassedAndIsNoLongerSetStopsTheScoring()
     {
         const QString project = writeCounterProject(m_folder->filePath("judged"));

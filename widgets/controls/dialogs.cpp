@@ -3,6 +3,7 @@
 #include "notice.h"
 
 #include <QEvent>
+#include <QPlainTextEdit>
 #include <QScreen>
 
 #include <span>
@@ -135,9 +136,29 @@ void withdrawQuestions(const QWidget &window)
         dialog->reject();
 }
 
-void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start)
+void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start,
+                    const std::function<void()> &preview)
 {
-    askToChoose(parent, QDialog::tr("Call the model?"), size, {{QDialog::tr("Start the run"), start}});
+    std::vector<Answer> answers{{QDialog::tr("Start the run"), start}};
+    if (preview)
+        answers.insert(answers.begin(), {QDialog::tr("Preview what it is sent"), preview});
+    askToChoose(parent, QDialog::tr("Call the model?"), size, answers);
+}
+
+void askAfterPreview(QWidget *parent, const QString &sent, const std::function<void()> &start)
+{
+    constexpr int shownRows = 14;
+    auto *dialog = new QDialog(parent);
+    dialog->setObjectName(questionName);
+    QVBoxLayout *column = dialogColumn(dialog, QDialog::tr("What the model is sent first"));
+    QPlainTextEdit *view = textView(QDialog::tr("Preview"));
+    view->setLineWrapMode(QPlainTextEdit::WidgetWidth);
+    view->setPlainText(sent);
+    view->setFixedHeight(shownRows * theme::rowHeight);
+    column->addWidget(view);
+    addDialogButtons(dialog, QDialog::tr("Start the run"), QDialog::tr("Call the model"));
+    QObject::connect(dialog, &QDialog::accepted, parent, start, Qt::QueuedConnection);
+    dialog->open();
 }
 
 } // namespace es::ui

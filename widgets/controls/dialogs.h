@@ -43,6 +43,9 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
 void withdrawQuestions(const QWidget &window);
 
 /// Shows the size of a run that calls a model, which may cost money, and calls `start` if the user agrees.
-void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start);
+void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start,
+                    const std::function<void()> &preview = {});
+/// The same question, with what the model would be sent.
+void askAfterPreview(QWidget *parent, const QString &sent, const std::function<void()> &start);
 
 } // namespace es::ui

@@ -28,8 +28,12 @@ EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &command
     connect(m_form, &RunForm::startWanted, this, &EvalMode::startWanted);
     connect(m_inspect, &InspectPage::startWanted, this, &EvalMode::startWanted);
     connect(&m_session, &EvalSession::changed, this, &EvalMode::changed);
-    connect(&m_session, &EvalSession::asked, this,
-            [this](const QString &size) { ui::askToCallModel(this, size, [this] { m_session.approve(); }); });
+    const auto approve = [this] { m_session.approve(); };
+    connect(&m_session, &EvalSession::asked, this, [this, approve](const QString &size) {
+        ui::askToCallModel(this, size, approve, [this] { m_session.preview(); });
+    });
+    connect(&m_session, &EvalSession::previewed, this,
+            [this, approve](const QString &text) { ui::askAfterPreview(this, text, approve); });
     connect(m_inspect, &InspectPage::changed, this, &EvalMode::changed);
     connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
     connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);

@@ -94,7 +94,7 @@ double OutcomeTable::sortKey(const Outcome &outcome) const
 {
     const Outcome *before =
         m_sortColumn == Before || m_sortColumn == Change ? counterpartOf(outcome) : nullptr;
-    const double total = outcome.isScored() ? outcome.total : noNumber;
+    const double total = m_shelf.scores().returnOf(outcome);
     const double earlier = before ? before->total : noNumber;
     const bool isSuccess = m_sortColumn == End && outcome.isSuccess(m_shelf.scores().successRule);
     const std::array keys{static_cast<double>(outcome.episode),
@@ -142,7 +142,7 @@ QString OutcomeTable::text(int row, int column) const
     if (!outcome)
         return {};
     const Outcome *before = counterpartOf(*outcome);
-    const double total = outcome->isScored() ? outcome->total : noNumber;
+    const double total = m_shelf.scores().returnOf(*outcome);
     const double change = before ? total - before->total : noNumber;
     switch (column) {
     case Seed:
@@ -160,6 +160,10 @@ QString OutcomeTable::text(int row, int column) const
     case Steps:
         return toQString(outcome->steps);
     case Remark:
+        if (!std::isnan(outcome->outOfRange))
+            return tr("A reward of %1 is out of range").arg(outcome->outOfRange);
+        if (outcome->isFinished() && outcome->isUnscored)
+            return tr("Its reward is null or NaN");
         return outcome->isScored() && outcome->unusable > 0 ? counted(outcome->unusable, "unusable answer")
                                                             : outcome->error;
     default:
@@ -172,7 +176,7 @@ std::optional<ui::Tone> OutcomeTable::tone(int row, int column) const
     const Outcome *outcome = outcomeAt(row);
     if (outcome && column == End && outcome->isSuccess(m_shelf.scores().successRule))
         return ui::Tone::Good;
-    if (outcome && column == End && outcome->end != Outcome::End::Done)
+    if (outcome && column == End && (outcome->end != Outcome::End::Done || outcome->isUnscored))
         return outcome->isScored() ? ui::Tone::Warning : ui::Tone::Bad;
     const Outcome *before =
         outcome && column == Change && outcome->isScored() ? counterpartOf(*outcome) : nullptr;

@@ -115,8 +115,8 @@ QString RunPanel::episodeText(const Outcome &outcome) const
     QStringList lines{
         tr("%1 after %2, in %3")
             .arg(endText(outcome), counted(outcome.steps, "step"), durationCaption(outcome.milliseconds)),
-        tr("return: %1").arg(scoreText(outcome.isScored() ? outcome.total : noNumber)),
-        tr("final reward: %1").arg(scoreText(outcome.finalReward))};
+        tr("return: %1").arg(scoreText(m_shelf.scores().returnOf(outcome))),
+        tr("final reward: %1").arg(scoreText(outcome.isUnscored ? noNumber : outcome.finalReward))};
     if (outcome.tokens.total() > 0)
         lines.append(tr("tokens: %1 read, %2 written").arg(outcome.tokens.input).arg(outcome.tokens.output));
     if (outcome.unusable > 0)

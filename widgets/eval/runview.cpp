@@ -128,17 +128,18 @@ void RunView::showScores()
         m_histogram->setReturns(scores.returns, {});
     m_chartTabs->setTabVisible(1, run->scene().has_value());
     if (run->scene())
-        m_heatMap->setRun(run, std::ssize(scores.returns));
+        m_heatMap->setRun(run, scores.episodes - scores.errors);
     else
         m_chartTabs->setCurrentIndex(0);
 
     const RunComparison &comparison = m_shelf.comparison();
     if (m_shelf.baseline()) {
         m_comparison->display(
-            comparison.difference.low > 0    ? ui::Tone::Good
-            : comparison.difference.high < 0 ? ui::Tone::Bad
-                                             : ui::Tone::Quiet,
-            comparison.verdict(),
+            comparison.verdict == RunComparison::Verdict::Better    ? ui::Tone::Good
+            : comparison.verdict == RunComparison::Verdict::Worse   ? ui::Tone::Bad
+            : comparison.verdict == RunComparison::Verdict::Unknown ? ui::Tone::Warning
+                                                                    : ui::Tone::Quiet,
+            comparison.verdictText(),
             tr("Against %1. %2")
                 .arg(shortened(m_shelf.baseline()->header().caption(), 60), comparison.tally()));
     } else {

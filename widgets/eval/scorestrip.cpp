@@ -12,14 +12,16 @@ namespace es {
 
 ScoreStrip::ScoreStrip(QAction *setSuccess)
     : m_row(ui::row({})),
-      m_mean(addFigure(tr("Mean return"), tr("Of all episodes but the errors, with Student's interval"))),
+      m_mean(addFigure(
+          tr("Mean return"),
+          tr("With Student's interval. A policy's failure scores no more than the worst finished episode"))),
       m_success(addFigure(tr("Success"), tr("Of all episodes, errors too, with Wilson's interval"))),
       m_length(addFigure(
           tr("Length"),
           tr("Steps in an average episode. Those that the run cut off, or the environment truncated, "
              "count in the mean"))),
-      m_errors(addFigure(tr("Errors"),
-                         tr("Episodes that could not be played to an end. The mean leaves them out"))),
+      m_errors(addFigure(tr("Errors"), tr("Episodes that could not be played to an end. The mean leaves out "
+                                          "those in which the environment or the network failed"))),
       m_tokens(addFigure(tr("Tokens"), tr("All that the model has read and written"))),
       m_rule(ui::button(setSuccess, {}, "link"))
 {
@@ -58,19 +60,30 @@ void ScoreStrip::Figure::set(const QString &shown, const QString &qualified) con
 void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
 {
     const Estimate &mean = scores.meanReturn;
-    m_mean.set(scoreText(mean.value),
-               tr("%1\nstandard error %2").arg(intervalText(mean), scoreText(mean.standardError)));
-    m_success.set(percentText(scores.success.value), intervalText(scores.success, percentText));
-    m_rule->setText(scores.successRule.caption());
+    const bool areCopies = scores.distinct == 1 && scores.returns.size() > 1;
+    const QString faults = rewardFaultsText(scores);
+    QStringList details{areCopies ? tr("no interval") : intervalText(mean)};
+    if (mean.hasInterval())
+        details << tr("standard error %1").arg(scoreText(mean.standardError));
+    if (scores.distinct && *scores.distinct < std::ssize(scores.returns))
+        details << tr("%1 distinct of %2").arg(*scores.distinct).arg(scores.returns.size());
+    m_mean.set(scoreText(mean.value), (details + faults.split(", ", Qt::SkipEmptyParts)).join('\n'));
+    ui::setTone(m_mean.value, faults.isEmpty() ? ui::Tone::Normal : ui::Tone::Warning);
+    m_success.set(percentText(scores.success.value), !scores.successRule ? tr("not known")
+                                                     : areCopies         ? tr("no interval")
+                                                                 : intervalText(scores.success, percentText));
+    m_rule->setText(scores.successRule ? scores.successRule->caption() : tr("Say what counts"));
     m_length.set(std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1),
                  tr("%1 cut off at %2").arg(scores.cutOff).arg(settings.maxSteps)
                      + (scores.truncated > 0 ? tr("\n%1 truncated").arg(scores.truncated) : QString())
                      + (scores.stopped > 0 ? tr("\n%1 stopped").arg(scores.stopped) : QString()));
-    m_errors.set(percentText(Estimate::ofShare(scores.errors, scores.episodes).value),
-                 tr("%1 of %2").arg(scores.errors).arg(scores.episodes)
-                     + (settings.policy.isModel() || scores.unusable > 0
-                            ? '\n' + counted(scores.unusable, "unusable answer")
-                            : QString()));
+    m_errors.set(
+        percentText(Estimate::ofShare(scores.errors, scores.episodes).value),
+        tr("%1 of %2").arg(scores.errors).arg(scores.episodes)
+            + (scores.policyFailures > 0 ? tr("\n%1 by the policy").arg(scores.policyFailures) : QString())
+            + (settings.policy.isModel() || scores.unusable > 0
+                   ? '\n' + counted(scores.unusable, "unusable answer")
+                   : QString()));
     ui::setTone(m_errors.value, scores.errors > 0 ? ui::Tone::Bad : ui::Tone::Normal);
     m_tokens.set(toQString(scores.tokens.total()),
                  tr("%1 read\n%2 written").arg(scores.tokens.input).arg(scores.tokens.output));

@@ -19,7 +19,8 @@ SuccessDialog::SuccessDialog(RunShelf &shelf, QWidget *parent)
       m_threshold(ui::lineEdit(tr("Threshold"), {}, tr("The least that counts"))),
       m_notice(new Notice(tr("Threshold problem")))
 {
-    const SuccessRule &rule = shelf.shown()->settings().success;
+    const std::optional<SuccessRule> &inUse = shelf.scores().successRule;
+    const SuccessRule rule = inUse && inUse->hasThreshold() ? *inUse : SuccessRule();
     m_basis->addItems({tr("Its final reward, and it has ended"), tr("Its return")});
     m_basis->setCurrentIndex(static_cast<int>(rule.basis));
     m_threshold->setText(toQString(rule.threshold));

@@ -3,6 +3,7 @@
 #include "pagecommands.h"
 
 #include "core/shapes/captions.h"
+#include "core/shapes/winning.h"
 #include "core/studio/browserchoice.h"
 #include "widgets/edit/runnotice.h"
 #include "widgets/views/webpageview.h"
@@ -262,7 +263,10 @@ void Stage::showEnding()
     const bool cutOff = m_timeline.shown().isCutOff();
     const QString text = cutOff ? tr("Episode cut off after %1, with a return of %2")
                                 : tr("Episode over after %1, with a return of %2");
-    m_ending->display(!cutOff && last.reward > 0 ? ui::Tone::Good : ui::Tone::Warning,
+    const std::optional<bool> won = cutOff ? false : isWon(m_timeline.shown());
+    m_ending->display(!won   ? ui::Tone::Quiet
+                      : *won ? ui::Tone::Good
+                             : ui::Tone::Warning,
                       text.arg(counted(last.step, "step"), rewardCaption(last.total)));
 }
 

@@ -29,6 +29,7 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
            {"max_retries", tr("Retries"), tr("After a time-out, or an answer that the server is busy")}},
           3)),
       m_functions(new QCheckBox(tr("Offer the actions as functions"))),
+      m_rewards(new QCheckBox(tr("Show the model its rewards"))),
       m_notice(new Notice(tr("Model problem")))
 {
     const Json parameters = choice.parameters();
@@ -43,6 +44,8 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
     m_limits->setValues(parameters);
     ui::describe(m_functions, m_functions->text(), tr("Otherwise the model is asked for JSON in its text"));
     m_functions->setChecked(member(parameters, "functions") != false);
+    ui::describe(m_rewards, m_rewards->text(), tr("A model in training or in use does not see them"));
+    m_rewards->setChecked(member(parameters, "show_rewards") == true);
     QPushButton *forget = ui::button(tr("Forget it"), tr("Remove the key from the keychain"));
     QPushButton *restore = ui::button(tr("Restore the usual prompt"), tr("Replace this text"), "flat");
 
@@ -52,7 +55,8 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
     QHBoxLayout *heading = ui::row({ui::label(tr("System prompt"), ui::Tone::Quiet), restore});
     heading->insertStretch(1);
     column->addLayout(heading);
-    for (QWidget *widget : std::initializer_list<QWidget *>{m_prompt, m_limits, m_functions, m_notice})
+    for (QWidget *widget :
+         std::initializer_list<QWidget *>{m_prompt, m_limits, m_functions, m_rewards, m_notice})
         column->addWidget(widget);
     ui::addDialogButtons(this, tr("Save"), tr("Use these from now on"));
     forget->setVisible(choice.hasOwnKey());
@@ -78,6 +82,7 @@ void ModelDialog::accept()
     changes["prompt"] =
         m_prompt->text() == PolicySettings::defaultPrompt() ? Json() : Json(m_prompt->text().toStdString());
     changes["functions"] = m_functions->isChecked() ? Json() : Json(false);
+    changes["show_rewards"] = m_rewards->isChecked() ? Json(true) : Json();
     Json trial = changes;
     trial["policy"] = "random";
     if (const Result<RunSettings> settings = RunSettings::fromParameters(trial); !settings)

@@ -28,6 +28,7 @@ private:
     TextBox *m_prompt;
     ParameterFields *m_limits;
     QCheckBox *m_functions;
+    QCheckBox *m_rewards;
     Notice *m_notice;
 };
 

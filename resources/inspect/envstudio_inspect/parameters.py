@@ -16,7 +16,18 @@ from inspect_ai.solver import SolverSpec
 from inspect_ai.util import registry_create
 
 # These go to a task that has a parameter of that name, as the one that we write does.
-FOR_THE_TASK = ("env_url", "rows", "episodes", "seed", "reset", "max_steps", "scorer", "prompt", "functions")
+FOR_THE_TASK = (
+    "env_url",
+    "rows",
+    "episodes",
+    "seed",
+    "reset",
+    "max_steps",
+    "scorer",
+    "prompt",
+    "functions",
+    "show_rewards",
+)
 # What they mean for any other task. The URL is in a variable too.
 OTHERWISE = {"episodes": "limit", "seed": "seed", "env_url": None}
 # Left alone, Inspect tries a dead address for ever.

@@ -2,15 +2,26 @@
 
 from __future__ import annotations
 
+import contextlib
+import functools
 import os
+import re
 import sys
 from collections.abc import Callable
 from types import FrameType
 from typing import Any
+from urllib.parse import unquote, urlsplit
 
 from . import sources
 
 MOST_FILES = 2000
+# Outside the project these are the machine's, and a hidden folder holds a cache or a tool's settings.
+NOT_DATA = re.compile(r"^/(dev|etc|proc|run|sys|usr)/|/\.[^/]+/")
+# A table that is made only if it is missing, or only for the connection, leaves the file as it was.
+WRITING_SQL = re.compile(
+    r"(?is)\s*(with\b.*\)\s*)?(insert|update|delete|replace|drop|alter|vacuum"
+    r"|create(?!\s+temp|.{0,20}if\s+not\s+exists))\b"
+)
 
 
 class Audit:
@@ -20,6 +31,33 @@ class Audit:
         self._report_file = report_file
         self._seen: set[tuple[str, bool]] = set()
         sys.addaudithook(self._hear)
+        with contextlib.suppress(ImportError):
+            self._follow_sqlite()
+
+    def _follow_sqlite(self) -> None:
+        """SQLite opens its files itself, and for writing even if it only reads."""
+        import sqlite3
+
+        connect = sqlite3.connect
+
+        @functools.wraps(connect)
+        def connecting(database: Any, *arguments: Any, **options: Any) -> Any:
+            connection = connect(database, *arguments, **options)
+            name = os.fsdecode(database)
+            address = urlsplit(name if name.startswith("file:") else "")
+            path = os.path.abspath(unquote(address.path) or name)
+            if os.path.isfile(path):
+                self._note_file(path, False)
+                if "mode=ro" not in address.query:
+                    connection.set_trace_callback(
+                        lambda statement: (
+                            self._note_file(path, True) if WRITING_SQL.match(statement) else None
+                        )
+                    )
+            return connection
+
+        for module in (sqlite3, sqlite3.dbapi2):
+            setattr(module, "connect", connecting)  # noqa: B010
 
     def _hear(self, event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open":
@@ -41,7 +79,7 @@ class Audit:
         except (OSError, ValueError):
             # An error in a hook would take the place of the one that the call itself gives.
             return
-        if path.startswith(self._root) or path.endswith(".py"):
+        if path.startswith(self._root) or path.endswith(".py") or not NOT_DATA.search(path):
             self._report_file(path, written)
 
 

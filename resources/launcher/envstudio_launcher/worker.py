@@ -21,6 +21,7 @@ from .channel import Channel, Message
 from .libraries import Libraries, library_files
 from .operations import Operations
 from .protection import protect
+from .resets import WithResetSchema
 from .shortcuts import quick_imports
 from .tracebacks import Tracebacks
 
@@ -107,7 +108,7 @@ class Worker:
         is_on_loopback = ipaddress.ip_address(host).is_loopback
         settings = self._links.settings
         guarded: gateway.App = gateway.Gateway(
-            app,
+            WithResetSchema(app),
             self._tracebacks,
             settings["origins"],
             settings["token"],

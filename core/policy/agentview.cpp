@@ -1,0 +1,130 @@
+#include "agentview.h"
+
+#include "core/base/text.h"
+#include "core/episode/webobservation.h"
+
+#include <QRegularExpression>
+
+namespace es {
+namespace {
+
+using PathTest = std::function<bool(const QString &)>;
+
+/// Takes out the members whose dotted path fails, also from JSON inside a text. True if there were any.
+bool removeMembers(Json &value, const QString &path, const PathTest &isHidden)
+{
+    if (const auto *text = value.get_ptr<const std::string *>()) {
+        const std::size_t first = text->find_first_not_of(" \r\n");
+        Json inner = first != std::string::npos && ((*text)[first] == '{' || (*text)[first] == '[')
+                         ? parseJson(std::string_view(*text)).value_or(nullptr)
+                         : Json();
+        if (!removeMembers(inner, path, isHidden))
+            return false;
+        value = dumpJson(inner);
+        return true;
+    }
+    bool hasRemoved = false;
+    for (auto item = value.begin(); value.is_structured() && item != value.end();) {
+        const QString inner = value.is_array() ? path + "[]" : path + '.' + toQString(item.key());
+        if (value.is_object() && isHidden(inner)) {
+            item = value.erase(item);
+            hasRemoved = true;
+        } else {
+            hasRemoved = removeMembers(*item++, inner, isHidden) || hasRemoved;
+        }
+    }
+    return hasRemoved;
+}
+
+QString snakeCaseName(const QString &path)
+{
+    static const QRegularExpression hump("(?<=[a-z])(?=[A-Z])|[- ]");
+    return path.section('.', -1).replace(hump, "_").toLower();
+}
+
+bool isAnswerLike(const QString &path)
+{
+    static const QRegularExpression answer(
+        R"((\A|_)(answers?|solutions?|gold|golden|truth|expected|targets?|labels?|references?|correct|oracle)"
+        R"(|secret|hidden|tests?|rubric)(_|\z))");
+    static const QRegularExpression aboutOne(R"(_(format|type|language|schema|instructions?)\z)");
+    const QString name = snakeCaseName(path);
+    return name.contains(answer) && !name.contains(aboutOne);
+}
+
+/// Further down, such a name may be part of the task, as in a list of quests.
+bool isOwnReward(const QString &path)
+{
+    static const QRegularExpression place(R"(\A\.observation(\.(result|metadata))?\.[^.]*\z)");
+    static const QRegularExpression reward(R"((\A|_)rewards?(_|\z))");
+    return path.contains(place) && snakeCaseName(path).contains(reward);
+}
+
+/// A few words, or a collection such as a board. A number or a status word does not.
+bool statesTask(const Json &value)
+{
+    constexpr qsizetype longestWord = 20;
+    if (value.is_object())
+        return std::ranges::any_of(value, statesTask);
+    const QString text = textOf(value).trimmed();
+    return (value.is_array() && !value.empty()) || text.size() > longestWord || text.contains(' ');
+}
+
+/// FastMCP gives a tool's result three times over.
+void unwrapToolResult(Json &observation)
+{
+    if (const Json &result = member(observation, "result");
+        hasMember(result, "content") && !member(result, "data").is_null())
+        observation["result"] = Json(result["data"]);
+}
+
+/// What is left is what a person would have. The apps' state would give answers away.
+void trimWebPage(Json &observation)
+{
+    for (const char *name : {"screenshot", "app_state"})
+        observation.erase(name);
+    if (isEmptyText(observation["axtree_txt"]))
+        return;
+    for (const char *name : {"html", "pruned_html"})
+        observation.erase(name);
+    if (member(observation, "text") == member(observation, "axtree_txt"))
+        observation.erase("text");
+}
+
+} // namespace
+
+Json AgentView::of(const Json &result, bool isReset) const
+{
+    Json observation = member(result, "observation");
+    const Json &own = member(observation, "metadata");
+    Json metadata = own.empty() ? member(result, "metadata") : own;
+    if (observation.is_object())
+        observation.erase("metadata");
+    if (areTools)
+        unwrapToolResult(observation);
+    const bool isPage = looksLikeWebPage(observation);
+    if (isPage)
+        trimWebPage(observation);
+
+    const auto isHidden = [this](const QString &path) {
+        return (!showsRewards && isOwnReward(path))
+               || std::ranges::any_of(secretFields, [&](const QString &name) {
+                      return path.endsWith('.' + name, Qt::CaseInsensitive);
+                  });
+    };
+    removeMembers(observation, ".observation", isHidden);
+    if (isReset && !isPage && (observation.is_object() || observation.is_null())
+        && !statesTask(observation)) {
+        removeMembers(metadata, ".observation.metadata",
+                      [&](const QString &path) { return isHidden(path) || isAnswerLike(path); });
+        if (!metadata.empty() && (observation.empty() || statesTask(metadata)))
+            observation["metadata"] = std::move(metadata);
+    }
+    Json shown{{"observation", std::move(observation)}};
+    if (showsRewards)
+        shown["reward"] = member(result, "reward");
+    shown["done"] = member(result, "done");
+    return shown;
+}
+
+} // namespace es

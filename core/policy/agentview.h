@@ -1,0 +1,20 @@
+#pragma once
+
+#include "core/base/json.h"
+
+namespace es {
+
+/// The one definition of what a model is shown of an environment, and so of what rollouts train on.
+/// resources/inspect/task_template.py must stand alone, and repeats it.
+struct AgentView
+{
+    /// `observation`, `reward` if that is shown, and `done`. `info` and its like are for the trainer.
+    Json of(const Json &result, bool isReset) const;
+
+    /// Names of fields, or the ends of their paths, that are never shown.
+    QStringList secretFields = {};
+    bool showsRewards = false;
+    bool areTools = false;
+};
+
+} // namespace es

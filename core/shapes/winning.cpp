@@ -1,0 +1,43 @@
+#include "winning.h"
+
+#include "gridscene.h"
+
+namespace es {
+
+std::optional<bool> standsOnGoal(const Json &state)
+{
+    const std::optional<GridScene> scene = gridScene(state);
+    if (!scene || std::ranges::count(scene->cells, grid::Kind::Goal) == 0)
+        return std::nullopt;
+    const int cell = scene->agent.row * scene->columns + scene->agent.column;
+    return scene->cells[cell] == grid::Kind::Goal;
+}
+
+std::optional<SuccessFlag> successFlagIn(const Json &result)
+{
+    const Json &observation = member(result, "observation");
+    const std::array holders{&observation, &member(observation, "metadata"), &member(result, "metadata"),
+                             &member(result, "info")};
+    for (const std::string_view name :
+         {"is_success", "task_success", "solved", "is_solved", "won", "is_correct", "success"}) {
+        for (const Json *holder : holders) {
+            if (const Json &flag = member(*holder, name); flag.is_boolean()) {
+                const bool hasEarned = numberOf(member(result, "reward")) > 0;
+                return SuccessFlag{flag == true, flag == true && name == "success" && !hasEarned};
+            }
+        }
+    }
+    return std::nullopt;
+}
+
+std::optional<bool> isWon(const Turn &last)
+{
+    if (const std::optional<bool> onGoal = standsOnGoal(*last.state))
+        return onGoal;
+    if (const std::optional<SuccessFlag> flag = successFlagIn(*last.result); flag && !flag->isDoubtful)
+        return flag->isSet;
+    const std::optional<double> reward = last.reward();
+    return reward && (*reward <= 0 || *reward == 1) ? std::optional(*reward == 1) : std::nullopt;
+}
+
+} // namespace es
