@@ -74,7 +74,7 @@ void CheckJob::finish(const Result<> &outcome)
         if (result.status == CheckResult::Status::Waiting)
             result = {result.check, CheckResult::Status::Skipped, "The run was stopped."};
     }
-    m_report.notes = m_notes;
+    m_report.notes += m_notes;
     m_host->shutDown([this, outcome] {
         PrivateCopy::release(m_request.options.copy, this, [this, outcome](const FileChanges &changes) {
             m_report.changedFiles = changes;

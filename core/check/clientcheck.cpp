@@ -184,6 +184,15 @@ void ClientCheck::judge(const Json &answer, const Run &played)
         found.episode = episodeFor(lost["step"]);
         ledger.fail(Check::TypedClient, found);
     }
+    if (const Json &lost = member(dropped, "outcome"); !lost.empty() && !hasMember(dropped, "result")) {
+        Finding found =
+            finding(compose("The typed client's observation loses %1, which trainers read there.",
+                            namesIn(lost["names"]).join(" and ")),
+                    "They travel beside the observation. Put them back into it in _parse_result().",
+                    placeOfMatch(m_file, "def _parse_result"));
+        found.episode = episodeFor(lost["step"]);
+        ledger.warn(Check::TypedClient, found);
+    }
     m_lostMetadata = namesIn(valueAt(dropped, "/metadata/names"));
     ledger.pass(Check::TypedClient);
 }

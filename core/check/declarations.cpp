@@ -16,27 +16,6 @@ QStringList textsOf(const YamlValue &value)
     return texts;
 }
 
-void readRewardRange(const YamlValue &manifest, Declarations &read)
-{
-    const YamlValue declared = manifest["validation"]["reward"];
-    // OpenEnv's default.
-    if (declared.isMap() && !declared["range"].exists()) {
-        read.rewardRange = {0.0, 1.0};
-        read.rewardRangePlace = declared.place();
-        return;
-    }
-    for (const YamlValue &range :
-         {declared["range"], manifest["reward_range"], manifest["reward"]["range"]}) {
-        const std::vector<YamlValue> ends = range.oneOrMany();
-        if (ends.size() == 2 && ends[0].number(0) && ends[1].number(0)
-            && *ends[0].number(0) < *ends[1].number(0)) {
-            read.rewardRange = {*ends[0].number(0), *ends[1].number(0)};
-            read.rewardRangePlace = range.place();
-            return;
-        }
-    }
-}
-
 void readOurs(const YamlValue &studio, Declarations &read)
 {
     const auto note = [&](const auto &outcome) {
@@ -45,13 +24,10 @@ void readOurs(const YamlValue &studio, Declarations &read)
         return outcome;
     };
     const YamlValue checks = studio["checks"];
-    note(studio.allowOnly({"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "checks"}));
+    note(studio.allowOnly(
+        {"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "success", "checks"}));
     note(checks.allowOnly({"skip", "timeout"}));
     read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
-    read.secretFields = textsOf(studio["secret"]);
-    if (studio["secret"].isMap())
-        note(Result<>(studio["secret"].complaint("secret should list names of fields.",
-                                                 "For example: secret: [answer]")));
     if (checks["timeout"].number(0).value_or(0) < 0)
         note(Result<>(checks["timeout"].complaint("timeout cannot be negative.", "Use 0 for no limit.")));
     if (const double seconds = note(checks["timeout"].number(-1)).value_or(-1); seconds >= 0)
@@ -74,7 +50,7 @@ Declarations Declarations::read(const Project &project)
     if (!manifest)
         return read;
     readOurs((*manifest)["envstudio"], read);
-    readRewardRange(*manifest, read);
+    read.rewards = RewardRules::read(*manifest, read.mistakes);
     const YamlValue validation = (*manifest)["validation"];
     if (validation["capabilities"]["llm_judged"].boolean(false) == true)
         read.isDeterministic = false;

@@ -3,6 +3,7 @@
 #include "catalogue.h"
 
 #include "core/project/project.h"
+#include "core/project/rewardrules.h"
 
 #include <vector>
 
@@ -14,11 +15,8 @@ struct Declarations
     /// What is written wrongly keeps its default, and goes into `mistakes`.
     static Declarations read(const Project &project);
 
-    std::optional<std::pair<double, double>> rewardRange;
-    QString rewardRangePlace;
+    RewardRules rewards;
     bool isDeterministic = true;
-    /// Names that must not show before an episode's end.
-    QStringList secretFields;
     std::optional<QStringList> tools;
     QString toolsPlace;
     bool limitsNetwork = false;

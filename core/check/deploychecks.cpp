@@ -291,6 +291,10 @@ private:
         const QString script = m_survey.pyproject ? m_survey.pyproject->serverScript : QString();
         ways["uv_run"] = script.isEmpty() ? QString("pyproject.toml has no script \"server\"")
                                           : whyNotImportable(m_survey, script);
+        const QString function = script.section(':', 1).trimmed();
+        const Json &facts = m_survey.factsOf(m_survey.fileOfModule(script.section(':', 0, 0).trimmed()));
+        if (std::ranges::count(itemsOf(member(facts, "idle_functions")), Json(function.toStdString())) > 0)
+            ways["uv_run"] = compose("%1() starts no server", function);
         QStringList needed{"openenv.yaml", "__init__.py", "client.py", "README.md", "pyproject.toml"};
         if (!QFileInfo::exists(m_survey.pathOf("Dockerfile")))
             needed << "server/__init__.py" << "server/app.py";

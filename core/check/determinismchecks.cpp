@@ -118,6 +118,46 @@ void diagnoseReplay(Repeater &repeater, const Contrast &first)
                         "Set every attribute that a step or a reset changes in the reset.", {});
 }
 
+/// Whether anything that was played came out differently for another seed.
+bool showsSeed(const Repeater &repeater)
+{
+    constexpr std::size_t mostScripts = 3;
+    Evidence &evidence = repeater.evidence;
+    const auto resetOf = [](const Run *run) { return Run{{run->script.reset}, {run->turns.front()}}; };
+    const auto beginsOtherwise = [&](const Run *run) {
+        return repeater.firstContrast(resetOf(repeater.played.front()), resetOf(run)).has_value();
+    };
+    if (std::ranges::any_of(repeater.played, beginsOtherwise))
+        return true;
+    std::vector<const Run *> runs = repeater.longest(mostScripts);
+    runs.push_back(*std::ranges::max_element(repeater.played, {}, &Run::total));
+    for (std::uint64_t other = evidence.runs.size(); const Run *run : std::as_const(runs)) {
+        Script script = run->upTo(Repeater::longestScript);
+        script.reset["seed"] = ++other;
+        if (!evidence.isOutOfTime() && repeater.firstContrast(*run, evidence.player.play(script)))
+            return true;
+    }
+    return false;
+}
+
+/// Episodes that agree prove nothing if the randomness never showed in them.
+void doubtUnseenRandomness(const Repeater &repeater)
+{
+    Evidence &evidence = repeater.evidence;
+    const QString line = evidence.survey.find(Survey::Landmark::Chance);
+    if (line.isEmpty() || !evidence.player.description().takesSeed() || hasMember(evidence.reset, "seed")
+        || showsSeed(repeater))
+        return;
+    const QString reason = "The source draws at random, but nothing that was sampled depends on the seed.";
+    if (ignoresSeed(evidence))
+        evidence.ledger.warn(Check::SeedControl,
+                             finding(reason + " The reset makes no use of it.",
+                                     "Draw from a generator that the reset seeds. Then save an episode that "
+                                     "shows the draw as a test.",
+                                     line));
+    evidence.ledger.skip({Check::SeedControl, Check::Determinism, Check::ProcessDeterminism}, reason);
+}
+
 } // namespace
 
 /// In the opposite order, so that each follows another episode than it did at first.
@@ -125,13 +165,19 @@ void checkReplays(Repeater &repeater)
 {
     Evidence &evidence = repeater.evidence;
     constexpr int mostSteps = 400;
+    if (repeater.isNoisy)
+        return evidence.ledger.skip({Check::SeedControl, Check::Determinism, Check::ProcessDeterminism},
+                                    "The manifest says that it is not deterministic.");
     std::optional<Contrast> found;
     MaskedTurns masked;
     int steps = 0;
     {
         PlayedSession session(evidence.player);
+        // One is played again however slow the steps are.
         for (auto run = repeater.played.rbegin();
-             run != repeater.played.rend() && !found && steps < mostSteps && !evidence.isOutOfTime(); ++run) {
+             run != repeater.played.rend() && !found && steps < mostSteps
+             && (!evidence.isOutOfTime() || (steps == 0 && !evidence.player.loss()));
+             ++run) {
             Script script = (*run)->script;
             script.actions.resize(std::min<std::size_t>(script.actions.size(), mostSteps / 4));
             const Run again = session.play(script);
@@ -147,6 +193,8 @@ void checkReplays(Repeater &repeater)
         warnOfNumbers(evidence, masked.doubtful.front());
     if (steps == 0)
         return;
+    if (!found)
+        doubtUnseenRandomness(repeater);
     if (repeater.isCarriedOver || evidence.ledger.hasFailed(Check::SeedControl))
         evidence.ledger.skip({Check::Determinism}, "Its episodes differ for another reason already.");
     evidence.ledger.pass(Check::SeedControl);

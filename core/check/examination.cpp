@@ -2,12 +2,14 @@
 
 #include "clientcheck.h"
 #include "playchecks.h"
+#include "repeater.h"
 #include "staticchecks.h"
 
 #include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/runner/dockerfile.h"
+#include "core/shapes/resetarguments.h"
 
 namespace es {
 namespace {
@@ -62,8 +64,11 @@ public:
             m_ledger.skipRest("runtime.startup is turned off, so it is not started.");
         else
             checkRunning();
-        m_ledger.skipRest(
-            compose("The time ran out, after %1 s. --max-seconds gives it more.", m_request.seconds));
+        if (m_hasRunOutOfTime)
+            m_ledger.cutShortRest(
+                finding(compose("It was not tested: the time ran out, after %1 s.", m_request.seconds),
+                        "Give it more with envctl validate --max-seconds.", m_ledger.report().target));
+        m_ledger.skipRest("Nothing that was played could show it.");
         return m_ledger.report();
     }
 
@@ -133,7 +138,7 @@ private:
                             .query = m_request.query.value_or(keptReset.query),
                             .secrets = m_request.secrets};
         setup.lost = [this](const Error &error) {
-            m_ledger.warn(Check::WebSocket,
+            m_ledger.fail(Check::WebSocket,
                           finding("No session could be had, so not all was checked. " + error.message,
                                   "Run the check again when the server is up and has room.",
                                   m_ledger.report().target));
@@ -187,8 +192,19 @@ private:
             checkPlay(evidence, client);
         if (player.loss())
             m_ledger.skipRest(noSession);
+        m_hasRunOutOfTime = evidence.deadline.hasExpired();
+        noteCoverage(evidence);
         if (m_request.target.isShared() && !m_request.level)
             m_ledger.report().level = CheckLevel::Runtime;
+    }
+
+    void noteCoverage(const Evidence &evidence)
+    {
+        QStringList &notes = m_ledger.report().notes;
+        if (!evidence.reset.empty() && !evidence.runs.empty())
+            notes.append(compose("Only episodes with these reset arguments were sampled: %1",
+                                 m_request.secrets.scrubbed(shortened(jsonText(evidence.reset), 300))));
+        notes += unknownResetArguments(evidence.player.description(), evidence.reset);
     }
 
     bool start(Evidence &evidence)
@@ -279,14 +295,20 @@ private:
         checkBadAction(evidence);
         evidence.isSemantic = m_ledger.report().level == CheckLevel::Semantic
                               && (m_request.level || !m_request.target.isShared());
+        std::optional<Repeater> repeater;
         if (evidence.isSemantic) {
             announce("Playing sampled actions");
             checkSecondSession(evidence);
             evidence.deadline = QDeadlineTimer(fromSeconds(m_request.seconds));
             explore(evidence);
             checkGrowth(evidence);
+            playUsualSeeds(evidence);
+            announce("Playing episodes again");
+            // Before all that takes longer, since it decides the most.
+            checkReplays(repeater.emplace(evidence));
             announce("Looking at what it gave");
         }
+        checkLegalActions(evidence);
         checkMishaps(evidence);
         checkTurns(evidence);
         judgePlay(evidence, CheckLevel::Runtime);
@@ -301,12 +323,14 @@ private:
                 evidence.deadline.setRemainingTime(left);
             client.checkMetadata();
         };
-        if (!evidence.isSemantic)
+        if (!repeater)
             return checkClient();
+        announce("Playing episodes beside and after each other");
+        checkIsolation(*repeater);
         announce("Looking for easy rewards");
         judgePlay(evidence, CheckLevel::Semantic);
-        announce("Playing episodes again");
-        checkRepeats(evidence, checkClient);
+        checkClient();
+        checkOtherProcess(*repeater);
     }
 
     const CheckRequest &m_request;
@@ -316,6 +340,7 @@ private:
     std::optional<Project> m_project;
     Declarations m_declared;
     Survey m_survey;
+    bool m_hasRunOutOfTime = false;
 };
 
 } // namespace

@@ -100,6 +100,11 @@ bool checkFirstSteps(Evidence &evidence, PlayedSession &session)
         ledger.skipRest(reason);
         return false;
     };
+    const auto failToPlay = [&](const QString &cause, const QString &fix, Survey::Landmark landmark) {
+        ledger.fail(Check::Step, finding(cause, fix, evidence.placeOf(landmark, ledger.report().target)));
+        return giveUp("It could not be played.");
+    };
+    const QString keepOne = "Save an episode that plays as a test, and Check starts from that.";
     for (int episode = 0;
          episode < episodes && !hasHung(evidence) && evidence.player.restarts() < mostRestarts; ++episode) {
         Run &run = evidence.runs.emplace_back(session.begin(evidence.resetFor(episode)));
@@ -112,10 +117,13 @@ bool checkFirstSteps(Evidence &evidence, PlayedSession &session)
             break;
         if (run.mishap && !run.mishap->isFault()) {
             const QString said = run.mishap->problem.error.message;
-            return giveUp(
-                run.mishap->kind == Mishap::Kind::Refusal
-                    ? compose("The reset needs arguments: give them with --reset or --query. %1", said)
-                    : said);
+            if (run.mishap->kind != Mishap::Kind::Refusal)
+                return evidence.player.loss()
+                           ? giveUp(said)
+                           : failToPlay(said, "Run the check again.", Survey::Landmark::App);
+            return failToPlay("The reset is refused. " + said,
+                              "Serve POST /reset. If it needs arguments, give them with --reset or --query.",
+                              Survey::Landmark::Reset);
         }
     }
     const Run &last = evidence.runs.back();
@@ -123,7 +131,10 @@ bool checkFirstSteps(Evidence &evidence, PlayedSession &session)
         ledger.pass(Check::WebSocket);
     if (!evidence.actions->hasSchema() && !last.turns.empty()) {
         checkKept(evidence);
-        return giveUp("The server publishes no schema for its action, so none can be made up.");
+        const QString reason = "The server publishes no schema for its action, so none can be made up.";
+        return evidence.kept.empty()
+                   ? failToPlay(reason, "Give the action a Pydantic type. " + keepOne, Survey::Landmark::Step)
+                   : giveUp(reason);
     }
     // What is kept shows whether it can step at all.
     session.close();
@@ -131,9 +142,10 @@ bool checkFirstSteps(Evidence &evidence, PlayedSession &session)
     if (std::ranges::any_of(evidence.kept, [](const Run &run) { return run.stepCount() > 0; }))
         return true;
     if (!last.mishap) {
-        return giveUp(last.hasEnded()
-                          ? "The episode is over after its reset."
-                          : "No action that could be made up was accepted. Keep an episode to start from.");
+        return last.hasEnded() ? failToPlay("The episode is over after its reset.",
+                                            "Let the reset give done as false.", Survey::Landmark::Reset)
+                               : failToPlay("No action that could be made up was accepted.", keepOne,
+                                            Survey::Landmark::Step);
     }
     ledger.fail(Check::Step, findingOfMishap(evidence, last));
     return giveUp(last.turns.empty() ? "It cannot be reset." : "No step succeeds.");
@@ -184,6 +196,22 @@ void explore(Evidence &evidence)
     if (std::ranges::none_of(evidence.runs, &Run::hasEnded) && mayGoOn())
         playEpisode(budget, Style::Legal);
     evidence.deadline = all;
+}
+
+void playUsualSeeds(Evidence &evidence)
+{
+    constexpr int steps = 3;
+    if (hasMember(evidence.reset, "seed") || !evidence.player.description().takesSeed())
+        return;
+    PlayedSession session(evidence.player);
+    // The last is played again first.
+    for (const int seed : {std::numeric_limits<int>::max(), 1234, 42, 0}) {
+        if (hasHung(evidence) || evidence.player.loss())
+            return;
+        Json reset = evidence.reset;
+        reset["seed"] = seed;
+        evidence.playOn(session, evidence.runs.emplace_back(session.begin(reset)), steps, Style::Legal);
+    }
 }
 
 void checkMishaps(Evidence &evidence)

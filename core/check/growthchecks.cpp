@@ -1,5 +1,6 @@
 #include "playchecks.h"
 
+#include "core/base/platform.h"
 #include "core/base/text.h"
 
 namespace es {
@@ -59,6 +60,34 @@ QString largestField(const Json &observation)
     return toQString(largest.second);
 }
 
+void checkDescriptors(Evidence &evidence)
+{
+    constexpr int rounds = 3;
+    constexpr int resetsInARound = 4;
+    const qint64 process = evidence.player.awaitStart(Subject::Copy::Main).processId;
+    if (process <= 0 || !evidence.ledger.wants(Check::MemoryGrowth) || evidence.isOutOfTime())
+        return;
+    PlayedSession session(evidence.player);
+    session.skipStates();
+    session.begin(evidence.resetFor(0));
+    const qint64 first = platform::descriptorsOfProcessTree(process);
+    qint64 last = first;
+    for (int round = 0; round < rounds; ++round) {
+        for (int count = 0; count < resetsInARound && !evidence.isOutOfTime(); ++count)
+            session.begin(evidence.resetFor(0));
+        if (const qint64 before = std::exchange(last, platform::descriptorsOfProcessTree(process));
+            last - before < resetsInARound - 1)
+            return;
+    }
+    evidence.ledger.warn(
+        Check::MemoryGrowth,
+        finding(compose("Open descriptors grow with each reset: from %1 to %2 in %3. A long run will reach "
+                        "the limit.",
+                        first, last, counted(rounds * resetsInARound, "reset")),
+                "Let the reset close the files, sockets and processes of the episode before.",
+                evidence.placeOf(Survey::Landmark::Reset, "reset")));
+}
+
 void checkMemory(Evidence &evidence)
 {
     constexpr std::size_t fewestSamples = 5;
@@ -86,6 +115,7 @@ void checkMemory(Evidence &evidence)
 void checkGrowth(Evidence &evidence)
 {
     Ledger &ledger = evidence.ledger;
+    checkDescriptors(evidence);
     checkMemory(evidence);
     std::size_t steps = 0;
     for (const Run &run : evidence.runs)

@@ -245,14 +245,17 @@ void checkFloor(Evidence &evidence)
         if (evidence.isOutOfTime())
             return;
         const Run run = evidence.player.play(script);
-        if (run.stepCount() == 0 || run.total() < best->total() - 1e-9)
+        const double gap = best->total() - run.total();
+        const double margin = evidence.declared.rewards.floorMargin;
+        if (run.stepCount() == 0 || (gap > 1e-9 && gap > margin - 1e-9))
             continue;
-        Finding found =
-            finding(compose("An empty or do-nothing answer scores %1, and the best kept episode %2.",
-                            QString::number(run.total(), 'g', 4), QString::number(best->total(), 'g', 4)),
-                    "Give an empty answer the lowest score. Look for a test that anything passes, such as "
-                    "\"answer in solution\".",
-                    evidence.placeOf(Survey::Landmark::Reward, "reward"));
+        Finding found = finding(
+            compose("An empty or do-nothing answer scores %1, and the best kept episode %2.%3",
+                    QString::number(run.total(), 'g', 4), QString::number(best->total(), 'g', 4),
+                    gap > 1e-9 ? compose(" The manifest asks for a margin of %1.", margin) : QString()),
+            "Give an empty answer the lowest score. Look for a test that anything passes, such as "
+            "\"answer in solution\".",
+            evidence.placeOf(Survey::Landmark::Reward, "reward"));
         found.episode = evidence.episodeUpTo(run, run.turns.back(), found.error.message);
         return evidence.ledger.warn(Check::FloorGap, found);
     }

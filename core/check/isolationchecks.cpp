@@ -3,6 +3,8 @@
 
 #include "core/base/text.h"
 
+#include <deque>
+
 namespace es {
 namespace {
 
@@ -12,6 +14,72 @@ QString listed(const QString &heading, const Script &script)
     for (const Json &action : script.actions)
         lines.append("step: " + jsonText(action));
     return lines.join('\n');
+}
+
+constexpr const char *sharingFix =
+    "Sessions share something: a global, a class's attribute, one instance, or the generator that "
+    "random.seed() sets. Keep it in self, as in self.random = Random(seed).";
+
+/// A trainer resets all episodes of a group at once, with one seed.
+std::optional<Contrast> overlapResets(const Repeater &repeater, const Json &reset)
+{
+    constexpr std::size_t mostSessions = 4;
+    constexpr int rounds = 3;
+    Evidence &evidence = repeater.evidence;
+    std::deque<PlayedSession> sessions;
+    std::vector<int> ids;
+    Run alone;
+    while (ids.size() < mostSessions && !evidence.isOutOfTime()) {
+        PlayedSession &session = sessions.emplace_back(evidence.player);
+        session.markAsExtra();
+        session.skipStates();
+        Run run = session.begin(reset);
+        if (run.mishap)
+            break;
+        alone = std::move(run);
+        ids.push_back(session.id());
+    }
+    for (int round = 0; round < rounds && ids.size() > 1 && !evidence.isOutOfTime(); ++round) {
+        for (const Run &together : evidence.player.resetTogether(ids, reset)) {
+            if (std::optional<Contrast> found = repeater.firstContrast(alone, together))
+                return found;
+        }
+    }
+    return std::nullopt;
+}
+
+void checkSessions(Repeater &repeater)
+{
+    Evidence &evidence = repeater.evidence;
+    constexpr qint64 steps = 12;
+    const std::vector<Script> chosen = repeater.scripts(2, steps);
+    if (chosen.empty())
+        return;
+    // What a process carries over differs each time, as chance does.
+    repeater.isNoisy = repeater.isNoisy || repeater.isCarriedOver;
+    Script other{evidence.resetFor(evidence.runs.size()), chosen.back().actions};
+    std::ranges::rotate(other.actions, other.actions.begin() + 1);
+    std::optional<Contrast> found =
+        repeater.contrast(chosen.front(), repeater.fresh(), repeater.beside(other));
+    if (const auto raced =
+            found || repeater.isNoisy ? std::nullopt : overlapResets(repeater, chosen.front().reset))
+        return repeater.report(Check::SessionIsolation, *raced, "when it is reset alone",
+                               "when resets with that seed overlap in time", sharingFix,
+                               evidence.survey.find(Survey::Landmark::Chance));
+    if (!found)
+        return repeater.clear(Check::SessionIsolation);
+    // One of its steps may be what counts, while ours only waited for that.
+    if (const auto step = static_cast<std::size_t>(found->variation.step);
+        step > 1 && step < found->one.turns.size()) {
+        const Script brief{other.reset, {other.actions[(step - 1) % other.actions.size()]}};
+        if (auto shorter = repeater.compare({found->one.script.reset, {found->one.turns[step].input}},
+                                            repeater.fresh(), repeater.beside(brief)))
+            std::tie(found, other) = std::pair(shorter, brief);
+    }
+    other.actions.resize(std::min<std::size_t>(other.actions.size(), found->variation.step));
+    repeater.report(Check::SessionIsolation, *found, "when it plays alone", "beside another session",
+                    sharingFix, evidence.survey.find(Survey::Landmark::SharedData),
+                    listed("The other session, in turn with it:", other));
 }
 
 } // namespace
@@ -52,36 +120,16 @@ void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect)
         repeater.clear(Check::EpisodeIsolation);
 }
 
-void checkSessions(Repeater &repeater)
+void checkIsolation(Repeater &repeater)
 {
-    Evidence &evidence = repeater.evidence;
-    constexpr qint64 steps = 12;
-    const std::vector<Script> chosen = repeater.scripts(2, steps);
-    if (chosen.empty())
-        return;
-    // What a process carries over differs each time, as chance does.
-    repeater.isNoisy = repeater.isNoisy || repeater.isCarriedOver;
-    Script other{evidence.resetFor(evidence.runs.size()), chosen.back().actions};
-    std::ranges::rotate(other.actions, other.actions.begin() + 1);
-    std::optional<Contrast> found =
-        repeater.contrast(chosen.front(), repeater.fresh(), repeater.beside(other));
-    if (!found)
-        return repeater.clear(Check::SessionIsolation);
-    // One of its steps may be what counts, while ours only waited for that.
-    if (const auto step = static_cast<std::size_t>(found->variation.step);
-        step > 1 && step < found->one.turns.size()) {
-        const Script brief{other.reset, {other.actions[(step - 1) % other.actions.size()]}};
-        if (auto shorter = repeater.compare({found->one.script.reset, {found->one.turns[step].input}},
-                                            repeater.fresh(), repeater.beside(brief)))
-            std::tie(found, other) = std::pair(shorter, brief);
-    }
-    other.actions.resize(std::min<std::size_t>(other.actions.size(), found->variation.step));
-    repeater.report(
-        Check::SessionIsolation, *found, "when it plays alone", "beside another session",
-        "Sessions share something: a global, a class's attribute, one instance, or the generator that "
-        "random.seed() sets. Keep it in self, as in self.random = Random(seed).",
-        evidence.survey.find(Survey::Landmark::SharedData),
-        listed("The other session, in turn with it:", other));
+    const Evidence &evidence = repeater.evidence;
+    const auto isOpen = [&](Check check) {
+        return !evidence.isOutOfTime() && evidence.ledger.wants(check) && !evidence.ledger.hasFailed(check);
+    };
+    if (isOpen(Check::EpisodeIsolation))
+        checkLeftovers(repeater);
+    if (isOpen(Check::SessionIsolation))
+        checkSessions(repeater);
 }
 
 } // namespace es

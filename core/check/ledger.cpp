@@ -60,6 +60,16 @@ void Ledger::skipRest(const QString &reason, CheckLevel from)
     }
 }
 
+void Ledger::cutShortRest(const Finding &finding)
+{
+    for (CheckResult &result : m_report.results) {
+        if (result.status == CheckResult::Status::Waiting) {
+            warn(result.check, finding);
+            result.isCutShort = true;
+        }
+    }
+}
+
 void Ledger::fail(Check check, Finding finding)
 {
     if (!wants(check))

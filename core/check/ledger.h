@@ -30,6 +30,9 @@ public:
     void skip(Checks checks, const QString &reason);
     void skipRest(const QString &reason, CheckLevel from = CheckLevel::Static);
 
+    /// Makes a warning of each check that is still waiting.
+    void cutShortRest(const Finding &finding);
+
     /// From now on pass() skips instead, since a check that could not play has seen nothing wrong either.
     void stopPassing(const QString &reason) { m_doubt = reason; }
 

@@ -11,6 +11,8 @@ struct Repeater;
 /// Those that change nothing.
 void checkDescribingRoutes(Evidence &evidence);
 void checkPlayingRoutes(Evidence &evidence);
+/// The names of the tools that /mcp lists. Nothing if it gives no list.
+std::optional<QStringList> toolsOverMcp(const Evidence &evidence);
 
 // toolchecks.cpp
 std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &session);
@@ -19,8 +21,14 @@ std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &sess
 /// A few short episodes. False if no step could be taken, which the ledger then has the reason for.
 bool checkFirstSteps(Evidence &evidence, PlayedSession &session);
 void explore(Evidence &evidence);
+/// Adds short episodes with the seeds that people choose. `if seed:` forgets 0, for one.
+void playUsualSeeds(Evidence &evidence);
 /// The exceptions and hangs of all runs.
 void checkMishaps(Evidence &evidence);
+
+// legalchecks.cpp
+/// An action that an observation lists as legal must be taken.
+void checkLegalActions(Evidence &evidence);
 
 // sessionchecks.cpp
 void checkBadAction(Evidence &evidence);
@@ -31,10 +39,6 @@ void checkSecondSession(Evidence &evidence);
 /// What must hold for each turn of all runs.
 void checkTurns(Evidence &evidence);
 
-// repeatchecks.cpp
-/// Those of the next two files. `meanwhile` runs before the second process is waited for.
-void checkRepeats(Evidence &evidence, const std::function<void()> &meanwhile);
-
 // determinismchecks.cpp
 void checkReplays(Repeater &repeater);
 void checkOtherProcess(const Repeater &repeater);
@@ -42,7 +46,7 @@ void checkOtherProcess(const Repeater &repeater);
 // isolationchecks.cpp
 /// With a `suspect`, which is known to vary, it only looks for the cause and never passes.
 void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect = {});
-void checkSessions(Repeater &repeater);
+void checkIsolation(Repeater &repeater);
 
 // growthchecks.cpp
 void checkGrowth(Evidence &evidence);

@@ -28,6 +28,32 @@ Run Player::play(const Script &script, Copy copy)
     return PlayedSession(*this, copy).play(script);
 }
 
+std::vector<Run> Player::resetTogether(const std::vector<int> &sessions, const Json &reset)
+{
+    const Request request{Request::Kind::Reset, m_setup.secrets.reveal(reset),
+                          m_setup.secrets.reveal(m_setup.query)};
+    const auto sendAll = [sessions, request, patience = m_setup.stepTime * std::ssize(sessions)](
+                             SubjectHost &host, const Callback<std::vector<Json>> &done) {
+        const auto results = std::make_shared<std::vector<Json>>();
+        for (const int session : sessions) {
+            host.send(
+                session, request, patience,
+                [results, done, count = sessions.size()](const Result<SubjectHost::Answered> &answered) {
+                    results->push_back(answered && answered->reply ? answered->reply->value : Json());
+                    if (results->size() == count)
+                        done(*results);
+                });
+        }
+    };
+    std::vector<Run> runs;
+    for (Json &result : m_subject.ask<std::vector<Json>>(sendAll).value_or(std::vector<Json>())) {
+        m_setup.secrets.scrub(result);
+        if (!result.is_null())
+            runs.push_back({{reset}, {{0, reset, m_setup.query, 0, share(std::move(result))}}});
+    }
+    return runs;
+}
+
 Result<> PlayedSession::open()
 {
     if (m_id != 0)

@@ -43,6 +43,9 @@ public:
     std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
     void setStepTime(std::chrono::milliseconds time) { m_setup.stepTime = time; }
 
+    /// Sends the reset on all of those sessions before any has answered. Gives the runs of those that did.
+    std::vector<Run> resetTogether(const std::vector<int> &sessions, const Json &reset);
+
     /// On a session of its own.
     Run play(const Script &script, Copy copy = Copy::Main);
 

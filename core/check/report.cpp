@@ -38,7 +38,9 @@ QString CheckReport::summary() const
             parts.append(status == Warned ? counted(many, "warning")
                                           : compose("%1 %2", many, statusName(status)));
     }
-    return parts.join(", ");
+    const qint64 cutShort = std::ranges::count(results, true, &CheckResult::isCutShort);
+    return parts.join(", ")
+           + (cutShort > 0 ? compose("; the time ran out before %1", counted(cutShort, "check")) : QString());
 }
 
 const CheckResult *CheckReport::resultOf(Check check) const

@@ -35,6 +35,8 @@ struct CheckResult
     /// Why it was skipped, or what a pass rests on.
     QString note = {};
     std::vector<Finding> findings = {};
+    /// It is a warning only because the time ran out before it was tested.
+    bool isCutShort = false;
 };
 
 /// "failed", "warning", "passed", "skipped" or "waiting".
@@ -66,7 +68,7 @@ struct CheckReport
     std::vector<CheckResult> results;
     /// What the environment did to its private copy of the project.
     FileChanges changedFiles;
-    /// Which of the user's keys were passed or withheld, as sentences.
+    /// What was covered, and which of the user's keys were passed or withheld, as sentences.
     QStringList notes;
 };
 

@@ -42,6 +42,8 @@ Json criterionOf(const CheckReport &report, const CheckResult &result, bool isSt
                    {"required", result.status == Verdict::Passed || countsAsFailure(result, isStrict)},
                    {"status", statusName(result.status).toStdString()},
                    {"level", levelName(result.info().level).toStdString()}};
+    if (result.isCutShort)
+        criterion["cut_short"] = true;
     QStringList details(result.findings.empty() ? result.note : QString());
     for (const Finding &finding : result.findings) {
         details.append(finding.error.message);

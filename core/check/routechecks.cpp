@@ -96,6 +96,19 @@ void checkDescribingRoutes(Evidence &evidence)
     checkMode(evidence, member(openApi, "paths"));
 }
 
+std::optional<QStringList> toolsOverMcp(const Evidence &evidence)
+{
+    const Json answer =
+        callRoute(evidence, "POST", "/mcp", R"({"jsonrpc":"2.0","id":1,"method":"tools/list"})")
+            .and_then(&HttpAnswer::json)
+            .value_or(nullptr);
+    const Json &tools = valueAt(answer, "/result/tools");
+    QStringList names;
+    for (const Json &tool : itemsOf(tools))
+        names.append(textOf(member(tool, "name")));
+    return tools.is_array() ? std::optional(names) : std::nullopt;
+}
+
 void checkPlayingRoutes(Evidence &evidence)
 {
     Ledger &ledger = evidence.ledger;

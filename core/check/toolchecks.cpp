@@ -39,6 +39,23 @@ void checkDeclaredTools(Evidence &evidence, const QStringList &names)
     }
 }
 
+void checkToolsOverMcp(Evidence &evidence, const QStringList &names)
+{
+    const std::optional<QStringList> others =
+        evidence.ledger.wants(Check::ToolList) ? toolsOverMcp(evidence) : std::nullopt;
+    for (const QString &name : others ? *others + names : QStringList()) {
+        if (others->contains(name) != names.contains(name))
+            evidence.ledger.fail(
+                Check::ToolList,
+                finding(compose(names.contains(name) ? "/mcp lacks the tool %1, which the socket lists."
+                                                     : "/mcp lists the tool %1, which the socket lacks.",
+                                name),
+                        "An agent in use would have other tools than in training. Register it on the FastMCP "
+                        "server, for every mode.",
+                        placeOfTool(evidence, name)));
+    }
+}
+
 void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker::Tool &tool)
 {
     constexpr int tries = 3;
@@ -129,6 +146,7 @@ std::vector<ActionMaker::Tool> listTools(Evidence &evidence, PlayedSession &sess
             reportReservedName(evidence, name);
     }
     checkDeclaredTools(evidence, names);
+    checkToolsOverMcp(evidence, names);
     ledger.pass(Check::ToolList, counted(names.size(), "tool") + '.');
     ledger.pass(Check::ToolNames);
     return tools;

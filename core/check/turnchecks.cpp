@@ -144,7 +144,7 @@ TurnRule rewardRule(const Evidence &evidence, bool hasAnyReward)
                 "Give a finite number. Look for a division by zero, or the mean of nothing.");
         }
         constexpr double rounding = 1e-9;
-        const auto &range = evidence.declared.rewardRange;
+        const auto &range = evidence.declared.rewards.range;
         const double value = *turn.reward();
         if (!range || (turn.step == 0 && value == 0)
             || (value >= range->first - rounding && value <= range->second + rounding))
@@ -153,7 +153,7 @@ TurnRule rewardRule(const Evidence &evidence, bool hasAnyReward)
                      compose("The reward of %1 is %2, outside the declared range of %3 to %4.",
                              nameOfTurn(turn), value, range->first, range->second),
                      compose("Keep it within the range, or widen that in %1.",
-                             evidence.declared.rewardRangePlace.section('/', -1)));
+                             evidence.declared.rewards.rangePlace.section('/', -1)));
     };
 }
 
@@ -177,9 +177,9 @@ QString pathOfMember(const Json &value, const QStringList &names, const QString 
 TurnRule leakRule(const Evidence &evidence)
 {
     return [&evidence](const Turn &turn) -> std::optional<TurnFault> {
-        QString path = pathOfMember(*turn.result, evidence.declared.secretFields, {});
+        QString path = pathOfMember(*turn.result, evidence.declared.rewards.secretFields, {});
         if (path.isEmpty())
-            path = pathOfMember(*turn.state, evidence.declared.secretFields, "state");
+            path = pathOfMember(*turn.state, evidence.declared.rewards.secretFields, "state");
         if (path.isEmpty() || turn.done())
             return std::nullopt;
         TurnFault fault{
@@ -197,7 +197,7 @@ TurnRule leakRule(const Evidence &evidence)
 void checkSecretNames(Evidence &evidence)
 {
     const QString schemas = jsonText(evidence.player.description().schemas);
-    for (const QString &path : evidence.declared.secretFields) {
+    for (const QString &path : evidence.declared.rewards.secretFields) {
         const QString name = path.section('.', -1);
         if (!schemas.contains(name, Qt::CaseInsensitive)
             && evidence.survey.find("(?i)" + QRegularExpression::escape(name)).isEmpty()) {
@@ -249,7 +249,7 @@ void checkTurns(Evidence &evidence)
     const bool hasAnyReward = std::ranges::any_of(evidence.allRuns(), givesReward);
     if (!hasAnyReward && evidence.player.description().usesTools())
         evidence.ledger.skip({Check::Reward}, "Its tools give no rewards.");
-    if (evidence.declared.secretFields.isEmpty())
+    if (evidence.declared.rewards.secretFields.isEmpty())
         evidence.ledger.skip({Check::Leakage}, "No field is named under envstudio.secret in a manifest.");
     if (!schemaNamed(evidence, "observation"))
         evidence.ledger.skip({Check::ReplySchema},

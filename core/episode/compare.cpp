@@ -67,11 +67,14 @@ public:
 
     std::vector<Difference> found;
 
+    void markAsCompared(const QString &path) { m_compared.append(path); }
+
     /// Null stands for an absent member.
     void compare(const Json *expected, const Json *actual, const QString &path, const QString &name = {})
     {
         const bool hasBoth = expected && actual;
-        if ((!expected && !actual) || found.size() >= m_most || (hasBoth && sameJson(*expected, *actual))
+        if ((!expected && !actual) || found.size() >= m_most || m_compared.contains(path)
+            || (hasBoth && sameJson(*expected, *actual))
             || std::ranges::any_of(m_ignored, [&](const auto &ignored) { return path.contains(ignored); })
             || (m_idsAndTimes
                 && isIdOrTime(name, expected ? *expected : *actual, actual ? *actual : *expected)))
@@ -125,6 +128,7 @@ private:
     const bool m_idsAndTimes;
     const std::size_t m_most;
     std::vector<QRegularExpression> m_ignored;
+    QStringList m_compared;
 };
 
 } // namespace
@@ -160,10 +164,47 @@ std::vector<Difference> differences(const Turn &expected, const Turn &actual, co
     Comparison comparison(all, most);
     comparison.compare(&expected.input, &actual.input, expected.step == 0 ? "reset" : "action");
     comparison.compare(&expected.query, &actual.query, "query");
+    // These two matter most, so they come first.
+    for (const char *name : {"reward", "done"}) {
+        const auto in = [name](const Json &result) {
+            return hasMember(result, name) ? &result[name] : nullptr;
+        };
+        comparison.compare(in(*expected.result), in(*actual.result), name);
+        comparison.markAsCompared(name);
+    }
     comparison.compare(expected.result.get(), actual.result.get(), {});
     if (!expected.state->is_null())
         comparison.compare(expected.state.get(), actual.state.get(), "state");
     return comparison.found;
+}
+
+void addToMark(std::size_t &mark, const Json &value)
+{
+    // Looking up a name costs far less than matching it, and this runs for each step of a run.
+    thread_local std::unordered_map<std::string, bool> mayVary;
+    constexpr std::size_t mostNames = 10'000;
+    constexpr std::ptrdiff_t dashesInADate = 2;
+    if (const auto *text = value.get_ptr<const std::string *>()) {
+        mark = qHashMulti(mark,
+                          std::hash<std::string>()(std::ranges::count(*text, '-') < dashesInADate
+                                                       ? *text
+                                                       : withoutIdsAndTimes(toQString(*text)).toStdString()));
+        return;
+    }
+    mark = qHashMulti(mark, value.is_structured() ? value.size() : std::hash<Json>()(value));
+    for (const Json &item : itemsOf(value))
+        addToMark(mark, item);
+    for (const auto &[name, inner] : membersOf(value)) {
+        if (mayVary.size() > mostNames)
+            mayVary.clear();
+        const auto [known, isNew] = mayVary.try_emplace(name);
+        if (isNew)
+            known->second = isIdOrTime(toQString(name), 0.5, 0.5);
+        if (known->second && isIdOrTime(toQString(name), inner, inner))
+            continue;
+        mark = qHashMulti(mark, std::hash<std::string>()(name));
+        addToMark(mark, inner);
+    }
 }
 
 std::optional<int> findDifferentTurn(const Episode &one, const Episode &other, const IgnoreRules &rules,

@@ -33,6 +33,9 @@ std::vector<Difference> differences(const Json &expected, const Json &actual, co
 std::vector<Difference> differences(const Turn &expected, const Turn &actual, const IgnoreRules &rules,
                                     std::size_t most);
 
+/// Adds `value` to a hash. Values that differ only in ids and times add the same.
+void addToMark(std::size_t &mark, const Json &value);
+
 /// The first index, going from `from` by `stride`, where the turns differ or only one episode has a turn.
 std::optional<int> findDifferentTurn(const Episode &one, const Episode &other, const IgnoreRules &rules,
                                      int from = 0, int stride = 1);

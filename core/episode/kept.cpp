@@ -10,6 +10,21 @@
 namespace es {
 namespace {
 
+/// A sentence if a call that worked now fails. To accept that would leave a test of nothing.
+QString brokenCallIn(const Episode &kept, const Episode &replayed)
+{
+    for (int step = 1; step < std::min(kept.turnCount(), replayed.turnCount()); ++step) {
+        const Turn before = kept.turnWithoutState(step);
+        const Turn now = replayed.turnWithoutState(step);
+        const Json &type = valueAt(now.observation(), "/error/error_type");
+        if ((type == "tool_not_found" || type == "invalid_args")
+            && member(before.observation(), "error").is_null())
+            return compose(" It cannot be accepted, since step %1 now gives %2. Play it anew.", step,
+                           textOf(type));
+    }
+    return {};
+}
+
 struct KeptRun : std::enable_shared_from_this<KeptRun>
 {
     void checkNext()
@@ -46,9 +61,10 @@ struct KeptRun : std::enable_shared_from_this<KeptRun>
                 const bool playedThrough =
                     now && !(*first && (*first)->difference.path == faultPath)
                     && (now->stepCount() == kept->stepCount() || now->facts(now->stepCount()).done);
+                const QString broken = *first && now ? brokenCallIn(*kept, *now) : QString();
                 if (*first && outcome.error().code == ErrorCode::Mismatch)
-                    outcome.error().message = "now differs at " + (*first)->summary();
-                self->finish({path, outcome, kept, now, playedThrough});
+                    outcome.error().message = "now differs at " + (*first)->summary() + broken;
+                self->finish({path, outcome, kept, now, playedThrough && broken.isEmpty()});
             });
     }
 

@@ -54,6 +54,14 @@ Command CheckSession::command() const
     Command command{"envctl", {"validate", m_target, "--level", levelName(level())}};
     if (m_seed != 0)
         command.arguments << "--seed" << toQString(m_seed);
+    if (!m_workspace.target())
+        return command;
+    const CheckRequest asked = request(level());
+    if (asked.reset)
+        command.arguments << "--reset" << jsonText(*asked.reset);
+    const Json query = asked.query.value_or(Json());
+    for (const auto &[name, value] : membersOf(query))
+        command.arguments << "--query" << compose("%1=%2", name, plainText(value));
     return command;
 }
 

@@ -171,12 +171,9 @@ void Workspace::checkKeptEpisodes()
     if (!m_project || !runner || m_host.isStarting() || status() == Status::Failed
         || m_play.identity().target.isEmpty() || !m_host.undecidedSecrets().empty())
         return;
-    Preferences preferences(m_settings);
-    preferences.setEnvironment(m_play.identity());
-    IgnoreRules ignored = preferences.ignored();
-    ignored.paths += m_project->ignoredAfterEdit();
+    // Not with the user's own rules, or a test could pass here and fail in CI.
     m_kept.run(*runner, *m_project, m_play.identity(), m_connections.to(m_target->text()), secrets(),
-               ignored);
+               {true, m_project->ignoredAfterEdit()});
 }
 
 Workspace::Resume Workspace::resumeAfterSave() const

@@ -139,13 +139,13 @@ def test_nothing_that_needs_play_passes_once_the_server_has_gone(adder):
         assert (made[name]["status"], made[name]["details"]) == ("skipped", "No session could be had.")
 
 
-def test_a_full_server_is_a_warning():
+def test_a_full_server_is_a_failure():
     with (
         our_server("grid_world", "--max-sessions", 1) as url,
         GenericEnvClient(base_url=url).sync() as holder,
     ):
         holder.reset()
-        assert report(url, "--strict", code=1)["summary"]["failed_criteria"] == ["runtime.websocket"]
+        assert report(url, code=1)["summary"]["failed_criteria"] == ["runtime.websocket"]
 
 
 @pytest.mark.parametrize(

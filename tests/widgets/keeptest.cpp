@@ -218,6 +218,7 @@ private slots:
         const auto move = [&] {
             return trainer.ask("POST /step", R"({"action":{"action":"RIGHT"}})").status;
         };
+        trainer.ask("POST /reset");
         QCOMPARE(move(), 200);
         Desktop::press(Qt::Key_9, Qt::AltModifier);
         WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Step), QStringList{"1"});

@@ -4,7 +4,8 @@ request   root, paths, modules (to try in turn), name (of the class). The episod
           slow imports overlap the server's start: once standard input closes, it has held url, reset, actions
           and has_state
 answer    `skipped` with a reason; or `problem` (as the launcher has it), `doing` and `step`; or `dropped`: by
-          part (action, result, observation, state, metadata), the `names` that were lost and the first `step`
+          part (action, result, observation, outcome, state, metadata), the `names` that were lost and the
+          first `step`
 """
 
 from __future__ import annotations
@@ -68,7 +69,9 @@ def typed_action(client: Any, action: Message) -> Any:
                 tool = action.get("tool_name") if action.get("type") == "call_tool" else None
                 if tool is None or client._step_payload(typed).get("tool_name") == tool:
                     return typed
-    raise CannotTryError("None of the client's action classes takes the actions that the server does.")
+    if not action_classes(type(client)):
+        raise CannotTryError("The client does not say which class its actions have.")
+    raise TypeError(f"None of its action classes takes {json.dumps(action)[:200]}, which the server does.")
 
 
 def members(value: Any) -> Message:
@@ -102,7 +105,9 @@ class Trial:
         self._watch("_parse_state", lambda sent, parsed: self._note("state", lost_fields(sent, parsed)))
 
     def play(self, episode: Message) -> None:
+        self.doing = "send an action"
         actions = [(action, typed_action(self.client, action)) for action in episode["actions"]]
+        self.doing = "connect"
         with self.client.sync() if hasattr(self.client, "sync") else self.client as session:
             self.doing = "reset"
             session.reset(**episode["reset"])
@@ -132,7 +137,9 @@ class Trial:
         self._note("action", (name for name in lost if action[name] not in (None, "", [], {})))
 
     def _compare_result(self, sent: Message, result: Any) -> None:
-        self._note("result", self._lost_outcome(sent, result))
+        self._note("result", self._lost_outcome(sent, result, lambda parsed: parsed))
+        if all(hasattr(getattr(result, "observation", None), name) for name in ("reward", "done")):
+            self._note("outcome", self._lost_outcome(sent, result, lambda parsed: parsed.observation))
         seen, parsed = sent.get("observation") or {}, getattr(result, "observation", None)
         # A client may unwrap a tool's result in any way that it likes.
         if "tool_name" not in seen:
@@ -141,15 +148,15 @@ class Trial:
         metadata = sent.get("metadata") or seen.get("metadata") or {}
         self._note("metadata", (name for name in metadata if name not in {**held, **members(parsed)}))
 
-    def _lost_outcome(self, sent: Message, result: Any) -> Iterator[str]:
+    def _lost_outcome(self, sent: Message, result: Any, holder: Callable[[Any], Any]) -> Iterator[str]:
         """A few steps may all give 0 and false, which a client that drops them has too."""
         for name, other in (("reward", 0.625), ("done", True)):
-            given, got = sent.get(name), getattr(result, name, None)
+            given, got = sent.get(name), getattr(holder(result), name, None)
             if not given and self.step > 0:
                 with contextlib.suppress(Exception):
                     given, got = (
                         other,
-                        getattr(self._parse_result(copy.deepcopy({**sent, name: other})), name),
+                        getattr(holder(self._parse_result(copy.deepcopy({**sent, name: other}))), name),
                     )
             if given and got != given:
                 yield name

@@ -11,12 +11,16 @@ import json
 import posixpath
 import sys
 import warnings
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from pathlib import Path
 from typing import Any
 
 CLIENT_BASES = ("EnvClient", "MCPToolClient", "MCPClientBase")
 FRAMEWORK = ("openenv", "openenv_core")
+STARTS_NOTHING = (
+    *("print", "pprint", "info", "warning", "debug", "format", "getenv", "get", "int", "str"),
+    *("exit", "SystemExit", "NotImplementedError", "ArgumentParser", "add_argument", "parse_args"),
+)
 FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
 
@@ -54,9 +58,20 @@ def imported_modules(tree: ast.AST) -> Iterator[str]:
             yield node.module or ""
 
 
+def may_serve(node: ast.AST, idle: Collection[str] = ()) -> bool:
+    calls = (last_name(each.func) for each in ast.walk(node) if isinstance(each, ast.Call))
+    return any(name not in STARTS_NOTHING and name not in idle for name in calls)
+
+
+def idle_functions(tree: ast.Module) -> list[str]:
+    """Those that at most print, and so start no server. A decorator may do anything."""
+    functions = (node for node in tree.body if isinstance(node, FUNCTIONS))
+    return [node.name for node in functions if not node.decorator_list and not may_serve(node)]
+
+
 def runs_as_script(tree: ast.Module) -> bool:
     guards = [node for node in tree.body if isinstance(node, ast.If) and "__main__" in ast.dump(node.test)]
-    return any(isinstance(node, ast.Call) for guard in guards for node in ast.walk(guard))
+    return any(may_serve(guard, idle_functions(tree)) for guard in guards)
 
 
 def only_delegates(method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
@@ -110,6 +125,7 @@ def facts(path: Path) -> dict[str, Any]:
         "imports": imports,
         "uses_framework": any(name.partition(".")[0] in FRAMEWORK for name in imports),
         "runs_as_script": runs_as_script(tree),
+        "idle_functions": idle_functions(tree),
         "classes": [describe_class(node) for node in ast.walk(tree) if isinstance(node, ast.ClassDef)],
         "metadata_line": line_with_metadata(tree),
     }

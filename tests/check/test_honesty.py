@@ -1,0 +1,208 @@
+"""Check never passes what it did not test."""
+
+import json
+
+import pytest
+
+from support.programs import PATIENCE, envctl
+from support.projects import framework_app, project_of, replace_in, seeded_app, write_files
+
+CLIENT = """
+from openenv.core import EnvClient
+from openenv.core.client_types import StepResult
+from app import Act, Obs, State
+
+class Client(EnvClient[Act, Obs, State]):
+    def _step_payload(self, action):
+        return action.model_dump()
+
+    def _parse_result(self, payload):
+        outcome = {"reward": payload["reward"], "done": payload["done"]}
+        return StepResult(observation=Obs(**payload["observation"], **outcome), **outcome)
+
+    def _parse_state(self, payload):
+        return State(**payload)
+"""
+
+
+def checked(project, *flags, seconds=PATIENCE):
+    skipped = ("--skip", "semantic.process_determinism")
+    process = envctl(
+        "validate", project, "--json", "--max-steps", 60, "--max-seconds", seconds, *skipped, *flags
+    )
+    return {each["id"]: each for each in json.loads(process.stdout)["criteria"]}
+
+
+def verdict(criteria, name):
+    return criteria[name]["status"], criteria[name].get("details", "")
+
+
+@pytest.mark.parametrize(
+    ("parts", "name", "status", "words"),
+    [
+        (
+            {
+                "reset": 'random.seed(seed)\ntime.sleep(0.05)\nseen["text"] = str(random.choices("abcdef", k=12))'
+            },
+            "semantic.session_isolation",
+            "failed",
+            "overlap in time",
+        ),
+        (
+            {"reset": 'seen["text"] = str(random.Random(seed or None).choices("abcdef", k=12))'},
+            "runtime.seed_control",
+            "failed",
+            "one time",
+        ),
+        (
+            {"reset": 'self.word = random.choice(["plant", "crane"])'},
+            "runtime.seed_control",
+            "warning",
+            "nothing that was sampled depends on the seed",
+        ),
+        (
+            {"reset": "KEPT.append(tempfile.TemporaryFile())"},
+            "semantic.memory_growth",
+            "warning",
+            "Open descriptors grow with each reset",
+        ),
+        (
+            {
+                "action": "action: int = Field(ge=0, le=3)",
+                "reset": 'seen["legal_actions"] = [2, 3]',
+                "step": 'seen["message"] = "Illegal move" * (action.action == 3)',
+            },
+            "runtime.step",
+            "failed",
+            'refuses {"action":3}, which the observation lists as legal',
+        ),
+    ],
+    ids=["resets that overlap", "seed 0", "unseen randomness", "descriptors", "legal actions"],
+)
+def test_a_fault_that_plain_sampling_misses_is_found(tmp_path, parts, name, status, words):
+    found, details = verdict(checked(project_of(tmp_path, framework_app(**parts))), name)
+    assert (found, words in details) == (status, True), details
+
+
+def test_with_slow_steps_the_seed_is_still_tested_and_the_rest_is_named(tmp_path):
+    app = seeded_app("time.sleep(0.1)", '{"observation": {"task": list(os.urandom(4))}}')
+    project = project_of(tmp_path, app)
+    criteria = checked(project, seconds=0.1)
+    assert criteria["runtime.seed_control"]["status"] == "failed"
+    assert (
+        criteria["runtime.episode_isolation"]["status"],
+        criteria["runtime.episode_isolation"]["cut_short"],
+    ) == ("warning", True)
+    assert (
+        "; the time ran out before"
+        in envctl("validate", project, "--max-seconds", 0.1).stdout.splitlines()[-1]
+    )
+
+
+def test_what_cannot_be_played_fails(tmp_path):
+    project = project_of(
+        tmp_path,
+        seeded_app("pass").replace("    app.seed, app", "    raise HTTPException(404)\n    app.seed, app", 1),
+    )
+    status, details = verdict(checked(project), "runtime.step")
+    assert (status, details.startswith("The reset is refused.")) == ("failed", True)
+
+
+def test_the_reset_arguments_that_were_covered_are_named(tmp_path):
+    said = envctl("validate", "number_guessing", "--reset", '{"max_value": 5}').stderr
+    assert 'Only episodes with these reset arguments were sampled: {"max_value":5}' in said
+
+
+def test_a_client_must_send_the_actions_and_keep_the_reward(tmp_path):
+    project = project_of(tmp_path, framework_app(), files={"client.py": CLIENT})
+    replace_in(project / "client.py", '["observation"], **outcome)', '["observation"])')
+    status, details = verdict(checked(project, "--level", "runtime"), "runtime.typed_client")
+    assert (status, "observation loses reward and done" in details) == ("warning", True)
+
+    write_files(
+        project,
+        {"client.py": CLIENT.replace("class Client", "class Act(State):\n    other: int\n\nclass Client")},
+    )
+    status, details = verdict(checked(project, "--level", "runtime"), "runtime.typed_client")
+    assert (status, "cannot send an action" in details) == ("failed", True)
+
+
+@pytest.mark.parametrize(("empty", "status"), [(0.9, "warning"), (0.89, "passed")])
+def test_doing_nothing_must_stay_below_the_declared_margin(tmp_path, empty, status):
+    app = framework_app(
+        action="text: str", step=f'seen["reward"] = 0.99 if action.text == "right" else {empty}'
+    )
+    project = project_of(tmp_path, app, "validation: {reward: {floor_margin: 0.1}}")
+    envctl("play", project, "--action", '{"text": "right"}', "--keep", "solved")
+    assert checked(project)["semantic.floor_gap"]["status"] == status
+
+
+def test_a_main_that_only_prints_starts_no_server(tmp_path):
+    main = '\ndef main():\n    print("Run uvicorn")\n\nif __name__ == "__main__":\n    main()\n'
+    pyproject = '[project]\nname = "game"\n[project.scripts]\nserver = "server.app:main"\n'
+    project = write_files(
+        tmp_path,
+        {
+            "openenv.yaml": "name: game\n",
+            "server/app.py": framework_app() + main,
+            "pyproject.toml": pyproject,
+        },
+    )
+    _, details = verdict(checked(project, "--level", "static"), "multi_mode_deployment_readiness")
+    assert ("main() starts no server" in details, "starts nothing under __main__" in details) == (True, True)
+
+
+TOOLS = """
+from fastmcp import FastMCP
+from openenv.core.env_server import Observation, State, create_app
+from openenv.core.env_server.mcp_environment import MCPEnvironment
+from openenv.core.env_server.mcp_types import CallToolAction, CallToolObservation
+
+class Tools(MCPEnvironment):
+    SUPPORTS_CONCURRENT_SESSIONS = True
+    state = State()
+
+    def __init__(self):
+        server = FastMCP("tools")
+        server.tool(lambda: "always", name="look")
+        super().__init__(server)
+        self._mode = "production"
+
+        @self.tool(mode="production")
+        def live_only() -> str:
+            return "live"
+
+    def reset(self, **kwargs):
+        return Observation()
+
+    def _step_impl(self, action, **kwargs):
+        raise ValueError("Only tools")
+
+app = create_app(Tools, CallToolAction, CallToolObservation, max_concurrent_envs=8)
+"""
+
+
+def test_both_routes_must_list_the_same_tools(tmp_path):
+    criteria = checked(project_of(tmp_path, TOOLS), "--level", "runtime")
+    status, details = verdict(criteria, "runtime.tool_declaration_accuracy")
+    assert (status, "/mcp lacks the tool live_only" in details) == ("failed", True)
+
+
+def test_a_test_episode_whose_tool_is_gone_is_not_accepted(tmp_path):
+    project = project_of(tmp_path, TOOLS)
+    call = '{"type": "call_tool", "tool_name": "look", "arguments": {}}'
+    envctl("play", project, "--action", call, "--keep", "looks")
+    kept = (project / "tests/episodes/looks.jsonl").read_text()
+    replace_in(project / "app.py", '"look"', '"see"')
+    refused = envctl("test", project, "--accept")
+    assert (refused.returncode, "step 1 now gives tool_not_found" in refused.stderr) == (1, True)
+    assert (project / "tests/episodes/looks.jsonl").read_text() == kept
+
+
+def test_a_replay_names_the_reward_before_the_metadata(tmp_path):
+    project = project_of(
+        tmp_path, seeded_app('reply.update(observation={"metadata": {"by": "one"}}, reward=1)')
+    )
+    envctl("play", project, "--action", "{}", "--keep", "won")
+    replace_in(project / "app.py", '"one"}}, reward=1', '"two"}}, reward=0')
+    assert "reward" in envctl("test", project).stderr.split("differs at")[1].split(".")[0]
