@@ -104,16 +104,16 @@ void printShipped(const ShipJob &job)
     const Shipped &shipped = job.shipped();
     if (shipped.imageBytes > 0)
         printProgress(compose("\nThe image %1 takes %2.", shipped.image, byteSize(shipped.imageBytes)));
-    for (const Snippet &snippet : clientSnippets(shipped))
-        printProgress(compose("\n# ---- Python, by its %1\n%2",
-                              snippet.title == "Image" ? "image" : snippet.title, snippet.code.trimmed()));
-    printProgress({});
     if (shipped.space) {
         printProgress(compose("The Space is %1.%2", shipped.space->visibility(),
                               shipped.space->isPrivate     ? " To publish it, push again with --public."
                               : shipped.space->isProtected ? " Anyone can use its app."
                                                            : ""));
     }
+    for (const Snippet &snippet : clientSnippets(shipped))
+        printProgress(compose("\n# ---- Python, by its %1\n%2",
+                              snippet.title == "Image" ? "image" : snippet.title, snippet.code.trimmed()));
+    printProgress({});
     for (const QUrl &link : shipped.links)
         printResult(link.toString());
     if (shipped.links.isEmpty())

@@ -20,9 +20,10 @@ bool exceeds64Bits(std::string_view digits)
 {
     std::int64_t negative = 0;
     std::uint64_t positive = 0;
-    const char *end = digits.data() + digits.size();
-    return (digits.starts_with('-') ? std::from_chars(digits.data(), end, negative)
-                                    : std::from_chars(digits.data(), end, positive))
+    const char *begin = std::to_address(digits.begin());
+    const char *end = std::to_address(digits.end());
+    return (digits.starts_with('-') ? std::from_chars(begin, end, negative)
+                                    : std::from_chars(begin, end, positive))
                .ec
            == std::errc::result_out_of_range;
 }

@@ -42,8 +42,14 @@ Answer<> Session::open()
 
 Answer<StepResult> Session::reset(Json arguments)
 {
+    // The published schema is OpenEnv's, which sets no limit.
+    static const SchemaDocument seedLimit =
+        SchemaDocument::compileOrOpen({{"properties", {{"seed", {{"maximum", UINT64_MAX}}}}}});
     SharedEnvironment latest = m_source.current();
-    if (Violations wrong = validateLeniently(latest->resetArguments.root(), arguments); !wrong.empty()) {
+    Violations wrong = validateLeniently(latest->resetArguments.root(), arguments);
+    if (wrong.empty())
+        wrong = validateLeniently(seedLimit.root(), arguments);
+    if (!wrong.empty()) {
         // OpenEnv's clients show only the message, and its server has no wording for this to match.
         std::string message = "Invalid reset arguments: " + describeViolations(wrong).toStdString();
         return refuseInvalid(std::move(wrong), std::move(message));

@@ -204,9 +204,9 @@ def test_a_findings_episode_fails_until_the_fault_is_mended(adder, tmp_path):
     episode = tmp_path / "found" / "semantic.exceptions-1.jsonl"
     assert "\x1b" not in text.stdout
     assert TOKEN not in text.stdout + text.stderr + episode.read_text()
-    failed_with(envctl("replay", episode, adder), "Step 3 still has its fault")
+    failed_with(envctl("replay", episode, adder, env={"JUDGE_KEY": TOKEN}), "Step 3 still has its fault")
     replace_in(adder / "app.py", "app.added == 3", "False")
-    succeeded(envctl("replay", episode, adder))
+    succeeded(envctl("replay", episode, adder, env={"JUDGE_KEY": TOKEN}))
 
 
 def test_a_wrong_value_fails_as_a_test_until_it_changes(project, tmp_path):

@@ -168,10 +168,10 @@ private slots:
     void survivesClientsThatHangUpInMidStep()
     {
         const auto server = startServer(probeEnvironment());
+        RawClient(*server).ask("POST /reset");
         for (int round = 0; round < 5; ++round) {
             const Gate gate;
             RawClient client(*server);
-            client.ask("POST /reset");
             client.send(RawClient::request("POST /step", stepBody(gate.action())));
             WAIT_UNTIL(gate.isReached());
             client.abort();

@@ -179,7 +179,7 @@ def test_an_http_client_that_never_reads_is_dropped(host):
     request = b"POST /step HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n\r\n%s" % (len(body), body)
     before = metrics(host.url)["process_open_fds"]
     with Peer.to(host.url) as peer:
-        peer.send(request * 200)
+        peer.send(b"POST /reset HTTP/1.1\r\nHost: localhost\r\n\r\n" + request * 200)
         wait_until(lambda: metrics(host.url)["envstudio_steps_total"] > 32, "the steps")
         wait_until(lambda: metrics(host.url)["process_open_fds"] <= before, "the drop")
     assert metrics(host.url)["envstudio_steps_total"] < 100

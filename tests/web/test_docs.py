@@ -48,9 +48,9 @@ def test_the_session_is_given_back_for_a_new_one_and_on_leaving(page):
         page.click("#new-session")
         wait_until(lambda: page.text("#session-id") != first, "a new session")
         assert page.send("state")[1]["step_count"] == 0
-        assert ask_http(url, "GET", "/state")[0] == 503
+        assert ask_http(url, "POST", "/reset")[0] == 503
         page.driver.get("about:blank")
-        wait_until(lambda: ask_http(url, "GET", "/state")[0] == 200, "the slot")
+        wait_until(lambda: ask_http(url, "POST", "/reset")[0] == 200, "the slot")
 
 
 def test_production_mode_without_web_offers_only_what_is_served(page):

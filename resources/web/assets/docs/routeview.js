@@ -71,7 +71,7 @@ export function routeView(
     trial.setAttribute("aria-busy", "true");
     status.className = "pill";
     status.textContent = "Sending";
-    const headers = headersWith(inSession ? session.use() : "");
+    const headers = headersWith(inSession ? await session.use(path) : "");
     const start = performance.now();
     try {
       const response = await fetch(urlOf(path), { method, headers, body: body?.value, cache: "no-store" });

@@ -14,9 +14,16 @@ export class Session {
     addEventListener("pagehide", () => this.#release());
   }
 
-  /** The id, for a request that is about to be sent. */
-  use() {
+  /**
+   * The id, for a request that is about to be sent. If the first one needs an episode, one is begun.
+   * @param {string} path
+   */
+  async use(path) {
+    const needsReset = !this.#isUsed && ["/step", "/state"].includes(path);
     this.#isUsed = true;
+    // If this fails, so will the request, whose reply is shown.
+    if (needsReset)
+      await fetch(urlOf("/reset"), { method: "POST", headers: { "X-Session-Id": this.id } }).catch(() => {});
     return this.id;
   }
 
