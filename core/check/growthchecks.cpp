@@ -62,7 +62,7 @@ QString largestField(const Json &observation)
 
 void checkDescriptors(Evidence &evidence)
 {
-    constexpr int rounds = 3;
+    constexpr qint64 rounds = 3;
     constexpr int resetsInARound = 4;
     const qint64 process = evidence.player.awaitStart(Subject::Copy::Main).processId;
     if (process <= 0 || !evidence.ledger.wants(Check::MemoryGrowth) || evidence.isOutOfTime())

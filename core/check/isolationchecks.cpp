@@ -52,6 +52,7 @@ void checkSessions(Repeater &repeater)
 {
     Evidence &evidence = repeater.evidence;
     constexpr qint64 steps = 12;
+    constexpr std::size_t otherTasks = 3;
     const std::vector<Script> chosen = repeater.scripts(2, steps);
     if (chosen.empty())
         return;
@@ -61,6 +62,13 @@ void checkSessions(Repeater &repeater)
     std::ranges::rotate(other.actions, other.actions.begin() + 1);
     std::optional<Contrast> found =
         repeater.contrast(chosen.front(), repeater.fresh(), repeater.beside(other));
+    // A shared answer shows only in a win, and only beside a task that has another answer.
+    const Script best =
+        (*std::ranges::max_element(repeater.played, {}, &Run::total))->upTo(Repeater::longestScript);
+    for (std::size_t tried = 0; tried < otherTasks && !found; ++tried) {
+        other.reset = evidence.resetFor(evidence.runs.size() + tried);
+        found = repeater.contrast(best, repeater.fresh(), repeater.beside(other));
+    }
     if (const auto raced =
             found || repeater.isNoisy ? std::nullopt : overlapResets(repeater, chosen.front().reset))
         return repeater.report(Check::SessionIsolation, *raced, "when it is reset alone",

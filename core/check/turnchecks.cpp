@@ -1,6 +1,7 @@
 #include "playchecks.h"
 
 #include "core/base/text.h"
+#include "core/policy/agentview.h"
 #include "core/schema/validator.h"
 
 namespace es {
@@ -171,7 +172,9 @@ QString pathOfMember(const Json &value, const QStringList &names, const QString 
         if (QString found = pathOfMember(*item, names, inner); !found.isEmpty())
             return found;
     }
-    return {};
+    QString text = textOf(value);
+    const QString quoted = maskSecretFields(text, names);
+    return quoted.isEmpty() ? QString() : path + '.' + quoted;
 }
 
 TurnRule leakRule(const Evidence &evidence)

@@ -70,6 +70,31 @@ bool statesTask(const Json &value)
     return (value.is_array() && !value.empty()) || text.size() > longestWord || text.contains(' ');
 }
 
+/// Where the value that begins at `start` ends, in JSON or in Python's way of writing it.
+qsizetype endOfValue(const QString &text, qsizetype start)
+{
+    static const QRegularExpression token(
+        R"re((?s)"(?:[^"\\]++|\\.)*+"|'(?:[^'\\]++|\\.)*+'|[\[\]{}(),\n])re");
+    int depth = 0;
+    for (const QRegularExpressionMatch &match : token.globalMatch(text, start)) {
+        const QChar first = match.capturedView().front();
+        if (depth == 0 && QStringView(u"]}),\n").contains(first))
+            return match.capturedStart();
+        depth += QStringView(u"[{(").contains(first) ? 1 : QStringView(u"]})").contains(first) ? -1 : 0;
+    }
+    return text.size();
+}
+
+void maskTexts(Json &value, const QStringList &secretFields)
+{
+    if (value.is_structured()) {
+        for (Json &part : value)
+            maskTexts(part, secretFields);
+    } else if (QString text = textOf(value); !maskSecretFields(text, secretFields).isEmpty()) {
+        value = text.toStdString();
+    }
+}
+
 /// FastMCP gives a tool's result three times over.
 void unwrapToolResult(Json &observation)
 {
@@ -92,6 +117,26 @@ void trimWebPage(Json &observation)
 }
 
 } // namespace
+
+QString maskSecretFields(QString &text, const QStringList &secretFields)
+{
+    QString found;
+    for (const QString &path : secretFields) {
+        const QString name = path.section('.', -1);
+        if (!text.contains(name, Qt::CaseInsensitive))
+            continue;
+        // Not an empty value, nor one such as <number> in a task that says how to answer.
+        const QRegularExpression key(
+            compose(R"((?i)(\\*["'])%1\1\s*:\s*+(?!["']?(<|\.\.\.)|""|''|null|none))",
+                    QRegularExpression::escape(name)));
+        for (auto match = key.match(text); match.hasMatch(); match = key.match(text, match.capturedEnd())) {
+            text.replace(match.capturedEnd(), endOfValue(text, match.capturedEnd()) - match.capturedEnd(),
+                         "...");
+            found = name;
+        }
+    }
+    return found;
+}
 
 Json AgentView::of(const Json &result, bool isReset) const
 {
@@ -120,6 +165,8 @@ Json AgentView::of(const Json &result, bool isReset) const
         if (!metadata.empty() && (observation.empty() || statesTask(metadata)))
             observation["metadata"] = std::move(metadata);
     }
+    if (!secretFields.isEmpty())
+        maskTexts(observation, secretFields);
     Json shown{{"observation", std::move(observation)}};
     if (showsRewards)
         shown["reward"] = member(result, "reward");

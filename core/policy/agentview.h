@@ -4,6 +4,10 @@
 
 namespace es {
 
+/// Puts "..." for the value of each such field that a text quotes, as in "Row: {'answer': 3}". Gives the name
+/// of one that it found.
+QString maskSecretFields(QString &text, const QStringList &secretFields);
+
 /// The one definition of what a model is shown of an environment, and so of what rollouts train on.
 /// resources/inspect/task_template.py must stand alone, and repeats it.
 struct AgentView

@@ -41,9 +41,7 @@ def verdict(criteria, name):
     ("parts", "name", "status", "words"),
     [
         (
-            {
-                "reset": 'random.seed(seed)\ntime.sleep(0.05)\nseen["text"] = str(random.choices("abcdef", k=12))'
-            },
+            {"reset": 'random.seed(seed)\ntime.sleep(0.05)\nseen["text"] = str(random.randbytes(9))'},
             "semantic.session_isolation",
             "failed",
             "overlap in time",
@@ -82,6 +80,24 @@ def verdict(criteria, name):
 def test_a_fault_that_plain_sampling_misses_is_found(tmp_path, parts, name, status, words):
     found, details = verdict(checked(project_of(tmp_path, framework_app(**parts))), name)
     assert (found, words in details) == (status, True), details
+
+
+def test_sessions_that_share_the_graders_answer_are_found_by_a_kept_win(tmp_path):
+    app = framework_app(
+        action="pick: int",
+        reset='Game.answer = 7919 + seed\nseen["text"] = f"Add 7919 to {seed}."',
+        step='seen["reward"] = float(action.pick == Game.answer)',
+    )
+    project = project_of(tmp_path, app)
+    envctl("play", project, "--seed", 1000, "--action", '{"pick": 8919}', "--keep", "won")
+    status, details = verdict(checked(project), "semantic.session_isolation")
+    assert (status, "reward" in details) == ("failed", True), details
+
+
+def test_a_secret_inside_a_text_is_a_leak(tmp_path):
+    app = seeded_app("pass", """{"observation": {"text": "Row: " + str({"answer": 3})}}""")
+    project = project_of(tmp_path, app, "envstudio: {secret: [answer]}")
+    assert "observation.text.answer shows at the reset" in str(checked(project))
 
 
 def test_with_slow_steps_the_seed_is_still_tested_and_the_rest_is_named(tmp_path):

@@ -25,6 +25,14 @@ SEEN = [
     ),
     ({"observation": {"x": 1, "metadata": {"hidden_x": 7, "seed": 3}}}, {"x": 1}),
     ({"observation": {"rows": '[{"Solution":"GOLD"}]'}, "info": {"a": "GOLD"}}, {"rows": "[{}]"}),
+    (
+        {"observation": {"a": "Row: {'solution': ['GOLD]', {1: 2}], 'n': 1}", "b": '{"solution": <number>}'}},
+        {"a": "Row: {'solution': ..., 'n': 1}", "b": '{"solution": <number>}'},
+    ),
+    (
+        {"observation": {"lines": '{"solution": "GOLD, \\"too\\""}\n{"solution": 7}'}},
+        {"lines": '{"solution": ...}\n{"solution": ...}'},
+    ),
 ]
 
 
