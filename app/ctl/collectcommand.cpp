@@ -168,8 +168,10 @@ int collect(CollectFlags &flags)
     if (job->played())
         printResult(tally.summary());
     if (const qint64 scored = tally.collected + tally.dropped; scored > 0)
-        printResult(compose("Their mean reward is %1, with those that were dropped.",
-                            scoreText(tally.rewards / static_cast<double>(scored))));
+        printResult(
+            compose("Their mean reward is %1, with those that were dropped%2.",
+                    scoreText(tally.rewards / static_cast<double>(scored)),
+                    tally.failed > 0 ? compose(" but without the %1 that failed", tally.failed) : QString()));
     if (tally.droppedUnfinished > 0)
         printProgress(compose("warning: %1 of those dropped ran out of turns. --max-turns is %2.",
                               tally.droppedUnfinished, request->settings.maxSteps));

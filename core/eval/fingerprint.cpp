@@ -29,6 +29,11 @@ QString markOf(const QString &path)
 QString dataMarkOf(const QString &path)
 {
     constexpr qint64 mostRead = 16 * limits::mebibyte;
+    if (QFileInfo(path).isDir()) {
+        QStringList names = QDir(path).entryList(QDir::AllEntries | QDir::NoDotAndDotDot, QDir::Name);
+        names.removeIf([&](const QString &name) { return isGeneratedFolder(path + '/' + name); });
+        return shortHash(names.join('/').toUtf8());
+    }
     QByteArray marks;
     for (const QFileInfo &info : {QFileInfo(path), QFileInfo(path + "-wal")}) {
         QFile file(info.filePath());
@@ -80,6 +85,29 @@ QSet<QString> namesIn(const QMap<QString, QString> &sources)
             names.insert(match.captured(1).toUpper());
     }
     return names;
+}
+
+/// The modules that a Python file imports from `folder`, or from beside itself, and theirs in turn.
+void addImports(const QString &path, const QDir &folder, FileMarks &marks)
+{
+    static const QRegularExpression statement(R"((?m)^\s*(?:from\s+([\w.]+)\s+)?import\s+\(?([\w., ]+))");
+    const QString text = readText(path).value_or(QString());
+    for (const QRegularExpressionMatch &match : statement.globalMatch(text)) {
+        const QString package = match.captured(1);
+        const QDir base = package.startsWith('.') ? QFileInfo(path).dir() : folder;
+        QStringList modules{package};
+        for (const QString &name : match.captured(2).split(','))
+            modules.append(package + '.' + name.trimmed().section(' ', 0, 0));
+        for (const QString &module : std::as_const(modules)) {
+            const QString stem = base.filePath(module.split('.', Qt::SkipEmptyParts).join('/'));
+            for (const QString &file : {stem + ".py", stem + "/__init__.py"}) {
+                if (!module.isEmpty() && QFileInfo(file).isFile() && !marks.contains(file)) {
+                    marks.insert(file, markOf(file));
+                    addImports(file, folder, marks);
+                }
+            }
+        }
+    }
 }
 
 std::optional<Project> projectOf(const Target &target)
@@ -209,10 +237,17 @@ FileMarks inputMarksOf(const Target &target, const Variables &variables, const Q
 
 void InputFiles::noteUse(const QString &path, bool isWritten)
 {
-    if (isWritten)
-        m_written.insert(m_folder.relativeFilePath(m_folder.filePath(path)));
-    else
-        m_unmarked.append(m_folder.relativeFilePath(m_folder.filePath(path)));
+    const QString whole = QDir::cleanPath(m_folder.filePath(path));
+    const bool isOutside = !whole.startsWith(m_folder.path() + '/');
+    // The project's folder and those above it also hold runs. What has changed outside it since the start is
+    // the work of a program that the environment ran.
+    if (isWritten || (m_folder.path() + '/').startsWith(whole + '/')
+        || (isOutside && QFileInfo(whole).lastModified() > m_start)) {
+        for (QString part = whole; part.contains('/'); part = part.section('/', 0, -2))
+            m_written.insert(m_folder.relativeFilePath(part));
+    } else {
+        m_unmarked.append(m_folder.relativeFilePath(whole));
+    }
 }
 
 bool InputFiles::addTo(RunHeader &header)
@@ -240,6 +275,8 @@ FileMarks policyMarksOf(const PolicySettings &policy)
         const QString path = absolutePath(named.startsWith('~') ? named : folder.filePath(named));
         if (QFileInfo(path).isFile())
             marks.insert(path, markOf(path));
+        if (path.endsWith(".py"))
+            addImports(path, QFileInfo(path).dir(), marks);
     };
     if (policy.kind() == PolicySettings::Kind::Recorded)
         add(policy.argument());

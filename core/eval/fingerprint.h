@@ -4,6 +4,7 @@
 
 #include "core/project/nativeloader.h"
 
+#include <QDateTime>
 #include <QDir>
 #include <QSet>
 
@@ -27,7 +28,7 @@ FileMarks policyMarksOf(const PolicySettings &policy);
 /// `known` are the keys of earlier marks, which are made again.
 FileMarks inputMarksOf(const Target &target, const Variables &variables, const QStringList &known);
 
-/// Follows which files an environment uses while it runs. One that it writes is no input.
+/// Follows which files and folders an environment uses while it runs. One that it writes is no input.
 class InputFiles
 {
 public:
@@ -39,7 +40,9 @@ public:
 
 private:
     QDir m_folder;
+    QDateTime m_start = QDateTime::currentDateTimeUtc();
     QStringList m_unmarked;
+    /// With the folders that hold them.
     QSet<QString> m_written;
 };
 

@@ -137,6 +137,10 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
             "The policy failed in %1, and none of those scores above the worst finished one. Seed %2: %3",
             counted(scores.policyFailures, "episode"), seed, shortened(first.error, 300));
     });
+    const auto hadReward = [](const Outcome &each) { return !std::isnan(each.finalReward); };
+    if (scores.steps > 0 && !scores.returns.empty() && std::ranges::none_of(run.outcomes(), hadReward))
+        cautions.append(
+            "No step gave a reward, so every return is 0. A Python server sends NaN as no reward.");
     if (lacksPageTask(run.header().environment.description.schemas, run.settings().reset))
         cautions.append(missingTaskCaution(run.header().environment.description.schemas));
     if (run.damagedLines() > 0 && !run.isComplete())

@@ -96,6 +96,7 @@ InspectLog::Sample readLoggedSample(const Json &logged)
     sample.target = contentText(member(logged, "target"), logged);
     sample.error = errorText(member(logged, "error"));
     sample.limit = textOf(member(member(logged, "limit"), "type"));
+    sample.gaveUp = member(member(logged, "store"), "gave_up") == true;
     for (const auto &[scorer, score] : membersOf(member(logged, "scores"))) {
         sample.scores.push_back({toQString(scorer), scoreText(member(score, "value")),
                                  attachedText(member(score, "answer"), logged),
@@ -220,7 +221,8 @@ const InspectLog::Metric *InspectLog::headline() const
 int InspectLog::failedSamples() const
 {
     return static_cast<int>(std::ranges::count_if(samples, [](const Sample &one) {
-        return !one.error.isEmpty() || std::ranges::count(one.scores, "unscored", &Score::value) > 0;
+        return !one.error.isEmpty() || one.gaveUp
+               || std::ranges::count(one.scores, "unscored", &Score::value) > 0;
     }));
 }
 

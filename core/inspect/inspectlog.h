@@ -44,6 +44,8 @@ struct InspectLog
         QString error;
         /// Which of Inspect's limits cut it short.
         QString limit;
+        /// The model gave too many answers that were no action.
+        bool gaveUp = false;
     };
 
     /// Whether the file is in Inspect's own format, which only Inspect can read.

@@ -167,8 +167,11 @@ private:
         setInNote("reasoning", answer.reasoning.isEmpty() ? Json() : Json(answer.reasoning.toStdString()));
         const Result<> planned =
             answer.flaw.isEmpty() ? plan(answer) : fail(ErrorCode::InvalidInput, answer.flaw);
+        // A server with the wrong parser for its model gives a call as words.
+        static const QRegularExpression unparsedCall(
+            R"(<\|?(tool_call|function[=_]|invoke\b|python_tag)|\[TOOL_CALLS\]|to=functions\.)");
         const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound && m_wordsEndIt
-                             && !answer.words.trimmed().isEmpty();
+                             && !answer.words.trimmed().isEmpty() && !answer.words.contains(unparsedCall);
         if (isFinal)
             return done(std::nullopt);
         if (!planned)

@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/episode/fieldpath.h"
-#include "core/project/yamlfile.h"
 
 namespace es {
 
@@ -19,11 +18,15 @@ QStringList unknownResetArguments(const Description &description, const Json &ar
     }
     QStringList sentences;
     for (const auto &entry : membersOf(arguments)) {
-        if (const QString name = toQString(entry.first); !known.contains(name))
-            sentences.append(compose("The environment has no reset argument \"%1\", and may ignore it. %2",
-                                     name,
-                                     known.isEmpty() ? QString() : nearWordHint(name, known, "It takes"))
-                                 .trimmed());
+        const QString name = toQString(entry.first);
+        if (known.contains(name))
+            continue;
+        const QString meant = closestWord(shortened(name, 100), known);
+        const QString hint = !meant.isEmpty()  ? compose(" Did you mean \"%1\"?", meant)
+                             : known.isEmpty() ? QString()
+                                               : compose(" It takes %1.", known.join(", "));
+        sentences.append(
+            compose("The environment has no reset argument \"%1\", and may ignore it.%2", name, hint));
     }
     return sentences;
 }

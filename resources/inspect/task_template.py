@@ -102,12 +102,26 @@ def play(
 
 @scorer(metrics=[mean(), stderr()])
 def reward() -> Scorer:
-    """The sum of the steps' rewards. A null final reward is unscored, and so is failing to act."""
+    """The sum of the steps' rewards. A null final reward is unscored.
+
+    A model that fails to act never scores above its worst finished episode, and is unscored until it has one.
+    """
+    worst = math.inf
+    failures: list[tuple[Score, float]] = []
 
     async def score(state: TaskState, target: Target) -> Score:
+        nonlocal worst
         total = state.store.get("return", 0.0)
-        value = math.nan if total is None or state.store.get("gave_up") else total
-        return Score(value=value, explanation=state.store.get("summary"))
+        result = Score(value=math.nan, explanation=state.store.get("summary"))
+        if total is not None and state.store.get("gave_up"):
+            failures.append((result, total))
+        elif total is not None:
+            result.value = total
+            worst = min(worst, total)
+        # The worst may come last, and Inspect reads the scores only once all samples have ended.
+        for failure, own in failures:
+            failure.value = min(own, worst) if math.isfinite(worst) else math.nan
+        return result
 
     return score
 
@@ -260,7 +274,11 @@ def is_only_words(output: ModelOutput) -> bool:
     """Whether it is a whole answer that does not try to act."""
     text = without_thoughts(output.completion)
     is_cut = output.stop_reason in ("max_tokens", "model_length")
-    return bool(text.strip()) and not is_cut and last_object(text) is None
+    # A server with the wrong parser for its model gives a call as words.
+    is_call = re.search(
+        r"<\|?(tool_call|function[=_]|invoke\b|python_tag)|\[TOOL_CALLS]|to=functions\.", text
+    )
+    return bool(text.strip()) and not is_cut and not is_call and last_object(text) is None
 
 
 def read_action(text: str, actions: list[ToolInfo]) -> tuple[str, Json] | None:
@@ -336,8 +354,28 @@ def without(value: Any, path: str, is_hidden: Callable[[str], bool]) -> Any:
     if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
         with contextlib.suppress(ValueError):
             if (kept := without(whole := json.loads(value), path, is_hidden)) != whole:
-                return text_of(kept)
-    return value
+                value = text_of(kept)
+    return masked(value) if isinstance(value, str) else value
+
+
+TOKEN = re.compile(r"""(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\[\]{}(),\n]""")
+
+
+def masked(text: str) -> str:
+    """With "..." for the value of each secret field that it quotes, as in "Row: {'answer': 3}"."""
+    for path in SECRET_FIELDS:
+        name = re.escape(path.rpartition(".")[2])
+        key = re.compile(rf"""(?i)(\\*["']){name}\1\s*:\s*(?!\s|["']?(<|\.\.\.)|""|''|null|none)""")
+        start = 0
+        while match := key.search(text, start):
+            start, end, depth = match.end(), len(text), 0
+            for token in TOKEN.finditer(text, start):
+                if depth == 0 and token[0] in "]}),\n":
+                    end = token.start()
+                    break
+                depth += (token[0] in "[{(") - (token[0] in "]})")
+            text = f"{text[:start]}...{text[end:]}"
+    return text
 
 
 def snake_case_name(path: str) -> str:

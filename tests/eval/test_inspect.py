@@ -24,6 +24,7 @@ from support.programs import (
     succeeded,
     wait_until,
 )
+from support.projects import framework_app, project_of
 
 KEY = "sk-test-0123456789abcdef"
 
@@ -210,6 +211,17 @@ def test_neither_failing_to_act_nor_a_crash_earns_a_score(models, zoo):
     models.script = lambda asked: Say('{"dice": 2}')
     played = inspect(f"{zoo}/dice", *flags, "-n", 1, "--seed", 2, "--reset", '{"trouble": "step"}')
     assert (played.returncode, "dropped the dice" in played.stderr) == (1, True)
+
+
+@pytest.mark.parametrize("flags", [("-n", 3), ("-n", 1, "--epochs", 3)])
+def test_a_model_gains_nothing_by_failing_where_it_would_lose(models, tmp_path, flags):
+    project = project_of(
+        tmp_path / "game", framework_app(step="seen.update(reward=action.pick - 2, done=True)")
+    )
+    answers = iter([Say("Pass.")] * 3 + [Say('{"pick": 3}'), Say('{"pick": 0}')])
+    models.script = lambda asked: next(answers)
+    played = inspect(project, *at(models), "--parallel", 1, "--json", *flags)
+    assert json.loads(succeeded(played))["scores"]["mean"] == pytest.approx((-2 + 1 - 2) / 3)
 
 
 def test_an_own_task_keeps_equal_metrics_apart_and_has_no_bare_nan(models):

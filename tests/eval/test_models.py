@@ -150,6 +150,14 @@ def test_tools_become_functions_and_words_end_the_episode(models):
     assert (results, run.column("end")) == (["é", {"message": "two", "length": 3}], ["stopped"])
 
 
+def test_a_call_that_the_server_left_as_words_does_not_end_the_episode(models):
+    unparsed = Say(
+        "<tool_call><function=echo_message><parameter=message>a</parameter></function></tool_call>"
+    )
+    models.script = in_turn(Call("echo_message", {"message": "a"}), unparsed, Say("Done."))
+    assert play(models, target="echo", steps=5).column("unusable") == [1]
+
+
 def test_a_union_of_actions_is_offered_below_a_member(models, zoo):
     models.script = in_turn(Call("act", {"action": {"type": "walk", "steps": 2}}))
     run = play(models, target=f"{zoo}/union", policy="anthropic/any", steps=2)

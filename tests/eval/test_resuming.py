@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from support.evaluating import evaluate, json_lines
+from support.evaluating import evaluate, json_lines, program
 from support.programs import envctl, succeeded
 from support.projects import project_of, replace_in, seeded_app, write_files
 
@@ -16,6 +16,8 @@ with sqlite3.connect("log.db") as log:
     log.execute("insert into prices values (1)")
 open("log.txt", "a").write("step")
 open("log.txt").read()
+os.listdir("."), list(__import__("pathlib").Path("tasks").glob("*.json"))
+os.system("date +%N > ../graded.txt"), open("../graded.txt").read()
 """
 
 
@@ -27,6 +29,7 @@ def run_sql(path, script):
 @pytest.fixture
 def game(tmp_path):
     files = {"tasks.json": "[1]", "../shared.txt": "a", ".env": "A=1", "notes.md": "", "log.txt": ""}
+    files["tasks/a.json"] = "1"
     project = project_of(tmp_path / "game", seeded_app(READS), files=files)
     for name in ("shop.db", "log.db"):
         run_sql(project / name, "create table prices(amount)")
@@ -54,6 +57,11 @@ def test_a_change_of_a_file_that_is_read_is_refused(game, go_on, name):
     assert (refused.returncode, f"The environment has changed: {name}." in refused.stderr) == (1, True)
 
 
+def test_a_new_task_in_a_folder_that_is_listed_is_refused(game, go_on):
+    write_files(game, {"tasks/b.json": "2"})
+    assert "The environment has changed: tasks." in go_on().stderr
+
+
 def test_other_variables_and_settings_are_refused(go_on):
     assert "has changed: $LEVEL." in go_on(env={"LEVEL": "hard"}).stderr
     assert "has changed" in go_on("-e", "OTHER=1").stderr
@@ -63,7 +71,7 @@ def test_other_variables_and_settings_are_refused(go_on):
 
 
 def test_what_is_not_read_or_is_written_by_the_environment_may_change(game, go_on):
-    write_files(game, {"notes.md": "More."})
+    write_files(game, {"notes.md": "More.", "new.md": ""})
     succeeded(envctl("play", game, "--action", "{}"))
     assert (game / "log.txt").read_text() == "step"
     succeeded(go_on())
@@ -91,3 +99,11 @@ def test_a_comparison_names_the_data_that_has_changed(game):
         "changed: tasks.json."
         in evaluate(game, "--policy", "fixed:{}", "-n", 1, "--compare", before.folder).said
     )
+
+
+def test_a_change_of_a_module_that_the_policy_imports_is_refused(tmp_path):
+    write_files(tmp_path, {"brain/__init__.py": "from . import moves", "brain/moves.py": "BEST = 'UP'"})
+    policy = program(tmp_path, 'import brain\nanswer({"action": brain.moves.BEST})')
+    run = evaluate("grid_world", "--policy", policy, "-n", 1, "--max-steps", 1)
+    write_files(tmp_path, {"brain/moves.py": "BEST = 'DOWN'"})
+    assert "moves.py has changed" in envctl("eval", "--resume", run.folder, "-n", 2).stderr

@@ -140,3 +140,10 @@ def test_an_integer_keeps_all_its_digits(tmp_path, number):
     succeeded(envctl("replay", episode, project))
     episode.write_text(episode.read_text().replace(str(number), str(number + 2), 1))
     assert "observation.number" in envctl("replay", episode, project).stderr
+
+
+def test_a_run_in_which_no_step_gave_a_reward_says_so(tmp_path):
+    project = project_of(tmp_path, seeded_app("reply.update(reward=None, done=False)"))
+    assert (
+        "No step gave a reward" in evaluate(project, "--policy", "fixed:{}", "-n", 1, "--max-steps", 2).said
+    )

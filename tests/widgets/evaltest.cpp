@@ -201,8 +201,8 @@ private slots:
         evaluate(desktop, "Program", 2);
         WAIT_FOR_EQUAL(desktop.column("Runs", 1), QStringList{"0.000, 1 error"});
         desktop.clickRow(table, 1);
-        QCOMPARE(desktop.column(table, OutcomeTable::Return).value(1), "–");
-        VERIFY_CONTAINS(desktop.read("Run detail"), "return: –");
+        QCOMPARE(desktop.column(table, OutcomeTable::Return).value(1), "0.000");
+        VERIFY_CONTAINS(desktop.read("Run detail"), "Failed after 0 steps");
     }
 
     void theTaskComesFromPlayAndKeepsInStepWithTheReset()
@@ -427,7 +427,7 @@ private slots:
         Desktop::activate(&desktop.window);
         desktop.click("Resume");
         VERIFY_CONTAINS(desktop.reply("Start the run"), "1 episode of up to 50 steps");
-        WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n3 unusable answers");
+        WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n1 by the policy\n3 unusable answers");
         desktop.clickRow(table, 0);
         QCOMPARE(desktop.read("Run detail").count("I would rather not."), 3);
         for (const QString &name : filesBelow(m_folder->path()))

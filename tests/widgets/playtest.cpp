@@ -119,6 +119,19 @@ private slots:
         QCOMPARE(desktop.read("Step"), "1");
     }
 
+    void aMisspeltResetArgumentIsNamed()
+    {
+        Desktop desktop(m_folder->path(), "number_guessing");
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Reset arguments");
+        desktop.fill("Reset arguments as JSON", R"({"max_valeu": 3})");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.read("Reset problem").contains(R"(Did you mean "max_value"?)"));
+        desktop.fill("Reset arguments as JSON", R"({"max_value": 3})");
+        Desktop::press(Qt::Key_Return);
+        WAIT_FOR_EQUAL(desktop.read("Reset problem"), "(hidden)");
+    }
+
     void numberGuessingIsPlayedFromItsForms()
     {
         Desktop desktop(m_folder->path(), "number_guessing");

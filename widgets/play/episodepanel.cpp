@@ -1,5 +1,6 @@
 #include "episodepanel.h"
 
+#include "core/shapes/resetarguments.h"
 #include "core/studio/browserchoice.h"
 #include "taskchoice.h"
 
@@ -104,8 +105,12 @@ void EpisodePanel::refresh()
     // A replay brings its own parameters.
     if (!sameJson(m_query->draft(), m_session.query()))
         m_query->setDraft(m_session.query());
+    std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
+    if (const QStringList unknown =
+            unknownResetArguments(m_session.description(), m_session.resetArguments());
+        !refusal && !unknown.isEmpty())
+        refusal = Error{ErrorCode::InvalidInput, unknown.join(' ')};
     // The stage has that one, with a way on.
-    const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
     m_binding->showRefusal(isMissingBrowser(refusal) ? std::nullopt : refusal);
 }
 

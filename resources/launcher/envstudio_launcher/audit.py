@@ -1,4 +1,4 @@
-"""Notes which files the project opens, and which variables it sets."""
+"""Notes which files the project opens, which folders it lists, and which variables it sets."""
 
 from __future__ import annotations
 
@@ -64,6 +64,8 @@ class Audit:
             self._note_file(arguments[0], bool(arguments[2] & (os.O_WRONLY | os.O_RDWR)))
         elif event == "os.rename":
             self._note_file(arguments[1], True)
+        elif event in ("os.listdir", "os.scandir") and not _is_importing():
+            self._note_file(arguments[0] or ".", False)
         elif event in ("os.putenv", "os.unsetenv") and not _library_is_being_imported():
             self.variables[os.fsdecode(arguments[0])] = os.fsdecode(arguments[1]) if arguments[1:] else None
 
@@ -81,6 +83,13 @@ class Audit:
             return
         if path.startswith(self._root) or path.endswith(".py") or not NOT_DATA.search(path):
             self._report_file(path, written)
+
+
+def _is_importing() -> bool:
+    """The import system lists every folder on its path, and so does the launcher."""
+    caller = sys._getframe(1).f_back
+    path = caller.f_code.co_filename if caller else sources.LAUNCHER
+    return "importlib" in path or path.startswith(sources.LAUNCHER) or _library_is_being_imported()
 
 
 def _library_is_being_imported() -> bool:
