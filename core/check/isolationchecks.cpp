@@ -74,8 +74,13 @@ void checkSessions(Repeater &repeater)
         return repeater.report(Check::SessionIsolation, *raced, "when it is reset alone",
                                "when resets with that seed overlap in time", sharingFix,
                                evidence.survey.find(Survey::Landmark::Chance));
+    const auto scoresAlike = [&](const Run *run) { return run->total() == repeater.played.front()->total(); };
     if (!found)
-        return repeater.clear(Check::SessionIsolation);
+        return repeater.clear(
+            Check::SessionIsolation,
+            std::ranges::all_of(repeater.played, scoresAlike)
+                ? "All episodes scored alike, so a shared answer could not show. Save a win as a test."
+                : QString());
     // One of its steps may be what counts, while ours only waited for that.
     if (const auto step = static_cast<std::size_t>(found->variation.step);
         step > 1 && step < found->one.turns.size()) {

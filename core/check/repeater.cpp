@@ -112,13 +112,13 @@ std::optional<Contrast> Repeater::contrast(const Script &script, const Circumsta
     return found ? std::optional(shrunk(*found, first, second)) : std::nullopt;
 }
 
-void Repeater::clear(Check check) const
+void Repeater::clear(Check check, const QString &limit) const
 {
     if (evidence.isOutOfTime())
         return;
     if (isNoisy && evidence.declared.isDeterministic)
         evidence.ledger.skip({check}, "It does not repeat itself, which can hide this fault.");
-    evidence.ledger.pass(check, isNoisy ? "As far as can be seen through its chance." : QString());
+    evidence.ledger.pass(check, isNoisy ? "As far as can be seen through its chance." : limit);
 }
 
 void Repeater::report(Check check, Contrast found, const QString &one, const QString &other,

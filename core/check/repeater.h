@@ -41,8 +41,8 @@ struct Repeater
     std::optional<Contrast> contrast(const Script &script, const Circumstance &first,
                                      const Circumstance &second) const;
 
-    /// For a check of isolation that has found no difference.
-    void clear(Check check) const;
+    /// For a check of isolation that has found no difference. `limit` says what it could not see.
+    void clear(Check check, const QString &limit = {}) const;
     void report(Check check, Contrast found, const QString &one, const QString &other, const QString &fix,
                 const QString &place, const QString &details = {}) const;
 

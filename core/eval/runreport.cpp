@@ -137,6 +137,17 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
             "The policy failed in %1, and none of those scores above the worst finished one. Seed %2: %3",
             counted(scores.policyFailures, "episode"), seed, shortened(first.error, 300));
     });
+    const auto isLoss = [](const Outcome &each) { return each.end == Outcome::End::Done && each.total < 0; };
+    if (std::ranges::any_of(run.outcomes(), isLoss))
+        addExample(
+            [](const Outcome &each) {
+                return each.end == Outcome::End::Stopped && std::isnan(each.finalReward);
+            },
+            [](const Outcome &, std::uint64_t seed) {
+                return compose("Giving up pays better than losing: the policy stopped before any reward, as "
+                               "on seed %1, and that counts as 0.",
+                               seed);
+            });
     const auto hadReward = [](const Outcome &each) { return !std::isnan(each.finalReward); };
     if (scores.steps > 0 && !scores.returns.empty() && std::ranges::none_of(run.outcomes(), hadReward))
         cautions.append(

@@ -89,6 +89,7 @@ def test_sessions_that_share_the_graders_answer_are_found_by_a_kept_win(tmp_path
         step='seen["reward"] = float(action.pick == Game.answer)',
     )
     project = project_of(tmp_path, app)
+    assert "a shared answer could not show" in verdict(checked(project), "semantic.session_isolation")[1]
     envctl("play", project, "--seed", 1000, "--action", '{"pick": 8919}', "--keep", "won")
     status, details = verdict(checked(project), "semantic.session_isolation")
     assert (status, "reward" in details) == ("failed", True), details

@@ -147,3 +147,9 @@ def test_a_run_in_which_no_step_gave_a_reward_says_so(tmp_path):
     assert (
         "No step gave a reward" in evaluate(project, "--policy", "fixed:{}", "-n", 1, "--max-steps", 2).said
     )
+
+
+def test_it_is_said_when_giving_up_pays_better_than_losing(tmp_path):
+    project = project_of(tmp_path / "game", seeded_app('reply["reward"] = -1'))
+    policy = program(tmp_path, 'answer({} if turn["seed"] == 0 else None)')
+    assert "Giving up pays better than losing" in evaluate(project, "--policy", policy, "-n", 2).said
