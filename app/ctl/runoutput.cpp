@@ -50,14 +50,12 @@ void awaitEvalJob(EvalJob &job)
     awaitJob(job);
 }
 
-int printPreview(EvalRequest request)
+int printPreview(const EvalRequest &request)
 {
     if (!request.settings.policy.isModel())
         return report(
             {ErrorCode::Usage, "--preview shows what a model is sent, and the policy is no model."});
-    request.isPreview = true;
-    request.resumes = false;
-    EvalJob job(request, nullptr);
+    EvalJob job(request.asPreview(), nullptr);
     awaitEvalJob(job);
     if (!job.outcome())
         return report(job.outcome().error());

@@ -13,7 +13,7 @@ Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, 
 /// Runs it until it ends or Ctrl+C has cancelled it, with its log and progress on stderr.
 void awaitEvalJob(EvalJob &job);
 /// Prints what the model would be sent first. Returns the exit code.
-int printPreview(EvalRequest request);
+int printPreview(const EvalRequest &request);
 
 /// By its folder or its name.
 Result<SharedRun> openStoredRun(const QString &named);

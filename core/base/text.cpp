@@ -87,6 +87,13 @@ QString closestWord(const QString &word, const QStringList &candidates)
     return closest;
 }
 
+QString nearWordHint(const QString &word, const QStringList &known, const QString &lead)
+{
+    const QString meant = closestWord(shortened(word, 100), known);
+    return meant.isEmpty() ? compose("%1 %2.", lead, known.join(", "))
+                           : compose("Did you mean \"%1\"?", meant);
+}
+
 QString shellQuoted(const QString &word)
 {
     static const QRegularExpression plain(R"(\A[A-Za-z0-9_@%+=:,./-]+\z)");

@@ -53,6 +53,9 @@ QString byteSize(qint64 bytes);
 /// The candidate that `word` is most likely a misspelling of, or nothing.
 QString closestWord(const QString &word, const QStringList &candidates);
 
+/// "Did you mean...?" if `word` is near one of `known`, and else all of them, after `lead`.
+QString nearWordHint(const QString &word, const QStringList &known, const QString &lead);
+
 /// `word` as a POSIX shell reads it back, for commands that are shown.
 QString shellQuoted(const QString &word);
 

@@ -144,11 +144,9 @@ TurnRule rewardRule(const Evidence &evidence, bool hasAnyReward)
                 compose("The reward of %1 is %2.", nameOfTurn(turn), shortened(plainText(reward), 60)),
                 "Give a finite number. Look for a division by zero, or the mean of nothing.");
         }
-        constexpr double rounding = 1e-9;
         const auto &range = evidence.declared.rewards.range;
         const double value = *turn.reward();
-        if (!range || (turn.step == 0 && value == 0)
-            || (value >= range->first - rounding && value <= range->second + rounding))
+        if (evidence.declared.rewards.allows(value) || (turn.step == 0 && value == 0))
             return std::nullopt;
         return fault(value < range->first ? "low" : "high",
                      compose("The reward of %1 is %2, outside the declared range of %3 to %4.",

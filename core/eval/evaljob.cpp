@@ -53,7 +53,6 @@ void EvalJob::run()
         connect(project, &ProjectRunner::fileUsed, this,
                 [this](const QString &path, bool isWritten) { m_inputs.noteUse(path, isWritten); });
     }
-    m_sources = sourceMarksOf(m_request.target);
     m_runner->start();
 }
 
@@ -116,7 +115,7 @@ void EvalJob::onRunnerFailed(const Error &error)
     auto *project = qobject_cast<ProjectRunner *>(m_runner.get());
     // Started from other files, it would be another environment.
     if (m_ending || !project || !m_run || m_isRestarting->exchange(true)
-        || !changedFiles(m_sources, sourceMarksOf(m_request.target)).isEmpty())
+        || !changedFiles(m_run->header().sources, ProjectFiles(m_request.target).sourceMarks()).isEmpty())
         return stopWith(Failure(m_request.secrets.scrubbed(error)));
     logRemark(m_request.secrets.scrubbed(error.summary()) + " It is started again.");
     project->restart({});

@@ -62,8 +62,6 @@ private:
     EvalRequest m_request;
     Owned<Runner> m_runner;
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
-    /// Of the project's files when it was started.
-    FileMarks m_sources;
     InputFiles m_inputs{m_request.target.location};
     QString m_preview;
     std::unique_ptr<QThread> m_thread;

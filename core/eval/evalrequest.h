@@ -30,6 +30,14 @@ struct EvalRequest
     QStringList knownInputs = {};
     /// Nothing is played or stored. The job only finds out what a model would be sent first.
     bool isPreview = false;
+
+    EvalRequest asPreview() const
+    {
+        EvalRequest preview = *this;
+        preview.isPreview = true;
+        preview.resumes = false;
+        return preview;
+    }
 };
 
 } // namespace es

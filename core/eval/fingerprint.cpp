@@ -188,47 +188,47 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
     return shortHash(marks.join('\n').toUtf8());
 }
 
-FileMarks sourceMarksOf(const Target &target)
+ProjectFiles::ProjectFiles(const Target &target)
+    : m_project(projectOf(target)), m_root(QDir(target.location).canonicalPath())
+{
+    if (m_project && m_project->hasCode())
+        addFilesIn(m_root, m_files);
+    m_sources = sourcesAmong(m_files);
+}
+
+FileMarks ProjectFiles::sourceMarks() const
 {
     FileMarks marks;
-    const std::optional<Project> project = projectOf(target);
-    QStringList files;
-    if (project && project->hasCode())
-        addFilesIn(QDir(target.location), files);
-    for (const QString &path : sourcesAmong(files).keys())
-        marks.insert(QDir(target.location).relativeFilePath(path), markOf(path));
-    if (project && project->kind == Project::Kind::OpenApp)
-        marks.insert(QFileInfo(project->rulesPath).fileName(), markOf(project->rulesPath));
+    for (const QString &path : m_sources.keys())
+        marks.insert(m_root.relativeFilePath(path), markOf(path));
+    if (m_project && m_project->kind == Project::Kind::OpenApp)
+        marks.insert(QFileInfo(m_project->rulesPath).fileName(), markOf(m_project->rulesPath));
     return marks;
 }
 
-FileMarks inputMarksOf(const Target &target, const Variables &variables, const QStringList &known)
+FileMarks ProjectFiles::inputMarks(const Variables &variables, const QStringList &known) const
 {
     static const QRegularExpression readNatively(
         R"(\.(parquet|arrow|feather|duckdb|h5|hdf5|safetensors|onnx)\z)");
     static const QRegularExpression ofTheMachine(
         R"(\A(_|PATH|HOME|USER|PWD|SHELL|TERM|LANG|DISPLAY|HOST|HOSTNAME|PORT|TMPDIR|(XDG|SSH)_\w+)\z)");
-    const std::optional<Project> project = projectOf(target);
-    if (!project || !project->hasCode())
+    if (!m_project || !m_project->hasCode())
         return {};
-    const QDir root(QDir(target.location).canonicalPath());
-    QStringList files;
-    addFilesIn(root, files);
-    const QSet<QString> names = namesIn(sourcesAmong(files));
+    const QSet<QString> names = namesIn(m_sources);
     QStringList paths = known + QStringList{".env"};
     paths.removeIf([](const QString &key) { return key.startsWith('$'); });
-    for (const QString &path : std::as_const(files)) {
+    for (const QString &path : m_files) {
         if (names.contains(path.section('/', -1)) && !isSourceFile(path)
-            && (project->kind == Project::Kind::Cpp || path.contains(readNatively)))
-            paths.append(root.relativeFilePath(path));
+            && (m_project->kind == Project::Kind::Cpp || path.contains(readNatively)))
+            paths.append(m_root.relativeFilePath(path));
     }
     FileMarks marks;
     for (const QString &path : std::as_const(paths))
-        marks.insert(path, dataMarkOf(root.filePath(path)));
+        marks.insert(path, dataMarkOf(m_root.filePath(path)));
     // Those in `variables` are in the fingerprint, and the project gets no other credential.
     const QProcessEnvironment inherited = inheritedVariables(InheritedCredentials::None);
     for (const QString &name : inherited.keys()) {
-        if ((names.contains(name) || project->variables.contains(name)) && !variables.contains(name)
+        if ((names.contains(name) || m_project->variables.contains(name)) && !variables.contains(name)
             && !name.contains(ofTheMachine))
             marks.insert('$' + name, shortHash(inherited.value(name).toUtf8()));
     }

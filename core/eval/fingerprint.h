@@ -18,15 +18,29 @@ std::optional<grid::Level> levelIn(const QString &text);
 /// URL, an image or a Space is out of sight.
 QString fingerprintOf(const Target &target, const RunHeader &header, const Variables &variables);
 
-/// Of a project's code or openapp.yaml, by paths within it.
-FileMarks sourceMarksOf(const Target &target);
 /// Of a recording, or of the code and weights that a program's command names, by absolute paths.
 FileMarks policyMarksOf(const PolicySettings &policy);
 
-/// Of what a project's code takes in besides its source, as far as that can be told before it runs: its .env,
-/// the variables that the source names, each as "$NAME", and named files that are not read through Python.
-/// `known` are the keys of earlier marks, which are made again.
-FileMarks inputMarksOf(const Target &target, const Variables &variables, const QStringList &known);
+/// The files of a project, listed once. Any other target has none.
+class ProjectFiles
+{
+public:
+    explicit ProjectFiles(const Target &target);
+
+    /// Of the project's code or openapp.yaml, by paths within the project.
+    FileMarks sourceMarks() const;
+    /// Of what the code takes in besides its source, as far as that can be told before it runs: its .env, the
+    /// variables that the source names, each as "$NAME", and named files that are not read through Python.
+    /// `known` are the keys of earlier marks, which are made again.
+    FileMarks inputMarks(const Variables &variables, const QStringList &known) const;
+
+private:
+    std::optional<Project> m_project;
+    QDir m_root;
+    QStringList m_files;
+    /// The text of each source file, by its path.
+    QMap<QString, QString> m_sources;
+};
 
 /// Follows which files and folders an environment uses while it runs. One that it writes is no input.
 class InputFiles

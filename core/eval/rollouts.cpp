@@ -294,9 +294,10 @@ Result<QString> RolloutWriter::add(const Outcome &outcome)
     rollout.update(rolloutOf(**episode, outcome, m_header, *m_functions,
                              outcome.end == Outcome::End::Stopped ? m_episodes->lastNote(outcome) : Json()));
     if (!numberOf(rollout["reward"]))
-        return countAsFailed(outcome.end == Outcome::End::CutOff
-                                 ? "It ran out of turns before any step gave a reward."
-                                 : "The environment gave no reward.");
+        return countAsFailed(
+            outcome.end == Outcome::End::CutOff    ? "It ran out of turns before any step gave a reward."
+            : outcome.end == Outcome::End::Stopped ? "The policy gave up before any step gave a reward."
+                                                   : "The environment gave no reward.");
     if (outcome.gap != Outcome::Gap::None) {
         m_undecided.push_back(std::move(rollout));
         return QString();

@@ -131,12 +131,13 @@ void RunEngine::describeRun(const Probe::Findings &findings)
     for (QString &value : variables)
         value = m_secrets->scrubbed(value);
     m_header.fingerprint = fingerprintOf(target, m_header, variables);
-    m_header.sources = sourceMarksOf(target);
+    const ProjectFiles files(target);
+    m_header.sources = files.sourceMarks();
     m_header.policyFiles = policyMarksOf(m_header.settings.policy);
     const QStringList known = m_request.resumes
                                   ? RunHeader::read(m_request.folder).value_or(RunHeader()).inputs.keys()
                                   : m_request.knownInputs;
-    m_header.inputs = inputMarksOf(target, variables, known);
+    m_header.inputs = files.inputMarks(variables, known);
 
     RunSettings &settings = m_header.settings;
     settings.reset = m_secrets->conceal(settings.reset);

@@ -95,7 +95,7 @@ Json RewardRules::toJson() const
 
 bool RewardRules::allows(double reward) const
 {
-    const double slack = range ? 1e-9 * (range->second - range->first) : 0;
+    const double slack = range ? 1e-9 * std::min(1.0, range->second - range->first) : 0;
     return !range || (reward >= range->first - slack && reward <= range->second + slack);
 }
 

@@ -227,11 +227,4 @@ Result<> YamlValue::checkShape(int depth, int &budget) const
     return {};
 }
 
-QString nearWordHint(const QString &word, const QStringList &known, const QString &lead)
-{
-    const QString meant = closestWord(shortened(word, 100), known);
-    return meant.isEmpty() ? compose("%1 %2.", lead, known.join(", "))
-                           : compose("Did you mean \"%1\"?", meant);
-}
-
 } // namespace es

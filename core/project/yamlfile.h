@@ -76,7 +76,4 @@ private:
     int m_line;
 };
 
-/// "Did you mean...?" if `word` is near one of `known`, and else all of them, after `lead`.
-QString nearWordHint(const QString &word, const QStringList &known, const QString &lead);
-
 } // namespace es

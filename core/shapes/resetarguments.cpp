@@ -21,10 +21,7 @@ QStringList unknownResetArguments(const Description &description, const Json &ar
         const QString name = toQString(entry.first);
         if (known.contains(name))
             continue;
-        const QString meant = closestWord(shortened(name, 100), known);
-        const QString hint = !meant.isEmpty()  ? compose(" Did you mean \"%1\"?", meant)
-                             : known.isEmpty() ? QString()
-                                               : compose(" It takes %1.", known.join(", "));
+        const QString hint = known.isEmpty() ? QString() : ' ' + nearWordHint(name, known, "It takes");
         sentences.append(
             compose("The environment has no reset argument \"%1\", and may ignore it.%2", name, hint));
     }

@@ -146,11 +146,8 @@ void EvalSession::preview()
 {
     if (!m_proposed || isBusy())
         return;
-    EvalRequest request = *m_proposed;
-    request.isPreview = true;
-    request.resumes = false;
     setProblem({});
-    startJob(request);
+    startJob(m_proposed->asPreview());
 }
 
 void EvalSession::startWithKey(const EvalRequest &request)

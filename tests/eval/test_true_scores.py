@@ -153,3 +153,10 @@ def test_it_is_said_when_giving_up_pays_better_than_losing(tmp_path):
     project = project_of(tmp_path / "game", seeded_app('reply["reward"] = -1'))
     policy = program(tmp_path, 'answer({} if turn["seed"] == 0 else None)')
     assert "Giving up pays better than losing" in evaluate(project, "--policy", policy, "-n", 2).said
+
+
+def test_collect_blames_a_policy_that_gives_up_and_not_the_environment(tmp_path):
+    project = project_of(tmp_path / "game", seeded_app('reply["reward"] = 1'))
+    policy = program(tmp_path, "answer(None)")
+    said = envctl("collect", project, "--policy", policy, "-n", 1, "-o", tmp_path / "out").stderr
+    assert "The policy gave up before any step gave a reward" in said

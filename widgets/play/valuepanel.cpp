@@ -17,7 +17,7 @@ ValuePanel::ValuePanel(Timeline &timeline)
       m_words(ui::textView(tr("The policy's words"))),
       m_appStateHeading(ui::heading(tr("App state"))),
       m_appState(createTree(tr("App state"), "/observation/app_state")),
-      m_observationHeading(ui::heading(tr("Observation · what the agent sees"))),
+      m_observationHeading(ui::heading(tr("Observation"))),
       m_observation(createTree(tr("Observation"), "/observation")),
       m_extrasHeading(ui::heading(tr("Reward and info"))),
       m_extras(createTree(tr("Reward and info"), {})),
