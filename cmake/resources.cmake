@@ -9,7 +9,7 @@ file(GLOB deploy_files CONFIGURE_DEPENDS resources/deploy/*)
 
 set(runtime_patterns resources/web/* envs/openapp/*)
 foreach(folder envs core/base core/schema core/server core/project app/host)
-    list(APPEND runtime_patterns ${folder}/*.h ${folder}/*.cpp ${folder}/CMakeLists.txt)
+    list(APPEND runtime_patterns ${folder}/*.h ${folder}/*.cpp ${folder}/*.def ${folder}/CMakeLists.txt)
 endforeach()
 file(GLOB_RECURSE runtime_files CONFIGURE_DEPENDS ${runtime_patterns})
 list(REMOVE_DUPLICATES runtime_files)

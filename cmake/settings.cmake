@@ -18,7 +18,15 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
+find_program(CCACHE_PROGRAM ccache)
+if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
+    # Without these, ccache caches nothing that uses a precompiled header.
+    set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros CCACHE_DEPEND=1 ${CCACHE_PROGRAM})
+endif()
+
 add_compile_options(-Wall -Wextra -Wpedantic $<$<BOOL:${ENVSTUDIO_WERROR}>:-Werror>)
+# In a unity build, GCC takes every source for a header, and warns of each lambda in a coroutine's frame.
+add_compile_options($<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-subobject-linkage>)
 add_link_options(LINKER:--as-needed)
 
 # envstudio_precompile(TARGET) shares the parsing of the headers that nearly every batch includes.

@@ -39,30 +39,29 @@ install_system_packages() {
         -o Dpkg::Use-Pty=0 "${missing[@]}" </dev/null >/dev/null
 }
 
-# missing_tools INSTALLER GROUP prints "PACKAGE COMMAND" for each that is neither on PATH nor in build/tools/bin.
+# missing_tools INSTALLER GROUP prints "PACKAGE COMMAND" for each that is neither on PATH nor installed in build/.
 missing_tools() {
     local installer group package command
     while read -r installer group package command; do
-        [[ $installer == "$1" && $group == "$2" && ! -x $build/tools/bin/$command ]] || continue
-        command -v "$command" >/dev/null || echo "$package $command"
+        [[ $installer == "$1" && $group == "$2" ]] || continue
+        PATH=$PATH:$build/tools/bin:$build/conda/bin command -v "$command" >/dev/null || echo "$package $command"
     done <"$dependency_list"
 }
 
-# Programs that Debian lacks. They go into build/tools/bin.
+# Programs that Debian lacks. They go into build/conda/bin.
 install_conda_packages() {
     local packages verb=create
-    mapfile -t packages < <(missing_tools conda test | cut -d ' ' -f 1)
+    mapfile -t packages < <(missing_tools conda full | cut -d ' ' -f 1)
     [[ ${#packages[@]} -gt 0 ]] || return 0
     if ! command -v micromamba >/dev/null; then
-        echo "The tests need ${packages[*]}. Put them on PATH, or install micromamba to have them fetched." >&2
+        echo "The full tests need ${packages[*]}. Put them on PATH, or install micromamba to have them fetched." >&2
         return 1
     fi
-    echo "Installing into $build/tools: ${packages[*]}" >&2
-    [[ ! -d $build/tools/conda-meta ]] || verb=install
-    micromamba "$verb" --quiet --yes --prefix "$build/tools" --channel conda-forge "${packages[@]}" >&2
+    echo "Installing into $build/conda: ${packages[*]}" >&2
+    [[ ! -d $build/conda/conda-meta ]] || verb=install
+    micromamba "$verb" --quiet --yes --prefix "$build/conda" --channel conda-forge "${packages[@]}" >&2
 }
 
-# Call it after install_conda_packages, which cannot create its folder over these.
 unpack_system_packages() {
     local package command folder
     while read -r package command; do

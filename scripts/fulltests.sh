@@ -9,7 +9,7 @@ full_analyze() {
 full_sanitize() {
     compile sanitize "${root:?}/build-sanitize" all tests
     LSAN_OPTIONS="suppressions='$root/tests/support/leaks.supp'" \
-        on_virtual_display ctest --test-dir "$root/build-sanitize" --output-on-failure --no-tests=error
+        run_cpp_tests "$root/build-sanitize"
 }
 
 full_threads() {
@@ -22,7 +22,7 @@ full_threads() {
     fi
     while read -r class; do
         "${tests[@]}" "$class"
-    done < <(sed -n 's/^REGISTER_TEST(\(.*\));/\1/p' "$root"/tests/server/*.cpp)
+    done < <(sed -n 's/^REGISTER_TEST(\(.*\));/\1/p' "$root"/tests/core/server/*.cpp)
 }
 
 # FUZZ_SECONDS for each target, or for those in FUZZ_TARGETS. The corpus grows from run to run.
@@ -42,8 +42,9 @@ full_fuzz() {
         fi' fuzz "$folder" "$root/tests/fuzz/inputs" "${FUZZ_SECONDS:-180}" <<<"$targets"
 }
 
-# The soak, and killing the desktop many times.
+# The soak, killing the desktop many times, a Kubernetes API server, and the slow cases of Compose.
 full_long() {
+    install_conda_packages
     "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests" --ignore "$root/tests/install"
 }
 

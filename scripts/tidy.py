@@ -1,6 +1,7 @@
 """Runs clang-tidy on a build's unity files. Run it with ./dev lint, or ./dev test --full analyze."""
 
 import argparse
+import hashlib
 import json
 import re
 import shlex
@@ -14,7 +15,7 @@ ROOT = Path(__file__).resolve().parent.parent
 GENERATED = re.compile(r"mocs_compilation|/qrc_\w+\.cpp|cmake_pch")
 OURS = ["--header-filter=/(app|core|envs|widgets|tests)/", "--exclude-header-filter=_autogen/"]
 # Clang reports a deprecation inside GCC 12's own std::stable_sort. The compiler still reports ours.
-FLAGS = ["-Wno-deprecated-declarations"]
+FLAGS = ["-Wno-deprecated-declarations", "-Wno-unknown-warning-option"]
 
 # The analyser knows neither that a parent deletes its children nor how Qt counts references.
 # One check asks for memcpy_s and its kind, which glibc does not have.
@@ -33,6 +34,30 @@ def flags_of(command: str) -> list[str]:
         start = flags.index("-include")
         del flags[start : start + 2]
     return flags
+
+
+def fingerprint(flags: list[str], depfile: Path) -> str:
+    """Of all that decides the findings: the settings, and the files of ours that the last run read."""
+    read = re.split(r"(?<!\\)\s+", depfile.read_text().replace("\\\n", " ").strip())[1:]
+    paths = [Path(__file__), ROOT / ".clang-tidy", *ROOT.glob("*/.clang-tidy")]
+    paths += [Path(name.replace("\\ ", " ")) for name in read]
+    digest = hashlib.sha256(" ".join(flags).encode())
+    for path in paths:
+        digest.update(path.read_bytes() if path.exists() else b"absent")
+    return digest.hexdigest()
+
+
+def new_findings_in(source: Path, flags: list[str], cache: Path) -> str:
+    """Skips a file that was clean and has not changed since."""
+    stamp = cache / hashlib.sha256(bytes(source)).hexdigest()
+    depfile = stamp.with_suffix(".d")
+    if stamp.exists() and depfile.exists() and stamp.read_text() == fingerprint(flags, depfile):
+        return ""
+    stamp.unlink(missing_ok=True)
+    findings = findings_in(source, [*flags, f"-Wp,-MMD,{depfile}"], analyzes=False)
+    if not findings:
+        stamp.write_text(fingerprint(flags, depfile))
+    return findings
 
 
 def findings_in(source: Path, flags: list[str], analyzes: bool) -> str:
@@ -66,9 +91,15 @@ def main() -> None:
     ]
     if not units:
         sys.exit("There is no file to look at.")
+    cache = options.build.resolve() / "tidy"
+    cache.mkdir(exist_ok=True)
+
+    def lint(unit: tuple[Path, list[str]]) -> str:
+        return findings_in(*unit, analyzes=True) if options.analyze else new_findings_in(*unit, cache)
+
     is_clean = True
     with ThreadPoolExecutor(options.jobs) as pool:
-        for findings in pool.map(lambda unit: findings_in(unit[0], unit[1], options.analyze), units):
+        for findings in pool.map(lint, units):
             print(findings, end="", flush=True)
             is_clean &= not findings
     sys.exit(0 if is_clean else 1)

@@ -12,7 +12,7 @@ endforeach()
 add_executable(playbench bench/playbench.cpp)
 target_link_libraries(playbench PRIVATE es_widgets es_host es_resources Qt6::Test)
 
-add_executable(appserver openapp/appserver.cpp)
+add_executable(appserver envs/openapp/appserver.cpp)
 target_link_libraries(appserver PRIVATE es_openapp_apps Qt6::HttpServer)
 
 add_executable(wsload bench/wsload.c)
@@ -42,19 +42,20 @@ add_custom_target(tests DEPENDS appserver bulk_plugin envhost probe_plugin templ
 add_custom_target(moc_outputs)
 
 envstudio_tests(core es_studio
-    base/jsontest.cpp base/processtest.cpp schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
-    envs/sdktest.cpp project/levelfiletest.cpp project/projecttest.cpp episode/episodetest.cpp
-    episode/episodefiletest.cpp episode/librarytest.cpp shapes/shapestest.cpp ship/shipplantest.cpp
-    ship/stagingtest.cpp inspect/inspectlogtest.cpp hub/datasettest.cpp
-    studio/looptest.cpp studio/safetytest.cpp studio/watchtest.cpp studio/workspacetest.cpp
-    edit/leveledittest.cpp edit/textfiletest.cpp edit/yamledittest.cpp
-    project/openappfiletest.cpp openapp/goaltest.cpp
-    shapes/webpagetest.cpp fuzz/keptinputstest.cpp fuzz/targets.cpp
+    core/base/filestest.cpp core/base/tasktest.cpp core/operations/operationstest.cpp
+    core/base/jsontest.cpp core/base/processtest.cpp core/schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
+    envs/sdktest.cpp core/project/levelfiletest.cpp core/project/projecttest.cpp core/episode/episodetest.cpp
+    core/episode/episodefiletest.cpp core/episode/librarytest.cpp core/shapes/shapestest.cpp core/ship/shipplantest.cpp
+    core/ship/stagingtest.cpp core/inspect/inspectlogtest.cpp core/hub/datasettest.cpp
+    core/studio/looptest.cpp core/studio/safetytest.cpp core/studio/watchtest.cpp core/studio/studiotest.cpp
+    core/grid/leveledittest.cpp core/edit/textfiletest.cpp core/edit/yamledittest.cpp
+    core/project/openappfiletest.cpp envs/openapp/goaltest.cpp
+    core/shapes/webpagetest.cpp fuzz/keptinputstest.cpp fuzz/targets.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client
-    client/clienttest.cpp server/framestest.cpp server/httptest.cpp server/operatingtest.cpp server/sockettest.cpp
-    server/threadstest.cpp
+    core/client/clienttest.cpp core/server/framestest.cpp core/server/httptest.cpp core/server/operatingtest.cpp core/server/sockettest.cpp
+    core/server/threadstest.cpp
 )
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
     target_sources(network_tests PRIVATE support/tsanqt.cpp)
@@ -63,16 +64,25 @@ if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
     target_link_options(network_tests PRIVATE ${wrapped})
 endif()
 envstudio_tests(desktop es_widgets
-    widgets/connecttest.cpp widgets/formtest.cpp widgets/keeptest.cpp widgets/playtest.cpp widgets/shelltest.cpp
+    widgets/connecttest.cpp widgets/formtest.cpp widgets/savedepisodestest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/checktest.cpp
     widgets/evaltest.cpp widgets/policytest.cpp widgets/viewtabletest.cpp
     widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp widgets/doctortest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
+
+# Each class is a test of its own, so that CTest can run them side by side.
 foreach(name core network desktop)
-    add_test(NAME ${name} COMMAND ${name}_tests)
-    # This only ends a hang. Sanitized, or beside the other tests, the same ones take three times as long.
-    set_tests_properties(${name} PROPERTIES TIMEOUT 2700)
+    get_target_property(sources ${name}_tests SOURCES)
+    list(FILTER sources INCLUDE REGEX "test\\.cpp$")
+    foreach(source ${sources})
+        file(STRINGS ${source} class REGEX "^REGISTER_TEST")
+        string(REGEX MATCH "[A-Za-z]+Test" class "${class}")
+        # A window takes the keyboard, so each needs a display of its own.
+        add_test(NAME ${class} COMMAND ${PROJECT_SOURCE_DIR}/scripts/xvfb.sh $<TARGET_FILE:${name}_tests> ${class})
+        # This only ends a hang. Sanitized, or beside the other tests, a class takes three times as long.
+        set_tests_properties(${class} PROPERTIES TIMEOUT 1200)
+    endforeach()
 endforeach()
 
 # Run class by class from e2e/*.py, which provide the images, the registry and the folders.

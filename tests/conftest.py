@@ -9,8 +9,8 @@ from pathlib import Path
 
 import pytest
 
-from models import Models
-from standin import Hub
+from standins.hub import Hub
+from standins.models import Models
 from support.programs import PROBE, ROOT, envctl, our_server, reference_server, succeeded, zoo_server
 
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,127.0.0.2,localhost"
@@ -18,7 +18,7 @@ os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_TOKEN"] = os.environ["HUGGING_FACE_HUB_TOKEN"] = ""
 os.environ["ENVSTUDIO_PYTHON"] = sys.executable
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
-os.environ["PATH"] += f":{ROOT}/build/tools/bin"
+os.environ["PATH"] += f":{ROOT}/build/tools/bin:{ROOT}/build/conda/bin"
 os.environ.pop("ENVSTUDIO_SERVER_TOKEN", None)
 
 # Bound but not listening, so the port refuses connections and nothing else can take it.
@@ -35,7 +35,7 @@ def pytest_collection_modifyitems(items):
     """A file's tests share servers and projects, so one worker takes them all."""
 
     def uses_docker(item):
-        return item.path.parent.name in ("e2e", "install")
+        return item.path.parent.name in ("e2e", "install") and not item.get_closest_marker("no_docker")
 
     for item in items:
         # Those in Docker share its cache and count its containers. They take longest, so they start first.

@@ -28,7 +28,7 @@ envstudio_layer(widgets
         ship/stagelist.cpp
         shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/quitguard.cpp shell/statusbar.cpp
         shell/startguard.cpp shell/topbar.cpp
-        editor/codeeditor.cpp editor/diskwatch.cpp editor/findbar.cpp editor/languages.cpp editor/openfile.cpp
+        editor/codeeditor.cpp editor/findbar.cpp editor/languages.cpp
         editor/queryfield.cpp
         painter/levelcanvas.cpp painter/levelpainter.cpp painter/tilepanel.cpp
         edit/editmode.cpp edit/editorarea.cpp edit/editorcommands.cpp edit/filepage.cpp edit/filetree.cpp

@@ -1,27 +1,10 @@
 #include "commands.h"
-#include "options.h"
-#include "runoutput.h"
-#include "targetrun.h"
+#include "terminal.h"
 
-#include "core/base/text.h"
-#include "core/eval/speedjob.h"
-
-#include <CLI/CLI.hpp>
+#include "core/operations/bench.h"
 
 namespace es::cli {
 namespace {
-
-struct BenchFlags
-{
-    QString target = ".";
-    std::vector<int> sessions{1, 8, 64};
-    double seconds = 3;
-    Json parameters = Json::object();
-    Json action = Json::object();
-    std::vector<std::string> query;
-    bool printsJson = false;
-    ConnectionFlags connection;
-};
 
 QString benchRow(const QStringList &cells)
 {
@@ -75,77 +58,36 @@ void printBenchNotes(const std::vector<SpeedFigures> &rounds)
     }
 }
 
-Result<EvalRequest> benchRequestFrom(const BenchFlags &flags)
+int bench(const BenchRequest &request, bool printsJson)
 {
-    Json parameters = flags.parameters;
-    const Json &action = member(flags.action, "action");
-    parameters["policy"] = action.is_object() ? "fixed:" + dumpJson(action) : "random";
-    const Result<Json> query = parseQuery(flags.query);
-    if (!query)
-        return Failure(query.error());
-    parameters["query"] = *query;
-    return RunSettings::fromParameters(parameters).and_then([&](RunSettings settings) {
-        // The probe has no need to ask whether seeds repeat in a new session.
-        settings.reusesSessions = true;
-        return evalRequestFor(flags.target, std::move(settings), flags.connection);
-    });
-}
-
-int bench(const BenchFlags &flags)
-{
-    Result<EvalRequest> request = benchRequestFrom(flags);
-    if (!request)
-        return report(request.error());
-    SpeedJob job(std::move(*request), QList<int>(flags.sessions.begin(), flags.sessions.end()),
-                 fromSeconds(flags.seconds));
+    Result<RunPlan> plan = request.runPlan();
+    if (!plan)
+        return report(plan.error());
+    askAboutSecrets(*plan);
+    SpeedJob job(*plan, request.sessions, request.roundTime);
     QObject::connect(&job, &Job::logged, printProgress);
-    if (!flags.printsJson) {
+    if (!printsJson)
         QObject::connect(&job, &SpeedJob::roundEnded,
                          [&job] { printRound(job.rounds().back(), job.rounds().size() == 1); });
-    }
-    awaitJob(job);
-    if (flags.printsJson && !job.rounds().empty()) {
+    const Result<> outcome = awaitJob(job);
+    if (printsJson && !job.rounds().empty()) {
         Json rounds = Json::array();
         std::ranges::transform(job.rounds(), std::back_inserter(rounds), &SpeedFigures::toJson);
-        printResult(jsonText({{"target", flags.target.toStdString()}, {"rounds", rounds}}, 2));
+        printResult(jsonText({{"target", request.targetName.toStdString()}, {"rounds", rounds}}, 2));
     }
-    if (!job.outcome())
-        return report(job.outcome().error());
-    printBenchNotes(job.rounds());
-    return Success;
+    return exitCodeOf(outcome.map([&job] { printBenchNotes(job.rounds()); }));
 }
 
 } // namespace
 
 void declareBench(CLI::App &command, Action &action)
 {
-    const auto flags = std::make_shared<BenchFlags>();
-    addText(command, "TARGET", flags->target,
-            "A built-in, project, URL, docker:IMAGE or hub:OWNER/NAME; . by default");
-    command
-        .add_option("--sessions", flags->sessions,
-                    "Sessions at once, with a round for each number; 1,8,64 by default")
-        ->delimiter(',')
-        ->allow_extra_args(false)
-        ->check(CLI::Range(1, 10'000).description(""))
-        ->type_name("N,...");
-    command.add_option("--seconds", flags->seconds, "The length of a round")
-        ->check(numberFrom(0.01, 86'400.0))
-        ->capture_default_str();
-    addParameter(command, "--action", flags->action, "action", ParameterKind::Object,
-                 "Take this action at every step; random ones by default");
-    addParameter(command, "--reset", flags->parameters, "reset", ParameterKind::Object,
-                 "Arguments for each reset");
-    addParameter(command, "--seed", flags->parameters, "seed", ParameterKind::Integer,
-                 "The first episode's seed");
-    addParameter(command, "--max-steps", flags->parameters, "max_steps", ParameterKind::Integer,
-                 "Reset after this many steps");
-    addQuery(command, flags->query);
-    command.add_flag("--json", flags->printsJson, "Print the figures as JSON");
-    flags->connection.declare(command);
-    flags->connection.run.declareInPlace(command);
-    command.footer("Example: envctl bench my_game --sessions 1,16 --seconds 5");
-    command.callback([flags, &action] { action = [flags] { return bench(*flags); }; });
+    const auto request = newRequest<BenchRequest>();
+    const auto printsJson = std::make_shared<bool>();
+    declareVerb(command, action,
+                fieldsOf(*request) << switchField("--json", *printsJson, "Print the figures as JSON"),
+                "bench my_game --sessions 1,16 --seconds 5",
+                [request, printsJson] { return bench(*request, *printsJson); });
 }
 
 } // namespace es::cli

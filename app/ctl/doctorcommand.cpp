@@ -1,8 +1,6 @@
 #include "commands.h"
-#include "options.h"
-#include "targetrun.h"
+#include "terminal.h"
 
-#include "core/base/text.h"
 #include "core/doctor/doctorjob.h"
 
 #include <CLI/CLI.hpp>
@@ -14,11 +12,11 @@ struct DoctorFlags
 {
     std::vector<std::string> ids;
     QString python = qEnvironmentVariable("ENVSTUDIO_PYTHON");
-    double seconds = toSeconds(DoctorOptions{.hub = {}}.patience);
+    std::chrono::milliseconds timeout = DoctorOptions{.hub = {}}.timeout;
     bool printsJson = false;
 };
 
-Json diagnosisAsJson(const Need &need, const Result<QString> &found)
+Json diagnosisAsJson(const Requirement &need, const Result<QString> &found)
 {
     Json json{
         {"id", need.id.toStdString()}, {"needed_for", need.purpose.toStdString()}, {"ok", found.has_value()}};
@@ -31,7 +29,7 @@ Json diagnosisAsJson(const Need &need, const Result<QString> &found)
     return json;
 }
 
-QString diagnosisAsText(const Need &need, const Result<QString> &found)
+QString diagnosisAsText(const Requirement &need, const Result<QString> &found)
 {
     QStringList lines{compose("%1 %2: %3", found ? "ok     " : "lacking", need.title,
                               found ? *found : found.error().summary()),
@@ -43,14 +41,13 @@ QString diagnosisAsText(const Need &need, const Result<QString> &found)
 
 int doctor(const DoctorFlags &flags)
 {
-    std::vector<Need> needs = allNeeds();
-    std::erase_if(needs, [&](const Need &need) {
+    std::vector<Requirement> needs = allNeeds();
+    std::erase_if(needs, [&](const Requirement &need) {
         return !flags.ids.empty() && std::ranges::count(flags.ids, need.id.toStdString()) == 0;
     });
-    DoctorJob job(needs, {.python = flags.python, .patience = fromSeconds(flags.seconds)});
-    awaitJob(job);
-    if (!job.outcome())
-        return report(job.outcome().error());
+    DoctorJob job(needs, {.python = flags.python, .timeout = flags.timeout});
+    if (const Result<> outcome = awaitJob(job); !outcome)
+        return report(outcome.error());
 
     Json all = Json::array();
     for (const auto &[need, found] : job.diagnoses()) {
@@ -71,18 +68,16 @@ void declareDoctor(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<DoctorFlags>();
     std::vector<std::string> ids;
-    for (const Need &need : allNeeds())
+    for (const Requirement &need : allNeeds())
         ids.push_back(need.id.toStdString());
-    command.add_option("NEED", flags->ids, "Examine only these, and exit 1 if one is lacking")
+    command.add_option("NEED", flags->ids, "Check only these, and exit with 1 if one is missing")
         ->transform(CLI::IsMember(ids, CLI::ignore_case));
-    addText(command, "--python", flags->python,
-            "The interpreter to examine; ENVSTUDIO_PYTHON or python3 by default");
-    command.add_option("--timeout", flags->seconds, "Seconds to wait for each")
-        ->check(numberFrom(0.1, limits::longestSeconds))
-        ->capture_default_str();
-    command.add_flag("--json", flags->printsJson, "Print the report as JSON");
-    command.footer("Example: envctl doctor docker hub");
-    command.callback([flags, &action] { action = [flags] { return doctor(*flags); }; });
+    declareVerb(command, action,
+                {textField("--python", flags->python,
+                           "The interpreter to check; ENVSTUDIO_PYTHON or python3 by default"),
+                 secondsField("--timeout", flags->timeout, "Seconds to wait for each", 0.1),
+                 switchField("--json", flags->printsJson, "Print the report as JSON")},
+                "doctor docker hub", [flags] { return doctor(*flags); });
 }
 
 } // namespace es::cli

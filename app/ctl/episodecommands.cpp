@@ -1,22 +1,27 @@
 #include "commands.h"
-#include "episodeflags.h"
+#include "terminal.h"
 
-#include "core/base/text.h"
 #include "core/episode/csvexport.h"
 #include "core/episode/pythonexport.h"
-
-#include <CLI/CLI.hpp>
-
-#include <cstdio>
+#include "core/operations/replay.h"
+#include "core/operations/targetfields.h"
 
 // The commands that read episodes and need no server.
 namespace es::cli {
 namespace {
 
+Result<SharedEpisode> openEpisodeFile(const QString &path)
+{
+    return openWholeEpisode(path).map([](const SharedEpisode &episode) {
+        warnIfTorn(*episode);
+        return episode;
+    });
+}
+
 struct CompareFlags
 {
-    std::array<std::string, 2> files;
-    IgnoreFlags ignore;
+    std::array<QString, 2> files;
+    IgnoreRules ignored;
 };
 
 int compareEpisodes(const CompareFlags &flags)
@@ -26,7 +31,7 @@ int compareEpisodes(const CompareFlags &flags)
     const Result<SharedEpisode> other = one ? openEpisodeFile(flags.files[1]) : one;
     if (!other)
         return report(other.error());
-    const std::optional<int> index = findDifferentTurn(**one, **other, flags.ignore.rules());
+    const std::optional<int> index = findDifferentTurn(**one, **other, flags.ignored);
     if (!index) {
         printResult(compose("The episodes agree in the reset and %1.", counted((*one)->stepCount(), "step")));
         return Success;
@@ -35,7 +40,7 @@ int compareEpisodes(const CompareFlags &flags)
         return *index < episode.turnCount() ? episode.turn(*index) : Turn();
     };
     for (const auto &[path, first, second] :
-         differences(turnOf(**one), turnOf(**other), flags.ignore.rules(), mostListed))
+         differences(turnOf(**one), turnOf(**other), flags.ignored, mostListed))
         printResult(compose("step %1: %2 is %3 in the first, and %4 in the second", *index,
                             jsonText(path.toStdString()).mid(1).chopped(1), first, second));
     return FailedOperation;
@@ -43,8 +48,8 @@ int compareEpisodes(const CompareFlags &flags)
 
 struct ExportFlags
 {
-    std::string file;
-    std::string format = "csv";
+    QString file;
+    QString format = "csv";
 };
 
 int exportEpisode(const ExportFlags &flags)
@@ -57,7 +62,7 @@ int exportEpisode(const ExportFlags &flags)
             writeCsv(*episode, printOutput);
             return {};
         });
-    return exported ? Success : report(exported.error());
+    return exitCodeOf(exported);
 }
 
 } // namespace
@@ -65,22 +70,21 @@ int exportEpisode(const ExportFlags &flags)
 void declareCompare(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<CompareFlags>();
-    command.add_option("FIRST", flags->files[0], "An episode")->required();
-    command.add_option("SECOND", flags->files[1], "Another episode")->required();
-    flags->ignore.declare(command);
-    command.footer("Example: envctl compare before.jsonl after.jsonl");
-    command.callback([flags, &action] { action = [flags] { return compareEpisodes(*flags); }; });
+    const Fields files{textField("FIRST", flags->files[0], "An episode").required(),
+                       textField("SECOND", flags->files[1], "Another episode").required()};
+    declareVerb(command, action, files + ignoreFields(flags->ignored), "compare before.jsonl after.jsonl",
+                [flags] { return compareEpisodes(*flags); });
 }
 
 void declareExport(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<ExportFlags>();
-    command.add_option("FILE", flags->file, "An episode")->required();
-    command.add_option("--format", flags->format, "A table of its steps, or a script that plays it again")
-        ->check(CLI::IsMember({"csv", "python"}))
-        ->capture_default_str();
-    command.footer("Example: envctl export win.jsonl --format python > win.py");
-    command.callback([flags, &action] { action = [flags] { return exportEpisode(*flags); }; });
+    declareVerb(command, action,
+                {textField("FILE", flags->file, "An episode").required(),
+                 textField("--format", flags->format, "A table of its steps, or a script that plays it again")
+                     .oneOf({"csv", "python"})
+                     .showingDefault()},
+                "export win.jsonl --format python > win.py", [flags] { return exportEpisode(*flags); });
 }
 
 } // namespace es::cli

@@ -1,127 +1,174 @@
 #include "commands.h"
-#include "evalflags.h"
-#include "inspectcommand.h"
-#include "nativeeval.h"
-#include "options.h"
+#include "inspectoutput.h"
+#include "runoutput.h"
+#include "terminal.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
+#include "core/episode/library.h"
+#include "core/eval/runreport.h"
+#include "core/inspect/taskfile.h"
+#include "core/operations/evaluate.h"
 
-#include <CLI/CLI.hpp>
+#include <QFileInfo>
 
 namespace es::cli {
-
 namespace {
 
-constexpr const char *nativeGroup = "With --harness native";
-constexpr const char *inspectGroup = "With --harness inspect";
-
-struct EvalCommand
+struct EvalFlags
 {
-    EvalFlags flags;
-    QString harness;
-    QString configPath;
-    QString promptPath;
-    Json parameters = Json::object();
-    NativeEvalFlags native;
-    InspectFlags inspect;
+    bool printsJson = false;
+    QString baseline;
+    QString csvPath;
+    bool printsTranscripts = false;
+    QString taskToWrite;
+    QString logToOpen;
 };
 
-void declareSharedParameters(CLI::App &command, Json &parameters)
+void printRun(const EvalRun &run, const Scores &scores, const EvalRequest &request, bool printsJson,
+              const SharedRun &baseline)
 {
-    using enum ParameterKind;
-    const auto add = [&](const char *flag, const char *key, ParameterKind kind, const char *help) {
-        return addParameter(command, flag, parameters, key, kind, help);
-    };
-    add("--policy", "policy", Text,
-        "random, optimal, fixed:JSON, recorded:FILE, program:COMMAND, openai/NAME, anthropic/NAME or a URL");
-    add("-n,--episodes", "episodes", Integer, "How many episodes to play");
-    add("--seed", "seed", Integer, "The first episode's seed. Each later one has the next");
-    add("--max-steps", "max_steps", Integer, "Cut an episode off after this many steps");
-    add("--reset", "reset", Object, "Arguments for each reset");
-    add("--parallel", "parallel", Integer, "How many episodes to play at once");
-    add("--model", "model", Text, "The model at an address, or for Inspect any that it takes");
-    add("--model-base-url", "model_base_url", Text, "Where the model is served, with its /v1");
-    add("--prompt", "prompt", Text, "The model's system prompt");
-    command.add_flag_callback(
-        "--no-functions", [&parameters] { parameters["functions"] = false; },
-        "Ask the model for JSON in its text");
-    addShowRewards(command, parameters);
-    add("--temperature", "temperature", Number, "The model's temperature");
-    add("--max-tokens", "max_tokens", Integer, "The most tokens in one answer");
-    add("--max-retries", "max_retries", Integer, "How often a failed request to the model is sent again");
-    add("--model-timeout", "timeout", Number, "Seconds to wait for a model's or a program's answer");
+    const std::optional<RunComparison> comparison =
+        baseline ? std::optional(RunComparison::of(*baseline, run)) : std::nullopt;
+    QStringList cautions = cautionsOf(run, scores) + (comparison ? comparison->warnings : QStringList());
+    cautions.removeDuplicates();
+    printCautions(cautions);
+    if (!printsJson) {
+        printScores(run, scores);
+        if (comparison)
+            printComparison(*comparison);
+        return;
+    }
+    EvalConfig config = run.header().config();
+    // As in OpenEnv, the result holds the config that it was given.
+    if (!request.config.harnessName.isEmpty()) {
+        const Json used = config.parameters;
+        config = request.config;
+        config.dataset = request.targetName.isEmpty() ? config.dataset : request.targetName;
+        for (const char *mayHoldSecrets : {"policy", "reset", "query"}) {
+            if (hasMember(config.parameters, mayHoldSecrets) && hasMember(used, mayHoldSecrets))
+                config.parameters[mayHoldSecrets] = used[mayHoldSecrets];
+        }
+    }
+    Json printed = scores.toJson();
+    if (comparison)
+        printed["comparison"] = comparison->toJson();
+    printResult(jsonText(config.resultWith(printed), 2));
 }
 
-/// Puts the flags that `declare` adds under a heading, by which the other harness can refuse them.
-void declareInGroup(CLI::App &command, const char *group, const std::function<void()> &declare)
+int evaluateNatively(const EvalRequest &request, const EvalFlags &flags)
 {
-    const std::string usual = command.option_defaults()->get_group();
-    command.option_defaults()->group(group);
-    declare();
-    command.option_defaults()->group(usual);
+    const Result<SharedRun> baseline = flags.baseline.isEmpty() ? SharedRun() : openStoredRun(flags.baseline);
+    Result<RunPlan> plan = baseline.and_then([&](const SharedRun &) { return request.runPlan(); });
+    if (!plan)
+        return report(plan.error());
+    askAboutSecrets(*plan);
+    if (plan->isPreview)
+        return printPreview(*plan);
+
+    EvalJob job(*plan, nullptr);
+    Result<> outcome = awaitRun(job, [&job] { return &job; });
+    const SharedRun &run = job.played();
+    const Scores scores = run ? Scores::of(*run) : Scores();
+    if (scores.episodes > 0)
+        printRun(*run, scores, request, flags.printsJson, *baseline);
+    if (run && !flags.csvPath.isEmpty()) {
+        const Result<> written =
+            writeFileInPieces(flags.csvPath, std::bind_front(writeRunCsv, std::cref(*run)));
+        outcome = outcome ? written : outcome;
+    }
+    const int code = exitCodeOf(outcome.and_then([&] { return request.judge(scores); }));
+    if (run)
+        printProgress(run->isComplete()
+                          ? "The run is in " + run->folder()
+                          : "Resume it with: envctl eval --resume " + shellQuoted(run->folder()));
+    return code;
 }
 
-int evaluate(EvalCommand &command, const CLI::App &declared)
+int writeInspectTask(const InspectPlan &plan, const QString &path)
 {
-    EvalConfig &config = command.flags.config;
-    if (!command.configPath.isEmpty()) {
-        const Result<EvalConfig> read = EvalConfig::read(command.configPath);
-        if (!read)
-            return report(read.error());
-        config = *read;
+    if (!plan.task.isEmpty())
+        return report({ErrorCode::Usage, "--write-task writes a task for a TARGET, and takes no --task."});
+    return exitCodeOf(TaskFile::make(*plan.target, plan.parameters).writeTo(path).map([&] {
+        EvalRequest next;
+        next.targetName = plan.target->text();
+        next.usesInspect = true;
+        next.config.parameters["task"] = path.toStdString();
+        printResult(path);
+        printProgress(compose("Run it with: %1 --model PROVIDER/NAME", commandFor(next).line()));
+    }));
+}
+
+int runInspect(InspectJob &job, const EvalRequest &request, const EvalFlags &flags)
+{
+    QObject::connect(&job, &Job::logged, [](const QString &line) { printProgress("    " + line); });
+    QObject::connect(&job, &Job::progressed, [&job] {
+        if (job.state() == Job::State::Running)
+            printProgress(job.activity() + "…");
+    });
+    Result<> outcome = awaitJob(job);
+    for (const InspectLog &log : job.logs()) {
+        if (!flags.printsJson)
+            printInspectLog(log, flags.printsTranscripts);
+        printCautions(log.warnings());
+        printProgress("Log: " + log.path);
+        outcome = outcome.and_then([&] { return log.outcome(); });
     }
-    config.parameters.update(command.parameters);
-    if (!command.promptPath.isEmpty()) {
-        const Result<QString> prompt = readText(command.promptPath);
-        if (!prompt)
-            return report(prompt.error());
-        config.parameters["prompt"] = prompt->toStdString();
+    if (!outcome)
+        return report(outcome.error());
+    const Json result = job.result();
+    const QString asked = request.config.harnessVersion;
+    if (const QString used = textOf(result["config"]["harness_version"]); !asked.isEmpty() && asked != used)
+        printProgress(compose("warning: The config names version %1, and Inspect %2 was run.", asked, used));
+    if (flags.printsJson)
+        printResult(jsonText(result, 2));
+    return exitCodeOf(request.judge(job.logs()));
+}
+
+int evaluateWithInspect(const EvalRequest &request, const EvalFlags &flags)
+{
+    if (!flags.logToOpen.isEmpty()) {
+        if (!request.targetName.isEmpty() || !request.config.parameters.empty()
+            || !flags.taskToWrite.isEmpty())
+            return report(
+                {ErrorCode::Usage, "--log shows a run that is over, and takes no target, task or model."});
+        InspectJob job(absolutePath(flags.logToOpen), request.inspectPython, nullptr);
+        return runInspect(job, request, flags);
     }
-    if (!std::isfinite(command.flags.minReturn.value_or(0)))
-        return report({ErrorCode::Usage, "--min-return needs a number."});
-    const QString harness = command.harness.isEmpty() ? config.harnessName : command.harness;
-    const bool usesInspect = harness.contains("inspect", Qt::CaseInsensitive);
-    for (const CLI::Option *option : declared.get_options()) {
-        const std::string &group = option->get_group();
-        if (option->count() > 0 && group == (usesInspect ? nativeGroup : inspectGroup))
-            return report({ErrorCode::Usage, compose("%1 is for --harness %2.", option->get_name(),
-                                                     usesInspect ? "native" : "inspect")});
-    }
-    return usesInspect ? evaluateWithInspect(command.flags, command.inspect)
-                       : evaluateNatively(command.flags, command.native);
+    Result<InspectPlan> plan = request.inspectPlan();
+    if (!plan)
+        return report(plan.error());
+    if (!flags.taskToWrite.isEmpty())
+        return writeInspectTask(*plan, absolutePath(flags.taskToWrite));
+    askAboutSecrets(plan->spec);
+    InspectJob job(*plan, nullptr);
+    return runInspect(job, request, flags);
 }
 
 } // namespace
 
 void declareEval(CLI::App &command, Action &action)
 {
-    const auto eval = std::make_shared<EvalCommand>();
-    EvalFlags &flags = eval->flags;
-    addText(command, "TARGET", flags.target,
-            "A built-in, project, level file, plugin, URL, docker:IMAGE or hub:OWNER/NAME");
-    addText(command, "--harness", eval->harness, "What runs the episodes; native by default")
-        ->check(CLI::IsMember({"native", "inspect"}, CLI::ignore_case));
-    addText(command, "--config", eval->configPath, "An EvalConfig. Flags replace its parameters")
-        ->type_name("FILE");
-    declareSharedParameters(command, eval->parameters);
-    addText(command, "--prompt-file", eval->promptPath, "The system prompt, from a file")
-        ->type_name("FILE")
-        ->excludes("--prompt");
-    command.add_flag("--json", flags.printsJson, "Print an EvalResult");
-    command.add_option("--min-return", flags.minReturn, "Exit with 1 if the mean return is lower");
-    command
-        .add_option("--max-error-rate", flags.maxErrorRate,
-                    "Exit with 1 above this share; 0 with --min-return")
-        ->check(numberFrom(0.0, 1.0));
-    addText(command, "-o,--output", flags.outputFolder, "Store the run in this folder")->type_name("DIR");
-    flags.connection.declare(command);
-    flags.connection.run.declareInPlace(command);
-    declareInGroup(command, nativeGroup, [&] { eval->native.declare(command, eval->parameters); });
-    declareInGroup(command, inspectGroup, [&] { eval->inspect.declare(command, eval->parameters); });
-    command.footer("Example: envctl eval grid_world --policy random --episodes 1000");
-    command.callback(
-        [eval, &command, &action] { action = [eval, &command] { return evaluate(*eval, command); }; });
+    const auto request = newRequest<EvalRequest>();
+    const auto flags = std::make_shared<EvalFlags>();
+    const Fields printing =
+        Fields{switchField("--json", flags->printsJson, "Print an EvalResult")}
+        + inGroup(
+            nativeGroup,
+            {textField("--compare", flags->baseline, "Also give the difference from that run").ofType("RUN"),
+             textField("--csv", flags->csvPath, "Write one row an episode").ofType("FILE")})
+        + inGroup(
+            inspectGroup,
+            {switchField("--transcripts", flags->printsTranscripts, "Print each sample's messages"),
+             textField("--write-task", flags->taskToWrite, "Write the task for TARGET there, and run nothing")
+                 .ofType("FILE"),
+             textField("--log", flags->logToOpen, "Show a .json or .eval log, and run nothing")
+                 .ofType("FILE")});
+    declareVerb(command, action, fieldsOf(*request, printing),
+                "eval grid_world --policy random --episodes 1000", [request, flags] {
+                    request->dataFolder = QFileInfo(EpisodeLibrary::defaultFolder()).path();
+                    return request->usesInspect ? evaluateWithInspect(*request, *flags)
+                                                : evaluateNatively(*request, *flags);
+                });
 }
 
 } // namespace es::cli

@@ -1,4 +1,5 @@
 #include "commands.h"
+#include "terminal.h"
 
 #include "core/base/platform.h"
 #include "core/base/text.h"
@@ -7,17 +8,12 @@
 #include <QCoreApplication>
 #include <QFileInfo>
 
-#include <CLI/CLI.hpp>
-
 namespace es::cli {
 namespace {
 
 struct InitFlags
 {
-    std::string name;
-    std::string templateName = "python";
-    std::string parentFolder = ".";
-    std::optional<std::string> fieldsFile;
+    NewProject project{{}, "python", ".", {}};
     bool skipsLock = false;
 };
 
@@ -38,12 +34,8 @@ int lockVersions(const Command &command)
 
 int init(const InitFlags &flags)
 {
-    const Result<FieldTable> fields =
-        flags.fieldsFile ? FieldTable::read(toQString(*flags.fieldsFile)) : FieldTable();
-    if (!fields)
-        return report(fields.error());
-    const NewProject project{toQString(flags.name), toQString(flags.templateName).toLower(),
-                             toQString(flags.parentFolder), *fields};
+    NewProject project = flags.project;
+    project.templateName = project.templateName.toLower();
     const Result<QString> folder = project.create();
     if (!folder)
         return report(folder.error());
@@ -61,19 +53,23 @@ int init(const InitFlags &flags)
 void declareInit(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<InitFlags>();
-    command.add_option("NAME", flags->name, "Letters, digits and underscores")->required();
-    command.add_option("--template", flags->templateName, "What to start from")
-        ->type_name('{' + projectTemplateNames().join(',').toStdString() + '}')
-        ->capture_default_str();
-    command.add_option("-o,--output-dir", flags->parentFolder, "Where to create the folder NAME")
-        ->capture_default_str();
-    command
-        .add_option("--fields", flags->fieldsFile,
-                    "YAML with your own action and observation fields, instead of the sample game")
-        ->type_name("FILE");
-    command.add_flag("--no-lock", flags->skipsLock, "Do not have uv write uv.lock, which needs the network");
-    command.footer("Example: envctl init my_game");
-    command.callback([flags, &action] { action = [flags] { return init(*flags); }; });
+    NewProject &project = flags->project;
+    const auto readTable = [&project](const QString &path) {
+        return FieldTable::read(path).map([&](const FieldTable &table) { project.fields = table; });
+    };
+    declareVerb(
+        command, action,
+        {textField("NAME", project.name, "Letters, digits and underscores").required(),
+         textField("--template", project.templateName, "What to start from")
+             .ofType('{' + projectTemplateNames().join(',') + '}')
+             .showingDefault(),
+         textField("-o,--output-dir", project.parentFolder, "Where to create the folder NAME")
+             .showingDefault(),
+         Field{"--fields", "YAML with your own action and observation fields, instead of the sample game",
+               Field::Arity::One, readTable}
+             .ofType("FILE"),
+         switchField("--no-lock", flags->skipsLock, "Do not have uv write uv.lock, which needs the network")},
+        "init my_game", [flags] { return init(*flags); });
 }
 
 } // namespace es::cli

@@ -12,7 +12,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declarePlay(*program.add_subcommand("play", "Reset and step an environment"), action);
     declareReplay(*program.add_subcommand("replay", "Play an episode again, and name the first difference"),
                   action);
-    declareTest(*program.add_subcommand("test", "Replay the episodes that a project keeps"), action);
+    declareTest(*program.add_subcommand("test", "Replay a project's test episodes"), action);
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
     declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
     declareRuns(*program.add_subcommand("runs", "List, show and compare evaluation runs"), action);
@@ -27,8 +27,8 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareDeploy(
         *program.add_subcommand("deploy", "Run an image as replicas, with Compose or on Kubernetes"), action);
     declareFork(*program.add_subcommand("fork", "Copy a Space on the Hub"), action);
-    declareSpace(*program.add_subcommand("space", "Search, download and look after Spaces"), action);
-    declareDoctor(*program.add_subcommand("doctor", "Report what this machine has and lacks"), action);
+    declareSpace(*program.add_subcommand("space", "Search, download and manage Spaces"), action);
+    declareDoctor(*program.add_subcommand("doctor", "Report which dependencies are installed"), action);
     program.require_subcommand(0, 1);
     program.footer(R"(Example: envctl play grid_world --action '{"action": "DOWN"}')");
     action = [&program] {

@@ -1,53 +1,31 @@
 #include "commands.h"
-#include "options.h"
-#include "targetrun.h"
+#include "terminal.h"
 
 #include "core/base/disksync.h"
 #include "core/base/platform.h"
-#include "core/base/text.h"
-#include "core/episode/kept.h"
+#include "core/base/waiting.h"
+#include "core/episode/testepisode.h"
+#include "core/operations/targetfields.h"
 #include "core/shapes/resetarguments.h"
 
 #include <QDir>
-#include <QPointer>
 #include <QSocketNotifier>
 #include <QTemporaryFile>
 
-#include <CLI/CLI.hpp>
+#include <deque>
 
 namespace es::cli {
 namespace {
 
-struct PlayFlags
+struct PlayRequest : TargetSpec
 {
-    std::string target;
-    std::optional<std::string> seed;
-    std::string resetArguments = "{}";
-    std::vector<std::string> actions;
-    std::vector<std::string> query;
-    std::optional<std::string> record;
-    std::optional<std::string> keep;
-    ConnectionFlags connection;
+    Request reset{Request::Kind::Reset};
+    /// Without any, they are read from standard input.
+    std::deque<Json> actions;
+    QString recordPath;
+    /// Where it is saved as a test episode.
+    QString testPath;
 };
-
-Result<Request> resetRequestOf(const PlayFlags &flags)
-{
-    const Result<Json> arguments = parseObject(flags.resetArguments, "--reset", ErrorCode::Usage);
-    if (!arguments)
-        return Failure(arguments.error());
-    Request request{Request::Kind::Reset, *arguments};
-    bool isSeedValid = !flags.seed;
-    if (flags.seed)
-        request.data["seed"] = toQString(*flags.seed).toULongLong(&isSeedValid);
-    if (!isSeedValid)
-        return fail(ErrorCode::Usage,
-                    compose("--seed should be a whole number, 0 or more, not \"%1\".", *flags.seed));
-
-    return parseQuery(flags.query).map([&](const Json &query) {
-        request.query = query;
-        return request;
-    });
-}
 
 /// Before anything is played, so that no step is taken that cannot be kept.
 Result<> checkRecordable(const QString &path)
@@ -79,215 +57,210 @@ void makeWayFor(const QString &path)
 }
 
 /// One episode from the command line: actions come from the flags or from stdin, and replies go to stdout.
-class Playthrough : public QObject
+class PlayJob : public Job
 {
 public:
-    Result<> prepare(const PlayFlags &flags)
-    {
-        m_readsInput = flags.actions.empty();
-        for (const std::string &text : flags.actions) {
-            Result<Json> action =
-                parseObject(text, compose("--action %1", m_actions.size() + 1), ErrorCode::Usage);
-            if (!action)
-                return Failure(action.error());
-            m_actions.push_back(std::move(*action));
-        }
-        m_recordPath = toQString(flags.record.value_or(""));
-        return resetRequestOf(flags)
-            .map([this](const Request &reset) { m_reset = reset; })
-            .and_then([&] {
-                return m_run.prepare(toQString(flags.target), flags.connection,
-                                     flags.keep ? RunPurpose::Scoring : RunPurpose::PlayingByHand);
-            })
-            .and_then([&] { return flags.record ? checkRecordable(m_recordPath) : Result<>(); })
-            .and_then([&] { return flags.keep ? prepareToKeep(toQString(*flags.keep)) : Result<>(); });
-    }
-
-    int run()
-    {
-        m_input.setEnabled(false);
-        connect(&m_input, &QSocketNotifier::activated, this, &Playthrough::readInput);
-        return m_run.run(std::bind_front(&Playthrough::begin, this));
-    }
+    explicit PlayJob(PlayRequest request) : m_request(std::move(request)) { printLogOf(m_target); }
 
 private:
-    Result<> prepareToKeep(const QString &name)
+    bool isRecorded() const { return !m_request.recordPath.isEmpty() || !m_request.testPath.isEmpty(); }
+    /// A person at a terminal may try again. A script must not go on as if the action had been taken.
+    bool isInteractive() const { return m_readsInput && platform::standardInputIsTerminal(); }
+
+    Task<> run() override
     {
-        if (m_run.target().kind != Target::Kind::Project)
-            return fail(ErrorCode::Usage, "--keep needs a project to keep the episode in.",
-                        "Use --record FILE.");
-        return pathToKeep(m_run.target().location, name).map([this](const QString &path) {
-            m_keptPath = path;
-        });
+        return m_target.use(m_request.testPath.isEmpty() ? RunPurpose::PlayingByHand : RunPurpose::Scoring,
+                            stopToken(),
+                            [this](const std::stop_token &stop) { return untilStopped(stop, play()); });
     }
 
-    bool isRecorded() const { return !m_recordPath.isEmpty() || !m_keptPath.isEmpty(); }
-
-    void begin(EnvClient &client, const EpisodeHeader &header)
+    Task<> play()
     {
+        const Owned<EnvClient> client = m_target.createClient(nullptr);
+        ES_TRY_VALUE(const EpisodeHeader header, m_target.openSession(client.get()));
         warnOfWhatIsIgnored(header.description);
-        m_client = &client;
-        m_recorder = Recorder::create(client, m_run.secrets(), [this, header] {
-            SharedEpisode episode = isRecorded() ? std::make_shared<Episode>(header) : nullptr;
-            if (!m_recordPath.isEmpty()) {
-                makeWayFor(m_recordPath);
-                episode->saveWithNextTurn(m_recordPath);
-            }
-            return episode;
-        });
-        if (!isRecorded())
+        m_recorder = Recorder::create(*client, m_target.secrets(),
+                                      std::bind_front(&PlayJob::newEpisode, this, header));
+        if (isRecorded()) {
+            if (header.description.takesSeed() && !hasMember(m_request.reset.data, "seed"))
+                m_request.reset.data["seed"] = newSeed();
+            // The tools' schemas say which of their arguments are secret.
+            ES_AWAIT(const Result<Json> tools, awaitCallback<Json>(std::bind_front(
+                                                   &EnvClient::listTools, client.get(), header.description)));
+            m_target.secrets()->learnFields(tools.value_or(nullptr));
+        } else {
             m_recorder->skipStates();
-        else if (header.description.takesSeed() && !hasMember(m_reset.data, "seed"))
-            m_reset.data["seed"] = newSeed();
-        const auto reset = [this] { m_recorder->play(m_reset, std::bind_front(&Playthrough::onTurn, this)); };
-        if (!isRecorded())
-            return reset();
-        // The tools' schemas say which of their arguments are secret.
-        client.listTools(header.description, [this, reset](const Result<Json> &tools) {
-            m_run.secrets()->learnFields(tools.value_or(nullptr));
-            reset();
-        });
+        }
+        ES_TRY(takeTurn(m_request.reset, "reset"));
+        if (isInteractive())
+            printProgress("Type one JSON action a line. Ctrl+D ends.");
+        for (int step = 1;; ++step) {
+            ES_TRY_VALUE(const Json action, nextAction());
+            if (action.is_null())
+                co_return finishSaving();
+            ES_AWAIT(const Result<> taken, takeTurn({Request::Kind::Step, action, m_request.reset.query},
+                                                    compose("step %1", step)));
+            if (!taken && !(taken.error().code == ErrorCode::Refused && isInteractive()))
+                co_return taken;
+            exitCodeOf(taken);
+        }
+    }
+
+    SharedEpisode newEpisode(const EpisodeHeader &header) const
+    {
+        SharedEpisode episode = isRecorded() ? std::make_shared<Episode>(header) : nullptr;
+        if (!m_request.recordPath.isEmpty()) {
+            makeWayFor(m_request.recordPath);
+            episode->saveWithNextTurn(m_request.recordPath);
+        }
+        return episode;
     }
 
     /// Servers ignore these, so a misspelt one would otherwise go unnoticed.
     void warnOfWhatIsIgnored(const Description &description) const
     {
-        for (const QString &sentence : unknownResetArguments(description, m_reset.data))
+        for (const QString &sentence : unknownResetArguments(description, m_request.reset.data))
             printProgress("warning: " + sentence);
-        if (!m_reset.query.empty() && !description.isPlain())
+        if (!m_request.reset.query.empty() && !description.isPlain())
             printProgress("warning: --query is for plain HTTP servers, and this one is played over its "
                           "WebSocket. Try --reset.");
     }
 
-    void onTurn(Result<Turn> turn)
+    Task<> takeTurn(Request request, QString place)
     {
+        ES_AWAIT(Result<Turn> turn,
+                 awaitCallback<Turn>([&](const Callback<Turn> &done) { m_recorder->play(request, done); }));
         if (!turn) {
-            turn.error().place = m_stepsSent == 0 ? QString("reset") : compose("step %1", m_stepsSent);
-            return complain(turn.error(), m_stepsSent > 0 && turn.error().code == ErrorCode::Refused);
+            turn.error().place = place;
+            co_return Failure(turn.error());
         }
         // What is printed is the server's own answer. Only the file has placeholders.
-        printResult(jsonText(m_run.secrets()->reveal(*turn->result)));
-        if (const SharedEpisode &episode = m_recorder->episode(); episode && episode->savingProblem())
-            return complain(*episode->savingProblem(), false);
-        if (m_stepsSent == 0 && isInteractive())
-            printProgress("Type one JSON action a line. Ctrl+D ends.");
-        advance();
+        printResult(jsonText(m_target.secrets()->reveal(*turn->result)));
+        const SharedEpisode &episode = m_recorder->episode();
+        co_return episode && episode->savingProblem() ? Failure(*episode->savingProblem()) : Result<>();
     }
 
-    void advance()
+    /// Null after the last one.
+    Task<Json> nextAction()
     {
-        while (m_actions.empty() && m_unread.contains('\n')) {
+        while (m_request.actions.empty() && (m_readsInput || m_unread.contains('\n'))) {
             const qsizetype end = m_unread.indexOf('\n');
-            const std::string line = m_unread.left(end).trimmed().toStdString();
+            if (end < 0) {
+                ES_TRY(readInput());
+                continue;
+            }
+            const QString line = m_unread.left(end).trimmed();
             m_unread.remove(0, end + 1);
             ++m_linesRead;
-            if (line.empty())
+            if (line.isEmpty())
                 continue;
-            Result<Json> action = parseObject(line, compose("line %1", m_linesRead), ErrorCode::InvalidInput);
+            Result<Json> action = readObject(compose("line %1", m_linesRead), line);
             if (!action)
-                return complain(action.error(), true);
-            m_actions.push_back(std::move(*action));
+                action.error().code = ErrorCode::InvalidInput;
+            if (action || !isInteractive())
+                co_return action;
+            report(action.error());
         }
-        if (!m_actions.empty()) {
-            ++m_stepsSent;
-            m_recorder->play({Request::Kind::Step, m_actions.front(), m_reset.query},
-                             std::bind_front(&Playthrough::onTurn, this));
-            m_actions.pop_front();
-        } else if (m_readsInput) {
-            m_input.setEnabled(true);
-        } else {
-            const Result<> saved = finishSaving();
-            m_run.finish(saved ? Success : report(saved.error()));
-        }
+        if (m_request.actions.empty())
+            co_return Json();
+        const Json action = m_request.actions.front();
+        m_request.actions.pop_front();
+        co_return action;
     }
 
-    Result<> finishSaving() const
+    Task<> readInput()
     {
-        Result<> kept = m_keptPath.isEmpty() ? Result<>() : keepEpisode(*m_recorder->episode(), m_keptPath);
-        if (!kept || m_recordPath.isEmpty())
-            return kept;
-        m_recorder->episode()->sync();
-        return awaitSync(m_recordPath);
-    }
-
-    void readInput()
-    {
-        m_input.setEnabled(false);
-        if (!m_client)
-            return;
+        QSocketNotifier input(0, QSocketNotifier::Read);
+        Pending<> readable;
+        connect(&input, &QSocketNotifier::activated, &readable, [&] {
+            input.setEnabled(false);
+            readable.set({});
+        });
+        [[maybe_unused]] const Result<> woken = co_await readable;
         const QByteArray bytes = platform::readStandardInput();
         m_readsInput = !bytes.isEmpty();
         if (!m_decoder.isValid())
             m_decoder = decoderFor(bytes);
         m_unread += m_readsInput ? withPlainLineEnds(m_decoder(bytes)) : QString("\n");
-        if (m_unread.size() > limits::requestBytes
-            && !m_unread.left(limits::requestBytes + 1).contains('\n')) {
-            const QString message =
-                compose("An action is larger than the limit of %1.", byteLimit(limits::requestBytes));
-            return complain({ErrorCode::InvalidInput, message}, false);
-        }
-        advance();
+        if (m_unread.size() > limits::requestBytes && !m_unread.left(limits::requestBytes + 1).contains('\n'))
+            co_return fail(ErrorCode::InvalidInput, compose("An action is larger than the limit of %1.",
+                                                            byteLimit(limits::requestBytes)));
+        co_return {};
     }
 
-    /// A person at a terminal may try again. A script must not go on as if the action had been taken.
-    void complain(const Error &error, bool canGoOn)
+    Result<> finishSaving() const
     {
-        const int code = report(error);
-        if (canGoOn && isInteractive())
-            advance();
-        else
-            m_run.finish(code);
+        Result<> saved = m_request.testPath.isEmpty()
+                             ? Result<>()
+                             : saveTestEpisode(*m_recorder->episode(), m_request.testPath);
+        if (!saved || m_request.recordPath.isEmpty())
+            return saved;
+        m_recorder->episode()->sync();
+        return awaitSync(m_request.recordPath);
     }
 
-    bool isInteractive() const { return m_readsInput && platform::standardInputIsTerminal(); }
-
-    TargetRun m_run;
-    /// Null once the run has let it go.
-    QPointer<EnvClient> m_client;
+    PlayRequest m_request;
+    RunningTarget m_target{m_request, this};
     std::shared_ptr<Recorder> m_recorder;
-    QString m_recordPath;
-    QString m_keptPath;
-    Request m_reset;
-    std::deque<Json> m_actions;
-    int m_stepsSent = 0;
 
-    QSocketNotifier m_input{0, QSocketNotifier::Read};
-    bool m_readsInput = false;
+    bool m_readsInput = m_request.actions.empty();
     QStringDecoder m_decoder;
     QString m_unread;
     int m_linesRead = 0;
 };
 
-int play(const PlayFlags &flags)
+Fields playFields(PlayRequest &request)
 {
-    Playthrough playthrough;
-    const Result<> prepared = playthrough.prepare(flags);
-    return prepared ? playthrough.run() : report(prepared.error());
+    const auto readSeed = [&request](const QString &text) -> Result<> {
+        bool isNumber = false;
+        request.reset.data["seed"] = text.toULongLong(&isNumber);
+        return isNumber ? Result<>()
+                        : fail(ErrorCode::Usage,
+                               compose("--seed should be a whole number, 0 or more, not \"%1\".", text));
+    };
+    const auto readAction = [&request](const QString &text) {
+        return readObject(compose("--action %1", request.actions.size() + 1), text)
+            .map([&](const Json &action) { request.actions.push_back(action); });
+    };
+    const auto readRecord = [&request](const QString &path) {
+        return checkRecordable(request.recordPath = path);
+    };
+    const auto readTestName = [&request](const QString &name) -> Result<> {
+        if (request.target.projectFolder().isEmpty())
+            return fail(ErrorCode::Usage, "--keep needs a project to keep the episode in.",
+                        "Use --record FILE.");
+        return pathForTest(request.target.location, name).map([&](const QString &path) {
+            request.testPath = path;
+        });
+    };
+    using enum Field::Arity;
+    return Fields{targetField(request, anyTargetHelp).required(),
+                  resetField(request.reset.data, "Arguments for the reset"),
+                  Field{"--seed", "The episode's seed", One, readSeed}.ofType("INT"),
+                  Field{"--action", "An action. Without any, one a line is read from stdin", Many, readAction}
+                      .ofType("JSON"),
+                  queryField(request.reset.query)}
+           + connectionFields(request)
+           + Fields{
+               targetRule(request),
+               Field{"--record", "Save the episode there as it is played", One, readRecord}.ofType("FILE"),
+               Field{"--keep", "Save the episode in the project as a test", One, readTestName}.ofType(
+                   "NAME")};
 }
 
 } // namespace
 
 void declarePlay(CLI::App &command, Action &action)
 {
-    const auto flags = std::make_shared<PlayFlags>();
-    command
-        .add_option("TARGET", flags->target,
-                    "A built-in, project, level file, plugin, URL, docker:IMAGE or hub:OWNER/NAME")
-        ->required();
-    command.add_option("--seed", flags->seed, "The episode's seed")->type_name("INT");
-    command.add_option("--reset", flags->resetArguments, "Arguments for the reset")->type_name("JSON");
-    command
-        .add_option("--action", flags->actions,
-                    "An action; repeatable. Without any, one a line is read from stdin")
-        ->type_name("JSON")
-        ->allow_extra_args(false);
-    addQuery(command, flags->query);
-    command.add_option("--record", flags->record, "Save the episode there as it is played")
-        ->type_name("FILE");
-    command.add_option("--keep", flags->keep, "Keep the episode in the project as a test")->type_name("NAME");
-    flags->connection.declare(command);
-    command.footer(R"(Example: envctl play number_guessing --seed 7 --action '{"guess": 50}')");
-    command.callback([flags, &action] { action = [flags] { return play(*flags); }; });
+    const auto request = newRequest<PlayRequest>();
+    declareVerb(command, action, playFields(*request),
+                R"(play number_guessing --seed 7 --action '{"guess": 50}')", [request] {
+                    askAboutSecrets(*request);
+                    PlayJob job(*request);
+                    const Result<> outcome = awaitJob(job);
+                    return !outcome && outcome.error().code == ErrorCode::Cancelled ? Interrupted
+                                                                                    : exitCodeOf(outcome);
+                });
 }
 
 } // namespace es::cli

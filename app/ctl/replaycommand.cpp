@@ -1,23 +1,11 @@
 #include "commands.h"
-#include "episodeflags.h"
-#include "targetrun.h"
+#include "terminal.h"
 
 #include "core/base/platform.h"
-#include "core/base/text.h"
-#include "core/episode/replay.h"
-
-#include <CLI/CLI.hpp>
+#include "core/operations/replay.h"
 
 namespace es::cli {
 namespace {
-
-struct ReplayFlags
-{
-    std::string file;
-    std::optional<std::string> target;
-    IgnoreFlags ignore;
-    ConnectionFlags connection;
-};
 
 Result<> askForSecrets(const Episode &episode, const QString &target, Secrets &secrets)
 {
@@ -39,50 +27,30 @@ Result<> askForSecrets(const Episode &episode, const QString &target, Secrets &s
     return {};
 }
 
-int replay(const ReplayFlags &flags)
+int replay(ReplayRequest &request)
 {
-    const Result<SharedEpisode> opened = openEpisodeFile(flags.file);
-    if (!opened)
-        return report(opened.error());
-    const SharedEpisode &episode = *opened;
-    const QString target = flags.target ? toQString(*flags.target) : episode->header().target;
-    TargetRun run;
-    const Result<> prepared =
-        checkReplayable(*episode)
-            .and_then([&] {
-                return run.prepare(target, flags.connection, RunPurpose::Scoring,
-                                   flags.target ? TargetRun::NamedBy::User : TargetRun::NamedBy::File);
-            })
-            .and_then([&] { return askForSecrets(*episode, target, *run.secrets()); });
-    if (!prepared)
-        return report(prepared.error());
-
-    return run.run([&](EnvClient &client, const EpisodeHeader & /*header*/) {
-        replayEpisode(Recorder::create(client, run.secrets()),
-                      {episode, episode->stepCount(), flags.ignore.rules()}, [&](Result<> outcome) {
-                          if (outcome)
-                              printResult(compose("The reset and %1 gave the same results on %2.",
-                                                  counted(episode->stepCount(), "step"),
-                                                  jsonText(target.toStdString())));
-                          else if (outcome.error().code == ErrorCode::Mismatch)
-                              outcome.error().hint =
-                                  "If that value may differ, leave it out with --ignore PATH.";
-                          run.finish(outcome ? Success : report(outcome.error()));
-                      });
-    });
+    warnIfTorn(*request.episode);
+    if (const Result<> known = askForSecrets(*request.episode, request.target.text(), request.secrets);
+        !known)
+        return report(known.error());
+    askAboutSecrets(request);
+    ReplayJob job(request);
+    printLogOf(job.target());
+    return exitCodeOf(awaitJob(job).map([&] {
+        printResult(compose("The reset and %1 gave the same results on %2.",
+                            counted(request.episode->stepCount(), "step"),
+                            jsonText(request.target.text().toStdString())));
+    }));
 }
 
 } // namespace
 
 void declareReplay(CLI::App &command, Action &action)
 {
-    const auto flags = std::make_shared<ReplayFlags>();
-    command.add_option("FILE", flags->file, "An episode")->required();
-    command.add_option("TARGET", flags->target, "Where to play it; by default, where it was played");
-    flags->ignore.declare(command);
-    flags->connection.declare(command);
-    command.footer("Example: envctl replay win.jsonl lava_maze --ignore observation.message");
-    command.callback([flags, &action] { action = [flags] { return replay(*flags); }; });
+    const auto request = newRequest<ReplayRequest>();
+    declareVerb(command, action, fieldsOf(*request),
+                "replay win.jsonl lava_maze --ignore observation.message",
+                [request] { return replay(*request); });
 }
 
 } // namespace es::cli

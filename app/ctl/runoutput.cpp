@@ -1,66 +1,34 @@
 #include "runoutput.h"
 
-#include "questions.h"
-#include "targetrun.h"
+#include "terminal.h"
 
-#include "app/host/builtins.h"
-#include "app/host/commandline.h"
-#include "core/base/text.h"
 #include "core/eval/runreport.h"
 
-#include <QDir>
+#include <QTimer>
 
 namespace es::cli {
 
-Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, const ConnectionFlags &flags)
-{
-    EvalRequest request{.builtIns = builtIns(),
-                        .secrets = secretsFromVariables(),
-                        .settings = std::move(settings),
-                        .library = RunHeader::defaultLibrary()};
-    PolicySettings &policy = request.settings.policy;
-    if (policy.isModel())
-        policy.key = policy.keyFromVariables();
-    if (policy.folder.isEmpty())
-        policy.folder = QDir::currentPath();
-    return Target::parse(target, namesOf(request.builtIns))
-        .and_then([&](const Target &parsed) {
-            request.target = parsed;
-            return flags.accessTo(parsed, true, request.secrets);
-        })
-        .map([&](const Access &access) {
-            request.connection = access.connection;
-            request.options = access.options;
-            askAboutSecrets(request.target, request.options);
-            return request;
-        });
-}
-
-void awaitEvalJob(EvalJob &job)
+Result<> awaitRun(Job &job, const std::function<const EvalJob *()> &playing)
 {
     QTimer pace;
     QString shown;
     pace.callOnTimeout([&] {
-        const QString text = job.activity().isEmpty() ? job.progressText() : job.activity();
+        const EvalJob *run = playing();
+        const QString text = !run                        ? QString()
+                             : run->activity().isEmpty() ? run->progressText()
+                                                         : run->activity();
         if (std::exchange(shown, text) != text && !text.isEmpty())
             printProgress(text);
     });
     pace.start(std::chrono::seconds(2));
     QObject::connect(&job, &Job::logged, printProgress);
-    awaitJob(job);
+    return awaitJob(job);
 }
 
-int printPreview(const EvalRequest &request)
+int printPreview(const RunPlan &plan)
 {
-    if (!request.settings.policy.isModel())
-        return report(
-            {ErrorCode::Usage, "--preview shows what a model is sent, and the policy is no model."});
-    EvalJob job(request.asPreview(), nullptr);
-    awaitEvalJob(job);
-    if (!job.outcome())
-        return report(job.outcome().error());
-    printResult(job.preview());
-    return Success;
+    EvalJob job(plan, nullptr);
+    return exitCodeOf(awaitRun(job, [&job] { return &job; }).map([&job] { printResult(job.preview()); }));
 }
 
 Result<SharedRun> openStoredRun(const QString &named)
@@ -104,8 +72,8 @@ void printScores(const EvalRun &run, const Scores &scores)
                             percentText(Estimate::ofShare(scores.errors, scores.episodes).value)));
     if (scores.policyFailures > 0)
         print("Failed", compose("%1 of those by the policy; they count in the mean", scores.policyFailures));
-    if (settings.policy.isModel() || scores.unusable > 0)
-        print("Unusable", counted(scores.unusable, "answer"));
+    if (settings.policy.isModel() || scores.invalid > 0)
+        print("Unusable", counted(scores.invalid, "answer"));
     if (settings.policy.isModel())
         print("Tokens", compose("%1 read, %2 written", scores.tokens.input, scores.tokens.output));
 }

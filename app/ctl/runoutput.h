@@ -5,15 +5,10 @@
 
 namespace es::cli {
 
-struct ConnectionFlags;
-
-/// With the model's key and the secrets from the variables.
-Result<EvalRequest> evalRequestFor(const QString &target, RunSettings settings, const ConnectionFlags &flags);
-
-/// Runs it until it ends or Ctrl+C has cancelled it, with its log and progress on stderr.
-void awaitEvalJob(EvalJob &job);
+/// As awaitJob(), with the job's log and the progress of the run that it is `playing` on stderr.
+Result<> awaitRun(Job &job, const std::function<const EvalJob *()> &playing);
 /// Prints what the model would be sent first. Returns the exit code.
-int printPreview(const EvalRequest &request);
+int printPreview(const RunPlan &plan);
 
 /// By its folder or its name.
 Result<SharedRun> openStoredRun(const QString &named);

@@ -1,6 +1,6 @@
 #include "commands.h"
-#include "options.h"
 #include "runoutput.h"
+#include "terminal.h"
 
 #include "app/host/builtins.h"
 #include "core/base/text.h"
@@ -90,43 +90,37 @@ Result<> saveRunEpisode(const RunsFlags &flags)
 void declareRuns(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<RunsFlags>();
-    const auto choose = [flags, &action](Result<> (*work)(const RunsFlags &)) {
-        action = [flags, work] {
-            const Result<> outcome = work(*flags);
-            return outcome ? Success : report(outcome.error());
-        };
-    };
     const auto add = [&](const std::string &name, const char *help, const char *example,
-                         Result<> (*work)(const RunsFlags &)) -> CLI::App & {
-        return *command.add_subcommand(name, help)
-                    ->footer("Example: envctl runs " + name + example)
-                    ->callback([choose, work] { choose(work); });
+                         Result<> (*work)(const RunsFlags &), const Fields &fields) {
+        declareVerb(*command.add_subcommand(name, help), action, fields, "runs " + name + example,
+                    [flags, work] { return exitCodeOf(work(*flags)); });
     };
-    const char *runHelp = "A run's folder, its name, or latest";
-    add("list", "List the stored runs", "", listRuns);
-
-    CLI::App &show = add("show", "Print a run's scores", " latest --csv scores.csv", showRun);
-    addText(show, "RUN", flags->run, runHelp)->required();
-    show.add_flag("--json", flags->printsJson, "Print an EvalResult");
-    addText(show, "--csv", flags->csvPath, "Write one row an episode")->type_name("FILE");
-
-    CLI::App &compare =
-        add("compare", "Give the difference between two runs, paired by seed", " before after", compareRuns);
-    addText(compare, "BEFORE", flags->run, runHelp)->required();
-    addText(compare, "AFTER", flags->other, runHelp)->required();
-    compare.add_flag("--json", flags->printsJson, "Print it as JSON");
-
-    CLI::App &episode =
-        add("episode", "Save one of a run's episodes as a file", " latest 7 seven.jsonl", saveRunEpisode);
-    addText(episode, "RUN", flags->run, runHelp)->required();
-    episode.add_option("SEED", flags->seed, "The episode's seed")->required();
-    addText(episode, "FILE", flags->episodePath, "Where to save it")->required();
+    const auto runField = [](const char *name, QString &run) {
+        return textField(name, run, "A run's folder, its name, or latest").required();
+    };
+    const auto readSeed = [flags](const QString &text) -> Result<> {
+        bool isNumber = false;
+        flags->seed = text.toULongLong(&isNumber);
+        return isNumber ? Result<>()
+                        : fail(ErrorCode::Usage, compose("SEED needs a whole number, not \"%1\".", text));
+    };
+    add("list", "List the stored runs", "", listRuns, {});
+    add("show", "Print a run's scores", " latest --csv scores.csv", showRun,
+        {runField("RUN", flags->run), switchField("--json", flags->printsJson, "Print an EvalResult"),
+         textField("--csv", flags->csvPath, "Write one row an episode").ofType("FILE")});
+    add("compare", "Give the difference between two runs, paired by seed", " before after", compareRuns,
+        {runField("BEFORE", flags->run), runField("AFTER", flags->other),
+         switchField("--json", flags->printsJson, "Print it as JSON")});
+    add("episode", "Save one of a run's episodes as a file", " latest 7 seven.jsonl", saveRunEpisode,
+        {runField("RUN", flags->run),
+         Field{"SEED", "The episode's seed", Field::Arity::One, readSeed}.ofType("INT").required(),
+         textField("FILE", flags->episodePath, "Where to save it").required()});
 
     command.require_subcommand(0, 1);
     command.footer("Example: envctl runs compare before after");
-    command.callback([&command, choose] {
+    command.callback([&command, &action] {
         if (command.get_subcommands().empty())
-            choose(listRuns);
+            action = [] { return exitCodeOf(listRuns({})); };
     });
 }
 

@@ -1,14 +1,17 @@
 #include "commands.h"
-#include "hubflags.h"
-#include "options.h"
+#include "terminal.h"
 
 #include "core/base/files.h"
-#include "core/base/steps.h"
-#include "core/base/text.h"
+#include "core/base/platform.h"
+#include "core/base/waiting.h"
 #include "core/hub/download.h"
 #include "core/hub/fork.h"
 #include "core/hub/logstream.h"
+#include "core/operations/hubfields.h"
 #include "core/project/repoid.h"
+
+#include <QCoreApplication>
+#include <QTimer>
 
 #include <CLI/CLI.hpp>
 
@@ -17,167 +20,154 @@ namespace {
 
 struct SpaceFlags
 {
-    HubFlags hub;
+    HubAccess access;
     QString id;
     HubClient::Search search;
-    SettingFlags settings;
+    SpaceSettings settings;
     /// The copy's id, or the folder to download into.
     QString target;
     bool isAboutBuild = false;
     bool follows = false;
 };
 
-using SpaceWork = void (*)(HubClient &, const SpaceFlags &, const Callback<> &);
+using SpaceWork = Task<> (*)(HubClient *, SpaceFlags);
 
-void searchSpaces(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> searchSpaces(HubClient *hub, SpaceFlags flags)
 {
-    hub.search(flags.search, onSuccess(done, [done](const std::vector<SpaceInfo> &spaces) {
-                   for (const SpaceInfo &space : spaces)
-                       printResult(
-                           withoutControls(compose("%1\t%2\t%3\t%4", space.id, space.runtime.stageText(),
-                                                   counted(space.likes, "like"), space.description)));
-                   if (spaces.empty())
-                       printProgress("No Space with the tag openenv matches.");
-                   done({});
-               }));
+    ES_TRY_VALUE(const std::vector<SpaceInfo> spaces, hub->search(flags.search));
+    for (const SpaceInfo &space : spaces)
+        printResult(withoutControls(compose("%1\t%2\t%3\t%4", space.id, space.runtime.stageText(),
+                                            counted(space.likes, "like"), space.description)));
+    if (spaces.empty())
+        printProgress("No Space with the tag openenv matches.");
+    co_return {};
 }
 
-void showStatus(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> showStatus(HubClient *hub, SpaceFlags flags)
 {
-    hub.info(flags.id, onSuccess(done, [&hub, done](const SpaceInfo &space) {
-                 for (const auto &[name, value] :
-                      {std::pair("status", space.runtime.stageText()),
-                       {"error", space.runtime.errorMessage},
-                       {"visibility", space.visibility()},
-                       {"hardware", space.runtime.hardware},
-                       {"commit", space.sha},
-                       {"page", hub.access().pageOf(Repo::space(space.id)).toString()},
-                       {"url", space.host.toString()},
-                       {"image", space.image()}}) {
-                     if (!value.isEmpty())
-                         printResult(withoutControls(compose("%1: %2", name, value)));
-                 }
-                 done({});
-             }));
+    ES_TRY_VALUE(const SpaceInfo space, hub->info(flags.id));
+    const auto print = [](const char *name, const QString &value) {
+        if (!value.isEmpty())
+            printResult(withoutControls(compose("%1: %2", name, value)));
+    };
+    print("status", space.runtime.stageText());
+    print("error", space.runtime.errorMessage);
+    print("visibility", space.visibility());
+    print("hardware", space.runtime.hardware);
+    print("commit", space.sha);
+    print("page", hub->access().pageOf(Repo::space(space.id)).toString());
+    print("url", space.host.toString());
+    print("image", space.image());
+    co_return {};
 }
 
-void showLogs(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> showLogs(HubClient *hub, SpaceFlags flags)
 {
-    auto *log = new LogStream(hub.access(), flags.id,
-                              flags.isAboutBuild ? LogStream::Kind::Build : LogStream::Kind::Run, &hub);
-    QObject::connect(log, &LogStream::lineRead,
+    LogStream log(hub->access(), flags.id,
+                  flags.isAboutBuild ? LogStream::Kind::Build : LogStream::Kind::Run);
+    QObject::connect(&log, &LogStream::lineRead,
                      [](const QString &line) { printResult(withoutControls(line)); });
-    QObject::connect(log, &LogStream::ended, [log, done] { done(log->outcome()); });
-    QObject::connect(&hub, &HubHttp::cancelled, log,
-                     [done] { done(fail(ErrorCode::Cancelled, "Stopped.")); });
     if (!flags.follows)
-        log->stopWhenQuiet();
+        log.stopWhenQuiet();
+    ES_RETURN(untilStopped(hub->stopToken(), log.read()));
 }
 
-void restartSpace(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> restartSpace(HubClient *hub, SpaceFlags flags)
 {
-    hub.restart(flags.id, flags.isAboutBuild,
-                onSuccess(done, [&hub, flags, done] { showStatus(hub, flags, done); }));
+    ES_TRY(hub->restart(flags.id, flags.isAboutBuild));
+    ES_RETURN(showStatus(hub, flags));
 }
 
-void pauseSpace(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> pauseSpace(HubClient *hub, SpaceFlags flags)
 {
-    hub.pause(flags.id, onSuccess(done, [&hub, flags, done] { showStatus(hub, flags, done); }));
+    ES_TRY(hub->pause(flags.id));
+    ES_RETURN(showStatus(hub, flags));
 }
 
-void downloadProject(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> downloadProject(HubClient *hub, SpaceFlags flags)
 {
     const QString folder =
         absolutePath((flags.target.isEmpty() ? "." : flags.target) + '/' + flags.id.section('/', 1));
-    downloadSpace(
-        hub, flags.id, folder,
-        [](const QString &path, qint64 fetched, qint64 total) {
-            printProgress(compose("%1/%2 %3", fetched, total, path));
-        },
-        onSuccess(done, [folder, done] {
-            printResult(folder);
-            done({});
-        }));
+    const auto print = [](const QString &path, qint64 fetched, qint64 total) {
+        printProgress(compose("%1/%2 %3", fetched, total, path));
+    };
+    ES_TRY(downloadSpace(hub, flags.id, folder, print));
+    printResult(folder);
+    co_return {};
 }
 
-void forkProject(HubClient &hub, const SpaceFlags &flags, const Callback<> &done)
+Task<> forkProject(HubClient *hub, SpaceFlags flags)
 {
-    const Result<SpaceSettings> settings = flags.settings.settings();
-    if (!settings)
-        return done(Failure(settings.error()));
-    forkSpace(hub, flags.id, flags.target, *settings, onSuccess(done, [&hub, done](const ForkedSpace &copy) {
-                  printProgress(compose("%1 Once the Hub has built it, play it with: envctl play hub:%2",
-                                        copy.account(), copy.id));
-                  printResult(hub.access().pageOf(Repo::space(copy.id)).toString());
-                  done({});
-              }));
+    ES_TRY_VALUE(const ForkedSpace copy, forkSpace(hub, flags.id, flags.target, flags.settings));
+    printProgress(
+        compose("%1 Once the Hub has built it, play it with: envctl play hub:%2", copy.account(), copy.id));
+    printResult(hub->access().pageOf(Repo::space(copy.id)).toString());
+    co_return {};
+}
+
+/// Runs `work` until it is done or Ctrl+C has cancelled it, and returns the exit code.
+int runWithHub(const SpaceFlags &flags, SpaceWork work)
+{
+    std::stop_source stop;
+    HubClient hub(flags.access, stop.get_token());
+    QObject::connect(&hub, &HubHttp::noted, printProgress);
+    platform::onStopSignal(&hub, [&stop](platform::StopSignal) { stop.request_stop(); });
+    TaskSlot working;
+    QTimer::singleShot(0, &hub, [&] {
+        working.start(work(&hub, flags), [&stop](const Result<> &outcome) {
+            const int code = exitCodeOf(outcome);
+            QCoreApplication::exit(!outcome && stop.stop_requested() ? Interrupted : code);
+        });
+    });
+    return QCoreApplication::exec();
 }
 
 /// Makes `command` do `work` on the Space that it is given, unless it takes none.
-std::shared_ptr<SpaceFlags> declareWork(CLI::App &command, Action &action, SpaceWork work,
-                                        const std::string &example)
+void declareWork(CLI::App &command, Action &action, const std::shared_ptr<SpaceFlags> &flags, SpaceWork work,
+                 const std::string &example, Fields fields = {})
 {
-    const auto flags = std::make_shared<SpaceFlags>();
-    const bool takesSpace = work != searchSpaces;
-    if (takesSpace)
-        addText(command, "SPACE", flags->id, "OWNER/NAME, or the address of its page")->required();
-    flags->hub.declare(command);
-    command.footer("Example: envctl " + example);
-    command.callback([flags, work, takesSpace, &action] {
-        action = [flags, work, takesSpace] {
-            const Result<QString> id = takesSpace ? parseSpaceId(flags->id) : QString();
-            if (!id)
-                return report(id.error());
-            flags->id = *id;
-            return runWithHub(flags->hub,
-                              [&](HubClient &hub, const Callback<> &done) { work(hub, *flags, done); });
-        };
-    });
-    return flags;
+    const auto readId = [flags](const QString &text) {
+        return parseSpaceId(text).map([&](const QString &id) { flags->id = id; });
+    };
+    if (work != searchSpaces)
+        fields.prepend(
+            Field{"SPACE", "OWNER/NAME, or the address of its page", Field::Arity::One, readId}.required());
+    declareVerb(command, action, fields + hubFields(flags->access), example,
+                [flags, work] { return runWithHub(*flags, work); });
 }
 
 } // namespace
 
 void declareFork(CLI::App &command, Action &action)
 {
-    const auto flags = declareWork(command, action, forkProject, "fork my-org/lava-maze");
-    addText(command, "-r,--repo-id", flags->target,
-            "The copy, as OWNER/NAME or NAME; the same name by default");
-    flags->settings.declare(command, "-e,--set-env", "-s,--set-secret,--secret");
+    const auto flags = std::make_shared<SpaceFlags>();
+    declareWork(command, action, flags, forkProject, "fork my-org/lava-maze",
+                Fields{textField("-r,--repo-id", flags->target,
+                                 "The copy, as OWNER/NAME or NAME; the same name by default")}
+                    + settingFields(flags->settings, "--set-env,-e", "-s,--set-secret,--secret"));
 }
 
 void declareSpace(CLI::App &command, Action &action)
 {
-    constexpr int mostListed = 1000;
-    CLI::App &search = *command.add_subcommand("search", "List OpenEnv Spaces, the most liked first");
-    HubClient::Search &wanted = declareWork(search, action, searchSpaces, "space search maze")->search;
-    addText(search, "WORDS", wanted.words, "To look for in their names");
-    addText(search, "--owner", wanted.owner, "Only this user's or organisation's");
-    search.add_option("--limit", wanted.most, "At most this many")
-        ->check(CLI::Range(1, mostListed))
-        ->capture_default_str();
-
-    declareWork(*command.add_subcommand("status", "Show what a Space is doing"), action, showStatus,
-                "space status my-org/lava-maze");
-
-    CLI::App &logs = *command.add_subcommand("logs", "Print the log of a Space of yours");
-    const auto logFlags = declareWork(logs, action, showLogs, "space logs my-org/lava-maze --build");
-    logs.add_flag("--build", logFlags->isAboutBuild, "Of its build, and not of its app");
-    logs.add_flag("-f,--follow", logFlags->follows, "Go on until it ends");
-
-    CLI::App &restart = *command.add_subcommand("restart", "Restart a Space of yours, also a paused one");
-    restart.add_flag(
-        "--rebuild",
-        declareWork(restart, action, restartSpace, "space restart my-org/lava-maze")->isAboutBuild,
-        "Build it again from nothing");
-
-    declareWork(*command.add_subcommand("pause", "Pause a Space of yours"), action, pauseSpace,
-                "space pause my-org/lava-maze");
-
-    CLI::App &download = *command.add_subcommand("download", "Write a Space's files as a project");
-    addText(download, "-o,--output-dir",
-            declareWork(download, action, downloadProject, "space download my-org/lava-maze")->target,
-            "Where its folder goes; the current one by default");
+    const auto flags = std::make_shared<SpaceFlags>();
+    const auto add = [&](const std::string &name, const char *help, SpaceWork work,
+                         const std::string &arguments, const Fields &fields = {}) {
+        declareWork(*command.add_subcommand(name, help), action, flags, work,
+                    "space " + name + ' ' + arguments, fields);
+    };
+    add("search", "List OpenEnv Spaces, the most liked first", searchSpaces, "maze",
+        {textField("WORDS", flags->search.words, "Text to look for in the Spaces' names"),
+         textField("--owner", flags->search.owner, "Only this user's or organisation's"),
+         numberField("--limit", flags->search.most, {1, 1000}, "At most this many").showingDefault()});
+    add("status", "Show what a Space is doing", showStatus, "my-org/lava-maze");
+    add("logs", "Print the log of a Space of yours", showLogs, "my-org/lava-maze --build",
+        {switchField("--build", flags->isAboutBuild, "Print the build log instead of the app's"),
+         switchField("-f,--follow", flags->follows, "Follow the log until it ends")});
+    add("restart", "Restart a Space of yours, also a paused one", restartSpace, "my-org/lava-maze",
+        {switchField("--rebuild", flags->isAboutBuild, "Build it again from scratch")});
+    add("pause", "Pause a Space of yours", pauseSpace, "my-org/lava-maze");
+    add("download", "Write a Space's files as a project", downloadProject, "my-org/lava-maze",
+        {textField("-o,--output-dir", flags->target, "Where its folder goes; the current one by default")});
     command.require_subcommand(1);
     command.footer("Example: envctl space search maze");
 }

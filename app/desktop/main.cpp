@@ -54,11 +54,10 @@ int main(int argc, char **argv)
 
     Settings settings(Settings::defaultPath());
     ThemeSwitch themes(settings);
-    Workspace workspace(settings, builtIns(), port, EpisodeLibrary::defaultFolder());
-    workspace.host().setPython(python.find('/') == std::string::npos ? toQString(python)
-                                                                     : absolutePath(toQString(python)));
-    ShipSession shipping(workspace);
-    MainWindow window(workspace, shipping, themes);
+    Studio studio(settings, builtIns(), port, EpisodeLibrary::defaultFolder());
+    studio.openTarget.host().setPython(
+        python.find('/') == std::string::npos ? toQString(python) : absolutePath(toQString(python)));
+    MainWindow window(studio, themes);
     window.start(toQString(target));
     window.show();
 

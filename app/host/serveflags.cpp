@@ -25,7 +25,9 @@ void ServerTokenFlags::declare(CLI::App &command)
     CLI::Option *given = command.add_option(
         "--token", token,
         "Admit only clients with this bearer token; ENVSTUDIO_SERVER_TOKEN keeps it off the command line");
-    command.add_option("--token-file", file, "The same, from a file")->type_name("PATH")->excludes(given);
+    command.add_option("--token-file", file, "Read that token from a file")
+        ->type_name("PATH")
+        ->excludes(given);
 }
 
 Result<QString> ServerTokenFlags::read(bool isFromStudio) const

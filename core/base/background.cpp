@@ -1,6 +1,7 @@
 #include "background.h"
 
 #include "mailbox.h"
+#include "owned.h"
 
 #include <QCoreApplication>
 #include <QThreadPool>
@@ -66,7 +67,7 @@ void runInBackground(QObject *context, std::function<void()> work, std::function
             std::exchange(work, nullptr)();
             address.post([pending] {
                 pending->deleteLater();
-                if (!pending->parent()->signalsBlocked())
+                if (!lifetimeOf(pending->parent()).stop_requested())
                     std::exchange(pending->done, nullptr)();
             });
         });
@@ -74,7 +75,7 @@ void runInBackground(QObject *context, std::function<void()> work, std::function
 
 void LatestOnly::cancel()
 {
-    ++m_generation;
+    std::exchange(m_stop, std::stop_source()).request_stop();
     m_next = nullptr;
 }
 

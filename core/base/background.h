@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <memory>
+#include <stop_token>
 
 /// Keeps work on large values off the calling thread, while small ones pay for no hand-over.
 namespace es {
@@ -53,9 +54,9 @@ public:
         }
         m_next = [this, work = std::move(work), done = std::move(done)]() mutable {
             compute(m_context, true, std::move(work),
-                    [this, done = std::move(done), generation = m_generation](auto result) mutable {
+                    [this, done = std::move(done), stop = m_stop.get_token()](auto result) mutable {
                         m_isRunning = false;
-                        if (generation == m_generation)
+                        if (!stop.stop_requested())
                             done(std::move(result));
                         startNext();
                     });
@@ -73,7 +74,7 @@ private:
     QObject *m_context;
     std::function<void()> m_next;
     bool m_isRunning = false;
-    quint64 m_generation = 0;
+    std::stop_source m_stop;
 };
 
 } // namespace es

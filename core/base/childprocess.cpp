@@ -99,6 +99,18 @@ ChildProcess::~ChildProcess()
     closeInput();
 }
 
+Task<ProcessExit> ChildProcess::wait(std::stop_token stop)
+{
+    Pending<ProcessExit> pending;
+    connect(this, &ChildProcess::finished, &pending, pending.callback());
+    const OnStop terminating(stop, [&] {
+        if (!pending.isSet())
+            terminate();
+    });
+    const Result<ProcessExit> exit = co_await pending;
+    co_return stop.stop_requested() ? cancelled() : exit;
+}
+
 void ChildProcess::terminate()
 {
     platform::terminateGroup(*m_process);

@@ -2,6 +2,7 @@
 
 #include "credentials.h"
 #include "limits.h"
+#include "task.h"
 
 #include <QObject>
 #include <QProcess>
@@ -65,6 +66,8 @@ public:
     ChildProcess(const Command &command, QObject *parent, Lifetime lifetime = Lifetime::Bound);
     ~ChildProcess() override;
 
+    /// Waits for its end. A stop terminates it, and gives ErrorCode::Cancelled once it has gone.
+    Task<ProcessExit> wait(std::stop_token stop = {});
     /// SIGTERM to the group, and SIGKILL if it is still there after a few seconds.
     void terminate();
     /// SIGKILL to the group. finished() does not follow.

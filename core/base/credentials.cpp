@@ -27,7 +27,7 @@ void addDotEnvCredentials(const QString &path, Variables &found)
     static const QRegularExpression assignment(
         R"re(^[ \t]*(?:export[ \t]+)?([A-Za-z_]\w*)[ \t]*=[ \t]*(?|"([^"]*)"|'([^']*)'|(.*?)[ \t]*(?:[ \t]#.*)?$))re",
         QRegularExpression::MultilineOption);
-    const QString text = readText(path).value_or(QString());
+    const QString text = skimText(path);
     for (const QRegularExpressionMatch &match : assignment.globalMatch(text)) {
         const QString value = match.captured(2);
         if (!isCredential(match.captured(1), value) && !looksGenerated(value))

@@ -67,7 +67,12 @@ Result<QByteArray> readFile(const QString &path)
 
 Result<QString> readText(const QString &path)
 {
-    return readFile(path).map(decodeText);
+    return readFile(path).and_then([&](const QByteArray &bytes) { return decodeText(bytes, path); });
+}
+
+QString skimText(const QString &path)
+{
+    return decodeLossily(readFile(path).value_or(QByteArray()));
 }
 
 Result<> writeFile(const QString &path, const QByteArray &content)

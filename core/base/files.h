@@ -10,8 +10,11 @@ namespace es {
 /// A whole regular file of at most limits::textFileBytes.
 Result<QByteArray> readFile(const QString &path);
 
-/// The same, through decodeText().
+/// readFile(), and then decodeText().
 Result<QString> readText(const QString &path);
+
+/// For searching a file that may be absent or in any encoding. Empty if it cannot be read.
+QString skimText(const QString &path);
 
 /// Replaces the file in one step, or leaves it as it was. Makes missing folders. A pipe or a device is
 /// written to instead.

@@ -6,15 +6,20 @@
 
 namespace es {
 
+Job::~Job()
+{
+    m_work.drop();
+    m_stop.request_stop();
+}
+
 void Job::start()
 {
     if (m_state != State::Waiting)
         return;
     m_state = State::Running;
     QTimer::singleShot(0, this, [this] {
-        m_hasBegun = m_state == State::Running;
-        if (m_hasBegun)
-            run();
+        if (m_state == State::Running)
+            m_work.start(run(), std::bind_front(&Job::end, this));
     });
 }
 
@@ -23,11 +28,44 @@ void Job::cancel()
     if (m_state != State::Running)
         return;
     m_state = State::Cancelling;
+    m_question.clear();
     emit progressed();
-    if (m_hasBegun)
-        interrupt();
+    if (m_work.isRunning())
+        m_stop.request_stop();
     else
-        end(fail(ErrorCode::Cancelled, {}));
+        end(cancelled());
+}
+
+Task<> Job::runToEnd(std::stop_token stop)
+{
+    Pending<> pending;
+    connect(this, &Job::ended, &pending, [&] { pending.set(m_outcome); });
+    start();
+    const OnStop cancelling(stop, [this] { cancel(); });
+    co_return co_await pending;
+}
+
+Task<bool> Job::ask(QString question)
+{
+    if (!m_allowsQuestions)
+        co_return false;
+    Pending<bool> pending(stopToken());
+    m_answer = pending.callback();
+    m_question = pending.isSet() ? QString() : question;
+    emit progressed();
+    co_return co_await pending;
+}
+
+void Job::answer(bool isYes)
+{
+    if (!std::exchange(m_question, {}).isEmpty())
+        m_answer(isYes);
+}
+
+void Job::setActivity(const QString &activity)
+{
+    if (std::exchange(m_activity, activity) != activity)
+        emit progressed();
 }
 
 void Job::log(const QString &line)
@@ -48,16 +86,13 @@ void Job::conceal(const QString &secret)
 
 void Job::end(Result<> outcome)
 {
-    if (m_state == State::Ended)
-        return;
     if (!outcome) {
         Error &error = outcome.error();
         for (QString *text : {&error.message, &error.hint, &error.place})
             *text = withoutSecrets(*text);
     }
-    if (!outcome && m_state == State::Cancelling)
-        outcome = fail(ErrorCode::Cancelled, "Cancelled.",
-                       outcome.error().code == ErrorCode::Cancelled ? outcome.error().hint : QString());
+    if (!outcome && m_state == State::Cancelling && outcome.error().code != ErrorCode::Cancelled)
+        outcome = cancelled();
     m_outcome = std::move(outcome);
     m_state = State::Ended;
     emit ended();

@@ -1,13 +1,12 @@
 #pragma once
 
-#include "result.h"
+#include "task.h"
 
-#include <QObject>
 #include <QStringList>
 
 namespace es {
 
-/// Long work that has a log, can be cancelled, and ends exactly once.
+/// Long work that has a log, can be cancelled, may ask a question, and ends exactly once.
 class Job : public QObject
 {
     Q_OBJECT
@@ -17,45 +16,63 @@ public:
     static constexpr qsizetype maxLogLines = 5000;
 
     using QObject::QObject;
+    ~Job() override;
 
     /// The work begins from the event loop, so no signal is emitted before this returns.
     void start();
     /// Asks the work to stop. ended() follows once it has cleaned up.
     void cancel();
+    /// Starts this job as a part of another task, and gives its outcome. A stop cancels it.
+    Task<> runToEnd(std::stop_token stop);
 
     State state() const { return m_state; }
     bool isActive() const { return m_state == State::Running || m_state == State::Cancelling; }
+    /// What it is doing or waiting for, such as "Installing packages".
+    const QString &activity() const { return m_activity; }
     /// Meaningful once the job has ended.
     const Result<> &outcome() const { return m_outcome; }
     /// The last maxLogLines lines.
     const QStringList &logLines() const { return m_log; }
 
+    /// Call it before start() if somebody is there to answer. Otherwise every question is answered with no.
+    void allowQuestions() { m_allowsQuestions = true; }
+    /// Empty unless the job is waiting for answer().
+    const QString &question() const { return m_question; }
+    void answer(bool isYes);
+
 signals:
     void logged(const QString &line);
-    /// Whatever progress the subclass offers has changed.
+    /// The activity, the question, or some progress that the subclass offers has changed.
     void progressed();
     void ended();
 
 protected:
-    virtual void run() = 0;
-    /// Stops what run() began. Must lead to end().
-    virtual void interrupt() = 0;
+    /// After cancel(), any error that this gives becomes ErrorCode::Cancelled.
+    virtual Task<> run() = 0;
+    /// Stopped by cancel(), and when the job is destroyed.
+    std::stop_token stopToken() const { return m_stop.get_token(); }
 
     void log(const QString &line);
+    void setActivity(const QString &activity);
+    bool allowsQuestions() const { return m_allowsQuestions; }
+    Task<bool> ask(QString question);
     /// Keeps `secret` out of the log and the error.
     void conceal(const QString &secret);
-    /// Later calls are ignored. After cancel(), any error becomes ErrorCode::Cancelled; only such a one keeps
-    /// its hint.
-    void end(Result<> outcome);
 
 private:
+    void end(Result<> outcome);
     QString withoutSecrets(QString text) const;
 
     State m_state = State::Waiting;
-    bool m_hasBegun = false;
+    QString m_activity;
     Result<> m_outcome;
     QStringList m_log;
     QStringList m_secrets;
+    bool m_allowsQuestions = false;
+    QString m_question;
+    Callback<bool> m_answer;
+    std::stop_source m_stop;
+    TaskSlot m_work{this};
 };
 
 } // namespace es

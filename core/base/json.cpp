@@ -45,6 +45,9 @@ public:
 
     Json root;
     QString problem;
+    /// How many bytes the parser had read when it found an error.
+    std::size_t stoppedAt = 0;
+    bool hasOverflowed = false;
 
     bool null() override { return add(nullptr); }
     bool boolean(bool value) override { return add(value); }
@@ -98,11 +101,12 @@ public:
         return add(std::move(object));
     }
 
-    bool parse_error(std::size_t /*position*/, const std::string & /*token*/,
+    bool parse_error(std::size_t position, const std::string & /*token*/,
                      const Json::exception &exception) override
     {
-        // Drops the library's "[json.exception.parse_error.101] ", and most of a huge token.
-        problem = shortened(QString::fromUtf8(exception.what()).section("] ", 1), 200);
+        constexpr int numberOverflow = 406;
+        stoppedAt = position;
+        hasOverflowed = exception.id == numberOverflow;
         return false;
     }
 
@@ -145,6 +149,22 @@ const Json *findMember(const Json &object, std::string_view key)
         }
     }
     return nullptr;
+}
+
+/// Says where the parser stopped. Its own messages speak of tokens and literals.
+QString syntaxProblem(std::string_view text, std::size_t stoppedAt)
+{
+    constexpr qsizetype shown = 30;
+    if (toQString(text).trimmed().isEmpty())
+        return "the text is empty.";
+    if (stoppedAt > text.size())
+        return "the text ends before its value is complete.";
+    const QString read = toQString(text.substr(0, stoppedAt));
+    const QString line = read.section('\n', -1);
+    const QString place = read.contains('\n')
+                              ? compose("line %1, column %2", read.count('\n') + 1, line.size())
+                              : compose("column %1", line.size());
+    return compose("it cannot be read at %1, at the end of: %2", place, line.right(shown));
 }
 
 } // namespace
@@ -190,9 +210,13 @@ Result<Json> parseJson(std::string_view text, int deepest)
         return std::move(builder.root);
     // The parser refuses an integer that is too large even for a double.
     if (JsonBuilder again(deepest);
-        builder.problem.contains("number overflow") && Json::sax_parse(withBigIntegersAsTexts(text), &again))
+        builder.hasOverflowed && Json::sax_parse(withBigIntegersAsTexts(text), &again))
         return std::move(again.root);
-    return fail(ErrorCode::InvalidInput, "Invalid JSON: " + builder.problem);
+    return fail(ErrorCode::InvalidInput,
+                "Invalid JSON: "
+                    + (builder.hasOverflowed       ? "a number is too large."
+                       : builder.problem.isEmpty() ? syntaxProblem(text, builder.stoppedAt)
+                                                   : builder.problem));
 }
 
 Result<Json> parseJson(const QString &text)

@@ -12,6 +12,8 @@ enum class ErrorCode {
     Usage,
     NotFound,
     InvalidInput,
+    /// A file is not UTF-8, and has no byte order mark that names another encoding.
+    NotUtf8,
     NewerFormat,
     Unsupported,
     Io,
@@ -38,6 +40,8 @@ struct Error
         FullServer,
         /// Its code has thrown, as opposed to its server turning down what was sent.
         Environment,
+        /// Asking again would give the same failure, as with a certificate that is not trusted.
+        Permanent,
     };
 
     ErrorCode code = ErrorCode::Failed;
@@ -60,5 +64,6 @@ template<typename T = void>
 using Callback = std::function<void(Result<T>)>;
 
 Failure fail(ErrorCode code, QString message, QString hint = {}, QString place = {});
+Failure cancelled();
 
 } // namespace es

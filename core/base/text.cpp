@@ -28,11 +28,24 @@ qsizetype editDistance(const QString &from, const QString &to)
 
 } // namespace
 
-QString decodeText(const QByteArray &bytes)
+Result<QString> decodeText(const QByteArray &bytes, const QString &path)
 {
-    QStringDecoder decoder = decoderFor(bytes);
-    const QString text = decoder(bytes);
-    return withPlainLineEnds(decoder.hasError() ? QString::fromLatin1(bytes) : text);
+    // Stateless, so that a character cut short by the end of the file is an error too.
+    QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
+                           QStringConverter::Flag::Stateless);
+    const QString text = withPlainLineEnds(decoder(bytes));
+    if (!decoder.hasError())
+        return text;
+    const qsizetype line = text.left(text.indexOf(QChar::ReplacementCharacter)).count('\n') + 1;
+    return fail(
+        ErrorCode::NotUtf8, "This line has a byte that is not valid UTF-8.",
+        "Save the file as UTF-8. \"envctl validate --fix\" converts a manifest or a level from Latin-1.",
+        compose("%1:%2", path, line));
+}
+
+QString decodeLossily(const QByteArray &bytes)
+{
+    return withPlainLineEnds(decoderFor(bytes)(bytes));
 }
 
 QStringDecoder decoderFor(const QByteArray &start)

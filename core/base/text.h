@@ -1,5 +1,7 @@
 #pragma once
 
+#include "result.h"
+
 #include <QLocale>
 #include <QString>
 #include <QStringDecoder>
@@ -31,10 +33,13 @@ QString compose(const QString &pattern, const Values &...values)
     return pattern.arg(toQString(values)...);
 }
 
-/// Text as editors save it: UTF-8, UTF-16 or Latin-1, with or without a BOM. Lines end in "\n" afterwards.
-QString decodeText(const QByteArray &bytes);
+/// UTF-8, or the encoding that a byte order mark names. Lines end in "\n" afterwards. The error's place is
+/// `path` and the first line that is invalid.
+Result<QString> decodeText(const QByteArray &bytes, const QString &path);
+/// As decodeText(), but invalid bytes become U+FFFD. For text that is only searched or shown.
+QString decodeLossily(const QByteArray &bytes);
 
-/// The two halves of decodeText(), for text that arrives in pieces. `start` is the first piece.
+/// The two halves of decodeLossily(), for text that arrives in pieces. `start` is the first piece.
 QStringDecoder decoderFor(const QByteArray &start);
 QString withPlainLineEnds(QString text);
 

@@ -1,9 +1,9 @@
 envstudio_layer(check
     SOURCES
-        catalogue.cpp checkjob.cpp clientcheck.cpp declarations.cpp deploychecks.cpp determinismchecks.cpp
-        evidence.cpp examination.cpp exploring.cpp fix.cpp growthchecks.cpp incentivechecks.cpp
-        isolationchecks.cpp ledger.cpp legalchecks.cpp manifestchecks.cpp mishaps.cpp player.cpp pythonchecks.cpp
-        repeater.cpp report.cpp reportformats.cpp routechecks.cpp ruleschecks.cpp sessionchecks.cpp statechecks.cpp
-        subject.cpp subjecthost.cpp survey.cpp toolchecks.cpp turnchecks.cpp variation.cpp
+        catalogue.cpp checkjob.cpp protocol/clientcheck.cpp declarations.cpp static/deploychecks.cpp behaviour/determinismchecks.cpp
+        evidence.cpp checkrun.cpp behaviour/exploring.cpp fix.cpp behaviour/growthchecks.cpp rewards/incentivechecks.cpp
+        behaviour/isolationchecks.cpp reportbuilder.cpp protocol/legalchecks.cpp static/manifestchecks.cpp stepfailures.cpp player.cpp static/pythonchecks.cpp
+        behaviour/repeater.cpp report.cpp reportformats.cpp protocol/routechecks.cpp static/ruleschecks.cpp protocol/sessionchecks.cpp protocol/startchecks.cpp protocol/statechecks.cpp
+        envundertest.cpp envundertesthost.cpp survey.cpp protocol/toolchecks.cpp protocol/turnchecks.cpp behaviour/rundivergence.cpp
     LINKS es_contents es_policy
 )

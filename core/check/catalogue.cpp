@@ -4,10 +4,16 @@
 
 namespace es {
 
-template<CheckLevel Level>
-using JudgeAt = std::conditional_t<Level == CheckLevel::Static, FileJudge, PlayJudge>;
+template<CheckStage Stage>
+using InputOfStage = std::conditional_t<
+    Stage == CheckStage::Files, const StaticInput,
+    std::conditional_t<Stage == CheckStage::Replays || Stage == CheckStage::Isolation
+                           || Stage == CheckStage::SecondProcess,
+                       Repeater, std::conditional_t<Stage == CheckStage::Client, ClientCheck, Evidence>>>;
 
-#define ES_CHECK(name, id, level, title, ...) __VA_OPT__(JudgeAt<CheckLevel::level> __VA_ARGS__;)
+// NOLINTNEXTLINE(bugprone-macro-parentheses): `function` is a name that is being declared.
+#define ES_CHECK(name, id, level, title, stage, function, needs)                                             \
+    void function(InputOfStage<CheckStage::stage> &);
 #include "checks.def"
 #undef ES_CHECK
 
@@ -23,8 +29,10 @@ QString levelName(CheckLevel level)
 
 std::span<const CheckInfo> allChecks()
 {
+    using enum CheckNeed;
     static constexpr auto checks = std::to_array<CheckInfo>({
-#define ES_CHECK(name, id, level, title, ...) {Check::name, id, CheckLevel::level, title, {__VA_ARGS__}},
+#define ES_CHECK(name, id, level, title, stage, function, needs)                                             \
+    {Check::name, id, CheckLevel::level, title, CheckStage::stage, function, needs},
 #include "checks.def"
 #undef ES_CHECK
     });

@@ -8,10 +8,10 @@
 
 namespace es {
 
-class Ledger;
+class ClientCheck;
 struct Evidence;
-struct Project;
-struct Survey;
+struct StaticInput;
+struct Repeater;
 
 /// Each includes those before it.
 enum class CheckLevel { Static, Runtime, Semantic };
@@ -28,10 +28,49 @@ enum class Check {
 #endif
 };
 
-/// Is called for every project, even if its check is not wanted, and drops one that does not apply.
-using FileJudge = void(Ledger &, const Project &, const Survey &);
-/// Is called if its check is wanted, after the episodes have been played.
-using PlayJudge = void(Evidence &);
+/// When a check runs, in order. A stage may use whatever the stages before it have played.
+enum class CheckStage {
+    Files,
+    Start,
+    Connect,
+    Routes,
+    ToolList,
+    FirstSteps,
+    HttpSteps,
+    TestEpisodes,
+    BadActions,
+    SecondSession,
+    Growth,
+    Replays,
+    Review,
+    Probes,
+    Isolation,
+    Incentives,
+    Client,
+    SecondProcess,
+};
+
+/// What a target must be or have for a check to apply. A check that does not apply is not in the report.
+enum class CheckNeed {
+    Nothing = 0,
+    ProjectFolder = 1 << 0,
+    PythonProject = 1 << 1,
+    BrowserProject = 1 << 2,
+    PythonFiles = 1 << 3,
+    GridLevel = 1 << 4,
+    NetworkPolicy = 1 << 5,
+    /// A Python project, or a remote target, whose language cannot be seen.
+    MaybePython = 1 << 6,
+    /// As opposed to a plain HTTP server.
+    OpenEnvServer = 1 << 7,
+    Tools = 1 << 8,
+};
+using CheckNeeds = QFlags<CheckNeed>;
+
+/// It must pass, fail or skip its checks, which otherwise read as if time had run out. The stage decides
+/// which of these it is.
+using CheckFunction = std::variant<void (*)(const StaticInput &), void (*)(Evidence &), void (*)(Repeater &),
+                                   void (*)(ClientCheck &)>;
 
 struct CheckInfo
 {
@@ -41,8 +80,9 @@ struct CheckInfo
     CheckLevel level;
     /// What holds when it passes.
     const char *title;
-    /// Must pass, fail or skip the check, which otherwise reads as if time had run out.
-    std::variant<std::monostate, FileJudge *, PlayJudge *> judge;
+    CheckStage stage;
+    CheckFunction function;
+    CheckNeeds needs;
 };
 
 std::span<const CheckInfo> allChecks();
@@ -53,3 +93,5 @@ std::optional<Check> checkNamed(const QString &id);
 QString hintForCheckId(const QString &id);
 
 } // namespace es
+
+Q_DECLARE_OPERATORS_FOR_FLAGS(es::CheckNeeds)

@@ -10,7 +10,7 @@
 
 namespace es {
 
-class SubjectHost;
+class EnvUnderTestHost;
 
 /// Checks a target, in processes of its own. It succeeds whatever it finds, and ends after those are gone.
 class CheckJob : public Job
@@ -23,22 +23,23 @@ public:
     const CheckRequest &request() const { return m_request; }
     /// As far as it has come.
     const CheckReport &report() const { return m_report; }
-    const QString &activity() const { return m_activity; }
+
+signals:
+    /// A fix is about to be made.
+    void fixing(const QString &title, const QString &preview);
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    Result<> setUp();
-    void finish(const Result<> &outcome);
+    Task<> fixFiles();
+    /// On the job's thread. `done` is called on the event loop.
+    void runOnThread(const std::stop_token &stop, const Mailbox::Address &address, const Callback<> &done);
 
     /// run() completes it, before any other thread reads it.
     CheckRequest m_request;
-    QStringList m_notes;
     CheckReport m_report;
-    QString m_activity;
-    SubjectHost *m_host = nullptr;
+    EnvUnderTestHost *m_host = nullptr;
     Mailbox m_mailbox{this};
     /// Last, so that it is stopped and joined first.
     std::jthread m_thread;

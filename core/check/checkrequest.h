@@ -2,15 +2,13 @@
 
 #include "catalogue.h"
 
-#include "core/episode/secrets.h"
-#include "core/runner/runner.h"
+#include "core/runner/targetspec.h"
 
 namespace es {
 
 /// What to check, and how far.
-struct CheckRequest
+struct CheckRequest : TargetSpec
 {
-    Target target = {};
     /// By default every level, unless steps would be taken on someone's running server, or in a project that
     /// has turned replay off.
     std::optional<CheckLevel> level = {};
@@ -29,13 +27,11 @@ struct CheckRequest
     /// A longer wait for a step is a hang. By default the manifest's, or 10.
     std::optional<double> stepSeconds = {};
 
-    /// By default those of the first kept episode.
-    std::optional<Json> reset = {};
-    std::optional<Json> query = {};
-
-    Connection connection = {};
-    RunOptions options = {};
-    Secrets secrets = {};
+    /// Null takes those of the first kept episode.
+    Json reset = {};
+    Json query = {};
+    /// Makes the mechanical fixes first.
+    bool fixes = false;
 };
 
 } // namespace es

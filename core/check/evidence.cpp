@@ -13,9 +13,9 @@ bool mayBeGivenSeed(const Description &description)
 
 std::vector<const Run *> Evidence::allRuns(Order order) const
 {
-    const bool keptLead = order == Order::KeptFirst;
+    const bool testsLead = order == Order::TestsFirst;
     std::vector<const Run *> all;
-    for (const std::vector<Run> *group : {keptLead ? &kept : &runs, keptLead ? &runs : &kept}) {
+    for (const std::vector<Run> *group : {testsLead ? &tests : &runs, testsLead ? &runs : &tests}) {
         for (const Run &run : *group)
             all.push_back(&run);
     }
@@ -29,7 +29,7 @@ const Run &Evidence::longestSampled() const
 
 const Run &Evidence::example() const
 {
-    return kept.empty() ? longestSampled() : *std::ranges::max_element(kept, {}, &Run::stepCount);
+    return tests.empty() ? longestSampled() : *std::ranges::max_element(tests, {}, &Run::stepCount);
 }
 
 Json Evidence::resetFor(std::uint64_t episode) const
@@ -49,7 +49,7 @@ QString Evidence::placeOf(Survey::Landmark landmark, const QString &path) const
 
 void Evidence::playOn(PlayedSession &session, Run &run, int steps, ActionMaker::Style style)
 {
-    for (int count = 0; count < steps && !run.mishap && !run.hasEnded() && !isOutOfTime(); ++count) {
+    for (int count = 0; count < steps && !run.failure && !run.hasEnded() && !isOutOfTime(); ++count) {
         const std::optional<Json> action = actions->next(run.turns.back().observation(), style);
         if (!action)
             return;
@@ -91,7 +91,7 @@ Script Evidence::shrunk(Script script, const std::function<bool(Script &)> &show
 
 SharedEpisode Evidence::episodeOf(const Run &run) const
 {
-    const CheckReport &report = ledger.report();
+    const CheckReport &report = builder.report();
     auto episode = std::make_shared<Episode>(EpisodeHeader{report.target, report.name, player.description()});
     for (const Turn &turn : run.turns) {
         episode->append(turn);

@@ -1,8 +1,8 @@
 #pragma once
 
 #include "declarations.h"
-#include "ledger.h"
 #include "player.h"
+#include "reportbuilder.h"
 #include "survey.h"
 
 #include "core/policy/actionmaker.h"
@@ -12,9 +12,9 @@ namespace es {
 /// What the checks that play have to work with, and what they have seen so far.
 struct Evidence
 {
-    enum class Order { SampledFirst, KeptFirst };
+    enum class Order { SampledFirst, TestsFirst };
 
-    /// `runs` and `kept`. The order decides which of two equal examples a finding shows.
+    /// `runs` and `tests`. The order decides which of two equal examples a finding shows.
     std::vector<const Run *> allRuns(Order order = Order::SampledFirst) const;
     const Run &longestSampled() const;
     /// The longest kept episode, or else the longest sampled one.
@@ -22,7 +22,7 @@ struct Evidence
     /// Cancelled, past the semantic level's time, or without a server.
     bool isOutOfTime() const
     {
-        return deadline.hasExpired() || player.loss() || player.subject().stop().stop_requested();
+        return deadline.hasExpired() || player.loss() || player.env().stop().stop_requested();
     }
     /// The arguments for the reset of that episode of the run.
     Json resetFor(std::uint64_t episode) const;
@@ -39,7 +39,7 @@ struct Evidence
     SharedEpisode episodeUpTo(const Run &run, Turn faulty, const QString &cause) const;
 
     const CheckRequest &request;
-    Ledger &ledger;
+    ReportBuilder &builder;
     Player &player;
     const std::optional<Project> &project;
     const Declarations &declared;
@@ -48,11 +48,16 @@ struct Evidence
     QUrl url = {};
     bool isSemantic = false;
 
+    /// Why no later stage can run. Empty while they can.
+    QString obstacle = {};
+    /// The session that lists the tools and takes the first steps.
+    std::optional<PlayedSession> firstSession = {};
+    std::vector<ActionMaker::Tool> tools = {};
     std::optional<ActionMaker> actions = {};
     /// Sampled. The first is also the first that the process has played.
     std::vector<Run> runs = {};
     /// The kept episodes as they play now.
-    std::vector<Run> kept = {};
+    std::vector<Run> tests = {};
     /// The server's, at even intervals of steps.
     std::vector<qint64> memory = {};
     QDeadlineTimer deadline = QDeadlineTimer::Forever;

@@ -2,8 +2,11 @@
 
 #include "core/base/text.h"
 #include "core/edit/textfile.h"
+#include "core/project/project.h"
 
 #include <QFileInfo>
+
+#include <dtl/dtl.hpp>
 
 namespace es {
 namespace {
@@ -24,78 +27,97 @@ Result<EditedFile> workOut(const Fix::Edit &edit)
     });
 }
 
-/// With two lines of context. A fix changes a few lines that lie close together.
+/// The changed lines, with two lines of context around each.
 QStringList changedLines(const QString &before, const QString &after)
 {
     constexpr qsizetype context = 2;
-    QStringList old = before.split('\n');
-    QStringList now = after.split('\n');
-    QStringList lines;
-    qsizetype first = -1;
-    qsizetype last = -1;
-    while (!old.isEmpty() || !now.isEmpty()) {
-        if (!old.isEmpty() && !now.isEmpty() && old.first() == now.first()) {
-            lines.append("  " + old.takeFirst());
-            now.removeFirst();
-            continue;
-        }
-        const bool isRemoved = !old.isEmpty() && !now.contains(old.first());
-        lines.append(isRemoved ? "- " + old.takeFirst() : "+ " + now.takeFirst());
-        last = lines.size() - 1;
-        first = first < 0 ? last : first;
+    const QStringList old = before.split('\n');
+    const QStringList now = after.split('\n');
+    dtl::Diff<QString> diff({old.begin(), old.end()}, {now.begin(), now.end()});
+    diff.compose();
+    QStringList all;
+    for (const auto &[line, edit] : diff.getSes().getSequence())
+        all.append((edit.type == dtl::SES_ADD ? "+ " : edit.type == dtl::SES_DELETE ? "- " : "  ") + line);
+    QStringList shown;
+    for (qsizetype index = 0; index < all.size(); ++index) {
+        const QStringList around = all.mid(index - context, 2 * context + 1);
+        if (std::ranges::any_of(around, [](const QString &line) { return !line.startsWith(' '); }))
+            shown.append(all[index]);
     }
-    const qsizetype from = std::max<qsizetype>(0, first - context);
-    return first < 0 ? QStringList("  No line changes.") : lines.mid(from, last + context + 1 - from);
+    return shown.isEmpty() ? QStringList("  No line changes.") : shown;
 }
 
-void runFixCommand(const Command &command, QObject *context, const Callback<QString> &done)
+Task<QString> runFixCommand(Command command)
 {
-    auto *process = new ChildProcess(command, context, ChildProcess::Lifetime::WholeGroup);
-    QObject::connect(process, &ChildProcess::finished, context, [=](const ProcessExit &exit) {
-        process->deleteLater();
-        const QString said = QStringList(exit.output + exit.errors).join('\n');
-        if (exit.succeeded())
-            done(compose("$ %1\n%2", command.line(), said));
-        else
-            done(fail(ErrorCode::Failed, compose("%1 has failed.", command.line()), said));
-    });
+    ChildProcess process(command, nullptr, ChildProcess::Lifetime::WholeGroup);
+    ES_TRY_VALUE(const ProcessExit exit, process.wait());
+    const QString said = QStringList(exit.output + exit.errors).join('\n');
+    if (!exit.succeeded())
+        co_return fail(ErrorCode::Failed, compose("%1 has failed.", command.line()), said);
+    co_return compose("$ %1\n%2", command.line(), said);
+}
+
+/// Of text that was read as Latin-1. A file may have been edited in both encodings, so valid lines stay.
+Result<QString> withUtf8LinesKept(const QString &text)
+{
+    QStringList lines = text.split('\n');
+    for (QString &line : lines)
+        line = decodeText(line.toLatin1(), {}).value_or(line);
+    return lines.join('\n');
 }
 
 } // namespace
 
-void Fix::preview(QObject *context, const Callback<QString> &done) const
+std::optional<Fix> encodingFixFor(const Error &error)
 {
-    if (command) {
-        Command dryRun = *command;
-        dryRun.arguments.append("--dry-run");
-        return runFixCommand(dryRun, context, done);
+    if (error.code != ErrorCode::NotUtf8)
+        return std::nullopt;
+    const QString named = error.place.section(':', 0, -2);
+    const QString folder = QFileInfo(named).path();
+    QStringList paths{named, Project::findManifest(folder), Project::findLevel(folder),
+                      Project::findOpenAppFile(folder)};
+    paths.removeDuplicates();
+    Fix fix;
+    QStringList names;
+    for (const QString &path : std::as_const(paths)) {
+        if (const Result<TextFile> file = TextFile::read(path);
+            file && file->encoding == QStringConverter::Latin1) {
+            fix.edits.push_back({path, withUtf8LinesKept, true});
+            names.append(QFileInfo(path).fileName());
+        }
     }
-    QStringList parts;
-    for (const Edit &edit : edits) {
-        const Result<EditedFile> edited = workOut(edit);
-        if (!edited)
-            return done(Failure(edited.error()));
-        parts.append(compose("%1\n%2", QFileInfo(edit.path).fileName(),
-                             changedLines(edited->before, edited->after).join('\n')));
-    }
-    done(parts.join("\n\n"));
+    fix.title = compose("Convert %1 from Latin-1 to UTF-8", names.join(" and "));
+    return names.isEmpty() ? std::nullopt : std::optional(fix);
 }
 
-void Fix::apply(QObject *context, const Callback<> &done) const
+Task<QString> previewFix(Fix fix)
 {
-    if (command)
-        return runFixCommand(*command, context,
-                             [done](const Result<QString> &ran) { done(ran.map([](const QString &) {})); });
-    for (const Edit &edit : edits) {
-        const Result<> written = workOut(edit).and_then([&](EditedFile edited) {
-            const QString lineEnd = edited.file.lineEnd();
-            edited.file.text = edited.after.replace('\n', lineEnd);
-            return edited.file.write(edit.path);
-        });
-        if (!written)
-            return done(written);
+    if (fix.command) {
+        fix.command->arguments.append("--dry-run");
+        ES_RETURN(runFixCommand(*fix.command));
     }
-    done({});
+    QStringList parts;
+    for (const Fix::Edit &edit : fix.edits) {
+        ES_TRY_VALUE(const EditedFile edited, workOut(edit));
+        parts.append(compose("%1\n%2", QFileInfo(edit.path).fileName(),
+                             changedLines(edited.before, edited.after).join('\n')));
+    }
+    co_return parts.join("\n\n");
+}
+
+Task<> applyFix(Fix fix)
+{
+    if (fix.command)
+        ES_TRY(runFixCommand(*fix.command));
+    for (const Fix::Edit &edit : fix.edits) {
+        ES_TRY_VALUE(EditedFile edited, workOut(edit));
+        const QString lineEnd = edited.file.lineEnd();
+        edited.file.text = edited.after.replace('\n', lineEnd);
+        if (edit.savesAsUtf8)
+            edited.file = {edited.file.text};
+        ES_TRY(edited.file.write(edit.path));
+    }
+    co_return {};
 }
 
 } // namespace es

@@ -17,11 +17,8 @@ struct Fix
         QString path;
         /// On text whose lines end in "\n". The file keeps its own line ends and encoding.
         std::function<Result<QString>(const QString &)> change;
+        bool savesAsUtf8 = false;
     };
-
-    /// The lines that it would change, or what its command would do. `done` is dropped with `context`.
-    void preview(QObject *context, const Callback<QString> &done) const;
-    void apply(QObject *context, const Callback<> &done) const;
 
     /// "Set app_port to 8000".
     QString title;
@@ -29,5 +26,13 @@ struct Fix
     /// Instead of edits. It must take --dry-run, and may run the project's code.
     std::optional<Command> command = {};
 };
+
+/// For ErrorCode::NotUtf8: converts that file from Latin-1, with the manifest and rules beside it that need
+/// it.
+std::optional<Fix> encodingFixFor(const Error &error);
+
+/// The lines that the fix would change, or what its command would do.
+Task<QString> previewFix(Fix fix);
+Task<> applyFix(Fix fix);
 
 } // namespace es

@@ -4,23 +4,24 @@
 
 namespace es {
 
-Player::Player(const Subject &subject, Setup setup)
-    : m_subject(subject), m_setup(std::move(setup)), m_mishaps(subject, m_setup.hasTracebacks)
+Player::Player(const EnvUnderTest &env, Setup setup)
+    : m_env(env), m_setup(std::move(setup)), m_failures(env, m_setup.hasTracebacks)
 {
 }
 
 void Player::launch(Copy copy)
 {
     m_copies[copy] = {};
-    m_subject.tell(
-        [copy, variables = m_setup.variables[copy]](SubjectHost &host) { host.launch(copy, variables); });
+    m_env.tell([copy, variables = m_setup.variables[copy]](EnvUnderTestHost &host) {
+        host.launch(copy, variables);
+    });
 }
 
-SubjectHost::Started Player::awaitStart(Copy copy)
+EnvUnderTestHost::Started Player::awaitStart(Copy copy)
 {
-    const Result<SubjectHost::Started> started = m_subject.ask<SubjectHost::Started>(
-        [copy](SubjectHost &host, auto done) { host.awaitStart(copy, done); });
-    return started ? *started : SubjectHost::Started{.failure = Problem{started.error()}};
+    const Result<EnvUnderTestHost::Started> started = m_env.ask<EnvUnderTestHost::Started>(
+        [copy](EnvUnderTestHost &host, auto done) { host.awaitStart(copy, done); });
+    return started ? *started : EnvUnderTestHost::Started{.failure = Problem{started.error()}};
 }
 
 Run Player::play(const Script &script, Copy copy)
@@ -32,13 +33,13 @@ std::vector<Run> Player::resetTogether(const std::vector<int> &sessions, const J
 {
     const Request request{Request::Kind::Reset, m_setup.secrets.reveal(reset),
                           m_setup.secrets.reveal(m_setup.query)};
-    const auto sendAll = [sessions, request, patience = m_setup.stepTime * std::ssize(sessions)](
-                             SubjectHost &host, const Callback<std::vector<Json>> &done) {
+    const auto sendAll = [sessions, request, timeout = m_setup.stepTime * std::ssize(sessions)](
+                             EnvUnderTestHost &host, const Callback<std::vector<Json>> &done) {
         const auto results = std::make_shared<std::vector<Json>>();
         for (const int session : sessions) {
             host.send(
-                session, request, patience,
-                [results, done, count = sessions.size()](const Result<SubjectHost::Answered> &answered) {
+                session, request, timeout,
+                [results, done, count = sessions.size()](const Result<EnvUnderTestHost::Answered> &answered) {
                     results->push_back(answered && answered->reply ? answered->reply->value : Json());
                     if (results->size() == count)
                         done(*results);
@@ -46,7 +47,7 @@ std::vector<Run> Player::resetTogether(const std::vector<int> &sessions, const J
         }
     };
     std::vector<Run> runs;
-    for (Json &result : m_subject.ask<std::vector<Json>>(sendAll).value_or(std::vector<Json>())) {
+    for (Json &result : m_env.ask<std::vector<Json>>(sendAll).value_or(std::vector<Json>())) {
         m_setup.secrets.scrub(result);
         if (!result.is_null())
             runs.push_back({{reset}, {{0, reset, m_setup.query, 0, share(std::move(result))}}});
@@ -64,9 +65,10 @@ Result<> PlayedSession::open()
     }
     if (const std::optional<Problem> failure = m_player.awaitStart(m_copy).failure)
         return Failure(failure->error);
-    return m_player.subject()
-        .ask<SubjectHost::Opened>([copy = m_copy](SubjectHost &host, auto done) { host.open(copy, done); })
-        .map([this](const SubjectHost::Opened &opened) {
+    return m_player.env()
+        .ask<EnvUnderTestHost::Opened>(
+            [copy = m_copy](EnvUnderTestHost &host, auto done) { host.open(copy, done); })
+        .map([this](const EnvUnderTestHost::Opened &opened) {
             m_id = opened.session;
             m_player.m_description = opened.description;
         });
@@ -75,32 +77,32 @@ Result<> PlayedSession::open()
 void PlayedSession::close()
 {
     if (const int id = std::exchange(m_id, 0); id != 0)
-        m_player.subject().tell([id](SubjectHost &host) { host.close(id); });
+        m_player.env().tell([id](EnvUnderTestHost &host) { host.close(id); });
 }
 
-tl::expected<Turn, Mishap> PlayedSession::take(const Request &request, qint64 step)
+tl::expected<Turn, StepFailure> PlayedSession::take(const Request &request, qint64 step)
 {
     constexpr int slowerAtFirst = 3;
     const Player::Setup &setup = m_player.m_setup;
     Player::CopyState &copy = m_player.m_copies[m_copy];
     Turn turn{step, request.data, setup.query};
     const Result<> opened = open();
-    const auto patience = setup.stepTime * (step == 0 && copy.turnsTaken == 0 ? slowerAtFirst : 1);
-    Result<SubjectHost::Answered> answered = opened.and_then([&] {
-        return m_player.subject().ask<SubjectHost::Answered>(
-            [id = m_id, patience,
+    const auto timeout = setup.stepTime * (step == 0 && copy.turnsTaken == 0 ? slowerAtFirst : 1);
+    Result<EnvUnderTestHost::Answered> answered = opened.and_then([&] {
+        return m_player.env().ask<EnvUnderTestHost::Answered>(
+            [id = m_id, timeout,
              sent = Request{request.kind, setup.secrets.reveal(request.data),
-                            setup.secrets.reveal(setup.query)}](SubjectHost &host, auto done) {
-                host.send(id, sent, patience, done);
+                            setup.secrets.reveal(setup.query)}](EnvUnderTestHost &host, auto done) {
+                host.send(id, sent, timeout, done);
             });
     });
     if (!answered)
-        return tl::unexpected(Mishap{Mishap::Kind::Obstacle, {answered.error()}, turn});
+        return tl::unexpected(StepFailure{StepFailure::Kind::Obstacle, {answered.error()}, turn});
     ++copy.turnsTaken;
     m_player.m_bytes += answered->last.size;
 
-    std::optional<Mishap> mishap =
-        m_player.m_mishaps.read(m_copy, m_player.m_description, request, *answered);
+    std::optional<StepFailure> failure =
+        m_player.m_failures.read(m_copy, m_player.m_description, request, *answered);
     if (Result<Reply> &reply = answered->reply) {
         setup.secrets.scrub(reply->value);
         turn.milliseconds = reply->milliseconds;
@@ -108,16 +110,16 @@ tl::expected<Turn, Mishap> PlayedSession::take(const Request &request, qint64 st
     } else if (reply.error().code != ErrorCode::Refused) {
         close();
     }
-    if (!mishap)
+    if (!failure)
         return turn;
-    copy.isBroken = copy.isBroken || mishap->kind == Mishap::Kind::Hang;
-    mishap->turn = turn;
-    return tl::unexpected(*mishap);
+    copy.isBroken = copy.isBroken || failure->kind == StepFailure::Kind::Hang;
+    failure->turn = turn;
+    return tl::unexpected(*failure);
 }
 
-tl::expected<Turn, Mishap> PlayedSession::takeWithState(const Request &request, qint64 step)
+tl::expected<Turn, StepFailure> PlayedSession::takeWithState(const Request &request, qint64 step)
 {
-    tl::expected<Turn, Mishap> turn = take(request, step);
+    tl::expected<Turn, StepFailure> turn = take(request, step);
     const Description &description = m_player.m_description;
     if (!turn || !m_readsStates || m_player.m_stateProblem
         || (description.isPlain() && !hasMember(description.routes, "state")))
@@ -134,13 +136,14 @@ Run PlayedSession::begin(const Json &reset)
     constexpr unsigned long napMilliseconds = 20;
     // A server frees a closed session a moment later.
     const QDeadlineTimer deadline(std::chrono::milliseconds(m_isExtra ? 500 : 5000));
-    tl::expected<Turn, Mishap> turn = takeWithState({Request::Kind::Reset, reset}, 0);
-    while (!turn && turn.error().kind == Mishap::Kind::Full && !deadline.hasExpired()) {
+    tl::expected<Turn, StepFailure> turn = takeWithState({Request::Kind::Reset, reset}, 0);
+    while (!turn && turn.error().kind == StepFailure::Kind::Full && !deadline.hasExpired()) {
         QThread::msleep(napMilliseconds);
         turn = takeWithState({Request::Kind::Reset, reset}, 0);
     }
     const bool isOutOfReach =
-        !turn && (turn.error().kind == Mishap::Kind::Obstacle || turn.error().kind == Mishap::Kind::Full);
+        !turn
+        && (turn.error().kind == StepFailure::Kind::Obstacle || turn.error().kind == StepFailure::Kind::Full);
     if (isOutOfReach && !m_isExtra && !m_player.m_loss)
         m_player.m_setup.lost(m_player.m_loss.emplace(turn.error().problem.error));
     return turn ? Run{{reset}, {*turn}} : Run{{reset}, {}, turn.error()};
@@ -148,20 +151,20 @@ Run PlayedSession::begin(const Json &reset)
 
 bool PlayedSession::advance(Run &run, const Json &action)
 {
-    if (run.mishap)
+    if (run.failure)
         return false;
     if (m_id == 0) {
-        run.mishap = {Mishap::Kind::Obstacle, {{ErrorCode::Disconnected, "The session was lost."}}};
+        run.failure = {StepFailure::Kind::Obstacle, {{ErrorCode::Disconnected, "The session was lost."}}};
         return false;
     }
     run.script.actions.push_back(action);
-    const tl::expected<Turn, Mishap> turn =
+    const tl::expected<Turn, StepFailure> turn =
         takeWithState({Request::Kind::Step, action}, std::ssize(run.turns));
     if (turn)
         run.turns.push_back(*turn);
-    else if (turn.error().kind != Mishap::Kind::Refusal)
-        run.mishap = turn.error();
-    return !run.mishap;
+    else if (turn.error().kind != StepFailure::Kind::Refusal)
+        run.failure = turn.error();
+    return !run.failure;
 }
 
 Run PlayedSession::play(const Script &script)

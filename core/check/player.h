@@ -1,6 +1,6 @@
 #pragma once
 
-#include "mishaps.h"
+#include "stepfailures.h"
 
 #include <QDeadlineTimer>
 
@@ -10,7 +10,7 @@ namespace es {
 class Player
 {
 public:
-    using Copy = Subject::Copy;
+    using Copy = EnvUnderTest::Copy;
 
     struct Setup
     {
@@ -24,13 +24,13 @@ public:
         std::function<void(const Error &)> lost = {};
     };
 
-    Player(const Subject &subject, Setup setup);
+    Player(const EnvUnderTest &env, Setup setup);
 
     void launch(Copy copy);
-    SubjectHost::Started awaitStart(Copy copy);
+    EnvUnderTestHost::Started awaitStart(Copy copy);
 
-    const Subject &subject() const { return m_subject; }
-    MishapReader &mishaps() { return m_mishaps; }
+    const EnvUnderTest &env() const { return m_env; }
+    StepFailureReader &failures() { return m_failures; }
     /// Known once a session has opened.
     const Description &description() const { return m_description; }
     /// The first exception that reading the state has raised.
@@ -59,9 +59,9 @@ private:
         int turnsTaken = 0;
     };
 
-    const Subject &m_subject;
+    const EnvUnderTest &m_env;
     Setup m_setup;
-    MishapReader m_mishaps;
+    StepFailureReader m_failures;
     Description m_description;
     std::array<CopyState, 2> m_copies;
     std::optional<Problem> m_stateProblem;
@@ -89,17 +89,17 @@ public:
     /// The server need not have room for it.
     void markAsExtra() { m_isExtra = true; }
 
-    /// The run has a mishap if the reset fails.
+    /// The run has a failure if the reset fails.
     Run begin(const Json &reset);
     /// False after a fault. A refused action only joins the script.
     bool advance(Run &run, const Json &action);
     /// Up to the episode's end.
     Run play(const Script &script);
     /// A single request, with no state after it.
-    tl::expected<Turn, Mishap> take(const Request &request, qint64 step);
+    tl::expected<Turn, StepFailure> take(const Request &request, qint64 step);
 
 private:
-    tl::expected<Turn, Mishap> takeWithState(const Request &request, qint64 step);
+    tl::expected<Turn, StepFailure> takeWithState(const Request &request, qint64 step);
 
     Player &m_player;
     const Player::Copy m_copy;

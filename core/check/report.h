@@ -17,9 +17,9 @@ struct Finding : Problem
     /// The shortest that was found to show it.
     SharedEpisode episode = {};
     /// Where the fault is a difference: what the same reset and actions gave another time.
-    SharedEpisode contrast = {};
+    SharedEpisode otherEpisode = {};
     std::optional<Fix> fix = {};
-    /// `contrast` is a whole replay of a kept episode, so it can take that one's place.
+    /// `otherEpisode` is a whole replay of a kept episode, so it can take that one's place.
     bool canBeAccepted = false;
 };
 

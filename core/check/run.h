@@ -12,7 +12,7 @@ struct Script
 };
 
 /// Why a turn gave no usable answer.
-struct Mishap
+struct StepFailure
 {
     enum class Kind {
         /// The environment said no, as it may. The episode goes on.
@@ -62,7 +62,7 @@ struct Run
     Script script = {};
     std::vector<Turn> turns = {};
     /// What cut it short.
-    std::optional<Mishap> mishap = {};
+    std::optional<StepFailure> failure = {};
 };
 
 } // namespace es

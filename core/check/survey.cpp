@@ -17,7 +17,7 @@ qsizetype lineOfMatch(const QString &text, const QString &pattern)
     return at < 0 ? 0 : QStringView(text).left(at).count('\n') + 1;
 }
 
-Result<Json> surveyPython(const Survey &survey, const QString &chosen, const Subject &subject)
+Result<Json> surveyPython(const Survey &survey, const QString &chosen, const EnvUnderTest &env)
 {
     const QString python = chosen.isEmpty() ? QStandardPaths::findExecutable("python3") : chosen;
     if (python.isEmpty())
@@ -26,13 +26,13 @@ Result<Json> surveyPython(const Survey &survey, const QString &chosen, const Sub
     if (survey.launch && *survey.launch)
         starts.prepend(survey.fileOfModule((*survey.launch)->targets.first().section(':', 0, 0)));
     // Isolated and without site, so that no file of the project or its packages is run.
-    return subject
+    return env
         .startScript({python, {"-I", "-S"}}, "survey",
                      {{"root", survey.folder.toStdString()},
                       {"files", jsonList(survey.pythonFiles)},
                       {"starts", jsonList(starts)}})
-        .and_then([&](const Subject::Script &script) {
-            return subject.finishScript(script, nullptr, limits::replyTime);
+        .and_then([&](const EnvUnderTest::Script &script) {
+            return env.finishScript(script, nullptr, limits::replyTime);
         });
 }
 
@@ -46,7 +46,7 @@ void readSources(Survey &survey, const Project &project, const QStringList &name
                                                    : member(survey.factsOf(name), "imported") == true
                                                          && !name.endsWith("client.py");
         if (isServed)
-            survey.sources.emplace_back(name, readText(survey.pathOf(name)).value_or(QString()));
+            survey.sources.emplace_back(name, skimText(survey.pathOf(name)));
     }
     std::ranges::stable_partition(survey.sources,
                                   [](const auto &source) { return source.second.contains(rules); });
@@ -57,7 +57,7 @@ void readSources(Survey &survey, const Project &project, const QStringList &name
 
 } // namespace
 
-Survey Survey::make(const Project &project, const RunOptions &options, const Subject &subject)
+Survey Survey::make(const Project &project, const RunOptions &options, const EnvUnderTest &env)
 {
     Survey survey;
     survey.folder = project.folder;
@@ -74,7 +74,7 @@ Survey Survey::make(const Project &project, const RunOptions &options, const Sub
     survey.pythonFiles = names.filter(QRegularExpression(R"(\.py\z)"));
     if (!survey.pythonFiles.isEmpty()) {
         const QString own = pythonOf(project, options);
-        survey.python = surveyPython(survey, own, subject);
+        survey.python = surveyPython(survey, own, env);
         survey.isByOwnPython = survey.python && !own.isEmpty();
     }
     readSources(survey, project, names);
@@ -194,7 +194,7 @@ QString pythonOf(const Project &project, const RunOptions &options)
 
 QString placeOfMatch(const QString &path, const QString &pattern)
 {
-    const qsizetype line = lineOfMatch(readText(path).value_or(QString()), pattern);
+    const qsizetype line = lineOfMatch(skimText(path), pattern);
     return line > 0 ? compose("%1:%2", path, line) : path;
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "subject.h"
+#include "envundertest.h"
 
 #include "core/contents/selection.h"
 #include "core/runner/launchplan.h"
@@ -11,9 +11,9 @@ namespace es {
 struct Survey
 {
     /// Lines that a fault is most likely to be near.
-    enum class Landmark { Reset, Step, State, App, Reward, Chance, SharedData, Validator };
+    enum class Landmark { Reset, Step, State, App, Reward, Randomness, SharedData, Validator };
 
-    static Survey make(const Project &project, const RunOptions &options, const Subject &subject);
+    static Survey make(const Project &project, const RunOptions &options, const EnvUnderTest &env);
 
     QString pathOf(const QString &name) const { return folder + '/' + name; }
     /// The Python file that a dotted name most likely means, or nothing.

@@ -60,7 +60,7 @@ EnvClient::EnvClient(QObject *parent) : QObject(parent)
         endSession({ErrorCode::TimedOut,
                     compose("The environment did not answer within %1 s.", toSeconds(m_replyTime)),
                     "The session was closed, because a late answer would be taken for the next one. If its "
-                    "steps are slow, raise the time-out."});
+                    "steps are slow, raise the timeout."});
     });
 }
 
@@ -169,7 +169,7 @@ void EnvClient::callLater(std::function<void()> callback)
     QMetaObject::invokeMethod(
         this,
         [this, callback = std::move(callback)] {
-            if (!signalsBlocked())
+            if (!m_lifetime.stop_requested())
                 callback();
         },
         Qt::QueuedConnection);

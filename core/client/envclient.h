@@ -3,6 +3,7 @@
 #include "request.h"
 
 #include "core/base/limits.h"
+#include "core/base/owned.h"
 
 #include <QElapsedTimer>
 #include <QObject>
@@ -73,6 +74,7 @@ private:
     void sendFront();
     void complete(Result<Reply> reply);
 
+    const std::stop_token m_lifetime = lifetimeOf(this);
     std::deque<Waiting> m_waiting;
     QTimer m_deadline{this};
     QElapsedTimer m_sinceSent;

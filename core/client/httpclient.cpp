@@ -9,8 +9,11 @@
 #include "core/base/text.h"
 #include "core/schema/validator.h"
 
+#include <QFile>
 #include <QNetworkReply>
+#include <QPointer>
 #include <QRegularExpression>
+#include <QScopeGuard>
 #include <QTimer>
 
 namespace es {
@@ -20,6 +23,8 @@ Error transportError(const QNetworkReply &reply)
 {
     const QUrl url = reply.request().url();
     const QString server = url.authority();
+    // Qt's own words may quote the address, with a signature in it.
+    const QString cause = reply.errorString().replace(url.toString(), url.host());
     switch (reply.error()) {
     case QNetworkReply::RemoteHostClosedError:
     case QNetworkReply::ContentReSendError:
@@ -28,8 +33,10 @@ Error transportError(const QNetworkReply &reply)
                 "Check that the server is still running, and whether it wants http or https."};
     case QNetworkReply::SslHandshakeFailedError:
         return {ErrorCode::Disconnected,
-                compose("%1 cannot be reached securely: %2.", server, reply.errorString()),
-                "Check whether it wants http. To trust a private certificate, name it in SSL_CERT_FILE."};
+                compose("%1 cannot be reached securely: %2.", server, cause),
+                "Check whether it wants http. To trust a private certificate, name it in SSL_CERT_FILE.",
+                {},
+                Error::Origin::Permanent};
     case QNetworkReply::InsecureRedirectError:
         return {ErrorCode::Disconnected, compose("%1 redirects to another address.", server),
                 "Connect to the final address itself."};
@@ -39,8 +46,7 @@ Error transportError(const QNetworkReply &reply)
     const QNetworkProxy proxy = proxyFor(url);
     const QString through =
         proxy.type() == QNetworkProxy::NoProxy ? QString() : " through the proxy " + proxy.hostName();
-    return {ErrorCode::Disconnected,
-            compose("%1 cannot be reached%2: %3.", server, through, reply.errorString()),
+    return {ErrorCode::Disconnected, compose("%1 cannot be reached%2: %3.", server, through, cause),
             "Check the address, and that its server is running."};
 }
 
@@ -49,6 +55,30 @@ bool endedByClosing(const QNetworkReply &reply)
 {
     return reply.error() == QNetworkReply::ContentReSendError && !reply.hasRawHeader("Content-Length")
            && !reply.hasRawHeader("Transfer-Encoding");
+}
+
+Failure replyTooLarge(const QString &message)
+{
+    return Failure(Error{.code = ErrorCode::Disconnected,
+                         .message = compose(message, byteLimit(limits::replyBytes)),
+                         .origin = Error::Origin::Permanent});
+}
+
+/// Null if the call has none.
+Result<std::unique_ptr<OneTimeBody>> bodyOf(const HttpCall &call)
+{
+    if (call.file.path.isEmpty())
+        return call.body.isEmpty() ? nullptr : std::make_unique<OneTimeBody>(call.body);
+    auto file = std::make_unique<QFile>(call.file.path);
+    if (!file->open(QIODevice::ReadOnly) || !file->seek(call.file.offset))
+        return fail(ErrorCode::Io, compose("The file cannot be read: %1.", file->errorString()), {},
+                    call.file.path);
+    return std::make_unique<OneTimeBody>(std::move(file), call.file.size);
+}
+
+int statusOf(const QNetworkReply &reply)
+{
+    return reply.attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
 }
 
 /// What FastAPI and its kin say in an error's body.
@@ -120,33 +150,64 @@ Result<Json> HttpAnswer::json() const
                     : "");
 }
 
-HttpClient::HttpClient(Connection connection, QObject *parent)
-    : QObject(parent), m_connection(std::move(connection))
+std::optional<std::chrono::milliseconds> HttpAnswer::retryAfter() const
 {
-    // The headers may hold a token.
-    m_network.setRedirectPolicy(QNetworkRequest::SameOriginRedirectPolicy);
+    bool isNumber = false;
+    const double seconds = headers.value("retry-after").toDouble(&isNumber);
+    return isNumber && seconds >= 0 ? std::optional(fromSeconds(std::min(seconds, limits::longestSeconds)))
+                                    : std::nullopt;
 }
 
-void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit, Callback<HttpAnswer> done)
+HttpClient::HttpClient(Connection connection, QObject *parent, Use use)
+    : QObject(parent), m_connection(std::move(connection)), m_use(use)
 {
+    // The headers may hold a token.
+    m_network.setRedirectPolicy(use == Use::Requests ? QNetworkRequest::SameOriginRedirectPolicy
+                                                     : QNetworkRequest::ManualRedirectPolicy);
+}
+
+Result<QNetworkReply *> HttpClient::startRequest(const HttpCall &call)
+{
+    Result<std::unique_ptr<OneTimeBody>> body = bodyOf(call);
+    if (!body)
+        return Failure(body.error());
     QNetworkRequest request = m_connection.requestFor(call.url);
     for (const auto &[name, value] : call.headers)
         request.setRawHeader(name, value);
-    // With no second attempt, a kept connection that the server has just dropped would fail a good request.
-    request.setRawHeader("Connection", "close");
     request.setAttribute(QNetworkRequest::Http2AllowedAttribute, false);
     // Qt would refuse a tenth of that if it compresses well.
     request.setDecompressedSafetyCheckThreshold(limits::replyBytes);
-    OneTimeBody *body = call.body.isEmpty() ? nullptr : new OneTimeBody(call.body);
-    if (body)
-        body->describeIn(request, "application/json");
+    if (call.received)
+        request.setRawHeader("Accept-Encoding", "identity");
+    if (*body)
+        (*body)->describeIn(request, call.mediaType);
     m_network.setProxy(proxyFor(call.url));
-    dropKeptConnections();
-    QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body);
-    if (body)
-        body->setParent(reply);
+    if (m_use == Use::Requests) {
+        // With no second attempt, a kept connection that the server has just dropped would fail a good
+        // request.
+        request.setRawHeader("Connection", "close");
+        dropKeptConnections();
+    } else {
+        request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
+        if (!*body && call.method != "GET")
+            request.setHeader(QNetworkRequest::ContentLengthHeader, 0);
+    }
+    QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body->get());
+    if (*body)
+        body->release()->setParent(reply);
     boundReadingAhead(reply, limits::replyBytes + limits::mebibyte);
+    return reply;
+}
 
+QNetworkReply *HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeout,
+                                Callback<HttpAnswer> done)
+{
+    const Result<QNetworkReply *> started = startRequest(call);
+    if (!started) {
+        done(Failure(started.error()));
+        return nullptr;
+    }
+    QNetworkReply *reply = *started;
     const auto finish = [this, reply, done = std::move(done)](Result<HttpAnswer> answer) {
         if (!reply->disconnect(this))
             return;
@@ -155,38 +216,64 @@ void HttpClient::send(const HttpCall &call, std::chrono::milliseconds timeLimit,
         reply->deleteLater();
         done(std::move(answer));
     };
-    connect(reply, &QNetworkReply::finished, this, [reply, finish] {
-        const int status = reply->attribute(QNetworkRequest::HttpStatusCodeAttribute).toInt();
+    auto *deadline = new QTimer(reply);
+    deadline->setSingleShot(true);
+    deadline->callOnTimeout(reply, [finish, server = call.url.authority(), timeout] {
+        finish(fail(ErrorCode::TimedOut,
+                    compose("%1 did not answer within %2 s.", server, toSeconds(timeout)),
+                    "If it is only slow, raise the timeout."));
+    });
+    if (timeout.count() > 0)
+        deadline->start(timeout);
+    const auto noteLife = [this, deadline] {
+        if (m_use == Use::Transfers && deadline->isActive())
+            deadline->start();
+    };
+    const auto passOn = [reply, received = call.received, isFirst = std::make_shared<bool>(true)] {
+        if (received && statusOf(*reply) / 100 == 2 && reply->isOpen())
+            received(reply->readAll(), std::exchange(*isFirst, false));
+    };
+    connect(reply, &QNetworkReply::uploadProgress, this, [noteLife, sent = call.sent](qint64 bytes) {
+        noteLife();
+        if (sent && bytes > 0)
+            sent(bytes);
+    });
+    connect(reply, &QNetworkReply::readyRead, this, [reply, finish, noteLife, passOn] {
+        noteLife();
+        passOn();
+        if (reply->bytesAvailable() > limits::replyBytes)
+            finish(replyTooLarge("The reply is larger than the limit of %1."));
+    });
+    connect(reply, &QNetworkReply::finished, this, [reply, finish, passOn] {
+        const int status = statusOf(*reply);
+        passOn();
         if (status == 0
             || (status < 400 && reply->error() != QNetworkReply::NoError && !endedByClosing(*reply)))
-            finish(Failure(transportError(*reply)));
-        else
-            finish(HttpAnswer{reply->request().url(), status, reply->readAll(), reply->rawHeader("Allow"),
-                              reply->rawHeader("Retry-After")});
-    });
-    connect(reply, &QNetworkReply::readyRead, this, [reply, finish] {
-        if (reply->bytesAvailable() > limits::replyBytes) {
-            finish(fail(ErrorCode::Disconnected,
-                        compose("The reply is larger than the limit of %1.", byteLimit(limits::replyBytes))));
-        }
+            return finish(Failure(transportError(*reply)));
+        HttpAnswer answer{reply->request().url(), status, reply->readAll()};
+        for (const auto &[name, value] : reply->rawHeaderPairs())
+            answer.headers.insert(name.toLower(), value);
+        finish(std::move(answer));
     });
     // After this error Qt never finishes. Later, since aborting from here would raise a second one.
     connect(reply, &QNetworkReply::errorOccurred, this, [reply, finish] {
-        if (!reply->errorString().startsWith("Decompression failed"))
-            return;
-        QTimer::singleShot(0, reply, [finish] {
-            finish(fail(ErrorCode::Disconnected,
-                        compose("The reply cannot be decompressed within the limit of %1.",
-                                byteLimit(limits::replyBytes))));
-        });
+        if (reply->errorString().startsWith("Decompression failed"))
+            QTimer::singleShot(0, reply, [finish] {
+                finish(replyTooLarge("The reply cannot be decompressed within the limit of %1."));
+            });
     });
-    if (timeLimit.count() > 0) {
-        QTimer::singleShot(timeLimit, reply, [finish, server = call.url.authority(), timeLimit] {
-            finish(fail(ErrorCode::TimedOut,
-                        compose("%1 did not answer within %2 s.", server, toSeconds(timeLimit)),
-                        "If it is only slow, raise the time-out."));
-        });
-    }
+    return reply;
+}
+
+Task<HttpAnswer> HttpClient::fetch(HttpCall call, std::chrono::milliseconds timeout)
+{
+    Pending<HttpAnswer> pending;
+    const QPointer<QNetworkReply> reply = send(call, timeout, pending.callback());
+    const auto aborting = qScopeGuard([&] {
+        if (reply && !pending.isSet())
+            reply->abort();
+    });
+    co_return co_await pending;
 }
 
 void HttpClient::dropKeptConnections()

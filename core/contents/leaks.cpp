@@ -35,7 +35,7 @@ public:
     {
         const Result<> searched = search(m_file.source, {}, 1);
         if (m_stop.stop_requested())
-            return fail(ErrorCode::Cancelled, "Cancelled.");
+            return cancelled();
         if (!searched && m_leaks.empty())
             m_leaks.push_back({.path = m_file.path, .kind = searched.error().message, .isUnsearched = true});
         return m_leaks;

@@ -33,7 +33,7 @@ QString scriptOf(const QString &command, const std::vector<OutgoingFile> &files)
         if (path.endsWith('/' + file.path) && (!best || file.path.size() > best->path.size()))
             best = &file;
     }
-    return best ? readText(best->source).value_or(QString()) : QString();
+    return best ? skimText(best->source) : QString();
 }
 
 int toldPort(const std::vector<OutgoingFile> &files, const ImageFacts &image, const Variables &variables)
@@ -77,7 +77,7 @@ ServedApp ServedApp::inspect(const Project &project, const std::vector<OutgoingF
         if (project.kind != Project::Kind::Python || !file.path.endsWith(".py")
             || file.path.startsWith("tests/"))
             continue;
-        const QString text = readText(file.source).value_or(QString());
+        const QString text = skimText(file.source);
         app.hasInterface = app.hasInterface || text.contains(interface);
         app.hasFrontPage = app.hasFrontPage || text.contains(frontPage);
     }

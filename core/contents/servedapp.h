@@ -1,8 +1,8 @@
 #pragma once
 
 #include "core/hub/outgoingfile.h"
+#include "core/project/dockerfile.h"
 #include "core/project/project.h"
-#include "core/runner/dockerfile.h"
 
 namespace es {
 

@@ -2,6 +2,7 @@
 
 #include "core/base/durations.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 #include "core/runner/docker.h"
 #include "core/server/serveroptions.h"
 
@@ -22,112 +23,103 @@ bool isPortTaken(const QString &host, int port)
 
 } // namespace
 
-std::vector<AsyncStep> ComposeJob::steps()
+Task<> ComposeJob::deploy()
 {
-    const auto inspect = [this](const Callback<> &done) {
-        if (!QHostAddress(request().host).isLoopback() && request().token.isEmpty())
-            warn(noTokenWarning(request().port));
-        inspectImage(onSuccess(done, [done](bool) { done({}); }));
-    };
-    if (request().aim == DeployRequest::Aim::Write)
-        return {inspect, std::bind_front(&ComposeJob::writeFiles, this)};
-
-    const auto lookAround = [this](const Callback<> &done) { look(storeIn(m_before, done)); };
-    const auto takeDown = [this](const Callback<> &done) {
-        if (m_before.empty()) {
-            return done(fail(ErrorCode::NotFound,
-                             compose("Nothing named %1 is deployed here.", request().chosenName()),
-                             "\"docker ps --filter label=envstudio.deployment\" lists what is."));
-        }
-        // The proxy goes last, or the sessions that the replicas wait for would be cut.
-        log("Stopping the replicas. Open sessions get their time first.");
-        runSteps({forEach(std::not_fn(&ComposeContainer::isProxy), {"stop"}),
-                  std::bind_front(&ComposeJob::removeAll, this)},
-                 done);
-    };
-    if (request().aim == DeployRequest::Aim::Remove)
-        return {lookAround, takeDown};
-    return {lookAround,
-            std::bind_front(
-                &ComposeJob::findCompose, this,
-                QList<Command>{docker::command({"compose"}),
-                               {.program = "docker-compose", .credentials = InheritedCredentials::All}}),
-            std::bind_front(&ComposeJob::fetchImage, this, request().image),
-            std::bind_front(&ComposeJob::fetchImage, this, request().proxyImage),
-            inspect,
-            std::bind_front(&ComposeJob::plan, this),
-            std::bind_front(&ComposeJob::writeFiles, this),
-            std::bind_front(&ComposeJob::tryBesideOldOnes, this),
-            std::bind_front(&ComposeJob::switchOver, this)};
+    using enum DeployRequest::Aim;
+    if (request().aim != Write) {
+        ES_TRY_VALUE(m_before, listContainers());
+    }
+    if (request().aim == Remove)
+        ES_RETURN(takeDown());
+    if (request().aim == Apply) {
+        ES_TRY(findCompose());
+        ES_TRY(fetchImage(request().image));
+        ES_TRY(fetchImage(request().proxyImage));
+    }
+    if (!QHostAddress(request().host).isLoopback() && request().token.isEmpty())
+        warn(noTokenWarning(request().port));
+    ES_TRY(inspectImage());
+    if (request().aim == Write)
+        co_return writeFiles();
+    ES_TRY(plan());
+    ES_TRY(writeFiles());
+    ES_TRY(tryBesideOldOnes());
+    ES_RETURN(switchOver());
 }
 
-void ComposeJob::cleanUp(const Error &error, const Callback<> &done)
+Task<> ComposeJob::takeDown()
 {
-    const auto endWith = [error, done](const QString &note) {
-        return [=](const Result<> &) {
-            done(fail(error.code, error.message, (error.hint + ' ' + note).trimmed(), error.place));
-        };
-    };
-    if (!m_hasStartedSome)
-        return done(Failure(error));
     if (m_before.empty())
-        return removeAll(endWith("Nothing was left running."));
+        co_return fail(ErrorCode::NotFound,
+                       compose("Nothing named %1 is deployed here.", request().chosenName()),
+                       "\"docker ps --filter label=envstudio.deployment\" lists what is.");
+    // The proxy goes last, or the sessions that the replicas wait for would be cut.
+    log("Stopping the replicas. Open sessions get their time first.");
+    ES_TRY(forEach(std::not_fn(&ComposeContainer::isProxy), {"stop"}));
+    ES_RETURN(removeAll());
+}
+
+Task<QString> ComposeJob::cleanUp()
+{
+    if (!m_hasStartedSome)
+        co_return QString();
+    if (m_before.empty()) {
+        ES_AWAIT(std::ignore, removeAll());
+        co_return "Nothing was left running.";
+    }
     if (m_hasSwitched)
-        return endWith("The update is half done: deploy again, or take it down.")({});
+        co_return "The update is half done: deploy again, or take it down.";
     restoreFiles();
     const auto isNew = [this](const ComposeContainer &container) {
         return std::ranges::count(m_before, container.id, &ComposeContainer::id) == 0;
     };
-    forEach(isNew, removeForGood)(endWith("The earlier replicas go on as they were."));
+    ES_AWAIT(std::ignore, forEach(isNew, removeForGood));
+    co_return "The earlier replicas go on as they were.";
 }
 
-void ComposeJob::look(const Callback<Containers> &done)
+Task<ComposeJob::Containers> ComposeJob::listContainers()
 {
-    const auto inspect = [this, done](const ProcessExit &listed) {
-        if (!listed.succeeded())
-            return done(Failure(docker::explain(docker::Operation::Connect, listed)));
-        if (listed.output.isEmpty())
-            return done(Containers());
-        // It fails if one has just gone, and still describes the others.
-        commands().run(
-            ComposeContainer::inspectCommand(listed.output), Output::Hidden,
-            onSuccess(done, [done](const ProcessExit &exit) { done(ComposeContainer::read(exit.output)); }));
-    };
-    commands().run(docker::command({"ps", "--all", "--quiet", "--filter",
-                                    "label=envstudio.deployment=" + request().chosenName()}),
-                   Output::Hidden, onSuccess(done, inspect));
+    const Command list = docker::command(
+        {"ps", "--all", "--quiet", "--filter", "label=envstudio.deployment=" + request().chosenName()});
+    ES_TRY_VALUE(const ProcessExit listed, commands().run(list, Output::Hidden));
+    if (!listed.succeeded())
+        co_return Failure(docker::explain(docker::Operation::Connect, listed));
+    if (listed.output.isEmpty())
+        co_return Containers();
+    // It fails if one has just gone, and still describes the others.
+    ES_TRY_VALUE(const ProcessExit described,
+                 commands().run(ComposeContainer::inspectCommand(listed.output), Output::Hidden));
+    co_return ComposeContainer::read(described.output);
 }
 
-void ComposeJob::findCompose(QList<Command> candidates, const Callback<> &done)
+Task<> ComposeJob::findCompose()
 {
-    if (candidates.isEmpty()) {
-        return done(fail(ErrorCode::Unavailable, "Docker Compose is not installed.",
-                         "On Debian, run: sudo apt install docker-compose"));
+    const QList<Command> candidates{docker::command({"compose"}),
+                                    {.program = "docker-compose", .credentials = InheritedCredentials::All}};
+    for (const Command &candidate : candidates) {
+        m_compose = candidate;
+        ES_TRY_VALUE(const ProcessExit exit,
+                     commands().run({candidate.program, candidate.arguments + QStringList{"version"}},
+                                    Output::Hidden));
+        if (exit.succeeded())
+            co_return {};
     }
-    m_compose = candidates.takeFirst();
-    commands().run({m_compose.program, m_compose.arguments + QStringList{"version"}}, Output::Hidden,
-                   onSuccess(done, [this, candidates, done](const ProcessExit &exit) {
-                       exit.succeeded() ? done({}) : findCompose(candidates, done);
-                   }));
+    co_return fail(ErrorCode::Unavailable, "Docker Compose is not installed.",
+                   "On Debian, run: sudo apt install docker-compose");
 }
 
-void ComposeJob::fetchImage(const QString &name, const Callback<> &done)
+Task<> ComposeJob::fetchImage(QString name)
 {
-    const auto explainPull = [this, name, done](const ProcessExit &pulled) {
-        if (pulled.succeeded())
-            return done({});
-        Error error = docker::explain(docker::Operation::Pull, pulled, name);
-        if (name != request().image)
-            error.hint = "It is the proxy. Any image with HAProxy 2.6 or later will do: see --proxy-image.";
-        done(Failure(error));
-    };
-    commands().run(docker::inspectCommand(name), Output::Hidden,
-                   onSuccess(done, [this, name, done, explainPull](const ProcessExit &found) {
-                       if (found.succeeded())
-                           return done({});
-                       commands().run(docker::command({"pull", name}), Output::Logged,
-                                      onSuccess(done, explainPull));
-                   }));
+    ES_TRY_VALUE(const ProcessExit found, commands().run(docker::inspectCommand(name), Output::Hidden));
+    if (found.succeeded())
+        co_return {};
+    ES_TRY_VALUE(const ProcessExit pulled, commands().run(docker::command({"pull", name}), Output::Logged));
+    if (pulled.succeeded())
+        co_return {};
+    Error error = docker::explain(docker::Operation::Pull, pulled, name);
+    if (name != request().image)
+        error.hint = "It is the proxy. Any image with HAProxy 2.6 or later will do: see --proxy-image.";
+    co_return Failure(error);
 }
 
 const ComposeContainer *ComposeJob::runningProxy() const
@@ -137,21 +129,21 @@ const ComposeContainer *ComposeJob::runningProxy() const
     return found == m_before.end() ? nullptr : &*found;
 }
 
-void ComposeJob::plan(const Callback<> &done)
+Result<> ComposeJob::plan()
 {
     const auto hasToken = [](const ComposeContainer &each) {
         return each.variables.contains(serverTokenVariable);
     };
     if (request().token.isEmpty() && !request().overwrites && std::ranges::any_of(m_before, hasToken)) {
-        return done(
-            fail(ErrorCode::Usage,
-                 compose("%1 runs with a token, and this would open it to everyone.", request().chosenName()),
-                 "Give a token again. To go without, take it down first, or give --force."));
+        return fail(
+            ErrorCode::Usage,
+            compose("%1 runs with a token, and this would open it to everyone.", request().chosenName()),
+            "Give a token again. To go without, take it down first, or give --force.");
     }
     if ((!runningProxy() || runningProxy()->url.port() != request().port)
         && isPortTaken(request().host, request().port))
-        return done(fail(ErrorCode::Unavailable, compose("Port %1 is in use.", request().port),
-                         "Choose another port."));
+        return fail(ErrorCode::Unavailable, compose("Port %1 is in use.", request().port),
+                    "Choose another port.");
 
     const Variables secrets = request().allSecrets();
     const auto isAsWanted = [&, mark = replicaMark(request(), image())](const ComposeContainer &each) {
@@ -165,43 +157,41 @@ void ComposeJob::plan(const Callback<> &done)
                   : m_before.empty()     ? 1
                                          : latest->generation() + 1);
     setUrl(reachedAt(request().host, request().port));
-    done({});
+    return {};
 }
 
 // Through the proxy as it is, since making that anew would cut the sessions before the new replicas have
 // proved anything. That needs a proxy which would find them.
-void ComposeJob::tryBesideOldOnes(const Callback<> &done)
+Task<> ComposeJob::tryBesideOldOnes()
 {
     const ComposeContainer *proxy = runningProxy();
     if (!proxy || proxy->mark != backendMark(request(), image()) || !request().waits)
-        return done({});
-    bringUp(replicaService(image()), onSuccess(done, [this, proxy, done] {
-                awaitReplicas(proxy->url, proxy->variables.value(serverTokenVariable), done);
-            }));
+        co_return {};
+    ES_TRY(bringUp(replicaService(image())));
+    ES_RETURN(awaitReplicas(proxy->url, proxy->variables.value(serverTokenVariable)));
 }
 
-void ComposeJob::switchOver(const Callback<> &done)
+Task<> ComposeJob::switchOver()
 {
+    if (state() == State::Cancelling)
+        co_return cancelled();
+    m_hasSwitched = true;
+    // Stopping halfway would do more harm.
+    if (!m_before.empty())
+        commands().ignoreStop();
+    ES_TRY(bringUp({}));
+    if (request().waits)
+        ES_TRY(awaitReplicas(url(), request().token));
     const auto isOld = [service = replicaService(image())](const ComposeContainer &each) {
         return !each.isProxy() && each.service != service;
     };
-    const auto await = [this](const Callback<> &next) {
-        request().waits ? awaitReplicas(url(), request().token, next) : next({});
-    };
-    const auto retire = [this, isOld](const Callback<> &next) {
-        if (std::ranges::any_of(m_before, isOld))
-            log("Stopping the earlier replicas. Open sessions get their time first.");
-        runSteps({forEach(isOld, {"stop"}), forEach(isOld, removeForGood)}, next);
-    };
-    if (state() == State::Cancelling)
-        return done(fail(ErrorCode::Cancelled, "Cancelled."));
-    m_hasSwitched = true;
-    if (!m_before.empty())
-        goOnToTheEnd();
-    runSteps({std::bind_front(&ComposeJob::bringUp, this, QString()), await, retire}, done);
+    if (std::ranges::any_of(m_before, isOld))
+        log("Stopping the earlier replicas. Open sessions get their time first.");
+    ES_TRY(forEach(isOld, {"stop"}));
+    ES_RETURN(forEach(isOld, removeForGood));
 }
 
-void ComposeJob::bringUp(const QString &service, const Callback<> &done)
+Task<> ComposeJob::bringUp(QString service)
 {
     m_hasStartedSome = true;
     Command up = m_compose;
@@ -209,22 +199,25 @@ void ComposeJob::bringUp(const QString &service, const Callback<> &done)
     if (!service.isEmpty())
         up.arguments << service;
     const Variables secrets = request().allSecrets();
-    for (const auto &[name, value] : secrets.asKeyValueRange())
-        up.variables.insert(name, value);
+    for (const QString &name : secrets.keys())
+        up.variables.insert(name, secrets[name]);
     up.variables.insert("COMPOSE_IGNORE_ORPHANS", "true");
-    commands().run(up, Output::Logged, onSuccess(done, [this, done](const ProcessExit &exit) {
-                       m_deadline = request().startTime.count() > 0 ? QDeadlineTimer(request().startTime)
-                                                                    : QDeadlineTimer(QDeadlineTimer::Forever);
-                       done(exit.succeeded() ? Result<>()
-                                             : fail(ErrorCode::Failed, "Docker Compose could not start it.",
-                                                    "The log has its reason."));
-                   }));
+    ES_TRY_VALUE(const ProcessExit exit, commands().run(up, Output::Logged));
+    if (!exit.succeeded())
+        co_return fail(ErrorCode::Failed, "Docker Compose could not start it.", "The log has its reason.");
+    co_return {};
 }
 
-void ComposeJob::awaitReplicas(const QUrl &proxy, const QString &token, const Callback<> &done)
+Task<> ComposeJob::awaitReplicas(QUrl proxy, QString token)
 {
     using namespace std::chrono_literals;
-    const auto judge = [=, this](const Containers &all, const Result<HttpAnswer> &statistics) {
+    const QDeadlineTimer deadline = request().startTime > 0ms ? QDeadlineTimer(request().startTime)
+                                                              : QDeadlineTimer(QDeadlineTimer::Forever);
+    const HttpCall call{
+        "GET", proxy.resolved(QUrl("/replicas;csv")), {}, parseHeaders(token, {}).value_or(Headers())};
+    while (true) {
+        ES_TRY_VALUE(const Containers all, listContainers());
+        ES_AWAIT(const Result<HttpAnswer> statistics, m_http.fetch(call, 2s));
         const QStringList checked = checkedAddresses(statistics ? statistics->body : QByteArray());
         int ready = 0;
         for (const ComposeContainer &each : all) {
@@ -232,72 +225,56 @@ void ComposeJob::awaitReplicas(const QUrl &proxy, const QString &token, const Ca
             const auto before = std::ranges::find(m_before, each.id, &ComposeContainer::id);
             if ((isWanted || each.isProxy())
                 && each.restarts > (before == m_before.end() ? 0 : before->restarts))
-                return quoteLastWords(each, done);
+                ES_RETURN(explainRestart(each));
             ready += isWanted && each.isRunning && checked.contains(each.address) ? 1 : 0;
         }
         if (ready >= request().replicas)
-            return done({});
-        if (!m_deadline.hasExpired())
-            return QTimer::singleShot(300ms, this, [=, this] { awaitReplicas(proxy, token, done); });
-        done(fail(
-            ErrorCode::TimedOut,
-            compose("%1 of %2 answered within %3 s.", ready, counted(request().replicas, "replica"),
-                    toSeconds(request().startTime)),
-            compose(
-                "The image's server must listen on 0.0.0.0, at port %1 or --container-port. If it is only "
-                "slow, raise --start-timeout.",
-                image().port)));
-    };
-    look(onSuccess(done, [=, this](const Containers &all) {
-        HttpCall call{"GET", proxy.resolved(QUrl("/replicas;csv"))};
-        call.headers = parseHeaders(token, {}).value_or(Headers());
-        m_http.send(call, 2s, std::bind_front(judge, all));
-    }));
+            co_return {};
+        if (deadline.hasExpired())
+            co_return fail(ErrorCode::TimedOut,
+                           compose("%1 of %2 answered within %3 s.", ready,
+                                   counted(request().replicas, "replica"), toSeconds(request().startTime)),
+                           compose("The image's server must listen on 0.0.0.0, at port %1 or "
+                                   "--container-port. If it is only slow, raise --start-timeout.",
+                                   image().port));
+        ES_TRY(sleepFor(300ms));
+    }
 }
 
-void ComposeJob::quoteLastWords(const ComposeContainer &container, const Callback<> &done)
+Task<> ComposeJob::explainRestart(ComposeContainer container)
 {
-    const auto quote = [isProxy = container.isProxy(), done](const ProcessExit &exit) {
-        const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
-        const QString line = said.value(said.size() - 1);
-        const QString message = textOf(member(parseJson(line).value_or(nullptr), "message"));
-        done(fail(ErrorCode::Failed,
-                  compose("%1 stops as soon as it starts. %2", isProxy ? "The proxy" : "A replica",
-                          line.isEmpty()
-                              ? "It prints nothing."
-                              : "Its last words: " + shortened(message.isEmpty() ? line : message, 400))));
-    };
-    commands().run(docker::command({"logs", "--tail", "20", container.id}), Output::Logged,
-                   onSuccess(done, quote));
+    ES_TRY_VALUE(const ProcessExit exit,
+                 commands().run(docker::command({"logs", "--tail", "20", container.id}), Output::Logged));
+    const QStringList said = exit.errors.isEmpty() ? exit.output : exit.errors;
+    const QString line = said.value(said.size() - 1);
+    const QString message = textOf(member(parseJson(line).value_or(nullptr), "message"));
+    co_return fail(
+        ErrorCode::Failed,
+        compose("%1 stops as soon as it starts. %2", container.isProxy() ? "The proxy" : "A replica",
+                line.isEmpty() ? "It prints nothing."
+                               : "Its last output: " + shortened(message.isEmpty() ? line : message, 400)));
 }
 
-AsyncStep ComposeJob::forEach(Choice isChosen, const QStringList &verb)
+Task<> ComposeJob::forEach(Choice isChosen, QStringList verb)
 {
-    return [this, isChosen = std::move(isChosen), verb](const Callback<> &done) {
-        look(onSuccess(done, [=, this](const Containers &all) {
-            QStringList ids;
-            for (const ComposeContainer &each : all) {
-                if (isChosen(each))
-                    ids.append(each.id);
-            }
-            if (ids.isEmpty())
-                return done({});
-            commands().run(
-                docker::command(verb + ids), Output::Hidden, onSuccess(done, [done](const ProcessExit &exit) {
-                    done(exit.succeeded() ? Result<>()
-                                          : Failure(docker::explain(docker::Operation::Connect, exit)));
-                }));
-        }));
-    };
+    ES_TRY_VALUE(const Containers all, listContainers());
+    QStringList ids;
+    for (const ComposeContainer &each : all) {
+        if (isChosen(each))
+            ids.append(each.id);
+    }
+    if (ids.isEmpty())
+        co_return {};
+    ES_TRY_VALUE(const ProcessExit exit, commands().run(docker::command(verb + ids), Output::Hidden));
+    co_return exit.succeeded() ? Result<>() : Failure(docker::explain(docker::Operation::Connect, exit));
 }
 
 // By labels, so that neither the files nor the secrets are needed.
-void ComposeJob::removeAll(const Callback<> &done)
+Task<> ComposeJob::removeAll()
 {
-    forEach([](const ComposeContainer &) { return true; }, removeForGood)(onSuccess(done, [this, done] {
-        commands().run(docker::command({"network", "rm", projectName() + "_default"}), Output::Hidden,
-                       onSuccess(done, [done](const ProcessExit &) { done({}); }));
-    }));
+    ES_TRY(forEach([](const ComposeContainer &) { return true; }, removeForGood));
+    ES_TRY(commands().run(docker::command({"network", "rm", projectName() + "_default"}), Output::Hidden));
+    co_return {};
 }
 
 } // namespace es

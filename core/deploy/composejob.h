@@ -20,25 +20,25 @@ private:
     using Containers = std::vector<ComposeContainer>;
     using Choice = std::function<bool(const ComposeContainer &)>;
 
-    std::vector<AsyncStep> steps() override;
-    void cleanUp(const Error &error, const Callback<> &done) override;
+    Task<> deploy() override;
+    Task<QString> cleanUp() override;
 
-    void look(const Callback<Containers> &done);
-    void findCompose(QList<Command> candidates, const Callback<> &done);
-    void fetchImage(const QString &name, const Callback<> &done);
+    Task<Containers> listContainers();
+    Task<> takeDown();
+    Task<> findCompose();
+    Task<> fetchImage(QString name);
     /// Chooses the generation, and refuses what would harm the running deployment.
-    void plan(const Callback<> &done);
-    void tryBesideOldOnes(const Callback<> &done);
-    void switchOver(const Callback<> &done);
-
+    Result<> plan();
+    Task<> tryBesideOldOnes();
+    Task<> switchOver();
     /// One service, or all.
-    void bringUp(const QString &service, const Callback<> &done);
-    void awaitReplicas(const QUrl &proxy, const QString &token, const Callback<> &done);
-    void quoteLastWords(const ComposeContainer &container, const Callback<> &done);
+    Task<> bringUp(QString service);
+    Task<> awaitReplicas(QUrl proxy, QString token);
+    /// Always fails, with the last line of the container's log.
+    Task<> explainRestart(ComposeContainer container);
     /// `verb` is a command of the engine that takes ids.
-    AsyncStep forEach(Choice isChosen, const QStringList &verb);
-    void removeAll(const Callback<> &done);
-
+    Task<> forEach(Choice isChosen, QStringList verb);
+    Task<> removeAll();
     const ComposeContainer *runningProxy() const;
     QString projectName() const { return "envstudio-" + request().chosenName(); }
 
@@ -47,7 +47,6 @@ private:
     Containers m_before;
     bool m_hasStartedSome = false;
     bool m_hasSwitched = false;
-    QDeadlineTimer m_deadline;
     HttpClient m_http{{}, this};
 };
 

@@ -185,7 +185,7 @@ Result<FileContents> writeDeployFiles(const std::vector<DeployFile> &files, cons
         const QString path = folder + '/' + file.name;
         if (const Result<QByteArray> old = readFile(path))
             replaced.insert(path, *old);
-        const QString found = decodeText(replaced.value(path));
+        const QString found = decodeLossily(replaced.value(path));
         if (!overwrites && QFileInfo::exists(path) && found != withMark(found.section('\n', 1))) {
             return fail(ErrorCode::Usage,
                         found.startsWith(markOpening) ? "The file has been changed by hand."

@@ -34,46 +34,33 @@ QString DeployJob::summary() const
                    counted(m_request.replicas, "replica"), m_url.toString());
 }
 
-void DeployJob::run()
+Task<> DeployJob::run()
 {
-    if (const Result<> checked = m_request.check(); !checked)
-        return end(checked);
-    runSteps(steps(), [this](const Result<> &outcome) {
-        if (outcome)
-            return end({});
-        goOnToTheEnd();
-        cleanUp(outcome.error(), [this](const Result<> &cleaned) { end(cleaned); });
+    ES_TRY(m_request.check());
+    const OnStop refusing(stopToken(), [this] {
+        if (m_commands.ignoresStop())
+            log("It is too late to cancel: stopping now would leave it half done.");
     });
+    ES_AWAIT(Result<> outcome, deploy());
+    if (outcome)
+        co_return {};
+    m_commands.ignoreStop();
+    ES_TRY_VALUE(const QString note, cleanUp());
+    outcome.error().hint = (outcome.error().hint + ' ' + note).trimmed();
+    co_return outcome;
 }
 
-void DeployJob::interrupt()
+Task<bool> DeployJob::inspectImage()
 {
-    if (m_ignoresCancel)
-        log("It is too late to cancel: stopping now would leave it half done.");
-    else
-        m_commands.cancel();
+    ES_TRY_VALUE(const ProcessExit exit,
+                 m_commands.run(docker::inspectCommand(m_request.image), Output::Hidden));
+    if (exit.succeeded())
+        m_image = {docker::servedPort(exit.output),
+                   exit.output.value(exit.output.size() - 1).contains("envhost"), exit.output.value(0)};
+    co_return exit.succeeded();
 }
 
-void DeployJob::goOnToTheEnd()
-{
-    m_ignoresCancel = true;
-    m_commands.resume();
-}
-
-void DeployJob::inspectImage(const Callback<bool> &done)
-{
-    m_commands.run(docker::inspectCommand(m_request.image), Output::Hidden,
-                   onSuccess(done, [this, done](const ProcessExit &exit) {
-                       if (exit.succeeded()) {
-                           m_image = {docker::servedPort(exit.output),
-                                      exit.output.value(exit.output.size() - 1).contains("envhost"),
-                                      exit.output.value(0)};
-                       }
-                       done(exit.succeeded());
-                   }));
-}
-
-void DeployJob::writeFiles(const Callback<> &done)
+Result<> DeployJob::writeFiles()
 {
     if (!m_image.isNative && m_request.servedPort == 0) {
         warn(compose("%1 is not on this machine, so it is taken to listen on port %2. If it does not, give "
@@ -81,12 +68,12 @@ void DeployJob::writeFiles(const Callback<> &done)
                      m_request.image, m_image.port));
     }
     const std::vector<DeployFile> files = deployFiles(m_request, m_image);
-    done(writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites)
-             .map([&](FileContents replaced) {
-                 m_replacedFiles = std::move(replaced);
-                 for (const DeployFile &file : files)
-                     m_paths.append(m_request.chosenFolder() + '/' + file.name);
-             }));
+    return writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites)
+        .map([&](FileContents replaced) {
+            m_replacedFiles = std::move(replaced);
+            for (const DeployFile &file : files)
+                m_paths.append(m_request.chosenFolder() + '/' + file.name);
+        });
 }
 
 void DeployJob::restoreFiles()

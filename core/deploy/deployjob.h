@@ -4,7 +4,6 @@
 
 #include "core/base/job.h"
 #include "core/base/owned.h"
-#include "core/base/steps.h"
 #include "core/ship/commandrunner.h"
 
 #include <QUrl>
@@ -32,15 +31,15 @@ protected:
     DeployJob(DeployRequest request, QObject *parent);
 
     /// What follows the check of the request.
-    virtual std::vector<AsyncStep> steps() = 0;
-    /// After a failure or cancel(). Must give `done` the error, perhaps with more to its hint.
-    virtual void cleanUp(const Error &error, const Callback<> &done) { done(Failure(error)); }
+    virtual Task<> deploy() = 0;
+    /// After a failure or cancel(). Gives a sentence on what is left, for the error's hint.
+    virtual Task<QString> cleanUp() { co_return QString(); }
 
     using Output = CommandRunner::Output;
     CommandRunner &commands() { return m_commands; }
     /// Gives false, and leaves image() as it was, if the engine does not have it.
-    void inspectImage(const Callback<bool> &done);
-    void writeFiles(const Callback<> &done);
+    Task<bool> inspectImage();
+    Result<> writeFiles();
     /// Puts back those that writeFiles() replaced.
     void restoreFiles();
     void warn(const QString &warning);
@@ -48,17 +47,13 @@ protected:
     const DeployedImage &image() const { return m_image; }
     void setUrl(const QUrl &url) { m_url = url; }
     void setGeneration(int generation) { m_image.generation = generation; }
-    /// From here on cancel() does nothing, since stopping halfway would do more harm.
-    void goOnToTheEnd();
 
 private:
-    void run() final;
-    void interrupt() final;
+    Task<> run() final;
 
     const DeployRequest m_request;
     DeployedImage m_image;
-    CommandRunner m_commands{this};
-    bool m_ignoresCancel = false;
+    CommandRunner m_commands{stopToken()};
     FileContents m_replacedFiles;
     QStringList m_paths;
     QStringList m_warnings;

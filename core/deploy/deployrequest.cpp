@@ -62,7 +62,7 @@ Result<> DeployRequest::check() const
                     "Give each more cores.");
     if (mostReplicas != 0 && mostReplicas < replicas)
         return fail(ErrorCode::Usage,
-                    compose("The most replicas should be at least the %1 to begin with.", replicas));
+                    compose("The maximum number of replicas should be at least the initial %1.", replicas));
     if (port < 1 || port > std::numeric_limits<quint16>::max())
         return fail(ErrorCode::Usage, "The port should be from 1 to 65535.");
     if (QHostAddress(host).isNull())
@@ -93,42 +93,6 @@ Variables DeployRequest::allSecrets() const
     if (!token.trimmed().isEmpty())
         all.insert(serverTokenVariable, token.trimmed());
     return all;
-}
-
-Command DeployRequest::command() const
-{
-    const DeployRequest usual;
-    const bool isCompose = platform == Platform::Compose;
-    QStringList words{"deploy", image, "--to", isCompose ? "compose" : "kubernetes"};
-    words.removeAll(QString());
-    const auto add = [&]<typename T>(const char *flag, T DeployRequest::*choice) {
-        if (this->*choice != usual.*choice)
-            words << flag << toQString(this->*choice);
-    };
-    add("--name", &DeployRequest::name);
-    if (!isCompose) {
-        add("--context", &DeployRequest::context);
-        add("--namespace", &DeployRequest::kubeNamespace);
-    }
-    if (aim == Aim::Remove)
-        return {"envctl", words << "--down"};
-    words << "--replicas" << toQString(replicas);
-    add("--port", &DeployRequest::port);
-    add("--cpus", &DeployRequest::cpus);
-    add("--memory", &DeployRequest::mebibytes);
-    add("--max-sessions", &DeployRequest::sessions);
-    add("--output", &DeployRequest::folder);
-    if (isCompose) {
-        add("--host", &DeployRequest::host);
-        add("--proxy-image", &DeployRequest::proxyImage);
-    }
-    for (const auto &[key, value] : variables.asKeyValueRange())
-        words << "--env" << key + '=' + value;
-    for (const QString &key : secrets.keys())
-        words << "--secret" << key;
-    if (isCompose != (aim == Aim::Apply))
-        words << (isCompose ? "--no-apply" : "--apply");
-    return {"envctl", words};
 }
 
 } // namespace es

@@ -17,8 +17,6 @@ struct DeployRequest
 
     /// Errors are ErrorCode::Usage, and never quote a secret.
     Result<> check() const;
-    /// The envctl command that does the same. It takes the token and secrets from variables.
-    Command command() const;
 
     /// `name`, or the last part of the image's.
     QString chosenName() const;

@@ -34,25 +34,26 @@ Error explainKubectl(const ProcessExit &exit)
 
 } // namespace
 
-std::vector<AsyncStep> KubernetesJob::steps()
+Task<> KubernetesJob::deploy()
 {
     if (request().aim == DeployRequest::Aim::Remove)
-        return {std::bind_front(&KubernetesJob::takeDown, this)};
-    std::vector<AsyncStep> all{std::bind_front(&KubernetesJob::checkImage, this),
-                               std::bind_front(&KubernetesJob::writeFiles, this)};
-    if (request().aim == DeployRequest::Aim::Apply) {
-        all.insert(all.end(), {std::bind_front(&KubernetesJob::checkOwnership, this),
-                               [this](const Callback<> &done) { readPods(storeIn(m_podsBefore, done)); },
-                               std::bind_front(&KubernetesJob::applySecret, this),
-                               std::bind_front(&KubernetesJob::applyFiles, this),
-                               std::bind_front(&KubernetesJob::replaceUnchangedPods, this),
-                               std::bind_front(&KubernetesJob::awaitRollout, this)});
-    }
-    return all;
+        ES_RETURN(takeDown());
+    ES_TRY(checkImage());
+    ES_TRY(writeFiles());
+    if (request().aim == DeployRequest::Aim::Write)
+        co_return {};
+    if (!request().overwrites)
+        ES_TRY(checkOwnership());
+    ES_TRY_VALUE(const QStringList podsBefore, readPods());
+    ES_TRY(apply());
+    ES_TRY(replaceUnchangedPods(podsBefore));
+    if (request().waits)
+        ES_TRY(kubectl({"rollout", "status", "deployment/" + request().chosenName(),
+                        compose("--timeout=%1ms", request().startTime.count())}));
+    co_return {};
 }
 
-void KubernetesJob::kubectl(const QStringList &arguments, const Callback<QStringList> &done,
-                            const QByteArray &input)
+Task<QStringList> KubernetesJob::kubectl(QStringList arguments, QByteArray input)
 {
     Command command{.program = "kubectl", .arguments = arguments, .credentials = InheritedCredentials::All};
     if (!request().context.isEmpty())
@@ -60,132 +61,95 @@ void KubernetesJob::kubectl(const QStringList &arguments, const Callback<QString
     if (!request().kubeNamespace.isEmpty())
         command.arguments << "--namespace=" + request().kubeNamespace;
     const bool isForUs = !arguments.filter("--output").isEmpty();
-    commands().run(command, isForUs ? Output::Hidden : Output::Logged,
-                   onSuccess(done,
-                             [done](const ProcessExit &exit) {
-                                 done(exit.succeeded() ? Result<QStringList>(exit.output)
-                                                       : Failure(explainKubectl(exit)));
-                             }),
-                   input);
+    ES_TRY_VALUE(const ProcessExit exit,
+                 commands().run(command, isForUs ? Output::Hidden : Output::Logged, input));
+    if (!exit.succeeded())
+        co_return Failure(explainKubectl(exit));
+    co_return exit.output;
 }
 
-void KubernetesJob::checkImage(const Callback<> &done)
+Task<> KubernetesJob::checkImage()
 {
-    inspectImage(onSuccess(done, [this, done](bool isHere) {
-        const bool hasToken = !request().token.isEmpty();
-        if (hasToken && image().isNative == false) {
-            return done(
-                fail(ErrorCode::Usage,
-                     "The image's server is not envhost, so it would ignore the token and admit everyone.",
-                     "Leave the token out, and guard the Service with a NetworkPolicy or your ingress."));
-        }
-        if (hasToken && !isHere)
-            warn("Only an image that runs envhost checks the token. A Python server would admit everyone.");
-        if (!request().image.contains('/'))
-            warn(compose("%1 names no registry. The cluster must be able to pull it, or have it already.",
-                         request().image));
-        if (!request().allSecrets().isEmpty() && request().aim == DeployRequest::Aim::Write) {
-            warn(compose("The pods need a Secret named %1, with %2. No file holds it; --apply creates it.",
-                         request().chosenName(), request().allSecrets().keys().join(", ")));
-        }
-        done({});
-    }));
+    ES_TRY_VALUE(const bool isHere, inspectImage());
+    const bool hasToken = !request().token.isEmpty();
+    if (hasToken && image().isNative == false)
+        co_return fail(ErrorCode::Usage,
+                       "The image's server is not envhost, so it would ignore the token and admit everyone.",
+                       "Leave the token out, and guard the Service with a NetworkPolicy or your ingress.");
+    if (hasToken && !isHere)
+        warn("Only an image that runs envhost checks the token. A Python server would admit everyone.");
+    if (!request().image.contains('/'))
+        warn(compose("%1 names no registry. The cluster must be able to pull it, or have it already.",
+                     request().image));
+    if (!request().allSecrets().isEmpty() && request().aim == DeployRequest::Aim::Write)
+        warn(compose("The pods need a Secret named %1, with %2. No file holds it; --apply creates it.",
+                     request().chosenName(), request().allSecrets().keys().join(", ")));
+    co_return {};
 }
 
-void KubernetesJob::checkOwnership(const Callback<> &done)
+Task<> KubernetesJob::checkOwnership()
 {
-    if (request().overwrites)
-        return done({});
     const QString name = request().chosenName();
-    kubectl(
-        {"get", appliedKinds + QString(request().allSecrets().isEmpty() ? "" : ",secret"), name,
-         "--ignore-not-found",
-         R"(--output=jsonpath={range .items[*]}{.kind} {.metadata.labels.app\.kubernetes\.io/managed-by}{"\n"}{end})"},
-        onSuccess(done, [name, done](const QStringList &objects) {
-            for (const QString &object : objects) {
-                if (!object.endsWith(" envstudio"))
-                    return done(
-                        fail(ErrorCode::WouldOverwrite,
-                             compose("The cluster has a %1 named %2 that envctl did not make.",
-                                     object.section(' ', 0, 0), name),
-                             "Nothing was applied. Choose another with --name, or give --overwrite."));
-            }
-            done({});
-        }));
+    const QString kinds = appliedKinds + QString(request().allSecrets().isEmpty() ? "" : ",secret");
+    const QString output =
+        R"(--output=jsonpath={range .items[*]}{.kind} {.metadata.labels.app\.kubernetes\.io/managed-by}{"\n"}{end})";
+    ES_TRY_VALUE(const QStringList objects, kubectl({"get", kinds, name, "--ignore-not-found", output}));
+    for (const QString &object : objects) {
+        if (!object.endsWith(" envstudio"))
+            co_return fail(ErrorCode::WouldOverwrite,
+                           compose("The cluster has a %1 named %2 that envctl did not make.",
+                                   object.section(' ', 0, 0), name),
+                           "Nothing was applied. Choose another with --name, or give --overwrite.");
+    }
+    co_return {};
 }
 
-void KubernetesJob::readPods(const Callback<QStringList> &done)
+Task<QStringList> KubernetesJob::readPods()
 {
-    kubectl({"get", "deployment", request().chosenName(), "--ignore-not-found",
-             R"(--output=jsonpath=0{.status.replicas}{"\n"}{.spec.template})"},
-            done);
+    return kubectl({"get", "deployment", request().chosenName(), "--ignore-not-found",
+                    R"(--output=jsonpath=0{.status.replicas}{"\n"}{.spec.template})"});
+}
+
+Task<> KubernetesJob::apply()
+{
+    QStringList secretVersion;
+    if (!request().allSecrets().isEmpty()) {
+        // On the server's side, since the other way keeps a copy of the values in an annotation.
+        ES_TRY_VALUE(secretVersion, kubectl({"apply", "--server-side", "--field-manager=envstudio",
+                                             "--filename=-", "--output=jsonpath={.metadata.resourceVersion}"},
+                                            kubernetesSecret(request())));
+    }
+    ES_TRY(kubectl({"apply", "--filename=-"},
+                   deployFiles(request(), image(), secretVersion.value(0)).front().text.toUtf8()));
+    const QString name = request().chosenName();
+    ES_TRY_VALUE(const QStringList lines,
+                 kubectl({"get", "service", name, "--output=jsonpath={.metadata.namespace}"}));
+    setUrl(QUrl(compose("http://%1.%2.svc:%3", name, lines.value(0), request().port)));
+    co_return {};
 }
 
 // Only a change to their template has the pods replaced, and this machine cannot tell what the tag holds now.
-void KubernetesJob::replaceUnchangedPods(const Callback<> &done)
+Task<> KubernetesJob::replaceUnchangedPods(QStringList podsBefore)
 {
     const bool isImageKnown =
         request().image.contains('@') || (!request().namesMovableTag() && !image().id.isEmpty());
-    if (isImageKnown || m_podsBefore.value(0).toInt() == 0)
-        return done({});
-    readPods(onSuccess(done, [this, done](const QStringList &pods) {
-        if (pods.mid(1) != m_podsBefore.mid(1))
-            return done({});
-        kubectl({"rollout", "restart", "deployment/" + request().chosenName()},
-                onSuccess(done, [done](const QStringList &) { done({}); }));
-    }));
+    if (isImageKnown || podsBefore.value(0).toInt() == 0)
+        co_return {};
+    ES_TRY_VALUE(const QStringList pods, readPods());
+    if (pods.mid(1) == podsBefore.mid(1))
+        ES_TRY(kubectl({"rollout", "restart", "deployment/" + request().chosenName()}));
+    co_return {};
 }
 
-// On the server's side, since the other way keeps a copy of the values in an annotation.
-void KubernetesJob::applySecret(const Callback<> &done)
+Task<> KubernetesJob::takeDown()
 {
-    if (request().allSecrets().isEmpty())
-        return done({});
-    kubectl({"apply", "--server-side", "--field-manager=envstudio", "--filename=-",
-             "--output=jsonpath={.metadata.resourceVersion}"},
-            onSuccess(done,
-                      [this, done](const QStringList &lines) {
-                          m_secretVersion = lines.value(0);
-                          done({});
-                      }),
-            kubernetesSecret(request()));
-}
-
-void KubernetesJob::applyFiles(const Callback<> &done)
-{
-    const QString name = request().chosenName();
-    const auto noteAddress = [this, name, done](const QStringList &lines) {
-        setUrl(QUrl(compose("http://%1.%2.svc:%3", name, lines.value(0), request().port)));
-        done({});
-    };
-    kubectl({"apply", "--filename=-"},
-            onSuccess(done,
-                      [this, name, noteAddress, done](const QStringList &) {
-                          kubectl({"get", "service", name, "--output=jsonpath={.metadata.namespace}"},
-                                  onSuccess(done, noteAddress));
-                      }),
-            deployFiles(request(), image(), m_secretVersion).front().text.toUtf8());
-}
-
-void KubernetesJob::awaitRollout(const Callback<> &done)
-{
-    if (!request().waits)
-        return done({});
-    kubectl({"rollout", "status", "deployment/" + request().chosenName(),
-             compose("--timeout=%1ms", request().startTime.count())},
-            onSuccess(done, [done](const QStringList &) { done({}); }));
-}
-
-void KubernetesJob::takeDown(const Callback<> &done)
-{
-    kubectl({"delete", appliedKinds + QString(",secret"), "--selector=" + kubernetesSelector(request())},
-            onSuccess(done, [this, done](const QStringList &lines) {
-                if (!lines.filter(" deleted").isEmpty())
-                    return done({});
-                done(fail(ErrorCode::NotFound,
-                          compose("Nothing named %1 is deployed there.", request().chosenName()),
-                          "Check --name, --namespace and --context."));
-            }));
+    ES_TRY_VALUE(const QStringList lines, kubectl({"delete", appliedKinds + QString(",secret"),
+                                                   "--selector=" + kubernetesSelector(request())}));
+    if (lines.filter(" deleted").isEmpty())
+        co_return fail(ErrorCode::NotFound,
+                       compose("Nothing named %1 is deployed there.", request().chosenName()),
+                       "Check --name, --namespace and --context.");
+    co_return {};
 }
 
 } // namespace es

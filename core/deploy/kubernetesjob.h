@@ -11,23 +11,17 @@ public:
     KubernetesJob(DeployRequest request, QObject *parent) : DeployJob(std::move(request), parent) {}
 
 private:
-    std::vector<AsyncStep> steps() override;
+    Task<> deploy() override;
 
-    /// Fails unless it succeeds, and gives its lines.
-    void kubectl(const QStringList &arguments, const Callback<QStringList> &done,
-                 const QByteArray &input = {});
-    void checkImage(const Callback<> &done);
-    void checkOwnership(const Callback<> &done);
+    /// Fails unless kubectl succeeds, and gives its lines.
+    Task<QStringList> kubectl(QStringList arguments, QByteArray input = {});
+    Task<> checkImage();
+    Task<> checkOwnership();
     /// Gives the number of its pods and then their template, or nothing if there is no such deployment.
-    void readPods(const Callback<QStringList> &done);
-    void applySecret(const Callback<> &done);
-    void applyFiles(const Callback<> &done);
-    void replaceUnchangedPods(const Callback<> &done);
-    void awaitRollout(const Callback<> &done);
-    void takeDown(const Callback<> &done);
-
-    QString m_secretVersion;
-    QStringList m_podsBefore;
+    Task<QStringList> readPods();
+    Task<> apply();
+    Task<> replaceUnchangedPods(QStringList podsBefore);
+    Task<> takeDown();
 };
 
 } // namespace es

@@ -1,4 +1,4 @@
 envstudio_layer(doctor
-    SOURCES doctorjob.cpp examiner.cpp needs.cpp
+    SOURCES doctorjob.cpp requirements.cpp
     LINKS es_runner
 )

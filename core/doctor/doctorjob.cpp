@@ -2,49 +2,39 @@
 
 #include "core/base/durations.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <QTimer>
 
 namespace es {
 
-DoctorJob::DoctorJob(const std::vector<Need> &needs, DoctorOptions options, QObject *parent)
-    : Job(parent), m_options(std::move(options)), m_examiners(needs.size())
+DoctorJob::DoctorJob(const std::vector<Requirement> &needs, DoctorOptions options, QObject *parent)
+    : Job(parent), m_options(std::move(options))
 {
-    for (const Need &need : needs)
+    for (const Requirement &need : needs)
         m_diagnoses.push_back({need});
 }
 
-void DoctorJob::run()
+Task<> DoctorJob::run()
 {
-    for (std::size_t index = 0; index < m_diagnoses.size(); ++index) {
-        const Need &need = m_diagnoses[index].need;
-        auto *examiner = new Examiner(m_options, this);
-        m_examiners[index].reset(examiner);
-        QTimer::singleShot(m_options.patience, examiner, [this, index, title = need.title] {
-            settle(index,
-                   fail(ErrorCode::TimedOut,
-                        compose("%1 gave no answer within %2 s.", title, toSeconds(m_options.patience)),
-                        "Check that it is running and can be reached, and try again."));
-        });
-        need.examine(*examiner, std::bind_front(&DoctorJob::settle, this, index));
-    }
+    return untilStopped(stopToken(), forEachConcurrently(m_diagnoses.size(), m_diagnoses.size(),
+                                                         std::bind_front(&DoctorJob::diagnose, this)));
 }
 
-void DoctorJob::interrupt()
+Task<> DoctorJob::diagnose(std::size_t index)
 {
-    std::ranges::for_each(m_examiners, [](Owned<Examiner> &examiner) { examiner.reset(); });
-    end(fail(ErrorCode::Cancelled, "Cancelled."));
-}
-
-void DoctorJob::settle(std::size_t index, Result<QString> found)
-{
-    if (!m_examiners[index])
-        return;
-    m_examiners[index].reset();
-    m_diagnoses[index].found = std::move(found);
+    Diagnosis &diagnosis = m_diagnoses[index];
+    ES_AWAIT(diagnosis.found, firstOf(diagnosis.need.probe(m_options), timeOut(diagnosis.need.title)));
     emit progressed();
-    if (std::ranges::all_of(m_diagnoses, [](const Diagnosis &each) { return each.found.has_value(); }))
-        end({});
+    co_return {};
+}
+
+Task<QString> DoctorJob::timeOut(QString title) const
+{
+    ES_TRY(sleepFor(m_options.timeout));
+    co_return fail(ErrorCode::TimedOut,
+                   compose("%1 gave no answer within %2 s.", title, toSeconds(m_options.timeout)),
+                   "Check that it is running and can be reached, and try again.");
 }
 
 } // namespace es

@@ -1,15 +1,14 @@
 #pragma once
 
-#include "needs.h"
+#include "requirements.h"
 
 #include "core/base/job.h"
-#include "core/base/owned.h"
 
 namespace es {
 
 struct Diagnosis
 {
-    Need need;
+    Requirement need;
     /// Nothing while it is being examined.
     std::optional<Result<QString>> found = {};
 
@@ -20,18 +19,17 @@ struct Diagnosis
 class DoctorJob : public Job
 {
 public:
-    DoctorJob(const std::vector<Need> &needs, DoctorOptions options, QObject *parent = nullptr);
+    DoctorJob(const std::vector<Requirement> &needs, DoctorOptions options, QObject *parent = nullptr);
 
     const std::vector<Diagnosis> &diagnoses() const { return m_diagnoses; }
 
 private:
-    void run() override;
-    void interrupt() override;
-    void settle(std::size_t index, Result<QString> found);
+    Task<> run() override;
+    Task<> diagnose(std::size_t index);
+    Task<QString> timeOut(QString title) const;
 
     const DoctorOptions m_options;
     std::vector<Diagnosis> m_diagnoses;
-    std::vector<Owned<Examiner>> m_examiners;
 };
 
 } // namespace es

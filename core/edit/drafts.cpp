@@ -16,7 +16,9 @@ Result<Drafts::Draft> readDraft(const QString &path)
     // Not through readFile(): as JSON, a text may be over the limit that it was under.
     QFile file(path);
     const Json read =
-        parseJson(file.open(QIODevice::ReadOnly) ? decodeText(file.readAll()) : QString()).value_or(nullptr);
+        parseJson(decodeText(file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray(), path)
+                      .value_or(QString()))
+            .value_or(nullptr);
     if (const Json &version = member(read, "format_version");
         version.is_number() && version > draftFormatVersion) {
         return fail(ErrorCode::NewerFormat,

@@ -1,6 +1,6 @@
 #include "compare.h"
 
-#include "webobservation.h"
+#include "profile.h"
 
 #include "core/base/text.h"
 
@@ -157,10 +157,7 @@ std::vector<Difference> differences(const Turn &expected, const Turn &actual, co
     // Seeds are mostly picked at random. Where one matters, the results show it.
     if (rules.idsAndTimes)
         all.paths.append("reset.seed");
-    // Pixels and boxes differ with the machine's fonts and browser, and asking for them changes nothing else.
-    if (looksLikeWebPage(expected.observation()))
-        all.paths +=
-            {"observation.screenshot", "metadata.elements", "reset.screenshot", "metadata.screenshot"};
+    all.paths += profileOf(expected.observation()).machineDependentPaths();
     Comparison comparison(all, most);
     comparison.compare(&expected.input, &actual.input, expected.step == 0 ? "reset" : "action");
     comparison.compare(&expected.query, &actual.query, "query");

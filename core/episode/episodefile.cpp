@@ -76,7 +76,7 @@ bool Episode::isEpisodeFile(const QString &path)
     QFile file(path);
     return path.endsWith(".jsonl", Qt::CaseInsensitive)
            || (QFileInfo(path).isFile() && file.open(QIODevice::ReadOnly)
-               && decodeText(file.read(64)).startsWith("{\"envstudio\""));
+               && decodeLossily(file.read(64)).startsWith("{\"envstudio\""));
 }
 
 Result<> Episode::readLines(const QString &path)

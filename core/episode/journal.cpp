@@ -34,7 +34,7 @@ Result<> Journal::open(const QString &path)
     if (isUtf8 && (start.contains('\n') || !start.contains('\r')))
         m_fileSize = m_file->size();
     else
-        m_tail = decodeText(start + m_file->readAll()).toStdString();
+        m_tail = decodeLossily(start + m_file->readAll()).toStdString();
     return {};
 }
 

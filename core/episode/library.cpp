@@ -1,6 +1,7 @@
 #include "library.h"
 
 #include "core/base/text.h"
+#include "core/base/trash.h"
 #include "core/base/userfolders.h"
 
 #include <QDir>
@@ -64,16 +65,6 @@ std::vector<Entry> listFolder(const QString &folder, const std::vector<Entry> &k
     return entries;
 }
 
-/// Moving a file sets the time that metadataChangeTime() gives.
-void emptyOldTrash(const QString &trash)
-{
-    constexpr int keptDays = 30;
-    for (const QFileInfo &file : QDir(trash).entryInfoList({"*.jsonl"}, QDir::Files)) {
-        if (file.metadataChangeTime().addDays(keptDays) < QDateTime::currentDateTime())
-            QFile::remove(file.filePath());
-    }
-}
-
 } // namespace
 
 bool EpisodeLibrary::Entry::matches(const QString &words) const
@@ -108,7 +99,7 @@ QString EpisodeLibrary::nameOf(const QString &path)
 
 bool EpisodeLibrary::isKept(const QString &path)
 {
-    return !path.isEmpty() && !path.contains("/.trash/") && QFileInfo::exists(path);
+    return !path.isEmpty() && !Trash::holds(path) && QFileInfo::exists(path);
 }
 
 QString EpisodeLibrary::newPath(const QString &folder, const EpisodeHeader &header, const QString &remark)
@@ -126,8 +117,8 @@ void EpisodeLibrary::refresh()
         m_watcher.addPath(m_folder);
     m_listing.run(
         true,
-        [folder = m_folder, trash = trashFolder(), known = m_entries] {
-            emptyOldTrash(trash);
+        [folder = m_folder, known = m_entries] {
+            Trash(folder).purge();
             return listFolder(folder, known);
         },
         [this](std::vector<Entry> entries) {
@@ -171,15 +162,15 @@ Result<> EpisodeLibrary::rename(const QString &path, const QString &name)
 
 Result<> EpisodeLibrary::remove(const QStringList &paths)
 {
-    QDir().mkpath(trashFolder());
     Moves moves;
     Result<> outcome;
     for (const QString &path : paths) {
-        const QString trashed = unusedPath(trashFolder(), nameOf(path).left(50));
-        if (const Result<> removed = move(path, trashed))
-            moves.emplace_back(path, trashed);
-        else
-            outcome = removed;
+        if (const Result<QString> trashed = Trash(m_folder).put(path)) {
+            moves.emplace_back(path, *trashed);
+            noteMove(path, *trashed);
+        } else {
+            outcome = Failure(trashed.error());
+        }
     }
     if (!moves.isEmpty())
         m_moves.append(moves);
@@ -202,17 +193,22 @@ Result<> EpisodeLibrary::move(const QString &from, const QString &to)
 {
     if (QFile file(from); !file.rename(to))
         return fail(ErrorCode::Io, compose("The episode cannot be moved: %1.", file.errorString()), {}, from);
+    noteMove(from, to);
+    return {};
+}
+
+void EpisodeLibrary::noteMove(const QString &from, const QString &to)
+{
     // At once, rather than when the listing is back.
     if (const auto entry = std::ranges::find(m_entries, from, &Entry::path); entry != m_entries.end()) {
         entry->path = to;
         entry->name = nameOf(to);
-        if (to.startsWith(trashFolder()))
+        if (Trash::holds(to))
             m_entries.erase(entry);
     }
     m_listing.cancel();
     refresh();
     emit moved(from, to);
-    return {};
 }
 
 } // namespace es

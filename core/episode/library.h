@@ -54,7 +54,7 @@ public:
     void note(const Episode &episode);
 
     Result<> rename(const QString &path, const QString &name);
-    /// Moves them to the folder's own trash, which keeps them for 30 days.
+    /// Moves them to the folder's Trash.
     Result<> remove(const QStringList &paths);
     /// Of the last rename() or remove().
     bool canUndo() const { return !m_moves.isEmpty(); }
@@ -68,7 +68,7 @@ private:
     using Moves = QList<std::pair<QString, QString>>;
 
     Result<> move(const QString &from, const QString &to);
-    QString trashFolder() const { return m_folder + "/.trash"; }
+    void noteMove(const QString &from, const QString &to);
 
     const QString m_folder;
     std::vector<Entry> m_entries;

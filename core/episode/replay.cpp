@@ -79,20 +79,20 @@ private:
         playNext();
     }
 
-    void noteMismatch(const Deviation &deviation, bool isKnownFault)
+    void noteMismatch(const Divergence &divergence, bool isKnownFault)
     {
         if (!m_outcome)
             return;
-        const auto &[path, expected, actual] = deviation.difference;
-        const QString what = deviation.refusal
-                                 ? "it was taken when played. " + *deviation.refusal
+        const auto &[path, expected, actual] = divergence.difference;
+        const QString what = divergence.refusal
+                                 ? "it was taken when played. " + *divergence.refusal
                                  : compose("%1 was %2 when played, and is now %3.", path, expected, actual);
         m_outcome =
             fail(ErrorCode::Mismatch,
-                 isKnownFault ? compose("Step %1 still has its fault. %2", m_index, *deviation.refusal)
+                 isKnownFault ? compose("Step %1 still has its fault. %2", m_index, *divergence.refusal)
                               : compose("The replay differs at step %1: %2", m_index, what));
-        if (m_plan.deviated)
-            m_plan.deviated(deviation);
+        if (m_plan.diverged)
+            m_plan.diverged(divergence);
     }
 
     void stopWith(Error error)
@@ -112,7 +112,7 @@ private:
 
 } // namespace
 
-QString Deviation::summary() const
+QString Divergence::summary() const
 {
     return refusal ? compose("step %1: it fails with %2", step, shortened(*refusal, 300))
                    : compose("step %1: %2 %3 → %4", step, difference.path, difference.expected,

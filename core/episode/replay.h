@@ -6,7 +6,7 @@
 namespace es {
 
 /// Where a replay first went another way.
-struct Deviation
+struct Divergence
 {
     /// "step 4: reward 1.0 → 1.3".
     QString summary() const;
@@ -26,7 +26,7 @@ struct ReplayPlan
     /// Otherwise it goes on for as long as the environment takes the actions.
     bool stopsAtDifference = true;
     /// Called once at most.
-    std::function<void(const Deviation &)> deviated = {};
+    std::function<void(const Divergence &)> diverged = {};
 };
 
 /// Fails for an episode that lacks turns.

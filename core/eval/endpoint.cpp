@@ -17,10 +17,4 @@ Owned<EnvClient> Endpoint::connect(const Description *known, Callback<Descriptio
     return client;
 }
 
-std::chrono::milliseconds Backoff::next()
-{
-    constexpr int mostDoublings = 7;
-    return std::chrono::milliseconds(8 << std::min(m_waits++, mostDoublings));
-}
-
 } // namespace es

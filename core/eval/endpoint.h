@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/owned.h"
+#include "core/client/backoff.h"
 #include "core/client/connection.h"
 #include "core/client/envclient.h"
 #include "core/server/environment.h"
@@ -23,17 +24,7 @@ struct Endpoint
     std::shared_ptr<const std::atomic_bool> isRestarting = {};
 };
 
-/// Growing waits for a server that is full.
-class Backoff
-{
-public:
-    std::chrono::milliseconds next();
-    void reset() { m_waits = 0; }
-    /// Longer than a session of our own takes to be freed.
-    bool hasWaitedLong() const { return m_waits > 5; }
-
-private:
-    int m_waits = 0;
-};
+/// After this many waits for room, the server is full for longer than a session of our own takes to be freed.
+inline constexpr int waitsBeforeFull = 6;
 
 } // namespace es

@@ -3,19 +3,29 @@
 #include "runengine.h"
 #include "scores.h"
 
-#include "core/base/background.h"
 #include "core/base/disksync.h"
 #include "core/base/text.h"
-#include "core/runner/nativerunner.h"
-#include "core/runner/privatecopy.h"
-#include "core/runner/projectrunner.h"
-#include "core/runner/runsetup.h"
+#include "core/base/waiting.h"
 
 #include <QEventLoop>
 
 namespace es {
 
-EvalJob::EvalJob(EvalRequest request, QObject *parent) : Job(parent), m_request(std::move(request)) {}
+EvalJob::EvalJob(RunPlan request, QObject *parent) : Job(parent), m_request(std::move(request))
+{
+    RunOptions options = m_request.options;
+    options.keepsAllOutput = false;
+    m_target.configure(options, m_request.connection);
+    m_target.secrets()->mask({{"MODEL_KEY", m_request.settings.policy.key}});
+    setActivity("Starting the environment");
+    connect(&m_target, &RunningTarget::logged, this, &EvalJob::log);
+    connect(&m_target, &RunningTarget::progressed, this, &EvalJob::setActivity);
+    connect(&m_target, &RunningTarget::fileUsed, this, std::bind_front(&InputFiles::noteUse, &m_inputs));
+    connect(&m_target, &RunningTarget::ready, this, [this] {
+        if (m_isRestarting->exchange(false))
+            setActivity({});
+    });
+}
 
 EvalJob::~EvalJob()
 {
@@ -25,51 +35,25 @@ EvalJob::~EvalJob()
     }
 }
 
-void EvalJob::run()
+Task<> EvalJob::run()
 {
-    RunOptions &options = m_request.options;
-    options.keepsAllOutput = false;
-    Result<Owned<Runner>> runner =
-        setUpRun(m_request.target, RunPurpose::Sampling, options, m_request.secrets)
-            .and_then([&](const RunSetup &setup) {
-                for (const QString &note : setup.notes)
-                    logRemark(note);
-                m_request.secrets.mask({{"MODEL_KEY", m_request.settings.policy.key}});
-                return Runner::create(m_request.target, m_request.builtIns, m_request.connection, options,
-                                      this);
-            });
-    if (!runner)
-        return end(Failure(runner.error()));
-    m_runner = std::move(*runner);
-    connect(m_runner.get(), &Runner::logged, this,
-            [this](const QString &line) { log(m_request.secrets.scrubbed(line)); });
-    connect(m_runner.get(), &Runner::ready, this, &EvalJob::startEngine);
-    connect(m_runner.get(), &Runner::failed, this, &EvalJob::onRunnerFailed);
-    connect(m_runner.get(), &Runner::stopped, this, [this] {
-        PrivateCopy::release(m_request.options.copy, this, std::bind_front(&EvalJob::conclude, this));
-    });
-    if (const auto *project = qobject_cast<const ProjectRunner *>(m_runner.get())) {
-        connect(project, &ProjectRunner::progressed, this, &EvalJob::setActivity);
-        connect(project, &ProjectRunner::fileUsed, this,
-                [this](const QString &path, bool isWritten) { m_inputs.noteUse(path, isWritten); });
-    }
-    m_runner->start();
+    if (m_request.isPreview && !m_request.settings.policy.isModel())
+        co_return fail(ErrorCode::Usage,
+                       "--preview shows what a model is sent, and the policy is not a model.");
+    ES_AWAIT(const Result<> played,
+             m_target.use(RunPurpose::Sampling, stopToken(), std::bind_front(&EvalJob::play, this),
+                          std::bind_front(&EvalJob::restartAfter, this)));
+    ES_AWAIT(const Result<> saved, saveScores());
+    co_return played ? saved : played;
 }
 
-void EvalJob::interrupt()
+Task<> EvalJob::play(std::stop_token stop)
 {
-    stopWith(fail(ErrorCode::Cancelled, {}));
-}
-
-void EvalJob::startEngine()
-{
-    if (m_isRestarting->exchange(false))
-        setActivity({});
-    if (m_ending || m_thread)
-        return;
-    const auto *native = qobject_cast<const NativeRunner *>(m_runner.get());
-    const Endpoint endpoint{native ? native->environment() : nullptr, m_runner->url(), m_runner->connection(),
-                            qobject_cast<ProjectRunner *>(m_runner.get()) ? m_isRestarting : nullptr};
+    RunPlan plan = m_request;
+    static_cast<TargetSpec &>(plan) = m_target.spec();
+    const Endpoint endpoint{m_target.environment(), m_target.url(), m_target.connection(),
+                            m_target.canRestart() ? m_isRestarting : nullptr};
+    Pending<> engineEnded(stop);
     const Mailbox::Address address = m_mailbox.address();
     const RunEngine::Listener listener{
         [this, address](SharedRun run) {
@@ -99,26 +83,33 @@ void EvalJob::startEngine()
         },
         [this, address](const QString &text) { address.post([this, text] { m_preview = text; }); },
         [this, address](const QString &line) { address.post([this, line] { logRemark(line); }); },
-        [this, address](const Result<> &outcome) { address.post([this, outcome] { stopWith(outcome); }); }};
+        [address, done = engineEnded.callback()](const Result<> &outcome) {
+            address.post(std::bind_front(done, outcome));
+        }};
 
-    m_thread.reset(QThread::create([request = m_request, endpoint, listener] {
-        const RunEngine engine(request, endpoint, listener);
+    m_thread.reset(QThread::create([plan, endpoint, listener] {
+        const RunEngine engine(plan, endpoint, listener);
         QEventLoop().exec();
     }));
-    connect(m_thread.get(), &QThread::finished, this, &EvalJob::stopRunner);
+    Pending<> threadEnded;
+    connect(m_thread.get(), &QThread::finished, &threadEnded, [&threadEnded] { threadEnded.set({}); });
     m_thread->start();
     setActivity("Preparing the policy");
+    const Result<> outcome = co_await engineEnded;
+    m_thread->quit();
+    [[maybe_unused]] const Result<> ended = co_await threadEnded;
+    co_return outcome;
 }
 
-void EvalJob::onRunnerFailed(const Error &error)
+bool EvalJob::restartAfter(const Error &error)
 {
-    auto *project = qobject_cast<ProjectRunner *>(m_runner.get());
     // Started from other files, it would be another environment.
-    if (m_ending || !project || !m_run || m_isRestarting->exchange(true)
+    if (!m_target.canRestart() || !m_run || m_isRestarting->exchange(true)
         || !changedFiles(m_run->header().sources, ProjectFiles(m_request.target).sourceMarks()).isEmpty())
-        return stopWith(Failure(m_request.secrets.scrubbed(error)));
-    logRemark(m_request.secrets.scrubbed(error.summary()) + " It is started again.");
-    project->restart({});
+        return false;
+    logRemark(error.summary() + " It is started again.");
+    m_target.start();
+    return true;
 }
 
 void EvalJob::takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom)
@@ -173,33 +164,11 @@ void EvalJob::logRemark(const QString &line)
     emit progressed();
 }
 
-void EvalJob::setActivity(const QString &activity)
+Task<> EvalJob::saveScores()
 {
-    m_activity = activity;
-    emit progressed();
-}
-
-void EvalJob::stopWith(const Result<> &outcome)
-{
-    if (m_ending)
-        return;
-    m_ending = outcome;
-    if (m_thread)
-        m_thread->quit();
-    else
-        stopRunner();
-}
-
-void EvalJob::stopRunner()
-{
-    m_runner->stop();
-}
-
-void EvalJob::conclude(const FileChanges &changes)
-{
-    m_fileChanges = changes;
     if (!m_run)
-        return end(*m_ending);
+        co_return {};
+    const FileChanges &changes = fileChanges();
     RunHeader &header = m_run->header();
     for (const QString &path : changes.added + changes.changed + changes.removed)
         m_inputs.noteUse(path, true);
@@ -210,9 +179,8 @@ void EvalJob::conclude(const FileChanges &changes)
     const Result<> written = header.write(m_run->folder());
     syncSoon(EvalRun::outcomesPath(m_run->folder()));
     syncSoon(m_run->folder());
-    compute(this, true, std::bind_front(awaitSync, m_run->folder()), [this, written](const Result<> &synced) {
-        end(!*m_ending ? *m_ending : written ? synced : written);
-    });
+    ES_AWAIT(const Result<> synced, inBackground(std::bind_front(awaitSync, m_run->folder())));
+    co_return written ? synced : written;
 }
 
 } // namespace es

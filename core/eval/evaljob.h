@@ -1,12 +1,12 @@
 #pragma once
 
-#include "evalrequest.h"
 #include "evalrun.h"
 #include "fingerprint.h"
+#include "runplan.h"
 
 #include "core/base/job.h"
 #include "core/base/mailbox.h"
-#include "core/runner/foldermirror.h"
+#include "core/runner/runningtarget.h"
 
 #include <QElapsedTimer>
 #include <QThread>
@@ -20,13 +20,11 @@ class EvalJob : public Job
     Q_OBJECT
 
 public:
-    EvalJob(EvalRequest request, QObject *parent);
+    EvalJob(RunPlan request, QObject *parent);
     ~EvalJob() override;
 
     /// Null until the target has answered and the policy is ready.
     const SharedRun &played() const { return m_run; }
-    /// What is being waited for; empty while episodes are played.
-    const QString &activity() const { return m_activity; }
     bool isWaitingForRoom() const { return m_isWaitingForRoom; }
     /// "40 of 100 episodes, 4,210 steps in 80 s, about 2 min left".
     QString progressText() const;
@@ -34,7 +32,7 @@ public:
     const QString &remark() const { return m_remark; }
 
     /// What the environment did to its private copy of the project. Known once the job has ended.
-    const FileChanges &fileChanges() const { return m_fileChanges; }
+    const FileChanges &fileChanges() const { return m_target.fileChanges(); }
 
     /// For a request that is a preview: what the model would be sent first.
     const QString &preview() const { return m_preview; }
@@ -45,32 +43,26 @@ signals:
     void episodesEnded(const std::vector<qint64> &episodes);
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    void startEngine();
-    void onRunnerFailed(const Error &error);
+    Task<> play(std::stop_token stop);
+    /// Starts a project again after its crash, if that gives the same environment.
+    bool restartAfter(const Error &error);
     void takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom);
     void saveHeader() const;
-    void setActivity(const QString &activity);
     void logRemark(const QString &line);
-    void stopWith(const Result<> &outcome);
-    void stopRunner();
-    void conclude(const FileChanges &changes);
+    Task<> saveScores();
 
-    EvalRequest m_request;
-    Owned<Runner> m_runner;
+    const RunPlan m_request;
+    RunningTarget m_target{m_request, this};
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
     InputFiles m_inputs{m_request.target.location};
     QString m_preview;
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};
     SharedRun m_run;
-    FileChanges m_fileChanges;
-    std::optional<Result<>> m_ending;
 
-    QString m_activity = "Starting the environment";
     QString m_remark;
     bool m_isWaitingForRoom = false;
     QElapsedTimer m_clock;

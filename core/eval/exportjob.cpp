@@ -1,7 +1,7 @@
 #include "exportjob.h"
 
-#include "core/base/background.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <QFileInfo>
 
@@ -17,7 +17,7 @@ Result<QString> writeRollouts(const EvalRun &run, const ExportJob::Request &requ
         Result<> outcome = writer->begin(run, request.builtIns).and_then([&] { return writer->follow(run); });
         run.forEachOutcome([&](const Outcome &episode) {
             if (outcome && stop.stop_requested())
-                outcome = fail(ErrorCode::Cancelled, {});
+                outcome = cancelled();
             if (outcome && !written.contains(episode.episode))
                 outcome = writer->add(episode).map([](const QString &) {});
         });
@@ -36,51 +36,29 @@ ExportJob::ExportJob(const EvalRun &run, Request request, QObject *parent)
 {
 }
 
-void ExportJob::run()
+Task<> ExportJob::run()
 {
-    if (const Result<> mayPush = m_request.dataset.id.isEmpty()
-                                     ? Result<>()
-                                     : checkDatasetPush(m_request.dataset.id, m_request.hub);
-        !mayPush)
-        return end(mayPush);
-    if (m_request.onlyPushes)
-        return push();
-    compute(
-        this, true,
-        [run = m_run, request = m_request, stop = m_stop.get_token()] {
-            return writeRollouts(*run, request, stop);
-        },
-        [this](const Result<QString> &written) {
-            m_summary = written.value_or(QString());
-            if (written && !m_request.dataset.id.isEmpty() && state() == State::Running)
-                push();
-            else
-                end(written.map([](const QString &) {}));
-        });
-}
+    const bool pushes = !m_request.dataset.id.isEmpty();
+    if (pushes)
+        ES_TRY(checkDatasetPush(m_request.dataset.id, m_request.hub));
+    const auto write = [run = m_run, request = m_request, stop = stopToken()] {
+        return writeRollouts(*run, request, stop);
+    };
+    ES_TRY_VALUE(m_summary, inBackground(write));
+    if (!pushes)
+        co_return {};
 
-void ExportJob::push()
-{
-    m_hub.reset(new HubClient(m_request.hub, this));
+    HubClient hub(m_request.hub, stopToken());
     conceal(m_request.hub.token);
-    connect(m_hub.get(), &HubHttp::noted, this, &ExportJob::log);
+    connect(&hub, &HubHttp::noted, this, &ExportJob::log);
     const QString &target = m_run->header().environment.target;
-    pushRollouts(*m_hub,
-                 {m_request.output.folder, m_request.dataset, QFileInfo(target).isDir() ? target : QString()},
-                 [this](const Result<PushedDataset> &pushed) {
-                     end(pushed.map([this](const PushedDataset &dataset) {
-                         m_summary = compose("%1 The dataset is %2, at %3", m_summary,
-                                             dataset.info.visibility(), dataset.page.toString())
-                                         .trimmed();
-                     }));
-                 });
-}
-
-void ExportJob::interrupt()
-{
-    m_stop.request_stop();
-    if (m_hub)
-        m_hub->cancel();
+    const RolloutPush push{m_request.output.folder, m_request.dataset,
+                           QFileInfo(target).isDir() ? target : QString()};
+    ES_TRY_VALUE(const PushedDataset dataset,
+                 pushRollouts(&hub, push, std::bind_front(&ExportJob::ask, this)));
+    m_summary =
+        compose("%1 The dataset is %2, at %3", m_summary, dataset.info.visibility(), dataset.page.toString());
+    co_return {};
 }
 
 } // namespace es

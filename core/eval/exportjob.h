@@ -4,7 +4,6 @@
 #include "rollouts.h"
 
 #include "core/base/job.h"
-#include "core/base/owned.h"
 
 #include <stop_token>
 
@@ -20,29 +19,21 @@ public:
         BuiltIns builtIns = {};
         /// Without an id, nothing is pushed.
         DatasetPush dataset = {};
-        /// The folder has the rollouts already, from a push that was refused.
-        bool onlyPushes = false;
         HubAccess hub = {};
     };
 
     /// Takes the run as it is now.
     ExportJob(const EvalRun &run, Request request, QObject *parent);
-    ~ExportJob() override { m_stop.request_stop(); }
 
     /// What was written, and where it went.
     const QString &summary() const { return m_summary; }
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    void push();
-
     const std::shared_ptr<const EvalRun> m_run;
     const Request m_request;
-    std::stop_source m_stop;
-    Owned<HubClient> m_hub;
     QString m_summary;
 };
 

@@ -22,7 +22,11 @@ QString markOf(const QString &path)
     // Weights may be gigabytes, and training leaves little of them as it was.
     if (file.size() > limits::mebibyte)
         return shortHash(QByteArray::number(file.size()) + file.read(limits::mebibyte));
-    return shortHash(decodeText(file.readAll()).toUtf8());
+    // Line ends and a byte order mark are no change. Other files are marked by a reading that keeps every
+    // byte.
+    const QByteArray bytes = file.readAll();
+    return shortHash(
+        decodeText(bytes, path).value_or(withPlainLineEnds(QString::fromLatin1(bytes))).toUtf8());
 }
 
 /// Never empty, so that a file which appears or goes is a change. SQLite may hold rows in a second file.
@@ -64,7 +68,7 @@ QMap<QString, QString> sourcesAmong(const QStringList &files)
 {
     QMap<QString, QString> sources;
     for (const QString &path : files) {
-        const QString text = isSourceFile(path) ? readText(path).value_or(QString()) : QString();
+        const QString text = isSourceFile(path) ? skimText(path) : QString();
         if (isSourceFile(path) && !text.contains("inspect_ai"))
             sources.insert(path, text);
     }
@@ -91,7 +95,7 @@ QSet<QString> namesIn(const QMap<QString, QString> &sources)
 void addImports(const QString &path, const QDir &folder, FileMarks &marks)
 {
     static const QRegularExpression statement(R"((?m)^\s*(?:from\s+([\w.]+)\s+)?import\s+\(?([\w., ]+))");
-    const QString text = readText(path).value_or(QString());
+    const QString text = skimText(path);
     for (const QRegularExpressionMatch &match : statement.globalMatch(text)) {
         const QString package = match.captured(1);
         const QDir base = package.startsWith('.') ? QFileInfo(path).dir() : folder;
@@ -110,20 +114,12 @@ void addImports(const QString &path, const QDir &folder, FileMarks &marks)
     }
 }
 
-std::optional<Project> projectOf(const Target &target)
-{
-    if (target.kind != Target::Kind::Project)
-        return std::nullopt;
-    const Result<Project> project = Project::open(target.location);
-    return project ? std::optional(*project) : std::nullopt;
-}
-
 /// Those that change how a browser environment in this process plays.
 Variables browserVariablesOf(const Target &target)
 {
-    const std::optional<Project> project = projectOf(target);
+    const std::optional<Project> project = target.readProject();
     const bool isBrowser = project ? project->kind == Project::Kind::OpenApp
-                                   : target.kind == Target::Kind::BuiltIn && target.location == "openapp";
+                                   : target.isBuiltIn() && target.location == "openapp";
     if (!isBrowser)
         return {};
     Variables variables = openAppVariables(project ? project->variables : Variables());
@@ -149,15 +145,14 @@ QString levelMark(const grid::Level &level)
 
 QString levelTextOf(const Target &target, const BuiltIns &builtIns)
 {
-    if (target.kind == Target::Kind::BuiltIn) {
+    if (target.isBuiltIn()) {
         const auto builtIn = std::ranges::find(builtIns, target.location, &BuiltIn::name);
         return builtIn == builtIns.end() ? QString() : builtIn->level;
     }
-    const std::optional<Project> project = projectOf(target);
-    const QString path = target.kind != Target::Kind::Project              ? target.location
-                         : project && project->kind == Project::Kind::Grid ? project->rulesPath
-                                                                           : QString();
-    return target.isEditable() && !path.isEmpty() ? readText(path).value_or(QString()) : QString();
+    const std::optional<Project> project = target.readProject();
+    const QString path =
+        project && project->kind == Project::Kind::Grid ? project->rulesPath : target.levelFile();
+    return path.isEmpty() ? QString() : skimText(path);
 }
 
 std::optional<grid::Level> levelIn(const QString &text)
@@ -173,14 +168,14 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
     const Description &description = header.environment.description;
     // The launcher reads that one from the source, which has marks of its own.
     Json schemas = description.schemas;
-    if (const std::optional<Project> project = projectOf(target);
+    if (const std::optional<Project> project = target.readProject();
         project && project->kind == Project::Kind::Python && !description.isPlain() && schemas.is_object())
         schemas.erase("reset");
     QStringList marks{jsonText(schemas), jsonText(header.tools),
                       jsonText(member(description.metadata, "name")),
                       jsonText(member(description.metadata, "version"))};
-    if (target.kind != Target::Kind::Project)
-        marks.append(target.kind == Target::Kind::Plugin ? markOf(target.location) : target.text());
+    if (target.projectFolder().isEmpty())
+        marks.append(target.isPlugin() ? markOf(target.location) : target.text());
     Variables all = browserVariablesOf(target);
     all.insert(variables);
     for (const auto &[name, value] : all.asKeyValueRange())
@@ -189,7 +184,7 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
 }
 
 ProjectFiles::ProjectFiles(const Target &target)
-    : m_project(projectOf(target)), m_root(QDir(target.location).canonicalPath())
+    : m_project(target.readProject()), m_root(QDir(target.location).canonicalPath())
 {
     if (m_project && m_project->hasCode())
         addFilesIn(m_root, m_files);
@@ -332,7 +327,7 @@ Result<> requireSameExperiment(const RunHeader &earlier, const RunHeader &later)
     if (earlier.settings.policy.model.isEmpty() || later.settings.policy.model.isEmpty())
         keys.removeAll("model");
     if (!keys.isEmpty())
-        return fail(ErrorCode::Usage, compose("A run cannot go on with another %1.", keys.join(" and ")),
+        return fail(ErrorCode::Usage, compose("A run cannot be resumed with another %1.", keys.join(" and ")),
                     "Its episodes would not belong together. Start a new run.");
     const QStringList policyChanges = changedFiles(earlier.policyFiles, later.policyFiles);
     const QString change = policyChanges.isEmpty()

@@ -83,7 +83,7 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
         out.key("out_of_range");
         out.number(outOfRange);
     }
-    count("unusable", unusable);
+    count("unusable", invalid);
     count("input_tokens", tokens.input);
     count("output_tokens", tokens.output);
     if (end == End::Error) {
@@ -148,7 +148,7 @@ std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
                     .gap = valueNamed<Outcome::Gap>(gapNames, text("reward_gap")),
                     .mark = QByteArrayView(text("mark")).toULongLong(nullptr, 16),
                     .steps = count("steps"),
-                    .unusable = count("unusable"),
+                    .invalid = count("unusable"),
                     .total = number("return", noNumber),
                     .finalReward = number("final_reward", noNumber),
                     .outOfRange = number("out_of_range", noNumber),

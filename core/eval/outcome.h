@@ -70,7 +70,7 @@ struct Outcome
     /// The same for episodes with the same actions and results. 0 if it is not known.
     std::uint64_t mark = 0;
     int steps = 0;
-    int unusable = 0;
+    int invalid = 0;
     double total = 0.0;
     /// The last one that a step gave.
     double finalReward = noNumber;

@@ -1,7 +1,7 @@
 #include "probe.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 #include "core/episode/compare.h"
 #include "core/shapes/gridscene.h"
 #include "core/shapes/resetarguments.h"
@@ -10,55 +10,73 @@
 
 namespace es {
 
-Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Callback<Findings> done)
-    : m_endpoint(std::move(endpoint)),
-      m_settings(std::move(settings)),
-      m_secrets(secrets),
-      m_done(std::move(done))
+Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets)
+    : m_endpoint(std::move(endpoint)), m_settings(std::move(settings)), m_secrets(secrets)
 {
-    QTimer::singleShot(0, this, &Probe::begin);
 }
 
-void Probe::begin()
+Task<Probe::Findings> Probe::run()
 {
-    Findings &found = m_findings;
-    const auto readScene = [this](const Callback<> &done) {
-        if (!m_settings.readsStates && !m_endpoint.environment)
-            return done({});
-        m_client->send({Request::Kind::State, Json::object(), m_secrets.reveal(m_settings.query)},
-                       [this, done](const Result<Reply> &state) {
-                           if (state && looksLikeGridScene(state->value)) {
-                               for (const char *name : {"agent_x", "agent_y", "grid"})
-                                   m_findings.scene[name] = state->value[name];
-                           }
-                           done({});
-                       });
+    Backoff backoff = Backoff::forFullServer();
+    while (true) {
+        ES_AWAIT(const Result<> outcome, trySession());
+        m_client.reset();
+        if (outcome)
+            break;
+        if (outcome.error().origin != Error::Origin::FullServer)
+            co_return Failure(outcome.error());
+        if (backoff.retries() >= waitsBeforeFull)
+            emit waitingForRoom();
+        ES_TRY(sleepFor(*backoff.next()));
+    }
+    m_findings.warnings += unknownResetArguments(m_findings.description, m_settings.reset);
+    if (const QString warning = seedWarning(); !warning.isEmpty())
+        m_findings.warnings.append(warning);
+    co_return m_findings;
+}
+
+Task<> Probe::trySession()
+{
+    ES_TRY_VALUE(m_findings.description, openSession(nullptr));
+    const auto listTools = [this](const Callback<Json> &done) {
+        m_client->listTools(m_findings.description, done);
     };
-    runSteps(
-        {[&](const Callback<> &done) {
-             m_client = m_endpoint.connect(nullptr, storeIn(found.description, done));
-         },
-         [&](const Callback<> &done) { m_client->listTools(found.description, storeIn(found.tools, done)); },
-         std::bind_front(&Probe::reset, this, 0), readScene, std::bind_front(&Probe::reset, this, 1),
-         std::bind_front(&Probe::tryAnotherSession, this)},
-        std::bind_front(&Probe::finish, this));
+    ES_TRY_VALUE(m_findings.tools, awaitCallback<Json>(listTools));
+    m_secrets.learnFields(m_findings.description.schemas);
+    m_secrets.learnFields(m_findings.tools);
+    ES_TRY(reset(0));
+    if (m_settings.readsStates || m_endpoint.environment) {
+        ES_AWAIT(const Result<Reply> state,
+                 send({Request::Kind::State, Json::object(), m_secrets.reveal(m_settings.query)}));
+        if (state)
+            m_findings.scene = gridScenePartOf(state->value);
+    }
+    ES_TRY(reset(1));
+    if (unrepeatedPart() && !m_settings.reusesSessions && !m_findings.description.isPlain())
+        ES_TRY(tryAnotherSession());
+    co_return {};
 }
 
-void Probe::tryAnotherSession(const Callback<> &done)
+Task<> Probe::tryAnotherSession()
 {
-    if (!unrepeatedPart() || m_settings.reusesSessions || m_findings.description.isPlain())
-        return done({});
     m_client.reset();
     // A server that allows one session has to free the last one first.
-    QTimer::singleShot(std::chrono::milliseconds(200), this, [this, done] {
-        m_client =
-            m_endpoint.connect(&m_findings.description, [this, done](const Result<Description> &opened) {
-                if (opened)
-                    reset(2, done);
-                else
-                    done({});
-            });
-    });
+    ES_TRY(sleepFor(std::chrono::milliseconds(200)));
+    ES_AWAIT(const Result<Description> opened, openSession(&m_findings.description));
+    if (opened)
+        ES_TRY(reset(2));
+    co_return {};
+}
+
+Task<Description> Probe::openSession(const Description *known)
+{
+    return awaitCallback<Description>(
+        [this, known](const Callback<Description> &done) { m_client = m_endpoint.connect(known, done); });
+}
+
+Task<Reply> Probe::send(const Request &request)
+{
+    return awaitCallback<Reply>(std::bind_front(&EnvClient::send, m_client.get(), request));
 }
 
 std::optional<QString> Probe::unrepeatedPart() const
@@ -72,47 +90,30 @@ std::optional<QString> Probe::unrepeatedPart() const
 QString Probe::seedWarning() const
 {
     if (!m_findings.description.takesSeed())
-        return "The server takes no seed, so episodes may not repeat, and pair by chance.";
+        return "The server takes no seed, so episodes may not repeat, and two runs cannot be paired by seed.";
     if (!unrepeatedPart())
         return {};
     if (differences(m_resets[0], m_resets[2], {}, 1).empty())
         return "The environment ignores its seed, and each new session begins alike. So all episodes may be "
                "one and the same: reuse sessions to get others.";
-    return compose("Two resets with one seed differ in %1, so episodes may not repeat, and pair by chance.",
+    return compose("Two resets with one seed differ in %1, so episodes may not repeat, and two runs cannot "
+                   "be paired by seed.",
                    *unrepeatedPart());
 }
 
-void Probe::reset(std::size_t number, const Callback<> &done)
+Task<> Probe::reset(std::size_t number)
 {
-    Json &result = m_resets.at(number);
-    m_secrets.learnFields(m_findings.description.schemas);
-    m_secrets.learnFields(m_findings.tools);
     Request request{Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.reset)),
                     m_secrets.reveal(m_secrets.conceal(m_settings.query))};
     if (m_findings.description.takesSeed())
         request.data["seed"] = m_settings.seedOf(number == 2 ? 1 : 0);
-    m_client->send(request, [this, &result, number, done](const Result<Reply> &reply) {
-        if (reply && number == 0)
-            m_findings.result = reply->value;
-        result = reply ? member(reply->value, "observation") : Json();
-        // Any other failure may be that seed's alone, and is for its episode to report.
-        const bool isFull = number == 0 && !reply && reply.error().origin == Error::Origin::FullServer;
-        done(isFull ? Failure(reply.error()) : Result<>());
-    });
-}
-
-void Probe::finish(const Result<> &outcome)
-{
-    m_client.reset();
-    if (!outcome && outcome.error().origin == Error::Origin::FullServer) {
-        if (m_backoff.hasWaitedLong())
-            emit waitingForRoom();
-        return QTimer::singleShot(m_backoff.next(), this, &Probe::begin);
-    }
-    m_findings.warnings += unknownResetArguments(m_findings.description, m_settings.reset);
-    if (const QString warning = seedWarning(); !warning.isEmpty())
-        m_findings.warnings.append(warning);
-    m_done(outcome.map([this] { return m_findings; }));
+    ES_AWAIT(const Result<Reply> reply, send(request));
+    if (reply && number == 0)
+        m_findings.result = reply->value;
+    m_resets.at(number) = reply ? member(reply->value, "observation") : Json();
+    // Any other failure may be that seed's alone, and is for its episode to report.
+    const bool isFull = number == 0 && !reply && reply.error().origin == Error::Origin::FullServer;
+    co_return isFull ? Failure(reply.error()) : Result<>();
 }
 
 } // namespace es

@@ -3,6 +3,7 @@
 #include "endpoint.h"
 #include "runsettings.h"
 
+#include "core/base/task.h"
 #include "core/episode/secrets.h"
 
 namespace es {
@@ -25,25 +26,27 @@ public:
     };
 
     /// `secrets` learns the fields, and must outlive this.
-    Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Callback<Findings> done);
+    Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets);
+
+    /// Waits for as long as the server is full.
+    Task<Findings> run();
 
 signals:
     void waitingForRoom();
 
 private:
-    void begin();
-    void reset(std::size_t number, const Callback<> &done);
-    void tryAnotherSession(const Callback<> &done);
+    Task<> trySession();
+    Task<> reset(std::size_t number);
+    Task<> tryAnotherSession();
+    Task<Description> openSession(const Description *known);
+    Task<Reply> send(const Request &request);
     std::optional<QString> unrepeatedPart() const;
     QString seedWarning() const;
-    void finish(const Result<> &outcome);
 
     const Endpoint m_endpoint;
     const RunSettings m_settings;
     Secrets &m_secrets;
-    const Callback<Findings> m_done;
     Owned<EnvClient> m_client;
-    Backoff m_backoff;
     Findings m_findings;
     /// Observations: twice with the first seed, and then perhaps with the next in a new session.
     std::array<Json, 3> m_resets;

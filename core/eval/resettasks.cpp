@@ -42,7 +42,7 @@ Json ResetTasks::withTask(Json arguments, const Json &task) const
 bool lacksPageTask(const Json &schemas, const Json &reset)
 {
     const SchemaDocument schema = SchemaDocument::compileOrOpen(member(schemas, "reset"));
-    return offersPagePictures(schemas) && schema.root().shape().property(ResetTasks::argument)
+    return !pictureFlagsOf(schemas).empty() && schema.root().shape().property(ResetTasks::argument)
            && ResetTasks::of(schema).chosenIn(reset).is_null();
 }
 

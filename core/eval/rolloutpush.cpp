@@ -1,9 +1,8 @@
 #include "rolloutpush.h"
 
-#include "core/base/background.h"
 #include "core/base/files.h"
-#include "core/base/steps.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 #include "core/contents/leaks.h"
 
 #include <QDir>
@@ -39,7 +38,7 @@ QString pushedPath(const QString &folder)
 
 Result<QMap<QString, QString>> readPushed(const QString &folder)
 {
-    const Json read = parseJson(readText(pushedPath(folder)).value_or(QString())).value_or(nullptr);
+    const Json read = parseJson(skimText(pushedPath(folder))).value_or(nullptr);
     if (const Json &format = member(read, "format"); format.is_number() && format > pushedFormatVersion)
         return fail(ErrorCode::NewerFormat,
                     compose("This has format version %1, and this EnvStudio reads only up to %2.",
@@ -76,16 +75,16 @@ Result<> checkDatasetPush(const QString &id, const HubAccess &hub)
     });
 }
 
-void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset> &done)
+Task<PushedDataset> pushRollouts(HubClient *hub, RolloutPush push,
+                                 std::function<Task<bool>(QString question)> mayOverwrite)
 {
     const QDir root(push.folder);
     const QString card = root.filePath("README.md");
     if (QFileInfo(root.filePath("results.jsonl")).size() == 0)
-        return done(fail(ErrorCode::NotFound, "There is no rollout to push.",
-                         "Keep losses too, or play more episodes."));
-    if (const Result<> written = QFileInfo::exists(card) ? Result<>() : writeFile(card, datasetCard);
-        !written)
-        return done(Failure(written.error()));
+        co_return fail(ErrorCode::NotFound, "There is no rollout to push.",
+                       "Keep losses too, or play more episodes.");
+    if (!QFileInfo::exists(card))
+        ES_TRY(writeFile(card, datasetCard));
     DatasetPush &dataset = push.dataset;
     if (dataset.summary.isEmpty())
         dataset.summary = "Add rollouts";
@@ -94,25 +93,28 @@ void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset
     dataset.growingFile = "results.jsonl";
     if (readText(card) == QString(datasetCard))
         dataset.ownCard = "README.md";
-    const Result<QMap<QString, QString>> pushed = readPushed(push.folder);
-    if (!pushed)
-        return done(Failure(pushed.error()));
-    dataset.pushedBefore = *pushed;
+    ES_TRY_VALUE(dataset.pushedBefore, readPushed(push.folder));
 
-    std::stop_source stop;
-    QObject::connect(&hub, &HubHttp::cancelled, [stop]() mutable { stop.request_stop(); });
-    const auto scan = [push, token = hub.access().token, stop = stop.get_token()] {
+    const auto scan = [push, token = hub->access().token, stop = hub->stopToken()] {
         std::vector<OutgoingFile> sent = push.dataset.files;
         sent.push_back(OutgoingFile::written("the commit message", push.dataset.summary.toUtf8()));
         return findLeaks(sent, knownSecretsFor(push.projectFolder, token), push.allowedTokens, stop)
             .and_then(refuseLeaks);
     };
-    const auto note = [push, done](const Result<PushedDataset> &outcome) {
-        // The rollouts are on the Hub whether or not the note can be written.
-        std::ignore = notePush(push);
-        done(outcome);
-    };
-    compute(&hub, true, scan, onSuccess(done, [&hub, dataset, note] { pushDataset(hub, dataset, note); }));
+    ES_TRY(inBackground(scan));
+    ES_AWAIT(Result<PushedDataset> outcome, pushDataset(hub, dataset));
+    if (!outcome && outcome.error().code == ErrorCode::WouldOverwrite) {
+        ES_TRY_VALUE(dataset.overwrites, mayOverwrite(outcome.error().message));
+        if (dataset.overwrites) {
+            ES_AWAIT(outcome, pushDataset(hub, dataset));
+        }
+    }
+    // The rollouts are on the Hub whether or not the note can be written.
+    std::ignore = notePush(push);
+    // A job would say no more of a cancel, and the user must learn whether the commit may have arrived.
+    if (!outcome && hub->stopToken().stop_requested())
+        outcome.error().code = ErrorCode::Cancelled;
+    co_return outcome;
 }
 
 } // namespace es

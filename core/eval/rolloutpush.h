@@ -20,6 +20,8 @@ struct RolloutPush
 
 /// Scans the folder's results, metadata and README.md for secrets, and sends them and nothing else. The
 /// README is written if there is none, and then never replaces one that the dataset has.
-void pushRollouts(HubClient &hub, RolloutPush push, const Callback<PushedDataset> &done);
+/// `mayOverwrite` is asked before anybody else's files are replaced.
+Task<PushedDataset> pushRollouts(HubClient *hub, RolloutPush push,
+                                 std::function<Task<bool>(QString question)> mayOverwrite);
 
 } // namespace es

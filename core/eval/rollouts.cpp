@@ -16,7 +16,7 @@ namespace es {
 namespace {
 
 constexpr const char *otherFolderHint =
-    "Choose another folder or id prefix, or start afresh with --no-resume.";
+    "Choose another folder or id prefix, or start from scratch with --no-resume.";
 
 Json reasoningIn(const Json &note)
 {
@@ -69,7 +69,7 @@ Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &
             {"tool_trace", std::move(trace)},
             {"metrics",
              {{"turns", outcome.steps + (lastWords.isEmpty() ? 0 : 1)}, {"tool_calls", outcome.steps}}},
-            {"verify_metrics", {{"return", outcome.total}, {"unusable_answers", outcome.unusable}}},
+            {"verify_metrics", {{"return", outcome.total}, {"unusable_answers", outcome.invalid}}},
             {"artifacts", {{"reset", reset.input}}},
             {"task", nullptr},
             {"extra", std::move(extra)}};
@@ -132,7 +132,7 @@ Result<> RolloutWriter::readMetadata()
     const QString path = m_options.folder + "/metadata.json";
     if (QFileInfo(path).size() == 0)
         return {};
-    m_metadata = parseJson(readText(path).value_or(QString())).value_or(nullptr);
+    m_metadata = parseJson(skimText(path)).value_or(nullptr);
     if (hasMember(m_metadata, "env") && hasMember(m_metadata, "provider"))
         return {};
     return fail(ErrorCode::Usage, "This file does not describe rollouts, and theirs would replace it.",
@@ -168,9 +168,11 @@ Result<> RolloutWriter::readIds()
         return false;
     });
     if (damaged > 0 && !isTorn)
-        return fail(ErrorCode::InvalidInput, "This line is no rollout, so it is not known which are there.",
-                    "Mend it, or start afresh with --no-resume, which keeps the file under another name.",
-                    compose("%1:%2", path, damaged));
+        return fail(
+            ErrorCode::InvalidInput,
+            "This line is not a rollout, so it is not known which episodes the file has.",
+            "Fix the line, or start from scratch with --no-resume, which keeps the file under another name.",
+            compose("%1:%2", path, damaged));
     if (m_earlierReset && QFileInfo::exists(headerPath())) {
         const Result<RunHeader> earlier = RunHeader::readFrom(headerPath());
         if (!earlier)

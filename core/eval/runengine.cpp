@@ -24,25 +24,26 @@ Result<> normaliseLines(const QString &path)
 
 } // namespace
 
-RunEngine::RunEngine(EvalRequest request, Endpoint endpoint, Listener listener)
+RunEngine::RunEngine(RunPlan request, Endpoint endpoint, Listener listener)
     : m_request(std::move(request)),
       m_endpoint(std::move(endpoint)),
       m_listener(std::move(listener)),
-      m_probe(m_endpoint, m_request.settings, *m_secrets, [this](const Result<Probe::Findings> &findings) {
-          if (const Result<> begun = findings.and_then(std::bind_front(&RunEngine::begin, this)); !begun)
-              stop(begun.error());
-      })
+      m_probe(m_endpoint, m_request.settings, *m_secrets)
 {
     connect(&m_probe, &Probe::waitingForRoom, this, [this] { m_listener.progressed({}, 0, true); });
     m_pace.callOnTimeout(this, &RunEngine::report);
+    m_probing.start(m_probe.run(), [this](const Result<Probe::Findings> &findings) {
+        if (const Result<> begun = findings.and_then(std::bind_front(&RunEngine::begin, this)); !begun)
+            stop(begun.error());
+    });
 }
 
 RunEngine::~RunEngine()
 {
     m_hasStopped = true;
-    for (const std::unique_ptr<Lane> &lane : m_lanes)
-        lane->abandon();
-    m_lanes.clear();
+    for (const std::unique_ptr<RolloutWorker> &worker : m_workers)
+        worker->abandon();
+    m_workers.clear();
     report();
 }
 
@@ -59,22 +60,22 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     if (!run)
         return Failure(run.error());
 
-    const Arena arena{m_header.environment.title,
-                      findings.description,
-                      findings.tools,
-                      levelIn(m_header.level),
-                      member(findings.result, "observation"),
-                      m_header.rewards.secretFields};
+    const EnvSpec envSpec{m_header.environment.title,
+                          findings.description,
+                          findings.tools,
+                          levelIn(m_header.level),
+                          member(findings.result, "observation"),
+                          m_header.rewards.secretFields};
     if (m_request.isPreview) {
         Json result = findings.result;
         m_secrets->scrub(result);
-        m_listener.previewed(previewFor(m_header.settings.policy, arena, result));
+        m_listener.previewed(previewFor(m_header.settings.policy, envSpec, result));
         m_hasStopped = true;
         m_listener.ended({});
         return {};
     }
     const Result<PreparedPolicy> policy =
-        preparePolicy(m_header.settings.policy, arena, *run ? (*run)->tokens().total() : 0);
+        preparePolicy(m_header.settings.policy, envSpec, *run ? (*run)->tokens().total() : 0);
     if (!policy)
         return Failure(policy.error());
     m_header.warnings += policy->warnings;
@@ -104,11 +105,10 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     }
     if (m_header.settings.policy.isModel() && !m_toPlay.empty())
         m_listener.logged(m_header.settings.sizeText(std::ssize(m_toPlay)));
-    m_scene = (*run)->scene().value_or(GridScene());
     m_listener.begun(std::move(*run));
     m_policy = *policy;
     platform::allowManySockets();
-    startLanes(m_header.settings.parallel);
+    startWorkers(m_header.settings.parallel);
     return {};
 }
 
@@ -116,8 +116,7 @@ void RunEngine::describeRun(const Probe::Findings &findings)
 {
     const Target &target = m_request.target;
     const QString ownName = shortened(findings.description.ownName(), 60);
-    const bool goesByOwnName =
-        (target.kind == Target::Kind::Url || m_endpoint.environment) && !ownName.isEmpty();
+    const bool goesByOwnName = (target.isUrl() || m_endpoint.environment) && !ownName.isEmpty();
     m_header = {
         .name = m_request.name,
         .environment = {target.text(), goesByOwnName ? ownName : target.shortName(), findings.description},
@@ -199,29 +198,29 @@ Result<> RunEngine::lockFolder()
                 m_request.folder);
 }
 
-void RunEngine::startLanes(qint64 most)
+void RunEngine::startWorkers(qint64 most)
 {
     const RunSettings &settings = m_header.settings;
     const SharedEnvironment &environment = m_endpoint.environment;
     // A model's episodes were paid for, so they get files that do not depend on a replay.
-    const bool keepsOnlyActions = environment && environment->shortSteps && !settings.policy.isModel()
-                                  && m_request.target.kind != Target::Kind::Plugin;
+    const bool keepsOnlyActions =
+        environment && environment->shortSteps && !settings.policy.isModel() && !m_request.target.isPlugin();
     qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : most;
     if (m_header.environment.description.isPlain() && most > 1) {
         room = 1;
         m_listener.logged(
             "A plain HTTP server may hold one episode for all its clients, so they are played in turn.");
     }
-    m_busyLanes = std::clamp<qint64>(std::ssize(m_toPlay), 1, std::min(room, most));
-    m_lanes.clear();
-    while (std::ssize(m_lanes) < m_busyLanes) {
+    m_busyWorkers = std::clamp<qint64>(std::ssize(m_toPlay), 1, std::min(room, most));
+    m_workers.clear();
+    while (std::ssize(m_workers) < m_busyWorkers) {
         std::unique_ptr<Policy> player = m_policy.create();
         connect(player.get(), &Policy::logged, this,
                 [this](const QString &line) { m_listener.logged(m_secrets->scrubbed(line)); });
-        m_lanes.push_back(std::make_unique<Lane>(
-            static_cast<Dealer &>(*this), m_header, m_scene,
-            keepsOnlyActions ? Tape::ofActions(environment)
-                             : Tape::ofTurns(m_endpoint, m_header, m_request.folder, m_secrets),
+        m_workers.push_back(std::make_unique<RolloutWorker>(
+            static_cast<EpisodeQueue &>(*this), m_header,
+            keepsOnlyActions ? TrajectoryWriter::ofActions(environment)
+                             : TrajectoryWriter::ofTurns(m_endpoint, m_header, m_request.folder, m_secrets),
             std::move(player)));
     }
     m_pace.start(std::chrono::milliseconds(100));
@@ -244,7 +243,7 @@ void RunEngine::report()
     if (!m_unreported.empty())
         syncSoon(m_outcomes.fileName());
     m_listener.progressed(std::exchange(m_unreported, {}), std::exchange(m_steps, 0),
-                          m_waitingLanes > 0 && m_waitingLanes == m_busyLanes);
+                          m_waitingWorkers > 0 && m_waitingWorkers == m_busyWorkers);
 }
 
 std::optional<qint64> RunEngine::deal()
@@ -258,7 +257,7 @@ std::optional<qint64> RunEngine::deal()
 
 bool RunEngine::takeBack(qint64 episode)
 {
-    if (m_waitingLanes == m_busyLanes)
+    if (m_waitingWorkers == m_busyWorkers)
         return false;
     m_toPlay.push_back(static_cast<int>(episode));
     return true;
@@ -268,7 +267,7 @@ void RunEngine::take(Outcome outcome, std::string_view more)
 {
     constexpr int mostLosses = 5;
     const bool isCrash = outcome.lostSession && m_endpoint.isRestarting;
-    if (isCrash && m_lanes.size() > 1) {
+    if (isCrash && m_workers.size() > 1) {
         m_suspects.insert(m_suspects.begin(), static_cast<int>(outcome.episode));
         outcome.end = Outcome::End::Abandoned;
     } else if (isCrash) {
@@ -283,8 +282,8 @@ void RunEngine::take(Outcome outcome, std::string_view more)
         return stop({ErrorCode::Io, "The run cannot be saved. " + written.error().message,
                      "Make room on the disk, and resume the run.", m_outcomes.fileName()});
     m_lossesInARow = outcome.isTransient || isCrash ? m_lossesInARow + 1 : 0;
-    // One crash takes every lane's episode with it.
-    if (m_lossesInARow >= mostLosses * (isCrash ? std::ssize(m_lanes) : 1))
+    // One crash takes every worker's episode with it.
+    if (m_lossesInARow >= mostLosses * (isCrash ? std::ssize(m_workers) : 1))
         stop({ErrorCode::Unavailable, compose("%1 episodes in a row failed. %2", m_lossesInARow,
                                               isCrash ? "The environment keeps crashing." : outcome.error)});
     m_unreported.push_back(std::move(outcome));
@@ -298,7 +297,7 @@ void RunEngine::stop(const Error &reason)
 
 void RunEngine::noteIdle()
 {
-    if (--m_busyLanes > 0 || m_hasStopped)
+    if (--m_busyWorkers > 0 || m_hasStopped)
         return;
     m_toPlay = std::exchange(m_suspects, {});
     m_lossesInARow = 0;
@@ -306,7 +305,7 @@ void RunEngine::noteIdle()
     if (m_hasStopped)
         m_listener.ended({});
     else
-        QTimer::singleShot(0, this, [this] { startLanes(1); });
+        QTimer::singleShot(0, this, [this] { startWorkers(1); });
 }
 
 } // namespace es

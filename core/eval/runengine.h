@@ -1,9 +1,9 @@
 #pragma once
 
-#include "evalrequest.h"
 #include "evalrun.h"
-#include "lane.h"
 #include "probe.h"
+#include "rolloutworker.h"
+#include "runplan.h"
 
 #include <QFile>
 #include <QLockFile>
@@ -11,7 +11,7 @@
 namespace es {
 
 /// Plays a run's episodes on the thread that makes it, and writes each to the run's folder as it ends.
-class RunEngine : public QObject, private Lane::Dealer
+class RunEngine : public QObject, private RolloutWorker::EpisodeQueue
 {
 public:
     /// Called on the engine's thread.
@@ -30,7 +30,7 @@ public:
         std::function<void(Result<>)> ended;
     };
 
-    RunEngine(EvalRequest request, Endpoint endpoint, Listener listener);
+    RunEngine(RunPlan request, Endpoint endpoint, Listener listener);
     /// Reports what has ended, and drops what has not.
     ~RunEngine() override;
 
@@ -40,7 +40,7 @@ private:
     Result<SharedRun> reopenRun();
     Result<SharedRun> createRun();
     Result<> lockFolder();
-    void startLanes(qint64 most);
+    void startWorkers(qint64 most);
     void report();
 
     std::optional<qint64> deal() override;
@@ -49,11 +49,11 @@ private:
     void stop(const Error &reason) override;
     bool hasStopped() const override { return m_hasStopped; }
     bool isRestarting() const override { return m_endpoint.isRestarting && *m_endpoint.isRestarting; }
-    void noteWaiting(bool isWaiting) override { m_waitingLanes += isWaiting ? 1 : -1; }
+    void noteWaiting(bool isWaiting) override { m_waitingWorkers += isWaiting ? 1 : -1; }
     void noteStep() override { ++m_steps; }
     void noteIdle() override;
 
-    EvalRequest m_request;
+    RunPlan m_request;
     const Endpoint m_endpoint;
     const Listener m_listener;
     const std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>(m_request.secrets);
@@ -62,21 +62,21 @@ private:
     std::optional<QLockFile> m_lock;
     QFile m_outcomes;
     PreparedPolicy m_policy;
-    GridScene m_scene;
 
     /// The next one is at the back.
     std::vector<int> m_toPlay;
     /// Those that were under way when a project crashed. Played one at a time, they show which is to blame.
     std::vector<int> m_suspects;
-    std::vector<std::unique_ptr<Lane>> m_lanes;
-    qint64 m_busyLanes = 0;
-    qint64 m_waitingLanes = 0;
+    std::vector<std::unique_ptr<RolloutWorker>> m_workers;
+    qint64 m_busyWorkers = 0;
+    qint64 m_waitingWorkers = 0;
     int m_lossesInARow = 0;
     bool m_hasStopped = false;
 
     QTimer m_pace{this};
     std::vector<Outcome> m_unreported;
     qint64 m_steps = 0;
+    TaskSlot m_probing{this};
 };
 
 } // namespace es

@@ -147,10 +147,12 @@ Result<RunHeader> RunHeader::readFrom(const QString &path)
     QFile file(path);
     if (!QFileInfo(path).isFile() || !file.open(QIODevice::ReadOnly))
         return fail(ErrorCode::NotFound, "The run's header cannot be read.", {}, path);
-    return parseJson(std::string_view(decodeText(file.read(limits::replyBytes)).toStdString()), lineNesting)
+    return decodeText(file.read(limits::replyBytes), path)
+        .and_then(
+            [](const QString &text) { return parseJson(std::string_view(text.toStdString()), lineNesting); })
         .and_then(runHeaderFrom)
         .map_error([&](Error error) {
-            error.place = path;
+            error.place = error.code == ErrorCode::NotUtf8 ? error.place : path;
             return error;
         });
 }

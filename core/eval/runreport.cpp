@@ -186,7 +186,7 @@ void writeRunCsv(const EvalRun &run, const ByteSink &write)
                                 !scores.successRule || (outcome.isFinished() && outcome.isUnscored) ? ""
                                 : outcome.isSuccess(scores.successRule)                             ? "true"
                                                                                                     : "false",
-                                toQString(outcome.unusable),
+                                toQString(outcome.invalid),
                                 toQString(outcome.tokens.input),
                                 toQString(outcome.tokens.output),
                                 QString::number(outcome.milliseconds, 'f', 3),

@@ -114,7 +114,7 @@ Scores Scores::of(const EvalRun &run)
         scores.truncated += outcome.isTruncated ? 1 : 0;
         scores.stopped += outcome.end == Outcome::End::Stopped ? 1 : 0;
         scores.steps += outcome.steps;
-        scores.unusable += outcome.unusable;
+        scores.invalid += outcome.invalid;
         successes += outcome.isSuccess(scores.successRule) ? 1 : 0;
         scored += outcome.isScored() ? 1 : 0;
         scoredSteps += outcome.isScored() ? outcome.steps : 0;
@@ -171,7 +171,7 @@ Json Scores::toJson() const
             {"truncated", truncated},
             {"stopped", stopped},
             {"steps", steps},
-            {"unusable_answers", unusable},
+            {"unusable_answers", invalid},
             {"input_tokens", tokens.input},
             {"output_tokens", tokens.output},
             {"complete", isComplete}};

@@ -51,7 +51,7 @@ struct Scores
     qint64 truncated = 0;
     qint64 stopped = 0;
     qint64 steps = 0;
-    qint64 unusable = 0;
+    qint64 invalid = 0;
     Tokens tokens = {};
     bool isComplete = false;
 };

@@ -2,138 +2,99 @@
 
 #include "core/base/platform.h"
 #include "core/base/text.h"
-#include "core/runner/nativerunner.h"
-#include "core/runner/privatecopy.h"
-#include "core/runner/runsetup.h"
+#include "core/base/waiting.h"
 
 namespace es {
 
-SpeedJob::SpeedJob(EvalRequest request, QList<int> sessions, std::chrono::milliseconds time, QObject *parent)
+SpeedJob::SpeedJob(RunPlan request, QList<int> sessions, std::chrono::milliseconds time, QObject *parent)
     : Job(parent), m_request(std::move(request)), m_sessions(std::move(sessions)), m_time(time)
 {
 }
 
-void SpeedJob::run()
+Task<> SpeedJob::run()
 {
     platform::allowManySockets();
-    m_request.options.keepsAllOutput = false;
-    Result<Owned<Runner>> runner =
-        setUpRun(m_request.target, RunPurpose::Sampling, m_request.options, m_request.secrets)
-            .and_then([this](const RunSetup &setup) {
-                for (const QString &note : setup.notes)
-                    log(note);
-                return Runner::create(m_request.target, m_request.builtIns, m_request.connection,
-                                      m_request.options, this);
-            });
-    if (!runner)
-        return end(Failure(runner.error()));
-    m_runner = std::move(*runner);
-    if (auto *native = qobject_cast<NativeRunner *>(m_runner.get())) {
-        if (const Result<> served = native->serve({.port = 0}); !served)
-            return end(served);
-    }
-    connect(m_runner.get(), &Runner::logged, this,
-            [this](const QString &line) { log(m_request.secrets.scrubbed(line)); });
-    connect(m_runner.get(), &Runner::ready, this, &SpeedJob::probe);
-    connect(m_runner.get(), &Runner::failed, this, [this](const Error &error) { stopWith(Failure(error)); });
-    connect(m_runner.get(), &Runner::stopped, this, [this] {
-        PrivateCopy::release(m_request.options.copy, this, [this](const FileChanges &changes) {
-            if (!changes.isEmpty())
-                log(changes.summary());
-            end(*m_ending);
-        });
-    });
-    m_runner->start();
+    RunOptions options = m_request.options;
+    options.keepsAllOutput = false;
+    options.needsUrl = true;
+    m_target.configure(options, m_request.connection);
+    connect(&m_target, &RunningTarget::logged, this, &SpeedJob::log);
+    ES_AWAIT(const Result<> outcome,
+             m_target.use(RunPurpose::Sampling, stopToken(), std::bind_front(&SpeedJob::measureUntil, this)));
+    if (!m_target.fileChanges().isEmpty())
+        log(m_target.fileChanges().summary());
+    co_return outcome;
 }
 
-void SpeedJob::interrupt()
+Task<> SpeedJob::measureUntil(std::stop_token stop)
 {
-    stopWith(fail(ErrorCode::Cancelled, {}));
+    ES_AWAIT(const Result<> outcome, untilStopped(stop, measure()));
+    m_thread.reset();
+    co_return outcome;
 }
 
-void SpeedJob::probe()
+Task<> SpeedJob::measure()
 {
-    if (m_ending)
-        return;
-    m_probe.reset(new Probe({nullptr, m_runner->url(), m_runner->connection()}, m_request.settings,
-                            m_request.secrets, [this](const Result<Probe::Findings> &found) {
-                                found ? prepare(*found) : stopWith(Failure(found.error()));
-                            }));
-    connect(m_probe.get(), &Probe::waitingForRoom, this, [this] {
-        stopWith(fail(ErrorCode::Unavailable,
-                      "The server takes no session: it is full or stopping, or has no replica.",
-                      "Its /ready may say which."));
-    });
-}
+    Secrets &secrets = *m_target.secrets();
+    const Endpoint endpoint{nullptr, m_target.url(), m_target.connection()};
+    Probe probe(endpoint, m_request.settings, secrets);
+    std::stop_source full;
+    connect(&probe, &Probe::waitingForRoom, [&full] { full.request_stop(); });
+    ES_AWAIT(const Result<Probe::Findings> found, untilStopped(full.get_token(), probe.run()));
+    if (full.stop_requested())
+        co_return fail(ErrorCode::Unavailable,
+                       "The server takes no session: it is full or stopping, or has no replica.",
+                       "Its /ready may say which.");
+    if (!found)
+        co_return Failure(found.error());
 
-void SpeedJob::prepare(const Probe::Findings &found)
-{
-    m_probe.reset();
-    if (m_ending)
-        return;
     RunSettings settings = m_request.settings;
-    settings.reset = m_request.secrets.reveal(settings.reset);
-    settings.query = m_request.secrets.reveal(settings.query);
-    Result<PreparedPolicy> policy = preparePolicy(settings.policy, {m_request.target.shortName(),
-                                                                    found.description,
-                                                                    found.tools,
-                                                                    {},
-                                                                    member(found.result, "observation")});
-    if (!policy)
-        return stopWith(Failure(policy.error()));
-    if (found.description.isPlain() && m_sessions != QList{1}) {
+    settings.reset = secrets.reveal(settings.reset);
+    settings.query = secrets.reveal(settings.query);
+    const EnvSpec envSpec{m_request.target.shortName(),
+                          found->description,
+                          found->tools,
+                          {},
+                          member(found->result, "observation")};
+    ES_TRY_VALUE(PreparedPolicy policy, preparePolicy(settings.policy, envSpec));
+    if (found->description.isPlain() && m_sessions != QList{1}) {
         log("warning: A server without /ws keeps one episode for all, so one session is measured.");
         m_sessions = {1};
     }
-    m_setup.emplace(Endpoint{nullptr, m_runner->url(), m_runner->connection()}, found.description, settings,
-                    std::move(*policy), m_time);
+    m_setup.emplace(endpoint, found->description, settings, std::move(policy), m_time);
     m_thread.emplace("bench");
-    startRound();
+    for (const int sessions : std::as_const(m_sessions))
+        ES_TRY(runRound(sessions));
+    co_return {};
 }
 
-void SpeedJob::startRound()
+Task<> SpeedJob::runRound(int sessions)
 {
-    if (m_sessions.isEmpty())
-        return stopWith({});
-    const auto take = [this](SpeedFigures figures) {
-        if (m_ending)
-            return;
-        figures.firstError = figures.firstError
-                                 ? std::optional(m_request.secrets.scrubbed(*figures.firstError))
-                                 : std::nullopt;
-        m_rounds.push_back(figures);
-        emit roundEnded();
-        if (figures.steps.count() > 0 && figures.lostSessions == 0)
-            return startRound();
-        const Error cause =
-            figures.firstError.value_or(Error{ErrorCode::Failed, "No episode went beyond its reset."});
-        stopWith(
-            fail(ErrorCode::Failed,
-                 (figures.lostSessions > 0 ? counted(figures.lostSessions, "session") + " ended early. "
-                                           : QString("No step succeeded. "))
-                     + cause.message,
-                 figures.lostSessions > 0 ? cause.hint : "Give an action that it takes, with --action."));
-    };
-    m_thread->post([setup = &*m_setup, sessions = m_sessions.takeFirst(), take,
+    Pending<SpeedFigures> measured;
+    m_thread->post([setup = &*m_setup, sessions, done = measured.callback(),
                     address = m_mailbox.address()](QObject *home) {
         qDeleteAll(home->findChildren<QObject *>(Qt::FindDirectChildrenOnly));
         new SpeedRound(
             *setup, sessions,
-            [take, address](SpeedFigures figures) {
-                address.post(std::bind_front(take, std::move(figures)));
+            [done, address](SpeedFigures figures) {
+                address.post(std::bind_front(done, std::move(figures)));
             },
             home);
     });
-}
-
-void SpeedJob::stopWith(const Result<> &outcome)
-{
-    if (m_ending)
-        return;
-    m_ending = outcome.map_error([this](const Error &error) { return m_request.secrets.scrubbed(error); });
-    m_probe.reset();
-    m_thread.reset();
-    m_runner->stop();
+    Result<SpeedFigures> figures = co_await measured;
+    if (figures->firstError)
+        figures->firstError = m_target.secrets()->scrubbed(*figures->firstError);
+    m_rounds.push_back(*figures);
+    emit roundEnded();
+    const qint64 lost = figures->lostSessions;
+    if (figures->steps.count() > 0 && lost == 0)
+        co_return {};
+    const Error cause =
+        figures->firstError.value_or(Error{ErrorCode::Failed, "No episode went beyond its reset."});
+    co_return fail(ErrorCode::Failed,
+                   (lost > 0 ? counted(lost, "session") + " ended early. " : QString("No step succeeded. "))
+                       + cause.message,
+                   lost > 0 ? cause.hint : "Give an action that it takes, with --action.");
 }
 
 } // namespace es

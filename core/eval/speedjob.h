@@ -1,10 +1,11 @@
 #pragma once
 
-#include "evalrequest.h"
 #include "probe.h"
+#include "runplan.h"
 #include "speedround.h"
 
 #include "core/base/job.h"
+#include "core/runner/runningtarget.h"
 #include "core/server/socketthreads.h"
 
 namespace es {
@@ -16,8 +17,7 @@ class SpeedJob : public Job
 
 public:
     /// There is a round of `time` for each number in `sessions`.
-    SpeedJob(EvalRequest request, QList<int> sessions, std::chrono::milliseconds time,
-             QObject *parent = nullptr);
+    SpeedJob(RunPlan request, QList<int> sessions, std::chrono::milliseconds time, QObject *parent = nullptr);
 
     const std::vector<SpeedFigures> &rounds() const { return m_rounds; }
 
@@ -25,22 +25,19 @@ signals:
     void roundEnded();
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    void probe();
-    void prepare(const Probe::Findings &found);
-    void startRound();
-    void stopWith(const Result<> &outcome);
+    Task<> measureUntil(std::stop_token stop);
+    Task<> measure();
+    Task<> runRound(int sessions);
 
-    EvalRequest m_request;
+    const RunPlan m_request;
     QList<int> m_sessions;
     const std::chrono::milliseconds m_time;
     std::vector<SpeedFigures> m_rounds;
-    std::optional<Result<>> m_ending;
-    Owned<Runner> m_runner;
-    Owned<Probe> m_probe;
+
+    RunningTarget m_target{m_request, this};
     std::optional<SpeedRound::Setup> m_setup;
     Mailbox m_mailbox{this};
     /// The rounds run here, where a thousand sockets cost no more than one.

@@ -81,8 +81,8 @@ void SpeedRound::onReset(Player &player, std::uint64_t seed, Result<Reply> reply
 {
     const bool isFull = !reply && !m_clock.isValid() && reply.error().origin == Error::Origin::FullServer;
     // The sessions of the round before may not have been freed yet.
-    if (isFull && !player.backoff.hasWaitedLong())
-        return QTimer::singleShot(player.backoff.next(), this, [this, &player] { join(player); });
+    if (isFull && player.backoff.retries() < waitsBeforeFull)
+        return QTimer::singleShot(*player.backoff.next(), this, [this, &player] { join(player); });
     if (!reply) {
         if (!isFull) {
             noteError(reply.error());

@@ -66,7 +66,7 @@ private:
     {
         Owned<EnvClient> client;
         std::unique_ptr<Policy> policy;
-        Backoff backoff;
+        Backoff backoff = Backoff::forFullServer();
         /// Null until the first reset.
         Json result;
         qint64 steps = 0;

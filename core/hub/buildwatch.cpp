@@ -1,6 +1,7 @@
 #include "buildwatch.h"
 
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <QPointer>
 
@@ -8,34 +9,40 @@ namespace es {
 
 using namespace std::chrono_literals;
 
-BuildWatch::BuildWatch(HubClient &hub, QString spaceId, QString sha, Expect expect, QObject *parent)
-    : QObject(parent), m_hub(hub), m_spaceId(std::move(spaceId)), m_sha(std::move(sha)), m_expect(expect)
+BuildWatch::BuildWatch(HubClient &hub, QString spaceId, QString sha, Expect expect)
+    : m_hub(hub), m_spaceId(std::move(spaceId)), m_sha(std::move(sha)), m_expect(expect)
 {
-    m_nextPoll.setSingleShot(true);
-    m_nextPoll.callOnTimeout(this, &BuildWatch::poll);
-    connect(
-        &hub, &HubHttp::cancelled, this, [this] { finish(fail(ErrorCode::Cancelled, "Cancelled.")); },
-        Qt::QueuedConnection);
 }
 
-void BuildWatch::start(Callback<> done)
+Task<> BuildWatch::run()
 {
-    m_done = std::move(done);
     m_sinceStart.start();
     m_sinceBusy.start();
-    poll();
-}
-
-void BuildWatch::poll()
-{
-    m_hub.runtime(m_spaceId, [self = QPointer(this)](const Result<SpaceRuntime> &runtime) {
-        if (!self || !self->m_done)
-            return;
-        if (runtime)
-            self->judge(*runtime);
-        else
-            self->finish(Failure(runtime.error()));
-    });
+    while (true) {
+        ES_TRY_VALUE(const SpaceRuntime runtime, m_hub.runtime(m_spaceId));
+        emit stageRead(runtime.isUnderWay() || isOurs(runtime) ? runtime.stageText()
+                                                               : QString("waiting for the Hub to begin"));
+        if (runtime.isBuilding() && !std::exchange(m_sawBuilding, true))
+            openLog(LogStream::Kind::Build);
+        if (runtime.isUnderWay()) {
+            m_sawStarting = true;
+            m_sinceBusy.start();
+        }
+        if (isOurs(runtime) && (runtime.isRunning() || runtime.isAsleep()))
+            ES_RETURN(finishLog());
+        if (isOurs(runtime) && (runtime.hasFailed() || runtime.isPaused())) {
+            if (runtime.stage == "RUNTIME_ERROR")
+                openLog(LogStream::Kind::Run);
+            else if (runtime.stage == "BUILD_ERROR" && !m_sawBuilding)
+                openLog(LogStream::Kind::Build);
+            ES_TRY(finishLog());
+            co_return Failure(runtime.obstacle(m_spaceId));
+        }
+        ES_TRY(checkProgress(runtime));
+        // Often at first, so as not to miss a short build, and then seldom enough for the Hub's quota.
+        const std::chrono::milliseconds pause(m_sinceStart.elapsed() / 10);
+        ES_TRY(sleepFor(std::clamp<std::chrono::milliseconds>(pause, 200ms, 2s), m_hub.stopToken()));
+    }
 }
 
 bool BuildWatch::isOurs(const SpaceRuntime &runtime) const
@@ -49,69 +56,42 @@ bool BuildWatch::isOurs(const SpaceRuntime &runtime) const
     return runtime.sha == m_sha || (m_sawBuilding && (runtime.sha.isEmpty() || !runtime.isRunning()));
 }
 
-void BuildWatch::judge(const SpaceRuntime &runtime)
+Result<> BuildWatch::checkProgress(const SpaceRuntime &runtime) const
 {
     constexpr std::chrono::milliseconds longestBuild = 2h;
-    emit stageRead(runtime.isUnderWay() || isOurs(runtime) ? runtime.stageText()
-                                                           : QString("waiting for the Hub to begin"));
-    if (runtime.isBuilding() && !std::exchange(m_sawBuilding, true))
-        openLog(LogStream::Kind::Build);
-    if (runtime.isUnderWay()) {
-        m_sawStarting = true;
-        m_sinceBusy.start();
-    }
-
-    if (isOurs(runtime) && (runtime.isRunning() || runtime.isAsleep()))
-        return finishAfterLog({});
-    if (isOurs(runtime) && (runtime.hasFailed() || runtime.isPaused())) {
-        if (runtime.stage == "RUNTIME_ERROR")
-            openLog(LogStream::Kind::Run);
-        else if (runtime.stage == "BUILD_ERROR" && !m_sawBuilding)
-            openLog(LogStream::Kind::Build);
-        return finishAfterLog(Failure(runtime.obstacle(m_spaceId)));
-    }
-    const std::chrono::milliseconds patience = m_hub.access().patience;
-    const bool isStuck = patience > 0ms && m_sinceBusy.hasExpired(patience.count());
+    const std::chrono::milliseconds timeout = m_hub.access().timeout;
+    const bool isStuck = timeout > 0ms && m_sinceBusy.hasExpired(timeout.count());
     if (isStuck && runtime.isPaused())
-        return finish(Failure(runtime.obstacle(m_spaceId)));
-    if (isStuck || m_sinceStart.hasExpired(longestBuild.count())) {
-        return finish(fail(ErrorCode::TimedOut,
-                           compose("The Space %1 does not run the new commit. Its status is still \"%2\"%3.",
-                                   m_spaceId, runtime.stageText(), isStuck ? ", from another build" : ""),
-                           "Look again later with: envctl space status " + m_spaceId));
-    }
-    // Often at first, so as not to miss a short build, and then seldom enough for the Hub's quota.
-    m_nextPoll.start(std::clamp<std::chrono::milliseconds>(
-        std::chrono::milliseconds(m_sinceStart.elapsed() / 10), 200ms, 2s));
+        return Failure(runtime.obstacle(m_spaceId));
+    if (!isStuck && !m_sinceStart.hasExpired(longestBuild.count()))
+        return {};
+    return fail(ErrorCode::TimedOut,
+                compose("The Space %1 does not run the new commit. Its status is still \"%2\"%3.", m_spaceId,
+                        runtime.stageText(), isStuck ? ", from another build" : ""),
+                "Look again later with: envctl space status " + m_spaceId);
 }
 
 void BuildWatch::openLog(LogStream::Kind kind)
 {
-    m_log.reset(new LogStream(m_hub.access(), m_spaceId, kind, this));
-    connect(m_log.get(), &LogStream::lineRead, this, &BuildWatch::logged);
-    connect(m_log.get(), &LogStream::ended, this, [this] {
-        if (!m_log->outcome())
-            emit logged(m_log->outcome().error().message);
-        m_log.reset();
-        if (m_verdict)
-            finish(*m_verdict);
+    m_reading.drop();
+    m_log.emplace(m_hub.access(), m_spaceId, kind);
+    connect(&*m_log, &LogStream::lineRead, this, &BuildWatch::logged);
+    m_reading.start(m_log->read(), [this](const Result<> &outcome) {
+        if (!outcome)
+            emit logged(outcome.error().message);
+        if (m_logEnded)
+            m_logEnded({});
     });
 }
 
-void BuildWatch::finishAfterLog(const Result<> &outcome)
+Task<> BuildWatch::finishLog()
 {
-    if (!m_log)
-        return finish(outcome);
-    m_verdict = outcome;
+    if (!m_reading.isRunning())
+        co_return {};
+    Pending<> ended(m_hub.stopToken());
+    m_logEnded = ended.callback();
     m_log->stopWhenQuiet();
-}
-
-void BuildWatch::finish(const Result<> &outcome)
-{
-    m_nextPoll.stop();
-    m_log.reset();
-    if (const Callback<> done = std::exchange(m_done, nullptr))
-        done(outcome);
+    co_return co_await ended;
 }
 
 } // namespace es

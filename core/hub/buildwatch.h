@@ -2,8 +2,6 @@
 
 #include "logstream.h"
 
-#include "core/base/owned.h"
-
 #include <QElapsedTimer>
 
 namespace es {
@@ -17,36 +15,31 @@ class BuildWatch : public QObject
 public:
     enum class Expect { Build, Restart, NoChange };
 
-    /// Cancel it through the client.
-    BuildWatch(HubClient &hub, QString spaceId, QString sha, Expect expect, QObject *parent);
+    BuildWatch(HubClient &hub, QString spaceId, QString sha, Expect expect);
 
-    void start(Callback<> done);
+    Task<> run();
 
 signals:
     void logged(const QString &line);
     void stageRead(const QString &text);
 
 private:
-    void poll();
-    void judge(const SpaceRuntime &runtime);
     bool isOurs(const SpaceRuntime &runtime) const;
+    Result<> checkProgress(const SpaceRuntime &runtime) const;
     void openLog(LogStream::Kind kind);
-    void finishAfterLog(const Result<> &outcome);
-    void finish(const Result<> &outcome);
+    Task<> finishLog();
 
     HubClient &m_hub;
     const QString m_spaceId;
     const QString m_sha;
     const Expect m_expect;
-    Callback<> m_done;
-    QTimer m_nextPoll{this};
     QElapsedTimer m_sinceStart;
     QElapsedTimer m_sinceBusy;
-    Owned<LogStream> m_log;
-    std::optional<Result<>> m_verdict;
-
     bool m_sawBuilding = false;
     bool m_sawStarting = false;
+    std::optional<LogStream> m_log;
+    Callback<> m_logEnded;
+    TaskSlot m_reading;
 };
 
 } // namespace es

@@ -2,9 +2,8 @@
 
 #include "repocommit.h"
 
-#include "core/base/background.h"
-#include "core/base/steps.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <QFileInfo>
 
@@ -49,7 +48,7 @@ Result<std::vector<OutgoingFile>> filesToSend(const DatasetPush &push, const Rem
                                          : remote.contains(file.path) && file.equals(remote[file.path], stop);
     });
     if (stop.stop_requested())
-        return fail(ErrorCode::Cancelled, "Cancelled.");
+        return cancelled();
     QStringList replaced;
     for (const OutgoingFile &file : files) {
         const bool isOwn = continues
@@ -69,127 +68,33 @@ Result<std::vector<OutgoingFile>> filesToSend(const DatasetPush &push, const Rem
                 "--overwrite.");
 }
 
-/// A child of the client, so that it ends with that.
-class DatasetUpload : public QObject
+class DatasetUpload
 {
 public:
-    DatasetUpload(HubClient &hub, DatasetPush push) : QObject(&hub), m_hub(hub), m_push(std::move(push))
-    {
-        connect(&hub, &HubHttp::cancelled, this, [this] { m_stop.request_stop(); });
-    }
-    ~DatasetUpload() override { m_stop.request_stop(); }
+    DatasetUpload(HubClient &hub, DatasetPush push) : m_hub(hub), m_push(std::move(push)) {}
 
-    void start(const Callback<PushedDataset> &done)
+    Task<PushedDataset> run()
     {
-        std::vector<AsyncStep> steps;
-        for (const auto step :
-             {&DatasetUpload::identify, &DatasetUpload::checkCard, &DatasetUpload::findOrCreate,
-              &DatasetUpload::compare, &DatasetUpload::commit, &DatasetUpload::publish})
-            steps.emplace_back(std::bind_front(step, this));
-        runSteps(std::move(steps), [this, done](const Result<> &outcome) {
-            deleteLater();
-            if (!m_hub.signalsBlocked())
-                done(outcome ? Result<PushedDataset>({m_info, m_hub.access().pageOf(repo())})
-                             : Failure(explained(outcome.error())));
-        });
-    }
-
-private:
-    Repo repo() const { return Repo::dataset(m_push.id); }
-
-    void identify(const Callback<> &done)
-    {
-        m_hub.whoAmI(onSuccess(done, [this, done](const HubUser &user) {
-            if (user.mayOnlyRead)
-                return done(m_hub.access().readOnlyFailure());
-            m_owners = user.owners();
-            if (!m_push.id.contains('/'))
-                m_push.id.prepend(user.name + '/');
-            done({});
-        }));
-    }
-
-    /// Now, since the commit would refuse it only when an empty dataset has been made.
-    void checkCard(const Callback<> &done)
-    {
-        const auto card = std::ranges::find(m_push.files, "README.md", &OutgoingFile::path);
-        if (card == m_push.files.end())
-            return done({});
-        QByteArray start;
-        const Result<> read = card->read([&](const QByteArray &piece) {
-            start = piece;
-            return false;
-        });
-        if (!read)
-            return done(read);
-        m_hub.validateReadme(Repo::Kind::Dataset, start,
-                             onSuccess(done, [this, done](const QStringList &warnings) {
-                                 for (const QString &warning : warnings)
-                                     emit m_hub.noted("README.md: " + warning);
-                                 done({});
-                             }));
-    }
-
-    void findOrCreate(const Callback<> &done)
-    {
-        m_hub.repoInfo(repo(), [this, done](const Result<RepoInfo> &found) {
-            if (found || found.error().code != ErrorCode::NotFound)
-                return done(adopt(found));
-            m_hub.createDataset(
-                m_push.id, m_push.isPrivate.value_or(true), onSuccess(done, [this, done](bool isNew) {
-                    m_isNew = isNew;
-                    // Somebody may have been quicker, so its visibility is read and not assumed.
-                    m_hub.repoInfo(repo(), [this, done](const Result<RepoInfo> &made) { done(adopt(made)); });
-                }));
-        });
-    }
-
-    Result<> adopt(const Result<RepoInfo> &info)
-    {
-        if (!info)
-            return Failure(info.error());
+        ES_TRY_VALUE(const HubUser user, m_hub.whoAmI());
+        if (user.mayOnlyRead)
+            co_return m_hub.access().readOnlyFailure();
+        m_owners = user.owners();
+        if (!m_push.id.contains('/'))
+            m_push.id.prepend(user.name + '/');
+        ES_TRY(checkCard());
+        ES_TRY_VALUE(RepoInfo info, findOrCreate());
         // The Hub's spelling, which may differ in case or follow a move.
-        m_push.id = parseRepoId(Repo::Kind::Dataset, info->id, true).value_or(m_push.id);
-        m_info = *info;
-        if (m_push.isPrivate == true && !info->isPrivate)
-            return fail(ErrorCode::Failed,
-                        compose("The dataset %1 is public, so nothing was uploaded.", m_push.id),
-                        compose("Make it private at %1/settings, or choose another name.",
-                                m_hub.access().pageOf(repo()).toString()));
-        return {};
-    }
-
-    void compare(const Callback<> &done)
-    {
-        m_hub.files(repo(), m_info.sha, onSuccess(done, [this, done](const RemoteFiles &remote) {
-                        compute(this, true, std::bind_front(filesToSend, m_push, remote, m_stop.get_token()),
-                                storeIn(m_push.files, done));
-                    }));
-    }
-
-    void commit(const Callback<> &done)
-    {
-        const QString summary = m_push.summary.simplified();
-        m_commit = new RepoCommit(
-            m_hub,
-            {repo(), m_info.sha, summary.isEmpty() ? "Upload with EnvStudio" : summary, m_push.files, {}},
-            this);
-        connect(m_commit, &RepoCommit::logged, &m_hub, &HubHttp::noted);
-        m_commit->start(onSuccess(done, [this, done](const RepoCommit::Receipt &receipt) {
-            emit m_hub.noted(receipt.sha.isEmpty()
-                                 ? compose("%1 has these files already.", m_push.id)
-                                 : compose("%1: committed %2", m_push.id, receipt.sha.left(7)));
-            done({});
-        }));
-    }
-
-    /// Last, so that a push which is refused publishes nothing.
-    void publish(const Callback<> &done)
-    {
-        if (m_push.isPrivate != false || !m_info.isPrivate)
-            return done({});
-        m_info.isPrivate = false;
-        m_hub.setPrivate(repo(), false, done);
+        m_push.id = parseRepoId(Repo::Kind::Dataset, info.id, true).value_or(m_push.id);
+        if (m_push.isPrivate == true && !info.isPrivate)
+            co_return fail(ErrorCode::Failed,
+                           compose("The dataset %1 is public, so nothing was uploaded.", m_push.id),
+                           compose("Make it private at %1/settings, or choose another name.",
+                                   m_hub.access().pageOf(repo()).toString()));
+        ES_TRY(commit(info.sha));
+        // Last, so that a push which is refused publishes nothing.
+        if (m_push.isPrivate == false && std::exchange(info.isPrivate, false))
+            ES_TRY(m_hub.setPrivate(repo(), false));
+        co_return PushedDataset{info, m_hub.access().pageOf(repo())};
     }
 
     Error explained(Error error) const
@@ -210,12 +115,57 @@ private:
         return error;
     }
 
+private:
+    Repo repo() const { return Repo::dataset(m_push.id); }
+
+    /// Early, since the commit would refuse it only when an empty dataset has been made.
+    Task<> checkCard()
+    {
+        const auto card = std::ranges::find(m_push.files, "README.md", &OutgoingFile::path);
+        if (card == m_push.files.end())
+            co_return {};
+        QByteArray start;
+        ES_TRY(card->read([&](const QByteArray &piece) {
+            start = piece;
+            return false;
+        }));
+        ES_TRY_VALUE(const QStringList warnings, m_hub.validateReadme(Repo::Kind::Dataset, start));
+        for (const QString &warning : warnings)
+            emit m_hub.noted("README.md: " + warning);
+        co_return {};
+    }
+
+    Task<RepoInfo> findOrCreate()
+    {
+        ES_AWAIT(const Result<RepoInfo> found, m_hub.repoInfo(repo()));
+        if (found || found.error().code != ErrorCode::NotFound)
+            co_return found;
+        ES_TRY_VALUE(m_isNew, m_hub.createDataset(m_push.id, m_push.isPrivate.value_or(true)));
+        // Somebody may have been quicker, so its visibility is read and not assumed.
+        ES_RETURN(m_hub.repoInfo(repo()));
+    }
+
+    Task<> commit(QString parent)
+    {
+        ES_TRY_VALUE(const RemoteFiles remote, m_hub.files(repo(), parent));
+        ES_TRY_VALUE(m_push.files,
+                     inBackground(std::bind_front(filesToSend, m_push, remote, m_hub.stopToken())));
+        const QString summary = m_push.summary.simplified();
+        m_commit.emplace(
+            m_hub,
+            RepoCommit::Request{
+                repo(), parent, summary.isEmpty() ? "Upload with EnvStudio" : summary, m_push.files, {}});
+        QObject::connect(&*m_commit, &RepoCommit::logged, &m_hub, &HubHttp::noted);
+        ES_TRY_VALUE(const RepoCommit::Receipt receipt, m_commit->send());
+        emit m_hub.noted(receipt.sha.isEmpty() ? compose("%1 has these files already.", m_push.id)
+                                               : compose("%1: committed %2", m_push.id, receipt.sha.left(7)));
+        co_return {};
+    }
+
     HubClient &m_hub;
     DatasetPush m_push;
     QStringList m_owners;
-    RepoInfo m_info;
-    RepoCommit *m_commit = nullptr;
-    std::stop_source m_stop;
+    std::optional<RepoCommit> m_commit;
     bool m_isNew = false;
 };
 
@@ -226,14 +176,13 @@ Result<QString> parseDatasetId(const QString &text)
     return parseRepoId(Repo::Kind::Dataset, text, false);
 }
 
-void pushDataset(HubClient &hub, DatasetPush push, Callback<PushedDataset> done)
+Task<PushedDataset> pushDataset(HubClient *hub, DatasetPush push)
 {
-    const Result<QString> id =
-        checkDatasetFiles(push.files).and_then([&] { return parseDatasetId(push.id); });
-    if (!id)
-        return done(Failure(id.error()));
-    push.id = *id;
-    (new DatasetUpload(hub, std::move(push)))->start(done);
+    ES_TRY(checkDatasetFiles(push.files));
+    ES_TRY_VALUE(push.id, parseDatasetId(push.id));
+    DatasetUpload upload(*hub, std::move(push));
+    ES_AWAIT(const Result<PushedDataset> pushed, upload.run());
+    co_return pushed ? pushed : Failure(upload.explained(pushed.error()));
 }
 
 } // namespace es

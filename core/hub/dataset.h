@@ -35,8 +35,8 @@ struct PushedDataset
 /// OWNER/NAME or NAME, from that, hub:OWNER/NAME or the address of the dataset's page.
 Result<QString> parseDatasetId(const QString &text);
 
-/// Creates the dataset if it is missing, sends the files that differ in one commit. Its
-/// other files stay. Cancel it through the client, whose noted() also tells how it goes.
-void pushDataset(HubClient &hub, DatasetPush push, Callback<PushedDataset> done);
+/// Creates the dataset if it is missing, and sends the files that differ in one commit. Its other files stay.
+/// The client's noted() tells how it goes.
+Task<PushedDataset> pushDataset(HubClient *hub, DatasetPush push);
 
 } // namespace es

@@ -8,9 +8,9 @@ namespace es {
 inline constexpr const char *recordPath = ".envstudio-sent.json";
 inline constexpr const char *runtimeFolder = "envhost-src";
 
+using DownloadProgress = std::function<void(const QString &path, qint64 done, qint64 total)>;
+
 /// Writes the files of a Space, without those two, into a new or empty `folder`: all of them, or none.
-void downloadSpace(HubClient &hub, const QString &spaceId, const QString &folder,
-                   std::function<void(const QString &path, qint64 done, qint64 total)> progressed,
-                   Callback<> done);
+Task<> downloadSpace(HubClient *hub, QString spaceId, QString folder, DownloadProgress progressed);
 
 } // namespace es

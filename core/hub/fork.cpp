@@ -1,19 +1,9 @@
 #include "fork.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/project/repoid.h"
 
 namespace es {
-namespace {
-
-struct Forking : ForkedSpace
-{
-    HubUser user = {};
-    SpaceInfo source = {};
-};
-
-} // namespace
 
 QString ForkedSpace::account() const
 {
@@ -25,45 +15,34 @@ QString ForkedSpace::account() const
                        : "");
 }
 
-void forkSpace(HubClient &hub, const QString &source, const QString &target, const SpaceSettings &settings,
-               Callback<ForkedSpace> done)
+Task<ForkedSpace> forkSpace(HubClient *hub, QString source, QString target, SpaceSettings settings)
 {
-    const Result<QString> named = settings.check().and_then(
-        [&] { return parseSpaceId(target.trimmed().isEmpty() ? source.section('/', 1) : target, false); });
-    if (!named)
-        return done(Failure(named.error()));
-    const auto fork = std::make_shared<Forking>(Forking{{*named, settings.isPrivate.value_or(true)}});
-    const auto requireFreeName = [&hub, fork](const Callback<> &next) {
-        if (!fork->id.contains('/'))
-            fork->id.prepend(fork->user.name + '/');
-        hub.info(fork->id, [fork, next](const Result<SpaceInfo> &found) {
-            if (found)
-                next(fail(ErrorCode::Failed, compose("The Space %1 exists already.", fork->id),
-                          "Give the copy another name."));
-            else
-                next(found.error().code == ErrorCode::NotFound ? Result<>() : Failure(found.error()));
-        });
-    };
-    const auto duplicate = [&hub, fork, source, settings](const Callback<> &next) {
-        hub.duplicate(source, fork->id, settings,
-                      storeIn(fork->isStillCopying, [&hub, fork, next](const Result<> &made) {
-                          if (made || made.error().code != ErrorCode::Mismatch)
-                              return next(made);
-                          // The name was free a moment ago, so an attempt whose answer was lost has probably
-                          // taken it.
-                          hub.info(fork->id, [made, next](const Result<SpaceInfo> &found) {
-                              next(found ? Result<>() : made);
-                          });
-                      }));
-    };
-    runSteps({[&hub, fork](const Callback<> &next) { hub.whoAmI(storeIn(fork->user, next)); },
-              [&hub, fork, source](const Callback<> &next) { hub.info(source, storeIn(fork->source, next)); },
-              requireFreeName, duplicate},
-             [fork, done, secrets = settings.secrets](Result<> outcome) {
-                 for (const QString &secret : outcome ? Variables() : secrets)
-                     outcome.error().message.replace(secret, "••••");
-                 done(outcome.map([&] { return ForkedSpace(*fork); }));
-             });
+    ES_TRY(settings.check());
+    ES_TRY_VALUE(QString id,
+                 parseSpaceId(target.trimmed().isEmpty() ? source.section('/', 1) : target, false));
+    ES_TRY_VALUE(const HubUser user, hub->whoAmI());
+    ES_TRY(hub->info(source));
+    if (!id.contains('/'))
+        id.prepend(user.name + '/');
+    ES_AWAIT(const Result<SpaceInfo> taken, hub->info(id));
+    if (taken)
+        co_return fail(ErrorCode::Failed, compose("The Space %1 exists already.", id),
+                       "Give the copy another name.");
+    if (taken.error().code != ErrorCode::NotFound)
+        co_return Failure(taken.error());
+
+    ES_AWAIT(Result<bool> isStillCopying, hub->duplicate(source, id, settings));
+    if (!isStillCopying && isStillCopying.error().code == ErrorCode::Mismatch) {
+        // The name was free a moment ago, so an attempt whose answer was lost has probably taken it.
+        ES_AWAIT(const Result<SpaceInfo> made, hub->info(id));
+        if (made)
+            isStillCopying = false;
+    }
+    if (isStillCopying)
+        co_return ForkedSpace{id, settings.isPrivate.value_or(true), *isStillCopying};
+    for (const QString &secret : std::as_const(settings.secrets))
+        isStillCopying.error().message.replace(secret, "••••");
+    co_return Failure(isStillCopying.error());
 }
 
 } // namespace es

@@ -17,7 +17,6 @@ struct ForkedSpace
 
 /// Copies a Space on the Hub. `target` may be empty or a bare name, for the user's own account. The copy is
 /// private unless the settings say otherwise.
-void forkSpace(HubClient &hub, const QString &source, const QString &target, const SpaceSettings &settings,
-               Callback<ForkedSpace> done);
+Task<ForkedSpace> forkSpace(HubClient *hub, QString source, QString target, SpaceSettings settings);
 
 } // namespace es

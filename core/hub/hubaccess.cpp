@@ -35,7 +35,7 @@ HubAccess HubAccess::fromVariables(const QProcessEnvironment &variables)
                                                                       Qt::CaseInsensitive);
     const QString file = tokenFile(variables);
     for (const QString &source : {QString("HF_TOKEN"), QString("HUGGING_FACE_HUB_TOKEN"), file}) {
-        QString text = source == file ? readText(file).value_or(QString()) : variables.value(source);
+        QString text = source == file ? skimText(file) : variables.value(source);
         access.token = text.remove('\r').remove('\n').trimmed();
         if (!access.token.isEmpty()) {
             access.tokenSource = source;

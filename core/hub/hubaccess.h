@@ -35,7 +35,7 @@ struct HubAccess
     QString tokenSource = {};
     bool isOffline = false;
     /// How long the Hub may be silent.
-    std::chrono::milliseconds patience = limits::replyTime;
+    std::chrono::milliseconds timeout = limits::replyTime;
 };
 
 bool haveSameOrigin(const QUrl &left, const QUrl &right);

@@ -12,7 +12,7 @@ QString HubAnswer::complaint() const
 {
     static const QRegularExpression caption("<(?:title|Message)>([^<]+)",
                                             QRegularExpression::CaseInsensitiveOption);
-    const Json parsed = json().value_or(nullptr);
+    const Json parsed = parsedBody().value_or(nullptr);
     QStringList parts;
     for (const Json &entry : member(parsed, "errors"))
         parts.append(textOf(member(entry, "message")));
@@ -77,7 +77,8 @@ Error HubAnswer::failure(const QString &purpose, const HubAccess &access) const
                                 : compose(" Its support will ask for the request id, %1.", request)));
     }
     if (!isFromHub)
-        return error(ErrorCode::Failed, "The Hub sent us there. Try again, for a new address.");
+        return error(ErrorCode::Failed,
+                     "The Hub redirected the request there. Try again, for a new address.");
 
     // The first one counts, since a file's path may hold either word.
     static const QRegularExpression repoRoute("/(space|dataset)s/");

@@ -1,6 +1,5 @@
 #include "hubclient.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
 
 namespace es {
@@ -21,21 +20,17 @@ Json keysAndValues(const Variables &variables)
 
 } // namespace
 
-void HubClient::whoAmI(Callback<HubUser> done)
+Task<HubUser> HubClient::whoAmI()
 {
-    if (const Result<> signedIn = access().requireToken(); !signedIn)
-        return done(Failure(signedIn.error()));
-    ask({"accept the token", "GET", access().url("/api/whoami-v2")},
-        onSuccess(done, [done](const Json &json) {
-            const HubUser user = HubUser::fromJson(json);
-            if (user.name.isEmpty())
-                return done(
-                    fail(ErrorCode::Unavailable, "The Hub's answer names no user.", "Check HF_ENDPOINT."));
-            done(user);
-        }));
+    ES_TRY(access().requireToken());
+    ES_TRY_VALUE(const Json json, ask({"accept the token", "GET", access().url("/api/whoami-v2")}));
+    const HubUser user = HubUser::fromJson(json);
+    if (user.name.isEmpty())
+        co_return fail(ErrorCode::Unavailable, "The Hub's answer names no user.", "Check HF_ENDPOINT.");
+    co_return user;
 }
 
-void HubClient::search(const Search &search, Callback<std::vector<SpaceInfo>> done)
+Task<std::vector<SpaceInfo>> HubClient::search(Search search)
 {
     QString path = compose("/api/spaces?filter=openenv&sort=likes&limit=%1", search.most);
     for (const char *field : {"cardData", "likes", "private", "runtime", "subdomain", "visibility"})
@@ -45,36 +40,35 @@ void HubClient::search(const Search &search, Callback<std::vector<SpaceInfo>> do
         if (!value.isEmpty())
             path += compose("&%1=%2", name, QUrl::toPercentEncoding(value));
     }
-    list({"list the Spaces", "GET", access().url(path)}, search.most,
-         onSuccess(done, [done](const Json &items) {
-             std::vector<SpaceInfo> spaces;
-             std::ranges::transform(items, std::back_inserter(spaces), SpaceInfo::fromJson);
-             done(std::move(spaces));
-         }));
+    ES_TRY_VALUE(const Json items, list({"list the Spaces", "GET", access().url(path)}, search.most));
+    std::vector<SpaceInfo> spaces;
+    std::ranges::transform(items, std::back_inserter(spaces), SpaceInfo::fromJson);
+    co_return spaces;
 }
 
-void HubClient::info(const QString &id, Callback<SpaceInfo> done)
+Task<SpaceInfo> HubClient::info(QString id)
 {
-    ask({"find the Space " + id, "GET", spaceApi(id)},
-        [done](const Result<Json> &json) { done(json.map(SpaceInfo::fromJson)); });
+    ES_TRY_VALUE(const Json json, ask({"find the Space " + id, "GET", spaceApi(id)}));
+    co_return SpaceInfo::fromJson(json);
 }
 
-void HubClient::repoInfo(const Repo &repo, Callback<RepoInfo> done)
+Task<RepoInfo> HubClient::repoInfo(Repo repo)
 {
-    ask({compose("find the %1 %2", repo.noun(), repo.id), "GET", api(repo)},
-        [done](const Result<Json> &json) { done(json.map(RepoInfo::fromJson)); });
+    ES_TRY_VALUE(const Json json, ask({compose("find the %1 %2", repo.noun(), repo.id), "GET", api(repo)}));
+    co_return RepoInfo::fromJson(json);
 }
 
-void HubClient::runtime(const QString &id, Callback<SpaceRuntime> done)
+Task<SpaceRuntime> HubClient::runtime(QString id)
 {
-    ask({"give the status of " + id, "GET", spaceApi(id, "/runtime")},
-        [done](const Result<Json> &json) { done(json.map(SpaceRuntime::fromJson)); });
+    ES_TRY_VALUE(const Json json, ask({"give the status of " + id, "GET", spaceApi(id, "/runtime")}));
+    co_return SpaceRuntime::fromJson(json);
 }
 
-void HubClient::files(const Repo &repo, const QString &revision, Callback<RemoteFiles> done)
+Task<RemoteFiles> HubClient::files(Repo repo, QString revision)
 {
-    list({"list the files of " + repo.id, "GET", treeUrl(repo, revision)}, all,
-         [done](const Result<Json> &tree) { done(tree.map(filesIn)); });
+    ES_TRY_VALUE(const Json tree,
+                 list({"list the files of " + repo.id, "GET", treeUrl(repo, revision)}, all));
+    co_return filesIn(tree);
 }
 
 RemoteFiles HubClient::filesIn(const Json &tree)
@@ -103,158 +97,147 @@ QUrl HubClient::fileUrl(const QString &id, const QString &revision, const QStrin
         compose("/spaces/%1/resolve/%2/%3", id, revision, QUrl::toPercentEncoding(path, "/")));
 }
 
-void HubClient::readFile(const QString &id, const QString &revision, const QString &path,
-                         Callback<QByteArray> done)
+Task<QByteArray> HubClient::readFile(QString id, QString revision, QString path)
 {
-    send({"give the file " + path, "GET", fileUrl(id, revision, path)},
-         onSuccess(done, [done](const HubAnswer &answer) { done(answer.body); }));
+    ES_TRY_VALUE(const HubAnswer answer, send({"give the file " + path, "GET", fileUrl(id, revision, path)}));
+    co_return answer.body;
 }
 
-void HubClient::entries(const QString &id, const QString &kind, Callback<Variables> done)
+Task<Variables> HubClient::entries(QString id, QString kind)
 {
-    ask({compose("list the %1 of %2", kind, id), "GET", spaceApi(id, '/' + kind)},
-        onSuccess(done, [done](const Json &json) {
-            Variables found;
-            for (auto entry = json.begin(); json.is_object() && entry != json.end(); ++entry)
-                found.insert(toQString(entry.key()), textOf(member(*entry, "value")));
-            done(found);
-        }));
+    ES_TRY_VALUE(const Json json,
+                 ask({compose("list the %1 of %2", kind, id), "GET", spaceApi(id, '/' + kind)}));
+    Variables found;
+    for (const auto &[name, entry] : membersOf(json))
+        found.insert(toQString(name), textOf(member(entry, "value")));
+    co_return found;
 }
 
-void HubClient::validateReadme(Repo::Kind kind, const QByteArray &content, Callback<QStringList> done)
+Task<QStringList> HubClient::validateReadme(Repo::Kind kind, QByteArray content)
 {
-    ask({"accept the README", "POST", access().url("/api/validate-yaml"),
-         jsonBody({{"content", content.toStdString()}, {"repoType", Repo{kind}.type().toStdString()}})},
-        [done](Result<Json> json) {
-            if (!json && json.error().code == ErrorCode::InvalidInput)
-                json.error().hint = "Correct that between the --- lines at the top of README.md. Nothing was "
-                                    "changed on the Hub.";
-            done(json.map([](const Json &verdict) {
-                QStringList warnings;
-                for (const Json &warning : member(verdict, "warnings"))
-                    warnings.append(textOf(member(warning, "message")));
-                return warnings;
-            }));
-        });
+    const Json body{{"content", content.toStdString()}, {"repoType", Repo{kind}.type().toStdString()}};
+    ES_AWAIT(Result<Json> verdict,
+             ask({"accept the README", "POST", access().url("/api/validate-yaml"), jsonBody(body)}));
+    if (!verdict && verdict.error().code == ErrorCode::InvalidInput)
+        verdict.error().hint =
+            "Correct that between the --- lines at the top of README.md. Nothing was changed on the Hub.";
+    if (!verdict)
+        co_return Failure(verdict.error());
+    QStringList warnings;
+    for (const Json &warning : member(*verdict, "warnings"))
+        warnings.append(textOf(member(warning, "message")));
+    co_return warnings;
 }
 
-void HubClient::createSpace(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done)
+Task<bool> HubClient::createSpace(const QString &id, bool isPrivate, const QString &hardware)
 {
     Json body{{"sdk", "docker"}};
     if (!hardware.isEmpty())
         body["hardware"] = hardware.toStdString();
-    create(Repo::space(id), isPrivate, std::move(body), std::move(done));
+    return create(Repo::space(id), isPrivate, std::move(body));
 }
 
-void HubClient::createDataset(const QString &id, bool isPrivate, Callback<bool> done)
+Task<bool> HubClient::createDataset(QString id, bool isPrivate)
 {
-    create(Repo::dataset(id), isPrivate, Json::object(), [this, done](Result<bool> made) {
-        // This route's address does not tell the kind, so the usual hints are for a Space.
-        if (!made && made.error().code == ErrorCode::PermissionDenied)
-            made.error().hint =
-                compose("Check the owner's name and plan, and that your token may write there: %1.",
-                        access().tokensPage().toString());
-        done(made);
-    });
+    ES_AWAIT(Result<bool> made, create(Repo::dataset(id), isPrivate, Json::object()));
+    // This route's address does not tell the kind, so the usual hints are for a Space.
+    if (!made && made.error().code == ErrorCode::PermissionDenied)
+        made.error().hint =
+            compose("Check the owner's name and plan, and that your token may write there: %1.",
+                    access().tokensPage().toString());
+    co_return made;
 }
 
-void HubClient::create(const Repo &repo, bool isPrivate, Json body, Callback<bool> done)
+Task<bool> HubClient::create(Repo repo, bool isPrivate, Json body)
 {
     body["name"] = repo.id.section('/', 1).toStdString();
     body["organization"] = repo.id.section('/', 0, 0).toStdString();
     body["visibility"] = visibilityName(isPrivate);
     body["type"] = repo.type().toStdString();
-    change(compose("create the %1 %2", repo.noun(), repo.id), "POST", access().url("/api/repos/create"), body,
-           [done](const Result<> &made) {
-               const bool exists = !made && made.error().code == ErrorCode::Mismatch
-                                   && !made.error().message.contains("conflicting operation");
-               done(exists ? false : made.map([] { return true; }));
-           });
+    ES_AWAIT(const Result<> made, change(compose("create the %1 %2", repo.noun(), repo.id), "POST",
+                                         access().url("/api/repos/create"), body));
+    if (!made && made.error().code == ErrorCode::Mismatch
+        && !made.error().message.contains("conflicting operation"))
+        co_return false;
+    co_return made.map([] { return true; });
 }
 
-void HubClient::duplicate(const QString &source, const QString &id, const SpaceSettings &settings,
-                          Callback<bool> done)
+Task<bool> HubClient::duplicate(QString source, QString id, SpaceSettings settings)
 {
     Json body{{"repository", id.toStdString()},
               {"visibility", visibilityName(settings.isPrivate.value_or(true))},
               {"hardware", settings.hardware.isEmpty() ? "cpu-basic" : settings.hardware.toStdString()}};
     // An empty list may take the place of the variables that would be copied.
-    for (const auto &[key, entries] :
-         {std::pair("secrets", settings.secrets), {"variables", settings.variables}}) {
-        if (!entries.isEmpty())
-            body[key] = keysAndValues(entries);
+    if (!settings.secrets.isEmpty())
+        body["secrets"] = keysAndValues(settings.secrets);
+    if (!settings.variables.isEmpty())
+        body["variables"] = keysAndValues(settings.variables);
+    ES_TRY_VALUE(const Json reply,
+                 ask({compose("copy %1 to %2", source, id), "POST", spaceApi(source, "/duplicate"),
+                      jsonBody(body), HubCall::Effect::Setting}));
+    co_return member(reply, "filesCopyPending") == true;
+}
+
+Task<> HubClient::setPrivate(const Repo &repo, bool isPrivate)
+{
+    return change(compose("make %1 %2", repo.id, visibilityName(isPrivate)), "PUT", api(repo, "/settings"),
+                  {{"visibility", visibilityName(isPrivate)}});
+}
+
+Task<> HubClient::setHardware(const QString &id, const QString &hardware)
+{
+    return change(compose("move %1 to %2", id, hardware), "POST", spaceApi(id, "/hardware"),
+                  {{"flavor", hardware.toStdString()}});
+}
+
+Task<> HubClient::setEntry(const QString &id, const QString &kind, const QString &name, const QString &value)
+{
+    return change(compose("set %1 in %2", name, id), "POST", spaceApi(id, '/' + kind),
+                  {{"key", name.toStdString()}, {"value", value.toStdString()}});
+}
+
+Task<> HubClient::removeEntry(QString id, QString kind, QString name)
+{
+    ES_AWAIT(const Result<> removed, change(compose("remove %1 from %2", name, id), "DELETE",
+                                            spaceApi(id, '/' + kind), {{"key", name.toStdString()}}));
+    // An attempt whose answer was lost may have removed it.
+    co_return !removed && removed.error().code == ErrorCode::NotFound ? Result<>() : removed;
+}
+
+Task<> HubClient::restart(const QString &id, bool rebuilds)
+{
+    return change("restart " + id, "POST", spaceApi(id, rebuilds ? "/restart?factory=true" : "/restart"),
+                  nullptr);
+}
+
+Task<> HubClient::pause(const QString &id)
+{
+    return change("pause " + id, "POST", spaceApi(id, "/pause"), nullptr);
+}
+
+Task<Json> HubClient::list(HubCall page, std::size_t most)
+{
+    Json found = Json::array();
+    while (true) {
+        ES_TRY_VALUE(const HubAnswer answer, send(page));
+        const Json items = answer.parsedBody().value_or(nullptr);
+        if (!items.is_array())
+            co_return fail(ErrorCode::Unavailable,
+                           compose("Asked to %1, the Hub gave no list.", page.purpose), "Check HF_ENDPOINT.");
+        std::copy_n(items.begin(), std::min(items.size(), most - found.size()), std::back_inserter(found));
+        const QUrl next = answer.nextPage();
+        if (next.isEmpty() || next == page.url || items.empty() || found.size() == most)
+            co_return found;
+        page.url = next;
     }
-    ask({compose("copy %1 to %2", source, id), "POST", spaceApi(source, "/duplicate"), jsonBody(body),
-         HubCall::Effect::Setting},
-        onSuccess(done, [done](const Json &reply) { done(member(reply, "filesCopyPending") == true); }));
 }
 
-void HubClient::setPrivate(const Repo &repo, bool isPrivate, Callback<> done)
+Task<> HubClient::change(QString purpose, QByteArray method, QUrl url, Json body)
 {
-    change(compose("make %1 %2", repo.id, visibilityName(isPrivate)), "PUT", api(repo, "/settings"),
-           {{"visibility", visibilityName(isPrivate)}}, std::move(done));
-}
-
-void HubClient::setHardware(const QString &id, const QString &hardware, Callback<> done)
-{
-    change(compose("move %1 to %2", id, hardware), "POST", spaceApi(id, "/hardware"),
-           {{"flavor", hardware.toStdString()}}, std::move(done));
-}
-
-void HubClient::setEntry(const QString &id, const QString &kind, const QString &name, const QString &value,
-                         Callback<> done)
-{
-    change(compose("set %1 in %2", name, id), "POST", spaceApi(id, '/' + kind),
-           {{"key", name.toStdString()}, {"value", value.toStdString()}}, std::move(done));
-}
-
-void HubClient::removeEntry(const QString &id, const QString &kind, const QString &name, Callback<> done)
-{
-    change(compose("remove %1 from %2", name, id), "DELETE", spaceApi(id, '/' + kind),
-           {{"key", name.toStdString()}}, [done](const Result<> &removed) {
-               // An attempt whose answer was lost may have removed it.
-               done(!removed && removed.error().code == ErrorCode::NotFound ? Result<>() : removed);
-           });
-}
-
-void HubClient::restart(const QString &id, bool rebuilds, Callback<> done)
-{
-    change("restart " + id, "POST", spaceApi(id, rebuilds ? "/restart?factory=true" : "/restart"), nullptr,
-           std::move(done));
-}
-
-void HubClient::pause(const QString &id, Callback<> done)
-{
-    change("pause " + id, "POST", spaceApi(id, "/pause"), nullptr, std::move(done));
-}
-
-void HubClient::list(const HubCall &firstPage, std::size_t most, Callback<Json> done, Json found)
-{
-    const auto sofar = std::make_shared<Json>(std::move(found));
-    send(firstPage, onSuccess(done, [this, firstPage, most, done, sofar](const HubAnswer &answer) {
-             const Json page = answer.json().value_or(nullptr);
-             if (!page.is_array())
-                 return done(fail(ErrorCode::Unavailable,
-                                  compose("Asked to %1, the Hub gave no list.", firstPage.purpose),
-                                  "Check HF_ENDPOINT."));
-             std::copy_n(page.begin(), std::min(page.size(), most - sofar->size()),
-                         std::back_inserter(*sofar));
-             HubCall next = firstPage;
-             next.url = answer.nextPage();
-             if (next.url.isEmpty() || next.url == firstPage.url || page.empty() || sofar->size() == most)
-                 done(std::move(*sofar));
-             else
-                 list(next, most, done, std::move(*sofar));
-         }));
-}
-
-void HubClient::change(const QString &purpose, const QByteArray &method, const QUrl &url, const Json &body,
-                       Callback<> done)
-{
-    if (const Result<> signedIn = access().requireToken(); !signedIn)
-        return done(signedIn);
-    send({purpose, method, url, body.is_null() ? HubCall::Body() : jsonBody(body), HubCall::Effect::Setting},
-         onSuccess(done, [done](const HubAnswer &) { done({}); }));
+    ES_TRY(access().requireToken());
+    ES_TRY(send(
+        {purpose, method, url, body.is_null() ? QByteArray() : jsonBody(body), HubCall::Effect::Setting}));
+    co_return {};
 }
 
 } // namespace es

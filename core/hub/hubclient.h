@@ -22,33 +22,30 @@ public:
     };
 
     /// The Hub limits this route tightly, so keep its answer.
-    void whoAmI(Callback<HubUser> done);
+    Task<HubUser> whoAmI();
     /// Among those tagged openenv, the most liked first.
-    void search(const Search &search, Callback<std::vector<SpaceInfo>> done);
-
-    void info(const QString &id, Callback<SpaceInfo> done);
-    void repoInfo(const Repo &repo, Callback<RepoInfo> done);
-    void runtime(const QString &id, Callback<SpaceRuntime> done);
-    void files(const Repo &repo, const QString &revision, Callback<RemoteFiles> done);
-    void readFile(const QString &id, const QString &revision, const QString &path, Callback<QByteArray> done);
+    Task<std::vector<SpaceInfo>> search(Search search);
+    Task<SpaceInfo> info(QString id);
+    Task<RepoInfo> repoInfo(Repo repo);
+    Task<SpaceRuntime> runtime(QString id);
+    Task<RemoteFiles> files(Repo repo, QString revision);
+    Task<QByteArray> readFile(QString id, QString revision, QString path);
     /// `kind` is "variables" or "secrets", whose values come back empty.
-    void entries(const QString &id, const QString &kind, Callback<Variables> done);
-    /// Gives its warnings.
-    void validateReadme(Repo::Kind kind, const QByteArray &content, Callback<QStringList> done);
+    Task<Variables> entries(QString id, QString kind);
+    /// Gives the Hub's warnings about it.
+    Task<QStringList> validateReadme(Repo::Kind kind, QByteArray content);
 
-    /// Each gives false if it was there already.
-    void createSpace(const QString &id, bool isPrivate, const QString &hardware, Callback<bool> done);
-    void createDataset(const QString &id, bool isPrivate, Callback<bool> done);
+    /// Each gives false if the repository was there already.
+    Task<bool> createSpace(const QString &id, bool isPrivate, const QString &hardware);
+    Task<bool> createDataset(QString id, bool isPrivate);
     /// Gives true while the Hub is still copying the large files.
-    void duplicate(const QString &source, const QString &id, const SpaceSettings &settings,
-                   Callback<bool> done);
-    void setPrivate(const Repo &repo, bool isPrivate, Callback<> done);
-    void setHardware(const QString &id, const QString &hardware, Callback<> done);
-    void setEntry(const QString &id, const QString &kind, const QString &name, const QString &value,
-                  Callback<> done);
-    void removeEntry(const QString &id, const QString &kind, const QString &name, Callback<> done);
-    void restart(const QString &id, bool rebuilds, Callback<> done);
-    void pause(const QString &id, Callback<> done);
+    Task<bool> duplicate(QString source, QString id, SpaceSettings settings);
+    Task<> setPrivate(const Repo &repo, bool isPrivate);
+    Task<> setHardware(const QString &id, const QString &hardware);
+    Task<> setEntry(const QString &id, const QString &kind, const QString &name, const QString &value);
+    Task<> removeEntry(QString id, QString kind, QString name);
+    Task<> restart(const QString &id, bool rebuilds);
+    Task<> pause(const QString &id);
 
     QUrl api(const Repo &repo, const QString &route = {}) const
     {
@@ -58,14 +55,13 @@ public:
     QUrl treeUrl(const Repo &repo, const QString &revision) const;
     QUrl fileUrl(const QString &id, const QString &revision, const QString &path) const;
     /// Follows a list's pages until it has `most` items.
-    void list(const HubCall &firstPage, std::size_t most, Callback<Json> done, Json found = Json::array());
+    Task<Json> list(HubCall page, std::size_t most);
 
     static RemoteFiles filesIn(const Json &tree);
 
 private:
-    void create(const Repo &repo, bool isPrivate, Json body, Callback<bool> done);
-    void change(const QString &purpose, const QByteArray &method, const QUrl &url, const Json &body,
-                Callback<> done);
+    Task<bool> create(Repo repo, bool isPrivate, Json body);
+    Task<> change(QString purpose, QByteArray method, QUrl url, Json body);
 };
 
 } // namespace es

@@ -2,21 +2,10 @@
 
 #include "hubanswer.h"
 
-#include <QNetworkAccessManager>
-
 namespace es {
 
 struct HubCall
 {
-    /// Bytes, or else a part of a file, which is never held in memory.
-    struct Body
-    {
-        QByteArray bytes = {};
-        QString file = {};
-        qint64 offset = 0;
-        qint64 size = 0;
-    };
-
     enum class Effect {
         /// Nobody would notice it, so a cancel cuts it short.
         None,
@@ -30,8 +19,10 @@ struct HubCall
     QString purpose;
     QByteArray method;
     QUrl url;
-    Body body = {};
+    QByteArray body = {};
     Effect effect = Effect::None;
+    /// Sent in place of `body`.
+    HttpCall::FilePart file = {};
     /// Empty for none.
     QByteArray mediaType = "application/json";
     /// Even so, the token goes only to the Hub's own origin.
@@ -45,41 +36,38 @@ struct HubCall
     std::function<void(const QByteArray &piece, bool isFirst)> received = {};
 };
 
-/// Requests to the Hub and its storage, with bounded retries and redirects. No callback runs once this object
-/// is destroyed or let go.
+/// Requests to the Hub and its storage, with bounded retries and redirects.
 class HubHttp : public QObject
 {
     Q_OBJECT
 
 public:
-    HubHttp(HubAccess access, QObject *parent);
-    ~HubHttp() override;
+    /// After a stop every call fails with ErrorCode::Cancelled. A call that is changing something has a few
+    /// seconds to end, and then fails with an error that leavesOutcomeOpen().
+    explicit HubHttp(HubAccess access, std::stop_token stop = {});
 
     const HubAccess &access() const { return m_access; }
+    const std::stop_token &stopToken() const { return m_stop; }
 
     /// Succeeds with a 2xx answer alone.
-    void send(HubCall call, Callback<HubAnswer> done);
-    /// The same, for an answer in JSON.
-    void ask(HubCall call, Callback<Json> done);
-
-    /// Fails all calls with ErrorCode::Cancelled, later ones too. One that is changing something has a few
-    /// seconds to end, and after those fails with an error that leavesOutcomeOpen().
-    void cancel();
-    bool isCancelled() const { return m_isCancelled; }
+    Task<HubAnswer> send(HubCall call);
+    /// As send(), for an answer in JSON.
+    Task<Json> ask(HubCall call);
 
 signals:
     /// A wait before another attempt, or a warning from the Hub.
     void noted(const QString &line);
-    void cancelled();
 
 private:
-    class Exchange;
+    Task<HubAnswer> attempt(HubCall call);
+    Task<HubAnswer> failAfterStop(HubCall call);
+    HttpCall httpCallFor(const HubCall &call, bool hasLeftHub) const;
 
     const HubAccess m_access;
-    QNetworkAccessManager m_network{this};
-    bool m_isCancelled = false;
+    const std::stop_token m_stop;
+    HttpClient m_http{{}, this, HttpClient::Use::Transfers};
 };
 
-HubCall::Body jsonBody(const Json &value);
+QByteArray jsonBody(const Json &value);
 
 } // namespace es

@@ -1,7 +1,7 @@
 #include "lfs.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <map>
 
@@ -10,8 +10,6 @@ namespace {
 
 constexpr const char *lfsMediaType = "application/vnd.git-lfs+json";
 constexpr int transfersAtOnce = 4;
-
-using LfsProgress = std::function<void(const QString &, qint64)>;
 
 /// One object, by the actions that the batch request gave for it.
 struct Transfer
@@ -25,104 +23,72 @@ struct Transfer
                                       : QUrl::fromEncoded(text.toUtf8());
     }
 
-    HubCall call(const QByteArray &method, const Json &href, HubCall::Body body,
+    HubCall call(const QByteArray &method, const Json &href, const QByteArray &body,
                  const QByteArray &mediaType) const
     {
         return {.purpose = "store " + object.file.path,
                 .method = method,
                 .url = address(href),
-                .body = std::move(body),
+                .body = body,
                 .mediaType = mediaType,
                 .sendsToken = false};
     }
 
-    AsyncStep put(const Json &href, qint64 offset, qint64 size, const std::shared_ptr<Json> &parts = {}) const
+    Task<HubAnswer> put(const Json &href, qint64 offset, qint64 size) const
     {
-        const OutgoingFile &file = object.file;
-        HubCall sending = call("PUT", href, {file.content.mid(offset, size), file.source, offset, size}, {});
-        sending.sent = [progressed = progressed, sha256 = object.sha256, offset](qint64 bytes) {
-            progressed(sha256, offset + bytes);
-        };
-        return [http = http, sending, parts](const Callback<> &done) {
-            http->send(sending, onSuccess(done, [done, parts](const HubAnswer &answer) {
-                           if (parts)
-                               parts->push_back({{"partNumber", parts->size() + 1},
-                                                 {"etag", answer.headers["etag"].toStdString()}});
-                           done({});
-                       }));
-        };
+        HubCall sending = call("PUT", href, object.file.content.mid(offset, size), {});
+        sending.file = {object.file.source, offset, size};
+        sending.sent = [this, offset](qint64 bytes) { progressed(object.sha256, offset + bytes); };
+        return http->send(sending);
     }
 
-    /// The body is read when the step's turn comes.
-    AsyncStep post(HubCall posting, std::function<Json()> body) const
-    {
-        return [http = http, posting = std::move(posting),
-                body = std::move(body)](const Callback<> &done) mutable {
-            posting.body = jsonBody(body());
-            http->send(posting, onSuccess(done, [done](const HubAnswer &) { done({}); }));
-        };
-    }
-
-    Result<std::vector<AsyncStep>> inParts(const Json &upload) const
+    Task<> putInParts(Json upload) const
     {
         const Json &header = member(upload, "header");
         const qint64 partBytes = plainText(member(header, "chunk_size")).toLongLong();
         std::map<int, Json> addresses;
-        for (const auto &entry : header.items()) {
-            if (const int number = toQString(entry.key()).toInt(); number > 0)
-                addresses[number] = entry.value();
+        for (const auto &[name, href] : membersOf(header)) {
+            if (const int number = toQString(name).toInt(); number > 0)
+                addresses[number] = href;
         }
         const qint64 size = object.file.size;
         if (partBytes <= 0 || std::ssize(addresses) != (size + partBytes - 1) / partBytes)
-            return fail(ErrorCode::Unavailable,
-                        compose("The Hub's parts do not add up to the size of %1.", object.file.path));
-        const auto parts = std::make_shared<Json>(Json::array());
-        std::vector<AsyncStep> steps;
-        for (const auto &[number, href] : addresses) {
-            const qint64 offset = std::ssize(steps) * partBytes;
-            steps.push_back(put(href, offset, std::min(partBytes, size - offset), parts));
+            co_return fail(ErrorCode::Unavailable,
+                           compose("The Hub's parts do not add up to the size of %1.", object.file.path));
+        Json parts = Json::array();
+        for (const auto &part : addresses) {
+            const qint64 offset = std::ssize(parts) * partBytes;
+            ES_TRY_VALUE(const HubAnswer stored,
+                         put(part.second, offset, std::min(partBytes, size - offset)));
+            parts.push_back(
+                {{"partNumber", parts.size() + 1}, {"etag", stored.headers["etag"].toStdString()}});
         }
-        steps.push_back(post(
-            call("POST", member(upload, "href"), {}, lfsMediaType),
-            [parts, oid = object.sha256.toStdString()] { return Json{{"oid", oid}, {"parts", *parts}}; }));
-        return steps;
+        const Json whole{{"oid", object.sha256.toStdString()}, {"parts", parts}};
+        ES_TRY(http->send(call("POST", member(upload, "href"), jsonBody(whole), lfsMediaType)));
+        co_return {};
     }
 
-    Result<std::vector<AsyncStep>> steps() const
+    Task<> run() const
     {
-        if (answer.is_null() || hasMember(answer, "error")) {
-            return fail(ErrorCode::Failed,
-                        compose("The Hub will not store %1: %2", object.file.path,
-                                answer.is_null() ? QString("it left the file out of its answer.")
-                                                 : textOf(member(answer["error"], "message"))));
-        }
+        if (answer.is_null() || hasMember(answer, "error"))
+            co_return fail(ErrorCode::Failed,
+                           compose("The Hub will not store %1: %2", object.file.path,
+                                   answer.is_null() ? QString("it left the file out of its answer.")
+                                                    : textOf(member(answer["error"], "message"))));
         const Json &upload = member(member(answer, "actions"), "upload");
         const Json &verify = member(member(answer, "actions"), "verify");
-        if (upload.is_null())
-            return {};
-        Result<std::vector<AsyncStep>> made =
-            hasMember(member(upload, "header"), "chunk_size")
-                ? inParts(upload)
-                : std::vector{put(member(upload, "href"), 0, object.file.size)};
-        if (made && !verify.is_null()) {
-            HubCall verifying = call("POST", member(verify, "href"), {}, "application/json");
+        if (hasMember(member(upload, "header"), "chunk_size"))
+            ES_TRY(putInParts(upload));
+        else if (!upload.is_null())
+            ES_TRY(put(member(upload, "href"), 0, object.file.size));
+        if (!upload.is_null() && !verify.is_null()) {
+            const Json stored{{"oid", object.sha256.toStdString()}, {"size", object.file.size}};
+            HubCall verifying = call("POST", member(verify, "href"), jsonBody(stored), "application/json");
             verifying.sendsToken = true;
-            made->push_back(post(verifying, [oid = object.sha256.toStdString(), size = object.file.size] {
-                return Json{{"oid", oid}, {"size", size}};
-            }));
+            ES_TRY(http->send(verifying));
         }
-        return made;
-    }
-
-    void operator()(const Callback<> &done) const
-    {
-        Result<std::vector<AsyncStep>> planned = steps();
-        if (!planned)
-            return done(Failure(planned.error()));
-        runSteps(std::move(*planned), onSuccess(done, [done, progressed = progressed, object = object] {
-                     progressed(object.sha256, object.file.size);
-                     done({});
-                 }));
+        progressed(object.sha256, object.file.size);
+        co_return {};
     }
 
     HubHttp *http;
@@ -131,32 +97,32 @@ struct Transfer
     LfsProgress progressed;
 };
 
-void uploadBatch(HubHttp &http, HubCall asking, Json request, const std::vector<LfsObject> &objects,
-                 const LfsProgress &progressed, const Callback<> &done)
+Task<> uploadBatch(HubHttp *http, HubCall asking, Json request, std::vector<LfsObject> objects,
+                   LfsProgress progressed)
 {
     for (const LfsObject &object : objects)
         request["objects"].push_back({{"oid", object.sha256.toStdString()}, {"size", object.file.size}});
     asking.body = jsonBody(request);
-    http.ask(asking, onSuccess(done, [&http, objects, progressed, done](const Json &reply) {
-                 std::map<QString, Json> answers;
-                 for (const Json &answer : member(reply, "objects"))
-                     answers[textOf(member(answer, "oid"))] = answer;
-                 std::vector<AsyncStep> transfers;
-                 transfers.reserve(objects.size());
-                 for (const LfsObject &object : objects)
-                     transfers.emplace_back(Transfer{&http, object, answers[object.sha256], progressed});
-                 runSteps(std::move(transfers), done, transfersAtOnce);
-             }));
+    ES_TRY_VALUE(const Json reply, http->ask(asking));
+    std::map<QString, Json> answers;
+    for (const Json &answer : member(reply, "objects"))
+        answers[textOf(member(answer, "oid"))] = answer;
+    std::vector<Transfer> transfers;
+    transfers.reserve(objects.size());
+    for (const LfsObject &object : objects)
+        transfers.push_back({http, object, answers[object.sha256], progressed});
+    ES_RETURN(forEachConcurrently(transfers.size(), transfersAtOnce,
+                                  [&](std::size_t index) { return transfers[index].run(); }));
 }
 
 } // namespace
 
-void uploadToLfs(HubHttp &http, const Repo &repo, bool isForPullRequest,
-                 const std::vector<LfsObject> &objects, const LfsProgress &progressed, Callback<> done)
+Task<> uploadToLfs(HubHttp *http, Repo repo, bool isForPullRequest, std::vector<LfsObject> objects,
+                   LfsProgress progressed)
 {
     const HubCall asking{.purpose = "prepare for the large files",
                          .method = "POST",
-                         .url = http.access().url(repo.path() + ".git/info/lfs/objects/batch"),
+                         .url = http->access().url(repo.path() + ".git/info/lfs/objects/batch"),
                          .mediaType = lfsMediaType};
     Json request{
         {"operation", "upload"}, {"transfers", Json::array({"basic", "multipart"})}, {"hash_algo", "sha256"}};
@@ -174,11 +140,9 @@ void uploadToLfs(HubHttp &http, const Repo &repo, bool isForPullRequest,
         seen.insert(object.sha256);
         batches.back().push_back(object);
     }
-    std::vector<AsyncStep> steps;
-    steps.reserve(batches.size());
     for (const std::vector<LfsObject> &batch : batches)
-        steps.emplace_back(std::bind_front(uploadBatch, std::ref(http), asking, request, batch, progressed));
-    runSteps(std::move(steps), std::move(done));
+        ES_TRY(uploadBatch(http, asking, request, batch, progressed));
+    co_return {};
 }
 
 } // namespace es

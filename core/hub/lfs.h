@@ -14,10 +14,11 @@ struct LfsObject
     QString sha256;
 };
 
+using LfsProgress = std::function<void(const QString &sha256, qint64 bytes)>;
+
 /// Puts the objects into the repository's storage, where nobody sees them before a commit names them. Those
 /// that are there already are not sent. `progressed` is told how many bytes of one have gone.
-void uploadToLfs(HubHttp &http, const Repo &repo, bool isForPullRequest,
-                 const std::vector<LfsObject> &objects,
-                 const std::function<void(const QString &sha256, qint64 bytes)> &progressed, Callback<> done);
+Task<> uploadToLfs(HubHttp *http, Repo repo, bool isForPullRequest, std::vector<LfsObject> objects,
+                   LfsProgress progressed);
 
 } // namespace es

@@ -2,6 +2,8 @@
 
 #include "hubclient.h"
 
+#include "core/client/backoff.h"
+
 #include <QTimer>
 
 namespace es {
@@ -14,24 +16,20 @@ class LogStream : public QObject
 public:
     enum class Kind { Build, Run };
 
-    /// It begins at once, and goes on until the Hub ends it.
-    LogStream(const HubAccess &access, const QString &spaceId, Kind kind, QObject *parent);
+    LogStream(const HubAccess &access, QString spaceId, Kind kind);
 
-    /// Ends it as soon as the Hub has nothing more to say for now.
+    /// Goes on until the Hub ends the log.
+    Task<> read();
+    /// Ends read() as soon as the Hub has nothing more to say for now.
     void stopWhenQuiet();
-    /// Meaningful after ended().
-    const Result<> &outcome() const { return m_outcome; }
 
 signals:
     void lineRead(const QString &line);
-    /// Exactly once.
-    void ended();
 
 private:
-    void open();
     void take(const QByteArray &piece, bool isFirst);
-    void end(const Result<> &outcome);
 
+    std::stop_source m_stop;
     HubClient m_hub;
     const QString m_spaceId;
     const Kind m_kind;
@@ -39,11 +37,8 @@ private:
     /// The Hub starts from the beginning on each connection.
     qint64 m_eventsShown = 0;
     qint64 m_eventsRead = 0;
-    int m_failures = 0;
+    Backoff m_backoff{5};
     QTimer m_quiet{this};
-    bool m_stopsWhenQuiet = false;
-    bool m_hasEnded = false;
-    Result<> m_outcome;
 };
 
 } // namespace es

@@ -38,7 +38,7 @@ Result<> OutgoingFile::read(const std::function<bool(const QByteArray &)> &take,
         wantsMore = !piece.isEmpty() && take(piece);
     }
     if (stop.stop_requested())
-        return fail(ErrorCode::Cancelled, "Cancelled.");
+        return cancelled();
     if (file.error() != QFile::NoError)
         return fail(ErrorCode::Io, compose("The file cannot be read: %1.", file.errorString()), {}, source);
     return {};

@@ -2,10 +2,9 @@
 
 #include "lfs.h"
 
-#include "core/base/background.h"
-#include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
+#include "core/base/waiting.h"
 
 #include <QRandomGenerator>
 #include <QTimer>
@@ -28,26 +27,28 @@ QByteArray sampleOf(const OutgoingFile &file)
 
 } // namespace
 
-RepoCommit::RepoCommit(HubClient &hub, Request request, QObject *parent)
-    : QObject(parent), m_hub(hub), m_request(std::move(request))
+RepoCommit::RepoCommit(HubClient &hub, Request request) : m_hub(hub), m_request(std::move(request))
 {
-    connect(&hub, &HubHttp::cancelled, this, [this] { m_stop.request_stop(); });
     // A pull request is found again by its title.
     if (m_request.opensPullRequest)
         m_request.summary += compose(" (%1)", QString::number(QRandomGenerator::system()->generate(), 16));
 }
 
-void RepoCommit::start(Callback<Receipt> done)
+Task<RepoCommit::Receipt> RepoCommit::send()
 {
-    constexpr int attempts = 4;
-    runSteps({std::bind_front(&RepoCommit::askModes, this, 0), std::bind_front(&RepoCommit::prepare, this),
-              std::bind_front(&RepoCommit::uploadLargeFiles, this)},
-             onSuccess(done, [this, done] {
-                 if (m_entries.empty() && m_request.removed.isEmpty())
-                     done(Receipt());
-                 else
-                     send(attempts, done);
-             }));
+    for (std::size_t first = 0; first < m_request.files.size(); first += filesInARequest)
+        ES_TRY(askModes(first));
+    m_body = std::make_shared<QTemporaryFile>(scratchFolder() + "/envstudio-commit-XXXXXX");
+    if (!m_body->open())
+        co_return fail(ErrorCode::Io, "No temporary file can be made: " + m_body->errorString(),
+                       "Check TMPDIR.");
+    const auto write = [body = m_body, path = m_body->fileName(), request = m_request, entries = m_entries,
+                        stop = m_hub.stopToken()] { return writeBody(path, request, entries, stop); };
+    ES_TRY_VALUE(m_entries, inBackground(write));
+    ES_TRY(uploadLargeFiles());
+    if (m_entries.empty() && m_request.removed.isEmpty())
+        co_return Receipt();
+    ES_RETURN(sendBody());
 }
 
 QUrl RepoCommit::route(const QString &name) const
@@ -56,11 +57,9 @@ QUrl RepoCommit::route(const QString &name) const
                      compose("/%1/main%2", name, m_request.opensPullRequest ? "?create_pr=1" : ""));
 }
 
-void RepoCommit::askModes(std::size_t first, const Callback<> &done)
+Task<> RepoCommit::askModes(std::size_t first)
 {
     const std::size_t end = std::min(first + filesInARequest, m_request.files.size());
-    if (first == end)
-        return done({});
     // The caller has chosen the files. An ignore file that is on the Hub must not take any away.
     Json request{{"files", Json::array()}, {"gitIgnore", "\n"}};
     for (std::size_t index = first; index < end; ++index) {
@@ -69,35 +68,21 @@ void RepoCommit::askModes(std::size_t first, const Callback<> &done)
                                     {"sample", sampleOf(file).toBase64().toStdString()},
                                     {"size", file.size}});
     }
-    m_hub.ask({"prepare for the files", "POST", route("preupload"), jsonBody(request)},
-              onSuccess(done, [this, first, end, done](const Json &reply) {
-                  QHash<QString, Json> answers;
-                  for (const Json &answer : member(reply, "files"))
-                      answers.insert(textOf(member(answer, "path")), answer);
-                  for (std::size_t index = first; index < end; ++index) {
-                      const OutgoingFile &file = m_request.files[index];
-                      const Json &answer = answers[file.path];
-                      if (member(answer, "shouldIgnore") == true)
-                          emit logged(compose("The Hub's rules for this %1 leave out %2.",
-                                              m_request.repo.noun(), file.path));
-                      else
-                          m_entries.push_back({file, file.size > 0 && member(answer, "uploadMode") == "lfs"});
-                  }
-                  askModes(end, done);
-              }));
-}
-
-void RepoCommit::prepare(const Callback<> &done)
-{
-    m_body = std::make_shared<QTemporaryFile>(scratchFolder() + "/envstudio-commit-XXXXXX");
-    if (!m_body->open())
-        return done(
-            fail(ErrorCode::Io, "No temporary file can be made: " + m_body->errorString(), "Check TMPDIR."));
-    compute(
-        this, true,
-        [body = m_body, path = m_body->fileName(), request = m_request, entries = m_entries,
-         stop = m_stop.get_token()] { return writeBody(path, request, entries, stop); },
-        storeIn(m_entries, done));
+    ES_TRY_VALUE(const Json reply,
+                 m_hub.ask({"prepare for the files", "POST", route("preupload"), jsonBody(request)}));
+    QHash<QString, Json> answers;
+    for (const Json &answer : member(reply, "files"))
+        answers.insert(textOf(member(answer, "path")), answer);
+    for (std::size_t index = first; index < end; ++index) {
+        const OutgoingFile &file = m_request.files[index];
+        const Json &answer = answers[file.path];
+        if (member(answer, "shouldIgnore") == true)
+            emit logged(
+                compose("The Hub's rules for this %1 leave out %2.", m_request.repo.noun(), file.path));
+        else
+            m_entries.push_back({file, file.size > 0 && member(answer, "uploadMode") == "lfs"});
+    }
+    co_return {};
 }
 
 Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path, const Request &request,
@@ -144,7 +129,7 @@ Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path
     return entries;
 }
 
-void RepoCommit::uploadLargeFiles(const Callback<> &done)
+Task<> RepoCommit::uploadLargeFiles()
 {
     std::vector<LfsObject> objects;
     m_total = m_body->size();
@@ -156,23 +141,24 @@ void RepoCommit::uploadLargeFiles(const Callback<> &done)
         m_sentByPart.insert(entry.digest, 0);
         emit logged(compose("Uploading %1, %2", entry.file.path, byteSize(entry.file.size)));
     }
-    uploadToLfs(m_hub, m_request.repo, m_request.opensPullRequest, objects,
-                std::bind_front(&RepoCommit::advance, this), done);
+    return uploadToLfs(&m_hub, m_request.repo, m_request.opensPullRequest, objects,
+                       std::bind_front(&RepoCommit::advance, this));
 }
 
-void RepoCommit::send(int attemptsLeft, const Callback<Receipt> &done)
+Task<RepoCommit::Receipt> RepoCommit::sendBody()
 {
+    constexpr int maxAttempts = 4;
     const HubCall sending{.purpose = "take the commit",
                           .method = "POST",
                           .url = route("commit"),
-                          .body = {.file = m_body->fileName(), .size = m_body->size()},
                           .effect = HubCall::Effect::Once,
+                          .file = {m_body->fileName(), 0, m_body->size()},
                           .mediaType = "application/x-ndjson",
                           .sent = std::bind_front(&RepoCommit::advance, this, QString())};
-    m_hub.ask(sending, [this, attemptsLeft, done](const Result<Json> &reply) {
+    for (int attempt = 1;; ++attempt) {
+        ES_AWAIT(const Result<Json> reply, m_hub.ask(sending));
         if (reply)
-            return done(
-                Receipt{textOf(member(*reply, "commitOid")), textOf(member(*reply, "pullRequestUrl"))});
+            co_return Receipt{textOf(member(*reply, "commitOid")), textOf(member(*reply, "pullRequestUrl"))};
         Error error = reply.error();
         const bool hasMoved = error.code == ErrorCode::Mismatch;
         m_mayHaveArrived = m_mayHaveArrived || leavesOutcomeOpen(error);
@@ -182,61 +168,48 @@ void RepoCommit::send(int attemptsLeft, const Callback<Receipt> &done)
                              : "The dataset has changed meanwhile. Push again.";
         // The commit that moved the branch may be an earlier attempt of ours.
         if (!m_mayHaveArrived)
-            return done(Failure(error));
+            co_return Failure(error);
         emit logged(error.message + " Looking whether it arrived.");
-        const Callback<std::optional<Receipt>> looked =
-            onSuccess(done, [=, this](const std::optional<Receipt> &found) {
-                if (found)
-                    return done(*found);
-                m_mayHaveArrived = !hasMoved;
-                if (!leavesOutcomeOpen(error) || attemptsLeft == 1 || m_hub.isCancelled())
-                    return done(Failure(error));
-                QTimer::singleShot(std::chrono::seconds(1), this,
-                                   [=, this] { send(attemptsLeft - 1, done); });
-            });
-        if (m_request.opensPullRequest)
-            lookForPullRequest(looked);
-        else
-            lookForCommit(looked);
-    });
+        ES_TRY_VALUE(const std::optional<Receipt> found,
+                     m_request.opensPullRequest ? lookForPullRequest() : lookForCommit());
+        if (found)
+            co_return *found;
+        m_mayHaveArrived = !hasMoved;
+        if (!leavesOutcomeOpen(error) || attempt == maxAttempts || m_hub.stopToken().stop_requested())
+            co_return Failure(error);
+        ES_TRY(sleepFor(std::chrono::seconds(1)));
+    }
 }
 
-void RepoCommit::lookForCommit(const Callback<std::optional<Receipt>> &done)
+Task<std::optional<RepoCommit::Receipt>> RepoCommit::lookForCommit()
 {
     HubCall looking{.purpose = "say whether the commit arrived",
                     .method = "GET",
                     .url = m_hub.api(m_request.repo),
                     .survivesCancel = true};
-    m_hub.ask(looking, onSuccess(done, [this, looking, done](const Json &info) {
-                  const QString head = RepoInfo::fromJson(info).sha;
-                  if (head == m_request.parent)
-                      return done(std::nullopt);
-                  HubCall listing = looking;
-                  listing.url = m_hub.treeUrl(m_request.repo, head);
-                  m_hub.list(listing, HubClient::all, onSuccess(done, [this, head, done](const Json &tree) {
-                                 done(isContainedIn(HubClient::filesIn(tree)) ? std::optional(Receipt{head})
-                                                                              : std::nullopt);
-                             }));
-              }));
+    ES_TRY_VALUE(const Json info, m_hub.ask(looking));
+    const QString head = RepoInfo::fromJson(info).sha;
+    if (head == m_request.parent)
+        co_return std::nullopt;
+    looking.url = m_hub.treeUrl(m_request.repo, head);
+    ES_TRY_VALUE(const Json tree, m_hub.list(looking, HubClient::all));
+    co_return isContainedIn(HubClient::filesIn(tree)) ? std::optional(Receipt{head}) : std::nullopt;
 }
 
-void RepoCommit::lookForPullRequest(const Callback<std::optional<Receipt>> &done)
+Task<std::optional<RepoCommit::Receipt>> RepoCommit::lookForPullRequest()
 {
     const HubCall looking{.purpose = "say whether the pull request was opened",
                           .method = "GET",
                           .url = m_hub.api(m_request.repo, "/discussions?p=0&type=pull_request&status=open"),
                           .survivesCancel = true};
-    m_hub.ask(looking, onSuccess(done, [this, done](const Json &reply) {
-                  for (const Json &discussion : member(reply, "discussions")) {
-                      if (textOf(member(discussion, "title")) == m_request.summary) {
-                          return done(Receipt{{},
-                                              compose("%1/discussions/%2",
-                                                      m_hub.access().pageOf(m_request.repo).toString(),
-                                                      plainText(member(discussion, "num")))});
-                      }
-                  }
-                  done(std::nullopt);
-              }));
+    ES_TRY_VALUE(const Json reply, m_hub.ask(looking));
+    for (const Json &discussion : member(reply, "discussions")) {
+        if (textOf(member(discussion, "title")) == m_request.summary)
+            co_return Receipt{{},
+                              compose("%1/discussions/%2", m_hub.access().pageOf(m_request.repo).toString(),
+                                      plainText(member(discussion, "num")))};
+    }
+    co_return std::nullopt;
 }
 
 bool RepoCommit::isContainedIn(const RemoteFiles &files) const

@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// One commit to a Space or a dataset: all of it arrives, or none. Cancel it through the client.
+/// One commit to a Space or a dataset: all of it arrives, or none.
 class RepoCommit : public QObject
 {
     Q_OBJECT
@@ -31,10 +31,9 @@ public:
         QString pullRequestUrl = {};
     };
 
-    RepoCommit(HubClient &hub, Request request, QObject *parent);
-    ~RepoCommit() override { m_stop.request_stop(); }
+    RepoCommit(HubClient &hub, Request request);
 
-    void start(Callback<Receipt> done);
+    Task<Receipt> send();
     /// After a failure: the commit was sent, and the Hub could not be asked, or may still be working on it.
     bool mayHaveArrived() const { return m_mayHaveArrived; }
 
@@ -51,14 +50,13 @@ private:
     };
 
     QUrl route(const QString &name) const;
-    void askModes(std::size_t first, const Callback<> &done);
-    void prepare(const Callback<> &done);
+    Task<> askModes(std::size_t first);
     static Result<std::vector<Entry>> writeBody(const QString &path, const Request &request,
                                                 std::vector<Entry> entries, const std::stop_token &stop);
-    void uploadLargeFiles(const Callback<> &done);
-    void send(int attemptsLeft, const Callback<Receipt> &done);
-    void lookForCommit(const Callback<std::optional<Receipt>> &done);
-    void lookForPullRequest(const Callback<std::optional<Receipt>> &done);
+    Task<> uploadLargeFiles();
+    Task<Receipt> sendBody();
+    Task<std::optional<Receipt>> lookForCommit();
+    Task<std::optional<Receipt>> lookForPullRequest();
     bool isContainedIn(const RemoteFiles &files) const;
     void advance(const QString &part, qint64 bytes);
 
@@ -66,7 +64,6 @@ private:
     Request m_request;
     std::vector<Entry> m_entries;
     std::shared_ptr<QTemporaryFile> m_body;
-    std::stop_source m_stop;
     QHash<QString, qint64> m_sentByPart;
     qint64 m_sent = 0;
     qint64 m_total = 0;

@@ -1,5 +1,5 @@
 envstudio_layer(inspect
     SOURCES
-        driverjob.cpp inspectjob.cpp inspectlog.cpp inspectpython.cpp inspectrequest.cpp loglist.cpp taskfile.cpp
+        driverjob.cpp inspectjob.cpp inspectlog.cpp inspectpython.cpp inspectplan.cpp loglist.cpp taskfile.cpp
     LINKS es_eval
 )

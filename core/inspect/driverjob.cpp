@@ -26,59 +26,50 @@ DriverJob::DriverJob(Json request, QString python, const QProcessEnvironment &va
 {
 }
 
-void DriverJob::run()
+Task<> DriverJob::run()
 {
-    const auto scratch = makeScratchFolder("inspect");
-    if (!scratch)
-        return end(Failure(scratch.error()));
-    m_scratch = *scratch;
+    ES_TRY_VALUE(m_scratch, makeScratchFolder("inspect"));
     if (m_python.isEmpty() && !inspectpython::plan().isDone())
-        install({});
-    else
-        drive();
+        ES_TRY(install({}));
+    ES_TRY_VALUE(ProcessExit exit, drive());
+    QList<QStringList> installed;
+    while (m_python.isEmpty() && inspectpython::areProviderPackages(m_needed)
+           && !installed.contains(m_needed)) {
+        installed.append(m_needed);
+        ES_TRY(install(m_needed));
+        ES_TRY_VALUE(exit, drive());
+    }
+    if (m_error)
+        co_return Failure(*m_error);
+    if (!m_logPaths.isEmpty())
+        co_return {};
+    co_return fail(ErrorCode::Failed,
+                   compose("Inspect ended with code %1 and no log. %2", exit.code,
+                           shortened(exit.errors.value(exit.errors.size() - 1), 400))
+                       .trimmed(),
+                   m_python.isEmpty() ? QString() : compose("It was run with %1.", m_python));
 }
 
-void DriverJob::interrupt()
+Task<> DriverJob::install(QStringList packages)
 {
-    if (m_install)
-        m_install->cancel();
-    else if (m_process)
-        m_process->terminate();
+    InstallJob job(inspectpython::plan(packages), nullptr);
+    connect(&job, &Job::logged, this, &DriverJob::readLine);
+    connect(&job, &Job::progressed, this, [&] { setActivity(job.activity()); });
+    ES_AWAIT(Result<> outcome, job.runToEnd(stopToken()));
+    if (outcome || outcome.error().code == ErrorCode::Cancelled)
+        co_return outcome;
+    co_return fail(outcome.error().code, outcome.error().message.replace("The project's", "Inspect's"),
+                   "Inspect needs Python 3.11 or later, and the network once. Or name an interpreter that "
+                   "has it, in ENVSTUDIO_INSPECT_PYTHON.");
 }
 
-void DriverJob::install(const QStringList &packages)
-{
-    m_installed.append(packages);
-    m_install.reset(new InstallJob(inspectpython::plan(packages), this));
-    connect(m_install.get(), &Job::logged, this, &DriverJob::readLine);
-    connect(m_install.get(), &Job::progressed, this, [this] { setActivity(m_install->activity()); });
-    connect(m_install.get(), &Job::ended, this, [this] {
-        const Result<> outcome = m_install->outcome();
-        m_install.reset();
-        if (state() == State::Cancelling)
-            return end(fail(ErrorCode::Cancelled, {}));
-        if (outcome)
-            return drive();
-        end(fail(
-            outcome.error().code, QString(outcome.error().message).replace("The project's", "Inspect's"),
-            "Inspect needs Python 3.11 or later, and the network once. Or name an interpreter that has it, "
-            "in ENVSTUDIO_INSPECT_PYTHON."));
-    });
-    m_install->start();
-}
-
-void DriverJob::drive()
+Task<ProcessExit> DriverJob::drive()
 {
     const QString requestPath = m_scratch->filePath("request.json");
-    const Result<QString> program =
-        writeFile(requestPath, QByteArray::fromStdString(dumpJson(m_request))).and_then([] {
-            return unpackProgram("inspect");
-        });
-    if (!program)
-        return end(Failure(program.error()));
-
+    ES_TRY(writeFile(requestPath, QByteArray::fromStdString(dumpJson(m_request))));
+    ES_TRY_VALUE(const QString program, unpackProgram("inspect"));
     Command command{
-        m_python.isEmpty() ? inspectpython::plan().python() : m_python, {*program, requestPath}, m_variables};
+        m_python.isEmpty() ? inspectpython::plan().python() : m_python, {program, requestPath}, m_variables};
     // Inspect calls the model, with the key of whichever provider that has.
     command.credentials = InheritedCredentials::All;
     command.variables.insert("PYTHONUNBUFFERED", "1");
@@ -86,9 +77,9 @@ void DriverJob::drive()
     m_error.reset();
     m_needed.clear();
     setActivity("Starting Inspect");
-    m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
-    connect(m_process.get(), &ChildProcess::lineRead, this, &DriverJob::readLine);
-    connect(m_process.get(), &ChildProcess::finished, this, &DriverJob::conclude);
+    ChildProcess process(command, nullptr, ChildProcess::Lifetime::WholeGroup);
+    connect(&process, &ChildProcess::lineRead, this, &DriverJob::readLine);
+    ES_RETURN(process.wait(stopToken()));
 }
 
 void DriverJob::readLine(const QString &line)
@@ -121,30 +112,6 @@ void DriverJob::readLine(const QString &line)
     } else if (!line.contains(noise)) {
         log(line);
     }
-}
-
-void DriverJob::conclude(const ProcessExit &exit)
-{
-    m_process.reset();
-    if (state() == State::Cancelling)
-        return end(fail(ErrorCode::Cancelled, {}));
-    if (m_python.isEmpty() && inspectpython::areProviderPackages(m_needed) && !m_installed.contains(m_needed))
-        return install(m_needed);
-    if (m_error)
-        return end(Failure(*m_error));
-    if (!m_logPaths.isEmpty())
-        return end({});
-    end(fail(ErrorCode::Failed,
-             compose("Inspect ended with code %1 and no log. %2", exit.code,
-                     shortened(exit.errors.value(exit.errors.size() - 1), 400))
-                 .trimmed(),
-             m_python.isEmpty() ? QString() : compose("It was run with %1.", m_python)));
-}
-
-void DriverJob::setActivity(const QString &activity)
-{
-    if (std::exchange(m_activity, activity) != activity)
-        emit progressed();
 }
 
 } // namespace es

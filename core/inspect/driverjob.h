@@ -15,7 +15,6 @@ public:
     /// A `python` is used as it is. Empty takes the one in our cache.
     DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent);
 
-    const QString &activity() const { return m_activity; }
     /// Logs in JSON. Those that had to be converted go with this object.
     const QStringList &logPaths() const { return m_logPaths; }
     /// Where Inspect has put each of them.
@@ -24,27 +23,20 @@ public:
     const Json &versions() const { return m_versions; }
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    void install(const QStringList &packages);
-    void drive();
+    Task<> install(QStringList packages);
+    Task<ProcessExit> drive();
     void readLine(const QString &line);
-    void conclude(const ProcessExit &exit);
-    void setActivity(const QString &activity);
 
     const Json m_request;
     const QString m_python;
     const QProcessEnvironment m_variables;
     std::shared_ptr<QTemporaryDir> m_scratch;
-    Owned<InstallJob> m_install;
-    Owned<ChildProcess> m_process;
-    QString m_activity;
     int m_samples = 0;
     int m_samplesDone = 0;
     QStringList m_needed;
-    QList<QStringList> m_installed;
     std::optional<Error> m_error;
     QStringList m_logPaths;
     QStringList m_locations;

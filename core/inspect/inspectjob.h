@@ -2,7 +2,9 @@
 
 #include "driverjob.h"
 #include "inspectlog.h"
-#include "inspectrequest.h"
+#include "inspectplan.h"
+
+#include "core/runner/runningtarget.h"
 
 namespace es {
 
@@ -11,38 +13,30 @@ class InspectJob : public Job
 {
 public:
     /// Fails if a task did. Its log is there all the same.
-    InspectJob(InspectRequest request, QObject *parent);
+    InspectJob(InspectPlan request, QObject *parent);
     /// Opens a log, whatever its status. `python` is as in a request, and is run only for an .eval file.
     InspectJob(QString logPath, const QString &python, QObject *parent);
 
-    const QString &activity() const { return m_activity; }
     /// These two are for when it has ended.
     const std::vector<InspectLog> &logs() const { return m_logs; }
     /// OpenEnv's EvalResult.
     Json result() const;
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    Result<> serve();
-    void evaluate();
+    Task<> evaluate(std::stop_token stop);
     QProcessEnvironment variablesForTask() const;
-    void drive(Json request, const QProcessEnvironment &variables);
-    void readLogs(const QStringList &paths);
-    /// Stops what is running, and then ends. The first outcome counts.
-    void finish(const Result<> &outcome);
-    void setActivity(const QString &activity);
+    Task<> drive(Json request, QProcessEnvironment variables, std::stop_token stop);
+    Task<> readLogs(QStringList paths);
 
-    InspectRequest m_request;
+    InspectPlan m_request;
     const QString m_logPath;
-    Owned<Runner> m_runner;
-    Owned<DriverJob> m_driver;
-    QString m_activity;
+    /// Never started for a task that has no target, and then only holds the secrets.
+    RunningTarget m_target{m_request.spec, this};
+    std::optional<DriverJob> m_driver;
     std::vector<InspectLog> m_logs;
-    std::optional<Result<>> m_ending;
-    bool m_isStopping = false;
 };
 
 } // namespace es

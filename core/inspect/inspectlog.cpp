@@ -164,7 +164,10 @@ Result<InspectLog> InspectLog::read(const QString &path)
     if (file.size() > mostBytes)
         return fail(ErrorCode::InvalidInput, compose("A log may have at most %1.", byteLimit(mostBytes)),
                     "Open it with \"inspect view\".", path);
-    Result<InspectLog> log = parse(decodeText(file.readAll()).toStdString());
+    const Result<QString> text = decodeText(file.readAll(), path);
+    if (!text)
+        return Failure(text.error());
+    Result<InspectLog> log = parse(text->toStdString());
     (log ? log->path : log.error().place) = path;
     return log;
 }
@@ -177,7 +180,7 @@ Result<InspectLog> InspectLog::parse(std::string_view text)
         return Failure(json.error());
     const Json &spec = member(*json, "eval");
     if (!spec.is_object() || !member(*json, "status").is_string())
-        return fail(ErrorCode::InvalidInput, "This is no Inspect log: it lacks \"eval\" or \"status\".");
+        return fail(ErrorCode::InvalidInput, "This is not an Inspect log: it lacks \"eval\" or \"status\".");
     if (const qint64 format = countIn(member(*json, "version"), 0); format > newestFormat)
         return fail(ErrorCode::NewerFormat,
                     compose("This log has format %1, and the newest known is %2.", format, newestFormat));
@@ -195,7 +198,7 @@ Result<InspectLog> InspectLog::parse(std::string_view text)
     log.metrics = readMetrics(member(member(*json, "results"), "scores"));
     for (const Json &sample : itemsOf(member(*json, "samples"))) {
         log.samples.push_back(readLoggedSample(sample));
-        log.unusableAnswers += countIn(member(member(sample, "store"), "unusable_answers"), 0);
+        log.invalidAnswers += countIn(member(member(sample, "store"), "unusable_answers"), 0);
     }
     return log;
 }
@@ -235,8 +238,8 @@ QStringList InspectLog::warnings() const
         found.append(compose("%1 failed or went unscored, and the scores may leave that out.",
                              counted(failed, "sample")));
     // Where each step has a cost, a model that never acts would otherwise look good.
-    if (unusableAnswers > 0)
-        found.append(compose("%1 could not be played as an action.", counted(unusableAnswers, "answer")));
+    if (invalidAnswers > 0)
+        found.append(compose("%1 could not be played as an action.", counted(invalidAnswers, "answer")));
     return found;
 }
 

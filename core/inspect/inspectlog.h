@@ -72,7 +72,7 @@ struct InspectLog
     int epochs = 1;
     qint64 tokens = 0;
     /// As the task that we write counts them.
-    qint64 unusableAnswers = 0;
+    qint64 invalidAnswers = 0;
     std::vector<Metric> metrics;
     std::vector<Sample> samples;
     /// Of inspect_ai.

@@ -32,13 +32,13 @@ QString asPython(const Json &value)
 
 const QString &taskTemplate()
 {
-    static const QString text = readText(":/inspect/task_template.py").value_or(QString());
+    static const QString text = skimText(":/inspect/task_template.py");
     return text;
 }
 
 bool hasExampleTask(const Target &target)
 {
-    return target.kind == Target::Kind::BuiltIn && target.location == "echo";
+    return target.isBuiltIn() && target.location == "echo";
 }
 
 Json echoExample()

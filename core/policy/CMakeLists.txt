@@ -2,5 +2,5 @@ envstudio_layer(policy
     SOURCES
         actionmaker.cpp agentview.cpp conversation.cpp functions.cpp modelclient.cpp modelpolicy.cpp modelwire.cpp
         policy.cpp policysettings.cpp policytypes.cpp programpolicy.cpp recording.cpp simplepolicies.cpp
-    LINKS es_edit es_shapes
+    LINKS es_grid es_shapes
 )

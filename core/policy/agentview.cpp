@@ -1,7 +1,7 @@
 #include "agentview.h"
 
 #include "core/base/text.h"
-#include "core/episode/webobservation.h"
+#include "core/episode/profile.h"
 
 #include <QRegularExpression>
 
@@ -103,19 +103,6 @@ void unwrapToolResult(Json &observation)
         observation["result"] = Json(result["data"]);
 }
 
-/// What is left is what a person would have. The apps' state would give answers away.
-void trimWebPage(Json &observation)
-{
-    for (const char *name : {"screenshot", "app_state"})
-        observation.erase(name);
-    if (isEmptyText(observation["axtree_txt"]))
-        return;
-    for (const char *name : {"html", "pruned_html"})
-        observation.erase(name);
-    if (member(observation, "text") == member(observation, "axtree_txt"))
-        observation.erase("text");
-}
-
 } // namespace
 
 QString maskSecretFields(QString &text, const QStringList &secretFields)
@@ -148,8 +135,7 @@ Json AgentView::of(const Json &result, bool isReset) const
     if (areTools)
         unwrapToolResult(observation);
     const bool isPage = looksLikeWebPage(observation);
-    if (isPage)
-        trimWebPage(observation);
+    profileOf(observation).trimForAgent(observation);
 
     const auto isHidden = [this](const QString &path) {
         return (!showsRewards && isOwnReward(path))

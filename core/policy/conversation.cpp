@@ -1,7 +1,7 @@
 #include "conversation.h"
 
 #include "core/base/text.h"
-#include "core/episode/webobservation.h"
+#include "core/episode/profile.h"
 
 namespace es {
 

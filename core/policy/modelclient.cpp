@@ -42,7 +42,7 @@ void ModelClient::ask(Question question, Callback<ModelAnswer> done)
 {
     m_question = std::move(question);
     m_done = std::move(done);
-    m_retries = 0;
+    m_backoff.reset();
     send();
 }
 
@@ -187,7 +187,7 @@ void ModelClient::takeFailure(const Json &sent, const HttpAnswer &answer)
     if (status == 404 || status == 405)
         return finish(fail(ErrorCode::NotFound, message, "Check the model's name and the address."));
     if (status == 408 || status == 409 || status == 429 || status >= 500)
-        return retry({ErrorCode::Unavailable, message}, answer.retryAfter);
+        return retry({ErrorCode::Unavailable, message}, answer.retryAfter());
     finish(fail(ErrorCode::Failed, message));
 }
 
@@ -212,18 +212,19 @@ bool ModelClient::adaptTo(const QString &complaint, const Json &sent)
         return change(m_account->wantsCompletionLimit, true, {});
     if (refuses("temperature", "temperature"))
         return change(m_account->takesTemperature, false,
-                      "The model takes no temperature, so it uses its own.");
+                      "The provider rejects the temperature, so requests are sent without it.");
     if (refuses("seed", "seed"))
         return change(m_account->takesSeed, false, {});
     if ((refuses("tools", "tool") || refuses("tools", "function")) && !m_account->hasTakenFunctions)
         return change(m_account->takesFunctions, false,
-                      "The model takes no functions, so it is asked for JSON in its text.");
+                      "The provider rejects function calls, so the model is asked for JSON in its text.");
     const bool hasReasoning = std::ranges::any_of(member(sent, "messages"), [](const Json &message) {
         return std::ranges::any_of(reasoningMembers, std::bind_front(hasMember, std::cref(message)));
     });
     if (hasReasoning && complaint.contains("reasoning")
         && (complaint.contains(notTaken) || complaint.contains("remove")))
-        return change(m_account->takesReasoning, false, "The model does not take its reasoning back.");
+        return change(m_account->takesReasoning, false,
+                      "The provider rejects earlier reasoning, so requests are sent without it.");
 
     static const QRegularExpression tooLarge(
         R"(max_(completion_|new_)?tokens.{0,80}(too large|>|exceed|less than|at most|range)|in the completion\))");
@@ -237,23 +238,18 @@ bool ModelClient::adaptTo(const QString &complaint, const Json &sent)
     return true;
 }
 
-void ModelClient::retry(Error error, const QByteArray &retryAfter)
+void ModelClient::retry(Error error, std::optional<std::chrono::milliseconds> requested)
 {
-    constexpr double firstSeconds = 0.5;
-    constexpr double mostSeconds = 60;
-    if (m_retries >= m_settings.maxRetries) {
+    constexpr std::chrono::milliseconds longestWait = std::chrono::minutes(1);
+    const auto wait = error.origin == Error::Origin::Permanent ? std::nullopt : m_backoff.next(requested);
+    if (!wait) {
         error.message = "The model failed. " + error.message;
-        if (m_retries > 0)
-            error.message += compose(" It was asked %1 times.", m_retries + 1);
+        if (m_backoff.retries() > 0)
+            error.message += compose(" It was asked %1 times.", m_backoff.retries() + 1);
         return finish(Failure(error));
     }
-    bool isAskedFor = false;
-    const double asked = retryAfter.toDouble(&isAskedFor);
-    const double seconds =
-        std::min(isAskedFor && asked >= 0 ? asked : std::ldexp(firstSeconds, m_retries), mostSeconds);
-    ++m_retries;
-    emit noted(compose("%1 Trying again in %2 s.", error.message, seconds));
-    QTimer::singleShot(fromSeconds(seconds), this, &ModelClient::send);
+    emit noted(compose("%1 Trying again in %2 s.", error.message, toSeconds(std::min(*wait, longestWait))));
+    QTimer::singleShot(std::min(*wait, longestWait), this, &ModelClient::send);
 }
 
 void ModelClient::finish(Result<ModelAnswer> answer)

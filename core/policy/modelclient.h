@@ -3,6 +3,7 @@
 #include "modelwire.h"
 #include "policysettings.h"
 
+#include "core/client/backoff.h"
 #include "core/client/httpclient.h"
 
 namespace es {
@@ -61,7 +62,7 @@ private:
     bool hasOutgrownContext(qint64 tokens, qint64 bytes);
     void takeFailure(const Json &sent, const HttpAnswer &answer);
     bool adaptTo(const QString &complaint, const Json &sent);
-    void retry(Error error, const QByteArray &retryAfter = {});
+    void retry(Error error, std::optional<std::chrono::milliseconds> requested = {});
     void finish(Result<ModelAnswer> answer);
     QString withoutKey(QString text) const;
     bool isAnthropic() const { return m_settings.kind() == PolicySettings::Kind::Anthropic; }
@@ -71,7 +72,7 @@ private:
     HttpClient m_http{{}, this};
     Question m_question;
     Callback<ModelAnswer> m_done;
-    int m_retries = 0;
+    Backoff m_backoff{m_settings.maxRetries};
     /// The most tokens that the server has counted in a request of this episode, and that request's bytes.
     std::pair<qint64, qint64> m_largestPrompt;
 };

@@ -4,7 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/client/envclient.h"
-#include "core/episode/webobservation.h"
+#include "core/episode/profile.h"
 
 #include <deque>
 
@@ -14,14 +14,14 @@ namespace {
 
 /// A model is told why an answer cannot be used, and asked again. After this many for one step, the episode
 /// is an error.
-constexpr int mostUnusableAnswers = 3;
+constexpr int mostInvalidAnswers = 3;
 
 /// In one pass, so that a description may itself hold "{name}".
-QString filledPrompt(const QString &prompt, const Arena &arena)
+QString filledPrompt(const QString &prompt, const EnvSpec &envSpec)
 {
     QStringList parts = prompt.split("{description}");
-    parts.replaceInStrings("{name}", arena.title);
-    return parts.join(textOf(member(arena.description.metadata, "description"))).trimmed();
+    parts.replaceInStrings("{name}", envSpec.title);
+    return parts.join(textOf(member(envSpec.description.metadata, "description"))).trimmed();
 }
 
 QString answerAsText(const ModelAnswer &answer)
@@ -33,12 +33,12 @@ QString answerAsText(const ModelAnswer &answer)
 }
 
 /// What all episodes of a run ask a model with.
-struct Briefing
+struct ModelContext
 {
-    Briefing(const PolicySettings &settings, const Arena &arena)
-        : functions(arena.description, arena.tools),
-          view{arena.secretFields, settings.showsRewards, functions.areTools()},
-          prompt(filledPrompt(settings.prompt, arena)),
+    ModelContext(const PolicySettings &settings, const EnvSpec &envSpec)
+        : functions(envSpec.description, envSpec.tools),
+          view{envSpec.secretFields, settings.showsRewards, functions.areTools()},
+          prompt(filledPrompt(settings.prompt, envSpec)),
           isHosted(settings.isHosted())
     {
     }
@@ -64,7 +64,7 @@ struct Briefing
 class ModelPolicy : public Policy
 {
 public:
-    ModelPolicy(const std::shared_ptr<ModelAccount> &account, std::shared_ptr<const Briefing> briefing)
+    ModelPolicy(const std::shared_ptr<ModelAccount> &account, std::shared_ptr<const ModelContext> briefing)
         : m_account(account), m_client(account), m_briefing(std::move(briefing))
     {
         connect(&m_client, &ModelClient::noted, this, &Policy::logged);
@@ -99,10 +99,10 @@ public:
             setInNote("same_answer", m_planned.front().said.continuesAnswer ? Json(true) : Json());
             return done(std::make_optional<Json>(m_planned.front().action));
         }
-        if (const Json &unusable = member(note(), "unusable"); unusable.size() >= mostUnusableAnswers) {
+        if (const Json &invalid = member(note(), "unusable"); invalid.size() >= mostInvalidAnswers) {
             return done(fail(ErrorCode::Failed, compose("The model gave %1 in a row. The last: %2",
-                                                        counted(mostUnusableAnswers, "unusable answer"),
-                                                        textOf(unusable.back()["reason"]))));
+                                                        counted(mostInvalidAnswers, "invalid answer"),
+                                                        textOf(invalid.back()["reason"]))));
         }
         m_client.ask(std::bind_front(&ModelPolicy::question, this),
                      [this, done](const Result<ModelAnswer> &answer) {
@@ -137,11 +137,11 @@ private:
                             .functions = withFunctions ? &m_functions : nullptr,
                             .seed = m_seed};
         noteWhatIsSent(asked);
-        for (const Json &unusable : member(note(), "unusable")) {
-            const QString answer = textOf(unusable["answer"]);
+        for (const Json &invalid : member(note(), "unusable")) {
+            const QString answer = textOf(invalid["answer"]);
             asked.messages.push_back(chatMessage("assistant", answer.isEmpty() ? "(nothing)" : answer));
             asked.messages.push_back(
-                chatMessage("user", compose("That answer cannot be used. %1\n%2", textOf(unusable["reason"]),
+                chatMessage("user", compose("That answer cannot be used. %1\n%2", textOf(invalid["reason"]),
                                             m_briefing->instructions(withFunctions))));
         }
         return asked;
@@ -198,12 +198,12 @@ private:
     {
         m_planned.clear();
         setWords({});
-        addUnusable(answer, reason);
+        addInvalid(answer, reason);
     }
 
     const std::shared_ptr<ModelAccount> m_account;
     ModelClient m_client;
-    const std::shared_ptr<const Briefing> m_briefing;
+    const std::shared_ptr<const ModelContext> m_briefing;
     const Functions &m_functions = m_briefing->functions;
     std::optional<Conversation> m_conversation;
     /// One answer may call several functions, which are played in order.
@@ -217,10 +217,10 @@ private:
 
 } // namespace
 
-Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareModelPolicy(const PolicyRequest &order)
 {
     const PolicySettings &settings = order.settings;
-    const Arena &arena = order.arena;
+    const EnvSpec &envSpec = order.envSpec;
     static const QRegularExpression unfitForHeader("[^\\x20-\\x7e]");
     const QString host = settings.address().host();
     const bool isAddress = settings.kind() == PolicySettings::Kind::Address;
@@ -232,7 +232,7 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order)
     if (settings.key.contains(unfitForHeader))
         return fail(ErrorCode::Usage,
                     "The model's key has a line break or another character that no key has.");
-    const auto briefing = std::make_shared<const Briefing>(settings, arena);
+    const auto briefing = std::make_shared<const ModelContext>(settings, envSpec);
     if (briefing->functions.all().empty())
         return fail(ErrorCode::Unsupported, "The environment lists no tool that a model could call.");
     const auto account = std::make_shared<ModelAccount>(
@@ -246,9 +246,9 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicyOrder &order)
         .warningsSoFar = [account] { return account->warnings; }};
 }
 
-QString previewFor(const PolicySettings &settings, const Arena &arena, const Json &result)
+QString previewFor(const PolicySettings &settings, const EnvSpec &envSpec, const Json &result)
 {
-    const Briefing briefing(settings, arena);
+    const ModelContext briefing(settings, envSpec);
     const Conversation conversation(briefing.functions, briefing.view, result, true);
     QStringList parts{"System prompt:\n" + briefing.system(settings.offersFunctions)};
     for (const Functions::Function &function : briefing.functions.all()) {

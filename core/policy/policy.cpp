@@ -19,7 +19,7 @@ void Policy::setInNote(const char *name, const Json &value)
         m_note.erase(name);
 }
 
-void Policy::addUnusable(const QString &answer, const QString &reason)
+void Policy::addInvalid(const QString &answer, const QString &reason)
 {
     constexpr qsizetype longestAnswer = 8000;
     m_note["unusable"].push_back(
@@ -38,9 +38,9 @@ QString noteText(const Json &note)
     QStringList parts{textOf(member(note, "words"))};
     if (const QString reasoning = textOf(member(note, "reasoning")); !reasoning.isEmpty())
         parts.append("Reasoning: " + reasoning);
-    for (const Json &unusable : member(note, "unusable"))
-        parts.append(compose("Unusable: “%1” %2", textOf(member(unusable, "answer")),
-                             textOf(member(unusable, "reason"))));
+    for (const Json &invalid : member(note, "unusable"))
+        parts.append(compose("Unusable: “%1” %2", textOf(member(invalid, "answer")),
+                             textOf(member(invalid, "reason"))));
     return parts.join("\n\n").trimmed();
 }
 
@@ -50,10 +50,11 @@ bool endsRun(const Error &error)
            || error.code == ErrorCode::NotFound || error.code == ErrorCode::Unsupported;
 }
 
-Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const Arena &arena, qint64 tokensSpent)
+Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const EnvSpec &envSpec,
+                                     qint64 tokensSpent)
 {
     return settings.check().and_then(
-        [&] { return policyTypeOf(settings.text)->prepare({settings, arena, tokensSpent}); });
+        [&] { return policyTypeOf(settings.text)->prepare({settings, envSpec, tokensSpent}); });
 }
 
 } // namespace es

@@ -10,7 +10,7 @@
 namespace es {
 
 /// What a policy may know of the environment before it plays.
-struct Arena
+struct EnvSpec
 {
     QString title = {};
     Description description = {};
@@ -55,7 +55,7 @@ protected:
     void setWords(const QString &words);
     /// Null takes the member out.
     void setInNote(const char *name, const Json &value);
-    void addUnusable(const QString &answer, const QString &reason);
+    void addInvalid(const QString &answer, const QString &reason);
     void addTokens(qint64 input, qint64 output);
 
 private:
@@ -81,19 +81,19 @@ struct PreparedPolicy
 };
 
 /// The system prompt, functions and first message that a model gets for the `result` of a reset, as text.
-QString previewFor(const PolicySettings &settings, const Arena &arena, const Json &result);
+QString previewFor(const PolicySettings &settings, const EnvSpec &envSpec, const Json &result);
 
 /// What a type of policy is prepared from.
-struct PolicyOrder
+struct PolicyRequest
 {
     const PolicySettings &settings;
-    const Arena &arena;
+    const EnvSpec &envSpec;
     qint64 tokensSpent = 0;
 };
 
 /// May read a file or solve a level, which takes up to a few seconds. `tokensSpent` counts against the
 /// budget.
-Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const Arena &arena,
+Result<PreparedPolicy> preparePolicy(const PolicySettings &settings, const EnvSpec &envSpec,
                                      qint64 tokensSpent = 0);
 
 } // namespace es

@@ -11,7 +11,7 @@ struct PolicyType
     /// What comes before the argument. An address is its own argument.
     QString prefix() const { return kind == PolicySettings::Kind::Address ? QString() : name; }
 
-    Result<PreparedPolicy> (*prepare)(const PolicyOrder &);
+    Result<PreparedPolicy> (*prepare)(const PolicyRequest &);
     /// A word, or the start of one that goes on with an argument.
     QString name;
     /// Empty if the studio does not list it.

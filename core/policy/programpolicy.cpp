@@ -19,8 +19,8 @@ namespace {
 class ProgramPolicy : public Policy
 {
 public:
-    ProgramPolicy(PolicySettings settings, std::shared_ptr<const Arena> arena)
-        : m_settings(std::move(settings)), m_arena(std::move(arena))
+    ProgramPolicy(PolicySettings settings, std::shared_ptr<const EnvSpec> envSpec)
+        : m_settings(std::move(settings)), m_envSpec(std::move(envSpec))
     {
         m_deadline.setSingleShot(true);
         m_deadline.callOnTimeout(this, [this] {
@@ -36,10 +36,10 @@ public:
         m_step = 0;
         m_unsent.clear();
         Json line = lineFor(result);
-        if (m_arena->description.usesTools())
-            line["tools"] = m_arena->tools;
+        if (m_envSpec->description.usesTools())
+            line["tools"] = m_envSpec->tools;
         else
-            line["action_schema"] = member(m_arena->description.schemas, "action");
+            line["action_schema"] = member(m_envSpec->description.schemas, "action");
         m_unsent.push_back(dumpJson(line));
         clearNote();
     }
@@ -101,7 +101,7 @@ private:
         Result<Json> answer = parseJson(line.startsWith(QChar::ByteOrderMark) ? line.mid(1) : line);
         if (!m_done || !answer || !(answer->is_object() || answer->is_null())) {
             const QString reason = m_done ? "It is not a JSON object." : "No action was asked for.";
-            addUnusable(line, reason);
+            addInvalid(line, reason);
             return giveUp(
                 {ErrorCode::Failed, compose("The program wrote \"%1\". %2", shortened(line, 120), reason),
                  "Standard output is for one action a line. Print anything else to standard error."});
@@ -141,7 +141,7 @@ private:
     }
 
     const PolicySettings m_settings;
-    const std::shared_ptr<const Arena> m_arena;
+    const std::shared_ptr<const EnvSpec> m_envSpec;
     Owned<ChildProcess> m_process;
     QTimer m_deadline{this};
     std::deque<std::string> m_unsent;
@@ -153,11 +153,12 @@ private:
 
 } // namespace
 
-Result<PreparedPolicy> prepareProgramPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareProgramPolicy(const PolicyRequest &order)
 {
-    return PreparedPolicy{[settings = order.settings, shared = std::make_shared<const Arena>(order.arena)] {
-        return std::make_unique<ProgramPolicy>(settings, shared);
-    }};
+    return PreparedPolicy{
+        [settings = order.settings, shared = std::make_shared<const EnvSpec>(order.envSpec)] {
+            return std::make_unique<ProgramPolicy>(settings, shared);
+        }};
 }
 
 } // namespace es

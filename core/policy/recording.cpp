@@ -57,7 +57,7 @@ Result<Recording> Recording::read(const PolicySettings &settings)
     const QString path = pathOf(settings);
     QFile file(path);
     const bool isEpisode =
-        file.open(QIODevice::ReadOnly) && decodeText(file.read(256)).contains("\"envstudio\"");
+        file.open(QIODevice::ReadOnly) && decodeLossily(file.read(256)).contains("\"envstudio\"");
     Result<Recording> recording =
         isEpisode ? Episode::open(path).and_then(recordingOf)
                   : readText(path).and_then([&](const QString &text) { return readActionLines(text, path); });

@@ -3,7 +3,7 @@
 #include "recording.h"
 
 #include "core/base/text.h"
-#include "core/edit/levelsolver.h"
+#include "core/grid/levelsolver.h"
 #include "core/schema/validator.h"
 
 // The policies that answer at once.
@@ -114,15 +114,15 @@ PreparedPolicy listPolicyOf(std::vector<Json> actions, bool repeats)
     }};
 }
 
-Result<PreparedPolicy> prepareSampling(const Arena &arena, bool takesFirst)
+Result<PreparedPolicy> prepareSampling(const EnvSpec &envSpec, bool takesFirst)
 {
-    const ActionMaker maker(arena.description, ActionMaker::toolsOf(arena.tools), 0);
+    const ActionMaker maker(envSpec.description, ActionMaker::toolsOf(envSpec.tools), 0);
     if (!maker.hasSchema())
         return fail(ErrorCode::Unsupported, "The server publishes no schema to draw random actions from.",
                     "Use fixed:JSON or program:COMMAND.");
     PreparedPolicy prepared{
         [maker, takesFirst] { return std::make_unique<RandomPolicy>(maker, takesFirst); }};
-    if (makesUpText(maker, arena.observation))
+    if (makesUpText(maker, envSpec.observation))
         prepared.warnings.append(
             "Random play fills free text with a stand-in word, so it may be no fair baseline.");
     return prepared;
@@ -130,22 +130,22 @@ Result<PreparedPolicy> prepareSampling(const Arena &arena, bool takesFirst)
 
 } // namespace
 
-Result<PreparedPolicy> prepareRandomPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareRandomPolicy(const PolicyRequest &order)
 {
-    return prepareSampling(order.arena, false);
+    return prepareSampling(order.envSpec, false);
 }
 
 /// Plays the first legal action wherever the observation lists some, and otherwise a random one.
-Result<PreparedPolicy> prepareScriptedPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareScriptedPolicy(const PolicyRequest &order)
 {
-    return prepareSampling(order.arena, true);
+    return prepareSampling(order.envSpec, true);
 }
 
-Result<PreparedPolicy> prepareFixedPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareFixedPolicy(const PolicyRequest &order)
 {
     const Json action = parseJson(order.settings.argument()).value_or(nullptr);
     const SchemaDocument schema =
-        SchemaDocument::compileOrOpen(member(order.arena.description.schemas, "action"));
+        SchemaDocument::compileOrOpen(member(order.envSpec.description.schemas, "action"));
     Json converted = action;
     if (const Violations wrong = validateLeniently(schema.root(), converted); !wrong.empty())
         return fail(ErrorCode::Usage,
@@ -153,20 +153,20 @@ Result<PreparedPolicy> prepareFixedPolicy(const PolicyOrder &order)
     return listPolicyOf(std::vector<Json>(1, action), true);
 }
 
-Result<PreparedPolicy> prepareRecordedPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareRecordedPolicy(const PolicyRequest &order)
 {
     return Recording::read(order.settings).map([](Recording recording) {
         return listPolicyOf(std::move(recording.actions), false);
     });
 }
 
-Result<PreparedPolicy> prepareOptimalPolicy(const PolicyOrder &order)
+Result<PreparedPolicy> prepareOptimalPolicy(const PolicyRequest &order)
 {
-    const Arena &arena = order.arena;
-    if (!arena.level)
+    const EnvSpec &envSpec = order.envSpec;
+    if (!envSpec.level)
         return fail(ErrorCode::Usage, "The optimal policy needs a grid level, whose rules it can read.",
                     "Name grid_world, a grid project or a level file.");
-    const auto strategy = std::make_shared<const Strategy>(*arena.level);
+    const auto strategy = std::make_shared<const Strategy>(*envSpec.level);
     const Solution &solution = strategy->solution();
     if (solution.isUnbounded)
         return fail(ErrorCode::Unsupported,

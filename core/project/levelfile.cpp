@@ -44,7 +44,7 @@ private:
         if (Result<> read = assign(m_level.slip, slip.number(0.0)); !read)
             return read;
         if (m_level.slip < 0.0 || m_level.slip > 1.0)
-            return slip.complaint(compose("slip is a chance from 0 to 1, not %1.", slip.text()));
+            return slip.complaint(compose("slip is a probability from 0 to 1, not %1.", slip.text()));
         return assign(m_level.maxSteps, m_root["max_steps"].wholeNumber(0));
     }
 

@@ -20,7 +20,7 @@ Result<SharedEnvironment> loadPlugin(const QString &path)
     QLibrary library(path);
     library.setLoadHints(QLibrary::ResolveAllSymbolsHint | QLibrary::PreventUnloadHint);
     if (!library.load())
-        return fail(ErrorCode::InvalidInput, library.errorString());
+        return fail(ErrorCode::InvalidInput, "The plugin cannot be loaded. " + library.errorString());
     const auto entry = reinterpret_cast<const es_environment *(*)()>(library.resolve(ENVSTUDIO_ENTRY_POINT));
     if (!entry) {
         return fail(ErrorCode::InvalidInput, "This library is not an EnvStudio plugin.",
@@ -72,8 +72,7 @@ Result<SharedEnvironment> loadProject(const Project &project)
         return fail(ErrorCode::Usage, "A Python or C++ project runs in a process of its own.",
                     "Serve it with: envctl serve", project.folder);
     }
-    const QString readme =
-        project.readmePath.isEmpty() ? QString() : readText(project.readmePath).value_or(QString());
+    const QString readme = project.readmePath.isEmpty() ? QString() : skimText(project.readmePath);
     Json metadata = Json::object();
     for (const auto &[key, value] : {std::pair("name", project.name),
                                      {"description", project.description},

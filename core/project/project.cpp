@@ -110,6 +110,8 @@ Result<Project> Project::open(const QString &folder)
     project.readmePath = findFile(project.folder, {"README.md"});
 
     const Result<QString> text = readText(project.manifestPath);
+    if (!text && text.error().code == ErrorCode::NotUtf8)
+        return Failure(text.error());
     const Result<YamlValue> manifest =
         text.and_then([&](const QString &read) { return YamlValue::parse(read, project.manifestPath); });
     Result<> read =

@@ -60,7 +60,7 @@ RewardRules RewardRules::read(const YamlValue &manifest, std::vector<Error> &mis
 
 RewardRules RewardRules::of(const Target &target)
 {
-    if (target.kind != Target::Kind::Project)
+    if (target.projectFolder().isEmpty())
         return {};
     const Result<YamlValue> manifest = YamlValue::read(Project::findManifest(target.location));
     std::vector<Error> forCheck;

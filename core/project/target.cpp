@@ -105,7 +105,25 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
 
 QString Target::text() const
 {
-    return kind == Kind::Docker ? "docker:" + location : kind == Kind::Space ? "hub:" + location : location;
+    return traits().prefix + location;
+}
+
+const TargetKind &Target::traits() const
+{
+    static constexpr std::array kinds{
+#define ES_TARGET_KIND(name, runner, ...) TargetKind{__VA_ARGS__},
+#include "targetkinds.def"
+#undef ES_TARGET_KIND
+    };
+    return kinds.at(static_cast<std::size_t>(kind));
+}
+
+std::optional<Project> Target::readProject() const
+{
+    if (kind != Kind::Project)
+        return std::nullopt;
+    Result<Project> project = Project::open(location);
+    return project ? std::optional(std::move(*project)) : std::nullopt;
 }
 
 QString Target::shortName() const

@@ -26,7 +26,7 @@ QString tooDeep()
     return compose("The YAML is nested deeper than the limit of %1 levels.", limits::nesting);
 }
 
-QString syntaxHint(const QString &text)
+QString syntaxHint(const QString &text, const std::string &cause)
 {
     static const QRegularExpression tabIndent("^ *\t", QRegularExpression::MultilineOption);
     static const QRegularExpression textAfterQuotes(R"(^[ \w-]+: +"[^"\\\n]*" +[^\s#])",
@@ -37,6 +37,12 @@ QString syntaxHint(const QString &text)
         return "Indent with spaces: YAML does not allow tabs there.";
     if (text.contains(textAfterQuotes))
         return "A text that starts with a quoted word needs single quotes round all of it.";
+    if (cause.starts_with(YAML::ErrorMsg::INVALID_ESCAPE))
+        return "Put a text that has a backslash in single quotes.";
+    if (cause.starts_with(YAML::ErrorMsg::UNKNOWN_ANCHOR))
+        return "Put a text that starts with * in quotes.";
+    if (cause == YAML::ErrorMsg::END_OF_SEQ_FLOW || cause == YAML::ErrorMsg::END_OF_MAP_FLOW)
+        return "A bracket on or before that line is not closed.";
     return "Check the indentation and the quotes near that line.";
 }
 
@@ -68,8 +74,9 @@ Result<YamlValue> YamlValue::parse(const QString &text, const QString &path)
     } catch (const YAML::DeepRecursion &exception) {
         return fail(ErrorCode::InvalidInput, tooDeep(), {}, placeAt(path, exception.mark.line));
     } catch (const YAML::Exception &exception) {
-        return fail(ErrorCode::InvalidInput, compose("This is not valid YAML: %1.", exception.msg),
-                    syntaxHint(text), placeAt(path, std::max(0, exception.mark.line)));
+        return fail(ErrorCode::InvalidInput,
+                    compose("This is not valid YAML at column %1.", std::max(0, exception.mark.column) + 1),
+                    syntaxHint(text, exception.msg), placeAt(path, std::max(0, exception.mark.line)));
     }
 }
 

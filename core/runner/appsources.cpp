@@ -71,7 +71,7 @@ private:
             || file.size() > limits::mebibyte)
             return;
         m_seen.insert(source.path);
-        source.text = readText(source.path).value_or(QString()).remove(comment);
+        source.text = skimText(source.path).remove(comment);
         source.modules = source.isPython() ? modulesImportedBy(source.text) : QStringList();
         m_sources.push_back(std::move(source));
     }

@@ -1,6 +1,6 @@
 #include "docker.h"
 
-#include "dockerfile.h"
+#include "core/project/dockerfile.h"
 
 #include "core/base/text.h"
 

@@ -19,7 +19,7 @@ QString adviceOnLastWords(const QStringList &said)
     QStringList last;
     for (const QString &line : said.sliced(std::max<qsizetype>(0, said.size() - 2)))
         last.append(compose("“%1”", line.trimmed()));
-    return compose("Its last words were %1.", last.join(" and "))
+    return compose("Its last output was %1.", last.join(" and "))
            + (absent.isEmpty() ? QString()
                                : compose(" If %1 is from a package, add that to the project's dependencies. "
                                          "If it is yours, have the Dockerfile copy it.",

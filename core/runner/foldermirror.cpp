@@ -28,7 +28,7 @@ QByteArray indexKey(const fs::path &path)
 Failure copyFailure(const fs::path &path, const std::error_code &error)
 {
     if (error == std::errc::operation_canceled)
-        return fail(ErrorCode::Cancelled, "Cancelled.");
+        return cancelled();
     return fail(ErrorCode::Io,
                 compose("The private copy of the project cannot be made: %1.", error.message()),
                 "Make room in XDG_CACHE_HOME, or keep large data beside the project and link to it. With "
@@ -142,7 +142,7 @@ Result<> FolderMirror::updateFolder(const Path &folder, const Index &before, con
     }
     for (const auto &[name, type] : wanted) {
         if (stop.stop_requested())
-            return fail(ErrorCode::Cancelled, "Cancelled.");
+            return cancelled();
         const Path entry = folder / name;
         if (Result<> updated = type == fs::file_type::directory ? updateFolder(entry, before, stop)
                                : type == fs::file_type::symlink ? updateLink(entry)

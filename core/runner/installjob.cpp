@@ -2,64 +2,48 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 #include <QDir>
+#include <QLockFile>
 #include <QRegularExpression>
 #include <QTimer>
 
 namespace es {
 
-InstallJob::InstallJob(InstallPlan plan, QObject *parent)
-    : Job(parent), m_plan(std::move(plan)), m_lock(m_plan.folder + "/lock")
-{
-    m_lock.setStaleLockTime(0);
-}
+InstallJob::InstallJob(InstallPlan plan, QObject *parent) : Job(parent), m_plan(std::move(plan)) {}
 
-void InstallJob::run()
+Task<> InstallJob::run()
 {
-    if (state() != State::Running)
-        return;
     QDir().mkpath(m_plan.folder);
-    if (!m_lock.tryLock(0) && m_lock.error() == QLockFile::LockFailedError) {
+    QLockFile lock(m_plan.folder + "/lock");
+    lock.setStaleLockTime(0);
+    while (!lock.tryLock(0) && lock.error() == QLockFile::LockFailedError) {
         setActivity("Waiting for another program that installs its packages");
-        return QTimer::singleShot(std::chrono::milliseconds(200), this, &InstallJob::run);
+        ES_TRY(sleepFor(std::chrono::milliseconds(200), stopToken()));
     }
     if (m_plan.isDone())
-        return finish({});
+        co_return {};
     QFile::remove(m_plan.stampPath());
-    if (const Result<> written = m_plan.writeFiles(); !written)
-        return finish(written);
-    runWay(0, 0);
+    ES_TRY(m_plan.writeFiles());
+    for (std::size_t step = 0; step < m_plan.steps.size(); ++step)
+        ES_TRY(runStep(step));
+    co_return writeFile(m_plan.stampPath(), m_plan.fingerprint);
 }
 
-void InstallJob::interrupt()
+Task<> InstallJob::runStep(std::size_t step)
 {
-    if (m_process)
-        m_process->terminate();
-    else
-        finish(fail(ErrorCode::Cancelled, {}));
-}
-
-void InstallJob::runWay(std::size_t step, std::size_t way)
-{
-    if (step == m_plan.steps.size())
-        return finish(writeFile(m_plan.stampPath(), m_plan.fingerprint));
-    const Command &command = m_plan.steps[step].ways[way];
     setActivity(m_plan.steps[step].activity);
-    log("$ " + command.line());
-    m_process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::WholeGroup));
-    connect(m_process.get(), &ChildProcess::lineRead, this, &InstallJob::log);
-    connect(m_process.get(), &ChildProcess::finished, this, [this, step, way](const ProcessExit &exit) {
-        m_process.reset();
-        if (state() == State::Cancelling)
-            finish(fail(ErrorCode::Cancelled, {}));
-        else if (exit.succeeded())
-            runWay(step + 1, 0);
-        else if (way + 1 < m_plan.steps[step].ways.size())
-            runWay(step, way + 1);
-        else
-            finish(Failure(explain(step, exit)));
-    });
+    ProcessExit exit;
+    for (const Command &command : m_plan.steps[step].ways) {
+        log("$ " + command.line());
+        ChildProcess process(command, nullptr, ChildProcess::Lifetime::WholeGroup);
+        connect(&process, &ChildProcess::lineRead, this, &InstallJob::log);
+        ES_TRY_VALUE(exit, process.wait(stopToken()));
+        if (exit.succeeded())
+            co_return {};
+    }
+    co_return Failure(explain(step, exit));
 }
 
 Error InstallJob::explain(std::size_t step, const ProcessExit &exit) const
@@ -79,18 +63,6 @@ Error InstallJob::explain(std::size_t step, const ProcessExit &exit) const
     }
     return {ErrorCode::Failed, "The project's packages cannot be installed. " + cause,
             "Check the list and the network, or choose an interpreter that has them.", m_plan.source};
-}
-
-void InstallJob::finish(const Result<> &outcome)
-{
-    m_lock.unlock();
-    end(outcome);
-}
-
-void InstallJob::setActivity(const QString &activity)
-{
-    if (std::exchange(m_activity, activity) != activity)
-        emit progressed();
 }
 
 } // namespace es

@@ -53,7 +53,7 @@ Result<QStringList> readRequirements(const QString &path, int depth = 0)
 Result<std::vector<RequirementList>> requirementLists(const QDir &root, const Pyproject &pyproject)
 {
     static const QRegularExpression installsFile(R"(\binstall\b.*-r\s+(\S*requirements\S*\.txt))");
-    const QString recipe = readText(Project::findDockerfile(root.path())).value_or(QString()).remove("\\\n");
+    const QString recipe = skimText(Project::findDockerfile(root.path())).remove("\\\n");
     QStringList files{findFile(root.path(), {"requirements.txt"}),
                       findFile(root.filePath("server"), {"requirements.txt"})};
     if (recipe.contains("server/requirements.txt"))

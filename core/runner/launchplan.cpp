@@ -1,6 +1,6 @@
 #include "launchplan.h"
 
-#include "dockerfile.h"
+#include "core/project/dockerfile.h"
 
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -21,7 +21,7 @@ const QRegularExpression &appName()
 QString appInScript(const QString &path)
 {
     static const QRegularExpression call(R"(uvicorn\.run\(\s*(?:app\s*=\s*)?["']([\w.]+:[\w.]+))");
-    return call.match(readText(path).value_or(QString())).captured(1);
+    return call.match(skimText(path)).captured(1);
 }
 
 /// What a container's command serves: named outright, or else by the Python or shell file that it runs.
@@ -40,7 +40,7 @@ QStringList appsInCommand(const QString &command, const QDir &root)
     if (parts.isEmpty())
         return {};
     const QString path = root.filePath(parts.join('/') + suffix);
-    const QString text = readText(path).value_or(QString());
+    const QString text = skimText(path);
     if (suffix == ".sh")
         return {appName().match(text.split('\n').filter("uvicorn").join(' ')).captured(1)};
     // Any other script, such as one that calls a model, is not to be imported.
@@ -87,7 +87,7 @@ int importLevelsOf(const QDir &root)
     QString code;
     for (const QDir &folder : {root, QDir(root.filePath("server"))}) {
         for (const QFileInfo &file : folder.entryInfoList({"*.py"}, QDir::Files))
-            code += readText(file.filePath()).value_or(QString());
+            code += skimText(file.filePath());
     }
     for (int levels = 2; levels <= mostLevels; ++levels) {
         const QString package = root.path().section('/', -levels).replace('/', '.');
@@ -108,7 +108,7 @@ Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyp
     QStringList named;
     for (const QString &folder : {root.path(), root.filePath("server")}) {
         if (const QString dockerfile = findFile(folder, {"Dockerfile"}); !dockerfile.isEmpty())
-            named += appsInCommand(ImageFacts::read(readText(dockerfile).value_or(QString())).command, root);
+            named += appsInCommand(ImageFacts::read(skimText(dockerfile)).command, root);
     }
     named.append(QString(project.app).replace('/', '.').replace(".py:", ":"));
     named = named.filter(":");

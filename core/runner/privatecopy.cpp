@@ -1,9 +1,9 @@
 #include "privatecopy.h"
 
-#include "core/base/background.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
+#include "core/base/waiting.h"
 
 #include <QDateTime>
 #include <QDir>
@@ -22,7 +22,7 @@ void removeUnusedCopies(const QDir &copies)
     constexpr int keptDays = 30;
     for (const QFileInfo &slot : copies.entryInfoList(QDir::Dirs | QDir::NoDotAndDotDot)) {
         const QFileInfo note(slot.filePath() + "/project");
-        if (QFileInfo::exists(readText(note.filePath()).value_or(QString()))
+        if (QFileInfo::exists(skimText(note.filePath()))
             && note.lastModified().daysTo(QDateTime::currentDateTime()) <= keptDays)
             continue;
         QLockFile lock(slot.filePath() + ".lock");
@@ -146,20 +146,16 @@ FileChanges PrivateCopy::changes()
     return m_mirror ? m_mirror->changes() : FileChanges();
 }
 
-void PrivateCopy::release(const std::shared_ptr<PrivateCopy> &copy, QObject *context,
-                          const std::function<void(const FileChanges &)> &done)
+Task<FileChanges> PrivateCopy::release(std::shared_ptr<PrivateCopy> copy)
 {
-    const auto compare = [copy] {
-        if (!copy)
-            return FileChanges();
+    return inBackground([copy = std::move(copy)]() -> Result<FileChanges> {
         FileChanges changes = copy->changes();
         const std::scoped_lock lock(copy->m_mutex);
         copy->m_isCurrent = false;
         copy->m_mirror.reset();
         copy->m_lock.reset();
         return changes;
-    };
-    compute(context, copy != nullptr, compare, done);
+    });
 }
 
 Command PrivateCopy::confined(Command command) const

@@ -31,9 +31,7 @@ public:
     /// Since the last update. It may take long, on any thread.
     FileChanges changes();
     /// Says what was changed in the copy, and leaves it to the next run. Its processes must have ended.
-    /// `done` runs at once if `copy` is null, and is dropped with `context`.
-    static void release(const std::shared_ptr<PrivateCopy> &copy, QObject *context,
-                        const std::function<void(const FileChanges &)> &done);
+    static Task<FileChanges> release(std::shared_ptr<PrivateCopy> copy);
 
     /// The rest needs update(). Where the project's processes find its files.
     QString folderToRunIn() const { return m_isMounted ? m_givenFolder : copyFolder(); }

@@ -19,8 +19,11 @@ Result<toml::table> readToml(const QString &path)
         try {
             return toml::parse(text.toStdString());
         } catch (const toml::parse_error &error) {
-            return fail(ErrorCode::InvalidInput, compose("This is not valid TOML: %1.", error.description()),
-                        {}, compose("%1:%2", path, error.source().begin.line));
+            return fail(
+                ErrorCode::InvalidInput,
+                compose("This is not valid TOML at column %1.", error.source().begin.column),
+                "Check the quotes, commas and brackets there, and that no key or table is given twice.",
+                compose("%1:%2", path, error.source().begin.line));
         }
     });
 }

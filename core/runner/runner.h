@@ -37,23 +37,24 @@ struct RunOptions
     SecretAnswers secretAnswers = {};
     /// Even a program's actions are played in the project's own folder.
     bool isInPlace = false;
+    /// A built-in, level or plugin is served on `server`, for clients that need an address.
+    bool needsUrl = false;
+    /// A built-in, level or plugin runs in envhost, as its image would, and not in this process.
+    bool usesEnvhost = false;
+    /// Where a container's server listens, and who runs it. By default the image tells.
+    int containerPort = 0;
+    QString containerUser = {};
     /// Set by setUpRun(). Null runs the code in the project's own folder.
     std::shared_ptr<PrivateCopy> copy = {};
 };
 
-/// Turns a target into something that can be played, and owns whatever it had to start for that.
-/// Destroying a runner stops it too, only without a way to wait.
+/// Starts one kind of target, and owns whatever it had to start for that. Destroying a runner stops it too,
+/// only without a way to wait. RunningTarget is its only user.
 class Runner : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Fails at once if a manifest cannot be read, or a native target cannot be loaded. Runs a project's code
-    /// only from start() on.
-    static Result<Owned<Runner>> create(const Target &target, const BuiltIns &builtIns,
-                                        const Connection &connection, const RunOptions &options,
-                                        QObject *parent);
-
     /// Leads to ready() or failed(), from the event loop.
     virtual void start();
     /// Leads to stopped(), from the event loop, whatever came before.

@@ -9,10 +9,8 @@ namespace {
 
 std::optional<Project> projectWithCode(const Target &target)
 {
-    if (target.kind != Target::Kind::Project)
-        return std::nullopt;
-    const Result<Project> project = Project::open(target.location);
-    return project && project->hasCode() ? std::optional(*project) : std::nullopt;
+    const std::optional<Project> project = target.readProject();
+    return project && project->hasCode() ? project : std::nullopt;
 }
 
 /// A key that is passed although the project shows no need for it is no answer, and is not remembered.

@@ -37,7 +37,7 @@ Result<SecretAnswers> readSecretAnswers(const QString &projectFolder)
 {
     const QString path = answersPath(projectFolder);
     // One that cannot be read only means that the user is asked again.
-    const Json stored = parseJson(readText(path).value_or(QString())).value_or(nullptr);
+    const Json stored = parseJson(skimText(path)).value_or(nullptr);
     if (const Json &version = member(stored, "format_version");
         version.is_number() && version > secretAnswersFormatVersion) {
         return fail(

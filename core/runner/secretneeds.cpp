@@ -92,7 +92,7 @@ QString reasonInSettings(const Project &project, const QString &name)
         && isOneOf(name, modelKeys))
         return "the manifest says llm_judged";
     for (const char *list : {"requirements.txt", "server/requirements.txt", "pyproject.toml"}) {
-        if (readText(QDir(project.folder).filePath(list)).value_or(QString()).contains("${" + name + '}'))
+        if (skimText(QDir(project.folder).filePath(list)).contains("${" + name + '}'))
             return compose("%1 names it", list);
     }
     return {};

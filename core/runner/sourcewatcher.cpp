@@ -47,15 +47,14 @@ void SourceWatcher::watch(const Target &target)
         m_watcher.removePaths(watched);
     m_folders = m_read = m_written = m_touched = {};
     m_contents.clear();
-    const QString root =
-        target.kind == Target::Kind::Project ? QDir(target.location).canonicalPath() : QString();
+    const QString root = target.projectFolder().isEmpty() ? QString() : QDir(target.location).canonicalPath();
     if (!root.isEmpty()) {
         QStringList unused;
         scanFolder(root, unused);
         // Only the folder above hears that the project itself was moved.
         m_watcher.addPath(QFileInfo(root).path());
     }
-    if (target.kind == Target::Kind::Level)
+    if (!target.levelFile().isEmpty())
         noteUse(target.location, false);
 }
 

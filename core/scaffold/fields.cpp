@@ -31,7 +31,7 @@ Result<> checkBounds(const FieldSpec &field)
         return refused("Its minimum is above its maximum.");
     if (field.hasLength() && field.minimum > longest)
         return refused(
-            compose("Its least length can be %1 at most here. Raise it in the code afterwards.", longest));
+            compose("Its minimum length can be %1 at most here. Raise it in the code afterwards.", longest));
     return {};
 }
 

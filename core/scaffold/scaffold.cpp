@@ -5,7 +5,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/episode/kept.h"
+#include "core/episode/testepisode.h"
 #include "core/runner/installplan.h"
 
 #include <QDir>
@@ -147,7 +147,7 @@ Result<> keepFirstSteps(const NewProject &project)
     episode.append({.step = 0, .input = {{"seed", 1}}, .result = result});
     if (!findTemplate(project.templateName)->usesTools)
         episode.append({.step = 1, .input = firstValues(project.fields.action), .result = result});
-    return keepEpisode(episode, keptFolder(project.folder()) + "/the start.jsonl");
+    return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
 }
 
 Result<> writeProject(const NewProject &project)

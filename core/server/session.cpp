@@ -208,7 +208,7 @@ Answer<StepResult> Session::record(AbiCall &call, std::string observation, Json 
     m_progress.step.store(m_stepCount, relaxed);
     m_progress.isInEpisode.store(!m_latest->done, relaxed);
     m_progress.turns.store(m_progress.turns + 1, relaxed);
-    if (m_observer && !m_observer(*sighting()))
+    if (m_observer && !m_observer(*snapshot()))
         m_observer = nullptr;
 
     if (isRewardFit || !outcome.has_reward)
@@ -217,14 +217,14 @@ Answer<StepResult> Session::record(AbiCall &call, std::string observation, Json 
     return refuse("EXECUTION_ERROR", std::string("The environment gave a reward of ") + value);
 }
 
-std::optional<Sighting> Session::sighting()
+std::optional<SessionSnapshot> Session::snapshot()
 {
     if (!m_latest)
         return std::nullopt;
     JsonWriter result;
     m_latest->write(result, StepResult::EmptyMetadata::Omit);
-    return Sighting{m_progress.episodes, m_stepCount,   m_progress.total,
-                    m_latestInput,       result.take(), state().value_or("")};
+    return SessionSnapshot{m_progress.episodes, m_stepCount,   m_progress.total,
+                           m_latestInput,       result.take(), state().value_or("")};
 }
 
 } // namespace es

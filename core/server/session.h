@@ -24,7 +24,7 @@ struct SessionProgress
 };
 
 /// A session's latest turn, for an onlooker.
-struct Sighting
+struct SessionSnapshot
 {
     std::int64_t episode = 0;
     std::int64_t step = 0;
@@ -62,9 +62,9 @@ public:
     bool wasReset() const { return m_wasReset; }
     const SessionProgress &progress() const { return m_progress; }
     /// Nothing before the first reset.
-    std::optional<Sighting> sighting();
+    std::optional<SessionSnapshot> snapshot();
     /// `observer` gets each turn from now on, until it returns false.
-    void observe(std::function<bool(Sighting)> observer) { m_observer = std::move(observer); }
+    void observe(std::function<bool(SessionSnapshot)> observer) { m_observer = std::move(observer); }
 
 private:
     void close();
@@ -85,7 +85,7 @@ private:
     bool m_wasReset = false;
     Json m_latestInput;
     SessionProgress m_progress;
-    std::function<bool(Sighting)> m_observer;
+    std::function<bool(SessionSnapshot)> m_observer;
 };
 
 std::string newId();

@@ -41,9 +41,9 @@ void LoopThread::post(std::function<void(QObject *)> work) const
 void SocketThreads::adopt(std::function<QObject *(QObject *)> open)
 {
     auto quietest =
-        std::ranges::min_element(m_lanes, {}, [](const auto &lane) { return lane->sockets.load(); });
-    if (m_lanes.empty() || ((*quietest)->sockets >= socketsBeforeAnother && std::ssize(m_lanes) < m_most))
-        quietest = m_lanes.insert(m_lanes.end(), std::make_unique<Lane>());
+        std::ranges::min_element(m_workers, {}, [](const auto &worker) { return worker->sockets.load(); });
+    if (m_workers.empty() || ((*quietest)->sockets >= socketsBeforeAnother && std::ssize(m_workers) < m_most))
+        quietest = m_workers.insert(m_workers.end(), std::make_unique<RolloutWorker>());
     std::atomic_int &sockets = (*quietest)->sockets;
     ++sockets;
     (*quietest)->thread.post([&sockets, open = std::move(open)](QObject *home) {

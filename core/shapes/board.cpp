@@ -13,7 +13,7 @@ namespace {
 constexpr qsizetype longestCellText = 16;
 constexpr qsizetype longestBoardText = 1 << 20;
 
-bool hasBoardName(const Field &field)
+bool hasBoardName(const ObservedField &field)
 {
     static const QRegularExpression names("board|grid|maze|map|cells|tiles|matrix|layout|field$|world");
     return field.isNamed(names);
@@ -84,7 +84,7 @@ bool isGridOfCells(const Json &rows, std::size_t fewest)
            && isCell(rows.front().front()) && isCell(rows.back().back());
 }
 
-bool looksLikeTextBoard(const Field &field)
+bool looksLikeTextBoard(const ObservedField &field)
 {
     constexpr qsizetype longest = 10'000;
     constexpr qsizetype mostKinds = 8;
@@ -152,7 +152,7 @@ std::pair<int, int> Board::indicesOf(int row, int column) const
     return isSwapped ? std::pair(column, down) : std::pair(down, column);
 }
 
-bool looksLikeBoard(const Field &field)
+bool looksLikeBoard(const ObservedField &field)
 {
     constexpr std::size_t smallestBoard = 9;
     const Json &value = field.value;
@@ -170,7 +170,7 @@ bool looksLikeBoard(const Field &field)
     return looksLikeTextBoard(field);
 }
 
-Board boardOf(const Field &field, const BoardStyle &style)
+Board boardOf(const ObservedField &field, const BoardStyle &style)
 {
     static const Json blank;
     const std::vector<int> shape = field.flatShape();

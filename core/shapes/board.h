@@ -50,9 +50,9 @@ struct Board
 };
 
 /// Rows of scalars, a flat list with a size beside it, or rows of text.
-bool looksLikeBoard(const Field &field);
+bool looksLikeBoard(const ObservedField &field);
 
 /// Makes the best of any list or text, and gives an empty board for anything else.
-Board boardOf(const Field &field, const BoardStyle &style);
+Board boardOf(const ObservedField &field, const BoardStyle &style);
 
 } // namespace es

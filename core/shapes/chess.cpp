@@ -15,7 +15,7 @@ QString ChessPosition::move(int from, int to) const
     return squareName(from) + squareName(to) + (promotes ? "q" : "");
 }
 
-bool looksLikeChess(const Field &field)
+bool looksLikeChess(const ObservedField &field)
 {
     return chessPositionOf(field.value).has_value();
 }
@@ -42,7 +42,7 @@ std::optional<ChessPosition> chessPositionOf(const Json &fen)
     return position;
 }
 
-QStringList legalChessMoves(const Field &position)
+QStringList legalChessMoves(const ObservedField &position)
 {
     constexpr qsizetype most = 256;
     constexpr qsizetype longest = 8;

@@ -19,10 +19,10 @@ struct ChessPosition
     QString move(int from, int to) const;
 };
 
-bool looksLikeChess(const Field &field);
+bool looksLikeChess(const ObservedField &field);
 std::optional<ChessPosition> chessPositionOf(const Json &fen);
 /// Those that are listed beside the position, in UCI notation.
-QStringList legalChessMoves(const Field &position);
+QStringList legalChessMoves(const ObservedField &position);
 
 /// "a8" for 0.
 QString squareName(int square);

@@ -40,7 +40,7 @@ QString terminalText(const Json &output)
 
 } // namespace
 
-std::optional<Style> styleOfText(const Field &field)
+std::optional<Style> styleOfText(const ObservedField &field)
 {
     static const QRegularExpression codeNames(
         R"((^|_)(code|source|script|sql|diff|patch|html|axtree|ddl|yaml|logs?)($|_))");
@@ -61,22 +61,22 @@ std::optional<Style> styleOfText(const Field &field)
     return start.contains('\n') && start.contains(aligned) ? Style::Code : Style::Prose;
 }
 
-bool looksLikeMarkdown(const Field &field)
+bool looksLikeMarkdown(const ObservedField &field)
 {
     return !hasProgramOutput(field.parent) && styleOfText(field) == Style::Markdown;
 }
 
-bool looksLikeCode(const Field &field)
+bool looksLikeCode(const ObservedField &field)
 {
     return !hasProgramOutput(field.parent) && styleOfText(field) == Style::Code;
 }
 
-Document textDocument(const Json &value, Style style)
+Passages textDocument(const Json &value, Style style)
 {
-    return value.is_null() ? Document() : Document{{style, {}, excerpt(value, longestDocument, 2)}};
+    return value.is_null() ? Passages() : Passages{{style, {}, excerpt(value, longestDocument, 2)}};
 }
 
-bool looksLikeChat(const Field &field)
+bool looksLikeChat(const ObservedField &field)
 {
     static const QRegularExpression names("^(messages|chat|conversation|dialogue)(_history)?$");
     if (!field.value.is_array())
@@ -88,9 +88,9 @@ bool looksLikeChat(const Field &field)
     return message && message->shape().property("content") && field.isNamed(names);
 }
 
-Document chatDocument(const Json &messages)
+Passages chatDocument(const Json &messages)
 {
-    Document passages;
+    Passages passages;
     qsizetype budget = longestDocument;
     // From the latest back, since the earliest are the ones to leave out.
     for (auto message = messages.rbegin(); messages.is_array() && message != messages.rend(); ++message) {
@@ -116,20 +116,20 @@ Document chatDocument(const Json &messages)
     return passages;
 }
 
-bool looksLikeToolResult(const Field &field)
+bool looksLikeToolResult(const ObservedField &field)
 {
     return member(field.value, "tool_name").is_string()
            && (hasMember(field.value, "result") || hasMember(field.value, "error"));
 }
 
-bool looksLikeTerminal(const Field &field)
+bool looksLikeTerminal(const ObservedField &field)
 {
     return hasProgramOutput(field.value) && !looksLikeToolResult(field);
 }
 
-Document terminalDocument(const Json &value, const Turn &turn)
+Passages terminalDocument(const Json &value, const Turn &turn)
 {
-    Document passages;
+    Passages passages;
     const Json &command = firstMember(turn.input, {"code", "command", "core_code", "cmd", "script", "query"});
     if (turn.step > 0)
         passages.push_back(

@@ -21,25 +21,25 @@ struct Passage
 };
 
 /// Cut to a length that lays out at once, whatever it was made from.
-using Document = std::vector<Passage>;
+using Passages = std::vector<Passage>;
 
 /// How a text wants to be read; nothing if it is no more than a short phrase.
-std::optional<Passage::Style> styleOfText(const Field &field);
+std::optional<Passage::Style> styleOfText(const ObservedField &field);
 /// Prose reads well enough in the summary, and a terminal shows its own texts.
-bool looksLikeMarkdown(const Field &field);
-bool looksLikeCode(const Field &field);
-Document textDocument(const Json &value, Passage::Style style);
+bool looksLikeMarkdown(const ObservedField &field);
+bool looksLikeCode(const ObservedField &field);
+Passages textDocument(const Json &value, Passage::Style style);
 
 /// A list of messages, each with a text and a speaker.
-bool looksLikeChat(const Field &field);
-Document chatDocument(const Json &messages);
+bool looksLikeChat(const ObservedField &field);
+Passages chatDocument(const Json &messages);
 
 /// An observation with `tool_name` and a `result` or `error`.
-bool looksLikeToolResult(const Field &field);
+bool looksLikeToolResult(const ObservedField &field);
 
 /// Any other object with `stdout`, or with `output` and `error` or an exit code.
-bool looksLikeTerminal(const Field &field);
+bool looksLikeTerminal(const ObservedField &field);
 /// With the command that `turn` ran.
-Document terminalDocument(const Json &value, const Turn &turn);
+Passages terminalDocument(const Json &value, const Turn &turn);
 
 } // namespace es

@@ -59,12 +59,12 @@ void writeIndented(const Json &value, int indent, int depth, std::string &out)
 
 } // namespace
 
-Field Field::of(const Turn &turn, const FieldPath &path)
+ObservedField ObservedField::of(const Turn &turn, const FieldPath &path)
 {
     return {turn.field(path), turn.field(parentPath(path)), leafName(path)};
 }
 
-bool Field::isDescribedAs(const QString &word) const
+bool ObservedField::isDescribedAs(const QString &word) const
 {
     const auto says = [&](const Schema &node) {
         return node.format.contains(word, Qt::CaseInsensitive)
@@ -73,7 +73,7 @@ bool Field::isDescribedAs(const QString &word) const
     return schema && (says(*schema) || says(schema->shape()));
 }
 
-int Field::siblingCount(std::initializer_list<const char *> names) const
+int ObservedField::siblingCount(std::initializer_list<const char *> names) const
 {
     for (const char *sibling : names) {
         if (const int count = countIn(member(parent, sibling)))
@@ -82,7 +82,7 @@ int Field::siblingCount(std::initializer_list<const char *> names) const
     return 0;
 }
 
-std::vector<int> Field::flatShape() const
+std::vector<int> ObservedField::flatShape() const
 {
     if (parent.size() > mostNamedFields)
         return {};

@@ -12,7 +12,7 @@ namespace es {
 inline constexpr std::size_t mostNamedFields = 500;
 
 /// A value of a turn, with what stands around it.
-struct Field
+struct ObservedField
 {
     const Json &value;
     const Json &parent;
@@ -20,7 +20,7 @@ struct Field
     /// Null if the schema does not cover it.
     const Schema *schema = nullptr;
 
-    static Field of(const Turn &turn, const FieldPath &path);
+    static ObservedField of(const Turn &turn, const FieldPath &path);
 
     /// `pattern` is a regular expression, and letter case does not count.
     bool isNamed(const QRegularExpression &pattern) const

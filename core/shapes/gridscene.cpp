@@ -60,4 +60,11 @@ std::optional<GridScene> gridScene(const Json &state)
     return scene;
 }
 
+Json gridScenePartOf(const Json &state)
+{
+    if (!looksLikeGridScene(state))
+        return nullptr;
+    return {{"agent_x", state["agent_x"]}, {"agent_y", state["agent_y"]}, {"grid", state["grid"]}};
+}
+
 } // namespace es

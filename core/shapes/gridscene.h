@@ -23,5 +23,7 @@ std::optional<int> gridIndex(const Json &value);
 /// A state with `agent_x`, the row, `agent_y`, and `grid` as equal rows of the names of tile kinds.
 bool looksLikeGridScene(const Json &state);
 std::optional<GridScene> gridScene(const Json &state);
+/// Only the members that gridScene() reads. Null for any other state.
+Json gridScenePartOf(const Json &state);
 
 } // namespace es

@@ -13,15 +13,15 @@ using Style = Passage::Style;
 class Overview
 {
 public:
-    Document passages;
+    Passages passages;
 
     /// Short values gather in one table, where the first of them stands.
     void addObject(const Json &object, const QString &label, const Schema *schema, int depth)
     {
         std::optional<std::size_t> table;
         for (auto entry = object.begin(); entry != object.end() && m_budget > 0; ++entry) {
-            const Field field{*entry, object, entry.key(),
-                              schema ? schema->shape().property(entry.key()) : nullptr};
+            const ObservedField field{*entry, object, entry.key(),
+                                      schema ? schema->shape().property(entry.key()) : nullptr};
             const QString name = shortened(toQString(entry.key()), longestPhrase);
             m_budget -= longestDocument / 200;
             if (entry.key() == "metadata" && (depth == 0 || entry->empty()))
@@ -38,7 +38,7 @@ public:
     }
 
     /// False if the value is short enough for a table of fields.
-    bool addLarge(const Field &field, const QString &label, int depth)
+    bool addLarge(const ObservedField &field, const QString &label, int depth)
     {
         constexpr int deepest = 3;
         constexpr qsizetype longestText = 6000;
@@ -60,7 +60,7 @@ public:
     }
 
 private:
-    static QString shortValue(const Field &field)
+    static QString shortValue(const ObservedField &field)
     {
         if (looksLikePicture(field))
             return "image";
@@ -115,7 +115,7 @@ std::vector<std::pair<QString, const Json *>> extrasOf(const Turn &turn)
 
 } // namespace
 
-Document toolDocument(const Json &observation, const Turn &turn)
+Passages toolDocument(const Json &observation, const Turn &turn)
 {
     Overview overview;
     overview.passages.push_back({Style::Code, "call", actionCaption(turn.input), {}, true});
@@ -152,7 +152,7 @@ bool fitsOnCards(const Turn &turn)
            && std::ranges::all_of(observation, isShort) && extrasOf(turn).empty();
 }
 
-Document overviewDocument(const Turn &turn, const Schema &schema)
+Passages overviewDocument(const Turn &turn, const Schema &schema)
 {
     Overview overview;
     const auto addAny = [&](const Json &value, const QString &name) {

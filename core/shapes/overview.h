@@ -6,13 +6,13 @@
 namespace es {
 
 /// The call that `turn` made, and its result or error.
-Document toolDocument(const Json &observation, const Turn &turn);
+Passages toolDocument(const Json &observation, const Turn &turn);
 
 /// Whether the observation is a few short values, and there is nothing else to tell.
 bool fitsOnCards(const Turn &turn);
 /// Every field of the result in the form that suits it, with the parts of its reward. `schema` is the
 /// observation's.
-Document overviewDocument(const Turn &turn, const Schema &schema);
+Passages overviewDocument(const Turn &turn, const Schema &schema);
 
 /// The start of a field as indented JSON, or with an empty path that of each part of the turn.
 QString rawJsonText(const Turn &turn, const FieldPath &path);

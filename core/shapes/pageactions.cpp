@@ -44,13 +44,15 @@ bool takesPageActions(const Schema &action)
     return action.shape().property("action_type") && action.shape().property("bid");
 }
 
-bool offersPagePictures(const Json &schemas)
+std::vector<std::string> pictureFlagsOf(const Json &schemas)
 {
     if (!hasMember(member(member(schemas, "observation"), "properties"), "axtree_txt"))
-        return false;
+        return {};
     const SchemaDocument reset = SchemaDocument::compileOrOpen(member(schemas, "reset"));
     const Schema *flag = reset.root().property("screenshot");
-    return flag && !flag->shape().types.empty() && flag->shape().allows(JsonType::Boolean);
+    if (!flag || flag->shape().types.empty() || !flag->shape().allows(JsonType::Boolean))
+        return {};
+    return {"screenshot"};
 }
 
 Json actionOn(const PageElement &element, const QString &text)

@@ -11,8 +11,8 @@ namespace es {
 
 bool takesPageActions(const Schema &action);
 
-/// Whether the observations are pages, and the reset has a boolean `screenshot` that turns pictures on.
-bool offersPagePictures(const Json &schemas);
+/// The boolean reset arguments that make the environment send pictures, which a person who plays wants.
+std::vector<std::string> pictureFlagsOf(const Json &schemas);
 
 /// What `element` takes: a click, a fill with `text`, or the option of that name.
 Json actionOn(const PageElement &element, const QString &text = {});

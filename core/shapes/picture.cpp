@@ -31,7 +31,7 @@ bool isChannelCount(int count)
 }
 
 /// Of nested lists of numbers, by their first items; of a flat one, by what stands beside it.
-std::vector<int> dimensionsOf(const Field &field)
+std::vector<int> dimensionsOf(const ObservedField &field)
 {
     std::vector<int> sizes;
     const Json *inner = &field.value;
@@ -57,7 +57,7 @@ void flattenNumbers(const Json &value, std::vector<float> &numbers)
 
 } // namespace
 
-bool looksLikePicture(const Field &field)
+bool looksLikePicture(const ObservedField &field)
 {
     static const QRegularExpression names("screen|image|img|pixel|frame|camera|rgb|photo|render");
     constexpr int smallestSide = 8;
@@ -88,7 +88,7 @@ QByteArrayList imageFilesOf(const Json &value)
     return files;
 }
 
-Pixels pixelsOf(const Field &field, const BoardStyle &style)
+Pixels pixelsOf(const ObservedField &field, const BoardStyle &style)
 {
     std::vector<int> sizes = dimensionsOf(field);
     if (isNumberList(field.value) && style.rows > 0 && style.columns > 0)

@@ -42,7 +42,7 @@ bool isWall(const Json &walls, double row, double column)
 
 } // namespace
 
-bool looksLikePosition(const Field &field)
+bool looksLikePosition(const ObservedField &field)
 {
     static const QRegularExpression place("pos$|position|location|loc$|coord|^(agent|player|robot|head|xy)$");
     static const QRegularExpression other(
@@ -113,7 +113,7 @@ GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position
     int rows = style.rows > 0 || walls.empty() ? style.rows : static_cast<int>(walls.size());
     int columns = style.columns > 0 || walls.empty() ? style.columns : static_cast<int>(walls[0].size());
     for (const Json *holder : {&turn.observation(), turn.state.get()}) {
-        const Field among{*holder, *holder, {}};
+        const ObservedField among{*holder, *holder, {}};
         rows = rows > 0 ? rows : among.siblingCount({"height", "rows", "grid_height", "grid_size", "size"});
         columns = columns > 0
                       ? columns

@@ -22,7 +22,7 @@ struct PositionAxes
 
 /// An object with x and y or row and column, or a short list whose name suggests a place. In a
 /// program's output or a tool's result the place is not the main thing.
-bool looksLikePosition(const Field &field);
+bool looksLikePosition(const ObservedField &field);
 
 /// Of any such object or list, at `path`.
 std::optional<PositionAxes> axesOf(const Json &value, const FieldPath &path);

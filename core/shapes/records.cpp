@@ -2,7 +2,7 @@
 
 namespace es {
 
-bool looksLikeRecords(const Field &field)
+bool looksLikeRecords(const ObservedField &field)
 {
     const Json &value = field.value;
     if (!value.is_structured() || value.empty() || !value.front().is_object() || !value.back().is_object())

@@ -5,7 +5,7 @@
 namespace es {
 
 /// A list of objects, or a map of them.
-bool looksLikeRecords(const Field &field);
+bool looksLikeRecords(const ObservedField &field);
 
 /// Any list or map as a table. It reads cells when asked, so the value must outlive it.
 class Records

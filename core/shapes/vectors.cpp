@@ -67,7 +67,7 @@ Curve thinned(std::span<const double> values, qsizetype buckets)
     return curve;
 }
 
-bool looksLikeVector(const Field &field)
+bool looksLikeVector(const ObservedField &field)
 {
     static const QRegularExpression notQuantities("legal|valid|mask|shape|token|ids?$|players|actions");
     constexpr std::size_t shortest = 4;
@@ -84,7 +84,7 @@ bool looksLikeVector(const Field &field)
            && (value.size() >= shortest || (value.size() > 1 && value.front().is_number_float()));
 }
 
-std::vector<Curve> curvesOf(const Field &field, qsizetype buckets)
+std::vector<Curve> curvesOf(const ObservedField &field, qsizetype buckets)
 {
     std::vector<Curve> curves;
     for (auto entry = field.value.begin();

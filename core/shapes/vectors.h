@@ -18,10 +18,10 @@ struct Curve
 Curve thinned(std::span<const double> values, qsizetype buckets);
 
 /// A list of numbers, or a map of such lists.
-bool looksLikeVector(const Field &field);
+bool looksLikeVector(const ObservedField &field);
 
 /// One curve for each list of a map, or one for all the numbers in any other value.
-std::vector<Curve> curvesOf(const Field &field, qsizetype buckets);
+std::vector<Curve> curvesOf(const ObservedField &field, qsizetype buckets);
 
 /// The first numbers near the top of a turn, apart from its reward: those worth following from step to step.
 std::vector<FieldPath> numberPathsOf(const Turn &turn);

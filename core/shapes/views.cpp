@@ -5,7 +5,7 @@
 #include "picture.h"
 #include "records.h"
 
-#include "core/episode/webobservation.h"
+#include "core/episode/profile.h"
 
 namespace es {
 namespace {
@@ -21,7 +21,7 @@ public:
     std::vector<View> found;
 
     /// Inside a list or a tool's result, which have views of their own, only pictures are looked for.
-    void search(const Field &field, const FieldPath &path, int depth, bool wantsOnlyImages = false)
+    void search(const ObservedField &field, const FieldPath &path, int depth, bool wantsOnlyImages = false)
     {
         constexpr int deepest = 4;
         --m_budget;
@@ -59,7 +59,7 @@ public:
 
 private:
     /// Empty if no type does.
-    std::string recognise(const Field &field) const
+    std::string recognise(const ObservedField &field) const
     {
         for (const ViewType &type : m_types) {
             if (type.recognises && type.recognises(field))
@@ -79,7 +79,7 @@ bool readsAsProse(const Json &observation)
     constexpr std::size_t fewFields = 8;
     return observation.is_object()
            && (observation.size() > fewFields || std::ranges::any_of(observation, [&](const Json &value) {
-                   const Field field{value, observation, {}};
+                   const ObservedField field{value, observation, {}};
                    return looksLikeRecords(field) || (styleOfText(field) && !looksLikePicture(field));
                }));
 }

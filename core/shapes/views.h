@@ -46,7 +46,7 @@ struct ViewType
     /// The values for which a person may choose it.
     unsigned holds = 0;
     /// The fields that get it unasked.
-    bool (*recognises)(const Field &) = nullptr;
+    bool (*recognises)(const ObservedField &) = nullptr;
 };
 
 /// One way of looking at one part of a turn.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/episode/webobservation.h"
+#include "core/episode/profile.h"
 
 #include <QRectF>
 #include <QStringList>

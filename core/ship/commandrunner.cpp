@@ -15,33 +15,21 @@ QString lineWithoutValues(Command command)
 
 } // namespace
 
-void CommandRunner::run(const Command &command, Output output, Callback<ProcessExit> done,
-                        const QByteArray &input)
+Task<ProcessExit> CommandRunner::run(Command command, Output output, QByteArray input)
 {
-    if (m_isCancelled)
-        return done(fail(ErrorCode::Cancelled, "Cancelled."));
     using enum ChildProcess::Lifetime;
-    m_process.reset(new ChildProcess(command, this, input.isEmpty() ? Bound : BoundWithInput));
+    if (m_stop.stop_requested())
+        co_return cancelled();
+    ChildProcess process(command, nullptr, input.isEmpty() ? Bound : BoundWithInput);
     if (!input.isEmpty()) {
-        m_process->write(input);
-        m_process->closeInput();
+        process.write(input);
+        process.closeInput();
     }
     if (output == Output::Logged) {
         emit logged("$ " + lineWithoutValues(command));
-        connect(m_process.get(), &ChildProcess::lineRead, this, &CommandRunner::logged);
+        connect(&process, &ChildProcess::lineRead, this, &CommandRunner::logged);
     }
-    connect(m_process.get(), &ChildProcess::finished, this,
-            [this, done = std::move(done)](const ProcessExit &exit) {
-                m_process.reset();
-                done(m_isCancelled ? fail(ErrorCode::Cancelled, "Cancelled.") : Result<ProcessExit>(exit));
-            });
-}
-
-void CommandRunner::cancel()
-{
-    m_isCancelled = true;
-    if (m_process)
-        m_process->terminate();
+    ES_RETURN(process.wait(m_stop));
 }
 
 } // namespace es

@@ -1,12 +1,10 @@
 #pragma once
 
 #include "core/base/childprocess.h"
-#include "core/base/owned.h"
-#include "core/base/result.h"
 
 namespace es {
 
-/// Runs a job's commands, one at a time.
+/// Runs a job's commands.
 class CommandRunner : public QObject
 {
     Q_OBJECT
@@ -14,20 +12,20 @@ class CommandRunner : public QObject
 public:
     enum class Output { Hidden, Logged };
 
-    using QObject::QObject;
+    /// A stop ends the command under way, and refuses later ones.
+    explicit CommandRunner(std::stop_token stop = {}) : m_stop(std::move(stop)) {}
 
-    /// Gives the exit, good or bad, and fails only after cancel().
-    void run(const Command &command, Output output, Callback<ProcessExit> done, const QByteArray &input = {});
-    /// Stops the command under way, and refuses later ones until resume().
-    void cancel();
-    void resume() { m_isCancelled = false; }
+    /// Gives the exit, good or bad, and fails only after a stop.
+    Task<ProcessExit> run(Command command, Output output, QByteArray input = {});
+    /// Later commands run to their end, whatever was or will be requested.
+    void ignoreStop() { m_stop = {}; }
+    bool ignoresStop() const { return !m_stop.stop_possible(); }
 
 signals:
     void logged(const QString &line);
 
 private:
-    Owned<ChildProcess> m_process;
-    bool m_isCancelled = false;
+    std::stop_token m_stop;
 };
 
 } // namespace es

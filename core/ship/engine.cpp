@@ -1,71 +1,59 @@
 #include "engine.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
 
 #include <QRegularExpression>
 
 namespace es {
 
-Engine::Engine(QObject *parent) : CommandRunner(parent)
+Engine::Engine(std::stop_token stop) : CommandRunner(std::move(stop))
 {
     connect(this, &Engine::logged, this, &Engine::followBuild);
 }
 
-void Engine::probe(const Callback<> &done)
+Task<> Engine::probe()
 {
-    runToSuccess(docker::versionCommand(), docker::Operation::Connect, Output::Hidden, {},
-                 onSuccess(done, [done](const QStringList &) { done({}); }));
+    ES_TRY(runToSuccess(docker::versionCommand(), docker::Operation::Connect, Output::Hidden, {}));
+    co_return {};
 }
 
-void Engine::build(Command command, const QString &image, const Callback<Built> &done)
+Task<Engine::Built> Engine::build(Command command, QString image)
 {
-    const auto inspect = [this, image, done](const QStringList &) {
-        runToSuccess(
-            docker::command({"image", "inspect", "--format", "{{.Size}} {{.ID}}", image}),
-            docker::Operation::Build, Output::Hidden, image,
-            onSuccess(done, [done](const QStringList &output) {
-                done(Built{output.value(0).section(' ', 1), output.value(0).section(' ', 0, 0).toLongLong()});
-            }));
-    };
     // Without --load, a builder that runs in a container keeps the image to itself. The classic one has no
     // such flag.
-    run(docker::command({"build", "--help"}), Output::Hidden,
-        onSuccess(done, [this, command = std::move(command), image, inspect, done](const ProcessExit &help) {
-            Command loading = command;
-            if (!help.output.filter("--load").isEmpty())
-                loading.arguments.insert(1, "--load");
-            runToSuccess(loading, docker::Operation::Build, Output::Logged, image, onSuccess(done, inspect));
-        }));
+    ES_TRY_VALUE(const ProcessExit help, run(docker::command({"build", "--help"}), Output::Hidden));
+    if (!help.output.filter("--load").isEmpty())
+        command.arguments.insert(1, "--load");
+    ES_TRY(runToSuccess(command, docker::Operation::Build, Output::Logged, image));
+    const Command inspect = docker::command({"image", "inspect", "--format", "{{.Size}} {{.ID}}", image});
+    ES_TRY_VALUE(const QStringList output,
+                 runToSuccess(inspect, docker::Operation::Build, Output::Hidden, image));
+    co_return Built{output.value(0).section(' ', 1), output.value(0).section(' ', 0, 0).toLongLong()};
 }
 
-void Engine::promote(const QString &id, const QString &candidate, const QString &image,
-                     const Callback<> &done)
+Task<> Engine::promote(QString id, QString candidate, QString image)
 {
-    runToSuccess(docker::command({"tag", id, image}), docker::Operation::Build, Output::Hidden, image,
-                 onSuccess(done, [this, candidate, done](const QStringList &) {
-                     run(docker::command({"image", "rm", "--no-prune", candidate}), Output::Hidden,
-                         onSuccess(done, [done](const ProcessExit &) { done({}); }));
-                 }));
+    ES_TRY(
+        runToSuccess(docker::command({"tag", id, image}), docker::Operation::Build, Output::Hidden, image));
+    ES_TRY(run(docker::command({"image", "rm", "--no-prune", candidate}), Output::Hidden));
+    co_return {};
 }
 
-void Engine::push(const QString &image, const QString &remoteImage, const Callback<> &done)
+Task<> Engine::push(QString image, QString remoteImage)
 {
-    runToSuccess(docker::command({"tag", image, remoteImage}), docker::Operation::Push, Output::Hidden,
-                 remoteImage, onSuccess(done, [this, remoteImage, done](const QStringList &) {
-                     runToSuccess(docker::command({"push", remoteImage}), docker::Operation::Push,
-                                  Output::Logged, remoteImage,
-                                  onSuccess(done, [done](const QStringList &) { done({}); }));
-                 }));
+    using enum docker::Operation;
+    ES_TRY(runToSuccess(docker::command({"tag", image, remoteImage}), Push, Output::Hidden, remoteImage));
+    ES_TRY(runToSuccess(docker::command({"push", remoteImage}), Push, Output::Logged, remoteImage));
+    co_return {};
 }
 
-void Engine::runToSuccess(const Command &command, docker::Operation operation, Output output,
-                          const QString &image, const Callback<QStringList> &done)
+Task<QStringList> Engine::runToSuccess(Command command, docker::Operation operation, Output output,
+                                       QString image)
 {
-    run(command, output, onSuccess(done, [operation, image, done](const ProcessExit &exit) {
-            done(exit.succeeded() ? Result<QStringList>(exit.output)
-                                  : Failure(docker::explain(operation, exit, image)));
-        }));
+    ES_TRY_VALUE(const ProcessExit exit, run(command, output));
+    if (!exit.succeeded())
+        co_return Failure(docker::explain(operation, exit, image));
+    co_return exit.output;
 }
 
 void Engine::followBuild(const QString &line)

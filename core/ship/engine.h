@@ -12,10 +12,10 @@ class Engine : public CommandRunner
     Q_OBJECT
 
 public:
-    explicit Engine(QObject *parent);
+    explicit Engine(std::stop_token stop = {});
 
     /// Succeeds if the engine answers.
-    void probe(const Callback<> &done);
+    Task<> probe();
     struct Built
     {
         /// Stays this image's, whatever another build does to its name.
@@ -23,10 +23,10 @@ public:
         qint64 bytes = 0;
     };
     /// `image` is the name that the command gives it.
-    void build(Command command, const QString &image, const Callback<Built> &done);
+    Task<Built> build(Command command, QString image);
     /// Gives the image with that id the name `image`, and takes the name `candidate` from it.
-    void promote(const QString &id, const QString &candidate, const QString &image, const Callback<> &done);
-    void push(const QString &image, const QString &remoteImage, const Callback<> &done);
+    Task<> promote(QString id, QString candidate, QString image);
+    Task<> push(QString image, QString remoteImage);
 
 signals:
     /// `share` is negative where it is not known.
@@ -34,8 +34,8 @@ signals:
 
 private:
     /// Gives the command's output, or explains its failure.
-    void runToSuccess(const Command &command, docker::Operation operation, Output output,
-                      const QString &image, const Callback<QStringList> &done);
+    Task<QStringList> runToSuccess(Command command, docker::Operation operation, Output output,
+                                   QString image);
     void followBuild(const QString &line);
 };
 

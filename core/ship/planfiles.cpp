@@ -61,7 +61,7 @@ private:
     {
         if (!m_project.flaw)
             return {};
-        if (m_plan.isForSpace() && readText(m_project.manifestPath).value_or(QString()).contains("variables"))
+        if (m_plan.isForSpace() && skimText(m_project.manifestPath).contains("variables"))
             return Failure(*m_project.flaw);
         m_plan.notes.append(m_project.flaw->summary());
         return {};
@@ -173,8 +173,11 @@ private:
         if (!image.hasStage)
             return fail(ErrorCode::InvalidInput, "The Dockerfile has no FROM line.", {},
                         m_rewritten["Dockerfile"].source);
-        const Result<SpaceCard> card =
-            SpaceCard::parse(readText(m_project.readmePath).value_or(QString()), m_project.readmePath);
+        const Result<QString> readme =
+            m_project.readmePath.isEmpty() ? QString() : readText(m_project.readmePath);
+        if (!readme && m_plan.isForSpace())
+            return Failure(readme.error());
+        const Result<SpaceCard> card = SpaceCard::parse(readme.value_or(QString()), m_project.readmePath);
         Variables variables = m_project.variables;
         variables.insert(m_request.space.settings.variables);
         const ServedApp app = ServedApp::inspect(m_project, m_plan.files, image, variables,

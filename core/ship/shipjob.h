@@ -6,8 +6,11 @@
 #include "trial.h"
 
 #include "core/check/checkjob.h"
+#include "core/runner/runningtarget.h"
 
 #include <QTemporaryDir>
+
+#include <deque>
 
 namespace es {
 
@@ -36,21 +39,10 @@ class ShipJob : public Job
 
 public:
     explicit ShipJob(ShipRequest request, TrialChoices choices = {}, QObject *parent = nullptr);
-    ~ShipJob() override { m_stop.request_stop(); }
 
-    enum class Asking {
-        /// Whatever needs an answer is an error.
-        Never,
-        /// Only before it replaces files that the project has not shipped.
-        AboutOverwriting,
-        /// Also if Check fails, or the plan of a Space has other risks.
-        AboutAllRisks,
-    };
-    /// Before start(). When to wait for approve() or cancel(), before anything is built or sent.
-    void setAsking(Asking asking) { m_asking = asking; }
-    /// Empty unless it is waiting.
-    QString question() const { return m_answer ? m_question : QString(); }
-    void approve();
+    /// Before start(). It then also asks if Check fails, or if the plan of a Space has any risk. Otherwise
+    /// its only question is about replacing files that the project has not shipped.
+    void askAboutAllRisks();
 
     const ShipRequest &request() const { return m_request; }
     const std::vector<ShipStage> &stages() const { return m_stages; }
@@ -70,67 +62,61 @@ signals:
     void checked();
 
 protected:
-    void run() override;
-    void interrupt() override;
+    Task<> run() override;
 
 private:
-    using Part = void (ShipJob::*)(const Callback<> &);
-
-    void readProject(const Callback<> &done);
-    void readSpaces(const Callback<> &done);
-    void awaitApproval(const Callback<> &done);
-    void passSecrets(const Callback<> &done);
-    void checkPlan(const Callback<> &done);
-    void findEngine(const Callback<> &done);
-    void stageFiles(const Callback<> &done);
-    void findEpisodes(const Callback<> &done);
-    void checkProject(const Callback<> &done);
-    void judgeCheck(const Callback<> &done);
-    void build(const Callback<> &done);
-    void playContainer(const Callback<> &done);
-    void nameImage(const Callback<> &done);
-    void send(const Callback<> &done);
-    void waitForSpaces(const Callback<> &done);
-    void playSpaces(const Callback<> &done);
+    Task<> ship();
+    Task<> makePlan();
+    Task<> awaitApproval();
+    Result<> passSecrets();
+    Task<> checkSpacePlan();
+    Task<> findEngine();
+    Task<> stageFiles();
+    Task<> checkProject();
+    Task<> judgeCheck();
+    Task<> build();
+    Task<> playContainer();
+    Task<> nameImage();
+    Task<> pushImage();
+    Task<> updateSpaces();
+    Task<> waitForSpaces();
+    Task<> playSpaces();
 
     /// For running the project on this machine.
     RunOptions localOptions() const;
     /// The image would only fail on them again, after the whole build.
     void leaveOutChangedEpisodes();
-    void ask(const QString &question, const Callback<> &done);
-    void playTrial(Owned<Runner> runner, const std::vector<TrialEpisode> &episodes, const Callback<> &done);
-    void forEachSpace(const std::function<void(SpaceUpdate &, const Callback<> &)> &work,
-                      const Callback<> &done);
+    /// Starts a container or reaches a Space, replays the episodes there or else resets it, and stops it
+    /// again. Fails with ErrorCode::Mismatch if an episode plays differently.
+    Task<> playTrial(TargetSpec spec, std::vector<TestEpisode> episodes);
+    Task<> replayOn(RunningTarget *target, std::vector<TestEpisode> episodes);
+
     /// Does nothing if the stage is skipped or absent.
-    AsyncStep inStage(ShipStage::Id stage, Part part);
+    Task<> inStage(ShipStage::Id stage, Task<> work);
     bool runs(ShipStage::Id stage) const;
     void report(const QString &note, double progress = -1.0);
     void say(const QString &line);
-    void finish(Result<> outcome);
+    /// Adds what has become of each Space, and takes out the secrets.
+    Error explained(Error error) const;
 
     const ShipRequest m_request;
     TrialChoices m_choices;
     std::vector<ShipStage> m_stages;
     ShipStage::Id m_current = ShipStage::Plan;
-    std::stop_source m_stop;
-    Asking m_asking = Asking::Never;
-    QString m_question;
-    Callback<> m_answer;
+    bool m_asksAboutAllRisks = false;
 
     std::shared_ptr<const ShipPlan> m_plan;
     std::vector<SpacePlan> m_spaces;
     std::shared_ptr<QTemporaryDir> m_folder;
     std::vector<OutgoingFile> m_staged;
-    std::vector<TrialEpisode> m_episodes;
+    std::vector<TestEpisode> m_episodes;
     QString m_imageId;
     Shipped m_shipped;
 
-    Engine m_engine{this};
-    HubClient m_hub;
-    Owned<CheckJob> m_checking;
-    Owned<Trial> m_trial;
-    std::vector<Owned<SpaceUpdate>> m_updates;
-    Owned<BuildWatch> m_watch;
+    Engine m_engine{stopToken()};
+    HubClient m_hub{m_request.hub, stopToken()};
+    std::optional<CheckJob> m_checking;
+    std::deque<SpaceUpdate> m_updates;
 };
 
 } // namespace es

@@ -1,6 +1,5 @@
 #include "shipjob.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
 #include "core/check/reportformats.h"
 #include "core/runner/runsetup.h"
@@ -10,54 +9,51 @@
 // The part of ShipJob that checks the project, and decides what a failure means.
 namespace es {
 
-void ShipJob::passSecrets(const Callback<> &done)
+Result<> ShipJob::passSecrets()
 {
-    const Target target{Target::Kind::Project, m_plan->project.folder};
+    const Target target = Target::ofProject(m_plan->project.folder);
     RunOptions options = localOptions();
     const Variables given = options.variables;
     const Result<RunSetup> setup = setUpRun(target, RunPurpose::PlayingByHand, options, m_choices.secrets);
     if (!setup)
-        return done(Failure(setup.error()));
+        return Failure(setup.error());
     if (runs(ShipStage::Check) && m_choices.isTrusted && !setup->undecided.empty())
-        return done(Failure(undecidedError(setup->undecided, "--local-secret")));
+        return Failure(undecidedError(setup->undecided, "--local-secret"));
     for (const QString &note : setup->notes)
         say(note);
     for (const auto &[name, value] : options.variables.asKeyValueRange()) {
         if (!given.contains(name))
             m_choices.variables.insert(name, value);
     }
-    done({});
+    return {};
 }
 
 RunOptions ShipJob::localOptions() const
 {
-    RunOptions options{.python = m_choices.python,
-                       .variables = m_request.space.settings.variables,
-                       .hub = m_request.hub,
-                       .secretAnswers = m_choices.secretAnswers,
-                       .isInPlace = m_choices.isInPlace};
+    RunOptions options = m_request.local;
+    options.variables = m_request.space.settings.variables;
+    options.hub = m_request.hub;
     options.variables.insert(m_plan->secrets());
     options.variables.insert(m_choices.variables);
     return options;
 }
 
-void ShipJob::checkProject(const Callback<> &done)
+Task<> ShipJob::checkProject()
 {
-    CheckRequest request{
-        .target = {Target::Kind::Project, m_plan->project.folder},
-        .isTrusted = m_choices.isTrusted,
-        .replays = m_choices.replays,
-        // The plan mends or guards these itself, and the build is the Dockerfile's test.
-        .omitted = {Check::Dockerfile, Check::Ports, Check::Readme, Check::Secrets, Check::Deployment},
-        .options = localOptions(),
-        .secrets = m_choices.secrets};
-    m_checking.reset(new CheckJob(std::move(request), this));
-    connect(m_checking.get(), &Job::progressed, this, [this] { report(m_checking->activity().toLower()); });
-    connect(m_checking.get(), &Job::ended, this, [this, done] { done(m_checking->outcome()); });
-    m_checking->start();
+    CheckRequest request{{.target = Target::ofProject(m_plan->project.folder),
+                          .options = localOptions(),
+                          .secrets = m_choices.secrets}};
+    request.isTrusted = m_choices.isTrusted;
+    request.replays = m_choices.replays;
+    // The plan fixes or guards these itself, and the build is the Dockerfile's test.
+    request.omitted = {Check::Dockerfile, Check::Ports, Check::Readme, Check::Secrets, Check::Deployment};
+    m_checking.emplace(std::move(request));
+    connect(&*m_checking, &Job::progressed, this, [this] { report(m_checking->activity().toLower()); });
+    ES_TRY(m_checking->runToEnd(stopToken()));
+    ES_RETURN(judgeCheck());
 }
 
-void ShipJob::judgeCheck(const Callback<> &done)
+Task<> ShipJob::judgeCheck()
 {
     const CheckReport &found = m_checking->report();
     std::optional<Error> first;
@@ -76,28 +72,29 @@ void ShipJob::judgeCheck(const Callback<> &done)
     report(first ? compose("%1 failed", found.count(CheckResult::Status::Failed)) : found.summary());
     emit checked();
     if (!first || m_request.allowsFailures)
-        return done({});
+        co_return {};
     const QString verdict =
         compose("%1 failed. %2", counted(found.count(CheckResult::Status::Failed), "check"), first->message);
-    if (m_asking == Asking::AboutAllRisks) {
-        return ask(verdict, onSuccess(done, [this, done] {
-                       report(m_stages[ShipStage::Check].note + ", and allowed");
-                       leaveOutChangedEpisodes();
-                       done({});
-                   }));
+    bool goesOn = false;
+    if (m_asksAboutAllRisks) {
+        ES_TRY_VALUE(goesOn, ask(verdict));
     }
-    done(fail(ErrorCode::Failed, verdict,
-              "Nothing was built or sent. \"envctl validate\" tells more, and --allow-failures ships all the "
-              "same."));
+    if (!goesOn)
+        co_return fail(
+            ErrorCode::Failed, verdict,
+            "Nothing was built or sent. \"envctl validate\" tells more, and --allow-failures ships anyway.");
+    report(m_stages[ShipStage::Check].note + ", and allowed");
+    leaveOutChangedEpisodes();
+    co_return {};
 }
 
 void ShipJob::leaveOutChangedEpisodes()
 {
-    const CheckResult *kept = m_checking->report().resultOf(Check::Kept);
-    if (!kept)
+    const CheckResult *test = m_checking->report().resultOf(Check::TestEpisodes);
+    if (!test)
         return;
-    std::erase_if(m_episodes, [&](const TrialEpisode &episode) {
-        const bool hasChanged = std::ranges::any_of(kept->findings, [&](const Finding &finding) {
+    std::erase_if(m_episodes, [&](const TestEpisode &episode) {
+        const bool hasChanged = std::ranges::any_of(test->findings, [&](const Finding &finding) {
             return QDir(m_plan->project.folder).absoluteFilePath(finding.error.place) == episode.path;
         });
         if (hasChanged)

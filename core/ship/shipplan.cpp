@@ -74,7 +74,7 @@ Result<std::vector<OutgoingFile>> ShipPlan::stage(const QString &folder,
     std::vector<OutgoingFile> staged;
     for (const OutgoingFile &file : files) {
         if (stop.stop_requested())
-            return fail(ErrorCode::Cancelled, "Cancelled.");
+            return cancelled();
         if (only && !only->contains(file.path))
             continue;
         const QString copy = QDir(folder).filePath(file.path);

@@ -5,7 +5,7 @@
 #include "core/contents/leaks.h"
 #include "core/contents/selection.h"
 #include "core/contents/spacecard.h"
-#include "core/runner/dockerfile.h"
+#include "core/project/dockerfile.h"
 #include "core/server/environment.h"
 
 namespace es {

@@ -71,42 +71,4 @@ Result<> ShipRequest::check() const
     });
 }
 
-Command ShipRequest::command() const
-{
-    const bool pushes = destination != Destination::LocalImage;
-    const SpaceSettings &settings = space.settings;
-    QStringList words{pushes ? "push" : "build", folder};
-    const auto addEach = [&](const char *flag, const QStringList &values) {
-        for (const QString &value : values) {
-            if (value.startsWith('-'))
-                words << compose("%1=%2", flag, value);
-            else if (!value.isEmpty())
-                words << flag << value;
-        }
-    };
-    addEach("--repo-id", {space.id});
-    addEach("--registry", {registry});
-    addEach("--tag", {pushes ? tag : image});
-    addEach("--base-image", {baseImage});
-    addEach("--builder-image", {builderImage});
-    addEach("--hardware", {settings.hardware});
-    for (auto entry = settings.variables.begin(); entry != settings.variables.end(); ++entry)
-        addEach("-e", {entry.key() + '=' + *entry});
-    addEach("--secret", settings.secrets.keys());
-    addEach("--include", included);
-    addEach("--allow-token", allowedTokens);
-    for (const auto &[flag, isGiven] : {std::pair("--private", settings.isPrivate == true),
-                                        {"--public", settings.isPrivate == false},
-                                        {"--interface", hasInterface == true},
-                                        {"--no-interface", hasInterface == false},
-                                        {"--create-pr", space.opensPullRequest},
-                                        {"--prune", space.prunes},
-                                        {"--no-verify", !verify},
-                                        {"--no-wait", !space.waits}}) {
-        if (isGiven)
-            words << flag;
-    }
-    return {"envctl", words};
-}
-
 } // namespace es

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/base/childprocess.h"
 #include "core/hub/hubaccess.h"
 #include "core/hub/space.h"
+#include "core/runner/runner.h"
 
 namespace es {
 
@@ -32,10 +32,8 @@ struct ShipRequest
 {
     /// Fails for choices that are wrong or do not go together. It reads no project.
     Result<> check() const;
-    /// The envctl command that does the same. It takes the values of secrets from variables of their names.
-    Command command() const;
 
-    QString folder = {};
+    QString folder = ".";
     Destination destination = Destination::LocalImage;
     QString registry = {};
     /// Of the image that is pushed, or of the one that stays here when a Space is.
@@ -63,6 +61,10 @@ struct ShipRequest
     QStringList included = {};
     /// Files whose tokens may be sent.
     QStringList allowedTokens = {};
+    /// Only writes the build context, into this new folder.
+    QString stageFolder = {};
+    /// How Check runs the project on this machine.
+    RunOptions local = {};
     /// Further values that no file may hold, by name.
     Variables localSecrets = {};
 

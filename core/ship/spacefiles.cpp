@@ -21,7 +21,7 @@ struct ShipRecord
 
 Result<ShipRecord> readRecord(SpacePlan &space)
 {
-    const Json written = parseJson(decodeText(space.state.record)).value_or(nullptr);
+    const Json written = parseJson(decodeLossily(space.state.record)).value_or(nullptr);
     if (const Json &format = member(written, "format"); format.is_number() && format > recordFormatVersion) {
         return fail(
             ErrorCode::NewerFormat,
@@ -48,13 +48,13 @@ bool isBlankReadme(const QByteArray &readme)
 {
     static const QRegularExpression blank(
         R"((?s)\A\s*(---\n.*?\n---)?\s*([^\n]* the configuration reference[^\n]*)?\s*\z)");
-    return decodeText(readme).contains(blank);
+    return decodeLossily(readme).contains(blank);
 }
 
 /// Only its front matter changes, and only where the app would not start or be reached otherwise.
 OutgoingFile keptReadme(const SpacePlan &space, const ShipPlan &plan)
 {
-    const QString text = decodeText(space.state.readme);
+    const QString text = decodeLossily(space.state.readme);
     const QString completed = SpaceCard::parse(text, "README.md").and_then(plan.completeCard).value_or(text);
     return OutgoingFile::written("README.md", completed == text ? space.state.readme : completed.toUtf8());
 }

@@ -2,9 +2,8 @@
 
 #include "spacefiles.h"
 
-#include "core/base/background.h"
-#include "core/base/steps.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 #include "core/hub/download.h"
 #include "core/project/repoid.h"
 
@@ -66,34 +65,24 @@ Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
     return space.changes.check();
 }
 
-void readState(HubClient &hub, const QString &id, bool readsSettings, const Callback<SpaceState> &done)
+Task<SpaceState> readState(HubClient *hub, QString id, bool readsSettings)
 {
-    hub.info(id, [&hub, id, readsSettings, done](const Result<SpaceInfo> &info) {
-        if (!info)
-            return done(info.error().code == ErrorCode::NotFound ? Result<SpaceState>()
-                                                                 : Failure(info.error()));
-        const auto state = std::make_shared<SpaceState>(SpaceState{*info});
-        std::vector<AsyncStep> steps{[&hub, id, state](const Callback<> &next) {
-            hub.files(Repo::space(id), state->info->sha, storeIn(state->files, next));
-        }};
-        for (const auto &[path, content] :
-             {std::pair(recordPath, &state->record), {"README.md", &state->readme}}) {
-            steps.emplace_back([&hub, id, state, path = path, content = content](const Callback<> &next) {
-                if (!state->files.contains(path))
-                    return next({});
-                hub.readFile(id, state->info->sha, path, storeIn(*content, next));
-            });
-        }
-        if (readsSettings) {
-            steps.emplace_back([&hub, id, state](const Callback<> &next) {
-                hub.entries(id, "variables", storeIn(state->variables, next));
-            });
-            steps.emplace_back([&hub, id, state](const Callback<> &next) {
-                hub.entries(id, "secrets", storeIn(state->secrets, next));
-            });
-        }
-        runSteps(std::move(steps), onSuccess(done, [state, done] { done(*state); }));
-    });
+    ES_AWAIT(const Result<SpaceInfo> info, hub->info(id));
+    if (!info)
+        co_return info.error().code == ErrorCode::NotFound ? Result<SpaceState>() : Failure(info.error());
+    SpaceState state{*info};
+    ES_TRY_VALUE(state.files, hub->files(Repo::space(id), info->sha));
+    if (state.files.contains(recordPath)) {
+        ES_TRY_VALUE(state.record, hub->readFile(id, info->sha, recordPath));
+    }
+    if (state.files.contains("README.md")) {
+        ES_TRY_VALUE(state.readme, hub->readFile(id, info->sha, "README.md"));
+    }
+    if (readsSettings) {
+        ES_TRY_VALUE(state.variables, hub->entries(id, "variables"));
+        ES_TRY_VALUE(state.secrets, hub->entries(id, "secrets"));
+    }
+    co_return state;
 }
 
 Result<QStringList> spaceIds(const ShipPlan &plan, const HubUser &user)
@@ -172,44 +161,30 @@ QString SpacePlan::risks() const
     return sentences.join(' ');
 }
 
-void planSpaces(HubClient &hub, const std::shared_ptr<const ShipPlan> &plan, const std::stop_token &stop,
-                Callback<std::vector<SpacePlan>> done)
+Task<std::vector<SpacePlan>> planSpaces(HubClient *hub, std::shared_ptr<const ShipPlan> plan)
 {
-    const Callback<HubUser> planFor = onSuccess(done, [&hub, plan, stop, done](const HubUser &user) {
-        if (user.mayOnlyRead && !plan->request.isDryRun)
-            return done(hub.access().readOnlyFailure());
-        const Result<QStringList> ids = spaceIds(*plan, user);
-        if (!ids)
-            return done(Failure(ids.error()));
-        const auto spaces = std::make_shared<std::vector<SpacePlan>>(ids->size());
-        std::vector<AsyncStep> steps;
-        for (const QString &id : *ids) {
-            steps.emplace_back(
-                [&hub, plan, stop, id, space = &(*spaces)[steps.size()]](const Callback<> &next) {
-                    readState(hub, id, !plan->request.space.opensPullRequest,
-                              onSuccess(next, [=, &hub](const SpaceState &state) {
-                                  compute(
-                                      &hub, true, [=] { return SpacePlan::make(*plan, id, state, stop); },
-                                      storeIn(*space, next));
-                              }));
-                });
-        }
-        runSteps(std::move(steps), onSuccess(done, [spaces, user, done] {
-                     // Only a note, since a fine-grained token need not list the organisations that it may
-                     // write to.
-                     SpacePlan &first = spaces->front();
-                     if (const QString owner = first.id.section('/', 0, 0);
-                         !first.state.info && !user.owners().contains(owner, Qt::CaseInsensitive))
-                         first.notes.append(
-                             compose("%1 is neither you nor an organisation of yours, so the Hub may refuse.",
-                                     owner));
-                     done(*spaces);
-                 }));
-    });
-    if (plan->request.user)
-        planFor(*plan->request.user);
-    else
-        hub.whoAmI(planFor);
+    std::optional<HubUser> user = plan->request.user;
+    if (!user) {
+        ES_TRY_VALUE(user, hub->whoAmI());
+    }
+    if (user->mayOnlyRead && !plan->request.isDryRun)
+        co_return hub->access().readOnlyFailure();
+    ES_TRY_VALUE(const QStringList ids, spaceIds(*plan, *user));
+    std::vector<SpacePlan> spaces;
+    for (const QString &id : ids) {
+        ES_TRY_VALUE(const SpaceState state, readState(hub, id, !plan->request.space.opensPullRequest));
+        const auto compare = [plan, id, state, stop = hub->stopToken()] {
+            return SpacePlan::make(*plan, id, state, stop);
+        };
+        ES_TRY_VALUE(spaces.emplace_back(), inBackground(compare));
+    }
+    // Only a note, since a fine-grained token need not list the organisations that it may write to.
+    SpacePlan &first = spaces.front();
+    if (const QString owner = first.id.section('/', 0, 0);
+        !first.state.info && !user->owners().contains(owner, Qt::CaseInsensitive))
+        first.notes.append(
+            compose("%1 is neither you nor an organisation of yours, so the Hub may refuse.", owner));
+    co_return spaces;
 }
 
 } // namespace es

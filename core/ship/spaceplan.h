@@ -70,9 +70,7 @@ struct SpacePlan
     QStringList notes;
 };
 
-/// Asks the Hub about each Space of the plan, and changes nothing. Heavy work is done for `hub` in the
-/// background.
-void planSpaces(HubClient &hub, const std::shared_ptr<const ShipPlan> &plan, const std::stop_token &stop,
-                Callback<std::vector<SpacePlan>> done);
+/// Asks the Hub about each Space of the plan, and changes nothing.
+Task<std::vector<SpacePlan>> planSpaces(HubClient *hub, std::shared_ptr<const ShipPlan> plan);
 
 } // namespace es

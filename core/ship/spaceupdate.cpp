@@ -1,14 +1,12 @@
 #include "spaceupdate.h"
 
-#include "core/base/steps.h"
 #include "core/base/text.h"
 
 namespace es {
 
 SpaceUpdate::SpaceUpdate(HubClient &hub, const ShipPlan &plan, SpacePlan space,
-                         const std::vector<OutgoingFile> &staged, QObject *parent)
-    : QObject(parent),
-      m_hub(hub),
+                         const std::vector<OutgoingFile> &staged)
+    : m_hub(hub),
       m_space(std::move(space)),
       m_request{Repo::space(m_space.id),
                 {},
@@ -28,117 +26,98 @@ SpaceUpdate::SpaceUpdate(HubClient &hub, const ShipPlan &plan, SpacePlan space,
         m_request.files.push_back(*m_space.record);
 }
 
-void SpaceUpdate::start(const Callback<> &done)
+Task<> SpaceUpdate::run()
 {
-    runSteps({std::bind_front(&SpaceUpdate::create, this), std::bind_front(&SpaceUpdate::confirm, this),
-              std::bind_front(&SpaceUpdate::makeSettings, this), std::bind_front(&SpaceUpdate::commit, this)},
-             done);
+    if (!m_space.state.info)
+        ES_TRY(
+            accounted(m_space.resulting.isPrivate == true ? "created it as private" : "created it as public",
+                      create()));
+    ES_TRY(confirm());
+    ES_TRY(makeSettings());
+    ES_RETURN(commit());
 }
 
-void SpaceUpdate::create(const Callback<> &done)
+Task<> SpaceUpdate::create()
 {
-    if (m_space.state.info)
-        return done({});
-    const bool isPrivate = m_space.resulting.isPrivate == true;
-    accounted(isPrivate ? "Created it as private" : "Created it as public",
-              [this, isPrivate](const Callback<> &next) {
-                  m_hub.createSpace(m_space.id, isPrivate, m_space.changes.hardware,
-                                    onSuccess(next, [this, next](bool isNew) {
-                                        m_hasCreated = isNew;
-                                        next({});
-                                    }));
-              })(done);
+    ES_TRY_VALUE(m_hasCreated, m_hub.createSpace(m_space.id, m_space.resulting.isPrivate == true,
+                                                 m_space.changes.hardware));
+    co_return {};
 }
 
 // A build takes minutes, in which somebody may have changed the Space, or created it.
-void SpaceUpdate::confirm(const Callback<> &done)
+Task<> SpaceUpdate::confirm()
 {
-    m_hub.info(
-        m_space.id, onSuccess(done, [this, done](const SpaceInfo &info) {
-            m_info = info;
-            m_request.parent = info.sha;
-            const std::optional<SpaceInfo> &planned = m_space.state.info;
-            const bool isExposed =
-                !info.isPrivate && m_space.resulting.isPrivate == true && !m_space.changes.isPrivate;
-            const Failure outdated =
-                fail(ErrorCode::Failed,
-                     compose("The Space %1 has changed since the plan was made.", m_space.id), "Ship again.");
-            if (planned && (planned->sha != info.sha || isExposed))
-                return done(outdated);
-            if (planned || m_hasCreated)
-                return done({});
-            // An empty one is ours, from an attempt whose answer was lost.
-            m_hub.files(m_request.repo, info.sha, onSuccess(done, [outdated, done](const RemoteFiles &files) {
-                            done(isEmptySpace(files) ? Result<>() : outdated);
-                        }));
-        }));
+    ES_TRY_VALUE(m_info, m_hub.info(m_space.id));
+    m_request.parent = m_info.sha;
+    const std::optional<SpaceInfo> &planned = m_space.state.info;
+    const bool isExposed =
+        !m_info.isPrivate && m_space.resulting.isPrivate == true && !m_space.changes.isPrivate;
+    bool hasChanged = planned && (planned->sha != m_info.sha || isExposed);
+    if (!planned && !m_hasCreated) {
+        // An empty one is ours, from an attempt whose answer was lost.
+        ES_TRY_VALUE(const RemoteFiles files, m_hub.files(m_request.repo, m_info.sha));
+        hasChanged = !isEmptySpace(files);
+    }
+    if (hasChanged)
+        co_return fail(ErrorCode::Failed,
+                       compose("The Space %1 has changed since the plan was made.", m_space.id),
+                       "Ship again.");
+    co_return {};
 }
 
-void SpaceUpdate::makeSettings(const Callback<> &done)
+Task<> SpaceUpdate::makeSettings()
 {
     const SpaceSettings &changes = m_space.changes;
     const QString &id = m_space.id;
-    std::vector<AsyncStep> steps;
     if (changes.isPrivate && m_info.mayDifferFrom(*changes.isPrivate)
-        && !(m_hasCreated && m_info.isPrivate == changes.isPrivate)) {
-        steps.push_back(
-            accounted(*changes.isPrivate ? "Made it private" : "Made it public",
-                      std::bind_front(&HubClient::setPrivate, &m_hub, m_request.repo, *changes.isPrivate)));
-    }
-    const std::size_t withoutRestart = steps.size();
+        && !(m_hasCreated && m_info.isPrivate == changes.isPrivate))
+        ES_TRY(accounted(*changes.isPrivate ? "made it private" : "made it public",
+                         m_hub.setPrivate(m_request.repo, *changes.isPrivate)));
+    const qsizetype withoutRestart = m_made.size();
     if (!changes.hardware.isEmpty() && changes.hardware != m_info.runtime.hardware)
-        steps.push_back(accounted("Set the hardware to " + changes.hardware,
-                                  std::bind_front(&HubClient::setHardware, &m_hub, id, changes.hardware)));
-    for (const auto &[name, value] : changes.variables.asKeyValueRange())
-        steps.push_back(accounted("Set the variable " + name, std::bind_front(&HubClient::setEntry, &m_hub,
-                                                                              id, "variables", name, value)));
+        ES_TRY(accounted("set the hardware to " + changes.hardware, m_hub.setHardware(id, changes.hardware)));
+    for (const QString &name : changes.variables.keys())
+        ES_TRY(accounted("set the variable " + name,
+                         m_hub.setEntry(id, "variables", name, changes.variables[name])));
     for (const QString &name : m_space.droppedVariables)
-        steps.push_back(accounted("Removed the variable " + name,
-                                  std::bind_front(&HubClient::removeEntry, &m_hub, id, "variables", name)));
-    for (const auto &[name, value] : changes.secrets.asKeyValueRange())
-        steps.push_back(accounted("Set the secret " + name,
-                                  std::bind_front(&HubClient::setEntry, &m_hub, id, "secrets", name, value)));
-    m_restarts = steps.size() > withoutRestart;
-    runSteps(std::move(steps), onSuccess(done, [this, done] {
-                 m_info.isPrivate = m_space.changes.isPrivate.value_or(m_info.isPrivate);
-                 m_info.isProtected = m_info.isProtected && !m_space.changes.isPrivate;
-                 done({});
-             }));
+        ES_TRY(accounted("removed the variable " + name, m_hub.removeEntry(id, "variables", name)));
+    for (const QString &name : changes.secrets.keys())
+        ES_TRY(
+            accounted("set the secret " + name, m_hub.setEntry(id, "secrets", name, changes.secrets[name])));
+    m_restarts = m_made.size() > withoutRestart;
+    m_info.isPrivate = changes.isPrivate.value_or(m_info.isPrivate);
+    m_info.isProtected = m_info.isProtected && !changes.isPrivate;
+    co_return {};
 }
 
-AsyncStep SpaceUpdate::accounted(const QString &what, AsyncStep step)
+Task<> SpaceUpdate::accounted(QString what, Task<> change)
 {
-    return [this, what, step = std::move(step)](const Callback<> &done) {
-        step([this, what, done](const Result<> &outcome) {
-            const QString inSentence = what.front().toLower() + what.mid(1);
-            if (outcome) {
-                m_made.append(inSentence);
-                emit logged(compose("%1: %2", m_space.id, inSentence));
-            } else if (leavesOutcomeOpen(outcome.error())) {
-                m_perhapsMade.append(inSentence);
-            }
-            done(outcome);
-        });
-    };
+    const Result<> outcome = co_await change;
+    if (outcome) {
+        m_made.append(what);
+        emit logged(compose("%1: %2", m_space.id, what));
+    } else if (leavesOutcomeOpen(outcome.error())) {
+        m_perhapsMade.append(what);
+    }
+    co_return outcome;
 }
 
-void SpaceUpdate::commit(const Callback<> &done)
+Task<> SpaceUpdate::commit()
 {
-    m_commit.reset(new RepoCommit(m_hub, m_request, this));
-    connect(m_commit.get(), &RepoCommit::progressed, this, &SpaceUpdate::progressed);
-    connect(m_commit.get(), &RepoCommit::logged, this, &SpaceUpdate::logged);
-    m_commit->start(onSuccess(done, [this, done](const RepoCommit::Receipt &receipt) {
-        m_receipt = receipt;
-        if (m_request.opensPullRequest && receipt.pullRequestUrl.isEmpty())
-            return done(fail(ErrorCode::Failed, "The Hub opened no pull request.",
-                             "Look at the Space's Community tab."));
-        if (!receipt.sha.isEmpty())
-            m_info.sha = receipt.sha;
-        emit logged(m_request.opensPullRequest ? "Opened " + receipt.pullRequestUrl
-                    : receipt.sha.isEmpty()    ? compose("%1 has these files already.", m_space.id)
-                                            : compose("%1: committed %2", m_space.id, receipt.sha.left(7)));
-        done({});
-    }));
+    m_commit.emplace(m_hub, m_request);
+    connect(&*m_commit, &RepoCommit::progressed, this, &SpaceUpdate::progressed);
+    connect(&*m_commit, &RepoCommit::logged, this, &SpaceUpdate::logged);
+    ES_TRY_VALUE(m_receipt, m_commit->send());
+    const RepoCommit::Receipt &receipt = *m_receipt;
+    if (m_request.opensPullRequest && receipt.pullRequestUrl.isEmpty())
+        co_return fail(ErrorCode::Failed, "The Hub opened no pull request.",
+                       "Look at the Space's Community tab.");
+    if (!receipt.sha.isEmpty())
+        m_info.sha = receipt.sha;
+    emit logged(m_request.opensPullRequest ? "Opened " + receipt.pullRequestUrl
+                : receipt.sha.isEmpty()    ? compose("%1 has these files already.", m_space.id)
+                                           : compose("%1: committed %2", m_space.id, receipt.sha.left(7)));
+    co_return {};
 }
 
 QString SpaceUpdate::account() const

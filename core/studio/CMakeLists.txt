@@ -2,10 +2,13 @@ find_package(Qt6Keychain REQUIRED)
 
 envstudio_layer(studio
     SOURCES
-        browserchoice.cpp checksession.cpp clientcode.cpp comparison.cpp connections.cpp deploysession.cpp
-        doctorsession.cpp evalsession.cpp hubaccount.cpp inspectsession.cpp keptchecks.cpp keychain.cpp pageplay.cpp
-        playsession.cpp policychoice.cpp policyplay.cpp preferences.cpp problemlist.cpp projectchoices.cpp
-        projecthost.cpp runlog.cpp runshelf.cpp secondcopy.cpp sessionwatch.cpp settings.cpp shipchoices.cpp
-        shipsession.cpp spacebrowser.cpp timeline.cpp trustterms.cpp workspace.cpp workspaceloop.cpp
-    LINKS es_inspect es_scaffold es_deploy es_doctor qt6keychain
+        check/checkmodel.cpp connections.cpp edit/diskwatch.cpp edit/document.cpp edit/documents.cpp
+        eval/evalmodel.cpp eval/inspectmodel.cpp eval/policychoice.cpp eval/runstore.cpp home/doctormodel.cpp
+        home/spacebrowser.cpp hubaccount.cpp keychain.cpp play/browserchoice.cpp play/clientcode.cpp
+        play/comparison.cpp play/pageplay.cpp play/playmodel.cpp play/policyplay.cpp play/preferences.cpp
+        play/savedepisodes.cpp play/sessionwatch.cpp play/timeline.cpp projectchoices.cpp settings.cpp
+        ship/deploymodel.cpp ship/shipchoices.cpp ship/shipmodel.cpp studio.cpp target/opener.cpp
+        target/opentarget.cpp target/opentargetloop.cpp target/problemlist.cpp target/projecthost.cpp
+        target/runlog.cpp target/testepisodes.cpp target/trustterms.cpp
+    LINKS es_doctor es_operations es_scaffold qt6keychain
 )

@@ -2,7 +2,6 @@
 
 #include "keychain.h"
 
-#include "core/base/steps.h"
 #include "core/base/userfolders.h"
 
 #include <QPointer>
@@ -33,57 +32,60 @@ HubAccess HubAccount::withToken(const QString &token) const
     return access;
 }
 
-void HubAccount::load(QObject *context, std::function<void()> ready)
+Task<> HubAccount::loaded()
 {
     if (m_isLoaded)
-        return ready();
-    keychain::read(storeKey(), this,
-                   [this, context = QPointer(context), ready = std::move(ready)](const QString &token) {
-                       if (!std::exchange(m_isLoaded, true) && !token.isEmpty())
-                           m_access = withToken(token);
-                       if (context)
-                           ready();
-                   });
+        co_return {};
+    ES_TRY_VALUE(const QString token, keychain::read(storeKey()));
+    if (!std::exchange(m_isLoaded, true) && !token.isEmpty())
+        m_access = withToken(token);
+    co_return {};
 }
 
 void HubAccount::identify()
 {
-    load(this, [this] {
-        if (m_user || m_identifying || m_access.token.isEmpty())
-            return;
-        m_identifying.reset(new HubClient(m_access, this));
-        m_identifying->whoAmI([this](const Result<HubUser> &found) {
-            m_identifying.reset();
-            m_user = found ? std::optional(*found) : std::nullopt;
-            m_problem = found ? std::nullopt : std::optional(found.error());
-            emit changed();
-        });
-    });
+    if (!m_user && !m_identifying.isRunning())
+        m_identifying.start(findUser());
+}
+
+Task<> HubAccount::findUser()
+{
+    ES_TRY(loaded());
+    if (m_access.token.isEmpty())
+        co_return {};
+    HubClient hub(m_access);
+    ES_AWAIT(const Result<HubUser> found, hub.whoAmI());
+    m_user = found ? std::optional(*found) : std::nullopt;
+    m_problem = found ? std::nullopt : std::optional(found.error());
+    emit changed();
+    co_return {};
 }
 
 void HubAccount::signIn(const QString &token, Callback<> done)
 {
+    m_signingIn.start(tryToken(token), std::move(done));
+}
+
+Task<> HubAccount::tryToken(QString token)
+{
     if (token.trimmed().isEmpty())
-        return done(fail(ErrorCode::Usage, "Paste a token first."));
-    m_signingIn.reset(new HubClient(withToken(token), this));
-    m_signingIn->whoAmI(onSuccess(done, [this, done](const HubUser &user) {
-        m_access = m_signingIn->access();
-        m_signingIn.reset();
-        m_identifying.reset();
-        m_isLoaded = true;
-        m_user = user;
-        m_problem.reset();
-        keychain::write(storeKey(), m_access.token, this, [this](const Result<> &stored) {
-            m_settings.setValue(storeKey(), stored && isSignedInHere());
-            if (!stored)
-                m_problem =
-                    Error{ErrorCode::Usage,
-                          "No keychain took the token, so the sign-in lasts only until EnvStudio closes."};
-            emit changed();
-        });
+        co_return fail(ErrorCode::Usage, "Paste a token first.");
+    HubClient hub(withToken(token));
+    ES_TRY_VALUE(m_user, hub.whoAmI());
+    m_access = hub.access();
+    m_identifying.drop();
+    m_isLoaded = true;
+    m_problem.reset();
+    keychain::write(storeKey(), m_access.token, this, [this](const Result<> &stored) {
+        m_settings.setValue(storeKey(), stored && isSignedInHere());
+        if (!stored)
+            m_problem =
+                Error{ErrorCode::Usage,
+                      "No keychain took the token, so the sign-in lasts only until EnvStudio closes."};
         emit changed();
-        done({});
-    }));
+    });
+    emit changed();
+    co_return {};
 }
 
 void HubAccount::signOut()
@@ -102,7 +104,7 @@ void HubAccount::signOut()
     m_access = HubAccess::fromVariables();
     // A read of the keychain that is under way must not bring the token back.
     m_isLoaded = true;
-    m_identifying.reset();
+    m_identifying.drop();
     m_user.reset();
     m_problem.reset();
     emit changed();

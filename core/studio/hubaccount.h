@@ -2,7 +2,6 @@
 
 #include "settings.h"
 
-#include "core/base/owned.h"
 #include "core/hub/hubclient.h"
 
 namespace es {
@@ -16,8 +15,8 @@ class HubAccount : public QObject
 public:
     explicit HubAccount(Settings &settings);
 
-    /// Calls `ready`, perhaps at once, when access() has the stored token.
-    void load(QObject *context, std::function<void()> ready);
+    /// Waits until access() has the stored token.
+    Task<> loaded();
     bool isLoaded() const { return m_isLoaded; }
     const HubAccess &access() const { return m_access; }
 
@@ -29,7 +28,7 @@ public:
 
     /// Keeps the token only if the Hub accepts it.
     void signIn(const QString &token, Callback<> done);
-    void cancelSignIn() { m_signingIn.reset(); }
+    void cancelSignIn() { m_signingIn.drop(); }
     /// Back to the variables and the file.
     void signOut();
     bool isSignedInHere() const;
@@ -38,6 +37,8 @@ signals:
     void changed();
 
 private:
+    Task<> findUser();
+    Task<> tryToken(QString token);
     QString storeKey() const;
     HubAccess withToken(const QString &token) const;
 
@@ -46,8 +47,8 @@ private:
     bool m_isLoaded;
     std::optional<HubUser> m_user;
     std::optional<Error> m_problem;
-    Owned<HubClient> m_identifying;
-    Owned<HubClient> m_signingIn;
+    TaskSlot m_identifying{this};
+    TaskSlot m_signingIn{this};
 };
 
 } // namespace es

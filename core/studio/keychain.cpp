@@ -18,6 +18,13 @@ void read(const QString &key, QObject *context, std::function<void(const QString
     job->start();
 }
 
+Task<QString> read(QString key)
+{
+    Pending<QString> pending;
+    read(key, &pending, pending.callback());
+    co_return co_await pending;
+}
+
 void write(const QString &key, const QString &text, QObject *context, Callback<> done)
 {
     QKeychain::Job *job = nullptr;

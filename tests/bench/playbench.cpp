@@ -43,7 +43,7 @@ void runUntil(const std::function<bool()> &condition)
 {
     QTimer watchdog;
     watchdog.callOnTimeout([] { qFatal("The window did not get there"); });
-    watchdog.start(patience);
+    watchdog.start(timeout);
     while (!condition())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
 }
@@ -102,8 +102,8 @@ public:
     void walk(int steps, Json &times)
     {
         for (; steps > 0; --steps)
-            times.push_back(timeKey(moves[m_random.between(0, 3)].first, {},
-                                    m_desktop.workspace.timeline().shownIndex() + 1));
+            times.push_back(
+                timeKey(moves[m_random.between(0, 3)].first, {}, m_desktop.studio.timeline.shownIndex() + 1));
     }
 
 private:
@@ -116,7 +116,7 @@ private:
     double timeKey(Qt::Key key, Qt::KeyboardModifiers modifiers, int turn)
     {
         return m_watch.time([&] { Desktop::press(key, modifiers); },
-                            [&] { return m_desktop.workspace.timeline().shownIndex() == turn; });
+                            [&] { return m_desktop.studio.timeline.shownIndex() == turn; });
     }
 
     Desktop m_desktop;
@@ -170,10 +170,10 @@ Json writeLongEpisode(const QString &folder)
 Json timeScrubbing(const QString &folder)
 {
     Desktop desktop(folder);
-    Timeline &timeline = desktop.workspace.timeline();
+    Timeline &timeline = desktop.studio.timeline;
     QElapsedTimer clock;
     clock.start();
-    desktop.workspace.open(folder + "/long.jsonl");
+    desktop.studio.opener.open(folder + "/long.jsonl");
     runUntil([&] { return timeline.turnCount() > 100'000 && desktop.find("Grid"); });
     PaintWatch watch(desktop.get("Grid"));
     watch.time([&] { desktop.get("Grid")->update(); }, [] { return true; });
@@ -193,20 +193,20 @@ Json timeScrubbing(const QString &folder)
 
 void takeStep(Desktop &desktop)
 {
-    desktop.workspace.play().step(Json::object());
-    runUntil([&] { return !desktop.workspace.play().isBusy(); });
+    desktop.studio.play.step(Json::object());
+    runUntil([&] { return !desktop.studio.play.isBusy(); });
 }
 
 Json measureMemory(const QString &folder, const QString &url)
 {
     Desktop desktop(folder, url);
-    Timeline &timeline = desktop.workspace.timeline();
+    Timeline &timeline = desktop.studio.timeline;
     runUntil([&] { return desktop.isReady(); });
     for (int step = 0; step < 2000; ++step)
         takeStep(desktop);
-    const QString path = desktop.workspace.play().episode()->path();
-    desktop.workspace.open("echo");
-    desktop.workspace.open(path);
+    const QString path = desktop.studio.play.episode()->path();
+    desktop.studio.opener.open("echo");
+    desktop.studio.opener.open(path);
     runUntil([&] { return timeline.turnCount() == 2001 && timeline.shownIndex() == 0; });
     for (int index = 1; index <= 2000; ++index) {
         timeline.setCursor(index);
@@ -223,8 +223,8 @@ Json measureMemory(const QString &folder, const QString &url)
 Json timeFreezes(const QString &folder, const QString &url)
 {
     Desktop desktop(folder);
-    Timeline &timeline = desktop.workspace.timeline();
-    desktop.workspace.open("echo");
+    Timeline &timeline = desktop.studio.timeline;
+    desktop.studio.opener.open("echo");
     runUntil([&] { return desktop.isReady(); });
     QElapsedTimer sinceBeat;
     qint64 longest = 0;
@@ -241,8 +241,8 @@ Json timeFreezes(const QString &folder, const QString &url)
         runUntil([&, until = beats + 300] { return beats >= until; });
     };
 
-    desktop.workspace.open(url);
-    runUntil([&] { return desktop.isReady() && desktop.workspace.target()->isRemote(); });
+    desktop.studio.opener.open(url);
+    runUntil([&] { return desktop.isReady() && desktop.studio.openTarget.target()->isRemote(); });
     for (const QString &tab : desktop.tabs()) {
         desktop.openTab(tab);
         takeStep(desktop);
@@ -259,14 +259,14 @@ Json timeSaves(const QString &folder, const QStringList &arguments)
     constexpr int rounds = 5;
     constexpr int steps = 3;
     Desktop desktop(folder);
-    Workspace &workspace = desktop.workspace;
-    const auto isIdle = [&] { return desktop.isReady() && !workspace.kept().isRunning(); };
-    workspace.host().setPython(arguments[4]);
-    workspace.openTrusted(arguments[5]);
+    Studio &studio = desktop.studio;
+    const auto isIdle = [&] { return desktop.isReady() && !studio.tests.isRunning(); };
+    studio.openTarget.host().setPython(arguments[4]);
+    studio.opener.openTrusted(arguments[5]);
     desktop.click("Edit mode");
     runUntil(isIdle);
     for (int step = 0; step < steps; ++step)
-        workspace.play().step(json(arguments[3]));
+        studio.play.step(json(arguments[3]));
     runUntil(isIdle);
 
     const QString original = readText(arguments[0]).value();
@@ -274,11 +274,11 @@ Json timeSaves(const QString &folder, const QStringList &arguments)
     Json times = Json::array();
     for (int round = 1; round <= rounds; ++round) {
         const QByteArray edited = QString(original).replace(arguments[1], arguments[2].arg(round)).toUtf8();
-        const SharedEpisode before = workspace.play().episode();
+        const SharedEpisode before = studio.play.episode();
         times.push_back(watch.time([&] { require(writeFile(arguments[0], edited)); },
                                    [&] {
-                                       const PlaySession &play = workspace.play();
-                                       return play.episode() != before && play.divergence()
+                                       const PlayModel &play = studio.play;
+                                       return play.episode() != before && play.divergedReplay()
                                               && play.replayedSteps() == steps;
                                    }));
         runUntil(isIdle);

@@ -6,7 +6,7 @@ OpenEnv's validator gets its best case: each project declares `validation.execut
 its runtime plan, and the checks of `--url` run too. It would build an image for each fault, which is too
 slow. So its own run_validation() and validate_running_environment() are called in this process, with a
 provider that starts the project here, with uvicorn or envhost. A fault that would break the image is
-credited to it without being tried. Our column is what tests/check/test_planted.py asserts.
+credited to it without being tried. Our column is what tests/core/check/test_planted.py asserts.
 """
 
 import contextlib
@@ -22,8 +22,8 @@ from openenv.validation.providers import StartupError
 from openenv.validation.runner import run_validation
 from openenv.validation.types import CheckStatus, ProviderCapability
 
-from check.plants import PLANTS
-from check.twins import KINDS, MANIFEST, SEED, SOLUTIONS, Edit, before, make_clean, make_twin
+from support.planted.plants import PLANTS
+from support.planted.twins import KINDS, MANIFEST, SEED, SOLUTIONS, Edit, before, make_clean, make_twin
 from support.programs import BIN, free_port, listening
 
 QUIET = {"stdout": subprocess.DEVNULL, "stderr": subprocess.DEVNULL}

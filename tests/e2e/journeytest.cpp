@@ -14,7 +14,7 @@ class JourneyTest : public QObject
     Q_OBJECT
 
     /// The first build installs a compiler and compiles envhost.
-    static constexpr int buildPatience = 25 * 60 * 1000;
+    static constexpr int buildTimeout = 25 * 60 * 1000;
 
     std::optional<QTemporaryDir> m_folder;
 
@@ -55,7 +55,7 @@ private slots:
 
         desktop.click("Ship");
         QVERIFY(desktop.find("Cancel"));
-        QVERIFY(waitFor([&] { return !desktop.shipping.isBusy(); }, buildPatience));
+        QVERIFY(waitFor([&] { return !desktop.studio.ship.isBusy(); }, buildTimeout));
         QVERIFY2(desktop.read("Ship outcome").startsWith("Pushed"),
                  qPrintable(desktop.read("Ship outcome") + log(desktop)));
         QCOMPARE(desktop.read("Stages").count(": done."), 5);
@@ -70,12 +70,12 @@ private slots:
         WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_Down);
         WAIT_UNTIL(desktop.read("Grid").contains("6 rows and 9 columns. The agent is at row 1, column 0"));
-        QVERIFY(desktop.workspace.target()->isRemote());
+        QVERIFY(desktop.studio.openTarget.target()->isRemote());
 
         desktop.click("Ship mode");
         desktop.click("Return to the last project");
         desktop.click("Ship mode");
-        QVERIFY(writeFile(desktop.workspace.project()->rulesPath, "map: SG"));
+        QVERIFY(writeFile(desktop.studio.openTarget.project()->rulesPath, "map: SG"));
         WAIT_UNTIL(desktop.read("Ship outcome").contains("The project has changed since"));
     }
 
@@ -98,7 +98,7 @@ private slots:
         QVERIFY(!desktop.window.close());
         desktop.click("Stop and quit");
         WAIT_UNTIL(!desktop.window.isVisible());
-        QCOMPARE(desktop.shipping.problem()->code, ErrorCode::Cancelled);
+        QCOMPARE(desktop.studio.ship.problem()->code, ErrorCode::Cancelled);
     }
 
     void copiedClientCodeRuns_data()
@@ -125,7 +125,7 @@ private slots:
         QProcess python;
         python.setProcessChannelMode(QProcess::MergedChannels);
         python.start(qEnvironmentVariable("TEST_PYTHON"), {"-c", QGuiApplication::clipboard()->text()});
-        QVERIFY(python.waitForFinished(patience));
+        QVERIFY(python.waitForFinished(timeout));
         VERIFY_CONTAINS(python.readAll(), printed);
         QCOMPARE(python.exitCode(), 0);
     }

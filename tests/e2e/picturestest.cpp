@@ -103,15 +103,15 @@ private slots:
         WAIT_UNTIL(silent.hasPendingConnections());
         save("busy-home");
         silent.close();
-        WAIT_UNTIL(!desktop().workspace.pendingTarget());
+        WAIT_UNTIL(!desktop().studio.opener.pendingTarget());
         save("failed-home");
     }
 
     void aProjectThatStallsAndDies()
     {
         const QString project = writeCounterProject(m_folder->filePath("counter"));
-        desktop().workspace.host().setPython(TESTS_PYTHON);
-        desktop().workspace.open(project);
+        desktop().studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop().studio.opener.open(project);
         desktop().click("Trust and run");
         WAIT_UNTIL(desktop().isReady());
         desktop().click("Play mode");
@@ -119,7 +119,7 @@ private slots:
         desktop().fill("Action as JSON", R"-({"run": "import time; time.sleep(2); os._exit(3)"})-");
         Desktop::press(Qt::Key_Return, Qt::ControlModifier);
         save("busy-play");
-        WAIT_UNTIL(desktop().workspace.problems().lastError());
+        WAIT_UNTIL(desktop().studio.openTarget.problems().lastError());
         save("failed-play");
 
         QVERIFY(writeFile(project + "/rules.py", "import time\ntime.sleep(600)\n"));
@@ -131,7 +131,7 @@ private slots:
         desktop().click("Cancel");
 
         QVERIFY(writeFile(project + "/rules.py", "import missing\n"));
-        WAIT_UNTIL(desktop().workspace.status() == Workspace::Status::Failed);
+        WAIT_UNTIL(desktop().studio.openTarget.status() == OpenTarget::Status::Failed);
         evaluate("Random");
         save("failed-evaluate");
     }
@@ -184,7 +184,7 @@ private slots:
 
     void editingPython()
     {
-        desktop().workspace.host().setPython(TESTS_PYTHON);
+        desktop().studio.openTarget.host().setPython(TESTS_PYTHON);
         desktop().createProject("nim_env", m_folder->path(), "Python");
         WAIT_UNTIL(desktop().isReady());
         resetWithSeed();
@@ -197,12 +197,12 @@ private slots:
         Desktop::type("1.4");
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
         WAIT_UNTIL(desktop().read("Replay").contains("reward 1.0 → 1.4"));
-        WAIT_UNTIL(!desktop().workspace.problems().entries().empty());
+        WAIT_UNTIL(!desktop().studio.openTarget.problems().entries().empty());
         save("edit");
 
         Desktop::type(" / 0");
         Desktop::press(Qt::Key_S, Qt::ControlModifier);
-        WAIT_UNTIL(desktop().workspace.problems().lastError());
+        WAIT_UNTIL(desktop().studio.openTarget.problems().lastError());
         save("failed-edit");
     }
 
@@ -219,7 +219,7 @@ private slots:
 
     void aWebPage()
     {
-        desktop().workspace.open("openapp");
+        desktop().studio.opener.open("openapp");
         WAIT_UNTIL(desktop().isReady());
         QTest::keyClicks(desktop().get("Task"), "add_todo");
         WAIT_UNTIL(desktop().read("Goal").contains('"') && desktop().isReady());

@@ -38,7 +38,7 @@ private slots:
         WAIT_FOR_EQUAL(desktop.read("Step"), "1");
         QVERIFY(!readFile(folder.filePath("settings.ini")).value_or("").contains("open-sesame"));
 
-        desktop.workspace.open("echo");
+        desktop.studio.opener.open("echo");
         WAIT_UNTIL(desktop.isReady());
         openDialog(desktop);
         QCOMPARE(desktop.get<QSpinBox>("Replicas")->value(), 2);

@@ -10,6 +10,8 @@ import pytest
 from support.programs import BIN, run, started, succeeded
 from support.projects import new_project
 
+pytestmark = pytest.mark.no_docker
+
 # What it says before each kind of saving, and about how many seconds that takes.
 MOMENTS = {"saving": 0.03, "playing": 0.15, "evaluating": 0.25}
 

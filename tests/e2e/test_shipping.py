@@ -89,9 +89,9 @@ def test_the_image_is_small_unprivileged_healthy_and_stops_cleanly(image, base_i
 
 def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     (maze / "level.yaml").write_bytes(b"\xef\xbb\xbfmap: |\r\n  SG\r\n")
-    failed_with(ship("build", maze), "1 check failed", "Kept episode “a win”")
+    failed_with(ship("build", maze), "1 check failed", "Test episode “a win”")
     allowed = ship("build", maze, "--allow-failures")
-    failed_with(allowed, "The kept episode “a win”", "envctl test --accept", "The image is kept as openenv-")
+    failed_with(allowed, "The test episode “a win”", "envctl test --accept", "The image is kept as openenv-")
     shutil.rmtree(maze / "tests/episodes")
     built = ship("build", maze)
     rebuilt = succeeded(built)

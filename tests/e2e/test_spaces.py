@@ -5,7 +5,7 @@ import sys
 import httpx
 import pytest
 
-from standin import docker_runner
+from standins.hub import docker_runner
 from support.engine import BUILD_PATIENCE, docker
 from support.programs import replies, run, succeeded
 from support.projects import new_project, plain_app, snapshot, write_files

@@ -2,7 +2,7 @@
 
 import json
 
-from standin import docker_runner
+from standins.hub import docker_runner
 from support.engine import docker
 from support.programs import direct, wait_until
 

@@ -121,9 +121,9 @@ private slots:
         QFETCH_GLOBAL(QString, name);
         const SharedEnvironment environment = current();
         Player player(environment);
-        const bool hasChance = QStringList{"number_guessing", "openapp", "format_1"}.contains(name);
+        const bool hasRandomness = QStringList{"number_guessing", "openapp", "format_1"}.contains(name);
         QCOMPARE(transcript(player, *environment, 1, 100) != transcript(player, *environment, 2, 100),
-                 hasChance);
+                 hasRandomness);
     }
 
     void aBadActionChangesNothing()

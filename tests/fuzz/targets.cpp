@@ -11,17 +11,17 @@
 #include "core/client/replyshape.h"
 #include "core/contents/ignorefile.h"
 #include "core/contents/spacecard.h"
-#include "core/edit/levelsolver.h"
 #include "core/edit/yamledit.h"
 #include "core/episode/csvexport.h"
 #include "core/episode/pythonexport.h"
+#include "core/grid/levelsolver.h"
 #include "core/hub/hubanswer.h"
 #include "core/hub/hubclient.h"
 #include "core/inspect/inspectlog.h"
 #include "core/policy/modelwire.h"
+#include "core/project/dockerfile.h"
 #include "core/project/levelfile.h"
 #include "core/project/openappfile.h"
-#include "core/runner/dockerfile.h"
 #include "core/schema/sampler.h"
 #include "core/server/frames.h"
 #include "core/server/messages.h"
@@ -44,7 +44,7 @@ QByteArray bytesOf(std::string_view input)
 
 QString textFileOf(std::string_view input)
 {
-    return decodeText(bytesOf(input));
+    return decodeLossily(bytesOf(input));
 }
 
 /// Not through writeFile(), which waits for the disk.
@@ -198,7 +198,7 @@ void readHubReply(std::string_view input)
 {
     const QByteArray bytes = bytesOf(input);
     const QByteArray header = bytes.left(bytes.indexOf('\n'));
-    HubAnswer answer{QUrl("http://127.0.0.1/api/spaces/a/b"), 0, {}, bytes.mid(header.size())};
+    HubAnswer answer{{QUrl("http://127.0.0.1/api/spaces/a/b"), 0, bytes.mid(header.size())}};
     for (const char *name : {"link", "ratelimit", "retry-after", "x-error-code", "x-request-id"})
         answer.headers.insert(name, header);
     for (const int status : {400, 401, 403, 404, 409, 429, 500}) {

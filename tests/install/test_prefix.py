@@ -7,6 +7,8 @@ import pytest
 from support.programs import ROOT, replies, run, succeeded
 from support.projects import write_files
 
+pytestmark = pytest.mark.no_docker
+
 PLUGIN = ROOT / "tests/fixtures/plugin_1/coin.cpp"
 
 

@@ -35,12 +35,12 @@ public:
     static void activate(QWidget *topLevel)
     {
         // Tests run with no window manager to do this.
-        std::ignore = QTest::qWaitForWindowExposed(topLevel, patience);
+        std::ignore = QTest::qWaitForWindowExposed(topLevel, timeout);
         topLevel->activateWindow();
         // To qWaitForWindowActive(), a dialog is active while its parent still has the keyboard.
         std::ignore = topLevel->parentWidget()
                           ? waitFor([&] { return QApplication::activeWindow() == topLevel; })
-                          : QTest::qWaitForWindowActive(topLevel, patience);
+                          : QTest::qWaitForWindowActive(topLevel, timeout);
     }
 
     template<typename Widget = QWidget>
@@ -160,7 +160,7 @@ public:
     /// Answers the file dialog that is opening.
     void chooseFile(const QString &path)
     {
-        std::ignore = QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, patience);
+        std::ignore = QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, timeout);
         activate(QApplication::activeModalWidget());
         // Not by keys, which a busy machine has lost here, leaving the suggested name.
         QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit")->setText(path);
@@ -174,10 +174,10 @@ public:
         if (!json.isEmpty())
             fill("Action as JSON", json);
         press(Qt::Key_Return, Qt::ControlModifier);
-        std::ignore = QTest::qWaitFor([this] { return !workspace.play().isBusy(); }, patience);
+        std::ignore = QTest::qWaitFor([this] { return !studio.play.isBusy(); }, timeout);
     }
 
-    QString shown(const FieldPath &path) { return jsonText(workspace.timeline().shown().field(path)); }
+    QString shown(const FieldPath &path) { return jsonText(studio.timeline.shown().field(path)); }
 
     void runCommand(const QString &words) const
     {
@@ -236,16 +236,15 @@ public:
 
     bool isReady()
     {
-        return !workspace.pendingTarget() && workspace.status() == Workspace::Status::Running
-               && !workspace.play().isBusy();
+        return !studio.opener.pendingTarget() && studio.openTarget.status() == OpenTarget::Status::Running
+               && !studio.play.isBusy();
     }
 
     Settings settings;
     const QString episodeFolder;
     ThemeSwitch themes{settings};
-    Workspace workspace{settings, builtIns(), 0, episodeFolder};
-    ShipSession shipping{workspace};
-    MainWindow window{workspace, shipping, themes};
+    Studio studio{settings, builtIns(), 0, episodeFolder};
+    MainWindow window{studio, themes};
 
 private:
     static QWidget *focused()

@@ -6,7 +6,7 @@
 
 namespace es::testing {
 
-/// The scripted models of tests/models, for as long as this lives. With a `key`, they want it.
+/// The scripted models of tests/standins/models, for as long as this lives. With a `key`, they want it.
 class ScriptedModels
 {
 public:
@@ -14,17 +14,17 @@ public:
     {
         m_process.setWorkingDirectory(TESTS_DIR);
         m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        m_process.start(TESTS_PYTHON,
-                        key.isEmpty() ? QStringList{"-m", "models"} : QStringList{"-m", "models", key});
+        m_process.start(TESTS_PYTHON, key.isEmpty() ? QStringList{"-m", "standins.models"}
+                                                    : QStringList{"-m", "standins.models", key});
         if (!waitFor([this] { return m_process.canReadLine(); }))
-            qFatal("tests/models did not start. ./dev test installs what it needs.");
+            qFatal("tests/standins/models did not start. ./dev test installs what it needs.");
         m_address = compose("http://127.0.0.1:%1/v1", m_process.readLine().trimmed());
     }
 
     ~ScriptedModels()
     {
         m_process.closeWriteChannel();
-        QVERIFY(m_process.waitForFinished(patience));
+        QVERIFY(m_process.waitForFinished(timeout));
         QVERIFY2(m_process.exitCode() == 0, "a request was malformed");
     }
 

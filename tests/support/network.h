@@ -25,7 +25,7 @@ public:
     ~Gate()
     {
         open();
-        SerialSession::waitForWorkers(std::chrono::milliseconds(patience));
+        SerialSession::waitForWorkers(std::chrono::milliseconds(timeout));
     }
 
     Json action() const { return {{"command", "wait"}, {"text", m_folder.filePath("gate").toStdString()}}; }
@@ -54,7 +54,7 @@ public:
     {
         setProxy(QNetworkProxy::NoProxy);
         connectToHost(QHostAddress::LocalHost, static_cast<quint16>(url.port()));
-        waitForConnected(patience);
+        waitForConnected(timeout);
     }
 
     static QByteArray request(const QByteArray &line, const QByteArray &body = {},
@@ -67,7 +67,7 @@ public:
     void send(const QByteArray &bytes)
     {
         write(bytes);
-        while (bytesToWrite() > 0 && waitForBytesWritten(patience)) {
+        while (bytesToWrite() > 0 && waitForBytesWritten(timeout)) {
         }
     }
 
@@ -91,7 +91,7 @@ public:
     /// Discards whatever else comes. False if the server keeps the connection open.
     bool waitForClose()
     {
-        while (state() == ConnectedState && waitForReadyRead(patience))
+        while (state() == ConnectedState && waitForReadyRead(timeout))
             readAll();
         return state() != ConnectedState;
     }
@@ -103,7 +103,7 @@ public:
 private:
     bool fillUntil(const std::function<bool()> &enough)
     {
-        while (!enough() && (bytesAvailable() > 0 || waitForReadyRead(patience)))
+        while (!enough() && (bytesAvailable() > 0 || waitForReadyRead(timeout)))
             m_unread += readAll();
         return enough();
     }
@@ -128,7 +128,7 @@ public:
         setProxy(QNetworkProxy::NoProxy);
         open(QUrl(compose("ws://127.0.0.1:%1%2", server.url().port(), path)));
         std::ignore =
-            QTest::qWaitFor([this] { return state() != QAbstractSocket::ConnectingState; }, patience);
+            QTest::qWaitFor([this] { return state() != QAbstractSocket::ConnectingState; }, timeout);
     }
 
     ~SocketClient() override { disconnect(this); }
@@ -139,7 +139,7 @@ public:
     /// The next message's `data`; null if the socket closes first.
     Json receive()
     {
-        std::ignore = QTest::qWaitFor([this] { return hasReply() || isClosed(); }, patience);
+        std::ignore = QTest::qWaitFor([this] { return hasReply() || isClosed(); }, timeout);
         return hasReply() ? json(m_received.takeFirst())["data"] : Json();
     }
 

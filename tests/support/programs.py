@@ -131,7 +131,9 @@ def reference_server(name, sessions=100):
 
 @contextlib.contextmanager
 def zoo_server(*certificate_and_key):
-    """The port of tests/zoo."""
+    """The port of tests/standins/zoo."""
     pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    with started(sys.executable, "-m", "zoo", *certificate_and_key, cwd=ROOT / "tests", **pipes) as process:
+    with started(
+        sys.executable, "-m", "standins.zoo", *certificate_and_key, cwd=ROOT / "tests", **pipes
+    ) as process:
         yield int(process.stdout.readline())

@@ -7,7 +7,7 @@ import threading
 from pathlib import Path
 from urllib.parse import parse_qs, urlsplit
 
-PAGES = Path(__file__).parents[1] / "openapp" / "pages"
+PAGES = Path(__file__).parents[1] / "envs" / "openapp" / "pages"
 
 
 class _Handler(http.server.BaseHTTPRequestHandler):
@@ -45,7 +45,7 @@ class _Handler(http.server.BaseHTTPRequestHandler):
 
 
 class Site(http.server.ThreadingHTTPServer):
-    """Serves tests/openapp/pages, the routes in `state`, /redirect?to=URL, and /held until `release`."""
+    """Serves tests/envs/openapp/pages, the routes in `state`, /redirect?to=URL, and /held until `release`."""
 
     def __init__(self):
         super().__init__(("127.0.0.1", 0), _Handler)

@@ -7,7 +7,7 @@
 
 namespace es::testing {
 
-/// The Hub's stand-in of tests/standin, which HF_ENDPOINT names for as long as this lives.
+/// The Hub's stand-in of tests/standins/hub, which HF_ENDPOINT names for as long as this lives.
 class StandIn
 {
 public:
@@ -15,7 +15,7 @@ public:
     {
         m_process.setWorkingDirectory(TESTS_DIR);
         m_process.setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        m_process.start(TESTS_PYTHON, {"-m", "standin", m_folder.path(), "--runner", "envhost"});
+        m_process.start(TESTS_PYTHON, {"-m", "standins.hub", m_folder.path(), "--runner", "envhost"});
         m_greeting = readAnswer();
         qputenv("HF_ENDPOINT", url().toUtf8());
         qunsetenv("HF_HUB_OFFLINE");
@@ -26,7 +26,7 @@ public:
         qputenv("HF_ENDPOINT", m_endpointBefore);
         qputenv("HF_HUB_OFFLINE", "1");
         m_process.closeWriteChannel();
-        m_process.waitForFinished(patience);
+        m_process.waitForFinished(timeout);
     }
 
     QString url() const { return textOf(m_greeting["url"]); }
@@ -43,8 +43,8 @@ private:
     Json readAnswer()
     {
         while (!m_process.canReadLine()) {
-            if (!m_process.waitForReadyRead(patience))
-                qFatal("tests/standin does not answer. ./dev test installs what it needs.");
+            if (!m_process.waitForReadyRead(timeout))
+                qFatal("tests/standins/hub does not answer. ./dev test installs what it needs.");
         }
         return json(m_process.readLine());
     }

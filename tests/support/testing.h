@@ -3,6 +3,7 @@
 #include "app/host/builtins.h"
 #include "core/base/files.h"
 #include "core/base/json.h"
+#include "core/base/task.h"
 #include "core/base/text.h"
 
 #include <QTest>
@@ -25,10 +26,10 @@ std::vector<TestFactory> &registeredTests();
         (es::testing::registeredTests().emplace_back([] { return std::make_unique<Class>(); }), true)
 
 /// Far longer than anything takes: tests wait for conditions, and this only ends a hang.
-inline constexpr int patience = 60'000;
+inline constexpr int timeout = 60'000;
 
 /// QTest::qWaitFor() sleeps between events, which makes work of thousands of them take minutes.
-inline bool waitFor(const std::function<bool()> &isMet, int milliseconds = patience)
+inline bool waitFor(const std::function<bool()> &isMet, int milliseconds = timeout)
 {
     const QDeadlineTimer deadline(milliseconds);
     while (!isMet()) {
@@ -44,7 +45,7 @@ inline bool waitFor(const std::function<bool()> &isMet, int milliseconds = patie
 /// Unlike QTRY_VERIFY, this does not evaluate the condition again once it has held.
 #define WAIT_UNTIL(condition)                                                                                \
     QVERIFY2(es::testing::waitFor([&] { return static_cast<bool>(condition); }), #condition)
-#define WAIT_FOR_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, es::testing::patience)
+#define WAIT_FOR_EQUAL(actual, expected) QTRY_COMPARE_WITH_TIMEOUT(actual, expected, es::testing::timeout)
 
 /// Checks that `text` holds `part`, and shows the text if not.
 #define VERIFY_CONTAINS(text, part)                                                                          \
@@ -76,9 +77,16 @@ Result<T> await(const auto &start)
 {
     const auto result = std::make_shared<std::optional<Result<T>>>();
     start([result](Result<T> value) { result->emplace(std::move(value)); });
-    if (!QTest::qWaitFor([&] { return result->has_value(); }, patience))
+    if (!QTest::qWaitFor([&] { return result->has_value(); }, timeout))
         return fail(ErrorCode::TimedOut, "The test's callback never ran.");
     return std::move(**result);
+}
+
+template<typename T>
+Result<T> await(Task<T> task)
+{
+    TaskSlot running;
+    return await<T>([&](const Callback<T> &done) { running.start(std::move(task), done); });
 }
 
 } // namespace es::testing

@@ -6,21 +6,21 @@
 
 namespace es::testing {
 
-/// The URL of one of the Python servers in tests/zoo, which start once for the whole program.
+/// The URL of one of the Python servers in tests/standins/zoo, which start once for the whole program.
 inline QString zoo(const QString &name)
 {
     static const QString root = [] {
         auto *process = new QProcess(QCoreApplication::instance());
         process->setWorkingDirectory(TESTS_DIR);
         process->setProcessChannelMode(QProcess::ForwardedErrorChannel);
-        process->start(TESTS_PYTHON, {"-m", "zoo"});
+        process->start(TESTS_PYTHON, {"-m", "standins.zoo"});
         QObject::connect(QCoreApplication::instance(), &QObject::destroyed, process, [process] {
             process->closeWriteChannel();
-            process->waitForFinished(patience);
+            process->waitForFinished(timeout);
         });
         while (!process->canReadLine()) {
-            if (!process->waitForReadyRead(patience))
-                qFatal("tests/zoo did not start. ./dev test installs what it needs.");
+            if (!process->waitForReadyRead(timeout))
+                qFatal("tests/standins/zoo did not start. ./dev test installs what it needs.");
         }
         return "http://127.0.0.1:" + QString::fromUtf8(process->readLine()).trimmed();
     }();

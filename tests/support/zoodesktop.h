@@ -13,7 +13,7 @@ struct ZooDesktop
     Desktop &open(const QString &server)
     {
         m_desktop.emplace(m_folder->path(), zoo(server));
-        std::ignore = QTest::qWaitFor([this] { return m_desktop->isReady(); }, patience);
+        std::ignore = QTest::qWaitFor([this] { return m_desktop->isReady(); }, timeout);
         return *m_desktop;
     }
 

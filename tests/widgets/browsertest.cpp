@@ -1,6 +1,6 @@
 #include "tests/support/desktop.h"
 
-#include "core/studio/browserchoice.h"
+#include "core/studio/play/browserchoice.h"
 #include "widgets/views/pagepicture.h"
 #include "widgets/views/pagetree.h"
 #include "widgets/views/valuetreemodel.h"
@@ -22,14 +22,14 @@ class BrowserTest : public QObject
     void settle()
     {
         const bool isSettled = waitFor([this] {
-            const Turn &turn = m_desktop->workspace.play().lastTurn();
+            const Turn &turn = m_desktop->studio.play.lastTurn();
             return m_desktop->isReady() && page().goal == m_desktop->read("Goal").section("No task", 0, 0)
                    && m_desktop->read("Page") == compose("Step %1, at %2", turn.step, page().url);
         });
         QVERIFY2(isSettled, qPrintable(m_desktop->read("Page") + m_desktop->read("Reset problem")));
     }
 
-    WebPage page() { return WebPage::of(m_desktop->workspace.timeline().shown().observation()); }
+    WebPage page() { return WebPage::of(m_desktop->studio.timeline.shown().observation()); }
     PagePicture *picture() const { return m_desktop->get<PagePicture>("Picture of the page"); }
     PageTree *tree() const { return m_desktop->get<PageTree>("Tree of the page"); }
 
@@ -63,8 +63,8 @@ class BrowserTest : public QObject
 
     QString todo(int index)
     {
-        return textOf(m_desktop->workspace.timeline().shown().field("/observation/app_state/todo/"
-                                                                    + std::to_string(index) + "/title"));
+        return textOf(m_desktop->studio.timeline.shown().field("/observation/app_state/todo/"
+                                                               + std::to_string(index) + "/title"));
     }
 
     /// The history's captions from step `first` on, without their bids.
@@ -132,15 +132,15 @@ private slots:
 
         // As if another machine had drawn them.
         const QString path = m_folder->filePath("elsewhere.jsonl");
-        const QByteArray saved = readFile(desktop.workspace.play().episode()->path()).value();
+        const QByteArray saved = readFile(desktop.studio.play.episode()->path()).value();
         QVERIFY(saved.contains("\"iVBOR") && saved.contains("\"box\":["));
         QVERIFY(writeFile(
             path, QByteArray(saved).replace("\"iVBOR", "\"other").replace("\"box\":[", "\"box\":[1,")));
-        desktop.workspace.openEpisode(path);
+        desktop.studio.opener.openEpisode(path);
         WAIT_UNTIL(desktop.find("No picture"));
         desktop.clickRow("Steps", 3);
         Desktop::press(Qt::Key_B, Qt::ControlModifier);
-        WAIT_UNTIL(desktop.workspace.play().isOnShow() && desktop.isReady());
+        WAIT_UNTIL(desktop.studio.play.isOnShow() && desktop.isReady());
         QCOMPARE(desktop.read("On show"), "(hidden)");
         WAIT_FOR_EQUAL(desktop.read("Return"), "1.00");
     }

@@ -46,9 +46,9 @@ private slots:
         desktop.click("Go to the line");
         WAIT_UNTIL(desktop.read("Position").startsWith("Line 13,"));
         desktop.click("Check mode");
-        desktop.click("Keep as test");
+        desktop.click("Save as test");
         QVERIFY(QFile::exists(project + "/tests/episodes/reward well formed.jsonl"));
-        WAIT_UNTIL(!desktop.workspace.problems().entries().empty());
+        WAIT_UNTIL(!desktop.studio.openTarget.problems().entries().empty());
 
         QVERIFY(replaceInFile(project + "/level.yaml", "bump: -7", "bump: -0.2"));
         WAIT_UNTIL(desktop.read("Check verdict").contains("saved since"));
@@ -108,16 +108,16 @@ private slots:
         QVERIFY(writeFile(project + "/rules.py",
                           "open('" + mark.toUtf8() + "', 'w')\ndef reward(total):\n    return total\n"));
         Desktop desktop(m_folder->path());
-        desktop.workspace.host().setPython(TESTS_PYTHON);
-        desktop.workspace.open(project);
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.open(project);
         runChecks(desktop);
         VERIFY_CONTAINS(desktop.read("Check verdict"), "until you trust");
         QVERIFY(desktop.column("Checks").contains("–  Skipped"));
         QVERIFY(!QFile::exists(mark));
 
-        desktop.click("Trust it");
+        desktop.click("Trust the project");
         runChecks(desktop);
-        QVERIFY(desktop.column("Checks", 1).join('\n').contains("It is a plain HTTP server"));
+        QVERIFY(desktop.column("Checks", 1).join('\n').contains("The environment is a plain HTTP server"));
     }
 
     void cancellingEndsAStepThatHangs()
@@ -130,8 +130,8 @@ private slots:
                           "import threading\ndef reward(total):\n"
                           "    open('../stepped', 'w').write('yes')\n    threading.Event().wait()\n"));
         Desktop desktop(m_folder->path());
-        desktop.workspace.host().setPython(TESTS_PYTHON);
-        desktop.workspace.openTrusted(project);
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.openTrusted(project);
         Desktop::press(Qt::Key_F7);
         WAIT_FOR_EQUAL(readText(m_folder->filePath("stepped")).value(), "yes");
         desktop.click("Cancel");
@@ -174,8 +174,8 @@ private slots:
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("The project has changed"));
         WAIT_UNTIL(desktop.isReady());
         desktop.click("Ship to the Space");
-        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("1 check failed. Kept episode “a win”"));
-        desktop.click("Ship all the same");
+        WAIT_UNTIL(desktop.read("Ship outcome").startsWith("1 check failed. Test episode “a win”"));
+        desktop.click("Ship anyway");
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
         VERIFY_CONTAINS(desktop.read("Ship log"), "“a win” is not replayed");
     }
@@ -202,7 +202,7 @@ private slots:
         answer("Cancel");
         desktop.click("Ship to the Space");
         answer("Cancel");
-        QVERIFY(!desktop.shipping.job());
+        QVERIFY(!desktop.studio.ship.job());
 
         Desktop::press(Qt::Key_F7);
         answer("Use the saved files");
@@ -222,9 +222,9 @@ private slots:
         WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_Up);
         WAIT_FOR_EQUAL(desktop.shown("/reward"), "-0.1");
-        QVERIFY(desktop.workspace.keepAsTest("bump", *desktop.workspace.play().episode()));
+        QVERIFY(desktop.studio.tests.save("bump", *desktop.studio.play.episode()));
         QVERIFY(replaceInFile(project + "/level.yaml", "bump: -0.1", "bump: -0.2"));
-        WAIT_UNTIL(!desktop.workspace.problems().entries().empty());
+        WAIT_UNTIL(!desktop.studio.openTarget.problems().entries().empty());
         runChecks(desktop);
         desktop.click("Accept");
         QVERIFY(readFile(project + "/tests/episodes/bump.jsonl")->contains("-0.2"));

@@ -80,7 +80,7 @@ private slots:
         const QString level = m_folder->filePath("mine.yaml");
         QVERIFY(writeFile(level, "map: |\n  S.G\n"));
         Desktop desktop(m_folder->path());
-        desktop.click("Token, headers and time-outs");
+        desktop.click("Token, headers and timeouts");
         desktop.fill("Token", "open-sesame");
         connectTo(level);
         WAIT_UNTIL(desktop.isReady());
@@ -96,7 +96,7 @@ private slots:
         WAIT_UNTIL(desktop.isReady());
         desktop.step();
         const auto setReplyTime = [&](const QString &seconds) {
-            desktop.runCommand("set time-outs");
+            desktop.runCommand("set timeouts");
             Desktop::type(seconds);
             desktop.click("Play mode");
         };

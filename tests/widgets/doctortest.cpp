@@ -24,7 +24,7 @@ private slots:
                         "Needed for C++ projects. On Debian, run: sudo apt install g++");
 
         qputenv("PATH", path);
-        desktop.click("Examine again");
+        desktop.click("Check again");
         WAIT_UNTIL(desktop.column("This machine", 1)[3].contains("CMake"));
         QVERIFY(!desktop.read("Advice").contains("apt install"));
 

@@ -29,7 +29,7 @@ class EditTest : public QObject
     {
         m_desktop.reset();
         m_desktop.emplace(m_folder->path());
-        desktop().workspace.open(m_project);
+        desktop().studio.opener.open(m_project);
     }
 
     void edit(const QString &name, const QByteArray &content)
@@ -63,7 +63,7 @@ private slots:
         WAIT_UNTIL(!filesBelow(m_folder->filePath("drafts")).filter(".json").isEmpty());
         {
             Desktop second(m_folder->path());
-            second.workspace.open(m_project);
+            second.studio.opener.open(m_project);
             second.goToFile("notes.txt");
             Desktop::type("second ");
             Desktop::press(Qt::Key_S, Qt::ControlModifier);
@@ -76,8 +76,8 @@ private slots:
     void theTrustPromptListsWhatWouldBeInstalled()
     {
         QVERIFY(writeFile(m_project + "/requirements.txt", "fastapi>=0.100\r\nsurprise-package==6.6\r\n"));
-        desktop().workspace.host().setPython({});
-        desktop().workspace.reload();
+        desktop().studio.openTarget.host().setPython({});
+        desktop().studio.openTarget.reload();
         WAIT_UNTIL(desktop().read("Project status").contains("fastapi>=0.100, surprise-package==6.6"));
     }
 
@@ -87,11 +87,10 @@ private slots:
         WAIT_UNTIL(desktop().isReady());
         Desktop::press(Qt::Key_T, Qt::ControlModifier);
         QVERIFY(desktop().get("Test name"));
-        desktop().workspace.open("grid_world");
+        desktop().studio.opener.open("grid_world");
         QVERIFY(!desktop().find("Test name"));
-        VERIFY_CONTAINS(
-            outcome(desktop().workspace.keepAsTest("late", *desktop().workspace.play().episode())),
-            "No project is open");
+        VERIFY_CONTAINS(outcome(desktop().studio.tests.save("late", *desktop().studio.play.episode())),
+                        "No project is open");
     }
 
     void typingIndentsCommentsAndKeepsTheFilesHabits()
@@ -243,7 +242,7 @@ private slots:
     {
         edit("a.txt", "saved");
         Desktop::type("not ");
-        desktop().workspace.open("grid_world");
+        desktop().studio.opener.open("grid_world");
         WAIT_UNTIL(desktop().isReady());
         QVERIFY(!desktop().window.close());
         desktop().click("Quit anyway");
@@ -259,10 +258,10 @@ private slots:
     void aRecentProjectsWholeNameComesBeforeAPartOfAnother()
     {
         const QString project = writeCounterProject(m_folder->filePath("guess"));
-        desktop().workspace.open(project);
-        desktop().workspace.open(m_project);
+        desktop().studio.opener.open(project);
+        desktop().studio.opener.open(m_project);
         desktop().runCommand("guess");
-        QCOMPARE(desktop().workspace.target()->location, project);
+        QCOMPARE(desktop().studio.openTarget.target()->location, project);
     }
 
     void aFileThatCannotBeSavedOrShownSaysSo()
@@ -325,14 +324,14 @@ private slots:
 
     void aSaveShowsTheChangeAndAnErrorOpensAtItsLine()
     {
-        desktop().workspace.host().setPython(TESTS_PYTHON);
+        desktop().studio.openTarget.host().setPython(TESTS_PYTHON);
         desktop().click("Trust and run");
         WAIT_UNTIL(desktop().isReady());
         desktop().step("{\"add\": 3, \"run\": \"print('hello')\"}");
         WAIT_FOR_EQUAL(desktop().column("Steps", 6), QStringList({"", "hello"}));
-        desktop().click("Keep as test");
+        desktop().click("Save as test");
         desktop().answer("Test name", "win");
-        WAIT_FOR_EQUAL(desktop().read("Kept episodes"), "Tests: 1 of 1 pass");
+        WAIT_FOR_EQUAL(desktop().read("Test episodes"), "Tests: 1 of 1 pass");
 
         desktop().goToFile("rules.py");
         editor()->replaceText(editor()->text().replace("1.0", "1.3"));
@@ -362,7 +361,7 @@ private slots:
 
     void theDialogWritesModelsFromItsTable()
     {
-        desktop().workspace.host().setPython(TESTS_PYTHON);
+        desktop().studio.openTarget.host().setPython(TESTS_PYTHON);
         Desktop::press(Qt::Key_N, Qt::ControlModifier);
         Desktop::activate(desktop().get<QLineEdit>("Name")->window());
         Desktop::type("guess_env");
@@ -377,7 +376,7 @@ private slots:
         desktop().fill("Choices of field 2", "low, high");
         desktop().click("Create");
         Desktop::activate(&desktop().window);
-        WAIT_FOR_EQUAL(desktop().read("Kept episodes"), "Tests: 1 of 1 pass");
+        WAIT_FOR_EQUAL(desktop().read("Test episodes"), "Tests: 1 of 1 pass");
         desktop().step("{\"guess\": 5}");
         QCOMPARE(desktop().shown("/observation/hint"), "\"low\"");
         QCOMPARE(desktop().tabs("Open files"), QStringList{"guess_env_environment.py"});
@@ -389,9 +388,9 @@ private slots:
     {
         edit("a.txt", "saved");
         Desktop::type("not ");
-        desktop().workspace.open("grid_world");
+        desktop().studio.opener.open("grid_world");
         WAIT_UNTIL(desktop().read("Announcement").contains("changes to a.txt are kept"));
-        desktop().workspace.open(m_project);
+        desktop().studio.opener.open(m_project);
         QCOMPARE(editor()->text(), "not saved");
     }
 

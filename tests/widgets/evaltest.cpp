@@ -24,7 +24,7 @@ class EvalTest : public QObject
 
     static void evaluate(Desktop &desktop, const QString &policy, int episodes)
     {
-        WAIT_UNTIL(desktop.workspace.status() != Workspace::Status::Starting);
+        WAIT_UNTIL(desktop.studio.openTarget.status() != OpenTarget::Status::Starting);
         desktop.click("Evaluate mode");
         desktop.choose("Kind of policy", policy);
         desktop.fill("Episodes", toQString(episodes));
@@ -63,7 +63,7 @@ private slots:
         Desktop desktop(m_folder->path(), "grid_world");
         evaluate(desktop, "Optimal", 2);
         QCOMPARE(desktop.read("Success"), "100%");
-        desktop.workspace.open("number_guessing");
+        desktop.studio.opener.open("number_guessing");
         desktop.click("Evaluate mode");
         WAIT_FOR_EQUAL(desktop.read("Success"), "(hidden)");
         QCOMPARE(desktop.read("Kind of policy"), "Random");
@@ -72,11 +72,11 @@ private slots:
     void theReasonNotToStartGoesWithItsCause()
     {
         Desktop desktop(m_folder->path());
-        desktop.workspace.host().setPython(TESTS_PYTHON);
-        desktop.workspace.open(writeCounterProject(m_folder->filePath("counter")));
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.open(writeCounterProject(m_folder->filePath("counter")));
         Desktop::press(Qt::Key_F9);
         VERIFY_CONTAINS(desktop.read("Run status"), "not trusted");
-        desktop.workspace.setTrusted(true);
+        desktop.studio.openTarget.setTrusted(true);
         WAIT_FOR_EQUAL(desktop.read("Run status"), "(hidden)");
     }
 
@@ -84,7 +84,7 @@ private slots:
     {
         Desktop desktop(m_folder->path(), "grid_world");
         desktop.click("Evaluate mode");
-        desktop.fill("Most steps", "45");
+        desktop.fill("Max steps", "45");
         evaluate(desktop, "Random", 3);
         const QAbstractItemModelTester tester(desktop.get<QTableView>(table)->model());
         QCOMPARE(desktop.column(table, OutcomeTable::Return), (QStringList{"-4.500", "-0.300", "-3.000"}));
@@ -120,7 +120,7 @@ private slots:
         evaluate(desktop, "Random", 3);
         const QString title = desktop.read("Run title");
         QLockFile lock(
-            EvalRun::lockPath(RunHeader::foldersIn(desktop.workspace.dataFolder() + "/runs").value(0)));
+            EvalRun::lockPath(RunHeader::foldersIn(desktop.studio.user.dataFolder + "/runs").value(0)));
         QVERIFY(lock.tryLock(5000));
         Desktop::press(Qt::Key_F2);
         Desktop::activate(desktop.get("Run name")->window());
@@ -141,7 +141,7 @@ private slots:
         Desktop desktop(m_folder->path(), "grid_world");
         desktop.click("Evaluate mode");
         WAIT_FOR_EQUAL(desktop.read("Run title"), "<B>BEFORE</B> ON GRID_WORLD");
-        desktop.fill("Most steps", "9");
+        desktop.fill("Max steps", "9");
         evaluate(desktop, "Optimal", 3);
         QCOMPARE(desktop.read("Mean return"), "0.300");
         desktop.click("Compare");
@@ -224,7 +224,7 @@ private slots:
         desktop.choose(list, "add_todo");
         QCOMPARE(desktop.read(reset), jsonText(Json{{"screenshot", true}, {"task_name", "add_todo"}}));
 
-        desktop.workspace.open("grid_world");
+        desktop.studio.opener.open("grid_world");
         WAIT_UNTIL(desktop.isReady());
         desktop.click("Evaluate mode");
         QCOMPARE(desktop.read(list), "(hidden)");
@@ -235,7 +235,7 @@ private slots:
     {
         Desktop desktop(m_folder->path(), "number_guessing");
         WAIT_UNTIL(desktop.isReady());
-        PlaySession &play = desktop.workspace.play();
+        PlayModel &play = desktop.studio.play;
         play.reset(9, Json{{"max_guesses", 99}});
         WAIT_UNTIL(desktop.isReady());
         play.step(Json{{"guess", 50}});
@@ -274,7 +274,7 @@ private slots:
         };
         desktop.click("Evaluate mode");
         QVERIFY(says("Nothing is open") && !says("press F9") && desktop.find("Runs"));
-        desktop.workspace.open("grid_world");
+        desktop.studio.opener.open("grid_world");
         WAIT_UNTIL(desktop.isReady());
         desktop.click("Evaluate mode");
         QVERIFY(says("press F9") && !offersSorting());
@@ -282,7 +282,7 @@ private slots:
         QVERIFY(offersSorting());
 
         desktop.choose("Kind of policy", "OpenAI model");
-        QCOMPARE(desktop.read("Policy advice"), "It is asked at 127.0.0.1:9, with no key.");
+        QCOMPARE(desktop.read("Policy advice"), "The model is called at 127.0.0.1:9, with no key.");
         desktop.choose("Kind of policy", "Recording");
         desktop.click("Play mode");
         QCOMPARE(desktop.get<QPushButton>("Choose the policy")->text(), "Policy: Recording ▾");
@@ -291,10 +291,10 @@ private slots:
     void problemsShowWhereTheRunWouldBe()
     {
         Desktop desktop(m_folder->path());
-        desktop.workspace.open(writeCounterProject(m_folder->filePath("counter")));
+        desktop.studio.opener.open(writeCounterProject(m_folder->filePath("counter")));
         evaluate(desktop, "Random", 1);
         VERIFY_CONTAINS(desktop.read("Run status"), "not trusted");
-        desktop.workspace.open("echo");
+        desktop.studio.opener.open("echo");
         evaluate(desktop, "Optimal", 1);
         VERIFY_CONTAINS(desktop.read("Run status"), "needs a grid level");
         evaluate(desktop, "Random", 0);
@@ -308,7 +308,7 @@ private slots:
         WAIT_UNTIL(desktop.isReady());
         evaluate(desktop, "Random", 4);
         QCOMPARE(desktop.read("Errors in detail"), "0 of 4");
-        QCOMPARE(desktop.workspace.play().status(), PlaySession::Status::Lost);
+        QCOMPARE(desktop.studio.play.status(), PlayModel::Status::Lost);
     }
 
     void aRunThatCallsAModelShowsItsSizeAndWaitsForAnAnswer()
@@ -344,8 +344,8 @@ private slots:
         QVERIFY(replaceInFile(project + "/app.py", "'done': False", "'done': True"));
         QVERIFY(writeFile(project + "/rules.py", "def reward(total):\n    return 0.98\n"));
         Desktop desktop(m_folder->path());
-        desktop.workspace.host().setPython(TESTS_PYTHON);
-        desktop.workspace.openTrusted(project);
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.openTrusted(project);
         WAIT_UNTIL(desktop.isReady());
         desktop.click("Evaluate mode");
         desktop.choose("Kind of policy", "Fixed action");
@@ -364,8 +364,8 @@ private slots:
         const QString project = writeCounterProject(m_folder->filePath("judged"));
         QVERIFY(rememberSecretAnswers(project, {{"JUDGE_API_KEY", true}}));
         Desktop desktop(m_folder->path());
-        desktop.workspace.host().setPython(TESTS_PYTHON);
-        desktop.workspace.openTrusted(project);
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.openTrusted(project);
         WAIT_UNTIL(desktop.isReady());
         VERIFY_CONTAINS(desktop.read("Project status"), "JUDGE_API_KEY to the project, but it is not set");
         Desktop::press(Qt::Key_F9);
@@ -381,8 +381,8 @@ private slots:
         QVERIFY(writeFile(project + "/rules.py",
                           "import os\ndef reward(total):\n    return len(os.getenv('JUDGE_API_KEY', ''))\n"));
         Desktop desktop(m_folder->path());
-        desktop.workspace.host().setPython(TESTS_PYTHON);
-        desktop.workspace.openTrusted(project);
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.openTrusted(project);
         WAIT_UNTIL(desktop.isReady());
         VERIFY_CONTAINS(desktop.read("Project status"),
                         "may need your JUDGE_API_KEY, since rules.py names it");
@@ -391,13 +391,13 @@ private slots:
         desktop.choose("Kind of policy", "Fixed action");
         desktop.fill("Policy", "{}");
         desktop.fill("Episodes", "1");
-        desktop.fill("Most steps", "1");
+        desktop.fill("Max steps", "1");
         Desktop::press(Qt::Key_F9);
-        VERIFY_CONTAINS(desktop.reply("Pass it"), "may score 0 in silence");
+        VERIFY_CONTAINS(desktop.reply("Pass the key"), "may score 0 in silence");
         WAIT_FOR_EQUAL(desktop.read("Mean return"), "16.000");
 
         Desktop::press(Qt::Key_Comma, Qt::ControlModifier);
-        QListWidget *keys = desktop.get<QListWidget>("Keys of your shell");
+        QListWidget *keys = desktop.get<QListWidget>("Keys from your shell");
         QListWidgetItem *key = keys->findItems("JUDGE_API_KEY", Qt::MatchExactly).value(0);
         QVERIFY(key && key->checkState() == Qt::Checked);
         key->setCheckState(Qt::Unchecked);
@@ -427,7 +427,7 @@ private slots:
         Desktop::activate(&desktop.window);
         desktop.click("Resume");
         VERIFY_CONTAINS(desktop.reply("Start the run"), "1 episode of up to 50 steps");
-        WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n1 by the policy\n3 unusable answers");
+        WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n1 by the policy\n3 invalid answers");
         desktop.clickRow(table, 0);
         QCOMPARE(desktop.read("Run detail").count("I would rather not."), 3);
         for (const QString &name : filesBelow(m_folder->path()))
@@ -476,7 +476,7 @@ private slots:
         const auto restore = qScopeGuard([] { qunsetenv("HF_TOKEN"); });
         Desktop desktop(m_folder->path(), "grid_world");
         desktop.click("Evaluate mode");
-        desktop.fill("Most steps", "45");
+        desktop.fill("Max steps", "45");
         evaluate(desktop, "Random", 3);
         desktop.pick("Export", {"Export the run as CSV"});
         desktop.chooseFile(m_folder->filePath("run.csv"));
@@ -488,7 +488,7 @@ private slots:
         Desktop::activate(desktop.get("Dataset")->window());
         desktop.fill("Rollout folder", m_folder->filePath("rollouts"));
         desktop.fill("Dataset", "walks");
-        desktop.click("Write them");
+        desktop.click("Export");
         WAIT_UNTIL(!desktop.find("Dataset"));
         QCOMPARE(
             hub.ask(

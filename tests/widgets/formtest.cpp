@@ -216,7 +216,7 @@ private slots:
         desktop.openTab("Wire", "History");
         const QString onScreen = desktop.read("temp_api_key") + desktop.column("Wire", 4).join(' ');
         QVERIFY(onScreen.contains(R"("pin":"<secret:pin>")"));
-        const QString episode = desktop.workspace.play().episode()->path();
+        const QString episode = desktop.studio.play.episode()->path();
         m_desktop.reset();
         for (const QString &text :
              {onScreen, readText(episode).value(), readText(m_folder->filePath("settings.ini")).value()})
@@ -290,7 +290,7 @@ private slots:
         m_desktop->click("Unbind Left");
         WAIT_UNTIL(!m_desktop->find("Unbind Left"));
         Desktop::press(Qt::Key_Left);
-        QVERIFY(m_desktop->isReady() && m_desktop->workspace.play().episode()->stepCount() == 1);
+        QVERIFY(m_desktop->isReady() && m_desktop->studio.play.episode()->stepCount() == 1);
     }
 };
 

@@ -88,11 +88,12 @@ private slots:
         QVERIFY(QFile::remove(project + "/client.py"));
         desktop.click("Play mode");
         desktop.click("Ship");
-        WAIT_UNTIL(desktop.read("Stages").contains("0 files sent, 1 removed") && !desktop.shipping.isBusy());
+        WAIT_UNTIL(desktop.read("Stages").contains("0 files sent, 1 removed")
+                   && !desktop.studio.ship.isBusy());
         QCOMPARE(m_hub->ask("sum('whoami' in request.path for request in hub.requests)"), "1");
 
         desktop.click("Play it");
-        WAIT_UNTIL(desktop.isReady() && desktop.workspace.target()->text() == "hub:test-org/maze");
+        WAIT_UNTIL(desktop.isReady() && desktop.studio.openTarget.target()->text() == "hub:test-org/maze");
         Desktop::press(Qt::Key_Down);
         WAIT_FOR_EQUAL(desktop.read("Step"), "1");
         const QString stored = readText(m_folder->filePath("settings.ini")).value();
@@ -162,10 +163,10 @@ private slots:
     {
         Desktop desktop(m_folder->path());
         desktop.createProject("maze", m_folder->path());
-        const QString project = desktop.workspace.project()->folder;
+        const QString project = desktop.studio.openTarget.project()->folder;
         desktop.click("Ship mode");
         addEntry(desktop, "variable", "LEVEL", "hard");
-        desktop.workspace.open("echo");
+        desktop.studio.opener.open("echo");
         QCOMPARE(ShipChoices::load(desktop.settings, project).variables.value("LEVEL"), "hard");
     }
 
@@ -199,7 +200,7 @@ private slots:
         chooseLeftOut(desktop, ".gitignore");
         desktop.click("Include it");
         WAIT_UNTIL(desktop.column("Files to send", 1).contains(".gitignore"));
-        VERIFY_CONTAINS(desktop.shipping.command().line(), "--include .gitignore --allow-token judge.py");
+        VERIFY_CONTAINS(desktop.studio.ship.command().line(), "--include .gitignore --allow-token judge.py");
         chooseLeftOut(desktop, "judge.py");
         desktop.click("Follow the rule again");
         WAIT_UNTIL(desktop.read("Plan problem").contains("holds a token"));
@@ -216,14 +217,14 @@ private slots:
             Desktop::press(Qt::Key_Return);
             WAIT_UNTIL(desktop.read("Sign-in problem").contains("is wrong or has expired"));
             signIn(desktop);
-            const HubAccount &account = desktop.workspace.account();
+            const HubAccount &account = desktop.studio.user.account;
             WAIT_UNTIL(account.problem() || !HubAccount(desktop.settings).isLoaded());
             QCOMPARE(account.problem().has_value(), !hasKeychain);
         }
         Desktop desktop(m_folder->path());
-        desktop.workspace.account().identify();
-        WAIT_UNTIL(desktop.workspace.account().isLoaded());
-        QCOMPARE(desktop.workspace.account().access().token, hasKeychain ? m_hub->token() : QString());
+        desktop.studio.user.account.identify();
+        WAIT_UNTIL(desktop.studio.user.account.isLoaded());
+        QCOMPARE(desktop.studio.user.account.access().token, hasKeychain ? m_hub->token() : QString());
     }
 
     void homeFindsPlaysCopiesAndLooksAfterSpaces()
@@ -239,10 +240,10 @@ private slots:
         WAIT_FOR_EQUAL(desktop.column("Spaces"), QStringList{"stranger/maze"});
         desktop.clickRow("Spaces", 0);
         desktop.click("Play");
-        WAIT_UNTIL(desktop.isReady() && desktop.workspace.title() == "maze");
+        WAIT_UNTIL(desktop.isReady() && desktop.studio.openTarget.title() == "maze");
 
         desktop.click("Home mode");
-        WAIT_UNTIL(desktop.workspace.account().user());
+        WAIT_UNTIL(desktop.studio.user.account.user());
         desktop.click("Fork…");
         desktop.answer("Name of the copy", "mine");
         WAIT_FOR_EQUAL(desktop.column("Spaces").value(0), "tester/mine");
@@ -258,8 +259,8 @@ private slots:
 
         desktop.click("Download…");
         desktop.chooseFile(m_folder->path());
-        WAIT_UNTIL(desktop.workspace.project()
-                   && desktop.workspace.project()->folder == m_folder->filePath("mine"));
+        WAIT_UNTIL(desktop.studio.openTarget.project()
+                   && desktop.studio.openTarget.project()->folder == m_folder->filePath("mine"));
     }
 };
 

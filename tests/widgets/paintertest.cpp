@@ -1,6 +1,6 @@
 #include "tests/support/desktop.h"
 
-#include "core/edit/maze.h"
+#include "core/grid/maze.h"
 #include "widgets/editor/codeeditor.h"
 #include "widgets/painter/levelcanvas.h"
 

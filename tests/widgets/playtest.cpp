@@ -182,7 +182,7 @@ private slots:
         const auto isWhole = [field] { return field->visibleRegion().boundingRect() == field->rect(); };
         WAIT_UNTIL(field->hasFocus() && isWhole());
         desktop.step();
-        WAIT_UNTIL(desktop.find("Action problem") || desktop.workspace.timeline().turnCount() == 2);
+        WAIT_UNTIL(desktop.find("Action problem") || desktop.studio.timeline.turnCount() == 2);
         WAIT_UNTIL(isWhole());
     }
 
@@ -200,7 +200,7 @@ private slots:
         desktop.fill("word", "123");
         Desktop::press(Qt::Key_Return);
         WAIT_FOR_EQUAL(desktop.read("Step"), "1");
-        QCOMPARE(jsonText(desktop.workspace.play().episode()->turn(1).input),
+        QCOMPARE(jsonText(desktop.studio.play.episode()->turn(1).input),
                  R"({"flag":true,"word":"123","numbers":[1,2]})");
 
         server.reset();

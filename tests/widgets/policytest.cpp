@@ -45,7 +45,7 @@ private slots:
         desktop.step(R"({"action": "LEFT"})");
         desktop.step(R"({"action": "UP"})");
         desktop.click("Play on");
-        WAIT_UNTIL(desktop.workspace.play().lastTurn().done());
+        WAIT_UNTIL(desktop.studio.play.lastTurn().done());
         QCOMPARE(desktop.shown("/state/step_count"), "11");
     }
 
@@ -54,7 +54,7 @@ private slots:
         Desktop desktop(m_folder->path(), "grid_world");
         choosePolicy(desktop, "Fixed action", R"({"action": "UP"})");
         desktop.click("Play on");
-        WAIT_UNTIL(desktop.workspace.play().lastTurn().step >= 2);
+        WAIT_UNTIL(desktop.studio.play.lastTurn().step >= 2);
         desktop.step(R"({"action": "RIGHT"})");
         QVERIFY(desktop.find("Play on"));
         QCOMPARE(desktop.column("Steps", StepTable::Action).last(), "RIGHT");
@@ -77,16 +77,15 @@ private slots:
         choosePolicy(desktop, "Model at an address", models.address(), "bisect");
         resetWithSeed(desktop, "0");
         desktop.click("Play on");
-        WAIT_UNTIL(desktop.workspace.play().lastTurn().done());
+        WAIT_UNTIL(desktop.studio.play.lastTurn().done());
         QCOMPARE(desktop.shown("/reward"), "1.0");
         const QString first = "It is from 1 to 100, so I try 50.";
         QCOMPARE(desktop.column("Steps", StepTable::Words).at(1), first);
         WAIT_UNTIL(!desktop.get<QTableView>("Steps")->isColumnHidden(StepTable::Words));
         desktop.clickRow("Steps", 1);
-        QCOMPARE(desktop.read("The policy's words"), first);
-        QCOMPARE(
-            textOf(Episode::open(desktop.workspace.play().episode()->path()).value()->turn(1).note["words"]),
-            first);
+        QCOMPARE(desktop.read("Model output"), first);
+        QCOMPARE(textOf(Episode::open(desktop.studio.play.episode()->path()).value()->turn(1).note["words"]),
+                 first);
     }
 
     void aModelThatDoesNotPlayIsShownAndCanBeLeft()
@@ -95,7 +94,7 @@ private slots:
         Desktop desktop(m_folder->path(), "number_guessing");
         choosePolicy(desktop, "Model at an address", models.address(), "mute");
         desktop.click("One step");
-        WAIT_UNTIL(desktop.read("Policy status").startsWith("The model gave 3 unusable answers"));
+        WAIT_UNTIL(desktop.read("Policy status").startsWith("The model gave 3 invalid answers"));
         desktop.click("Why");
         Desktop::activate(desktop.get("Policy problem")->window());
         QCOMPARE(desktop.read("Policy problem").count("I would rather not."), 3);

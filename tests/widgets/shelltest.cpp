@@ -116,7 +116,7 @@ private slots:
         Desktop::activate(QApplication::activeModalWidget());
         Desktop::type(TESTS_DIR "/fixtures/format_1");
         QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
-        WAIT_FOR_EQUAL(desktop.workspace.title(), "format_1");
+        WAIT_FOR_EQUAL(desktop.studio.openTarget.title(), "format_1");
     }
 
     void aTargetThatCannotOpenIsExplainedOnHome()
@@ -143,7 +143,7 @@ private slots:
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Open problem").contains("cannot be reached"));
         QVERIFY(desktop.get("Address")->hasFocus());
-        QCOMPARE(desktop.workspace.title(), "grid_world");
+        QCOMPARE(desktop.studio.openTarget.title(), "grid_world");
         QVERIFY(desktop.isReady() && desktop.settings.recentTargets().isEmpty());
     }
 
@@ -163,7 +163,7 @@ private slots:
         }
         theme::apply(theme::Scheme::Light);
         Desktop desktop(m_folder->path());
-        QCOMPARE(desktop.workspace.title(), "maze");
+        QCOMPARE(desktop.studio.openTarget.title(), "maze");
         QCOMPARE(mode(desktop), "Ship");
         QVERIFY(theme::colors().canvas.lightness() < 128);
         desktop.click("Play mode");
@@ -173,7 +173,7 @@ private slots:
         desktop.click("Home mode");
         QCOMPARE(desktop.column("Recent"), QStringList{"maze"});
         QTest::mouseClick(desktop.get<QAbstractItemView>("Recent")->viewport(), Qt::LeftButton, {}, {10, 10});
-        QCOMPARE(desktop.workspace.title(), "maze");
+        QCOMPARE(desktop.studio.openTarget.title(), "maze");
     }
 
     void shipAsksForARegistryAndGivesTheCommand()
@@ -322,10 +322,10 @@ private slots:
         Desktop desktop(m_folder->path());
         desktop.click("Play mode");
         QCOMPARE(desktop.get<QPushButton>("Ship")->property("look").toString(), "");
-        desktop.workspace.open("grid_world");
+        desktop.studio.opener.open("grid_world");
         WAIT_UNTIL(desktop.isReady());
         Desktop::press(Qt::Key_T, Qt::ControlModifier);
-        VERIFY_CONTAINS(desktop.read("Announcement"), "Only a project keeps tests");
+        VERIFY_CONTAINS(desktop.read("Announcement"), "Only a project has tests");
 
         desktop.click("Evaluate mode");
         desktop.get<QLineEdit>("Episodes")->setFocus();

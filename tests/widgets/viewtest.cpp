@@ -65,12 +65,9 @@ private slots:
         QCOMPARE(open("text_board").tabs(), QStringList({"cells", "Summary", "picture", "JSON"}));
         QCOMPARE(m_desktop->read("Board"), "3 rows and 2 columns");
         QCOMPARE(colorOfCell(0, 1), QColor("orange"));
-        QCOMPARE(m_desktop->workspace.timeline()
-                     .preferences()
-                     .boardStyle("/observation/cells")
-                     .looks.at("2")
-                     .symbol,
-                 "*");
+        QCOMPARE(
+            m_desktop->studio.timeline.preferences().boardStyle("/observation/cells").looks.at("2").symbol,
+            "*");
         m_desktop->pick("More", {"Show a field as", "cells", "No view"});
         QVERIFY(!m_desktop->tabs().contains("cells"));
     }
@@ -172,8 +169,7 @@ private slots:
         Desktop::activate(&desktop.window);
         desktop.step();
         QCOMPARE(desktop.read("Reward plot"), "state.step_count: 3 points, cash: 3 points");
-        QCOMPARE(desktop.workspace.timeline().numbers("/observation/cash"),
-                 std::vector({100.0, 101.0, 104.0}));
+        QCOMPARE(desktop.studio.timeline.numbers("/observation/cash"), std::vector({100.0, 101.0, 104.0}));
 
         open("vectors").click("Unpin cash");
         QCOMPARE(m_desktop->read("Reward plot"), "state.step_count: 1 point");

@@ -4,7 +4,7 @@
 #include "findingview.h"
 
 #include "core/base/text.h"
-#include "core/studio/trustterms.h"
+#include "core/studio/target/trustterms.h"
 
 #include <QClipboard>
 #include <QGuiApplication>
@@ -12,9 +12,9 @@
 
 namespace es {
 
-CheckMode::CheckMode(Workspace &workspace, CheckSession &session, Commands &commands, QAction *start,
-                     QAction *goHome, QAction *trust)
-    : m_workspace(workspace),
+CheckMode::CheckMode(CheckModel &session, Opener &opener, Commands &commands, QAction *start, QAction *goHome,
+                     QAction *trust)
+    : m_openTarget(session.openTarget()),
       m_session(session),
       m_cancel(
           commands.add(this, tr("Cancel the check"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
@@ -27,11 +27,11 @@ CheckMode::CheckMode(Workspace &workspace, CheckSession &session, Commands &comm
       m_levelAdvice(ui::paragraph()),
       m_seed(ui::lineEdit(tr("Check seed"), "0",
                           tr("The same seed samples the same episodes. Try another to see more"))),
-      m_waysHeading(ui::heading(tr("Ways of deploying"))),
+      m_waysHeading(ui::heading(tr("Deployment modes"))),
       m_ways(ui::paragraph()),
       m_verdict(new Notice(tr("Check verdict"))),
       m_list(new CheckList),
-      m_finding(new FindingView(workspace, session, commands, this))
+      m_finding(new FindingView(opener, session, commands, this))
 {
     addWidget(ui::emptyState(tr("Nothing is open"), tr("Open a project, a built-in or a URL to check it."),
                              {ui::button(goHome)}));
@@ -48,18 +48,20 @@ CheckMode::CheckMode(Workspace &workspace, CheckSession &session, Commands &comm
     connect(m_list, &CheckList::chosen, this, [this] { m_finding->display(m_list->current()); });
     connect(m_list, &QAbstractItemView::activated, m_finding, &FindingView::activate);
     connect(m_finding, &FindingView::announced, this, &CheckMode::announced);
-    connect(&session, &CheckSession::changed, this, &CheckMode::refresh);
-    connect(&session, &CheckSession::finished, this, [this] {
+    connect(&session, &CheckModel::changed, this, &CheckMode::refresh);
+    connect(&session, &CheckModel::finished, this, [this] {
         m_list->selectWorst();
         if (isVisible())
             m_list->setFocus();
         else
             emit announced(tr("Check: %1").arg(m_session.report().summary()));
     });
-    connect(&workspace, &Workspace::changed, this, [this] {
+    const auto refreshIfVisible = [this] {
         if (isVisible())
             showVerdict();
-    });
+    };
+    ui::connectEach(&m_openTarget, this, refreshIfVisible, &OpenTarget::statusChanged,
+                    &OpenTarget::activityChanged, &OpenTarget::projectChanged);
     refresh();
 }
 
@@ -74,7 +76,7 @@ void CheckMode::showEvent(QShowEvent *event)
 QWidget *CheckMode::createChoicePanel(QAction *start)
 {
     m_seed->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,6}"), m_seed));
-    m_ways->setAccessibleName(tr("Ways of deploying"));
+    m_ways->setAccessibleName(tr("Deployment modes"));
     m_startButton = ui::button(start, tr("Check"), "primary");
     m_cancelButton = ui::button(m_cancel, tr("Cancel"));
     QHBoxLayout *buttons =
@@ -83,7 +85,7 @@ QWidget *CheckMode::createChoicePanel(QAction *start)
 
     auto *choices = new QWidget;
     QVBoxLayout *column = ui::panel(choices, "panel");
-    column->addWidget(ui::heading(tr("How far")));
+    column->addWidget(ui::heading(tr("Level")));
     column->addWidget(m_levels);
     column->addWidget(m_levelAdvice);
     column->addSpacing(theme::gap);
@@ -100,7 +102,7 @@ QWidget *CheckMode::createChoicePanel(QAction *start)
 
 QWidget *CheckMode::createResultPanel(QAction *trust)
 {
-    m_trustButton = m_verdict->addButton(ui::button(trust, tr("Trust it")));
+    m_trustButton = m_verdict->addButton(ui::button(trust, tr("Trust the project")));
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
     column->addWidget(ui::heading(tr("Checks")));
@@ -112,11 +114,11 @@ QWidget *CheckMode::createResultPanel(QAction *trust)
 QString CheckMode::levelAdvice() const
 {
     const QString where =
-        m_workspace.target()->isShared()
-            ? tr("They are real actions on that server, and Play's session is closed first.")
-        : m_workspace.project() && m_workspace.project()->hasCode()
-            ? tr("They are real actions, taken on a private copy of the project's files.")
-            : tr("They are real actions, taken on a second copy of the environment.");
+        m_openTarget.target()->isShared()
+            ? tr("The steps are real actions on that server, and Play's session is closed first.")
+        : m_openTarget.project() && m_openTarget.project()->hasCode()
+            ? tr("The steps are real actions, taken on a private copy of the project's files.")
+            : tr("The steps are real actions, taken on a second copy of the environment.");
     switch (m_session.level()) {
     case CheckLevel::Static:
         return tr("Reads the files, and runs none of them. This also follows each save.");
@@ -131,7 +133,7 @@ QString CheckMode::levelAdvice() const
 
 void CheckMode::refresh()
 {
-    const std::optional<Target> &target = m_workspace.target();
+    const std::optional<Target> &target = m_openTarget.target();
     const bool isBusy = m_session.isBusy();
     setCurrentIndex(target ? 1 : 0);
     m_cancel->setEnabled(isBusy);
@@ -163,7 +165,7 @@ void CheckMode::refresh()
 void CheckMode::showVerdict()
 {
     const CheckReport &report = m_session.report();
-    const bool isUntrusted = m_workspace.status() == Workspace::Status::Untrusted;
+    const bool isUntrusted = m_openTarget.status() == OpenTarget::Status::Untrusted;
     m_trustButton->setVisible(isUntrusted && !m_session.isBusy());
     const ui::Tone tone = !report.passes()                                                ? ui::Tone::Bad
                           : !report.passes(true)                                          ? ui::Tone::Warning
@@ -180,10 +182,10 @@ void CheckMode::showVerdict()
     else if (isUntrusted)
         m_verdict->display(
             tone, report.summary(),
-            tr("Only its files are read until you trust the project. %1").arg(trustTerms(m_workspace)));
+            tr("Only its files are read until you trust the project. %1").arg(trustTerms(m_openTarget)));
     else if (!m_session.hasRun())
         m_verdict->display(tone, report.summary(),
-                           tr("That is from its files alone. Press F7 to run and play it too."));
+                           tr("Only the files have been checked. Press F7 to run and play it too."));
     else
         m_verdict->display(tone, report.summary(),
                            m_session.isOutdated()

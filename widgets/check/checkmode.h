@@ -1,6 +1,8 @@
 #pragma once
 
-#include "core/studio/checksession.h"
+#include "core/studio/check/checkmodel.h"
+#include "core/studio/target/opener.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -18,8 +20,8 @@ class CheckMode : public QStackedWidget
 
 public:
     /// `start` is the window's command, which also works in other modes.
-    CheckMode(Workspace &workspace, CheckSession &session, Commands &commands, QAction *start,
-              QAction *goHome, QAction *trust);
+    CheckMode(CheckModel &session, Opener &opener, Commands &commands, QAction *start, QAction *goHome,
+              QAction *trust);
 
     FindingView *findingView() const { return m_finding; }
 
@@ -36,8 +38,8 @@ private:
     void showVerdict();
     QString levelAdvice() const;
 
-    Workspace &m_workspace;
-    CheckSession &m_session;
+    OpenTarget &m_openTarget;
+    CheckModel &m_session;
     QAction *m_cancel;
     QAction *m_copy;
     QTabBar *m_levels;

@@ -7,13 +7,14 @@
 
 namespace es {
 
-FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &commands, QWidget *mode)
-    : m_workspace(workspace),
+FindingView::FindingView(Opener &opener, CheckModel &session, Commands &commands, QWidget *mode)
+    : m_opener(opener),
       m_session(session),
       m_goToLine(commands.add(mode, tr("Go to the finding's line"), {},
                               [this] { emit placeChosen(place().file(), place().line()); })),
       m_play(commands.add(mode, tr("Open the finding's episode in Play"), {}, [this] { showInPlay(); })),
-      m_keep(commands.add(mode, tr("Keep the finding's episode as a test"), {}, [this] { keep(); })),
+      m_saveAsTest(
+          commands.add(mode, tr("Save the finding's episode as a test"), {}, [this] { saveAsTest(); })),
       m_accept(commands.add(mode, tr("Accept the finding's changed episode"), {}, [this] { accept(); })),
       m_preview(commands.add(mode, tr("Preview the finding's fix"), {}, [this] { previewFix(); })),
       m_apply(commands.add(mode, tr("Apply the finding's fix"), {}, [this] { applyFix(); })),
@@ -21,7 +22,7 @@ FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &
                 {m_preview, ui::button(m_preview, tr("Preview the fix"))},
                 {m_goToLine, ui::button(m_goToLine, tr("Go to the line"))},
                 {m_play, ui::button(m_play, tr("Open in Play"))},
-                {m_keep, ui::button(m_keep, tr("Keep as test"))},
+                {m_saveAsTest, ui::button(m_saveAsTest, tr("Save as test"))},
                 {m_accept, ui::button(m_accept, tr("Accept"))}},
       m_status(ui::label({}, ui::Tone::Quiet, theme::Font::Strong)),
       m_title(ui::paragraph()),
@@ -63,7 +64,7 @@ FindingView::FindingView(Workspace &workspace, CheckSession &session, Commands &
     column->addWidget(m_evidence, 1);
     column->addStretch();
     // What can be accepted also changes while the row stays the same.
-    connect(&session, &CheckSession::changed, this, &FindingView::enableCommands);
+    connect(&session, &CheckModel::changed, this, &FindingView::enableCommands);
     display({});
 }
 
@@ -100,7 +101,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
     if (isSame && found && found->fix && found->fix->command)
         return enableCommands();
 
-    m_fixing.reset();
+    m_previewing.drop();
     m_hasPreview = false;
     if (!isSame)
         m_trouble->display(std::nullopt);
@@ -127,13 +128,15 @@ void FindingView::enableCommands()
 {
     const Finding *found = m_row && m_row->finding ? &*m_row->finding : nullptr;
     const bool hasEpisode = found && found->episode;
-    const bool isKept = found && m_row->result.check == Check::Kept;
-    const bool canFix = found && found->fix && !m_fixing
-                        && (!found->fix->command || m_workspace.status() != Workspace::Status::Untrusted);
+    const bool isKept = found && m_row->result.check == Check::TestEpisodes;
+    const bool canFix =
+        found && found->fix && !m_previewing.isRunning()
+        && (!found->fix->command || m_opener.openTarget().status() != OpenTarget::Status::Untrusted);
     m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
     m_play->setEnabled(hasEpisode);
     // One episode alone does not show a difference.
-    m_keep->setEnabled(hasEpisode && !found->contrast && !isKept && m_workspace.project());
+    m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isKept
+                             && m_opener.openTarget().project());
     m_accept->setEnabled(found && m_session.canAccept(*found));
     m_preview->setEnabled(canFix && !m_hasPreview);
     m_apply->setEnabled(canFix && m_hasPreview);
@@ -149,18 +152,18 @@ void FindingView::activate()
 void FindingView::showInPlay()
 {
     const Finding found = *m_row->finding;
-    if (found.contrast)
-        emit comparisonWanted(found.episode, found.contrast);
+    if (found.otherEpisode)
+        emit comparisonWanted(found.episode, found.otherEpisode);
     else
-        m_workspace.showEpisode(found.episode);
+        m_opener.showEpisode(found.episode);
 }
 
-void FindingView::keep()
+void FindingView::saveAsTest()
 {
-    const Result<QString> name = m_session.keep(m_row->result.check, *m_row->finding);
-    m_keep->setEnabled(!name);
+    const Result<QString> name = m_session.saveAsTest(m_row->result.check, *m_row->finding);
+    m_saveAsTest->setEnabled(!name);
     if (name)
-        emit announced(tr("Kept “%1” as a test").arg(*name));
+        emit announced(tr("Saved “%1” as a test").arg(*name));
     else
         m_trouble->display(name.error());
 }
@@ -168,7 +171,7 @@ void FindingView::keep()
 void FindingView::accept()
 {
     if (const Result<QString> name = m_session.accept(*m_row->finding); name)
-        emit announced(tr("“%1” now keeps what it gives today").arg(*name));
+        emit announced(tr("“%1” now expects the current results").arg(*name));
     else
         m_trouble->display(name.error());
 }
@@ -176,17 +179,14 @@ void FindingView::accept()
 void FindingView::previewFix()
 {
     const Fix fix = *m_row->finding->fix;
-    m_fixing.reset(new QObject(this));
-    showEvidence(tr("What the fix changes"), tr("Working it out…"));
-    fix.preview(m_fixing.get(), [this, running = m_fixing.get()](const Result<QString> &preview) {
-        if (m_fixing.get() != running)
-            return;
-        m_fixing.reset();
+    m_previewing.start(es::previewFix(fix), [this](const Result<QString> &preview) {
         m_hasPreview = preview.has_value();
         if (!preview)
             m_trouble->display(preview.error());
         showEvidence(tr("What the fix changes"), preview.value_or(QString()));
     });
+    if (m_previewing.isRunning())
+        showEvidence(tr("What the fix changes"), tr("Preparing the preview…"));
 }
 
 void FindingView::applyFix()
@@ -195,7 +195,7 @@ void FindingView::applyFix()
     showEvidence(tr("What the fix changes"), tr("Applying it…"));
     m_apply->setEnabled(false);
     // Unlike a preview, it goes on when another row is chosen.
-    fix.apply(this, [this, title = fix.title](const Result<> &applied) {
+    m_applying.start(es::applyFix(fix), [this, title = fix.title](const Result<> &applied) {
         if (applied)
             emit announced(tr("Done: %1").arg(title));
         else

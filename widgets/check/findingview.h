@@ -1,8 +1,10 @@
 #pragma once
 
+#include "core/studio/target/opener.h"
+
 #include "checklist.h"
 
-#include "core/studio/checksession.h"
+#include "core/studio/check/checkmodel.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -14,7 +16,7 @@ class FindingView : public QWidget
     Q_OBJECT
 
 public:
-    FindingView(Workspace &workspace, CheckSession &session, Commands &commands, QWidget *mode);
+    FindingView(Opener &opener, CheckModel &session, Commands &commands, QWidget *mode);
 
     void display(const std::optional<CheckRow> &row);
     /// Goes to its line, or else to its episode.
@@ -28,23 +30,21 @@ signals:
 private:
     ProblemList::Entry place() const;
     void showInPlay();
-    void keep();
+    void saveAsTest();
     void accept();
     void previewFix();
     void applyFix();
     void showEvidence(const QString &heading, const QString &text);
     void enableCommands();
 
-    Workspace &m_workspace;
-    CheckSession &m_session;
+    Opener &m_opener;
+    CheckModel &m_session;
     std::optional<CheckRow> m_row;
-    /// Owns a fix's command while that runs.
-    Owned<QObject> m_fixing;
     bool m_hasPreview = false;
 
     QAction *m_goToLine;
     QAction *m_play;
-    QAction *m_keep;
+    QAction *m_saveAsTest;
     QAction *m_accept;
     QAction *m_preview;
     QAction *m_apply;
@@ -59,6 +59,8 @@ private:
     Notice *m_trouble;
     QLabel *m_evidenceHeading;
     QPlainTextEdit *m_evidence;
+    TaskSlot m_previewing{this};
+    TaskSlot m_applying{this};
 };
 
 } // namespace es

@@ -3,6 +3,8 @@
 #include "filedialogs.h"
 #include "taborder.h"
 
+#include "connecteach.h"
+
 #include "widgets/theme/theme.h"
 
 #include <QBoxLayout>

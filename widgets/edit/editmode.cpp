@@ -13,14 +13,14 @@
 
 namespace es {
 
-EditMode::EditMode(Workspace &workspace, const ProjectCommands &project, Commands &commands,
-                   QAction *newProject, QAction *openProject)
-    : m_workspace(workspace),
+EditMode::EditMode(Studio &studio, const ProjectCommands &project, Commands &commands, QAction *newProject,
+                   QAction *openProject)
+    : m_studio(studio),
       m_page(new QWidget),
       m_files(new FileTree(commands, m_page)),
-      m_editors(new EditorArea(workspace, commands, m_page)),
-      m_output(new OutputPanel(workspace, commands, m_page, [this] { return m_editors->unsavedTexts(); })),
-      m_live(new LivePanel(workspace, project, commands, m_page))
+      m_editors(new EditorArea(studio.documents, commands, m_page)),
+      m_output(new OutputPanel(studio, commands, m_page)),
+      m_live(new LivePanel(studio, project, commands, m_page))
 {
     QSplitter *rows = ui::splitter("editRows", Qt::Vertical);
     rows->addWidget(m_editors);
@@ -43,15 +43,19 @@ EditMode::EditMode(Workspace &workspace, const ProjectCommands &project, Command
         if (takesFocus)
             QTimer::singleShot(0, m_editors, &EditorArea::takeFocus);
     });
-    connect(m_files, &FileTree::renamed, m_editors, &EditorArea::followRename);
-    connect(m_files, &FileTree::trashed, m_editors, &EditorArea::followRemoval);
+    connect(m_files, &FileTree::renamed, &studio.documents, &Documents::followRename);
+    connect(m_files, &FileTree::trashed, &studio.documents, &Documents::followRemoval);
     connect(m_editors, &EditorArea::fileShown, m_files, &FileTree::select);
     connect(m_output, &OutputPanel::placeChosen, this, &EditMode::open);
     connect(m_output->problems(), &ProblemView::comparisonWanted, this, &EditMode::comparisonWanted);
     connect(m_output->problems(), &ProblemView::announced, this, &EditMode::announced);
     connect(m_live, &LivePanel::comparisonWanted, this, &EditMode::comparisonWanted);
-    connect(&workspace, &Workspace::opened, this, &EditMode::followTarget);
-    followTarget();
+    connect(&studio.documents, &Documents::ownerChanged, this, &EditMode::followOwner);
+    connect(&studio.openTarget, &OpenTarget::opened, this, [this] {
+        if (isVisible())
+            openFirstFile();
+    });
+    followOwner({});
 }
 
 void EditMode::addCommands(Commands &commands)
@@ -61,7 +65,7 @@ void EditMode::addCommands(Commands &commands)
         const CodeEditor *editor = m_editors->current() ? m_editors->current()->editor() : nullptr;
         m_output->search(editor ? editor->selectedText() : QString());
     });
-    commands.add(m_page, tr("Move the keyboard: files, editor, output, action"), Qt::Key_F6,
+    commands.add(m_page, tr("Move the focus: files, editor, output, action"), Qt::Key_F6,
                  [this] { focusNextPart(); });
 
     const auto painter = [this] {
@@ -96,27 +100,19 @@ void EditMode::showEvent(QShowEvent *event)
     });
 }
 
-void EditMode::followTarget()
+void EditMode::followOwner(const QString &left)
 {
-    const std::optional<Target> &target = m_workspace.target();
-    const QString owner = target && target->isEditable() ? target->location : QString();
     for (QAction *action : m_page->actions())
-        action->setVisible(!owner.isEmpty());
-    const QString left = std::exchange(m_owner, owner);
-    if (left == owner)
-        return;
-    const bool isProject = QFileInfo(owner).isDir();
-    m_files->setRoot(isProject ? owner : QString());
+        action->setVisible(!m_owner.isEmpty());
+    const bool isProject = QFileInfo(m_owner).isDir();
+    m_files->setRoot(isProject ? m_owner : QString());
     m_files->setVisible(isProject);
-    m_editors->setOwner(owner);
-    if (const QStringList drafted = left.isEmpty() ? QStringList() : m_editors->draftedFiles(left);
+    if (const QStringList drafted = left.isEmpty() ? QStringList() : m_studio.documents.draftedFiles(left);
         !drafted.isEmpty())
         emit announced(tr("Your unsaved changes to %1 are kept, and are back when you open %2 again")
                            .arg(EditorArea::listed(drafted), left.section('/', -1)));
-    setCurrentIndex(owner.isEmpty() ? 0 : 1);
-    m_needsFirstFile = !owner.isEmpty();
-    if (isVisible())
-        openFirstFile();
+    setCurrentIndex(m_owner.isEmpty() ? 0 : 1);
+    m_needsFirstFile = !m_owner.isEmpty();
 }
 
 void EditMode::openFirstFile()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/studio/studio.h"
 #include "widgets/shell/projectcommands.h"
 
 #include <QStackedWidget>
@@ -18,7 +19,7 @@ class EditMode : public QStackedWidget
 
 public:
     /// `newProject` and `openProject` are offered while there is nothing to edit.
-    EditMode(Workspace &workspace, const ProjectCommands &project, Commands &commands, QAction *newProject,
+    EditMode(Studio &studio, const ProjectCommands &project, Commands &commands, QAction *newProject,
              QAction *openProject);
 
     /// Whether a command with this home belongs here.
@@ -36,14 +37,13 @@ protected:
 
 private:
     void addCommands(Commands &commands);
-    void followTarget();
+    void followOwner(const QString &left);
     void openFirstFile();
     void goToFile();
     void focusNextPart();
 
-    Workspace &m_workspace;
-    /// The project's folder, or the level's file. Empty for any other target.
-    QString m_owner;
+    Studio &m_studio;
+    const QString &m_owner = m_studio.documents.owner();
     bool m_needsFirstFile = false;
     QWidget *m_page;
     FileTree *m_files;

@@ -31,7 +31,7 @@ void EditorArea::addCommands(Commands &commands, QWidget *mode)
         withText([this] { current()->editor()->autoCompleteFromDocument(); }));
     add(tr("Switch between the text and its form or picture"), QKeySequence("Ctrl+M"),
         [this] { current()->switchView(); });
-    commands.add(mode, tr("Save all files"), QKeySequence("Ctrl+Alt+S"), [this] { saveAll(); });
+    commands.add(mode, tr("Save all files"), QKeySequence("Ctrl+Alt+S"), [this] { m_documents.saveAll(); });
     commands.add(mode, tr("Close the file"), QKeySequence("Ctrl+W"), [this] { askToClose(current()); });
     for (const int way : {1, -1}) {
         commands.add(mode, way > 0 ? tr("Next open file") : tr("Previous open file"),
@@ -51,7 +51,7 @@ void EditorArea::askToClose(FilePage *closing)
         if (closing && !saves)
             closing->file().discard();
         if (closing && (!saves || closing->file().save()))
-            close(closing);
+            m_documents.close(closing->file());
         takeFocus();
     };
     if (!closing->file().isDirty())

@@ -6,9 +6,34 @@
 
 namespace es {
 
-FilePage::FilePage(const QString &path, const QString &owner, Drafts &drafts, const CreateView &createView)
-    : m_editor(new CodeEditor),
-      m_file(path, owner, drafts, *m_editor),
+namespace {
+
+CodeEditor *createEditorFor(Document &file)
+{
+    auto *editor = new CodeEditor;
+    const auto showText = [editor, &file](const QString &text, bool isModified) {
+        editor->replaceText(text);
+        if (!isModified)
+            editor->setModified(false);
+        editor->adoptHabits(file.lineEnd());
+    };
+    const auto chooseLanguage = [editor](const QString &path) { editor->setLanguage(Language::of(path)); };
+    chooseLanguage(file.path());
+    showText(file.text(), file.isDirty());
+    editor->SendScintilla(CodeEditor::SCI_EMPTYUNDOBUFFER);
+    file.setEditor([editor] { return editor->text(); });
+    QObject::connect(&file, &Document::pathChanged, editor, chooseLanguage);
+    QObject::connect(&file, &Document::textReplaced, editor, showText);
+    QObject::connect(editor, &CodeEditor::textChanged, &file, &Document::noteEdit);
+    QObject::connect(editor, &CodeEditor::modificationChanged, &file, &Document::setModified);
+    return editor;
+}
+
+} // namespace
+
+FilePage::FilePage(Document &file, const CreateView &createView)
+    : m_file(file),
+      m_editor(createEditorFor(file)),
       m_other(createView ? createView(*m_editor) : nullptr),
       m_columns(ui::splitter({}, Qt::Horizontal)),
       m_notice(new Notice(tr("File problem"))),
@@ -41,7 +66,7 @@ FilePage::FilePage(const QString &path, const QString &owner, Drafts &drafts, co
     column->addLayout(above);
     column->addWidget(m_columns, 1);
     column->addStretch();
-    connect(&m_file, &OpenFile::changed, this, &FilePage::refresh);
+    connect(&m_file, &Document::stateChanged, this, &FilePage::refresh);
     showViews();
     refresh();
 }
@@ -94,7 +119,7 @@ void FilePage::showViews()
 
 void FilePage::refresh()
 {
-    using Conflict = OpenFile::Conflict;
+    using Conflict = Document::Conflict;
     const Conflict conflict = m_file.conflict();
     const std::optional<Error> &problem = m_file.problem();
     const bool isEditable = editor() != nullptr;

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/studio/edit/document.h"
 #include "widgets/controls/notice.h"
-#include "widgets/editor/openfile.h"
+#include "widgets/editor/codeeditor.h"
 
 namespace es {
 
@@ -15,9 +16,11 @@ public:
     /// Makes the other view of the text. Its accessible name is the title of its tab.
     using CreateView = std::function<QWidget *(CodeEditor &)>;
 
-    FilePage(const QString &path, const QString &owner, Drafts &drafts, const CreateView &createView);
+    /// The document must outlive it.
+    FilePage(Document &file, const CreateView &createView);
+    ~FilePage() override { m_file.setEditor({}); }
 
-    OpenFile &file() { return m_file; }
+    Document &file() { return m_file; }
     /// Null if the file cannot be edited.
     CodeEditor *editor() const { return m_file.unreadable() ? nullptr : m_editor; }
     /// Brings the text into view, beside the other view if that is on show.
@@ -34,8 +37,8 @@ private:
     void showViews();
     void refresh();
 
+    Document &m_file;
     CodeEditor *m_editor;
-    OpenFile m_file;
     QWidget *m_other;
     QTabBar *m_views = nullptr;
     QSplitter *m_columns;

@@ -10,9 +10,9 @@
 
 namespace es {
 
-LivePanel::LivePanel(Workspace &workspace, const ProjectCommands &project, Commands &commands, QWidget *mode)
-    : m_workspace(workspace),
-      m_session(workspace.play()),
+LivePanel::LivePanel(Studio &studio, const ProjectCommands &project, Commands &commands, QWidget *mode)
+    : m_studio(studio),
+      m_session(studio.play),
       m_project(project),
       m_reset(commands.add(mode, tr("Reset the live episode, with its seed"), QKeySequence("Ctrl+R"),
                            [this] { reset(true); })),
@@ -54,20 +54,20 @@ void LivePanel::actionEvent(QActionEvent *event)
 
 void LivePanel::build()
 {
-    Timeline &timeline = m_workspace.timeline();
+    Timeline &timeline = m_studio.timeline;
     m_heading = ui::heading({});
     m_heading->setAccessibleName(tr("Live episode"));
     m_goal = ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong);
     m_goal->setAccessibleName(tr("Goal of the live episode"));
-    m_status = new RunNotice(m_workspace, m_project, true);
+    m_status = new RunNotice(m_studio.openTarget, m_project, true);
     m_replay = new Notice(tr("Replay"));
     m_compare = ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat");
-    m_accept = ui::button(tr("Take as played"), tr("Compare later saves with this replay"), "flat");
+    m_accept = ui::button(tr("Use as baseline"), tr("Compare later saves with this replay"), "flat");
     m_replay->addButtonsBelow({m_compare, m_accept});
     m_actions = new ActionPanel(m_session, timeline, m_ownCommands, this);
     m_observation = new ValueTree(tr("Observation"), "/observation");
-    m_kept = ui::label({}, ui::Tone::Quiet, theme::Font::Small);
-    m_kept->setAccessibleName(tr("Kept episodes"));
+    m_testStatus = ui::label({}, ui::Tone::Quiet, theme::Font::Small);
+    m_testStatus->setAccessibleName(tr("Test episodes"));
     auto *replays = new QCheckBox(tr("Replay on save"));
     ui::describe(replays, replays->text(), tr("Turn this off if steps have effects outside the environment"));
 
@@ -83,9 +83,9 @@ void LivePanel::build()
         ui::row({m_heading,
                  ui::menuButton(tr("Reset"), tr("Start the episode again (Ctrl+R)"),
                                 [this](QMenu &menu) { menu.addActions({m_reset, m_resetAnew}); }),
-                 ui::button(m_project.keepAsTest(), tr("Keep as test"), "flat")});
+                 ui::button(m_project.saveAsTest(), tr("Save as test"), "flat")});
     header->setStretch(0, 1);
-    QHBoxLayout *tests = ui::row({replays, m_kept});
+    QHBoxLayout *tests = ui::row({replays, m_testStatus});
     tests->insertStretch(1);
     auto *episode = new QWidget;
     QVBoxLayout *top = ui::panel(episode, "panel");
@@ -95,7 +95,7 @@ void LivePanel::build()
     top->addWidget(m_goal);
     top->addWidget(m_status);
     top->addWidget(m_replay);
-    top->addWidget(new StepTable(m_workspace, StepTable::Width::Narrow), 1);
+    top->addWidget(new StepTable(m_studio.openTarget, StepTable::Width::Narrow), 1);
     top->addLayout(tests);
     QSplitter *rows = ui::splitter({}, Qt::Vertical);
     rows->addWidget(episode);
@@ -110,20 +110,20 @@ void LivePanel::build()
 
     connect(replays, &QCheckBox::clicked, m_project.toggleReplay(), &QAction::trigger);
     const auto followChoice = [this, replays] {
-        replays->setChecked(m_workspace.replaysAfterSave());
-        replays->setEnabled(m_workspace.project().has_value());
+        replays->setChecked(m_studio.openTarget.replaysAfterSave());
+        replays->setEnabled(m_studio.openTarget.project().has_value());
     };
-    connect(&m_workspace, &Workspace::changed, replays, followChoice);
+    connect(&m_studio.openTarget, &OpenTarget::projectChanged, replays, followChoice);
     followChoice();
     connect(m_compare, &QPushButton::clicked, this, [this] {
-        if (m_session.divergence())
-            emit comparisonWanted(m_session.divergence()->original, m_session.episode());
+        if (m_session.divergedReplay())
+            emit comparisonWanted(m_session.divergedReplay()->original, m_session.episode());
     });
-    connect(m_accept, &QPushButton::clicked, &m_session, &PlaySession::acceptReplay);
+    connect(m_accept, &QPushButton::clicked, &m_session, &PlayModel::acceptReplay);
     m_progress.setInterval(std::chrono::milliseconds(150));
     m_progress.callOnTimeout(this, &LivePanel::showProgress);
     connect(m_status, &RunNotice::refreshed, this, &LivePanel::refresh);
-    connect(&m_workspace.kept(), &KeptChecks::changed, this, &LivePanel::refresh);
+    connect(&m_studio.tests, &TestEpisodes::progressed, this, &LivePanel::refresh);
     connect(&timeline, &Timeline::turnShown, this, &LivePanel::refresh);
 }
 
@@ -136,19 +136,20 @@ void LivePanel::refresh()
         (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
             .toUpper());
     for (QAction *action : {m_reset, m_resetAnew})
-        action->setEnabled(m_session.status() == PlaySession::Status::Live);
-    const Timeline &timeline = m_workspace.timeline();
+        action->setEnabled(m_session.status() == PlayModel::Status::Live);
+    const Timeline &timeline = m_studio.timeline;
     m_observation->setValues(timeline.shown().sharedField("/observation"),
                              timeline.previous().sharedField("/observation"));
     m_goal->setText(
         shortened(textOf(timeline.shown().field("/observation/task_info/goal")).simplified(), 400));
     m_goal->setVisible(!m_goal->text().isEmpty());
-    const KeptChecks &kept = m_workspace.kept();
-    m_kept->setText(kept.total() == 0  ? QString()
-                    : kept.isRunning() ? tr("Running %1…").arg(counted(kept.total(), "test"))
-                                       : tr("Tests: %1 of %2 pass").arg(kept.passed()).arg(kept.total()));
-    ui::setTone(m_kept,
-                kept.isRunning() || kept.passed() == kept.total() ? ui::Tone::Quiet : ui::Tone::Warning);
+    const TestEpisodes &test = m_studio.tests;
+    m_testStatus->setText(test.total() == 0 ? QString()
+                          : test.isRunning()
+                              ? tr("Running %1…").arg(counted(test.total(), "test"))
+                              : tr("Tests: %1 of %2 pass").arg(test.passed()).arg(test.total()));
+    ui::setTone(m_testStatus,
+                test.isRunning() || test.passed() == test.total() ? ui::Tone::Quiet : ui::Tone::Warning);
     showReplay();
 }
 
@@ -157,14 +158,14 @@ void LivePanel::showProgress()
     const std::optional<int> goal = m_session.replayGoal();
     m_compare->hide();
     m_accept->hide();
-    if (goal && m_workspace.status() == Workspace::Status::Running) {
+    if (goal && m_studio.openTarget.status() == OpenTarget::Status::Running) {
         m_replay->display(ui::Tone::Quiet,
                           tr("Replaying step %1 of %2…")
                               .arg(std::min<qint64>(m_session.lastTurn().step + 1, *goal))
                               .arg(*goal),
                           tr("If it hangs, a save or F5 ends it."));
     } else {
-        const bool replays = !m_session.episode()->isEmpty() && m_workspace.replaysAfterSave();
+        const bool replays = !m_session.episode()->isEmpty() && m_studio.openTarget.replaysAfterSave();
         m_replay->display(ui::Tone::Quiet, tr("Starting…"),
                           replays ? tr("The episode is replayed next.") : tr("A new episode follows."));
     }
@@ -174,15 +175,15 @@ void LivePanel::showReplay()
 {
     // A quick restart goes from one result to the next, with nothing flickering in between.
     if (m_status->isHidden()
-        && (m_workspace.status() == Workspace::Status::Starting || m_session.replayGoal())) {
+        && (m_studio.openTarget.status() == OpenTarget::Status::Starting || m_session.replayGoal())) {
         if (!m_progress.isActive())
             m_progress.start();
         return;
     }
     m_progress.stop();
     const std::optional<int> steps = m_session.replayedSteps();
-    const std::optional<PlaySession::Divergence> &divergence = m_session.divergence();
-    const bool differs = steps && divergence;
+    const std::optional<PlayModel::DivergedReplay> &divergedReplay = m_session.divergedReplay();
+    const bool differs = steps && divergedReplay;
     m_compare->setVisible(differs);
     m_accept->setVisible(differs);
     if (!m_status->isHidden())
@@ -191,9 +192,10 @@ void LivePanel::showReplay()
         m_replay->display(differs ? ui::Tone::Warning : ui::Tone::Good,
                           *steps == 0 ? tr("Restarted, with the same reset.")
                                       : tr("Restarted and replayed %1.").arg(counted(*steps, "step")),
-                          !differs            ? tr("This episode plays the same as before.")
-                          : divergence->first ? tr("First change at %1").arg(divergence->first->summary())
-                                              : divergence->error.message);
+                          !differs ? tr("This episode plays the same as before.")
+                          : divergedReplay->first
+                              ? tr("First change at %1").arg(divergedReplay->first->summary())
+                              : divergedReplay->error.message);
     else if (m_session.lastTurn().done())
         m_replay->display(ui::Tone::Quiet, tr("The episode is over."),
                           tr("A save replays it, and Reset starts another."));

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/studio/studio.h"
+
 #include "runnotice.h"
 
 namespace es {
@@ -13,7 +15,7 @@ class LivePanel : public QWidget
     Q_OBJECT
 
 public:
-    LivePanel(Workspace &workspace, const ProjectCommands &project, Commands &commands, QWidget *mode);
+    LivePanel(Studio &studio, const ProjectCommands &project, Commands &commands, QWidget *mode);
 
     void takeFocus();
 
@@ -32,8 +34,8 @@ private:
     void showProgress();
     void showReplay();
 
-    Workspace &m_workspace;
-    PlaySession &m_session;
+    Studio &m_studio;
+    PlayModel &m_session;
     const ProjectCommands &m_project;
     /// Of this panel's own action form. The palette has Play's.
     Commands m_ownCommands;
@@ -47,7 +49,7 @@ private:
     QPushButton *m_accept = nullptr;
     ActionPanel *m_actions = nullptr;
     ValueTree *m_observation = nullptr;
-    QLabel *m_kept = nullptr;
+    QLabel *m_testStatus = nullptr;
     QTimer m_progress;
 };
 

@@ -32,12 +32,12 @@ ManifestForm::ManifestForm(CodeEditor &editor)
     rows->setContentsMargins({});
     rows->setHorizontalSpacing(theme::margin);
     for (const auto &[key, title, about] :
-         {std::tuple("name", tr("Name"), tr("Of the environment, its image and its Space")),
+         {std::tuple("name", tr("Name"), tr("The name of the environment, its image and its Space")),
           {"version", tr("Version"), tr("Such as 0.1.0")},
           {"description", tr("Description"), tr("What the agent has to do")},
           {"author", tr("Author"), tr("Who made it")},
           {"app", tr("App"), tr("For Python: module:app")},
-          {"port", tr("Port"), tr("On which its container listens")}}) {
+          {"port", tr("Port"), tr("The port on which the container listens")}}) {
         QLineEdit *field = ui::lineEdit(title, about, about);
         m_fields.insert(key, field);
         rows->addRow(ui::label(title), field);
@@ -105,7 +105,7 @@ void ManifestForm::writeField(const QString &key, const QString &text)
     const bool isPort = key == "port";
     if (isPort && !text.isEmpty() && text.toUShort() == 0)
         return m_notice->display(ui::Tone::Warning, tr("A port is a number from 1 to 65535."),
-                                 tr("The text keeps the last one that was."));
+                                 tr("The manifest keeps the last valid port."));
     // An emptied value keeps its key, and with it its place and its comment.
     write({{{key}, isPort && !text.isEmpty() ? Json(text.toInt()) : Json(text.trimmed().toStdString())}});
 }

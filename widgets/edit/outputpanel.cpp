@@ -16,29 +16,30 @@ constexpr std::size_t mostMatches = 2000;
 
 } // namespace
 
-OutputPanel::OutputPanel(Workspace &workspace, Commands &commands, QWidget *mode, UnsavedTexts unsaved)
-    : m_workspace(workspace),
-      m_unsaved(std::move(unsaved)),
+OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode)
+    : m_studio(studio),
       m_tabs(ui::tabBar(tr("Output"), {tr("Problems"), tr("Log"), tr("Wire"), tr("Search")})),
-      m_problems(new ProblemView(workspace, commands, mode)),
+      m_problems(new ProblemView(studio.tests, commands, mode)),
       m_query(new QueryField(tr("Find in files")))
 {
     const auto copyLog = [this] {
         QStringList lines;
-        std::ranges::transform(m_workspace.log().lines(), std::back_inserter(lines), &RunLog::Line::text);
+        std::ranges::transform(m_studio.openTarget.log().lines(), std::back_inserter(lines),
+                               &RunLog::Line::text);
         QGuiApplication::clipboard()->setText(lines.join('\n'));
     };
     auto *logTools = new QWidget;
-    QHBoxLayout *buttons = ui::row(
-        {ui::button(commands.add(mode, tr("Copy the log"), {}, copyLog), tr("Copy"), "flat"),
-         ui::button(commands.add(mode, tr("Clear the log"), {}, [this] { m_workspace.log().clear(); }),
-                    tr("Clear"), "flat")});
+    QHBoxLayout *buttons =
+        ui::row({ui::button(commands.add(mode, tr("Copy the log"), {}, copyLog), tr("Copy"), "flat"),
+                 ui::button(commands.add(mode, tr("Clear the log"), {},
+                                         [this] { m_studio.openTarget.log().clear(); }),
+                            tr("Clear"), "flat")});
     buttons->insertStretch(0);
     logTools->setLayout(buttons);
     ui::layOutTabs(this, m_tabs,
                    {{m_problems, m_problems->tools()},
                     {createLog(), logTools},
-                    {new WireView(workspace.play()), new QWidget},
+                    {new WireView(studio.play), new QWidget},
                     {createSearch(), m_query}});
 
     for (const Tab tab : {Problems, Log, Wire}) {
@@ -49,11 +50,11 @@ OutputPanel::OutputPanel(Workspace &workspace, Commands &commands, QWidget *mode
     }
     connect(m_problems, &ProblemView::placeChosen, this,
             [this](const QString &path, int line) { emit placeChosen(path, line, 0); });
-    connect(&workspace.problems(), &ProblemList::changed, this, [this] {
-        const std::size_t count = m_workspace.problems().entries().size();
+    connect(&studio.openTarget.problems(), &ProblemList::changed, this, [this] {
+        const std::size_t count = m_studio.openTarget.problems().entries().size();
         m_tabs->setTabText(Problems, count > 0 ? tr("Problems %1").arg(count) : tr("Problems"));
     });
-    connect(&workspace, &Workspace::opened, this, &OutputPanel::runSearch);
+    connect(&studio.openTarget, &OpenTarget::opened, this, &OutputPanel::runSearch);
 }
 
 void OutputPanel::search(const QString &text)
@@ -64,7 +65,7 @@ void OutputPanel::search(const QString &text)
 
 QWidget *OutputPanel::createLog()
 {
-    const RunLog &log = m_workspace.log();
+    const RunLog &log = m_studio.openTarget.log();
     const auto cell = [&log](int row, int column) {
         if (row >= std::ssize(log.lines()))
             return QString();
@@ -92,9 +93,10 @@ QWidget *OutputPanel::createSearch()
 {
     const auto cell = [this](int row, int column) {
         const FoundLine &found = m_found[row];
-        return column > 0 ? found.text
-                          : compose("%1:%2", ui::placeWithin(found.path, m_workspace.target()->location),
-                                    found.line);
+        return column > 0
+                   ? found.text
+                   : compose("%1:%2", ui::placeWithin(found.path, m_studio.openTarget.target()->location),
+                             found.line);
     };
     m_matches = new RowTable(tr("Matches in files"), cell);
     m_matches->setColumns({{tr("Place"), theme::narrowestPanel, false, ui::Tone::Quiet}, {tr("Text")}});
@@ -118,13 +120,13 @@ QWidget *OutputPanel::createSearch()
 void OutputPanel::runSearch()
 {
     const TextQuery query = m_query->query();
-    const std::optional<Target> &target = m_workspace.target();
-    const QString root = target && target->kind == Target::Kind::Project && !query.text.isEmpty()
-                             ? target->location
-                             : QString();
+    const std::optional<Target> &target = m_studio.openTarget.target();
+    const QString root =
+        target && !target->projectFolder().isEmpty() && !query.text.isEmpty() ? target->location : QString();
     m_searching.run(
         !root.isEmpty(),
-        [root, query, unsaved = root.isEmpty() ? QMap<QString, QString>() : m_unsaved()] {
+        [root, query,
+         unsaved = root.isEmpty() ? QMap<QString, QString>() : m_studio.documents.unsavedTexts()] {
             return root.isEmpty() ? std::vector<FoundLine>() : findInFiles(root, query, unsaved, mostMatches);
         },
         [this, query](std::vector<FoundLine> found) {
@@ -136,7 +138,7 @@ void OutputPanel::runSearch()
                 query.text.isEmpty() ? tr("Type above to search the project's files.")
                 : query.pattern().isValid()
                     ? tr("Nothing matches.")
-                    : tr("This is no regular expression: %1.").arg(query.pattern().errorString()));
+                    : tr("This is not a valid regular expression: %1.").arg(query.pattern().errorString()));
             m_tabs->setTabText(
                 Search,
                 m_found.empty()

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "core/studio/studio.h"
+
 #include "problemview.h"
 
 #include "core/edit/projectfiles.h"
@@ -15,10 +17,7 @@ class OutputPanel : public QWidget
 
 public:
     enum Tab { Problems, Log, Wire, Search };
-    /// By path.
-    using UnsavedTexts = std::function<QMap<QString, QString>()>;
-
-    OutputPanel(Workspace &workspace, Commands &commands, QWidget *mode, UnsavedTexts unsaved);
+    OutputPanel(Studio &studio, Commands &commands, QWidget *mode);
 
     ProblemView *problems() const { return m_problems; }
     void showTab(Tab tab) { m_tabs->setCurrentIndex(tab); }
@@ -33,8 +32,7 @@ private:
     QWidget *createSearch();
     void runSearch();
 
-    Workspace &m_workspace;
-    const UnsavedTexts m_unsaved;
+    Studio &m_studio;
     QTabBar *m_tabs;
     ProblemView *m_problems;
     QueryField *m_query;

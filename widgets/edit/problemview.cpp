@@ -6,15 +6,15 @@
 
 namespace es {
 
-ProblemView::ProblemView(Workspace &workspace, Commands &commands, QWidget *mode)
-    : m_workspace(workspace),
+ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
+    : m_tests(tests),
       m_table(new RowTable(tr("Problems"), std::bind_front(&ProblemView::text, this),
-                           tr("Errors, and kept episodes that have changed, are listed here."))),
+                           tr("Errors, and test episodes that have changed, are listed here."))),
       m_details(ui::textView(tr("Traceback"), QPlainTextEdit::NoWrap)),
-      m_show(
-          commands.add(mode, tr("Show how the kept episode has changed"), {},
-                       [this] { emit comparisonWanted(current()->kept->kept, current()->kept->replayed); })),
-      m_accept(commands.add(mode, tr("Accept the change of the kept episode"), {}, [this] { accept(); })),
+      m_show(commands.add(
+          mode, tr("Show how the test episode has changed"), {},
+          [this] { emit comparisonWanted(current()->test->stored, current()->test->replayed); })),
+      m_accept(commands.add(mode, tr("Accept the change of the test episode"), {}, [this] { accept(); })),
       m_tools(new QWidget)
 {
     m_table->setFont(theme::font(theme::Font::Body));
@@ -42,14 +42,14 @@ ProblemView::ProblemView(Workspace &workspace, Commands &commands, QWidget *mode
     connect(m_table, &RowTable::currentRowChanged, this, &ProblemView::showCurrent);
     for (const auto chosen : {&RowTable::clicked, &RowTable::activated})
         connect(m_table, chosen, this, &ProblemView::openCurrent);
-    connect(&workspace.problems(), &ProblemList::changed, this, &ProblemView::list);
+    connect(&tests.openTarget().problems(), &ProblemList::changed, this, &ProblemView::list);
     list();
 }
 
 void ProblemView::openLatestError()
 {
-    const ProblemList &problems = m_workspace.problems();
-    const std::optional<Error> &cause = m_workspace.problem();
+    const ProblemList &problems = m_tests.openTarget().problems();
+    const std::optional<Error> &cause = m_tests.openTarget().problem();
     // Of a compiler's errors, the first is the one that counts.
     const auto named = std::ranges::find_if(problems.entries(), [&](const auto &entry) {
         return cause && entry.error.summary() == cause->summary();
@@ -70,19 +70,19 @@ bool ProblemView::eventFilter(QObject *watched, QEvent *event)
 
 const ProblemList::Entry *ProblemView::current() const
 {
-    const std::vector<ProblemList::Entry> &entries = m_workspace.problems().entries();
+    const std::vector<ProblemList::Entry> &entries = m_tests.openTarget().problems().entries();
     const int row = m_table->currentIndex().row();
     return row >= 0 && row < std::ssize(entries) ? &entries[row] : nullptr;
 }
 
 QString ProblemView::folder() const
 {
-    return m_workspace.target() ? m_workspace.target()->location : QString();
+    return m_tests.openTarget().target() ? m_tests.openTarget().target()->location : QString();
 }
 
 QString ProblemView::text(int row, int column) const
 {
-    const std::vector<ProblemList::Entry> &entries = m_workspace.problems().entries();
+    const std::vector<ProblemList::Entry> &entries = m_tests.openTarget().problems().entries();
     if (row >= std::ssize(entries))
         return {};
     const ProblemList::Entry &entry = entries[row];
@@ -93,7 +93,7 @@ QString ProblemView::text(int row, int column) const
 
 void ProblemView::list()
 {
-    const auto count = static_cast<int>(m_workspace.problems().entries().size());
+    const auto count = static_cast<int>(m_tests.openTarget().problems().entries().size());
     m_table->setRowCount(count);
     m_table->resizeColumnToContents(2);
     if (!current() && count > 0)
@@ -105,11 +105,11 @@ void ProblemView::showCurrent()
 {
     constexpr int mostRowsAboveDetails = 3;
     const ProblemList::Entry *entry = current();
-    const bool isKept = entry && entry->kept;
-    m_show->setEnabled(isKept && entry->kept->replayed);
-    m_accept->setEnabled(isKept && entry->kept->canBeAccepted);
+    const bool isTest = entry && entry->test;
+    m_show->setEnabled(isTest && entry->test->replayed);
+    m_accept->setEnabled(isTest && entry->test->canBeAccepted);
     for (QWidget *button : m_tools->findChildren<QPushButton *>())
-        button->setVisible(isKept);
+        button->setVisible(isTest);
     const QString details = entry ? entry->explanation() : QString();
     m_details->setVisible(!details.isEmpty());
     if (std::exchange(m_fullDetails, details) != details) {
@@ -142,10 +142,11 @@ void ProblemView::openDetailLine()
 
 void ProblemView::accept()
 {
-    const KeptResult kept = *current()->kept;
-    const Result<> accepted = m_workspace.kept().accept(kept);
-    emit announced(accepted ? tr("“%1” now keeps what it gives today").arg(EpisodeLibrary::nameOf(kept.path))
-                            : accepted.error().summary());
+    const TestResult test = *current()->test;
+    const Result<> accepted = m_tests.accept(test);
+    emit announced(accepted
+                       ? tr("“%1” now expects the current results").arg(EpisodeLibrary::nameOf(test.path))
+                       : accepted.error().summary());
 }
 
 } // namespace es

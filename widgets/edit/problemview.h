@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/testepisodes.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/rowtable.h"
@@ -13,7 +13,7 @@ class ProblemView : public QWidget
     Q_OBJECT
 
 public:
-    ProblemView(Workspace &workspace, Commands &commands, QWidget *mode);
+    ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode);
 
     /// For the header: what can be done about a kept episode that has changed.
     QWidget *tools() const { return m_tools; }
@@ -38,7 +38,7 @@ private:
     void openDetailLine();
     void accept();
 
-    Workspace &m_workspace;
+    TestEpisodes &m_tests;
     RowTable *m_table;
     QPlainTextEdit *m_details;
     /// Line for line what is shown, with whole paths.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/notice.h"
 #include "widgets/shell/projectcommands.h"
 
@@ -11,7 +12,7 @@ class RunNotice : public Notice
     Q_OBJECT
 
 public:
-    RunNotice(Workspace &workspace, const ProjectCommands &commands, bool isNarrow);
+    RunNotice(OpenTarget &openTarget, const ProjectCommands &commands, bool isNarrow);
 
 signals:
     void refreshed();
@@ -19,16 +20,17 @@ signals:
 private:
     void refresh();
 
-    Workspace &m_workspace;
+    OpenTarget &m_openTarget;
     QPushButton *m_trust;
     QPushButton *m_pass;
     QPushButton *m_withhold;
     QPushButton *m_cancel;
     QPushButton *m_show;
+    QPushButton *m_convert;
     QPushButton *m_settings;
     QPushButton *m_retry;
     /// A quick restart is over before it is worth a word.
-    QTimer m_patience{this};
+    QTimer m_delay{this};
     bool m_wasStarting = false;
 };
 

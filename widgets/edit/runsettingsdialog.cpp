@@ -8,10 +8,10 @@
 
 namespace es {
 
-RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
+RunSettingsDialog::RunSettingsDialog(OpenTarget &openTarget, QWidget *parent)
     : QDialog(parent),
-      m_workspace(workspace),
-      m_folder(workspace.project()->folder),
+      m_openTarget(openTarget),
+      m_folder(openTarget.project()->folder),
       m_python(ui::lineEdit(
           tr("Interpreter"), tr("Make an environment for this project"),
           tr("A python, or the folder of a virtual environment. Nothing is installed into it."))),
@@ -27,10 +27,10 @@ RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
         column->addWidget(ui::heading(title));
         column->addWidget(ui::paragraph(about));
     };
-    m_python->setText(workspace.choices().python(m_folder));
-    if (workspace.project()->kind == Project::Kind::Python) {
+    m_python->setText(openTarget.user().choices.python(m_folder));
+    if (openTarget.project()->kind == Project::Kind::Python) {
         QPushButton *browse = ui::button(tr("Browse…"), tr("Choose a virtual environment's folder"));
-        const QString forced = workspace.host().python();
+        const QString forced = openTarget.host().python();
         addSection(tr("Interpreter"),
                    forced.isEmpty()
                        ? tr("Left empty, the project's packages are installed outside it.")
@@ -44,31 +44,32 @@ RunSettingsDialog::RunSettingsDialog(Workspace &workspace, QWidget *parent)
         m_python->setParent(this);
         m_python->hide();
     }
-    addSection(tr("Variables"), tr("They take the place of the manifest's."));
+    addSection(tr("Variables"), tr("These override the manifest's variables."));
     column->addWidget(m_variables);
     addSection(tr("Secrets"),
                tr("Variables that are kept in the system's keychain, and out of logs and episodes."));
     column->addWidget(m_secrets);
     listOwnKeys();
     if (m_ownKeys->count() > 0) {
-        addSection(tr("Keys of your shell"),
+        addSection(tr("Keys from your shell"),
                    tr("EnvStudio was started with these. The project gets only those that you tick."));
         column->addWidget(m_ownKeys);
     } else {
         m_ownKeys->hide();
     }
     column->addWidget(m_notice);
-    connect(&workspace, &Workspace::closing, this, &QDialog::reject);
+    connect(&openTarget, &OpenTarget::closing, this, &QDialog::reject);
     QPushButton *apply =
         ui::addDialogButtons(this, tr("Apply"), tr("Keep these, and start the project again"));
     apply->setEnabled(false);
-    m_variables->setVariables(workspace.choices().variables(m_folder));
-    workspace.choices().readSecrets(m_folder, [dialog = QPointer(this), apply](const Variables &secrets) {
-        if (!dialog)
-            return;
-        dialog->m_secrets->setVariables(secrets);
-        apply->setEnabled(true);
-    });
+    m_variables->setVariables(openTarget.user().choices.variables(m_folder));
+    openTarget.user().choices.readSecrets(m_folder,
+                                          [dialog = QPointer(this), apply](const Variables &secrets) {
+                                              if (!dialog)
+                                                  return;
+                                              dialog->m_secrets->setVariables(secrets);
+                                              apply->setEnabled(true);
+                                          });
 }
 
 void RunSettingsDialog::listOwnKeys()
@@ -81,7 +82,7 @@ void RunSettingsDialog::listOwnKeys()
         item->setData(Qt::UserRole, stored.value(name));
         item->setSizeHint({0, theme::rowHeight});
     }
-    ui::describe(m_ownKeys, tr("Keys of your shell"), tr("Space ticks the chosen one"));
+    ui::describe(m_ownKeys, tr("Keys from your shell"), tr("The space bar ticks the selected key"));
     m_ownKeys->setFont(theme::font(theme::Font::Code));
     // The style sheet's padding is part of the frame only from here on.
     m_ownKeys->ensurePolished();
@@ -109,14 +110,14 @@ void RunSettingsDialog::accept()
         return m_notice->display(variables ? secrets.error() : variables.error());
     if (const Result<> kept = rememberSecretAnswers(m_folder, answers()); !kept)
         return m_notice->display(kept.error());
-    ProjectChoices &choices = m_workspace.choices();
+    ProjectChoices &choices = m_openTarget.user().choices;
     choices.setPython(m_folder, m_python->text());
     choices.setVariables(m_folder, *variables);
-    choices.setSecrets(m_folder, *secrets, [problems = &m_workspace.problems()](const Result<> &stored) {
+    choices.setSecrets(m_folder, *secrets, [problems = &m_openTarget.problems()](const Result<> &stored) {
         if (!stored)
             problems->add({{stored.error(), {}, true}});
     });
-    m_workspace.reload();
+    m_openTarget.reload();
     QDialog::accept();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/variabletable.h"
 
@@ -16,7 +16,7 @@ class RunSettingsDialog : public QDialog
     Q_OBJECT
 
 public:
-    RunSettingsDialog(Workspace &workspace, QWidget *parent);
+    RunSettingsDialog(OpenTarget &openTarget, QWidget *parent);
 
     void accept() override;
 
@@ -25,7 +25,7 @@ private:
     /// Only those that the user has changed.
     SecretAnswers answers() const;
 
-    Workspace &m_workspace;
+    OpenTarget &m_openTarget;
     const QString m_folder;
     QLineEdit *m_python;
     VariableTable *m_variables;

@@ -15,29 +15,27 @@
 
 namespace es {
 
-EvalMode::EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &commands)
-    : m_workspace(workspace),
-      m_session(workspace, policy),
+EvalMode::EvalMode(Studio &studio, Commands &commands)
+    : m_studio(studio),
+      m_session(studio.eval),
       m_runPage(new QWidget),
-      m_inspect(new InspectPage(workspace, policy, commands, createHarnessTabs(1)))
+      m_inspect(new InspectPage(studio.inspect, commands, createHarnessTabs(1)))
 {
-    layOutRunPage(policy, commands);
+    layOutRunPage(studio.policy, commands);
     addWidget(m_runPage);
     addWidget(m_inspect);
 
     connect(m_form, &RunForm::startWanted, this, &EvalMode::startWanted);
     connect(m_inspect, &InspectPage::startWanted, this, &EvalMode::startWanted);
-    connect(&m_session, &EvalSession::changed, this, &EvalMode::changed);
     const auto approve = [this] { m_session.approve(); };
-    connect(&m_session, &EvalSession::asked, this, [this, approve](const QString &size) {
+    connect(&m_session, &EvalModel::asked, this, [this, approve](const QString &size) {
         ui::askToCallModel(this, size, approve, [this] { m_session.preview(); });
     });
-    connect(&m_session, &EvalSession::previewed, this,
+    connect(&m_session, &EvalModel::previewed, this,
             [this, approve](const QString &text) { ui::askAfterPreview(this, text, approve); });
-    connect(m_inspect, &InspectPage::changed, this, &EvalMode::changed);
     connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
     connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);
-    connect(&m_session, &EvalSession::finished, this, [this] {
+    connect(&m_session, &EvalModel::finished, this, [this] {
         if (!isVisible())
             emit announced(m_session.problem()
                                ? tr("The run has stopped. %1").arg(m_session.problem()->message)
@@ -64,10 +62,10 @@ QTabBar *EvalMode::createHarnessTabs(int page)
 
 void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
 {
-    auto *table = new OutcomeTable(m_session.shelf());
-    auto *actions = new RunActions(m_workspace, m_session, commands, m_runPage);
-    auto *panel = new RunPanel(m_workspace, m_session.shelf(), table, commands, m_runPage);
-    m_form = new RunForm(m_workspace, policy, m_session, commands, m_runPage, createHarnessTabs(0));
+    auto *table = new OutcomeTable(m_session.store());
+    auto *actions = new RunActions(m_session, commands, m_runPage);
+    auto *panel = new RunPanel(m_studio.opener, m_session.store(), table, commands, m_runPage);
+    m_form = new RunForm(policy, m_session, commands, m_runPage, createHarnessTabs(0));
     m_runPage->setLayout(
         ui::row({ui::threeColumns("evalColumns", ui::scrollingPanel(m_form),
                                   new RunView(m_session, *actions, table), panel, theme::sidePanelWidth)}));
@@ -77,9 +75,9 @@ void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
             m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()), {},
             [table, column] { table->sortBy(column); });
         const auto followColumn = [this, table, column, sort] {
-            sort->setEnabled(m_session.shelf().shown() && !table->isColumnHidden(column));
+            sort->setEnabled(m_session.store().shown() && !table->isColumnHidden(column));
         };
-        connect(&m_session.shelf(), &RunShelf::scored, sort, followColumn);
+        connect(&m_session.store(), &RunStore::scored, sort, followColumn);
         followColumn();
     }
 
@@ -101,11 +99,6 @@ bool EvalMode::isBusy() const
     return m_session.isBusy() || m_inspect->isBusy();
 }
 
-bool EvalMode::isResumable() const
-{
-    return !m_inspect->isBusy();
-}
-
 bool EvalMode::reveal(QWidget *home)
 {
     if (indexOf(home) >= 0)
@@ -115,7 +108,7 @@ bool EvalMode::reveal(QWidget *home)
 
 void EvalMode::showEvent(QShowEvent * /*event*/)
 {
-    m_session.shelf().refresh();
+    m_session.store().refresh();
 }
 
 } // namespace es

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/evalsession.h"
+#include "core/studio/eval/evalmodel.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 
 #include <QStackedWidget>
@@ -18,13 +19,11 @@ class EvalMode : public QStackedWidget
     Q_OBJECT
 
 public:
-    EvalMode(Workspace &workspace, PolicyChoice &policy, Commands &commands);
+    EvalMode(Studio &studio, Commands &commands);
 
     /// With the harness that is on show.
     void start();
     bool isBusy() const;
-    /// What is running could be resumed after a stop.
-    bool isResumable() const;
 
     /// Whether a command with this home belongs here. If so, its page comes to the front.
     bool reveal(QWidget *home);
@@ -32,8 +31,6 @@ public:
 signals:
     /// The window asks about unsaved files, and then calls start().
     void startWanted();
-    /// It may have become busy or idle.
-    void changed();
     void announced(const QString &message);
     void comparisonWanted(const es::SharedEpisode &before, const es::SharedEpisode &after);
     void editWanted(const QString &path);
@@ -45,8 +42,8 @@ private:
     QTabBar *createHarnessTabs(int page);
     void layOutRunPage(PolicyChoice &policy, Commands &commands);
 
-    Workspace &m_workspace;
-    EvalSession m_session;
+    Studio &m_studio;
+    EvalModel &m_session;
     QWidget *m_runPage;
     RunForm *m_form = nullptr;
     InspectPage *m_inspect;

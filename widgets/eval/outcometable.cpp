@@ -8,10 +8,10 @@
 
 namespace es {
 
-OutcomeTable::OutcomeTable(RunShelf &shelf)
+OutcomeTable::OutcomeTable(RunStore &store)
     : RowTable(tr("Episodes of the run"), std::bind_front(&OutcomeTable::text, this),
                tr("No episode has ended yet.")),
-      m_shelf(shelf)
+      m_store(store)
 {
     setFocusPolicy(Qt::StrongFocus);
     setTones(std::bind_front(&OutcomeTable::tone, this));
@@ -27,24 +27,24 @@ OutcomeTable::OutcomeTable(RunShelf &shelf)
         if (cell.column() == Open)
             emit openWanted();
     });
-    connect(&shelf, &RunShelf::shownReplaced, this, [this] {
+    connect(&store, &RunStore::shownReplaced, this, [this] {
         m_order.clear();
         setRowCount(0);
     });
-    connect(&shelf, &RunShelf::scored, this, &OutcomeTable::arrange);
+    connect(&store, &RunStore::scored, this, &OutcomeTable::arrange);
     layOutColumns();
 }
 
 const Outcome *OutcomeTable::outcomeAt(int row) const
 {
-    return row >= 0 && row < std::ssize(m_order) ? &m_shelf.shown()->outcomes()[m_order[row]] : nullptr;
+    return row >= 0 && row < std::ssize(m_order) ? &m_store.shown()->outcomes()[m_order[row]] : nullptr;
 }
 
 const Outcome *OutcomeTable::counterpartOf(const Outcome &outcome) const
 {
-    const SharedRun &baseline = m_shelf.baseline();
+    const SharedRun &baseline = m_store.baseline();
     const Outcome *found =
-        baseline ? baseline->findBySeed(m_shelf.shown()->settings().seedOf(outcome.episode)) : nullptr;
+        baseline ? baseline->findBySeed(m_store.shown()->settings().seedOf(outcome.episode)) : nullptr;
     return found && found->isScored() ? found : nullptr;
 }
 
@@ -94,25 +94,25 @@ double OutcomeTable::sortKey(const Outcome &outcome) const
 {
     const Outcome *before =
         m_sortColumn == Before || m_sortColumn == Change ? counterpartOf(outcome) : nullptr;
-    const double total = m_shelf.scores().returnOf(outcome);
+    const double total = m_store.scores().returnOf(outcome);
     const double earlier = before ? before->total : noNumber;
-    const bool isSuccess = m_sortColumn == End && outcome.isSuccess(m_shelf.scores().successRule);
+    const bool isSuccess = m_sortColumn == End && outcome.isSuccess(m_store.scores().successRule);
     const std::array keys{static_cast<double>(outcome.episode),
                           isSuccess ? -1.0 : static_cast<double>(outcome.end),
                           earlier,
                           total,
                           std::abs(total - earlier),
                           static_cast<double>(outcome.steps),
-                          outcome.isScored() ? outcome.unusable : std::numeric_limits<double>::max()};
+                          outcome.isScored() ? outcome.invalid : std::numeric_limits<double>::max()};
     const double key = keys.at(m_sortColumn);
     return std::isnan(key) ? std::numeric_limits<double>::infinity() : m_isDescending ? -key : key;
 }
 
 void OutcomeTable::arrange()
 {
-    const SharedRun &run = m_shelf.shown();
+    const SharedRun &run = m_store.shown();
     const int chosen = current() ? m_order[currentIndex().row()] : -1;
-    if (const bool compares = m_shelf.baseline() != nullptr;
+    if (const bool compares = m_store.baseline() != nullptr;
         std::exchange(m_compares, compares) != compares) {
         m_sortColumn = compares ? Change : Seed;
         m_isDescending = compares;
@@ -142,13 +142,13 @@ QString OutcomeTable::text(int row, int column) const
     if (!outcome)
         return {};
     const Outcome *before = counterpartOf(*outcome);
-    const double total = m_shelf.scores().returnOf(*outcome);
+    const double total = m_store.scores().returnOf(*outcome);
     const double change = before ? total - before->total : noNumber;
     switch (column) {
     case Seed:
-        return toQString(m_shelf.shown()->settings().seedOf(outcome->episode));
+        return toQString(m_store.shown()->settings().seedOf(outcome->episode));
     case End:
-        return outcome->isSuccess(m_shelf.scores().successRule)
+        return outcome->isSuccess(m_store.scores().successRule)
                    ? tr("✓ Success")
                    : (outcome->isScored() ? "  " : "✕ ") + endText(*outcome);
     case Before:
@@ -164,8 +164,8 @@ QString OutcomeTable::text(int row, int column) const
             return tr("A reward of %1 is out of range").arg(outcome->outOfRange);
         if (outcome->isFinished() && outcome->isUnscored)
             return tr("Its reward is null or NaN");
-        return outcome->isScored() && outcome->unusable > 0 ? counted(outcome->unusable, "unusable answer")
-                                                            : outcome->error;
+        return outcome->isScored() && outcome->invalid > 0 ? counted(outcome->invalid, "invalid answer")
+                                                           : outcome->error;
     default:
         return tr("Play ›");
     }
@@ -174,7 +174,7 @@ QString OutcomeTable::text(int row, int column) const
 std::optional<ui::Tone> OutcomeTable::tone(int row, int column) const
 {
     const Outcome *outcome = outcomeAt(row);
-    if (outcome && column == End && outcome->isSuccess(m_shelf.scores().successRule))
+    if (outcome && column == End && outcome->isSuccess(m_store.scores().successRule))
         return ui::Tone::Good;
     if (outcome && column == End && (outcome->end != Outcome::End::Done || outcome->isUnscored))
         return outcome->isScored() ? ui::Tone::Warning : ui::Tone::Bad;

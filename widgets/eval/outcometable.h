@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/runshelf.h"
+#include "core/studio/eval/runstore.h"
 #include "widgets/controls/rowtable.h"
 
 namespace es {
@@ -13,7 +13,7 @@ class OutcomeTable : public RowTable
 public:
     enum ColumnIndex { Seed, End, Before, Return, Change, Steps, Remark, Open };
 
-    explicit OutcomeTable(RunShelf &shelf);
+    explicit OutcomeTable(RunStore &store);
 
     /// Null if there is none.
     const Outcome *current() const { return outcomeAt(currentIndex().row()); }
@@ -35,7 +35,7 @@ private:
     void layOutColumns();
     void arrange();
 
-    RunShelf &m_shelf;
+    RunStore &m_store;
     /// Places in the run's outcomes.
     std::vector<int> m_order;
     ColumnIndex m_sortColumn = Seed;

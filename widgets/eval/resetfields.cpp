@@ -10,8 +10,8 @@
 
 namespace es {
 
-ResetFields::ResetFields(Workspace &workspace, PolicyChoice &policy)
-    : m_play(workspace.play()),
+ResetFields::ResetFields(OpenTarget &openTarget, PolicyChoice &policy)
+    : m_play(openTarget.play()),
       m_policy(policy),
       m_taskTitle(ui::label(tr("Task"), ui::Tone::Quiet)),
       m_taskList(
@@ -34,11 +34,11 @@ ResetFields::ResetFields(Workspace &workspace, PolicyChoice &policy)
         if (row >= 0)
             writeTask(m_tasks.choices.at(row), m_usual);
     });
-    connect(&m_play, &PlaySession::described, this, &ResetFields::listTasks);
-    connect(&m_play, &PlaySession::played, this, &ResetFields::followPlay);
+    connect(&m_play, &PlayModel::described, this, &ResetFields::listTasks);
+    connect(&m_play, &PlayModel::played, this, &ResetFields::followPlay);
     connect(&policy, &PolicyChoice::changed, this, &ResetFields::followPlay);
-    connect(&workspace, &Workspace::opened, this, [this, &workspace] {
-        if (std::exchange(m_target, workspace.target()->text()) == m_target)
+    connect(&openTarget, &OpenTarget::opened, this, [this, &openTarget] {
+        if (std::exchange(m_target, openTarget.target()->text()) == m_target)
             return;
         m_text->setText({});
         m_followedTask = nullptr;

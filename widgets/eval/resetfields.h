@@ -1,7 +1,8 @@
 #pragma once
 
 #include "core/eval/resettasks.h"
-#include "core/studio/evalsession.h"
+#include "core/studio/eval/evalmodel.h"
+#include "core/studio/target/opentarget.h"
 
 #include <QWidget>
 
@@ -18,7 +19,7 @@ class ResetFields : public QWidget
     Q_OBJECT
 
 public:
-    ResetFields(Workspace &workspace, PolicyChoice &policy);
+    ResetFields(OpenTarget &openTarget, PolicyChoice &policy);
 
     /// As typed, or `ifEmpty`.
     Result<Json> arguments(const Json &ifEmpty) const;
@@ -35,7 +36,7 @@ private:
     void writeTask(const Json &task, const Json &ifEmpty);
     void showTask();
 
-    PlaySession &m_play;
+    PlayModel &m_play;
     PolicyChoice &m_policy;
     QLabel *m_taskTitle;
     QComboBox *m_taskList;

@@ -15,13 +15,13 @@
 
 namespace es {
 
-RolloutDialog::RolloutDialog(Workspace &workspace, SharedRun run, QWidget *parent)
+RolloutDialog::RolloutDialog(UserContext &user, SharedRun run, QWidget *parent)
     : QDialog(parent),
-      m_workspace(workspace),
+      m_user(user),
       m_run(std::move(run)),
       m_folder(ui::lineEdit(tr("Rollout folder"), {},
                             tr("Rollouts that are there already are kept under another name"))),
-      m_leastReward(ui::lineEdit(tr("Least reward"), tr("Keep them all"),
+      m_leastReward(ui::lineEdit(tr("Min reward"), tr("Keep them all"),
                                  tr("Episodes whose last reward is lower are left out"))),
       m_dataset(ui::lineEdit(tr("Dataset"), tr("OWNER/NAME, or empty to push nothing"),
                              tr("A dataset on the Hugging Face Hub"))),
@@ -45,7 +45,7 @@ RolloutDialog::RolloutDialog(Workspace &workspace, SharedRun run, QWidget *paren
     column->addWidget(ui::label(tr("Then push them to the Hub"), ui::Tone::Quiet));
     column->addLayout(ui::row({m_dataset, m_private}));
     column->addWidget(m_notice);
-    m_export = ui::addDialogButtons(this, tr("Write them"), tr("Write the rollouts"));
+    m_export = ui::addDialogButtons(this, tr("Export"), tr("Write the rollouts"));
 
     connect(browse, &QPushButton::clicked, this, [this] {
         ui::chooseFolder(this, tr("Export rollouts"), QDir::homePath(),
@@ -60,48 +60,51 @@ void RolloutDialog::accept()
     if (m_folder->text().trimmed().isEmpty())
         return m_notice->display(ui::Tone::Bad, tr("Name a folder."));
     if (!m_leastReward->text().trimmed().isEmpty() && !(isNumber && std::isfinite(least)))
-        return m_notice->display(ui::Tone::Bad, tr("The least reward is a number."),
+        return m_notice->display(ui::Tone::Bad, tr("The minimum reward must be a number."),
                                  tr("Leave it empty to keep all episodes."));
     const ExportJob::Request request{
         .output = {.folder = absolutePath(m_folder->text().trimmed()),
                    .resumes = false,
                    .leastReward = isNumber ? std::optional(least) : std::nullopt},
-        .builtIns = m_workspace.builtIns(),
+        .builtIns = m_user.builtIns,
         .dataset = {.id = m_dataset->text().trimmed(), .isPrivate = m_private->isChecked()}};
     m_export->setEnabled(false);
     m_notice->display(ui::Tone::Quiet, tr("Writing…"));
     if (request.dataset.id.isEmpty())
         start(request);
     else
-        m_workspace.account().load(this, [this, request] { start(request); });
+        m_readingToken.start(m_user.account.loaded(), [this, request](const Result<> &) { start(request); });
 }
 
 void RolloutDialog::start(ExportJob::Request request)
 {
-    request.hub = m_workspace.account().access();
+    request.hub = m_user.account.access();
     m_job.reset(new ExportJob(*m_run, request, this));
     connect(m_job.get(), &Job::logged, this,
             [this](const QString &line) { m_notice->display(ui::Tone::Quiet, line); });
-    connect(m_job.get(), &Job::ended, this, [this, request] {
+    connect(m_job.get(), &Job::progressed, this, &RolloutDialog::askToOverwrite);
+    connect(m_job.get(), &Job::ended, this, [this] {
         m_export->setEnabled(true);
-        if (!m_job->outcome() && m_job->outcome().error().code == ErrorCode::WouldOverwrite)
-            return askToOverwrite(m_job->outcome().error().message, request);
         if (!m_job->outcome())
             return m_notice->display(m_job->outcome().error());
         emit announced(m_job->summary());
         QDialog::accept();
     });
+    m_job->allowQuestions();
     m_job->start();
 }
 
-void RolloutDialog::askToOverwrite(const QString &question, ExportJob::Request request)
+void RolloutDialog::askToOverwrite()
 {
+    const QString question = m_job->question();
+    if (question.isEmpty())
+        return;
+    m_export->setEnabled(true);
     m_notice->display(ui::Tone::Warning, question,
                       tr("The rollouts are in their folder, and nothing was uploaded."));
-    request.onlyPushes = request.dataset.overwrites = true;
-    const auto overwrite = [this, request] {
+    const auto overwrite = [this] {
         m_export->setEnabled(false);
-        start(request);
+        m_job->answer(true);
     };
     ui::askToChoose(this, tr("Replace the dataset's rollouts?"), question,
                     {{tr("Replace them"), overwrite, true}});

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/eval/exportjob.h"
-#include "core/studio/workspace.h"
+#include "core/studio/usercontext.h"
 
 #include <QDialog>
 
@@ -19,7 +19,7 @@ class RolloutDialog : public QDialog
     Q_OBJECT
 
 public:
-    RolloutDialog(Workspace &workspace, SharedRun run, QWidget *parent);
+    RolloutDialog(UserContext &user, SharedRun run, QWidget *parent);
 
     void accept() override;
 
@@ -28,9 +28,9 @@ signals:
 
 private:
     void start(ExportJob::Request request);
-    void askToOverwrite(const QString &question, ExportJob::Request request);
+    void askToOverwrite();
 
-    Workspace &m_workspace;
+    UserContext &m_user;
     const SharedRun m_run;
     QLineEdit *m_folder;
     QLineEdit *m_leastReward;
@@ -39,6 +39,7 @@ private:
     Notice *m_notice;
     QPushButton *m_export = nullptr;
     Owned<ExportJob> m_job;
+    TaskSlot m_readingToken{this};
 };
 
 } // namespace es

@@ -14,22 +14,23 @@
 
 namespace es {
 
-RunActions::RunActions(Workspace &workspace, EvalSession &session, Commands &commands, QWidget *mode)
+RunActions::RunActions(EvalModel &session, Commands &commands, QWidget *mode)
     : QObject(mode),
       m_session(session),
-      m_shelf(session.shelf()),
+      m_store(session.store()),
       m_mode(mode),
       m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_session.resume(); })),
       m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
-      m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_shelf.compareWith({}); })),
+      m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_store.compareWith({}); })),
       m_exports{
           commands.add(mode, tr("Export the run as CSV"), {},
-                       [this] { exportFile(tr("CSV (*.csv)"), ".csv", RunShelf::Export::Csv); }),
+                       [this] { exportFile(tr("CSV (*.csv)"), ".csv", RunStore::Export::Csv); }),
           commands.add(mode, tr("Export the run as an EvalResult"), {},
-                       [this] { exportFile(tr("JSON (*.json)"), ".json", RunShelf::Export::EvalResult); }),
+                       [this] { exportFile(tr("JSON (*.json)"), ".json", RunStore::Export::EvalResult); }),
           commands.add(mode, tr("Export the run as rollouts"), {},
-                       [this, &workspace] {
-                           auto *dialog = new RolloutDialog(workspace, m_shelf.shown(), m_mode);
+                       [this, &session] {
+                           auto *dialog =
+                               new RolloutDialog(session.openTarget().user(), m_store.shown(), m_mode);
                            connect(dialog, &RolloutDialog::announced, this, &RunActions::announced);
                            dialog->open();
                        })},
@@ -37,17 +38,17 @@ RunActions::RunActions(Workspace &workspace, EvalSession &session, Commands &com
           commands.add(mode, tr("Set what counts as a success"), {}, [this] { askForSuccess(); }),
           commands.add(mode, tr("Rename the run"), Qt::Key_F2, [this] { askForName(); }),
           commands.add(mode, tr("Delete the run"), {},
-                       [this] { report(m_shelf.remove(), tr("Deleted the run. Ctrl+Z brings it back")); })},
+                       [this] { report(m_store.remove(), tr("Deleted the run. Ctrl+Z brings it back")); })},
       m_restore(commands.add(mode, tr("Bring the deleted run back"), QKeySequence::Undo,
-                             [this] { report(m_shelf.restore(), tr("The run is back")); })),
+                             [this] { report(m_store.restore(), tr("The run is back")); })),
       m_open(commands.add(mode, tr("Open a run's folder"), {}, [this] {
           ui::chooseFolder(m_mode, tr("Open a run's folder"), QDir::homePath(),
-                           [this](const QString &folder) { m_shelf.show(folder); });
+                           [this](const QString &folder) { m_store.show(folder); });
       }))
 {
-    connect(&session, &EvalSession::changed, this, &RunActions::refresh);
-    for (const auto signal : {&RunShelf::scored, &RunShelf::listed})
-        connect(&m_shelf, signal, this, &RunActions::refresh);
+    connect(&session, &EvalModel::changed, this, &RunActions::refresh);
+    for (const auto signal : {&RunStore::scored, &RunStore::listed})
+        connect(&m_store, signal, this, &RunActions::refresh);
     refresh();
 }
 
@@ -73,31 +74,31 @@ QPushButton *RunActions::createMoreButton()
 
 void RunActions::chooseBaseline()
 {
-    std::vector<RunShelf::Entry> others = m_shelf.entries();
+    std::vector<RunStore::Entry> others = m_store.entries();
     std::erase_if(others,
-                  [this](const RunShelf::Entry &entry) { return entry.folder == m_shelf.shown()->folder(); });
-    std::ranges::stable_partition(others, [this](const RunShelf::Entry &entry) {
-        return entry.target == m_shelf.shown()->header().environment.target;
+                  [this](const RunStore::Entry &entry) { return entry.folder == m_store.shown()->folder(); });
+    std::ranges::stable_partition(others, [this](const RunStore::Entry &entry) {
+        return entry.target == m_store.shown()->header().environment.target;
     });
     std::vector<Picker::Item> items;
     items.reserve(others.size());
-    for (const RunShelf::Entry &entry : others) {
+    for (const RunStore::Entry &entry : others) {
         items.push_back({compose("%1 on %2, %3", shortened(entry.caption, 30), entry.title,
                                  entry.started.toString("d MMM HH:mm")),
-                         entry.score, [this, folder = entry.folder] { m_shelf.compareWith(folder); }});
+                         entry.score, [this, folder = entry.folder] { m_store.compareWith(folder); }});
     }
     Picker::popUp(m_mode->window(),
                   {tr("Earlier run"), tr("Earlier runs"), tr("Choose the run to compare with"),
-                   tr("There is no other run like that.")},
+                   tr("No other run matches.")},
                   std::bind_front(Picker::matching, std::move(items)));
 }
 
-void RunActions::exportFile(const QString &filter, const QString &suffix, RunShelf::Export format)
+void RunActions::exportFile(const QString &filter, const QString &suffix, RunStore::Export format)
 {
-    const SharedRun run = m_shelf.shown();
+    const SharedRun run = m_store.shown();
     ui::chooseFileToWrite(m_mode, tr("Export the run"), filter, QFileInfo(run->folder()).fileName() + suffix,
                           [this, run, format](const QString &path) {
-                              RunShelf::exportRun(*run, format, path, this,
+                              RunStore::exportRun(*run, format, path, this,
                                                   [this, path](const Result<> &written) {
                                                       report(written, tr("Wrote %1").arg(path));
                                                   });
@@ -108,14 +109,14 @@ void RunActions::askForName()
 {
     ui::askForText(m_mode,
                    {tr("Rename the run"),
-                    tr("Such as \"before training\". Left empty, it goes by its policy."), tr("Run name"),
-                    m_shelf.shown()->header().name, tr("Rename")},
-                   std::bind_front(&RunShelf::rename, &m_shelf));
+                    tr("Such as \"before training\". Left empty, the run is named after its policy."),
+                    tr("Run name"), m_store.shown()->header().name, tr("Rename")},
+                   std::bind_front(&RunStore::rename, &m_store));
 }
 
 void RunActions::askForSuccess()
 {
-    (new SuccessDialog(m_shelf, m_mode))->open();
+    (new SuccessDialog(m_store, m_mode))->open();
 }
 
 void RunActions::report(const Result<> &outcome, const QString &message)
@@ -129,13 +130,13 @@ void RunActions::report(const Result<> &outcome, const QString &message)
 
 void RunActions::refresh()
 {
-    const bool hasRun = m_shelf.shown() != nullptr;
+    const bool hasRun = m_store.shown() != nullptr;
     for (QAction *action : m_exports + m_changes)
         action->setEnabled(hasRun);
     m_compare->setEnabled(hasRun);
-    m_resume->setEnabled(hasRun && !m_session.isBusy() && !m_shelf.scores().isComplete);
-    m_stopComparing->setEnabled(m_shelf.baseline() != nullptr);
-    m_restore->setEnabled(m_shelf.canRestore());
+    m_resume->setEnabled(hasRun && !m_session.isBusy() && !m_store.scores().isComplete);
+    m_stopComparing->setEnabled(m_store.baseline() != nullptr);
+    m_restore->setEnabled(m_store.canRestore());
 }
 
 } // namespace es

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/evalsession.h"
+#include "core/studio/eval/evalmodel.h"
 #include "widgets/controls/commands.h"
 
 class QPushButton;
@@ -14,7 +14,7 @@ class RunActions : public QObject
 
 public:
     /// `mode` is the home of the commands, and the parent of their dialogs.
-    RunActions(Workspace &workspace, EvalSession &session, Commands &commands, QWidget *mode);
+    RunActions(EvalModel &session, Commands &commands, QWidget *mode);
 
     QAction *resume() const { return m_resume; }
     QAction *stopComparing() const { return m_stopComparing; }
@@ -28,14 +28,14 @@ signals:
 
 private:
     void chooseBaseline();
-    void exportFile(const QString &filter, const QString &suffix, RunShelf::Export format);
+    void exportFile(const QString &filter, const QString &suffix, RunStore::Export format);
     void askForName();
     void askForSuccess();
     void report(const Result<> &outcome, const QString &message);
     void refresh();
 
-    EvalSession &m_session;
-    RunShelf &m_shelf;
+    EvalModel &m_session;
+    RunStore &m_store;
     QWidget *m_mode;
     QAction *m_resume;
     QAction *m_compare;

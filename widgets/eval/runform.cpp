@@ -14,22 +14,23 @@
 
 namespace es {
 
-RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &session, Commands &commands,
-                 QWidget *mode, QWidget *harnessTabs)
-    : m_workspace(workspace),
+RunForm::RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, QWidget *mode,
+                 QWidget *harnessTabs)
+    : m_openTarget(session.openTarget()),
       m_policy(policy),
       m_session(session),
       m_cancel(
           commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
       m_numbers(new ParameterFields(
-          {{"episodes", tr("Episodes"), tr("Four times as many halve the interval")},
+          {{"episodes", tr("Episodes"), tr("Four times as many episodes halve the confidence interval")},
            {"seed", tr("First seed"),
-            tr("Each later episode has the next. Runs with the same seeds can be compared")},
-           {"max_steps", tr("Most steps"), tr("An episode is cut off there, and still counts")},
-           {"parallel", tr("At once"),
-            tr("How many episodes are played side by side. The results are the same")}},
+            tr("Each later episode takes the next seed. Runs with the same seeds can be compared")},
+           {"max_steps", tr("Max steps"),
+            tr("An episode is truncated after this many steps, and still counts")},
+           {"parallel", tr("Concurrency"),
+            tr("How many episodes are played at a time. This does not change the results")}},
           2)),
-      m_reset(new ResetFields(workspace, policy)),
+      m_reset(new ResetFields(m_openTarget, policy)),
       m_reuses(new QCheckBox(tr("Reuse sessions"))),
       m_startButton(ui::button(tr("Evaluate"), tr("Play the episodes, and score them (F9)"), "primary")),
       m_cancelButton(ui::button(m_cancel, tr("Cancel")))
@@ -38,9 +39,10 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
         commands.add(mode, tr("Copy the run as an envctl command"), {}, [this] { copyCommand(); });
     auto *policyForm = new PolicyForm(policy);
     ui::describe(m_reuses, m_reuses->text(),
-                 tr("Play one episode after another on a session, as a trainer does. One may then depend on "
-                    "the last"));
-    m_numbers->setValues(parseJson(workspace.settings().value("eval/numbers").toString()).value_or(nullptr));
+                 tr("Play one episode after another on a session, as a trainer does. An episode may then "
+                    "depend on the one before it"));
+    m_numbers->setValues(
+        parseJson(m_openTarget.user().settings.value("eval/numbers").toString()).value_or(nullptr));
     QHBoxLayout *buttons = ui::row({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))});
     buttons->addStretch();
 
@@ -61,8 +63,8 @@ RunForm::RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &sessio
     connect(m_numbers, &ParameterFields::submitted, this, &RunForm::startWanted);
     connect(m_reset, &ResetFields::submitted, this, &RunForm::startWanted);
     connect(&policy, &PolicyChoice::changed, this, &RunForm::showDefaults);
-    connect(&session, &EvalSession::changed, this, &RunForm::refresh);
-    connect(&workspace, &Workspace::opened, this, &RunForm::showDefaults);
+    connect(&session, &EvalModel::changed, this, &RunForm::refresh);
+    connect(&m_openTarget, &OpenTarget::opened, this, &RunForm::showDefaults);
     showDefaults();
     refresh();
 }
@@ -84,13 +86,13 @@ void RunForm::start()
     const Result<Json> chosen = parameters();
     if (!chosen)
         return m_session.setProblem(chosen.error());
-    m_workspace.settings().setValue("eval/numbers", jsonText(m_numbers->values()));
+    m_openTarget.user().settings.setValue("eval/numbers", jsonText(m_numbers->values()));
     m_session.start(*chosen);
 }
 
 void RunForm::copyCommand()
 {
-    const Result<Command> command = parameters().and_then(std::bind_front(&EvalSession::command, &m_session));
+    const Result<Command> command = parameters().and_then(std::bind_front(&EvalModel::command, &m_session));
     if (!command)
         return m_session.setProblem(command.error());
     QGuiApplication::clipboard()->setText(command->line());
@@ -101,7 +103,7 @@ void RunForm::showDefaults()
 {
     const PolicySettings policy = m_policy.draft();
     m_readingDefaults.run(policy.kind() == PolicySettings::Kind::Recorded,
-                          std::bind_front(&EvalSession::usualParameters, policy), [this](const Json &usual) {
+                          std::bind_front(&EvalModel::usualParameters, policy), [this](const Json &usual) {
                               m_numbers->setDefaults(usual);
                               m_reset->setUsual(member(usual, "reset"));
                           });

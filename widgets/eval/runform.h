@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/evalsession.h"
+#include "core/studio/eval/evalmodel.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/commands.h"
 
 #include <QWidget>
@@ -20,8 +21,8 @@ class RunForm : public QWidget
 
 public:
     /// `mode` is the home of its commands, and `harnessTabs` goes on top.
-    RunForm(Workspace &workspace, PolicyChoice &policy, EvalSession &session, Commands &commands,
-            QWidget *mode, QWidget *harnessTabs);
+    RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, QWidget *mode,
+            QWidget *harnessTabs);
 
     void start();
 
@@ -35,9 +36,9 @@ private:
     void showDefaults();
     void refresh();
 
-    Workspace &m_workspace;
+    OpenTarget &m_openTarget;
     PolicyChoice &m_policy;
-    EvalSession &m_session;
+    EvalModel &m_session;
     QAction *m_cancel;
     ParameterFields *m_numbers;
     ResetFields *m_reset;

@@ -16,20 +16,19 @@
 
 namespace es {
 
-RunPanel::RunPanel(Workspace &workspace, RunShelf &shelf, OutcomeTable *table, Commands &commands,
-                   QWidget *mode)
-    : m_workspace(workspace),
-      m_shelf(shelf),
+RunPanel::RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Commands &commands, QWidget *mode)
+    : m_opener(opener),
+      m_store(store),
       m_table(table),
       m_open(commands.add(mode, tr("Open the run's episode in Play"), {},
                           [this] {
-                              m_shelf.readEpisode(*m_shelf.shown(), m_table->current()->episode,
-                                                  std::bind_front(&Workspace::showEpisode, &m_workspace));
+                              m_store.readEpisode(*m_store.shown(), m_table->current()->episode,
+                                                  std::bind_front(&Opener::showEpisode, &m_opener));
                           })),
       m_compare(commands.add(mode, tr("Show the episode of both runs side by side"), {},
                              [this] { compareEpisodes(); })),
       m_runs(new QTreeWidget),
-      m_noRuns(ui::paragraph(tr("Each run is kept here, and so is each of envctl eval."))),
+      m_noRuns(ui::paragraph(tr("Every run is listed here, including those of envctl eval."))),
       m_detailHeading(ui::heading({})),
       m_detail(ui::textView(tr("Run detail"))),
       m_openButton(ui::button(m_open, tr("Open in Play"))),
@@ -53,13 +52,13 @@ RunPanel::RunPanel(Workspace &workspace, RunShelf &shelf, OutcomeTable *table, C
 
     connect(m_runs, &QTreeWidget::itemSelectionChanged, this, [this] {
         for (const QTreeWidgetItem *item : m_runs->selectedItems())
-            m_shelf.show(item->data(0, Qt::UserRole).toString());
+            m_store.show(item->data(0, Qt::UserRole).toString());
     });
     connect(table, &OutcomeTable::openWanted, m_open, &QAction::trigger);
     connect(table, &RowTable::currentRowChanged, this, &RunPanel::showDetail);
-    connect(&shelf, &RunShelf::listed, this, &RunPanel::list);
-    connect(&shelf, &RunShelf::shownReplaced, this, &RunPanel::markShown);
-    connect(&shelf, &RunShelf::scored, this, &RunPanel::showDetail);
+    connect(&store, &RunStore::listed, this, &RunPanel::list);
+    connect(&store, &RunStore::shownReplaced, this, &RunPanel::markShown);
+    connect(&store, &RunStore::scored, this, &RunPanel::showDetail);
     showDetail();
 }
 
@@ -67,7 +66,7 @@ void RunPanel::list()
 {
     const QSignalBlocker blocker(m_runs);
     m_runs->clear();
-    for (const RunShelf::Entry &entry : m_shelf.entries()) {
+    for (const RunStore::Entry &entry : m_store.entries()) {
         const QString when = entry.started.toString("d MMM HH:mm");
         auto *item =
             new QTreeWidgetItem(m_runs, {compose("%1 · %2", entry.caption, entry.title), entry.mean});
@@ -80,16 +79,16 @@ void RunPanel::list()
                 column,
                 ui::plainToolTip(QStringList{shortened(item->text(0), 300), when, entry.score}.join('\n')));
     }
-    m_noRuns->setVisible(m_shelf.entries().empty());
+    m_noRuns->setVisible(m_store.entries().empty());
     markShown();
 }
 
 void RunPanel::markShown()
 {
     const QSignalBlocker blocker(m_runs);
-    const auto &entries = m_shelf.entries();
-    const auto shown = std::ranges::find(entries, m_shelf.shown() ? m_shelf.shown()->folder() : QString(),
-                                         &RunShelf::Entry::folder);
+    const auto &entries = m_store.entries();
+    const auto shown = std::ranges::find(entries, m_store.shown() ? m_store.shown()->folder() : QString(),
+                                         &RunStore::Entry::folder);
     m_runs->setCurrentItem(m_runs->topLevelItem(static_cast<int>(shown - entries.begin())));
 }
 
@@ -101,8 +100,8 @@ void RunPanel::showDetail()
     m_openButton->setVisible(m_open->isEnabled());
     m_compareButton->setVisible(m_compare->isEnabled());
     m_detailHeading->setText((outcome
-                                  ? tr("Seed %1").arg(m_shelf.shown()->settings().seedOf(outcome->episode))
-                              : m_shelf.shown() ? tr("Settings")
+                                  ? tr("Seed %1").arg(m_store.shown()->settings().seedOf(outcome->episode))
+                              : m_store.shown() ? tr("Settings")
                                                 : QString())
                                  .toUpper());
     if (const QString text = outcome ? episodeText(*outcome) : settingsText();
@@ -115,24 +114,24 @@ QString RunPanel::episodeText(const Outcome &outcome) const
     QStringList lines{
         tr("%1 after %2, in %3")
             .arg(endText(outcome), counted(outcome.steps, "step"), durationCaption(outcome.milliseconds)),
-        tr("return: %1").arg(scoreText(m_shelf.scores().returnOf(outcome))),
+        tr("return: %1").arg(scoreText(m_store.scores().returnOf(outcome))),
         tr("final reward: %1").arg(scoreText(outcome.isUnscored ? noNumber : outcome.finalReward))};
     if (outcome.tokens.total() > 0)
         lines.append(tr("tokens: %1 read, %2 written").arg(outcome.tokens.input).arg(outcome.tokens.output));
-    if (outcome.unusable > 0)
-        lines.append(counted(outcome.unusable, "unusable answer"));
+    if (outcome.invalid > 0)
+        lines.append(counted(outcome.invalid, "invalid answer"));
     if (!outcome.error.isEmpty())
         lines.append('\n' + outcome.error);
     if (outcome.end >= Outcome::End::Stopped && outcome.line.size < heavyBytes)
-        lines.append('\n' + noteText(RunEpisodes(*m_shelf.shown(), {}).lastNote(outcome)));
+        lines.append('\n' + noteText(RunEpisodes(*m_store.shown(), {}).lastNote(outcome)));
     return lines.join('\n').trimmed();
 }
 
 QString RunPanel::settingsText() const
 {
-    if (!m_shelf.shown())
+    if (!m_store.shown())
         return {};
-    const RunHeader &header = m_shelf.shown()->header();
+    const RunHeader &header = m_store.shown()->header();
     QStringList lines{tr("started: %1").arg(header.environment.started.toString("yyyy-MM-dd HH:mm")),
                       tr("target: %1").arg(header.environment.target)};
     const Json parameters = header.settings.toParameters();
@@ -144,10 +143,10 @@ QString RunPanel::settingsText() const
 void RunPanel::compareEpisodes()
 {
     const Outcome &outcome = *m_table->current();
-    m_shelf.readEpisode(
-        *m_shelf.baseline(), m_table->counterpartOf(outcome)->episode,
-        [this, run = m_shelf.shown(), episode = outcome.episode](const SharedEpisode &before) {
-            m_shelf.readEpisode(*run, episode, [this, before](const SharedEpisode &after) {
+    m_store.readEpisode(
+        *m_store.baseline(), m_table->counterpartOf(outcome)->episode,
+        [this, run = m_store.shown(), episode = outcome.episode](const SharedEpisode &before) {
+            m_store.readEpisode(*run, episode, [this, before](const SharedEpisode &after) {
                 emit comparisonWanted(before, after);
             });
         });

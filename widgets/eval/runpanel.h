@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/runshelf.h"
+#include "core/studio/eval/runstore.h"
+#include "core/studio/target/opener.h"
 #include "widgets/controls/commands.h"
 
 #include <QWidget>
@@ -20,7 +21,7 @@ class RunPanel : public QWidget
     Q_OBJECT
 
 public:
-    RunPanel(Workspace &workspace, RunShelf &shelf, OutcomeTable *table, Commands &commands, QWidget *mode);
+    RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Commands &commands, QWidget *mode);
 
 signals:
     void comparisonWanted(const es::SharedEpisode &before, const es::SharedEpisode &after);
@@ -33,8 +34,8 @@ private:
     QString settingsText() const;
     void compareEpisodes();
 
-    Workspace &m_workspace;
-    RunShelf &m_shelf;
+    Opener &m_opener;
+    RunStore &m_store;
     OutcomeTable *m_table;
     QAction *m_open;
     QAction *m_compare;

@@ -24,9 +24,9 @@ enum RunViewPage { NoRunPage, ResultsPage, NoTargetPage };
 
 } // namespace
 
-RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
+RunView::RunView(EvalModel &session, RunActions &actions, OutcomeTable *table)
     : m_session(session),
-      m_shelf(session.shelf()),
+      m_store(session.store()),
       m_title(ui::heading({})),
       m_status(new Notice(tr("Run status"))),
       m_resume(m_status->addButton(ui::button(actions.resume(), tr("Resume")))),
@@ -50,8 +50,8 @@ RunView::RunView(EvalSession &session, RunActions &actions, OutcomeTable *table)
     column->addWidget(m_status);
     column->addWidget(m_pages, 1);
 
-    connect(&session, &EvalSession::changed, this, &RunView::showStatus);
-    connect(&m_shelf, &RunShelf::scored, this, &RunView::showScores);
+    connect(&session, &EvalModel::changed, this, &RunView::showStatus);
+    connect(&m_store, &RunStore::scored, this, &RunView::showScores);
     showScores();
 }
 
@@ -83,9 +83,9 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 
 void RunView::showStatus()
 {
-    const SharedRun &run = m_shelf.shown();
+    const SharedRun &run = m_store.shown();
     const EvalJob *job = m_session.job();
-    const bool lacksEpisodes = run && !m_session.isBusy() && !m_shelf.scores().isComplete;
+    const bool lacksEpisodes = run && !m_session.isBusy() && !m_store.scores().isComplete;
     const std::optional<Error> &problem = m_session.problem();
     m_pages->setCurrentIndex(run ? ResultsPage : m_session.hasTarget() ? NoRunPage : NoTargetPage);
     m_resume->setVisible(lacksEpisodes);
@@ -98,11 +98,11 @@ void RunView::showStatus()
                                                                           : job->activity();
         m_status->display(ui::Tone::Quiet, activity + "…", job ? shortened(job->remark(), 200) : QString());
     } else if (lacksEpisodes) {
-        const bool hasAll = m_shelf.scores().episodes >= run->settings().episodes;
+        const bool hasAll = m_store.scores().episodes >= run->settings().episodes;
         m_status->display(ui::Tone::Warning,
                           hasAll ? tr("Some episodes lost their connection, and can be played again.")
                                  : tr("This run has %1 of its %2.")
-                                       .arg(m_shelf.scores().episodes)
+                                       .arg(m_store.scores().episodes)
                                        .arg(counted(run->settings().episodes, "episode")));
     } else {
         m_status->display(std::nullopt);
@@ -111,8 +111,8 @@ void RunView::showStatus()
 
 void RunView::showScores()
 {
-    const SharedRun &run = m_shelf.shown();
-    const Scores &scores = m_shelf.scores();
+    const SharedRun &run = m_store.shown();
+    const Scores &scores = m_store.scores();
     m_title->setVisible(run != nullptr);
     showStatus();
     if (!run)
@@ -121,8 +121,8 @@ void RunView::showScores()
                          .arg(shortened(run->header().caption(), 60), run->header().environment.title)
                          .toUpper());
     m_scores->setScores(scores, run->settings());
-    if (m_shelf.baseline())
-        m_histogram->setPairs(m_shelf.comparison(), m_shelf.baseline()->header().caption(),
+    if (m_store.baseline())
+        m_histogram->setPairs(m_store.comparison(), m_store.baseline()->header().caption(),
                               run->header().caption());
     else
         m_histogram->setReturns(scores.returns, {});
@@ -132,8 +132,8 @@ void RunView::showScores()
     else
         m_chartTabs->setCurrentIndex(0);
 
-    const RunComparison &comparison = m_shelf.comparison();
-    if (m_shelf.baseline()) {
+    const RunComparison &comparison = m_store.comparison();
+    if (m_store.baseline()) {
         m_comparison->display(
             comparison.verdict == RunComparison::Verdict::Better    ? ui::Tone::Good
             : comparison.verdict == RunComparison::Verdict::Worse   ? ui::Tone::Bad
@@ -141,7 +141,7 @@ void RunView::showScores()
                                                                     : ui::Tone::Quiet,
             comparison.verdictText(),
             tr("Against %1. %2")
-                .arg(shortened(m_shelf.baseline()->header().caption(), 60), comparison.tally()));
+                .arg(shortened(m_store.baseline()->header().caption(), 60), comparison.tally()));
     } else {
         m_comparison->display(std::nullopt);
     }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/evalsession.h"
+#include "core/studio/eval/evalmodel.h"
 
 #include <QWidget>
 
@@ -24,15 +24,15 @@ class RunView : public QWidget
     Q_OBJECT
 
 public:
-    RunView(EvalSession &session, RunActions &actions, OutcomeTable *table);
+    RunView(EvalModel &session, RunActions &actions, OutcomeTable *table);
 
 private:
     QWidget *createResults(RunActions &actions, OutcomeTable *table);
     void showStatus();
     void showScores();
 
-    EvalSession &m_session;
-    RunShelf &m_shelf;
+    EvalModel &m_session;
+    RunStore &m_store;
     QLabel *m_title;
     Notice *m_status;
     QPushButton *m_resume;

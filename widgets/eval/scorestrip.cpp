@@ -12,17 +12,17 @@ namespace es {
 
 ScoreStrip::ScoreStrip(QAction *setSuccess)
     : m_row(ui::row({})),
-      m_mean(addFigure(
-          tr("Mean return"),
-          tr("With Student's interval. A policy's failure scores no more than the worst finished episode"))),
-      m_success(addFigure(tr("Success"), tr("Of all episodes, errors too, with Wilson's interval"))),
+      m_mean(addFigure(tr("Mean return"), tr("With a 95% Student's t interval. A policy's failure scores no "
+                                             "more than the worst finished episode"))),
+      m_success(addFigure(tr("Success"),
+                          tr("The share of all episodes, including errors, with a 95% Wilson interval"))),
       m_length(addFigure(
           tr("Length"),
           tr("Steps in an average episode. Those that the run cut off, or the environment truncated, "
              "count in the mean"))),
       m_errors(addFigure(tr("Errors"), tr("Episodes that could not be played to an end. The mean leaves out "
                                           "those in which the environment or the network failed"))),
-      m_tokens(addFigure(tr("Tokens"), tr("All that the model has read and written"))),
+      m_tokens(addFigure(tr("Tokens"), tr("The model's input and output tokens"))),
       m_rule(ui::button(setSuccess, {}, "link"))
 {
     m_rule->setFont(theme::font(theme::Font::Small));
@@ -72,7 +72,7 @@ void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
     m_success.set(percentText(scores.success.value), !scores.successRule ? tr("not known")
                                                      : areCopies         ? tr("no interval")
                                                                  : intervalText(scores.success, percentText));
-    m_rule->setText(scores.successRule ? scores.successRule->caption() : tr("Say what counts"));
+    m_rule->setText(scores.successRule ? scores.successRule->caption() : tr("Set a rule"));
     m_length.set(std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1),
                  tr("%1 cut off at %2").arg(scores.cutOff).arg(settings.maxSteps)
                      + (scores.truncated > 0 ? tr("\n%1 truncated").arg(scores.truncated) : QString())
@@ -81,8 +81,8 @@ void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
         percentText(Estimate::ofShare(scores.errors, scores.episodes).value),
         tr("%1 of %2").arg(scores.errors).arg(scores.episodes)
             + (scores.policyFailures > 0 ? tr("\n%1 by the policy").arg(scores.policyFailures) : QString())
-            + (settings.policy.isModel() || scores.unusable > 0
-                   ? '\n' + counted(scores.unusable, "unusable answer")
+            + (settings.policy.isModel() || scores.invalid > 0
+                   ? '\n' + counted(scores.invalid, "invalid answer")
                    : QString()));
     ui::setTone(m_errors.value, scores.errors > 0 ? ui::Tone::Bad : ui::Tone::Normal);
     m_tokens.set(toQString(scores.tokens.total()),

@@ -12,14 +12,14 @@
 
 namespace es {
 
-SuccessDialog::SuccessDialog(RunShelf &shelf, QWidget *parent)
+SuccessDialog::SuccessDialog(RunStore &store, QWidget *parent)
     : QDialog(parent),
-      m_shelf(shelf),
+      m_store(store),
       m_basis(ui::comboBox(tr("Success by"), tr("The number that must reach the threshold"))),
-      m_threshold(ui::lineEdit(tr("Threshold"), {}, tr("The least that counts"))),
+      m_threshold(ui::lineEdit(tr("Threshold"), {}, tr("The lowest value that counts as a success"))),
       m_notice(new Notice(tr("Threshold problem")))
 {
-    const std::optional<SuccessRule> &inUse = shelf.scores().successRule;
+    const std::optional<SuccessRule> &inUse = store.scores().successRule;
     const SuccessRule rule = inUse && inUse->hasThreshold() ? *inUse : SuccessRule();
     m_basis->addItems({tr("Its final reward, and it has ended"), tr("Its return")});
     m_basis->setCurrentIndex(static_cast<int>(rule.basis));
@@ -45,7 +45,7 @@ void SuccessDialog::accept()
     const double threshold = m_threshold->text().toDouble(&isNumber);
     const Result<> set =
         isNumber && std::abs(threshold) <= 1e300
-            ? m_shelf.setSuccess({static_cast<SuccessRule::Basis>(m_basis->currentIndex()), threshold})
+            ? m_store.setSuccess({static_cast<SuccessRule::Basis>(m_basis->currentIndex()), threshold})
             : fail(ErrorCode::InvalidInput, tr("The threshold is a number, such as 0.95."));
     if (set)
         QDialog::accept();

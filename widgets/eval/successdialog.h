@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/runshelf.h"
+#include "core/studio/eval/runstore.h"
 
 #include <QDialog>
 
@@ -17,12 +17,12 @@ class SuccessDialog : public QDialog
     Q_OBJECT
 
 public:
-    SuccessDialog(RunShelf &shelf, QWidget *parent);
+    SuccessDialog(RunStore &store, QWidget *parent);
 
     void accept() override;
 
 private:
-    RunShelf &m_shelf;
+    RunStore &m_store;
     QComboBox *m_basis;
     QLineEdit *m_threshold;
     Notice *m_notice;

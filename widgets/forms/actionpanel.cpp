@@ -7,7 +7,7 @@
 
 namespace es {
 
-ActionPanel::ActionPanel(PlaySession &session, Timeline &timeline, Commands &commands, QWidget *mode)
+ActionPanel::ActionPanel(PlayModel &session, Timeline &timeline, Commands &commands, QWidget *mode)
     : m_session(session),
       m_pad(new DirectionPad(commands, mode)),
       m_legal(new LegalMoves),
@@ -37,9 +37,9 @@ ActionPanel::ActionPanel(PlaySession &session, Timeline &timeline, Commands &com
     connect(m_legal, &LegalMoves::picked, this, [this](const Json &fields) { fill(fields, true); });
     connect(m_tools, &QComboBox::currentIndexChanged, this, &ActionPanel::showTool);
     connect(m_binding, &FormBinding::accepted, this, &ActionPanel::step);
-    connect(&session, &PlaySession::described, this, &ActionPanel::rebuild);
-    connect(&session, &PlaySession::statusChanged, this, &ActionPanel::refresh);
-    connect(&session, &PlaySession::played, this, [this] {
+    connect(&session, &PlayModel::described, this, &ActionPanel::rebuild);
+    connect(&session, &PlayModel::statusChanged, this, &ActionPanel::refresh);
+    connect(&session, &PlayModel::played, this, [this] {
         constexpr std::size_t mostButtons = 256;
         m_legal->setMoves(
             legalMovesOf(m_session.lastTurn().observation(), m_session.actionSchema().root(), mostButtons));
@@ -85,7 +85,7 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
 bool ActionPanel::focusEditor()
 {
     if (m_pad->directions() || m_keys->hasKeys() || !m_session.isOnShow()
-        || m_session.status() == PlaySession::Status::Detached)
+        || m_session.status() == PlayModel::Status::Detached)
         return false;
     if (m_form->isEmpty())
         m_json->setFocus();
@@ -108,7 +108,7 @@ void ActionPanel::rebuild()
 {
     // Reconnecting keeps what was typed.
     Json source{{"schemas", m_session.description().schemas},
-                {"isLive", m_session.status() == PlaySession::Status::Live}};
+                {"isLive", m_session.status() == PlayModel::Status::Live}};
     source["tools"] = m_session.toolList();
     if (source == m_builtFrom)
         return refresh();
@@ -118,7 +118,7 @@ void ActionPanel::rebuild()
         const QSignalBlocker blocker(m_tools);
         const QString chosen = m_tools->currentText();
         m_tools->clear();
-        for (const PlaySession::Tool &tool : m_session.tools())
+        for (const PlayModel::Tool &tool : m_session.tools())
             m_tools->addItem(tool.name);
         m_tools->setCurrentIndex(std::max(0, m_tools->findText(chosen)));
     }
@@ -144,9 +144,9 @@ void ActionPanel::showTool()
 void ActionPanel::showAbout()
 {
     const int index = m_tools->currentIndex();
-    const QString withoutForm = m_session.status() == PlaySession::Status::Detached
+    const QString withoutForm = m_session.status() == PlayModel::Status::Detached
                                     ? tr("Branch here continues a saved episode.")
-                                : m_session.status() != PlaySession::Status::Live
+                                : m_session.status() != PlayModel::Status::Live
                                     ? tr("The form follows once the environment runs.")
                                     : tr("The server describes no fields. Write the action as JSON.");
     m_about->setText(index >= 0 && index < std::ssize(m_session.tools())
@@ -205,7 +205,7 @@ void ActionPanel::refresh()
     m_step->setEnabled(playable);
     m_pad->setPlayable(playable);
     m_legal->setEnabled(playable);
-    m_bind->setEnabled(m_session.status() == PlaySession::Status::Live && m_session.isOnShow());
+    m_bind->setEnabled(m_session.status() == PlayModel::Status::Live && m_session.isOnShow());
     m_earlier->setEnabled(!m_session.earlierActions().empty());
     m_keys->setEnabled(m_session.isOnShow());
     if (m_form->isEmpty())

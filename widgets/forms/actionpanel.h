@@ -5,7 +5,7 @@
 #include "keybindings.h"
 #include "legalmoves.h"
 
-#include "core/studio/playsession.h"
+#include "core/studio/play/playmodel.h"
 
 namespace es {
 
@@ -16,7 +16,7 @@ class ActionPanel : public QWidget
     Q_OBJECT
 
 public:
-    ActionPanel(PlaySession &session, Timeline &timeline, Commands &commands, QWidget *mode);
+    ActionPanel(PlayModel &session, Timeline &timeline, Commands &commands, QWidget *mode);
 
     /// The JSON and Step, for a place where a long form does not push them out of view.
     QWidget *footer() const { return m_footer; }
@@ -41,7 +41,7 @@ private:
     void recall(int back);
     void refresh();
 
-    PlaySession &m_session;
+    PlayModel &m_session;
     DirectionPad *m_pad;
     LegalMoves *m_legal;
     QComboBox *m_tools;

@@ -28,7 +28,7 @@ void KeyBindings::bindNextKey(const Json &action)
     m_waiting = std::make_optional<Json>(action);
     show();
     m_notice->display(ui::Tone::Quiet, tr("Press a key for %1").arg(actionCaption(action)),
-                      tr("Esc gives up."));
+                      tr("Esc cancels."));
     setFocus();
 }
 

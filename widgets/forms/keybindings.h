@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/preferences.h"
+#include "core/studio/play/preferences.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 

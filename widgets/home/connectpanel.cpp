@@ -11,25 +11,25 @@ QString originOfAddress(const QString &address)
     const Result<Target> target = Target::parse(address, {});
     if (!target)
         return {};
-    return target->kind == Target::Kind::Url ? QUrl(target->location).authority() : target->text();
+    return target->isUrl() ? QUrl(target->location).authority() : target->text();
 }
 
 } // namespace
 
-ConnectPanel::ConnectPanel(Workspace &workspace)
-    : m_workspace(workspace),
+ConnectPanel::ConnectPanel(Opener &opener)
+    : m_opener(opener),
       m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
                              tr("A server's URL, docker:IMAGE or hub:OWNER/NAME"))),
-      m_unfold(ui::button(tr("Token, headers and time-outs"), tr("For a server that is private or slow"),
+      m_unfold(ui::button(tr("Token, headers and timeouts"), tr("For a server that is private or slow"),
                           "disclosure")),
       m_token(ui::lineEdit(tr("Token"), tr("optional"),
                            tr("Sent as a bearer token to this server only, and never stored"))),
       m_headers(new TextBox(tr("Headers"), tr("One on each line. Sent to this server only, and never stored"),
                             2, 5, TextBox::EnterKey::StartsLine)),
-      m_replyTime(ui::lineEdit(tr("Reply time-out"), {},
+      m_replyTime(ui::lineEdit(tr("Reply timeout"), {},
                                tr("Seconds to wait for each reply, on every target. 0 waits for ever."))),
       m_startTime(
-          ui::lineEdit(tr("Start time-out"), {},
+          ui::lineEdit(tr("Start timeout"), {},
                        tr("Seconds to wait for a container to start or a Space to wake. 0 waits for ever."))),
       m_notice(new Notice(tr("Connection problem"))),
       m_options(createOptions())
@@ -55,7 +55,7 @@ ConnectPanel::ConnectPanel(Workspace &workspace)
 
 QWidget *ConnectPanel::createOptions()
 {
-    const Connection connection = m_workspace.connections().to({});
+    const Connection connection = m_opener.openTarget().user().connections.to({});
     m_token->setEchoMode(QLineEdit::Password);
     m_headers->setPlaceholderText("X-Api-Key: …");
     m_replyTime->setText(toQString(toSeconds(connection.replyTime)));
@@ -90,7 +90,7 @@ void ConnectPanel::focusTimeLimits()
 void ConnectPanel::focusCredentials()
 {
     // It may have come from the recent list, and the token must not go to whatever the field holds.
-    m_address->setText(m_workspace.lastAttempt());
+    m_address->setText(m_opener.lastAttempt());
     forgetCredentialsOfOthers();
     setUnfolded(true);
     m_token->setFocus();
@@ -125,7 +125,7 @@ void ConnectPanel::connectToAddress()
         return m_notice->display(headers.error());
     m_notice->hide();
     m_credentialsOrigin = headers->isEmpty() ? QString() : originOfAddress(address());
-    m_workspace.open(address(), *headers);
+    m_opener.open(address(), *headers);
 }
 
 void ConnectPanel::saveTimeLimits()
@@ -140,9 +140,10 @@ void ConnectPanel::saveTimeLimits()
             seconds.push_back(value);
     }
     if (seconds.size() < 2)
-        return m_notice->display(ui::Tone::Warning, tr("A time-out is a number of seconds, or 0 for none."));
+        return m_notice->display(ui::Tone::Warning, tr("A timeout is a number of seconds, or 0 for none."));
     m_notice->hide();
-    m_workspace.setTimeLimits(seconds[0], seconds[1]);
+    m_opener.openTarget().user().connections.setTimeLimits(seconds[0], seconds[1]);
+    m_opener.openTarget().play().setReplyTime(fromSeconds(seconds[0]));
 }
 
 } // namespace es

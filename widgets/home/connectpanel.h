@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/opener.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/textbox.h"
 
@@ -12,7 +12,7 @@ class ConnectPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit ConnectPanel(Workspace &workspace);
+    explicit ConnectPanel(Opener &opener);
 
     void focusAddress();
     void focusTimeLimits();
@@ -27,7 +27,7 @@ private:
     void forgetCredentialsOfOthers();
     void saveTimeLimits();
 
-    Workspace &m_workspace;
+    Opener &m_opener;
     QLineEdit *m_address;
     QPushButton *m_unfold;
     QLineEdit *m_token;

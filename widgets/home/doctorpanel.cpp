@@ -8,15 +8,15 @@
 namespace es {
 namespace {
 
-bool isHubSignIn(const Need &need)
+bool isHubSignIn(const Requirement &need)
 {
     return need.id == QLatin1String("hub");
 }
 
 } // namespace
 
-DoctorPanel::DoctorPanel(Workspace &workspace, Commands &commands, QWidget *window)
-    : m_doctor(new DoctorSession(workspace, this)),
+DoctorPanel::DoctorPanel(DoctorModel &doctor, Commands &commands, QWidget *window)
+    : m_doctor(&doctor),
       m_rows(new QTreeWidget),
       m_advice(new Notice(tr("Advice"))),
       m_signIn(m_advice->addButtonBelow(
@@ -32,26 +32,26 @@ DoctorPanel::DoctorPanel(Workspace &workspace, Commands &commands, QWidget *wind
     }
     m_rows->setFixedHeight(m_rows->topLevelItemCount() * theme::rowHeight + theme::unit);
 
-    QAction *again = commands.add(window, tr("Examine this machine"), {}, [this] {
+    QAction *again = commands.add(window, tr("Check this machine"), {}, [this] {
         emit attentionNeeded();
-        m_doctor->examineAgain();
+        m_doctor->probeAgain();
     });
     QVBoxLayout *column = ui::column(this);
     column->addWidget(ui::heading(tr("This machine")));
     column->addWidget(m_rows);
     column->addWidget(m_advice);
-    column->addWidget(ui::button(again, tr("Examine again")));
+    column->addWidget(ui::button(again, tr("Check again")));
 
     connect(m_signIn, &QPushButton::clicked, this,
-            [&workspace, window] { (new SignInDialog(workspace.account(), window))->open(); });
-    connect(m_doctor, &DoctorSession::changed, this, &DoctorPanel::showDiagnoses);
+            [&doctor, window] { (new SignInDialog(doctor.account(), window))->open(); });
+    connect(m_doctor, &DoctorModel::changed, this, &DoctorPanel::showDiagnoses);
     connect(m_rows, &QTreeWidget::currentItemChanged, this, &DoctorPanel::explainRow);
     showDiagnoses();
 }
 
 void DoctorPanel::showEvent(QShowEvent * /*event*/)
 {
-    m_doctor->examineOnce();
+    m_doctor->probeOnce();
 }
 
 void DoctorPanel::showDiagnoses()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/doctorsession.h"
+#include "core/studio/home/doctormodel.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -14,7 +14,7 @@ class DoctorPanel : public QWidget
     Q_OBJECT
 
 public:
-    DoctorPanel(Workspace &workspace, Commands &commands, QWidget *window);
+    DoctorPanel(DoctorModel &doctor, Commands &commands, QWidget *window);
 
 signals:
     void attentionNeeded();
@@ -26,7 +26,7 @@ private:
     void showDiagnoses();
     void explainRow();
 
-    DoctorSession *m_doctor;
+    DoctorModel *m_doctor;
     QTreeWidget *m_rows;
     Notice *m_advice;
     QPushButton *m_signIn;

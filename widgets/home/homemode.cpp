@@ -13,23 +13,24 @@
 
 namespace es {
 
-HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QAction *showEpisodes)
-    : m_workspace(workspace),
+HomeMode::HomeMode(Studio &studio, Commands &commands, QWidget *window, QAction *showEpisodes)
+    : m_studio(studio),
       m_new(commands.add(window, tr("New project…"), QKeySequence::New,
-                         [this, window] { (new NewProjectDialog(m_workspace, window))->open(); })),
+                         [this, window] { (new NewProjectDialog(m_studio.opener, window))->open(); })),
       m_open(commands.add(window, tr("Open a project…"), QKeySequence::Open,
                           [this, window] {
-                              const QString start = m_workspace.settings().projectsFolder();
-                              ui::chooseFolder(window, tr("Open a project"), start,
-                                               [this](const QString &folder) { m_workspace.open(folder); });
+                              const QString start = m_studio.user.settings.projectsFolder();
+                              ui::chooseFolder(
+                                  window, tr("Open a project"), start,
+                                  [this](const QString &folder) { m_studio.opener.open(folder); });
                           })),
       m_openEpisode(commands.add(
           window, tr("Open an episode file…"), QKeySequence("Ctrl+Shift+O"),
           [this, window] {
               ui::chooseFileToRead(window, tr("Open an episode"), tr("Episodes (*.jsonl);;All files (*)"), {},
-                                   [this](const QString &path) { m_workspace.openEpisode(path); });
+                                   [this](const QString &path) { m_studio.opener.openEpisode(path); });
           })),
-      m_connect(new ConnectPanel(workspace)),
+      m_connect(new ConnectPanel(studio.opener)),
       m_notice(new Notice(tr("Open problem"))),
       m_pending(new Notice(tr("Opening"))),
       m_recent(new QTreeWidget),
@@ -39,28 +40,28 @@ HomeMode::HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QA
         emit attentionNeeded();
         m_connect->focusAddress();
     });
-    commands.add(window, tr("Set the time-outs"), {}, [this] {
+    commands.add(window, tr("Set the timeouts"), {}, [this] {
         emit attentionNeeded();
         m_connect->focusTimeLimits();
     });
     setLayout(ui::row({ui::threeColumns(
         "homeColumns", createStartPanel(showEpisodes), createGallery(commands, window),
         createRecentPanel(createDoctorPanel(commands, window)), theme::sidePanelWidth - theme::sectionGap)}));
-    connect(&workspace, &Workspace::opened, m_notice, &QWidget::hide);
-    connect(&workspace, &Workspace::episodeOpened, m_notice, &QWidget::hide);
-    connect(&workspace, &Workspace::changed, this, &HomeMode::showPending);
-    connect(&workspace, &Workspace::openFailed, this, [this](const Error &error) {
+    connect(&studio.openTarget, &OpenTarget::opened, m_notice, &QWidget::hide);
+    connect(&studio.opener, &Opener::episodeOpened, m_notice, &QWidget::hide);
+    connect(&studio.opener, &Opener::pendingChanged, this, &HomeMode::showPending);
+    connect(&studio.opener, &Opener::openFailed, this, [this](const Error &error) {
         m_notice->display(error);
         emit attentionNeeded();
-        if (error.code == ErrorCode::PermissionDenied && !m_workspace.lastAttempt().startsWith("hub:"))
+        if (error.code == ErrorCode::PermissionDenied && !m_studio.opener.lastAttempt().startsWith("hub:"))
             m_connect->focusCredentials();
     });
-    connect(&workspace, &Workspace::choiceNeeded, this, &HomeMode::askWhichProject);
+    connect(&studio.opener, &Opener::choiceNeeded, this, &HomeMode::askWhichProject);
     connect(m_pending->addButton(ui::button(tr("Cancel"), tr("Stop waiting"))), &QPushButton::clicked,
-            &workspace, &Workspace::cancelPending);
-    connect(&workspace.settings(), &Settings::writingFailed, this,
+            &studio.opener, &Opener::cancelPending);
+    connect(&studio.user.settings, &Settings::writingFailed, this,
             [this](const Error &error) { m_notice->display(error); });
-    m_notice->display(workspace.settings().problem());
+    m_notice->display(studio.user.settings.problem());
 }
 
 void HomeMode::askWhichProject(const QString &folder, const QStringList &projects)
@@ -78,15 +79,15 @@ void HomeMode::askWhichProject(const QString &folder, const QStringList &project
     ui::addDialogButtons(dialog, tr("Open"), tr("Open the chosen project"));
     connect(list, &QTreeWidget::itemDoubleClicked, dialog, &QDialog::accept);
     connect(dialog, &QDialog::accepted, this,
-            [this, list, projects] { m_workspace.open(projects.value(list->currentIndex().row())); });
+            [this, list, projects] { m_studio.opener.open(projects.value(list->currentIndex().row())); });
     // Later, since the window may not be on the screen yet.
     QTimer::singleShot(0, dialog, &QDialog::open);
 }
 
 void HomeMode::showPending()
 {
-    const std::optional<Target> pending = m_workspace.pendingTarget();
-    if (!pending || m_workspace.status() == Workspace::Status::Starting)
+    const std::optional<Target> pending = m_studio.opener.pendingTarget();
+    if (!pending || m_studio.openTarget.status() == OpenTarget::Status::Starting)
         return m_pending->hide();
     const bool isNew = m_pending->isHidden();
     m_notice->hide();
@@ -124,10 +125,10 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
 {
     QHBoxLayout *cards = ui::row({});
     cards->setSpacing(theme::gap);
-    for (const BuiltIn &builtIn : m_workspace.builtIns()) {
+    for (const BuiltIn &builtIn : m_studio.user.builtIns) {
         auto *card = new BuiltInCard(builtIn);
         QAction *play = commands.add(window, tr("Play %1").arg(card->text()), {},
-                                     [this, name = builtIn.name] { m_workspace.open(name); });
+                                     [this, name = builtIn.name] { m_studio.opener.open(name); });
         connect(card, &QAbstractButton::clicked, play, &QAction::trigger);
         cards->addWidget(card, 1);
     }
@@ -150,20 +151,20 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
 
 QWidget *HomeMode::createSpacePanel(Commands &commands, QWidget *window)
 {
-    auto *spaces = new SpacePanel(m_workspace, commands, this);
+    auto *spaces = new SpacePanel(m_studio.spaces, m_studio.opener, commands, this);
     commands.add(window, tr("Search Spaces on the Hub"), QKeySequence("Ctrl+Shift+H"), [this, spaces] {
         emit attentionNeeded();
         spaces->browse();
     });
     commands.add(window, tr("Sign in to the Hub…"), {},
-                 [this, window] { (new SignInDialog(m_workspace.account(), window))->open(); });
-    commands.add(window, tr("Sign out of the Hub"), {}, [this] { m_workspace.account().signOut(); });
+                 [this, window] { (new SignInDialog(m_studio.user.account, window))->open(); });
+    commands.add(window, tr("Sign out of the Hub"), {}, [this] { m_studio.user.account.signOut(); });
     return spaces;
 }
 
 QWidget *HomeMode::createDoctorPanel(Commands &commands, QWidget *window)
 {
-    auto *doctor = new DoctorPanel(m_workspace, commands, window);
+    auto *doctor = new DoctorPanel(m_studio.doctor, commands, window);
     connect(doctor, &DoctorPanel::attentionNeeded, this, &HomeMode::attentionNeeded);
     return doctor;
 }
@@ -180,13 +181,13 @@ QWidget *HomeMode::createRecentPanel(QWidget *below)
         connect(m_recent, chosen, this, [this, targetOf](const QTreeWidgetItem *item) {
             // A click can activate too, by which time Play has taken Home's place.
             if (isVisible())
-                m_workspace.open(targetOf(item));
+                m_studio.opener.open(targetOf(item));
         });
     }
     QAction *forget =
         m_recent->addAction(tr("Remove from the list"), QKeySequence::Delete, this, [this, targetOf] {
             if (const QTreeWidgetItem *item = m_recent->currentItem())
-                m_workspace.settings().removeRecentTarget(targetOf(item));
+                m_studio.user.settings.removeRecentTarget(targetOf(item));
             listRecent();
         });
     forget->setShortcutContext(Qt::WidgetShortcut);
@@ -205,7 +206,7 @@ QWidget *HomeMode::createRecentPanel(QWidget *below)
 void HomeMode::listRecent()
 {
     m_recent->clear();
-    for (const QString &target : m_workspace.settings().recentTargets()) {
+    for (const QString &target : m_studio.user.settings.recentTargets()) {
         const bool isPath = target.startsWith('/');
         const QString place = !isPath                     ? QString()
                               : QFileInfo::exists(target) ? target.section('/', 0, -2)

@@ -2,7 +2,7 @@
 
 #include "connectpanel.h"
 
-#include "core/studio/workspace.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -17,7 +17,7 @@ class HomeMode : public QWidget
     Q_OBJECT
 
 public:
-    HomeMode(Workspace &workspace, Commands &commands, QWidget *window, QAction *showEpisodes);
+    HomeMode(Studio &studio, Commands &commands, QWidget *window, QAction *showEpisodes);
 
     QAction *newProjectAction() const { return m_new; }
     QAction *openProjectAction() const { return m_open; }
@@ -39,7 +39,7 @@ private:
     void askWhichProject(const QString &folder, const QStringList &projects);
     void showPending();
 
-    Workspace &m_workspace;
+    Studio &m_studio;
     QAction *m_new;
     QAction *m_open;
     QAction *m_openEpisode;

@@ -7,9 +7,9 @@
 
 namespace es {
 
-NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
+NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
     : QDialog(parent),
-      m_workspace(workspace),
+      m_opener(opener),
       m_name(ui::lineEdit(tr("Name"), "my_game", tr("Letters, digits and underscores"))),
       m_folder(ui::lineEdit(tr("Create in"), {}, tr("The project's own folder is made inside this one"))),
       m_template(ui::comboBox(tr("Template"), tr("Each is a small example that plays at once"))),
@@ -17,7 +17,7 @@ NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
       m_fields(new FieldTableEditor),
       m_notice(new Notice(tr("New project problem")))
 {
-    m_folder->setText(workspace.settings().projectsFolder());
+    m_folder->setText(opener.openTarget().user().settings.projectsFolder());
     for (const ProjectTemplate &each : projectTemplates())
         m_template->addItem(each.title);
     QPushButton *browse = ui::button(tr("Browse…"), tr("Choose the folder"));
@@ -46,10 +46,10 @@ NewProjectDialog::NewProjectDialog(Workspace &workspace, QWidget *parent)
 
 void NewProjectDialog::accept()
 {
-    if (const Result<> created = entered().and_then(std::bind_front(&Workspace::createProject, &m_workspace));
+    if (const Result<> created = entered().and_then(std::bind_front(&Opener::createProject, &m_opener));
         !created)
         return m_notice->display(created.error());
-    m_workspace.settings().setProjectsFolder(absolutePath(m_folder->text()));
+    m_opener.openTarget().user().settings.setProjectsFolder(absolutePath(m_folder->text()));
     QDialog::accept();
 }
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/opener.h"
 #include "widgets/controls/notice.h"
 
 #include <QDialog>
@@ -15,7 +15,7 @@ class NewProjectDialog : public QDialog
     Q_OBJECT
 
 public:
-    NewProjectDialog(Workspace &workspace, QWidget *parent);
+    NewProjectDialog(Opener &opener, QWidget *parent);
 
     void accept() override;
     void reject() override;
@@ -25,7 +25,7 @@ private:
     Result<NewProject> entered() const;
     void check();
 
-    Workspace &m_workspace;
+    Opener &m_opener;
     QLineEdit *m_name;
     QLineEdit *m_folder;
     QComboBox *m_template;

@@ -10,9 +10,9 @@
 
 namespace es {
 
-SpacePanel::SpacePanel(Workspace &workspace, Commands &commands, QWidget *home)
-    : m_workspace(workspace),
-      m_browser(workspace.account(), this),
+SpacePanel::SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands, QWidget *home)
+    : m_opener(opener),
+      m_browser(browser),
       m_words(ui::lineEdit(tr("Search Spaces"), tr("Search OpenEnv Spaces by name"),
                            tr("Leave it empty for the most liked ones"))),
       m_owner(ui::comboBox(tr("Whose Spaces"), tr("Sign in to list your own, private ones too"))),
@@ -62,7 +62,7 @@ SpacePanel::SpacePanel(Workspace &workspace, Commands &commands, QWidget *home)
     connect(m_cancel, &QPushButton::clicked, &m_browser, &SpaceBrowser::cancel);
     connect(m_table, &RowTable::selectedRowsChanged, this, &SpacePanel::refresh);
     connect(m_table, &RowTable::activated, m_actions.first(), &QAction::trigger);
-    connect(&workspace.account(), &HubAccount::changed, this, &SpacePanel::listOwners);
+    connect(&opener.openTarget().user().account, &HubAccount::changed, this, &SpacePanel::listOwners);
     connect(&m_browser, &SpaceBrowser::changed, this, &SpacePanel::refresh);
     connect(&m_browser, &SpaceBrowser::logged, m_log, &QPlainTextEdit::appendPlainText);
     connect(&m_browser, &SpaceBrowser::failed, this,
@@ -71,7 +71,7 @@ SpacePanel::SpacePanel(Workspace &workspace, Commands &commands, QWidget *home)
         m_notice->display(isDone ? ui::Tone::Good : ui::Tone::Quiet, text);
     });
     connect(&m_browser, &SpaceBrowser::downloaded, this,
-            [this](const QString &folder) { m_workspace.open(folder); });
+            [this](const QString &folder) { m_opener.open(folder); });
     listOwners();
 }
 
@@ -85,19 +85,21 @@ void SpacePanel::addCommands(Commands &commands, QWidget *home)
     };
     m_actions = {
         add(tr("Play the chosen Space"),
-            [this](const SpaceInfo &space) { m_workspace.open("hub:" + space.id); }),
+            [this](const SpaceInfo &space) { m_opener.open("hub:" + space.id); }),
         add(tr("Run the chosen Space's image here"),
-            [this](const SpaceInfo &space) { m_workspace.open("docker:" + space.image()); }),
+            [this](const SpaceInfo &space) { m_opener.open("docker:" + space.image()); }),
         add(tr("Download the chosen Space as a project…"),
             [this](const SpaceInfo &space) {
                 ui::chooseFolder(
-                    window(), tr("Download %1 into").arg(space.id), m_workspace.settings().projectsFolder(),
+                    window(), tr("Download %1 into").arg(space.id),
+                    m_opener.openTarget().user().settings.projectsFolder(),
                     [this, id = space.id](const QString &folder) { m_browser.download(id, folder); });
             }),
         add(tr("Fork the chosen Space…"), std::bind_front(&SpacePanel::askForFork, this)),
         add(tr("Open the Space's page"),
             [this](const SpaceInfo &space) {
-                QDesktopServices::openUrl(m_workspace.account().access().pageOf(Repo::space(space.id)));
+                QDesktopServices::openUrl(
+                    m_opener.openTarget().user().account.access().pageOf(Repo::space(space.id)));
             }),
         add(tr("Show the Space's status"), [this](const SpaceInfo &space) { m_browser.refresh(space.id); })};
     m_ownerActions = {
@@ -168,7 +170,7 @@ void SpacePanel::listOwners()
     const QVariant current = m_owner->currentData();
     m_owner->clear();
     m_owner->addItem(tr("Everyone's"));
-    if (const std::optional<HubUser> &user = m_workspace.account().user()) {
+    if (const std::optional<HubUser> &user = m_opener.openTarget().user().account.user()) {
         for (const QString &owner : user->owners())
             m_owner->addItem(owner, owner);
     }
@@ -197,9 +199,9 @@ void SpacePanel::refresh()
 
 void SpacePanel::askForFork(const SpaceInfo &space)
 {
-    const std::optional<HubUser> &user = m_workspace.account().user();
+    const std::optional<HubUser> &user = m_opener.openTarget().user().account.user();
     if (!user) {
-        auto *signIn = new SignInDialog(m_workspace.account(), window());
+        auto *signIn = new SignInDialog(m_opener.openTarget().user().account, window());
         connect(signIn, &QDialog::accepted, this, [this, space] { askForFork(space); }, Qt::QueuedConnection);
         return signIn->open();
     }

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/studio/spacebrowser.h"
-#include "core/studio/workspace.h"
+#include "core/studio/home/spacebrowser.h"
+#include "core/studio/target/opener.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/rowtable.h"
@@ -16,7 +16,7 @@ class SpacePanel : public QWidget
 
 public:
     /// `home` is where its commands work.
-    SpacePanel(Workspace &workspace, Commands &commands, QWidget *home);
+    SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands, QWidget *home);
 
     /// Searches, and takes the keyboard.
     void browse();
@@ -35,8 +35,8 @@ private:
     void showLog(const SpaceInfo &space, LogStream::Kind kind);
     void hideLog();
 
-    Workspace &m_workspace;
-    SpaceBrowser m_browser;
+    Opener &m_opener;
+    SpaceBrowser &m_browser;
     QLineEdit *m_words;
     QComboBox *m_owner;
     RowTable *m_table;

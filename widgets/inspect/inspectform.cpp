@@ -9,7 +9,7 @@
 namespace es {
 namespace {
 
-using InspectChoices = InspectSession::Choices;
+using InspectChoices = InspectModel::Choices;
 
 QWidget *stackedWidgets(std::initializer_list<QWidget *> widgets, int spacing)
 {
@@ -34,11 +34,11 @@ QWidget *besideEachOther(std::initializer_list<QWidget *> widgets)
 
 } // namespace
 
-InspectForm::InspectForm(Workspace &workspace, InspectSession &session, Commands &commands, QWidget *page)
-    : m_workspace(workspace),
+InspectForm::InspectForm(InspectModel &session, Commands &commands, QWidget *page)
+    : m_openTarget(session.openTarget()),
       m_session(session),
       m_edit(commands.add(page, tr("Edit the Inspect task"), {}, [this] { edit(); })),
-      m_source(ui::tabBar(tr("Which task"), {tr("Written for it"), tr("My own")})),
+      m_source(ui::tabBar(tr("Task source"), {tr("Generated"), tr("Custom")})),
       m_scorer(
           ui::comboBox(tr("Scorer"), tr("By default an exact match for rows, and the reward for seeds"))),
       m_more(new TextBox(tr("More parameters"), tr("Any argument of Inspect's eval(), one KEY=VALUE a line"),
@@ -62,7 +62,7 @@ InspectForm::InspectForm(Workspace &workspace, InspectSession &session, Commands
     connect(m_source, &QTabBar::currentChanged, this, &InspectForm::store);
     connect(m_scorer, &QComboBox::currentIndexChanged, this, &InspectForm::store);
     connect(m_more, &TextBox::edited, this, &InspectForm::store);
-    connect(&session, &InspectSession::choicesChanged, this, &InspectForm::load);
+    connect(&session, &InspectModel::choicesChanged, this, &InspectForm::load);
     load();
 }
 
@@ -101,16 +101,17 @@ QWidget *InspectForm::createWrittenPart()
         addField(&InspectChoices::rows, tr("Dataset"), {},
                  tr("A CSV or JSONL file with input and target. Without one, each seed is a sample"));
     QWidget *scorer = besideEachOther({m_scorer, ui::button(m_edit, tr("Edit the task…"))});
-    return stackedWidgets({underCaption(tr("Dataset"), withChooser(rows, tr("Choose a dataset"),
-                                                                   tr("Rows (*.csv *.tsv *.jsonl)"))),
-                           besideEachOther({number(&InspectChoices::episodes, tr("Samples"),
-                                                   tr("How many seeds or rows to play")),
-                                            number(&InspectChoices::seed, tr("First seed"),
-                                                   tr("The first sample's. Each later one has the next")),
-                                            number(&InspectChoices::maxSteps, tr("Most steps"),
-                                                   tr("Cut an episode off after this many turns"))}),
-                           underCaption(tr("Scorer"), scorer)},
-                          theme::gap);
+    return stackedWidgets(
+        {underCaption(tr("Dataset"),
+                      withChooser(rows, tr("Choose a dataset"), tr("Rows (*.csv *.tsv *.jsonl)"))),
+         besideEachOther(
+             {number(&InspectChoices::episodes, tr("Samples"), tr("How many seeds or rows to play")),
+              number(&InspectChoices::seed, tr("First seed"),
+                     tr("The first sample's seed. Each later sample takes the next seed")),
+              number(&InspectChoices::maxSteps, tr("Max steps"),
+                     tr("Cut an episode off after this many turns"))}),
+         underCaption(tr("Scorer"), scorer)},
+        theme::gap);
 }
 
 QWidget *InspectForm::createOwnPart()
@@ -170,7 +171,7 @@ void InspectForm::store()
 void InspectForm::refresh()
 {
     const InspectChoices &choices = m_session.choices();
-    const std::optional<Target> &target = m_workspace.target();
+    const std::optional<Target> &target = m_openTarget.target();
     m_written->setVisible(!choices.usesOwnTask);
     m_own->setVisible(choices.usesOwnTask);
     m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(m_session.ownTaskFile()).isFile()

@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/inspectsession.h"
+#include "core/studio/eval/inspectmodel.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/controls.h"
 
@@ -15,14 +16,14 @@ class InspectForm : public QWidget
 
 public:
     /// `page` is the home of its commands.
-    InspectForm(Workspace &workspace, InspectSession &session, Commands &commands, QWidget *page);
+    InspectForm(InspectModel &session, Commands &commands, QWidget *page);
 
 signals:
     void submitted();
     void editWanted(const QString &path);
 
 private:
-    using Text = QString InspectSession::Choices::*;
+    using Text = QString InspectModel::Choices::*;
 
     QLineEdit *addField(Text text, const QString &name, const QString &placeholder, const QString &toolTip);
     QWidget *withChooser(QLineEdit *field, const QString &title, const QString &filter);
@@ -33,8 +34,8 @@ private:
     void store();
     void refresh();
 
-    Workspace &m_workspace;
-    InspectSession &m_session;
+    OpenTarget &m_openTarget;
+    InspectModel &m_session;
     QAction *m_edit;
     std::vector<std::pair<Text, QLineEdit *>> m_fields;
     QTabBar *m_source;

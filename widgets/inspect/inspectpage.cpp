@@ -13,8 +13,8 @@
 
 namespace es {
 
-InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &commands, QWidget *harnessTabs)
-    : m_session(workspace, keys),
+InspectPage::InspectPage(InspectModel &session, Commands &commands, QWidget *harnessTabs)
+    : m_session(session),
       m_start(commands.add(this, tr("Run Inspect"), {}, [this] { emit startWanted(); })),
       m_cancel(commands.add(this, tr("Cancel the Inspect run"), QKeySequence("Ctrl+."),
                             [this] { m_session.cancel(); })),
@@ -26,7 +26,7 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
                                                    tr("Inspect logs (*.json *.eval)"), {},
                                                    [this](const QString &path) { m_session.openLog(path); });
                           })),
-      m_form(new InspectForm(workspace, m_session, commands, this)),
+      m_form(new InspectForm(m_session, commands, this)),
       m_subject(ui::paragraph()),
       m_status(new Notice(tr("Inspect status"))),
       m_metrics(new QGridLayout),
@@ -42,7 +42,7 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
     columns->setSizes({theme::sidePanelWidth, theme::widePanelWidth, theme::livePanelWidth});
     setLayout(ui::row({columns}));
 
-    connect(&m_session, &InspectSession::asked, this, [this](const QString &size) {
+    connect(&m_session, &InspectModel::asked, this, [this](const QString &size) {
         ui::askToCallModel(this, size, [this] {
             m_output->clear();
             m_session.approve();
@@ -54,11 +54,11 @@ InspectPage::InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &com
     connect(m_logs, &QAbstractItemView::activated, this, [this](const QModelIndex &index) {
         m_session.openLog(m_session.earlierLogs().at(index.row()).path);
     });
-    connect(&m_session, &InspectSession::logged, m_output, &QPlainTextEdit::appendPlainText);
-    connect(&m_session, &InspectSession::logChanged, this, &InspectPage::showLog);
-    connect(&m_session, &InspectSession::changed, this, &InspectPage::refresh);
-    connect(&m_session, &InspectSession::changed, this, &InspectPage::changed);
-    connect(&m_session, &InspectSession::finished, this, [this] {
+    connect(&m_session, &InspectModel::logged, m_output, &QPlainTextEdit::appendPlainText);
+    connect(&m_session, &InspectModel::logChanged, this, &InspectPage::showLog);
+    connect(&m_session, &InspectModel::changed, this, &InspectPage::refresh);
+    connect(&m_session, &InspectModel::changed, this, &InspectPage::changed);
+    connect(&m_session, &InspectModel::finished, this, [this] {
         const InspectLog::Metric *metric = m_session.log() ? m_session.log()->headline() : nullptr;
         if (!isVisible())
             emit announced(tr("Inspect: %1")

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/inspectsession.h"
+#include "core/studio/eval/inspectmodel.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -17,7 +17,7 @@ class InspectPage : public QWidget
 
 public:
     /// `harnessTabs` goes at the top of the choices.
-    InspectPage(Workspace &workspace, PolicyChoice &keys, Commands &commands, QWidget *harnessTabs);
+    InspectPage(InspectModel &session, Commands &commands, QWidget *harnessTabs);
 
     bool isBusy() const { return m_session.isBusy(); }
     void start();
@@ -42,7 +42,7 @@ private:
     void showSample();
     void refresh();
 
-    InspectSession m_session;
+    InspectModel &m_session;
     QAction *m_start;
     QAction *m_cancel;
     QAction *m_copy;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/edit/leveldraft.h"
-#include "core/edit/levelsolver.h"
+#include "core/grid/leveldraft.h"
+#include "core/grid/levelsolver.h"
 #include "widgets/views/cellgeometry.h"
 
 #include <QAbstractScrollArea>

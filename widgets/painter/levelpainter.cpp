@@ -1,8 +1,8 @@
 #include "levelpainter.h"
 
 #include "core/base/text.h"
-#include "core/edit/maze.h"
 #include "core/edit/yamledit.h"
+#include "core/grid/maze.h"
 #include "core/shapes/captions.h"
 #include "core/shapes/gridscene.h"
 
@@ -239,7 +239,7 @@ void LevelPainter::showVerdict(const grid::Level &level, const Solution *solutio
                          .arg(counted(reach.longestWay, "step"))
                          .arg(level.maxSteps)
                    : tr("The goal can be reached in %1.").arg(counted(reach.longestWay, "step"));
-    QString values = tr("Working out the values…");
+    QString values = tr("Computing the values…");
     if (solution) {
         double mean = 0;
         for (const grid::Position start : level.starts)

@@ -3,7 +3,7 @@
 #include "levelcanvas.h"
 #include "tilepanel.h"
 
-#include "core/studio/timeline.h"
+#include "core/studio/play/timeline.h"
 #include "widgets/controls/notice.h"
 #include "widgets/editor/codeeditor.h"
 

@@ -36,8 +36,8 @@ void showNumber(QLineEdit *field, double value)
 TilePanel::TilePanel()
     : m_tiles(new QButtonGroup(this)),
       m_tileRows(new QGridLayout),
-      m_slip(
-          numberField(tr("Slip"), tr("The chance, from 0 to 1, that a move goes sideways"), {"slip"}, 0, 1)),
+      m_slip(numberField(tr("Slip"), tr("The probability, from 0 to 1, that a move goes sideways"), {"slip"},
+                         0, 1)),
       m_maxSteps(numberField(tr("Step limit"),
                              tr("The episode is cut off after this many steps; 0 for no limit"),
                              {"max_steps"}, 0, anyReward)),

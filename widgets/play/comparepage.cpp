@@ -6,9 +6,9 @@
 
 namespace es {
 
-ComparePage::ComparePage(Settings &settings, Commands &commands)
+ComparePage::ComparePage(Comparison &comparison, Commands &commands)
     : m_commands(commands),
-      m_comparison(settings),
+      m_comparison(comparison),
       m_summary(new Notice(tr("Comparison"))),
       m_differences(new RowTable(
           tr("Differences"),

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/comparison.h"
+#include "core/studio/play/comparison.h"
 
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
@@ -16,7 +16,7 @@ class ComparePage : public QWidget
     Q_OBJECT
 
 public:
-    ComparePage(Settings &settings, Commands &commands);
+    ComparePage(Comparison &comparison, Commands &commands);
 
     void open(const SharedEpisode &left, const SharedEpisode &right);
 
@@ -36,7 +36,7 @@ private:
     void refresh();
 
     Commands &m_commands;
-    Comparison m_comparison;
+    Comparison &m_comparison;
     Notice *m_summary;
     RowTable *m_differences;
     QCheckBox *m_idsAndTimes;

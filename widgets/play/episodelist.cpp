@@ -6,9 +6,9 @@
 
 namespace es {
 
-EpisodeList::EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode)
-    : m_workspace(workspace),
-      m_library(workspace.library()),
+EpisodeList::EpisodeList(SavedEpisodes &episodes, Commands &commands, QWidget *mode)
+    : m_episodes(episodes),
+      m_library(episodes.library()),
       m_table(new RowTable(tr("Episodes"), std::bind_front(&EpisodeList::text, this))),
       m_search(ui::lineEdit(tr("Search episodes"), tr("Search"),
                             tr("Words of a name, an environment, a date or an action"))),
@@ -41,9 +41,9 @@ EpisodeList::EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode
     m_search->installEventFilter(this);
     connect(m_table, &RowTable::selectedRowsChanged, this, &EpisodeList::refresh);
     connect(m_table, &QAbstractItemView::activated, m_open, &QAction::trigger);
-    connect(&workspace.play(), &PlaySession::played, this, [this] {
+    connect(&episodes.opener().openTarget().play(), &PlayModel::played, this, [this] {
         if (isVisible())
-            m_library.note(*m_workspace.play().episode());
+            m_library.note(*m_episodes.opener().openTarget().play().episode());
     });
     list();
 }
@@ -51,7 +51,7 @@ EpisodeList::EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode
 void EpisodeList::addCommands(Commands &commands, QWidget *mode)
 {
     m_open = commands.add(mode, tr("Open the selected episode"), {},
-                          [this] { m_workspace.openEpisode(m_table->selectedKeys().first()); });
+                          [this] { m_episodes.opener().openEpisode(m_table->selectedKeys().first()); });
     m_compare = commands.add(mode, tr("Compare the two selected episodes, or one with that on show"), {},
                              [this] { compare(); });
     m_rename = commands.add(mode, tr("Rename the selected episode"), Qt::Key_F2, [this] {
@@ -89,7 +89,7 @@ bool EpisodeList::eventFilter(QObject * /*search*/, QEvent *event)
 
 void EpisodeList::showEvent(QShowEvent * /*event*/)
 {
-    m_library.note(*m_workspace.play().episode());
+    m_library.note(*m_episodes.opener().openTarget().play().episode());
     m_library.refresh();
 }
 
@@ -112,9 +112,9 @@ QString EpisodeList::text(int row, int column) const
     case Return:
         return rewardCaption(entry.last.total);
     default:
-        return entry.last.done                                      ? tr("done")
-               : entry.path == m_workspace.play().episode()->path() ? tr("playing")
-                                                                    : tr("unfinished");
+        return entry.last.done                                                           ? tr("done")
+               : entry.path == m_episodes.opener().openTarget().play().episode()->path() ? tr("playing")
+                                                                                         : tr("unfinished");
     }
 }
 
@@ -137,20 +137,22 @@ void EpisodeList::list()
 
 void EpisodeList::compare()
 {
-    const QStringList paths = m_table->selectedKeys();
-    // Two selected ones are listed newest first, and the older belongs on the left.
-    m_workspace.readEpisode(paths.last(), [this, paths](const Result<SharedEpisode> &left) {
-        const auto withRight = [this, left](const Result<SharedEpisode> &right) {
-            if (left && right)
-                emit comparisonWanted(*left, *right);
-            else
-                emit announced((left ? right : left).error().summary());
-        };
-        if (paths.size() == 1)
-            withRight(m_workspace.timeline().episode());
-        else
-            m_workspace.readEpisode(paths.first(), withRight);
+    m_reading.start(readAndCompare(m_table->selectedKeys()), [this](const Result<> &outcome) {
+        if (!outcome)
+            emit announced(outcome.error().summary());
     });
+}
+
+Task<> EpisodeList::readAndCompare(QStringList paths)
+{
+    // Two selected ones are listed newest first, and the older belongs on the left.
+    ES_TRY_VALUE(const SharedEpisode left, m_episodes.opener().readEpisode(paths.last()));
+    SharedEpisode right = m_episodes.opener().openTarget().play().timeline().episode();
+    if (paths.size() > 1) {
+        ES_TRY_VALUE(right, m_episodes.opener().readEpisode(paths.first()));
+    }
+    emit comparisonWanted(left, right);
+    co_return {};
 }
 
 void EpisodeList::remove()
@@ -170,7 +172,9 @@ void EpisodeList::refresh()
     const qsizetype selected = m_table->selectedKeys().size();
     m_open->setEnabled(selected == 1);
     m_rename->setEnabled(selected == 1);
-    m_compare->setEnabled(selected == 2 || (selected == 1 && m_workspace.timeline().turnCount() > 0));
+    m_compare->setEnabled(
+        selected == 2
+        || (selected == 1 && m_episodes.opener().openTarget().play().timeline().turnCount() > 0));
     m_delete->setEnabled(selected > 0);
     m_undo->setEnabled(m_library.canUndo());
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/play/savedepisodes.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/rowtable.h"
 
@@ -14,7 +14,7 @@ class EpisodeList : public QWidget
 public:
     enum ColumnIndex { Name, Environment, Steps, Return, Outcome };
 
-    EpisodeList(Workspace &workspace, Commands &commands, QWidget *mode);
+    EpisodeList(SavedEpisodes &episodes, Commands &commands, QWidget *mode);
 
     /// The search field and buttons, for the owner to place.
     QWidget *tools() const { return m_tools; }
@@ -35,11 +35,12 @@ private:
     QString text(int row, int column) const;
     void list();
     void compare();
+    Task<> readAndCompare(QStringList paths);
     void remove();
     void report(const Result<> &outcome, const QString &success);
     void refresh();
 
-    Workspace &m_workspace;
+    SavedEpisodes &m_episodes;
     EpisodeLibrary &m_library;
     std::vector<EpisodeLibrary::Entry> m_listed;
     RowTable *m_table;
@@ -50,6 +51,7 @@ private:
     QAction *m_rename = nullptr;
     QAction *m_delete = nullptr;
     QAction *m_undo = nullptr;
+    TaskSlot m_reading{this};
 };
 
 } // namespace es

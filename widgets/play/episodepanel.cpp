@@ -1,13 +1,13 @@
 #include "episodepanel.h"
 
 #include "core/shapes/resetarguments.h"
-#include "core/studio/browserchoice.h"
+#include "core/studio/play/browserchoice.h"
 #include "taskchoice.h"
 
 namespace es {
 namespace {
 
-SchemaForm *formWithSecretsOf(PlaySession &session)
+SchemaForm *formWithSecretsOf(PlayModel &session)
 {
     return new SchemaForm(
         [&session](const std::string &name) { return session.secrets().isSecretField(name); });
@@ -15,7 +15,7 @@ SchemaForm *formWithSecretsOf(PlaySession &session)
 
 } // namespace
 
-EpisodePanel::EpisodePanel(PlaySession &session, Commands &commands, QWidget *mode)
+EpisodePanel::EpisodePanel(PlayModel &session, Commands &commands, QWidget *mode)
     : m_session(session),
       m_reset(commands.add(mode, tr("Reset the episode"), QKeySequence("Ctrl+R"),
                            [this] { m_binding->submit(); })),
@@ -48,15 +48,15 @@ EpisodePanel::EpisodePanel(PlaySession &session, Commands &commands, QWidget *mo
     connect(m_binding, &FormBinding::accepted, this, &EpisodePanel::reset);
     connect(m_query, &SchemaForm::submitted, m_reset, &QAction::trigger);
     connect(m_query, &SchemaForm::edited, this, [this] { m_session.setQuery(m_query->draft()); });
-    connect(&session, &PlaySession::statusChanged, this, &EpisodePanel::refresh);
-    connect(&session, &PlaySession::described, this, &EpisodePanel::rebuild);
+    connect(&session, &PlayModel::statusChanged, this, &EpisodePanel::refresh);
+    connect(&session, &PlayModel::described, this, &EpisodePanel::rebuild);
     showArguments();
     refresh();
 }
 
 void EpisodePanel::rebuild()
 {
-    if (m_session.status() == PlaySession::Status::Detached)
+    if (m_session.status() == PlayModel::Status::Detached)
         m_seed->clear();
     else if (m_schemas == m_session.description().schemas)
         return m_session.setQuery(m_query->draft());
@@ -101,7 +101,7 @@ void EpisodePanel::refresh()
     m_seed->setPlaceholderText(!seed.is_null() ? tr("random, now %1").arg(jsonText(seed))
                                : m_session.description().takesSeed() ? tr("random")
                                                                      : tr("none"));
-    m_reset->setEnabled(m_session.status() == PlaySession::Status::Live && !m_session.replayGoal());
+    m_reset->setEnabled(m_session.status() == PlayModel::Status::Live && !m_session.replayGoal());
     // A replay brings its own parameters.
     if (!sameJson(m_query->draft(), m_session.query()))
         m_query->setDraft(m_session.query());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/playsession.h"
+#include "core/studio/play/playmodel.h"
 #include "widgets/controls/commands.h"
 #include "widgets/forms/formbinding.h"
 
@@ -14,7 +14,7 @@ class EpisodePanel : public QWidget
     Q_OBJECT
 
 public:
-    EpisodePanel(PlaySession &session, Commands &commands, QWidget *mode);
+    EpisodePanel(PlayModel &session, Commands &commands, QWidget *mode);
 
     QAction *resetAction() const { return m_reset; }
 
@@ -24,7 +24,7 @@ private:
     void showArguments();
     void refresh();
 
-    PlaySession &m_session;
+    PlayModel &m_session;
     QAction *m_reset;
     QLineEdit *m_seed;
     QAction *m_unfold;

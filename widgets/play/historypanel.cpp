@@ -7,15 +7,15 @@
 
 namespace es {
 
-HistoryPanel::HistoryPanel(Workspace &workspace, Commands &commands, QWidget *mode)
+HistoryPanel::HistoryPanel(Studio &studio, Commands &commands, QWidget *mode)
     : m_tabs(ui::tabBar(tr("History"), {tr("Steps"), tr("Episodes"), tr("Wire"), tr("Sessions")})),
-      m_episodes(new EpisodeList(workspace, commands, mode))
+      m_episodes(new EpisodeList(studio.episodes, commands, mode))
 {
-    auto *sessions = new SessionList(workspace.watch(), commands, mode);
+    auto *sessions = new SessionList(studio.watch, commands, mode);
     ui::layOutTabs(this, m_tabs,
-                   {{new StepTable(workspace, StepTable::Width::Full), new QWidget},
+                   {{new StepTable(studio.openTarget, StepTable::Width::Full), new QWidget},
                     {m_episodes, m_episodes->tools()},
-                    {new WireView(workspace.play()), new QWidget},
+                    {new WireView(studio.play), new QWidget},
                     {sessions, sessions->tools()}});
 
     for (const Tab tab : {Steps, Episodes, Wire, Sessions}) {
@@ -28,8 +28,8 @@ HistoryPanel::HistoryPanel(Workspace &workspace, Commands &commands, QWidget *mo
     connect(m_episodes, &EpisodeList::comparisonWanted, this, &HistoryPanel::comparisonWanted);
     connect(m_episodes, &EpisodeList::announced, this, &HistoryPanel::announced);
     connect(sessions, &SessionList::announced, this, &HistoryPanel::announced);
-    connect(&workspace, &Workspace::changed, this, [this, &workspace] {
-        const int count = workspace.clientCount().value_or(0);
+    connect(&studio.openTarget, &OpenTarget::clientCountChanged, this, [this](std::optional<int> clients) {
+        const int count = clients.value_or(0);
         if (const QString title = count > 0 ? tr("Sessions %1").arg(count) : tr("Sessions");
             title != m_tabs->tabText(Sessions))
             m_tabs->setTabText(Sessions, title);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 
 #include <QStackedWidget>
@@ -18,7 +18,7 @@ class HistoryPanel : public QWidget
 public:
     enum Tab { Steps, Episodes, Wire, Sessions };
 
-    HistoryPanel(Workspace &workspace, Commands &commands, QWidget *mode);
+    HistoryPanel(Studio &studio, Commands &commands, QWidget *mode);
 
     void showTab(Tab tab) { m_tabs->setCurrentIndex(tab); }
     void searchEpisodes();

@@ -1,6 +1,6 @@
 #include "pagecommands.h"
 
-#include "core/studio/browserchoice.h"
+#include "core/studio/play/browserchoice.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/views/viewdeck.h"
 #include "widgets/views/webpageview.h"
@@ -9,9 +9,9 @@
 
 namespace es {
 
-PageCommands::PageCommands(Workspace &workspace, ViewDeck &deck, Commands &commands, QWidget *mode,
-                           QAction *reset)
-    : QObject(&deck), m_workspace(workspace), m_deck(deck), m_play(workspace.play(), this)
+PageCommands::PageCommands(PagePlay &play, OpenTarget &openTarget, ViewDeck &deck, Commands &commands,
+                           QWidget *mode, QAction *reset)
+    : QObject(&deck), m_openTarget(openTarget), m_deck(deck), m_play(play)
 {
     const auto addForView = [&](const QString &title, const char *keys, void (WebPageView::*run)()) {
         m_forLooking.append(commands.add(mode, title, QKeySequence(keys), [this, run] {
@@ -39,7 +39,7 @@ PageCommands::PageCommands(Workspace &workspace, ViewDeck &deck, Commands &comma
             view->makePlayable(m_play, m_enlarge);
     });
     connect(&deck, &ViewDeck::currentChanged, this, &PageCommands::refresh);
-    connect(&workspace.play(), &PlaySession::statusChanged, this, &PageCommands::refresh);
+    connect(&openTarget.play(), &PlayModel::statusChanged, this, &PageCommands::refresh);
     refresh();
 }
 
@@ -49,10 +49,11 @@ void PageCommands::askForBrowser(QWidget *parent, QAction *reset)
                    {tr("Choose the browser"),
                     tr("The path or name of Chromium or Chrome, for environments that drive a browser. Left "
                        "empty, it is searched for."),
-                    tr("Browser's program"), chosenBrowser(m_workspace.settings()), tr("Use it")},
+                    tr("Browser's program"), chosenBrowser(m_openTarget.user().settings),
+                    tr("Use this browser")},
                    [this, reset](const QString &program) {
-                       return setChosenBrowser(m_workspace.settings(), program).map([&] {
-                           if (isMissingBrowser(m_workspace.play().problemOf(Request::Kind::Reset)))
+                       return setChosenBrowser(m_openTarget.user().settings, program).map([&] {
+                           if (isMissingBrowser(m_openTarget.play().problemOf(Request::Kind::Reset)))
                                reset->trigger();
                        });
                    });

@@ -1,7 +1,7 @@
 #pragma once
 
-#include "core/studio/pageplay.h"
-#include "core/studio/workspace.h"
+#include "core/studio/play/pageplay.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/commands.h"
 
 namespace es {
@@ -15,7 +15,8 @@ class PageCommands : public QObject
 
 public:
     /// `reset` follows the choice of a browser, if one was missing.
-    PageCommands(Workspace &workspace, ViewDeck &deck, Commands &commands, QWidget *mode, QAction *reset);
+    PageCommands(PagePlay &play, OpenTarget &openTarget, ViewDeck &deck, Commands &commands, QWidget *mode,
+                 QAction *reset);
 
     /// Checked while the page is to have the whole of Play.
     QAction *enlargeAction() const { return m_enlarge; }
@@ -25,9 +26,9 @@ private:
     void askForBrowser(QWidget *parent, QAction *reset);
     void refresh();
 
-    Workspace &m_workspace;
+    OpenTarget &m_openTarget;
     ViewDeck &m_deck;
-    PagePlay m_play;
+    PagePlay &m_play;
     QAction *m_enlarge = nullptr;
     QAction *m_chooseBrowser = nullptr;
     QList<QAction *> m_forLooking;

@@ -16,24 +16,23 @@
 
 namespace es {
 
-PlayMode::PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &commands, QAction *goHome,
-                   const ProjectCommands &project)
-    : m_workspace(workspace), m_commands(commands), m_page(new QWidget)
+PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project)
+    : m_studio(studio), m_commands(commands), m_page(new QWidget)
 {
-    PlaySession &session = workspace.play();
+    PlayModel &session = studio.play;
     auto *episode = new EpisodePanel(session, commands, m_page);
-    m_actions = new ActionPanel(session, workspace.timeline(), commands, m_page);
-    m_stage = new Stage(workspace, commands, m_page, episode->resetAction(), project);
-    m_history = new HistoryPanel(workspace, commands, m_page);
-    auto *plot = new PlotPanel(workspace, commands, m_page, m_stage->savePictureAction());
+    m_actions = new ActionPanel(session, studio.timeline, commands, m_page);
+    m_stage = new Stage(studio, commands, m_page, episode->resetAction(), project);
+    m_history = new HistoryPanel(studio, commands, m_page);
+    auto *plot = new PlotPanel(studio.episodes, commands, m_page, m_stage->savePictureAction());
 
     QSplitter *below = ui::splitter("playHistory", Qt::Horizontal);
     below->addWidget(m_history);
     below->addWidget(plot);
     below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
     QSplitter *rows = ui::splitter("playRows", Qt::Vertical);
-    QWidget *controls = createControls(episode, new PolicyBar(workspace, policy, commands, m_page));
-    QWidget *values = new ValuePanel(workspace.timeline());
+    QWidget *controls = createControls(episode, new PolicyBar(studio.policyPlay, commands, m_page));
+    QWidget *values = new ValuePanel(studio.timeline);
     rows->addWidget(ui::threeColumns("playColumns", controls, m_stage, values, theme::sidePanelWidth));
     rows->addWidget(below);
     rows->setStretchFactor(0, 1);
@@ -48,19 +47,20 @@ PlayMode::PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &command
                              {ui::button(goHome), saved}));
     addWidget(m_page);
 
-    commands.add(m_page, tr("Return the keyboard to the action"), Qt::Key_Escape, [this] { focusAction(); });
+    commands.add(m_page, tr("Move the focus to the action"), Qt::Key_Escape, [this] { focusAction(); });
     for (QWidget *panel : std::initializer_list<QWidget *>{controls, values, below})
         connect(m_stage->enlargeAction(), &QAction::toggled, panel, &QWidget::setHidden);
     connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);
     connect(m_actions, &ActionPanel::released, this, &PlayMode::focusAction);
-    connect(&session, &PlaySession::described, this, &PlayMode::focusAction);
-    connect(&workspace.timeline(), &Timeline::episodeReplaced, this, [this] {
+    connect(&session, &PlayModel::described, this, &PlayMode::focusAction);
+    connect(&studio.timeline, &Timeline::episodeReplaced, this, [this] {
         // A watched session starts episodes all the time, and must not take the keyboard.
-        if (m_workspace.timeline().source() != Timeline::Source::Watched)
+        if (m_studio.timeline.source() != Timeline::Source::Watched)
             focusAction();
     });
-    for (const auto opened : {&Workspace::opened, &Workspace::episodeOpened})
-        connect(&workspace, opened, this, [this] { setCurrentWidget(m_page); });
+    const auto showPage = [this] { setCurrentWidget(m_page); };
+    connect(&studio.openTarget, &OpenTarget::opened, this, showPage);
+    connect(&studio.opener, &Opener::episodeOpened, this, showPage);
 
     connect(m_stage->deck(), &ViewDeck::cellPicked, this,
             [this, &session](const PickedCell &cell, bool steps) {
@@ -132,7 +132,7 @@ bool PlayMode::event(QEvent *event)
 
 void PlayMode::fillAction(const std::optional<Json> &fields, bool steps)
 {
-    if (!fields || !m_workspace.play().canStep())
+    if (!fields || !m_studio.play.canStep())
         return;
     m_actions->fill(*fields, steps);
     focusAction();
@@ -141,7 +141,7 @@ void PlayMode::fillAction(const std::optional<Json> &fields, bool steps)
 void PlayMode::compare(const SharedEpisode &left, const SharedEpisode &right)
 {
     if (!m_compare) {
-        addWidget(m_compare = new ComparePage(m_workspace.settings(), m_commands));
+        addWidget(m_compare = new ComparePage(m_studio.comparison, m_commands));
         connect(m_compare, &ComparePage::announced, this, &PlayMode::announced);
         connect(m_compare, &ComparePage::closed, this, [this] {
             setCurrentWidget(m_page);

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/studio/studio.h"
 #include "widgets/shell/projectcommands.h"
 
 #include <QStackedWidget>
@@ -12,15 +13,14 @@ class HistoryPanel;
 class PolicyChoice;
 class Stage;
 
-/// Playing the workspace's target by hand, and looking at any episode.
+/// Playing the open target by hand, and looking at any episode.
 class PlayMode : public QStackedWidget
 {
     Q_OBJECT
 
 public:
     /// `goHome` is the shell's command, which Play offers as a way on.
-    PlayMode(Workspace &workspace, PolicyChoice &policy, Commands &commands, QAction *goHome,
-             const ProjectCommands &project);
+    PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project);
 
     /// Works with nothing open.
     void showEpisodes();
@@ -41,7 +41,7 @@ private:
     /// Puts the keyboard where the next action is made.
     void focusAction();
 
-    Workspace &m_workspace;
+    Studio &m_studio;
     Commands &m_commands;
     /// The home of Play's commands, so that their keys rest during a comparison.
     QWidget *m_page;

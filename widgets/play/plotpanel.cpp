@@ -9,16 +9,17 @@
 
 namespace es {
 
-PlotPanel::PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QAction *savePicture)
-    : m_workspace(workspace),
-      m_timeline(workspace.timeline()),
+PlotPanel::PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode, QAction *savePicture)
+    : m_episodes(episodes),
+      m_timeline(episodes.opener().openTarget().play().timeline()),
       m_branch(commands.add(mode, tr("Branch here: replay to this step and take over"),
                             QKeySequence("Ctrl+B"), [this] { branch(); })),
-      m_exports{commands.add(mode, tr("Export the episode as CSV…"), {},
-                             [this] { exportTo(Workspace::Export::Csv, tr("CSV tables (*.csv)")); }),
-                commands.add(mode, tr("Export the episode as a Python script…"), {},
-                             [this] { exportTo(Workspace::Export::Python, tr("Python scripts (*.py)")); }),
-                savePicture},
+      m_exports{
+          commands.add(mode, tr("Export the episode as CSV…"), {},
+                       [this] { exportTo(SavedEpisodes::Export::Csv, tr("CSV tables (*.csv)")); }),
+          commands.add(mode, tr("Export the episode as a Python script…"), {},
+                       [this] { exportTo(SavedEpisodes::Export::Python, tr("Python scripts (*.py)")); }),
+          savePicture},
       m_branchButton(ui::button(m_branch, tr("Branch here"))),
       m_pins(ui::row({}))
 {
@@ -49,7 +50,8 @@ PlotPanel::PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QA
 
     connect(&m_timeline, &Timeline::cursorMoved, this, &PlotPanel::refresh);
     connect(&m_timeline, &Timeline::turnsAppended, this, &PlotPanel::refresh);
-    connect(&workspace, &Workspace::changed, this, &PlotPanel::refresh);
+    connect(&episodes.opener(), &Opener::pendingChanged, this, &PlotPanel::refresh);
+    connect(&episodes.opener().openTarget().play(), &PlayModel::statusChanged, this, &PlotPanel::refresh);
     // Queued, because the button that unpins is among those that are replaced.
     connect(&m_timeline.preferences(), &Preferences::changed, this, &PlotPanel::showPins,
             Qt::QueuedConnection);
@@ -67,20 +69,20 @@ void PlotPanel::changeEvent(QEvent *event)
 void PlotPanel::branch()
 {
     const SharedEpisode episode = m_timeline.episode();
-    askForSecrets(this, episode->secretNames(), m_workspace.targetFor(*episode),
-                  m_workspace.secretsFor(*episode), [this] { m_workspace.branch(); });
+    askForSecrets(this, episode->secretNames(), m_episodes.opener().targetFor(*episode),
+                  m_episodes.secretsFor(*episode), [this] { m_episodes.opener().branch(); });
 }
 
-void PlotPanel::exportTo(Workspace::Export format, const QString &filter)
+void PlotPanel::exportTo(SavedEpisodes::Export format, const QString &filter)
 {
     const SharedEpisode episode = m_timeline.episode();
     const QString name =
         episode->path().isEmpty() ? "episode" : QFileInfo(episode->path()).completeBaseName();
-    const QString suffix = format == Workspace::Export::Csv ? ".csv" : ".py";
+    const QString suffix = format == SavedEpisodes::Export::Csv ? ".csv" : ".py";
     ui::chooseFileToWrite(
         this, tr("Export the episode"), filter, name + suffix, [=, this](const QString &path) {
             emit announced(tr("Exporting…"));
-            m_workspace.exportEpisode(episode, format, path, this, [this, path](const Result<> &written) {
+            m_episodes.exportEpisode(episode, format, path, this, [this, path](const Result<> &written) {
                 emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
             });
         });
@@ -131,14 +133,16 @@ void PlotPanel::refresh()
     for (QAction *action : m_exports)
         action->setEnabled(hasTurns);
     const bool isWhole = m_timeline.episode()->isWhole();
-    m_branch->setEnabled(hasTurns && isWhole && !m_workspace.play().replayGoal()
-                         && !m_workspace.play().isWaitingLong() && !m_workspace.pendingTarget());
+    m_branch->setEnabled(hasTurns && isWhole && !m_episodes.opener().openTarget().play().replayGoal()
+                         && !m_episodes.opener().openTarget().play().isWaitingLong()
+                         && !m_episodes.opener().pendingTarget());
     if (hasTurns && !isWhole)
         m_branchButton->setToolTip(
             tr("This episode lacks steps. Record the session, and branch one of the saved episodes."));
     else if (hasTurns)
-        m_branchButton->setToolTip(ui::plainToolTip(tr("Replay up to this step on %1, and take over (Ctrl+B)")
-                                                        .arg(m_workspace.targetFor(*m_timeline.episode()))));
+        m_branchButton->setToolTip(
+            ui::plainToolTip(tr("Replay up to this step on %1, and take over (Ctrl+B)")
+                                 .arg(m_episodes.opener().targetFor(*m_timeline.episode()))));
 }
 
 } // namespace es

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/play/savedepisodes.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/controls.h"
 
@@ -13,7 +13,7 @@ class PlotPanel : public QWidget
 
 public:
     /// `savePicture` is the stage's.
-    PlotPanel(Workspace &workspace, Commands &commands, QWidget *mode, QAction *savePicture);
+    PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode, QAction *savePicture);
 
 signals:
     void announced(const QString &message);
@@ -23,12 +23,12 @@ protected:
 
 private:
     void branch();
-    void exportTo(Workspace::Export format, const QString &filter);
+    void exportTo(SavedEpisodes::Export format, const QString &filter);
     void fillPinMenu(QMenu &menu);
     void showPins();
     void refresh();
 
-    Workspace &m_workspace;
+    SavedEpisodes &m_episodes;
     Timeline &m_timeline;
     QList<QAction *> m_backward;
     QList<QAction *> m_forward;

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/sessionwatch.h"
+#include "core/studio/play/sessionwatch.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/rowtable.h"
 

@@ -4,7 +4,7 @@
 
 #include "core/shapes/captions.h"
 #include "core/shapes/winning.h"
-#include "core/studio/browserchoice.h"
+#include "core/studio/play/browserchoice.h"
 #include "widgets/edit/runnotice.h"
 #include "widgets/views/webpageview.h"
 
@@ -23,13 +23,13 @@ QPushButton *offerIn(Notice *notice, QAction *action, const QString &text)
 
 } // namespace
 
-Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset,
+Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
              const ProjectCommands &project)
-    : m_workspace(workspace),
-      m_session(workspace.play()),
-      m_timeline(workspace.timeline()),
+    : m_studio(studio),
+      m_session(studio.play),
+      m_timeline(studio.timeline),
       m_deck(new ViewDeck(m_timeline)),
-      m_pageCommands(new PageCommands(workspace, *m_deck, commands, mode, reset)),
+      m_pageCommands(new PageCommands(studio.pagePlay, studio.openTarget, *m_deck, commands, mode, reset)),
       m_step(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_reward(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_return(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
@@ -55,7 +55,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     QVBoxLayout *layout = ui::panel(this, "canvas");
     layout->setContentsMargins(theme::margin, 3 * theme::unit, theme::margin, theme::gap);
     layout->addLayout(createHeader());
-    layout->addWidget(new RunNotice(workspace, project, false));
+    layout->addWidget(new RunNotice(studio.openTarget, project, false));
     layout->addWidget(m_problem);
     layout->addWidget(m_source);
     layout->addWidget(m_deck, 1);
@@ -66,8 +66,11 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
     connect(&m_timeline, &Timeline::turnShown, this, &Stage::showFigures);
 
     connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showFigures);
-    connect(&workspace, &Workspace::changed, this, &Stage::showProblem);
-    connect(&workspace, &Workspace::branchFailed, this, [this](const Error &error) {
+    ui::connectEach(&studio.openTarget, this, &Stage::showProblem, &OpenTarget::statusChanged,
+                    &OpenTarget::problemChanged, &OpenTarget::projectChanged);
+    connect(&studio.opener, &Opener::pendingChanged, this, &Stage::showProblem);
+    connect(&m_session, &PlayModel::statusChanged, this, &Stage::showProblem);
+    connect(&studio.opener, &Opener::branchFailed, this, [this](const Error &error) {
         m_branchProblem = error;
         showSource();
     });
@@ -76,7 +79,7 @@ Stage::Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *r
         readChecksFault();
         showSource();
     });
-    connect(&workspace.watch(), &SessionWatch::changed, this, &Stage::showSource);
+    connect(&studio.watch, &SessionWatch::changed, this, &Stage::showSource);
     showFigures();
     showProblem();
 }
@@ -115,11 +118,11 @@ void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands
     m_savePicture = commands.add(mode, tr("Export the view as PNG…"), {}, [this] { m_deck->savePicture(); });
 
     m_resume = commands.add(mode, tr("Reconnect and replay the episode up to where it was"),
-                            QKeySequence("Shift+F5"), [this] { m_workspace.reconnectAndReplay(); });
+                            QKeySequence("Shift+F5"), [this] { m_studio.openTarget.reconnectAndReplay(); });
     m_backToLive = commands.add(mode, tr("Back to the live episode"), QKeySequence("Ctrl+Shift+L"),
                                 [this] { m_session.show(); });
     m_compare = commands.add(mode, tr("Compare the replay with its original"), {}, [this] {
-        emit comparisonWanted(m_session.divergence()->original, m_session.episode());
+        emit comparisonWanted(m_session.divergedReplay()->original, m_session.episode());
     });
     m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_session.stopReplay(); });
     offerIn(m_problem, m_resume, tr("Reconnect and replay"));
@@ -176,29 +179,29 @@ void Stage::showFigures()
 
 void Stage::showProblem()
 {
-    const bool isStarting = m_workspace.status() == Workspace::Status::Starting;
-    const std::optional<PlaySession::Resume> played = m_session.lastPlayed(true);
+    const bool isStarting = m_studio.openTarget.status() == OpenTarget::Status::Starting;
+    const std::optional<PlayModel::Resume> played = m_session.lastPlayed(true);
     m_resume->setEnabled(m_session.ending() && !isStarting && played && played->lastTurn > 0);
     m_retry->setText(m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
     const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
     m_chooseBrowser->setVisible(isMissingBrowser(refusal));
     if (isMissingBrowser(refusal))
         m_problem->display(refusal);
-    else if (isStarting && m_workspace.pendingTarget())
+    else if (isStarting && m_studio.opener.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
-    else if (m_workspace.problem() && m_workspace.target()->isEditable())
+    else if (m_studio.openTarget.problem() && m_studio.openTarget.target()->isEditable())
         m_problem->hide(); // RunNotice has it
     else
-        m_problem->display(m_workspace.problem()  ? m_workspace.problem()
-                           : m_session.isOnShow() ? m_session.ending()
-                                                  : std::nullopt);
+        m_problem->display(m_studio.openTarget.problem() ? m_studio.openTarget.problem()
+                           : m_session.isOnShow()        ? m_session.ending()
+                                                         : std::nullopt);
     m_deck->setWaitingText(
         m_timeline.source() == Timeline::Source::Watched ? tr("That session has not reset yet.")
-        : isStarting                                     ? tr("Starting %1…").arg(m_workspace.title())
+        : isStarting                                     ? tr("Starting %1…").arg(m_studio.openTarget.title())
         : isMissingBrowser(refusal) ? tr("The page appears here once there is a browser.")
         : refusal                   ? tr("The reset was refused. The reason is on the left.")
-        : m_workspace.status() == Workspace::Status::Empty ? tr("Open one of the episodes below.")
-                                                           : QString());
+        : m_studio.openTarget.status() == OpenTarget::Status::Empty ? tr("Open one of the episodes below.")
+                                                                    : QString());
     showSource();
     showEnding();
 }
@@ -206,9 +209,9 @@ void Stage::showProblem()
 void Stage::showSource()
 {
     const Episode &episode = *m_timeline.episode();
-    const SessionWatch &watch = m_workspace.watch();
-    m_backToLive->setEnabled(!m_session.isOnShow() && m_workspace.target());
-    m_compare->setEnabled(m_session.isOnShow() && m_session.divergence());
+    const SessionWatch &watch = m_studio.watch;
+    m_backToLive->setEnabled(!m_session.isOnShow() && m_studio.openTarget.target());
+    m_compare->setEnabled(m_session.isOnShow() && m_session.divergedReplay());
     m_leave->setText(m_timeline.source() == Timeline::Source::Watched ? tr("Stop watching")
                                                                       : tr("Back to live"));
     if (m_branchProblem) {
@@ -217,9 +220,9 @@ void Stage::showSource()
         m_source->display(ui::Tone::Quiet,
                           (watch.hasWatchedEnded() ? tr("Session %1 has ended.") : tr("Watching session %1"))
                               .arg(watch.watchedName()));
-    } else if (const auto &divergence = m_session.divergence();
-               divergence && (m_session.isOnShow() || divergence->original.get() == &episode)) {
-        m_source->display(ui::Tone::Warning, divergence->error.message);
+    } else if (const auto &divergedReplay = m_session.divergedReplay();
+               divergedReplay && (m_session.isOnShow() || divergedReplay->original.get() == &episode)) {
+        m_source->display(ui::Tone::Warning, divergedReplay->error.message);
     } else if (const std::optional<Episode::Flaw> &flaw = episode.flaw()) {
         m_source->display(ui::Tone::Warning, flaw->error.message,
                           flaw->error.place + '\n' + flaw->error.hint);
@@ -247,7 +250,7 @@ void Stage::showEnding()
     if (m_session.replayGoal())
         return m_ending->display(ui::Tone::Quiet,
                                  tr("Replaying up to step %1…").arg(*m_session.replayGoal()));
-    if (m_session.status() == PlaySession::Status::Live && m_session.isWaitingLong())
+    if (m_session.status() == PlayModel::Status::Live && m_session.isWaitingLong())
         return m_ending->display(ui::Tone::Quiet, tr("Waiting for the environment to answer…"));
     if (looksBack && m_timeline.cursor() >= 0) {
         const QString text =

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/studio/studio.h"
 #include "widgets/controls/notice.h"
 #include "widgets/shell/projectcommands.h"
 #include "widgets/views/viewdeck.h"
@@ -14,8 +15,7 @@ class Stage : public QWidget
     Q_OBJECT
 
 public:
-    Stage(Workspace &workspace, Commands &commands, QWidget *mode, QAction *reset,
-          const ProjectCommands &project);
+    Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset, const ProjectCommands &project);
 
     ViewDeck *deck() const { return m_deck; }
     QAction *savePictureAction() const { return m_savePicture; }
@@ -37,8 +37,8 @@ private:
     void showSource();
     void showEnding();
 
-    Workspace &m_workspace;
-    PlaySession &m_session;
+    Studio &m_studio;
+    PlayModel &m_session;
     Timeline &m_timeline;
     ViewDeck *m_deck;
     PageCommands *m_pageCommands;

@@ -8,10 +8,10 @@
 
 namespace es {
 
-StepTable::StepTable(Workspace &workspace, Width width)
+StepTable::StepTable(OpenTarget &openTarget, Width width)
     : RowTable(tr("Steps"), std::bind_front(&StepTable::text, this)),
-      m_workspace(workspace),
-      m_timeline(workspace.timeline()),
+      m_openTarget(openTarget),
+      m_timeline(openTarget.play().timeline()),
       m_width(width)
 {
     constexpr int number = theme::numberColumnWidth;
@@ -23,7 +23,7 @@ StepTable::StepTable(Workspace &workspace, Width width)
                 {tr("Return"), number + theme::gap, true},
                 {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},
                 {tr("Printed"), 0, false, ui::Tone::Quiet},
-                {tr("Words"), 0}});
+                {tr("Model output"), 0}});
     horizontalHeader()->moveSection(Printed, Reward);
     horizontalHeader()->moveSection(Words, Observation);
     setColumnHidden(Words, true);
@@ -37,8 +37,8 @@ StepTable::StepTable(Workspace &workspace, Width width)
     followLiveEpisode();
 
     const Timeline &timeline = m_timeline;
-    connect(&workspace.log(), &RunLog::changed, this, &StepTable::followLiveEpisode);
-    connect(&workspace.play(), &PlaySession::statusChanged, this, &StepTable::followLiveEpisode);
+    connect(&openTarget.log(), &RunLog::changed, this, &StepTable::followLiveEpisode);
+    connect(&openTarget.play(), &PlayModel::statusChanged, this, &StepTable::followLiveEpisode);
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         m_reading.cancel();
         m_captions.clear();
@@ -67,16 +67,17 @@ StepTable::StepTable(Workspace &workspace, Width width)
     });
 }
 
-const Deviation *StepTable::firstChange() const
+const Divergence *StepTable::firstChange() const
 {
-    const std::optional<PlaySession::Divergence> &divergence = m_workspace.play().divergence();
-    return divergence && divergence->first && m_workspace.play().isOnShow() ? &*divergence->first : nullptr;
+    const std::optional<PlayModel::DivergedReplay> &divergedReplay = m_openTarget.play().divergedReplay();
+    return divergedReplay && divergedReplay->first && m_openTarget.play().isOnShow() ? &*divergedReplay->first
+                                                                                     : nullptr;
 }
 
 void StepTable::followLiveEpisode()
 {
-    const Deviation *change = firstChange();
-    const bool hasPrinted = m_workspace.log().hasPrintedInTurns() && m_workspace.play().isOnShow();
+    const Divergence *change = firstChange();
+    const bool hasPrinted = m_openTarget.log().hasPrintedInTurns() && m_openTarget.play().isOnShow();
     if (isColumnHidden(Printed) == hasPrinted) {
         setColumnHidden(Printed, !hasPrinted);
         // The narrow one has the observation's tree below it.
@@ -99,9 +100,9 @@ StepTable::Captions StepTable::captionsOf(const Turn &turn, const Turn &before)
     const QString onPage = pageActionCaption(turn.input, before.observation());
     const QString input = onPage.isEmpty() ? actionCaption(turn.input) : onPage;
     const QString reset = turn.input.empty() ? tr("reset") : tr("reset, %1").arg(input);
-    const auto unusable = static_cast<qint64>(member(turn.note, "unusable").size());
+    const auto invalid = static_cast<qint64>(member(turn.note, "unusable").size());
     const QString words =
-        (unusable > 0 ? tr("(after %1) ").arg(counted(unusable, "unusable answer")) : QString())
+        (invalid > 0 ? tr("(after %1) ").arg(counted(invalid, "invalid answer")) : QString())
         + textOf(member(turn.note, "words"));
     return {turn.step == 0 ? reset : input, observationCaption(turn.observation()), words};
 }
@@ -156,12 +157,12 @@ QString StepTable::text(int row, int column)
     if (row >= m_timeline.turnCount())
         return {};
     const TurnFacts facts = m_timeline.episode()->facts(row);
-    const Deviation *change = firstChange() && firstChange()->step == row ? firstChange() : nullptr;
+    const Divergence *change = firstChange() && firstChange()->step == row ? firstChange() : nullptr;
     switch (column) {
     case Number:
         return QString::number(facts.step) + (change ? "*" : "");
     case Printed:
-        return m_workspace.log().printedAt(row);
+        return m_openTarget.log().printedAt(row);
     case Action:
         return captions(row).action;
     case Words:
@@ -170,7 +171,7 @@ QString StepTable::text(int row, int column)
         return captions(row).observation;
     case Reward:
         if (change && change->difference.path == "reward")
-            return rewardCaption(m_workspace.play().divergence()->original->facts(row).reward) + " → "
+            return rewardCaption(m_openTarget.play().divergedReplay()->original->facts(row).reward) + " → "
                    + rewardCaption(facts.reward);
         return rewardCaption(facts.reward);
     case Return:

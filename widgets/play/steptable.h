@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/rowtable.h"
 
 #include <QCache>
@@ -17,7 +17,7 @@ public:
     enum ColumnIndex { Number, Action, Observation, Reward, Return, Time, Printed, Words };
     enum class Width { Full, Narrow };
 
-    StepTable(Workspace &workspace, Width width);
+    StepTable(OpenTarget &openTarget, Width width);
 
 private:
     struct Captions
@@ -33,12 +33,12 @@ private:
     Captions captions(int row);
 
     /// Null unless the episode on show has one.
-    const Deviation *firstChange() const;
+    const Divergence *firstChange() const;
     void followLiveEpisode();
     void showWords(bool shows);
     void keepCaptions(int row, const Captions &captions);
 
-    Workspace &m_workspace;
+    OpenTarget &m_openTarget;
     Timeline &m_timeline;
     const Width m_width;
     int m_markedStep = -1;

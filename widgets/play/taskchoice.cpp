@@ -10,7 +10,7 @@
 
 namespace es {
 
-TaskChoice::TaskChoice(PlaySession &session, FormBinding &arguments, Commands &commands, QWidget *mode)
+TaskChoice::TaskChoice(PlayModel &session, FormBinding &arguments, Commands &commands, QWidget *mode)
     : m_session(session),
       m_arguments(arguments),
       m_list(ui::comboBox(tr("Task"), tr("Choosing a task starts an episode with its goal."))),
@@ -23,7 +23,7 @@ TaskChoice::TaskChoice(PlaySession &session, FormBinding &arguments, Commands &c
     row->addWidget(m_list, 1);
     setLayout(row);
     connect(m_list, &QComboBox::activated, this, &TaskChoice::start);
-    connect(&session, &PlaySession::statusChanged, this, &TaskChoice::followEpisode);
+    connect(&session, &PlayModel::statusChanged, this, &TaskChoice::followEpisode);
     listTasks();
 }
 
@@ -45,7 +45,7 @@ void TaskChoice::start(int row)
 
 void TaskChoice::followEpisode()
 {
-    m_list->setEnabled(m_session.status() == PlaySession::Status::Live && !m_session.replayGoal());
+    m_list->setEnabled(m_session.status() == PlayModel::Status::Live && !m_session.replayGoal());
     if (m_tasks.choices.empty() || std::exchange(m_episode, m_session.episode()) == m_session.episode())
         return;
     // A branch brings its own task, which the next reset is to repeat.

@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/eval/resettasks.h"
-#include "core/studio/playsession.h"
+#include "core/studio/play/playmodel.h"
 #include "widgets/controls/commands.h"
 #include "widgets/forms/formbinding.h"
 
@@ -18,7 +18,7 @@ class TaskChoice : public QWidget
 
 public:
     /// The choice is kept among the reset's other `arguments`.
-    TaskChoice(PlaySession &session, FormBinding &arguments, Commands &commands, QWidget *mode);
+    TaskChoice(PlayModel &session, FormBinding &arguments, Commands &commands, QWidget *mode);
 
     /// From the reset's schema. False, and hidden, if that lists none.
     bool listTasks();
@@ -28,7 +28,7 @@ private:
     void followEpisode();
     void keep(const Json &task);
 
-    PlaySession &m_session;
+    PlayModel &m_session;
     FormBinding &m_arguments;
     QComboBox *m_list;
     QAction *m_open;

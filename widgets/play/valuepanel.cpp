@@ -1,6 +1,6 @@
 #include "valuepanel.h"
 
-#include "core/episode/webobservation.h"
+#include "core/episode/profile.h"
 #include "core/policy/policy.h"
 #include "widgets/views/valuetree.h"
 #include "widgets/views/viewdeck.h"
@@ -14,7 +14,7 @@ namespace es {
 ValuePanel::ValuePanel(Timeline &timeline)
     : m_timeline(timeline),
       m_wordsHeading(ui::heading({})),
-      m_words(ui::textView(tr("The policy's words"))),
+      m_words(ui::textView(tr("Model output"))),
       m_appStateHeading(ui::heading(tr("App state"))),
       m_appState(createTree(tr("App state"), "/observation/app_state")),
       m_observationHeading(ui::heading(tr("Observation"))),

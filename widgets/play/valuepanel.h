@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/timeline.h"
+#include "core/studio/play/timeline.h"
 
 #include <QLabel>
 

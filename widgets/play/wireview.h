@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/playsession.h"
+#include "core/studio/play/playmodel.h"
 #include "widgets/controls/rowtable.h"
 
 namespace es {
@@ -13,7 +13,7 @@ class WireView : public QWidget
 public:
     enum ColumnIndex { Time, Message, Took, Size, Text };
 
-    explicit WireView(PlaySession &session);
+    explicit WireView(PlayModel &session);
 
 protected:
     void showEvent(QShowEvent *event) override;

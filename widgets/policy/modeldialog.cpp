@@ -23,10 +23,11 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
                            TextBox::EnterKey::StartsLine)),
       m_limits(new ParameterFields(
           {{"temperature", tr("Temperature"), tr("0 takes the likeliest answer")},
-           {"max_tokens", tr("Tokens an answer"), tr("Reasoning counts too")},
-           {"token_budget", tr("Token budget"), tr("For a whole run, read and written. 0 for no limit")},
-           {"timeout", tr("Seconds to wait"), tr("For one answer. 0 for no limit")},
-           {"max_retries", tr("Retries"), tr("After a time-out, or an answer that the server is busy")}},
+           {"max_tokens", tr("Max tokens"), tr("The limit for one answer, including its reasoning")},
+           {"token_budget", tr("Token budget"),
+            tr("Input and output tokens for a whole run. 0 for no limit")},
+           {"timeout", tr("Timeout"), tr("Seconds to wait for one answer. 0 for no limit")},
+           {"max_retries", tr("Retries"), tr("After a timeout, or an answer that the server is busy")}},
           3)),
       m_functions(new QCheckBox(tr("Offer the actions as functions"))),
       m_rewards(new QCheckBox(tr("Show the model its rewards"))),
@@ -37,14 +38,14 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
     m_key->setPlaceholderText(choice.hasOwnKey() ? tr("One has been entered")
                               : choice.draft().keyFromVariables().isEmpty()
                                   ? tr("None")
-                                  : tr("The one in your variables"));
+                                  : tr("From your environment variables"));
     m_prompt->setText(hasMember(parameters, "prompt") ? textOf(parameters["prompt"])
                                                       : PolicySettings::defaultPrompt());
     m_limits->setDefaults(RunSettings::defaultsFor("openai/").toParameters());
     m_limits->setValues(parameters);
     ui::describe(m_functions, m_functions->text(), tr("Otherwise the model is asked for JSON in its text"));
     m_functions->setChecked(member(parameters, "functions") != false);
-    ui::describe(m_rewards, m_rewards->text(), tr("A model in training or in use does not see them"));
+    ui::describe(m_rewards, m_rewards->text(), tr("A model sees no rewards in training or in production"));
     m_rewards->setChecked(member(parameters, "show_rewards") == true);
     QPushButton *forget = ui::button(tr("Forget it"), tr("Remove the key from the keychain"));
     QPushButton *restore = ui::button(tr("Restore the usual prompt"), tr("Replace this text"), "flat");

@@ -29,9 +29,9 @@ void openWithDoneButton(QDialog *dialog)
 
 } // namespace
 
-PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &commands, QWidget *mode)
-    : m_choice(choice),
-      m_play(workspace, choice),
+PolicyBar::PolicyBar(PolicyPlay &play, Commands &commands, QWidget *mode)
+    : m_choice(play.choice()),
+      m_play(play),
       m_choose(commands.add(mode, tr("Choose the policy"), {}, [this] { askForPolicy(); })),
       m_step(commands.add(mode, tr("Let the policy take a step"), QKeySequence("Ctrl+J"),
                           [this] { m_play.step(); })),
@@ -43,7 +43,7 @@ PolicyBar::PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &comma
       m_runButton(ui::button(m_run, tr("Play on"), "flat")),
       m_takeOverButton(ui::button(m_takeOver, tr("Take over"), "flat")),
       m_notice(new Notice(tr("Policy status"))),
-      m_details(m_notice->addButton(ui::button(tr("Why"), tr("Read all of it, and put it away"), "flat")))
+      m_details(m_notice->addButton(ui::button(tr("Why"), tr("Show the whole message"), "flat")))
 {
     QVBoxLayout *column = ui::panel(this, "footer");
     column->setContentsMargins(theme::margin, theme::unit, theme::margin, theme::unit);

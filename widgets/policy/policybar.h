@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/policyplay.h"
+#include "core/studio/play/policyplay.h"
 #include "widgets/controls/commands.h"
 
 #include <QWidget>
@@ -17,7 +17,7 @@ class PolicyBar : public QWidget
     Q_OBJECT
 
 public:
-    PolicyBar(Workspace &workspace, PolicyChoice &choice, Commands &commands, QWidget *mode);
+    PolicyBar(PolicyPlay &play, Commands &commands, QWidget *mode);
 
 private:
     void askForPolicy();
@@ -25,7 +25,7 @@ private:
     void refresh();
 
     PolicyChoice &m_choice;
-    PolicyPlay m_play;
+    PolicyPlay &m_play;
     QAction *m_choose;
     QAction *m_step;
     QAction *m_run;

@@ -39,7 +39,8 @@ const PolicyType &offerFor(const PolicySettings &draft)
 PolicyForm::PolicyForm(PolicyChoice &choice)
     : m_choice(choice),
       m_kind(ui::comboBox(tr("Kind of policy"), tr("What chooses the actions, here and in Play"))),
-      m_argument(ui::lineEdit(tr("Policy"), {}, tr("Its action, file, command, name or address"))),
+      m_argument(
+          ui::lineEdit(tr("Policy"), {}, tr("The policy's action, file, command, model name or address"))),
       m_browse(ui::button(tr("Browse"), tr("Choose an episode's file"))),
       m_model(ui::lineEdit(tr("Model"), tr("Model, if the server has several"),
                            tr("The name that the server gives it"))),
@@ -105,13 +106,13 @@ void PolicyForm::refresh()
     if (draft.model != m_model->text().trimmed())
         m_model->setText(draft.model);
     m_modelSettings->setVisible(kind >= Kind::OpenAi);
-    m_advice->setText(!offer.advice.isEmpty()               ? offer.advice
-                      : m_choice.hasOwnKey()                ? tr("It uses the key that you entered.")
-                      : !draft.keyFromVariables().isEmpty() ? tr("It uses the key in your variables.")
-                      : draft.isHosted()
-                          ? tr("It needs a key.")
-                          : tr("It is asked at %1, with no key.")
-                                .arg(draft.address().adjusted(QUrl::RemoveUserInfo).authority()));
+    m_advice->setText(
+        !offer.advice.isEmpty()               ? offer.advice
+        : m_choice.hasOwnKey()                ? tr("The model uses the key that you entered.")
+        : !draft.keyFromVariables().isEmpty() ? tr("The model uses the key in your environment variables.")
+        : draft.isHosted()                    ? tr("The model needs a key.")
+                                              : tr("The model is called at %1, with no key.")
+                                 .arg(draft.address().adjusted(QUrl::RemoveUserInfo).authority()));
 }
 
 } // namespace es

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/policychoice.h"
+#include "core/studio/eval/policychoice.h"
 
 #include <QWidget>
 

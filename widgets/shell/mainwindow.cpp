@@ -7,7 +7,7 @@
 #include "topbar.h"
 
 #include "core/base/text.h"
-#include "core/studio/clientcode.h"
+#include "core/studio/play/clientcode.h"
 #include "widgets/check/checkmode.h"
 #include "widgets/check/findingview.h"
 #include "widgets/controls/dialogs.h"
@@ -26,15 +26,12 @@
 
 namespace es {
 
-MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch &themes)
-    : m_workspace(workspace),
-      m_shipping(shipping),
-      m_checking(workspace),
-      m_policy(workspace),
+MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
+    : m_studio(studio),
       m_modeActions(new QActionGroup(this)),
       m_rail(new ModeRail),
       m_modes(new QStackedWidget),
-      m_status(new StatusBar(workspace, m_checking, shipping))
+      m_status(new StatusBar(studio))
 {
     QAction *goHome = addMode(Home, tr("Home"), "house-door");
     addMode(Play, tr("Play"), "play");
@@ -44,8 +41,8 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     addMode(Ship, tr("Ship"), "box-arrow-up");
     m_startCheck = m_commands.add(this, tr("Check the environment"), Qt::Key_F7, [this] {
         showMode(Check);
-        if (!m_checking.isBusy())
-            m_startGuard->run(tr("Check"), [this] { m_checking.start(); });
+        if (!m_studio.check.isBusy())
+            m_startGuard->run(tr("Check"), [this] { m_studio.check.start(); });
     });
     m_commands.add(this, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
         showMode(Evaluate);
@@ -58,41 +55,42 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
     });
     m_copyCode = m_commands.add(this, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
                                 [this] { copyClientCode(); });
-    m_project = new ProjectCommands(workspace, m_commands, this);
+    m_project = new ProjectCommands(studio.tests, m_commands, this);
     m_disconnect =
-        m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_workspace.play().hangUp(); });
+        m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_studio.play.hangUp(); });
     QAction *showEpisodes =
         m_commands.add(this, tr("Search the saved episodes"), QKeySequence("Ctrl+Shift+E"), [this] {
             showMode(Play);
             m_play->showEpisodes();
         });
 
-    m_home = new HomeMode(workspace, m_commands, this, showEpisodes);
+    m_home = new HomeMode(studio, m_commands, this, showEpisodes);
     m_modes->addWidget(m_home);
-    m_play = new PlayMode(workspace, m_policy, m_commands, goHome, *m_project);
+    m_play = new PlayMode(studio, m_commands, goHome, *m_project);
     m_modes->addWidget(m_play);
-    m_edit = new EditMode(workspace, *m_project, m_commands, m_home->newProjectAction(),
-                          m_home->openProjectAction());
+    m_edit =
+        new EditMode(studio, *m_project, m_commands, m_home->newProjectAction(), m_home->openProjectAction());
     m_modes->addWidget(m_edit);
-    m_check = new CheckMode(workspace, m_checking, m_commands, m_startCheck, goHome, m_project->trust());
+    m_check =
+        new CheckMode(studio.check, studio.opener, m_commands, m_startCheck, goHome, m_project->trust());
     m_modes->addWidget(m_check);
-    m_eval = new EvalMode(workspace, m_policy, m_commands);
+    m_eval = new EvalMode(studio, m_commands);
     m_modes->addWidget(m_eval);
-    m_ship = new ShipMode(workspace, shipping, m_commands, m_home->newProjectAction());
+    m_ship = new ShipMode(studio, m_commands, m_home->newProjectAction());
     m_modes->addWidget(m_ship);
-    m_quitGuard = new QuitGuard(*this, *m_edit->editors(), shipping, *m_eval, m_checking);
-    m_startGuard = new StartGuard(*this, workspace, *m_edit->editors());
+    m_quitGuard = new QuitGuard(*this, studio);
+    m_startGuard = new StartGuard(*this, studio.documents);
 
     addThemeCommands(themes);
     QAction *palette =
         m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { searchCommands(); });
     m_commands.add(this, tr("Quit"), QKeySequence("Ctrl+Q"), [this] { close(); });
-    m_topBar =
-        new TopBar(workspace, {m_copyCode,
-                               palette,
-                               ship,
-                               {m_home->newProjectAction(), m_home->openProjectAction(), m_project->reload(),
-                                m_project->runSettings(), m_project->keepAsTest(), m_disconnect}});
+    m_topBar = new TopBar(studio.opener,
+                          {m_copyCode,
+                           palette,
+                           ship,
+                           {m_home->newProjectAction(), m_home->openProjectAction(), m_project->reload(),
+                            m_project->runSettings(), m_project->saveAsTest(), m_disconnect}});
 
     auto *column = new QVBoxLayout;
     column->addWidget(m_topBar);
@@ -114,7 +112,6 @@ MainWindow::MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch 
 
 void MainWindow::connectModes()
 {
-    const Workspace *workspace = &m_workspace;
     connect(m_home, &HomeMode::attentionNeeded, this, [this] { showMode(Home); });
     connect(m_play, &PlayMode::announced, m_status, &StatusBar::announce);
     connect(m_edit, &EditMode::announced, m_status, &StatusBar::announce);
@@ -134,15 +131,13 @@ void MainWindow::connectModes()
         m_edit->open(path, line, 0);
     });
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
-    connect(m_eval, &EvalMode::changed, m_status, [this] { m_status->setEvaluating(m_eval->isBusy()); });
-    connect(&m_workspace, &Workspace::closing, this, [this] { ui::withdrawQuestions(*this); });
+    connect(&m_studio.openTarget, &OpenTarget::closing, this, [this] { ui::withdrawQuestions(*this); });
     connect(m_eval, &EvalMode::startWanted, this, &MainWindow::evaluate);
     connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
     connect(m_eval, &EvalMode::editWanted, this, [this](const QString &path) {
         showMode(Edit);
         m_edit->open(path, 1, 1);
     });
-    connect(&m_shipping, &ShipSession::checked, &m_checking, &CheckSession::adopt);
     connect(m_ship, &ShipMode::findingsWanted, this, [this] { showMode(Check); });
     connect(m_ship, &ShipMode::startWanted, this, [this] { startShipping(true); });
     connect(m_quitGuard, &QuitGuard::editorWanted, this, &MainWindow::showFailedSave);
@@ -151,25 +146,27 @@ void MainWindow::connectModes()
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
-    connect(workspace, &Workspace::opened, this, [this] {
-        const bool needsEditor = m_workspace.status() == Workspace::Status::Untrusted
-                                 || m_workspace.problems().lastError()
-                                 || !m_edit->editors()->unsavedTexts().isEmpty();
+    connect(&m_studio.openTarget, &OpenTarget::opened, this, [this] {
+        const bool needsEditor = m_studio.openTarget.status() == OpenTarget::Status::Untrusted
+                                 || m_studio.openTarget.problems().lastError()
+                                 || !m_studio.documents.unsavedTexts().isEmpty();
         showMode(needsEditor ? Edit : Play);
     });
-    connect(workspace, &Workspace::created, this, [this] { showMode(Edit); });
-    connect(workspace, &Workspace::episodeOpened, this, [this] { showMode(Play); });
-    connect(workspace, &Workspace::branchFailed, this, [this] { showMode(Play); });
-    connect(workspace, &Workspace::changed, this, &MainWindow::refresh);
+    connect(&m_studio.opener, &Opener::created, this, [this] { showMode(Edit); });
+    connect(&m_studio.opener, &Opener::episodeOpened, this, [this] { showMode(Play); });
+    connect(&m_studio.opener, &Opener::branchFailed, this, [this] { showMode(Play); });
+    ui::connectEach(&m_studio.openTarget, this, &MainWindow::refresh, &OpenTarget::statusChanged,
+                    &OpenTarget::projectChanged, &OpenTarget::urlChanged);
+    connect(&m_studio.play, &PlayModel::statusChanged, this, &MainWindow::refresh);
 }
 
 void MainWindow::start(const QString &target)
 {
     if (!target.isEmpty())
-        return m_workspace.openTrusted(target);
-    m_workspace.reopenLast();
-    if (const qsizetype mode = modeKeys().indexOf(m_workspace.settings().value("mode").toString());
-        m_workspace.target() && mode >= 0 && m_modes->currentIndex() != Edit)
+        return m_studio.opener.openTrusted(target);
+    m_studio.opener.reopenLast();
+    if (const qsizetype mode = modeKeys().indexOf(m_studio.user.settings.value("mode").toString());
+        m_studio.openTarget.target() && mode >= 0 && m_modes->currentIndex() != Edit)
         showMode(static_cast<Mode>(mode));
 }
 
@@ -250,7 +247,7 @@ void MainWindow::catchFallingFocus()
 
 void MainWindow::startShipping(bool hasSeenPlan)
 {
-    if (m_workspace.project() && !m_shipping.isBusy())
+    if (m_studio.openTarget.project() && !m_studio.ship.isBusy())
         m_startGuard->run(tr("Ship"), [this, hasSeenPlan] { m_ship->ship(hasSeenPlan); });
 }
 
@@ -290,9 +287,9 @@ void MainWindow::searchCommands()
                              entry.action->shortcut().toString(QKeySequence::NativeText),
                              [this, entry] { runCommand(entry); }});
     }
-    for (const QString &target : m_workspace.settings().recentTargets()) {
+    for (const QString &target : m_studio.user.settings.recentTargets()) {
         items.push_back({tr("Reopen %1").arg(target.startsWith('/') ? target.section('/', -1) : target),
-                         tr("Recent"), [this, target] { m_workspace.open(target); }});
+                         tr("Recent"), [this, target] { m_studio.opener.open(target); }});
     }
     Picker::popUp(
         this,
@@ -313,8 +310,8 @@ void MainWindow::runCommand(const Commands::Entry &entry)
 
 void MainWindow::copyClientCode()
 {
-    QGuiApplication::clipboard()->setText(pythonClientCode(m_workspace.url(), m_workspace.play()));
-    const QString copied = tr("Copied a Python client for %1").arg(m_workspace.url().toString());
+    QGuiApplication::clipboard()->setText(pythonClientCode(m_studio.openTarget.url(), m_studio.play));
+    const QString copied = tr("Copied a Python client for %1").arg(m_studio.openTarget.url().toString());
     m_status->announce(
         m_disconnect->isEnabled()
             ? tr("%1. If that server allows only one session, run Disconnect first.").arg(copied)
@@ -323,18 +320,18 @@ void MainWindow::copyClientCode()
 
 void MainWindow::refresh()
 {
-    const bool isOpen = m_workspace.target().has_value();
-    const QString title = isOpen ? m_workspace.title() : m_workspace.timeline().episode()->header().title;
+    const bool isOpen = m_studio.openTarget.target().has_value();
+    const QString title = isOpen ? m_studio.openTarget.title() : m_studio.timeline.episode()->header().title;
     setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
     m_startCheck->setEnabled(isOpen);
-    m_copyCode->setEnabled(!m_workspace.url().isEmpty() && !m_workspace.play().episode()->isEmpty());
-    m_disconnect->setEnabled(m_workspace.status() == Workspace::Status::Running
-                             && m_workspace.target()->isRemote());
+    m_copyCode->setEnabled(!m_studio.openTarget.url().isEmpty() && !m_studio.play.episode()->isEmpty());
+    m_disconnect->setEnabled(m_studio.openTarget.status() == OpenTarget::Status::Running
+                             && m_studio.openTarget.target()->isRemote());
 }
 
 void MainWindow::restoreLayout()
 {
-    const Settings &settings = m_workspace.settings();
+    const Settings &settings = m_studio.user.settings;
     if (!restoreGeometry(settings.value("layout/window").toByteArray())) {
         const QSize available = screen()->availableSize();
         resize(QSize(theme::windowWidth, theme::windowHeight).boundedTo(available));
@@ -349,7 +346,7 @@ void MainWindow::restoreLayout()
 
 void MainWindow::saveLayout()
 {
-    Settings &settings = m_workspace.settings();
+    Settings &settings = m_studio.user.settings;
     settings.setValue("mode", modeKeys().at(m_modes->currentIndex()));
     settings.setValue("layout/window", saveGeometry());
     for (const QSplitter *splitter : m_modes->findChildren<QSplitter *>(QRegularExpression(".")))

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "core/studio/checksession.h"
-#include "core/studio/policychoice.h"
-#include "core/studio/shipsession.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 #include "widgets/theme/themeswitch.h"
 
@@ -32,7 +30,7 @@ class MainWindow : public QMainWindow
     Q_OBJECT
 
 public:
-    MainWindow(Workspace &workspace, ShipSession &shipping, ThemeSwitch &themes);
+    MainWindow(Studio &studio, ThemeSwitch &themes);
 
     /// Opens `target` or, if that is empty, whatever was open last time, in the mode that it was in.
     void start(const QString &target);
@@ -63,10 +61,7 @@ private:
     void restoreLayout();
     void saveLayout();
 
-    Workspace &m_workspace;
-    ShipSession &m_shipping;
-    CheckSession m_checking;
-    PolicyChoice m_policy;
+    Studio &m_studio;
     Commands m_commands;
     QActionGroup *m_modeActions;
     ModeRail *m_rail;

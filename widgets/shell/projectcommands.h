@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/testepisodes.h"
 #include "widgets/controls/commands.h"
 
 namespace es {
@@ -11,7 +11,7 @@ class ProjectCommands : public QObject
     Q_OBJECT
 
 public:
-    ProjectCommands(Workspace &workspace, Commands &commands, QWidget *window);
+    ProjectCommands(TestEpisodes &tests, Commands &commands, QWidget *window);
 
     QAction *reload() const { return m_reload; }
     QAction *trust() const { return m_trust; }
@@ -19,8 +19,9 @@ public:
     QAction *withholdSecret() const { return m_withholdSecret; }
     QAction *cancelStart() const { return m_cancel; }
     QAction *showProblem() const { return m_showProblem; }
+    QAction *convertToUtf8() const { return m_convert; }
     QAction *runSettings() const { return m_settings; }
-    QAction *keepAsTest() const { return m_keep; }
+    QAction *saveAsTest() const { return m_saveAsTest; }
     QAction *toggleReplay() const { return m_replay; }
 
 signals:
@@ -28,12 +29,12 @@ signals:
     void announced(const QString &message);
 
 private:
-    void keep();
+    void askForTestName();
     void answerSecret(bool passes);
     void openElsewhere();
     void refresh();
 
-    Workspace &m_workspace;
+    TestEpisodes &m_tests;
     QWidget *m_window;
     QAction *m_reload;
     QAction *m_trust;
@@ -42,10 +43,11 @@ private:
     QAction *m_withholdSecret;
     QAction *m_cancel;
     QAction *m_showProblem;
+    QAction *m_convert;
     QAction *m_settings;
-    QAction *m_afresh;
-    QAction *m_keep;
-    QAction *m_runKept;
+    QAction *m_fromScratch;
+    QAction *m_saveAsTest;
+    QAction *m_runTests;
     QAction *m_replay;
     QAction *m_elsewhere;
 };

@@ -1,37 +1,29 @@
 #include "quitguard.h"
 
-#include "core/studio/checksession.h"
-#include "core/studio/shipsession.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/edit/editorarea.h"
-#include "widgets/eval/evalmode.h"
 
 namespace es {
 
-QuitGuard::QuitGuard(QWidget &window, EditorArea &editors, ShipSession &shipping, const EvalMode &evaluating,
-                     const CheckSession &checking)
-    : QObject(&window),
-      m_window(window),
-      m_editors(editors),
-      m_shipping(shipping),
-      m_evaluating(evaluating),
-      m_checking(checking)
+QuitGuard::QuitGuard(QWidget &window, Studio &studio) : QObject(&window), m_window(window), m_studio(studio)
 {
 }
 
 bool QuitGuard::allowsClosing()
 {
     const bool isConfirmed = std::exchange(m_isConfirmed, false);
-    if (const QStringList unsaved = m_editors.unsavedTexts().keys(); !unsaved.isEmpty()) {
+    if (const QStringList unsaved = m_studio.documents.unsavedTexts().keys(); !unsaved.isEmpty()) {
         askAboutUnsavedFiles(unsaved);
         return false;
     }
     const QStringList running = runningWork();
     QStringList reasons = running;
-    for (const QString &owner : m_editors.ownersLeftUnsaved())
+    for (const QString &owner : m_studio.documents.ownersLeftUnsaved())
         reasons.append(
             tr("In %1, these have changes that are not saved: %2. They are back when you open it again.")
-                .arg(EditorArea::listed({owner}), EditorArea::listed(m_editors.draftedFiles(owner))));
+                .arg(EditorArea::listed({owner}),
+                     EditorArea::listed(m_studio.documents.draftedFiles(owner))));
     if (reasons.isEmpty() || isConfirmed)
         return true;
     ui::askToChoose(&m_window, tr("Quit EnvStudio"), reasons.join(' '),
@@ -43,13 +35,13 @@ bool QuitGuard::allowsClosing()
 QStringList QuitGuard::runningWork() const
 {
     QStringList sentences;
-    if (m_shipping.isBusy())
+    if (m_studio.ship.isBusy())
         sentences.append(tr("The project is still being shipped."));
-    if (m_evaluating.isBusy())
-        sentences.append(m_evaluating.isResumable()
-                             ? tr("An evaluation is still running. It can be resumed later.")
-                             : tr("Inspect is still running, and cannot be resumed."));
-    if (m_checking.isBusy())
+    if (m_studio.eval.isBusy())
+        sentences.append(tr("An evaluation is still running. It can be resumed later."));
+    if (m_studio.inspect.isBusy())
+        sentences.append(tr("Inspect is still running, and cannot be resumed."));
+    if (m_studio.check.isBusy())
         sentences.append(tr("A check is still running."));
     return sentences;
 }
@@ -57,11 +49,11 @@ QStringList QuitGuard::runningWork() const
 void QuitGuard::askAboutUnsavedFiles(const QStringList &paths)
 {
     const auto discard = [this] {
-        m_editors.discardAll();
+        m_studio.documents.discardAll();
         m_window.close();
     };
     const auto save = [this] {
-        if (m_editors.saveAll())
+        if (m_studio.documents.saveAll())
             m_window.close();
         else
             emit editorWanted();
@@ -73,11 +65,11 @@ void QuitGuard::askAboutUnsavedFiles(const QStringList &paths)
 
 void QuitGuard::stopAndClose()
 {
-    if (!m_shipping.isBusy())
+    if (!m_studio.ship.isBusy())
         return close();
     // Its container must go first.
-    connect(m_shipping.job(), &Job::ended, this, &QuitGuard::close, Qt::QueuedConnection);
-    m_shipping.cancel();
+    connect(m_studio.ship.job(), &Job::ended, this, &QuitGuard::close, Qt::QueuedConnection);
+    m_studio.ship.cancel();
 }
 
 void QuitGuard::close()

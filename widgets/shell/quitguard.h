@@ -6,10 +6,7 @@
 
 namespace es {
 
-class CheckSession;
-class EditorArea;
-class EvalMode;
-class ShipSession;
+struct Studio;
 
 /// Asks before the window closes over unsaved files or running work.
 class QuitGuard : public QObject
@@ -17,8 +14,7 @@ class QuitGuard : public QObject
     Q_OBJECT
 
 public:
-    QuitGuard(QWidget &window, EditorArea &editors, ShipSession &shipping, const EvalMode &evaluating,
-              const CheckSession &checking);
+    QuitGuard(QWidget &window, Studio &studio);
 
     /// If it does not, it has asked a question, and closes the window itself after a yes.
     bool allowsClosing();
@@ -34,10 +30,7 @@ private:
     void close();
 
     QWidget &m_window;
-    EditorArea &m_editors;
-    ShipSession &m_shipping;
-    const EvalMode &m_evaluating;
-    const CheckSession &m_checking;
+    Studio &m_studio;
     bool m_isConfirmed = false;
 };
 

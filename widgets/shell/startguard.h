@@ -1,13 +1,13 @@
 #pragma once
 
+#include "core/studio/edit/documents.h"
+#include "core/studio/target/opentarget.h"
+
 #include <QWidget>
 
 #include <functional>
 
 namespace es {
-
-class EditorArea;
-class Workspace;
 
 /// Asks what must be settled before work that scores the project: unsaved files, and keys that it may need.
 class StartGuard : public QObject
@@ -15,7 +15,7 @@ class StartGuard : public QObject
     Q_OBJECT
 
 public:
-    StartGuard(QWidget &window, Workspace &workspace, EditorArea &editors);
+    StartGuard(QWidget &window, Documents &documents);
 
     /// Calls `work` at once if there is nothing to ask. After an answer, it waits for the restart and the
     /// replay.
@@ -28,12 +28,12 @@ signals:
 
 private:
     void askAboutSecrets(const QString &title, const std::function<void()> &start);
-    void startIfSettled();
+    void startOnceSettled(const std::function<void()> &start);
 
     QWidget &m_window;
-    Workspace &m_workspace;
-    EditorArea &m_editors;
-    std::function<void()> m_due;
+    Documents &m_documents;
+    OpenTarget &m_openTarget = m_documents.openTarget();
+    TaskSlot m_waiting{this};
 };
 
 } // namespace es

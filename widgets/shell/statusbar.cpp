@@ -20,10 +20,10 @@ void showFact(QLabel *label, const QString &text)
 
 } // namespace
 
-StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &shipping)
-    : m_workspace(workspace),
-      m_checking(checking),
-      m_shipping(shipping),
+StatusBar::StatusBar(Studio &studio)
+    : m_studio(studio),
+      m_checking(studio.check),
+      m_shipping(studio.ship),
       m_position(statusFact(tr("Position"))),
       m_toolchain(statusFact(tr("Toolchain"))),
       m_saved(statusFact(tr("Saved"))),
@@ -46,13 +46,18 @@ StatusBar::StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &
     layout->setStretchFactor(m_announcement, 1);
     setLayout(layout);
 
-    connect(&workspace, &Workspace::reloaded, this, [this] { announce(tr("Reloaded")); });
-    connect(&workspace.settings(), &Settings::writingFailed, this,
+    connect(&studio.openTarget, &OpenTarget::reloaded, this, [this] { announce(tr("Reloaded")); });
+    connect(&studio.user.settings, &Settings::writingFailed, this,
             [this](const Error &error) { announce(error.message); });
-    connect(&workspace, &Workspace::changed, this, &StatusBar::refresh);
-    connect(&checking, &CheckSession::changed, this, &StatusBar::refresh);
-    connect(&shipping, &ShipSession::changed, this, &StatusBar::refresh);
-    setEvaluating(false);
+    ui::connectEach(&studio.openTarget, this, &StatusBar::refresh, &OpenTarget::activityChanged,
+                    &OpenTarget::problemChanged, &OpenTarget::clientCountChanged);
+    connect(&studio.play, &PlayModel::statusChanged, this, &StatusBar::refresh);
+    connect(&studio.episodes, &SavedEpisodes::pathChanged, this, &StatusBar::refresh);
+    connect(&studio.user.account, &HubAccount::changed, this, &StatusBar::refresh);
+    connect(&studio.eval, &EvalModel::changed, this, &StatusBar::refresh);
+    connect(&studio.inspect, &InspectModel::changed, this, &StatusBar::refresh);
+    connect(&m_checking, &CheckModel::changed, this, &StatusBar::refresh);
+    connect(&m_shipping, &ShipModel::changed, this, &StatusBar::refresh);
     refresh();
 }
 
@@ -67,33 +72,30 @@ void StatusBar::setPosition(const QString &position)
     showFact(m_position, position);
 }
 
-void StatusBar::setEvaluating(bool isEvaluating)
-{
-    showFact(m_evaluation, isEvaluating ? tr("Evaluating…") : QString());
-}
-
 void StatusBar::refresh()
 {
-    const Episode &live = *m_workspace.play().episode();
+    const Episode &live = *m_studio.play.episode();
     showFact(m_saved,
              EpisodeLibrary::isKept(live.path()) && !live.savingProblem() ? tr("Episode saved") : QString());
     m_saved->setToolTip(ui::plainToolTip(live.path()));
-    const ProjectRunner *runner = m_workspace.host().runner();
-    showFact(m_toolchain, runner ? runner->toolchain() : QString());
-    const std::optional<int> clients = m_workspace.clientCount();
+    const RunningTarget *running = m_studio.openTarget.running();
+    showFact(m_toolchain, running ? running->toolchain() : QString());
+    showFact(m_evaluation,
+             m_studio.eval.isBusy() || m_studio.inspect.isBusy() ? tr("Evaluating…") : QString());
+    const std::optional<int> clients = m_studio.openTarget.clientCount();
     showFact(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
     const CheckReport checked = m_checking.currentReport();
     showFact(m_findings, m_checking.isBusy()    ? tr("Checking…")
                          : checked.passes(true) ? QString()
                                                 : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
     ui::setTone(m_findings, m_checking.isBusy() || checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
-    showFact(m_account, m_workspace.account().user() ? tr("Signed in to the Hub") : QString());
+    showFact(m_account, m_studio.user.account.user() ? tr("Signed in to the Hub") : QString());
     const auto &engine = m_shipping.engine();
     showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")
                        : !engine           ? QString()
                        : *engine           ? tr("Docker ready")
                                            : tr("Docker unavailable"));
-    if (m_workspace.problem() && m_announcement->text() == tr("Reloaded"))
+    if (m_studio.openTarget.problem() && m_announcement->text() == tr("Reloaded"))
         m_announcement->clear();
 }
 

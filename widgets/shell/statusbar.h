@@ -1,7 +1,8 @@
 #pragma once
 
-#include "core/studio/checksession.h"
-#include "core/studio/shipsession.h"
+#include "core/studio/check/checkmodel.h"
+#include "core/studio/ship/shipmodel.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/controls.h"
 
 namespace es {
@@ -12,20 +13,19 @@ class StatusBar : public QWidget
     Q_OBJECT
 
 public:
-    StatusBar(Workspace &workspace, CheckSession &checking, ShipSession &shipping);
+    StatusBar(Studio &studio);
 
     /// Shows it for a few seconds.
     void announce(const QString &message);
     /// In the editor; empty for none.
     void setPosition(const QString &position);
-    void setEvaluating(bool isEvaluating);
 
 private:
     void refresh();
 
-    Workspace &m_workspace;
-    CheckSession &m_checking;
-    ShipSession &m_shipping;
+    Studio &m_studio;
+    CheckModel &m_checking;
+    ShipModel &m_shipping;
     QLabel *m_position;
     QLabel *m_toolchain;
     QLabel *m_saved;

@@ -5,35 +5,19 @@
 namespace es {
 namespace {
 
-QString kindCaption(Target::Kind kind, const std::optional<Project> &project)
+QString kindCaption(const Target &target, const std::optional<Project> &project)
 {
-    switch (kind) {
-    case Target::Kind::BuiltIn:
-        return TopBar::tr("Built-in");
-    case Target::Kind::Project:
-        return !project                                  ? TopBar::tr("Project")
-               : project->kind == Project::Kind::Python  ? "Python"
-               : project->kind == Project::Kind::Cpp     ? "C++"
-               : project->kind == Project::Kind::OpenApp ? TopBar::tr("Browser project")
-                                                         : TopBar::tr("Grid project");
-    case Target::Kind::Level:
-        return TopBar::tr("Grid level");
-    case Target::Kind::Plugin:
-        return TopBar::tr("Plugin");
-    case Target::Kind::Docker:
-        return TopBar::tr("Container");
-    case Target::Kind::Space:
-        return TopBar::tr("Hub Space");
-    case Target::Kind::Url:
-        break;
-    }
-    return TopBar::tr("Server");
+    return !project                                  ? QString(target.traits().caption)
+           : project->kind == Project::Kind::Python  ? "Python"
+           : project->kind == Project::Kind::Cpp     ? "C++"
+           : project->kind == Project::Kind::OpenApp ? TopBar::tr("Browser project")
+                                                     : TopBar::tr("Grid project");
 }
 
 } // namespace
 
-TopBar::TopBar(Workspace &workspace, const Actions &actions)
-    : m_workspace(workspace),
+TopBar::TopBar(Opener &opener, const Actions &actions)
+    : m_opener(opener),
       m_target(ui::button(tr("Target"), tr("Switch to another environment"), "flat")),
       m_menu(new QMenu(this)),
       m_kind(ui::label({}, ui::Tone::Quiet)),
@@ -65,7 +49,8 @@ TopBar::TopBar(Workspace &workspace, const Actions &actions)
     layout->insertStretch(layout->indexOf(search));
 
     connect(m_menu, &QMenu::aboutToShow, this, [this, extra = actions.inMenu] { fillMenu(extra); });
-    connect(&workspace, &Workspace::changed, this, &TopBar::refresh);
+    ui::connectEach(&opener.openTarget(), this, &TopBar::refresh, &OpenTarget::statusChanged,
+                    &OpenTarget::projectChanged, &OpenTarget::urlChanged);
     refresh();
 }
 
@@ -78,11 +63,10 @@ void TopBar::setShipIsPrimary(bool primary)
 void TopBar::fillMenu(const QList<QAction *> &extra)
 {
     m_menu->clear();
-    for (const QStringList &targets :
-         {namesOf(m_workspace.builtIns()), m_workspace.settings().recentTargets()}) {
+    for (const QStringList &targets : {namesOf(m_opener.openTarget().user().builtIns),
+                                       m_opener.openTarget().user().settings.recentTargets()}) {
         for (const QString &target : targets)
-            m_menu->addAction(ui::withoutMnemonic(target), this,
-                              [this, target] { m_workspace.open(target); });
+            m_menu->addAction(ui::withoutMnemonic(target), this, [this, target] { m_opener.open(target); });
         m_menu->addSeparator();
     }
     m_menu->addActions(extra);
@@ -91,20 +75,21 @@ void TopBar::fillMenu(const QList<QAction *> &extra)
 void TopBar::refresh()
 {
     constexpr qsizetype longestTitle = 32;
-    const std::optional<Target> &target = m_workspace.target();
-    m_target->setText(ui::withoutMnemonic(target ? shortened(m_workspace.title(), longestTitle) : "EnvStudio")
-                      + " ▾");
-    m_kind->setText(target ? kindCaption(target->kind, m_workspace.project()) : QString());
-    m_url->setText(m_workspace.url().toString());
+    const std::optional<Target> &target = m_opener.openTarget().target();
+    m_target->setText(
+        ui::withoutMnemonic(target ? shortened(m_opener.openTarget().title(), longestTitle) : "EnvStudio")
+        + " ▾");
+    m_kind->setText(target ? kindCaption(*target, m_opener.openTarget().project()) : QString());
+    m_url->setText(m_opener.openTarget().url().toString());
     m_copy->setVisible(target.has_value());
-    ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_workspace.project() ? "primary" : "");
+    ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_opener.openTarget().project() ? "primary" : "");
 
-    const Workspace::Status status = m_workspace.status();
+    const OpenTarget::Status status = m_opener.openTarget().status();
     const auto [text, tone] =
-        status == Workspace::Status::Running     ? std::pair(tr("● Running"), ui::Tone::Good)
-        : status == Workspace::Status::Failed    ? std::pair(tr("● Stopped"), ui::Tone::Bad)
-        : status == Workspace::Status::Untrusted ? std::pair(tr("● Not trusted"), ui::Tone::Warning)
-                                                 : std::pair(tr("● Starting"), ui::Tone::Warning);
+        status == OpenTarget::Status::Running     ? std::pair(tr("● Running"), ui::Tone::Good)
+        : status == OpenTarget::Status::Failed    ? std::pair(tr("● Stopped"), ui::Tone::Bad)
+        : status == OpenTarget::Status::Untrusted ? std::pair(tr("● Not trusted"), ui::Tone::Warning)
+                                                  : std::pair(tr("● Starting"), ui::Tone::Warning);
     m_status->setText(text);
     m_status->setVisible(target.has_value());
     ui::setTone(m_status, tone);

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/workspace.h"
+#include "core/studio/target/opener.h"
 #include "widgets/controls/controls.h"
 
 #include <QMenu>
@@ -22,7 +22,7 @@ public:
         QList<QAction *> inMenu;
     };
 
-    TopBar(Workspace &workspace, const Actions &actions);
+    TopBar(Opener &opener, const Actions &actions);
 
     /// A screen has one primary button, and Home has its own. Without a project, Ship never is.
     void setShipIsPrimary(bool primary);
@@ -31,7 +31,7 @@ private:
     void fillMenu(const QList<QAction *> &extra);
     void refresh();
 
-    Workspace &m_workspace;
+    Opener &m_opener;
     QPushButton *m_target;
     QMenu *m_menu;
     QLabel *m_kind;

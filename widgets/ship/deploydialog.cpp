@@ -22,7 +22,7 @@ Box *deployNumber(const QString &name, const QString &toolTip, Number least, Num
 
 } // namespace
 
-DeployDialog::DeployDialog(DeploySession &session, QWidget *parent)
+DeployDialog::DeployDialog(DeployModel &session, QWidget *parent)
     : QDialog(parent),
       m_session(session),
       m_tabs(ui::tabBar(tr("Deploy pages"), {tr("Choices"), tr("Variables"), tr("Log")})),
@@ -37,7 +37,7 @@ DeployDialog::DeployDialog(DeploySession &session, QWidget *parent)
       m_cpus(deployNumber<QDoubleSpinBox>(tr("Cores"), tr("For each replica"), 0.01, 1024.0)),
       m_memory(deployNumber<QSpinBox>(tr("Memory"), tr("For each replica"), 16, 16 * 1024 * 1024)),
       m_sessions(deployNumber<QSpinBox>(
-          tr("Sessions"), tr("The most on each replica, as MAX_CONCURRENT_ENVS"), 0, 1'000'000)),
+          tr("Sessions"), tr("The session limit of each replica, as MAX_CONCURRENT_ENVS"), 0, 1'000'000)),
       m_token(ui::lineEdit(tr("Token"), tr("None"),
                            tr("Clients must send it as a bearer token. It is not kept."))),
       m_proxy(ui::lineEdit(tr("Proxy image"), DeployRequest::usualProxy,
@@ -71,8 +71,8 @@ DeployDialog::DeployDialog(DeploySession &session, QWidget *parent)
     connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(m_platform, &QComboBox::currentIndexChanged, this, &DeployDialog::showPlatform);
     connect(m_image, &QLineEdit::textChanged, this, &DeployDialog::showPlatform);
-    connect(&session, &DeploySession::changed, this, &DeployDialog::showJob);
-    connect(&session, &DeploySession::logged, m_log, &QPlainTextEdit::appendPlainText);
+    connect(&session, &DeployModel::changed, this, &DeployDialog::showJob);
+    connect(&session, &DeployModel::logged, m_log, &QPlainTextEdit::appendPlainText);
     connect(m_play, &QPushButton::clicked, this, [this] {
         emit playWanted(m_session.job()->url(), m_session.job()->request().token);
         accept();
@@ -215,7 +215,7 @@ void DeployDialog::copyCommand()
     const Result<DeployRequest> wanted = request(DeployRequest::Aim::Apply);
     if (!wanted)
         return m_outcome->display(wanted.error());
-    QGuiApplication::clipboard()->setText(wanted->command().line());
+    QGuiApplication::clipboard()->setText(commandFor(*wanted).line());
     m_play->hide();
     m_outcome->display(ui::Tone::Quiet, tr("Copied the envctl command."),
                        wanted->allSecrets().isEmpty()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/deploysession.h"
+#include "core/studio/ship/deploymodel.h"
 #include "widgets/controls/notice.h"
 
 #include <QDialog>
@@ -17,7 +17,7 @@ class DeployDialog : public QDialog
     Q_OBJECT
 
 public:
-    DeployDialog(DeploySession &session, QWidget *parent);
+    DeployDialog(DeployModel &session, QWidget *parent);
 
     /// While a job runs, this cancels it and stays open.
     void reject() override;
@@ -38,7 +38,7 @@ private:
     void showPlatform();
     void showJob();
 
-    DeploySession &m_session;
+    DeployModel &m_session;
     QTabBar *m_tabs;
     QFormLayout *m_form;
     QLineEdit *m_image;

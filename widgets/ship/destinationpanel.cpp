@@ -31,8 +31,8 @@ bool anyDestination(const ShipChoices & /*choices*/)
 
 } // namespace
 
-DestinationPanel::DestinationPanel(Workspace &workspace, ShipSession &session)
-    : m_workspace(workspace),
+DestinationPanel::DestinationPanel(ShipModel &session)
+    : m_openTarget(session.openTarget()),
       m_session(session),
       m_column(ui::column(this, 3 * theme::unit)),
       m_tabs(ui::tabBar(tr("Destination"), {tr("Hub Space"), tr("Registry"), tr("Local image")})),
@@ -70,8 +70,8 @@ DestinationPanel::DestinationPanel(Workspace &workspace, ShipSession &session)
         edit([index](ShipChoices &choices) { choices.destination = static_cast<Destination>(index); });
         loadSecrets();
     });
-    connect(&workspace, &Workspace::closing, this, &DestinationPanel::commitTyping);
-    connect(&workspace.account(), &HubAccount::changed, this, &DestinationPanel::showRows);
+    connect(&m_openTarget, &OpenTarget::closing, this, &DestinationPanel::commitTyping);
+    connect(&m_openTarget.user().account, &HubAccount::changed, this, &DestinationPanel::showRows);
 }
 
 void DestinationPanel::addSpaceRows()
@@ -79,18 +79,18 @@ void DestinationPanel::addSpaceRows()
     m_space = createField(tr("Space"), {},
                           tr("OWNER/NAME, or a name in your own account. It is created if need be."),
                           &ShipChoices::space);
-    addRow({}, {new AccountRow(m_workspace.account())}, goesToSpace);
+    addRow({}, {new AccountRow(m_openTarget.user().account)}, goesToSpace);
     addRow(tr("Space"),
            {m_space, ui::menuButton(tr("Owner"), tr("You, or one of your organisations"),
                                     std::bind_front(&DestinationPanel::offerOwners, this))},
            goesToSpace);
     m_visibility->addItems({tr("Keep visibility (new Spaces are private)"), tr("Private"), tr("Public")});
     addRow(tr("Visibility"), {m_visibility}, setsUpSpace);
-    m_hardware->addItem(tr("cpu-basic if new, or else as it is"));
+    m_hardware->addItem(tr("Keep hardware (new Spaces get cpu-basic)"));
     for (const QString &flavour : knownHardware())
         m_hardware->addItem(flavour, flavour);
     addRow(tr("Hardware"), {m_hardware}, setsUpSpace);
-    addRow(tr("Variables, over the manifest's"), {m_variables}, setsUpSpace);
+    addRow(tr("Variables that override the manifest's"), {m_variables}, setsUpSpace);
     addRow(tr("Secrets"), {m_secrets}, setsUpSpace);
     connect(m_visibility, &QComboBox::currentIndexChanged, this, [this](int index) {
         edit([index](ShipChoices &choices) {
@@ -197,7 +197,7 @@ void DestinationPanel::showEvent(QShowEvent * /*event*/)
 // Not before they are on screen, since a keychain may ask to be unlocked.
 void DestinationPanel::loadSecrets()
 {
-    if (m_hasSecrets || !isVisible() || !m_workspace.project() || !goesToSpace(m_session.choices()))
+    if (m_hasSecrets || !isVisible() || !m_openTarget.project() || !goesToSpace(m_session.choices()))
         return;
     m_session.readSecrets([self = QPointer(this)](const Variables &secrets) {
         if (self && !std::exchange(self->m_hasSecrets, true))
@@ -213,7 +213,7 @@ void DestinationPanel::focusRegistry()
 bool DestinationPanel::commit()
 {
     m_typing.stop();
-    if (!m_workspace.project() || !setsUpSpace(m_session.choices()))
+    if (!m_openTarget.project() || !setsUpSpace(m_session.choices()))
         return true;
     const Result<Variables> variables = m_variables->variables();
     const Result<Variables> secrets = m_secrets->variables();
@@ -235,7 +235,7 @@ void DestinationPanel::commitTyping()
 
 void DestinationPanel::edit(const std::function<void(ShipChoices &)> &change)
 {
-    if (m_isLoading || !m_workspace.project())
+    if (m_isLoading || !m_openTarget.project())
         return;
     // The change may hide the tables, whose rows are then not read.
     commitTyping();
@@ -247,7 +247,7 @@ void DestinationPanel::edit(const std::function<void(ShipChoices &)> &change)
 
 void DestinationPanel::offerOwners(QMenu &menu)
 {
-    const std::optional<HubUser> &user = m_workspace.account().user();
+    const std::optional<HubUser> &user = m_openTarget.user().account.user();
     if (!user)
         return menu.addAction(tr("Sign in to see your organisations"))->setEnabled(false);
     const QString name =
@@ -259,14 +259,14 @@ void DestinationPanel::offerOwners(QMenu &menu)
 
 void DestinationPanel::showRows()
 {
-    if (!m_workspace.project())
+    if (!m_openTarget.project())
         return;
     const ShipChoices choices = m_session.choices();
-    const std::optional<HubUser> &user = m_workspace.account().user();
+    const std::optional<HubUser> &user = m_openTarget.user().account.user();
     for (const auto &[row, applies] : m_rows)
         row->setVisible(applies(choices));
     m_space->setPlaceholderText((user ? user->name + '/' : QString())
-                                + spaceNameFor(m_workspace.project()->name));
+                                + spaceNameFor(m_openTarget.project()->name));
     ui::showUnfolded(m_unfold, m_isUnfolded);
 }
 

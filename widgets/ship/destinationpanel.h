@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/shipsession.h"
+#include "core/studio/ship/shipmodel.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/variabletable.h"
 
@@ -14,7 +15,7 @@ class DestinationPanel : public QWidget
     Q_OBJECT
 
 public:
-    DestinationPanel(Workspace &workspace, ShipSession &session);
+    explicit DestinationPanel(ShipModel &session);
 
     /// Shows the choices of the project that is open.
     void load();
@@ -46,8 +47,8 @@ private:
     void loadSecrets();
     void showRows();
 
-    Workspace &m_workspace;
-    ShipSession &m_session;
+    OpenTarget &m_openTarget;
+    ShipModel &m_session;
     QVBoxLayout *m_column;
     QTabBar *m_tabs;
     QLineEdit *m_space = nullptr;

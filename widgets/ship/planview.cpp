@@ -44,8 +44,8 @@ void showFolding(QTreeWidgetItem *group)
 
 } // namespace
 
-PlanView::PlanView(Workspace &workspace, ShipSession &session)
-    : m_workspace(workspace),
+PlanView::PlanView(ShipModel &session)
+    : m_openTarget(session.openTarget()),
       m_session(session),
       m_heading(ui::heading(tr("What will be sent"))),
       m_summary(ui::paragraph(tr("Reading the project…"))),
@@ -81,8 +81,8 @@ PlanView::PlanView(Workspace &workspace, ShipSession &session)
     }
     connect(m_leftOut, &QTreeWidget::itemSelectionChanged, this, &PlanView::showOverride);
     connect(m_override, &QPushButton::clicked, this, &PlanView::askToOverride);
-    connect(&session, &ShipSession::planChanged, this, &PlanView::showPlan);
-    connect(&session, &ShipSession::changed, this, &PlanView::showOverride);
+    connect(&session, &ShipModel::planChanged, this, &PlanView::showPlan);
+    connect(&session, &ShipModel::changed, this, &PlanView::showOverride);
     fitLists();
 }
 
@@ -196,7 +196,7 @@ void PlanView::showOverride()
     ui::setCaption(m_override, kind == Override::Undo         ? tr("Follow the rule again")
                                : kind == Override::AllowToken ? tr("Allow its token")
                                                               : tr("Include it"));
-    m_override->setEnabled(item && m_workspace.project() && !m_session.isBusy());
+    m_override->setEnabled(item && m_openTarget.project() && !m_session.isBusy());
     m_override->setVisible(m_leftOut->topLevelItemCount() > 0);
 }
 
@@ -216,7 +216,7 @@ void PlanView::askToOverride()
 
 void PlanView::applyOverride(Override kind, const QString &path)
 {
-    if (!m_workspace.project())
+    if (!m_openTarget.project())
         return;
     ShipChoices choices = m_session.choices();
     if (kind == Override::Undo) {

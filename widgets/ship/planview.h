@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/shipsession.h"
+#include "core/studio/ship/shipmodel.h"
+#include "core/studio/target/opentarget.h"
 #include "widgets/controls/notice.h"
 
 #include <QTreeWidget>
@@ -14,7 +15,7 @@ class PlanView : public QWidget
     Q_OBJECT
 
 public:
-    PlanView(Workspace &workspace, ShipSession &session);
+    explicit PlanView(ShipModel &session);
 
 private:
     enum class Override { Include, IncludeSecret, AllowToken, Undo };
@@ -27,8 +28,8 @@ private:
     void askToOverride();
     void applyOverride(Override kind, const QString &path);
 
-    Workspace &m_workspace;
-    ShipSession &m_session;
+    OpenTarget &m_openTarget;
+    ShipModel &m_session;
     QLabel *m_heading;
     QLabel *m_summary;
     Notice *m_problem;

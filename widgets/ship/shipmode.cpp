@@ -16,10 +16,10 @@
 
 namespace es {
 
-ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &commands, QAction *newProject)
-    : m_workspace(workspace),
-      m_session(session),
-      m_deploying(workspace, session),
+ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
+    : m_studio(studio),
+      m_session(studio.ship),
+      m_deploying(studio.deploy),
       m_cancel(
           commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
       m_copy(commands.add(this, tr("Copy shipping as an envctl command"), {}, [this] { copyCommand(); })),
@@ -33,7 +33,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_showFindings(commands.add(this, tr("Show what Check found before shipping"), {},
                                   [this] { emit findingsWanted(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
-                            [this] { m_workspace.open(m_session.lastProject()); })),
+                            [this] { m_studio.opener.open(m_session.lastProject()); })),
       m_deploy(commands.add(this, tr("Deploy an image as replicas, or take them down…"), {},
                             [this] { openDeployDialog(); })),
       m_returnButton(ui::button(m_return)),
@@ -43,7 +43,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
       m_linkButton(ui::button(m_openLink, tr("Open its page"))),
       m_approveButton(ui::button(m_approve, tr("Go on"))),
       m_findingsButton(ui::button(m_showFindings, tr("Show the findings"))),
-      m_destination(new DestinationPanel(workspace, session)),
+      m_destination(new DestinationPanel(studio.ship)),
       m_summary(ui::paragraph()),
       m_progressHeading(ui::heading({})),
       m_stages(new StageList),
@@ -56,7 +56,7 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
                              tr("A new project is a small game that you can ship as it is."),
                              {m_returnButton, ui::button(newProject), ui::button(m_deploy)}));
     QSplitter *columns = ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(),
-                                          new PlanView(workspace, session), theme::widePanelWidth);
+                                          new PlanView(studio.ship), theme::widePanelWidth);
     columns->setSizes({theme::widePanelWidth, theme::widePanelWidth, theme::planPanelWidth});
     addWidget(columns);
 
@@ -66,20 +66,20 @@ ShipMode::ShipMode(Workspace &workspace, ShipSession &session, Commands &command
         if (m_session.choices().destination != Destination::Space)
             emit startWanted();
     });
-    connect(&workspace, &Workspace::opened, this, [this] {
+    connect(&studio.openTarget, &OpenTarget::opened, this, [this] {
         m_awaitsFirstStart = false;
-        if (m_workspace.project())
+        if (m_studio.openTarget.project())
             m_destination->load();
     });
-    connect(&session, &ShipSession::changed, this, &ShipMode::showProgress);
-    connect(&session, &ShipSession::jobReplaced, m_log, &QPlainTextEdit::clear);
-    connect(&session, &ShipSession::logged, m_log, &QPlainTextEdit::appendPlainText);
+    connect(&studio.ship, &ShipModel::changed, this, &ShipMode::showProgress);
+    connect(&studio.ship, &ShipModel::jobReplaced, m_log, &QPlainTextEdit::clear);
+    connect(&studio.ship, &ShipModel::logged, m_log, &QPlainTextEdit::appendPlainText);
     showProgress();
 }
 
 void ShipMode::ship(bool hasSeenPlan)
 {
-    if (!m_workspace.project() || m_session.isBusy() || !m_destination->commit())
+    if (!m_studio.openTarget.project() || m_session.isBusy() || !m_destination->commit())
         return;
     const ShipChoices choices = m_session.choices();
     m_awaitsFirstStart =
@@ -87,7 +87,7 @@ void ShipMode::ship(bool hasSeenPlan)
     if (m_awaitsFirstStart)
         return showProgress();
     if (m_session.needsSignIn()) {
-        auto *signIn = new SignInDialog(m_workspace.account(), window());
+        auto *signIn = new SignInDialog(m_studio.user.account, window());
         connect(signIn, &QDialog::accepted, this, [this] { ship(true); }, Qt::QueuedConnection);
         return signIn->open();
     }
@@ -195,21 +195,22 @@ void ShipMode::copyCommand()
 void ShipMode::playShipped()
 {
     const ShipJob &job = *m_session.job();
-    m_workspace.open(job.shipped().space ? "hub:" + job.shipped().space->id : "docker:" + job.plan()->image);
+    m_studio.opener.open(job.shipped().space ? "hub:" + job.shipped().space->id
+                                             : "docker:" + job.plan()->image);
 }
 
 void ShipMode::openDeployDialog()
 {
     auto *dialog = new DeployDialog(m_deploying, window());
     connect(dialog, &DeployDialog::playWanted, this, [this](const QUrl &url, const QString &token) {
-        m_workspace.open(url.toString(), parseHeaders(token, {}).value_or(Headers()));
+        m_studio.opener.open(url.toString(), parseHeaders(token, {}).value_or(Headers()));
     });
     dialog->open();
 }
 
 void ShipMode::showProgress()
 {
-    const bool hasProject = m_workspace.project().has_value();
+    const bool hasProject = m_studio.openTarget.project().has_value();
     const bool busy = m_session.isBusy();
     const bool cancelHadFocus = m_cancelButton->hasFocus() || m_cancelLostFocus;
     const ShipJob *job = m_session.job();
@@ -243,15 +244,15 @@ void ShipMode::showProgress()
 
 QString ShipMode::checkSummary() const
 {
-    const int steps = m_workspace.play().episode()->stepCount();
-    if (!m_workspace.replaysAfterSave())
+    const int steps = m_studio.play.episode()->stepCount();
+    if (!m_studio.openTarget.replaysAfterSave())
         return tr("Replay is off, so the image is only asked for a reset.");
     if (steps > 0)
-        return tr("The image must repeat the %1 now in Play, and the kept episodes.")
+        return tr("The image must repeat the %1 now in Play, and the test episodes.")
             .arg(counted(steps, "step"));
-    return m_workspace.project() && m_workspace.project()->hasCode()
-               ? tr("The image must repeat the kept episodes, or at least reset.")
-               : tr("The image must repeat a random episode, and the kept ones.");
+    return m_studio.openTarget.project() && m_studio.openTarget.project()->hasCode()
+               ? tr("The image must repeat the test episodes, or at least reset.")
+               : tr("The image must repeat a random episode, and the test episodes.");
 }
 
 void ShipMode::showOutcome()
@@ -270,12 +271,13 @@ void ShipMode::showOutcome()
     m_approveButton->setVisible(m_approve->isEnabled());
     m_showFindings->setEnabled(job && !question.isEmpty() && job->checkReport());
     m_findingsButton->setVisible(m_showFindings->isEnabled());
-    ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship all the same") : tr("Go on"));
+    ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship anyway") : tr("Go on"));
     m_snippets->setSnippets(clientSnippets(shipped));
 
     const auto &engine = m_session.engine();
-    const bool isForSpace = m_workspace.project() && m_session.choices().destination == Destination::Space;
-    if (m_session.waitsFor() == ShipSession::Wait::Keychain)
+    const bool isForSpace =
+        m_studio.openTarget.project() && m_session.choices().destination == Destination::Space;
+    if (m_session.waitsFor() == ShipModel::Wait::Keychain)
         m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the keychain has answered."));
     else if (m_session.isDue())
         m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the project has started here."));

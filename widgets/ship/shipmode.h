@@ -1,6 +1,7 @@
 #pragma once
 
-#include "core/studio/deploysession.h"
+#include "core/studio/ship/deploymodel.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 
@@ -18,7 +19,7 @@ class ShipMode : public QStackedWidget
     Q_OBJECT
 
 public:
-    ShipMode(Workspace &workspace, ShipSession &session, Commands &commands, QAction *newProject);
+    ShipMode(Studio &studio, Commands &commands, QAction *newProject);
 
     /// Starts, or asks for what is missing. A project that has never gone to a Space starts only if
     /// `hasSeenPlan`.
@@ -46,9 +47,9 @@ private:
     void showOutcome();
     void showSuccess(const ShipJob &job);
 
-    Workspace &m_workspace;
-    ShipSession &m_session;
-    DeploySession m_deploying;
+    Studio &m_studio;
+    ShipModel &m_session;
+    DeployModel &m_deploying;
     QAction *m_cancel;
     QAction *m_copy;
     QAction *m_playShipped;

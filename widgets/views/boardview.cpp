@@ -42,7 +42,8 @@ void BoardView::display(const View &view)
     conversion.run(
         isHeavy(timeline.shown().field(view.path)) || isHeavy(timeline.previous().field(view.path)),
         [turn = timeline.shown(), previous = timeline.previous(), path = view.path, style = m_style] {
-            return Drawing{boardOf(Field::of(turn, path), style), boardOf(Field::of(previous, path), style)};
+            return Drawing{boardOf(ObservedField::of(turn, path), style),
+                           boardOf(ObservedField::of(previous, path), style)};
         },
         [this](Drawing drawing) {
             m_board = std::move(drawing.board);

@@ -33,7 +33,7 @@ ChessView::ChessView(Timeline &timeline) : TurnView(timeline, tr("Chess board"))
 
 void ChessView::display(const View &view)
 {
-    const Field field = Field::of(timeline.shown(), view.path);
+    const ObservedField field = ObservedField::of(timeline.shown(), view.path);
     m_position = chessPositionOf(field.value);
     m_before = chessPositionOf(timeline.previous().field(view.path));
     m_isBlackBelow = timeline.preferences().boardStyle(view.path).countsUpward == true;

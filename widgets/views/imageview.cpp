@@ -34,7 +34,7 @@ QImage fitForPainting(const QImage &image)
 
 } // namespace
 
-QList<QImage> imagesOf(const Field &field, const BoardStyle &style)
+QList<QImage> imagesOf(const ObservedField &field, const BoardStyle &style)
 {
     QList<QImage> images;
     for (const QByteArray &file : imageFilesOf(field.value))
@@ -56,7 +56,7 @@ void ImageView::display(const View &view)
     conversion.run(
         true,
         [turn = timeline.shown(), path = view.path, style = timeline.preferences().boardStyle(view.path)] {
-            return imagesOf(Field::of(turn, path), style);
+            return imagesOf(ObservedField::of(turn, path), style);
         },
         [this](const QList<QImage> &images) {
             m_images = images;

@@ -7,7 +7,7 @@
 namespace es {
 
 /// Decodes them, which takes too long for the window's thread.
-QList<QImage> imagesOf(const Field &field, const BoardStyle &style);
+QList<QImage> imagesOf(const ObservedField &field, const BoardStyle &style);
 
 /// One image or several side by side, as large as fit.
 class ImageView : public TurnView

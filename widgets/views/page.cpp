@@ -124,7 +124,7 @@ Page::Page(const QString &name)
     document()->setDocumentMargin(0);
 }
 
-void Page::setPassages(Document passages, Start start)
+void Page::setPassages(Passages passages, Start start)
 {
     if (passages == m_passages)
         return;

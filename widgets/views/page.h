@@ -6,7 +6,8 @@
 
 namespace es {
 
-/// A Document, read-only. Nothing in it is read as HTML, no link opens, and no file or URL is ever loaded.
+/// Read-only passages of text. Nothing in them is read as HTML, no link opens, and no file or URL is ever
+/// loaded.
 class Page : public QTextEdit
 {
     Q_OBJECT
@@ -15,7 +16,7 @@ public:
     explicit Page(const QString &name);
 
     enum class Start { Top, End };
-    void setPassages(Document passages, Start start = Start::Top);
+    void setPassages(Passages passages, Start start = Start::Top);
 
     QVariant loadResource(int type, const QUrl &name) override;
 
@@ -25,7 +26,7 @@ protected:
 private:
     void layOut();
 
-    Document m_passages;
+    Passages m_passages;
 };
 
 } // namespace es

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/pageplay.h"
+#include "core/studio/play/pageplay.h"
 
 #include <QLineEdit>
 

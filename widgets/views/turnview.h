@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/shapes/moves.h"
-#include "core/studio/timeline.h"
+#include "core/studio/play/timeline.h"
 
 #include <QWidget>
 

@@ -12,7 +12,7 @@ void VectorView::display(const View &view)
     conversion.run(
         isHeavy(timeline.shown().field(view.path)),
         [turn = timeline.shown(), path = view.path] {
-            return curvesOf(Field::of(turn, path), Plot::buckets);
+            return curvesOf(ObservedField::of(turn, path), Plot::buckets);
         },
         [this](const std::vector<Curve> &curves) { m_plot->setCurves(curves); });
 }

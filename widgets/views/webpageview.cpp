@@ -147,7 +147,7 @@ void WebPageView::display(const View & /*view*/)
         true,
         [turn] {
             return std::pair(std::make_shared<const WebPage>(WebPage::of(turn.observation())),
-                             imagesOf(Field::of(turn, "/observation/screenshot"), {}).value(0));
+                             imagesOf(ObservedField::of(turn, "/observation/screenshot"), {}).value(0));
         },
         [this, turn](const auto &read) { showPage(turn, read.first, read.second); });
 }
@@ -179,7 +179,7 @@ void WebPageView::showPage(const Turn &turn, std::shared_ptr<const WebPage> page
     m_outlines->setEnabled(!image.isNull());
     if (image.isNull())
         m_noPicture->display(ui::Tone::Quiet, tr("This step has no picture"),
-                             offersPagePictures(timeline.episode()->header().description.schemas)
+                             !pictureFlagsOf(timeline.episode()->header().description.schemas).empty()
                                  ? tr("To get pictures, add {\"screenshot\": true} to the reset's arguments.")
                                  : tr("The environment sent none in its screenshot field."));
     else

@@ -2,7 +2,7 @@
 
 #include "turnview.h"
 
-#include "core/studio/pageplay.h"
+#include "core/studio/play/pageplay.h"
 
 class QLabel;
 class QLineEdit;

@@ -16,7 +16,7 @@ namespace es::openapp {
 QString builtInTasksText()
 {
     linkTaskResources();
-    return readText(":/openapp_tasks/builtin.yaml").value_or(QString());
+    return skimText(":/openapp_tasks/builtin.yaml");
 }
 
 Result<Goal> Goal::pose(const Task &task, const Scene &scene, std::uint64_t seed)

@@ -22,7 +22,7 @@ rewards:
 #   "$": {kind: pickup, reward: 2.0}
 #   "m": {kind: hazard, reward: -0.5, ends: false}
 
-# The chance, from 0 to 1, that a move goes sideways instead.
+# The probability, from 0 to 1, that a move goes sideways instead.
 slip: 0.0
 
 # The episode is cut off after this many steps; 0 for no limit.

@@ -1,4 +1,4 @@
-"""Each kept episode must give the observations and rewards that it gave when it was played."""
+"""Each test episode must give the observations and rewards that it gave when it was played."""
 
 import json
 from pathlib import Path

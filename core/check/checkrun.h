@@ -1,0 +1,14 @@
+#pragma once
+
+#include "envundertest.h"
+#include "report.h"
+
+namespace es {
+
+/// Is told the report so far, and what is being done now.
+using CheckProgress = std::function<void(const CheckReport &, const QString &activity)>;
+
+/// Runs every check that applies, in order. It waits for the environment, so it needs a thread of its own.
+CheckReport runChecks(const CheckRequest &request, const EnvUnderTest &env, const CheckProgress &progress);
+
+} // namespace es

@@ -1,0 +1,72 @@
+#pragma once
+
+#include "envundertesthost.h"
+
+#include "core/base/mailbox.h"
+
+#include <QTemporaryDir>
+
+#include <condition_variable>
+#include <stop_token>
+
+namespace es {
+
+/// The environment under test, for the thread that the checks run on. Each call hands over to the
+/// EnvUnderTestHost and waits, so that a check reads from top to bottom. After a stop, each fails at once.
+class EnvUnderTest
+{
+public:
+    using Copy = EnvUnderTestHost::Copy;
+
+    /// A script of resources/launcher/envstudio_check that has been started.
+    struct Script
+    {
+        int tool = 0;
+        std::shared_ptr<QTemporaryDir> folder;
+    };
+
+    EnvUnderTest(EnvUnderTestHost *host, Mailbox::Address address, std::stop_token stop)
+        : m_host(host), m_address(std::move(address)), m_stop(std::move(stop))
+    {
+    }
+
+    /// `begin` runs on the host's thread, perhaps after this has returned, so it must hold what it uses.
+    template<typename T>
+    Result<T> ask(std::function<void(EnvUnderTestHost &, Callback<T>)> begin) const
+    {
+        struct Slot
+        {
+            std::mutex mutex;
+            std::condition_variable_any filled;
+            std::optional<Result<T>> result;
+        };
+        const auto slot = std::make_shared<Slot>();
+        tell([slot, begin = std::move(begin)](EnvUnderTestHost &host) {
+            begin(host, [slot](Result<T> result) {
+                const std::scoped_lock lock(slot->mutex);
+                slot->result = std::move(result);
+                slot->filled.notify_one();
+            });
+        });
+        std::unique_lock lock(slot->mutex);
+        if (!slot->filled.wait(lock, m_stop, [&] { return slot->result.has_value(); }))
+            return cancelled();
+        return std::move(*slot->result);
+    }
+
+    /// The same, without waiting.
+    void tell(std::function<void(EnvUnderTestHost &)> work) const;
+    const std::stop_token &stop() const { return m_stop; }
+
+    /// `python` has the interpreter, its flags and its surroundings.
+    Result<Script> startScript(Command python, const QString &name, const Json &request) const;
+    Result<Json> finishScript(const Script &script, const Json &input,
+                              std::chrono::milliseconds timeout) const;
+
+private:
+    EnvUnderTestHost *m_host;
+    Mailbox::Address m_address;
+    std::stop_token m_stop;
+};
+
+} // namespace es

@@ -1,0 +1,114 @@
+#pragma once
+
+#include "checkrequest.h"
+
+#include "core/base/childprocess.h"
+#include "core/client/httpclient.h"
+#include "core/episode/testepisode.h"
+#include "core/runner/runningtarget.h"
+
+#include <map>
+
+namespace es {
+
+/// Owns the processes and sockets of a check, on the thread that has the event loop. EnvUnderTest is its
+/// other half.
+class EnvUnderTestHost : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// The twin is a second process with the same code.
+    enum Copy { Main, Twin };
+
+    struct Started
+    {
+        QUrl url = {};
+        qint64 processId = 0;
+        std::optional<Problem> failure = {};
+    };
+    struct Opened
+    {
+        int session = 0;
+        Description description;
+    };
+    struct Answered
+    {
+        Result<Reply> reply;
+        /// Empty if none came.
+        WireMessage last;
+    };
+    using ProblemFilter = std::function<bool(const Problem &)>;
+
+    EnvUnderTestHost(CheckRequest request, QObject *parent);
+
+    /// Starts that copy, anew if it is running.
+    void launch(Copy copy, const Variables &defaults);
+    void awaitStart(Copy copy, Callback<Started> done);
+    /// Waits up to `timeout` for one that the copy has reported since the last request.
+    void awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout,
+                      Callback<Problem> done);
+    void askWhereabouts(Copy copy);
+
+    void open(Copy copy, const Callback<Opened> &done);
+    void send(int session, Request request, std::chrono::milliseconds timeout,
+              const Callback<Answered> &done);
+    void replayTests(int session, const EpisodeHeader &header, const std::vector<TestEpisode> &tests,
+                     const Callback<std::vector<TestResult>> &done);
+    void close(int session) { m_sessions.erase(session); }
+    void fetch(const HttpCall &call, std::chrono::milliseconds timeout, Callback<HttpAnswer> done);
+
+    int startTool(const Command &command);
+    /// Gives it its input, and waits for its end.
+    void finishTool(int tool, const QByteArray &input, std::chrono::milliseconds timeout,
+                    Callback<ProcessExit> done);
+
+    /// No other callback follows.
+    Task<> shutDown();
+
+signals:
+    void logged(const QString &line);
+    /// What a start is waiting for.
+    void progressed(const QString &activity);
+
+private:
+    struct Running
+    {
+        Owned<RunningTarget> target;
+        std::optional<Started> started;
+        Callback<Started> awaitsStart;
+        std::vector<Problem> problems;
+        /// Looks for the problem that is awaited.
+        std::function<void()> lookAgain;
+        QStringList lastLines;
+    };
+    struct OpenSession
+    {
+        Copy copy = Main;
+        Owned<EnvClient> client;
+        WireMessage last = {};
+    };
+    struct Tool
+    {
+        Owned<ChildProcess> process;
+        std::optional<ProcessExit> exit = {};
+        Callback<ProcessExit> done = {};
+    };
+
+    void follow(Copy copy);
+    void settleStart(Copy copy, const Started &started);
+    void noteProblem(Copy copy, const Problem &problem);
+    void retire(Copy copy);
+
+    const CheckRequest m_request;
+    std::array<Running, 2> m_copies;
+    std::map<int, OpenSession> m_sessions;
+    std::map<int, Tool> m_tools;
+    std::unique_ptr<HttpClient> m_http;
+    std::optional<Description> m_description;
+    int m_lastId = 0;
+    StoppingTargets m_stopping{this};
+    TaskSlot m_replaying{this};
+};
+
+} // namespace es

@@ -1,0 +1,50 @@
+#include "core/check/playchecks.h"
+
+namespace es {
+
+void checkStartup(Evidence &evidence)
+{
+    const EnvUnderTestHost::Started started = evidence.player.awaitStart(EnvUnderTest::Copy::Main);
+    evidence.url = started.url;
+    std::optional<Problem> failure = started.failure;
+    if (!failure && evidence.request.target.isShared()) {
+        const Result<HttpAnswer> answer = evidence.player.env().ask<HttpAnswer>(
+            [url = started.url, timeout = evidence.player.stepTime()](EnvUnderTestHost &host, auto done) {
+                host.fetch({"GET", QUrl(url.toString() + "/health")}, timeout, done);
+            });
+        const Result<Json> json = answer.and_then(&HttpAnswer::json);
+        if (!answer || (!json && json.error().code == ErrorCode::PermissionDenied))
+            failure = Problem{json.error()};
+    }
+    if (!failure)
+        return evidence.builder.pass(Check::Startup);
+    evidence.builder.fail(Check::Startup, {*failure});
+    evidence.obstacle = "The environment does not start.";
+}
+
+/// It passes later, with the first reset that is answered.
+void checkWebSocket(Evidence &evidence)
+{
+    PlayedSession &session = evidence.firstSession.emplace(evidence.player);
+    const Result<> opened = session.open();
+    // An error in making the environment is repeated to the next session, where its cause is looked for.
+    session.close();
+    const QString place = evidence.placeOf(Survey::Landmark::App, "/ws");
+    if (!opened) {
+        evidence.builder.fail(
+            Check::WebSocket,
+            finding(opened.error().message,
+                    "Serve the app that create_app() makes, with the package websockets installed. "
+                        + opened.error().hint,
+                    place));
+        evidence.obstacle = "No session can be opened.";
+    } else if (evidence.player.description().isPlain()) {
+        evidence.builder.warn(
+            Check::WebSocket,
+            finding(
+                "The environment is a plain HTTP server, which OpenEnv's clients and trainers cannot use.",
+                "Put the rules in an Environment class, and serve that with create_app().", place));
+    }
+}
+
+} // namespace es

@@ -1,0 +1,45 @@
+#pragma once
+
+#include "envundertest.h"
+#include "run.h"
+
+#include <QSet>
+
+namespace es {
+
+/// Tells a refusal from a fault, and finds the traceback that goes with the latter.
+class StepFailureReader
+{
+public:
+    /// `hasTracebacks` if the launcher runs the code, and so reports each exception.
+    StepFailureReader(const EnvUnderTest &env, bool hasTracebacks)
+        : m_env(env), m_hasTracebacks(hasTracebacks)
+    {
+    }
+
+    /// Nothing if the answer is a good one. `request` is what was sent.
+    std::optional<StepFailure> read(EnvUnderTest::Copy copy, const Description &description,
+                                    const Request &request, const EnvUnderTestHost::Answered &answered);
+    /// The exception behind an answer of status 500, or else `error`.
+    Problem causeOfFailure(EnvUnderTest::Copy copy, const Error &error);
+    /// The exception behind a tool's error that read() has let pass, or else only that message.
+    Problem causeOfToolError(const QString &message) const
+    {
+        return m_toolProblems.value(message, {{ErrorCode::Failed, message}});
+    }
+
+private:
+    std::optional<Problem> await(EnvUnderTest::Copy copy, const QString &said,
+                                 std::chrono::milliseconds timeout);
+    /// For an answer that may or may not have an exception behind it.
+    std::optional<Problem> glance(EnvUnderTest::Copy copy, const QString &said);
+    StepFailure readRefusal(EnvUnderTest::Copy copy, const Description &description, const Request &request,
+                            const Error &error, const WireMessage &last);
+
+    const EnvUnderTest &m_env;
+    const bool m_hasTracebacks;
+    QSet<QString> m_harmless;
+    QHash<QString, Problem> m_toolProblems;
+};
+
+} // namespace es

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "endpoint.h"
+#include "runheader.h"
+
+#include "core/episode/secrets.h"
+
+namespace es {
+
+/// Plays one episode after another on a session, and keeps what it takes to see them again. Any callback may
+/// run at once, and none runs once the writer is destroyed.
+class TrajectoryWriter
+{
+public:
+    virtual ~TrajectoryWriter() = default;
+
+    /// Keeps only actions and notes, for an environment in this process that repeats itself exactly and has
+    /// short steps. Ten million steps take some tens of megabytes that way.
+    static std::unique_ptr<TrajectoryWriter> ofActions(SharedEnvironment environment);
+    /// Writes an episode's file for each. `header` must outlive it.
+    static std::unique_ptr<TrajectoryWriter> ofTurns(Endpoint endpoint, const RunHeader &header,
+                                                     QString folder, std::shared_ptr<Secrets> secrets);
+
+    virtual void open(const Callback<> &done) = 0;
+    virtual void reset(qint64 episode, const Json &arguments, const Callback<> &done) = 0;
+    virtual void step(const Json &action, const Json &note, const Callback<> &done) = 0;
+
+    /// Of the last turn that succeeded.
+    virtual const Json &result() const = 0;
+    /// Null if it was not read.
+    virtual const Json &state() const = 0;
+
+    /// Ends the episode, and gives the members that its outcome's line needs, as a JSON object's text.
+    virtual Result<std::string> finish(bool keepsSession) = 0;
+};
+
+} // namespace es

@@ -1,0 +1,4 @@
+envstudio_layer(grid
+    SOURCES leveldraft.cpp levelsolver.cpp maze.cpp
+    LINKS es_project
+)

@@ -1,0 +1,27 @@
+#pragma once
+
+#include "field.h"
+
+#include "core/eval/speedjob.h"
+
+/// envctl bench. SpeedJob carries it out.
+
+namespace es {
+
+struct BenchRequest : TargetSpec
+{
+    Result<RunPlan> runPlan() const;
+
+    /// As the user named it.
+    QString targetName = ".";
+    /// There is a round of `roundTime` for each number of sessions.
+    QList<int> sessions{1, 8, 64};
+    std::chrono::milliseconds roundTime = std::chrono::seconds(3);
+    /// Those of a run, with "action" in place of a policy.
+    Json parameters = Json::object();
+};
+
+Fields fieldsOf(BenchRequest &request);
+Command commandFor(BenchRequest request);
+
+} // namespace es

@@ -1,0 +1,88 @@
+#pragma once
+
+#include "core/studio/target/testepisodes.h"
+
+#include "core/check/checkjob.h"
+
+namespace es {
+
+/// Checking the open target: the static level after each save, and the others when asked.
+class CheckModel : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit CheckModel(TestEpisodes &tests);
+
+    OpenTarget &openTarget() const { return m_openTarget; }
+
+    /// Until another target is opened. At first it is the highest that takes no steps unasked.
+    CheckLevel level() const;
+    void setLevel(CheckLevel level);
+    std::uint64_t seed() const { return m_seed; }
+    void setSeed(std::uint64_t seed) { m_seed = seed; }
+    /// The envctl command that does the same.
+    Command command() const;
+
+    /// Waits for a project that is being installed or built.
+    void start();
+    void cancel();
+    /// Runs the static level soon, as a save does.
+    void readFilesSoon();
+    /// Shows what another job has found in the open project.
+    void adopt(const CheckReport &report);
+
+    bool isBusy() const { return m_starting.isRunning() || m_job; }
+    QString activity() const;
+    /// The last run, with the static level as it is now.
+    const CheckReport &report() const { return m_report; }
+    /// Without what a save has outdated.
+    CheckReport currentReport() const;
+    /// More than the static level has been run, or asked for.
+    bool hasRun() const { return m_results != Results::StaticOnly; }
+    /// A file has been saved since then.
+    bool isOutdated() const { return m_results == Results::Outdated || !m_accepted.isEmpty(); }
+    /// Why the last run did not finish.
+    const std::optional<Error> &problem() const { return m_problem; }
+
+    /// Its episode, under a name that is made up and returned.
+    Result<QString> saveAsTest(Check check, const Finding &finding);
+    /// It is a kept episode that has changed, and that played through with the files as they are.
+    bool canAccept(const Finding &finding) const;
+    /// Makes what that episode gives now the kept one, and returns its name.
+    Result<QString> accept(const Finding &finding);
+
+signals:
+    void changed();
+    void finished();
+
+private:
+    enum class Results { StaticOnly, Current, Outdated };
+
+    CheckRequest request(CheckLevel level) const;
+    void followTarget();
+    void followSave();
+    void startJob();
+    void readFiles();
+    void takeStaticLevel(const CheckReport &read);
+    void retireJob();
+
+    TestEpisodes &m_tests;
+    OpenTarget &m_openTarget = m_tests.openTarget();
+    QString m_target;
+    std::optional<CheckLevel> m_level;
+    std::uint64_t m_seed = 0;
+    Owned<CheckJob> m_job;
+    Owned<CheckJob> m_reading;
+    QTimer m_readingDelay{this};
+    /// For files that the environment does not run from, and that the studio therefore does not watch.
+    QFileSystemWatcher m_otherFiles{this};
+    CheckReport m_report;
+    std::optional<Error> m_problem;
+    /// The kept episodes that have been accepted since the last run.
+    QStringList m_accepted;
+    Results m_results = Results::StaticOnly;
+    TaskSlot m_starting{this};
+};
+
+} // namespace es

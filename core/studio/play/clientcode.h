@@ -1,0 +1,13 @@
+#pragma once
+
+#include "playmodel.h"
+
+#include <QUrl>
+
+namespace es {
+
+/// A Python program that connects to `url` with OpenEnv's own client, resets as `session` did, and takes
+/// its first action, or one that fits the schema.
+QString pythonClientCode(const QUrl &url, const PlayModel &session);
+
+} // namespace es

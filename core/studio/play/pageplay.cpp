@@ -1,0 +1,116 @@
+#include "pageplay.h"
+
+#include "core/base/text.h"
+
+namespace es {
+
+PagePlay::PagePlay(PlayModel &session) : m_session(session), m_episode(session.episode())
+{
+    m_typingPause.setSingleShot(true);
+    m_typingPause.setInterval(std::chrono::milliseconds(600));
+    m_typingPause.callOnTimeout(this, &PagePlay::finishTyping);
+    connect(&session, &PlayModel::statusChanged, this, &PagePlay::sendNext);
+}
+
+bool PagePlay::canAct() const
+{
+    return m_session.canStep() && takesPageActions(m_session.actionSchema().root());
+}
+
+void PagePlay::click(const SeenElement &target)
+{
+    add({actionOn(target.element()), target});
+}
+
+void PagePlay::fill(const SeenElement &field, const QString &text, bool pressesEnter)
+{
+    // What was seen may already be on its way to being replaced.
+    if (text != field.element().value || pressesEnter || m_session.isBusy())
+        add({actionOn(field.element(), text), field});
+    if (pressesEnter)
+        add({keysAction("\n")});
+}
+
+void PagePlay::select(const SeenElement &list, const QString &option)
+{
+    add({actionOn(list.element(), option), list});
+}
+
+void PagePlay::goTo(const QString &url)
+{
+    if (!url.trimmed().isEmpty())
+        add({gotoAction(url.trimmed())});
+}
+
+void PagePlay::scroll(bool isDown)
+{
+    add({scrollAction(isDown)});
+}
+
+void PagePlay::turnWheel(int delta, quint64 milliseconds, WheelGesture::Phase phase)
+{
+    if (m_wheel.add(delta, milliseconds, phase))
+        scroll(delta < 0);
+}
+
+void PagePlay::type(const QString &keys)
+{
+    if (!canAct())
+        return;
+    m_typed += keys;
+    m_typingPause.start();
+    if (keys.endsWith('\n'))
+        finishTyping();
+}
+
+void PagePlay::finishTyping()
+{
+    m_typingPause.stop();
+    const QString keys = std::exchange(m_typed, {});
+    // On its own, that word would press the key.
+    if (keys.compare("enter", Qt::CaseInsensitive) == 0) {
+        add({keysAction(keys.left(1))});
+        add({keysAction(keys.mid(1))});
+    } else if (!keys.isEmpty()) {
+        add({keysAction(keys)});
+    }
+}
+
+void PagePlay::add(Gesture gesture)
+{
+    finishTyping();
+    if (!canAct())
+        return;
+    m_waiting.push_back(std::move(gesture));
+    sendNext();
+}
+
+void PagePlay::sendNext()
+{
+    if (std::exchange(m_episode, m_session.episode()) != m_session.episode() || !m_session.canStep()) {
+        m_waiting.clear();
+        m_typed.clear();
+    }
+    if (m_waiting.empty() || m_session.isBusy())
+        return;
+    Gesture next = std::move(m_waiting.front());
+    m_waiting.pop_front();
+    if (next.target.page) {
+        const WebPage page = WebPage::ofTree(m_session.lastTurn().observation());
+        const int index = page.counterpartOf(*next.target.page, next.target.index);
+        if (index < 0) {
+            // What came after it assumed that it would work.
+            m_waiting.clear();
+            m_typed.clear();
+            // At step 0 it was made before a reset, which was meant to drop it.
+            if (const qint64 step = m_session.lastTurn().step; step > 0)
+                emit dropped(compose("The %1 is no longer on the page.", next.target.element().caption()),
+                             step);
+            return;
+        }
+        next.action["bid"] = page.elements[index].bid.toStdString();
+    }
+    m_session.step(std::move(next.action));
+}
+
+} // namespace es

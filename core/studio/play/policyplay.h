@@ -1,0 +1,68 @@
+#pragma once
+
+#include "core/policy/policy.h"
+#include "core/studio/eval/policychoice.h"
+
+namespace es {
+
+/// Lets the chosen policy play the live episode. Any turn that the person takes stops it, and it sees that
+/// turn when it plays again. A project with code is first moved to a private copy.
+class PolicyPlay : public QObject
+{
+    Q_OBJECT
+
+public:
+    PolicyPlay(OpenTarget &openTarget, PolicyChoice &choice);
+
+    PolicyChoice &choice() const { return m_choice; }
+
+    void step() { start(false); }
+    /// To the episode's end, but for no more steps than a run would allow.
+    void run() { start(true); }
+    /// Drops an answer that is still to come.
+    void takeOver();
+
+    bool canStart() const { return !isBusy() && m_session.canStep() && !m_session.isBusy(); }
+    bool isBusy() const { return m_stage != Stage::Idle; }
+    /// The last thing that it had to say while busy, such as a wait before a retry.
+    const QString &remark() const { return m_remark; }
+    /// Why it last stopped unasked. ErrorCode::Cancelled is no fault.
+    const std::optional<Error> &problem() const { return m_problem; }
+
+signals:
+    void changed();
+
+private:
+    enum class Stage { Idle, Moving, Choosing, Stepping, Pausing };
+
+    void start(bool goesOn);
+    Task<PreparedPolicy> prepare(PolicySettings settings);
+    void choose();
+    void showNewTurns();
+    void onChosen(const Result<Policy::Choice> &choice);
+    void followSession();
+    void rest(const std::optional<Error> &problem = {});
+    void forgetPolicy();
+
+    OpenTarget &m_openTarget;
+    PlayModel &m_session;
+    PolicyChoice &m_choice;
+    std::optional<PreparedPolicy> m_prepared;
+    Owned<Policy> m_policy;
+    /// The episode that the policy has begun, and how many of its turns it has seen.
+    SharedEpisode m_episode;
+    int m_turnsSeen = 0;
+
+    Stage m_stage = Stage::Idle;
+    qint64 m_stepsLeft = 0;
+    bool m_goesOn = false;
+    bool m_isSending = false;
+    QTimer m_pause{this};
+    QString m_remark;
+    std::optional<Error> m_problem;
+    TaskSlot m_moving{this};
+    /// For the policy to be prepared, or to choose.
+    TaskSlot m_waiting{this};
+};
+
+} // namespace es

@@ -1,0 +1,36 @@
+#pragma once
+
+#include "core/episode/library.h"
+#include "core/studio/target/opener.h"
+
+namespace es {
+
+/// The episodes that were saved while playing, and exports of any episode.
+class SavedEpisodes : public QObject
+{
+    Q_OBJECT
+
+public:
+    enum class Export { Csv, Python };
+
+    SavedEpisodes(Opener &opener, const QString &folder);
+
+    /// In the background. A script connects to the open target if the episode is of that environment.
+    void exportEpisode(const SharedEpisode &episode, Export format, const QString &path, QObject *context,
+                       Callback<> done) const;
+    /// What is known in this run for the target on which the episode would be replayed.
+    Secrets &secretsFor(const Episode &episode) const;
+
+    EpisodeLibrary &library() { return m_library; }
+    Opener &opener() const { return m_opener; }
+
+signals:
+    /// The live episode, or the one on show, has another file.
+    void pathChanged();
+
+private:
+    Opener &m_opener;
+    EpisodeLibrary m_library;
+};
+
+} // namespace es

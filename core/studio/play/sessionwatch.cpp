@@ -1,0 +1,199 @@
+#include "sessionwatch.h"
+
+#include "core/base/text.h"
+
+namespace es {
+namespace {
+
+constexpr std::chrono::milliseconds frameTime(33);
+
+QString sessionName(const std::string &id)
+{
+    constexpr qsizetype uuidLength = 36;
+    const QString name = toQString(id);
+    return name.size() == uuidLength ? name.left(8) : shortened(name, 24);
+}
+
+} // namespace
+
+SessionWatch::SessionWatch(Timeline &timeline, QString episodeFolder)
+    : m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
+{
+    m_nextLook.setSingleShot(true);
+    m_nextLook.callOnTimeout(this, &SessionWatch::look);
+    m_nextSave.setSingleShot(true);
+    m_nextSave.setInterval(frameTime);
+    m_nextSave.callOnTimeout(this, &SessionWatch::saveRecordings);
+    connect(&timeline, &Timeline::episodeReplaced, this, [this] {
+        if (m_timeline.source() != Timeline::Source::Watched && std::exchange(m_watched, nullptr))
+            emit changed();
+    });
+}
+
+SessionWatch::~SessionWatch()
+{
+    endRecordings();
+}
+
+void SessionWatch::setServer(const Server *server, EpisodeHeader identity)
+{
+    m_identity = std::move(identity);
+    if (server == m_server)
+        return;
+    endRecordings();
+    m_watched.reset();
+    m_server = server;
+    if (server)
+        connect(server, &Server::sessionCountChanged, this, &SessionWatch::changed);
+    emit changed();
+}
+
+std::vector<SessionWatch::Row> SessionWatch::rows() const
+{
+    std::vector<Row> rows;
+    for (const SessionPool::Handle &session :
+         m_server ? m_server->sessions() : std::vector<SessionPool::Handle>()) {
+        const SessionProgress &progress = session->progress();
+        const auto recording = m_recordings.find(session->id());
+        rows.push_back({session->id(), sessionName(session->id()), progress.episodes, progress.step,
+                        progress.total, m_watched && m_watched->session == session,
+                        recording == m_recordings.end() ? std::nullopt
+                                                        : std::optional(recording->second->episodeCount()),
+                        m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString()});
+    }
+    std::ranges::sort(rows, {}, &Row::id);
+    return rows;
+}
+
+SessionPool::Handle SessionWatch::find(const std::string &id) const
+{
+    return m_server ? m_server->session(id) : nullptr;
+}
+
+void SessionWatch::watch(const std::string &id)
+{
+    const SessionPool::Handle session = find(id);
+    if (!session)
+        return;
+    m_watched = std::make_shared<Watched>(Watched{session, {m_identity, {}}});
+    m_timeline.show(std::make_shared<Episode>(m_identity), Timeline::Source::Watched);
+    look();
+    emit changed();
+}
+
+QString SessionWatch::watchedName() const
+{
+    return m_watched ? sessionName(m_watched->session->id()) : QString();
+}
+
+void SessionWatch::look()
+{
+    if (!m_watched || !m_server)
+        return;
+    // Looking back at an episode holds the picture, which the next episode would otherwise replace.
+    const bool looksBack = m_timeline.cursor() < m_timeline.turnCount() - 1;
+    if (looksBack || m_watched->session->progress().turns == m_watched->seenTurns)
+        return m_nextLook.start(frameTime);
+    m_nextLook.stop();
+    m_server->visit(m_watched->session,
+                    [this, watched = m_watched, address = m_mailbox.address()](Session &session) {
+                        const auto began = std::chrono::steady_clock::now();
+                        const std::optional<SessionSnapshot> snapshot = session.snapshot();
+                        address.post([this, watched, snapshot, turns = session.progress().turns.load(),
+                                      cost = std::chrono::steady_clock::now() - began] {
+                            watched->seenTurns = turns;
+                            if (watched == m_watched && snapshot)
+                                showSnapshot(watched, *snapshot, cost);
+                            else if (watched == m_watched)
+                                m_nextLook.start(frameTime);
+                        });
+                    });
+}
+
+void SessionWatch::showSnapshot(const std::shared_ptr<Watched> &watched, SessionSnapshot snapshot,
+                                std::chrono::nanoseconds cost)
+{
+    constexpr qint64 mostKept = 64 * limits::mebibyte;
+    // A large state takes the session a while to write, so it is asked for at most 2% of the time.
+    constexpr int restFactor = 50;
+    if (m_timeline.episode()->bytes() > mostKept)
+        watched->writer.cut();
+    const bool heavy = std::ssize(snapshot.result) + std::ssize(snapshot.state) > heavyBytes;
+    compute(
+        this, heavy, [watched, snapshot = std::move(snapshot)] { return watched->writer.write(snapshot); },
+        [this, watched,
+         rest = std::chrono::ceil<std::chrono::milliseconds>(restFactor * cost)](const Turn &turn) {
+            if (watched != m_watched)
+                return;
+            if (watched->writer.episode() == m_timeline.episode())
+                m_timeline.extend(turn);
+            else
+                m_timeline.show(watched->writer.episode(), Timeline::Source::Watched, turn);
+            m_nextLook.start(std::max(frameTime, rest));
+        });
+}
+
+void SessionWatch::setRecording(const std::string &id, bool records)
+{
+    const auto running = m_recordings.find(id);
+    if (running != m_recordings.end() && !records)
+        running->second->stop();
+    const SessionPool::Handle serial = find(id);
+    if (running != m_recordings.end() || !records || !serial)
+        return;
+    const auto recording = std::make_shared<SessionRecording>(m_identity, m_episodeFolder, sessionName(id));
+    m_server->visit(serial, [weak = std::weak_ptr(recording)](Session &session) {
+        const auto observer = [weak](SessionSnapshot snapshot) {
+            const std::shared_ptr<SessionRecording> alive = weak.lock();
+            return alive && alive->add(std::move(snapshot));
+        };
+        if (std::optional<SessionSnapshot> latest = session.snapshot())
+            observer(std::move(*latest));
+        session.observe(observer);
+    });
+    if (m_recordings.empty())
+        m_nextSave.start();
+    m_recordings[id] = recording;
+
+    emit changed();
+}
+
+void SessionWatch::saveRecordings()
+{
+    std::vector<std::string> ended;
+    for (const auto &[id, recording] : m_recordings) {
+        if (!find(id))
+            recording->stop();
+        if (recording->hasEnded())
+            ended.push_back(id);
+    }
+    const auto flushAll = [recordings = m_recordings] {
+        for (const auto &[id, recording] : recordings)
+            recording->flush();
+    };
+    runInBackground(this, flushAll, [this, ended] {
+        for (const std::string &id : ended) {
+            if (const auto recording = m_recordings.extract(id)) {
+                const std::optional<Error> ending = recording.mapped()->ending();
+                emit recordingEnded(m_outcomes[id] =
+                                        compose("%1 It saved %2.",
+                                                ending ? ending->summary() : "The recording has ended.",
+                                                counted(recording.mapped()->episodeCount(), "episode")));
+            }
+        }
+        if (!m_recordings.empty())
+            m_nextSave.start();
+        if (!ended.empty())
+            emit changed();
+    });
+}
+
+void SessionWatch::endRecordings()
+{
+    for (const auto &[id, recording] : std::exchange(m_recordings, {})) {
+        recording->stop();
+        recording->flush();
+    }
+}
+
+} // namespace es

@@ -1,0 +1,89 @@
+#pragma once
+
+#include "timeline.h"
+
+#include "core/episode/snapshotwriter.h"
+#include "core/server/server.h"
+
+#include <QPointer>
+#include <QTimer>
+
+namespace es {
+
+/// The sessions that other programs hold on the embedded server: listed, watched on the timeline, or
+/// recorded.
+class SessionWatch : public QObject
+{
+    Q_OBJECT
+
+public:
+    struct Row
+    {
+        std::string id;
+        /// Short, for people.
+        QString name;
+        qint64 episodes = 0;
+        qint64 step = 0;
+        double total = 0.0;
+        bool isWatched = false;
+        /// How many episodes have been saved, while it is being recorded.
+        std::optional<qint64> recorded = {};
+        /// How its last recording ended.
+        QString outcome = {};
+    };
+
+    SessionWatch(Timeline &timeline, QString episodeFolder);
+    ~SessionWatch() override;
+
+    /// Null if there is none. `identity` describes what it serves.
+    void setServer(const Server *server, EpisodeHeader identity);
+    bool hasServer() const { return !m_server.isNull(); }
+    /// As they are at this moment, by name.
+    std::vector<Row> rows() const;
+
+    /// Shows the session's latest turn some 30 times a second, until the timeline shows something else. The
+    /// session is never made to wait for the screen: turns in between are skipped.
+    void watch(const std::string &id);
+    /// Empty if none is watched.
+    QString watchedName() const;
+    bool hasWatchedEnded() const { return m_watched && !find(m_watched->session->id()); }
+
+    void setRecording(const std::string &id, bool records);
+
+signals:
+    /// What is watched or recorded has changed. The figures in rows() change without notice.
+    void changed();
+    /// Says why, and how many episodes were saved.
+    void recordingEnded(const QString &message);
+
+private:
+    struct Watched
+    {
+        SessionPool::Handle session;
+        SnapshotWriter writer;
+        std::int64_t seenTurns = 0;
+    };
+
+    SessionPool::Handle find(const std::string &id) const;
+    void look();
+    void showSnapshot(const std::shared_ptr<Watched> &watched, SessionSnapshot snapshot,
+                      std::chrono::nanoseconds cost);
+    void saveRecordings();
+    void endRecordings();
+
+    Timeline &m_timeline;
+    const QString m_episodeFolder;
+    QPointer<const Server> m_server;
+    EpisodeHeader m_identity;
+    Mailbox m_mailbox{this};
+
+    std::shared_ptr<Watched> m_watched;
+    QTimer m_nextLook;
+
+    std::map<std::string, std::shared_ptr<SessionRecording>> m_recordings;
+
+    std::map<std::string, QString> m_outcomes;
+    QTimer m_nextSave;
+};
+
+} // namespace es

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "core/studio/settings.h"
+
+#include "core/ship/shiprequest.h"
+
+namespace es {
+
+/// How a project is shipped, as it is remembered. Its secrets are in ProjectChoices.
+struct ShipChoices
+{
+    enum class Visibility { PrivateIfNew, Private, Public };
+
+    static ShipChoices load(const Settings &settings, const QString &folder);
+    void save(Settings &settings, const QString &folder) const;
+
+    /// With only what applies to the destination.
+    ShipRequest request(const QString &folder, const Variables &secrets) const;
+
+    Destination destination = Destination::Space;
+    QString space = {};
+    Visibility visibility = Visibility::PrivateIfNew;
+    QString hardware = {};
+    Variables variables = {};
+    QString registry = {};
+    QString tag = {};
+    QString baseImage = {};
+    bool verifies = true;
+    bool waits = true;
+    bool prunes = false;
+    bool opensPullRequest = false;
+    bool spaceHasInterface = true;
+    bool imageHasInterface = false;
+    QStringList included = {};
+    QStringList allowedTokens = {};
+    /// The ids of the Spaces that it has gone to.
+    QStringList familiarSpaces = {};
+};
+
+} // namespace es

@@ -1,0 +1,102 @@
+#pragma once
+
+#include "core/studio/target/testepisodes.h"
+#include "shipchoices.h"
+
+#include "core/base/background.h"
+#include "core/operations/ship.h"
+
+namespace es {
+
+/// Shipping the open project: the choices remembered for it, their plan, and the latest job.
+class ShipModel : public QObject
+{
+    Q_OBJECT
+
+public:
+    explicit ShipModel(TestEpisodes &tests);
+
+    OpenTarget &openTarget() const { return m_openTarget; }
+
+    /// These need an open project.
+    ShipChoices choices() const;
+    void setChoices(const ShipChoices &choices);
+    /// Those of the Space. `done` may run at once, and is dropped if another project is opened first.
+    void readSecrets(const std::function<void(const Variables &)> &done);
+    void setSecrets(const Variables &secrets);
+    /// The envctl command that does the same.
+    Command command() const;
+
+    /// While this is on, the plan follows the project and the choices, for which the Hub is asked.
+    void setPreviewing(bool isOn);
+    /// The job whose plan is the latest: job(), or one that only plans. It may be null, or have no plan.
+    const ShipJob *planner() const { return m_preview ? m_preview.get() : m_job.get(); }
+
+    bool needsRegistry() const;
+    bool needsSignIn() const;
+    /// Starts a job that replays the episode now in Play. Whatever prevents that becomes problem().
+    void start();
+    /// Answers the job's question.
+    void approve();
+    void cancel();
+
+    /// Null before the first start(), and again once it has ended and another project is opened.
+    const ShipJob *job() const { return m_job.get(); }
+    bool isBusy() const { return m_job && m_job->isActive(); }
+    /// What start() is waiting for before there is a job. Project is for it to have started here.
+    enum class Wait { Nothing, Project, Keychain };
+    Wait waitsFor() const { return m_wait; }
+    bool isDue() const { return m_wait != Wait::Nothing; }
+    /// The project has changed since job() was planned.
+    bool isOutdated() const { return m_job && m_outdated; }
+    /// The project that was open last, which may have given way to its image or a built-in.
+    const QString &lastProject() const { return m_lastProject; }
+    /// Why the last start() failed, at once or later.
+    std::optional<Error> problem() const;
+
+    /// Asks whether the container engine answers, and sets engine().
+    void checkEngine();
+    const std::optional<Result<>> &engine() const { return m_engine; }
+
+signals:
+    /// job() is another one, or none.
+    void jobReplaced();
+    void logged(const QString &line);
+    void planChanged();
+    void checked(const es::CheckReport &report);
+    void changed();
+
+private:
+    bool isOpen(const QString &folder) const;
+    void followProject();
+    /// Its answer would send the files as they were.
+    void dropOutdatedQuestion();
+    void followEnd();
+    void planSoon();
+    void preview();
+    ShipRequest requestWith(const Variables &spaceSecrets) const;
+    /// With the secrets and the token, which may have to be read from the keychain.
+    Task<ShipRequest> prepareRequest();
+    Task<ShipRequest> prepareToStart();
+    void stopWaiting();
+    void startJob(const ShipRequest &request);
+
+    OpenTarget &m_openTarget;
+    Owned<ShipJob> m_job;
+    Owned<ShipJob> m_preview;
+    QTimer m_previewDelay{this};
+    bool m_isPreviewing = false;
+    Wait m_wait = Wait::Nothing;
+    Variables m_secrets;
+    LatestOnly m_outdatedCheck{this};
+    bool m_outdated = false;
+    QString m_lastProject;
+    std::optional<Error> m_startProblem;
+    Engine m_engineCheck;
+    std::optional<Result<>> m_engine;
+    TaskSlot m_probing{this};
+    TaskSlot m_planning{this};
+    TaskSlot m_starting{this};
+};
+
+} // namespace es

@@ -1,0 +1,28 @@
+#include "studio.h"
+
+#include "play/browserchoice.h"
+
+#include <QFileInfo>
+
+namespace es {
+
+Studio::Studio(Settings &settings, BuiltIns builtIns, std::optional<quint16> port,
+               const QString &episodeFolder)
+    : user{settings, std::move(builtIns), QFileInfo(episodeFolder).path()},
+      play(settings, timeline, episodeFolder),
+      openTarget(user, play, port),
+      episodes(opener, episodeFolder),
+      watch(timeline, episodeFolder),
+      policy(openTarget, episodeFolder)
+{
+    const auto watchServer = [this] { watch.setServer(openTarget.server(), play.identity()); };
+    QObject::connect(&play, &PlayModel::described, &watch, watchServer);
+    QObject::connect(&openTarget, &OpenTarget::urlChanged, &watch, [this, watchServer] {
+        if (play.status() == PlayModel::Status::Live)
+            watchServer();
+    });
+    QObject::connect(&ship, &ShipModel::checked, &check, &CheckModel::adopt);
+    applyChosenBrowser(settings);
+}
+
+} // namespace es

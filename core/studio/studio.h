@@ -1,0 +1,49 @@
+#pragma once
+
+#include "check/checkmodel.h"
+#include "edit/documents.h"
+#include "eval/evalmodel.h"
+#include "eval/inspectmodel.h"
+#include "home/doctormodel.h"
+#include "home/spacebrowser.h"
+#include "play/comparison.h"
+#include "play/pageplay.h"
+#include "play/policyplay.h"
+#include "play/savedepisodes.h"
+#include "play/sessionwatch.h"
+#include "ship/deploymodel.h"
+
+namespace es {
+
+/// Every model of the desktop, each after those that it uses. It needs no window, and has no logic of its
+/// own.
+struct Studio
+{
+    /// With no `port`, the embedded server takes 8000 or, if that is in use, any free one.
+    Studio(Settings &settings, BuiltIns builtIns, std::optional<quint16> port, const QString &episodeFolder);
+
+    UserContext user;
+    Timeline timeline{user.settings};
+    PlayModel play;
+    OpenTarget openTarget;
+    Opener opener{openTarget};
+    TestEpisodes tests{openTarget};
+    Documents documents{openTarget};
+
+    SavedEpisodes episodes;
+    SessionWatch watch;
+    Comparison comparison{user.settings};
+    PagePlay pagePlay{play};
+    PolicyChoice policy;
+    PolicyPlay policyPlay{openTarget, policy};
+
+    CheckModel check{tests};
+    EvalModel eval{openTarget, policy};
+    InspectModel inspect{openTarget, policy};
+    ShipModel ship{tests};
+    DeployModel deploy{ship};
+    DoctorModel doctor{openTarget};
+    SpaceBrowser spaces{user.account};
+};
+
+} // namespace es

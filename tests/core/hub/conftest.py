@@ -1,0 +1,1 @@
+from support.hubapi import api  # noqa: F401

@@ -1,5 +1,0 @@
-"""The Hub's routes. Importing a module registers its own."""
-
-from standin.api import creating, reading, running, uploading
-
-__all__ = ["creating", "reading", "running", "uploading"]
