@@ -5,12 +5,12 @@
 
 namespace es::cli {
 
-/// As awaitJob(), with the job's log and the progress of the run that it is `playing` on stderr.
+/// Like awaitJob(), but also prints the job's log and the progress of the `playing` run on stderr.
 Result<> awaitRun(Job &job, const std::function<const EvalJob *()> &playing);
 /// Prints what the model would be sent first. Returns the exit code.
 int printPreview(const RunPlan &plan);
 
-/// By its folder or its name.
+/// `named` is the run's folder or its name.
 Result<SharedRun> openStoredRun(const QString &named);
 
 void printScores(const EvalRun &run, const Scores &scores);

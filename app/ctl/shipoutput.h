@@ -7,7 +7,7 @@ namespace es::cli {
 /// Prints the job's plan, stages and log as they come. The job must outlive the event loop.
 void followShipping(const ShipJob &job);
 
-/// The link or the image's name on stdout, and how to use it on stderr.
+/// Prints the link or the image's name on stdout, and how to use it on stderr.
 void printShipped(const ShipJob &job);
 
 } // namespace es::cli

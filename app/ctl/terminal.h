@@ -32,7 +32,7 @@ Result<> awaitJob(Job &job);
 void askAboutSecrets(TargetSpec &spec);
 /// Prints the target's log and warnings.
 void printLogOf(const RunningTarget &target);
-/// Warns of a torn last line.
+/// Warns if the last line of the episode's file is truncated.
 void warnIfTorn(const Episode &episode);
 
 inline int exitCodeOf(const Result<> &outcome)

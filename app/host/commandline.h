@@ -32,13 +32,13 @@ CLI::Validator numberFrom(double least, double most);
 /// Turns off the warnings of Qt that a user can do nothing about.
 void silenceQt();
 
-/// For text from environments and servers, which must not be able to drive the terminal.
+/// Sanitises text from environments and servers, which must not be able to control the terminal.
 QString withoutControls(QString text);
-/// If standard output does not take what these two print, the program ends with an error.
+/// If printOutput() or printResult() cannot write to standard output, the program ends with an error.
 void printOutput(const QByteArray &bytes);
 void printResult(const QString &line);
 void printProgress(const QString &line);
-/// Takes over what printProgress() and report() would write. The two may use printToErrors().
+/// Redirects the output of printProgress() and report(). The handlers may call printToErrors().
 void redirectMessages(void (*progress)(const QString &), void (*failure)(const Error &));
 void printToErrors(const QString &line);
 /// Prints the error and its hint, and returns the exit code that goes with it.

@@ -11,7 +11,7 @@ namespace es::cli {
 /// A command's subcommands and long flags, without the hidden ones.
 QStringList wordsOf(const CLI::App &command);
 
-/// What the last of `typed` may become. Where there is nothing, the shell offers files.
+/// The completions for the last word of `typed`. If there are none, the shell offers files.
 QStringList completionsFor(const CLI::App &program, QStringList typed);
 
 } // namespace es::cli

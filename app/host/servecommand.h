@@ -6,12 +6,11 @@
 
 namespace es::cli {
 
-/// Says where it is served, and warns if that is open to other machines without a token.
+/// Prints the server's URL, and warns if other machines can reach it without a token.
 void announceServing(const QString &name, const QUrl &url, const ServerOptions &options);
 
-/// Being told to stop is a server's usual end, and only Ctrl+C gives another exit code than success.
-/// SIGTERM calls `drain`, which is to call its argument when the sessions have had their time. Ctrl+C does
-/// not wait for that.
+/// A stop signal is a server's normal end, so only Ctrl+C gives a non-zero exit code. SIGTERM calls `drain`,
+/// which must call its argument once the sessions have had time to finish. Ctrl+C does not wait for that.
 void quitOnStopSignal(std::function<void(std::function<void()> drained)> drain,
                       std::function<void(int exitCode)> quit);
 

@@ -7,11 +7,11 @@
 
 namespace es::cli {
 
-/// From --token, --token-file or the variable. The variable is unset, so that no child inherits it.
+/// Reads the token from --token, --token-file or the variable, which it unsets so that no child inherits it.
 struct ServerTokenFlags
 {
     void declare(CLI::App &command);
-    /// Empty if none was given. Only our own programs may say so with an empty variable.
+    /// Returns an empty string if no token was given. An empty variable is an error unless `isFromStudio`.
     Result<QString> read(bool isFromStudio = false) const;
 
     std::optional<std::string> token;

@@ -11,7 +11,7 @@ void logAsJson();
 /// `level` is "info", "warning" or "error". Only JSON shows `event` and `fields`.
 void logEvent(const char *level, const char *event, const QString &message, Json fields = Json::object());
 
-/// For ServerOptions::log. The main thread does the writing, so that a slow reader holds up no session.
+/// A logger for ServerOptions::log. The main thread writes, so that a slow reader blocks no session.
 void logFromAnyThread(Json event);
 
 } // namespace es::cli

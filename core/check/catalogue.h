@@ -13,7 +13,7 @@ struct Evidence;
 struct StaticInput;
 struct Repeater;
 
-/// Each includes those before it.
+/// Each level includes the levels before it.
 enum class CheckLevel { Static, Runtime, Semantic };
 
 /// By CheckLevel: "static", "runtime", "semantic".
@@ -67,18 +67,18 @@ enum class CheckNeed {
 };
 using CheckNeeds = QFlags<CheckNeed>;
 
-/// It must pass, fail or skip its checks, which otherwise read as if time had run out. The stage decides
-/// which of these it is.
+/// The function must pass, fail or skip its checks, or they are reported as if time had run out. The check's
+/// stage decides which signature it has.
 using CheckFunction = std::variant<void (*)(const StaticInput &), void (*)(Evidence &), void (*)(Repeater &),
                                    void (*)(ClientCheck &)>;
 
 struct CheckInfo
 {
     Check check;
-    /// OpenEnv's, where it has this check. Its prefix is then OpenEnv's level, which may not be ours.
+    /// OpenEnv's id, if it has this check. The prefix is then OpenEnv's level, which may differ from ours.
     const char *id;
     CheckLevel level;
-    /// What holds when it passes.
+    /// States what is true when the check passes.
     const char *title;
     CheckStage stage;
     CheckFunction function;
@@ -87,9 +87,9 @@ struct CheckInfo
 
 std::span<const CheckInfo> allChecks();
 const CheckInfo &infoOf(Check check);
-/// In any letter case.
+/// Ignores letter case.
 std::optional<Check> checkNamed(const QString &id);
-/// For an id that names none.
+/// The hint for an unknown check id.
 QString hintForCheckId(const QString &id);
 
 } // namespace es

@@ -12,7 +12,7 @@ namespace es {
 
 class EnvUnderTestHost;
 
-/// Checks a target, in processes of its own. It succeeds whatever it finds, and ends after those are gone.
+/// Checks a target in separate processes. The job succeeds whatever it finds, and ends after they exit.
 class CheckJob : public Job
 {
     Q_OBJECT
@@ -21,7 +21,7 @@ public:
     explicit CheckJob(CheckRequest request, QObject *parent = nullptr);
 
     const CheckRequest &request() const { return m_request; }
-    /// As far as it has come.
+    /// The report so far.
     const CheckReport &report() const { return m_report; }
 
 signals:
@@ -33,15 +33,15 @@ protected:
 
 private:
     Task<> fixFiles();
-    /// On the job's thread. `done` is called on the event loop.
+    /// Runs on the job's thread. `done` is called on the event loop.
     void runOnThread(const std::stop_token &stop, const Mailbox::Address &address, const Callback<> &done);
 
-    /// run() completes it, before any other thread reads it.
+    /// run() fills in the rest of the request before any other thread reads it.
     CheckRequest m_request;
     CheckReport m_report;
     EnvUnderTestHost *m_host = nullptr;
     Mailbox m_mailbox{this};
-    /// Last, so that it is stopped and joined first.
+    /// Declared last, so that the thread is stopped and joined first.
     std::jthread m_thread;
 };
 

@@ -12,11 +12,11 @@ struct CheckRequest : TargetSpec
     /// By default every level, unless steps would be taken on someone's running server, or in a project that
     /// has turned replay off.
     std::optional<CheckLevel> level = {};
-    /// Otherwise only what runs none of the project's code is checked.
+    /// If false, only the checks that run none of the project's code are run.
     bool isTrusted = true;
     /// Overrides the manifest's `replay`.
     std::optional<bool> replays = {};
-    /// Left out of the report, and skipped in it.
+    /// Omitted checks are left out of the report. Skipped checks appear in it as skipped.
     std::vector<Check> omitted = {};
     std::vector<Check> skipped = {};
 
@@ -24,13 +24,13 @@ struct CheckRequest : TargetSpec
     /// The budget of the semantic level: sampled steps, and the time for those and all that follows them.
     int steps = 1000;
     double seconds = 30;
-    /// A longer wait for a step is a hang. By default the manifest's, or 10.
+    /// A step that takes longer counts as a hang. Defaults to the manifest's value, or 10.
     std::optional<double> stepSeconds = {};
 
-    /// Null takes those of the first kept episode.
+    /// The reset arguments. Null uses those of the first test episode.
     Json reset = {};
     Json query = {};
-    /// Makes the mechanical fixes first.
+    /// Applies the automatic fixes before checking.
     bool fixes = false;
 };
 

@@ -5,7 +5,7 @@
 
 namespace es {
 
-/// Is told the report so far, and what is being done now.
+/// Receives the report so far and the current activity.
 using CheckProgress = std::function<void(const CheckReport &, const QString &activity)>;
 
 /// Runs every check that applies, in order. It waits for the environment, so it needs a thread of its own.

@@ -12,7 +12,7 @@ namespace es {
 /// What a manifest says for Check.
 struct Declarations
 {
-    /// What is written wrongly keeps its default, and goes into `mistakes`.
+    /// An invalid entry keeps its default and is reported in `mistakes`.
     static Declarations read(const Project &project);
 
     RewardRules rewards;

@@ -54,11 +54,11 @@ public:
         return std::move(*slot->result);
     }
 
-    /// The same, without waiting.
+    /// Runs `work` on the host's thread, without waiting for it.
     void tell(std::function<void(EnvUnderTestHost &)> work) const;
     const std::stop_token &stop() const { return m_stop; }
 
-    /// `python` has the interpreter, its flags and its surroundings.
+    /// `python` holds the interpreter, its flags and its process environment.
     Result<Script> startScript(Command python, const QString &name, const Json &request) const;
     Result<Json> finishScript(const Script &script, const Json &input,
                               std::chrono::milliseconds timeout) const;

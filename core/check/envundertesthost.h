@@ -11,8 +11,8 @@
 
 namespace es {
 
-/// Owns the processes and sockets of a check, on the thread that has the event loop. EnvUnderTest is its
-/// other half.
+/// Owns the processes and sockets of a check, on the event loop's thread. The checks reach it through
+/// EnvUnderTest.
 class EnvUnderTestHost : public QObject
 {
     Q_OBJECT
@@ -35,17 +35,17 @@ public:
     struct Answered
     {
         Result<Reply> reply;
-        /// Empty if none came.
+        /// The last message received. Empty if none came.
         WireMessage last;
     };
     using ProblemFilter = std::function<bool(const Problem &)>;
 
     EnvUnderTestHost(CheckRequest request, QObject *parent);
 
-    /// Starts that copy, anew if it is running.
+    /// Starts the copy, or restarts it if it is running.
     void launch(Copy copy, const Variables &defaults);
     void awaitStart(Copy copy, Callback<Started> done);
-    /// Waits up to `timeout` for one that the copy has reported since the last request.
+    /// Waits up to `timeout` for a problem that `fits` and that the copy reported since the last request.
     void awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout,
                       Callback<Problem> done);
     void askWhereabouts(Copy copy);
@@ -59,16 +59,16 @@ public:
     void fetch(const HttpCall &call, std::chrono::milliseconds timeout, Callback<HttpAnswer> done);
 
     int startTool(const Command &command);
-    /// Gives it its input, and waits for its end.
+    /// Writes `input` to the tool and waits for it to exit.
     void finishTool(int tool, const QByteArray &input, std::chrono::milliseconds timeout,
                     Callback<ProcessExit> done);
 
-    /// No other callback follows.
+    /// No other callback runs after this.
     Task<> shutDown();
 
 signals:
     void logged(const QString &line);
-    /// What a start is waiting for.
+    /// `activity` says what a starting copy is waiting for.
     void progressed(const QString &activity);
 
 private:

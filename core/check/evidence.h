@@ -9,33 +9,33 @@
 
 namespace es {
 
-/// What the checks that play have to work with, and what they have seen so far.
+/// The input of the checks that play episodes, and what they have seen so far.
 struct Evidence
 {
     enum class Order { SampledFirst, TestsFirst };
 
-    /// `runs` and `tests`. The order decides which of two equal examples a finding shows.
+    /// Returns `runs` and `tests` together. The order decides which of two equal examples a finding shows.
     std::vector<const Run *> allRuns(Order order = Order::SampledFirst) const;
     const Run &longestSampled() const;
-    /// The longest kept episode, or else the longest sampled one.
+    /// The longest test episode, or else the longest sampled one.
     const Run &example() const;
-    /// Cancelled, past the semantic level's time, or without a server.
+    /// True after a cancel, when the semantic level's time is used up, or when the server is lost.
     bool isOutOfTime() const
     {
         return deadline.hasExpired() || player.loss() || player.env().stop().stop_requested();
     }
-    /// The arguments for the reset of that episode of the run.
+    /// The reset arguments for the episode with this index.
     Json resetFor(std::uint64_t episode) const;
-    /// The landmark's line, or else where the value is in a reply.
+    /// The landmark's `file:line`, or else `path`, which locates the value in a reply.
     QString placeOf(Survey::Landmark landmark, const QString &path = {}) const;
 
     /// Adds sampled actions to `run`, which must be the episode that `session` is in.
     void playOn(PlayedSession &session, Run &run, int steps, ActionMaker::Style style);
-    /// Takes out actions for as long as `shows` holds for the rest, which it may cut shorter itself.
+    /// Minimises `script` by removing actions while `shows` stays true. `shows` may also shorten the script.
     Script shrunk(Script script, const std::function<bool(Script &)> &shows, int mostTries = 150) const;
 
     SharedEpisode episodeOf(const Run &run) const;
-    /// Ends at `faulty`, which is marked so that it fails as a test for as long as it is repeated.
+    /// The episode up to `faulty`. That turn is marked so that, as a test, it fails while the fault remains.
     SharedEpisode episodeUpTo(const Run &run, Turn faulty, const QString &cause) const;
 
     const CheckRequest &request;
@@ -54,11 +54,11 @@ struct Evidence
     std::optional<PlayedSession> firstSession = {};
     std::vector<ActionMaker::Tool> tools = {};
     std::optional<ActionMaker> actions = {};
-    /// Sampled. The first is also the first that the process has played.
+    /// The sampled episodes. The first is also the first that the process played.
     std::vector<Run> runs = {};
-    /// The kept episodes as they play now.
+    /// The test episodes as they play now.
     std::vector<Run> tests = {};
-    /// The server's, at even intervals of steps.
+    /// The server's memory use, sampled at even intervals of steps.
     std::vector<qint64> memory = {};
     QDeadlineTimer deadline = QDeadlineTimer::Forever;
 };

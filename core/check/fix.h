@@ -8,27 +8,27 @@
 
 namespace es {
 
-/// A change that needs no judgement. It is worked out from the files as they are when it is shown or made.
+/// An automatic fix. The change is computed from the files as they are when it is previewed or applied.
 struct Fix
 {
     struct Edit
     {
         /// The file need not exist.
         QString path;
-        /// On text whose lines end in "\n". The file keeps its own line ends and encoding.
+        /// Transforms text whose lines end in "\n". The file keeps its own line endings and encoding.
         std::function<Result<QString>(const QString &)> change;
         bool savesAsUtf8 = false;
     };
 
-    /// "Set app_port to 8000".
+    /// For example, "Set app_port to 8000".
     QString title;
     std::vector<Edit> edits = {};
-    /// Instead of edits. It must take --dry-run, and may run the project's code.
+    /// Runs instead of `edits`. The command must accept --dry-run, and may run the project's code.
     std::optional<Command> command = {};
 };
 
-/// For ErrorCode::NotUtf8: converts that file from Latin-1, with the manifest and rules beside it that need
-/// it.
+/// For ErrorCode::NotUtf8: converts the file from Latin-1, and also the manifest and rules beside it if they
+/// need it.
 std::optional<Fix> encodingFixFor(const Error &error);
 
 /// The lines that the fix would change, or what its command would do.

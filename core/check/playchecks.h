@@ -2,7 +2,7 @@
 
 #include "evidence.h"
 
-/// What the checks that play share. checks.def declares the checks' own functions.
+/// Helpers shared by the checks that play episodes. checks.def declares the checks' own functions.
 namespace es {
 
 struct Repeater;
@@ -12,14 +12,14 @@ std::optional<QStringList> toolsOverMcp(const Evidence &evidence);
 
 /// Samples episodes until the time or the steps are used up.
 void explore(Evidence &evidence);
-/// Adds short episodes with the seeds that people choose. `if seed:` forgets 0, for one.
+/// Adds short episodes with commonly chosen seeds. For example, `if seed:` mishandles 0.
 void playUsualSeeds(Evidence &evidence);
 
 void checkTestEpisodes(Evidence &evidence);
 /// An action that an observation lists as legal must be accepted.
 void checkLegalActions(Evidence &evidence);
 
-/// With a `suspect`, which is known to vary, it only looks for the cause and never passes.
+/// Given a `suspect`, a script that is known to diverge, it only looks for the cause and never passes.
 void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect = {});
 
 } // namespace es

@@ -14,13 +14,13 @@ public:
 
     struct Setup
     {
-        /// For each copy, unless the user sets them.
+        /// Default environment variables for each copy. The user's own values take precedence.
         std::array<Variables, 2> variables;
         bool hasTracebacks = false;
         std::chrono::milliseconds stepTime;
         Json query = Json::object();
         Secrets secrets;
-        /// Called when no session can be had any longer.
+        /// Called when sessions can no longer be opened.
         std::function<void(const Error &)> lost = {};
     };
 
@@ -35,18 +35,18 @@ public:
     const Description &description() const { return m_description; }
     /// The first exception that reading the state has raised.
     const std::optional<Problem> &stateProblem() const { return m_stateProblem; }
-    /// Of all replies so far.
+    /// The total size of all replies so far.
     qint64 bytesReceived() const { return m_bytes; }
     const std::optional<Error> &loss() const { return m_loss; }
-    /// After crashes and hangs.
+    /// How often the environment was restarted after a crash or hang.
     int restarts() const { return m_restarts; }
     std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
     void setStepTime(std::chrono::milliseconds time) { m_setup.stepTime = time; }
 
-    /// Sends the reset on all of those sessions before any has answered. Gives the runs of those that did.
+    /// Sends the reset on all `sessions` before any has answered. Returns the runs of those that answered.
     std::vector<Run> resetTogether(const std::vector<int> &sessions, const Json &reset);
 
-    /// On a session of its own.
+    /// Plays the script on a new session.
     Run play(const Script &script, Copy copy = Copy::Main);
 
 private:
@@ -55,7 +55,7 @@ private:
     struct CopyState
     {
         bool isBroken = false;
-        /// Models are often loaded by the first reset or step.
+        /// The first reset gets a longer timeout, since it often loads a model.
         int turnsTaken = 0;
     };
 
@@ -84,18 +84,18 @@ public:
     Result<> open();
     void close();
     int id() const { return m_id; }
-    /// For steps whose state nobody will look at.
+    /// Stops reading the state after each step, for callers that do not need it.
     void skipStates() { m_readsStates = false; }
-    /// The server need not have room for it.
+    /// Marks the session as one that the server may refuse for lack of room.
     void markAsExtra() { m_isExtra = true; }
 
     /// The run has a failure if the reset fails.
     Run begin(const Json &reset);
-    /// False after a fault. A refused action only joins the script.
+    /// Takes a step, and returns false after a fault. A refused action is added to the script only.
     bool advance(Run &run, const Json &action);
-    /// Up to the episode's end.
+    /// Plays the script, stopping early if the episode ends.
     Run play(const Script &script);
-    /// A single request, with no state after it.
+    /// Sends a single request, without reading the state afterwards.
     tl::expected<Turn, StepFailure> take(const Request &request, qint64 step);
 
 private:

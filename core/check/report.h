@@ -11,31 +11,31 @@
 
 namespace es {
 
-/// Its error has the cause, the place, and as the hint how to mend it.
+/// A problem that a check found. Its error has the cause and the place, and the hint says how to fix it.
 struct Finding : Problem
 {
-    /// The shortest that was found to show it.
+    /// The shortest episode found that shows the problem.
     SharedEpisode episode = {};
-    /// Where the fault is a difference: what the same reset and actions gave another time.
+    /// If the fault is a divergence: what the same reset and actions gave another time.
     SharedEpisode otherEpisode = {};
     std::optional<Fix> fix = {};
-    /// `otherEpisode` is a whole replay of a kept episode, so it can take that one's place.
+    /// `otherEpisode` is a complete replay of a test episode, so it can become the new baseline.
     bool canBeAccepted = false;
 };
 
 struct CheckResult
 {
-    /// The worst first.
+    /// Ordered from worst to best.
     enum class Status { Failed, Warned, Passed, Skipped, Waiting };
 
     const CheckInfo &info() const { return infoOf(check); }
 
     Check check;
     Status status = Status::Waiting;
-    /// Why it was skipped, or what a pass rests on.
+    /// Why the check was skipped, or what a pass is based on.
     QString note = {};
     std::vector<Finding> findings = {};
-    /// It is a warning only because the time ran out before it was tested.
+    /// The result is a warning only because time ran out before the check ran.
     bool isCutShort = false;
 };
 
@@ -51,19 +51,19 @@ struct CheckReport
     bool passes(bool isStrict = false) const;
     /// "1 failed, 2 warnings, 30 passed, 4 skipped", without the parts that are zero.
     QString summary() const;
-    /// Null if it is not in the report.
+    /// Null if the check is not in the report.
     const CheckResult *resultOf(Check check) const;
 
     QString target;
     QString name;
-    /// Empty unless it is a project.
+    /// Empty unless the target is a project.
     QString folder;
     CheckLevel level = CheckLevel::Static;
     std::uint64_t seed = 0;
-    /// What the server says of itself. Empty if it was not asked.
+    /// The API version and mode that the server reports. Empty if it was not asked.
     QString apiVersion;
     QString mode;
-    /// By OpenEnv's name for each way of deploying: what stands in its way, or nothing.
+    /// Maps OpenEnv's name for each deployment mode to what prevents it, or to an empty string.
     QMap<QString, QString> deployments;
     std::vector<CheckResult> results;
     /// What the environment did to its private copy of the project.

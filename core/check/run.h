@@ -15,7 +15,7 @@ struct Script
 struct StepFailure
 {
     enum class Kind {
-        /// The environment said no, as it may. The episode goes on.
+        /// The environment rejected the action, which is allowed. The episode continues.
         Refusal,
         Exception,
         Hang,
@@ -26,7 +26,7 @@ struct StepFailure
     };
 
     bool isFault() const { return kind == Kind::Exception || kind == Kind::Hang; }
-    /// The same for two that have one cause.
+    /// Equal for two failures with the same cause.
     QString signature() const;
 
     Kind kind = Kind::Obstacle;
@@ -35,7 +35,7 @@ struct StepFailure
     Turn turn = {};
 };
 
-/// What a script gave.
+/// The result of playing a script.
 struct Run
 {
     int stepCount() const { return std::max(0, static_cast<int>(turns.size()) - 1); }
@@ -61,7 +61,7 @@ struct Run
     /// All that was sent, including actions that were refused.
     Script script = {};
     std::vector<Turn> turns = {};
-    /// What cut it short.
+    /// The failure that ended the run early, if any.
     std::optional<StepFailure> failure = {};
 };
 

@@ -7,22 +7,22 @@
 
 namespace es {
 
-/// Tells a refusal from a fault, and finds the traceback that goes with the latter.
+/// Distinguishes a refusal from a fault, and finds the fault's traceback.
 class StepFailureReader
 {
 public:
-    /// `hasTracebacks` if the launcher runs the code, and so reports each exception.
+    /// `hasTracebacks` is true if the launcher runs the code, and so reports each exception.
     StepFailureReader(const EnvUnderTest &env, bool hasTracebacks)
         : m_env(env), m_hasTracebacks(hasTracebacks)
     {
     }
 
-    /// Nothing if the answer is a good one. `request` is what was sent.
+    /// Returns nothing if the request succeeded. `request` is what was sent.
     std::optional<StepFailure> read(EnvUnderTest::Copy copy, const Description &description,
                                     const Request &request, const EnvUnderTestHost::Answered &answered);
     /// The exception behind an answer of status 500, or else `error`.
     Problem causeOfFailure(EnvUnderTest::Copy copy, const Error &error);
-    /// The exception behind a tool's error that read() has let pass, or else only that message.
+    /// The exception behind a tool error that read() accepted, or else a problem with only `message`.
     Problem causeOfToolError(const QString &message) const
     {
         return m_toolProblems.value(message, {{ErrorCode::Failed, message}});
@@ -31,7 +31,7 @@ public:
 private:
     std::optional<Problem> await(EnvUnderTest::Copy copy, const QString &said,
                                  std::chrono::milliseconds timeout);
-    /// For an answer that may or may not have an exception behind it.
+    /// Waits briefly for an exception, for an answer that may not have one behind it.
     std::optional<Problem> glance(EnvUnderTest::Copy copy, const QString &said);
     StepFailure readRefusal(EnvUnderTest::Copy copy, const Description &description, const Request &request,
                             const Error &error, const WireMessage &last);

@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// What a project's files say, read once for all checks. None of them is run.
+/// What a project's files say, read once for all checks. None of the files is run.
 struct Survey
 {
     /// Lines that a fault is most likely to be near.
@@ -18,15 +18,15 @@ struct Survey
     QString pathOf(const QString &name) const { return folder + '/' + name; }
     /// The Python file that a dotted name most likely means, or nothing.
     QString fileOfModule(const QString &module) const;
-    /// What survey.py says of it, or null.
+    /// What survey.py reports about the file, or null.
     const Json &factsOf(const QString &name) const;
     /// Each class with its file's name.
     std::vector<std::pair<QString, Json>> classes() const;
-    /// The server is made by OpenEnv's create_app() or its like.
+    /// Whether the server is made by OpenEnv's create_app() or a similar function.
     bool usesFramework() const;
     /// The class that derives from OpenEnv's Environment, with its file's name. Null if none does.
     std::pair<QString, Json> environment() const;
-    /// For a second Python that serves no page: lets it leave out the slowest of the framework's imports.
+    /// Variables that let a second Python, which serves no page, skip the framework's slowest imports.
     Variables variablesForQuickStart() const;
 
     /// `file:line` of the first match in the server's sources, or nothing.
@@ -39,11 +39,11 @@ struct Survey
     /// Only for a Python project.
     std::optional<Result<LaunchPlan>> launch;
     QStringList pythonFiles;
-    /// The answer of survey.py.
+    /// The output of survey.py.
     Result<Json> python = Json();
-    /// That answer came from the interpreter that the project runs with, and not from a stand-in.
+    /// survey.py ran in the project's own interpreter, and not in a fallback.
     bool isByOwnPython = false;
-    /// By name, with their text. The one that most likely has the rules is first.
+    /// Each source file's name and text. The file most likely to hold the rules is first.
     std::vector<std::pair<QString, QString>> sources;
 };
 

@@ -31,7 +31,7 @@ private:
     Result<> plan();
     Task<> tryBesideOldOnes();
     Task<> switchOver();
-    /// One service, or all.
+    /// Starts one service, or all of them if `service` is empty.
     Task<> bringUp(QString service);
     Task<> awaitReplicas(QUrl proxy, QString token);
     /// Always fails, with the last line of the container's log.
@@ -43,7 +43,7 @@ private:
     QString projectName() const { return "envstudio-" + request().chosenName(); }
 
     Command m_compose;
-    /// As they were before the job.
+    /// The containers as they were before the job.
     Containers m_before;
     bool m_hasStartedSome = false;
     bool m_hasSwitched = false;

@@ -10,24 +10,24 @@ namespace es {
 /// A container of a Compose deployment, as the engine describes it.
 struct ComposeContainer
 {
-    /// Prints a line of JSON for each.
+    /// The command prints one line of JSON for each container.
     static Command inspectCommand(const QStringList &ids);
     static std::vector<ComposeContainer> read(const QStringList &lines);
 
     bool isProxy() const { return service == "proxy"; }
-    /// Of a replica: each change of the image or its settings makes the next.
+    /// A replica's generation, which goes up with each change of the image or its settings.
     int generation() const { return service.section('-', 1).toInt(); }
 
     QString id;
     QString service;
-    /// Equal for equal settings, secrets aside.
+    /// A mark that is equal for containers with equal settings, ignoring the values of secrets.
     QString mark;
     bool isRunning = false;
     int restarts = 0;
     Variables variables;
-    /// On the deployment's network.
+    /// The container's address on the deployment's network.
     QString address;
-    /// The proxy's, as this machine reaches it.
+    /// The proxy's URL, as this machine reaches it.
     QUrl url;
 };
 

@@ -19,9 +19,9 @@ public:
     static Owned<DeployJob> create(DeployRequest request, QObject *parent = nullptr);
 
     const DeployRequest &request() const { return m_request; }
-    /// Of the files that were written.
+    /// The paths of the files that were written.
     const QStringList &paths() const { return m_paths; }
-    /// What clients connect to. Empty unless it was applied.
+    /// The URL that clients connect to. Empty unless the deployment was applied.
     const QUrl &url() const { return m_url; }
     const QStringList &warnings() const { return m_warnings; }
     /// What has been done, as a sentence.
@@ -30,17 +30,17 @@ public:
 protected:
     DeployJob(DeployRequest request, QObject *parent);
 
-    /// What follows the check of the request.
+    /// Does the platform's work, after the request has been validated.
     virtual Task<> deploy() = 0;
-    /// After a failure or cancel(). Gives a sentence on what is left, for the error's hint.
+    /// Runs after a failure or cancel(). Returns a sentence about what is left, for the error's hint.
     virtual Task<QString> cleanUp() { co_return QString(); }
 
     using Output = CommandRunner::Output;
     CommandRunner &commands() { return m_commands; }
-    /// Gives false, and leaves image() as it was, if the engine does not have it.
+    /// Returns false, and leaves image() unchanged, if the engine does not have the image.
     Task<bool> inspectImage();
     Result<> writeFiles();
-    /// Puts back those that writeFiles() replaced.
+    /// Restores the files that writeFiles() replaced.
     void restoreFiles();
     void warn(const QString &warning);
 

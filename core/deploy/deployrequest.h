@@ -5,7 +5,7 @@
 
 namespace es {
 
-/// An image as replicas, on an engine that exists already.
+/// A request to run an image as replicas, on an existing engine or cluster.
 struct DeployRequest
 {
     enum class Platform { Compose, Kubernetes };
@@ -22,9 +22,9 @@ struct DeployRequest
     QString chosenName() const;
     /// `folder`, or one for this name below the user's data.
     QString chosenFolder() const;
-    /// The image is in a registry, where its tag may have been given to another since a node pulled it.
+    /// Whether the image is a registry tag, which may have moved to another image since a node pulled it.
     bool namesMovableTag() const { return image.contains('/') && !image.contains('@'); }
-    /// With the token.
+    /// Returns `secrets` plus the token.
     Variables allSecrets() const;
 
     QString image = {};
@@ -37,11 +37,11 @@ struct DeployRequest
     bool overwrites = false;
 
     int replicas = 3;
-    /// What clients connect to.
+    /// The port that clients connect to.
     int port = 8000;
-    /// What the image listens on; 0 takes it from the image.
+    /// The port that the image listens on. 0 takes it from the image.
     int servedPort = 0;
-    /// These three are for each replica. 0 sessions leaves that to the image.
+    /// The CPU, memory and session limits of each replica. 0 sessions leaves that limit to the image.
     double cpus = 1;
     int mebibytes = 2048;
     int sessions = 0;
@@ -51,14 +51,14 @@ struct DeployRequest
     QString token = {};
 
     bool waits = true;
-    /// 0 waits for ever.
+    /// 0 waits forever.
     std::chrono::milliseconds startTime = limits::startTime;
 
-    /// Compose alone.
+    /// Options for Compose only.
     QString host = "127.0.0.1";
     QString proxyImage = usualProxy;
 
-    /// Kubernetes alone. Empty takes kubectl's own, and 0 is four times `replicas`.
+    /// Options for Kubernetes only. Empty uses kubectl's default, and 0 means four times `replicas`.
     QString context = {};
     QString kubeNamespace = {};
     int mostReplicas = 0;

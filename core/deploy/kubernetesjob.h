@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// Replicas on a cluster, through kubectl, which knows the contexts and credentials.
+/// Deploys replicas on a cluster through kubectl, which knows the contexts and credentials.
 class KubernetesJob : public DeployJob
 {
 public:
@@ -17,7 +17,7 @@ private:
     Task<QStringList> kubectl(QStringList arguments, QByteArray input = {});
     Task<> checkImage();
     Task<> checkOwnership();
-    /// Gives the number of its pods and then their template, or nothing if there is no such deployment.
+    /// Returns the deployment's pod count and then its pod template, or nothing if it does not exist.
     Task<QStringList> readPods();
     Task<> apply();
     Task<> replaceUnchangedPods(QStringList podsBefore);

@@ -9,13 +9,13 @@ namespace es {
 struct Diagnosis
 {
     Requirement need;
-    /// Nothing while it is being examined.
+    /// Empty while the requirement is being probed.
     std::optional<Result<QString>> found = {};
 
     bool isLacking() const { return found && !*found; }
 };
 
-/// Examines needs, all at once. One that is lacking does not fail the job.
+/// Probes the requirements concurrently. A missing requirement does not fail the job.
 class DoctorJob : public Job
 {
 public:

@@ -16,15 +16,15 @@ struct Endpoint
     /// Opens a session. With `known`, the server is not asked to describe itself again.
     Owned<EnvClient> connect(const Description *known, Callback<Description> done) const;
 
-    /// Null unless it runs in this process.
+    /// Null unless the environment runs in this process.
     SharedEnvironment environment = {};
     QUrl url = {};
     Connection connection = {};
-    /// Null unless it is a project, which is started again after a crash.
+    /// Null unless the target is a project, which is restarted after a crash.
     std::shared_ptr<const std::atomic_bool> isRestarting = {};
 };
 
-/// After this many waits for room, the server is full for longer than a session of our own takes to be freed.
+/// After this many retries the server counts as full: a session of our own would have been freed by then.
 inline constexpr int waitsBeforeFull = 6;
 
 } // namespace es

@@ -4,10 +4,10 @@
 
 namespace es {
 
-/// OpenEnv's EvalConfig. Its class refuses a missing or unknown member, and so does this.
+/// OpenEnv's EvalConfig. Like the Python class, it rejects a missing or unknown member.
 struct EvalConfig
 {
-    /// Also takes an EvalResult, for its `config`.
+    /// Also accepts an EvalResult file, and reads its `config`.
     static Result<EvalConfig> read(const QString &path);
     static Result<EvalConfig> fromJson(const Json &json);
     Json toJson() const;

@@ -39,7 +39,7 @@ public:
 
 signals:
     void begun();
-    /// These have been added to the run.
+    /// The `episodes` have been added to the run.
     void episodesEnded(const std::vector<qint64> &episodes);
 
 protected:
@@ -47,7 +47,7 @@ protected:
 
 private:
     Task<> play(std::stop_token stop);
-    /// Starts a project again after its crash, if that gives the same environment.
+    /// Restarts a crashed project, if that gives the same environment.
     bool restartAfter(const Error &error);
     void takeProgress(const std::vector<Outcome> &outcomes, qint64 steps, bool isWaitingForRoom);
     void saveHeader() const;

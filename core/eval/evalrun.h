@@ -9,7 +9,7 @@
 
 namespace es {
 
-/// A run as far as it has come. Memory holds an Outcome for each episode, and the turns stay in its folder.
+/// A run, finished or in progress. Memory holds an Outcome for each episode, and the turns stay on disk.
 class EvalRun
 {
 public:
@@ -21,10 +21,10 @@ public:
     static QString outcomesPath(const QString &folder) { return folder + "/episodes.jsonl"; }
     static QString episodePath(const QString &folder, qint64 episode);
     static QString lockPath(const QString &folder) { return folder + "/.lock"; }
-    /// By this process or another.
+    /// Whether this process or another is playing the run.
     static bool isBeingPlayed(const QString &folder);
 
-    /// Takes the place of an earlier one for the same episode.
+    /// Replaces any earlier outcome of the same episode.
     void add(Outcome outcome);
 
     const QString &folder() const { return m_folder; }
@@ -32,33 +32,33 @@ public:
     RunHeader &header() { return m_header; }
     const RunSettings &settings() const { return m_header.settings; }
 
-    /// In the order in which they ended, without their visits.
+    /// The outcomes in the order in which the episodes ended, without their visits.
     const std::deque<Outcome> &outcomes() const { return m_outcomes; }
     const Outcome *find(qint64 episode) const;
     const Outcome *findBySeed(std::uint64_t seed) const
     {
         return find(static_cast<qint64>(seed - settings().seed));
     }
-    /// In the order of their seeds, so that sums do not depend on which ended first.
+    /// Visits in seed order, so that sums do not depend on which episode ended first.
     void forEachOutcome(const std::function<void(const Outcome &)> &visit) const;
 
-    /// False for tools that have not given a reward yet. A final reward of null is no fault of theirs.
+    /// False for a tool environment that has given no reward yet. A null final reward is then not a fault.
     bool expectsRewards() const { return m_expectsRewards; }
-    /// No episode is missing, or is worth playing again.
+    /// Whether no episode is missing and none needs to be played again.
     bool isComplete() const;
-    /// Also those of episodes that were abandoned or played again.
+    /// Includes the tokens of episodes that were abandoned or played again.
     const Tokens &tokens() const { return m_tokens; }
     qint64 damagedLines() const { return m_damagedLines; }
 
     const std::optional<GridScene> &scene() const { return m_scene; }
-    /// By cell of the scene, over the episodes that were finished.
+    /// The visit count of each cell of the scene, over the finished episodes.
     const std::vector<qint64> &visits() const { return m_visits; }
 
 private:
     QString m_folder;
     RunHeader m_header;
     std::deque<Outcome> m_outcomes;
-    /// By episode: its place in m_outcomes, or -1.
+    /// Maps each episode to its index in m_outcomes, or -1.
     std::vector<int> m_places;
     Tokens m_tokens;
     bool m_expectsRewards = !m_header.environment.description.usesTools();

@@ -22,7 +22,7 @@ public:
         HubAccess hub = {};
     };
 
-    /// Takes the run as it is now.
+    /// Copies the run as it is now.
     ExportJob(const EvalRun &run, Request request, QObject *parent);
 
     /// What was written, and where it went.

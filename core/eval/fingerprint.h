@@ -14,11 +14,11 @@ namespace es {
 QString levelTextOf(const Target &target, const BuiltIns &builtIns);
 std::optional<grid::Level> levelIn(const QString &text);
 
-/// Covers a level's rules, or else what the environment says of itself and `variables`. The code behind a
-/// URL, an image or a Space is out of sight.
+/// Hashes a level's rules, or else the environment's description and `variables`. It cannot cover the code
+/// behind a URL, an image or a Space.
 QString fingerprintOf(const Target &target, const RunHeader &header, const Variables &variables);
 
-/// Of a recording, or of the code and weights that a program's command names, by absolute paths.
+/// Hashes a recording, or the code and weights that a program's command names. Keys are absolute paths.
 FileMarks policyMarksOf(const PolicySettings &policy);
 
 /// The files of a project, listed once. Any other target has none.
@@ -27,11 +27,11 @@ class ProjectFiles
 public:
     explicit ProjectFiles(const Target &target);
 
-    /// Of the project's code or openapp.yaml, by paths within the project.
+    /// Hashes the project's code or openapp.yaml. Keys are paths within the project.
     FileMarks sourceMarks() const;
-    /// Of what the code takes in besides its source, as far as that can be told before it runs: its .env, the
-    /// variables that the source names, each as "$NAME", and named files that are not read through Python.
-    /// `known` are the keys of earlier marks, which are made again.
+    /// Hashes the code's other inputs, as far as they are known before it runs: its .env, the variables that
+    /// the source names (each as "$NAME"), and named files that are not read through Python. `known` lists
+    /// the keys of earlier marks, which are hashed again.
     FileMarks inputMarks(const Variables &variables, const QStringList &known) const;
 
 private:
@@ -42,28 +42,28 @@ private:
     QMap<QString, QString> m_sources;
 };
 
-/// Follows which files and folders an environment uses while it runs. One that it writes is no input.
+/// Tracks the files and folders that a running environment uses. Those that it writes are not inputs.
 class InputFiles
 {
 public:
     explicit InputFiles(const QString &projectFolder) : m_folder(QDir(projectFolder).canonicalPath()) {}
 
     void noteUse(const QString &path, bool isWritten);
-    /// True if that has changed the header.
+    /// Adds the inputs seen so far to `header`. Returns true if the header changed.
     bool addTo(RunHeader &header);
 
 private:
     QDir m_folder;
     QDateTime m_start = QDateTime::currentDateTimeUtc();
     QStringList m_unmarked;
-    /// With the folders that hold them.
+    /// The written paths, and the folders that contain them.
     QSet<QString> m_written;
 };
 
-/// Those in both. A file that is new or gone matters only through one that has changed.
+/// Compares only files in both maps. A new or deleted file matters only through one that has changed.
 QStringList changedFiles(const FileMarks &before, const FileMarks &after);
 
-/// A sentence, or nothing if the two were played on the same environment.
+/// Says how the environment changed. Empty if both runs were played on the same one.
 QString environmentChange(const RunHeader &before, const RunHeader &after);
 
 /// Fails unless episodes of `later` belong with those of `earlier`: the same environment, policy and

@@ -26,26 +26,26 @@ struct Outcome
 {
     enum class End : std::uint8_t {
         Done,
-        /// By the limit on steps.
+        /// The episode reached the max steps.
         CutOff,
         /// The policy had no more to play.
         Stopped,
         Error,
-        /// The run stopped in mid-episode, or a crash took it that may have been another's. Only its tokens
-        /// count.
+        /// The run stopped in mid-episode, or the episode was lost in a crash that another may have caused.
+        /// Only its tokens count.
         Abandoned,
     };
 
     /// What the environment says of the episode, apart from its rewards: see winning.h.
     enum class Signal : std::uint8_t { None, Goal, Flag, UnsoundFlag };
-    /// Why its rewards give no score.
+    /// Why the episode's rewards give no score.
     enum class Gap : std::uint8_t { None, NullAtEnd, NotANumber };
 
-    /// As files have it.
+    /// `end` as files spell it.
     const char *endName() const;
-    /// It was played to an end without an error.
+    /// Whether the episode was played to an end without an error.
     bool isFinished() const { return end < End::Error; }
-    /// Its own return counts in the mean. That of a policy's failure is for Scores to say.
+    /// Whether the episode's own return counts in the mean. Scores decides what a policy's failure counts as.
     bool isScored() const { return isFinished() && !isUnscored; }
     bool isSuccess(const std::optional<SuccessRule> &rule) const;
 
@@ -54,37 +54,37 @@ struct Outcome
 
     qint64 episode = 0;
     End end = End::Done;
-    /// It is done because the environment's own limit was reached.
+    /// The episode ended at the environment's own limit.
     bool isTruncated = false;
-    /// The error came from a connection or a time-out, so a resumed run plays the episode again.
+    /// The error came from a connection or a timeout, so a resumed run plays the episode again.
     bool isTransient = false;
-    /// That connection was the environment's. This is not stored.
+    /// The connection to the environment was lost. This is not stored.
     bool lostSession = false;
     /// The error is the policy's own: a crash, invalid answers or a limit of tokens.
     bool isPolicyFailure = false;
     Signal signal = Signal::None;
     bool isWon = false;
     Gap gap = Gap::None;
-    /// Set by its run, which knows whether the environment ever gives a reward. This is not stored.
+    /// Set by EvalRun, which knows whether the environment ever gives a reward. This is not stored.
     bool isUnscored = false;
-    /// The same for episodes with the same actions and results. 0 if it is not known.
+    /// A hash that is equal for episodes with the same actions and results. 0 if it is not known.
     std::uint64_t mark = 0;
     int steps = 0;
     int invalid = 0;
     double total = 0.0;
-    /// The last one that a step gave.
+    /// The last reward that a step gave.
     double finalReward = noNumber;
     /// The first reward that was outside the declared range.
     double outOfRange = noNumber;
     double milliseconds = 0.0;
     Tokens tokens = {};
     QString error = {};
-    /// A grid's cells and how often the agent was in each, in turn.
+    /// Flattened pairs of a grid cell's index and how often the agent was in that cell.
     std::vector<int> visits = {};
     Journal::Span line = {};
 };
 
-/// Reads lines without building their trees, as a run may have millions.
+/// Reads outcome lines without building JSON trees, since a run may have millions.
 class OutcomeScanner
 {
 public:

@@ -8,7 +8,7 @@
 
 namespace es {
 
-/// A session before a run, to find out what is there. It takes no step.
+/// Opens a session before a run to learn about the environment. It takes no step.
 class Probe : public QObject
 {
     Q_OBJECT
@@ -20,12 +20,12 @@ public:
         Json tools = {};
         /// The first state, if it shows a grid.
         Json scene = {};
-        /// Of the first reset.
+        /// The result of the first reset.
         Json result = {};
         QStringList warnings = {};
     };
 
-    /// `secrets` learns the fields, and must outlive this.
+    /// The secret fields that are found are added to `secrets`, which must outlive the probe.
     Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets);
 
     /// Waits for as long as the server is full.
@@ -48,7 +48,7 @@ private:
     Secrets &m_secrets;
     Owned<EnvClient> m_client;
     Findings m_findings;
-    /// Observations: twice with the first seed, and then perhaps with the next in a new session.
+    /// The observations of two resets with the first seed, and perhaps one with the next in a new session.
     std::array<Json, 3> m_resets;
 };
 

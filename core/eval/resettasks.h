@@ -11,11 +11,11 @@ struct ResetTasks
 
     static ResetTasks of(const SchemaDocument &reset);
 
-    /// The task that these arguments start. Null is none.
+    /// The task that these arguments start. Null means no task.
     Json chosenIn(const Json &arguments) const;
-    /// Its place among `choices`, or -1.
+    /// The task's index in `choices`, or -1.
     int indexOf(const Json &task) const;
-    /// The usual task is left unsaid.
+    /// Returns `arguments` with the task set. The default task is omitted.
     Json withTask(Json arguments, const Json &task) const;
 
     /// Null comes first, if a reset may have no task.

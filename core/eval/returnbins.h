@@ -11,12 +11,12 @@ struct ReturnBins
 {
     struct Series
     {
-        /// One for each bin, or none for a run without returns.
+        /// One count for each bin, or none for a run without returns.
         QList<double> counts = {};
         Estimate mean = {};
     };
 
-    /// Either may be empty.
+    /// Either list may be empty.
     static ReturnBins of(const std::vector<double> &returns, const std::vector<double> &earlier);
 
     QList<double> centres = {};

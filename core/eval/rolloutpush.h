@@ -4,17 +4,17 @@
 
 namespace es {
 
-/// What can be told before anything is played or written.
+/// Validates what it can before anything is played or written.
 Result<> checkDatasetPush(const QString &id, const HubAccess &hub);
 
 struct RolloutPush
 {
     QString folder = {};
-    /// Without its files.
+    /// The dataset to push to, without its list of files.
     DatasetPush dataset = {};
     /// Where the environment's .env files are, if it is a project.
     QString projectFolder = {};
-    /// The names of files that may hold a token.
+    /// The names of files that are allowed to contain a token.
     QStringList allowedTokens = {};
 };
 

@@ -18,7 +18,7 @@ public:
     {
         QString folder = {};
         QString idPrefix = "ep";
-        /// Otherwise an earlier file is moved aside.
+        /// Appends to an existing file. If false, that file is moved aside.
         bool resumes = true;
         /// An episode whose reward is lower is dropped.
         std::optional<double> leastReward = 0.0;
@@ -32,26 +32,26 @@ public:
         qint64 collected = 0;
         qint64 skipped = 0;
         qint64 dropped = 0;
-        /// Those of them that ran out of turns.
+        /// How many of the dropped episodes ran out of turns.
         qint64 droppedUnfinished = 0;
         qint64 failed = 0;
         qint64 unscored = 0;
-        /// Of those collected and those dropped.
+        /// The sum of the rewards of collected and dropped episodes.
         double rewards = 0.0;
     };
 
     /// Locks the folder for as long as the writer lives, and reads which episodes it has already.
     static Result<std::shared_ptr<RolloutWriter>> open(const Options &options);
 
-    /// Those below `count` that are there already, and are counted as skipped.
+    /// Returns the episodes below `count` that are already written, and counts them as skipped.
     QSet<qint64> skipWritten(qint64 count);
 
-    /// The keys of the inputs of the episodes that are there already.
+    /// The keys of RunHeader::inputs from the episodes that are already written.
     QStringList knownInputs() const { return m_earlier ? m_earlier->inputs.keys() : QStringList(); }
 
-    /// Once, before add(). `more` replaces members of metadata.json.
+    /// Call once, before add(). `more` replaces members of metadata.json.
     Result<> begin(const EvalRun &run, const BuiltIns &builtIns, const Json &more = Json::object());
-    /// Before episodes are added: takes in what the run has found out so far, such as the files that it
+    /// Call before adding episodes. Records what the run has found out so far, such as the files that it
     /// reads.
     Result<> follow(const EvalRun &run);
     /// Gives what the user should be told about the episode, or an empty text. Fails only if the file cannot
@@ -62,7 +62,7 @@ public:
     Result<> finish();
 
     const Tally &tally() const { return m_tally; }
-    /// Where an earlier file went.
+    /// Where an existing file was moved to.
     const QString &backupPath() const { return m_backupPath; }
 
 private:
@@ -80,11 +80,11 @@ private:
     QFile m_results{m_options.folder + "/results.jsonl"};
     Json m_metadata = Json::object();
     QSet<QString> m_ids;
-    /// That of episode 0, going by the last rollout with our prefix that has one.
+    /// The seed of episode 0, derived from the last rollout that has our prefix and a seed.
     std::optional<std::uint64_t> m_earlierSeed;
     /// Set if there is a rollout with our prefix.
     std::optional<Json> m_earlierReset;
-    /// What those were played with.
+    /// The header of the run that played the existing rollouts.
     std::optional<RunHeader> m_earlier;
     bool m_hasSavedHeader = false;
     /// Rollouts of tools that ended without a reward. They are unscored if any other episode gets one.

@@ -10,22 +10,22 @@
 
 namespace es {
 
-/// One policy on one session, playing whichever episodes it is dealt.
+/// Runs one policy on one session, playing the episodes that it takes from the queue.
 class RolloutWorker : public QObject
 {
 public:
-    /// Must outlive its workers.
+    /// Hands out episodes and collects their outcomes. It must outlive its workers.
     class EpisodeQueue
     {
     public:
-        /// Nothing once all have been dealt.
+        /// Returns the next episode to play, or nothing if none is left.
         virtual std::optional<qint64> deal() = 0;
-        /// For a worker that finds the server full. False if no other is playing, which could take the
-        /// episode.
+        /// Requeues the episode of a worker that finds the server full. Returns false if no other worker is
+        /// playing that could take it.
         virtual bool takeBack(qint64 episode) = 0;
         /// `more` is as TrajectoryWriter::finish() gives it.
         virtual void take(Outcome outcome, std::string_view more) = 0;
-        /// No worker goes on after this.
+        /// Stops all workers.
         virtual void stop(const Error &reason) = 0;
         virtual bool hasStopped() const = 0;
         virtual bool isRestarting() const = 0;
@@ -37,17 +37,17 @@ public:
         ~EpisodeQueue() = default;
     };
 
-    /// `header` must outlive it.
+    /// `header` must outlive the worker.
     RolloutWorker(EpisodeQueue &queue, const RunHeader &header, std::unique_ptr<TrajectoryWriter> writer,
                   std::unique_ptr<Policy> policy);
 
-    /// Tells the queue what an episode that is under way has cost.
+    /// Reports the cost of the episode in progress to the queue.
     void abandon();
 
 private:
     enum class Stage { Deal, Open, Reset, Choose, Step };
 
-    /// Goes on in a loop for as long as answers come at once, which would otherwise fill the stack.
+    /// Loops while answers arrive synchronously, since recursion would overflow the stack.
     void goTo(Stage stage);
     void perform();
     void retire();
@@ -76,7 +76,7 @@ private:
     Backoff m_backoff = Backoff::forFullServer();
     int m_failedOpenings = 0;
 
-    /// The policy's note is about this episode.
+    /// The policy has begun this episode, so its note belongs to it.
     bool m_hasBegun = false;
     Outcome m_outcome;
     Json m_action;

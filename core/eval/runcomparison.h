@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// Two runs, episode by episode. Pairing by seed takes out the luck of the draw, which both had alike.
+/// Compares two runs episode by episode. Pairing by seed cancels the randomness that both share.
 struct RunComparison
 {
     struct Pair
@@ -18,7 +18,7 @@ struct RunComparison
         double after = 0.0;
     };
 
-    /// Unknown means that it depends on episodes which have no score.
+    /// Unknown means that the verdict depends on episodes which have no score.
     enum class Verdict { TooFew, Same, Unclear, Unknown, Better, Worse };
 
     static RunComparison of(const EvalRun &before, const EvalRun &after);
@@ -35,7 +35,7 @@ struct RunComparison
     /// The seeds that count in both, the largest change first.
     std::vector<Pair> pairs = {};
     Estimate difference = {};
-    /// Seeds that both runs are to play, and that one or both have no score for.
+    /// The number of seeds that both runs should play, but that one or both have no score for.
     qint64 missing = 0;
     qint64 better = 0;
     qint64 worse = 0;

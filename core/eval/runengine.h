@@ -14,16 +14,16 @@ namespace es {
 class RunEngine : public QObject, private RolloutWorker::EpisodeQueue
 {
 public:
-    /// Called on the engine's thread.
+    /// All callbacks run on the engine's thread.
     struct Listener
     {
-        /// The run as it was before, which the engine no longer touches.
+        /// Receives the run as it was before this engine played. The engine no longer touches that object.
         std::function<void(SharedRun)> begun;
-        /// About ten times a second. `steps` is since the last call.
+        /// Called about ten times a second. `steps` counts the steps since the last call.
         std::function<void(std::vector<Outcome>, qint64 steps, bool isWaitingForRoom)> progressed;
         /// A server at an address has said which model it has.
         std::function<void(QString)> modelNamed;
-        /// Something that the scores must be read with, such as a setting that the model has refused.
+        /// Receives a caveat to the scores, such as a setting that the model has refused.
         std::function<void(QString)> warned;
         std::function<void(QString)> previewed;
         std::function<void(QString)> logged;
@@ -31,7 +31,7 @@ public:
     };
 
     RunEngine(RunPlan request, Endpoint endpoint, Listener listener);
-    /// Reports what has ended, and drops what has not.
+    /// Reports the episodes that have ended, and drops those in progress.
     ~RunEngine() override;
 
 private:
@@ -63,9 +63,9 @@ private:
     QFile m_outcomes;
     PreparedPolicy m_policy;
 
-    /// The next one is at the back.
+    /// The episodes still to play. The next one is at the back.
     std::vector<int> m_toPlay;
-    /// Those that were under way when a project crashed. Played one at a time, they show which is to blame.
+    /// Episodes in progress when a project crashed. They are replayed one at a time to find the cause.
     std::vector<int> m_suspects;
     std::vector<std::unique_ptr<RolloutWorker>> m_workers;
     qint64 m_busyWorkers = 0;

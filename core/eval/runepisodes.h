@@ -17,7 +17,7 @@ public:
 
     Result<SharedEpisode> read(const Outcome &outcome, States states = States::Read);
 
-    /// What the policy said and spent after its last turn, as Turn::note has it.
+    /// The policy's output and token use after the last turn, in the format of Turn::note.
     Json lastNote(const Outcome &outcome);
 
 private:

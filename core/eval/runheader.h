@@ -12,19 +12,19 @@ namespace es {
 
 inline constexpr int runFormatVersion = 1;
 
-/// By path: a hash of the file's content.
+/// Maps each file's path to a hash of its content.
 using FileMarks = QMap<QString, QString>;
 
 /// A run's run.json: what was played and how. docs/evaluating.md describes the folder.
 struct RunHeader
 {
-    /// In the XDG data folder.
+    /// The default folder for runs, inside the XDG data folder.
     static QString defaultLibrary();
     /// Makes an empty folder in `library`.
     static QString newFolder(const QString &library, const QString &title);
     /// The folders of the runs in `library`, the newest first.
     static QStringList foldersIn(const QString &library);
-    /// From a run's folder, a file in it, or its name in `library`.
+    /// Finds a run's folder. `named` is the folder, a file in it, or the run's name in `library`.
     static Result<QString> find(const QString &named, const QString &library);
 
     static Result<RunHeader> read(const QString &folder);
@@ -33,27 +33,27 @@ struct RunHeader
     Result<> writeTo(const QString &path) const;
 
     EvalConfig config() const;
-    /// Its name, or else its policy.
+    /// The run's name, or else its policy.
     QString caption() const { return name.isEmpty() ? settings.policy.caption() : name; }
 
     QString name = {};
-    /// That of each of its episodes.
+    /// The header that all of the run's episodes share.
     EpisodeHeader environment = {};
     Json tools = {};
-    /// These four tell what has changed since: see fingerprint.h.
+    /// The next four members detect what has changed since the run. See fingerprint.h.
     QString fingerprint = {};
     FileMarks sources = {};
     FileMarks policyFiles = {};
     FileMarks inputs = {};
     RewardRules rewards = {};
-    /// The level's text. Its episodes are replayed on this, whatever has become of the file.
+    /// The level's text. The run's episodes are replayed on it, even if the level's file has changed.
     QString level = {};
-    /// A first state, if it shows a grid.
+    /// An initial state, if it shows a grid.
     Json scene = {};
     RunSettings settings = {};
     QString version = ENVSTUDIO_VERSION;
     QStringList warnings = {};
-    /// As they were when it last stopped, for lists. Null while it runs, and after a crash.
+    /// The scores when the run last stopped, for lists of runs. Null while it runs, and after a crash.
     Json scores = {};
 };
 

@@ -17,11 +17,11 @@ struct RunPlan : TargetSpec
     /// Where the run is stored. Left empty, a folder is made in `library`.
     QString folder = {};
     QString library = {};
-    /// The folder holds a run, whose settings may differ only in what does not change an episode.
+    /// Continues the run in `folder`. The settings may differ only in ways that do not change an episode.
     bool resumes = false;
-    /// Episodes that are not wanted.
+    /// Episodes that are not to be played.
     QSet<qint64> skipped = {};
-    /// The keys of the inputs of the earlier episodes that these are to join.
+    /// The keys of RunHeader::inputs from the earlier episodes that this run adds to.
     QStringList knownInputs = {};
     /// Nothing is played or stored. The job only finds out what a model would be sent first.
     bool isPreview = false;

@@ -6,12 +6,12 @@ namespace es {
 
 struct SuccessRule
 {
-    /// Users choose among the first two.
+    /// Users can choose only FinalReward or Return.
     enum class Basis { FinalReward, Return, Goal, Flag };
 
     bool operator==(const SuccessRule &) const = default;
     bool hasThreshold() const { return basis <= Basis::Return; }
-    /// As files have it: "final_reward".
+    /// The basis as files spell it, such as "final_reward".
     const char *basisName() const;
     /// "final reward ≥ 1".
     QString caption() const;
@@ -26,12 +26,12 @@ struct RunSettings
     static constexpr qint64 mostEpisodes = 10'000'000;
 
     static RunSettings defaultsFor(const QString &policy);
-    /// Refuses an unknown key. One that is absent or null gets its default, which may depend on the policy.
+    /// Rejects unknown keys. An absent or null parameter gets its default, which may depend on the policy.
     static Result<RunSettings> fromParameters(const Json &parameters);
-    /// Gives a recorded episode's own seed and reset, where `parameters` have none, so that the first episode
-    /// of a new run is that one. `folder` is as in PolicySettings.
+    /// Adds a recorded episode's seed and reset where `parameters` lack them, so that the first episode of a
+    /// new run repeats the recording. `folder` is as in PolicySettings.
     static Json withRecordedReset(Json parameters, const QString &folder = {});
-    /// All that apply to the policy.
+    /// Returns every parameter that applies to the policy.
     Json toParameters() const;
 
     /// The keys of parameters that change how an episode goes, and differ between the two.
@@ -50,9 +50,9 @@ struct RunSettings
     qint64 parallel = 4;
     Json reset = Json::object();
     Json query = Json::object();
-    /// The user's own. Without one, Scores looks for a rule.
+    /// The rule that the user chose. Without one, Scores infers a rule.
     std::optional<SuccessRule> success = {};
-    /// Otherwise each episode gets a new session, so that none depends on those before it.
+    /// If false, each episode gets a new session, so that none depends on earlier episodes.
     bool reusesSessions = false;
     bool readsStates = true;
 };

@@ -4,12 +4,12 @@
 
 namespace es {
 
-/// A value with its 95% interval. What cannot be told from so few episodes is noNumber.
+/// A value with its 95% interval. A member is noNumber if there are too few episodes to compute it.
 struct Estimate
 {
-    /// With Student's t.
+    /// Uses Student's t interval.
     static Estimate ofMean(const std::vector<double> &values);
-    /// With Wilson's interval, which unlike the usual one is not empty at 0 and 1.
+    /// Uses Wilson's interval, which unlike the normal approximation is not empty at 0 and 1.
     static Estimate ofShare(qint64 hits, qint64 trials);
 
     bool hasInterval() const { return !std::isnan(low); }
@@ -25,25 +25,25 @@ struct Scores
     static Scores of(const EvalRun &run);
     Json toJson() const;
 
-    /// What the episode counts as in the mean, or noNumber if it is left out.
+    /// The return that the episode contributes to the mean, or noNumber if it is left out.
     double returnOf(const Outcome &outcome) const;
 
-    /// Of the episodes that count: those that are scored, and the policy's failures.
+    /// The returns of the episodes that count: the scored ones and the policy's failures.
     std::vector<double> returns = {};
-    /// The most that a policy's failure counts as. noNumber while no episode is scored.
+    /// The highest return that a policy's failure can count as. noNumber while no episode is scored.
     double failureReturn = noNumber;
     Estimate meanReturn = {};
     double meanLength = noNumber;
-    /// Of all episodes but the unscored, so that an error is no way out of a loss.
+    /// The success rate over all but the unscored episodes, so that an error cannot hide a loss.
     Estimate success = {};
-    /// Nothing if there is no sound one, and then there is no rate either.
+    /// Empty if there is no sound rule. There is then no success rate either.
     std::optional<SuccessRule> successRule = {};
-    /// How many of the episodes that count differ. Nothing for a run that did not note it.
+    /// How many of the counted episodes are distinct. Empty for a run that did not record this.
     std::optional<qint64> distinct = {};
 
     qint64 episodes = 0;
     qint64 errors = 0;
-    /// Those of the errors that are the policy's own.
+    /// How many of the errors the policy caused.
     qint64 policyFailures = 0;
     qint64 unscored = 0;
     qint64 outOfRange = 0;
@@ -56,7 +56,7 @@ struct Scores
     bool isComplete = false;
 };
 
-/// Null for noNumber.
+/// Returns JSON null for noNumber.
 Json numberOrNull(double number);
 
 } // namespace es

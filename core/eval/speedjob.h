@@ -10,7 +10,7 @@
 
 namespace es {
 
-/// Measures steps a second and latency, as a trainer meets them: over a socket, also for a built-in.
+/// Measures steps per second and latency as a trainer sees them: over a socket, even for a built-in.
 class SpeedJob : public Job
 {
     Q_OBJECT
@@ -40,7 +40,7 @@ private:
     RunningTarget m_target{m_request, this};
     std::optional<SpeedRound::Setup> m_setup;
     Mailbox m_mailbox{this};
-    /// The rounds run here, where a thousand sockets cost no more than one.
+    /// The rounds run on this thread, whose event loop handles a thousand sockets as cheaply as one.
     std::optional<LoopThread> m_thread;
 };
 

@@ -11,13 +11,13 @@
 
 namespace es {
 
-/// Times in buckets 1% apart, so that hours of them take no more room than seconds.
+/// A histogram of latencies with buckets 1% apart, so that hours of them take no more memory than seconds.
 class Latencies
 {
 public:
     void add(double milliseconds);
     qint64 count() const { return m_count; }
-    /// The time that `share` of them stay within. 0 if there are none.
+    /// The latency in milliseconds at the quantile `share`. 0 if there are no samples.
     double within(double share) const;
 
 private:
@@ -31,7 +31,7 @@ struct SpeedFigures
     Json toJson() const;
 
     int wantedSessions = 0;
-    /// Those that the server took.
+    /// How many sessions the server accepted.
     int sessions = 0;
     double seconds = 0.0;
     Latencies steps = {};
@@ -40,7 +40,7 @@ struct SpeedFigures
     qint64 errors = 0;
     int lostSessions = 0;
     std::optional<Error> firstError = {};
-    /// Our own thread had no time to spare, so the server could do more.
+    /// The client's thread was saturated, so the server may be faster than measured.
     bool isClientBound = false;
 };
 
@@ -49,7 +49,7 @@ struct SpeedFigures
 class SpeedRound : public QObject
 {
 public:
-    /// All of it must outlive the round.
+    /// The Setup must outlive the round.
     struct Setup
     {
         Endpoint endpoint;
@@ -78,7 +78,7 @@ private:
     void play(Player &player);
     void step(Player &player, const Json &action);
     void noteError(const Error &error);
-    /// Each player rests once when it is ready or turned away, and once more when its time is up.
+    /// Each player calls this once when it is ready or refused, and once more when its time is up.
     void rest();
 
     const Setup &m_setup;

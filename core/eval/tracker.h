@@ -10,11 +10,11 @@ namespace es {
 class EpisodeTracker
 {
 public:
-    /// The one that suits the run's environment.
+    /// Creates the tracker that suits the run's environment.
     static std::unique_ptr<EpisodeTracker> create(const RunHeader &header);
     virtual ~EpisodeTracker() = default;
 
-    /// After the reset and after each step. `state` is null if it was not read.
+    /// Called after the reset and after each step. `state` is null if it was not read.
     virtual void observe(const Json &result, const Json &state, Outcome &outcome);
     /// `state` is the last one, or null.
     virtual void finish(const Json &state, Outcome &outcome);

@@ -7,8 +7,8 @@
 
 namespace es {
 
-/// Plays one episode after another on a session, and keeps what it takes to see them again. Any callback may
-/// run at once, and none runs once the writer is destroyed.
+/// Plays episodes one after another on a session, and records enough to show them again. Any callback may run
+/// at once, and none runs after the writer is destroyed.
 class TrajectoryWriter
 {
 public:
@@ -17,7 +17,7 @@ public:
     /// Keeps only actions and notes, for an environment in this process that repeats itself exactly and has
     /// short steps. Ten million steps take some tens of megabytes that way.
     static std::unique_ptr<TrajectoryWriter> ofActions(SharedEnvironment environment);
-    /// Writes an episode's file for each. `header` must outlive it.
+    /// Writes an episode file for each episode. `header` must outlive the writer.
     static std::unique_ptr<TrajectoryWriter> ofTurns(Endpoint endpoint, const RunHeader &header,
                                                      QString folder, std::shared_ptr<Secrets> secrets);
 
@@ -25,9 +25,9 @@ public:
     virtual void reset(qint64 episode, const Json &arguments, const Callback<> &done) = 0;
     virtual void step(const Json &action, const Json &note, const Callback<> &done) = 0;
 
-    /// Of the last turn that succeeded.
+    /// The result of the last turn that succeeded.
     virtual const Json &result() const = 0;
-    /// Null if it was not read.
+    /// Null if the state was not read.
     virtual const Json &state() const = 0;
 
     /// Ends the episode, and gives the members that its outcome's line needs, as a JSON object's text.

@@ -12,14 +12,14 @@ namespace es {
 class DriverJob : public Job
 {
 public:
-    /// A `python` is used as it is. Empty takes the one in our cache.
+    /// A given `python` is used as it is. If it is empty, the interpreter in our cache is used.
     DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent);
 
-    /// Logs in JSON. Those that had to be converted go with this object.
+    /// The paths of the JSON logs. Logs that had to be converted are deleted with this object.
     const QStringList &logPaths() const { return m_logPaths; }
-    /// Where Inspect has put each of them.
+    /// Where Inspect stored each log.
     const QStringList &locations() const { return m_locations; }
-    /// Of the libraries that the run used.
+    /// The versions of the libraries that the run used.
     const Json &versions() const { return m_versions; }
 
 protected:

@@ -12,12 +12,12 @@ namespace es {
 class InspectJob : public Job
 {
 public:
-    /// Fails if a task did. Its log is there all the same.
+    /// Runs the plan. The job fails if a task fails, but the task's log is still available.
     InspectJob(InspectPlan request, QObject *parent);
-    /// Opens a log, whatever its status. `python` is as in a request, and is run only for an .eval file.
+    /// Opens a log, whatever its status. `python` is as in InspectPlan, and is run only for an .eval file.
     InspectJob(QString logPath, const QString &python, QObject *parent);
 
-    /// These two are for when it has ended.
+    /// logs() and result() are valid once the job has ended.
     const std::vector<InspectLog> &logs() const { return m_logs; }
     /// OpenEnv's EvalResult.
     Json result() const;

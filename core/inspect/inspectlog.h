@@ -22,7 +22,7 @@ struct InspectLog
     {
         /// "system", "user", "assistant" or "tool".
         QString role;
-        /// With the functions that it calls.
+        /// The message's text, including its function calls.
         QString text;
     };
     struct Score
@@ -42,23 +42,23 @@ struct InspectLog
         std::vector<Score> scores;
         std::vector<Message> messages;
         QString error;
-        /// Which of Inspect's limits cut it short.
+        /// The Inspect limit that ended the sample early.
         QString limit;
-        /// The model gave too many answers that were no action.
+        /// The model gave too many answers that were not valid actions.
         bool gaveUp = false;
     };
 
     /// Whether the file is in Inspect's own format, which only Inspect can read.
     static bool isArchive(const QString &path);
-    /// These two take time in proportion to the size.
+    /// read() and parse() take time in proportion to the log's size.
     static Result<InspectLog> read(const QString &path);
     static Result<InspectLog> parse(std::string_view text);
 
-    /// Inspect ends well, and writes a log, when a task has failed too.
+    /// Fails if the task failed. Inspect itself exits successfully and writes a log even then.
     Result<> outcome() const;
-    /// The first metric that is no measure of spread; null if there is none.
+    /// The first metric that is not a measure of spread, or null if there is none.
     const Metric *headline() const;
-    /// Those with an error, or that a scorer has left unscored.
+    /// Counts the samples that have an error or that a scorer left unscored.
     int failedSamples() const;
     /// Why the scores of a task that succeeded may mislead.
     QStringList warnings() const;
@@ -71,11 +71,11 @@ struct InspectLog
     QString error;
     int epochs = 1;
     qint64 tokens = 0;
-    /// As the task that we write counts them.
+    /// The count that the generated task reports.
     qint64 invalidAnswers = 0;
     std::vector<Metric> metrics;
     std::vector<Sample> samples;
-    /// Of inspect_ai.
+    /// The version of inspect_ai.
     QString version;
 };
 

@@ -14,24 +14,24 @@ struct InspectPlan
     /// Where logs go unless `log_dir` says otherwise.
     static QString logFolderIn(const QString &dataFolder) { return dataFolder + "/inspect"; }
 
-    /// A config that makes this request again. `versions` are those that the run used.
+    /// A config that reproduces this plan. `versions` are the library versions that the run used.
     EvalConfig config(Json versions) const;
 
-    /// How many calls it makes to the model, as far as that is known before it runs.
+    /// Says how many model calls the evaluation makes, as far as that is known before it runs.
     QString sizeText() const;
 
-    /// Is served for the task, which learns its URL.
+    /// The target to serve. The task is given its URL.
     std::optional<Target> target;
-    /// Empty for the one that we write for the target.
+    /// Empty to use the task that is generated for the target.
     QString task;
-    /// The rest, with placeholders for secrets.
+    /// The remaining parameters, with placeholders for secrets.
     Json parameters = Json::object();
     /// How `target` is started and reached.
     TargetSpec spec;
     QString logFolder;
     /// An interpreter to use as it is. Empty installs Inspect into the cache.
     QString python = qEnvironmentVariable("ENVSTUDIO_INSPECT_PYTHON");
-    /// For Inspect, over our own: the place for a model's key.
+    /// Variables for Inspect that override our own. A model's key goes here.
     QProcessEnvironment variables;
 };
 

@@ -7,7 +7,7 @@ namespace es::inspectpython {
 
 inline constexpr const char *version = "0.3.298";
 
-/// With no `packages`, for Inspect itself. Otherwise it adds them to an environment that has Inspect.
+/// With no `packages`, the plan installs Inspect. Otherwise it adds them to an environment that has it.
 InstallPlan plan(const QStringList &packages = {});
 
 /// Whether these are all packages of Inspect's model providers. No others are installed unasked.

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// One line about a log. All but the task may be empty, for a file that is too costly to read for that.
+/// A log's summary for a list. `model` and `result` may be empty if the file is too costly to read.
 struct ListedLog
 {
     QString path;
@@ -17,7 +17,7 @@ struct ListedLog
     QString result = {};
 };
 
-/// The latest first. It reads each file that is not among `known`, so it belongs on a worker.
+/// Lists the latest first. It reads each file that is not among `known`, so call it on a worker thread.
 std::vector<ListedLog> listInspectLogs(const QString &folder, const std::vector<ListedLog> &known);
 
 } // namespace es

@@ -8,23 +8,23 @@ namespace es {
 /// The Inspect task that we write for an environment: resources/inspect/task_template.py with its settings.
 struct TaskFile
 {
-    /// Takes the `parameters` that are settings of the task. For the built-in echo, it is the example.
+    /// Uses the `parameters` that are settings of the task. The built-in echo gets the example task.
     static TaskFile make(const Target &target, const Json &parameters);
 
-    /// What such a task uses for a parameter that is not given.
+    /// The values that a generated task uses for parameters that are not given.
     struct Defaults
     {
         bool hasExampleRows = false;
-        /// Nothing for every row.
+        /// Empty means one episode for every row.
         std::optional<int> episodes = {};
         int seed = 0;
         int maxSteps = 0;
     };
     static Defaults defaultsFor(const std::optional<Target> &target, bool hasRows);
 
-    /// Refuses a file with other content, which may be somebody's work.
+    /// Refuses to overwrite a file with other content, which may be somebody's work.
     Result<> writeTo(const QString &path) const;
-    /// Gives its path.
+    /// Returns the path of the written file.
     Result<QString> writeToCache() const;
 
     /// A name for the file.

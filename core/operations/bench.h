@@ -12,12 +12,12 @@ struct BenchRequest : TargetSpec
 {
     Result<RunPlan> runPlan() const;
 
-    /// As the user named it.
+    /// The target as the user named it.
     QString targetName = ".";
     /// There is a round of `roundTime` for each number of sessions.
     QList<int> sessions{1, 8, 64};
     std::chrono::milliseconds roundTime = std::chrono::seconds(3);
-    /// Those of a run, with "action" in place of a policy.
+    /// A run's parameters, with "action" in place of a policy.
     Json parameters = Json::object();
 };
 

@@ -20,12 +20,12 @@ struct CollectRequest : TargetSpec
     QString targetName = {};
     QString baseUrl = {};
     RolloutWriter::Options output = {};
-    /// These four name a model as `openenv collect` does.
+    /// The next four members name a model as `openenv collect` does.
     QString provider = "scripted";
     QString model = {};
     QString endpoint = {};
     std::optional<int> endpointPort = {};
-    /// With the defaults of `openenv collect`, but for its 200 tokens, in which no model can reason.
+    /// The defaults of `openenv collect`, except its limit of 200 tokens, which leaves no room for reasoning.
     Json parameters{{"episodes", 10}, {"max_steps", 9}, {"temperature", 0.2}, {"read_states", false}};
     bool isPreview = false;
     /// Without the id of a dataset, nothing is pushed.
@@ -48,7 +48,7 @@ public:
     const std::optional<PushedDataset> &pushed() const { return m_pushed; }
 
 signals:
-    /// The last episode is written, however the run has ended.
+    /// Emitted after the last episode is written, however the run ended.
     void collected(const es::RolloutWriter::Tally &tally);
 
 private:
@@ -60,7 +60,7 @@ private:
     const CollectRequest m_request;
     RunPlan m_plan;
     std::shared_ptr<RolloutWriter> m_writer;
-    /// The run itself is only scratch.
+    /// A temporary folder, since the run itself is not kept.
     std::shared_ptr<QTemporaryDir> m_runFolder;
     std::optional<EvalJob> m_playing;
     std::optional<PushedDataset> m_pushed;

@@ -8,7 +8,7 @@
 
 namespace es {
 
-/// Without the token, which is never written.
+/// The fields leave out the token, which is never written into a command.
 Fields fieldsOf(DeployRequest &request);
 /// The command takes the token and the secrets from variables.
 Command commandFor(DeployRequest request);

@@ -18,28 +18,28 @@ struct EvalRequest : TargetSpec
     Result<> judge(const Scores &scores) const;
     Result<> judge(const std::vector<InspectLog> &logs) const;
 
-    /// As the user named it. If it is empty, the config or the resumed run names the target.
+    /// The target as the user named it. If it is empty, the config or the resumed run names the target.
     QString targetName = {};
     bool usesInspect = false;
-    /// Flags that stand for a parameter have replaced those of its file.
+    /// The config file's content, with the parameters that flags override already replaced.
     EvalConfig config = {};
     /// Holds the stored runs and Inspect's logs.
     QString dataFolder = {};
-    /// Where this run is stored instead.
+    /// A folder for this run, instead of one in `dataFolder`.
     QString outputFolder = {};
     std::optional<double> minReturn = {};
     /// The share of episodes that may have an error. Otherwise a policy could pass by failing wherever it
     /// would score badly.
     std::optional<double> maxErrorRate = {};
 
-    /// These are for our own harness. Runs are named as RunHeader::find() takes them.
+    /// Options for the native harness. Runs are named as RunHeader::find() takes them.
     QString name = {};
     QString resumed = {};
     bool isPreview = false;
-    /// As PolicySettings::folder.
+    /// See PolicySettings::folder.
     QString policyFolder = {};
 
-    /// These are for Inspect.
+    /// Options for Inspect.
     QString metric = {};
     QString inspectPython = qEnvironmentVariable("ENVSTUDIO_INSPECT_PYTHON");
 };
@@ -47,11 +47,11 @@ struct EvalRequest : TargetSpec
 inline constexpr const char *nativeGroup = "With --harness native";
 inline constexpr const char *inspectGroup = "With --harness inspect";
 
-/// A flag of the other harness's group is refused, whether it is one of these or of `printing`.
+/// A flag in the other harness's group is rejected, including flags among `printing`.
 Fields fieldsOf(EvalRequest &request, const Fields &printing = {});
 Command commandFor(EvalRequest request);
 
-/// For every verb that plays with our own harness. A model gets its key from the variables.
+/// Used by every command that plays with the native harness. A model's key comes from the variables.
 RunPlan runPlanFor(const TargetSpec &spec, RunSettings settings);
 
 } // namespace es

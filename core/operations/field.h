@@ -43,7 +43,7 @@ struct Field
     std::function<Result<>(const FieldValues &)> rule = {};
 
     QString typeName = "TEXT";
-    /// In lower case. A value may be in any case.
+    /// The allowed values, in lower case. The user may give them in any case.
     QStringList choices = {};
     QStringList excluded = {};
     QString needed = {};
@@ -55,7 +55,7 @@ struct Field
     bool isWrittenAlways = false;
 };
 
-/// In the order in which they are read and written.
+/// Fields are read and written in list order.
 using Fields = QList<Field>;
 
 Field textField(const QString &spellings, QString &target, const QString &help);
@@ -83,7 +83,7 @@ struct NumberRange
 Result<double> readNumber(const QString &name, const QString &text, NumberRange range, bool isWhole);
 Result<Json> readObject(const QString &name, const QString &text);
 
-/// For a number, or an optional one.
+/// `target` is a number or an optional number.
 template<typename T>
 Field numberField(const QString &spellings, T &target, NumberRange range, const QString &help)
 {
@@ -104,7 +104,7 @@ Field numberField(const QString &spellings, T &target, NumberRange range, const 
 
 Field secondsField(const QString &spellings, std::chrono::milliseconds &target, const QString &help,
                    double least = 0);
-/// A row that is no flag. It runs in its turn, to check or complete what the rows above it have read.
+/// A row that is not a flag. It runs in table order, to check or complete what the rows above it have read.
 Field rule(std::function<Result<>(const FieldValues &given)> apply);
 /// Puts the fields under one heading of the help.
 Fields inGroup(const QString &group, Fields fields);

@@ -37,7 +37,7 @@ private:
     RunningTarget m_target{m_request, this};
 };
 
-/// Fails for any flaw but a torn last line.
+/// Fails if the file has any damage other than a truncated last line.
 Result<SharedEpisode> openWholeEpisode(const QString &path);
 
 } // namespace es

@@ -28,14 +28,14 @@ Field inPlaceField(RunOptions &options);
 Fields secretAnswerFields(SecretAnswers &answers, const QString &passFlag, const QString &passHelp);
 /// The variables and secrets of a project or container, and --python.
 Fields variableFields(TargetSpec &spec);
-/// Those, with the token, the headers and the timeouts. OpenEnv gives -H another meaning in some commands.
+/// variableFields() plus the token, headers and timeouts. OpenEnv gives -H another meaning in some commands.
 Fields connectionFields(TargetSpec &spec, const QString &headerSpellings = "-H,--header");
-/// Learns the secrets in the variables that exported scripts read too.
+/// Loads secrets from the same environment variables that exported scripts read.
 Field secretVariablesRule(Secrets &secrets);
 
 /// Reads KEY=VALUE into `variables`. Errors never quote the value.
 Field variablesField(const QString &spellings, Variables &variables, const QString &help);
-/// The value of our own variable of that name, for the flag `flag`.
+/// Reads the variable `name` from this process's environment, on behalf of `flag`.
 Result<QString> ownVariable(const QString &name, const QString &flag);
 
 /// Adds the parameters of a plain HTTP server to the object `query`, which is null until there is one.

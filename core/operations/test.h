@@ -14,14 +14,14 @@ struct TestRequest : TargetSpec
 {
     /// Saves what each episode gives now as its baseline.
     bool accepts = false;
-    /// Besides what the manifest ignores.
+    /// Rules that apply in addition to the manifest's.
     IgnoreRules ignored = {};
 };
 
 Fields fieldsOf(TestRequest &request);
 Command commandFor(TestRequest request);
 
-/// Succeeds whatever the episodes give, if they could be played.
+/// The job succeeds if the episodes could be played, whether or not they pass.
 class TestJob : public Job
 {
     Q_OBJECT
@@ -33,7 +33,7 @@ public:
     bool hasPassed() const { return m_hasPassed; }
 
 signals:
-    /// The outcome of an episode that `isAccepted` is that of saving it.
+    /// If `isAccepted`, the result's outcome says whether the new baseline was saved.
     void replayed(const es::TestResult &result, bool isAccepted);
 
 private:

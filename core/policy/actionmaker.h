@@ -11,14 +11,14 @@ class ActionMaker
 {
 public:
     enum class Style {
-        /// One of `legal_actions` and their like, where the observation has them.
+        /// Picks from `legal_actions` or a similar field, if the observation has one.
         Legal,
         Plain,
-        /// Often a bound, zero, null or nothing.
+        /// Often picks an edge case: a bound, zero, null or an empty value.
         Edgy,
-        /// As Legal, with no leaning to small numbers.
+        /// Like Legal, without the bias towards small numbers.
         Even,
-        /// The same, but always the first of the legal ones.
+        /// Like Even, but always picks the first legal action.
         FirstLegal,
     };
 
@@ -30,13 +30,13 @@ public:
 
     ActionMaker(const Description &description, std::vector<Tool> tools, std::uint64_t seed);
 
-    /// From the environment's own list.
+    /// Reads the tool list that the environment returned.
     static std::vector<Tool> toolsOf(const Json &listed);
 
-    /// Inverted, or the actions would repeat the environment's own draws.
+    /// The seed is inverted, or the actions would repeat the environment's own random draws.
     void reseed(std::uint64_t seed) { m_random = envstudio::Random(~seed); }
 
-    /// A plain server may publish none.
+    /// A plain HTTP server may publish no action schema.
     bool hasSchema() const { return m_hasSchema; }
     const std::vector<Tool> &tools() const { return m_tools; }
 
@@ -45,11 +45,11 @@ public:
     void noteFault() { m_knowsFault = true; }
     void noteTaken(const Json &action);
     std::optional<Json> callOf(const Tool &tool, const Json &observation, Style style);
-    /// One that the schema forbids, even to Pydantic.
+    /// Returns an action that the schema forbids, even under Pydantic's lenient validation.
     std::optional<Json> forbidden() const;
-    /// Those whose texts are empty, or whose choice is to wait.
+    /// Returns actions that should do nothing: their texts are empty, or their choice is to wait.
     std::vector<Json> idle();
-    /// With its free texts emptied, if the schema allows that.
+    /// Returns `action` with its free texts emptied, if the schema allows that.
     Json blanked(const Json &action) const;
 
 private:

@@ -4,15 +4,15 @@
 
 namespace es {
 
-/// Puts "..." for the value of each such field that a text quotes, as in "Row: {'answer': 3}". Gives the name
-/// of one that it found.
+/// Replaces the value of each secret field that `text` quotes, as in "Row: {'answer': 3}", with "...".
+/// Returns the name of one field that it found.
 QString maskSecretFields(QString &text, const QStringList &secretFields);
 
 /// The one definition of what a model is shown of an environment, and so of what rollouts train on.
 /// resources/inspect/task_template.py must stand alone, and repeats it.
 struct AgentView
 {
-    /// `observation`, `reward` if that is shown, and `done`. `info` and its like are for the trainer.
+    /// Keeps `observation`, `done` and, if it is shown, `reward`. Members such as `info` are for the trainer.
     Json of(const Json &result, bool isReset) const;
 
     /// Names of fields, or the ends of their paths, that are never shown.

@@ -11,17 +11,17 @@ namespace es {
 class Conversation
 {
 public:
-    /// For a model. A longer text loses its middle, since a question often comes last.
+    /// The limit on a text sent to a model. A longer one loses its middle, since a question often comes last.
     static constexpr qsizetype longestText = 40'000;
 
-    /// What came with an action.
+    /// The model output that came with an action.
     struct Said
     {
         QString words = {};
         /// Members for the assistant's message and for its call, such as the model's reasoning.
         Json ofMessage = {};
         Json ofCall = {};
-        /// It is a further call of the answer before.
+        /// The action is a further function call in the previous answer.
         bool continuesAnswer = false;
     };
 
@@ -48,7 +48,7 @@ private:
         std::string contentWithoutIt;
     };
 
-    /// Of the next message of both lists.
+    /// Returns the content of the next message, which is the same in both lists.
     std::string contentOf(const Json &result);
     void cutLongTexts(Json &value);
 
@@ -59,7 +59,7 @@ private:
     Json m_asText = Json::array();
     std::size_t m_lastAnswer = 0;
     qint64 m_cutCharacters = 0;
-    /// The messages that still hold one.
+    /// The messages that still hold the text of a web page.
     std::deque<Page> m_pages;
 };
 

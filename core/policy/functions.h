@@ -19,15 +19,15 @@ class Functions
 public:
     struct Function
     {
-        /// As the providers allow it.
+        /// Limited to what the providers allow in a function name.
         std::string name;
         std::string description;
-        /// Always of an object.
+        /// A JSON schema, always of type object.
         Json parameters;
 
-        /// Empty for "act".
+        /// The MCP tool's name. Empty for "act".
         std::string tool = {};
-        /// The action's schema is a union, which providers take only below a member.
+        /// The action's schema is a union, which providers accept only nested, so it goes under "action".
         bool isWrapped = false;
         SchemaDocument schema = {};
     };
@@ -39,14 +39,14 @@ public:
 
     /// Errors are written for the model to read.
     Result<Json> actionOf(const FunctionCall &call) const;
-    /// From the last JSON object in `text` that is an action or a call. ErrorCode::NotFound if it has no
+    /// Reads the last JSON object in `text` that is an action or a call. ErrorCode::NotFound if `text` has no
     /// object.
     Result<Json> actionInText(const QString &text) const;
 
     FunctionCall callOf(const Json &action) const;
-    /// The action as a model that calls no functions is to write it.
+    /// The action as a model without function calling should write it.
     QString textOf(const Json &action) const;
-    /// Tells such a model how.
+    /// Tells a model without function calling how to write actions.
     QString instructions() const;
 
 private:

@@ -8,7 +8,7 @@
 
 namespace es {
 
-/// What the clients of one model have found out and spent, for all of them.
+/// State shared by all clients of one model: what its server accepts, and the tokens spent.
 struct ModelAccount
 {
     void warn(const QString &warning)
@@ -26,15 +26,15 @@ struct ModelAccount
     bool takesSeed = true;
     bool wantsCompletionLimit = false;
     bool takesReasoning = true;
-    /// It has answered a request that offered functions, so no later complaint is about taking them.
+    /// The server has answered a request with functions, so a later error does not mean that it lacks them.
     bool hasTakenFunctions = false;
     /// Halved for as long as the server finds it too large.
     qint64 maxTokens = settings.maxTokens;
     QStringList warnings = {};
 };
 
-/// Asks a model, one question at a time, with bounded retries. It leaves out what the server turns out not to
-/// take.
+/// Sends a model one request at a time, with bounded retries. If the provider rejects a parameter, the
+/// request is sent again without it.
 class ModelClient : public QObject
 {
     Q_OBJECT
@@ -46,7 +46,7 @@ public:
     explicit ModelClient(std::shared_ptr<ModelAccount> account);
 
     void beginEpisode() { m_largestPrompt = {}; }
-    /// Token counts that the server does not give are estimated. No error holds the key.
+    /// Token counts that the server does not give are estimated. Errors never contain the API key.
     void ask(Question question, Callback<ModelAnswer> done);
 
 signals:

@@ -10,12 +10,12 @@ struct ModelQuestion
 {
     std::string model = {};
     QString system = {};
-    /// As Conversation gives them.
+    /// The messages as Conversation gives them.
     Json messages = {};
-    /// Null to offer none.
+    /// Null to offer no functions.
     const Functions *functions = nullptr;
     qint64 maxTokens = 0;
-    /// OpenAI's reasoning models know the limit only by another name.
+    /// Sends the limit as `max_completion_tokens`, the only name that OpenAI's reasoning models accept.
     bool limitsCompletion = false;
     /// Whether earlier answers go back with their reasoning.
     bool returnsReasoning = true;
@@ -26,12 +26,12 @@ struct ModelQuestion
 struct ModelAnswer
 {
     QString words = {};
-    /// Their arguments may be a text that holds JSON, or fails to.
+    /// A call's arguments may be a string of JSON, which may be malformed.
     std::vector<FunctionCall> calls = {};
     QString reasoning = {};
     /// Members that the provider wants back with the message. Anthropic's are under "thinking_blocks".
     Json returned = {};
-    /// A sentence, if the answer is not whole.
+    /// Says why the answer is incomplete. Empty if it is complete.
     QString flaw = {};
     /// Nothing if the server does not say.
     std::optional<qint64> inputTokens = {};
@@ -44,7 +44,7 @@ inline constexpr std::array reasoningMembers{"reasoning_content", "reasoning", "
 Json openAiBody(const ModelQuestion &question);
 Json anthropicBody(const ModelQuestion &question);
 
-/// Nothing if `body` is no such answer.
+/// These return nothing if `body` is not an answer in that provider's format.
 std::optional<ModelAnswer> readOpenAiAnswer(const Json &body);
 std::optional<ModelAnswer> readAnthropicAnswer(const Json &body);
 

@@ -14,11 +14,11 @@ struct EnvSpec
 {
     QString title = {};
     Description description = {};
-    /// As the environment listed them.
+    /// The tools as the environment listed them.
     Json tools = {};
-    /// Set if its rules are a level that we have.
+    /// Set if the environment is a grid whose level is available.
     std::optional<grid::Level> level = {};
-    /// Of some reset.
+    /// A sample observation from a reset.
     Json observation = {};
     QStringList secretFields = {};
 };
@@ -30,21 +30,21 @@ class Policy : public QObject
     Q_OBJECT
 
 public:
-    /// Nothing means that the policy has finished.
+    /// An empty Choice means that the policy has finished.
     using Choice = std::optional<Json>;
 
-    /// `result` is that of the reset, and like the others has `observation`, `reward` and `done`.
+    /// `result` is the reset's. Like a step's result, it has `observation`, `reward` and `done`.
     virtual void begin(std::uint64_t seed, const Json &result) = 0;
     virtual void observe(const Json &action, const Json &result) = 0;
 
-    /// For the latest `result`. `done` may run at once. An error for which endsRun() is false is only this
-    /// episode's.
+    /// Chooses an action for the latest `result`. `done` may run at once. An error ends only this episode,
+    /// unless endsRun() is true for it.
     virtual void choose(const Json &result, const Callback<Choice> &done) = 0;
 
     /// The environment has refused the choice. True if the policy will choose again.
     virtual bool takeRefusal(const Error & /*refusal*/) { return false; }
 
-    /// What it has said and spent since the last turn, as an episode keeps it; null if nothing.
+    /// The model output and token use since the last turn, as an episode stores them. Null if there are none.
     const Json &note() const { return m_note; }
 
 signals:
@@ -53,7 +53,7 @@ signals:
 protected:
     void clearNote() { m_note = nullptr; }
     void setWords(const QString &words);
-    /// Null takes the member out.
+    /// A null `value` removes the member.
     void setInNote(const char *name, const Json &value);
     void addInvalid(const QString &answer, const QString &reason);
     void addTokens(qint64 input, qint64 output);
@@ -62,21 +62,21 @@ private:
     Json m_note;
 };
 
-/// A note for a person: the words, and each unusable answer with its reason.
+/// Formats a note for display: the model output, and each invalid answer with its reason.
 QString noteText(const Json &note);
 
-/// No later episode would fare better: a key is refused, a program cannot start, the budget is spent.
+/// Whether later episodes would fail too: a key is refused, a program cannot start, the budget is spent.
 bool endsRun(const Error &error);
 
-/// What all players of one policy share, such as a solved level or a budget.
+/// What all instances of one policy share, such as a solved level or a budget.
 struct PreparedPolicy
 {
     /// The policies that it makes must all live on one thread.
     std::function<std::unique_ptr<Policy>()> create;
     QStringList warnings = {};
-    /// Only for a model. One at an address may be unnamed until it has been asked.
+    /// Set only for a model. The name of a model at a custom address may be unknown until the first request.
     std::function<QString()> modelName = {};
-    /// Only for a model: how what it is sent has come to differ from what was asked for.
+    /// Set only for a model. Lists how the requests now differ from the user's settings.
     std::function<QStringList()> warningsSoFar = {};
 };
 

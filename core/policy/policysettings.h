@@ -9,7 +9,7 @@ namespace es {
 /// Which policy plays, and how. All but `key` and `folder` are parameters of an EvalConfig.
 struct PolicySettings
 {
-    /// Plain is any that needs no treatment of its own. The models come last.
+    /// Plain is any policy that needs no special handling. The model kinds must come last.
     enum class Kind { Plain, Fixed, Recorded, Program, OpenAi, Anthropic, Address };
 
     static QString defaultPrompt();
@@ -19,40 +19,40 @@ struct PolicySettings
     /// What follows "fixed:" or "openai/", or the address.
     QString argument() const;
     bool isModel() const { return kind() >= Kind::OpenAi; }
-    /// Finds what can be found without the environment. Errors are ErrorCode::Usage.
+    /// Validates what it can without the environment. Errors are ErrorCode::Usage.
     Result<> check() const;
-    /// For a list of runs.
+    /// The policy's label in a list of runs.
     QString caption() const;
 
-    /// These four are for a model. Routes go below this address.
+    /// The base URL of the model's API. This and the next three functions apply only to models.
     QUrl address() const;
-    /// At a provider's own address, which always needs a key.
+    /// Whether the model is at a provider's own address, which always needs a key.
     bool isHosted() const;
-    /// From the provider's usual variables. An address gets no hosted provider's key.
+    /// Reads the provider's usual environment variables. A custom address never gets a hosted provider's key.
     QString keyFromVariables() const;
     QString keychainEntry() const;
 
-    /// As --policy takes it.
+    /// The policy as --policy takes it.
     QString text = "random";
-    /// For an address. Left empty, the server is asked.
+    /// The model to use at a custom address. If it is empty, the server is asked.
     QString model = {};
     QString baseUrl = {};
     QString prompt = defaultPrompt();
     double temperature = 0.0;
-    /// A model's reasoning counts too.
+    /// The limit for one answer, including the model's reasoning.
     qint64 maxTokens = 16'384;
     qint64 maxRetries = 3;
-    /// For one answer of a model or program. 0 waits for ever.
+    /// The timeout for one answer of a model or program. 0 waits forever.
     double timeoutSeconds = 120;
-    /// Read and written together, over a whole run. 0 for no limit.
+    /// The limit on input plus output tokens over a whole run. 0 for no limit.
     qint64 tokenBudget = 0;
-    /// Otherwise the model is asked for JSON in its text from the start.
+    /// If false, the model is asked from the start to write JSON in its text.
     bool offersFunctions = true;
-    /// To a model, and in rollouts.
+    /// Whether rewards are shown to a model and in rollouts.
     bool showsRewards = false;
 
     QString key = {};
-    /// Where a program runs, and a recording's path begins. Empty for our own working folder.
+    /// A program's working folder, and the base of a recording's path. Empty for our own working folder.
     QString folder = {};
 };
 

@@ -12,12 +12,12 @@ struct PolicyType
     QString prefix() const { return kind == PolicySettings::Kind::Address ? QString() : name; }
 
     Result<PreparedPolicy> (*prepare)(const PolicyRequest &);
-    /// A word, or the start of one that goes on with an argument.
+    /// The whole name, or the prefix that an argument follows.
     QString name;
     /// Empty if the studio does not list it.
     QString title = {};
     QString advice = {};
-    /// Of the argument: its placeholder in a usage line, and an example for a form.
+    /// The argument's placeholder in a usage line, and an example of it for a form.
     QString argument = {};
     QString example = {};
     PolicySettings::Kind kind = PolicySettings::Kind::Plain;
@@ -27,7 +27,7 @@ struct PolicyType
 const std::vector<PolicyType> &policyTypes();
 /// Null if `text` names no policy.
 const PolicyType *policyTypeOf(const QString &text);
-/// With what may have been meant, and what there is.
+/// The error suggests what may have been meant, and lists the policies.
 Failure unknownPolicy(const QString &text);
 
 } // namespace es

@@ -9,12 +9,12 @@ namespace es {
 /// What the policy "recorded:FILE" plays.
 struct Recording
 {
-    /// From an episode, a JSON list of actions, or a file with one a line.
+    /// Reads an episode file, a JSON list of actions, or a file with one action per line.
     static Result<Recording> read(const PolicySettings &settings);
 
     static QString pathOf(const PolicySettings &settings);
 
-    /// Null unless it is an episode.
+    /// Null unless the file is an episode.
     Json resetArguments;
     std::vector<Json> actions;
 };

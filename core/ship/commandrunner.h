@@ -15,9 +15,9 @@ public:
     /// A stop ends the command under way, and refuses later ones.
     explicit CommandRunner(std::stop_token stop = {}) : m_stop(std::move(stop)) {}
 
-    /// Gives the exit, good or bad, and fails only after a stop.
+    /// Returns how the command exited, even with an error. The task fails only after a stop.
     Task<ProcessExit> run(Command command, Output output, QByteArray input = {});
-    /// Later commands run to their end, whatever was or will be requested.
+    /// Makes later commands run to their end, even if a stop is requested.
     void ignoreStop() { m_stop = {}; }
     bool ignoresStop() const { return !m_stop.stop_possible(); }
 

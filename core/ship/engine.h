@@ -18,13 +18,13 @@ public:
     Task<> probe();
     struct Built
     {
-        /// Stays this image's, whatever another build does to its name.
+        /// The id keeps naming this image, even if another build takes its name.
         QString id;
         qint64 bytes = 0;
     };
     /// `image` is the name that the command gives it.
     Task<Built> build(Command command, QString image);
-    /// Gives the image with that id the name `image`, and takes the name `candidate` from it.
+    /// Tags the image `id` as `image`, and removes its tag `candidate`.
     Task<> promote(QString id, QString candidate, QString image);
     Task<> push(QString image, QString remoteImage);
 

@@ -40,8 +40,8 @@ class ShipJob : public Job
 public:
     explicit ShipJob(ShipRequest request, TrialChoices choices = {}, QObject *parent = nullptr);
 
-    /// Before start(). It then also asks if Check fails, or if the plan of a Space has any risk. Otherwise
-    /// its only question is about replacing files that the project has not shipped.
+    /// Makes the job also ask if Check fails or a Space's plan has a risk. By default it asks only before
+    /// replacing files that the project has not shipped. Call this before start().
     void askAboutAllRisks();
 
     const ShipRequest &request() const { return m_request; }
@@ -50,7 +50,7 @@ public:
     const ShipPlan *plan() const { return m_plan.get(); }
     /// Empty until the Hub has answered.
     const std::vector<SpacePlan> &spaces() const { return m_spaces; }
-    /// Their ids, whatever has failed since.
+    /// The ids of the Spaces that were created, even if a later step failed.
     QStringList createdSpaces() const;
     /// Null until Check has begun.
     const CheckReport *checkReport() const { return m_checking ? &m_checking->report() : nullptr; }
@@ -82,9 +82,9 @@ private:
     Task<> waitForSpaces();
     Task<> playSpaces();
 
-    /// For running the project on this machine.
+    /// The options for running the project on this machine.
     RunOptions localOptions() const;
-    /// The image would only fail on them again, after the whole build.
+    /// Drops the episodes that Check found changed. They would only fail again, after the whole build.
     void leaveOutChangedEpisodes();
     /// Starts a container or reaches a Space, replays the episodes there or else resets it, and stops it
     /// again. Fails with ErrorCode::Mismatch if an episode plays differently.

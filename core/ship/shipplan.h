@@ -17,11 +17,11 @@ struct ShipPlan
     /// long.
     static Result<ShipPlan> make(ShipRequest request, const std::stop_token &stop = {});
 
-    /// Fails while a file that is not allowed holds a token, or cannot be searched for one.
+    /// Fails if a file holds a token or cannot be scanned for one, unless the user has allowed that file.
     Result<> checkLeaks() const { return refuseLeaks(leaks); }
 
-    /// Writes the files, which need nothing else to build, into a new or empty folder, and gives them as they
-    /// are there. `only` may name those that are wanted.
+    /// Writes a self-contained build context into a new or empty folder, and returns the files as written.
+    /// `only` limits which files are written.
     Result<std::vector<OutgoingFile>> stage(const QString &folder,
                                             const std::optional<QSet<QString>> &only = {},
                                             const std::stop_token &stop = {}) const;
@@ -38,10 +38,10 @@ struct ShipPlan
 
     ShipRequest request;
     Project project;
-    /// Only for a project without code, which runs in this process.
+    /// Set only for a project without code, which runs in this process.
     SharedEnvironment environment;
     QString image;
-    /// Only for a registry.
+    /// Set only when shipping to a registry.
     QString remoteImage;
     /// Where the image's server listens.
     int port = 0;
@@ -50,7 +50,7 @@ struct ShipPlan
     std::vector<Leak> leaks;
     /// For a Space: gives a README's text with the front matter that the app needs.
     std::function<Result<QString>(const SpaceCard &)> completeCard;
-    /// What the user should know, though it stops nothing.
+    /// Information for the user that does not prevent shipping.
     QStringList notes;
 };
 

@@ -13,7 +13,7 @@ struct SpaceRequest
 {
     /// OWNER/NAME, or NAME in the user's account. The project's name by default.
     QString id = {};
-    /// Its variables go over the manifest's. A new Space is private unless they say otherwise.
+    /// These variables override the manifest's. A new Space is private unless the settings say otherwise.
     SpaceSettings settings = {};
     /// Replaces files that this project has not shipped, without asking.
     bool overwrites = false;
@@ -23,20 +23,20 @@ struct SpaceRequest
     /// Globs for further files of the Space to remove.
     QStringList deleted = {};
     bool waits = true;
-    /// 0 takes it from the project.
+    /// 0 takes the port from the project.
     int port = 0;
 };
 
 /// What the user chose. An empty text takes its default.
 struct ShipRequest
 {
-    /// Fails for choices that are wrong or do not go together. It reads no project.
+    /// Fails for choices that are invalid or do not go together. It does not read the project.
     Result<> check() const;
 
     QString folder = ".";
     Destination destination = Destination::LocalImage;
     QString registry = {};
-    /// Of the image that is pushed, or of the one that stays here when a Space is.
+    /// The tag of the pushed image or, when shipping to a Space, of the local image.
     QString tag = {};
     QString image = {};
     QString baseImage = {};
@@ -45,19 +45,18 @@ struct ShipRequest
     QString platform = {};
     QString context = {};
     QString dockerfile = {};
-    /// Each KEY=VALUE.
+    /// Each argument is KEY=VALUE.
     QStringList buildArguments = {};
     bool noCache = false;
     bool verify = true;
-    /// Goes on whatever Check finds.
+    /// Continues even if Check fails.
     bool allowsFailures = false;
-    /// Only plans.
     bool isDryRun = false;
     /// Whether /web is served. By default it is in a Space, and is not in an image for a registry.
     std::optional<bool> hasInterface = {};
 
     QString excludeFile = {};
-    /// Files that a rule would leave out.
+    /// Files to include even though a rule would leave them out.
     QStringList included = {};
     /// Files whose tokens may be sent.
     QStringList allowedTokens = {};
@@ -65,12 +64,12 @@ struct ShipRequest
     QString stageFolder = {};
     /// How Check runs the project on this machine.
     RunOptions local = {};
-    /// Further values that no file may hold, by name.
+    /// Further secret values, by name, that no file may contain.
     Variables localSecrets = {};
 
     SpaceRequest space = {};
     HubAccess hub = {};
-    /// If it is known already.
+    /// The Hub user, if already known.
     std::optional<HubUser> user = {};
 };
 

@@ -18,17 +18,17 @@ struct SpaceState
     QByteArray record = {};
     QByteArray readme = {};
     Variables variables = {};
-    /// Without their values.
+    /// The Space's secrets, without their values.
     Variables secrets = {};
 };
 
-/// It has only the files that the Hub gives a new one.
+/// Whether the Space has only the files that the Hub gives a new Space.
 bool isEmptySpace(const RemoteFiles &files);
 
 /// What shipping will change in one Space.
 struct SpacePlan
 {
-    /// By the Space's record.
+    /// Which project last shipped to the Space, according to its record.
     enum class Shipper { Unknown, ThisProject, AnotherProject };
 
     /// Reads the files that may be unchanged, so it may take long.
@@ -39,7 +39,7 @@ struct SpacePlan
     QString summary() const;
     /// The sentence about the files in `foreign`. Empty if there are none.
     QString overwriting() const;
-    /// What else it would do that is hard to undo and may not be meant, as sentences.
+    /// Describes the plan's other effects that are hard to undo and may be unintended.
     QString risks() const;
     bool changesFiles() const { return !added.isEmpty() || !changed.isEmpty() || !removed.isEmpty(); }
 
@@ -49,23 +49,23 @@ struct SpacePlan
     QStringList changed;
     QStringList removed;
     QStringList unchanged;
-    /// Others' files, which stay.
+    /// Files that others put in the Space, which stay.
     QStringList kept;
-    /// How many of the removed ones were not shipped by us.
+    /// How many of the removed files were not shipped by us.
     qsizetype pruned = 0;
     Shipper shipper = Shipper::Unknown;
     /// Changed or removed files that are not this project's, and so need the user's consent.
     QStringList foreign;
-    /// The Space's own, for a project that has none.
+    /// Based on the Space's own README, for a project that has none.
     std::optional<OutgoingFile> readme;
-    /// Nothing if the one in the Space is right.
+    /// The new record. Empty if the record in the Space is up to date.
     std::optional<OutgoingFile> record;
 
-    /// Those that are to be set.
+    /// The settings that have to be changed.
     SpaceSettings changes;
-    /// Variables that make way for a secret of their name.
+    /// Variables that are removed because a secret has the same name.
     QStringList droppedVariables;
-    /// As it will be, with only the secrets that were given.
+    /// The settings after the update, with only the secrets that were given.
     SpaceSettings resulting;
     QStringList notes;
 };

@@ -23,9 +23,9 @@ public:
     QString account() const;
     const SpacePlan &plan() const { return m_space; }
     bool hasCreated() const { return m_hasCreated; }
-    /// These three need run() to have succeeded.
+    /// info(), link() and expectation() are valid only after run() has succeeded.
     const SpaceInfo &info() const { return m_info; }
-    /// Of the Space's page, or of the pull request.
+    /// The URL of the Space's page, or of the pull request.
     QUrl link() const;
     BuildWatch::Expect expectation() const;
 
@@ -37,7 +37,7 @@ private:
     Task<> create();
     Task<> confirm();
     Task<> makeSettings();
-    /// `what` is as in "set the variable A", and goes into the account.
+    /// Runs `change` and records it for account(). `what` is a phrase such as "set the variable A".
     Task<> accounted(QString what, Task<> change);
     Task<> commit();
 

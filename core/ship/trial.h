@@ -10,11 +10,11 @@ namespace es {
 /// What the studio knows beyond the project's files.
 struct TrialChoices
 {
-    /// The one that was played by hand. Without steps, a project without code plays a random one.
+    /// The episode played by hand. If it has no steps, a project without code plays a random episode.
     SharedEpisode played = {};
     /// Whether steps may be repeated. The manifest decides by default.
     std::optional<bool> replays = {};
-    /// For the container of an image, over the manifest's. A Space's container gets the Space's.
+    /// Variables that override the manifest's in an image's container. A Space's container gets its own.
     Variables variables = {};
     Secrets secrets = {};
     bool isTrusted = true;

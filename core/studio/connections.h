@@ -8,8 +8,7 @@
 
 namespace es {
 
-/// How each target is reached. The time-outs are in the settings; headers and secrets last until the program
-/// ends.
+/// How each target is reached. Timeouts are in the settings; headers and secrets last until the program ends.
 class Connections
 {
 public:

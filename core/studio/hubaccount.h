@@ -6,8 +6,8 @@
 
 namespace es {
 
-/// Who the user is on the Hub. A token from signIn() goes before those of the variables and the file. Nothing
-/// is read from the keychain or asked of the Hub until it is needed.
+/// The user's Hub account. A token from signIn() takes precedence over the variables and the token file. The
+/// keychain and the Hub are not asked until needed.
 class HubAccount : public QObject
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ public:
     bool isLoaded() const { return m_isLoaded; }
     const HubAccess &access() const { return m_access; }
 
-    /// Has user() found out, unless it is known or there is no token.
+    /// Asks the Hub for user(), unless it is already known or there is no token.
     void identify();
     const std::optional<HubUser> &user() const { return m_user; }
     /// Why there is a token and no user(), or what the keychain has refused.
@@ -29,7 +29,7 @@ public:
     /// Keeps the token only if the Hub accepts it.
     void signIn(const QString &token, Callback<> done);
     void cancelSignIn() { m_signingIn.drop(); }
-    /// Back to the variables and the file.
+    /// Forgets the stored token, and falls back to the variables and the token file.
     void signOut();
     bool isSignedInHere() const;
 

@@ -9,7 +9,7 @@
 
 namespace es {
 
-/// As one text, for the settings or the keychain.
+/// Encodes the variables as one string, for the settings or the keychain.
 QString encodeVariables(const Variables &variables);
 Variables decodeVariables(const QString &text);
 
@@ -20,17 +20,17 @@ class ProjectChoices : public QObject
     Q_OBJECT
 
 public:
-    /// Secrets for running it here are never sent to its Space, which has its own.
+    /// Secrets for running a project locally are never sent to its Space, which has its own.
     enum class Use { Here, Space };
 
     explicit ProjectChoices(Settings &settings);
 
     /// False for another folder that has taken the place of a trusted one.
     bool isTrusted(const QString &folder) const;
-    /// Trusting it again keeps up with the user's edits.
+    /// Records the folder's current identity, so calling it again keeps trust after the user's edits.
     void setTrusted(const QString &folder, bool trusted);
 
-    /// Empty to have an environment made.
+    /// Empty means that a virtual environment is created.
     QString python(const QString &folder) const;
     void setPython(const QString &folder, const QString &python);
 
@@ -40,23 +40,23 @@ public:
     Variables variables(const QString &folder) const;
     void setVariables(const QString &folder, const Variables &variables);
 
-    /// Those of readSecrets(), without asking the keychain.
+    /// The names that readSecrets() would give, without asking the keychain.
     QStringList secretNames(const QString &folder) const;
-    /// One whose value cannot be had is empty. `done` may run at once.
+    /// A secret whose value cannot be read is empty. `done` may run at once.
     void readSecrets(const QString &folder, std::function<void(const Variables &)> done, Use use = Use::Here);
-    /// They are in use at once. `stored` tells whether they will outlast the program. One that could not be
-    /// read, and is still empty, keeps the value that the keychain has.
+    /// The secrets take effect at once, and `stored` reports whether they were saved. A secret that could not
+    /// be read, and is still empty, keeps its value in the keychain.
     void setSecrets(const QString &folder, const Variables &secrets, Callback<> stored, Use use = Use::Here);
 
 private:
     void writeSecrets(const QString &key, const Variables &secrets, Callback<> stored);
 
     Settings &m_settings;
-    /// All three by keychain entry.
+    /// This and the next two members are keyed by keychain entry.
     QMap<QString, Variables> m_secrets;
-    /// The names of those that are empty here only because the keychain gave nothing.
+    /// The names of secrets that are empty only because the keychain returned nothing.
     QMap<QString, QStringList> m_unread;
-    /// Changed here, and not written because of those.
+    /// Entries that were changed but not written, because they have unread secrets.
     QSet<QString> m_heldBack;
 };
 

@@ -18,9 +18,9 @@ class Settings : public QObject
     Q_OBJECT
 
 public:
-    /// In the XDG configuration folder.
+    /// The default file, in the XDG configuration folder.
     static QString defaultPath();
-    /// The key of something that is kept for each `owner`: a path or a target. That is hashed, since
+    /// The key of a setting that is stored per `owner`, a path or a target. The owner is hashed, since
     /// QSettings reads slashes as groups.
     static QString keyFor(const char *group, const QString &owner, const char *name);
     explicit Settings(const QString &path);
@@ -46,7 +46,7 @@ public:
     void setProjectsFolder(const QString &folder);
 
 signals:
-    /// At most once.
+    /// Emitted at most once.
     void writingFailed(const es::Error &error);
 
 private:

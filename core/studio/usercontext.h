@@ -8,7 +8,7 @@
 
 namespace es {
 
-/// What the user has and has chosen, whichever target is open.
+/// The user's settings, accounts and choices, which do not depend on the open target.
 struct UserContext
 {
     Settings &settings;

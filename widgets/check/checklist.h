@@ -10,12 +10,12 @@ struct CheckRow
 {
     CheckResult::Status status() const;
     ui::Tone tone() const;
-    /// With a sign, since colour is not enough.
+    /// The text includes a symbol, since colour alone is not enough.
     QString statusText() const;
 
     CheckResult result;
     std::optional<Finding> finding = {};
-    /// From the project's folder on.
+    /// The place, relative to the project's folder.
     QString place = {};
 };
 
@@ -27,21 +27,21 @@ class CheckList : public RowTable
 public:
     CheckList();
 
-    /// The selection stays on its check.
-    /// What was played before the last save is dimmed.
+    /// The selection stays on the same check. With `isOutdated`, results played before the last save are
+    /// dimmed.
     void setReport(const CheckReport &report, bool isOutdated);
     std::optional<CheckRow> current() const;
     void selectWorst();
 
 signals:
-    /// current() may be another.
+    /// current() may have changed.
     void chosen();
 
 private:
     QString cellText(int row, int column) const;
 
     std::vector<CheckRow> m_rows;
-    /// Otherwise the selection follows the first row.
+    /// The user has picked a row. Until then, the selection follows the first row.
     bool m_wasPicked = false;
     bool m_isBeingSet = false;
     bool m_isOutdated = false;

@@ -19,7 +19,7 @@ public:
     FindingView(Opener &opener, CheckModel &session, Commands &commands, QWidget *mode);
 
     void display(const std::optional<CheckRow> &row);
-    /// Goes to its line, or else to its episode.
+    /// Opens the finding's source line, or else its episode.
     void activate();
 
 signals:

@@ -32,13 +32,13 @@ inline constexpr int ToneRole = Qt::UserRole + 100;
 
 /// Sets a property that the theme's style sheet selects on, and restyles the widget.
 void setStyleProperty(QWidget *widget, const char *property, const QVariant &value);
-/// "canvas", "panel", "rail", "bar", "status", "popup", "nested", "footer", or the name of a tone.
+/// `surface` is "canvas", "panel", "rail", "bar", "status", "popup", "nested", "footer" or a tone's name.
 void setSurface(QWidget *widget, const char *surface);
 void setTone(QLabel *label, Tone tone);
 
-/// A tooltip is markup, whatever the widget says, so text from elsewhere goes through this.
+/// Escapes text from outside for a tooltip, which Qt reads as markup whatever the widget's text format.
 QString plainToolTip(const QString &text);
-/// On a button or in a menu, "&" would otherwise mark a mnemonic.
+/// Escapes "&", which marks a mnemonic on a button or in a menu.
 QString withoutMnemonic(QString text);
 /// A path or `file:line` without the part that names the project.
 QString placeWithin(const QString &place, const QString &folder);
@@ -49,16 +49,16 @@ QLabel *label(const QString &text = {}, Tone tone = Tone::Normal, theme::Font fo
 QLabel *paragraph(const QString &text = {}, Tone tone = Tone::Quiet, theme::Font font = theme::Font::Body);
 QLabel *heading(const QString &text);
 
-/// A click leaves the keyboard where it was, so that arrow keys go on playing.
+/// A click does not move the focus, so that the arrow keys keep playing.
 QPushButton *button(const QString &text, const QString &toolTip, const char *look = nullptr);
 /// Triggers `action`, and follows its state.
 QPushButton *button(QAction *action, const QString &text = {}, const char *look = nullptr);
-/// Changes what a button shows, and with that its name.
+/// Changes a button's text and its accessible name.
 void setCaption(QPushButton *button, const QString &text);
 /// Puts the arrow before the name of a button with the look "disclosure".
 void showUnfolded(QPushButton *button, bool isUnfolded);
 
-/// Opens a menu, which `fill` makes anew each time.
+/// The button opens a menu, which `fill` rebuilds each time.
 QPushButton *menuButton(const QString &text, const QString &toolTip, std::function<void(QMenu &)> fill);
 
 QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QString &toolTip);
@@ -72,9 +72,9 @@ QSplitter *splitter(const QString &name, Qt::Orientation orientation);
 QVBoxLayout *column(QWidget *widget, int spacing = theme::gap);
 /// A widget on `surface` with a column layout and the standard margin.
 QVBoxLayout *panel(QWidget *widget, const char *surface);
-/// `content` on a panel that scrolls when the window is low.
+/// Puts `content` on a panel that scrolls when the window is too short.
 QWidget *scrollingPanel(QWidget *content);
-/// Choices, result and detail. The middle takes whatever room is added.
+/// Lays out choices, result and detail. The middle column takes any extra width.
 QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWidget *right, int sideWidth);
 /// Makes `widget` a panel with `tabs` on top. Each has a page, and tools that show beside the tabs.
 void layOutTabs(QWidget *widget, QTabBar *tabs,

@@ -11,14 +11,14 @@ namespace es::ui {
 
 /// Gives `dialog` its title, and returns the column for its content.
 QVBoxLayout *dialogColumn(QDialog *dialog, const QString &title, int width = theme::dialogWidth);
-/// Ends that column with Cancel and the primary button, which accepts the dialog and is returned.
+/// Ends the dialog's column with Cancel and a primary button that accepts it. Returns the primary button.
 QPushButton *addDialogButtons(QDialog *dialog, const QString &text, const QString &toolTip);
 
 struct TextQuestion
 {
     QString title;
     QString about;
-    /// Of the field.
+    /// The accessible name of the text field.
     QString name;
     QString text;
     QString button;
@@ -31,7 +31,7 @@ struct Answer
 {
     QString text;
     std::function<void()> chosen;
-    /// It loses work, so Enter means Cancel even if this is the primary answer.
+    /// The answer loses work, so Enter means Cancel even if this is the primary answer.
     bool isRisky = false;
 };
 
@@ -45,7 +45,7 @@ void withdrawQuestions(const QWidget &window);
 /// Shows the size of a run that calls a model, which may cost money, and calls `start` if the user agrees.
 void askToCallModel(QWidget *parent, const QString &size, const std::function<void()> &start,
                     const std::function<void()> &preview = {});
-/// The same question, with what the model would be sent.
+/// Like askToCallModel(), but shows what the model would be sent.
 void askAfterPreview(QWidget *parent, const QString &sent, const std::function<void()> &start);
 
 } // namespace es::ui

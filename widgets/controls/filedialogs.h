@@ -10,7 +10,7 @@ namespace es::ui {
 void chooseFolder(QWidget *parent, const QString &title, const QString &start,
                   std::function<void(const QString &)> chosen);
 
-/// The same for a file that matches `filter`.
+/// Like chooseFolder(), for a file that matches `filter`.
 void chooseFileToRead(QWidget *parent, const QString &title, const QString &filter, const QString &start,
                       std::function<void(const QString &)> chosen);
 void chooseFileToWrite(QWidget *parent, const QString &title, const QString &filter,

@@ -15,11 +15,11 @@ public:
     void display(ui::Tone tone, const QString &message, const QString &hint = {});
     /// Hides the notice if there is no error.
     void display(const std::optional<Error> &error);
-    /// Why a form or picture cannot show its file's text. The place is "Line:N".
+    /// Shows why a form or picture cannot display its file's text. The error's place is "Line:N".
     void displayTextFault(const Error &error);
-    /// Gives the button to the notice.
+    /// Adds the button beside the message, and takes ownership of it.
     QPushButton *addButton(QPushButton *button);
-    /// For a narrow panel.
+    /// Adds the button below the message, for a narrow panel.
     QPushButton *addButtonBelow(QPushButton *button);
     void addButtonsBelow(std::initializer_list<QWidget *> buttons);
 

@@ -23,7 +23,7 @@ public:
 
     ParameterFields(const std::vector<Field> &fields, int columns);
 
-    /// Null for an empty field, and a text for one that holds no number.
+    /// An empty field gives null, and a field that is not a number gives its text.
     Json values() const;
     void setValues(const Json &values);
     void setDefaults(const Json &defaults);

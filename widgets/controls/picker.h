@@ -15,13 +15,13 @@ public:
     struct Item
     {
         QString text;
-        /// Quiet, on the right.
+        /// Shown dimmed, on the right.
         QString remark;
         std::function<void()> chosen;
     };
     struct Words
     {
-        /// Of the field and of the list, for a screen reader.
+        /// The accessible names of the field and the list.
         QString queryName;
         QString listName;
         QString placeholder;
@@ -29,9 +29,9 @@ public:
     };
     using Lister = std::function<std::vector<Item>(const QString &query)>;
 
-    /// Deletes itself when it closes.
+    /// The picker deletes itself when it closes.
     static void popUp(QWidget *window, const Words &words, Lister list);
-    /// Those whose text has every word of the query, with the ones that start with it first.
+    /// Returns the items whose text has every word of the query. Those that start with its first word lead.
     static std::vector<Item> matching(std::vector<Item> items, const QString &query);
 
 protected:

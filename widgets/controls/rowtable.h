@@ -16,9 +16,9 @@ public:
     struct Column
     {
         QString heading;
-        /// 0 shares what room is left.
+        /// Columns of width 0 share the remaining space.
         int width = 0;
-        /// Right-aligned.
+        /// A number column is right-aligned.
         bool isNumber = false;
         ui::Tone tone = ui::Tone::Normal;
     };
@@ -29,19 +29,19 @@ public:
 
     void setColumns(const std::vector<Column> &columns);
     void setEmptyText(const QString &text);
-    /// Rows come and go at the end.
+    /// Adds or removes rows at the end.
     void setRowCount(int count);
     void removeFirstRows(int count);
-    /// For rows that may be reordered: those with the same keys stay selected.
+    /// Gives each row a key, so that the selection survives reordering.
     void setKeys(const QStringList &keys);
     QStringList selectedKeys() const;
     /// Lets the first column be edited in place.
     void setRenamer(std::function<void(int row, const QString &text)> rename);
-    /// For cells that are to have another tone than their column.
+    /// Lets single cells override their column's tone.
     void setTones(std::function<std::optional<ui::Tone>(int row, int column)> tones);
-    /// Highlights it as changed; -1 for none.
+    /// Highlights the row as changed. -1 highlights none.
     void setMarkedRow(int row);
-    /// The cells may have other texts now.
+    /// Call this when the cells' texts may have changed.
     void refresh();
 
 signals:

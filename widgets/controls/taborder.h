@@ -4,7 +4,7 @@
 
 namespace es::ui {
 
-/// What Tab stops at below `root`, in the order of the layouts.
+/// The widgets below `root` that Tab stops at, in layout order.
 QWidgetList tabStopsOf(QWidget *root);
 /// Makes Tab follow the layouts below `root`. Left alone, it follows the order of construction.
 void orderTabs(QWidget *root);

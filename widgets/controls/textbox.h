@@ -10,7 +10,7 @@ class TextBox : public QPlainTextEdit
     Q_OBJECT
 
 public:
-    /// Shift+Enter always starts a line. Tab indents a new line, and anywhere else moves on.
+    /// Shift+Enter always starts a line. Tab indents a new line, and anywhere else moves the focus.
     enum class EnterKey { StartsLine, Submits };
 
     TextBox(const QString &name, const QString &toolTip, int fewestLines, int mostLines, EnterKey enterKey);

@@ -20,19 +20,19 @@ class EditorArea : public QWidget
 public:
     EditorArea(Documents &documents, Commands &commands, QWidget *mode);
 
-    /// With a line, the cursor goes there.
+    /// If `line` is given, the cursor moves there.
     void open(const QString &path, int line = 0, int column = 0);
     void takeFocus();
 
     /// Null if nothing is open.
     FilePage *current() const;
-    /// The files' names, for a sentence.
+    /// Joins the files' names for use in a sentence.
     static QString listed(const QStringList &paths);
     /// Such as "Line 23, column 13".
     QString position() const;
 
 signals:
-    /// Empty if none is.
+    /// `path` is empty if no file is shown.
     void fileShown(const QString &path);
     /// position() may have changed.
     void moved();
@@ -57,7 +57,7 @@ private:
     QWidget *m_empty;
     FindBar *m_find;
     Notice *m_notice;
-    /// They need a file that can be edited.
+    /// The actions that need an editable file.
     QList<QAction *> m_textActions;
 };
 

@@ -13,10 +13,10 @@ class FilePage : public QWidget
     Q_OBJECT
 
 public:
-    /// Makes the other view of the text. Its accessible name is the title of its tab.
+    /// Creates the form or picture view of the text. Its accessible name is the title of its tab.
     using CreateView = std::function<QWidget *(CodeEditor &)>;
 
-    /// The document must outlive it.
+    /// The document must outlive the page.
     FilePage(Document &file, const CreateView &createView);
     ~FilePage() override { m_file.setEditor({}); }
 
@@ -27,7 +27,7 @@ public:
     void revealText();
     void switchView();
     void takeFocus();
-    /// The ways out of a save that has failed.
+    /// Focuses the buttons that are offered after a failed save.
     void focusRemedies();
 
 private:

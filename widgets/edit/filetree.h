@@ -8,7 +8,7 @@
 
 namespace es {
 
-/// The project's files, without what tools have made.
+/// The project's files, without those that tools generate.
 class FileTree : public QWidget
 {
     Q_OBJECT
@@ -16,7 +16,7 @@ class FileTree : public QWidget
 public:
     FileTree(Commands &commands, QWidget *mode);
 
-    /// Empty for none.
+    /// An empty `root` shows no files.
     void setRoot(const QString &root);
     void select(const QString &path);
     void takeFocus() { m_view->setFocus(); }
@@ -35,7 +35,7 @@ private:
     void enableActions();
 
     QString m_root;
-    /// Made with the first root, since it starts a thread.
+    /// Created only when the first root is set, since it starts a thread.
     QFileSystemModel *m_files = nullptr;
     QSortFilterProxyModel *m_shown;
     QTreeView *m_view;

@@ -23,7 +23,7 @@ signals:
     void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
 
 protected:
-    /// Most of it is made when first shown, so that playing elsewhere does not pay for it.
+    /// Builds most of the panel when it is first shown, so that it does not slow down play in other modes.
     void showEvent(QShowEvent *event) override;
     void actionEvent(QActionEvent *event) override;
 
@@ -37,7 +37,7 @@ private:
     Studio &m_studio;
     PlayModel &m_session;
     const ProjectCommands &m_project;
-    /// Of this panel's own action form. The palette has Play's.
+    /// The commands of this panel's action form. The palette lists those of Play instead.
     Commands m_ownCommands;
     QAction *m_reset;
     QAction *m_resetAnew;

@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// The usual keys of a manifest as a form. Each change is an edit of the text, which stays the one truth.
+/// A form for the common keys of a manifest. Each change edits the text, which is the source of truth.
 class ManifestForm : public QWidget
 {
     Q_OBJECT
@@ -19,13 +19,13 @@ private:
     void read();
     void writeField(const QString &key, const QString &text);
     void writeVariables();
-    /// All of them or, if the text cannot take one, none.
+    /// Applies all changes, or none if any of them cannot be made in the text.
     bool write(const QList<std::pair<QStringList, Json>> &changes);
 
     CodeEditor &m_editor;
     QMap<QString, QLineEdit *> m_fields;
     VariableTable *m_variables;
-    /// As the text has them.
+    /// The variables as the text has them.
     Variables m_written;
     QLabel *m_otherKeys;
     Notice *m_notice;

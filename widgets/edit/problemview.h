@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// The problems, with the traceback of the current one. Each, and each line of that, opens its place.
+/// Lists the problems, with the current one's traceback. A problem or a traceback line opens its place.
 class ProblemView : public QWidget
 {
     Q_OBJECT
@@ -15,7 +15,7 @@ class ProblemView : public QWidget
 public:
     ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode);
 
-    /// For the header: what can be done about a kept episode that has changed.
+    /// The buttons for a changed test episode, for the owner to place in its header.
     QWidget *tools() const { return m_tools; }
     void openLatestError();
 
@@ -28,7 +28,7 @@ protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
-    /// Null if there is none.
+    /// Null if no problem is selected.
     const ProblemList::Entry *current() const;
     QString folder() const;
     QString text(int row, int column) const;
@@ -41,7 +41,7 @@ private:
     TestEpisodes &m_tests;
     RowTable *m_table;
     QPlainTextEdit *m_details;
-    /// Line for line what is shown, with whole paths.
+    /// The same lines as m_details shows, but with full paths.
     QString m_fullDetails;
     QAction *m_show;
     QAction *m_accept;

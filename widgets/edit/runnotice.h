@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// Why a project is not running, or what last went wrong in it, with the ways on. Hidden while all is well.
+/// Shows why a project is not running, or its last error, with buttons to act on it. Hidden if all is well.
 class RunNotice : public Notice
 {
     Q_OBJECT
@@ -29,7 +29,7 @@ private:
     QPushButton *m_convert;
     QPushButton *m_settings;
     QPushButton *m_retry;
-    /// A quick restart is over before it is worth a word.
+    /// Delays the notice, so that a quick restart does not show it.
     QTimer m_delay{this};
     bool m_wasStarting = false;
 };

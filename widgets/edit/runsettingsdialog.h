@@ -22,7 +22,7 @@ public:
 
 private:
     void listOwnKeys();
-    /// Only those that the user has changed.
+    /// Returns only the answers that the user has changed.
     SecretAnswers answers() const;
 
     OpenTarget &m_openTarget;

@@ -24,12 +24,12 @@ public:
     CodeEditor();
 
     void setLanguage(const Language &language);
-    /// New lines get this ending, and the indentation that the text has so far.
+    /// Makes new lines use `lineEnd` and the indentation style of the existing text.
     void adoptHabits(const QString &lineEnd);
     /// Changes only what differs, as one step to undo. The cursor stays in its place.
     void replaceText(const QString &replacement);
 
-    /// With no column, to the end of the line's indent.
+    /// Without a column, the cursor goes to the end of the line's indentation.
     void goTo(int line, int column = 0);
     int currentLine() const;
     int currentColumn() const;
@@ -47,7 +47,7 @@ private:
     void replaceBytes(long from, long to, const QByteArray &bytes);
     void restyle();
     void fitMargin();
-    /// Scintilla scrolls back from a long line only as far as the caret.
+    /// Scrolls fully left if the caret stays visible. Scintilla scrolls back only as far as the caret.
     void revealIndents();
     bool closesBlock(const QString &typed) const;
     void breakLine();
@@ -56,7 +56,7 @@ private:
     Language m_language;
     QString m_lineEnd = "\n";
     std::vector<Mark> m_marks;
-    /// The arrows were used in the list of words, so Enter means that word.
+    /// The arrow keys were used in the completion list, so Enter accepts the selected word.
     bool m_hasChosenWord = false;
 };
 

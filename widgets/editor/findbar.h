@@ -15,7 +15,7 @@ class FindBar : public QWidget
 public:
     FindBar();
 
-    /// May be null.
+    /// `editor` may be null.
     void setEditor(CodeEditor *editor);
     void open(bool withReplace);
     /// `direction` is 1 or -1, and 0 looks from the start of the selection.

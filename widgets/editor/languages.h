@@ -10,7 +10,7 @@ namespace es {
 /// What the editor knows of a kind of file.
 struct Language
 {
-    /// By the file's name. Plain text has no lexer and no comments.
+    /// Chooses the language by the file's name. Plain text has no lexer and no comments.
     static Language of(const QString &path);
 
     QString name = "Text";
@@ -18,12 +18,12 @@ struct Language
     /// Empty for a comment that runs to the end of its line.
     QString commentEnd = {};
     int indentWidth = 4;
-    /// A line that ends in one of these is followed by a deeper one.
+    /// After a line that ends in one of these characters, the next line is indented further.
     QString blockOpeners = {};
     QsciLexer *(*createLexer)(QObject *parent) = nullptr;
 };
 
-/// Gives each of its styles the theme's font and colour.
+/// Applies the theme's font and colours to each of the lexer's styles.
 void applyTheme(QsciLexer &lexer);
 
 } // namespace es

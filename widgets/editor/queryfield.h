@@ -5,7 +5,7 @@
 
 namespace es {
 
-/// A field to search with, and its three switches.
+/// A search field, with switches for case, whole words and regular expressions.
 class QueryField : public QWidget
 {
     Q_OBJECT
@@ -14,7 +14,7 @@ public:
     explicit QueryField(const QString &name);
 
     TextQuery query() const;
-    /// Takes the keyboard, and `text` unless that is empty or has several lines.
+    /// Takes the focus, and fills in `text` unless it is empty or has several lines.
     void begin(const QString &text);
 
 signals:

@@ -21,7 +21,7 @@ class EvalMode : public QStackedWidget
 public:
     EvalMode(Studio &studio, Commands &commands);
 
-    /// With the harness that is on show.
+    /// Starts a run with the harness whose page is shown.
     void start();
     bool isBusy() const;
 

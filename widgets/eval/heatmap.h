@@ -12,7 +12,7 @@ class HeatMap : public QWidget
 public:
     HeatMap();
 
-    /// It must have a scene. `episodes` are those that are scored.
+    /// `run` must have a scene. `episodes` is the number of scored episodes.
     void setRun(const SharedRun &run, qint64 episodes);
 
 protected:

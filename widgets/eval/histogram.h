@@ -23,7 +23,7 @@ private:
     void drawSeries(const ReturnBins::Series &series, const QString &name, const QColor &color, double width);
 
     ReturnBins m_bins;
-    /// For the legend, which only a comparison has.
+    /// The runs' names for the legend, which only a comparison has.
     QString m_nameBefore;
     QString m_name;
 };

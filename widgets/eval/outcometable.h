@@ -15,12 +15,12 @@ public:
 
     explicit OutcomeTable(RunStore &store);
 
-    /// Null if there is none.
+    /// Null if no row is current.
     const Outcome *current() const { return outcomeAt(currentIndex().row()); }
     /// The baseline's episode with the same seed; null unless that is scored.
     const Outcome *counterpartOf(const Outcome &outcome) const;
 
-    /// The other way round if it is sorted by that already.
+    /// Reverses the order if the table is already sorted by `column`.
     void sortBy(ColumnIndex column);
     QString headingOf(ColumnIndex column) const;
 
@@ -36,7 +36,7 @@ private:
     void arrange();
 
     RunStore &m_store;
-    /// Places in the run's outcomes.
+    /// For each row, its index in the run's outcomes.
     std::vector<int> m_order;
     ColumnIndex m_sortColumn = Seed;
     bool m_isDescending = false;

@@ -13,7 +13,7 @@ namespace es {
 
 class TextBox;
 
-/// The arguments of a run's resets, with the task among them as a list that follows Play's.
+/// Edits a run's reset arguments. The task argument also has a list, which follows the task chosen in Play.
 class ResetFields : public QWidget
 {
     Q_OBJECT
@@ -21,7 +21,7 @@ class ResetFields : public QWidget
 public:
     ResetFields(OpenTarget &openTarget, PolicyChoice &policy);
 
-    /// As typed, or `ifEmpty`.
+    /// Returns the typed arguments, or `ifEmpty` if the box is empty.
     Result<Json> arguments(const Json &ifEmpty) const;
     /// What a run gets if no arguments are typed.
     void setUsual(const Json &arguments);
@@ -32,7 +32,7 @@ signals:
 private:
     void listTasks();
     void followPlay();
-    /// Into the arguments, for which an empty box stands for `ifEmpty`.
+    /// Writes `task` into the typed arguments. An empty box stands for `ifEmpty`.
     void writeTask(const Json &task, const Json &ifEmpty);
     void showTask();
 
@@ -44,7 +44,7 @@ private:
     TextBox *m_text;
     QString m_target;
     ResetTasks m_tasks;
-    /// The last that was taken from Play, so that a choice made here lasts until Play's changes.
+    /// The last task taken from Play, so that a choice made here lasts until Play's task changes.
     Json m_followedTask;
     Json m_usual = Json::object();
 };

@@ -41,7 +41,7 @@ private:
     QAction *m_compare;
     QAction *m_stopComparing;
     QList<QAction *> m_exports;
-    /// Those that change the run.
+    /// The actions that modify the run.
     QList<QAction *> m_changes;
     QAction *m_restore;
     QAction *m_open;

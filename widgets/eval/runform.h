@@ -14,7 +14,7 @@ namespace es {
 class ParameterFields;
 class ResetFields;
 
-/// What the next run is to be.
+/// The form for the settings of the next run.
 class RunForm : public QWidget
 {
     Q_OBJECT

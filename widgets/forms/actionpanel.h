@@ -18,15 +18,15 @@ class ActionPanel : public QWidget
 public:
     ActionPanel(PlayModel &session, Timeline &timeline, Commands &commands, QWidget *mode);
 
-    /// The JSON and Step, for a place where a long form does not push them out of view.
+    /// The JSON box and Step button, for the owner to place where a long form cannot push them out of view.
     QWidget *footer() const { return m_footer; }
-    /// Returns false if keys are the way to play, and no editor needs the keyboard.
+    /// Returns false if the environment is played with keys, so that no editor needs the focus.
     bool focusEditor();
-    /// Sets these members of the action and, if asked and the action is then whole, takes the step.
+    /// Sets these members of the action. With `steps`, also takes the step if the action is then complete.
     void fill(const Json &fields, bool steps);
 
 signals:
-    /// The keyboard is no longer needed here.
+    /// The panel no longer needs the focus.
     void released();
 
 private:

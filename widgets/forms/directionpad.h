@@ -14,7 +14,7 @@ class DirectionPad : public QWidget
 public:
     DirectionPad(Commands &commands, QWidget *mode);
 
-    /// With nothing, the pad hides and gives up the arrow keys.
+    /// With no `directions`, the pad hides and releases the arrow keys.
     void setDirections(const std::optional<Directions> &directions);
     const std::optional<Directions> &directions() const { return m_directions; }
     void setPlayable(bool playable);

@@ -15,12 +15,12 @@ public:
     /// The editor that suits the slot's schema.
     static FieldEditor *create(const FieldSlot &slot);
 
-    /// Nothing if the field is left alone.
+    /// Empty if the user has left the field unset.
     std::optional<Json> value() const { return m_kept ? m_kept : entered(); }
     /// value() gives exactly this until the next edit, even if the editor has no way to show it.
     void setValue(const std::optional<Json> &value);
 
-    /// Where the keyboard goes; null if the editor is made of others.
+    /// The widget that takes the focus. Null if the editor is made of other editors.
     QWidget *control() const { return m_control; }
 
     enum class Missing { Ignore, Mark };
@@ -35,7 +35,7 @@ protected:
     virtual void load(const std::optional<Json> &value) = 0;
     virtual std::vector<FieldEditor *> parts() const { return {}; }
 
-    /// Adds above the line that says what is wrong.
+    /// These add above the line that shows the validation error.
     void addWidget(QWidget *widget);
     void addLayout(QLayout *layout);
     void setControl(QWidget *control) { addWidget(m_control = control); }

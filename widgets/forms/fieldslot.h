@@ -17,7 +17,7 @@ struct FormContext
     QStringList hidden = {};
     /// The schemas of the top-level fields as they were published, for their `examples`.
     Json published = {};
-    /// How many more editors may be made unasked, since a schema can require itself.
+    /// How many more editors may be created automatically. This bounds a schema that requires itself.
     int budget = 0;
 };
 
@@ -31,7 +31,7 @@ struct FieldSlot
     int depth = 0;
 
     const Schema &shape() const { return schema.shape(); }
-    /// Of the shape, leaving null aside. Nothing if it allows several.
+    /// The type of shape(), ignoring null. Empty if the schema allows several types.
     std::optional<JsonType> type() const;
     /// The alternatives of a union, leaving null aside.
     std::vector<const Schema *> branches() const;
@@ -40,7 +40,7 @@ struct FieldSlot
     QString description() const;
     /// "integer, 0 to 5".
     QString typeCaption() const;
-    /// What leaving it alone means: its default, or "optional". Empty if it is required.
+    /// What an unset field means: its default, or "optional". Empty if the field is required.
     QString whenAbsent() const;
     QString toolTip() const { return description().isEmpty() ? name : description(); }
     FieldSlot child(const Schema &inner, const QString &innerName, bool required = true) const

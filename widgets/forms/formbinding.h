@@ -18,14 +18,14 @@ public:
     struct Wrapping
     {
         std::function<Json(Json part)> wrap;
-        /// Makes the form the right one for `whole`. Nothing if no form is.
+        /// Switches to the form that suits `whole` and returns its part. Returns nothing if no form suits.
         std::function<std::optional<Json>(const Json &whole)> unwrap;
     };
 
     /// Adds "Send anyway" to `notice`.
     FormBinding(SchemaForm *form, TextBox *box, Notice *notice, Wrapping wrapping = {});
 
-    /// With its secrets. Fails while the box holds no JSON.
+    /// The value with its secrets unmasked. Fails while the box does not hold valid JSON.
     Result<Json> value() const { return m_value; }
     void setValue(const Json &value);
     /// Whether the value is JSON and fits the form's schema. Marks what does not.
@@ -33,7 +33,7 @@ public:
 
     /// Emits accepted() if the value fits, and otherwise says why not.
     void submit();
-    /// What the environment said. A reason of our own stays until the next edit.
+    /// Shows the environment's refusal. A validation error of ours takes precedence until the next edit.
     void showRefusal(const std::optional<Error> &refusal);
 
 signals:
@@ -52,7 +52,7 @@ private:
     QPushButton *m_sendAnyway;
     const Wrapping m_wrapping;
     Result<Json> m_value = Json::object();
-    /// The last that was JSON, which has the secrets behind the masks.
+    /// The last value that was valid JSON. It holds the secrets behind the masks.
     Json m_lastValid;
     bool m_formHasValue = true;
     bool m_isFilling = false;

@@ -30,7 +30,7 @@ private:
     Json m_constants = Json::object();
 };
 
-/// For an object or union that may be left out. Its editor is made on demand, since a schema can contain
+/// Edits an optional object or union. The inner editor is created on demand, since a schema can contain
 /// itself.
 class OptionalEditor : public FieldEditor
 {

@@ -21,7 +21,7 @@ public:
 
 signals:
     void pressed(const es::Json &action);
-    /// The keys are other ones now, or the user gave up binding one.
+    /// The bindings have changed, or the user has cancelled binding a key.
     void finished();
 
 protected:

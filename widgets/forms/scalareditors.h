@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// For an enum or a boolean.
+/// Edits an enum or a boolean.
 class ChoiceEditor : public FieldEditor
 {
 public:
@@ -18,11 +18,11 @@ protected:
 
 private:
     QComboBox *m_list;
-    /// By row; nothing leaves the field out.
+    /// The value of each row. An empty optional leaves the field out.
     std::vector<std::optional<Json>> m_choices;
 };
 
-/// For a short text, a secret, a number, a list of numbers, and as JSON for anything else.
+/// Edits a short text, a secret, a number or a list of numbers on one line, and anything else as JSON.
 class LineEditor : public FieldEditor
 {
 public:
@@ -41,7 +41,7 @@ private:
     QAction *m_showExamples = nullptr;
 };
 
-/// For code and long text.
+/// Edits code and long text.
 class LongTextEditor : public FieldEditor
 {
 public:

@@ -23,10 +23,10 @@ public:
     Json draft() const;
     /// draft() gives exactly this until the next edit. Does not emit edited().
     void setDraft(const Json &value);
-    /// Also marks what is missing. Fails with the first thing that does not fit.
+    /// Marks invalid and missing values, and fails with the first of them.
     Result<> check();
 
-    /// Puts the keyboard in the first editor, with its text selected.
+    /// Focuses the first editor and selects its text.
     void focusFirst();
 
 signals:

@@ -6,7 +6,7 @@ class QComboBox;
 
 namespace es {
 
-/// One row for each of the tasks' `choices`. It emits no signal.
+/// Fills `list` with one row for each of `tasks.choices`, without emitting signals.
 void fillTaskList(QComboBox *list, const ResetTasks &tasks);
 
 } // namespace es

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// A server's address, with its token, headers and time-outs folded away below.
+/// A server's address, with its token, headers and timeouts folded away below.
 class ConnectPanel : public QWidget
 {
     Q_OBJECT
@@ -16,7 +16,7 @@ public:
 
     void focusAddress();
     void focusTimeLimits();
-    /// For a server that has asked for them.
+    /// Focuses the credentials, for when a server has asked for them.
     void focusCredentials();
 
 private:

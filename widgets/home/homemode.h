@@ -23,7 +23,7 @@ public:
     QAction *openProjectAction() const { return m_open; }
 
 signals:
-    /// There is something here for the user to see or fill in.
+    /// Home has something for the user to see or fill in.
     void attentionNeeded();
 
 protected:

@@ -8,8 +8,7 @@
 
 namespace es {
 
-/// Searching the Hub's Spaces, and playing, copying or looking after one. The Hub is first asked when the
-/// user asks.
+/// Searches the Hub's Spaces, and plays, copies or manages one. The Hub is not contacted until the user asks.
 class SpacePanel : public QWidget
 {
     Q_OBJECT
@@ -18,7 +17,7 @@ public:
     /// `home` is where its commands work.
     SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands, QWidget *home);
 
-    /// Searches, and takes the keyboard.
+    /// Starts a search and takes the focus.
     void browse();
 
 private:

@@ -24,7 +24,7 @@ public:
 
 signals:
     void startWanted();
-    /// It may have become busy or idle.
+    /// isBusy() may have changed.
     void changed();
     void announced(const QString &message);
     void editWanted(const QString &path);

@@ -9,7 +9,7 @@ class Page;
 
 /// Bad for a sample that failed or is incorrect, Good for a correct one.
 ui::Tone toneOfSample(const InspectLog::Sample &sample);
-/// Its scores, or that it failed.
+/// The sample's scores as text, or a note that it failed.
 QString verdictOfSample(const InspectLog::Sample &sample);
 
 /// One sample: how it was scored, and what was said.
@@ -18,7 +18,7 @@ class SampleView : public QWidget
 public:
     SampleView();
 
-    /// Null for none.
+    /// `sample` may be null, to show nothing.
     void display(const InspectLog::Sample *sample);
 
 private:

@@ -16,24 +16,24 @@ class LevelCanvas : public QAbstractScrollArea
 public:
     LevelCanvas();
 
-    /// A solution for another size is dropped.
+    /// Drops the solution if it is for a level of another size.
     void setLevel(grid::Level level);
     void setSolution(Solution solution);
     void setShowsSolution(bool shows);
-    /// One that is outside the map is not drawn.
+    /// An agent outside the map is not drawn.
     void setAgent(grid::Position agent);
-    /// Above 1 it comes closer. It goes no further out than the whole map.
+    /// A factor above 1 zooms in. Zooming out stops when the whole map is visible.
     void zoomBy(double factor);
-    /// In the viewport.
+    /// The rectangle in viewport coordinates.
     QRectF cellRect(grid::Position cell) const;
 
 signals:
-    /// `erases` is for the right button and Delete.
+    /// `erases` is true for the right mouse button and the Delete key.
     void strokeBegan(es::grid::Position cell, bool erases, bool withShift);
     void strokeMoved(es::grid::Position cell);
     void strokeEnded();
     void strokeCancelled();
-    /// The cell under the mouse or the cursor, in words.
+    /// `text` describes the cell under the mouse or the cursor.
     void described(const QString &text);
 
 protected:

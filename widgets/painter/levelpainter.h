@@ -11,8 +11,8 @@
 
 namespace es {
 
-/// A level as a picture to paint on. The text stays the one truth: each stroke is one edit of it, which is
-/// also how it is undone.
+/// Shows a level as a picture to paint on. The text is the source of truth: each stroke is one edit of the
+/// text, and is undone as one.
 class LevelPainter : public QWidget
 {
     Q_OBJECT
@@ -24,7 +24,7 @@ public:
         QKeySequence key;
         std::function<void(LevelPainter &)> run;
     };
-    /// Their keys work while the painter has the keyboard.
+    /// The commands' keys work while the painter has the focus.
     static std::vector<Command> commands();
 
     /// The agent of the timeline's turn is drawn on the map.
@@ -33,7 +33,7 @@ public:
     QSize minimumSizeHint() const override;
 
 protected:
-    /// Beside the text on a small screen, the tiles' panel gives way to the map.
+    /// When space is short, as beside the text on a small screen, the tile panel gives way to the map.
     void resizeEvent(QResizeEvent *event) override;
 
 private:
@@ -52,14 +52,14 @@ private:
     void read();
     void beginStroke(grid::Position cell, bool erases, bool withShift);
     void extendStroke(grid::Position cell);
-    /// Starts from the map that the text has.
+    /// Applies `change` to the map that the text currently has.
     void changeMap(const std::function<void(LevelDraft &)> &change);
     void write(const QStringList &path, const Json &value);
     void showLevel(const grid::Level &level);
     void showVerdict(const grid::Level &level, const Solution *solution);
 
     CodeEditor &m_editor;
-    /// Nothing while the text is no level.
+    /// Empty while the text is not a valid level.
     std::optional<WrittenLevel> m_written;
     std::optional<Stroke> m_stroke;
     LevelCanvas *m_canvas;

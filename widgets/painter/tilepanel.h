@@ -19,7 +19,7 @@ public:
 
     void setLevel(const WrittenLevel &written);
     char32_t symbol() const { return static_cast<char32_t>(m_tiles->checkedId()); }
-    /// From 0, in the order on show.
+    /// `index` counts from 0, in the order shown.
     void chooseTile(int index);
 
 signals:
@@ -27,7 +27,7 @@ signals:
     void resized(int rows, int columns);
     void mazeWanted(std::uint64_t seed);
     void tileChosen();
-    /// The keyboard is no longer needed here.
+    /// The panel no longer needs the focus.
     void finished();
 
 private:

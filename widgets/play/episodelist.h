@@ -23,7 +23,7 @@ public:
 signals:
     void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
     void announced(const QString &message);
-    /// One of its commands needs it on screen.
+    /// One of the list's commands needs the list to be visible.
     void attentionNeeded();
 
 protected:

@@ -14,11 +14,11 @@ class PageCommands : public QObject
     Q_OBJECT
 
 public:
-    /// `reset` follows the choice of a browser, if one was missing.
+    /// `reset` is triggered after the user chooses a browser, if one was missing.
     PageCommands(PagePlay &play, OpenTarget &openTarget, ViewDeck &deck, Commands &commands, QWidget *mode,
                  QAction *reset);
 
-    /// Checked while the page is to have the whole of Play.
+    /// Checked while the page is enlarged to fill Play.
     QAction *enlargeAction() const { return m_enlarge; }
     QAction *chooseBrowserAction() const { return m_chooseBrowser; }
 

@@ -19,10 +19,10 @@ class PlayMode : public QStackedWidget
     Q_OBJECT
 
 public:
-    /// `goHome` is the shell's command, which Play offers as a way on.
+    /// `goHome` is the shell's command, which Play offers as a next step.
     PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project);
 
-    /// Works with nothing open.
+    /// Shows the saved episodes. This works even if no target is open.
     void showEpisodes();
     void compare(const SharedEpisode &left, const SharedEpisode &right);
     /// Whether a command with this home belongs here. If so, its page comes to the front.
@@ -38,12 +38,12 @@ protected:
 private:
     QWidget *createControls(QWidget *episode, QWidget *policy);
     void fillAction(const std::optional<Json> &fields, bool steps);
-    /// Puts the keyboard where the next action is made.
+    /// Focuses the control in which the next action is entered.
     void focusAction();
 
     Studio &m_studio;
     Commands &m_commands;
-    /// The home of Play's commands, so that their keys rest during a comparison.
+    /// The home of Play's commands, so that their shortcuts are inactive during a comparison.
     QWidget *m_page;
     ActionPanel *m_actions = nullptr;
     Stage *m_stage = nullptr;

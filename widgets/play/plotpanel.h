@@ -12,7 +12,7 @@ class PlotPanel : public QWidget
     Q_OBJECT
 
 public:
-    /// `savePicture` is the stage's.
+    /// `savePicture` is the Stage's action.
     PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode, QAction *savePicture);
 
 signals:

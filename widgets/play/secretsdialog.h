@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// Calls `known` once `secrets` has every one of `names`: at once, or after asking. Not if the user cancels.
+/// Asks for any of `names` that `secrets` lacks, and then calls `known` unless the user cancels.
 void askForSecrets(QWidget *parent, const QStringList &names, const QString &target, Secrets &secrets,
                    std::function<void()> known);
 

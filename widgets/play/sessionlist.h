@@ -27,7 +27,7 @@ protected:
 
 private:
     QString text(int row, int column) const;
-    /// The selected one, or the only one.
+    /// The selected session, or the only one.
     const SessionWatch::Row *chosen() const;
     void list();
     void refresh();

@@ -19,7 +19,7 @@ public:
 
     ViewDeck *deck() const { return m_deck; }
     QAction *savePictureAction() const { return m_savePicture; }
-    /// Checked while the stage is to have the whole of Play.
+    /// Checked while the stage is enlarged to fill Play.
     QAction *enlargeAction() const;
 
 signals:
@@ -57,7 +57,7 @@ private:
     LatestOnly m_readingFault{this};
     QAction *m_savePicture = nullptr;
     QAction *m_boardStyle = nullptr;
-    /// Each has a button in a notice, which shows while the action is enabled.
+    /// Each of these actions has a button in a notice, which shows while the action is enabled.
     QAction *m_resume = nullptr;
     QAction *m_backToLive = nullptr;
     QAction *m_compare = nullptr;

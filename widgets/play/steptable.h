@@ -29,10 +29,10 @@ private:
 
     static Captions captionsOf(const Turn &turn, const Turn &before);
     QString text(int row, int column);
-    /// An ellipsis while a large turn is read.
+    /// The captions are an ellipsis while a large turn is being read.
     Captions captions(int row);
 
-    /// Null unless the episode on show has one.
+    /// Null unless the shown episode is a replay that diverged.
     const Divergence *firstChange() const;
     void followLiveEpisode();
     void showWords(bool shows);

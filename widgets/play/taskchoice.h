@@ -11,7 +11,7 @@ class QComboBox;
 
 namespace es {
 
-/// The tasks that a reset can name, in plain sight. Choosing one starts it.
+/// A list of the tasks that a reset can name. Choosing a task starts it.
 class TaskChoice : public QWidget
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ public:
     /// The choice is kept among the reset's other `arguments`.
     TaskChoice(PlayModel &session, FormBinding &arguments, Commands &commands, QWidget *mode);
 
-    /// From the reset's schema. False, and hidden, if that lists none.
+    /// Fills the list from the reset's schema. If that has no tasks, hides the list and returns false.
     bool listTasks();
 
 private:

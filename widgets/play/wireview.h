@@ -23,7 +23,7 @@ private:
     {
         WireMessage message;
         QTime time;
-        /// Since the request, for a reply.
+        /// For a reply, the time since its request.
         double milliseconds = 0.0;
     };
 

@@ -41,7 +41,7 @@ protected:
 private:
     enum Mode { Home, Play, Edit, Check, Evaluate, Ship };
 
-    /// By Mode: how the settings name them.
+    /// The name of each Mode in the settings, in enum order.
     static QStringList modeKeys();
     QAction *addMode(Mode mode, const QString &title, const QString &iconName);
     void addThemeCommands(ThemeSwitch &themes);
@@ -81,7 +81,7 @@ private:
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
     QTimer m_refocus;
-    /// Where a comparison was asked for, and leads back to.
+    /// The mode that opened the comparison, and that closing it returns to.
     Mode m_comparesFor = Play;
 };
 

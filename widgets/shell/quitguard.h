@@ -16,7 +16,7 @@ class QuitGuard : public QObject
 public:
     QuitGuard(QWidget &window, Studio &studio);
 
-    /// If it does not, it has asked a question, and closes the window itself after a yes.
+    /// If this returns false, the guard has asked the user, and closes the window itself if they agree.
     bool allowsClosing();
 
 signals:

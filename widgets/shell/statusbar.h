@@ -15,9 +15,9 @@ class StatusBar : public QWidget
 public:
     StatusBar(Studio &studio);
 
-    /// Shows it for a few seconds.
+    /// Shows the message for a few seconds.
     void announce(const QString &message);
-    /// In the editor; empty for none.
+    /// Shows the editor's cursor position. An empty string hides it.
     void setPosition(const QString &position);
 
 private:

@@ -24,7 +24,7 @@ public:
 
     TopBar(Opener &opener, const Actions &actions);
 
-    /// A screen has one primary button, and Home has its own. Without a project, Ship never is.
+    /// A screen has one primary button, and Home has its own. Ship is never primary without a project.
     void setShipIsPrimary(bool primary);
 
 private:

@@ -19,7 +19,7 @@ class DeployDialog : public QDialog
 public:
     DeployDialog(DeployModel &session, QWidget *parent);
 
-    /// While a job runs, this cancels it and stays open.
+    /// While a job runs, this cancels the job and leaves the dialog open.
     void reject() override;
 
 signals:
@@ -59,7 +59,7 @@ private:
     Notice *m_outcome;
     QPushButton *m_play;
     QPushButton *m_close;
-    /// Off while a job runs.
+    /// The widgets that are disabled while a job runs.
     QList<QWidget *> m_idleOnly;
 };
 

@@ -20,9 +20,9 @@ public:
     /// Shows the choices of the project that is open.
     void load();
     void focusRegistry();
-    /// Keeps what was typed last. False while a row of the variables or secrets is unfit, which is shown.
+    /// Stores the typed variables and secrets. If a row is invalid, shows the error and returns false.
     bool commit();
-    /// The same, if something is still to be kept.
+    /// Calls commit() if there is typing that has not been stored yet.
     void commitTyping();
 
 signals:

@@ -75,7 +75,7 @@ private:
     QLabel *m_logHint;
     QPlainTextEdit *m_log;
     bool m_awaitsFirstStart = false;
-    /// Cancel had the keyboard until it was disabled.
+    /// The Cancel button had the focus when it was disabled.
     bool m_cancelLostFocus = false;
 };
 

@@ -4,8 +4,8 @@
 
 namespace es::theme {
 
-/// What a style sheet could take only from image files, which would not follow the theme: the tick of a check
-/// box, and the icons of Qt's own file dialog.
+/// Draws the tick of a check box and the icons of Qt's file dialog. A style sheet could take these only from
+/// image files, which would not follow the theme.
 class StudioStyle : public QProxyStyle
 {
 public:

@@ -17,13 +17,13 @@ struct Colors
     QColor floor, wall, hazard, hazardMark, goal, goalMark, pickup;
     QColor codeKeyword, codeText, codeNumber;
     QColor lightSquare = 0xd9dee8, darkSquare = 0x8593ad, whitePiece = 0xffffff, blackPiece = 0x14161b;
-    /// On a web page's picture, which may be light or dark in either scheme.
+    /// Marks on a web page's picture, which may be light or dark in either scheme.
     QColor pageMark = 0x3f74e8, pageHover = 0xf08c1a, pageFailure = 0xe03131;
     /// For the values of a board and the curves of a plot.
     std::array<QColor, 8> series;
 };
 
-/// Those of the scheme that was applied last.
+/// The colours of the scheme that was applied last.
 const Colors &colors();
 
 QColor blend(const QColor &from, const QColor &to, double share);
@@ -62,7 +62,7 @@ inline constexpr int tilePanelWidth = 196;
 inline constexpr int outputPanelHeight = 190;
 inline constexpr int bottomPanelHeight = 220;
 inline constexpr int numberColumnWidth = 72;
-/// Of a new project's fields: part, name, type, choices, the two bounds, description, and the button.
+/// The columns of a new project's fields: part, name, type, choices, two bounds, description and button.
 inline constexpr std::array fieldColumnWidths{120, 120, 104, 128, 64, 64, 164, 24};
 inline constexpr int largestCell = 96;
 inline constexpr int dialogWidth = 520;

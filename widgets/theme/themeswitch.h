@@ -17,7 +17,7 @@ public:
     /// Must be made before any theme is applied, since it reads the desktop's own palette.
     explicit ThemeSwitch(Settings &settings, QObject *parent = nullptr);
 
-    /// Nothing follows the desktop.
+    /// An empty `scheme` follows the desktop's preference.
     void choose(std::optional<theme::Scheme> scheme);
 
 private slots:

@@ -40,7 +40,7 @@ private:
     QString earlierText(int row, int column) const;
 
     Board m_board;
-    /// Empty unless it has the same size.
+    /// The previous turn's board. Empty unless it has the same size as m_board.
     Board m_before;
     BoardStyle m_style;
     std::optional<QPoint> m_picked;

@@ -12,7 +12,7 @@ class CellGeometry
 public:
     /// Below this many pixels a cell is one flat colour.
     static constexpr double smallestDetailed = 10;
-    /// Below this it has no rounded corners and no text.
+    /// Below this many pixels a cell has no rounded corners and no text.
     static constexpr double smallestLabelled = 18;
 
     CellGeometry(const QRect &bounds, int rows, int columns);
@@ -23,10 +23,10 @@ public:
     {
         return {m_origin + QPointF(column, row) * m_side, QSizeF(m_side, m_side)};
     }
-    /// The column and row.
+    /// Returns the column as x and the row as y.
     std::optional<QPoint> cellAt(const QPointF &point) const;
 
-    /// With a gap to its neighbours.
+    /// Fills the cell, leaving a gap to its neighbours.
     void fillTile(QPainter &painter, int row, int column, const QColor &color) const;
     void outlineTile(QPainter &painter, int row, int column, const QPen &pen) const;
 

@@ -15,7 +15,7 @@ public:
     explicit ChessView(Timeline &timeline);
 
     void display(const View &view) override;
-    /// Such as "e2".
+    /// `name` is a square such as "e2".
     QRectF squareRect(const QString &name) const;
 
 protected:
@@ -23,7 +23,7 @@ protected:
     void mousePressEvent(QMouseEvent *event) override;
 
 private:
-    /// Between a square and its place on screen, both ways.
+    /// Converts a square to its place on screen, or back.
     int turned(int square) const { return m_isBlackBelow ? 63 - square : square; }
     bool isLegal(const QString &move) const;
 

@@ -17,7 +17,7 @@ public:
     void paintCells(const std::vector<int> &visits = {},
                     const std::function<QString(std::size_t cell)> &caption = {});
     void paintTrail(std::span<const Trail::Edge> edges);
-    /// As an outline, it leaves the cell's count readable.
+    /// `asOutline` keeps the cell's visit count readable.
     void paintAgent(bool asOutline = false);
 
 private:

@@ -36,7 +36,7 @@ private:
     std::shared_ptr<const Trail> m_trail;
     int m_turn = 0;
     Overlay m_overlay = Overlay::Trail;
-    /// The cells, and those with the first `m_edgesDrawn` of the trail. A step adds at most one edge.
+    /// m_cells caches the cells; m_layer adds the first `m_edgesDrawn` trail edges, at most one per step.
     QPixmap m_cells;
     QPixmap m_layer;
     std::size_t m_edgesDrawn = 0;

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// Decodes them, which takes too long for the window's thread.
+/// Decodes the field's images. This is too slow for the GUI thread.
 QList<QImage> imagesOf(const ObservedField &field, const BoardStyle &style);
 
 /// One image or several side by side, as large as fit.

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// A field, or with an empty path the whole turn.
+/// Shows a field as JSON, or the whole turn if the path is empty.
 class JsonView : public TurnView
 {
 public:

@@ -29,7 +29,7 @@ private:
 
     GridView *m_grid;
     CurvePlot *m_track = nullptr;
-    /// What the play so far suggests, kept from one episode to the next.
+    /// The axes inferred from the play so far, kept from one episode to the next.
     PositionAxes m_axesAsPlayed;
     int m_turnsInferredFrom = 0;
     PositionAxes m_axes;

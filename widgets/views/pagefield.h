@@ -14,15 +14,15 @@ class PageField : public QLineEdit
 public:
     PageField(PagePlay &play, QWidget *parent);
 
-    /// The keyboard goes back to `origin` afterwards.
+    /// The focus returns to `origin` afterwards.
     void open(const SeenElement &field, QWidget *origin);
-    /// Finds the field on a page that has come while it is open. Returns its index there, or -1.
+    /// Finds the field on a page that arrived during the edit. Returns its index there, or -1.
     int follow(const std::shared_ptr<const WebPage> &page);
     void commit(bool pressesEnter = false);
     void cancel();
 
 signals:
-    /// Tab has finished the field.
+    /// The user has left the field with Tab.
     void passedOn(const es::SeenElement &field, QWidget *origin);
 
 protected:

@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// A page's picture as large as fits, with its elements outlined. It reports what is done to it.
+/// A page's screenshot, scaled to fit, with its elements outlined. It reports the user's input as signals.
 class PagePicture : public QWidget
 {
     Q_OBJECT
@@ -24,12 +24,12 @@ public:
     int hovered() const { return m_hovered; }
     int selected() const { return m_selected; }
 
-    /// In the widget. Empty for an element that is not in the picture.
+    /// The bounds in widget coordinates. Empty for an element that is not in the picture.
     QRectF boundsOf(int index) const;
 
 signals:
     void hoveredOver(int index);
-    /// With either button; only the left one `acts`.
+    /// Emitted for either mouse button. `acts` is true only for the left one.
     void pressed(int index, bool acts);
     /// The second half of a double click.
     void pressedAgain();
@@ -54,7 +54,7 @@ private:
 
     std::shared_ptr<const WebPage> m_page = std::make_shared<const WebPage>();
     QImage m_image;
-    /// At the size on screen, since hovering paints often.
+    /// The image scaled to its size on screen, cached because hovering repaints often.
     QImage m_scaled;
     int m_hovered = -1;
     int m_selected = -1;

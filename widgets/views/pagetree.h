@@ -14,19 +14,19 @@ class PageTree : public QTreeWidget
 public:
     PageTree();
 
-    /// With `keepsPlace`, it stays scrolled as it was.
+    /// With `keepsPlace`, the scroll position is kept.
     void setPage(const WebPage &page, bool keepsPlace);
     void setHovered(int index, bool scrolls);
     void select(int index);
     int hovered() const { return m_hovered; }
     int selected() const { return elementOf(currentIndex()); }
-    /// In the viewport.
+    /// The bounds in viewport coordinates.
     QRect boundsOf(int index) const { return visualItemRect(m_items.value(index)); }
 
 signals:
     void hoveredOver(int index);
     void selectedElement(int index);
-    /// By Enter, Space or a double click.
+    /// Emitted on Enter, Space or a double click.
     void chosen(int index);
 
 protected:

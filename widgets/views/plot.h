@@ -20,7 +20,7 @@ protected:
     Plot(const QString &name, const QString &toolTip, bool isOnPanel);
 
     void changeEvent(QEvent *event) override;
-    /// Makes the curves anew, as the theme or their data require.
+    /// Rebuilds the curves after the theme or the data have changed.
     virtual void draw() = 0;
     /// Calls draw(), and paints before the next frame.
     void redraw();
@@ -42,7 +42,7 @@ public:
     explicit CurvePlot(const QString &name);
 
     void setCurves(const std::vector<Curve> &curves);
-    /// With a mark at its end.
+    /// Draws the track with a mark at its end.
     void setTrack(const Curve &track);
 
 protected:

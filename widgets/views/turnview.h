@@ -19,9 +19,9 @@ public:
     virtual QStringList cellValues() const { return {}; }
 
 signals:
-    /// `steps` for a double click.
+    /// `steps` is true for a double click.
     void cellPicked(const es::PickedCell &cell, bool steps);
-    /// In UCI notation.
+    /// `move` is in UCI notation.
     void chessMovePicked(const QString &move);
 
 protected:
@@ -33,7 +33,7 @@ protected:
     void fillWith(QWidget *widget);
 
     Timeline &timeline;
-    /// For whatever reads all of a value.
+    /// Runs conversions that read a whole value, in the background.
     LatestOnly conversion{this};
 };
 

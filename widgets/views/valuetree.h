@@ -19,16 +19,16 @@ public:
     void keepOpen(const FieldPath &path) { m_openPaths.insert(QString::fromStdString(path)); }
     void hideMembers(std::vector<std::string> names) { m_model->hideMembers(std::move(names)); }
 
-    /// For data in which little changes: whatever did is opened and scrolled to, for that turn.
+    /// Makes each turn expand and scroll to what changed. This suits data in which little changes.
     void revealChanges();
-    /// What was open stays open.
+    /// Expanded rows stay expanded.
     void setValues(SharedJson current, SharedJson previous);
 
     QSize sizeHint() const override;
     QSize minimumSizeHint() const override;
 
 signals:
-    /// By a right click, the Menu key or Enter.
+    /// Emitted on a right click, the Menu key or Enter.
     void menuWanted(const es::FieldPath &path, const QPoint &place);
 
 protected:
@@ -42,7 +42,7 @@ protected:
 private:
     void askForMenu(const QModelIndex &index);
     void reopen(const QModelIndex &parent);
-    /// Returns the last of the rows that it has brought to light.
+    /// Expands the changed rows, and returns the last row revealed.
     QModelIndex openChanges(const QModelIndex &parent);
 
     ValueTreeModel *m_model;

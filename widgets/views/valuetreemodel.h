@@ -25,11 +25,11 @@ public:
     /// `root` is the path of the values.
     ValueTreeModel(FieldPath root, QObject *parent);
 
-    /// At the top level, along with any that are empty.
+    /// Hides these top-level members. If any are named, empty top-level members are hidden too.
     void hideMembers(std::vector<std::string> names) { m_hidden = std::move(names); }
 
-    /// Lists are then of things that come and go: an item is compared with itself wherever it has moved, is
-    /// captioned by its first text, and keeps a row for the turn in which it is removed.
+    /// Tracks list items by identity: an item is compared with itself wherever it has moved, is captioned by
+    /// its first text, and keeps a row for the turn in which it is removed.
     void followItems() { m_followsItems = true; }
     /// A `previous` that is null JSON marks nothing as changed.
     void setValues(SharedJson current, SharedJson previous);

@@ -30,14 +30,14 @@ public:
     void openMenu() { m_menu->showMenu(); }
     bool hasBoardStyle() const;
     void editBoardStyle();
-    /// Asks where.
+    /// Asks the user for a file, and saves a picture of the view there.
     void savePicture();
 
 signals:
     void cellPicked(const es::PickedCell &cell, bool steps);
     void chessMovePicked(const QString &move);
     void announced(const QString &message);
-    /// Before it shows its first turn.
+    /// Emitted before the view shows its first turn.
     void viewMade(es::TurnView *view);
 
 protected:

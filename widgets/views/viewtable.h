@@ -8,7 +8,7 @@ namespace es {
 const ViewCatalogue &viewCatalogue();
 
 using ViewMaker = TurnView *(*)(Timeline &);
-/// For a kind that the catalogue has. Kinds that have the same one can share a widget.
+/// `kind` must be in the catalogue. Kinds with the same maker can share a widget.
 ViewMaker viewMakerFor(const std::string &kind);
 
 } // namespace es

@@ -25,7 +25,7 @@ class WebPageView : public TurnView
 public:
     explicit WebPageView(Timeline &timeline);
 
-    /// Without this it can only be looked at.
+    /// Until this is called, the view is read-only.
     void makePlayable(PagePlay &play, QAction *enlarge);
     void display(const View &view) override;
 
@@ -50,7 +50,7 @@ private:
     PagePlay *m_play = nullptr;
     std::shared_ptr<const WebPage> m_page;
     SeenElement m_clicked;
-    /// Of the turn that is on show or being read.
+    /// The result of the turn that is shown or being read.
     SharedJson m_result;
     /// A step whose page is yet to be shown, and must not take away the notice of a dropped gesture.
     qint64 m_droppedAt = -1;

@@ -15,15 +15,15 @@ struct DivergentRuns
     RunDivergence divergence;
 };
 
-/// Plays scripts again in two circumstances and finds where they differ, for the checks of determinism and
-/// isolation. What one of those learns changes how the next compares.
+/// Replays scripts in two circumstances and finds where they diverge, for the determinism and isolation
+/// checks. What one check learns changes how the next one compares.
 struct Repeater
 {
     static constexpr qint64 longestScript = 40;
 
     explicit Repeater(Evidence &seen);
 
-    /// They have the most to show.
+    /// Returns up to `most` of the longest runs, which are the most likely to show a fault.
     std::vector<const Run *> longest(std::size_t most) const;
     std::vector<Script> scripts(std::size_t most, qint64 steps) const;
 
@@ -33,15 +33,15 @@ struct Repeater
     Circumstance beside(Script other) const;
 
     std::optional<DivergentRuns> firstDivergence(Run one, Run other) const;
-    /// Where chance plays a part, a difference counts only if it comes out the same each time.
+    /// If the environment has randomness, a divergence counts only if it is the same on every repeat.
     std::optional<DivergentRuns> compare(const Script &script, const Circumstance &first,
                                          const Circumstance &second) const;
     DivergentRuns shrunk(DivergentRuns found, const Circumstance &first, const Circumstance &second) const;
-    /// compare(), and then shrunk().
+    /// Finds a divergence with compare() and minimises it with shrunk().
     std::optional<DivergentRuns> shortestDivergence(const Script &script, const Circumstance &first,
                                                     const Circumstance &second) const;
 
-    /// For a check of isolation that has found no difference. `limit` says what it could not see.
+    /// Records that an isolation check found no divergence. `limit` says what the check could not see.
     void clear(Check check, const QString &limit = {}) const;
     void report(Check check, DivergentRuns found, const QString &one, const QString &other,
                 const QString &fix, const QString &place, const QString &details = {}) const;

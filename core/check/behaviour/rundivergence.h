@@ -17,14 +17,14 @@ struct RunDivergence
     Difference difference;
 };
 
-/// The first `most`. Beyond the usual ids and times, it leaves aside random ids by their shape, measured
-/// durations in texts, and counts of episodes. A run that was cut short by no fault is compared as far as it
-/// goes.
+/// Returns the first `most` divergences. Besides the usual ids and times, it ignores values shaped like
+/// random ids, measured durations in texts, and episode counts. A run that ended early without a fault is
+/// compared as far as it goes.
 std::vector<RunDivergence> divergences(const Run &one, const Run &other, const QStringList &ignored,
                                        std::size_t most);
 
-/// For runs without variations(): the turns that differ at all, and of those each that has other plain
-/// numbers in a text. Those were taken for ids and times, and may just as well be chance.
+/// For runs without divergences(): counts the turns that differ at all, and lists those where plain numbers
+/// in a text differ. These numbers were ignored as ids and times, but may be randomness.
 struct MaskedTurns
 {
     int differing = 0;

@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// Plays through the project's own typed client, in a Python of its own.
+/// Plays through the project's own typed client, in a separate Python process.
 class ClientCheck
 {
 public:
@@ -19,7 +19,7 @@ private:
 
     /// Needs the server to have room for a session.
     void run();
-    /// After run().
+    /// Must be called after run().
     void checkMetadata();
     /// Null if the project runs in its own folder.
     const PrivateCopy *copy() const { return m_evidence.request.options.copy.get(); }

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// What the checks that only read files have to work with.
+/// The input of the checks that only read files.
 struct StaticInput
 {
     ReportBuilder &builder;

@@ -16,15 +16,15 @@ public:
 
     OpenTarget &openTarget() const { return m_openTarget; }
 
-    /// Until another target is opened. At first it is the highest that takes no steps unasked.
+    /// A chosen level lasts until another target opens. The default is the highest with no unasked steps.
     CheckLevel level() const;
     void setLevel(CheckLevel level);
     std::uint64_t seed() const { return m_seed; }
     void setSeed(std::uint64_t seed) { m_seed = seed; }
-    /// The envctl command that does the same.
+    /// The envctl command that is equivalent to start().
     Command command() const;
 
-    /// Waits for a project that is being installed or built.
+    /// Starts the check, first waiting for a project that is being installed or built.
     void start();
     void cancel();
     /// Runs the static level soon, as a save does.
@@ -36,20 +36,20 @@ public:
     QString activity() const;
     /// The last run, with the static level as it is now.
     const CheckReport &report() const { return m_report; }
-    /// Without what a save has outdated.
+    /// report() without the results that a save has outdated.
     CheckReport currentReport() const;
-    /// More than the static level has been run, or asked for.
+    /// Whether a level above static has been run or requested.
     bool hasRun() const { return m_results != Results::StaticOnly; }
-    /// A file has been saved since then.
+    /// Whether a file has been saved, or a baseline accepted, since the last run.
     bool isOutdated() const { return m_results == Results::Outdated || !m_accepted.isEmpty(); }
     /// Why the last run did not finish.
     const std::optional<Error> &problem() const { return m_problem; }
 
-    /// Its episode, under a name that is made up and returned.
+    /// Saves the finding's episode as a test under a generated name, and returns that name.
     Result<QString> saveAsTest(Check check, const Finding &finding);
-    /// It is a kept episode that has changed, and that played through with the files as they are.
+    /// Whether the finding is a changed test episode that replayed to its end with the current files.
     bool canAccept(const Finding &finding) const;
-    /// Makes what that episode gives now the kept one, and returns its name.
+    /// Makes the test episode's current result its baseline, and returns the test's name.
     Result<QString> accept(const Finding &finding);
 
 signals:
@@ -79,7 +79,7 @@ private:
     QFileSystemWatcher m_otherFiles{this};
     CheckReport m_report;
     std::optional<Error> m_problem;
-    /// The kept episodes that have been accepted since the last run.
+    /// The test episodes whose new baseline has been accepted since the last run.
     QStringList m_accepted;
     Results m_results = Results::StaticOnly;
     TaskSlot m_starting{this};

@@ -7,13 +7,13 @@
 
 namespace es {
 
-/// Tells open files of changes on disk. One serves them all, since the system allows a user only so many.
+/// Notifies documents of changes on disk. All share one watcher, since the system limits watchers per user.
 class DiskWatch : public QObject
 {
 public:
     DiskWatch();
 
-    /// For as long as the file lives, under whatever path it has.
+    /// Watches the document for as long as it exists, even if its path changes.
     void follow(Document &file);
 
 private:

@@ -14,7 +14,7 @@ class Document : public QObject
     Q_OBJECT
 
 public:
-    /// What the disk has that the editor has not taken in.
+    /// A change on disk that the editor has not loaded.
     enum class Conflict { None, Changed, Deleted };
 
     /// `owner` is as in Drafts.
@@ -22,45 +22,45 @@ public:
     ~Document() override;
 
     const QString &path() const { return m_path; }
-    /// After the file has been renamed.
+    /// Call this after the file has been renamed.
     void setPath(const QString &path);
 
     QString text() const { return m_editorText ? m_editorText() : m_text; }
     void setText(const QString &text);
     QString lineEnd() const { return asEdited().lineEnd(); }
-    /// An editor holds the text from here on, with its undo history, so that no key copies the whole file. It
-    /// reports through noteEdit() and setModified(). An empty function takes the text back.
+    /// Hands the text and its undo history to an editor, so that a keystroke does not copy the whole file.
+    /// The editor reports through noteEdit() and setModified(). An empty function takes the text back.
     void setEditor(std::function<QString()> editorText);
     void noteEdit();
     void setModified(bool isModified);
 
     bool isDirty() const { return m_isModified && !m_unreadable; }
     Conflict conflict() const { return m_conflict; }
-    /// Why it has no text.
+    /// Why the file could not be read, if it could not.
     const std::optional<Error> &unreadable() const { return m_unreadable; }
     /// Why the last save, or the last draft, failed.
     const std::optional<Error> &problem() const { return m_problem; }
     bool isRestored() const { return m_isRestored && isDirty(); }
     QString formatCaption() const { return m_format; }
 
-    /// Takes in what the disk has now, unless there are changes to lose.
+    /// Reloads the file from disk, unless that would lose unsaved changes.
     void checkDisk();
-    /// Writes nothing over a change on disk that the user has not decided on.
+    /// Never overwrites a change on disk that the user has not decided on.
     bool save();
     void saveAsUtf8();
     void saveCopy(const QString &path);
-    /// The two ways out of a conflict. The first can be undone.
+    /// takeFromDisk() and keepMine() resolve a conflict. takeFromDisk() can be undone.
     void takeFromDisk();
     void keepMine();
     void restore(const Drafts::Draft &draft);
-    /// The unsaved text is not to come back.
+    /// Drops the draft, so that the unsaved text is not restored later.
     void discard();
 
 signals:
     void pathChanged(const QString &path);
-    /// By the document itself, and not by its editor.
+    /// Emitted when the document itself replaces the text, and not for edits in its editor.
     void textReplaced(const QString &text, bool isModified);
-    /// Whether it is dirty, its conflict, its problem or its format.
+    /// The dirty flag, the conflict, the problem or the format has changed.
     void stateChanged();
     void saved();
 
@@ -78,14 +78,14 @@ private:
     QString m_text;
     std::function<QString()> m_editorText;
     bool m_isModified = false;
-    /// As it was when last read, written or decided on.
+    /// The file as it was at the last read, write or resolved conflict.
     TextFile m_onDisk;
     QString m_format;
     Conflict m_conflict = Conflict::None;
     std::optional<Error> m_unreadable;
     std::optional<Error> m_problem;
     bool m_isRestored = false;
-    /// A restored draft began from another text than the disk has.
+    /// Set if a restored draft was based on a text that differs from the one on disk.
     std::optional<QString> m_olderOriginal;
     QTimer m_draftDelay;
 };

@@ -16,7 +16,7 @@ public:
 
     /// The project's folder or the level's file. Empty for a target with nothing to edit.
     const QString &owner() const { return m_owner; }
-    /// Makes the file the current one. It has one document, by whichever link it is reached.
+    /// Opens the file and makes it current. A file has one document, whichever link leads to it.
     Document &open(const QString &path);
     /// Unsaved text stays in its draft.
     void close(Document &document);
@@ -27,11 +27,11 @@ public:
     /// Closes what was at or below `path`, unless it has changes.
     void followRemoval(const QString &path);
 
-    /// By path.
+    /// Maps each path to its unsaved text.
     QMap<QString, QString> unsavedTexts() const;
     /// The files of `owner` whose unsaved text is in a draft.
     QStringList draftedFiles(const QString &owner);
-    /// The owners with such files that were left since the studio started.
+    /// The projects and levels that were left with unsaved drafts since the studio started.
     QStringList ownersLeftUnsaved();
     /// The first file that cannot be saved becomes the current one.
     bool saveAll();
@@ -42,7 +42,7 @@ public:
 signals:
     /// Every document of `previous` has been closed, and none of the new owner's is open yet.
     void ownerChanged(const QString &previous);
-    /// It comes last.
+    /// The new document is last in the list.
     void opened(es::Document &document);
     /// The document is destroyed after this.
     void closed(int index);

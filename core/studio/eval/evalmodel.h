@@ -21,22 +21,22 @@ public:
 
     /// `parameters` are added to the policy's.
     void start(const Json &parameters);
-    /// The run on show, if it lacks episodes. A model's limits are those that are chosen now.
+    /// Resumes the shown run if it lacks episodes. A model uses the limits that are chosen now.
     void resume();
-    /// A run that calls a model waits for this, after asked().
+    /// Starts the run that asked() announced. A run that calls a model waits for this.
     void approve();
-    /// Finds out what that run would send the model first, and goes on waiting.
+    /// Finds out what the run awaiting approval would send the model first. The run keeps waiting.
     void preview();
     void cancel();
 
     /// The envctl command that does what start() would.
     Result<Command> command(const Json &parameters) const;
 
-    /// The parameters of a run of that policy for which nothing else is given. It may read a recording.
+    /// The default parameters for a run of `policy`. This may read a recording.
     static Json usualParameters(const PolicySettings &policy);
 
     bool isBusy() const { return m_job || m_readingKey.isRunning(); }
-    /// Null unless it runs.
+    /// Null unless a run is in progress.
     const EvalJob *job() const { return m_job.get(); }
     /// Why the last run did not begin, or did not finish.
     const std::optional<Error> &problem() const { return m_problem; }
@@ -47,13 +47,13 @@ public:
 
 signals:
     void changed();
-    /// The run would call a model that often. Nothing starts before approve().
+    /// Asks for approval, with `size` saying how many model calls the run makes. It starts after approve().
     void asked(const QString &size);
     void previewed(const QString &text);
     void finished();
 
 private:
-    /// Empty if there is none.
+    /// Empty if no target is open.
     QString targetName() const;
     void showLatestRun();
     Json allParameters(const Json &parameters) const;
@@ -70,7 +70,7 @@ private:
     /// The target whose latest run has been put on show.
     QString m_followedTarget;
     std::optional<Error> m_problem;
-    /// The problem is an obstacle(), and goes when that does.
+    /// m_problem came from obstacle(), and is cleared when the obstacle is gone.
     bool m_isObstructed = false;
     TaskSlot m_readingKey{this};
 };

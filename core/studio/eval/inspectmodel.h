@@ -14,14 +14,14 @@ class InspectModel : public QObject
     Q_OBJECT
 
 public:
-    /// As they were typed. Whatever is empty has its default.
+    /// The choices as they were typed. An empty one uses its default.
     struct Choices
     {
         QString model;
         QString address;
         bool usesOwnTask = false;
         QString task;
-        /// These five are for the task that we write.
+        /// The next five members apply to the generated task.
         QString rows;
         QString scorer;
         QString episodes;
@@ -31,19 +31,19 @@ public:
         QString more;
     };
 
-    /// `keys` has those that were entered for a provider.
+    /// `keys` holds the API keys that the user entered for providers.
     InspectModel(OpenTarget &openTarget, PolicyChoice &keys);
 
     OpenTarget &openTarget() const { return m_openTarget; }
     const Choices &choices() const { return m_choices; }
     void setChoices(const Choices &choices) { m_choices = choices; }
-    /// The envctl command that does the same.
+    /// The envctl command that is equivalent to start().
     Result<Command> command() const;
     /// The file that the user's own task is in. Empty if a package registers it.
     QString ownTaskFile() const;
-    /// Where the written task might go. Needs a target.
+    /// A suggested path for the generated task. Needs an open target.
     QString suggestedTaskPath() const;
-    /// Writes the task with these choices, and makes it the user's own. Failure is the problem().
+    /// Writes the task with these choices, and makes it the user's own. A failure sets problem().
     bool writeTask(const QString &path);
 
     /// Leads to asked(), or to a problem().
@@ -55,20 +55,19 @@ public:
 
     bool isBusy() const { return m_readingKey.isRunning() || m_job; }
     QString activity() const;
-    /// Null until one has been run or opened.
+    /// Null until a task has been run or a log opened.
     const InspectLog *log() const { return m_log ? &*m_log : nullptr; }
     /// Why there is no new log, or why its task failed.
     const std::optional<Error> &problem() const { return m_problem; }
     const std::vector<ListedLog> &earlierLogs() const { return m_earlier; }
 
 signals:
-    /// Other than by setChoices().
+    /// Emitted when the choices change other than through setChoices().
     void choicesChanged();
     void changed();
-    /// The log() is another.
     void logChanged();
     void logged(const QString &line);
-    /// The run would call its model that often. Nothing starts before approve().
+    /// Asks for approval, with `size` saying how many model calls the run makes. It starts after approve().
     void asked(const QString &size);
     /// A run has ended.
     void finished();

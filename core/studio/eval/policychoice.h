@@ -14,12 +14,12 @@ class PolicyChoice : public QObject
 public:
     PolicyChoice(OpenTarget &openTarget, QString recordingsFolder);
 
-    /// Only those that the user has set, and that apply to this policy.
+    /// Only the parameters that the user has set and that apply to this policy.
     Json parameters() const;
     /// A null member goes back to its default.
     void update(const Json &changes);
 
-    /// As it is being typed, so perhaps not valid. It has no key.
+    /// The settings as typed so far, which may be invalid. They have no key.
     PolicySettings draft() const;
     /// What was last typed after a prefix such as "openai/".
     QString lastArgument(const QString &prefix) const;
@@ -29,8 +29,8 @@ public:
 
     /// Gives `settings` with the key that was entered, or else that of the variables.
     Task<PolicySettings> withKey(PolicySettings settings) const;
-    /// For the present policy; empty to forget it. It is in use at once, and `stored` tells whether it will
-    /// last. A key that the keychain does not give up stays in use.
+    /// Sets the current policy's key, or forgets it if `key` is empty. The key takes effect at once, and
+    /// `stored` reports whether it was saved. A key that cannot be removed from the keychain stays in use.
     void setKey(const QString &key, Callback<> stored);
     bool hasOwnKey() const;
 
@@ -44,7 +44,7 @@ private:
     const QString m_recordingsFolder;
     Json m_parameters;
     Json m_arguments;
-    /// By keychain entry.
+    /// The API keys by keychain entry.
     QHash<QString, QString> m_keys;
 };
 

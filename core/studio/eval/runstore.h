@@ -20,7 +20,7 @@ public:
         QString title = {};
         QString target = {};
         QDateTime started = {};
-        /// Or why it cannot be read.
+        /// The run's score, or the reason that the run cannot be read.
         QString score = {};
         QString mean = {};
     };
@@ -29,48 +29,48 @@ public:
 
     QString folder() const { return m_openTarget.user().dataFolder + "/runs"; }
 
-    /// The newest first.
+    /// The stored runs, newest first.
     const std::vector<Entry> &entries() const { return m_entries; }
-    /// In the background.
+    /// Lists the runs again in the background.
     void refresh();
 
-    /// Any run's folder. Leads to shownReplaced() or failed().
+    /// Shows the run in `folder`, which may be outside the store. Leads to shownReplaced() or failed().
     void show(const QString &folder);
     void showNone() { setShown(nullptr); }
-    /// One that a job goes on adding to, until it is set to null. It is put on show.
+    /// Shows a run that a job is still adding to. Pass null when the job ends.
     void setLive(const SharedRun &run);
-    /// The live run has more episodes.
+    /// Call this when the live run has gained episodes.
     void noteGrowth();
 
-    /// Null if there is none.
+    /// Null if no run is shown.
     const SharedRun &shown() const { return m_shown; }
     bool isLive() const { return m_shown && m_shown == m_live; }
     const Scores &scores() const { return m_scores; }
 
-    /// Empty to stop comparing.
+    /// An empty `folder` stops comparing.
     void compareWith(const QString &folder);
     const SharedRun &baseline() const { return m_baseline; }
     const RunComparison &comparison() const { return m_comparison; }
 
-    /// These three are for the run on show.
+    /// rename(), setSuccess() and remove() act on the shown run.
     Result<> rename(const QString &name);
     Result<> setSuccess(const SuccessRule &rule);
-    /// Into the library's trash, from which restore() takes the last one back.
+    /// Moves the run to the library's trash. restore() brings back the last run removed.
     Result<> remove();
     bool canRestore() const { return !m_removed.first.isEmpty(); }
     Result<> restore();
 
-    /// In the background. Failures go to failed().
+    /// Reads in the background. Failures go to failed().
     void readEpisode(const EvalRun &run, qint64 episode,
                      const std::function<void(const SharedEpisode &)> &done);
-    /// In the background, as it is now.
+    /// Exports a snapshot of the run in the background.
     static void exportRun(const EvalRun &run, Export format, const QString &path, QObject *context,
                           Callback<> done);
 
 signals:
     void listed();
     void shownReplaced();
-    /// The scores or the comparison.
+    /// The scores or the comparison have changed.
     void scored();
     void failed(const es::Error &error);
 
@@ -89,7 +89,7 @@ private:
     Scores m_scores;
     SharedRun m_baseline;
     RunComparison m_comparison;
-    /// Where it was, and where it is.
+    /// The original path and the trash path of the last run removed.
     std::pair<QString, QString> m_removed;
     QTimer m_scoringDelay{this};
     LatestOnly m_listing{this};

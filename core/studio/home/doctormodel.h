@@ -21,7 +21,7 @@ public:
     /// Also tries the token on the Hub.
     void probeAgain();
 
-    /// Every need, examined or not.
+    /// One entry for every requirement, probed or not.
     const std::vector<Diagnosis> &diagnoses() const { return m_job->diagnoses(); }
 
 signals:

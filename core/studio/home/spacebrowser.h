@@ -24,12 +24,12 @@ public:
     void restart(const QString &id);
     void pause(const QString &id);
     void fork(const QString &id, const QString &target, bool isPrivate);
-    /// Into a new folder in `parentFolder`.
+    /// Downloads the Space into a new folder in `parentFolder`.
     void download(const QString &id, const QString &parentFolder);
     void cancel() { m_stop.request_stop(); }
     bool isBusy() const { return m_acting.isRunning(); }
 
-    /// In place of any other log.
+    /// Follows the Space's log, and stops following any other.
     void followLog(const QString &id, LogStream::Kind kind);
     void stopLog() { m_following.drop(); }
 
@@ -55,7 +55,7 @@ private:
     HubAccount &m_account;
     std::vector<SpaceInfo> m_spaces;
     bool m_hasSearched = false;
-    /// Both are those of the action under way.
+    /// m_stop and m_hub belong to the action in progress.
     std::stop_source m_stop;
     std::optional<HubClient> m_hub;
     TaskSlot m_searching{this};

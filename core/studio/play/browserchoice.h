@@ -5,11 +5,11 @@
 /// The program that browser environments start within the studio.
 namespace es {
 
-/// Empty if it is searched for.
+/// Empty if the browser is found automatically.
 QString chosenBrowser(const Settings &settings);
-/// Makes the kept choice count in this process.
+/// Applies the stored choice to this process.
 void applyChosenBrowser(const Settings &settings);
-/// Keeps and applies a path, a name on PATH, or nothing.
+/// Stores and applies the choice. `program` is a path, a name on PATH, or empty.
 Result<> setChosenBrowser(Settings &settings, const QString &program);
 
 bool isMissingBrowser(const std::optional<Error> &error);

@@ -15,19 +15,19 @@ public:
 
     explicit Comparison(Settings &settings);
 
-    /// Goes to the first difference.
+    /// Shows the two episodes, and moves the cursor to their first difference.
     void open(SharedEpisode left, SharedEpisode right);
     Timeline &left() { return m_left; }
     Timeline &right() { return m_right; }
 
-    /// The shorter episode stays at its end.
+    /// When the cursor is past the end of the shorter episode, that episode shows its last turn.
     int cursor() const { return m_cursor; }
     int turnCount() const { return std::max(m_left.turnCount(), m_right.turnCount()); }
     void setCursor(int index);
-    /// To the next difference in that direction, 1 or -1.
+    /// Moves to the next difference in `direction`, which is 1 or -1.
     void findDifference(int direction) { search(m_cursor + direction, direction); }
 
-    /// Those of the left episode's environment. Setting them goes to the first difference again.
+    /// The rules of the left episode's environment. Setting them moves to the first difference again.
     IgnoreRules ignored() { return m_left.preferences().ignored(); }
     void setIgnored(const IgnoreRules &rules);
 

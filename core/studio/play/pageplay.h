@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// An element as a person saw it, which may be some turns ago by the time that an action on it is sent.
+/// A page element as the user saw it. The page may be several turns old when the action is sent.
 struct SeenElement
 {
     std::shared_ptr<const WebPage> page;
@@ -16,8 +16,8 @@ struct SeenElement
     const PageElement &element() const { return page->elements[index]; }
 };
 
-/// Makes actions of what a person does to a web page. They wait here rather than in the session, because a
-/// bid is known only once the action before it has been answered.
+/// Turns the user's gestures on a web page into actions. They queue here rather than in PlayModel, because an
+/// element's bid is known only after the previous action has been answered.
 class PagePlay : public QObject
 {
     Q_OBJECT
@@ -28,24 +28,24 @@ public:
     bool canAct() const;
 
     void click(const SeenElement &target);
-    /// Text that is as it was makes no action, unless Enter is to follow it.
+    /// Unchanged text makes no action, unless `pressesEnter` is set.
     void fill(const SeenElement &field, const QString &text, bool pressesEnter);
     void select(const SeenElement &list, const QString &option);
     void goTo(const QString &url);
     void scroll(bool isDown);
-    /// As in WheelGesture.
+    /// The arguments are as in WheelGesture.
     void turnWheel(int delta, quint64 milliseconds, WheelGesture::Phase phase);
     /// Keys gather into one action until Enter, a pause or any other gesture.
     void type(const QString &keys);
 
 signals:
-    /// What was waiting after `step` will not be sent.
+    /// The gestures that were queued after `step` will not be sent.
     void dropped(const QString &reason, qint64 step);
 
 private:
     struct Gesture
     {
-        /// Its `bid` is that of the page that was seen.
+        /// The action's `bid` refers to the page that the user saw.
         Json action;
         SeenElement target = {};
     };
@@ -55,7 +55,7 @@ private:
     void sendNext();
 
     PlayModel &m_session;
-    /// The one that the gestures were made in.
+    /// The episode in which the gestures were made.
     SharedEpisode m_episode;
     std::deque<Gesture> m_waiting;
     QString m_typed;

@@ -27,7 +27,7 @@ public:
     {
         SharedEpisode episode;
         int lastTurn = 0;
-        /// Otherwise it follows a reload, and is saved only if the user plays on.
+        /// False for the automatic replay after a reload, which is saved only if the user plays on.
         bool isAskedFor = true;
         /// A program chose its actions, so a project replays them on a private copy.
         bool isSampled = false;
@@ -38,13 +38,13 @@ public:
     /// Opens `client`, and resumes an episode or starts one. `identity` needs no description.
     void attach(Owned<EnvClient> client, EpisodeHeader identity, std::shared_ptr<Secrets> secrets,
                 std::optional<Resume> resume);
-    /// Lets the client go, and forgets the episode.
+    /// Releases the client and forgets the episode.
     void detach();
-    /// Lets the client go, which frees its session on the server, and keeps the episode on show.
+    /// Releases the client, which frees its session on the server. The episode stays on screen.
     void hangUp();
-    /// The same, while the environment starts again.
+    /// Releases the client while the environment restarts. The episode stays on screen.
     void suspend();
-    /// The same, because the environment is gone.
+    /// Releases the client because the environment is gone. The episode stays on screen.
     void abandon(const Error &error) { lose(error); }
     void setReplyTime(std::chrono::milliseconds time);
 
@@ -55,7 +55,7 @@ public:
     void step(Json action, Json note = {});
     /// Parameters for a plain HTTP server, from the next request on.
     void setQuery(Json query) { m_query = std::move(query); }
-    /// With the values of secrets, since it comes from a form.
+    /// The query holds the real values of secrets, since it comes from a form.
     const Json &query() const { return m_query; }
 
     /// Needs a live session that is not busy.
@@ -77,9 +77,9 @@ public:
         SharedEpisode original;
         std::optional<Divergence> first = {};
     };
-    /// Set if the live episode began as a replay that did not repeat itself.
+    /// Set if the live episode began as a replay that diverged from the original.
     const std::optional<DivergedReplay> &divergedReplay() const { return m_divergedReplay; }
-    /// Set from a replay that followed a save until the user plays on: how many steps it took.
+    /// The number of steps replayed after a save. Set until the user plays on.
     std::optional<int> replayedSteps() const { return m_replayedSteps; }
     /// What was last played by hand, including steps that a later replay did not reach.
     std::optional<Resume> lastPlayed(bool isAskedFor) const;
@@ -90,7 +90,7 @@ public:
     void show() { m_timeline.show(m_episode, Timeline::Source::Live); }
     bool canStep() const;
     bool isBusy() const { return !m_waiting.empty() || m_replay; }
-    /// The turn in flight has taken long enough for a person to wonder.
+    /// Whether the turn in flight has taken long enough to tell the user about the wait.
     bool isWaitingLong() const { return !m_waiting.empty() && !m_timeout.isActive(); }
     /// Why the status is Lost.
     std::optional<Error> ending() const { return m_status == Status::Lost ? m_problem : std::nullopt; }
@@ -103,7 +103,7 @@ public:
     const SchemaDocument &resetSchema() const { return m_resetSchema; }
     const SchemaDocument &querySchema() const { return m_querySchema; }
     const std::vector<Tool> &tools() const { return m_tools; }
-    /// The same, as the environment listed them.
+    /// The tools as the environment listed them.
     const Json &toolList() const { return m_toolList; }
     Timeline &timeline() const { return m_timeline; }
     Secrets &secrets() { return *m_secrets; }
@@ -112,9 +112,9 @@ public:
     const SharedEpisode &episode() const { return m_episode; }
     const Turn &lastTurn() const { return m_lastTurn; }
     const Json &resetArguments() const { return m_resetArguments; }
-    /// Those without the seed. Always an object.
+    /// resetArguments() without the seed. Always an object.
     Json unseededReset() const;
-    /// Different actions that were sent to this target, the latest first, with placeholders for secrets.
+    /// The distinct actions sent to this target, the latest first, with placeholders for secrets.
     const std::deque<Json> &earlierActions() const { return m_earlierActions; }
 
 signals:
@@ -122,12 +122,12 @@ signals:
     void described();
     /// Status, problems, canStep() or isBusy() may have changed.
     void statusChanged();
-    /// The live episode has another turn, or is another one.
+    /// The live episode has gained a turn or has been replaced.
     void played();
-    /// Before each turn played by hand, and before a replay.
+    /// Emitted before each turn played by hand, and before a replay.
     void turnBegan();
     void turnTaken(int step);
-    /// With the secrets taken out.
+    /// A message was sent or received. Secrets have been removed from it.
     void wired(const es::WireMessage &message);
 
 private:
@@ -165,7 +165,7 @@ private:
     std::vector<Tool> m_tools;
     Json m_toolList;
 
-    /// The front one is in flight.
+    /// The queued requests. The front one is in flight.
     std::deque<Waiting> m_waiting;
     QTimer m_timeout{this};
     Json m_query = Json::object();

@@ -5,8 +5,8 @@
 
 namespace es {
 
-/// Lets the chosen policy play the live episode. Any turn that the person takes stops it, and it sees that
-/// turn when it plays again. A project with code is first moved to a private copy.
+/// Lets the chosen policy play the live episode. A turn by the user stops the policy, which sees that turn
+/// when it plays again. A project with code is first moved to a private copy.
 class PolicyPlay : public QObject
 {
     Q_OBJECT
@@ -17,16 +17,16 @@ public:
     PolicyChoice &choice() const { return m_choice; }
 
     void step() { start(false); }
-    /// To the episode's end, but for no more steps than a run would allow.
+    /// Plays to the episode's end, but for no more steps than a run would allow.
     void run() { start(true); }
-    /// Drops an answer that is still to come.
+    /// Stops the policy, and drops any pending answer.
     void takeOver();
 
     bool canStart() const { return !isBusy() && m_session.canStep() && !m_session.isBusy(); }
     bool isBusy() const { return m_stage != Stage::Idle; }
-    /// The last thing that it had to say while busy, such as a wait before a retry.
+    /// The policy's latest message while busy, such as a wait before a retry.
     const QString &remark() const { return m_remark; }
-    /// Why it last stopped unasked. ErrorCode::Cancelled is no fault.
+    /// Why the policy last stopped by itself. ErrorCode::Cancelled is not a fault.
     const std::optional<Error> &problem() const { return m_problem; }
 
 signals:
@@ -61,7 +61,7 @@ private:
     QString m_remark;
     std::optional<Error> m_problem;
     TaskSlot m_moving{this};
-    /// For the policy to be prepared, or to choose.
+    /// Waits for the policy to be prepared or to choose an action.
     TaskSlot m_waiting{this};
 };
 

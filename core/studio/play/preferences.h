@@ -22,9 +22,9 @@ public:
 
     void setEnvironment(const EpisodeHeader &header);
 
-    /// As stored, so perhaps with kinds that only another release has.
+    /// The views as stored, which may include kinds that only another release knows.
     ChosenViews chosenViews() const;
-    /// Nothing goes back to what is recognised.
+    /// An empty `kind` goes back to the automatically detected view.
     void chooseView(const FieldPath &path, const std::optional<std::string> &kind);
     std::optional<View> openView() const;
     void setOpenView(const View &view);
@@ -32,20 +32,20 @@ public:
     BoardStyle boardStyle(const FieldPath &path) const;
     void setBoardStyle(const FieldPath &path, const BoardStyle &style);
 
-    /// The numbers on the plot.
+    /// The numeric fields that are pinned to the plot.
     std::vector<FieldPath> pins() const;
     void setPinned(const FieldPath &path, bool pinned);
 
-    /// Actions by key, as QKeySequence spells it portably. They hold no secret, only placeholders.
+    /// Maps keys, in QKeySequence's portable text, to actions. Secrets in the actions are placeholders.
     const Json &keys() const { return member(m_values, "keys"); }
-    /// Null unbinds.
+    /// A null `action` unbinds the key.
     void bindKey(const QString &key, const Json &action);
 
     IgnoreRules ignored() const;
     void setIgnored(const IgnoreRules &rules);
 
 signals:
-    /// Also when the environment is another one.
+    /// Also emitted when the environment changes.
     void changed();
 
 private:

@@ -15,17 +15,17 @@ public:
 
     SavedEpisodes(Opener &opener, const QString &folder);
 
-    /// In the background. A script connects to the open target if the episode is of that environment.
+    /// Exports in the background. A script connects to the open target if the episode is of that environment.
     void exportEpisode(const SharedEpisode &episode, Export format, const QString &path, QObject *context,
                        Callback<> done) const;
-    /// What is known in this run for the target on which the episode would be replayed.
+    /// The secrets known since the studio started for the target on which the episode would be replayed.
     Secrets &secretsFor(const Episode &episode) const;
 
     EpisodeLibrary &library() { return m_library; }
     Opener &opener() const { return m_opener; }
 
 signals:
-    /// The live episode, or the one on show, has another file.
+    /// The file path of the live or the shown episode has changed.
     void pathChanged();
 
 private:

@@ -20,7 +20,7 @@ public:
     struct Row
     {
         std::string id;
-        /// Short, for people.
+        /// A short name for display.
         QString name;
         qint64 episodes = 0;
         qint64 step = 0;
@@ -28,23 +28,23 @@ public:
         bool isWatched = false;
         /// How many episodes have been saved, while it is being recorded.
         std::optional<qint64> recorded = {};
-        /// How its last recording ended.
+        /// How the session's last recording ended.
         QString outcome = {};
     };
 
     SessionWatch(Timeline &timeline, QString episodeFolder);
     ~SessionWatch() override;
 
-    /// Null if there is none. `identity` describes what it serves.
+    /// `server` may be null. `identity` describes what it serves.
     void setServer(const Server *server, EpisodeHeader identity);
     bool hasServer() const { return !m_server.isNull(); }
-    /// As they are at this moment, by name.
+    /// The current sessions, sorted by name.
     std::vector<Row> rows() const;
 
     /// Shows the session's latest turn some 30 times a second, until the timeline shows something else. The
     /// session is never made to wait for the screen: turns in between are skipped.
     void watch(const std::string &id);
-    /// Empty if none is watched.
+    /// Empty if no session is watched.
     QString watchedName() const;
     bool hasWatchedEnded() const { return m_watched && !find(m_watched->session->id()); }
 
@@ -53,7 +53,7 @@ public:
 signals:
     /// What is watched or recorded has changed. The figures in rows() change without notice.
     void changed();
-    /// Says why, and how many episodes were saved.
+    /// `message` says why the recording ended, and how many episodes were saved.
     void recordingEnded(const QString &message);
 
 private:

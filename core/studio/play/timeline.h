@@ -15,23 +15,23 @@ public:
 
     explicit Timeline(Settings &settings);
 
-    /// With the cursor at the end, or for a saved episode at the start. `latest` spares reading the last
-    /// turn.
+    /// Puts the cursor at the end, or at the start for a saved episode. Passing `latest` avoids reading the
+    /// last turn.
     void show(SharedEpisode episode, Source source, const Turn &latest = {});
 
-    /// Takes in the turns that the episode has gained. The cursor follows, unless it was looking back at a
-    /// session that someone else plays.
+    /// Picks up the episode's new turns. The cursor moves to the end, unless the user is looking back through
+    /// a session that someone else plays.
     void extend(const Turn &latest = {});
 
     /// Never null.
     const SharedEpisode &episode() const { return m_episode; }
     Source source() const { return m_source; }
-    /// As announced. The episode itself may be ahead.
+    /// The count that signals have announced so far. The episode itself may have more turns.
     int turnCount() const { return m_turnCount; }
     const Schema &observationSchema() const { return m_observationSchema.root(); }
     Preferences &preferences() { return m_preferences; }
 
-    /// -1 without turns.
+    /// -1 if there are no turns.
     int cursor() const { return m_cursor; }
     /// Clamped to the episode.
     void setCursor(int index);

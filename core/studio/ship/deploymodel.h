@@ -14,9 +14,9 @@ class DeployModel : public QObject
 public:
     explicit DeployModel(const ShipModel &shipping);
 
-    /// The choices of last time, without any secret, for the image that is open or that Ship makes.
+    /// The previous choices, without secrets, for the image that is open or that Ship builds.
     DeployRequest suggestion() const;
-    /// Does nothing while it is busy.
+    /// Does nothing while a job is running.
     void start(const DeployRequest &request);
     void cancel();
 

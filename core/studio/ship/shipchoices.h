@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// How a project is shipped, as it is remembered. Its secrets are in ProjectChoices.
+/// The stored choices for shipping a project. Its secrets are in ProjectChoices.
 struct ShipChoices
 {
     enum class Visibility { PrivateIfNew, Private, Public };
@@ -14,7 +14,7 @@ struct ShipChoices
     static ShipChoices load(const Settings &settings, const QString &folder);
     void save(Settings &settings, const QString &folder) const;
 
-    /// With only what applies to the destination.
+    /// The request has only the choices that apply to the destination.
     ShipRequest request(const QString &folder, const Variables &secrets) const;
 
     Destination destination = Destination::Space;
@@ -33,7 +33,7 @@ struct ShipChoices
     bool imageHasInterface = false;
     QStringList included = {};
     QStringList allowedTokens = {};
-    /// The ids of the Spaces that it has gone to.
+    /// The ids of the Spaces that the project has been shipped to.
     QStringList familiarSpaces = {};
 };
 

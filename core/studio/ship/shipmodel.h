@@ -18,16 +18,16 @@ public:
 
     OpenTarget &openTarget() const { return m_openTarget; }
 
-    /// These need an open project.
+    /// The choices, the secrets and command() need an open project.
     ShipChoices choices() const;
     void setChoices(const ShipChoices &choices);
-    /// Those of the Space. `done` may run at once, and is dropped if another project is opened first.
+    /// Reads the Space's secrets. `done` may run at once, and is dropped if another project is opened first.
     void readSecrets(const std::function<void(const Variables &)> &done);
     void setSecrets(const Variables &secrets);
-    /// The envctl command that does the same.
+    /// The envctl command that is equivalent to start().
     Command command() const;
 
-    /// While this is on, the plan follows the project and the choices, for which the Hub is asked.
+    /// While previewing, the plan is remade when the project or the choices change. This contacts the Hub.
     void setPreviewing(bool isOn);
     /// The job whose plan is the latest: job(), or one that only plans. It may be null, or have no plan.
     const ShipJob *planner() const { return m_preview ? m_preview.get() : m_job.get(); }
@@ -40,16 +40,16 @@ public:
     void approve();
     void cancel();
 
-    /// Null before the first start(), and again once it has ended and another project is opened.
+    /// Null before the first start(), and after the job has ended and another project is opened.
     const ShipJob *job() const { return m_job.get(); }
     bool isBusy() const { return m_job && m_job->isActive(); }
-    /// What start() is waiting for before there is a job. Project is for it to have started here.
+    /// What start() is waiting for before there is a job. Project means the project's local start.
     enum class Wait { Nothing, Project, Keychain };
     Wait waitsFor() const { return m_wait; }
     bool isDue() const { return m_wait != Wait::Nothing; }
     /// The project has changed since job() was planned.
     bool isOutdated() const { return m_job && m_outdated; }
-    /// The project that was open last, which may have given way to its image or a built-in.
+    /// The last project that was open, even if its image or a built-in is open now.
     const QString &lastProject() const { return m_lastProject; }
     /// Why the last start() failed, at once or later.
     std::optional<Error> problem() const;
@@ -59,7 +59,7 @@ public:
     const std::optional<Result<>> &engine() const { return m_engine; }
 
 signals:
-    /// job() is another one, or none.
+    /// job() has been replaced or cleared.
     void jobReplaced();
     void logged(const QString &line);
     void planChanged();
@@ -69,13 +69,13 @@ signals:
 private:
     bool isOpen(const QString &folder) const;
     void followProject();
-    /// Its answer would send the files as they were.
+    /// Cancels a job that awaits an answer if the project has changed, since it would send the old files.
     void dropOutdatedQuestion();
     void followEnd();
     void planSoon();
     void preview();
     ShipRequest requestWith(const Variables &spaceSecrets) const;
-    /// With the secrets and the token, which may have to be read from the keychain.
+    /// Builds the request with the secrets and the token, which may have to be read from the keychain.
     Task<ShipRequest> prepareRequest();
     Task<ShipRequest> prepareToStart();
     void stopWaiting();

@@ -19,7 +19,7 @@ public:
     /// answered. Until then, whatever was open stays open. A folder with several projects leads to
     /// choiceNeeded().
     void open(const QString &target);
-    /// For a target that the user has named on the command line, which is to trust it.
+    /// Opens a target that the user named on the command line, which implies trust.
     void openTrusted(const QString &target);
     /// The headers are used for that address until the program ends, and are never stored.
     void open(const QString &target, const Headers &headers);
@@ -32,9 +32,9 @@ public:
     void openEpisode(const QString &path);
     /// Shows an episode from a check or a run, with the cursor at its end.
     void showEpisode(const SharedEpisode &episode);
-    /// The live episode is given as it is, and a large one is read in the background.
+    /// Returns the live episode directly if `path` is its file. A large file is read in the background.
     Task<SharedEpisode> readEpisode(QString path) const;
-    /// Replays the episode on show up to the cursor and hands over, opening its target if need be.
+    /// Replays the shown episode up to the cursor and lets the user play on. Opens its target if needed.
     void branch();
     /// The target on which an episode is replayed: the open one if it is the same environment, or else its
     /// own.
@@ -49,12 +49,12 @@ public:
     OpenTarget &openTarget() const { return m_openTarget; }
 
 signals:
-    /// After OpenTarget::opened(), for a new project.
+    /// Emitted after OpenTarget::opened() for a new project.
     void created();
     void choiceNeeded(const QString &folder, const QStringList &projects);
     void episodeOpened();
     void openFailed(const es::Error &error);
-    /// Instead of openFailed(), where the target was wanted for a branch.
+    /// Emitted instead of openFailed() if the target was being opened for a branch.
     void branchFailed(const es::Error &error);
     void pendingChanged(const std::optional<es::Target> &target);
 
@@ -70,9 +70,9 @@ private:
     PlayModel &m_play = m_openTarget.play();
     QString m_lastAttempt;
     std::optional<Target> m_pendingTarget;
-    /// The last one that showEpisode() was given, whose actions the user did not choose.
+    /// The last episode passed to showEpisode(). The user did not choose its actions.
     std::weak_ptr<Episode> m_sampledEpisode;
-    /// An episode's file, or the keychain.
+    /// The pending read of an episode's file or of the keychain.
     TaskSlot m_reading{this};
     TaskSlot m_connecting{this};
 };

@@ -22,22 +22,22 @@ public:
 
     const std::optional<Target> &target() const { return m_target; }
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
-    /// Nothing for other targets, and while its manifest cannot be read.
+    /// Empty if the target is not a project, or if its manifest cannot be read.
     const std::optional<Project> &project() const { return m_project; }
     Status status() const;
     QString title() const;
     /// Empty if nothing is served or reached.
     QUrl url() const { return running() ? running()->url() : QUrl(); }
-    /// About the target itself. Play has the problems of the episode.
+    /// A problem with the target itself. PlayModel has the problems of the episode.
     const std::optional<Error> &problem() const { return m_problem; }
-    /// Null unless it has been started.
+    /// Null unless the target has been started.
     RunningTarget *running() const { return m_running ? m_running.get() : m_host.running(); }
     /// The embedded server, or null.
     Server *server() const { return m_running ? m_running->server() : nullptr; }
     /// The sessions that other programs hold on the embedded server.
     std::optional<int> clientCount() const;
 
-    /// These two need an open target. The spec is for a second copy of it, which plays like the live one.
+    /// secrets() and spec() need an open target. spec() describes a second copy that plays like the live one.
     const std::shared_ptr<Secrets> &secrets() const { return m_user.connections.secretsOf(m_target->text()); }
     TargetSpec spec() const;
 
@@ -47,7 +47,7 @@ public:
                        const std::optional<Command> &preparation = {});
     /// Takes over a URL, an image or a Space that has answered.
     void openRemote(Owned<RunningTarget> running, Owned<EnvClient> client, const Resume &resume);
-    /// Lets the session on a remote target go, since its server may allow only one.
+    /// Releases the session on a remote target, since its server may allow only one.
     void beginReconnecting();
     void endReconnecting(const std::optional<Error> &failure);
 
@@ -55,28 +55,28 @@ public:
     void reload();
     /// Connects again and replays what was played, since a server's state cannot be restored.
     void reconnectAndReplay();
-    /// Whether problem() is a file in Latin-1.
+    /// Whether problem() is caused by a file in Latin-1.
     bool canConvertToUtf8() const;
-    /// Converts that file, and reloads.
+    /// Converts the Latin-1 file that problem() names, and reloads.
     void convertToUtf8();
     /// Waits until a project is no longer being installed, built or started.
     Task<> untilStarted();
-    /// Also waits for the replay that follows.
+    /// Like untilStarted(), but also waits for the replay that follows.
     Task<> untilSettled();
 
-    /// The rest needs an open project.
+    /// The functions from here to moveToPrivateCopy() need an open project.
     void setTrusted(bool trusted);
     bool replaysAfterSave() const;
     void setReplaysAfterSave(bool replays);
     void cancelStart();
-    /// Installs its packages, or builds its plugin, from scratch.
+    /// Installs the project's packages, or builds its plugin, from scratch.
     void startFromScratch();
     /// Remembers whether the project gets these keys of the user's, and starts it again if it gains one.
     Result<> answerSecrets(const SecretAnswers &answers);
     /// Whether a policy's actions in Play would reach the project's own files.
     bool playsInPlace() const { return m_project && m_project->hasCode() && !m_usesPrivateCopy; }
-    /// Starts it again on a private copy, where it stays until another target is opened, and replays the
-    /// episode.
+    /// Restarts the project on a private copy and replays the episode. The project stays on the copy until
+    /// another target is opened.
     Result<> moveToPrivateCopy();
 
     UserContext &user() const { return m_user; }
@@ -86,28 +86,28 @@ public:
     ProblemList &problems() { return m_problems; }
 
 signals:
-    /// A target is about to be opened, and project() is still the one that gives way.
+    /// Another target is about to be opened. project() still returns the old project.
     void closing();
     /// Another target is open.
     void opened();
-    /// What runs is about to stop or start again, or has failed.
+    /// The running target is about to stop or restart, or has failed.
     void interrupted();
-    /// Play has a new session on it.
+    /// Play has a new session on the target.
     void wentLive();
-    /// After wentLive(), for every start but the first.
+    /// Emitted after wentLive(), for every start but the first.
     void reloaded();
-    /// A file that the target runs from has other content.
+    /// The content of a file that the target runs from has changed.
     void saved();
     /// A remote target is to be opened again.
     void reconnectionWanted(const es::OpenTarget::Resume &resume);
-    /// The user has withheld a key, and nothing had to start again.
+    /// The user has withheld a key, and no restart was needed.
     void secretWithheld();
 
     void statusChanged(es::OpenTarget::Status status);
-    /// What the start of a project is waiting for. Empty once it is over.
+    /// `activity` says what a starting project is waiting for. It is empty once the start is over.
     void activityChanged(const QString &activity);
     void problemChanged();
-    /// Its manifest has been read again, or the user's choices for it have changed.
+    /// The project's manifest has been read again, or the user's choices for it have changed.
     void projectChanged();
     void urlChanged(const QUrl &url);
     void clientCountChanged(std::optional<int> count);
@@ -123,7 +123,7 @@ private:
     void takeTarget(const Target &target);
     bool needsTrust() const;
     Resume resumeAfterSave() const;
-    /// Does not wait for the watcher to hear of a save.
+    /// Runs the target without waiting for the watcher to notice a save.
     void runWithLatestFiles(const Resume &resume);
     void runLocal(const Resume &resume, const QStringList &changedFiles = {});
     void runCode(const Resume &resume, const QStringList &changedFiles);
@@ -143,10 +143,10 @@ private:
     RunLog m_log;
     ProblemList m_problems;
     ProjectHost m_host{m_user.choices, m_log, m_problems};
-    /// Null once it has failed, and for a project with code, which the host runs.
+    /// Null after a failure, and for a project with code, which m_host runs.
     Owned<RunningTarget> m_running;
     SourceWatcher m_watcher;
-    /// For the start that the host is making.
+    /// The episode to resume once m_host has started the project.
     Resume m_resume;
     bool m_usesPrivateCopy = false;
     bool m_hasRun = false;

@@ -13,33 +13,33 @@ class ProblemList : public QObject
 public:
     struct Entry : Problem
     {
-        /// From the error's place. Empty, and 0, where that names none.
+        /// The file and line of the error's place. They are empty and 0 if the place has none.
         QString file() const;
         int line() const;
 
         /// The details, and then the hint.
         QString explanation() const;
-        /// The same line for line, without the project's `folder` and those of libraries.
+        /// The same lines as explanation(), with the project's `folder` and library folders cut from paths.
         QString shortExplanation(const QString &folder) const;
         struct Place
         {
             QString path;
             int line = 0;
         };
-        /// The file that a line of the explanation, counted from 0, belongs to. Nothing unless it exists.
+        /// The place that line `index` (from 0) of the explanation refers to. Empty unless the file exists.
         std::optional<Place> placeAt(int index, const QString &folder) const;
 
-        /// Set for a kept episode that no longer plays the same.
+        /// Set for a test episode that no longer matches its baseline.
         std::optional<TestResult> test = {};
     };
 
-    /// One that is there already moves to the end.
+    /// An entry that is already listed moves to the end.
     void add(Entry entry);
     void clear();
     void removeTest(const QString &path);
 
     const std::vector<Entry> &entries() const { return m_entries; }
-    /// The latest that is no warning, or null.
+    /// The latest entry that is not a warning, or null.
     const Entry *lastError() const;
 
 signals:

@@ -9,8 +9,8 @@
 
 namespace es {
 
-/// Keeps the open Python or C++ project running in its own processes, with the user's choices for it, and
-/// sends what it says to the log and the problems without the secrets.
+/// Keeps the open Python or C++ project running in its own processes, with the user's choices for it. Its
+/// output goes to the log and the problem list, with secrets removed.
 class ProjectHost : public QObject
 {
     Q_OBJECT
@@ -20,7 +20,7 @@ public:
     {
         Project project;
         Connection connection;
-        /// Learns the project's own.
+        /// The project's own secrets are added to this.
         std::shared_ptr<Secrets> secrets;
         quint16 port = 0;
         bool takesAnyPort = true;
@@ -33,18 +33,18 @@ public:
     /// Overrides every project's own choice.
     void setPython(const QString &python) { m_python = python; }
     const QString &python() const { return m_python; }
-    /// Empty to have an environment made.
+    /// Empty means that a virtual environment is created.
     QString pythonFor(const QString &folder) const
     {
         return m_python.isEmpty() ? m_choices.python(folder) : m_python;
     }
-    /// Runs it before the next start. Its failure is only logged.
+    /// Runs `command` before the next start. A failure is only logged.
     void runFirst(const Command &command, const QString &activity);
 
-    /// Or starts again. Leads to ready() or failed().
+    /// Starts or restarts the project. Leads to ready() or failed().
     void start(Start start);
     void stop();
-    /// Stops, and has the project's packages installed or its plugin built anew with the next start.
+    /// Stops the project. The next start installs its packages or builds its plugin from scratch.
     void discardCache(const Project &project);
 
     /// Null until the first start has begun, and after stop().
@@ -52,14 +52,14 @@ public:
     bool isStarting() const { return !m_activity.isEmpty(); }
     /// What a start is waiting for.
     const QString &activity() const { return m_activity; }
-    /// Processes that were stopped may still hold the port.
+    /// Whether stopped processes are still exiting, and so may still hold the port.
     bool isClosing() const { return !m_stopping.isEmpty(); }
     /// The user's variables and secrets at the last start.
     const Variables &variables() const { return m_variables; }
-    /// The keys that it may need and was started without, since the user has not decided on them.
+    /// Keys that the project may need but was started without, since the user has not decided on them.
     const std::vector<SecretNeed> &undecidedSecrets() const { return m_undecided; }
     void noteDecision(const QString &name);
-    /// Adds to the log what the project has changed in its private copy, if that is news.
+    /// Logs what the project has changed in its private copy, unless that was already logged.
     void logChangedFiles();
 
 signals:
@@ -68,7 +68,7 @@ signals:
     void fileUsed(const QString &path, bool isWritten);
     /// The activity has changed.
     void progressed();
-    /// undecidedSecrets() is another list.
+    /// undecidedSecrets() has changed.
     void needsChanged();
     /// The command of runFirst() has ended.
     void prepared();
@@ -85,7 +85,7 @@ private:
     ProblemList &m_problems;
     QString m_python;
     Owned<RunningTarget> m_running;
-    /// What that was made for.
+    /// The folder and kind of the project that m_running was made for.
     std::pair<QString, Project::Kind> m_project;
     std::optional<Start> m_due;
     Variables m_variables;

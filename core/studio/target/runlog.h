@@ -27,7 +27,7 @@ public:
 
     void append(const QString &text);
     void clear();
-    /// What is appended between these two belongs to that turn of the live episode.
+    /// Lines appended between beginTurn() and endTurn() belong to that step of the live episode.
     void beginTurn();
     void endTurn(int step);
 
@@ -37,7 +37,7 @@ public:
     bool hasPrintedInTurns() const { return !m_byStep.empty(); }
 
 signals:
-    /// A few times a second at most.
+    /// Emitted at most a few times a second.
     void changed();
 
 private:

@@ -13,7 +13,7 @@ class TestEpisodes : public QObject
 public:
     explicit TestEpisodes(OpenTarget &openTarget);
 
-    /// Takes the place of a run that is under way. Does nothing unless the project is running.
+    /// Replaces any run in progress. Does nothing unless the project is running.
     void run();
     /// Fails if no project is open.
     Result<> save(const QString &name, const Episode &episode);
@@ -21,21 +21,21 @@ public:
     Result<> accept(const TestResult &test);
 
     bool isRunning() const { return m_replayed < m_total; }
-    /// Of the last run.
+    /// The counts of the last run.
     int total() const { return m_total; }
     int passed() const { return m_passed; }
 
     OpenTarget &openTarget() const { return m_openTarget; }
 
 signals:
-    /// The counts above.
+    /// total(), passed() or isRunning() may have changed.
     void progressed();
     void accepted(const QString &path);
 
 private:
     void runIfReplaying();
     Task<> replay(std::vector<TestEpisode> tests);
-    /// Also forgets the last run.
+    /// Stops the run in progress, and clears the counts of the last run.
     void stop();
 
     OpenTarget &m_openTarget;
