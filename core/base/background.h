@@ -8,7 +8,7 @@
 #include <memory>
 #include <stop_token>
 
-/// Keeps work on large values off the calling thread, while small ones pay for no hand-over.
+/// Helpers that process large values off the calling thread. Small values skip the thread switch.
 namespace es {
 
 using SharedJson = std::shared_ptr<const Json>;
@@ -16,14 +16,14 @@ using SharedJson = std::shared_ptr<const Json>;
 /// JSON text of this size takes some milliseconds to parse.
 inline constexpr qint64 heavyBytes = 256 * 1024LL;
 
-/// Whether the value's text would be about heavyBytes or more. Costs little for any value.
+/// Whether the value's JSON text would be about heavyBytes or more. Cheap for a value of any size.
 bool isHeavy(const Json &value);
 
-/// A heavy value is also freed in the background.
+/// Wraps `value` in a shared pointer that frees a heavy value in the background.
 SharedJson share(Json value);
 
-/// Runs `work` on a worker and then `done` on the thread of `context`, unless that has been destroyed or let
-/// go (see Owned). `work` must touch only what it holds.
+/// Runs `work` on a worker, then `done` on the thread of `context` unless `context` has been destroyed or
+/// released (see Owned). `work` must touch only the data that it owns.
 void runInBackground(QObject *context, std::function<void()> work, std::function<void()> done);
 
 /// Calls `done(work())`: at once, or if `heavy` through runInBackground().
@@ -38,11 +38,11 @@ void compute(QObject *context, bool heavy, Work work, Done done)
         [result, done = std::move(done)]() mutable { done(std::move(**result)); });
 }
 
-/// compute() for requests that outdate each other: one runs at a time, and only the latest waits.
+/// Runs compute() for requests that supersede each other: one runs at a time, and only the latest waits.
 class LatestOnly
 {
 public:
-    /// Must be a member of `context`.
+    /// This object must be a member of `context`.
     explicit LatestOnly(QObject *context) : m_context(context) {}
 
     template<typename Work, typename Done>
@@ -64,7 +64,7 @@ public:
         startNext();
     }
 
-    /// Drops whatever runs or waits.
+    /// Discards the waiting request, and the result of the running one.
     void cancel();
     bool isBusy() const { return m_isRunning; }
 

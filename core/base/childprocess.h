@@ -17,13 +17,13 @@ struct Command
 {
     QString program = {};
     QStringList arguments = {};
-    /// Added to our own environment. This, not an argument, is the place for a secret.
+    /// Added to this process's environment variables. Pass secrets here, never as arguments.
     QProcessEnvironment variables = {};
-    /// Empty for ours.
+    /// If empty, the program inherits this process's working folder.
     QString workingFolder = {};
     InheritedCredentials credentials = InheritedCredentials::None;
 
-    /// As one would type it in a shell.
+    /// Returns the command as one would type it in a shell.
     QString line() const;
 };
 
@@ -38,10 +38,10 @@ struct ProcessExit
     bool succeeded() const { return code == 0; }
 };
 
-/// Runs a quick tool such as git, and waits for it. Gives its standard output, or nothing if it fails.
+/// Runs a quick tool such as git and waits for it. Returns its standard output, or nullopt if it fails.
 std::optional<QByteArray> outputOf(const Command &command);
 
-/// A line as a terminal would leave it on the screen, without colours.
+/// Returns a line as a terminal would leave it on the screen, without colours.
 QString printedLine(const QByteArray &bytes);
 
 /// A program in a process group of its own, whose output arrives as lines without terminal escapes.
@@ -51,44 +51,44 @@ class ChildProcess : public QObject
 
 public:
     enum class Lifetime {
-        /// The group is killed with this object, and the program with our process.
+        /// Destroying this object kills the group. The program also dies when our process does.
         Bound,
-        /// Whatever the program started goes with our process too. A death by signal N is exit code 128 + N.
+        /// Like Bound, but its children also die with our process. Signal N gives exit code 128 + N.
         WholeGroup,
-        /// As Bound, with an input to write to.
+        /// Like Bound, with a writable standard input.
         BoundWithInput,
-        /// As WholeGroup, with an input.
+        /// Like WholeGroup, with a writable standard input.
         WholeGroupWithInput,
-        /// The program only sees its input close, and is left to finish. For cleaning up after us.
+        /// The program is not killed: its input closes and it is left to finish. Used for cleanup helpers.
         UntilInputCloses,
     };
 
     ChildProcess(const Command &command, QObject *parent, Lifetime lifetime = Lifetime::Bound);
     ~ChildProcess() override;
 
-    /// Waits for its end. A stop terminates it, and gives ErrorCode::Cancelled once it has gone.
+    /// Waits for the program to exit. A stop request terminates it, then fails with ErrorCode::Cancelled.
     Task<ProcessExit> wait(std::stop_token stop = {});
-    /// SIGTERM to the group, and SIGKILL if it is still there after a few seconds.
+    /// Sends SIGTERM to the group, then SIGKILL if it is still running after a few seconds.
     void terminate();
-    /// SIGKILL to the group. finished() does not follow.
+    /// Sends SIGKILL to the group. finished() is not emitted.
     void kill();
     void write(const QByteArray &input);
     void closeInput();
-    /// 0 unless it is running.
+    /// Returns 0 unless the program is running.
     qint64 processId() const { return m_process->processId(); }
-    /// Standard error then comes as errorsRead(), and not as lines.
+    /// Delivers standard error as raw bytes through errorsRead(), instead of as lines.
     void passErrorsThrough() { m_errors = Errors::Bytes; }
-    /// The lines of standard error then come as errorLineRead().
+    /// Delivers the lines of standard error through errorLineRead(), instead of lineRead().
     void keepErrorsApart() { m_errors = Errors::OwnLines; }
 
-    /// Of standard output. A longer one comes in pieces.
+    /// Limits the length of a line of standard output. A longer line arrives in pieces.
     void setLongestLine(qsizetype bytes) { m_longestLine = bytes; }
 
 signals:
     void errorsRead(const QByteArray &bytes);
     void errorLineRead(const QString &line);
     void lineRead(const QString &line);
-    /// Exactly once, and never from inside the constructor.
+    /// Emitted exactly once, and never from inside the constructor.
     void finished(const es::ProcessExit &exit);
 
 private:

@@ -3,27 +3,27 @@
 #include <QMap>
 #include <QProcessEnvironment>
 
-/// Tells the variables that hold credentials from those that hold settings.
+/// Functions that tell environment variables holding credentials from those holding settings.
 namespace es {
 
 using Variables = QMap<QString, QString>;
 
-/// Which of the credentials among our own variables a child process inherits.
+/// Which credentials in this process's environment variables a child process inherits.
 enum class InheritedCredentials {
     None,
-    /// Those with which an installer reaches private packages and repositories.
+    /// Only the credentials that an installer needs for private packages and repositories.
     OfPackageSources,
     /// For the user's own tools, and never for a project's code.
     All,
 };
 
-/// By its name, such as OPENAI_API_KEY, or by its value, such as a URL with a password.
+/// Judges a variable by its name, such as OPENAI_API_KEY, or its value, such as a URL with a password.
 bool isCredential(const QString &name, const QString &value);
 
-/// Of a variable that an installer reads to reach an index or a repository, such as PIP_INDEX_URL.
+/// Whether installers read this variable to reach an index or a repository, as with PIP_INDEX_URL.
 bool isForPackageSources(const QString &name);
 
-/// The credentials among our own variables.
+/// Returns the credentials among this process's environment variables.
 Variables ownCredentials();
 
 /// The credentials in the .env files of `folder` and of the folders above it, where dotenv looks too.
@@ -33,8 +33,8 @@ Variables dotEnvCredentials(const QString &folder);
 /// password, under its name followed by _PASSWORD.
 Variables distinctiveValuesOf(const Variables &credentials);
 
-/// Our own variables, without the credentials that a child does not inherit. A proxy's address always stays,
-/// since the network cannot be reached without it.
+/// Returns this process's environment variables without the credentials that a child does not inherit. Proxy
+/// addresses always stay, since the network cannot be reached without them.
 QProcessEnvironment inheritedVariables(InheritedCredentials inherited);
 
 } // namespace es

@@ -5,11 +5,11 @@
 /// Makes finished files survive a power cut, without making whoever wrote them wait for the disk each time.
 namespace es {
 
-/// Has the file, and its entry in its folder, written to the disk by another thread. The program waits for
-/// that before it ends. A file that is gone by then is no fault.
+/// Syncs the file and its folder entry to disk on another thread. The program waits for the sync before it
+/// exits. It is not an error if the file is gone by then.
 void syncSoon(const QString &path);
 
-/// Waits for all that syncSoon() was given, and fails if `path`, or a file below it, could not be synced.
+/// Waits for every pending syncSoon(), and fails if `path`, or a file below it, could not be synced.
 Result<> awaitSync(const QString &path);
 
 } // namespace es

@@ -7,28 +7,27 @@
 
 namespace es {
 
-/// A whole regular file of at most limits::textFileBytes.
+/// Reads a whole regular file of at most limits::textFileBytes.
 Result<QByteArray> readFile(const QString &path);
 
-/// readFile(), and then decodeText().
+/// Reads a file with readFile() and decodes it with decodeText().
 Result<QString> readText(const QString &path);
 
-/// For searching a file that may be absent or in any encoding. Empty if it cannot be read.
+/// Reads a file of any encoding in order to search it. Returns an empty string if it cannot be read.
 QString skimText(const QString &path);
 
-/// Replaces the file in one step, or leaves it as it was. Makes missing folders. A pipe or a device is
-/// written to instead.
+/// Replaces the file atomically, and creates missing folders. A pipe or a device is written to directly.
 Result<> writeFile(const QString &path, const QByteArray &content);
 
 using ByteSink = std::function<void(const QByteArray &)>;
-/// The same, for content that `produce` gives piece by piece. `confirm` may then refuse what was given.
+/// Like writeFile(), for content that `produce` gives in pieces. `confirm` can then reject the write.
 Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce,
                            const std::function<Result<>()> &confirm = {});
 
-/// As writeFile(), but in place where a new file would lose a hard link or the owner, or cannot be made.
+/// Like writeFile(), but writes in place if a new file would lose a hard link or owner, or cannot be made.
 Result<> writeUsersFile(const QString &path, const QByteArray &content);
 
-/// Adds all of `bytes` to a file that is open without a buffer, or else leaves it as it was.
+/// Appends all of `bytes` to a file that is open unbuffered. On failure the file is left as it was.
 Result<> appendTo(QFile &file, QByteArrayView bytes);
 
 /// Why a write has failed, such as "No space left on device".

@@ -22,19 +22,19 @@ public:
     void start();
     /// Asks the work to stop. ended() follows once it has cleaned up.
     void cancel();
-    /// Starts this job as a part of another task, and gives its outcome. A stop cancels it.
+    /// Runs this job as part of another task and returns its outcome. A stop request cancels the job.
     Task<> runToEnd(std::stop_token stop);
 
     State state() const { return m_state; }
     bool isActive() const { return m_state == State::Running || m_state == State::Cancelling; }
-    /// What it is doing or waiting for, such as "Installing packages".
+    /// What the job is doing or waiting for, such as "Installing packages".
     const QString &activity() const { return m_activity; }
     /// Meaningful once the job has ended.
     const Result<> &outcome() const { return m_outcome; }
     /// The last maxLogLines lines.
     const QStringList &logLines() const { return m_log; }
 
-    /// Call it before start() if somebody is there to answer. Otherwise every question is answered with no.
+    /// Call this before start() if a user can answer questions. Otherwise every answer is no.
     void allowQuestions() { m_allowsQuestions = true; }
     /// Empty unless the job is waiting for answer().
     const QString &question() const { return m_question; }
@@ -47,9 +47,9 @@ signals:
     void ended();
 
 protected:
-    /// After cancel(), any error that this gives becomes ErrorCode::Cancelled.
+    /// Does the work. After cancel(), any error that it returns becomes ErrorCode::Cancelled.
     virtual Task<> run() = 0;
-    /// Stopped by cancel(), and when the job is destroyed.
+    /// The token is stopped by cancel(), and when the job is destroyed.
     std::stop_token stopToken() const { return m_stop.get_token(); }
 
     void log(const QString &line);

@@ -17,30 +17,30 @@ namespace es {
 /// Keeps the order of keys, and 1.0 apart from 1. Beware that `Json{x}` is a list holding x.
 using Json = nlohmann::ordered_json;
 
-/// An integer beyond 64 bits keeps its digits as a binary value, which JSON has no other use for. It is
-/// written as the number that it is.
+/// Stores the digits of an integer beyond 64 bits as a binary value, a type that JSON text never produces.
+/// The value is serialised as a plain number.
 Json bigInteger(std::string_view digits);
 inline bool isBigInteger(const Json &value)
 {
     return value.is_binary();
 }
-/// The nearest number to one.
+/// Returns the floating-point number nearest to a bigInteger().
 long double approximateValueOf(const Json &bigInteger);
-/// For a parser that refuses them: JSON with each such integer as a text.
+/// Rewrites each integer beyond 64 bits as a string, for parsers that reject such integers.
 std::string withBigIntegersAsTexts(std::string_view json);
 
 /// Parses in linear time and refuses nesting past `deepest`. Of two equal keys the last wins.
 Result<Json> parseJson(std::string_view text, int deepest = limits::nesting);
 Result<Json> parseJson(const QString &text);
 
-/// Compact, or indented by `indent`. Invalid UTF-8 is replaced, never thrown on.
+/// Serialises compactly, or indented by `indent`. Invalid UTF-8 is replaced instead of throwing.
 std::string dumpJson(const Json &value, int indent = -1);
 QString jsonText(const Json &value, int indent = -1);
 
 /// The member `key`, or null if `object` lacks it or is no object. For replies that cannot be trusted.
 const Json &member(const Json &object, std::string_view key);
 bool hasMember(const Json &object, std::string_view key);
-/// Empty for a value of another kind.
+/// These return an empty container if the value has another type.
 const Json::array_t &itemsOf(const Json &list);
 const Json::object_t &membersOf(const Json &object);
 
@@ -50,7 +50,7 @@ class MemberIndex
 public:
     explicit MemberIndex(const Json &object) : m_object(object.get_ref<const Json::object_t &>()) {}
 
-    /// Null if there is none. It looks at `likelyPosition` first.
+    /// Returns the member `key`, or null if there is none. Checks `likelyPosition` first.
     const Json *find(std::string_view key, std::size_t likelyPosition);
 
 private:
@@ -58,10 +58,10 @@ private:
     std::unordered_map<std::string_view, const Json *> m_byKey;
 };
 
-/// A text's own characters, or nothing for any other value.
+/// These return the content of a JSON string, or an empty string for any other value.
 std::string stringOf(const Json &value);
 QString textOf(const Json &value);
-/// The same, and any other value as JSON.
+/// Returns the content of a JSON string, or any other value as JSON text.
 QString plainText(const Json &value);
 bool isEmptyText(const Json &value);
 

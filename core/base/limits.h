@@ -21,18 +21,18 @@ inline constexpr std::chrono::milliseconds idleTime = std::chrono::minutes(30);
 inline constexpr std::chrono::milliseconds drainTime = std::chrono::seconds(25);
 inline constexpr std::chrono::milliseconds replyTime = std::chrono::seconds(60);
 inline constexpr std::chrono::milliseconds startTime = std::chrono::minutes(2);
-/// Of any wait that users set: a QTimer counts its milliseconds in an int.
+/// The upper limit for any timeout that users set, because QTimer counts milliseconds in an int.
 inline constexpr double longestSeconds = 2'000'000;
-/// The last descriptors are not for clients: Qt ends the program if a new thread gets none.
+/// File descriptors that clients may not use: Qt aborts the program if a new thread cannot get one.
 inline constexpr int spareDescriptors = 16;
-/// A client that would leave fewer is told that the server is full.
+/// A client that would leave fewer free descriptors than this is told that the server is full.
 inline constexpr int descriptorsForRefusals = 2 * spareDescriptors;
 inline constexpr qint64 textFileBytes = 8 * mebibyte;
-/// The search for secrets unpacks an archive up to this, or to this multiple of its size if that is more.
+/// The secret scan unpacks an archive up to unpackedBytes, or unpackedRatio times its size if that is more.
 inline constexpr qint64 unpackedBytes = 256 * mebibyte;
 inline constexpr qint64 unpackedRatio = 100;
 inline constexpr int archiveNesting = 4;
-/// What a private copy takes of the repository around a project, and as much again of what links lead to.
+/// Limits on what a private copy takes from a project's repository. Link targets get as much again.
 inline constexpr qint64 copiedOutsideBytes = 1024 * mebibyte;
 inline constexpr qint64 copiedOutsideEntries = 20'000;
 inline constexpr int yamlValues = 100'000;

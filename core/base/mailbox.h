@@ -26,7 +26,7 @@ public:
         /// Queues `work` on the owner's thread, unless the owner has gone.
         void post(std::function<void()> work) const
         {
-            // Qt may destroy the call on this thread, inside the lock. What the work holds must not go then.
+            // Qt may destroy the call on this thread, under the lock. The captures must not be freed then.
             auto once = [work = std::move(work)]() mutable { std::exchange(work, nullptr)(); };
             const std::scoped_lock lock(m_shared->mutex);
             if (m_shared->owner)
@@ -38,7 +38,7 @@ public:
         std::shared_ptr<Shared> m_shared = std::make_shared<Shared>();
     };
 
-    /// Must be a member of `owner`.
+    /// The mailbox must be a member of `owner`.
     explicit Mailbox(QObject *owner) { m_address.m_shared->owner = owner; }
 
     ~Mailbox()

@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// Stopped when `object` is let go by its Owned pointer, or is destroyed.
+/// Returns a token that is stopped when `object` is released by its Owned pointer, or is destroyed.
 std::stop_token lifetimeOf(QObject *object);
 
 struct RetireObject
@@ -15,9 +15,9 @@ struct RetireObject
     void operator()(QObject *object) const;
 };
 
-/// Owns a QObject that may be replaced from inside one of its own signals. Letting it go ends its
-/// lifetimeOf(), which drops its tasks and background work, and mutes it. The event loop then deletes it,
-/// unless its parent goes first.
+/// Owns a QObject that may be replaced from inside one of its own signals. Releasing the object silences its
+/// signals and stops its lifetimeOf() token, which drops its tasks and background work. The event loop then
+/// deletes it, unless its parent is destroyed first.
 template<typename T>
 using Owned = std::unique_ptr<T, RetireObject>;
 

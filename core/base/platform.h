@@ -20,14 +20,14 @@ QT_END_NAMESPACE
 namespace es::platform {
 
 bool isRoot();
-/// In Docker, Podman, Kubernetes or the like.
+/// Whether this process runs in Docker, Podman, Kubernetes or the like.
 bool isInContainer();
 
 /// The POSIX shell that runs our scripts, and a user's command line.
 const char *shell();
-/// Of a plugin's file, in lower case and without the dot.
+/// The file extension of a plugin, in lower case and without the dot.
 const char *pluginSuffix();
-/// For temporary files, on a disk and not in memory.
+/// A folder for temporary files that is on a disk and not in memory.
 const char *temporaryFolderOnDisk();
 
 /// A dispatcher whose cost does not grow with the number of idle sockets. Null selects Qt's own.
@@ -39,17 +39,17 @@ void terminateProcess(qint64 processId);
 void terminateGroup(const QProcess &process);
 void killGroup(const QProcess &process);
 
-/// The bytes of memory that a process and all below it hold for themselves. 0 if that cannot be told.
+/// The private memory of a process and its descendants, in bytes. Returns 0 if it is unknown.
 qint64 memoryOfProcessTree(qint64 processId);
-/// The files and sockets that they have open. 0 if that cannot be told.
+/// The number of files and sockets that a process and its descendants have open. Returns 0 if unknown.
 qint64 descriptorsOfProcessTree(qint64 processId);
 
 enum class StopSignal { Interrupt, Terminate };
 
-/// From now on such a signal waits for onStopSignal(), and does not end the program.
+/// From now on, a stop signal is held for onStopSignal() instead of ending the program.
 void holdStopSignals();
-/// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives.
-/// One at a time in a program.
+/// Calls `handler` from the event loop on Ctrl+C, SIGTERM or SIGHUP, for as long as `context` lives. A
+/// program can have only one handler at a time.
 void onStopSignal(QObject *context, std::function<void(StopSignal)> handler);
 
 /// Sends standard output to standard error, unbuffered, and returns a descriptor for where it went before.
@@ -60,11 +60,11 @@ void reportCrashes(int descriptor);
 /// Lets the calling thread report a stack overflow too. Costs nothing without reportCrashes().
 void prepareThreadForCrashes();
 
-/// Replacing the file by a new one would cut it off from another name, or change whose it is.
+/// Whether replacing the file with a new one would break a hard link or change its owner.
 bool mustBeWrittenInPlace(const QString &path);
 /// Waits until what was written has reached the disk.
 bool syncToDisk(int descriptor);
-/// Does that for a file or folder by its path. One that is gone, or cannot be synced at all, is no error.
+/// Like syncToDisk(), for a file or folder. A path that is gone or does not support syncing is no error.
 std::error_code syncPath(const QString &path);
 
 /// Differs after any change to a file, even one that keeps its size and modification time.
@@ -74,10 +74,10 @@ struct FileStamp
 
     qint64 size = 0;
     quint64 number = 0;
-    /// Of its last change of any kind, in nanoseconds since 1970.
+    /// The time of the file's last change of any kind, in nanoseconds since 1970.
     qint64 changed = 0;
 };
-/// Of a link, the link's own. All zero if there is no such file.
+/// Returns a file's stamp without following a symbolic link. All zero if there is no such file.
 FileStamp stampOf(const std::filesystem::path &path);
 
 /// Makes `to`, which must not exist, a copy with the same permissions and modification time. The two share
@@ -85,25 +85,25 @@ FileStamp stampOf(const std::filesystem::path &path);
 std::error_code cloneFile(const std::filesystem::path &from, const std::filesystem::path &to,
                           const std::stop_token &stop);
 
-/// Stays with a file or folder when that is renamed or written to, and differs for a new one in its place.
-/// Empty if there is no such file.
+/// Returns an id that survives renaming or writing to a file or folder, but differs for a new one at the same
+/// path. Empty if there is no such file.
 QByteArray birthMarkOf(const QString &path);
 
-/// A note on a folder that is in none of its files, and moves with it to another disk. Not every file system
-/// keeps one.
+/// These read and write an extended attribute of a folder, which moves with it to another disk. Not every
+/// file system supports them.
 QByteArray folderNote(const QString &folder, const char *name);
 void setFolderNote(const QString &folder, const char *name, const QByteArray &note);
 
 /// The cores that this process may run on, or fewer if its container's quota allows less.
 int usableCores();
-/// What the control groups below `root` allow, rounded up, or 0 for no limit.
+/// The number of cores that the cgroups below `root` allow, rounded up, or 0 for no limit.
 int coresByQuota(const QString &root);
-/// How many of our other threads run or wait only for a core. It stops counting at `most`.
+/// Counts this process's other threads that are running or waiting for a core, up to `most`.
 int runnableThreads(int most);
 
-/// The processor time that the calling thread has had.
+/// The CPU time that the calling thread has used.
 std::chrono::nanoseconds threadTime();
-/// For a std::thread, which profilers would show under the name of the thread that started it.
+/// Names a std::thread, which profilers would otherwise show under the name of its parent thread.
 void nameThisThread(const char *name);
 
 struct ProcessUsage
@@ -126,10 +126,10 @@ void keepAlive(qintptr socket);
 /// Tells the peer that nothing more will be sent, and goes on receiving.
 void finishWriting(qintptr socket);
 
-/// A second descriptor for the same connection, or -1.
+/// Returns a second descriptor for the same connection, or -1 on failure.
 qintptr duplicateSocket(qintptr socket);
 void closeSocket(qintptr socket);
-/// These two never wait. They give the number of bytes moved, which may be 0, or -1 once the peer has gone.
+/// These two never block. They return the bytes transferred, which may be 0, or -1 once the peer has gone.
 qint64 receiveSome(qintptr socket, std::span<char> buffer);
 qint64 sendSome(qintptr socket, std::string_view first, std::string_view second = {});
 

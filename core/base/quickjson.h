@@ -4,8 +4,8 @@
 
 namespace es {
 
-/// parseJson()'s way for a small message, which would otherwise be the largest cost of a step. It gives
-/// nothing for text that is large, faulty or unusual, and the same value as the general parser for the rest.
+/// The fast path of parseJson() for small messages, whose parsing would otherwise dominate a step. Returns
+/// nullopt for large, invalid or unusual text, and otherwise the same value as the general parser.
 std::optional<Json> parseSmallJson(std::string_view text, int deepest);
 
 } // namespace es

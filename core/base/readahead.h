@@ -4,12 +4,12 @@
 
 namespace es {
 
-/// Every reply needs this. Without a bound, Qt's network thread reads for as long as the server is faster,
-/// and heeds no abort.
+/// Limits a reply's read buffer. Call it for every reply: without a limit, Qt's network thread keeps reading
+/// for as long as the server is faster, and ignores an abort.
 inline void boundReadingAhead(QNetworkReply *reply, qint64 bytes)
 {
     reply->setReadBufferSize(bytes);
-    // A request with a body starts from the event loop, and its thread hears of no earlier bound.
+    // A request with a body starts from the event loop, and its thread misses any limit set earlier.
     QMetaObject::invokeMethod(
         reply, [reply, bytes] { reply->setReadBufferSize(bytes); }, Qt::QueuedConnection);
 }

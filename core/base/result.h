@@ -26,19 +26,19 @@ enum class ErrorCode {
     Refused,
     Failed,
     Mismatch,
-    /// It would replace something that is not known to be the user's own, and was not asked to.
+    /// The operation would replace something not known to be the user's own, and was not told to.
     WouldOverwrite,
     Cancelled,
 };
 
 struct Error
 {
-    /// What a caller may act on, whichever code the transport gives it.
+    /// Where the error came from. Callers can act on this whichever code the transport assigns.
     enum class Origin {
         Other,
-        /// It has turned a session or a request away because it has too many.
+        /// The server rejected a session or a request because it is at capacity.
         FullServer,
-        /// Its code has thrown, as opposed to its server turning down what was sent.
+        /// The environment's code threw, as opposed to its server rejecting the request.
         Environment,
         /// Asking again would give the same failure, as with a certificate that is not trusted.
         Permanent,

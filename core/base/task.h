@@ -37,14 +37,14 @@ struct TaskRoot : std::enable_shared_from_this<TaskRoot>
     std::coroutine_handle<> outermost;
     std::shared_ptr<TaskRoot> parent;
     std::stop_token ownerLifetime;
-    /// Above 0 while it is on the stack, where it cannot be destroyed.
+    /// Above 0 while the coroutine is on the stack, where it cannot be destroyed.
     int resumptions = 0;
     bool isOver = false;
 };
 
 struct Waiter
 {
-    /// From the event loop, so that a coroutine never runs inside a signal of an object that it owns.
+    /// Resumes from the event loop, so that a coroutine never runs inside a signal of an object it owns.
     static void wake(const std::weak_ptr<Waiter> &waiter);
 
     std::coroutine_handle<> coroutine;
@@ -143,19 +143,19 @@ private:
     std::coroutine_handle<Promise> m_coroutine;
 };
 
-/// A result that a callback or a signal will give, for a coroutine to await. Only the first one counts. It is
-/// also the context for the connections that lead to it.
+/// A result that a callback or a signal will deliver, for a coroutine to await. Only the first result counts.
+/// Also use this object as the context of the connections that deliver it.
 template<typename T>
 class Pending : public QObject
 {
 public:
-    /// A stop makes it fail with ErrorCode::Cancelled.
+    /// A stop request sets the result to ErrorCode::Cancelled.
     explicit Pending(const std::stop_token &stop = {}) : m_onStop(stop, [this] { set(cancelled()); }) {}
 
     void set(Result<T> result) const { callback()(std::move(result)); }
     bool isSet() const { return m_state->result.has_value(); }
 
-    /// It may outlive this object, and then does nothing.
+    /// Returns a callback that sets the result. It does nothing once this object is destroyed.
     Callback<T> callback() const
     {
         return [weak = std::weak_ptr(m_state)](Result<T> result) {
@@ -191,13 +191,13 @@ private:
     const OnStop m_onStop;
 };
 
-/// Runs one task at a time. Starting another drops the last one, and so does the end of the slot or its
-/// owner. A task that is dropped never resumes, and its `done` is not called.
+/// Runs one task at a time. Starting another task drops the current one, as does destroying the slot or its
+/// owner. A dropped task never resumes, and its `done` is not called.
 class TaskSlot
 {
 public:
-    /// The slot is the last member of its `owner`. One without an owner is a part of the coroutine that
-    /// starts it.
+    /// The slot must be the last member of `owner`. A slot without an owner belongs to the coroutine that
+    /// starts a task in it.
     explicit TaskSlot(QObject *owner) : m_owner(owner) {}
     TaskSlot() = default;
     ~TaskSlot() { drop(); }
@@ -245,7 +245,7 @@ private:
     auto ES_LOCAL_NAME(outcome, __LINE__) = co_await ES_LOCAL_NAME(awaited, __LINE__);                       \
     target = std::move(ES_LOCAL_NAME(outcome, __LINE__))
 
-/// ES_TRY_VALUE(const Json reply, ask(call)) takes the value of a task or a Result, and returns its failure.
+/// ES_TRY_VALUE(const Json reply, ask(call)) takes the value of a task or Result, or co_returns its error.
 #define ES_TRY_VALUE(target, ...)                                                                            \
     auto ES_LOCAL_NAME(awaited, __LINE__) = __VA_ARGS__;                                                     \
     auto ES_LOCAL_NAME(outcome, __LINE__) = co_await ES_LOCAL_NAME(awaited, __LINE__);                       \
@@ -255,7 +255,7 @@ private:
 
 // NOLINTEND(bugprone-macro-parentheses)
 
-/// Waits for a task or looks at a Result, and returns its failure.
+/// Awaits a task or checks a Result, and co_returns its error if it failed.
 #define ES_TRY(...)                                                                                          \
     do {                                                                                                     \
         auto tried = __VA_ARGS__;                                                                            \

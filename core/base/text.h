@@ -33,8 +33,8 @@ QString compose(const QString &pattern, const Values &...values)
     return pattern.arg(toQString(values)...);
 }
 
-/// UTF-8, or the encoding that a byte order mark names. Lines end in "\n" afterwards. The error's place is
-/// `path` and the first line that is invalid.
+/// Decodes UTF-8, or the encoding that a byte order mark names, and converts line ends to "\n". An error's
+/// place is `path` and the first invalid line.
 Result<QString> decodeText(const QByteArray &bytes, const QString &path);
 /// As decodeText(), but invalid bytes become U+FFFD. For text that is only searched or shown.
 QString decodeLossily(const QByteArray &bytes);
@@ -46,22 +46,22 @@ QString withPlainLineEnds(QString text);
 /// `text` cut to `length` characters, the last being an ellipsis.
 QString shortened(const QString &text, qsizetype length);
 
-/// "1 step", "2 steps".
+/// Formats a count with its noun: "1 step", "2 steps".
 QString counted(qint64 count, const QString &noun);
 
-/// "16 MiB", "64 KiB" or "100 bytes": exact, for naming a limit.
+/// Formats an exact size, for naming a limit: "16 MiB", "64 KiB" or "100 bytes".
 QString byteLimit(qint64 bytes);
 
-/// "12 B", "1.2 kB": rounded, for a file or an image.
+/// Formats a rounded size, for a file or an image: "12 B", "1.2 kB".
 QString byteSize(qint64 bytes);
 
 /// The candidate that `word` is most likely a misspelling of, or nothing.
 QString closestWord(const QString &word, const QStringList &candidates);
 
-/// "Did you mean...?" if `word` is near one of `known`, and else all of them, after `lead`.
+/// Returns "Did you mean...?" if `word` is close to one of `known`, or else `lead` and the whole list.
 QString nearWordHint(const QString &word, const QStringList &known, const QString &lead);
 
-/// `word` as a POSIX shell reads it back, for commands that are shown.
+/// Quotes `word` for a POSIX shell, for commands that are shown to the user.
 QString shellQuoted(const QString &word);
 
 } // namespace es

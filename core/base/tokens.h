@@ -14,7 +14,7 @@ enum class TokenEdges {
     Unmarked,
 };
 
-/// Calls `found` with the position and kind of each, such as "a Hugging Face token".
+/// Calls `found` with the position and kind of each token, such as "a Hugging Face token".
 void forEachToken(const QString &text, TokenEdges edges,
                   const std::function<void(qsizetype, const QString &)> &found);
 
@@ -24,11 +24,11 @@ QString tokenKindIn(const QString &text);
 /// The password of the first URL or connection string in `text` that has one, as it is written there.
 QString urlPasswordIn(const QString &text);
 
-/// `value` itself, and how it reads in a URL, in Python's repr() and in JSON, also when that is JSON again.
-/// The longest comes first.
+/// Returns `value` and its escaped forms, longest first: for a URL, for Python's repr(), for JSON, and for
+/// JSON nested in JSON.
 QStringList spellingsOf(const QString &value);
 
-/// False for a value that ordinary text may hold by chance: a short one, a plain word, or a placeholder.
+/// False for a value that could appear in ordinary text: a short one, a plain word, or a placeholder.
 bool isDistinctive(const QString &value);
 
 } // namespace es

@@ -13,9 +13,9 @@ public:
 
     static bool holds(const QString &path) { return path.contains("/.trash/"); }
 
-    /// Moves a file or a folder in, and gives its new path.
+    /// Moves a file or a folder into the trash, and returns its new path.
     Result<QString> put(const QString &path) const;
-    /// Deletes what has been kept for long enough. Thread-safe.
+    /// Deletes the entries that have expired. Thread-safe.
     void purge() const;
 
 private:

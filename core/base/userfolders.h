@@ -8,21 +8,20 @@
 
 namespace es {
 
-/// Sixteen hexadecimal digits, for where a path or a content cannot be a name itself.
+/// Returns sixteen hexadecimal digits, for naming a file after a path or some content.
 QString shortHash(const QByteArray &bytes);
 
-/// Below the XDG data folder.
+/// Returns a folder below the XDG data folder.
 QString dataFolder(const QString &purpose);
 
-/// Below the XDG cache folder. Anything there can be made again.
+/// Returns a folder below the XDG cache folder. Anything stored there can be regenerated.
 QString cacheFolder(const QString &purpose);
-/// The same, with a folder for each project.
+/// Returns a cache folder that is separate for each project.
 QString cacheFolder(const QString &purpose, const QString &projectFolder);
 
-/// For temporary files that may be large: TMPDIR, or else a folder that is not held in memory, as /tmp often
-/// is.
+/// The folder for large temporary files: TMPDIR, or else one on disk, since /tmp is often in memory.
 QString scratchFolder();
-/// A new folder there, which goes with its last owner.
+/// Creates a folder in scratchFolder(), which is removed when its last owner is destroyed.
 Result<std::shared_ptr<QTemporaryDir>> makeScratchFolder(const QString &purpose);
 
 } // namespace es

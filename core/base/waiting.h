@@ -21,7 +21,7 @@ Task<T> awaitCallback(std::function<void(Callback<T>)> begin)
 /// A stop ends the wait early, with ErrorCode::Cancelled.
 Task<> sleepFor(std::chrono::milliseconds time, std::stop_token stop = {});
 
-/// Runs `work`, which gives a Result, on a worker. `work` must touch only what it holds.
+/// Runs `work`, which returns a Result, on a worker thread. `work` must touch only the data that it owns.
 template<typename Work, typename T = typename std::invoke_result_t<Work &>::value_type>
 Task<T> inBackground(Work work, bool heavy = true)
 {
@@ -42,7 +42,7 @@ Task<T> firstOf(Task<T> one, Task<T> other)
     co_return co_await pending;
 }
 
-/// For a task with nothing to clean up: a stop drops it, and gives ErrorCode::Cancelled.
+/// Runs a task that needs no cleanup. A stop request drops it and returns ErrorCode::Cancelled.
 template<typename T>
 Task<T> untilStopped(std::stop_token stop, Task<T> task)
 {
@@ -55,7 +55,7 @@ Task<T> untilStopped(std::stop_token stop, Task<T> task)
 }
 
 /// Runs the task that `begin` makes for each index below `count`, `concurrency` at a time. After a failure no
-/// more begin, and that failure is given when those under way have ended.
+/// more tasks start, and the failure is returned once the running ones have ended.
 Task<> forEachConcurrently(std::size_t count, std::size_t concurrency,
                            std::function<Task<>(std::size_t)> begin);
 

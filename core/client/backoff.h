@@ -9,7 +9,7 @@
 
 namespace es {
 
-/// The one policy for trying again: each wait is twice the last, unless the server asks for another.
+/// The retry policy for all requests: each delay doubles, unless the server asks for a specific delay.
 class Backoff
 {
 public:
@@ -21,7 +21,7 @@ public:
     {
     }
 
-    /// For an environment's server that is full. It never gives up, and a freed session is soon noticed.
+    /// Retries a full environment server for ever, with short delays so that a free slot is noticed soon.
     static Backoff forFullServer()
     {
         return Backoff(std::numeric_limits<qint64>::max(), Time(8), Time(1024));

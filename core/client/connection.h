@@ -10,20 +10,20 @@ namespace es {
 
 using Headers = QList<std::pair<QByteArray, QByteArray>>;
 
-/// How a target is reached. A time of zero waits for ever.
+/// The settings for connecting to a target. A timeout of zero waits for ever.
 struct Connection
 {
     /// Sent with every request to a URL target, and to no other origin.
     Headers headers = {};
     std::chrono::milliseconds replyTime = limits::replyTime;
-    /// For a container's server to answer.
+    /// How long to wait for a container's server to start answering.
     std::chrono::milliseconds startTime = limits::startTime;
 
-    /// A request with the headers, that also trusts the certificates in SSL_CERT_FILE.
+    /// Returns a request that carries `headers` and also trusts the certificates in SSL_CERT_FILE.
     QNetworkRequest requestFor(const QUrl &url) const;
 };
 
-/// From a bearer token, which may be empty, and "Name: value" lines. Errors never quote a value.
+/// Builds headers from a bearer token, which may be empty, and "Name: value" lines. Errors quote no value.
 Result<Headers> parseHeaders(const QString &token, const QStringList &lines);
 
 } // namespace es

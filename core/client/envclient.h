@@ -13,20 +13,20 @@
 
 namespace es {
 
-/// From the `data` of one of OpenEnv's error messages.
+/// Converts the `data` of an OpenEnv error message to an Error.
 Error serverError(const Json &data);
 
 /// One session with an environment, wherever it runs.
 ///
-/// The wire has no request ids, so requests go one at a time, nothing is retried, and a time-out ends the
-/// session. Each callback runs once, from the event loop, unless the client is destroyed or let go first.
-/// ErrorCode::Refused leaves the session alive; after any other error it is over.
+/// The protocol has no request ids, so requests go one at a time, nothing is retried, and a timeout ends the
+/// session. Each callback runs once, from the event loop, unless the client is destroyed or released first.
+/// ErrorCode::Refused leaves the session alive; any other error ends it.
 class EnvClient : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Must succeed before send(). Calling it again only gives the description again.
+    /// Must succeed before send(). A second call only returns the description again.
     virtual void open(Callback<Description> done) = 0;
     void send(Request request, Callback<Reply> done);
 
@@ -34,7 +34,7 @@ public:
     /// Python server may count this as a step.
     void listTools(const Description &description, const Callback<Json> &done);
 
-    /// Zero waits for ever.
+    /// Sets the reply timeout. Zero waits for ever.
     void setReplyTime(std::chrono::milliseconds time) { m_replyTime = time; }
 
 signals:
@@ -45,22 +45,22 @@ signals:
 protected:
     explicit EnvClient(QObject *parent);
 
-    /// Must lead to receive(), answer() or endSession().
+    /// Sends the request. An implementation must later call receive(), answer() or endSession().
     virtual void transmit(const Request &request) = 0;
     virtual void hangUp() = 0;
-    /// Sees each successful reset before the next request goes.
+    /// Called after each successful reset, before the next request is sent.
     virtual void noteReset(const Json & /*result*/) {}
 
-    /// OpenEnv's message for `request`, which is reported as sent.
+    /// Returns the OpenEnv message for `request`, and reports it as sent through wired().
     std::string messageFor(const Request &request);
-    /// Takes one of OpenEnv's messages.
+    /// Handles an incoming OpenEnv message.
     void receive(const QString &message);
     /// Answers the request in flight with what `read` gives, which runs in the background if `size` is large.
     void answer(qint64 size, std::function<Result<Reply>()> read);
     void endSession(const Error &error);
 
     void report(bool isSent, const QString &label, const QString &text, qint64 size);
-    /// Queues a callback, which is dropped if the client is let go (see Owned) before it runs.
+    /// Queues a callback, which is dropped if the client is released (see Owned) before it runs.
     void callLater(std::function<void()> callback);
     std::chrono::milliseconds replyTime() const { return m_replyTime; }
 

@@ -21,44 +21,43 @@ struct HttpCall
 
     QByteArray method;
     QUrl url;
-    /// Empty for none.
     QByteArray body = {};
     Headers headers = {};
     /// Sent in place of `body`.
     FilePart file = {};
-    /// Empty for none.
+    /// If empty, no Content-Type is set.
     QByteArray mediaType = "application/json";
     std::function<void(qint64 bytes)> sent = {};
-    /// Takes the body of a successful answer in pieces, which then has no limit.
+    /// If set, receives the body of a successful response in pieces, and the size limit does not apply.
     std::function<void(const QByteArray &piece, bool isFirst)> received = {};
 };
 
 struct HttpAnswer
 {
     bool succeeded() const { return status / 100 == 2; }
-    /// From the Retry-After header.
+    /// The delay that the Retry-After header asks for.
     std::optional<std::chrono::milliseconds> retryAfter() const;
 
     QUrl url;
     int status = 0;
     QByteArray body = {};
-    /// By lower-case name.
+    /// Keyed by lower-case name.
     QHash<QByteArray, QByteArray> headers = {};
 
-    /// The body of a success, or else what went wrong. ErrorCode::Refused means that the environment itself
-    /// said no; any other code, that something in front of it answered.
+    /// Returns the parsed body of a successful response, or else an error. ErrorCode::Refused means that the
+    /// environment rejected the request; any other code means that something in front of it answered.
     Result<Json> json() const;
 };
 
-/// Every HTTP request that we make: to environments, models and the Hub. Replies are limited, and a request
-/// with a body is never repeated behind the caller's back.
+/// Makes all HTTP requests: to environments, models and the Hub. Responses are limited in size, and a request
+/// with a body is never resent without the caller's knowledge.
 class HttpClient : public QObject
 {
 public:
     enum class Use {
         /// Keeps cookies, follows redirects within the origin, and limits the time of a whole request.
         Requests,
-        /// Keeps connections but no cookies, leaves redirects to the caller, and limits only silence.
+        /// Keeps connections but no cookies, leaves redirects to the caller, and times out only when idle.
         Transfers,
     };
 
@@ -72,8 +71,8 @@ public:
 
 private:
     Result<QNetworkReply *> startRequest(const HttpCall &call);
-    /// Qt uses a connection again unless the answer says "close", though the request said so and the server
-    /// may be closing it at that moment.
+    /// Qt reuses a connection unless the response says "close", even if the request said "close" and the
+    /// server may be closing it at that moment.
     void dropKeptConnections();
 
     const Connection m_connection;

@@ -15,8 +15,8 @@ public:
 
     void open(Callback<Description> done) override;
 
-    /// A request to an environment that promises short steps, with no text and no event loop in between.
-    /// Gives what Reply::value would hold. Nothing may be waiting from send().
+    /// Runs a request synchronously, without JSON text, on an environment that promises short steps. Returns
+    /// what Reply::value would hold. No request from send() may be pending.
     Result<Json> playNow(Request::Kind kind, const Json &data);
 
 protected:

@@ -12,14 +12,14 @@ namespace es {
 class OneTimeBody : public QIODevice
 {
 public:
-    /// The next `size` bytes of an open `source`.
+    /// The body is the next `size` bytes of `source`, which must be open.
     OneTimeBody(std::unique_ptr<QIODevice> source, qint64 size) : m_source(std::move(source)), m_unread(size)
     {
         open(ReadOnly | Unbuffered);
     }
     explicit OneTimeBody(const QByteArray &bytes) : OneTimeBody(bufferOf(bytes), bytes.size()) {}
 
-    /// Without this, Qt would first read all of it into memory.
+    /// Sets the request's content headers, and stops Qt from reading the whole body into memory first.
     void describeIn(QNetworkRequest &request, const QByteArray &mediaType) const
     {
         if (!mediaType.isEmpty())

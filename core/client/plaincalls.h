@@ -12,7 +12,7 @@ namespace es {
 std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Request &request,
                                   const Json &session);
 
-/// The ids under which a reset's result names its episode.
+/// Returns the session or episode ids in a reset's result.
 Json sessionOf(const Json &result);
 
 } // namespace es

@@ -14,7 +14,7 @@ public:
     explicit RemoteClient(QUrl url, const Connection &connection = {}, QObject *parent = nullptr);
 
     void open(Callback<Description> done) override;
-    /// The same without asking again, for a server that an earlier client has found to be as described.
+    /// Like open(), but skips discovery and uses the description that an earlier client got.
     void openKnown(Description description, Callback<Description> done);
 
 protected:

@@ -4,8 +4,8 @@
 
 namespace es {
 
-/// Also takes what Python's json module writes beyond JSON. NaN and the infinities become texts of their
-/// names, and half a surrogate pair becomes U+FFFD.
+/// Parses JSON, and also the extensions that Python's json module writes. NaN and the infinities become
+/// strings of their names, and a lone surrogate becomes U+FFFD.
 Result<Json> parseReply(std::string_view text);
 
 /// Reads the answer to a reset or step, in any of the shapes that servers give it.

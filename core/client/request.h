@@ -12,18 +12,18 @@ struct Description
     /// The body of /schema. For a plain HTTP server: `action`, `reset` and `query`, from its OpenAPI
     /// document.
     Json schemas = {};
-    /// Only for a plain HTTP server: see plainapi.h.
+    /// Set only for a plain HTTP server: see plainapi.h.
     Json routes = {};
 
     bool isPlain() const { return routes.is_object(); }
-    /// Empty if it gives none, or only its web framework's.
+    /// The server's name. Empty if it reports none, or only its web framework's default.
     QString ownName() const
     {
         const QString name = textOf(member(metadata, "name"));
         return name == "FastAPI" ? QString() : name;
     }
     bool usesTools() const;
-    /// A plain server may refuse a reset argument that it does not declare.
+    /// Whether reset accepts a seed. A plain server may reject an argument that it does not declare.
     bool takesSeed() const;
 };
 
@@ -45,9 +45,9 @@ struct Reply
 {
     /// The state, or else {"observation", "reward", "done"} and whatever came with them: see replyshape.h.
     Json value = {};
-    /// What the server sent, where that is not `value`.
+    /// The reply as the server sent it, if that differs from `value`.
     Json raw = {};
-    /// From sending to the answer's arrival.
+    /// The time from sending the request to receiving the reply.
     double milliseconds = 0.0;
 };
 

@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// The WebSocket to a server's /ws, with its ways of failing put into words.
+/// The WebSocket to a server's /ws. Turns each kind of failure into a readable error.
 class SocketLink : public QObject
 {
     Q_OBJECT
@@ -16,7 +16,7 @@ public:
     explicit SocketLink(QObject *parent);
     ~SocketLink() override;
 
-    /// `root` is the server's http or https address. Leads to opened() or closed().
+    /// `root` is the server's http or https address. Emits opened() or closed() later.
     void open(const QUrl &root, const Connection &connection);
     void send(const std::string &message);
     /// Nothing is emitted afterwards.

@@ -9,18 +9,18 @@ struct archive;
 
 namespace es {
 
-/// By its first bytes: zip, tar, 7z, rar, ar, cpio, or one file compressed by gzip, bzip2, xz, zstd or lz4.
+/// Detects zip, tar, 7z, rar, ar, cpio, or a gzip, bzip2, xz, zstd or lz4 file from its first bytes.
 bool startsLikeArchive(const QByteArray &start);
 
-/// Reads the files of such an archive one after another. Nothing is written, and no program is started.
+/// Reads the files of an archive one after another. Nothing is written, and no program is started.
 class ArchiveReader
 {
 public:
     explicit ArchiveReader(const QString &path);
 
-    /// The name of the next entry, which is empty for a file that is only compressed. Nothing at the end.
+    /// Returns the next entry's name (empty for a single compressed file), or nullopt at the end.
     Result<std::optional<QString>> next();
-    /// A piece of that entry. Empty at its end.
+    /// Returns the next piece of the current entry, or an empty array at its end.
     Result<QByteArray> read();
 
 private:

@@ -8,20 +8,20 @@
 
 namespace es {
 
-/// Values to look for, each by its description, such as "your Hub token".
+/// Secret values to look for, keyed by a description such as "your Hub token".
 using KnownSecrets = QMultiMap<QString, QString>;
 
 /// Looks for tokens and known values in content of any size, text or binary, that arrives in pieces.
 class ContentScan
 {
 public:
-    /// `known` must outlive it.
+    /// `known` must outlive the scan.
     explicit ContentScan(const KnownSecrets &known) : m_known(known) {}
 
-    /// False once there is no need to go on.
+    /// Scans the next piece. Returns false once there is no need to continue.
     bool add(const QByteArray &piece);
 
-    /// The kinds of the first few, by line. Binary content has one at most, on line 0.
+    /// The kinds of the first few secrets found, by line. Binary content has at most one, on line 0.
     const std::map<qint64, QString> &found() const { return m_found; }
 
 private:

@@ -4,8 +4,8 @@
 
 namespace es {
 
-/// The lines that a git command prints in `folder`. None if it fails, or git is not installed. Only for
-/// commands that read, and that run nothing which the repository configures.
+/// Returns the lines that a git command prints in `folder`, or none if it fails or git is missing. Use it
+/// only for read-only commands that run nothing which the repository configures.
 QStringList askGit(const QString &folder, const QStringList &arguments);
 
 } // namespace es

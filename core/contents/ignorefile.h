@@ -15,13 +15,13 @@ public:
         Git,
         /// Every pattern starts at the root, and an exception may reach into an ignored folder.
         Docker,
-        /// Git's, with a * that also crosses slashes, as in the file that "openenv push --exclude" takes.
+        /// Git's syntax, but * also matches slashes, as in the file that "openenv push --exclude" takes.
         Exclude,
     };
 
     IgnoreFile(const QString &text, Syntax syntax);
 
-    /// By the last pattern that matches `path`, which is relative to the file's folder. Nothing if none does.
+    /// The last pattern matching `path` (relative to the file's folder) decides. Nullopt if none matches.
     std::optional<bool> ignores(const QString &path, bool isFolder) const;
     bool hasExceptions() const;
 
@@ -36,7 +36,7 @@ private:
     std::vector<Pattern> m_patterns;
 };
 
-/// As Python's fnmatch does it, where * crosses slashes. A trailing slash takes all that is in the folder.
+/// Matches like Python's fnmatch, where * crosses slashes. A trailing slash matches a folder's content.
 bool matchesGlob(const QString &path, const QString &glob);
 
 } // namespace es

@@ -8,14 +8,14 @@
 /// The one scan that every file goes through before it leaves this machine or enters an image.
 namespace es {
 
-/// By its name alone: prod.env, id_rsa, credentials.json, a .pem.
+/// Judges by the file name alone, such as prod.env, id_rsa, credentials.json or *.pem.
 bool looksLikeSecretFile(const QString &fileName);
 
-/// Of a variable or a build argument: API_KEY, DB_PASSWORD.
+/// Whether the name of a variable or build argument suggests a secret, as API_KEY and DB_PASSWORD do.
 bool suggestsSecret(const QString &name);
 
-/// The credentials of our own variables and of the .env files of `folder`, the Hub's token, and the secrets
-/// that the user has named.
+/// Collects the credentials in this process's variables and in the .env files of `folder`, the Hub token, and
+/// the secrets that the user has named.
 KnownSecrets knownSecretsFor(const QString &folder, const QString &hubToken = {},
                              const Variables &named = {});
 
@@ -28,27 +28,27 @@ struct Leak
 {
     /// `path:line`, or `path` followed by the place in the archive.
     QString place() const;
-    /// "This holds a Hugging Face token."
+    /// Returns a message such as "This holds a Hugging Face token."
     QString sentence() const;
 
     QString path;
-    /// 0 in a binary file.
+    /// The line number, or 0 in a binary file.
     qint64 line = 0;
-    /// "a Hugging Face token", or for an archive that cannot be searched, why not.
+    /// The kind of token, such as "a Hugging Face token", or the reason why an archive cannot be searched.
     QString kind;
-    /// The entry of the archive that holds it.
+    /// The archive entry that holds the token.
     QString entry = {};
     bool isUnsearched = false;
 };
 
-/// The first few in a file of any size, and in the archives that it is or holds.
+/// Returns the first few leaks in a file of any size. Archives are searched too, including nested ones.
 Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const KnownSecrets &known,
                                     const std::stop_token &stop = {});
-/// Those of all files whose paths are not `allowed`.
+/// Returns the leaks in all files whose paths are not in `allowed`.
 Result<std::vector<Leak>> findLeaks(const std::vector<OutgoingFile> &files, const KnownSecrets &known,
                                     const QStringList &allowed, const std::stop_token &stop);
 
-/// Fails if there is one.
+/// Fails unless `leaks` is empty.
 Result<> refuseLeaks(const std::vector<Leak> &leaks);
 
 } // namespace es

@@ -6,16 +6,16 @@ namespace es {
 
 struct LeftOut
 {
-    /// A folder's ends in a slash.
+    /// A folder's path ends in a slash.
     QString path;
     QString reason;
     bool isSecret = false;
-    /// For a secret: the names of the ignore files that would keep other tools from taking it, and do not.
+    /// For a secret: the ignore files that should list it, to keep other tools from taking it, but do not.
     QStringList unguardedBy = {};
 };
 
-/// The one that Docker reads: Dockerfile.dockerignore beside the Dockerfile, or else the root's. Empty if
-/// there is neither. An empty `dockerfile` stands for the folder's own.
+/// Returns the ignore file that Docker reads: Dockerfile.dockerignore beside the Dockerfile, or else the
+/// root's .dockerignore. Empty if there is neither. An empty `dockerfile` means the project's default.
 QString dockerIgnoreFileOf(const QString &root, const QString &dockerfile);
 
 /// The files of a folder that may leave this machine or enter an image, and why the others may not.
@@ -23,13 +23,13 @@ struct Selection
 {
     struct Rules
     {
-        /// A further ignore file; empty for none.
+        /// An additional ignore file, or empty for none.
         QString excludeFile = {};
-        /// Taken whatever the rules say. Within a folder, secrets and links are still left out.
+        /// Paths to include despite the ignore rules. Within a folder, secrets and links are still left out.
         QStringList included = {};
-        /// Neither taken nor listed.
+        /// Paths that are neither included nor listed in `leftOut`.
         QStringList skipped = {};
-        /// Absolute. Empty for the folder's own.
+        /// The Dockerfile's absolute path, or empty for the project's default.
         QString dockerfile = {};
     };
 

@@ -14,11 +14,11 @@ struct ServedApp
                              const ImageFacts &image, const Variables &variables, int cardPort);
 
     int port = 8000;
-    /// It serves /web when ENABLE_WEB_INTERFACE says so.
+    /// The server serves /web when ENABLE_WEB_INTERFACE is on.
     bool hasInterface = true;
-    /// It has a page of its own at /.
+    /// The server has its own page at /.
     bool hasFrontPage = false;
-    /// The port is what the server is told, and not just what some file claims.
+    /// True if the server is actually given `port`, and false if some file only claims it.
     bool isPortCertain = false;
 };
 

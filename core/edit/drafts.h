@@ -20,7 +20,7 @@ public:
     {
         QString path;
         QString text;
-        /// Of the file's text when the editing began.
+        /// The hash of the file's text when editing began.
         QString originalHash;
     };
 
@@ -29,9 +29,9 @@ public:
     /// `owner` is the project or level that the file was edited in.
     Result<> keep(const QString &owner, const Draft &draft);
     void drop(const QString &owner, const QString &path);
-    /// This window's, with those that closed windows have left, which become its own. Of several for one file
-    /// the newest is taken, and the next waits for a later call. One that cannot be read is an error, and is
-    /// left as it is.
+    /// Returns this window's drafts, and adopts those left by closed windows. If a file has several, the
+    /// newest is returned and the next waits for a later call. An unreadable draft is returned as an error
+    /// and left on disk.
     std::vector<Result<Draft>> of(const QString &owner);
 
 private:
@@ -42,7 +42,7 @@ private:
     bool isOpen(const QString &window) const;
 
     const QString m_folder;
-    /// Is in the names of this window's files.
+    /// This window's id, which is part of its draft files' names.
     const QString m_window;
     QLockFile m_lock{lockPathOf(m_window)};
 };

@@ -11,19 +11,19 @@
 
 namespace es {
 
-/// Not what tools have made, and not Git's own folder.
+/// False for files that tools have generated, and for Git's own folder.
 bool isShownInProject(const QString &path);
 
 /// The files that are shown, relative to `root`, as far as a bounded search reaches.
 QStringList projectFiles(const QString &root);
 
-/// The one that a newcomer would read first, relative to `root`. Empty if none stands out.
+/// Returns the file that a newcomer would read first, relative to `root`. Empty if none stands out.
 QString mainFileOf(const QString &root);
 
 struct FoundLine
 {
     QString path;
-    /// Both from 1.
+    /// Line and column both count from 1.
     int line = 0;
     int column = 0;
     QString text;
@@ -37,7 +37,7 @@ std::vector<FoundLine> findInFiles(const QString &root, const TextQuery &query,
 /// nothing.
 Result<QString> createEntry(const QString &root, const QString &folder, const QString &name, bool isFolder);
 Result<QString> renameEntry(const QString &root, const QString &path, const QString &name);
-/// To the desktop's trash, and never for good.
+/// Moves the entry to the desktop's trash. Never deletes it permanently.
 Result<> trashEntry(const QString &path);
 
 } // namespace es

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// A file for an editor: written back, it has the bytes that it had, but for what was changed.
+/// A file loaded for editing. Writing it back preserves every byte that was not edited.
 struct TextFile
 {
     /// Fails with ErrorCode::Unsupported for a file that is binary, or too large to edit.
@@ -14,14 +14,14 @@ struct TextFile
 
     /// Leaves the file whole if it fails. Keeps its permissions, its owner, and the links to it.
     Result<> write(const QString &path) const;
-    /// The one that most of its lines have.
+    /// Returns the line ending that most lines have.
     QString lineEnd() const;
-    /// Such as "UTF-8 with BOM, CRLF".
+    /// Describes the format, such as "UTF-8 with BOM, CRLF".
     QString formatCaption() const;
 
-    /// With the line ends as they are.
+    /// The text with its original line endings.
     QString text;
-    /// Latin-1 for any bytes that are not Unicode.
+    /// Latin-1 is used for any file that is not valid Unicode.
     QStringConverter::Encoding encoding = QStringConverter::Utf8;
     bool hasBom = false;
 };

@@ -5,14 +5,13 @@
 
 namespace es {
 
-/// What is searched for.
 struct TextQuery
 {
-    /// Invalid if a regular expression is.
+    /// The result is invalid if the query is an invalid regular expression.
     QRegularExpression pattern() const;
-    /// None for an empty or invalid query. ^ and $ hold at every line.
+    /// An empty or invalid query has no matches. ^ and $ match at every line.
     QList<QRegularExpressionMatch> matchesIn(const QString &subject) const;
-    /// `written`, in which for a regular expression \1 is the match's first group.
+    /// Returns `written`. For a regular expression, \1 and so on expand to the match's groups.
     QString replacementFor(const QRegularExpressionMatch &match, const QString &written) const;
 
     struct Replaced

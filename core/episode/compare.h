@@ -6,22 +6,22 @@ namespace es {
 
 struct Difference
 {
-    /// Such as "observation.board[2][0]".
+    /// The path of the value that differs, such as "observation.board[2][0]".
     QString path;
-    /// As short JSON text, or "nothing" for a member that is absent.
+    /// Both values are short JSON text, or "nothing" for an absent member.
     QString expected;
     QString actual;
 };
 
-/// The path of a turn that still gives what Check found wrong. `actual` is then the cause.
+/// The Difference::path for a turn that still has the fault that Check found. `actual` is then the cause.
 inline constexpr const char *faultPath = "the fault";
 
 /// What may differ between two runs of the same episode.
 struct IgnoreRules
 {
     bool idsAndTimes = true;
-    /// Each is a Difference's path or any run of its names, and covers what lies below. `*` stands for any
-    /// name or index.
+    /// Each entry is a Difference::path or any consecutive part of one, and also covers everything below it.
+    /// `*` matches any name or index.
     QStringList paths = {};
 };
 
@@ -29,11 +29,11 @@ struct IgnoreRules
 std::vector<Difference> differences(const Json &expected, const Json &actual, const IgnoreRules &rules,
                                     std::size_t most);
 
-/// The same for inputs, results and states. A state that `expected` lacks is not compared.
+/// Compares two turns' inputs, results and states. The state is skipped if `expected` has none.
 std::vector<Difference> differences(const Turn &expected, const Turn &actual, const IgnoreRules &rules,
                                     std::size_t most);
 
-/// Adds `value` to a hash. Values that differ only in ids and times add the same.
+/// Mixes `value` into the hash `mark`. Values that differ only in ids and times hash equally.
 void addToMark(std::size_t &mark, const Json &value);
 
 /// The first index, going from `from` by `stride`, where the turns differ or only one episode has a turn.

@@ -6,11 +6,11 @@
 
 namespace es {
 
-/// Quoted, and so that no spreadsheet takes it for a formula.
+/// Quotes `text` as a CSV cell that no spreadsheet will treat as a formula.
 QString csvCell(const QString &text);
 
-/// One row a turn and one column a field, with a BOM. No text from the episode can become a formula. The text
-/// comes piece by piece, since an episode may not fit in memory.
+/// Writes CSV with a BOM, one row per turn and one column per field. No text from the episode can become a
+/// formula. The output comes in pieces, since an episode may not fit in memory.
 void writeCsv(const Episode &episode, const ByteSink &write);
 
 } // namespace es

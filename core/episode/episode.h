@@ -16,7 +16,7 @@ inline constexpr int episodeFormatVersion = 1;
 
 struct EpisodeHeader
 {
-    /// As Target::text() gives it. In a file, "../.." is the folder two above.
+    /// The target in the form of Target::text(). In a file, "../.." is the folder two levels above.
     QString target = {};
     QString title = {};
     Description description = {};
@@ -30,33 +30,33 @@ class Episode
 public:
     explicit Episode(EpisodeHeader header = {});
     ~Episode();
-    /// Takes as much of the file as can be read, and leaves a flaw() if that is not all.
+    /// Loads as much of the file as can be read, and sets flaw() if some of it cannot.
     static Result<std::shared_ptr<Episode>> open(const QString &path);
-    /// By its name or its first bytes.
+    /// Judges by the file's name or its first bytes.
     static bool isEpisodeFile(const QString &path);
 
-    /// Into a new file, which then gets each turn as it is added.
+    /// Saves to a new file. Later turns are appended to that file as they are added.
     Result<> saveAs(const QString &path);
-    /// The same, but only if another turn comes.
+    /// Defers saveAs() until the next turn is added, so nothing is saved if no turn comes.
     void saveWithNextTurn(const QString &path);
-    /// Writes or replaces a file in one step. The episode stays where it is.
+    /// Writes or replaces a file atomically. The episode's path() does not change.
     Result<> writeCopy(const QString &path) const;
-    /// Empty until it is saved.
+    /// Empty until the episode is saved.
     QString path() const;
-    /// For a person: its label, or else its file's name.
+    /// The name shown to the user: the label, or else the file's name.
     QString caption() const;
-    /// For one that belongs to something else, such as a run. It is not saved.
+    /// Names an episode that belongs to something else, such as a run. The label is not saved.
     void setLabel(const QString &label) { m_label = label; }
-    /// After its file has been renamed.
+    /// Call this after the episode's file has been renamed.
     void setPath(const QString &path);
-    /// Has its file written to the disk soon. An episode does that itself when it is done or destroyed.
+    /// Schedules a sync of the file to disk. This also happens when the episode is done or destroyed.
     void sync();
     std::optional<Error> savingProblem() const { return m_journal.problem(); }
 
-    /// Without its state, so that an answered step is kept even if the state never comes. `raw` is as in
-    /// Reply. `total` is for a turn that does not follow the last one.
+    /// Adds a turn without its state, so that the step is recorded even if the state never arrives. `raw` is
+    /// Reply::raw. `total` is the return so far, needed only if turns were skipped.
     void append(const Turn &turn, const Json &raw = {}, double total = noNumber);
-    /// Of the last turn.
+    /// Adds the state of the last turn.
     void appendState(const SharedJson &state);
 
     const EpisodeHeader &header() const { return m_header; }
@@ -64,19 +64,19 @@ public:
     int stepCount() const { return std::max(0, turnCount() - 1); }
     bool isEmpty() const { return turnCount() == 0; }
     bool isDone() const { return !isEmpty() && facts(turnCount() - 1).done; }
-    /// Has the reset and every step after it, as a watched one may not.
+    /// Whether the episode has the reset and every step after it. A watched episode may have gaps.
     bool isWhole() const;
 
     struct Flaw
     {
         Error error;
-        /// As a killed program leaves it, so that nothing else is missing.
+        /// Only the end of the file is cut off, as when the writer was killed. Nothing else is missing.
         bool isTornEnd = false;
     };
     const std::optional<Flaw> &flaw() const { return m_flaw; }
 
     TurnFacts facts(int index) const;
-    /// Reads the turn again. It does not exist() if the file has changed since.
+    /// Reads the turn from storage. Turn::exists() is false if the file has changed since.
     Turn turn(int index) const;
     Turn turnWithoutState(int index) const;
     /// Roughly what turn() and turnWithoutState() have to read.
@@ -84,12 +84,12 @@ public:
     qint64 bytesWithoutState(int index) const;
     qint64 bytes() const { return m_journal.size(); }
 
-    /// The number at `path` in turns `from` to `to`, excluding the last, with noNumber where there is none.
-    /// `before` is that of turn `from - 1`.
+    /// Returns the number at `path` for each turn in [`from`, `to`), with noNumber where there is none.
+    /// `before` is the number for turn `from - 1`.
     std::vector<double> numbers(const FieldPath &path, int from, int to, double before = noNumber) const;
-    /// Of the placeholders in its inputs.
+    /// The names of the secret placeholders in the episode's inputs.
     QStringList secretNames() const;
-    /// The first few kilobytes of its inputs, to search in.
+    /// The first few kilobytes of the episode's inputs, for searching.
     QString inputsText() const;
 
 private:
@@ -100,7 +100,7 @@ private:
         Journal::Span state = {};
         /// The latest turn with a whole state, which the patches up to this one apply to; -1 for no state.
         int keyframe = -1;
-        /// Of the keyframe and those patches.
+        /// The size of the keyframe plus its patches up to this turn.
         qint64 stateBytes = 0;
     };
     struct Reading
@@ -118,7 +118,7 @@ private:
     QString m_label;
     Journal m_journal;
     std::optional<Flaw> m_flaw;
-    /// What the next patch is made against. Only the adding thread touches it.
+    /// The state that the next patch is computed against. Only the appending thread touches it.
     SharedJson m_lastState;
     std::atomic_bool m_isUnsynced = false;
 

@@ -13,10 +13,10 @@ FieldPath parentPath(const FieldPath &path);
 std::string leafName(const FieldPath &path);
 bool isAtOrBelow(const FieldPath &path, const FieldPath &ancestor);
 
-/// "board[2]" or "state.grid": as a person writes it, without the leading "observation".
+/// Formats a path for display, without the leading "observation": "board[2]" or "state.grid".
 QString pathCaption(const FieldPath &path);
 
-/// Null JSON if there is nothing there.
+/// Returns null JSON if there is no value at `pointer`.
 const Json &valueAt(const Json &root, std::string_view pointer);
 
 } // namespace es

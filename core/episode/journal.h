@@ -11,7 +11,7 @@
 
 namespace es {
 
-/// Lines that are only ever added to: in a file, and in memory as long as there is none or it cannot be
+/// An append-only list of lines, stored in a file, or in memory while there is no file or it cannot be
 /// written. Thread-safe. The file stays open, so it may be renamed or deleted meanwhile.
 class Journal
 {
@@ -22,30 +22,29 @@ public:
         qint64 size = 0;
     };
 
-    /// For reading. Takes a file as editors save it: with a BOM, any line ends, or in UTF-16.
+    /// Opens a file for reading. Accepts what editors save: a BOM, any line endings, or UTF-16.
     Result<> open(const QString &path);
-    /// Writes all lines into a new file, where each later one is before append() returns.
+    /// Writes all lines to a new file. Each later line is written to it before append() returns.
     Result<> saveAs(const QString &path);
 
-    /// Writes or replaces a file in one step: in UTF-8, with each line ended, and without the one numbered
-    /// `leftOut`.
+    /// Writes or replaces a file atomically, in UTF-8 with every line terminated. Omits line `leftOut`.
     Result<> writeCopy(const QString &path, qint64 leftOut = 0) const;
 
     Span append(std::string line);
     std::string read(Span span) const;
-    /// Gives each line that is not blank, with its number, until `visit` returns false. False if
-    /// lines could not be reached, as when another program has shortened the file.
+    /// Calls `visit` with each non-blank line and its number until it returns false. Returns false if some
+    /// lines could not be read, as when another program has truncated the file.
     bool forEachLine(const std::function<bool(std::string_view, Span, qint64)> &visit) const;
 
     qint64 size() const;
-    /// Why the latest lines are in no file.
+    /// The error that kept the latest lines from being written to the file, if any.
     std::optional<Error> problem() const;
 
 private:
     mutable std::mutex m_mutex;
     std::unique_ptr<QFile> m_file = std::make_unique<QFile>();
     qint64 m_fileSize = 0;
-    /// What follows the file's bytes.
+    /// The lines that follow the file's content and are only in memory.
     std::string m_tail;
     std::optional<Error> m_problem;
 };

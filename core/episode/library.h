@@ -8,7 +8,7 @@
 
 namespace es {
 
-/// The folder of saved episodes. An episode's name is its file's name, so the folder is all there is to keep.
+/// The folder of saved episodes. An episode's name is its file's name, so no other index is needed.
 class EpisodeLibrary : public QObject
 {
     Q_OBJECT
@@ -21,32 +21,32 @@ public:
         QString target = {};
         QString title = {};
         QDateTime started = {};
-        /// Of the last turn.
+        /// The facts of the last turn.
         TurnFacts last = {};
-        /// Why it cannot be opened.
+        /// Why the episode cannot be opened.
         std::optional<Error> problem = {};
         QString inputs = {};
-        /// Of the file, when the above was read.
+        /// The file's size when this entry was read.
         qint64 size = -1;
 
-        /// Every word is in its name, environment, date or actions.
+        /// Whether each of `words` occurs in the episode's name, environment, date or actions.
         bool matches(const QString &words) const;
     };
 
-    /// In the XDG data folder.
+    /// Returns the library's folder below the XDG data folder.
     static QString defaultFolder();
     explicit EpisodeLibrary(QString folder, QObject *parent = nullptr);
 
     const QString &folder() const { return m_folder; }
     static QString nameOf(const QString &path);
-    /// The file exists, and is not in a trash.
+    /// Whether the file exists and is not in a trash folder.
     static bool isKept(const QString &path);
-    /// The path of an episode with this name. Fails if the name is unfit or taken.
+    /// Returns the path for an episode with this name. Fails if the name is invalid or taken.
     static Result<QString> pathFor(const QString &folder, const QString &name);
     /// A path in the folder that no file has yet. Thread-safe.
     static QString newPath(const QString &folder, const EpisodeHeader &header, const QString &remark = {});
 
-    /// The newest first. Nothing is read until the first refresh().
+    /// Sorted newest first. Nothing is read until the first refresh().
     const std::vector<Entry> &entries() const { return m_entries; }
     /// Reads what has changed, in the background, and from then on follows files that come and go.
     void refresh();
@@ -54,9 +54,9 @@ public:
     void note(const Episode &episode);
 
     Result<> rename(const QString &path, const QString &name);
-    /// Moves them to the folder's Trash.
+    /// Moves the episodes to the folder's Trash.
     Result<> remove(const QStringList &paths);
-    /// Of the last rename() or remove().
+    /// Whether there is a rename() or remove() to undo.
     bool canUndo() const { return !m_moves.isEmpty(); }
     Result<> undo();
 

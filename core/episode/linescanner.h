@@ -19,7 +19,7 @@ struct TurnFacts
 {
     qint64 step = 0;
     double milliseconds = 0.0;
-    /// Or noNumber.
+    /// The turn's reward, or noNumber if it has none.
     double reward = noNumber;
     /// The sum of the steps' rewards so far. A reset's reward does not count.
     double total = noNumber;
@@ -35,15 +35,15 @@ public:
     LineScanner();
     ~LineScanner();
 
-    /// The calls below are about this line.
+    /// Parses a line. The functions below refer to the line scanned last.
     Kind scan(std::string_view line);
 
-    /// `total` only if the line states it.
+    /// TurnFacts::total is set only if the line contains it.
     TurnFacts facts() const;
     /// The input and query, as JSON.
     std::string inputText() const;
     double numberInResult(const std::string &pointer) const;
-    /// For a state or its patch. `before` is the number in the state before it.
+    /// Reads a number from a state or state patch line. `before` is the number in the previous state.
     double numberInState(const std::string &pointer, double before) const;
 
 private:

@@ -14,17 +14,16 @@ public:
 
     /// Paths that may differ between two machines that play the same episode.
     virtual QStringList machineDependentPaths() const { return {}; }
-    /// Why the environment itself broke off the episode, which says nothing of the policy. Empty if it did
-    /// not.
+    /// Returns why the environment itself aborted the episode (not the policy's fault), or an empty string.
     virtual QString failureIn(const Json & /*result*/) const { return {}; }
     /// Removes what an agent must not see, or has no use for.
     virtual void trimForAgent(Json & /*observation*/) const {}
 };
 
-/// Chosen by the observation's shape, so that it holds for a remote target and a stored episode too.
+/// Picks the profile by the observation's shape, which also works for remote targets and stored episodes.
 const EnvProfile &profileOf(const Json &observation);
 
-/// An observation of a browser, which has an address and an accessibility tree as text.
+/// Whether this is a browser's observation, with an address and an accessibility tree as text.
 bool looksLikeWebPage(const Json &observation);
 
 } // namespace es

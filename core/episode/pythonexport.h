@@ -12,7 +12,7 @@ inline constexpr const char *usualServer = "http://127.0.0.1:8000";
 /// The value as Python source. Text can never become code.
 QString pythonLiteral(const Json &value);
 
-/// An object as a call's arguments. Its names go through a dictionary, so that they can never become code.
+/// Formats an object as keyword arguments. The names go through a dictionary, so they can never become code.
 QString pythonKeywords(const Json &arguments);
 
 /// A program that plays the episode up to `lastTurn` and prints each result. It reaches the episode's own

@@ -7,26 +7,26 @@
 
 namespace es {
 
-/// For a reset that names none, so that the episode can be replayed. It has few digits, so that a person can
-/// read it out and type it in.
+/// Returns a seed for a reset that has none, so that the episode can be replayed. The seed has few digits, so
+/// that a person can read it out and type it in.
 std::uint64_t newSeed();
 
 /// Plays turns on an open client, reads the state after each, and adds both to an episode with the secrets
-/// taken out. As with the client's own calls, callbacks are dropped when it is destroyed or let go.
+/// removed. Callbacks are dropped when the client is destroyed or released.
 class Recorder : public std::enable_shared_from_this<Recorder>
 {
 public:
-    /// Called for each reset that succeeds. May give null, to keep nothing.
+    /// Called for each successful reset. May return null to record nothing.
     using NewEpisode = std::function<SharedEpisode()>;
 
     static std::shared_ptr<Recorder> create(EnvClient &client,
                                             std::shared_ptr<Secrets> secrets = std::make_shared<Secrets>(),
                                             NewEpisode newEpisode = {});
 
-    /// One at a time. The request may hold secrets or their placeholders; the turn has only placeholders.
+    /// Plays one turn at a time. The request may hold secrets or placeholders, the turn only placeholders.
     void play(const Request &request, Callback<Turn> done, Json note = {});
 
-    /// Spares the environment the requests for its state.
+    /// Stops requesting the environment's state after each turn.
     void skipStates() { m_readsStates = false; }
     const Secrets &secrets() const { return *m_secrets; }
     EnvClient &client() const { return m_client; }

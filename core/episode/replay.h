@@ -5,15 +5,15 @@
 
 namespace es {
 
-/// Where a replay first went another way.
+/// The first point at which a replay differed from the recording.
 struct Divergence
 {
-    /// "step 4: reward 1.0 → 1.3".
+    /// Returns a line such as "step 4: reward 1.0 → 1.3".
     QString summary() const;
 
     int step = 0;
     Difference difference = {};
-    /// Instead of a difference: why the turn was not taken.
+    /// Why the turn could not be played. If set, it replaces `difference`.
     std::optional<QString> refusal = {};
 };
 
@@ -23,7 +23,7 @@ struct ReplayPlan
     /// The index of the last turn to play.
     int lastTurn = 0;
     IgnoreRules ignored = {};
-    /// Otherwise it goes on for as long as the environment takes the actions.
+    /// If false, the replay continues for as long as the environment accepts the actions.
     bool stopsAtDifference = true;
     /// Called once at most.
     std::function<void(const Divergence &)> diverged = {};

@@ -18,7 +18,7 @@ public:
     /// A placeholder is "<secret:NAME>".
     static constexpr std::string_view marker = "<secret:";
     static std::string placeholder(const QString &name);
-    /// Of the placeholders in any text.
+    /// Returns the names of the placeholders in `text`.
     static QStringList namesIn(std::string_view text);
     /// The variable in which envctl and exported scripts look for a value.
     static QString variableFor(const QString &name);
@@ -27,27 +27,27 @@ public:
     void learnFields(const Json &schemas);
     /// Notes the values of headers that carry credentials, in case the server sends them back.
     void learnHeaders(const Headers &headers);
-    /// By the schemas, or else by names such as api_key and password.
+    /// Decides by the schemas, or else by names such as api_key and password.
     bool isSecretField(const std::string &name) const;
 
     void set(const QString &name, const std::string &value);
-    /// Sets those that our own variables give: see variableFor(). A variable's name does not tell the letter
-    /// case, so each takes that of the first field or placeholder that it is met in.
+    /// Loads the secrets set in this process's variables: see variableFor(). A variable's name loses the
+    /// letter case, so each secret takes its spelling from the first field or placeholder that matches it.
     void readVariables();
-    /// Keeps the values of these credentials out, and never puts them in: an environment that was not given a
+    /// Scrubs the values of these credentials, but never reveals them: an environment that was not given a
     /// key must not get it by asking for its placeholder.
     void mask(const Variables &credentials);
-    /// Whether reveal() knows its value.
+    /// Whether reveal() knows the value of this secret.
     bool has(const QString &name) const;
-    /// Those that can be told from ordinary text, for a program that must scrub as we do.
+    /// The secret values that can be told from ordinary text, for another program that must scrub them.
     QStringList recognisableValues() const;
     bool isEmpty() const { return m_secrets.empty(); }
 
-    /// `input` with a placeholder in each secret field. Their values are kept here.
+    /// Returns `input` with a placeholder in each secret field, and remembers the real values.
     Json conceal(Json input);
-    /// With the values that are known back in.
+    /// Returns `value` with each known placeholder replaced by its secret.
     Json reveal(Json value) const;
-    /// Takes the values out of whatever an environment sends back.
+    /// Removes the secret values from anything that an environment sends back.
     void scrub(Json &value) const;
     QString scrubbed(QString text) const;
     Error scrubbed(Error error) const;
@@ -62,7 +62,7 @@ private:
         std::string field;
         std::string value;
         Origin origin = Origin::Named;
-        /// Its escaped forms, if it is long enough to be recognised.
+        /// The value's escaped forms, if it is long enough to be recognised.
         std::vector<std::string> escaped = {};
     };
 
@@ -72,7 +72,7 @@ private:
     void concealIn(Json &value, const std::string &field);
     void scrubIn(Json &value, const std::string &field) const;
 
-    /// The longest first, since one may contain another.
+    /// Sorted longest first, since one value may contain another.
     std::vector<Secret> m_secrets;
     std::set<std::string> m_marked;
     std::set<std::string> m_choices;

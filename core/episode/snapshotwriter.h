@@ -9,7 +9,7 @@
 
 namespace es {
 
-/// Turns what is seen of someone else's session into episodes.
+/// Turns snapshots of another client's session into episodes.
 class SnapshotWriter
 {
 public:
@@ -17,9 +17,9 @@ public:
     SnapshotWriter(EpisodeHeader identity, std::function<void(Episode &, qint64 number)> begun);
 
     Turn write(const SessionSnapshot &snapshot);
-    /// The one that got the last turn.
+    /// The episode that received the last turn.
     const SharedEpisode &episode() const { return m_episode; }
-    /// The next turn begins a new one.
+    /// Makes the next turn begin a new episode.
     void cut() { m_episode.reset(); }
 
 private:
@@ -40,17 +40,17 @@ public:
 
     /// `label` tells this session's files from those of others.
     SessionRecording(EpisodeHeader identity, const QString &folder, const QString &label);
-    /// Saves what still waits.
+    /// Saves the turns that are still queued.
     ~SessionRecording();
 
-    /// For Session::observe(). False once the recording has ended.
+    /// The observer for Session::observe(). Returns false once the recording has ended.
     bool add(SessionSnapshot snapshot);
-    /// Saves what waits.
+    /// Saves the queued turns.
     void flush();
     void stop(std::optional<Error> reason = {});
 
     bool hasEnded() const;
-    /// Why it ended by itself.
+    /// Why the recording ended by itself, if it did.
     std::optional<Error> ending() const;
     qint64 episodeCount() const { return m_episodeCount; }
 

@@ -4,8 +4,8 @@
 
 namespace es {
 
-/// A JSON Patch that turns `before` into exactly `after`, the order of keys and 1.0 against 1 included, in
-/// linear time. nlohmann's own diff does neither.
+/// Returns, in linear time, a JSON Patch that turns `before` into exactly `after`, including key order and
+/// 1.0 versus 1. nlohmann's own diff is neither linear nor exact.
 Json statePatch(const Json &before, const Json &after);
 
 } // namespace es

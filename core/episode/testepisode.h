@@ -6,41 +6,41 @@
 
 namespace es {
 
-/// Episodes that a project keeps as tests. Each is a file whose target is written relative to it.
+/// The folder of a project's test episodes. Each is a file whose target is written relative to it.
 QString testEpisodeFolder(const QString &projectFolder);
 QStringList testEpisodePaths(const QString &projectFolder);
 
-/// Where an episode of this name would be kept. Fails if the name is unfit or taken.
+/// Returns the path for a test episode with this name. Fails if the name is invalid or taken.
 Result<QString> pathForTest(const QString &projectFolder, const QString &name);
-/// Writes or replaces the file in one step, without what only this machine or this run would know.
+/// Writes or replaces the file atomically, leaving out anything specific to this machine or this run.
 Result<> saveTestEpisode(const Episode &episode, const QString &path);
 
 /// An episode that must play as it was recorded.
 struct TestEpisode
 {
-    /// Empty for one that is not in the project, such as the one in Play.
+    /// Empty for an episode that is not in the project, such as the one in Play.
     QString path = {};
-    /// Begins a sentence: "Test episode “a win”".
+    /// A name that can begin a sentence, such as "Test episode “a win”".
     QString name = {};
     IgnoreRules ignored = {};
     /// If this is null, it is read from `path`.
     SharedEpisode episode = {};
 };
 
-/// Those in the project's folder, by name.
+/// Returns the test episodes in the project's folder, sorted by name.
 std::vector<TestEpisode> testEpisodesOf(const QString &projectFolder, const IgnoreRules &ignored);
 
 struct TestResult
 {
     QString path;
-    /// ErrorCode::Mismatch if it plays differently now.
+    /// ErrorCode::Mismatch if the episode plays differently now.
     Result<> outcome = {};
     SharedEpisode stored = {};
-    /// How it plays now. Null if even the reset fails.
+    /// The episode as it plays now. Null if even the reset fails.
     SharedEpisode replayed = {};
-    /// It played through, so that it could take the kept one's place.
+    /// The replay ran to the end, so it can become the new baseline.
     bool canBeAccepted = false;
-    /// It was not played, since it holds a secret that this run does not know.
+    /// The episode was skipped, because it needs a secret that this run does not know.
     bool lacksSecret = false;
 };
 

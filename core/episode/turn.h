@@ -7,11 +7,11 @@
 
 namespace es {
 
-/// A member of a result that Check has found wrong, with the cause. A replay of that turn must give any
-/// other.
+/// The member that marks a result which Check found wrong, and holds the cause. A replay of that turn passes
+/// only if it gives a different result.
 inline constexpr const char *faultMember = "envstudio_fault";
 
-/// The environment says that a limit ended the episode, and not its rules.
+/// Whether the environment says that a limit, and not its rules, ended the episode.
 bool saysTruncated(const Json &result);
 
 /// What was sent and what came back, for the reset or one step. Cheap to copy, and safe to share between
@@ -24,10 +24,10 @@ struct Turn
     Json input = Json::object();
     Json query = Json::object();
     double milliseconds = 0.0;
-    /// Never null pointers. The state is null JSON if the environment did not give it.
+    /// Neither pointer is ever null. The state is null JSON if the environment did not give it.
     SharedJson result = share(nullptr);
     SharedJson state = result;
-    /// What the policy that chose the action said and spent; null for a person's.
+    /// The output and usage of the policy that chose the action. Null if a person chose it.
     Json note = {};
 
     bool exists() const { return step >= 0; }
@@ -38,9 +38,9 @@ struct Turn
     bool isHeavy() const { return es::isHeavy(*result) || es::isHeavy(*state); }
 
     const Json &field(const FieldPath &path) const;
-    /// The same, keeping the turn's values alive.
+    /// Like field(), but the returned pointer keeps the turn's values alive.
     SharedJson sharedField(const FieldPath &path) const;
-    /// What would play this turn again.
+    /// Returns the request that would play this turn again.
     Request request() const;
 };
 

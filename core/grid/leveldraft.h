@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// A map while it is painted. It always has a start.
+/// A level's map while it is being painted. It always has a start cell.
 class LevelDraft
 {
 public:
@@ -16,17 +16,17 @@ public:
     int columns() const { return static_cast<int>(m_rows.front().size()); }
     char32_t at(grid::Position cell) const { return m_rows[cell.row][cell.column]; }
 
-    /// These leave out whatever is outside the map, and the last start.
+    /// These skip cells outside the map, and never paint over the only remaining start.
     void paintLine(grid::Position from, grid::Position to, char32_t symbol);
     void paintRectangle(grid::Position corner, grid::Position opposite, char32_t symbol);
-    /// The cells that are like this one and joined to it.
+    /// Flood-fills the connected cells that have the same symbol as `cell`.
     void fill(grid::Position cell, char32_t symbol);
-    /// Makes it the only one.
+    /// Makes `cell` the only start.
     void moveStart(grid::Position cell);
-    /// At the bottom and on the right.
+    /// Adds or removes rows at the bottom and columns on the right.
     void resize(int rows, int columns);
 
-    /// The value of `map`.
+    /// Returns the text for the level file's `map` key.
     QString mapText() const;
     const std::vector<std::u32string> &symbols() const { return m_rows; }
     bool operator==(const LevelDraft &) const = default;
@@ -40,7 +40,7 @@ private:
     int m_starts = 0;
 };
 
-/// What the engine would play, without parsing the text again.
+/// Builds the level that the engine would play, without parsing the text again.
 grid::Level levelOf(const LevelDraft &draft, const WrittenLevel &written);
 
 } // namespace es

@@ -11,7 +11,7 @@ struct Reach
 {
     bool hasGoal = false;
     int strandedStarts = 0;
-    /// From the start that is farthest from a goal, of those that reach one.
+    /// The distance to a goal from the farthest start that can reach one.
     int longestWay = 0;
 };
 
@@ -26,18 +26,18 @@ struct Solution
     /// The expected return, by cell. NaN for a wall, a cell that ends the episode, or one without an answer.
     std::vector<double> values;
     std::vector<Move> moves;
-    /// These say what was left out to finish within a second or two.
+    /// These record what the solver ignored in order to finish within a second or two.
     bool ignoresPickups = false;
     bool ignoresStepLimit = false;
-    /// There are no values: some loop pays for ever, or they did not settle in time.
+    /// If either is set there are no values: a loop earns reward for ever, or they did not converge in time.
     bool isUnbounded = false;
     bool gaveUp = false;
 };
 
-/// By value iteration, without discount. With no step limit, only play that ends the episode counts.
+/// Solves by undiscounted value iteration. With no step limit, only play that ends the episode counts.
 Solution solveLevel(const grid::Level &level);
 
-/// The same play, for any point of an episode.
+/// The optimal policy for any point of an episode, given the pick-ups taken and the steps used.
 class Strategy
 {
 public:
@@ -52,16 +52,16 @@ public:
     explicit Strategy(grid::Level level);
 
     const Solution &solution() const { return m_solution; }
-    /// By one step, which has ended in `cell`.
+    /// Advances `progress` by one step that ended in `cell`.
     void advance(Progress &progress, grid::Position cell) const;
     Solution::Move moveAt(const Progress &progress) const;
 
 private:
     grid::Level m_level;
     Solution m_solution;
-    /// By cell: its pick-up's place in a set, or 0.
+    /// For each cell, the bit of its pick-up in Progress::taken, or 0.
     std::vector<std::size_t> m_bits;
-    /// By state, for one step left, two and so on. The last table also holds for any more.
+    /// The best move by state, in one table for each number of steps left. The last also covers any more.
     std::vector<std::vector<Solution::Move>> m_moves;
 };
 

@@ -7,22 +7,22 @@ namespace es {
 
 struct DatasetPush
 {
-    /// OWNER/NAME, or NAME for the user's own.
+    /// OWNER/NAME, or NAME for a dataset in the user's own account.
     QString id = {};
     std::vector<OutgoingFile> files = {};
-    /// Left out, a new dataset is private and one that exists stays as it is. True refuses one that is public
-    /// already, and false publishes it.
+    /// If unset, a new dataset is private and an existing one keeps its visibility. True fails if the dataset
+    /// is already public, and false makes it public.
     std::optional<bool> isPrivate = {};
     QString summary = {};
-    /// The path of the file that only ever grows. If the dataset has the start of it, then the dataset was
-    /// pushed from these files, and its others may be replaced too.
+    /// The path of the append-only file. If the dataset holds a prefix of this file, it was pushed from these
+    /// files, so its other files may be replaced too.
     QString growingFile = {};
-    /// By path, the short digests of all that was pushed from these files before. If there are any, a file
-    /// that the dataset has with other content was edited there.
+    /// The short digests of everything pushed from these files before, by path. If there are any, a file with
+    /// other content in the dataset was edited on the Hub.
     QMap<QString, QString> pushedBefore = {};
-    /// The path of a file that describes the others. It is sent only to a dataset that has no file but those.
+    /// The path of the dataset card. It is sent only if the dataset has no card and no unrelated files.
     QString ownCard = {};
-    /// Otherwise a push that would replace anything else fails with ErrorCode::WouldOverwrite.
+    /// If false, a push that would replace any other content fails with ErrorCode::WouldOverwrite.
     bool overwrites = false;
 };
 
@@ -32,11 +32,11 @@ struct PushedDataset
     QUrl page;
 };
 
-/// OWNER/NAME or NAME, from that, hub:OWNER/NAME or the address of the dataset's page.
+/// Parses OWNER/NAME, NAME, hub:OWNER/NAME or the URL of a dataset's page. Returns OWNER/NAME or NAME.
 Result<QString> parseDatasetId(const QString &text);
 
 /// Creates the dataset if it is missing, and sends the files that differ in one commit. Its other files stay.
-/// The client's noted() tells how it goes.
+/// Progress is reported through the client's noted() signal.
 Task<PushedDataset> pushDataset(HubClient *hub, DatasetPush push);
 
 } // namespace es

@@ -10,7 +10,7 @@ inline constexpr const char *runtimeFolder = "envhost-src";
 
 using DownloadProgress = std::function<void(const QString &path, qint64 done, qint64 total)>;
 
-/// Writes the files of a Space, without those two, into a new or empty `folder`: all of them, or none.
+/// Downloads a Space, without recordPath and runtimeFolder, into a new or empty `folder`: all files or none.
 Task<> downloadSpace(HubClient *hub, QString spaceId, QString folder, DownloadProgress progressed);
 
 } // namespace es

@@ -8,10 +8,10 @@
 
 namespace es {
 
-/// Where the Hub is, and who we are there.
+/// The Hub's address and the user's token.
 struct HubAccess
 {
-    /// As huggingface_hub reads them: HF_ENDPOINT, HF_HUB_OFFLINE, and the token from HF_TOKEN,
+    /// Reads the settings as huggingface_hub does: HF_ENDPOINT, HF_HUB_OFFLINE, and the token from HF_TOKEN,
     /// HUGGING_FACE_HUB_TOKEN or the file that "hf auth login" writes.
     static HubAccess
     fromVariables(const QProcessEnvironment &variables = QProcessEnvironment::systemEnvironment());
@@ -25,16 +25,16 @@ struct HubAccess
     /// Fails if no request can be made.
     Result<> checkUsable() const;
     Result<> requireToken() const;
-    /// For a user who mayOnlyRead.
+    /// The error for a user whose token is read-only (HubUser::mayOnlyRead).
     Failure readOnlyFailure() const;
 
-    /// Without a trailing slash.
+    /// The Hub's URL, without a trailing slash.
     QString endpoint = "https://huggingface.co";
     QString token = {};
-    /// For messages: "HF_TOKEN", a file's path, or "the sign-in".
+    /// Where the token came from, for messages: "HF_TOKEN", a file's path, or "the sign-in".
     QString tokenSource = {};
     bool isOffline = false;
-    /// How long the Hub may be silent.
+    /// How long the Hub may send nothing before a request times out.
     std::chrono::milliseconds timeout = limits::replyTime;
 };
 

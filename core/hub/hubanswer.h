@@ -11,11 +11,11 @@ namespace es {
 struct HubAnswer : HttpAnswer
 {
     Result<Json> parsedBody() const { return parseJson(std::string_view(body.constData(), body.size())); }
-    /// The server's own words for a failure.
+    /// The server's own error message.
     QString complaint() const;
     /// How long a 429 or 503 asks us to wait.
     std::optional<std::chrono::seconds> requestedWait() const;
-    /// Empty on a list's last page.
+    /// The URL of a list's next page. Empty on the last page.
     QUrl nextPage() const;
 
     /// Why the Hub would not `purpose`, such as "create the Space a/b", and what to do. NotFound also stands
@@ -23,7 +23,7 @@ struct HubAnswer : HttpAnswer
     Error failure(const QString &purpose, const HubAccess &access) const;
 };
 
-/// The request may have been carried out in spite of this error.
+/// Whether the request may have been carried out in spite of this error.
 bool leavesOutcomeOpen(const Error &error);
 
 } // namespace es

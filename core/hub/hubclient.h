@@ -5,8 +5,8 @@
 
 namespace es {
 
-/// The Hub's routes, a call each. Every id has been through parseRepoId(), and one without a kind is a
-/// Space's.
+/// One function for each route of the Hub's API. Every id must have passed parseRepoId(). An id without a
+/// kind names a Space.
 class HubClient : public HubHttp
 {
 public:
@@ -21,21 +21,21 @@ public:
         int most = 50;
     };
 
-    /// The Hub limits this route tightly, so keep its answer.
+    /// The Hub rate-limits this route tightly, so cache the result.
     Task<HubUser> whoAmI();
-    /// Among those tagged openenv, the most liked first.
+    /// Searches the Spaces tagged openenv, the most liked first.
     Task<std::vector<SpaceInfo>> search(Search search);
     Task<SpaceInfo> info(QString id);
     Task<RepoInfo> repoInfo(Repo repo);
     Task<SpaceRuntime> runtime(QString id);
     Task<RemoteFiles> files(Repo repo, QString revision);
     Task<QByteArray> readFile(QString id, QString revision, QString path);
-    /// `kind` is "variables" or "secrets", whose values come back empty.
+    /// `kind` is "variables" or "secrets". The values of secrets come back empty.
     Task<Variables> entries(QString id, QString kind);
-    /// Gives the Hub's warnings about it.
+    /// Returns the Hub's warnings about a README.
     Task<QStringList> validateReadme(Repo::Kind kind, QByteArray content);
 
-    /// Each gives false if the repository was there already.
+    /// These return false if the repository already existed.
     Task<bool> createSpace(const QString &id, bool isPrivate, const QString &hardware);
     Task<bool> createDataset(QString id, bool isPrivate);
     /// Gives true while the Hub is still copying the large files.

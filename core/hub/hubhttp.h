@@ -7,11 +7,11 @@ namespace es {
 struct HubCall
 {
     enum class Effect {
-        /// Nobody would notice it, so a cancel cuts it short.
+        /// The call changes nothing, so a cancel aborts it at once.
         None,
-        /// Doing it twice is the same as once.
+        /// The call is idempotent.
         Setting,
-        /// Sent again only after a 429, which shows that it was not done.
+        /// The call is retried only after a 429, which shows that it was not carried out.
         Once,
     };
 
@@ -23,16 +23,16 @@ struct HubCall
     Effect effect = Effect::None;
     /// Sent in place of `body`.
     HttpCall::FilePart file = {};
-    /// Empty for none.
+    /// If empty, no Content-Type is set.
     QByteArray mediaType = "application/json";
-    /// Even so, the token goes only to the Hub's own origin.
+    /// Even if true, the token goes only to the Hub's own origin.
     bool sendsToken = true;
-    /// For finding out what a cancelled call did.
+    /// Lets the call run after a cancel, to find out what a cancelled call did.
     bool survivesCancel = false;
-    /// For a stream, whose reader decides what to do when it breaks.
+    /// Set to false for a stream, whose reader decides what to do when it breaks.
     bool retries = true;
     std::function<void(qint64 bytes)> sent = {};
-    /// Takes a successful answer's body in pieces. `isFirst` comes again with each attempt.
+    /// Receives a successful response's body in pieces. `isFirst` is true again on each retry.
     std::function<void(const QByteArray &piece, bool isFirst)> received = {};
 };
 
@@ -49,13 +49,13 @@ public:
     const HubAccess &access() const { return m_access; }
     const std::stop_token &stopToken() const { return m_stop; }
 
-    /// Succeeds with a 2xx answer alone.
+    /// Succeeds only on a 2xx response.
     Task<HubAnswer> send(HubCall call);
-    /// As send(), for an answer in JSON.
+    /// Like send(), but parses the response as JSON.
     Task<Json> ask(HubCall call);
 
 signals:
-    /// A wait before another attempt, or a warning from the Hub.
+    /// Reports a wait before a retry, or a warning from the Hub.
     void noted(const QString &line);
 
 private:

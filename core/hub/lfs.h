@@ -16,8 +16,8 @@ struct LfsObject
 
 using LfsProgress = std::function<void(const QString &sha256, qint64 bytes)>;
 
-/// Puts the objects into the repository's storage, where nobody sees them before a commit names them. Those
-/// that are there already are not sent. `progressed` is told how many bytes of one have gone.
+/// Uploads the objects to the repository's storage, where they stay invisible until a commit names them.
+/// Objects already there are skipped. `progressed` gets the bytes sent so far for each object.
 Task<> uploadToLfs(HubHttp *http, Repo repo, bool isForPullRequest, std::vector<LfsObject> objects,
                    LfsProgress progressed);
 

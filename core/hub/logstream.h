@@ -18,9 +18,9 @@ public:
 
     LogStream(const HubAccess &access, QString spaceId, Kind kind);
 
-    /// Goes on until the Hub ends the log.
+    /// Reads until the Hub ends the log.
     Task<> read();
-    /// Ends read() as soon as the Hub has nothing more to say for now.
+    /// Ends read() as soon as the log goes quiet.
     void stopWhenQuiet();
 
 signals:
@@ -34,7 +34,7 @@ private:
     const QString m_spaceId;
     const Kind m_kind;
     QByteArray m_unfinished;
-    /// The Hub starts from the beginning on each connection.
+    /// The Hub resends the log from the start on each connection, so these counts skip the repeats.
     qint64 m_eventsShown = 0;
     qint64 m_eventsRead = 0;
     Backoff m_backoff{5};

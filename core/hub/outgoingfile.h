@@ -12,23 +12,23 @@ struct OutgoingFile
     static OutgoingFile written(const QString &path, const QByteArray &content);
     static OutgoingFile copied(const QString &path, const QString &source);
 
-    /// Gives the content in pieces, until `take` returns false.
+    /// Passes the content to `take` in pieces, until `take` returns false.
     Result<> read(const std::function<bool(const QByteArray &)> &take,
                   const std::stop_token &stop = {}) const;
-    /// As RemoteFile has it. `gitId` is any id from the repository, whose length tells the kind of hash.
+    /// Computes a RemoteFile::digest. `gitId` is any id from the repository; its length selects the hash.
     Result<QString> digest(bool forLfs, const QString &gitId, const std::stop_token &stop = {}) const;
     bool equals(const RemoteFile &remote, const std::stop_token &stop = {}) const;
-    /// It has all of that file's content, and perhaps more after it.
+    /// Whether this file begins with the whole content of `remote`.
     bool startsWith(const RemoteFile &remote, const std::stop_token &stop = {}) const;
-    /// The start of each digest that the Hub may give it, with spaces between them. See
+    /// Returns a prefix of each digest that the Hub may give this file, separated by spaces. See
     /// RemoteFile::isAmong().
     QString shortDigests(const std::stop_token &stop = {}) const;
-    /// The source has been written to since copied().
+    /// Whether the source file has been modified since copied().
     bool isStale() const;
 
-    /// In the repository or the context.
+    /// The path within the repository or the build context.
     QString path = {};
-    /// Empty if it is made from `content`.
+    /// The local file to read. Empty if `content` is used instead.
     QString source = {};
     QByteArray content = {};
     qint64 size = 0;

@@ -13,7 +13,7 @@ struct HubUser
 {
     static HubUser fromJson(const Json &json);
 
-    /// Whose repositories this user may expect to change: their own name, and then their organisations.
+    /// The owners whose repositories this user can expect to change: the user, then their organisations.
     QStringList owners() const { return QStringList(name) + organisations; }
 
     QString name = {};
@@ -34,9 +34,9 @@ struct RepoInfo
     /// The head of main.
     QString sha = {};
     bool isPrivate = false;
-    /// A Space whose files are hidden and whose app serves everyone. It is not private.
+    /// A protected Space hides its files, but its app is public. It does not count as private.
     bool isProtected = false;
-    /// Without this, one that seems private may be protected.
+    /// If false, the Hub did not state the visibility, so a Space that seems private may be protected.
     bool statesVisibility = false;
 };
 
@@ -44,7 +44,7 @@ struct RemoteFile
 {
     static constexpr qsizetype shortDigestSize = 12;
 
-    /// Whether it is a file that OutgoingFile::shortDigests() gave those for.
+    /// Whether this file's digest is in a list from OutgoingFile::shortDigests().
     bool isAmong(const QString &shortDigests) const
     {
         return shortDigests.split(' ').contains(digest.left(shortDigestSize));

@@ -16,7 +16,7 @@ public:
     struct Request
     {
         Repo repo;
-        /// The Hub refuses the commit if main is no longer here, which makes it safe to send twice.
+        /// The expected head of main. The Hub rejects the commit if main has moved, so resending is safe.
         QString parent;
         QString summary;
         std::vector<OutgoingFile> files;
@@ -34,7 +34,7 @@ public:
     RepoCommit(HubClient &hub, Request request);
 
     Task<Receipt> send();
-    /// After a failure: the commit was sent, and the Hub could not be asked, or may still be working on it.
+    /// True after a failure if the commit was sent, but the Hub was unreachable or may still be applying it.
     bool mayHaveArrived() const { return m_mayHaveArrived; }
 
 signals:

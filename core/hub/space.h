@@ -18,12 +18,12 @@ struct SpaceRuntime
     bool hasFailed() const { return stage.endsWith("_ERROR") || stage == "NO_APP_FILE"; }
     bool isAsleep() const { return stage == "SLEEPING" || stage == "STOPPED"; }
     bool isPaused() const { return stage == "PAUSED"; }
-    /// "running", "build error".
+    /// The stage for display, such as "running" or "build error".
     QString stageText() const;
     /// Why a Space that has failed or is paused cannot be played.
     Error obstacle(const QString &spaceId) const;
 
-    /// As the Hub names it. There may be names that we do not know.
+    /// The stage as the Hub names it. The Hub may use names that this code does not know.
     QString stage = {};
     /// The commit that runs, if the Hub says.
     QString sha = {};
@@ -35,10 +35,10 @@ struct SpaceInfo : RepoInfo
 {
     static SpaceInfo fromJson(const Json &json);
 
-    /// In the Hub's registry.
+    /// The name of the Space's image in the Hub's registry.
     QString image() const;
 
-    /// Where its app answers.
+    /// The URL of the Space's app.
     QUrl host = {};
     QString subdomain = {};
     QString description = {};
@@ -46,7 +46,7 @@ struct SpaceInfo : RepoInfo
     SpaceRuntime runtime = {};
 };
 
-/// The Hub's usual choice. It alters long and clashing names, so prefer SpaceInfo's.
+/// Guesses a Space's subdomain. The Hub alters long and clashing names, so prefer SpaceInfo::subdomain.
 QString usualSubdomain(const QString &spaceId);
 QStringList knownHardware();
 
@@ -56,7 +56,7 @@ struct SpaceSettings
     /// Fails for whatever the Hub would refuse halfway, or that would keep the Space from starting.
     Result<> check() const;
 
-    /// Nothing leaves it as it is.
+    /// If unset, the Space keeps its visibility.
     std::optional<bool> isPrivate = {};
     QString hardware = {};
     Variables variables = {};

@@ -4,8 +4,8 @@
 
 namespace es {
 
-/// `dockerfile` with `base` under every stage, or `builder` under the first. An empty name changes
-/// nothing. Flags and stage names stay, and so does a stage that builds on an earlier one or on scratch.
+/// Returns `dockerfile` with `base` as each stage's base image, or `builder` as the first stage's. An empty
+/// name changes nothing. Flags, stage names and stages built on an earlier one or on scratch stay.
 QString withBaseImages(const QString &dockerfile, const QString &base, const QString &builder);
 
 /// `dockerfile` with the variable set to a plain word in the image that it makes.
@@ -17,11 +17,11 @@ struct ImageFacts
     static ImageFacts read(const QString &dockerfile);
 
     bool hasStage = false;
-    /// ENTRYPOINT and CMD, as one line of words without JSON's brackets and quotes.
+    /// ENTRYPOINT and CMD as one command line, without JSON's brackets and quotes.
     QString command = {};
     Variables variables = {};
     QList<int> exposedPorts = {};
-    /// These two are of any stage: the names of the ARGs, and what COPY and ADD take from the context.
+    /// These two cover all stages: the names of the ARGs, and what COPY and ADD take from the context.
     QStringList arguments = {};
     QStringList copied = {};
     /// The first line, from 1, that begins with no instruction; 0 if there is none.

@@ -15,13 +15,13 @@ struct WrittenLevel
 {
     grid::Level level;
     std::vector<std::u32string> rows;
-    /// Every symbol but the start's.
+    /// The tile for every symbol except startSymbol.
     std::map<char32_t, grid::Tile> legend;
 };
 
 /// Reads the format that docs/levels.md describes. `path` is only for naming places in errors.
 Result<grid::Level> parseLevel(const QString &text, const QString &path);
-/// The same, with how it is written.
+/// Like parseLevel(), but also returns the rows and the legend as written.
 Result<WrittenLevel> parseWrittenLevel(const QString &text, const QString &path);
 Result<grid::Level> readLevel(const QString &path);
 

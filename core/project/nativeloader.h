@@ -18,7 +18,7 @@ struct BuiltIn
 {
     QString name;
     std::function<Result<SharedEnvironment>()> load;
-    /// For a grid: the text of its level.
+    /// The text of the level, if the built-in is a grid.
     QString level = {};
 };
 using BuiltIns = std::vector<BuiltIn>;

@@ -12,15 +12,15 @@ inline constexpr int openAppFormatVersion = 1;
 /// No variable overrides anything. `path` is only for naming places in errors.
 Result<openapp::Settings> parseOpenAppSettings(const QString &text, const QString &path);
 
-/// Those of OPENAPPS_URL and its like that are set: in this process, or else in `manifest`.
+/// Returns OPENAPPS_URL and the related variables that are set, in this process or else in `manifest`.
 Variables openAppVariables(const Variables &manifest = {});
 bool isOpenAppVariable(const QString &name);
 
-/// These two apply those variables.
+/// These two apply the overrides from openAppVariables().
 Result<openapp::Settings> readOpenAppSettings(const QString &path, const Variables &manifest = {});
 Result<openapp::Settings> builtInOpenAppSettings();
 
-/// Whether a project's own files set openapps_url or allowed_origins, rightly or not.
+/// Whether a project's own files set openapps_url or allowed_origins, even to an invalid value.
 bool namesOpenAppAddresses(const QString &path, const Variables &manifest);
 
 } // namespace es

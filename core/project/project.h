@@ -18,33 +18,33 @@ struct Project
 
     /// Reads the manifest. Changes nothing and runs nothing.
     static Result<Project> open(const QString &folder);
-    /// Empty if `folder` has none.
+    /// Each of these three returns an empty string if `folder` has no such file.
     static QString findManifest(const QString &folder);
     static QString findLevel(const QString &folder);
     static QString findOpenAppFile(const QString &folder);
-    /// The one in the root, or else in server/.
+    /// Returns the Dockerfile in the root, or else the one in server/.
     static QString findDockerfile(const QString &folder);
     /// `folder` if it is a project, or else the projects below it, as far as a quick search reaches.
     static QStringList findAll(const QString &folder);
 
-    /// Starting it runs code that someone wrote.
+    /// Whether starting the project runs user-written code.
     bool hasCode() const { return kind == Kind::Python || kind == Kind::Cpp; }
-    /// Starting it does more than read its files.
+    /// Whether starting the project does more than read its files.
     bool needsTrust() const { return hasCode() || namesAddresses; }
 
-    /// What is left aside when an episode is replayed after an edit.
+    /// The paths that are not compared when an episode is replayed after an edit.
     QStringList ignoredAfterEdit() const;
-    /// For a process that runs its code: the manifest's variables where ours do not set them, and
-    /// `overriding` over both.
+    /// The variables for a process that runs the project's code. `overriding` takes precedence over this
+    /// process's variables, and those over the manifest's.
     QProcessEnvironment processVariables(const Variables &overriding) const;
 
     Kind kind = Kind::Grid;
     /// Absolute, like the paths below.
     QString folder;
     QString manifestPath;
-    /// Its level.yaml or openapp.yaml. Empty if it has code.
+    /// The project's level.yaml or openapp.yaml. Empty if the project has code.
     QString rulesPath;
-    /// Empty if there is none.
+    /// Empty if the project has no README.
     QString readmePath;
 
     QString name;
@@ -53,28 +53,28 @@ struct Project
     QString description;
     QString version;
     QString author;
-    /// As written: it may be anything.
+    /// The manifest's `app` value as written, without validation.
     QString app;
     /// 0 if the manifest names none.
     int port = 0;
     Variables variables;
-    /// It sends its browser to servers, or lets it go to some.
+    /// The project points its browser at outside servers, or allows it to reach some.
     bool namesAddresses = false;
     /// False if steps have effects outside the environment, and must not be repeated unasked.
     bool allowsReplay = true;
     /// Paths that may differ between two runs of an episode.
     QStringList ignored;
-    /// What is wrong with a manifest that the project runs without.
+    /// An error in the manifest that does not keep the project from running.
     std::optional<Error> flaw;
 };
 
-/// Where a grid's state repeats its level. Any edit changes that, which says nothing of how it plays.
+/// The path at which a grid's state repeats its level. It changes on every edit, even if play does not.
 inline constexpr const char *levelInState = "state.grid";
 
-/// Hidden, or made by a tool: a virtual environment, a build, a cache. Searches and watches leave it out.
+/// Whether a folder is hidden or generated, such as a venv, build or cache. Searches and watches skip it.
 bool isGeneratedFolder(const QString &path);
 
-/// A name that a process's variable can have.
+/// Fails unless `name` is a valid name for an environment variable.
 Result<> checkVariableName(const QString &name);
 
 } // namespace es

@@ -12,19 +12,19 @@ struct Repo
     static Repo space(const QString &id) { return {Kind::Space, id}; }
     static Repo dataset(const QString &id) { return {Kind::Dataset, id}; }
 
-    /// As the Hub's requests spell the kind.
+    /// The kind as the Hub's API spells it.
     QString type() const { return kind == Kind::Space ? "space" : "dataset"; }
-    /// As a sentence spells it.
+    /// The kind as it is written in messages.
     QString noun() const { return kind == Kind::Space ? "Space" : "dataset"; }
-    /// Of its page: /spaces/OWNER/NAME.
+    /// The path of the repository's page, such as /spaces/OWNER/NAME.
     QString path() const { return '/' + type() + "s/" + id; }
 
     Kind kind = Kind::Space;
     QString id = {};
 };
 
-/// OWNER/NAME, from that, hub:OWNER/NAME or the address of the repository's page. With `needsOwner` off, a
-/// bare NAME passes.
+/// Parses OWNER/NAME, hub:OWNER/NAME or the URL of a repository's page, and returns OWNER/NAME. If
+/// `needsOwner` is false, a bare NAME is accepted too.
 Result<QString> parseRepoId(Repo::Kind kind, const QString &text, bool needsOwner);
 Result<QString> parseSpaceId(const QString &text, bool needsOwner = true);
 

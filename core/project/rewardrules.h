@@ -13,9 +13,9 @@ class YamlValue;
 /// What a manifest says about its rewards, and about what an agent must not see.
 struct RewardRules
 {
-    /// What is written wrongly is left out, and added to `mistakes`.
+    /// Reads the rules. Invalid entries are skipped and added to `mistakes`.
     static RewardRules read(const YamlValue &manifest, std::vector<Error> &mistakes);
-    /// Empty for a target that has no manifest.
+    /// Returns empty rules for a target that has no manifest.
     static RewardRules of(const Target &target);
 
     static RewardRules fromJson(const Json &json);
@@ -23,15 +23,15 @@ struct RewardRules
 
     bool allows(double reward) const;
 
-    /// Of a step's reward.
+    /// The allowed range of a step's reward.
     std::optional<std::pair<double, double>> range = {};
     QString rangePlace = {};
-    /// How far below a solution doing nothing must score.
+    /// How much less than a solution a do-nothing policy must score.
     double floorMargin = 0.0;
-    /// The least final reward, or else the least return, that is a success.
+    /// The lowest final reward, or else the lowest return, that counts as a success.
     std::optional<double> successReward = {};
     std::optional<double> successReturn = {};
-    /// Names of fields, or the ends of their paths.
+    /// The fields that an agent must not see, by name or by the end of their path.
     QStringList secretFields = {};
 };
 

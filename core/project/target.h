@@ -10,19 +10,19 @@ namespace es {
 struct TargetKind
 {
     const char *caption = "";
-    /// What users write before its location.
+    /// The prefix that users write before the target's location.
     const char *prefix = "";
-    /// It has a server of its own.
+    /// The target has its own server.
     bool isRemote = false;
-    /// We do not start its server, and others may be using it.
+    /// EnvStudio does not start the target's server, and others may be using it.
     bool isShared = false;
-    /// It is made of files that a save changes.
+    /// The target consists of files that the user can edit.
     bool isEditable = false;
-    /// Starting it always runs somebody's code on this machine. Of a project, its manifest tells that.
+    /// Starting the target always runs user code on this machine. For a project, the manifest decides.
     bool isUsersCode = false;
-    /// Its address is the user's own choice, so the user's token and headers may go there.
+    /// The user chose the target's address, so the user's token and headers may be sent there.
     bool takesHeaders = false;
-    /// It is found through the Hub, where it may be private.
+    /// The target is looked up on the Hub, where it may be private.
     bool needsHubToken = false;
 };
 
@@ -41,7 +41,7 @@ struct Target
     /// without a manifest stands for the one project below it.
     static Result<Target> parse(const QString &text, const QStringList &builtInNames);
 
-    /// Parses back to this target, from any working folder.
+    /// Returns text that parse() turns back into this target, from any working folder.
     QString text() const;
     const TargetKind &traits() const;
     bool isRemote() const { return traits().isRemote; }
@@ -54,9 +54,9 @@ struct Target
     QString projectFolder() const { return kind == Kind::Project ? location : QString(); }
     QString levelFile() const { return kind == Kind::Level ? location : QString(); }
     QString image() const { return kind == Kind::Docker ? location : QString(); }
-    /// Reads the manifest. Nothing for another kind of target, or if that fails.
+    /// Reads the manifest. Returns nullopt if that fails, or if the target is not a project.
     std::optional<Project> readProject() const;
-    /// For a title.
+    /// A short name for use in titles.
     QString shortName() const;
 
     Kind kind = Kind::BuiltIn;

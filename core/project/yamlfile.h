@@ -8,15 +8,15 @@
 
 namespace es {
 
-/// A value in a YAML file that knows its name and line, so that every complaint can give both.
-/// Keys match in any letter case. A key with nothing after it counts as absent.
+/// A value in a YAML file that knows its name and line, so that every error can give both. Keys match in any
+/// letter case. A key with nothing after it counts as absent.
 class YamlValue
 {
 public:
     /// The document must be a map, within the limits on nesting and alias expansion, with no repeated key.
     static Result<YamlValue> parse(const QString &text, const QString &path);
     static Result<YamlValue> read(const QString &path);
-    /// The text of a variable, to be read as a key's would be. Its place is the variable's name.
+    /// Wraps a variable's text so that it can be read like a YAML value. Its place is the variable's name.
     static YamlValue ofVariable(const QString &name, const QString &text);
 
     bool exists() const { return !m_node.IsNull(); }
@@ -27,13 +27,13 @@ public:
     {
         return m_node.IsScalar() && m_node.Tag() == "?" && m_node.Mark().line > m_line;
     }
-    /// Written between braces or brackets.
+    /// Whether the value is written between braces or brackets.
     bool isInFlowStyle() const { return m_node.Style() == YAML::EmitterStyle::Flow; }
     /// A scalar without quotes, which a reader may take for a number.
     bool isBare() const { return m_node.IsScalar() && m_node.Tag() == "?"; }
-    /// Of its key, from 0.
+    /// The line of the value's key, counted from 0.
     int line() const { return m_line; }
-    /// The same as `file:line`.
+    /// The value's location as `file:line`.
     QString place() const;
     /// The key, or "item 3" in a list.
     const QString &name() const { return m_name; }
@@ -51,10 +51,10 @@ public:
     Result<qint64> wholeNumber(qint64 fallback) const;
     Result<bool> boolean(bool fallback) const;
 
-    /// The position of its text among `words`, in any letter case.
+    /// Returns the index of the value's text in `words`, ignoring letter case.
     Result<qsizetype> oneOf(const QStringList &words) const;
 
-    /// Fails on anything but a map with only these keys, or nothing at all.
+    /// Fails unless the value is absent, or is a map with no keys other than these.
     Result<> allowOnly(const QStringList &keys) const;
 
     /// Reads a format's version, and refuses one above `newest`.
@@ -62,7 +62,7 @@ public:
 
     /// An error placed `linesDown` lines below the start of this value.
     Failure complaint(const QString &message, const QString &hint = {}, int linesDown = 0) const;
-    /// The same, saying what it should be instead.
+    /// Returns an error saying that the value should be `expected`.
     Failure notA(const QString &expected, const QString &hint = {}) const;
 
 private:

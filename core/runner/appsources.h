@@ -10,24 +10,24 @@ namespace es {
 struct AppSource
 {
     bool isPython() const { return path.endsWith(".py"); }
-    /// Whether it imports that module, or one inside it.
+    /// Whether the file imports `module` or one of its submodules.
     bool imports(const QString &module) const;
-    /// Its string literals that could be names, with the line that each is on.
+    /// The file's string literals that could be names, each with the line that it is on.
     std::vector<std::pair<QString, QString>> literals() const;
 
-    /// Absolute. It may lie above the project.
+    /// The absolute path, which may lie above the project.
     QString path = {};
-    /// Without the lines that are comments.
+    /// The file's text without comment lines.
     QString text = {};
     QStringList modules = {};
-    /// The file that imports it, if a chain of plain imports leads here from the app.
+    /// The file that imports this one, if a chain of plain imports leads here from the app.
     QString importer = {};
-    /// It is the app itself, or has an importer.
+    /// True if the file is the app itself, or has an importer.
     bool isImported = false;
 };
 
-/// Found from the text alone, by following imports and the names of files from the app. A script that the
-/// server never reaches, such as a baseline that calls a model, is not among them. Nothing is run.
+/// Finds the app's sources by following imports and file names in the text, without running anything. A
+/// script that the server never reaches, such as a baseline that calls a model, is not included.
 std::vector<AppSource> appSourcesOf(const Project &project);
 
 } // namespace es

@@ -13,7 +13,7 @@ namespace es {
 
 using FolderEntries = std::map<std::filesystem::path, std::filesystem::file_type>;
 
-/// By name. A folder that cannot be read has none.
+/// Lists a folder's entries by name. An unreadable folder has none.
 FolderEntries entriesOf(const std::filesystem::path &folder);
 
 /// Decides what a private copy holds: the project, and as far as there is room, the repository around it and
@@ -26,19 +26,19 @@ public:
     /// `project` and our own work folders in `skipped` are canonical.
     CopyScope(Path project, QStringList skipped);
 
-    /// Each is copied with all that is in it. follow() adds to them.
+    /// The folders that are copied with all their content. follow() adds to them.
     const std::vector<Path> &folders() const { return m_folders; }
-    /// The repository and what links lead to, where those cannot be copied.
+    /// The repository and link targets that cannot be copied.
     const QStringList &readOnly() const { return m_readOnly; }
 
     bool isCopied(const Path &entry, std::filesystem::file_type type) const;
     /// True for virtual environments, skipped folders, and the .git of the repository around the project.
     bool staysEmpty(const Path &folder) const;
 
-    /// Takes in the folder that `link` leads to. For a file, that is the folder which holds it, since a
-    /// database has its journal there and code looks there for neighbours.
+    /// Adds the folder that `link` points to. For a link to a file, adds the file's folder, since a database
+    /// keeps its journal there and code looks there for neighbouring files.
     void follow(const Path &link);
-    /// What the link must say in the copy, so that it does not lead back to the user's own files.
+    /// The target that the link must have in the copy, so that it does not lead back to the user's files.
     Path targetInCopy(const Path &link) const;
 
 private:

@@ -12,9 +12,9 @@ Command command(QStringList arguments);
 /// Succeeds only if the engine answers.
 Command versionCommand();
 
-/// Prints the image's id, its exposed ports, a line each, and a last line with its command.
+/// The command prints the image's id, then one line for each exposed port, then the image's command.
 Command inspectCommand(const QString &image);
-/// From those lines.
+/// Works out the server's port from the output of inspectCommand().
 int servedPort(const QStringList &inspected);
 
 enum class Operation { Connect, Pull, Run, Build, Push };

@@ -18,9 +18,9 @@ public:
     {
         QString image;
         Variables variables = {};
-        /// Where its server listens. By default the image's command and exposed ports tell.
+        /// The server's port. If 0, it is inferred from the image's command and exposed ports.
         int port = 0;
-        /// Instead of the image's.
+        /// Overrides the image's user.
         QString user = {};
     };
 

@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// Writes a Python program of our resources into the cache if it is not there, and gives the folder to run.
+/// Unpacks a Python program from our resources into the cache if needed, and returns the folder to run.
 Result<QString> unpackProgram(const QString &program);
 
 } // namespace es

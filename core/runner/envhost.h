@@ -8,28 +8,28 @@
 
 namespace es {
 
-/// envhost serving `target`, with the lines of an EnvhostReport as its output.
+/// The command that makes envhost serve `target`. EnvhostReport parses its output.
 Command envhostCommand(const QString &target, const ServerOptions &server);
 
-/// What such an envhost has told of itself so far.
+/// What a process started with envhostCommand() has reported so far.
 struct EnvhostReport
 {
-    /// True for the line that says that it serves.
+    /// Parses a line of output. Returns true for the line that announces that envhost is serving.
     bool read(const QString &line);
-    /// Empty until it serves.
+    /// Empty until envhost is serving.
     QUrl loopbackUrl() const;
-    /// Why it has ended.
+    /// Explains why envhost exited.
     Error ending(const ProcessExit &exit) const;
-    /// Those of a crash's frames that lie in `library`, the innermost first.
+    /// The addresses of the crash frames that lie in `library`, the innermost first.
     QStringList addressesIn(const QString &library) const;
 
     quint16 port = 0;
-    /// Its own, where the ChildProcess has that of a shell above it.
+    /// The process id of envhost itself. The ChildProcess has the id of the shell that wraps it.
     qint64 processId = 0;
-    /// Why it cannot serve.
+    /// Why envhost cannot serve.
     QString error;
     QString crashSignal;
-    /// Each is "OFFSET FILE".
+    /// Each frame is "OFFSET FILE".
     QStringList crashFrames;
 };
 

@@ -5,7 +5,7 @@
 /// Tells a folder that has been edited from another that has taken its place.
 namespace es {
 
-/// A text to store. It should be made again whenever isSameFolder() has held, since edits wear it out.
+/// Returns a fingerprint to store. Renew it whenever isSameFolder() is true, since edits make it stale.
 QString folderIdentity(const QString &folder);
 
 /// True after saves, renamed files and `git pull`. False once the folder has been removed and made again, or

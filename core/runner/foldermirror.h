@@ -10,7 +10,7 @@
 
 namespace es {
 
-/// Paths are sorted. Those in the project are relative to it, and the others absolute.
+/// Paths are sorted. Paths in the project are relative to it, and the others are absolute.
 struct FileChanges
 {
     bool isEmpty() const { return added.isEmpty() && changed.isEmpty() && removed.isEmpty(); }
@@ -36,9 +36,9 @@ public:
     Result<> update(const std::stop_token &stop);
     /// What has happened in the copy since update().
     FileChanges changes() const;
-    /// The outermost of the folders that are copied. One of them is or holds the project.
+    /// The outermost copied folders. One of them is the project or contains it.
     const QStringList &folders() const { return m_folders; }
-    /// Those that are in the copy with nothing in them, such as virtual environments.
+    /// The folders that are left empty in the copy, such as virtual environments.
     const QStringList &emptyFolders() const { return m_emptyFolders; }
     const QStringList &readOnly() const { return m_scope->readOnly(); }
 

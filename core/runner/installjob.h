@@ -7,7 +7,7 @@
 
 namespace es {
 
-/// Carries out an InstallPlan. One that is cancelled or killed counts as not done.
+/// Carries out an InstallPlan. An install that is cancelled or killed counts as not done.
 class InstallJob : public Job
 {
 public:
@@ -19,7 +19,7 @@ protected:
     Task<> run() override;
 
 private:
-    /// Tries each way of that step until one succeeds.
+    /// Tries the step's alternative commands until one succeeds.
     Task<> runStep(std::size_t step);
     Error explain(std::size_t step, const ProcessExit &exit) const;
 

@@ -14,7 +14,7 @@ struct InstallPlan
     struct Step
     {
         QString activity;
-        /// Tried in turn until one succeeds.
+        /// Alternative commands, tried in order until one succeeds.
         std::vector<Command> ways;
     };
 
@@ -25,25 +25,25 @@ struct InstallPlan
     static QString folderFor(const QString &projectFolder);
 
     QString python() const { return folder + "/venv/bin/python"; }
-    /// Holds the fingerprint once everything is installed.
+    /// The file that holds the fingerprint once everything is installed.
     QString stampPath() const { return folder + "/installed"; }
     bool isDone() const;
-    /// For a project with two lists, of which the first has turned out to lack something: adds the other to
-    /// what is installed. Nothing if there is no other, or it has been added.
+    /// Returns a plan that adds a project's second dependency list, for when the first turned out to be
+    /// incomplete. Returns nullopt if there is no second list, or it is already installed.
     std::optional<InstallPlan> supplement() const;
-    /// Gives the installer those of the user's variables that are meant for it, or that a list refers to.
+    /// Returns a plan with those of the user's variables that the installer reads or a list refers to.
     InstallPlan withVariables(const Variables &variables) const;
-    /// What the steps read.
+    /// Writes the files that the steps read.
     Result<> writeFiles() const;
 
     QString folder;
     /// The project's file that lists what it needs; empty if there is none.
     QString source;
-    /// What the project's lists ask for.
+    /// The requirements from the project's dependency lists.
     QStringList requirements;
-    /// Empty if there is none.
+    /// The project's lock file, or empty if there is none.
     QString lock;
-    /// By path.
+    /// The content that writeFiles() writes, by path.
     QMap<QString, QString> files;
     std::vector<Step> steps;
     std::optional<Step> supplementStep;

@@ -9,8 +9,8 @@ namespace es {
 
 class PrivateCopy;
 
-/// Our Python program that runs a project: see resources/launcher. It ends with all that it started when it
-/// is destroyed, and however this process ends.
+/// The Python program that runs a project: see resources/launcher. The program and all its children end when
+/// this object is destroyed, or when this process ends for any reason.
 class Launcher : public ChildProcess
 {
     Q_OBJECT
@@ -19,7 +19,7 @@ public:
     /// Writes the program into the cache if it is not there, and gives the folder that Python is to run.
     static Result<QString> unpack();
 
-    /// With the paths of the user's own files. `copy` is the one that the code runs on, if any.
+    /// Parses a reported problem. If the code runs on `copy`, its paths are mapped to the user's files.
     static Problem readProblem(const Json &reported, const PrivateCopy *copy);
 
     Launcher(const Command &command, const Json &settings, QObject *parent);

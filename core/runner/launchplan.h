@@ -12,22 +12,22 @@ struct LaunchPlan
     /// Fails if no file could hold the app.
     static Result<LaunchPlan> make(const Project &project, const Pyproject &pyproject);
 
-    /// For a copy of the project's files in `folder`.
+    /// Returns the plan for a copy of the project's files in `folder`.
     LaunchPlan movedTo(const QString &folder) const;
 
-    /// Writes the folder of ours that is last in `paths`. It makes the project importable as `package`, and
-    /// lets it read its own name and version as if it were installed.
+    /// Writes the generated folder that is last in `paths`. It makes the project importable as `package`, and
+    /// lets the project read its own name and version as if it were installed.
     Result<> writeLinkFolder() const;
 
     QString root;
     QString package;
     QString distribution;
     QString version;
-    /// How far above `root` the folder is from which the code imports itself, as in envs.my_env. 0 if none.
+    /// How many levels above `root` the code's imports start, as with envs.my_env. 0 if they do not.
     int importLevels = 0;
-    /// For PYTHONPATH.
+    /// The entries for PYTHONPATH.
     QStringList paths;
-    /// Each is module:app, and they are tried in this order.
+    /// The candidates for the app, each as module:app, in the order in which they are tried.
     QStringList targets;
 };
 

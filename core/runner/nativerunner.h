@@ -15,7 +15,7 @@ public:
     NativeRunner(SharedEnvironment environment, const Connection &connection, QObject *parent);
 
     Result<> serve(const ServerOptions &options);
-    /// New clients get it at once. Connected ones finish their episode, and get it with their next reset.
+    /// New clients get the new environment at once. Connected clients get it with their next reset.
     void replaceEnvironment(SharedEnvironment environment) { m_source.replace(std::move(environment)); }
     SharedEnvironment environment() const { return m_source.current(); }
 

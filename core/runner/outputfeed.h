@@ -5,8 +5,8 @@
 
 namespace es {
 
-/// Turns what a program prints into lines. Of a flood it keeps the start and the end, at a cost that does not
-/// grow with it.
+/// Splits a program's output into lines. If the output floods, only its start and end are kept, at a cost
+/// that does not grow with the amount.
 class OutputFeed : public QObject
 {
     Q_OBJECT
@@ -18,7 +18,7 @@ public:
     OutputFeed(bool keepsAll, QObject *parent);
 
     void add(const QByteArray &bytes);
-    /// Passes on all that has come, even half a line.
+    /// Emits everything received so far, including an unfinished line.
     void flush() { release(true); }
 
 signals:

@@ -18,9 +18,9 @@ struct PackageSources
     /// pyproject.toml. Fails if that cannot be said in a requirement.
     Result<QStringList> appliedTo(const QStringList &requirements, bool isForUv) const;
 
-    /// By normalised name: a URL that a requirement can hold, or an empty text for a source that it cannot.
+    /// By normalised name: a URL for a requirement, or an empty string if no requirement can name the source.
     QMap<QString, QString> urls;
-    /// The names among those that only Poetry knows the source of.
+    /// The packages in `urls` whose source only Poetry knows.
     QStringList ofPoetry;
     /// An index is configured for uv, and any package may be in it.
     bool hasIndex = false;

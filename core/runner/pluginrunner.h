@@ -41,7 +41,7 @@ private:
     QProcessEnvironment m_variables;
     QStringList m_toolOutput;
     EnvhostReport m_report;
-    /// The end of what it printed, where a failed assertion is.
+    /// The end of the host's output, which is where a failed assertion appears.
     QByteArray m_lastWords;
     bool m_isBuilding = false;
     bool m_isBuildDue = false;

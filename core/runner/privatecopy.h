@@ -14,32 +14,32 @@ namespace es {
 
 /// The copy of a project, in the cache, on which its code runs while a program chooses the actions.
 ///
-/// With bubblewrap the copy is mounted over the originals, for those processes alone. Without it they
-/// run in the copy, which lies below links to all that is not copied.
+/// With bubblewrap, the copy is mounted over the originals for the project's processes only. Without it, they
+/// run inside the copy, whose parent folders hold links to everything that is not copied.
 class PrivateCopy
 {
 public:
     /// Copies nothing yet.
     explicit PrivateCopy(const QString &projectFolder);
 
-    /// Takes a copy that no other run is using, and brings it up to date. It may take long, on any thread,
-    /// and does nothing while isCurrent().
+    /// Claims a copy that no other run is using and updates it. May be slow, and may run on any thread. Does
+    /// nothing while isCurrent().
     Result<> update(const std::stop_token &stop);
     bool isCurrent() const { return m_isCurrent; }
     void outdate() { m_isCurrent = false; }
 
-    /// Since the last update. It may take long, on any thread.
+    /// Returns the changes since the last update. May be slow, and may run on any thread.
     FileChanges changes();
-    /// Says what was changed in the copy, and leaves it to the next run. Its processes must have ended.
+    /// Returns the copy's changes, and frees it for the next run. Its processes must have ended.
     static Task<FileChanges> release(std::shared_ptr<PrivateCopy> copy);
 
-    /// The rest needs update(). Where the project's processes find its files.
+    /// The folder where the project's processes find its files. This and the calls below need update().
     QString folderToRunIn() const { return m_isMounted ? m_givenFolder : copyFolder(); }
-    /// `command`, which runs the project's code in its folder, as it must be run on the copy.
+    /// Rewrites `command`, which runs the project's code in its folder, so that it runs on the copy.
     Command confined(Command command) const;
-    /// With the paths of the user's own files in place of the copy's.
+    /// Replaces the copy's paths in `text` with the paths of the user's own files.
     QString withRealPaths(QString text) const;
-    /// The repository and what links lead to, where those are not copied. The processes may only read them.
+    /// The repository and link targets that are not copied. The processes may only read them.
     const QStringList &readOnly() const { return m_readOnly; }
     /// The arguments of the launcher's protect(), for the originals that the processes can still reach. Null
     /// if the copy hides them.

@@ -18,44 +18,44 @@ class ProjectRunner : public Runner
     Q_OBJECT
 
 public:
-    /// For a project that hasCode(), which runs only from start() on.
+    /// Creates the runner for a project that hasCode(). No code runs until start().
     static Owned<ProjectRunner> create(const Project &project, const RunOptions &options,
                                        const Connection &connection, QObject *parent);
-    /// Where such a project's packages are installed, or its plugin is built.
+    /// The folder where a project's packages are installed, or its plugin is built.
     static QString cacheFolderOf(const Project &project);
 
     ~ProjectRunner() override { m_copyStop.request_stop(); }
 
     void start() final { restart({}); }
     void stop() final;
-    /// Starts from the files as they are now. Leads to ready() or failed(), unless a later call outdates it.
+    /// Starts from the current files. Emits ready() or failed() later, unless another call supersedes it.
     void restart(const QStringList &changedFiles);
 
-    /// A second server with the same code, whose sessions and output disturb nobody. It needs ready(), and
-    /// lasts until the next restart or call of either function, which also drop `done`.
+    /// Starts a second server with the same code, whose sessions and output disturb nobody. Requires ready().
+    /// A restart, openSpare() or closeSpare() ends that server and drops a pending `done`.
     virtual void openSpare(Callback<QUrl> done) = 0;
     virtual void closeSpare() = 0;
 
-    /// Has the server refuse new sessions, and calls `done` when the open ones have ended or had their time.
-    /// It may call it again. Only stop() may follow.
+    /// Makes the server refuse new sessions, and calls `done` when the open ones have ended or timed out.
+    /// `done` may be called more than once. Only stop() may be called afterwards.
     virtual void drain(std::function<void()> done) = 0;
 
-    /// For code that does not answer: may lead to problemFound(), with the line that it is at.
+    /// Asks unresponsive code which line it is at. The answer, if any, arrives as problemFound().
     virtual void reportWhereabouts() {}
 
     /// Logs what was printed so far.
     void flushOutput() { m_output.flush(); }
     QUrl url() const override { return m_url; }
-    /// Such as "Python 3.12". Empty until it is known.
+    /// Names the toolchain, such as "Python 3.12". Empty until it is known.
     virtual QString toolchain() const = 0;
 
-    /// For the next restart.
+    /// Sets the options for the next restart.
     void configure(const RunOptions &options, const Connection &connection);
 
 signals:
     /// What is being waited for, such as "Installing packages".
     void progressed(const QString &activity);
-    /// Also before failed(), with more than an Error can hold.
+    /// Reports a problem in more detail than an Error can hold. Also emitted before failed().
     void problemFound(const es::Problem &problem);
     /// The project's code has opened one of the user's files.
     void fileUsed(const QString &path, bool isWritten);
@@ -67,30 +67,30 @@ protected:
     virtual void restartCode(const QStringList &changedFiles) = 0;
     virtual void stopCode() = 0;
 
-    /// No code may start meanwhile. restartCode() follows.
+    /// While this is true, no code may start. restartCode() is called when the copy is done.
     bool isBeingCopied() const;
-    /// These three are as in PrivateCopy, and change nothing without one.
+    /// These three forward to the PrivateCopy, and change nothing if there is none.
     QString folderToRunIn() const;
     Command confined(const Command &command) const;
     QString withRealPaths(const QString &text) const;
 
-    /// Reads the manifest again, and gives up if that fails.
+    /// Reads the manifest again, and calls giveUp() if that fails.
     std::optional<Project> readProject();
-    /// Gives up unless becomeReady() follows within the time for a start.
+    /// Fails the start unless becomeReady() is called within the start timeout.
     void expectReady();
     void becomeReady(quint16 port);
     void giveUp(const Problem &problem);
-    /// The same, for details that are not in the log yet.
+    /// Logs the problem's details, then calls giveUp(). Use it if the details are not in the log yet.
     void logAndGiveUp(const Problem &problem);
     void stopWaiting() { m_deadline.stop(); }
-    /// Stops the code that runs or is starting, since none can take its place.
+    /// Stops the running or starting code, because its replacement cannot be started.
     virtual void abandonStart(const Error &reason) = 0;
-    /// Abandons the start, and gives up.
+    /// Calls abandonStart(), then reports `error` through problemFound() and failed().
     void refuse(const Error &error);
 
     const QString &folder() const { return m_folder; }
     const RunOptions &options() const { return m_options; }
-    /// Of the last start, or else the one that was asked for.
+    /// The port of the last start, or else the requested port.
     quint16 port() const { return static_cast<quint16>(m_url.port(m_options.server.port)); }
     OutputFeed &output() { return m_output; }
 

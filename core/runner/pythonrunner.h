@@ -37,7 +37,7 @@ private:
     void noteFailure(const Json &reported);
     Problem problemOf(const Json &reported) const;
     void abandonStart(const Error &reason) override;
-    /// Leads to prepare() or stopped(), once the port is free.
+    /// Ends the launcher. Once the port is free, calls prepare() or emits stopped().
     void closeLauncher();
     /// Ends the install or the launcher that is in the way of a start, and then starts again.
     void closeAndProceed();
@@ -53,7 +53,7 @@ private:
     QString m_python;
     Command m_command;
     LaunchPlan m_plan;
-    /// Nothing if the user's interpreter is used.
+    /// Unset if the user's own interpreter is used.
     std::optional<InstallPlan> m_packages;
     QString m_toolchain;
     int m_lastId = 0;

@@ -15,56 +15,56 @@ namespace es {
 
 class PrivateCopy;
 
-/// For a Python or C++ project. A container gets the variables too.
+/// Options for running a target. Most are for Python and C++ projects; a container gets `variables` too.
 struct RunOptions
 {
-    /// An interpreter to use as it is. Empty makes an environment for the project.
+    /// An interpreter to use as it is. If empty, a virtual environment is created for the project.
     QString python = {};
-    /// Over the manifest's. They may be secret.
+    /// These override the manifest's variables. They may be secret.
     Variables variables = {};
     ServerOptions server = {.port = 0};
-    /// If that port is in use.
+    /// Falls back to any free port if the port in `server` is in use.
     bool takesAnyPort = false;
-    /// Keeps the project's libraries loaded.
+    /// Keeps the project's libraries loaded between restarts.
     bool expectsRestarts = false;
-    /// Otherwise a flood of output is cut short.
+    /// If false, a flood of output is truncated.
     bool keepsAllOutput = true;
-    /// For a Space.
+    /// Used when the target is a Space.
     HubAccess hub = {};
-    /// Gives a Python project's server /ready, /metrics and the log, as ours always has.
+    /// Gives a Python project's server /ready, /metrics and the log, which the native server always has.
     bool isOperated = false;
-    /// Given for this run, over those that are remembered.
+    /// Answers for this run, which override the remembered ones.
     SecretAnswers secretAnswers = {};
-    /// Even a program's actions are played in the project's own folder.
+    /// Runs in the project's own folder, not a private copy, even if a program chooses the actions.
     bool isInPlace = false;
     /// A built-in, level or plugin is served on `server`, for clients that need an address.
     bool needsUrl = false;
     /// A built-in, level or plugin runs in envhost, as its image would, and not in this process.
     bool usesEnvhost = false;
-    /// Where a container's server listens, and who runs it. By default the image tells.
+    /// The port and user of a container's server. By default both come from the image.
     int containerPort = 0;
     QString containerUser = {};
     /// Set by setUpRun(). Null runs the code in the project's own folder.
     std::shared_ptr<PrivateCopy> copy = {};
 };
 
-/// Starts one kind of target, and owns whatever it had to start for that. Destroying a runner stops it too,
-/// only without a way to wait. RunningTarget is its only user.
+/// Starts one kind of target, and owns whatever it starts. Destroying a runner also stops it, but gives no
+/// way to wait for the stop. RunningTarget is its only user.
 class Runner : public QObject
 {
     Q_OBJECT
 
 public:
-    /// Leads to ready() or failed(), from the event loop.
+    /// Emits ready() or failed() later, from the event loop.
     virtual void start();
-    /// Leads to stopped(), from the event loop, whatever came before.
+    /// Emits stopped() later, from the event loop, whatever state the runner is in.
     virtual void stop();
 
     /// These two need ready(). The URL is empty if the environment is not served.
     virtual Owned<EnvClient> createClient(QObject *parent) const;
     virtual QUrl url() const = 0;
     const Connection &connection() const { return m_connection; }
-    /// Of the process that the environment runs in or below. 0 unless that is a child of ours.
+    /// The id of the environment's process or an ancestor of it. 0 unless that is a child of this process.
     virtual qint64 processId() const { return 0; }
 
 signals:

@@ -21,25 +21,24 @@ class RunningTarget : public QObject
     Q_OBJECT
 
 public:
-    /// Starts nothing yet. `secrets` replaces those of the spec, for an owner that goes on learning them.
+    /// Starts nothing yet. `secrets` replaces the spec's secrets, for an owner that keeps adding to them.
     explicit RunningTarget(TargetSpec spec, QObject *parent = nullptr, std::shared_ptr<Secrets> secrets = {});
     ~RunningTarget() override;
 
-    /// Completed by setUp().
+    /// setUp() fills in the rest of the spec.
     const TargetSpec &spec() const { return m_spec; }
     const std::shared_ptr<Secrets> &secrets() const { return m_secrets; }
 
     /// Applies setUpRun(), and logs what the user should know of it.
     Result<> setUp(RunPurpose purpose);
-    /// For the next start.
+    /// Sets the options for the next start.
     void configure(const RunOptions &options, const Connection &connection);
     /// Reads the target's files, and runs none of a project's code. Called again, it gives a level's new
     /// rules to later episodes.
     Result<> load();
-    /// Starts the target, or starts a project's code again. Leads to ready() or failed(), from the event
-    /// loop.
+    /// Starts the target, or restarts a project's code. Emits ready() or failed() from the event loop.
     void start(const QStringList &changedFiles = {});
-    /// Leads to stopped(), from the event loop. Nothing else is emitted afterwards, apart from the log.
+    /// Emits stopped() from the event loop. After that, only logged() may be emitted.
     void stop();
 
     using Work = std::function<Task<>(std::stop_token)>;
@@ -56,7 +55,7 @@ public:
     Owned<EnvClient> createClient(QObject *parent) const { return m_runner->createClient(parent); }
     /// Opens `client`, and gives the header for its episodes. The secrets learn which fields are secret.
     Task<EpisodeHeader> openSession(EnvClient *client);
-    /// Of the process that the environment runs in or below. 0 unless that is a child of ours.
+    /// The id of the environment's process or an ancestor of it. 0 unless that is a child of this process.
     qint64 processId() const { return m_runner->processId(); }
 
     /// Null unless the environment runs in this process.
@@ -66,13 +65,13 @@ public:
     /// Null unless serve() has succeeded.
     Server *server() const;
 
-    /// It is a Python or C++ project, which can be started again after failed().
+    /// True for a Python or C++ project, which can be started again after failed().
     bool canRestart() const { return m_project != nullptr; }
-    /// A session that disturbs no other. A project's is on a second server, which lasts until the next start
-    /// or closeSpare(), since many allow only one session.
+    /// Creates a client whose session disturbs no other. Many projects allow only one session, so a project
+    /// gets a second server, which lasts until the next start or closeSpare().
     Task<Owned<EnvClient>> createSpareClient(QObject *parent);
     void closeSpare();
-    /// These four are as in ProjectRunner.
+    /// These four forward to the ProjectRunner, if there is one.
     void drain(std::function<void()> done);
     void reportWhereabouts();
     void flushOutput();
@@ -86,7 +85,7 @@ signals:
     void logged(const QString &line);
     /// What a start is waiting for, such as "Installing packages".
     void progressed(const QString &activity);
-    /// Also before failed(), with more than an Error can hold.
+    /// Reports a problem in more detail than an Error can hold. Also emitted before failed().
     void problemFound(const es::Problem &problem);
     /// The project's code has opened one of the user's files.
     void fileUsed(const QString &path, bool isWritten);
@@ -97,7 +96,7 @@ private:
     TargetSpec m_spec;
     const std::shared_ptr<Secrets> m_secrets;
     Owned<Runner> m_runner;
-    /// The runner again, if it is of that type.
+    /// Each points to m_runner if the runner has that type, and is null otherwise.
     ProjectRunner *m_project = nullptr;
     NativeRunner *m_native = nullptr;
     bool m_isStopping = false;
@@ -113,12 +112,12 @@ public:
     /// `owner` is the parent of the targets that will be added.
     explicit StoppingTargets(QObject *owner) : QObject(owner) {}
 
-    /// Stops the target, if there is one. The owner hears no more of it.
+    /// Stops the target, if there is one. The owner gets no more signals from it.
     void add(Owned<RunningTarget> target);
     bool isEmpty() const { return m_count == 0; }
 
 signals:
-    /// Never from inside add().
+    /// Never emitted from inside add().
     void emptied();
 
 private:

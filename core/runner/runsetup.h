@@ -18,23 +18,23 @@ enum class RunPurpose {
 
 struct RunSetup
 {
-    /// Those that the user has neither passed nor declined, and those that cannot be passed as was chosen.
+    /// The keys that the user has neither passed nor declined, and chosen keys that cannot be passed.
     std::vector<SecretNeed> undecided = {};
     /// What the user should be told about the keys that the project needs.
     QStringList notes = {};
 };
 
-/// The rules that hold for every start of a target. It completes `options` with the keys that the user passes
-/// and the private copy, and has `secrets` mask every credential that the environment could come across.
+/// Applies the rules for every start of a target. Adds the keys that the user passes and the private copy to
+/// `options`, and makes `secrets` mask every credential that the environment could come across.
 Result<RunSetup> setUpRun(const Target &target, RunPurpose purpose, RunOptions &options, Secrets &secrets);
 
-/// Those that setUpRun() would refuse to score without a decision on.
+/// Returns the keys that the user must pass or decline before setUpRun() allows scoring.
 std::vector<SecretNeed> undecidedSecrets(const Target &target, const RunOptions &options);
 
-/// "The project may need OPENAI_API_KEY, since server/grader.py imports openai."
+/// Returns text such as "The project may need OPENAI_API_KEY, since server/grader.py imports openai."
 QString needSentences(const std::vector<SecretNeed> &needs);
 
-/// The question as a script gets it. `passFlag` is the flag that passes a key.
+/// The error that a script gets instead of a question. `passFlag` is the flag that passes a key.
 Error undecidedError(const std::vector<SecretNeed> &needs, const QString &passFlag = "--secret");
 
 } // namespace es

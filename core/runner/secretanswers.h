@@ -8,10 +8,10 @@ namespace es {
 
 inline constexpr int secretAnswersFormatVersion = 1;
 
-/// By the name of one of our own variables: whether the user passes that credential to a project.
+/// For each environment variable's name, whether the user passes that credential to a project.
 using SecretAnswers = QMap<QString, bool>;
 
-/// The window and envctl share them. A folder that has taken the project's place has none.
+/// The window and envctl share these answers. A different folder at the project's path has none.
 Result<SecretAnswers> readSecretAnswers(const QString &projectFolder);
 
 /// Adds to the project's answers, or changes them.

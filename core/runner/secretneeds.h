@@ -10,16 +10,16 @@ namespace es {
 struct SecretNeed
 {
     QString name;
-    /// "server/grader.py imports openai".
+    /// Why the project seems to need it, such as "server/grader.py imports openai".
     QString reason;
-    /// False for one that the user has chosen to pass, and that our variables now lack.
+    /// False if the user chose to pass the credential, but its variable is no longer set.
     bool isSet = true;
 };
 
 /// The names of the credentials among our own variables that a project gets only if the user passes them.
 QStringList withheldCredentials();
 
-/// Going by the source of its server, the libraries that this imports, its manifest and its requirements.
+/// Infers the needs from the server's source, the libraries it imports, the manifest and the requirements.
 std::vector<SecretNeed> secretNeedsOf(const Project &project);
 
 } // namespace es

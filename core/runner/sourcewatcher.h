@@ -10,11 +10,11 @@
 
 namespace es {
 
-/// By its name: code, or a file that says how to run it.
+/// Judges by the name whether a file is code, or configuration for running code.
 bool isSourceFile(const QString &path);
 
-/// Tells when the files that a target runs from have other content, whichever program saved them.
-/// Those are its code and settings, and the files that it has read. A file that it writes never counts.
+/// Reports changes to the content of a target's files, whichever program saved them. It watches the target's
+/// code, its settings and the files that it has read, but never a file that the target writes.
 class SourceWatcher : public QObject
 {
     Q_OBJECT
@@ -22,12 +22,12 @@ class SourceWatcher : public QObject
 public:
     explicit SourceWatcher(QObject *parent = nullptr);
 
-    /// Starts from the files as they are. Any but a project or a level has none.
+    /// Starts watching from the files' current content. Only a project or a level has files to watch.
     void watch(const Target &target);
-    /// For a target without code, where a reload too many costs less than waiting for more of the save.
+    /// Reports changes at once. Without code, an extra reload costs less than waiting for a save to finish.
     void setEager(bool isEager) { m_isEager = isEager; }
     void noteUse(const QString &path, bool isWritten);
-    /// Takes in what has changed without waiting to hear of it, and returns that instead of emitting it.
+    /// Checks for changes now, and returns the changed files instead of emitting changed().
     QStringList catchUp();
 
 signals:
@@ -55,7 +55,7 @@ private:
     QSet<QString> m_read;
     QSet<QString> m_written;
     QSet<QString> m_touched;
-    /// By path, for the files that count and exist.
+    /// Keyed by path, for the watched files that exist.
     QHash<QString, Content> m_contents;
 };
 

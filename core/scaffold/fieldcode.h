@@ -7,7 +7,7 @@ namespace es {
 
 /// The body of a Pydantic model.
 QString pythonFields(const std::vector<FieldSpec> &fields);
-/// The same as a function's parameters.
+/// The fields as the parameters of a Python function.
 QString pythonParameters(const std::vector<FieldSpec> &fields);
 /// Keyword arguments that give each field its first value.
 QString pythonValues(const std::vector<FieldSpec> &fields);

@@ -12,23 +12,23 @@ namespace es {
 struct FieldSpec
 {
     enum class Type { Integer, Number, Text, Boolean, Integers, Numbers, Texts, Board };
-    /// By Type.
+    /// The type names, indexed by Type.
     static QStringList typeNames();
 
-    /// Its bounds are for its length, and not for its value.
+    /// Whether the field's bounds apply to its length instead of its value.
     bool hasLength() const { return type == Type::Text || type >= Type::Integers; }
-    /// The simplest value that it allows.
+    /// The simplest value that the field allows.
     Json firstValue() const;
-    /// Such as "integer, 1 to 100".
+    /// Describes the type, such as "integer, 1 to 100".
     QString typeCaption() const;
-    /// One of its bounds, as both Python and C++ write it.
+    /// Formats a bound as a literal that is valid in both Python and C++.
     QString boundLiteral(double bound) const;
 
     QString name;
     Type type = Type::Integer;
-    /// Only for a text.
+    /// The allowed values. Only a Text field has them.
     QStringList choices = {};
-    /// Of a number, or of the length of a text or list.
+    /// The bounds of a number, or of the length of a text or list.
     std::optional<double> minimum = {};
     std::optional<double> maximum = {};
     QString description = {};
@@ -40,7 +40,7 @@ struct FieldTable
     static Result<FieldTable> read(const QString &path);
 
     bool isEmpty() const { return action.empty() && observation.empty(); }
-    /// Fails on the first field that no model could have.
+    /// Fails on the first field that would be invalid in a generated model.
     Result<> check() const;
 
     std::vector<FieldSpec> action = {};

@@ -18,7 +18,7 @@ struct ProjectTemplate
     QString title;
     QString about;
     Language language = Language::None;
-    /// Its actions are calls of MCP tools.
+    /// The template's actions are MCP tool calls.
     bool usesTools = false;
 };
 
@@ -28,19 +28,19 @@ QStringList projectTemplateNames();
 
 struct NewProject
 {
-    /// `parentFolder/name`.
+    /// Returns `parentFolder/name`.
     QString folder() const;
     /// The checks of create(), without writing anything.
     Result<> check() const;
     /// Writes the project and returns its folder. On failure nothing is left.
     Result<QString> create() const;
-    /// What writes its uv.lock afterwards. Nothing if it is not Python, or there is no uv.
+    /// The command that writes uv.lock after create(). Nullopt without uv, or if the project is not Python.
     std::optional<Command> lockCommand() const;
 
     QString name;
     QString templateName = "python";
     QString parentFolder = ".";
-    /// With any, the models have these fields, and the sample game gives way to an environment without rules.
+    /// If not empty, the models get these fields, and an environment without rules replaces the sample game.
     FieldTable fields = {};
 };
 

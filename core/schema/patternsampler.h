@@ -6,8 +6,8 @@
 
 namespace es {
 
-/// A text that probably matches: it follows literals, classes, groups, alternatives and repeats, and no more.
-/// Letters that the pattern leaves free are q, x and z, which spell no command.
+/// Returns a text that probably matches. Only literals, classes, groups, alternatives and repeats are
+/// handled. Where the pattern allows any letter, q, x and z are used, since they spell no command.
 QString textForPattern(const QString &pattern, envstudio::Random &random);
 
 } // namespace es

@@ -14,8 +14,8 @@ namespace es {
 
 enum class JsonType { Null, Boolean, Integer, Number, String, Array, Object };
 
-/// One node of a JSON Schema, with references resolved and the spellings of drafts 7 and 2020-12 made
-/// one. Nodes belong to a SchemaDocument, and may form cycles.
+/// One node of a JSON Schema, with references resolved and the keywords of drafts 7 and 2020-12 unified.
+/// Nodes belong to a SchemaDocument, and may form cycles.
 struct Schema
 {
     struct Property
@@ -30,9 +30,9 @@ struct Schema
         const Schema *schema;
     };
 
-    /// The schema `false`.
+    /// True for the schema `false`.
     bool rejectsAll = false;
-    /// Empty allows every type.
+    /// An empty list allows every type.
     std::vector<JsonType> types;
     QString title;
     QString description;
@@ -56,7 +56,7 @@ struct Schema
     std::vector<PatternProperty> patternProperties;
     const Schema *additionalProperties = nullptr;
     const Schema *propertyNames = nullptr;
-    /// What the object must also fit when it has that member.
+    /// Further schemas that the object must fit when it has the named member.
     std::vector<Property> dependents;
 
     /// Includes the target of `$ref`.
@@ -81,13 +81,13 @@ struct Schema
 class SchemaDocument
 {
 public:
-    /// Accepts everything.
+    /// Creates a schema that accepts everything.
     SchemaDocument();
 
     /// Unknown and malformed keywords are ignored. Fails on a reference that leaves the document or leads
     /// nowhere, since that schema could not be checked.
     static Result<SchemaDocument> compile(const Json &source);
-    /// The same, but one that cannot be compiled accepts everything.
+    /// Like compile(), but on failure returns a schema that accepts everything.
     static SchemaDocument compileOrOpen(const Json &source)
     {
         return compile(source).value_or(SchemaDocument());

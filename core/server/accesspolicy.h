@@ -9,7 +9,7 @@ namespace es {
 /// Keeps other people's web pages away from a server that a browser on this machine can reach.
 std::optional<HttpResponse> checkAccess(const HttpRequest &request, const ServerOptions &options);
 
-/// The token may come as a bearer's or, which is all that a browser can be asked for, as a Basic password.
+/// Accepts a bearer token, or the token as a Basic password, since a browser can prompt only for that.
 std::optional<HttpResponse> checkToken(const HttpRequest &request, const ServerOptions &options);
 
 } // namespace es

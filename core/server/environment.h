@@ -29,7 +29,7 @@ struct Environment
     es_environment abi = {};
     std::shared_ptr<const void> storage;
     bool shortSteps = false;
-    /// 0 for no limit of its own.
+    /// 0 if the environment sets no session limit.
     int maxSessions = 0;
 
     /// The bodies of /metadata and /schema.

@@ -20,7 +20,7 @@ public:
         return m_shared->environment;
     }
 
-    /// The new one must make the same promise about short steps.
+    /// The new environment must have the same `shortSteps` as the old one.
     void replace(SharedEnvironment environment)
     {
         const std::scoped_lock lock(m_shared->mutex);

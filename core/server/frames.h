@@ -38,8 +38,8 @@ class Reader
 public:
     explicit Reader(qint64 longestMessage = limits::requestBytes) : m_longestMessage(longestMessage) {}
 
-    /// Takes bytes off the front of `input`, which it unmasks in place, until a unit is complete. Nothing
-    /// means that all of them have been taken. The payload lasts as long as `input`, or until the next call.
+    /// Consumes and unmasks bytes from the front of `input` until a unit is complete. Returns nullopt if the
+    /// input runs out first. The payload lasts as long as `input`, or until the next call.
     tl::expected<std::optional<Unit>, Fault> read(std::span<char> &input);
     bool isInsideUnit() const { return m_headSize > 0 || m_messageOpcode != Opcode::Continuation; }
 
@@ -54,13 +54,13 @@ private:
     std::size_t m_headSize = 0;
     std::array<unsigned char, 4> m_mask = {};
     quint64 m_missingBytes = 0;
-    /// Continuation between messages.
+    /// The opcode of the message being read, or Continuation between messages.
     Opcode m_messageOpcode = Opcode::Continuation;
     std::string m_message;
     std::string m_control;
 };
 
-/// What goes before a payload of `size` bytes.
+/// Returns the frame header for a payload of `size` bytes.
 std::string head(Opcode opcode, std::size_t size);
 std::string closePayload(CloseCode code, const QString &reason);
 

@@ -10,7 +10,7 @@
 
 namespace es {
 
-/// A connection that HTTP has let go of, on its way to another thread. Closes it unless that has taken it.
+/// An upgraded connection on its way to another thread. Closes the descriptor unless that thread took it.
 struct UpgradedSocket
 {
     UpgradedSocket() = default;
@@ -21,7 +21,7 @@ struct UpgradedSocket
     QString peer;
     /// The response to the handshake, which is still to be sent.
     std::string greeting;
-    /// What followed the handshake.
+    /// The bytes that arrived after the handshake.
     QByteArray unread;
 };
 
@@ -32,14 +32,14 @@ class FrameSocket
 public:
     using Clock = std::chrono::steady_clock;
 
-    /// None of these may destroy the socket.
+    /// None of these callbacks may destroy the socket.
     class Listener
     {
     public:
         virtual void onMessage(frames::Unit message) = 0;
-        /// All that has arrived is read, and it ends in the middle of a message.
+        /// Called when all received bytes have been read, and they end in the middle of a message.
         virtual void onPause() = 0;
-        /// Once, whichever side ends it, and before the client can know. No message follows.
+        /// Called once, whichever side closes, and before the client can know. No message follows.
         virtual void onClosing(const QString &reason) = 0;
         virtual void onClosed() = 0;
 
@@ -54,7 +54,7 @@ public:
 
     /// Reads `bytes` as if they had just arrived.
     void take(std::span<char> bytes);
-    /// Drops a client that has left too much unread.
+    /// Sends a text message. Disconnects a client that has left too much unread.
     void send(std::string_view text) { sendFrame(frames::Opcode::Text, text); }
     /// onClosed() follows when the client has closed too.
     void close(frames::CloseCode code, const QString &reason = {});
@@ -62,7 +62,7 @@ public:
 
     bool isOpen() const { return m_state == State::Open; }
     bool isInsideMessage() const { return m_reader.isInsideUnit(); }
-    /// When any byte last arrived, such as a ping.
+    /// When the last byte of any kind arrived, including pings.
     Clock::time_point lastHeard() const { return m_lastHeard; }
 
 private:
@@ -80,7 +80,7 @@ private:
     frames::Reader m_reader;
     Clock::time_point m_lastHeard = Clock::now();
     QSocketNotifier m_readable;
-    /// Made for the first reply that the system does not take at once.
+    /// Created for the first reply that the system cannot send at once.
     std::unique_ptr<QSocketNotifier> m_writable;
     std::list<std::string> m_backlog;
     std::size_t m_sentOfFirst = 0;

@@ -13,10 +13,10 @@ namespace es {
 struct HttpRequest
 {
     QByteArray method;
-    /// Without a trailing slash.
+    /// The path without a trailing slash.
     QString path;
     QUrlQuery query;
-    /// By lower-case name.
+    /// Keyed by lower-case name.
     QHash<QByteArray, QByteArray> headers;
     QByteArray body;
     bool hadTrailingSlash = false;
@@ -27,7 +27,7 @@ struct HttpResponse
     int status = 200;
     std::string body = {};
     QList<std::pair<QByteArray, QByteArray>> headers = {};
-    /// Of a body that is not empty. A literal.
+    /// Used only if the body is not empty. Must be a string literal.
     const char *contentType = "application/json";
     ReplySummary summary = {};
 

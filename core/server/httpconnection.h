@@ -25,7 +25,7 @@ class HttpConnection : public QTcpSocket
     Q_OBJECT
 
 public:
-    /// The same for every connection of a server.
+    /// The settings shared by all connections of a server.
     struct Setup
     {
         const ServerOptions &options;
@@ -41,10 +41,10 @@ public:
     void submit(HttpRequest request);
     /// Answers with `response`, in its turn, and then ends the connection.
     void reject(HttpResponse response);
-    /// For a client that took one of the last descriptors: it gets one answer, a refusal unless it is a
-    /// probe.
+    /// Marks a client that took one of the last descriptors. It gets one response: a refusal, except for
+    /// /health.
     void markAsExcess();
-    /// Gives the connection up to a WebSocket, or rejects the request and returns null.
+    /// Hands the connection over to a WebSocket, or rejects the request and returns null.
     std::shared_ptr<UpgradedSocket> upgrade(const HttpRequest &request);
 
 private:
@@ -70,7 +70,7 @@ private:
     Mailbox m_mailbox{this};
     QTimer m_deadline{this};
 
-    /// Of the request that is arriving.
+    /// The head of the request that is arriving.
     QByteArray m_head;
     bool m_headComplete = false;
     qint64 m_bodyBytes = 0;

@@ -21,7 +21,7 @@ public:
 
     HttpFrontend(HttpConnection::Setup setup, SocketHandlers sockets);
 
-    /// Returns the port.
+    /// Starts listening, and returns the port.
     Result<quint16> start();
 
 protected:

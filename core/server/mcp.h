@@ -30,12 +30,12 @@ struct Request
 struct Scope
 {
     const Environment &environment;
-    /// Null in-process.
+    /// Null for an in-process client.
     SessionPool *pool = nullptr;
     /// Must be given if the request needsSession().
     Session *session = nullptr;
     std::string_view sessionId = {};
-    /// It has made MCP's handshake, and so reads a tool's failure from `isError`. OpenEnv's clients do not.
+    /// The client made MCP's handshake, so it reads tool failures from `isError`. OpenEnv's clients do not.
     bool isStandardClient = false;
 };
 

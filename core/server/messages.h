@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// What is spoken on a WebSocket: OpenEnv's messages on /ws, bare JSON-RPC on /mcp.
+/// The protocol on a WebSocket: OpenEnv's messages on /ws, bare JSON-RPC on /mcp.
 enum class Dialect { OpenEnv, JsonRpc };
 
 struct MessageReply
@@ -20,7 +20,7 @@ MessageReply answerMessage(Dialect dialect, std::string_view text, const mcp::Sc
 
 std::string refusalMessage(Dialect dialect, const Refusal &refusal);
 MessageReply refusalReply(Dialect dialect, const Refusal &refusal);
-/// The same, ending the session.
+/// Like refusalReply(), but the reply also closes the session.
 MessageReply lastWords(Dialect dialect, const Refusal &refusal);
 
 } // namespace es

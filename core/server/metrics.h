@@ -39,7 +39,7 @@ private:
 
     struct Timings
     {
-        /// Not cumulative. The last is for what lies beyond every bound.
+        /// The counts are not cumulative. The last bucket is for times beyond every bound.
         std::array<Counter, boundMicroseconds.size() + 1> buckets = {};
         Counter nanoseconds = 0;
         Counter successes = 0;

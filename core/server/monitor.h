@@ -10,7 +10,7 @@
 
 namespace es {
 
-/// Hears what happens in a server, for its metrics and its log. Thread-safe.
+/// Collects a server's events for its metrics and its log. Thread-safe.
 class Monitor
 {
 public:

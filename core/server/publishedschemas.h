@@ -7,7 +7,7 @@ namespace es {
 /// The body of /schema: what an environment declares, with the fields of OpenEnv's base classes added.
 Json publishedSchemas(const Json &description);
 
-/// The protocol's own shapes.
+/// The message shapes that the protocol itself defines.
 enum class Envelope { OptionalData, RequiredData, NoData, ListTools, JsonRpc, HttpStep };
 
 const Json &envelopeSource(Envelope envelope);

@@ -33,7 +33,7 @@ private:
     Answer<SessionPool::Handle> sessionFor(const HttpRequest &request, bool mayOpen);
 
     EnvironmentSource m_source;
-    /// The one that `m_documents` describe.
+    /// The environment that `m_documents` describe.
     SharedEnvironment m_environment;
     std::shared_ptr<SessionPool> m_pool;
     const ServerOptions &m_options;

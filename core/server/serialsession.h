@@ -17,7 +17,7 @@ public:
     using Clock = std::chrono::steady_clock;
     using Task = std::function<void(Session &)>;
 
-    /// Parsing more than this is slow, however short the step is.
+    /// An input larger than this is slow to parse, however short the step is.
     static constexpr qint64 longestShortInput = 64 * limits::kibibyte;
 
     explicit SerialSession(const EnvironmentSource &source, std::string id = newId());
@@ -26,7 +26,7 @@ public:
     /// May be called from any thread. `task` must not throw, and has `inputBytes` to parse.
     void post(Task task, qint64 inputBytes = 0);
 
-    /// The same without a queue, if the steps are short and no other task waits or runs.
+    /// Runs `task` at once if steps are short and no other task waits or runs. Otherwise returns false.
     bool runNow(const std::invocable<Session &> auto &task)
     {
         if (!m_runsInline || !claim())

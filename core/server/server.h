@@ -22,11 +22,11 @@ public:
     int sessionCount() const { return m_sessionCount; }
     std::vector<SessionPool::Handle> sessions() const { return m_pool->sessions(); }
     SessionPool::Handle session(const std::string &id) const;
-    /// Runs `task` between the session's own requests. SerialSession::post() from another thread could end up
-    /// running those too.
+    /// Runs `task` between the session's own requests. Use this from other threads, where
+    /// SerialSession::post() could end up running the session's requests too.
     void visit(SessionPool::Handle session, SerialSession::Task task) const;
-    /// Refuses new sessions from now on. Calls `done` with the number of those that are unfinished, once that
-    /// is 0 or `limit` has passed.
+    /// Refuses new sessions from now on. Calls `done` with the number of unfinished sessions, once that
+    /// number is 0 or `limit` has passed.
     void drain(std::chrono::milliseconds limit, std::function<void(int)> done);
 
 signals:

@@ -10,9 +10,9 @@ namespace es {
 
 inline constexpr const char *serverTokenVariable = "ENVSTUDIO_SERVER_TOKEN";
 
-/// Trims it, and fails unless a header can carry it. Errors never quote it.
+/// Returns the trimmed token, or fails if a header cannot carry it. Errors never quote the token.
 Result<QString> checkServerToken(const QString &text);
-/// For a server that others can reach.
+/// The warning for a server that others can reach and that has no token.
 QString noTokenWarning(int port);
 
 struct ServerOptions
@@ -23,17 +23,17 @@ struct ServerOptions
     /// Leaves out POST /reset, POST /step and GET /state.
     bool production = false;
     int maxSessions = limits::sessions;
-    /// Zero never frees a silent session.
+    /// An idle session is closed after this time. Zero disables the timeout.
     std::chrono::milliseconds idleTime = limits::idleTime;
-    /// Also for a pause in a body or in a WebSocket's message.
+    /// The timeout for a request's head, and for a pause within a body or a WebSocket message.
     std::chrono::milliseconds requestHeadTime = limits::requestHeadTime;
     /// Web pages that may connect besides the server's own, such as "https://example.org", or "*".
     QStringList allowedOrigins = {};
     /// Serves the page /web.
     bool webInterface = false;
-    /// If set, every route but /health and /ready needs it.
+    /// If set, every route but /health and /ready requires this token.
     QString token = {};
-    /// The most threads for WebSockets; 0 for one a core.
+    /// The maximum number of WebSocket threads, or 0 for one per core.
     int threads = 0;
     /// How long a program that is told to stop waits for its sessions.
     std::chrono::milliseconds drainTime = {};

@@ -14,7 +14,7 @@ class AbiCall;
 /// How far a session has come. Any thread may read it.
 struct SessionProgress
 {
-    /// Resets and steps, over all episodes.
+    /// The number of resets and steps over all episodes.
     std::atomic<std::int64_t> turns = 0;
     std::atomic<std::int64_t> episodes = 0;
     std::atomic<std::int64_t> step = 0;
@@ -23,7 +23,7 @@ struct SessionProgress
     std::atomic_bool isInEpisode = false;
 };
 
-/// A session's latest turn, for an onlooker.
+/// A session's latest turn, for an observer.
 struct SessionSnapshot
 {
     std::int64_t episode = 0;
@@ -47,8 +47,8 @@ public:
 
     /// Creates the instance, which the other calls do on their own when needed.
     Answer<> open();
-    /// A reset that fails leaves the running episode as it was. If the source's environment has been
-    /// replaced, this is where the session changes over.
+    /// A failed reset leaves the running episode as it was. If the source's environment has been replaced,
+    /// the session switches to the new one here.
     Answer<StepResult> reset(Json arguments);
     Answer<StepResult> step(Json action);
     /// The state as JSON text.
@@ -58,10 +58,10 @@ public:
 
     const Environment &environment() const { return *m_environment; }
 
-    /// A client has begun its episode, and not a step or a request for the state.
+    /// Whether a client has reset explicitly, as opposed to the implicit reset of a step or state request.
     bool wasReset() const { return m_wasReset; }
     const SessionProgress &progress() const { return m_progress; }
-    /// Nothing before the first reset.
+    /// Returns nullopt before the first reset.
     std::optional<SessionSnapshot> snapshot();
     /// `observer` gets each turn from now on, until it returns false.
     void observe(std::function<bool(SessionSnapshot)> observer) { m_observer = std::move(observer); }
@@ -72,7 +72,7 @@ private:
     Answer<> beginIfNeeded();
     Answer<StepResult> listTools(const Json &action);
     Answer<StepResult> stepTool(const Json &action);
-    /// Makes what the call produced the latest result.
+    /// Stores the call's output as the latest result.
     Answer<StepResult> record(AbiCall &call, std::string observation, Json input);
 
     EnvironmentSource m_source;

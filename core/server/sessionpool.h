@@ -18,11 +18,11 @@ public:
     SessionPool(EnvironmentSource source, int capacity, std::function<void(int)> countChanged = {},
                 Monitor::Log log = {});
 
-    /// The session `id`, made if it is new. It lasts until it is closed or found idle.
+    /// Returns the session `id`, creating it if needed. It lasts until it is closed or found idle.
     Answer<Handle> open(const std::string &id);
     Handle find(const std::string &id) const;
     UnnamedSessions &unnamed() { return m_unnamed; }
-    /// With the unnamed ones that have been played.
+    /// Returns all sessions, including the unnamed ones that have played a turn.
     std::vector<Handle> sessions() const;
 
     /// For a WebSocket: the existing session `id` or, without an id, a new one that ends with the socket.
@@ -36,7 +36,7 @@ public:
     void stopAdmitting() { m_isStopping = true; }
     bool isStopping() const { return m_isStopping; }
     static Refusal stoppingRefusal();
-    /// Those with a socket, those in the middle of an episode, and those that were active within `time`.
+    /// Counts the sessions that have a socket, are in the middle of an episode, or were active within `time`.
     int countUnfinished(std::chrono::milliseconds time) const;
 
     int count() const;

@@ -14,8 +14,8 @@ namespace es {
 class SessionWorkers
 {
 public:
-    /// One for the program, since its cores are shared. Never destroyed, because that would wait for a hung
-    /// environment.
+    /// The program has one pool, since its cores are shared. The pool is never destroyed, because that would
+    /// wait for a hung environment.
     static SessionWorkers &instance();
 
     /// The task is never copied, so what it holds is destroyed on the thread that has run it.
@@ -30,7 +30,7 @@ private:
     void superviseQueue();
 
     QThreadPool m_pool;
-    /// Counts of the tasks that found no free thread, and of those among them that have one now.
+    /// The number of tasks that found no free thread, and how many of those have since got one.
     std::atomic<quint64> m_queued = 0;
     std::atomic<quint64> m_dequeued = 0;
     std::once_flag m_supervised;

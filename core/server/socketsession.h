@@ -21,7 +21,7 @@ public:
     {
         Dialect dialect;
         std::shared_ptr<SessionPool> pool;
-        /// Of a session to attach to; empty for a new one.
+        /// The id of a session to attach to, or empty for a new session.
         std::string sessionId;
         /// Must outlive the session.
         const ServerOptions &options;
@@ -46,7 +46,7 @@ private:
     void onClosing(const QString &reason) override;
     void onClosed() override { deleteLater(); }
 
-    /// Runs `work` in the session's order, and sends its reply. `bytes` is what it holds while it waits.
+    /// Runs `work` in the session's order, and sends its reply. `bytes` is its size while it is queued.
     void enqueue(qint64 bytes, Work work);
     void startFirstWaiting();
     void deliver(const MessageReply &reply, Clock::time_point asked);
@@ -59,11 +59,11 @@ private:
     Mailbox m_mailbox{this};
     QTimer m_timer{this};
     Clock::time_point m_lastReply = Clock::now();
-    /// The first is being answered.
+    /// The first entry is the one being answered.
     std::list<Waiting> m_waiting;
     qint64 m_waitingBytes = 0;
     bool m_watchesPause = false;
-    /// Tells a worker that nobody awaits the message that it is yet to start.
+    /// Tells a worker to skip a message that it has not started, since nobody awaits the reply.
     std::shared_ptr<std::atomic_bool> m_abandoned = std::make_shared<std::atomic_bool>(false);
     FrameSocket m_socket;
 };

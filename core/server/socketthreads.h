@@ -36,7 +36,7 @@ public:
 
     explicit SocketThreads(int most) : m_most(most) {}
 
-    /// Calls `open` on the thread with the fewest sockets. What it makes counts as one until it is destroyed.
+    /// Calls `open` on the thread with the fewest sockets. Its result counts as a socket until destroyed.
     void adopt(std::function<QObject *(QObject *home)> open);
 
 private:

@@ -5,7 +5,7 @@
 
 namespace es {
 
-/// The answer to a reset or step. Its parts stay JSON text, because they only travel on.
+/// The answer to a reset or step. Its parts stay JSON text, because the server only forwards them.
 struct StepResult
 {
     std::string observation = "{}";
@@ -16,7 +16,7 @@ struct StepResult
     /// Over HTTP the Python server sends empty metadata as null; over a WebSocket it leaves it out.
     enum class EmptyMetadata { Omit, Null };
     void write(JsonWriter &out, EmptyMetadata emptyMetadata) const;
-    /// What a WebSocket's client would make of that, with less to parse.
+    /// Returns what a WebSocket client would get by parsing the output of write(), but parses less.
     Result<Json> toJson() const;
 };
 

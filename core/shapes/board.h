@@ -6,14 +6,14 @@
 
 namespace es {
 
-/// What the user has set for a board, a position or a flat image. Whatever is unset is worked out.
+/// The user's settings for a board, a position or a flat image. Whatever is unset is inferred.
 struct BoardStyle
 {
     static constexpr int largestSide = 2048;
 
     struct Look
     {
-        /// "#rrggbb"
+        /// The colour as "#rrggbb".
         QString color = {};
         QString symbol = {};
         bool operator==(const Look &) const = default;
@@ -25,7 +25,7 @@ struct BoardStyle
     std::optional<bool> firstIsRow = {};
     /// Row 0 is at the bottom.
     std::optional<bool> countsUpward = {};
-    /// By a cell's value, as text.
+    /// Keyed by a cell's value as text.
     std::map<QString, Look> looks = {};
 
     bool operator==(const BoardStyle &) const = default;
@@ -36,23 +36,23 @@ struct Board
 {
     int rows = 0;
     int columns = 0;
-    /// For a few kinds of cell: indices into `values`. Empty for a board of quantities.
+    /// Indices into `values`, for a board with a few kinds of cell. Empty for a board of quantities.
     std::vector<int> cells = {};
     QStringList values = {};
-    /// For a board of quantities.
+    /// The cells' values, for a board of quantities.
     std::vector<double> numbers = {};
     bool isSwapped = false;
     bool isFlipped = false;
 
     QString text(int row, int column) const;
-    /// The two indices under which the environment knows a drawn cell.
+    /// Converts a drawn cell to the two indices that the environment uses for it.
     std::pair<int, int> indicesOf(int row, int column) const;
 };
 
-/// Rows of scalars, a flat list with a size beside it, or rows of text.
+/// Recognises rows of scalars, a flat list with a size beside it, or rows of text.
 bool looksLikeBoard(const ObservedField &field);
 
-/// Makes the best of any list or text, and gives an empty board for anything else.
+/// Converts any list or text as well as it can. Returns an empty board for anything else.
 Board boardOf(const ObservedField &field, const BoardStyle &style);
 
 } // namespace es

@@ -11,13 +11,13 @@ namespace es {
 /// An object with more members is data rather than fields, and is not searched by name.
 inline constexpr std::size_t mostNamedFields = 500;
 
-/// A value of a turn, with what stands around it.
+/// A value in a turn, with its parent, name and schema.
 struct ObservedField
 {
     const Json &value;
     const Json &parent;
     std::string name;
-    /// Null if the schema does not cover it.
+    /// Null if the schema does not cover this field.
     const Schema *schema = nullptr;
 
     static ObservedField of(const Turn &turn, const FieldPath &path);
@@ -27,16 +27,16 @@ struct ObservedField
     {
         return toQString(name).toLower().contains(pattern);
     }
-    /// The schema's format or description holds the word.
+    /// Whether the schema's format or description contains `word`.
     bool isDescribedAs(const QString &word) const;
-    /// The first of these siblings that is a whole number from 1 up; else 0.
+    /// Returns the first of these sibling fields that is a positive integer, or else 0.
     int siblingCount(std::initializer_list<const char *> names) const;
     /// The sizes of a flat list, from a sibling such as NAME_shape, or from width and height. Empty unless
     /// they multiply to its length.
     std::vector<int> flatShape() const;
 };
 
-/// Judged by its first and last items.
+/// Checks only the list's first and last items.
 bool isNumberList(const Json &value);
 
 /// At most `length` characters of a text or of any value's JSON, at a cost that does not grow with the value.

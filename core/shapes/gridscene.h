@@ -9,21 +9,21 @@ struct GridScene
 {
     int rows = 0;
     int columns = 0;
-    /// Row by row.
+    /// The cells in row-major order.
     std::vector<grid::Kind> cells;
     grid::Position agent;
     /// Row 0 is drawn at the bottom.
     bool countsUpward = false;
 };
 
-/// A whole number that a level's row or column can be.
+/// These return the value if it is an integer that is valid as a level's row or column.
 std::optional<int> gridIndex(double number);
 std::optional<int> gridIndex(const Json &value);
 
-/// A state with `agent_x`, the row, `agent_y`, and `grid` as equal rows of the names of tile kinds.
+/// Recognises a state with `agent_x` (the row), `agent_y`, and `grid` as equally long rows of tile names.
 bool looksLikeGridScene(const Json &state);
 std::optional<GridScene> gridScene(const Json &state);
-/// Only the members that gridScene() reads. Null for any other state.
+/// Returns only the members that gridScene() reads, or null if the state is not a grid scene.
 Json gridScenePartOf(const Json &state);
 
 } // namespace es

@@ -13,8 +13,8 @@ struct ItemPair
     bool operator==(const ItemPair &) const = default;
 };
 
-/// Every item of `after` in its order, with those that were removed near where they stood. Items are known by
-/// their `id` if each has its own, and otherwise by what is equal at both ends of the lists.
+/// Pairs every item of `after` in order, and lists removed items near their old position. Items are matched
+/// by `id` if each has a unique one, and otherwise by the lists' common prefix and suffix.
 std::vector<ItemPair> pairItems(const Json &before, const Json &after);
 
 } // namespace es

@@ -9,25 +9,25 @@ namespace es {
 
 struct Directions
 {
-    /// Whole actions, for up, down, left and right.
+    /// The complete actions for up, down, left and right.
     std::array<Json, 4> actions;
     /// The action has no other choice and no other field.
     bool areAllActions = false;
 };
 
-/// For an action with a field whose choices include the four directions, and no other required field.
+/// Succeeds if an action field's choices include the four directions, and no other field is required.
 std::optional<Directions> directionsOf(const Schema &action);
 
 struct LegalMove
 {
     QString caption;
-    /// The members that it sets in an action.
+    /// The members that the move sets in an action.
     Json fields;
     bool operator==(const LegalMove &) const = default;
 };
 
-/// The first `most` of `legal_actions`, `legal_moves` and their like. Empty if it is not plain which field of
-/// the action they are for.
+/// Returns the first `most` moves from `legal_actions`, `legal_moves` or a similar field. Empty if it is
+/// unclear which field of the action they are for.
 std::vector<LegalMove> legalMovesOf(const Json &observation, const Schema &action, std::size_t most);
 
 /// A board's cell, by the indices under which the environment knows it.
@@ -37,14 +37,14 @@ struct PickedCell
     int second = 0;
     /// The length of a row in the environment's order, for a flat index.
     int rowLength = 0;
-    /// Otherwise x is the second index, as in rows of cells.
+    /// If false, x is the second index, as in rows of cells.
     bool xIsFirst = false;
 };
 
-/// The members that a click on the cell sets; nothing if the action has no plain place for it.
+/// Returns the action members that a click on the cell sets, or nullopt if no field clearly fits.
 std::optional<Json> fieldsForCell(const Schema &action, const PickedCell &cell);
 
-/// The same for a move in UCI notation, such as "e2e4".
+/// Like fieldsForCell(), for a chess move in UCI notation such as "e2e4".
 std::optional<Json> fieldsForChessMove(const Schema &action, const QString &move);
 
 } // namespace es

@@ -14,7 +14,7 @@ bool fitsOnCards(const Turn &turn);
 /// observation's.
 Passages overviewDocument(const Turn &turn, const Schema &schema);
 
-/// The start of a field as indented JSON, or with an empty path that of each part of the turn.
+/// Returns the start of a field as indented JSON. An empty path gives the start of each part of the turn.
 QString rawJsonText(const Turn &turn, const FieldPath &path);
 
 } // namespace es

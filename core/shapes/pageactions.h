@@ -6,25 +6,25 @@
 
 #include <envstudio/random.h>
 
-/// The actions of a browser: `action_type`, with `bid`, `text`, `value`, `url` or `direction`.
+/// Whether these are browser actions: `action_type`, with `bid`, `text`, `value`, `url` or `direction`.
 namespace es {
 
 bool takesPageActions(const Schema &action);
 
-/// The boolean reset arguments that make the environment send pictures, which a person who plays wants.
+/// Returns the boolean reset arguments that turn on screenshots, which a human player wants.
 std::vector<std::string> pictureFlagsOf(const Json &schemas);
 
-/// What `element` takes: a click, a fill with `text`, or the option of that name.
+/// Returns the action that suits `element`: a click, a fill with `text`, or selecting that option.
 Json actionOn(const PageElement &element, const QString &text = {});
 Json gotoAction(const QString &url);
 Json scrollAction(bool isDown);
 Json keysAction(const QString &keys);
 
-/// `click 12 "Add"`, with the name that the element had in the observation `before`, if that is given. Empty
-/// for any other kind of action.
+/// Returns a caption such as `click 12 "Add"`, with the element's name from the observation `before`, if
+/// given. Empty if the action is not a page action.
 QString pageActionCaption(const Json &action, const Json &before = {});
 
-/// Something that the page takes, with text from the goal. Null `random` takes the first.
+/// Makes up an action that the page accepts, with text from the goal. A null `random` picks the first.
 Json madeUpPageAction(const Json &observation, envstudio::Random *random);
 
 } // namespace es

@@ -12,14 +12,14 @@ struct Pixels
     QByteArray rgb = {};
 };
 
-/// A base64 image, a list of them, or an array of pixels.
+/// Recognises a base64 image, a list of them, or an array of pixels.
 bool looksLikePicture(const ObservedField &field);
 
 /// The files in a base64 text or data: URL, or in a list of them.
 QByteArrayList imageFilesOf(const Json &value);
 
-/// From rows of numbers or of channels, or from a flat list with a shape beside it or a size in `style`.
-/// Fractions up to 1 are scaled to 255.
+/// Reads pixels from rows of numbers or of channels, or from a flat list with a shape beside it or a size in
+/// `style`. Fractions up to 1 are scaled to 255.
 Pixels pixelsOf(const ObservedField &field, const BoardStyle &style);
 
 } // namespace es

@@ -20,11 +20,11 @@ struct PositionAxes
     bool operator==(const PositionAxes &) const = default;
 };
 
-/// An object with x and y or row and column, or a short list whose name suggests a place. In a
-/// program's output or a tool's result the place is not the main thing.
+/// Recognises an object with x and y or row and column, or a short list whose name suggests a position.
+/// Program output and tool results are excluded, since a position is not their main content.
 bool looksLikePosition(const ObservedField &field);
 
-/// Of any such object or list, at `path`.
+/// Returns the axes of a position object or list that is found at `path`.
 std::optional<PositionAxes> axesOf(const Json &value, const FieldPath &path);
 
 inline constexpr int turnsThatTellAxes = 20;
@@ -33,8 +33,8 @@ inline constexpr int turnsThatTellAxes = 20;
 /// did in the episode's first steps, or by which reading keeps the agent out of the walls.
 PositionAxes withAxesAsPlayed(PositionAxes axes, const Episode &episode);
 
-/// A floor of at least `reach`, or of the size that the turn or the style gives, with any goal and walls that
-/// the turn names.
+/// Builds a scene around the agent, with any goal and walls that the turn names. The floor is at least
+/// `reach`, or has the size that the turn or the style gives.
 GridScene sceneAround(const Turn &turn, const PositionAxes &axes, grid::Position agent, grid::Position reach,
                       const BoardStyle &style);
 

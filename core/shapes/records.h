@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// A list of objects, or a map of them.
+/// Recognises a list of objects, or a map of objects.
 bool looksLikeRecords(const ObservedField &field);
 
 /// Any list or map as a table. It reads cells when asked, so the value must outlive it.
@@ -14,7 +14,7 @@ public:
     explicit Records(const Json &value);
 
     int rowCount() const { return m_value->is_structured() ? static_cast<int>(m_value->size()) : 0; }
-    /// From the first rows. A map's keys come first.
+    /// The column headings, taken from the first rows. For a map, the first column holds its keys.
     const QStringList &headings() const { return m_headings; }
     QString text(int row, int column, qsizetype length) const;
     bool isNumber(int row, int column) const { return cell(row, column).is_number(); }

@@ -2,16 +2,16 @@
 
 #include "field.h"
 
-/// What documents are made with.
+/// Helpers for building the documents of document.h and overview.h.
 namespace es {
 
 inline constexpr qsizetype longestDocument = 20'000;
 inline constexpr qsizetype longestPhrase = 60;
 
-/// The first that is not null.
+/// Returns the first of the named members that is not null.
 const Json &firstMember(const Json &object, std::initializer_list<const char *> names);
 
-/// What a message or an error says.
+/// Returns the content of a message or an error.
 const Json &wordsOf(const Json &message);
 
 /// A text, or the texts of a list of parts as MCP and chat APIs send them.

@@ -15,21 +15,21 @@ public:
     {
         grid::Position from;
         grid::Position to;
-        /// When it was first walked.
+        /// The turn in which the edge was first walked.
         int turn = 0;
     };
 
-    /// The next turn's place, which need not be a cell. `follows` is false after skipped steps.
+    /// Adds the next turn's position, which need not be a cell. `follows` is false after skipped steps.
     void add(double row, double column, bool follows = true);
 
     int turnCount() const { return static_cast<int>(m_cells.size()); }
-    /// Those walked up to and including `turn`, each once, the earliest first.
+    /// Returns the edges walked up to and including `turn`, each once, the earliest first.
     std::span<const Edge> edgesUntil(int turn) const;
-    /// For each cell of `scene`.
+    /// Returns the number of visits to each cell of `scene`, up to `turn`.
     std::vector<int> visitsUntil(int turn, const GridScene &scene) const;
-    /// The highest row and column.
+    /// The highest row and column visited.
     grid::Position reach() const { return m_reach; }
-    /// No place so far was negative, fractional or far out.
+    /// True if no position so far was negative, fractional or too large.
     bool staysOnCells() const { return m_staysOnCells; }
 
 private:

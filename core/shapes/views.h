@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// The kinds of view that some code treats specially. A new one needs no name here. Settings store them.
+/// The view kinds that some code treats specially; other kinds need no constant. Settings store these names.
 namespace viewkind {
 inline constexpr const char *page = "page";
 inline constexpr const char *grid = "grid";
@@ -24,7 +24,7 @@ inline constexpr const char *code = "code";
 inline constexpr const char *table = "table";
 inline constexpr const char *vector = "vector";
 inline constexpr const char *rawJson = "json";
-/// Has no type: choosing it turns a field's view off.
+/// This kind has no ViewType: choosing it turns a field's view off.
 inline constexpr const char *hidden = "hidden";
 } // namespace viewkind
 
@@ -43,9 +43,9 @@ struct ViewType
     std::string kind;
     QString name;
     Genre genre = Genre::Data;
-    /// The values for which a person may choose it.
+    /// The types of value, as Holds flags, for which the user may choose this view.
     unsigned holds = 0;
-    /// The fields that get it unasked.
+    /// Returns true for the fields that get this view by default.
     bool (*recognises)(const ObservedField &) = nullptr;
 };
 
@@ -58,26 +58,26 @@ struct View
     bool operator==(const View &) const = default;
 };
 
-/// The kind for each path.
+/// The view kind that the user chose for each path.
 using ChosenViews = std::map<FieldPath, std::string>;
 
 /// Chooses among the kinds of view that it is given.
 class ViewCatalogue
 {
 public:
-    /// In the order in which they are preferred, and with those that `viewkind` names. A field gets the first
-    /// that recognises it.
+    /// `types` is in order of preference, and must include the kinds in `viewkind`. A field gets the first
+    /// type that recognises it.
     explicit ViewCatalogue(std::vector<ViewType> types) : m_types(std::move(types)) {}
 
     /// What is worth looking at in a turn, the best first, and always with the summary and raw JSON. `schema`
     /// is the observation's. What the user has `chosen` replaces what would be recognised.
     std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen) const;
-    /// Without the kinds that only another release has.
+    /// Returns `chosen` without the kinds that this release does not have.
     ChosenViews known(ChosenViews chosen) const;
-    /// Those that can make something of a value, by name.
+    /// Returns the view types that can show `value`, sorted by name.
     std::vector<ViewType> typesFor(const Json &value) const;
 
-    /// These need a kind that it has.
+    /// These two require a kind that is in the catalogue.
     const ViewType &typeOf(const std::string &kind) const { return m_types.at(indexOf(kind)); }
     QString titleOf(const View &view) const;
 

@@ -12,7 +12,7 @@ struct PageElement
 {
     enum class Takes { Nothing, Click, Fill, Option };
 
-    /// Without its indentation.
+    /// The line without its indentation.
     QString line;
     /// Empty for the root and for text.
     QString bid = {};
@@ -22,32 +22,32 @@ struct PageElement
     int depth = 0;
     int parent = -1;
     Takes takes = Takes::Nothing;
-    /// In pixels of the picture. Empty if it is off the screen, or the environment does not say.
+    /// The bounds in screenshot pixels. Empty if the element is off screen, or the environment does not say.
     QRectF box = {};
 
-    /// `button "Add"`.
+    /// Returns the role and name, such as `button "Add"`.
     QString caption() const;
 };
 
-/// What a browser's observation says, apart from its picture. Elements are named by their index, and -1 is
-/// none.
+/// The content of a browser's observation, apart from its screenshot. Elements are identified by index, and
+/// -1 means none.
 struct WebPage
 {
     static constexpr int mostElements = 5000;
 
     static WebPage of(const Json &observation);
-    /// Only the tree, where roles say what takes which action. It is the same with and without a picture.
+    /// Reads only the tree, and infers actions from roles. A screenshot does not affect the result.
     static WebPage ofTree(const Json &observation);
 
     int withBid(const QString &bid) const;
-    /// The innermost element there that takes an action.
+    /// Returns the innermost element at `point` that accepts an action.
     int targetAt(const QPointF &point) const;
-    /// The same, or else the innermost of any kind.
+    /// Like targetAt(), but falls back to the innermost element of any kind.
     int elementAt(const QPointF &point) const;
     QStringList optionsOf(int select) const;
     /// The next element after `index` that takes text.
     int fieldAfter(int index) const;
-    /// The element that was `index` on an earlier page. Bids cannot tell: each document counts them anew.
+    /// Finds the element that was `index` on an earlier page. Bids do not help: each page renumbers them.
     int counterpartOf(const WebPage &earlier, int index) const;
 
     std::vector<PageElement> elements = {};
@@ -63,7 +63,7 @@ struct WebPage
     QString error = {};
 };
 
-/// Empty if the last action worked.
+/// Returns the last action's error, or an empty string if it worked.
 QString pageErrorOf(const Json &observation);
 
 } // namespace es

@@ -13,7 +13,7 @@ public:
     /// Only some systems say when the fingers come down.
     enum class Phase { Unknown, Begins, GoesOn };
 
-    /// True once a gesture. `delta` is in eighths of a degree, so that a notch is 120.
+    /// Returns true once per gesture. `delta` is in eighths of a degree, so that a notch is 120.
     bool add(int delta, quint64 milliseconds, Phase phase);
 
 private:

@@ -5,20 +5,20 @@
 /// Whether an environment says that an episode is won, apart from its rewards.
 namespace es {
 
-/// Nothing unless the state shows a grid that has a goal.
+/// Whether the agent is on a goal. Nullopt unless the state shows a grid that has a goal.
 std::optional<bool> standsOnGoal(const Json &state);
 
 struct SuccessFlag
 {
     bool isSet = false;
-    /// It is named "success" and set with no reward, so it may only say that the last action ran.
+    /// The flag is named "success" and is set with no reward, so it may only mean that the last action ran.
     bool isDoubtful = false;
 };
 
 /// A boolean such as `is_success` or `solved`, in a result's observation, metadata or info.
 std::optional<SuccessFlag> successFlagIn(const Json &result);
 
-/// By the goal or the flag, or else by a reward of exactly 1, or of 0 or less. Nothing if it cannot be told.
+/// Decides by the goal, then the flag, then the reward (exactly 1 wins, 0 or less loses). Nullopt if unclear.
 std::optional<bool> isWon(const Turn &last);
 
 } // namespace es

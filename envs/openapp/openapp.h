@@ -9,9 +9,9 @@ namespace es::openapp {
 struct Hosted
 {
     es_environment table;
-    /// What the table points to. The browser starts with the first reset, and stays warm while this lives.
+    /// Owns what `table` points to. The browser starts at the first reset and runs while this is alive.
     std::shared_ptr<const void> storage;
-    /// Over the table's own, which cannot know the settings.
+    /// Overrides the table's own description, which cannot know the settings.
     Json description;
 };
 

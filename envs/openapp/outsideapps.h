@@ -6,8 +6,8 @@
 
 namespace es::openapp {
 
-/// Reads `app_state` from the state routes of the server at `origin`. One that fails gives an empty list.
-/// Blocks, so it is for a session's own thread.
+/// Reads `app_state` from the state routes of the server at `origin`. A route that fails gives an empty list.
+/// This blocks, so call it on a session's own thread.
 Json readOutsideState(const QUrl &origin);
 
 } // namespace es::openapp

@@ -21,7 +21,7 @@ struct EpisodeSettings
 
 struct Settings
 {
-    /// The origin of another server's apps. Empty for our own.
+    /// The origin of an outside server that hosts the apps. Empty for the built-in apps.
     QUrl openappsUrl = {};
     /// Other origins that the browser may reach.
     QList<QUrl> allowedOrigins = {};

@@ -11,7 +11,7 @@ namespace es::openapp {
 struct WebAction
 {
     QString type;
-    /// Those of bid, text, value, url and direction that were given.
+    /// Whichever of bid, text, value, url and direction the action gave.
     QMap<QString, QString> fields = {};
     bool asksForPicture = false;
 };
@@ -32,21 +32,21 @@ public:
     WebEpisode(std::shared_ptr<Browser> browser, const Settings &settings, EpisodeSettings chosen,
                std::uint64_t seed);
 
-    /// What the reset answers.
+    /// Returns the outcome of the reset.
     Outcome opening() const { return outcome(0.0, {}); }
-    /// Whatever goes wrong is in the outcome.
+    /// Plays one action. Any failure is reported in the outcome.
     Outcome step(const WebAction &action);
     Json state() const;
 
 private:
     WebResponse answer(const WebRequest &request);
-    /// Returns why it failed, or nothing.
+    /// Returns why the action failed, or an empty string on success.
     QString perform(const WebAction &action);
     void look(bool withPicture);
     Outcome outcome(double reward, const QString &error) const;
 
     const EpisodeSettings m_chosen;
-    /// The browser's thread uses the apps too. There are none when another server has them.
+    /// The browser's thread uses the apps too. m_apps is null when another server hosts them.
     std::mutex m_appsMutex;
     const std::unique_ptr<Apps> m_apps;
     const QDate m_today;
@@ -58,7 +58,7 @@ private:
     std::optional<Goal> m_goal;
     Verdict m_verdict;
     std::int64_t m_steps = 0;
-    /// In tenths, so that the sum has no rounding errors.
+    /// The reward so far in tenths, so that the sum has no rounding errors.
     std::int64_t m_tenths = 0;
     bool m_hasCrashed = false;
 };

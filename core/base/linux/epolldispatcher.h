@@ -39,9 +39,9 @@ private:
 
     struct Watch
     {
-        /// By QSocketNotifier::Type.
+        /// Indexed by QSocketNotifier::Type.
         std::array<QSocketNotifier *, 3> notifiers = {};
-        /// What the kernel has been told.
+        /// The events currently registered with epoll.
         quint32 events = 0;
     };
 

@@ -45,9 +45,9 @@ public:
     Q_DISABLE_COPY_MOVE(App)
 
     virtual AppReply answer(const Visit &visit) = 0;
-    /// Its part of `app_state`.
+    /// Returns this app's part of `app_state`.
     virtual Json state() const = 0;
-    /// The values for its card on the start page.
+    /// Returns the values for this app's card on the start page.
     virtual Json summary() const = 0;
 };
 

@@ -37,10 +37,10 @@ public:
     Q_DISABLE_COPY_MOVE(Apps)
 
     WebResponse answer(const WebRequest &request);
-    /// With the keys todo, calendar, messenger and map.
+    /// Returns the apps' data under the keys todo, calendar, messenger and map.
     Json state() const;
     QDate today() const;
-    /// Every place that the map can find, in the shape of the saved ones.
+    /// Every place that the map can find, in the same form as the saved places.
     static Json places();
 
 private:

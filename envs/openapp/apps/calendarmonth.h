@@ -12,7 +12,7 @@ struct CalendarEvent
 {
     int id = 0;
     QString title = {};
-    /// As it was typed, so that a form can show a refused one again. Valid in an event that is stored.
+    /// The date as typed, so that a form can show a rejected date again. Always valid in a stored event.
     QString date = {};
     QString description = {};
     QString url = {};
@@ -26,9 +26,9 @@ struct CalendarEvent
 QDate calendarDate(const QString &text);
 QString monthPath(QDate day);
 
-/// The values with which templates spell a day.
+/// The template values for displaying a day.
 Json dayView(QDate day);
-/// The weeks of the month that holds `shown`, each day with its events, and the ways to other months.
+/// The weeks of the month that holds `shown`, each day with its events, and the links to other months.
 Json monthView(QDate shown, QDate today, const std::vector<CalendarEvent> &events);
 
 } // namespace es::openapp

@@ -16,10 +16,10 @@ public:
     static Json allPlaces();
 
 private:
-    /// Each says why not, if it changed nothing.
+    /// These return an alert with the reason if they changed nothing.
     std::optional<Alert> save(const QString &name);
     std::optional<Alert> remove(const QString &name);
-    /// With the results of the visit's search, if it has one.
+    /// Returns the map page, with the results of the visit's search if it has one.
     AppPage town(const Visit &visit, const std::optional<Alert> &alert = {}) const;
     bool isSaved(const Json *place) const;
 

@@ -19,14 +19,14 @@ private:
     {
         QString text;
         bool mine;
-        /// Since today began, so negative for earlier days.
+        /// Minutes since the start of today, so negative for earlier days.
         std::int64_t minute;
     };
 
     struct Contact
     {
         QString name;
-        /// Its own, so that its replies do not depend on what others were sent.
+        /// Each contact has its own generator, so its replies do not depend on messages to other contacts.
         envstudio::Random random;
         std::vector<Message> thread = {};
     };

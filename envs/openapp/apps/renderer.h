@@ -4,7 +4,7 @@
 
 namespace es::openapp {
 
-/// A whole document, with its style and script inside. Any thread may call it.
+/// Renders a whole HTML document, with its style and script inline. Any thread may call it.
 ///
 /// A template escapes every value. It can include a phrase as {{>t.KEY}}, an icon as {{>i.NAME}} and a file
 /// of "parts" as {{>NAME}}, and it can test for a layout as {{#sidebar}}. An empty text counts as false.

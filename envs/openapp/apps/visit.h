@@ -13,7 +13,7 @@ class Visit
 public:
     explicit Visit(const WebRequest &request);
 
-    /// Whether this reads, or posts to, a path such as "todo/*/edit", where a star is any one segment.
+    /// Whether the request reads, or posts to, a path such as "todo/*/edit", where * is any one segment.
     bool gets(const QString &pattern) const { return m_reads && matches(pattern); }
     bool posts(const QString &pattern) const { return m_posts && matches(pattern); }
     /// The second segment of the path, which names an item in every app.
@@ -21,9 +21,9 @@ public:
 
     /// Fields come from the form of a POST, and otherwise from the query.
     bool has(const QString &field) const { return m_fields.contains(field); }
-    /// Trimmed, with spaces for control characters. Empty if absent.
+    /// Returns a field's value, trimmed and with spaces for control characters. Empty if it is absent.
     QString line(const QString &field) const;
-    /// The same, but it keeps line breaks.
+    /// Like line(), but keeps line breaks.
     QString paragraphs(const QString &field) const;
 
 private:

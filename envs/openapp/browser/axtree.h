@@ -7,13 +7,13 @@
 
 namespace es::openapp {
 
-/// A page's accessibility trees, one a frame, and what ties their nodes to elements.
+/// A page's accessibility trees, one per frame, and the maps from their nodes to elements.
 struct AxForest
 {
     /// Reads the bids and frames from the reply to DOMSnapshot.captureSnapshot.
     explicit AxForest(const Json &snapshot);
 
-    /// Both by the backend id of an element.
+    /// Both maps are keyed by an element's backend id.
     std::unordered_map<std::int64_t, QString> bids;
     std::unordered_map<std::int64_t, std::string> frames;
     /// The nodes that Accessibility.getFullAXTree gives, by the id of their frame.
@@ -22,9 +22,9 @@ struct AxForest
 
 struct AxText
 {
-    /// In BrowserGym's format.
+    /// The tree in BrowserGym's format.
     QString text;
-    /// Of its lines, in order.
+    /// The bids in `text`, in line order.
     QStringList bids;
 };
 

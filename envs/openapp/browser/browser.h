@@ -9,7 +9,7 @@ namespace es::openapp {
 class Browser
 {
 public:
-    /// The program's running browser, which is started if there is none. Throws BrowserFault.
+    /// Returns the program's running browser, and starts one if there is none. Throws BrowserFault.
     static std::shared_ptr<Browser> shared(bool headless);
 
     Reply send(std::string_view method, Json params = Json::object(), const std::string &session = {})
@@ -17,11 +17,11 @@ public:
         return m_devTools.send(method, std::move(params), session);
     }
 
-    /// `listener` gets the events of that context's pages, each of which waits to be let run.
+    /// `listener` gets the events of that context's pages. Each new page is paused until it is told to run.
     void listen(const std::string &context, DevTools::Listener listener);
     /// The listener is not running, and will not run again, once this returns.
     void forget(const std::string &context);
-    /// Makes shared() start another, unless this one still answers. Those that have it keep it.
+    /// If this browser no longer answers, makes shared() start a new one. Current users keep this one.
     void retireIfHung();
 
 private:
@@ -33,7 +33,7 @@ private:
     std::map<std::string, DevTools::Listener> m_listeners;
     std::map<std::string, std::string> m_contextOfSession;
     std::atomic<bool> m_isRetired = false;
-    /// Last, since its thread uses the rest.
+    /// Declared last, since its thread uses the other members.
     DevTools m_devTools;
 };
 

@@ -5,11 +5,11 @@
 
 namespace es::openapp {
 
-/// The program for browsers that start from now on, over ENVSTUDIO_CHROMIUM. Empty searches again.
+/// Sets the program for new browsers, overriding ENVSTUDIO_CHROMIUM. An empty string restores the search.
 void chooseBrowser(const QString &program);
-/// A path. The error says how to install Chromium.
+/// Returns the browser's path, or an error that says how to install Chromium.
 Result<QString> findBrowser(bool headless);
-/// Knows that error by its text, since its code crosses neither the ABI nor the wire.
+/// Recognises findBrowser()'s error by its text, since error codes cross neither the ABI nor the wire.
 bool saysBrowserIsMissing(const QString &message);
 
 struct Launch
@@ -19,8 +19,8 @@ struct Launch
     bool sandboxed = true;
 };
 
-/// Runs Chromium with the protocol on standard input and error, and its log on standard output. However it
-/// or we end, all of its processes are killed and `profile` is removed.
+/// Runs Chromium with the protocol on standard input and error, and its log on standard output. However
+/// Chromium or this process ends, all of Chromium's processes are killed and `profile` is removed.
 Command browserCommand(const Launch &launch, const QString &profile);
 
 /// A proxy that cannot be found: what is sent to it never leaves the browser.

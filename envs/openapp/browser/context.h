@@ -28,16 +28,16 @@ public:
 
     Browser &browser() const { return *m_browser; }
     const Reach &reach() const { return m_reach; }
-    /// The newest one. A blank one is opened if the last has closed.
+    /// Returns the newest tab. Opens a blank one if the last tab has closed.
     Tab activeTab();
-    /// In the order in which they were opened.
+    /// Returns the tabs' URLs, in the order in which the tabs were opened.
     QStringList urls();
 
     /// Waits until `condition` holds for the active tab, and returns false if the deadline came first.
     bool waitUntil(Clock::time_point deadline, const std::function<bool(const Tab &)> &condition);
     /// Stops waiting for what is already on its way, such as a request that a server holds open.
     void beginAction();
-    /// Why a page was not opened since beginAction(). Empty if all were.
+    /// Why a page was blocked since beginAction(). Empty if none was.
     QString refusal() const;
 
 private:
@@ -62,10 +62,10 @@ private:
     mutable std::mutex m_mutex;
     std::condition_variable m_changed;
     std::vector<Tab> m_tabs;
-    /// What the tab that is about to open will show.
+    /// The URL of the tab that is about to open.
     QUrl m_announced;
     QString m_refusal;
-    /// Why nothing more can be done here.
+    /// Why this context can no longer be used. Empty while it works.
     QString m_loss;
 };
 

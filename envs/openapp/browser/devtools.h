@@ -20,7 +20,7 @@ public:
     explicit Reply(std::future<std::string> text) : m_text(std::move(text)) {}
 
     bool arrivesBy(Clock::time_point deadline) const;
-    /// Waits. Throws PageFault if the command was refused, and BrowserFault if the browser has gone or hangs.
+    /// Waits for the result. Throws PageFault on an error, and BrowserFault if the browser died or hangs.
     Json take();
 
 private:
@@ -31,7 +31,7 @@ struct DevToolsEvent
 {
     std::string method;
     Json params;
-    /// Empty for the browser's own.
+    /// Empty for an event of the browser itself.
     std::string session;
 };
 
@@ -39,18 +39,18 @@ struct DevToolsEvent
 class DevTools
 {
 public:
-    /// Runs on that thread, and must not wait for a reply. The last event has the method `ended`.
+    /// Runs on the DevTools thread, and must not wait for a reply. The last event has the method `ended`.
     using Listener = std::function<void(const DevToolsEvent &)>;
     static constexpr const char *ended = "ended";
 
     DevTools(const Command &command, Listener listener);
-    /// Returns when the browser has gone.
+    /// Blocks until the browser has exited.
     ~DevTools();
     Q_DISABLE_COPY_MOVE(DevTools)
 
     /// Commands reach the browser in the order in which they are sent.
     Reply send(std::string_view method, Json params = Json::object(), const std::string &session = {});
-    /// Nothing while the browser runs.
+    /// Returns nullopt while the browser is running.
     std::optional<ProcessExit> exit() const;
 
 private:
@@ -62,7 +62,7 @@ private:
 
     void serve(const Command &command, std::promise<void> &serving);
     void receive(std::string_view message);
-    /// The browser never answers for a page that has crashed or closed.
+    /// Fails a session's pending commands, since the browser never answers for a crashed or closed page.
     void abandon(const std::string &session);
     void finish(const ProcessExit &exit);
 
@@ -71,7 +71,7 @@ private:
     std::map<std::int64_t, Waiting> m_waiting;
     std::int64_t m_lastId = 0;
     std::optional<ProcessExit> m_exit;
-    /// Only for what is posted to `m_onThread`.
+    /// Use this only in work that is posted to `m_onThread`.
     ChildProcess *m_process = nullptr;
     Mailbox::Address m_onThread;
     std::unique_ptr<QThread> m_thread;

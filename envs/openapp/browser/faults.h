@@ -6,14 +6,14 @@
 
 namespace es::openapp {
 
-// Driving a page is a long row of calls, any of which can fail. As in every environment, failures are thrown.
+// Driving a page takes many calls, any of which can fail. As in every environment, failures are thrown.
 
 struct Fault : std::runtime_error
 {
     explicit Fault(const QString &message) : std::runtime_error(message.toStdString()) {}
 };
 
-/// This did not work, and the episode goes on.
+/// An operation on the page failed, but the episode can continue.
 struct PageFault : Fault
 {
     using Fault::Fault;

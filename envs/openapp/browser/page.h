@@ -19,18 +19,18 @@ public:
     const Tab &tab() const { return m_tab; }
     Reply send(std::string_view method, Json params = Json::object()) const;
 
-    /// Makes a world for our script, which the page's own scripts can neither see nor change.
+    /// Creates an isolated world for our script, which the page's own scripts can neither see nor change.
     Reply enter() const;
-    /// Calls a function of agent.js in that world, with `arguments` as data.
+    /// Calls a function of agent.js in `world`, with `arguments` as data.
     Reply ask(const Json &world, std::string_view function, const Json &arguments = Json::array()) const;
-    /// What the function returned. What it threw becomes a PageFault.
+    /// Returns the result of an ask(). An exception in the script becomes a PageFault.
     static Json valueOf(Reply reply);
-    /// All three of the above.
+    /// Calls a function of agent.js and waits for its result, by combining enter(), ask() and valueOf().
     Json call(std::string_view function, const Json &arguments = Json::array());
-    /// Stays valid as long as the document.
+    /// Returns the isolated world, which stays valid as long as the document.
     const Json &world();
 
-    /// What a frame of another origin shows.
+    /// Returns the Page for a frame of another origin.
     Page inside(const Json &frameBid);
     /// This page, or the frame of another origin that has the element.
     Page holderOf(const QString &bid);

@@ -6,8 +6,8 @@
 
 namespace es::openapp {
 
-/// What an agent does to the active page, by real input events. Each throws a PageFault that says why it
-/// could not, and none waits for what follows. A `bid` may also be a CSS selector that starts with #, . or [.
+/// Performs an agent's actions on the active page with real input events. Each throws a PageFault on failure,
+/// and none waits for the effects. A `bid` may also be a CSS selector that starts with #, . or [.
 class PageActions
 {
 public:

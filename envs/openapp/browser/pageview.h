@@ -10,7 +10,7 @@ struct PageView
     /// Gives new elements their bids, and reads the active page.
     static PageView of(Context &context, bool withPicture);
 
-    /// The last is the active one.
+    /// The tabs' URLs. The last tab is the active one.
     QStringList urls = {"about:blank"};
     std::string html = {};
     QString tree = {};

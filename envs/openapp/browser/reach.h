@@ -18,7 +18,7 @@ inline constexpr std::array<std::pair<const char *, const char *>, 6> stateRoute
     {"online_shop", "/onlineshop_all"},
 }};
 
-/// What a session's browser may ask for.
+/// Decides which URLs a session's browser may request.
 class Reach
 {
 public:
@@ -27,16 +27,16 @@ public:
 
     const QUrl &apps() const { return m_apps; }
     bool isApps(const QUrl &url) const;
-    /// What `goto` means by `text`, on the page `current`.
+    /// Resolves the `text` of a `goto` action to a URL, relative to the page `current`.
     QUrl resolve(const QString &text, const QUrl &current) const;
-    /// Empty if it is allowed. A page may fetch for itself what the agent may not open.
+    /// Returns why `url` is blocked, or an empty string. A page may fetch URLs that the agent may not open.
     QString refusalOf(const QUrl &url, bool opensAsPage) const;
     /// The hosts that real connections may go to, as Chromium's list of those that bypass a proxy.
     QString directHosts() const;
 
 private:
     QUrl m_apps;
-    /// With the apps' own, if that is a real server.
+    /// The allowed origins, plus the apps' origin if that is a real server.
     QList<QUrl> m_servers;
 };
 

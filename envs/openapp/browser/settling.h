@@ -4,7 +4,7 @@
 
 namespace es::openapp {
 
-/// A page that takes longer to arrive is given up.
+/// The timeout for loading a page.
 inline constexpr std::chrono::seconds loadTime(15);
 
 /// Waits until the active page has loaded, its requests have been answered, its short timers and animations

@@ -7,17 +7,17 @@
 
 namespace es::openapp {
 
-/// What a page's events have told of it.
+/// A tab's state, as reported by its DevTools events.
 struct Tab
 {
     std::string session;
-    /// Also the id of its main frame.
+    /// The DevTools target id, which is also the id of the main frame.
     std::string target;
     QString url = "about:blank";
     std::set<std::string> loadingFrames = {};
     /// Requests on their way, and frames that have asked for a page that has not begun to load.
     std::set<std::string> awaited = {};
-    /// Grows with each of the above that begins.
+    /// Incremented whenever a frame load or a request begins.
     std::int64_t activity = 0;
 };
 

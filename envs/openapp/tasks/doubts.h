@@ -6,7 +6,7 @@
 
 namespace es::openapp::tasks {
 
-/// Signs that the goal does not tell an agent all that the task wants.
+/// Returns warnings where the goal's text may not tell an agent everything that the task requires.
 std::vector<Error> doubtsAboutGoal(const Task &task);
 
 } // namespace es::openapp::tasks

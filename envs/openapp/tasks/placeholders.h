@@ -8,7 +8,7 @@ namespace es::openapp::tasks {
 /// Fails on a brace without its partner.
 Result<QStringList> placeholdersIn(const QString &text);
 
-/// Fills them in one pass, so that braces in a value stay text.
+/// Fills the placeholders in one pass, so that braces in a value stay text.
 QString filledIn(const QString &text, const Fields &values);
 
 } // namespace es::openapp::tasks

@@ -13,7 +13,7 @@ namespace es::openapp {
 
 namespace tasks {
 
-/// What an app keeps a list of.
+/// The kinds of item that the apps store.
 enum class Sort { Todo, Event, Contact, Message, Place };
 
 using Fields = QMap<QString, QString>;
@@ -28,7 +28,7 @@ struct Pick
     QString name = {};
     Source source = Source::Options;
     QStringList options = {};
-    /// Counted from today, both included.
+    /// The range of days, counted from today. Both ends are included.
     int firstDay = 0;
     int lastDay = 0;
     Sort sort = Sort::Todo;
@@ -41,7 +41,7 @@ struct Want
     enum class Kind { Add, Change, Remove, Open };
 
     Kind kind = Kind::Add;
-    /// What is added. To send is to add a message.
+    /// The sort of item to add. Sending a message counts as adding one.
     Sort sort = Sort::Todo;
     /// The pick that is changed or removed, or the path that is opened.
     QString subject = {};
@@ -93,7 +93,7 @@ public:
 
     /// What the agent is told.
     const QString &text() const { return m_text; }
-    /// `path` is that of the active page. `state` may be any JSON.
+    /// `path` is the active page's path. `state` may be any JSON.
     Verdict judge(const Json &state, const QString &path) const;
 
 private:

@@ -9,14 +9,14 @@ struct WantedState
 {
     Verdict judge(const Json &state, const QString &path) const;
 
-    /// What the task does not name.
+    /// The items that the task does not name, which must stay unchanged.
     Items kept;
-    /// What it changes or removes, as that was at the start.
+    /// The items that the task changes or removes, as they were at the start.
     Items named;
-    /// What becomes of the named items that stay.
+    /// The wanted form of the named items that are not removed.
     Items changed;
     Items added;
-    /// Empty if any page will do.
+    /// The page that must be open, or empty if any page will do.
     QString page;
     Json otherApps = Json::object();
 };
@@ -24,7 +24,7 @@ struct WantedState
 /// Whether `path` is `page` or lies below it. Nothing lies below the start page.
 bool isOnPage(const QString &path, const QString &page);
 
-/// Also true of "Louvre, Paris" for "Louvre": a map that searches the world saves the whole address.
+/// Whether `found` matches `wanted`. "Louvre, Paris" matches "Louvre": a world map saves full addresses.
 bool fulfils(const Item &found, const Item &wanted);
 
 } // namespace es::openapp::tasks
