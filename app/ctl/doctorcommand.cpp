@@ -41,7 +41,7 @@ QString diagnosisAsText(const Requirement &need, const Result<QString> &found)
 
 int doctor(const DoctorFlags &flags)
 {
-    std::vector<Requirement> needs = allNeeds();
+    std::vector<Requirement> needs = allRequirements();
     std::erase_if(needs, [&](const Requirement &need) {
         return !flags.ids.empty() && std::ranges::count(flags.ids, need.id.toStdString()) == 0;
     });
@@ -68,7 +68,7 @@ void declareDoctor(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<DoctorFlags>();
     std::vector<std::string> ids;
-    for (const Requirement &need : allNeeds())
+    for (const Requirement &need : allRequirements())
         ids.push_back(need.id.toStdString());
     command.add_option("NEED", flags->ids, "Check only these, and exit with 1 if one is missing")
         ->transform(CLI::IsMember(ids, CLI::ignore_case));

@@ -6,7 +6,6 @@
 
 #include <QDir>
 #include <QDirIterator>
-#include <QFile>
 #include <QSaveFile>
 
 namespace es {

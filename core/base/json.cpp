@@ -6,7 +6,6 @@
 #include <QRegularExpression>
 
 #include <charconv>
-#include <unordered_map>
 #include <vector>
 
 namespace es {

@@ -115,4 +115,12 @@ QString shellQuoted(const QString &word)
     return '\'' + QString(word).replace('\'', "'\\''") + '\'';
 }
 
+Failure newerFormat(const QString &what, const QString &version, int newest, const QString &place)
+{
+    return fail(
+        ErrorCode::NewerFormat,
+        compose("%1 has format version %2, and this EnvStudio reads only up to %3.", what, version, newest),
+        "Update EnvStudio to open it.", place);
+}
+
 } // namespace es

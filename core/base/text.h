@@ -64,4 +64,7 @@ QString nearWordHint(const QString &word, const QStringList &known, const QStrin
 /// Quotes `word` for a POSIX shell, for commands that are shown to the user.
 QString shellQuoted(const QString &word);
 
+/// The error for a stored file that a later release wrote. `what` begins the sentence.
+Failure newerFormat(const QString &what, const QString &version, int newest, const QString &place = {});
+
 } // namespace es

@@ -1,7 +1,6 @@
 #include "stepfailures.h"
 
 #include "core/base/text.h"
-#include "core/schema/schema.h"
 
 namespace es {
 namespace {

@@ -113,7 +113,7 @@ Task<QString> probeHub(DoctorOptions options)
 
 } // namespace
 
-const std::vector<Requirement> &allNeeds()
+const std::vector<Requirement> &allRequirements()
 {
     static const std::vector<Requirement> needs{
         {"docker", "Docker", "building, playing and deploying images", probeDocker},

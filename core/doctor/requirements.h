@@ -10,11 +10,11 @@ struct DoctorOptions
     /// The interpreter that the user chose; empty for python3.
     QString python = {};
     HubAccess hub = HubAccess::fromVariables();
-    /// Otherwise a token counts without being tried.
+    /// Whether to verify the token with the Hub. If false, having a token is enough.
     bool asksHub = true;
-    /// In the keychain, which may want a password to be read.
+    /// A token is in the keychain. Reading it may prompt for a password.
     bool hasStoredToken = false;
-    /// For each requirement. An engine on another machine can be silent for minutes.
+    /// The timeout for each requirement. An engine on another machine can be silent for minutes.
     std::chrono::milliseconds timeout = std::chrono::seconds(15);
 };
 
@@ -24,15 +24,15 @@ struct Requirement
     /// "Needed for C++ projects."
     QString reason() const { return "Needed for " + purpose + '.'; }
 
-    /// For the command line and JSON.
+    /// Names the requirement on the command line and in JSON.
     QString id;
     QString title;
-    /// Completes reason().
+    /// The phrase that follows "Needed for" in reason().
     QString purpose;
     /// Gives a few words on what is there, or an error whose hint says how to fix it.
     Task<QString> (*probe)(DoctorOptions);
 };
 
-const std::vector<Requirement> &allNeeds();
+const std::vector<Requirement> &allRequirements();
 
 } // namespace es

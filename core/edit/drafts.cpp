@@ -20,12 +20,8 @@ Result<Drafts::Draft> readDraft(const QString &path)
                       .value_or(QString()))
             .value_or(nullptr);
     if (const Json &version = member(read, "format_version");
-        version.is_number() && version > draftFormatVersion) {
-        return fail(ErrorCode::NewerFormat,
-                    compose("Unsaved work has format version %1, and this EnvStudio reads only up to %2.",
-                            jsonText(version), draftFormatVersion),
-                    "Update EnvStudio to get it back.", path);
-    }
+        version.is_number() && version > draftFormatVersion)
+        return newerFormat("Unsaved work", jsonText(version), draftFormatVersion, path);
     if (!member(read, "path").is_string() || !member(read, "text").is_string())
         return fail(ErrorCode::InvalidInput, "This file of unsaved work cannot be read.", {}, path);
     return Drafts::Draft{textOf(read["path"]), textOf(read["text"]), textOf(member(read, "original"))};

@@ -35,12 +35,8 @@ Result<EpisodeHeader> readHeader(std::string_view text, const QString &place)
             "Episodes come from the desktop and from envctl play --record, with one JSON object a line.",
             place);
     }
-    if (const Json &version = member(*line, "format_version"); version > episodeFormatVersion) {
-        return fail(ErrorCode::NewerFormat,
-                    compose("The episode has format version %1, and this EnvStudio reads only up to %2.",
-                            jsonText(version), episodeFormatVersion),
-                    "Update EnvStudio to open it.", place);
-    }
+    if (const Json &version = member(*line, "format_version"); version > episodeFormatVersion)
+        return newerFormat("The episode", jsonText(version), episodeFormatVersion, place);
     return EpisodeHeader{
         textOf(member(*line, "target")),
         textOf(member(*line, "title")),

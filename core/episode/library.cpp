@@ -83,9 +83,6 @@ QString EpisodeLibrary::defaultFolder()
 
 EpisodeLibrary::EpisodeLibrary(QString folder, QObject *parent) : QObject(parent), m_folder(std::move(folder))
 {
-    m_refreshDelay.setSingleShot(true);
-    m_refreshDelay.setInterval(std::chrono::milliseconds(200));
-    m_refreshDelay.callOnTimeout(this, &EpisodeLibrary::refresh);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, [this] {
         if (!m_refreshDelay.isActive())
             m_refreshDelay.start();

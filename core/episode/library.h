@@ -2,9 +2,10 @@
 
 #include "episode.h"
 
+#include "core/base/delay.h"
+
 #include <QFileSystemWatcher>
 #include <QHash>
-#include <QTimer>
 
 namespace es {
 
@@ -76,7 +77,7 @@ private:
     QList<Moves> m_moves;
     LatestOnly m_listing{this};
     QFileSystemWatcher m_watcher;
-    QTimer m_refreshDelay;
+    Delay m_refreshDelay{this, &EpisodeLibrary::refresh, std::chrono::milliseconds(200)};
 };
 
 } // namespace es

@@ -36,6 +36,13 @@ void Recorder::play(const Request &request, Callback<Turn> done, Json note)
     });
 }
 
+Task<Turn> Recorder::take(Request request, Json note)
+{
+    Pending<Turn> turn;
+    play(request, turn.callback(), std::move(note));
+    co_return co_await turn;
+}
+
 void Recorder::keepReply(Turn turn, Reply reply, Callback<Turn> done)
 {
     m_step = turn.step;

@@ -3,6 +3,7 @@
 #include "episode.h"
 #include "secrets.h"
 
+#include "core/base/task.h"
 #include "core/client/envclient.h"
 
 namespace es {
@@ -25,6 +26,7 @@ public:
 
     /// Plays one turn at a time. The request may hold secrets or placeholders, the turn only placeholders.
     void play(const Request &request, Callback<Turn> done, Json note = {});
+    Task<Turn> take(Request request, Json note = {});
 
     /// Stops requesting the environment's state after each turn.
     void skipStates() { m_readsStates = false; }

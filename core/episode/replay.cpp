@@ -1,114 +1,40 @@
 #include "replay.h"
 
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 
 namespace es {
 namespace {
 
-class Replay : public std::enable_shared_from_this<Replay>
+/// A replay knows every secret from the start, while the episode learnt each when it was entered.
+Result<Turn> scrubbedTurn(const SharedEpisode &episode, int index, const Secrets &secrets)
 {
-public:
-    Replay(std::shared_ptr<Recorder> recorder, ReplayPlan plan, Callback<> done,
-           std::function<bool(const Turn &)> played)
-        : m_recorder(std::move(recorder)),
-          m_plan(std::move(plan)),
-          m_done(std::move(done)),
-          m_played(std::move(played))
-    {
+    Turn turn = episode->turn(index);
+    if (!turn.exists())
+        return fail(ErrorCode::InvalidInput, "The episode's file has changed since it was opened.", {},
+                    compose("step %1", index));
+    if (secrets.isEmpty())
+        return turn;
+    secrets.scrub(turn.input);
+    for (SharedJson *value : {&turn.result, &turn.state}) {
+        Json scrubbed = **value;
+        secrets.scrub(scrubbed);
+        *value = share(std::move(scrubbed));
     }
+    return turn;
+}
 
-    void playNext()
-    {
-        compute(
-            &m_recorder->client(), m_plan.episode->bytesOf(m_index) > heavyBytes,
-            [episode = m_plan.episode, index = m_index, secrets = m_recorder->secrets()] {
-                // A replay knows every secret from the start, while the episode learnt each when it was
-                // entered.
-                Turn turn = episode->turn(index);
-                if (secrets.isEmpty())
-                    return turn;
-                secrets.scrub(turn.input);
-                for (SharedJson *value : {&turn.result, &turn.state}) {
-                    Json scrubbed = **value;
-                    secrets.scrub(scrubbed);
-                    *value = share(std::move(scrubbed));
-                }
-                return turn;
-            },
-            [self = shared_from_this()](const Turn &expected) {
-                if (!expected.exists())
-                    return self->stopWith(
-                        {ErrorCode::InvalidInput, "The episode's file has changed since it was opened."});
-                self->m_recorder->play(expected.request(), std::bind_front(&Replay::check, self, expected),
-                                       expected.note);
-            });
-    }
-
-private:
-    void check(const Turn &expected, const Result<Turn> &actual)
-    {
-        if (!actual && actual.error().code != ErrorCode::Refused)
-            return stopWith(actual.error());
-        if (!actual) {
-            noteMismatch({m_index, {}, actual.error().message}, hasMember(*expected.result, faultMember));
-            return m_done(m_outcome);
-        }
-        m_isStopped = m_played && !m_played(*actual);
-        compute(
-            &m_recorder->client(), actual->isHeavy(),
-            [expected, actual = *actual, rules = m_plan.ignored] {
-                return differences(expected, actual, rules, 1);
-            },
-            [self = shared_from_this(), endedEarly = actual->done() && !expected.done()](const auto &found) {
-                self->advance(found, endedEarly);
-            });
-    }
-
-    void advance(const std::vector<Difference> &found, bool endedEarly)
-    {
-        for (const Difference &difference : found) {
-            if (difference.path == faultPath)
-                noteMismatch({m_index, difference, difference.actual}, true);
-            else
-                noteMismatch({m_index, difference}, false);
-        }
-        if (m_index == m_plan.lastTurn || m_isStopped
-            || (!m_outcome && (m_plan.stopsAtDifference || endedEarly)))
-            return m_done(m_outcome);
-        ++m_index;
-        playNext();
-    }
-
-    void noteMismatch(const Divergence &divergence, bool isKnownFault)
-    {
-        if (!m_outcome)
-            return;
-        const auto &[path, expected, actual] = divergence.difference;
-        const QString what = divergence.refusal
-                                 ? "it was taken when played. " + *divergence.refusal
-                                 : compose("%1 was %2 when played, and is now %3.", path, expected, actual);
-        m_outcome =
-            fail(ErrorCode::Mismatch,
-                 isKnownFault ? compose("Step %1 still has its fault. %2", m_index, *divergence.refusal)
-                              : compose("The replay differs at step %1: %2", m_index, what));
-        if (m_plan.diverged)
-            m_plan.diverged(divergence);
-    }
-
-    void stopWith(Error error)
-    {
-        error.place = compose("step %1", m_index);
-        m_done(Failure(error));
-    }
-
-    const std::shared_ptr<Recorder> m_recorder;
-    const ReplayPlan m_plan;
-    const Callback<> m_done;
-    const std::function<bool(const Turn &)> m_played;
-    int m_index = 0;
-    bool m_isStopped = false;
-    Result<> m_outcome;
-};
+Failure mismatchAt(const Divergence &divergence, bool isKnownFault)
+{
+    const auto &[path, expected, actual] = divergence.difference;
+    if (isKnownFault)
+        return fail(ErrorCode::Mismatch,
+                    compose("Step %1 still has its fault. %2", divergence.step, *divergence.refusal));
+    const QString what = divergence.refusal
+                             ? "it was taken when played. " + *divergence.refusal
+                             : compose("%1 was %2 when played, and is now %3.", path, expected, actual);
+    return fail(ErrorCode::Mismatch, compose("The replay differs at step %1: %2", divergence.step, what));
+}
 
 } // namespace
 
@@ -136,12 +62,43 @@ Result<> checkReplayable(const Episode &episode)
     return {};
 }
 
-void replayEpisode(const std::shared_ptr<Recorder> &recorder, ReplayPlan plan, Callback<> done,
-                   std::function<bool(const Turn &)> played)
+Task<> replayEpisode(std::shared_ptr<Recorder> recorder, ReplayPlan plan,
+                     std::function<bool(const Turn &)> played)
 {
-    if (const Result<> replayable = checkReplayable(*plan.episode); !replayable)
-        return done(replayable);
-    std::make_shared<Replay>(recorder, std::move(plan), std::move(done), std::move(played))->playNext();
+    ES_TRY(checkReplayable(*plan.episode));
+    Result<> outcome;
+    const auto noteMismatch = [&](const Divergence &divergence, bool isKnownFault) {
+        outcome = mismatchAt(divergence, isKnownFault);
+        if (plan.diverged)
+            plan.diverged(divergence);
+    };
+    for (int index = 0; index <= plan.lastTurn; ++index) {
+        ES_TRY_VALUE(const Turn expected,
+                     inBackground(std::bind_front(scrubbedTurn, plan.episode, index, recorder->secrets()),
+                                  plan.episode->bytesOf(index) > heavyBytes));
+        ES_AWAIT(Result<Turn> actual, recorder->take(expected.request(), expected.note));
+        if (!actual && actual.error().code != ErrorCode::Refused) {
+            actual.error().place = compose("step %1", index);
+            co_return Failure(actual.error());
+        }
+        if (!actual && outcome)
+            noteMismatch({index, {}, actual.error().message}, hasMember(*expected.result, faultMember));
+        if (!actual)
+            break;
+        const bool isStopped = played && !played(*actual);
+        const auto compare = [expected, now = *actual, rules = plan.ignored] {
+            return Result<std::vector<Difference>>(differences(expected, now, rules, 1));
+        };
+        ES_TRY_VALUE(const std::vector<Difference> found, inBackground(compare, actual->isHeavy()));
+        if (outcome && !found.empty()) {
+            const bool isFault = found.front().path == faultPath;
+            noteMismatch({index, found.front(), isFault ? std::optional(found.front().actual) : std::nullopt},
+                         isFault);
+        }
+        if (isStopped || (!outcome && (plan.stopsAtDifference || (actual->done() && !expected.done()))))
+            break;
+    }
+    co_return outcome;
 }
 
 } // namespace es

@@ -34,7 +34,7 @@ Result<> checkReplayable(const Episode &episode);
 
 /// Sends the episode's inputs again, and gives each new turn to `played`, which may return false to stop.
 /// Fails with ErrorCode::Mismatch, naming the first step that differed.
-void replayEpisode(const std::shared_ptr<Recorder> &recorder, ReplayPlan plan, Callback<> done,
-                   std::function<bool(const Turn &)> played = {});
+Task<> replayEpisode(std::shared_ptr<Recorder> recorder, ReplayPlan plan,
+                     std::function<bool(const Turn &)> played = {});
 
 } // namespace es

@@ -49,18 +49,17 @@ Task<TestResult> replayTestEpisode(EnvClient *client, EpisodeHeader header, std:
 
     const auto recorder =
         Recorder::create(*client, secrets, [header] { return std::make_shared<Episode>(header); });
-    const auto first = std::make_shared<std::optional<Divergence>>();
-    const ReplayPlan plan{stored, stored->stepCount(), test.ignored, false,
-                          [first](const Divergence &found) { *first = found; }};
+    std::optional<Divergence> first;
+    const auto note = [&first](const Divergence &found) { first = found; };
     ES_AWAIT(Result<> outcome,
-             awaitCallback<void>([&](const Callback<> &done) { replayEpisode(recorder, plan, done); }));
+             replayEpisode(recorder, {stored, stored->stepCount(), test.ignored, false, note}));
     const SharedEpisode &now = recorder->episode();
     const bool playedThrough =
-        now && !(*first && (*first)->difference.path == faultPath)
+        now && !(first && first->difference.path == faultPath)
         && (now->stepCount() == stored->stepCount() || now->facts(now->stepCount()).done);
-    const QString broken = *first && now ? brokenCallIn(*stored, *now) : QString();
-    if (*first && outcome.error().code == ErrorCode::Mismatch)
-        outcome.error().message = "now differs at " + (*first)->summary() + broken;
+    const QString broken = first && now ? brokenCallIn(*stored, *now) : QString();
+    if (first && outcome.error().code == ErrorCode::Mismatch)
+        outcome.error().message = "now differs at " + first->summary() + broken;
     co_return TestResult{test.path, outcome, stored, now, playedThrough && broken.isEmpty()};
 }
 

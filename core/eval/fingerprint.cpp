@@ -7,7 +7,6 @@
 #include "core/project/openappfile.h"
 #include "core/runner/sourcewatcher.h"
 
-#include <QDir>
 #include <QRegularExpression>
 
 namespace es {

@@ -6,8 +6,6 @@
 #include "core/shapes/gridscene.h"
 #include "core/shapes/resetarguments.h"
 
-#include <QTimer>
-
 namespace es {
 
 Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets)

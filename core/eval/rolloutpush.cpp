@@ -38,12 +38,9 @@ QString pushedPath(const QString &folder)
 
 Result<QMap<QString, QString>> readPushed(const QString &folder)
 {
-    const Json read = parseJson(skimText(pushedPath(folder))).value_or(nullptr);
+    const Json read = parseJson(readText(pushedPath(folder)).value_or(QString())).value_or(nullptr);
     if (const Json &format = member(read, "format"); format.is_number() && format > pushedFormatVersion)
-        return fail(ErrorCode::NewerFormat,
-                    compose("This has format version %1, and this EnvStudio reads only up to %2.",
-                            jsonText(format), pushedFormatVersion),
-                    "Update EnvStudio to push these rollouts.", pushedPath(folder));
+        return newerFormat("The file", jsonText(format), pushedFormatVersion, pushedPath(folder));
     QMap<QString, QString> pushed;
     for (const auto &file : member(read, "digests").items())
         pushed.insert(toQString(file.key()), textOf(file.value()));

@@ -132,7 +132,7 @@ Result<> RolloutWriter::readMetadata()
     const QString path = m_options.folder + "/metadata.json";
     if (QFileInfo(path).size() == 0)
         return {};
-    m_metadata = parseJson(skimText(path)).value_or(nullptr);
+    m_metadata = parseJson(readText(path).value_or(QString())).value_or(nullptr);
     if (hasMember(m_metadata, "env") && hasMember(m_metadata, "provider"))
         return {};
     return fail(ErrorCode::Usage, "This file does not describe rollouts, and theirs would replace it.",

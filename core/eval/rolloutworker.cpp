@@ -36,7 +36,7 @@ RolloutWorker::RolloutWorker(EpisodeQueue &queue, const RunHeader &header,
       m_writer(std::move(writer)),
       m_policy(std::move(policy))
 {
-    QTimer::singleShot(0, this, [this] { goTo(Stage::Deal); });
+    QTimer::singleShot(0, this, [this] { goTo(Stage::Next); });
 }
 
 void RolloutWorker::abandon()
@@ -69,8 +69,8 @@ void RolloutWorker::goTo(Stage stage)
 void RolloutWorker::perform()
 {
     switch (m_stage) {
-    case Stage::Deal:
-        if (const std::optional<qint64> episode = m_queue.deal()) {
+    case Stage::Next:
+        if (const std::optional<qint64> episode = m_queue.next()) {
             m_outcome = {.episode = *episode};
             m_total = m_largestReward = 0;
             m_failedOpenings = 0;
@@ -257,7 +257,7 @@ void RolloutWorker::end(Outcome::End end, const Error &error)
         *more = out.take();
     }
     m_queue.take(std::move(m_outcome), *more);
-    goTo(Stage::Deal);
+    goTo(Stage::Next);
 }
 
 } // namespace es

@@ -19,7 +19,7 @@ public:
     {
     public:
         /// Returns the next episode to play, or nothing if none is left.
-        virtual std::optional<qint64> deal() = 0;
+        virtual std::optional<qint64> next() = 0;
         /// Requeues the episode of a worker that finds the server full. Returns false if no other worker is
         /// playing that could take it.
         virtual bool takeBack(qint64 episode) = 0;
@@ -45,7 +45,7 @@ public:
     void abandon();
 
 private:
-    enum class Stage { Deal, Open, Reset, Choose, Step };
+    enum class Stage { Next, Open, Reset, Choose, Step };
 
     /// Loops while answers arrive synchronously, since recursion would overflow the stack.
     void goTo(Stage stage);
@@ -69,7 +69,7 @@ private:
     const std::unique_ptr<TrajectoryWriter> m_writer;
     const std::unique_ptr<Policy> m_policy;
 
-    Stage m_stage = Stage::Deal;
+    Stage m_stage = Stage::Next;
     bool m_isLooping = false;
     bool m_isDue = false;
     bool m_isWaiting = false;

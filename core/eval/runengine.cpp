@@ -246,7 +246,7 @@ void RunEngine::report()
                           m_waitingWorkers > 0 && m_waitingWorkers == m_busyWorkers);
 }
 
-std::optional<qint64> RunEngine::deal()
+std::optional<qint64> RunEngine::next()
 {
     if (m_toPlay.empty())
         return std::nullopt;

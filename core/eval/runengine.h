@@ -43,7 +43,7 @@ private:
     void startWorkers(qint64 most);
     void report();
 
-    std::optional<qint64> deal() override;
+    std::optional<qint64> next() override;
     bool takeBack(qint64 episode) override;
     void take(Outcome outcome, std::string_view more) override;
     void stop(const Error &reason) override;

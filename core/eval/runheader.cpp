@@ -38,12 +38,8 @@ Result<RunHeader> runHeaderFrom(const Json &json)
     const Json &version = member(json, "format_version");
     if (member(json, "envstudio") != "run" || !version.is_number())
         return fail(ErrorCode::InvalidInput, "This is not an evaluation run.");
-    if (version > runFormatVersion) {
-        return fail(ErrorCode::NewerFormat,
-                    compose("The run has format version %1, and this EnvStudio reads only up to %2.",
-                            jsonText(version), runFormatVersion),
-                    "Update EnvStudio to open it.");
-    }
+    if (version > runFormatVersion)
+        return newerFormat("The run", jsonText(version), runFormatVersion);
     const Result<EvalConfig> config = EvalConfig::fromJson(member(json, "config"));
     const Result<RunSettings> settings =
         config.and_then([](const EvalConfig &read) { return RunSettings::fromParameters(read.parameters); });

@@ -9,8 +9,6 @@ namespace es {
 LogStream::LogStream(const HubAccess &access, QString spaceId, Kind kind)
     : m_hub(access, m_stop.get_token()), m_spaceId(std::move(spaceId)), m_kind(kind)
 {
-    m_quiet.setSingleShot(true);
-    m_quiet.callOnTimeout(this, [this] { m_stop.request_stop(); });
 }
 
 void LogStream::stopWhenQuiet()

@@ -2,9 +2,8 @@
 
 #include "hubclient.h"
 
+#include "core/base/delay.h"
 #include "core/client/backoff.h"
-
-#include <QTimer>
 
 namespace es {
 
@@ -38,7 +37,7 @@ private:
     qint64 m_eventsShown = 0;
     qint64 m_eventsRead = 0;
     Backoff m_backoff{5};
-    QTimer m_quiet{this};
+    Delay m_quiet{this, [this] { m_stop.request_stop(); }};
 };
 
 } // namespace es

@@ -3,56 +3,6 @@
 #include "core/base/durations.h"
 
 namespace es {
-namespace {
-
-template<typename T>
-Field fieldWith(Field field, T Field::*property, const T &value)
-{
-    field.*property = value;
-    return field;
-}
-
-} // namespace
-
-Field Field::ofType(const QString &type) const
-{
-    return fieldWith(*this, &Field::typeName, type);
-}
-
-Field Field::oneOf(const QStringList &words) const
-{
-    return fieldWith(*this, &Field::choices, words);
-}
-
-Field Field::excluding(const QStringList &names) const
-{
-    return fieldWith(*this, &Field::excluded, names);
-}
-
-Field Field::needing(const QString &name) const
-{
-    return fieldWith(*this, &Field::needed, name);
-}
-
-Field Field::orFromVariable(const QString &name) const
-{
-    return fieldWith(*this, &Field::variable, name);
-}
-
-Field Field::required() const
-{
-    return fieldWith(*this, &Field::isRequired, true);
-}
-
-Field Field::showingDefault() const
-{
-    return fieldWith(*this, &Field::showsDefault, true);
-}
-
-Field Field::writtenAlways() const
-{
-    return fieldWith(*this, &Field::isWrittenAlways, true);
-}
 
 Field textField(const QString &spellings, QString &target, const QString &help)
 {

@@ -23,14 +23,20 @@ struct Field
     QString name() const { return spellings.section(',', -1); }
 
     /// Each of these returns a copy with that property set.
-    Field ofType(const QString &type) const;
-    Field oneOf(const QStringList &words) const;
-    Field excluding(const QStringList &names) const;
-    Field needing(const QString &name) const;
-    Field orFromVariable(const QString &name) const;
-    Field required() const;
-    Field showingDefault() const;
-    Field writtenAlways() const;
+    Field ofType(const QString &type) const { return with(&Field::typeName, type); }
+    Field oneOf(const QStringList &words) const { return with(&Field::choices, words); }
+    Field excluding(const QStringList &names) const { return with(&Field::excluded, names); }
+    Field orFromVariable(const QString &name) const { return with(&Field::variable, name); }
+    Field required() const { return with(&Field::isRequired, true); }
+    Field showingDefault() const { return with(&Field::showsDefault, true); }
+    Field writtenAlways() const { return with(&Field::isWrittenAlways, true); }
+    template<typename T>
+    Field with(T Field::*property, const T &value) const
+    {
+        Field copy = *this;
+        copy.*property = value;
+        return copy;
+    }
 
     /// "-n,--episodes", or "TARGET" for an argument. Empty for a rule().
     QString spellings = {};

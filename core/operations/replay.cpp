@@ -66,10 +66,7 @@ Task<> ReplayJob::replay()
     const Owned<EnvClient> client = m_target.createClient(nullptr);
     ES_TRY(m_target.openSession(client.get()));
     const ReplayPlan plan{m_request.episode, m_request.episode->stepCount(), m_request.ignored};
-    const auto play = [&](const Callback<> &done) {
-        replayEpisode(Recorder::create(*client, m_target.secrets()), plan, done);
-    };
-    ES_AWAIT(Result<> outcome, awaitCallback<void>(play));
+    ES_AWAIT(Result<> outcome, replayEpisode(Recorder::create(*client, m_target.secrets()), plan));
     if (!outcome && outcome.error().code == ErrorCode::Mismatch)
         outcome.error().hint = "If that value may differ, leave it out with --ignore PATH.";
     co_return outcome;

@@ -54,7 +54,7 @@ void ModelClient::send()
         return finish(fail(ErrorCode::Unsupported,
                            compose("The budget of %1 is spent: %2 were used.",
                                    counted(m_settings.tokenBudget, "token"), account.tokensSpent),
-                           "Raise the budget to go on."));
+                           "Raise the budget to continue."));
     }
     if (account.model.empty())
         return findModel();

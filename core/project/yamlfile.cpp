@@ -196,10 +196,7 @@ Result<> YamlValue::requireVersionUpTo(qint64 newest) const
         return notA("a whole number, 1 or more");
     if (*version <= newest)
         return {};
-    return fail(
-        ErrorCode::NewerFormat,
-        compose("The file has format version %1, and this EnvStudio reads only up to %2.", *version, newest),
-        "Update EnvStudio to open it.", placeAt(m_path, m_line));
+    return newerFormat("The file", toQString(*version), newest, placeAt(m_path, m_line));
 }
 
 Failure YamlValue::complaint(const QString &message, const QString &hint, int linesDown) const

@@ -11,12 +11,7 @@ constexpr qsizetype keptBytes = 32 * limits::kibibyte;
 
 } // namespace
 
-OutputFeed::OutputFeed(bool keepsAll, QObject *parent) : QObject(parent), m_keepsAll(keepsAll)
-{
-    m_pace.setSingleShot(true);
-    m_pace.setInterval(std::chrono::milliseconds(100));
-    m_pace.callOnTimeout(this, [this] { release(!std::exchange(m_hasGrown, false)); });
-}
+OutputFeed::OutputFeed(bool keepsAll, QObject *parent) : QObject(parent), m_keepsAll(keepsAll) {}
 
 void OutputFeed::add(const QByteArray &bytes)
 {

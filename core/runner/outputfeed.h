@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/base/delay.h"
+
 #include <QObject>
-#include <QTimer>
 
 namespace es {
 
@@ -34,7 +35,8 @@ private:
     qsizetype m_gap = -1;
     qint64 m_linesLeftOut = 0;
     bool m_hasGrown = false;
-    QTimer m_pace{this};
+    Delay m_pace{this, [this] { release(!std::exchange(m_hasGrown, false)); },
+                 std::chrono::milliseconds(100)};
 };
 
 } // namespace es

@@ -2,7 +2,6 @@
 
 #include "compilerreport.h"
 
-#include "core/base/platform.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
 

@@ -37,16 +37,11 @@ Result<SecretAnswers> readSecretAnswers(const QString &projectFolder)
 {
     const QString path = answersPath(projectFolder);
     // One that cannot be read only means that the user is asked again.
-    const Json stored = parseJson(skimText(path)).value_or(nullptr);
+    const Json stored = parseJson(readText(path).value_or(QString())).value_or(nullptr);
     if (const Json &version = member(stored, "format_version");
-        version.is_number() && version > secretAnswersFormatVersion) {
-        return fail(
-            ErrorCode::NewerFormat,
-            compose("Your answers about secrets have format version %1, and this EnvStudio reads only up "
-                    "to %2.",
-                    jsonText(version), secretAnswersFormatVersion),
-            "Update EnvStudio, or remove the file to be asked again.", path);
-    }
+        version.is_number() && version > secretAnswersFormatVersion)
+        return newerFormat("The file of your answers about secrets", jsonText(version),
+                           secretAnswersFormatVersion, path);
     SecretAnswers answers;
     const QString identity = textOf(member(stored, "identity"));
     if (!isSameFolder(projectFolder, identity))

@@ -43,7 +43,7 @@ void SocketThreads::adopt(std::function<QObject *(QObject *)> open)
     auto quietest =
         std::ranges::min_element(m_workers, {}, [](const auto &worker) { return worker->sockets.load(); });
     if (m_workers.empty() || ((*quietest)->sockets >= socketsBeforeAnother && std::ssize(m_workers) < m_most))
-        quietest = m_workers.insert(m_workers.end(), std::make_unique<RolloutWorker>());
+        quietest = m_workers.insert(m_workers.end(), std::make_unique<Worker>());
     std::atomic_int &sockets = (*quietest)->sockets;
     ++sockets;
     (*quietest)->thread.post([&sockets, open = std::move(open)](QObject *home) {

@@ -40,14 +40,14 @@ public:
     void adopt(std::function<QObject *(QObject *home)> open);
 
 private:
-    struct RolloutWorker
+    struct Worker
     {
         std::atomic_int sockets = 0;
         LoopThread thread{"sockets"};
     };
 
     const int m_most;
-    std::vector<std::unique_ptr<RolloutWorker>> m_workers;
+    std::vector<std::unique_ptr<Worker>> m_workers;
 };
 
 } // namespace es

@@ -22,14 +22,9 @@ struct ShipRecord
 Result<ShipRecord> readRecord(SpacePlan &space)
 {
     const Json written = parseJson(decodeLossily(space.state.record)).value_or(nullptr);
-    if (const Json &format = member(written, "format"); format.is_number() && format > recordFormatVersion) {
-        return fail(
-            ErrorCode::NewerFormat,
-            compose(
-                "The Space %1 was shipped with format version %2, and this EnvStudio reads only up to %3.",
-                space.id, jsonText(format), recordFormatVersion),
-            "Update EnvStudio to ship to it.", recordPath);
-    }
+    if (const Json &format = member(written, "format"); format.is_number() && format > recordFormatVersion)
+        return newerFormat("The record in the Space " + space.id, jsonText(format), recordFormatVersion,
+                           recordPath);
     ShipRecord record{member(written, "files").is_array()};
     if (!space.state.record.isEmpty() && !record.exists)
         space.notes.append(

@@ -21,10 +21,8 @@ Task<std::vector<TestEpisode>> gatherEpisodes(std::shared_ptr<const ShipPlan> pl
         found.push_back({{}, "The episode in Play", exactly, choices.played});
     } else if (plan->environment && choices.isTrusted) {
         InProcessClient client(plan->environment);
-        const auto play = [&](const Callback<SharedEpisode> &done) {
-            playRandomEpisode(client, plan->environment->schemas["action"], 0, randomSteps, done);
-        };
-        ES_TRY_VALUE(const SharedEpisode episode, awaitCallback<SharedEpisode>(play));
+        ES_TRY_VALUE(const SharedEpisode episode,
+                     playRandomEpisode(&client, plan->environment->schemas["action"], 0, randomSteps));
         found.push_back({{}, "A random episode", exactly, episode});
     }
     // Read now, so that a damaged one is found before the build.

@@ -22,8 +22,6 @@ QString Settings::keyFor(const char *group, const QString &owner, const char *na
 Settings::Settings(const QString &path)
     : m_lastWritten(QFileInfo(path).lastModified()), m_file(path, QSettings::IniFormat)
 {
-    m_writing.setSingleShot(true);
-    m_writing.callOnTimeout(this, &Settings::write);
     if (const int version = m_file.value("format").toInt(); version > settingsFormatVersion) {
         m_isNewer = true;
         m_problem = Error{

@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/base/result.h"
 
 #include <QDateTime>
 #include <QSettings>
-#include <QTimer>
 
 #include <optional>
 
@@ -54,7 +54,7 @@ private:
 
     const QDateTime m_lastWritten;
     QSettings m_file;
-    QTimer m_writing{this};
+    Delay m_writing{this, &Settings::write};
     bool m_isNewer = false;
     std::optional<Error> m_problem;
     QVariantHash m_unsaved;

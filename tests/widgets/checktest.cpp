@@ -189,7 +189,7 @@ private slots:
         auto *editor = desktop.window.findChild<CodeEditor *>();
         editor->replaceText(editor->text().replace("bump: -0.1", "bump: -7"));
         const auto answer = [&](const QString &button) {
-            Desktop::activate(desktop.get("Save and go on")->window());
+            Desktop::activate(desktop.get("Save and continue")->window());
             desktop.click(button);
             Desktop::activate(&desktop.window);
         };
@@ -211,7 +211,7 @@ private slots:
         QVERIFY(!readFile(project + "/level.yaml")->contains("bump: -7"));
 
         Desktop::press(Qt::Key_F7);
-        answer("Save and go on");
+        answer("Save and continue");
         WAIT_UNTIL(desktop.read("Cause").contains("is -7"));
     }
 

@@ -331,7 +331,7 @@ private slots:
         desktop.choose("Kind of policy", "Model at an address");
         desktop.fill("Policy", "http://127.0.0.1:9/v1");
         Desktop::press(Qt::Key_F9);
-        desktop.reply("Preview what it is sent");
+        desktop.reply("Preview the prompt");
         WAIT_UNTIL(desktop.read("Preview").contains("First message:\n{\"observation\""));
         QVERIFY(!desktop.read("Preview").contains("\"reward\""));
         desktop.reply("Cancel");

@@ -119,7 +119,7 @@ private slots:
         QCOMPARE(m_hub->ask(state), "[[true,2]]");
 
         desktop.click("Ship");
-        desktop.click("Go on");
+        desktop.click("Continue");
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
         QCOMPARE(m_hub->ask(state), "[[false,3]]");
         WAIT_FOR_EQUAL(desktop.read("Plan"), "The Space tester/maze exists and is public.");

@@ -141,7 +141,7 @@ void askToCallModel(QWidget *parent, const QString &size, const std::function<vo
 {
     std::vector<Answer> answers{{QDialog::tr("Start the run"), start}};
     if (preview)
-        answers.insert(answers.begin(), {QDialog::tr("Preview what it is sent"), preview});
+        answers.insert(answers.begin(), {QDialog::tr("Preview the prompt"), preview});
     askToChoose(parent, QDialog::tr("Call the model?"), size, answers);
 }
 

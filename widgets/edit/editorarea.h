@@ -5,7 +5,6 @@
 #include "core/studio/edit/documents.h"
 #include "widgets/controls/commands.h"
 
-#include <QSet>
 #include <QStackedWidget>
 
 namespace es {

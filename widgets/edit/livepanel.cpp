@@ -16,8 +16,8 @@ LivePanel::LivePanel(Studio &studio, const ProjectCommands &project, Commands &c
       m_project(project),
       m_reset(commands.add(mode, tr("Reset the live episode, with its seed"), QKeySequence("Ctrl+R"),
                            [this] { reset(true); })),
-      m_resetAnew(commands.add(mode, tr("Reset the live episode, with a new seed"),
-                               QKeySequence("Ctrl+Shift+R"), [this] { reset(false); }))
+      m_resetWithNewSeed(commands.add(mode, tr("Reset the live episode, with a new seed"),
+                                      QKeySequence("Ctrl+Shift+R"), [this] { reset(false); }))
 {
     setFocusPolicy(Qt::ClickFocus);
 }
@@ -82,7 +82,7 @@ void LivePanel::build()
     QHBoxLayout *header =
         ui::row({m_heading,
                  ui::menuButton(tr("Reset"), tr("Start the episode again (Ctrl+R)"),
-                                [this](QMenu &menu) { menu.addActions({m_reset, m_resetAnew}); }),
+                                [this](QMenu &menu) { menu.addActions({m_reset, m_resetWithNewSeed}); }),
                  ui::button(m_project.saveAsTest(), tr("Save as test"), "flat")});
     header->setStretch(0, 1);
     QHBoxLayout *tests = ui::row({replays, m_testStatus});
@@ -135,7 +135,7 @@ void LivePanel::refresh()
     m_heading->setText(
         (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
             .toUpper());
-    for (QAction *action : {m_reset, m_resetAnew})
+    for (QAction *action : {m_reset, m_resetWithNewSeed})
         action->setEnabled(m_session.status() == PlayModel::Status::Live);
     const Timeline &timeline = m_studio.timeline;
     m_observation->setValues(timeline.shown().sharedField("/observation"),

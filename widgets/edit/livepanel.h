@@ -40,7 +40,7 @@ private:
     /// The commands of this panel's action form. The palette lists those of Play instead.
     Commands m_ownCommands;
     QAction *m_reset;
-    QAction *m_resetAnew;
+    QAction *m_resetWithNewSeed;
     QLabel *m_heading = nullptr;
     QLabel *m_goal = nullptr;
     RunNotice *m_status = nullptr;

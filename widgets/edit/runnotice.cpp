@@ -25,9 +25,6 @@ RunNotice::RunNotice(OpenTarget &openTarget, const ProjectCommands &commands, bo
              {m_trust, m_pass, m_withhold, m_cancel, m_show, m_convert, m_settings, m_retry})
             addButton(button);
     }
-    m_delay.setSingleShot(true);
-    m_delay.setInterval(std::chrono::milliseconds(500));
-    m_delay.callOnTimeout(this, &RunNotice::refresh);
     ui::connectEach(&openTarget, this, &RunNotice::refresh, &OpenTarget::statusChanged,
                     &OpenTarget::activityChanged, &OpenTarget::problemChanged, &OpenTarget::projectChanged);
     connect(&openTarget.play(), &PlayModel::statusChanged, this, &RunNotice::refresh);

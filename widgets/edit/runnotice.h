@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/target/opentarget.h"
 #include "widgets/controls/notice.h"
 #include "widgets/shell/projectcommands.h"
@@ -30,7 +31,7 @@ private:
     QPushButton *m_settings;
     QPushButton *m_retry;
     /// Delays the notice, so that a quick restart does not show it.
-    QTimer m_delay{this};
+    Delay m_delay{this, &RunNotice::refresh, std::chrono::milliseconds(500)};
     bool m_wasStarting = false;
 };
 

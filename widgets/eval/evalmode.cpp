@@ -8,9 +8,7 @@
 #include "widgets/controls/dialogs.h"
 #include "widgets/inspect/inspectpage.h"
 
-#include <QBoxLayout>
 #include <QShowEvent>
-#include <QSplitter>
 #include <QTabBar>
 
 namespace es {

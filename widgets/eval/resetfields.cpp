@@ -4,9 +4,7 @@
 #include "widgets/controls/textbox.h"
 #include "widgets/forms/tasklist.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
-#include <QLabel>
 
 namespace es {
 

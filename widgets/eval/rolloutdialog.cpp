@@ -6,11 +6,8 @@
 #include "widgets/controls/filedialogs.h"
 #include "widgets/controls/notice.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QDir>
-#include <QLabel>
-#include <QLineEdit>
 #include <QPushButton>
 
 namespace es {
@@ -40,7 +37,7 @@ RolloutDialog::RolloutDialog(UserContext &user, SharedRun run, QWidget *parent)
         tr("As OpenEnv's results.jsonl and metadata.json, with each episode as a chat to train on.")));
     column->addWidget(ui::label(tr("Folder"), ui::Tone::Quiet));
     column->addLayout(ui::row({m_folder, browse}));
-    column->addWidget(ui::label(tr("Keep episodes whose last reward is at least"), ui::Tone::Quiet));
+    column->addWidget(ui::label(tr("Min reward"), ui::Tone::Quiet));
     column->addWidget(m_leastReward);
     column->addWidget(ui::label(tr("Then push them to the Hub"), ui::Tone::Quiet));
     column->addLayout(ui::row({m_dataset, m_private}));

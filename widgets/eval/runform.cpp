@@ -6,7 +6,6 @@
 #include "widgets/controls/parameterfields.h"
 #include "widgets/policy/policyform.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
 #include <QClipboard>
 #include <QGuiApplication>

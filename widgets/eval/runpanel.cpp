@@ -7,11 +7,7 @@
 #include "core/shapes/captions.h"
 #include "outcometable.h"
 
-#include <QBoxLayout>
 #include <QHeaderView>
-#include <QLabel>
-#include <QPlainTextEdit>
-#include <QPushButton>
 #include <QTreeWidget>
 
 namespace es {

@@ -9,9 +9,6 @@
 #include "scorestrip.h"
 #include "widgets/controls/notice.h"
 
-#include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
 #include <QSplitter>
 #include <QStackedWidget>
 #include <QTabBar>

@@ -5,8 +5,6 @@
 #include "widgets/controls/controls.h"
 
 #include <QBoxLayout>
-#include <QLabel>
-#include <QPushButton>
 
 namespace es {
 

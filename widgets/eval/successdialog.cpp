@@ -5,11 +5,6 @@
 #include "widgets/controls/dialogs.h"
 #include "widgets/controls/notice.h"
 
-#include <QBoxLayout>
-#include <QComboBox>
-#include <QLabel>
-#include <QLineEdit>
-
 namespace es {
 
 SuccessDialog::SuccessDialog(RunStore &store, QWidget *parent)

@@ -96,8 +96,6 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     };
     connect(&timeline, &Timeline::turnShown, this, followAgent);
     followAgent();
-    m_readDelay.setSingleShot(true);
-    m_readDelay.callOnTimeout(this, &LevelPainter::read);
     connect(&editor, &CodeEditor::textChanged, &m_readDelay, qOverload<>(&QTimer::start));
     read();
 }

@@ -3,11 +3,10 @@
 #include "levelcanvas.h"
 #include "tilepanel.h"
 
+#include "core/base/delay.h"
 #include "core/studio/play/timeline.h"
 #include "widgets/controls/notice.h"
 #include "widgets/editor/codeeditor.h"
-
-#include <QTimer>
 
 namespace es {
 
@@ -69,7 +68,7 @@ private:
     QPushButton *m_showsSolution;
     Notice *m_verdict;
     QLabel *m_cell;
-    QTimer m_readDelay;
+    Delay m_readDelay{this, &LevelPainter::read};
     LatestOnly m_solving{this};
 };
 

@@ -47,7 +47,7 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
                              {ui::button(goHome), saved}));
     addWidget(m_page);
 
-    commands.add(m_page, tr("Move the focus to the action"), Qt::Key_Escape, [this] { focusAction(); });
+    commands.add(m_page, tr("Focus the action"), Qt::Key_Escape, [this] { focusAction(); });
     for (QWidget *panel : std::initializer_list<QWidget *>{controls, values, below})
         connect(m_stage->enlargeAction(), &QAction::toggled, panel, &QWidget::setHidden);
     connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);

@@ -10,7 +10,6 @@ namespace es {
 class ActionPanel;
 class ComparePage;
 class HistoryPanel;
-class PolicyChoice;
 class Stage;
 
 /// Playing the open target by hand, and looking at any episode.

@@ -44,9 +44,6 @@ RewardPlot::RewardPlot(Timeline &timeline)
         redraw();
     });
     // In a long episode one step is less than a pixel, so several are drawn at once.
-    m_catchUp.setSingleShot(true);
-    m_catchUp.setInterval(std::chrono::milliseconds(150));
-    m_catchUp.callOnTimeout(this, &RewardPlot::redraw);
     connect(&timeline, &Timeline::turnsAppended, this, [this] {
         if (m_timeline.turnCount() - std::ssize(m_returns) > m_timeline.turnCount() / buckets)
             redraw();

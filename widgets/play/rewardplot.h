@@ -1,9 +1,8 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/play/timeline.h"
 #include "widgets/views/plot.h"
-
-#include <QTimer>
 
 class QCPItemStraightLine;
 
@@ -35,7 +34,7 @@ private:
     std::vector<QCPGraph *> m_pins;
     std::vector<double> m_rewards;
     std::vector<double> m_returns;
-    QTimer m_catchUp;
+    Delay m_catchUp{this, &RewardPlot::redraw, std::chrono::milliseconds(150)};
 };
 
 } // namespace es

@@ -28,9 +28,6 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
     m_tools->setLayout(buttons);
 
     // A thousand sessions may come at once, so changes are gathered.
-    m_nextListing.setSingleShot(true);
-    m_nextListing.setInterval(std::chrono::milliseconds(100));
-    m_nextListing.callOnTimeout(this, &SessionList::list);
     connect(&watch, &SessionWatch::changed, this, [this] {
         if (!m_nextListing.isActive())
             m_nextListing.start();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/play/sessionwatch.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/rowtable.h"
@@ -39,7 +40,7 @@ private:
     QAction *m_record;
     QPushButton *m_recordButton;
     QWidget *m_tools;
-    QTimer m_nextListing;
+    Delay m_nextListing{this, &SessionList::list, std::chrono::milliseconds(100)};
 };
 
 } // namespace es

@@ -3,8 +3,6 @@
 #include "widgets/controls/controls.h"
 #include "widgets/forms/tasklist.h"
 
-#include <QAction>
-#include <QBoxLayout>
 #include <QComboBox>
 #include <QLabel>
 

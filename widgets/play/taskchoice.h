@@ -7,8 +7,6 @@
 
 #include <QWidget>
 
-class QComboBox;
-
 namespace es {
 
 /// A list of the tasks that a reset can name. Choosing a task starts it.

@@ -5,9 +5,7 @@
 #include "widgets/controls/notice.h"
 #include "widgets/controls/textbox.h"
 
-#include <QBoxLayout>
 #include <QCheckBox>
-#include <QLabel>
 #include <QLineEdit>
 #include <QPointer>
 #include <QPushButton>

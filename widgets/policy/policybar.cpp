@@ -9,7 +9,6 @@
 
 #include <QBoxLayout>
 #include <QDialog>
-#include <QLabel>
 #include <QPlainTextEdit>
 #include <QPushButton>
 

@@ -5,9 +5,7 @@
 #include "widgets/controls/controls.h"
 #include "widgets/controls/filedialogs.h"
 
-#include <QBoxLayout>
 #include <QComboBox>
-#include <QLabel>
 #include <QLineEdit>
 #include <QPushButton>
 

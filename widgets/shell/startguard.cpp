@@ -31,7 +31,7 @@ void StartGuard::run(const QString &title, const std::function<void()> &work)
     ui::askToChoose(&m_window, title,
                     tr("%1 reads the files on disk, and these have changes that are not saved: %2")
                         .arg(title, EditorArea::listed(unsaved)),
-                    {{tr("Use the saved files"), start}, {tr("Save and go on"), save}});
+                    {{tr("Use the saved files"), start}, {tr("Save and continue"), save}});
 }
 
 void StartGuard::askAboutSecrets(const QString &title, const std::function<void()> &start)

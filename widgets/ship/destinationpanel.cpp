@@ -61,9 +61,6 @@ DestinationPanel::DestinationPanel(ShipModel &session)
     addOptionRows();
 
     // A secret is not written to the keychain letter by letter.
-    m_typing.setSingleShot(true);
-    m_typing.setInterval(std::chrono::seconds(1));
-    m_typing.callOnTimeout(this, &DestinationPanel::commit);
     for (const VariableTable *table : {m_variables, m_secrets})
         connect(table, &VariableTable::edited, &m_typing, qOverload<>(&QTimer::start));
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {

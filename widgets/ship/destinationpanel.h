@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/ship/shipmodel.h"
 #include "core/studio/target/opentarget.h"
 #include "widgets/controls/notice.h"
@@ -59,7 +60,7 @@ private:
     VariableTable *m_secrets;
     Notice *m_notice;
     QPushButton *m_unfold;
-    QTimer m_typing{this};
+    Delay m_typing{this, &DestinationPanel::commit, std::chrono::seconds(1)};
     std::vector<std::pair<QWidget *, Applies>> m_rows;
     std::vector<std::function<void(const ShipChoices &)>> m_loaders;
     bool m_isUnfolded = false;

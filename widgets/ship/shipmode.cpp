@@ -29,7 +29,7 @@ ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
                        [this] { QDesktopServices::openUrl(m_session.job()->shipped().links.first()); })),
       m_copyCode(commands.add(this, tr("Copy the client code for what was shipped"), {},
                               [this] { copyText(m_snippets->code(), tr("Copied the client code")); })),
-      m_approve(commands.add(this, tr("Go on shipping"), {}, [this] { m_session.approve(); })),
+      m_approve(commands.add(this, tr("Continue shipping"), {}, [this] { m_session.approve(); })),
       m_showFindings(commands.add(this, tr("Show what Check found before shipping"), {},
                                   [this] { emit findingsWanted(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
@@ -41,7 +41,7 @@ ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
       m_playButton(ui::button(m_playShipped, tr("Play it"))),
       m_linkButton(ui::button(m_openLink, tr("Open its page"))),
-      m_approveButton(ui::button(m_approve, tr("Go on"))),
+      m_approveButton(ui::button(m_approve, tr("Continue"))),
       m_findingsButton(ui::button(m_showFindings, tr("Show the findings"))),
       m_destination(new DestinationPanel(studio.ship)),
       m_summary(ui::paragraph()),
@@ -271,7 +271,7 @@ void ShipMode::showOutcome()
     m_approveButton->setVisible(m_approve->isEnabled());
     m_showFindings->setEnabled(job && !question.isEmpty() && job->checkReport());
     m_findingsButton->setVisible(m_showFindings->isEnabled());
-    ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship anyway") : tr("Go on"));
+    ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship anyway") : tr("Continue"));
     m_snippets->setSnippets(clientSnippets(shipped));
 
     const auto &engine = m_session.engine();
@@ -287,7 +287,7 @@ void ShipMode::showOutcome()
         m_outcome->display(ui::Tone::Bad, question, tr("Nothing has been built or sent."));
     else if (m_approve->isEnabled())
         m_outcome->display(ui::Tone::Warning, question,
-                           tr("Nothing has been sent. Look over the plan, then go on or cancel."));
+                           tr("Nothing has been sent. Look over the plan, then continue or cancel."));
     else if (job || problem)
         m_outcome->display(problem);
     else if (m_awaitsFirstStart && isForSpace)

@@ -10,8 +10,6 @@
 #include "widgets/controls/controls.h"
 #include "widgets/controls/notice.h"
 
-#include <QBoxLayout>
-#include <QLabel>
 #include <QMenu>
 #include <QPushButton>
 #include <QSplitter>

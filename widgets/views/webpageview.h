@@ -15,7 +15,6 @@ class Notice;
 class PageField;
 class PagePicture;
 class PageTree;
-struct WebPage;
 
 /// A web page with its goal, address and tree.
 class WebPageView : public TurnView

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <sys/epoll.h>
 #include <sys/eventfd.h>
 #include <thread>
 #include <unistd.h>

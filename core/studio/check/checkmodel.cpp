@@ -21,8 +21,6 @@ CheckModel::CheckModel(TestEpisodes &tests) : m_tests(tests)
 {
     // After the replay, which is what the author is waiting for.
     m_readingDelay.setInterval(std::chrono::milliseconds(500));
-    m_readingDelay.setSingleShot(true);
-    m_readingDelay.callOnTimeout(this, &CheckModel::readFiles);
     connect(&m_openTarget, &OpenTarget::opened, this, &CheckModel::followTarget);
     connect(&m_openTarget, &OpenTarget::saved, this, &CheckModel::followSave);
     connect(&tests, &TestEpisodes::accepted, this, [this](const QString &path) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/target/testepisodes.h"
 
 #include "core/check/checkjob.h"
@@ -74,7 +75,7 @@ private:
     std::uint64_t m_seed = 0;
     Owned<CheckJob> m_job;
     Owned<CheckJob> m_reading;
-    QTimer m_readingDelay{this};
+    Delay m_readingDelay{this, &CheckModel::readFiles};
     /// For files that the environment does not run from, and that the studio therefore does not watch.
     QFileSystemWatcher m_otherFiles{this};
     CheckReport m_report;

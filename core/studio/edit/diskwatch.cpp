@@ -6,9 +6,6 @@ namespace es {
 
 DiskWatch::DiskWatch()
 {
-    m_delay.setSingleShot(true);
-    m_delay.setInterval(std::chrono::milliseconds(50));
-    m_delay.callOnTimeout(this, &DiskWatch::tell);
     const auto note = [this](const QString &path) {
         m_touched.insert(path);
         // Not started anew, or a program that writes all the time would put it off for ever.

@@ -2,6 +2,8 @@
 
 #include "document.h"
 
+#include "core/base/delay.h"
+
 #include <QFileSystemWatcher>
 #include <QSet>
 
@@ -23,7 +25,7 @@ private:
     QList<Document *> m_files;
     QFileSystemWatcher m_watcher;
     QSet<QString> m_touched;
-    QTimer m_delay;
+    Delay m_delay{this, &DiskWatch::tell, std::chrono::milliseconds(50)};
 };
 
 } // namespace es

@@ -10,9 +10,6 @@ Document::Document(QString path, QString owner, Drafts &drafts)
     : m_path(std::move(path)), m_owner(std::move(owner)), m_drafts(drafts)
 {
     take(TextFile::read(m_path));
-    m_draftDelay.setSingleShot(true);
-    m_draftDelay.setInterval(std::chrono::milliseconds(300));
-    m_draftDelay.callOnTimeout(this, &Document::keepDraft);
 }
 
 Document::~Document()

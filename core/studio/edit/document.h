@@ -1,10 +1,10 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/edit/drafts.h"
 #include "core/edit/textfile.h"
 
 #include <QObject>
-#include <QTimer>
 
 namespace es {
 
@@ -87,7 +87,7 @@ private:
     bool m_isRestored = false;
     /// Set if a restored draft was based on a text that differs from the one on disk.
     std::optional<QString> m_olderOriginal;
-    QTimer m_draftDelay;
+    Delay m_draftDelay{this, &Document::keepDraft, std::chrono::milliseconds(300)};
 };
 
 } // namespace es

@@ -1,7 +1,6 @@
 #include "inspectmodel.h"
 
 #include "core/base/files.h"
-#include "core/base/text.h"
 #include "core/inspect/taskfile.h"
 
 #include <QDir>

@@ -52,11 +52,7 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
 
 } // namespace
 
-RunStore::RunStore(OpenTarget &openTarget) : m_openTarget(openTarget)
-{
-    m_scoringDelay.setSingleShot(true);
-    m_scoringDelay.callOnTimeout(this, &RunStore::score);
-}
+RunStore::RunStore(OpenTarget &openTarget) : m_openTarget(openTarget) {}
 
 void RunStore::refresh()
 {

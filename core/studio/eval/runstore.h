@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/eval/runcomparison.h"
 #include "core/studio/target/opentarget.h"
 
@@ -91,7 +92,7 @@ private:
     RunComparison m_comparison;
     /// The original path and the trash path of the last run removed.
     std::pair<QString, QString> m_removed;
-    QTimer m_scoringDelay{this};
+    Delay m_scoringDelay{this, &RunStore::score};
     LatestOnly m_listing{this};
     LatestOnly m_showing{this};
     LatestOnly m_comparing{this};

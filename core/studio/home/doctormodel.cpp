@@ -3,7 +3,7 @@
 namespace es {
 
 DoctorModel::DoctorModel(OpenTarget &openTarget)
-    : m_openTarget(openTarget), m_job(new DoctorJob(allNeeds(), {.hub = {}}, this))
+    : m_openTarget(openTarget), m_job(new DoctorJob(allRequirements(), {.hub = {}}, this))
 {
     connect(&openTarget.user().account, &HubAccount::changed, this,
             [this, token = openTarget.user().account.access().token]() mutable {
@@ -27,7 +27,7 @@ void DoctorModel::probeAgain()
 void DoctorModel::probe(bool asksHub)
 {
     const HubAccount &account = m_openTarget.user().account;
-    m_job.reset(new DoctorJob(allNeeds(),
+    m_job.reset(new DoctorJob(allRequirements(),
                               {.python = m_openTarget.host().python(),
                                .hub = account.access(),
                                .asksHub = asksHub,

@@ -6,9 +6,6 @@ namespace es {
 
 PagePlay::PagePlay(PlayModel &session) : m_session(session), m_episode(session.episode())
 {
-    m_typingPause.setSingleShot(true);
-    m_typingPause.setInterval(std::chrono::milliseconds(600));
-    m_typingPause.callOnTimeout(this, &PagePlay::finishTyping);
     connect(&session, &PlayModel::statusChanged, this, &PagePlay::sendNext);
 }
 

@@ -2,6 +2,7 @@
 
 #include "playmodel.h"
 
+#include "core/base/delay.h"
 #include "core/shapes/pageactions.h"
 #include "core/shapes/wheelgesture.h"
 
@@ -59,7 +60,7 @@ private:
     SharedEpisode m_episode;
     std::deque<Gesture> m_waiting;
     QString m_typed;
-    QTimer m_typingPause{this};
+    Delay m_typingPause{this, &PagePlay::finishTyping, std::chrono::milliseconds(600)};
     WheelGesture m_wheel;
 };
 

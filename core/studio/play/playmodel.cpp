@@ -9,9 +9,9 @@ namespace es {
 PlayModel::PlayModel(Settings &settings, Timeline &timeline, QString episodeFolder)
     : m_settings(settings), m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
 {
-    m_timeout.setSingleShot(true);
-    m_timeout.setInterval(std::chrono::milliseconds(300));
-    m_timeout.callOnTimeout(this, [this] {
+    m_slowTurn.setSingleShot(true);
+    m_slowTurn.setInterval(std::chrono::milliseconds(300));
+    m_slowTurn.callOnTimeout(this, [this] {
         if (isBusy())
             emit statusChanged();
     });
@@ -21,6 +21,7 @@ PlayModel::PlayModel(Settings &settings, Timeline &timeline, QString episodeFold
 void PlayModel::attach(Owned<EnvClient> client, EpisodeHeader identity, std::shared_ptr<Secrets> secrets,
                        std::optional<Resume> resume)
 {
+    m_replaying.drop();
     m_waiting.clear();
     m_lastTurn = {};
     m_replay = std::move(resume);
@@ -41,6 +42,7 @@ void PlayModel::attach(Owned<EnvClient> client, EpisodeHeader identity, std::sha
 
 void PlayModel::detach()
 {
+    m_replaying.drop();
     m_recorder.reset();
     m_client.reset();
     m_status = Status::Detached;
@@ -210,7 +212,7 @@ void PlayModel::sendNext()
         if (!EpisodeLibrary::isKept(m_episode->path()))
             m_episode->saveWithNextTurn(EpisodeLibrary::newPath(m_episodeFolder, m_episode->header()));
     }
-    m_timeout.start();
+    m_slowTurn.start();
     if (!m_waiting.empty()) {
         emit turnBegan();
         m_recorder->play(m_waiting.front(), std::bind_front(&PlayModel::onPlayed, this),
@@ -255,19 +257,18 @@ void PlayModel::branch(Resume resume)
     emit statusChanged();
     emit turnBegan();
     m_sincePublished.start();
-    replayEpisode(m_recorder,
-                  {m_replay->episode, m_replay->lastTurn, ignored, false,
-                   [this](const Divergence &first) { m_divergence = first; }},
-                  std::bind_front(&PlayModel::onReplayed, this), [this](const Turn &turn) {
-                      constexpr qint64 frameMilliseconds = 50;
-                      takeTurn(turn);
-                      m_query = m_secrets->reveal(turn.query);
-                      // After a save, a quick replay takes the old episode's place in one go.
-                      if ((turn.step == 0 && m_replay->isAskedFor)
-                          || m_sincePublished.hasExpired(frameMilliseconds))
-                          publish(turn);
-                      return m_replayGoesOn;
-                  });
+    const auto show = [this](const Turn &turn) {
+        constexpr qint64 frameMilliseconds = 50;
+        takeTurn(turn);
+        m_query = m_secrets->reveal(turn.query);
+        // After a save, a quick replay takes the old episode's place in one go.
+        if ((turn.step == 0 && m_replay->isAskedFor) || m_sincePublished.hasExpired(frameMilliseconds))
+            publish(turn);
+        return m_replayGoesOn;
+    };
+    const ReplayPlan plan{m_replay->episode, m_replay->lastTurn, ignored, false,
+                          [this](const Divergence &first) { m_divergence = first; }};
+    m_replaying.start(replayEpisode(m_recorder, plan, show), std::bind_front(&PlayModel::onReplayed, this));
 }
 
 void PlayModel::onReplayed(const Result<> &outcome)
@@ -322,6 +323,7 @@ void PlayModel::release()
     // The last step may have been answered, with only its state still to come.
     if (m_recorder)
         publish({});
+    m_replaying.drop();
     m_recorder.reset();
     m_client.reset();
     m_waiting.clear();

@@ -91,7 +91,7 @@ public:
     bool canStep() const;
     bool isBusy() const { return !m_waiting.empty() || m_replay; }
     /// Whether the turn in flight has taken long enough to tell the user about the wait.
-    bool isWaitingLong() const { return !m_waiting.empty() && !m_timeout.isActive(); }
+    bool isWaitingLong() const { return !m_waiting.empty() && !m_slowTurn.isActive(); }
     /// Why the status is Lost.
     std::optional<Error> ending() const { return m_status == Status::Lost ? m_problem : std::nullopt; }
     /// Why the last turn was refused, if it was of this kind.
@@ -167,7 +167,7 @@ private:
 
     /// The queued requests. The front one is in flight.
     std::deque<Waiting> m_waiting;
-    QTimer m_timeout{this};
+    QTimer m_slowTurn{this};
     Json m_query = Json::object();
     std::deque<Json> m_earlierActions;
 
@@ -183,6 +183,7 @@ private:
     std::optional<DivergedReplay> m_divergedReplay;
     std::optional<Divergence> m_divergence;
     std::optional<int> m_replayedSteps;
+    TaskSlot m_replaying{this};
 };
 
 } // namespace es

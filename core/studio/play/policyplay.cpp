@@ -11,8 +11,6 @@ PolicyPlay::PolicyPlay(OpenTarget &openTarget, PolicyChoice &choice)
 {
     // Slow enough to follow by eye.
     m_pause.setInterval(std::chrono::milliseconds(120));
-    m_pause.setSingleShot(true);
-    m_pause.callOnTimeout(this, &PolicyPlay::choose);
     const auto startFromScratch = [this] {
         forgetPolicy();
         m_prepared.reset();
@@ -151,7 +149,7 @@ void PolicyPlay::followSession()
         return rest();
     } else if (--m_stepsLeft == 0) {
         return rest(Error{ErrorCode::Cancelled, "The episode has not ended, and the policy has paused.",
-                          "Run it again to go on."});
+                          "Run the policy again to continue."});
     }
     m_stage = Stage::Pausing;
     m_pause.start();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/policy/policy.h"
 #include "core/studio/eval/policychoice.h"
 
@@ -57,7 +58,7 @@ private:
     qint64 m_stepsLeft = 0;
     bool m_goesOn = false;
     bool m_isSending = false;
-    QTimer m_pause{this};
+    Delay m_pause{this, &PolicyPlay::choose};
     QString m_remark;
     std::optional<Error> m_problem;
     TaskSlot m_moving{this};

@@ -19,8 +19,6 @@ QString sessionName(const std::string &id)
 SessionWatch::SessionWatch(Timeline &timeline, QString episodeFolder)
     : m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
 {
-    m_nextLook.setSingleShot(true);
-    m_nextLook.callOnTimeout(this, &SessionWatch::look);
     m_nextSave.setSingleShot(true);
     m_nextSave.setInterval(frameTime);
     m_nextSave.callOnTimeout(this, &SessionWatch::saveRecordings);

@@ -2,6 +2,7 @@
 
 #include "timeline.h"
 
+#include "core/base/delay.h"
 #include "core/episode/snapshotwriter.h"
 #include "core/server/server.h"
 
@@ -78,7 +79,7 @@ private:
     Mailbox m_mailbox{this};
 
     std::shared_ptr<Watched> m_watched;
-    QTimer m_nextLook;
+    Delay m_nextLook{this, &SessionWatch::look};
 
     std::map<std::string, std::shared_ptr<SessionRecording>> m_recordings;
 

@@ -11,8 +11,6 @@ ShipModel::ShipModel(TestEpisodes &tests) : m_openTarget(tests.openTarget())
     const OpenTarget &openTarget = m_openTarget;
     // Long enough that a name is not looked up on the Hub letter by letter.
     m_previewDelay.setInterval(std::chrono::milliseconds(350));
-    m_previewDelay.setSingleShot(true);
-    m_previewDelay.callOnTimeout(this, &ShipModel::preview);
     connect(&openTarget, &OpenTarget::opened, this, &ShipModel::followProject);
     connect(&openTarget, &OpenTarget::reloaded, this, &ShipModel::followProject);
     connect(&tests, &TestEpisodes::accepted, this, &ShipModel::followProject);

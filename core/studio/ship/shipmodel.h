@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/target/testepisodes.h"
 #include "shipchoices.h"
 
@@ -84,7 +85,7 @@ private:
     OpenTarget &m_openTarget;
     Owned<ShipJob> m_job;
     Owned<ShipJob> m_preview;
-    QTimer m_previewDelay{this};
+    Delay m_previewDelay{this, &ShipModel::preview};
     bool m_isPreviewing = false;
     Wait m_wait = Wait::Nothing;
     Variables m_secrets;

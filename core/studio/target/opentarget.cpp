@@ -1,6 +1,5 @@
 #include "opentarget.h"
 
-#include "core/base/text.h"
 #include "core/server/server.h"
 
 namespace es {

@@ -9,12 +9,7 @@ constexpr qsizetype keptOfATurn = 1500;
 
 } // namespace
 
-RunLog::RunLog()
-{
-    m_pace.setSingleShot(true);
-    m_pace.setInterval(std::chrono::milliseconds(40));
-    m_pace.callOnTimeout(this, &RunLog::changed);
-}
+RunLog::RunLog() {}
 
 void RunLog::append(const QString &text)
 {

@@ -1,7 +1,8 @@
 #pragma once
 
+#include "core/base/delay.h"
+
 #include <QObject>
-#include <QTimer>
 
 #include <deque>
 #include <map>
@@ -47,7 +48,7 @@ private:
     std::size_t m_linesInTurn = 0;
     QString m_printedInTurn;
     std::map<int, QString> m_byStep;
-    QTimer m_pace;
+    Delay m_pace{this, &RunLog::changed, std::chrono::milliseconds(40)};
 };
 
 } // namespace es

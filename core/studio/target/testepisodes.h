@@ -20,7 +20,7 @@ public:
     /// Makes what the episode gives now its baseline.
     Result<> accept(const TestResult &test);
 
-    bool isRunning() const { return m_replayed < m_total; }
+    bool isRunning() const { return m_waiting.isRunning() || m_replayed < m_total; }
     /// The counts of the last run.
     int total() const { return m_total; }
     int passed() const { return m_passed; }

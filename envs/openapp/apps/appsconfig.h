@@ -4,7 +4,7 @@
 
 namespace es::openapp {
 
-enum class Theme { Light, Dark, DivergentRuns };
+enum class Theme { Light, Dark, Contrast };
 enum class Language { English, German, Chinese };
 enum class Layout { Standard, Sidebar, Compact };
 

@@ -33,9 +33,7 @@ class EpisodeFileTest : public QObject
     static QString replayed(const SharedEpisode &episode)
     {
         InProcessClient client(builtIn("grid_world"));
-        return outcome(await<void>([&](auto done) {
-            replayEpisode(Recorder::create(client), {episode, episode->stepCount()}, done);
-        }));
+        return outcome(await(replayEpisode(Recorder::create(client), {episode, episode->stepCount()})));
     }
 
 private slots:

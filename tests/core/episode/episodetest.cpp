@@ -16,13 +16,9 @@ class EpisodeTest : public QObject
         const SharedEnvironment recorded = levelEnvironment(recordedLevel);
         InProcessClient recorder(recorded);
         const SharedEpisode episode =
-            await<SharedEpisode>([&](auto done) {
-                playRandomEpisode(recorder, recorded->schemas["action"], 3, 20, done);
-            }).value();
+            await(playRandomEpisode(&recorder, recorded->schemas["action"], 3, 20)).value();
         InProcessClient other(levelEnvironment(otherLevel));
-        return outcome(await<void>([&](auto done) {
-            replayEpisode(Recorder::create(other), {episode, episode->stepCount()}, done);
-        }));
+        return outcome(await(replayEpisode(Recorder::create(other), {episode, episode->stepCount()})));
     }
 
     static QString difference(const QString &expected, const QString &actual, const IgnoreRules &rules = {})

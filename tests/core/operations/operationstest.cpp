@@ -56,46 +56,50 @@ class OperationsTest : public QObject
     }
 
     /// The ways to give the flag. One of them must differ from the default.
-    static QList<QStringList> samplesOf(const Field &field)
+    static QList<QStringList> samplesOf(const Field &field, QStringList values)
     {
-        const Words byType{{"INT", {"3"}},          {"NUMBER", {"0.5"}},
+        const Words byType{{"INT", {"33"}},         {"NUMBER", {"0.5"}},
                            {"SECONDS", {"7.5"}},    {"JSON", {"{\"a\":[1,\"b c\"]}"}},
                            {"KEY", {"ROUND_TRIP"}}, {"KEY=VALUE", {"a=-b 'c' é"}}};
         if (field.arity == Field::Arity::Switch)
             return {{field.name()}};
+        if (values.isEmpty())
+            values = field.choices.isEmpty() ? byType.value(field.typeName, {"-a 'b' é"}) : field.choices;
         QList<QStringList> samples;
-        for (const QString &value :
-             field.choices.isEmpty() ? byType.value(field.typeName, {"-a 'b' é"}) : field.choices)
-            samples.append(QStringList(field.name() + '=' + value));
+        for (const QString &value : std::as_const(values))
+            samples.append({field.name(), value});
         return samples;
     }
 
-    /// Tries each flag that is ever written. `special` has the words for those that take no made-up value.
+    /// Tries each flag that is ever written, on whichever of `commands` take it. `special` has the values for
+    /// flags that take no made-up one.
     template<typename Request>
-    static void tryEachFlag(Fields (*table)(Request &), const QStringList &command, const Words &special = {},
-                            const QStringList &defaultSwitches = {})
+    static void tryEachFlag(Fields (*table)(Request &), const QList<QStringList> &commands,
+                            const Words &special = {}, const QStringList &defaultSwitches = {})
     {
-        const Result<ReadCommand> plain = read(table, command);
-        QCOMPARE(outcome(plain), "ok");
         QStringList problems;
         Request unread;
         for (const Field &field : table(unread)) {
             if (!field.write || !field.name().startsWith('-'))
                 continue;
             bool hasEffect = defaultSwitches.contains(field.name());
-            for (const QStringList &sample : special.contains(field.name())
-                                                 ? QList<QStringList>{special[field.name()]}
-                                                 : samplesOf(field)) {
-                const Result<ReadCommand> first = read(table, command + sample);
-                const Result<ReadCommand> again =
-                    first.and_then([&](const ReadCommand &made) { return read(table, made.written); });
-                if (!again || again->values != first->values || again->written != first->written)
-                    problems.append(compose("%1: %2", sample.join(' '),
-                                            again ? first->written.join(' ') : outcome(again)));
-                hasEffect = hasEffect || !first || first->written != plain->written;
+            for (const QStringList &command : commands) {
+                const QStringList plain = read(table, command).value().written;
+                // A required flag is in the command already.
+                hasEffect = hasEffect || (field.isRequired && plain.contains(field.name()));
+                for (const QStringList &sample : samplesOf(field, special.value(field.name()))) {
+                    const Result<ReadCommand> first = read(table, command + sample);
+                    if (!first)
+                        continue;
+                    hasEffect = hasEffect || first->written != plain;
+                    const Result<ReadCommand> again = read(table, first->written);
+                    if (!again || again->values != first->values || again->written != first->written)
+                        problems.append(
+                            compose("%1 reads back otherwise: %2", first->written.join(' '), outcome(again)));
+                }
             }
             if (!hasEffect)
-                problems.append(field.name() + " is lost");
+                problems.append(field.name() + " is never written");
         }
         QVERIFY2(problems.isEmpty(), qPrintable(problems.join('\n')));
     }
@@ -111,37 +115,24 @@ private slots:
         qunsetenv("ENVSTUDIO_PYTHON");
     }
 
-    void everyRequestSurvivesItsCommandLine_data()
-    {
-        QTest::addColumn<QString>("verb");
-        for (const char *verb :
-             {"validate", "test", "replay", "bench", "collect", "eval", "inspect", "build", "push", "deploy"})
-            QTest::newRow(verb) << verb;
-    }
-
     void everyRequestSurvivesItsCommandLine()
     {
-        QFETCH(QString, verb);
-        if (verb == "validate")
-            tryEachFlag<CheckRequest>(fieldsOf, {verb, m_project}, {{"--skip", {"--skip", "static.ports"}}});
-        else if (verb == "test")
-            tryEachFlag<TestRequest>(fieldsOf, {verb, m_project});
-        else if (verb == "replay")
-            tryEachFlag<ReplayRequest>(fieldsOf, {verb, TESTS_DIR "/fixtures/episode_1.jsonl", "grid_world"});
-        else if (verb == "bench")
-            tryEachFlag<BenchRequest>(fieldsOf, {verb, "grid_world"});
-        else if (verb == "collect")
-            tryEachFlag<CollectRequest>(fieldsOf, {verb, "grid_world", "-o", "/rollouts"});
-        else if (verb == "eval")
-            tryEachFlag<EvalRequest>(evalFields, {verb, "grid_world"});
-        else if (verb == "inspect")
-            tryEachFlag<EvalRequest>(evalFields, {"eval", "grid_world", "--harness", "inspect"});
-        else if (verb == "build")
-            tryEachFlag<ShipRequest>(buildFieldsOf, {verb, m_project});
-        else if (verb == "push")
-            tryEachFlag<ShipRequest>(pushFieldsOf, {verb, m_project});
-        else
-            tryEachFlag<DeployRequest>(fieldsOf, {verb, "maze"});
+        tryEachFlag<CheckRequest>(fieldsOf, {{"validate", m_project}}, {{"--skip", {"static.ports"}}});
+        tryEachFlag<TestRequest>(fieldsOf, {{"test", m_project}});
+        tryEachFlag<ReplayRequest>(fieldsOf,
+                                   {{"replay", TESTS_DIR "/fixtures/episode_1.jsonl", "grid_world"}});
+        tryEachFlag<BenchRequest>(fieldsOf, {{"bench", "grid_world"}}, {{"--sessions", {"2,5"}}});
+        tryEachFlag<CollectRequest>(
+            fieldsOf,
+            {{"collect", "grid_world", "-o", "/rollouts"},
+             {"collect", "grid_world", "-o", "/rollouts", "--push-to-hub", "me/runs"}},
+            {}, {"--resume"});
+
+        tryEachFlag<EvalRequest>(evalFields,
+                                 {{"eval", "grid_world"}, {"eval", "grid_world", "--harness", "inspect"}});
+        tryEachFlag<ShipRequest>(buildFieldsOf, {{"build", m_project}});
+        tryEachFlag<ShipRequest>(pushFieldsOf, {{"push", m_project}}, {{"--secret", {"ROUND_TRIP"}}});
+        tryEachFlag<DeployRequest>(fieldsOf, {{"deploy", "maze"}, {"deploy", "maze", "--to", "kubernetes"}});
     }
 
     void noSecretIsWritten()

@@ -228,7 +228,7 @@ private slots:
 
     void aLatin1LevelOpensAndIsConverted()
     {
-        const QString text = "version: 1\r\ntiles: {é: hazard}\r\nmap: |\r\n  SéG\r\n";
+        const QString text = "version: 1\r\ntiles: {é: {kind: hazard}}\r\nmap: |\r\n  SéG\r\n";
         const QString path = m_folder->filePath("old.yaml");
         QVERIFY(writeFile(path, text.toLatin1()));
         QCOMPARE(open(path), "ok");
