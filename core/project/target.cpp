@@ -111,6 +111,7 @@ const TargetKind &Target::traits() const
 {
     static constexpr std::array kinds{
 #define ES_TARGET_KIND(name, runner, ...) TargetKind{__VA_ARGS__},
+#include "targetkinds.def"
 #undef ES_TARGET_KIND
     };
     return kinds.at(static_cast<std::size_t>(kind));
