@@ -117,7 +117,7 @@ Result<Json> HttpAnswer::json() const
                     status >= 500 ? "The server may be starting, asleep or down. Try again shortly."
                                   : "Check that this is the address of the environment's own server.");
     }
-    if (status / 100 == 2) {
+    if (succeeded()) {
         return parseReply(std::string_view(body.constData(), body.size())).map_error([&](const Error &error) {
             return Error{ErrorCode::Unavailable, compose("%1 did not answer with JSON.", server),
                          error.message};

@@ -36,9 +36,8 @@ void RemoteClient::open(Callback<Description> done)
     if (m_stage == Stage::Open)
         return finishOpening(m_description);
     m_stage = Stage::Discovering;
-    fetch("/schema", m_description.schemas, [this] {
-        fetch("/openapi.json", m_openApi,
-              [this] { fetch("/metadata", m_description.metadata, [this] { chooseTransport(); }); });
+    m_discovery.start(discover(), [this](const Result<> &read) {
+        read ? chooseTransport() : finishOpening(Failure(read.error()));
     });
 }
 
@@ -60,20 +59,20 @@ QUrl RemoteClient::route(const QString &path) const
     return url;
 }
 
-void RemoteClient::fetch(const QString &path, Json &target, std::function<void()> next)
+Task<> RemoteClient::discover()
 {
-    m_http.send({"GET", route(path)}, replyTime(),
-                [this, &target, next = std::move(next)](const Result<HttpAnswer> &answer) {
-                    if (!answer)
-                        return finishOpening(Failure(answer.error()));
-                    Result<Json> document = answer->json();
-                    if (document)
-                        target = std::move(*document);
-                    else if (!m_obstacle
-                             && (document.error().code != ErrorCode::Refused || answer->status != 404))
-                        m_obstacle = document.error();
-                    next();
-                });
+    const std::array documents{std::pair("/schema", &m_description.schemas),
+                               std::pair("/openapi.json", &m_openApi),
+                               std::pair("/metadata", &m_description.metadata)};
+    for (const auto &document : documents) {
+        ES_TRY_VALUE(const HttpAnswer answer, m_http.fetch({"GET", route(document.first)}, replyTime()));
+        Result<Json> json = answer.json();
+        if (json)
+            *document.second = std::move(*json);
+        else if (!m_obstacle && (json.error().code != ErrorCode::Refused || answer.status != 404))
+            m_obstacle = json.error();
+    }
+    co_return {};
 }
 
 void RemoteClient::chooseTransport()

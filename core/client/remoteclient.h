@@ -26,7 +26,8 @@ private:
     enum class Stage { Closed, Discovering, Probing, Open };
 
     QUrl route(const QString &path) const;
-    void fetch(const QString &path, Json &target, std::function<void()> next);
+    /// Reads the documents that the server publishes about itself.
+    Task<> discover();
     void chooseTransport();
     void onSocketOpened();
     void onSocketMessage(const QString &message);
@@ -48,6 +49,7 @@ private:
     /// The first answer that came from something in front of the server, such as a sign-in page.
     std::optional<Error> m_obstacle;
     Json m_session;
+    TaskSlot m_discovery{this};
 };
 
 } // namespace es

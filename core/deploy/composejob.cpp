@@ -6,8 +6,8 @@
 #include "core/runner/docker.h"
 #include "core/server/serveroptions.h"
 
+#include <QDeadlineTimer>
 #include <QTcpServer>
-#include <QTimer>
 
 namespace es {
 namespace {
@@ -81,14 +81,14 @@ Task<ComposeJob::Containers> ComposeJob::listContainers()
 {
     const Command list = docker::command(
         {"ps", "--all", "--quiet", "--filter", "label=envstudio.deployment=" + request().chosenName()});
-    ES_TRY_VALUE(const ProcessExit listed, commands().run(list, Output::Hidden));
+    ES_TRY_VALUE(const ProcessExit listed, commands().run(list));
     if (!listed.succeeded())
         co_return Failure(docker::explain(docker::Operation::Connect, listed));
     if (listed.output.isEmpty())
         co_return Containers();
     // It fails if one has just gone, and still describes the others.
     ES_TRY_VALUE(const ProcessExit described,
-                 commands().run(ComposeContainer::inspectCommand(listed.output), Output::Hidden));
+                 commands().run(ComposeContainer::inspectCommand(listed.output)));
     co_return ComposeContainer::read(described.output);
 }
 
@@ -99,8 +99,7 @@ Task<> ComposeJob::findCompose()
     for (const Command &candidate : candidates) {
         m_compose = candidate;
         ES_TRY_VALUE(const ProcessExit exit,
-                     commands().run({candidate.program, candidate.arguments + QStringList{"version"}},
-                                    Output::Hidden));
+                     commands().run({candidate.program, candidate.arguments + QStringList{"version"}}));
         if (exit.succeeded())
             co_return {};
     }
@@ -110,7 +109,7 @@ Task<> ComposeJob::findCompose()
 
 Task<> ComposeJob::fetchImage(QString name)
 {
-    ES_TRY_VALUE(const ProcessExit found, commands().run(docker::inspectCommand(name), Output::Hidden));
+    ES_TRY_VALUE(const ProcessExit found, commands().run(docker::inspectCommand(name)));
     if (found.succeeded())
         co_return {};
     ES_TRY_VALUE(const ProcessExit pulled, commands().run(docker::command({"pull", name}), Output::Logged));
@@ -211,8 +210,7 @@ Task<> ComposeJob::bringUp(QString service)
 Task<> ComposeJob::awaitReplicas(QUrl proxy, QString token)
 {
     using namespace std::chrono_literals;
-    const QDeadlineTimer deadline = request().startTime > 0ms ? QDeadlineTimer(request().startTime)
-                                                              : QDeadlineTimer(QDeadlineTimer::Forever);
+    const QDeadlineTimer deadline(request().startTime);
     const HttpCall call{
         "GET", proxy.resolved(QUrl("/replicas;csv")), {}, parseHeaders(token, {}).value_or(Headers())};
     while (true) {
@@ -230,7 +228,7 @@ Task<> ComposeJob::awaitReplicas(QUrl proxy, QString token)
         }
         if (ready >= request().replicas)
             co_return {};
-        if (deadline.hasExpired())
+        if (request().startTime > 0ms && deadline.hasExpired())
             co_return fail(ErrorCode::TimedOut,
                            compose("%1 of %2 answered within %3 s.", ready,
                                    counted(request().replicas, "replica"), toSeconds(request().startTime)),
@@ -265,7 +263,7 @@ Task<> ComposeJob::forEach(Choice isChosen, QStringList verb)
     }
     if (ids.isEmpty())
         co_return {};
-    ES_TRY_VALUE(const ProcessExit exit, commands().run(docker::command(verb + ids), Output::Hidden));
+    ES_TRY_VALUE(const ProcessExit exit, commands().run(docker::command(verb + ids)));
     co_return exit.succeeded() ? Result<>() : Failure(docker::explain(docker::Operation::Connect, exit));
 }
 
@@ -273,7 +271,7 @@ Task<> ComposeJob::forEach(Choice isChosen, QStringList verb)
 Task<> ComposeJob::removeAll()
 {
     ES_TRY(forEach([](const ComposeContainer &) { return true; }, removeForGood));
-    ES_TRY(commands().run(docker::command({"network", "rm", projectName() + "_default"}), Output::Hidden));
+    ES_TRY(commands().run(docker::command({"network", "rm", projectName() + "_default"})));
     co_return {};
 }
 

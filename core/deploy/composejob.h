@@ -5,8 +5,6 @@
 
 #include "core/client/httpclient.h"
 
-#include <QDeadlineTimer>
-
 namespace es {
 
 /// Replicas on one host, behind HAProxy. Changed replicas start beside the old ones, which are stopped only

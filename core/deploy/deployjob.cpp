@@ -52,8 +52,7 @@ Task<> DeployJob::run()
 
 Task<bool> DeployJob::inspectImage()
 {
-    ES_TRY_VALUE(const ProcessExit exit,
-                 m_commands.run(docker::inspectCommand(m_request.image), Output::Hidden));
+    ES_TRY_VALUE(const ProcessExit exit, m_commands.run(docker::inspectCommand(m_request.image)));
     if (exit.succeeded())
         m_image = {docker::servedPort(exit.output),
                    exit.output.value(exit.output.size() - 1).contains("envhost"), exit.output.value(0)};

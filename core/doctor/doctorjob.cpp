@@ -4,8 +4,6 @@
 #include "core/base/text.h"
 #include "core/base/waiting.h"
 
-#include <QTimer>
-
 namespace es {
 
 DoctorJob::DoctorJob(const std::vector<Requirement> &needs, DoctorOptions options, QObject *parent)

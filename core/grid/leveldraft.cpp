@@ -1,18 +1,8 @@
 #include "leveldraft.h"
 
-#include <QChar>
-
 #include <algorithm>
 
 namespace es {
-namespace {
-
-bool isStart(char32_t symbol)
-{
-    return symbol == startSymbol;
-}
-
-} // namespace
 
 LevelDraft::LevelDraft(std::vector<std::u32string> rows) : m_rows(std::move(rows))
 {
@@ -45,7 +35,7 @@ void LevelDraft::paintRectangle(grid::Position corner, grid::Position opposite, 
 
 void LevelDraft::fill(grid::Position cell, char32_t symbol)
 {
-    if (!contains(cell) || at(cell) == symbol || isStart(at(cell)))
+    if (!contains(cell) || at(cell) == symbol || at(cell) == startSymbol)
         return put(cell, symbol);
     const char32_t replaced = at(cell);
     std::vector<grid::Position> open{cell};
@@ -94,9 +84,9 @@ bool LevelDraft::contains(grid::Position cell) const
 
 void LevelDraft::put(grid::Position cell, char32_t symbol)
 {
-    if (!contains(cell) || (isStart(at(cell)) && m_starts == 1))
+    if (!contains(cell) || (at(cell) == startSymbol && m_starts == 1))
         return;
-    m_starts += static_cast<int>(isStart(symbol)) - static_cast<int>(isStart(at(cell)));
+    m_starts += static_cast<int>(symbol == startSymbol) - static_cast<int>(at(cell) == startSymbol);
     m_rows[cell.row][cell.column] = symbol;
 }
 

@@ -3,8 +3,6 @@
 #include "core/base/text.h"
 #include "core/base/waiting.h"
 
-#include <QPointer>
-
 namespace es {
 
 using namespace std::chrono_literals;
@@ -51,7 +49,7 @@ bool BuildWatch::isOurs(const SpaceRuntime &runtime) const
     if (m_expect == Expect::NoChange)
         return !runtime.isRunning() || runtime.sha.isEmpty() || runtime.sha == m_sha;
     if (m_expect == Expect::Restart)
-        return m_sawBuilding || m_sawStarting || m_sinceStart.hasExpired(restartDelay.count());
+        return m_sawStarting || m_sinceStart.hasExpired(restartDelay.count());
     // A build that fails may leave the commit of the last good one in place.
     return runtime.sha == m_sha || (m_sawBuilding && (runtime.sha.isEmpty() || !runtime.isRunning()));
 }

@@ -12,7 +12,8 @@ namespace es {
 namespace {
 
 /// `path` is the file's in the Space, and `destination` is where it is written.
-Task<> downloadFile(HubClient *hub, QUrl url, QString path, RemoteFile expected, QString destination)
+Task<> downloadFile(HubClient *hub, QUrl url, QString path, RemoteFile expected, QString destination,
+                    std::function<void()> arrived)
 {
     QFile file(destination);
     QDir().mkpath(QFileInfo(file).path());
@@ -32,13 +33,8 @@ Task<> downloadFile(HubClient *hub, QUrl url, QString path, RemoteFile expected,
         return fail(ErrorCode::Io, compose("%1 did not arrive as the Hub lists it.", written.path),
                     "Check the free space, and try again.");
     };
-    ES_RETURN(inBackground(verify, written.size > heavyBytes));
-}
-
-Task<> downloadAndCount(Task<> download, std::function<void()> count)
-{
-    ES_TRY(std::move(download));
-    count();
+    ES_TRY(inBackground(verify, written.size > heavyBytes));
+    arrived();
     co_return {};
 }
 
@@ -66,9 +62,9 @@ Task<> downloadSpace(HubClient *hub, QString spaceId, QString folder, DownloadPr
     qint64 fetched = 0;
     const auto download = [&](std::size_t index) {
         const QString &path = paths.at(static_cast<qsizetype>(index));
-        return downloadAndCount(downloadFile(hub, hub->fileUrl(spaceId, info.sha, path), path, files[path],
-                                             draft.filePath("files/" + path)),
-                                [&] { progressed(path, ++fetched, paths.size()); });
+        return downloadFile(hub, hub->fileUrl(spaceId, info.sha, path), path, files[path],
+                            draft.filePath("files/" + path),
+                            [&] { progressed(path, ++fetched, paths.size()); });
     };
     ES_TRY(forEachConcurrently(paths.size(), filesAtOnce, download));
     QDir().rmdir(folder);

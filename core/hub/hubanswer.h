@@ -4,8 +4,6 @@
 
 #include "core/client/httpclient.h"
 
-#include <QHash>
-
 namespace es {
 
 struct HubAnswer : HttpAnswer

@@ -7,14 +7,13 @@
 #include "core/base/waiting.h"
 
 #include <QRandomGenerator>
-#include <QTimer>
 
 namespace es {
 namespace {
 
 QByteArray commitLine(const char *key, const Json &value)
 {
-    return QByteArray::fromStdString(dumpJson({{"key", key}, {"value", value}})) + '\n';
+    return jsonBody({{"key", key}, {"value", value}}) + '\n';
 }
 
 QByteArray sampleOf(const OutgoingFile &file)

@@ -3,8 +3,10 @@
 #include "core/base/durations.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
+#include "core/base/waiting.h"
 #include "core/server/session.h"
 
+#include <QDeadlineTimer>
 #include <QRegularExpression>
 
 namespace es {
@@ -39,23 +41,25 @@ constexpr const char *keeperScript = R"(
 
 } // namespace
 
-DockerRunner::DockerRunner(Container container, const Connection &connection, QObject *parent)
-    : Runner(connection, parent),
-      m_container(std::move(container)),
+DockerRunner::DockerRunner(const TargetSpec &spec, QObject *parent)
+    : Runner(spec.connection, parent),
+      m_image(spec.target.location),
+      m_options(spec.options),
       m_containerName("envstudio-" + toQString(newId()).left(13))
 {
 }
 
 void DockerRunner::start()
 {
-    inspectImage(true);
+    m_launching.start(
+        launch(), [this](const Result<> &launched) { launched ? emit ready() : giveUp(launched.error()); });
 }
 
 void DockerRunner::stop()
 {
     if (std::exchange(m_stopping, true))
         return;
-    m_command.reset();
+    m_launching.drop();
     m_logs.reset();
     if (m_keeper)
         m_keeper->closeInput();
@@ -63,43 +67,58 @@ void DockerRunner::stop()
         Runner::stop();
 }
 
-void DockerRunner::runEngine(const QStringList &arguments, Next next)
+Task<> DockerRunner::launch()
 {
-    m_command.reset(new ChildProcess(docker::command(arguments), this));
-    connect(m_command.get(), &ChildProcess::finished, this, std::move(next));
+    ES_TRY_VALUE(const QStringList inspected, inspectImage());
+    const QString port =
+        toQString(m_options.containerPort > 0 ? m_options.containerPort : docker::servedPort(inspected));
+    ES_TRY(startContainer(port));
+
+    // This command ends when the container does.
+    m_logs.reset(new ChildProcess(docker::command({"logs", "--follow", m_containerName}), this));
+    connect(m_logs.get(), &ChildProcess::lineRead, this, &Runner::logged);
+    connect(m_logs.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
+        giveUp({ErrorCode::Failed, compose("The container of %1 stopped.", m_image),
+                adviceOnLastWords(exit.errors.isEmpty() ? exit.output : exit.errors)});
+    });
+    ES_RETURN(awaitHealth(port));
 }
 
-void DockerRunner::inspectImage(bool mayPull)
+Task<ProcessExit> DockerRunner::runEngine(Command command, bool isLogged)
 {
-    runEngine(docker::inspectCommand(m_container.image).arguments,
-              [this, mayPull](const ProcessExit &inspected) {
-                  if (inspected.succeeded())
-                      return startContainer(toQString(
-                          m_container.port > 0 ? m_container.port : docker::servedPort(inspected.output)));
-                  if (!mayPull)
-                      return giveUp(docker::explain(docker::Operation::Run, inspected, m_container.image));
-                  runEngine({"pull", m_container.image}, [this](const ProcessExit &pulled) {
-                      if (pulled.succeeded())
-                          inspectImage(false);
-                      else
-                          giveUp(docker::explain(docker::Operation::Pull, pulled, m_container.image));
-                  });
-                  connect(m_command.get(), &ChildProcess::lineRead, this, &Runner::logged);
-              });
+    // Owned, since stop() may drop this task from inside lineRead().
+    const Owned<ChildProcess> process(new ChildProcess(command, this));
+    if (isLogged)
+        connect(process.get(), &ChildProcess::lineRead, this, &Runner::logged);
+    ES_RETURN(process->wait());
 }
 
-void DockerRunner::startContainer(const QString &port)
+Task<QStringList> DockerRunner::inspectImage()
+{
+    ES_TRY_VALUE(ProcessExit inspected, runEngine(docker::inspectCommand(m_image)));
+    if (!inspected.succeeded()) {
+        ES_TRY_VALUE(const ProcessExit pulled, runEngine(docker::command({"pull", m_image}), true));
+        if (!pulled.succeeded())
+            co_return Failure(docker::explain(docker::Operation::Pull, pulled, m_image));
+        ES_TRY_VALUE(inspected, runEngine(docker::inspectCommand(m_image)));
+    }
+    if (!inspected.succeeded())
+        co_return Failure(docker::explain(docker::Operation::Run, inspected, m_image));
+    co_return inspected.output;
+}
+
+Task<> DockerRunner::startContainer(QString port)
 {
     Command keeper{platform::shell(),
                    {"-c", keeperScript, "envstudio-keeper", docker::command({}).program, m_containerName,
                     "--publish", "127.0.0.1::" + port}};
     keeper.credentials = InheritedCredentials::All;
-    if (!m_container.user.isEmpty())
-        keeper.arguments << "--user" << m_container.user;
+    if (!m_options.containerUser.isEmpty())
+        keeper.arguments << "--user" << m_options.containerUser;
     // Through a file on a pipe: arguments can be read by other users, and PATH or DOCKER_HOST among the
     // engine's own variables would steer the engine.
     QString listed;
-    for (auto entry = m_container.variables.begin(); entry != m_container.variables.end(); ++entry) {
+    for (auto entry = m_options.variables.begin(); entry != m_options.variables.end(); ++entry) {
         if (entry->contains('\n')) {
             keeper.arguments << "--env" << entry.key();
             keeper.variables.insert(entry.key(), *entry);
@@ -108,62 +127,48 @@ void DockerRunner::startContainer(const QString &port)
         }
     }
     keeper.variables.insert("ENVSTUDIO_VARIABLES", listed);
-    keeper.arguments << m_container.image;
+    keeper.arguments << m_image;
     m_keeper.reset(new ChildProcess(keeper, this, ChildProcess::Lifetime::UntilInputCloses));
-    connect(m_keeper.get(), &ChildProcess::lineRead, this, [this, port](const QString &line) {
-        if (line == "started" && !m_stopping)
-            followContainer(port);
+    Pending<> started;
+    connect(m_keeper.get(), &ChildProcess::lineRead, &started, [&started](const QString &line) {
+        if (line == "started")
+            started.set({});
     });
     connect(m_keeper.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
         m_keeper.reset();
         if (m_stopping)
             emit stopped();
         else
-            giveUp(docker::explain(docker::Operation::Run, exit, m_container.image));
+            giveUp(docker::explain(docker::Operation::Run, exit, m_image));
     });
+    co_return co_await started;
 }
 
-void DockerRunner::followContainer(const QString &port)
-{
-    // This command ends when the container does.
-    m_logs.reset(new ChildProcess(docker::command({"logs", "--follow", m_containerName}), this));
-    connect(m_logs.get(), &ChildProcess::lineRead, this, &Runner::logged);
-    connect(m_logs.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
-        giveUp({ErrorCode::Failed, compose("The container of %1 stopped.", m_container.image),
-                adviceOnLastWords(exit.errors.isEmpty() ? exit.output : exit.errors)});
-    });
-
-    m_startDeadline = connection().startTime.count() > 0 ? QDeadlineTimer(connection().startTime)
-                                                         : QDeadlineTimer(QDeadlineTimer::Forever);
-    runEngine({"port", m_containerName, port}, [this](const ProcessExit &exit) {
-        // With no port the container has probably stopped, and its log is about to say why.
-        m_url = QUrl(compose("http://127.0.0.1:%1", exit.output.value(0).section(':', -1).toInt()));
-        pollHealth();
-    });
-}
-
-void DockerRunner::pollHealth()
+Task<> DockerRunner::awaitHealth(QString port)
 {
     using namespace std::chrono_literals;
-    m_http.send({"GET", m_url.resolved(QUrl("/health"))}, 2s, [this](const Result<HttpAnswer> &reply) {
-        if (m_stopping || m_failed)
-            return;
+    const std::chrono::milliseconds startTime = connection().startTime;
+    const QDeadlineTimer deadline(startTime);
+    ES_TRY_VALUE(const ProcessExit published, runEngine(docker::command({"port", m_containerName, port})));
+    // With no port the container has probably stopped, and its log is about to say why.
+    m_url = QUrl(compose("http://127.0.0.1:%1", published.output.value(0).section(':', -1).toInt()));
+    while (true) {
+        ES_AWAIT(const Result<HttpAnswer> reply, m_http.fetch({"GET", m_url.resolved(QUrl("/health"))}, 2s));
         // A server written by hand may have no such route, and any answer shows that it runs.
-        if (reply && reply->status < 500) {
-            emit ready();
-        } else if (m_startDeadline.hasExpired()) {
-            giveUp({ErrorCode::TimedOut,
-                    compose("The container of %1 did not answer /health within %2 s.", m_container.image,
-                            toSeconds(connection().startTime)),
-                    "Its server must listen on 0.0.0.0, at the port that the image exposes."});
-        } else {
-            QTimer::singleShot(50ms, this, &DockerRunner::pollHealth);
-        }
-    });
+        if (reply && reply->status < 500)
+            co_return {};
+        if (startTime > 0ms && deadline.hasExpired())
+            co_return fail(ErrorCode::TimedOut,
+                           compose("The container of %1 did not answer /health within %2 s.", m_image,
+                                   toSeconds(startTime)),
+                           "Its server must listen on 0.0.0.0, at the port that the image exposes.");
+        ES_TRY(sleepFor(50ms));
+    }
 }
 
 void DockerRunner::giveUp(const Error &error)
 {
+    m_launching.drop();
     if (!std::exchange(m_failed, true))
         emit failed(error);
 }

@@ -7,7 +7,6 @@
 #include <QDir>
 #include <QLockFile>
 #include <QRegularExpression>
-#include <QTimer>
 
 namespace es {
 

@@ -3,7 +3,6 @@
 #include "installplan.h"
 
 #include "core/base/job.h"
-#include "core/base/owned.h"
 
 namespace es {
 

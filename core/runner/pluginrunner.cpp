@@ -12,12 +12,6 @@
 
 namespace es {
 
-PluginRunner::PluginRunner(const QString &folder, const RunOptions &options, const Connection &connection,
-                           QObject *parent)
-    : ProjectRunner(folder, options, connection, parent), m_buildFolder(buildFolderFor(folder))
-{
-}
-
 QString PluginRunner::buildFolderFor(const QString &projectFolder)
 {
     return cacheFolder("cpp", projectFolder);
@@ -192,18 +186,17 @@ void PluginRunner::drain(std::function<void()> done)
     platform::terminateProcess(m_report.processId);
 }
 
-void PluginRunner::openSpare(Callback<QUrl> done)
+Task<QUrl> PluginRunner::openSpare()
 {
     m_spare = startHost({.port = 0});
-    const auto waiting = std::make_shared<Callback<QUrl>>(std::move(done));
-    connect(m_spare.get(), &ChildProcess::lineRead, this, [waiting](const QString &line) {
-        if (EnvhostReport report; report.read(line) && *waiting)
-            std::exchange(*waiting, {})(report.loopbackUrl());
+    Pending<QUrl> opened;
+    connect(m_spare.get(), &ChildProcess::lineRead, &opened, [&opened](const QString &line) {
+        if (EnvhostReport report; report.read(line))
+            opened.set(report.loopbackUrl());
     });
-    connect(m_spare.get(), &ChildProcess::finished, this, [waiting] {
-        if (*waiting)
-            (*waiting)(fail(ErrorCode::Failed, "The plugin cannot be served a second time."));
-    });
+    connect(m_spare.get(), &ChildProcess::finished, &opened,
+            [&opened] { opened.set(fail(ErrorCode::Failed, "The plugin cannot be served a second time.")); });
+    co_return co_await opened;
 }
 
 } // namespace es

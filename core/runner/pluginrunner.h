@@ -11,12 +11,11 @@ namespace es {
 class PluginRunner : public ProjectRunner
 {
 public:
-    PluginRunner(const QString &folder, const RunOptions &options, const Connection &connection,
-                 QObject *parent);
+    using ProjectRunner::ProjectRunner;
 
     static QString buildFolderFor(const QString &projectFolder);
 
-    void openSpare(Callback<QUrl> done) override;
+    Task<QUrl> openSpare() override;
     void closeSpare() override { m_spare.reset(); }
     void drain(std::function<void()> done) override;
     qint64 processId() const override { return m_host ? m_host->processId() : 0; }
@@ -34,7 +33,7 @@ private:
     void abandonStart(const Error & /*reason*/) override { stopServing(); }
     void stopServing();
 
-    const QString m_buildFolder;
+    const QString m_buildFolder = buildFolderFor(folder());
     Owned<ChildProcess> m_tool;
     Owned<ChildProcess> m_host;
     Owned<ChildProcess> m_spare;

@@ -9,14 +9,6 @@
 
 namespace es {
 
-Owned<ProjectRunner> ProjectRunner::create(const Project &project, const RunOptions &options,
-                                           const Connection &connection, QObject *parent)
-{
-    if (project.kind == Project::Kind::Cpp)
-        return Owned<ProjectRunner>(new PluginRunner(project.folder, options, connection, parent));
-    return Owned<ProjectRunner>(new PythonRunner(project.folder, options, connection, parent));
-}
-
 QString ProjectRunner::cacheFolderOf(const Project &project)
 {
     return project.kind == Project::Kind::Cpp ? PluginRunner::buildFolderFor(project.folder)
@@ -32,13 +24,13 @@ ProjectRunner::ProjectRunner(QString folder, RunOptions options, const Connectio
 {
     connect(&m_output, &OutputFeed::lineRead, this,
             [this](const QString &line) { emit logged(withRealPaths(line)); });
-    m_deadline.setSingleShot(true);
-    m_deadline.callOnTimeout(this, [this] {
-        refuse(
-            {ErrorCode::TimedOut,
-             compose("The environment did not start within %1 s.", toSeconds(this->connection().startTime)),
-             "Look for something that waits while it is loaded, or allow more time for a start."});
-    });
+}
+
+void ProjectRunner::timeOut()
+{
+    refuse({ErrorCode::TimedOut,
+            compose("The environment did not start within %1 s.", toSeconds(connection().startTime)),
+            "Look for something that waits while it is loaded, or allow more time for a start."});
 }
 
 void ProjectRunner::restart(const QStringList &changedFiles)

@@ -7,8 +7,6 @@
 #include "core/base/background.h"
 #include "core/base/childprocess.h"
 
-#include <stop_token>
-
 namespace es {
 
 /// Runs a project's own code in other processes, so that nothing it does can take this one down. It keeps
@@ -18,9 +16,8 @@ class ProjectRunner : public Runner
     Q_OBJECT
 
 public:
-    /// Creates the runner for a project that hasCode(). No code runs until start().
-    static Owned<ProjectRunner> create(const Project &project, const RunOptions &options,
-                                       const Connection &connection, QObject *parent);
+    /// No code runs until start().
+    ProjectRunner(QString folder, RunOptions options, const Connection &connection, QObject *parent);
     /// The folder where a project's packages are installed, or its plugin is built.
     static QString cacheFolderOf(const Project &project);
 
@@ -32,8 +29,8 @@ public:
     void restart(const QStringList &changedFiles);
 
     /// Starts a second server with the same code, whose sessions and output disturb nobody. Requires ready().
-    /// A restart, openSpare() or closeSpare() ends that server and drops a pending `done`.
-    virtual void openSpare(Callback<QUrl> done) = 0;
+    /// A restart, openSpare() or closeSpare() ends that server and leaves a waiting task unfinished.
+    virtual Task<QUrl> openSpare() = 0;
     virtual void closeSpare() = 0;
 
     /// Makes the server refuse new sessions, and calls `done` when the open ones have ended or timed out.
@@ -61,8 +58,6 @@ signals:
     void fileUsed(const QString &path, bool isWritten);
 
 protected:
-    ProjectRunner(QString folder, RunOptions options, const Connection &connection, QObject *parent);
-
     /// What restart() does once the private copy, if there is one, is up to date.
     virtual void restartCode(const QStringList &changedFiles) = 0;
     virtual void stopCode() = 0;
@@ -95,10 +90,12 @@ protected:
     OutputFeed &output() { return m_output; }
 
 private:
+    void timeOut();
+
     const QString m_folder;
     RunOptions m_options;
     OutputFeed m_output;
-    QTimer m_deadline{this};
+    Delay m_deadline{this, &ProjectRunner::timeOut};
     QUrl m_url;
     LatestOnly m_copying{this};
     std::stop_source m_copyStop;

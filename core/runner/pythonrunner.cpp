@@ -23,12 +23,6 @@ Result<QString> findInterpreter(const QString &chosen)
                 "Choose another interpreter, or none to have an environment made for the project.");
 }
 
-PythonRunner::PythonRunner(const QString &folder, const RunOptions &options, const Connection &connection,
-                           QObject *parent)
-    : ProjectRunner(folder, options, connection, parent)
-{
-}
-
 void PythonRunner::restartCode(const QStringList & /*changedFiles*/)
 {
     closeSpare();
@@ -58,11 +52,6 @@ void PythonRunner::proceed()
     if (m_isClosing || m_isStopping)
         return;
     m_isDue = false;
-    prepare();
-}
-
-void PythonRunner::prepare()
-{
     if (isBeingCopied())
         return;
     const std::optional<Project> project = readProject();
@@ -219,13 +208,15 @@ void PythonRunner::orderStart(int id, bool isSpare)
                        {"spare", isSpare}});
 }
 
-void PythonRunner::openSpare(Callback<QUrl> done)
+Task<QUrl> PythonRunner::openSpare()
 {
     closeSpare();
     if (!m_launcher || m_isClosing)
-        return done(fail(ErrorCode::Unavailable, "The environment is not running."));
-    m_spareOpened = std::move(done);
+        co_return fail(ErrorCode::Unavailable, "The environment is not running.");
+    Pending<QUrl> opened;
+    m_spareOpened = opened.callback();
     orderStart(m_spareId = ++m_lastId, true);
+    co_return co_await opened;
 }
 
 void PythonRunner::closeSpare()
@@ -274,11 +265,10 @@ void PythonRunner::hear(const Json &event)
         else
             noteFailure(member(event, "problem"));
     } else if (id == m_spareId && m_spareOpened) {
-        const Callback<QUrl> done = std::exchange(m_spareOpened, {});
         if (kind == "ready")
-            done(QUrl(compose("http://127.0.0.1:%1", event.value("port", 0))));
+            m_spareOpened(QUrl(compose("http://127.0.0.1:%1", event.value("port", 0))));
         else
-            done(Failure(problemOf(member(event, "problem")).error));
+            m_spareOpened(Failure(problemOf(member(event, "problem")).error));
     }
 }
 

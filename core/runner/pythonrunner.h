@@ -15,10 +15,9 @@ Result<QString> findInterpreter(const QString &chosen);
 class PythonRunner : public ProjectRunner
 {
 public:
-    PythonRunner(const QString &folder, const RunOptions &options, const Connection &connection,
-                 QObject *parent);
+    using ProjectRunner::ProjectRunner;
 
-    void openSpare(Callback<QUrl> done) override;
+    Task<QUrl> openSpare() override;
     void closeSpare() override;
     void drain(std::function<void()> done) override;
     void reportWhereabouts() override;
@@ -28,7 +27,6 @@ public:
 private:
     void restartCode(const QStringList &changedFiles) override;
     void stopCode() override;
-    void prepare();
     void install(const InstallPlan &plan);
     void launch(const Project &project, const QString &python);
     void startLauncher(const Command &command);
@@ -37,7 +35,7 @@ private:
     void noteFailure(const Json &reported);
     Problem problemOf(const Json &reported) const;
     void abandonStart(const Error &reason) override;
-    /// Ends the launcher. Once the port is free, calls prepare() or emits stopped().
+    /// Ends the launcher. Once the port is free, calls proceed() or emits stopped().
     void closeLauncher();
     /// Ends the install or the launcher that is in the way of a start, and then starts again.
     void closeAndProceed();

@@ -3,8 +3,9 @@
 #include "dockerrunner.h"
 #include "envhostrunner.h"
 #include "nativerunner.h"
+#include "pluginrunner.h"
 #include "privatecopy.h"
-#include "projectrunner.h"
+#include "pythonrunner.h"
 #include "spacerunner.h"
 
 #include "core/base/text.h"
@@ -52,7 +53,11 @@ Result<NewRunner> runProject(const TargetSpec &spec, QObject *parent)
     const std::optional<Project> project = spec.target.readProject();
     if (!project || !project->hasCode())
         return runNative(spec, parent);
-    ProjectRunner *runner = ProjectRunner::create(*project, spec.options, spec.connection, parent).release();
+    ProjectRunner *runner = nullptr;
+    if (project->kind == Project::Kind::Cpp)
+        runner = new PluginRunner(project->folder, spec.options, spec.connection, parent);
+    else
+        runner = new PythonRunner(project->folder, spec.options, spec.connection, parent);
     return NewRunner{runner, runner};
 }
 
@@ -63,10 +68,7 @@ Result<NewRunner> reachUrl(const TargetSpec &spec, QObject *parent)
 
 Result<NewRunner> runContainer(const TargetSpec &spec, QObject *parent)
 {
-    const RunOptions &options = spec.options;
-    return NewRunner{new DockerRunner(
-        {spec.target.location, options.variables, options.containerPort, options.containerUser},
-        spec.connection, parent)};
+    return NewRunner{new DockerRunner(spec, parent)};
 }
 
 Result<NewRunner> reachSpace(const TargetSpec &spec, QObject *parent)
@@ -242,8 +244,7 @@ Task<Owned<EnvClient>> RunningTarget::createSpareClient(QObject *parent)
 {
     if (!m_project)
         co_return createClient(parent);
-    ES_AWAIT(const Result<QUrl> url,
-             awaitCallback<QUrl>(std::bind_front(&ProjectRunner::openSpare, m_project)));
+    ES_AWAIT(const Result<QUrl> url, m_project->openSpare());
     if (!url)
         co_return Failure(m_secrets->scrubbed(url.error()));
     co_return Owned<EnvClient>(new RemoteClient(*url, connection(), parent));

@@ -26,19 +26,20 @@ std::size_t contentMark(const QFileInfo &file)
 SourceWatcher::SourceWatcher(QObject *parent) : QObject(parent)
 {
     // Editors save in several steps, and many replace the file, which only its folder gets to hear of.
-    m_delay.setSingleShot(true);
     m_delay.setTimerType(Qt::PreciseTimer);
     connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &SourceWatcher::noteEvent);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &SourceWatcher::noteEvent);
-    m_delay.callOnTimeout(this, [this] {
-        const auto isHalfSaved = [this](const QString &path) {
-            return m_contents.contains(path) && QFileInfo(path).size() == 0;
-        };
-        if (m_delay.intervalAsDuration() < timeForASave && std::ranges::any_of(m_touched, isHalfSaved))
-            return m_delay.start(timeForASave);
-        if (const QStringList changes = check(std::exchange(m_touched, {})); !changes.isEmpty())
-            emit changed(changes);
-    });
+}
+
+void SourceWatcher::reportChanges()
+{
+    const auto isHalfSaved = [this](const QString &path) {
+        return m_contents.contains(path) && QFileInfo(path).size() == 0;
+    };
+    if (m_delay.intervalAsDuration() < timeForASave && std::ranges::any_of(m_touched, isHalfSaved))
+        return m_delay.start(timeForASave);
+    if (const QStringList changes = check(std::exchange(m_touched, {})); !changes.isEmpty())
+        emit changed(changes);
 }
 
 void SourceWatcher::watch(const Target &target)

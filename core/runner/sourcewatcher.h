@@ -1,12 +1,12 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/project/target.h"
 
 #include <QDateTime>
 #include <QFileSystemWatcher>
 #include <QHash>
 #include <QSet>
-#include <QTimer>
 
 namespace es {
 
@@ -43,13 +43,14 @@ private:
     };
 
     void noteEvent(const QString &path);
+    void reportChanges();
     void scanFolder(const QString &folder, QStringList &changes);
     void checkFile(const QString &path, QStringList &changes);
     QStringList check(const QSet<QString> &paths);
     bool counts(const QString &path) const;
 
     QFileSystemWatcher m_watcher;
-    QTimer m_delay;
+    Delay m_delay{this, &SourceWatcher::reportChanges};
     bool m_isEager = false;
     QSet<QString> m_folders;
     QSet<QString> m_read;

@@ -16,7 +16,7 @@ public:
     explicit CommandRunner(std::stop_token stop = {}) : m_stop(std::move(stop)) {}
 
     /// Returns how the command exited, even with an error. The task fails only after a stop.
-    Task<ProcessExit> run(Command command, Output output, QByteArray input = {});
+    Task<ProcessExit> run(Command command, Output output = Output::Hidden, QByteArray input = {});
     /// Makes later commands run to their end, even if a stop is requested.
     void ignoreStop() { m_stop = {}; }
     bool ignoresStop() const { return !m_stop.stop_possible(); }

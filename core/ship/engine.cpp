@@ -21,7 +21,7 @@ Task<Engine::Built> Engine::build(Command command, QString image)
 {
     // Without --load, a builder that runs in a container keeps the image to itself. The classic one has no
     // such flag.
-    ES_TRY_VALUE(const ProcessExit help, run(docker::command({"build", "--help"}), Output::Hidden));
+    ES_TRY_VALUE(const ProcessExit help, run(docker::command({"build", "--help"})));
     if (!help.output.filter("--load").isEmpty())
         command.arguments.insert(1, "--load");
     ES_TRY(runToSuccess(command, docker::Operation::Build, Output::Logged, image));
@@ -35,7 +35,7 @@ Task<> Engine::promote(QString id, QString candidate, QString image)
 {
     ES_TRY(
         runToSuccess(docker::command({"tag", id, image}), docker::Operation::Build, Output::Hidden, image));
-    ES_TRY(run(docker::command({"image", "rm", "--no-prune", candidate}), Output::Hidden));
+    ES_TRY(run(docker::command({"image", "rm", "--no-prune", candidate})));
     co_return {};
 }
 

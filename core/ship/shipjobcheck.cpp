@@ -2,7 +2,6 @@
 
 #include "core/base/text.h"
 #include "core/check/reportformats.h"
-#include "core/runner/runsetup.h"
 
 #include <QDir>
 
