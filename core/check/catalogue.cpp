@@ -14,6 +14,7 @@ using InputOfStage = std::conditional_t<
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `function` is a name that is being declared.
 #define ES_CHECK(name, id, level, title, stage, function, needs)                                             \
     void function(InputOfStage<CheckStage::stage> &);
+#include "checks.def"
 #undef ES_CHECK
 
 QStringList levelNames()
@@ -32,6 +33,7 @@ std::span<const CheckInfo> allChecks()
     static constexpr auto checks = std::to_array<CheckInfo>({
 #define ES_CHECK(name, id, level, title, stage, function, needs)                                             \
     {Check::name, id, CheckLevel::level, title, CheckStage::stage, function, needs},
+#include "checks.def"
 #undef ES_CHECK
     });
     return checks;
