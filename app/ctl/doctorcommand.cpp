@@ -16,10 +16,11 @@ struct DoctorFlags
     bool printsJson = false;
 };
 
-Json diagnosisAsJson(const Requirement &need, const Result<QString> &found)
+Json diagnosisAsJson(const Requirement &requirement, const Result<QString> &found)
 {
-    Json json{
-        {"id", need.id.toStdString()}, {"needed_for", need.purpose.toStdString()}, {"ok", found.has_value()}};
+    Json json{{"id", requirement.id.toStdString()},
+              {"needed_for", requirement.purpose.toStdString()},
+              {"ok", found.has_value()}};
     if (found) {
         json["found"] = found->toStdString();
     } else {
@@ -29,11 +30,11 @@ Json diagnosisAsJson(const Requirement &need, const Result<QString> &found)
     return json;
 }
 
-QString diagnosisAsText(const Requirement &need, const Result<QString> &found)
+QString diagnosisAsText(const Requirement &requirement, const Result<QString> &found)
 {
-    QStringList lines{compose("%1 %2: %3", found ? "ok     " : "lacking", need.title,
+    QStringList lines{compose("%1 %2: %3", found ? "ok     " : "lacking", requirement.title,
                               found ? *found : found.error().summary()),
-                      need.reason()};
+                      requirement.reason()};
     if (!found && !found.error().hint.isEmpty())
         lines.append(found.error().hint);
     return withoutControls(lines.join("\n        "));
@@ -41,20 +42,20 @@ QString diagnosisAsText(const Requirement &need, const Result<QString> &found)
 
 int doctor(const DoctorFlags &flags)
 {
-    std::vector<Requirement> needs = allRequirements();
-    std::erase_if(needs, [&](const Requirement &need) {
-        return !flags.ids.empty() && std::ranges::count(flags.ids, need.id.toStdString()) == 0;
+    std::vector<Requirement> requirements = allRequirements();
+    std::erase_if(requirements, [&](const Requirement &requirement) {
+        return !flags.ids.empty() && std::ranges::count(flags.ids, requirement.id.toStdString()) == 0;
     });
-    DoctorJob job(needs, {.python = flags.python, .timeout = flags.timeout});
+    DoctorJob job(requirements, {.python = flags.python, .timeout = flags.timeout});
     if (const Result<> outcome = awaitJob(job); !outcome)
         return report(outcome.error());
 
     Json all = Json::array();
-    for (const auto &[need, found] : job.diagnoses()) {
+    for (const auto &[requirement, found] : job.diagnoses()) {
         if (found && flags.printsJson)
-            all.push_back(diagnosisAsJson(need, *found));
+            all.push_back(diagnosisAsJson(requirement, *found));
         else if (found)
-            printResult(diagnosisAsText(need, *found));
+            printResult(diagnosisAsText(requirement, *found));
     }
     if (flags.printsJson)
         printResult(jsonText(all, 2));
@@ -68,8 +69,8 @@ void declareDoctor(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<DoctorFlags>();
     std::vector<std::string> ids;
-    for (const Requirement &need : allRequirements())
-        ids.push_back(need.id.toStdString());
+    for (const Requirement &requirement : allRequirements())
+        ids.push_back(requirement.id.toStdString());
     command.add_option("NEED", flags->ids, "Check only these, and exit with 1 if one is missing")
         ->transform(CLI::IsMember(ids, CLI::ignore_case));
     declareVerb(command, action,

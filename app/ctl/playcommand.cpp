@@ -128,8 +128,7 @@ private:
 
     Task<> takeTurn(Request request, QString place)
     {
-        ES_AWAIT(Result<Turn> turn,
-                 awaitCallback<Turn>([&](const Callback<Turn> &done) { m_recorder->play(request, done); }));
+        ES_AWAIT(Result<Turn> turn, m_recorder->take(request));
         if (!turn) {
             turn.error().place = place;
             co_return Failure(turn.error());

@@ -36,7 +36,8 @@ Result<Json> EnvUnderTest::finishScript(const Script &script, const Json &input,
                                         std::chrono::milliseconds timeout) const
 {
     return ask<ProcessExit>([=](EnvUnderTestHost &host, auto done) {
-               host.finishTool(script.tool, QByteArray::fromStdString(dumpJson(input)), timeout, done);
+               host.start(host.finishTool(script.tool, QByteArray::fromStdString(dumpJson(input)), timeout),
+                          done);
            })
         .and_then([&](const ProcessExit &exit) -> Result<Json> {
             QFile answer(script.folder->filePath("answer"));

@@ -30,9 +30,10 @@ public:
     {
     }
 
-    /// `begin` runs on the host's thread, perhaps after this has returned, so it must hold what it uses.
-    template<typename T>
-    Result<T> ask(std::function<void(EnvUnderTestHost &, Callback<T>)> begin) const
+    /// Calls `begin(host, arguments..., done)` on the host's thread, and waits for `done`. That call may come
+    /// after this has returned, so `begin` must hold what it uses.
+    template<typename T, typename Begin, typename... Arguments>
+    Result<T> ask(Begin begin, Arguments... arguments) const
     {
         struct Slot
         {
@@ -41,13 +42,12 @@ public:
             std::optional<Result<T>> result;
         };
         const auto slot = std::make_shared<Slot>();
-        tell([slot, begin = std::move(begin)](EnvUnderTestHost &host) {
-            begin(host, [slot](Result<T> result) {
-                const std::scoped_lock lock(slot->mutex);
-                slot->result = std::move(result);
-                slot->filled.notify_one();
-            });
-        });
+        const Callback<T> done = [slot](Result<T> result) {
+            const std::scoped_lock lock(slot->mutex);
+            slot->result = std::move(result);
+            slot->filled.notify_one();
+        };
+        tell([=](EnvUnderTestHost &host) { std::invoke(begin, host, arguments..., done); });
         std::unique_lock lock(slot->mutex);
         if (!slot->filled.wait(lock, m_stop, [&] { return slot->result.has_value(); }))
             return cancelled();

@@ -4,6 +4,8 @@
 #include "core/base/text.h"
 #include "core/client/remoteclient.h"
 
+#include <QTimer>
+
 namespace es {
 
 EnvUnderTestHost::EnvUnderTestHost(CheckRequest request, QObject *parent)
@@ -69,28 +71,21 @@ void EnvUnderTestHost::noteProblem(Copy copy, const Problem &problem)
     if (problem.isWarning)
         return;
     m_copies[copy].problems.push_back(problem);
-    if (const std::function<void()> look = m_copies[copy].lookAgain)
-        look();
+    emit problemNoted();
 }
 
-void EnvUnderTestHost::awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout,
-                                    Callback<Problem> done)
+Task<Problem> EnvUnderTestHost::awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout)
 {
-    Running &running = m_copies[copy];
-    const auto waiting = std::make_shared<Callback<Problem>>(std::move(done));
-    const auto answer = [&running, waiting](Result<Problem> problem) {
-        if (const Callback<Problem> once = std::exchange(*waiting, {})) {
-            running.lookAgain = {};
-            once(std::move(problem));
-        }
+    const std::vector<Problem> &problems = m_copies[copy].problems;
+    Pending<Problem> pending;
+    const auto look = [&] {
+        if (const auto found = std::ranges::find_if(problems, fits); found != problems.end())
+            pending.set(*found);
     };
-    const auto look = [&running, answer, fits = std::move(fits)] {
-        if (const auto found = std::ranges::find_if(running.problems, fits); found != running.problems.end())
-            answer(*found);
-    };
-    running.lookAgain = look;
-    QTimer::singleShot(timeout, this, [answer] { answer(fail(ErrorCode::TimedOut, {})); });
+    connect(this, &EnvUnderTestHost::problemNoted, &pending, look);
+    QTimer::singleShot(timeout, &pending, [&pending] { pending.set(fail(ErrorCode::TimedOut, {})); });
     look();
+    co_return co_await pending;
 }
 
 void EnvUnderTestHost::askWhereabouts(Copy copy)
@@ -136,20 +131,18 @@ void EnvUnderTestHost::send(int session, Request request, std::chrono::milliseco
     });
 }
 
-void EnvUnderTestHost::replayTests(int session, const EpisodeHeader &header,
-                                   const std::vector<TestEpisode> &tests,
-                                   const Callback<std::vector<TestResult>> &done)
+Task<std::vector<TestResult>> EnvUnderTestHost::replayTests(int session, EpisodeHeader header,
+                                                            std::vector<TestEpisode> tests)
 {
     EnvClient &client = *m_sessions.at(session).client;
     client.setReplyTime(m_request.connection.replyTime);
-    const auto results = std::make_shared<std::vector<TestResult>>();
-    const auto collect = [results](const TestEpisode &, const TestResult &result) {
-        results->push_back(result);
+    std::vector<TestResult> results;
+    const auto collect = [&results](const TestEpisode &, const TestResult &result) {
+        results.push_back(result);
         return Result<>();
     };
-    m_replaying.start(
-        replayTestEpisodes(&client, header, std::make_shared<Secrets>(m_request.secrets), tests, collect),
-        [results, done](const Result<> &) { done(*results); });
+    ES_TRY(replayTestEpisodes(&client, header, std::make_shared<Secrets>(m_request.secrets), tests, collect));
+    co_return results;
 }
 
 void EnvUnderTestHost::fetch(const HttpCall &call, std::chrono::milliseconds timeout,
@@ -165,31 +158,27 @@ int EnvUnderTestHost::startTool(const Command &command)
 {
     Tool &tool = m_tools[++m_lastId];
     tool.process.reset(new ChildProcess(command, this, ChildProcess::Lifetime::BoundWithInput));
-    connect(tool.process.get(), &ChildProcess::finished, this, [&tool](const ProcessExit &exit) {
-        tool.exit = exit;
-        if (tool.done)
-            std::exchange(tool.done, {})(exit);
-    });
+    connect(tool.process.get(), &ChildProcess::finished, this,
+            [&tool](const ProcessExit &exit) { tool.exit = exit; });
     return m_lastId;
 }
 
-void EnvUnderTestHost::finishTool(int tool, const QByteArray &input, std::chrono::milliseconds timeout,
-                                  Callback<ProcessExit> done)
+Task<ProcessExit> EnvUnderTestHost::finishTool(int tool, QByteArray input, std::chrono::milliseconds timeout)
 {
-    Tool &running = m_tools.at(tool);
+    const Tool &running = m_tools.at(tool);
     if (running.exit)
-        return done(*running.exit);
-    running.done = std::move(done);
+        co_return *running.exit;
+    Pending<ProcessExit> pending;
+    connect(running.process.get(), &ChildProcess::finished, &pending, pending.callback());
     running.process->write(input);
     running.process->closeInput();
-    if (timeout.count() == 0)
-        return;
-    QTimer::singleShot(timeout, running.process.get(), [&running, timeout] {
-        if (const Callback<ProcessExit> waiting = std::exchange(running.done, {})) {
-            running.process->kill();
-            waiting(fail(ErrorCode::TimedOut, compose("It did not finish within %1 s.", toSeconds(timeout))));
-        }
-    });
+    if (timeout.count() > 0)
+        QTimer::singleShot(timeout, &pending, [&pending] { pending.set(cancelled()); });
+    const Result<ProcessExit> exit = co_await pending;
+    if (exit)
+        co_return exit;
+    running.process->kill();
+    co_return fail(ErrorCode::TimedOut, compose("It did not finish within %1 s.", toSeconds(timeout)));
 }
 
 void EnvUnderTestHost::retire(Copy copy)
@@ -199,13 +188,11 @@ void EnvUnderTestHost::retire(Copy copy)
 
 Task<> EnvUnderTestHost::shutDown()
 {
-    m_replaying.drop();
+    m_waiting.drop();
     m_sessions.clear();
     m_http.reset();
-    for (auto &[id, tool] : m_tools) {
-        tool.done = {};
+    for (const auto &[id, tool] : m_tools)
         tool.process->kill();
-    }
     retire(Main);
     retire(Twin);
     if (m_stopping.isEmpty())

@@ -42,26 +42,31 @@ public:
 
     EnvUnderTestHost(CheckRequest request, QObject *parent);
 
+    /// Runs one of this object's tasks. The checks wait for each, so there is never more than one.
+    template<typename T>
+    void start(Task<T> task, Callback<T> done)
+    {
+        m_waiting.start(std::move(task), std::move(done));
+    }
+
     /// Starts the copy, or restarts it if it is running.
     void launch(Copy copy, const Variables &defaults);
     void awaitStart(Copy copy, Callback<Started> done);
     /// Waits up to `timeout` for a problem that `fits` and that the copy reported since the last request.
-    void awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout,
-                      Callback<Problem> done);
+    Task<Problem> awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout);
     void askWhereabouts(Copy copy);
 
     void open(Copy copy, const Callback<Opened> &done);
     void send(int session, Request request, std::chrono::milliseconds timeout,
               const Callback<Answered> &done);
-    void replayTests(int session, const EpisodeHeader &header, const std::vector<TestEpisode> &tests,
-                     const Callback<std::vector<TestResult>> &done);
+    Task<std::vector<TestResult>> replayTests(int session, EpisodeHeader header,
+                                              std::vector<TestEpisode> tests);
     void close(int session) { m_sessions.erase(session); }
     void fetch(const HttpCall &call, std::chrono::milliseconds timeout, Callback<HttpAnswer> done);
 
     int startTool(const Command &command);
     /// Writes `input` to the tool and waits for it to exit.
-    void finishTool(int tool, const QByteArray &input, std::chrono::milliseconds timeout,
-                    Callback<ProcessExit> done);
+    Task<ProcessExit> finishTool(int tool, QByteArray input, std::chrono::milliseconds timeout);
 
     /// No other callback runs after this.
     Task<> shutDown();
@@ -70,6 +75,7 @@ signals:
     void logged(const QString &line);
     /// `activity` says what a starting copy is waiting for.
     void progressed(const QString &activity);
+    void problemNoted();
 
 private:
     struct Running
@@ -78,8 +84,6 @@ private:
         std::optional<Started> started;
         Callback<Started> awaitsStart;
         std::vector<Problem> problems;
-        /// Looks for the problem that is awaited.
-        std::function<void()> lookAgain;
         QStringList lastLines;
     };
     struct OpenSession
@@ -92,7 +96,6 @@ private:
     {
         Owned<ChildProcess> process;
         std::optional<ProcessExit> exit = {};
-        Callback<ProcessExit> done = {};
     };
 
     void follow(Copy copy);
@@ -108,7 +111,7 @@ private:
     std::optional<Description> m_description;
     int m_lastId = 0;
     StoppingTargets m_stopping{this};
-    TaskSlot m_replaying{this};
+    TaskSlot m_waiting{this};
 };
 
 } // namespace es

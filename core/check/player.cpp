@@ -19,8 +19,7 @@ void Player::launch(Copy copy)
 
 EnvUnderTestHost::Started Player::awaitStart(Copy copy)
 {
-    const Result<EnvUnderTestHost::Started> started = m_env.ask<EnvUnderTestHost::Started>(
-        [copy](EnvUnderTestHost &host, auto done) { host.awaitStart(copy, done); });
+    const auto started = m_env.ask<EnvUnderTestHost::Started>(&EnvUnderTestHost::awaitStart, copy);
     return started ? *started : EnvUnderTestHost::Started{.failure = Problem{started.error()}};
 }
 
@@ -66,8 +65,7 @@ Result<> PlayedSession::open()
     if (const std::optional<Problem> failure = m_player.awaitStart(m_copy).failure)
         return Failure(failure->error);
     return m_player.env()
-        .ask<EnvUnderTestHost::Opened>(
-            [copy = m_copy](EnvUnderTestHost &host, auto done) { host.open(copy, done); })
+        .ask<EnvUnderTestHost::Opened>(&EnvUnderTestHost::open, m_copy)
         .map([this](const EnvUnderTestHost::Opened &opened) {
             m_id = opened.session;
             m_player.m_description = opened.description;
@@ -89,12 +87,9 @@ tl::expected<Turn, StepFailure> PlayedSession::take(const Request &request, qint
     const Result<> opened = open();
     const auto timeout = setup.stepTime * (step == 0 && copy.turnsTaken == 0 ? slowerAtFirst : 1);
     Result<EnvUnderTestHost::Answered> answered = opened.and_then([&] {
-        return m_player.env().ask<EnvUnderTestHost::Answered>(
-            [id = m_id, timeout,
-             sent = Request{request.kind, setup.secrets.reveal(request.data),
-                            setup.secrets.reveal(setup.query)}](EnvUnderTestHost &host, auto done) {
-                host.send(id, sent, timeout, done);
-            });
+        const Request sent{request.kind, setup.secrets.reveal(request.data),
+                           setup.secrets.reveal(setup.query)};
+        return m_player.env().ask<EnvUnderTestHost::Answered>(&EnvUnderTestHost::send, m_id, sent, timeout);
     });
     if (!answered)
         return tl::unexpected(StepFailure{StepFailure::Kind::Obstacle, {answered.error()}, turn});

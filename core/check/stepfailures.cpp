@@ -1,7 +1,5 @@
 #include "stepfailures.h"
 
-#include "core/base/text.h"
-
 namespace es {
 namespace {
 
@@ -56,7 +54,7 @@ std::optional<Problem> StepFailureReader::await(EnvUnderTest::Copy copy, const Q
                || said.contains(message.section(": ", 1).left(compared));
     };
     const Result<Problem> problem = m_env.ask<Problem>(
-        [=](EnvUnderTestHost &host, auto done) { host.awaitProblem(copy, fits, timeout, done); });
+        [=](EnvUnderTestHost &host, auto done) { host.start(host.awaitProblem(copy, fits, timeout), done); });
     return problem ? std::optional(fromProjectOn(*problem)) : std::nullopt;
 }
 

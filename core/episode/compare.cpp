@@ -95,11 +95,11 @@ private:
         const QString prefix = path.isEmpty() ? path : path + '.';
         MemberIndex ofActual(actual);
         std::size_t position = 0;
-        for (const auto &[key, value] : expected.get_ref<const Json::object_t &>())
+        for (const auto &[key, value] : membersOf(expected))
             compare(&value, ofActual.find(key, position++), prefix + toQString(key), toQString(key));
         MemberIndex ofExpected(expected);
         position = 0;
-        for (const auto &[key, value] : actual.get_ref<const Json::object_t &>()) {
+        for (const auto &[key, value] : membersOf(actual)) {
             if (!ofExpected.find(key, position++))
                 compare(nullptr, &value, prefix + toQString(key), toQString(key));
         }

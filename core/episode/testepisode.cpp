@@ -2,7 +2,6 @@
 
 #include "library.h"
 
-#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/waiting.h"
 

@@ -51,8 +51,8 @@ Json EvalConfig::toJson() const
 
 Result<> refuseUnknownKeys(const Json &object, const QStringList &known, const QString &what)
 {
-    for (auto entry = object.begin(); object.is_object() && entry != object.end(); ++entry) {
-        const QString key = toQString(entry.key());
+    for (const auto &entry : membersOf(object)) {
+        const QString key = toQString(entry.first);
         if (known.contains(key))
             continue;
         const QString meant = closestWord(key, known);

@@ -11,12 +11,12 @@
 
 namespace es {
 
-EvalJob::EvalJob(RunPlan request, QObject *parent) : Job(parent), m_request(std::move(request))
+EvalJob::EvalJob(RunPlan plan, QObject *parent) : Job(parent), m_plan(std::move(plan))
 {
-    RunOptions options = m_request.options;
+    RunOptions options = m_plan.options;
     options.keepsAllOutput = false;
-    m_target.configure(options, m_request.connection);
-    m_target.secrets()->mask({{"MODEL_KEY", m_request.settings.policy.key}});
+    m_target.configure(options, m_plan.connection);
+    m_target.secrets()->mask({{"MODEL_KEY", m_plan.settings.policy.key}});
     setActivity("Starting the environment");
     connect(&m_target, &RunningTarget::logged, this, &EvalJob::log);
     connect(&m_target, &RunningTarget::progressed, this, &EvalJob::setActivity);
@@ -37,7 +37,7 @@ EvalJob::~EvalJob()
 
 Task<> EvalJob::run()
 {
-    if (m_request.isPreview && !m_request.settings.policy.isModel())
+    if (m_plan.isPreview && !m_plan.settings.policy.isModel())
         co_return fail(ErrorCode::Usage,
                        "--preview shows what a model is sent, and the policy is not a model.");
     ES_AWAIT(const Result<> played,
@@ -49,43 +49,36 @@ Task<> EvalJob::run()
 
 Task<> EvalJob::play(std::stop_token stop)
 {
-    RunPlan plan = m_request;
+    RunPlan plan = m_plan;
     static_cast<TargetSpec &>(plan) = m_target.spec();
     const Endpoint endpoint{m_target.environment(), m_target.url(), m_target.connection(),
                             m_target.canRestart() ? m_isRestarting : nullptr};
     Pending<> engineEnded(stop);
-    const Mailbox::Address address = m_mailbox.address();
+    // The engine calls its listener on its own thread.
+    const auto posted = [address = m_mailbox.address()](auto handler) {
+        return [=](auto... arguments) { address.post(std::bind_front(handler, std::move(arguments)...)); };
+    };
     const RunEngine::Listener listener{
-        [this, address](SharedRun run) {
-            address.post([this, run = std::move(run)] {
-                m_run = run;
-                m_clock.start();
-                emit begun();
-                setActivity({});
-            });
-        },
-        [this, address](std::vector<Outcome> outcomes, qint64 steps, bool isWaiting) {
-            address.post(
-                [=, this, outcomes = std::move(outcomes)] { takeProgress(outcomes, steps, isWaiting); });
-        },
-        [this, address](const QString &name) {
-            address.post([this, name] {
-                m_run->header().settings.policy.model = name;
-                saveHeader();
-            });
-        },
-        [this, address](const QString &warning) {
-            address.post([this, warning] {
-                m_run->header().warnings.append(warning);
-                saveHeader();
-                logRemark(warning);
-            });
-        },
-        [this, address](const QString &text) { address.post([this, text] { m_preview = text; }); },
-        [this, address](const QString &line) { address.post([this, line] { logRemark(line); }); },
-        [address, done = engineEnded.callback()](const Result<> &outcome) {
-            address.post(std::bind_front(done, outcome));
-        }};
+        .begun = posted([this](const SharedRun &run) {
+            m_run = run;
+            m_clock.start();
+            emit begun();
+            setActivity({});
+        }),
+        .progressed = posted(std::bind_front(&EvalJob::takeProgress, this)),
+        .modelNamed = posted([this](const QString &name) {
+            m_run->header().settings.policy.model = name;
+            saveHeader();
+        }),
+        .warned = posted([this](const QString &warning) {
+            m_run->header().warnings.append(warning);
+            saveHeader();
+            logRemark(warning);
+        }),
+        .previewed = posted([this](const QString &text) { m_preview = text; }),
+        .logged = posted(std::bind_front(&EvalJob::logRemark, this)),
+        .ended = posted(engineEnded.callback()),
+    };
 
     m_thread.reset(QThread::create([plan, endpoint, listener] {
         const RunEngine engine(plan, endpoint, listener);
@@ -105,7 +98,7 @@ bool EvalJob::restartAfter(const Error &error)
 {
     // Started from other files, it would be another environment.
     if (!m_target.canRestart() || !m_run || m_isRestarting->exchange(true)
-        || !changedFiles(m_run->header().sources, ProjectFiles(m_request.target).sourceMarks()).isEmpty())
+        || !changedFiles(m_run->header().sources, ProjectFiles(m_plan.target).sourceMarks()).isEmpty())
         return false;
     logRemark(error.summary() + " It is started again.");
     m_target.start();
@@ -139,7 +132,7 @@ QString EvalJob::progressText() const
 {
     if (!m_run)
         return {};
-    const qint64 wanted = m_run->settings().episodes - m_request.skipped.size();
+    const qint64 wanted = m_run->settings().episodes - m_plan.skipped.size();
     const qint64 ended = std::ssize(m_run->outcomes());
     QString text = compose("%1 of %2, %3", ended, counted(wanted, "episode"), counted(m_steps, "step"));
     const auto timeText = [](qint64 seconds) {

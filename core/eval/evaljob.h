@@ -20,7 +20,7 @@ class EvalJob : public Job
     Q_OBJECT
 
 public:
-    EvalJob(RunPlan request, QObject *parent);
+    EvalJob(RunPlan plan, QObject *parent);
     ~EvalJob() override;
 
     /// Null until the target has answered and the policy is ready.
@@ -54,10 +54,10 @@ private:
     void logRemark(const QString &line);
     Task<> saveScores();
 
-    const RunPlan m_request;
-    RunningTarget m_target{m_request, this};
+    const RunPlan m_plan;
+    RunningTarget m_target{m_plan, this};
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
-    InputFiles m_inputs{m_request.target.location};
+    InputFiles m_inputs{m_plan.target.location};
     QString m_preview;
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};

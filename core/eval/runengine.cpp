@@ -24,11 +24,11 @@ Result<> normaliseLines(const QString &path)
 
 } // namespace
 
-RunEngine::RunEngine(RunPlan request, Endpoint endpoint, Listener listener)
-    : m_request(std::move(request)),
+RunEngine::RunEngine(RunPlan plan, Endpoint endpoint, Listener listener)
+    : m_plan(std::move(plan)),
       m_endpoint(std::move(endpoint)),
       m_listener(std::move(listener)),
-      m_probe(m_endpoint, m_request.settings, *m_secrets)
+      m_probe(m_endpoint, m_plan.settings, *m_secrets)
 {
     connect(&m_probe, &Probe::waitingForRoom, this, [this] { m_listener.progressed({}, 0, true); });
     m_pace.callOnTimeout(this, &RunEngine::report);
@@ -56,7 +56,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
                 ErrorCode::Usage, compose("The secret %1 is not known.", name),
                 compose("Put it in the variable %1, or enter it in Play.", Secrets::variableFor(name)));
     }
-    Result<SharedRun> run = m_request.resumes ? reopenRun() : SharedRun();
+    Result<SharedRun> run = m_plan.resumes ? reopenRun() : SharedRun();
     if (!run)
         return Failure(run.error());
 
@@ -66,7 +66,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
                           levelIn(m_header.level),
                           member(findings.result, "observation"),
                           m_header.rewards.secretFields};
-    if (m_request.isPreview) {
+    if (m_plan.isPreview) {
         Json result = findings.result;
         m_secrets->scrub(result);
         m_listener.previewed(previewFor(m_header.settings.policy, envSpec, result));
@@ -86,8 +86,8 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         return Failure(run.error());
     (*run)->header() = m_header;
 
-    m_outcomes.setFileName(EvalRun::outcomesPath(m_request.folder));
-    if (Result<> written = m_header.write(m_request.folder); !written)
+    m_outcomes.setFileName(EvalRun::outcomesPath(m_plan.folder));
+    if (Result<> written = m_header.write(m_plan.folder); !written)
         return written;
     if (!m_outcomes.open(QIODevice::Append | QIODevice::Unbuffered))
         return fail(ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()), {},
@@ -98,8 +98,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     for (const bool isRetry : {true, false}) {
         for (auto episode = static_cast<int>(m_header.settings.episodes); episode-- > 0;) {
             const Outcome *earlier = (*run)->find(episode);
-            if ((isRetry ? earlier && earlier->isTransient : !earlier)
-                && !m_request.skipped.contains(episode))
+            if ((isRetry ? earlier && earlier->isTransient : !earlier) && !m_plan.skipped.contains(episode))
                 m_toPlay.push_back(episode);
         }
     }
@@ -114,28 +113,28 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
 
 void RunEngine::describeRun(const Probe::Findings &findings)
 {
-    const Target &target = m_request.target;
+    const Target &target = m_plan.target;
     const QString ownName = shortened(findings.description.ownName(), 60);
     const bool goesByOwnName = (target.isUrl() || m_endpoint.environment) && !ownName.isEmpty();
     m_header = {
-        .name = m_request.name,
+        .name = m_plan.name,
         .environment = {target.text(), goesByOwnName ? ownName : target.shortName(), findings.description},
         .tools = findings.tools,
         .rewards = RewardRules::of(target),
-        .level = levelTextOf(target, m_request.builtIns),
+        .level = levelTextOf(target, m_plan.builtIns),
         .scene = findings.scene,
-        .settings = m_request.settings,
+        .settings = m_plan.settings,
         .warnings = findings.warnings};
-    Variables variables = m_request.options.variables;
+    Variables variables = m_plan.options.variables;
     for (QString &value : variables)
         value = m_secrets->scrubbed(value);
     m_header.fingerprint = fingerprintOf(target, m_header, variables);
     const ProjectFiles files(target);
     m_header.sources = files.sourceMarks();
     m_header.policyFiles = policyMarksOf(m_header.settings.policy);
-    const QStringList known = m_request.resumes
-                                  ? RunHeader::read(m_request.folder).value_or(RunHeader()).inputs.keys()
-                                  : m_request.knownInputs;
+    const QStringList known = m_plan.resumes
+                                  ? RunHeader::read(m_plan.folder).value_or(RunHeader()).inputs.keys()
+                                  : m_plan.knownInputs;
     m_header.inputs = files.inputMarks(variables, known);
 
     RunSettings &settings = m_header.settings;
@@ -150,7 +149,7 @@ void RunEngine::describeRun(const Probe::Findings &findings)
 
 Result<SharedRun> RunEngine::reopenRun()
 {
-    const QString &folder = m_request.folder;
+    const QString &folder = m_plan.folder;
     Result<SharedRun> run =
         lockFolder()
             .and_then([&] { return RunHeader::read(folder); })
@@ -174,9 +173,9 @@ Result<SharedRun> RunEngine::reopenRun()
 
 Result<SharedRun> RunEngine::createRun()
 {
-    QString &folder = m_request.folder;
+    QString &folder = m_plan.folder;
     if (folder.isEmpty())
-        folder = RunHeader::newFolder(m_request.library, m_header.environment.title);
+        folder = RunHeader::newFolder(m_plan.library, m_header.environment.title);
     if (QFileInfo::exists(folder + "/run.json"))
         return fail(ErrorCode::Usage, "This folder holds a run already.", "Resume it, or choose another.",
                     folder);
@@ -187,15 +186,15 @@ Result<SharedRun> RunEngine::createRun()
 
 Result<> RunEngine::lockFolder()
 {
-    QDir().mkpath(m_request.folder);
-    m_lock.emplace(EvalRun::lockPath(m_request.folder));
+    QDir().mkpath(m_plan.folder);
+    m_lock.emplace(EvalRun::lockPath(m_plan.folder));
     m_lock->setStaleLockTime(0);
     if (m_lock->tryLock(0))
         return {};
     if (m_lock->error() == QLockFile::LockFailedError)
-        return fail(ErrorCode::Unavailable, "Another program is playing this run.", {}, m_request.folder);
+        return fail(ErrorCode::Unavailable, "Another program is playing this run.", {}, m_plan.folder);
     return fail(ErrorCode::Io, "The run cannot be saved there.", "Check that you may write to it.",
-                m_request.folder);
+                m_plan.folder);
 }
 
 void RunEngine::startWorkers(qint64 most)
@@ -204,7 +203,7 @@ void RunEngine::startWorkers(qint64 most)
     const SharedEnvironment &environment = m_endpoint.environment;
     // A model's episodes were paid for, so they get files that do not depend on a replay.
     const bool keepsOnlyActions =
-        environment && environment->shortSteps && !settings.policy.isModel() && !m_request.target.isPlugin();
+        environment && environment->shortSteps && !settings.policy.isModel() && !m_plan.target.isPlugin();
     qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : most;
     if (m_header.environment.description.isPlain() && most > 1) {
         room = 1;
@@ -220,7 +219,7 @@ void RunEngine::startWorkers(qint64 most)
         m_workers.push_back(std::make_unique<RolloutWorker>(
             static_cast<EpisodeQueue &>(*this), m_header,
             keepsOnlyActions ? TrajectoryWriter::ofActions(environment)
-                             : TrajectoryWriter::ofTurns(m_endpoint, m_header, m_request.folder, m_secrets),
+                             : TrajectoryWriter::ofTurns(m_endpoint, m_header, m_plan.folder, m_secrets),
             std::move(player)));
     }
     m_pace.start(std::chrono::milliseconds(100));

@@ -30,7 +30,7 @@ public:
         std::function<void(Result<>)> ended;
     };
 
-    RunEngine(RunPlan request, Endpoint endpoint, Listener listener);
+    RunEngine(RunPlan plan, Endpoint endpoint, Listener listener);
     /// Reports the episodes that have ended, and drops those in progress.
     ~RunEngine() override;
 
@@ -53,10 +53,10 @@ private:
     void noteStep() override { ++m_steps; }
     void noteIdle() override;
 
-    RunPlan m_request;
+    RunPlan m_plan;
     const Endpoint m_endpoint;
     const Listener m_listener;
-    const std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>(m_request.secrets);
+    const std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>(m_plan.secrets);
     Probe m_probe;
     RunHeader m_header;
     std::optional<QLockFile> m_lock;

@@ -1,6 +1,5 @@
 #include "runepisodes.h"
 
-#include "core/base/text.h"
 #include "core/client/inprocessclient.h"
 #include "core/project/levelfile.h"
 

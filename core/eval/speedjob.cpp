@@ -6,18 +6,18 @@
 
 namespace es {
 
-SpeedJob::SpeedJob(RunPlan request, QList<int> sessions, std::chrono::milliseconds time, QObject *parent)
-    : Job(parent), m_request(std::move(request)), m_sessions(std::move(sessions)), m_time(time)
+SpeedJob::SpeedJob(RunPlan plan, QList<int> sessions, std::chrono::milliseconds time, QObject *parent)
+    : Job(parent), m_plan(std::move(plan)), m_sessions(std::move(sessions)), m_time(time)
 {
 }
 
 Task<> SpeedJob::run()
 {
     platform::allowManySockets();
-    RunOptions options = m_request.options;
+    RunOptions options = m_plan.options;
     options.keepsAllOutput = false;
     options.needsUrl = true;
-    m_target.configure(options, m_request.connection);
+    m_target.configure(options, m_plan.connection);
     connect(&m_target, &RunningTarget::logged, this, &SpeedJob::log);
     ES_AWAIT(const Result<> outcome,
              m_target.use(RunPurpose::Sampling, stopToken(), std::bind_front(&SpeedJob::measureUntil, this)));
@@ -37,7 +37,7 @@ Task<> SpeedJob::measure()
 {
     Secrets &secrets = *m_target.secrets();
     const Endpoint endpoint{nullptr, m_target.url(), m_target.connection()};
-    Probe probe(endpoint, m_request.settings, secrets);
+    Probe probe(endpoint, m_plan.settings, secrets);
     std::stop_source full;
     connect(&probe, &Probe::waitingForRoom, [&full] { full.request_stop(); });
     ES_AWAIT(const Result<Probe::Findings> found, untilStopped(full.get_token(), probe.run()));
@@ -48,10 +48,10 @@ Task<> SpeedJob::measure()
     if (!found)
         co_return Failure(found.error());
 
-    RunSettings settings = m_request.settings;
+    RunSettings settings = m_plan.settings;
     settings.reset = secrets.reveal(settings.reset);
     settings.query = secrets.reveal(settings.query);
-    const EnvSpec envSpec{m_request.target.shortName(),
+    const EnvSpec envSpec{m_plan.target.shortName(),
                           found->description,
                           found->tools,
                           {},

@@ -17,7 +17,7 @@ class SpeedJob : public Job
 
 public:
     /// There is a round of `time` for each number in `sessions`.
-    SpeedJob(RunPlan request, QList<int> sessions, std::chrono::milliseconds time, QObject *parent = nullptr);
+    SpeedJob(RunPlan plan, QList<int> sessions, std::chrono::milliseconds time, QObject *parent = nullptr);
 
     const std::vector<SpeedFigures> &rounds() const { return m_rounds; }
 
@@ -32,12 +32,12 @@ private:
     Task<> measure();
     Task<> runRound(int sessions);
 
-    const RunPlan m_request;
+    const RunPlan m_plan;
     QList<int> m_sessions;
     const std::chrono::milliseconds m_time;
     std::vector<SpeedFigures> m_rounds;
 
-    RunningTarget m_target{m_request, this};
+    RunningTarget m_target{m_plan, this};
     std::optional<SpeedRound::Setup> m_setup;
     Mailbox m_mailbox{this};
     /// The rounds run on this thread, whose event loop handles a thousand sockets as cheaply as one.

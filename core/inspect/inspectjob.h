@@ -13,7 +13,7 @@ class InspectJob : public Job
 {
 public:
     /// Runs the plan. The job fails if a task fails, but the task's log is still available.
-    InspectJob(InspectPlan request, QObject *parent);
+    InspectJob(InspectPlan plan, QObject *parent);
     /// Opens a log, whatever its status. `python` is as in InspectPlan, and is run only for an .eval file.
     InspectJob(QString logPath, const QString &python, QObject *parent);
 
@@ -31,10 +31,10 @@ private:
     Task<> drive(Json request, QProcessEnvironment variables, std::stop_token stop);
     Task<> readLogs(QStringList paths);
 
-    InspectPlan m_request;
+    InspectPlan m_plan;
     const QString m_logPath;
     /// Never started for a task that has no target, and then only holds the secrets.
-    RunningTarget m_target{m_request.spec, this};
+    RunningTarget m_target{m_plan.spec, this};
     std::optional<DriverJob> m_driver;
     std::vector<InspectLog> m_logs;
 };

@@ -109,7 +109,7 @@ void ModelClient::call(const QByteArray &method, const QString &route, const Jso
                 [this, body, take = std::move(take)](const Result<HttpAnswer> &answer) {
                     if (!answer)
                         retry(answer.error());
-                    else if (answer->status / 100 == 2)
+                    else if (answer->succeeded())
                         take(jsonInAnswer(*answer));
                     else
                         takeFailure(body, *answer);

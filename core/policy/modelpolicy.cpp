@@ -3,7 +3,6 @@
 #include "policy.h"
 
 #include "core/base/text.h"
-#include "core/client/envclient.h"
 #include "core/episode/profile.h"
 
 #include <deque>
@@ -64,8 +63,8 @@ struct ModelContext
 class ModelPolicy : public Policy
 {
 public:
-    ModelPolicy(const std::shared_ptr<ModelAccount> &account, std::shared_ptr<const ModelContext> briefing)
-        : m_account(account), m_client(account), m_briefing(std::move(briefing))
+    ModelPolicy(const std::shared_ptr<ModelAccount> &account, std::shared_ptr<const ModelContext> context)
+        : m_account(account), m_client(account), m_context(std::move(context))
     {
         connect(&m_client, &ModelClient::noted, this, &Policy::logged);
     }
@@ -73,7 +72,7 @@ public:
     void begin(std::uint64_t seed, const Json &result) override
     {
         m_seed = seed;
-        m_conversation.emplace(m_functions, m_briefing->view, result, true);
+        m_conversation.emplace(m_functions, m_context->view, result, true);
         m_client.beginEpisode();
         m_planned.clear();
         m_notedSystem.clear();
@@ -131,7 +130,7 @@ private:
 
     ModelQuestion question(bool withFunctions)
     {
-        ModelQuestion asked{.system = m_briefing->system(withFunctions),
+        ModelQuestion asked{.system = m_context->system(withFunctions),
                             .messages =
                                 withFunctions ? m_conversation->withCalls() : m_conversation->asText(),
                             .functions = withFunctions ? &m_functions : nullptr,
@@ -142,7 +141,7 @@ private:
             asked.messages.push_back(chatMessage("assistant", answer.isEmpty() ? "(nothing)" : answer));
             asked.messages.push_back(
                 chatMessage("user", compose("That answer cannot be used. %1\n%2", textOf(invalid["reason"]),
-                                            m_briefing->instructions(withFunctions))));
+                                            m_context->instructions(withFunctions))));
         }
         return asked;
     }
@@ -203,8 +202,8 @@ private:
 
     const std::shared_ptr<ModelAccount> m_account;
     ModelClient m_client;
-    const std::shared_ptr<const ModelContext> m_briefing;
-    const Functions &m_functions = m_briefing->functions;
+    const std::shared_ptr<const ModelContext> m_context;
+    const Functions &m_functions = m_context->functions;
     std::optional<Conversation> m_conversation;
     /// One answer may call several functions, which are played in order.
     std::deque<Planned> m_planned;
@@ -217,10 +216,10 @@ private:
 
 } // namespace
 
-Result<PreparedPolicy> prepareModelPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareModelPolicy(const PolicyRequest &request)
 {
-    const PolicySettings &settings = order.settings;
-    const EnvSpec &envSpec = order.envSpec;
+    const PolicySettings &settings = request.settings;
+    const EnvSpec &envSpec = request.envSpec;
     static const QRegularExpression unfitForHeader("[^\\x20-\\x7e]");
     const QString host = settings.address().host();
     const bool isAddress = settings.kind() == PolicySettings::Kind::Address;
@@ -232,26 +231,26 @@ Result<PreparedPolicy> prepareModelPolicy(const PolicyRequest &order)
     if (settings.key.contains(unfitForHeader))
         return fail(ErrorCode::Usage,
                     "The model's key has a line break or another character that no key has.");
-    const auto briefing = std::make_shared<const ModelContext>(settings, envSpec);
-    if (briefing->functions.all().empty())
+    const auto context = std::make_shared<const ModelContext>(settings, envSpec);
+    if (context->functions.all().empty())
         return fail(ErrorCode::Unsupported, "The environment lists no tool that a model could call.");
     const auto account = std::make_shared<ModelAccount>(
         ModelAccount{.settings = settings,
-                     .tokensSpent = order.tokensSpent,
+                     .tokensSpent = request.tokensSpent,
                      .model = (isAddress ? settings.model : settings.argument()).toStdString(),
                      .takesFunctions = settings.offersFunctions});
     return PreparedPolicy{
-        .create = [account, briefing] { return std::make_unique<ModelPolicy>(account, briefing); },
+        .create = [account, context] { return std::make_unique<ModelPolicy>(account, context); },
         .modelName = [account] { return toQString(account->model); },
         .warningsSoFar = [account] { return account->warnings; }};
 }
 
 QString previewFor(const PolicySettings &settings, const EnvSpec &envSpec, const Json &result)
 {
-    const ModelContext briefing(settings, envSpec);
-    const Conversation conversation(briefing.functions, briefing.view, result, true);
-    QStringList parts{"System prompt:\n" + briefing.system(settings.offersFunctions)};
-    for (const Functions::Function &function : briefing.functions.all()) {
+    const ModelContext context(settings, envSpec);
+    const Conversation conversation(context.functions, context.view, result, true);
+    QStringList parts{"System prompt:\n" + context.system(settings.offersFunctions)};
+    for (const Functions::Function &function : context.functions.all()) {
         if (settings.offersFunctions)
             parts << compose("Function %1:\n%2\n%3", function.name, function.description,
                              jsonText(function.parameters));

@@ -6,7 +6,7 @@
 
 namespace es {
 
-#define ES_POLICY(function, ...) Result<PreparedPolicy> function(const PolicyRequest &order);
+#define ES_POLICY(function, ...) Result<PreparedPolicy> function(const PolicyRequest &request);
 #include "policies.def"
 #undef ES_POLICY
 

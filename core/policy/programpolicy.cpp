@@ -1,12 +1,11 @@
 #include "policy.h"
 
 #include "core/base/childprocess.h"
+#include "core/base/delay.h"
 #include "core/base/durations.h"
 #include "core/base/owned.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
-
-#include <QTimer>
 
 #include <deque>
 
@@ -22,12 +21,6 @@ public:
     ProgramPolicy(PolicySettings settings, std::shared_ptr<const EnvSpec> envSpec)
         : m_settings(std::move(settings)), m_envSpec(std::move(envSpec))
     {
-        m_deadline.setSingleShot(true);
-        m_deadline.callOnTimeout(this, [this] {
-            giveUp({ErrorCode::TimedOut,
-                    compose("The program did not answer within %1 s.", m_settings.timeoutSeconds),
-                    "It must write one line for each that it reads, and flush its output."});
-        });
     }
 
     void begin(std::uint64_t seed, const Json &result) override
@@ -130,6 +123,13 @@ private:
                 "It must go on reading lines, for episode after episode, until its input closes."});
     }
 
+    void timeOut()
+    {
+        giveUp({ErrorCode::TimedOut,
+                compose("The program did not answer within %1 s.", m_settings.timeoutSeconds),
+                "It must write one line for each that it reads, and flush its output."});
+    }
+
     /// Later lines could not be matched to their steps, so the next episode gets a new process.
     void giveUp(const Error &error)
     {
@@ -143,7 +143,7 @@ private:
     const PolicySettings m_settings;
     const std::shared_ptr<const EnvSpec> m_envSpec;
     Owned<ChildProcess> m_process;
-    QTimer m_deadline{this};
+    Delay m_deadline{this, &ProgramPolicy::timeOut};
     std::deque<std::string> m_unsent;
     Callback<Choice> m_done;
     std::uint64_t m_seed = 0;
@@ -153,10 +153,10 @@ private:
 
 } // namespace
 
-Result<PreparedPolicy> prepareProgramPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareProgramPolicy(const PolicyRequest &request)
 {
     return PreparedPolicy{
-        [settings = order.settings, shared = std::make_shared<const EnvSpec>(order.envSpec)] {
+        [settings = request.settings, shared = std::make_shared<const EnvSpec>(request.envSpec)] {
             return std::make_unique<ProgramPolicy>(settings, shared);
         }};
 }

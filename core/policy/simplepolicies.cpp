@@ -130,22 +130,22 @@ Result<PreparedPolicy> prepareSampling(const EnvSpec &envSpec, bool takesFirst)
 
 } // namespace
 
-Result<PreparedPolicy> prepareRandomPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareRandomPolicy(const PolicyRequest &request)
 {
-    return prepareSampling(order.envSpec, false);
+    return prepareSampling(request.envSpec, false);
 }
 
 /// Plays the first legal action wherever the observation lists some, and otherwise a random one.
-Result<PreparedPolicy> prepareScriptedPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareScriptedPolicy(const PolicyRequest &request)
 {
-    return prepareSampling(order.envSpec, true);
+    return prepareSampling(request.envSpec, true);
 }
 
-Result<PreparedPolicy> prepareFixedPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareFixedPolicy(const PolicyRequest &request)
 {
-    const Json action = parseJson(order.settings.argument()).value_or(nullptr);
+    const Json action = parseJson(request.settings.argument()).value_or(nullptr);
     const SchemaDocument schema =
-        SchemaDocument::compileOrOpen(member(order.envSpec.description.schemas, "action"));
+        SchemaDocument::compileOrOpen(member(request.envSpec.description.schemas, "action"));
     Json converted = action;
     if (const Violations wrong = validateLeniently(schema.root(), converted); !wrong.empty())
         return fail(ErrorCode::Usage,
@@ -153,16 +153,16 @@ Result<PreparedPolicy> prepareFixedPolicy(const PolicyRequest &order)
     return listPolicyOf(std::vector<Json>(1, action), true);
 }
 
-Result<PreparedPolicy> prepareRecordedPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareRecordedPolicy(const PolicyRequest &request)
 {
-    return Recording::read(order.settings).map([](Recording recording) {
+    return Recording::read(request.settings).map([](Recording recording) {
         return listPolicyOf(std::move(recording.actions), false);
     });
 }
 
-Result<PreparedPolicy> prepareOptimalPolicy(const PolicyRequest &order)
+Result<PreparedPolicy> prepareOptimalPolicy(const PolicyRequest &request)
 {
-    const EnvSpec &envSpec = order.envSpec;
+    const EnvSpec &envSpec = request.envSpec;
     if (!envSpec.level)
         return fail(ErrorCode::Usage, "The optimal policy needs a grid level, whose rules it can read.",
                     "Name grid_world, a grid project or a level file.");

@@ -4,8 +4,6 @@
 
 #include "core/base/userfolders.h"
 
-#include <QPointer>
-
 namespace es {
 namespace {
 

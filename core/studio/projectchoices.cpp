@@ -38,10 +38,8 @@ Variables decodeVariables(const QString &text)
 {
     Variables variables;
     const Json object = parseJson(text).value_or(nullptr);
-    if (object.is_object()) {
-        for (const auto &entry : object.items())
-            variables.insert(toQString(entry.key()), plainText(entry.value()));
-    }
+    for (const auto &[name, value] : membersOf(object))
+        variables.insert(toQString(name), plainText(value));
     return variables;
 }
 

@@ -55,8 +55,8 @@ std::optional<std::array<double, 4>> growthOf(const Evidence &evidence, double f
 QString largestField(const Json &observation)
 {
     std::pair<std::size_t, std::string> largest;
-    for (auto field = observation.begin(); observation.is_object() && field != observation.end(); ++field)
-        largest = std::max(largest, {dumpJson(*field).size(), field.key()});
+    for (const auto &[name, value] : membersOf(observation))
+        largest = std::max(largest, {dumpJson(value).size(), name});
     return toQString(largest.second);
 }
 

@@ -1,7 +1,6 @@
 #include "core/check/playchecks.h"
 
 #include "core/base/text.h"
-#include "core/client/replyshape.h"
 
 namespace es {
 namespace {
@@ -11,9 +10,8 @@ Result<HttpAnswer> callRoute(const Evidence &evidence, const char *method, const
 {
     QUrl url = evidence.url;
     url.setPath(url.path() + path);
-    return evidence.player.env().ask<HttpAnswer>(
-        [call = HttpCall{method, url, body}, timeout = evidence.player.stepTime()](
-            EnvUnderTestHost &host, auto done) { host.fetch(call, timeout, done); });
+    return evidence.player.env().ask<HttpAnswer>(&EnvUnderTestHost::fetch, HttpCall{method, url, body},
+                                                 evidence.player.stepTime());
 }
 
 /// Gives the body. `lacks` names what a good answer has and this one has not.

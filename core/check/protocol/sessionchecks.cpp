@@ -76,11 +76,11 @@ void checkTestEpisodes(Evidence &evidence)
     if (const Run first = session.begin(evidence.resetFor(0)); session.id() == 0)
         return builder.skip({Check::TestEpisodes}, first.failure ? first.failure->problem.error.message
                                                                  : QString("The session was lost."));
-    const Result<std::vector<TestResult>> results = evidence.player.env().ask<std::vector<TestResult>>(
-        [id = session.id(), tests,
-         header =
-             EpisodeHeader{builder.report().target, builder.report().name, evidence.player.description()}](
-            EnvUnderTestHost &host, auto done) { host.replayTests(id, header, tests, done); });
+    const EpisodeHeader header{builder.report().target, builder.report().name, evidence.player.description()};
+    const auto results = evidence.player.env().ask<std::vector<TestResult>>(
+        [id = session.id(), header, tests](EnvUnderTestHost &host, auto done) {
+            host.start(host.replayTests(id, header, tests), done);
+        });
     int passed = 0;
     for (const TestResult &test : results.value_or(std::vector<TestResult>())) {
         if (test.replayed)

@@ -8,10 +8,9 @@ void checkStartup(Evidence &evidence)
     evidence.url = started.url;
     std::optional<Problem> failure = started.failure;
     if (!failure && evidence.request.target.isShared()) {
-        const Result<HttpAnswer> answer = evidence.player.env().ask<HttpAnswer>(
-            [url = started.url, timeout = evidence.player.stepTime()](EnvUnderTestHost &host, auto done) {
-                host.fetch({"GET", QUrl(url.toString() + "/health")}, timeout, done);
-            });
+        const HttpCall call{"GET", QUrl(started.url.toString() + "/health")};
+        const Result<HttpAnswer> answer =
+            evidence.player.env().ask<HttpAnswer>(&EnvUnderTestHost::fetch, call, evidence.player.stepTime());
         const Result<Json> json = answer.and_then(&HttpAnswer::json);
         if (!answer || (!json && json.error().code == ErrorCode::PermissionDenied))
             failure = Problem{json.error()};

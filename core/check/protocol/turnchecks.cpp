@@ -218,11 +218,9 @@ void checkStateFields(Evidence &evidence)
     for (const Run &run : evidence.runs) {
         for (const Turn &turn : run.turns) {
             hasState = hasState || turn.state->is_object();
-            for (auto field = turn.state->begin();
-                 schema && turn.state->is_object() && field != turn.state->end(); ++field) {
-                if (!schema->root().shape().property(field.key())
-                    && !missing.contains(toQString(field.key())))
-                    missing.append(toQString(field.key()));
+            for (const auto &[name, value] : membersOf(*turn.state)) {
+                if (schema && !schema->root().shape().property(name) && !missing.contains(toQString(name)))
+                    missing.append(toQString(name));
             }
         }
     }

@@ -5,8 +5,6 @@
 #include "core/project/dockerfile.h"
 #include "core/runner/installplan.h"
 
-#include <QDir>
-
 namespace es {
 namespace {
 
@@ -74,12 +72,11 @@ void checkPyproject(const StaticInput &input)
                                                placeOfMatch(pyproject.path, R"(^\[project\])")));
     }
     if (survey.isByOwnPython && pythonInUse(*survey.python) < requiredPython(survey)) {
-        Finding older = finding(compose("The project asks for Python 3.%1, and is run here with 3.%2.",
-                                        requiredPython(survey), pythonInUse(*survey.python)),
-                                "Choose a later one with --python, or in the run settings.",
-                                placeOfMatch(pyproject.path, "^requires-python"));
-        older.isWarning = true;
-        builder.fail(Check::Pyproject, older);
+        builder.warn(Check::Pyproject,
+                     finding(compose("The project asks for Python 3.%1, and is run here with 3.%2.",
+                                     requiredPython(survey), pythonInUse(*survey.python)),
+                             "Choose a later one with --python, or in the run settings.",
+                             placeOfMatch(pyproject.path, "^requires-python")));
     }
     builder.pass(Check::Pyproject);
 }

@@ -26,12 +26,11 @@ void DoctorModel::probeAgain()
 
 void DoctorModel::probe(bool asksHub)
 {
-    const HubAccount &account = m_openTarget.user().account;
     m_job.reset(new DoctorJob(allRequirements(),
                               {.python = m_openTarget.host().python(),
-                               .hub = account.access(),
+                               .hub = account().access(),
                                .asksHub = asksHub,
-                               .hasStoredToken = !account.isLoaded()},
+                               .hasStoredToken = !account().isLoaded()},
                               this));
     connect(m_job.get(), &Job::progressed, this, &DoctorModel::changed);
     m_job->start();

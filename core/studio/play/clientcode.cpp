@@ -7,32 +7,32 @@
 namespace es {
 namespace {
 
-Json exampleAction(const PlayModel &session)
+Json exampleAction(const PlayModel &play)
 {
-    if (session.episode()->stepCount() > 0)
-        return session.episode()->turnWithoutState(1).input;
+    if (play.episode()->stepCount() > 0)
+        return play.episode()->turnWithoutState(1).input;
     envstudio::Random random(1);
     const auto example = [&](const SchemaDocument &schema) {
         const Json drawn = sample(schema.root(), random).value_or(nullptr);
         return drawn.is_object() ? drawn : Json::object();
     };
-    if (session.tools().empty())
-        return example(session.actionSchema());
-    const PlayModel::Tool &tool = session.tools().front();
+    if (play.tools().empty())
+        return example(play.actionSchema());
+    const PlayModel::Tool &tool = play.tools().front();
     return {{"tool_name", tool.name.toStdString()}, {"arguments", example(tool.arguments)}};
 }
 
 } // namespace
 
-QString pythonClientCode(const QUrl &url, const PlayModel &session)
+QString pythonClientCode(const QUrl &url, const PlayModel &play)
 {
-    if (session.description().isPlain())
-        return pythonScript(*session.episode(), url, 1).value_or(QString());
+    if (play.description().isPlain())
+        return pythonScript(*play.episode(), url, 1).value_or(QString());
     const QString address = pythonLiteral(url.toString().toStdString());
-    const QString reset = pythonKeywords(session.resetArguments());
-    const Json action = exampleAction(session);
-    const QString imports = session.episode()->secretNames().isEmpty() ? "" : "import os\n\n";
-    if (hasMember(action, "tool_name") && !session.tools().empty()) {
+    const QString reset = pythonKeywords(play.resetArguments());
+    const Json action = exampleAction(play);
+    const QString imports = play.episode()->secretNames().isEmpty() ? "" : "import os\n\n";
+    if (hasMember(action, "tool_name") && !play.tools().empty()) {
         return imports
                + compose("from openenv.core.mcp_client import MCPToolClient\n\n"
                          "with MCPToolClient(base_url=%1).sync() as env:\n"

@@ -4,14 +4,14 @@
 
 namespace es {
 
-PagePlay::PagePlay(PlayModel &session) : m_session(session), m_episode(session.episode())
+PagePlay::PagePlay(PlayModel &play) : m_play(play), m_episode(play.episode())
 {
-    connect(&session, &PlayModel::statusChanged, this, &PagePlay::sendNext);
+    connect(&play, &PlayModel::statusChanged, this, &PagePlay::sendNext);
 }
 
 bool PagePlay::canAct() const
 {
-    return m_session.canStep() && takesPageActions(m_session.actionSchema().root());
+    return m_play.canStep() && takesPageActions(m_play.actionSchema().root());
 }
 
 void PagePlay::click(const SeenElement &target)
@@ -22,7 +22,7 @@ void PagePlay::click(const SeenElement &target)
 void PagePlay::fill(const SeenElement &field, const QString &text, bool pressesEnter)
 {
     // What was seen may already be on its way to being replaced.
-    if (text != field.element().value || pressesEnter || m_session.isBusy())
+    if (text != field.element().value || pressesEnter || m_play.isBusy())
         add({actionOn(field.element(), text), field});
     if (pressesEnter)
         add({keysAction("\n")});
@@ -84,30 +84,30 @@ void PagePlay::add(Gesture gesture)
 
 void PagePlay::sendNext()
 {
-    if (std::exchange(m_episode, m_session.episode()) != m_session.episode() || !m_session.canStep()) {
+    if (std::exchange(m_episode, m_play.episode()) != m_play.episode() || !m_play.canStep()) {
         m_waiting.clear();
         m_typed.clear();
     }
-    if (m_waiting.empty() || m_session.isBusy())
+    if (m_waiting.empty() || m_play.isBusy())
         return;
     Gesture next = std::move(m_waiting.front());
     m_waiting.pop_front();
     if (next.target.page) {
-        const WebPage page = WebPage::ofTree(m_session.lastTurn().observation());
+        const WebPage page = WebPage::ofTree(m_play.lastTurn().observation());
         const int index = page.counterpartOf(*next.target.page, next.target.index);
         if (index < 0) {
             // What came after it assumed that it would work.
             m_waiting.clear();
             m_typed.clear();
             // At step 0 it was made before a reset, which was meant to drop it.
-            if (const qint64 step = m_session.lastTurn().step; step > 0)
+            if (const qint64 step = m_play.lastTurn().step; step > 0)
                 emit dropped(compose("The %1 is no longer on the page.", next.target.element().caption()),
                              step);
             return;
         }
         next.action["bid"] = page.elements[index].bid.toStdString();
     }
-    m_session.step(std::move(next.action));
+    m_play.step(std::move(next.action));
 }
 
 } // namespace es

@@ -24,7 +24,7 @@ class PagePlay : public QObject
     Q_OBJECT
 
 public:
-    explicit PagePlay(PlayModel &session);
+    explicit PagePlay(PlayModel &play);
 
     bool canAct() const;
 
@@ -55,7 +55,7 @@ private:
     void finishTyping();
     void sendNext();
 
-    PlayModel &m_session;
+    PlayModel &m_play;
     /// The episode in which the gestures were made.
     SharedEpisode m_episode;
     std::deque<Gesture> m_waiting;

@@ -9,12 +9,6 @@ namespace es {
 PlayModel::PlayModel(Settings &settings, Timeline &timeline, QString episodeFolder)
     : m_settings(settings), m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
 {
-    m_slowTurn.setSingleShot(true);
-    m_slowTurn.setInterval(std::chrono::milliseconds(300));
-    m_slowTurn.callOnTimeout(this, [this] {
-        if (isBusy())
-            emit statusChanged();
-    });
     connect(&timeline, &Timeline::episodeReplaced, this, &PlayModel::statusChanged);
 }
 
@@ -31,7 +25,7 @@ void PlayModel::attach(Owned<EnvClient> client, EpisodeHeader identity, std::sha
     m_recorder = Recorder::create(*m_client, m_secrets, std::bind_front(&PlayModel::newEpisode, this));
     m_status = Status::Connecting;
     m_problem.reset();
-    connect(m_client.get(), &EnvClient::lost, this, &PlayModel::lose);
+    connect(m_client.get(), &EnvClient::lost, this, &PlayModel::abandon);
     connect(m_client.get(), &EnvClient::wired, this, [this](const WireMessage &message) {
         emit wired({message.isSent, m_secrets->scrubbed(message.label), m_secrets->scrubbed(message.text),
                     message.size});
@@ -42,15 +36,12 @@ void PlayModel::attach(Owned<EnvClient> client, EpisodeHeader identity, std::sha
 
 void PlayModel::detach()
 {
-    m_replaying.drop();
+    // Without the recorder, release() publishes nothing.
     m_recorder.reset();
-    m_client.reset();
+    release();
     m_status = Status::Detached;
     m_problem.reset();
-    m_waiting.clear();
-    m_replay.reset();
     m_divergedReplay.reset();
-    m_replayedSteps.reset();
     m_identity = {};
     m_actionSchema = m_resetSchema = m_querySchema = {};
     m_tools.clear();
@@ -69,7 +60,7 @@ void PlayModel::detach()
 void PlayModel::hangUp()
 {
     if (m_client)
-        lose({ErrorCode::Cancelled, "Disconnected.", "The session is free for another client."});
+        abandon({ErrorCode::Cancelled, "Disconnected.", "The session is free for another client."});
 }
 
 void PlayModel::suspend()
@@ -129,13 +120,13 @@ Json PlayModel::unseededReset() const
 void PlayModel::onOpened(const Result<Description> &description)
 {
     if (!description)
-        return lose(description.error());
+        return abandon(description.error());
     m_identity.description = *description;
     // A server's own name says more than its port.
     if (const QString name = description->ownName(); m_identity.target.contains("://") && !name.isEmpty())
         m_identity.title = shortened(name, 60);
     m_client->listTools(*description, [this](const Result<Json> &tools) {
-        // A failure has ended the session, which lose() hears of.
+        // A failure has ended the session, which abandon() hears of.
         if (tools)
             goLive(*tools);
     });
@@ -221,11 +212,17 @@ void PlayModel::sendNext()
     emit statusChanged();
 }
 
+void PlayModel::noteSlowTurn()
+{
+    if (isBusy())
+        emit statusChanged();
+}
+
 void PlayModel::onPlayed(const Result<Turn> &turn)
 {
     if (!turn) {
         if (turn.error().code != ErrorCode::Refused)
-            return lose(turn.error());
+            return abandon(turn.error());
         m_refusedKind = m_waiting.front().kind;
         // What was queued behind it assumed that it would work.
         m_waiting.clear();
@@ -277,7 +274,7 @@ void PlayModel::onReplayed(const Result<> &outcome)
         && (outcome.error().code == ErrorCode::Disconnected || outcome.error().code == ErrorCode::TimedOut
             || outcome.error().code == ErrorCode::Unavailable
             || outcome.error().code == ErrorCode::PermissionDenied))
-        return lose(outcome.error());
+        return abandon(outcome.error());
     const Resume resume = *std::exchange(m_replay, std::nullopt);
     if (!outcome)
         m_divergedReplay = DivergedReplay{outcome.error(), resume.episode, m_divergence};
@@ -331,7 +328,7 @@ void PlayModel::release()
     m_replayedSteps.reset();
 }
 
-void PlayModel::lose(const Error &error)
+void PlayModel::abandon(const Error &error)
 {
     release();
     m_status = Status::Lost;

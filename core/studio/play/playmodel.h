@@ -2,6 +2,7 @@
 
 #include "timeline.h"
 
+#include "core/base/delay.h"
 #include "core/base/owned.h"
 #include "core/episode/replay.h"
 
@@ -45,7 +46,7 @@ public:
     /// Releases the client while the environment restarts. The episode stays on screen.
     void suspend();
     /// Releases the client because the environment is gone. The episode stays on screen.
-    void abandon(const Error &error) { lose(error); }
+    void abandon(const Error &error);
     void setReplyTime(std::chrono::milliseconds time);
 
     /// Chooses a seed if none is given and the server takes one, so that the episode can be replayed.
@@ -141,12 +142,12 @@ private:
     SharedEpisode newEpisode();
     void enqueue(Waiting request);
     void sendNext();
+    void noteSlowTurn();
     void onPlayed(const Result<Turn> &turn);
     void onReplayed(const Result<> &outcome);
     void takeTurn(const Turn &turn);
     void publish(const Turn &latest);
     void release();
-    void lose(const Error &error);
 
     Settings &m_settings;
     Timeline &m_timeline;
@@ -167,7 +168,7 @@ private:
 
     /// The queued requests. The front one is in flight.
     std::deque<Waiting> m_waiting;
-    QTimer m_slowTurn{this};
+    Delay m_slowTurn{this, &PlayModel::noteSlowTurn, std::chrono::milliseconds(300)};
     Json m_query = Json::object();
     std::deque<Json> m_earlierActions;
 

@@ -7,7 +7,7 @@
 namespace es {
 
 PolicyPlay::PolicyPlay(OpenTarget &openTarget, PolicyChoice &choice)
-    : m_openTarget(openTarget), m_session(openTarget.play()), m_choice(choice)
+    : m_openTarget(openTarget), m_play(openTarget.play()), m_choice(choice)
 {
     // Slow enough to follow by eye.
     m_pause.setInterval(std::chrono::milliseconds(120));
@@ -18,12 +18,12 @@ PolicyPlay::PolicyPlay(OpenTarget &openTarget, PolicyChoice &choice)
             rest();
     };
     connect(&choice, &PolicyChoice::changed, this, startFromScratch);
-    connect(&m_session, &PlayModel::described, this, startFromScratch);
-    connect(&m_session, &PlayModel::turnBegan, this, [this] {
+    connect(&m_play, &PlayModel::described, this, startFromScratch);
+    connect(&m_play, &PlayModel::turnBegan, this, [this] {
         if (!m_isSending && m_stage != Stage::Moving)
             takeOver();
     });
-    connect(&m_session, &PlayModel::statusChanged, this, &PolicyPlay::followSession);
+    connect(&m_play, &PlayModel::statusChanged, this, &PolicyPlay::followPlay);
     connect(&openTarget, &OpenTarget::closing, this, &PolicyPlay::takeOver);
 }
 
@@ -65,11 +65,8 @@ void PolicyPlay::start(bool goesOn)
 Task<PreparedPolicy> PolicyPlay::prepare(PolicySettings settings)
 {
     ES_TRY_VALUE(settings, m_choice.withKey(settings));
-    const EnvSpec envSpec{m_openTarget.title(),
-                          m_session.description(),
-                          m_session.toolList(),
-                          {},
-                          m_session.lastTurn().observation()};
+    const EnvSpec envSpec{
+        m_openTarget.title(), m_play.description(), m_play.toolList(), {}, m_play.lastTurn().observation()};
     const auto make = [settings, envSpec, target = *m_openTarget.target(),
                        builtIns = m_openTarget.user().builtIns] {
         EnvSpec withLevel = envSpec;
@@ -82,30 +79,30 @@ Task<PreparedPolicy> PolicyPlay::prepare(PolicySettings settings)
 
 void PolicyPlay::choose()
 {
-    if (!m_session.canStep())
+    if (!m_play.canStep())
         return rest();
     if (!m_policy) {
         m_policy.reset(m_prepared->create().release());
         m_policy->setParent(this);
         connect(m_policy.get(), &Policy::logged, this, [this](const QString &line) {
-            m_remark = shortened(m_session.secrets().scrubbed(line), 300);
+            m_remark = shortened(m_play.secrets().scrubbed(line), 300);
             emit changed();
         });
     }
     m_stage = Stage::Choosing;
     showNewTurns();
     const auto ask = [this](const Callback<Policy::Choice> &done) {
-        m_policy->choose(*m_session.lastTurn().result, done);
+        m_policy->choose(*m_play.lastTurn().result, done);
     };
     m_waiting.start(awaitCallback<Policy::Choice>(ask), std::bind_front(&PolicyPlay::onChosen, this));
 }
 
 void PolicyPlay::showNewTurns()
 {
-    if (std::exchange(m_episode, m_session.episode()) != m_episode)
+    if (std::exchange(m_episode, m_play.episode()) != m_episode)
         m_turnsSeen = 0;
     for (; m_turnsSeen < m_episode->turnCount(); ++m_turnsSeen) {
-        const Turn turn = m_turnsSeen == m_episode->stepCount() ? m_session.lastTurn()
+        const Turn turn = m_turnsSeen == m_episode->stepCount() ? m_play.lastTurn()
                                                                 : m_episode->turnWithoutState(m_turnsSeen);
         const Json &seed = member(turn.input, "seed");
         if (m_turnsSeen == 0)
@@ -123,29 +120,29 @@ void PolicyPlay::onChosen(const Result<Policy::Choice> &choice)
         if (const QString said = noteText(m_policy->note()); !said.isEmpty())
             ending.hint = (ending.hint + "\n\n" + said).trimmed();
         forgetPolicy();
-        return rest(m_session.secrets().scrubbed(ending));
+        return rest(m_play.secrets().scrubbed(ending));
     }
     // Another episode has been put on show meanwhile.
-    if (!m_session.canStep())
+    if (!m_play.canStep())
         return takeOver();
     m_isSending = true;
-    m_session.step(**choice, m_policy->note());
+    m_play.step(**choice, m_policy->note());
     m_isSending = false;
     m_stage = Stage::Stepping;
-    followSession();
+    followPlay();
 }
 
-void PolicyPlay::followSession()
+void PolicyPlay::followPlay()
 {
-    if (m_stage != Stage::Stepping || m_session.isBusy())
+    if (m_stage != Stage::Stepping || m_play.isBusy())
         return emit changed();
-    if (m_session.episode() != m_episode || m_episode->turnCount() == m_turnsSeen) {
-        const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Step);
+    if (m_play.episode() != m_episode || m_episode->turnCount() == m_turnsSeen) {
+        const std::optional<Error> refusal = m_play.problemOf(Request::Kind::Step);
         if (!refusal || !m_policy->takeRefusal(*refusal)) {
             forgetPolicy();
             return rest();
         }
-    } else if (!m_goesOn || !m_session.canStep()) {
+    } else if (!m_goesOn || !m_play.canStep()) {
         return rest();
     } else if (--m_stepsLeft == 0) {
         return rest(Error{ErrorCode::Cancelled, "The episode has not ended, and the policy has paused.",

@@ -23,7 +23,7 @@ public:
     /// Stops the policy, and drops any pending answer.
     void takeOver();
 
-    bool canStart() const { return !isBusy() && m_session.canStep() && !m_session.isBusy(); }
+    bool canStart() const { return !isBusy() && m_play.canStep() && !m_play.isBusy(); }
     bool isBusy() const { return m_stage != Stage::Idle; }
     /// The policy's latest message while busy, such as a wait before a retry.
     const QString &remark() const { return m_remark; }
@@ -41,12 +41,12 @@ private:
     void choose();
     void showNewTurns();
     void onChosen(const Result<Policy::Choice> &choice);
-    void followSession();
+    void followPlay();
     void rest(const std::optional<Error> &problem = {});
     void forgetPolicy();
 
     OpenTarget &m_openTarget;
-    PlayModel &m_session;
+    PlayModel &m_play;
     PolicyChoice &m_choice;
     std::optional<PreparedPolicy> m_prepared;
     Owned<Policy> m_policy;

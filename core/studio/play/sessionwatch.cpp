@@ -19,9 +19,7 @@ QString sessionName(const std::string &id)
 SessionWatch::SessionWatch(Timeline &timeline, QString episodeFolder)
     : m_timeline(timeline), m_episodeFolder(std::move(episodeFolder))
 {
-    m_nextSave.setSingleShot(true);
     m_nextSave.setInterval(frameTime);
-    m_nextSave.callOnTimeout(this, &SessionWatch::saveRecordings);
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         if (m_timeline.source() != Timeline::Source::Watched && std::exchange(m_watched, nullptr))
             emit changed();

@@ -7,7 +7,6 @@
 #include "core/server/server.h"
 
 #include <QPointer>
-#include <QTimer>
 
 namespace es {
 
@@ -84,7 +83,7 @@ private:
     std::map<std::string, std::shared_ptr<SessionRecording>> m_recordings;
 
     std::map<std::string, QString> m_outcomes;
-    QTimer m_nextSave;
+    Delay m_nextSave{this, &SessionWatch::saveRecordings};
 };
 
 } // namespace es

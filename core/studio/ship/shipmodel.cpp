@@ -8,17 +8,16 @@ namespace es {
 
 ShipModel::ShipModel(TestEpisodes &tests) : m_openTarget(tests.openTarget())
 {
-    const OpenTarget &openTarget = m_openTarget;
     // Long enough that a name is not looked up on the Hub letter by letter.
     m_previewDelay.setInterval(std::chrono::milliseconds(350));
-    connect(&openTarget, &OpenTarget::opened, this, &ShipModel::followProject);
-    connect(&openTarget, &OpenTarget::reloaded, this, &ShipModel::followProject);
+    connect(&m_openTarget, &OpenTarget::opened, this, &ShipModel::followProject);
+    connect(&m_openTarget, &OpenTarget::reloaded, this, &ShipModel::followProject);
     connect(&tests, &TestEpisodes::accepted, this, &ShipModel::followProject);
-    connect(&openTarget, &OpenTarget::closing, this, [this] {
+    connect(&m_openTarget, &OpenTarget::closing, this, [this] {
         stopWaiting();
         m_planning.drop();
     });
-    connect(&openTarget.user().account, &HubAccount::changed, this, [this] {
+    connect(&m_openTarget.user().account, &HubAccount::changed, this, [this] {
         m_startProblem.reset();
         planSoon();
         emit changed();

@@ -2,7 +2,6 @@
 
 #include "core/base/files.h"
 #include "core/base/waiting.h"
-#include "core/episode/library.h"
 
 #include <QFileInfo>
 

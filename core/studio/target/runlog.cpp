@@ -9,8 +9,6 @@ constexpr qsizetype keptOfATurn = 1500;
 
 } // namespace
 
-RunLog::RunLog() {}
-
 void RunLog::append(const QString &text)
 {
     constexpr qsizetype longestLine = 2000;

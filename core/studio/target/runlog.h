@@ -24,8 +24,6 @@ public:
         int step = noStep;
     };
 
-    RunLog();
-
     void append(const QString &text);
     void clear();
     /// Lines appended between beginTurn() and endTurn() belong to that step of the live episode.
