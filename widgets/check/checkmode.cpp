@@ -6,21 +6,19 @@
 #include "core/base/text.h"
 #include "core/studio/target/trustterms.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QRegularExpressionValidator>
 
 namespace es {
 
-CheckMode::CheckMode(CheckModel &session, Opener &opener, Commands &commands, QAction *start, QAction *goHome,
+CheckMode::CheckMode(CheckModel &check, Opener &opener, Commands &commands, QAction *start, QAction *goHome,
                      QAction *trust)
-    : m_openTarget(session.openTarget()),
-      m_session(session),
+    : m_openTarget(check.openTarget()),
+      m_check(check),
       m_cancel(
-          commands.add(this, tr("Cancel the check"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
+          commands.add(this, tr("Cancel the check"), QKeySequence("Ctrl+."), [this] { m_check.cancel(); })),
       m_copy(commands.add(this, tr("Copy the check as an envctl command"), {},
                           [this] {
-                              QGuiApplication::clipboard()->setText(m_session.command().line());
+                              ui::copyText(m_check.command().line());
                               emit announced(tr("Copied the envctl command"));
                           })),
       m_levels(ui::tabBar(tr("Check level"), {tr("Static"), tr("Runtime"), tr("Semantic")})),
@@ -31,7 +29,7 @@ CheckMode::CheckMode(CheckModel &session, Opener &opener, Commands &commands, QA
       m_ways(ui::paragraph()),
       m_verdict(new Notice(tr("Check verdict"))),
       m_list(new CheckList),
-      m_finding(new FindingView(opener, session, commands, this))
+      m_finding(new FindingView(opener, check, commands, this))
 {
     addWidget(ui::emptyState(tr("Nothing is open"), tr("Open a project, a built-in or a URL to check it."),
                              {ui::button(goHome)}));
@@ -41,20 +39,20 @@ CheckMode::CheckMode(CheckModel &session, Opener &opener, Commands &commands, QA
     addWidget(columns);
 
     connect(m_levels, &QTabBar::currentChanged, this,
-            [this](int index) { m_session.setLevel(static_cast<CheckLevel>(index)); });
+            [this](int index) { m_check.setLevel(static_cast<CheckLevel>(index)); });
     connect(m_seed, &QLineEdit::textChanged, this,
-            [this](const QString &seed) { m_session.setSeed(seed.toUInt()); });
+            [this](const QString &seed) { m_check.setSeed(seed.toUInt()); });
     connect(m_seed, &QLineEdit::returnPressed, start, &QAction::trigger);
     connect(m_list, &CheckList::chosen, this, [this] { m_finding->display(m_list->current()); });
     connect(m_list, &QAbstractItemView::activated, m_finding, &FindingView::activate);
     connect(m_finding, &FindingView::announced, this, &CheckMode::announced);
-    connect(&session, &CheckModel::changed, this, &CheckMode::refresh);
-    connect(&session, &CheckModel::finished, this, [this] {
+    connect(&check, &CheckModel::changed, this, &CheckMode::refresh);
+    connect(&check, &CheckModel::finished, this, [this] {
         m_list->selectWorst();
         if (isVisible())
             m_list->setFocus();
         else
-            emit announced(tr("Check: %1").arg(m_session.report().summary()));
+            emit announced(tr("Check: %1").arg(m_check.report().summary()));
     });
     const auto refreshIfVisible = [this] {
         if (isVisible())
@@ -69,7 +67,7 @@ void CheckMode::showEvent(QShowEvent *event)
 {
     if (event->spontaneous())
         return;
-    m_session.readFilesSoon();
+    m_check.readFilesSoon();
     refresh();
 }
 
@@ -79,9 +77,6 @@ QWidget *CheckMode::createChoicePanel(QAction *start)
     m_ways->setAccessibleName(tr("Deployment modes"));
     m_startButton = ui::button(start, tr("Check"), "primary");
     m_cancelButton = ui::button(m_cancel, tr("Cancel"));
-    QHBoxLayout *buttons =
-        ui::row({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))});
-    buttons->addStretch();
 
     auto *choices = new QWidget;
     QVBoxLayout *column = ui::panel(choices, "panel");
@@ -92,7 +87,8 @@ QWidget *CheckMode::createChoicePanel(QAction *start)
     column->addWidget(ui::label(tr("Seed"), ui::Tone::Quiet));
     column->addWidget(m_seed);
     column->addSpacing(theme::gap);
-    column->addLayout(buttons);
+    column->addLayout(
+        ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
     column->addSpacing(theme::margin);
     column->addWidget(m_waysHeading);
     column->addWidget(m_ways);
@@ -119,7 +115,7 @@ QString CheckMode::levelAdvice() const
         : m_openTarget.project() && m_openTarget.project()->hasCode()
             ? tr("The steps are real actions, taken on a private copy of the project's files.")
             : tr("The steps are real actions, taken on a second copy of the environment.");
-    switch (m_session.level()) {
+    switch (m_check.level()) {
     case CheckLevel::Static:
         return tr("Reads the files, and runs none of them. This also follows each save.");
     case CheckLevel::Runtime:
@@ -134,7 +130,7 @@ QString CheckMode::levelAdvice() const
 void CheckMode::refresh()
 {
     const std::optional<Target> &target = m_openTarget.target();
-    const bool isBusy = m_session.isBusy();
+    const bool isBusy = m_check.isBusy();
     setCurrentIndex(target ? 1 : 0);
     m_cancel->setEnabled(isBusy);
     m_copy->setEnabled(target.has_value());
@@ -142,7 +138,7 @@ void CheckMode::refresh()
         return;
     const QSignalBlocker blocker(m_levels);
     m_levels->setTabEnabled(0, target->isEditable());
-    m_levels->setCurrentIndex(static_cast<int>(m_session.level()));
+    m_levels->setCurrentIndex(static_cast<int>(m_check.level()));
     m_levelAdvice->setText(levelAdvice());
     // In this order, the keyboard goes from Check to Cancel.
     m_cancelButton->setVisible(isBusy);
@@ -153,42 +149,42 @@ void CheckMode::refresh()
                                         {"python_module", tr("As a module, with python -m")},
                                         {"uv_run", "uv run server"}};
     QStringList ways;
-    for (const auto &[name, obstacle] : m_session.report().deployments.asKeyValueRange())
+    for (const auto &[name, obstacle] : m_check.report().deployments.asKeyValueRange())
         ways.append(obstacle.isEmpty() ? "✓  " + titles.value(name)
                                        : compose("✕  %1: %2", titles.value(name), obstacle));
     m_ways->setText(ways.join('\n'));
     m_waysHeading->setVisible(!ways.isEmpty());
-    m_list->setReport(m_session.report(), m_session.isOutdated());
+    m_list->setReport(m_check.report(), m_check.isOutdated());
     showVerdict();
 }
 
 void CheckMode::showVerdict()
 {
-    const CheckReport &report = m_session.report();
+    const CheckReport &report = m_check.report();
     const bool isUntrusted = m_openTarget.status() == OpenTarget::Status::Untrusted;
-    m_trustButton->setVisible(isUntrusted && !m_session.isBusy());
-    const ui::Tone tone = !report.passes()                                                ? ui::Tone::Bad
-                          : !report.passes(true)                                          ? ui::Tone::Warning
-                          : m_session.hasRun() && !m_session.isOutdated() && !isUntrusted ? ui::Tone::Good
-                                                                                          : ui::Tone::Quiet;
-    if (m_session.isBusy())
+    m_trustButton->setVisible(isUntrusted && !m_check.isBusy());
+    const ui::Tone tone = !report.passes()                                            ? ui::Tone::Bad
+                          : !report.passes(true)                                      ? ui::Tone::Warning
+                          : m_check.hasRun() && !m_check.isOutdated() && !isUntrusted ? ui::Tone::Good
+                                                                                      : ui::Tone::Quiet;
+    if (m_check.isBusy())
         m_verdict->display(ui::Tone::Quiet,
-                           (m_session.activity().isEmpty() ? tr("Checking") : m_session.activity()) + "…",
+                           (m_check.activity().isEmpty() ? tr("Checking") : m_check.activity()) + "…",
                            report.summary());
-    else if (m_session.problem())
-        m_verdict->display(m_session.problem());
+    else if (m_check.problem())
+        m_verdict->display(m_check.problem());
     else if (report.results.empty())
         m_verdict->display(ui::Tone::Quiet, tr("Not checked yet."), tr("Press F7. It takes a few seconds."));
     else if (isUntrusted)
         m_verdict->display(
             tone, report.summary(),
             tr("Only its files are read until you trust the project. %1").arg(trustTerms(m_openTarget)));
-    else if (!m_session.hasRun())
+    else if (!m_check.hasRun())
         m_verdict->display(tone, report.summary(),
                            tr("Only the files have been checked. Press F7 to run and play it too."));
     else
         m_verdict->display(tone, report.summary(),
-                           m_session.isOutdated()
+                           m_check.isOutdated()
                                ? tr("A file has been saved since it was played. Press F7 to play it again.")
                                : QStringList(report.notes + QStringList(report.changedFiles.summary()))
                                      .join('\n')

@@ -20,7 +20,7 @@ class CheckMode : public QStackedWidget
 
 public:
     /// `start` is the window's command, which also works in other modes.
-    CheckMode(CheckModel &session, Opener &opener, Commands &commands, QAction *start, QAction *goHome,
+    CheckMode(CheckModel &check, Opener &opener, Commands &commands, QAction *start, QAction *goHome,
               QAction *trust);
 
     FindingView *findingView() const { return m_finding; }
@@ -39,7 +39,7 @@ private:
     QString levelAdvice() const;
 
     OpenTarget &m_openTarget;
-    CheckModel &m_session;
+    CheckModel &m_check;
     QAction *m_cancel;
     QAction *m_copy;
     QTabBar *m_levels;

@@ -7,12 +7,13 @@
 
 namespace es {
 
-FindingView::FindingView(Opener &opener, CheckModel &session, Commands &commands, QWidget *mode)
+FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, QWidget *mode)
     : m_opener(opener),
-      m_session(session),
+      m_check(check),
       m_goToLine(commands.add(mode, tr("Go to the finding's line"), {},
                               [this] { emit placeChosen(place().file(), place().line()); })),
-      m_play(commands.add(mode, tr("Open the finding's episode in Play"), {}, [this] { showInPlay(); })),
+      m_showInPlay(
+          commands.add(mode, tr("Open the finding's episode in Play"), {}, [this] { showInPlay(); })),
       m_saveAsTest(
           commands.add(mode, tr("Save the finding's episode as a test"), {}, [this] { saveAsTest(); })),
       m_accept(commands.add(mode, tr("Accept the finding's changed episode"), {}, [this] { accept(); })),
@@ -21,7 +22,7 @@ FindingView::FindingView(Opener &opener, CheckModel &session, Commands &commands
       m_buttons{{m_apply, ui::button(m_apply, tr("Apply the fix"))},
                 {m_preview, ui::button(m_preview, tr("Preview the fix"))},
                 {m_goToLine, ui::button(m_goToLine, tr("Go to the line"))},
-                {m_play, ui::button(m_play, tr("Open in Play"))},
+                {m_showInPlay, ui::button(m_showInPlay, tr("Open in Play"))},
                 {m_saveAsTest, ui::button(m_saveAsTest, tr("Save as test"))},
                 {m_accept, ui::button(m_accept, tr("Accept"))}},
       m_status(ui::label({}, ui::Tone::Quiet, theme::Font::Strong)),
@@ -52,8 +53,7 @@ FindingView::FindingView(Opener &opener, CheckModel &session, Commands &commands
 
     QVBoxLayout *column = ui::panel(this, "panel");
     column->addLayout(head);
-    for (QLabel *label : {m_title, m_cause, m_place})
-        column->addWidget(label);
+    ui::addWidgets(column, {m_title, m_cause, m_place});
     column->addSpacing(theme::gap);
     column->addWidget(m_fixHeading);
     column->addWidget(m_fix);
@@ -64,7 +64,7 @@ FindingView::FindingView(Opener &opener, CheckModel &session, Commands &commands
     column->addWidget(m_evidence, 1);
     column->addStretch();
     // What can be accepted also changes while the row stays the same.
-    connect(&session, &CheckModel::changed, this, &FindingView::enableCommands);
+    connect(&check, &CheckModel::changed, this, &FindingView::enableCommands);
     display({});
 }
 
@@ -93,7 +93,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
                            : "");
     m_place->setText(row ? row->place : QString());
     m_fix->setText(found ? shortened(found->error.hint, longestCause) : row ? row->result.note : QString());
-    if (found && m_session.canAccept(*found))
+    if (found && m_check.canAccept(*found))
         m_fix->setText(tr("If the change is meant, accept it."));
     for (QLabel *label : {m_title, m_cause, m_place, m_fix})
         label->setVisible(!label->text().isEmpty());
@@ -110,7 +110,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
     const QString played = found && found->episode ? episodeLines(*found->episode).join('\n') : QString();
     showEvidence(
         played.isEmpty() ? tr("Details") : tr("Episode"),
-        found ? (played + "\n\n" + QString(found->details).remove(m_session.report().folder + '/')).trimmed()
+        found ? (played + "\n\n" + QString(found->details).remove(m_check.report().folder + '/')).trimmed()
               : QString());
 }
 
@@ -133,11 +133,11 @@ void FindingView::enableCommands()
         found && found->fix && !m_previewing.isRunning()
         && (!found->fix->command || m_opener.openTarget().status() != OpenTarget::Status::Untrusted);
     m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
-    m_play->setEnabled(hasEpisode);
+    m_showInPlay->setEnabled(hasEpisode);
     // One episode alone does not show a difference.
     m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isKept
                              && m_opener.openTarget().project());
-    m_accept->setEnabled(found && m_session.canAccept(*found));
+    m_accept->setEnabled(found && m_check.canAccept(*found));
     m_preview->setEnabled(canFix && !m_hasPreview);
     m_apply->setEnabled(canFix && m_hasPreview);
     for (const auto &[action, button] : std::as_const(m_buttons))
@@ -146,7 +146,7 @@ void FindingView::enableCommands()
 
 void FindingView::activate()
 {
-    (m_goToLine->isEnabled() ? m_goToLine : m_play)->trigger();
+    (m_goToLine->isEnabled() ? m_goToLine : m_showInPlay)->trigger();
 }
 
 void FindingView::showInPlay()
@@ -160,7 +160,7 @@ void FindingView::showInPlay()
 
 void FindingView::saveAsTest()
 {
-    const Result<QString> name = m_session.saveAsTest(m_row->result.check, *m_row->finding);
+    const Result<QString> name = m_check.saveAsTest(m_row->result.check, *m_row->finding);
     m_saveAsTest->setEnabled(!name);
     if (name)
         emit announced(tr("Saved “%1” as a test").arg(*name));
@@ -170,7 +170,7 @@ void FindingView::saveAsTest()
 
 void FindingView::accept()
 {
-    if (const Result<QString> name = m_session.accept(*m_row->finding); name)
+    if (const Result<QString> name = m_check.accept(*m_row->finding); name)
         emit announced(tr("“%1” now expects the current results").arg(*name));
     else
         m_trouble->display(name.error());
@@ -200,7 +200,7 @@ void FindingView::applyFix()
             emit announced(tr("Done: %1").arg(title));
         else
             m_trouble->display(applied.error());
-        m_session.readFilesSoon();
+        m_check.readFilesSoon();
     });
 }
 

@@ -16,7 +16,7 @@ class FindingView : public QWidget
     Q_OBJECT
 
 public:
-    FindingView(Opener &opener, CheckModel &session, Commands &commands, QWidget *mode);
+    FindingView(Opener &opener, CheckModel &check, Commands &commands, QWidget *mode);
 
     void display(const std::optional<CheckRow> &row);
     /// Opens the finding's source line, or else its episode.
@@ -38,12 +38,12 @@ private:
     void enableCommands();
 
     Opener &m_opener;
-    CheckModel &m_session;
+    CheckModel &m_check;
     std::optional<CheckRow> m_row;
     bool m_hasPreview = false;
 
     QAction *m_goToLine;
-    QAction *m_play;
+    QAction *m_showInPlay;
     QAction *m_saveAsTest;
     QAction *m_accept;
     QAction *m_preview;

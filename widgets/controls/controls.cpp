@@ -3,7 +3,9 @@
 #include "widgets/theme/icons.h"
 
 #include <QAction>
+#include <QClipboard>
 #include <QFileInfo>
+#include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
 #include <QPainter>
@@ -140,6 +142,17 @@ void setTone(QLabel *label, Tone tone)
     setStyleProperty(label, "tone", toneName(tone));
 }
 
+void showText(QLabel *label, const QString &text)
+{
+    label->setText(text);
+    label->setVisible(!text.isEmpty());
+}
+
+void copyText(const QString &text)
+{
+    QGuiApplication::clipboard()->setText(text);
+}
+
 QString plainToolTip(const QString &text)
 {
     constexpr qsizetype longestLine = 80;
@@ -212,6 +225,13 @@ QPushButton *button(QAction *action, const QString &text, const char *look)
     return made;
 }
 
+QPushButton *buttonWhileEnabled(QAction *action, const QString &text)
+{
+    QPushButton *made = button(action, text);
+    QObject::connect(action, &QAction::enabledChanged, made, &QWidget::setVisible);
+    return made;
+}
+
 void setCaption(QPushButton *button, const QString &text)
 {
     button->setText(withoutMnemonic(text));
@@ -244,6 +264,13 @@ QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QStri
     made->setPlaceholderText(placeholder);
     // Qt would silently cut what is pasted at 32,767 characters.
     made->setMaxLength(std::numeric_limits<int>::max());
+    return made;
+}
+
+QCheckBox *checkBox(const QString &text, const QString &toolTip)
+{
+    auto *made = new QCheckBox(text);
+    describe(made, text, toolTip);
     return made;
 }
 

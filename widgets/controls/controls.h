@@ -8,6 +8,7 @@
 #include "widgets/theme/theme.h"
 
 #include <QBoxLayout>
+#include <QCheckBox>
 #include <QComboBox>
 #include <QLabel>
 #include <QLineEdit>
@@ -15,6 +16,7 @@
 #include <QPlainTextEdit>
 #include <QPushButton>
 #include <QSplitter>
+#include <QStackedWidget>
 #include <QTabBar>
 #include <QTreeView>
 
@@ -35,6 +37,10 @@ void setStyleProperty(QWidget *widget, const char *property, const QVariant &val
 /// `surface` is "canvas", "panel", "rail", "bar", "status", "popup", "nested", "footer" or a tone's name.
 void setSurface(QWidget *widget, const char *surface);
 void setTone(QLabel *label, Tone tone);
+/// Sets the text, and hides the label if that is empty.
+void showText(QLabel *label, const QString &text);
+/// Puts `text` on the clipboard.
+void copyText(const QString &text);
 
 /// Escapes text from outside for a tooltip, which Qt reads as markup whatever the widget's text format.
 QString plainToolTip(const QString &text);
@@ -53,6 +59,8 @@ QLabel *heading(const QString &text);
 QPushButton *button(const QString &text, const QString &toolTip, const char *look = nullptr);
 /// Triggers `action`, and follows its state.
 QPushButton *button(QAction *action, const QString &text = {}, const char *look = nullptr);
+/// Like button(), but hides whenever `action` becomes disabled.
+QPushButton *buttonWhileEnabled(QAction *action, const QString &text = {});
 /// Changes a button's text and its accessible name.
 void setCaption(QPushButton *button, const QString &text);
 /// Puts the arrow before the name of a button with the look "disclosure".
@@ -62,16 +70,23 @@ void showUnfolded(QPushButton *button, bool isUnfolded);
 QPushButton *menuButton(const QString &text, const QString &toolTip, std::function<void(QMenu &)> fill);
 
 QLineEdit *lineEdit(const QString &name, const QString &placeholder, const QString &toolTip);
+QCheckBox *checkBox(const QString &text, const QString &toolTip);
 QComboBox *comboBox(const QString &name, const QString &toolTip);
 QTabBar *tabBar(const QString &name, const QStringList &tabs);
 QPlainTextEdit *textView(const QString &name,
                          QPlainTextEdit::LineWrapMode wrapping = QPlainTextEdit::WidgetWidth);
-QSplitter *splitter(const QString &name, Qt::Orientation orientation);
+QSplitter *splitter(const QString &name, Qt::Orientation orientation,
+                    std::initializer_list<QWidget *> parts = {});
+/// A stack that shows the page of the current tab.
+QStackedWidget *tabPages(QTabBar *tabs, std::initializer_list<QWidget *> pages);
 
 /// Gives `widget` a column layout with no margin, for a part of a panel.
 QVBoxLayout *column(QWidget *widget, int spacing = theme::gap);
-/// A widget on `surface` with a column layout and the standard margin.
-QVBoxLayout *panel(QWidget *widget, const char *surface);
+/// The margins of a panel that is short of height.
+inline constexpr QMargins shallowMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+/// Puts `widget` on `surface`, and gives it a column layout.
+QVBoxLayout *panel(QWidget *widget, const char *surface, const QMargins &margins = QMargins() + theme::margin,
+                   int spacing = theme::gap);
 /// Puts `content` on a panel that scrolls when the window is too short.
 QWidget *scrollingPanel(QWidget *content);
 /// Lays out choices, result and detail. The middle column takes any extra width.
@@ -82,6 +97,11 @@ void layOutTabs(QWidget *widget, QTabBar *tabs,
 /// Fills a mode that has nothing to show, and says what to do next.
 QWidget *emptyState(const QString &title, const QString &advice, std::initializer_list<QWidget *> waysOn);
 QHBoxLayout *row(std::initializer_list<QWidget *> widgets);
+/// A row that leaves any extra width empty, on the right.
+QHBoxLayout *leftRow(std::initializer_list<QWidget *> widgets);
+/// A page's tools for layOutTabs(), aligned right.
+QWidget *tabTools(std::initializer_list<QWidget *> widgets);
+void addWidgets(QLayout *layout, std::initializer_list<QWidget *> widgets);
 void clearLayout(QLayout *layout);
 /// Gives any item view its name, and rows in the theme's style.
 void styleItems(QAbstractItemView *view, const QString &name);

@@ -74,12 +74,23 @@ private:
 
 } // namespace
 
-QSplitter *splitter(const QString &name, Qt::Orientation orientation)
+QSplitter *splitter(const QString &name, Qt::Orientation orientation, std::initializer_list<QWidget *> parts)
 {
     auto *made = new QSplitter(orientation);
     made->setObjectName(name);
     made->setHandleWidth(1);
     made->setChildrenCollapsible(false);
+    for (QWidget *part : parts)
+        made->addWidget(part);
+    return made;
+}
+
+QStackedWidget *tabPages(QTabBar *tabs, std::initializer_list<QWidget *> pages)
+{
+    auto *made = new QStackedWidget;
+    for (QWidget *page : pages)
+        made->addWidget(page);
+    QObject::connect(tabs, &QTabBar::currentChanged, made, &QStackedWidget::setCurrentIndex);
     return made;
 }
 
@@ -91,11 +102,11 @@ QVBoxLayout *column(QWidget *widget, int spacing)
     return layout;
 }
 
-QVBoxLayout *panel(QWidget *widget, const char *surface)
+QVBoxLayout *panel(QWidget *widget, const char *surface, const QMargins &margins, int spacing)
 {
     setSurface(widget, surface);
-    QVBoxLayout *layout = column(widget);
-    layout->setContentsMargins(QMargins() + theme::margin);
+    QVBoxLayout *layout = column(widget, spacing);
+    layout->setContentsMargins(margins);
     return layout;
 }
 
@@ -136,9 +147,7 @@ void layOutTabs(QWidget *widget, QTabBar *tabs,
     tools->setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Fixed);
     QHBoxLayout *header = row({tabs, tools});
     header->setStretch(1, 1);
-    QVBoxLayout *column = panel(widget, "panel");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column = panel(widget, "panel", shallowMargins, theme::unit);
     column->addLayout(header);
     column->addWidget(pages, 1);
     for (QStackedWidget *stack : {pages, tools})
@@ -165,9 +174,30 @@ QHBoxLayout *row(std::initializer_list<QWidget *> widgets)
     auto *layout = new QHBoxLayout;
     layout->setContentsMargins({});
     layout->setSpacing(theme::gap);
+    addWidgets(layout, widgets);
+    return layout;
+}
+
+QHBoxLayout *leftRow(std::initializer_list<QWidget *> widgets)
+{
+    QHBoxLayout *layout = row(widgets);
+    layout->addStretch();
+    return layout;
+}
+
+QWidget *tabTools(std::initializer_list<QWidget *> widgets)
+{
+    QHBoxLayout *layout = row(widgets);
+    layout->insertStretch(0);
+    auto *made = new QWidget;
+    made->setLayout(layout);
+    return made;
+}
+
+void addWidgets(QLayout *layout, std::initializer_list<QWidget *> widgets)
+{
     for (QWidget *widget : widgets)
         layout->addWidget(widget);
-    return layout;
 }
 
 void clearLayout(QLayout *layout)

@@ -108,9 +108,7 @@ QPushButton *Notice::addButtonBelow(QPushButton *button)
 
 void Notice::addButtonsBelow(std::initializer_list<QWidget *> buttons)
 {
-    QHBoxLayout *row = ui::row(buttons);
-    row->addStretch();
-    m_texts->addLayout(row);
+    m_texts->addLayout(ui::leftRow(buttons));
 }
 
 QPushButton *Notice::addButton(QPushButton *button)

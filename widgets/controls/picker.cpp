@@ -45,8 +45,7 @@ Picker::Picker(QWidget *window, const Words &words, Lister list)
     m_matches->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_matches->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 
-    QVBoxLayout *layout = ui::panel(this, "popup");
-    layout->setContentsMargins(QMargins() + theme::gap);
+    QVBoxLayout *layout = ui::panel(this, "popup", QMargins() + theme::gap);
     layout->addWidget(m_query);
     layout->addWidget(m_noMatch);
     layout->addWidget(m_matches, 1);

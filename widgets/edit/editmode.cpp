@@ -22,9 +22,7 @@ EditMode::EditMode(Studio &studio, const ProjectCommands &project, Commands &com
       m_output(new OutputPanel(studio, commands, m_page)),
       m_live(new LivePanel(studio, project, commands, m_page))
 {
-    QSplitter *rows = ui::splitter("editRows", Qt::Vertical);
-    rows->addWidget(m_editors);
-    rows->addWidget(m_output);
+    QSplitter *rows = ui::splitter("editRows", Qt::Vertical, {m_editors, m_output});
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::windowHeight / 3, theme::outputPanelHeight});
     QSplitter *columns = ui::threeColumns("editColumns", m_files, rows, m_live, theme::widePanelWidth);

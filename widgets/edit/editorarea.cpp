@@ -26,9 +26,7 @@ EditorArea::EditorArea(Documents &documents, Commands &commands, QWidget *mode)
     top->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::unit);
     top->addWidget(m_tabs);
     top->addWidget(m_notice);
-    QVBoxLayout *column = ui::panel(this, "canvas");
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout *column = ui::panel(this, "canvas", {}, 0);
     column->addLayout(top);
     column->addWidget(m_pages, 1);
     column->addWidget(m_empty, 1);

@@ -81,9 +81,7 @@ FileTree::FileTree(Commands &commands, QWidget *mode)
                                                   [this](QMenu &menu) { menu.addActions(m_actions); })});
     header->setStretch(0, 1);
     header->setContentsMargins(theme::gap, 0, 0, 0);
-    QVBoxLayout *column = ui::panel(this, "panel");
-    column->setContentsMargins(QMargins() + theme::gap);
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column = ui::panel(this, "panel", QMargins() + theme::gap, theme::unit);
     column->addLayout(header);
     column->addWidget(m_notice);
     column->addWidget(m_view, 1);

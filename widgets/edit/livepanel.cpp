@@ -12,7 +12,7 @@ namespace es {
 
 LivePanel::LivePanel(Studio &studio, const ProjectCommands &project, Commands &commands, QWidget *mode)
     : m_studio(studio),
-      m_session(studio.play),
+      m_play(studio.play),
       m_project(project),
       m_reset(commands.add(mode, tr("Reset the live episode, with its seed"), QKeySequence("Ctrl+R"),
                            [this] { reset(true); })),
@@ -30,18 +30,18 @@ void LivePanel::takeFocus()
 
 void LivePanel::reset(bool keepsSeed)
 {
-    Json arguments = m_session.resetArguments().is_object() ? m_session.resetArguments() : Json::object();
+    Json arguments = m_play.resetArguments().is_object() ? m_play.resetArguments() : Json::object();
     if (!keepsSeed)
         arguments.erase("seed");
-    m_session.reset(std::nullopt, arguments);
+    m_play.reset(std::nullopt, arguments);
 }
 
 void LivePanel::showEvent(QShowEvent * /*event*/)
 {
     if (!m_heading)
         build();
-    if (!m_session.isOnShow())
-        m_session.show();
+    if (!m_play.isOnShow())
+        m_play.show();
     refresh();
 }
 
@@ -59,24 +59,22 @@ void LivePanel::build()
     m_heading->setAccessibleName(tr("Live episode"));
     m_goal = ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong);
     m_goal->setAccessibleName(tr("Goal of the live episode"));
-    m_status = new RunNotice(m_studio.openTarget, m_project, true);
+    m_status = new RunNotice(m_openTarget, m_project, true);
     m_replay = new Notice(tr("Replay"));
     m_compare = ui::button(tr("Compare"), tr("Show the episode before and after the change"), "flat");
     m_accept = ui::button(tr("Use as baseline"), tr("Compare later saves with this replay"), "flat");
     m_replay->addButtonsBelow({m_compare, m_accept});
-    m_actions = new ActionPanel(m_session, timeline, m_ownCommands, this);
+    m_actions = new ActionPanel(m_play, timeline, m_ownCommands, this);
     m_observation = new ValueTree(tr("Observation"), "/observation");
     m_testStatus = ui::label({}, ui::Tone::Quiet, theme::Font::Small);
     m_testStatus->setAccessibleName(tr("Test episodes"));
-    auto *replays = new QCheckBox(tr("Replay on save"));
-    ui::describe(replays, replays->text(), tr("Turn this off if steps have effects outside the environment"));
+    QCheckBox *replays =
+        ui::checkBox(tr("Replay on save"), tr("Turn this off if steps have effects outside the environment"));
 
     auto *forms = new QWidget;
-    QVBoxLayout *inner = ui::panel(forms, "panel");
-    inner->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    for (QWidget *widget : std::initializer_list<QWidget *>{ui::heading(tr("Action")), m_actions,
-                                                            ui::heading(tr("Observation")), m_observation})
-        inner->addWidget(widget);
+    QVBoxLayout *inner = ui::panel(forms, "panel", ui::shallowMargins);
+    ui::addWidgets(inner,
+                   {ui::heading(tr("Action")), m_actions, ui::heading(tr("Observation")), m_observation});
     inner->addStretch();
 
     QHBoxLayout *header =
@@ -88,38 +86,32 @@ void LivePanel::build()
     QHBoxLayout *tests = ui::row({replays, m_testStatus});
     tests->insertStretch(1);
     auto *episode = new QWidget;
-    QVBoxLayout *top = ui::panel(episode, "panel");
-    top->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    top->setSpacing(theme::unit);
+    QVBoxLayout *top = ui::panel(episode, "panel", ui::shallowMargins, theme::unit);
     top->addLayout(header);
     top->addWidget(m_goal);
     top->addWidget(m_status);
     top->addWidget(m_replay);
-    top->addWidget(new StepTable(m_studio.openTarget, StepTable::Width::Narrow), 1);
+    top->addWidget(new StepTable(m_openTarget, StepTable::Width::Narrow), 1);
     top->addLayout(tests);
-    QSplitter *rows = ui::splitter({}, Qt::Vertical);
-    rows->addWidget(episode);
-    rows->addWidget(ui::scrollingPanel(forms));
+    QSplitter *rows = ui::splitter({}, Qt::Vertical, {episode, ui::scrollingPanel(forms)});
     rows->setSizes({theme::windowHeight * 4 / 3, theme::windowHeight});
-    QVBoxLayout *column = ui::panel(this, "panel");
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout *column = ui::panel(this, "panel", {}, 0);
     column->addWidget(rows, 1);
     column->addWidget(m_actions->footer());
     ui::orderTabs(window());
 
     connect(replays, &QCheckBox::clicked, m_project.toggleReplay(), &QAction::trigger);
     const auto followChoice = [this, replays] {
-        replays->setChecked(m_studio.openTarget.replaysAfterSave());
-        replays->setEnabled(m_studio.openTarget.project().has_value());
+        replays->setChecked(m_openTarget.replaysAfterSave());
+        replays->setEnabled(m_openTarget.project().has_value());
     };
-    connect(&m_studio.openTarget, &OpenTarget::projectChanged, replays, followChoice);
+    connect(&m_openTarget, &OpenTarget::projectChanged, replays, followChoice);
     followChoice();
     connect(m_compare, &QPushButton::clicked, this, [this] {
-        if (m_session.divergedReplay())
-            emit comparisonWanted(m_session.divergedReplay()->original, m_session.episode());
+        if (m_play.divergedReplay())
+            emit comparisonWanted(m_play.divergedReplay()->original, m_play.episode());
     });
-    connect(m_accept, &QPushButton::clicked, &m_session, &PlayModel::acceptReplay);
+    connect(m_accept, &QPushButton::clicked, &m_play, &PlayModel::acceptReplay);
     m_progress.setInterval(std::chrono::milliseconds(150));
     m_progress.callOnTimeout(this, &LivePanel::showProgress);
     connect(m_status, &RunNotice::refreshed, this, &LivePanel::refresh);
@@ -131,18 +123,17 @@ void LivePanel::refresh()
 {
     if (!isVisible())
         return m_progress.stop();
-    const Json &seed = member(m_session.resetArguments(), "seed");
+    const Json &seed = member(m_play.resetArguments(), "seed");
     m_heading->setText(
         (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
             .toUpper());
     for (QAction *action : {m_reset, m_resetWithNewSeed})
-        action->setEnabled(m_session.status() == PlayModel::Status::Live);
+        action->setEnabled(m_play.status() == PlayModel::Status::Live);
     const Timeline &timeline = m_studio.timeline;
     m_observation->setValues(timeline.shown().sharedField("/observation"),
                              timeline.previous().sharedField("/observation"));
-    m_goal->setText(
-        shortened(textOf(timeline.shown().field("/observation/task_info/goal")).simplified(), 400));
-    m_goal->setVisible(!m_goal->text().isEmpty());
+    ui::showText(m_goal,
+                 shortened(textOf(timeline.shown().field("/observation/task_info/goal")).simplified(), 400));
     const TestEpisodes &test = m_studio.tests;
     m_testStatus->setText(test.total() == 0 ? QString()
                           : test.isRunning()
@@ -155,17 +146,17 @@ void LivePanel::refresh()
 
 void LivePanel::showProgress()
 {
-    const std::optional<int> goal = m_session.replayGoal();
+    const std::optional<int> goal = m_play.replayGoal();
     m_compare->hide();
     m_accept->hide();
-    if (goal && m_studio.openTarget.status() == OpenTarget::Status::Running) {
+    if (goal && m_openTarget.status() == OpenTarget::Status::Running) {
         m_replay->display(ui::Tone::Quiet,
                           tr("Replaying step %1 of %2…")
-                              .arg(std::min<qint64>(m_session.lastTurn().step + 1, *goal))
+                              .arg(std::min<qint64>(m_play.lastTurn().step + 1, *goal))
                               .arg(*goal),
                           tr("If it hangs, a save or F5 ends it."));
     } else {
-        const bool replays = !m_session.episode()->isEmpty() && m_studio.openTarget.replaysAfterSave();
+        const bool replays = !m_play.episode()->isEmpty() && m_openTarget.replaysAfterSave();
         m_replay->display(ui::Tone::Quiet, tr("Starting…"),
                           replays ? tr("The episode is replayed next.") : tr("A new episode follows."));
     }
@@ -175,14 +166,14 @@ void LivePanel::showReplay()
 {
     // A quick restart goes from one result to the next, with nothing flickering in between.
     if (m_status->isHidden()
-        && (m_studio.openTarget.status() == OpenTarget::Status::Starting || m_session.replayGoal())) {
+        && (m_openTarget.status() == OpenTarget::Status::Starting || m_play.replayGoal())) {
         if (!m_progress.isActive())
             m_progress.start();
         return;
     }
     m_progress.stop();
-    const std::optional<int> steps = m_session.replayedSteps();
-    const std::optional<PlayModel::DivergedReplay> &divergedReplay = m_session.divergedReplay();
+    const std::optional<int> steps = m_play.replayedSteps();
+    const std::optional<PlayModel::DivergedReplay> &divergedReplay = m_play.divergedReplay();
     const bool differs = steps && divergedReplay;
     m_compare->setVisible(differs);
     m_accept->setVisible(differs);
@@ -196,12 +187,11 @@ void LivePanel::showReplay()
                           : divergedReplay->first
                               ? tr("First change at %1").arg(divergedReplay->first->summary())
                               : divergedReplay->error.message);
-    else if (m_session.lastTurn().done())
+    else if (m_play.lastTurn().done())
         m_replay->display(ui::Tone::Quiet, tr("The episode is over."),
                           tr("A save replays it, and Reset starts another."));
     else
-        m_replay->display(m_session.ending() ? m_session.ending()
-                                             : m_session.problemOf(Request::Kind::Reset));
+        m_replay->display(m_play.ending() ? m_play.ending() : m_play.problemOf(Request::Kind::Reset));
 }
 
 } // namespace es

@@ -35,7 +35,8 @@ private:
     void showReplay();
 
     Studio &m_studio;
-    PlayModel &m_session;
+    OpenTarget &m_openTarget = m_studio.openTarget;
+    PlayModel &m_play;
     const ProjectCommands &m_project;
     /// The commands of this panel's action form. The palette lists those of Play instead.
     Commands m_ownCommands;

@@ -4,8 +4,6 @@
 #include "widgets/editor/queryfield.h"
 #include "widgets/play/wireview.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QHeaderView>
 #include <QScrollBar>
 
@@ -17,25 +15,20 @@ constexpr std::size_t mostMatches = 2000;
 } // namespace
 
 OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode)
-    : m_studio(studio),
+    : m_documents(studio.documents),
       m_tabs(ui::tabBar(tr("Output"), {tr("Problems"), tr("Log"), tr("Wire"), tr("Search")})),
       m_problems(new ProblemView(studio.tests, commands, mode)),
       m_query(new QueryField(tr("Find in files")))
 {
     const auto copyLog = [this] {
         QStringList lines;
-        std::ranges::transform(m_studio.openTarget.log().lines(), std::back_inserter(lines),
-                               &RunLog::Line::text);
-        QGuiApplication::clipboard()->setText(lines.join('\n'));
+        std::ranges::transform(m_openTarget.log().lines(), std::back_inserter(lines), &RunLog::Line::text);
+        ui::copyText(lines.join('\n'));
     };
-    auto *logTools = new QWidget;
-    QHBoxLayout *buttons =
-        ui::row({ui::button(commands.add(mode, tr("Copy the log"), {}, copyLog), tr("Copy"), "flat"),
-                 ui::button(commands.add(mode, tr("Clear the log"), {},
-                                         [this] { m_studio.openTarget.log().clear(); }),
-                            tr("Clear"), "flat")});
-    buttons->insertStretch(0);
-    logTools->setLayout(buttons);
+    QWidget *logTools = ui::tabTools(
+        {ui::button(commands.add(mode, tr("Copy the log"), {}, copyLog), tr("Copy"), "flat"),
+         ui::button(commands.add(mode, tr("Clear the log"), {}, [this] { m_openTarget.log().clear(); }),
+                    tr("Clear"), "flat")});
     ui::layOutTabs(this, m_tabs,
                    {{m_problems, m_problems->tools()},
                     {createLog(), logTools},
@@ -51,7 +44,7 @@ OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode)
     connect(m_problems, &ProblemView::placeChosen, this,
             [this](const QString &path, int line) { emit placeChosen(path, line, 0); });
     connect(&studio.openTarget.problems(), &ProblemList::changed, this, [this] {
-        const std::size_t count = m_studio.openTarget.problems().entries().size();
+        const std::size_t count = m_openTarget.problems().entries().size();
         m_tabs->setTabText(Problems, count > 0 ? tr("Problems %1").arg(count) : tr("Problems"));
     });
     connect(&studio.openTarget, &OpenTarget::opened, this, &OutputPanel::runSearch);
@@ -65,7 +58,7 @@ void OutputPanel::search(const QString &text)
 
 QWidget *OutputPanel::createLog()
 {
-    const RunLog &log = m_studio.openTarget.log();
+    const RunLog &log = m_openTarget.log();
     const auto cell = [&log](int row, int column) {
         if (row >= std::ssize(log.lines()))
             return QString();
@@ -93,10 +86,9 @@ QWidget *OutputPanel::createSearch()
 {
     const auto cell = [this](int row, int column) {
         const FoundLine &found = m_found[row];
-        return column > 0
-                   ? found.text
-                   : compose("%1:%2", ui::placeWithin(found.path, m_studio.openTarget.target()->location),
-                             found.line);
+        return column > 0 ? found.text
+                          : compose("%1:%2", ui::placeWithin(found.path, m_openTarget.target()->location),
+                                    found.line);
     };
     m_matches = new RowTable(tr("Matches in files"), cell);
     m_matches->setColumns({{tr("Place"), theme::narrowestPanel, false, ui::Tone::Quiet}, {tr("Text")}});
@@ -120,13 +112,12 @@ QWidget *OutputPanel::createSearch()
 void OutputPanel::runSearch()
 {
     const TextQuery query = m_query->query();
-    const std::optional<Target> &target = m_studio.openTarget.target();
+    const std::optional<Target> &target = m_openTarget.target();
     const QString root =
         target && !target->projectFolder().isEmpty() && !query.text.isEmpty() ? target->location : QString();
     m_searching.run(
         !root.isEmpty(),
-        [root, query,
-         unsaved = root.isEmpty() ? QMap<QString, QString>() : m_studio.documents.unsavedTexts()] {
+        [root, query, unsaved = root.isEmpty() ? QMap<QString, QString>() : m_documents.unsavedTexts()] {
             return root.isEmpty() ? std::vector<FoundLine>() : findInFiles(root, query, unsaved, mostMatches);
         },
         [this, query](std::vector<FoundLine> found) {

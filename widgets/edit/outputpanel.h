@@ -32,7 +32,8 @@ private:
     QWidget *createSearch();
     void runSearch();
 
-    Studio &m_studio;
+    Documents &m_documents;
+    OpenTarget &m_openTarget = m_documents.openTarget();
     QTabBar *m_tabs;
     ProblemView *m_problems;
     QueryField *m_query;

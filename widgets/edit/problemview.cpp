@@ -15,7 +15,8 @@ ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
           mode, tr("Show how the test episode has changed"), {},
           [this] { emit comparisonWanted(current()->test->stored, current()->test->replayed); })),
       m_accept(commands.add(mode, tr("Accept the change of the test episode"), {}, [this] { accept(); })),
-      m_tools(new QWidget)
+      m_tools(
+          ui::tabTools({ui::button(m_show, tr("Show"), "flat"), ui::button(m_accept, tr("Accept"), "flat")}))
 {
     m_table->setFont(theme::font(theme::Font::Body));
     m_table->setColumns({{{}, theme::rowHeight}, {tr("Problem")}, {tr("Place"), 0, true, ui::Tone::Quiet}});
@@ -31,10 +32,6 @@ ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
     m_details->setToolTip(tr("A double click or Enter on a file's line opens it"));
     m_details->installEventFilter(this);
     m_details->viewport()->installEventFilter(this);
-    QHBoxLayout *buttons =
-        ui::row({ui::button(m_show, tr("Show"), "flat"), ui::button(m_accept, tr("Accept"), "flat")});
-    buttons->insertStretch(0);
-    m_tools->setLayout(buttons);
     QVBoxLayout *column = ui::column(this, theme::unit);
     column->addWidget(m_table, 1);
     column->addWidget(m_details, 1);
@@ -42,14 +39,14 @@ ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
     connect(m_table, &RowTable::currentRowChanged, this, &ProblemView::showCurrent);
     for (const auto chosen : {&RowTable::clicked, &RowTable::activated})
         connect(m_table, chosen, this, &ProblemView::openCurrent);
-    connect(&tests.openTarget().problems(), &ProblemList::changed, this, &ProblemView::list);
+    connect(&m_openTarget.problems(), &ProblemList::changed, this, &ProblemView::list);
     list();
 }
 
 void ProblemView::openLatestError()
 {
-    const ProblemList &problems = m_tests.openTarget().problems();
-    const std::optional<Error> &cause = m_tests.openTarget().problem();
+    const ProblemList &problems = m_openTarget.problems();
+    const std::optional<Error> &cause = m_openTarget.problem();
     // Of a compiler's errors, the first is the one that counts.
     const auto named = std::ranges::find_if(problems.entries(), [&](const auto &entry) {
         return cause && entry.error.summary() == cause->summary();
@@ -70,19 +67,19 @@ bool ProblemView::eventFilter(QObject *watched, QEvent *event)
 
 const ProblemList::Entry *ProblemView::current() const
 {
-    const std::vector<ProblemList::Entry> &entries = m_tests.openTarget().problems().entries();
+    const std::vector<ProblemList::Entry> &entries = m_openTarget.problems().entries();
     const int row = m_table->currentIndex().row();
     return row >= 0 && row < std::ssize(entries) ? &entries[row] : nullptr;
 }
 
 QString ProblemView::folder() const
 {
-    return m_tests.openTarget().target() ? m_tests.openTarget().target()->location : QString();
+    return m_openTarget.target() ? m_openTarget.target()->location : QString();
 }
 
 QString ProblemView::text(int row, int column) const
 {
-    const std::vector<ProblemList::Entry> &entries = m_tests.openTarget().problems().entries();
+    const std::vector<ProblemList::Entry> &entries = m_openTarget.problems().entries();
     if (row >= std::ssize(entries))
         return {};
     const ProblemList::Entry &entry = entries[row];
@@ -93,7 +90,7 @@ QString ProblemView::text(int row, int column) const
 
 void ProblemView::list()
 {
-    const auto count = static_cast<int>(m_tests.openTarget().problems().entries().size());
+    const auto count = static_cast<int>(m_openTarget.problems().entries().size());
     m_table->setRowCount(count);
     m_table->resizeColumnToContents(2);
     if (!current() && count > 0)

@@ -39,6 +39,7 @@ private:
     void accept();
 
     TestEpisodes &m_tests;
+    OpenTarget &m_openTarget = m_tests.openTarget();
     RowTable *m_table;
     QPlainTextEdit *m_details;
     /// The same lines as m_details shows, but with full paths.

@@ -32,9 +32,8 @@ FindBar::FindBar()
     m_replaceRow->setLayout(ui::row(
         {m_replacement, flatButton(tr("Replace"), tr("Replace this match (Enter)"), [this] { replaceOne(); }),
          flatButton(tr("Replace all"), tr("Replace every match in this file"), [this] { replaceAll(); })}));
-    QVBoxLayout *column = ui::panel(this, "footer");
-    column->setContentsMargins(theme::margin, theme::unit + 1, theme::gap, theme::unit);
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column =
+        ui::panel(this, "footer", {theme::margin, theme::unit + 1, theme::gap, theme::unit}, theme::unit);
     column->addLayout(
         ui::row({m_query, m_count,
                  flatButton(tr("Previous"), tr("The match before (Shift+F3)"), [this] { find(-1); }),

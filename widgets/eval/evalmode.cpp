@@ -15,29 +15,28 @@ namespace es {
 
 EvalMode::EvalMode(Studio &studio, Commands &commands)
     : m_studio(studio),
-      m_session(studio.eval),
+      m_eval(studio.eval),
       m_runPage(new QWidget),
-      m_inspect(new InspectPage(studio.inspect, commands, createHarnessTabs(1)))
+      m_inspectPage(new InspectPage(studio.inspect, commands, createHarnessTabs(1)))
 {
-    layOutRunPage(studio.policy, commands);
+    layOutRunPage(commands);
     addWidget(m_runPage);
-    addWidget(m_inspect);
+    addWidget(m_inspectPage);
 
     connect(m_form, &RunForm::startWanted, this, &EvalMode::startWanted);
-    connect(m_inspect, &InspectPage::startWanted, this, &EvalMode::startWanted);
-    const auto approve = [this] { m_session.approve(); };
-    connect(&m_session, &EvalModel::asked, this, [this, approve](const QString &size) {
-        ui::askToCallModel(this, size, approve, [this] { m_session.preview(); });
+    connect(m_inspectPage, &InspectPage::startWanted, this, &EvalMode::startWanted);
+    const auto approve = [this] { m_eval.approve(); };
+    connect(&m_eval, &EvalModel::asked, this, [this, approve](const QString &size) {
+        ui::askToCallModel(this, size, approve, [this] { m_eval.preview(); });
     });
-    connect(&m_session, &EvalModel::previewed, this,
+    connect(&m_eval, &EvalModel::previewed, this,
             [this, approve](const QString &text) { ui::askAfterPreview(this, text, approve); });
-    connect(m_inspect, &InspectPage::announced, this, &EvalMode::announced);
-    connect(m_inspect, &InspectPage::editWanted, this, &EvalMode::editWanted);
-    connect(&m_session, &EvalModel::finished, this, [this] {
+    connect(m_inspectPage, &InspectPage::announced, this, &EvalMode::announced);
+    connect(m_inspectPage, &InspectPage::editWanted, this, &EvalMode::editWanted);
+    connect(&m_eval, &EvalModel::finished, this, [this] {
         if (!isVisible())
-            emit announced(m_session.problem()
-                               ? tr("The run has stopped. %1").arg(m_session.problem()->message)
-                               : tr("The run has ended"));
+            emit announced(m_eval.problem() ? tr("The run has stopped. %1").arg(m_eval.problem()->message)
+                                            : tr("The run has ended"));
     });
 }
 
@@ -58,24 +57,24 @@ QTabBar *EvalMode::createHarnessTabs(int page)
     return tabs;
 }
 
-void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
+void EvalMode::layOutRunPage(Commands &commands)
 {
-    auto *table = new OutcomeTable(m_session.store());
-    auto *actions = new RunActions(m_session, commands, m_runPage);
-    auto *panel = new RunPanel(m_studio.opener, m_session.store(), table, commands, m_runPage);
-    m_form = new RunForm(policy, m_session, commands, m_runPage, createHarnessTabs(0));
+    auto *table = new OutcomeTable(m_eval.store());
+    auto *actions = new RunActions(m_eval, commands, m_runPage);
+    auto *panel = new RunPanel(m_studio.opener, m_eval.store(), table, commands, m_runPage);
+    m_form = new RunForm(m_studio.policy, m_eval, commands, m_runPage, createHarnessTabs(0));
     m_runPage->setLayout(
         ui::row({ui::threeColumns("evalColumns", ui::scrollingPanel(m_form),
-                                  new RunView(m_session, *actions, table), panel, theme::sidePanelWidth)}));
+                                  new RunView(m_eval, *actions, table), panel, theme::sidePanelWidth)}));
     for (int index = OutcomeTable::Seed; index < OutcomeTable::Open; ++index) {
         const auto column = static_cast<OutcomeTable::ColumnIndex>(index);
         QAction *sort = commands.add(
             m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()), {},
             [table, column] { table->sortBy(column); });
         const auto followColumn = [this, table, column, sort] {
-            sort->setEnabled(m_session.store().shown() && !table->isColumnHidden(column));
+            sort->setEnabled(m_eval.store().shown() && !table->isColumnHidden(column));
         };
-        connect(&m_session.store(), &RunStore::scored, sort, followColumn);
+        connect(&m_eval.store(), &RunStore::scored, sort, followColumn);
         followColumn();
     }
 
@@ -86,15 +85,15 @@ void EvalMode::layOutRunPage(PolicyChoice &policy, Commands &commands)
 
 void EvalMode::start()
 {
-    if (currentWidget() == m_inspect)
-        m_inspect->start();
+    if (currentWidget() == m_inspectPage)
+        m_studio.inspect.start();
     else
         m_form->start();
 }
 
 bool EvalMode::isBusy() const
 {
-    return m_session.isBusy() || m_inspect->isBusy();
+    return m_eval.isBusy() || m_inspectPage->isBusy();
 }
 
 bool EvalMode::reveal(QWidget *home)
@@ -106,7 +105,7 @@ bool EvalMode::reveal(QWidget *home)
 
 void EvalMode::showEvent(QShowEvent * /*event*/)
 {
-    m_session.store().refresh();
+    m_eval.store().refresh();
 }
 
 } // namespace es

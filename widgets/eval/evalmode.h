@@ -40,13 +40,13 @@ protected:
 
 private:
     QTabBar *createHarnessTabs(int page);
-    void layOutRunPage(PolicyChoice &policy, Commands &commands);
+    void layOutRunPage(Commands &commands);
 
     Studio &m_studio;
-    EvalModel &m_session;
+    EvalModel &m_eval;
     QWidget *m_runPage;
     RunForm *m_form = nullptr;
-    InspectPage *m_inspect;
+    InspectPage *m_inspectPage;
 };
 
 } // namespace es

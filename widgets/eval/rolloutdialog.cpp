@@ -6,7 +6,6 @@
 #include "widgets/controls/filedialogs.h"
 #include "widgets/controls/notice.h"
 
-#include <QCheckBox>
 #include <QDir>
 #include <QPushButton>
 
@@ -22,13 +21,13 @@ RolloutDialog::RolloutDialog(UserContext &user, SharedRun run, QWidget *parent)
                                  tr("Episodes whose last reward is lower are left out"))),
       m_dataset(ui::lineEdit(tr("Dataset"), tr("OWNER/NAME, or empty to push nothing"),
                              tr("A dataset on the Hugging Face Hub"))),
-      m_private(new QCheckBox(tr("Private"))),
+      m_private(ui::checkBox(
+          tr("Private"),
+          tr("Only you and your organisation can see the dataset. Without this it is made public"))),
       m_notice(new Notice(tr("Export status")))
 {
     m_folder->setText(QDir::home().filePath("rollouts/" + QFileInfo(m_run->folder()).fileName()));
     m_leastReward->setText("0");
-    ui::describe(m_private, m_private->text(),
-                 tr("Only you and your organisation can see the dataset. Without this it is made public"));
     m_private->setChecked(true);
     QPushButton *browse = ui::button(tr("Browse"), tr("Choose the folder"));
 
@@ -42,7 +41,7 @@ RolloutDialog::RolloutDialog(UserContext &user, SharedRun run, QWidget *parent)
     column->addWidget(ui::label(tr("Then push them to the Hub"), ui::Tone::Quiet));
     column->addLayout(ui::row({m_dataset, m_private}));
     column->addWidget(m_notice);
-    m_export = ui::addDialogButtons(this, tr("Export"), tr("Write the rollouts"));
+    m_export = ui::addDialogButtons(this, tr("Write the files"), tr("Write the rollouts"));
 
     connect(browse, &QPushButton::clicked, this, [this] {
         ui::chooseFolder(this, tr("Export rollouts"), QDir::homePath(),

@@ -14,12 +14,12 @@
 
 namespace es {
 
-RunActions::RunActions(EvalModel &session, Commands &commands, QWidget *mode)
+RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
     : QObject(mode),
-      m_session(session),
-      m_store(session.store()),
+      m_eval(eval),
+      m_store(eval.store()),
       m_mode(mode),
-      m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_session.resume(); })),
+      m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_eval.resume(); })),
       m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
       m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_store.compareWith({}); })),
       m_exports{
@@ -28,14 +28,15 @@ RunActions::RunActions(EvalModel &session, Commands &commands, QWidget *mode)
           commands.add(mode, tr("Export the run as an EvalResult"), {},
                        [this] { exportFile(tr("JSON (*.json)"), ".json", RunStore::Export::EvalResult); }),
           commands.add(mode, tr("Export the run as rollouts"), {},
-                       [this, &session] {
+                       [this, &eval] {
                            auto *dialog =
-                               new RolloutDialog(session.openTarget().user(), m_store.shown(), m_mode);
+                               new RolloutDialog(eval.openTarget().user(), m_store.shown(), m_mode);
                            connect(dialog, &RolloutDialog::announced, this, &RunActions::announced);
                            dialog->open();
                        })},
       m_changes{
-          commands.add(mode, tr("Set what counts as a success"), {}, [this] { askForSuccess(); }),
+          commands.add(mode, tr("Set what counts as a success"), {},
+                       [this] { (new SuccessDialog(m_store, m_mode))->open(); }),
           commands.add(mode, tr("Rename the run"), Qt::Key_F2, [this] { askForName(); }),
           commands.add(mode, tr("Delete the run"), {},
                        [this] { report(m_store.remove(), tr("Deleted the run. Ctrl+Z brings it back")); })},
@@ -46,7 +47,7 @@ RunActions::RunActions(EvalModel &session, Commands &commands, QWidget *mode)
                            [this](const QString &folder) { m_store.show(folder); });
       }))
 {
-    connect(&session, &EvalModel::changed, this, &RunActions::refresh);
+    connect(&eval, &EvalModel::changed, this, &RunActions::refresh);
     for (const auto signal : {&RunStore::scored, &RunStore::listed})
         connect(&m_store, signal, this, &RunActions::refresh);
     refresh();
@@ -114,17 +115,12 @@ void RunActions::askForName()
                    std::bind_front(&RunStore::rename, &m_store));
 }
 
-void RunActions::askForSuccess()
-{
-    (new SuccessDialog(m_store, m_mode))->open();
-}
-
 void RunActions::report(const Result<> &outcome, const QString &message)
 {
     if (outcome)
         emit announced(message);
     else
-        m_session.setProblem(outcome.error());
+        m_eval.setProblem(outcome.error());
     refresh();
 }
 
@@ -134,7 +130,7 @@ void RunActions::refresh()
     for (QAction *action : m_exports + m_changes)
         action->setEnabled(hasRun);
     m_compare->setEnabled(hasRun);
-    m_resume->setEnabled(hasRun && !m_session.isBusy() && !m_store.scores().isComplete);
+    m_resume->setEnabled(hasRun && !m_eval.isBusy() && !m_store.scores().isComplete);
     m_stopComparing->setEnabled(m_store.baseline() != nullptr);
     m_restore->setEnabled(m_store.canRestore());
 }

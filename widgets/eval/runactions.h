@@ -14,7 +14,7 @@ class RunActions : public QObject
 
 public:
     /// `mode` is the home of the commands, and the parent of their dialogs.
-    RunActions(EvalModel &session, Commands &commands, QWidget *mode);
+    RunActions(EvalModel &eval, Commands &commands, QWidget *mode);
 
     QAction *resume() const { return m_resume; }
     QAction *stopComparing() const { return m_stopComparing; }
@@ -30,11 +30,10 @@ private:
     void chooseBaseline();
     void exportFile(const QString &filter, const QString &suffix, RunStore::Export format);
     void askForName();
-    void askForSuccess();
     void report(const Result<> &outcome, const QString &message);
     void refresh();
 
-    EvalModel &m_session;
+    EvalModel &m_eval;
     RunStore &m_store;
     QWidget *m_mode;
     QAction *m_resume;

@@ -6,20 +6,16 @@
 #include "widgets/controls/parameterfields.h"
 #include "widgets/policy/policyform.h"
 
-#include <QCheckBox>
-#include <QClipboard>
-#include <QGuiApplication>
 #include <QPushButton>
 
 namespace es {
 
-RunForm::RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, QWidget *mode,
+RunForm::RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWidget *mode,
                  QWidget *harnessTabs)
-    : m_openTarget(session.openTarget()),
+    : m_openTarget(eval.openTarget()),
       m_policy(policy),
-      m_session(session),
-      m_cancel(
-          commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
+      m_eval(eval),
+      m_cancel(commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_eval.cancel(); })),
       m_numbers(new ParameterFields(
           {{"episodes", tr("Episodes"), tr("Four times as many episodes halve the confidence interval")},
            {"seed", tr("First seed"),
@@ -30,20 +26,18 @@ RunForm::RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, Q
             tr("How many episodes are played at a time. This does not change the results")}},
           2)),
       m_reset(new ResetFields(m_openTarget, policy)),
-      m_reuses(new QCheckBox(tr("Reuse sessions"))),
+      m_reuses(ui::checkBox(
+          tr("Reuse sessions"),
+          tr("Play one episode after another on a session, as a trainer does. An episode may then "
+             "depend on the one before it"))),
       m_startButton(ui::button(tr("Evaluate"), tr("Play the episodes, and score them (F9)"), "primary")),
       m_cancelButton(ui::button(m_cancel, tr("Cancel")))
 {
     QAction *copy =
         commands.add(mode, tr("Copy the run as an envctl command"), {}, [this] { copyCommand(); });
     auto *policyForm = new PolicyForm(policy);
-    ui::describe(m_reuses, m_reuses->text(),
-                 tr("Play one episode after another on a session, as a trainer does. An episode may then "
-                    "depend on the one before it"));
     m_numbers->setValues(
         parseJson(m_openTarget.user().settings.value("eval/numbers").toString()).value_or(nullptr));
-    QHBoxLayout *buttons = ui::row({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))});
-    buttons->addStretch();
 
     QVBoxLayout *column = ui::panel(this, "panel");
     column->addWidget(harnessTabs);
@@ -54,7 +48,7 @@ RunForm::RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, Q
     column->addWidget(m_reset);
     column->addWidget(m_reuses);
     column->addSpacing(theme::gap);
-    column->addLayout(buttons);
+    column->addLayout(ui::leftRow({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))}));
     column->addStretch();
 
     connect(m_startButton, &QPushButton::clicked, this, &RunForm::startWanted);
@@ -62,7 +56,7 @@ RunForm::RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, Q
     connect(m_numbers, &ParameterFields::submitted, this, &RunForm::startWanted);
     connect(m_reset, &ResetFields::submitted, this, &RunForm::startWanted);
     connect(&policy, &PolicyChoice::changed, this, &RunForm::showDefaults);
-    connect(&session, &EvalModel::changed, this, &RunForm::refresh);
+    connect(&eval, &EvalModel::changed, this, &RunForm::refresh);
     connect(&m_openTarget, &OpenTarget::opened, this, &RunForm::showDefaults);
     showDefaults();
     refresh();
@@ -84,17 +78,17 @@ void RunForm::start()
 {
     const Result<Json> chosen = parameters();
     if (!chosen)
-        return m_session.setProblem(chosen.error());
+        return m_eval.setProblem(chosen.error());
     m_openTarget.user().settings.setValue("eval/numbers", jsonText(m_numbers->values()));
-    m_session.start(*chosen);
+    m_eval.start(*chosen);
 }
 
 void RunForm::copyCommand()
 {
-    const Result<Command> command = parameters().and_then(std::bind_front(&EvalModel::command, &m_session));
+    const Result<Command> command = parameters().and_then(std::bind_front(&EvalModel::command, &m_eval));
     if (!command)
-        return m_session.setProblem(command.error());
-    QGuiApplication::clipboard()->setText(command->line());
+        return m_eval.setProblem(command.error());
+    ui::copyText(command->line());
     emit announced(tr("Copied the envctl command"));
 }
 
@@ -110,9 +104,9 @@ void RunForm::showDefaults()
 
 void RunForm::refresh()
 {
-    m_cancel->setEnabled(m_session.isBusy());
-    m_startButton->setVisible(!m_session.isBusy());
-    m_cancelButton->setVisible(m_session.isBusy());
+    m_cancel->setEnabled(m_eval.isBusy());
+    m_startButton->setVisible(!m_eval.isBusy());
+    m_cancelButton->setVisible(m_eval.isBusy());
 }
 
 } // namespace es

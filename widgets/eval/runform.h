@@ -21,8 +21,7 @@ class RunForm : public QWidget
 
 public:
     /// `mode` is the home of its commands, and `harnessTabs` goes on top.
-    RunForm(PolicyChoice &policy, EvalModel &session, Commands &commands, QWidget *mode,
-            QWidget *harnessTabs);
+    RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWidget *mode, QWidget *harnessTabs);
 
     void start();
 
@@ -38,7 +37,7 @@ private:
 
     OpenTarget &m_openTarget;
     PolicyChoice &m_policy;
-    EvalModel &m_session;
+    EvalModel &m_eval;
     QAction *m_cancel;
     ParameterFields *m_numbers;
     ResetFields *m_reset;

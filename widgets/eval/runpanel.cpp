@@ -26,24 +26,22 @@ RunPanel::RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Command
       m_runs(new QTreeWidget),
       m_noRuns(ui::paragraph(tr("Every run is listed here, including those of envctl eval."))),
       m_detailHeading(ui::heading({})),
-      m_detail(ui::textView(tr("Run detail"))),
-      m_openButton(ui::button(m_open, tr("Open in Play"))),
-      m_compareButton(ui::button(m_compare, tr("Side by side")))
+      m_detail(ui::textView(tr("Run detail")))
 {
     ui::styleRows(m_runs, tr("Runs"));
     m_runs->setFocusPolicy(Qt::StrongFocus);
     m_runs->setColumnCount(2);
     m_runs->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
-    QHBoxLayout *buttons = ui::row({m_openButton, m_compareButton});
-    buttons->addStretch();
+
     QVBoxLayout *column = ui::panel(this, "panel");
     column->addWidget(ui::heading(tr("Runs")));
     column->addWidget(m_noRuns);
     column->addWidget(m_runs, 1);
     column->addSpacing(theme::gap);
     column->addWidget(m_detailHeading);
-    column->addLayout(buttons);
+    column->addLayout(ui::leftRow({ui::buttonWhileEnabled(m_open, tr("Open in Play")),
+                                   ui::buttonWhileEnabled(m_compare, tr("Side by side"))}));
     column->addWidget(m_detail, 1);
 
     connect(m_runs, &QTreeWidget::itemSelectionChanged, this, [this] {
@@ -93,8 +91,6 @@ void RunPanel::showDetail()
     const Outcome *outcome = m_table->current();
     m_open->setEnabled(outcome != nullptr);
     m_compare->setEnabled(outcome && m_table->counterpartOf(*outcome));
-    m_openButton->setVisible(m_open->isEnabled());
-    m_compareButton->setVisible(m_compare->isEnabled());
     m_detailHeading->setText((outcome
                                   ? tr("Seed %1").arg(m_store.shown()->settings().seedOf(outcome->episode))
                               : m_store.shown() ? tr("Settings")

@@ -8,7 +8,6 @@
 
 class QLabel;
 class QPlainTextEdit;
-class QPushButton;
 class QTreeWidget;
 
 namespace es {
@@ -43,8 +42,6 @@ private:
     QLabel *m_noRuns;
     QLabel *m_detailHeading;
     QPlainTextEdit *m_detail;
-    QPushButton *m_openButton;
-    QPushButton *m_compareButton;
 };
 
 } // namespace es

@@ -21,9 +21,9 @@ enum RunViewPage { NoRunPage, ResultsPage, NoTargetPage };
 
 } // namespace
 
-RunView::RunView(EvalModel &session, RunActions &actions, OutcomeTable *table)
-    : m_session(session),
-      m_store(session.store()),
+RunView::RunView(EvalModel &eval, RunActions &actions, OutcomeTable *table)
+    : m_eval(eval),
+      m_store(eval.store()),
       m_title(ui::heading({})),
       m_status(new Notice(tr("Run status"))),
       m_resume(m_status->addButton(ui::button(actions.resume(), tr("Resume")))),
@@ -47,21 +47,16 @@ RunView::RunView(EvalModel &session, RunActions &actions, OutcomeTable *table)
     column->addWidget(m_status);
     column->addWidget(m_pages, 1);
 
-    connect(&session, &EvalModel::changed, this, &RunView::showStatus);
+    connect(&eval, &EvalModel::changed, this, &RunView::showStatus);
     connect(&m_store, &RunStore::scored, this, &RunView::showScores);
     showScores();
 }
 
 QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 {
-    auto *charts = new QStackedWidget;
-    charts->addWidget(m_histogram);
-    charts->addWidget(m_heatMap);
+    QStackedWidget *charts = ui::tabPages(m_chartTabs, {m_histogram, m_heatMap});
     charts->setMinimumHeight(4 * theme::rowHeight);
-    connect(m_chartTabs, &QTabBar::currentChanged, charts, &QStackedWidget::setCurrentIndex);
-    QSplitter *rows = ui::splitter("evalRows", Qt::Vertical);
-    rows->addWidget(charts);
-    rows->addWidget(table);
+    QSplitter *rows = ui::splitter("evalRows", Qt::Vertical, {charts, table});
     rows->setSizes({theme::cardHeight, theme::cardHeight});
     QHBoxLayout *tools = ui::row({m_chartTabs, actions.createCompareButton(), actions.createExportButton(),
                                   actions.createMoreButton()});
@@ -81,14 +76,14 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 void RunView::showStatus()
 {
     const SharedRun &run = m_store.shown();
-    const EvalJob *job = m_session.job();
-    const bool lacksEpisodes = run && !m_session.isBusy() && !m_store.scores().isComplete;
-    const std::optional<Error> &problem = m_session.problem();
-    m_pages->setCurrentIndex(run ? ResultsPage : m_session.hasTarget() ? NoRunPage : NoTargetPage);
+    const EvalJob *job = m_eval.job();
+    const bool lacksEpisodes = run && !m_eval.isBusy() && !m_store.scores().isComplete;
+    const std::optional<Error> &problem = m_eval.problem();
+    m_pages->setCurrentIndex(run ? ResultsPage : m_eval.hasTarget() ? NoRunPage : NoTargetPage);
     m_resume->setVisible(lacksEpisodes);
     if (problem && problem->code != ErrorCode::Cancelled) {
         m_status->display(problem);
-    } else if (m_session.isBusy()) {
+    } else if (m_eval.isBusy()) {
         const QString activity = !job                                     ? tr("Reading the key")
                                  : job->state() == Job::State::Cancelling ? tr("Stopping")
                                  : job->activity().isEmpty()              ? job->progressText()

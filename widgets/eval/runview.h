@@ -24,14 +24,14 @@ class RunView : public QWidget
     Q_OBJECT
 
 public:
-    RunView(EvalModel &session, RunActions &actions, OutcomeTable *table);
+    RunView(EvalModel &eval, RunActions &actions, OutcomeTable *table);
 
 private:
     QWidget *createResults(RunActions &actions, OutcomeTable *table);
     void showStatus();
     void showScores();
 
-    EvalModel &m_session;
+    EvalModel &m_eval;
     RunStore &m_store;
     QLabel *m_title;
     Notice *m_status;

@@ -38,9 +38,7 @@ ScoreStrip::Figure ScoreStrip::addFigure(const QString &title, const QString &to
     figure.whole->setMinimumWidth(1);
     figure.value->setAccessibleName(title);
     figure.detail->setAccessibleName(tr("%1 in detail").arg(title));
-    auto *column = new QVBoxLayout(figure.whole);
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    QVBoxLayout *column = ui::column(figure.whole, 0);
     column->addWidget(ui::label(title, ui::Tone::Quiet, theme::Font::Small));
     column->addWidget(figure.value);
     column->addWidget(figure.detail);

@@ -7,14 +7,13 @@
 
 namespace es {
 
-ActionPanel::ActionPanel(PlayModel &session, Timeline &timeline, Commands &commands, QWidget *mode)
-    : m_session(session),
+ActionPanel::ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands, QWidget *mode)
+    : m_play(play),
       m_pad(new DirectionPad(commands, mode)),
       m_legal(new LegalMoves),
       m_tools(ui::comboBox(tr("Tool"), tr("The tool to call"))),
       m_about(ui::paragraph()),
-      m_form(new SchemaForm(
-          [&session](const std::string &name) { return session.secrets().isSecretField(name); })),
+      m_form(new SchemaForm([&play](const std::string &name) { return play.secrets().isSecretField(name); })),
       m_keys(new KeyBindings(timeline.preferences(), commands, mode)),
       m_json(new TextBox(tr("Action as JSON"),
                          tr("The action as JSON, in step with the form. Enter sends it."), 1, 4,
@@ -25,11 +24,7 @@ ActionPanel::ActionPanel(PlayModel &session, Timeline &timeline, Commands &comma
                                  std::bind_front(&ActionPanel::unwrapArguments, this)})),
       m_footer(createFooter(commands, mode))
 {
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(theme::gap);
-    for (QWidget *widget : std::initializer_list<QWidget *>{m_pad, m_legal, m_tools, m_about, m_form, m_keys})
-        layout->addWidget(widget);
+    ui::addWidgets(ui::column(this), {m_pad, m_legal, m_tools, m_about, m_form, m_keys});
 
     connect(m_pad, &DirectionPad::moved, this, &ActionPanel::playAtOnce);
     connect(m_keys, &KeyBindings::pressed, this, &ActionPanel::playAtOnce);
@@ -37,12 +32,12 @@ ActionPanel::ActionPanel(PlayModel &session, Timeline &timeline, Commands &comma
     connect(m_legal, &LegalMoves::picked, this, [this](const Json &fields) { fill(fields, true); });
     connect(m_tools, &QComboBox::currentIndexChanged, this, &ActionPanel::showTool);
     connect(m_binding, &FormBinding::accepted, this, &ActionPanel::step);
-    connect(&session, &PlayModel::described, this, &ActionPanel::rebuild);
-    connect(&session, &PlayModel::statusChanged, this, &ActionPanel::refresh);
-    connect(&session, &PlayModel::played, this, [this] {
+    connect(&play, &PlayModel::described, this, &ActionPanel::rebuild);
+    connect(&play, &PlayModel::statusChanged, this, &ActionPanel::refresh);
+    connect(&play, &PlayModel::played, this, [this] {
         constexpr std::size_t mostButtons = 256;
         m_legal->setMoves(
-            legalMovesOf(m_session.lastTurn().observation(), m_session.actionSchema().root(), mostButtons));
+            legalMovesOf(m_play.lastTurn().observation(), m_play.actionSchema().root(), mostButtons));
     });
     rebuild();
 }
@@ -53,7 +48,7 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
         commands.add(mode, tr("Take the step"), QKeySequence("Ctrl+Return"), [this] { m_binding->submit(); });
     m_bind = commands.add(mode, tr("Bind a key to this action"), QKeySequence("Ctrl+Shift+K"), [this] {
         if (const Result<Json> action = m_binding->value())
-            m_keys->bindNextKey(m_session.secrets().conceal(*action));
+            m_keys->bindNextKey(m_play.secrets().conceal(*action));
         else
             m_binding->submit();
     });
@@ -63,16 +58,14 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
                  [this] { recall(m_recalled - 1); });
     m_earlier = ui::menuButton(tr("Earlier"), tr("Recall an earlier action (Alt+Up)"), [this](QMenu &menu) {
         constexpr int listed = 20;
-        for (int back = 0; back < std::min<int>(listed, static_cast<int>(m_session.earlierActions().size()));
+        for (int back = 0; back < std::min<int>(listed, static_cast<int>(m_play.earlierActions().size()));
              ++back)
-            menu.addAction(
-                ui::withoutMnemonic(shortened(actionCaption(m_session.earlierActions()[back]), 70)), this,
-                [this, back] { recall(back); });
+            menu.addAction(ui::withoutMnemonic(shortened(actionCaption(m_play.earlierActions()[back]), 70)),
+                           this, [this, back] { recall(back); });
     });
 
     auto *footer = new QWidget;
-    QVBoxLayout *layout = ui::panel(footer, "footer");
-    layout->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    QVBoxLayout *layout = ui::panel(footer, "footer", ui::shallowMargins);
     layout->addWidget(m_json);
     layout->addWidget(m_notice);
     QHBoxLayout *buttons =
@@ -84,8 +77,8 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
 
 bool ActionPanel::focusEditor()
 {
-    if (m_pad->directions() || m_keys->hasKeys() || !m_session.isOnShow()
-        || m_session.status() == PlayModel::Status::Detached)
+    if (m_pad->directions() || m_keys->hasKeys() || !m_play.isOnShow()
+        || m_play.status() == PlayModel::Status::Detached)
         return false;
     if (m_form->isEmpty())
         m_json->setFocus();
@@ -107,18 +100,18 @@ void ActionPanel::fill(const Json &fields, bool steps)
 void ActionPanel::rebuild()
 {
     // Reconnecting keeps what was typed.
-    Json source{{"schemas", m_session.description().schemas},
-                {"isLive", m_session.status() == PlayModel::Status::Live}};
-    source["tools"] = m_session.toolList();
+    Json source{{"schemas", m_play.description().schemas},
+                {"isLive", m_play.status() == PlayModel::Status::Live}};
+    source["tools"] = m_play.toolList();
     if (source == m_builtFrom)
         return refresh();
     m_builtFrom = std::move(source);
-    m_pad->setDirections(directionsOf(m_session.actionSchema().root()));
+    m_pad->setDirections(directionsOf(m_play.actionSchema().root()));
     {
         const QSignalBlocker blocker(m_tools);
         const QString chosen = m_tools->currentText();
         m_tools->clear();
-        for (const PlayModel::Tool &tool : m_session.tools())
+        for (const PlayModel::Tool &tool : m_play.tools())
             m_tools->addItem(tool.name);
         m_tools->setCurrentIndex(std::max(0, m_tools->findText(chosen)));
     }
@@ -132,10 +125,10 @@ void ActionPanel::showTool()
     const int index = m_tools->currentIndex();
     const bool padIsEnough = m_pad->directions() && m_pad->directions()->areAllActions;
     if (index >= 0)
-        m_form->setSchema(m_session.tools()[index].arguments, {});
+        m_form->setSchema(m_play.tools()[index].arguments, {});
     else
-        m_form->setSchema(m_session.actionSchema(), {"metadata"},
-                          member(m_session.description().schemas, "action"));
+        m_form->setSchema(m_play.actionSchema(), {"metadata"},
+                          member(m_play.description().schemas, "action"));
     m_form->setVisible(!padIsEnough && !m_form->isEmpty());
 
     showAbout();
@@ -144,16 +137,15 @@ void ActionPanel::showTool()
 void ActionPanel::showAbout()
 {
     const int index = m_tools->currentIndex();
-    const QString withoutForm = m_session.status() == PlayModel::Status::Detached
+    const QString withoutForm = m_play.status() == PlayModel::Status::Detached
                                     ? tr("Branch here continues a saved episode.")
-                                : m_session.status() != PlayModel::Status::Live
+                                : m_play.status() != PlayModel::Status::Live
                                     ? tr("The form follows once the environment runs.")
                                     : tr("The server describes no fields. Write the action as JSON.");
-    m_about->setText(index >= 0 && index < std::ssize(m_session.tools())
-                         ? shortened(m_session.tools()[index].description, 400)
-                     : m_form->isEmpty() ? withoutForm
-                                         : QString());
-    m_about->setVisible(!m_about->text().isEmpty());
+    ui::showText(m_about, index >= 0 && index < std::ssize(m_play.tools())
+                              ? shortened(m_play.tools()[index].description, 400)
+                          : m_form->isEmpty() ? withoutForm
+                                              : QString());
 }
 
 Json ActionPanel::wrapArguments(Json arguments) const
@@ -176,41 +168,41 @@ std::optional<Json> ActionPanel::unwrapArguments(const Json &action)
 
 void ActionPanel::playAtOnce(const Json &action)
 {
-    if (!m_session.canStep())
+    if (!m_play.canStep())
         return;
-    m_binding->setValue(m_session.secrets().reveal(action));
+    m_binding->setValue(m_play.secrets().reveal(action));
     step(action);
 }
 
 void ActionPanel::step(const Json &action)
 {
     // Pressing again because nothing seems to happen must not take a second step.
-    if (m_session.isWaitingLong())
+    if (m_play.isWaitingLong())
         return;
     m_recalled = -1;
-    m_session.step(action);
+    m_play.step(action);
 }
 
 void ActionPanel::recall(int back)
 {
-    if (back < 0 || back >= std::ssize(m_session.earlierActions()))
+    if (back < 0 || back >= std::ssize(m_play.earlierActions()))
         return;
     m_recalled = back;
-    m_binding->setValue(m_session.secrets().reveal(m_session.earlierActions()[back]));
+    m_binding->setValue(m_play.secrets().reveal(m_play.earlierActions()[back]));
 }
 
 void ActionPanel::refresh()
 {
-    const bool playable = m_session.canStep() && !m_session.isWaitingLong();
+    const bool playable = m_play.canStep() && !m_play.isWaitingLong();
     m_step->setEnabled(playable);
     m_pad->setPlayable(playable);
     m_legal->setEnabled(playable);
-    m_bind->setEnabled(m_session.status() == PlayModel::Status::Live && m_session.isOnShow());
-    m_earlier->setEnabled(!m_session.earlierActions().empty());
-    m_keys->setEnabled(m_session.isOnShow());
+    m_bind->setEnabled(m_play.status() == PlayModel::Status::Live && m_play.isOnShow());
+    m_earlier->setEnabled(!m_play.earlierActions().empty());
+    m_keys->setEnabled(m_play.isOnShow());
     if (m_form->isEmpty())
         showAbout();
-    m_binding->showRefusal(m_session.problemOf(Request::Kind::Step));
+    m_binding->showRefusal(m_play.problemOf(Request::Kind::Step));
 }
 
 } // namespace es

@@ -16,7 +16,7 @@ class ActionPanel : public QWidget
     Q_OBJECT
 
 public:
-    ActionPanel(PlayModel &session, Timeline &timeline, Commands &commands, QWidget *mode);
+    ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands, QWidget *mode);
 
     /// The JSON box and Step button, for the owner to place where a long form cannot push them out of view.
     QWidget *footer() const { return m_footer; }
@@ -41,7 +41,7 @@ private:
     void recall(int back);
     void refresh();
 
-    PlayModel &m_session;
+    PlayModel &m_play;
     DirectionPad *m_pad;
     LegalMoves *m_legal;
     QComboBox *m_tools;

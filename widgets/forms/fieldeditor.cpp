@@ -67,11 +67,9 @@ FieldEditor *FieldEditor::create(const FieldSlot &slot)
 
 FieldEditor::FieldEditor(const FieldSlot &slot)
     : slot(slot),
-      m_layout(new QVBoxLayout(this)),
+      m_layout(ui::column(this, theme::unit)),
       m_problem(ui::paragraph({}, ui::Tone::Bad, theme::Font::Small))
 {
-    m_layout->setContentsMargins({});
-    m_layout->setSpacing(theme::unit);
     m_layout->addWidget(m_problem);
     m_problem->setAccessibleName(tr("Problem with %1").arg(slot.name));
     m_problem->hide();
@@ -112,8 +110,7 @@ QString FieldEditor::check(Missing missing)
 
 void FieldEditor::mark(const QString &problem)
 {
-    m_problem->setText(problem);
-    m_problem->setVisible(!problem.isEmpty());
+    ui::showText(m_problem, problem);
     if (m_control)
         ui::setStyleProperty(m_control, "invalid", !problem.isEmpty());
 }

@@ -119,8 +119,7 @@ void paintFittedPicture(QPainter &painter, const QRect &bounds, const QString &n
 
 } // namespace
 
-BuiltInCard::BuiltInCard(const BuiltIn &builtIn, QWidget *parent)
-    : QAbstractButton(parent), m_name(builtIn.name)
+BuiltInCard::BuiltInCard(const BuiltIn &builtIn) : m_name(builtIn.name)
 {
     if (const Result<SharedEnvironment> environment = builtIn.load())
         m_description = textOf(member((*environment)->metadata, "description"));

@@ -12,7 +12,7 @@ class BuiltInCard : public QAbstractButton
     Q_OBJECT
 
 public:
-    explicit BuiltInCard(const BuiltIn &builtIn, QWidget *parent = nullptr);
+    explicit BuiltInCard(const BuiltIn &builtIn);
 
     QSize sizeHint() const override;
 

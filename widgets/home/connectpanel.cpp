@@ -36,9 +36,7 @@ ConnectPanel::ConnectPanel(Opener &opener)
 {
     QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
     QVBoxLayout *column = ui::column(this);
-    for (QWidget *widget :
-         std::initializer_list<QWidget *>{m_address, m_unfold, m_options, m_notice, connectButton})
-        column->addWidget(widget);
+    ui::addWidgets(column, {m_address, m_unfold, m_options, m_notice, connectButton});
     column->addWidget(ui::paragraph(
         tr("Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE or hub:OWNER/NAME.")));
     setUnfolded(false);

@@ -28,8 +28,7 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
     column->addWidget(ui::label(tr("Create in")));
     column->addLayout(ui::row({m_folder, browse}));
     column->addWidget(ui::label(tr("Template")));
-    for (QWidget *widget : std::initializer_list<QWidget *>{m_template, m_about, m_fields, m_notice})
-        column->addWidget(widget);
+    ui::addWidgets(column, {m_template, m_about, m_fields, m_notice});
     m_create = ui::addDialogButtons(this, tr("Create"), tr("Write the project and open it"));
     m_name->setFocus();
 

@@ -62,7 +62,7 @@ SpacePanel::SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands
     connect(m_cancel, &QPushButton::clicked, &m_browser, &SpaceBrowser::cancel);
     connect(m_table, &RowTable::selectedRowsChanged, this, &SpacePanel::refresh);
     connect(m_table, &RowTable::activated, m_actions.first(), &QAction::trigger);
-    connect(&opener.openTarget().user().account, &HubAccount::changed, this, &SpacePanel::listOwners);
+    connect(&m_user.account, &HubAccount::changed, this, &SpacePanel::listOwners);
     connect(&m_browser, &SpaceBrowser::changed, this, &SpacePanel::refresh);
     connect(&m_browser, &SpaceBrowser::logged, m_log, &QPlainTextEdit::appendPlainText);
     connect(&m_browser, &SpaceBrowser::failed, this,
@@ -91,15 +91,13 @@ void SpacePanel::addCommands(Commands &commands, QWidget *home)
         add(tr("Download the chosen Space as a project…"),
             [this](const SpaceInfo &space) {
                 ui::chooseFolder(
-                    window(), tr("Download %1 into").arg(space.id),
-                    m_opener.openTarget().user().settings.projectsFolder(),
+                    window(), tr("Download %1 into").arg(space.id), m_user.settings.projectsFolder(),
                     [this, id = space.id](const QString &folder) { m_browser.download(id, folder); });
             }),
         add(tr("Fork the chosen Space…"), std::bind_front(&SpacePanel::askForFork, this)),
         add(tr("Open the Space's page"),
             [this](const SpaceInfo &space) {
-                QDesktopServices::openUrl(
-                    m_opener.openTarget().user().account.access().pageOf(Repo::space(space.id)));
+                QDesktopServices::openUrl(m_user.account.access().pageOf(Repo::space(space.id)));
             }),
         add(tr("Show the Space's status"), [this](const SpaceInfo &space) { m_browser.refresh(space.id); })};
     m_ownerActions = {
@@ -170,7 +168,7 @@ void SpacePanel::listOwners()
     const QVariant current = m_owner->currentData();
     m_owner->clear();
     m_owner->addItem(tr("Everyone's"));
-    if (const std::optional<HubUser> &user = m_opener.openTarget().user().account.user()) {
+    if (const std::optional<HubUser> &user = m_user.account.user()) {
         for (const QString &owner : user->owners())
             m_owner->addItem(owner, owner);
     }
@@ -199,9 +197,9 @@ void SpacePanel::refresh()
 
 void SpacePanel::askForFork(const SpaceInfo &space)
 {
-    const std::optional<HubUser> &user = m_opener.openTarget().user().account.user();
+    const std::optional<HubUser> &user = m_user.account.user();
     if (!user) {
-        auto *signIn = new SignInDialog(m_opener.openTarget().user().account, window());
+        auto *signIn = new SignInDialog(m_user.account, window());
         connect(signIn, &QDialog::accepted, this, [this, space] { askForFork(space); }, Qt::QueuedConnection);
         return signIn->open();
     }

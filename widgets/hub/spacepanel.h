@@ -35,6 +35,7 @@ private:
     void hideLog();
 
     Opener &m_opener;
+    UserContext &m_user = m_opener.openTarget().user();
     SpaceBrowser &m_browser;
     QLineEdit *m_words;
     QComboBox *m_owner;

@@ -14,9 +14,7 @@ using InspectChoices = InspectModel::Choices;
 QWidget *stackedWidgets(std::initializer_list<QWidget *> widgets, int spacing)
 {
     auto *made = new QWidget;
-    QVBoxLayout *column = ui::column(made, spacing);
-    for (QWidget *widget : widgets)
-        column->addWidget(widget);
+    ui::addWidgets(ui::column(made, spacing), widgets);
     return made;
 }
 
@@ -34,9 +32,9 @@ QWidget *besideEachOther(std::initializer_list<QWidget *> widgets)
 
 } // namespace
 
-InspectForm::InspectForm(InspectModel &session, Commands &commands, QWidget *page)
-    : m_openTarget(session.openTarget()),
-      m_session(session),
+InspectForm::InspectForm(InspectModel &inspect, Commands &commands, QWidget *page)
+    : m_openTarget(inspect.openTarget()),
+      m_inspect(inspect),
       m_edit(commands.add(page, tr("Edit the Inspect task"), {}, [this] { edit(); })),
       m_source(ui::tabBar(tr("Task source"), {tr("Generated"), tr("Custom")})),
       m_scorer(
@@ -62,7 +60,7 @@ InspectForm::InspectForm(InspectModel &session, Commands &commands, QWidget *pag
     connect(m_source, &QTabBar::currentChanged, this, &InspectForm::store);
     connect(m_scorer, &QComboBox::currentIndexChanged, this, &InspectForm::store);
     connect(m_more, &TextBox::edited, this, &InspectForm::store);
-    connect(&session, &InspectModel::choicesChanged, this, &InspectForm::load);
+    connect(&inspect, &InspectModel::choicesChanged, this, &InspectForm::load);
     load();
 }
 
@@ -118,10 +116,8 @@ QWidget *InspectForm::createOwnPart()
 {
     QLineEdit *task = addField(&InspectChoices::task, tr("Task"), "file.py@name",
                                tr("A file, with or without @name, or a task that a package registers"));
-    QHBoxLayout *buttons = ui::row({ui::button(m_edit, tr("Edit it"))});
-    buttons->addStretch();
     auto *editing = new QWidget;
-    editing->setLayout(buttons);
+    editing->setLayout(ui::leftRow({ui::button(m_edit, tr("Edit it"))}));
     return stackedWidgets(
         {withChooser(task, tr("Choose a task"), tr("Python (*.py)")),
          ui::paragraph(tr("The open environment is served for it. Its address is in the task's parameter "
@@ -132,18 +128,18 @@ QWidget *InspectForm::createOwnPart()
 
 void InspectForm::edit()
 {
-    if (m_session.choices().usesOwnTask)
-        return emit editWanted(m_session.ownTaskFile());
-    ui::chooseFileToWrite(this, tr("Write the task"), tr("Python (*.py)"), m_session.suggestedTaskPath(),
+    if (m_inspect.choices().usesOwnTask)
+        return emit editWanted(m_inspect.ownTaskFile());
+    ui::chooseFileToWrite(this, tr("Write the task"), tr("Python (*.py)"), m_inspect.suggestedTaskPath(),
                           [this](const QString &path) {
-                              if (m_session.writeTask(path))
+                              if (m_inspect.writeTask(path))
                                   emit editWanted(path);
                           });
 }
 
 void InspectForm::load()
 {
-    const InspectChoices &choices = m_session.choices();
+    const InspectChoices &choices = m_inspect.choices();
     m_isLoading = true;
     for (const auto &[text, field] : m_fields)
         field->setText(choices.*text);
@@ -164,17 +160,17 @@ void InspectForm::store()
     choices.usesOwnTask = m_source->currentIndex() == 1;
     choices.scorer = m_scorer->currentData().toString();
     choices.more = m_more->text();
-    m_session.setChoices(choices);
+    m_inspect.setChoices(choices);
     refresh();
 }
 
 void InspectForm::refresh()
 {
-    const InspectChoices &choices = m_session.choices();
+    const InspectChoices &choices = m_inspect.choices();
     const std::optional<Target> &target = m_openTarget.target();
     m_written->setVisible(!choices.usesOwnTask);
     m_own->setVisible(choices.usesOwnTask);
-    m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(m_session.ownTaskFile()).isFile()
+    m_edit->setEnabled(choices.usesOwnTask ? QFileInfo(m_inspect.ownTaskFile()).isFile()
                                            : target.has_value());
 
     const TaskFile::Defaults defaults = TaskFile::defaultsFor(target, !choices.rows.isEmpty());

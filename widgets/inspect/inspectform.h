@@ -16,7 +16,7 @@ class InspectForm : public QWidget
 
 public:
     /// `page` is the home of its commands.
-    InspectForm(InspectModel &session, Commands &commands, QWidget *page);
+    InspectForm(InspectModel &inspect, Commands &commands, QWidget *page);
 
 signals:
     void submitted();
@@ -35,7 +35,7 @@ private:
     void refresh();
 
     OpenTarget &m_openTarget;
-    InspectModel &m_session;
+    InspectModel &m_inspect;
     QAction *m_edit;
     std::vector<std::pair<Text, QLineEdit *>> m_fields;
     QTabBar *m_source;

@@ -7,26 +7,22 @@
 #include "widgets/controls/dialogs.h"
 #include "widgets/controls/rowtable.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QStackedWidget>
-
 namespace es {
 
-InspectPage::InspectPage(InspectModel &session, Commands &commands, QWidget *harnessTabs)
-    : m_session(session),
+InspectPage::InspectPage(InspectModel &inspect, Commands &commands, QWidget *harnessTabs)
+    : m_inspect(inspect),
       m_start(commands.add(this, tr("Run Inspect"), {}, [this] { emit startWanted(); })),
       m_cancel(commands.add(this, tr("Cancel the Inspect run"), QKeySequence("Ctrl+."),
-                            [this] { m_session.cancel(); })),
+                            [this] { m_inspect.cancel(); })),
       m_copy(
           commands.add(this, tr("Copy the Inspect run as an envctl command"), {}, [this] { copyCommand(); })),
       m_open(commands.add(this, tr("Open an Inspect log"), {},
                           [this] {
                               ui::chooseFileToRead(this, tr("Open an Inspect log"),
                                                    tr("Inspect logs (*.json *.eval)"), {},
-                                                   [this](const QString &path) { m_session.openLog(path); });
+                                                   [this](const QString &path) { m_inspect.openLog(path); });
                           })),
-      m_form(new InspectForm(m_session, commands, this)),
+      m_form(new InspectForm(m_inspect, commands, this)),
       m_subject(ui::paragraph()),
       m_status(new Notice(tr("Inspect status"))),
       m_metrics(new QGridLayout),
@@ -42,27 +38,26 @@ InspectPage::InspectPage(InspectModel &session, Commands &commands, QWidget *har
     columns->setSizes({theme::sidePanelWidth, theme::widePanelWidth, theme::livePanelWidth});
     setLayout(ui::row({columns}));
 
-    connect(&m_session, &InspectModel::asked, this, [this](const QString &size) {
+    connect(&m_inspect, &InspectModel::asked, this, [this](const QString &size) {
         ui::askToCallModel(this, size, [this] {
             m_output->clear();
-            m_session.approve();
+            m_inspect.approve();
         });
     });
     connect(m_form, &InspectForm::submitted, m_start, &QAction::trigger);
     connect(m_form, &InspectForm::editWanted, this, &InspectPage::editWanted);
     connect(m_samples, &RowTable::currentRowChanged, this, &InspectPage::showSample);
     connect(m_logs, &QAbstractItemView::activated, this, [this](const QModelIndex &index) {
-        m_session.openLog(m_session.earlierLogs().at(index.row()).path);
+        m_inspect.openLog(m_inspect.earlierLogs().at(index.row()).path);
     });
-    connect(&m_session, &InspectModel::logged, m_output, &QPlainTextEdit::appendPlainText);
-    connect(&m_session, &InspectModel::logChanged, this, &InspectPage::showLog);
-    connect(&m_session, &InspectModel::changed, this, &InspectPage::refresh);
-    connect(&m_session, &InspectModel::changed, this, &InspectPage::changed);
-    connect(&m_session, &InspectModel::finished, this, [this] {
-        const InspectLog::Metric *metric = m_session.log() ? m_session.log()->headline() : nullptr;
+    connect(&m_inspect, &InspectModel::logged, m_output, &QPlainTextEdit::appendPlainText);
+    connect(&m_inspect, &InspectModel::logChanged, this, &InspectPage::showLog);
+    connect(&m_inspect, &InspectModel::changed, this, &InspectPage::refresh);
+    connect(&m_inspect, &InspectModel::finished, this, [this] {
+        const InspectLog::Metric *metric = m_inspect.log() ? m_inspect.log()->headline() : nullptr;
         if (!isVisible())
             emit announced(tr("Inspect: %1")
-                               .arg(m_session.problem() ? m_session.problem()->message
+                               .arg(m_inspect.problem() ? m_inspect.problem()->message
                                     : metric            ? metric->key + ' ' + metricText(metric->value)
                                                         : tr("done")));
     });
@@ -72,21 +67,13 @@ InspectPage::InspectPage(InspectModel &session, Commands &commands, QWidget *har
 
 void InspectPage::showEvent(QShowEvent * /*event*/)
 {
-    m_session.listLogs();
-}
-
-void InspectPage::start()
-{
-    m_session.start();
+    m_inspect.listLogs();
 }
 
 QWidget *InspectPage::createChoicePanel(QWidget *harnessTabs)
 {
     m_startButton = ui::button(m_start, tr("Run Inspect"), "primary");
     m_cancelButton = ui::button(m_cancel, tr("Cancel"));
-    QHBoxLayout *buttons =
-        ui::row({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))});
-    buttons->addStretch();
 
     auto *choices = new QWidget;
     QVBoxLayout *column = ui::panel(choices, "panel");
@@ -94,7 +81,8 @@ QWidget *InspectPage::createChoicePanel(QWidget *harnessTabs)
     column->addSpacing(theme::gap);
     column->addWidget(m_form);
     column->addSpacing(theme::gap);
-    column->addLayout(buttons);
+    column->addLayout(
+        ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
     column->addStretch();
     return ui::scrollingPanel(choices);
 }
@@ -109,8 +97,8 @@ QWidget *InspectPage::createResultPanel()
     m_samples->setColumns(
         {{tr("Sample"), wideColumn, false, ui::Tone::Quiet}, {tr("About")}, {tr("Score"), wideColumn, true}});
     m_samples->setTones([this](int row, int column) {
-        return column == scoreColumn && m_session.log()
-                   ? std::optional(toneOfSample(m_session.log()->samples.at(row)))
+        return column == scoreColumn && m_inspect.log()
+                   ? std::optional(toneOfSample(m_inspect.log()->samples.at(row)))
                    : std::nullopt;
     });
     m_logs->setColumns({{tr("When"), wideColumn + theme::gap, false, ui::Tone::Quiet},
@@ -124,12 +112,7 @@ QWidget *InspectPage::createResultPanel()
     m_output->setMaximumBlockCount(Job::maxLogLines);
     m_output->setPlaceholderText(tr("What the installer, the environment and the task print shows here."));
 
-    auto *pages = new QStackedWidget;
-    for (QWidget *page : std::initializer_list<QWidget *>{m_samples, m_logs, m_output})
-        pages->addWidget(page);
-    connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
-    QHBoxLayout *tools = ui::row({m_tabs});
-    tools->addStretch();
+    QHBoxLayout *tools = ui::leftRow({m_tabs});
     tools->addWidget(ui::button(m_open, tr("Open log…")));
 
     auto *panel = new QWidget;
@@ -139,14 +122,14 @@ QWidget *InspectPage::createResultPanel()
     column->addLayout(m_metrics);
     column->addWidget(m_subject);
     column->addLayout(tools);
-    column->addWidget(pages, 1);
+    column->addWidget(ui::tabPages(m_tabs, {m_samples, m_logs, m_output}), 1);
     return panel;
 }
 
 QString InspectPage::sampleCell(int row, int column) const
 {
     constexpr qsizetype longestInput = 300;
-    const InspectLog *log = m_session.log();
+    const InspectLog *log = m_inspect.log();
     if (!log || row >= std::ssize(log->samples))
         return {};
     const InspectLog::Sample &sample = log->samples[row];
@@ -160,9 +143,9 @@ QString InspectPage::sampleCell(int row, int column) const
 
 QString InspectPage::logCell(int row, int column) const
 {
-    if (row >= std::ssize(m_session.earlierLogs()))
+    if (row >= std::ssize(m_inspect.earlierLogs()))
         return {};
-    const ListedLog &log = m_session.earlierLogs()[row];
+    const ListedLog &log = m_inspect.earlierLogs()[row];
     return QStringList{QLocale().toString(log.modified, "d MMM hh:mm"), log.task, log.model.section('/', -1),
                        log.result}
         .at(column);
@@ -170,9 +153,9 @@ QString InspectPage::logCell(int row, int column) const
 
 void InspectPage::copyCommand()
 {
-    const Result<Command> command = m_session.command();
+    const Result<Command> command = m_inspect.command();
     if (command)
-        QGuiApplication::clipboard()->setText(command->line());
+        ui::copyText(command->line());
     emit announced(command ? tr("Copied the envctl command") : command.error().summary());
 }
 
@@ -180,7 +163,7 @@ void InspectPage::showLog()
 {
     constexpr int metricsInARow = 3;
     constexpr int mostMetrics = 4 * metricsInARow;
-    const InspectLog *log = m_session.log();
+    const InspectLog *log = m_inspect.log();
     ui::clearLayout(m_metrics);
     m_samples->setRowCount(0);
     m_subject->setVisible(log != nullptr);
@@ -215,26 +198,26 @@ void InspectPage::showLog()
 
 void InspectPage::showSample()
 {
-    const InspectLog *log = m_session.log();
+    const InspectLog *log = m_inspect.log();
     const int row = m_samples->currentIndex().row();
     m_sample->display(log && row >= 0 && row < std::ssize(log->samples) ? &log->samples[row] : nullptr);
 }
 
 void InspectPage::refresh()
 {
-    const InspectLog *log = m_session.log();
+    const InspectLog *log = m_inspect.log();
     m_start->setEnabled(!isBusy());
     m_open->setEnabled(!isBusy());
     m_cancel->setEnabled(isBusy());
     m_startButton->setVisible(!isBusy());
     m_cancelButton->setVisible(isBusy());
-    m_logs->setRowCount(static_cast<int>(m_session.earlierLogs().size()));
+    m_logs->setRowCount(static_cast<int>(m_inspect.earlierLogs().size()));
     m_samples->setEmptyText(log ? tr("This log has no samples.")
                                 : tr("The samples show here once a run has ended."));
     if (isBusy())
-        m_status->display(ui::Tone::Quiet, m_session.activity() + "…");
-    else if (m_session.problem())
-        m_status->display(m_session.problem());
+        m_status->display(ui::Tone::Quiet, m_inspect.activity() + "…");
+    else if (m_inspect.problem())
+        m_status->display(m_inspect.problem());
     else if (!log)
         m_status->display(ui::Tone::Quiet, tr("Not run yet."),
                           tr("Name a model and run Inspect. It is installed the first time."));

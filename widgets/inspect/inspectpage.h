@@ -17,15 +17,12 @@ class InspectPage : public QWidget
 
 public:
     /// `harnessTabs` goes at the top of the choices.
-    InspectPage(InspectModel &session, Commands &commands, QWidget *harnessTabs);
+    InspectPage(InspectModel &inspect, Commands &commands, QWidget *harnessTabs);
 
-    bool isBusy() const { return m_session.isBusy(); }
-    void start();
+    bool isBusy() const { return m_inspect.isBusy(); }
 
 signals:
     void startWanted();
-    /// isBusy() may have changed.
-    void changed();
     void announced(const QString &message);
     void editWanted(const QString &path);
 
@@ -42,7 +39,7 @@ private:
     void showSample();
     void refresh();
 
-    InspectModel &m_session;
+    InspectModel &m_inspect;
     QAction *m_start;
     QAction *m_cancel;
     QAction *m_copy;

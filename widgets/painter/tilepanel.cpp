@@ -62,9 +62,8 @@ TilePanel::TilePanel()
         rules->addWidget(ui::label(field->accessibleName(), ui::Tone::Quiet), rules->rowCount(), 0);
         rules->addWidget(field, rules->rowCount() - 1, 1);
     }
-    QVBoxLayout *column = ui::panel(this, "canvas");
-    column->setContentsMargins(theme::margin, theme::unit, theme::gap, theme::gap);
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column =
+        ui::panel(this, "canvas", {theme::margin, theme::unit, theme::gap, theme::gap}, theme::unit);
     column->addWidget(ui::heading(tr("Tile and reward")));
     column->addLayout(m_tileRows);
     column->addWidget(addTile, 0, Qt::AlignLeft);

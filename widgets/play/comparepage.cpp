@@ -19,7 +19,8 @@ ComparePage::ComparePage(Comparison &comparison, Commands &commands)
                          : QString();
           },
           tr("The episodes agree at this step."))),
-      m_idsAndTimes(new QCheckBox(tr("Ignore ids and times"))),
+      m_idsAndTimes(ui::checkBox(tr("Ignore ids and times"),
+                                 tr("Episode and session ids, UUIDs, timestamps and measured durations"))),
       m_ignored(ui::lineEdit(tr("Ignored paths"), tr("Also ignore, such as info.latency, items[*].id"),
                              tr("Paths that may differ, with commas between. They are kept for this "
                                 "environment, and Branch here uses them too.")))
@@ -39,18 +40,13 @@ ComparePage::ComparePage(Comparison &comparison, Commands &commands)
     header->setStretch(0, 1);
     header->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
 
-    QSplitter *sides = ui::splitter("compareSides", Qt::Horizontal);
-    sides->addWidget(createSide(m_comparison.left()));
-    sides->addWidget(createSide(m_comparison.right()));
+    QSplitter *sides = ui::splitter("compareSides", Qt::Horizontal,
+                                    {createSide(m_comparison.left()), createSide(m_comparison.right())});
     sides->setSizes({theme::windowWidth, theme::windowWidth});
-    QSplitter *rows = ui::splitter("compareRows", Qt::Vertical);
-    rows->addWidget(sides);
-    rows->addWidget(createDifferences());
+    QSplitter *rows = ui::splitter("compareRows", Qt::Vertical, {sides, createDifferences()});
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
-    QVBoxLayout *layout = ui::panel(this, "canvas");
-    layout->setContentsMargins({});
-    layout->setSpacing(0);
+    QVBoxLayout *layout = ui::panel(this, "canvas", {}, 0);
     layout->addLayout(header);
     layout->addWidget(rows, 1);
     connect(&m_comparison, &Comparison::changed, this, &ComparePage::refresh);
@@ -81,8 +77,7 @@ QWidget *ComparePage::createSide(Timeline &timeline)
     QLabel *turn = ui::paragraph({}, ui::Tone::Quiet, theme::Font::Code);
     auto *side = new QWidget;
     QVBoxLayout *column = ui::panel(side, "canvas");
-    for (QWidget *part : std::initializer_list<QWidget *>{name, turn, deck->header()})
-        column->addWidget(part);
+    ui::addWidgets(column, {name, turn, deck->header()});
     column->addWidget(deck, 1);
     connect(deck, &ViewDeck::announced, this, &ComparePage::announced);
     connect(&timeline, &Timeline::turnShown, this, [&timeline, name, turn] {
@@ -103,8 +98,6 @@ QWidget *ComparePage::createDifferences()
 {
     m_differences->setColumns({{tr("Path")}, {tr("Left")}, {tr("Right")}});
     m_differences->setFocusPolicy(Qt::StrongFocus);
-    ui::describe(m_idsAndTimes, m_idsAndTimes->text(),
-                 tr("Episode and session ids, UUIDs, timestamps and measured durations"));
     QPushButton *ignore =
         ui::button(tr("Ignore selected"), tr("Add the selected path to those that may differ"));
     ignore->setEnabled(false);
@@ -118,8 +111,7 @@ QWidget *ComparePage::createDifferences()
     connect(m_ignored, &QLineEdit::editingFinished, this, &ComparePage::applyRules);
 
     auto *panel = new QWidget;
-    QVBoxLayout *column = ui::panel(panel, "panel");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
+    QVBoxLayout *column = ui::panel(panel, "panel", ui::shallowMargins);
     column->addLayout(ui::row({m_idsAndTimes, m_ignored, ignore}));
     column->addWidget(m_differences, 1);
     return panel;

@@ -7,7 +7,7 @@
 namespace es {
 
 EpisodeList::EpisodeList(SavedEpisodes &episodes, Commands &commands, QWidget *mode)
-    : m_episodes(episodes),
+    : m_opener(episodes.opener()),
       m_library(episodes.library()),
       m_table(new RowTable(tr("Episodes"), std::bind_front(&EpisodeList::text, this))),
       m_search(ui::lineEdit(tr("Search episodes"), tr("Search"),
@@ -41,9 +41,9 @@ EpisodeList::EpisodeList(SavedEpisodes &episodes, Commands &commands, QWidget *m
     m_search->installEventFilter(this);
     connect(m_table, &RowTable::selectedRowsChanged, this, &EpisodeList::refresh);
     connect(m_table, &QAbstractItemView::activated, m_open, &QAction::trigger);
-    connect(&episodes.opener().openTarget().play(), &PlayModel::played, this, [this] {
+    connect(&m_play, &PlayModel::played, this, [this] {
         if (isVisible())
-            m_library.note(*m_episodes.opener().openTarget().play().episode());
+            m_library.note(*m_play.episode());
     });
     list();
 }
@@ -51,7 +51,7 @@ EpisodeList::EpisodeList(SavedEpisodes &episodes, Commands &commands, QWidget *m
 void EpisodeList::addCommands(Commands &commands, QWidget *mode)
 {
     m_open = commands.add(mode, tr("Open the selected episode"), {},
-                          [this] { m_episodes.opener().openEpisode(m_table->selectedKeys().first()); });
+                          [this] { m_opener.openEpisode(m_table->selectedKeys().first()); });
     m_compare = commands.add(mode, tr("Compare the two selected episodes, or one with that on show"), {},
                              [this] { compare(); });
     m_rename = commands.add(mode, tr("Rename the selected episode"), Qt::Key_F2, [this] {
@@ -89,7 +89,7 @@ bool EpisodeList::eventFilter(QObject * /*search*/, QEvent *event)
 
 void EpisodeList::showEvent(QShowEvent * /*event*/)
 {
-    m_library.note(*m_episodes.opener().openTarget().play().episode());
+    m_library.note(*m_play.episode());
     m_library.refresh();
 }
 
@@ -112,9 +112,9 @@ QString EpisodeList::text(int row, int column) const
     case Return:
         return rewardCaption(entry.last.total);
     default:
-        return entry.last.done                                                           ? tr("done")
-               : entry.path == m_episodes.opener().openTarget().play().episode()->path() ? tr("playing")
-                                                                                         : tr("unfinished");
+        return entry.last.done                          ? tr("done")
+               : entry.path == m_play.episode()->path() ? tr("playing")
+                                                        : tr("unfinished");
     }
 }
 
@@ -146,10 +146,10 @@ void EpisodeList::compare()
 Task<> EpisodeList::readAndCompare(QStringList paths)
 {
     // Two selected ones are listed newest first, and the older belongs on the left.
-    ES_TRY_VALUE(const SharedEpisode left, m_episodes.opener().readEpisode(paths.last()));
-    SharedEpisode right = m_episodes.opener().openTarget().play().timeline().episode();
+    ES_TRY_VALUE(const SharedEpisode left, m_opener.readEpisode(paths.last()));
+    SharedEpisode right = m_play.timeline().episode();
     if (paths.size() > 1) {
-        ES_TRY_VALUE(right, m_episodes.opener().readEpisode(paths.first()));
+        ES_TRY_VALUE(right, m_opener.readEpisode(paths.first()));
     }
     emit comparisonWanted(left, right);
     co_return {};
@@ -172,9 +172,7 @@ void EpisodeList::refresh()
     const qsizetype selected = m_table->selectedKeys().size();
     m_open->setEnabled(selected == 1);
     m_rename->setEnabled(selected == 1);
-    m_compare->setEnabled(
-        selected == 2
-        || (selected == 1 && m_episodes.opener().openTarget().play().timeline().turnCount() > 0));
+    m_compare->setEnabled(selected == 2 || (selected == 1 && m_play.timeline().turnCount() > 0));
     m_delete->setEnabled(selected > 0);
     m_undo->setEnabled(m_library.canUndo());
 }

@@ -40,7 +40,8 @@ private:
     void report(const Result<> &outcome, const QString &success);
     void refresh();
 
-    SavedEpisodes &m_episodes;
+    Opener &m_opener;
+    PlayModel &m_play = m_opener.openTarget().play();
     EpisodeLibrary &m_library;
     std::vector<EpisodeLibrary::Entry> m_listed;
     RowTable *m_table;

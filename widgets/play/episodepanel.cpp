@@ -7,16 +7,15 @@
 namespace es {
 namespace {
 
-SchemaForm *formWithSecretsOf(PlayModel &session)
+SchemaForm *formWithSecretsOf(PlayModel &play)
 {
-    return new SchemaForm(
-        [&session](const std::string &name) { return session.secrets().isSecretField(name); });
+    return new SchemaForm([&play](const std::string &name) { return play.secrets().isSecretField(name); });
 }
 
 } // namespace
 
-EpisodePanel::EpisodePanel(PlayModel &session, Commands &commands, QWidget *mode)
-    : m_session(session),
+EpisodePanel::EpisodePanel(PlayModel &play, Commands &commands, QWidget *mode)
+    : m_play(play),
       m_reset(commands.add(mode, tr("Reset the episode"), QKeySequence("Ctrl+R"),
                            [this] { m_binding->submit(); })),
       m_seed(ui::lineEdit(
@@ -24,49 +23,45 @@ EpisodePanel::EpisodePanel(PlayModel &session, Commands &commands, QWidget *mode
           tr("The same seed and actions give the same episode. Left empty, each reset picks one."))),
       m_unfold(commands.add(mode, tr("Show or hide the reset arguments"), {}, [this] { showArguments(); })),
       m_unfoldButton(ui::button(m_unfold, tr("Reset arguments"), "disclosure")),
-      m_arguments(formWithSecretsOf(session)),
+      m_arguments(formWithSecretsOf(play)),
       m_json(new TextBox(tr("Reset arguments as JSON"), tr("Any arguments for the reset. Enter resets."), 1,
                          4, TextBox::EnterKey::Submits)),
       m_queryHeading(ui::heading(tr("Parameters"))),
-      m_query(formWithSecretsOf(session)),
+      m_query(formWithSecretsOf(play)),
       m_notice(new Notice(tr("Reset problem"))),
       m_binding(new FormBinding(m_arguments, m_json, m_notice)),
-      m_task(new TaskChoice(session, *m_binding, commands, mode))
+      m_task(new TaskChoice(play, *m_binding, commands, mode))
 {
     m_unfold->setCheckable(true);
     m_queryHeading->setContentsMargins(0, theme::gap, 0, 0);
-    auto *layout = new QVBoxLayout(this);
-    layout->setContentsMargins({});
-    layout->setSpacing(theme::gap);
+    QVBoxLayout *layout = ui::column(this);
     layout->addWidget(m_task);
     layout->addLayout(ui::row({ui::label(tr("Seed")), m_seed, ui::button(m_reset, tr("Reset"))}));
-    for (QWidget *widget : std::initializer_list<QWidget *>{m_unfoldButton, m_arguments, m_json,
-                                                            m_queryHeading, m_query, m_notice})
-        layout->addWidget(widget);
+    ui::addWidgets(layout, {m_unfoldButton, m_arguments, m_json, m_queryHeading, m_query, m_notice});
 
     connect(m_seed, &QLineEdit::returnPressed, m_reset, &QAction::trigger);
     connect(m_binding, &FormBinding::accepted, this, &EpisodePanel::reset);
     connect(m_query, &SchemaForm::submitted, m_reset, &QAction::trigger);
-    connect(m_query, &SchemaForm::edited, this, [this] { m_session.setQuery(m_query->draft()); });
-    connect(&session, &PlayModel::statusChanged, this, &EpisodePanel::refresh);
-    connect(&session, &PlayModel::described, this, &EpisodePanel::rebuild);
+    connect(m_query, &SchemaForm::edited, this, [this] { m_play.setQuery(m_query->draft()); });
+    connect(&play, &PlayModel::statusChanged, this, &EpisodePanel::refresh);
+    connect(&play, &PlayModel::described, this, &EpisodePanel::rebuild);
     showArguments();
     refresh();
 }
 
 void EpisodePanel::rebuild()
 {
-    if (m_session.status() == PlayModel::Status::Detached)
+    if (m_play.status() == PlayModel::Status::Detached)
         m_seed->clear();
-    else if (m_schemas == m_session.description().schemas)
-        return m_session.setQuery(m_query->draft());
-    m_schemas = m_session.description().schemas;
+    else if (m_schemas == m_play.description().schemas)
+        return m_play.setQuery(m_query->draft());
+    m_schemas = m_play.description().schemas;
     QStringList elsewhere{"seed", "episode_id"};
     if (m_task->listTasks())
         elsewhere.append(ResetTasks::argument);
-    m_arguments->setSchema(m_session.resetSchema(), elsewhere);
-    m_query->setSchema(m_session.querySchema(), {});
-    if (!m_session.resetSchema().root().shape().required.empty())
+    m_arguments->setSchema(m_play.resetSchema(), elsewhere);
+    m_query->setSchema(m_play.querySchema(), {});
+    if (!m_play.resetSchema().root().shape().required.empty())
         m_unfold->setChecked(true);
     showArguments();
 }
@@ -74,7 +69,7 @@ void EpisodePanel::rebuild()
 void EpisodePanel::showArguments()
 {
     const bool isUnfolded = m_unfold->isChecked();
-    m_unfoldButton->setText(isUnfolded ? tr("▾ Reset arguments") : tr("▸ Reset arguments"));
+    ui::showUnfolded(m_unfoldButton, isUnfolded);
     m_arguments->setVisible(isUnfolded && !m_arguments->isEmpty());
     m_json->setVisible(isUnfolded);
     m_queryHeading->setVisible(!m_query->isEmpty());
@@ -92,22 +87,21 @@ void EpisodePanel::reset(const Json &arguments)
     else if (!arguments.is_object())
         m_binding->showRefusal(Error{ErrorCode::InvalidInput, tr("Reset arguments are a JSON object.")});
     else
-        m_session.reset(isNumber ? std::optional(seed) : std::nullopt, arguments);
+        m_play.reset(isNumber ? std::optional(seed) : std::nullopt, arguments);
 }
 
 void EpisodePanel::refresh()
 {
-    const Json &seed = member(m_session.resetArguments(), "seed");
-    m_seed->setPlaceholderText(!seed.is_null() ? tr("random, now %1").arg(jsonText(seed))
-                               : m_session.description().takesSeed() ? tr("random")
-                                                                     : tr("none"));
-    m_reset->setEnabled(m_session.status() == PlayModel::Status::Live && !m_session.replayGoal());
+    const Json &seed = member(m_play.resetArguments(), "seed");
+    m_seed->setPlaceholderText(!seed.is_null()                    ? tr("random, now %1").arg(jsonText(seed))
+                               : m_play.description().takesSeed() ? tr("random")
+                                                                  : tr("none"));
+    m_reset->setEnabled(m_play.status() == PlayModel::Status::Live && !m_play.replayGoal());
     // A replay brings its own parameters.
-    if (!sameJson(m_query->draft(), m_session.query()))
-        m_query->setDraft(m_session.query());
-    std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
-    if (const QStringList unknown =
-            unknownResetArguments(m_session.description(), m_session.resetArguments());
+    if (!sameJson(m_query->draft(), m_play.query()))
+        m_query->setDraft(m_play.query());
+    std::optional<Error> refusal = m_play.problemOf(Request::Kind::Reset);
+    if (const QStringList unknown = unknownResetArguments(m_play.description(), m_play.resetArguments());
         !refusal && !unknown.isEmpty())
         refusal = Error{ErrorCode::InvalidInput, unknown.join(' ')};
     // The stage has that one, with a way on.

@@ -14,7 +14,7 @@ class EpisodePanel : public QWidget
     Q_OBJECT
 
 public:
-    EpisodePanel(PlayModel &session, Commands &commands, QWidget *mode);
+    EpisodePanel(PlayModel &play, Commands &commands, QWidget *mode);
 
     QAction *resetAction() const { return m_reset; }
 
@@ -24,7 +24,7 @@ private:
     void showArguments();
     void refresh();
 
-    PlayModel &m_session;
+    PlayModel &m_play;
     QAction *m_reset;
     QLineEdit *m_seed;
     QAction *m_unfold;

@@ -3,7 +3,6 @@
 #include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 
-#include <QStackedWidget>
 #include <QTabBar>
 
 namespace es {

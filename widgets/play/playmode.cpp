@@ -19,22 +19,19 @@ namespace es {
 PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project)
     : m_studio(studio), m_commands(commands), m_page(new QWidget)
 {
-    PlayModel &session = studio.play;
-    auto *episode = new EpisodePanel(session, commands, m_page);
-    m_actions = new ActionPanel(session, studio.timeline, commands, m_page);
+    PlayModel &play = studio.play;
+    auto *episode = new EpisodePanel(play, commands, m_page);
+    m_actions = new ActionPanel(play, studio.timeline, commands, m_page);
     m_stage = new Stage(studio, commands, m_page, episode->resetAction(), project);
     m_history = new HistoryPanel(studio, commands, m_page);
     auto *plot = new PlotPanel(studio.episodes, commands, m_page, m_stage->savePictureAction());
 
-    QSplitter *below = ui::splitter("playHistory", Qt::Horizontal);
-    below->addWidget(m_history);
-    below->addWidget(plot);
+    QSplitter *below = ui::splitter("playHistory", Qt::Horizontal, {m_history, plot});
     below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
-    QSplitter *rows = ui::splitter("playRows", Qt::Vertical);
     QWidget *controls = createControls(episode, new PolicyBar(studio.policyPlay, commands, m_page));
     QWidget *values = new ValuePanel(studio.timeline);
-    rows->addWidget(ui::threeColumns("playColumns", controls, m_stage, values, theme::sidePanelWidth));
-    rows->addWidget(below);
+    QSplitter *columns = ui::threeColumns("playColumns", controls, m_stage, values, theme::sidePanelWidth);
+    QSplitter *rows = ui::splitter("playRows", Qt::Vertical, {columns, below});
     rows->setStretchFactor(0, 1);
     const int historyHeight = std::min(theme::bottomPanelHeight, screen()->size().height() / 4);
     rows->setSizes({historyHeight, historyHeight});
@@ -52,7 +49,7 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
         connect(m_stage->enlargeAction(), &QAction::toggled, panel, &QWidget::setHidden);
     connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);
     connect(m_actions, &ActionPanel::released, this, &PlayMode::focusAction);
-    connect(&session, &PlayModel::described, this, &PlayMode::focusAction);
+    connect(&play, &PlayModel::described, this, &PlayMode::focusAction);
     connect(&studio.timeline, &Timeline::episodeReplaced, this, [this] {
         // A watched session starts episodes all the time, and must not take the keyboard.
         if (m_studio.timeline.source() != Timeline::Source::Watched)
@@ -62,12 +59,11 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     connect(&studio.openTarget, &OpenTarget::opened, this, showPage);
     connect(&studio.opener, &Opener::episodeOpened, this, showPage);
 
-    connect(m_stage->deck(), &ViewDeck::cellPicked, this,
-            [this, &session](const PickedCell &cell, bool steps) {
-                fillAction(fieldsForCell(session.actionSchema().root(), cell), steps);
-            });
-    connect(m_stage->deck(), &ViewDeck::chessMovePicked, this, [this, &session](const QString &move) {
-        fillAction(fieldsForChessMove(session.actionSchema().root(), move), false);
+    connect(m_stage->deck(), &ViewDeck::cellPicked, this, [this, &play](const PickedCell &cell, bool steps) {
+        fillAction(fieldsForCell(play.actionSchema().root(), cell), steps);
+    });
+    connect(m_stage->deck(), &ViewDeck::chessMovePicked, this, [this, &play](const QString &move) {
+        fillAction(fieldsForChessMove(play.actionSchema().root(), move), false);
     });
     connect(m_stage, &Stage::comparisonWanted, this, &PlayMode::compare);
     connect(m_history, &HistoryPanel::comparisonWanted, this, &PlayMode::compare);
@@ -79,8 +75,8 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
 QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
 {
     auto *forms = new QWidget;
-    QVBoxLayout *column = ui::panel(forms, "panel");
-    column->setContentsMargins(theme::margin, theme::margin, theme::margin, theme::gap);
+    QVBoxLayout *column =
+        ui::panel(forms, "panel", {theme::margin, theme::margin, theme::margin, theme::gap});
     column->addWidget(ui::heading(tr("Episode")));
     column->addWidget(episode);
     column->addSpacing(theme::gap);
@@ -89,9 +85,7 @@ QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
     column->addStretch();
 
     auto *controls = new QWidget;
-    column = ui::panel(controls, "panel");
-    column->setContentsMargins({});
-    column->setSpacing(0);
+    column = ui::panel(controls, "panel", {}, 0);
     column->addWidget(ui::scrollingPanel(forms));
     column->addWidget(m_actions->footer());
     column->addStretch(1);

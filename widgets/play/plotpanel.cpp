@@ -11,7 +11,7 @@ namespace es {
 
 PlotPanel::PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode, QAction *savePicture)
     : m_episodes(episodes),
-      m_timeline(episodes.opener().openTarget().play().timeline()),
+      m_timeline(m_play.timeline()),
       m_branch(commands.add(mode, tr("Branch here: replay to this step and take over"),
                             QKeySequence("Ctrl+B"), [this] { branch(); })),
       m_exports{
@@ -41,17 +41,15 @@ PlotPanel::PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode,
     QHBoxLayout *header = ui::row(
         {ui::button(m_backward[0], "‹"), ui::button(m_forward[0], "›"), pin, exports, m_branchButton});
     header->insertStretch(3, 1);
-    QVBoxLayout *column = ui::panel(this, "panel");
-    column->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::gap);
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column = ui::panel(this, "panel", ui::shallowMargins, theme::unit);
     column->addLayout(header);
     column->addLayout(m_pins);
     column->addWidget(new RewardPlot(m_timeline), 1);
 
     connect(&m_timeline, &Timeline::cursorMoved, this, &PlotPanel::refresh);
     connect(&m_timeline, &Timeline::turnsAppended, this, &PlotPanel::refresh);
-    connect(&episodes.opener(), &Opener::pendingChanged, this, &PlotPanel::refresh);
-    connect(&episodes.opener().openTarget().play(), &PlayModel::statusChanged, this, &PlotPanel::refresh);
+    connect(&m_opener, &Opener::pendingChanged, this, &PlotPanel::refresh);
+    connect(&m_play, &PlayModel::statusChanged, this, &PlotPanel::refresh);
     // Queued, because the button that unpins is among those that are replaced.
     connect(&m_timeline.preferences(), &Preferences::changed, this, &PlotPanel::showPins,
             Qt::QueuedConnection);
@@ -69,8 +67,8 @@ void PlotPanel::changeEvent(QEvent *event)
 void PlotPanel::branch()
 {
     const SharedEpisode episode = m_timeline.episode();
-    askForSecrets(this, episode->secretNames(), m_episodes.opener().targetFor(*episode),
-                  m_episodes.secretsFor(*episode), [this] { m_episodes.opener().branch(); });
+    askForSecrets(this, episode->secretNames(), m_opener.targetFor(*episode), m_episodes.secretsFor(*episode),
+                  [this] { m_opener.branch(); });
 }
 
 void PlotPanel::exportTo(SavedEpisodes::Export format, const QString &filter)
@@ -133,16 +131,14 @@ void PlotPanel::refresh()
     for (QAction *action : m_exports)
         action->setEnabled(hasTurns);
     const bool isWhole = m_timeline.episode()->isWhole();
-    m_branch->setEnabled(hasTurns && isWhole && !m_episodes.opener().openTarget().play().replayGoal()
-                         && !m_episodes.opener().openTarget().play().isWaitingLong()
-                         && !m_episodes.opener().pendingTarget());
+    m_branch->setEnabled(hasTurns && isWhole && !m_play.replayGoal() && !m_play.isWaitingLong()
+                         && !m_opener.pendingTarget());
     if (hasTurns && !isWhole)
         m_branchButton->setToolTip(
             tr("This episode lacks steps. Record the session, and branch one of the saved episodes."));
     else if (hasTurns)
-        m_branchButton->setToolTip(
-            ui::plainToolTip(tr("Replay up to this step on %1, and take over (Ctrl+B)")
-                                 .arg(m_episodes.opener().targetFor(*m_timeline.episode()))));
+        m_branchButton->setToolTip(ui::plainToolTip(tr("Replay up to this step on %1, and take over (Ctrl+B)")
+                                                        .arg(m_opener.targetFor(*m_timeline.episode()))));
 }
 
 } // namespace es

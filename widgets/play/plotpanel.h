@@ -29,6 +29,8 @@ private:
     void refresh();
 
     SavedEpisodes &m_episodes;
+    Opener &m_opener = m_episodes.opener();
+    PlayModel &m_play = m_opener.openTarget().play();
     Timeline &m_timeline;
     QList<QAction *> m_backward;
     QList<QAction *> m_forward;

@@ -13,7 +13,7 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
           commands.add(mode, tr("Record the selected session, or stop"), {},
                        [this] { m_watch.setRecording(std::string(chosen()->id), !chosen()->recorded); })),
       m_recordButton(ui::button(m_record, tr("Record"), "flat")),
-      m_tools(new QWidget)
+      m_tools(ui::tabTools({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton}))
 {
     constexpr int width = theme::numberColumnWidth;
     m_table->setColumns({{tr("Session"), 2 * width},
@@ -23,9 +23,6 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
                          {{}, 0, true, ui::Tone::Quiet}});
     m_table->setFocusPolicy(Qt::StrongFocus);
     setLayout(ui::row({m_table}));
-    QHBoxLayout *buttons = ui::row({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton});
-    buttons->insertStretch(0);
-    m_tools->setLayout(buttons);
 
     // A thousand sessions may come at once, so changes are gathered.
     connect(&watch, &SessionWatch::changed, this, [this] {

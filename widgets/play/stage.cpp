@@ -12,21 +12,13 @@
 #include <QKeyEvent>
 
 namespace es {
-namespace {
-
-QPushButton *offerIn(Notice *notice, QAction *action, const QString &text)
-{
-    QPushButton *button = notice->addButton(ui::button(action, text));
-    QObject::connect(action, &QAction::enabledChanged, button, &QWidget::setVisible);
-    return button;
-}
-
-} // namespace
 
 Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
              const ProjectCommands &project)
-    : m_studio(studio),
-      m_session(studio.play),
+    : m_openTarget(studio.openTarget),
+      m_opener(studio.opener),
+      m_watch(studio.watch),
+      m_play(studio.play),
       m_timeline(studio.timeline),
       m_deck(new ViewDeck(m_timeline)),
       m_pageCommands(new PageCommands(studio.pagePlay, studio.openTarget, *m_deck, commands, mode, reset)),
@@ -52,8 +44,8 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     };
     m_ending->display(ui::Tone::Quiet, {});
 
-    QVBoxLayout *layout = ui::panel(this, "canvas");
-    layout->setContentsMargins(theme::margin, 3 * theme::unit, theme::margin, theme::gap);
+    QVBoxLayout *layout =
+        ui::panel(this, "canvas", {theme::margin, 3 * theme::unit, theme::margin, theme::gap});
     layout->addLayout(createHeader());
     layout->addWidget(new RunNotice(studio.openTarget, project, false));
     layout->addWidget(m_problem);
@@ -69,7 +61,7 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     ui::connectEach(&studio.openTarget, this, &Stage::showProblem, &OpenTarget::statusChanged,
                     &OpenTarget::problemChanged, &OpenTarget::projectChanged);
     connect(&studio.opener, &Opener::pendingChanged, this, &Stage::showProblem);
-    connect(&m_session, &PlayModel::statusChanged, this, &Stage::showProblem);
+    connect(&m_play, &PlayModel::statusChanged, this, &Stage::showProblem);
     connect(&studio.opener, &Opener::branchFailed, this, [this](const Error &error) {
         m_branchProblem = error;
         showSource();
@@ -118,20 +110,20 @@ void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands
     m_savePicture = commands.add(mode, tr("Export the view as PNG…"), {}, [this] { m_deck->savePicture(); });
 
     m_resume = commands.add(mode, tr("Reconnect and replay the episode up to where it was"),
-                            QKeySequence("Shift+F5"), [this] { m_studio.openTarget.reconnectAndReplay(); });
+                            QKeySequence("Shift+F5"), [this] { m_openTarget.reconnectAndReplay(); });
     m_backToLive = commands.add(mode, tr("Back to the live episode"), QKeySequence("Ctrl+Shift+L"),
-                                [this] { m_session.show(); });
+                                [this] { m_play.show(); });
     m_compare = commands.add(mode, tr("Compare the replay with its original"), {}, [this] {
-        emit comparisonWanted(m_session.divergedReplay()->original, m_session.episode());
+        emit comparisonWanted(m_play.divergedReplay()->original, m_play.episode());
     });
-    m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_session.stopReplay(); });
-    offerIn(m_problem, m_resume, tr("Reconnect and replay"));
+    m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_play.stopReplay(); });
+    m_problem->addButton(ui::buttonWhileEnabled(m_resume, tr("Reconnect and replay")));
     m_chooseBrowser = m_problem->addButtonBelow(
         ui::button(m_pageCommands->chooseBrowserAction(), tr("Choose the browser…")));
     m_retry = m_problem->addButton(ui::button(project.reload(), tr("Try again")));
-    m_leave = offerIn(m_source, m_backToLive, tr("Back to live"));
-    offerIn(m_source, m_compare, tr("Compare"));
-    offerIn(m_ending, m_stopReplay, tr("Stop"));
+    m_leave = m_source->addButton(ui::buttonWhileEnabled(m_backToLive, tr("Back to live")));
+    m_source->addButton(ui::buttonWhileEnabled(m_compare, tr("Compare")));
+    m_ending->addButton(ui::buttonWhileEnabled(m_stopReplay, tr("Stop")));
 }
 
 QLayout *Stage::createHeader()
@@ -179,29 +171,29 @@ void Stage::showFigures()
 
 void Stage::showProblem()
 {
-    const bool isStarting = m_studio.openTarget.status() == OpenTarget::Status::Starting;
-    const std::optional<PlayModel::Resume> played = m_session.lastPlayed(true);
-    m_resume->setEnabled(m_session.ending() && !isStarting && played && played->lastTurn > 0);
+    const bool isStarting = m_openTarget.status() == OpenTarget::Status::Starting;
+    const std::optional<PlayModel::Resume> played = m_play.lastPlayed(true);
+    m_resume->setEnabled(m_play.ending() && !isStarting && played && played->lastTurn > 0);
     m_retry->setText(m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
-    const std::optional<Error> refusal = m_session.problemOf(Request::Kind::Reset);
+    const std::optional<Error> refusal = m_play.problemOf(Request::Kind::Reset);
     m_chooseBrowser->setVisible(isMissingBrowser(refusal));
     if (isMissingBrowser(refusal))
         m_problem->display(refusal);
-    else if (isStarting && m_studio.opener.pendingTarget())
+    else if (isStarting && m_opener.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
-    else if (m_studio.openTarget.problem() && m_studio.openTarget.target()->isEditable())
+    else if (m_openTarget.problem() && m_openTarget.target()->isEditable())
         m_problem->hide(); // RunNotice has it
     else
-        m_problem->display(m_studio.openTarget.problem() ? m_studio.openTarget.problem()
-                           : m_session.isOnShow()        ? m_session.ending()
-                                                         : std::nullopt);
+        m_problem->display(m_openTarget.problem() ? m_openTarget.problem()
+                           : m_play.isOnShow()    ? m_play.ending()
+                                                  : std::nullopt);
     m_deck->setWaitingText(
         m_timeline.source() == Timeline::Source::Watched ? tr("That session has not reset yet.")
-        : isStarting                                     ? tr("Starting %1…").arg(m_studio.openTarget.title())
+        : isStarting                                     ? tr("Starting %1…").arg(m_openTarget.title())
         : isMissingBrowser(refusal) ? tr("The page appears here once there is a browser.")
         : refusal                   ? tr("The reset was refused. The reason is on the left.")
-        : m_studio.openTarget.status() == OpenTarget::Status::Empty ? tr("Open one of the episodes below.")
-                                                                    : QString());
+        : m_openTarget.status() == OpenTarget::Status::Empty ? tr("Open one of the episodes below.")
+                                                             : QString());
     showSource();
     showEnding();
 }
@@ -209,27 +201,26 @@ void Stage::showProblem()
 void Stage::showSource()
 {
     const Episode &episode = *m_timeline.episode();
-    const SessionWatch &watch = m_studio.watch;
-    m_backToLive->setEnabled(!m_session.isOnShow() && m_studio.openTarget.target());
-    m_compare->setEnabled(m_session.isOnShow() && m_session.divergedReplay());
+    m_backToLive->setEnabled(!m_play.isOnShow() && m_openTarget.target());
+    m_compare->setEnabled(m_play.isOnShow() && m_play.divergedReplay());
     m_leave->setText(m_timeline.source() == Timeline::Source::Watched ? tr("Stop watching")
                                                                       : tr("Back to live"));
     if (m_branchProblem) {
         m_source->display(m_branchProblem);
     } else if (m_timeline.source() == Timeline::Source::Watched) {
-        m_source->display(ui::Tone::Quiet,
-                          (watch.hasWatchedEnded() ? tr("Session %1 has ended.") : tr("Watching session %1"))
-                              .arg(watch.watchedName()));
-    } else if (const auto &divergedReplay = m_session.divergedReplay();
-               divergedReplay && (m_session.isOnShow() || divergedReplay->original.get() == &episode)) {
+        m_source->display(ui::Tone::Quiet, (m_watch.hasWatchedEnded() ? tr("Session %1 has ended.")
+                                                                      : tr("Watching session %1"))
+                                               .arg(m_watch.watchedName()));
+    } else if (const auto &divergedReplay = m_play.divergedReplay();
+               divergedReplay && (m_play.isOnShow() || divergedReplay->original.get() == &episode)) {
         m_source->display(ui::Tone::Warning, divergedReplay->error.message);
     } else if (const std::optional<Episode::Flaw> &flaw = episode.flaw()) {
         m_source->display(ui::Tone::Warning, flaw->error.message,
                           flaw->error.place + '\n' + flaw->error.hint);
-    } else if (!m_session.isOnShow() && !m_checksFault.isEmpty()) {
+    } else if (!m_play.isOnShow() && !m_checksFault.isEmpty()) {
         m_source->display(ui::Tone::Warning, m_checksFault,
                           tr("Check found this on the episode's last step."));
-    } else if (!m_session.isOnShow()) {
+    } else if (!m_play.isOnShow()) {
         m_source->display(ui::Tone::Quiet,
                           episode.path().isEmpty() ? episode.caption()
                                                    : tr("Saved: %1").arg(episode.caption()),
@@ -244,18 +235,17 @@ void Stage::showEnding()
     const int count = m_timeline.turnCount();
     const TurnFacts last = count > 0 ? m_timeline.episode()->facts(count - 1) : TurnFacts();
     const bool looksBack = m_timeline.cursor() + 1 < count;
-    m_playAgain->setVisible(last.done && !looksBack && m_session.isOnShow() && !m_session.replayGoal());
-    m_stopReplay->setEnabled(m_session.replayGoal().has_value());
+    m_playAgain->setVisible(last.done && !looksBack && m_play.isOnShow() && !m_play.replayGoal());
+    m_stopReplay->setEnabled(m_play.replayGoal().has_value());
 
-    if (m_session.replayGoal())
-        return m_ending->display(ui::Tone::Quiet,
-                                 tr("Replaying up to step %1…").arg(*m_session.replayGoal()));
-    if (m_session.status() == PlayModel::Status::Live && m_session.isWaitingLong())
+    if (m_play.replayGoal())
+        return m_ending->display(ui::Tone::Quiet, tr("Replaying up to step %1…").arg(*m_play.replayGoal()));
+    if (m_play.status() == PlayModel::Status::Live && m_play.isWaitingLong())
         return m_ending->display(ui::Tone::Quiet, tr("Waiting for the environment to answer…"));
     if (looksBack && m_timeline.cursor() >= 0) {
         const QString text =
             m_timeline.source() == Timeline::Source::Saved ? tr("Step %1 of %2")
-            : m_session.canStep()
+            : m_play.canStep()
                 ? tr("Looking back at step %1. An action continues from step %2, unless you branch here.")
                 : tr("Looking back at step %1 of %2");
         return m_ending->display(

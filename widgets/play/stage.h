@@ -37,8 +37,10 @@ private:
     void showSource();
     void showEnding();
 
-    Studio &m_studio;
-    PlayModel &m_session;
+    OpenTarget &m_openTarget;
+    Opener &m_opener;
+    SessionWatch &m_watch;
+    PlayModel &m_play;
     Timeline &m_timeline;
     ViewDeck *m_deck;
     PageCommands *m_pageCommands;

@@ -10,8 +10,9 @@ namespace es {
 
 StepTable::StepTable(OpenTarget &openTarget, Width width)
     : RowTable(tr("Steps"), std::bind_front(&StepTable::text, this)),
-      m_openTarget(openTarget),
-      m_timeline(openTarget.play().timeline()),
+      m_play(openTarget.play()),
+      m_log(openTarget.log()),
+      m_timeline(m_play.timeline()),
       m_width(width)
 {
     constexpr int number = theme::numberColumnWidth;
@@ -36,17 +37,16 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     setCurrentIndex(model()->index(m_timeline.cursor(), 0));
     followLiveEpisode();
 
-    const Timeline &timeline = m_timeline;
-    connect(&openTarget.log(), &RunLog::changed, this, &StepTable::followLiveEpisode);
-    connect(&openTarget.play(), &PlayModel::statusChanged, this, &StepTable::followLiveEpisode);
-    connect(&timeline, &Timeline::episodeReplaced, this, [this] {
+    connect(&m_log, &RunLog::changed, this, &StepTable::followLiveEpisode);
+    connect(&m_play, &PlayModel::statusChanged, this, &StepTable::followLiveEpisode);
+    connect(&m_timeline, &Timeline::episodeReplaced, this, [this] {
         m_reading.cancel();
         m_captions.clear();
         showWords(false);
         setRowCount(m_timeline.turnCount());
     });
-    connect(&timeline, &Timeline::turnsAppended, this, [this] { setRowCount(m_timeline.turnCount()); });
-    connect(&timeline, &Timeline::turnShown, this, [this] {
+    connect(&m_timeline, &Timeline::turnsAppended, this, [this] { setRowCount(m_timeline.turnCount()); });
+    connect(&m_timeline, &Timeline::turnShown, this, [this] {
         // What is done to a page takes more words than its address does.
         if (const bool isPage = looksLikeWebPage(m_timeline.shown().observation());
             m_width == Width::Full && m_timeline.shown().exists()
@@ -55,7 +55,7 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
         if (m_timeline.shown().exists())
             keepCaptions(m_timeline.shownIndex(), captionsOf(m_timeline.shown(), m_timeline.previous()));
     });
-    connect(&timeline, &Timeline::cursorMoved, this, [this] {
+    connect(&m_timeline, &Timeline::cursorMoved, this, [this] {
         setCurrentIndex(model()->index(m_timeline.cursor(), 0));
         // The scroll bar learns of new rows only later.
         updateGeometries();
@@ -69,15 +69,14 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
 
 const Divergence *StepTable::firstChange() const
 {
-    const std::optional<PlayModel::DivergedReplay> &divergedReplay = m_openTarget.play().divergedReplay();
-    return divergedReplay && divergedReplay->first && m_openTarget.play().isOnShow() ? &*divergedReplay->first
-                                                                                     : nullptr;
+    const std::optional<PlayModel::DivergedReplay> &divergedReplay = m_play.divergedReplay();
+    return divergedReplay && divergedReplay->first && m_play.isOnShow() ? &*divergedReplay->first : nullptr;
 }
 
 void StepTable::followLiveEpisode()
 {
     const Divergence *change = firstChange();
-    const bool hasPrinted = m_openTarget.log().hasPrintedInTurns() && m_openTarget.play().isOnShow();
+    const bool hasPrinted = m_log.hasPrintedInTurns() && m_play.isOnShow();
     if (isColumnHidden(Printed) == hasPrinted) {
         setColumnHidden(Printed, !hasPrinted);
         // The narrow one has the observation's tree below it.
@@ -162,7 +161,7 @@ QString StepTable::text(int row, int column)
     case Number:
         return QString::number(facts.step) + (change ? "*" : "");
     case Printed:
-        return m_openTarget.log().printedAt(row);
+        return m_log.printedAt(row);
     case Action:
         return captions(row).action;
     case Words:
@@ -171,7 +170,7 @@ QString StepTable::text(int row, int column)
         return captions(row).observation;
     case Reward:
         if (change && change->difference.path == "reward")
-            return rewardCaption(m_openTarget.play().divergedReplay()->original->facts(row).reward) + " → "
+            return rewardCaption(m_play.divergedReplay()->original->facts(row).reward) + " → "
                    + rewardCaption(facts.reward);
         return rewardCaption(facts.reward);
     case Return:

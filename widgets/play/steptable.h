@@ -38,7 +38,8 @@ private:
     void showWords(bool shows);
     void keepCaptions(int row, const Captions &captions);
 
-    OpenTarget &m_openTarget;
+    PlayModel &m_play;
+    RunLog &m_log;
     Timeline &m_timeline;
     const Width m_width;
     int m_markedStep = -1;

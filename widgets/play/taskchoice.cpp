@@ -8,8 +8,8 @@
 
 namespace es {
 
-TaskChoice::TaskChoice(PlayModel &session, FormBinding &arguments, Commands &commands, QWidget *mode)
-    : m_session(session),
+TaskChoice::TaskChoice(PlayModel &play, FormBinding &arguments, Commands &commands, QWidget *mode)
+    : m_play(play),
       m_arguments(arguments),
       m_list(ui::comboBox(tr("Task"), tr("Choosing a task starts an episode with its goal."))),
       m_open(commands.add(mode, tr("Choose a task"), {}, [this] { m_list->showPopup(); }))
@@ -21,13 +21,13 @@ TaskChoice::TaskChoice(PlayModel &session, FormBinding &arguments, Commands &com
     row->addWidget(m_list, 1);
     setLayout(row);
     connect(m_list, &QComboBox::activated, this, &TaskChoice::start);
-    connect(&session, &PlayModel::statusChanged, this, &TaskChoice::followEpisode);
+    connect(&play, &PlayModel::statusChanged, this, &TaskChoice::followEpisode);
     listTasks();
 }
 
 bool TaskChoice::listTasks()
 {
-    m_tasks = ResetTasks::of(m_session.resetSchema());
+    m_tasks = ResetTasks::of(m_play.resetSchema());
     const bool hasTasks = !m_tasks.choices.empty();
     fillTaskList(m_list, m_tasks);
     setVisible(hasTasks);
@@ -43,11 +43,11 @@ void TaskChoice::start(int row)
 
 void TaskChoice::followEpisode()
 {
-    m_list->setEnabled(m_session.status() == PlayModel::Status::Live && !m_session.replayGoal());
-    if (m_tasks.choices.empty() || std::exchange(m_episode, m_session.episode()) == m_session.episode())
+    m_list->setEnabled(m_play.status() == PlayModel::Status::Live && !m_play.replayGoal());
+    if (m_tasks.choices.empty() || std::exchange(m_episode, m_play.episode()) == m_play.episode())
         return;
     // A branch brings its own task, which the next reset is to repeat.
-    const Json task = m_tasks.chosenIn(m_session.resetArguments());
+    const Json task = m_tasks.chosenIn(m_play.resetArguments());
     m_list->setCurrentIndex(m_tasks.indexOf(task));
     keep(task);
 }

@@ -16,7 +16,7 @@ class TaskChoice : public QWidget
 
 public:
     /// The choice is kept among the reset's other `arguments`.
-    TaskChoice(PlayModel &session, FormBinding &arguments, Commands &commands, QWidget *mode);
+    TaskChoice(PlayModel &play, FormBinding &arguments, Commands &commands, QWidget *mode);
 
     /// Fills the list from the reset's schema. If that has no tasks, hides the list and returns false.
     bool listTasks();
@@ -26,7 +26,7 @@ private:
     void followEpisode();
     void keep(const Json &task);
 
-    PlayModel &m_session;
+    PlayModel &m_play;
     FormBinding &m_arguments;
     QComboBox *m_list;
     QAction *m_open;

@@ -5,9 +5,6 @@
 #include "widgets/views/valuetree.h"
 #include "widgets/views/viewdeck.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-
 namespace es {
 
 ValuePanel::ValuePanel(Timeline &timeline)
@@ -67,9 +64,7 @@ void ValuePanel::showMenu(const FieldPath &path, const QPoint &place)
         addViewChoices(*menu->addMenu(tr("Show as")), m_timeline, path);
     }
     menu->addAction(tr("Copy the value"), this, [this, value] {
-        compute(
-            this, isHeavy(*value), [value] { return plainText(*value); },
-            [](const QString &text) { QGuiApplication::clipboard()->setText(text); });
+        compute(this, isHeavy(*value), [value] { return plainText(*value); }, &ui::copyText);
     });
     menu->popup(place);
 }

@@ -7,7 +7,7 @@
 
 namespace es {
 
-WireView::WireView(PlayModel &session)
+WireView::WireView(PlayModel &play)
     : m_table(new RowTable(tr("Wire"), std::bind_front(&WireView::text, this),
                            tr("Messages to and from the environment that you play appear here."))),
       m_detail(ui::textView(tr("Message text")))
@@ -25,10 +25,10 @@ WireView::WireView(PlayModel &session)
     m_detail->hide();
     m_sinceSent.start();
 
-    connect(&session, &PlayModel::wired, this, &WireView::append);
+    connect(&play, &PlayModel::wired, this, &WireView::append);
     connect(m_table, &RowTable::currentRowChanged, this, &WireView::showDetail);
-    connect(&session, &PlayModel::described, this, [this, &session] {
-        if (session.status() != PlayModel::Status::Detached)
+    connect(&play, &PlayModel::described, this, [this, &play] {
+        if (play.status() != PlayModel::Status::Detached)
             return;
         m_table->setRowCount(0);
         m_entries.clear();

@@ -13,7 +13,7 @@ class WireView : public QWidget
 public:
     enum ColumnIndex { Time, Message, Took, Size, Text };
 
-    explicit WireView(PlayModel &session);
+    explicit WireView(PlayModel &play);
 
 protected:
     void showEvent(QShowEvent *event) override;

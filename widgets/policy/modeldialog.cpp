@@ -5,7 +5,6 @@
 #include "widgets/controls/notice.h"
 #include "widgets/controls/textbox.h"
 
-#include <QCheckBox>
 #include <QLineEdit>
 #include <QPointer>
 #include <QPushButton>
@@ -27,8 +26,10 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
            {"timeout", tr("Timeout"), tr("Seconds to wait for one answer. 0 for no limit")},
            {"max_retries", tr("Retries"), tr("After a timeout, or an answer that the server is busy")}},
           3)),
-      m_functions(new QCheckBox(tr("Offer the actions as functions"))),
-      m_rewards(new QCheckBox(tr("Show the model its rewards"))),
+      m_functions(ui::checkBox(tr("Offer the actions as functions"),
+                               tr("Otherwise the model is asked for JSON in its text"))),
+      m_rewards(ui::checkBox(tr("Show the model its rewards"),
+                             tr("A model sees no rewards in training or in production"))),
       m_notice(new Notice(tr("Model problem")))
 {
     const Json parameters = choice.parameters();
@@ -41,9 +42,7 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
                                                       : PolicySettings::defaultPrompt());
     m_limits->setDefaults(RunSettings::defaultsFor("openai/").toParameters());
     m_limits->setValues(parameters);
-    ui::describe(m_functions, m_functions->text(), tr("Otherwise the model is asked for JSON in its text"));
     m_functions->setChecked(member(parameters, "functions") != false);
-    ui::describe(m_rewards, m_rewards->text(), tr("A model sees no rewards in training or in production"));
     m_rewards->setChecked(member(parameters, "show_rewards") == true);
     QPushButton *forget = ui::button(tr("Forget it"), tr("Remove the key from the keychain"));
     QPushButton *restore = ui::button(tr("Restore the usual prompt"), tr("Replace this text"), "flat");
@@ -54,9 +53,7 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
     QHBoxLayout *heading = ui::row({ui::label(tr("System prompt"), ui::Tone::Quiet), restore});
     heading->insertStretch(1);
     column->addLayout(heading);
-    for (QWidget *widget :
-         std::initializer_list<QWidget *>{m_prompt, m_limits, m_functions, m_rewards, m_notice})
-        column->addWidget(widget);
+    ui::addWidgets(column, {m_prompt, m_limits, m_functions, m_rewards, m_notice});
     ui::addDialogButtons(this, tr("Save"), tr("Use these from now on"));
     forget->setVisible(choice.hasOwnKey());
 

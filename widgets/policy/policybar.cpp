@@ -44,9 +44,8 @@ PolicyBar::PolicyBar(PolicyPlay &play, Commands &commands, QWidget *mode)
       m_notice(new Notice(tr("Policy status"))),
       m_details(m_notice->addButton(ui::button(tr("Why"), tr("Show the whole message"), "flat")))
 {
-    QVBoxLayout *column = ui::panel(this, "footer");
-    column->setContentsMargins(theme::margin, theme::unit, theme::margin, theme::unit);
-    column->setSpacing(theme::unit);
+    QVBoxLayout *column =
+        ui::panel(this, "footer", {theme::margin, theme::unit, theme::margin, theme::unit}, theme::unit);
     QHBoxLayout *buttons =
         ui::row({m_chooseButton, ui::button(m_step, tr("One step"), "flat"), m_runButton, m_takeOverButton});
     buttons->setSpacing(theme::unit);

@@ -49,9 +49,7 @@ PolicyForm::PolicyForm(PolicyChoice &choice)
     for (const PolicyType &offer : policyOffers())
         m_kind->addItem(offer.title);
     m_advice->setAccessibleName(tr("Policy advice"));
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(this);
     column->addWidget(m_kind);
     column->addLayout(ui::row({m_argument, m_browse}));
     column->addWidget(m_model);

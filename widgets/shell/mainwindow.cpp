@@ -20,7 +20,6 @@
 #include "widgets/ship/shipmode.h"
 
 #include <QApplication>
-#include <QClipboard>
 #include <QCloseEvent>
 #include <QScreen>
 
@@ -131,7 +130,7 @@ void MainWindow::connectModes()
         m_edit->open(path, line, 0);
     });
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
-    connect(&m_studio.openTarget, &OpenTarget::closing, this, [this] { ui::withdrawQuestions(*this); });
+    connect(&m_openTarget, &OpenTarget::closing, this, [this] { ui::withdrawQuestions(*this); });
     connect(m_eval, &EvalMode::startWanted, this, &MainWindow::evaluate);
     connect(m_eval, &EvalMode::comparisonWanted, this, std::bind_front(&MainWindow::compare, this, Evaluate));
     connect(m_eval, &EvalMode::editWanted, this, [this](const QString &path) {
@@ -146,16 +145,16 @@ void MainWindow::connectModes()
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
     // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
-    connect(&m_studio.openTarget, &OpenTarget::opened, this, [this] {
-        const bool needsEditor = m_studio.openTarget.status() == OpenTarget::Status::Untrusted
-                                 || m_studio.openTarget.problems().lastError()
+    connect(&m_openTarget, &OpenTarget::opened, this, [this] {
+        const bool needsEditor = m_openTarget.status() == OpenTarget::Status::Untrusted
+                                 || m_openTarget.problems().lastError()
                                  || !m_studio.documents.unsavedTexts().isEmpty();
         showMode(needsEditor ? Edit : Play);
     });
     connect(&m_studio.opener, &Opener::created, this, [this] { showMode(Edit); });
     connect(&m_studio.opener, &Opener::episodeOpened, this, [this] { showMode(Play); });
     connect(&m_studio.opener, &Opener::branchFailed, this, [this] { showMode(Play); });
-    ui::connectEach(&m_studio.openTarget, this, &MainWindow::refresh, &OpenTarget::statusChanged,
+    ui::connectEach(&m_openTarget, this, &MainWindow::refresh, &OpenTarget::statusChanged,
                     &OpenTarget::projectChanged, &OpenTarget::urlChanged);
     connect(&m_studio.play, &PlayModel::statusChanged, this, &MainWindow::refresh);
 }
@@ -166,7 +165,7 @@ void MainWindow::start(const QString &target)
         return m_studio.opener.openTrusted(target);
     m_studio.opener.reopenLast();
     if (const qsizetype mode = modeKeys().indexOf(m_studio.user.settings.value("mode").toString());
-        m_studio.openTarget.target() && mode >= 0 && m_modes->currentIndex() != Edit)
+        m_openTarget.target() && mode >= 0 && m_modes->currentIndex() != Edit)
         showMode(static_cast<Mode>(mode));
 }
 
@@ -231,23 +230,24 @@ void MainWindow::focusMode()
 /// none.
 void MainWindow::catchFallingFocus()
 {
-    m_refocus.setSingleShot(true);
-    m_refocus.callOnTimeout(this, [this] {
-        const QWidget *focused = focusWidget();
-        if (!QApplication::activePopupWidget()
-            && (!focused || m_rail->isAncestorOf(focused) || m_topBar->isAncestorOf(focused)))
-            focusMode();
-    });
     // The timer is the context, since it goes before the modes do.
     connect(qApp, &QApplication::focusChanged, &m_refocus, [this](const QWidget *old) {
         if (old && m_modes->isAncestorOf(old) && (!old->isVisible() || !old->isEnabled()))
-            m_refocus.start(0);
+            m_refocus.start();
     });
+}
+
+void MainWindow::refocus()
+{
+    const QWidget *focused = focusWidget();
+    if (!QApplication::activePopupWidget()
+        && (!focused || m_rail->isAncestorOf(focused) || m_topBar->isAncestorOf(focused)))
+        focusMode();
 }
 
 void MainWindow::startShipping(bool hasSeenPlan)
 {
-    if (m_studio.openTarget.project() && !m_studio.ship.isBusy())
+    if (m_openTarget.project() && !m_studio.ship.isBusy())
         m_startGuard->run(tr("Ship"), [this, hasSeenPlan] { m_ship->ship(hasSeenPlan); });
 }
 
@@ -310,8 +310,8 @@ void MainWindow::runCommand(const Commands::Entry &entry)
 
 void MainWindow::copyClientCode()
 {
-    QGuiApplication::clipboard()->setText(pythonClientCode(m_studio.openTarget.url(), m_studio.play));
-    const QString copied = tr("Copied a Python client for %1").arg(m_studio.openTarget.url().toString());
+    ui::copyText(pythonClientCode(m_openTarget.url(), m_studio.play));
+    const QString copied = tr("Copied a Python client for %1").arg(m_openTarget.url().toString());
     m_status->announce(
         m_disconnect->isEnabled()
             ? tr("%1. If that server allows only one session, run Disconnect first.").arg(copied)
@@ -320,13 +320,13 @@ void MainWindow::copyClientCode()
 
 void MainWindow::refresh()
 {
-    const bool isOpen = m_studio.openTarget.target().has_value();
-    const QString title = isOpen ? m_studio.openTarget.title() : m_studio.timeline.episode()->header().title;
+    const bool isOpen = m_openTarget.target().has_value();
+    const QString title = isOpen ? m_openTarget.title() : m_studio.timeline.episode()->header().title;
     setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
     m_startCheck->setEnabled(isOpen);
-    m_copyCode->setEnabled(!m_studio.openTarget.url().isEmpty() && !m_studio.play.episode()->isEmpty());
-    m_disconnect->setEnabled(m_studio.openTarget.status() == OpenTarget::Status::Running
-                             && m_studio.openTarget.target()->isRemote());
+    m_copyCode->setEnabled(!m_openTarget.url().isEmpty() && !m_studio.play.episode()->isEmpty());
+    m_disconnect->setEnabled(m_openTarget.status() == OpenTarget::Status::Running
+                             && m_openTarget.target()->isRemote());
 }
 
 void MainWindow::restoreLayout()

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/delay.h"
 #include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 #include "widgets/theme/themeswitch.h"
@@ -7,7 +8,6 @@
 #include <QActionGroup>
 #include <QMainWindow>
 #include <QStackedWidget>
-#include <QTimer>
 
 namespace es {
 
@@ -48,6 +48,7 @@ private:
     void showMode(Mode mode);
     void focusMode();
     void catchFallingFocus();
+    void refocus();
     void connectModes();
     void startShipping(bool hasSeenPlan);
     void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
@@ -62,6 +63,7 @@ private:
     void saveLayout();
 
     Studio &m_studio;
+    OpenTarget &m_openTarget = m_studio.openTarget;
     Commands m_commands;
     QActionGroup *m_modeActions;
     ModeRail *m_rail;
@@ -80,7 +82,7 @@ private:
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
     QAction *m_copyCode = nullptr;
-    QTimer m_refocus;
+    Delay m_refocus{this, &MainWindow::refocus};
     /// The mode that opened the comparison, and that closing it returns to.
     Mode m_comparesFor = Play;
 };

@@ -8,11 +8,9 @@
 
 namespace es {
 
-ModeRail::ModeRail(QWidget *parent) : QWidget(parent), m_layout(ui::panel(this, "rail"))
+ModeRail::ModeRail() : m_layout(ui::panel(this, "rail", {0, theme::gap, 1, 0}, 0))
 {
     setFixedWidth(theme::railWidth);
-    m_layout->setContentsMargins(0, theme::gap, 1, 0);
-    m_layout->setSpacing(0);
     m_layout->addStretch();
 }
 

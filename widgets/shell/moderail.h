@@ -12,7 +12,7 @@ class ModeRail : public QWidget
     Q_OBJECT
 
 public:
-    explicit ModeRail(QWidget *parent = nullptr);
+    ModeRail();
 
     /// `action` must be checkable, and checked while its mode is on show.
     void addMode(QAction *action, const QString &title, const QString &iconName);

@@ -12,37 +12,32 @@ ProjectCommands::ProjectCommands(TestEpisodes &tests, Commands &commands, QWidge
     : QObject(window),
       m_tests(tests),
       m_window(window),
-      m_reload(commands.add(window, tr("Reload the environment"), Qt::Key_F5,
-                            [this] { m_tests.openTarget().reload(); })),
+      m_reload(
+          commands.add(window, tr("Reload the environment"), Qt::Key_F5, [this] { m_openTarget.reload(); })),
       m_trust(commands.add(window, tr("Trust the project and run it"), {},
-                           [this] { m_tests.openTarget().setTrusted(true); })),
+                           [this] { m_openTarget.setTrusted(true); })),
       m_distrust(commands.add(window, tr("Stop the project, and trust it no longer"), {},
-                              [this] { m_tests.openTarget().setTrusted(false); })),
+                              [this] { m_openTarget.setTrusted(false); })),
       m_passSecret(commands.add(window, tr("Pass the key that the project may need"), {},
                                 [this] { answerSecret(true); })),
       m_withholdSecret(commands.add(window, tr("Withhold the key that the project may need"), {},
                                     [this] { answerSecret(false); })),
-      m_cancel(
-          commands.add(window, tr("Cancel the start"), {}, [this] { m_tests.openTarget().cancelStart(); })),
+      m_cancel(commands.add(window, tr("Cancel the start"), {}, [this] { m_openTarget.cancelStart(); })),
       m_showProblem(commands.add(window, tr("Show the latest error in the editor"), Qt::Key_F8,
                                  [this] { emit problemWanted(); })),
       m_convert(commands.add(window, tr("Convert the file from Latin-1 to UTF-8"), {},
-                             [this] { m_tests.openTarget().convertToUtf8(); })),
+                             [this] { m_openTarget.convertToUtf8(); })),
       m_settings(commands.add(window, tr("Run settings: interpreter, variables and secrets…"),
                               QKeySequence("Ctrl+,"),
-                              [this] {
-                                  auto *dialog = new RunSettingsDialog(m_tests.openTarget(), m_window);
-                                  dialog->open();
-                              })),
+                              [this] { (new RunSettingsDialog(m_openTarget, m_window))->open(); })),
       m_fromScratch(commands.add(window, tr("Install or build the project from scratch"), {},
-                                 [this] { m_tests.openTarget().startFromScratch(); })),
+                                 [this] { m_openTarget.startFromScratch(); })),
       m_saveAsTest(
           commands.add(window, tr("Save as test…"), QKeySequence("Ctrl+T"), [this] { askForTestName(); })),
       m_runTests(commands.add(window, tr("Run the test episodes"), QKeySequence("Ctrl+Shift+T"),
                               [this] { m_tests.run(); })),
-      m_replay(commands.add(
-          window, {}, {},
-          [this] { m_tests.openTarget().setReplaysAfterSave(!m_tests.openTarget().replaysAfterSave()); })),
+      m_replay(commands.add(window, {}, {},
+                            [this] { m_openTarget.setReplaysAfterSave(!m_openTarget.replaysAfterSave()); })),
       m_elsewhere(commands.add(window, tr("Open the project in another program"), QKeySequence("Ctrl+E"),
                                [this] { openElsewhere(); }))
 {
@@ -53,29 +48,28 @@ ProjectCommands::ProjectCommands(TestEpisodes &tests, Commands &commands, QWidge
     window->addAction(cannotSave);
     connect(m_saveAsTest, &QAction::enabledChanged, cannotSave, &QAction::setDisabled);
     connect(cannotSave, &QAction::triggered, this, [this] {
-        emit announced(m_tests.openTarget().project()
+        emit announced(m_openTarget.project()
                            ? tr("Play an episode of this project first, then save it as a test")
                            : tr("Only a project has tests. Ctrl+N starts one"));
     });
 
-    ui::connectEach(&tests.openTarget(), this, &ProjectCommands::refresh, &OpenTarget::statusChanged,
+    ui::connectEach(&m_openTarget, this, &ProjectCommands::refresh, &OpenTarget::statusChanged,
                     &OpenTarget::activityChanged, &OpenTarget::problemChanged, &OpenTarget::projectChanged);
-    connect(&tests.openTarget().play(), &PlayModel::statusChanged, this, &ProjectCommands::refresh);
-    connect(&tests.openTarget().problems(), &ProblemList::changed, this, &ProjectCommands::refresh);
-    connect(&tests.openTarget().play().timeline(), &Timeline::episodeReplaced, this,
-            &ProjectCommands::refresh);
+    connect(&m_openTarget.play(), &PlayModel::statusChanged, this, &ProjectCommands::refresh);
+    connect(&m_openTarget.problems(), &ProblemList::changed, this, &ProjectCommands::refresh);
+    connect(&m_openTarget.play().timeline(), &Timeline::episodeReplaced, this, &ProjectCommands::refresh);
     refresh();
 }
 
 void ProjectCommands::askForTestName()
 {
-    const SharedEpisode episode = m_tests.openTarget().play().timeline().episode();
+    const SharedEpisode episode = m_openTarget.play().timeline().episode();
     ui::askForText(m_window,
                    {tr("Save as test"),
                     tr("The reset and %1 go into tests/episodes, and are replayed after each save.")
                         .arg(counted(episode->stepCount(), "step")),
                     tr("Test name"),
-                    tr("episode %1").arg(testEpisodePaths(m_tests.openTarget().project()->folder).size() + 1),
+                    tr("episode %1").arg(testEpisodePaths(m_openTarget.project()->folder).size() + 1),
                     tr("Save")},
                    [this, episode](const QString &name) {
                        return m_tests.save(name, *episode).map([&] {
@@ -86,14 +80,14 @@ void ProjectCommands::askForTestName()
 
 void ProjectCommands::answerSecret(bool passes)
 {
-    const QString name = m_tests.openTarget().host().undecidedSecrets().front().name;
-    if (const Result<> answered = m_tests.openTarget().answerSecrets({{name, passes}}); !answered)
+    const QString name = m_openTarget.host().undecidedSecrets().front().name;
+    if (const Result<> answered = m_openTarget.answerSecrets({{name, passes}}); !answered)
         emit announced(answered.error().summary());
 }
 
 void ProjectCommands::openElsewhere()
 {
-    const Project &project = *m_tests.openTarget().project();
+    const Project &project = *m_openTarget.project();
     const QString path = project.hasCode() ? project.folder : project.rulesPath;
     emit announced((QDesktopServices::openUrl(QUrl::fromLocalFile(path))
                         ? tr("Each save in %1 reloads it here")
@@ -103,26 +97,26 @@ void ProjectCommands::openElsewhere()
 
 void ProjectCommands::refresh()
 {
-    const std::optional<Project> &project = m_tests.openTarget().project();
-    const OpenTarget::Status status = m_tests.openTarget().status();
+    const std::optional<Project> &project = m_openTarget.project();
+    const OpenTarget::Status status = m_openTarget.status();
     const bool runsOnTrust = project && project->needsTrust() && status != OpenTarget::Status::Untrusted;
-    const Episode &shown = *m_tests.openTarget().play().timeline().episode();
-    m_reload->setEnabled(m_tests.openTarget().target().has_value());
+    const Episode &shown = *m_openTarget.play().timeline().episode();
+    m_reload->setEnabled(m_openTarget.target().has_value());
     m_trust->setEnabled(status == OpenTarget::Status::Untrusted);
     m_distrust->setEnabled(runsOnTrust);
-    const std::vector<SecretNeed> &undecided = m_tests.openTarget().host().undecidedSecrets();
+    const std::vector<SecretNeed> &undecided = m_openTarget.host().undecidedSecrets();
     m_passSecret->setEnabled(!undecided.empty() && undecided.front().isSet);
     m_withholdSecret->setEnabled(!undecided.empty());
-    m_cancel->setEnabled(m_tests.openTarget().host().isStarting());
-    m_showProblem->setEnabled(m_tests.openTarget().problems().lastError() != nullptr);
-    m_convert->setEnabled(m_tests.openTarget().canConvertToUtf8());
+    m_cancel->setEnabled(m_openTarget.host().isStarting());
+    m_showProblem->setEnabled(m_openTarget.problems().lastError() != nullptr);
+    m_convert->setEnabled(m_openTarget.canConvertToUtf8());
     m_settings->setEnabled(project && project->hasCode());
     m_fromScratch->setEnabled(runsOnTrust && project->hasCode());
     m_saveAsTest->setEnabled(project && !shown.isEmpty() && shown.header().target == project->folder);
     m_runTests->setEnabled(project && status == OpenTarget::Status::Running && !m_passSecret->isEnabled());
     m_replay->setEnabled(project.has_value());
-    m_replay->setText(m_tests.openTarget().replaysAfterSave() ? tr("Turn off the replay after a save")
-                                                              : tr("Turn on the replay after a save"));
+    m_replay->setText(m_openTarget.replaysAfterSave() ? tr("Turn off the replay after a save")
+                                                      : tr("Turn on the replay after a save"));
     m_elsewhere->setEnabled(project.has_value());
 }
 

@@ -35,6 +35,7 @@ private:
     void refresh();
 
     TestEpisodes &m_tests;
+    OpenTarget &m_openTarget = m_tests.openTarget();
     QWidget *m_window;
     QAction *m_reload;
     QAction *m_trust;

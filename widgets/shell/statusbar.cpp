@@ -12,18 +12,10 @@ QLabel *statusFact(const QString &name, ui::Tone tone = ui::Tone::Quiet)
     return label;
 }
 
-void showFact(QLabel *label, const QString &text)
-{
-    label->setText(text);
-    label->setVisible(!text.isEmpty());
-}
-
 } // namespace
 
 StatusBar::StatusBar(Studio &studio)
     : m_studio(studio),
-      m_checking(studio.check),
-      m_shipping(studio.ship),
       m_position(statusFact(tr("Position"))),
       m_toolchain(statusFact(tr("Toolchain"))),
       m_saved(statusFact(tr("Saved"))),
@@ -35,8 +27,6 @@ StatusBar::StatusBar(Studio &studio)
       m_announcement(statusFact(tr("Announcement"), ui::Tone::Normal))
 {
     m_announcement->setMinimumWidth(1);
-    m_announcementTime.setSingleShot(true);
-    m_announcementTime.callOnTimeout(m_announcement, &QLabel::clear);
 
     ui::setSurface(this, "status");
     QHBoxLayout *layout = ui::row({m_position, m_toolchain, m_saved, m_clients, m_findings, m_evaluation,
@@ -56,45 +46,46 @@ StatusBar::StatusBar(Studio &studio)
     connect(&studio.user.account, &HubAccount::changed, this, &StatusBar::refresh);
     connect(&studio.eval, &EvalModel::changed, this, &StatusBar::refresh);
     connect(&studio.inspect, &InspectModel::changed, this, &StatusBar::refresh);
-    connect(&m_checking, &CheckModel::changed, this, &StatusBar::refresh);
-    connect(&m_shipping, &ShipModel::changed, this, &StatusBar::refresh);
+    connect(&studio.check, &CheckModel::changed, this, &StatusBar::refresh);
+    connect(&studio.ship, &ShipModel::changed, this, &StatusBar::refresh);
     refresh();
 }
 
 void StatusBar::announce(const QString &message)
 {
     m_announcement->setText(message);
-    m_announcementTime.start(std::chrono::seconds(8));
+    m_announcementTime.start();
 }
 
 void StatusBar::setPosition(const QString &position)
 {
-    showFact(m_position, position);
+    ui::showText(m_position, position);
 }
 
 void StatusBar::refresh()
 {
     const Episode &live = *m_studio.play.episode();
-    showFact(m_saved,
-             EpisodeLibrary::isKept(live.path()) && !live.savingProblem() ? tr("Episode saved") : QString());
+    ui::showText(m_saved, EpisodeLibrary::isKept(live.path()) && !live.savingProblem() ? tr("Episode saved")
+                                                                                       : QString());
     m_saved->setToolTip(ui::plainToolTip(live.path()));
     const RunningTarget *running = m_studio.openTarget.running();
-    showFact(m_toolchain, running ? running->toolchain() : QString());
-    showFact(m_evaluation,
-             m_studio.eval.isBusy() || m_studio.inspect.isBusy() ? tr("Evaluating…") : QString());
+    ui::showText(m_toolchain, running ? running->toolchain() : QString());
+    ui::showText(m_evaluation,
+                 m_studio.eval.isBusy() || m_studio.inspect.isBusy() ? tr("Evaluating…") : QString());
     const std::optional<int> clients = m_studio.openTarget.clientCount();
-    showFact(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
-    const CheckReport checked = m_checking.currentReport();
-    showFact(m_findings, m_checking.isBusy()    ? tr("Checking…")
-                         : checked.passes(true) ? QString()
-                                                : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
-    ui::setTone(m_findings, m_checking.isBusy() || checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
-    showFact(m_account, m_studio.user.account.user() ? tr("Signed in to the Hub") : QString());
-    const auto &engine = m_shipping.engine();
-    showFact(m_engine, m_shipping.isBusy() ? tr("Shipping…")
-                       : !engine           ? QString()
-                       : *engine           ? tr("Docker ready")
-                                           : tr("Docker unavailable"));
+    ui::showText(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
+    const CheckReport checked = m_studio.check.currentReport();
+    ui::showText(m_findings, m_studio.check.isBusy() ? tr("Checking…")
+                             : checked.passes(true)
+                                 ? QString()
+                                 : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
+    ui::setTone(m_findings, m_studio.check.isBusy() || checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
+    ui::showText(m_account, m_studio.user.account.user() ? tr("Signed in to the Hub") : QString());
+    const auto &engine = m_studio.ship.engine();
+    ui::showText(m_engine, m_studio.ship.isBusy() ? tr("Shipping…")
+                           : !engine              ? QString()
+                           : *engine              ? tr("Docker ready")
+                                                  : tr("Docker unavailable"));
     if (m_studio.openTarget.problem() && m_announcement->text() == tr("Reloaded"))
         m_announcement->clear();
 }

@@ -1,7 +1,6 @@
 #pragma once
 
-#include "core/studio/check/checkmodel.h"
-#include "core/studio/ship/shipmodel.h"
+#include "core/base/delay.h"
 #include "core/studio/studio.h"
 #include "widgets/controls/controls.h"
 
@@ -24,8 +23,6 @@ private:
     void refresh();
 
     Studio &m_studio;
-    CheckModel &m_checking;
-    ShipModel &m_shipping;
     QLabel *m_position;
     QLabel *m_toolchain;
     QLabel *m_saved;
@@ -35,7 +32,7 @@ private:
     QLabel *m_engine;
     QLabel *m_account;
     QLabel *m_announcement;
-    QTimer m_announcementTime;
+    Delay m_announcementTime{this, [this] { m_announcement->clear(); }, std::chrono::seconds(8)};
 };
 
 } // namespace es

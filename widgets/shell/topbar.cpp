@@ -49,7 +49,7 @@ TopBar::TopBar(Opener &opener, const Actions &actions)
     layout->insertStretch(layout->indexOf(search));
 
     connect(m_menu, &QMenu::aboutToShow, this, [this, extra = actions.inMenu] { fillMenu(extra); });
-    ui::connectEach(&opener.openTarget(), this, &TopBar::refresh, &OpenTarget::statusChanged,
+    ui::connectEach(&m_openTarget, this, &TopBar::refresh, &OpenTarget::statusChanged,
                     &OpenTarget::projectChanged, &OpenTarget::urlChanged);
     refresh();
 }
@@ -63,8 +63,8 @@ void TopBar::setShipIsPrimary(bool primary)
 void TopBar::fillMenu(const QList<QAction *> &extra)
 {
     m_menu->clear();
-    for (const QStringList &targets : {namesOf(m_opener.openTarget().user().builtIns),
-                                       m_opener.openTarget().user().settings.recentTargets()}) {
+    for (const QStringList &targets :
+         {namesOf(m_openTarget.user().builtIns), m_openTarget.user().settings.recentTargets()}) {
         for (const QString &target : targets)
             m_menu->addAction(ui::withoutMnemonic(target), this, [this, target] { m_opener.open(target); });
         m_menu->addSeparator();
@@ -75,16 +75,15 @@ void TopBar::fillMenu(const QList<QAction *> &extra)
 void TopBar::refresh()
 {
     constexpr qsizetype longestTitle = 32;
-    const std::optional<Target> &target = m_opener.openTarget().target();
+    const std::optional<Target> &target = m_openTarget.target();
     m_target->setText(
-        ui::withoutMnemonic(target ? shortened(m_opener.openTarget().title(), longestTitle) : "EnvStudio")
-        + " ▾");
-    m_kind->setText(target ? kindCaption(*target, m_opener.openTarget().project()) : QString());
-    m_url->setText(m_opener.openTarget().url().toString());
+        ui::withoutMnemonic(target ? shortened(m_openTarget.title(), longestTitle) : "EnvStudio") + " ▾");
+    m_kind->setText(target ? kindCaption(*target, m_openTarget.project()) : QString());
+    m_url->setText(m_openTarget.url().toString());
     m_copy->setVisible(target.has_value());
-    ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_opener.openTarget().project() ? "primary" : "");
+    ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_openTarget.project() ? "primary" : "");
 
-    const OpenTarget::Status status = m_opener.openTarget().status();
+    const OpenTarget::Status status = m_openTarget.status();
     const auto [text, tone] =
         status == OpenTarget::Status::Running     ? std::pair(tr("● Running"), ui::Tone::Good)
         : status == OpenTarget::Status::Failed    ? std::pair(tr("● Stopped"), ui::Tone::Bad)

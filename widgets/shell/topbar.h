@@ -32,6 +32,7 @@ private:
     void refresh();
 
     Opener &m_opener;
+    OpenTarget &m_openTarget = m_opener.openTarget();
     QPushButton *m_target;
     QMenu *m_menu;
     QLabel *m_kind;

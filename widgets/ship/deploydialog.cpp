@@ -3,10 +3,6 @@
 #include "widgets/controls/dialogs.h"
 #include "widgets/controls/variabletable.h"
 
-#include <QClipboard>
-#include <QGuiApplication>
-#include <QStackedWidget>
-
 namespace es {
 namespace {
 
@@ -22,9 +18,9 @@ Box *deployNumber(const QString &name, const QString &toolTip, Number least, Num
 
 } // namespace
 
-DeployDialog::DeployDialog(DeployModel &session, QWidget *parent)
+DeployDialog::DeployDialog(DeployModel &deployment, QWidget *parent)
     : QDialog(parent),
-      m_session(session),
+      m_deployment(deployment),
       m_tabs(ui::tabBar(tr("Deploy pages"), {tr("Choices"), tr("Variables"), tr("Log")})),
       m_form(new QFormLayout),
       m_image(ui::lineEdit(tr("Image"), "registry.example.com/my-org/maze",
@@ -51,11 +47,9 @@ DeployDialog::DeployDialog(DeployModel &session, QWidget *parent)
       m_play(ui::button(tr("Play it"), tr("Open a session on one of the replicas"))),
       m_close(ui::button(tr("Close"), tr("What is deployed goes on running")))
 {
-    const DeployRequest suggested = session.suggestion();
-    auto *pages = new QStackedWidget;
-    pages->addWidget(createChoicesPage(suggested));
-    pages->addWidget(createVariablesPage(suggested));
-    pages->addWidget(m_log);
+    const DeployRequest suggested = deployment.suggestion();
+    QStackedWidget *pages =
+        ui::tabPages(m_tabs, {createChoicesPage(suggested), createVariablesPage(suggested), m_log});
     m_idleOnly << pages->widget(ChoicesPage) << pages->widget(VariablesPage);
     m_log->setMaximumBlockCount(Job::maxLogLines);
     m_log->setPlaceholderText(tr("The output of Docker Compose or kubectl appears here."));
@@ -68,18 +62,17 @@ DeployDialog::DeployDialog(DeployModel &session, QWidget *parent)
     column->addLayout(createButtons());
     ui::orderTabs(this);
 
-    connect(m_tabs, &QTabBar::currentChanged, pages, &QStackedWidget::setCurrentIndex);
     connect(m_platform, &QComboBox::currentIndexChanged, this, &DeployDialog::showPlatform);
     connect(m_image, &QLineEdit::textChanged, this, &DeployDialog::showPlatform);
-    connect(&session, &DeployModel::changed, this, &DeployDialog::showJob);
-    connect(&session, &DeployModel::logged, m_log, &QPlainTextEdit::appendPlainText);
+    connect(&deployment, &DeployModel::changed, this, &DeployDialog::showJob);
+    connect(&deployment, &DeployModel::logged, m_log, &QPlainTextEdit::appendPlainText);
     connect(m_play, &QPushButton::clicked, this, [this] {
-        emit playWanted(m_session.job()->url(), m_session.job()->request().token);
+        emit playWanted(m_deployment.job()->url(), m_deployment.job()->request().token);
         accept();
     });
     showPlatform();
     m_play->hide();
-    if (const DeployJob *last = session.job(); last && last->outcome() && !last->url().isEmpty())
+    if (const DeployJob *last = deployment.job(); last && last->outcome() && !last->url().isEmpty())
         showJob();
     m_image->setFocus();
 }
@@ -132,8 +125,7 @@ QWidget *DeployDialog::createVariablesPage(const DeployRequest &suggested)
 {
     m_variables->setVariables(suggested.variables);
     auto *page = new QWidget;
-    QVBoxLayout *column = ui::panel(page, "panel");
-    column->setContentsMargins({});
+    QVBoxLayout *column = ui::panel(page, "panel", {});
     column->addWidget(ui::label(tr("Variables"), ui::Tone::Quiet));
     column->addWidget(m_variables);
     column->addWidget(ui::label(tr("Secrets, which go into no file"), ui::Tone::Quiet));
@@ -197,7 +189,7 @@ void DeployDialog::start(DeployRequest::Aim aim, const QString &folder)
         return m_outcome->display(wanted.error());
     wanted->folder = folder;
     m_log->clear();
-    m_session.start(*wanted);
+    m_deployment.start(*wanted);
 }
 
 void DeployDialog::askToTakeDown()
@@ -215,7 +207,7 @@ void DeployDialog::copyCommand()
     const Result<DeployRequest> wanted = request(DeployRequest::Aim::Apply);
     if (!wanted)
         return m_outcome->display(wanted.error());
-    QGuiApplication::clipboard()->setText(commandFor(*wanted).line());
+    ui::copyText(commandFor(*wanted).line());
     m_play->hide();
     m_outcome->display(ui::Tone::Quiet, tr("Copied the envctl command."),
                        wanted->allSecrets().isEmpty()
@@ -225,8 +217,8 @@ void DeployDialog::copyCommand()
 
 void DeployDialog::reject()
 {
-    if (m_session.isBusy())
-        m_session.cancel();
+    if (m_deployment.isBusy())
+        m_deployment.cancel();
     else
         QDialog::reject();
 }
@@ -242,8 +234,8 @@ void DeployDialog::showPlatform()
 
 void DeployDialog::showJob()
 {
-    const DeployJob &job = *m_session.job();
-    const bool isBusy = m_session.isBusy();
+    const DeployJob &job = *m_deployment.job();
+    const bool isBusy = m_deployment.isBusy();
     for (QWidget *widget : std::as_const(m_idleOnly))
         widget->setEnabled(!isBusy);
     ui::setCaption(m_close, isBusy ? tr("Cancel") : tr("Close"));

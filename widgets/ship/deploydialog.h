@@ -17,7 +17,7 @@ class DeployDialog : public QDialog
     Q_OBJECT
 
 public:
-    DeployDialog(DeployModel &session, QWidget *parent);
+    DeployDialog(DeployModel &deployment, QWidget *parent);
 
     /// While a job runs, this cancels the job and leaves the dialog open.
     void reject() override;
@@ -38,7 +38,7 @@ private:
     void showPlatform();
     void showJob();
 
-    DeployModel &m_session;
+    DeployModel &m_deployment;
     QTabBar *m_tabs;
     QFormLayout *m_form;
     QLineEdit *m_image;

@@ -31,9 +31,9 @@ bool anyDestination(const ShipChoices & /*choices*/)
 
 } // namespace
 
-DestinationPanel::DestinationPanel(ShipModel &session)
-    : m_openTarget(session.openTarget()),
-      m_session(session),
+DestinationPanel::DestinationPanel(ShipModel &shipping)
+    : m_openTarget(shipping.openTarget()),
+      m_shipping(shipping),
       m_column(ui::column(this, 3 * theme::unit)),
       m_tabs(ui::tabBar(tr("Destination"), {tr("Hub Space"), tr("Registry"), tr("Local image")})),
       m_visibility(ui::comboBox(tr("Visibility"), tr("It is set before any file is sent"))),
@@ -157,8 +157,7 @@ QLineEdit *DestinationPanel::createField(const QString &name, const QString &pla
 void DestinationPanel::addSwitch(const QString &text, const QString &toolTip, bool ShipChoices::*choice,
                                  const Applies &applies)
 {
-    auto *box = new QCheckBox(text);
-    ui::describe(box, text, toolTip);
+    QCheckBox *box = ui::checkBox(text, toolTip);
     addRow({}, {box}, applies);
     m_loaders.emplace_back([box, choice](const ShipChoices &choices) { box->setChecked(choices.*choice); });
     connect(box, &QCheckBox::toggled, this,
@@ -168,7 +167,7 @@ void DestinationPanel::addSwitch(const QString &text, const QString &toolTip, bo
 void DestinationPanel::load()
 {
     const QScopedValueRollback loading(m_isLoading, true);
-    const ShipChoices choices = m_session.choices();
+    const ShipChoices choices = m_shipping.choices();
     m_typing.stop();
     m_notice->hide();
     m_hasSecrets = false;
@@ -194,9 +193,9 @@ void DestinationPanel::showEvent(QShowEvent * /*event*/)
 // Not before they are on screen, since a keychain may ask to be unlocked.
 void DestinationPanel::loadSecrets()
 {
-    if (m_hasSecrets || !isVisible() || !m_openTarget.project() || !goesToSpace(m_session.choices()))
+    if (m_hasSecrets || !isVisible() || !m_openTarget.project() || !goesToSpace(m_shipping.choices()))
         return;
-    m_session.readSecrets([self = QPointer(this)](const Variables &secrets) {
+    m_shipping.readSecrets([self = QPointer(this)](const Variables &secrets) {
         if (self && !std::exchange(self->m_hasSecrets, true))
             self->m_secrets->setVariables(secrets);
     });
@@ -210,17 +209,17 @@ void DestinationPanel::focusRegistry()
 bool DestinationPanel::commit()
 {
     m_typing.stop();
-    if (!m_openTarget.project() || !setsUpSpace(m_session.choices()))
+    if (!m_openTarget.project() || !setsUpSpace(m_shipping.choices()))
         return true;
     const Result<Variables> variables = m_variables->variables();
     const Result<Variables> secrets = m_secrets->variables();
     m_notice->display(!variables ? std::optional(variables.error())
                       : !secrets ? std::optional(secrets.error())
                                  : std::nullopt);
-    if (variables && *variables != m_session.choices().variables)
+    if (variables && *variables != m_shipping.choices().variables)
         edit([&](ShipChoices &choices) { choices.variables = *variables; });
     if (secrets && m_hasSecrets)
-        m_session.setSecrets(*secrets);
+        m_shipping.setSecrets(*secrets);
     return variables && secrets;
 }
 
@@ -236,9 +235,9 @@ void DestinationPanel::edit(const std::function<void(ShipChoices &)> &change)
         return;
     // The change may hide the tables, whose rows are then not read.
     commitTyping();
-    ShipChoices choices = m_session.choices();
+    ShipChoices choices = m_shipping.choices();
     change(choices);
-    m_session.setChoices(choices);
+    m_shipping.setChoices(choices);
     showRows();
 }
 
@@ -258,7 +257,7 @@ void DestinationPanel::showRows()
 {
     if (!m_openTarget.project())
         return;
-    const ShipChoices choices = m_session.choices();
+    const ShipChoices choices = m_shipping.choices();
     const std::optional<HubUser> &user = m_openTarget.user().account.user();
     for (const auto &[row, applies] : m_rows)
         row->setVisible(applies(choices));

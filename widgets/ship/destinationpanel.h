@@ -16,7 +16,7 @@ class DestinationPanel : public QWidget
     Q_OBJECT
 
 public:
-    explicit DestinationPanel(ShipModel &session);
+    explicit DestinationPanel(ShipModel &shipping);
 
     /// Shows the choices of the project that is open.
     void load();
@@ -49,7 +49,7 @@ private:
     void showRows();
 
     OpenTarget &m_openTarget;
-    ShipModel &m_session;
+    ShipModel &m_shipping;
     QVBoxLayout *m_column;
     QTabBar *m_tabs;
     QLineEdit *m_space = nullptr;

@@ -44,9 +44,9 @@ void showFolding(QTreeWidgetItem *group)
 
 } // namespace
 
-PlanView::PlanView(ShipModel &session)
-    : m_openTarget(session.openTarget()),
-      m_session(session),
+PlanView::PlanView(ShipModel &shipping)
+    : m_openTarget(shipping.openTarget()),
+      m_shipping(shipping),
       m_heading(ui::heading(tr("What will be sent"))),
       m_summary(ui::paragraph(tr("Reading the project…"))),
       m_problem(new Notice(tr("Plan problem"))),
@@ -81,14 +81,14 @@ PlanView::PlanView(ShipModel &session)
     }
     connect(m_leftOut, &QTreeWidget::itemSelectionChanged, this, &PlanView::showOverride);
     connect(m_override, &QPushButton::clicked, this, &PlanView::askToOverride);
-    connect(&session, &ShipModel::planChanged, this, &PlanView::showPlan);
-    connect(&session, &ShipModel::changed, this, &PlanView::showOverride);
+    connect(&shipping, &ShipModel::planChanged, this, &PlanView::showPlan);
+    connect(&shipping, &ShipModel::changed, this, &PlanView::showOverride);
     fitLists();
 }
 
 void PlanView::showPlan()
 {
-    const ShipJob *job = m_session.planner();
+    const ShipJob *job = m_shipping.planner();
     const ShipPlan *plan = job ? job->plan() : nullptr;
     const SpacePlan *space = job && !job->spaces().empty() ? &job->spaces().front() : nullptr;
     m_files->clear();
@@ -196,7 +196,7 @@ void PlanView::showOverride()
     ui::setCaption(m_override, kind == Override::Undo         ? tr("Follow the rule again")
                                : kind == Override::AllowToken ? tr("Allow its token")
                                                               : tr("Include it"));
-    m_override->setEnabled(item && m_openTarget.project() && !m_session.isBusy());
+    m_override->setEnabled(item && m_openTarget.project() && !m_shipping.isBusy());
     m_override->setVisible(m_leftOut->topLevelItemCount() > 0);
 }
 
@@ -218,7 +218,7 @@ void PlanView::applyOverride(Override kind, const QString &path)
 {
     if (!m_openTarget.project())
         return;
-    ShipChoices choices = m_session.choices();
+    ShipChoices choices = m_shipping.choices();
     if (kind == Override::Undo) {
         choices.included.removeAll(path);
         choices.allowedTokens.removeAll(path);
@@ -227,7 +227,7 @@ void PlanView::applyOverride(Override kind, const QString &path)
         paths.append(path);
         paths.removeDuplicates();
     }
-    m_session.setChoices(choices);
+    m_shipping.setChoices(choices);
 }
 
 } // namespace es

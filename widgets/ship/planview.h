@@ -15,7 +15,7 @@ class PlanView : public QWidget
     Q_OBJECT
 
 public:
-    explicit PlanView(ShipModel &session);
+    explicit PlanView(ShipModel &shipping);
 
 private:
     enum class Override { Include, IncludeSecret, AllowToken, Undo };
@@ -29,7 +29,7 @@ private:
     void applyOverride(Override kind, const QString &path);
 
     OpenTarget &m_openTarget;
-    ShipModel &m_session;
+    ShipModel &m_shipping;
     QLabel *m_heading;
     QLabel *m_summary;
     Notice *m_problem;

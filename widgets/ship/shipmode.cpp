@@ -9,52 +9,49 @@
 #include "core/base/text.h"
 #include "widgets/hub/signindialog.h"
 
-#include <QClipboard>
 #include <QDesktopServices>
-#include <QGuiApplication>
 #include <QScrollBar>
 
 namespace es {
 
 ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
     : m_studio(studio),
-      m_session(studio.ship),
-      m_deploying(studio.deploy),
+      m_shipping(studio.ship),
       m_cancel(
-          commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_session.cancel(); })),
+          commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_shipping.cancel(); })),
       m_copy(commands.add(this, tr("Copy shipping as an envctl command"), {}, [this] { copyCommand(); })),
       m_playShipped(commands.add(this, tr("Play what was shipped"), {}, [this] { playShipped(); })),
       m_openLink(
           commands.add(this, tr("Open what was shipped on the Hub"), {},
-                       [this] { QDesktopServices::openUrl(m_session.job()->shipped().links.first()); })),
+                       [this] { QDesktopServices::openUrl(m_shipping.job()->shipped().links.first()); })),
       m_copyCode(commands.add(this, tr("Copy the client code for what was shipped"), {},
-                              [this] { copyText(m_snippets->code(), tr("Copied the client code")); })),
-      m_approve(commands.add(this, tr("Continue shipping"), {}, [this] { m_session.approve(); })),
+                              [this] {
+                                  ui::copyText(m_snippets->code());
+                                  emit announced(tr("Copied the client code"));
+                              })),
+      m_approve(commands.add(this, tr("Continue shipping"), {}, [this] { m_shipping.approve(); })),
       m_showFindings(commands.add(this, tr("Show what Check found before shipping"), {},
                                   [this] { emit findingsWanted(); })),
       m_return(commands.add(this, tr("Return to the last project"), {},
-                            [this] { m_studio.opener.open(m_session.lastProject()); })),
+                            [this] { m_studio.opener.open(m_shipping.lastProject()); })),
       m_deploy(commands.add(this, tr("Deploy an image as replicas, or take them down…"), {},
                             [this] { openDeployDialog(); })),
-      m_returnButton(ui::button(m_return)),
       m_startButton(ui::button(tr("Start"), tr("Carry out the plan, stage by stage"))),
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
-      m_playButton(ui::button(m_playShipped, tr("Play it"))),
-      m_linkButton(ui::button(m_openLink, tr("Open its page"))),
       m_approveButton(ui::button(m_approve, tr("Continue"))),
-      m_findingsButton(ui::button(m_showFindings, tr("Show the findings"))),
       m_destination(new DestinationPanel(studio.ship)),
       m_summary(ui::paragraph()),
       m_progressHeading(ui::heading({})),
       m_stages(new StageList),
       m_outcome(new Notice(tr("Ship outcome"))),
       m_snippets(new SnippetView(m_copyCode)),
-      m_logHint(ui::paragraph()),
+      m_logHint(ui::paragraph(
+          tr("The output of Docker and the Hub appears here. The first build takes a few minutes."))),
       m_log(ui::textView(tr("Ship log")))
 {
-    addWidget(ui::emptyState(tr("Only a project can be shipped"),
-                             tr("A new project is a small game that you can ship as it is."),
-                             {m_returnButton, ui::button(newProject), ui::button(m_deploy)}));
+    addWidget(ui::emptyState(
+        tr("Only a project can be shipped"), tr("A new project is a small game that you can ship as it is."),
+        {ui::buttonWhileEnabled(m_return), ui::button(newProject), ui::button(m_deploy)}));
     QSplitter *columns = ui::threeColumns("shipColumns", createChoicePanel(), createProgressPanel(),
                                           new PlanView(studio.ship), theme::widePanelWidth);
     columns->setSizes({theme::widePanelWidth, theme::widePanelWidth, theme::planPanelWidth});
@@ -63,12 +60,12 @@ ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
     connect(m_startButton, &QPushButton::clicked, this, &ShipMode::startWanted);
     connect(m_destination, &DestinationPanel::submitted, this, [this] {
         // For a Space, Enter after typing a name would send a plan that has not been shown yet.
-        if (m_session.choices().destination != Destination::Space)
+        if (m_shipping.choices().destination != Destination::Space)
             emit startWanted();
     });
     connect(&studio.openTarget, &OpenTarget::opened, this, [this] {
         m_awaitsFirstStart = false;
-        if (m_studio.openTarget.project())
+        if (m_openTarget.project())
             m_destination->load();
     });
     connect(&studio.ship, &ShipModel::changed, this, &ShipMode::showProgress);
@@ -79,20 +76,20 @@ ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
 
 void ShipMode::ship(bool hasSeenPlan)
 {
-    if (!m_studio.openTarget.project() || m_session.isBusy() || !m_destination->commit())
+    if (!m_openTarget.project() || m_shipping.isBusy() || !m_destination->commit())
         return;
-    const ShipChoices choices = m_session.choices();
+    const ShipChoices choices = m_shipping.choices();
     m_awaitsFirstStart =
         choices.destination == Destination::Space && choices.familiarSpaces.isEmpty() && !hasSeenPlan;
     if (m_awaitsFirstStart)
         return showProgress();
-    if (m_session.needsSignIn()) {
+    if (m_shipping.needsSignIn()) {
         auto *signIn = new SignInDialog(m_studio.user.account, window());
         connect(signIn, &QDialog::accepted, this, [this] { ship(true); }, Qt::QueuedConnection);
         return signIn->open();
     }
-    m_session.start();
-    if (m_session.needsRegistry())
+    m_shipping.start();
+    if (m_shipping.needsRegistry())
         m_destination->focusRegistry();
     else if (m_cancelButton->isVisible())
         m_cancelButton->setFocus();
@@ -102,8 +99,8 @@ void ShipMode::showEvent(QShowEvent *event)
 {
     if (event->spontaneous())
         return;
-    m_session.checkEngine();
-    m_session.setPreviewing(true);
+    m_shipping.checkEngine();
+    m_shipping.setPreviewing(true);
     showProgress();
 }
 
@@ -111,7 +108,7 @@ void ShipMode::hideEvent(QHideEvent *event)
 {
     if (event->spontaneous())
         return;
-    m_session.setPreviewing(false);
+    m_shipping.setPreviewing(false);
     m_destination->commitTyping();
 }
 
@@ -127,16 +124,11 @@ QWidget *ShipMode::createChoicePanel()
 
     // Outside what scrolls, so that Cancel is always in reach.
     auto *footer = new QWidget;
-    QHBoxLayout *buttons =
-        ui::row({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))});
-    buttons->addStretch();
-    QVBoxLayout *below = ui::panel(footer, "panel");
-    below->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::margin);
-    below->addLayout(buttons);
+    QVBoxLayout *below =
+        ui::panel(footer, "panel", {theme::margin, theme::gap, theme::margin, theme::margin});
+    below->addLayout(ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
     auto *panel = new QWidget;
-    QVBoxLayout *parts = ui::panel(panel, "panel");
-    parts->setContentsMargins({});
-    parts->setSpacing(0);
+    QVBoxLayout *parts = ui::panel(panel, "panel", {}, 0);
     parts->addWidget(ui::scrollingPanel(choices));
     parts->addWidget(footer);
     parts->addStretch(1);
@@ -145,9 +137,10 @@ QWidget *ShipMode::createChoicePanel()
 
 QWidget *ShipMode::createProgressPanel()
 {
-    m_outcome->addButtonsBelow({m_findingsButton, m_approveButton});
-    m_outcome->addButton(m_playButton);
-    m_outcome->addButton(m_linkButton);
+    m_outcome->addButtonsBelow(
+        {ui::buttonWhileEnabled(m_showFindings, tr("Show the findings")), m_approveButton});
+    m_outcome->addButton(ui::buttonWhileEnabled(m_playShipped, tr("Play it")));
+    m_outcome->addButton(ui::buttonWhileEnabled(m_openLink, tr("Open its page")));
     m_log->setMaximumBlockCount(Job::maxLogLines);
     m_log->setMinimumHeight(2 * theme::rowHeight);
     // The outcome takes its room from the log, which must go on showing its end.
@@ -157,8 +150,6 @@ QWidget *ShipMode::createProgressPanel()
             bar->setValue(maximum);
     });
     m_log->setProperty("tone", ui::toneName(ui::Tone::Quiet));
-    m_logHint->setText(
-        tr("The output of Docker and the Hub appears here. The first build takes a few minutes."));
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
@@ -175,33 +166,27 @@ QWidget *ShipMode::createProgressPanel()
     return panel;
 }
 
-void ShipMode::copyText(const QString &text, const QString &announcement)
-{
-    QGuiApplication::clipboard()->setText(text);
-    emit announced(announcement);
-}
-
 void ShipMode::copyCommand()
 {
     if (!m_destination->commit())
         return;
-    const Command command = m_session.command();
-    copyText(command.line(),
-             command.arguments.contains("--secret")
-                 ? tr("Copied the envctl command. It takes each secret from the variable of its name.")
-                 : tr("Copied the envctl command"));
+    const Command command = m_shipping.command();
+    ui::copyText(command.line());
+    emit announced(command.arguments.contains("--secret")
+                       ? tr("Copied the envctl command. It takes each secret from the variable of its name.")
+                       : tr("Copied the envctl command"));
 }
 
 void ShipMode::playShipped()
 {
-    const ShipJob &job = *m_session.job();
+    const ShipJob &job = *m_shipping.job();
     m_studio.opener.open(job.shipped().space ? "hub:" + job.shipped().space->id
                                              : "docker:" + job.plan()->image);
 }
 
 void ShipMode::openDeployDialog()
 {
-    auto *dialog = new DeployDialog(m_deploying, window());
+    auto *dialog = new DeployDialog(m_studio.deploy, window());
     connect(dialog, &DeployDialog::playWanted, this, [this](const QUrl &url, const QString &token) {
         m_studio.opener.open(url.toString(), parseHeaders(token, {}).value_or(Headers()));
     });
@@ -210,14 +195,13 @@ void ShipMode::openDeployDialog()
 
 void ShipMode::showProgress()
 {
-    const bool hasProject = m_studio.openTarget.project().has_value();
-    const bool busy = m_session.isBusy();
+    const bool hasProject = m_openTarget.project().has_value();
+    const bool busy = m_shipping.isBusy();
     const bool cancelHadFocus = m_cancelButton->hasFocus() || m_cancelLostFocus;
-    const ShipJob *job = m_session.job();
-    const ShipChoices choices = hasProject ? m_session.choices() : ShipChoices();
+    const ShipJob *job = m_shipping.job();
+    const ShipChoices choices = hasProject ? m_shipping.choices() : ShipChoices();
     setCurrentIndex(hasProject || busy ? 1 : 0);
-    m_return->setEnabled(!hasProject && !m_session.lastProject().isEmpty());
-    m_returnButton->setVisible(m_return->isEnabled());
+    m_return->setEnabled(!hasProject && !m_shipping.lastProject().isEmpty());
 
     m_destination->setEnabled(hasProject && !busy);
     ui::setCaption(m_startButton, choices.destination == Destination::LocalImage ? tr("Build")
@@ -225,16 +209,16 @@ void ShipMode::showProgress()
                                   : choices.opensPullRequest                     ? tr("Open a pull request")
                                                                                  : tr("Ship to the Space"));
     m_startButton->setEnabled(hasProject);
-    m_startButton->setVisible(!busy && !m_session.isDue());
-    m_cancelButton->setVisible(busy || m_session.isDue());
-    m_cancel->setEnabled(m_session.isDue() || (busy && job->state() == Job::State::Running));
+    m_startButton->setVisible(!busy && !m_shipping.isDue());
+    m_cancelButton->setVisible(busy || m_shipping.isDue());
+    m_cancel->setEnabled(m_shipping.isDue() || (busy && job->state() == Job::State::Running));
     m_cancelLostFocus = cancelHadFocus && !m_cancelButton->isHidden() && !m_cancel->isEnabled();
     if (cancelHadFocus && m_cancelButton->isHidden() && isVisible())
         m_startButton->setFocus();
-    m_copy->setEnabled(hasProject && !m_session.needsRegistry());
+    m_copy->setEnabled(hasProject && !m_shipping.needsRegistry());
     m_summary->setText(checkSummary());
     m_summary->setVisible(choices.verifies);
-    const bool isAnothers = job && job->plan() && job->request().folder != m_session.lastProject();
+    const bool isAnothers = job && job->plan() && job->request().folder != m_shipping.lastProject();
     m_progressHeading->setText(
         (isAnothers ? tr("Progress of %1").arg(job->plan()->project.name) : tr("Progress")).toUpper());
     m_logHint->setVisible(!job);
@@ -245,41 +229,37 @@ void ShipMode::showProgress()
 QString ShipMode::checkSummary() const
 {
     const int steps = m_studio.play.episode()->stepCount();
-    if (!m_studio.openTarget.replaysAfterSave())
+    if (!m_openTarget.replaysAfterSave())
         return tr("Replay is off, so the image is only asked for a reset.");
     if (steps > 0)
         return tr("The image must repeat the %1 now in Play, and the test episodes.")
             .arg(counted(steps, "step"));
-    return m_studio.openTarget.project() && m_studio.openTarget.project()->hasCode()
+    return m_openTarget.project() && m_openTarget.project()->hasCode()
                ? tr("The image must repeat the test episodes, or at least reset.")
                : tr("The image must repeat a random episode, and the test episodes.");
 }
 
 void ShipMode::showOutcome()
 {
-    const ShipJob *job = m_session.job();
-    const std::optional<Error> problem = m_session.problem();
+    const ShipJob *job = m_shipping.job();
+    const std::optional<Error> problem = m_shipping.problem();
     const bool succeeded = job && job->state() == Job::State::Ended && !problem;
     const Shipped shipped = succeeded ? job->shipped() : Shipped();
     m_playShipped->setEnabled(shipped.space || !shipped.image.isEmpty());
     m_openLink->setEnabled(!shipped.links.isEmpty());
     m_copyCode->setEnabled(m_playShipped->isEnabled());
-    m_playButton->setVisible(m_playShipped->isEnabled());
-    m_linkButton->setVisible(m_openLink->isEnabled());
     const QString question = job ? job->question() : QString();
     m_approve->setEnabled(!question.isEmpty());
     m_approveButton->setVisible(m_approve->isEnabled());
     m_showFindings->setEnabled(job && !question.isEmpty() && job->checkReport());
-    m_findingsButton->setVisible(m_showFindings->isEnabled());
     ui::setCaption(m_approveButton, m_showFindings->isEnabled() ? tr("Ship anyway") : tr("Continue"));
     m_snippets->setSnippets(clientSnippets(shipped));
 
-    const auto &engine = m_session.engine();
-    const bool isForSpace =
-        m_studio.openTarget.project() && m_session.choices().destination == Destination::Space;
-    if (m_session.waitsFor() == ShipModel::Wait::Keychain)
+    const auto &engine = m_shipping.engine();
+    const bool isForSpace = m_openTarget.project() && m_shipping.choices().destination == Destination::Space;
+    if (m_shipping.waitsFor() == ShipModel::Wait::Keychain)
         m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the keychain has answered."));
-    else if (m_session.isDue())
+    else if (m_shipping.isDue())
         m_outcome->display(ui::Tone::Quiet, tr("Shipping begins once the project has started here."));
     else if (succeeded)
         showSuccess(*job);
@@ -318,9 +298,10 @@ void ShipMode::showSuccess(const ShipJob &job)
         details << tr("It is %1, so anyone can use its app.").arg(shipped.space->visibility());
     if (shipped.imageBytes > 0)
         details << tr("The image takes %1.").arg(byteSize(shipped.imageBytes));
-    if (m_session.isOutdated())
+    if (m_shipping.isOutdated())
         details << tr("The project has changed since. Ship again to update it.");
-    m_outcome->display(m_session.isOutdated() ? ui::Tone::Warning : ui::Tone::Good, done, details.join('\n'));
+    m_outcome->display(m_shipping.isOutdated() ? ui::Tone::Warning : ui::Tone::Good, done,
+                       details.join('\n'));
 }
 
 } // namespace es

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/studio/ship/deploymodel.h"
 #include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
@@ -38,7 +37,6 @@ protected:
 private:
     QWidget *createChoicePanel();
     QWidget *createProgressPanel();
-    void copyText(const QString &text, const QString &announcement);
     void copyCommand();
     void playShipped();
     void openDeployDialog();
@@ -48,8 +46,8 @@ private:
     void showSuccess(const ShipJob &job);
 
     Studio &m_studio;
-    ShipModel &m_session;
-    DeployModel &m_deploying;
+    OpenTarget &m_openTarget = m_studio.openTarget;
+    ShipModel &m_shipping;
     QAction *m_cancel;
     QAction *m_copy;
     QAction *m_playShipped;
@@ -59,13 +57,9 @@ private:
     QAction *m_showFindings;
     QAction *m_return;
     QAction *m_deploy;
-    QPushButton *m_returnButton;
     QPushButton *m_startButton;
     QPushButton *m_cancelButton;
-    QPushButton *m_playButton;
-    QPushButton *m_linkButton;
     QPushButton *m_approveButton;
-    QPushButton *m_findingsButton;
     DestinationPanel *m_destination;
     QLabel *m_summary;
     QLabel *m_progressHeading;

@@ -30,7 +30,7 @@ StatusLook lookOf(ShipStage::Status status)
 
 } // namespace
 
-StageList::StageList(QWidget *parent) : QWidget(parent)
+StageList::StageList()
 {
     setAccessibleName(tr("Stages"));
 }

@@ -12,7 +12,7 @@ class StageList : public QWidget
     Q_OBJECT
 
 public:
-    explicit StageList(QWidget *parent = nullptr);
+    StageList();
 
     void setStages(std::vector<ShipStage> stages);
 

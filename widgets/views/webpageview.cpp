@@ -37,9 +37,7 @@ WebPageView::WebPageView(Timeline &timeline)
     m_outlines->setCheckable(true);
     m_outlines->setChecked(true);
     m_toolbar->setSpacing(theme::unit);
-    auto *column = new QVBoxLayout(this);
-    column->setContentsMargins({});
-    column->setSpacing(theme::gap);
+    QVBoxLayout *column = ui::column(this);
     column->addLayout(createGoalRow());
     column->addLayout(m_toolbar);
     column->addWidget(m_noPicture);
@@ -70,9 +68,7 @@ QWidget *WebPageView::createBody()
     auto *framed = new QWidget;
     framed->setLayout(ui::row({m_picture}));
     framed->layout()->setContentsMargins(0, 0, theme::gap, 0);
-    QSplitter *body = ui::splitter({}, Qt::Horizontal);
-    body->addWidget(framed);
-    body->addWidget(side);
+    QSplitter *body = ui::splitter({}, Qt::Horizontal, {framed, side});
     body->setSizes({theme::windowWidth * 7 / 10, theme::windowWidth * 3 / 10});
     return body;
 }
@@ -201,12 +197,9 @@ void WebPageView::showGoal()
     m_goal->setText(hasGoal ? shortened(m_page->goal.simplified(), longest)
                             : tr("No task was chosen, so there is no goal."));
     m_goal->setFont(theme::font(hasGoal ? theme::Font::Strong : theme::Font::Body));
-    ui::setStyleProperty(m_goal, "tone", ui::toneName(hasGoal ? ui::Tone::Normal : ui::Tone::Quiet));
+    ui::setTone(m_goal, hasGoal ? ui::Tone::Normal : ui::Tone::Quiet);
     m_status->setText(isReached ? tr("Reached") : hasFailed ? tr("Failed") : tr("Not reached yet"));
-    ui::setStyleProperty(m_status, "tone",
-                         ui::toneName(isReached   ? ui::Tone::Good
-                                      : hasFailed ? ui::Tone::Bad
-                                                  : ui::Tone::Warning));
+    ui::setTone(m_status, isReached ? ui::Tone::Good : hasFailed ? ui::Tone::Bad : ui::Tone::Warning);
     m_status->setVisible(!m_page->status.isEmpty());
 }
 
