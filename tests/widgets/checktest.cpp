@@ -84,7 +84,7 @@ private slots:
         Desktop desktop(m_folder->path());
         const QString project = newMaze(desktop);
         desktop.click("Check mode");
-        WAIT_UNTIL(desktop.read("Check verdict").startsWith("8 passed\nThat is from its files alone"));
+        WAIT_UNTIL(desktop.read("Check verdict").startsWith("8 passed\nOnly the files have been checked"));
         const QByteArray readme = readFile(project + "/README.md").value();
         desktop.click("Play mode");
         QVERIFY(replaceInFile(project + "/README.md", "app_port: 8000", "app_port: 7860"));

@@ -488,7 +488,7 @@ private slots:
         Desktop::activate(desktop.get("Dataset")->window());
         desktop.fill("Rollout folder", m_folder->filePath("rollouts"));
         desktop.fill("Dataset", "walks");
-        desktop.click("Export");
+        desktop.click("Write the files");
         WAIT_UNTIL(!desktop.find("Dataset"));
         QCOMPARE(
             hub.ask(
