@@ -50,7 +50,7 @@ envstudio_tests(core es_studio
     core/studio/looptest.cpp core/studio/safetytest.cpp core/studio/watchtest.cpp core/studio/studiotest.cpp
     core/grid/leveledittest.cpp core/edit/textfiletest.cpp core/edit/yamledittest.cpp
     core/project/openappfiletest.cpp envs/openapp/goaltest.cpp
-    core/shapes/webpagetest.cpp fuzz/keptinputstest.cpp fuzz/targets.cpp
+    core/shapes/webpagetest.cpp fuzz/foundinputstest.cpp fuzz/targets.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client

@@ -12,10 +12,9 @@ namespace {
 
 Result<SharedEpisode> openEpisodeFile(const QString &path)
 {
-    return openWholeEpisode(path).map([](const SharedEpisode &episode) {
-        warnIfTorn(*episode);
-        return episode;
-    });
+    ES_ASSIGN_OR_RETURN(const SharedEpisode episode, openWholeEpisode(path));
+    warnIfTorn(*episode);
+    return episode;
 }
 
 struct CompareFlags
@@ -52,17 +51,13 @@ struct ExportFlags
     QString format = "csv";
 };
 
-int exportEpisode(const ExportFlags &flags)
+Result<> exportEpisode(const ExportFlags &flags)
 {
-    const Result<> exported =
-        openEpisodeFile(flags.file).and_then([&](const SharedEpisode &episode) -> Result<> {
-            if (flags.format == "python")
-                return pythonScript(*episode).map(
-                    [&](const QString &script) { printOutput(script.toUtf8()); });
-            writeCsv(*episode, printOutput);
-            return {};
-        });
-    return exitCodeOf(exported);
+    ES_ASSIGN_OR_RETURN(const SharedEpisode episode, openEpisodeFile(flags.file));
+    if (flags.format == "python")
+        return pythonScript(*episode).map([](const QString &script) { printOutput(script.toUtf8()); });
+    writeCsv(*episode, printOutput);
+    return {};
 }
 
 } // namespace
@@ -84,7 +79,8 @@ void declareExport(CLI::App &command, Action &action)
                  textField("--format", flags->format, "A table of its steps, or a script that plays it again")
                      .oneOf({"csv", "python"})
                      .showingDefault()},
-                "export win.jsonl --format python > win.py", [flags] { return exportEpisode(*flags); });
+                "export win.jsonl --format python > win.py",
+                [flags] { return exitCodeOf(exportEpisode(*flags)); });
 }
 
 } // namespace es::cli

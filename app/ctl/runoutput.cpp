@@ -73,7 +73,7 @@ void printScores(const EvalRun &run, const Scores &scores)
     if (scores.policyFailures > 0)
         print("Failed", compose("%1 of those by the policy; they count in the mean", scores.policyFailures));
     if (settings.policy.isModel() || scores.invalid > 0)
-        print("Unusable", counted(scores.invalid, "answer"));
+        print("Invalid", counted(scores.invalid, "answer"));
     if (settings.policy.isModel())
         print("Tokens", compose("%1 read, %2 written", scores.tokens.input, scores.tokens.output));
 }

@@ -43,46 +43,41 @@ Result<> listRuns(const RunsFlags & /*flags*/)
 
 Result<> showRun(const RunsFlags &flags)
 {
-    return openStoredRun(flags.run).and_then([&](const SharedRun &run) {
-        const Scores scores = Scores::of(*run);
-        printCautions(cautionsOf(*run, scores));
-        if (flags.printsJson)
-            printResult(evalResultText(*run, scores));
-        else
-            printScores(*run, scores);
-        return flags.csvPath.isEmpty()
-                   ? Result<>()
-                   : writeFileInPieces(flags.csvPath, std::bind_front(writeRunCsv, std::cref(*run)));
-    });
+    ES_ASSIGN_OR_RETURN(const SharedRun run, openStoredRun(flags.run));
+    const Scores scores = Scores::of(*run);
+    printCautions(cautionsOf(*run, scores));
+    if (flags.printsJson)
+        printResult(evalResultText(*run, scores));
+    else
+        printScores(*run, scores);
+    return flags.csvPath.isEmpty()
+               ? Result<>()
+               : writeFileInPieces(flags.csvPath, std::bind_front(writeRunCsv, std::cref(*run)));
 }
 
 Result<> compareRuns(const RunsFlags &flags)
 {
-    const Result<SharedRun> before = openStoredRun(flags.run);
-    const Result<SharedRun> after = before ? openStoredRun(flags.other) : before;
-    return after.and_then([&](const SharedRun &later) -> Result<> {
-        const RunComparison comparison = RunComparison::of(**before, *later);
-        printCautions(comparison.warnings);
-        if (comparison.pairs.empty())
-            return fail(ErrorCode::Mismatch, comparison.verdictText(), "Play both from the same --seed.");
-        if (flags.printsJson)
-            printResult(jsonText(comparison.toJson(), 2));
-        else
-            printComparison(comparison);
-        return {};
-    });
+    ES_ASSIGN_OR_RETURN(const SharedRun before, openStoredRun(flags.run));
+    ES_ASSIGN_OR_RETURN(const SharedRun after, openStoredRun(flags.other));
+    const RunComparison comparison = RunComparison::of(*before, *after);
+    printCautions(comparison.warnings);
+    if (comparison.pairs.empty())
+        return fail(ErrorCode::Mismatch, comparison.verdictText(), "Play both from the same --seed.");
+    if (flags.printsJson)
+        printResult(jsonText(comparison.toJson(), 2));
+    else
+        printComparison(comparison);
+    return {};
 }
 
 Result<> saveRunEpisode(const RunsFlags &flags)
 {
-    return openStoredRun(flags.run).and_then([&](const SharedRun &run) -> Result<> {
-        const Outcome *outcome = run->findBySeed(flags.seed);
-        if (!outcome)
-            return fail(ErrorCode::NotFound, compose("The run has no episode with the seed %1.", flags.seed));
-        return RunEpisodes(*run, builtIns()).read(*outcome).and_then([&](const SharedEpisode &episode) {
-            return episode->writeCopy(flags.episodePath);
-        });
-    });
+    ES_ASSIGN_OR_RETURN(const SharedRun run, openStoredRun(flags.run));
+    const Outcome *outcome = run->findBySeed(flags.seed);
+    if (!outcome)
+        return fail(ErrorCode::NotFound, compose("The run has no episode with the seed %1.", flags.seed));
+    ES_ASSIGN_OR_RETURN(const SharedEpisode episode, RunEpisodes(*run, builtIns()).read(*outcome));
+    return episode->writeCopy(flags.episodePath);
 }
 
 } // namespace

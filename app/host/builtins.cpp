@@ -12,9 +12,8 @@ namespace {
 
 Result<SharedEnvironment> loadGridWorld()
 {
-    return parseLevel(toQString(grid::gridWorldLevel), "grid_world").and_then([](grid::Level level) {
-        return loadLevel(std::move(level));
-    });
+    ES_ASSIGN_OR_RETURN(grid::Level level, parseLevel(toQString(grid::gridWorldLevel), "grid_world"));
+    return loadLevel(std::move(level));
 }
 
 Result<SharedEnvironment> loadBuiltInOpenApp()

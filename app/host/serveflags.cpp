@@ -139,10 +139,9 @@ Result<ServerOptions> ServeFlags::options() const
     for (const std::string &origin : allowedOrigins)
         options.allowedOrigins.append(toQString(origin));
     options.allowedOrigins += qEnvironmentVariable("SPACE_HOST").remove(' ').split(',', Qt::SkipEmptyParts);
-    return token.read(reportsToStudio).map([&](const QString &word) {
-        options.token = word;
-        return options;
-    });
+    ES_ASSIGN_OR_RETURN(const QString word, token.read(reportsToStudio));
+    options.token = word;
+    return options;
 }
 
 } // namespace es::cli

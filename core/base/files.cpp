@@ -82,8 +82,7 @@ Result<> writeFile(const QString &path, const QByteArray &content)
 Result<> writeFileInPieces(const QString &path, const std::function<void(const ByteSink &)> &produce,
                            const std::function<Result<>()> &confirm)
 {
-    if (Result<> made = makeFolderOf(path); !made)
-        return made;
+    ES_RETURN_IF_FAILED(makeFolderOf(path));
     // A pipe or a device, such as /dev/null, is written to. QSaveFile would put a regular file in its place.
     const QFileInfo existing(path);
     const bool isStream = existing.exists() && !existing.isFile() && !existing.isDir();
@@ -95,8 +94,7 @@ Result<> writeFileInPieces(const QString &path, const std::function<void(const B
         // partly taken and, before Qt 6.8.2, a failure of what is still buffered.
         bool isWhole = true;
         produce([&](const QByteArray &piece) { isWhole = isWhole && file.write(piece) == piece.size(); });
-        if (Result<> confirmed = confirm ? confirm() : Result<>(); !confirmed)
-            return confirmed;
+        ES_RETURN_IF_FAILED(confirm ? confirm() : Result<>());
         if (isWhole && file.flush() && (isStream || replacement.commit()))
             return {};
     }
@@ -131,8 +129,7 @@ QString writeProblem(const QFileDevice &file)
 
 Result<> copyFile(const QString &from, const QString &to)
 {
-    if (Result<> made = makeFolderOf(to); !made)
-        return made;
+    ES_RETURN_IF_FAILED(makeFolderOf(to));
     QFile source(from);
     if (source.copy(to))
         return {};

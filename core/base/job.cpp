@@ -27,6 +27,8 @@ void Job::cancel()
 {
     if (m_state != State::Running)
         return;
+    if (isPastCancelling())
+        return log("It is too late to cancel: stopping now would leave the work half done.");
     m_state = State::Cancelling;
     m_question.clear();
     emit progressed();

@@ -49,6 +49,8 @@ signals:
 protected:
     /// Does the work. After cancel(), any error that it returns becomes ErrorCode::Cancelled.
     virtual Task<> run() = 0;
+    /// While this is true, cancel() is refused, so that the job reports how its work really ends.
+    virtual bool isPastCancelling() const { return false; }
     /// The token is stopped by cancel(), and when the job is destroyed.
     std::stop_token stopToken() const { return m_stop.get_token(); }
 

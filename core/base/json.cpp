@@ -305,10 +305,12 @@ QString plainText(const Json &value)
 
 Json jsonList(const QStringList &texts)
 {
-    Json list = Json::array();
-    for (const QString &text : texts)
-        list.push_back(text.toStdString());
-    return list;
+    return mapped<Json::array_t>(texts, &QString::toStdString);
+}
+
+QStringList textsOf(const Json &list)
+{
+    return mapped(list, textOf);
 }
 
 bool sameJson(const Json &left, const Json &right)

@@ -66,6 +66,7 @@ QString plainText(const Json &value);
 bool isEmptyText(const Json &value);
 
 Json jsonList(const QStringList &texts);
+QStringList textsOf(const Json &list);
 
 /// Equality as JSON means it: the order of keys does not count, and 1 equals 1.0.
 bool sameJson(const Json &left, const Json &right);

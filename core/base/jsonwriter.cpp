@@ -111,11 +111,12 @@ void JsonWriter::string(std::string_view value)
     }
 }
 
-void JsonWriter::key(std::string_view name)
+JsonWriter &JsonWriter::key(std::string_view name)
 {
     string(name);
     close(':');
     m_needsComma = false;
+    return *this;
 }
 
 void JsonWriter::raw(std::string_view json)

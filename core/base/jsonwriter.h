@@ -21,7 +21,7 @@ public:
     void number(double value);
     /// Invalid UTF-8 is replaced.
     void string(std::string_view value);
-    void key(std::string_view name);
+    JsonWriter &key(std::string_view name);
     void beginList() { open('['); }
     void endList() { close(']'); }
     void beginMap() { open('{'); }

@@ -67,3 +67,21 @@ Failure fail(ErrorCode code, QString message, QString hint = {}, QString place =
 Failure cancelled();
 
 } // namespace es
+
+#define ES_JOINED_NAME(stem, line) stem##line
+#define ES_LOCAL_NAME(stem, line) ES_JOINED_NAME(stem, line)
+
+/// These two return the error of a Result that has failed. A coroutine uses ES_TRY and ES_TRY_VALUE instead.
+#define ES_RETURN_IF_FAILED(...)                                                                             \
+    do {                                                                                                     \
+        if (auto checkedResult = (__VA_ARGS__); !checkedResult)                                              \
+            return tl::make_unexpected(std::move(checkedResult.error()));                                    \
+    } while (false)
+
+// NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
+#define ES_ASSIGN_OR_RETURN(target, ...)                                                                     \
+    auto ES_LOCAL_NAME(outcome, __LINE__) = (__VA_ARGS__);                                                   \
+    if (!ES_LOCAL_NAME(outcome, __LINE__))                                                                   \
+        return tl::make_unexpected(std::move(ES_LOCAL_NAME(outcome, __LINE__).error()));                     \
+    target = std::move(*ES_LOCAL_NAME(outcome, __LINE__))
+// NOLINTEND(bugprone-macro-parentheses)

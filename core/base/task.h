@@ -234,9 +234,6 @@ private:
 
 } // namespace es
 
-#define ES_JOINED_NAME(stem, line) stem##line
-#define ES_LOCAL_NAME(stem, line) ES_JOINED_NAME(stem, line)
-
 // NOLINTBEGIN(bugprone-macro-parentheses): `target` may be a declaration.
 
 /// ES_AWAIT(const Result<Json> reply, ask(call)) waits for a task, and takes its result.

@@ -33,6 +33,16 @@ QString compose(const QString &pattern, const Values &...values)
     return pattern.arg(toQString(values)...);
 }
 
+/// Applies `function` to each of `items`.
+template<typename List = QStringList>
+List mapped(const auto &items, const auto &function)
+{
+    List results;
+    for (const auto &item : items)
+        results.push_back(std::invoke(function, item));
+    return results;
+}
+
 /// Decodes UTF-8, or the encoding that a byte order mark names, and converts line ends to "\n". An error's
 /// place is `path` and the first invalid line.
 Result<QString> decodeText(const QByteArray &bytes, const QString &path);

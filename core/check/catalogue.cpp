@@ -55,9 +55,7 @@ std::optional<Check> checkNamed(const QString &id)
 
 QString hintForCheckId(const QString &id)
 {
-    QStringList ids;
-    for (const CheckInfo &info : allChecks())
-        ids.append(info.id);
+    const QStringList ids = mapped(allChecks(), &CheckInfo::id);
     const QString meant =
         id.size() > 3 ? ids.filter(id, Qt::CaseInsensitive).value(0, closestWord(id, ids)) : QString();
     return meant.isEmpty() ? QString("\"envctl validate -v\" prints the id of every check.")

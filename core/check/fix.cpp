@@ -20,11 +20,10 @@ struct EditedFile
 
 Result<EditedFile> workOut(const Fix::Edit &edit)
 {
-    const Result<TextFile> file = QFileInfo::exists(edit.path) ? TextFile::read(edit.path) : TextFile();
-    return file.and_then([&](const TextFile &read) {
-        const QString before = withPlainLineEnds(read.text);
-        return edit.change(before).map([&](const QString &after) { return EditedFile{read, before, after}; });
-    });
+    ES_ASSIGN_OR_RETURN(const TextFile file,
+                        QFileInfo::exists(edit.path) ? TextFile::read(edit.path) : TextFile());
+    const QString before = withPlainLineEnds(file.text);
+    return edit.change(before).map([&](const QString &after) { return EditedFile{file, before, after}; });
 }
 
 /// The changed lines, with two lines of context around each.

@@ -64,12 +64,11 @@ Result<> PlayedSession::open()
     }
     if (const std::optional<Problem> failure = m_player.awaitStart(m_copy).failure)
         return Failure(failure->error);
-    return m_player.env()
-        .ask<EnvUnderTestHost::Opened>(&EnvUnderTestHost::open, m_copy)
-        .map([this](const EnvUnderTestHost::Opened &opened) {
-            m_id = opened.session;
-            m_player.m_description = opened.description;
-        });
+    ES_ASSIGN_OR_RETURN(const auto opened,
+                        m_player.env().ask<EnvUnderTestHost::Opened>(&EnvUnderTestHost::open, m_copy));
+    m_id = opened.session;
+    m_player.m_description = opened.description;
+    return {};
 }
 
 void PlayedSession::close()

@@ -25,15 +25,12 @@ Result<Json> surveyPython(const Survey &survey, const QString &chosen, const Env
     QStringList starts{"client.py", "__init__.py"};
     if (survey.launch && *survey.launch)
         starts.prepend(survey.fileOfModule((*survey.launch)->targets.first().section(':', 0, 0)));
+    const Json request{{"root", survey.folder.toStdString()},
+                       {"files", jsonList(survey.pythonFiles)},
+                       {"starts", jsonList(starts)}};
     // Isolated and without site, so that no file of the project or its packages is run.
-    return env
-        .startScript({python, {"-I", "-S"}}, "survey",
-                     {{"root", survey.folder.toStdString()},
-                      {"files", jsonList(survey.pythonFiles)},
-                      {"starts", jsonList(starts)}})
-        .and_then([&](const EnvUnderTest::Script &script) {
-            return env.finishScript(script, nullptr, limits::replyTime);
-        });
+    ES_ASSIGN_OR_RETURN(const auto script, env.startScript({python, {"-I", "-S"}}, "survey", request));
+    return env.finishScript(script, nullptr, limits::replyTime);
 }
 
 void readSources(Survey &survey, const Project &project, const QStringList &names)

@@ -168,9 +168,7 @@ HttpClient::HttpClient(Connection connection, QObject *parent, Use use)
 
 Result<QNetworkReply *> HttpClient::startRequest(const HttpCall &call)
 {
-    Result<std::unique_ptr<OneTimeBody>> body = bodyOf(call);
-    if (!body)
-        return Failure(body.error());
+    ES_ASSIGN_OR_RETURN(std::unique_ptr<OneTimeBody> body, bodyOf(call));
     QNetworkRequest request = m_connection.requestFor(call.url);
     for (const auto &[name, value] : call.headers)
         request.setRawHeader(name, value);
@@ -179,8 +177,8 @@ Result<QNetworkReply *> HttpClient::startRequest(const HttpCall &call)
     request.setDecompressedSafetyCheckThreshold(limits::replyBytes);
     if (call.received)
         request.setRawHeader("Accept-Encoding", "identity");
-    if (*body)
-        (*body)->describeIn(request, call.mediaType);
+    if (body)
+        body->describeIn(request, call.mediaType);
     m_network.setProxy(proxyFor(call.url));
     if (m_use == Use::Requests) {
         // With no second attempt, a kept connection that the server has just dropped would fail a good
@@ -189,12 +187,12 @@ Result<QNetworkReply *> HttpClient::startRequest(const HttpCall &call)
         dropKeptConnections();
     } else {
         request.setAttribute(QNetworkRequest::CookieSaveControlAttribute, QNetworkRequest::Manual);
-        if (!*body && call.method != "GET")
+        if (!body && call.method != "GET")
             request.setHeader(QNetworkRequest::ContentLengthHeader, 0);
     }
-    QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body->get());
-    if (*body)
-        body->release()->setParent(reply);
+    QNetworkReply *reply = m_network.sendCustomRequest(request, call.method, body.get());
+    if (body)
+        body.release()->setParent(reply);
     boundReadingAhead(reply, limits::replyBytes + limits::mebibyte);
     return reply;
 }

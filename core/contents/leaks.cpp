@@ -79,8 +79,7 @@ private:
             return unwritable;
         ContentScan scan(m_known);
         for (; piece && !piece->isEmpty(); piece = reader.read()) {
-            if (Result<> allowed = spend(piece->size()); !allowed)
-                return allowed;
+            ES_RETURN_IF_FAILED(spend(piece->size()));
             if (inner && (inner->write(*piece) != piece->size() || !inner->flush()))
                 return unwritable;
             if (!inner && !scan.add(*piece))
@@ -198,14 +197,13 @@ Result<std::vector<Leak>> findLeaks(const OutgoingFile &file, const KnownSecrets
                 && (startsLikeArchive(piece) || (file.path.contains(archiveName) && piece.contains('\0')));
         return !*isArchive && scan.add(piece);
     };
-    return file.read(add, stop).and_then([&]() -> Result<std::vector<Leak>> {
-        if (isArchive == true)
-            return ArchiveSearch(file, known, stop).run();
-        std::vector<Leak> leaks;
-        for (const auto &[line, kind] : scan.found())
-            leaks.push_back({file.path, line, kind});
-        return leaks;
-    });
+    ES_RETURN_IF_FAILED(file.read(add, stop));
+    if (isArchive == true)
+        return ArchiveSearch(file, known, stop).run();
+    std::vector<Leak> leaks;
+    for (const auto &[line, kind] : scan.found())
+        leaks.push_back({file.path, line, kind});
+    return leaks;
 }
 
 Result<std::vector<Leak>> findLeaks(const std::vector<OutgoingFile> &files, const KnownSecrets &known,
@@ -213,11 +211,9 @@ Result<std::vector<Leak>> findLeaks(const std::vector<OutgoingFile> &files, cons
 {
     std::vector<Leak> leaks;
     for (const OutgoingFile &file : files) {
-        const Result<std::vector<Leak>> found =
-            allowed.contains(file.path) ? std::vector<Leak>() : findLeaks(file, known, stop);
-        if (!found)
-            return Failure(found.error());
-        leaks.insert(leaks.end(), found->begin(), found->end());
+        ES_ASSIGN_OR_RETURN(const std::vector<Leak> found,
+                            allowed.contains(file.path) ? std::vector<Leak>() : findLeaks(file, known, stop));
+        leaks.insert(leaks.end(), found.begin(), found.end());
     }
     return leaks;
 }

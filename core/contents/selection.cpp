@@ -157,15 +157,11 @@ private:
         if (!QDir(folder).isReadable())
             return fail(ErrorCode::Io, "The folder cannot be read.", "Allow that, or name it in .hfignore.",
                         folder);
-        for (const char *name : {".gitignore", ".hfignore"}) {
-            if (Result<> added = addIgnoreFile(ignores, findFile(folder, {name}), name, folder); !added)
-                return added;
-        }
+        for (const char *name : {".gitignore", ".hfignore"})
+            ES_RETURN_IF_FAILED(addIgnoreFile(ignores, findFile(folder, {name}), name, folder));
         const auto everything = QDir::AllEntries | QDir::Hidden | QDir::System | QDir::NoDotAndDotDot;
-        for (const QFileInfo &entry : QDir(folder).entryInfoList(everything, QDir::Name)) {
-            if (Result<> visited = visit(entry, ignores, isOverridden); !visited)
-                return visited;
-        }
+        for (const QFileInfo &entry : QDir(folder).entryInfoList(everything, QDir::Name))
+            ES_RETURN_IF_FAILED(visit(entry, ignores, isOverridden));
         return {};
     }
 

@@ -16,9 +16,7 @@ bool isCardColour(const QString &name)
 
 QStringList tagsOf(const YamlValue &matter)
 {
-    QStringList tags;
-    for (const YamlValue &tag : matter["tags"].oneOrMany())
-        tags.append(tag.text());
+    QStringList tags = mapped(matter["tags"].oneOrMany(), &YamlValue::text);
     tags.removeAll(QString());
     return tags;
 }
@@ -74,10 +72,8 @@ QString SpaceCard::value(const QString &key) const
 Result<QString> SpaceCard::completed(const QString &title, int port, const QString &basePath) const
 {
     const QString start = m_matter.trimmed().isEmpty() ? QString("sdk: docker\n") : m_matter;
-    const Result<YamlValue> parsed = YamlValue::parse(start, m_path);
-    if (!parsed)
-        return Failure(parsed.error());
-    const YamlValue &written = *parsed;
+    ES_ASSIGN_OR_RETURN(const YamlValue parsed, YamlValue::parse(start, m_path));
+    const YamlValue &written = parsed;
     Json tags = jsonList(tagsOf(written));
     const bool isTagged = hasTag("openenv");
     if (!isTagged)

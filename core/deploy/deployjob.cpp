@@ -37,10 +37,6 @@ QString DeployJob::summary() const
 Task<> DeployJob::run()
 {
     ES_TRY(m_request.check());
-    const OnStop refusing(stopToken(), [this] {
-        if (m_commands.ignoresStop())
-            log("It is too late to cancel: stopping now would leave it half done.");
-    });
     ES_AWAIT(Result<> outcome, deploy());
     if (outcome)
         co_return {};
@@ -67,12 +63,11 @@ Result<> DeployJob::writeFiles()
                      m_request.image, m_image.port));
     }
     const std::vector<DeployFile> files = deployFiles(m_request, m_image);
-    return writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites)
-        .map([&](FileContents replaced) {
-            m_replacedFiles = std::move(replaced);
-            for (const DeployFile &file : files)
-                m_paths.append(m_request.chosenFolder() + '/' + file.name);
-        });
+    ES_ASSIGN_OR_RETURN(m_replacedFiles,
+                        writeDeployFiles(files, m_request.chosenFolder(), m_request.overwrites));
+    for (const DeployFile &file : files)
+        m_paths.append(m_request.chosenFolder() + '/' + file.name);
+    return {};
 }
 
 void DeployJob::restoreFiles()

@@ -50,6 +50,7 @@ protected:
 
 private:
     Task<> run() final;
+    bool isPastCancelling() const final { return m_commands.ignoresStop(); }
 
     const DeployRequest m_request;
     DeployedImage m_image;

@@ -42,19 +42,12 @@ Result<> DeployRequest::check() const
     if (image.isEmpty() && (aim != Aim::Remove || name.isEmpty()))
         return fail(ErrorCode::Usage, "No image is named.",
                     "Build or push one first, with Ship or envctl build.");
-    for (const auto &[text, role] : {std::pair(image, "image"), {proxyImage, "proxy's image"}}) {
-        if (Result<> checked = text.isEmpty() && aim == Aim::Remove ? Result<>() : checkImageName(text, role);
-            !checked)
-            return checked;
-    }
-    if (Result<> checked = checkDeployLabel(chosenName(), "deployment's name",
-                                            R"(\A[a-z]([a-z0-9-]*[a-z0-9])?\z)", longestDeployName);
-        !checked)
-        return checked;
-    if (Result<> checked =
-            checkDeployLabel(kubeNamespace, "namespace", R"(\A([a-z0-9]([a-z0-9-]*[a-z0-9])?)?\z)", 63);
-        !checked)
-        return checked;
+    for (const auto &[text, role] : {std::pair(image, "image"), {proxyImage, "proxy's image"}})
+        ES_RETURN_IF_FAILED(text.isEmpty() && aim == Aim::Remove ? Result<>() : checkImageName(text, role));
+    ES_RETURN_IF_FAILED(checkDeployLabel(chosenName(), "deployment's name",
+                                         R"(\A[a-z]([a-z0-9-]*[a-z0-9])?\z)", longestDeployName));
+    ES_RETURN_IF_FAILED(
+        checkDeployLabel(kubeNamespace, "namespace", R"(\A([a-z0-9]([a-z0-9-]*[a-z0-9])?)?\z)", 63));
     if (replicas < 1 || replicas > largestCount)
         return fail(ErrorCode::Usage, compose("The replicas should be from 1 to %1.", largestCount));
     if (platform == Platform::Compose && replicas > mostOnOneHost)

@@ -6,11 +6,11 @@
 
 namespace es {
 
-DoctorJob::DoctorJob(const std::vector<Requirement> &needs, DoctorOptions options, QObject *parent)
+DoctorJob::DoctorJob(const std::vector<Requirement> &requirements, DoctorOptions options, QObject *parent)
     : Job(parent), m_options(std::move(options))
 {
-    for (const Requirement &need : needs)
-        m_diagnoses.push_back({need});
+    for (const Requirement &requirement : requirements)
+        m_diagnoses.push_back({requirement});
 }
 
 Task<> DoctorJob::run()
@@ -22,7 +22,8 @@ Task<> DoctorJob::run()
 Task<> DoctorJob::diagnose(std::size_t index)
 {
     Diagnosis &diagnosis = m_diagnoses[index];
-    ES_AWAIT(diagnosis.found, firstOf(diagnosis.need.probe(m_options), timeOut(diagnosis.need.title)));
+    ES_AWAIT(diagnosis.found,
+             firstOf(diagnosis.requirement.probe(m_options), timeOut(diagnosis.requirement.title)));
     emit progressed();
     co_return {};
 }

@@ -8,7 +8,7 @@ namespace es {
 
 struct Diagnosis
 {
-    Requirement need;
+    Requirement requirement;
     /// Empty while the requirement is being probed.
     std::optional<Result<QString>> found = {};
 
@@ -19,7 +19,7 @@ struct Diagnosis
 class DoctorJob : public Job
 {
 public:
-    DoctorJob(const std::vector<Requirement> &needs, DoctorOptions options, QObject *parent = nullptr);
+    DoctorJob(const std::vector<Requirement> &requirements, DoctorOptions options, QObject *parent = nullptr);
 
     const std::vector<Diagnosis> &diagnoses() const { return m_diagnoses; }
 

@@ -95,25 +95,20 @@ std::vector<FoundLine> findInFiles(const QString &root, const TextQuery &query,
 
 Result<QString> createEntry(const QString &root, const QString &folder, const QString &name, bool isFolder)
 {
-    return freePathFor(root, folder, name).and_then([&](const QString &path) -> Result<QString> {
-        if (isFolder && !QDir().mkdir(path))
-            return fail(ErrorCode::Io, "The folder cannot be created.", "Check that you may write there.",
-                        path);
-        return (isFolder ? Result<>() : writeFile(path, {})).map([&] { return path; });
-    });
+    ES_ASSIGN_OR_RETURN(const QString path, freePathFor(root, folder, name));
+    if (isFolder && !QDir().mkdir(path))
+        return fail(ErrorCode::Io, "The folder cannot be created.", "Check that you may write there.", path);
+    return (isFolder ? Result<>() : writeFile(path, {})).map([&] { return path; });
 }
 
 Result<QString> renameEntry(const QString &root, const QString &path, const QString &name)
 {
     if (name.trimmed() == QFileInfo(path).fileName())
         return path;
-    return freePathFor(root, QFileInfo(path).path(), name)
-        .and_then([&](const QString &renamed) -> Result<QString> {
-            if (QDir().rename(path, renamed))
-                return renamed;
-            return fail(ErrorCode::Io, "It cannot be renamed.", "Check that you may write in its folder.",
-                        path);
-        });
+    ES_ASSIGN_OR_RETURN(const QString renamed, freePathFor(root, QFileInfo(path).path(), name));
+    if (QDir().rename(path, renamed))
+        return renamed;
+    return fail(ErrorCode::Io, "It cannot be renamed.", "Check that you may write in its folder.", path);
 }
 
 Result<> trashEntry(const QString &path)

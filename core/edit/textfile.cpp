@@ -31,24 +31,23 @@ Result<TextFile> TextFile::read(const QString &path)
                     compose("This file has %1 MiB, and the editor takes %2 at most.", size / limits::mebibyte,
                             byteLimit(limits::textFileBytes)));
     }
-    return readFile(path).and_then([](const QByteArray &bytes) -> Result<TextFile> {
-        const std::optional<QStringConverter::Encoding> marked = QStringConverter::encodingForData(bytes);
-        TextFile file{{}, marked.value_or(QStringConverter::Utf8), marked.has_value()};
-        file.text = QStringDecoder(file.encoding)(bytes);
-        if (encoded(file) != bytes)
-            file = {QString::fromLatin1(bytes), QStringConverter::Latin1};
-        if (file.text.contains(QChar::Null))
-            return fail(ErrorCode::Unsupported, "This file is binary, and cannot be edited as text.");
-        // Laying out such a line takes the editor seconds.
-        constexpr qsizetype longestLine = 200'000;
-        for (const QStringView line : file.text.tokenize(file.lineEnd().back())) {
-            if (line.size() > longestLine)
-                return fail(ErrorCode::Unsupported,
-                            compose("This file has a line of %1 characters, and the editor takes %2 at most.",
-                                    line.size(), longestLine));
-        }
-        return file;
-    });
+    ES_ASSIGN_OR_RETURN(const QByteArray bytes, readFile(path));
+    const std::optional<QStringConverter::Encoding> marked = QStringConverter::encodingForData(bytes);
+    TextFile file{{}, marked.value_or(QStringConverter::Utf8), marked.has_value()};
+    file.text = QStringDecoder(file.encoding)(bytes);
+    if (encoded(file) != bytes)
+        file = {QString::fromLatin1(bytes), QStringConverter::Latin1};
+    if (file.text.contains(QChar::Null))
+        return fail(ErrorCode::Unsupported, "This file is binary, and cannot be edited as text.");
+    // Laying out such a line takes the editor seconds.
+    constexpr qsizetype longestLine = 200'000;
+    for (const QStringView line : file.text.tokenize(file.lineEnd().back())) {
+        if (line.size() > longestLine)
+            return fail(ErrorCode::Unsupported,
+                        compose("This file has a line of %1 characters, and the editor takes %2 at most.",
+                                line.size(), longestLine));
+    }
+    return file;
 }
 
 Result<> TextFile::write(const QString &path) const
@@ -64,11 +63,10 @@ Result<> TextFile::write(const QString &path) const
         return fail(ErrorCode::PermissionDenied, "The file is read-only.",
                     "Your changes are kept here. Make it writable, or save a copy.", path);
     }
-    return encoded(*this).and_then([&](const QByteArray &bytes) {
-        return writeUsersFile(path, bytes).map_error([](Error error) {
-            error.hint = "Your changes are kept here. Make room and save again, or save a copy elsewhere.";
-            return error;
-        });
+    ES_ASSIGN_OR_RETURN(const QByteArray bytes, encoded(*this));
+    return writeUsersFile(path, bytes).map_error([](Error error) {
+        error.hint = "Your changes are kept here. Make room and save again, or save a copy elsewhere.";
+        return error;
     });
 }
 

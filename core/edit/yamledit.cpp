@@ -236,14 +236,12 @@ Json withoutEmptyMaps(Json value)
 
 Result<QString> withYamlValue(const QString &text, const QStringList &path, const Json &value)
 {
-    const Result<YamlValue> root = YamlValue::parse(withPlainLineEnds(text), {});
-    if (!root)
-        return Failure(root.error());
-    Json expected = asWritten(*root);
+    ES_ASSIGN_OR_RETURN(const YamlValue root, YamlValue::parse(withPlainLineEnds(text), {}));
+    Json expected = asWritten(root);
     assign(expected, path, asWritten(value));
-    if (!root->isInFlowStyle()) {
+    if (!root.isInFlowStyle()) {
         YamlLines lines(text);
-        lines.set(*root, path, value, lines.count());
+        lines.set(root, path, value, lines.count());
         const Result<YamlValue> edited = YamlValue::parse(withPlainLineEnds(lines.text()), {});
         if (edited && sameJson(withoutEmptyMaps(asWritten(*edited)), withoutEmptyMaps(expected)))
             return lines.text();

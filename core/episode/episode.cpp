@@ -21,10 +21,7 @@ std::string lineWith(std::string_view name, const Json &value)
 std::string turnLine(const Turn &turn, const Json &raw, double total)
 {
     JsonWriter out;
-    const auto write = [&](std::string_view name, const Json &value) {
-        out.key(name);
-        out.raw(dumpJson(value));
-    };
+    const auto write = [&](std::string_view name, const Json &value) { out.key(name).raw(dumpJson(value)); };
     out.beginMap();
     write("step", turn.step);
     write("ms", std::round(turn.milliseconds * 1000) / 1000);

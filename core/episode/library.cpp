@@ -149,12 +149,11 @@ Result<> EpisodeLibrary::rename(const QString &path, const QString &name)
 {
     if (path == m_folder + '/' + fileNameFor(name.trimmed()))
         return {};
-    return pathFor(m_folder, name).and_then([&](const QString &renamed) {
-        return move(path, renamed).map([&] {
-            m_moves.append({{path, renamed}});
-            emit changed();
-        });
-    });
+    ES_ASSIGN_OR_RETURN(const QString renamed, pathFor(m_folder, name));
+    ES_RETURN_IF_FAILED(move(path, renamed));
+    m_moves.append({{path, renamed}});
+    emit changed();
+    return {};
 }
 
 Result<> EpisodeLibrary::remove(const QStringList &paths)

@@ -137,8 +137,7 @@ QString pythonKeywords(const Json &arguments)
 
 Result<QString> pythonScript(const Episode &episode, const QUrl &url, int lastTurn)
 {
-    if (const Result<> replayable = checkReplayable(episode); !replayable)
-        return Failure(replayable.error());
+    ES_RETURN_IF_FAILED(checkReplayable(episode));
     const EpisodeHeader &header = episode.header();
     const bool isPlain = header.description.isPlain();
     const Turn reset = episode.turnWithoutState(0);

@@ -85,8 +85,7 @@ Result<QString> pathForTest(const QString &projectFolder, const QString &name)
 
 Result<> saveTestEpisode(const Episode &episode, const QString &path)
 {
-    if (Result<> replayable = checkReplayable(episode); !replayable)
-        return replayable;
+    ES_RETURN_IF_FAILED(checkReplayable(episode));
     EpisodeHeader header = episode.header();
     header.target = "../..";
     if (header.description.metadata.is_object())

@@ -24,8 +24,7 @@ Result<EvalConfig> EvalConfig::fromJson(const Json &json)
     QStringList names;
     for (const auto &entry : example.items())
         names.append(toQString(entry.key()));
-    if (const Result<> known = refuseUnknownKeys(json, names, "An EvalConfig"); !known)
-        return Failure(known.error());
+    ES_RETURN_IF_FAILED(refuseUnknownKeys(json, names, "An EvalConfig"));
     for (const auto &entry : example.items()) {
         if (member(json, entry.key()).type() != entry.value().type()) {
             return fail(ErrorCode::InvalidInput,

@@ -26,26 +26,23 @@ bool EvalRun::isBeingPlayed(const QString &folder)
 
 Result<SharedRun> EvalRun::open(const QString &folder)
 {
-    Result<RunHeader> header = RunHeader::read(folder);
-    if (!header)
-        return Failure(header.error());
-    auto run = std::make_shared<EvalRun>(folder, std::move(*header));
+    ES_ASSIGN_OR_RETURN(RunHeader header, RunHeader::read(folder));
+    auto run = std::make_shared<EvalRun>(folder, std::move(header));
     if (!QFileInfo::exists(outcomesPath(folder)))
         return run;
     Journal lines;
-    return lines.open(outcomesPath(folder)).map([&] {
-        OutcomeScanner scanner;
-        lines.forEachLine([&](std::string_view line, Journal::Span span, qint64 /*number*/) {
-            if (std::optional<Outcome> outcome = scanner.scan(line)) {
-                outcome->line = span;
-                run->add(std::move(*outcome));
-            } else {
-                ++run->m_damagedLines;
-            }
-            return true;
-        });
-        return run;
+    ES_RETURN_IF_FAILED(lines.open(outcomesPath(folder)));
+    OutcomeScanner scanner;
+    lines.forEachLine([&](std::string_view line, Journal::Span span, qint64 /*number*/) {
+        if (std::optional<Outcome> outcome = scanner.scan(line)) {
+            outcome->line = span;
+            run->add(std::move(*outcome));
+        } else {
+            ++run->m_damagedLines;
+        }
+        return true;
     });
+    return run;
 }
 
 QString EvalRun::episodePath(const QString &folder, qint64 episode)

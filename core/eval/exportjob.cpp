@@ -12,21 +12,20 @@ namespace {
 Result<QString> writeRollouts(const EvalRun &run, const ExportJob::Request &request,
                               const std::stop_token &stop)
 {
-    return RolloutWriter::open(request.output).and_then([&](const std::shared_ptr<RolloutWriter> &writer) {
-        const QSet<qint64> written = writer->skipWritten(run.settings().episodes);
-        Result<> outcome = writer->begin(run, request.builtIns).and_then([&] { return writer->follow(run); });
-        run.forEachOutcome([&](const Outcome &episode) {
-            if (outcome && stop.stop_requested())
-                outcome = cancelled();
-            if (outcome && !written.contains(episode.episode))
-                outcome = writer->add(episode).map([](const QString &) {});
-        });
-        return outcome.and_then([&] { return writer->finish(); }).map([&] {
-            const QString backup = writer->backupPath().section('/', -1);
-            return writer->tally().summary()
-                   + (backup.isEmpty() ? "" : compose(" The earlier ones are now %1.", backup));
-        });
-    });
+    ES_ASSIGN_OR_RETURN(const std::shared_ptr<RolloutWriter> writer, RolloutWriter::open(request.output));
+    const QSet<qint64> written = writer->skipWritten(run.settings().episodes);
+    ES_RETURN_IF_FAILED(writer->begin(run, request.builtIns));
+    ES_RETURN_IF_FAILED(writer->follow(run));
+    for (qint64 episode = 0; episode < run.settings().episodes; ++episode) {
+        if (stop.stop_requested())
+            return cancelled();
+        if (const Outcome *outcome = run.find(episode); outcome && !written.contains(episode))
+            ES_RETURN_IF_FAILED(writer->add(*outcome));
+    }
+    ES_RETURN_IF_FAILED(writer->finish());
+    const QString backup = writer->backupPath().section('/', -1);
+    return writer->tally().summary()
+           + (backup.isEmpty() ? "" : compose(" The earlier ones are now %1.", backup));
 }
 
 } // namespace

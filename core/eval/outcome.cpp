@@ -45,29 +45,22 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
     const auto count = [&](std::string_view name, qint64 value) {
         if (value == 0)
             return;
-        out.key(name);
-        out.integer(value);
+        out.key(name).integer(value);
     };
     out.beginMap();
-    out.key("episode");
-    out.integer(episode);
-    out.key("seed");
-    out.raw(std::to_string(seed));
-    out.key("end");
-    out.string(endName());
-    out.key("steps");
-    out.integer(steps);
+    out.key("episode").integer(episode);
+    out.key("seed").raw(std::to_string(seed));
+    out.key("end").string(endName());
+    out.key("steps").integer(steps);
     for (const auto &[name, value] : {std::pair("return", total),
                                       {"final_reward", finalReward},
                                       {"ms", std::round(milliseconds * 1000) / 1000}}) {
-        out.key(name);
-        out.number(value);
+        out.key(name).number(value);
     }
     for (const auto &[name, isSet] :
          {std::pair("truncated", isTruncated), {"policy_failure", isPolicyFailure}, {"won", isWon}}) {
         if (isSet) {
-            out.key(name);
-            out.boolean(true);
+            out.key(name).boolean(true);
         }
     }
     for (const auto &[name, text] :
@@ -75,26 +68,21 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
           {"reward_gap", gapNames.at(static_cast<std::size_t>(gap))},
           {"mark", mark == 0 ? std::string() : QByteArray::number(qulonglong(mark), 16).toStdString()}}) {
         if (!text.empty()) {
-            out.key(name);
-            out.string(text);
+            out.key(name).string(text);
         }
     }
     if (!std::isnan(outOfRange)) {
-        out.key("out_of_range");
-        out.number(outOfRange);
+        out.key("out_of_range").number(outOfRange);
     }
     count("unusable", invalid);
     count("input_tokens", tokens.input);
     count("output_tokens", tokens.output);
     if (end == End::Error) {
-        out.key("error");
-        out.string(error.toStdString());
-        out.key("transient");
-        out.boolean(isTransient);
+        out.key("error").string(error.toStdString());
+        out.key("transient").boolean(isTransient);
     }
     if (!visits.empty()) {
-        out.key("visits");
-        out.beginList();
+        out.key("visits").beginList();
         for (const int number : visits)
             out.integer(number);
         out.endList();

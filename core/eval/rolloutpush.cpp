@@ -67,9 +67,8 @@ Result<> notePush(const RolloutPush &push)
 
 Result<> checkDatasetPush(const QString &id, const HubAccess &hub)
 {
-    return parseDatasetId(id).and_then([&](const QString &) { return hub.checkUsable(); }).and_then([&] {
-        return hub.requireToken();
-    });
+    ES_RETURN_IF_FAILED(parseDatasetId(id));
+    return hub.checkUsable().and_then([&] { return hub.requireToken(); });
 }
 
 Task<PushedDataset> pushRollouts(HubClient *hub, RolloutPush push,

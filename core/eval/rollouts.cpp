@@ -121,10 +121,10 @@ Result<std::shared_ptr<RolloutWriter>> RolloutWriter::open(const Options &option
         return fail(ErrorCode::Io, "The rollouts cannot be written there.",
                     "Name a folder that you may write to, on a disk that has room.", options.folder);
     }
-    return writer->readMetadata()
-        .and_then(
-            [&] { return options.resumes && writer->m_results.exists() ? writer->readIds() : Result<>(); })
-        .map([&] { return writer; });
+    ES_RETURN_IF_FAILED(writer->readMetadata());
+    if (options.resumes && writer->m_results.exists())
+        ES_RETURN_IF_FAILED(writer->readIds());
+    return writer;
 }
 
 Result<> RolloutWriter::readMetadata()
@@ -145,8 +145,7 @@ Result<> RolloutWriter::readIds()
 {
     const QString path = m_results.fileName();
     Journal lines;
-    if (Result<> opened = lines.open(path); !opened)
-        return opened;
+    ES_RETURN_IF_FAILED(lines.open(path));
     qint64 damaged = 0;
     bool isTorn = false;
     qint64 wholeBytes = 0;
@@ -174,10 +173,8 @@ Result<> RolloutWriter::readIds()
             "Fix the line, or start from scratch with --no-resume, which keeps the file under another name.",
             compose("%1:%2", path, damaged));
     if (m_earlierReset && QFileInfo::exists(headerPath())) {
-        const Result<RunHeader> earlier = RunHeader::readFrom(headerPath());
-        if (!earlier)
-            return Failure(earlier.error());
-        m_earlier = *earlier;
+        ES_ASSIGN_OR_RETURN(const RunHeader earlier, RunHeader::readFrom(headerPath()));
+        m_earlier = earlier;
     }
     if (wholeBytes == QFileInfo(path).size() && !isTorn)
         return {};
@@ -258,8 +255,7 @@ Result<> RolloutWriter::begin(const EvalRun &run, const BuiltIns &builtIns, cons
     m_functions.emplace(m_header.environment.description, m_header.tools);
     Json metadata = rolloutMetadata(m_header, !m_options.leastReward || *m_options.leastReward < 0);
     metadata.update(more);
-    if (Result<> continues = checkContinues(metadata); !continues)
-        return continues;
+    ES_RETURN_IF_FAILED(checkContinues(metadata));
     if (!m_options.resumes && m_results.exists()) {
         const QString stamp = QDateTime::currentDateTimeUtc().toString("yyyyMMdd'T'HHmmss'Z'");
         m_backupPath = compose("%1/results.%2.bak.jsonl", m_options.folder, stamp);
@@ -304,12 +300,11 @@ Result<QString> RolloutWriter::add(const Outcome &outcome)
         m_undecided.push_back(std::move(rollout));
         return QString();
     }
-    return write(rollout).map([&] {
-        return std::isnan(outcome.outOfRange)
-                   ? QString()
-                   : compose("warning: %1 has a reward of %2, outside the declared range.",
-                             idOf(outcome.episode), outcome.outOfRange);
-    });
+    ES_RETURN_IF_FAILED(write(rollout));
+    return std::isnan(outcome.outOfRange)
+               ? QString()
+               : compose("warning: %1 has a reward of %2, outside the declared range.", idOf(outcome.episode),
+                         outcome.outOfRange);
 }
 
 Result<> RolloutWriter::write(const Json &rollout)
@@ -331,8 +326,7 @@ Result<> RolloutWriter::finish()
 {
     for (const Json &rollout : std::exchange(m_undecided, {})) {
         m_tally.unscored += m_expectsRewards ? 1 : 0;
-        if (Result<> written = m_expectsRewards ? Result<>() : write(rollout); !written)
-            return written;
+        ES_RETURN_IF_FAILED(m_expectsRewards ? Result<>() : write(rollout));
     }
     syncSoon(m_options.folder);
     return awaitSync(m_options.folder);

@@ -251,8 +251,7 @@ void RolloutWorker::end(Outcome::End end, const Error &error)
         JsonWriter out;
         out.beginMap();
         out.rawMembers(*more);
-        out.key("last_note");
-        out.raw(dumpJson(m_policy->note()));
+        out.key("last_note").raw(dumpJson(m_policy->note()));
         out.endMap();
         *more = out.take();
     }

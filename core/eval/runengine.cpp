@@ -56,9 +56,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
                 ErrorCode::Usage, compose("The secret %1 is not known.", name),
                 compose("Put it in the variable %1, or enter it in Play.", Secrets::variableFor(name)));
     }
-    Result<SharedRun> run = m_plan.resumes ? reopenRun() : SharedRun();
-    if (!run)
-        return Failure(run.error());
+    ES_ASSIGN_OR_RETURN(SharedRun run, m_plan.resumes ? reopenRun() : SharedRun());
 
     const EnvSpec envSpec{m_header.environment.title,
                           findings.description,
@@ -74,21 +72,17 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         m_listener.ended({});
         return {};
     }
-    const Result<PreparedPolicy> policy =
-        preparePolicy(m_header.settings.policy, envSpec, *run ? (*run)->tokens().total() : 0);
-    if (!policy)
-        return Failure(policy.error());
-    m_header.warnings += policy->warnings;
+    ES_ASSIGN_OR_RETURN(const PreparedPolicy policy,
+                        preparePolicy(m_header.settings.policy, envSpec, run ? run->tokens().total() : 0));
+    m_header.warnings += policy.warnings;
     m_header.warnings.removeDuplicates();
-    if (!*run)
-        run = createRun();
-    if (!run)
-        return Failure(run.error());
-    (*run)->header() = m_header;
+    if (!run) {
+        ES_ASSIGN_OR_RETURN(run, createRun());
+    }
+    run->header() = m_header;
 
     m_outcomes.setFileName(EvalRun::outcomesPath(m_plan.folder));
-    if (Result<> written = m_header.write(m_plan.folder); !written)
-        return written;
+    ES_RETURN_IF_FAILED(m_header.write(m_plan.folder));
     if (!m_outcomes.open(QIODevice::Append | QIODevice::Unbuffered))
         return fail(ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()), {},
                     m_outcomes.fileName());
@@ -97,15 +91,15 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
     // played.
     for (const bool isRetry : {true, false}) {
         for (auto episode = static_cast<int>(m_header.settings.episodes); episode-- > 0;) {
-            const Outcome *earlier = (*run)->find(episode);
+            const Outcome *earlier = run->find(episode);
             if ((isRetry ? earlier && earlier->isTransient : !earlier) && !m_plan.skipped.contains(episode))
                 m_toPlay.push_back(episode);
         }
     }
     if (m_header.settings.policy.isModel() && !m_toPlay.empty())
         m_listener.logged(m_header.settings.sizeText(std::ssize(m_toPlay)));
-    m_listener.begun(std::move(*run));
-    m_policy = *policy;
+    m_listener.begun(std::move(run));
+    m_policy = policy;
     platform::allowManySockets();
     startWorkers(m_header.settings.parallel);
     return {};
@@ -150,16 +144,12 @@ void RunEngine::describeRun(const Probe::Findings &findings)
 Result<SharedRun> RunEngine::reopenRun()
 {
     const QString &folder = m_plan.folder;
-    Result<SharedRun> run =
-        lockFolder()
-            .and_then([&] { return RunHeader::read(folder); })
-            .and_then([&](const RunHeader &) { return normaliseLines(EvalRun::outcomesPath(folder)); })
-            .and_then([&] { return EvalRun::open(folder); });
-    if (!run)
-        return run;
-    const RunHeader &earlier = (*run)->header();
-    if (const Result<> same = requireSameExperiment(earlier, m_header); !same)
-        return Failure(same.error());
+    ES_RETURN_IF_FAILED(lockFolder());
+    ES_RETURN_IF_FAILED(RunHeader::read(folder));
+    ES_RETURN_IF_FAILED(normaliseLines(EvalRun::outcomesPath(folder)));
+    ES_ASSIGN_OR_RETURN(const SharedRun run, EvalRun::open(folder));
+    const RunHeader &earlier = run->header();
+    ES_RETURN_IF_FAILED(requireSameExperiment(earlier, m_header));
     if (m_header.settings.episodes < earlier.settings.episodes)
         return fail(ErrorCode::Usage, compose("The run is of %1, and can only be made longer.",
                                               counted(earlier.settings.episodes, "episode")));

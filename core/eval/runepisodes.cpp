@@ -14,11 +14,9 @@ RunEpisodes::RunEpisodes(const EvalRun &run, BuiltIns builtIns)
 
 Result<SharedEpisode> RunEpisodes::read(const Outcome &outcome, States states)
 {
-    const Result<Json> line = lineOf(outcome);
-    if (!line)
-        return Failure(line.error());
-    if (hasMember(*line, "order"))
-        return replay(outcome, *line, states);
+    ES_ASSIGN_OR_RETURN(const Json line, lineOf(outcome));
+    if (hasMember(line, "order"))
+        return replay(outcome, line, states);
     const QString path = EvalRun::episodePath(m_folder, outcome.episode);
     if (outcome.end == Outcome::End::Error && !QFileInfo::exists(path))
         return fail(ErrorCode::NotFound, "The episode failed before it had a first observation.",
@@ -36,8 +34,7 @@ Result<Json> RunEpisodes::lineOf(const Outcome &outcome)
     const QString path = EvalRun::outcomesPath(m_folder);
     if (!m_lines || outcome.line.offset + outcome.line.size > m_lines->size()) {
         m_lines = std::make_unique<Journal>();
-        if (const Result<> opened = m_lines->open(path); !opened)
-            return Failure(opened.error());
+        ES_RETURN_IF_FAILED(m_lines->open(path));
     }
     Result<Json> line = outcome.line.offset < m_lines->size()
                             ? parseJson(m_lines->read(outcome.line), lineNesting)
@@ -51,15 +48,12 @@ Result<Json> RunEpisodes::lineOf(const Outcome &outcome)
 Result<SharedEpisode> RunEpisodes::replay(const Outcome &outcome, const Json &line, States states)
 {
     if (!m_environment) {
-        const Result<SharedEnvironment> loaded =
-            m_header.level.isEmpty()
-                ? loadNative({Target::Kind::BuiltIn, m_header.environment.target}, m_builtIns)
-                : parseLevel(m_header.level, m_folder).and_then([](grid::Level level) {
-                      return loadLevel(std::move(level));
-                  });
-        if (!loaded)
-            return Failure(loaded.error());
-        m_environment = *loaded;
+        ES_ASSIGN_OR_RETURN(m_environment,
+                            m_header.level.isEmpty()
+                                ? loadNative({Target::Kind::BuiltIn, m_header.environment.target}, m_builtIns)
+                                : parseLevel(m_header.level, m_folder).and_then([](grid::Level level) {
+                                      return loadLevel(std::move(level));
+                                  }));
     }
     const Failure differs =
         fail(ErrorCode::Mismatch, "Played again, the episode does not go as it did in the run.",
@@ -81,8 +75,7 @@ Result<SharedEpisode> RunEpisodes::replay(const Outcome &outcome, const Json &li
     };
     Json reset = m_header.settings.reset;
     reset["seed"] = m_header.settings.seedOf(outcome.episode);
-    if (const Result<> begun = play(reset); !begun)
-        return Failure(begun.error());
+    ES_RETURN_IF_FAILED(play(reset));
     const Json &actions = member(line, "actions");
     for (const Json &place : line["order"]) {
         if (!actions.is_array() || !place.is_number_unsigned() || place >= actions.size()

@@ -71,8 +71,7 @@ Result<RunHeader> runHeaderFrom(const Json &json)
             header.settings.success.reset();
         header.settings.policy.showsRewards = header.settings.policy.isModel();
     }
-    for (const Json &warning : member(json, "warnings"))
-        header.warnings.append(textOf(warning));
+    header.warnings += textsOf(member(json, "warnings"));
     return header;
 }
 

@@ -44,16 +44,13 @@ public:
     {
         JsonWriter out;
         out.beginMap();
-        out.key("actions");
-        out.raw(dumpJson(m_actions));
-        out.key("order");
-        out.beginList();
+        out.key("actions").raw(dumpJson(m_actions));
+        out.key("order").beginList();
         for (const int place : m_order)
             out.integer(place);
         out.endList();
         if (!m_notes.is_null()) {
-            out.key("notes");
-            out.raw(dumpJson(m_notes));
+            out.key("notes").raw(dumpJson(m_notes));
         }
         out.endMap();
         return out.take();

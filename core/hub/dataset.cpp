@@ -16,8 +16,7 @@ Result<> checkDatasetFiles(const std::vector<OutgoingFile> &files)
         return fail(ErrorCode::Usage, "There are no files to push.");
     QSet<QString> paths;
     for (const OutgoingFile &file : files) {
-        if (Result<> fit = checkRepositoryPath(file.path); !fit)
-            return fit;
+        ES_RETURN_IF_FAILED(checkRepositoryPath(file.path));
         if (paths.contains(file.path))
             return fail(ErrorCode::Usage, compose("Two files would be named %1.", file.path));
         paths.insert(file.path);

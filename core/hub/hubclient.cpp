@@ -41,9 +41,7 @@ Task<std::vector<SpaceInfo>> HubClient::search(Search search)
             path += compose("&%1=%2", name, QUrl::toPercentEncoding(value));
     }
     ES_TRY_VALUE(const Json items, list({"list the Spaces", "GET", access().url(path)}, search.most));
-    std::vector<SpaceInfo> spaces;
-    std::ranges::transform(items, std::back_inserter(spaces), SpaceInfo::fromJson);
-    co_return spaces;
+    co_return mapped<std::vector<SpaceInfo>>(items, SpaceInfo::fromJson);
 }
 
 Task<SpaceInfo> HubClient::info(QString id)
@@ -123,10 +121,8 @@ Task<QStringList> HubClient::validateReadme(Repo::Kind kind, QByteArray content)
             "Correct that between the --- lines at the top of README.md. Nothing was changed on the Hub.";
     if (!verdict)
         co_return Failure(verdict.error());
-    QStringList warnings;
-    for (const Json &warning : member(*verdict, "warnings"))
-        warnings.append(textOf(member(warning, "message")));
-    co_return warnings;
+    co_return mapped(member(*verdict, "warnings"),
+                     [&](const Json &warning) { return textOf(member(warning, "message")); });
 }
 
 Task<bool> HubClient::createSpace(const QString &id, bool isPrivate, const QString &hardware)

@@ -100,15 +100,12 @@ Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path
     for (const QString &removed : request.removed)
         write(commitLine("deletedFile", {{"path", removed.toStdString()}}));
     for (Entry &entry : entries) {
-        const Result<QString> digest = entry.file.digest(entry.isInLfs, request.parent, stop);
-        if (!digest)
-            return Failure(digest.error());
-        entry.digest = *digest;
+        ES_ASSIGN_OR_RETURN(entry.digest, entry.file.digest(entry.isInLfs, request.parent, stop));
         const std::string name = entry.file.path.toStdString();
         if (entry.isInLfs) {
             write(commitLine("lfsFile", {{"path", name},
                                          {"algo", "sha256"},
-                                         {"oid", digest->toStdString()},
+                                         {"oid", entry.digest.toStdString()},
                                          {"size", entry.file.size}}));
             continue;
         }
@@ -116,10 +113,8 @@ Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path
         const QByteArray line = commitLine("file", {{"path", name}, {"encoding", "base64"}, {"content", ""}});
         const qsizetype gap = line.lastIndexOf('"');
         write(line.left(gap));
-        if (Result<> read =
-                entry.file.read([&](const QByteArray &piece) { return write(piece.toBase64()); }, stop);
-            !read)
-            return Failure(read.error());
+        ES_RETURN_IF_FAILED(
+            entry.file.read([&](const QByteArray &piece) { return write(piece.toBase64()); }, stop));
         write(line.mid(gap));
     }
     if (!isWhole || !body.flush())

@@ -77,8 +77,7 @@ QStringList knownHardware()
 Result<> SpaceSettings::check() const
 {
     for (const QString &name : variables.keys() + secrets.keys()) {
-        if (Result<> named = checkVariableName(name); !named)
-            return named;
+        ES_RETURN_IF_FAILED(checkVariableName(name));
         if (name.startsWith('_'))
             return fail(ErrorCode::Usage, compose("On the Hub, %1 would have to begin with a letter.", name));
         if (variables.contains(name) && secrets.contains(name)) {

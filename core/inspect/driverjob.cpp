@@ -12,13 +12,6 @@
 namespace es {
 namespace {
 
-QStringList textsIn(const Json &list)
-{
-    QStringList texts;
-    std::ranges::transform(list, std::back_inserter(texts), textOf);
-    return texts;
-}
-
 } // namespace
 
 DriverJob::DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent)
@@ -102,10 +95,10 @@ void DriverJob::readLine(const QString &line)
     } else if (kind == "versions") {
         m_versions = member(event, "versions");
     } else if (kind == "needs") {
-        m_needed = textsIn(member(event, "packages"));
+        m_needed = textsOf(member(event, "packages"));
     } else if (kind == "logs") {
-        m_logPaths = textsIn(member(event, "paths"));
-        m_locations = textsIn(member(event, "locations"));
+        m_logPaths = textsOf(member(event, "paths"));
+        m_locations = textsOf(member(event, "locations"));
     } else if (kind == "error") {
         m_error = Error{member(event, "usage") == true ? ErrorCode::Usage : ErrorCode::Failed,
                         text("message"), text("hint"), text("place")};

@@ -164,10 +164,8 @@ Result<InspectLog> InspectLog::read(const QString &path)
     if (file.size() > mostBytes)
         return fail(ErrorCode::InvalidInput, compose("A log may have at most %1.", byteLimit(mostBytes)),
                     "Open it with \"inspect view\".", path);
-    const Result<QString> text = decodeText(file.readAll(), path);
-    if (!text)
-        return Failure(text.error());
-    Result<InspectLog> log = parse(text->toStdString());
+    ES_ASSIGN_OR_RETURN(const QString text, decodeText(file.readAll(), path));
+    Result<InspectLog> log = parse(text.toStdString());
     (log ? log->path : log.error().place) = path;
     return log;
 }
@@ -175,28 +173,26 @@ Result<InspectLog> InspectLog::read(const QString &path)
 Result<InspectLog> InspectLog::parse(std::string_view text)
 {
     constexpr int newestFormat = 2;
-    const Result<Json> json = parseReply(text);
-    if (!json)
-        return Failure(json.error());
-    const Json &spec = member(*json, "eval");
-    if (!spec.is_object() || !member(*json, "status").is_string())
+    ES_ASSIGN_OR_RETURN(const Json json, parseReply(text));
+    const Json &spec = member(json, "eval");
+    if (!spec.is_object() || !member(json, "status").is_string())
         return fail(ErrorCode::InvalidInput, "This is not an Inspect log: it lacks \"eval\" or \"status\".");
-    if (const qint64 format = countIn(member(*json, "version"), 0); format > newestFormat)
+    if (const qint64 format = countIn(member(json, "version"), 0); format > newestFormat)
         return fail(ErrorCode::NewerFormat,
                     compose("This log has format %1, and the newest known is %2.", format, newestFormat));
 
     InspectLog log;
-    log.status = textOf(member(*json, "status")).toLower();
+    log.status = textOf(member(json, "status")).toLower();
     log.task = textOf(member(spec, "task"));
     log.model = textOf(member(spec, "model"));
     log.created = QDateTime::fromString(textOf(member(spec, "created")), Qt::ISODate);
     log.version = textOf(member(member(spec, "packages"), "inspect_ai"));
     log.epochs = static_cast<int>(countIn(member(member(spec, "config"), "epochs"), 1));
-    log.error = errorText(member(*json, "error"));
-    for (const auto &[model, usage] : membersOf(member(member(*json, "stats"), "model_usage")))
+    log.error = errorText(member(json, "error"));
+    for (const auto &[model, usage] : membersOf(member(member(json, "stats"), "model_usage")))
         log.tokens += countIn(member(usage, "total_tokens"), 0);
-    log.metrics = readMetrics(member(member(*json, "results"), "scores"));
-    for (const Json &sample : itemsOf(member(*json, "samples"))) {
+    log.metrics = readMetrics(member(member(json, "results"), "scores"));
+    for (const Json &sample : itemsOf(member(json, "samples"))) {
         log.samples.push_back(readLoggedSample(sample));
         log.invalidAnswers += countIn(member(member(sample, "store"), "unusable_answers"), 0);
     }

@@ -106,9 +106,8 @@ Result<QString> locateTask(const QString &task)
     if (at < 0 && !task.endsWith(".py"))
         return task;
     const QString file = at < 0 ? task : task.left(at + 3);
-    return requireFile(file, "task file").map([&](const QString &path) {
-        return path + task.mid(file.size());
-    });
+    ES_ASSIGN_OR_RETURN(const QString path, requireFile(file, "task file"));
+    return path + task.mid(file.size());
 }
 
 } // namespace
@@ -118,11 +117,9 @@ Result<InspectPlan> InspectPlan::make(const EvalConfig &config, const QString &t
     InspectPlan request;
     request.spec = std::move(spec);
     Json &parameters = request.parameters = config.parameters;
-    if (const Result<> checked = checkParameterKinds(parameters)
-                                     .and_then([&] { return translateShared(parameters); })
-                                     .and_then([&] { return refuseKeysIn(parameters); });
-        !checked)
-        return Failure(checked.error());
+    ES_RETURN_IF_FAILED(checkParameterKinds(parameters));
+    ES_RETURN_IF_FAILED(translateShared(parameters));
+    ES_RETURN_IF_FAILED(refuseKeysIn(parameters));
     if (hasMember(parameters, "reset"))
         parameters["reset"] = request.spec.secrets.conceal(parameters["reset"]);
 
@@ -138,21 +135,15 @@ Result<InspectPlan> InspectPlan::make(const EvalConfig &config, const QString &t
         return fail(ErrorCode::Usage, "Inspect needs an environment to play, or a task of yours.",
                     "Name a TARGET, or give --task FILE.py@NAME.");
     if (!played.isEmpty()) {
-        const Result<Target> parsed = Target::parse(played, names);
-        if (!parsed)
-            return Failure(parsed.error());
-        request.target = request.spec.target = *parsed;
+        ES_ASSIGN_OR_RETURN(const Target parsed, Target::parse(played, names));
+        request.target = request.spec.target = parsed;
     }
     if (member(parameters, "rows").is_string()) {
-        const Result<QString> rows = requireFile(textOf(parameters["rows"]), "dataset file");
-        if (!rows)
-            return Failure(rows.error());
-        parameters["rows"] = rows->toStdString();
+        ES_ASSIGN_OR_RETURN(const QString rows, requireFile(textOf(parameters["rows"]), "dataset file"));
+        parameters["rows"] = rows.toStdString();
     }
-    return locateTask(task).map([&](const QString &located) {
-        request.task = located;
-        return request;
-    });
+    ES_ASSIGN_OR_RETURN(request.task, locateTask(task));
+    return request;
 }
 
 QString InspectPlan::sizeText() const

@@ -108,9 +108,9 @@ Result<> TaskFile::writeTo(const QString &path) const
 Result<QString> TaskFile::writeToCache() const
 {
     const QString path = cacheFolder("inspect-tasks/" + shortHash(text.toUtf8())) + '/' + name;
-    return (readText(path) == text ? Result<>() : writeFile(path, text.toUtf8())).map([&] {
-        return QString(path);
-    });
+    if (readText(path) != text)
+        ES_RETURN_IF_FAILED(writeFile(path, text.toUtf8()));
+    return path;
 }
 
 } // namespace es

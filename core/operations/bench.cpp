@@ -14,17 +14,13 @@ Fields fieldsOf(BenchRequest &request)
             return {};
         request.sessions.clear();
         for (const QString &text : given["--sessions"].join(',').split(',')) {
-            const Result<double> count = readNumber("--sessions", text, {1, 10'000}, true);
-            if (!count)
-                return Failure(count.error());
-            request.sessions.append(static_cast<int>(*count));
+            ES_ASSIGN_OR_RETURN(const double count, readNumber("--sessions", text, {1, 10'000}, true));
+            request.sessions.append(static_cast<int>(count));
         }
         return {};
     };
     const auto writeSessions = [&request] {
-        QStringList counts;
-        std::ranges::transform(request.sessions, std::back_inserter(counts), toQString<int>);
-        return QStringList(counts.join(','));
+        return QStringList(mapped(request.sessions, toQString<int>).join(','));
     };
     return Fields{secretVariablesRule(request.secrets),
                   textField("TARGET", request.targetName,
@@ -46,12 +42,6 @@ Fields fieldsOf(BenchRequest &request)
                request.parameters)
            + Fields{queryParameterField(request.parameters)} + connectionFields(request)
            + Fields{inPlaceField(request.options), targetRule(request)};
-}
-
-Command commandFor(BenchRequest request)
-{
-    BenchRequest defaults;
-    return commandOf("bench", fieldsOf(request), fieldsOf(defaults));
 }
 
 Result<RunPlan> BenchRequest::runPlan() const

@@ -10,6 +10,7 @@ namespace es {
 
 struct BenchRequest : TargetSpec
 {
+    static constexpr const char *verb = "bench";
     Result<RunPlan> runPlan() const;
 
     /// The target as the user named it.
@@ -22,6 +23,5 @@ struct BenchRequest : TargetSpec
 };
 
 Fields fieldsOf(BenchRequest &request);
-Command commandFor(BenchRequest request);
 
 } // namespace es

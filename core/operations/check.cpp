@@ -34,10 +34,7 @@ Field skipField(CheckRequest &request)
         return {};
     };
     const auto write = [&request] {
-        QStringList ids;
-        for (const Check check : request.skipped)
-            ids.append(infoOf(check).id);
-        return ids;
+        return mapped(request.skipped, [](Check check) { return infoOf(check).id; });
     };
     return Field{"--skip", "Turn a check off", Field::Arity::Many, read, write}.ofType("ID");
 }
@@ -48,11 +45,7 @@ Result<> completeCheck(CheckRequest &request, const FieldValues &given)
     QString url = given["--url"].value(0);
     if (!url.isEmpty() && !url.contains("://"))
         url.prepend("http://");
-    if (Result<> chosen = chooseTarget(request, !url.isEmpty()    ? url
-                                                : named.isEmpty() ? "."
-                                                                  : named);
-        !chosen)
-        return chosen;
+    ES_RETURN_IF_FAILED(chooseTarget(request, !url.isEmpty() ? url : named.isEmpty() ? "." : named));
     if (!url.isEmpty() && !named.isEmpty()
         && Target::parse(named, namesOf(request.builtIns)).map(&Target::text) != request.target.text())
         return fail(ErrorCode::Usage, "--url names another target than the argument does.",

@@ -112,25 +112,17 @@ Fields fieldsOf(CollectRequest &request)
            + connectionFields(request, "--header") + Fields{inPlaceField(request.options)};
 }
 
-Command commandFor(CollectRequest request)
-{
-    CollectRequest defaults;
-    return commandOf("collect", fieldsOf(request), fieldsOf(defaults));
-}
-
 Result<RunPlan> CollectRequest::runPlan() const
 {
     if (targetName.isEmpty() && baseUrl.isEmpty())
         return fail(ErrorCode::Usage, "No target is named.",
                     "Try: envctl collect number_guessing -o rollouts");
-    return (push.dataset.id.isEmpty() ? Result<>()
-                                      : checkDatasetPush(push.dataset.id, HubAccess::fromVariables()))
-        .and_then([this] { return collectSettingsOf(*this); })
-        .and_then([this](const RunSettings &settings) {
-            RunPlan plan = runPlanFor(*this, settings);
-            plan.isPreview = isPreview;
-            return chooseTarget(plan, baseUrl.isEmpty() ? targetName : baseUrl).map([&] { return plan; });
-        });
+    if (!push.dataset.id.isEmpty())
+        ES_RETURN_IF_FAILED(checkDatasetPush(push.dataset.id, HubAccess::fromVariables()));
+    ES_ASSIGN_OR_RETURN(const RunSettings settings, collectSettingsOf(*this));
+    RunPlan plan = runPlanFor(*this, settings);
+    plan.isPreview = isPreview;
+    return chooseTarget(plan, baseUrl.isEmpty() ? targetName : baseUrl).map([&] { return plan; });
 }
 
 CollectJob::CollectJob(CollectRequest request, RunPlan plan, QObject *parent)
@@ -215,16 +207,14 @@ Result<> CollectJob::begin()
 Result<> CollectJob::write(const std::vector<qint64> &episodes)
 {
     const EvalRun &run = *m_playing->played();
-    Result<> written = m_writer->follow(run);
+    ES_RETURN_IF_FAILED(m_writer->follow(run));
     for (const qint64 episode : episodes) {
-        written = written.and_then([&] { return m_writer->add(*run.find(episode)); })
-                      .map([this](const QString &failure) {
-                          if (!failure.isEmpty())
-                              log(failure);
-                      });
+        ES_ASSIGN_OR_RETURN(const QString remark, m_writer->add(*run.find(episode)));
+        if (!remark.isEmpty())
+            log(remark);
         QFile::remove(EvalRun::episodePath(run.folder(), episode));
     }
-    return written;
+    return {};
 }
 
 } // namespace es

@@ -14,6 +14,7 @@ namespace es {
 
 struct CollectRequest : TargetSpec
 {
+    static constexpr const char *verb = "collect";
     Result<RunPlan> runPlan() const;
 
     /// With a `baseUrl`, this is only the environment's name in metadata.json.
@@ -33,7 +34,6 @@ struct CollectRequest : TargetSpec
 };
 
 Fields fieldsOf(CollectRequest &request);
-Command commandFor(CollectRequest request);
 
 class CollectJob : public Job
 {

@@ -122,8 +122,7 @@ Result<> judgeMetric(const InspectLog &log, const QString &key, double least)
                                        : named == log.metrics.end() ? nullptr
                                                                     : &*named;
     if (!metric) {
-        QStringList keys;
-        std::ranges::transform(log.metrics, std::back_inserter(keys), &InspectLog::Metric::key);
+        const QStringList keys = mapped(log.metrics, &InspectLog::Metric::key);
         return fail(ErrorCode::Failed,
                     compose("%1 has no metric %2for --min-return.", log.task,
                             key.isEmpty() ? key : '"' + key + "\" "),
@@ -187,12 +186,6 @@ Fields fieldsOf(EvalRequest &request, const Fields &printing)
     return head + Fields{rule(refuseOtherHarness)} + rest;
 }
 
-Command commandFor(EvalRequest request)
-{
-    EvalRequest defaults;
-    return commandOf("eval", fieldsOf(request), fieldsOf(defaults));
-}
-
 RunPlan runPlanFor(const TargetSpec &spec, RunSettings settings)
 {
     PolicySettings &policy = settings.policy;
@@ -210,26 +203,23 @@ Result<RunPlan> EvalRequest::runPlan() const
     const Result<QString> folder = resumes                  ? RunHeader::find(resumed, library)
                                    : outputFolder.isEmpty() ? QString()
                                                             : absolutePath(outputFolder);
-    const Result<RunHeader> earlier = resumes ? folder.and_then(RunHeader::read) : RunHeader();
-    if (!earlier)
-        return Failure(earlier.error());
+    ES_ASSIGN_OR_RETURN(const RunHeader earlier, resumes ? folder.and_then(RunHeader::read) : RunHeader());
     if (resumes && !outputFolder.isEmpty())
         return fail(ErrorCode::Usage,
                     "A run is resumed in its own folder, so --output cannot go with --resume.");
     const QString played = !targetName.isEmpty() ? targetName
-                           : resumes             ? earlier->environment.target
+                           : resumes             ? earlier.environment.target
                                                  : config.dataset;
     if (played.isEmpty())
         return fail(ErrorCode::Usage, "No target is named.", "Try: envctl eval grid_world --policy random");
 
-    Json parameters = resumes ? earlier->settings.toParameters() : Json::object();
+    Json parameters = resumes ? earlier.settings.toParameters() : Json::object();
     parameters.update(config.parameters);
-    Result<RunSettings> settings = RunSettings::fromParameters(
-        resumes ? parameters : RunSettings::withRecordedReset(parameters, policyFolder));
-    if (!settings)
-        return Failure(settings.error());
-    settings->policy.folder = resumes ? earlier->settings.policy.folder : policyFolder;
-    RunPlan plan = runPlanFor(*this, *settings);
+    ES_ASSIGN_OR_RETURN(RunSettings settings,
+                        RunSettings::fromParameters(
+                            resumes ? parameters : RunSettings::withRecordedReset(parameters, policyFolder)));
+    settings.policy.folder = resumes ? earlier.settings.policy.folder : policyFolder;
+    RunPlan plan = runPlanFor(*this, settings);
     plan.name = name;
     plan.folder = *folder;
     plan.library = library;
@@ -239,17 +229,15 @@ Result<RunPlan> EvalRequest::runPlan() const
 
 Result<InspectPlan> EvalRequest::inspectPlan() const
 {
-    Result<InspectPlan> plan = InspectPlan::make(config, targetName, *this);
-    if (!plan)
-        return plan;
-    plan->python = inspectPython;
-    plan->logFolder = InspectPlan::logFolderIn(dataFolder);
+    ES_ASSIGN_OR_RETURN(InspectPlan plan, InspectPlan::make(config, targetName, *this));
+    plan.python = inspectPython;
+    plan.logFolder = InspectPlan::logFolderIn(dataFolder);
     if (!outputFolder.isEmpty()) {
-        plan->logFolder = absolutePath(outputFolder);
-        plan->parameters.erase("log_dir");
+        plan.logFolder = absolutePath(outputFolder);
+        plan.parameters.erase("log_dir");
     }
     // A token from the variables goes only to an address that the user has typed.
-    return targetName.isEmpty() ? plan : chooseTarget(plan->spec, targetName).map([&] { return *plan; });
+    return targetName.isEmpty() ? plan : chooseTarget(plan.spec, targetName).map([&] { return plan; });
 }
 
 Result<> EvalRequest::judge(const Scores &scores) const

@@ -12,6 +12,7 @@ namespace es {
 
 struct EvalRequest : TargetSpec
 {
+    static constexpr const char *verb = "eval";
     Result<RunPlan> runPlan() const;
     Result<InspectPlan> inspectPlan() const;
     /// Whether the results pass `minReturn` and `maxErrorRate`.
@@ -49,7 +50,6 @@ inline constexpr const char *inspectGroup = "With --harness inspect";
 
 /// A flag in the other harness's group is rejected, including flags among `printing`.
 Fields fieldsOf(EvalRequest &request, const Fields &printing = {});
-Command commandFor(EvalRequest request);
 
 /// Used by every command that plays with the native harness. A model's key comes from the variables.
 RunPlan runPlanFor(const TargetSpec &spec, RunSettings settings);

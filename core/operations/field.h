@@ -120,4 +120,12 @@ Result<> readFields(const Fields &fields, const FieldValues &given);
 /// request.
 Command commandOf(const QString &verb, const Fields &fields, const Fields &defaults);
 
+/// The envctl command that is equivalent to a request which names its `verb`.
+template<typename Request>
+Command commandFor(Request request)
+{
+    Request defaults;
+    return commandOf(Request::verb, fieldsOf(request), fieldsOf(defaults));
+}
+
 } // namespace es

@@ -9,23 +9,18 @@ namespace {
 
 Result<> completeReplay(ReplayRequest &request, const FieldValues &given)
 {
-    Result<> opened = openWholeEpisode(request.file).and_then([&](const SharedEpisode &episode) {
-        request.episode = episode;
-        return checkReplayable(*episode);
-    });
-    if (!opened)
-        return opened;
+    ES_ASSIGN_OR_RETURN(request.episode, openWholeEpisode(request.file));
+    ES_RETURN_IF_FAILED(checkReplayable(*request.episode));
     if (given.contains("TARGET"))
         return chooseTarget(request, given["TARGET"].first());
-    return chooseTarget(request, request.episode->header().target, NamedBy::File).and_then([&]() -> Result<> {
-        const std::optional<Project> project = request.target.readProject();
-        if (!request.target.traits().isUsersCode && !(project && project->needsTrust()))
-            return {};
-        return fail(
-            ErrorCode::Usage,
-            compose("The episode was played on %1, which a file alone may not start.", request.target.text()),
-            "Name that target after the file if you trust it.");
-    });
+    ES_RETURN_IF_FAILED(chooseTarget(request, request.episode->header().target, NamedBy::File));
+    const std::optional<Project> project = request.target.readProject();
+    if (!request.target.traits().isUsersCode && !(project && project->needsTrust()))
+        return {};
+    return fail(
+        ErrorCode::Usage,
+        compose("The episode was played on %1, which a file alone may not start.", request.target.text()),
+        "Name that target after the file if you trust it.");
 }
 
 } // namespace
@@ -38,19 +33,12 @@ Fields fieldsOf(ReplayRequest &request)
            + Fields{rule(std::bind_front(completeReplay, std::ref(request)))};
 }
 
-Command commandFor(ReplayRequest request)
-{
-    ReplayRequest defaults;
-    return commandOf("replay", fieldsOf(request), fieldsOf(defaults));
-}
-
 Result<SharedEpisode> openWholeEpisode(const QString &path)
 {
-    return Episode::open(path).and_then([](const SharedEpisode &episode) -> Result<SharedEpisode> {
-        if (episode->flaw() && !episode->flaw()->isTornEnd)
-            return Failure(episode->flaw()->error);
-        return episode;
-    });
+    ES_ASSIGN_OR_RETURN(const SharedEpisode episode, Episode::open(path));
+    if (episode->flaw() && !episode->flaw()->isTornEnd)
+        return Failure(episode->flaw()->error);
+    return episode;
 }
 
 ReplayJob::ReplayJob(ReplayRequest request, QObject *parent) : Job(parent), m_request(std::move(request)) {}

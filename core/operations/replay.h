@@ -12,6 +12,7 @@ namespace es {
 
 struct ReplayRequest : TargetSpec
 {
+    static constexpr const char *verb = "replay";
     QString file = {};
     /// Read from `file`.
     SharedEpisode episode = {};
@@ -19,7 +20,6 @@ struct ReplayRequest : TargetSpec
 };
 
 Fields fieldsOf(ReplayRequest &request);
-Command commandFor(ReplayRequest request);
 
 /// Fails with ErrorCode::Mismatch if the episode plays differently.
 class ReplayJob : public Job

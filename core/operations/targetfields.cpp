@@ -25,11 +25,10 @@ Result<> checkSecretName(const QString &name, const QString &flag)
 
 Result<> chooseTarget(TargetSpec &spec, const QString &text, NamedBy namedBy)
 {
-    return Target::parse(text, namesOf(spec.builtIns)).and_then([&](const Target &target) {
-        spec.target = target;
-        const bool readsToken = std::exchange(spec.readsTokenVariable, false) && namedBy == NamedBy::User;
-        return readsToken ? addHeaders(spec, qEnvironmentVariable("ENVSTUDIO_TOKEN"), {}) : Result<>();
-    });
+    ES_ASSIGN_OR_RETURN(const Target target, Target::parse(text, namesOf(spec.builtIns)));
+    spec.target = target;
+    const bool readsToken = std::exchange(spec.readsTokenVariable, false) && namedBy == NamedBy::User;
+    return readsToken ? addHeaders(spec, qEnvironmentVariable("ENVSTUDIO_TOKEN"), {}) : Result<>();
 }
 
 Field targetField(const TargetSpec &spec, const QString &help)
@@ -60,13 +59,11 @@ Field inPlaceField(RunOptions &options)
 
 Result<QString> ownVariable(const QString &name, const QString &flag)
 {
-    return checkSecretName(name, flag).and_then([&]() -> Result<QString> {
-        if (qEnvironmentVariableIsEmpty(qPrintable(name)))
-            return fail(
-                ErrorCode::Usage,
-                compose("The variable %1 is not set, and %2 takes its value from there.", name, flag));
-        return qEnvironmentVariable(qPrintable(name));
-    });
+    ES_RETURN_IF_FAILED(checkSecretName(name, flag));
+    if (qEnvironmentVariableIsEmpty(qPrintable(name)))
+        return fail(ErrorCode::Usage,
+                    compose("The variable %1 is not set, and %2 takes its value from there.", name, flag));
+    return qEnvironmentVariable(qPrintable(name));
 }
 
 Fields secretAnswerFields(SecretAnswers &answers, const QString &passFlag, const QString &passHelp)
@@ -98,10 +95,7 @@ Field variablesField(const QString &spellings, Variables &variables, const QStri
         return {};
     };
     const auto write = [&variables] {
-        QStringList pairs;
-        for (const QString &name : variables.keys())
-            pairs.append(name + '=' + variables[name]);
-        return pairs;
+        return mapped(variables.keys(), [&](const QString &name) { return name + '=' + variables[name]; });
     };
     return Field{spellings, help, Field::Arity::Many, read, write}.ofType("KEY=VALUE");
 }

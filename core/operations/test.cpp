@@ -20,12 +20,6 @@ Fields fieldsOf(TestRequest &request)
            + ignoreFields(request.ignored) + connectionFields(request);
 }
 
-Command commandFor(TestRequest request)
-{
-    TestRequest defaults;
-    return commandOf("test", fieldsOf(request), fieldsOf(defaults));
-}
-
 TestJob::TestJob(TestRequest request, QObject *parent) : Job(parent), m_request(std::move(request)) {}
 
 Task<> TestJob::run()

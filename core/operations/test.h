@@ -12,6 +12,7 @@ namespace es {
 
 struct TestRequest : TargetSpec
 {
+    static constexpr const char *verb = "test";
     /// Saves what each episode gives now as its baseline.
     bool accepts = false;
     /// Rules that apply in addition to the manifest's.
@@ -19,7 +20,6 @@ struct TestRequest : TargetSpec
 };
 
 Fields fieldsOf(TestRequest &request);
-Command commandFor(TestRequest request);
 
 /// The job succeeds if the episodes could be played, whether or not they pass.
 class TestJob : public Job

@@ -44,15 +44,15 @@ void Conversation::addStep(const Json &action, const Said &said, const Json &res
     };
     if (!said.continuesAnswer || m_lastAnswer == 0) {
         m_lastAnswer = m_withCalls.size();
-        m_withCalls.push_back(withMembers(chatMessage("assistant", said.words), said.ofMessage));
+        m_withCalls.push_back(withMembers(chatMessage("assistant", said.output), said.ofMessage));
     }
     const Json function{{"name", call.name}, {"arguments", dumpJson(call.arguments)}};
     m_withCalls[m_lastAnswer]["tool_calls"].push_back(
         withMembers({{"id", id}, {"type", "function"}, {"function", function}}, said.ofCall));
-    const bool holdsAction = m_functions.actionInText(said.words).has_value();
+    const bool holdsAction = m_functions.actionInText(said.output).has_value();
     m_asText.push_back(withMembers(
         chatMessage("assistant",
-                    holdsAction ? said.words : (said.words + '\n' + m_functions.textOf(action)).trimmed()),
+                    holdsAction ? said.output : (said.output + '\n' + m_functions.textOf(action)).trimmed()),
         said.ofMessage));
 
     const std::string content = contentOf(result);

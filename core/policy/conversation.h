@@ -17,7 +17,7 @@ public:
     /// The model output that came with an action.
     struct Said
     {
-        QString words = {};
+        QString output = {};
         /// Members for the assistant's message and for its call, such as the model's reasoning.
         Json ofMessage = {};
         Json ofCall = {};

@@ -134,12 +134,12 @@ void ModelClient::accept(ModelAnswer answer, const Json &sent)
 {
     const std::size_t sentBytes = dumpJson(sent).size();
     const qint64 countedTokens = answer.inputTokens.value_or(0);
-    answer.words = withoutKey(answer.words);
+    answer.output = withoutKey(answer.output);
     answer.reasoning = withoutKey(answer.reasoning);
     if (!answer.inputTokens)
         answer.inputTokens = estimatedTokens(sentBytes);
     if (!answer.outputTokens) {
-        std::size_t bytes = answer.words.toUtf8().size() + answer.reasoning.toUtf8().size();
+        std::size_t bytes = answer.output.toUtf8().size() + answer.reasoning.toUtf8().size();
         for (const FunctionCall &call : answer.calls)
             bytes += call.name.size() + dumpJson(call.arguments).size();
         answer.outputTokens = estimatedTokens(bytes);
@@ -179,7 +179,7 @@ void ModelClient::takeFailure(const Json &sent, const HttpAnswer &answer)
                                                     : "Check the key and its account."));
     // Groq answers a malformed call with an error, which is the model's doing.
     if (const Json body = jsonInAnswer(answer); valueAt(body, "/error/code") == "tool_use_failed")
-        return accept({.words = textOf(valueAt(body, "/error/failed_generation")),
+        return accept({.output = textOf(valueAt(body, "/error/failed_generation")),
                        .flaw = "Its function call is malformed."},
                       sent);
     if (status != 429 && adaptTo(complaint, sent))

@@ -25,7 +25,7 @@ QString filledPrompt(const QString &prompt, const EnvSpec &envSpec)
 
 QString answerAsText(const ModelAnswer &answer)
 {
-    QStringList lines{answer.words};
+    QStringList lines{answer.output};
     for (const FunctionCall &call : answer.calls)
         lines.append(compose("%1(%2)", call.name, plainText(call.arguments)));
     return lines.join('\n').trimmed();
@@ -162,7 +162,7 @@ private:
     void takeAnswer(const ModelAnswer &answer, const Callback<Choice> &done)
     {
         addTokens(*answer.inputTokens, *answer.outputTokens);
-        setWords(answer.words);
+        setOutput(answer.output);
         setInNote("reasoning", answer.reasoning.isEmpty() ? Json() : Json(answer.reasoning.toStdString()));
         const Result<> planned =
             answer.flaw.isEmpty() ? plan(answer) : fail(ErrorCode::InvalidInput, answer.flaw);
@@ -170,7 +170,7 @@ private:
         static const QRegularExpression unparsedCall(
             R"(<\|?(tool_call|function[=_]|invoke\b|python_tag)|\[TOOL_CALLS\]|to=functions\.)");
         const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound && m_wordsEndIt
-                             && !answer.words.trimmed().isEmpty() && !answer.words.contains(unparsedCall);
+                             && !answer.output.trimmed().isEmpty() && !answer.output.contains(unparsedCall);
         if (isFinal)
             return done(std::nullopt);
         if (!planned)
@@ -181,22 +181,21 @@ private:
     Result<> plan(const ModelAnswer &answer)
     {
         const auto add = [&](const Json &ofCall, const Json &action) {
-            m_planned.push_back({action, m_planned.empty() ? Conversation::Said{answer.words.trimmed(),
+            m_planned.push_back({action, m_planned.empty() ? Conversation::Said{answer.output.trimmed(),
                                                                                 answer.returned, ofCall}
                                                            : Conversation::Said{{}, {}, ofCall, true}});
         };
-        for (const FunctionCall &call : answer.calls) {
-            if (Result<> added = m_functions.actionOf(call).map(std::bind_front(add, call.returned)); !added)
-                return added;
-        }
-        return answer.calls.empty() ? m_functions.actionInText(answer.words).map(std::bind_front(add, Json()))
-                                    : Result<>();
+        for (const FunctionCall &call : answer.calls)
+            ES_RETURN_IF_FAILED(m_functions.actionOf(call).map(std::bind_front(add, call.returned)));
+        return answer.calls.empty()
+                   ? m_functions.actionInText(answer.output).map(std::bind_front(add, Json()))
+                   : Result<>();
     }
 
     void reject(const QString &answer, const QString &reason)
     {
         m_planned.clear();
-        setWords({});
+        setOutput({});
         addInvalid(answer, reason);
     }
 

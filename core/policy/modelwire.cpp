@@ -116,7 +116,7 @@ std::optional<ModelAnswer> readOpenAiAnswer(const Json &body)
         return std::nullopt;
     const Json &message = choices[0]["message"];
     ModelAnswer answer{
-        .words = wordsInContent(member(message, "content")) + textOf(member(message, "refusal")),
+        .output = wordsInContent(member(message, "content")) + textOf(member(message, "refusal")),
         .flaw = flawOf(textOf(member(message, "refusal")).isEmpty() ? member(choices[0], "finish_reason")
                                                                     : Json("refusal")),
         .inputTokens = tokenCount(body, {"prompt_tokens"}),
@@ -143,7 +143,7 @@ std::optional<ModelAnswer> readAnthropicAnswer(const Json &body)
     const Json &content = member(body, "content");
     if (!content.is_array())
         return std::nullopt;
-    ModelAnswer answer{.words = wordsInContent(content),
+    ModelAnswer answer{.output = wordsInContent(content),
                        .flaw = flawOf(member(body, "stop_reason")),
                        .inputTokens = tokenCount(
                            body, {"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"}),

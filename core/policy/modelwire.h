@@ -25,7 +25,7 @@ struct ModelQuestion
 
 struct ModelAnswer
 {
-    QString words = {};
+    QString output = {};
     /// A call's arguments may be a string of JSON, which may be malformed.
     std::vector<FunctionCall> calls = {};
     QString reasoning = {};

@@ -6,9 +6,9 @@
 
 namespace es {
 
-void Policy::setWords(const QString &words)
+void Policy::setOutput(const QString &output)
 {
-    setInNote("words", words.trimmed().isEmpty() ? Json() : Json(words.trimmed().toStdString()));
+    setInNote("words", output.trimmed().isEmpty() ? Json() : Json(output.trimmed().toStdString()));
 }
 
 void Policy::setInNote(const char *name, const Json &value)

@@ -52,7 +52,7 @@ signals:
 
 protected:
     void clearNote() { m_note = nullptr; }
-    void setWords(const QString &words);
+    void setOutput(const QString &output);
     /// A null `value` removes the member.
     void setInNote(const char *name, const Json &value);
     void addInvalid(const QString &answer, const QString &reason);

@@ -107,7 +107,7 @@ private:
         if (answer->size() == 2 && member(*answer, "words").is_string()
             && (member(*answer, "action").is_object()
                 || (hasMember(*answer, "action") && member(*answer, "action").is_null()))) {
-            setWords(textOf(member(*answer, "words")));
+            setOutput(textOf(member(*answer, "words")));
             *answer = Json(member(*answer, "action"));
         }
         std::exchange(m_done, {})(answer->is_null() ? std::nullopt : std::make_optional<Json>(*answer));

@@ -13,12 +13,11 @@ Result<Recording> recordingOf(const SharedEpisode &episode)
 {
     if (const auto &flaw = episode->flaw(); flaw && !flaw->isTornEnd)
         return Failure(flaw->error);
-    return checkReplayable(*episode).map([&] {
-        Recording recording{episode->turnWithoutState(0).input, {}};
-        for (int index = 1; index < episode->turnCount(); ++index)
-            recording.actions.push_back(episode->turnWithoutState(index).input);
-        return recording;
-    });
+    ES_RETURN_IF_FAILED(checkReplayable(*episode));
+    Recording recording{episode->turnWithoutState(0).input, {}};
+    for (int index = 1; index < episode->turnCount(); ++index)
+        recording.actions.push_back(episode->turnWithoutState(index).input);
+    return recording;
 }
 
 Result<Recording> readActionLines(const QString &text, const QString &path)

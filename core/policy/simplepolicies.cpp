@@ -155,9 +155,8 @@ Result<PreparedPolicy> prepareFixedPolicy(const PolicyRequest &request)
 
 Result<PreparedPolicy> prepareRecordedPolicy(const PolicyRequest &request)
 {
-    return Recording::read(request.settings).map([](Recording recording) {
-        return listPolicyOf(std::move(recording.actions), false);
-    });
+    ES_ASSIGN_OR_RETURN(Recording recording, Recording::read(request.settings));
+    return listPolicyOf(std::move(recording.actions), false);
 }
 
 Result<PreparedPolicy> prepareOptimalPolicy(const PolicyRequest &request)

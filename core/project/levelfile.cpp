@@ -41,8 +41,7 @@ private:
     Result<> readRules()
     {
         const YamlValue slip = m_root["slip"];
-        if (Result<> read = assign(m_level.slip, slip.number(0.0)); !read)
-            return read;
+        ES_RETURN_IF_FAILED(assign(m_level.slip, slip.number(0.0)));
         if (m_level.slip < 0.0 || m_level.slip > 1.0)
             return slip.complaint(compose("slip is a probability from 0 to 1, not %1.", slip.text()));
         return assign(m_level.maxSteps, m_root["max_steps"].wholeNumber(0));
@@ -81,16 +80,14 @@ private:
                 return entry.complaint(compose("\"%1\" cannot be a tile's symbol.", entry.name()),
                                        "Use one character, other than S or a space.");
             }
-            if (Result<> read = assign(m_legend[symbol[0]], readTile(entry)); !read)
-                return read;
+            ES_RETURN_IF_FAILED(assign(m_legend[symbol[0]], readTile(entry)));
         }
         return {};
     }
 
     Result<grid::Tile> readTile(const YamlValue &entry)
     {
-        if (const Result<> keys = entry.allowOnly({"kind", "reward", "ends"}); !keys)
-            return Failure(keys.error());
+        ES_RETURN_IF_FAILED(entry.allowOnly({"kind", "reward", "ends"}));
         constexpr auto names = choices(Kind());
         const QString kind = entry["kind"].text().toLower().remove('-');
         const auto *named = std::ranges::find_if(names, [&](const char *name) { return kind == name; });
@@ -114,15 +111,11 @@ private:
             if (row.text().trimmed().isEmpty())
                 return row.complaint("This row of the map is empty.",
                                      "Put quotes round a row that starts with #.");
-            if (Result<> added = addRow(row.text().trimmed(), row, 0); !added)
-                return added;
+            ES_RETURN_IF_FAILED(addRow(row.text().trimmed(), row, 0));
         }
         const QStringList lines = map.text().split('\n');
-        for (int index = 0; index < lines.size(); ++index) {
-            if (Result<> added = addRow(lines[index].trimmed(), map, lines.size() > 1 ? index + 1 : 0);
-                !added)
-                return added;
-        }
+        for (int index = 0; index < lines.size(); ++index)
+            ES_RETURN_IF_FAILED(addRow(lines[index].trimmed(), map, lines.size() > 1 ? index + 1 : 0));
 
         if (m_level.rows == 0)
             return map.complaint("The level has no map.", "Write \"map: |\" and then its rows, indented.");
@@ -189,9 +182,8 @@ Result<grid::Level> parseLevel(const QString &text, const QString &path)
 
 Result<WrittenLevel> parseWrittenLevel(const QString &text, const QString &path)
 {
-    return YamlValue::parse(text, path).and_then([](const YamlValue &root) {
-        return LevelReader(root).read();
-    });
+    ES_ASSIGN_OR_RETURN(const YamlValue root, YamlValue::parse(text, path));
+    return LevelReader(root).read();
 }
 
 Result<grid::Level> readLevel(const QString &path)

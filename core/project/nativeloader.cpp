@@ -33,10 +33,7 @@ Result<SharedEnvironment> loadPlugin(const QString &path)
 
 QStringList namesOf(const BuiltIns &builtIns)
 {
-    QStringList names;
-    for (const BuiltIn &builtIn : builtIns)
-        names.append(builtIn.name);
-    return names;
+    return mapped(builtIns, &BuiltIn::name);
 }
 
 Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &builtIns)
@@ -86,9 +83,8 @@ Result<SharedEnvironment> loadProject(const Project &project)
         return readOpenAppSettings(project.rulesPath, project.variables)
             .and_then([&](openapp::Settings settings) { return loadOpenApp(std::move(settings), metadata); });
     }
-    return readLevel(project.rulesPath).and_then([&](grid::Level level) {
-        return loadLevel(std::move(level), metadata);
-    });
+    ES_ASSIGN_OR_RETURN(grid::Level level, readLevel(project.rulesPath));
+    return loadLevel(std::move(level), metadata);
 }
 
 Result<SharedEnvironment> loadLevel(grid::Level level, const Json &metadata)

@@ -48,10 +48,8 @@ Result<> readAllowedOrigins(const YamlValue &value, Settings &settings)
         if (entry.isMap() || entry.isList())
             return entry.notA("an address");
         for (const QString &text : entry.text().split(separator, Qt::SkipEmptyParts)) {
-            const Result<QUrl> origin = originIn(text, entry);
-            if (!origin)
-                return Failure(origin.error());
-            settings.allowedOrigins.append(*origin);
+            ES_ASSIGN_OR_RETURN(const QUrl origin, originIn(text, entry));
+            settings.allowedOrigins.append(origin);
         }
     }
     return {};
@@ -60,9 +58,8 @@ Result<> readAllowedOrigins(const YamlValue &value, Settings &settings)
 Result<> readSwitch(const YamlValue &value, bool &isOn)
 {
     const QString text = value.text();
-    return (text == "0" || text == "1" ? Result<bool>(text == "1") : value.boolean(isOn)).map([&](bool read) {
-        isOn = read;
-    });
+    ES_ASSIGN_OR_RETURN(isOn, text == "0" || text == "1" ? Result<bool>(text == "1") : value.boolean(isOn));
+    return {};
 }
 
 template<typename Number>
@@ -99,9 +96,7 @@ Result<> readTaskName(const YamlValue &value, Settings &settings)
 {
     if (!value.isMap() && !value.isList() && value.text().trimmed().isEmpty())
         return {};
-    QStringList names;
-    for (const openapp::Task &task : settings.tasks)
-        names.append(task.name);
+    const QStringList names = mapped(settings.tasks, &openapp::Task::name);
     return value.oneOf(names).map([&](qsizetype index) { settings.episode.taskName = names[index]; });
 }
 
@@ -137,18 +132,14 @@ constexpr std::array<SettingReader, 9> settingReaders{{
 
 Result<Settings> withSettingsOf(const YamlValue &root, Settings settings)
 {
-    QStringList keys{"version"};
-    for (const SettingReader &reader : settingReaders)
-        keys.append(reader.key);
     // The version comes first: a newer file may well have keys that are unknown here.
-    Result<> read = root["version"].requireVersionUpTo(openAppFormatVersion).and_then([&] {
-        return root.allowOnly(keys);
-    });
+    ES_RETURN_IF_FAILED(root["version"].requireVersionUpTo(openAppFormatVersion));
+    ES_RETURN_IF_FAILED(root.allowOnly(QStringList("version") + mapped(settingReaders, &SettingReader::key)));
     for (const SettingReader &reader : settingReaders) {
-        if (const YamlValue value = root[reader.key]; read && value.exists())
-            read = reader.read(value, settings);
+        if (const YamlValue value = root[reader.key]; value.exists())
+            ES_RETURN_IF_FAILED(reader.read(value, settings));
     }
-    return read.map([&] { return std::move(settings); });
+    return settings;
 }
 
 Result<Settings> withVariables(Settings settings, const Variables &variables)
@@ -157,8 +148,7 @@ Result<Settings> withVariables(Settings settings, const Variables &variables)
         const QString text = variables.value(reader.variable);
         if (text.isEmpty())
             continue;
-        if (const Result<> read = reader.read(YamlValue::ofVariable(reader.variable, text), settings); !read)
-            return Failure(read.error());
+        ES_RETURN_IF_FAILED(reader.read(YamlValue::ofVariable(reader.variable, text), settings));
     }
     return settings;
 }
@@ -180,9 +170,8 @@ const Result<Settings> &withBuiltInTasks()
 
 Result<Settings> parseOpenAppSettings(const QString &text, const QString &path)
 {
-    return YamlValue::parse(text, path).and_then([](const YamlValue &root) {
-        return withBuiltInTasks().and_then([&](const Settings &base) { return withSettingsOf(root, base); });
-    });
+    ES_ASSIGN_OR_RETURN(const YamlValue root, YamlValue::parse(text, path));
+    return withBuiltInTasks().and_then([&](const Settings &base) { return withSettingsOf(root, base); });
 }
 
 Variables openAppVariables(const Variables &manifest)

@@ -125,10 +125,8 @@ private:
 
     Result<> readOptions(const YamlValue &entry, Pick &pick) const
     {
-        for (const YamlValue &option : entry.oneOrMany()) {
-            if (Result<> read = readSentence(option, pick.options.emplace_back()); !read)
-                return read;
-        }
+        for (const YamlValue &option : entry.oneOrMany())
+            ES_RETURN_IF_FAILED(readSentence(option, pick.options.emplace_back()));
         if (pick.options.isEmpty())
             return entry.complaint(compose("%1 has nothing to pick from.", pick.name),
                                    "Give it a list of texts.");
@@ -160,8 +158,7 @@ private:
     {
         for (const YamlValue &entry : wants.oneOrMany()) {
             Want want;
-            if (Result<> read = readWant(entry, want); !read)
-                return read;
+            ES_RETURN_IF_FAILED(readWant(entry, want));
             const auto clashes = [&](const Want &other) {
                 return want.kind == Want::Kind::Open
                            ? other.kind == want.kind
@@ -183,8 +180,7 @@ private:
 
     Result<> readWant(const YamlValue &entry, Want &want) const
     {
-        if (Result<> keys = entry.allowOnly({"add", "change", "remove", "send", "open", "with", "to"}); !keys)
-            return keys;
+        ES_RETURN_IF_FAILED(entry.allowOnly({"add", "change", "remove", "send", "open", "with", "to"}));
         if (entry["add"].exists())
             return entry.allowOnly({"add", "with"}).and_then([&] { return readAddition(entry, want); });
         if (entry["change"].exists())
@@ -240,8 +236,7 @@ private:
 
     Result<> readSubject(const YamlValue &value, Want &want) const
     {
-        if (Result<> read = readText(value, want.subject); !read)
-            return read;
+        ES_RETURN_IF_FAILED(readText(value, want.subject));
         want.subject = want.subject.remove('{').remove('}').trimmed();
         QStringList names;
         for (const Pick &pick : m_task.picks) {
@@ -280,13 +275,11 @@ Result<> readOpenAppTasks(const YamlValue &written, std::vector<openapp::Task> &
     if (!written.isMap())
         return written.notA("a map from names to tasks", "Write each name as a key, with no dash before it.");
     for (const YamlValue &entry : written.children()) {
-        const Result<openapp::Task> task = TaskReader().read(entry);
-        if (!task)
-            return Failure(task.error());
+        ES_ASSIGN_OR_RETURN(const openapp::Task task, TaskReader().read(entry));
         const auto same = std::ranges::find_if(tasks, [&](const openapp::Task &other) {
-            return other.name.compare(task->name, Qt::CaseInsensitive) == 0;
+            return other.name.compare(task.name, Qt::CaseInsensitive) == 0;
         });
-        (same == tasks.end() ? tasks.emplace_back() : *same) = *task;
+        (same == tasks.end() ? tasks.emplace_back() : *same) = task;
     }
     return {};
 }

@@ -66,8 +66,7 @@ Result<> readVariables(const YamlValue &variables, const QString &text, Variable
 Result<> readManifest(const YamlValue &manifest, const QString &text, Project &project)
 {
     const YamlValue studio = manifest["envstudio"];
-    if (Result<> supported = studio["format"].requireVersionUpTo(projectFormatVersion); !supported)
-        return supported;
+    ES_RETURN_IF_FAILED(studio["format"].requireVersionUpTo(projectFormatVersion));
     if (const QString name = manifest["name"].text().trimmed(); !name.isEmpty())
         project.name = name;
     project.id = studio["id"].text().trimmed();
@@ -82,11 +81,9 @@ Result<> readManifest(const YamlValue &manifest, const QString &text, Project &p
     }
     if (const Result<> read = readVariables(manifest["variables"], text, project.variables); !read)
         project.flaw = read.error();
-    return studio["replay"]
-        .boolean(true)
-        .map([&](bool allowed) { project.allowsReplay = allowed; })
-        .and_then([&] { return kindOf(project, studio["kind"]); })
-        .map([&](Project::Kind kind) { project.kind = kind; });
+    ES_ASSIGN_OR_RETURN(project.allowsReplay, studio["replay"].boolean(true));
+    ES_ASSIGN_OR_RETURN(project.kind, kindOf(project, studio["kind"]));
+    return {};
 }
 
 } // namespace

@@ -76,8 +76,7 @@ RewardRules RewardRules::fromJson(const Json &json)
     RewardRules rules{.successReward = number("success_reward"), .successReturn = number("success_return")};
     if (const auto least = number("least_reward"), most = number("most_reward"); least && most)
         rules.range = {*least, *most};
-    for (const Json &name : member(json, "secret"))
-        rules.secretFields.append(textOf(name));
+    rules.secretFields += textsOf(member(json, "secret"));
     return rules;
 }
 

@@ -225,8 +225,7 @@ Result<> YamlValue::checkShape(int depth, int &budget) const
         if (keys.contains(child.name()))
             return child.complaint(compose("\"%1\" is given twice.", child.name()));
         keys.insert(child.name());
-        if (Result<> inner = child.checkShape(depth + 1, budget); !inner)
-            return inner;
+        ES_RETURN_IF_FAILED(child.checkShape(depth + 1, budget));
     }
     return {};
 }

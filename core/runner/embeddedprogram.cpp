@@ -17,8 +17,7 @@ Result<QString> unpackProgram(const QString &program)
     const QDir folder(cacheFolder(program + '/' + shortHash(files.values().join())));
     for (auto file = files.cbegin(); file != files.cend(); ++file) {
         const QString path = folder.filePath(file.key());
-        if (Result<> written = readFile(path) == *file ? Result<>() : writeFile(path, *file); !written)
-            return Failure(written.error());
+        ES_RETURN_IF_FAILED(readFile(path) == *file ? Result<>() : writeFile(path, *file));
     }
     return folder.path();
 }

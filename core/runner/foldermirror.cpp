@@ -123,8 +123,7 @@ Result<> FolderMirror::makeFolder(const Path &folder) const
 
 Result<> FolderMirror::updateFolder(const Path &folder, const Index &before, const std::stop_token &stop)
 {
-    if (Result<> made = makeFolder(folder); !made)
-        return made;
+    ES_RETURN_IF_FAILED(makeFolder(folder));
     const Path copy = copyOf(folder);
     std::error_code ignored;
     fs::permissions(copy, fs::status(folder, ignored).permissions() | fs::perms::owner_all, ignored);
@@ -144,11 +143,9 @@ Result<> FolderMirror::updateFolder(const Path &folder, const Index &before, con
         if (stop.stop_requested())
             return cancelled();
         const Path entry = folder / name;
-        if (Result<> updated = type == fs::file_type::directory ? updateFolder(entry, before, stop)
-                               : type == fs::file_type::symlink ? updateLink(entry)
-                                                                : updateFile(entry, before, stop);
-            !updated)
-            return updated;
+        ES_RETURN_IF_FAILED(type == fs::file_type::directory ? updateFolder(entry, before, stop)
+                            : type == fs::file_type::symlink ? updateLink(entry)
+                                                             : updateFile(entry, before, stop));
     }
     return {};
 }

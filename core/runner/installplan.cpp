@@ -34,11 +34,10 @@ Result<QStringList> readRequirements(const QString &path, int depth = 0)
         const QString line = written.trimmed();
         const QRegularExpressionMatch match = included.match(line);
         if (match.hasMatch() && match.captured(1).contains("-r")) {
-            Result<QStringList> inner =
-                readRequirements(QFileInfo(path).dir().filePath(match.captured(2)), depth + 1);
-            if (!inner)
-                return inner;
-            lines += *inner;
+            ES_ASSIGN_OR_RETURN(
+                QStringList inner,
+                readRequirements(QFileInfo(path).dir().filePath(match.captured(2)), depth + 1));
+            lines += inner;
         } else if (match.hasMatch()) {
             lines.append(
                 "-c " + QUrl::fromLocalFile(QFileInfo(path).dir().filePath(match.captured(2))).toEncoded());
@@ -62,11 +61,9 @@ Result<std::vector<RequirementList>> requirementLists(const QDir &root, const Py
 
     std::vector<RequirementList> lists;
     if (!files.isEmpty()) {
-        const Result<QStringList> lines = readRequirements(files.first());
-        if (!lines)
-            return Failure(lines.error());
-        if (!lines->isEmpty())
-            lists.push_back({files.first(), *lines});
+        ES_ASSIGN_OR_RETURN(const QStringList lines, readRequirements(files.first()));
+        if (!lines.isEmpty())
+            lists.push_back({files.first(), lines});
     }
     if (!pyproject.dependencies.isEmpty())
         lists.insert(recipe.contains(installsFile) ? lists.end() : lists.begin(),
@@ -133,9 +130,7 @@ private:
 Result<InstallPlan> InstallPlan::make(const QString &projectFolder, const Pyproject &pyproject,
                                       const QString &uv)
 {
-    const Result<std::vector<RequirementList>> lists = requirementLists(QDir(projectFolder), pyproject);
-    if (!lists)
-        return Failure(lists.error());
+    ES_ASSIGN_OR_RETURN(const auto lists, requirementLists(QDir(projectFolder), pyproject));
     InstallPlan plan;
     plan.folder = folderFor(projectFolder);
     const Installer installer(plan, projectFolder, uv);
@@ -145,7 +140,7 @@ Result<InstallPlan> InstallPlan::make(const QString &projectFolder, const Pyproj
 
     Step packages{"Installing its packages", {}};
     Error unfit;
-    for (const RequirementList &list : *lists) {
+    for (const RequirementList &list : lists) {
         const bool uvReadsIt = !uv.isEmpty() && list.source == pyproject.path && !pyproject.path.isEmpty()
                                && !pyproject.hasDynamicDependencies && pyproject.sources.ofPoetry.isEmpty();
         const Result<QStringList> sourced = pyproject.sources.appliedTo(list.lines, !uv.isEmpty());
@@ -233,10 +228,8 @@ Result<> InstallPlan::writeFiles() const
     // Only now, since parsing a lock file takes longer than a restart.
     if (!lock.isEmpty())
         all.insert(folder + "/locked.txt", readLockedVersions(lock).value_or(QStringList()).join('\n'));
-    for (auto file = all.cbegin(); file != all.cend(); ++file) {
-        if (Result<> written = writeFile(file.key(), file->toUtf8() + '\n'); !written)
-            return written;
-    }
+    for (auto file = all.cbegin(); file != all.cend(); ++file)
+        ES_RETURN_IF_FAILED(writeFile(file.key(), file->toUtf8() + '\n'));
     return {};
 }
 

@@ -11,9 +11,8 @@ NativeRunner::NativeRunner(SharedEnvironment environment, const Connection &conn
 
 Result<> NativeRunner::serve(const ServerOptions &options)
 {
-    return Server::start(m_source, options).map([this](std::unique_ptr<Server> server) {
-        m_server = std::move(server);
-    });
+    ES_ASSIGN_OR_RETURN(m_server, Server::start(m_source, options));
+    return {};
 }
 
 void NativeRunner::stop()

@@ -45,8 +45,7 @@ Result<> PrivateCopy::update(const std::stop_token &stop)
     if (m_isCurrent)
         return {};
     const bool isFirst = !m_mirror;
-    if (Result<> taken = isFirst ? takeSlot() : Result<>(); !taken)
-        return taken;
+    ES_RETURN_IF_FAILED(isFirst ? takeSlot() : Result<>());
     if (Result<> updated = m_mirror->update(stop); !updated) {
         // Half a copy must not go on filling a disk that is full.
         if (updated.error().code != ErrorCode::Cancelled)

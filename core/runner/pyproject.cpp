@@ -15,17 +15,15 @@ namespace {
 
 Result<toml::table> readToml(const QString &path)
 {
-    return readText(path).and_then([&](const QString &text) -> Result<toml::table> {
-        try {
-            return toml::parse(text.toStdString());
-        } catch (const toml::parse_error &error) {
-            return fail(
-                ErrorCode::InvalidInput,
-                compose("This is not valid TOML at column %1.", error.source().begin.column),
-                "Check the quotes, commas and brackets there, and that no key or table is given twice.",
-                compose("%1:%2", path, error.source().begin.line));
-        }
-    });
+    ES_ASSIGN_OR_RETURN(const QString text, readText(path));
+    try {
+        return toml::parse(text.toStdString());
+    } catch (const toml::parse_error &error) {
+        return fail(ErrorCode::InvalidInput,
+                    compose("This is not valid TOML at column %1.", error.source().begin.column),
+                    "Check the quotes, commas and brackets there, and that no key or table is given twice.",
+                    compose("%1:%2", path, error.source().begin.line));
+    }
 }
 
 QString tomlText(const auto &value)
@@ -102,74 +100,71 @@ Result<Pyproject> Pyproject::read(const QString &folder)
     read.path = findFile(folder, {"pyproject.toml"});
     if (read.path.isEmpty())
         return read;
-    return readToml(read.path).map([&](const toml::table &file) {
-        const auto project = file["project"];
-        read.name = tomlText(project["name"]);
-        read.version = tomlText(project["version"]);
-        read.serverScript = tomlText(project["scripts"]["server"]);
-        read.pythonVersions = tomlText(project["requires-python"]);
-        if (const toml::array *dynamic = project["dynamic"].as_array())
-            read.hasDynamicDependencies = std::ranges::any_of(
-                *dynamic, [](const toml::node &key) { return tomlText(key) == "dependencies"; });
-        read.sources = packageSourcesOf(file, folder);
-        if (const toml::array *dependencies = project["dependencies"].as_array()) {
-            for (const toml::node &dependency : *dependencies)
-                read.dependencies.append(tomlText(dependency));
+    ES_ASSIGN_OR_RETURN(const toml::table file, readToml(read.path));
+    const auto project = file["project"];
+    read.name = tomlText(project["name"]);
+    read.version = tomlText(project["version"]);
+    read.serverScript = tomlText(project["scripts"]["server"]);
+    read.pythonVersions = tomlText(project["requires-python"]);
+    if (const toml::array *dynamic = project["dynamic"].as_array())
+        read.hasDynamicDependencies = std::ranges::any_of(
+            *dynamic, [](const toml::node &key) { return tomlText(key) == "dependencies"; });
+    read.sources = packageSourcesOf(file, folder);
+    if (const toml::array *dependencies = project["dependencies"].as_array()) {
+        for (const toml::node &dependency : *dependencies)
+            read.dependencies.append(tomlText(dependency));
+    }
+    if (const toml::table *packages = file["tool"]["setuptools"]["package-dir"].as_table()) {
+        for (const auto &[name, place] : *packages) {
+            if (!name.empty() && (tomlText(place) == "." || tomlText(place) == "./"))
+                read.rootPackage = toQString(name.str());
         }
-        if (const toml::table *packages = file["tool"]["setuptools"]["package-dir"].as_table()) {
-            for (const auto &[name, place] : *packages) {
-                if (!name.empty() && (tomlText(place) == "." || tomlText(place) == "./"))
-                    read.rootPackage = toQString(name.str());
-            }
-        }
-        std::ostringstream settings;
-        settings << project["dependencies"] << project["requires-python"] << file["tool"]["uv"];
-        read.installSettings = toQString(settings.str());
-        return read;
-    });
+    }
+    std::ostringstream settings;
+    settings << project["dependencies"] << project["requires-python"] << file["tool"]["uv"];
+    read.installSettings = toQString(settings.str());
+    return read;
 }
 
 Result<QStringList> readLockedNames(const QString &path)
 {
-    return readToml(path).map([](const toml::table &file) {
-        QStringList names;
-        if (const toml::array *packages = file["package"].as_array()) {
-            for (const toml::node &entry : *packages) {
-                const toml::node_view package(entry);
-                const toml::array *wanted = package["metadata"]["requires-dist"].as_array();
-                if (wanted
-                    && (tomlText(package["source"]["editable"]) == "."
-                        || tomlText(package["source"]["virtual"]) == ".")) {
-                    names.clear();
-                    for (const toml::node &dependency : *wanted)
-                        names.append(tomlText(toml::node_view(dependency)["name"]));
-                    return names;
-                }
-                names.append(tomlText(package["name"]));
+    ES_ASSIGN_OR_RETURN(const toml::table file, readToml(path));
+    QStringList names;
+    if (const toml::array *packages = file["package"].as_array()) {
+        for (const toml::node &entry : *packages) {
+            const toml::node_view package(entry);
+            const toml::array *wanted = package["metadata"]["requires-dist"].as_array();
+            if (wanted
+                && (tomlText(package["source"]["editable"]) == "."
+                    || tomlText(package["source"]["virtual"]) == ".")) {
+                names.clear();
+                for (const toml::node &dependency : *wanted)
+                    names.append(tomlText(toml::node_view(dependency)["name"]));
+                return names;
             }
+            names.append(tomlText(package["name"]));
         }
-        return names;
-    });
+    }
+    return names;
 }
 
 Result<QStringList> readLockedVersions(const QString &path)
 {
-    return readToml(path).map([](const toml::table &file) {
-        QMap<QString, QStringList> versions;
-        if (const toml::array *packages = file["package"].as_array()) {
-            for (const toml::node &entry : *packages) {
-                const toml::node_view package(entry);
-                if (!package["source"] || package["source"]["registry"])
-                    versions[tomlText(package["name"])].append(tomlText(package["version"]));
-            }
+    ES_ASSIGN_OR_RETURN(const toml::table file, readToml(path));
+    QMap<QString, QStringList> versions;
+    if (const toml::array *packages = file["package"].as_array()) {
+        for (const toml::node &entry : *packages) {
+            const toml::node_view package(entry);
+            if (!package["source"] || package["source"]["registry"])
+                versions[tomlText(package["name"])].append(tomlText(package["version"]));
         }
-        QStringList pins;
-        for (auto entry = versions.cbegin(); entry != versions.cend(); ++entry) {
-            if (entry->size() == 1 && !entry.key().isEmpty() && !entry->first().isEmpty())
-                pins.append(entry.key() + "==" + entry->first());
-        }
-        return pins;
-    });
+    }
+    QStringList pins;
+    for (auto entry = versions.cbegin(); entry != versions.cend(); ++entry) {
+        if (entry->size() == 1 && !entry.key().isEmpty() && !entry->first().isEmpty())
+            pins.append(entry.key() + "==" + entry->first());
+    }
+    return pins;
 }
 
 } // namespace es

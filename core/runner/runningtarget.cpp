@@ -42,10 +42,9 @@ Result<NewRunner> runNative(const TargetSpec &spec, QObject *parent)
     if (spec.options.usesEnvhost)
         return NewRunner{
             new EnvhostRunner(spec.target.location, spec.options.variables, spec.connection, parent)};
-    return loadNative(spec.target, spec.builtIns).map([&](SharedEnvironment environment) {
-        auto *native = new NativeRunner(std::move(environment), spec.connection, parent);
-        return NewRunner{native, nullptr, native};
-    });
+    ES_ASSIGN_OR_RETURN(SharedEnvironment environment, loadNative(spec.target, spec.builtIns));
+    auto *native = new NativeRunner(std::move(environment), spec.connection, parent);
+    return NewRunner{native, nullptr, native};
 }
 
 Result<NewRunner> runProject(const TargetSpec &spec, QObject *parent)

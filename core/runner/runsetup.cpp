@@ -40,15 +40,13 @@ std::vector<SecretNeed> undecidedAmong(std::vector<SecretNeed> needs, const Secr
 
 Result<RunSetup> passSecrets(const Project &project, RunOptions &options, Secrets &secrets)
 {
-    Result<SecretAnswers> answers = readSecretAnswers(project.folder);
-    if (!answers)
-        return Failure(answers.error());
+    ES_ASSIGN_OR_RETURN(SecretAnswers answers, readSecretAnswers(project.folder));
     const std::vector<SecretNeed> needs = secretNeedsOf(project);
-    RunSetup setup{undecidedAmong(needs, *answers, options)};
+    RunSetup setup{undecidedAmong(needs, answers, options)};
     if (const Result<> kept = rememberSecretAnswers(project.folder, answersToRemember(options, needs)); !kept)
         setup.notes.append("Your answer is not remembered. " + kept.error().summary());
-    answers->insert(options.secretAnswers);
-    for (const auto &[name, isPassed] : answers->asKeyValueRange()) {
+    answers.insert(options.secretAnswers);
+    for (const auto &[name, isPassed] : answers.asKeyValueRange()) {
         const QString value = qEnvironmentVariable(qPrintable(name));
         const auto need = std::ranges::find(needs, name, &SecretNeed::name);
         if (options.variables.contains(name))

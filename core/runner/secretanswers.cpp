@@ -57,11 +57,10 @@ Result<SecretAnswers> readSecretAnswers(const QString &projectFolder)
 
 Result<> rememberSecretAnswers(const QString &projectFolder, const SecretAnswers &answers)
 {
-    return readSecretAnswers(projectFolder).and_then([&](const SecretAnswers &before) {
-        SecretAnswers all = before;
-        all.insert(answers);
-        return all == before ? Result<>() : writeAnswers(projectFolder, all);
-    });
+    ES_ASSIGN_OR_RETURN(const SecretAnswers before, readSecretAnswers(projectFolder));
+    SecretAnswers all = before;
+    all.insert(answers);
+    return all == before ? Result<>() : writeAnswers(projectFolder, all);
 }
 
 } // namespace es

@@ -44,9 +44,7 @@ QString cppLiteral(const Json &value)
 {
     if (!value.is_array())
         return jsonText(value);
-    QStringList items;
-    std::ranges::transform(value, std::back_inserter(items), cppLiteral);
-    return '{' + items.join(", ") + '}';
+    return '{' + mapped(value, cppLiteral).join(", ") + '}';
 }
 
 QString fieldOptions(const FieldSpec &field)

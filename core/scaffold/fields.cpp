@@ -37,8 +37,7 @@ Result<> checkBounds(const FieldSpec &field)
 
 Result<> checkField(const FieldSpec &field, const QStringList &earlierNames)
 {
-    if (Result<> named = checkFieldName(field.name); !named)
-        return named;
+    ES_RETURN_IF_FAILED(checkFieldName(field.name));
     if (earlierNames.contains(field.name))
         return fail(ErrorCode::Usage, "Another field has this name.");
     if (!field.choices.isEmpty() && field.type != Type::Text)
@@ -50,9 +49,7 @@ Result<> checkField(const FieldSpec &field, const QStringList &earlierNames)
 
 Result<FieldSpec> readField(const YamlValue &entry)
 {
-    if (const Result<> keys = entry.allowOnly({"type", "choices", "minimum", "maximum", "description"});
-        !keys)
-        return Failure(keys.error());
+    ES_RETURN_IF_FAILED(entry.allowOnly({"type", "choices", "minimum", "maximum", "description"}));
     FieldSpec field{.name = entry.name(), .description = entry["description"].text()};
     for (const YamlValue &choice : entry["choices"].children())
         field.choices.append(choice.text());
@@ -65,11 +62,9 @@ Result<FieldSpec> readField(const YamlValue &entry)
     }
     field.type = static_cast<Type>(FieldSpec::typeNames().indexOf(type));
     for (const auto &[key, bound] : {std::pair("minimum", &field.minimum), {"maximum", &field.maximum}}) {
-        const Result<double> number = entry[key].number(0);
-        if (!number)
-            return Failure(number.error());
+        ES_ASSIGN_OR_RETURN(const double number, entry[key].number(0));
         if (entry[key].exists())
-            *bound = *number;
+            *bound = number;
     }
     return field;
 }
@@ -127,23 +122,18 @@ QString FieldSpec::boundLiteral(double bound) const
 
 Result<FieldTable> FieldTable::read(const QString &path)
 {
-    const Result<YamlValue> root = YamlValue::read(path);
-    if (const Result<> keys =
-            root.and_then([](const YamlValue &read) { return read.allowOnly({"action", "observation"}); });
-        !keys)
-        return Failure(keys.error());
+    ES_ASSIGN_OR_RETURN(const YamlValue root, YamlValue::read(path));
+    ES_RETURN_IF_FAILED(root.allowOnly({"action", "observation"}));
     FieldTable table;
     for (const auto &[key, fields] :
          {std::pair("action", &table.action), {"observation", &table.observation}}) {
-        const YamlValue part = (*root)[key];
+        const YamlValue part = root[key];
         if (part.exists() && !part.isMap())
             return part.complaint(compose("%1 should give each field's name its type.", key),
                                   "For example: guess: {type: integer}");
         for (const YamlValue &entry : part.children()) {
-            const Result<FieldSpec> field = readField(entry);
-            if (!field)
-                return Failure(field.error());
-            fields->push_back(*field);
+            ES_ASSIGN_OR_RETURN(const FieldSpec field, readField(entry));
+            fields->push_back(field);
         }
     }
     return table;

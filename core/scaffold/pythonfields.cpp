@@ -12,9 +12,7 @@ QString pythonLiteral(const Json &value)
         return value == true ? "True" : "False";
     if (!value.is_array())
         return jsonText(value);
-    QStringList items;
-    std::ranges::transform(value, std::back_inserter(items), pythonLiteral);
-    return '[' + items.join(", ") + ']';
+    return '[' + mapped(value, pythonLiteral).join(", ") + ']';
 }
 
 QString pythonType(const FieldSpec &field)
@@ -39,9 +37,7 @@ QString pydanticField(const FieldSpec &field)
 
 QString linesFor(const std::vector<FieldSpec> &fields, QString (*line)(const FieldSpec &))
 {
-    QStringList lines;
-    std::ranges::transform(fields, std::back_inserter(lines), line);
-    return lines.join('\n');
+    return mapped(fields, line).join('\n');
 }
 
 } // namespace

@@ -153,10 +153,8 @@ Result<> keepFirstSteps(const NewProject &project)
 Result<> writeProject(const NewProject &project)
 {
     const Texts files = filesOf(project);
-    for (auto file = files.begin(); file != files.end(); ++file) {
-        if (Result<> written = writeFile(project.folder() + '/' + file.key(), file->toUtf8()); !written)
-            return written;
-    }
+    for (auto file = files.begin(); file != files.end(); ++file)
+        ES_RETURN_IF_FAILED(writeFile(project.folder() + '/' + file.key(), file->toUtf8()));
     return project.fields.isEmpty() ? Result<>() : keepFirstSteps(project);
 }
 
@@ -177,9 +175,7 @@ const std::vector<ProjectTemplate> &projectTemplates()
 
 QStringList projectTemplateNames()
 {
-    QStringList names;
-    std::ranges::transform(projectTemplates(), std::back_inserter(names), &ProjectTemplate::name);
-    return names;
+    return mapped(projectTemplates(), &ProjectTemplate::name);
 }
 
 QString NewProject::folder() const
@@ -197,24 +193,22 @@ Result<> NewProject::check() const
     if (!chosen->takesFields() && !fields.isEmpty())
         return fail(ErrorCode::Usage, compose("The %1 template's fields are fixed.", chosen->name),
                     "Choose another template to have your own.");
-    return checkProjectName(name)
-        .and_then([&] { return chosen->isPython() ? checkPackageName(name) : Result<>(); })
-        .and_then([&] {
-            return requireEmptyFolder(folder()).map_error([&](Error error) {
-                int number = 2;
-                while (!requireEmptyFolder(compose("%1_%2", folder(), number)))
-                    ++number;
-                error.hint = compose("Try %1_%2, or another place. Nothing was written.", name, number);
-                return error;
-            });
-        })
-        .and_then([&] { return fields.check(); });
+    ES_RETURN_IF_FAILED(checkProjectName(name));
+    if (chosen->isPython())
+        ES_RETURN_IF_FAILED(checkPackageName(name));
+    Result<> isFree = requireEmptyFolder(folder());
+    if (isFree)
+        return fields.check();
+    int number = 2;
+    while (!requireEmptyFolder(compose("%1_%2", folder(), number)))
+        ++number;
+    isFree.error().hint = compose("Try %1_%2, or another place. Nothing was written.", name, number);
+    return isFree;
 }
 
 Result<QString> NewProject::create() const
 {
-    if (const Result<> checked = check(); !checked)
-        return Failure(checked.error());
+    ES_RETURN_IF_FAILED(check());
     QDir root(folder());
     const bool existed = root.exists();
     const Result<> written = writeProject(*this);

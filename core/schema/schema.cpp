@@ -24,8 +24,7 @@ public:
         while (!m_waiting.empty()) {
             const auto [source, schema] = m_waiting.back();
             m_waiting.pop_back();
-            if (const Result<> filled = fill(*source, *schema); !filled)
-                return Failure(filled.error());
+            ES_RETURN_IF_FAILED(fill(*source, *schema));
         }
         return std::move(m_nodes);
     }
@@ -235,11 +234,10 @@ SchemaDocument::SchemaDocument() : m_nodes(std::make_shared<std::deque<Schema>>(
 
 Result<SchemaDocument> SchemaDocument::compile(const Json &source)
 {
-    return SchemaCompiler(source).run().map([](std::deque<Schema> nodes) {
-        SchemaDocument document;
-        document.m_nodes = std::make_shared<std::deque<Schema>>(std::move(nodes));
-        return document;
-    });
+    ES_ASSIGN_OR_RETURN(std::deque<Schema> nodes, SchemaCompiler(source).run());
+    SchemaDocument document;
+    document.m_nodes = std::make_shared<std::deque<Schema>>(std::move(nodes));
+    return document;
 }
 
 } // namespace es

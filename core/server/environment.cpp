@@ -41,10 +41,8 @@ Result<std::vector<Environment::Tool>> readTools(const Json &description)
         }
         taken.append(name);
         const Json &schema = member(tool, "input_schema");
-        const Result<SchemaDocument> arguments = SchemaDocument::compile(schema);
-        if (!arguments)
-            return Failure(arguments.error());
-        tools.push_back({name.toStdString(), stringOf(member(tool, "description")), schema, *arguments});
+        ES_ASSIGN_OR_RETURN(const SchemaDocument arguments, SchemaDocument::compile(schema));
+        tools.push_back({name.toStdString(), stringOf(member(tool, "description")), schema, arguments});
     }
     return tools;
 }
@@ -72,8 +70,7 @@ Result<SharedEnvironment> Environment::load(const es_environment &abi, std::shar
     Result<Json> description = describe(abi);
     if (description && description->is_object())
         description->update(metadata);
-    if (const Result<> checked = description.and_then(checkReservedFields); !checked)
-        return Failure(checked.error());
+    ES_RETURN_IF_FAILED(description.and_then(checkReservedFields));
 
     auto environment = std::make_shared<Environment>();
     environment->abi = abi;
@@ -86,16 +83,12 @@ Result<SharedEnvironment> Environment::load(const es_environment &abi, std::shar
         environment->metadata[key] = member(*description, key);
     environment->schemas = publishedSchemas(*description);
 
-    Result<std::vector<Tool>> tools = readTools(*description);
-    if (!tools)
-        return Failure(tools.error());
-    environment->tools = std::move(*tools);
+    ES_ASSIGN_OR_RETURN(std::vector<Tool> tools, readTools(*description));
+    environment->tools = std::move(tools);
     for (auto [part, compiled] :
          {std::pair("reset", &environment->resetArguments), {"action", &environment->action}}) {
-        const Result<SchemaDocument> schema = SchemaDocument::compile(environment->schemas[part]);
-        if (!schema)
-            return Failure(schema.error());
-        *compiled = *schema;
+        ES_ASSIGN_OR_RETURN(const SchemaDocument schema, SchemaDocument::compile(environment->schemas[part]));
+        *compiled = schema;
     }
     return environment;
 }

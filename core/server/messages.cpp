@@ -10,8 +10,7 @@ MessageReply enveloped(std::string_view type, std::size_t dataBytes, const auto 
     JsonWriter out;
     out.reserve(dataBytes);
     out.beginMap();
-    out.key("type");
-    out.string(type);
+    out.key("type").string(type);
     out.key("data");
     writeData(out);
     out.endMap();

@@ -93,12 +93,11 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
     server->m_thread.post([source, options, listening, pool = server->m_pool](QObject *home) {
         listening->set_value((new Service(source, options, pool, home))->listen());
     });
-    return port.get().map([&](quint16 number) {
-        server->m_url.setScheme("http");
-        server->m_url.setHost(options.address.toString());
-        server->m_url.setPort(number);
-        return std::move(server);
-    });
+    ES_ASSIGN_OR_RETURN(const quint16 number, port.get());
+    server->m_url.setScheme("http");
+    server->m_url.setHost(options.address.toString());
+    server->m_url.setPort(number);
+    return server;
 }
 
 SessionPool::Handle Server::session(const std::string &id) const

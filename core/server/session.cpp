@@ -120,10 +120,8 @@ Answer<std::string> Session::state()
 
     JsonWriter out;
     out.beginMap();
-    out.key("episode_id");
-    out.string(m_episodeId);
-    out.key("step_count");
-    out.integer(m_stepCount);
+    out.key("episode_id").string(m_episodeId);
+    out.key("step_count").integer(m_stepCount);
     out.rawMembers(call.takeOutput());
     out.endMap();
     return out.take();
@@ -157,9 +155,8 @@ Answer<ToolOutcome> Session::callTool(const std::string &name, Json arguments)
                       "The tool's result cannot be sent. " + data.error().message.toStdString());
     ToolOutcome outcome{std::move(*data)};
     Json action = toolCall(name, std::move(arguments));
-    return record(call, dumpJson(outcome.observation(name)), std::move(action)).map([&](const StepResult &) {
-        return std::move(outcome);
-    });
+    ES_RETURN_IF_FAILED(record(call, dumpJson(outcome.observation(name)), std::move(action)));
+    return outcome;
 }
 
 Answer<> Session::beginIfNeeded()
@@ -186,13 +183,12 @@ Answer<StepResult> Session::listTools(const Json &action)
 Answer<StepResult> Session::stepTool(const Json &action)
 {
     const std::string name = stringOf(member(action, "tool_name"));
-    return callTool(name, member(action, "arguments")).map([&](const ToolOutcome &outcome) {
-        if (outcome.errorType.empty())
-            return *m_latest;
-        StepResult failure;
-        failure.observation = dumpJson(outcome.observation(name));
-        return failure;
-    });
+    ES_ASSIGN_OR_RETURN(const ToolOutcome outcome, callTool(name, member(action, "arguments")));
+    if (outcome.errorType.empty())
+        return *m_latest;
+    StepResult failure;
+    failure.observation = dumpJson(outcome.observation(name));
+    return failure;
 }
 
 Answer<StepResult> Session::record(AbiCall &call, std::string observation, Json input)

@@ -5,10 +5,8 @@ namespace es {
 void StepResult::write(JsonWriter &out, EmptyMetadata emptyMetadata) const
 {
     out.beginMap();
-    out.key("observation");
-    out.beginMap();
-    out.key("metadata");
-    out.raw(metadata);
+    out.key("observation").beginMap();
+    out.key("metadata").raw(metadata);
     out.rawMembers(observation);
     out.endMap();
     out.key("reward");
@@ -16,11 +14,9 @@ void StepResult::write(JsonWriter &out, EmptyMetadata emptyMetadata) const
         out.number(*reward);
     else
         out.null();
-    out.key("done");
-    out.boolean(done);
+    out.key("done").boolean(done);
     if (const bool empty = metadata == "{}"; !empty || emptyMetadata == EmptyMetadata::Null) {
-        out.key("metadata");
-        out.raw(empty ? "null" : metadata);
+        out.key("metadata").raw(empty ? "null" : metadata);
     }
     out.endMap();
 }

@@ -1,5 +1,7 @@
 #include "unnamedsessions.h"
 
+#include "core/base/text.h"
+
 namespace es {
 
 UnnamedSessions::UnnamedSessions(EnvironmentSource source, int most)
@@ -51,9 +53,7 @@ void UnnamedSessions::drop(const std::string &cookie)
 std::vector<UnnamedSessions::Handle> UnnamedSessions::all() const
 {
     const std::scoped_lock lock(m_mutex);
-    std::vector<Handle> sessions;
-    std::ranges::transform(m_entries, std::back_inserter(sessions), &Entry::session);
-    return sessions;
+    return mapped<std::vector<Handle>>(m_entries, &Entry::session);
 }
 
 void UnnamedSessions::closeIdle(SerialSession::Clock::time_point cutoff)

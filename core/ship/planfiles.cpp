@@ -87,10 +87,8 @@ private:
         if (!m_project.hasCode() || m_plan.isForSpace())
             sources.insert("README.md", m_project.readmePath);
         for (auto entry = sources.begin(); entry != sources.end(); ++entry) {
-            const Result<QString> text = entry->isEmpty() ? QString() : readText(*entry);
-            if (!text)
-                return Failure(text.error());
-            m_rewritten.insert(entry.key(), {*entry, *text});
+            ES_ASSIGN_OR_RETURN(const QString text, entry->isEmpty() ? QString() : readText(*entry));
+            m_rewritten.insert(entry.key(), {*entry, text});
         }
         return {};
     }
@@ -150,9 +148,7 @@ private:
 
     Result<> scan()
     {
-        const Result<QStringList> allowed = resolve(m_request.allowedTokens);
-        if (!allowed)
-            return Failure(allowed.error());
+        ES_ASSIGN_OR_RETURN(const QStringList allowed, resolve(m_request.allowedTokens));
         Variables named = m_request.localSecrets;
         named.insert(m_plan.secrets());
         const KnownSecrets known = knownSecretsFor(m_project.folder, m_request.hub.token, named);
@@ -161,7 +157,7 @@ private:
             if (!file.source.isEmpty())
                 files.push_back(OutgoingFile::copied(relativePath(file.source), file.source));
         }
-        return findLeaks(files, known, *allowed, m_stop).map([this](std::vector<Leak> leaks) {
+        return findLeaks(files, known, allowed, m_stop).map([this](std::vector<Leak> leaks) {
             m_plan.leaks = std::move(leaks);
         });
     }
@@ -251,10 +247,8 @@ private:
         for (const auto &[path, file] : m_rewritten.asKeyValueRange())
             files.push_back(OutgoingFile::written(path, file.text.toUtf8()));
         std::ranges::sort(files, {}, &OutgoingFile::path);
-        for (const OutgoingFile &file : files) {
-            if (Result<> fit = m_plan.isForSpace() ? checkRepositoryPath(file.path) : Result<>(); !fit)
-                return fit;
-        }
+        for (const OutgoingFile &file : files)
+            ES_RETURN_IF_FAILED(m_plan.isForSpace() ? checkRepositoryPath(file.path) : Result<>());
         return {};
     }
 

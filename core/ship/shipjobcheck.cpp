@@ -13,12 +13,11 @@ Result<> ShipJob::passSecrets()
     const Target target = Target::ofProject(m_plan->project.folder);
     RunOptions options = localOptions();
     const Variables given = options.variables;
-    const Result<RunSetup> setup = setUpRun(target, RunPurpose::PlayingByHand, options, m_choices.secrets);
-    if (!setup)
-        return Failure(setup.error());
-    if (runs(ShipStage::Check) && m_choices.isTrusted && !setup->undecided.empty())
-        return Failure(undecidedError(setup->undecided, "--local-secret"));
-    for (const QString &note : setup->notes)
+    ES_ASSIGN_OR_RETURN(const RunSetup setup,
+                        setUpRun(target, RunPurpose::PlayingByHand, options, m_choices.secrets));
+    if (runs(ShipStage::Check) && m_choices.isTrusted && !setup.undecided.empty())
+        return Failure(undecidedError(setup.undecided, "--local-secret"));
+    for (const QString &note : setup.notes)
         say(note);
     for (const auto &[name, value] : options.variables.asKeyValueRange()) {
         if (!given.contains(name))

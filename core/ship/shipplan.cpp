@@ -42,35 +42,27 @@ Result<ShipPlan> ShipPlan::make(ShipRequest request, const std::stop_token &stop
     ShipPlan plan;
     plan.request = std::move(request);
     const ShipRequest &chosen = plan.request;
-    return chosen.check()
-        .and_then([&] { return openForShipping(chosen.folder); })
-        .and_then([&](Project project) {
-            plan.project = std::move(project);
-            return plan.project.hasCode() ? SharedEnvironment() : loadProject(plan.project);
-        })
-        .and_then([&](SharedEnvironment environment) -> Result<QString> {
-            plan.environment = std::move(environment);
-            return chosen.registry.isEmpty()
-                       ? QString()
-                       : remoteImageName(chosen.registry, plan.project.name, chosen.tag);
-        })
-        .and_then([&](const QString &remoteImage) {
-            plan.remoteImage = remoteImage;
-            plan.image = chosen.image.isEmpty() ? defaultImageName(plan.project.folder) : chosen.image;
-            if (plan.isForSpace() && !chosen.tag.isEmpty())
-                plan.image += ':' + chosen.tag;
-            return checkImageName(plan.image, "image");
-        })
-        .and_then([&] { return planFiles(plan, stop); })
-        .map([&] { return std::move(plan); });
+    ES_RETURN_IF_FAILED(chosen.check());
+    ES_ASSIGN_OR_RETURN(plan.project, openForShipping(chosen.folder));
+    ES_ASSIGN_OR_RETURN(plan.environment,
+                        plan.project.hasCode() ? SharedEnvironment() : loadProject(plan.project));
+    if (!chosen.registry.isEmpty()) {
+        ES_ASSIGN_OR_RETURN(plan.remoteImage,
+                            remoteImageName(chosen.registry, plan.project.name, chosen.tag));
+    }
+    plan.image = chosen.image.isEmpty() ? defaultImageName(plan.project.folder) : chosen.image;
+    if (plan.isForSpace() && !chosen.tag.isEmpty())
+        plan.image += ':' + chosen.tag;
+    ES_RETURN_IF_FAILED(checkImageName(plan.image, "image"));
+    ES_RETURN_IF_FAILED(planFiles(plan, stop));
+    return plan;
 }
 
 Result<std::vector<OutgoingFile>> ShipPlan::stage(const QString &folder,
                                                   const std::optional<QSet<QString>> &only,
                                                   const std::stop_token &stop) const
 {
-    if (Result<> ready = checkLeaks().and_then([&] { return requireEmptyFolder(folder); }); !ready)
-        return Failure(ready.error());
+    ES_RETURN_IF_FAILED(checkLeaks().and_then([&] { return requireEmptyFolder(folder); }));
     std::vector<OutgoingFile> staged;
     for (const OutgoingFile &file : files) {
         if (stop.stop_requested())
@@ -78,10 +70,8 @@ Result<std::vector<OutgoingFile>> ShipPlan::stage(const QString &folder,
         if (only && !only->contains(file.path))
             continue;
         const QString copy = QDir(folder).filePath(file.path);
-        if (Result<> written =
-                file.source.isEmpty() ? writeFile(copy, file.content) : copyFile(file.source, copy);
-            !written)
-            return Failure(written.error());
+        ES_RETURN_IF_FAILED(file.source.isEmpty() ? writeFile(copy, file.content)
+                                                  : copyFile(file.source, copy));
         if (file.isStale())
             return fail(ErrorCode::Failed, "The file changed after the plan was made.", "Ship again.",
                         file.source);

@@ -57,15 +57,13 @@ Result<> ShipRequest::check() const
 {
     for (const auto &[name, role] :
          {std::pair(image, "image"), {baseImage, "base image"}, {builderImage, "builder image"}}) {
-        if (Result<> checked = name.isEmpty() ? Result<>() : checkImageName(name, role); !checked)
-            return checked;
+        ES_RETURN_IF_FAILED(name.isEmpty() ? Result<>() : checkImageName(name, role));
     }
     if (std::ranges::any_of(buildArguments, [](const QString &pair) { return pair.indexOf('=') < 1; }))
         return fail(ErrorCode::Usage, "A build argument must be written as KEY=VALUE.");
     if (!context.isEmpty() && !QFileInfo(absolutePath(context)).isDir())
         return fail(ErrorCode::NotFound, "There is no such folder.", {}, context);
-    if (const Result<QString> id = space.id.isEmpty() ? QString() : parseSpaceId(space.id, false); !id)
-        return Failure(id.error());
+    ES_RETURN_IF_FAILED(space.id.isEmpty() ? QString() : parseSpaceId(space.id, false));
     return checkCombination(*this).and_then([this] { return space.settings.check(); }).and_then([this] {
         return checkPublicVariables(space.settings.variables, absolutePath(folder));
     });

@@ -33,8 +33,7 @@ Result<ShipRecord> readRecord(SpacePlan &space)
     const bool hasDigests = digests.is_array() && digests.size() == member(written, "files").size();
     for (std::size_t number = 0; const Json &path : member(written, "files"))
         record.files.insert(textOf(path), hasDigests ? textOf(digests[number++]) : QString());
-    for (const Json &mark : member(written, "project"))
-        record.marks.append(textOf(mark));
+    record.marks += textsOf(member(written, "project"));
     return record;
 }
 

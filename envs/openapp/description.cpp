@@ -1,5 +1,7 @@
 #include "description.h"
 
+#include "core/base/text.h"
+
 namespace es::openapp {
 namespace {
 
@@ -40,9 +42,7 @@ Json choiceField(Choice initial)
 Json resetSchema(const Settings &settings)
 {
     const EpisodeSettings &usual = settings.episode;
-    QStringList names;
-    for (const Task &task : settings.tasks)
-        names.append(task.name);
+    const QStringList names = mapped(settings.tasks, &Task::name);
     const Json task = field("string", "The task to pose. With none, there is no goal");
     return record({
         {"task_name", orNull(names.isEmpty() ? task : with(task, {{"enum", jsonList(names)}}),

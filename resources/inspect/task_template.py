@@ -218,7 +218,7 @@ def player(
                 state.store.set("unusable_answers", episode.unusable_answers)
             state.store.set(
                 "summary",
-                f"Steps: {episode.steps}. Unusable answers: {episode.unusable_answers}. "
+                f"Steps: {episode.steps}. Invalid answers: {episode.unusable_answers}. "
                 + ("The episode ended." if episode.done else "The episode had not ended."),
             )
         return state

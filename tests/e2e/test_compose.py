@@ -207,6 +207,7 @@ def test_plain_http_stays_on_its_replica_and_a_stopping_one_lets_sessions_finish
     ) == ("0", [])
 
 
+@pytest.mark.full
 def test_an_update_keeps_serving_and_one_that_fails_changes_nothing(
     deploy, endless_image, base_image, unique, tmp_path
 ):
@@ -237,6 +238,7 @@ def test_an_update_keeps_serving_and_one_that_fails_changes_nothing(
     assert [docker("exec", replica, "printenv", "CHANGED") for replica in deploy.replicas()] == ["1", "1"]
 
 
+@pytest.mark.full
 def test_the_proxy_guards_an_image_that_knows_no_token(deploy, python_image, unique, tmp_path):
     recipe = f'FROM {python_image}\nCMD ["python3", "-m", "http.server", "7860"]\nEXPOSE 7860\n'
     image = build(tmp_path, f"plain-{unique}", recipe)
@@ -261,6 +263,7 @@ def test_an_image_of_ours_gets_its_own_readiness_on_kubernetes(endless_image, tm
     assert "path: /ready" in (tmp_path / "kubernetes.yaml").read_text()
 
 
+@pytest.mark.full
 def test_a_first_deployment_that_fails_says_why_and_leaves_nothing(
     deploy, endless_image, base_image, unique, tmp_path
 ):

@@ -12,7 +12,7 @@ from support.solvers import TASKS, solve
 
 
 @pytest.mark.parametrize("template", ["python", "mcp", "cpp"])
-def test_the_image_replays_the_kept_episode_and_passes_the_projects_tests(
+def test_the_image_replays_the_test_episode_and_passes_the_projects_tests(
     template, request, tmp_path, unique
 ):
     base = request.getfixturevalue("base_image" if template == "cpp" else "python_image")

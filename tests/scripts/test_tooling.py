@@ -104,6 +104,7 @@ def test_every_link_of_the_manual_leads_somewhere():
     assert broken == []
 
 
+@pytest.mark.full
 def test_dev_run_without_a_display_points_to_envctl():
     process = run(
         ROOT / "dev", "run", env={"DISPLAY": "", "WAYLAND_DISPLAY": "", "QT_QPA_PLATFORM": ""}, timeout=900
@@ -115,6 +116,7 @@ def test_dev_run_without_a_display_points_to_envctl():
     )
 
 
+@pytest.mark.full
 def test_the_programs_configure_without_the_tests_packages(tmp_path):
     succeeded(
         run("cmake", "-S", ROOT, "-B", tmp_path, "-G", "Ninja", "-DCMAKE_DISABLE_FIND_PACKAGE_rapidcheck=ON")

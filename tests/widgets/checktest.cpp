@@ -215,7 +215,7 @@ private slots:
         WAIT_UNTIL(desktop.read("Cause").contains("is -7"));
     }
 
-    void aChangedKeptEpisodeIsAcceptedFromItsFinding()
+    void aChangedTestEpisodeIsAcceptedFromItsFinding()
     {
         Desktop desktop(m_folder->path());
         const QString project = newMaze(desktop);

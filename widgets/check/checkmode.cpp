@@ -80,19 +80,10 @@ QWidget *CheckMode::createChoicePanel(QAction *start)
 
     auto *choices = new QWidget;
     QVBoxLayout *column = ui::panel(choices, "panel");
-    column->addWidget(ui::heading(tr("Level")));
-    column->addWidget(m_levels);
-    column->addWidget(m_levelAdvice);
-    column->addSpacing(theme::gap);
-    column->addWidget(ui::label(tr("Seed"), ui::Tone::Quiet));
-    column->addWidget(m_seed);
-    column->addSpacing(theme::gap);
-    column->addLayout(
-        ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
-    column->addSpacing(theme::margin);
-    column->addWidget(m_waysHeading);
-    column->addWidget(m_ways);
-    column->addStretch();
+    ui::add(column, {ui::heading(tr("Level")), m_levels, m_levelAdvice, ui::spacing(),
+                     ui::label(tr("Seed"), ui::Tone::Quiet), m_seed, ui::spacing(),
+                     ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}),
+                     ui::spacing(theme::margin), m_waysHeading, m_ways, ui::stretch()});
     return ui::scrollingPanel(choices);
 }
 
@@ -101,9 +92,7 @@ QWidget *CheckMode::createResultPanel(QAction *trust)
     m_trustButton = m_verdict->addButton(ui::button(trust, tr("Trust the project")));
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
-    column->addWidget(ui::heading(tr("Checks")));
-    column->addWidget(m_verdict);
-    column->addWidget(m_list, 1);
+    ui::add(column, {ui::heading(tr("Checks")), m_verdict, ui::growing(m_list)});
     return panel;
 }
 

@@ -52,17 +52,8 @@ FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, 
     buttons->addStretch();
 
     QVBoxLayout *column = ui::panel(this, "panel");
-    column->addLayout(head);
-    ui::addWidgets(column, {m_title, m_cause, m_place});
-    column->addSpacing(theme::gap);
-    column->addWidget(m_fixHeading);
-    column->addWidget(m_fix);
-    column->addLayout(buttons);
-    column->addWidget(m_trouble);
-    column->addSpacing(theme::gap);
-    column->addWidget(m_evidenceHeading);
-    column->addWidget(m_evidence, 1);
-    column->addStretch();
+    ui::add(column, {head, m_title, m_cause, m_place, ui::spacing(), m_fixHeading, m_fix, buttons, m_trouble,
+                     ui::spacing(), m_evidenceHeading, ui::growing(m_evidence), ui::stretch()});
     // What can be accepted also changes while the row stays the same.
     connect(&check, &CheckModel::changed, this, &FindingView::enableCommands);
     display({});

@@ -80,6 +80,26 @@ QSplitter *splitter(const QString &name, Qt::Orientation orientation,
 /// A stack that shows the page of the current tab.
 QStackedWidget *tabPages(QTabBar *tabs, std::initializer_list<QWidget *> pages);
 
+/// A widget, a layout or a space, for add().
+struct LayoutItem
+{
+    LayoutItem(QWidget *child) : widget(child) {}
+    LayoutItem(QLayout *child) : layout(child) {}
+    LayoutItem(int size, int share) : stretch(share), space(size) {}
+
+    QWidget *widget = nullptr;
+    QLayout *layout = nullptr;
+    int stretch = 0;
+    Qt::Alignment alignment = {};
+    /// The size of an item that is only a space. 0 takes whatever room is left.
+    int space = 0;
+};
+LayoutItem spacing(int size = theme::gap);
+LayoutItem stretch(int share = 0);
+LayoutItem growing(LayoutItem item, int share = 1);
+LayoutItem aligned(LayoutItem item, Qt::Alignment alignment);
+void add(QBoxLayout *layout, std::initializer_list<LayoutItem> items);
+
 /// Gives `widget` a column layout with no margin, for a part of a panel.
 QVBoxLayout *column(QWidget *widget, int spacing = theme::gap);
 /// The margins of a panel that is short of height.
@@ -101,7 +121,6 @@ QHBoxLayout *row(std::initializer_list<QWidget *> widgets);
 QHBoxLayout *leftRow(std::initializer_list<QWidget *> widgets);
 /// A page's tools for layOutTabs(), aligned right.
 QWidget *tabTools(std::initializer_list<QWidget *> widgets);
-void addWidgets(QLayout *layout, std::initializer_list<QWidget *> widgets);
 void clearLayout(QLayout *layout);
 /// Gives any item view its name, and rows in the theme's style.
 void styleItems(QAbstractItemView *view, const QString &name);

@@ -24,9 +24,7 @@ public:
     {
         setObjectName(questionName);
         QVBoxLayout *column = dialogColumn(this, question.title);
-        column->addWidget(paragraph(question.about));
-        column->addWidget(m_text);
-        column->addWidget(m_notice);
+        ui::add(column, {paragraph(question.about), m_text, m_notice});
         addDialogButtons(this, question.button, question.title);
         m_text->setText(question.text);
         const qsizetype suffix = question.text.lastIndexOf('.');

@@ -148,8 +148,7 @@ void layOutTabs(QWidget *widget, QTabBar *tabs,
     QHBoxLayout *header = row({tabs, tools});
     header->setStretch(1, 1);
     QVBoxLayout *column = panel(widget, "panel", shallowMargins, theme::unit);
-    column->addLayout(header);
-    column->addWidget(pages, 1);
+    add(column, {header, growing(pages)});
     for (QStackedWidget *stack : {pages, tools})
         QObject::connect(tabs, &QTabBar::currentChanged, stack, &QStackedWidget::setCurrentIndex);
 }
@@ -158,14 +157,11 @@ QWidget *emptyState(const QString &title, const QString &advice, std::initialize
 {
     auto *made = new QWidget;
     QVBoxLayout *column = panel(made, "canvas");
-    column->addStretch(2);
-    column->addWidget(label(title, Tone::Normal, theme::Font::Title), 0, Qt::AlignHCenter);
-    column->addWidget(label(advice, Tone::Quiet), 0, Qt::AlignHCenter);
-    column->addSpacing(theme::gap);
+    add(column, {stretch(2), aligned(label(title, Tone::Normal, theme::Font::Title), Qt::AlignHCenter),
+                 aligned(label(advice, Tone::Quiet), Qt::AlignHCenter), spacing()});
     QHBoxLayout *buttons = row(waysOn);
     buttons->setAlignment(Qt::AlignHCenter);
-    column->addLayout(buttons);
-    column->addStretch(3);
+    add(column, {buttons, stretch(3)});
     return made;
 }
 
@@ -174,7 +170,8 @@ QHBoxLayout *row(std::initializer_list<QWidget *> widgets)
     auto *layout = new QHBoxLayout;
     layout->setContentsMargins({});
     layout->setSpacing(theme::gap);
-    addWidgets(layout, widgets);
+    for (QWidget *widget : widgets)
+        layout->addWidget(widget);
     return layout;
 }
 
@@ -194,10 +191,40 @@ QWidget *tabTools(std::initializer_list<QWidget *> widgets)
     return made;
 }
 
-void addWidgets(QLayout *layout, std::initializer_list<QWidget *> widgets)
+LayoutItem spacing(int size)
 {
-    for (QWidget *widget : widgets)
-        layout->addWidget(widget);
+    return {size, 0};
+}
+
+LayoutItem stretch(int share)
+{
+    return {0, share};
+}
+
+LayoutItem growing(LayoutItem item, int share)
+{
+    item.stretch = share;
+    return item;
+}
+
+LayoutItem aligned(LayoutItem item, Qt::Alignment alignment)
+{
+    item.alignment = alignment;
+    return item;
+}
+
+void add(QBoxLayout *layout, std::initializer_list<LayoutItem> items)
+{
+    for (const LayoutItem &item : items) {
+        if (item.widget)
+            layout->addWidget(item.widget, item.stretch, item.alignment);
+        else if (item.layout)
+            layout->addLayout(item.layout, item.stretch);
+        else if (item.space > 0)
+            layout->addSpacing(item.space);
+        else
+            layout->addStretch(item.stretch);
+    }
 }
 
 void clearLayout(QLayout *layout)

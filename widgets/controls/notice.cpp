@@ -50,8 +50,7 @@ Notice::Notice(const QString &name, QWidget *parent)
     }
     m_layout->setContentsMargins(3 * theme::unit, theme::gap, theme::gap, theme::gap);
     m_layout->setSpacing(3 * theme::unit);
-    m_layout->addWidget(m_icon);
-    m_layout->addLayout(m_texts, 1);
+    ui::add(m_layout, {m_icon, ui::growing(m_texts)});
     hide();
 }
 

@@ -46,9 +46,7 @@ Picker::Picker(QWidget *window, const Words &words, Lister list)
     m_matches->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 
     QVBoxLayout *layout = ui::panel(this, "popup", QMargins() + theme::gap);
-    layout->addWidget(m_query);
-    layout->addWidget(m_noMatch);
-    layout->addWidget(m_matches, 1);
+    ui::add(layout, {m_query, m_noMatch, ui::growing(m_matches)});
     resize(theme::dialogWidth, theme::paletteHeight);
 
     connect(m_query, &QLineEdit::textChanged, this, &Picker::list);

@@ -182,10 +182,8 @@ void RowTable::setKeys(const QStringList &keys)
 
 QStringList RowTable::selectedKeys() const
 {
-    QStringList keys;
-    for (const QModelIndex &index : selectionModel()->selectedRows())
-        keys.append(m_keys.value(index.row()));
-    return keys;
+    return mapped(selectionModel()->selectedRows(),
+                  [&](const QModelIndex &index) { return m_keys.value(index.row()); });
 }
 
 void RowTable::setRenamer(std::function<void(int, const QString &)> rename)

@@ -9,8 +9,7 @@ VariableTable::VariableTable(const QString &noun, bool hidesValues)
 {
     QPushButton *add = ui::button(tr("Add a %1").arg(noun), tr("Add a row"));
     QVBoxLayout *layout = ui::column(this, theme::unit);
-    layout->addLayout(m_rows);
-    layout->addWidget(add, 0, Qt::AlignLeft);
+    ui::add(layout, {m_rows, ui::aligned(add, Qt::AlignLeft)});
     connect(add, &QPushButton::clicked, this, [this] {
         addRow({}, {});
         ui::orderTabs(window());
@@ -39,8 +38,7 @@ Result<Variables> VariableTable::variables() const
         const QString name = fields[0]->text().trimmed();
         if (name.isEmpty() && fields[1]->text().isEmpty())
             continue;
-        if (const Result<> named = checkVariableName(name); !named)
-            return Failure(named.error());
+        ES_RETURN_IF_FAILED(checkVariableName(name));
         if (entered.contains(name))
             return fail(ErrorCode::Usage, compose("%1 is given twice.", name));
         entered.insert(name, fields[1]->text());

@@ -24,13 +24,9 @@ EditorArea::EditorArea(Documents &documents, Commands &commands, QWidget *mode)
     m_tabs->setProperty("look", "files");
     auto *top = new QVBoxLayout;
     top->setContentsMargins(theme::margin, theme::gap, theme::margin, theme::unit);
-    top->addWidget(m_tabs);
-    top->addWidget(m_notice);
+    ui::add(top, {m_tabs, m_notice});
     QVBoxLayout *column = ui::panel(this, "canvas", {}, 0);
-    column->addLayout(top);
-    column->addWidget(m_pages, 1);
-    column->addWidget(m_empty, 1);
-    column->addWidget(m_find);
+    ui::add(column, {top, ui::growing(m_pages), ui::growing(m_empty), m_find});
 
     addCommands(commands, mode);
     connect(m_tabs, &QTabBar::currentChanged, this, &EditorArea::showCurrent);
@@ -115,9 +111,7 @@ std::vector<FilePage *> EditorArea::pages() const
 
 QString EditorArea::listed(const QStringList &paths)
 {
-    QStringList names;
-    for (const QString &path : paths)
-        names.append(path.section('/', -1));
+    const QStringList names = mapped(paths, [](const QString &path) { return path.section('/', -1); });
     return shortened(names.join(", "), 400);
 }
 

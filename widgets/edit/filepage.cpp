@@ -63,9 +63,7 @@ FilePage::FilePage(Document &file, const CreateView &createView)
     }
     m_columns->addWidget(m_editor);
     QVBoxLayout *column = ui::column(this, 0);
-    column->addLayout(above);
-    column->addWidget(m_columns, 1);
-    column->addStretch();
+    ui::add(column, {above, ui::growing(m_columns), ui::stretch()});
     connect(&m_file, &Document::stateChanged, this, &FilePage::refresh);
     showViews();
     refresh();

@@ -82,9 +82,7 @@ FileTree::FileTree(Commands &commands, QWidget *mode)
     header->setStretch(0, 1);
     header->setContentsMargins(theme::gap, 0, 0, 0);
     QVBoxLayout *column = ui::panel(this, "panel", QMargins() + theme::gap, theme::unit);
-    column->addLayout(header);
-    column->addWidget(m_notice);
-    column->addWidget(m_view, 1);
+    ui::add(column, {header, m_notice, ui::growing(m_view)});
 
     const auto choose = [this](const QModelIndex &index, bool takesFocus) {
         m_notice->hide();

@@ -73,9 +73,8 @@ void LivePanel::build()
 
     auto *forms = new QWidget;
     QVBoxLayout *inner = ui::panel(forms, "panel", ui::shallowMargins);
-    ui::addWidgets(inner,
-                   {ui::heading(tr("Action")), m_actions, ui::heading(tr("Observation")), m_observation});
-    inner->addStretch();
+    ui::add(inner, {ui::heading(tr("Action")), m_actions, ui::heading(tr("Observation")), m_observation,
+                    ui::stretch()});
 
     QHBoxLayout *header =
         ui::row({m_heading,
@@ -87,17 +86,12 @@ void LivePanel::build()
     tests->insertStretch(1);
     auto *episode = new QWidget;
     QVBoxLayout *top = ui::panel(episode, "panel", ui::shallowMargins, theme::unit);
-    top->addLayout(header);
-    top->addWidget(m_goal);
-    top->addWidget(m_status);
-    top->addWidget(m_replay);
-    top->addWidget(new StepTable(m_openTarget, StepTable::Width::Narrow), 1);
-    top->addLayout(tests);
+    ui::add(top, {header, m_goal, m_status, m_replay,
+                  ui::growing(new StepTable(m_openTarget, StepTable::Width::Narrow)), tests});
     QSplitter *rows = ui::splitter({}, Qt::Vertical, {episode, ui::scrollingPanel(forms)});
     rows->setSizes({theme::windowHeight * 4 / 3, theme::windowHeight});
     QVBoxLayout *column = ui::panel(this, "panel", {}, 0);
-    column->addWidget(rows, 1);
-    column->addWidget(m_actions->footer());
+    ui::add(column, {ui::growing(rows), m_actions->footer()});
     ui::orderTabs(window());
 
     connect(replays, &QCheckBox::clicked, m_project.toggleReplay(), &QAction::trigger);

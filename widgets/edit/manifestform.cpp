@@ -49,12 +49,11 @@ ManifestForm::ManifestForm(CodeEditor &editor)
 
     auto *content = new QWidget;
     QVBoxLayout *column = ui::panel(content, "canvas");
-    column->addWidget(m_notice);
-    column->addWidget(m_form);
-    column->addWidget(ui::paragraph(
-        tr("Everyone who has the project gets its variables. Secrets belong in the run settings.")));
-    column->addWidget(m_otherKeys);
-    column->addStretch();
+    ui::add(column,
+            {m_notice, m_form,
+             ui::paragraph(
+                 tr("Everyone who has the project gets its variables. Secrets belong in the run settings.")),
+             m_otherKeys, ui::stretch()});
     setLayout(ui::row({ui::scrollingPanel(content)}));
     connect(m_variables, &VariableTable::edited, this, &ManifestForm::writeVariables);
     // Later, because Scintilla tells of a change while it is still making it.

@@ -21,9 +21,7 @@ OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode)
       m_query(new QueryField(tr("Find in files")))
 {
     const auto copyLog = [this] {
-        QStringList lines;
-        std::ranges::transform(m_openTarget.log().lines(), std::back_inserter(lines), &RunLog::Line::text);
-        ui::copyText(lines.join('\n'));
+        ui::copyText(mapped(m_openTarget.log().lines(), &RunLog::Line::text).join('\n'));
     };
     QWidget *logTools = ui::tabTools(
         {ui::button(commands.add(mode, tr("Copy the log"), {}, copyLog), tr("Copy"), "flat"),

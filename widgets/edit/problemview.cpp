@@ -33,8 +33,7 @@ ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
     m_details->installEventFilter(this);
     m_details->viewport()->installEventFilter(this);
     QVBoxLayout *column = ui::column(this, theme::unit);
-    column->addWidget(m_table, 1);
-    column->addWidget(m_details, 1);
+    ui::add(column, {ui::growing(m_table), ui::growing(m_details)});
 
     connect(m_table, &RowTable::currentRowChanged, this, &ProblemView::showCurrent);
     for (const auto chosen : {&RowTable::clicked, &RowTable::activated})

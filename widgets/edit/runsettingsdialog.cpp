@@ -23,9 +23,7 @@ RunSettingsDialog::RunSettingsDialog(OpenTarget &openTarget, QWidget *parent)
     QVBoxLayout *column = ui::dialogColumn(this, tr("Run settings"));
     column->addWidget(ui::paragraph(tr("These are yours alone, and never enter the project's files.")));
     const auto addSection = [column](const QString &title, const QString &about) {
-        column->addSpacing(theme::gap);
-        column->addWidget(ui::heading(title));
-        column->addWidget(ui::paragraph(about));
+        ui::add(column, {ui::spacing(), ui::heading(title), ui::paragraph(about)});
     };
     m_python->setText(openTarget.user().choices.python(m_folder));
     if (openTarget.project()->kind == Project::Kind::Python) {

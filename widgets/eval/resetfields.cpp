@@ -20,11 +20,8 @@ ResetFields::ResetFields(OpenTarget &openTarget, PolicyChoice &policy)
 {
     m_taskAdvice->setAccessibleName(tr("Task advice"));
     QVBoxLayout *column = ui::column(this);
-    column->addWidget(m_taskTitle);
-    column->addWidget(m_taskList);
-    column->addWidget(m_taskAdvice);
-    column->addWidget(ui::label(tr("Reset arguments"), ui::Tone::Quiet));
-    column->addWidget(m_text);
+    ui::add(column, {m_taskTitle, m_taskList, m_taskAdvice, ui::label(tr("Reset arguments"), ui::Tone::Quiet),
+                     m_text});
 
     connect(m_text, &TextBox::submitted, this, &ResetFields::submitted);
     connect(m_text, &TextBox::edited, this, &ResetFields::showTask);

@@ -32,15 +32,13 @@ RolloutDialog::RolloutDialog(UserContext &user, SharedRun run, QWidget *parent)
     QPushButton *browse = ui::button(tr("Browse"), tr("Choose the folder"));
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("Export rollouts"));
-    column->addWidget(ui::paragraph(
-        tr("As OpenEnv's results.jsonl and metadata.json, with each episode as a chat to train on.")));
-    column->addWidget(ui::label(tr("Folder"), ui::Tone::Quiet));
-    column->addLayout(ui::row({m_folder, browse}));
-    column->addWidget(ui::label(tr("Min reward"), ui::Tone::Quiet));
-    column->addWidget(m_leastReward);
-    column->addWidget(ui::label(tr("Then push them to the Hub"), ui::Tone::Quiet));
-    column->addLayout(ui::row({m_dataset, m_private}));
-    column->addWidget(m_notice);
+    ui::add(column,
+            {ui::paragraph(tr(
+                 "As OpenEnv's results.jsonl and metadata.json, with each episode as a chat to train on.")),
+             ui::label(tr("Folder"), ui::Tone::Quiet), ui::row({m_folder, browse}),
+             ui::label(tr("Min reward"), ui::Tone::Quiet), m_leastReward,
+             ui::label(tr("Then push them to the Hub"), ui::Tone::Quiet), ui::row({m_dataset, m_private}),
+             m_notice});
     m_export = ui::addDialogButtons(this, tr("Write the files"), tr("Write the rollouts"));
 
     connect(browse, &QPushButton::clicked, this, [this] {

@@ -40,16 +40,10 @@ RunForm::RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWid
         parseJson(m_openTarget.user().settings.value("eval/numbers").toString()).value_or(nullptr));
 
     QVBoxLayout *column = ui::panel(this, "panel");
-    column->addWidget(harnessTabs);
-    column->addSpacing(theme::unit);
-    column->addWidget(policyForm);
-    column->addSpacing(theme::gap);
-    column->addWidget(m_numbers);
-    column->addWidget(m_reset);
-    column->addWidget(m_reuses);
-    column->addSpacing(theme::gap);
-    column->addLayout(ui::leftRow({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))}));
-    column->addStretch();
+    ui::add(column, {harnessTabs, ui::spacing(theme::unit), policyForm, ui::spacing(), m_numbers, m_reset,
+                     m_reuses, ui::spacing(),
+                     ui::leftRow({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))}),
+                     ui::stretch()});
 
     connect(m_startButton, &QPushButton::clicked, this, &RunForm::startWanted);
     connect(policyForm, &PolicyForm::submitted, this, &RunForm::startWanted);

@@ -35,14 +35,10 @@ RunPanel::RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Command
     m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 
     QVBoxLayout *column = ui::panel(this, "panel");
-    column->addWidget(ui::heading(tr("Runs")));
-    column->addWidget(m_noRuns);
-    column->addWidget(m_runs, 1);
-    column->addSpacing(theme::gap);
-    column->addWidget(m_detailHeading);
-    column->addLayout(ui::leftRow({ui::buttonWhileEnabled(m_open, tr("Open in Play")),
-                                   ui::buttonWhileEnabled(m_compare, tr("Side by side"))}));
-    column->addWidget(m_detail, 1);
+    ui::add(column, {ui::heading(tr("Runs")), m_noRuns, ui::growing(m_runs), ui::spacing(), m_detailHeading,
+                     ui::leftRow({ui::buttonWhileEnabled(m_open, tr("Open in Play")),
+                                  ui::buttonWhileEnabled(m_compare, tr("Side by side"))}),
+                     ui::growing(m_detail)});
 
     connect(m_runs, &QTreeWidget::itemSelectionChanged, this, [this] {
         for (const QTreeWidgetItem *item : m_runs->selectedItems())

@@ -43,9 +43,7 @@ RunView::RunView(EvalModel &eval, RunActions &actions, OutcomeTable *table)
     m_pages->addWidget(ui::emptyState(tr("Nothing is open"),
                                       tr("Open a project, a built-in or a URL to evaluate on it."), {}));
     QVBoxLayout *column = ui::panel(this, "canvas");
-    column->addWidget(m_title);
-    column->addWidget(m_status);
-    column->addWidget(m_pages, 1);
+    ui::add(column, {m_title, m_status, ui::growing(m_pages)});
 
     connect(&eval, &EvalModel::changed, this, &RunView::showStatus);
     connect(&m_store, &RunStore::scored, this, &RunView::showScores);
@@ -64,12 +62,7 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 
     auto *results = new QWidget;
     QVBoxLayout *column = ui::column(results);
-    column->addSpacing(theme::unit);
-    column->addWidget(m_scores);
-    column->addWidget(m_comparison);
-    column->addWidget(m_cautions);
-    column->addLayout(tools);
-    column->addWidget(rows, 1);
+    ui::add(column, {ui::spacing(theme::unit), m_scores, m_comparison, m_cautions, tools, ui::growing(rows)});
     return results;
 }
 

@@ -39,10 +39,8 @@ ScoreStrip::Figure ScoreStrip::addFigure(const QString &title, const QString &to
     figure.value->setAccessibleName(title);
     figure.detail->setAccessibleName(tr("%1 in detail").arg(title));
     QVBoxLayout *column = ui::column(figure.whole, 0);
-    column->addWidget(ui::label(title, ui::Tone::Quiet, theme::Font::Small));
-    column->addWidget(figure.value);
-    column->addWidget(figure.detail);
-    column->addStretch();
+    ui::add(column, {ui::label(title, ui::Tone::Quiet, theme::Font::Small), figure.value, figure.detail,
+                     ui::stretch()});
     m_row->addWidget(figure.whole);
     return figure;
 }

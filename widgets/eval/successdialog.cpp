@@ -24,11 +24,10 @@ SuccessDialog::SuccessDialog(RunStore &store, QWidget *parent)
     row->setStretch(2, 1);
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("What counts as a success"));
-    column->addWidget(
-        ui::paragraph(tr("Set it to full marks, so that partial credit is no win. Nothing is played again, "
-                         "and the next run of this environment keeps it.")));
-    column->addLayout(row);
-    column->addWidget(m_notice);
+    ui::add(column, {ui::paragraph(tr(
+                         "Set it to full marks, so that partial credit is no win. Nothing is played again, "
+                         "and the next run of this environment keeps it.")),
+                     row, m_notice});
     ui::addDialogButtons(this, tr("Apply"), tr("Count the run's successes by this"));
     m_threshold->selectAll();
     m_threshold->setFocus();

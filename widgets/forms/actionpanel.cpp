@@ -24,7 +24,7 @@ ActionPanel::ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands
                                  std::bind_front(&ActionPanel::unwrapArguments, this)})),
       m_footer(createFooter(commands, mode))
 {
-    ui::addWidgets(ui::column(this), {m_pad, m_legal, m_tools, m_about, m_form, m_keys});
+    ui::add(ui::column(this), {m_pad, m_legal, m_tools, m_about, m_form, m_keys});
 
     connect(m_pad, &DirectionPad::moved, this, &ActionPanel::playAtOnce);
     connect(m_keys, &KeyBindings::pressed, this, &ActionPanel::playAtOnce);
@@ -66,8 +66,7 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
 
     auto *footer = new QWidget;
     QVBoxLayout *layout = ui::panel(footer, "footer", ui::shallowMargins);
-    layout->addWidget(m_json);
-    layout->addWidget(m_notice);
+    ui::add(layout, {m_json, m_notice});
     QHBoxLayout *buttons =
         ui::row({ui::button(m_step, tr("Step")), m_earlier, ui::button(m_bind, tr("Bind key"), "flat")});
     buttons->setStretch(0, 1);

@@ -87,9 +87,7 @@ void ObjectEditor::load(const std::optional<Json> &value)
 
 std::vector<FieldEditor *> ObjectEditor::parts() const
 {
-    std::vector<FieldEditor *> editors;
-    std::ranges::transform(m_members, std::back_inserter(editors), &Member::editor);
-    return editors;
+    return mapped<std::vector<FieldEditor *>>(m_members, &Member::editor);
 }
 
 OptionalEditor::OptionalEditor(const FieldSlot &slot)
@@ -211,8 +209,7 @@ const RowsEditor::Row &RowsEditor::addRow()
             noteEdit();
         });
     }
-    layout->addWidget(row.editor, 1);
-    layout->addWidget(remove, 0, Qt::AlignTop);
+    ui::add(layout, {ui::growing(row.editor), ui::aligned(remove, Qt::AlignTop)});
     row.widget->setLayout(layout);
     m_column->addWidget(row.widget);
     row.widget->show();
@@ -258,9 +255,7 @@ void RowsEditor::load(const std::optional<Json> &value)
 
 std::vector<FieldEditor *> RowsEditor::parts() const
 {
-    std::vector<FieldEditor *> editors;
-    std::ranges::transform(m_rows, std::back_inserter(editors), &Row::editor);
-    return editors;
+    return mapped<std::vector<FieldEditor *>>(m_rows, &Row::editor);
 }
 
 } // namespace es

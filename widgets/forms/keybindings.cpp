@@ -15,8 +15,7 @@ KeyBindings::KeyBindings(Preferences &preferences, const Commands &commands, QWi
 {
     auto *layout = new QVBoxLayout(this);
     layout->setContentsMargins({});
-    layout->addWidget(m_notice);
-    layout->addLayout(m_rows);
+    ui::add(layout, {m_notice, m_rows});
     m_rows->setSpacing(0);
     // Queued, because the button that unbinds a key is among those that are replaced.
     connect(&preferences, &Preferences::changed, this, &KeyBindings::showKeys, Qt::QueuedConnection);

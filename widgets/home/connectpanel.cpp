@@ -36,9 +36,10 @@ ConnectPanel::ConnectPanel(Opener &opener)
 {
     QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
     QVBoxLayout *column = ui::column(this);
-    ui::addWidgets(column, {m_address, m_unfold, m_options, m_notice, connectButton});
-    column->addWidget(ui::paragraph(
-        tr("Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE or hub:OWNER/NAME.")));
+    ui::add(column,
+            {m_address, m_unfold, m_options, m_notice, connectButton,
+             ui::paragraph(tr(
+                 "Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE or hub:OWNER/NAME."))});
     setUnfolded(false);
 
     connect(m_unfold, &QPushButton::clicked, this, [this] { setUnfolded(m_options->isHidden()); });
@@ -66,8 +67,7 @@ QWidget *ConnectPanel::createOptions()
              {tr("Headers"), m_headers},
              {tr("Seconds to wait for a reply"), m_replyTime},
              {tr("Seconds to wait for a start"), m_startTime}}) {
-        column->addWidget(ui::paragraph(caption, ui::Tone::Normal));
-        column->addWidget(editor);
+        ui::add(column, {ui::paragraph(caption, ui::Tone::Normal), editor});
     }
     return options;
 }

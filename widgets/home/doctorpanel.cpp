@@ -8,9 +8,9 @@
 namespace es {
 namespace {
 
-bool isHubSignIn(const Requirement &need)
+bool isHubSignIn(const Requirement &requirement)
 {
-    return need.id == QLatin1String("hub");
+    return requirement.id == QLatin1String("hub");
 }
 
 } // namespace
@@ -27,7 +27,7 @@ DoctorPanel::DoctorPanel(DoctorModel &doctor, Commands &commands, QWidget *windo
     m_rows->header()->setSectionResizeMode(0, QHeaderView::ResizeToContents);
     m_rows->header()->setSectionResizeMode(1, QHeaderView::Stretch);
     for (const Diagnosis &diagnosis : m_doctor->diagnoses()) {
-        auto *item = new QTreeWidgetItem(m_rows, {diagnosis.need.title});
+        auto *item = new QTreeWidgetItem(m_rows, {diagnosis.requirement.title});
         item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
     }
     m_rows->setFixedHeight(m_rows->topLevelItemCount() * theme::rowHeight + theme::unit);
@@ -37,10 +37,8 @@ DoctorPanel::DoctorPanel(DoctorModel &doctor, Commands &commands, QWidget *windo
         m_doctor->probeAgain();
     });
     QVBoxLayout *column = ui::column(this);
-    column->addWidget(ui::heading(tr("This machine")));
-    column->addWidget(m_rows);
-    column->addWidget(m_advice);
-    column->addWidget(ui::button(again, tr("Check again")));
+    ui::add(column,
+            {ui::heading(tr("This machine")), m_rows, m_advice, ui::button(again, tr("Check again"))});
 
     connect(m_signIn, &QPushButton::clicked, this,
             [&doctor, window] { (new SignInDialog(doctor.account(), window))->open(); });
@@ -57,7 +55,7 @@ void DoctorPanel::showEvent(QShowEvent * /*event*/)
 void DoctorPanel::showDiagnoses()
 {
     int row = 0;
-    for (const auto &[need, found] : m_doctor->diagnoses()) {
+    for (const auto &[requirement, found] : m_doctor->diagnoses()) {
         QTreeWidgetItem *item = m_rows->topLevelItem(row++);
         item->setIcon(0, !found   ? theme::icon("circle")
                          : *found ? theme::icon("check2", &theme::Colors::good)
@@ -74,18 +72,20 @@ void DoctorPanel::explainRow()
 {
     const std::vector<Diagnosis> &all = m_doctor->diagnoses();
     // Most people start signed out, and need no warning of that.
-    const auto isUrgent = [](const Diagnosis &each) { return each.isLacking() && !isHubSignIn(each.need); };
+    const auto isUrgent = [](const Diagnosis &each) {
+        return each.isLacking() && !isHubSignIn(each.requirement);
+    };
     const auto shown = m_rows->currentItem() ? all.begin() + m_rows->currentIndex().row()
                                              : std::ranges::find_if(all, isUrgent);
     if (shown == all.end())
         return m_advice->hide();
-    const auto &[need, found] = *shown;
-    m_signIn->setVisible(isHubSignIn(need) && shown->isLacking());
-    const QString purpose = need.reason();
+    const auto &[requirement, found] = *shown;
+    m_signIn->setVisible(isHubSignIn(requirement) && shown->isLacking());
+    const QString purpose = requirement.reason();
     if (found && !*found)
         m_advice->display(ui::Tone::Warning, found->error().summary(), purpose + ' ' + found->error().hint);
     else
-        m_advice->display(ui::Tone::Quiet, need.title, purpose);
+        m_advice->display(ui::Tone::Quiet, requirement.title, purpose);
 }
 
 } // namespace es

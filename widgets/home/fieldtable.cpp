@@ -48,9 +48,7 @@ FieldTableEditor::FieldTableEditor() : m_rows(new QVBoxLayout)
     }
     buttons->addStretch();
     QVBoxLayout *column = ui::column(this, theme::unit);
-    column->addWidget(m_header);
-    column->addWidget(m_scroller);
-    column->addLayout(buttons);
+    ui::add(column, {m_header, m_scroller, buttons});
     fit();
 }
 

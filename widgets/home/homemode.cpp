@@ -74,8 +74,7 @@ void HomeMode::askWhichProject(const QString &folder, const QStringList &project
         list->addTopLevelItem(new QTreeWidgetItem({ui::placeWithin(project, folder)}));
     list->setCurrentItem(list->topLevelItem(0));
     QVBoxLayout *column = ui::dialogColumn(dialog, tr("Choose a project"));
-    column->addWidget(ui::paragraph(tr("%1 holds %2 projects.").arg(folder).arg(projects.size())));
-    column->addWidget(list);
+    ui::add(column, {ui::paragraph(tr("%1 holds %2 projects.").arg(folder).arg(projects.size())), list});
     ui::addDialogButtons(dialog, tr("Open"), tr("Open the chosen project"));
     connect(list, &QTreeWidget::itemDoubleClicked, dialog, &QDialog::accept);
     connect(dialog, &QDialog::accepted, this,
@@ -107,17 +106,11 @@ QWidget *HomeMode::createStartPanel(QAction *showEpisodes)
 {
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "panel");
-    column->addWidget(ui::heading(tr("Project")));
-    column->addWidget(ui::button(m_new, {}, "primary"));
-    column->addWidget(ui::button(m_open));
-    column->addSpacing(theme::sectionGap - theme::gap);
-    column->addWidget(ui::heading(tr("Connect to a URL")));
-    column->addWidget(m_connect);
-    column->addSpacing(theme::sectionGap - theme::gap);
-    column->addWidget(ui::heading(tr("Episodes")));
-    column->addWidget(ui::button(showEpisodes, tr("Saved episodes")));
-    column->addWidget(ui::button(m_openEpisode));
-    column->addStretch();
+    ui::add(column,
+            {ui::heading(tr("Project")), ui::button(m_new, {}, "primary"), ui::button(m_open),
+             ui::spacing(theme::sectionGap - theme::gap), ui::heading(tr("Connect to a URL")), m_connect,
+             ui::spacing(theme::sectionGap - theme::gap), ui::heading(tr("Episodes")),
+             ui::button(showEpisodes, tr("Saved episodes")), ui::button(m_openEpisode), ui::stretch()});
     return ui::scrollingPanel(panel);
 }
 
@@ -137,15 +130,11 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
 
     auto *gallery = new QWidget;
     QVBoxLayout *column = ui::panel(gallery, "canvas");
-    column->addWidget(m_notice);
-    column->addWidget(m_pending);
-    column->addWidget(ui::heading(tr("Built-in environments")));
-    column->addLayout(cards);
-    column->addWidget(ui::paragraph(tr("Pick one to play it by hand. While it is open, it is also served to "
-                                       "OpenEnv clients on this machine.")));
-    column->addSpacing(theme::sectionGap - theme::gap);
-    column->addWidget(ui::heading(tr("Spaces on the Hub")));
-    column->addWidget(createSpacePanel(commands, window), 1);
+    ui::add(column, {m_notice, m_pending, ui::heading(tr("Built-in environments")), cards,
+                     ui::paragraph(tr("Pick one to play it by hand. While it is open, it is also served to "
+                                      "OpenEnv clients on this machine.")),
+                     ui::spacing(theme::sectionGap - theme::gap), ui::heading(tr("Spaces on the Hub")),
+                     ui::growing(createSpacePanel(commands, window))});
     return ui::scrollingPanel(gallery);
 }
 
@@ -195,11 +184,7 @@ QWidget *HomeMode::createRecentPanel(QWidget *below)
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "panel");
-    column->addWidget(ui::heading(tr("Recent")));
-    column->addWidget(m_noRecent);
-    column->addWidget(m_recent, 1);
-    column->addStretch();
-    column->addWidget(below);
+    ui::add(column, {ui::heading(tr("Recent")), m_noRecent, ui::growing(m_recent), ui::stretch(), below});
     return ui::scrollingPanel(panel);
 }
 

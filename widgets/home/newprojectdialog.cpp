@@ -23,12 +23,8 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
     QPushButton *browse = ui::button(tr("Browse…"), tr("Choose the folder"));
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("New project"));
-    column->addWidget(ui::label(tr("Name")));
-    column->addWidget(m_name);
-    column->addWidget(ui::label(tr("Create in")));
-    column->addLayout(ui::row({m_folder, browse}));
-    column->addWidget(ui::label(tr("Template")));
-    ui::addWidgets(column, {m_template, m_about, m_fields, m_notice});
+    ui::add(column, {ui::label(tr("Name")), m_name, ui::label(tr("Create in")), ui::row({m_folder, browse}),
+                     ui::label(tr("Template")), m_template, m_about, m_fields, m_notice});
     m_create = ui::addDialogButtons(this, tr("Create"), tr("Write the project and open it"));
     m_name->setFocus();
 
@@ -62,10 +58,9 @@ void NewProjectDialog::reject()
 
 Result<NewProject> NewProjectDialog::entered() const
 {
-    return (chosenTemplate().takesFields() ? m_fields->fields() : FieldTable())
-        .map([this](const FieldTable &fields) {
-            return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields};
-        });
+    ES_ASSIGN_OR_RETURN(const FieldTable fields,
+                        chosenTemplate().takesFields() ? m_fields->fields() : FieldTable());
+    return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields};
 }
 
 void NewProjectDialog::check()

@@ -14,8 +14,7 @@ AccountRow::AccountRow(HubAccount &account)
     QVBoxLayout *column = ui::column(this);
     QHBoxLayout *line = ui::row({m_who, m_button});
     line->setStretch(0, 1);
-    column->addLayout(line);
-    column->addWidget(m_notice);
+    ui::add(column, {line, m_notice});
     connect(&account, &HubAccount::changed, this, &AccountRow::refresh);
     connect(m_button, &QPushButton::clicked, this, [this] {
         if (m_account.isSignedInHere())

@@ -18,12 +18,12 @@ SignInDialog::SignInDialog(HubAccount &account, QWidget *parent)
         ui::button(tr("Make a token…"), tr("Open %1 in the browser").arg(page.toString()));
     m_token->setEchoMode(QLineEdit::Password);
     QVBoxLayout *column = ui::dialogColumn(this, tr("Sign in to the Hub"));
-    column->addWidget(
-        ui::paragraph(tr("Paste an access token for %1 that may write. It is kept in the system's keychain, "
-                         "or only until EnvStudio closes if there is none.")
-                          .arg(page.host())));
-    column->addLayout(ui::row({m_token, openPage}));
-    column->addWidget(m_notice);
+    ui::add(
+        column,
+        {ui::paragraph(tr("Paste an access token for %1 that may write. It is kept in the system's keychain, "
+                          "or only until EnvStudio closes if there is none.")
+                           .arg(page.host())),
+         ui::row({m_token, openPage}), m_notice});
     ui::addDialogButtons(this, tr("Sign in"), tr("Check the token with the Hub, and keep it"));
     connect(openPage, &QPushButton::clicked, this, [page] { QDesktopServices::openUrl(page); });
     m_token->setFocus();

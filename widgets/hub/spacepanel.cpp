@@ -42,18 +42,14 @@ SpacePanel::SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands
     m_owner->setMinimumContentsLength(10);
     m_log->setMaximumBlockCount(Job::maxLogLines);
     QVBoxLayout *logColumn = ui::column(m_logPage);
-    logColumn->addLayout(ui::row({m_logTitle, closeLog}), 0);
-    logColumn->addWidget(m_log, 1);
+    ui::add(logColumn, {ui::row({m_logTitle, closeLog}), ui::growing(m_log)});
     m_logTitle->setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Preferred);
     m_logPage->hide();
     addCommands(commands, home);
 
     QVBoxLayout *column = ui::column(this);
-    column->addLayout(ui::row({m_words, m_owner, find}));
-    column->addWidget(m_notice);
-    column->addWidget(m_table, 1);
-    column->addWidget(m_logPage, 1);
-    column->addLayout(createActionRow());
+    ui::add(column, {ui::row({m_words, m_owner, find}), m_notice, ui::growing(m_table),
+                     ui::growing(m_logPage), createActionRow()});
 
     connect(find, &QPushButton::clicked, this, &SpacePanel::search);
     connect(m_words, &QLineEdit::returnPressed, this, &SpacePanel::search);
@@ -122,8 +118,7 @@ QLayout *SpacePanel::createActionRow()
                            menu.addSeparator();
                            menu.addActions(m_ownerActions);
                        });
-    row->addWidget(m_manage);
-    row->addStretch();
+    ui::add(row, {m_manage, ui::stretch()});
     return row;
 }
 
@@ -178,10 +173,7 @@ void SpacePanel::listOwners()
 
 void SpacePanel::refresh()
 {
-    QStringList ids;
-    for (const SpaceInfo &space : m_browser.spaces())
-        ids.append(space.id);
-    m_table->setKeys(ids);
+    m_table->setKeys(mapped(m_browser.spaces(), &SpaceInfo::id));
     m_table->setEmptyText(m_browser.isSearching() ? tr("Asking the Hub…")
                           : m_browser.hasSearched()
                               ? tr("No OpenEnv Space matches. Try fewer letters.")
@@ -212,10 +204,10 @@ void SpacePanel::askForFork(const SpaceInfo &space)
     name->setText(space.id.section('/', 1));
     visibility->addItems({tr("Private"), tr("Public")});
     QVBoxLayout *column = ui::dialogColumn(dialog, tr("Fork %1").arg(shortened(space.id, 48)));
-    column->addWidget(ui::paragraph(
-        tr("The copy gets its files and variables, and not its secrets. It runs on cpu-basic.")));
-    column->addLayout(ui::row({owner, ui::label("/", ui::Tone::Quiet), name}));
-    column->addWidget(visibility);
+    ui::add(column,
+            {ui::paragraph(
+                 tr("The copy gets its files and variables, and not its secrets. It runs on cpu-basic.")),
+             ui::row({owner, ui::label("/", ui::Tone::Quiet), name}), visibility});
     ui::addDialogButtons(dialog, tr("Fork"), tr("Copy the Space on the Hub"));
     connect(dialog, &QDialog::accepted, this, [this, owner, name, visibility, id = space.id] {
         m_browser.fork(id, owner->currentText() + '/' + name->text().trimmed(),

@@ -11,10 +11,10 @@ namespace {
 
 using InspectChoices = InspectModel::Choices;
 
-QWidget *stackedWidgets(std::initializer_list<QWidget *> widgets, int spacing)
+QWidget *stackedWidgets(std::initializer_list<ui::LayoutItem> widgets, int spacing)
 {
     auto *made = new QWidget;
-    ui::addWidgets(ui::column(made, spacing), widgets);
+    ui::add(ui::column(made, spacing), widgets);
     return made;
 }
 
@@ -44,18 +44,14 @@ InspectForm::InspectForm(InspectModel &inspect, Commands &commands, QWidget *pag
 {
     m_more->setPlaceholderText("temperature=0");
     QVBoxLayout *column = ui::column(this);
-    column->addWidget(ui::heading(tr("Model")));
-    column->addWidget(addField(&InspectChoices::model, tr("Inspect model"),
-                               "openai/gpt-4o-mini, hf/OWNER/NAME",
-                               tr("Any that Inspect takes. For a server of yours: openai-api/local/NAME")));
-    column->addWidget(addField(&InspectChoices::address, tr("Inspect model address"),
-                               tr("Address, if not the provider's"), tr("Such as http://127.0.0.1:8080/v1")));
-    column->addSpacing(theme::gap);
-    column->addWidget(ui::heading(tr("Task")));
-    column->addWidget(m_source);
-    column->addWidget(m_written = createWrittenPart());
-    column->addWidget(m_own = createOwnPart());
-    column->addWidget(underCaption(tr("More parameters"), m_more));
+    ui::add(column,
+            {ui::heading(tr("Model")),
+             addField(&InspectChoices::model, tr("Inspect model"), "openai/gpt-4o-mini, hf/OWNER/NAME",
+                      tr("Any that Inspect takes. For a server of yours: openai-api/local/NAME")),
+             addField(&InspectChoices::address, tr("Inspect model address"),
+                      tr("Address, if not the provider's"), tr("Such as http://127.0.0.1:8080/v1")),
+             ui::spacing(), ui::heading(tr("Task")), m_source, m_written = createWrittenPart(),
+             m_own = createOwnPart(), underCaption(tr("More parameters"), m_more)});
 
     connect(m_source, &QTabBar::currentChanged, this, &InspectForm::store);
     connect(m_scorer, &QComboBox::currentIndexChanged, this, &InspectForm::store);

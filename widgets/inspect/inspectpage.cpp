@@ -77,13 +77,9 @@ QWidget *InspectPage::createChoicePanel(QWidget *harnessTabs)
 
     auto *choices = new QWidget;
     QVBoxLayout *column = ui::panel(choices, "panel");
-    column->addWidget(harnessTabs);
-    column->addSpacing(theme::gap);
-    column->addWidget(m_form);
-    column->addSpacing(theme::gap);
-    column->addLayout(
-        ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
-    column->addStretch();
+    ui::add(column, {harnessTabs, ui::spacing(), m_form, ui::spacing(),
+                     ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}),
+                     ui::stretch()});
     return ui::scrollingPanel(choices);
 }
 
@@ -117,12 +113,8 @@ QWidget *InspectPage::createResultPanel()
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "canvas");
-    column->addWidget(ui::heading(tr("Scores")));
-    column->addWidget(m_status);
-    column->addLayout(m_metrics);
-    column->addWidget(m_subject);
-    column->addLayout(tools);
-    column->addWidget(ui::tabPages(m_tabs, {m_samples, m_logs, m_output}), 1);
+    ui::add(column, {ui::heading(tr("Scores")), m_status, m_metrics, m_subject, tools,
+                     ui::growing(ui::tabPages(m_tabs, {m_samples, m_logs, m_output}))});
     return panel;
 }
 

@@ -19,8 +19,7 @@ ui::Tone toneOfSample(const InspectLog::Sample &sample)
 
 QString verdictOfSample(const InspectLog::Sample &sample)
 {
-    QStringList values;
-    std::ranges::transform(sample.scores, std::back_inserter(values), &InspectLog::Score::value);
+    const QStringList values = mapped(sample.scores, &InspectLog::Score::value);
     return !sample.error.isEmpty() ? QObject::tr("failed")
            : values.isEmpty()      ? QObject::tr("unscored")
                                    : shortened(values.join(", "), 60);
@@ -41,12 +40,7 @@ SampleView::SampleView()
     QHBoxLayout *head = ui::row({m_verdict});
     head->addWidget(m_id, 1, Qt::AlignRight);
     QVBoxLayout *column = ui::panel(this, "panel");
-    column->addLayout(head);
-    column->addWidget(m_facts);
-    column->addWidget(m_error);
-    column->addSpacing(theme::gap);
-    column->addWidget(m_heading);
-    column->addWidget(m_transcript, 1);
+    ui::add(column, {head, m_facts, m_error, ui::spacing(), m_heading, ui::growing(m_transcript)});
     display(nullptr);
 }
 

@@ -55,10 +55,7 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     auto *picture = new QVBoxLayout;
     picture->setContentsMargins(theme::gap, 0, theme::margin, theme::unit);
     picture->setSpacing(theme::unit);
-    picture->addLayout(createToolBar());
-    picture->addWidget(m_canvas, 1);
-    picture->addWidget(m_cell);
-    picture->addWidget(m_verdict);
+    ui::add(picture, {createToolBar(), ui::growing(m_canvas), m_cell, m_verdict});
     m_side = ui::scrollingPanel(m_tiles);
     m_side->setFixedWidth(theme::tilePanelWidth);
     QHBoxLayout *columns = ui::row({m_side});

@@ -64,13 +64,8 @@ TilePanel::TilePanel()
     }
     QVBoxLayout *column =
         ui::panel(this, "canvas", {theme::margin, theme::unit, theme::gap, theme::gap}, theme::unit);
-    column->addWidget(ui::heading(tr("Tile and reward")));
-    column->addLayout(m_tileRows);
-    column->addWidget(addTile, 0, Qt::AlignLeft);
-    column->addWidget(ui::heading(tr("Level")));
-    column->addLayout(rules);
-    column->addWidget(maze);
-    column->addStretch();
+    ui::add(column, {ui::heading(tr("Tile and reward")), m_tileRows, ui::aligned(addTile, Qt::AlignLeft),
+                     ui::heading(tr("Level")), rules, maze, ui::stretch()});
 
     for (const QLineEdit *field : {m_rows, m_columns}) {
         connect(field, &QLineEdit::returnPressed, this, &TilePanel::finished);

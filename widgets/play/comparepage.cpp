@@ -1,5 +1,6 @@
 #include "comparepage.h"
 
+#include "core/base/text.h"
 #include "core/episode/library.h"
 #include "core/shapes/captions.h"
 #include "widgets/views/viewdeck.h"
@@ -47,8 +48,7 @@ ComparePage::ComparePage(Comparison &comparison, Commands &commands)
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::bottomPanelHeight, theme::bottomPanelHeight});
     QVBoxLayout *layout = ui::panel(this, "canvas", {}, 0);
-    layout->addLayout(header);
-    layout->addWidget(rows, 1);
+    ui::add(layout, {header, ui::growing(rows)});
     connect(&m_comparison, &Comparison::changed, this, &ComparePage::refresh);
 }
 
@@ -77,8 +77,7 @@ QWidget *ComparePage::createSide(Timeline &timeline)
     QLabel *turn = ui::paragraph({}, ui::Tone::Quiet, theme::Font::Code);
     auto *side = new QWidget;
     QVBoxLayout *column = ui::panel(side, "canvas");
-    ui::addWidgets(column, {name, turn, deck->header()});
-    column->addWidget(deck, 1);
+    ui::add(column, {name, turn, deck->header(), ui::growing(deck)});
     connect(deck, &ViewDeck::announced, this, &ComparePage::announced);
     connect(&timeline, &Timeline::turnShown, this, [&timeline, name, turn] {
         const Episode &episode = *timeline.episode();
@@ -112,8 +111,7 @@ QWidget *ComparePage::createDifferences()
 
     auto *panel = new QWidget;
     QVBoxLayout *column = ui::panel(panel, "panel", ui::shallowMargins);
-    column->addLayout(ui::row({m_idsAndTimes, m_ignored, ignore}));
-    column->addWidget(m_differences, 1);
+    ui::add(column, {ui::row({m_idsAndTimes, m_ignored, ignore}), ui::growing(m_differences)});
     return panel;
 }
 
@@ -134,9 +132,7 @@ void ComparePage::applyRules()
 
 void ComparePage::refresh()
 {
-    QStringList paths;
-    std::ranges::transform(m_comparison.differencesAtCursor(), std::back_inserter(paths), &Difference::path);
-    m_differences->setKeys(paths);
+    m_differences->setKeys(mapped(m_comparison.differencesAtCursor(), &Difference::path));
     const QString here =
         paths.isEmpty()
             ? tr("Step %1 is the same").arg(m_comparison.cursor())

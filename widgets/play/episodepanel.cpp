@@ -35,9 +35,8 @@ EpisodePanel::EpisodePanel(PlayModel &play, Commands &commands, QWidget *mode)
     m_unfold->setCheckable(true);
     m_queryHeading->setContentsMargins(0, theme::gap, 0, 0);
     QVBoxLayout *layout = ui::column(this);
-    layout->addWidget(m_task);
-    layout->addLayout(ui::row({ui::label(tr("Seed")), m_seed, ui::button(m_reset, tr("Reset"))}));
-    ui::addWidgets(layout, {m_unfoldButton, m_arguments, m_json, m_queryHeading, m_query, m_notice});
+    ui::add(layout, {m_task, ui::row({ui::label(tr("Seed")), m_seed, ui::button(m_reset, tr("Reset"))}),
+                     m_unfoldButton, m_arguments, m_json, m_queryHeading, m_query, m_notice});
 
     connect(m_seed, &QLineEdit::returnPressed, m_reset, &QAction::trigger);
     connect(m_binding, &FormBinding::accepted, this, &EpisodePanel::reset);

@@ -77,19 +77,12 @@ QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
     auto *forms = new QWidget;
     QVBoxLayout *column =
         ui::panel(forms, "panel", {theme::margin, theme::margin, theme::margin, theme::gap});
-    column->addWidget(ui::heading(tr("Episode")));
-    column->addWidget(episode);
-    column->addSpacing(theme::gap);
-    column->addWidget(ui::heading(tr("Action")));
-    column->addWidget(m_actions);
-    column->addStretch();
+    ui::add(column, {ui::heading(tr("Episode")), episode, ui::spacing(), ui::heading(tr("Action")), m_actions,
+                     ui::stretch()});
 
     auto *controls = new QWidget;
     column = ui::panel(controls, "panel", {}, 0);
-    column->addWidget(ui::scrollingPanel(forms));
-    column->addWidget(m_actions->footer());
-    column->addStretch(1);
-    column->addWidget(policy);
+    ui::add(column, {ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
     return controls;
 }
 

@@ -42,9 +42,7 @@ PlotPanel::PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode,
         {ui::button(m_backward[0], "‹"), ui::button(m_forward[0], "›"), pin, exports, m_branchButton});
     header->insertStretch(3, 1);
     QVBoxLayout *column = ui::panel(this, "panel", ui::shallowMargins, theme::unit);
-    column->addLayout(header);
-    column->addLayout(m_pins);
-    column->addWidget(new RewardPlot(m_timeline), 1);
+    ui::add(column, {header, m_pins, ui::growing(new RewardPlot(m_timeline))});
 
     connect(&m_timeline, &Timeline::cursorMoved, this, &PlotPanel::refresh);
     connect(&m_timeline, &Timeline::turnsAppended, this, &PlotPanel::refresh);

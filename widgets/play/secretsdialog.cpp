@@ -18,10 +18,11 @@ void askForSecrets(QWidget *parent, const QStringList &names, const QString &tar
         ui::lineEdit(QDialog::tr("Secret"), name, QDialog::tr("Kept in memory until EnvStudio ends"));
     value->setEchoMode(QLineEdit::Password);
     QVBoxLayout *layout = ui::dialogColumn(dialog, QDialog::tr("Secret for the replay"));
-    layout->addWidget(ui::paragraph(
-        QDialog::tr("The episode holds only a placeholder for %1. Its value will be sent to %2.")
-            .arg(name, shortened(target, 200))));
-    layout->addWidget(value);
+    ui::add(layout,
+            {ui::paragraph(
+                 QDialog::tr("The episode holds only a placeholder for %1. Its value will be sent to %2.")
+                     .arg(name, shortened(target, 200))),
+             value});
     QPushButton *replay = ui::addDialogButtons(dialog, QDialog::tr("Replay"),
                                                QDialog::tr("Send the secret with the replayed actions"));
     replay->setEnabled(false);

@@ -95,7 +95,7 @@ void SessionList::refresh()
     const SessionWatch::Row *session = chosen();
     m_follow->setEnabled(session != nullptr);
     m_record->setEnabled(session != nullptr);
-    m_recordButton->setText(session && session->recorded ? tr("Stop recording") : tr("Record"));
+    ui::setCaption(m_recordButton, session && session->recorded ? tr("Stop recording") : tr("Record"));
 }
 
 } // namespace es

@@ -46,12 +46,8 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
 
     QVBoxLayout *layout =
         ui::panel(this, "canvas", {theme::margin, 3 * theme::unit, theme::margin, theme::gap});
-    layout->addLayout(createHeader());
-    layout->addWidget(new RunNotice(studio.openTarget, project, false));
-    layout->addWidget(m_problem);
-    layout->addWidget(m_source);
-    layout->addWidget(m_deck, 1);
-    layout->addWidget(m_ending);
+    ui::add(layout, {createHeader(), new RunNotice(studio.openTarget, project, false), m_problem, m_source,
+                     ui::growing(m_deck), m_ending});
 
     keepRoom();
     connect(m_deck, &ViewDeck::currentChanged, this, keepRoom);
@@ -174,7 +170,7 @@ void Stage::showProblem()
     const bool isStarting = m_openTarget.status() == OpenTarget::Status::Starting;
     const std::optional<PlayModel::Resume> played = m_play.lastPlayed(true);
     m_resume->setEnabled(m_play.ending() && !isStarting && played && played->lastTurn > 0);
-    m_retry->setText(m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
+    ui::setCaption(m_retry, m_resume->isEnabled() ? tr("Start a new episode") : tr("Try again"));
     const std::optional<Error> refusal = m_play.problemOf(Request::Kind::Reset);
     m_chooseBrowser->setVisible(isMissingBrowser(refusal));
     if (isMissingBrowser(refusal))
@@ -203,8 +199,8 @@ void Stage::showSource()
     const Episode &episode = *m_timeline.episode();
     m_backToLive->setEnabled(!m_play.isOnShow() && m_openTarget.target());
     m_compare->setEnabled(m_play.isOnShow() && m_play.divergedReplay());
-    m_leave->setText(m_timeline.source() == Timeline::Source::Watched ? tr("Stop watching")
-                                                                      : tr("Back to live"));
+    ui::setCaption(m_leave, m_timeline.source() == Timeline::Source::Watched ? tr("Stop watching")
+                                                                             : tr("Back to live"));
     if (m_branchProblem) {
         m_source->display(m_branchProblem);
     } else if (m_timeline.source() == Timeline::Source::Watched) {

@@ -29,17 +29,9 @@ ValuePanel::ValuePanel(Timeline &timeline)
     QVBoxLayout *column = ui::panel(this, "panel");
     m_words->setFont(theme::font(theme::Font::Body));
     m_words->setFixedHeight(4 * theme::rowHeight);
-    column->addWidget(m_wordsHeading);
-    column->addWidget(m_words);
-    column->addWidget(m_appStateHeading);
-    column->addWidget(m_appState, 4);
-    column->addWidget(m_observationHeading);
-    column->addWidget(m_observation, 2);
-    column->addWidget(m_extrasHeading);
-    column->addWidget(m_extras, 1);
-    column->addWidget(stateHeading);
-    column->addWidget(m_state, 1);
-    column->addStretch();
+    ui::add(column, {m_wordsHeading, m_words, m_appStateHeading, ui::growing(m_appState, 4),
+                     m_observationHeading, ui::growing(m_observation, 2), m_extrasHeading,
+                     ui::growing(m_extras), stateHeading, ui::growing(m_state), ui::stretch()});
     connect(&timeline, &Timeline::turnShown, this, &ValuePanel::showValues);
     showValues();
 }

@@ -19,8 +19,7 @@ WireView::WireView(PlayModel &play)
                          {tr("Size"), width + theme::gap, true, ui::Tone::Quiet},
                          {tr("Text"), 0, false, ui::Tone::Quiet}});
     QHBoxLayout *layout = ui::row({});
-    layout->addWidget(m_table, 3);
-    layout->addWidget(m_detail, 2);
+    ui::add(layout, {ui::growing(m_table, 3), ui::growing(m_detail, 2)});
     setLayout(layout);
     m_detail->hide();
     m_sinceSent.start();

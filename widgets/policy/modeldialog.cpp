@@ -48,12 +48,10 @@ ModelDialog::ModelDialog(PolicyChoice &choice, QWidget *parent)
     QPushButton *restore = ui::button(tr("Restore the usual prompt"), tr("Replace this text"), "flat");
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("Key, prompt and limits"));
-    column->addWidget(ui::label(tr("Key"), ui::Tone::Quiet));
-    column->addLayout(ui::row({m_key, forget}));
+    ui::add(column, {ui::label(tr("Key"), ui::Tone::Quiet), ui::row({m_key, forget})});
     QHBoxLayout *heading = ui::row({ui::label(tr("System prompt"), ui::Tone::Quiet), restore});
     heading->insertStretch(1);
-    column->addLayout(heading);
-    ui::addWidgets(column, {m_prompt, m_limits, m_functions, m_rewards, m_notice});
+    ui::add(column, {heading, m_prompt, m_limits, m_functions, m_rewards, m_notice});
     ui::addDialogButtons(this, tr("Save"), tr("Use these from now on"));
     forget->setVisible(choice.hasOwnKey());
 

@@ -51,8 +51,7 @@ PolicyBar::PolicyBar(PolicyPlay &play, Commands &commands, QWidget *mode)
     buttons->setSpacing(theme::unit);
     buttons->setStretch(0, 1);
     m_chooseButton->setMinimumWidth(1);
-    column->addLayout(buttons);
-    column->addWidget(m_notice);
+    ui::add(column, {buttons, m_notice});
 
     connect(m_details, &QPushButton::clicked, this, &PolicyBar::showDetails);
     connect(&m_play, &PolicyPlay::changed, this, &PolicyBar::refresh);

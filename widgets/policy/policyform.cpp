@@ -50,11 +50,8 @@ PolicyForm::PolicyForm(PolicyChoice &choice)
         m_kind->addItem(offer.title);
     m_advice->setAccessibleName(tr("Policy advice"));
     QVBoxLayout *column = ui::column(this);
-    column->addWidget(m_kind);
-    column->addLayout(ui::row({m_argument, m_browse}));
-    column->addWidget(m_model);
-    column->addWidget(m_advice);
-    column->addWidget(m_modelSettings, 0, Qt::AlignLeft);
+    ui::add(column, {m_kind, ui::row({m_argument, m_browse}), m_model, m_advice,
+                     ui::aligned(m_modelSettings, Qt::AlignLeft)});
 
     connect(m_kind, &QComboBox::currentIndexChanged, this, &PolicyForm::chooseKind);
     connect(m_argument, &QLineEdit::textEdited, this, [this](const QString &text) {

@@ -92,9 +92,7 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
                             m_project->runSettings(), m_project->saveAsTest(), m_disconnect}});
 
     auto *column = new QVBoxLayout;
-    column->addWidget(m_topBar);
-    column->addWidget(m_modes, 1);
-    column->addWidget(m_status);
+    ui::add(column, {m_topBar, ui::growing(m_modes), m_status});
     QHBoxLayout *layout = ui::row({m_rail});
     layout->setSpacing(0);
     layout->addLayout(column, 1);

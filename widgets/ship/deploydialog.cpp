@@ -56,10 +56,7 @@ DeployDialog::DeployDialog(DeployModel &deployment, QWidget *parent)
     m_outcome->addButton(m_play);
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("Deploy as replicas"), theme::wideDialogWidth);
-    column->addWidget(m_tabs);
-    column->addWidget(pages);
-    column->addWidget(m_outcome);
-    column->addLayout(createButtons());
+    ui::add(column, {m_tabs, pages, m_outcome, createButtons()});
     ui::orderTabs(this);
 
     connect(m_platform, &QComboBox::currentIndexChanged, this, &DeployDialog::showPlatform);
@@ -126,11 +123,9 @@ QWidget *DeployDialog::createVariablesPage(const DeployRequest &suggested)
     m_variables->setVariables(suggested.variables);
     auto *page = new QWidget;
     QVBoxLayout *column = ui::panel(page, "panel", {});
-    column->addWidget(ui::label(tr("Variables"), ui::Tone::Quiet));
-    column->addWidget(m_variables);
-    column->addWidget(ui::label(tr("Secrets, which go into no file"), ui::Tone::Quiet));
-    column->addWidget(m_secrets);
-    column->addStretch();
+    ui::add(column,
+            {ui::label(tr("Variables"), ui::Tone::Quiet), m_variables,
+             ui::label(tr("Secrets, which go into no file"), ui::Tone::Quiet), m_secrets, ui::stretch()});
     return ui::scrollingPanel(page);
 }
 

@@ -60,16 +60,9 @@ PlanView::PlanView(ShipModel &shipping)
     m_files->setSelectionMode(QAbstractItemView::NoSelection);
     m_files->setExpandsOnDoubleClick(false);
     QVBoxLayout *column = ui::panel(this, "panel");
-    column->addWidget(m_heading);
-    column->addWidget(m_summary);
-    column->addWidget(m_problem);
-    column->addWidget(m_warnings);
-    column->addWidget(m_files, 3);
-    column->addSpacing(theme::sectionGap - theme::gap);
-    column->addWidget(m_leftOutHeading);
-    column->addWidget(m_leftOut, 2);
-    column->addWidget(m_override, 0, Qt::AlignLeft);
-    column->addStretch();
+    ui::add(column, {m_heading, m_summary, m_problem, m_warnings, ui::growing(m_files, 3),
+                     ui::spacing(theme::sectionGap - theme::gap), m_leftOutHeading, ui::growing(m_leftOut, 2),
+                     ui::aligned(m_override, Qt::AlignLeft), ui::stretch()});
     connect(m_files, &QTreeWidget::itemClicked, this,
             [](QTreeWidgetItem *item) { item->setExpanded(!item->isExpanded()); });
     for (const auto folded : {&QTreeWidget::itemExpanded, &QTreeWidget::itemCollapsed}) {

@@ -116,11 +116,7 @@ QWidget *ShipMode::createChoicePanel()
 {
     auto *choices = new QWidget;
     QVBoxLayout *column = ui::panel(choices, "panel");
-    column->addWidget(ui::heading(tr("Destination")));
-    column->addWidget(m_destination);
-    column->addSpacing(theme::gap);
-    column->addWidget(m_summary);
-    column->addStretch();
+    ui::add(column, {ui::heading(tr("Destination")), m_destination, ui::spacing(), m_summary, ui::stretch()});
 
     // Outside what scrolls, so that Cancel is always in reach.
     auto *footer = new QWidget;
@@ -129,9 +125,7 @@ QWidget *ShipMode::createChoicePanel()
     below->addLayout(ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
     auto *panel = new QWidget;
     QVBoxLayout *parts = ui::panel(panel, "panel", {}, 0);
-    parts->addWidget(ui::scrollingPanel(choices));
-    parts->addWidget(footer);
-    parts->addStretch(1);
+    ui::add(parts, {ui::scrollingPanel(choices), footer, ui::stretch(1)});
     return panel;
 }
 
@@ -155,14 +149,8 @@ QWidget *ShipMode::createProgressPanel()
     QVBoxLayout *column = ui::panel(panel, "canvas");
     QHBoxLayout *top = ui::row({m_progressHeading, ui::button(m_deploy, tr("Deploy…"))});
     top->insertStretch(1);
-    column->addLayout(top);
-    column->addWidget(m_stages);
-    column->addWidget(m_outcome);
-    column->addWidget(m_snippets);
-    column->addSpacing(theme::gap);
-    column->addWidget(ui::heading(tr("Log")));
-    column->addWidget(m_logHint);
-    column->addWidget(m_log, 1);
+    ui::add(column, {top, m_stages, m_outcome, m_snippets, ui::spacing(), ui::heading(tr("Log")), m_logHint,
+                     ui::growing(m_log)});
     return panel;
 }
 

@@ -13,8 +13,7 @@ SnippetView::SnippetView(QAction *copy)
     header->setSpacing(theme::margin);
     header->insertStretch(2, 1);
     QVBoxLayout *column = ui::column(this, theme::unit);
-    column->addLayout(header);
-    column->addWidget(m_code);
+    ui::add(column, {header, m_code});
     connect(m_tabs, &QTabBar::currentChanged, this, [this](int index) {
         m_code->setPlainText(index >= 0 && index < std::ssize(m_snippets) ? m_snippets[index].code
                                                                           : QString());

@@ -51,9 +51,8 @@ BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, Q
     QVBoxLayout *layout = ui::panel(this, "panel");
     layout->setSizeConstraint(QLayout::SetFixedSize);
     layout->addStrut(theme::widePanelWidth);
-    layout->addWidget(ui::label(shortened(windowTitle(), 48), ui::Tone::Normal, theme::Font::Title));
-    layout->addLayout(grid);
-    layout->addLayout(buttons);
+    ui::add(layout,
+            {ui::label(shortened(windowTitle(), 48), ui::Tone::Normal, theme::Font::Title), grid, buttons});
     ui::orderTabs(this);
     connect(done, &QPushButton::clicked, this, &QDialog::accept);
     connect(forget, &QPushButton::clicked, this, [this] {

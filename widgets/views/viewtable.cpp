@@ -11,6 +11,7 @@
 #include "vectorview.h"
 #include "webpageview.h"
 
+#include "core/base/text.h"
 #include "core/shapes/picture.h"
 
 namespace es {
@@ -62,11 +63,7 @@ const std::vector<ViewRow> &viewRows()
 
 const ViewCatalogue &viewCatalogue()
 {
-    static const ViewCatalogue catalogue = [] {
-        std::vector<ViewType> types;
-        std::ranges::transform(viewRows(), std::back_inserter(types), &ViewRow::type);
-        return ViewCatalogue(std::move(types));
-    }();
+    static const ViewCatalogue catalogue(mapped<std::vector<ViewType>>(viewRows(), &ViewRow::type));
     return catalogue;
 }
 

@@ -38,10 +38,7 @@ WebPageView::WebPageView(Timeline &timeline)
     m_outlines->setChecked(true);
     m_toolbar->setSpacing(theme::unit);
     QVBoxLayout *column = ui::column(this);
-    column->addLayout(createGoalRow());
-    column->addLayout(m_toolbar);
-    column->addWidget(m_noPicture);
-    column->addWidget(createBody(), 1);
+    ui::add(column, {createGoalRow(), m_toolbar, m_noPicture, ui::growing(createBody())});
     connectParts();
 }
 
@@ -52,8 +49,7 @@ QLayout *WebPageView::createGoalRow()
     m_goal->setAccessibleName(tr("Goal"));
     m_goal->setTextInteractionFlags(Qt::TextSelectableByMouse);
     QHBoxLayout *row = ui::row({});
-    row->addWidget(m_goal, 1);
-    row->addWidget(m_status, 0, Qt::AlignTop);
+    ui::add(row, {ui::growing(m_goal), ui::aligned(m_status, Qt::AlignTop)});
     return row;
 }
 
@@ -63,8 +59,7 @@ QWidget *WebPageView::createBody()
     auto *side = new QWidget;
     auto *column = new QVBoxLayout(side);
     column->setContentsMargins(theme::gap, 0, 0, 0);
-    column->addWidget(m_problem);
-    column->addWidget(m_tree, 1);
+    ui::add(column, {m_problem, ui::growing(m_tree)});
     auto *framed = new QWidget;
     framed->setLayout(ui::row({m_picture}));
     framed->layout()->setContentsMargins(0, 0, theme::gap, 0);

@@ -1,5 +1,7 @@
 #include "repeater.h"
 
+#include "core/base/text.h"
+
 namespace es {
 
 Repeater::Repeater(Evidence &seen)
@@ -23,10 +25,7 @@ std::vector<const Run *> Repeater::longest(std::size_t most) const
 
 std::vector<Script> Repeater::scripts(std::size_t most, qint64 steps) const
 {
-    std::vector<Script> chosen;
-    std::ranges::transform(longest(most), std::back_inserter(chosen),
-                           [steps](const Run *run) { return run->upTo(steps); });
-    return chosen;
+    return mapped<std::vector<Script>>(longest(most), [steps](const Run *run) { return run->upTo(steps); });
 }
 
 Circumstance Repeater::fresh(EnvUnderTest::Copy copy) const

@@ -24,13 +24,6 @@ bool isGridTemplatesClient(const QString &path)
     return code(path) == code(":/templates/grid/client.py");
 }
 
-QStringList namesIn(const Json &list)
-{
-    QStringList names;
-    std::ranges::transform(list, std::back_inserter(names), textOf);
-    return names;
-}
-
 /// The one whose first steps set the most fields.
 const Run &richestRun(const Evidence &evidence, qint64 steps)
 {
@@ -174,7 +167,7 @@ void ClientCheck::judge(const Json &answer, const Run &played)
         if (lost.empty())
             continue;
         Finding found = finding(
-            compose("The typed client drops %1 from the %2.", namesIn(lost["names"]).join(", "), part),
+            compose("The typed client drops %1 from the %2.", textsOf(lost["names"]).join(", "), part),
             part == "result"
                 ? QString("Read reward and done from the payload itself, not from its observation.")
                 : compose("Pass every field on in %1(), best by unpacking the whole dictionary.", method),
@@ -187,13 +180,13 @@ void ClientCheck::judge(const Json &answer, const Run &played)
     if (const Json &lost = member(dropped, "outcome"); !lost.empty() && !hasMember(dropped, "result")) {
         Finding found =
             finding(compose("The typed client's observation loses %1, which trainers read there.",
-                            namesIn(lost["names"]).join(" and ")),
+                            textsOf(lost["names"]).join(" and ")),
                     "They travel beside the observation. Put them back into it in _parse_result().",
                     placeOfMatch(m_file, "def _parse_result"));
         found.episode = episodeFor(lost["step"]);
         builder.warn(Check::TypedClient, found);
     }
-    m_lostMetadata = namesIn(valueAt(dropped, "/metadata/names"));
+    m_lostMetadata = textsOf(valueAt(dropped, "/metadata/names"));
     builder.pass(Check::TypedClient);
 }
 

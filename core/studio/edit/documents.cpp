@@ -169,10 +169,7 @@ void Documents::remember() const
 {
     if (m_owner.isEmpty())
         return;
-    QStringList paths;
-    for (const std::unique_ptr<Document> &document : m_documents)
-        paths.append(document->path());
-    m_openTarget.user().settings.setValue(tabsKey(m_owner, "files"), paths);
+    m_openTarget.user().settings.setValue(tabsKey(m_owner, "files"), mapped(m_documents, &Document::path));
     m_openTarget.user().settings.setValue(tabsKey(m_owner, "current"), paths.value(m_current));
 }
 

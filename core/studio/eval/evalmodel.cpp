@@ -206,20 +206,19 @@ Result<Command> EvalModel::command(const Json &parameters) const
 {
     if (!m_openTarget.target())
         return Failure(*obstacle());
-    return RunSettings::fromParameters(allParameters(parameters)).map([this](RunSettings settings) {
-        settings.policy.folder = m_policy.draft().folder;
-        // The command may be run in any folder.
-        if (settings.policy.kind() == PolicySettings::Kind::Recorded)
-            settings.policy.text = "recorded:" + Recording::pathOf(settings.policy);
-        const Json usual = usualParameters(settings.policy);
-        const Json all = Secrets(*m_openTarget.secrets()).conceal(settings.toParameters());
-        Json chosen{{"policy", all["policy"]}};
-        for (const auto &[key, value] : membersOf(all)) {
-            if (value != member(usual, key))
-                chosen[key] = value;
-        }
-        return commandFor(requestFor(chosen));
-    });
+    ES_ASSIGN_OR_RETURN(RunSettings settings, RunSettings::fromParameters(allParameters(parameters)));
+    settings.policy.folder = m_policy.draft().folder;
+    // The command may be run in any folder.
+    if (settings.policy.kind() == PolicySettings::Kind::Recorded)
+        settings.policy.text = "recorded:" + Recording::pathOf(settings.policy);
+    const Json usual = usualParameters(settings.policy);
+    const Json all = Secrets(*m_openTarget.secrets()).conceal(settings.toParameters());
+    Json chosen{{"policy", all["policy"]}};
+    for (const auto &[key, value] : membersOf(all)) {
+        if (value != member(usual, key))
+            chosen[key] = value;
+    }
+    return commandFor(requestFor(chosen));
 }
 
 } // namespace es

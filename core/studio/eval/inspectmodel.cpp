@@ -80,13 +80,12 @@ Result<EvalRequest> InspectModel::request() const
 Result<Command> InspectModel::command() const
 {
     // With the plan's parameters, whose paths are absolute and whose secrets are placeholders.
-    return plan().map([this](const InspectPlan &planned) {
-        EvalRequest shown = *request();
-        shown.config.parameters = planned.parameters;
-        if (!planned.task.isEmpty())
-            shown.config.parameters["task"] = planned.task.toStdString();
-        return commandFor(shown);
-    });
+    ES_ASSIGN_OR_RETURN(const InspectPlan planned, plan());
+    EvalRequest shown = *request();
+    shown.config.parameters = planned.parameters;
+    if (!planned.task.isEmpty())
+        shown.config.parameters["task"] = planned.task.toStdString();
+    return commandFor(shown);
 }
 
 QString InspectModel::ownTaskFile() const

@@ -169,15 +169,13 @@ Result<> RunStore::saveHeader()
     if (isLive())
         return m_shown->header().write(m_shown->folder());
     // Another program may have played more of it since it was opened, so only these are ours to change.
-    Result<RunHeader> stored =
-        requireIdleRun(m_shown->folder()).and_then([this] { return RunHeader::read(m_shown->folder()); });
-    if (!stored)
-        return Failure(stored.error());
-    stored->name = m_shown->header().name;
-    stored->settings.success = m_shown->settings().success;
-    if (member(stored->scores, "episodes") == m_scores.episodes)
-        stored->scores = m_scores.toJson();
-    return stored->write(m_shown->folder());
+    ES_RETURN_IF_FAILED(requireIdleRun(m_shown->folder()));
+    ES_ASSIGN_OR_RETURN(RunHeader stored, RunHeader::read(m_shown->folder()));
+    stored.name = m_shown->header().name;
+    stored.settings.success = m_shown->settings().success;
+    if (member(stored.scores, "episodes") == m_scores.episodes)
+        stored.scores = m_scores.toJson();
+    return stored.write(m_shown->folder());
 }
 
 Result<> RunStore::remove()
@@ -186,13 +184,12 @@ Result<> RunStore::remove()
     if (QFileInfo(from).path() != folder())
         return fail(ErrorCode::Usage,
                     "This run is in a folder of your own, which the studio does not delete.", {}, from);
-    return requireIdleRun(from)
-        .and_then([&] { return Trash(folder()).put(from); })
-        .map([&](const QString &to) {
-            m_removed = {from, to};
-            setShown(nullptr);
-            refresh();
-        });
+    ES_RETURN_IF_FAILED(requireIdleRun(from));
+    ES_ASSIGN_OR_RETURN(const QString to, Trash(folder()).put(from));
+    m_removed = {from, to};
+    setShown(nullptr);
+    refresh();
+    return {};
 }
 
 Result<> RunStore::restore()

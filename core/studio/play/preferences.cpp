@@ -134,8 +134,7 @@ IgnoreRules Preferences::ignored() const
 {
     const Json &kept = member(member(m_values, "compare"), "ignored");
     IgnoreRules rules{flagOf(member(kept, "ids_and_times")).value_or(true)};
-    for (const Json &path : member(kept, "paths"))
-        rules.paths.append(textOf(path));
+    rules.paths += textsOf(member(kept, "paths"));
     return rules;
 }
 

@@ -13,9 +13,10 @@ ShipModel::ShipModel(TestEpisodes &tests) : m_openTarget(tests.openTarget())
     connect(&m_openTarget, &OpenTarget::opened, this, &ShipModel::followProject);
     connect(&m_openTarget, &OpenTarget::reloaded, this, &ShipModel::followProject);
     connect(&tests, &TestEpisodes::accepted, this, &ShipModel::followProject);
-    connect(&m_openTarget, &OpenTarget::closing, this, [this] {
-        stopWaiting();
-        m_planning.drop();
+    connect(&m_openTarget, &OpenTarget::closing, this, &ShipModel::dropRequests);
+    connect(&m_openTarget, &OpenTarget::projectChanged, this, [this] {
+        if (!m_openTarget.project())
+            dropRequests();
     });
     connect(&m_openTarget.user().account, &HubAccount::changed, this, [this] {
         m_startProblem.reset();
@@ -180,6 +181,12 @@ void ShipModel::stopWaiting()
 {
     m_starting.drop();
     m_wait = Wait::Nothing;
+}
+
+void ShipModel::dropRequests()
+{
+    stopWaiting();
+    m_planning.drop();
 }
 
 bool ShipModel::needsRegistry() const

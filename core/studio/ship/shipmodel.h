@@ -80,6 +80,8 @@ private:
     Task<ShipRequest> prepareRequest();
     Task<ShipRequest> prepareToStart();
     void stopWaiting();
+    /// Drops the requests that are being prepared, which need the project that was open.
+    void dropRequests();
     void startJob(const ShipRequest &request);
 
     OpenTarget &m_openTarget;

@@ -45,13 +45,12 @@ void Opener::reopenLast()
 
 Result<> Opener::createProject(const NewProject &project)
 {
-    return project.create()
-        .and_then([&](const QString &folder) {
-            m_reading.drop();
-            m_user.choices.setTrusted(folder, true);
-            return m_openTarget.openLocal(Target::ofProject(folder), {}, project.lockCommand());
-        })
-        .map([this] { emit created(); });
+    ES_ASSIGN_OR_RETURN(const QString folder, project.create());
+    m_reading.drop();
+    m_user.choices.setTrusted(folder, true);
+    return m_openTarget.openLocal(Target::ofProject(folder), {}, project.lockCommand()).map([this] {
+        emit created();
+    });
 }
 
 void Opener::openNamed(const QString &target, const Resume &resume)

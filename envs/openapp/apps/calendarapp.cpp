@@ -2,6 +2,8 @@
 
 #include "assets.h"
 
+#include "core/base/text.h"
+
 namespace es::openapp {
 namespace {
 
@@ -124,10 +126,7 @@ AppReply CalendarApp::answer(const Visit &visit)
 
 Json CalendarApp::state() const
 {
-    Json events = Json::array();
-    for (const CalendarEvent &event : m_events)
-        events.push_back(eventState(event));
-    return events;
+    return mapped<Json::array_t>(m_events, eventState);
 }
 
 Json CalendarApp::summary() const

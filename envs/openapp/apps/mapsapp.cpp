@@ -2,6 +2,8 @@
 
 #include "assets.h"
 
+#include "core/base/text.h"
+
 namespace es::openapp {
 namespace {
 
@@ -67,10 +69,7 @@ AppReply MapsApp::answer(const Visit &visit)
 
 Json MapsApp::state() const
 {
-    Json landmarks = Json::array();
-    for (const Json *place : m_saved)
-        landmarks.push_back(landmarkOf(*place));
-    return landmarks;
+    return mapped<Json::array_t>(m_saved, [&](const Json *place) { return landmarkOf(*place); });
 }
 
 Json MapsApp::summary() const
@@ -80,10 +79,7 @@ Json MapsApp::summary() const
 
 Json MapsApp::allPlaces()
 {
-    Json landmarks = Json::array();
-    for (const Json &place : townPlaces())
-        landmarks.push_back(landmarkOf(place));
-    return landmarks;
+    return mapped<Json::array_t>(townPlaces(), landmarkOf);
 }
 
 std::optional<Alert> MapsApp::save(const QString &name)

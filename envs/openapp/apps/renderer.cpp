@@ -2,6 +2,8 @@
 
 #include "assets.h"
 
+#include "core/base/text.h"
+
 #include <QCryptographicHash>
 
 #include <kainjow/mustache.hpp>
@@ -64,10 +66,7 @@ mustache::data partialsIn(const std::string &language)
 const mustache::data &sharedPartials(Language language)
 {
     static const auto byLanguage = [] {
-        std::vector<mustache::data> all;
-        for (const char *name : choices(Language()))
-            all.push_back(partialsIn(name));
-        return all;
+        return mapped<std::vector<mustache::data>>(choices(Language()), partialsIn);
     }();
     return byLanguage.at(static_cast<std::size_t>(language));
 }

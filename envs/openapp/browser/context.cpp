@@ -103,10 +103,7 @@ QStringList Context::urls()
 {
     catchUpWithBlankTabs();
     const std::scoped_lock lock(m_mutex);
-    QStringList all;
-    for (const Tab &tab : m_tabs)
-        all.append(tab.url);
-    return all;
+    return mapped(m_tabs, &Tab::url);
 }
 
 bool Context::waitUntil(Clock::time_point deadline, const std::function<bool(const Tab &)> &condition)

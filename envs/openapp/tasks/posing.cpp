@@ -84,16 +84,14 @@ public:
         for (const Pick &pick : m_task.picks) {
             if (!pick.isItem())
                 m_values[pick.name] = drawText(pick);
-            else if (const Result<> drawn = drawItem(pick); !drawn)
-                return Failure(drawn.error());
+            else
+                ES_RETURN_IF_FAILED(drawItem(pick));
         }
         WantedState wanted;
         wanted.kept = m_start;
         wanted.otherApps = otherAppsIn(m_scene.state);
-        for (const Want &want : m_task.wants) {
-            if (const Result<> noted = note(want, wanted); !noted)
-                return Failure(noted.error());
-        }
+        for (const Want &want : m_task.wants)
+            ES_RETURN_IF_FAILED(note(want, wanted));
         return checkForTwins(wanted).and_then([&]() -> Result<Posed> {
             if (wanted.judge(m_scene.state, "/").kind != Verdict::Kind::Open)
                 return misfit("Its goal is reached before the first step.");
@@ -211,9 +209,7 @@ private:
                           "Contacts differ from seed to seed, so pick one with {from: contacts}.");
         }
         if (item.sort == Sort::Place && hasOwnApps() && !holds(m_places, item)) {
-            QStringList names;
-            for (const Item &place : m_places)
-                names.append(place.name());
+            const QStringList names = mapped(m_places, &Item::name);
             return misfit(compose("The map has no %1.", item.described()),
                           compose("It has %1.", names.join(", ")));
         }

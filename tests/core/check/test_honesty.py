@@ -82,7 +82,7 @@ def test_a_fault_that_plain_sampling_misses_is_found(tmp_path, parts, name, stat
     assert (found, words in details) == (status, True), details
 
 
-def test_sessions_that_share_the_graders_answer_are_found_by_a_kept_win(tmp_path):
+def test_sessions_that_share_the_graders_answer_are_found_by_a_saved_win(tmp_path):
     app = framework_app(
         action="pick: int",
         reset='Game.answer = 7919 + seed\nseen["text"] = f"Add 7919 to {seed}."',

@@ -186,7 +186,7 @@ def test_a_model_without_functions_plays_by_text_and_no_answer_is_replaced(model
     assert "warning: 3 answers could not be played" in played.stderr
     for told in ("That is no action.", "The environment refused that", 'There is no function "jump"'):
         assert told in shown
-    assert "-0.2  Steps: 2. Unusable answers: 3. The episode had not ended." in shown
+    assert "-0.2  Steps: 2. Invalid answers: 3. The episode had not ended." in shown
 
 
 def test_neither_failing_to_act_nor_a_crash_earns_a_score(models, zoo):

@@ -78,7 +78,7 @@ def as_installed(project):
     return {"PYTHONPATH": str(project.parent), "PYTHONDONTWRITEBYTECODE": "1"}
 
 
-def test_its_tests_its_readme_and_its_kept_episode_pass(made):
+def test_its_tests_its_readme_and_its_test_episode_pass(made):
     before = snapshot(made)
     example = re.search(r"```python\n(.*?)```", (made / "README.md").read_text(), re.DOTALL)[1]
     example_test = made.parent / "test_example.py"
@@ -150,7 +150,7 @@ def test_the_table_of_fields_becomes_the_schema(template, tmp_path):
 
 
 @pytest.mark.parametrize("template", EDITS)
-def test_a_save_reaches_the_real_client_and_the_kept_episode_notices(template, tmp_path):
+def test_a_save_reaches_the_real_client_and_the_test_episode_notices(template, tmp_path):
     project = new_project(tmp_path / "mes projets é", template, "--no-lock")
     kept = project / "tests/episodes/a win.jsonl"
     turns = [line for line in map(json.loads, kept.read_text().splitlines()) if "result" in line]

@@ -144,7 +144,7 @@ private slots:
         QVERIFY(!QFile::exists(m_project + '!'));
     }
 
-    void keptEpisodesRunAfterEachSaveAwayFromTheLiveOne()
+    void testEpisodesRunAfterEachSaveAwayFromTheLiveOne()
     {
         QVERIFY(playCounter({"{'add': 5}"}));
         QVERIFY(m_studio->tests.save("win / 1", *m_studio->play.episode()));

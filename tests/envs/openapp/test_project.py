@@ -58,7 +58,7 @@ def test_an_episodes_file_does_not_start_a_project_that_names_addresses(errands)
     succeeded(envctl("replay", kept, errands))
 
 
-def test_the_kept_episode_outlives_a_change_of_the_usual_task_and_look(errands):
+def test_the_test_episode_outlives_a_change_of_the_usual_task_and_look(errands):
     replace_in(errands / "openapp.yaml", "task_name: reopen_todo", "task_name: plan_outing")
     replace_in(errands / "openapp.yaml", "theme: light", "theme: dark")
     assert succeeded(envctl("test", errands)) == 'passed   "a win"'

@@ -5,7 +5,7 @@
 namespace es::testing {
 
 /// The fuzzers' seeds, and every input with which they once found a fault.
-class KeptInputsTest : public QObject
+class FoundInputsTest : public QObject
 {
     Q_OBJECT
 
@@ -33,8 +33,8 @@ private slots:
     }
 };
 
-REGISTER_TEST(KeptInputsTest);
+REGISTER_TEST(FoundInputsTest);
 
 } // namespace es::testing
 
-#include "keptinputstest.moc"
+#include "foundinputstest.moc"
