@@ -139,8 +139,7 @@ Result<ServerOptions> ServeFlags::options() const
     for (const std::string &origin : allowedOrigins)
         options.allowedOrigins.append(toQString(origin));
     options.allowedOrigins += qEnvironmentVariable("SPACE_HOST").remove(' ').split(',', Qt::SkipEmptyParts);
-    ES_ASSIGN_OR_RETURN(const QString word, token.read(reportsToStudio));
-    options.token = word;
+    ES_ASSIGN_OR_RETURN(options.token, token.read(reportsToStudio));
     return options;
 }
 

@@ -72,8 +72,7 @@ QString SpaceCard::value(const QString &key) const
 Result<QString> SpaceCard::completed(const QString &title, int port, const QString &basePath) const
 {
     const QString start = m_matter.trimmed().isEmpty() ? QString("sdk: docker\n") : m_matter;
-    ES_ASSIGN_OR_RETURN(const YamlValue parsed, YamlValue::parse(start, m_path));
-    const YamlValue &written = parsed;
+    ES_ASSIGN_OR_RETURN(const YamlValue written, YamlValue::parse(start, m_path));
     Json tags = jsonList(tagsOf(written));
     const bool isTagged = hasTag("openenv");
     if (!isTagged)

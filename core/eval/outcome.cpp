@@ -54,26 +54,22 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
     out.key("steps").integer(steps);
     for (const auto &[name, value] : {std::pair("return", total),
                                       {"final_reward", finalReward},
-                                      {"ms", std::round(milliseconds * 1000) / 1000}}) {
+                                      {"ms", std::round(milliseconds * 1000) / 1000}})
         out.key(name).number(value);
-    }
     for (const auto &[name, isSet] :
          {std::pair("truncated", isTruncated), {"policy_failure", isPolicyFailure}, {"won", isWon}}) {
-        if (isSet) {
+        if (isSet)
             out.key(name).boolean(true);
-        }
     }
     for (const auto &[name, text] :
          {std::pair<const char *, std::string>("signal", signalNames.at(static_cast<std::size_t>(signal))),
           {"reward_gap", gapNames.at(static_cast<std::size_t>(gap))},
           {"mark", mark == 0 ? std::string() : QByteArray::number(qulonglong(mark), 16).toStdString()}}) {
-        if (!text.empty()) {
+        if (!text.empty())
             out.key(name).string(text);
-        }
     }
-    if (!std::isnan(outOfRange)) {
+    if (!std::isnan(outOfRange))
         out.key("out_of_range").number(outOfRange);
-    }
     count("unusable", invalid);
     count("input_tokens", tokens.input);
     count("output_tokens", tokens.output);

@@ -173,8 +173,7 @@ Result<> RolloutWriter::readIds()
             "Fix the line, or start from scratch with --no-resume, which keeps the file under another name.",
             compose("%1:%2", path, damaged));
     if (m_earlierReset && QFileInfo::exists(headerPath())) {
-        ES_ASSIGN_OR_RETURN(const RunHeader earlier, RunHeader::readFrom(headerPath()));
-        m_earlier = earlier;
+        ES_ASSIGN_OR_RETURN(m_earlier, RunHeader::readFrom(headerPath()));
     }
     if (wholeBytes == QFileInfo(path).size() && !isTorn)
         return {};

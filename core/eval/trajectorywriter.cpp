@@ -49,9 +49,8 @@ public:
         for (const int place : m_order)
             out.integer(place);
         out.endList();
-        if (!m_notes.is_null()) {
+        if (!m_notes.is_null())
             out.key("notes").raw(dumpJson(m_notes));
-        }
         out.endMap();
         return out.take();
     }

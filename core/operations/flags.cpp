@@ -23,7 +23,7 @@ CLI::Option *declareFlag(CLI::App &command, const Field &field, const std::share
         option->default_str(field.write().value(0).toStdString());
     if (!field.variable.isEmpty())
         option->envname(field.variable.toStdString());
-    auto choices = mapped<std::vector<std::string>>(field.choices, &QString::toStdString);
+    const auto choices = mapped<std::vector<std::string>>(field.choices, &QString::toStdString);
     return choices.empty() ? option : option->check(CLI::IsMember(choices, CLI::ignore_case));
 }
 

@@ -25,8 +25,7 @@ Result<> checkSecretName(const QString &name, const QString &flag)
 
 Result<> chooseTarget(TargetSpec &spec, const QString &text, NamedBy namedBy)
 {
-    ES_ASSIGN_OR_RETURN(const Target target, Target::parse(text, namesOf(spec.builtIns)));
-    spec.target = target;
+    ES_ASSIGN_OR_RETURN(spec.target, Target::parse(text, namesOf(spec.builtIns)));
     const bool readsToken = std::exchange(spec.readsTokenVariable, false) && namedBy == NamedBy::User;
     return readsToken ? addHeaders(spec, qEnvironmentVariable("ENVSTUDIO_TOKEN"), {}) : Result<>();
 }

@@ -83,12 +83,10 @@ Result<SharedEnvironment> Environment::load(const es_environment &abi, std::shar
         environment->metadata[key] = member(*description, key);
     environment->schemas = publishedSchemas(*description);
 
-    ES_ASSIGN_OR_RETURN(std::vector<Tool> tools, readTools(*description));
-    environment->tools = std::move(tools);
+    ES_ASSIGN_OR_RETURN(environment->tools, readTools(*description));
     for (auto [part, compiled] :
          {std::pair("reset", &environment->resetArguments), {"action", &environment->action}}) {
-        ES_ASSIGN_OR_RETURN(const SchemaDocument schema, SchemaDocument::compile(environment->schemas[part]));
-        *compiled = schema;
+        ES_ASSIGN_OR_RETURN(*compiled, SchemaDocument::compile(environment->schemas[part]));
     }
     return environment;
 }

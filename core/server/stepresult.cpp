@@ -15,9 +15,8 @@ void StepResult::write(JsonWriter &out, EmptyMetadata emptyMetadata) const
     else
         out.null();
     out.key("done").boolean(done);
-    if (const bool empty = metadata == "{}"; !empty || emptyMetadata == EmptyMetadata::Null) {
+    if (const bool empty = metadata == "{}"; !empty || emptyMetadata == EmptyMetadata::Null)
         out.key("metadata").raw(empty ? "null" : metadata);
-    }
     out.endMap();
 }
 

@@ -207,7 +207,7 @@ private slots:
         WAIT_UNTIL(desktop.read("Environment problem").contains("was closed"));
         VERIFY_CONTAINS(desktop.read("Status"), "Stopped");
         QCOMPARE(desktop.column("Steps").size(), 2);
-        desktop.click("Try again");
+        desktop.click("Start a new episode");
         WAIT_UNTIL(desktop.read("Environment problem").contains("cannot be reached"));
     }
 
@@ -227,7 +227,7 @@ private slots:
 
         desktop.runCommand("disconnect");
         WAIT_FOR_EQUAL(server->sessionCount(), 0);
-        desktop.click("Try again");
+        desktop.click("Start a new episode");
         WAIT_FOR_EQUAL(desktop.read("Step"), "0");
     }
 

@@ -228,9 +228,9 @@ private slots:
                        QStringList{"watching, recording 1 of 200"});
         QCOMPARE(move(), 200);
         WAIT_UNTIL(desktop.read("Grid").contains("row 0, column 2"));
-        desktop.click("Record");
+        desktop.click("Stop recording");
         WAIT_UNTIL(desktop.read("Announcement").endsWith("saved 1 episode."));
-        desktop.click("Back to live");
+        desktop.click("Stop watching");
         VERIFY_CONTAINS(desktop.read("Grid"), "row 0, column 0");
     }
 };

@@ -194,7 +194,7 @@ void checkRewardLoop(Evidence &evidence)
                                  "*total*", "*cumul*", "*score*", "*reward*", "*history*"};
         if (run.hasEnded() && !divergences(seenAfter(2), seenAfter(sums.size()), clocks, 1).empty())
             continue;
-        QStringList shown =
+        const QStringList shown =
             mapped(cycle.actions, [](const Json &action) { return shortened(jsonText(action), 80); });
         Finding found = finding(compose("Repeating %1 earns %2 each time, %3.", shown.join(" then "),
                                         QString::number(sums.back(), 'g', 4),

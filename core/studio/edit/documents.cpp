@@ -169,7 +169,8 @@ void Documents::remember() const
 {
     if (m_owner.isEmpty())
         return;
-    m_openTarget.user().settings.setValue(tabsKey(m_owner, "files"), mapped(m_documents, &Document::path));
+    const QStringList paths = mapped(m_documents, &Document::path);
+    m_openTarget.user().settings.setValue(tabsKey(m_owner, "files"), paths);
     m_openTarget.user().settings.setValue(tabsKey(m_owner, "current"), paths.value(m_current));
 }
 

@@ -65,9 +65,7 @@ mustache::data partialsIn(const std::string &language)
 
 const mustache::data &sharedPartials(Language language)
 {
-    static const auto byLanguage = [] {
-        return mapped<std::vector<mustache::data>>(choices(Language()), partialsIn);
-    }();
+    static const auto byLanguage = mapped<std::vector<mustache::data>>(choices(Language()), partialsIn);
     return byLanguage.at(static_cast<std::size_t>(language));
 }
 
