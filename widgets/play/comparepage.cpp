@@ -132,7 +132,8 @@ void ComparePage::applyRules()
 
 void ComparePage::refresh()
 {
-    m_differences->setKeys(mapped(m_comparison.differencesAtCursor(), &Difference::path));
+    const QStringList paths = mapped(m_comparison.differencesAtCursor(), &Difference::path);
+    m_differences->setKeys(paths);
     const QString here =
         paths.isEmpty()
             ? tr("Step %1 is the same").arg(m_comparison.cursor())
