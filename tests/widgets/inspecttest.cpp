@@ -57,8 +57,7 @@ private slots:
             bench.fill("Dataset", rows);
             bench.fill("More parameters", "temperature=0.5");
             bench.click("Copy as command");
-            VERIFY_CONTAINS(QGuiApplication::clipboard()->text(),
-                            "--temperature 0.5 --dataset " + rows);
+            VERIFY_CONTAINS(QGuiApplication::clipboard()->text(), "--temperature 0.5 --dataset " + rows);
             bench.click("Run Inspect");
             VERIFY_CONTAINS(bench.reply("Start the run"), "1 episode for each row, of up to 1 step");
             QVERIFY(bench.page.isBusy());
