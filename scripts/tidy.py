@@ -16,6 +16,8 @@ GENERATED = re.compile(r"mocs_compilation|/qrc_\w+\.cpp|cmake_pch")
 OURS = ["--header-filter=/(app|core|envs|widgets|tests)/", "--exclude-header-filter=_autogen/"]
 # Clang reports a deprecation inside GCC 12's own std::stable_sort. The compiler still reports ours.
 FLAGS = ["-Wno-deprecated-declarations", "-Wno-unknown-warning-option"]
+# dtl 1.20 has an error in a template that nobody instantiates. Skipping such templates also saves time.
+FLAGS += ["-fdelayed-template-parsing", "-Wno-delayed-template-parsing-in-cxx20"]
 
 # The analyser knows neither that a parent deletes its children nor how Qt counts references.
 # One check asks for memcpy_s and its kind, which glibc does not have.

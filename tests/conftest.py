@@ -30,13 +30,19 @@ os.environ["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{_NO_PROVIDER.getsockname(
 os.environ["OPENAI_BASE_URL"] = os.environ["ANTHROPIC_BASE_URL"] + "/v1"
 
 
+def uses_docker(item):
+    return item.path.parent.name in ("e2e", "install") and not item.get_closest_marker("no_docker")
+
+
+def pytest_runtest_setup(item):
+    """The tests in Docker run one after another and end last, so the others give way to them."""
+    if not uses_docker(item) and os.nice(0) < 5:
+        os.nice(5)
+
+
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     """A file's tests share servers and projects, so one worker takes them all."""
-
-    def uses_docker(item):
-        return item.path.parent.name in ("e2e", "install") and not item.get_closest_marker("no_docker")
-
     for item in items:
         # Those in Docker share its cache and count its containers. They take longest, so they start first.
         group = "docker" if uses_docker(item) else f"{item.path.parent.name}-{item.path.stem}"

@@ -12,7 +12,7 @@ namespace {
 
 Result<SharedEpisode> openEpisodeFile(const QString &path)
 {
-    ES_ASSIGN_OR_RETURN(const SharedEpisode episode, openWholeEpisode(path));
+    ES_ASSIGN_OR_RETURN(SharedEpisode episode, openWholeEpisode(path));
     warnIfTorn(*episode);
     return episode;
 }

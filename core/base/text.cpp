@@ -33,7 +33,7 @@ Result<QString> decodeText(const QByteArray &bytes, const QString &path)
     // Stateless, so that a character cut short by the end of the file is an error too.
     QStringDecoder decoder(QStringConverter::encodingForData(bytes).value_or(QStringConverter::Utf8),
                            QStringConverter::Flag::Stateless);
-    const QString text = withPlainLineEnds(decoder(bytes));
+    QString text = withPlainLineEnds(decoder(bytes));
     if (!decoder.hasError())
         return text;
     const qsizetype line = text.left(text.indexOf(QChar::ReplacementCharacter)).count('\n') + 1;

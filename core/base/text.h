@@ -38,6 +38,7 @@ template<typename List = QStringList>
 List mapped(const auto &items, const auto &function)
 {
     List results;
+    results.reserve(std::size(items));
     for (const auto &item : items)
         results.push_back(std::invoke(function, item));
     return results;

@@ -7,3 +7,6 @@ envstudio_layer(check
         envundertest.cpp envundertesthost.cpp survey.cpp protocol/toolchecks.cpp protocol/turnchecks.cpp behaviour/rundivergence.cpp
     LINKS es_contents es_policy
 )
+# dtl 1.20 has an error in a template that nobody instantiates.
+target_compile_options(es_check PRIVATE
+    "$<$<CXX_COMPILER_ID:Clang>:-fdelayed-template-parsing;-Wno-delayed-template-parsing-in-cxx20>")

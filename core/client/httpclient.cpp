@@ -50,11 +50,13 @@ Error transportError(const QNetworkReply &reply)
             "Check the address, and that its server is running."};
 }
 
-/// A reply that states no length ends with its connection. Qt sometimes takes that for a loss.
-bool endedByClosing(const QNetworkReply &reply)
+/// Qt tries to rewind a OneTimeBody, and reports a loss, for a redirect and for a reply that states no
+/// length.
+bool isWholeDespiteError(const QNetworkReply &reply)
 {
-    return reply.error() == QNetworkReply::ContentReSendError && !reply.hasRawHeader("Content-Length")
-           && !reply.hasRawHeader("Transfer-Encoding");
+    const bool hasLength = reply.hasRawHeader("Content-Length") || reply.hasRawHeader("Transfer-Encoding");
+    return reply.error() == QNetworkReply::ContentReSendError
+           && (!hasLength || reply.hasRawHeader("Location"));
 }
 
 Failure replyTooLarge(const QString &message)
@@ -246,7 +248,7 @@ QNetworkReply *HttpClient::send(const HttpCall &call, std::chrono::milliseconds 
         const int status = statusOf(*reply);
         passOn();
         if (status == 0
-            || (status < 400 && reply->error() != QNetworkReply::NoError && !endedByClosing(*reply)))
+            || (status < 400 && reply->error() != QNetworkReply::NoError && !isWholeDespiteError(*reply)))
             return finish(Failure(transportError(*reply)));
         HttpAnswer answer{reply->request().url(), status, reply->readAll()};
         for (const auto &[name, value] : reply->rawHeaderPairs())

@@ -95,7 +95,7 @@ std::vector<FoundLine> findInFiles(const QString &root, const TextQuery &query,
 
 Result<QString> createEntry(const QString &root, const QString &folder, const QString &name, bool isFolder)
 {
-    ES_ASSIGN_OR_RETURN(const QString path, freePathFor(root, folder, name));
+    ES_ASSIGN_OR_RETURN(QString path, freePathFor(root, folder, name));
     if (isFolder && !QDir().mkdir(path))
         return fail(ErrorCode::Io, "The folder cannot be created.", "Check that you may write there.", path);
     return (isFolder ? Result<>() : writeFile(path, {})).map([&] { return path; });
@@ -105,7 +105,7 @@ Result<QString> renameEntry(const QString &root, const QString &path, const QStr
 {
     if (name.trimmed() == QFileInfo(path).fileName())
         return path;
-    ES_ASSIGN_OR_RETURN(const QString renamed, freePathFor(root, QFileInfo(path).path(), name));
+    ES_ASSIGN_OR_RETURN(QString renamed, freePathFor(root, QFileInfo(path).path(), name));
     if (QDir().rename(path, renamed))
         return renamed;
     return fail(ErrorCode::Io, "It cannot be renamed.", "Check that you may write in its folder.", path);

@@ -147,7 +147,7 @@ Result<SharedRun> RunEngine::reopenRun()
     ES_RETURN_IF_FAILED(lockFolder());
     ES_RETURN_IF_FAILED(RunHeader::read(folder));
     ES_RETURN_IF_FAILED(normaliseLines(EvalRun::outcomesPath(folder)));
-    ES_ASSIGN_OR_RETURN(const SharedRun run, EvalRun::open(folder));
+    ES_ASSIGN_OR_RETURN(SharedRun run, EvalRun::open(folder));
     const RunHeader &earlier = run->header();
     ES_RETURN_IF_FAILED(requireSameExperiment(earlier, m_header));
     if (m_header.settings.episodes < earlier.settings.episodes)

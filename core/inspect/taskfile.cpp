@@ -107,7 +107,7 @@ Result<> TaskFile::writeTo(const QString &path) const
 
 Result<QString> TaskFile::writeToCache() const
 {
-    const QString path = cacheFolder("inspect-tasks/" + shortHash(text.toUtf8())) + '/' + name;
+    QString path = cacheFolder("inspect-tasks/" + shortHash(text.toUtf8())) + '/' + name;
     if (readText(path) != text)
         ES_RETURN_IF_FAILED(writeFile(path, text.toUtf8()));
     return path;

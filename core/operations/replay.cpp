@@ -35,7 +35,7 @@ Fields fieldsOf(ReplayRequest &request)
 
 Result<SharedEpisode> openWholeEpisode(const QString &path)
 {
-    ES_ASSIGN_OR_RETURN(const SharedEpisode episode, Episode::open(path));
+    ES_ASSIGN_OR_RETURN(SharedEpisode episode, Episode::open(path));
     if (episode->flaw() && !episode->flaw()->isTornEnd)
         return Failure(episode->flaw()->error);
     return episode;

@@ -189,7 +189,7 @@ Result<> YamlValue::allowOnly(const QStringList &keys) const
     return {};
 }
 
-Result<> YamlValue::requireVersionUpTo(qint64 newest) const
+Result<> YamlValue::requireVersionUpTo(int newest) const
 {
     const Result<qint64> version = wholeNumber(1);
     if (!version || *version == 0)

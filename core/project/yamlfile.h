@@ -58,7 +58,7 @@ public:
     Result<> allowOnly(const QStringList &keys) const;
 
     /// Reads a format's version, and refuses one above `newest`.
-    Result<> requireVersionUpTo(qint64 newest) const;
+    Result<> requireVersionUpTo(int newest) const;
 
     /// An error placed `linesDown` lines below the start of this value.
     Failure complaint(const QString &message, const QString &hint = {}, int linesDown = 0) const;

@@ -91,7 +91,7 @@ def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     (maze / "level.yaml").write_bytes(b"\xef\xbb\xbfmap: |\r\n  SG\r\n")
     failed_with(ship("build", maze), "1 check failed", "Test episode “a win”")
     allowed = ship("build", maze, "--allow-failures")
-    failed_with(allowed, "The test episode “a win”", "envctl test --accept", "The image is kept as openenv-")
+    failed_with(allowed, "Test episode “a win”", "envctl test --accept", "The image is kept as openenv-")
     shutil.rmtree(maze / "tests/episodes")
     built = ship("build", maze)
     rebuilt = succeeded(built)
@@ -122,7 +122,7 @@ def test_push_reaches_the_registry(maze, ship, registry):
 def test_an_image_that_plays_differently_is_not_pushed(maze, ship, registry):
     append(maze / "Dockerfile", "RUN sed 's/: -0.1/: -0.2/' level.yaml > /tmp/other.yaml\n")
     append(maze / "Dockerfile", 'CMD ["envhost", "/tmp/other.yaml", "--host", "0.0.0.0"]\n')
-    failed_with(ship("push", maze, "--registry", f"{registry}/bad"), "step 1: reward was -0.1", "now -0.2")
+    failed_with(ship("push", maze, "--registry", f"{registry}/bad"), "step 1: reward -0.1 → -0.2")
     assert not containers(f"ancestor=openenv-{maze.name}:latest-unverified")
     assert httpx.get(f"http://{registry}/v2/bad/{maze.name}/tags/list").status_code == 404
 

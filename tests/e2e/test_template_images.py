@@ -11,7 +11,7 @@ from support.projects import new_project, replace_in
 from support.solvers import TASKS, solve
 
 
-@pytest.mark.parametrize("template", ["python", "mcp", "cpp"])
+@pytest.mark.parametrize("template", ["python", pytest.param("mcp", marks=pytest.mark.full), "cpp"])
 def test_the_image_replays_the_test_episode_and_passes_the_projects_tests(
     template, request, tmp_path, unique
 ):
@@ -72,4 +72,4 @@ def test_the_container_gets_the_manifests_variables(python_image, tmp_path, uniq
         "--allow-failures",
         timeout=BUILD_PATIENCE,
     )
-    assert (built.returncode, "step 0: observation.stones was 13 when played" in built.stderr) == (1, True)
+    assert (built.returncode, "step 0: observation.stones 13 → " in built.stderr) == (1, True)

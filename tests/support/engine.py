@@ -30,7 +30,8 @@ def debian_image(release):
             archive = Path(folder) / "base.tar"
             slim = ["--dpkgopt=path-exclude=/usr/share/man/*", "--dpkgopt=path-exclude=/usr/share/locale/*"]
             succeeded(run("mmdebstrap", "--variant=apt", *slim, release, archive, timeout=900))
-            docker("import", archive, image)
+            # Without optimisation envhost compiles in half the time. Every other test runs it optimised.
+            docker("import", "--change", "ENV CMAKE_BUILD_TYPE=None", archive, image)
     return image
 
 

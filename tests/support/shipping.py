@@ -43,7 +43,7 @@ def ending(process):
 def failed_with(process, *phrases, code=1):
     assert process.returncode == code, process.stderr
     for phrase in phrases:
-        assert phrase in ending(process)
+        assert phrase in ending(process), ending(process)
 
 
 def changes(hub):

@@ -17,6 +17,9 @@ void checkStartup(Evidence &evidence)
     }
     if (!failure)
         return evidence.builder.pass(Check::Startup);
+    if (failure->error.hint.isEmpty())
+        failure->error.hint =
+            "This happens before the first reset. \"envctl serve\" prints the whole start-up log.";
     evidence.builder.fail(Check::Startup, {*failure});
     evidence.obstacle = "The environment does not start.";
 }

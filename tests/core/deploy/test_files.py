@@ -22,7 +22,7 @@ def write(*flags, image="maze"):
         (["--host", "example.test"], "not an IP address"),
         (["--namespace", "a"], "--namespace needs --to kubernetes"),
         (["--to", "kubernetes", "--host", "::1"], "--host needs --to compose"),
-        (["--to", "kubernetes", "--max-replicas", 2], "at least the 3"),
+        (["--to", "kubernetes", "--max-replicas", 2], "at least the initial 3"),
         (["--env", "ENVSTUDIO_SERVER_TOKEN=a"], "is the token"),
         (["--env", "A B=c"], "KEY=VALUE"),
         (["--proxy-image", "a\nb"], "proxy's image"),
@@ -79,7 +79,7 @@ def test_the_kubernetes_objects_select_each_other_and_are_what_is_applied(tmp_pa
     """test_kubernetes.py does this against a real API server."""
     kubectl = tmp_path / "kubectl"
     kubectl.write_text(
-        f'#!/bin/sh\necho "$*" >>{tmp_path}/calls\n[ $1 != apply ] || /bin/cat >{tmp_path}/applied\n'
+        f'#!/bin/sh\nprintf "%s\\n" "$*" >>{tmp_path}/calls\n[ $1 != apply ] || /bin/cat >{tmp_path}/applied\n'
     )
     kubectl.chmod(0o755)
     flags = ["--to", "kubernetes", "--replicas", 2, "--namespace", "team", "-o", tmp_path, "--apply"]

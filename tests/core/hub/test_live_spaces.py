@@ -89,7 +89,7 @@ def test_a_live_space_that_plays_differently_fails(hub, project, tmp_path):
         return envhost_runner(folder, *rest)
 
     hub.runner = with_another_level
-    failed_with(ship(hub, project, tmp_path=tmp_path), "A random episode: ", "when played")
+    failed_with(ship(hub, project, tmp_path=tmp_path), "A random episode now differs at step", " → ")
 
 
 @pytest.mark.parametrize("fault", [Status(429), Status(500), Cut()], ids=repr)

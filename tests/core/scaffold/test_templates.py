@@ -52,7 +52,7 @@ VARIANTS = [
     "grid",
     "openapp",
     "python with fields",
-    "mcp with fields",
+    pytest.param("mcp with fields", marks=pytest.mark.full),
     "cpp with fields",
 ]
 

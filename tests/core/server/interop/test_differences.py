@@ -97,7 +97,7 @@ def task_api(url):
 # Title in the manual: environment, what to look at, the openenv server's answer, ours.
 DIFFERENCES = {
     "Episodes over HTTP": ("grid_world", http_episode, [1, 1], [1, 2]),
-    "Odd messages": ("grid_world", odd_messages, [False] * 3, [True] * 3),
+    "Malformed messages": ("grid_world", odd_messages, [False] * 3, [True] * 3),
     "A NaN reward": ("probe", nan_reward, None, "EXECUTION_ERROR"),
     "A step before reset": ("probe", step_before_reset, False, True),
     "A step after done": ("grid_world", step_after_done, [3, -0.1, False], [4, 0.0, True]),
