@@ -46,8 +46,9 @@ void printScores(const EvalRun &run, const Scores &scores)
     if (!settings.reset.empty())
         print("Reset", shortened(jsonText(settings.reset), 200));
     print("Policy", settings.policy.caption());
-    print("Episodes", compose("%1 of %2, from seed %3%4", scores.episodes, settings.episodes, settings.seed,
-                              scores.distinct ? compose("; %1 distinct", *scores.distinct) : QString()));
+    print("Episodes",
+          compose("%1 of %2, from seed %3%4", scores.episodes, settings.episodes, settings.seed,
+                  scores.distinct ? "; " + counted(*scores.distinct, "distinct episode") : QString()));
     const QString faults = rewardFaultsText(scores);
     print("Mean return",
           compose("%1%2 (%3)%4", scoreText(scores.meanReturn.value),

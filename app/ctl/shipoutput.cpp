@@ -62,7 +62,7 @@ QStringList planLines(const ShipJob &job)
               << fileLines(plan, nullptr);
     }
     if (!plan.leftOut.empty())
-        lines << "Left out (--include FILE takes one after all):";
+        lines << "Left out (use --include FILE to add one):";
     for (const LeftOut &file : plan.leftOut)
         lines << planLine(' ', file.path, file.reason);
     if (!plan.leaks.empty())

@@ -182,7 +182,7 @@ private:
                           m_request.reset.is_null() ? testReset.input : m_request.reset};
         ClientCheck client(evidence);
 
-        announce("Starting it");
+        announce("Starting the environment");
         player.launch(EnvUnderTest::Copy::Main);
         client.prepare();
         runStage(CheckStage::Start, evidence);
@@ -270,7 +270,7 @@ private:
         runStage(Review, evidence);
         runStage(Probes, evidence, When::IfWanted);
         if (repeater) {
-            announce("Playing episodes beside and after each other");
+            announce("Playing concurrent and sequential episodes");
             runStage(Isolation, *repeater);
             announce("Looking for easy rewards");
             runStage(Incentives, evidence, When::IfWanted);

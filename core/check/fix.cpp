@@ -56,12 +56,12 @@ Task<QString> runFixCommand(Command command)
     co_return compose("$ %1\n%2", command.line(), said);
 }
 
-/// Of text that was read as Latin-1. A file may have been edited in both encodings, so valid lines stay.
+/// A file may have been edited in both encodings, so valid lines stay. Windows-1252 is Latin-1 with ’ and €.
 Result<QString> withUtf8LinesKept(const QString &text)
 {
     QStringList lines = text.split('\n');
     for (QString &line : lines)
-        line = decodeText(line.toLatin1(), {}).value_or(line);
+        line = decodeText(line.toLatin1(), {}).value_or(QStringDecoder("windows-1252")(line.toLatin1()));
     return lines.join('\n');
 }
 
@@ -98,8 +98,8 @@ Task<QString> previewFix(Fix fix)
     QStringList parts;
     for (const Fix::Edit &edit : fix.edits) {
         ES_TRY_VALUE(const EditedFile edited, workOut(edit));
-        parts.append(compose("%1\n%2", QFileInfo(edit.path).fileName(),
-                             changedLines(edited.before, edited.after).join('\n')));
+        const QString before = edit.savesAsUtf8 ? decodeLossily(edited.before.toLatin1()) : edited.before;
+        parts.append(QFileInfo(edit.path).fileName() + '\n' + changedLines(before, edited.after).join('\n'));
     }
     co_return parts.join("\n\n");
 }

@@ -83,14 +83,14 @@ RunComparison RunComparison::of(const EvalRun &before, const EvalRun &after)
     std::vector<double> leastChanges;
     std::vector<double> mostChanges;
     std::set<std::pair<std::uint64_t, std::uint64_t>> marks;
-    qint64 shared = 0;
+    auto alone = std::ssize(before.outcomes()) + std::ssize(after.outcomes());
     for (qint64 episode = 0; episode < after.settings().episodes; ++episode) {
         const std::uint64_t seed = after.settings().seedOf(episode);
         if (std::cmp_greater_equal(seed - before.settings().seed, before.settings().episodes))
             continue;
-        ++shared;
         const Outcome *first = before.findBySeed(seed);
         const Outcome *second = after.find(episode);
+        alone -= (first ? 1 : 0) + (second ? 1 : 0);
         const Pair pair{seed, returnOf(first), returnOf(second)};
         // Of a number and noNumber, these give the number.
         leastChanges.push_back((std::isnan(pair.after) ? worst : pair.after) - std::fmin(pair.before, best));
@@ -107,11 +107,11 @@ RunComparison RunComparison::of(const EvalRun &before, const EvalRun &after)
     comparison.difference = Estimate::ofMean(changes);
     if (marks.size() == 1 && marks.begin()->first != 0 && marks.begin()->second != 0)
         comparison.difference = {comparison.difference.value};
-    comparison.missing = shared - std::ssize(changes);
+    comparison.missing = std::ssize(leastChanges) - std::ssize(changes);
     comparison.verdict = verdictOf(comparison, leastChanges, mostChanges);
     std::ranges::stable_sort(comparison.pairs, {}, [](const Pair &pair) { return -std::abs(pair.change()); });
 
-    if (const qint64 alone = before.settings().episodes + after.settings().episodes - 2 * shared; alone > 0)
+    if (alone > 0)
         comparison.warnings.append(compose("Left out: %1 that only one run played.", counted(alone, "seed")));
     if (comparison.missing > 0)
         comparison.warnings.append(compose("Left out: %1 that one run or both have no score for.",

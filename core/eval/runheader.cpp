@@ -127,7 +127,7 @@ Result<QString> RunHeader::find(const QString &named, const QString &library)
     }
     if (latest.isEmpty())
         return fail(ErrorCode::NotFound, compose("There is no run \"%1\".", named),
-                    "Name its folder, or one that envctl runs lists.");
+                    "Give the run's folder or name. \"envctl runs\" lists them.");
     return latest;
 }
 

@@ -117,7 +117,7 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
         [](const Outcome &each) { return !std::isnan(each.outOfRange); },
         [&](const Outcome &first, std::uint64_t seed) {
             const auto [least, most] = run.header().rewards.range.value_or(std::pair(noNumber, noNumber));
-            return compose("%1 had a reward outside the declared range of %2 to %3, which counts as it is. "
+            return compose("%1 had a reward outside the declared range of %2 to %3, and is not clipped. "
                            "Seed %4 had %5.",
                            counted(scores.outOfRange, "episode"), least, most, seed, first.outOfRange);
         });

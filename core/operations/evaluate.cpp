@@ -16,7 +16,7 @@ const ParameterTable &sharedParameters()
     static const ParameterTable table{
         {"--policy", "policy", Text,
          "random, optimal, fixed:JSON, recorded:FILE, program:COMMAND, openai/NAME, anthropic/NAME or a URL"},
-        {"--model", "model", Text, "The model at an address, or for Inspect any that it takes"},
+        {"--model", "model", Text, "The model's name, for a URL policy or for Inspect"},
         {"--model-base-url", "model_base_url", Text, "Where the model is served, with its /v1"},
         {"-n,--episodes", "episodes", Integer, "How many episodes to play"},
         {"--seed", "seed", Integer, "The first episode's seed. Each later episode takes the next seed"},
@@ -24,7 +24,7 @@ const ParameterTable &sharedParameters()
         {"--parallel", "parallel", Integer, "Concurrency: how many episodes are played at a time"},
         {"--reset", "reset", Object, "Arguments for each reset"},
         {"--prompt", "prompt", Text, "The model's system prompt"},
-        {"--no-functions", "functions", SwitchOff, "Ask the model for JSON in its text"},
+        {"--no-functions", "functions", SwitchOff, "Ask the model for JSON text instead of tool calls"},
         {"--temperature", "temperature", Number, "The model's temperature"}};
     return table;
 }
@@ -49,7 +49,7 @@ Fields nativeFields(EvalRequest &request)
         {{"--success-on", "success_on", Text,
           "What must reach the threshold: final_reward (the default) or return"},
          {"--success-threshold", "success_threshold", Number, "The lowest value that counts as a success"},
-         {"--token-budget", "token_budget", Integer, "Stop once the model has read and written this many"},
+         {"--token-budget", "token_budget", Integer, "Stop after this many input and output tokens"},
          {"--reuse-sessions", "reuse_sessions", SwitchOn, "Play one episode after another on a session"},
          {"--skip-states", "read_states", SwitchOff, "Do not ask a server for its state after each step"}},
         parameters);
@@ -170,7 +170,7 @@ Fields fieldsOf(EvalRequest &request, const Fields &printing)
                  numberField("--min-return", request.minReturn, {},
                              "Exit with 1 if the mean return is lower"),
                  numberField("--max-error-rate", request.maxErrorRate, {0, 1},
-                             "Exit with 1 above this share; 0 with --min-return"),
+                             "The share of errors to allow. --min-return alone allows none"),
                  textField("-o,--output", request.outputFolder, "Store the run in this folder").ofType("DIR")}
         + connectionFields(request) + Fields{inPlaceField(request.options)} + nativeFields(request)
         + inspectFields(request) + printing;

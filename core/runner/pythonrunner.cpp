@@ -135,7 +135,7 @@ void PythonRunner::launch(const Project &project, const QString &python)
         return closeAndProceed();
     if (!m_launcher)
         startLauncher(command);
-    emit progressed("Starting its server");
+    emit progressed("Starting the server");
     expectReady();
     orderStart(m_mainId = ++m_lastId, false);
 }

@@ -41,10 +41,10 @@ private slots:
         Desktop desktop(m_folder->path(), "grid_world");
         choosePolicy(desktop, "Optimal");
         Desktop::press(Qt::Key_J, Qt::ControlModifier);
-        WAIT_UNTIL(desktop.shown("/state/step_count") == "1" && desktop.find("Play on"));
+        WAIT_UNTIL(desktop.shown("/state/step_count") == "1" && desktop.find("Continue"));
         desktop.step(R"({"action": "LEFT"})");
         desktop.step(R"({"action": "UP"})");
-        desktop.click("Play on");
+        desktop.click("Continue");
         WAIT_UNTIL(desktop.studio.play.lastTurn().done());
         QCOMPARE(desktop.shown("/state/step_count"), "11");
     }
@@ -53,10 +53,10 @@ private slots:
     {
         Desktop desktop(m_folder->path(), "grid_world");
         choosePolicy(desktop, "Fixed action", R"({"action": "UP"})");
-        desktop.click("Play on");
+        desktop.click("Continue");
         WAIT_UNTIL(desktop.studio.play.lastTurn().step >= 2);
         desktop.step(R"({"action": "RIGHT"})");
-        QVERIFY(desktop.find("Play on"));
+        QVERIFY(desktop.find("Continue"));
         QCOMPARE(desktop.column("Steps", StepTable::Action).last(), "RIGHT");
     }
 
@@ -76,7 +76,7 @@ private slots:
         Desktop desktop(m_folder->path(), "number_guessing");
         choosePolicy(desktop, "Model at an address", models.address(), "bisect");
         resetWithSeed(desktop, "0");
-        desktop.click("Play on");
+        desktop.click("Continue");
         WAIT_UNTIL(desktop.studio.play.lastTurn().done());
         QCOMPARE(desktop.shown("/reward"), "1.0");
         const QString first = "It is from 1 to 100, so I try 50.";
@@ -103,7 +103,7 @@ private slots:
         QCOMPARE(desktop.read("Policy status"), "(hidden)");
 
         choosePolicy(desktop, "Model at an address", models.address(), "hang");
-        desktop.click("Play on");
+        desktop.click("Continue");
         desktop.click("Take over");
         desktop.step(R"({"guess": 0})");
         QCOMPARE(desktop.column("Steps", StepTable::Action).size(), 2);

@@ -174,7 +174,7 @@ void CheckMode::showVerdict()
     else
         m_verdict->display(tone, report.summary(),
                            m_check.isOutdated()
-                               ? tr("A file has been saved since it was played. Press F7 to play it again.")
+                               ? tr("Files have changed since this check. Press F7 to check again.")
                                : QStringList(report.notes + QStringList(report.changedFiles.summary()))
                                      .join('\n')
                                      .trimmed());

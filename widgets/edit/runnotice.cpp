@@ -59,7 +59,7 @@ void RunNotice::refresh()
     m_cancel->setVisible(isStarting);
     m_show->setVisible(hasLine);
     m_convert->setVisible(error && m_openTarget.canConvertToUtf8());
-    m_retry->setVisible(error && m_openTarget.problem());
+    m_retry->setVisible(error && m_openTarget.problem() && m_convert->isHidden());
     m_settings->setVisible(
         m_settings->isEnabled()
         && (status == OpenTarget::Status::Untrusted || lacksSecret || (error && !hasLine)));

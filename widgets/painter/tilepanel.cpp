@@ -38,7 +38,7 @@ TilePanel::TilePanel()
       m_tileRows(new QGridLayout),
       m_slip(numberField(tr("Slip"), tr("The probability, from 0 to 1, that a move goes sideways"), {"slip"},
                          0, 1)),
-      m_maxSteps(numberField(tr("Step limit"),
+      m_maxSteps(numberField(tr("Max steps"),
                              tr("The episode is cut off after this many steps; 0 for no limit"),
                              {"max_steps"}, 0, anyReward)),
       m_rows(smallField(tr("Rows"), tr("From 1 to 512. Enter applies it."))),

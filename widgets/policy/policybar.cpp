@@ -39,7 +39,7 @@ PolicyBar::PolicyBar(PolicyPlay &play, Commands &commands, QWidget *mode)
       m_takeOver(commands.add(mode, tr("Take over from the policy"), QKeySequence("Ctrl+Alt+J"),
                               [this] { m_play.takeOver(); })),
       m_chooseButton(ui::button(m_choose, {}, "disclosure")),
-      m_runButton(ui::button(m_run, tr("Play on"), "flat")),
+      m_runButton(ui::button(m_run, tr("Continue"), "flat")),
       m_takeOverButton(ui::button(m_takeOver, tr("Take over"), "flat")),
       m_notice(new Notice(tr("Policy status"))),
       m_details(m_notice->addButton(ui::button(tr("Why"), tr("Show the whole message"), "flat")))

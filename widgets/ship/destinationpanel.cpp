@@ -83,7 +83,7 @@ void DestinationPanel::addSpaceRows()
            goesToSpace);
     m_visibility->addItems({tr("Keep visibility (new Spaces are private)"), tr("Private"), tr("Public")});
     addRow(tr("Visibility"), {m_visibility}, setsUpSpace);
-    m_hardware->addItem(tr("Keep hardware (new Spaces get cpu-basic)"));
+    m_hardware->addItem(tr("Keep hardware (cpu-basic if new)"));
     for (const QString &flavour : knownHardware())
         m_hardware->addItem(flavour, flavour);
     addRow(tr("Hardware"), {m_hardware}, setsUpSpace);

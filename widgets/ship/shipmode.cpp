@@ -220,11 +220,11 @@ QString ShipMode::checkSummary() const
     if (!m_openTarget.replaysAfterSave())
         return tr("Replay is off, so the image is only asked for a reset.");
     if (steps > 0)
-        return tr("The image must repeat the %1 now in Play, and the test episodes.")
+        return tr("Ship replays the %1 now in Play, and the test episodes, in the image.")
             .arg(counted(steps, "step"));
     return m_openTarget.project() && m_openTarget.project()->hasCode()
-               ? tr("The image must repeat the test episodes, or at least reset.")
-               : tr("The image must repeat a random episode, and the test episodes.");
+               ? tr("Ship replays the test episodes in the image, or else resets it.")
+               : tr("Ship replays a random episode, and the test episodes, in the image.");
 }
 
 void ShipMode::showOutcome()

@@ -74,7 +74,7 @@ void ClientCheck::prepare()
     m_file = survey.pathOf(file);
     if (project.kind == Project::Kind::Grid && isGridTemplatesClient(m_file))
         return builder.skip({Check::TypedClient},
-                            "The client is the grid template's, whose fields no level changes.");
+                            "Every grid level has the same fields, so its client needs no check.");
 
     const bool isPython = survey.launch && *survey.launch;
     QString python = pythonOf(project, m_evidence.request.options);

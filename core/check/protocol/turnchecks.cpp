@@ -151,7 +151,7 @@ TurnRule rewardRule(const Evidence &evidence, bool hasAnyReward)
         return fault(value < range->first ? "low" : "high",
                      compose("The reward of %1 is %2, outside the declared range of %3 to %4.",
                              nameOfTurn(turn), value, range->first, range->second),
-                     compose("Keep it within the range, or widen that in %1.",
+                     compose("Keep the reward in range, or widen the range in %1.",
                              evidence.declared.rewards.rangePlace.section('/', -1)));
     };
 }

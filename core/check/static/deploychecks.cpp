@@ -193,7 +193,7 @@ public:
                 Check::Deployment,
                 finding(compose("The project cannot be deployed by %1.", blocked.join("; or by ")),
                         blamesRules
-                            ? "The finding about that file has the cause."
+                            ? "Fix the other finding about that file first."
                             : "Add what is missing for the modes that you need. A new project has all of it.",
                         blamesRules ? m_project.rulesPath : m_project.manifestPath));
         }

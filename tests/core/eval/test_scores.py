@@ -150,6 +150,12 @@ def test_a_comparison_pairs_by_seed(zoo):
     assert succeeded(envctl("runs", "compare", before.folder, after.folder)).startswith("Better: ")
     assert succeeded(envctl("runs", "compare", after.folder, "untrained")).startswith("Worse: ")
 
+    # Seeds that an unfinished run has yet to play are not counted as played.
+    outcomes = after.folder / "episodes.jsonl"
+    lines = outcomes.read_text().splitlines(keepends=True)
+    outcomes.write_text("".join(line for line in lines if '"seed":13,' not in line))
+    assert "3 seeds that only one" in envctl("runs", "compare", before.folder, after.folder).stderr
+
 
 def test_a_comparison_warns_of_another_environment_and_other_settings(tmp_path):
     level = tmp_path / "level.yaml"

@@ -34,6 +34,7 @@ def test_a_project_in_latin_1_is_converted_by_one_fix(project):
 
 def test_the_conversion_keeps_lines_that_are_utf_8_already(project):
     level = (project / "level.yaml").read_bytes()
-    (project / "level.yaml").write_bytes("# 迷路\n".encode() + "# Café\n".encode("latin-1") + level)
-    succeeded(envctl("validate", project, "--fix", "--level", "static"))
-    assert (project / "level.yaml").read_bytes() == "# 迷路\n# Café\n".encode() + level
+    (project / "level.yaml").write_bytes("# 迷路\n".encode() + "# Café, 5 €\n".encode("cp1252") + level)
+    fixed = envctl("validate", project, "--fix", "--level", "static")
+    assert "  # 迷路\n- # Caf\ufffd, 5 \ufffd\n+ # Café, 5 €\n" in succeeded(fixed) + fixed.stderr
+    assert (project / "level.yaml").read_bytes() == "# 迷路\n# Café, 5 €\n".encode() + level
