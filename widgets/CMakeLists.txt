@@ -38,7 +38,8 @@ envstudio_layer(widgets
         eval/evalmode.cpp eval/heatmap.cpp eval/histogram.cpp eval/outcometable.cpp eval/rolloutdialog.cpp
         eval/resetfields.cpp eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
         views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
-        play/taskchoice.cpp
+        play/taskchoice.cpp play/rewardtree.cpp play/taskpanel.cpp views/transcriptview.cpp
+        eval/breakdownview.cpp eval/signalbar.cpp eval/tasktable.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
 )
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)

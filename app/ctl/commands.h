@@ -11,6 +11,8 @@ void declareReplay(CLI::App &command, Action &action);
 void declareTest(CLI::App &command, Action &action);
 void declareValidate(CLI::App &command, Action &action);
 void declareEval(CLI::App &command, Action &action);
+void declareTasks(CLI::App &command, Action &action);
+void declareRegrade(CLI::App &command, Action &action);
 void declareRuns(CLI::App &command, Action &action);
 void declareCollect(CLI::App &command, Action &action);
 void declareCompare(CLI::App &command, Action &action);

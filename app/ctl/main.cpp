@@ -9,12 +9,14 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     using namespace es::cli;
     declareInit(*program.add_subcommand("init", "Create a project"), action);
     declareServe(*program.add_subcommand("serve", "Serve an environment until stopped"), action);
+    declareTasks(*program.add_subcommand("tasks", "List an environment's tasks"), action);
     declarePlay(*program.add_subcommand("play", "Reset and step an environment"), action);
     declareReplay(*program.add_subcommand("replay", "Play an episode again, and name the first difference"),
                   action);
     declareTest(*program.add_subcommand("test", "Replay a project's test episodes"), action);
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
     declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
+    declareRegrade(*program.add_subcommand("regrade", "Score a run's stored actions with today's code"), action);
     declareRuns(*program.add_subcommand("runs", "List, show and compare evaluation runs"), action);
     declareBench(*program.add_subcommand("bench", "Measure an environment's steps a second and latency"),
                  action);

@@ -7,6 +7,8 @@
 #include "core/episode/testepisode.h"
 #include "core/operations/targetfields.h"
 #include "core/shapes/resetarguments.h"
+#include "core/tasks/tasklisting.h"
+#include "core/tasks/taskset.h"
 
 #include <QDir>
 #include <QSocketNotifier>
@@ -20,6 +22,7 @@ namespace {
 struct PlayRequest : TargetSpec
 {
     Request reset{Request::Kind::Reset};
+    TaskFilter tasks;
     /// Without any, they are read from standard input.
     std::deque<Json> actions;
     QString recordPath;
@@ -79,6 +82,10 @@ private:
         const Owned<EnvClient> client = m_target.createClient(nullptr);
         ES_TRY_VALUE(const EpisodeHeader header, m_target.openSession(client.get()));
         warnOfWhatIsIgnored(header.description);
+        Json note;
+        if (!m_request.tasks.isEmpty()) {
+            ES_TRY_VALUE(note["task"], chooseTask(client.get(), header.description));
+        }
         m_recorder = Recorder::create(*client, m_target.secrets(),
                                       std::bind_front(&PlayJob::newEpisode, this, header));
         if (isRecorded()) {
@@ -91,7 +98,7 @@ private:
         } else {
             m_recorder->skipStates();
         }
-        ES_TRY(takeTurn(m_request.reset, "reset"));
+        ES_TRY(takeTurn(m_request.reset, "reset", note));
         if (isInteractive())
             printProgress("Type one JSON action a line. Ctrl+D ends.");
         for (int step = 1;; ++step) {
@@ -104,6 +111,17 @@ private:
                 co_return taken;
             exitCodeOf(taken);
         }
+    }
+
+    /// Adds the first of the tasks to the reset, and gives its label.
+    Task<Json> chooseTask(EnvClient *client, Description description)
+    {
+        TaskSet set(m_target.endpoint(), description, manifestTasksOf(m_request.target));
+        ES_TRY_VALUE(const TaskRefs tasks, set.choose(m_request.tasks, client, m_request.reset, 1));
+        m_request.reset.data.update(tasks.front().reset);
+        if (tasks.front().split == seedSplit)
+            m_request.reset.data["seed"] = tasks.front().index;
+        co_return tasks.front().label();
     }
 
     SharedEpisode newEpisode(const EpisodeHeader &header) const
@@ -126,9 +144,9 @@ private:
                           "WebSocket. Try --reset.");
     }
 
-    Task<> takeTurn(Request request, QString place)
+    Task<> takeTurn(Request request, QString place, Json note = {})
     {
-        ES_AWAIT(Result<Turn> turn, m_recorder->take(request));
+        ES_AWAIT(Result<Turn> turn, m_recorder->take(request, note));
         if (!turn) {
             turn.error().place = place;
             co_return Failure(turn.error());
@@ -239,7 +257,7 @@ Fields playFields(PlayRequest &request)
                   Field{"--action", "An action. Without any, one a line is read from stdin", Many, readAction}
                       .ofType("JSON"),
                   queryField(request.reset.query)}
-           + connectionFields(request)
+           + taskFilterFields(request.tasks) + connectionFields(request)
            + Fields{
                targetRule(request),
                Field{"--record", "Save the episode there as it is played", One, readRecord}.ofType("FILE"),

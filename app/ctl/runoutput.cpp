@@ -3,6 +3,7 @@
 #include "terminal.h"
 
 #include "core/eval/runreport.h"
+#include "core/eval/taskreport.h"
 
 #include <QTimer>
 
@@ -46,6 +47,10 @@ void printScores(const EvalRun &run, const Scores &scores)
     if (!settings.reset.empty())
         print("Reset", shortened(jsonText(settings.reset), 200));
     print("Policy", settings.policy.caption());
+    if (settings.isByTask())
+        print("Tasks", compose("%1%2, %3 each", settings.taskCount(),
+                               settings.taskFilter.split.isEmpty() ? "" : " of " + settings.taskFilter.split,
+                               counted(settings.rollouts, "rollout")));
     print("Episodes",
           compose("%1 of %2, from seed %3%4", scores.episodes, settings.episodes, settings.seed,
                   scores.distinct ? "; " + counted(*scores.distinct, "distinct episode") : QString()));
@@ -60,6 +65,14 @@ void printScores(const EvalRun &run, const Scores &scores)
                                                   intervalText(scores, scores.success, percentText),
                                                   scores.successRule->caption())
                                         : "Not known. Say what counts with --success-threshold.");
+    for (qint64 k = 1; settings.rollouts > 1 && scores.successRule; k = std::min(2 * k, settings.rollouts)) {
+        const Estimate pass = passAt(k, scores.tasks.all);
+        print(compose("pass@%1", k), compose("%1 (%2)", percentText(pass.value), intervalText(scores, pass, percentText)));
+        if (k == settings.rollouts)
+            break;
+    }
+    if (!std::isnan(scores.tasks.signalShare))
+        print("Signal", compose("%1 of the tasks: %2", percentText(scores.tasks.signalShare), groupsText(scores.tasks)));
     print("Length",
           std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1) + " steps");
     print("Cut off",
@@ -90,7 +103,23 @@ void printComparison(const RunComparison &comparison)
     printResult(comparison.verdictText());
     printResult(comparison.tally());
     for (const RunComparison::Pair &pair : comparison.mostChanged())
-        printResult(compose("  seed %1: %2 → %3", pair.seed, scoreText(pair.before), scoreText(pair.after)));
+        printResult(withoutControls(compose("  %1 %2: %3 → %4", comparison.unit, pair.task.isEmpty() ? toQString(pair.seed) : pair.task,
+                            scoreText(pair.before), scoreText(pair.after))));
+    if (const QString text = comparison.fixedAndRegressedText(); !text.isEmpty())
+        printResult(withoutControls(text));
+}
+
+Result<> printBreakdown(const EvalRun &run, const Scores &scores, const QString &field)
+{
+    ES_ASSIGN_OR_RETURN(const auto rows, TaskBreakdown::by(field, run, scores));
+    const auto print = [](const QStringList &cells) {
+        const auto padded = [](const QString &cell) { return shortened(withoutControls(cell), 40).leftJustified(13); };
+        printResult(mapped(cells, padded).join(' ').trimmed());
+    };
+    print(QStringList(field) + breakdownHeadings(scores));
+    for (const TaskBreakdown &row : rows)
+        print(breakdownCells(row, scores));
+    return {};
 }
 
 } // namespace es::cli

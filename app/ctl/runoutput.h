@@ -15,6 +15,7 @@ Result<SharedRun> openStoredRun(const QString &named);
 
 void printScores(const EvalRun &run, const Scores &scores);
 void printCautions(const QStringList &cautions);
+Result<> printBreakdown(const EvalRun &run, const Scores &scores, const QString &field);
 void printComparison(const RunComparison &comparison);
 
 } // namespace es::cli

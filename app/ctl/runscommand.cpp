@@ -6,6 +6,7 @@
 #include "core/base/text.h"
 #include "core/eval/runepisodes.h"
 #include "core/eval/runreport.h"
+#include "core/eval/taskreport.h"
 
 #include <CLI/CLI.hpp>
 
@@ -21,7 +22,10 @@ struct RunsFlags
     QString other;
     bool printsJson = false;
     QString csvPath;
-    std::uint64_t seed = 0;
+    QString field;
+    QList<TaskScore::Group> groups;
+    QString task;
+    qint64 rollout = 0;
     QString episodePath;
 };
 
@@ -50,6 +54,8 @@ Result<> showRun(const RunsFlags &flags)
         printResult(evalResultText(*run, scores));
     else
         printScores(*run, scores);
+    if (!flags.field.isEmpty())
+        ES_RETURN_IF_FAILED(printBreakdown(*run, scores, flags.field));
     return flags.csvPath.isEmpty()
                ? Result<>()
                : writeFileInPieces(flags.csvPath, std::bind_front(writeRunCsv, std::cref(*run)));
@@ -62,7 +68,7 @@ Result<> compareRuns(const RunsFlags &flags)
     const RunComparison comparison = RunComparison::of(*before, *after);
     printCautions(comparison.warnings);
     if (comparison.pairs.empty())
-        return fail(ErrorCode::Mismatch, comparison.verdictText(), "Play both from the same --seed.");
+        return fail(ErrorCode::Mismatch, comparison.verdictText(), "Play both from the same --seed, or on the same tasks.");
     if (flags.printsJson)
         printResult(jsonText(comparison.toJson(), 2));
     else
@@ -70,12 +76,19 @@ Result<> compareRuns(const RunsFlags &flags)
     return {};
 }
 
+Result<> printRunTasks(const RunsFlags &flags)
+{
+    return openStoredRun(flags.run).map([&](const SharedRun &run) { writeRunTaskLines(*run, flags.groups, printOutput); });
+}
+
 Result<> saveRunEpisode(const RunsFlags &flags)
 {
     ES_ASSIGN_OR_RETURN(const SharedRun run, openStoredRun(flags.run));
-    const Outcome *outcome = run->findBySeed(flags.seed);
+    const qint64 first = run->firstEpisodeOf(flags.task);
+    const Outcome *outcome = first < 0 || flags.rollout >= run->settings().rollouts ? nullptr : run->find(first + flags.rollout);
     if (!outcome)
-        return fail(ErrorCode::NotFound, compose("The run has no episode with the seed %1.", flags.seed));
+        return fail(ErrorCode::NotFound, compose("The run has no episode with the %1 %2%3.", run->settings().hasTasks() ? "task" : "seed",
+                                                 flags.task, flags.rollout > 0 ? compose(" and the rollout %1", flags.rollout) : QString()));
     ES_ASSIGN_OR_RETURN(const SharedEpisode episode, RunEpisodes(*run, builtIns()).read(*outcome));
     return episode->writeCopy(flags.episodePath);
 }
@@ -93,22 +106,26 @@ void declareRuns(CLI::App &command, Action &action)
     const auto runField = [](const char *name, QString &run) {
         return textField(name, run, "A run's folder, its name, or latest").required();
     };
-    const auto readSeed = [flags](const QString &text) -> Result<> {
-        bool isNumber = false;
-        flags->seed = text.toULongLong(&isNumber);
-        return isNumber ? Result<>()
-                        : fail(ErrorCode::Usage, compose("SEED needs a whole number, not \"%1\".", text));
+    const QStringList groupNames{"never", "always", "signal"};
+    const auto readGroup = [flags, groupNames](const QString &name) {
+        flags->groups.append(static_cast<TaskScore::Group>(groupNames.indexOf(name)));
+        return Result<>();
     };
     add("list", "List the stored runs", "", listRuns, {});
     add("show", "Print a run's scores", " latest --csv scores.csv", showRun,
         {runField("RUN", flags->run), switchField("--json", flags->printsJson, "Print an EvalResult"),
+         textField("--by", flags->field, "Break the scores down by this field of the tasks").ofType("FIELD").excluding({"--json"}),
          textField("--csv", flags->csvPath, "Write one row an episode").ofType("FILE")});
-    add("compare", "Give the difference between two runs, paired by seed", " before after", compareRuns,
+    add("tasks", "Print a run's tasks with their scores, as JSONL", " latest --only signal > train.jsonl", printRunTasks,
+        {runField("RUN", flags->run),
+         Field{"--only", "Only the tasks that are never solved, always solved, or give a signal", Field::Arity::Many, readGroup}.oneOf(groupNames)});
+    add("compare", "Give the difference between two runs, paired by task or seed", " before after", compareRuns,
         {runField("BEFORE", flags->run), runField("AFTER", flags->other),
          switchField("--json", flags->printsJson, "Print it as JSON")});
     add("episode", "Save one of a run's episodes as a file", " latest 7 seven.jsonl", saveRunEpisode,
         {runField("RUN", flags->run),
-         Field{"SEED", "The episode's seed", Field::Arity::One, readSeed}.ofType("INT").required(),
+         textField("SEED", flags->task, "The episode's seed, or its task's id").required(),
+         numberField("--rollout", flags->rollout, {0, 10'000}, "Which rollout, counted from 0"),
          textField("FILE", flags->episodePath, "Where to save it").required()});
 
     command.require_subcommand(0, 1);

@@ -3,9 +3,9 @@ envstudio_layer(check
         catalogue.cpp checkjob.cpp protocol/clientcheck.cpp declarations.cpp static/deploychecks.cpp behaviour/determinismchecks.cpp
         evidence.cpp checkrun.cpp behaviour/exploring.cpp fix.cpp behaviour/growthchecks.cpp rewards/incentivechecks.cpp
         behaviour/isolationchecks.cpp reportbuilder.cpp protocol/legalchecks.cpp static/manifestchecks.cpp stepfailures.cpp player.cpp static/pythonchecks.cpp
-        behaviour/repeater.cpp report.cpp reportformats.cpp protocol/routechecks.cpp static/ruleschecks.cpp protocol/sessionchecks.cpp protocol/startchecks.cpp protocol/statechecks.cpp
+        behaviour/taskspread.cpp behaviour/repeater.cpp report.cpp reportformats.cpp protocol/routechecks.cpp static/ruleschecks.cpp protocol/sessionchecks.cpp protocol/startchecks.cpp protocol/statechecks.cpp
         envundertest.cpp envundertesthost.cpp survey.cpp protocol/toolchecks.cpp protocol/turnchecks.cpp behaviour/rundivergence.cpp
-    LINKS es_contents es_policy
+    LINKS es_contents es_policy es_tasks
 )
 # dtl 1.20 has an error in a template that nobody instantiates.
 target_compile_options(es_check PRIVATE

@@ -3,6 +3,7 @@
 #include "catalogue.h"
 
 #include "core/runner/targetspec.h"
+#include "core/tasks/taskref.h"
 
 namespace es {
 
@@ -30,6 +31,8 @@ struct CheckRequest : TargetSpec
     /// The reset arguments. Null uses those of the first test episode.
     Json reset = {};
     Json query = {};
+    /// The tasks to spread the episodes over. If this is empty and `reset` is null, all of them.
+    TaskFilter tasks = {};
     /// Applies the automatic fixes before checking.
     bool fixes = false;
 };

@@ -5,6 +5,7 @@
 #include "core/check/static/staticchecks.h"
 #include "playchecks.h"
 
+#include "core/check/behaviour/taskspread.h"
 #include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
@@ -197,6 +198,8 @@ private:
         checkProtocol(evidence);
         evidence.firstSession.reset();
         if (evidence.obstacle.isEmpty())
+            spreadOverTasks(evidence);
+        if (evidence.obstacle.isEmpty())
             checkPlay(evidence, client);
         else
             m_builder.skipRest(evidence.obstacle);
@@ -211,7 +214,9 @@ private:
     void noteCoverage(const Evidence &evidence)
     {
         QStringList &notes = m_builder.report().notes;
-        if (!evidence.reset.empty() && !evidence.runs.empty())
+        if (!evidence.tasks.empty())
+            notes.append(taskCoverageText(evidence));
+        else if (!evidence.reset.empty() && !evidence.runs.empty())
             notes.append(compose("Only episodes with these reset arguments were sampled: %1",
                                  m_request.secrets.scrubbed(shortened(jsonText(evidence.reset), 300))));
         notes += unknownResetArguments(evidence.player.description(), evidence.reset);

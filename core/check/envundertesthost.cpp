@@ -3,6 +3,8 @@
 #include "core/base/durations.h"
 #include "core/base/text.h"
 #include "core/client/remoteclient.h"
+#include "core/tasks/tasklisting.h"
+#include "core/tasks/taskset.h"
 
 #include <QTimer>
 
@@ -91,6 +93,19 @@ Task<Problem> EnvUnderTestHost::awaitProblem(Copy copy, ProblemFilter fits, std:
 void EnvUnderTestHost::askWhereabouts(Copy copy)
 {
     m_copies[copy].target->reportWhereabouts();
+}
+
+Task<TaskRefs> EnvUnderTestHost::chooseTasks(int session, Request reset, std::chrono::milliseconds timeout)
+{
+    Endpoint endpoint = m_copies[Main].target->endpoint();
+    endpoint.connection.replyTime = timeout;
+    TaskSet set(endpoint, m_description.value_or(Description()), manifestTasksOf(m_request.target));
+    ES_TRY(set.find());
+    if (set.splits().empty() && m_request.tasks.isEmpty())
+        co_return TaskRefs();
+    EnvClient *client = m_sessions.at(session).client.get();
+    client->setReplyTime(timeout);
+    ES_RETURN(set.choose(m_request.tasks, client, reset));
 }
 
 void EnvUnderTestHost::open(Copy copy, const Callback<Opened> &done)

@@ -61,6 +61,8 @@ public:
               const Callback<Answered> &done);
     Task<std::vector<TestResult>> replayTests(int session, EpisodeHeader header,
                                               std::vector<TestEpisode> tests);
+    /// Empty if the environment has no tasks and none were asked for.
+    Task<TaskRefs> chooseTasks(int session, Request reset, std::chrono::milliseconds timeout);
     void close(int session) { m_sessions.erase(session); }
     void fetch(const HttpCall &call, std::chrono::milliseconds timeout, Callback<HttpAnswer> done);
 

@@ -36,6 +36,8 @@ Json Evidence::resetFor(std::uint64_t episode) const
 {
     constexpr std::uint64_t seedsOfARun = 1000;
     Json arguments = reset;
+    if (!tasks.empty())
+        arguments.update(tasks[episode % tasks.size()].reset);
     if (!hasMember(arguments, "seed") && mayBeGivenSeed(player.description()))
         arguments["seed"] = request.seed * seedsOfARun + episode + 1;
     return arguments;

@@ -47,6 +47,8 @@ struct Evidence
     Json reset = Json::object();
     QUrl url = {};
     bool isSemantic = false;
+    /// The tasks that episodes are spread over, in the order in which they are played.
+    TaskRefs tasks = {};
 
     /// Why no later stage can run. Empty while they can.
     QString obstacle = {};

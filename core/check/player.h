@@ -40,6 +40,7 @@ public:
     const std::optional<Error> &loss() const { return m_loss; }
     /// How often the environment was restarted after a crash or hang.
     int restarts() const { return m_restarts; }
+    const Json &query() const { return m_setup.query; }
     std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
     void setStepTime(std::chrono::milliseconds time) { m_setup.stepTime = time; }
 

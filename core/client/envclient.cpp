@@ -48,7 +48,9 @@ Result<Reply> readMessage(const QString &text, std::string_view awaited)
                     "The server sent something that is not an OpenEnv reply: " + shortened(text, 120),
                     message ? QString() : message.error().message);
     Json data = std::move((*message)["data"]);
-    return type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
+    Reply reply = type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
+    reply.rubric = member(*message, "rubric");
+    return reply;
 }
 
 } // namespace
@@ -71,6 +73,13 @@ void EnvClient::send(Request request, Callback<Reply> done)
         complete(Failure(*m_ending));
     else if (m_waiting.size() == 1)
         sendFront();
+}
+
+Task<Reply> EnvClient::ask(Request request)
+{
+    Pending<Reply> reply;
+    send(std::move(request), reply.callback());
+    co_return co_await reply;
 }
 
 void EnvClient::listTools(const Description &description, const Callback<Json> &done)
@@ -124,7 +133,7 @@ void EnvClient::answer(qint64 size, std::function<Result<Reply>()> read)
         if (reply)
             reply->milliseconds = milliseconds;
         if (reply && m_waiting.front().request.kind == Request::Kind::Reset)
-            noteReset(reply->value);
+            noteReset(m_waiting.front().request.data, reply->value);
         if (reply || reply.error().code == ErrorCode::Refused)
             complete(std::move(reply));
         else if (!m_ending)

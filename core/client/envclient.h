@@ -4,6 +4,7 @@
 
 #include "core/base/limits.h"
 #include "core/base/owned.h"
+#include "core/base/task.h"
 
 #include <QElapsedTimer>
 #include <QObject>
@@ -29,6 +30,7 @@ public:
     /// Must succeed before send(). A second call only returns the description again.
     virtual void open(Callback<Description> done) = 0;
     void send(Request request, Callback<Reply> done);
+    Task<Reply> ask(Request request);
 
     /// Gives null if the environment has no tools, or refuses to list them. Ask before the reset, because a
     /// Python server may count this as a step.
@@ -49,7 +51,7 @@ protected:
     virtual void transmit(const Request &request) = 0;
     virtual void hangUp() = 0;
     /// Called after each successful reset, before the next request is sent.
-    virtual void noteReset(const Json & /*result*/) {}
+    virtual void noteReset(const Json & /*arguments*/, const Json & /*result*/) {}
 
     /// Returns the OpenEnv message for `request`, and reports it as sent through wired().
     std::string messageFor(const Request &request);

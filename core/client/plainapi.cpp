@@ -153,6 +153,15 @@ bool isSessionName(std::string_view name)
     return names.match(toQString(name)).hasMatch();
 }
 
+bool isTaskName(std::string_view name)
+{
+    static const QRegularExpression names(
+        R"(\A(task|scenario|problem|puzzle|case|challenge|mission|difficulty|level))"
+        R"(([-_]?(id|name|key|type|level|index|idx|number|num))?\z)",
+        QRegularExpression::CaseInsensitiveOption);
+    return names.match(toQString(name)).hasMatch();
+}
+
 bool isFrameworkApi(const Json &openApi)
 {
     if (member(member(openApi, "info"), "title") == "OpenEnv Environment HTTP API")

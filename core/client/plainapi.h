@@ -19,4 +19,7 @@ Description assumePlainApi();
 /// Whether servers use this field name for an episode id that reset returns and later requests send back.
 bool isSessionName(std::string_view name);
 
+/// Whether environments use this name for the reset argument that selects a task.
+bool isTaskName(std::string_view name);
+
 } // namespace es

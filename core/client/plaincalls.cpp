@@ -57,7 +57,7 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
         body = {{"action", request.data}};
     for (const Json &field : member(route, "fields")) {
         const std::string name = stringOf(field);
-        if (body.is_object() && !hasMember(body, name) && hasMember(session, sessionKey(name)))
+        if (body.is_object() && !hasMember(body, name) && isSessionName(name) && hasMember(session, sessionKey(name)))
             body[name] = session[sessionKey(name)];
     }
 
@@ -87,10 +87,15 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
     return call;
 }
 
-Json sessionOf(const Json &result)
+Json sessionOf(const Json &arguments, const Json &result)
 {
     constexpr std::size_t mostFields = 500;
     Json session = Json::object();
+    // A server that keeps one environment for each task needs the task with every step.
+    for (const auto &[name, value] : membersOf(arguments)) {
+        if (isTaskName(name) && value.is_primitive())
+            session[sessionKey(name)] = value;
+    }
     for (const Json *holder : {&result, &member(result, "info"), &member(result, "observation")}) {
         for (auto entry = holder->begin();
              holder->is_object() && holder->size() <= mostFields && entry != holder->end(); ++entry) {

@@ -12,7 +12,7 @@ namespace es {
 std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Request &request,
                                   const Json &session);
 
-/// Returns the session or episode ids in a reset's result.
-Json sessionOf(const Json &result);
+/// Returns the task in a reset's arguments, and the session or episode ids in its result.
+Json sessionOf(const Json &arguments, const Json &result);
 
 } // namespace es

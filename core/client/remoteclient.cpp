@@ -193,9 +193,9 @@ void RemoteClient::sendOverHttp(const Request &request)
     });
 }
 
-void RemoteClient::noteReset(const Json &result)
+void RemoteClient::noteReset(const Json &arguments, const Json &result)
 {
-    m_session = sessionOf(result);
+    m_session = sessionOf(arguments, result);
 }
 
 void RemoteClient::hangUp()

@@ -20,7 +20,7 @@ public:
 protected:
     void transmit(const Request &request) override;
     void hangUp() override;
-    void noteReset(const Json &result) override;
+    void noteReset(const Json &arguments, const Json &result) override;
 
 private:
     enum class Stage { Closed, Discovering, Probing, Open };

@@ -49,6 +49,8 @@ struct Reply
     Json raw = {};
     /// The time from sending the request to receiving the reply.
     double milliseconds = 0.0;
+    /// The scores of the rubrics that the step ran, if our launcher serves the project: see rewardparts.h.
+    Json rubric = {};
 };
 
 /// One message as it crossed the wire.

@@ -53,7 +53,8 @@ void SocketLink::open(const QUrl &root, const Connection &connection)
     QUrl url = root;
     url.setPath(root.path() + "/ws");
     url.setScheme(root.scheme() == "https" ? "wss" : "ws");
-    const QNetworkRequest request = connection.requestFor(url);
+    QNetworkRequest request = connection.requestFor(url);
+    request.setRawHeader("X-EnvStudio-Rubric", "1");
     if (url.scheme() == "wss")
         m_socket.setSslConfiguration(request.sslConfiguration());
     m_socket.setProxy(proxyFor(root));

@@ -33,6 +33,8 @@ std::string turnLine(const Turn &turn, const Json &raw, double total)
     if (!turn.note.is_null())
         write("note", turn.note);
     write("result", *turn.result);
+    if (!turn.rubric.is_null())
+        write("rubric", turn.rubric);
     if (!raw.is_null())
         write("raw", raw);
     out.endMap();
@@ -196,6 +198,7 @@ Turn Episode::turnWithoutState(int index) const
         read.query = member(*line, "query");
     read.milliseconds = found.facts.milliseconds;
     read.note = member(*line, "note");
+    read.rubric = member(*line, "rubric");
     read.result = share(std::move((*line)["result"]));
     return read;
 }

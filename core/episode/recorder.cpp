@@ -56,6 +56,7 @@ void Recorder::keepReply(Turn turn, Reply reply, Callback<Turn> done)
             secrets.scrub(reply.value);
             secrets.scrub(reply.raw);
             turn.milliseconds = reply.milliseconds;
+            turn.rubric = std::move(reply.rubric);
             turn.result = share(std::move(reply.value));
             if (episode)
                 episode->append(turn, reply.raw);

@@ -27,8 +27,10 @@ struct Turn
     /// Neither pointer is ever null. The state is null JSON if the environment did not give it.
     SharedJson result = share(nullptr);
     SharedJson state = result;
-    /// The output and usage of the policy that chose the action. Null if a person chose it.
+    /// The output and usage of the policy that chose the action, or the `task` of a reset. Otherwise null.
     Json note = {};
+    /// As Reply::rubric. Replays do not compare it, since a container gives none.
+    Json rubric = {};
 
     bool exists() const { return step >= 0; }
     const Json &observation() const { return member(*result, "observation"); }

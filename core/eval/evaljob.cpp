@@ -51,8 +51,8 @@ Task<> EvalJob::play(std::stop_token stop)
 {
     RunPlan plan = m_plan;
     static_cast<TargetSpec &>(plan) = m_target.spec();
-    const Endpoint endpoint{m_target.environment(), m_target.url(), m_target.connection(),
-                            m_target.canRestart() ? m_isRestarting : nullptr};
+    Endpoint endpoint = m_target.endpoint();
+    endpoint.isRestarting = m_target.canRestart() ? m_isRestarting : nullptr;
     Pending<> engineEnded(stop);
     // The engine calls its listener on its own thread.
     const auto posted = [address = m_mailbox.address()](auto handler) {

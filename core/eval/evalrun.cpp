@@ -1,5 +1,7 @@
 #include "evalrun.h"
 
+#include "runtasks.h"
+
 #include "core/base/text.h"
 
 #include <QFileInfo>
@@ -13,6 +15,31 @@ EvalRun::EvalRun(QString folder, RunHeader header)
       m_scene(gridScene(m_header.scene)),
       m_visits(m_scene ? m_scene->cells.size() : 0)
 {
+    setHeader(m_header);
+}
+
+void EvalRun::setHeader(RunHeader header)
+{
+    m_header = std::move(header);
+    for (qint64 episode = 0; const TaskRef *task = settings().listedTaskOf(episode); episode += settings().rollouts)
+        m_firstEpisodes.insert(task->id, episode);
+}
+
+qint64 EvalRun::firstEpisodeOf(const QString &id) const
+{
+    if (settings().tasks)
+        return m_firstEpisodes.value(id, -1);
+    bool isSeed = false;
+    const std::uint64_t task = id.toULongLong(&isSeed) - settings().seed;
+    return isSeed && std::cmp_less(task, settings().taskCount()) ? static_cast<qint64>(task) * settings().rollouts : -1;
+}
+
+qint64 EvalRun::firstEpisodeLike(const EvalRun &other, qint64 episode) const
+{
+    const TaskRef *theirs = other.settings().listedTaskOf(episode);
+    const qint64 first = firstEpisodeOf(theirs ? theirs->id : toQString(other.settings().seedOf(episode)));
+    const TaskRef *ours = first < 0 ? nullptr : settings().listedTaskOf(first);
+    return (ours ? ours->split : seedSplit) == (theirs ? theirs->split : seedSplit) ? first : -1;
 }
 
 bool EvalRun::isBeingPlayed(const QString &folder)
@@ -27,6 +54,10 @@ bool EvalRun::isBeingPlayed(const QString &folder)
 Result<SharedRun> EvalRun::open(const QString &folder)
 {
     ES_ASSIGN_OR_RETURN(RunHeader header, RunHeader::read(folder));
+    if (header.settings.hasTasks()) {
+        ES_ASSIGN_OR_RETURN(TaskRefs tasks, readRunTasks(folder, header.settings.taskCount()));
+        header.settings.setTasks(std::move(tasks));
+    }
     auto run = std::make_shared<EvalRun>(folder, std::move(header));
     if (!QFileInfo::exists(outcomesPath(folder)))
         return run;
@@ -61,6 +92,11 @@ void EvalRun::add(Outcome outcome)
     }
     outcome.isUnscored = outcome.gap == Outcome::Gap::NotANumber
                          || (outcome.gap == Outcome::Gap::NullAtEnd && m_expectsRewards);
+    constexpr std::size_t mostParts = 64;
+    for (const auto &part : outcome.parts) {
+        if (m_partPaths.size() < mostParts && std::ranges::count(m_partPaths, part.first) == 0)
+            m_partPaths.push_back(part.first);
+    }
     if (outcome.episode >= std::ssize(m_places))
         m_places.resize(outcome.episode + 1, -1);
     int &place = m_places[outcome.episode];

@@ -24,6 +24,8 @@ public:
     /// Whether this process or another is playing the run.
     static bool isBeingPlayed(const QString &folder);
 
+    /// For a run that is resumed, perhaps with more tasks.
+    void setHeader(RunHeader header);
     /// Replaces any earlier outcome of the same episode.
     void add(Outcome outcome);
 
@@ -35,10 +37,12 @@ public:
     /// The outcomes in the order in which the episodes ended, without their visits.
     const std::deque<Outcome> &outcomes() const { return m_outcomes; }
     const Outcome *find(qint64 episode) const;
-    const Outcome *findBySeed(std::uint64_t seed) const
-    {
-        return find(static_cast<qint64>(seed - settings().seed));
-    }
+    /// The number of the first episode of the task with this id, or of this seed. -1 if the run has no such task.
+    qint64 firstEpisodeOf(const QString &id) const;
+    /// The first episode of the task that is the same as that of `episode` in `other`, or -1.
+    qint64 firstEpisodeLike(const EvalRun &other, qint64 episode) const;
+    /// The paths of the reward's parts, in the order in which they first appeared.
+    const std::vector<std::string> &partPaths() const { return m_partPaths; }
     /// Visits in seed order, so that sums do not depend on which episode ended first.
     void forEachOutcome(const std::function<void(const Outcome &)> &visit) const;
 
@@ -60,6 +64,8 @@ private:
     std::deque<Outcome> m_outcomes;
     /// Maps each episode to its index in m_outcomes, or -1.
     std::vector<int> m_places;
+    QHash<QString, qint64> m_firstEpisodes;
+    std::vector<std::string> m_partPaths;
     Tokens m_tokens;
     bool m_expectsRewards = !m_header.environment.description.usesTools();
     qint64 m_damagedLines = 0;

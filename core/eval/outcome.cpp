@@ -39,7 +39,13 @@ bool Outcome::isSuccess(const std::optional<SuccessRule> &rule) const
                                                      : end != End::CutOff && finalReward >= least;
 }
 
-std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
+double Outcome::partScore(const std::string &path) const
+{
+    const auto found = std::ranges::find(parts, path, [](const auto &part) { return std::string_view(part.first); });
+    return found == parts.end() ? noNumber : found->second;
+}
+
+std::string Outcome::toLine(const RunSettings &settings, std::string_view more) const
 {
     JsonWriter out;
     const auto count = [&](std::string_view name, qint64 value) {
@@ -49,7 +55,11 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
     };
     out.beginMap();
     out.key("episode").integer(episode);
-    out.key("seed").raw(std::to_string(seed));
+    out.key("seed").raw(std::to_string(settings.seedOf(episode)));
+    if (const TaskRef *task = settings.listedTaskOf(episode))
+        out.key("task").string(task->id.toStdString());
+    if (settings.rollouts > 1)
+        out.key("rollout").integer(episode % settings.rollouts);
     out.key("end").string(endName());
     out.key("steps").integer(steps);
     for (const auto &[name, value] : {std::pair("return", total),
@@ -57,7 +67,7 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
                                       {"ms", std::round(milliseconds * 1000) / 1000}})
         out.key(name).number(value);
     for (const auto &[name, isSet] :
-         {std::pair("truncated", isTruncated), {"policy_failure", isPolicyFailure}, {"won", isWon}}) {
+         {std::pair("truncated", isTruncated), {"policy_failure", isPolicyFailure}, {"won", isWon}, {"diverged", hasDiverged}}) {
         if (isSet)
             out.key(name).boolean(true);
     }
@@ -82,6 +92,12 @@ std::string Outcome::toLine(std::uint64_t seed, std::string_view more) const
         for (const int number : visits)
             out.integer(number);
         out.endList();
+    }
+    if (!parts.empty()) {
+        out.key("parts").beginMap();
+        for (const auto &[path, score] : parts)
+            out.key(path).number(score);
+        out.endMap();
     }
     out.rawMembers(more);
     out.endMap();
@@ -127,6 +143,7 @@ std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
                     .isTruncated = flag("truncated"),
                     .isTransient = flag("transient"),
                     .isPolicyFailure = flag("policy_failure"),
+                    .hasDiverged = flag("diverged"),
                     .signal = valueNamed<Outcome::Signal>(signalNames, text("signal")),
                     .isWon = flag("won"),
                     .gap = valueNamed<Outcome::Gap>(gapNames, text("reward_gap")),
@@ -145,6 +162,12 @@ std::optional<Outcome> OutcomeScanner::scan(std::string_view line)
         for (const simdjson::dom::element visit : visits) {
             std::int64_t value = 0;
             outcome.visits.push_back(visit.get(value) == simdjson::SUCCESS ? static_cast<int>(value) : 0);
+        }
+    }
+    if (simdjson::dom::object parts; found["parts"].get(parts) == simdjson::SUCCESS) {
+        for (const auto [path, given] : parts) {
+            if (double score = 0; given.get(score) == simdjson::SUCCESS)
+                outcome.parts.emplace_back(path, score);
         }
     }
     return outcome;

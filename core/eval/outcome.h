@@ -48,9 +48,11 @@ struct Outcome
     /// Whether the episode's own return counts in the mean. Scores decides what a policy's failure counts as.
     bool isScored() const { return isFinished() && !isUnscored; }
     bool isSuccess(const std::optional<SuccessRule> &rule) const;
+    /// noNumber if the episode has no score for that part.
+    double partScore(const std::string &path) const;
 
     /// `more` is a JSON object's text, whose members are added.
-    std::string toLine(std::uint64_t seed, std::string_view more) const;
+    std::string toLine(const RunSettings &settings, std::string_view more) const;
 
     qint64 episode = 0;
     End end = End::Done;
@@ -62,6 +64,8 @@ struct Outcome
     bool lostSession = false;
     /// The error is the policy's own: a crash, invalid answers or a limit of tokens.
     bool isPolicyFailure = false;
+    /// In a regrade, the policy was shown something else than when it chose its actions.
+    bool hasDiverged = false;
     Signal signal = Signal::None;
     bool isWon = false;
     Gap gap = Gap::None;
@@ -81,6 +85,8 @@ struct Outcome
     QString error = {};
     /// Flattened pairs of a grid cell's index and how often the agent was in that cell.
     std::vector<int> visits = {};
+    /// The last score of each part of the reward, by RewardPart::path.
+    std::vector<std::pair<std::string, double>> parts = {};
     Journal::Span line = {};
 };
 

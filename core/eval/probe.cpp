@@ -5,11 +5,12 @@
 #include "core/episode/compare.h"
 #include "core/shapes/gridscene.h"
 #include "core/shapes/resetarguments.h"
+#include "core/tasks/taskset.h"
 
 namespace es {
 
-Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets)
-    : m_endpoint(std::move(endpoint)), m_settings(std::move(settings)), m_secrets(secrets)
+Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Json manifestTasks)
+    : m_endpoint(std::move(endpoint)), m_secrets(secrets), m_manifestTasks(std::move(manifestTasks)), m_findings{.settings = std::move(settings)}
 {
 }
 
@@ -42,10 +43,12 @@ Task<> Probe::trySession()
     ES_TRY_VALUE(m_findings.tools, awaitCallback<Json>(listTools));
     m_secrets.learnFields(m_findings.description.schemas);
     m_secrets.learnFields(m_findings.tools);
+    if (m_settings.hasTasks() && !m_settings.tasks)
+        ES_TRY(chooseTasks());
     ES_TRY(reset(0));
     if (m_settings.readsStates || m_endpoint.environment) {
         ES_AWAIT(const Result<Reply> state,
-                 send({Request::Kind::State, Json::object(), m_secrets.reveal(m_settings.query)}));
+                 m_client->ask({Request::Kind::State, Json::object(), m_secrets.reveal(m_settings.query)}));
         if (state)
             m_findings.scene = gridScenePartOf(state->value);
     }
@@ -72,9 +75,22 @@ Task<Description> Probe::openSession(const Description *known)
         [this, known](const Callback<Description> &done) { m_client = m_endpoint.connect(known, done); });
 }
 
-Task<Reply> Probe::send(const Request &request)
+Task<> Probe::chooseTasks()
 {
-    return awaitCallback<Reply>(std::bind_front(&EnvClient::send, m_client.get(), request));
+    TaskSet set(m_endpoint, m_findings.description, m_manifestTasks);
+    ES_TRY_VALUE(TaskRefs tasks, set.choose(m_settings.taskFilter, m_client.get(), resetRequest(), m_settings.taskCount()));
+    for (TaskRef &task : tasks)
+        m_secrets.scrub(task.task);
+    m_settings.setTasks(std::move(tasks));
+    if (set.selection())
+        m_findings.warnings += set.selection()->warnings;
+    co_return {};
+}
+
+Request Probe::resetRequest() const
+{
+    return {Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.resetOf(0))),
+            m_secrets.reveal(m_secrets.conceal(m_settings.query))};
 }
 
 std::optional<QString> Probe::unrepeatedPart() const
@@ -87,6 +103,8 @@ std::optional<QString> Probe::unrepeatedPart() const
 
 QString Probe::seedWarning() const
 {
+    if (!m_findings.description.takesSeed() && m_settings.hasTasks())
+        return unrepeatedPart() ? compose("Two resets of one task differ in %1, and the server takes no seed.", *unrepeatedPart()) : QString();
     if (!m_findings.description.takesSeed())
         return "The server takes no seed, so episodes may not repeat, and two runs cannot be paired by seed.";
     if (!unrepeatedPart())
@@ -101,11 +119,10 @@ QString Probe::seedWarning() const
 
 Task<> Probe::reset(std::size_t number)
 {
-    Request request{Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.reset)),
-                    m_secrets.reveal(m_secrets.conceal(m_settings.query))};
+    Request request = resetRequest();
     if (m_findings.description.takesSeed())
-        request.data["seed"] = m_settings.seedOf(number == 2 ? 1 : 0);
-    ES_AWAIT(const Result<Reply> reply, send(request));
+        request.data["seed"] = m_settings.seedOf(0) + (number == 2 ? 1 : 0);
+    ES_AWAIT(const Result<Reply> reply, m_client->ask(request));
     if (reply && number == 0)
         m_findings.result = reply->value;
     m_resets.at(number) = reply ? member(reply->value, "observation") : Json();

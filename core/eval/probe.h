@@ -1,8 +1,8 @@
 #pragma once
 
-#include "endpoint.h"
 #include "runsettings.h"
 
+#include "core/client/endpoint.h"
 #include "core/base/task.h"
 #include "core/episode/secrets.h"
 
@@ -23,10 +23,12 @@ public:
         /// The result of the first reset.
         Json result = {};
         QStringList warnings = {};
+        /// The settings, with the tasks that their filter has come to.
+        RunSettings settings = {};
     };
 
     /// The secret fields that are found are added to `secrets`, which must outlive the probe.
-    Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets);
+    Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Json manifestTasks = {});
 
     /// Waits for as long as the server is full.
     Task<Findings> run();
@@ -36,18 +38,20 @@ signals:
 
 private:
     Task<> trySession();
+    Task<> chooseTasks();
+    Request resetRequest() const;
     Task<> reset(std::size_t number);
     Task<> tryAnotherSession();
     Task<Description> openSession(const Description *known);
-    Task<Reply> send(const Request &request);
     std::optional<QString> unrepeatedPart() const;
     QString seedWarning() const;
 
     const Endpoint m_endpoint;
-    const RunSettings m_settings;
     Secrets &m_secrets;
+    const Json m_manifestTasks;
     Owned<EnvClient> m_client;
     Findings m_findings;
+    RunSettings &m_settings = m_findings.settings;
     /// The observations of two resets with the first seed, and perhaps one with the next in a new session.
     std::array<Json, 3> m_resets;
 };

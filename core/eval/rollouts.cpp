@@ -71,7 +71,7 @@ Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &
              {{"turns", outcome.steps + (lastWords.isEmpty() ? 0 : 1)}, {"tool_calls", outcome.steps}}},
             {"verify_metrics", {{"return", outcome.total}, {"unusable_answers", outcome.invalid}}},
             {"artifacts", {{"reset", reset.input}}},
-            {"task", nullptr},
+            {"task", member(reset.note, "task")},
             {"extra", std::move(extra)}};
 }
 
@@ -211,6 +211,9 @@ Result<> RolloutWriter::checkContinues(const Json &metadata) const
                                 jsonText(m_metadata[key]), jsonText(metadata[key])),
                         hint, m_options.folder);
     }
+    // The next two tests are for rollouts without a header, which cannot have tasks.
+    if (m_earlier && m_header.settings.isByTask())
+        return requireSameAsEarlier(m_header);
     if (m_earlierSeed && *m_earlierSeed != m_header.settings.seed)
         return fail(ErrorCode::Mismatch,
                     compose("The rollouts there began with the seed %1.", *m_earlierSeed), hint,

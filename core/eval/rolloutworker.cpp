@@ -84,7 +84,7 @@ void RolloutWorker::perform()
         return m_writer->open(
             [this](const Result<> &opened) { opened ? goTo(Stage::Reset) : onBegun(opened); });
     case Stage::Reset: {
-        Json arguments = m_settings.reset;
+        Json arguments = m_settings.resetOf(m_outcome.episode);
         if (m_takesSeed)
             arguments["seed"] = m_settings.seedOf(m_outcome.episode);
         m_clock.start();
@@ -133,7 +133,7 @@ void RolloutWorker::onBegun(const Result<> &begun)
         return end(Outcome::End::Error, begun.error());
     m_hasBegun = true;
     m_mark = 0;
-    m_policy->begin(m_settings.seedOf(m_outcome.episode), m_writer->result());
+    m_policy->begin({m_settings.seedOf(m_outcome.episode), m_outcome.episode % m_settings.rollouts, m_outcome.episode}, m_writer->result());
     goOn();
 }
 
@@ -173,6 +173,7 @@ void RolloutWorker::onStepped(const Result<> &stepped)
     addCosts();
     m_policy->observe(m_action, m_writer->result());
     addToMark(m_mark, m_action);
+    takeRewardParts();
     if (const Result<> taken = takeReward(); !taken)
         return end(Outcome::End::Error, taken.error());
     goOn();
@@ -196,6 +197,18 @@ Result<> RolloutWorker::takeReward()
         m_outcome.gap = Outcome::Gap::NullAtEnd;
     }
     return {};
+}
+
+void RolloutWorker::takeRewardParts()
+{
+    auto &scores = m_outcome.parts;
+    for (const RewardPart &part : m_writer->rewardParts()) {
+        const std::string path = part.path.toStdString();
+        std::erase_if(scores, [&](const auto &earlier) { return earlier.first == path; });
+        // A container at the root only repeats the reward.
+        if (part.score && (part.depth > 0 || part.rule.isEmpty()))
+            scores.emplace_back(path, *part.score);
+    }
 }
 
 void RolloutWorker::goOn()

@@ -56,6 +56,7 @@ private:
     void onChosen(Result<Policy::Choice> choice);
     void onStepped(const Result<> &stepped);
     Result<> takeReward();
+    void takeRewardParts();
     void goOn();
     void addCosts();
     void setWaiting(bool isWaiting);

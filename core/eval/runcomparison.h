@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// Compares two runs episode by episode. Pairing by seed cancels the randomness that both share.
+/// Compares two runs task by task, or seed by seed. Pairing cancels the randomness that both share.
 struct RunComparison
 {
     struct Pair
@@ -14,12 +14,16 @@ struct RunComparison
         double change() const { return after - before; }
 
         std::uint64_t seed = 0;
+        /// The task's id. Empty for a seed.
+        QString task = {};
+        /// The mean returns of its rollouts.
         double before = 0.0;
         double after = 0.0;
     };
 
-    /// Unknown means that the verdict depends on episodes which have no score.
-    enum class Verdict { TooFew, Same, Unclear, Unknown, Better, Worse };
+    /// Unknown means that the verdict depends on episodes which have no score. Regraded means that both runs
+    /// have the same actions, so that only the grader can differ.
+    enum class Verdict { TooFew, Same, Unclear, Unknown, Better, Worse, Regraded };
 
     static RunComparison of(const EvalRun &before, const EvalRun &after);
 
@@ -29,6 +33,8 @@ struct RunComparison
     QString tally() const;
     /// The few pairs that are listed with the verdict.
     std::span<const Pair> mostChanged() const;
+    /// "Fixed: t1, t7. Regressed: t3." Empty if there are none, or the runs are of seeds.
+    QString fixedAndRegressedText() const;
     Json toJson() const;
 
     Verdict verdict = Verdict::TooFew;
@@ -37,6 +43,11 @@ struct RunComparison
     Estimate difference = {};
     /// The number of seeds that both runs should play, but that one or both have no score for.
     qint64 missing = 0;
+    /// "task" or "seed".
+    QString unit = "seed";
+    /// The ids of the tasks that most rollouts solve only now, and only before.
+    QStringList fixed = {};
+    QStringList regressed = {};
     qint64 better = 0;
     qint64 worse = 0;
     QStringList warnings = {};

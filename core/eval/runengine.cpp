@@ -1,11 +1,13 @@
 #include "runengine.h"
 
 #include "fingerprint.h"
+#include "runtasks.h"
 
 #include "core/base/disksync.h"
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
+#include "core/tasks/tasklisting.h"
 
 #include <QDir>
 
@@ -28,7 +30,7 @@ RunEngine::RunEngine(RunPlan plan, Endpoint endpoint, Listener listener)
     : m_plan(std::move(plan)),
       m_endpoint(std::move(endpoint)),
       m_listener(std::move(listener)),
-      m_probe(m_endpoint, m_plan.settings, *m_secrets)
+      m_probe(m_endpoint, m_plan.settings, *m_secrets, manifestTasksOf(m_plan.target))
 {
     connect(&m_probe, &Probe::waitingForRoom, this, [this] { m_listener.progressed({}, 0, true); });
     m_pace.callOnTimeout(this, &RunEngine::report);
@@ -73,13 +75,15 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         return {};
     }
     ES_ASSIGN_OR_RETURN(const PreparedPolicy policy,
-                        preparePolicy(m_header.settings.policy, envSpec, run ? run->tokens().total() : 0));
+                        m_plan.regraded.isEmpty() ? preparePolicy(m_header.settings.policy, envSpec, run ? run->tokens().total() : 0) : prepareRegrade(envSpec));
     m_header.warnings += policy.warnings;
     m_header.warnings.removeDuplicates();
     if (!run) {
         ES_ASSIGN_OR_RETURN(run, createRun());
     }
-    run->header() = m_header;
+    run->setHeader(m_header);
+    if (m_header.settings.tasks)
+        ES_RETURN_IF_FAILED(writeRunTasks(m_plan.folder, *m_header.settings.tasks));
 
     m_outcomes.setFileName(EvalRun::outcomesPath(m_plan.folder));
     ES_RETURN_IF_FAILED(m_header.write(m_plan.folder));
@@ -96,7 +100,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
                 m_toPlay.push_back(episode);
         }
     }
-    if (m_header.settings.policy.isModel() && !m_toPlay.empty())
+    if (m_header.settings.policy.isModel() && !m_toPlay.empty() && !m_regrader)
         m_listener.logged(m_header.settings.sizeText(std::ssize(m_toPlay)));
     m_listener.begun(std::move(run));
     m_policy = policy;
@@ -117,7 +121,7 @@ void RunEngine::describeRun(const Probe::Findings &findings)
         .rewards = RewardRules::of(target),
         .level = levelTextOf(target, m_plan.builtIns),
         .scene = findings.scene,
-        .settings = m_plan.settings,
+        .settings = findings.settings,
         .warnings = findings.warnings};
     Variables variables = m_plan.options.variables;
     for (QString &value : variables)
@@ -149,10 +153,14 @@ Result<SharedRun> RunEngine::reopenRun()
     ES_RETURN_IF_FAILED(normaliseLines(EvalRun::outcomesPath(folder)));
     ES_ASSIGN_OR_RETURN(SharedRun run, EvalRun::open(folder));
     const RunHeader &earlier = run->header();
+    if (earlier.isRegrade())
+        return fail(ErrorCode::Usage, "A regrade cannot be resumed.", "Regrade the original run again.");
     ES_RETURN_IF_FAILED(requireSameExperiment(earlier, m_header));
     if (m_header.settings.episodes < earlier.settings.episodes)
         return fail(ErrorCode::Usage, compose("The run is of %1, and can only be made longer.",
                                               counted(earlier.settings.episodes, "episode")));
+    if (earlier.settings.tasks)
+        ES_RETURN_IF_FAILED(requireSameTasks(*earlier.settings.tasks, *m_header.settings.tasks));
     m_header.environment.started = earlier.environment.started;
     m_header.warnings += earlier.warnings;
     m_header.scene = earlier.scene;
@@ -172,6 +180,20 @@ Result<SharedRun> RunEngine::createRun()
     return requireEmptyFolder(folder).and_then([this] { return lockFolder(); }).map([&] {
         return std::make_shared<EvalRun>(folder, m_header);
     });
+}
+
+Result<PreparedPolicy> RunEngine::prepareRegrade(const EnvSpec &envSpec)
+{
+    ES_ASSIGN_OR_RETURN(const SharedRun original, EvalRun::open(m_plan.regraded));
+    const RunHeader &earlier = original->header();
+    m_header.actionsStarted = earlier.isRegrade() ? earlier.actionsStarted : earlier.environment.started;
+    m_header.policyFiles = earlier.policyFiles;
+    for (qint64 episode = 0; episode < earlier.settings.episodes; ++episode) {
+        if (!original->find(episode))
+            m_plan.skipped.insert(episode);
+    }
+    m_regrader = std::make_unique<Regrader>(original, envSpec, m_plan.builtIns);
+    return PreparedPolicy{[this] { return m_regrader->createPolicy(); }};
 }
 
 Result<> RunEngine::lockFolder()
@@ -263,8 +285,10 @@ void RunEngine::take(Outcome outcome, std::string_view more)
         outcome.isTransient = false;
         outcome.error = "The environment crashed, or hung up. " + outcome.error;
     }
+    if (m_regrader)
+        m_regrader->amend(outcome);
     outcome.error = m_secrets->scrubbed(outcome.error);
-    std::string line = outcome.toLine(m_header.settings.seedOf(outcome.episode), more);
+    std::string line = outcome.toLine(m_header.settings, more);
     outcome.line = {m_outcomes.pos(), std::ssize(line)};
     line += '\n';
     if (const Result<> written = appendTo(m_outcomes, line); !written)

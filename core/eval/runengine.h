@@ -2,6 +2,7 @@
 
 #include "evalrun.h"
 #include "probe.h"
+#include "regrader.h"
 #include "rolloutworker.h"
 #include "runplan.h"
 
@@ -39,6 +40,7 @@ private:
     void describeRun(const Probe::Findings &findings);
     Result<SharedRun> reopenRun();
     Result<SharedRun> createRun();
+    Result<PreparedPolicy> prepareRegrade(const EnvSpec &envSpec);
     Result<> lockFolder();
     void startWorkers(qint64 most);
     void report();
@@ -61,6 +63,8 @@ private:
     RunHeader m_header;
     std::optional<QLockFile> m_lock;
     QFile m_outcomes;
+    /// Null unless the plan is a regrade.
+    std::unique_ptr<Regrader> m_regrader;
     PreparedPolicy m_policy;
 
     /// The episodes still to play. The next one is at the back.

@@ -73,7 +73,7 @@ Result<SharedEpisode> RunEpisodes::replay(const Outcome &outcome, const Json &li
                 episode->appendState(share(client.playNow(Request::Kind::State, {}).value_or(nullptr)));
         });
     };
-    Json reset = m_header.settings.reset;
+    Json reset = m_header.settings.resetOf(outcome.episode);
     reset["seed"] = m_header.settings.seedOf(outcome.episode);
     ES_RETURN_IF_FAILED(play(reset));
     const Json &actions = member(line, "actions");

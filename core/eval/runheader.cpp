@@ -54,6 +54,7 @@ Result<RunHeader> runHeaderFrom(const Json &json)
                         {member(json, "metadata"), member(json, "schemas"), member(json, "routes")},
                         QDateTime::fromString(text("started"), Qt::ISODateWithMs).toLocalTime()},
         .tools = member(json, "tools"),
+        .actionsStarted = QDateTime::fromString(text("regrade_of"), Qt::ISODateWithMs),
         .fingerprint = text("fingerprint"),
         .sources = marksFrom(member(json, "sources")),
         .policyFiles = marksFrom(member(json, "policy_files")),
@@ -164,6 +165,7 @@ Result<> RunHeader::writeTo(const QString &path) const
                        {"name", name.toStdString()},
                        {"title", environment.title.toStdString()},
                        {"started", environment.started.toUTC().toString(Qt::ISODateWithMs).toStdString()},
+                       {"regrade_of", actionsStarted.toUTC().toString(Qt::ISODateWithMs).toStdString()},
                        {"config", config().toJson()},
                        {"scores", scores},
                        {"warnings", jsonList(warnings)},
@@ -185,6 +187,15 @@ Result<> RunHeader::writeTo(const QString &path) const
             lines.append(compose("  \"%1\": %2", entry.key(), jsonText(entry.value())));
     }
     return writeFile(path, compose("{\n%1\n}\n", lines.join(",\n")).toUtf8());
+}
+
+QString RunHeader::caption() const
+{
+    QStringList parts{name};
+    if (name.isEmpty())
+        parts = {settings.policy.caption(), settings.taskFilter.split, isRegrade() ? "regraded" : ""};
+    parts.removeAll(QString());
+    return parts.join(", ");
 }
 
 EvalConfig RunHeader::config() const

@@ -33,13 +33,16 @@ struct RunHeader
     Result<> writeTo(const QString &path) const;
 
     EvalConfig config() const;
-    /// The run's name, or else its policy.
-    QString caption() const { return name.isEmpty() ? settings.policy.caption() : name; }
+    /// The run's name, or else its policy and split.
+    QString caption() const;
+    bool isRegrade() const { return actionsStarted.isValid(); }
 
     QString name = {};
     /// The header that all of the run's episodes share.
     EpisodeHeader environment = {};
     Json tools = {};
+    /// For a regrade, the start of the run in which the policy chose the actions.
+    QDateTime actionsStarted = {};
     /// The next four members detect what has changed since the run. See fingerprint.h.
     QString fingerprint = {};
     FileMarks sources = {};

@@ -19,6 +19,8 @@ struct RunPlan : TargetSpec
     QString library = {};
     /// Continues the run in `folder`. The settings may differ only in ways that do not change an episode.
     bool resumes = false;
+    /// The folder of a run whose stored actions are played in place of the policy.
+    QString regraded = {};
     /// Episodes that are not to be played.
     QSet<qint64> skipped = {};
     /// The keys of RunHeader::inputs from the earlier episodes that this run adds to.

@@ -9,6 +9,11 @@ namespace es {
 
 namespace {
 
+QString capitalised(const QString &text)
+{
+    return text.left(1).toUpper() + text.mid(1);
+}
+
 QString missingTaskCaution(const Json &schemas)
 {
     const ResetTasks tasks = ResetTasks::of(SchemaDocument::compileOrOpen(member(schemas, "reset")));
@@ -111,31 +116,31 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
     QStringList cautions = run.header().warnings;
     const auto addExample = [&](const auto &fits, const auto &sentence) {
         if (const auto found = std::ranges::find_if(run.outcomes(), fits); found != run.outcomes().end())
-            cautions.append(sentence(*found, run.settings().seedOf(found->episode)));
+            cautions.append(sentence(*found, run.settings().captionOf(found->episode)));
     };
     addExample(
         [](const Outcome &each) { return !std::isnan(each.outOfRange); },
-        [&](const Outcome &first, std::uint64_t seed) {
+        [&](const Outcome &first, const QString &where) {
             const auto [least, most] = run.header().rewards.range.value_or(std::pair(noNumber, noNumber));
             return compose("%1 had a reward outside the declared range of %2 to %3, and is not clipped. "
-                           "Seed %4 had %5.",
-                           counted(scores.outOfRange, "episode"), least, most, seed, first.outOfRange);
+                           "%4 had %5.",
+                           counted(scores.outOfRange, "episode"), least, most, capitalised(where), first.outOfRange);
         });
     addExample([](const Outcome &each) { return each.isFinished() && each.isUnscored; },
-               [&](const Outcome &, std::uint64_t seed) {
-                   return compose("The mean leaves out %1 whose reward is null or NaN, such as seed %2.",
-                                  counted(scores.unscored, "unscored episode"), seed);
+               [&](const Outcome &, const QString &where) {
+                   return compose("The mean leaves out %1 whose reward is null or NaN, such as %2.",
+                                  counted(scores.unscored, "unscored episode"), where);
                });
     addExample([](const Outcome &each) { return each.end == Outcome::End::Error && !each.isPolicyFailure; },
-               [&](const Outcome &first, std::uint64_t seed) {
-                   return compose("The mean leaves out %1 with an error. Seed %2: %3",
-                                  counted(scores.errors - scores.policyFailures, "episode"), seed,
+               [&](const Outcome &first, const QString &where) {
+                   return compose("The mean leaves out %1 with an error. %2: %3",
+                                  counted(scores.errors - scores.policyFailures, "episode"), capitalised(where),
                                   shortened(first.error, 300));
                });
-    addExample(std::mem_fn(&Outcome::isPolicyFailure), [&](const Outcome &first, std::uint64_t seed) {
+    addExample(std::mem_fn(&Outcome::isPolicyFailure), [&](const Outcome &first, const QString &where) {
         return compose(
-            "The policy failed in %1, and none of those scores above the worst finished one. Seed %2: %3",
-            counted(scores.policyFailures, "episode"), seed, shortened(first.error, 300));
+            "The policy failed in %1, and none of those scores above the worst finished one. %2: %3",
+            counted(scores.policyFailures, "episode"), capitalised(where), shortened(first.error, 300));
     });
     const auto isLoss = [](const Outcome &each) { return each.end == Outcome::End::Done && each.total < 0; };
     if (std::ranges::any_of(run.outcomes(), isLoss))
@@ -143,17 +148,25 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
             [](const Outcome &each) {
                 return each.end == Outcome::End::Stopped && std::isnan(each.finalReward);
             },
-            [](const Outcome &, std::uint64_t seed) {
+            [](const Outcome &, const QString &where) {
                 return compose("Giving up pays better than losing: the policy stopped before any reward, as "
-                               "on seed %1, and that counts as 0.",
-                               seed);
+                               "on %1, and that counts as 0.",
+                               where);
             });
     const auto hadReward = [](const Outcome &each) { return !std::isnan(each.finalReward); };
     if (scores.steps > 0 && !scores.returns.empty() && std::ranges::none_of(run.outcomes(), hadReward))
         cautions.append(
             "No step gave a reward, so every return is 0. A Python server sends NaN as no reward.");
-    if (lacksPageTask(run.header().environment.description.schemas, run.settings().reset))
+    if (lacksPageTask(run.header().environment.description.schemas, run.settings().resetOf(0)))
         cautions.append(missingTaskCaution(run.header().environment.description.schemas));
+    if (const qint64 diverged = std::ranges::count(run.outcomes(), true, &Outcome::hasDiverged); diverged > 0)
+        addExample(std::mem_fn(&Outcome::hasDiverged), [&](const Outcome &, const QString &where) {
+            return compose("In %1, such as %2, an observation has changed, so the policy might have acted otherwise.",
+                           counted(diverged, "episode"), where);
+        });
+    if (const qint64 fewer = std::ranges::count_if(scores.tasks.all, [&](const TaskScore &task) { return task.trials < run.settings().rollouts; });
+        fewer > 0 && run.settings().rollouts > 1 && scores.isComplete && scores.successRule)
+        cautions.append(compose("pass@%1 leaves out %2 with an unscored rollout.", run.settings().rollouts, counted(fewer, "task")));
     if (run.damagedLines() > 0 && !run.isComplete())
         cautions.append(compose("%1 of episodes.jsonl cannot be read.", counted(run.damagedLines(), "line")));
     if (scores.meanReturn.standardError == 0 && std::ssize(scores.returns) < fewEpisodes
@@ -170,14 +183,18 @@ QString evalResultText(const EvalRun &run, const Scores &scores)
 
 void writeRunCsv(const EvalRun &run, const ByteSink &write)
 {
-    write("\xEF\xBB\xBF"
-          "episode,seed,end,return,final_reward,steps,success,unusable_answers,input_tokens,output_tokens,ms,"
-          "error\r\n");
+    const RunSettings &settings = run.settings();
+    QString headings = "episode,seed,end,return,final_reward,steps,success,unusable_answers,input_tokens,output_tokens,ms,error";
+    if (settings.isByTask())
+        headings += ",task,rollout";
+    for (const std::string &path : run.partPaths())
+        headings += ',' + csvCell(toQString("part." + path));
+    write("\xEF\xBB\xBF" + headings.toUtf8() + "\r\n");
     const Scores scores = Scores::of(run);
     const auto number = [](double value) { return std::isnan(value) ? QString() : toQString(value); };
     run.forEachOutcome([&](const Outcome &outcome) {
         // Each return is what the mean counts, so that a spreadsheet's average is ours.
-        const QStringList cells{toQString(outcome.episode),
+        QStringList cells{toQString(outcome.episode),
                                 toQString(run.settings().seedOf(outcome.episode)),
                                 outcome.endName(),
                                 number(scores.returnOf(outcome)),
@@ -191,6 +208,10 @@ void writeRunCsv(const EvalRun &run, const ByteSink &write)
                                 toQString(outcome.tokens.output),
                                 QString::number(outcome.milliseconds, 'f', 3),
                                 outcome.error.isEmpty() ? QString() : csvCell(outcome.error)};
+        if (settings.isByTask())
+            cells << csvCell(settings.taskOf(outcome.episode).id) << toQString(outcome.episode % settings.rollouts);
+        for (const std::string &path : run.partPaths())
+            cells << number(outcome.partScore(path));
         write(cells.join(',').toUtf8() + "\r\n");
     });
 }

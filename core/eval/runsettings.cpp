@@ -26,6 +26,9 @@ void forEachParameter(auto &settings, QString &successBasis, double &successThre
     const bool isModel = policy.isModel();
     visit("policy", policy.text, true);
     visit("episodes", settings.episodes, true, Bounds{1, RunSettings::mostEpisodes});
+    visit("rollouts", settings.rollouts, settings.rollouts > 1, Bounds{1, 10'000});
+    visit("split", settings.taskFilter.split, !settings.taskFilter.split.isEmpty());
+    visit("tasks", settings.taskFilter.ids, !settings.taskFilter.ids.isEmpty());
     visit("seed", settings.seed, true, Bounds{0, 0x1p63});
     visit("max_steps", settings.maxSteps, true, Bounds{1, 10'000'000});
     visit("parallel", settings.parallel, true, Bounds{1, 1024});
@@ -55,6 +58,9 @@ QString takeParameter(const Json &value, T &target, Bounds bounds)
     if constexpr (std::is_same_v<T, QString>) {
         target = textOf(value);
         return value.is_string() ? "" : "a text";
+    } else if constexpr (std::is_same_v<T, QStringList>) {
+        target = mapped(itemsOf(value), plainText);
+        return target.isEmpty() ? "a list of ids" : "";
     } else if constexpr (std::is_same_v<T, Json>) {
         target = value;
         return value.is_object() ? "" : "an object";
@@ -126,6 +132,14 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
     if (!problem.isEmpty())
         return fail(ErrorCode::Usage, problem);
 
+    if (settings.hasTasks() && member(parameters, "episodes").is_null())
+        settings.episodes = mostEpisodes / settings.rollouts;
+    settings.episodes *= settings.rollouts;
+    if (settings.episodes > mostEpisodes)
+        return fail(ErrorCode::Usage, compose("A run can have at most %1.", counted(mostEpisodes, "episode")));
+    // At temperature 0 the rollouts of a task would be copies.
+    if (settings.rollouts > 1 && member(parameters, "temperature").is_null())
+        settings.policy.temperature = 1.0;
     settings.policy.text = settings.policy.text.trimmed();
     basis = basis.toLower().replace('-', '_');
     if (basis != "final_reward" && basis != "return")
@@ -172,12 +186,56 @@ Json RunSettings::toParameters() const
                      [&]<typename T>(const char *key, const T &value, bool applies, Bounds = {}) {
                          if constexpr (std::is_same_v<T, QString>)
                              parameters[key] = value.toStdString();
+                         else if constexpr (std::is_same_v<T, QStringList>)
+                             parameters[key] = jsonList(value);
                          else
                              parameters[key] = value;
                          if (!applies)
                              parameters.erase(key);
                      });
+    parameters["episodes"] = taskCount();
+    if (hasTasks() && taskCount() == mostEpisodes / rollouts)
+        parameters.erase("episodes");
     return parameters;
+}
+
+const TaskRef *RunSettings::listedTaskOf(qint64 episode) const
+{
+    return tasks && episode / rollouts < std::ssize(*tasks) ? &(*tasks)[episode / rollouts] : nullptr;
+}
+
+TaskRef RunSettings::taskOf(qint64 episode) const
+{
+    const TaskRef *listed = listedTaskOf(episode);
+    return listed ? *listed : TaskRef::ofSeed(seedOf(episode));
+}
+
+std::uint64_t RunSettings::seedOf(qint64 episode) const
+{
+    const TaskRef *task = listedTaskOf(episode);
+    const auto index = static_cast<std::uint64_t>(task ? task->index : episode / rollouts);
+    return task && task->split == seedSplit ? index : seed + index;
+}
+
+Json RunSettings::resetOf(qint64 episode) const
+{
+    Json arguments = reset;
+    if (const TaskRef *task = listedTaskOf(episode))
+        arguments.update(task->reset);
+    return arguments;
+}
+
+QString RunSettings::captionOf(qint64 episode) const
+{
+    const TaskRef *task = listedTaskOf(episode);
+    return (task && task->split != seedSplit ? "task " + task->id : compose("seed %1", seedOf(episode)))
+           + (rollouts > 1 ? compose(", rollout %1", episode % rollouts) : QString());
+}
+
+void RunSettings::setTasks(TaskRefs chosen)
+{
+    episodes = std::ssize(chosen) * rollouts;
+    tasks = std::make_shared<const TaskRefs>(std::move(chosen));
 }
 
 QString RunSettings::sizeText(qint64 episodesToPlay) const
@@ -197,7 +255,7 @@ QStringList RunSettings::differencesInPlay(const RunSettings &other) const
     const Json theirs = other.toParameters();
     QStringList keys;
     for (const char *key : {"policy", "model", "seed", "max_steps", "reset", "query", "reuse_sessions",
-                            "prompt", "functions", "show_rewards", "temperature", "max_tokens"}) {
+                            "rollouts", "split", "tasks", "prompt", "functions", "show_rewards", "temperature", "max_tokens"}) {
         if (!sameJson(member(ours, key), member(theirs, key)))
             keys.append(key);
     }

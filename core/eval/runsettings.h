@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/policy/policysettings.h"
+#include "core/tasks/taskref.h"
 
 namespace es {
 
@@ -41,10 +42,29 @@ struct RunSettings
     /// that many episodes.
     QString sizeText(qint64 episodesToPlay) const;
 
-    std::uint64_t seedOf(qint64 episode) const { return seed + static_cast<std::uint64_t>(episode); }
+    /// A run plays each of its tasks `rollouts` times, one task after another. Without `tasks`, a task is a seed.
+    qint64 taskCount() const { return episodes / rollouts; }
+    bool hasTasks() const { return !taskFilter.isEmpty(); }
+    bool isByTask() const { return hasTasks() || rollouts > 1; }
+    /// Null if the run plays seeds.
+    const TaskRef *listedTaskOf(qint64 episode) const;
+    TaskRef taskOf(qint64 episode) const;
+    /// A task's seed follows from its index in its split, so it is the same in any subset of the tasks.
+    std::uint64_t seedOf(qint64 episode) const;
+    /// The arguments of the episode's reset, apart from the seed.
+    Json resetOf(qint64 episode) const;
+    /// "seed 7", "task t12", or "task t12, rollout 3" with rollouts counted from 0.
+    QString captionOf(qint64 episode) const;
+    /// Sets the tasks that `taskFilter` has come to, and with them the number of episodes.
+    void setTasks(TaskRefs chosen);
 
     PolicySettings policy = {};
+    /// All rollouts of all tasks. The parameter of this name counts only the tasks.
     qint64 episodes = 100;
+    qint64 rollouts = 1;
+    TaskFilter taskFilter = {};
+    /// Null until the environment has listed them.
+    std::shared_ptr<const TaskRefs> tasks = {};
     std::uint64_t seed = 0;
     qint64 maxSteps = 1000;
     qint64 parallel = 4;

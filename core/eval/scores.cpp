@@ -1,15 +1,10 @@
 #include "scores.h"
 
-#include <gsl/gsl_cdf.h>
-#include <gsl/gsl_statistics_double.h>
-
 #include <unordered_set>
 
 namespace es {
 
 namespace {
-
-constexpr double upperQuantile = 0.975;
 
 /// True if the final rewards are 0 and 1, or if those that are not 1 are losses below 0.
 bool endsInWinOrLoss(const EvalRun &run)
@@ -28,6 +23,17 @@ bool endsInWinOrLoss(const EvalRun &run)
     }
     return wins > 0 || (zeros > 0 && penalties == 0);
 }
+
+double failureReturnOf(const EvalRun &run)
+{
+    double worst = noNumber;
+    for (const Outcome &outcome : run.outcomes())
+        worst = outcome.isScored() ? std::fmin(worst, outcome.total) : worst;
+    const auto &range = run.header().rewards.range;
+    return range && !std::isnan(worst) ? std::min(worst, range->first) : worst;
+}
+
+} // namespace
 
 std::optional<SuccessRule> successRuleOf(const EvalRun &run)
 {
@@ -52,46 +58,9 @@ std::optional<SuccessRule> successRuleOf(const EvalRun &run)
     return endsInWinOrLoss(run) ? std::optional(SuccessRule()) : std::nullopt;
 }
 
-double failureReturnOf(const EvalRun &run)
-{
-    double worst = noNumber;
-    for (const Outcome &outcome : run.outcomes())
-        worst = outcome.isScored() ? std::fmin(worst, outcome.total) : worst;
-    const auto &range = run.header().rewards.range;
-    return range && !std::isnan(worst) ? std::min(worst, range->first) : worst;
-}
-
-} // namespace
-
 Json numberOrNull(double number)
 {
     return std::isfinite(number) ? Json(number) : Json();
-}
-
-Estimate Estimate::ofMean(const std::vector<double> &values)
-{
-    if (values.size() < 2)
-        return {values.empty() ? noNumber : values.front()};
-    const auto count = static_cast<double>(values.size());
-    const double mean = gsl_stats_mean(values.data(), 1, values.size());
-    const double error = gsl_stats_sd_m(values.data(), 1, values.size(), mean) / std::sqrt(count);
-    const double reach = gsl_cdf_tdist_Pinv(upperQuantile, count - 1) * error;
-    return {mean, error, mean - reach, mean + reach};
-}
-
-Estimate Estimate::ofShare(qint64 hits, qint64 trials)
-{
-    if (trials == 0)
-        return {};
-    const auto count = static_cast<double>(trials);
-    const double share = static_cast<double>(hits) / count;
-    const double z = gsl_cdf_ugaussian_Pinv(upperQuantile);
-    const double weight = z * z / count;
-    const double variance = share * (1 - share) / count;
-    const double centre = (share + weight / 2) / (1 + weight);
-    const double reach = z * std::sqrt(variance + weight / (4 * count)) / (1 + weight);
-    return {share, std::sqrt(variance), hits == 0 ? 0.0 : centre - reach,
-            hits == trials ? 1.0 : centre + reach};
 }
 
 Scores Scores::of(const EvalRun &run)
@@ -126,6 +95,13 @@ Scores Scores::of(const EvalRun &run)
     scores.meanReturn = Estimate::ofMean(scores.returns);
     if (scores.successRule)
         scores.success = Estimate::ofShare(successes, scores.episodes - scores.unscored);
+    if (run.settings().isByTask())
+        scores.tasks = TaskScores::of(run, scores);
+    // The rollouts of a task are not independent, so the task is the unit.
+    if (run.settings().rollouts > 1) {
+        scores.meanReturn = meanReturnOf(scores.tasks.all);
+        scores.success = scores.successRule ? passAt(1, scores.tasks.all) : Estimate();
+    }
     if (scored > 0)
         scores.meanLength = static_cast<double>(scoredSteps) / static_cast<double>(scored);
     if (!marks.contains(0))
@@ -147,6 +123,7 @@ double Scores::returnOf(const Outcome &outcome) const
 
 Json Scores::toJson() const
 {
+    const Estimate &passAtK = tasks.rollouts > 1 ? tasks.passAtK : success;
     return {{"mean_return", numberOrNull(meanReturn.value)},
             {"stderr", numberOrNull(meanReturn.standardError)},
             {"ci95_low", numberOrNull(meanReturn.low)},
@@ -160,6 +137,12 @@ Json Scores::toJson() const
             {"success_by", successRule ? Json(successRule->basisName()) : Json()},
             {"success_threshold",
              successRule && successRule->hasThreshold() ? Json(successRule->threshold) : Json()},
+            {"tasks", tasks.all.empty() ? episodes : std::ssize(tasks.all)},
+            {"pass_at_1", numberOrNull(success.value)},
+            {"pass_at_k", numberOrNull(passAtK.value)},
+            {"pass_at_k_ci95_low", numberOrNull(passAtK.low)},
+            {"pass_at_k_ci95_high", numberOrNull(passAtK.high)},
+            {"signal_share", numberOrNull(tasks.signalShare)},
             {"error_rate", numberOrNull(Estimate::ofShare(errors, episodes).value)},
             {"episodes", episodes},
             {"distinct", distinct ? Json(*distinct) : Json()},

@@ -1,24 +1,9 @@
 #pragma once
 
 #include "evalrun.h"
+#include "taskscores.h"
 
 namespace es {
-
-/// A value with its 95% interval. A member is noNumber if there are too few episodes to compute it.
-struct Estimate
-{
-    /// Uses Student's t interval.
-    static Estimate ofMean(const std::vector<double> &values);
-    /// Uses Wilson's interval, which unlike the normal approximation is not empty at 0 and 1.
-    static Estimate ofShare(qint64 hits, qint64 trials);
-
-    bool hasInterval() const { return !std::isnan(low); }
-
-    double value = noNumber;
-    double standardError = noNumber;
-    double low = noNumber;
-    double high = noNumber;
-};
 
 struct Scores
 {
@@ -41,6 +26,9 @@ struct Scores
     /// How many of the counted episodes are distinct. Empty for a run that did not record this.
     std::optional<qint64> distinct = {};
 
+    /// Empty unless RunSettings::isByTask().
+    TaskScores tasks = {};
+
     qint64 episodes = 0;
     qint64 errors = 0;
     /// How many of the errors the policy caused.
@@ -55,6 +43,9 @@ struct Scores
     Tokens tokens = {};
     bool isComplete = false;
 };
+
+/// The rule that the user or the manifest gives, or else one that the outcomes show to be sound.
+std::optional<SuccessRule> successRuleOf(const EvalRun &run);
 
 /// Returns JSON null for noNumber.
 Json numberOrNull(double number);

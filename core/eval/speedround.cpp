@@ -93,7 +93,7 @@ void SpeedRound::onReset(Player &player, std::uint64_t seed, Result<Reply> reply
     m_figures.resets.add(reply->milliseconds);
     player.result = std::move(reply->value);
     player.steps = 0;
-    player.policy->begin(seed, player.result);
+    player.policy->begin({seed}, player.result);
     m_clock.isValid() ? play(player) : rest();
 }
 

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "endpoint.h"
 #include "runsettings.h"
 
+#include "core/client/endpoint.h"
 #include "core/policy/policy.h"
 
 #include <QElapsedTimer>

@@ -115,7 +115,8 @@ public:
         m_path = EvalRun::episodePath(m_folder, episode);
         // What a run that was stopped has left of it.
         QFile::remove(m_path);
-        play({Request::Kind::Reset, arguments, m_header.settings.query}, {}, done);
+        const TaskRef *task = m_header.settings.listedTaskOf(episode);
+        play({Request::Kind::Reset, arguments, m_header.settings.query}, task ? Json{{"task", task->label()}} : Json(), done);
     }
 
     void step(const Json &action, const Json &note, const Callback<> &done) override
@@ -125,6 +126,7 @@ public:
 
     const Json &result() const override { return *m_turn.result; }
     const Json &state() const override { return *m_turn.state; }
+    std::vector<RewardPart> rewardParts() const override { return rewardPartsOf(m_turn.rubric, result()); }
 
     Result<std::string> finish(bool keepsSession) override
     {

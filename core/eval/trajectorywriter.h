@@ -1,9 +1,10 @@
 #pragma once
 
-#include "endpoint.h"
 #include "runheader.h"
 
+#include "core/client/endpoint.h"
 #include "core/episode/secrets.h"
+#include "core/shapes/rewardparts.h"
 
 namespace es {
 
@@ -29,6 +30,7 @@ public:
     virtual const Json &result() const = 0;
     /// Null if the state was not read.
     virtual const Json &state() const = 0;
+    virtual std::vector<RewardPart> rewardParts() const { return {}; }
 
     /// Ends the episode, and gives the members that its outcome's line needs, as a JSON object's text.
     virtual Result<std::string> finish(bool keepsSession) = 0;

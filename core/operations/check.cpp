@@ -89,7 +89,7 @@ Fields fieldsOf(CheckRequest &request)
                       .showingDefault(),
                   resetField(request.reset),
                   queryField(request.query)}
-           + connection
+           + taskFilterFields(request.tasks) + connection
            + Fields{inPlaceField(request.options),
                     // "openenv validate" takes these, and we never build.
                     {.spellings = "--skip-build,--local", .arity = Field::Arity::Switch, .group = {}},

@@ -68,6 +68,11 @@ Fields fieldsOf(CollectRequest &request)
 {
     using enum ParameterField::Kind;
     RolloutWriter::Options &output = request.output;
+    const auto playAllTasks = [&parameters = request.parameters](const FieldValues &given) {
+        if (!given.contains("--num-episodes") && (hasMember(parameters, "split") || hasMember(parameters, "tasks")))
+            parameters.erase("episodes");
+        return Result<>();
+    };
     return Fields{
                secretVariablesRule(request.secrets),
                textField("TARGET", request.targetName,
@@ -107,6 +112,7 @@ Fields fieldsOf(CollectRequest &request)
                 {"--dataset-config", "dataset_config", Object,
                  "Passed to each reset as the argument of the same name"}},
                request.parameters)
+           + taskParameterFields(request.parameters) + Fields{rule(playAllTasks)}
            + bindParameters(modelParameters(), request.parameters) + pushFields(request.push)
            + connectionFields(request, "--header") + Fields{inPlaceField(request.options)};
 }

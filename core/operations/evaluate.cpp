@@ -18,7 +18,7 @@ const ParameterTable &sharedParameters()
          "random, optimal, fixed:JSON, recorded:FILE, program:COMMAND, openai/NAME, anthropic/NAME or a URL"},
         {"--model", "model", Text, "The model's name, for a URL policy or for Inspect"},
         {"--model-base-url", "model_base_url", Text, "Where the model is served, with its /v1"},
-        {"-n,--episodes", "episodes", Integer, "How many episodes to play"},
+        {"-n,--episodes", "episodes", Integer, "How many seeds or tasks to play"},
         {"--seed", "seed", Integer, "The first episode's seed. Each later episode takes the next seed"},
         {"--max-steps", "max_steps", Integer, "Cut an episode off after this many steps"},
         {"--parallel", "parallel", Integer, "Concurrency: how many episodes are played at a time"},
@@ -33,7 +33,6 @@ const ParameterTable &inspectParameters()
 {
     using enum ParameterField::Kind;
     static const ParameterTable table{
-        {"--task", "task", Text, "Your own task: FILE.py@NAME, FILE.py or a registered name"},
         {"--dataset", "rows", Text, "A CSV or JSONL file of inputs and targets, in place of seeds"},
         {"--scorer", "scorer", Text, "reward, exact or reward,exact"},
         {"--limit", "limit", Text, "Run only the first N samples, or those from A-B"},
@@ -41,18 +40,34 @@ const ParameterTable &inspectParameters()
     return table;
 }
 
+constexpr ParameterField inspectTask{"--task", "task", ParameterField::Kind::Text, ""};
+
+/// Inspect has a meaning of its own for --task.
+Field taskFieldOfEitherHarness(EvalRequest &request, const Field &native)
+{
+    const Field inspect = inspectTask.boundTo(request.config.parameters);
+    Field field = native;
+    field.help += ". With Inspect, your own task: FILE.py@NAME, FILE.py or a registered name";
+    field.read = [=, &request](const QString &text) { return (request.usesInspect ? inspect : native).read(text); };
+    field.write = [=, &request] { return (request.usesInspect ? inspect : native).write(); };
+    return field;
+}
+
 Fields nativeFields(EvalRequest &request)
 {
     using enum ParameterField::Kind;
     Json &parameters = request.config.parameters;
     Fields fields = bindParameters(
-        {{"--success-on", "success_on", Text,
+        {{"--rollouts", "rollouts", Integer, "Play each task this many times, and report pass@k"},
+         {"--success-on", "success_on", Text,
           "What must reach the threshold: final_reward (the default) or return"},
          {"--success-threshold", "success_threshold", Number, "The lowest value that counts as a success"},
          {"--token-budget", "token_budget", Integer, "Stop after this many input and output tokens"},
          {"--reuse-sessions", "reuse_sessions", SwitchOn, "Play one episode after another on a session"},
          {"--skip-states", "read_states", SwitchOff, "Do not ask a server for its state after each step"}},
         parameters);
+    fields += taskParameterFields(parameters);
+    const Field task = taskFieldOfEitherHarness(request, fields.takeLast());
     fields += {queryParameterField(parameters), textField("--name", request.name, "A name for the run"),
                textField("--resume", request.resumed,
                          "Play the missing episodes of a run, given by its folder, its name or latest")
@@ -63,7 +78,7 @@ Fields nativeFields(EvalRequest &request)
         field.write = [&request, write = field.write] {
             return request.usesInspect ? QStringList() : write();
         };
-    return inGroup(nativeGroup, fields);
+    return inGroup(nativeGroup, fields) + Fields{task};
 }
 
 /// The parameters that no flag of Inspect's stands for.
@@ -76,6 +91,8 @@ QStringList otherInspectParameters(const EvalRequest &request)
                 others.erase(field.key);
         }
     }
+    if (inspectTask.fits(member(others, inspectTask.key)))
+        others.erase(inspectTask.key);
     QStringList pairs;
     for (const auto &[key, value] : membersOf(others))
         pairs.append(compose("%1=%2", key, jsonText(value)));

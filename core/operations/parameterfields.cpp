@@ -68,6 +68,26 @@ const ParameterTable &modelParameters()
     return table;
 }
 
+Fields taskParameterFields(Json &parameters)
+{
+    const ParameterField split{"--split", "split", ParameterField::Kind::Text,
+                               "Play the tasks of this split: all of them, unless -n limits their number"};
+    const auto readId = [&parameters](const QString &id) {
+        parameters["tasks"] = jsonList(textsOf(member(parameters, "tasks")) << id);
+        return Result<>();
+    };
+    const auto writeIds = [&parameters] { return mapped(itemsOf(member(parameters, "tasks")), plainText); };
+    const auto readFile = [&parameters](const QString &path) {
+        return TaskFilter::read(path, textOf(member(parameters, "split"))).map([&](const TaskFilter &filter) {
+            parameters["split"] = filter.split.toStdString();
+            parameters["tasks"] = jsonList(filter.ids);
+        });
+    };
+    return {split.boundTo(parameters).ofType("NAME"),
+            Field{"--tasks", "Play the tasks that a JSONL file lists", Field::Arity::One, readFile}.ofType("FILE"),
+            Field{"--task", "Play the task with this id", Field::Arity::Many, readId, writeIds}.ofType("ID")};
+}
+
 Field queryParameterField(Json &parameters)
 {
     const auto query = std::make_shared<Json>();

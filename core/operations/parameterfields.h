@@ -25,6 +25,8 @@ using ParameterTable = std::vector<ParameterField>;
 Fields bindParameters(const ParameterTable &table, Json &parameters);
 /// The fields for a model that eval and collect spell alike.
 const ParameterTable &modelParameters();
+/// --split, --task and --tasks, for the parameters "split" and "tasks".
+Fields taskParameterFields(Json &parameters);
 /// --query, for the parameter "query".
 Field queryParameterField(Json &parameters);
 

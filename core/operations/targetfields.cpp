@@ -197,6 +197,12 @@ Field resetField(Json &reset, const QString &help)
     return Field{"--reset", help, Field::Arity::One, read, write}.ofType("JSON");
 }
 
+Fields taskFilterFields(TaskFilter &filter)
+{
+    return {textField("--split", filter.split, "Only the tasks of this split").ofType("NAME"),
+            listField("--task", filter.ids, "Only the task with this id").ofType("ID")};
+}
+
 Fields ignoreFields(IgnoreRules &rules)
 {
     return {listField("--ignore", rules.paths, "A path that may differ, such as info.latency or items[*].id")

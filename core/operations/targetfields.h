@@ -4,6 +4,7 @@
 
 #include "core/episode/compare.h"
 #include "core/runner/targetspec.h"
+#include "core/tasks/taskref.h"
 
 /// The fields that the operations on a target share.
 
@@ -41,6 +42,8 @@ Result<QString> ownVariable(const QString &name, const QString &flag);
 /// Adds the parameters of a plain HTTP server to the object `query`, which is null until there is one.
 Field queryField(Json &query);
 Field resetField(Json &reset, const QString &help = "Arguments for each reset");
+/// --split and --task.
+Fields taskFilterFields(TaskFilter &filter);
 Fields ignoreFields(IgnoreRules &rules);
 
 } // namespace es

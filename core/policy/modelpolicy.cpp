@@ -69,9 +69,9 @@ public:
         connect(&m_client, &ModelClient::noted, this, &Policy::logged);
     }
 
-    void begin(std::uint64_t seed, const Json &result) override
+    void begin(const Rollout &rollout, const Json &result) override
     {
-        m_seed = seed;
+        m_seed = rollout.samplingSeed();
         m_conversation.emplace(m_functions, m_context->view, result, true);
         m_client.beginEpisode();
         m_planned.clear();

@@ -23,6 +23,25 @@ struct EnvSpec
     QStringList secretFields = {};
 };
 
+/// Which episode a policy is to play.
+struct Rollout
+{
+    /// The seed for the policy's own randomness, which differs between the rollouts of a task.
+    std::uint64_t samplingSeed() const
+    {
+        // Odd, so that the seeds still differ in the 31 bits that providers take.
+        constexpr std::uint64_t stride = 2'654'435'761;
+        return seed + stride * static_cast<std::uint64_t>(index);
+    }
+
+    /// The reset's seed.
+    std::uint64_t seed = 0;
+    /// The rollout's number within its task, from 0.
+    qint64 index = 0;
+    /// The episode's number within its run.
+    qint64 episode = 0;
+};
+
 /// Chooses actions, for one episode at a time. It may be shown actions that it did not choose, as when a
 /// person takes over. Destroying it drops any answer that is still to come.
 class Policy : public QObject
@@ -34,7 +53,7 @@ public:
     using Choice = std::optional<Json>;
 
     /// `result` is the reset's. Like a step's result, it has `observation`, `reward` and `done`.
-    virtual void begin(std::uint64_t seed, const Json &result) = 0;
+    virtual void begin(const Rollout &rollout, const Json &result) = 0;
     virtual void observe(const Json &action, const Json &result) = 0;
 
     /// Chooses an action for the latest `result`. `done` may run at once. An error ends only this episode,

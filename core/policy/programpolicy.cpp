@@ -23,9 +23,9 @@ public:
     {
     }
 
-    void begin(std::uint64_t seed, const Json &result) override
+    void begin(const Rollout &rollout, const Json &result) override
     {
-        m_seed = seed;
+        m_rollout = rollout;
         m_step = 0;
         m_unsent.clear();
         Json line = lineFor(result);
@@ -61,7 +61,9 @@ private:
     {
         Json line = result;
         line["step"] = m_step;
-        line["seed"] = m_seed;
+        line["seed"] = m_rollout.seed;
+        line["rollout"] = m_rollout.index;
+        line["sampling_seed"] = m_rollout.samplingSeed();
         return line;
     }
 
@@ -146,7 +148,7 @@ private:
     Delay m_deadline{this, &ProgramPolicy::timeOut};
     std::deque<std::string> m_unsent;
     Callback<Choice> m_done;
-    std::uint64_t m_seed = 0;
+    Rollout m_rollout;
     qint64 m_step = 0;
     bool m_hasAnswered = false;
 };

@@ -16,7 +16,7 @@ class RandomPolicy : public Policy
 public:
     RandomPolicy(ActionMaker maker, bool takesFirst) : m_maker(std::move(maker)), m_takesFirst(takesFirst) {}
 
-    void begin(std::uint64_t seed, const Json & /*result*/) override { m_maker.reseed(seed); }
+    void begin(const Rollout &rollout, const Json & /*result*/) override { m_maker.reseed(rollout.samplingSeed()); }
     void observe(const Json & /*action*/, const Json & /*result*/) override {}
 
     void choose(const Json &result, const Callback<Choice> &done) override
@@ -44,7 +44,7 @@ public:
     {
     }
 
-    void begin(std::uint64_t /*seed*/, const Json & /*result*/) override { m_next = 0; }
+    void begin(const Rollout & /*rollout*/, const Json & /*result*/) override { m_next = 0; }
     void observe(const Json & /*action*/, const Json & /*result*/) override { m_next += m_repeats ? 0 : 1; }
 
     void choose(const Json & /*result*/, const Callback<Choice> &done) override
@@ -63,7 +63,7 @@ class OptimalPolicy : public Policy
 public:
     explicit OptimalPolicy(std::shared_ptr<const Strategy> strategy) : m_strategy(std::move(strategy)) {}
 
-    void begin(std::uint64_t /*seed*/, const Json &result) override
+    void begin(const Rollout & /*rollout*/, const Json &result) override
     {
         m_progress = {};
         m_progress.cell = cellOf(result);

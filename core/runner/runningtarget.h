@@ -6,6 +6,7 @@
 #include "targetspec.h"
 
 #include "core/base/task.h"
+#include "core/client/endpoint.h"
 #include "core/episode/episode.h"
 
 namespace es {
@@ -53,6 +54,7 @@ public:
     QUrl url() const { return m_runner ? m_runner->url() : QUrl(); }
     const Connection &connection() const { return m_runner->connection(); }
     Owned<EnvClient> createClient(QObject *parent) const { return m_runner->createClient(parent); }
+    Endpoint endpoint() const { return {environment(), url(), connection()}; }
     /// Opens `client`, and gives the header for its episodes. The secrets learn which fields are secret.
     Task<EpisodeHeader> openSession(EnvClient *client);
     /// The id of the environment's process or an ancestor of it. 0 unless that is a child of this process.

@@ -30,6 +30,8 @@ QStringList layersOf(const NewProject &project)
     QStringList layers{"common", chosen.isPython() ? "python" : "native"};
     if (chosen.language == ProjectTemplate::Language::Cpp)
         layers << "cpp";
+    if (chosen.usesTools)
+        layers << "mcp";
     layers << chosen.name;
     if (!project.fields.isEmpty())
         layers << "own-fields" << (chosen.isPython() ? "python-own-fields" : "cpp-own-fields")
@@ -164,6 +166,7 @@ const std::vector<ProjectTemplate> &projectTemplates()
 {
     using enum ProjectTemplate::Language;
     static const std::vector<ProjectTemplate> all{
+        {"tasks", "Tasks", "Questions in a JSONL file, two tools and a rubric, for training a language model.", Python, true, true},
         {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", Python},
         {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", Python,
          true},

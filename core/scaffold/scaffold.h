@@ -12,7 +12,7 @@ struct ProjectTemplate
     enum class Language { None, Python, Cpp };
 
     bool isPython() const { return language == Language::Python; }
-    bool takesFields() const { return language != Language::None; }
+    bool takesFields() const { return language != Language::None && !hasTasks; }
 
     QString name;
     QString title;
@@ -20,9 +20,10 @@ struct ProjectTemplate
     Language language = Language::None;
     /// The template's actions are MCP tool calls.
     bool usesTools = false;
+    bool hasTasks = false;
 };
 
-/// The default comes first.
+/// In the order of the New dialog.
 const std::vector<ProjectTemplate> &projectTemplates();
 QStringList projectTemplateNames();
 

@@ -7,7 +7,7 @@ namespace es {
 /// A part of a page of text. Only Style::Markdown has any markup in it.
 struct Passage
 {
-    enum class Style { Prose, Markdown, Code, Error, Fields, Table };
+    enum class Style { Prose, Markdown, Code, Diff, Error, Fields, Table };
 
     Style style = Style::Prose;
     QString label = {};

@@ -19,12 +19,17 @@ public:
     void addObject(const Json &object, const QString &label, const Schema *schema, int depth)
     {
         std::optional<std::size_t> table;
+        const Json &columns = member(object, "columns");
+        const Json &rows = member(object, "rows");
+        const bool hasRows = !itemsOf(columns).empty() && columns.front().is_string() && !itemsOf(rows).empty() && rows.front().is_array();
+        if (hasRows)
+            addRows(columns, rows, label.isEmpty() ? "rows" : label);
         for (auto entry = object.begin(); entry != object.end() && m_budget > 0; ++entry) {
             const ObservedField field{*entry, object, entry.key(),
                                       schema ? schema->shape().property(entry.key()) : nullptr};
             const QString name = shortened(toQString(entry.key()), longestPhrase);
             m_budget -= longestDocument / 200;
-            if (entry.key() == "metadata" && (depth == 0 || entry->empty()))
+            if ((entry.key() == "metadata" && (depth == 0 || entry->empty())) || (hasRows && (&*entry == &columns || &*entry == &rows)))
                 continue;
             if (addLarge(field, label.isEmpty() ? name : label + '.' + name, depth))
                 continue;
@@ -45,10 +50,13 @@ public:
         const Json &value = field.value;
         if (value.empty() || looksLikePicture(field))
             return false;
+        if (const Json inner = jsonInside(value); inner.is_structured() && addLarge({inner, field.parent, field.name}, label, depth))
+            return true;
+        static const QRegularExpression hunk(R"(^(@@ .*@@|--- .*\n\+\+\+ ))", QRegularExpression::MultilineOption);
         if (const std::optional<Style> style = styleOfText(field))
-            add({*style, label, excerpt(value, longestText)});
+            add({excerpt(value, longestText).contains(hunk) ? Style::Diff : *style, label, excerpt(value, longestText)});
         else if (looksLikeRecords(field))
-            addTable(value, label);
+            addTable(value, label, std::ssize(value));
         else if (value.is_object() && depth < deepest)
             addObject(value, label, field.schema, depth + 1);
         else if (value.is_array() && value.front().is_string()
@@ -60,6 +68,9 @@ public:
     }
 
 private:
+    static constexpr int mostRows = 10;
+    static constexpr qsizetype mostColumns = 7;
+
     static QString shortValue(const ObservedField &field)
     {
         if (looksLikePicture(field))
@@ -70,20 +81,42 @@ private:
                    : whole;
     }
 
+    static Json jsonInside(const Json &value)
+    {
+        const auto *text = value.get_ptr<const std::string *>();
+        const bool mayBeJson = text && std::ssize(*text) < heavyBytes && (text->starts_with('{') || text->starts_with('['));
+        return mayBeJson ? parseJson(std::string_view(*text)).value_or(nullptr) : Json();
+    }
+
+    /// A database's answer: the names of its columns, and each row as a list.
+    void addRows(const Json &columns, const Json &rows, const QString &label)
+    {
+        Json records = Json::array();
+        for (std::size_t row = 0; row < std::min<std::size_t>(rows.size(), mostRows); ++row) {
+            Json &record = records.emplace_back(Json::object());
+            for (std::size_t column = 0; column < std::min<std::size_t>(columns.size(), mostColumns + 1); ++column) {
+                std::string name = plainText(columns[column]).toStdString();
+                // A query may name two columns alike.
+                while (record.contains(name))
+                    name += ' ';
+                record[name] = column < itemsOf(rows[row]).size() ? rows[row][column] : Json();
+            }
+        }
+        addTable(records, label, std::ssize(rows));
+    }
+
     void add(Passage passage)
     {
         m_budget -= passage.text.size();
         passages.push_back(std::move(passage));
     }
 
-    void addTable(const Json &value, const QString &label)
+    void addTable(const Json &value, const QString &label, qint64 count)
     {
-        constexpr int mostRows = 10;
-        constexpr qsizetype mostColumns = 7;
         const Records records(value);
-        const bool isCut = records.rowCount() > mostRows || records.headings().size() > mostColumns;
+        const bool isCut = count > mostRows || records.headings().size() > mostColumns;
         Passage table{Style::Table,
-                      isCut ? compose("%1 (part of %2)", label, counted(records.rowCount(), "record"))
+                      isCut ? compose("%1 (part of %2)", label, counted(count, "record"))
                             : label};
         table.rows.append(records.headings().mid(0, mostColumns));
         for (int row = 0; row < std::min(records.rowCount(), mostRows); ++row) {

@@ -87,7 +87,7 @@ bool readsAsProse(const Json &observation)
 } // namespace
 
 std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
-                                         const ChosenViews &chosen) const
+                                         const ChosenViews &chosen, bool hasTranscript) const
 {
     const ChosenViews choices = known(chosen);
     ViewFinder finder(m_types, choices);
@@ -115,6 +115,10 @@ std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
     for (const auto &[path, kind] : choices) {
         if (kind != viewkind::hidden)
             views.push_back({kind, path});
+    }
+    if (hasTranscript) {
+        std::erase(views, View{viewkind::toolResult, "/observation"});
+        views.push_back({viewkind::transcript, "/observation"});
     }
     views.push_back({viewkind::summary, "/observation"});
     views.push_back({viewkind::rawJson, {}});

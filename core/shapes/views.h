@@ -15,6 +15,7 @@ inline constexpr const char *chess = "chess";
 inline constexpr const char *image = "image";
 inline constexpr const char *board = "board";
 inline constexpr const char *position = "position";
+inline constexpr const char *transcript = "transcript";
 inline constexpr const char *chat = "chat";
 inline constexpr const char *terminal = "terminal";
 inline constexpr const char *toolResult = "tool";
@@ -71,7 +72,7 @@ public:
 
     /// What is worth looking at in a turn, the best first, and always with the summary and raw JSON. `schema`
     /// is the observation's. What the user has `chosen` replaces what would be recognised.
-    std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen) const;
+    std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen, bool hasTranscript = false) const;
     /// Returns `chosen` without the kinds that this release does not have.
     ChosenViews known(ChosenViews chosen) const;
     /// Returns the view types that can show `value`, sorted by name.

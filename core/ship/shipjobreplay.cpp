@@ -82,8 +82,7 @@ Task<> ShipJob::replayOn(RunningTarget *target, std::vector<TestEpisode> episode
     m_shipped.description = header.description;
     if (episodes.empty()) {
         say("There is no episode to replay, so it is only asked for a reset.");
-        ES_TRY(awaitCallback<Reply>(
-            std::bind_front(&EnvClient::send, client.get(), Request{Request::Kind::Reset})));
+        ES_TRY(client->ask({Request::Kind::Reset}));
     }
     qint64 replayed = 0;
     const qint64 count = std::ssize(episodes);

@@ -11,6 +11,7 @@
 #include "play/policyplay.h"
 #include "play/savedepisodes.h"
 #include "play/sessionwatch.h"
+#include "play/taskmodel.h"
 #include "ship/deploymodel.h"
 
 namespace es {
@@ -34,6 +35,7 @@ struct Studio
     SessionWatch watch;
     Comparison comparison{user.settings};
     PagePlay pagePlay{play};
+    TaskModel tasks{openTarget};
     PolicyChoice policy;
     PolicyPlay policyPlay{openTarget, policy};
 

@@ -366,6 +366,7 @@ private slots:
         Desktop::activate(desktop().get<QLineEdit>("Name")->window());
         Desktop::type("guess_env");
         desktop().fill("Create in", m_folder->path());
+        desktop().choose("Template", "Python");
         desktop().click("Add an action field");
         Desktop::type("guess");
         desktop().fill("Minimum of field 1", "1");

@@ -1,12 +1,24 @@
 #include "outcometable.h"
 
 #include "core/base/text.h"
+#include "core/eval/regradereport.h"
 #include "core/eval/runreport.h"
 
 #include <QHeaderView>
 #include <QScrollBar>
 
 namespace es {
+namespace {
+
+/// The CSV has them all.
+std::vector<std::string> partsWithColumns(const EvalRun &run)
+{
+    constexpr std::ptrdiff_t most = 3;
+    const std::vector<std::string> &all = run.partPaths();
+    return {all.begin(), all.begin() + std::min(most, std::ssize(all))};
+}
+
+} // namespace
 
 OutcomeTable::OutcomeTable(RunStore &store)
     : RowTable(tr("Episodes of the run"), std::bind_front(&OutcomeTable::text, this),
@@ -30,6 +42,7 @@ OutcomeTable::OutcomeTable(RunStore &store)
     connect(&store, &RunStore::shownReplaced, this, [this] {
         m_order.clear();
         setRowCount(0);
+        layOutColumns();
     });
     connect(&store, &RunStore::scored, this, &OutcomeTable::arrange);
     layOutColumns();
@@ -43,16 +56,28 @@ const Outcome *OutcomeTable::outcomeAt(int row) const
 const Outcome *OutcomeTable::counterpartOf(const Outcome &outcome) const
 {
     const SharedRun &baseline = m_store.baseline();
-    const Outcome *found =
-        baseline ? baseline->findBySeed(m_store.shown()->settings().seedOf(outcome.episode)) : nullptr;
+    const qint64 first = baseline ? baseline->firstEpisodeLike(*m_store.shown(), outcome.episode) : -1;
+    const qint64 rollout = outcome.episode % m_store.shown()->settings().rollouts;
+    const Outcome *found = first >= 0 && rollout < baseline->settings().rollouts ? baseline->find(first + rollout) : nullptr;
     return found && found->isScored() ? found : nullptr;
 }
 
 QString OutcomeTable::headingOf(ColumnIndex column) const
 {
-    return QStringList{tr("Seed"),   tr("End"),   tr("Before"), tr("Return"),
+    if (column > Open)
+        return toQString(m_parts.at(column - Open - 1)).section('.', -1);
+    return QStringList{m_store.shown() && m_store.shown()->settings().hasTasks() ? tr("Task") : tr("Seed"),   tr("End"),   tr("Before"), tr("Return"),
                        tr("Change"), tr("Steps"), tr("Remark"), {}}
         .at(column);
+}
+
+void OutcomeTable::selectEpisode(qint64 episode)
+{
+    const auto row = std::ranges::find(m_order, episode, [this](int place) { return m_store.shown()->outcomes()[place].episode; });
+    if (row == m_order.end())
+        return;
+    setCurrentIndex(model()->index(static_cast<int>(row - m_order.begin()), 0));
+    scrollTo(currentIndex(), PositionAtTop);
 }
 
 void OutcomeTable::sortBy(ColumnIndex column)
@@ -68,7 +93,11 @@ void OutcomeTable::sortBy(ColumnIndex column)
 void OutcomeTable::layOutColumns()
 {
     constexpr int number = theme::numberColumnWidth;
-    std::vector<Column> columns{{{}, number * 5 / 6, false, ui::Tone::Quiet},
+    const SharedRun &run = m_store.shown();
+    m_parts = run ? partsWithColumns(*run) : std::vector<std::string>();
+    if (m_sortColumn > Open + std::ssize(m_parts))
+        m_sortColumn = Seed;
+    std::vector<Column> columns{{{}, run && run->settings().isByTask() ? number * 3 / 2 : number * 5 / 6, false, ui::Tone::Quiet},
                                 {{}, number * 4 / 3},
                                 {{}, number + theme::gap, true, ui::Tone::Quiet},
                                 {{}, number + theme::gap, true},
@@ -76,7 +105,8 @@ void OutcomeTable::layOutColumns()
                                 {{}, number, true},
                                 {{}, 0, false, ui::Tone::Quiet},
                                 {{}, number, true}};
-    for (int column = Seed; column <= Open; ++column) {
+    columns.resize(columns.size() + m_parts.size(), {{}, number * 4 / 3, true, ui::Tone::Quiet});
+    for (int column = Seed; column < std::ssize(columns); ++column) {
         columns[column].heading = headingOf(static_cast<ColumnIndex>(column))
                                   + (column != m_sortColumn ? ""
                                      : m_isDescending       ? " ↓"
@@ -84,6 +114,9 @@ void OutcomeTable::layOutColumns()
     }
     setColumns(columns);
     horizontalHeader()->moveSection(horizontalHeader()->visualIndex(Remark), Before);
+    horizontalHeader()->moveSection(horizontalHeader()->visualIndex(Open), horizontalHeader()->count() - 1);
+    for (int column = Open + 1; column < std::ssize(columns); ++column)
+        setColumnHidden(column, m_compares);
     setColumnHidden(Steps, m_compares);
     setColumnHidden(Before, !m_compares);
     setColumnHidden(Change, !m_compares);
@@ -104,7 +137,7 @@ double OutcomeTable::sortKey(const Outcome &outcome) const
                           std::abs(total - earlier),
                           static_cast<double>(outcome.steps),
                           outcome.isScored() ? outcome.invalid : std::numeric_limits<double>::max()};
-    const double key = keys.at(m_sortColumn);
+    const double key = m_sortColumn > Open ? outcome.partScore(m_parts.at(m_sortColumn - Open - 1)) : keys.at(m_sortColumn);
     return std::isnan(key) ? std::numeric_limits<double>::infinity() : m_isDescending ? -key : key;
 }
 
@@ -116,6 +149,8 @@ void OutcomeTable::arrange()
         std::exchange(m_compares, compares) != compares) {
         m_sortColumn = compares ? Change : Seed;
         m_isDescending = compares;
+        layOutColumns();
+    } else if (run && partsWithColumns(*run) != m_parts) {
         layOutColumns();
     }
     std::vector<std::tuple<double, qint64, int>> keyed;
@@ -144,9 +179,10 @@ QString OutcomeTable::text(int row, int column) const
     const Outcome *before = counterpartOf(*outcome);
     const double total = m_store.scores().returnOf(*outcome);
     const double change = before ? total - before->total : noNumber;
+    const RunSettings &settings = m_store.shown()->settings();
     switch (column) {
     case Seed:
-        return toQString(m_store.shown()->settings().seedOf(outcome->episode));
+        return settings.taskOf(outcome->episode).id + (settings.rollouts > 1 ? compose(" #%1", outcome->episode % settings.rollouts) : QString());
     case End:
         return outcome->isSuccess(m_store.scores().successRule)
                    ? tr("✓ Success")
@@ -160,14 +196,20 @@ QString OutcomeTable::text(int row, int column) const
     case Steps:
         return toQString(outcome->steps);
     case Remark:
+        if (outcome->hasDiverged)
+            return tr("An observation has changed");
+        if (const QString moved = before ? movedPartText(*before, *outcome) : QString(); !moved.isEmpty())
+            return moved;
         if (!std::isnan(outcome->outOfRange))
             return tr("A reward of %1 is out of range").arg(outcome->outOfRange);
         if (outcome->isFinished() && outcome->isUnscored)
             return tr("Its reward is null or NaN");
         return outcome->isScored() && outcome->invalid > 0 ? counted(outcome->invalid, "invalid answer")
                                                            : outcome->error;
-    default:
+    case Open:
         return tr("Play ›");
+    default:
+        return scoreText(outcome->partScore(m_parts.at(column - Open - 1)));
     }
 }
 

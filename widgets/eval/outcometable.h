@@ -11,15 +11,17 @@ class OutcomeTable : public RowTable
     Q_OBJECT
 
 public:
-    enum ColumnIndex { Seed, End, Before, Return, Change, Steps, Remark, Open };
+    /// The parts of the reward have the columns after Open, and are shown before it.
+    enum ColumnIndex : int { Seed, End, Before, Return, Change, Steps, Remark, Open };
 
     explicit OutcomeTable(RunStore &store);
 
     /// Null if no row is current.
     const Outcome *current() const { return outcomeAt(currentIndex().row()); }
-    /// The baseline's episode with the same seed; null unless that is scored.
+    /// The baseline's episode with the same task and rollout; null unless that is scored.
     const Outcome *counterpartOf(const Outcome &outcome) const;
 
+    void selectEpisode(qint64 episode);
     /// Reverses the order if the table is already sorted by `column`.
     void sortBy(ColumnIndex column);
     QString headingOf(ColumnIndex column) const;
@@ -41,6 +43,8 @@ private:
     ColumnIndex m_sortColumn = Seed;
     bool m_isDescending = false;
     bool m_compares = false;
+    /// The paths of the parts that have columns.
+    std::vector<std::string> m_parts;
 };
 
 } // namespace es

@@ -20,6 +20,7 @@ RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
       m_store(eval.store()),
       m_mode(mode),
       m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_eval.resume(); })),
+      m_regrade(commands.add(mode, tr("Regrade the run with today's code"), {}, [this] { m_eval.regrade(); })),
       m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
       m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_store.compareWith({}); })),
       m_exports{
@@ -27,6 +28,10 @@ RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
                        [this] { exportFile(tr("CSV (*.csv)"), ".csv", RunStore::Export::Csv); }),
           commands.add(mode, tr("Export the run as an EvalResult"), {},
                        [this] { exportFile(tr("JSON (*.json)"), ".json", RunStore::Export::EvalResult); }),
+          commands.add(mode, tr("Export the run's tasks"), {},
+                       [this] { exportFile(tr("JSON Lines (*.jsonl)"), "-tasks.jsonl", RunStore::Export::Tasks); }),
+          commands.add(mode, tr("Export the tasks that give a signal"), {},
+                       [this] { exportFile(tr("JSON Lines (*.jsonl)"), "-signal.jsonl", RunStore::Export::SignalTasks); }),
           commands.add(mode, tr("Export the run as rollouts"), {},
                        [this, &eval] {
                            auto *dialog =
@@ -66,8 +71,9 @@ QPushButton *RunActions::createExportButton()
 
 QPushButton *RunActions::createMoreButton()
 {
-    return ui::menuButton(tr("Run"), tr("Set what counts as a success, or rename or delete the run"),
+    return ui::menuButton(tr("Run"), tr("Regrade, rename or delete the run, or set what counts as a success"),
                           [this](QMenu &menu) {
+                              menu.addAction(m_regrade);
                               menu.addActions(m_changes);
                               menu.addAction(m_open);
                           });
@@ -130,6 +136,7 @@ void RunActions::refresh()
     for (QAction *action : m_exports + m_changes)
         action->setEnabled(hasRun);
     m_compare->setEnabled(hasRun);
+    m_regrade->setEnabled(hasRun && !m_eval.isBusy());
     m_resume->setEnabled(hasRun && !m_eval.isBusy() && !m_store.scores().isComplete);
     m_stopComparing->setEnabled(m_store.baseline() != nullptr);
     m_restore->setEnabled(m_store.canRestore());

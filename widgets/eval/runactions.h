@@ -17,6 +17,7 @@ public:
     RunActions(EvalModel &eval, Commands &commands, QWidget *mode);
 
     QAction *resume() const { return m_resume; }
+    QAction *regrade() const { return m_regrade; }
     QAction *stopComparing() const { return m_stopComparing; }
     QAction *setSuccess() const { return m_changes.first(); }
     QPushButton *createCompareButton();
@@ -37,6 +38,7 @@ private:
     RunStore &m_store;
     QWidget *m_mode;
     QAction *m_resume;
+    QAction *m_regrade;
     QAction *m_compare;
     QAction *m_stopComparing;
     QList<QAction *> m_exports;

@@ -2,6 +2,7 @@
 
 #include "resetfields.h"
 
+#include "core/base/text.h"
 #include "widgets/controls/controls.h"
 #include "widgets/controls/parameterfields.h"
 #include "widgets/policy/policyform.h"
@@ -10,14 +11,18 @@
 
 namespace es {
 
-RunForm::RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWidget *mode,
+RunForm::RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Commands &commands, QWidget *mode,
                  QWidget *harnessTabs)
     : m_openTarget(eval.openTarget()),
       m_policy(policy),
+      m_tasks(tasks),
       m_eval(eval),
       m_cancel(commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_eval.cancel(); })),
+      m_splitTitle(ui::label(tr("Tasks"), ui::Tone::Quiet)),
+      m_splits(ui::comboBox(tr("Split of the run"), tr("The tasks to play. Episodes limits their number"))),
       m_numbers(new ParameterFields(
-          {{"episodes", tr("Episodes"), tr("Four times as many episodes halve the confidence interval")},
+          {{"episodes", tr("Episodes"), tr("How many seeds or tasks to play. Four times as many halve the confidence interval")},
+           {"rollouts", tr("Rollouts of each"), tr("How often each seed or task is played. More than one gives pass@k, and shows which tasks give a learning signal")},
            {"seed", tr("First seed"),
             tr("Each later episode takes the next seed. Runs with the same seeds can be compared")},
            {"max_steps", tr("Max steps"),
@@ -40,7 +45,7 @@ RunForm::RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWid
         parseJson(m_openTarget.user().settings.value("eval/numbers").toString()).value_or(nullptr));
 
     QVBoxLayout *column = ui::panel(this, "panel");
-    ui::add(column, {harnessTabs, ui::spacing(theme::unit), policyForm, ui::spacing(), m_numbers, m_reset,
+    ui::add(column, {harnessTabs, ui::spacing(theme::unit), policyForm, ui::spacing(), m_splitTitle, m_splits, m_numbers, m_reset,
                      m_reuses, ui::spacing(),
                      ui::leftRow({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))}),
                      ui::stretch()});
@@ -52,7 +57,9 @@ RunForm::RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWid
     connect(&policy, &PolicyChoice::changed, this, &RunForm::showDefaults);
     connect(&eval, &EvalModel::changed, this, &RunForm::refresh);
     connect(&m_openTarget, &OpenTarget::opened, this, &RunForm::showDefaults);
-    showDefaults();
+    connect(&tasks, &TaskModel::splitsChanged, this, &RunForm::listSplits);
+    connect(m_splits, &QComboBox::currentIndexChanged, this, &RunForm::showDefaults);
+    listSplits();
     refresh();
 }
 
@@ -63,6 +70,11 @@ Result<Json> RunForm::parameters() const
     if (!reset)
         return fail(ErrorCode::InvalidInput, tr("The reset arguments cannot be read."),
                     reset.error().message);
+    if (const qint64 count = m_splits->currentData().toLongLong(); count > 0) {
+        chosen["split"] = m_tasks.splits().at(m_splits->currentIndex()).name.toStdString();
+        if (Json &episodes = chosen["episodes"]; episodes.is_null() || (episodes.is_number() && episodes > count))
+            episodes = count;
+    }
     chosen["reset"] = *reset;
     chosen["reuse_sessions"] = m_reuses->isChecked();
     return chosen;
@@ -86,11 +98,29 @@ void RunForm::copyCommand()
     emit announced(tr("Copied the envctl command"));
 }
 
+void RunForm::listSplits()
+{
+    const QString chosen = m_splits->count() > 1 ? m_splits->currentText().section(" · ", 0, 0) : QString();
+    m_splits->clear();
+    for (const TaskSet::Split &split : m_tasks.splits())
+        m_splits->addItem(compose("%1 · %2", split.name, counted(split.count, "task")), split.count);
+    m_splits->addItem(tr("No task, only seeds"));
+    for (int row = 0; row < m_splits->count(); ++row) {
+        if (m_splits->itemText(row).section(" · ", 0, 0) == chosen)
+            m_splits->setCurrentIndex(row);
+    }
+    m_splitTitle->setVisible(m_splits->count() > 1);
+    m_splits->setVisible(m_splits->count() > 1);
+}
+
 void RunForm::showDefaults()
 {
     const PolicySettings policy = m_policy.draft();
     m_readingDefaults.run(policy.kind() == PolicySettings::Kind::Recorded,
-                          std::bind_front(&EvalModel::usualParameters, policy), [this](const Json &usual) {
+                          std::bind_front(&EvalModel::usualParameters, policy), [this](Json usual) {
+                              usual["rollouts"] = 1;
+                              if (const qint64 count = m_splits->currentData().toLongLong(); count > 0)
+                                  usual["episodes"] = count;
                               m_numbers->setDefaults(usual);
                               m_reset->setUsual(member(usual, "reset"));
                           });

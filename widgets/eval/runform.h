@@ -1,12 +1,14 @@
 #pragma once
 
 #include "core/studio/eval/evalmodel.h"
-#include "core/studio/target/opentarget.h"
+#include "core/studio/play/taskmodel.h"
 #include "widgets/controls/commands.h"
 
 #include <QWidget>
 
 class QCheckBox;
+class QComboBox;
+class QLabel;
 class QPushButton;
 
 namespace es {
@@ -21,7 +23,7 @@ class RunForm : public QWidget
 
 public:
     /// `mode` is the home of its commands, and `harnessTabs` goes on top.
-    RunForm(PolicyChoice &policy, EvalModel &eval, Commands &commands, QWidget *mode, QWidget *harnessTabs);
+    RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Commands &commands, QWidget *mode, QWidget *harnessTabs);
 
     void start();
 
@@ -32,13 +34,18 @@ signals:
 private:
     Result<Json> parameters() const;
     void copyCommand();
+    void listSplits();
     void showDefaults();
     void refresh();
 
     OpenTarget &m_openTarget;
     PolicyChoice &m_policy;
+    TaskModel &m_tasks;
     EvalModel &m_eval;
     QAction *m_cancel;
+    QLabel *m_splitTitle;
+    /// Each item holds the number of its split's tasks. The last one is for seeds, and holds nothing.
+    QComboBox *m_splits;
     ParameterFields *m_numbers;
     ResetFields *m_reset;
     QCheckBox *m_reuses;

@@ -88,7 +88,7 @@ void RunPanel::showDetail()
     m_open->setEnabled(outcome != nullptr);
     m_compare->setEnabled(outcome && m_table->counterpartOf(*outcome));
     m_detailHeading->setText((outcome
-                                  ? tr("Seed %1").arg(m_store.shown()->settings().seedOf(outcome->episode))
+                                  ? m_store.shown()->settings().captionOf(outcome->episode)
                               : m_store.shown() ? tr("Settings")
                                                 : QString())
                                  .toUpper());
@@ -104,6 +104,8 @@ QString RunPanel::episodeText(const Outcome &outcome) const
             .arg(endText(outcome), counted(outcome.steps, "step"), durationCaption(outcome.milliseconds)),
         tr("return: %1").arg(scoreText(m_store.scores().returnOf(outcome))),
         tr("final reward: %1").arg(scoreText(outcome.isUnscored ? noNumber : outcome.finalReward))};
+    for (const auto &[path, score] : outcome.parts)
+        lines.append(compose("%1: %2", path, scoreText(score)));
     if (outcome.tokens.total() > 0)
         lines.append(tr("tokens: %1 read, %2 written").arg(outcome.tokens.input).arg(outcome.tokens.output));
     if (outcome.invalid > 0)

@@ -1,12 +1,16 @@
 #include "runview.h"
 
+#include "breakdownview.h"
 #include "core/base/text.h"
+#include "core/eval/regradereport.h"
 #include "core/eval/runreport.h"
 #include "heatmap.h"
 #include "histogram.h"
 #include "outcometable.h"
 #include "runactions.h"
 #include "scorestrip.h"
+#include "signalbar.h"
+#include "tasktable.h"
 #include "widgets/controls/notice.h"
 
 #include <QSplitter>
@@ -18,6 +22,7 @@ namespace es {
 namespace {
 
 enum RunViewPage { NoRunPage, ResultsPage, NoTargetPage };
+enum RunViewTab { ReturnsTab, HeatMapTab, TasksTab, BreakdownTab };
 
 } // namespace
 
@@ -29,14 +34,18 @@ RunView::RunView(EvalModel &eval, RunActions &actions, OutcomeTable *table)
       m_resume(m_status->addButton(ui::button(actions.resume(), tr("Resume")))),
       m_comparison(new Notice(tr("Run comparison"))),
       m_cautions(new Notice(tr("Run cautions"))),
+      m_changedFiles(new Notice(tr("Since this run"))),
       m_scores(new ScoreStrip(actions.setSuccess())),
-      m_chartTabs(ui::tabBar(tr("Chart"), {tr("Returns"), tr("Heat map")})),
+      m_signal(new SignalBar),
+      m_breakdown(new BreakdownView(m_store)),
+      m_chartTabs(ui::tabBar(tr("Chart"), {tr("Returns"), tr("Heat map"), tr("Tasks"), tr("By field")})),
       m_histogram(new Histogram),
       m_heatMap(new HeatMap),
       m_pages(new QStackedWidget)
 {
     m_title->setAccessibleName(tr("Run title"));
     m_comparison->addButton(ui::button(actions.stopComparing(), tr("Close")));
+    m_changedFiles->addButton(ui::button(actions.regrade(), tr("Regrade")));
     m_pages->addWidget(ui::emptyState(tr("Can it be solved? Did training help?"),
                                       tr("Choose a policy, and press F9 to score it."), {}));
     m_pages->addWidget(createResults(actions, table));
@@ -47,12 +56,22 @@ RunView::RunView(EvalModel &eval, RunActions &actions, OutcomeTable *table)
 
     connect(&eval, &EvalModel::changed, this, &RunView::showStatus);
     connect(&m_store, &RunStore::scored, this, &RunView::showScores);
+    connect(&m_store, &RunStore::changedFilesFound, this, &RunView::showChangedFiles);
+    connect(&m_store, &RunStore::shownReplaced, this, [this] {
+        const bool isByTask = m_store.shown() && m_store.shown()->settings().isByTask();
+        m_chartTabs->setTabVisible(TasksTab, isByTask);
+        m_chartTabs->setTabVisible(BreakdownTab, m_breakdown->hasFields());
+        if (isByTask || m_chartTabs->currentIndex() >= TasksTab)
+            m_chartTabs->setCurrentIndex(isByTask ? TasksTab : ReturnsTab);
+    });
     showScores();
 }
 
 QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 {
-    QStackedWidget *charts = ui::tabPages(m_chartTabs, {m_histogram, m_heatMap});
+    auto *tasks = new TaskTable(m_store);
+    connect(tasks, &TaskTable::taskChosen, table, &OutcomeTable::selectEpisode);
+    QStackedWidget *charts = ui::tabPages(m_chartTabs, {m_histogram, m_heatMap, tasks, m_breakdown});
     charts->setMinimumHeight(4 * theme::rowHeight);
     QSplitter *rows = ui::splitter("evalRows", Qt::Vertical, {charts, table});
     rows->setSizes({theme::cardHeight, theme::cardHeight});
@@ -62,7 +81,7 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 
     auto *results = new QWidget;
     QVBoxLayout *column = ui::column(results);
-    ui::add(column, {ui::spacing(theme::unit), m_scores, m_comparison, m_cautions, tools, ui::growing(rows)});
+    ui::add(column, {ui::spacing(theme::unit), m_scores, m_signal, m_changedFiles, m_comparison, m_cautions, tools, ui::growing(rows)});
     return results;
 }
 
@@ -111,31 +130,46 @@ void RunView::showScores()
                               run->header().caption());
     else
         m_histogram->setReturns(scores.returns, {});
-    m_chartTabs->setTabVisible(1, run->scene().has_value());
+    m_signal->setScores(scores.tasks);
     if (run->scene())
         m_heatMap->setRun(run, scores.episodes - scores.errors);
+    else if (m_chartTabs->currentIndex() == HeatMapTab)
+        m_chartTabs->setCurrentIndex(ReturnsTab);
+    m_chartTabs->setTabVisible(HeatMapTab, run->scene().has_value());
+    showComparison();
+    QStringList cautions = m_store.comparison().warnings + cautionsOf(*run, scores);
+    cautions.removeDuplicates();
+    if (cautions.isEmpty())
+        m_cautions->display(std::nullopt);
     else
-        m_chartTabs->setCurrentIndex(0);
+        m_cautions->display(ui::Tone::Warning, cautions.first(), cautions.mid(1).join('\n'));
+}
 
+void RunView::showChangedFiles()
+{
+    if (m_store.changedFiles().isEmpty())
+        return m_changedFiles->display(std::nullopt);
+    m_changedFiles->display(ui::Tone::Warning, tr("%1 changed since this run.").arg(shortened(m_store.changedFiles().join(", "), 200)),
+                            tr("Regrade scores the same actions with today's code, and calls no model."));
+}
+
+void RunView::showComparison()
+{
     const RunComparison &comparison = m_store.comparison();
-    if (m_store.baseline()) {
+    if (m_store.baseline() && comparison.verdict == RunComparison::Verdict::Regraded) {
+        m_comparison->display(ui::Tone::Quiet, RegradeReport::of(*m_store.baseline(), *m_store.shown()).summary(), comparison.verdictText());
+    } else if (m_store.baseline()) {
         m_comparison->display(
             comparison.verdict == RunComparison::Verdict::Better    ? ui::Tone::Good
             : comparison.verdict == RunComparison::Verdict::Worse   ? ui::Tone::Bad
             : comparison.verdict == RunComparison::Verdict::Unknown ? ui::Tone::Warning
                                                                     : ui::Tone::Quiet,
             comparison.verdictText(),
-            tr("Against %1. %2")
-                .arg(shortened(m_store.baseline()->header().caption(), 60), comparison.tally()));
+            tr("Against %1. %2 %3")
+                .arg(shortened(m_store.baseline()->header().caption(), 60), comparison.tally(), comparison.fixedAndRegressedText()).trimmed());
     } else {
         m_comparison->display(std::nullopt);
     }
-    QStringList cautions = comparison.warnings + cautionsOf(*run, scores);
-    cautions.removeDuplicates();
-    if (cautions.isEmpty())
-        m_cautions->display(std::nullopt);
-    else
-        m_cautions->display(ui::Tone::Warning, cautions.first(), cautions.mid(1).join('\n'));
 }
 
 } // namespace es

@@ -14,6 +14,7 @@ ScoreStrip::ScoreStrip(QAction *setSuccess)
                                              "more than the worst finished episode"))),
       m_success(addFigure(tr("Success"),
                           tr("The share of all episodes, including errors, with a 95% Wilson interval"))),
+      m_passAtK(addFigure(tr("pass@k"), tr("The share of the tasks that at least one rollout solved, with a 95% Wilson interval"))),
       m_length(addFigure(
           tr("Length"),
           tr("Steps in an average episode. Those that the run cut off, or the environment truncated, "
@@ -32,14 +33,14 @@ ScoreStrip::ScoreStrip(QAction *setSuccess)
 
 ScoreStrip::Figure ScoreStrip::addFigure(const QString &title, const QString &toolTip)
 {
-    const Figure figure{new QWidget, ui::label({}, ui::Tone::Normal, theme::Font::Figure),
+    const Figure figure{new QWidget, ui::label(title, ui::Tone::Quiet, theme::Font::Small), ui::label({}, ui::Tone::Normal, theme::Font::Figure),
                         ui::label({}, ui::Tone::Quiet, theme::Font::Small)};
     figure.whole->setToolTip(ui::plainToolTip(toolTip));
     figure.whole->setMinimumWidth(1);
     figure.value->setAccessibleName(title);
     figure.detail->setAccessibleName(tr("%1 in detail").arg(title));
     QVBoxLayout *column = ui::column(figure.whole, 0);
-    ui::add(column, {ui::label(title, ui::Tone::Quiet, theme::Font::Small), figure.value, figure.detail,
+    ui::add(column, {figure.title, figure.value, figure.detail,
                      ui::stretch()});
     m_row->addWidget(figure.whole);
     return figure;
@@ -66,6 +67,10 @@ void ScoreStrip::setScores(const Scores &scores, const RunSettings &settings)
     m_success.set(percentText(scores.success.value), !scores.successRule ? tr("not known")
                                                      : areCopies         ? tr("no interval")
                                                                  : intervalText(scores.success, percentText));
+    m_success.title->setText(settings.rollouts > 1 ? tr("pass@1") : tr("Success"));
+    m_passAtK.title->setText(tr("pass@%1").arg(settings.rollouts));
+    m_passAtK.set(percentText(scores.tasks.passAtK.value), intervalText(scores.tasks.passAtK, percentText));
+    m_passAtK.whole->setVisible(settings.rollouts > 1 && scores.successRule);
     m_rule->setText(scores.successRule ? scores.successRule->caption() : tr("Set a rule"));
     m_length.set(std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1),
                  tr("%1 cut off at %2").arg(scores.cutOff).arg(settings.maxSteps)

@@ -26,6 +26,7 @@ private:
         void set(const QString &shown, const QString &qualified) const;
 
         QWidget *whole;
+        QLabel *title;
         QLabel *value;
         QLabel *detail;
     };
@@ -35,6 +36,7 @@ private:
     QHBoxLayout *m_row;
     Figure m_mean;
     Figure m_success;
+    Figure m_passAtK;
     Figure m_length;
     Figure m_errors;
     Figure m_tokens;

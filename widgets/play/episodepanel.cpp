@@ -65,6 +65,17 @@ void EpisodePanel::rebuild()
     showArguments();
 }
 
+void EpisodePanel::startTask(const TaskRef &task)
+{
+    Json arguments = m_binding->value().value_or(nullptr);
+    if (!arguments.is_object())
+        arguments = Json::object();
+    if (task.reset.is_object())
+        arguments.update(task.reset);
+    m_binding->setValue(arguments);
+    reset(arguments);
+}
+
 void EpisodePanel::showArguments()
 {
     const bool isUnfolded = m_unfold->isChecked();

@@ -17,6 +17,8 @@ public:
     EpisodePanel(PlayModel &play, Commands &commands, QWidget *mode);
 
     QAction *resetAction() const { return m_reset; }
+    /// Resets with the task's arguments, which stay in the form so that the next reset repeats the task.
+    void startTask(const TaskRef &task);
 
 private:
     void rebuild();

@@ -4,13 +4,17 @@
 #include "episodepanel.h"
 #include "historypanel.h"
 #include "plotpanel.h"
+#include "rewardtree.h"
 #include "stage.h"
+#include "taskpanel.h"
 #include "valuepanel.h"
 
 #include "widgets/forms/actionpanel.h"
 #include "widgets/policy/policybar.h"
+#include "widgets/views/transcriptview.h"
 
 #include <QApplication>
+#include <QDir>
 #include <QKeyEvent>
 #include <QScreen>
 
@@ -29,8 +33,8 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     QSplitter *below = ui::splitter("playHistory", Qt::Horizontal, {m_history, plot});
     below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
     QWidget *controls = createControls(episode, new PolicyBar(studio.policyPlay, commands, m_page));
-    QWidget *values = new ValuePanel(studio.timeline);
-    QSplitter *columns = ui::threeColumns("playColumns", controls, m_stage, values, theme::sidePanelWidth);
+    auto *values = new ValuePanel(studio.timeline);
+    QSplitter *columns = ui::threeColumns("playColumns", controls, createMiddle(), values, theme::sidePanelWidth);
     QSplitter *rows = ui::splitter("playRows", Qt::Vertical, {columns, below});
     rows->setStretchFactor(0, 1);
     const int historyHeight = std::min(theme::bottomPanelHeight, screen()->size().height() / 4);
@@ -65,6 +69,14 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     connect(m_stage->deck(), &ViewDeck::chessMovePicked, this, [this, &play](const QString &move) {
         fillAction(fieldsForChessMove(play.actionSchema().root(), move), false);
     });
+    connect(m_stage->deck(), &ViewDeck::currentChanged, values, [this, values] {
+        values->setBesideTranscript(qobject_cast<TranscriptView *>(m_stage->deck()->currentWidget()) != nullptr);
+    });
+    connect(values->rewardTree(), &RewardTree::sourceWanted, this, [this](const QString &file, int line) {
+        if (const std::optional<Project> &project = m_studio.openTarget.project(); project && QDir(project->folder).exists(file))
+            emit placeChosen(QDir::cleanPath(QDir(project->folder).filePath(file)), line);
+    });
+    connect(&studio.tasks, &TaskModel::chosen, episode, &EpisodePanel::startTask);
     connect(m_stage, &Stage::comparisonWanted, this, &PlayMode::compare);
     connect(m_history, &HistoryPanel::comparisonWanted, this, &PlayMode::compare);
     connect(m_stage->deck(), &ViewDeck::announced, this, &PlayMode::announced);
@@ -74,16 +86,42 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
 
 QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
 {
+    m_actionPart = new QWidget;
+    ui::add(ui::column(m_actionPart), {ui::heading(tr("Action")), m_actions});
     auto *forms = new QWidget;
-    QVBoxLayout *column =
-        ui::panel(forms, "panel", {theme::margin, theme::margin, theme::margin, theme::gap});
-    ui::add(column, {ui::heading(tr("Episode")), episode, ui::spacing(), ui::heading(tr("Action")), m_actions,
-                     ui::stretch()});
+    m_formsColumn = ui::panel(forms, "panel", {theme::margin, theme::margin, theme::margin, theme::gap});
+    ui::add(m_formsColumn, {ui::heading(tr("Episode")), episode, ui::spacing(), m_actionPart, ui::stretch()});
 
     auto *controls = new QWidget;
-    column = ui::panel(controls, "panel", {}, 0);
-    ui::add(column, {ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
+    m_controlsColumn = ui::panel(controls, "panel", {}, 0);
+    ui::add(m_controlsColumn, {ui::growing(new TaskPanel(m_studio.tasks, m_commands, m_page), theme::windowHeight),
+                               ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
     return controls;
+}
+
+QWidget *PlayMode::createMiddle()
+{
+    auto *forms = new QWidget;
+    QVBoxLayout *formsColumn = ui::panel(forms, "panel", ui::shallowMargins);
+    QWidget *wideAction = ui::scrollingPanel(forms);
+    wideAction->setMaximumHeight(theme::bottomPanelHeight);
+    wideAction->hide();
+    auto *middle = new QWidget;
+    QVBoxLayout *column = ui::column(middle, 0);
+    ui::add(column, {ui::growing(m_stage), wideAction});
+    const int formPlace = m_formsColumn->indexOf(m_actionPart);
+    const int footerPlace = m_controlsColumn->indexOf(m_actions->footer());
+    connect(&m_studio.tasks, &TaskModel::splitsChanged, this, [=, this] {
+        const bool isWide = !m_studio.tasks.splits().empty();
+        if (isWide != wideAction->isHidden())
+            return;
+        wideAction->setVisible(isWide);
+        (isWide ? formsColumn : m_formsColumn)->insertWidget(isWide ? 0 : formPlace, m_actionPart);
+        (isWide ? column : m_controlsColumn)->insertWidget(isWide ? -1 : footerPlace, m_actions->footer());
+        ui::orderTabs(window());
+        focusAction();
+    });
+    return middle;
 }
 
 void PlayMode::showEpisodes()

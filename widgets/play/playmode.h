@@ -5,6 +5,8 @@
 
 #include <QStackedWidget>
 
+class QVBoxLayout;
+
 namespace es {
 
 class ActionPanel;
@@ -30,12 +32,15 @@ public:
 signals:
     void announced(const QString &message);
     void comparisonClosed();
+    void placeChosen(const QString &path, int line);
 
 protected:
     bool event(QEvent *event) override;
 
 private:
     QWidget *createControls(QWidget *episode, QWidget *policy);
+    /// With tasks, their list takes the left column, and the action gets the width of the stage.
+    QWidget *createMiddle();
     void fillAction(const std::optional<Json> &fields, bool steps);
     /// Focuses the control in which the next action is entered.
     void focusAction();
@@ -45,6 +50,10 @@ private:
     /// The home of Play's commands, so that their shortcuts are inactive during a comparison.
     QWidget *m_page;
     ActionPanel *m_actions = nullptr;
+    /// Holds the action's heading and form.
+    QWidget *m_actionPart = nullptr;
+    QVBoxLayout *m_formsColumn = nullptr;
+    QVBoxLayout *m_controlsColumn = nullptr;
     Stage *m_stage = nullptr;
     HistoryPanel *m_history = nullptr;
     ComparePage *m_compare = nullptr;

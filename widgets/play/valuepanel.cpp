@@ -1,5 +1,7 @@
 #include "valuepanel.h"
 
+#include "rewardtree.h"
+
 #include "core/episode/profile.h"
 #include "core/policy/policy.h"
 #include "widgets/views/valuetree.h"
@@ -9,6 +11,8 @@ namespace es {
 
 ValuePanel::ValuePanel(Timeline &timeline)
     : m_timeline(timeline),
+      m_rewardHeading(ui::heading(tr("Reward parts"))),
+      m_reward(new RewardTree),
       m_wordsHeading(ui::heading({})),
       m_words(ui::textView(tr("Model output"))),
       m_appStateHeading(ui::heading(tr("App state"))),
@@ -29,7 +33,7 @@ ValuePanel::ValuePanel(Timeline &timeline)
     QVBoxLayout *column = ui::panel(this, "panel");
     m_words->setFont(theme::font(theme::Font::Body));
     m_words->setFixedHeight(4 * theme::rowHeight);
-    ui::add(column, {m_wordsHeading, m_words, m_appStateHeading, ui::growing(m_appState, 4),
+    ui::add(column, {m_rewardHeading, m_reward, m_wordsHeading, m_words, m_appStateHeading, ui::growing(m_appState, 4),
                      m_observationHeading, ui::growing(m_observation, 2), m_extrasHeading,
                      ui::growing(m_extras), stateHeading, ui::growing(m_state), ui::stretch()});
     connect(&timeline, &Timeline::turnShown, this, &ValuePanel::showValues);
@@ -41,6 +45,12 @@ ValueTree *ValuePanel::createTree(const QString &name, const FieldPath &root)
     auto *tree = new ValueTree(name, root);
     connect(tree, &ValueTree::menuWanted, this, &ValuePanel::showMenu);
     return tree;
+}
+
+void ValuePanel::setBesideTranscript(bool isBeside)
+{
+    if (std::exchange(m_isBesideTranscript, isBeside) != isBeside)
+        showValues();
 }
 
 void ValuePanel::showMenu(const FieldPath &path, const QPoint &place)
@@ -85,7 +95,11 @@ void ValuePanel::showValues()
     m_extrasHeading->setVisible(hasExtras);
     m_extras->setVisible(hasExtras);
 
-    const QString words = noteText(turn.note);
+    const bool hasParts = m_reward->showParts(turn);
+    m_rewardHeading->setVisible(hasParts);
+    m_reward->setVisible(hasParts);
+
+    const QString words = m_isBesideTranscript ? QString() : noteText(turn.note);
     const Json &tokens = member(turn.note, "tokens");
     m_wordsHeading->setText(
         (tokens.is_null() ? tr("The policy said")

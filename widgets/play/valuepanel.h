@@ -8,6 +8,7 @@ class QPlainTextEdit;
 
 namespace es {
 
+class RewardTree;
 class ValueTree;
 
 /// The turn on show as trees: the observation, whatever came with the reward, and the state. Any field in
@@ -19,12 +20,19 @@ class ValuePanel : public QWidget
 public:
     explicit ValuePanel(Timeline &timeline);
 
+    RewardTree *rewardTree() const { return m_reward; }
+    /// While the transcript is on show, it has the model's output.
+    void setBesideTranscript(bool isBeside);
+
 private:
     ValueTree *createTree(const QString &name, const FieldPath &root);
     void showMenu(const FieldPath &path, const QPoint &place);
     void showValues();
 
     Timeline &m_timeline;
+    bool m_isBesideTranscript = false;
+    QLabel *m_rewardHeading;
+    RewardTree *m_reward;
     QLabel *m_wordsHeading;
     QPlainTextEdit *m_words;
     QLabel *m_appStateHeading;

@@ -123,10 +123,12 @@ void MainWindow::connectModes()
     connect(m_check, &CheckMode::announced, m_status, &StatusBar::announce);
     connect(m_check->findingView(), &FindingView::comparisonWanted, this,
             std::bind_front(&MainWindow::compare, this, Check));
-    connect(m_check->findingView(), &FindingView::placeChosen, this, [this](const QString &path, int line) {
+    const auto showPlace = [this](const QString &path, int line) {
         showMode(Edit);
         m_edit->open(path, line, 0);
-    });
+    };
+    connect(m_check->findingView(), &FindingView::placeChosen, this, showPlace);
+    connect(m_play, &PlayMode::placeChosen, this, showPlace);
     connect(m_eval, &EvalMode::announced, m_status, &StatusBar::announce);
     connect(&m_openTarget, &OpenTarget::closing, this, [this] { ui::withdrawQuestions(*this); });
     connect(m_eval, &EvalMode::startWanted, this, &MainWindow::evaluate);

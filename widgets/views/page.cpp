@@ -89,11 +89,21 @@ void insertRows(QTextCursor &cursor, const Passage &passage)
     }
 }
 
+void insertDiff(QTextCursor &cursor, const QString &text)
+{
+    const theme::Colors &colors = theme::colors();
+    QString lineEnd;
+    for (const QString &line : text.trimmed().split('\n')) {
+        const QColor color = line.startsWith('+') ? colors.good : line.startsWith('-') ? colors.bad : line.startsWith("@@") ? colors.accent : colors.text;
+        cursor.insertText(std::exchange(lineEnd, "\n") + line, lettering(theme::Font::Code, color));
+    }
+}
+
 void insertText(QTextCursor &cursor, const Passage &passage, bool isOnCard)
 {
     const theme::Colors &colors = theme::colors();
     const bool isError = passage.style == Passage::Style::Error;
-    const bool isCode = isError || passage.style == Passage::Style::Code;
+    const bool isCode = isError || passage.style == Passage::Style::Code || passage.style == Passage::Style::Diff;
     QTextFrameFormat frame;
     frame.setTopMargin(theme::unit);
     frame.setBottomMargin(theme::margin);
@@ -105,6 +115,8 @@ void insertText(QTextCursor &cursor, const Passage &passage, bool isOnCard)
     cursor.setBlockFormat({});
     if (passage.style == Passage::Style::Markdown)
         cursor.insertFragment(fragmentOfMarkdown(passage.text));
+    else if (passage.style == Passage::Style::Diff)
+        insertDiff(cursor, passage.text);
     else
         cursor.insertText(passage.text,
                           lettering(isCode ? theme::Font::Code : theme::Font::Body, colors.text));

@@ -8,6 +8,7 @@
 #include "mapview.h"
 #include "recordsview.h"
 #include "summaryview.h"
+#include "transcriptview.h"
 #include "vectorview.h"
 #include "webpageview.h"
 
@@ -43,6 +44,7 @@ const std::vector<ViewRow> &viewRows()
          {viewkind::image, "Image", Picture, OfText | OfList | OfNull, looksLikePicture}},
         {makeView<BoardView>, {viewkind::board, "Board", Picture, OfText | OfList | OfNull, looksLikeBoard}},
         {makeView<MapView>, {viewkind::position, "Position", Picture, OfList | OfObject, looksLikePosition}},
+        {makeView<TranscriptView>, {viewkind::transcript, "Transcript"}},
         {makeView<DocumentView>, {viewkind::chat, "Chat", Data, OfList, looksLikeChat}},
         {makeView<DocumentView>,
          {viewkind::terminal, "Terminal", Data, OfText | OfObject, looksLikeTerminal}},

@@ -1,6 +1,7 @@
 #include "evalmodel.h"
 
 #include "core/base/text.h"
+#include "core/operations/regrade.h"
 #include "core/policy/recording.h"
 
 #include <QFileInfo>
@@ -110,15 +111,34 @@ void EvalModel::resume()
     launch(request);
 }
 
-void EvalModel::launch(const EvalRequest &request)
+void EvalModel::regrade()
 {
-    if (isBusy())
+    if (!mayStart())
         return;
-    if (const std::optional<Error> obstructing = obstacle()) {
+    if (const QString played = m_store.shown()->header().environment.target; played != targetName())
+        return setProblem(Error{ErrorCode::Usage, compose("The run was played on %1.", played), "Open that target to regrade the run."});
+    RegradeRequest request{m_openTarget.spec(), m_store.shown()->folder(), targetName()};
+    request.dataFolder = m_openTarget.user().dataFolder;
+    const Result<RunPlan> plan = request.runPlan();
+    setProblem(plan ? std::nullopt : std::optional(plan.error()));
+    if (plan)
+        startJob(*plan);
+}
+
+bool EvalModel::mayStart()
+{
+    const std::optional<Error> obstructing = isBusy() ? std::nullopt : obstacle();
+    if (obstructing) {
         setProblem(obstructing);
         m_isObstructed = true;
-        return;
     }
+    return !obstructing && !isBusy();
+}
+
+void EvalModel::launch(const EvalRequest &request)
+{
+    if (!mayStart())
+        return;
     const Result<RunPlan> plan = request.runPlan();
     if (!plan)
         return setProblem(plan.error());
@@ -165,7 +185,11 @@ void EvalModel::startJob(const RunPlan &request)
     if (m_openTarget.play().description().isPlain())
         freeServer();
     m_job.reset(new EvalJob(request, this));
-    connect(m_job.get(), &EvalJob::begun, this, [this] { m_store.setLive(m_job->played()); });
+    connect(m_job.get(), &EvalJob::begun, this, [this, original = request.regraded] {
+        m_store.setLive(m_job->played());
+        if (!original.isEmpty())
+            m_store.compareWith(original);
+    });
     connect(m_job.get(), &EvalJob::episodesEnded, &m_store, &RunStore::noteGrowth);
     connect(m_job.get(), &Job::progressed, this, [this, freeServer] {
         if (m_job->isWaitingForRoom())
@@ -211,7 +235,12 @@ Result<Command> EvalModel::command(const Json &parameters) const
     // The command may be run in any folder.
     if (settings.policy.kind() == PolicySettings::Kind::Recorded)
         settings.policy.text = "recorded:" + Recording::pathOf(settings.policy);
-    const Json usual = usualParameters(settings.policy);
+    Json usual = usualParameters(settings.policy);
+    // These two have other defaults with tasks and with rollouts.
+    if (settings.hasTasks())
+        usual.erase("episodes");
+    if (settings.rollouts > 1)
+        usual.erase("temperature");
     const Json all = Secrets(*m_openTarget.secrets()).conceal(settings.toParameters());
     Json chosen{{"policy", all["policy"]}};
     for (const auto &[key, value] : membersOf(all)) {

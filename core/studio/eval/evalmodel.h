@@ -23,6 +23,8 @@ public:
     void start(const Json &parameters);
     /// Resumes the shown run if it lacks episodes. A model uses the limits that are chosen now.
     void resume();
+    /// Plays the shown run's actions on the open target as a new run, and compares the two. No model is called.
+    void regrade();
     /// Starts the run that asked() announced. A run that calls a model waits for this.
     void approve();
     /// Finds out what the run awaiting approval would send the model first. The run keeps waiting.
@@ -58,6 +60,8 @@ private:
     void showLatestRun();
     Json allParameters(const Json &parameters) const;
     EvalRequest requestFor(const Json &parameters) const;
+    /// Shows the obstacle, if there is one.
+    bool mayStart();
     void launch(const EvalRequest &request);
     void startWithKey(const RunPlan &request);
     void startJob(const RunPlan &request);

@@ -2,8 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/base/trash.h"
+#include "core/eval/fingerprint.h"
 #include "core/eval/runepisodes.h"
 #include "core/eval/runreport.h"
+#include "core/eval/taskreport.h"
 
 #include <QDir>
 
@@ -52,7 +54,29 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
 
 } // namespace
 
-RunStore::RunStore(OpenTarget &openTarget) : m_openTarget(openTarget) {}
+RunStore::RunStore(OpenTarget &openTarget) : m_openTarget(openTarget)
+{
+    connect(&openTarget, &OpenTarget::saved, this, &RunStore::findChangedFiles);
+    connect(this, &RunStore::shownReplaced, this, &RunStore::findChangedFiles);
+}
+
+void RunStore::findChangedFiles()
+{
+    const std::optional<Target> &target = m_openTarget.target();
+    m_findingChanges.cancel();
+    m_changedFiles.clear();
+    emit changedFilesFound();
+    if (!m_shown || !target || target->text() != m_shown->header().environment.target)
+        return;
+    const auto find = [target = *target, sources = m_shown->header().sources, inputs = m_shown->header().inputs] {
+        const ProjectFiles files(target);
+        return es::changedFiles(sources, files.sourceMarks()) + es::changedFiles(inputs, files.inputMarks({}, inputs.keys()));
+    };
+    m_findingChanges.run(true, find, [this](const QStringList &files) {
+        m_changedFiles = files;
+        emit changedFilesFound();
+    });
+}
 
 void RunStore::refresh()
 {
@@ -214,8 +238,7 @@ void RunStore::readEpisode(const EvalRun &run, qint64 episode,
             return episodes->read(outcome);
         },
         [this, done,
-         label = compose("%1, seed %2", shortened(run.header().caption(), 60),
-                         run.settings().seedOf(episode))](const Result<SharedEpisode> &read) {
+         label = compose("%1, %2", shortened(run.header().caption(), 60), run.settings().captionOf(episode))](const Result<SharedEpisode> &read) {
             if (!read)
                 return emit failed(read.error());
             (*read)->setLabel(label);
@@ -229,6 +252,10 @@ void RunStore::exportRun(const EvalRun &run, Export format, const QString &path,
     const auto write = [copy = std::make_shared<const EvalRun>(run), format, path] {
         if (format == Export::Csv)
             return writeFileInPieces(path, std::bind_front(writeRunCsv, std::cref(*copy)));
+        using Groups = QList<TaskScore::Group>;
+        if (format != Export::EvalResult)
+            return writeFileInPieces(path, std::bind_front(writeRunTaskLines, std::cref(*copy),
+                                                           format == Export::Tasks ? Groups() : Groups{TaskScore::Group::Signal}));
         return writeFile(path, evalResultText(*copy, Scores::of(*copy)).toUtf8() + '\n');
     };
     compute(context, true, write, std::move(done));

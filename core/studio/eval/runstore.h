@@ -12,7 +12,7 @@ class RunStore : public QObject
     Q_OBJECT
 
 public:
-    enum class Export { Csv, EvalResult };
+    enum class Export { Csv, EvalResult, Tasks, SignalTasks };
 
     struct Entry
     {
@@ -47,6 +47,8 @@ public:
     const SharedRun &shown() const { return m_shown; }
     bool isLive() const { return m_shown && m_shown == m_live; }
     const Scores &scores() const { return m_scores; }
+    /// The files of the open project that have changed since the shown run was played on it.
+    const QStringList &changedFiles() const { return m_changedFiles; }
 
     /// An empty `folder` stops comparing.
     void compareWith(const QString &folder);
@@ -73,12 +75,14 @@ signals:
     void shownReplaced();
     /// The scores or the comparison have changed.
     void scored();
+    void changedFilesFound();
     void failed(const es::Error &error);
 
 private:
     void load(LatestOnly &loading, const QString &folder, const std::function<void(const SharedRun &)> &done);
     void setShown(const SharedRun &run);
     void score();
+    void findChangedFiles();
     /// A change that cannot be saved is taken back.
     Result<> changeHeader(const std::function<void(RunHeader &)> &change);
     Result<> saveHeader();
@@ -88,6 +92,7 @@ private:
     SharedRun m_live;
     SharedRun m_shown;
     Scores m_scores;
+    QStringList m_changedFiles;
     SharedRun m_baseline;
     RunComparison m_comparison;
     /// The original path and the trash path of the last run removed.
@@ -97,6 +102,7 @@ private:
     LatestOnly m_showing{this};
     LatestOnly m_comparing{this};
     LatestOnly m_reading{this};
+    LatestOnly m_findingChanges{this};
 };
 
 } // namespace es

@@ -52,6 +52,7 @@ void PlayModel::detach()
     m_episode = std::make_shared<Episode>();
     m_lastTurn = {};
     m_resetArguments = nullptr;
+    m_task = {};
     show();
     emit described();
     emit played();
@@ -85,7 +86,22 @@ void PlayModel::reset(std::optional<std::uint64_t> seed, Json arguments)
         if (!hasMember(arguments, flag))
             arguments[flag] = true;
     }
-    enqueue({{Request::Kind::Reset, std::move(arguments), m_query}});
+    const auto isGiven = [&](const auto &argument) { return member(arguments, argument.first) == argument.second; };
+    const bool isOfTask = m_task.reset.is_object() && std::ranges::all_of(membersOf(m_task.reset), isGiven);
+    // A parameter of the same name would win over the task's argument.
+    for (const auto &argument : membersOf(isOfTask ? m_task.reset : member(nullptr, {})))
+        m_query.erase(argument.first);
+    enqueue({{Request::Kind::Reset, std::move(arguments), m_query}, isOfTask ? Json{{"task", m_task.label()}} : Json()});
+}
+
+void PlayModel::lendClient(const std::function<Task<>(EnvClient *)> &work, const Callback<> &done)
+{
+    m_lastTurn = {};
+    m_replaying.start(work(m_client.get()), [this, done](const Result<> &outcome) {
+        emit statusChanged();
+        done(outcome);
+    });
+    emit statusChanged();
 }
 
 void PlayModel::step(Json action, Json note)
@@ -169,7 +185,7 @@ SharedEpisode PlayModel::newEpisode()
 
 void PlayModel::enqueue(Waiting request)
 {
-    if (m_status != Status::Live || m_replay)
+    if (m_status != Status::Live || m_replay || m_replaying.isRunning())
         return;
     m_problem.reset();
     // A key that was bound in an earlier run holds only the placeholder.

@@ -5,6 +5,7 @@
 #include "core/base/delay.h"
 #include "core/base/owned.h"
 #include "core/episode/replay.h"
+#include "core/tasks/taskref.h"
 
 namespace es {
 
@@ -51,6 +52,10 @@ public:
 
     /// Chooses a seed if none is given and the server takes one, so that the episode can be replayed.
     void reset(std::optional<std::uint64_t> seed, Json arguments = Json::object());
+    /// Later resets that have the task's arguments are recorded as being of this task.
+    void setTask(TaskRef task) { m_task = std::move(task); }
+    /// Lets `work` use the client of a live session that is not busy. No step can follow until a reset.
+    void lendClient(const std::function<Task<>(EnvClient *)> &work, const Callback<> &done);
     /// Actions wait their turn, so that no key press is lost. Those after the episode's end are dropped.
     /// `note` is as in Turn.
     void step(Json action, Json note = {});
@@ -90,7 +95,7 @@ public:
     /// Puts the live episode back on the timeline.
     void show() { m_timeline.show(m_episode, Timeline::Source::Live); }
     bool canStep() const;
-    bool isBusy() const { return !m_waiting.empty() || m_replay; }
+    bool isBusy() const { return !m_waiting.empty() || m_replay || m_replaying.isRunning(); }
     /// Whether the turn in flight has taken long enough to tell the user about the wait.
     bool isWaitingLong() const { return !m_waiting.empty() && !m_slowTurn.isActive(); }
     /// Why the status is Lost.
@@ -176,6 +181,7 @@ private:
     SharedEpisode m_playedByHand;
     Turn m_lastTurn;
     Json m_resetArguments;
+    TaskRef m_task;
 
     std::optional<Resume> m_replay;
     QStringList m_ignored;

@@ -106,7 +106,7 @@ void PolicyPlay::showNewTurns()
                                                                 : m_episode->turnWithoutState(m_turnsSeen);
         const Json &seed = member(turn.input, "seed");
         if (m_turnsSeen == 0)
-            m_policy->begin(seed.is_number_integer() ? seed.get<std::uint64_t>() : newSeed(), *turn.result);
+            m_policy->begin({seed.is_number_integer() ? seed.get<std::uint64_t>() : newSeed()}, *turn.result);
         else
             m_policy->observe(turn.input, *turn.result);
     }

@@ -1,11 +1,21 @@
 #include "timeline.h"
 
+#include "core/shapes/transcript.h"
+
 namespace es {
 
 Timeline::Timeline(Settings &settings) : m_preferences(settings) {}
 
+bool Timeline::hasTranscript() const
+{
+    if (!m_hasTranscript && !m_episode->isEmpty())
+        m_hasTranscript = readsAsTranscript(*m_episode);
+    return m_hasTranscript.value_or(false);
+}
+
 void Timeline::show(SharedEpisode episode, Source source, const Turn &latest)
 {
+    m_hasTranscript.reset();
     const Json &schemas = episode->header().description.schemas;
     if (schemas != m_episode->header().description.schemas)
         m_observationSchema = SchemaDocument::compileOrOpen(member(schemas, "observation"));

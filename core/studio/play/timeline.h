@@ -29,6 +29,8 @@ public:
     /// The count that signals have announced so far. The episode itself may have more turns.
     int turnCount() const { return m_turnCount; }
     const Schema &observationSchema() const { return m_observationSchema.root(); }
+    /// See readsAsTranscript().
+    bool hasTranscript() const;
     Preferences &preferences() { return m_preferences; }
 
     /// -1 if there are no turns.
@@ -65,6 +67,8 @@ private:
     SharedEpisode m_episode = std::make_shared<Episode>();
     SchemaDocument m_observationSchema;
     Source m_source = Source::Live;
+    /// Worked out once for each episode that has a turn.
+    mutable std::optional<bool> m_hasTranscript;
     int m_turnCount = 0;
     int m_cursor = -1;
     int m_shownIndex = -1;

@@ -22,6 +22,7 @@ from .libraries import Libraries, library_files
 from .operations import Operations
 from .protection import protect
 from .resets import WithResetSchema
+from .rubrics import WithRubricScores
 from .shortcuts import quick_imports
 from .tracebacks import Tracebacks
 
@@ -108,7 +109,7 @@ class Worker:
         is_on_loopback = ipaddress.ip_address(host).is_loopback
         settings = self._links.settings
         guarded: gateway.App = gateway.Gateway(
-            WithResetSchema(app),
+            WithResetSchema(WithRubricScores(app)),
             self._tracebacks,
             settings["origins"],
             settings["token"],

@@ -6,8 +6,10 @@
 #include "core/operations/deploy.h"
 #include "core/operations/evaluate.h"
 #include "core/operations/flags.h"
+#include "core/operations/regrade.h"
 #include "core/operations/replay.h"
 #include "core/operations/ship.h"
+#include "core/operations/tasks.h"
 #include "core/operations/test.h"
 
 #include <CLI/CLI.hpp>
@@ -121,6 +123,8 @@ private slots:
         tryEachFlag<TestRequest>(fieldsOf, {{"test", m_project}});
         tryEachFlag<ReplayRequest>(fieldsOf,
                                    {{"replay", TESTS_DIR "/fixtures/episode_1.jsonl", "grid_world"}});
+        tryEachFlag<TasksRequest>(fieldsOf, {{"tasks", m_project}});
+        tryEachFlag<RegradeRequest>(fieldsOf, {{"regrade", "latest"}});
         tryEachFlag<BenchRequest>(fieldsOf, {{"bench", "grid_world"}}, {{"--sessions", {"2,5"}}});
         tryEachFlag<CollectRequest>(
             fieldsOf,

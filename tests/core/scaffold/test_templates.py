@@ -46,6 +46,7 @@ observation:
   words: {type: texts, minimum: 1}
 """
 VARIANTS = [
+    "tasks",
     "python",
     "mcp",
     "cpp",

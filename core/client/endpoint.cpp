@@ -1,7 +1,7 @@
 #include "endpoint.h"
 
-#include "core/client/inprocessclient.h"
-#include "core/client/remoteclient.h"
+#include "inprocessclient.h"
+#include "remoteclient.h"
 
 namespace es {
 

@@ -1,9 +1,9 @@
 #pragma once
 
-#include "core/base/owned.h"
-#include "core/client/backoff.h"
-#include "core/client/connection.h"
-#include "core/client/envclient.h"
+#include "backoff.h"
+#include "connection.h"
+#include "envclient.h"
+
 #include "core/server/environment.h"
 
 #include <atomic>

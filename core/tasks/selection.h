@@ -1,0 +1,23 @@
+#pragma once
+
+#include "selector.h"
+
+#include "core/client/envclient.h"
+
+namespace es {
+
+/// A selector that resets have shown to work.
+struct TaskSelection
+{
+    TaskSelector selector = {};
+    /// Names the tasks that it may not select after all.
+    QStringList warnings = {};
+};
+
+/// Finds the first of `selectors` with which two tasks start differently, and each the same way every time.
+/// Servers ignore arguments that they do not know, so an accepted reset proves nothing. Each reset is `base`
+/// with a task's arguments added. The client's episode is lost.
+Task<TaskSelection> confirmSelector(EnvClient *client, Request base, std::vector<TaskSelector> selectors,
+                                    TaskRefs sample);
+
+} // namespace es
