@@ -16,7 +16,8 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareTest(*program.add_subcommand("test", "Replay a project's test episodes"), action);
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
     declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
-    declareRegrade(*program.add_subcommand("regrade", "Score a run's stored actions with today's code"), action);
+    declareRegrade(*program.add_subcommand("regrade", "Score a run's stored actions with today's code"),
+                   action);
     declareRuns(*program.add_subcommand("runs", "List, show and compare evaluation runs"), action);
     declareBench(*program.add_subcommand("bench", "Measure an environment's steps a second and latency"),
                  action);

@@ -67,12 +67,14 @@ void printScores(const EvalRun &run, const Scores &scores)
                                         : "Not known. Say what counts with --success-threshold.");
     for (qint64 k = 1; settings.rollouts > 1 && scores.successRule; k = std::min(2 * k, settings.rollouts)) {
         const Estimate pass = passAt(k, scores.tasks.all);
-        print(compose("pass@%1", k), compose("%1 (%2)", percentText(pass.value), intervalText(scores, pass, percentText)));
+        print(compose("pass@%1", k),
+              compose("%1 (%2)", percentText(pass.value), intervalText(scores, pass, percentText)));
         if (k == settings.rollouts)
             break;
     }
     if (!std::isnan(scores.tasks.signalShare))
-        print("Signal", compose("%1 of the tasks: %2", percentText(scores.tasks.signalShare), groupsText(scores.tasks)));
+        print("Signal", compose("%1 of the tasks: %2", percentText(scores.tasks.signalShare),
+                                groupsText(scores.tasks)));
     print("Length",
           std::isnan(scores.meanLength) ? "–" : QString::number(scores.meanLength, 'f', 1) + " steps");
     print("Cut off",
@@ -103,8 +105,9 @@ void printComparison(const RunComparison &comparison)
     printResult(comparison.verdictText());
     printResult(comparison.tally());
     for (const RunComparison::Pair &pair : comparison.mostChanged())
-        printResult(withoutControls(compose("  %1 %2: %3 → %4", comparison.unit, pair.task.isEmpty() ? toQString(pair.seed) : pair.task,
-                            scoreText(pair.before), scoreText(pair.after))));
+        printResult(withoutControls(compose("  %1 %2: %3 → %4", comparison.unit,
+                                            pair.task.isEmpty() ? toQString(pair.seed) : pair.task,
+                                            scoreText(pair.before), scoreText(pair.after))));
     if (const QString text = comparison.fixedAndRegressedText(); !text.isEmpty())
         printResult(withoutControls(text));
 }
@@ -113,7 +116,9 @@ Result<> printBreakdown(const EvalRun &run, const Scores &scores, const QString 
 {
     ES_ASSIGN_OR_RETURN(const auto rows, TaskBreakdown::by(field, run, scores));
     const auto print = [](const QStringList &cells) {
-        const auto padded = [](const QString &cell) { return shortened(withoutControls(cell), 40).leftJustified(13); };
+        const auto padded = [](const QString &cell) {
+            return shortened(withoutControls(cell), 40).leftJustified(13);
+        };
         printResult(mapped(cells, padded).join(' ').trimmed());
     };
     print(QStringList(field) + breakdownHeadings(scores));

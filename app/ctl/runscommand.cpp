@@ -68,7 +68,8 @@ Result<> compareRuns(const RunsFlags &flags)
     const RunComparison comparison = RunComparison::of(*before, *after);
     printCautions(comparison.warnings);
     if (comparison.pairs.empty())
-        return fail(ErrorCode::Mismatch, comparison.verdictText(), "Play both from the same --seed, or on the same tasks.");
+        return fail(ErrorCode::Mismatch, comparison.verdictText(),
+                    "Play both from the same --seed, or on the same tasks.");
     if (flags.printsJson)
         printResult(jsonText(comparison.toJson(), 2));
     else
@@ -78,17 +79,21 @@ Result<> compareRuns(const RunsFlags &flags)
 
 Result<> printRunTasks(const RunsFlags &flags)
 {
-    return openStoredRun(flags.run).map([&](const SharedRun &run) { writeRunTaskLines(*run, flags.groups, printOutput); });
+    return openStoredRun(flags.run).map(
+        [&](const SharedRun &run) { writeRunTaskLines(*run, flags.groups, printOutput); });
 }
 
 Result<> saveRunEpisode(const RunsFlags &flags)
 {
     ES_ASSIGN_OR_RETURN(const SharedRun run, openStoredRun(flags.run));
     const qint64 first = run->firstEpisodeOf(flags.task);
-    const Outcome *outcome = first < 0 || flags.rollout >= run->settings().rollouts ? nullptr : run->find(first + flags.rollout);
+    const Outcome *outcome =
+        first < 0 || flags.rollout >= run->settings().rollouts ? nullptr : run->find(first + flags.rollout);
     if (!outcome)
-        return fail(ErrorCode::NotFound, compose("The run has no episode with the %1 %2%3.", run->settings().hasTasks() ? "task" : "seed",
-                                                 flags.task, flags.rollout > 0 ? compose(" and the rollout %1", flags.rollout) : QString()));
+        return fail(ErrorCode::NotFound,
+                    compose("The run has no episode with the %1 %2%3.",
+                            run->settings().hasTasks() ? "task" : "seed", flags.task,
+                            flags.rollout > 0 ? compose(" and the rollout %1", flags.rollout) : QString()));
     ES_ASSIGN_OR_RETURN(const SharedEpisode episode, RunEpisodes(*run, builtIns()).read(*outcome));
     return episode->writeCopy(flags.episodePath);
 }
@@ -114,12 +119,18 @@ void declareRuns(CLI::App &command, Action &action)
     add("list", "List the stored runs", "", listRuns, {});
     add("show", "Print a run's scores", " latest --csv scores.csv", showRun,
         {runField("RUN", flags->run), switchField("--json", flags->printsJson, "Print an EvalResult"),
-         textField("--by", flags->field, "Break the scores down by this field of the tasks").ofType("FIELD").excluding({"--json"}),
+         textField("--by", flags->field, "Break the scores down by this field of the tasks")
+             .ofType("FIELD")
+             .excluding({"--json"}),
          textField("--csv", flags->csvPath, "Write one row an episode").ofType("FILE")});
-    add("tasks", "Print a run's tasks with their scores, as JSONL", " latest --only signal > train.jsonl", printRunTasks,
+    add("tasks", "Print a run's tasks with their scores, as JSONL", " latest --only signal > train.jsonl",
+        printRunTasks,
         {runField("RUN", flags->run),
-         Field{"--only", "Only the tasks that are never solved, always solved, or give a signal", Field::Arity::Many, readGroup}.oneOf(groupNames)});
-    add("compare", "Give the difference between two runs, paired by task or seed", " before after", compareRuns,
+         Field{"--only", "Only the tasks that are never solved, always solved, or give a signal",
+               Field::Arity::Many, readGroup}
+             .oneOf(groupNames)});
+    add("compare", "Give the difference between two runs, paired by task or seed", " before after",
+        compareRuns,
         {runField("BEFORE", flags->run), runField("AFTER", flags->other),
          switchField("--json", flags->printsJson, "Print it as JSON")});
     add("episode", "Save one of a run's episodes as a file", " latest 7 seven.jsonl", saveRunEpisode,

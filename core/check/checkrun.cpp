@@ -5,10 +5,10 @@
 #include "core/check/static/staticchecks.h"
 #include "playchecks.h"
 
-#include "core/check/behaviour/taskspread.h"
 #include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/check/behaviour/taskspread.h"
 #include "core/project/dockerfile.h"
 #include "core/shapes/resetarguments.h"
 

@@ -57,7 +57,8 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
         body = {{"action", request.data}};
     for (const Json &field : member(route, "fields")) {
         const std::string name = stringOf(field);
-        if (body.is_object() && !hasMember(body, name) && isSessionName(name) && hasMember(session, sessionKey(name)))
+        if (body.is_object() && !hasMember(body, name) && isSessionName(name)
+            && hasMember(session, sessionKey(name)))
             body[name] = session[sessionKey(name)];
     }
 

@@ -142,9 +142,10 @@ Result<QString> pythonScript(const Episode &episode, const QUrl &url, int lastTu
     const bool isPlain = header.description.isPlain();
     const Turn reset = episode.turnWithoutState(0);
     // Each run gets ids of its own, so the script looks them up.
-    Json session = sessionOf(*reset.result);
+    Json session = sessionOf(nullptr, *reset.result);
     for (const auto &id : session.items())
         id.value() = "<session:" + id.key() + '>';
+    session.update(sessionOf(reset.input, nullptr));
 
     QString lines = isPlain ? plainCallLine(header.description.routes, reset.request(), session) : QString();
     for (int index = 1; index <= std::min(lastTurn, episode.stepCount()); ++index) {

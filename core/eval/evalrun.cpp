@@ -21,7 +21,8 @@ EvalRun::EvalRun(QString folder, RunHeader header)
 void EvalRun::setHeader(RunHeader header)
 {
     m_header = std::move(header);
-    for (qint64 episode = 0; const TaskRef *task = settings().listedTaskOf(episode); episode += settings().rollouts)
+    for (qint64 episode = 0; const TaskRef *task = settings().listedTaskOf(episode);
+         episode += settings().rollouts)
         m_firstEpisodes.insert(task->id, episode);
 }
 
@@ -31,7 +32,9 @@ qint64 EvalRun::firstEpisodeOf(const QString &id) const
         return m_firstEpisodes.value(id, -1);
     bool isSeed = false;
     const std::uint64_t task = id.toULongLong(&isSeed) - settings().seed;
-    return isSeed && std::cmp_less(task, settings().taskCount()) ? static_cast<qint64>(task) * settings().rollouts : -1;
+    return isSeed && std::cmp_less(task, settings().taskCount())
+               ? static_cast<qint64>(task) * settings().rollouts
+               : -1;
 }
 
 qint64 EvalRun::firstEpisodeLike(const EvalRun &other, qint64 episode) const

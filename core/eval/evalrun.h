@@ -37,7 +37,8 @@ public:
     /// The outcomes in the order in which the episodes ended, without their visits.
     const std::deque<Outcome> &outcomes() const { return m_outcomes; }
     const Outcome *find(qint64 episode) const;
-    /// The number of the first episode of the task with this id, or of this seed. -1 if the run has no such task.
+    /// The number of the first episode of the task with this id, or of this seed. -1 if the run has no such
+    /// task.
     qint64 firstEpisodeOf(const QString &id) const;
     /// The first episode of the task that is the same as that of `episode` in `other`, or -1.
     qint64 firstEpisodeLike(const EvalRun &other, qint64 episode) const;

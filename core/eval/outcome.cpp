@@ -41,7 +41,8 @@ bool Outcome::isSuccess(const std::optional<SuccessRule> &rule) const
 
 double Outcome::partScore(const std::string &path) const
 {
-    const auto found = std::ranges::find(parts, path, [](const auto &part) { return std::string_view(part.first); });
+    const auto found =
+        std::ranges::find(parts, path, [](const auto &part) { return std::string_view(part.first); });
     return found == parts.end() ? noNumber : found->second;
 }
 
@@ -66,8 +67,10 @@ std::string Outcome::toLine(const RunSettings &settings, std::string_view more) 
                                       {"final_reward", finalReward},
                                       {"ms", std::round(milliseconds * 1000) / 1000}})
         out.key(name).number(value);
-    for (const auto &[name, isSet] :
-         {std::pair("truncated", isTruncated), {"policy_failure", isPolicyFailure}, {"won", isWon}, {"diverged", hasDiverged}}) {
+    for (const auto &[name, isSet] : {std::pair("truncated", isTruncated),
+                                      {"policy_failure", isPolicyFailure},
+                                      {"won", isWon},
+                                      {"diverged", hasDiverged}}) {
         if (isSet)
             out.key(name).boolean(true);
     }

@@ -10,7 +10,10 @@
 namespace es {
 
 Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Json manifestTasks)
-    : m_endpoint(std::move(endpoint)), m_secrets(secrets), m_manifestTasks(std::move(manifestTasks)), m_findings{.settings = std::move(settings)}
+    : m_endpoint(std::move(endpoint)),
+      m_secrets(secrets),
+      m_manifestTasks(std::move(manifestTasks)),
+      m_findings{.settings = std::move(settings)}
 {
 }
 
@@ -78,7 +81,8 @@ Task<Description> Probe::openSession(const Description *known)
 Task<> Probe::chooseTasks()
 {
     TaskSet set(m_endpoint, m_findings.description, m_manifestTasks);
-    ES_TRY_VALUE(TaskRefs tasks, set.choose(m_settings.taskFilter, m_client.get(), resetRequest(), m_settings.taskCount()));
+    ES_TRY_VALUE(TaskRefs tasks,
+                 set.choose(m_settings.taskFilter, m_client.get(), resetRequest(), m_settings.taskCount()));
     for (TaskRef &task : tasks)
         m_secrets.scrub(task.task);
     m_settings.setTasks(std::move(tasks));
@@ -104,7 +108,10 @@ std::optional<QString> Probe::unrepeatedPart() const
 QString Probe::seedWarning() const
 {
     if (!m_findings.description.takesSeed() && m_settings.hasTasks())
-        return unrepeatedPart() ? compose("Two resets of one task differ in %1, and the server takes no seed.", *unrepeatedPart()) : QString();
+        return unrepeatedPart()
+                   ? compose("Two resets of one task differ in %1, and the server takes no seed.",
+                             *unrepeatedPart())
+                   : QString();
     if (!m_findings.description.takesSeed())
         return "The server takes no seed, so episodes may not repeat, and two runs cannot be paired by seed.";
     if (!unrepeatedPart())

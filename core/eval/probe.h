@@ -2,8 +2,8 @@
 
 #include "runsettings.h"
 
-#include "core/client/endpoint.h"
 #include "core/base/task.h"
+#include "core/client/endpoint.h"
 #include "core/episode/secrets.h"
 
 namespace es {

@@ -54,7 +54,8 @@ private:
 
 Regrader::Regrader(SharedRun original, const EnvSpec &envSpec, BuiltIns builtIns)
     : m_original(std::move(original)),
-      m_view{envSpec.secretFields, m_original->settings().policy.showsRewards, envSpec.description.usesTools()},
+      m_view{envSpec.secretFields, m_original->settings().policy.showsRewards,
+             envSpec.description.usesTools()},
       m_episodes(*m_original, std::move(builtIns))
 {
 }

@@ -14,8 +14,10 @@ QString movedPartText(const Outcome &before, const Outcome &after)
         for (const auto &part : outcome->parts) {
             const double was = before.partScore(part.first);
             const double is = after.partScore(part.first);
-            // A part that now runs or is skipped has moved least. Of equal moves the later, deeper part is the cause.
-            const double move = std::isnan(is - was) ? std::numeric_limits<double>::min() : std::abs(is - was);
+            // A part that now runs or is skipped has moved least. Of equal moves the later, deeper part is
+            // the cause.
+            const double move =
+                std::isnan(is - was) ? std::numeric_limits<double>::min() : std::abs(is - was);
             if (move > 0 && move >= largest) {
                 largest = move;
                 text = compose("%1 %2 → %3", part.first, scoreText(was), scoreText(is));
@@ -36,14 +38,17 @@ RegradeReport RegradeReport::of(const EvalRun &original, const EvalRun &regraded
             return;
         ++report.episodes;
         report.diverged += now.hasDiverged ? 1 : 0;
-        const Change change{now.episode, then->isScored() ? then->total : noNumber, now.isScored() ? now.total : noNumber,
-                            ruleAfter && then->isSuccess(ruleBefore), ruleBefore && now.isSuccess(ruleAfter)};
+        const Change change{now.episode, then->isScored() ? then->total : noNumber,
+                            now.isScored() ? now.total : noNumber, ruleAfter && then->isSuccess(ruleBefore),
+                            ruleBefore && now.isSuccess(ruleAfter)};
         report.nowSolved += change.isSolved && !change.wasSolved ? 1 : 0;
         report.noLongerSolved += change.wasSolved && !change.isSolved ? 1 : 0;
-        if (change.wasSolved != change.isSolved || (change.before != change.after && (then->isScored() || now.isScored())))
+        if (change.wasSolved != change.isSolved
+            || (change.before != change.after && (then->isScored() || now.isScored())))
             report.changes.push_back(change);
     });
-    std::ranges::stable_partition(report.changes, [](const Change &each) { return each.wasSolved != each.isSolved; });
+    std::ranges::stable_partition(report.changes,
+                                  [](const Change &each) { return each.wasSolved != each.isSolved; });
     return report;
 }
 

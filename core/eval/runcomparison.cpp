@@ -13,14 +13,17 @@ namespace {
 
 bool haveSameActions(const RunHeader &one, const RunHeader &other)
 {
-    const auto played = [](const RunHeader &run) { return run.isRegrade() ? run.actionsStarted : run.environment.started; };
+    const auto played = [](const RunHeader &run) {
+        return run.isRegrade() ? run.actionsStarted : run.environment.started;
+    };
     return (one.isRegrade() || other.isRegrade()) && played(one) == played(other);
 }
 
 QStringList differencesBetween(const RunHeader &before, const RunHeader &after)
 {
     QStringList warnings;
-    if (const QString change = environmentChange(before, after); !change.isEmpty() && !haveSameActions(before, after))
+    if (const QString change = environmentChange(before, after);
+        !change.isEmpty() && !haveSameActions(before, after))
         warnings.append(change);
     const Json first = before.settings.toParameters();
     const Json second = after.settings.toParameters();
@@ -73,7 +76,9 @@ qint64 playedTaskCount(const EvalRun &run)
 double meanWithMissingAs(double assumed, const TaskScore &task, const EvalRun &run)
 {
     const double share = task.counted / static_cast<double>(run.settings().rollouts);
-    return share == 0 ? assumed : share == 1 ? task.meanReturn : share * task.meanReturn + (1 - share) * assumed;
+    return share == 0   ? assumed
+           : share == 1 ? task.meanReturn
+                        : share * task.meanReturn + (1 - share) * assumed;
 }
 
 std::uint64_t markOfEpisode(const EvalRun &run, qint64 episode)
@@ -122,11 +127,15 @@ RunComparison RunComparison::of(const EvalRun &before, const EvalRun &after)
         const TaskScore first = TaskScore::of(before, scaleBefore, earlier);
         const TaskScore second = TaskScore::of(after, scaleAfter, episode);
         alone -= (first.played > 0 ? 1 : 0) + (second.played > 0 ? 1 : 0);
-        leastChanges.push_back(meanWithMissingAs(worst, second, after) - meanWithMissingAs(best, first, before));
-        mostChanges.push_back(meanWithMissingAs(best, second, after) - meanWithMissingAs(worst, first, before));
-        comparison.missing += first.counted < before.settings().rollouts || second.counted < after.settings().rollouts ? 1 : 0;
+        leastChanges.push_back(meanWithMissingAs(worst, second, after)
+                               - meanWithMissingAs(best, first, before));
+        mostChanges.push_back(meanWithMissingAs(best, second, after)
+                              - meanWithMissingAs(worst, first, before));
+        comparison.missing +=
+            first.counted < before.settings().rollouts || second.counted < after.settings().rollouts ? 1 : 0;
         const TaskRef *task = after.settings().listedTaskOf(episode);
-        const Pair pair{after.settings().seedOf(episode), task ? task->id : QString(), first.meanReturn, second.meanReturn};
+        const Pair pair{after.settings().seedOf(episode), task ? task->id : QString(), first.meanReturn,
+                        second.meanReturn};
         if (std::isnan(pair.change()))
             continue;
         comparison.pairs.push_back(pair);
@@ -136,20 +145,23 @@ RunComparison RunComparison::of(const EvalRun &before, const EvalRun &after)
         comparison.better += pair.change() > 0 ? 1 : 0;
         comparison.worse += pair.change() < 0 ? 1 : 0;
         if (listsFixed && first.isMostlySolved() != second.isMostlySolved())
-            (second.isMostlySolved() ? comparison.fixed : comparison.regressed) << after.settings().taskOf(episode).id;
+            (second.isMostlySolved() ? comparison.fixed : comparison.regressed)
+                << after.settings().taskOf(episode).id;
     }
     comparison.difference = Estimate::ofMean(changes);
     if (marks.size() == 1 && marks.begin()->first != 0 && marks.begin()->second != 0)
         comparison.difference = {comparison.difference.value};
-    comparison.verdict = haveSameActions(before.header(), after.header()) ? Verdict::Regraded
-                                                                          : verdictOf(comparison, leastChanges, mostChanges);
+    comparison.verdict = haveSameActions(before.header(), after.header())
+                             ? Verdict::Regraded
+                             : verdictOf(comparison, leastChanges, mostChanges);
     std::ranges::stable_sort(comparison.pairs, {}, [](const Pair &pair) { return -std::abs(pair.change()); });
 
     if (alone > 0)
-        comparison.warnings.append(compose("Left out: %1 that only one run played.", counted(alone, comparison.unit)));
-    if (const qint64 unpaired = std::ssize(leastChanges) - std::ssize(changes); unpaired > 0)
         comparison.warnings.append(
-            compose("Left out: %1 that one run or both have no score for.", counted(unpaired, comparison.unit)));
+            compose("Left out: %1 that only one run played.", counted(alone, comparison.unit)));
+    if (const qint64 unpaired = std::ssize(leastChanges) - std::ssize(changes); unpaired > 0)
+        comparison.warnings.append(compose("Left out: %1 that one run or both have no score for.",
+                                           counted(unpaired, comparison.unit)));
     for (const EvalRun *run : {&before, &after})
         comparison.warnings += run->header().warnings;
     comparison.warnings.removeDuplicates();
@@ -187,8 +199,9 @@ QString RunComparison::verdictText() const
 
 QString RunComparison::tally() const
 {
-    return compose(verdict == Verdict::Regraded ? "Over %1: %2 higher, %3 lower, %4 the same." : "Over %1: %2 better, %3 worse, %4 the same.", counted(std::ssize(pairs), unit), better,
-                   worse, std::ssize(pairs) - better - worse);
+    return compose(verdict == Verdict::Regraded ? "Over %1: %2 higher, %3 lower, %4 the same."
+                                                : "Over %1: %2 better, %3 worse, %4 the same.",
+                   counted(std::ssize(pairs), unit), better, worse, std::ssize(pairs) - better - worse);
 }
 
 QString RunComparison::fixedAndRegressedText() const
@@ -198,7 +211,8 @@ QString RunComparison::fixedAndRegressedText() const
     for (const auto &[title, ids] : {std::pair("Fixed", &fixed), {"Regressed", &regressed}}) {
         if (!ids->isEmpty() && verdict != Verdict::Regraded)
             sentences << compose("%1: %2%3.", title, ids->mid(0, mostNamed).join(", "),
-                                 ids->size() > mostNamed ? compose(" and %1 more", ids->size() - mostNamed) : QString());
+                                 ids->size() > mostNamed ? compose(" and %1 more", ids->size() - mostNamed)
+                                                         : QString());
     }
     return sentences.join(' ');
 }

@@ -74,8 +74,10 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         m_listener.ended({});
         return {};
     }
-    ES_ASSIGN_OR_RETURN(const PreparedPolicy policy,
-                        m_plan.regraded.isEmpty() ? preparePolicy(m_header.settings.policy, envSpec, run ? run->tokens().total() : 0) : prepareRegrade(envSpec));
+    ES_ASSIGN_OR_RETURN(const PreparedPolicy policy, m_plan.regraded.isEmpty()
+                                                         ? preparePolicy(m_header.settings.policy, envSpec,
+                                                                         run ? run->tokens().total() : 0)
+                                                         : prepareRegrade(envSpec));
     m_header.warnings += policy.warnings;
     m_header.warnings.removeDuplicates();
     if (!run) {

@@ -124,7 +124,8 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
             const auto [least, most] = run.header().rewards.range.value_or(std::pair(noNumber, noNumber));
             return compose("%1 had a reward outside the declared range of %2 to %3, and is not clipped. "
                            "%4 had %5.",
-                           counted(scores.outOfRange, "episode"), least, most, capitalised(where), first.outOfRange);
+                           counted(scores.outOfRange, "episode"), least, most, capitalised(where),
+                           first.outOfRange);
         });
     addExample([](const Outcome &each) { return each.isFinished() && each.isUnscored; },
                [&](const Outcome &, const QString &where) {
@@ -134,8 +135,8 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
     addExample([](const Outcome &each) { return each.end == Outcome::End::Error && !each.isPolicyFailure; },
                [&](const Outcome &first, const QString &where) {
                    return compose("The mean leaves out %1 with an error. %2: %3",
-                                  counted(scores.errors - scores.policyFailures, "episode"), capitalised(where),
-                                  shortened(first.error, 300));
+                                  counted(scores.errors - scores.policyFailures, "episode"),
+                                  capitalised(where), shortened(first.error, 300));
                });
     addExample(std::mem_fn(&Outcome::isPolicyFailure), [&](const Outcome &first, const QString &where) {
         return compose(
@@ -161,12 +162,15 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
         cautions.append(missingTaskCaution(run.header().environment.description.schemas));
     if (const qint64 diverged = std::ranges::count(run.outcomes(), true, &Outcome::hasDiverged); diverged > 0)
         addExample(std::mem_fn(&Outcome::hasDiverged), [&](const Outcome &, const QString &where) {
-            return compose("In %1, such as %2, an observation has changed, so the policy might have acted otherwise.",
-                           counted(diverged, "episode"), where);
+            return compose(
+                "In %1, such as %2, an observation has changed, so the policy might have acted otherwise.",
+                counted(diverged, "episode"), where);
         });
-    if (const qint64 fewer = std::ranges::count_if(scores.tasks.all, [&](const TaskScore &task) { return task.trials < run.settings().rollouts; });
+    if (const qint64 fewer = std::ranges::count_if(
+            scores.tasks.all, [&](const TaskScore &task) { return task.trials < run.settings().rollouts; });
         fewer > 0 && run.settings().rollouts > 1 && scores.isComplete && scores.successRule)
-        cautions.append(compose("pass@%1 leaves out %2 with an unscored rollout.", run.settings().rollouts, counted(fewer, "task")));
+        cautions.append(compose("pass@%1 leaves out %2 with an unscored rollout.", run.settings().rollouts,
+                                counted(fewer, "task")));
     if (run.damagedLines() > 0 && !run.isComplete())
         cautions.append(compose("%1 of episodes.jsonl cannot be read.", counted(run.damagedLines(), "line")));
     if (scores.meanReturn.standardError == 0 && std::ssize(scores.returns) < fewEpisodes
@@ -184,7 +188,8 @@ QString evalResultText(const EvalRun &run, const Scores &scores)
 void writeRunCsv(const EvalRun &run, const ByteSink &write)
 {
     const RunSettings &settings = run.settings();
-    QString headings = "episode,seed,end,return,final_reward,steps,success,unusable_answers,input_tokens,output_tokens,ms,error";
+    QString headings = "episode,seed,end,return,final_reward,steps,success,unusable_answers,input_tokens,"
+                       "output_tokens,ms,error";
     if (settings.isByTask())
         headings += ",task,rollout";
     for (const std::string &path : run.partPaths())
@@ -195,21 +200,22 @@ void writeRunCsv(const EvalRun &run, const ByteSink &write)
     run.forEachOutcome([&](const Outcome &outcome) {
         // Each return is what the mean counts, so that a spreadsheet's average is ours.
         QStringList cells{toQString(outcome.episode),
-                                toQString(run.settings().seedOf(outcome.episode)),
-                                outcome.endName(),
-                                number(scores.returnOf(outcome)),
-                                number(outcome.isUnscored ? noNumber : outcome.finalReward),
-                                toQString(outcome.steps),
-                                !scores.successRule || (outcome.isFinished() && outcome.isUnscored) ? ""
-                                : outcome.isSuccess(scores.successRule)                             ? "true"
-                                                                                                    : "false",
-                                toQString(outcome.invalid),
-                                toQString(outcome.tokens.input),
-                                toQString(outcome.tokens.output),
-                                QString::number(outcome.milliseconds, 'f', 3),
-                                outcome.error.isEmpty() ? QString() : csvCell(outcome.error)};
+                          toQString(run.settings().seedOf(outcome.episode)),
+                          outcome.endName(),
+                          number(scores.returnOf(outcome)),
+                          number(outcome.isUnscored ? noNumber : outcome.finalReward),
+                          toQString(outcome.steps),
+                          !scores.successRule || (outcome.isFinished() && outcome.isUnscored) ? ""
+                          : outcome.isSuccess(scores.successRule)                             ? "true"
+                                                                                              : "false",
+                          toQString(outcome.invalid),
+                          toQString(outcome.tokens.input),
+                          toQString(outcome.tokens.output),
+                          QString::number(outcome.milliseconds, 'f', 3),
+                          outcome.error.isEmpty() ? QString() : csvCell(outcome.error)};
         if (settings.isByTask())
-            cells << csvCell(settings.taskOf(outcome.episode).id) << toQString(outcome.episode % settings.rollouts);
+            cells << csvCell(settings.taskOf(outcome.episode).id)
+                  << toQString(outcome.episode % settings.rollouts);
         for (const std::string &path : run.partPaths())
             cells << number(outcome.partScore(path));
         write(cells.join(',').toUtf8() + "\r\n");

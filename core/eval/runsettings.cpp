@@ -136,7 +136,8 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
         settings.episodes = mostEpisodes / settings.rollouts;
     settings.episodes *= settings.rollouts;
     if (settings.episodes > mostEpisodes)
-        return fail(ErrorCode::Usage, compose("A run can have at most %1.", counted(mostEpisodes, "episode")));
+        return fail(ErrorCode::Usage,
+                    compose("A run can have at most %1.", counted(mostEpisodes, "episode")));
     // At temperature 0 the rollouts of a task would be copies.
     if (settings.rollouts > 1 && member(parameters, "temperature").is_null())
         settings.policy.temperature = 1.0;
@@ -254,8 +255,9 @@ QStringList RunSettings::differencesInPlay(const RunSettings &other) const
     const Json ours = toParameters();
     const Json theirs = other.toParameters();
     QStringList keys;
-    for (const char *key : {"policy", "model", "seed", "max_steps", "reset", "query", "reuse_sessions",
-                            "rollouts", "split", "tasks", "prompt", "functions", "show_rewards", "temperature", "max_tokens"}) {
+    for (const char *key :
+         {"policy", "model", "seed", "max_steps", "reset", "query", "reuse_sessions", "rollouts", "split",
+          "tasks", "prompt", "functions", "show_rewards", "temperature", "max_tokens"}) {
         if (!sameJson(member(ours, key), member(theirs, key)))
             keys.append(key);
     }

@@ -42,7 +42,8 @@ struct RunSettings
     /// that many episodes.
     QString sizeText(qint64 episodesToPlay) const;
 
-    /// A run plays each of its tasks `rollouts` times, one task after another. Without `tasks`, a task is a seed.
+    /// A run plays each of its tasks `rollouts` times, one task after another. Without `tasks`, a task is a
+    /// seed.
     qint64 taskCount() const { return episodes / rollouts; }
     bool hasTasks() const { return !taskFilter.isEmpty(); }
     bool isByTask() const { return hasTasks() || rollouts > 1; }

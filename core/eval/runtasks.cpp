@@ -17,13 +17,14 @@ Result<TaskRefs> readRunTasks(const QString &folder, qint64 count)
         Json line = parseJson(text, lineNesting).value_or(nullptr);
         if (!member(line, "reset").is_object() || !member(line, "index").is_number_integer())
             return false;
-        tasks.push_back({textOf(member(line, "split")), textOf(member(line, "id")), line["index"].get<qint64>(),
-                         std::move(line["reset"]), member(line, "task")});
+        tasks.push_back({textOf(member(line, "split")), textOf(member(line, "id")),
+                         line["index"].get<qint64>(), std::move(line["reset"]), member(line, "task")});
         return std::ssize(tasks) < count;
     });
     if (std::ssize(tasks) < count)
         return fail(ErrorCode::InvalidInput,
-                    compose("The run has %1, and task %2 is missing or damaged.", counted(count, "task"), tasks.size() + 1),
+                    compose("The run has %1, and task %2 is missing or damaged.", counted(count, "task"),
+                            tasks.size() + 1),
                     "Restore the file, or start a new run.", path);
     return tasks;
 }

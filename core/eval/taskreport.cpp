@@ -14,16 +14,19 @@ QString groupText(TaskScore::Group group)
 
 QString signalText(const TaskScores &tasks)
 {
-    return std::isnan(tasks.signalShare) ? QString()
-                                         : percentText(tasks.signalShare) + " of the tasks give a learning signal.";
+    return std::isnan(tasks.signalShare)
+               ? QString()
+               : percentText(tasks.signalShare) + " of the tasks give a learning signal.";
 }
 
 QString groupsText(const TaskScores &tasks)
 {
     using enum TaskScore::Group;
     QStringList parts;
-    for (const auto &[group, text] : {std::pair(NeverSolved, "never solved"), {Signal, "with a signal"},
-                                      {AlwaysSolved, "always solved"}, {SameReturn, "with one return"},
+    for (const auto &[group, text] : {std::pair(NeverSolved, "never solved"),
+                                      {Signal, "with a signal"},
+                                      {AlwaysSolved, "always solved"},
+                                      {SameReturn, "with one return"},
                                       {Unknown, "with too few scores"}}) {
         if (const qint64 count = tasks.count(group); count > 0)
             parts << compose("%1 %2", count, text);
@@ -34,16 +37,19 @@ QString groupsText(const TaskScores &tasks)
 QStringList breakdownHeadings(const Scores &scores)
 {
     const QStringList headings{"Tasks", "Mean return", "pass@1", "95% interval"};
-    return scores.tasks.rollouts > 1 ? headings + QStringList{compose("pass@%1", scores.tasks.rollouts), "Signal"} : headings;
+    return scores.tasks.rollouts > 1
+               ? headings + QStringList{compose("pass@%1", scores.tasks.rollouts), "Signal"}
+               : headings;
 }
 
 QStringList breakdownCells(const TaskBreakdown &row, const Scores &scores)
 {
     const auto pass = [&](qint64 k) { return scores.successRule ? passAt(k, row.tasks) : Estimate(); };
     const Estimate first = pass(1);
-    QStringList cells{row.value, toQString(row.tasks.size()), scoreText(meanReturnOf(row.tasks).value),
-                      percentText(first.value),
-                      first.hasInterval() ? compose("%1 to %2", percentText(first.low), percentText(first.high)) : "–"};
+    QStringList cells{
+        row.value, toQString(row.tasks.size()), scoreText(meanReturnOf(row.tasks).value),
+        percentText(first.value),
+        first.hasInterval() ? compose("%1 to %2", percentText(first.low), percentText(first.high)) : "–"};
     if (scores.tasks.rollouts > 1)
         cells << percentText(pass(scores.tasks.rollouts).value)
               << toQString(std::ranges::count(row.tasks, TaskScore::Group::Signal, &TaskScore::group));

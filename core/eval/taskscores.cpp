@@ -44,7 +44,8 @@ TaskScore TaskScore::of(const EvalRun &run, const Scores &scores, qint64 firstEp
 
 const char *TaskScore::groupName() const
 {
-    return std::array{"never_solved", "always_solved", "signal", "same_return", "unknown"}.at(static_cast<std::size_t>(group));
+    return std::array{"never_solved", "always_solved", "signal", "same_return", "unknown"}.at(
+        static_cast<std::size_t>(group));
 }
 
 Estimate meanReturnOf(std::span<const TaskScore> tasks)
@@ -83,11 +84,13 @@ TaskScores TaskScores::of(const EvalRun &run, const Scores &scores)
     if (scores.successRule)
         tasks.passAtK = passAt(tasks.rollouts, tasks.all);
     if (tasks.rollouts > 1)
-        tasks.signalShare = Estimate::ofShare(tasks.count(Signal), std::ssize(tasks.all) - tasks.count(Unknown)).value;
+        tasks.signalShare =
+            Estimate::ofShare(tasks.count(Signal), std::ssize(tasks.all) - tasks.count(Unknown)).value;
     return tasks;
 }
 
-Result<std::vector<TaskBreakdown>> TaskBreakdown::by(const QString &field, const EvalRun &run, const Scores &scores)
+Result<std::vector<TaskBreakdown>> TaskBreakdown::by(const QString &field, const EvalRun &run,
+                                                     const Scores &scores)
 {
     const std::string pointer = '/' + QString(field).replace('.', '/').toStdString();
     std::vector<TaskBreakdown> rows;
@@ -95,9 +98,9 @@ Result<std::vector<TaskBreakdown>> TaskBreakdown::by(const QString &field, const
     bool isKnown = false;
     for (const TaskScore &score : scores.tasks.all) {
         const TaskRef *task = run.settings().listedTaskOf(score.firstEpisode);
-        const Json value = !task                                          ? Json()
+        const Json value = !task                                        ? Json()
                            : hasMember(task->task, field.toStdString()) ? task->task[field.toStdString()]
-                                                                          : valueAt(task->task, pointer);
+                                                                        : valueAt(task->task, pointer);
         isKnown = isKnown || !value.is_null();
         const QString text = value.is_null() ? QString("(none)") : plainText(value);
         if (!places.contains(text)) {
@@ -124,9 +127,12 @@ QStringList TaskBreakdown::fieldsOf(const EvalRun &run)
     for (const auto &[name, first] : membersOf(tasks.front().task)) {
         QSet<QString> values;
         const qint64 stride = std::ssize(tasks) / mostSearched + 1;
-        for (qint64 index = 0; index < std::ssize(tasks) && first.is_primitive() && values.size() <= mostValues; index += stride)
+        for (qint64 index = 0;
+             index < std::ssize(tasks) && first.is_primitive() && values.size() <= mostValues;
+             index += stride)
             values.insert(plainText(member(tasks[index].task, name)));
-        if (values.size() > 1 && values.size() <= mostValues && (values.size() < std::ssize(tasks) || name == "difficulty"))
+        if (values.size() > 1 && values.size() <= mostValues
+            && (values.size() < std::ssize(tasks) || name == "difficulty"))
             fields.append(toQString(name));
     }
     return fields;

@@ -59,8 +59,10 @@ struct TaskScores
 /// The tasks that have one value in some field.
 struct TaskBreakdown
 {
-    /// One row for each value of `field`, which may be a dotted path, in the order in which they first appear.
-    static Result<std::vector<TaskBreakdown>> by(const QString &field, const EvalRun &run, const Scores &scores);
+    /// One row for each value of `field`, which may be a dotted path, in the order in which they first
+    /// appear.
+    static Result<std::vector<TaskBreakdown>> by(const QString &field, const EvalRun &run,
+                                                 const Scores &scores);
     /// The fields that have few enough values to break scores down by.
     static QStringList fieldsOf(const EvalRun &run);
 

@@ -116,7 +116,8 @@ public:
         // What a run that was stopped has left of it.
         QFile::remove(m_path);
         const TaskRef *task = m_header.settings.listedTaskOf(episode);
-        play({Request::Kind::Reset, arguments, m_header.settings.query}, task ? Json{{"task", task->label()}} : Json(), done);
+        play({Request::Kind::Reset, arguments, m_header.settings.query},
+             task ? Json{{"task", task->label()}} : Json(), done);
     }
 
     void step(const Json &action, const Json &note, const Callback<> &done) override

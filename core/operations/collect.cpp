@@ -69,7 +69,8 @@ Fields fieldsOf(CollectRequest &request)
     using enum ParameterField::Kind;
     RolloutWriter::Options &output = request.output;
     const auto playAllTasks = [&parameters = request.parameters](const FieldValues &given) {
-        if (!given.contains("--num-episodes") && (hasMember(parameters, "split") || hasMember(parameters, "tasks")))
+        if (!given.contains("--num-episodes")
+            && (hasMember(parameters, "split") || hasMember(parameters, "tasks")))
             parameters.erase("episodes");
         return Result<>();
     };

@@ -48,7 +48,9 @@ Field taskFieldOfEitherHarness(EvalRequest &request, const Field &native)
     const Field inspect = inspectTask.boundTo(request.config.parameters);
     Field field = native;
     field.help += ". With Inspect, your own task: FILE.py@NAME, FILE.py or a registered name";
-    field.read = [=, &request](const QString &text) { return (request.usesInspect ? inspect : native).read(text); };
+    field.read = [=, &request](const QString &text) {
+        return (request.usesInspect ? inspect : native).read(text);
+    };
     field.write = [=, &request] { return (request.usesInspect ? inspect : native).write(); };
     return field;
 }

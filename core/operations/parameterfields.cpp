@@ -84,7 +84,8 @@ Fields taskParameterFields(Json &parameters)
         });
     };
     return {split.boundTo(parameters).ofType("NAME"),
-            Field{"--tasks", "Play the tasks that a JSONL file lists", Field::Arity::One, readFile}.ofType("FILE"),
+            Field{"--tasks", "Play the tasks that a JSONL file lists", Field::Arity::One, readFile}.ofType(
+                "FILE"),
             Field{"--task", "Play the task with this id", Field::Arity::Many, readId, writeIds}.ofType("ID")};
 }
 

@@ -9,11 +9,13 @@ namespace es {
 
 Fields fieldsOf(RegradeRequest &request)
 {
-    return Fields{secretVariablesRule(request.secrets),
-                  textField("RUN", request.run, "A run's folder, its name, or latest").required(),
-                  textField("TARGET", request.targetName, "Where to play it; by default, where it was played"),
-                  textField("--name", request.name, "A name for the new run"),
-                  textField("-o,--output", request.outputFolder, "Store the new run in this folder").ofType("DIR")}
+    return Fields{
+               secretVariablesRule(request.secrets),
+               textField("RUN", request.run, "A run's folder, its name, or latest").required(),
+               textField("TARGET", request.targetName, "Where to play it; by default, where it was played"),
+               textField("--name", request.name, "A name for the new run"),
+               textField("-o,--output", request.outputFolder, "Store the new run in this folder")
+                   .ofType("DIR")}
            + connectionFields(request);
 }
 

@@ -16,7 +16,10 @@ class RandomPolicy : public Policy
 public:
     RandomPolicy(ActionMaker maker, bool takesFirst) : m_maker(std::move(maker)), m_takesFirst(takesFirst) {}
 
-    void begin(const Rollout &rollout, const Json & /*result*/) override { m_maker.reseed(rollout.samplingSeed()); }
+    void begin(const Rollout &rollout, const Json & /*result*/) override
+    {
+        m_maker.reseed(rollout.samplingSeed());
+    }
     void observe(const Json & /*action*/, const Json & /*result*/) override {}
 
     void choose(const Json &result, const Callback<Choice> &done) override

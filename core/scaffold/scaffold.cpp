@@ -166,7 +166,9 @@ const std::vector<ProjectTemplate> &projectTemplates()
 {
     using enum ProjectTemplate::Language;
     static const std::vector<ProjectTemplate> all{
-        {"tasks", "Tasks", "Questions in a JSONL file, two tools and a rubric, for training a language model.", Python, true, true},
+        {"tasks", "Tasks",
+         "Questions in a JSONL file, two tools and a rubric, for training a language model.", Python, true,
+         true},
         {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", Python},
         {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", Python,
          true},

@@ -21,7 +21,8 @@ public:
         std::optional<std::size_t> table;
         const Json &columns = member(object, "columns");
         const Json &rows = member(object, "rows");
-        const bool hasRows = !itemsOf(columns).empty() && columns.front().is_string() && !itemsOf(rows).empty() && rows.front().is_array();
+        const bool hasRows = !itemsOf(columns).empty() && columns.front().is_string()
+                             && !itemsOf(rows).empty() && rows.front().is_array();
         if (hasRows)
             addRows(columns, rows, label.isEmpty() ? "rows" : label);
         for (auto entry = object.begin(); entry != object.end() && m_budget > 0; ++entry) {
@@ -29,7 +30,8 @@ public:
                                       schema ? schema->shape().property(entry.key()) : nullptr};
             const QString name = shortened(toQString(entry.key()), longestPhrase);
             m_budget -= longestDocument / 200;
-            if ((entry.key() == "metadata" && (depth == 0 || entry->empty())) || (hasRows && (&*entry == &columns || &*entry == &rows)))
+            if ((entry.key() == "metadata" && (depth == 0 || entry->empty()))
+                || (hasRows && (&*entry == &columns || &*entry == &rows)))
                 continue;
             if (addLarge(field, label.isEmpty() ? name : label + '.' + name, depth))
                 continue;
@@ -50,11 +52,14 @@ public:
         const Json &value = field.value;
         if (value.empty() || looksLikePicture(field))
             return false;
-        if (const Json inner = jsonInside(value); inner.is_structured() && addLarge({inner, field.parent, field.name}, label, depth))
+        if (const Json inner = jsonInside(value);
+            inner.is_structured() && addLarge({inner, field.parent, field.name}, label, depth))
             return true;
-        static const QRegularExpression hunk(R"(^(@@ .*@@|--- .*\n\+\+\+ ))", QRegularExpression::MultilineOption);
+        static const QRegularExpression hunk(R"(^(@@ .*@@|--- .*\n\+\+\+ ))",
+                                             QRegularExpression::MultilineOption);
         if (const std::optional<Style> style = styleOfText(field))
-            add({excerpt(value, longestText).contains(hunk) ? Style::Diff : *style, label, excerpt(value, longestText)});
+            add({excerpt(value, longestText).contains(hunk) ? Style::Diff : *style, label,
+                 excerpt(value, longestText)});
         else if (looksLikeRecords(field))
             addTable(value, label, std::ssize(value));
         else if (value.is_object() && depth < deepest)
@@ -84,7 +89,8 @@ private:
     static Json jsonInside(const Json &value)
     {
         const auto *text = value.get_ptr<const std::string *>();
-        const bool mayBeJson = text && std::ssize(*text) < heavyBytes && (text->starts_with('{') || text->starts_with('['));
+        const bool mayBeJson =
+            text && std::ssize(*text) < heavyBytes && (text->starts_with('{') || text->starts_with('['));
         return mayBeJson ? parseJson(std::string_view(*text)).value_or(nullptr) : Json();
     }
 
@@ -94,7 +100,8 @@ private:
         Json records = Json::array();
         for (std::size_t row = 0; row < std::min<std::size_t>(rows.size(), mostRows); ++row) {
             Json &record = records.emplace_back(Json::object());
-            for (std::size_t column = 0; column < std::min<std::size_t>(columns.size(), mostColumns + 1); ++column) {
+            for (std::size_t column = 0; column < std::min<std::size_t>(columns.size(), mostColumns + 1);
+                 ++column) {
                 std::string name = plainText(columns[column]).toStdString();
                 // A query may name two columns alike.
                 while (record.contains(name))
@@ -116,8 +123,7 @@ private:
         const Records records(value);
         const bool isCut = count > mostRows || records.headings().size() > mostColumns;
         Passage table{Style::Table,
-                      isCut ? compose("%1 (part of %2)", label, counted(count, "record"))
-                            : label};
+                      isCut ? compose("%1 (part of %2)", label, counted(count, "record")) : label};
         table.rows.append(records.headings().mid(0, mostColumns));
         for (int row = 0; row < std::min(records.rowCount(), mostRows); ++row) {
             QStringList &cells = table.rows.emplace_back();

@@ -26,17 +26,20 @@ void addRubrics(RewardParts &parts, const Json &nodes, int depth, const QString 
         if (parts.size() == mostRewardParts)
             return;
         const QString path = addPart(parts,
-                                     {shortened(textOf(member(node, "name")), 60), depth, numberOf(member(node, "score")),
-                                      numberOf(member(node, "weight")), textOf(member(node, "rule")),
-                                      textOf(member(node, "place"))},
+                                     {shortened(textOf(member(node, "name")), 60), depth,
+                                      numberOf(member(node, "score")), numberOf(member(node, "weight")),
+                                      textOf(member(node, "rule")), textOf(member(node, "place"))},
                                      parent);
-        addRubrics(parts, member(node, "parts"), depth + 1, depth == 0 && nodes.size() == 1 ? QString() : path);
+        addRubrics(parts, member(node, "parts"), depth + 1,
+                   depth == 0 && nodes.size() == 1 ? QString() : path);
     }
 }
 
 bool hasNumbers(const Json &value)
 {
-    return value.is_object() && std::ranges::any_of(value, [](const Json &each) { return each.is_number() || hasNumbers(each); });
+    return value.is_object() && std::ranges::any_of(value, [](const Json &each) {
+               return each.is_number() || hasNumbers(each);
+           });
 }
 
 void addBreakdown(RewardParts &parts, const Json &breakdown, int depth, const QString &parent)
@@ -48,7 +51,8 @@ void addBreakdown(RewardParts &parts, const Json &breakdown, int depth, const QS
         if (value.is_number())
             addPart(parts, {name, depth, numberOf(value)}, parent);
         else if (member(value, "score").is_number())
-            addPart(parts, {name, depth, numberOf(value["score"]), numberOf(member(value, "weight"))}, parent);
+            addPart(parts, {name, depth, numberOf(value["score"]), numberOf(member(value, "weight"))},
+                    parent);
         else if (hasNumbers(value))
             addBreakdown(parts, value, depth + 1, addPart(parts, {name, depth}, parent));
     }
@@ -60,7 +64,8 @@ const Json *breakdownIn(const Json &holder)
     static const QRegularExpression names(
         R"(\A((reward|score|grader?|grading|rubric)s?_(breakdown|components|details|scores)|breakdown|components)"
         R"(|(partial|sub|component)_?(scores|rewards|credits)|rubric|rewards|scores)\z)");
-    for (auto entry = holder.begin(); holder.is_object() && holder.size() <= mostSearched && entry != holder.end(); ++entry) {
+    for (auto entry = holder.begin();
+         holder.is_object() && holder.size() <= mostSearched && entry != holder.end(); ++entry) {
         if (entry->is_object() && toQString(entry.key()).contains(names) && hasNumbers(*entry))
             return &*entry;
     }
@@ -73,8 +78,8 @@ std::vector<RewardPart> rewardPartsOf(const Json &rubric, const Json &result)
 {
     RewardParts parts;
     addRubrics(parts, rubric, 0, {});
-    for (const char *holder : {"/reward_parts", "", "/info", "/metadata", "/observation", "/observation/metadata",
-                               "/observation/info", "/observation/result/data"}) {
+    for (const char *holder : {"/reward_parts", "", "/info", "/metadata", "/observation",
+                               "/observation/metadata", "/observation/info", "/observation/result/data"}) {
         if (const Json *breakdown = parts.empty() ? breakdownIn(valueAt(result, holder)) : nullptr)
             addBreakdown(parts, *breakdown, 0, {});
     }

@@ -16,10 +16,15 @@ QString callText(const Json &action)
     QStringList arguments;
     for (const auto &[name, value] : membersOf(isCall ? member(action, "arguments") : action)) {
         const QString text = excerpt(value, longestTurnText);
-        arguments << compose(!value.is_string() ? "%1=%2" : text.contains('\n') ? "%1=\n%2\n" : "%1=\"%2\"", name, text);
+        arguments << compose(!value.is_string()    ? "%1=%2"
+                             : text.contains('\n') ? "%1=\n%2\n"
+                                                   : "%1=\"%2\"",
+                             name, text);
     }
     const QString all = shortened(arguments.join(", "), longestTurnText).trimmed();
-    return isCall ? compose("%1(%2)", excerpt(action["tool_name"], longestPhrase), all) : all.isEmpty() ? actionCaption(action) : all;
+    return isCall          ? compose("%1(%2)", excerpt(action["tool_name"], longestPhrase), all)
+           : all.isEmpty() ? actionCaption(action)
+                           : all;
 }
 
 /// The turn without the fields that `before` has shown, and without its reward's parts, which have a panel.
@@ -56,9 +61,12 @@ Passages stepPassages(const Turn &turn, const Turn &before)
         if (!passage.text.isEmpty())
             passages.push_back(std::move(passage));
     };
-    const auto noted = [&](const Json &text) { return text.is_string() ? excerpt(text, longestTurnText) : QString(); };
+    const auto noted = [&](const Json &text) {
+        return text.is_string() ? excerpt(text, longestTurnText) : QString();
+    };
     for (const Json &invalid : itemsOf(member(turn.note, "unusable")))
-        add({Error, "invalid answer", (noted(member(invalid, "answer")) + '\n' + noted(member(invalid, "reason"))).trimmed()});
+        add({Error, "invalid answer",
+             (noted(member(invalid, "answer")) + '\n' + noted(member(invalid, "reason"))).trimmed()});
     add({Prose, "reasoning", noted(member(turn.note, "reasoning"))});
     add({Prose, "model", noted(member(turn.note, "words"))});
     add({Code, {}, callText(turn.input), {}, true});
@@ -66,7 +74,8 @@ Passages stepPassages(const Turn &turn, const Turn &before)
     first = compose("Step %1%2", turn.step, first.isEmpty() ? first : " · " + first);
     std::ranges::move(resultPassages(turn, before), std::back_inserter(passages));
     if (turn.done() || turn.reward().value_or(0) != 0)
-        passages.push_back({Prose, compose("reward %1%2", rewardCaption(turn.reward()), turn.done() ? " · done" : "")});
+        passages.push_back(
+            {Prose, compose("reward %1%2", rewardCaption(turn.reward()), turn.done() ? " · done" : "")});
     return passages;
 }
 
@@ -75,7 +84,8 @@ Passages stepPassages(const Turn &turn, const Turn &before)
 bool readsAsTranscript(const Episode &episode)
 {
     return episode.header().description.usesTools()
-           || (!episode.isEmpty() && episode.bytesWithoutState(0) < heavyBytes && hasMember(episode.turnWithoutState(0).note, "task"));
+           || (!episode.isEmpty() && episode.bytesWithoutState(0) < heavyBytes
+               && hasMember(episode.turnWithoutState(0).note, "task"));
 }
 
 Passages transcriptDocument(const Episode &episode, int lastIndex)
@@ -83,7 +93,8 @@ Passages transcriptDocument(const Episode &episode, int lastIndex)
     std::vector<Passages> steps;
     qsizetype budget = 2 * longestDocument;
     int index = lastIndex;
-    for (Turn turn = episode.turnWithoutState(index); index > 0 && budget > 0 && steps.size() < mostTranscriptSteps; --index) {
+    for (Turn turn = episode.turnWithoutState(index);
+         index > 0 && budget > 0 && steps.size() < mostTranscriptSteps; --index) {
         Turn before = episode.turnWithoutState(index - 1);
         for (const Passage &passage : steps.emplace_back(stepPassages(turn, before)))
             budget -= passage.text.size() + passage.rows.size() * longestPhrase;
@@ -93,7 +104,9 @@ Passages transcriptDocument(const Episode &episode, int lastIndex)
     const Turn reset = episode.turnWithoutState(0);
     Passages passages = resultPassages(reset, {});
     if (const Json &task = member(reset.note, "task"); task.is_object())
-        passages.insert(passages.begin(), {Passage::Style::Prose, compose("Task %1 · %2", textOf(member(task, "id")), textOf(member(task, "split")))});
+        passages.insert(passages.begin(),
+                        {Passage::Style::Prose,
+                         compose("Task %1 · %2", textOf(member(task, "id")), textOf(member(task, "split")))});
     if (index > 0)
         passages.push_back({Passage::Style::Prose, counted(index, "earlier step")});
     for (auto step = steps.rbegin(); step != steps.rend(); ++step)

@@ -86,8 +86,8 @@ bool readsAsProse(const Json &observation)
 
 } // namespace
 
-std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
-                                         const ChosenViews &chosen, bool hasTranscript) const
+std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen,
+                                         bool hasTranscript) const
 {
     const ChosenViews choices = known(chosen);
     ViewFinder finder(m_types, choices);

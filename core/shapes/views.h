@@ -72,7 +72,8 @@ public:
 
     /// What is worth looking at in a turn, the best first, and always with the summary and raw JSON. `schema`
     /// is the observation's. What the user has `chosen` replaces what would be recognised.
-    std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen, bool hasTranscript = false) const;
+    std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen,
+                              bool hasTranscript = false) const;
     /// Returns `chosen` without the kinds that this release does not have.
     ChosenViews known(ChosenViews chosen) const;
     /// Returns the view types that can show `value`, sorted by name.

@@ -65,7 +65,8 @@ private:
         Request reset = m_base;
         reset.data.update(m_selector.resetFor(task));
         ES_TRY_VALUE(Reply reply, m_client->ask(reset));
-        ES_AWAIT(const Result<Reply> state, m_client->ask({Request::Kind::State, Json::object(), reset.query}));
+        ES_AWAIT(const Result<Reply> state,
+                 m_client->ask({Request::Kind::State, Json::object(), reset.query}));
         reply.value["state"] = state ? state->value : Json();
         co_return reply.value;
     }
@@ -80,7 +81,8 @@ private:
         for (unsigned count = 2; count < resets && !paths.isEmpty(); ++count) {
             if (count >= fewestResets && m_deadline.hasExpired())
                 break;
-            // This order never repeats, so it does not fall in step with a server that cycles through its tasks.
+            // This order never repeats, so it does not fall in step with a server that cycles through its
+            // tasks.
             const bool isOther = std::popcount(count) % 2 == 1;
             ES_TRY_VALUE(const Json again, startOf(isOther ? other : one));
             paths -= differingPaths(isOther ? startOfOther : startOfOne, again);
@@ -111,11 +113,13 @@ Task<TaskSelection> confirmSelector(EnvClient *client, Request base, std::vector
         if ((error.code != ErrorCode::Refused && error.code != ErrorCode::Mismatch)
             || error.origin == Error::Origin::FullServer)
             co_return Failure(error);
-        tried << compose("%1: %2", jsonText(selector.resetFor(sample.front())), shortened(error.message, 200));
+        tried << compose("%1: %2", jsonText(selector.resetFor(sample.front())),
+                         shortened(error.message, 200));
     }
     co_return fail(ErrorCode::Unsupported,
                    "The environment lists tasks, but no reset argument was found that selects one.",
-                   tried.isEmpty() ? "Let the reset take task_id, or split and index." : "Tried " + tried.join(' '));
+                   tried.isEmpty() ? "Let the reset take task_id, or split and index."
+                                   : "Tried " + tried.join(' '));
 }
 
 } // namespace es

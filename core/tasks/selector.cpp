@@ -17,7 +17,8 @@ std::vector<std::string> argumentsToTry(const Json &declared, bool takesAny, con
     std::vector<std::string> names;
     for (const auto &entry : membersOf(declared)) {
         const std::string &name = entry.first;
-        if (isTaskName(name) || name == "index" || (hasMember(task, name) && name != "seed" && name != "split"))
+        if (isTaskName(name) || name == "index"
+            || (hasMember(task, name) && name != "seed" && name != "split"))
             names.push_back(name);
     }
     for (const char *name : {"task_id", "task", "task_name"}) {
@@ -47,7 +48,8 @@ Json TaskSelector::resetFor(const TaskRef &task) const
     Json chosen = value == Value::Index ? Json(task.index + firstIndex) : Json();
     if (value == Value::Field)
         chosen = member(task.task, field);
-    if (const QRegularExpressionMatch number = digits.match(task.id); value == Value::NumberInId && number.hasMatch())
+    if (const QRegularExpressionMatch number = digits.match(task.id);
+        value == Value::NumberInId && number.hasMatch())
         chosen = number.captured().toInt();
     if (chosen.is_null() || chosen.is_structured())
         return nullptr;
@@ -56,7 +58,8 @@ Json TaskSelector::resetFor(const TaskRef &task) const
     return reset;
 }
 
-std::vector<TaskSelector> likelySelectors(const Description &description, const TaskRefs &tasks, bool hasTaskApi)
+std::vector<TaskSelector> likelySelectors(const Description &description, const TaskRefs &tasks,
+                                          bool hasTaskApi)
 {
     using enum TaskSelector::Value;
     const Json declared = resetArgumentsOf(description);
@@ -84,7 +87,8 @@ std::vector<TaskSelector> likelySelectors(const Description &description, const 
         add({argument, Field, argument});
         if (!isTaskName(argument) && argument != "index")
             continue;
-        for (const std::string &field : {idFieldOf(tasks.front().task), std::string("name"), std::string("difficulty")})
+        for (const std::string &field :
+             {idFieldOf(tasks.front().task), std::string("name"), std::string("difficulty")})
             add({argument, Field, field});
         if (!own || std::ranges::count(own->shape().types, JsonType::Integer) == 0)
             continue;

@@ -29,6 +29,7 @@ struct TaskSelector
 };
 
 /// The selectors that fit the reset's schema and give each of `tasks` its own arguments, the likeliest first.
-std::vector<TaskSelector> likelySelectors(const Description &description, const TaskRefs &tasks, bool hasTaskApi);
+std::vector<TaskSelector> likelySelectors(const Description &description, const TaskRefs &tasks,
+                                          bool hasTaskApi);
 
 } // namespace es

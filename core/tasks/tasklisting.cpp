@@ -22,7 +22,9 @@ Json jsonOf(const YamlValue &value)
         return object;
     }
     const Json parsed = value.isBare() ? parseJson(value.text()).value_or(nullptr) : Json();
-    return !value.exists() || parsed.is_number() || parsed.is_boolean() ? parsed : Json(value.text().trimmed().toStdString());
+    return !value.exists() || parsed.is_number() || parsed.is_boolean()
+               ? parsed
+               : Json(value.text().trimmed().toStdString());
 }
 
 } // namespace

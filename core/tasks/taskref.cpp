@@ -41,11 +41,12 @@ Json TaskRef::toJson() const
 
 QString TaskRef::text() const
 {
-    for (const char *name : {"question", "prompt", "problem", "instruction", "goal", "description", "objective",
-                             "query", "input", "text", "title", "name"}) {
+    for (const char *name : {"question", "prompt", "problem", "instruction", "goal", "description",
+                             "objective", "query", "input", "text", "title", "name"}) {
         const Json &value = member(task, name);
         // A prompt may be a list of chat messages.
-        const QString found = textOf(value.is_array() && !value.empty() ? member(value.back(), "content") : value);
+        const QString found =
+            textOf(value.is_array() && !value.empty() ? member(value.back(), "content") : value);
         if (!found.isEmpty() && found != id)
             return found.simplified();
     }
@@ -75,7 +76,8 @@ Result<TaskFilter> TaskFilter::read(const QString &path, const QString &split)
     });
     if (filter && filter->ids.isEmpty())
         return fail(ErrorCode::InvalidInput,
-                    split.isEmpty() ? "The file has no task." : compose("The file has no task of the split %1.", split),
+                    split.isEmpty() ? "The file has no task."
+                                    : compose("The file has no task of the split %1.", split),
                     {}, path);
     return filter;
 }

@@ -36,8 +36,8 @@ using TaskRefs = std::vector<TaskRef>;
 /// The tasks that a user has asked for.
 struct TaskFilter
 {
-    /// Reads a JSONL file of tasks, as `envctl tasks --json` and `envctl runs tasks` write them. If `split` is
-    /// not empty, tasks of other splits are skipped.
+    /// Reads a JSONL file of tasks, as `envctl tasks --json` and `envctl runs tasks` write them. If `split`
+    /// is not empty, tasks of other splits are skipped.
     static Result<TaskFilter> read(const QString &path, const QString &split);
 
     bool isEmpty() const { return split.isEmpty() && ids.isEmpty(); }

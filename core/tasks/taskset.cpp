@@ -19,7 +19,8 @@ Result<TaskRefs> seedTasksFor(const TaskFilter &filter, qint64 most)
                         "These episodes differ only by seed, so a task's id is a whole number.");
     }
     if (tasks.empty())
-        return fail(ErrorCode::NotFound, "The environment lists no tasks, so its episodes differ only by seed.",
+        return fail(ErrorCode::NotFound,
+                    "The environment lists no tasks, so its episodes differ only by seed.",
                     "Leave out --split.");
     return tasks;
 }
@@ -32,11 +33,13 @@ Result<TaskRefs> tasksWithIds(const TaskRefs &all, const QStringList &ids)
     TaskRefs chosen;
     for (const QString &id : ids) {
         if (byId.count(id) > 1)
-            return fail(ErrorCode::Usage, compose("More than one split has the task %1.", id), "Choose one with --split.");
+            return fail(ErrorCode::Usage, compose("More than one split has the task %1.", id),
+                        "Choose one with --split.");
         if (!byId.contains(id)) {
             const QString meant = closestWord(id, byId.keys());
             return fail(ErrorCode::NotFound, compose("There is no task \"%1\".", shortened(id, 80)),
-                        meant.isEmpty() ? "\"envctl tasks\" lists them." : compose("Did you mean %1?", meant));
+                        meant.isEmpty() ? "\"envctl tasks\" lists them."
+                                        : compose("Did you mean %1?", meant));
         }
         chosen.push_back(*byId.value(id));
     }
@@ -65,7 +68,8 @@ Task<Json> TaskSet::request(QString path, Json body)
     if (answer.status == 404 || answer.status == 405 || answer.status == 501
         || (answer.succeeded() && answer.body.trimmed().startsWith('<')))
         co_return Json();
-    ES_AWAIT(Result<Json> json, inBackground([answer] { return answer.json(); }, answer.body.size() > heavyBytes));
+    ES_AWAIT(Result<Json> json,
+             inBackground([answer] { return answer.json(); }, answer.body.size() > heavyBytes));
     if (!json)
         json.error().message.prepend(compose("The tasks cannot be read from %1. ", path));
     co_return json;
@@ -150,8 +154,9 @@ Task<TaskRefs> TaskSet::readRange(Split split, qint64 start, qint64 stop)
         ES_TRY_VALUE(Json rows, fetchRows(split, start, stop));
         if (std::ssize(itemsOf(rows)) != stop - start)
             co_return fail(ErrorCode::Mismatch,
-                           compose("The split %1 should have %2, but %3 came for the indexes from %4 to %5.", split.name,
-                                   counted(split.count, "task"), itemsOf(rows).size(), start, stop - 1),
+                           compose("The split %1 should have %2, but %3 came for the indexes from %4 to %5.",
+                                   split.name, counted(split.count, "task"), itemsOf(rows).size(), start,
+                                   stop - 1),
                            "Check that num_tasks() agrees with get_task_range() and list_tasks().");
         for (Json &row : rows)
             tasks.push_back(TaskRef::of(split.name, start + std::ssize(tasks), std::move(row)));
@@ -163,7 +168,8 @@ Task<TaskRefs> TaskSet::readRange(Split split, qint64 start, qint64 stop)
 
 Task<TaskRefs> TaskSet::readPage(Split split, qint64 start)
 {
-    // The first page is small so that it shows soon. Later ones are large, since each request makes an environment.
+    // The first page is small so that it shows soon. Later ones are large, since each request makes an
+    // environment.
     return readRange(std::move(split), start, start + std::clamp<qint64>(start, 500, 10'000));
 }
 
@@ -213,7 +219,8 @@ Task<> TaskSet::confirm(EnvClient *client, Request base)
         base.data["seed"] = 0;
     const bool hasApi = !m_apiPath.isEmpty();
     ES_TRY_VALUE(m_selection,
-                 confirmSelector(client, base, likelySelectors(m_description, hasApi ? sample : m_listed, hasApi), sample));
+                 confirmSelector(client, base,
+                                 likelySelectors(m_description, hasApi ? sample : m_listed, hasApi), sample));
     co_return {};
 }
 
@@ -228,8 +235,8 @@ Task<TaskRefs> TaskSet::choose(TaskFilter filter, EnvClient *client, Request bas
     for (TaskRef &task : tasks) {
         task.reset = m_selection->selector.resetFor(task);
         if (task.reset.is_null())
-            co_return fail(ErrorCode::InvalidInput,
-                           compose("The task %1 has no %2, which selects a task.", task.id, m_selection->selector.field));
+            co_return fail(ErrorCode::InvalidInput, compose("The task %1 has no %2, which selects a task.",
+                                                            task.id, m_selection->selector.field));
     }
     co_return tasks;
 }

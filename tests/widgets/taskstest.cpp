@@ -43,7 +43,8 @@ private slots:
 
         desktop.step(call("calculate", {{"expression", "8 * 27 / 18"}}));
         desktop.step(call("submit", {{"answer", "12 days"}}));
-        VERIFY_CONTAINS(desktop.read("Transcript"), R"(Step 1 calculate(expression="8 * 27 / 18") result message 12)");
+        VERIFY_CONTAINS(desktop.read("Transcript"),
+                        R"(Step 1 calculate(expression="8 * 27 / 18") result message 12)");
         QVERIFY(desktop.read("Transcript").endsWith("reward 0.90 · done"));
         QCOMPARE(desktop.column("Reward parts", 1), QStringList({"", "× 0.9", "× 0.1"}));
         QCOMPARE(desktop.column("Reward parts", 2), QStringList({"0.90", "1.00", "0.00"}));
@@ -61,7 +62,8 @@ private slots:
     {
         Desktop &desktop = *m_desktop;
         desktop.click("Evaluate mode");
-        desktop.studio.policy.update({{"policy", "fixed:" + call("submit", {{"answer", "12"}}).toStdString()}});
+        desktop.studio.policy.update(
+            {{"policy", "fixed:" + call("submit", {{"answer", "12"}}).toStdString()}});
         desktop.choose("Split of the run", "test · 6 tasks");
         desktop.fill("Rollouts of each", "2");
         desktop.click("Copy as command");
@@ -71,17 +73,22 @@ private slots:
         QCOMPARE(desktop.read("pass@k"), "17%");
         VERIFY_CONTAINS(desktop.read("Learning signal"), "5 never solved, 1 always solved");
         QCOMPARE(desktop.column("Tasks of the run", 2), QStringList({"○○", "○○", "○○", "○○", "●●", "○○"}));
-        QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Open + 1).mid(7, 2), QStringList({"0.000", "1.000"}));
+        QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Open + 1).mid(7, 2),
+                 QStringList({"0.000", "1.000"}));
         desktop.openTab("By field", "Chart");
         QCOMPARE(desktop.column("Scores by field", 3), QStringList({"0%", "0%", "50%"}));
 
         QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "len(numbers) == 1", "len(numbers) == 2"));
         WAIT_UNTIL(desktop.read("Since this run").startsWith("server/rubrics.py changed"));
-        WAIT_UNTIL(desktop.studio.openTarget.status() == OpenTarget::Status::Running && !desktop.studio.eval.obstacle());
+        WAIT_UNTIL(desktop.studio.openTarget.status() == OpenTarget::Status::Running
+                   && !desktop.studio.eval.obstacle());
         desktop.click("Regrade");
-        WAIT_UNTIL(desktop.read("Run comparison").startsWith("Regraded 12 episodes, and 2 changed. 2 went from solved to not solved."));
-        QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Seed).mid(0, 2), QStringList({"t23 #0", "t23 #1"}));
-        QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Remark).first(), "correctness 1.000 → 0.000");
+        WAIT_UNTIL(desktop.read("Run comparison")
+                       .startsWith("Regraded 12 episodes, and 2 changed. 2 went from solved to not solved."));
+        QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Seed).mid(0, 2),
+                 QStringList({"t23 #0", "t23 #1"}));
+        QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Remark).first(),
+                 "correctness 1.000 → 0.000");
         QCOMPARE(desktop.read("Since this run"), "(hidden)");
     }
 

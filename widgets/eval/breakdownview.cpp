@@ -9,7 +9,8 @@ namespace es {
 BreakdownView::BreakdownView(RunStore &store)
     : m_store(store),
       m_fields(ui::comboBox(tr("Field of the tasks"), tr("The field whose values group the tasks"))),
-      m_table(new RowTable(tr("Scores by field"), [this](int row, int column) { return m_cells.value(row).value(column); }))
+      m_table(new RowTable(tr("Scores by field"),
+                           [this](int row, int column) { return m_cells.value(row).value(column); }))
 {
     ui::add(ui::column(this), {ui::leftRow({m_fields}), ui::growing(m_table)});
     connect(&store, &RunStore::shownReplaced, this, &BreakdownView::listFields);
@@ -36,12 +37,16 @@ void BreakdownView::showRows()
     if (!hasFields())
         return;
     const Scores &scores = m_store.scores();
-    m_cells = mapped<QList<QStringList>>(
-        TaskBreakdown::by(m_fields->currentText(), *m_store.shown(), scores).value_or(std::vector<TaskBreakdown>()),
-        [&](const TaskBreakdown &row) { return breakdownCells(row, scores); });
+    m_cells =
+        mapped<QList<QStringList>>(TaskBreakdown::by(m_fields->currentText(), *m_store.shown(), scores)
+                                       .value_or(std::vector<TaskBreakdown>()),
+                                   [&](const TaskBreakdown &row) { return breakdownCells(row, scores); });
     std::vector<RowTable::Column> columns{{m_fields->currentText()}};
     for (const QString &heading : breakdownHeadings(scores))
-        columns.push_back({heading, std::max(theme::numberColumnWidth, m_table->fontMetrics().horizontalAdvance(heading) + theme::sectionGap), true});
+        columns.push_back({heading,
+                           std::max(theme::numberColumnWidth,
+                                    m_table->fontMetrics().horizontalAdvance(heading) + theme::sectionGap),
+                           true});
     m_table->setColumns(columns);
     m_table->setRowCount(static_cast<int>(m_cells.size()));
     m_table->refresh();

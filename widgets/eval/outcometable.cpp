@@ -58,7 +58,8 @@ const Outcome *OutcomeTable::counterpartOf(const Outcome &outcome) const
     const SharedRun &baseline = m_store.baseline();
     const qint64 first = baseline ? baseline->firstEpisodeLike(*m_store.shown(), outcome.episode) : -1;
     const qint64 rollout = outcome.episode % m_store.shown()->settings().rollouts;
-    const Outcome *found = first >= 0 && rollout < baseline->settings().rollouts ? baseline->find(first + rollout) : nullptr;
+    const Outcome *found =
+        first >= 0 && rollout < baseline->settings().rollouts ? baseline->find(first + rollout) : nullptr;
     return found && found->isScored() ? found : nullptr;
 }
 
@@ -66,14 +67,21 @@ QString OutcomeTable::headingOf(ColumnIndex column) const
 {
     if (column > Open)
         return toQString(m_parts.at(column - Open - 1)).section('.', -1);
-    return QStringList{m_store.shown() && m_store.shown()->settings().hasTasks() ? tr("Task") : tr("Seed"),   tr("End"),   tr("Before"), tr("Return"),
-                       tr("Change"), tr("Steps"), tr("Remark"), {}}
+    return QStringList{m_store.shown() && m_store.shown()->settings().hasTasks() ? tr("Task") : tr("Seed"),
+                       tr("End"),
+                       tr("Before"),
+                       tr("Return"),
+                       tr("Change"),
+                       tr("Steps"),
+                       tr("Remark"),
+                       {}}
         .at(column);
 }
 
 void OutcomeTable::selectEpisode(qint64 episode)
 {
-    const auto row = std::ranges::find(m_order, episode, [this](int place) { return m_store.shown()->outcomes()[place].episode; });
+    const auto row = std::ranges::find(
+        m_order, episode, [this](int place) { return m_store.shown()->outcomes()[place].episode; });
     if (row == m_order.end())
         return;
     setCurrentIndex(model()->index(static_cast<int>(row - m_order.begin()), 0));
@@ -97,14 +105,15 @@ void OutcomeTable::layOutColumns()
     m_parts = run ? partsWithColumns(*run) : std::vector<std::string>();
     if (m_sortColumn > Open + std::ssize(m_parts))
         m_sortColumn = Seed;
-    std::vector<Column> columns{{{}, run && run->settings().isByTask() ? number * 3 / 2 : number * 5 / 6, false, ui::Tone::Quiet},
-                                {{}, number * 4 / 3},
-                                {{}, number + theme::gap, true, ui::Tone::Quiet},
-                                {{}, number + theme::gap, true},
-                                {{}, number + theme::gap, true},
-                                {{}, number, true},
-                                {{}, 0, false, ui::Tone::Quiet},
-                                {{}, number, true}};
+    std::vector<Column> columns{
+        {{}, run && run->settings().isByTask() ? number * 3 / 2 : number * 5 / 6, false, ui::Tone::Quiet},
+        {{}, number * 4 / 3},
+        {{}, number + theme::gap, true, ui::Tone::Quiet},
+        {{}, number + theme::gap, true},
+        {{}, number + theme::gap, true},
+        {{}, number, true},
+        {{}, 0, false, ui::Tone::Quiet},
+        {{}, number, true}};
     columns.resize(columns.size() + m_parts.size(), {{}, number * 4 / 3, true, ui::Tone::Quiet});
     for (int column = Seed; column < std::ssize(columns); ++column) {
         columns[column].heading = headingOf(static_cast<ColumnIndex>(column))
@@ -137,7 +146,8 @@ double OutcomeTable::sortKey(const Outcome &outcome) const
                           std::abs(total - earlier),
                           static_cast<double>(outcome.steps),
                           outcome.isScored() ? outcome.invalid : std::numeric_limits<double>::max()};
-    const double key = m_sortColumn > Open ? outcome.partScore(m_parts.at(m_sortColumn - Open - 1)) : keys.at(m_sortColumn);
+    const double key =
+        m_sortColumn > Open ? outcome.partScore(m_parts.at(m_sortColumn - Open - 1)) : keys.at(m_sortColumn);
     return std::isnan(key) ? std::numeric_limits<double>::infinity() : m_isDescending ? -key : key;
 }
 
@@ -182,7 +192,8 @@ QString OutcomeTable::text(int row, int column) const
     const RunSettings &settings = m_store.shown()->settings();
     switch (column) {
     case Seed:
-        return settings.taskOf(outcome->episode).id + (settings.rollouts > 1 ? compose(" #%1", outcome->episode % settings.rollouts) : QString());
+        return settings.taskOf(outcome->episode).id
+               + (settings.rollouts > 1 ? compose(" #%1", outcome->episode % settings.rollouts) : QString());
     case End:
         return outcome->isSuccess(m_store.scores().successRule)
                    ? tr("✓ Success")

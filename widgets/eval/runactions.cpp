@@ -20,7 +20,8 @@ RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
       m_store(eval.store()),
       m_mode(mode),
       m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_eval.resume(); })),
-      m_regrade(commands.add(mode, tr("Regrade the run with today's code"), {}, [this] { m_eval.regrade(); })),
+      m_regrade(
+          commands.add(mode, tr("Regrade the run with today's code"), {}, [this] { m_eval.regrade(); })),
       m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
       m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_store.compareWith({}); })),
       m_exports{
@@ -28,10 +29,14 @@ RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
                        [this] { exportFile(tr("CSV (*.csv)"), ".csv", RunStore::Export::Csv); }),
           commands.add(mode, tr("Export the run as an EvalResult"), {},
                        [this] { exportFile(tr("JSON (*.json)"), ".json", RunStore::Export::EvalResult); }),
-          commands.add(mode, tr("Export the run's tasks"), {},
-                       [this] { exportFile(tr("JSON Lines (*.jsonl)"), "-tasks.jsonl", RunStore::Export::Tasks); }),
+          commands.add(
+              mode, tr("Export the run's tasks"), {},
+              [this] { exportFile(tr("JSON Lines (*.jsonl)"), "-tasks.jsonl", RunStore::Export::Tasks); }),
           commands.add(mode, tr("Export the tasks that give a signal"), {},
-                       [this] { exportFile(tr("JSON Lines (*.jsonl)"), "-signal.jsonl", RunStore::Export::SignalTasks); }),
+                       [this] {
+                           exportFile(tr("JSON Lines (*.jsonl)"), "-signal.jsonl",
+                                      RunStore::Export::SignalTasks);
+                       }),
           commands.add(mode, tr("Export the run as rollouts"), {},
                        [this, &eval] {
                            auto *dialog =

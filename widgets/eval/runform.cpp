@@ -21,8 +21,11 @@ RunForm::RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Comman
       m_splitTitle(ui::label(tr("Tasks"), ui::Tone::Quiet)),
       m_splits(ui::comboBox(tr("Split of the run"), tr("The tasks to play. Episodes limits their number"))),
       m_numbers(new ParameterFields(
-          {{"episodes", tr("Episodes"), tr("How many seeds or tasks to play. Four times as many halve the confidence interval")},
-           {"rollouts", tr("Rollouts of each"), tr("How often each seed or task is played. More than one gives pass@k, and shows which tasks give a learning signal")},
+          {{"episodes", tr("Episodes"),
+            tr("How many seeds or tasks to play. Four times as many halve the confidence interval")},
+           {"rollouts", tr("Rollouts of each"),
+            tr("How often each seed or task is played. More than one gives pass@k, and shows which tasks "
+               "give a learning signal")},
            {"seed", tr("First seed"),
             tr("Each later episode takes the next seed. Runs with the same seeds can be compared")},
            {"max_steps", tr("Max steps"),
@@ -45,8 +48,8 @@ RunForm::RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Comman
         parseJson(m_openTarget.user().settings.value("eval/numbers").toString()).value_or(nullptr));
 
     QVBoxLayout *column = ui::panel(this, "panel");
-    ui::add(column, {harnessTabs, ui::spacing(theme::unit), policyForm, ui::spacing(), m_splitTitle, m_splits, m_numbers, m_reset,
-                     m_reuses, ui::spacing(),
+    ui::add(column, {harnessTabs, ui::spacing(theme::unit), policyForm, ui::spacing(), m_splitTitle, m_splits,
+                     m_numbers, m_reset, m_reuses, ui::spacing(),
                      ui::leftRow({m_startButton, m_cancelButton, ui::button(copy, tr("Copy as command"))}),
                      ui::stretch()});
 
@@ -72,7 +75,8 @@ Result<Json> RunForm::parameters() const
                     reset.error().message);
     if (const qint64 count = m_splits->currentData().toLongLong(); count > 0) {
         chosen["split"] = m_tasks.splits().at(m_splits->currentIndex()).name.toStdString();
-        if (Json &episodes = chosen["episodes"]; episodes.is_null() || (episodes.is_number() && episodes > count))
+        if (Json &episodes = chosen["episodes"];
+            episodes.is_null() || (episodes.is_number() && episodes > count))
             episodes = count;
     }
     chosen["reset"] = *reset;

@@ -23,7 +23,8 @@ class RunForm : public QWidget
 
 public:
     /// `mode` is the home of its commands, and `harnessTabs` goes on top.
-    RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Commands &commands, QWidget *mode, QWidget *harnessTabs);
+    RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Commands &commands, QWidget *mode,
+            QWidget *harnessTabs);
 
     void start();
 

@@ -87,8 +87,7 @@ void RunPanel::showDetail()
     const Outcome *outcome = m_table->current();
     m_open->setEnabled(outcome != nullptr);
     m_compare->setEnabled(outcome && m_table->counterpartOf(*outcome));
-    m_detailHeading->setText((outcome
-                                  ? m_store.shown()->settings().captionOf(outcome->episode)
+    m_detailHeading->setText((outcome           ? m_store.shown()->settings().captionOf(outcome->episode)
                               : m_store.shown() ? tr("Settings")
                                                 : QString())
                                  .toUpper());

@@ -81,7 +81,8 @@ QWidget *RunView::createResults(RunActions &actions, OutcomeTable *table)
 
     auto *results = new QWidget;
     QVBoxLayout *column = ui::column(results);
-    ui::add(column, {ui::spacing(theme::unit), m_scores, m_signal, m_changedFiles, m_comparison, m_cautions, tools, ui::growing(rows)});
+    ui::add(column, {ui::spacing(theme::unit), m_scores, m_signal, m_changedFiles, m_comparison, m_cautions,
+                     tools, ui::growing(rows)});
     return results;
 }
 
@@ -149,24 +150,29 @@ void RunView::showChangedFiles()
 {
     if (m_store.changedFiles().isEmpty())
         return m_changedFiles->display(std::nullopt);
-    m_changedFiles->display(ui::Tone::Warning, tr("%1 changed since this run.").arg(shortened(m_store.changedFiles().join(", "), 200)),
-                            tr("Regrade scores the same actions with today's code, and calls no model."));
+    m_changedFiles->display(
+        ui::Tone::Warning,
+        tr("%1 changed since this run.").arg(shortened(m_store.changedFiles().join(", "), 200)),
+        tr("Regrade scores the same actions with today's code, and calls no model."));
 }
 
 void RunView::showComparison()
 {
     const RunComparison &comparison = m_store.comparison();
     if (m_store.baseline() && comparison.verdict == RunComparison::Verdict::Regraded) {
-        m_comparison->display(ui::Tone::Quiet, RegradeReport::of(*m_store.baseline(), *m_store.shown()).summary(), comparison.verdictText());
+        m_comparison->display(ui::Tone::Quiet,
+                              RegradeReport::of(*m_store.baseline(), *m_store.shown()).summary(),
+                              comparison.verdictText());
     } else if (m_store.baseline()) {
-        m_comparison->display(
-            comparison.verdict == RunComparison::Verdict::Better    ? ui::Tone::Good
-            : comparison.verdict == RunComparison::Verdict::Worse   ? ui::Tone::Bad
-            : comparison.verdict == RunComparison::Verdict::Unknown ? ui::Tone::Warning
-                                                                    : ui::Tone::Quiet,
-            comparison.verdictText(),
-            tr("Against %1. %2 %3")
-                .arg(shortened(m_store.baseline()->header().caption(), 60), comparison.tally(), comparison.fixedAndRegressedText()).trimmed());
+        m_comparison->display(comparison.verdict == RunComparison::Verdict::Better    ? ui::Tone::Good
+                              : comparison.verdict == RunComparison::Verdict::Worse   ? ui::Tone::Bad
+                              : comparison.verdict == RunComparison::Verdict::Unknown ? ui::Tone::Warning
+                                                                                      : ui::Tone::Quiet,
+                              comparison.verdictText(),
+                              tr("Against %1. %2 %3")
+                                  .arg(shortened(m_store.baseline()->header().caption(), 60),
+                                       comparison.tally(), comparison.fixedAndRegressedText())
+                                  .trimmed());
     } else {
         m_comparison->display(std::nullopt);
     }

@@ -14,7 +14,9 @@ ScoreStrip::ScoreStrip(QAction *setSuccess)
                                              "more than the worst finished episode"))),
       m_success(addFigure(tr("Success"),
                           tr("The share of all episodes, including errors, with a 95% Wilson interval"))),
-      m_passAtK(addFigure(tr("pass@k"), tr("The share of the tasks that at least one rollout solved, with a 95% Wilson interval"))),
+      m_passAtK(addFigure(
+          tr("pass@k"),
+          tr("The share of the tasks that at least one rollout solved, with a 95% Wilson interval"))),
       m_length(addFigure(
           tr("Length"),
           tr("Steps in an average episode. Those that the run cut off, or the environment truncated, "
@@ -33,15 +35,15 @@ ScoreStrip::ScoreStrip(QAction *setSuccess)
 
 ScoreStrip::Figure ScoreStrip::addFigure(const QString &title, const QString &toolTip)
 {
-    const Figure figure{new QWidget, ui::label(title, ui::Tone::Quiet, theme::Font::Small), ui::label({}, ui::Tone::Normal, theme::Font::Figure),
+    const Figure figure{new QWidget, ui::label(title, ui::Tone::Quiet, theme::Font::Small),
+                        ui::label({}, ui::Tone::Normal, theme::Font::Figure),
                         ui::label({}, ui::Tone::Quiet, theme::Font::Small)};
     figure.whole->setToolTip(ui::plainToolTip(toolTip));
     figure.whole->setMinimumWidth(1);
     figure.value->setAccessibleName(title);
     figure.detail->setAccessibleName(tr("%1 in detail").arg(title));
     QVBoxLayout *column = ui::column(figure.whole, 0);
-    ui::add(column, {figure.title, figure.value, figure.detail,
-                     ui::stretch()});
+    ui::add(column, {figure.title, figure.value, figure.detail, ui::stretch()});
     m_row->addWidget(figure.whole);
     return figure;
 }

@@ -23,7 +23,9 @@ void SignalBar::setScores(const TaskScores &tasks)
     for (const TaskScore::Group group : {NeverSolved, Signal, AlwaysSolved, SameReturn, Unknown})
         m_counts.emplace_back(group, tasks.count(group));
     setAccessibleDescription(m_headline + '\n' + groupsText(tasks));
-    setToolTip(ui::plainToolTip(tr("%1.\nWhere all rollouts of a task score the same, GRPO learns nothing from it.").arg(groupsText(tasks))));
+    setToolTip(
+        ui::plainToolTip(tr("%1.\nWhere all rollouts of a task score the same, GRPO learns nothing from it.")
+                             .arg(groupsText(tasks))));
     setHidden(m_headline.isEmpty());
     update();
 }
@@ -42,10 +44,13 @@ void SignalBar::paintEvent(QPaintEvent * /*event*/)
         const bool givesSignal = group == TaskScore::Group::Signal;
         const bool isNever = group == TaskScore::Group::NeverSolved;
         part.setWidth(width() * static_cast<double>(count) / static_cast<double>(m_total));
-        painter.fillRect(part.adjusted(0, 0, -2, 0), givesSignal ? colors.primary : isNever ? colors.changed : colors.divider);
+        painter.fillRect(part.adjusted(0, 0, -2, 0), givesSignal ? colors.primary
+                                                     : isNever   ? colors.changed
+                                                                 : colors.divider);
         painter.setPen(givesSignal ? colors.onPrimary : isNever ? colors.warning : colors.text);
         const QString label = compose("%1: %2", groupText(group), count);
-        painter.drawText(part, Qt::AlignCenter, fontMetrics().horizontalAdvance(label) < part.width() ? label : toQString(count));
+        painter.drawText(part, Qt::AlignCenter,
+                         fontMetrics().horizontalAdvance(label) < part.width() ? label : toQString(count));
         part.moveLeft(part.right());
     }
 }

@@ -7,16 +7,22 @@
 namespace es {
 
 TaskTable::TaskTable(RunStore &store)
-    : RowTable(tr("Tasks of the run"), std::bind_front(&TaskTable::text, this), tr("No episode has ended yet.")), m_store(store)
+    : RowTable(tr("Tasks of the run"), std::bind_front(&TaskTable::text, this),
+               tr("No episode has ended yet.")),
+      m_store(store)
 {
     constexpr int number = theme::numberColumnWidth;
     setFocusPolicy(Qt::StrongFocus);
-    setColumns({{tr("Task"), number * 3 / 2, false, ui::Tone::Quiet}, {tr("Text")}, {tr("Rollouts"), number * 3 / 2},
-                {tr("Mean"), number, true}, {{}, number * 7 / 4}});
+    setColumns({{tr("Task"), number * 3 / 2, false, ui::Tone::Quiet},
+                {tr("Text")},
+                {tr("Rollouts"), number * 3 / 2},
+                {tr("Mean"), number, true},
+                {{}, number * 7 / 4}});
     setTones([this](int row, int column) -> std::optional<ui::Tone> {
         const TaskScore *score = scoreAt(row);
         if (!score || column != Group)
-            return score && column == Rollouts && score->successes > 0 ? std::optional(ui::Tone::Good) : std::nullopt;
+            return score && column == Rollouts && score->successes > 0 ? std::optional(ui::Tone::Good)
+                                                                       : std::nullopt;
         return score->group == TaskScore::Group::Signal        ? ui::Tone::Normal
                : score->group == TaskScore::Group::NeverSolved ? ui::Tone::Warning
                                                                : ui::Tone::Quiet;

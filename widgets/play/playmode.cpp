@@ -34,7 +34,8 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     below->setSizes({theme::windowWidth * 3 / 5, theme::windowWidth * 2 / 5});
     QWidget *controls = createControls(episode, new PolicyBar(studio.policyPlay, commands, m_page));
     auto *values = new ValuePanel(studio.timeline);
-    QSplitter *columns = ui::threeColumns("playColumns", controls, createMiddle(), values, theme::sidePanelWidth);
+    QSplitter *columns =
+        ui::threeColumns("playColumns", controls, createMiddle(), values, theme::sidePanelWidth);
     QSplitter *rows = ui::splitter("playRows", Qt::Vertical, {columns, below});
     rows->setStretchFactor(0, 1);
     const int historyHeight = std::min(theme::bottomPanelHeight, screen()->size().height() / 4);
@@ -70,10 +71,12 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
         fillAction(fieldsForChessMove(play.actionSchema().root(), move), false);
     });
     connect(m_stage->deck(), &ViewDeck::currentChanged, values, [this, values] {
-        values->setBesideTranscript(qobject_cast<TranscriptView *>(m_stage->deck()->currentWidget()) != nullptr);
+        values->setBesideTranscript(qobject_cast<TranscriptView *>(m_stage->deck()->currentWidget())
+                                    != nullptr);
     });
     connect(values->rewardTree(), &RewardTree::sourceWanted, this, [this](const QString &file, int line) {
-        if (const std::optional<Project> &project = m_studio.openTarget.project(); project && QDir(project->folder).exists(file))
+        if (const std::optional<Project> &project = m_studio.openTarget.project();
+            project && QDir(project->folder).exists(file))
             emit placeChosen(QDir::cleanPath(QDir(project->folder).filePath(file)), line);
     });
     connect(&studio.tasks, &TaskModel::chosen, episode, &EpisodePanel::startTask);
@@ -94,8 +97,9 @@ QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
 
     auto *controls = new QWidget;
     m_controlsColumn = ui::panel(controls, "panel", {}, 0);
-    ui::add(m_controlsColumn, {ui::growing(new TaskPanel(m_studio.tasks, m_commands, m_page), theme::windowHeight),
-                               ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
+    ui::add(m_controlsColumn,
+            {ui::growing(new TaskPanel(m_studio.tasks, m_commands, m_page), theme::windowHeight),
+             ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
     return controls;
 }
 

@@ -32,13 +32,21 @@ bool RewardTree::showParts(const Turn &turn)
     for (std::size_t index = 0; index < parts.size(); ++index) {
         const RewardPart &part = parts[index];
         const bool hasChildren = index + 1 < parts.size() && parts[index + 1].depth > part.depth;
-        const QString score = part.score ? rewardCaption(part.score) : hasChildren && part.rule.isEmpty() ? QString() : tr("skipped");
-        auto *item = new QTreeWidgetItem(
-            this, {QString(3LL * part.depth, ' ') + part.name, part.weight ? compose("× %1", *part.weight) : QString(), score});
+        const QString score = part.score                           ? rewardCaption(part.score)
+                              : hasChildren && part.rule.isEmpty() ? QString()
+                                                                   : tr("skipped");
+        auto *item =
+            new QTreeWidgetItem(this, {QString(3LL * part.depth, ' ') + part.name,
+                                       part.weight ? compose("× %1", *part.weight) : QString(), score});
         item->setData(0, Qt::UserRole, part.place);
-        item->setToolTip(0, ui::plainToolTip(QStringList{part.name, part.rule, part.place}.filter(QRegularExpression(".")).join('\n')));
+        item->setToolTip(
+            0, ui::plainToolTip(
+                   QStringList{part.name, part.rule, part.place}.filter(QRegularExpression(".")).join('\n')));
         item->setData(1, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
-        item->setData(2, ui::ToneRole, static_cast<int>(!part.score ? ui::Tone::Quiet : *part.score <= 0 ? ui::Tone::Bad : ui::Tone::Normal));
+        item->setData(2, ui::ToneRole,
+                      static_cast<int>(!part.score        ? ui::Tone::Quiet
+                                       : *part.score <= 0 ? ui::Tone::Bad
+                                                          : ui::Tone::Normal));
         item->setFont(2, theme::font(theme::Font::Code));
         item->setTextAlignment(2, Qt::AlignRight | Qt::AlignVCenter);
     }

@@ -15,16 +15,21 @@ TaskPanel::TaskPanel(TaskModel &tasks, Commands &commands, QWidget *mode)
       m_list(new RowTable(
           tr("Tasks"),
           [&tasks](int row, int column) {
-              return row >= tasks.rowCount() ? QString() : column == 0 ? tasks.taskAt(row).id : shortened(tasks.taskAt(row).text(), 400);
+              return row >= tasks.rowCount() ? QString()
+                     : column == 0           ? tasks.taskAt(row).id
+                                             : shortened(tasks.taskAt(row).text(), 400);
           },
           tr("No task matches.")))
 {
-    QLineEdit *search = ui::lineEdit(tr("Search tasks"), tr("Search tasks"), tr("Words of a task's id, text or difficulty"));
+    QLineEdit *search =
+        ui::lineEdit(tr("Search tasks"), tr("Search tasks"), tr("Words of a task's id, text or difficulty"));
     auto *problem = new Notice(tr("Task problem"));
-    m_commands = {commands.add(mode, tr("Play a random task"), {},
-                               [this] { m_tasks.choose(QRandomGenerator::global()->bounded(std::max(1, m_tasks.rowCount()))); }),
-                  commands.add(mode, tr("Play the next task"), {}, [this] { m_tasks.choose(m_tasks.chosenRow() + 1); }),
-                  commands.add(mode, tr("Search the tasks"), {}, [search] { search->setFocus(); })};
+    m_commands = {
+        commands.add(
+            mode, tr("Play a random task"), {},
+            [this] { m_tasks.choose(QRandomGenerator::global()->bounded(std::max(1, m_tasks.rowCount()))); }),
+        commands.add(mode, tr("Play the next task"), {}, [this] { m_tasks.choose(m_tasks.chosenRow() + 1); }),
+        commands.add(mode, tr("Search the tasks"), {}, [search] { search->setFocus(); })};
     m_list->setFont(theme::font(theme::Font::Body));
     m_list->setFocusPolicy(Qt::StrongFocus);
     m_list->horizontalHeader()->hide();
@@ -38,7 +43,8 @@ TaskPanel::TaskPanel(TaskModel &tasks, Commands &commands, QWidget *mode)
     connect(m_list, &QAbstractItemView::activated, this, choose);
     connect(search, &QLineEdit::textChanged, &tasks, &TaskModel::setSearch);
     connect(search, &QLineEdit::returnPressed, this, [this] { m_tasks.choose(0); });
-    connect(m_splits, &QComboBox::currentIndexChanged, this, [this] { m_tasks.setSplit(m_splits->currentData().toString()); });
+    connect(m_splits, &QComboBox::currentIndexChanged, this,
+            [this] { m_tasks.setSplit(m_splits->currentData().toString()); });
     connect(&tasks, &TaskModel::splitsChanged, this, &TaskPanel::showSplits);
     connect(&tasks, &TaskModel::rowsChanged, this, &TaskPanel::showRows);
     connect(&tasks, &TaskModel::chosen, this, &TaskPanel::showRows);
@@ -67,7 +73,9 @@ void TaskPanel::showRows()
     int idWidth = 0;
     for (int row = 0; row < std::min(m_tasks.rowCount(), measuredRows); ++row)
         idWidth = std::max(idWidth, m_list->fontMetrics().horizontalAdvance(m_tasks.taskAt(row).id + "00"));
-    m_list->setColumns({{tr("Task"), std::min(idWidth + theme::gap, theme::sidePanelWidth / 2), false, ui::Tone::Quiet}, {tr("Text")}});
+    m_list->setColumns(
+        {{tr("Task"), std::min(idWidth + theme::gap, theme::sidePanelWidth / 2), false, ui::Tone::Quiet},
+         {tr("Text")}});
     m_list->setRowCount(m_tasks.rowCount());
     if (const int row = m_tasks.chosenRow(); row != m_list->currentIndex().row())
         m_list->setCurrentIndex(m_list->model()->index(row, 0));

@@ -33,9 +33,10 @@ ValuePanel::ValuePanel(Timeline &timeline)
     QVBoxLayout *column = ui::panel(this, "panel");
     m_words->setFont(theme::font(theme::Font::Body));
     m_words->setFixedHeight(4 * theme::rowHeight);
-    ui::add(column, {m_rewardHeading, m_reward, m_wordsHeading, m_words, m_appStateHeading, ui::growing(m_appState, 4),
-                     m_observationHeading, ui::growing(m_observation, 2), m_extrasHeading,
-                     ui::growing(m_extras), stateHeading, ui::growing(m_state), ui::stretch()});
+    ui::add(column,
+            {m_rewardHeading, m_reward, m_wordsHeading, m_words, m_appStateHeading,
+             ui::growing(m_appState, 4), m_observationHeading, ui::growing(m_observation, 2), m_extrasHeading,
+             ui::growing(m_extras), stateHeading, ui::growing(m_state), ui::stretch()});
     connect(&timeline, &Timeline::turnShown, this, &ValuePanel::showValues);
     showValues();
 }

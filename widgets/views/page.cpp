@@ -94,7 +94,10 @@ void insertDiff(QTextCursor &cursor, const QString &text)
     const theme::Colors &colors = theme::colors();
     QString lineEnd;
     for (const QString &line : text.trimmed().split('\n')) {
-        const QColor color = line.startsWith('+') ? colors.good : line.startsWith('-') ? colors.bad : line.startsWith("@@") ? colors.accent : colors.text;
+        const QColor color = line.startsWith('+')    ? colors.good
+                             : line.startsWith('-')  ? colors.bad
+                             : line.startsWith("@@") ? colors.accent
+                                                     : colors.text;
         cursor.insertText(std::exchange(lineEnd, "\n") + line, lettering(theme::Font::Code, color));
     }
 }
@@ -103,7 +106,8 @@ void insertText(QTextCursor &cursor, const Passage &passage, bool isOnCard)
 {
     const theme::Colors &colors = theme::colors();
     const bool isError = passage.style == Passage::Style::Error;
-    const bool isCode = isError || passage.style == Passage::Style::Code || passage.style == Passage::Style::Diff;
+    const bool isCode =
+        isError || passage.style == Passage::Style::Code || passage.style == Passage::Style::Diff;
     QTextFrameFormat frame;
     frame.setTopMargin(theme::unit);
     frame.setBottomMargin(theme::margin);

@@ -4,7 +4,8 @@
 
 namespace es {
 
-TranscriptView::TranscriptView(Timeline &timeline) : TurnView(timeline, {}), m_page(new Page(tr("Transcript")))
+TranscriptView::TranscriptView(Timeline &timeline)
+    : TurnView(timeline, {}), m_page(new Page(tr("Transcript")))
 {
     fillWith(m_page);
 }
@@ -20,7 +21,9 @@ void TranscriptView::display(const View & /*view*/)
         bytes += episode->bytesWithoutState(index);
     conversion.run(
         bytes > heavyBytes, [episode, last] { return transcriptDocument(*episode, last); },
-        [this, last](Passages passages) { m_page->setPassages(std::move(passages), last > 0 ? Page::Start::End : Page::Start::Top); });
+        [this, last](Passages passages) {
+            m_page->setPassages(std::move(passages), last > 0 ? Page::Start::End : Page::Start::Top);
+        });
 }
 
 } // namespace es

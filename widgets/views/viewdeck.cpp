@@ -87,7 +87,8 @@ void ViewDeck::refresh()
         return setCurrentWidget(m_waiting);
     }
     const Preferences &preferences = m_timeline.preferences();
-    m_views = viewCatalogue().viewsOf(turn, m_timeline.observationSchema(), preferences.chosenViews(), m_timeline.hasTranscript());
+    m_views = viewCatalogue().viewsOf(turn, m_timeline.observationSchema(), preferences.chosenViews(),
+                                      m_timeline.hasTranscript());
     const std::optional<View> opened = preferences.openView();
     m_view = opened && std::ranges::find(m_views, *opened) != m_views.end() ? *opened : m_views.front();
     showTabs();

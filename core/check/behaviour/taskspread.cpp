@@ -26,7 +26,8 @@ void spreadOverTasks(Evidence &evidence)
             evidence.builder.report().notes << "Episodes were not spread over the tasks. " + reason;
         else
             evidence.builder.fail(Check::Startup, finding(error.message, error.hint, request.target.text()));
-        evidence.obstacle = request.tasks.isEmpty() ? QString() : "The tasks that were asked for cannot be played.";
+        evidence.obstacle =
+            request.tasks.isEmpty() ? QString() : "The tasks that were asked for cannot be played.";
         return;
     }
     for (TaskRef &task : *tasks) {

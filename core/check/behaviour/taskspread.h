@@ -4,8 +4,8 @@
 
 namespace es {
 
-/// Finds the tasks, and gives them to `evidence` in a random order. If tasks were asked for and cannot be had,
-/// that is an obstacle.
+/// Finds the tasks, and gives them to `evidence` in a random order. If tasks were asked for and cannot be
+/// had, that is an obstacle.
 void spreadOverTasks(Evidence &evidence);
 
 /// "Sampled episodes reached 40 of the 300 tasks." Empty if there are no tasks.

@@ -116,7 +116,8 @@ void EvalModel::regrade()
     if (!mayStart())
         return;
     if (const QString played = m_store.shown()->header().environment.target; played != targetName())
-        return setProblem(Error{ErrorCode::Usage, compose("The run was played on %1.", played), "Open that target to regrade the run."});
+        return setProblem(Error{ErrorCode::Usage, compose("The run was played on %1.", played),
+                                "Open that target to regrade the run."});
     RegradeRequest request{m_openTarget.spec(), m_store.shown()->folder(), targetName()};
     request.dataFolder = m_openTarget.user().dataFolder;
     const Result<RunPlan> plan = request.runPlan();

@@ -23,7 +23,8 @@ public:
     void start(const Json &parameters);
     /// Resumes the shown run if it lacks episodes. A model uses the limits that are chosen now.
     void resume();
-    /// Plays the shown run's actions on the open target as a new run, and compares the two. No model is called.
+    /// Plays the shown run's actions on the open target as a new run, and compares the two. No model is
+    /// called.
     void regrade();
     /// Starts the run that asked() announced. A run that calls a model waits for this.
     void approve();

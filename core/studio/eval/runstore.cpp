@@ -68,9 +68,11 @@ void RunStore::findChangedFiles()
     emit changedFilesFound();
     if (!m_shown || !target || target->text() != m_shown->header().environment.target)
         return;
-    const auto find = [target = *target, sources = m_shown->header().sources, inputs = m_shown->header().inputs] {
+    const auto find = [target = *target, sources = m_shown->header().sources,
+                       inputs = m_shown->header().inputs] {
         const ProjectFiles files(target);
-        return es::changedFiles(sources, files.sourceMarks()) + es::changedFiles(inputs, files.inputMarks({}, inputs.keys()));
+        return es::changedFiles(sources, files.sourceMarks())
+               + es::changedFiles(inputs, files.inputMarks({}, inputs.keys()));
     };
     m_findingChanges.run(true, find, [this](const QStringList &files) {
         m_changedFiles = files;
@@ -238,7 +240,8 @@ void RunStore::readEpisode(const EvalRun &run, qint64 episode,
             return episodes->read(outcome);
         },
         [this, done,
-         label = compose("%1, %2", shortened(run.header().caption(), 60), run.settings().captionOf(episode))](const Result<SharedEpisode> &read) {
+         label = compose("%1, %2", shortened(run.header().caption(), 60), run.settings().captionOf(episode))](
+            const Result<SharedEpisode> &read) {
             if (!read)
                 return emit failed(read.error());
             (*read)->setLabel(label);
@@ -254,8 +257,9 @@ void RunStore::exportRun(const EvalRun &run, Export format, const QString &path,
             return writeFileInPieces(path, std::bind_front(writeRunCsv, std::cref(*copy)));
         using Groups = QList<TaskScore::Group>;
         if (format != Export::EvalResult)
-            return writeFileInPieces(path, std::bind_front(writeRunTaskLines, std::cref(*copy),
-                                                           format == Export::Tasks ? Groups() : Groups{TaskScore::Group::Signal}));
+            return writeFileInPieces(
+                path, std::bind_front(writeRunTaskLines, std::cref(*copy),
+                                      format == Export::Tasks ? Groups() : Groups{TaskScore::Group::Signal}));
         return writeFile(path, evalResultText(*copy, Scores::of(*copy)).toUtf8() + '\n');
     };
     compute(context, true, write, std::move(done));

@@ -86,12 +86,17 @@ void PlayModel::reset(std::optional<std::uint64_t> seed, Json arguments)
         if (!hasMember(arguments, flag))
             arguments[flag] = true;
     }
-    const auto isGiven = [&](const auto &argument) { return member(arguments, argument.first) == argument.second; };
+    const auto isGiven = [&](const auto &argument) {
+        return member(arguments, argument.first) == argument.second;
+    };
     const bool isOfTask = m_task.reset.is_object() && std::ranges::all_of(membersOf(m_task.reset), isGiven);
     // A parameter of the same name would win over the task's argument.
     for (const auto &argument : membersOf(isOfTask ? m_task.reset : member(nullptr, {})))
         m_query.erase(argument.first);
-    enqueue({{Request::Kind::Reset, std::move(arguments), m_query}, isOfTask ? Json{{"task", m_task.label()}} : Json()});
+    Waiting request{{Request::Kind::Reset, std::move(arguments), m_query}};
+    if (isOfTask)
+        request.note["task"] = m_task.label();
+    enqueue(std::move(request));
 }
 
 void PlayModel::lendClient(const std::function<Task<>(EnvClient *)> &work, const Callback<> &done)

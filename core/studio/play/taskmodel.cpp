@@ -23,7 +23,8 @@ void TaskModel::followPlay()
                                           manifestTasksOf(*m_openTarget.target()));
         return m_reading.start(list(), [this](const Result<> &listed) {
             // Play reports a server that has gone.
-            if (!listed && listed.error().code != ErrorCode::Disconnected && listed.error().code != ErrorCode::TimedOut)
+            if (!listed && listed.error().code != ErrorCode::Disconnected
+                && listed.error().code != ErrorCode::TimedOut)
                 setProblem(listed.error());
         });
     }
@@ -67,7 +68,9 @@ void TaskModel::setSplit(const QString &name)
         return;
     m_tasks.clear();
     addRows(0);
-    m_reading.start(readSplit(), [this](const Result<> &read) { setProblem(read ? std::nullopt : std::optional(read.error())); });
+    m_reading.start(readSplit(), [this](const Result<> &read) {
+        setProblem(read ? std::nullopt : std::optional(read.error()));
+    });
 }
 
 void TaskModel::setSearch(const QString &text)
@@ -82,8 +85,12 @@ void TaskModel::addRows(std::size_t firstTask)
         m_rows.clear();
     for (std::size_t index = firstTask; index < m_tasks.size(); ++index) {
         const TaskRef &task = m_tasks[index];
-        const QString text = m_searched.isEmpty() ? QString() : QStringList{task.id, task.text(), textOf(member(task.task, "difficulty"))}.join(' ');
-        if (std::ranges::all_of(m_searched, [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); }))
+        const QString text =
+            m_searched.isEmpty()
+                ? QString()
+                : QStringList{task.id, task.text(), textOf(member(task.task, "difficulty"))}.join(' ');
+        if (std::ranges::all_of(
+                m_searched, [&](const QString &word) { return text.contains(word, Qt::CaseInsensitive); }))
             m_rows.push_back(index);
     }
     emit rowsChanged();
@@ -98,7 +105,8 @@ int TaskModel::chosenRow() const
 
 void TaskModel::choose(int row)
 {
-    if (row < 0 || row >= rowCount() || !m_set || m_set->splits().empty() || m_play.status() != PlayModel::Status::Live || m_play.isBusy())
+    if (row < 0 || row >= rowCount() || !m_set || m_set->splits().empty()
+        || m_play.status() != PlayModel::Status::Live || m_play.isBusy())
         return;
     m_chosen = taskAt(row);
     const auto start = [this, set = m_set](const Result<> &confirmed) {

@@ -13,7 +13,8 @@ class TaskModel : public QObject
 public:
     explicit TaskModel(OpenTarget &openTarget);
 
-    /// Empty if the target has no tasks, or if they are the choices of `task_name`, which the reset's form lists.
+    /// Empty if the target has no tasks, or if they are the choices of `task_name`, which the reset's form
+    /// lists.
     const std::vector<TaskSet::Split> &splits() const { return m_splits; }
     const QString &split() const { return m_split; }
     void setSplit(const QString &name);

@@ -106,7 +106,7 @@ def _node(attribute: str, rubric: Any, scores: Scores, depth: int) -> Message:
     bases = {base.__name__ for base in type(rubric).__mro__ if base.__module__.startswith("openenv.")}
     if "WeightedSum" in bases:
         node["rule"] = "weighted sum"
-        for part, weight in zip(parts, rubric.weights):  # noqa: B905
+        for part, weight in zip(parts, rubric.weights):
             part["weight"] = float(weight)
     elif "Gate" in bases:
         node["rule"] = f"0 below {rubric.threshold}"

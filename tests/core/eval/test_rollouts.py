@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
+from standins.models import Call
 from support.evaluating import evaluate, json_lines, program
 from support.programs import envctl, succeeded
 from support.projects import new_project, replace_in
@@ -80,18 +81,31 @@ def test_the_parts_of_the_reward_are_stored_and_are_columns(run, tmp_path):
     succeeded(envctl("runs", "show", run.folder, "--csv", tmp_path / "run.csv"))
     with open(tmp_path / "run.csv", encoding="utf-8-sig") as file:
         row = list(csv.DictReader(file))[9]
-    assert [row[name] for name in ("task", "rollout", "part.correctness", "part.format")] == ["t03", "1", "0", "1"]
+    assert [row[name] for name in ("task", "rollout", "part.correctness", "part.format")] == [
+        "t03",
+        "1",
+        "0",
+        "1",
+    ]
 
 
 def test_a_skipped_part_has_no_score_though_sessions_share_the_rubric(quiz, tmp_path):
     copy = shutil.copytree(quiz, tmp_path / quiz.name)
-    replace_in(copy / "server/rubrics.py", "def make_rubric", "import functools\n@functools.cache\ndef make_rubric")
+    replace_in(
+        copy / "server/rubrics.py", "def make_rubric", "import functools\n@functools.cache\ndef make_rubric"
+    )
     replace_in(copy / "server/rubrics.py", "import Rubric, WeightedSum", "import Rubric, Sequential")
-    replace_in(copy / "server/rubrics.py", "WeightedSum([Correctness(), Format()], weights=[0.9, 0.1])", "Sequential(Correctness(), Format())")
+    replace_in(
+        copy / "server/rubrics.py",
+        "WeightedSum([Correctness(), Format()], weights=[0.9, 0.1])",
+        "Sequential(Correctness(), Format())",
+    )
     policy = scripted(tmp_path, quiz, SOLVED)
     gated = evaluate(copy, "--policy", policy, "--split", "train", "-n", 6, "--rollouts", K, "--parallel", 4)
     right, wrong = {"correctness": 1, "format": 1}, {"correctness": 0}
-    assert gated.column("parts") == [right if each < solved else wrong for solved in SOLVED[:6] for each in range(K)]
+    assert gated.column("parts") == [
+        right if each < solved else wrong for solved in SOLVED[:6] for each in range(K)
+    ]
 
 
 def test_a_subset_is_played_again_and_compared_by_task(quiz, run, tmp_path):
@@ -105,13 +119,19 @@ def test_a_subset_is_played_again_and_compared_by_task(quiz, run, tmp_path):
     flags = ["--tasks", tmp_path / "subset.jsonl", "--rollouts", K, "--compare", run.folder]
     paired = evaluate(quiz, "--policy", policy, *flags).scores["comparison"]
     changes = 0.9 * (K - 2 * SOLVED[(SOLVED > 0) & (SOLVED < K)]) / K
-    assert (paired["pairs"], paired["fixed"], paired["regressed"]) == (7, ["t03", "t10", "t16"], ["t05", "t15"])
+    assert (paired["pairs"], paired["fixed"], paired["regressed"]) == (
+        7,
+        ["t03", "t10", "t16"],
+        ["t05", "t15"],
+    )
     assert (paired["ci95_low"], paired["ci95_high"]) == pytest.approx(t_interval(changes))
 
 
 def test_a_run_is_resumed_only_on_its_own_tasks(quiz, tmp_path):
     copy = shutil.copytree(quiz, tmp_path / quiz.name)
-    first = evaluate(copy, "--policy", scripted(tmp_path, quiz, SOLVED), "--split", "train", "-n", 1, "--rollouts", 2)
+    first = evaluate(
+        copy, "--policy", scripted(tmp_path, quiz, SOLVED), "--split", "train", "-n", 1, "--rollouts", 2
+    )
     assert evaluate("--resume", first.folder, "-n", 2).column("task") == ["t01", "t01", "t02", "t02"]
     assert "another split" in evaluate("--resume", first.folder, "--split", "test", code=2).said
     replace_in(first.folder / "tasks.jsonl", "18 jars", "19 jars")
@@ -149,7 +169,8 @@ def test_a_regrade_keeps_the_policys_failures(tmp_path):
 
 
 def test_a_models_rollouts_differ_in_seed_and_are_sampled(models, quiz):
-    flags = ["--policy", "openai/mute", "--model-base-url", models.url, "--max-steps", 1]
+    models.script = lambda asked: Call("submit", {"answer": "54"})
+    flags = ["--policy", "openai/any", "--model-base-url", models.url, "--max-steps", 1]
     first = evaluate(quiz, *flags, "--task", "t02", "--rollouts", 3)
     asked = [each.body for each in models.asked]
     assert ({body["temperature"] for body in asked}, len({body["seed"] for body in asked})) == ({1}, 3)

@@ -31,7 +31,9 @@ NAMES = "tasks: [easy, medium, hard]\n"
 
 
 def plain_project(folder, manifest, code, step=STEP):
-    write_files(folder, {"openenv.yaml": "name: sorting\n" + manifest, "app.py": APP + textwrap.dedent(code) + step})
+    write_files(
+        folder, {"openenv.yaml": "name: sorting\n" + manifest, "app.py": APP + textwrap.dedent(code) + step}
+    )
     return folder
 
 
@@ -51,9 +53,14 @@ def listed(*arguments):
 
 
 WAYS = {
-    "ids in the manifest": (NAMES, resetting("task_id: str = 'easy'", "GOALS[body.task_id]"), {"task_id": "hard"}),
+    "ids in the manifest": (
+        NAMES,
+        resetting("task_id: str = 'easy'", "GOALS[body.task_id]"),
+        {"task_id": "hard"},
+    ),
     "a field of the tasks": (
-        "tasks:\n" + "".join(f"  - {{id: t_{name}, difficulty: {name}}}\n" for name in ("easy", "medium", "hard")),
+        "tasks:\n"
+        + "".join(f"  - {{id: t_{name}, difficulty: {name}}}\n" for name in ("easy", "medium", "hard")),
         resetting("difficulty: str = 'easy'", "GOALS.get(body.difficulty)"),
         {"difficulty": "hard"},
     ),
@@ -62,7 +69,11 @@ WAYS = {
         resetting("task: int = 1", "TEXTS[body.task - 1]"),
         {"task": 3},
     ),
-    "an enum": ("", resetting("level: Literal['easy', 'medium', 'hard']", "GOALS[body.level]"), {"level": "hard"}),
+    "an enum": (
+        "",
+        resetting("level: Literal['easy', 'medium', 'hard']", "GOALS[body.level]"),
+        {"level": "hard"},
+    ),
     "a route, with a random observation": (
         "",
         resetting("task: str = 'easy'", "GOALS[body.task], noise=random.random()")
@@ -125,7 +136,9 @@ def test_without_tasks_there_are_seeds():
     run = evaluate("number_guessing", "--policy", "random", "--task", 7, "--task", 3, "--rollouts", 2)
     assert run.column("seed") == [7, 7, 3, 3]
     assert run.turns(3)[0]["reset"] == {"seed": 3}
-    assert "Leave out --split" in evaluate("number_guessing", "--policy", "random", "--split", "a", code=1).said
+    assert (
+        "Leave out --split" in evaluate("number_guessing", "--policy", "random", "--split", "a", code=1).said
+    )
 
 
 @pytest.fixture(scope="module")
@@ -147,7 +160,9 @@ def test_a_name_that_is_not_known_is_an_error(quiz):
 
 
 def test_check_spreads_over_the_tasks(quiz):
-    checked = envctl("validate", quiz, "--split", "test", "--max-steps", 100, "--skip", "runtime.typed_client")
+    checked = envctl(
+        "validate", quiz, "--split", "test", "--max-steps", 100, "--skip", "runtime.typed_client"
+    )
     assert "Sampled episodes reached 6 of the 6 tasks." in succeeded(checked) + checked.stderr
 
 

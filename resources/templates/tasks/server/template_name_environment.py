@@ -55,11 +55,15 @@ class TemplateNameEnvironment(ScoredTools):
         self._task = Random(seed).choice(tasks) if index is None else tasks[index]
         calls = self._settings.max_calls
         self._state = TemplateNameState(
-            episode_id=episode_id or str(uuid.uuid4()), task_id=str(self._task.get("id", "")), calls_left=calls
+            episode_id=episode_id or str(uuid.uuid4()),
+            task_id=str(self._task.get("id", "")),
+            calls_left=calls,
         )
         return TemplateNameObservation(message=self._task["question"], calls_left=calls, reward=0.0)
 
-    def calculate(self, expression: Annotated[str, Field(max_length=200, description="Such as (3 + 4) * 2")]) -> Outcome:
+    def calculate(
+        self, expression: Annotated[str, Field(max_length=200, description="Such as (3 + 4) * 2")]
+    ) -> Outcome:
         """Works out an expression of numbers, + - * / and brackets."""
         return self._answer(calculated(expression))
 
@@ -80,7 +84,9 @@ class TemplateNameEnvironment(ScoredTools):
 
     def get_metadata(self) -> EnvironmentMetadata:
         return EnvironmentMetadata(
-            name="template_name", description="Solve the word problem, and submit the number.", version="0.1.0"
+            name="template_name",
+            description="Solve the word problem, and submit the number.",
+            version="0.1.0",
         )
 
     # OpenEnv's task API. Anyone who can reach the server can call it, so it leaves out the answers.
