@@ -44,6 +44,7 @@ def test_a_grid_becomes_a_space_and_each_client_code_plays_it(hub, ship, base_im
     assert replies(on_hub(hub, "play", f"docker:{image}", input=""))[0]["observation"]["x"] == 0
 
 
+@pytest.mark.full
 def test_the_python_template_serves_its_web_page_as_a_space(hub, ship, python_image, unique, tmp_path):
     project = new_project(tmp_path, "python", "--no-lock")
     shipped = ship(project, "--base-image", python_image, "--tag", unique, "--public")
@@ -95,6 +96,17 @@ def test_the_container_here_runs_as_the_space_will(hub, ship, python_image, uniq
     write_files(project, {"app.py": plain_app("open('/owned-by-root', 'w')").replace("from fastapi", "#")})
     failed_with(ship(project, "--tag", unique), "PermissionError", "as user 1000")
     assert not changes(hub)
+
+
+def test_the_container_of_a_build_gets_the_manifests_variables(hub, python_image, unique, tmp_path):
+    recipe = f'FROM {python_image}\nRUN touch /built\nCOPY . .\nEXPOSE 7860\nCMD ["python3", "app.py"]\n'
+    manifest = "name: game\nvariables: {LEVEL: hard}\nenvstudio: {checks: {skip: [runtime.startup]}}\n"
+    project = small_project(
+        tmp_path, {"app.py": PLAIN_SERVER, "Dockerfile": recipe, "openenv.yaml": manifest}
+    )
+    built = on_hub(hub, "build", project, "--tag", f"variables_{unique}", timeout=BUILD_PATIENCE)
+    succeeded(built)
+    assert "said [0, 'hard', 0, '']" in built.stderr
 
 
 def test_a_registry_gets_the_web_page_only_when_asked(hub, ship, base_image, registry, unique, tmp_path):

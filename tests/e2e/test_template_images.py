@@ -59,6 +59,7 @@ def test_the_browsers_image_is_small_and_passes_the_task_scripts(base_image, tmp
         docker("rm", "--force", container)
 
 
+@pytest.mark.full
 def test_the_container_gets_the_manifests_variables(python_image, tmp_path, unique):
     project = new_project(tmp_path, "python", "--no-lock")
     replace_in(project / "openenv.yaml", "LARGEST_PILE: 21", "LARGEST_PILE: 400")

@@ -6,7 +6,7 @@ import os
 import shutil
 
 from selenium import webdriver
-from selenium.common.exceptions import StaleElementReferenceException
+from selenium.common.exceptions import StaleElementReferenceException, WebDriverException
 from selenium.webdriver.common.by import By
 from selenium.webdriver.common.keys import Keys
 from selenium.webdriver.support.select import Select
@@ -45,9 +45,23 @@ def chromium():
 class Page:
     def __init__(self, driver):
         self.driver = driver
+        self._complaints = []
+
+    def load(self, url):
+        """Chromium drops its requests when a container of another test adds a network interface."""
+        earlier = self.complaints()
+        for _ in range(5):
+            with contextlib.suppress(WebDriverException):
+                self.driver.get(url)
+                self._complaints = self.complaints()
+                if not any("ERR_NETWORK_CHANGED" in complaint for complaint in self._complaints):
+                    self._complaints[:0] = earlier
+                    return
+            self._complaints = []
+        raise AssertionError(f"{url} does not load")
 
     def open(self, url):
-        self.driver.get(url)
+        self.load(url)
         self.wait_until_built()
 
     def wait_until_built(self):
@@ -121,7 +135,8 @@ class Page:
     def complaints(self):
         """The console's warnings and errors since the last call."""
         entries = self.driver.get_log("browser")
-        return [entry["message"] for entry in entries if entry["level"] in ("WARNING", "SEVERE")]
+        held, self._complaints = self._complaints, []
+        return held + [entry["message"] for entry in entries if entry["level"] in ("WARNING", "SEVERE")]
 
     def requested_urls(self):
         """Since the last call, with those of WebSockets."""

@@ -51,7 +51,7 @@ private slots:
         WAIT_UNTIL(!desktop.studio.openTarget.problems().entries().empty());
 
         QVERIFY(replaceInFile(project + "/level.yaml", "bump: -7", "bump: -0.2"));
-        WAIT_UNTIL(desktop.read("Check verdict").contains("saved since"));
+        WAIT_UNTIL(desktop.read("Check verdict").contains("changed since"));
         runChecks(desktop);
         QVERIFY(!desktop.read("Check verdict").contains("failed"));
     }
@@ -74,7 +74,7 @@ private slots:
         save("bump: -7", "bump: -0.1");
         QCOMPARE(desktop.read("Findings"), "(hidden)");
         desktop.click("Check mode");
-        VERIFY_CONTAINS(desktop.read("Check verdict"), "saved since");
+        VERIFY_CONTAINS(desktop.read("Check verdict"), "changed since");
         save("#G", "##");
         WAIT_FOR_EQUAL(desktop.read("Findings"), "Check: 1 warning");
     }

@@ -57,10 +57,16 @@ def clean(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def clean_report(clean):
-    return functools.cache(lambda kind: validate(clean(kind)))
+    return functools.cache(lambda kind, level="semantic": validate(clean(kind), {"--level": level}))
 
 
-@pytest.mark.parametrize("kind", KINDS)
+def test_a_short_check_of_the_browser_passes(clean):
+    assert alarms(validate(clean("openapp"), {"--max-steps": 60})) == {}
+
+
+@pytest.mark.parametrize(
+    "kind", [pytest.param(kind, marks=[pytest.mark.full] if kind == "openapp" else []) for kind in KINDS]
+)
 def test_a_clean_project_passes(kind, clean_report):
     # Neither template has a secret, and the total of the grid's test episode is not above 0.
     skipped = {
@@ -77,7 +83,8 @@ def test_a_clean_project_passes(kind, clean_report):
 )
 def test_a_planted_fault_is_caught(level, plant, clean, clean_report, tmp_path):
     # The clean twin of a plain server is the same game on the framework.
-    twin = clean_report(plant.kind if plant.edits else "python")
+    kind = plant.kind if plant.edits else "python"
+    twin = clean_report(kind, level) if kind == "openapp" else clean_report(kind)
     assert twin[plant.check]["status"] == "passed"
 
     project = make_twin(clean(plant.kind), plant.edits, tmp_path)

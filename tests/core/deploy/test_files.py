@@ -79,7 +79,7 @@ def test_the_kubernetes_objects_select_each_other_and_are_what_is_applied(tmp_pa
     """test_kubernetes.py does this against a real API server."""
     kubectl = tmp_path / "kubectl"
     kubectl.write_text(
-        f'#!/bin/sh\nprintf "%s\\n" "$*" >>{tmp_path}/calls\n[ $1 != apply ] || /bin/cat >{tmp_path}/applied\n'
+        f'#!/bin/sh\ncd {tmp_path}\nprintf "%s\\n" "$*" >>calls\n[ $1 != apply ] || /bin/cat >applied\n'
     )
     kubectl.chmod(0o755)
     flags = ["--to", "kubernetes", "--replicas", 2, "--namespace", "team", "-o", tmp_path, "--apply"]

@@ -176,6 +176,7 @@ def test_samples_take_turns_on_a_python_server_with_one_session(models):
     assert set(models.asked[0].tools) == {"echo_message", "echo_with_length"}
 
 
+@pytest.mark.full
 def test_a_model_without_functions_plays_by_text_and_no_answer_is_replaced(models):
     answers = iter(
         [Say("Hmm."), Say('{"action": "SIDEWAYS"}'), Say("down."), Call("jump", {}), Say('{"action": "UP"}')]
@@ -213,7 +214,7 @@ def test_neither_failing_to_act_nor_a_crash_earns_a_score(models, zoo):
     assert (played.returncode, "dropped the dice" in played.stderr) == (1, True)
 
 
-@pytest.mark.parametrize("flags", [("-n", 3), ("-n", 1, "--epochs", 3)])
+@pytest.mark.parametrize("flags", [("-n", 3), pytest.param(("-n", 1, "--epochs", 3), marks=pytest.mark.full)])
 def test_a_model_gains_nothing_by_failing_where_it_would_lose(models, tmp_path, flags):
     project = project_of(
         tmp_path / "game", framework_app(step="seen.update(reward=action.pick - 2, done=True)")
@@ -224,6 +225,7 @@ def test_a_model_gains_nothing_by_failing_where_it_would_lose(models, tmp_path, 
     assert json.loads(succeeded(played))["scores"]["mean"] == pytest.approx((-2 + 1 - 2) / 3)
 
 
+@pytest.mark.full
 def test_an_own_task_keeps_equal_metrics_apart_and_has_no_bare_nan(models):
     Path("my tasks é.py").write_text(OWN_TASK)
     task = ["--task", "my tasks é.py@words", "-T", "extra=a, b: "]
@@ -237,6 +239,7 @@ def test_an_own_task_keeps_equal_metrics_apart_and_has_no_bare_nan(models):
     assert "is not a number" in played.stderr
 
 
+@pytest.mark.full
 def test_a_registered_task_takes_a_solver_and_leaves_its_own_format(models):
     Path("site/pack-1.dist-info").mkdir(parents=True)
     Path("site/pack-1.dist-info/METADATA").write_text("Metadata-Version: 2.1\nName: pack\nVersion: 1\n")
@@ -264,6 +267,7 @@ def test_a_task_that_fails_is_a_failure_and_the_key_stays_out_of_it(models):
     assert KEY not in played.stderr + only_log().read_text()
 
 
+@pytest.mark.full
 def test_a_dead_address_is_not_tried_for_ever():
     url = f"http://127.0.0.1:{free_port()}/v1"
     played = inspect("echo", "--policy", url, "--model", "m", "--max-retries", 1)

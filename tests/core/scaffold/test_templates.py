@@ -53,7 +53,7 @@ VARIANTS = [
     "openapp",
     "python with fields",
     pytest.param("mcp with fields", marks=pytest.mark.full),
-    "cpp with fields",
+    pytest.param("cpp with fields", marks=pytest.mark.full),
 ]
 
 # The file, a piece of it, and what makes the test episode's last reward 0.5.
@@ -149,7 +149,7 @@ def test_the_table_of_fields_becomes_the_schema(template, tmp_path):
     )
 
 
-@pytest.mark.parametrize("template", EDITS)
+@pytest.mark.parametrize("template", ["python", pytest.param("mcp", marks=pytest.mark.full), "cpp", "grid"])
 def test_a_save_reaches_the_real_client_and_the_test_episode_notices(template, tmp_path):
     project = new_project(tmp_path / "mes projets é", template, "--no-lock")
     kept = project / "tests/episodes/a win.jsonl"

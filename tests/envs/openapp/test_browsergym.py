@@ -12,6 +12,7 @@ from support.openapp import apps_server, session
 from support.programs import our_server
 
 
+@pytest.mark.full
 def test_the_apps_have_the_same_tree_and_bids():
     with (
         apps_server(5) as apps,

@@ -108,8 +108,19 @@ def test_the_client_learns_that_the_server_is_full():
                 late.reset()
 
 
-@pytest.mark.parametrize("name", ["grid_world", "number_guessing", "echo"])
-@pytest.mark.parametrize("mode", ["simulation", "production"])
+@pytest.mark.parametrize(
+    ("mode", "name"),
+    [("simulation", "grid_world"), ("production", "echo")]
+    + [
+        pytest.param(*pair, marks=pytest.mark.full)
+        for pair in [
+            ("production", "grid_world"),
+            ("simulation", "echo"),
+            ("simulation", "number_guessing"),
+            ("production", "number_guessing"),
+        ]
+    ],
+)
 def test_openenv_validate_passes(name, mode):
     with our_server(name, env={"OPENENV_MODE": mode}) as url:
         report = json.loads(succeeded(run(OPENENV, "validate", "--url", url, "--json")))

@@ -13,7 +13,7 @@ def hub(tmp_path_factory):
 
 
 def open_framed(page, hub, path, sandbox="allow-scripts+allow-same-origin"):
-    page.driver.get(f"{hub.url}/{sandbox}{path}")
+    page.load(f"{hub.url}/{sandbox}{path}")
     page.driver.switch_to.frame(0)
 
 

@@ -65,7 +65,7 @@ def test_a_page_may_load_only_from_its_server_and_may_be_framed(site, path):
 def test_a_browser_gets_in_with_the_token_as_its_password(page):
     with our_server("grid_world", "--interface", "--token", "open-sesame") as url:
         # As if typed into the browser's own question, which Selenium cannot answer.
-        page.driver.get(url.replace("//", "//anyone:open-sesame@") + "/schema")
+        page.load(url.replace("//", "//anyone:open-sesame@") + "/schema")
         # JSON names no icon, so the browser looks for one, some time after loading.
         wait_until(lambda: "favicon.ico" in str(page.complaints()), "the browser's search for an icon")
         page.requested_urls()
