@@ -78,7 +78,7 @@ Fields nativeFields(EvalRequest &request)
                            "Print what the model would be sent first, and play nothing")};
     for (Field &field : fields)
         field.write = [&request, write = field.write] {
-            return request.usesInspect ? QStringList() : write();
+            return request.usesInspect || !write ? QStringList() : write();
         };
     return inGroup(nativeGroup, fields) + Fields{task};
 }
