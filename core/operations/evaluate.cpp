@@ -76,10 +76,12 @@ Fields nativeFields(EvalRequest &request)
                    .ofType("RUN"),
                switchField("--preview", request.isPreview,
                            "Print what the model would be sent first, and play nothing")};
-    for (Field &field : fields)
-        field.write = [&request, write = field.write] {
-            return request.usesInspect || !write ? QStringList() : write();
-        };
+    for (Field &field : fields) {
+        if (field.write)
+            field.write = [&request, write = field.write] {
+                return request.usesInspect ? QStringList() : write();
+            };
+    }
     return inGroup(nativeGroup, fields) + Fields{task};
 }
 

@@ -1,5 +1,6 @@
 #include "spaceplan.h"
 
+#include "answerfiles.h"
 #include "spacefiles.h"
 
 #include "core/base/text.h"
@@ -65,6 +66,15 @@ Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
     return space.changes.check();
 }
 
+void noteAnswers(SpacePlan &space, const ShipPlan &plan)
+{
+    const bool isPublic =
+        space.changes.isPrivate ? !*space.changes.isPrivate : space.state.info->visibility() == "public";
+    for (const QString &path : isPublic ? filesWithAnswers(plan.files) : QStringList())
+        space.notes.append(compose("%1 seems to hold reference answers. In a public Space anyone can read them, and they may "
+                                   "end up in a model's training data.", path));
+}
+
 Task<SpaceState> readState(HubClient *hub, QString id, bool readsSettings)
 {
     ES_AWAIT(const Result<SpaceInfo> info, hub->info(id));
@@ -111,7 +121,7 @@ Result<SpacePlan> SpacePlan::make(const ShipPlan &plan, const QString &id, Space
     }
     return compareSpaceFiles(space, plan, stop)
         .and_then([&] { return compareSettings(space, plan); })
-        .map([&] { return space; });
+        .map([&] { noteAnswers(space, plan); return space; });
 }
 
 bool isEmptySpace(const RemoteFiles &files)

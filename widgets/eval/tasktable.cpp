@@ -16,8 +16,8 @@ TaskTable::TaskTable(RunStore &store)
     setColumns({{tr("Task"), number * 3 / 2, false, ui::Tone::Quiet},
                 {tr("Text")},
                 {tr("Rollouts"), number * 3 / 2},
-                {tr("Mean"), number, true},
-                {{}, number * 7 / 4}});
+                {{}, number * 7 / 4},
+                {tr("Mean"), number, true}});
     setTones([this](int row, int column) -> std::optional<ui::Tone> {
         const TaskScore *score = scoreAt(row);
         if (!score || column != Group)

@@ -17,7 +17,7 @@ signals:
     void taskChosen(qint64 firstEpisode);
 
 private:
-    enum ColumnIndex { Id, Text, Rollouts, Mean, Group };
+    enum ColumnIndex { Id, Text, Rollouts, Group, Mean };
 
     const TaskScore *scoreAt(int row) const;
     QString text(int row, int column) const;

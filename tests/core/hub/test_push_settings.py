@@ -1,5 +1,7 @@
 """A Space's visibility, hardware, variables and secrets, and what push refuses."""
 
+import re
+
 import pytest
 
 from standins.hub import Status
@@ -11,6 +13,25 @@ from support.shipping import ID, QUICK, TOKEN, at, changes, failed_with, on_hub,
 @pytest.fixture
 def game(tmp_path):
     return small_project(tmp_path, {"model.npy": b"\0\1"})
+
+
+def test_the_plan_of_a_public_space_names_the_files_with_answers(hub, tmp_path):
+    telling = {
+        "a.jsonl": '{"question": "1+1", "answer": "2"}\n',
+        "b.CSV": "\ufeffGold SQL;Question\r\nselect 1;one\r\n".encode(),
+        "c.tsv": "question\treference_solution\n".encode("utf-16"),
+    }
+    game = small_project(tmp_path, telling | {"d.json": '{"text": "answer"}', "e.csv": "id,text\n1,answer\n"})
+
+    def named(*flags):
+        plan = succeeded(push(hub, game, "--dry-run", *flags))
+        return re.findall(r"(\S+) seems to hold reference answers", plan)
+
+    assert named() == []
+    assert named("--public") == list(telling)
+    hub.add_space(ID)
+    assert named() == list(telling)
+    assert named("--private") == []
 
 
 def test_settings_come_before_any_upload_and_in_order(hub, game):
