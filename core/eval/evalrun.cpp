@@ -42,6 +42,8 @@ qint64 EvalRun::firstEpisodeLike(const EvalRun &other, qint64 episode) const
     const TaskRef *theirs = other.settings().listedTaskOf(episode);
     const qint64 first = firstEpisodeOf(theirs ? theirs->id : toQString(other.settings().seedOf(episode)));
     const TaskRef *ours = first < 0 ? nullptr : settings().listedTaskOf(first);
+    if (ours && theirs)
+        return ours->isSameAs(*theirs) ? first : -1;
     return (ours ? ours->split : seedSplit) == (theirs ? theirs->split : seedSplit) ? first : -1;
 }
 

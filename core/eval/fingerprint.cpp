@@ -326,8 +326,12 @@ Result<> requireSameExperiment(const RunHeader &earlier, const RunHeader &later)
     if (earlier.settings.policy.model.isEmpty() || later.settings.policy.model.isEmpty())
         keys.removeAll("model");
     if (!keys.isEmpty())
-        return fail(ErrorCode::Usage, compose("A run cannot be resumed with another %1.", keys.join(" and ")),
-                    "Its episodes would not belong together. Start a new run.");
+        return fail(
+            ErrorCode::Usage,
+            compose("A run cannot be resumed with another %1.", keys.join(" and ")
+                                                                    .replace("rollouts", "number of rollouts")
+                                                                    .replace("tasks", "list of tasks")),
+            "Its episodes would not belong together. Start a new run.");
     const QStringList policyChanges = changedFiles(earlier.policyFiles, later.policyFiles);
     const QString change = policyChanges.isEmpty()
                                ? environmentChange(earlier, later)

@@ -1,5 +1,7 @@
 #include "probe.h"
 
+#include "runtasks.h"
+
 #include "core/base/text.h"
 #include "core/base/waiting.h"
 #include "core/episode/compare.h"
@@ -46,8 +48,8 @@ Task<> Probe::trySession()
     ES_TRY_VALUE(m_findings.tools, awaitCallback<Json>(listTools));
     m_secrets.learnFields(m_findings.description.schemas);
     m_secrets.learnFields(m_findings.tools);
-    if (m_settings.hasTasks() && !m_settings.tasks)
-        ES_TRY(chooseTasks());
+    if (m_settings.hasTasks())
+        ES_TRY(m_settings.tasks ? findTasksAgain() : chooseTasks());
     ES_TRY(reset(0));
     if (m_settings.readsStates || m_endpoint.environment) {
         ES_AWAIT(const Result<Reply> state,
@@ -88,6 +90,31 @@ Task<> Probe::chooseTasks()
     m_settings.setTasks(std::move(tasks));
     if (set.selection())
         m_findings.warnings += set.selection()->warnings;
+    co_return {};
+}
+
+Task<> Probe::findTasksAgain()
+{
+    // A generated split may be too long to read whole.
+    constexpr qint64 farthestMove = 100'000;
+    TaskSet set(m_endpoint, m_findings.description, m_manifestTasks);
+    TaskRefs tasks = *m_settings.tasks;
+    std::map<QString, qint64> reach;
+    for (const TaskRef &task : tasks) {
+        if (task.split != seedSplit)
+            reach[task.split] = std::max(reach[task.split], task.index + farthestMove);
+    }
+    const Request base{Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.reset)),
+                       resetRequest().query};
+    for (const auto &split : reach) {
+        const TaskFilter filter{split.first};
+        ES_TRY_VALUE(TaskRefs listed, set.choose(filter, m_client.get(), base, split.second));
+        for (TaskRef &task : listed)
+            m_secrets.scrub(task.task);
+        if (const Result<> followed = followTasks(tasks, listed); !followed)
+            co_return followed;
+    }
+    m_settings.setTasks(std::move(tasks));
     co_return {};
 }
 

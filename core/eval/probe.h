@@ -39,6 +39,8 @@ signals:
 private:
     Task<> trySession();
     Task<> chooseTasks();
+    /// For the tasks of an earlier run, which may since have moved.
+    Task<> findTasksAgain();
     Request resetRequest() const;
     Task<> reset(std::size_t number);
     Task<> tryAnotherSession();

@@ -52,4 +52,39 @@ Result<> requireSameTasks(const TaskRefs &earlier, const TaskRefs &later)
                 "The run's episodes would not belong together. Undo that, or start a new run.");
 }
 
+Result<> followTasks(TaskRefs &stored, const TaskRefs &listed)
+{
+    // What tells a task, the surest first. Where a key is empty or shared, it tells nothing.
+    const auto keysOf = [](const TaskRef &task) {
+        const std::string field = idFieldOf(task.task);
+        const QString content = jsonText(task.task);
+        return std::array{compose("%1 %2", task.index, content), content,
+                          field.empty() ? QString() : plainText(member(task.task, field)),
+                          task.hasOwnId() ? QString() : task.text()};
+    };
+    std::array<QMultiHash<QString, const TaskRef *>, 4> byKey;
+    for (const TaskRef &task : listed) {
+        const auto keys = keysOf(task);
+        for (std::size_t kind = 0; kind < keys.size(); ++kind)
+            byKey.at(kind).insert(keys.at(kind), &task);
+    }
+    for (TaskRef &task : stored) {
+        if (task.split != listed.front().split)
+            continue;
+        const auto keys = keysOf(task);
+        const TaskRef *found = nullptr;
+        for (std::size_t kind = 0; kind < keys.size() && !found; ++kind) {
+            if (!keys.at(kind).isEmpty() && byKey.at(kind).count(keys.at(kind)) == 1)
+                found = byKey.at(kind).value(keys.at(kind));
+        }
+        if (!found)
+            return fail(ErrorCode::NotFound,
+                        compose("The split %1 no longer has the run's task %2.", task.split, task.id),
+                        "Put the task back, or start a new run.");
+        task.reset = found->reset;
+        task.task = found->task;
+    }
+    return {};
+}
+
 } // namespace es

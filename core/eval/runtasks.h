@@ -12,4 +12,8 @@ Result<> writeRunTasks(const QString &folder, const TaskRefs &tasks);
 /// Fails unless `later` begins with the tasks of `earlier`.
 Result<> requireSameTasks(const TaskRefs &earlier, const TaskRefs &later);
 
+/// Gives each of `stored` that is in the split of `listed` the content and the reset that it has there. Ids
+/// and indexes stay, since seeds follow from them. Fails if a task is gone.
+Result<> followTasks(TaskRefs &stored, const TaskRefs &listed);
+
 } // namespace es

@@ -2,6 +2,7 @@
 
 #include "shiprequest.h"
 
+#include "core/base/childprocess.h"
 #include "core/contents/leaks.h"
 #include "core/contents/selection.h"
 #include "core/contents/spacecard.h"

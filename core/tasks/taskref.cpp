@@ -1,6 +1,7 @@
 #include "taskref.h"
 
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 #include "core/episode/journal.h"
 
 namespace es {
@@ -53,6 +54,24 @@ QString TaskRef::text() const
     return textOf(task).simplified();
 }
 
+bool TaskRef::hasOwnId() const
+{
+    const std::string field = idFieldOf(task);
+    return split == seedSplit || (!field.empty() && plainText(member(task, field)) == id);
+}
+
+QString TaskRef::pinnedId() const
+{
+    return id + '@' + shortHash(QByteArray::fromStdString(dumpJson(task)));
+}
+
+bool TaskRef::isSameAs(const TaskRef &other) const
+{
+    return split == other.split
+           && ((hasOwnId() && other.hasOwnId()) || sameJson(task, other.task)
+               || (!text().isEmpty() && text() == other.text()));
+}
+
 Result<TaskFilter> TaskFilter::read(const QString &path, const QString &split)
 {
     Journal lines;
@@ -70,7 +89,10 @@ Result<TaskFilter> TaskFilter::read(const QString &path, const QString &split)
                           "Choose one with --split.", compose("%1:%2", path, number));
         else if (split.isEmpty() || own.isEmpty() || own == split) {
             filter->split = split.isEmpty() ? own : split;
-            filter->ids.append(plainText(id));
+            const TaskRef task{.split = own, .id = plainText(id), .task = member(line, "task")};
+            filter->ids.append(hasMember(line, "reset") && !task.task.is_null() && !task.hasOwnId()
+                                   ? task.pinnedId()
+                                   : task.id);
         }
         return filter.has_value();
     });

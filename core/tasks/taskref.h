@@ -20,6 +20,12 @@ struct TaskRef
     Json label() const;
     /// The question or description, on one line. Empty if the task has none.
     QString text() const;
+    /// False if the id comes from the task's position, and so passes to another task when the list changes.
+    bool hasOwnId() const;
+    /// "ID@HASH", which names the task only while it has this content.
+    QString pinnedId() const;
+    /// Whether `other`, which has the same id in another listing, is the same task.
+    bool isSameAs(const TaskRef &other) const;
 
     QString split = {};
     QString id = {};

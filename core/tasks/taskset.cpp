@@ -31,7 +31,9 @@ Result<TaskRefs> tasksWithIds(const TaskRefs &all, const QStringList &ids)
     for (const TaskRef &task : all)
         byId.insert(task.id, &task);
     TaskRefs chosen;
-    for (const QString &id : ids) {
+    for (const QString &given : ids) {
+        const QString beforeHash = given.section('@', 0, -2);
+        const QString id = !byId.contains(given) && byId.contains(beforeHash) ? beforeHash : given;
         if (byId.count(id) > 1)
             return fail(ErrorCode::Usage, compose("More than one split has the task %1.", id),
                         "Choose one with --split.");
@@ -41,6 +43,9 @@ Result<TaskRefs> tasksWithIds(const TaskRefs &all, const QStringList &ids)
                         meant.isEmpty() ? "\"envctl tasks\" lists them."
                                         : compose("Did you mean %1?", meant));
         }
+        if (id != given && byId.value(id)->pinnedId() != given)
+            return fail(ErrorCode::Mismatch, compose("The task %1 is no longer the one that was listed.", id),
+                        "A task without an id of its own is known by its position. List the tasks again.");
         chosen.push_back(*byId.value(id));
     }
     return chosen;

@@ -160,6 +160,40 @@ def test_a_regrade_changes_only_what_the_grader_changes(quiz, run, tmp_path):
     assert succeeded(envctl("runs", "compare", run.folder, changed["run"])).startswith("Regraded: ")
 
 
+def with_tasks(quiz, folder, rows):
+    copy = shutil.copytree(quiz, folder / quiz.name, dirs_exist_ok=True)
+    (copy / "tasks.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))
+    return copy
+
+
+def test_a_regrade_follows_a_task_that_moved_and_refuses_one_that_is_gone(quiz, run, tmp_path):
+    rows = json_lines(quiz / "tasks.jsonl")
+    moved = regrade(run.folder, with_tasks(quiz, tmp_path, rows[::-1]))
+    assert (moved["changed"], moved["diverged"], moved["scores"]) == (0, 0, run.scores)
+    refused = envctl("regrade", run.folder, with_tasks(quiz, tmp_path, rows[1:]))
+    assert refused.returncode == 1
+    assert "no longer has the run's task t01" in refused.stderr
+
+
+def test_a_task_without_an_id_is_not_taken_for_the_one_that_has_its_place(quiz, tmp_path):
+    rows = json_lines(quiz / "tasks.jsonl")
+    for row in rows:
+        del row["id"]
+    copy = with_tasks(quiz, tmp_path, rows)
+    policy = ["--policy", scripted(tmp_path, quiz, SOLVED)]
+    subset = tmp_path / "subset.jsonl"
+    subset.write_text("\n".join(succeeded(envctl("tasks", copy, "--json")).splitlines()[:3]))
+    first = evaluate(copy, *policy, "--tasks", subset)
+    assert first.column("task") == ["0", "1", "2"]
+
+    with_tasks(quiz, tmp_path, [rows[1], rows[0] | {"answer": "46"}, *rows[2:]])
+    assert "The task 0 is no longer the one" in evaluate(copy, *policy, "--tasks", subset, code=1).said
+    later = evaluate(copy, *policy, "--split", "train", "-n", 3, "--compare", first.folder)
+    assert later.scores["comparison"]["pairs"] == 1
+    regraded = regrade(first.folder)
+    assert ([each["task"] for each in regraded["changes"]], regraded["diverged"]) == (["0"], 0)
+
+
 def test_a_regrade_keeps_the_policys_failures(tmp_path):
     crashing = program(tmp_path, 'answer({"guess": 50}) if turn["seed"] != 1 else sys.exit(3)')
     first = evaluate("number_guessing", "--policy", crashing, "-n", 3, "--max-steps", 2)

@@ -68,7 +68,16 @@ def test_a_program_gets_one_line_for_each_action_and_may_say_why(tmp_path):
     )
     run = evaluate("grid_world", "--policy", policy, "--episodes", 2, "--seed", 5)
     first, second = (json.loads(turn["note"]["words"]) for turn in run.turns(6)[1:])
-    assert list(first) == ["observation", "reward", "done", "step", "seed", "action_schema"]
+    assert list(first) == [
+        "observation",
+        "reward",
+        "done",
+        "step",
+        "seed",
+        "rollout",
+        "sampling_seed",
+        "action_schema",
+    ]
     assert (second["step"], second["seed"], second["reward"], second["last_action"]) == (1, 6, -0.1, DOWN)
     assert (run.column("end"), run.said.count("thinking")) == (["stopped"] * 2, 6)
 

@@ -28,4 +28,5 @@ class Format(Rubric):
 
 
 def make_rubric() -> Rubric:
-    return WeightedSum([Correctness(), Format()], weights=[0.9, 0.1])
+    # OpenEnv gives the constructor of Rubric no types.
+    return WeightedSum([Correctness(), Format()], weights=[0.9, 0.1])  # type: ignore[no-untyped-call]
