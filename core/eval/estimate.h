@@ -2,6 +2,8 @@
 
 #include "core/episode/linescanner.h"
 
+#include <vector>
+
 namespace es {
 
 /// A value with its 95% interval. A member is noNumber if there are too few episodes to compute it.

@@ -109,8 +109,9 @@ Passages transcriptDocument(const Episode &episode, int lastIndex)
                          compose("Task %1 · %2", textOf(member(task, "id")), textOf(member(task, "split")))});
     if (index > 0)
         passages.push_back({Passage::Style::Prose, counted(index, "earlier step")});
-    for (auto step = steps.rbegin(); step != steps.rend(); ++step)
-        std::ranges::move(*step, std::back_inserter(passages));
+    std::ranges::reverse(steps);
+    for (auto &step : steps)
+        std::ranges::move(step, std::back_inserter(passages));
     return passages;
 }
 

@@ -192,12 +192,10 @@ private slots:
         QVERIFY(showsLabel("Adds numbers up."));
         desktop.fill("numbers", "1,2");
         desktop.step();
-        VERIFY_CONTAINS(desktop.read("Transcript"), "sum 3.0");
-        desktop.openTab("Tool result");
-        QCOMPARE(desktop.read("Page"), "call add(numbers [1, 2]) result sum 3.0");
+        QCOMPARE(desktop.read("Transcript"), "Step 1 add(numbers=[1,2]) result sum 3.0");
         desktop.step(R"({"type":"call_tool","tool_name":"fail","arguments":{"reason":"why"}})");
         QCOMPARE(desktop.read("Tool") + ' ' + desktop.read("reason"), "fail why");
-        VERIFY_CONTAINS(desktop.read("Page"), "error Error calling tool 'fail': why");
+        VERIFY_CONTAINS(desktop.read("Transcript"), "error Error calling tool 'fail': why");
     }
 
     void aSecretIsSentButNeverShownOrStored()
