@@ -13,7 +13,8 @@ bool holdsAnswers(const OutgoingFile &file)
     static const QString name =
         R"((\w+[ _-])?(answers?|solutions?)|ground[ _-]?truth|(gold|reference|expected)([ _-]\w+)?)";
     static const QRegularExpression key("\"(" + name + ")\"\\s*:", anyCase);
-    static const QRegularExpression heading("\\A([^\\n]*[,;\\t])?[ \"]*(" + name + ")[ \"]*[,;\\t\\r\\n]", anyCase);
+    static const QRegularExpression heading("\\A([^\\n]*[,;\\t])?[ \"]*(" + name + ")[ \"]*[,;\\t\\r\\n]",
+                                            anyCase);
     const QString suffix = QFileInfo(file.path).suffix().toLower();
     const bool isTable = suffix == "csv" || suffix == "tsv";
     if (!isTable && suffix != "json" && suffix != "jsonl")

@@ -71,8 +71,10 @@ void noteAnswers(SpacePlan &space, const ShipPlan &plan)
     const bool isPublic =
         space.changes.isPrivate ? !*space.changes.isPrivate : space.state.info->visibility() == "public";
     for (const QString &path : isPublic ? filesWithAnswers(plan.files) : QStringList())
-        space.notes.append(compose("%1 seems to hold reference answers. In a public Space anyone can read them, and they may "
-                                   "end up in a model's training data.", path));
+        space.notes.append(compose(
+            "%1 seems to hold reference answers. In a public Space anyone can read them, and they may "
+            "end up in a model's training data.",
+            path));
 }
 
 Task<SpaceState> readState(HubClient *hub, QString id, bool readsSettings)
@@ -121,7 +123,10 @@ Result<SpacePlan> SpacePlan::make(const ShipPlan &plan, const QString &id, Space
     }
     return compareSpaceFiles(space, plan, stop)
         .and_then([&] { return compareSettings(space, plan); })
-        .map([&] { noteAnswers(space, plan); return space; });
+        .map([&] {
+            noteAnswers(space, plan);
+            return space;
+        });
 }
 
 bool isEmptySpace(const RemoteFiles &files)

@@ -103,7 +103,7 @@ void EpisodePanel::reset(const Json &arguments)
 void EpisodePanel::refresh()
 {
     const Json &seed = member(m_play.resetArguments(), "seed");
-    m_seed->setPlaceholderText(!seed.is_null() ? tr("random (now %1)").arg(jsonText(seed))
+    m_seed->setPlaceholderText(!seed.is_null()                    ? tr("random (now %1)").arg(jsonText(seed))
                                : m_play.description().takesSeed() ? tr("random")
                                                                   : tr("none"));
     m_reset->setEnabled(m_play.status() == PlayModel::Status::Live && !m_play.replayGoal());
