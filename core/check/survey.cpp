@@ -126,12 +126,6 @@ std::pair<QString, Json> Survey::environment() const
     return {};
 }
 
-Variables Survey::variablesForQuickStart() const
-{
-    return find("(?i)web_?interface").isEmpty() ? Variables{{"ENVSTUDIO_SPARES_WEB_INTERFACE", "1"}}
-                                                : Variables();
-}
-
 QString Survey::find(const QString &pattern) const
 {
     for (const auto &[name, text] : sources) {

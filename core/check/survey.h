@@ -26,8 +26,6 @@ struct Survey
     bool usesFramework() const;
     /// The class that derives from OpenEnv's Environment, with its file's name. Null if none does.
     std::pair<QString, Json> environment() const;
-    /// Variables that let a second Python, which serves no page, skip the framework's slowest imports.
-    Variables variablesForQuickStart() const;
 
     /// `file:line` of the first match in the server's sources, or nothing.
     QString find(const QString &pattern) const;

@@ -44,8 +44,7 @@ const Run &richestRun(const Evidence &evidence, qint64 steps)
 Command ClientCheck::pythonCommand(const QString &python) const
 {
     const Project &project = *m_evidence.project;
-    Variables variables = m_evidence.survey.variablesForQuickStart();
-    variables.insert(m_evidence.request.options.variables);
+    Variables variables = m_evidence.request.options.variables;
     variables.insert(
         {{"GRADIO_ANALYTICS_ENABLED", "False"}, {"NO_PROXY", "127.0.0.1"}, {"no_proxy", "127.0.0.1"}});
     const Command command{python, {}, project.processVariables(variables), project.folder};

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import contextlib
-import gc
 import glob
 import importlib
 import os
@@ -14,6 +13,7 @@ from importlib.machinery import ModuleSpec
 from types import ModuleType
 
 from . import sources
+from .shortcuts import quick_imports
 
 Variables = dict[str, "str | None"]
 
@@ -54,12 +54,10 @@ class Libraries:
             return False
         if variables != self._variables:
             return True
-        with _silence(), _set(variables):
+        with _silence(), _set(variables), quick_imports():
             for name in names:
                 with contextlib.suppress(Exception, SystemExit):
                     importlib.import_module(name)
-        # A worker's collector would otherwise walk, and so copy, every page.
-        gc.freeze()
         self._loaded = {name.partition(".")[0] for name in sys.modules} - self._at_birth
         new_files = {file for file in library_files().values() if file not in self._times}
         self._times.update({file: _time_of(file) for file in new_files})

@@ -1,5 +1,6 @@
 """Finding and starting the app of a project that someone else wrote."""
 
+import json
 import os
 import signal
 import subprocess
@@ -10,7 +11,15 @@ import httpx
 import pytest
 
 from support.programs import BIN, PATIENCE, envctl, free_port, replies, run, started, succeeded, wait_until
-from support.projects import plain_app, processes_marked, serving, snapshot, write_files
+from support.projects import (
+    framework_app,
+    plain_app,
+    processes_marked,
+    project_of,
+    serving,
+    snapshot,
+    write_files,
+)
 
 TOOLS = Path(sys.executable).parent
 MANIFEST = {"openenv.yaml": "name: theirs\n"}
@@ -309,3 +318,15 @@ def test_an_install_can_be_stopped_and_does_not_count_as_done(ending, code, tmp_
         assert process.wait(PATIENCE) == code
     wait_until(lambda: not processes_marked(mark), "the install to end")
     assert not list(tmp_path.glob("my cache/envstudio/python/*/installed"))
+
+
+def test_the_frameworks_page_is_imported_only_once_it_is_used(tmp_path):
+    project_of(tmp_path, plain_app("import sys, openenv.core\nSAID = 'gradio' in sys.modules"))
+    use = {
+        "run": "float(openenv.core.WebInterfaceManager is openenv.core.env_server.web_interface.WebInterfaceManager)"
+    }
+    reset, step = replies(envctl("play", tmp_path, input=json.dumps(use)))
+    assert (reset["observation"]["said"], step["reward"]) == (False, 1)
+    project_of(tmp_path, framework_app())
+    with serving(tmp_path, "--env", "ENABLE_WEB_INTERFACE=true") as server:
+        assert "gradio" in httpx.get(server.url + "/web/", timeout=PATIENCE).text
