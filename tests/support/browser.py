@@ -104,6 +104,8 @@ class Page:
         return self.text("#" + self.control(label).get_attribute("aria-describedby").split()[-1])
 
     def click(self, selector):
+        # A view appears only with the reply to the reset.
+        wait_until(lambda: self.find(selector).is_displayed(), selector)
         self.find(selector).click()
         self.settle()
 

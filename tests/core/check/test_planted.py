@@ -60,8 +60,13 @@ def clean_report(clean):
     return functools.cache(lambda kind, level="semantic": validate(clean(kind), {"--level": level}))
 
 
-def test_a_short_check_of_the_browser_passes(clean):
-    assert alarms(validate(clean("openapp"), {"--max-steps": 60})) == {}
+@pytest.fixture(scope="session")
+def short_browser_report(clean):
+    return validate(clean("openapp"), {"--max-steps": 60})
+
+
+def test_a_short_check_of_the_browser_passes(short_browser_report):
+    assert alarms(short_browser_report) == {}
 
 
 @pytest.mark.parametrize(
@@ -117,8 +122,9 @@ def test_a_network_policy_is_skipped_with_the_reason(clean, tmp_path):
     assert alarms(criteria) == {}
 
 
-def test_every_check_has_a_plant(clean_report):
-    printed = {name for kind in KINDS for name in clean_report(kind)}
+def test_every_check_has_a_plant(clean_report, short_browser_report):
+    reports = [short_browser_report if kind == "openapp" else clean_report(kind) for kind in KINDS]
+    printed = {name for report in reports for name in report}
     assert printed == {plant.check for plants in PLANTS.values() for plant in plants}
     # A check that applies to none of the clean projects would be printed for none.
     catalogue = (ROOT / "core/check/checks.def").read_text()
