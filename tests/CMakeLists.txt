@@ -3,8 +3,9 @@ find_package(rapidcheck REQUIRED)
 find_path(SCHEMA_SUITE_DIR type.json PATHS /usr/share/json-schema-test-suite/tests/draft7 REQUIRED)
 
 add_library(probe_plugin MODULE support/probeplugin.cpp)
+add_library(quiz_plugin MODULE support/quizplugin.cpp)
 add_library(bulk_plugin MODULE bench/bulkplugin.cpp)
-foreach(plugin probe_plugin bulk_plugin)
+foreach(plugin probe_plugin quiz_plugin bulk_plugin)
     target_link_libraries(${plugin} PRIVATE EnvStudio::Sdk)
     set_target_properties(${plugin} PROPERTIES PREFIX "" LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endforeach()
@@ -38,7 +39,7 @@ endfunction()
 add_library(template_code OBJECT ../resources/templates/cpp/src/environment.cpp)
 target_link_libraries(template_code PRIVATE EnvStudio::Sdk)
 
-add_custom_target(tests DEPENDS appserver bulk_plugin envhost probe_plugin template_code wsload)
+add_custom_target(tests DEPENDS appserver bulk_plugin envhost probe_plugin quiz_plugin template_code wsload)
 add_custom_target(moc_outputs)
 
 envstudio_tests(core es_studio

@@ -11,7 +11,7 @@ import pytest
 
 from standins.hub import Hub
 from standins.models import Models
-from support.programs import PROBE, ROOT, envctl, our_server, reference_server, succeeded, zoo_server
+from support.programs import PROBE, QUIZ, ROOT, envctl, our_server, reference_server, succeeded, zoo_server
 
 os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,127.0.0.2,localhost"
 os.environ["HF_HUB_OFFLINE"] = "1"
@@ -93,7 +93,7 @@ def server():
 
         @functools.cache
         def url_of(name, reference=False):
-            target = PROBE if name == "probe" else name
+            target = {"probe": PROBE, "quiz": QUIZ}.get(name, name)
             return running.enter_context(reference_server(name) if reference else our_server(target))
 
         yield url_of

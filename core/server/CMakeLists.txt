@@ -1,7 +1,7 @@
 envstudio_layer(server
     SOURCES
         abicall.cpp environment.cpp mcp.cpp messages.cpp metrics.cpp monitor.cpp publishedschemas.cpp
-        serialsession.cpp session.cpp sessionpool.cpp sessionworkers.cpp stepresult.cpp unnamedsessions.cpp
+        serialsession.cpp session.cpp sessionpool.cpp sessionworkers.cpp stepresult.cpp taskapi.cpp unnamedsessions.cpp
         frames.cpp framesocket.cpp socketsession.cpp socketthreads.cpp
         accesspolicy.cpp http.cpp httpconnection.cpp httpfrontend.cpp openapi.cpp pages.cpp routes.cpp server.cpp
         serveroptions.cpp

@@ -15,6 +15,8 @@ Result<> checkReservedFields(const Json &description)
         {"reset_observation", {"reward", "done", "metadata"}},
         {"state", {"episode_id", "step_count"}},
         {"reset", {"seed", "episode_id"}},
+        {"reset",
+         hasMember(description, "splits") ? std::vector{"split", "index"} : std::vector<const char *>()},
     };
     for (const auto &[part, names] : reserved) {
         for (const char *name : names) {
@@ -45,6 +47,25 @@ Result<std::vector<Environment::Tool>> readTools(const Json &description)
         tools.push_back({name.toStdString(), stringOf(member(tool, "description")), schema, arguments});
     }
     return tools;
+}
+
+/// Moves the tasks out of `description`.
+Result<std::vector<Environment::Split>> takeSplits(Json &description)
+{
+    std::vector<Environment::Split> splits;
+    if (!hasMember(description, "splits"))
+        return splits;
+    for (Json &split : description["splits"]) {
+        const std::string name = stringOf(member(split, "name"));
+        if (name.empty() || std::ranges::count(splits, name, &Environment::Split::name) > 0)
+            return fail(ErrorCode::InvalidInput, "Each split of tasks needs a name of its own.");
+        if (itemsOf(member(split, "tasks")).empty())
+            return fail(ErrorCode::InvalidInput, compose("The split %1 has no task.", name));
+        splits.push_back({name, std::move(split["tasks"].get_ref<Json::array_t &>())});
+    }
+    if (splits.empty())
+        return fail(ErrorCode::InvalidInput, "The environment's tasks() gives no split.");
+    return splits;
 }
 
 Result<Json> describe(const es_environment &abi)
@@ -81,6 +102,7 @@ Result<SharedEnvironment> Environment::load(const es_environment &abi, std::shar
     for (const char *key :
          {"name", "description", "readme_content", "version", "author", "documentation_url"})
         environment->metadata[key] = member(*description, key);
+    ES_ASSIGN_OR_RETURN(environment->splits, takeSplits(*description));
     environment->schemas = publishedSchemas(*description);
 
     ES_ASSIGN_OR_RETURN(environment->tools, readTools(*description));

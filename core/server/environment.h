@@ -18,6 +18,13 @@ struct Environment
         SchemaDocument arguments;
     };
 
+    struct Split
+    {
+        std::string name;
+        /// Never empty.
+        Json::array_t tasks;
+    };
+
     /// Asks the code to describe itself, and checks the answer. `storage` keeps alive whatever `abi` points
     /// to. Members of `metadata` replace those of that description.
     static Result<std::shared_ptr<const Environment>> load(const es_environment &abi,
@@ -40,6 +47,8 @@ struct Environment
     SchemaDocument action;
     /// Empty unless the actions are tool calls.
     std::vector<Tool> tools;
+    /// Empty unless the environment declares tasks.
+    std::vector<Split> splits;
 };
 
 using SharedEnvironment = std::shared_ptr<const Environment>;

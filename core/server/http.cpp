@@ -27,4 +27,50 @@ HttpResponse HttpResponse::refusing(const Refusal &refusal)
     return response;
 }
 
+Refusal locatedInBody(Refusal refusal)
+{
+    if (refusal.details.contains("errors")) {
+        for (Json &error : refusal.details["errors"])
+            error["loc"].insert(error["loc"].begin(), "body");
+    }
+    return refusal;
+}
+
+Answer<Json> readBodyObject(const QByteArray &body, bool required)
+{
+    const auto invalid = [](std::string_view type, const std::string &message, Json input) {
+        return refuseInvalid({violation(type, Json::array(), message, std::move(input))});
+    };
+    Result<Json> value =
+        body.trimmed().isEmpty() ? Json() : parseJson(std::string_view(body.data(), body.size()));
+    if (!value)
+        return invalid("json_invalid", value.error().message.toStdString(), Json::object());
+    if (value->is_null())
+        return required ? invalid("missing", "Field required", nullptr) : Answer<Json>(Json::object());
+    if (!value->is_object()) {
+        return invalid("model_attributes_type",
+                       "Input should be a valid dictionary or object to extract fields from", *value);
+    }
+    return std::move(*value);
+}
+
+Answer<Json> readBody(const QByteArray &body, const Schema &schema)
+{
+    Answer<Json> object = readBodyObject(body, true);
+    if (object) {
+        if (Violations wrong = validateLeniently(schema, *object); !wrong.empty())
+            object = refuseInvalid(std::move(wrong));
+    }
+    return std::move(object).map_error(locatedInBody);
+}
+
+std::optional<HttpResponse> HttpRequest::refusalUnless(const QByteArray &allowed) const
+{
+    if (method == allowed || (allowed == "GET" && method == "HEAD"))
+        return std::nullopt;
+    HttpResponse refusal = HttpResponse::failure(405, "Method Not Allowed");
+    refusal.headers.emplace_back("allow", allowed);
+    return refusal;
+}
+
 } // namespace es

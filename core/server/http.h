@@ -10,8 +10,13 @@
 
 namespace es {
 
+struct HttpResponse;
+
 struct HttpRequest
 {
+    /// The response 405, unless the request has the `allowed` method.
+    std::optional<HttpResponse> refusalUnless(const QByteArray &allowed) const;
+
     QByteArray method;
     /// The path without a trailing slash.
     QString path;
@@ -35,6 +40,13 @@ struct HttpResponse
     static HttpResponse failure(int status, Json detail);
     static HttpResponse refusing(const Refusal &refusal);
 };
+
+/// Parses a body that is to be a JSON object.
+Answer<Json> readBodyObject(const QByteArray &body, bool required);
+/// As readBodyObject(), for a body that is required to fit `schema`. Faults are located in the body.
+Answer<Json> readBody(const QByteArray &body, const Schema &schema);
+/// FastAPI locates the faults of a request's own fields under "body".
+Refusal locatedInBody(Refusal refusal);
 
 /// To be called exactly once, from any thread.
 using Respond = std::function<void(HttpResponse)>;

@@ -63,6 +63,16 @@ Json openApiDocument(const Environment &environment, bool production)
     paths["/schema"]["get"] = operation("Read the JSON Schemas");
     paths["/mcp"]["post"] =
         operation("Make a JSON-RPC request", {{"type", "object"}}, envelopeSource(Envelope::JsonRpc));
+    if (!environment.splits.empty()) {
+        const std::string base = '/' + environment.name();
+        paths[base + "/splits"]["get"] = operation("List the splits", {{"type", "array"}});
+        for (const auto &[route, summary, body] :
+             {std::tuple("/num_tasks", "Count a split's tasks", Envelope::Split),
+              {"/tasks", "List a split's tasks", Envelope::Split},
+              {"/task", "Read one task", Envelope::OneTask},
+              {"/task_range", "Read a range of tasks", Envelope::TaskRange}})
+            paths[base + route]["post"] = operation(summary, {{"type", "object"}}, envelopeSource(body));
+    }
 
     return {{"openapi", "3.1.0"},
             {"info", {{"title", "OpenEnv Environment HTTP API"}, {"version", "1.0.0"}}},

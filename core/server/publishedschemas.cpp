@@ -66,6 +66,19 @@ const Json &toolShapes()
     return shapes;
 }
 
+Json taskArguments(const Json &splits)
+{
+    Json arguments = literal(R"({
+        "split": {"anyOf": [{"type": "string", "enum": []}, {"type": "null"}], "default": null,
+                  "description": "The task's split. The first one by default"},
+        "index": {"anyOf": [{"type": "integer", "minimum": 0}, {"type": "null"}], "default": null,
+                  "description": "The task's index in its split. By default the seed picks one"}
+    })");
+    for (const Json &split : splits)
+        arguments["split"]["anyOf"][0]["enum"].push_back(member(split, "name"));
+    return arguments;
+}
+
 Json withBase(const Json &declared, std::string_view base, std::string_view title)
 {
     Json schema = declared.is_object() ? declared : Json::object();
@@ -93,6 +106,8 @@ Json publishedSchemas(const Json &description)
     schemas["reset_observation"] =
         withBase(member(description, "reset_observation"), "observation", "Observation");
     schemas["reset"] = withBase(member(description, "reset"), "reset", "ResetArguments");
+    if (hasMember(description, "splits"))
+        schemas["reset"]["properties"].update(taskArguments(description["splits"]));
     // Trainers pass whole rows of a data set to reset, and the Python server drops what it does not know.
     schemas["reset"]["additionalProperties"] = true;
     return schemas;
@@ -113,7 +128,15 @@ const Json &envelopeSource(Envelope envelope)
         {"type": "object", "required": ["action"],
          "properties": {"action": {"type": "object"},
                         "timeout_s": {"anyOf": [{"type": "number", "exclusiveMinimum": 0}, {"type": "null"}]},
-                        "request_id": {"anyOf": [{"type": "string", "maxLength": 255}, {"type": "null"}]}}}
+                        "request_id": {"anyOf": [{"type": "string", "maxLength": 255}, {"type": "null"}]}}},
+        {"type": "object", "required": ["split"], "additionalProperties": false,
+         "properties": {"split": {"type": "string"}}},
+        {"type": "object", "required": ["split", "index"], "additionalProperties": false,
+         "properties": {"split": {"type": "string"}, "index": {"type": "integer"}}},
+        {"type": "object", "required": ["split"], "additionalProperties": false,
+         "properties": {"split": {"type": "string"},
+                        "start": {"anyOf": [{"type": "integer"}, {"type": "null"}]},
+                        "stop": {"anyOf": [{"type": "integer"}, {"type": "null"}]}}}
     ])");
     return sources[static_cast<std::size_t>(envelope)];
 }
@@ -122,7 +145,7 @@ const Schema &envelopeSchema(Envelope envelope)
 {
     static const std::vector<SchemaDocument> compiled = [] {
         std::vector<SchemaDocument> documents;
-        for (int index = 0; index <= static_cast<int>(Envelope::HttpStep); ++index)
+        for (int index = 0; index <= static_cast<int>(Envelope::TaskRange); ++index)
             documents.push_back(
                 SchemaDocument::compile(envelopeSource(static_cast<Envelope>(index))).value());
         return documents;

@@ -8,7 +8,17 @@ namespace es {
 Json publishedSchemas(const Json &description);
 
 /// The message shapes that the protocol itself defines.
-enum class Envelope { OptionalData, RequiredData, NoData, ListTools, JsonRpc, HttpStep };
+enum class Envelope {
+    OptionalData,
+    RequiredData,
+    NoData,
+    ListTools,
+    JsonRpc,
+    HttpStep,
+    Split,
+    OneTask,
+    TaskRange
+};
 
 const Json &envelopeSource(Envelope envelope);
 const Schema &envelopeSchema(Envelope envelope);

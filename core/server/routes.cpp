@@ -5,6 +5,7 @@
 #include "openapi.h"
 #include "pages.h"
 #include "publishedschemas.h"
+#include "taskapi.h"
 
 namespace es {
 namespace {
@@ -21,33 +22,6 @@ HttpResponse resultResponse(const Answer<StepResult> &result)
     JsonWriter out;
     result->write(out, StepResult::EmptyMetadata::Null);
     return {200, out.take()};
-}
-
-/// FastAPI locates the faults of a request's own fields under "body".
-Refusal locatedInBody(Refusal refusal)
-{
-    if (refusal.details.contains("errors")) {
-        for (Json &error : refusal.details["errors"])
-            error["loc"].insert(error["loc"].begin(), "body");
-    }
-    return refusal;
-}
-
-Answer<Json> readObject(const QByteArray &body, bool required)
-{
-    const auto invalid = [](std::string_view type, const std::string &message, Json input) {
-        return refuseInvalid({violation(type, Json::array(), message, std::move(input))});
-    };
-    Result<Json> value = body.trimmed().isEmpty() ? Json() : parseJson(bodyText(body));
-    if (!value)
-        return invalid("json_invalid", value.error().message.toStdString(), Json::object());
-    if (value->is_null())
-        return required ? invalid("missing", "Field required", nullptr) : Answer<Json>(Json::object());
-    if (!value->is_object()) {
-        return invalid("model_attributes_type",
-                       "Input should be a valid dictionary or object to extract fields from", *value);
-    }
-    return std::move(*value);
 }
 
 constexpr QByteArrayView cookieName = "envstudio_session=";
@@ -76,21 +50,16 @@ auto refuseWithoutEpisode()
 
 HttpResponse postReset(Session &session, const QByteArray &body)
 {
-    return resultResponse(readObject(body, false)
+    return resultResponse(readBodyObject(body, false)
                               .and_then([&](Json arguments) { return session.reset(std::move(arguments)); })
                               .map_error(locatedInBody));
 }
 
 HttpResponse postStep(Session &session, const QByteArray &body)
 {
-    Answer<Json> request = readObject(body, true);
-    if (request) {
-        if (Violations wrong = validateLeniently(envelopeSchema(Envelope::HttpStep), *request);
-            !wrong.empty())
-            request = refuseInvalid(std::move(wrong));
-    }
+    Answer<Json> request = readBody(body, envelopeSchema(Envelope::HttpStep));
     if (!request)
-        return HttpResponse::refusing(locatedInBody(request.error()));
+        return HttpResponse::refusing(request.error());
     if (!session.wasReset() && member((*request)["action"], "type") != "list_tools")
         return HttpResponse::refusing(refuseWithoutEpisode().value());
     return resultResponse(session.step(std::move((*request)["action"])));
@@ -170,12 +139,10 @@ void Routes::handle(const HttpRequest &request, Respond respond)
 void Routes::dispatch(const HttpRequest &request, const Respond &respond)
 {
     const auto accepts = [&](const QByteArray &method) {
-        if (request.method == method || (method == "GET" && request.method == "HEAD"))
-            return true;
-        HttpResponse refusal = HttpResponse::failure(405, "Method Not Allowed");
-        refusal.headers.emplace_back("allow", method);
-        respond(std::move(refusal));
-        return false;
+        const std::optional<HttpResponse> refusal = request.refusalUnless(method);
+        if (refusal)
+            respond(*refusal);
+        return !refusal;
     };
     const auto withBody = [&](auto route) {
         return [route, body = request.body](Session &session) { return route(session, body); };
@@ -197,6 +164,8 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
     } else if (simulation && request.path == "/state") {
         if (accepts("GET"))
             playInSession(request, respond, ReplySummary::State, getState);
+    } else if (std::optional<HttpResponse> aboutTasks = answerTaskApi(*m_environment, request)) {
+        respond(std::move(*aboutTasks));
     } else if (request.path != "/mcp") {
         std::optional<HttpResponse> page = pageFor(request, m_options.webInterface);
         if (!page)

@@ -2,6 +2,7 @@
 
 #include "abicall.h"
 #include "publishedschemas.h"
+#include "taskapi.h"
 
 #include <QRandomGenerator>
 #include <QUuid>
@@ -73,6 +74,7 @@ Answer<StepResult> Session::begin(Json arguments)
     const std::uint64_t chosenSeed =
         seed.is_null() ? QRandomGenerator::global()->generate64() : seed.get<std::uint64_t>();
     call.get()->seed = chosenSeed;
+    ES_RETURN_IF_FAILED(chooseTask(*m_environment, arguments, chosenSeed));
     if (!m_environment->abi.reset(m_instance, call.get()))
         return refuse("EXECUTION_ERROR", call.takeError());
 

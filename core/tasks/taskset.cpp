@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/base/waiting.h"
+#include "core/server/taskapi.h"
 
 namespace es {
 namespace {
@@ -54,7 +55,8 @@ Result<TaskRefs> tasksWithIds(const TaskRefs &all, const QStringList &ids)
 } // namespace
 
 TaskSet::TaskSet(const Endpoint &endpoint, Description description, Json manifestTasks)
-    : m_url(endpoint.environment ? QUrl() : endpoint.url),
+    : m_environment(endpoint.environment),
+      m_url(endpoint.url),
       m_timeout(endpoint.connection.replyTime),
       m_description(std::move(description)),
       m_manifestTasks(std::move(manifestTasks)),
@@ -68,6 +70,12 @@ Task<Json> TaskSet::request(QString path, Json body)
     call.url.setPath(m_url.path() + path);
     if (!body.is_null())
         call.body = QByteArray::fromStdString(dumpJson(body));
+    if (m_environment) {
+        const std::optional<HttpResponse> response = answerTaskApi(
+            *m_environment,
+            {.method = call.method, .path = path, .query = {}, .headers = {}, .body = call.body});
+        co_return response && response->status == 200 ? parseJson(std::string_view(response->body)) : Json();
+    }
     ES_TRY_VALUE(const HttpAnswer answer, m_http.fetch(call, m_timeout));
     // Some servers answer every unknown path with their page.
     if (answer.status == 404 || answer.status == 405 || answer.status == 501
@@ -105,13 +113,11 @@ Task<> TaskSet::findTaskApi()
 
 Task<> TaskSet::find()
 {
-    if (!m_url.isEmpty()) {
-        ES_TRY(findTaskApi());
-        if (!m_apiPath.isEmpty())
-            co_return {};
-        ES_AWAIT(const Result<Json> routed, request("/tasks"));
-        m_listed = tasksListedIn(routed.value_or(nullptr));
-    }
+    ES_TRY(findTaskApi());
+    if (!m_apiPath.isEmpty())
+        co_return {};
+    ES_AWAIT(const Result<Json> routed, request("/tasks"));
+    m_listed = tasksListedIn(routed.value_or(nullptr));
     if (m_listed.empty())
         m_listed = tasksListedIn(m_manifestTasks);
     if (m_listed.empty())
@@ -171,11 +177,12 @@ Task<TaskRefs> TaskSet::readRange(Split split, qint64 start, qint64 stop)
     co_return tasks;
 }
 
-Task<TaskRefs> TaskSet::readPage(Split split, qint64 start)
+Task<TaskRefs> TaskSet::readPage(Split split, qint64 start, qint64 most)
 {
-    // The first page is small so that it shows soon. Later ones are large, since each request makes an
-    // environment.
-    return readRange(std::move(split), start, start + std::clamp<qint64>(start, 500, 10'000));
+    // The first page is small, since tasks may be generated slowly. Later ones are large, since each request
+    // makes an environment.
+    const qint64 size = std::clamp<qint64>(3 * start, 25, 10'000);
+    return readRange(std::move(split), start, start + std::min(size, most));
 }
 
 Task<TaskRefs> TaskSet::read(TaskFilter filter, qint64 most)
@@ -198,7 +205,7 @@ Task<TaskRefs> TaskSet::read(TaskFilter filter, qint64 most)
                                    counted(split.count, "task"), limits::tasks),
                            "Limit their number with -n.");
         for (qint64 start = 0; start < split.count && std::ssize(tasks) < wanted;) {
-            ES_TRY_VALUE(TaskRefs page, readPage(split, start));
+            ES_TRY_VALUE(TaskRefs page, readPage(split, start, wanted - std::ssize(tasks)));
             start += std::ssize(page);
             std::ranges::move(page, std::back_inserter(tasks));
         }

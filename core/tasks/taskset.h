@@ -27,7 +27,7 @@ public:
     const std::vector<Split> &splits() const { return m_splits; }
 
     /// The tasks from `start` on, at most one page of them. Their `reset` is null until confirm() succeeds.
-    Task<TaskRefs> readPage(Split split, qint64 start);
+    Task<TaskRefs> readPage(Split split, qint64 start, qint64 most = limits::tasks);
     /// Reads at most `most` of the tasks that `filter` names, in its order. An unknown name is an error.
     Task<TaskRefs> read(TaskFilter filter, qint64 most = limits::tasks);
 
@@ -45,6 +45,8 @@ private:
     Task<Json> fetchRows(Split split, qint64 start, qint64 stop);
     Task<TaskRefs> readRange(Split split, qint64 start, qint64 stop);
 
+    /// Null unless the environment runs in this process.
+    const SharedEnvironment m_environment;
     const QUrl m_url;
     const std::chrono::milliseconds m_timeout;
     const Description m_description;

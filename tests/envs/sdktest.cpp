@@ -26,6 +26,31 @@ struct Door
     State state() const { return {}; }
 };
 
+struct Word
+{
+    std::string text;
+    void declare(auto &field) { field("text", text); }
+};
+
+struct ClashingArguments
+{
+    int index = 0;
+    void declare(auto &field) { field("index", index); }
+};
+
+template<typename Arguments, bool HasEmptySplit = false>
+struct Dictation
+{
+    static constexpr envstudio::Info info{.name = "dictation"};
+    static std::vector<envstudio::Split<Word>> tasks()
+    {
+        return {{"train", {{"ant"}, {"bee"}}}, {"test", std::vector<Word>(HasEmptySplit ? 0 : 1, {"cat"})}};
+    }
+    envstudio::Step<Word> reset(const Arguments &, const Word &task, Random &) { return {task}; }
+    envstudio::Step<Word> step(const Word &, Random &) { return {}; }
+    NoFields state() const { return {}; }
+};
+
 class SdkTest : public QObject
 {
     Q_OBJECT
@@ -115,6 +140,25 @@ private slots:
         es_environment newer = envstudio::environmentTable<probe::Probe>();
         ++newer.abi_version;
         QCOMPARE(Environment::load(newer).error().code, ErrorCode::NewerFormat);
+    }
+
+    void theResetGetsTheChosenTask()
+    {
+        Player player(load<Dictation<NoFields>>().value());
+        const auto wordFor = [&](const char *arguments) {
+            const Json reply = player.reset(json(arguments));
+            return textOf(hasMember(reply, "code") ? reply["message"] : reply["observation"]["text"]);
+        };
+        QCOMPARE(wordFor(R"({"index": 1, "seed": 0})"), "bee");
+        QCOMPARE(wordFor(R"({"split": "test"})"), "cat");
+        QCOMPARE(wordFor(R"({"seed": 4, "split": null})") + wordFor(R"({"seed": 5})"), "antbee");
+        QCOMPARE(wordFor(R"({"index": 2})"),
+                 "The split train has 2 tasks, so there is none with the index 2.");
+        VERIFY_CONTAINS(wordFor(R"({"index": 99999999999999999999999})"), "there is none");
+        VERIFY_CONTAINS(wordFor(R"({"split": "dev"})"), "Invalid reset arguments");
+        VERIFY_CONTAINS(outcome(load<Dictation<ClashingArguments>>()),
+                        "\"index\", which the server provides");
+        VERIFY_CONTAINS(outcome(load<Dictation<NoFields, true>>()), "The split test has no task.");
     }
 
     void randomIsSplitMix64()

@@ -14,6 +14,7 @@ from pathlib import Path
 ROOT = Path(__file__).parents[2]
 BIN = ROOT / "build" / "bin"
 PROBE = str(BIN / "probe_plugin.so")
+QUIZ = str(BIN / "quiz_plugin.so")
 
 # Far longer than anything takes: tests wait for conditions, and this only ends a hang.
 PATIENCE = 300

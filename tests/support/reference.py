@@ -164,6 +164,26 @@ class Bulk(Environment):
         return State()
 
 
+class Quiz(GridWorld):
+    """Only its task API is a twin."""
+
+    def list_splits(self):
+        return ["train", "dev"]
+
+    def list_tasks(self, split):
+        questions = {"train": {"a": "1 + 1", "b": "2 + 2", "c": "1 + 3"}, "dev": {"d": "é"}}[split]
+        return [{"id": name, "question": question} for name, question in questions.items()]
+
+    def num_tasks(self, split):
+        return len(self.list_tasks(split))
+
+    def get_task(self, split, index):
+        return self.list_tasks(split)[index]
+
+    def get_task_range(self, split, start, stop):
+        return self.list_tasks(split)[start:stop]
+
+
 def without_threads(environment):
     """OpenEnv then steps on its event loop, which is its fastest."""
 
@@ -180,6 +200,7 @@ def without_threads(environment):
 TWINS = {
     "grid_world": (GridWorld, GridAction, GridObservation),
     "probe": (Probe, ProbeAction, ProbeObservation),
+    "quiz": (Quiz, GridAction, GridObservation),
     "echo": (Echo, CallToolAction, CallToolObservation),
     "bulk": (Bulk, BulkAction, BulkObservation),
     "grid_world_async": (without_threads(GridWorld), GridAction, GridObservation),
@@ -189,7 +210,7 @@ TWINS = {
 if __name__ == "__main__":
     name, port, sessions = sys.argv[1:]
     uvicorn.run(
-        create_app(*TWINS[name], max_concurrent_envs=int(sessions)),
+        create_app(*TWINS[name], env_name=name, max_concurrent_envs=int(sessions)),
         host="127.0.0.1",
         port=int(port),
         loop="uvloop",

@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from support.evaluating import evaluate, json_lines
-from support.programs import envctl, replies, succeeded
+from support.programs import QUIZ, envctl, replies, succeeded
 from support.projects import new_project, write_files
 
 APP = """
@@ -139,6 +139,24 @@ def test_without_tasks_there_are_seeds():
     assert (
         "Leave out --split" in evaluate("number_guessing", "--policy", "random", "--split", "a", code=1).said
     )
+
+
+@pytest.mark.parametrize("is_served", [False, True])
+def test_a_plugin_declares_tasks(server, is_served):
+    target = server("quiz") if is_served else QUIZ
+    assert listed(target)[-1] == {
+        "split": "dev",
+        "id": "d",
+        "reset": {"split": "dev", "index": 0},
+        "task": {"id": "d", "question": "é"},
+    }
+    run = evaluate(target, "--policy", 'fixed:{"answer": 4}', "--split", "train", "--rollouts", 2)
+    assert run.column("return") == [0, 0, 1, 1, 1, 1]
+
+
+def test_the_task_wins_over_a_reset_argument_and_says_so():
+    run = evaluate(QUIZ, "--policy", 'fixed:{"answer": 4}', "--task", "b", "--reset", '{"index": 0}')
+    assert (run.column("return"), "The reset argument index selects the task" in run.said) == ([1], True)
 
 
 @pytest.fixture(scope="module")

@@ -3,8 +3,9 @@
  * The C boundary between a host and an environment. C++ authors include <envstudio/sdk.h> instead.
  *
  * The host owns all JSON: an environment reads typed values and writes typed events through es_host.
- * Structs only ever grow at their end, together with ENVSTUDIO_ABI_VERSION, and a host loads every
- * version up to its own. Calls on one instance never overlap, but may come from different threads.
+ * Structs and the description only ever grow at their end, together with ENVSTUDIO_ABI_VERSION, and a host
+ * loads every version up to its own. Calls on one instance never overlap, but may come from different
+ * threads.
  */
 #pragma once
 
@@ -15,7 +16,7 @@
 extern "C" {
 #endif
 
-#define ENVSTUDIO_ABI_VERSION 1
+#define ENVSTUDIO_ABI_VERSION 2
 
 /* The symbol that a plugin exports, as `const es_environment *envstudio_environment(void)`. */
 #define ENVSTUDIO_ENTRY_POINT "envstudio_environment"
@@ -76,7 +77,8 @@ typedef struct es_environment
 
     /* Writes a map: name, description, version, short_steps, max_sessions, the JSON Schemas reset,
      * reset_observation and state, and either the schemas action and observation or a list tools of
-     * maps with name, description and input_schema. */
+     * maps with name, description and input_schema. From version 2 it may have a list splits of maps with
+     * name and a list tasks. The input of reset then always has the split and index of a listed task. */
     int (*describe)(es_call *call);
     int (*create)(const void *data, void **instance, es_call *call);
     void (*destroy)(void *instance);

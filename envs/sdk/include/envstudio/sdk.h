@@ -12,6 +12,12 @@
 //
 //     static void tools(auto &tool) { tool("toss", "Tosses the coin.", &Coin::toss); }
 //
+// An environment with tasks lists them once, and its reset gets the chosen one. Clients can read the fields
+// that Task declares, so leave the answer undeclared.
+//
+//     static std::vector<Split<Task>> tasks();
+//     Step<Observation> reset(const Arguments &arguments, const Task &task, Random &random);
+//
 // The host seeds `random`, counts steps, resets before a first step and answers steps after the end.
 // An exception becomes an error reply, and the session goes on.
 #pragma once
@@ -48,6 +54,19 @@ struct Step
     Metadata metadata = {};
 };
 
+template<typename Task>
+struct Split
+{
+    std::string name = {};
+    std::vector<Task> tasks = {};
+
+    void declare(auto &field)
+    {
+        field("name", name);
+        field("tasks", tasks);
+    }
+};
+
 namespace detail {
 
 template<typename Function>
@@ -65,8 +84,28 @@ struct Signature<Returned (Class::*)(const Taken &, Random &) const>
     : Signature<Returned (Class::*)(const Taken &, Random &)>
 {};
 
+template<typename Class, typename Returned, typename Taken, typename Task>
+struct Signature<Returned (Class::*)(const Taken &, const Task &, Random &)>
+    : Signature<Returned (Class::*)(const Taken &, Random &)>
+{};
+
 template<typename Environment>
 concept HasStep = requires { &Environment::step; };
+
+template<typename Environment>
+concept HasTasks = requires { Environment::tasks(); };
+
+struct TaskPlace
+{
+    std::string split;
+    std::size_t index = 0;
+
+    void declare(auto &field)
+    {
+        field("split", split);
+        field("index", index);
+    }
+};
 
 template<typename Environment, typename Data>
 class Adapter
@@ -114,10 +153,25 @@ private:
     }
 
     template<typename Function>
-    static void invoke(void *instance, Function function, Random &random, es_call *call)
+    static void invoke(void *instance, Function function, Random &random, es_call *call, const auto &...task)
     {
         const auto input = Reader(call->host, call->input).read<typename Signature<Function>::Input>();
-        answer(call, (static_cast<Instance *>(instance)->environment.*function)(input, random));
+        answer(call, (static_cast<Instance *>(instance)->environment.*function)(input, task..., random));
+    }
+
+    static const auto &splits()
+    {
+        static const auto all = Environment::tasks();
+        return all;
+    }
+
+    static const auto &chosenTask(const es_call *call)
+    {
+        const auto place = Reader(call->host, call->input).read<TaskPlace>();
+        std::size_t split = 0;
+        while (splits().at(split).name != place.split)
+            ++split;
+        return splits()[split].tasks.at(place.index);
     }
 
     template<typename T>
@@ -162,6 +216,8 @@ private:
                 schema<decltype(Resetting::Output::observation)>(out, "reset_observation", Role::Output);
                 schema<State>(out, "state", Role::Output);
                 describeActions(out);
+                if constexpr (HasTasks<Environment>)
+                    out("splits", splits());
             });
         });
     }
@@ -183,7 +239,10 @@ private:
         return guarded(call, [&] {
             // A refused reset must leave the running episode its generator.
             Random seeded(call->seed);
-            invoke(instance, &Environment::reset, seeded, call);
+            if constexpr (HasTasks<Environment>)
+                invoke(instance, &Environment::reset, seeded, call, chosenTask(call));
+            else
+                invoke(instance, &Environment::reset, seeded, call);
             static_cast<Instance *>(instance)->random = seeded;
         });
     }

@@ -90,8 +90,8 @@ def pages(url):
     return [status, "https://" in text]
 
 
-def task_api(url):
-    return ask_http(url, "GET", "/list_environments")[0]
+def unknown_split(url):
+    return ask_http(url, "POST", "/quiz/num_tasks", {"split": "other"})[0]
 
 
 # Title in the manual: environment, what to look at, the openenv server's answer, ours.
@@ -112,7 +112,7 @@ DIFFERENCES = {
     "A tool argument of another type": ("echo", tool_argument_type, "execution_error", "invalid_args"),
     "Wording": ("grid_world", wording, [True, True], [False, False]),
     "Pages": ("grid_world", pages, [200, True], [200, False]),
-    "The task API": ("grid_world", task_api, 200, 404),
+    "An unknown split": ("quiz", unknown_split, 500, 400),
 }
 
 

@@ -174,6 +174,34 @@ def test_first_http_replies_are_equal(server, name, method, path, body):
     assert comparable(ours) == comparable(theirs)
 
 
+@pytest.mark.parametrize("name", ["quiz", "grid_world"])
+def test_the_task_api_is_equal(server, name):
+    train = {"split": "train"}
+    bounds = [None, 0, 1, 3, -1, -9, 2**70, "2"]
+    requests = [
+        ("GET", "/list_environments", None),
+        ("POST", "/list_environments", None),
+        *[
+            (method, f"/{env}/splits", None)
+            for method in ("GET", "POST")
+            for env in (name, name.upper(), "other")
+        ],
+        *[
+            ("POST", f"/{name}/{route}", body)
+            for route in ("tasks", "num_tasks", "task_range")
+            for body in (train, {"split": "dev"}, {}, {"split": 1}, {**train, "more": 1}, None)
+        ],
+        *[("POST", f"/{name}/task", {**train, "index": index}) for index in [*bounds, 2, -3, -4, 0.5]],
+        *[
+            ("POST", f"/{name}/task_range", {**train, "start": start, "stop": stop})
+            for start, stop in itertools.product(bounds, bounds)
+        ],
+    ]
+    for request in requests:
+        ours, theirs = (ask_http(server(name, reference), *request) for reference in (False, True))
+        assert comparable(ours) == comparable(theirs), request
+
+
 def test_documents_have_the_same_members(server):
     ours, theirs = (
         {
