@@ -1,10 +1,11 @@
-# es_resources: the project templates, the Python launcher, and the source of envhost that is staged into build contexts.
+# es_resources: the project templates, the Python launcher and adapters, and the source of envhost that is staged into build contexts.
 
 file(GLOB_RECURSE template_files CONFIGURE_DEPENDS LIST_DIRECTORIES false resources/templates/*)
 list(FILTER template_files EXCLUDE REGEX "__pycache__")
 
 file(GLOB_RECURSE launcher_files CONFIGURE_DEPENDS resources/launcher/*.py)
 file(GLOB_RECURSE inspect_files CONFIGURE_DEPENDS resources/inspect/*.py)
+file(GLOB_RECURSE adapter_files CONFIGURE_DEPENDS resources/adapters/*.py resources/adapters/*.txt resources/adapters/*.yaml)
 file(GLOB deploy_files CONFIGURE_DEPENDS resources/deploy/*)
 
 set(runtime_patterns resources/web/* envs/openapp/*)
@@ -25,6 +26,7 @@ add_library(es_resources OBJECT)
 envstudio_embed(es_resources templates ${PROJECT_SOURCE_DIR}/resources/templates ${template_files})
 envstudio_embed(es_resources launcher ${PROJECT_SOURCE_DIR}/resources/launcher ${launcher_files})
 envstudio_embed(es_resources inspect ${PROJECT_SOURCE_DIR}/resources/inspect ${inspect_files})
+envstudio_embed(es_resources adapters ${PROJECT_SOURCE_DIR}/resources/adapters ${adapter_files})
 envstudio_embed(es_resources deploy ${PROJECT_SOURCE_DIR}/resources/deploy ${deploy_files})
 envstudio_embed(es_resources logo ${PROJECT_SOURCE_DIR}/packaging/desktop org.envstudio.EnvStudio.svg)
 envstudio_embed(es_resources runtime ${PROJECT_SOURCE_DIR} ${runtime_files})

@@ -13,7 +13,8 @@ namespace {
 
 struct InitFlags
 {
-    NewProject project{{}, "python", ".", {}};
+    NewProject project{{}, {}, ".", {}};
+    ImportedTasks::Source tasks;
     bool skipsLock = false;
 };
 
@@ -35,11 +36,24 @@ int lockVersions(const Command &command)
 int init(const InitFlags &flags)
 {
     NewProject project = flags.project;
-    project.templateName = project.templateName.toLower();
+    const bool hasOwnTasks = !flags.tasks.path.isEmpty();
+    project.templateName = !project.templateName.isEmpty() ? project.templateName.toLower()
+                           : hasOwnTasks                   ? "tasks"
+                                                           : "python";
+    if (!hasOwnTasks && !(flags.tasks.questionField + flags.tasks.answerField).isEmpty())
+        return report({ErrorCode::Usage, "--question-field and --answer-field need --from FILE."});
+    if (hasOwnTasks) {
+        Result<ImportedTasks> tasks = ImportedTasks::read(flags.tasks);
+        if (!tasks)
+            return report(tasks.error());
+        project.tasks = std::make_shared<const ImportedTasks>(std::move(*tasks));
+    }
     const Result<QString> folder = project.create();
     if (!folder)
         return report(folder.error());
     printResult(*folder);
+    for (const QString &note : hasOwnTasks ? project.tasks->notes : QStringList())
+        printProgress(note);
     const std::optional<Command> lock = flags.skipsLock ? std::nullopt : project.lockCommand();
     const int code = lock ? lockVersions(*lock) : Success;
     if (!lock && !flags.skipsLock && QFileInfo::exists(*folder + "/pyproject.toml"))
@@ -60,9 +74,12 @@ void declareInit(CLI::App &command, Action &action)
     declareVerb(
         command, action,
         {textField("NAME", project.name, "Letters, digits and underscores").required(),
-         textField("--template", project.templateName, "What to start from")
-             .ofType('{' + projectTemplateNames().join(',') + '}')
-             .showingDefault(),
+         textField("--template", project.templateName,
+                   "What to start from; python by default, or tasks with --from")
+             .ofType('{' + projectTemplateNames().join(',') + '}'),
+         textField("--from", flags->tasks.path, "Your own tasks, as JSONL or CSV").ofType("FILE"),
+         textField("--question-field", flags->tasks.questionField, "The column or key that has the question"),
+         textField("--answer-field", flags->tasks.answerField, "The column or key that has the answer"),
          textField("-o,--output-dir", project.parentFolder, "Where to create the folder NAME")
              .showingDefault(),
          Field{"--fields", "YAML with your own action and observation fields, instead of the sample game",

@@ -34,7 +34,8 @@ int main(int argc, char **argv)
     std::string python = qEnvironmentVariable("ENVSTUDIO_PYTHON").toStdString();
     CLI::App command("Opens the EnvStudio desktop.", "envstudio");
     command.add_option("TARGET", target,
-                       "A built-in, project, level file, URL, docker:IMAGE, hub:OWNER/NAME or saved episode");
+                       "A built-in, project, level file, URL, docker:IMAGE, hub:OWNER/NAME, "
+                       "reasoning-gym:NAME or saved episode");
     command.add_option("--port", port, "Where the environment is served; 8000 or any free port by default")
         ->check(CLI::Range(0, 65535).description(""));
     command.add_option("--python", python, "Run Python projects with this interpreter, and install nothing")

@@ -46,16 +46,15 @@ Result<> writeInPlace(const QString &path, const QByteArray &content)
 
 } // namespace
 
-Result<QByteArray> readFile(const QString &path)
+Result<QByteArray> readFile(const QString &path, qint64 mostBytes)
 {
     const QFileInfo info(path);
     if (!info.isFile())
         return fail(ErrorCode::NotFound, info.exists() ? "This is not a file." : "There is no such file.", {},
                     path);
-    if (info.size() > limits::textFileBytes) {
+    if (info.size() > mostBytes) {
         return fail(ErrorCode::InvalidInput,
-                    compose("The file is larger than the limit of %1.", byteLimit(limits::textFileBytes)), {},
-                    path);
+                    compose("The file is larger than the limit of %1.", byteLimit(mostBytes)), {}, path);
     }
     QFile file(path);
     QByteArray content = file.open(QIODevice::ReadOnly) ? file.readAll() : QByteArray();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "limits.h"
 #include "result.h"
 
 #include <QFile>
@@ -7,8 +8,8 @@
 
 namespace es {
 
-/// Reads a whole regular file of at most limits::textFileBytes.
-Result<QByteArray> readFile(const QString &path);
+/// Reads a whole regular file.
+Result<QByteArray> readFile(const QString &path, qint64 mostBytes = limits::textFileBytes);
 
 /// Reads a file with readFile() and decodes it with decodeText().
 Result<QString> readText(const QString &path);

@@ -37,5 +37,6 @@ inline constexpr qint64 copiedOutsideBytes = 1024 * mebibyte;
 inline constexpr qint64 copiedOutsideEntries = 20'000;
 inline constexpr int yamlValues = 100'000;
 inline constexpr qint64 tasks = 1'000'000;
+inline constexpr qint64 taskFileBytes = 256 * mebibyte;
 
 } // namespace es::limits

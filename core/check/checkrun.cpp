@@ -47,8 +47,8 @@ public:
             m_builder.skip({check}, "This check was turned off for this run.");
         announce("Reading the files");
         const bool isReadable = checkFiles();
-        have(CheckNeed::MaybePython,
-             m_request.target.isRemote() || (m_project && m_project->kind == Project::Kind::Python));
+        have(CheckNeed::MaybePython, m_request.target.isRemote() || m_request.target.traits().adapter
+                                         || (m_project && m_project->kind == Project::Kind::Python));
         have(CheckNeed::NetworkPolicy, m_declared.limitsNetwork);
         if (!isReadable)
             m_builder.skipRest("The manifest cannot be read.");
@@ -157,7 +157,6 @@ private:
             ImageFacts::read(skimText(Project::findDockerfile(m_project->folder))).variables.value(name));
         setup.variables = {Variables{{name, own.isEmpty() ? "1" : own}},
                            Variables{{name, own.isEmpty() ? "2" : own}}};
-        setup.variables[EnvUnderTest::Copy::Twin].insert(m_survey.variablesForQuickStart());
         return setup;
     }
 

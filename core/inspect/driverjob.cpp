@@ -2,10 +2,10 @@
 
 #include "inspectpython.h"
 
+#include "core/base/embeddedprogram.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
-#include "core/runner/embeddedprogram.h"
 
 #include <QRegularExpression>
 

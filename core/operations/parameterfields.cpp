@@ -14,8 +14,8 @@ Result<Json> readParameter(const ParameterField &field, const QString &name, con
     case Integer:
         if (Result<Json> number = parseJson(text); number && number->is_number_unsigned())
             return number;
-        return fail(ErrorCode::Usage,
-                    compose("%1 needs a whole number, 0 or more, not \"%2\".", name, shortened(text, 40)));
+        return fail(ErrorCode::Usage, compose("%1 needs a whole number without a sign, not \"%2\".", name,
+                                              shortened(text, 40)));
     case Number:
         return readNumber(name, text, {}, false).map([](double number) { return Json(number); });
     case Object:

@@ -11,7 +11,7 @@
 namespace es {
 
 inline constexpr const char *anyTargetHelp =
-    "A built-in, project, level file, plugin, URL, docker:IMAGE or hub:OWNER/NAME";
+    "A built-in, project, level file, plugin, URL, docker:IMAGE, hub:OWNER/NAME or reasoning-gym:NAME";
 
 /// A target that only a file names gets no token from the variables.
 enum class NamedBy { User, File };

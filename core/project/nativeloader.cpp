@@ -45,7 +45,8 @@ Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &built
             return found->load();
         return fail(ErrorCode::NotFound, compose("There is no built-in \"%1\".", target.location));
     case Target::Kind::Project:
-        return Project::open(target.location).and_then(loadProject);
+    case Target::Kind::ReasoningGym:
+        return Project::open(target.manifestFolder()).and_then(loadProject);
     case Target::Kind::Level:
         return readLevel(target.location).and_then([&](grid::Level level) {
             return loadLevel(std::move(level),

@@ -60,9 +60,9 @@ RewardRules RewardRules::read(const YamlValue &manifest, std::vector<Error> &mis
 
 RewardRules RewardRules::of(const Target &target)
 {
-    if (target.projectFolder().isEmpty())
+    if (target.manifestFolder().isEmpty())
         return {};
-    const Result<YamlValue> manifest = YamlValue::read(Project::findManifest(target.location));
+    const Result<YamlValue> manifest = YamlValue::read(Project::findManifest(target.manifestFolder()));
     std::vector<Error> forCheck;
     return manifest ? read(*manifest, forCheck) : RewardRules();
 }

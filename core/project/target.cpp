@@ -2,9 +2,11 @@
 
 #include "repoid.h"
 
+#include "core/base/embeddedprogram.h"
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -69,7 +71,24 @@ Result<Target> pathTarget(const QFileInfo &path)
     return Target{Target::Kind::Level, file};
 }
 
+Result<Target> datasetTarget(const QString &name)
+{
+    static const QRegularExpression identifier(R"(\A[a-z0-9_]{1,100}\z)");
+    const Target target{Target::Kind::ReasoningGym, name.trimmed().toLower().replace('-', '_')};
+    if (!identifier.match(target.location).hasMatch())
+        return fail(ErrorCode::Usage,
+                    "A dataset's name must follow reasoning-gym:, as in reasoning-gym:countdown.");
+    return unpackTemplate(QString("adapters/") + target.traits().adapter, target.manifestFolder(),
+                          "template_name", target.location.toUtf8())
+        .map([&] { return target; });
+}
+
 } // namespace
+
+QString adaptersFolder()
+{
+    return cacheFolder("adapters");
+}
 
 Result<Target> Target::parse(const QString &text, const QStringList &builtInNames)
 {
@@ -88,6 +107,8 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
                         "An image's name must follow docker:, as in docker:openenv-my_maze.");
         return Target{Kind::Docker, image};
     }
+    if (trimmed.contains(QRegularExpression(R"((?i)\Areasoning[-_]gym:)")))
+        return datasetTarget(trimmed.section(':', 1));
     if (trimmed.contains(space))
         return parseSpaceId(trimmed).map([](const QString &id) { return Target{Kind::Space, id}; });
     if (const QFileInfo path(absolutePath(text)); path.exists())
@@ -96,10 +117,13 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
         return urlTarget(trimmed);
 
     const QString meant = closestWord(trimmed, builtInNames);
-    return fail(ErrorCode::NotFound,
-                compose("\"%1\" is not a built-in, a folder, a URL, docker:IMAGE or hub:OWNER/NAME.", text),
-                meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
-                                : compose("Did you mean %1?", meant));
+    return fail(
+        ErrorCode::NotFound,
+        compose(
+            "\"%1\" is not a built-in, a folder, a URL, docker:IMAGE, hub:OWNER/NAME or reasoning-gym:NAME.",
+            text),
+        meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
+                        : compose("Did you mean %1?", meant));
 }
 
 QString Target::text() const
@@ -117,11 +141,17 @@ const TargetKind &Target::traits() const
     return kinds.at(static_cast<std::size_t>(kind));
 }
 
+QString Target::manifestFolder() const
+{
+    return traits().adapter ? compose("%1/%2/%3", adaptersFolder(), traits().adapter, location)
+                            : projectFolder();
+}
+
 std::optional<Project> Target::readProject() const
 {
-    if (kind != Kind::Project)
+    if (manifestFolder().isEmpty())
         return std::nullopt;
-    Result<Project> project = Project::open(location);
+    Result<Project> project = Project::open(manifestFolder());
     return project ? std::optional(std::move(*project)) : std::nullopt;
 }
 

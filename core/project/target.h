@@ -24,6 +24,8 @@ struct TargetKind
     bool takesHeaders = false;
     /// The target is looked up on the Hub, where it may be private.
     bool needsHubToken = false;
+    /// Names the project in resources/adapters that serves a Python package's environment of this kind.
+    const char *adapter = nullptr;
 };
 
 /// What a user names in order to play or serve it.
@@ -54,14 +56,20 @@ struct Target
     QString projectFolder() const { return kind == Kind::Project ? location : QString(); }
     QString levelFile() const { return kind == Kind::Level ? location : QString(); }
     QString image() const { return kind == Kind::Docker ? location : QString(); }
-    /// Reads the manifest. Returns nullopt if that fails, or if the target is not a project.
+    /// The folder of the project that runs the target: the user's own, or an adapter's in the cache. Empty if
+    /// there is none.
+    QString manifestFolder() const;
+    /// Reads the manifest in manifestFolder(). Returns nullopt if there is none, or if that fails.
     std::optional<Project> readProject() const;
     /// A short name for use in titles.
     QString shortName() const;
 
     Kind kind = Kind::BuiltIn;
-    /// A name, an absolute path, an http(s) URL without /ws, an image, or OWNER/NAME.
+    /// A name, an absolute path, an http(s) URL without /ws, an image, OWNER/NAME, or a dataset.
     QString location;
 };
+
+/// The folder that has a folder for each adapter, and in that a project for each of its environments.
+QString adaptersFolder();
 
 } // namespace es

@@ -2,7 +2,7 @@ find_package(tomlplusplus REQUIRED)
 
 envstudio_layer(runner
     SOURCES
-        appsources.cpp compilerreport.cpp copyscope.cpp docker.cpp dockerrunner.cpp embeddedprogram.cpp
+        appsources.cpp compilerreport.cpp copyscope.cpp docker.cpp dockerrunner.cpp
         envhost.cpp envhostrunner.cpp folderidentity.cpp foldermirror.cpp installjob.cpp installplan.cpp launcher.cpp
         launchplan.cpp nativerunner.cpp outputfeed.cpp packagesources.cpp pluginrunner.cpp privatecopy.cpp
         projectrunner.cpp pyproject.cpp pythonrunner.cpp runner.cpp runningtarget.cpp runsetup.cpp secretanswers.cpp

@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
-#include "core/project/project.h"
+#include "core/project/target.h"
 
 #include <QDir>
 #include <QRegularExpression>
@@ -188,7 +188,9 @@ QString InstallPlan::findUv()
 
 QString InstallPlan::folderFor(const QString &projectFolder)
 {
-    return cacheFolder("python", projectFolder);
+    // The projects of one adapter need the same packages.
+    const bool isAdapter = projectFolder.startsWith(adaptersFolder() + '/');
+    return cacheFolder("python", isAdapter ? QFileInfo(projectFolder).path() : projectFolder);
 }
 
 bool InstallPlan::isDone() const

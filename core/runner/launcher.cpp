@@ -1,6 +1,6 @@
 #include "launcher.h"
 
-#include "embeddedprogram.h"
+#include "core/base/embeddedprogram.h"
 #include "privatecopy.h"
 
 #include "core/base/text.h"

@@ -152,11 +152,32 @@ Result<> keepFirstSteps(const NewProject &project)
     return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
 }
 
+/// The template's own tests submit each task's answer, so the test episode needs only the reset.
+Result<> writeOwnTasks(const NewProject &project)
+{
+    const Json::array_t &tasks = project.tasks->tasks;
+    ES_RETURN_IF_FAILED(writeFileInPieces(project.folder() + "/tasks.jsonl", [&](const ByteSink &write) {
+        for (const Json &task : tasks)
+            write(QByteArray::fromStdString(dumpJson(task) + '\n'));
+    }));
+    const Json &first = tasks.front();
+    const Json observation{{"metadata", Json::object()}, {"message", first["question"]}, {"calls_left", 8}};
+    Episode episode({.title = project.name});
+    episode.append({.step = 0,
+                    .input = {{"seed", 1}, {"split", first["split"]}, {"index", 0}},
+                    .result = share({{"observation", observation}, {"reward", 0.0}, {"done", false}})});
+    return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
+}
+
 Result<> writeProject(const NewProject &project)
 {
     const Texts files = filesOf(project);
-    for (auto file = files.begin(); file != files.end(); ++file)
-        ES_RETURN_IF_FAILED(writeFile(project.folder() + '/' + file.key(), file->toUtf8()));
+    for (auto file = files.begin(); file != files.end(); ++file) {
+        if (!project.tasks || !file.key().endsWith(".jsonl"))
+            ES_RETURN_IF_FAILED(writeFile(project.folder() + '/' + file.key(), file->toUtf8()));
+    }
+    if (project.tasks)
+        return writeOwnTasks(project);
     return project.fields.isEmpty() ? Result<>() : keepFirstSteps(project);
 }
 
@@ -198,6 +219,9 @@ Result<> NewProject::check() const
     if (!chosen->takesFields() && !fields.isEmpty())
         return fail(ErrorCode::Usage, compose("The %1 template's fields are fixed.", chosen->name),
                     "Choose another template to have your own.");
+    if (tasks && !chosen->hasTasks)
+        return fail(ErrorCode::Usage, compose("The %1 template has no tasks.", chosen->name),
+                    "Choose the template tasks to start from a file.");
     ES_RETURN_IF_FAILED(checkProjectName(name));
     if (chosen->isPython())
         ES_RETURN_IF_FAILED(checkPackageName(name));

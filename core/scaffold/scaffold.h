@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fields.h"
+#include "taskimport.h"
 
 #include "core/base/childprocess.h"
 
@@ -43,6 +44,8 @@ struct NewProject
     QString parentFolder = ".";
     /// If not empty, the models get these fields, and an environment without rules replaces the sample game.
     FieldTable fields = {};
+    /// If not null, these replace the sample tasks.
+    std::shared_ptr<const ImportedTasks> tasks = {};
 };
 
 } // namespace es

@@ -59,6 +59,12 @@ void Opener::openNamed(const QString &target, const Resume &resume)
     m_lastAttempt = target;
     const Result<> begun =
         Target::parse(target, namesOf(m_user.builtIns)).and_then([&](const Target &parsed) {
+            // Some of a package's graders evaluate the answer as code, and the episode may be a stranger's.
+            if (resume && parsed.traits().adapter && !m_openTarget.isOpen(parsed))
+                return Result<>(fail(
+                    ErrorCode::Usage,
+                    compose("The episode was played on %1, which a file alone may not start.", parsed.text()),
+                    "Open that target first if you trust the episode."));
             if (!parsed.isRemote())
                 return m_openTarget.openLocal(parsed, resume);
             if (parsed.traits().needsHubToken)

@@ -90,6 +90,12 @@ QString OpenTarget::title() const
     return m_project ? m_project->name : m_target ? m_target->shortName() : QString();
 }
 
+const std::optional<Project> &OpenTarget::project() const
+{
+    static const std::optional<Project> none;
+    return m_target && m_target->isEditable() ? m_project : none;
+}
+
 std::optional<int> OpenTarget::clientCount() const
 {
     return server() ? std::optional(server()->sessionCount()) : std::nullopt;
@@ -115,7 +121,7 @@ Result<> OpenTarget::openLocal(const Target &target, const Resume &resume,
         return fail(ErrorCode::Unsupported,
                     "A plugin does not run inside the studio, which its crash would take down.",
                     "Serve it with envhost, then connect to its URL.", target.location);
-    const QString folder = target.projectFolder();
+    const QString folder = target.manifestFolder();
     Result<> fit = folder.isEmpty()
                        ? loadNative(target, m_user.builtIns).map([](const SharedEnvironment &) {})
                        : Project::open(folder).map([](const Project &) {});

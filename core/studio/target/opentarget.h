@@ -23,7 +23,8 @@ public:
     const std::optional<Target> &target() const { return m_target; }
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
     /// Empty if the target is not a project, or if its manifest cannot be read.
-    const std::optional<Project> &project() const { return m_project; }
+    /// The user's project. An adapter's is not theirs to edit or ship.
+    const std::optional<Project> &project() const;
     Status status() const;
     QString title() const;
     /// Empty if nothing is served or reached.

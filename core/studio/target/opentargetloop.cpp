@@ -32,7 +32,7 @@ void OpenTarget::setTrusted(bool trusted)
 
 bool OpenTarget::needsTrust() const
 {
-    return m_project && m_project->needsTrust() && !m_user.choices.isTrusted(m_project->folder);
+    return project() && m_project->needsTrust() && !m_user.choices.isTrusted(m_project->folder);
 }
 
 bool OpenTarget::replaysAfterSave() const
@@ -105,7 +105,7 @@ void OpenTarget::runLocal(const Resume &resume, const QStringList &changedFiles)
     m_problems.clear();
     setProblem({});
     m_watcher.setEager(m_project ? !m_project->hasCode() : !m_target->levelFile().isEmpty());
-    if (m_project && m_project->needsTrust() && !needsTrust())
+    if (project() && m_project->needsTrust() && !needsTrust())
         m_user.choices.setTrusted(m_project->folder, true);
     if (needsTrust()) {
         discardRunning();

@@ -6,7 +6,8 @@ from fractions import Fraction
 
 from openenv.core.rubrics import Rubric, WeightedSum
 
-NUMBER = re.compile(r"-?[0-9]{1,20}(?:\.[0-9]{1,20})?")
+# Such as -7, 0.25 or 1,200.
+NUMBER = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])|[0-9]{1,30}|(?=\.[0-9]))(?:\.[0-9]{1,30})?")
 
 
 @dataclass(frozen=True)
@@ -17,14 +18,30 @@ class Submission:
 
 class Correctness(Rubric):
     def forward(self, action: Submission, observation: None) -> float:
-        numbers = NUMBER.findall(action.answer)
+        if not NUMBER.fullmatch(action.reference):
+            return float(_plain(action.answer) == _plain(action.reference))
         # An answer with several numbers would otherwise be several guesses.
-        return float(len(numbers) == 1 and Fraction(numbers[0]) == Fraction(action.reference))
+        return float(
+            [_value(number) for number in NUMBER.findall(action.answer)] == [_value(action.reference)]
+        )
 
 
 class Format(Rubric):
     def forward(self, action: Submission, observation: None) -> float:
-        return float(NUMBER.fullmatch(action.answer.strip()) is not None)
+        answer = action.answer.strip()
+        if NUMBER.fullmatch(action.reference):
+            return float(NUMBER.fullmatch(answer) is not None)
+        return float(answer != "" and ("\n" in action.reference or "\n" not in answer))
+
+
+def _value(number: str) -> Fraction:
+    return Fraction(number.replace(",", ""))
+
+
+def _plain(text: str) -> str:
+    plain = " ".join(text.casefold().split()).removesuffix(".")
+    # Many spreadsheets write 3.5 as 3,5.
+    return plain.replace(",", ".") if re.fullmatch(r"-?[0-9]+,[0-9]+", plain) else plain
 
 
 def make_rubric() -> Rubric:

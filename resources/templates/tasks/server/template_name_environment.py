@@ -67,7 +67,7 @@ class TemplateNameEnvironment(ScoredTools):
         """Works out an expression of numbers, + - * / and brackets."""
         return self._answer(calculated(expression))
 
-    def submit(self, answer: Annotated[str, Field(description="Only the number")]) -> Outcome:
+    def submit(self, answer: Annotated[str, Field(description="Only the answer")]) -> Outcome:
         """Submits the final answer, and ends the episode."""
         if not self.is_over():
             self.reward = self._grader(Submission(answer, str(self._task["answer"])), None)
@@ -85,7 +85,7 @@ class TemplateNameEnvironment(ScoredTools):
     def get_metadata(self) -> EnvironmentMetadata:
         return EnvironmentMetadata(
             name="template_name",
-            description="Solve the word problem, and submit the number.",
+            description="Answer the question, and submit only the answer.",
             version="0.1.0",
         )
 
@@ -118,4 +118,4 @@ class TemplateNameEnvironment(ScoredTools):
 
 
 def _without_answer(task: Task) -> Task:
-    return {name: value for name, value in task.items() if name != "answer"}
+    return {name: value for name, value in task.items() if name not in ("answer", "hidden")}

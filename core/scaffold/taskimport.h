@@ -1,0 +1,27 @@
+#pragma once
+
+#include "recordfile.h"
+
+namespace es {
+
+/// A user's own tasks, as the lines of the template's tasks.jsonl.
+struct ImportedTasks
+{
+    struct Source
+    {
+        /// Empty for the template's sample tasks.
+        QString path = {};
+        /// The columns or keys to use. An empty one is found by its name.
+        QString questionField = {};
+        QString answerField = {};
+    };
+
+    static Result<ImportedTasks> read(const Source &source);
+
+    /// Each has an id, a split, a question and an answer. Never empty.
+    Json::array_t tasks;
+    /// What was taken for what, as sentences.
+    QStringList notes;
+};
+
+} // namespace es
