@@ -20,7 +20,7 @@ envstudio_layer(widgets
         play/playmode.cpp play/plotpanel.cpp play/secretsdialog.cpp play/sessionlist.cpp play/stage.cpp
         play/steptable.cpp play/valuepanel.cpp play/wireview.cpp
         home/builtincard.cpp home/connectpanel.cpp home/doctorpanel.cpp home/fieldtable.cpp home/homemode.cpp
-        home/newprojectdialog.cpp
+        home/newprojectdialog.cpp home/taskfilefields.cpp
         hub/accountrow.cpp hub/signindialog.cpp hub/spacepanel.cpp
         check/checklist.cpp check/checkmode.cpp check/findingview.cpp
         inspect/inspectform.cpp inspect/inspectpage.cpp inspect/sampleview.cpp
@@ -39,6 +39,7 @@ envstudio_layer(widgets
         eval/resetfields.cpp eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
         views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
         play/taskchoice.cpp play/rewardtree.cpp play/taskpanel.cpp views/transcriptview.cpp
+        controls/twolinerows.cpp views/passagewriter.cpp views/sentrequestview.cpp play/rolloutstepper.cpp
         eval/breakdownview.cpp eval/signalbar.cpp eval/tasktable.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
 )

@@ -183,7 +183,8 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
 }
 
 ProjectFiles::ProjectFiles(const Target &target)
-    : m_project(target.readProject()), m_root(QDir(target.location).canonicalPath())
+    : m_project(target.readProject()),
+      m_root(QDir(m_project ? m_project->folder : target.location).canonicalPath())
 {
     if (m_project && m_project->hasCode())
         addFilesIn(m_root, m_files);
@@ -325,13 +326,13 @@ Result<> requireSameExperiment(const RunHeader &earlier, const RunHeader &later)
     // A server at an address names its model only once it is asked.
     if (earlier.settings.policy.model.isEmpty() || later.settings.policy.model.isEmpty())
         keys.removeAll("model");
+    const auto nounFor = [](const QString &key) {
+        return key == "rollouts" ? "number of rollouts" : key == "tasks" ? "list of tasks" : key;
+    };
     if (!keys.isEmpty())
-        return fail(
-            ErrorCode::Usage,
-            compose("A run cannot be resumed with another %1.", keys.join(" and ")
-                                                                    .replace("rollouts", "number of rollouts")
-                                                                    .replace("tasks", "list of tasks")),
-            "Its episodes would not belong together. Start a new run.");
+        return fail(ErrorCode::Usage,
+                    compose("A run cannot be resumed with another %1.", mapped(keys, nounFor).join(" and ")),
+                    "Its episodes would not belong together. Start a new run.");
     const QStringList policyChanges = changedFiles(earlier.policyFiles, later.policyFiles);
     const QString change = policyChanges.isEmpty()
                                ? environmentChange(earlier, later)

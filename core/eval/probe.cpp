@@ -80,13 +80,24 @@ Task<Description> Probe::openSession(const Description *known)
         [this, known](const Callback<Description> &done) { m_client = m_endpoint.connect(known, done); });
 }
 
+Task<TaskRefs> Probe::listTasks(TaskSet *set, TaskFilter filter, qint64 most)
+{
+    ES_TRY_VALUE(TaskRefs tasks, set->choose(filter, m_client.get(), resetRequest(m_settings.reset), most));
+    for (TaskRef &task : tasks)
+        m_secrets.scrub(task.task);
+    co_return tasks;
+}
+
 Task<> Probe::chooseTasks()
 {
     TaskSet set(m_endpoint, m_findings.description, m_manifestTasks);
-    ES_TRY_VALUE(TaskRefs tasks,
-                 set.choose(m_settings.taskFilter, m_client.get(), resetRequest(), m_settings.taskCount()));
-    for (TaskRef &task : tasks)
-        m_secrets.scrub(task.task);
+    ES_TRY_VALUE(TaskRefs tasks, listTasks(&set, m_settings.taskFilter, m_settings.taskCount()));
+    for (const auto &argument : membersOf(tasks.front().reset)) {
+        if (m_settings.reset.erase(argument.first) > 0)
+            m_findings.warnings << compose(
+                "The reset argument %1 selects the task, so the value that you gave is not used.",
+                argument.first);
+    }
     m_settings.setTasks(std::move(tasks));
     if (set.selection())
         m_findings.warnings += set.selection()->warnings;
@@ -95,22 +106,25 @@ Task<> Probe::chooseTasks()
 
 Task<> Probe::findTasksAgain()
 {
-    // A generated split may be too long to read whole.
+    // A generated split may be slow to read, or too long to read whole.
     constexpr qint64 farthestMove = 100'000;
     TaskSet set(m_endpoint, m_findings.description, m_manifestTasks);
     TaskRefs tasks = *m_settings.tasks;
-    std::map<QString, qint64> reach;
+    std::map<QString, qint64> counts;
     for (const TaskRef &task : tasks) {
         if (task.split != seedSplit)
-            reach[task.split] = std::max(reach[task.split], task.index + farthestMove);
+            counts[task.split] = std::max(counts[task.split], task.index + 1);
     }
-    const Request base{Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.reset)),
-                       resetRequest().query};
-    for (const auto &split : reach) {
+    for (const auto &split : counts) {
         const TaskFilter filter{split.first};
-        ES_TRY_VALUE(TaskRefs listed, set.choose(filter, m_client.get(), base, split.second));
-        for (TaskRef &task : listed)
-            m_secrets.scrub(task.task);
+        ES_TRY_VALUE(TaskRefs listed, listTasks(&set, filter, split.second));
+        const auto hasStayed = [&](const TaskRef &task) {
+            return task.split != filter.split
+                   || (task.index < std::ssize(listed) && sameJson(listed[task.index].task, task.task));
+        };
+        if (!std::ranges::all_of(tasks, hasStayed)) {
+            ES_TRY_VALUE(listed, listTasks(&set, filter, split.second + farthestMove));
+        }
         if (const Result<> followed = followTasks(tasks, listed); !followed)
             co_return followed;
     }
@@ -118,9 +132,9 @@ Task<> Probe::findTasksAgain()
     co_return {};
 }
 
-Request Probe::resetRequest() const
+Request Probe::resetRequest(const Json &arguments) const
 {
-    return {Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(m_settings.resetOf(0))),
+    return {Request::Kind::Reset, m_secrets.reveal(m_secrets.conceal(arguments)),
             m_secrets.reveal(m_secrets.conceal(m_settings.query))};
 }
 
@@ -153,7 +167,7 @@ QString Probe::seedWarning() const
 
 Task<> Probe::reset(std::size_t number)
 {
-    Request request = resetRequest();
+    Request request = resetRequest(m_settings.resetOf(0));
     if (m_findings.description.takesSeed())
         request.data["seed"] = m_settings.seedOf(0) + (number == 2 ? 1 : 0);
     ES_AWAIT(const Result<Reply> reply, m_client->ask(request));

@@ -8,6 +8,8 @@
 
 namespace es {
 
+class TaskSet;
+
 /// Opens a session before a run to learn about the environment. It takes no step.
 class Probe : public QObject
 {
@@ -38,10 +40,12 @@ signals:
 
 private:
     Task<> trySession();
+    /// TaskSet::choose(), without secrets in the tasks.
+    Task<TaskRefs> listTasks(TaskSet *set, TaskFilter filter, qint64 most);
     Task<> chooseTasks();
     /// For the tasks of an earlier run, which may since have moved.
     Task<> findTasksAgain();
-    Request resetRequest() const;
+    Request resetRequest(const Json &arguments) const;
     Task<> reset(std::size_t number);
     Task<> tryAnotherSession();
     Task<Description> openSession(const Description *known);

@@ -5,9 +5,12 @@
 
 namespace es {
 
-ResetTasks ResetTasks::of(const SchemaDocument &reset)
+ResetTasks ResetTasks::of(const Json &schemas)
 {
     ResetTasks tasks;
+    if (pictureFlagsOf(schemas).empty())
+        return tasks;
+    const SchemaDocument reset = SchemaDocument::compileOrOpen(member(schemas, "reset"));
     const Schema *schema = reset.root().shape().property(argument);
     if (!schema)
         return tasks;
@@ -43,7 +46,7 @@ bool lacksPageTask(const Json &schemas, const Json &reset)
 {
     const SchemaDocument schema = SchemaDocument::compileOrOpen(member(schemas, "reset"));
     return !pictureFlagsOf(schemas).empty() && schema.root().shape().property(ResetTasks::argument)
-           && ResetTasks::of(schema).chosenIn(reset).is_null();
+           && ResetTasks::of(schemas).chosenIn(reset).is_null();
 }
 
 } // namespace es

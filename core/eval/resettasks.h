@@ -4,12 +4,13 @@
 
 namespace es {
 
-/// The tasks that a reset's schema lists for `task_name`.
+/// The tasks that a web page's reset lists for `task_name`.
 struct ResetTasks
 {
     static constexpr const char *argument = "task_name";
 
-    static ResetTasks of(const SchemaDocument &reset);
+    /// Has no choices for any other environment, whose tasks get a list of their own.
+    static ResetTasks of(const Json &schemas);
 
     /// The task that these arguments start. Null means no task.
     Json chosenIn(const Json &arguments) const;

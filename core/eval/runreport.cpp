@@ -16,7 +16,7 @@ QString capitalised(const QString &text)
 
 QString missingTaskCaution(const Json &schemas)
 {
-    const ResetTasks tasks = ResetTasks::of(SchemaDocument::compileOrOpen(member(schemas, "reset")));
+    const ResetTasks tasks = ResetTasks::of(schemas);
     QStringList names;
     for (const Json &task : tasks.choices) {
         if (!task.is_null())

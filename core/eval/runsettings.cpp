@@ -230,7 +230,7 @@ QString RunSettings::captionOf(qint64 episode) const
 {
     const TaskRef *task = listedTaskOf(episode);
     return (task && task->split != seedSplit ? "task " + task->id : compose("seed %1", seedOf(episode)))
-           + (rollouts > 1 ? compose(", rollout %1", episode % rollouts) : QString());
+           + (rollouts > 1 ? compose(", rollout %1 of %2", episode % rollouts + 1, rollouts) : QString());
 }
 
 void RunSettings::setTasks(TaskRefs chosen)

@@ -54,7 +54,7 @@ struct RunSettings
     std::uint64_t seedOf(qint64 episode) const;
     /// The arguments of the episode's reset, apart from the seed.
     Json resetOf(qint64 episode) const;
-    /// "seed 7", "task t12", or "task t12, rollout 3" with rollouts counted from 0.
+    /// "seed 7", "task t12", or "task t12, rollout 3 of 8".
     QString captionOf(qint64 episode) const;
     /// Sets the tasks that `taskFilter` has come to, and with them the number of episodes.
     void setTasks(TaskRefs chosen);

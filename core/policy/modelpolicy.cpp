@@ -1,6 +1,5 @@
-#include "conversation.h"
 #include "modelclient.h"
-#include "policy.h"
+#include "modelcontext.h"
 
 #include "core/base/text.h"
 #include "core/episode/profile.h"
@@ -15,14 +14,6 @@ namespace {
 /// is an error.
 constexpr int mostInvalidAnswers = 3;
 
-/// In one pass, so that a description may itself hold "{name}".
-QString filledPrompt(const QString &prompt, const EnvSpec &envSpec)
-{
-    QStringList parts = prompt.split("{description}");
-    parts.replaceInStrings("{name}", envSpec.title);
-    return parts.join(textOf(member(envSpec.description.metadata, "description"))).trimmed();
-}
-
 QString answerAsText(const ModelAnswer &answer)
 {
     QStringList lines{answer.output};
@@ -30,35 +21,6 @@ QString answerAsText(const ModelAnswer &answer)
         lines.append(compose("%1(%2)", call.name, plainText(call.arguments)));
     return lines.join('\n').trimmed();
 }
-
-/// What all episodes of a run ask a model with.
-struct ModelContext
-{
-    ModelContext(const PolicySettings &settings, const EnvSpec &envSpec)
-        : functions(envSpec.description, envSpec.tools),
-          view{envSpec.secretFields, settings.showsRewards, functions.areTools()},
-          prompt(filledPrompt(settings.prompt, envSpec)),
-          isHosted(settings.isHosted())
-    {
-    }
-
-    /// Some servers drop the functions without saying so, and then the model has seen only this.
-    QString instructions(bool withFunctions) const
-    {
-        return (withFunctions ? "Call a function. If you cannot: " : "") + functions.instructions();
-    }
-
-    QString system(bool withFunctions) const
-    {
-        return (prompt + "\n\n" + (withFunctions && isHosted ? QString() : instructions(withFunctions)))
-            .trimmed();
-    }
-
-    Functions functions;
-    AgentView view;
-    QString prompt;
-    bool isHosted;
-};
 
 class ModelPolicy : public Policy
 {
@@ -75,7 +37,7 @@ public:
         m_conversation.emplace(m_functions, m_context->view, result, true);
         m_client.beginEpisode();
         m_planned.clear();
-        m_notedSystem.clear();
+        m_notedSystem.reset();
         m_notedCut = 0;
         m_wordsEndIt = false;
         clearNote();
@@ -130,26 +92,22 @@ private:
 
     ModelQuestion question(bool withFunctions)
     {
-        ModelQuestion asked{.system = m_context->system(withFunctions),
-                            .messages =
-                                withFunctions ? m_conversation->withCalls() : m_conversation->asText(),
-                            .functions = withFunctions ? &m_functions : nullptr,
-                            .seed = m_seed};
+        ModelQuestion asked{
+            .system = m_context->system(withFunctions),
+            .messages = m_context->messages(*m_conversation, member(note(), "unusable"), withFunctions),
+            .functions = withFunctions ? &m_functions : nullptr,
+            .seed = m_seed};
         noteWhatIsSent(asked);
-        for (const Json &invalid : member(note(), "unusable")) {
-            const QString answer = textOf(invalid["answer"]);
-            asked.messages.push_back(chatMessage("assistant", answer.isEmpty() ? "(nothing)" : answer));
-            asked.messages.push_back(
-                chatMessage("user", compose("That answer cannot be used. %1\n%2", textOf(invalid["reason"]),
-                                            m_context->instructions(withFunctions))));
-        }
         return asked;
     }
 
     void noteWhatIsSent(const ModelQuestion &asked)
     {
-        if (std::exchange(m_notedSystem, asked.system) != asked.system)
+        if (std::exchange(m_notedSystem, asked.system) != asked.system) {
             setInNote("system", asked.system.toStdString());
+            setInNote("briefing", m_context->briefing());
+        }
+        setInNote("request", requestMark(asked.system, asked.messages));
         setInNote("as_text", asked.functions ? Json() : Json(true));
         const qint64 cut = m_conversation->cutCharacters();
         if (const qint64 more = cut - std::exchange(m_notedCut, cut); more > 0) {
@@ -206,7 +164,7 @@ private:
     std::optional<Conversation> m_conversation;
     /// One answer may call several functions, which are played in order.
     std::deque<Planned> m_planned;
-    QString m_notedSystem;
+    std::optional<QString> m_notedSystem;
     qint64 m_notedCut = 0;
     std::uint64_t m_seed = 0;
     /// Whether an answer in words is now the model's way to stop.

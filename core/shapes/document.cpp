@@ -56,9 +56,46 @@ std::optional<Style> styleOfText(const ObservedField &field)
         return Style::Markdown;
     if (field.isNamed(codeNames) || (field.schema && field.schema->format.startsWith("text/x-")))
         return Style::Code;
+    // A comment in Python begins as a heading does.
+    if (!start.contains("```") && !languageOf({}, start).isEmpty())
+        return Style::Code;
     if (start.contains(markup))
         return Style::Markdown;
     return start.contains('\n') && start.contains(aligned) ? Style::Code : Style::Prose;
+}
+
+bool looksLikeDiff(const QString &text)
+{
+    static const QRegularExpression hunk(R"(^(@@ .*@@|--- .*\n\+\+\+ ))",
+                                         QRegularExpression::MultilineOption);
+    return text.contains(hunk);
+}
+
+QString languageOf(const QString &name, const QString &text)
+{
+    struct Sign
+    {
+        const char *language;
+        QRegularExpression name;
+        QRegularExpression text;
+    };
+    const auto sign = [](const char *language, const QString &names, const char *pattern) {
+        return Sign{language, QRegularExpression("(?i)(^|[._])(" + names + ")($|_)"),
+                    QRegularExpression(pattern)};
+    };
+    static const std::array signs{
+        sign("sql", "sql|ddl",
+             R"(\A\s*(SELECT\s|(?i)(select\s[^.?]*\sfrom\s|create table\s|insert into\s)))"),
+        sign("py", "python|py",
+             R"((?m)^\s*(def \w+\(|class \w+.*:$|import [\w.]+( as \w+)?$|from [\w.]+ import |print\())"),
+        sign("cpp", "cpp|java|javascript|js",
+             R"((?m)^\s*(#include [<"]|function \w+\(|public (static|class) |(const|let) \w+ = ))"),
+        sign("sh", "bash|shell|cmd", R"(\A#!/.*sh\b)"),
+        sign("yaml", "yaml|yml", R"(\A(---\n|apiVersion: ))")};
+    const QString start = text.left(2000);
+    const auto found = std::ranges::find_if(
+        signs, [&](const Sign &each) { return name.contains(each.name) || start.contains(each.text); });
+    return found == signs.end() ? QString() : found->language;
 }
 
 bool looksLikeMarkdown(const ObservedField &field)
@@ -73,7 +110,9 @@ bool looksLikeCode(const ObservedField &field)
 
 Passages textDocument(const Json &value, Style style)
 {
-    return value.is_null() ? Passages() : Passages{{style, {}, excerpt(value, longestDocument, 2)}};
+    const QString text = excerpt(value, longestDocument, 2);
+    return value.is_null() ? Passages()
+                           : Passages{{.style = style, .text = text, .language = languageOf({}, text)}};
 }
 
 bool looksLikeChat(const ObservedField &field)

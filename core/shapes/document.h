@@ -7,7 +7,7 @@ namespace es {
 /// A part of a page of text. Only Style::Markdown has any markup in it.
 struct Passage
 {
-    enum class Style { Prose, Markdown, Code, Diff, Error, Fields, Table };
+    enum class Style { Prose, Markdown, Code, Diff, Error, Fields, Table, Call, Reasoning };
 
     Style style = Style::Prose;
     QString label = {};
@@ -16,6 +16,10 @@ struct Passage
     QList<QStringList> rows = {};
     /// The passage comes from the player rather than the environment.
     bool isOwn = false;
+    /// For Code, the usual suffix of its language's files. Empty if that is not known.
+    QString language = {};
+    /// In a transcript, the index of the passage's turn. Passages of one turn and one side share a card.
+    int turn = -1;
 
     bool operator==(const Passage &) const = default;
 };
@@ -25,6 +29,9 @@ using Passages = std::vector<Passage>;
 
 /// Guesses the style in which to show a text. Returns nullopt for a short phrase.
 std::optional<Passage::Style> styleOfText(const ObservedField &field);
+bool looksLikeDiff(const QString &text);
+/// Guesses Passage::language from a field's name and text.
+QString languageOf(const QString &name, const QString &text);
 /// These skip prose, which the summary shows well enough, and program output, which the terminal view shows.
 bool looksLikeMarkdown(const ObservedField &field);
 bool looksLikeCode(const ObservedField &field);

@@ -55,10 +55,8 @@ public:
         if (const Json inner = jsonInside(value);
             inner.is_structured() && addLarge({inner, field.parent, field.name}, label, depth))
             return true;
-        static const QRegularExpression hunk(R"(^(@@ .*@@|--- .*\n\+\+\+ ))",
-                                             QRegularExpression::MultilineOption);
         if (const std::optional<Style> style = styleOfText(field))
-            add({excerpt(value, longestText).contains(hunk) ? Style::Diff : *style, label,
+            add({looksLikeDiff(excerpt(value, longestText)) ? Style::Diff : *style, label,
                  excerpt(value, longestText)});
         else if (looksLikeRecords(field))
             addTable(value, label, std::ssize(value));
@@ -115,6 +113,7 @@ private:
     void add(Passage passage)
     {
         m_budget -= passage.text.size();
+        passage.language = languageOf(passage.label, passage.text);
         passages.push_back(std::move(passage));
     }
 

@@ -9,22 +9,35 @@ namespace {
 
 constexpr qsizetype longestTurnText = 4000;
 
-/// `run_query(sql="SELECT 1")`, with a text of several lines written out below its name.
-QString callText(const Json &action)
+/// `run_query(sql="SELECT 1")`. A text of several lines follows the call, under its name.
+Passages callPassages(const Json &action)
 {
+    using enum Passage::Style;
     const bool isCall = member(action, "tool_name").is_string();
+    Passages passages{{Call}};
     QStringList arguments;
+    qsizetype budget = 2 * longestTurnText;
     for (const auto &[name, value] : membersOf(isCall ? member(action, "arguments") : action)) {
         const QString text = excerpt(value, longestTurnText);
-        arguments << compose(!value.is_string()    ? "%1=%2"
-                             : text.contains('\n') ? "%1=\n%2\n"
-                                                   : "%1=\"%2\"",
-                             name, text);
+        const bool isLong = value.is_string() && text.contains('\n');
+        if (isLong)
+            passages.push_back({.style = looksLikeDiff(text) ? Diff : Code,
+                                .label = toQString(name),
+                                .text = text,
+                                .language = languageOf(toQString(name), text)});
+        if (!isLong || isCall)
+            arguments << compose(isLong              ? "%1=%2"
+                                 : value.is_string() ? "%1=\"%2\""
+                                                     : "%1=%2",
+                                 name, isLong ? "…" : text);
+        if ((budget -= text.size() + std::ssize(name)) < 0)
+            break;
     }
-    const QString all = shortened(arguments.join(", "), longestTurnText).trimmed();
-    return isCall          ? compose("%1(%2)", excerpt(action["tool_name"], longestPhrase), all)
-           : all.isEmpty() ? actionCaption(action)
-                           : all;
+    const QString all = shortened(arguments.join(", "), longestTurnText);
+    passages.front().text = isCall ? compose("%1(%2)", excerpt(action["tool_name"], longestPhrase), all)
+                            : all.isEmpty() && passages.size() == 1 ? actionCaption(action)
+                                                                    : all;
+    return passages;
 }
 
 /// The turn without the fields that `before` has shown, and without its reward's parts, which have a panel.
@@ -50,68 +63,119 @@ Passages resultPassages(const Turn &turn, const Turn &before)
         return overviewDocument(newsOf(turn, before), SchemaDocument().root());
     Passages passages = toolDocument(turn.observation(), turn);
     passages.erase(passages.begin());
+    // The card itself says that this is the result.
+    if (!passages.empty() && passages.front().label == "result")
+        passages.front().label.clear();
     return passages;
 }
 
-Passages stepPassages(const Turn &turn, const Turn &before)
+Passages ownPassages(const Turn &turn, bool isSelected)
 {
     using enum Passage::Style;
-    Passages passages;
-    const auto add = [&](Passage passage) {
-        if (!passage.text.isEmpty())
-            passages.push_back(std::move(passage));
+    constexpr qsizetype foldedReasoning = 160;
+    const auto noted = [](const Json &holder, const char *name) {
+        return member(holder, name).is_string() ? excerpt(holder[name], longestTurnText) : QString();
     };
-    const auto noted = [&](const Json &text) {
-        return text.is_string() ? excerpt(text, longestTurnText) : QString();
-    };
+    const bool isModel = hasMember(turn.note, "tokens") || hasMember(turn.note, "words");
+    Passages passages{{Prose, compose("Step %1%2", turn.step, isModel ? " · model" : "")}};
     for (const Json &invalid : itemsOf(member(turn.note, "unusable")))
-        add({Error, "invalid answer",
-             (noted(member(invalid, "answer")) + '\n' + noted(member(invalid, "reason"))).trimmed()});
-    add({Prose, "reasoning", noted(member(turn.note, "reasoning"))});
-    add({Prose, "model", noted(member(turn.note, "words"))});
-    add({Code, {}, callText(turn.input), {}, true});
-    QString &first = passages.front().label;
-    first = compose("Step %1%2", turn.step, first.isEmpty() ? first : " · " + first);
-    std::ranges::move(resultPassages(turn, before), std::back_inserter(passages));
-    if (turn.done() || turn.reward().value_or(0) != 0)
+        passages.push_back({Error, "invalid answer",
+                            (noted(invalid, "answer") + '\n' + noted(invalid, "reason")).trimmed()});
+    if (const QString reasoning = noted(turn.note, "reasoning"); !reasoning.isEmpty())
         passages.push_back(
-            {Prose, compose("reward %1%2", rewardCaption(turn.reward()), turn.done() ? " · done" : "")});
+            {Reasoning,
+             {},
+             "Reasoning: " + (isSelected ? reasoning : shortened(reasoning.simplified(), foldedReasoning))});
+    if (const QString words = noted(turn.note, "words"); !words.isEmpty())
+        passages.push_back({words.contains("```") ? Markdown : Prose, {}, words});
+    std::ranges::move(callPassages(turn.input), std::back_inserter(passages));
+    for (Passage &passage : passages)
+        passage.isOwn = true;
     return passages;
+}
+
+Passages turnPassages(const Episode &episode, int index, bool isSelected)
+{
+    const Turn turn = episode.turnWithoutState(index);
+    Passages passages = index > 0 ? ownPassages(turn, isSelected) : Passages();
+    if (const Json &task = member(turn.note, "task"); index == 0)
+        passages.push_back({Passage::Style::Prose, task.is_object()
+                                                       ? compose("Task %1 · %2", textOf(member(task, "id")),
+                                                                 textOf(member(task, "split")))
+                                                       : QString("Start")});
+    std::ranges::move(resultPassages(turn, index > 0 ? episode.turnWithoutState(index - 1) : Turn()),
+                      std::back_inserter(passages));
+    if (index > 0 && (turn.done() || turn.reward().value_or(0) != 0))
+        passages.push_back({Passage::Style::Prose, compose("reward %1%2", rewardCaption(turn.reward()),
+                                                           turn.done() ? " · done" : "")});
+    for (Passage &passage : passages)
+        passage.turn = index;
+    return passages;
+}
+
+/// Whether the reset gives prose to read, and the action needs a free text in answer.
+bool isOfText(const Episode &episode)
+{
+    if (episode.isEmpty() || episode.bytesWithoutState(0) > heavyBytes)
+        return false;
+    const Turn reset = episode.turnWithoutState(0);
+    const Json &observation = reset.observation();
+    const SchemaDocument action =
+        SchemaDocument::compileOrOpen(member(episode.header().description.schemas, "action"));
+    const auto isFreeText = [&](const Schema::Property &property) {
+        const Schema &shape = property.schema->shape();
+        return action.root().shape().isRequired(property.name) && !shape.choices
+               && std::ranges::count(shape.types, JsonType::String) > 0;
+    };
+    const auto isProse = [&](const Json &value) {
+        return styleOfText({value, observation, {}}) == Passage::Style::Prose;
+    };
+    return observation.is_object() && std::ranges::any_of(observation, isProse)
+           && std::ranges::any_of(action.root().shape().properties, isFreeText);
 }
 
 } // namespace
 
 bool readsAsTranscript(const Episode &episode)
 {
-    return episode.header().description.usesTools()
-           || (!episode.isEmpty() && episode.bytesWithoutState(0) < heavyBytes
-               && hasMember(episode.turnWithoutState(0).note, "task"));
+    const auto notes = [&](int index, const char *name) {
+        return index < episode.turnCount() && episode.bytesWithoutState(index) < heavyBytes
+               && hasMember(episode.turnWithoutState(index).note, name);
+    };
+    return episode.header().description.usesTools() || notes(0, "task") || notes(1, "request")
+           || isOfText(episode);
 }
 
-Passages transcriptDocument(const Episode &episode, int lastIndex)
+std::pair<int, int> transcriptRange(const Episode &episode, int index)
 {
-    std::vector<Passages> steps;
-    qsizetype budget = 2 * longestDocument;
-    int index = lastIndex;
-    for (Turn turn = episode.turnWithoutState(index);
-         index > 0 && budget > 0 && steps.size() < mostTranscriptSteps; --index) {
-        Turn before = episode.turnWithoutState(index - 1);
-        for (const Passage &passage : steps.emplace_back(stepPassages(turn, before)))
-            budget -= passage.text.size() + passage.rows.size() * longestPhrase;
-        turn = std::move(before);
-    }
+    constexpr int mostSteps = 20;
+    const int last = std::min(episode.stepCount(), std::max(mostSteps, index + mostSteps / 4));
+    return {std::max(1, last - mostSteps + 1), last};
+}
 
-    const Turn reset = episode.turnWithoutState(0);
-    Passages passages = resultPassages(reset, {});
-    if (const Json &task = member(reset.note, "task"); task.is_object())
-        passages.insert(passages.begin(),
-                        {Passage::Style::Prose,
-                         compose("Task %1 · %2", textOf(member(task, "id")), textOf(member(task, "split")))});
-    if (index > 0)
-        passages.push_back({Passage::Style::Prose, counted(index, "earlier step")});
-    std::ranges::reverse(steps);
-    for (auto &step : steps)
-        std::ranges::move(step, std::back_inserter(passages));
+Passages transcriptDocument(const Episode &episode, int index)
+{
+    const auto [first, last] = transcriptRange(episode, index);
+    std::map<int, Passages> turns;
+    qsizetype budget = 2 * longestDocument;
+    // From the selected step outwards, so that a long one does not crowd it out.
+    const int middle = std::max(index, first);
+    for (int distance = 0; distance <= last - first && budget > 0; ++distance) {
+        for (const int step : {middle - distance, middle + distance}) {
+            if (step < first || step > last || turns.contains(step))
+                continue;
+            for (const Passage &passage : turns[step] = turnPassages(episode, step, step == index))
+                budget -= passage.text.size() + passage.rows.size() * longestPhrase;
+        }
+    }
+    Passages passages = turnPassages(episode, 0, false);
+    if (!turns.empty() && turns.begin()->first > 1)
+        passages.push_back({Passage::Style::Prose, counted(turns.begin()->first - 1, "earlier step")});
+    for (auto &turn : turns)
+        std::ranges::move(turn.second, std::back_inserter(passages));
+    if (!turns.empty() && turns.rbegin()->first < episode.stepCount())
+        passages.push_back(
+            {Passage::Style::Prose, counted(episode.stepCount() - turns.rbegin()->first, "later step")});
     return passages;
 }
 

@@ -6,14 +6,15 @@
 
 namespace es {
 
-/// A transcript has the reset, and at most this many of the steps before its end.
-inline constexpr int mostTranscriptSteps = 20;
-
-/// Whether the episode is one of tool calls or of a task, and so reads best as a transcript.
+/// Whether the episode is one of tool calls, of a task, of a model or of texts, and so has a transcript.
 bool readsAsTranscript(const Episode &episode);
 
-/// The task, and then each step's reasoning, model output, call and result, up to the turn at `lastIndex`. A
-/// field that has not changed since the turn before is left out.
-Passages transcriptDocument(const Episode &episode, int lastIndex);
+/// The first and last step of the transcript around the turn at `index`. A long episode has many more.
+std::pair<int, int> transcriptRange(const Episode &episode, int index);
+
+/// The task, and then the reasoning, model output, call and result of each step in transcriptRange(). A field
+/// that has not changed since the turn before is left out, and only the turn at `index` has all its
+/// reasoning.
+Passages transcriptDocument(const Episode &episode, int index);
 
 } // namespace es

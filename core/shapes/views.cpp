@@ -119,6 +119,7 @@ std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
     if (hasTranscript) {
         std::erase(views, View{viewkind::toolResult, "/observation"});
         views.push_back({viewkind::transcript, "/observation"});
+        views.push_back({viewkind::sent, "/observation"});
     }
     views.push_back({viewkind::summary, "/observation"});
     views.push_back({viewkind::rawJson, {}});

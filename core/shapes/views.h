@@ -16,6 +16,7 @@ inline constexpr const char *image = "image";
 inline constexpr const char *board = "board";
 inline constexpr const char *position = "position";
 inline constexpr const char *transcript = "transcript";
+inline constexpr const char *sent = "sent";
 inline constexpr const char *chat = "chat";
 inline constexpr const char *terminal = "terminal";
 inline constexpr const char *toolResult = "tool";

@@ -11,7 +11,7 @@
 #include "play/policyplay.h"
 #include "play/savedepisodes.h"
 #include "play/sessionwatch.h"
-#include "play/taskmodel.h"
+#include "play/taskrollouts.h"
 #include "ship/deploymodel.h"
 
 namespace es {
@@ -41,6 +41,7 @@ struct Studio
 
     CheckModel check{tests};
     EvalModel eval{openTarget, policy};
+    TaskRollouts rollouts{opener, eval.store(), tasks};
     InspectModel inspect{openTarget, policy};
     ShipModel ship{tests};
     DeployModel deploy{ship};

@@ -18,6 +18,7 @@ from bench.pages import time_pages
 from bench.play import time_play
 from bench.saves import time_saves
 from bench.server import compare_servers
+from bench.tasks import time_tasks
 from support.programs import BIN, run, started, succeeded, wait_until
 
 AGENT_COLOR = (0x6C, 0x9B, 0xFF)
@@ -72,6 +73,7 @@ PARTS = {
     "check": time_checks,
     "copy": time_copies,
     "eval": time_evaluation,
+    "tasks": time_tasks,
     "pages": time_pages,
 }
 

@@ -1,5 +1,5 @@
 // Times the real window, and prints one JSON object. Run by bench.py, which holds the targets.
-// Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL
+// Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL | tasks URL | run FOLDER
 //        playbench FOLDER saves FILE OLD NEW ACTION PYTHON PROJECT
 
 #include "tests/support/desktop.h"
@@ -46,6 +46,14 @@ void runUntil(const std::function<bool()> &condition)
     watchdog.start(timeout);
     while (!condition())
         QCoreApplication::processEvents(QEventLoop::WaitForMoreEvents);
+}
+
+double peakMegabytes()
+{
+    QFile status("/proc/self/status");
+    status.open(QIODevice::ReadOnly);
+    return QRegularExpression(R"(VmHWM:\s+(\d+))").match(status.readAll()).captured(1).toDouble() * 1024
+           / 1e6;
 }
 
 class PaintWatch : public QObject
@@ -212,10 +220,7 @@ Json measureMemory(const QString &folder, const QString &url)
         timeline.setCursor(index);
         runUntil([&] { return timeline.shownIndex() == index; });
     }
-    QFile status("/proc/self/status");
-    status.open(QIODevice::ReadOnly);
-    const QString peak = QRegularExpression(R"(VmHWM:\s+(\d+))").match(status.readAll()).captured(1);
-    return {{"megabytes", peak.toDouble() * 1024 / 1e6},
+    return {{"megabytes", peakMegabytes()},
             {"bytes", timeline.episode()->bytes()},
             {"image", desktop.read("Image").toStdString()}};
 }
@@ -286,6 +291,33 @@ Json timeSaves(const QString &folder, const QStringList &arguments)
     return times;
 }
 
+/// From choosing the large split of a running environment until its first tasks, and then all, are painted.
+Json timeTasks(const QString &folder, const QString &url)
+{
+    Desktop desktop(folder, url);
+    const TaskModel &tasks = desktop.studio.tasks;
+    runUntil([&] { return tasks.rowCount() > 0; });
+    const TaskSet::Split large = tasks.splits().back();
+    PaintWatch watch(desktop.get<QAbstractItemView>("Tasks")->viewport());
+    const double first = watch.time([&] { desktop.get<QComboBox>("Split")->setCurrentIndex(1); },
+                                    [&] { return tasks.rowCount() > 0; });
+    const double rest = watch.time([] {}, [&] { return tasks.rowCount() == large.count; });
+    return {{"first", first}, {"all", first + rest}, {"count", large.count}, {"megabytes", peakMegabytes()}};
+}
+
+Json timeRun(const QString &folder, const QString &run)
+{
+    Desktop desktop(folder);
+    desktop.click("Evaluate mode");
+    RunStore &store = desktop.studio.eval.store();
+    QElapsedTimer clock;
+    clock.start();
+    store.show(run);
+    runUntil([&] { return store.scores().episodes > 0; });
+    desktop.window.repaint();
+    return {{"open", clock.elapsed()}, {"episodes", store.scores().episodes}};
+}
+
 } // namespace
 } // namespace es::testing
 
@@ -302,6 +334,8 @@ int main(int argc, char **argv)
     es::cli::printResult(es::jsonText(what == "keys"     ? timeKeys(folder)
                                       : what == "write"  ? writeLongEpisode(folder)
                                       : what == "saves"  ? timeSaves(folder, arguments.mid(3))
+                                      : what == "tasks"  ? timeTasks(folder, arguments.value(3))
+                                      : what == "run"    ? timeRun(folder, arguments.value(3))
                                       : what == "scrub"  ? timeScrubbing(folder)
                                       : what == "images" ? measureMemory(folder, arguments.value(3))
                                                          : timeFreezes(folder, arguments.value(3))));

@@ -83,6 +83,8 @@ private slots:
         QCOMPARE(desktop.column("Steps", StepTable::Words).at(1), first);
         WAIT_UNTIL(!desktop.get<QTableView>("Steps")->isColumnHidden(StepTable::Words));
         desktop.clickRow("Steps", 1);
+        VERIFY_CONTAINS(desktop.read("Transcript"), "Step 1 · model " + first);
+        desktop.openTab("Summary");
         QCOMPARE(desktop.read("Model output"), first);
         QCOMPARE(textOf(Episode::open(desktop.studio.play.episode()->path()).value()->turn(1).note["words"]),
                  first);

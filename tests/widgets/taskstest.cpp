@@ -1,4 +1,5 @@
 #include "tests/support/desktop.h"
+#include "tests/support/models.h"
 #include "tests/support/projects.h"
 
 #include "widgets/eval/outcometable.h"
@@ -44,7 +45,7 @@ private slots:
         desktop.step(call("calculate", {{"expression", "8 * 27 / 18"}}));
         desktop.step(call("submit", {{"answer", "12 days"}}));
         VERIFY_CONTAINS(desktop.read("Transcript"),
-                        R"(Step 1 calculate(expression="8 * 27 / 18") result message 12)");
+                        R"(Step 1 calculate(expression="8 * 27 / 18") message 12)");
         QVERIFY(desktop.read("Transcript").endsWith("reward 0.90 · done"));
         QCOMPARE(desktop.column("Reward parts", 1), QStringList({"", "× 0.9", "× 0.1"}));
         QCOMPARE(desktop.column("Reward parts", 2), QStringList({"0.90", "1.00", "0.00"}));
@@ -78,7 +79,7 @@ private slots:
         desktop.openTab("By field", "Chart");
         QCOMPARE(desktop.column("Scores by field", 3), QStringList({"0%", "0%", "50%"}));
 
-        QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "len(numbers) == 1", "len(numbers) == 2"));
+        QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "== [_value(action.reference)]", "== []"));
         WAIT_UNTIL(desktop.read("Since this run").startsWith("server/rubrics.py changed"));
         WAIT_UNTIL(desktop.studio.openTarget.status() == OpenTarget::Status::Running
                    && !desktop.studio.eval.obstacle());
@@ -86,10 +87,125 @@ private slots:
         WAIT_UNTIL(desktop.read("Run comparison")
                        .startsWith("Regraded 12 episodes, and 2 changed. 2 went from solved to not solved."));
         QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Seed).mid(0, 2),
-                 QStringList({"t23 #0", "t23 #1"}));
+                 QStringList({"t23 #1", "t23 #2"}));
         QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Remark).first(),
                  "correctness 1.000 → 0.000");
         QCOMPARE(desktop.read("Since this run"), "(hidden)");
+    }
+
+    void aTasksRolloutsAreSteppedThroughAndBranched()
+    {
+        Desktop &desktop = *m_desktop;
+        desktop.click("Play mode");
+        WAIT_UNTIL(desktop.isReady());
+        WAIT_FOR_EQUAL(desktop.column("Tasks", 2), QStringList{"t23 · hard · 0/2 solved"});
+        desktop.clickRow("Tasks", 0);
+        WAIT_FOR_EQUAL(desktop.read("Rollout on show"), "2 rollouts");
+        for (const char *caption : {"Rollout 1 of 2", "Rollout 2 of 2"}) {
+            desktop.click("Show the task's next rollout");
+            WAIT_FOR_EQUAL(desktop.read("Rollout on show"), caption);
+        }
+        QVERIFY(!desktop.get("Show the task's next rollout")->isEnabled());
+        VERIFY_CONTAINS(desktop.read("Transcript"), R"(submit(answer="12"))");
+
+        QTest::mouseClick(desktop.get<QTextEdit>("Transcript")->viewport(), Qt::LeftButton, {}, {100, 40});
+        WAIT_FOR_EQUAL(desktop.read("Step"), "0");
+        desktop.click("Branch here");
+        WAIT_UNTIL(desktop.studio.play.isOnShow() && desktop.isReady());
+        desktop.step(call("calculate", {{"expression", "import os\nprint(1)"}}));
+        QVERIFY(desktop.read("Transcript").startsWith("Task t23 · test"));
+        QVERIFY(!desktop.read("Transcript").contains("submit"));
+        const QTextCursor keyword = desktop.get<QTextEdit>("Transcript")->document()->find("import");
+        QCOMPARE(keyword.charFormat().foreground().color(), theme::colors().codeKeyword);
+
+        QVERIFY(!desktop.find("Steps"));
+        desktop.click("History");
+        QCOMPARE(desktop.column("Steps").size(), 2);
+    }
+
+    void runsAreListedByEnvironmentUnderNamesThatDiffer()
+    {
+        Desktop &desktop = *m_desktop;
+        desktop.click("Evaluate mode");
+        desktop.studio.opener.open("number_guessing");
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Evaluate mode");
+        desktop.studio.policy.update({{"policy", "random"}});
+        qsizetype count = 0;
+        for (const char *steps : {"3", "4", "4"}) {
+            desktop.fill("Max steps", steps);
+            Desktop::press(Qt::Key_F9);
+            WAIT_FOR_EQUAL(desktop.column("Runs").size(), count + 1);
+            WAIT_UNTIL(!desktop.find("Cancel"));
+            ++count;
+        }
+        WAIT_FOR_EQUAL(
+            desktop.column("Runs"),
+            QStringList({"random, max steps 4 (2)", "random, max steps 4 (1)", "random, max steps 3"}));
+        desktop.get<QCheckBox>("List all runs")->click();
+        QCOMPARE(desktop.column("Runs").size(), 5);
+    }
+
+    void theTabShowsWhatTheModelWasSent()
+    {
+        const ScriptedModels models;
+        Desktop &desktop = *m_desktop;
+        desktop.click("Play mode");
+        desktop.studio.policy.update({{"policy", models.address().toStdString()}, {"model", "bisect"}});
+        desktop.fill("Seed", "0");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.isReady());
+        desktop.click("Continue");
+        WAIT_UNTIL(desktop.studio.play.lastTurn().done());
+        desktop.studio.timeline.setCursor(2);
+        desktop.openTab("As sent to the model");
+        const QString sent = desktop.read("As sent to the model");
+        QVERIFY2(sent.startsWith("The model was sent exactly this, and chose step 2."), qPrintable(sent));
+        VERIFY_CONTAINS(
+            sent, R"(assistant It is from 1 to 100, so I try 50. act({"guess":50}) tool {"observation")");
+        QCOMPARE(sent.count(" assistant "), 1);
+
+        const QString edited = m_folder.filePath("edited.jsonl");
+        QVERIFY(desktop.studio.play.episode()->writeCopy(edited)
+                && replaceInFile(edited, "so I try 50", "so 50"));
+        desktop.studio.opener.openEpisode(edited);
+        desktop.studio.timeline.setCursor(2);
+        WAIT_UNTIL(desktop.read("As sent to the model").startsWith("This is not what the model was sent"));
+    }
+
+    void aProjectStartsFromTheUsersFile()
+    {
+        Desktop &desktop = *m_desktop;
+        QVERIFY(writeFile(m_folder.filePath("own.csv"), "Frage;Answer\r\nHauptstadt?;Bern\r\n"));
+        Desktop::press(Qt::Key_N, Qt::ControlModifier);
+        Desktop::activate(desktop.get("Name")->window());
+        Desktop::type("own");
+        desktop.fill("Create in", m_folder.path());
+        desktop.fill("Your tasks", m_folder.filePath("own.csv"));
+        WAIT_UNTIL(desktop.read("New project problem").startsWith("No field of the file is named like"));
+        desktop.fill("Question field", "frage");
+        WAIT_UNTIL(desktop.read("Tasks found").contains("1 task in train"));
+        desktop.click("Create");
+        Desktop::activate(&desktop.window);
+        VERIFY_CONTAINS(readText(m_folder.filePath("own/tasks.jsonl")).value(),
+                        R"("question":"Hauptstadt?","answer":"Bern")");
+    }
+
+    void aDatasetOfReasoningGymIsPlayed()
+    {
+        Desktop &desktop = *m_desktop;
+        desktop.studio.opener.open("reasoning-gym:gcd");
+        desktop.click("Play mode");
+        WAIT_UNTIL(desktop.isReady() && desktop.studio.openTarget.title() == "gcd");
+        desktop.fill("Search tasks", "");
+        desktop.choose("Split", "test · 100");
+        WAIT_FOR_EQUAL(desktop.column("Tasks").size(), 100);
+        desktop.clickRow("Tasks", 3);
+        desktop.openTab("Transcript");
+        WAIT_UNTIL(desktop.read("Transcript").startsWith("Task 3 · test") && desktop.isReady());
+        desktop.step(jsonText({{"answer", desktop.studio.tasks.taskAt(3).task["answer"]}}));
+        QCOMPARE(desktop.read("Reward"), "1.00");
+        QVERIFY(!desktop.studio.openTarget.project());
     }
 
     void cleanupTestCase() { m_desktop.reset(); }

@@ -30,7 +30,7 @@ ParameterFields::ParameterFields(const std::vector<Field> &fields, int columns)
         const auto place = static_cast<int>(m_lines.size());
         QLineEdit *line =
             m_lines.emplace_back(field.key, ui::lineEdit(field.title, {}, field.toolTip)).second;
-        QLabel *title = ui::label(field.title, ui::Tone::Quiet);
+        QLabel *title = m_titles[field.key] = ui::label(field.title, ui::Tone::Quiet);
         title->setContentsMargins(0, place < columns ? 0 : theme::unit, 0, 0);
         grid->addWidget(title, place / columns * 2, place % columns);
         grid->addWidget(line, place / columns * 2 + 1, place % columns);
@@ -60,6 +60,14 @@ void ParameterFields::setValues(const Json &values)
 {
     for (const auto &[key, line] : m_lines)
         line->setText(parameterText(member(values, key)));
+}
+
+void ParameterFields::setTitle(const std::string &key, const QString &title)
+{
+    m_titles.at(key)->setText(title);
+    std::ranges::find(m_lines, key, [](const auto &line) {
+        return line.first;
+    })->second->setAccessibleName(title);
 }
 
 void ParameterFields::setDefaults(const Json &defaults)

@@ -4,6 +4,7 @@
 
 #include <QWidget>
 
+class QLabel;
 class QLineEdit;
 
 namespace es {
@@ -27,12 +28,14 @@ public:
     Json values() const;
     void setValues(const Json &values);
     void setDefaults(const Json &defaults);
+    void setTitle(const std::string &key, const QString &title);
 
 signals:
     void submitted();
 
 private:
     std::vector<std::pair<std::string, QLineEdit *>> m_lines;
+    std::map<std::string, QLabel *> m_titles;
 };
 
 } // namespace es

@@ -2,6 +2,8 @@
 
 #include "widgets/theme/theme.h"
 
+#include <QCoreApplication>
+#include <QPointer>
 #include <QRegularExpression>
 
 #include <Qsci/qscilexerbash.h>
@@ -11,6 +13,7 @@
 #include <Qsci/qscilexerjson.h>
 #include <Qsci/qscilexermarkdown.h>
 #include <Qsci/qscilexerpython.h>
+#include <Qsci/qscilexersql.h>
 #include <Qsci/qscilexeryaml.h>
 #include <Qsci/qsciscintilla.h>
 
@@ -145,11 +148,56 @@ Language Language::of(const QString &path)
         return {"Dockerfile", "#", {}, 4, {}, newDockerfileLexer};
     if (file == "cmakelists.txt" || endsIn("cmake"))
         return {"CMake", "#", {}, 4, "(", newLexer<QsciLexerCMake>};
+    if (endsIn("sql"))
+        return {"SQL", "--", {}, 2, "(", newLexer<QsciLexerSQL>};
     if (endsIn("json jsonl"))
         return {"JSON", {}, {}, 2, "[{", newLexer<QsciLexerJSON>};
     if (endsIn("sh bash env gitignore dockerignore ini") || file.startsWith("requirements"))
         return {"Shell", "#", {}, 4, {}, newLexer<QsciLexerBash>};
     return {};
+}
+
+QList<QTextLayout::FormatRange> syntaxColours(const QString &code, const QString &language)
+{
+    static const QHash<QString, QString> suffixes{{"python", "py"},      {"c++", "cpp"}, {"java", "cpp"},
+                                                  {"javascript", "cpp"}, {"js", "cpp"},  {"shell", "sh"}};
+    const QString suffix = suffixes.value(language.toLower(), language);
+    const auto createLexer = Language::of('.' + suffix).createLexer;
+    if (!createLexer)
+        return {};
+    // Lexers work only inside an editor, which takes too long to make for each line.
+    static QHash<QString, QPointer<QsciScintilla>> editors;
+    QPointer<QsciScintilla> &editor = editors[Language::of('.' + suffix).name];
+    if (!editor) {
+        editor = new QsciScintilla;
+        editor->setUtf8(true);
+        editor->setLexer(createLexer(editor));
+        QObject::connect(qApp, &QCoreApplication::aboutToQuit, editor, &QObject::deleteLater);
+    }
+    editor->setText(code);
+    editor->recolor();
+    QList<QTextLayout::FormatRange> runs;
+    QHash<long, QColor> colours;
+    const QByteArray bytes = code.toUtf8();
+    const auto styleAt = [&](qsizetype byte) {
+        return editor->SendScintilla(QsciScintilla::SCI_GETSTYLEAT, static_cast<unsigned long>(byte));
+    };
+    int position = 0;
+    for (qsizetype start = 0, end = 0; start < bytes.size(); start = end) {
+        const long style = styleAt(start);
+        while (end < bytes.size() && styleAt(end) == style)
+            ++end;
+        if (!colours.contains(style))
+            colours.insert(style, colorForStyle(editor->lexer()->description(static_cast<int>(style)),
+                                                editor->lexer()->language()));
+        const int length = static_cast<int>(QString::fromUtf8(bytes.sliced(start, end - start)).size());
+        if (colours[style] != theme::colors().text) {
+            runs.append({position, length, {}});
+            runs.last().format.setForeground(colours[style]);
+        }
+        position += length;
+    }
+    return runs;
 }
 
 void applyTheme(QsciLexer &lexer)

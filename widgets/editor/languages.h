@@ -1,6 +1,6 @@
 #pragma once
 
-#include <QString>
+#include <QTextLayout>
 
 class QsciLexer;
 class QObject;
@@ -25,5 +25,8 @@ struct Language
 
 /// Applies the theme's font and colours to each of the lexer's styles.
 void applyTheme(QsciLexer &lexer);
+
+/// The colours that the editor would give `code`. `language` is a file suffix, or a name such as "python".
+QList<QTextLayout::FormatRange> syntaxColours(const QString &code, const QString &language);
 
 } // namespace es

@@ -61,7 +61,7 @@ void EvalMode::layOutRunPage(Commands &commands)
 {
     auto *table = new OutcomeTable(m_eval.store());
     auto *actions = new RunActions(m_eval, commands, m_runPage);
-    auto *panel = new RunPanel(m_studio.opener, m_eval.store(), table, commands, m_runPage);
+    auto *panel = new RunPanel(m_studio.rollouts, m_eval.store(), table, commands, m_runPage);
     m_form = new RunForm(m_studio.policy, m_studio.tasks, m_eval, commands, m_runPage, createHarnessTabs(0));
     m_runPage->setLayout(
         ui::row({ui::threeColumns("evalColumns", ui::scrollingPanel(m_form),

@@ -193,7 +193,8 @@ QString OutcomeTable::text(int row, int column) const
     switch (column) {
     case Seed:
         return settings.taskOf(outcome->episode).id
-               + (settings.rollouts > 1 ? compose(" #%1", outcome->episode % settings.rollouts) : QString());
+               + (settings.rollouts > 1 ? compose(" #%1", outcome->episode % settings.rollouts + 1)
+                                        : QString());
     case End:
         return outcome->isSuccess(m_store.scores().successRule)
                    ? tr("✓ Success")

@@ -56,7 +56,7 @@ void ResetFields::setUsual(const Json &arguments)
 
 void ResetFields::listTasks()
 {
-    m_tasks = ResetTasks::of(m_play.resetSchema());
+    m_tasks = ResetTasks::of(m_play.description().schemas);
     fillTaskList(m_taskList, m_tasks);
     m_taskTitle->setVisible(!m_tasks.choices.empty());
     m_taskList->setVisible(!m_tasks.choices.empty());

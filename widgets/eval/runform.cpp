@@ -19,7 +19,7 @@ RunForm::RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Comman
       m_eval(eval),
       m_cancel(commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_eval.cancel(); })),
       m_splitTitle(ui::label(tr("Tasks"), ui::Tone::Quiet)),
-      m_splits(ui::comboBox(tr("Split of the run"), tr("The tasks to play. Episodes limits their number"))),
+      m_splits(ui::comboBox(tr("Split of the run"), tr("The split whose tasks are played"))),
       m_numbers(new ParameterFields(
           {{"episodes", tr("Episodes"),
             tr("How many seeds or tasks to play. Four times as many halve the confidence interval")},
@@ -108,7 +108,9 @@ void RunForm::listSplits()
     m_splits->clear();
     for (const TaskSet::Split &split : m_tasks.splits())
         m_splits->addItem(compose("%1 · %2", split.name, counted(split.count, "task")), split.count);
-    m_splits->addItem(tr("No task, only seeds"));
+    // A page's task is chosen below, and follows Play.
+    m_splits->addItem(m_tasks.leadsPlay() ? tr("No task, only seeds") : tr("One task, with many seeds"));
+    m_splits->setCurrentIndex(m_tasks.leadsPlay() ? 0 : m_splits->count() - 1);
     for (int row = 0; row < m_splits->count(); ++row) {
         if (m_splits->itemText(row).section(" · ", 0, 0) == chosen)
             m_splits->setCurrentIndex(row);
@@ -119,6 +121,8 @@ void RunForm::listSplits()
 
 void RunForm::showDefaults()
 {
+    m_numbers->setTitle("episodes",
+                        m_splits->currentData().toLongLong() > 0 ? tr("Number of tasks") : tr("Episodes"));
     const PolicySettings policy = m_policy.draft();
     m_readingDefaults.run(policy.kind() == PolicySettings::Kind::Recorded,
                           std::bind_front(&EvalModel::usualParameters, policy), [this](Json usual) {

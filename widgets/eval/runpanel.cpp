@@ -6,23 +6,23 @@
 #include "core/policy/policy.h"
 #include "core/shapes/captions.h"
 #include "outcometable.h"
+#include "widgets/controls/twolinerows.h"
 
 #include <QHeaderView>
 #include <QTreeWidget>
 
 namespace es {
 
-RunPanel::RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Commands &commands, QWidget *mode)
-    : m_opener(opener),
-      m_store(store),
+RunPanel::RunPanel(TaskRollouts &rollouts, RunStore &store, OutcomeTable *table, Commands &commands,
+                   QWidget *mode)
+    : m_store(store),
       m_table(table),
       m_open(commands.add(mode, tr("Open the run's episode in Play"), {},
-                          [this] {
-                              m_store.readEpisode(*m_store.shown(), m_table->current()->episode,
-                                                  std::bind_front(&Opener::showEpisode, &m_opener));
-                          })),
+                          [this, &rollouts] { rollouts.open(m_table->current()->episode); })),
       m_compare(commands.add(mode, tr("Show the episode of both runs side by side"), {},
                              [this] { compareEpisodes(); })),
+      m_heading(ui::heading({})),
+      m_listsAll(ui::checkBox(tr("All"), tr("List the runs of other environments too"))),
       m_runs(new QTreeWidget),
       m_noRuns(ui::paragraph(tr("Every run is listed here, including those of envctl eval."))),
       m_detailHeading(ui::heading({})),
@@ -30,12 +30,17 @@ RunPanel::RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Command
 {
     ui::styleRows(m_runs, tr("Runs"));
     m_runs->setFocusPolicy(Qt::StrongFocus);
-    m_runs->setColumnCount(2);
+    m_runs->setColumnCount(3);
+    m_runs->hideColumn(2);
+    ui::showTwoLines(m_runs, 0, 2);
+    m_listsAll->setAccessibleName(tr("List all runs"));
     m_runs->header()->setSectionResizeMode(0, QHeaderView::Stretch);
     m_runs->header()->setSectionResizeMode(1, QHeaderView::ResizeToContents);
 
     QVBoxLayout *column = ui::panel(this, "panel");
-    ui::add(column, {ui::heading(tr("Runs")), m_noRuns, ui::growing(m_runs), ui::spacing(), m_detailHeading,
+    QHBoxLayout *header = ui::row({m_heading, m_listsAll});
+    header->setStretch(0, 1);
+    ui::add(column, {header, m_noRuns, ui::growing(m_runs), ui::spacing(), m_detailHeading,
                      ui::leftRow({ui::buttonWhileEnabled(m_open, tr("Open in Play")),
                                   ui::buttonWhileEnabled(m_compare, tr("Side by side"))}),
                      ui::growing(m_detail)});
@@ -47,6 +52,7 @@ RunPanel::RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Command
     connect(table, &OutcomeTable::openWanted, m_open, &QAction::trigger);
     connect(table, &RowTable::currentRowChanged, this, &RunPanel::showDetail);
     connect(&store, &RunStore::listed, this, &RunPanel::list);
+    connect(m_listsAll, &QCheckBox::toggled, this, &RunPanel::list);
     connect(&store, &RunStore::shownReplaced, this, &RunPanel::markShown);
     connect(&store, &RunStore::scored, this, &RunPanel::showDetail);
     showDetail();
@@ -56,10 +62,19 @@ void RunPanel::list()
 {
     const QSignalBlocker blocker(m_runs);
     m_runs->clear();
+    const QString target = m_store.openTargetText();
+    const bool listsAll = m_listsAll->isChecked() || target.isEmpty();
+    const auto isOwn = [&](const RunStore::Entry &entry) { return entry.target == target; };
+    m_heading->setText((listsAll ? tr("All runs") : tr("Runs of this environment")).toUpper());
+    m_listsAll->setVisible(!target.isEmpty() && !std::ranges::all_of(m_store.entries(), isOwn));
     for (const RunStore::Entry &entry : m_store.entries()) {
-        const QString when = entry.started.toString("d MMM HH:mm");
-        auto *item =
-            new QTreeWidgetItem(m_runs, {compose("%1 · %2", entry.caption, entry.title), entry.mean});
+        if (!listsAll && !isOwn(entry))
+            continue;
+        QStringList details{listsAll ? entry.title : QString(), entry.started.toString("d MMM HH:mm"),
+                            entry.size};
+        details.removeAll(QString());
+        const QString when = details.join(" · ");
+        auto *item = new QTreeWidgetItem(m_runs, {entry.caption, entry.mean, when});
         item->setData(0, Qt::UserRole, entry.folder);
         item->setData(1, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
         item->setFont(1, theme::font(theme::Font::Code));
@@ -69,17 +84,17 @@ void RunPanel::list()
                 column,
                 ui::plainToolTip(QStringList{shortened(item->text(0), 300), when, entry.score}.join('\n')));
     }
-    m_noRuns->setVisible(m_store.entries().empty());
+    m_noRuns->setVisible(m_runs->topLevelItemCount() == 0);
     markShown();
 }
 
 void RunPanel::markShown()
 {
     const QSignalBlocker blocker(m_runs);
-    const auto &entries = m_store.entries();
-    const auto shown = std::ranges::find(entries, m_store.shown() ? m_store.shown()->folder() : QString(),
-                                         &RunStore::Entry::folder);
-    m_runs->setCurrentItem(m_runs->topLevelItem(static_cast<int>(shown - entries.begin())));
+    const QModelIndexList shown =
+        m_runs->model()->match(m_runs->model()->index(0, 0), Qt::UserRole,
+                               m_store.shown() ? m_store.shown()->folder() : QString(), 1, Qt::MatchExactly);
+    m_runs->setCurrentIndex(shown.value(0));
 }
 
 void RunPanel::showDetail()

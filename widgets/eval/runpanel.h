@@ -1,11 +1,11 @@
 #pragma once
 
-#include "core/studio/eval/runstore.h"
-#include "core/studio/target/opener.h"
+#include "core/studio/play/taskrollouts.h"
 #include "widgets/controls/commands.h"
 
 #include <QWidget>
 
+class QCheckBox;
 class QLabel;
 class QPlainTextEdit;
 class QTreeWidget;
@@ -14,13 +14,13 @@ namespace es {
 
 class OutcomeTable;
 
-/// The stored runs, and below them the chosen episode or else the settings of the run on show.
+/// The open target's stored runs, and below them the chosen episode or else the settings of the run on show.
 class RunPanel : public QWidget
 {
     Q_OBJECT
 
 public:
-    RunPanel(Opener &opener, RunStore &store, OutcomeTable *table, Commands &commands, QWidget *mode);
+    RunPanel(TaskRollouts &rollouts, RunStore &store, OutcomeTable *table, Commands &commands, QWidget *mode);
 
 signals:
     void comparisonWanted(const es::SharedEpisode &before, const es::SharedEpisode &after);
@@ -33,11 +33,12 @@ private:
     QString settingsText() const;
     void compareEpisodes();
 
-    Opener &m_opener;
     RunStore &m_store;
     OutcomeTable *m_table;
     QAction *m_open;
     QAction *m_compare;
+    QLabel *m_heading;
+    QCheckBox *m_listsAll;
     QTreeWidget *m_runs;
     QLabel *m_noRuns;
     QLabel *m_detailHeading;

@@ -37,6 +37,7 @@ void SignalBar::paintEvent(QPaintEvent * /*event*/)
     painter.setFont(theme::font(theme::Font::Strong));
     painter.drawText(QRect(0, 0, width(), theme::rowHeight), Qt::AlignVCenter, m_headline);
     painter.setFont(theme::font(theme::Font::Body));
+    QStringList unlabelled;
     QRectF part(0, height() - theme::rowHeight, 0, theme::rowHeight);
     for (const auto &[group, count] : m_counts) {
         if (count == 0)
@@ -49,10 +50,17 @@ void SignalBar::paintEvent(QPaintEvent * /*event*/)
                                                                  : colors.divider);
         painter.setPen(givesSignal ? colors.onPrimary : isNever ? colors.warning : colors.text);
         const QString label = compose("%1: %2", groupText(group), count);
-        painter.drawText(part, Qt::AlignCenter,
-                         fontMetrics().horizontalAdvance(label) < part.width() ? label : toQString(count));
+        const bool fits = fontMetrics().horizontalAdvance(label) < part.width();
+        painter.drawText(part, Qt::AlignCenter, fits ? label : toQString(count));
+        if (!fits)
+            unlabelled << label;
         part.moveLeft(part.right());
     }
+    const int taken =
+        QFontMetrics(theme::font(theme::Font::Strong)).horizontalAdvance(m_headline) + theme::margin;
+    painter.setPen(colors.quiet);
+    painter.drawText(QRect(0, 0, width(), theme::rowHeight), Qt::AlignVCenter | Qt::AlignRight,
+                     fontMetrics().elidedText(unlabelled.join(" · "), Qt::ElideRight, width() - taken));
 }
 
 } // namespace es

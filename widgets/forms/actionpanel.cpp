@@ -24,7 +24,8 @@ ActionPanel::ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands
                                  std::bind_front(&ActionPanel::unwrapArguments, this)})),
       m_footer(createFooter(commands, mode))
 {
-    ui::add(ui::column(this), {m_pad, m_legal, m_tools, m_about, m_form, m_keys});
+    ui::add(ui::column(this), {m_pad, m_legal, m_toolRow = ui::row({m_tools, m_about}), m_form, m_keys});
+    setWide(false);
 
     connect(m_pad, &DirectionPad::moved, this, &ActionPanel::playAtOnce);
     connect(m_keys, &KeyBindings::pressed, this, &ActionPanel::playAtOnce);
@@ -72,6 +73,12 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
     buttons->setStretch(0, 1);
     layout->addLayout(buttons);
     return footer;
+}
+
+void ActionPanel::setWide(bool isWide)
+{
+    m_toolRow->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    m_toolRow->setStretch(1, isWide ? 1 : 0);
 }
 
 bool ActionPanel::focusEditor()

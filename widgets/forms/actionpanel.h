@@ -20,6 +20,8 @@ public:
 
     /// The JSON box and Step button, for the owner to place where a long form cannot push them out of view.
     QWidget *footer() const { return m_footer; }
+    /// A wide panel has the tool and its description side by side.
+    void setWide(bool isWide);
     /// Returns false if the environment is played with keys, so that no editor needs the focus.
     bool focusEditor();
     /// Sets these members of the action. With `steps`, also takes the step if the action is then complete.
@@ -46,6 +48,7 @@ private:
     LegalMoves *m_legal;
     QComboBox *m_tools;
     QLabel *m_about;
+    QBoxLayout *m_toolRow = nullptr;
     SchemaForm *m_form;
     KeyBindings *m_keys;
     TextBox *m_json;

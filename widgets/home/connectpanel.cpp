@@ -19,7 +19,7 @@ QString originOfAddress(const QString &address)
 ConnectPanel::ConnectPanel(Opener &opener)
     : m_opener(opener),
       m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
-                             tr("A server's URL, docker:IMAGE or hub:OWNER/NAME"))),
+                             tr("A server's URL, docker:IMAGE, hub:OWNER/NAME or reasoning-gym:NAME"))),
       m_unfold(ui::button(tr("Token, headers and timeouts"), tr("For a server that is private or slow"),
                           "disclosure")),
       m_token(ui::lineEdit(tr("Token"), tr("optional"),
@@ -36,10 +36,9 @@ ConnectPanel::ConnectPanel(Opener &opener)
 {
     QPushButton *connectButton = ui::button(tr("Connect"), tr("Play the server at this address"));
     QVBoxLayout *column = ui::column(this);
-    ui::add(column,
-            {m_address, m_unfold, m_options, m_notice, connectButton,
-             ui::paragraph(tr(
-                 "Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE or hub:OWNER/NAME."))});
+    ui::add(column, {m_address, m_unfold, m_options, m_notice, connectButton,
+                     ui::paragraph(tr("Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE, "
+                                      "hub:OWNER/NAME or reasoning-gym:NAME."))});
     setUnfolded(false);
 
     connect(m_unfold, &QPushButton::clicked, this, [this] { setUnfolded(m_options->isHidden()); });

@@ -1,6 +1,7 @@
 #include "newprojectdialog.h"
 
 #include "fieldtable.h"
+#include "taskfilefields.h"
 
 #include "core/base/files.h"
 #include "widgets/controls/dialogs.h"
@@ -15,6 +16,7 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
       m_template(ui::comboBox(tr("Template"), tr("Each is a small example that plays at once"))),
       m_about(ui::paragraph()),
       m_fields(new FieldTableEditor),
+      m_tasks(new TaskFileFields),
       m_notice(new Notice(tr("New project problem")))
 {
     m_folder->setText(opener.openTarget().user().settings.projectsFolder());
@@ -24,7 +26,7 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("New project"));
     ui::add(column, {ui::label(tr("Name")), m_name, ui::label(tr("Create in")), ui::row({m_folder, browse}),
-                     ui::label(tr("Template")), m_template, m_about, m_fields, m_notice});
+                     ui::label(tr("Template")), m_template, m_about, m_fields, m_tasks, m_notice});
     m_create = ui::addDialogButtons(this, tr("Create"), tr("Write the project and open it"));
     m_name->setFocus();
 
@@ -32,6 +34,7 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
     connect(m_folder, &QLineEdit::textChanged, this, &NewProjectDialog::check);
     connect(m_template, &QComboBox::currentIndexChanged, this, &NewProjectDialog::check);
     connect(m_fields, &FieldTableEditor::edited, this, &NewProjectDialog::check);
+    connect(m_tasks, &TaskFileFields::tasksChanged, this, &NewProjectDialog::check);
     connect(browse, &QPushButton::clicked, this, [this] {
         ui::chooseFolder(this, tr("Create the project in"), absolutePath(m_folder->text()),
                          [this](const QString &folder) { m_folder->setText(folder); });
@@ -60,7 +63,9 @@ Result<NewProject> NewProjectDialog::entered() const
 {
     ES_ASSIGN_OR_RETURN(const FieldTable fields,
                         chosenTemplate().takesFields() ? m_fields->fields() : FieldTable());
-    return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields};
+    ES_ASSIGN_OR_RETURN(const TaskFileFields::Tasks tasks,
+                        chosenTemplate().hasTasks ? m_tasks->tasks() : nullptr);
+    return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields, tasks};
 }
 
 void NewProjectDialog::check()
@@ -68,8 +73,9 @@ void NewProjectDialog::check()
     const Result<NewProject> project = entered();
     const Result<> checked = project.and_then(&NewProject::check);
     m_fields->setVisible(chosenTemplate().takesFields());
+    m_tasks->setVisible(chosenTemplate().hasTasks);
     m_about->setText(
-        project && project->fields.isEmpty()
+        !chosenTemplate().takesFields() || (project && project->fields.isEmpty())
             ? chosenTemplate().about
             : tr("The models and the client get these fields, and the rules are left for you to write."));
     m_create->setEnabled(checked.has_value());
@@ -77,7 +83,8 @@ void NewProjectDialog::check()
     const Result<> shown = m_name->text().isEmpty()
                                ? project.and_then([](const NewProject &each) { return each.fields.check(); })
                                : checked;
-    m_notice->display(shown ? std::nullopt : std::optional(shown.error()));
+    m_notice->display(shown || shown.error().code == ErrorCode::Cancelled ? std::nullopt
+                                                                          : std::optional(shown.error()));
 }
 
 } // namespace es

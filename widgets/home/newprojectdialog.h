@@ -8,8 +8,9 @@
 namespace es {
 
 class FieldTableEditor;
+class TaskFileFields;
 
-/// Asks for a name, a place, a template and perhaps fields. It is accepted once the project is open.
+/// Asks for a name, a place, a template and perhaps fields or tasks. It is accepted once the project is open.
 class NewProjectDialog : public QDialog
 {
     Q_OBJECT
@@ -31,6 +32,7 @@ private:
     QComboBox *m_template;
     QLabel *m_about;
     FieldTableEditor *m_fields;
+    TaskFileFields *m_tasks;
     Notice *m_notice;
     QPushButton *m_create = nullptr;
 };

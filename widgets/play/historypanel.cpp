@@ -36,6 +36,12 @@ HistoryPanel::HistoryPanel(Studio &studio, Commands &commands, QWidget *mode)
     });
 }
 
+void HistoryPanel::showTab(Tab tab)
+{
+    m_tabs->setCurrentIndex(tab);
+    emit tabWanted();
+}
+
 void HistoryPanel::searchEpisodes()
 {
     showTab(Episodes);

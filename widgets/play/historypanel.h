@@ -19,10 +19,12 @@ public:
 
     HistoryPanel(Studio &studio, Commands &commands, QWidget *mode);
 
-    void showTab(Tab tab) { m_tabs->setCurrentIndex(tab); }
+    void showTab(Tab tab);
     void searchEpisodes();
 
 signals:
+    /// The panel is to be visible.
+    void tabWanted();
     void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
     void announced(const QString &message);
 

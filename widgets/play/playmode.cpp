@@ -5,6 +5,7 @@
 #include "historypanel.h"
 #include "plotpanel.h"
 #include "rewardtree.h"
+#include "rolloutstepper.h"
 #include "stage.h"
 #include "taskpanel.h"
 #include "valuepanel.h"
@@ -50,8 +51,10 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     addWidget(m_page);
 
     commands.add(m_page, tr("Focus the action"), Qt::Key_Escape, [this] { focusAction(); });
-    for (QWidget *panel : std::initializer_list<QWidget *>{controls, values, below})
+    for (QWidget *panel : std::initializer_list<QWidget *>{controls, values})
         connect(m_stage->enlargeAction(), &QAction::toggled, panel, &QWidget::setHidden);
+    m_stage->addTool(new RolloutStepper(studio.rollouts, commands, m_page));
+    foldHistoryForTasks(below, plot->branchAction());
     connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);
     connect(m_actions, &ActionPanel::released, this, &PlayMode::focusAction);
     connect(&play, &PlayModel::described, this, &PlayMode::focusAction);
@@ -90,7 +93,7 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
 QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
 {
     m_actionPart = new QWidget;
-    ui::add(ui::column(m_actionPart), {ui::heading(tr("Action")), m_actions});
+    ui::add(ui::column(m_actionPart), {m_actionHeading = ui::heading(tr("Action")), m_actions});
     auto *forms = new QWidget;
     m_formsColumn = ui::panel(forms, "panel", {theme::margin, theme::margin, theme::margin, theme::gap});
     ui::add(m_formsColumn, {ui::heading(tr("Episode")), episode, ui::spacing(), m_actionPart, ui::stretch()});
@@ -98,7 +101,8 @@ QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
     auto *controls = new QWidget;
     m_controlsColumn = ui::panel(controls, "panel", {}, 0);
     ui::add(m_controlsColumn,
-            {ui::growing(new TaskPanel(m_studio.tasks, m_commands, m_page), theme::windowHeight),
+            {ui::growing(new TaskPanel(m_studio.tasks, m_studio.rollouts, m_commands, m_page),
+                         theme::windowHeight),
              ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
     return controls;
 }
@@ -116,16 +120,45 @@ QWidget *PlayMode::createMiddle()
     const int formPlace = m_formsColumn->indexOf(m_actionPart);
     const int footerPlace = m_controlsColumn->indexOf(m_actions->footer());
     connect(&m_studio.tasks, &TaskModel::splitsChanged, this, [=, this] {
-        const bool isWide = !m_studio.tasks.splits().empty();
+        const bool isWide = m_studio.tasks.leadsPlay();
         if (isWide != wideAction->isHidden())
             return;
         wideAction->setVisible(isWide);
+        m_actionHeading->setVisible(!isWide);
+        m_actions->setWide(isWide);
         (isWide ? formsColumn : m_formsColumn)->insertWidget(isWide ? 0 : formPlace, m_actionPart);
         (isWide ? column : m_controlsColumn)->insertWidget(isWide ? -1 : footerPlace, m_actions->footer());
         ui::orderTabs(window());
         focusAction();
     });
     return middle;
+}
+
+void PlayMode::foldHistoryForTasks(QWidget *history, QAction *branch)
+{
+    QAction *unfold = m_commands.add(m_page, tr("Show or hide the steps, episodes and plot"), {}, [] {});
+    unfold->setCheckable(true);
+    QPushButton *branchButton = ui::button(branch, tr("Branch here"));
+    QPushButton *unfoldButton = ui::button(unfold, tr("History"), "disclosure");
+    m_stage->addTool(branchButton);
+    m_stage->addTool(unfoldButton);
+    const auto refresh = [=, this] {
+        const Timeline &timeline = m_studio.timeline;
+        const bool canFold = m_studio.tasks.leadsPlay();
+        const bool isFolded = canFold && !unfold->isChecked();
+        unfold->setEnabled(canFold);
+        unfoldButton->setVisible(canFold);
+        ui::showUnfolded(unfoldButton, !isFolded);
+        branchButton->setVisible(
+            isFolded && (!m_studio.play.isOnShow() || timeline.cursor() + 1 < timeline.turnCount()));
+        history->setHidden(isFolded || m_stage->enlargeAction()->isChecked());
+    };
+    connect(unfold, &QAction::toggled, this, refresh);
+    connect(m_stage->enlargeAction(), &QAction::toggled, this, refresh);
+    connect(&m_studio.tasks, &TaskModel::splitsChanged, this, refresh);
+    connect(&m_studio.timeline, &Timeline::cursorMoved, this, refresh);
+    connect(m_history, &HistoryPanel::tabWanted, unfold, [unfold] { unfold->setChecked(true); });
+    refresh();
 }
 
 void PlayMode::showEpisodes()

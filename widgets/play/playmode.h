@@ -5,6 +5,7 @@
 
 #include <QStackedWidget>
 
+class QLabel;
 class QVBoxLayout;
 
 namespace es {
@@ -41,6 +42,8 @@ private:
     QWidget *createControls(QWidget *episode, QWidget *policy);
     /// With tasks, their list takes the left column, and the action gets the width of the stage.
     QWidget *createMiddle();
+    /// With tasks, the transcript has the steps, and needs the height.
+    void foldHistoryForTasks(QWidget *history, QAction *branch);
     void fillAction(const std::optional<Json> &fields, bool steps);
     /// Focuses the control in which the next action is entered.
     void focusAction();
@@ -52,6 +55,7 @@ private:
     ActionPanel *m_actions = nullptr;
     /// Holds the action's heading and form.
     QWidget *m_actionPart = nullptr;
+    QLabel *m_actionHeading = nullptr;
     QVBoxLayout *m_formsColumn = nullptr;
     QVBoxLayout *m_controlsColumn = nullptr;
     Stage *m_stage = nullptr;

@@ -15,6 +15,8 @@ public:
     /// `savePicture` is the Stage's action.
     PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode, QAction *savePicture);
 
+    QAction *branchAction() const { return m_branch; }
+
 signals:
     void announced(const QString &message);
 

@@ -47,7 +47,8 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     QVBoxLayout *layout =
         ui::panel(this, "canvas", {theme::margin, 3 * theme::unit, theme::margin, theme::gap});
     ui::add(layout, {createHeader(), new RunNotice(studio.openTarget, project, false), m_problem, m_source,
-                     ui::growing(m_deck), m_ending});
+                     ui::growing(m_deck), m_bottomRow});
+    m_bottomRow->setStretch(0, 1);
 
     keepRoom();
     connect(m_deck, &ViewDeck::currentChanged, this, keepRoom);

@@ -18,6 +18,8 @@ public:
     Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset, const ProjectCommands &project);
 
     ViewDeck *deck() const { return m_deck; }
+    /// Adds a control below the view, at the right.
+    void addTool(QWidget *tool) { m_bottomRow->addWidget(tool); }
     QAction *savePictureAction() const { return m_savePicture; }
     /// Checked while the stage is enlarged to fill Play.
     QAction *enlargeAction() const;
@@ -51,6 +53,7 @@ private:
     Notice *m_source;
     Notice *m_ending;
     QPushButton *m_playAgain;
+    QHBoxLayout *m_bottomRow = ui::row({m_ending});
     QPushButton *m_retry = nullptr;
     QPushButton *m_chooseBrowser = nullptr;
     QPushButton *m_leave = nullptr;

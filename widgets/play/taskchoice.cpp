@@ -27,7 +27,7 @@ TaskChoice::TaskChoice(PlayModel &play, FormBinding &arguments, Commands &comman
 
 bool TaskChoice::listTasks()
 {
-    m_tasks = ResetTasks::of(m_play.resetSchema());
+    m_tasks = ResetTasks::of(m_play.description().schemas);
     const bool hasTasks = !m_tasks.choices.empty();
     fillTaskList(m_list, m_tasks);
     setVisible(hasTasks);

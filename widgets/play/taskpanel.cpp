@@ -3,23 +3,18 @@
 #include "core/base/text.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/rowtable.h"
+#include "widgets/controls/twolinerows.h"
 
 #include <QHeaderView>
 #include <QRandomGenerator>
 
 namespace es {
 
-TaskPanel::TaskPanel(TaskModel &tasks, Commands &commands, QWidget *mode)
+TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &commands, QWidget *mode)
     : m_tasks(tasks),
+      m_rollouts(rollouts),
       m_splits(ui::comboBox(tr("Split"), tr("The split whose tasks are listed"))),
-      m_list(new RowTable(
-          tr("Tasks"),
-          [&tasks](int row, int column) {
-              return row >= tasks.rowCount() ? QString()
-                     : column == 0           ? tasks.taskAt(row).id
-                                             : shortened(tasks.taskAt(row).text(), 400);
-          },
-          tr("No task matches.")))
+      m_list(new RowTable(tr("Tasks"), std::bind_front(&TaskPanel::text, this), tr("No task matches.")))
 {
     QLineEdit *search =
         ui::lineEdit(tr("Search tasks"), tr("Search tasks"), tr("Words of a task's id, text or difficulty"));
@@ -33,6 +28,11 @@ TaskPanel::TaskPanel(TaskModel &tasks, Commands &commands, QWidget *mode)
     m_list->setFont(theme::font(theme::Font::Body));
     m_list->setFocusPolicy(Qt::StrongFocus);
     m_list->horizontalHeader()->hide();
+    m_list->setColumns({{tr("Task")}, {tr("Text")}, {tr("Details")}});
+    m_list->hideColumn(Text);
+    m_list->hideColumn(Details);
+    m_list->verticalHeader()->setDefaultSectionSize(theme::twoLineRowHeight);
+    ui::showTwoLines(m_list, Text, Details);
     QHBoxLayout *choices = ui::row({m_splits, ui::button(m_commands.first(), tr("Random"))});
     choices->setStretch(0, 1);
     ui::add(ui::panel(this, "panel", {theme::margin, theme::margin, theme::margin, 0}),
@@ -48,11 +48,28 @@ TaskPanel::TaskPanel(TaskModel &tasks, Commands &commands, QWidget *mode)
     connect(&tasks, &TaskModel::splitsChanged, this, &TaskPanel::showSplits);
     connect(&tasks, &TaskModel::rowsChanged, this, &TaskPanel::showRows);
     connect(&tasks, &TaskModel::chosen, this, &TaskPanel::showRows);
+    connect(&rollouts, &TaskRollouts::changed, m_list, &RowTable::refresh);
     connect(&tasks, &TaskModel::problemChanged, this, [this, problem] {
         problem->display(m_tasks.problem());
         showSplits();
     });
     showSplits();
+}
+
+QString TaskPanel::text(int row, int column) const
+{
+    if (row >= m_tasks.rowCount())
+        return {};
+    const TaskRef &task = m_tasks.taskAt(row);
+    const QString text = column == Id ? QString() : shortened(task.text(), 400);
+    if (column != Details)
+        return text.isEmpty() ? task.id : text;
+    const QString solved = m_rollouts.solvedText(task);
+    QStringList details{text.isEmpty() ? QString() : task.id, textOf(member(task.task, "difficulty")),
+                        solved.isEmpty() ? solved : tr("%1 solved").arg(solved)};
+    details.removeAll(QString());
+    details.removeDuplicates();
+    return details.join(" · ");
 }
 
 void TaskPanel::showSplits()
@@ -63,19 +80,12 @@ void TaskPanel::showSplits()
         m_splits->addItem(compose("%1 · %2", split.name, split.count), split.name);
     m_splits->setCurrentIndex(m_splits->findData(m_tasks.split()));
     for (QAction *command : std::as_const(m_commands))
-        command->setEnabled(!m_tasks.splits().empty());
-    setHidden(m_tasks.splits().empty() && !m_tasks.problem());
+        command->setEnabled(m_tasks.leadsPlay());
+    setHidden(!m_tasks.leadsPlay() && !m_tasks.problem());
 }
 
 void TaskPanel::showRows()
 {
-    constexpr int measuredRows = 50;
-    int idWidth = 0;
-    for (int row = 0; row < std::min(m_tasks.rowCount(), measuredRows); ++row)
-        idWidth = std::max(idWidth, m_list->fontMetrics().horizontalAdvance(m_tasks.taskAt(row).id + "00"));
-    m_list->setColumns(
-        {{tr("Task"), std::min(idWidth + theme::gap, theme::sidePanelWidth / 2), false, ui::Tone::Quiet},
-         {tr("Text")}});
     m_list->setRowCount(m_tasks.rowCount());
     if (const int row = m_tasks.chosenRow(); row != m_list->currentIndex().row())
         m_list->setCurrentIndex(m_list->model()->index(row, 0));

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/play/taskmodel.h"
+#include "core/studio/play/taskrollouts.h"
 #include "widgets/controls/commands.h"
 
 #include <QWidget>
@@ -17,13 +17,17 @@ class TaskPanel : public QWidget
     Q_OBJECT
 
 public:
-    TaskPanel(TaskModel &tasks, Commands &commands, QWidget *mode);
+    TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &commands, QWidget *mode);
 
 private:
+    enum Column { Id, Text, Details };
+
+    QString text(int row, int column) const;
     void showSplits();
     void showRows();
 
     TaskModel &m_tasks;
+    const TaskRollouts &m_rollouts;
     QComboBox *m_splits;
     RowTable *m_list;
     QList<QAction *> m_commands;

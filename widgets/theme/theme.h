@@ -47,6 +47,7 @@ inline constexpr int radius = 6;
 inline constexpr int iconSize = 16;
 inline constexpr int railIconSize = 20;
 inline constexpr int rowHeight = 24;
+inline constexpr int twoLineRowHeight = 40;
 inline constexpr int stageRowHeight = 32;
 inline constexpr int padButtonHeight = 40;
 inline constexpr int topBarHeight = 52;

@@ -18,15 +18,23 @@ public:
     enum class Start { Top, End };
     void setPassages(Passages passages, Start start = Start::Top);
 
+    /// Marks the card of the selected turn, and scrolls to it.
+    void setTranscript(Passages passages, int selectedTurn);
+
     QVariant loadResource(int type, const QUrl &name) override;
 
+signals:
+    void turnClicked(int turn);
+
 protected:
+    void mouseReleaseEvent(QMouseEvent *event) override;
     void changeEvent(QEvent *event) override;
 
 private:
     void layOut();
 
     Passages m_passages;
+    int m_selectedTurn = -1;
 };
 
 } // namespace es

@@ -5,7 +5,7 @@
 
 namespace es {
 
-/// The episode as a conversation, up to the turn on show.
+/// The episode as a conversation, around the turn on show. A click on a step shows that turn.
 class TranscriptView : public TurnView
 {
     Q_OBJECT

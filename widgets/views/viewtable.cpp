@@ -7,6 +7,7 @@
 #include "jsonview.h"
 #include "mapview.h"
 #include "recordsview.h"
+#include "sentrequestview.h"
 #include "summaryview.h"
 #include "transcriptview.h"
 #include "vectorview.h"
@@ -45,6 +46,7 @@ const std::vector<ViewRow> &viewRows()
         {makeView<BoardView>, {viewkind::board, "Board", Picture, OfText | OfList | OfNull, looksLikeBoard}},
         {makeView<MapView>, {viewkind::position, "Position", Picture, OfList | OfObject, looksLikePosition}},
         {makeView<TranscriptView>, {viewkind::transcript, "Transcript"}},
+        {makeView<SentRequestView>, {viewkind::sent, "As sent to the model"}},
         {makeView<DocumentView>, {viewkind::chat, "Chat", Data, OfList, looksLikeChat}},
         {makeView<DocumentView>,
          {viewkind::terminal, "Terminal", Data, OfText | OfObject, looksLikeTerminal}},

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/base/trash.h"
 #include "core/eval/fingerprint.h"
+#include "core/eval/runcaptions.h"
 #include "core/eval/runepisodes.h"
 #include "core/eval/runreport.h"
 #include "core/eval/taskreport.h"
@@ -35,19 +36,34 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
 {
     Trash(library).purge();
     std::vector<RunStore::Entry> entries;
+    std::vector<RunStore::Entry> unreadable;
+    std::vector<RunHeader> headers;
     for (const QString &folder : RunHeader::foldersIn(library)) {
-        if (const Result<RunHeader> header = RunHeader::read(folder)) {
+        if (Result<RunHeader> header = RunHeader::read(folder)) {
             const EpisodeHeader &environment = header->environment;
+            const RunSettings &settings = header->settings;
             const bool isRunning =
                 member(header->scores, "complete") != true && EvalRun::isBeingPlayed(folder);
-            entries.push_back({folder, header->caption(), environment.title, environment.target,
-                               environment.started, isRunning ? "running" : storedScoreText(*header),
-                               isRunning ? "running" : listedMeanOf(*header)});
+            entries.push_back({folder,
+                               {},
+                               environment.title,
+                               environment.target,
+                               environment.started,
+                               isRunning ? "running" : storedScoreText(*header),
+                               isRunning ? "running" : listedMeanOf(*header),
+                               settings.isByTask() ? compose("%1 × %2", counted(settings.taskCount(), "task"),
+                                                             settings.rollouts)
+                                                   : counted(settings.episodes, "episode")});
+            headers.push_back(std::move(*header));
         } else {
-            entries.push_back(
+            unreadable.push_back(
                 {.folder = folder, .caption = QFileInfo(folder).fileName(), .score = header.error().message});
         }
     }
+    const QStringList names = distinctCaptions(headers);
+    for (qsizetype index = 0; index < names.size(); ++index)
+        entries[index].caption = names[index];
+    std::ranges::move(unreadable, std::back_inserter(entries));
     std::ranges::stable_sort(entries, std::greater(), &RunStore::Entry::started);
     return entries;
 }
@@ -57,6 +73,7 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
 RunStore::RunStore(OpenTarget &openTarget) : m_openTarget(openTarget)
 {
     connect(&openTarget, &OpenTarget::saved, this, &RunStore::findChangedFiles);
+    connect(&openTarget, &OpenTarget::opened, this, &RunStore::listed);
     connect(this, &RunStore::shownReplaced, this, &RunStore::findChangedFiles);
 }
 

@@ -17,6 +17,7 @@ public:
     struct Entry
     {
         QString folder;
+        /// Differs from the captions of the target's other runs, wherever their settings do.
         QString caption = {};
         QString title = {};
         QString target = {};
@@ -24,6 +25,8 @@ public:
         /// The run's score, or the reason that the run cannot be read.
         QString score = {};
         QString mean = {};
+        /// "240 tasks × 8", or "100 episodes".
+        QString size = {};
     };
 
     explicit RunStore(OpenTarget &openTarget);
@@ -32,6 +35,11 @@ public:
 
     /// The stored runs, newest first.
     const std::vector<Entry> &entries() const { return m_entries; }
+    /// The Entry::target of the open target's runs. Empty if nothing is open.
+    QString openTargetText() const
+    {
+        return m_openTarget.target() ? m_openTarget.target()->text() : QString();
+    }
     /// Lists the runs again in the background.
     void refresh();
 

@@ -25,6 +25,12 @@ PolicyPlay::PolicyPlay(OpenTarget &openTarget, PolicyChoice &choice)
     });
     connect(&m_play, &PlayModel::statusChanged, this, &PolicyPlay::followPlay);
     connect(&openTarget, &OpenTarget::closing, this, &PolicyPlay::takeOver);
+    m_play.timeline().nextModel = [this]() -> std::optional<NextModel> {
+        if (!m_openTarget.target()
+            || m_play.timeline().episode()->header().target != m_play.identity().target)
+            return std::nullopt;
+        return NextModel{m_choice.draft(), envSpec()};
+    };
 }
 
 void PolicyPlay::start(bool goesOn)
@@ -62,16 +68,23 @@ void PolicyPlay::start(bool goesOn)
     });
 }
 
+EnvSpec PolicyPlay::envSpec() const
+{
+    return {m_openTarget.title(),
+            m_play.description(),
+            m_play.toolList(),
+            {},
+            m_play.lastTurn().observation(),
+            RewardRules::of(*m_openTarget.target()).secretFields};
+}
+
 Task<PreparedPolicy> PolicyPlay::prepare(PolicySettings settings)
 {
     ES_TRY_VALUE(settings, m_choice.withKey(settings));
-    const EnvSpec envSpec{
-        m_openTarget.title(), m_play.description(), m_play.toolList(), {}, m_play.lastTurn().observation()};
-    const auto make = [settings, envSpec, target = *m_openTarget.target(),
+    const auto make = [settings, envSpec = envSpec(), target = *m_openTarget.target(),
                        builtIns = m_openTarget.user().builtIns] {
         EnvSpec withLevel = envSpec;
         withLevel.level = levelIn(levelTextOf(target, builtIns));
-        withLevel.secretFields = RewardRules::of(target).secretFields;
         return preparePolicy(settings, withLevel);
     };
     ES_RETURN(inBackground(make));

@@ -37,6 +37,8 @@ private:
     enum class Stage { Idle, Moving, Choosing, Stepping, Pausing };
 
     void start(bool goesOn);
+    /// Without the level, which takes longer to read.
+    EnvSpec envSpec() const;
     Task<PreparedPolicy> prepare(PolicySettings settings);
     void choose();
     void showNewTurns();

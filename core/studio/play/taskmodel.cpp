@@ -1,7 +1,7 @@
 #include "taskmodel.h"
 
 #include "core/client/plainapi.h"
-#include "core/eval/resettasks.h"
+#include "core/shapes/pageactions.h"
 #include "core/tasks/tasklisting.h"
 
 namespace es {
@@ -10,6 +10,7 @@ TaskModel::TaskModel(OpenTarget &openTarget) : m_openTarget(openTarget)
 {
     connect(&m_play, &PlayModel::described, this, &TaskModel::followPlay);
     connect(&openTarget, &OpenTarget::interrupted, this, [this] { m_reading.drop(); });
+    connect(this, &TaskModel::splitsChanged, this, [this] { m_play.timeline().setOfTasks(leadsPlay()); });
 }
 
 void TaskModel::followPlay()
@@ -17,8 +18,7 @@ void TaskModel::followPlay()
     m_reading.drop();
     m_set.reset();
     setProblem({});
-    if (m_play.status() == PlayModel::Status::Live && m_openTarget.running()
-        && ResetTasks::of(m_play.resetSchema()).choices.empty()) {
+    if (m_play.status() == PlayModel::Status::Live && m_openTarget.running()) {
         m_set = std::make_shared<TaskSet>(m_openTarget.running()->endpoint(), m_play.description(),
                                           manifestTasksOf(*m_openTarget.target()));
         return m_reading.start(list(), [this](const Result<> &listed) {
@@ -33,6 +33,11 @@ void TaskModel::followPlay()
     m_chosen = {};
     addRows(0);
     emit splitsChanged();
+}
+
+bool TaskModel::leadsPlay() const
+{
+    return !m_splits.empty() && pictureFlagsOf(m_play.description().schemas).empty();
 }
 
 Task<> TaskModel::list()

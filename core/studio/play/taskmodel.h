@@ -13,9 +13,10 @@ class TaskModel : public QObject
 public:
     explicit TaskModel(OpenTarget &openTarget);
 
-    /// Empty if the target has no tasks, or if they are the choices of `task_name`, which the reset's form
-    /// lists.
+    /// Empty if the target has no tasks.
     const std::vector<TaskSet::Split> &splits() const { return m_splits; }
+    /// False if there are no tasks, or if they are those of a web page, whose room they must not take.
+    bool leadsPlay() const;
     const QString &split() const { return m_split; }
     void setSplit(const QString &name);
     /// Keeps the tasks whose id, text or difficulty has every word of `text`.
@@ -26,6 +27,7 @@ public:
     const TaskRef &taskAt(int row) const { return m_tasks[m_rows[row]]; }
     /// The row of the task that was chosen last, or -1.
     int chosenRow() const;
+    const TaskRef &chosenTask() const { return m_chosen; }
 
     /// Leads to chosen() or to a problem. The first call finds the reset arguments that select a task.
     void choose(int row);

@@ -8,14 +8,21 @@ Timeline::Timeline(Settings &settings) : m_preferences(settings) {}
 
 bool Timeline::hasTranscript() const
 {
-    if (!m_hasTranscript && !m_episode->isEmpty())
-        m_hasTranscript = readsAsTranscript(*m_episode);
-    return m_hasTranscript.value_or(false);
+    // The reset and the first step decide.
+    if (const int known = std::min(m_episode->turnCount(), 2); m_hasTranscript.first != known)
+        m_hasTranscript = {known, readsAsTranscript(*m_episode)};
+    return m_hasTranscript.second || (m_isOfTasks && m_source == Source::Live);
+}
+
+void Timeline::setOfTasks(bool isOfTasks)
+{
+    if (std::exchange(m_isOfTasks, isOfTasks) != isOfTasks)
+        emit turnShown();
 }
 
 void Timeline::show(SharedEpisode episode, Source source, const Turn &latest)
 {
-    m_hasTranscript.reset();
+    m_hasTranscript = {};
     const Json &schemas = episode->header().description.schemas;
     if (schemas != m_episode->header().description.schemas)
         m_observationSchema = SchemaDocument::compileOrOpen(member(schemas, "observation"));

@@ -2,6 +2,8 @@
 
 #include "preferences.h"
 
+#include "core/policy/sentrequest.h"
+
 namespace es {
 
 /// The episode on show and the turn at its cursor: what every panel of Play follows. A large turn is read in
@@ -31,6 +33,10 @@ public:
     const Schema &observationSchema() const { return m_observationSchema.root(); }
     /// See readsAsTranscript().
     bool hasTranscript() const;
+    /// While this is set, a live episode has a transcript even if the environment chose its task.
+    void setOfTasks(bool isOfTasks);
+    /// Gives the model that Play would ask, if the episode is one of the open target.
+    std::function<std::optional<NextModel>()> nextModel = [] { return std::nullopt; };
     Preferences &preferences() { return m_preferences; }
 
     /// -1 if there are no turns.
@@ -67,8 +73,9 @@ private:
     SharedEpisode m_episode = std::make_shared<Episode>();
     SchemaDocument m_observationSchema;
     Source m_source = Source::Live;
-    /// Worked out once for each episode that has a turn.
-    mutable std::optional<bool> m_hasTranscript;
+    /// The number of turns that were looked at, and the answer.
+    mutable std::pair<int, bool> m_hasTranscript;
+    bool m_isOfTasks = false;
     int m_turnCount = 0;
     int m_cursor = -1;
     int m_shownIndex = -1;

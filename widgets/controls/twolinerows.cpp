@@ -1,0 +1,54 @@
+#include "twolinerows.h"
+
+#include "widgets/theme/theme.h"
+
+#include <QAbstractItemView>
+#include <QPainter>
+#include <QStyledItemDelegate>
+
+namespace es::ui {
+namespace {
+
+class TwoLineDelegate : public QStyledItemDelegate
+{
+public:
+    TwoLineDelegate(QAbstractItemView *view, int titleColumn, int detailColumn)
+        : QStyledItemDelegate(view), m_titleColumn(titleColumn), m_detailColumn(detailColumn)
+    {
+    }
+
+    QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex & /*index*/) const override
+    {
+        return {theme::numberColumnWidth, theme::twoLineRowHeight};
+    }
+
+    void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
+    {
+        option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
+        const QRect area = option.rect.adjusted(theme::gap, theme::unit, -theme::gap, -theme::unit);
+        const auto draw = [&](int column, theme::Font font, const QColor &colour, Qt::Alignment alignment) {
+            painter->setFont(theme::font(font));
+            painter->setPen(colour);
+            const QString text = index.siblingAtColumn(column).data().toString();
+            painter->drawText(area, alignment | Qt::TextSingleLine,
+                              painter->fontMetrics().elidedText(text, Qt::ElideRight, area.width()));
+        };
+        painter->save();
+        draw(m_titleColumn, theme::Font::Body, theme::colors().text, Qt::AlignTop);
+        draw(m_detailColumn, theme::Font::Small, theme::colors().quiet, Qt::AlignBottom);
+        painter->restore();
+    }
+
+private:
+    const int m_titleColumn;
+    const int m_detailColumn;
+};
+
+} // namespace
+
+void showTwoLines(QAbstractItemView *view, int titleColumn, int detailColumn)
+{
+    view->setItemDelegateForColumn(0, new TwoLineDelegate(view, titleColumn, detailColumn));
+}
+
+} // namespace es::ui
