@@ -61,14 +61,15 @@ void printScores(const EvalRun &run, const Scores &scores)
                       ? ", standard error " + scoreText(scores.meanReturn.standardError)
                       : QString(),
                   intervalText(scores, scores.meanReturn), faults.isEmpty() ? QString() : "; " + faults));
-    print("Success", scores.successRule ? compose("%1 (%2), by %3", percentText(scores.success.value),
-                                                  intervalText(scores, scores.success, percentText),
-                                                  scores.successRule->caption())
-                                        : "Not known. Say what counts with --success-threshold.");
+    const auto rateText = [&](const Estimate &rate, bool namesRule) {
+        return compose("%1 (%2)%3", percentText(rate.value), intervalText(scores, rate, percentText),
+                       namesRule ? ", by " + scores.successRule->caption() : QString());
+    };
+    if (!scores.successRule || settings.rollouts == 1)
+        print("Success", scores.successRule ? rateText(scores.success, true)
+                                            : "Not known. Say what counts with --success-threshold.");
     for (qint64 k = 1; settings.rollouts > 1 && scores.successRule; k = std::min(2 * k, settings.rollouts)) {
-        const Estimate pass = passAt(k, scores.tasks.all);
-        print(compose("pass@%1", k),
-              compose("%1 (%2)", percentText(pass.value), intervalText(scores, pass, percentText)));
+        print(compose("pass@%1", k), rateText(passAt(k, scores.tasks.all), k == 1));
         if (k == settings.rollouts)
             break;
     }

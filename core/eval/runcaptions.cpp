@@ -2,6 +2,8 @@
 
 #include "core/base/text.h"
 
+#include <QSet>
+
 namespace es {
 namespace {
 
@@ -49,7 +51,9 @@ QStringList distinctCaptions(const std::vector<RunHeader> &runs)
                 if (std::ranges::count(values, member(each, name)) == 0)
                     values.push_back(member(each, name));
             }
-            if (values.size() == 1 || added++ >= mostSettings)
+            const auto named = mapped(indexes, [&](qsizetype index) { return captions[index]; });
+            const bool areDistinct = QSet<QString>(named.begin(), named.end()).size() == named.size();
+            if (areDistinct || values.size() == 1 || added++ >= mostSettings)
                 continue;
             for (std::size_t place = 0; place < indexes.size(); ++place)
                 captions[indexes[place]] +=

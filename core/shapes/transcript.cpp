@@ -81,12 +81,18 @@ Passages ownPassages(const Turn &turn, bool isSelected)
     for (const Json &invalid : itemsOf(member(turn.note, "unusable")))
         passages.push_back({Error, "invalid answer",
                             (noted(invalid, "answer") + '\n' + noted(invalid, "reason")).trimmed()});
-    if (const QString reasoning = noted(turn.note, "reasoning"); !reasoning.isEmpty())
+    // A server without a parser for its model's reasoning leaves that in the output.
+    const QString output =
+        member(turn.note, "words").is_string() ? excerpt(turn.note["words"], longestDocument) : QString();
+    const QString thinking =
+        output.contains("</think>") ? output.section("</think>", 0, 0).remove("<think>") : QString();
+    if (const QString reasoning = (noted(turn.note, "reasoning") + thinking).trimmed(); !reasoning.isEmpty())
         passages.push_back(
             {Reasoning,
              {},
              "Reasoning: " + (isSelected ? reasoning : shortened(reasoning.simplified(), foldedReasoning))});
-    if (const QString words = noted(turn.note, "words"); !words.isEmpty())
+    if (const QString words = shortened(output.section("</think>", -1).trimmed(), longestTurnText);
+        !words.isEmpty())
         passages.push_back({words.contains("```") ? Markdown : Prose, {}, words});
     std::ranges::move(callPassages(turn.input), std::back_inserter(passages));
     for (Passage &passage : passages)

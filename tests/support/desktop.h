@@ -171,6 +171,8 @@ public:
     /// Sends the action, and waits for its answer.
     void step(const QString &json = {})
     {
+        if (!json.isEmpty() && !find("Action as JSON") && find<QAbstractButton>("JSON"))
+            click("JSON");
         if (!json.isEmpty())
             fill("Action as JSON", json);
         press(Qt::Key_Return, Qt::ControlModifier);

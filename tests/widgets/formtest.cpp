@@ -192,7 +192,7 @@ private slots:
         QVERIFY(showsLabel("Adds numbers up."));
         desktop.fill("numbers", "1,2");
         desktop.step();
-        QCOMPARE(desktop.read("Transcript"), "Step 1 add(numbers=[1,2]) result sum 3.0");
+        QCOMPARE(desktop.read("Transcript"), "Start Step 1 add(numbers=[1,2]) sum 3.0");
         desktop.step(R"({"type":"call_tool","tool_name":"fail","arguments":{"reason":"why"}})");
         QCOMPARE(desktop.read("Tool") + ' ' + desktop.read("reason"), "fail why");
         VERIFY_CONTAINS(desktop.read("Transcript"), "error Error calling tool 'fail': why");

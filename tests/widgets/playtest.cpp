@@ -167,7 +167,7 @@ private slots:
         QTest::keyClick(desktop.get("Tool"), Qt::Key_Down);
         desktop.fill("message", "<b>12</b>");
         Desktop::press(Qt::Key_Return);
-        WAIT_UNTIL(desktop.read("Transcript").contains("result message <b>12</b> length 9"));
+        WAIT_UNTIL(desktop.read("Transcript").contains(") message <b>12</b> length 9"));
         VERIFY_CONTAINS(desktop.column("Steps", StepTable::Action, Qt::ToolTipRole).last(), "&lt;b&gt;12");
         for (const QLabel *label : desktop.window.findChildren<QLabel *>())
             QVERIFY(label->textFormat() == Qt::PlainText || label->text().isEmpty());

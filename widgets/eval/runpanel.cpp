@@ -52,6 +52,7 @@ RunPanel::RunPanel(TaskRollouts &rollouts, RunStore &store, OutcomeTable *table,
     connect(table, &OutcomeTable::openWanted, m_open, &QAction::trigger);
     connect(table, &RowTable::currentRowChanged, this, &RunPanel::showDetail);
     connect(&store, &RunStore::listed, this, &RunPanel::list);
+    connect(&store, &RunStore::targetOpened, this, &RunPanel::list);
     connect(m_listsAll, &QCheckBox::toggled, this, &RunPanel::list);
     connect(&store, &RunStore::shownReplaced, this, &RunPanel::markShown);
     connect(&store, &RunStore::scored, this, &RunPanel::showDetail);

@@ -65,11 +65,15 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
                            this, [this, back] { recall(back); });
     });
 
+    m_unfoldJson = commands.add(mode, tr("Show or hide the action as JSON"), {}, [this] { showJson(); });
+    m_unfoldJson->setCheckable(true);
+    m_unfoldJsonButton = ui::button(m_unfoldJson, tr("JSON"), "disclosure");
+
     auto *footer = new QWidget;
     QVBoxLayout *layout = ui::panel(footer, "footer", ui::shallowMargins);
     ui::add(layout, {m_json, m_notice});
-    QHBoxLayout *buttons =
-        ui::row({ui::button(m_step, tr("Step")), m_earlier, ui::button(m_bind, tr("Bind key"), "flat")});
+    QHBoxLayout *buttons = ui::row({ui::button(m_step, tr("Step")), m_earlier,
+                                    ui::button(m_bind, tr("Bind key"), "flat"), m_unfoldJsonButton});
     buttons->setStretch(0, 1);
     layout->addLayout(buttons);
     return footer;
@@ -78,7 +82,18 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
 void ActionPanel::setWide(bool isWide)
 {
     m_toolRow->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
-    m_toolRow->setStretch(1, isWide ? 1 : 0);
+    m_toolRow->setStretch(0, isWide ? 1 : 0);
+    m_toolRow->setStretch(1, isWide ? 2 : 0);
+    m_unfoldJson->setEnabled(isWide);
+    showJson();
+}
+
+void ActionPanel::showJson()
+{
+    const bool canFold = m_unfoldJson->isEnabled() && !m_form->isEmpty();
+    m_unfoldJsonButton->setVisible(canFold);
+    ui::showUnfolded(m_unfoldJsonButton, m_unfoldJson->isChecked());
+    m_json->setVisible(!canFold || m_unfoldJson->isChecked());
 }
 
 bool ActionPanel::focusEditor()
@@ -136,7 +151,7 @@ void ActionPanel::showTool()
         m_form->setSchema(m_play.actionSchema(), {"metadata"},
                           member(m_play.description().schemas, "action"));
     m_form->setVisible(!padIsEnough && !m_form->isEmpty());
-
+    showJson();
     showAbout();
 }
 

@@ -20,7 +20,7 @@ public:
 
     /// The JSON box and Step button, for the owner to place where a long form cannot push them out of view.
     QWidget *footer() const { return m_footer; }
-    /// A wide panel has the tool and its description side by side.
+    /// A wide panel has the tool and its description side by side, and its JSON folded.
     void setWide(bool isWide);
     /// Returns false if the environment is played with keys, so that no editor needs the focus.
     bool focusEditor();
@@ -35,6 +35,7 @@ private:
     QWidget *createFooter(Commands &commands, QWidget *mode);
     void rebuild();
     void showTool();
+    void showJson();
     void showAbout();
     Json wrapArguments(Json arguments) const;
     std::optional<Json> unwrapArguments(const Json &action);
@@ -57,6 +58,8 @@ private:
     QAction *m_step = nullptr;
     QAction *m_bind = nullptr;
     QPushButton *m_earlier = nullptr;
+    QAction *m_unfoldJson = nullptr;
+    QPushButton *m_unfoldJsonButton = nullptr;
     QWidget *m_footer;
     Json m_builtFrom;
     /// Which of the earlier actions was recalled last; -1 after a step.

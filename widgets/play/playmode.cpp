@@ -111,23 +111,31 @@ QWidget *PlayMode::createMiddle()
 {
     auto *forms = new QWidget;
     QVBoxLayout *formsColumn = ui::panel(forms, "panel", ui::shallowMargins);
-    QWidget *wideAction = ui::scrollingPanel(forms);
-    wideAction->setMaximumHeight(theme::bottomPanelHeight);
-    wideAction->hide();
+    QWidget *scrolling = ui::scrollingPanel(forms);
+    scrolling->setMaximumHeight(theme::bottomPanelHeight);
+    auto *wideAction = new QWidget;
+    QVBoxLayout *wideColumn = ui::column(wideAction, 0);
+    wideColumn->addWidget(scrolling);
     auto *middle = new QWidget;
-    QVBoxLayout *column = ui::column(middle, 0);
-    ui::add(column, {ui::growing(m_stage), wideAction});
+    ui::add(ui::column(middle, 0), {ui::growing(m_stage), wideAction});
+    // A saved episode takes no action, and its transcript can use the room.
+    const auto showWideAction = [=, this] {
+        wideAction->setVisible(m_studio.tasks.leadsPlay() && m_studio.play.isOnShow());
+    };
+    showWideAction();
+    connect(&m_studio.timeline, &Timeline::episodeReplaced, this, showWideAction);
     const int formPlace = m_formsColumn->indexOf(m_actionPart);
     const int footerPlace = m_controlsColumn->indexOf(m_actions->footer());
     connect(&m_studio.tasks, &TaskModel::splitsChanged, this, [=, this] {
         const bool isWide = m_studio.tasks.leadsPlay();
-        if (isWide != wideAction->isHidden())
+        if (isWide == forms->isAncestorOf(m_actionPart))
             return;
-        wideAction->setVisible(isWide);
+        showWideAction();
         m_actionHeading->setVisible(!isWide);
         m_actions->setWide(isWide);
         (isWide ? formsColumn : m_formsColumn)->insertWidget(isWide ? 0 : formPlace, m_actionPart);
-        (isWide ? column : m_controlsColumn)->insertWidget(isWide ? -1 : footerPlace, m_actions->footer());
+        (isWide ? wideColumn : m_controlsColumn)
+            ->insertWidget(isWide ? -1 : footerPlace, m_actions->footer());
         ui::orderTabs(window());
         focusAction();
     });
@@ -143,20 +151,17 @@ void PlayMode::foldHistoryForTasks(QWidget *history, QAction *branch)
     m_stage->addTool(branchButton);
     m_stage->addTool(unfoldButton);
     const auto refresh = [=, this] {
-        const Timeline &timeline = m_studio.timeline;
         const bool canFold = m_studio.tasks.leadsPlay();
         const bool isFolded = canFold && !unfold->isChecked();
         unfold->setEnabled(canFold);
         unfoldButton->setVisible(canFold);
         ui::showUnfolded(unfoldButton, !isFolded);
-        branchButton->setVisible(
-            isFolded && (!m_studio.play.isOnShow() || timeline.cursor() + 1 < timeline.turnCount()));
+        branchButton->setVisible(isFolded);
         history->setHidden(isFolded || m_stage->enlargeAction()->isChecked());
     };
     connect(unfold, &QAction::toggled, this, refresh);
     connect(m_stage->enlargeAction(), &QAction::toggled, this, refresh);
     connect(&m_studio.tasks, &TaskModel::splitsChanged, this, refresh);
-    connect(&m_studio.timeline, &Timeline::cursorMoved, this, refresh);
     connect(m_history, &HistoryPanel::tabWanted, unfold, [unfold] { unfold->setChecked(true); });
     refresh();
 }

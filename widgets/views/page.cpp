@@ -6,6 +6,7 @@
 
 #include <QAbstractTextDocumentLayout>
 #include <QScrollBar>
+#include <QTextBlock>
 #include <QTextFrame>
 
 namespace es {
@@ -23,7 +24,6 @@ QTextFrameFormat cardFormat(const Passage &passage, bool isSelected)
     card.setBorderStyle(QTextFrameFormat::BorderStyle_Solid);
     card.setBorderBrush(isSelected ? theme::colors().accent : theme::colors().panel);
     card.setLeftMargin(passage.isOwn || passage.turn == 0 ? 0 : theme::sectionGap);
-    card.setBottomMargin(theme::gap);
     return card;
 }
 
@@ -83,6 +83,12 @@ void Page::layOut()
     for (const Passage &passage : m_passages) {
         if (!before || before->turn != passage.turn || before->isOwn != passage.isOwn) {
             cursor.movePosition(QTextCursor::End);
+            // The empty line that Qt keeps between two cards is their gap.
+            if (passage.turn >= 0 && cursor.block().text().isEmpty()) {
+                QTextBlockFormat gap;
+                gap.setLineHeight(theme::gap, QTextBlockFormat::FixedHeight);
+                cursor.setBlockFormat(gap);
+            }
             if (passage.turn >= 0)
                 cursor.insertFrame(cardFormat(passage, passage.turn == m_selectedTurn
                                                            && (passage.isOwn || passage.turn == 0)));

@@ -73,7 +73,7 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
 RunStore::RunStore(OpenTarget &openTarget) : m_openTarget(openTarget)
 {
     connect(&openTarget, &OpenTarget::saved, this, &RunStore::findChangedFiles);
-    connect(&openTarget, &OpenTarget::opened, this, &RunStore::listed);
+    connect(&openTarget, &OpenTarget::opened, this, &RunStore::targetOpened);
     connect(this, &RunStore::shownReplaced, this, &RunStore::findChangedFiles);
 }
 

@@ -80,6 +80,7 @@ public:
 
 signals:
     void listed();
+    void targetOpened();
     void shownReplaced();
     /// The scores or the comparison have changed.
     void scored();

@@ -131,8 +131,8 @@ private slots:
         row(" WSS://Example.org/env/ws/ ", "https://example.org/env");
         row("http://[::1]:8000/web", "http://[::1]:8000");
         row(TESTS_DIR "/fixtures/format_1/level.yaml", TESTS_DIR "/fixtures/format_1");
-        row("Grid-World", "\"Grid-World\" is not a built-in, a folder, a URL, docker:IMAGE or "
-                          "hub:OWNER/NAME. Did you mean grid_world?");
+        row("Grid-World", "\"Grid-World\" is not a built-in, a folder, a URL, docker:IMAGE, "
+                          "hub:OWNER/NAME or reasoning-gym:NAME. Did you mean grid_world?");
         row("docker:--privileged", "An image's name must follow docker:, as in docker:openenv-my_maze.");
         row("http://me:secret@example.org", "An address cannot carry a user, a password or a query. Give a "
                                             "token, headers or parameters on their own.");
