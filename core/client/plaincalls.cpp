@@ -57,7 +57,9 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
         body = {{"action", request.data}};
     for (const Json &field : member(route, "fields")) {
         const std::string name = stringOf(field);
-        if (body.is_object() && !hasMember(body, name) && isSessionName(name)
+        // Not "level" or "difficulty", which an action may mean in another sense.
+        const bool namesTask = isTaskName(name) && (name.starts_with("task") || name.starts_with("scenario"));
+        if (body.is_object() && member(body, name).is_null() && (isSessionName(name) || namesTask)
             && hasMember(session, sessionKey(name)))
             body[name] = session[sessionKey(name)];
     }

@@ -20,7 +20,7 @@ public:
     /// `manifestTasks` is what manifestTasksOf() gives.
     TaskSet(const Endpoint &endpoint, Description description, Json manifestTasks);
 
-    /// Looks in OpenEnv's task API, a /tasks route, the manifest and the reset's schema, and takes the first
+    /// Looks in OpenEnv's task API, a /tasks route, the manifest, the reset's schema and the source, and takes the first
     /// that has tasks. Nothing is reset.
     Task<> find();
     /// Empty if the environment has no tasks.

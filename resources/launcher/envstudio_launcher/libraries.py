@@ -28,6 +28,11 @@ def library_files() -> dict[str, str]:
     return {name: file for name, file in files.items() if name != "__main__" and not sources.is_users(file)}
 
 
+def users_modules() -> list[ModuleType]:
+    specs = [(module, _spec_of(module)) for module in sys.modules.copy().values()]
+    return [module for module, spec in specs if spec and spec.has_location and sources.is_users(spec.origin or "<")]
+
+
 def _spec_of(module: object) -> ModuleSpec | None:
     """Not by attribute, which would wake a lazy module."""
     spec = (

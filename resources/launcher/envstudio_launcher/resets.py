@@ -16,11 +16,13 @@ from typing import Any
 from . import sources
 from .channel import Message
 from .gateway import App, Send
+from .libraries import users_modules
 
 OF_THE_FRAMEWORK: Message = {
     "seed": {"anyOf": [{"type": "integer"}, {"type": "null"}], "default": None},
     "episode_id": {"anyOf": [{"type": "string"}, {"type": "null"}], "default": None},
 }
+MOST_TASKS = 1000
 TYPE_NAMES = {bool: "boolean", int: "integer", float: "number", str: "string"}
 
 
@@ -52,7 +54,7 @@ class WithResetSchema:
 
 
 def reset_schema(environment: type) -> Message:
-    """`x-open` says that the reset hands its keywords on, so that it may take others too."""
+    """`x-open` says that the reset may take other keywords too, and `x-tasks` lists tasks to try on it."""
     schema: Message = {"type": "object", "title": "ResetArguments", "properties": dict(OF_THE_FRAMEWORK)}
     for method in _resets_of(environment):
         parameters = list(inspect.signature(method).parameters.values())[1:]
@@ -62,7 +64,26 @@ def reset_schema(environment: type) -> Message:
         keywords = next((each.name for each in parameters if each.kind is each.VAR_KEYWORD), None)
         if keywords is None or not _add_keys_read(method, keywords, schema):
             break
+    if any(name.startswith("task") for name in schema["properties"]) and (tasks := _tasks_in_source()):
+        schema["x-tasks"] = tasks
     return schema
+
+
+def _tasks_in_source() -> list[Message]:
+    """From the project's one dictionary named TASKS. A task's other fields may hold its answer."""
+    found = {
+        id(tasks): tasks
+        for names in (vars(module) for module in users_modules())
+        if type(tasks := names.get("TASKS")) is dict
+    }
+    if len(found) != 1 or len(table := found.popitem()[1]) > MOST_TASKS:
+        return []
+
+    def described(task: Any) -> Message:
+        fields = task if isinstance(task, dict) else getattr(task, "__dict__", {})
+        return {name: fields[name] for name in ("description", "difficulty") if type(fields.get(name)) is str}
+
+    return [{"id": key, **described(task)} for key, task in table.items() if type(key) in (str, int)]
 
 
 def _environment_class() -> type:

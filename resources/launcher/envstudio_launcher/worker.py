@@ -145,6 +145,9 @@ class Worker:
                 **problems.problem(f"{module} has no ASGI app named {attribute}.", file, 1),
                 "wrong_guess": True,
             }
+        # Flask and its kind.
+        if hasattr(app, "wsgi_app"):
+            app = importlib.import_module("uvicorn.middleware.wsgi").WSGIMiddleware(app)
         if not self._order.get("any_app") and not _has_reset_and_step(app):
             return None, {**problems.problem("The app has no /reset and /step."), "other_app": True}
         return app, None

@@ -7,7 +7,7 @@ import pytest
 
 from support.evaluating import evaluate, json_lines
 from support.programs import QUIZ, envctl, replies, succeeded
-from support.projects import new_project, write_files
+from support.projects import framework_app, new_project, project_of, write_files
 
 APP = """
 import itertools, random
@@ -129,6 +129,44 @@ def test_each_step_goes_to_the_environment_of_its_task(tmp_path):
     """
     run = evaluate(plain_project(tmp_path, NAMES, code, step=""), "--policy", "fixed:{}", "--task", "medium")
     assert run.column("return") == [6]
+
+
+def test_a_task_in_the_steps_body_is_filled_in(tmp_path):
+    step = """
+class Step(BaseModel):
+    task_id: str = "easy"
+    level: str = ""
+
+@app.post("/step")
+def step(body: Step):
+    return {"observation": {}, "reward": len(body.task_id + body.level), "done": True}
+"""
+    project = plain_project(tmp_path, NAMES, resetting("task_id: str = 'easy'", "GOALS[body.task_id]"), step)
+    run = evaluate(project, "--policy", "fixed:{}", "--task", "medium", "--reset", '{"level": "high"}')
+    assert (run.column("return"), "may be graded as" in run.said) == ([6], False)
+
+
+def test_tasks_are_found_in_the_source_without_their_answers(tmp_path):
+    table = "TASKS = {name: {'description': name * 2, 'answer': 'GOLD'} for name in 'ab'}\n"
+    app = framework_app("task_name: str = 'a'", reset="seen['text'] = task", arguments="task='a'")
+    process = envctl("tasks", project_of(tmp_path, table + app), "--json")
+    assert replies(process)[1] == {
+        "split": "default",
+        "id": "b",
+        "reset": {"task": "b"},
+        "task": {"id": "b", "description": "bb"},
+    }
+    assert "A step that leaves it out may be graded as the task a." in process.stderr
+
+
+def test_a_flask_app_has_tasks_too(tmp_path):
+    app = """
+from flask import Flask, request
+app = Flask(__name__)
+app.post("/reset", endpoint="reset")(lambda: {"observation": {"goal": request.json.get("task")}})
+app.post("/step", endpoint="step")(lambda: {"observation": {}, "reward": 1, "done": True})
+"""
+    assert listed(project_of(tmp_path, app, NAMES))[2]["reset"] == {"task": "hard"}
 
 
 def test_without_tasks_there_are_seeds():
