@@ -30,10 +30,16 @@ void printRegrade(const EvalRun &original, const EvalRun &regraded, bool printsJ
                            {"diverged", outcome.hasDiverged},
                            {"part", part.toStdString()}});
         if (changes.size() <= mostListed)
-            lines << withoutControls(compose("  %1: %2 → %3%4", regraded.settings().captionOf(change.episode),
+            lines << withoutControls(compose("  %1: %2 → %3%4%5",
+                                             regraded.settings().captionOf(change.episode),
                                              scoreText(change.before), scoreText(change.after),
+                                             change.wasSolved == change.isSolved ? ""
+                                             : change.isSolved                   ? ", now solved"
+                                                                                 : ", no longer solved",
                                              part.isEmpty() ? part : compose(" (%1)", part)));
     }
+    if (changes.size() > mostListed)
+        lines << compose("  And %1 more, which --json lists.", changes.size() - mostListed);
     if (printsJson)
         return printResult(jsonText({{"episodes", report.episodes},
                                      {"changed", report.changes.size()},

@@ -50,6 +50,9 @@ Result<Reply> readMessage(const QString &text, std::string_view awaited)
     Json data = std::move((*message)["data"]);
     Reply reply = type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
     reply.rubric = member(*message, "rubric");
+    // A project may also log an exception that it has dealt with.
+    if (!member(member(reply.value, "observation"), "error").is_null())
+        reply.toolBug = textOf(member(*message, "tool_bug"));
     return reply;
 }
 

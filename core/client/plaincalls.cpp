@@ -55,7 +55,15 @@ std::optional<HttpCall> plainCall(const QUrl &root, const Json &routes, const Re
     Json body = request.data;
     if (member(route, "wraps") == true && !member(body, "action").is_object())
         body = {{"action", request.data}};
-    for (const Json &field : member(route, "fields")) {
+    Json fields = member(route, "fields");
+    // A state that is read by task shows that an untyped step needs the task too.
+    if (request.kind == Request::Kind::Step && fields.empty() && member(route, "parameters").empty()) {
+        for (const auto &parameter : membersOf(member(member(routes, "state"), "parameters"))) {
+            if (isTaskName(parameter.first))
+                fields.push_back(parameter.first);
+        }
+    }
+    for (const Json &field : fields) {
         const std::string name = stringOf(field);
         // Not "level" or "difficulty", which an action may mean in another sense.
         const bool namesTask = isTaskName(name) && (name.starts_with("task") || name.starts_with("scenario"));

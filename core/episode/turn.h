@@ -31,6 +31,8 @@ struct Turn
     Json note = {};
     /// As Reply::rubric. Replays do not compare it, since a container gives none.
     Json rubric = {};
+    /// As Reply::toolBug. It is not stored.
+    QString toolBug = {};
 
     bool exists() const { return step >= 0; }
     const Json &observation() const { return member(*result, "observation"); }

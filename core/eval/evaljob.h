@@ -57,7 +57,7 @@ private:
     const RunPlan m_plan;
     RunningTarget m_target{m_plan, this};
     const std::shared_ptr<std::atomic_bool> m_isRestarting = std::make_shared<std::atomic_bool>();
-    InputFiles m_inputs{m_plan.target.location};
+    InputFiles m_inputs{m_plan.target.manifestFolder()};
     QString m_preview;
     std::unique_ptr<QThread> m_thread;
     Mailbox m_mailbox{this};

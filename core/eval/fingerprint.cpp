@@ -306,6 +306,12 @@ QString environmentChange(const RunHeader &before, const RunHeader &after)
         if (key.startsWith('$') && before.inputs.contains(key) != after.inputs.contains(key))
             changed.append(key);
     }
+    for (const QString &name : before.variables.keys() + after.variables.keys()) {
+        if (before.fingerprint != after.fingerprint
+            && before.variables.value(name) != after.variables.value(name))
+            changed.append('$' + name);
+    }
+    changed.removeDuplicates();
     changed.removeIf([&](const QString &name) {
         const QString path = after.environment.target + '/' + name;
         return before.policyFiles.contains(path) || after.policyFiles.contains(path);

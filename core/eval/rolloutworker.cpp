@@ -170,6 +170,10 @@ void RolloutWorker::onStepped(const Result<> &stepped)
             profileOf(member(m_writer->result(), "observation")).failureIn(m_writer->result());
         !failure.isEmpty())
         return end(Outcome::End::Error, {ErrorCode::Unavailable, failure});
+    if (const QString bug = m_writer->toolBug(); !bug.isEmpty())
+        return end(Outcome::End::Error,
+                   {ErrorCode::Refused, compose("Step %1: the tool %2 raised %3", m_outcome.steps + 1,
+                                                textOf(member(m_action, "tool_name")), bug)});
     ++m_outcome.steps;
     m_queue.noteStep();
     addCosts();

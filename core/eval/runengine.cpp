@@ -7,6 +7,7 @@
 #include "core/base/files.h"
 #include "core/base/platform.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 #include "core/tasks/tasklisting.h"
 
 #include <QDir>
@@ -126,8 +127,11 @@ void RunEngine::describeRun(const Probe::Findings &findings)
         .settings = findings.settings,
         .warnings = findings.warnings};
     Variables variables = m_plan.options.variables;
-    for (QString &value : variables)
-        value = m_secrets->scrubbed(value);
+    for (auto variable = variables.begin(); variable != variables.end(); ++variable) {
+        if (const QString given = std::exchange(*variable, m_secrets->scrubbed(*variable));
+            given == *variable)
+            m_header.variables.insert(variable.key(), shortHash(given.toUtf8()));
+    }
     m_header.fingerprint = fingerprintOf(target, m_header, variables);
     const ProjectFiles files(target);
     m_header.sources = files.sourceMarks();

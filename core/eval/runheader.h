@@ -48,6 +48,8 @@ struct RunHeader
     FileMarks sources = {};
     FileMarks policyFiles = {};
     FileMarks inputs = {};
+    /// A hash of each variable that the user gave, apart from secrets.
+    FileMarks variables = {};
     RewardRules rewards = {};
     /// The level's text. The run's episodes are replayed on it, even if the level's file has changed.
     QString level = {};

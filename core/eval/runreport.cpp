@@ -140,8 +140,11 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
                });
     addExample(std::mem_fn(&Outcome::isPolicyFailure), [&](const Outcome &first, const QString &where) {
         return compose(
-            "The policy failed in %1, and none of those scores above the worst finished one. %2: %3",
-            counted(scores.policyFailures, "episode"), capitalised(where), shortened(first.error, 300));
+            "The policy failed in %1, and none of those scores above the worst finished one%2. %3: %4",
+            counted(scores.policyFailures, "episode"),
+            std::isnan(scores.returnOf(first)) ? QString()
+                                               : ": the first counts as " + scoreText(scores.returnOf(first)),
+            capitalised(where), shortened(first.error, 300));
     });
     const auto isLoss = [](const Outcome &each) { return each.end == Outcome::End::Done && each.total < 0; };
     if (std::ranges::any_of(run.outcomes(), isLoss))

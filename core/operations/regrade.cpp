@@ -3,6 +3,7 @@
 #include "targetfields.h"
 
 #include "core/base/files.h"
+#include "core/base/text.h"
 #include "core/eval/evalrun.h"
 
 namespace es {
@@ -29,6 +30,13 @@ Result<RunPlan> RegradeRequest::runPlan() const
     if (original->outcomes().empty())
         return fail(ErrorCode::InvalidInput, "The run has no episode to regrade.", {}, folder);
     const RunHeader &header = original->header();
+    for (const QString &variable : header.variables.keys()) {
+        if (!options.variables.contains(variable))
+            return fail(
+                ErrorCode::Usage,
+                compose("The run was played with the variable %1, whose value is not stored.", variable),
+                compose("Give it again with --env %1=VALUE, or in the run settings.", variable));
+    }
     RunPlan plan{*this, header.settings};
     plan.name = !name.isEmpty() || header.name.isEmpty() ? name
                 : header.isRegrade()                     ? header.name

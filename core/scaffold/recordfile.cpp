@@ -94,6 +94,17 @@ Result<FileRecords> readTable(QStringList lines, const QString &path)
     return records;
 }
 
+/// The lists of records in an object such as {"data": [...]} or {"train": [...], "test": [...]}.
+Json listsIn(const Json &object)
+{
+    Json lists = Json::object();
+    for (const auto &[name, value] : membersOf(object)) {
+        if (!itemsOf(value).empty() && value.front().is_object() && !hasMember(value.front(), "role"))
+            lists[name] = value;
+    }
+    return lists;
+}
+
 Result<> addObject(FileRecords &records, Result<Json> parsed, const QString &place)
 {
     if (!parsed || !parsed->is_object())
@@ -120,14 +131,20 @@ Result<FileRecords> readRecordFile(const QString &path)
     if (!content.startsWith('[') && !content.startsWith('{'))
         return readTable(text.split('\n'), path);
     FileRecords records;
-    if (content.startsWith('[')) {
-        Result<Json> list = parseJson(text);
-        if (!list)
-            return fail(ErrorCode::InvalidInput, list.error().message, {}, path);
-        for (Json &item : *list)
-            ES_RETURN_IF_FAILED(
-                addObject(records, std::move(item), compose("%1, item %2", path, records.size() + 1)));
-        return records;
+    Result<Json> whole = parseJson(text);
+    if (!whole && content.startsWith('['))
+        return fail(ErrorCode::InvalidInput, whole.error().message, {}, path);
+    if (whole && (whole->is_array() || content.contains('\n') || !listsIn(*whole).empty())) {
+        const Json lists = whole->is_array() ? Json{{"", *whole}} : listsIn(*whole);
+        for (const auto &[name, list] : membersOf(lists)) {
+            for (const Json &item : list) {
+                ES_RETURN_IF_FAILED(
+                    addObject(records, item, compose("%1, item %2", path, records.size() + 1)));
+                if (lists.size() > 1)
+                    records.back().fields.emplace("split", name);
+            }
+        }
+        return lists.empty() ? addObject(records, whole, path).map([&] { return records; }) : records;
     }
     qsizetype number = 0;
     for (const QString &line : text.split('\n')) {

@@ -13,7 +13,7 @@ struct FileRecord
     QString place;
 };
 
-/// Reads JSONL, a JSON list of objects, or a table with a heading row and commas, semicolons or tabs.
+/// Reads JSONL, JSON with lists of objects, or a table with a heading row and commas, semicolons or tabs.
 Result<std::vector<FileRecord>> readRecordFile(const QString &path);
 
 } // namespace es

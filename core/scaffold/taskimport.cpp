@@ -1,5 +1,7 @@
 #include "taskimport.h"
 
+#include "datasetshapes.h"
+
 #include "core/base/text.h"
 
 #include <QRegularExpression>
@@ -7,34 +9,6 @@
 
 namespace es {
 namespace {
-
-/// "Final Answer" becomes "final_answer".
-QString normalKey(const QString &name)
-{
-    static const QRegularExpression gaps(R"([\s-]+)");
-    return name.trimmed().toLower().replace(gaps, "_");
-}
-
-/// The keys of all records, each once.
-Result<QStringList> normaliseKeys(std::vector<FileRecord> &records)
-{
-    QStringList keys;
-    QSet<QString> seen;
-    for (FileRecord &record : records) {
-        Json fields = Json::object();
-        for (auto &entry : record.fields.items()) {
-            const QString key = normalKey(toQString(entry.key()));
-            if (hasMember(fields, key.toStdString()))
-                return fail(ErrorCode::InvalidInput, compose("Two fields are named %1.", key), {},
-                            record.place);
-            fields[key.toStdString()] = std::move(entry.value());
-            if (!seen.contains(key))
-                keys.append(*seen.insert(key));
-        }
-        record.fields = std::move(fields);
-    }
-    return keys;
-}
 
 /// The field that the user chose, or the one named `role`, or the only one with another of the usual names.
 Result<std::string> fieldFor(const QString &role, const QString &chosen, const QStringList &usual,
@@ -44,26 +18,16 @@ Result<std::string> fieldFor(const QString &role, const QString &chosen, const Q
                         : keys.contains(role) ? QStringList{role}
                                               : usual;
     found.removeIf([&](const QString &name) { return !keys.contains(name); });
+    if (found == QStringList{"instruction", "input"})
+        found.removeLast();
     if (found.size() == 1)
         return found.first().toStdString();
-    return fail(
-        ErrorCode::InvalidInput,
-        !chosen.isEmpty() ? compose("The file has no field %1.", chosen)
-        : found.isEmpty() ? compose("No field of the file is named like the %1.", role)
-                          : compose("The %1 could be in %2.", role, found.join(" or ")),
-        compose("Name the %1 field (--%1-field). The fields are %2.", role, shortened(keys.join(", "), 300)));
-}
-
-/// Removes the field, and gives it as text. A list of chat messages gives their contents.
-QString takeText(Json &fields, const std::string &name)
-{
-    const Json value = member(fields, name);
-    fields.erase(name);
-    if (!value.is_structured())
-        return value.is_null() ? QString() : plainText(value).trimmed();
-    const QStringList contents =
-        mapped(itemsOf(value), [](const Json &message) { return textOf(member(message, "content")); });
-    return contents.contains(QString()) ? QString() : contents.join("\n\n");
+    return fail(ErrorCode::InvalidInput,
+                !chosen.isEmpty() ? compose("The file has no field %1.", chosen)
+                : found.isEmpty() ? compose("No field of the file is named like the %1.", role)
+                                  : compose("The %1 could be in %2.", role, found.join(" or ")),
+                compose("Name the %1 field, in the dialog or with --%1-field. The fields are %2.", role,
+                        shortened(keys.join(", "), 300)));
 }
 
 class TaskImporter
@@ -71,6 +35,8 @@ class TaskImporter
 public:
     std::string questionField;
     std::string answerField;
+    /// The other fields that have become part of the question.
+    QStringList addedFields;
     bool hasSplits = false;
     /// The answers are worked solutions that end in "#### ANSWER", as in GSM8K.
     bool endsInAnswer = false;
@@ -85,12 +51,20 @@ public:
     {
         Json &fields = record.fields;
         const QString question = takeText(fields, questionField);
-        QString answer = takeText(fields, answerField);
+        // Under any other name, a list may itself be the one answer.
+        QStringList accepted = answerField.starts_with("answers")
+                                   ? mapped(itemsOf(member(fields, answerField)), plainText)
+                                   : QStringList();
+        accepted.removeDuplicates();
+        const bool isList = member(fields, answerField).is_array();
+        QString answer = accepted.value(0, takeText(fields, answerField));
         if (question.isEmpty() || answer.isEmpty())
             return fail(ErrorCode::InvalidInput,
                         compose("This task has no text or number in %1.",
                                 question.isEmpty() ? questionField : answerField),
-                        {}, record.place);
+                        isList && answer.isEmpty() ? "For a list of accepted answers, name the field answers."
+                                                   : "",
+                        record.place);
         QString id = takeText(fields, hasMember(fields, "id") ? "id" : "task_id");
         if (id.isEmpty())
             id = 't' + toQString(m_places.size() + 1).rightJustified(idDigits, '0');
@@ -113,7 +87,7 @@ public:
         Json task{{"id", id.toStdString()}, {"split", split.toStdString()}};
         const Json hidden = addCategories(task, fields);
         task["question"] = question.toStdString();
-        task["answer"] = answer.toStdString();
+        task["answer"] = accepted.size() > 1 ? jsonList(accepted) : Json(answer.toStdString());
         if (!hidden.empty())
             task["hidden"] = hidden;
         return task;
@@ -157,17 +131,19 @@ QStringList notesOn(const TaskImporter &importer)
         return compose("%1 in %2", counted(importer.splitSizes[split], "task"), split);
     });
     QStringList notes{
-        compose("The questions come from %1, and the answers from %2%3.", importer.questionField,
+        compose("The questions come from %1, and the answers from %2%3.",
+                (QStringList{toQString(importer.questionField)} + importer.addedFields).join(" and "),
                 importer.answerField, importer.endsInAnswer ? ", after \"####\"" : ""),
         compose("The project has %1.%2", shortened(sizes.join(" and "), 300),
-                importer.hasSplits ? ""
-                                   : " The file has no splits, so every fifth question is a test task.")};
+                importer.hasSplits || sizes.size() == 1
+                    ? ""
+                    : " The file has no splits, so every fifth question is a test task.")};
     if (const QString &number = importer.ambiguousNumber; !number.isEmpty())
         notes << compose("The grader reads an answer such as %1 as %2.", number, QString(number).remove(','));
     QStringList hidden = importer.hiddenFields.values();
     hidden.sort();
     if (!hidden.isEmpty())
-        notes << compose("These fields are kept under \"hidden\", which no client sees: %1.",
+        notes << compose("These fields are kept under \"hidden\", which the agent never sees: %1.",
                          shortened(hidden.join(", "), 300));
     return notes;
 }
@@ -182,7 +158,7 @@ Result<ImportedTasks> ImportedTasks::read(const Source &source)
                     records.empty() ? "The file has no task."
                                     : compose("The file has more than %1.", counted(limits::tasks, "task")),
                     {}, source.path);
-    ES_ASSIGN_OR_RETURN(const QStringList keys, normaliseKeys(records));
+    ES_ASSIGN_OR_RETURN(const QStringList keys, normaliseFields(records));
     TaskImporter importer;
     ES_ASSIGN_OR_RETURN(importer.questionField,
                         fieldFor("question", source.questionField,
@@ -191,11 +167,14 @@ Result<ImportedTasks> ImportedTasks::read(const Source &source)
     ES_ASSIGN_OR_RETURN(
         importer.answerField,
         fieldFor("answer", source.answerField,
-                 {"final_answer", "correct_answer", "expected_answer", "ground_truth", "solution",
-                  "reference", "expected", "expected_output", "target", "output", "label", "completion"},
+                 {"answers", "answers.text", "answerkey", "reward_model.ground_truth", "final_answer",
+                  "correct_answer", "expected_answer", "ground_truth", "solution", "reference", "expected",
+                  "expected_output", "target", "output", "label", "completion"},
                  keys));
     if (importer.questionField == importer.answerField)
         return fail(ErrorCode::Usage, "The question and the answer cannot be the same field.");
+    ES_ASSIGN_OR_RETURN(importer.addedFields,
+                        completeQuestions(records, importer.questionField, importer.answerField));
     importer.hasSplits = keys.contains("split");
     importer.endsInAnswer = std::ranges::all_of(records, [&](const FileRecord &record) {
         static const QRegularExpression ending(R"(\n#### +\S[^\n]*\s*\z)");

@@ -158,6 +158,10 @@ bool looksLikeBoard(const ObservedField &field)
     const Json &value = field.value;
     if (!value.is_array() || value.empty())
         return value.is_string() && looksLikeTextBoard(field);
+    // The rows of a query's result.
+    if (const Json::array_t &columns = itemsOf(member(field.parent, "columns"));
+        !columns.empty() && columns.front().is_string())
+        return false;
     // Two columns are more often a list of positions.
     if (value.front().is_array())
         return isGridOfCells(value, hasBoardName(field) ? 2 : 3);

@@ -104,7 +104,10 @@ private:
                 // A query may name two columns alike.
                 while (record.contains(name))
                     name += ' ';
-                record[name] = column < itemsOf(rows[row]).size() ? rows[row][column] : Json();
+                const bool isGiven = column < itemsOf(rows[row]).size();
+                record[name] = !isGiven                      ? Json()
+                               : rows[row][column].is_null() ? Json("null")
+                                                             : rows[row][column];
             }
         }
         addTable(records, label, std::ssize(rows));

@@ -100,17 +100,26 @@ Passages ownPassages(const Turn &turn, bool isSelected)
     return passages;
 }
 
+QString startCaption(const Json &task)
+{
+    const QString split = textOf(member(task, "split"));
+    return task.is_null()
+               ? "Start"
+               : compose("Task %1%2", textOf(member(task, "id")), split == "default" ? "" : " · " + split);
+}
+
 Passages turnPassages(const Episode &episode, int index, bool isSelected)
 {
     const Turn turn = episode.turnWithoutState(index);
     Passages passages = index > 0 ? ownPassages(turn, isSelected) : Passages();
-    if (const Json &task = member(turn.note, "task"); index == 0)
-        passages.push_back({Passage::Style::Prose, task.is_object()
-                                                       ? compose("Task %1 · %2", textOf(member(task, "id")),
-                                                                 textOf(member(task, "split")))
-                                                       : QString("Start")});
-    std::ranges::move(resultPassages(turn, index > 0 ? episode.turnWithoutState(index - 1) : Turn()),
-                      std::back_inserter(passages));
+    Passages result = resultPassages(turn, index > 0 ? episode.turnWithoutState(index - 1) : Turn());
+    if (index == 0) {
+        passages.push_back({Passage::Style::Prose, startCaption(member(turn.note, "task"))});
+        // What is to be read states the task, and tables only add to it.
+        std::ranges::stable_partition(
+            result, [](const Passage &passage) { return passage.style <= Passage::Style::Markdown; });
+    }
+    std::ranges::move(result, std::back_inserter(passages));
     if (index > 0 && (turn.done() || turn.reward().value_or(0) != 0))
         passages.push_back({Passage::Style::Prose, compose("reward %1%2", rewardCaption(turn.reward()),
                                                            turn.done() ? " · done" : "")});

@@ -88,7 +88,8 @@ private:
             paths -= differingPaths(isOther ? startOfOther : startOfOne, again);
         }
         if (paths.isEmpty())
-            co_return fail(ErrorCode::Mismatch, compose("It does not tell %1 from %2.", one.id, other.id));
+            co_return fail(ErrorCode::Mismatch,
+                           compose("The tasks %1 and %2 start alike.", one.id, other.id));
         co_return {};
     }
 
@@ -103,7 +104,7 @@ private:
 Task<TaskSelection> confirmSelector(EnvClient *client, Request base, std::vector<TaskSelector> selectors,
                                     TaskRefs sample)
 {
-    QStringList tried;
+    QMap<QString, QStringList> triedByOutcome;
     for (const TaskSelector &selector : selectors) {
         SelectorTrial trial(client, base, selector);
         ES_AWAIT(const Result<QStringList> warnings, trial.run(&sample));
@@ -113,13 +114,14 @@ Task<TaskSelection> confirmSelector(EnvClient *client, Request base, std::vector
         if ((error.code != ErrorCode::Refused && error.code != ErrorCode::Mismatch)
             || error.origin == Error::Origin::FullServer)
             co_return Failure(error);
-        tried << compose("%1: %2", jsonText(selector.resetFor(sample.front())),
-                         shortened(error.message, 200));
+        triedByOutcome[shortened(error.message, 200)] << jsonText(selector.resetFor(sample.front()));
     }
+    const QStringList tried = mapped(triedByOutcome.keys(), [&](const QString &outcome) {
+        return compose("Tried %1: %2", triedByOutcome[outcome].join(", "), outcome);
+    });
     co_return fail(ErrorCode::Unsupported,
                    "The environment lists tasks, but no reset argument was found that selects one.",
-                   tried.isEmpty() ? "Let the reset take task_id, or split and index."
-                                   : "Tried " + tried.join(' '));
+                   tried.isEmpty() ? "Let the reset take task_id, or split and index." : tried.join(' '));
 }
 
 } // namespace es

@@ -235,11 +235,14 @@ Task<> TaskSet::confirm(EnvClient *client, Request base)
     ES_TRY_VALUE(m_selection,
                  confirmSelector(client, base,
                                  likelySelectors(m_description, hasApi ? sample : m_listed, hasApi), sample));
-    for (const auto &[name, field] : membersOf(member(member(m_description.schemas, "action"), "properties"))) {
+    for (const auto &[name, field] :
+         membersOf(member(member(m_description.schemas, "action"), "properties"))) {
         const Json &usual = member(field, "default");
         const bool isFilledIn = m_description.isPlain() && name == m_selection->selector.argument;
         if (isTaskName(name) && !isFilledIn && std::ranges::count(sample, textOf(usual), &TaskRef::id) > 0)
-            m_selection->warnings << compose("The action has a field %1 of its own. A step that leaves it out may be graded as the task %2.", name, textOf(usual));
+            m_selection->warnings << compose("The action has a field %1 of its own. A step that leaves it "
+                                             "out may be graded as the task %2.",
+                                             name, textOf(usual));
     }
     co_return {};
 }

@@ -20,8 +20,8 @@ public:
     /// `manifestTasks` is what manifestTasksOf() gives.
     TaskSet(const Endpoint &endpoint, Description description, Json manifestTasks);
 
-    /// Looks in OpenEnv's task API, a /tasks route, the manifest, the reset's schema and the source, and takes the first
-    /// that has tasks. Nothing is reset.
+    /// Looks in OpenEnv's task API, a /tasks route, the manifest, the reset's schema and the source, and
+    /// takes the first that has tasks. Nothing is reset.
     Task<> find();
     /// Empty if the environment has no tasks.
     const std::vector<Split> &splits() const { return m_splits; }

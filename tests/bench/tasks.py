@@ -36,7 +36,8 @@ def time_large_split(folder):
     first, every = ([each[part] / 1000 for each in rounds] for part in ("first", "all"))
     megabytes = [each["megabytes"] for each in rounds]
     yield verdict(
-        f"A split of 100,000 tasks: the first after {spread(first, 2)} s, all after {spread(every, 2)} s, target 1 s",
+        f"A split of 100,000 tasks: the first after {spread(first, 2)} s, "
+        f"all after {spread(every, 2)} s, target 1 s",
         statistics.median(every) < 1,
     )
     yield verdict(

@@ -79,7 +79,7 @@ private slots:
         desktop.openTab("By field", "Chart");
         QCOMPARE(desktop.column("Scores by field", 3), QStringList({"0%", "0%", "50%"}));
 
-        QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "== [_value(action.reference)]", "== []"));
+        QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "== [_value(reference)]", "== []"));
         WAIT_UNTIL(desktop.read("Since this run").startsWith("server/rubrics.py changed"));
         WAIT_UNTIL(desktop.studio.openTarget.status() == OpenTarget::Status::Running
                    && !desktop.studio.eval.obstacle());
@@ -121,6 +121,15 @@ private slots:
         QVERIFY(!desktop.find("Steps"));
         desktop.click("History");
         QCOMPARE(desktop.column("Steps").size(), 2);
+
+        desktop.fill("Search tasks", "");
+        desktop.studio.rollouts.open(0);
+        WAIT_FOR_EQUAL(desktop.get<QAbstractItemView>("Tasks")->currentIndex().data().toString(), "t19");
+        desktop.click("Branch here");
+        WAIT_UNTIL(desktop.studio.play.isOnShow() && desktop.isReady());
+        desktop.click("Reset");
+        WAIT_UNTIL(desktop.read("Step") == "0" && desktop.isReady());
+        QVERIFY(desktop.read("Transcript").startsWith("Task t19 · test"));
     }
 
     void runsAreListedByEnvironmentUnderNamesThatDiffer()
@@ -206,6 +215,12 @@ private slots:
         desktop.step(jsonText({{"answer", desktop.studio.tasks.taskAt(3).task["answer"]}}));
         QCOMPARE(desktop.read("Reward"), "1.00");
         QVERIFY(!desktop.studio.openTarget.project());
+
+        desktop.studio.policy.update({{"policy", R"(fixed:{"answer": "1"})"}});
+        desktop.studio.eval.start({{"split", "test"}, {"episodes", 2}});
+        WAIT_UNTIL(desktop.studio.eval.store().scores().episodes == 2 && !desktop.studio.eval.isBusy());
+        const RunHeader &header = desktop.studio.eval.store().shown()->header();
+        QCOMPARE(header.inputs.keys().filter("adapters"), QStringList());
     }
 
     void cleanupTestCase() { m_desktop.reset(); }

@@ -10,12 +10,19 @@
 namespace es {
 namespace {
 
-/// The CSV has them all.
+constexpr int partColumnWidth = theme::numberColumnWidth * 4 / 3;
+
+/// The parts that have none of their own. The CSV and an episode's details have them all.
 std::vector<std::string> partsWithColumns(const EvalRun &run)
 {
-    constexpr std::ptrdiff_t most = 3;
-    const std::vector<std::string> &all = run.partPaths();
-    return {all.begin(), all.begin() + std::min(most, std::ssize(all))};
+    constexpr std::size_t most = 8;
+    std::vector<std::string> leaves = run.partPaths();
+    std::erase_if(leaves, [&](const std::string &path) {
+        return std::ranges::any_of(run.partPaths(),
+                                   [&](const std::string &other) { return other.starts_with(path + '.'); });
+    });
+    leaves.resize(std::min(most, leaves.size()));
+    return leaves;
 }
 
 } // namespace
@@ -111,10 +118,10 @@ void OutcomeTable::layOutColumns()
         {{}, number + theme::gap, true, ui::Tone::Quiet},
         {{}, number + theme::gap, true},
         {{}, number + theme::gap, true},
-        {{}, number, true},
+        {{}, number - theme::gap, true},
         {{}, 0, false, ui::Tone::Quiet},
-        {{}, number, true}};
-    columns.resize(columns.size() + m_parts.size(), {{}, number * 4 / 3, true, ui::Tone::Quiet});
+        {{}, number - theme::gap, true}};
+    columns.resize(columns.size() + m_parts.size(), {{}, partColumnWidth, true, ui::Tone::Quiet});
     for (int column = Seed; column < std::ssize(columns); ++column) {
         columns[column].heading = headingOf(static_cast<ColumnIndex>(column))
                                   + (column != m_sortColumn ? ""
@@ -124,11 +131,25 @@ void OutcomeTable::layOutColumns()
     setColumns(columns);
     horizontalHeader()->moveSection(horizontalHeader()->visualIndex(Remark), Before);
     horizontalHeader()->moveSection(horizontalHeader()->visualIndex(Open), horizontalHeader()->count() - 1);
-    for (int column = Open + 1; column < std::ssize(columns); ++column)
-        setColumnHidden(column, m_compares);
     setColumnHidden(Steps, m_compares);
     setColumnHidden(Before, !m_compares);
     setColumnHidden(Change, !m_compares);
+    showPartsThatFit();
+}
+
+void OutcomeTable::showPartsThatFit()
+{
+    int room = viewport()->width() - theme::numberColumnWidth;
+    for (int column = Seed; column <= Open; ++column)
+        room -= column == Remark ? 0 : columnWidth(column);
+    for (int part = 0; part < std::ssize(m_parts); ++part)
+        setColumnHidden(Open + 1 + part, m_compares || (room -= partColumnWidth) < 0);
+}
+
+void OutcomeTable::resizeEvent(QResizeEvent *event)
+{
+    RowTable::resizeEvent(event);
+    showPartsThatFit();
 }
 
 // What has no such number goes last, either way round.

@@ -29,7 +29,11 @@ public:
 signals:
     void openWanted();
 
+protected:
+    void resizeEvent(QResizeEvent *event) override;
+
 private:
+    void showPartsThatFit();
     const Outcome *outcomeAt(int row) const;
     double sortKey(const Outcome &outcome) const;
     QString text(int row, int column) const;

@@ -40,6 +40,7 @@ ScoreStrip::Figure ScoreStrip::addFigure(const QString &title, const QString &to
                         ui::label({}, ui::Tone::Quiet, theme::Font::Small)};
     figure.whole->setToolTip(ui::plainToolTip(toolTip));
     figure.whole->setMinimumWidth(1);
+    figure.detail->setWordWrap(true);
     figure.value->setAccessibleName(title);
     figure.detail->setAccessibleName(tr("%1 in detail").arg(title));
     QVBoxLayout *column = ui::column(figure.whole, 0);

@@ -67,13 +67,18 @@ void EpisodePanel::rebuild()
 
 void EpisodePanel::startTask(const TaskRef &task)
 {
+    reset(keepTask(task));
+}
+
+Json EpisodePanel::keepTask(const TaskRef &task)
+{
     Json arguments = m_binding->value().value_or(nullptr);
     if (!arguments.is_object())
         arguments = Json::object();
     if (task.reset.is_object())
         arguments.update(task.reset);
     m_binding->setValue(arguments);
-    reset(arguments);
+    return arguments;
 }
 
 void EpisodePanel::showArguments()

@@ -19,6 +19,8 @@ public:
     QAction *resetAction() const { return m_reset; }
     /// Resets with the task's arguments, which stay in the form so that the next reset repeats the task.
     void startTask(const TaskRef &task);
+    /// Adds the task's arguments to those of later resets, and returns them all.
+    Json keepTask(const TaskRef &task);
 
 private:
     void rebuild();

@@ -83,6 +83,7 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
             emit placeChosen(QDir::cleanPath(QDir(project->folder).filePath(file)), line);
     });
     connect(&studio.tasks, &TaskModel::chosen, episode, &EpisodePanel::startTask);
+    connect(&studio.tasks, &TaskModel::adopted, episode, &EpisodePanel::keepTask);
     connect(m_stage, &Stage::comparisonWanted, this, &PlayMode::compare);
     connect(m_history, &HistoryPanel::comparisonWanted, this, &PlayMode::compare);
     connect(m_stage->deck(), &ViewDeck::announced, this, &PlayMode::announced);

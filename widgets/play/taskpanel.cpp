@@ -23,7 +23,7 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
         commands.add(
             mode, tr("Play a random task"), {},
             [this] { m_tasks.choose(QRandomGenerator::global()->bounded(std::max(1, m_tasks.rowCount()))); }),
-        commands.add(mode, tr("Play the next task"), {}, [this] { m_tasks.choose(m_tasks.chosenRow() + 1); }),
+        commands.add(mode, tr("Play the next task"), {}, [this] { m_tasks.choose(m_tasks.shownRow() + 1); }),
         commands.add(mode, tr("Search the tasks"), {}, [search] { search->setFocus(); })};
     m_list->setFont(theme::font(theme::Font::Body));
     m_list->setFocusPolicy(Qt::StrongFocus);
@@ -47,10 +47,14 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
             [this] { m_tasks.setSplit(m_splits->currentData().toString()); });
     connect(&tasks, &TaskModel::splitsChanged, this, &TaskPanel::showSplits);
     connect(&tasks, &TaskModel::rowsChanged, this, &TaskPanel::showRows);
-    connect(&tasks, &TaskModel::chosen, this, &TaskPanel::showRows);
+    connect(&tasks, &TaskModel::shownTaskChanged, this, &TaskPanel::showRows);
     connect(&rollouts, &TaskRollouts::changed, m_list, &RowTable::refresh);
     connect(&tasks, &TaskModel::problemChanged, this, [this, problem] {
-        problem->display(m_tasks.problem());
+        if (const std::optional<Error> &found = m_tasks.problem();
+            found && found->code == ErrorCode::Mismatch)
+            problem->display(ui::Tone::Warning, found->message, found->hint);
+        else
+            problem->display(found);
         showSplits();
     });
     showSplits();
@@ -68,6 +72,7 @@ QString TaskPanel::text(int row, int column) const
     QStringList details{text.isEmpty() ? QString() : task.id, textOf(member(task.task, "difficulty")),
                         solved.isEmpty() ? solved : tr("%1 solved").arg(solved)};
     details.removeAll(QString());
+    details.removeAll(text.isEmpty() ? task.id : text);
     details.removeDuplicates();
     return details.join(" · ");
 }
@@ -87,7 +92,7 @@ void TaskPanel::showSplits()
 void TaskPanel::showRows()
 {
     m_list->setRowCount(m_tasks.rowCount());
-    if (const int row = m_tasks.chosenRow(); row != m_list->currentIndex().row())
+    if (const int row = m_tasks.shownRow(); row != m_list->currentIndex().row())
         m_list->setCurrentIndex(m_list->model()->index(row, 0));
     m_list->refresh();
 }

@@ -1,5 +1,6 @@
 #include "taskmodel.h"
 
+#include "core/base/waiting.h"
 #include "core/client/plainapi.h"
 #include "core/shapes/pageactions.h"
 #include "core/tasks/tasklisting.h"
@@ -10,6 +11,7 @@ TaskModel::TaskModel(OpenTarget &openTarget) : m_openTarget(openTarget)
 {
     connect(&m_play, &PlayModel::described, this, &TaskModel::followPlay);
     connect(&openTarget, &OpenTarget::interrupted, this, [this] { m_reading.drop(); });
+    connect(&m_play.timeline(), &Timeline::turnShown, this, &TaskModel::followTimeline);
     connect(this, &TaskModel::splitsChanged, this, [this] { m_play.timeline().setOfTasks(leadsPlay()); });
 }
 
@@ -42,6 +44,11 @@ bool TaskModel::leadsPlay() const
 
 Task<> TaskModel::list()
 {
+    // A hand-written server may not survive a second request beside the first reset.
+    if (m_play.description().isPlain()) {
+        ES_TRY(sleepFor(std::chrono::milliseconds(0)));
+        ES_TRY(m_openTarget.untilSettled());
+    }
     ES_TRY(m_set->find());
     m_splits = m_set->splits();
     if (std::ranges::count(m_splits, m_split, &TaskSet::Split::name) == 0)
@@ -101,11 +108,39 @@ void TaskModel::addRows(std::size_t firstTask)
     emit rowsChanged();
 }
 
-int TaskModel::chosenRow() const
+int TaskModel::shownRow() const
 {
-    const auto row = std::ranges::lower_bound(m_rows, static_cast<std::size_t>(m_chosen.index));
-    const bool isListed = m_chosen.split == m_split && row != m_rows.end() && m_tasks[*row].id == m_chosen.id;
-    return isListed ? static_cast<int>(row - m_rows.begin()) : -1;
+    if (textOf(member(m_shown, "split")) != m_split)
+        return -1;
+    const auto row =
+        std::ranges::find(m_rows, textOf(member(m_shown, "id")),
+                          [this](std::size_t index) -> const QString & { return m_tasks[index].id; });
+    return row == m_rows.end() ? -1 : static_cast<int>(row - m_rows.begin());
+}
+
+void TaskModel::followTimeline()
+{
+    const SharedEpisode &episode = m_play.timeline().episode();
+    if (episode->isEmpty() || std::exchange(m_followed, episode).lock() == episode)
+        return;
+    const Turn reset =
+        episode->bytesWithoutState(0) < heavyBytes && episode->header().target == m_play.identity().target
+            ? episode->turnWithoutState(0)
+            : Turn();
+    m_shown = member(reset.note, "task");
+    if (m_play.isOnShow() && m_shown.is_object() && m_shown != m_chosen.label()) {
+        m_chosen = {.split = textOf(member(m_shown, "split")),
+                    .id = textOf(member(m_shown, "id")),
+                    .reset = m_play.unseededReset()};
+        m_play.setTask(m_chosen);
+        emit adopted(m_chosen);
+    }
+    if (const QString split = textOf(member(m_shown, "split"));
+        split != m_split && std::ranges::count(m_splits, split, &TaskSet::Split::name) > 0) {
+        setSplit(split);
+        emit splitsChanged();
+    }
+    emit shownTaskChanged();
 }
 
 void TaskModel::choose(int row)

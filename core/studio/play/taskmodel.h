@@ -25,9 +25,8 @@ public:
     /// The tasks that match the search. A large split gains rows while it is read.
     int rowCount() const { return static_cast<int>(m_rows.size()); }
     const TaskRef &taskAt(int row) const { return m_tasks[m_rows[row]]; }
-    /// The row of the task that was chosen last, or -1.
-    int chosenRow() const;
-    const TaskRef &chosenTask() const { return m_chosen; }
+    /// The row of the task whose episode is on show, or -1.
+    int shownRow() const;
 
     /// Leads to chosen() or to a problem. The first call finds the reset arguments that select a task.
     void choose(int row);
@@ -39,9 +38,13 @@ signals:
     void problemChanged();
     /// The task is to be reset to. Its `reset` is null if it cannot be selected, and any reset must then do.
     void chosen(const es::TaskRef &task);
+    /// A branch has made this the live episode's task, which the next reset is to repeat.
+    void adopted(const es::TaskRef &task);
+    void shownTaskChanged();
 
 private:
     void followPlay();
+    void followTimeline();
     Task<> list();
     Task<> readSplit();
     void addRows(std::size_t firstTask);
@@ -57,6 +60,9 @@ private:
     /// Indexes into m_tasks.
     std::vector<std::size_t> m_rows;
     TaskRef m_chosen;
+    /// The TaskRef::label() of the episode on show. Null if it has no task.
+    Json m_shown;
+    std::weak_ptr<Episode> m_followed;
     std::optional<Error> m_problem;
     TaskSlot m_reading{this};
 };

@@ -9,10 +9,8 @@ TaskRollouts::TaskRollouts(Opener &opener, RunStore &store, TaskModel &tasks)
 {
     connect(&store, &RunStore::scored, this, &TaskRollouts::changed);
     connect(&m_play.timeline(), &Timeline::episodeReplaced, this, &TaskRollouts::changed);
-    connect(&m_play, &PlayModel::played, this, [this] {
-        if (m_play.episode()->turnCount() == 1)
-            emit changed();
-    });
+    connect(&tasks, &TaskModel::shownTaskChanged, this, &TaskRollouts::changed);
+    connect(&tasks, &TaskModel::rowsChanged, this, &TaskRollouts::changed);
 }
 
 void TaskRollouts::open(qint64 episode)
@@ -51,11 +49,8 @@ qint64 TaskRollouts::firstEpisode() const
 {
     if (showsRollout())
         return m_episode - m_episode % m_store.shown()->settings().rollouts;
-    const SharedEpisode &episode = m_play.episode();
-    const bool playsChosen =
-        m_play.isOnShow() && !episode->isEmpty() && episode->bytesWithoutState(0) < heavyBytes
-        && member(episode->turnWithoutState(0).note, "task") == m_tasks.chosenTask().label();
-    return playsChosen ? firstEpisodeOf(m_tasks.chosenTask()) : -1;
+    const int row = m_play.isOnShow() ? m_tasks.shownRow() : -1;
+    return row < 0 ? -1 : firstEpisodeOf(m_tasks.taskAt(row));
 }
 
 qint64 TaskRollouts::neighbour(int direction) const

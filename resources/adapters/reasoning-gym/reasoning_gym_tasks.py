@@ -34,7 +34,7 @@ class Splits:
             self._dataset = reasoning_gym.create_dataset(name, **{"seed": 0, "size": sys.maxsize, **config})
         except (AssertionError, TypeError, ValueError) as error:
             raise SystemExit(
-                f"The dataset {name} refuses its configuration: {error}. Set REASONING_GYM_CONFIG to a JSON object."
+                f"The dataset {name} refuses its configuration in REASONING_GYM_CONFIG: {error}"
             ) from error
         # Some datasets use the global random generator.
         self._lock = threading.Lock()

@@ -30,7 +30,11 @@ def library_files() -> dict[str, str]:
 
 def users_modules() -> list[ModuleType]:
     specs = [(module, _spec_of(module)) for module in sys.modules.copy().values()]
-    return [module for module, spec in specs if spec and spec.has_location and sources.is_users(spec.origin or "<")]
+    return [
+        module
+        for module, spec in specs
+        if spec and spec.has_location and sources.is_users(spec.origin or "<")
+    ]
 
 
 def _spec_of(module: object) -> ModuleSpec | None:

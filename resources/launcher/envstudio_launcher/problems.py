@@ -16,6 +16,8 @@ LONGEST_TEXT = 12_000
 
 # Raising one of these is how an app says no.
 REFUSALS = {"HTTPException", "RequestValidationError", "ToolError", "WebSocketDisconnect"}
+# A slip of the programmer's, unless the code raises it on purpose.
+SLIPS = (ArithmeticError, AttributeError, ImportError, LookupError, NameError, RecursionError, TypeError)
 
 
 def problem(message: str, file: str = "", line: int = 0, text: str = "") -> Message:
@@ -54,6 +56,15 @@ def users_fault(error: BaseException) -> BaseException | None:
     )
 
 
+def is_bug(error: BaseException) -> bool:
+    """As against a tool's way to refuse a call, or an error in code that the agent had it run."""
+    frames = traceback.extract_tb(error.__traceback__)
+    if any("/openenv/core/rubrics/" in frame.filename for frame in frames):
+        return True
+    is_meant = (frames[-1].line or "").startswith("raise ")
+    return isinstance(error, SLIPS) and sources.is_users(frames[-1].filename) and not is_meant
+
+
 def describe(error: BaseException) -> Message:
     shown = traceback.TracebackException.from_exception(error)
     pending: list[traceback.TracebackException | None] = [shown]
@@ -78,6 +89,8 @@ def describe_failed_import(error: BaseException, root: str) -> Message:
         # Projects fall back on the framework's older names, which are not what they lack.
         name = "openenv" if "openenv" in absent else next(iter(absent))
         return {**describe(absent[name]), "missing": name}
+    if isinstance(error, SystemExit):
+        return {**describe(error), "traceback": ""}
     guessed_wrong = isinstance(error, ModuleNotFoundError) or "attempted relative import" in str(error)
     return {**describe(error), "wrong_guess": isinstance(error, ImportError) and guessed_wrong}
 

@@ -1,4 +1,4 @@
-"""Reports the scores of OpenEnv's rubrics, which no route carries, to a client that asks for them."""
+"""Tells a client that asks what no route carries: the scores of OpenEnv's rubrics, and a tool's bug."""
 
 from __future__ import annotations
 
@@ -10,48 +10,45 @@ import math
 import os
 import re
 import sys
-from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any
 
 from . import sources
 from .channel import Message
 from .gateway import App, Send
+from .stepnotes import Scores, StepNotes, carry_notes_to_threads, current_notes
 
 REQUEST_HEADER = b"x-envstudio-rubric"
 DEEPEST = 8
 
-# The rubrics that have run for a session's current message, by id, with their scores. `last_score` will not
-# do: it is stale for a skipped part, and sessions may share a rubric.
-Scores = dict[int, tuple[Any, Any]]
-_scores: ContextVar[Scores | None] = ContextVar("scores", default=None)
-
 
 @dataclass
 class WithRubricScores:
-    """Adds `rubric` beside the `data` of an observation message."""
+    """Adds `rubric` and `tool_bug` beside the `data` of an observation message."""
 
     app: App
 
     async def __call__(self, scope: Message, receive: Any, send: Send) -> None:
         if scope["type"] != "websocket" or REQUEST_HEADER not in dict(scope["headers"]):
             return await self.app(scope, receive, send)
-        scores: Scores = {}
-        _scores.set(scores)
+        notes = StepNotes()
+        current_notes.set(notes)
 
         async def receiving() -> Any:
             message = await receive()
-            scores.clear()
+            notes.scores, notes.bug = {}, ""
+            carry_notes_to_threads()
             if module := sys.modules.get("openenv.core.rubrics.base"):
                 _follow(module.Rubric)
             return message
 
         async def sending(answer: Message) -> None:
             text = answer.get("text") or ""
-            if scores and text.startswith('{"type":"observation"'):
+            if (notes.scores or notes.bug) and text.startswith('{"type":"observation"'):
                 # Whatever is odd about a rubric, the app's own answer still stands.
                 with contextlib.suppress(Exception):
-                    answer = {**answer, "text": f'{text[:-1]},"rubric":{json.dumps(_trees(scores))}}}'}
+                    more = json.dumps({"rubric": _trees(notes.scores) or None, "tool_bug": notes.bug})
+                    answer = {**answer, "text": f"{text[:-1]},{more[1:]}"}
             await send(answer)
 
         await self.app(scope, receiving, sending)
@@ -62,28 +59,11 @@ def _follow(rubric_class: Any) -> None:
     set_attribute = rubric_class.__setattr__
 
     def noting(rubric: Any, name: str, value: Any) -> None:
-        if name == "last_score" and value is not None and (scores := _scores.get()) is not None:
-            scores[id(rubric)] = (rubric, value)
+        if name == "last_score" and value is not None and (notes := current_notes.get()):
+            notes.scores[id(rubric)] = (rubric, value)
         set_attribute(rubric, name, value)
 
     rubric_class.__setattr__ = noting
-
-    # A step runs on a thread of the session, which does not inherit context variables.
-    server = getattr(sys.modules.get("openenv.core.env_server.http_server"), "HTTPEnvServer", None)
-    if server is None or not hasattr(server, "_run_in_session_executor"):
-        return
-    run_on_thread = server._run_in_session_executor
-
-    def carrying(self: Any, session: str, function: Any, /, *arguments: Any, **keywords: Any) -> Any:
-        scores = _scores.get()
-
-        def call() -> Any:
-            _scores.set(scores)
-            return function(*arguments, **keywords)
-
-        return run_on_thread(self, session, call)
-
-    server._run_in_session_executor = carrying
 
 
 def _trees(scores: Scores) -> list[Message]:

@@ -33,7 +33,7 @@ class PackageWithLateWebInterface(ModuleType):
 
 
 class LateWebInterface:
-    """Puts off the import of the framework's page until a project uses it. That is Gradio, and most of a start."""
+    """Imports the framework's page only once a project uses it. That is Gradio, and most of a start."""
 
     def find_spec(self, name: str, path: Any, _target: Any = None) -> None:
         if name != WEB_INTERFACE or "__all__" in vars(sys.modules[SERVER]):

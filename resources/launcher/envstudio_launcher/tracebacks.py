@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import logging
+import os
 import sys
 from collections.abc import Callable
 from typing import Any
 
-from . import problems
+from . import problems, stepnotes
 from .channel import Message
 
 SERVER_FAULTS = ("EXECUTION_ERROR", "FACTORY_ERROR", "SESSION_ERROR")
@@ -34,6 +35,8 @@ class Tracebacks:
             return
         vars(cause)["_envstudio_reported"] = True
         problem = problems.describe(cause)
+        if problem["file"] and problems.is_bug(cause):
+            stepnotes.note_bug(f"{problem['message']} ({os.path.relpath(problem['file'])}:{problem['line']})")
         if not is_printed:
             print(problem["traceback"], end="", file=sys.stderr, flush=True)
         self._report(problem)

@@ -9,7 +9,7 @@ port: 8000
 # Read by "openenv validate". The range should cover every reward.
 validation:
   reward:
-    range: [-1.0, 1.0]
+    # insert: reward-range
     floor_margin: 0.1
   resources:
     cpu: 1.0

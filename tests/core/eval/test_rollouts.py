@@ -160,6 +160,42 @@ def test_a_regrade_changes_only_what_the_grader_changes(quiz, run, tmp_path):
     assert succeeded(envctl("runs", "compare", run.folder, changed["run"])).startswith("Regraded: ")
 
 
+@pytest.mark.parametrize(
+    ("file", "old", "new", "error"),
+    [
+        (
+            "rubrics.py",
+            "action.answer.strip()",
+            "int('x')",
+            "the tool submit raised ValueError: invalid literal",
+        ),
+        (
+            "my_game_env_environment.py",
+            'self._task["answer"]',
+            'self._task["answr"]',
+            "raised KeyError: 'answr' (server/",
+        ),
+        ("my_game_env_environment.py", 'right = self._task["answer"]', 'raise KeyError("No.")', None),
+    ],
+)
+def test_a_bug_in_the_grader_is_not_the_policys_failure(quiz, run, tmp_path, file, old, new, error):
+    copy = shutil.copytree(quiz, tmp_path / quiz.name)
+    replace_in(copy / "server" / file, old, new)
+    policy = scripted(tmp_path, quiz, SOLVED)
+    broken = evaluate(copy, "--policy", policy, "--task", "t01", "--max-steps", 3, code=1 if error else 0)
+    assert broken.column("end") == ["error" if error else "cut_off"]
+    assert not error or error in broken.column("error")[0]
+
+
+def test_a_regrade_needs_the_runs_variables(quiz, tmp_path):
+    first = evaluate(
+        quiz, "--policy", scripted(tmp_path, quiz, SOLVED), "--task", "t01", "-e", "MAX_CALLS=73"
+    )
+    assert "MAX_CALLS=73" not in (first.folder / "run.json").read_text()
+    assert "played with the variable MAX_CALLS" in envctl("regrade", first.folder).stderr
+    assert regrade(first.folder, "-e", "MAX_CALLS=73")["diverged"] == 0
+
+
 def with_tasks(quiz, folder, rows):
     copy = shutil.copytree(quiz, folder / quiz.name, dirs_exist_ok=True)
     (copy / "tasks.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows))

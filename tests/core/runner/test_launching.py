@@ -322,9 +322,7 @@ def test_an_install_can_be_stopped_and_does_not_count_as_done(ending, code, tmp_
 
 def test_the_frameworks_page_is_imported_only_once_it_is_used(tmp_path):
     project_of(tmp_path, plain_app("import sys, openenv.core\nSAID = 'gradio' in sys.modules"))
-    use = {
-        "run": "float(openenv.core.WebInterfaceManager is openenv.core.env_server.web_interface.WebInterfaceManager)"
-    }
+    use = {"run": "float(openenv.core.WebInterfaceManager.__name__ == 'WebInterfaceManager')"}
     reset, step = replies(envctl("play", tmp_path, input=json.dumps(use)))
     assert (reset["observation"]["said"], step["reward"]) == (False, 1)
     project_of(tmp_path, framework_app())

@@ -20,7 +20,9 @@ ROWS = [
 SAVED = {
     "clean": CLEAN.encode(),
     "Excel": CLEAN.replace("\n", "\r\n").encode("utf-8-sig"),
-    "semicolons": 'sep=;\nQuestion ; ANSWER;Level;;\n"Is ""a, b; c"" é?\nSay.";No;easy;;\n;;;;\n2 + 2;4'.encode(),
+    "semicolons": (
+        'sep=;\nQuestion ; ANSWER;Level;;\n"Is ""a, b; c"" é?\nSay.";No;easy;;\n;;;;\n2 + 2;4'
+    ).encode(),
     "Unicode text": 'Prompt\tFinal Answer\tlevel\r"Is ""a, b; c"" é?\rSay."\tNo\teasy\r2 + 2\t4\r'.encode(
         "utf-16"
     ),
@@ -49,7 +51,9 @@ def test_a_file_reads_alike_however_it_was_saved(way, tmp_path):
         ("", "The file has no task."),
         ("question,answer\n", "The file has no task."),
         ("q,a\n1,2\n", "No field of the file is named like the question."),
-        ("instruction,input,output\n1,2,3\n", "The question could be in instruction or input."),
+        ("prompt,problem,output\n1,2,3\n", "The question could be in prompt or problem."),
+        ('{"question": "q", "choices": ["x", "y", "z"], "answer": 1}', "cannot be told which choice"),
+        ('{"question": "q", "choices": [1, 0], "answer": 0}', "cannot be told which choice"),
         ("question,answer\na,1\nb,\n", ":3: This task has no text or number in answer."),
         ("question,answer\na, b or c,1\n", ":2: Column 3 has a value and no heading."),
         ('question,answer\n\na,"1\nb,2\n', ":3: A quote in this row is never closed."),
@@ -66,6 +70,34 @@ def test_a_file_that_is_wrong_or_ambiguous_is_refused(content, message, tmp_path
     refused = init_from(tmp_path, content)
     assert (refused.returncode != 0, message in refused.stderr) == (True, True), refused.stderr
     assert not (tmp_path / "quiz").exists()
+
+
+@pytest.mark.parametrize(
+    ("content", "question", "answer"),
+    [
+        ({"instruction": "Translate", "input": "Haus", "output": "house"}, "Translate\n\nHaus", "house"),
+        (
+            {"question": "Q", "choices": ["x", "y"], "answer": 0},
+            "Q\n\nA. x\nB. y\nAnswer with the letter.",
+            "A",
+        ),
+        (
+            {"question": "Q", "options": ["x", "y"], "answer": 2},
+            "Q\n\nA. x\nB. y\nAnswer with the letter.",
+            "B",
+        ),
+        ({"question": "Q", "choices": ["x", "y"], "answer": "y"}, "Q\n\n- x\n- y", "y"),
+        ({"context": "C", "question": "Q", "answers": {"text": ["a", "a", "b"]}}, "C\n\nQ", ["a", "b"]),
+        ({"prompt": [{"role": "user", "content": "Q"}], "reward_model": {"ground_truth": 7}}, "Q", "7"),
+        ({"messages": [{"role": "user", "content": "Q"}, {"role": "assistant", "content": "A"}]}, "Q", "A"),
+        ({"version": 1, "data": [{"question": "Q", "answer": "A"}]}, "Q", "A"),
+    ],
+)
+def test_the_shapes_of_public_data_sets(content, question, answer, tmp_path):
+    succeeded(init_from(tmp_path, json.dumps(content, indent=1)))
+    assert json_lines(tmp_path / "quiz" / "tasks.jsonl") == [
+        {"id": "t1", "split": "train", "question": question, "answer": answer}
+    ]
 
 
 def test_the_limit_on_its_size(tmp_path):
@@ -96,9 +128,10 @@ def test_the_project_grades_and_hides_its_answers(tmp_path):
         ("12", "11 or 12", 0),
         ("0.5", ".5", 1),
         ("3,5", "3.5", 1),
+        (["Bern", "Berne"], "Berne", 1),
     ]
     rows = [
-        {"question": given or "-", "answer": answer, "why": "GOLD", "split": "Test"}
+        {"question": given or "-", "answers": answer, "why": "GOLD", "split": "Test"}
         for answer, given, _ in cases
     ]
     succeeded(init_from(tmp_path, json.dumps(rows)))

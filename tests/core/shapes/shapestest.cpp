@@ -56,6 +56,16 @@ private slots:
         QCOMPARE(drawn("[[0.25,2048]]"), "0.25,2048");
     }
 
+    void theRowsOfAQueryAreNoBoard()
+    {
+        const auto isBoard = [](const char *columns) {
+            const Turn turn = turnWith(json(compose(R"({"columns":%1,"rows":[[1,2,3],[4,5,6],[7,8,9]]})", columns)));
+            return looksLikeBoard(ObservedField::of(turn, "/observation/rows"));
+        };
+        QVERIFY(isBoard("3"));
+        QVERIFY(!isBoard(R"(["a","b","c"])"));
+    }
+
     void pixelsComeInAnyOrderOfChannels()
     {
         const auto hex = [](const char *observation) {

@@ -54,7 +54,9 @@ SUBMIT = 'fixed:{"type": "call_tool", "tool_name": "submit", "arguments": {"comp
 
 @pytest.mark.full
 @pytest.mark.parametrize(
-    ("source", "requirement"), [(ORS, "openreward==0.1.167"), (VERIFIERS, "verifiers==0.1.14")], ids=["ors", "verifiers"]
+    ("source", "requirement"),
+    [(ORS, "openreward==0.1.167"), (VERIFIERS, "verifiers==0.1.14")],
+    ids=["ors", "verifiers"],
 )
 def test_an_imported_environment_is_played_by_task(source, requirement, tmp_path):
     write_files(tmp_path / "source", {"sums.py": SUMS + source, "requirements.txt": requirement})

@@ -31,11 +31,7 @@ def listed(name, *flags):
 def compare_rewards(name, folder):
     tasks = [each["task"] for each in listed(name, "--split", "test", "-n", 3)]
     answers = [[str(task["answer"]), f"It is {task['answer']}", "7", ""] for task in tasks]
-    (folder / "answers.json").write_text(json.dumps(answers))
-    policy = program(
-        folder,
-        f"answer({{'answer': json.load(open({str(folder / 'answers.json')!r}))[turn['seed']][turn['rollout']]}})",
-    )
+    policy = program(folder, f"answer({{'answer': {answers!a}[turn['seed']][turn['rollout']]}})")
     played = evaluate(
         f"reasoning-gym:{name}", "--policy", policy, "--split", "test", "-n", 3, "--rollouts", 4
     )

@@ -146,6 +146,20 @@ def step(body: Step):
     assert (run.column("return"), "may be graded as" in run.said) == ([6], False)
 
 
+def test_an_untyped_step_gets_the_task_by_which_the_state_is_read(tmp_path):
+    step = """
+@app.post("/step")
+def step(body: dict):
+    return {"observation": {}, "reward": len(body.get("task_id", "easy")), "done": True}
+
+@app.get("/state")
+def state(task_id: str = "easy"):
+    return {}
+"""
+    project = plain_project(tmp_path, NAMES, resetting("task_id: str = 'easy'", "GOALS[body.task_id]"), step)
+    assert evaluate(project, "--policy", "fixed:{}", "--task", "medium").column("return") == [6]
+
+
 def test_tasks_are_found_in_the_source_without_their_answers(tmp_path):
     table = "TASKS = {name: {'description': name * 2, 'answer': 'GOLD'} for name in 'ab'}\n"
     app = framework_app("task_name: str = 'a'", reset="seen['text'] = task", arguments="task='a'")

@@ -13,25 +13,30 @@ NUMBER = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])|[0-9]{1,30}|(?=
 @dataclass(frozen=True)
 class Submission:
     answer: str
-    reference: str
+    references: list[str]
 
 
 class Correctness(Rubric):
     def forward(self, action: Submission, observation: None) -> float:
-        if not NUMBER.fullmatch(action.reference):
-            return float(_plain(action.answer) == _plain(action.reference))
-        # An answer with several numbers would otherwise be several guesses.
-        return float(
-            [_value(number) for number in NUMBER.findall(action.answer)] == [_value(action.reference)]
-        )
+        return float(any(_matches(action.answer, reference) for reference in action.references))
 
 
 class Format(Rubric):
     def forward(self, action: Submission, observation: None) -> float:
-        answer = action.answer.strip()
-        if NUMBER.fullmatch(action.reference):
-            return float(NUMBER.fullmatch(answer) is not None)
-        return float(answer != "" and ("\n" in action.reference or "\n" not in answer))
+        return float(any(_has_form_of(action.answer.strip(), reference) for reference in action.references))
+
+
+def _matches(answer: str, reference: str) -> bool:
+    if not NUMBER.fullmatch(reference):
+        return _plain(answer) == _plain(reference)
+    # An answer with several numbers would otherwise be several guesses.
+    return [_value(number) for number in NUMBER.findall(answer)] == [_value(reference)]
+
+
+def _has_form_of(answer: str, reference: str) -> bool:
+    if NUMBER.fullmatch(reference):
+        return NUMBER.fullmatch(answer) is not None
+    return answer != "" and ("\n" in reference or "\n" not in answer)
 
 
 def _value(number: str) -> Fraction:

@@ -70,7 +70,9 @@ class TemplateNameEnvironment(ScoredTools):
     def submit(self, answer: Annotated[str, Field(description="Only the answer")]) -> Outcome:
         """Submits the final answer, and ends the episode."""
         if not self.is_over():
-            self.reward = self._grader(Submission(answer, str(self._task["answer"])), None)
+            right = self._task["answer"]
+            references = [str(each) for each in (right if isinstance(right, list) else [right])]
+            self.reward = self._grader(Submission(answer, references), None)
         outcome = self._answer("Submitted")
         self._state.submitted = True
         return outcome

@@ -19,10 +19,10 @@ def reward_for(env, split, index, answer):
 def test_only_the_reference_earns_the_full_reward(url, split):
     with TemplateNameEnv(base_url=url).sync() as env:
         for index, task in enumerate([task for task in TASKS if task["split"] == split][:50]):
-            assert reward_for(env, split, index, task["answer"]) == 1
+            right = str(task["answer"][0] if isinstance(task["answer"], list) else task["answer"])
+            assert reward_for(env, split, index, right) == 1
             assert reward_for(env, split, index, "-12345") < 0.5
-            hedged = reward_for(env, split, index, f"-12345 or\n{task['answer']}")
-            assert hedged == (0.1 if "\n" in task["answer"] else 0)
+            assert reward_for(env, split, index, f"-12345 or\n{right}") == (0.1 if "\n" in right else 0)
 
 
 def test_the_calculator_does_arithmetic_and_nothing_else(url):
