@@ -62,6 +62,9 @@ Result<> regrade(const RegradeRequest &request, bool printsJson)
     ES_ASSIGN_OR_RETURN(const SharedRun original, EvalRun::open(plan.regraded));
     printRegrade(*original, *job.played(), printsJson);
     printProgress("The run is in " + job.played()->folder());
+    if (std::ranges::all_of(job.played()->outcomes(),
+                            [](const Outcome &each) { return each.end == Outcome::End::Error; }))
+        return fail(ErrorCode::Failed, "Every episode ended in an error.");
     return {};
 }
 

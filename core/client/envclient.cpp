@@ -51,8 +51,12 @@ Result<Reply> readMessage(const QString &text, std::string_view awaited)
     Reply reply = type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
     reply.rubric = member(*message, "rubric");
     // A project may also log an exception that it has dealt with.
-    if (!member(member(reply.value, "observation"), "error").is_null())
-        reply.toolBug = textOf(member(*message, "tool_bug"));
+    if (const Json &bug = member(*message, "tool_bug");
+        bug.is_object() && !member(member(reply.value, "observation"), "error").is_null())
+        reply.toolBug = Error{.code = ErrorCode::Refused,
+                              .message = textOf(member(bug, "message")),
+                              .origin = member(bug, "is_slip") == true ? Error::Origin::Environment
+                                                                       : Error::Origin::Other};
     return reply;
 }
 

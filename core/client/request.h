@@ -51,8 +51,9 @@ struct Reply
     double milliseconds = 0.0;
     /// The scores of the rubrics that the step ran, if our launcher serves the project: see rewardparts.h.
     Json rubric = {};
-    /// From our launcher too: the exception behind a tool's error, if that is a bug in the project.
-    QString toolBug = {};
+    /// From our launcher too: the exception behind a tool's error, if the tool's own code slipped
+    /// (Origin::Environment) or a rubric raised on the answer.
+    std::optional<Error> toolBug = {};
 };
 
 /// One message as it crossed the wire.

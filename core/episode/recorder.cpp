@@ -57,7 +57,8 @@ void Recorder::keepReply(Turn turn, Reply reply, Callback<Turn> done)
             secrets.scrub(reply.raw);
             turn.milliseconds = reply.milliseconds;
             turn.rubric = std::move(reply.rubric);
-            turn.toolBug = secrets.scrubbed(reply.toolBug);
+            if (reply.toolBug)
+                turn.toolBug = secrets.scrubbed(*reply.toolBug);
             turn.result = share(std::move(reply.value));
             if (episode)
                 episode->append(turn, reply.raw);

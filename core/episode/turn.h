@@ -32,7 +32,7 @@ struct Turn
     /// As Reply::rubric. Replays do not compare it, since a container gives none.
     Json rubric = {};
     /// As Reply::toolBug. It is not stored.
-    QString toolBug = {};
+    std::optional<Error> toolBug = {};
 
     bool exists() const { return step >= 0; }
     const Json &observation() const { return member(*result, "observation"); }

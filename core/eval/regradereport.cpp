@@ -38,9 +38,13 @@ RegradeReport RegradeReport::of(const EvalRun &original, const EvalRun &regraded
             return;
         ++report.episodes;
         report.diverged += now.hasDiverged ? 1 : 0;
+        // An environment's error is no verdict.
+        const bool fails = now.end == Outcome::End::Error && !now.isPolicyFailure;
+        const bool wasSolved = ruleAfter && then->isSuccess(ruleBefore);
         const Change change{now.episode, then->isScored() ? then->total : noNumber,
-                            now.isScored() ? now.total : noNumber, ruleAfter && then->isSuccess(ruleBefore),
-                            ruleBefore && now.isSuccess(ruleAfter)};
+                            now.isScored() ? now.total : noNumber, wasSolved,
+                            fails ? wasSolved : ruleBefore && now.isSuccess(ruleAfter)};
+        report.newErrors += fails && then->end != Outcome::End::Error ? 1 : 0;
         report.nowSolved += change.isSolved && !change.wasSolved ? 1 : 0;
         report.noLongerSolved += change.wasSolved && !change.isSolved ? 1 : 0;
         if (change.wasSolved != change.isSolved
@@ -56,6 +60,8 @@ QString RegradeReport::summary() const
 {
     QStringList sentences{compose("Regraded %1, and %2 changed.", counted(episodes, "episode"),
                                   changes.empty() ? QString("none") : toQString(changes.size()))};
+    if (newErrors > 0)
+        sentences << compose("The environment now fails in %1.", newErrors);
     if (noLongerSolved > 0)
         sentences << compose("%1 went from solved to not solved.", noLongerSolved);
     if (nowSolved > 0)

@@ -30,6 +30,7 @@ struct RegradeReport
     qint64 nowSolved = 0;
     qint64 noLongerSolved = 0;
     qint64 diverged = 0;
+    qint64 newErrors = 0;
 };
 
 } // namespace es

@@ -170,10 +170,17 @@ void RolloutWorker::onStepped(const Result<> &stepped)
             profileOf(member(m_writer->result(), "observation")).failureIn(m_writer->result());
         !failure.isEmpty())
         return end(Outcome::End::Error, {ErrorCode::Unavailable, failure});
-    if (const QString bug = m_writer->toolBug(); !bug.isEmpty())
+    if (const std::optional<Error> bug = m_writer->toolBug()) {
+        // Leaving out the answers that a grader cannot read would raise the mean.
+        m_outcome.isPolicyFailure = bug->origin == Error::Origin::Other;
         return end(Outcome::End::Error,
-                   {ErrorCode::Refused, compose("Step %1: the tool %2 raised %3", m_outcome.steps + 1,
-                                                textOf(member(m_action, "tool_name")), bug)});
+                   {bug->code,
+                    compose("Step %1: the tool %2 raised %3.", m_outcome.steps + 1,
+                            textOf(member(m_action, "tool_name")), bug->message),
+                    m_outcome.isPolicyFailure
+                        ? "If the answer is to blame, let the rubric catch this and give 0."
+                        : ""});
+    }
     ++m_outcome.steps;
     m_queue.noteStep();
     addCosts();

@@ -140,10 +140,15 @@ QStringList cautionsOf(const EvalRun &run, const Scores &scores)
                });
     addExample(std::mem_fn(&Outcome::isPolicyFailure), [&](const Outcome &first, const QString &where) {
         return compose(
-            "The policy failed in %1, and none of those scores above the worst finished one%2. %3: %4",
+            "The policy failed in %1, and none of those scores above the worst finished one.%2 %3: %4",
             counted(scores.policyFailures, "episode"),
-            std::isnan(scores.returnOf(first)) ? QString()
-                                               : ": the first counts as " + scoreText(scores.returnOf(first)),
+            std::isnan(scores.returnOf(first))
+                ? QString()
+                : compose(" The first counts as %1%2.", scoreText(scores.returnOf(first)),
+                          run.header().rewards.range
+                                  && run.header().rewards.range->first == scores.returnOf(first)
+                              ? ", the lowest reward that the manifest declares"
+                              : ""),
             capitalised(where), shortened(first.error, 300));
     });
     const auto isLoss = [](const Outcome &each) { return each.end == Outcome::End::Done && each.total < 0; };

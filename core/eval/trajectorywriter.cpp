@@ -128,7 +128,7 @@ public:
     const Json &result() const override { return *m_turn.result; }
     const Json &state() const override { return *m_turn.state; }
     std::vector<RewardPart> rewardParts() const override { return rewardPartsOf(m_turn.rubric, result()); }
-    QString toolBug() const override { return m_turn.toolBug; }
+    std::optional<Error> toolBug() const override { return m_turn.toolBug; }
 
     Result<std::string> finish(bool keepsSession) override
     {

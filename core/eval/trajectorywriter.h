@@ -31,7 +31,7 @@ public:
     /// Null if the state was not read.
     virtual const Json &state() const = 0;
     virtual std::vector<RewardPart> rewardParts() const { return {}; }
-    virtual QString toolBug() const { return {}; }
+    virtual std::optional<Error> toolBug() const { return {}; }
 
     /// Ends the episode, and gives the members that its outcome's line needs, as a JSON object's text.
     virtual Result<std::string> finish(bool keepsSession) = 0;

@@ -81,9 +81,10 @@ Result<FileRecords> readTable(QStringList lines, const QString &path)
                                         : column == 0 && headings[column].empty() ? "row"
                                                                                   : headings[column];
             if (heading.empty() && !row.cells[column].empty())
-                return fail(ErrorCode::InvalidInput,
-                            compose("Column %1 has a value and no heading.", column + 1),
-                            "Put quotes around a text that has the separator in it.", record.place);
+                return fail(
+                    ErrorCode::InvalidInput, compose("Column %1 has a value and no heading.", column + 1),
+                    "The first row must have the headings. A text with the separator in it needs quotes.",
+                    record.place);
             if (hasMember(record.fields, heading))
                 return fail(ErrorCode::InvalidInput, compose("Two columns have the heading %1.", heading), {},
                             compose("%1:%2", path, rows->front().line));
@@ -128,7 +129,7 @@ Result<FileRecords> readRecordFile(const QString &path)
         return error;
     }));
     const QStringView content = QStringView(text).trimmed();
-    if (!content.startsWith('[') && !content.startsWith('{'))
+    if (!content.startsWith('[') && !content.startsWith('{') && !path.endsWith(".jsonl", Qt::CaseInsensitive))
         return readTable(text.split('\n'), path);
     FileRecords records;
     Result<Json> whole = parseJson(text);

@@ -57,6 +57,8 @@ private slots:
         desktop.click("Reset");
         WAIT_FOR_EQUAL(desktop.read("Step"), "0");
         QVERIFY(desktop.read("Transcript").startsWith("Task t23"));
+        QVERIFY2(!desktop.studio.check.command().line().contains("--reset"),
+                 "Check is to spread over all tasks");
     }
 
     void aRunIsSortedByTaskAndRegradedAfterASave()
@@ -130,6 +132,16 @@ private slots:
         desktop.click("Reset");
         WAIT_UNTIL(desktop.read("Step") == "0" && desktop.isReady());
         QVERIFY(desktop.read("Transcript").startsWith("Task t19 · test"));
+
+        const QString asked = desktop.shown("/observation/message");
+        QVERIFY(replaceInFile(m_project + "/tasks.jsonl", R"({"id": "t19")",
+                              R"({"id": "new", "split": "test", "question": "New?", "answer": "1"})"
+                              "\n"
+                              R"({"id": "t19")"));
+        WAIT_UNTIL(desktop.column("Tasks").size() == 7 && desktop.isReady());
+        desktop.click("Reset");
+        WAIT_UNTIL(desktop.studio.play.resetArguments()["index"] == 1 && desktop.isReady());
+        QCOMPARE(desktop.shown("/observation/message"), asked);
     }
 
     void runsAreListedByEnvironmentUnderNamesThatDiffer()

@@ -146,6 +146,17 @@ void OutcomeTable::showPartsThatFit()
         setColumnHidden(Open + 1 + part, m_compares || (room -= partColumnWidth) < 0);
 }
 
+QString OutcomeTable::hiddenPartsText(const Outcome &outcome) const
+{
+    QStringList parts;
+    for (int column = Open + 1; column <= Open + std::ssize(m_parts); ++column) {
+        if (isColumnHidden(column))
+            parts << compose("%1 %2", headingOf(static_cast<ColumnIndex>(column)),
+                             scoreText(outcome.partScore(m_parts[column - Open - 1])));
+    }
+    return parts.join(", ");
+}
+
 void OutcomeTable::resizeEvent(QResizeEvent *event)
 {
     RowTable::resizeEvent(event);
@@ -237,8 +248,9 @@ QString OutcomeTable::text(int row, int column) const
             return tr("A reward of %1 is out of range").arg(outcome->outOfRange);
         if (outcome->isFinished() && outcome->isUnscored)
             return tr("Its reward is null or NaN");
-        return outcome->isScored() && outcome->invalid > 0 ? counted(outcome->invalid, "invalid answer")
-                                                           : outcome->error;
+        if (outcome->isScored() && outcome->invalid > 0)
+            return counted(outcome->invalid, "invalid answer");
+        return outcome->error.isEmpty() && !m_compares ? hiddenPartsText(*outcome) : outcome->error;
     case Open:
         return tr("Play ›");
     default:

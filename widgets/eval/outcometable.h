@@ -34,6 +34,7 @@ protected:
 
 private:
     void showPartsThatFit();
+    QString hiddenPartsText(const Outcome &outcome) const;
     const Outcome *outcomeAt(int row) const;
     double sortKey(const Outcome &outcome) const;
     QString text(int row, int column) const;

@@ -24,7 +24,7 @@ RunPanel::RunPanel(TaskRollouts &rollouts, RunStore &store, OutcomeTable *table,
       m_heading(ui::heading({})),
       m_listsAll(ui::checkBox(tr("All"), tr("List the runs of other environments too"))),
       m_runs(new QTreeWidget),
-      m_noRuns(ui::paragraph(tr("Every run is listed here, including those of envctl eval."))),
+      m_noRuns(ui::paragraph(tr("Runs are listed here, including those of envctl eval."))),
       m_detailHeading(ui::heading({})),
       m_detail(ui::textView(tr("Run detail")))
 {

@@ -29,7 +29,10 @@ ScoreStrip::ScoreStrip(QAction *setSuccess)
     m_rule->setFont(theme::font(theme::Font::Small));
     m_rule->setCursor(Qt::PointingHandCursor);
     qobject_cast<QBoxLayout *>(m_success.whole->layout())->insertWidget(3, m_rule, 0, Qt::AlignLeft);
-    m_row->setSpacing(theme::margin);
+    m_row->setSpacing(theme::gap);
+    // These two have the longest details.
+    m_row->setStretchFactor(m_mean.whole, 6);
+    m_row->setStretchFactor(m_success.whole, 6);
     setLayout(m_row);
 }
 
@@ -45,7 +48,7 @@ ScoreStrip::Figure ScoreStrip::addFigure(const QString &title, const QString &to
     figure.detail->setAccessibleName(tr("%1 in detail").arg(title));
     QVBoxLayout *column = ui::column(figure.whole, 0);
     ui::add(column, {figure.title, figure.value, figure.detail, ui::stretch()});
-    m_row->addWidget(figure.whole);
+    m_row->addWidget(figure.whole, 4);
     return figure;
 }
 

@@ -58,7 +58,7 @@ CheckRequest CheckModel::request(CheckLevel level) const
     request.isTrusted = m_openTarget.status() != OpenTarget::Status::Untrusted;
     request.seed = m_seed;
     const PlayModel &play = m_openTarget.play();
-    if (const Json reset = play.unseededReset(); !reset.empty())
+    if (const Json reset = play.resetForAnyTask(); !reset.empty())
         request.reset = request.secrets.conceal(reset);
     if (!play.query().empty())
         request.query = request.secrets.conceal(play.query());

@@ -131,6 +131,16 @@ std::optional<PlayModel::Resume> PlayModel::lastPlayed(bool isAskedFor) const
     return Resume{m_playedByHand, m_playedByHand->stepCount(), isAskedFor};
 }
 
+Json PlayModel::resetForAnyTask() const
+{
+    Json arguments = unseededReset();
+    for (const auto &[name, value] : membersOf(m_task.reset)) {
+        if (member(arguments, name) == value)
+            arguments.erase(name);
+    }
+    return arguments;
+}
+
 Json PlayModel::unseededReset() const
 {
     Json reset = m_resetArguments.is_object() ? m_resetArguments : Json::object();

@@ -120,6 +120,8 @@ public:
     const Json &resetArguments() const { return m_resetArguments; }
     /// resetArguments() without the seed. Always an object.
     Json unseededReset() const;
+    /// unseededReset() without the arguments that select a task from the list.
+    Json resetForAnyTask() const;
     /// The distinct actions sent to this target, the latest first, with placeholders for secrets.
     const std::deque<Json> &earlierActions() const { return m_earlierActions; }
 

@@ -71,7 +71,23 @@ Task<> TaskModel::readSplit()
         }
         addRows(start);
     }
+    followChosenTask();
     co_return {};
+}
+
+// After a save, the index that selected the task may select another.
+void TaskModel::followChosenTask()
+{
+    if (m_chosen.split != m_split || !member(m_chosen.reset, "index").is_number_integer())
+        return;
+    const auto listed = std::ranges::find(m_tasks, m_chosen.id, &TaskRef::id);
+    if (listed == m_tasks.end())
+        return m_play.setTask(m_chosen = {});
+    if (m_chosen.reset["index"] == listed->index || !hasMember(m_chosen.reset, "split"))
+        return;
+    m_chosen.reset["index"] = listed->index;
+    m_play.setTask(m_chosen);
+    emit adopted(m_chosen);
 }
 
 void TaskModel::setSplit(const QString &name)

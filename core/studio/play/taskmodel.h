@@ -38,13 +38,14 @@ signals:
     void problemChanged();
     /// The task is to be reset to. Its `reset` is null if it cannot be selected, and any reset must then do.
     void chosen(const es::TaskRef &task);
-    /// A branch has made this the live episode's task, which the next reset is to repeat.
+    /// The next reset is to repeat this task, which a branch has brought or a save has moved.
     void adopted(const es::TaskRef &task);
     void shownTaskChanged();
 
 private:
     void followPlay();
     void followTimeline();
+    void followChosenTask();
     Task<> list();
     Task<> readSplit();
     void addRows(std::size_t firstTask);

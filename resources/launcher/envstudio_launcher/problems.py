@@ -56,13 +56,16 @@ def users_fault(error: BaseException) -> BaseException | None:
     )
 
 
-def is_bug(error: BaseException) -> bool:
+def is_slip(error: BaseException) -> bool:
     """As against a tool's way to refuse a call, or an error in code that the agent had it run."""
-    frames = traceback.extract_tb(error.__traceback__)
-    if any("/openenv/core/rubrics/" in frame.filename for frame in frames):
-        return True
-    is_meant = (frames[-1].line or "").startswith("raise ")
-    return isinstance(error, SLIPS) and sources.is_users(frames[-1].filename) and not is_meant
+    last = traceback.extract_tb(error.__traceback__)[-1]
+    is_meant = (last.line or "").startswith("raise ")
+    return isinstance(error, SLIPS) and sources.is_users(last.filename) and not is_meant
+
+
+def is_from_rubric(error: BaseException) -> bool:
+    files = (frame.f_code.co_filename for frame, _ in traceback.walk_tb(error.__traceback__))
+    return any("/openenv/core/rubrics/" in file for file in files)
 
 
 def describe(error: BaseException) -> Message:

@@ -36,7 +36,7 @@ class WithRubricScores:
 
         async def receiving() -> Any:
             message = await receive()
-            notes.scores, notes.bug = {}, ""
+            notes.scores, notes.bug = {}, None
             carry_notes_to_threads()
             if module := sys.modules.get("openenv.core.rubrics.base"):
                 _follow(module.Rubric)

@@ -8,6 +8,8 @@ from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
+from .channel import Message
+
 # The rubrics that have run for a session's current message, by id, with their scores. `last_score` will not
 # do: it is stale for a skipped part, and sessions may share a rubric.
 Scores = dict[int, tuple[Any, Any]]
@@ -16,13 +18,13 @@ Scores = dict[int, tuple[Any, Any]]
 @dataclass
 class StepNotes:
     scores: Scores = field(default_factory=dict)
-    bug: str = ""
+    bug: Message | None = None
 
 
 current_notes: ContextVar[StepNotes | None] = ContextVar("notes", default=None)
 
 
-def note_bug(description: str) -> None:
+def note_bug(description: Message) -> None:
     if notes := current_notes.get():
         notes.bug = description
 

@@ -35,8 +35,11 @@ class Tracebacks:
             return
         vars(cause)["_envstudio_reported"] = True
         problem = problems.describe(cause)
-        if problem["file"] and problems.is_bug(cause):
-            stepnotes.note_bug(f"{problem['message']} ({os.path.relpath(problem['file'])}:{problem['line']})")
+        if problem["file"] and (problems.is_slip(cause) or problems.is_from_rubric(cause)):
+            place = f"{os.path.relpath(problem['file'])}:{problem['line']}"
+            stepnotes.note_bug(
+                {"message": f"{problem['message']} ({place})", "is_slip": problems.is_slip(cause)}
+            )
         if not is_printed:
             print(problem["traceback"], end="", file=sys.stderr, flush=True)
         self._report(problem)

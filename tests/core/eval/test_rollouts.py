@@ -184,7 +184,16 @@ def test_a_bug_in_the_grader_is_not_the_policys_failure(quiz, run, tmp_path, fil
     policy = scripted(tmp_path, quiz, SOLVED)
     broken = evaluate(copy, "--policy", policy, "--task", "t01", "--max-steps", 3, code=1 if error else 0)
     assert broken.column("end") == ["error" if error else "cut_off"]
+    assert broken.column("policy_failure") == [True if file == "rubrics.py" else None]
     assert not error or error in broken.column("error")[0]
+
+
+def test_a_regrade_under_a_broken_grader_gives_no_verdict(quiz, run, tmp_path):
+    copy = shutil.copytree(quiz, tmp_path / quiz.name)
+    replace_in(copy / "server" / "rubrics.py", "action.references", "action.refs")
+    broken = envctl("regrade", run.folder, copy)
+    assert (broken.returncode, "The environment now fails in" in broken.stdout) == (1, True)
+    assert "no longer solved" not in broken.stdout
 
 
 def test_a_regrade_needs_the_runs_variables(quiz, tmp_path):

@@ -59,7 +59,8 @@ private slots:
     void theRowsOfAQueryAreNoBoard()
     {
         const auto isBoard = [](const char *columns) {
-            const Turn turn = turnWith(json(compose(R"({"columns":%1,"rows":[[1,2,3],[4,5,6],[7,8,9]]})", columns)));
+            const Turn turn =
+                turnWith(json(compose(R"({"columns":%1,"rows":[[1,2,3],[4,5,6],[7,8,9]]})", columns)));
             return looksLikeBoard(ObservedField::of(turn, "/observation/rows"));
         };
         QVERIFY(isBoard("3"));
