@@ -23,6 +23,12 @@ QSet<QString> differingPaths(const Json &one, const Json &other)
     return paths;
 }
 
+/// A generated list may repeat a question.
+bool isRepeat(const TaskRef &one, const TaskRef &other)
+{
+    return one.task == other.task || (!one.hasOwnId() && !one.text().isEmpty() && one.text() == other.text());
+}
+
 class SelectorTrial
 {
 public:
@@ -48,7 +54,7 @@ public:
                 co_return Failure(start.error());
             if (!start)
                 warnings << compose("The reset refuses the task %1. %2", task.id, start.error().message);
-            if (!start || task.task == sample->front().task || !differences(first, *start, {}, 1).empty())
+            if (!start || isRepeat(task, sample->front()) || !differences(first, *start, {}, 1).empty())
                 continue;
             if (beginsSplit)
                 co_return fail(ErrorCode::Mismatch, "The splits start alike.");
@@ -104,6 +110,9 @@ private:
 Task<TaskSelection> confirmSelector(EnvClient *client, Request base, std::vector<TaskSelector> selectors,
                                     TaskRefs sample)
 {
+    const auto other = std::ranges::find_if_not(sample, std::bind_front(isRepeat, sample.front()));
+    if (other != sample.end())
+        std::swap(*other, sample[1]);
     QMap<QString, QStringList> triedByOutcome;
     for (const TaskSelector &selector : selectors) {
         SelectorTrial trial(client, base, selector);

@@ -137,3 +137,18 @@ def test_dev_names_and_installs_only_what_is_missing(tmp_path):
     assert process.returncode == 0, process.stderr
     assert re.search(r"^Installing( with sudo)?: absent-one$", process.stderr, re.MULTILINE)
     assert re.search(r"^apt-get .*install .*=0 absent-one$", process.stderr, re.MULTILINE)
+
+
+@pytest.mark.parametrize(
+    ("changed", "tests"),
+    [
+        ("core/eval/scores.cpp", "tests/core/eval"),
+        ("widgets/play/stage.cpp\ntests/core/hub/datasettest.cpp", "tests/core/hub\ntests/widgets"),
+        ("tests/app/test_commands.py", "tests/app/test_commands.py"),
+        ("core/eval/scores.cpp\ncore/base/text.h", "tests"),
+        ("envs/sdk/include/envstudio/sdk.h", "tests"),
+        ("core/untested/new.cpp", "tests"),
+    ],
+)
+def test_a_change_selects_the_tests_that_mirror_it(changed, tests):
+    assert succeeded(run(sys.executable, ROOT / "scripts/changed_tests.py", input=changed)) == tests

@@ -5,7 +5,6 @@ import functools
 import hashlib
 import json
 import os
-import sys
 import threading
 from typing import Any
 
@@ -14,8 +13,8 @@ from reasoning_gym.factory import DATASETS
 
 Entry = dict[str, Any]
 
-# A split's tasks are looked for among this many items each.
-CANDIDATES = 200
+# A task is looked for among this many items. The chance that all are of the other split is below 1e-10.
+CANDIDATES = {"train": 17, "test": 81}
 
 
 class Splits:
@@ -30,8 +29,10 @@ class Splits:
             raise SystemExit(f"Reasoning Gym has no dataset {name}. {hint}")
         self.name = name
         self.sizes = sizes
+        # No larger, since some datasets make all their items at once.
+        size = max(sizes[split] * CANDIDATES[split] for split in sizes)
         try:
-            self._dataset = reasoning_gym.create_dataset(name, **{"seed": 0, "size": sys.maxsize, **config})
+            self._dataset = reasoning_gym.create_dataset(name, **{"seed": 0, **config, "size": size})
         except (AssertionError, TypeError, ValueError) as error:
             raise SystemExit(
                 f"The dataset {name} refuses its configuration in REASONING_GYM_CONFIG: {error}"
@@ -64,7 +65,7 @@ class Splits:
             raise IndexError(
                 f"The split {split} has {self.size_of(split)} tasks, and none with the index {index}."
             )
-        for candidate in range(index * CANDIDATES, (index + 1) * CANDIDATES):
+        for candidate in range(index * CANDIDATES[split], (index + 1) * CANDIDATES[split]):
             with self._lock:
                 entry = self._dataset[candidate]
             if _split_of(entry["question"]) == split:

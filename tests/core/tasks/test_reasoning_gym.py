@@ -22,7 +22,7 @@ def score(dataset, answer, entry):
 
 results = {}
 for name, tasks in json.load(sys.stdin).items():
-    dataset = reasoning_gym.create_dataset(name, seed=0, size=10**6)
+    dataset = reasoning_gym.create_dataset(name, seed=0, size=8500)
     entries = [(dataset[index], answers) for index, answers in tasks]
     results[name] = [
         [entry["question"] for entry, _ in entries],

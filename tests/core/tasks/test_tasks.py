@@ -224,6 +224,17 @@ def test_the_task_api_gives_every_split_and_no_answer(quiz):
     assert tasks[-1]["task"] == {name: rows[-1][name] for name in ("id", "difficulty", "question")}
 
 
+def test_a_list_may_begin_with_a_repeated_question(tmp_path):
+    project = new_project(tmp_path, "tasks", "--no-lock")
+    rows = [{"question": text, "answer": "1", "line": line} for line, text in enumerate("aaab")]
+    (project / "tasks.jsonl").write_text("\n".join(map(json.dumps, rows)))
+    process = envctl("tasks", project, "--json")
+    assert ([task["reset"]["index"] for task in replies(process)], "warning" in process.stderr) == (
+        [0, 1, 2, 3],
+        False,
+    )
+
+
 def test_a_name_that_is_not_known_is_an_error(quiz):
     assert "Did you mean" in envctl("tasks", quiz, "--split", "trian").stderr
     assert 'There is no task "t19"' in envctl("tasks", quiz, "--split", "train", "--task", "t19").stderr
