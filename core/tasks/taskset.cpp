@@ -183,7 +183,7 @@ Task<TaskRefs> TaskSet::readPage(Split split, qint64 start, qint64 most)
 {
     // The first page is small, since tasks may be generated slowly. Later ones are large, since each request
     // makes an environment.
-    const qint64 size = std::clamp<qint64>(3 * start, 25, 10'000);
+    const qint64 size = std::clamp<qint64>(3 * start, 25, 5'000);
     return readRange(std::move(split), start, start + std::min(size, most));
 }
 

@@ -65,6 +65,7 @@ Task<> TaskModel::readSplit()
         ES_TRY_VALUE(TaskRefs page, m_set->readPage(split, start));
         // Only now, so that the list does not blink after a save.
         m_tasks.resize(start);
+        m_tasks.reserve(std::min(split.count, limits::tasks));
         for (TaskRef &task : page) {
             m_play.secrets().scrub(task.task);
             m_tasks.push_back(std::move(task));

@@ -5,6 +5,7 @@ import functools
 import hashlib
 import json
 import os
+import random
 import threading
 from typing import Any
 
@@ -37,7 +38,7 @@ class Splits:
             raise SystemExit(
                 f"The dataset {name} refuses its configuration in REASONING_GYM_CONFIG: {error}"
             ) from error
-        # Some datasets use the global random generator.
+        # Some datasets, such as list_functions, use the global generator, so each item seeds it.
         self._lock = threading.Lock()
         self.item = functools.lru_cache(maxsize=10_000)(self._find_item)
 
@@ -67,6 +68,7 @@ class Splits:
             )
         for candidate in range(index * CANDIDATES[split], (index + 1) * CANDIDATES[split]):
             with self._lock:
+                random.seed(candidate)
                 entry = self._dataset[candidate]
             if _split_of(entry["question"]) == split:
                 return candidate, entry

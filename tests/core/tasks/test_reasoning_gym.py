@@ -12,7 +12,7 @@ from support.projects import serving
 
 # In a process of its own, since some datasets depend on the hash seed.
 THEIR_SCORES = """
-import json, sys, reasoning_gym
+import json, random, sys, reasoning_gym
 
 def score(dataset, answer, entry):
     try:
@@ -23,7 +23,7 @@ def score(dataset, answer, entry):
 results = {}
 for name, tasks in json.load(sys.stdin).items():
     dataset = reasoning_gym.create_dataset(name, seed=0, size=8500)
-    entries = [(dataset[index], answers) for index, answers in tasks]
+    entries = [(random.seed(index) or dataset[index], answers) for index, answers in tasks]
     results[name] = [
         [entry["question"] for entry, _ in entries],
         [score(dataset, answer, entry) for entry, answers in entries for answer in answers],
