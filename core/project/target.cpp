@@ -74,7 +74,7 @@ Result<Target> pathTarget(const QFileInfo &path)
 Result<Target> datasetTarget(const QString &name)
 {
     static const QRegularExpression identifier(R"(\A[a-z0-9_]{1,100}\z)");
-    const Target target{Target::Kind::ReasoningGym, name.trimmed().toLower().replace('-', '_')};
+    Target target{Target::Kind::ReasoningGym, name.trimmed().toLower().replace('-', '_')};
     if (!identifier.match(target.location).hasMatch())
         return fail(ErrorCode::Usage,
                     "A dataset's name must follow reasoning-gym:, as in reasoning-gym:countdown.");

@@ -30,7 +30,8 @@ Passages callPassages(const Json &action)
                                  : value.is_string() ? "%1=\"%2\""
                                                      : "%1=%2",
                                  name, isLong ? "…" : text);
-        if ((budget -= text.size() + std::ssize(name)) < 0)
+        budget -= text.size() + std::ssize(name);
+        if (budget < 0)
             break;
     }
     const QString all = shortened(arguments.join(", "), longestTurnText);

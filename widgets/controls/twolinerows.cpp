@@ -26,11 +26,12 @@ public:
     {
         option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
         const QRect area = option.rect.adjusted(theme::gap, theme::unit, -theme::gap, -theme::unit);
-        const auto draw = [&](int column, theme::Font font, const QColor &colour, Qt::Alignment alignment) {
+        const auto draw = [&](int column, theme::Font font, const QColor &colour,
+                              Qt::AlignmentFlag alignment) {
             painter->setFont(theme::font(font));
             painter->setPen(colour);
             const QString text = index.siblingAtColumn(column).data().toString();
-            painter->drawText(area, alignment | Qt::TextSingleLine,
+            painter->drawText(area, static_cast<int>(alignment) | static_cast<int>(Qt::TextSingleLine),
                               painter->fontMetrics().elidedText(text, Qt::ElideRight, area.width()));
         };
         painter->save();

@@ -143,7 +143,7 @@ void OutcomeTable::showPartsThatFit()
     for (int column = Seed; column <= Open; ++column)
         room -= column == Remark ? 0 : columnWidth(column);
     for (int part = 0; part < std::ssize(m_parts); ++part)
-        setColumnHidden(Open + 1 + part, m_compares || (room -= partColumnWidth) < 0);
+        setColumnHidden(Open + 1 + part, m_compares || room < (part + 1) * partColumnWidth);
 }
 
 QString OutcomeTable::hiddenPartsText(const Outcome &outcome) const

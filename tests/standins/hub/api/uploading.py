@@ -29,7 +29,8 @@ def validate_yaml(call):
 
 @route("POST", f"{API}/preupload/{REVISION}", ["create_pr"])
 def preupload(call, revision):
-    body = json_body(call.request, {"files": list}, {"gitIgnore": str, "gitAttributes": str})
+    optional = {"gitIgnore": str, "gitAttributes": str, "supportsXetUploadMode": bool}
+    body = json_body(call.request, {"files": list}, optional)
     files = call.writable(by_anyone=call.flag("create_pr")).commit_at(revision).files
     gitignore = body.get("gitIgnore", files.text(".gitignore"))
     gitattributes = body.get("gitAttributes", files.text(".gitattributes"))
