@@ -183,7 +183,8 @@ private slots:
         const QString sent = desktop.read("As sent to the model");
         QVERIFY2(sent.startsWith("The model was sent exactly this, and chose step 2."), qPrintable(sent));
         VERIFY_CONTAINS(
-            sent, R"(assistant It is from 1 to 100, so I try 50. act({"guess":50}) tool {"observation")");
+            desktop.read("As sent to the model"),
+            R"(assistant It is from 1 to 100, so I try 50. act({"guess":50}) tool {"observation")");
         QCOMPARE(sent.count(" assistant "), 1);
 
         const QString edited = m_folder.filePath("edited.jsonl");
