@@ -18,11 +18,6 @@ namespace {
 constexpr const char *otherFolderHint =
     "Choose another folder or id prefix, or start from scratch with --no-resume.";
 
-Json reasoningIn(const Json &note)
-{
-    return hasMember(note, "reasoning") ? Json{{"reasoning_content", note["reasoning"]}} : Json::object();
-}
-
 /// Without its id. As OpenEnv has it, the reward is the last one that was given, and not their sum.
 Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &header,
                const Functions &functions, const Json &lastNote)
@@ -38,12 +33,7 @@ Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &
     for (int index = 1; index < episode.turnCount(); ++index) {
         const Turn turn = episode.turnWithoutState(index);
         const FunctionCall call = functions.callOf(turn.input);
-        conversation.addStep(turn.input,
-                             {textOf(member(turn.note, "words")),
-                              reasoningIn(turn.note),
-                              {},
-                              member(turn.note, "same_answer") == true},
-                             *turn.result);
+        conversation.addStoredStep(turn);
         if (hasMember(turn.note, "system"))
             extra["system_prompt"] = turn.note["system"];
         isText = isText || member(turn.note, "as_text") == true;

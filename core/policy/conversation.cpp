@@ -24,6 +24,11 @@ Json chatMessage(const char *role, const QString &content)
     return {{"role", role}, {"content", content.toStdString()}};
 }
 
+Json reasoningIn(const Json &note)
+{
+    return hasMember(note, "reasoning") ? Json{{"reasoning_content", note["reasoning"]}} : Json::object();
+}
+
 Conversation::Conversation(const Functions &functions, AgentView view, const Json &resetResult,
                            bool cutsTexts)
     : m_functions(functions), m_view(std::move(view)), m_cutsTexts(cutsTexts)
@@ -59,6 +64,14 @@ void Conversation::addStep(const Json &action, const Said &said, const Json &res
     m_withCalls.push_back(
         {{"role", "tool"}, {"tool_call_id", id}, {"name", call.name}, {"content", content}});
     m_asText.push_back({{"role", "user"}, {"content", content}});
+}
+
+void Conversation::addStoredStep(const Turn &turn)
+{
+    const Json &note = turn.note;
+    addStep(turn.input,
+            {textOf(member(note, "words")), reasoningIn(note), {}, member(note, "same_answer") == true},
+            *turn.result);
 }
 
 void Conversation::dropOldPages()

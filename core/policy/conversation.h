@@ -3,6 +3,8 @@
 #include "agentview.h"
 #include "functions.h"
 
+#include "core/episode/turn.h"
+
 #include <deque>
 
 namespace es {
@@ -29,6 +31,8 @@ public:
     Conversation(const Functions &functions, AgentView view, const Json &resetResult, bool cutsTexts);
 
     void addStep(const Json &action, const Said &said, const Json &result);
+    /// Takes what the model said from the turn's note.
+    void addStoredStep(const Turn &turn);
     /// Leaves the text of a web page out of all turns but the last few, so that a long episode fits a
     /// context.
     void dropOldPages();
@@ -64,5 +68,7 @@ private:
 };
 
 Json chatMessage(const char *role, const QString &content);
+/// The members that give an assistant's message the reasoning in a turn's note.
+Json reasoningIn(const Json &note);
 
 } // namespace es

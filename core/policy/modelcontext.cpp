@@ -62,10 +62,14 @@ Json ModelContext::messages(const Conversation &conversation, const Json &invali
     return messages;
 }
 
-std::string requestMark(const QString &system, const Json &messages)
+std::string requestMark(const ModelQuestion &question)
 {
-    std::string texts = system.toStdString();
-    for (const Json &message : messages) {
+    std::string texts = question.system.toStdString();
+    if (question.functions) {
+        for (const Functions::Function &function : question.functions->all())
+            texts += dumpJson({function.name, function.description, function.parameters});
+    }
+    for (const Json &message : question.messages) {
         texts += dumpJson(member(message, "content"));
         for (const Json &call : member(message, "tool_calls"))
             texts += dumpJson(member(call, "function"));

@@ -33,7 +33,8 @@ private:
     const bool m_isHosted = false;
 };
 
-/// A hash of a request's texts and calls. It leaves out what a provider wants back, which is not stored.
-std::string requestMark(const QString &system, const Json &messages);
+/// A hash of a request's texts, calls and functions. It leaves out what a provider wants back, which is not
+/// stored.
+std::string requestMark(const ModelQuestion &question);
 
 } // namespace es

@@ -107,7 +107,7 @@ private:
             setInNote("system", asked.system.toStdString());
             setInNote("briefing", m_context->briefing());
         }
-        setInNote("request", requestMark(asked.system, asked.messages));
+        setInNote("request", requestMark(asked));
         setInNote("as_text", asked.functions ? Json() : Json(true));
         const qint64 cut = m_conversation->cutCharacters();
         if (const qint64 more = cut - std::exchange(m_notedCut, cut); more > 0) {

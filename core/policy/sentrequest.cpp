@@ -14,11 +14,7 @@ Conversation conversationUpTo(const Episode &episode, int lastIndex, const Model
 {
     Conversation conversation(context.functions, context.view, *episode.turnWithoutState(0).result, true);
     for (int index = 1; index <= lastIndex; ++index) {
-        const Turn turn = episode.turnWithoutState(index);
-        conversation.addStep(
-            turn.input,
-            {textOf(member(turn.note, "words")), {}, {}, member(turn.note, "same_answer") == true},
-            *turn.result);
+        conversation.addStoredStep(episode.turnWithoutState(index));
         conversation.dropOldPages();
     }
     return conversation;
@@ -33,15 +29,16 @@ Passage passageOf(const Json &message)
     return {Code, role, lines.join('\n').trimmed(), {}, role == "assistant"};
 }
 
-Passages requestPassages(Passage heading, const QString &system, const Functions *functions,
-                         const Json &messages)
+Passages requestPassages(Passage heading, const ModelQuestion &question)
 {
-    Passages passages{std::move(heading), {Code, "system", system}};
-    for (const Functions::Function &function :
-         functions ? functions->all() : std::vector<Functions::Function>())
-        passages.push_back(
-            {Code, "function " + toQString(function.name),
-             compose("%1\n%2", function.description, jsonText(function.parameters)).trimmed()});
+    const Json &messages = question.messages;
+    Passages passages{std::move(heading), {Code, "system", question.system}};
+    if (question.functions) {
+        for (const Functions::Function &function : question.functions->all())
+            passages.push_back(
+                {Code, "function " + toQString(function.name),
+                 compose("%1\n%2", function.description, jsonText(function.parameters)).trimmed()});
+    }
     passages.push_back(passageOf(messages.front()));
     // From the latest back, since a page lays out only so much at once.
     Passages later;
@@ -78,18 +75,20 @@ Passages sentRequestDocument(const Episode &episode, int index, const std::optio
         const Json briefed = latestNoteWith("briefing", episode, step);
         const ModelContext context(episode.header().description, member(briefed, "briefing"));
         const bool withFunctions = member(note, "as_text") != true;
-        const QString system = textOf(member(briefed, "system"));
-        const Json messages = context.messages(conversationUpTo(episode, step - 1, context),
-                                               member(note, "unusable"), withFunctions);
+        const ModelQuestion question{.system = textOf(member(briefed, "system")),
+                                     .messages =
+                                         context.messages(conversationUpTo(episode, step - 1, context),
+                                                          member(note, "unusable"), withFunctions),
+                                     .functions = withFunctions ? &context.functions : nullptr};
         const Passage heading =
-            requestMark(system, messages) == stringOf(note["request"])
+            requestMark(question) == stringOf(note["request"])
                 ? Passage{Prose, {}, compose("The model was sent exactly this, and chose step %1.", step)}
                 : Passage{Passage::Style::Error,
                           {},
                           compose("This is not what the model was sent for step %1. The episode was regraded "
                                   "or edited, or a secret was removed from it.",
                                   step)};
-        return requestPassages(heading, system, withFunctions ? &context.functions : nullptr, messages);
+        return requestPassages(heading, question);
     }
     if (!next)
         return {{Prose,
@@ -102,8 +101,9 @@ Passages sentRequestDocument(const Episode &episode, int index, const std::optio
         {Prose,
          {},
          "This step has no record of a request. With today's settings, a model would be sent this next."},
-        context.system(withFunctions), withFunctions ? &context.functions : nullptr,
-        context.messages(conversationUpTo(episode, index, context), nullptr, withFunctions));
+        {.system = context.system(withFunctions),
+         .messages = context.messages(conversationUpTo(episode, index, context), nullptr, withFunctions),
+         .functions = withFunctions ? &context.functions : nullptr});
 }
 
 } // namespace es

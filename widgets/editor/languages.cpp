@@ -162,16 +162,16 @@ QList<QTextLayout::FormatRange> syntaxColours(const QString &code, const QString
     static const QHash<QString, QString> suffixes{{"python", "py"},      {"c++", "cpp"}, {"java", "cpp"},
                                                   {"javascript", "cpp"}, {"js", "cpp"},  {"shell", "sh"}};
     const QString suffix = suffixes.value(language.toLower(), language);
-    const auto createLexer = Language::of('.' + suffix).createLexer;
-    if (!createLexer)
+    const Language &known = Language::of('.' + suffix);
+    if (!known.createLexer)
         return {};
     // Lexers work only inside an editor, which takes too long to make for each line.
     static QHash<QString, QPointer<QsciScintilla>> editors;
-    QPointer<QsciScintilla> &editor = editors[Language::of('.' + suffix).name];
+    QPointer<QsciScintilla> &editor = editors[known.name];
     if (!editor) {
         editor = new QsciScintilla;
         editor->setUtf8(true);
-        editor->setLexer(createLexer(editor));
+        editor->setLexer(known.createLexer(editor));
         QObject::connect(qApp, &QCoreApplication::aboutToQuit, editor, &QObject::deleteLater);
     }
     editor->setText(code);

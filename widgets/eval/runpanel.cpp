@@ -63,7 +63,7 @@ void RunPanel::list()
 {
     const QSignalBlocker blocker(m_runs);
     m_runs->clear();
-    const QString target = m_store.openTargetText();
+    const QString target = m_store.openTarget().targetText();
     const bool listsAll = m_listsAll->isChecked() || target.isEmpty();
     const auto isOwn = [&](const RunStore::Entry &entry) { return entry.target == target; };
     m_heading->setText((listsAll ? tr("All runs") : tr("Runs of this environment")).toUpper());

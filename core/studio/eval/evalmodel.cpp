@@ -24,14 +24,9 @@ EvalModel::EvalModel(OpenTarget &openTarget, PolicyChoice &policy)
     connect(&openTarget, &OpenTarget::activityChanged, this, clearObstacle);
 }
 
-QString EvalModel::targetName() const
-{
-    return m_openTarget.target() ? m_openTarget.target()->text() : QString();
-}
-
 void EvalModel::showLatestRun()
 {
-    const QString target = targetName();
+    const QString target = m_openTarget.targetText();
     if (std::exchange(m_followedTarget, target) == target || isBusy() || m_problem)
         return;
     const auto latest = std::ranges::find(m_store.entries(), target, &RunStore::Entry::target);
@@ -58,7 +53,8 @@ Json EvalModel::allParameters(const Json &parameters) const
 {
     Json all = m_policy.parameters();
     // What counts as a success is the environment's, so it carries over from its last run.
-    if (const SharedRun &last = m_store.shown(); last && last->header().environment.target == targetName()) {
+    if (const SharedRun &last = m_store.shown();
+        last && last->header().environment.target == m_openTarget.targetText()) {
         const Json earlier = last->settings().toParameters();
         for (const char *key : {"success_on", "success_threshold"})
             all[key] = member(earlier, key);
@@ -79,7 +75,7 @@ Json EvalModel::usualParameters(const PolicySettings &policy)
 EvalRequest EvalModel::requestFor(const Json &parameters) const
 {
     EvalRequest request{m_openTarget.target() ? m_openTarget.spec() : TargetSpec()};
-    request.targetName = targetName();
+    request.targetName = m_openTarget.targetText();
     request.config.parameters = parameters;
     request.dataFolder = m_openTarget.user().dataFolder;
     request.policyFolder = m_policy.draft().folder;
@@ -115,10 +111,11 @@ void EvalModel::regrade()
 {
     if (!mayStart())
         return;
-    if (const QString played = m_store.shown()->header().environment.target; played != targetName())
+    if (const QString played = m_store.shown()->header().environment.target;
+        played != m_openTarget.targetText())
         return setProblem(Error{ErrorCode::Usage, compose("The run was played on %1.", played),
                                 "Open that target to regrade the run."});
-    RegradeRequest request{m_openTarget.spec(), m_store.shown()->folder(), targetName()};
+    RegradeRequest request{m_openTarget.spec(), m_store.shown()->folder(), m_openTarget.targetText()};
     request.dataFolder = m_openTarget.user().dataFolder;
     const Result<RunPlan> plan = request.runPlan();
     setProblem(plan ? std::nullopt : std::optional(plan.error()));

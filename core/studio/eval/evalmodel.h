@@ -57,7 +57,6 @@ signals:
 
 private:
     /// Empty if no target is open.
-    QString targetName() const;
     void showLatestRun();
     Json allParameters(const Json &parameters) const;
     EvalRequest requestFor(const Json &parameters) const;

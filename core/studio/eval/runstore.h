@@ -35,11 +35,7 @@ public:
 
     /// The stored runs, newest first.
     const std::vector<Entry> &entries() const { return m_entries; }
-    /// The Entry::target of the open target's runs. Empty if nothing is open.
-    QString openTargetText() const
-    {
-        return m_openTarget.target() ? m_openTarget.target()->text() : QString();
-    }
+    OpenTarget &openTarget() const { return m_openTarget; }
     /// Lists the runs again in the background.
     void refresh();
 

@@ -25,12 +25,12 @@ PolicyPlay::PolicyPlay(OpenTarget &openTarget, PolicyChoice &choice)
     });
     connect(&m_play, &PlayModel::statusChanged, this, &PolicyPlay::followPlay);
     connect(&openTarget, &OpenTarget::closing, this, &PolicyPlay::takeOver);
-    m_play.timeline().nextModel = [this]() -> std::optional<NextModel> {
+    m_play.timeline().setNextModelSource([this]() -> std::optional<NextModel> {
         if (!m_openTarget.target()
             || m_play.timeline().episode()->header().target != m_play.identity().target)
             return std::nullopt;
         return NextModel{m_choice.draft(), envSpec()};
-    };
+    });
 }
 
 void PolicyPlay::start(bool goesOn)

@@ -35,8 +35,12 @@ public:
     bool hasTranscript() const;
     /// While this is set, a live episode has a transcript even if the environment chose its task.
     void setOfTasks(bool isOfTasks);
-    /// Gives the model that Play would ask, if the episode is one of the open target.
-    std::function<std::optional<NextModel>()> nextModel = [] { return std::nullopt; };
+    /// The model that Play would ask, if the episode is one of the open target.
+    std::optional<NextModel> nextModel() const { return m_nextModel ? m_nextModel() : std::nullopt; }
+    void setNextModelSource(std::function<std::optional<NextModel>()> source)
+    {
+        m_nextModel = std::move(source);
+    }
     Preferences &preferences() { return m_preferences; }
 
     /// -1 if there are no turns.
@@ -69,6 +73,7 @@ private:
     void moveTo(int index, const Turn &known);
     void setShown(int index, Turn shown, Turn previous);
 
+    std::function<std::optional<NextModel>()> m_nextModel;
     Preferences m_preferences;
     SharedEpisode m_episode = std::make_shared<Episode>();
     SchemaDocument m_observationSchema;

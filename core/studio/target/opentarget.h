@@ -21,9 +21,11 @@ public:
     OpenTarget(UserContext &user, PlayModel &play, std::optional<quint16> port);
 
     const std::optional<Target> &target() const { return m_target; }
+    /// Target::text(), which stored runs name their target by. Empty if nothing is open.
+    QString targetText() const { return m_target ? m_target->text() : QString(); }
     bool isOpen(const Target &target) const { return m_target && m_target->text() == target.text(); }
-    /// Empty if the target is not a project, or if its manifest cannot be read.
-    /// The user's project. An adapter's is not theirs to edit or ship.
+    /// The user's project. Empty for any other target, such as an adapter, and if the manifest cannot be
+    /// read.
     const std::optional<Project> &project() const;
     Status status() const;
     QString title() const;

@@ -35,11 +35,10 @@ class Tracebacks:
             return
         vars(cause)["_envstudio_reported"] = True
         problem = problems.describe(cause)
-        if problem["file"] and (problems.is_slip(cause) or problems.is_from_rubric(cause)):
+        is_slip = problem["file"] and problems.is_slip(cause)
+        if is_slip or (problem["file"] and problems.is_from_rubric(cause)):
             place = f"{os.path.relpath(problem['file'])}:{problem['line']}"
-            stepnotes.note_bug(
-                {"message": f"{problem['message']} ({place})", "is_slip": problems.is_slip(cause)}
-            )
+            stepnotes.note_bug({"message": f"{problem['message']} ({place})", "is_slip": is_slip})
         if not is_printed:
             print(problem["traceback"], end="", file=sys.stderr, flush=True)
         self._report(problem)
