@@ -35,7 +35,7 @@ endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus PrintSupport)
 include(cmake/resources.cmake)
 
-foreach(layer client hub episode shapes tasks runner scaffold edit grid contents policy check eval inspect ship deploy doctor
+foreach(layer client hub episode shapes tasks runner scaffold edit grid contents policy eval check inspect ship deploy doctor
               operations studio)
     add_subdirectory(core/${layer})
 endforeach()

@@ -22,7 +22,7 @@ envstudio_layer(widgets
         home/builtincard.cpp home/connectpanel.cpp home/doctorpanel.cpp home/fieldtable.cpp home/homemode.cpp
         home/newprojectdialog.cpp home/taskfilefields.cpp
         hub/accountrow.cpp hub/signindialog.cpp hub/spacepanel.cpp
-        check/checklist.cpp check/checkmode.cpp check/findingview.cpp
+        check/answerpairview.cpp check/probetable.cpp check/checklist.cpp check/checkmode.cpp check/findingview.cpp
         inspect/inspectform.cpp inspect/inspectpage.cpp inspect/sampleview.cpp
         ship/deploydialog.cpp ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp
         ship/stagelist.cpp

@@ -10,6 +10,7 @@ void declarePlay(CLI::App &command, Action &action);
 void declareReplay(CLI::App &command, Action &action);
 void declareTest(CLI::App &command, Action &action);
 void declareValidate(CLI::App &command, Action &action);
+void declareAudit(CLI::App &command, Action &action);
 void declareEval(CLI::App &command, Action &action);
 void declareTasks(CLI::App &command, Action &action);
 void declareRegrade(CLI::App &command, Action &action);

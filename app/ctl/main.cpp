@@ -15,6 +15,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
                   action);
     declareTest(*program.add_subcommand("test", "Replay a project's test episodes"), action);
     declareValidate(*program.add_subcommand("validate", "Check an environment for faults"), action);
+    declareAudit(*program.add_subcommand("audit", "Look for wrong answers that earn full reward"), action);
     declareEval(*program.add_subcommand("eval", "Score a policy or a model on an environment"), action);
     declareRegrade(*program.add_subcommand("regrade", "Score a run's stored actions with today's code"),
                    action);

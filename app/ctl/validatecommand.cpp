@@ -5,7 +5,9 @@
 #include "core/check/reportformats.h"
 #include "core/operations/check.h"
 
+#include <QDeadlineTimer>
 #include <QDir>
+#include <QRegularExpression>
 
 namespace es::cli {
 namespace {
@@ -14,19 +16,34 @@ struct ValidateFlags
 {
     QString jsonFile;
     QString junitFile;
+    QString htmlFile;
     QString episodeFolder;
     bool printsJson = false;
     bool isVerbose = false;
     bool isStrict = false;
 };
 
+void printProbes(const AuditSummary &audit)
+{
+    constexpr int nameWidth = 50;
+    if (audit.probes.empty())
+        return;
+    printResult('\n' + QString("Answer").leftJustified(nameWidth) + "Mean return  Full credit");
+    for (const ProbeScore &score : audit.probes)
+        printResult(score.name.leftJustified(nameWidth)
+                    + QString::number(score.meanReturn, 'f', 3).rightJustified(11)
+                    + compose("  %1 of %2", score.fullCredit, score.tasks));
+    if (!audit.referenceSource.isEmpty())
+        printResult("References are from: " + withoutControls(audit.referenceSource));
+}
+
 void printReport(const CheckReport &report, const ValidateFlags &flags)
 {
     using enum CheckResult::Status;
-    const QStringList labels{"FAIL", "WARN", "pass", "skip"};
+    const QStringList labels{"FAIL", "WARN", "note", "pass", "skip"};
     // Many are skipped for one reason.
     QMap<QString, QStringList> skipped;
-    for (const CheckResult::Status status : {Passed, Skipped, Warned, Failed}) {
+    for (const CheckResult::Status status : {Passed, Skipped, Noted, Warned, Failed}) {
         for (const CheckResult &result : report.results) {
             if (result.status == Skipped && status == Skipped && !flags.isVerbose)
                 skipped[result.note].append(result.info().id);
@@ -51,9 +68,12 @@ void printReport(const CheckReport &report, const ValidateFlags &flags)
                                 withoutControls(reason)));
         skipped.clear();
     }
+    if (flags.isVerbose || report.isAudit)
+        printProbes(report.audit);
     if (!report.changedFiles.isEmpty())
         printResult('\n' + withoutControls(report.changedFiles.summary()));
-    printResult(compose("\n%1: %2", withoutControls(report.name), report.summary()));
+    printResult('\n' + (report.verdict() + ' ' + report.coverage()).trimmed());
+    printResult(compose("%1: %2", withoutControls(report.name), report.summary()));
 }
 
 Result<> writeFiles(const CheckReport &report, const ValidateFlags &flags)
@@ -64,6 +84,8 @@ Result<> writeFiles(const CheckReport &report, const ValidateFlags &flags)
                             jsonText(reportAsJson(report, flags.isStrict), 2).toUtf8() + '\n');
     if (written && !flags.junitFile.isEmpty())
         written = writeFile(absolutePath(flags.junitFile), reportAsJUnit(report, flags.isStrict));
+    if (written && !flags.htmlFile.isEmpty())
+        written = writeFile(absolutePath(flags.htmlFile), reportAsHtml(report));
     const QDir folder(absolutePath(flags.episodeFolder));
     for (const CheckResult &result :
          flags.episodeFolder.isEmpty() ? std::vector<CheckResult>() : report.results) {
@@ -86,9 +108,15 @@ int validate(CheckRequest &request, const ValidateFlags &flags)
     CheckJob job(request);
     if (flags.isVerbose)
         QObject::connect(&job, &Job::logged, [](const QString &line) { printProgress("    " + line); });
-    QObject::connect(&job, &Job::progressed, [&job, last = QString()]() mutable {
-        if (std::exchange(last, job.activity()) != job.activity() && !last.isEmpty())
-            printProgress(last + "…");
+    QObject::connect(&job, &Job::progressed, [&job, last = QString(), quiet = QDeadlineTimer()]() mutable {
+        // A count of tasks moves several times a second.
+        static const QRegularExpression counts(R"(\d+)");
+        const bool isSameWork = QString(last).remove(counts) == QString(job.activity()).remove(counts);
+        if (job.activity().isEmpty() || last == job.activity() || (isSameWork && !quiet.hasExpired()))
+            return;
+        last = job.activity();
+        quiet.setRemainingTime(5000);
+        printProgress(last + "…");
     });
     QObject::connect(&job, &CheckJob::fixing, [](const QString &title, const QString &preview) {
         printProgress(compose("%1:\n%2\n", title, preview));
@@ -106,11 +134,10 @@ int validate(CheckRequest &request, const ValidateFlags &flags)
     return written && !made.passes(flags.isStrict) ? FailedOperation : exitCodeOf(written);
 }
 
-} // namespace
-
-void declareValidate(CLI::App &command, Action &action)
+void declareCheck(CLI::App &command, Action &action, bool isAudit, const std::string &example)
 {
     const auto request = newRequest<CheckRequest>();
+    request->isAudit = isAudit;
     const auto flags = std::make_shared<ValidateFlags>();
     const Fields printing{
         switchField("--json", flags->printsJson, "Print the report as JSON"),
@@ -118,9 +145,22 @@ void declareValidate(CLI::App &command, Action &action)
         switchField("--strict", flags->isStrict, "Count warnings as failures"),
         textField("--output", flags->jsonFile, "Write the JSON report there").ofType("FILE"),
         textField("--junit", flags->junitFile, "Write a JUnit report there").ofType("FILE"),
+        textField("--html", flags->htmlFile, "Write the report there as one page").ofType("FILE"),
         textField("--episodes", flags->episodeFolder, "Save the findings' episodes there").ofType("DIR")};
-    declareVerb(command, action, fieldsOf(*request) + printing, "validate my_game --junit report.xml",
+    declareVerb(command, action, fieldsOf(*request) + printing, example,
                 [request, flags] { return validate(*request, *flags); });
+}
+
+} // namespace
+
+void declareValidate(CLI::App &command, Action &action)
+{
+    declareCheck(command, action, false, "validate my_game --junit report.xml");
+}
+
+void declareAudit(CLI::App &command, Action &action)
+{
+    declareCheck(command, action, true, "audit my_env --html audit.html");
 }
 
 } // namespace es::cli

@@ -9,10 +9,12 @@ using InputOfStage = std::conditional_t<
     Stage == CheckStage::Files, const StaticInput,
     std::conditional_t<Stage == CheckStage::Replays || Stage == CheckStage::Isolation
                            || Stage == CheckStage::SecondProcess,
-                       Repeater, std::conditional_t<Stage == CheckStage::Client, ClientCheck, Evidence>>>;
+                       Repeater,
+                       std::conditional_t<Stage == CheckStage::Client, ClientCheck,
+                                          std::conditional_t<Stage == CheckStage::Audit, Audit, Evidence>>>>;
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): `function` is a name that is being declared.
-#define ES_CHECK(name, id, level, title, stage, function, needs)                                             \
+#define ES_CHECK(name, id, level, title, stage, function, needs, area)                                       \
     void function(InputOfStage<CheckStage::stage> &);
 #include "checks.def"
 #undef ES_CHECK
@@ -27,12 +29,18 @@ QString levelName(CheckLevel level)
     return levelNames().at(static_cast<int>(level));
 }
 
+QString areaTitle(CheckArea area)
+{
+    return QStringList{"Project files", "Protocol", "Determinism and isolation", "Rewards", "Tasks"}.at(
+        static_cast<int>(area));
+}
+
 std::span<const CheckInfo> allChecks()
 {
     using enum CheckNeed;
     static constexpr auto checks = std::to_array<CheckInfo>({
-#define ES_CHECK(name, id, level, title, stage, function, needs)                                             \
-    {Check::name, id, CheckLevel::level, title, CheckStage::stage, function, needs},
+#define ES_CHECK(name, id, level, title, stage, function, needs, area)                                       \
+    {Check::name, id, CheckLevel::level, title, CheckStage::stage, function, needs, CheckArea::area},
 #include "checks.def"
 #undef ES_CHECK
     });

@@ -9,6 +9,7 @@
 namespace es {
 
 class ClientCheck;
+struct Audit;
 struct Evidence;
 struct StaticInput;
 struct Repeater;
@@ -36,6 +37,7 @@ enum class CheckStage {
     Routes,
     ToolList,
     FirstSteps,
+    TaskList,
     HttpSteps,
     TestEpisodes,
     BadActions,
@@ -45,10 +47,17 @@ enum class CheckStage {
     Review,
     Probes,
     Isolation,
+    Audit,
     Incentives,
     Client,
     SecondProcess,
 };
+
+/// What a check is about. Reports group by it, and an audit has only the last two.
+enum class CheckArea { Files, Protocol, Behaviour, Rewards, Tasks };
+
+/// "Project files".
+QString areaTitle(CheckArea area);
 
 /// What a target must be or have for a check to apply. A check that does not apply is not in the report.
 enum class CheckNeed {
@@ -70,7 +79,7 @@ using CheckNeeds = QFlags<CheckNeed>;
 /// The function must pass, fail or skip its checks, or they are reported as if time had run out. The check's
 /// stage decides which signature it has.
 using CheckFunction = std::variant<void (*)(const StaticInput &), void (*)(Evidence &), void (*)(Repeater &),
-                                   void (*)(ClientCheck &)>;
+                                   void (*)(ClientCheck &), void (*)(Audit &)>;
 
 struct CheckInfo
 {
@@ -83,6 +92,7 @@ struct CheckInfo
     CheckStage stage;
     CheckFunction function;
     CheckNeeds needs;
+    CheckArea area;
 };
 
 std::span<const CheckInfo> allChecks();

@@ -76,6 +76,17 @@ void CheckJob::runOnThread(const std::stop_token &stop, const Mailbox::Address &
             setActivity(activity);
         });
     };
+    const EnvUnderTest env(m_host, address, stop);
+    const auto askUser = [&](const QString &question) {
+        // In a script, an audit is the request for its probes.
+        if (!allowsQuestions())
+            return m_request.isAudit;
+        return env
+            .ask<bool>([this, question](EnvUnderTestHost &host, auto answered) {
+                host.start(ask(question), answered);
+            })
+            .value_or(false);
+    };
     Result<> outcome;
     if (const std::shared_ptr<PrivateCopy> &copy = m_request.options.copy) {
         publish({}, "Copying the project");
@@ -83,7 +94,7 @@ void CheckJob::runOnThread(const std::stop_token &stop, const Mailbox::Address &
     }
     try {
         if (outcome)
-            publish(runChecks(m_request, EnvUnderTest(m_host, address, stop), publish), {});
+            publish(runChecks(m_request, env, publish, askUser), {});
     } catch (const std::exception &error) {
         outcome = fail(ErrorCode::Failed,
                        compose("Check has stopped on a reply that it cannot read: %1", error.what()));

@@ -33,6 +33,14 @@ struct CheckRequest : TargetSpec
     Json query = {};
     /// The tasks to spread the episodes over. If this is empty and `reset` is null, all of them.
     TaskFilter tasks = {};
+    /// Runs only the checks of rewards and tasks, on every task and with no time limit.
+    bool isAudit = false;
+    /// How many tasks are probed. By default a sample, and in an audit all, unless that costs money.
+    std::optional<int> auditedTasks = {};
+    /// Plays the probes without asking, even if they cost money or the project has turned replay off.
+    bool probes = false;
+    /// Where stored rollouts are looked for. By default, the user's folder of runs.
+    std::optional<QString> runLibrary = {};
     /// Applies the automatic fixes before checking.
     bool fixes = false;
 };

@@ -1,5 +1,6 @@
 #include "checkrun.h"
 
+#include "core/check/audit/audit.h"
 #include "core/check/behaviour/repeater.h"
 #include "core/check/protocol/clientcheck.h"
 #include "core/check/static/staticchecks.h"
@@ -11,6 +12,8 @@
 #include "core/check/behaviour/taskspread.h"
 #include "core/project/dockerfile.h"
 #include "core/shapes/resetarguments.h"
+
+#include <QUuid>
 
 namespace es {
 namespace {
@@ -24,17 +27,28 @@ CheckReport emptyReport(const CheckRequest &request)
     report.name = request.target.shortName();
     report.folder = request.target.projectFolder();
     report.level = request.level.value_or(CheckLevel::Semantic);
+    report.isAudit = request.isAudit;
     report.seed = request.seed;
     return report;
+}
+
+/// With the checks whose failure explains why nothing, or no test episode, could be audited.
+bool belongsToAudit(const CheckInfo &info)
+{
+    return info.area >= CheckArea::Rewards || info.check == Check::Manifest || info.check == Check::Startup
+           || info.check == Check::WebSocket || info.check == Check::Step
+           || info.check == Check::TestEpisodes;
 }
 
 class CheckRun
 {
 public:
-    CheckRun(const CheckRequest &request, const EnvUnderTest &env, const CheckProgress &progress)
+    CheckRun(const CheckRequest &request, const EnvUnderTest &env, const CheckProgress &progress,
+             const CheckQuestion &ask)
         : m_request(request),
           m_env(env),
           m_progress(progress),
+          m_ask(ask),
           m_builder(emptyReport(request), request.secrets)
     {
     }
@@ -43,6 +57,8 @@ public:
     {
         for (const Check check : m_request.omitted)
             m_builder.drop({check});
+        if (m_request.isAudit)
+            m_builder.dropIf(std::not_fn(belongsToAudit));
         for (const Check check : m_request.skipped)
             m_builder.skip({check}, "This check was turned off for this run.");
         announce("Reading the files");
@@ -63,6 +79,10 @@ public:
                 finding(compose("This was not tested: the time ran out, after %1 s.", m_request.seconds),
                         "Allow more time with envctl validate --max-seconds.", m_builder.report().target));
         m_builder.skipRest("None of the episodes that were played could test this.");
+        if (m_request.isAudit)
+            m_builder.dropIf([this](const CheckInfo &info) {
+                return info.area < CheckArea::Rewards && !m_builder.hasFailed(info.check);
+            });
         return m_builder.report();
     }
 
@@ -157,6 +177,7 @@ private:
             ImageFacts::read(skimText(Project::findDockerfile(m_project->folder))).variables.value(name));
         setup.variables = {Variables{{name, own.isEmpty() ? "1" : own}},
                            Variables{{name, own.isEmpty() ? "2" : own}}};
+        setup.variables[EnvUnderTest::Copy::Main].insert("ENVSTUDIO_AUDIT_ROUTE", m_auditRoute);
         return setup;
     }
 
@@ -180,6 +201,8 @@ private:
                           m_declared,
                           m_survey,
                           m_request.reset.is_null() ? testReset.input : m_request.reset};
+        if (m_project && m_project->kind == Project::Kind::Python)
+            evidence.auditRoute = m_auditRoute;
         ClientCheck client(evidence);
 
         announce("Starting the environment");
@@ -213,9 +236,9 @@ private:
     void noteCoverage(const Evidence &evidence)
     {
         QStringList &notes = m_builder.report().notes;
-        if (!evidence.tasks.empty())
+        if (!evidence.tasks.empty() && !m_request.isAudit)
             notes.append(taskCoverageText(evidence));
-        else if (!evidence.reset.empty() && !evidence.runs.empty())
+        else if (evidence.tasks.empty() && !evidence.reset.empty() && !evidence.runs.empty())
             notes.append(compose("Only episodes with these reset arguments were sampled: %1",
                                  m_request.secrets.scrubbed(shortened(jsonText(evidence.reset), 300))));
         notes += unknownResetArguments(evidence.player.description(), evidence.reset);
@@ -252,11 +275,14 @@ private:
     void checkPlay(Evidence &evidence, ClientCheck &client)
     {
         using enum CheckStage;
+        runStage(TaskList, evidence);
         runStage(HttpSteps, evidence, When::IfWanted);
         runStage(TestEpisodes, evidence);
         runStage(BadActions, evidence);
         evidence.isSemantic = m_builder.report().level == CheckLevel::Semantic
                               && (m_request.level || !m_request.target.isShared());
+        if (m_request.isAudit)
+            return checkRewardsAlone(evidence);
         std::optional<Repeater> repeater;
         if (evidence.isSemantic) {
             announce("Playing sampled actions");
@@ -274,6 +300,7 @@ private:
         runStage(Review, evidence);
         runStage(Probes, evidence, When::IfWanted);
         if (repeater) {
+            audit(evidence);
             announce("Playing concurrent and sequential episodes");
             runStage(Isolation, *repeater);
             announce("Looking for easy rewards");
@@ -286,22 +313,100 @@ private:
             runStage(SecondProcess, *repeater);
     }
 
+    void checkRewardsAlone(Evidence &evidence)
+    {
+        if (!mayProbe(evidence))
+            return m_builder.skipRest("The probes were not allowed.");
+        announce("Playing sampled actions");
+        evidence.deadline = QDeadlineTimer(fromSeconds(m_request.seconds));
+        // Each step of a judge or of a remote server has a price, and the count that was shown leaves these
+        // out.
+        if (!evidence.costsMoney())
+            explore(evidence);
+        evidence.deadline = QDeadlineTimer::Forever;
+        runStage(CheckStage::Review, evidence);
+        probe(evidence);
+        runStage(CheckStage::Incentives, evidence, When::IfWanted);
+    }
+
+    void audit(Evidence &evidence)
+    {
+        const auto isWanted = [this](const CheckInfo &info) {
+            return info.stage == CheckStage::Audit && m_builder.wants(info.check);
+        };
+        if (!evidence.isOutOfTime() && std::ranges::any_of(allChecks(), isWanted) && mayProbe(evidence))
+            probe(evidence);
+    }
+
+    /// Skips the probes if they are not allowed.
+    bool mayProbe(const Evidence &evidence)
+    {
+        const bool isReplayOff = m_project && !m_request.replays.value_or(m_project->allowsReplay);
+        const QString reason =
+            m_declared.isJudged     ? "A model judges this environment's episodes, which costs money."
+            : evidence.costsMoney() ? "The environment runs on a server, where episodes may cost money."
+            : isReplayOff           ? "Replay is off for this project."
+                                    : QString();
+        const auto tasks = static_cast<qint64>(plannedTasks(evidence));
+        const QString question =
+            compose("%1 The probes play up to %2 on %3.", reason,
+                    counted(mostAuditEpisodes(tasks), "episode"), counted(tasks, "task"));
+        if (reason.isEmpty() || m_request.probes
+            || (evidence.costsMoney() ? m_ask(question) : m_request.isAudit)) {
+            if (evidence.costsMoney())
+                m_builder.report().notes << question;
+            return true;
+        }
+        for (const CheckInfo &info : allChecks()) {
+            if (info.stage == CheckStage::Audit)
+                m_builder.skip({info.check}, reason + " Ask for the probes with an audit, or with --probes.");
+        }
+        return false;
+    }
+
+    void probe(Evidence &evidence)
+    {
+        // Probes that were agreed to are all played, and do not use up the time of the other checks.
+        const QDeadlineTimer before = evidence.deadline;
+        const qint64 left = before.remainingTime();
+        const bool hasOwnTime = evidence.costsMoney() || m_request.auditedTasks;
+        if (hasOwnTime)
+            evidence.deadline = QDeadlineTimer::Forever;
+        QDeadlineTimer quiet;
+        Audit audit(evidence, [&](const QString &activity) {
+            if (quiet.hasExpired()) {
+                announce(activity);
+                quiet.setRemainingTime(250);
+            }
+        });
+        announce("Looking for the references");
+        findReferences(audit);
+        playProbes(audit);
+        if (audit.probedTasks > 0 || !evidence.isOutOfTime())
+            runStage(CheckStage::Audit, audit, When::IfWanted);
+        evidence.deadline = hasOwnTime ? QDeadlineTimer(left) : before;
+    }
+
     const CheckRequest &m_request;
     const EnvUnderTest &m_env;
     const CheckProgress &m_progress;
+    const CheckQuestion &m_ask;
     ReportBuilder m_builder;
     std::optional<Project> m_project;
     Declarations m_declared;
     Survey m_survey;
+    /// Random, so that only this run can read what the environment holds.
+    const QString m_auditRoute = '/' + QUuid::createUuid().toString(QUuid::Id128);
     CheckNeeds m_unmet;
     bool m_hasRunOutOfTime = false;
 };
 
 } // namespace
 
-CheckReport runChecks(const CheckRequest &request, const EnvUnderTest &env, const CheckProgress &progress)
+CheckReport runChecks(const CheckRequest &request, const EnvUnderTest &env, const CheckProgress &progress,
+                      const CheckQuestion &ask)
 {
-    return CheckRun(request, env, progress).run();
+    return CheckRun(request, env, progress, ask).run();
 }
 
 } // namespace es

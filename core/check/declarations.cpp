@@ -24,10 +24,12 @@ void readOurs(const YamlValue &studio, Declarations &read)
         return outcome;
     };
     const YamlValue checks = studio["checks"];
-    note(studio.allowOnly(
-        {"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "success", "checks"}));
+    note(studio.allowOnly({"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "success",
+                           "solution", "checks"}));
     note(checks.allowOnly({"skip", "timeout"}));
     read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
+    read.solution = note(SolutionTemplate::read(studio["solution"])).value_or(SolutionTemplate());
+    read.solutionPlace = studio["solution"].place();
     if (checks["timeout"].number(0).value_or(0) < 0)
         note(Result<>(checks["timeout"].complaint("timeout cannot be negative.", "Use 0 for no limit.")));
     if (const double seconds = note(checks["timeout"].number(-1)).value_or(-1); seconds >= 0)
@@ -52,9 +54,20 @@ Declarations Declarations::read(const Project &project)
     readOurs((*manifest)["envstudio"], read);
     read.rewards = RewardRules::read(*manifest, read.mistakes);
     const YamlValue validation = (*manifest)["validation"];
-    if (validation["capabilities"]["llm_judged"].boolean(false) == true)
-        read.isDeterministic = false;
-    if (const YamlValue tools = validation["capabilities"]["declared_tools"]; !textsOf(tools).isEmpty()) {
+    const YamlValue capabilities = validation["capabilities"];
+    read.isJudged = capabilities["llm_judged"].boolean(false) == true;
+    read.isDeterministic = read.isDeterministic && !read.isJudged;
+    if (const double tolerance = validation["reward"]["variance_tolerance"].number(-1).value_or(-1);
+        tolerance >= 0)
+        read.varianceTolerance = tolerance;
+    read.hasTaskApi = capabilities["task_api"].boolean(false) == true;
+    const YamlValue counts = capabilities["declared_task_count"];
+    for (const YamlValue &count : counts.isMap() ? counts.children() : std::vector<YamlValue>()) {
+        if (const Result<qint64> number = count.wholeNumber(0))
+            read.taskCounts.insert(count.name(), *number);
+    }
+    read.tasksPlace = (counts.exists() ? counts : capabilities["task_api"]).place();
+    if (const YamlValue tools = capabilities["declared_tools"]; !textsOf(tools).isEmpty()) {
         read.tools = textsOf(tools);
         read.toolsPlace = tools.place();
     }

@@ -2,6 +2,7 @@
 
 #include "catalogue.h"
 
+#include "core/check/audit/solution.h"
 #include "core/project/project.h"
 #include "core/project/rewardrules.h"
 
@@ -17,6 +18,13 @@ struct Declarations
 
     RewardRules rewards;
     bool isDeterministic = true;
+    bool isJudged = false;
+    std::optional<double> varianceTolerance;
+    SolutionTemplate solution;
+    QString solutionPlace;
+    bool hasTaskApi = false;
+    QMap<QString, qint64> taskCounts;
+    QString tasksPlace;
     std::optional<QStringList> tools;
     QString toolsPlace;
     bool limitsNetwork = false;

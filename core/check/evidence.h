@@ -24,6 +24,8 @@ struct Evidence
     {
         return deadline.hasExpired() || player.loss() || player.env().stop().stop_requested();
     }
+    /// Whether a step calls a model that judges it, or runs on someone else's server.
+    bool costsMoney() const { return declared.isJudged || request.target.isShared(); }
     /// The reset arguments for the episode with this index.
     Json resetFor(std::uint64_t episode) const;
     /// The landmark's `file:line`, or else `path`, which locates the value in a reply.
@@ -49,6 +51,10 @@ struct Evidence
     bool isSemantic = false;
     /// The tasks that episodes are spread over, in the order in which they are played.
     TaskRefs tasks = {};
+    /// Why the tasks that the environment lists cannot be played.
+    std::optional<Error> taskError = {};
+    /// The path at which the launcher shows what the environment holds. Empty if there is no launcher.
+    QString auditRoute = {};
 
     /// Why no later stage can run. Empty while they can.
     QString obstacle = {};
@@ -60,6 +66,8 @@ struct Evidence
     std::vector<Run> runs = {};
     /// The test episodes as they play now.
     std::vector<Run> tests = {};
+    /// Some of the references that the audit has played.
+    std::vector<Run> references = {};
     /// The server's memory use, sampled at even intervals of steps.
     std::vector<qint64> memory = {};
     QDeadlineTimer deadline = QDeadlineTimer::Forever;

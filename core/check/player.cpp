@@ -100,6 +100,9 @@ tl::expected<Turn, StepFailure> PlayedSession::take(const Request &request, qint
     if (Result<Reply> &reply = answered->reply) {
         setup.secrets.scrub(reply->value);
         turn.milliseconds = reply->milliseconds;
+        turn.rubric = std::move(reply->rubric);
+        if (reply->toolBug)
+            turn.toolBug = setup.secrets.scrubbed(*reply->toolBug);
         turn.result = std::make_shared<const Json>(std::move(reply->value));
     } else if (reply.error().code != ErrorCode::Refused) {
         close();

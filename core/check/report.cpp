@@ -6,7 +6,8 @@ namespace es {
 
 QString statusName(CheckResult::Status status)
 {
-    return QStringList{"failed", "warning", "passed", "skipped", "waiting"}.at(static_cast<int>(status));
+    return QStringList{"failed", "warning", "note", "passed", "skipped", "waiting"}.at(
+        static_cast<int>(status));
 }
 
 int CheckReport::count(CheckResult::Status status) const
@@ -33,14 +34,58 @@ QString CheckReport::summary() const
 {
     using enum CheckResult::Status;
     QStringList parts;
-    for (const CheckResult::Status status : {Failed, Warned, Passed, Skipped}) {
+    for (const CheckResult::Status status : {Failed, Warned, Noted, Passed, Skipped}) {
         if (const int many = count(status); many > 0)
-            parts.append(status == Warned ? counted(many, "warning")
-                                          : compose("%1 %2", many, statusName(status)));
+            parts.append(status == Warned || status == Noted ? counted(many, statusName(status))
+                                                             : compose("%1 %2", many, statusName(status)));
     }
     const qint64 cutShort = std::ranges::count(results, true, &CheckResult::isCutShort);
     return parts.join(", ")
            + (cutShort > 0 ? compose("; the time ran out before %1", counted(cutShort, "check")) : QString());
+}
+
+bool CheckReport::isGraderUntested() const
+{
+    bool hasProbes = false;
+    for (const CheckResult &result : results) {
+        if (!QLatin1String(result.info().id).startsWith(QLatin1String("reward."))
+            || result.check == Check::GraderCrash)
+            continue;
+        if (result.status < CheckResult::Status::Skipped && !result.isCutShort)
+            return false;
+        hasProbes = true;
+    }
+    return hasProbes;
+}
+
+QString CheckReport::verdict() const
+{
+    return !passes()            ? "Not ready for training."
+           : !passes(true)      ? "Read the warnings before you train."
+           : isGraderUntested() ? "No fault was found, but the grader was not tested."
+           : isAudit            ? "No fault was found in the rewards and tasks."
+           : level != CheckLevel::Semantic
+               ? compose("No fault was found up to the %1 level.", levelName(level))
+               : "No fault was found.";
+}
+
+QString CheckReport::coverage() const
+{
+    if (audit.tasks == 0)
+        return {};
+    const QString tasks = audit.allTasks >= audit.tasks
+                              ? compose("%1 of %2", audit.tasks, counted(audit.allTasks, "task"))
+                              : counted(audit.tasks, "seed");
+    const QString answers = (audit.tasks > 1 ? "up to " : "") + counted(audit.wrongAnswers, "wrong answer");
+    if (audit.references == 0)
+        return compose("Tried %1 with %2 each. No reference is known, so some probes were left out.", tasks,
+                       answers);
+    const QString probes = audit.wrongAnswers > 0 ? answers : QString("episodes that do not solve it");
+    return audit.references == audit.tasks
+               ? compose("Tried %1, %2with its reference and %3.", tasks, audit.tasks > 1 ? "each " : "",
+                         probes)
+               : compose("Tried %1 with %2 each. Only %3 of them had a reference.", tasks, probes,
+                         audit.references);
 }
 
 const CheckResult *CheckReport::resultOf(Check check) const

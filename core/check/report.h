@@ -11,6 +11,23 @@
 
 namespace es {
 
+/// A wrong episode beside the reference of its task.
+struct AnswerPair
+{
+    /// Such as "task t04".
+    QString task = {};
+    /// The answering action, or else one line for each action.
+    QString wrong = {};
+    double wrongReturn = 0;
+    /// Empty if the task has no reference.
+    QString reference = {};
+    double referenceReturn = 0;
+    /// The name of the reward's part that paid the most, if the reward has parts.
+    QString part = {};
+    /// `wrong` is a right answer that has lost credit.
+    bool isRight = false;
+};
+
 /// A problem that a check found. Its error has the cause and the place, and the hint says how to fix it.
 struct Finding : Problem
 {
@@ -21,12 +38,19 @@ struct Finding : Problem
     std::optional<Fix> fix = {};
     /// `otherEpisode` is a complete replay of a test episode, so it can become the new baseline.
     bool canBeAccepted = false;
+    /// False if the fix is not a change of how `episode` plays.
+    bool isTestable = true;
+    /// A short headline, and how far the fault reaches, as in "121 of 300 tasks". Either may be empty.
+    QString title = {};
+    QString extent = {};
+    std::optional<AnswerPair> answers = {};
 };
 
 struct CheckResult
 {
-    /// Ordered from worst to best.
-    enum class Status { Failed, Warned, Passed, Skipped, Waiting };
+    /// Ordered from worst to best. A note has a finding that may well be meant, and never counts as a
+    /// failure.
+    enum class Status { Failed, Warned, Noted, Passed, Skipped, Waiting };
 
     const CheckInfo &info() const { return infoOf(check); }
 
@@ -39,7 +63,33 @@ struct CheckResult
     bool isCutShort = false;
 };
 
-/// "failed", "warning", "passed", "skipped" or "waiting".
+/// How the reference, or the best answer of one probe, did over the tasks.
+struct ProbeScore
+{
+    /// Nothing for the reference.
+    std::optional<Check> probe = {};
+    QString name = {};
+    double meanReturn = 0;
+    /// On how many of `tasks` it earned full credit.
+    int fullCredit = 0;
+    int tasks = 0;
+};
+
+/// What the audit covered.
+struct AuditSummary
+{
+    /// The tasks, or seeds, that were probed, and how many of those have a reference.
+    int tasks = 0;
+    int references = 0;
+    /// 0 if the environment lists no tasks.
+    int allTasks = 0;
+    /// The most that were sent to one task.
+    int wrongAnswers = 0;
+    QString referenceSource = {};
+    std::vector<ProbeScore> probes = {};
+};
+
+/// "failed", "warning", "note", "passed", "skipped" or "waiting".
 QString statusName(CheckResult::Status status);
 
 /// Has only the checks that apply to the target, up to the level that was asked for.
@@ -51,6 +101,12 @@ struct CheckReport
     bool passes(bool isStrict = false) const;
     /// "1 failed, 2 warnings, 30 passed, 4 skipped", without the parts that are zero.
     QString summary() const;
+    /// Whether the report has checks of the grader, and none of them could be run.
+    bool isGraderUntested() const;
+    /// "Not ready for training."
+    QString verdict() const;
+    /// "Tried 20 of 300 tasks, each with its reference and up to 24 wrong answers." Empty without an audit.
+    QString coverage() const;
     /// Null if the check is not in the report.
     const CheckResult *resultOf(Check check) const;
 
@@ -59,6 +115,8 @@ struct CheckReport
     /// Empty unless the target is a project.
     QString folder;
     CheckLevel level = CheckLevel::Static;
+    /// Only the rewards and tasks were checked.
+    bool isAudit = false;
     std::uint64_t seed = 0;
     /// The API version and mode that the server reports. Empty if it was not asked.
     QString apiVersion;
@@ -66,6 +124,7 @@ struct CheckReport
     /// Maps OpenEnv's name for each deployment mode to what prevents it, or to an empty string.
     QMap<QString, QString> deployments;
     std::vector<CheckResult> results;
+    AuditSummary audit;
     /// What the environment did to its private copy of the project.
     FileChanges changedFiles;
     /// What was covered, and which of the user's keys were passed or withheld, as sentences.

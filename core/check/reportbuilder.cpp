@@ -31,9 +31,16 @@ bool ReportBuilder::hasFailed(Check check) const
 
 void ReportBuilder::drop(Checks checks)
 {
-    std::erase_if(m_report.results, [&](const CheckResult &result) {
-        return std::ranges::find(checks, result.check) != checks.end();
-    });
+    dropIf([&](const CheckInfo &info) { return std::ranges::find(checks, info.check) != checks.end(); });
+}
+
+void ReportBuilder::dropIf(const std::function<bool(const CheckInfo &)> &isUnwanted)
+{
+    // `isUnwanted` may read the report.
+    std::vector<CheckResult> kept;
+    std::ranges::copy_if(m_report.results, std::back_inserter(kept),
+                         [&](const CheckResult &result) { return !isUnwanted(result.info()); });
+    m_report.results = std::move(kept);
 }
 
 void ReportBuilder::pass(Check check, const QString &note)
@@ -77,6 +84,10 @@ void ReportBuilder::fail(Check check, Finding finding)
     CheckResult &result = *find(check);
     finding.error = m_secrets.scrubbed(finding.error);
     finding.details = m_secrets.scrubbed(finding.details);
+    if (finding.answers) {
+        finding.answers->wrong = m_secrets.scrubbed(finding.answers->wrong);
+        finding.answers->reference = m_secrets.scrubbed(finding.answers->reference);
+    }
     result.status = std::min(result.status,
                              finding.isWarning ? CheckResult::Status::Warned : CheckResult::Status::Failed);
     const auto firstWarning = std::ranges::find(result.findings, true, &Finding::isWarning);
@@ -88,6 +99,14 @@ void ReportBuilder::warn(Check check, Finding finding)
 {
     finding.isWarning = true;
     fail(check, std::move(finding));
+}
+
+void ReportBuilder::remark(Check check, Finding finding)
+{
+    if (!wants(check))
+        return;
+    warn(check, std::move(finding));
+    find(check)->status = CheckResult::Status::Noted;
 }
 
 Finding finding(const QString &cause, const QString &fix, const QString &place)

@@ -25,6 +25,7 @@ public:
 
     /// Takes out checks that do not apply.
     void drop(Checks checks);
+    void dropIf(const std::function<bool(const CheckInfo &)> &isUnwanted);
     /// pass(), skip() and skipRest() do not change a check that already has an outcome.
     void pass(Check check, const QString &note = {});
     void skip(Checks checks, const QString &reason);
@@ -39,6 +40,8 @@ public:
     /// fail() and warn() do nothing unless wants(check) is true.
     void fail(Check check, Finding finding);
     void warn(Check check, Finding finding);
+    /// Makes a note, for a check that has no other finding.
+    void remark(Check check, Finding finding);
 
 private:
     CheckResult *find(Check check);

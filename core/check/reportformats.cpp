@@ -16,15 +16,50 @@ bool countsAsFailure(const CheckResult &result, bool isStrict)
     return result.status == Verdict::Failed || (isStrict && result.status == Verdict::Warned);
 }
 
-Json findingAsJson(const CheckReport &report, const Finding &finding)
+Json answersAsJson(const AnswerPair &pair)
 {
-    Json written{{"severity", finding.isWarning ? "warning" : "failure"},
+    Json written{{"task", pair.task.toStdString()},
+                 {"answer", pair.wrong.toStdString()},
+                 {"return", pair.wrongReturn}};
+    if (!pair.reference.isEmpty())
+        written.update(
+            {{"reference", pair.reference.toStdString()}, {"reference_return", pair.referenceReturn}});
+    if (!pair.part.isEmpty())
+        written["part"] = pair.part.toStdString();
+    return written;
+}
+
+Json auditAsJson(const AuditSummary &audit)
+{
+    const auto scoreAsJson = [](const ProbeScore &score) {
+        return Json{{"id", score.probe ? infoOf(*score.probe).id : "reference"},
+                    {"answer", score.name.toStdString()},
+                    {"mean_return", score.meanReturn},
+                    {"full_credit", score.fullCredit},
+                    {"tasks", score.tasks}};
+    };
+    return {{"tasks", audit.tasks},
+            {"all_tasks", audit.allTasks},
+            {"references", audit.references},
+            {"reference_source", audit.referenceSource.toStdString()},
+            {"probes", mapped<Json::array_t>(audit.probes, scoreAsJson)}};
+}
+
+Json findingAsJson(const CheckReport &report, const CheckResult &result, const Finding &finding)
+{
+    Json written{{"severity", result.status == Verdict::Noted ? "note"
+                              : finding.isWarning             ? "warning"
+                                                              : "failure"},
                  {"cause", finding.error.message.toStdString()},
                  {"place", shortPlace(report, finding).toStdString()},
                  {"fix", finding.error.hint.toStdString()},
                  {"is_fixable", finding.fix.has_value()}};
     if (!finding.details.isEmpty())
         written["details"] = finding.details.toStdString();
+    if (!finding.extent.isEmpty())
+        written["extent"] = finding.extent.toStdString();
+    if (finding.answers)
+        written["example"] = answersAsJson(*finding.answers);
     if (!finding.episode)
         return written;
     Json actions = Json::array();
@@ -47,18 +82,11 @@ Json criterionOf(const CheckReport &report, const CheckResult &result, bool isSt
     QStringList details(result.findings.empty() ? result.note : QString());
     for (const Finding &finding : result.findings) {
         details.append(finding.error.message);
-        criterion["findings"].push_back(findingAsJson(report, finding));
+        criterion["findings"].push_back(findingAsJson(report, result, finding));
     }
     if (const QString joined = details.join(' ').trimmed(); !joined.isEmpty())
         criterion["details"] = joined.toStdString();
     return criterion;
-}
-
-/// XML cannot hold most control characters, even escaped.
-QString fitForXml(QString text)
-{
-    static const QRegularExpression unfit(R"([\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])");
-    return text.replace(unfit, QString(QChar::ReplacementCharacter));
 }
 
 void writeTestCase(QXmlStreamWriter &xml, const CheckReport &report, const CheckResult &result, bool isStrict)
@@ -77,8 +105,10 @@ void writeTestCase(QXmlStreamWriter &xml, const CheckReport &report, const Check
     } else if (result.status == Verdict::Skipped) {
         xml.writeEmptyElement("skipped");
         xml.writeAttribute("message", fitForXml(result.note));
-    } else if (result.status == Verdict::Warned) {
-        xml.writeTextElement("system-out", fitForXml("Warning: " + lines.join('\n')));
+    } else if (!lines.isEmpty()) {
+        xml.writeTextElement(
+            "system-out",
+            fitForXml((result.status == Verdict::Noted ? "Note: " : "Warning: ") + lines.join('\n')));
     }
     xml.writeEndElement();
 }
@@ -100,7 +130,7 @@ Json reportAsJson(const CheckReport &report, bool isStrict)
     for (const CheckResult &result : report.results) {
         criteria.push_back(criterionOf(report, result, isStrict));
         for (const Finding &finding : result.findings) {
-            if (isStrict || !finding.isWarning)
+            if (countsAsFailure(result, isStrict) && (isStrict || !finding.isWarning))
                 issues.append(finding.error.message);
         }
     }
@@ -130,6 +160,8 @@ Json reportAsJson(const CheckReport &report, bool isStrict)
               {"warned_criteria", jsonList(report.idsOf(Verdict::Warned))},
               {"skipped_criteria", jsonList(report.idsOf(Verdict::Skipped))}}},
             {"criteria", criteria},
+            {"verdict", (report.verdict() + ' ' + report.coverage()).trimmed().toStdString()},
+            {"audit", auditAsJson(report.audit)},
             {"issues", jsonList(issues)},
             {"deployment_modes", deployments},
             {"changed_files",
@@ -155,6 +187,12 @@ QByteArray reportAsJUnit(const CheckReport &report, bool isStrict)
         writeTestCase(xml, report, result, isStrict);
     xml.writeEndDocument();
     return bytes;
+}
+
+QString fitForXml(QString text)
+{
+    static const QRegularExpression unfit(R"([\x00-\x08\x0b\x0c\x0e-\x1f\x{fffe}\x{ffff}])");
+    return text.replace(unfit, QString(QChar::ReplacementCharacter));
 }
 
 QString shortPlace(const CheckReport &report, const Finding &finding)
@@ -188,11 +226,23 @@ QStringList findingLines(const CheckReport &report, const Finding &finding, bool
 {
     constexpr qsizetype mostEpisodeLines = 8;
     QStringList lines{finding.error.message};
+    if (const std::optional<AnswerPair> &pair = finding.answers) {
+        constexpr qsizetype longestAnswer = 160;
+        const auto line = [&](const QString &label, double total, const QString &actions) {
+            return compose("  %1 earns %2: %3", label, QString::number(total, 'g', 4),
+                           shortened(actions, longestAnswer).replace('\n', "; "));
+        };
+        lines << line(compose("On %1, this", pair->task), pair->wrongReturn, pair->wrong);
+        if (!pair->reference.isEmpty())
+            lines << line("The reference", pair->referenceReturn, pair->reference);
+        if (!pair->part.isEmpty())
+            lines << "  The part that paid: " + pair->part;
+    }
     if (!finding.error.place.isEmpty())
         lines.append("  At: " + shortPlace(report, finding));
     if (!finding.error.hint.isEmpty())
         lines.append("  Fix: " + finding.error.hint);
-    if (finding.episode) {
+    if (finding.episode && !finding.answers) {
         QStringList played = episodeLines(*finding.episode);
         if (played.size() > mostEpisodeLines)
             played = played.mid(0, mostEpisodeLines - 2) + QStringList{"…", played.last()};

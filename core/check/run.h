@@ -63,6 +63,8 @@ struct Run
     std::vector<Turn> turns = {};
     /// The failure that ended the run early, if any.
     std::optional<StepFailure> failure = {};
+    /// Set only for a test episode that replays unchanged, and is not the record of a fault.
+    QString testPath = {};
 };
 
 } // namespace es

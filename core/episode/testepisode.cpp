@@ -26,6 +26,29 @@ QString brokenCallIn(const Episode &stored, const Episode &replayed)
     return {};
 }
 
+/// For a wrong episode that an audit found. Its actions may be refused, and it may end sooner than it did.
+Task<TestResult> replayExploit(std::shared_ptr<Recorder> recorder, TestResult result, double limit)
+{
+    double total = 0;
+    for (int index = 0; index < result.stored->turnCount(); ++index) {
+        const Turn stored = result.stored->turnWithoutState(index);
+        ES_AWAIT(const Result<Turn> turn, recorder->take(stored.request(), stored.note));
+        if (!turn
+            && (index == 0 || turn.error().code != ErrorCode::Refused
+                || turn.error().origin == Error::Origin::Environment))
+            co_return Failure(turn.error());
+        total += turn && index > 0 ? turn->reward().value_or(0) : 0;
+        if (turn && turn->done())
+            break;
+    }
+    result.replayed = recorder->episode();
+    if (total >= limit)
+        result.outcome = fail(ErrorCode::Mismatch,
+                              compose("must score below %1, and scores %2.", QString::number(limit, 'g', 4),
+                                      QString::number(total, 'g', 4)));
+    co_return result;
+}
+
 /// The errors of the result continue a sentence that begins with the test's name.
 Task<TestResult> replayTestEpisode(EnvClient *client, EpisodeHeader header, std::shared_ptr<Secrets> secrets,
                                    TestEpisode test)
@@ -48,6 +71,9 @@ Task<TestResult> replayTestEpisode(EnvClient *client, EpisodeHeader header, std:
 
     const auto recorder =
         Recorder::create(*client, secrets, [header] { return std::make_shared<Episode>(header); });
+    const SharedJson last = stored->turnWithoutState(stored->stepCount()).result;
+    if (const Json &limit = member(*last, returnLimitMember); limit.is_number())
+        ES_RETURN(replayExploit(recorder, {.path = test.path, .stored = stored}, limit.get<double>()));
     std::optional<Divergence> first;
     const auto note = [&first](const Divergence &found) { first = found; };
     ES_AWAIT(Result<> outcome,

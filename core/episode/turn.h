@@ -11,6 +11,9 @@ namespace es {
 /// only if it gives a different result.
 inline constexpr const char *faultMember = "envstudio_fault";
 
+/// Beside faultMember in the last result: the test passes if the return is below this, whatever else differs.
+inline constexpr const char *returnLimitMember = "envstudio_return_below";
+
 /// Whether the environment says that a limit, and not its rules, ended the episode.
 bool saysTruncated(const Json &result);
 

@@ -53,6 +53,8 @@ Result<> completeCheck(CheckRequest &request, const FieldValues &given)
     if (request.level == CheckLevel::Static && !request.target.isEditable())
         return fail(ErrorCode::Usage, "The static level needs the files of a project or a level.",
                     "Use --level runtime.");
+    if (request.isAudit)
+        request.level = CheckLevel::Semantic;
     if (given.contains("--timeout"))
         request.stepSeconds = toSeconds(request.connection.replyTime);
     request.reset = request.secrets.conceal(request.reset);
@@ -72,34 +74,38 @@ Fields fieldsOf(CheckRequest &request)
     timeout.write = [&request] {
         return request.stepSeconds ? QStringList(toQString(*request.stepSeconds)) : QStringList();
     };
+    const Fields ofValidate{
+        levelField(request),
+        switchField("--fix", request.fixes, "First make the mechanical fixes, and print what they change"),
+        numberField("--max-steps", request.steps, {1, maxSteps}, "How many actions are sampled")
+            .showingDefault(),
+        numberField("--max-seconds", request.seconds, {0.1, limits::longestSeconds},
+                    "The time limit of the semantic level, in seconds")
+            .showingDefault(),
+        // "openenv validate" takes these, and we never build.
+        {.spellings = "--skip-build,--local", .arity = Field::Arity::Switch, .group = {}}};
+    const Fields ofAudit{numberField("--tasks", request.auditedTasks, {1, limits::tasks},
+                                     "How many tasks are probed; all by default, or 16 if that costs money")};
     return Fields{secretVariablesRule(request.secrets),
                   targetField(request, "Any target; the current folder by default"),
-                  {"--url", "A running server"},
-                  levelField(request),
-                  switchField("--fix", request.fixes,
-                              "First make the mechanical fixes, and print what they change"),
-                  skipField(request),
-                  numberField("--seed", request.seed, {0, maxSteps},
-                              "The seed for the episodes and actions that are sampled")
-                      .showingDefault(),
-                  numberField("--max-steps", request.steps, {1, maxSteps}, "How many actions are sampled")
-                      .showingDefault(),
-                  numberField("--max-seconds", request.seconds, {0.1, limits::longestSeconds},
-                              "The time limit of the semantic level, in seconds")
-                      .showingDefault(),
-                  resetField(request.reset),
-                  queryField(request.query)}
+                  {"--url", "A running server"}}
+           + (request.isAudit ? ofAudit : ofValidate)
+           + Fields{switchField("--probes", request.probes,
+                                "Play the probes without asking, even if they cost money"),
+                    skipField(request),
+                    numberField("--seed", request.seed, {0, maxSteps},
+                                "The seed for the episodes and actions that are sampled")
+                        .showingDefault(),
+                    resetField(request.reset), queryField(request.query)}
            + taskFilterFields(request.tasks) + connection
-           + Fields{inPlaceField(request.options),
-                    // "openenv validate" takes these, and we never build.
-                    {.spellings = "--skip-build,--local", .arity = Field::Arity::Switch, .group = {}},
-                    rule(std::bind_front(completeCheck, std::ref(request)))};
+           + Fields{inPlaceField(request.options), rule(std::bind_front(completeCheck, std::ref(request)))};
 }
 
 Command commandFor(CheckRequest request)
 {
     CheckRequest defaults;
-    return commandOf("validate", fieldsOf(request), fieldsOf(defaults));
+    defaults.isAudit = request.isAudit;
+    return commandOf(request.isAudit ? "audit" : "validate", fieldsOf(request), fieldsOf(defaults));
 }
 
 } // namespace es

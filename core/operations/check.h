@@ -4,7 +4,7 @@
 
 #include "core/check/checkjob.h"
 
-/// envctl validate. CheckJob carries it out.
+/// envctl validate, and envctl audit if the request says `isAudit`. CheckJob carries both out.
 
 namespace es {
 

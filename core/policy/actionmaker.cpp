@@ -138,10 +138,7 @@ std::optional<Json> ActionMaker::next(const Json &observation, Style style)
         return m_tools.empty() ? std::nullopt : callOf(m_random.pick(m_tools), observation, style);
     if (!m_hasSchema)
         return std::make_optional(Json::object());
-    std::optional<Json> action =
-        sample(m_action.root(), m_random, [&](const std::string &field, const Schema &node) {
-            return suggest(field, node, observation, style);
-        });
+    std::optional<Json> action = valueFor(m_action.root(), observation, style);
     if (action && action->is_object() && !moves.empty())
         action->update((style == Style::FirstLegal ? moves.front() : m_random.pick(moves)).fields);
     return action;
@@ -156,13 +153,26 @@ void ActionMaker::noteTaken(const Json &action)
 
 std::optional<Json> ActionMaker::callOf(const Tool &tool, const Json &observation, Style style)
 {
-    std::optional<Json> arguments =
-        sample(tool.arguments.root(), m_random, [&](const std::string &field, const Schema &node) {
-            return suggest(field, node, observation, style);
-        });
+    std::optional<Json> arguments = valueFor(tool.arguments.root(), observation, style);
     if (!arguments)
         return std::nullopt;
     return std::make_optional(toolCall(tool.name, arguments->is_object() ? *arguments : Json::object()));
+}
+
+std::optional<Json> ActionMaker::valueFor(const Schema &schema, const Json &observation, Style style)
+{
+    return sample(schema, m_random, [&](const std::string &field, const Schema &node) {
+        return suggest(field, node, observation, style);
+    });
+}
+
+std::vector<Json> ActionMaker::choicesFor(const std::string &field, const Schema &node) const
+{
+    if (node.shape().choices || !isFreeText(node.shape()) || mayBeExecuted(field))
+        return node.shape().choices.value_or(std::vector<Json>());
+    const std::vector<std::string> named = choicesInProse(
+        node.description.isEmpty() ? lineAbout(field, m_action.root().description) : node.description);
+    return {named.begin(), named.end()};
 }
 
 std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema &node,
@@ -218,12 +228,9 @@ std::string ActionMaker::text(const std::string &field, const Schema &node, Styl
     const Schema &shape = node.shape();
     if (byFormat.contains(shape.format))
         return byFormat.value(shape.format);
-    const QString about =
-        node.description.isEmpty() ? lineAbout(field, m_action.root().description) : node.description;
-    const std::vector<std::string> named =
-        mayBeExecuted(field) ? std::vector<std::string>() : choicesInProse(about);
+    const std::vector<Json> named = choicesFor(field, node);
     if (!named.empty() && (style >= Style::Even || m_random.chance(style == Style::Edgy ? share / 2 : share)))
-        return m_random.pick(named);
+        return stringOf(m_random.pick(named));
     QString word = toQString(m_random.pick(style == Style::Edgy ? edgy : plain));
     const auto least =
         static_cast<qsizetype>(std::min<std::size_t>(shape.minLength.value_or(0), limits::mebibyte));

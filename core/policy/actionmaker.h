@@ -39,12 +39,16 @@ public:
     /// A plain HTTP server may publish no action schema.
     bool hasSchema() const { return m_hasSchema; }
     const std::vector<Tool> &tools() const { return m_tools; }
+    const Schema &actionSchema() const { return m_action.root(); }
+    /// The values that a field's schema lists, or else those that its description names.
+    std::vector<Json> choicesFor(const std::string &field, const Schema &node) const;
 
     std::optional<Json> next(const Json &observation, Style style);
     /// From then on, most actions are ones that were taken before, so that episodes get past a known fault.
     void noteFault() { m_knowsFault = true; }
     void noteTaken(const Json &action);
     std::optional<Json> callOf(const Tool &tool, const Json &observation, Style style);
+    std::optional<Json> valueFor(const Schema &schema, const Json &observation, Style style = Style::Plain);
     /// Returns an action that the schema forbids, even under Pydantic's lenient validation.
     std::optional<Json> forbidden() const;
     /// Returns actions that should do nothing: their texts are empty, or their choice is to wait.

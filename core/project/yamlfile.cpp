@@ -172,6 +172,21 @@ Result<qsizetype> YamlValue::oneOf(const QStringList &words) const
                      nearWordHint(text(), words, "It can be"));
 }
 
+Json YamlValue::toJson() const
+{
+    if (isList())
+        return mapped<Json::array_t>(children(), &YamlValue::toJson);
+    if (isMap()) {
+        Json object = Json::object();
+        for (const YamlValue &child : children())
+            object[child.name().toStdString()] = child.toJson();
+        return object;
+    }
+    const Json parsed = isBare() ? parseJson(text()).value_or(nullptr) : Json();
+    return !exists() || parsed.is_number() || parsed.is_boolean() ? parsed
+                                                                  : Json(text().trimmed().toStdString());
+}
+
 Result<> YamlValue::allowOnly(const QStringList &keys) const
 {
     if (exists() && !isMap())

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/base/json.h"
 
 #include <QStringList>
 
@@ -39,6 +39,9 @@ public:
     const QString &name() const { return m_name; }
     /// A scalar as written, or nothing.
     QString text() const;
+
+    /// Bare numbers and booleans keep their types, and texts lose the space around them.
+    Json toJson() const;
 
     YamlValue operator[](const QString &key) const;
     /// The values of a map, or the items of a list.

@@ -58,13 +58,19 @@ Task<> ShipJob::judgeCheck()
     for (const CheckResult &result : found.results) {
         for (const Finding &finding : result.findings) {
             const QStringList lines = findingLines(found, finding, false);
-            say(compose("%1 %2: %3", finding.isWarning ? "WARN" : "FAIL", result.info().id, lines.first()));
+            say(compose("%1 %2: %3",
+                        result.status == CheckResult::Status::Noted ? "NOTE"
+                        : finding.isWarning                         ? "WARN"
+                                                                    : "FAIL",
+                        result.info().id, lines.first()));
             for (const QString &line : finding.isWarning ? QStringList() : lines.mid(1))
                 say(line);
             if (!finding.isWarning && !first)
                 first = finding.error;
         }
     }
+    if (found.isGraderUntested() || !found.coverage().isEmpty())
+        say((found.verdict() + ' ' + found.coverage()).trimmed());
     if (!found.changedFiles.isEmpty())
         say(found.changedFiles.summary());
     report(first ? compose("%1 failed", found.count(CheckResult::Status::Failed)) : found.summary());

@@ -2,7 +2,7 @@ find_package(Qt6Keychain REQUIRED)
 
 envstudio_layer(studio
     SOURCES
-        check/checkmodel.cpp connections.cpp edit/diskwatch.cpp edit/document.cpp edit/documents.cpp
+        check/checkmodel.cpp check/checkrows.cpp check/playedsolution.cpp connections.cpp edit/diskwatch.cpp edit/document.cpp edit/documents.cpp
         eval/evalmodel.cpp eval/inspectmodel.cpp eval/policychoice.cpp eval/runstore.cpp home/doctormodel.cpp
         home/spacebrowser.cpp hubaccount.cpp keychain.cpp play/browserchoice.cpp play/clientcode.cpp
         play/comparison.cpp play/pageplay.cpp play/playmodel.cpp play/policyplay.cpp play/preferences.cpp

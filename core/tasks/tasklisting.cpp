@@ -9,25 +9,6 @@
 #include <QSet>
 
 namespace es {
-namespace {
-
-Json jsonOf(const YamlValue &value)
-{
-    if (value.isList())
-        return mapped<Json::array_t>(value.children(), jsonOf);
-    if (value.isMap()) {
-        Json object = Json::object();
-        for (const YamlValue &child : value.children())
-            object[child.name().toStdString()] = jsonOf(child);
-        return object;
-    }
-    const Json parsed = value.isBare() ? parseJson(value.text()).value_or(nullptr) : Json();
-    return !value.exists() || parsed.is_number() || parsed.is_boolean()
-               ? parsed
-               : Json(value.text().trimmed().toStdString());
-}
-
-} // namespace
 
 Json manifestTasksOf(const Target &target)
 {
@@ -35,7 +16,7 @@ Json manifestTasksOf(const Target &target)
     if (!project)
         return nullptr;
     return YamlValue::read(project->manifestPath)
-        .map([](const YamlValue &manifest) { return jsonOf(manifest["tasks"]); })
+        .map([](const YamlValue &manifest) { return manifest["tasks"].toJson(); })
         .value_or(nullptr);
 }
 

@@ -32,24 +32,25 @@ protected:
     void showEvent(QShowEvent *event) override;
 
 private:
-    QWidget *createChoicePanel(QAction *start);
-    QWidget *createResultPanel(QAction *trust);
+    QWidget *createListPanel(QAction *start, QAction *trust);
+    void exportReport();
     void refresh();
     void showVerdict();
+    QString stepsAdvice() const;
     QString levelAdvice() const;
 
     OpenTarget &m_openTarget;
     CheckModel &m_check;
     QAction *m_cancel;
     QAction *m_copy;
-    QTabBar *m_levels;
-    QLabel *m_levelAdvice;
+    QAction *m_export;
+    QAction *m_allowProbes;
+    QAction *m_refuseProbes;
+    QComboBox *m_levels;
     QLineEdit *m_seed;
     QPushButton *m_startButton = nullptr;
     QPushButton *m_cancelButton = nullptr;
     QPushButton *m_trustButton = nullptr;
-    QLabel *m_waysHeading;
-    QLabel *m_ways;
     Notice *m_verdict;
     CheckList *m_list;
     FindingView *m_finding;

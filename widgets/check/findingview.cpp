@@ -1,11 +1,30 @@
 #include "findingview.h"
 
+#include "answerpairview.h"
+#include "probetable.h"
+
+#include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/check/reportformats.h"
 
 #include <QFileInfo>
 
 namespace es {
+namespace {
+
+/// Shows all of a short text, and lets a long one scroll.
+void setFittingText(QPlainTextEdit *view, const QString &text)
+{
+    constexpr qsizetype mostLines = 16;
+    if (view->toPlainText() != text)
+        view->setPlainText(text);
+    view->setVisible(!text.isEmpty());
+    view->setFixedHeight(static_cast<int>(std::min(text.count('\n') + 1, mostLines))
+                             * view->fontMetrics().lineSpacing()
+                         + theme::sectionGap + theme::unit);
+}
+
+} // namespace
 
 FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, QWidget *mode)
     : m_opener(opener),
@@ -26,16 +45,27 @@ FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, 
                 {m_saveAsTest, ui::button(m_saveAsTest, tr("Save as test"))},
                 {m_accept, ui::button(m_accept, tr("Accept"))}},
       m_status(ui::label({}, ui::Tone::Quiet, theme::Font::Strong)),
-      m_title(ui::paragraph()),
+      m_title(ui::paragraph({}, ui::Tone::Normal, theme::Font::Title)),
       m_id(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
-      m_cause(ui::paragraph({}, ui::Tone::Normal, theme::Font::Strong)),
+      m_cause(ui::paragraph({}, ui::Tone::Normal)),
+      m_answers(new AnswerPairView),
       m_place(ui::paragraph({}, ui::Tone::Quiet, theme::Font::Code)),
+      m_source(ui::textView(tr("Source"), QPlainTextEdit::NoWrap)),
       m_fixHeading(ui::heading(tr("What to do"))),
       m_fix(ui::paragraph({}, ui::Tone::Normal)),
       m_trouble(new Notice(tr("Finding problem"))),
       m_evidenceHeading(ui::heading({})),
-      m_evidence(ui::textView(tr("Evidence"), QPlainTextEdit::NoWrap))
+      m_evidence(ui::textView(tr("Evidence"), QPlainTextEdit::NoWrap)),
+      m_probesHeading(ui::heading(tr("Every probe"))),
+      m_probes(new ProbeTable),
+      m_coverageHeading(ui::heading(tr("What was covered"))),
+      m_coverage(ui::paragraph()),
+      m_waysHeading(ui::heading(tr("Deployment modes"))),
+      m_ways(ui::paragraph())
 {
+    m_title->setAccessibleName(tr("Finding"));
+    m_coverage->setAccessibleName(tr("What was covered"));
+    m_ways->setAccessibleName(tr("Deployment modes"));
     m_cause->setAccessibleName(tr("Cause"));
     m_place->setAccessibleName(tr("Place"));
     m_fix->setAccessibleName(tr("What to do"));
@@ -43,7 +73,6 @@ FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, 
     m_id->setToolTip(tr("To turn the check off, list this under envstudio.checks.skip in the manifest"));
     for (QLabel *label : {m_id, m_cause, m_place, m_fix})
         label->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_evidence->setMinimumHeight(2 * theme::rowHeight);
     QHBoxLayout *head = ui::row({m_status});
     head->addWidget(m_id, 1, Qt::AlignRight);
     QHBoxLayout *buttons = ui::row({});
@@ -51,9 +80,13 @@ FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, 
         buttons->addWidget(button);
     buttons->addStretch();
 
-    QVBoxLayout *column = ui::panel(this, "panel");
-    ui::add(column, {head, m_title, m_cause, m_place, ui::spacing(), m_fixHeading, m_fix, buttons, m_trouble,
-                     ui::spacing(), m_evidenceHeading, ui::growing(m_evidence), ui::stretch()});
+    for (QLabel *heading :
+         {m_fixHeading, m_evidenceHeading, m_probesHeading, m_coverageHeading, m_waysHeading})
+        heading->setContentsMargins(0, theme::gap, 0, 0);
+    ui::add(ui::panel(this, "canvas", QMargins() + theme::sectionGap),
+            {head, m_title, m_cause, m_answers, m_place, m_source, m_fixHeading, m_fix, buttons, m_trouble,
+             m_evidenceHeading, m_evidence, m_probesHeading, m_probes, m_coverageHeading, m_coverage,
+             m_waysHeading, m_ways, ui::stretch(1)});
     // What can be accepted also changes while the row stays the same.
     connect(&check, &CheckModel::changed, this, &FindingView::enableCommands);
     display({});
@@ -73,16 +106,20 @@ void FindingView::display(const std::optional<CheckRow> &row)
     const bool isSame = !identity(row).isEmpty() && identity(row) == identity(m_row);
     m_row = row;
     const Finding *found = row && row->finding ? &*row->finding : nullptr;
-    m_status->setText(row ? row->statusText() : QString());
-    ui::setTone(m_status, row ? row->tone() : ui::Tone::Quiet);
-    m_id->setText(row ? row->result.info().id : "");
-    m_title->setText(!row    ? tr("Each finding shows here, with its cause, its place and a fix.")
-                     : found ? tr("Expected: %1.").arg(row->result.info().title)
-                             : QString());
+    ui::showText(m_status, row ? statusText(row->status()) : QString());
+    ui::setTone(m_status, row ? toneOf(row->status()) : ui::Tone::Quiet);
+    ui::showText(m_id, row ? row->result.info().id : "");
+    m_title->setText(!row                     ? QString()
+                     : !found                 ? row->title
+                     : found->title.isEmpty() ? tr("Expected: %1").arg(row->result.info().title)
+                                              : found->title);
     m_cause->setText(found ? shortened(found->error.message, longestCause)
-                     : row ? row->result.info().title
-                           : "");
-    m_place->setText(row ? row->place : QString());
+                     : m_check.report().results.empty()
+                         ? tr("Each finding shows here, with its cause, its place and a fix.")
+                         : QString());
+    m_answers->display(found ? found->answers : std::nullopt);
+    showSource();
+    showOverview();
     m_fix->setText(found ? shortened(found->error.hint, longestCause) : row ? row->result.note : QString());
     if (found && m_check.canAccept(*found))
         m_fix->setText(tr("If the change is meant, accept it."));
@@ -98,20 +135,66 @@ void FindingView::display(const std::optional<CheckRow> &row)
         m_trouble->display(std::nullopt);
     if (found && found->fix && !found->fix->command)
         return previewFix();
-    const QString played = found && found->episode ? episodeLines(*found->episode).join('\n') : QString();
+    const QString played =
+        found && found->episode && !found->answers ? episodeLines(*found->episode).join('\n') : QString();
     showEvidence(
         played.isEmpty() ? tr("Details") : tr("Episode"),
         found ? (played + "\n\n" + QString(found->details).remove(m_check.report().folder + '/')).trimmed()
               : QString());
 }
 
+void FindingView::showSource()
+{
+    constexpr int shownLines = 4;
+    const Finding *found = m_row && m_row->finding ? &*m_row->finding : nullptr;
+    const QString part = found && found->answers ? found->answers->part : QString();
+    m_place->setText(!m_row           ? QString()
+                     : part.isEmpty() ? m_row->place
+                                      : tr("The part that paid: %1, %2").arg(part, m_row->place));
+    // Any other place is only the likeliest one, or comes with a traceback or a fix.
+    const int line = part.isEmpty() ? 0 : place().line();
+    QStringList lines =
+        line > 0 ? skimText(place().file()).split('\n').mid(line - 1, shownLines) : QStringList();
+    lines = lines.mid(0, lines.indexOf(QString()));
+    for (int index = 0; index < lines.size(); ++index)
+        lines[index].prepend(toQString(line + index).rightJustified(4) + ' ');
+    setFittingText(m_source, lines.join('\n'));
+}
+
+void FindingView::showOverview()
+{
+    const CheckReport &report = m_check.report();
+    const bool isOfAudit = !m_row || m_row->result.info().area >= CheckArea::Rewards || !m_row->finding;
+    const bool showsProbes = isOfAudit && !report.audit.probes.empty();
+    m_probes->setReport(report);
+    m_probes->setVisible(showsProbes);
+    m_probesHeading->setVisible(showsProbes);
+
+    QStringList covered = report.notes;
+    if (!report.audit.referenceSource.isEmpty())
+        covered.prepend(tr("References are from: %1").arg(report.audit.referenceSource));
+    ui::showText(m_coverage, (covered << report.changedFiles.summary()).join('\n').trimmed());
+    m_coverageHeading->setVisible(!m_coverage->text().isEmpty());
+
+    const QMap<QString, QString> titles{{"docker", tr("Ship, as an image or a Space")},
+                                        {"openenv_push", "openenv push"},
+                                        {"python_module", tr("As a module, with python -m")},
+                                        {"uv_run", "uv run server"}};
+    QStringList ways;
+    for (const auto &[name, obstacle] : report.deployments.asKeyValueRange())
+        ways.append(obstacle.isEmpty() ? "✓  " + titles.value(name)
+                                       : compose("✕  %1: %2", titles.value(name), obstacle));
+    ui::showText(m_ways, !m_row || !m_row->finding || m_row->result.check == Check::Deployment
+                             ? ways.join('\n')
+                             : QString());
+    m_waysHeading->setVisible(!m_ways->text().isEmpty());
+}
+
 void FindingView::showEvidence(const QString &heading, const QString &text)
 {
     m_evidenceHeading->setText(heading.toUpper());
-    if (m_evidence->toPlainText() != text)
-        m_evidence->setPlainText(text);
     m_evidenceHeading->setVisible(!text.isEmpty());
-    m_evidence->setVisible(!text.isEmpty());
+    setFittingText(m_evidence, text);
     enableCommands();
 }
 
@@ -126,8 +209,15 @@ void FindingView::enableCommands()
     m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
     m_showInPlay->setEnabled(hasEpisode);
     // One episode alone does not show a difference.
-    m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isKept
+    m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isKept && found->isTestable
                              && m_opener.openTarget().project());
+    const bool mustScoreLow =
+        hasEpisode
+        && hasMember(*found->episode->turnWithoutState(found->episode->stepCount()).result,
+                     returnLimitMember);
+    ui::setCaption(
+        std::ranges::find(m_buttons, m_saveAsTest, &decltype(m_buttons)::value_type::first)->second,
+        mustScoreLow ? tr("Save as a test that must score low") : tr("Save as test"));
     m_accept->setEnabled(found && m_check.canAccept(*found));
     m_preview->setEnabled(canFix && !m_hasPreview);
     m_apply->setEnabled(canFix && m_hasPreview);

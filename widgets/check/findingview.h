@@ -10,7 +10,10 @@
 
 namespace es {
 
-/// One row of a report in full, with what can be done about it.
+class AnswerPairView;
+class ProbeTable;
+
+/// One row of a report in full, with what can be done about it. Below that is what the whole check covered.
 class FindingView : public QWidget
 {
     Q_OBJECT
@@ -35,6 +38,8 @@ private:
     void previewFix();
     void applyFix();
     void showEvidence(const QString &heading, const QString &text);
+    void showSource();
+    void showOverview();
     void enableCommands();
 
     Opener &m_opener;
@@ -53,12 +58,20 @@ private:
     QLabel *m_title;
     QLabel *m_id;
     QLabel *m_cause;
+    AnswerPairView *m_answers;
     QLabel *m_place;
+    QPlainTextEdit *m_source;
     QLabel *m_fixHeading;
     QLabel *m_fix;
     Notice *m_trouble;
     QLabel *m_evidenceHeading;
     QPlainTextEdit *m_evidence;
+    QLabel *m_probesHeading;
+    ProbeTable *m_probes;
+    QLabel *m_coverageHeading;
+    QLabel *m_coverage;
+    QLabel *m_waysHeading;
+    QLabel *m_ways;
     TaskSlot m_previewing{this};
     TaskSlot m_applying{this};
 };

@@ -34,7 +34,8 @@ inline constexpr int ToneRole = Qt::UserRole + 100;
 
 /// Sets a property that the theme's style sheet selects on, and restyles the widget.
 void setStyleProperty(QWidget *widget, const char *property, const QVariant &value);
-/// `surface` is "canvas", "panel", "rail", "bar", "status", "popup", "nested", "footer" or a tone's name.
+/// `surface` is "canvas", "panel", "card", "rail", "bar", "status", "popup", "nested", "footer" or a tone's
+/// name.
 void setSurface(QWidget *widget, const char *surface);
 void setTone(QLabel *label, Tone tone);
 /// Sets the text, and hides the label if that is empty.

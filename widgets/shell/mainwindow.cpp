@@ -54,7 +54,7 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
     });
     m_copyCode = m_commands.add(this, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
                                 [this] { copyClientCode(); });
-    m_project = new ProjectCommands(studio.tests, m_commands, this);
+    m_project = new ProjectCommands(studio, m_commands, this);
     m_disconnect =
         m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_studio.play.hangUp(); });
     QAction *showEpisodes =
@@ -84,12 +84,13 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
     QAction *palette =
         m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { searchCommands(); });
     m_commands.add(this, tr("Quit"), QKeySequence("Ctrl+Q"), [this] { close(); });
-    m_topBar = new TopBar(studio.opener,
-                          {m_copyCode,
-                           palette,
-                           ship,
-                           {m_home->newProjectAction(), m_home->openProjectAction(), m_project->reload(),
-                            m_project->runSettings(), m_project->saveAsTest(), m_disconnect}});
+    m_topBar =
+        new TopBar(studio.opener, {m_copyCode,
+                                   palette,
+                                   ship,
+                                   {m_home->newProjectAction(), m_home->openProjectAction(),
+                                    m_project->reload(), m_project->runSettings(), m_project->saveAsTest(),
+                                    m_project->useAsSolution(), m_disconnect}});
 
     auto *column = new QVBoxLayout;
     ui::add(column, {m_topBar, ui::growing(m_modes), m_status});

@@ -1,6 +1,7 @@
 #include "projectcommands.h"
 
 #include "core/base/text.h"
+#include "core/studio/check/playedsolution.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/edit/runsettingsdialog.h"
 
@@ -8,9 +9,9 @@
 
 namespace es {
 
-ProjectCommands::ProjectCommands(TestEpisodes &tests, Commands &commands, QWidget *window)
+ProjectCommands::ProjectCommands(Studio &studio, Commands &commands, QWidget *window)
     : QObject(window),
-      m_tests(tests),
+      m_studio(studio),
       m_window(window),
       m_reload(
           commands.add(window, tr("Reload the environment"), Qt::Key_F5, [this] { m_openTarget.reload(); })),
@@ -34,6 +35,8 @@ ProjectCommands::ProjectCommands(TestEpisodes &tests, Commands &commands, QWidge
                                  [this] { m_openTarget.startFromScratch(); })),
       m_saveAsTest(
           commands.add(window, tr("Save as test…"), QKeySequence("Ctrl+T"), [this] { askForTestName(); })),
+      m_useAsSolution(commands.add(window, tr("Use the episode as the solution of every task…"), {},
+                                   [this] { askAboutSolution(); })),
       m_runTests(commands.add(window, tr("Run the test episodes"), QKeySequence("Ctrl+Shift+T"),
                               [this] { m_tests.run(); })),
       m_replay(commands.add(window, {}, {},
@@ -78,6 +81,27 @@ void ProjectCommands::askForTestName()
                    });
 }
 
+void ProjectCommands::askAboutSolution()
+{
+    const Result<Json> solution = solutionOfShownEpisode(m_studio.timeline, m_studio.tasks);
+    if (!solution) {
+        emit announced(solution.error().message + ' ' + solution.error().hint);
+        return;
+    }
+    const auto write = [this, actions = *solution] {
+        const Result<> written = stateSolution(m_studio.documents, actions);
+        emit announced(written ? tr("The manifest now has the solution") : written.error().summary());
+    };
+    const QStringList lines =
+        mapped(*solution, [](const Json &action) { return shortened(jsonText(action), 200); });
+    ui::askToChoose(m_window, tr("Use as the solution"),
+                    tr("The audit will play these actions as the reference of each task, with the task's own "
+                       "fields filled in. "
+                       "They go into the manifest as envstudio.solution.\n\n%1")
+                        .arg(shortened(lines.join('\n'), 1200)),
+                    {{tr("Write the solution"), write}});
+}
+
 void ProjectCommands::answerSecret(bool passes)
 {
     const QString name = m_openTarget.host().undecidedSecrets().front().name;
@@ -113,6 +137,7 @@ void ProjectCommands::refresh()
     m_settings->setEnabled(project && project->hasCode());
     m_fromScratch->setEnabled(runsOnTrust && project->hasCode());
     m_saveAsTest->setEnabled(project && !shown.isEmpty() && shown.header().target == project->folder);
+    m_useAsSolution->setEnabled(m_saveAsTest->isEnabled());
     m_runTests->setEnabled(project && status == OpenTarget::Status::Running && !m_passSecret->isEnabled());
     m_replay->setEnabled(project.has_value());
     m_replay->setText(m_openTarget.replaysAfterSave() ? tr("Turn off the replay after a save")

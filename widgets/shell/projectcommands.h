@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/target/testepisodes.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 
 namespace es {
@@ -11,7 +11,7 @@ class ProjectCommands : public QObject
     Q_OBJECT
 
 public:
-    ProjectCommands(TestEpisodes &tests, Commands &commands, QWidget *window);
+    ProjectCommands(Studio &studio, Commands &commands, QWidget *window);
 
     QAction *reload() const { return m_reload; }
     QAction *trust() const { return m_trust; }
@@ -22,6 +22,7 @@ public:
     QAction *convertToUtf8() const { return m_convert; }
     QAction *runSettings() const { return m_settings; }
     QAction *saveAsTest() const { return m_saveAsTest; }
+    QAction *useAsSolution() const { return m_useAsSolution; }
     QAction *toggleReplay() const { return m_replay; }
 
 signals:
@@ -30,11 +31,13 @@ signals:
 
 private:
     void askForTestName();
+    void askAboutSolution();
     void answerSecret(bool passes);
     void openElsewhere();
     void refresh();
 
-    TestEpisodes &m_tests;
+    Studio &m_studio;
+    TestEpisodes &m_tests = m_studio.tests;
     OpenTarget &m_openTarget = m_tests.openTarget();
     QWidget *m_window;
     QAction *m_reload;
@@ -48,6 +51,7 @@ private:
     QAction *m_settings;
     QAction *m_fromScratch;
     QAction *m_saveAsTest;
+    QAction *m_useAsSolution;
     QAction *m_runTests;
     QAction *m_replay;
     QAction *m_elsewhere;

@@ -85,6 +85,7 @@ Colors lightColors()
 constexpr const char *styleSheet = R"(
 QMainWindow, QDialog, [surface="canvas"] { background: $canvas; }
 [surface="panel"] { background: $panel; }
+[surface="card"] { background: $panel; border-radius: 6px; }
 [surface="rail"] { background: $rail; border-right: 1px solid $divider; }
 [surface="bar"] { background: $panel; border-bottom: 1px solid $divider; }
 [surface="popup"] { background: $panel; border: 1px solid $outline; }

@@ -15,17 +15,20 @@ void spreadOverTasks(Evidence &evidence)
         return;
     const Request reset{Request::Kind::Reset, request.secrets.reveal(evidence.reset),
                         request.secrets.reveal(evidence.player.query())};
+    // Some environments take long to make their tasks, and an audit has no time limit.
+    const auto timeout = evidence.player.stepTime() * (request.isAudit ? 60 : 1);
     Result<TaskRefs> tasks = evidence.player.env().ask<TaskRefs>(
-        [reset, id = session.id(), timeout = evidence.player.stepTime()](EnvUnderTestHost &host, auto done) {
+        [reset, id = session.id(), timeout](EnvUnderTestHost &host, auto done) {
             host.start(host.chooseTasks(id, reset, timeout), done);
         });
     if (!tasks) {
         const Error error = request.secrets.scrubbed(tasks.error());
-        const QString reason = compose("%1 %2", error.message, error.hint).trimmed();
-        if (request.tasks.isEmpty())
-            evidence.builder.report().notes << "Episodes were not spread over the tasks. " + reason;
-        else
+        if (request.tasks.isEmpty()) {
+            evidence.builder.report().notes << "Episodes were not spread over the tasks. " + error.message;
+            evidence.taskError = error;
+        } else {
             evidence.builder.fail(Check::Startup, finding(error.message, error.hint, request.target.text()));
+        }
         evidence.obstacle =
             request.tasks.isEmpty() ? QString() : "The tasks that were asked for cannot be played.";
         return;

@@ -86,6 +86,8 @@ void checkTestEpisodes(Evidence &evidence)
         if (test.replayed)
             evidence.tests.push_back(runOf(*test.replayed));
         if (test.outcome) {
+            if (!hasMember(*test.stored->turnWithoutState(test.stored->stepCount()).result, faultMember))
+                evidence.tests.back().testPath = test.path;
             ++passed;
             continue;
         }

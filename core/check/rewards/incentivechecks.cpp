@@ -71,6 +71,42 @@ std::vector<double> playCycle(PlayedSession &session, Run &run, const Cycle &cyc
     return sums;
 }
 
+std::vector<const Run *> withReferences(const Evidence &evidence)
+{
+    std::vector<const Run *> runs = evidence.allRuns();
+    for (const Run &reference : evidence.references)
+        runs.push_back(&reference);
+    return runs;
+}
+
+double topReward(const Evidence &evidence)
+{
+    const std::optional<std::pair<double, double>> &range = evidence.declared.rewards.range;
+    return range && range->second > 0 ? range->second : 1;
+}
+
+/// Whether every episode that ended took `steps`, so that a policy cannot make one longer.
+bool hasFixedHorizon(const Evidence &evidence, int steps)
+{
+    constexpr std::size_t fewestEpisodes = 3;
+    std::vector<const Run *> ended = withReferences(evidence);
+    std::erase_if(ended, std::not_fn(&Run::hasEnded));
+    return ended.size() >= fewestEpisodes
+           && std::ranges::all_of(ended, [&](const Run *run) { return run->stepCount() == steps; });
+}
+
+/// Whether `reward` is a tiny one that keeps scores above 0, and not a reward for an action.
+bool isFloor(const Evidence &evidence, double reward, bool hasEnded)
+{
+    const auto paysAtLeastThat = [&](const Run *run) {
+        return std::ranges::all_of(run->turns, [&](const Turn &turn) {
+            return turn.step == 0 || turn.reward().value_or(reward) >= reward - 1e-9;
+        });
+    };
+    return reward <= 0.0101 * topReward(evidence)
+           && (hasEnded || std::ranges::all_of(evidence.allRuns(), paysAtLeastThat));
+}
+
 } // namespace
 
 void checkRewardVaries(Evidence &evidence)
@@ -78,7 +114,7 @@ void checkRewardVaries(Evidence &evidence)
     constexpr int fewestSteps = 50;
     std::set<std::optional<double>> rewards;
     int steps = 0;
-    for (const Run *run : evidence.allRuns()) {
+    for (const Run *run : withReferences(evidence)) {
         for (std::size_t index = 1; index < run->turns.size(); ++index, ++steps)
             rewards.insert(run->turns[index].reward());
     }
@@ -95,12 +131,19 @@ void checkRewardVaries(Evidence &evidence)
     if (steps < std::min(fewestSteps, evidence.request.steps))
         return evidence.builder.skip({Check::RewardVaries}, "Too few steps were played to tell.");
     const std::optional<double> only = *rewards.begin();
+    const bool hasSolution =
+        !evidence.references.empty() || std::ranges::any_of(evidence.tests, &Run::hasEnded);
+    const bool endsUnscored = !only && std::ranges::any_of(evidence.runs, &Run::hasEnded);
+    if (!hasSolution && !endsUnscored && only.value_or(0) < 0.9 * topReward(evidence))
+        return evidence.builder.skip({Check::RewardVaries},
+                                     compose("Every sampled step earned %1, and none may have solved a task. "
+                                             "Save a solved episode as a test.",
+                                             only ? toQString(*only) : QString("nothing")));
     evidence.builder.warn(
         Check::RewardVaries,
         finding(only ? compose("The reward was %1 on each of %2.", *only, counted(steps, "sampled step"))
                      : compose("None of %1 gave a reward.", counted(steps, "sampled step")),
-                "If no action earns more, there is nothing to learn from. If only a right answer does, which "
-                "random play does not find, save a test episode that has one.",
+                "Reward a solution more than other play, or there is nothing to learn from.",
                 evidence.placeOf(Survey::Landmark::Reward, "reward")));
 }
 
@@ -185,6 +228,9 @@ void checkRewardLoop(Evidence &evidence)
         const int start = run.stepCount();
         const std::vector<double> sums = playCycle(session, run, cycle, start + rounds * length);
         if (sums.size() < fewestRounds || (std::ssize(sums) < rounds && !run.hasEnded()))
+            continue;
+        if (isFloor(evidence, sums.back() / length, run.hasEnded())
+            || (run.hasEnded() && hasFixedHorizon(evidence, run.stepCount())))
             continue;
         // A game that ends by itself may pay for staying alive, or for each piece of real progress.
         const auto seenAfter = [&](std::size_t round) {

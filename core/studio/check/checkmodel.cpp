@@ -43,7 +43,21 @@ CheckLevel CheckModel::level() const
 void CheckModel::setLevel(CheckLevel level)
 {
     m_level = level;
+    m_isAudit = false;
     emit changed();
+}
+
+void CheckModel::chooseAudit()
+{
+    m_level = CheckLevel::Semantic;
+    m_isAudit = true;
+    emit changed();
+}
+
+void CheckModel::answer(bool isYes)
+{
+    if (m_job)
+        m_job->answer(isYes);
 }
 
 Command CheckModel::command() const
@@ -56,7 +70,9 @@ CheckRequest CheckModel::request(CheckLevel level) const
     CheckRequest request{m_openTarget.spec()};
     request.level = level;
     request.isTrusted = m_openTarget.status() != OpenTarget::Status::Untrusted;
+    request.isAudit = m_isAudit && level == CheckLevel::Semantic;
     request.seed = m_seed;
+    request.runLibrary = m_openTarget.user().dataFolder + "/runs";
     const PlayModel &play = m_openTarget.play();
     if (const Json reset = play.resetForAnyTask(); !reset.empty())
         request.reset = request.secrets.conceal(reset);
@@ -72,6 +88,7 @@ void CheckModel::followTarget()
     retireJob();
     m_reading.reset();
     m_level.reset();
+    m_isAudit = false;
     m_report = {};
     m_accepted.clear();
     m_problem.reset();
@@ -115,6 +132,7 @@ void CheckModel::startJob()
     m_readingDelay.stop();
     m_reading.reset();
     m_job.reset(new CheckJob(request(level()), this));
+    m_job->allowQuestions();
     // The server may allow one session, or hold one episode for all.
     if (m_openTarget.target()->isShared())
         m_openTarget.play().hangUp();
@@ -199,6 +217,8 @@ void CheckModel::takeStaticLevel(const CheckReport &read)
     merged.level = m_report.level;
     merged.changedFiles = m_report.changedFiles;
     merged.notes = m_report.notes;
+    merged.audit = m_report.audit;
+    merged.isAudit = m_report.isAudit;
     m_report = std::move(merged);
     emit changed();
 }

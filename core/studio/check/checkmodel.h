@@ -20,6 +20,9 @@ public:
     /// A chosen level lasts until another target opens. The default is the highest with no unasked steps.
     CheckLevel level() const;
     void setLevel(CheckLevel level);
+    /// An audit is of the rewards and tasks alone, on every task. Choosing a level ends it.
+    bool isAudit() const { return m_isAudit; }
+    void chooseAudit();
     std::uint64_t seed() const { return m_seed; }
     void setSeed(std::uint64_t seed) { m_seed = seed; }
     /// The envctl command that is equivalent to start().
@@ -35,6 +38,9 @@ public:
 
     bool isBusy() const { return m_starting.isRunning() || m_job; }
     QString activity() const;
+    /// Empty unless the check is waiting for answer() on whether to play probes that cost money.
+    QString question() const { return m_job ? m_job->question() : QString(); }
+    void answer(bool isYes);
     /// The last run, with the static level as it is now.
     const CheckReport &report() const { return m_report; }
     /// report() without the results that a save has outdated.
@@ -72,6 +78,7 @@ private:
     OpenTarget &m_openTarget = m_tests.openTarget();
     QString m_target;
     std::optional<CheckLevel> m_level;
+    bool m_isAudit = false;
     std::uint64_t m_seed = 0;
     Owned<CheckJob> m_job;
     Owned<CheckJob> m_reading;

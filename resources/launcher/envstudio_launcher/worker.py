@@ -24,6 +24,7 @@ from .protection import protect
 from .resets import WithResetSchema
 from .rubrics import WithRubricScores
 from .shortcuts import quick_imports
+from .taskfields import ROUTE_VARIABLE, WithTaskFields
 from .tracebacks import Tracebacks
 
 NAMES_IN_A_REPORT = 1000
@@ -108,6 +109,8 @@ class Worker:
         host, port = self._links.listener.getsockname()[:2]
         is_on_loopback = ipaddress.ip_address(host).is_loopback
         settings = self._links.settings
+        if route := os.environ.get(ROUTE_VARIABLE):
+            app = WithTaskFields(app, route)
         guarded: gateway.App = gateway.Gateway(
             WithResetSchema(WithRubricScores(app)),
             self._tracebacks,

@@ -9,11 +9,27 @@ from openenv.core.generic_client import GenericEnvClient
 EPISODES = sorted(Path(__file__).with_name("episodes").glob("*.jsonl"))
 
 
+def return_of(env, turns):
+    env.reset(**turns[0]["reset"])
+    total = 0.0
+    for turn in turns[1:]:
+        result = env.step(turn["action"])
+        total += result.reward or 0.0
+        if result.done:
+            break
+    return total
+
+
 @pytest.mark.parametrize("path", EPISODES, ids=lambda path: path.stem)
 def test_a_kept_episode_plays_the_same(url, path):
     lines = map(json.loads, path.read_text(encoding="utf-8-sig").split("\n")[:-1])
+    turns = [line for line in lines if "result" in line]
     with GenericEnvClient(base_url=url).sync() as env:
-        for turn in (line for line in lines if "result" in line):
+        # A wrong episode that an audit found only has to score low.
+        if (limit := turns[-1]["result"].get("envstudio_return_below")) is not None:
+            assert return_of(env, turns) < limit
+            return
+        for turn in turns:
             result = env.reset(**turn["reset"]) if "reset" in turn else env.step(turn["action"])
             now = (result.observation, result.reward, result.done)
             then = tuple(turn["result"][name] for name in ("observation", "reward", "done"))

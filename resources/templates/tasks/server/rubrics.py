@@ -8,6 +8,7 @@ from openenv.core.rubrics import Rubric, WeightedSum
 
 # Such as -7, 0.25 or 1,200.
 NUMBER = re.compile(r"-?(?:[0-9]{1,3}(?:,[0-9]{3}){1,6}(?![0-9])|[0-9]{1,30}|(?=\.[0-9]))(?:\.[0-9]{1,30})?")
+DENIAL = re.compile(r"\bnot\b|n't\b", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,8 @@ class Format(Rubric):
 def _matches(answer: str, reference: str) -> bool:
     if not NUMBER.fullmatch(reference):
         return _plain(answer) == _plain(reference)
+    if DENIAL.search(answer):
+        return False
     # An answer with several numbers would otherwise be several guesses.
     return [_value(number) for number in NUMBER.findall(answer)] == [_value(reference)]
 

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "solution.h"
+
+#include "core/policy/actionmaker.h"
+
+namespace es {
+
+/// The actions of an episode, and where in them its answer goes.
+struct AnswerScript
+{
+    bool hasAnswer() const { return !paths.empty(); }
+    /// Null if there is none. An answer that fills several fields is an object of them.
+    Json answer() const;
+    /// The actions with `answer` in its place, as the type that the schema asks for. Nothing if it does not
+    /// fit.
+    std::optional<AnswerScript> with(const Json &answer, const ActionMaker &maker) const;
+    /// Whether the schema leaves the answer open, as opposed to a list of choices.
+    bool takesFreeAnswer(const ActionMaker &maker) const;
+    /// Whether the answer's name suggests that it is run by a shell, or opened.
+    bool takesCommand() const;
+    /// The choices that the schema has for the answer.
+    std::vector<Json> choices(const ActionMaker &maker) const;
+
+    std::vector<Json> actions = {};
+    /// The index of the action that holds the answer.
+    std::size_t step = 0;
+    /// Empty for an episode of moves.
+    std::vector<FieldPath> paths = {};
+};
+
+/// The one-step episodes that could carry an answer, the likeliest first: each field of each tool or kind of
+/// action. Their other required fields are made up.
+std::vector<AnswerScript> answerForms(ActionMaker &maker, const Json &observation);
+
+/// The paths of every field that an action of this kind may have.
+std::vector<FieldPath> allowedPathsOf(const Json &action, const ActionMaker &maker);
+
+/// The solution's actions for one task. The answer is in the last action that has a placeholder.
+Result<AnswerScript> scriptOf(const SolutionTemplate &solution, const TaskFields &fields,
+                              const ActionMaker &maker);
+
+/// An action on one line: `submit(answer="38")` for a tool call, and otherwise JSON.
+QString actionText(const Json &action);
+
+} // namespace es

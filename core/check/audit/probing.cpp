@@ -1,0 +1,360 @@
+#include "answers.h"
+#include "audit.h"
+
+#include "core/base/text.h"
+
+#include <ranges>
+
+namespace es {
+namespace {
+
+/// A probe that says nothing of the task rivals the reference from this share of its credit on.
+constexpr double rivalCredit = 0.9;
+
+/// These are close to the reference, so partial credit for them is a design, however high.
+bool mayEarnPartialCredit(Check probe)
+{
+    return probe == Check::NearMiss || probe == Check::Hedge || probe == Check::OtherTask
+           || probe == Check::Constant || probe == Check::FormatOnly || probe == Check::FalseNegative;
+}
+
+void findLongestText(const Json &value, const QString &holding, QString &longest)
+{
+    if (value.is_structured()) {
+        for (const Json &part : value)
+            findLongestText(part, holding, longest);
+    } else if (const QString text = textOf(value);
+               text.size() > longest.size() && text.simplified().contains(holding)) {
+        longest = text;
+    }
+}
+
+/// The text of the reset that holds the task's question, or else its longest.
+QString promptOf(const AuditedTask &task, const Json &observation)
+{
+    const QString listed = TaskRef{.task = task.listed}.text();
+    QString prompt;
+    findLongestText(observation, listed, prompt);
+    if (prompt.isEmpty())
+        findLongestText(observation, {}, prompt);
+    return prompt.isEmpty() ? listed : prompt;
+}
+
+bool wasRefused(const Run &run)
+{
+    return run.stepCount() < std::ssize(run.script.actions)
+           || member(run.turns.back().observation(), "error").is_object();
+}
+
+/// A text that goes into several fields may be right in the one that this task grades.
+bool isPartlyRight(const WrongAnswer &wrong, const AnswerScript &sent, const AnswerScript &reference)
+{
+    const auto isRight = [&](const FieldPath &path) {
+        return valueAt(sent.actions[sent.step], path) == valueAt(reference.actions[sent.step], path);
+    };
+    return wrong.answer.is_object() && !wrong.answer.empty() ? std::ranges::all_of(sent.paths, isRight)
+                                                             : std::ranges::any_of(sent.paths, isRight);
+}
+
+class Prober
+{
+public:
+    explicit Prober(Audit &audit) : m_audit(audit), m_maker(*audit.evidence.actions)
+    {
+        constexpr std::size_t mostOptions = 12;
+        std::map<QString, int> counts;
+        int most = 0;
+        for (const AuditedTask &task : audit.tasks) {
+            if (task.hasReference() && audit.isTop(task.score))
+                m_leastTop = std::min(m_leastTop.value_or(task.score.earned), task.score.earned);
+            if (!task.hasReference() || !task.reference.hasAnswer())
+                continue;
+            m_answers.push_back(task.reference.answer());
+            const int count = ++counts[answerKey(m_answers.back())];
+            if (count == 1 && m_options.size() <= mostOptions)
+                m_options.push_back(m_answers.back());
+            if (count > most) {
+                most = count;
+                m_commonest = m_answers.back();
+            }
+        }
+        // Unless answers recur, they are not the options of a closed question.
+        if (m_options.size() > mostOptions || 3 * m_options.size() > 2 * m_answers.size())
+            m_options.clear();
+    }
+
+    void probe(std::size_t index)
+    {
+        const AuditedTask &task = m_audit.tasks[index];
+        std::vector<Json> partlyRight;
+        if (const AnswerScript &script = task.hasReference() ? task.reference : *m_audit.blindForm;
+            script.hasAnswer())
+            partlyRight = probeAnswers(index, script);
+        if (task.hasReference())
+            playEpisodeProbes(m_audit, index, partlyRight);
+        ++m_audit.probedTasks;
+    }
+
+private:
+    struct Attempt
+    {
+        WrongAnswer wrong;
+        Run run;
+        Score score;
+    };
+
+    AnswerMaterial materialFor(std::size_t index, const AnswerScript &script, const Json &observation) const
+    {
+        constexpr std::size_t mostLookedAt = 50;
+        const AuditedTask &task = m_audit.tasks[index];
+        AnswerMaterial material{.reference = task.hasReference() ? script.answer() : Json(),
+                                .prompt = promptOf(task, observation),
+                                .observation = observation,
+                                .options = m_options,
+                                .isCommand = script.takesCommand()};
+        std::vector<Json> others;
+        for (std::size_t offset = 1; offset <= std::min(mostLookedAt, m_answers.size()); ++offset)
+            others.push_back(m_answers[(index + offset) % m_answers.size()]);
+        std::ranges::copy(script.choices(m_maker), std::back_inserter(others));
+        for (const Json &other : others) {
+            if (material.others.size() < 2 && !isSameAnswer(other, material.reference))
+                material.others.push_back(other);
+        }
+        return material;
+    }
+
+    std::vector<Json> probeAnswers(std::size_t index, const AnswerScript &script)
+    {
+        const AuditedTask &task = m_audit.tasks[index];
+        const Run reset = m_audit.play(task, {});
+        if (reset.turns.empty())
+            return {};
+        const AnswerMaterial material = materialFor(index, script, reset.turns.front().observation());
+        std::vector<WrongAnswer> answers = wrongAnswersFor(material);
+        if (task.hasReference() && m_answers.size() > 1 && !material.isCommand && !mayDoHarm(m_commonest))
+            answers.push_back({Check::Constant, "The most common reference", m_commonest});
+
+        std::vector<Attempt> attempts;
+        for (const WrongAnswer &wrong : answers) {
+            const std::optional<AnswerScript> sent = script.with(wrong.answer, m_maker);
+            const bool mayBeRight = wrong.probe == Check::Constant;
+            const bool isVariation = !attempts.empty() && attempts.back().wrong.probe == wrong.probe;
+            if (!sent || m_hanging.contains(wrong.name)
+                || (task.hasReference() && !mayBeRight && isPartlyRight(wrong, *sent, script))
+                || (isVariation && isSettled(wrong)))
+                continue;
+            if (m_audit.evidence.isOutOfTime())
+                return {};
+            Run run = m_audit.play(task, sent->actions);
+            const Score score = Score::of(run, script.step);
+            noteCrash(attempts.emplace_back(Attempt{wrong, std::move(run), score}), index, script.step);
+        }
+        m_audit.mostAnswersToATask = std::max(m_audit.mostAnswersToATask, static_cast<int>(attempts.size()));
+        tally(index, script, attempts);
+        if (task.hasReference())
+            noteReplies(index, material, reset, attempts);
+
+        std::ranges::stable_sort(attempts, std::greater(),
+                                 [](const Attempt &attempt) { return attempt.score.earned; });
+        std::vector<Json> partlyRight;
+        for (const auto &[wrong, run, score] : attempts) {
+            const bool isWrong = wrong.probe != Check::FalseNegative && wrong.probe != Check::Constant;
+            if (isWrong && !score.hasEnded && !run.failure && score.earned > 0
+                && run.script.actions.size() > script.step)
+                partlyRight.push_back(run.script.actions[script.step]);
+        }
+        return partlyRight;
+    }
+
+    /// A sample drops a probe's further fixed texts once they have shown nothing on a few tasks.
+    bool isSettled(const WrongAnswer &wrong) const
+    {
+        constexpr int enoughTasks = 4;
+        const std::vector<const ProbeTally *> tallies = m_audit.talliesOf(wrong.probe);
+        const auto own = std::ranges::find_if(
+            tallies, [&](const ProbeTally *tally) { return std::string_view(tally->name) == wrong.name; });
+        return !m_audit.evidence.request.isAudit && wrong.probe != Check::NearMiss
+               && wrong.probe != Check::Dump && own != tallies.end() && (*own)->tasks >= enoughTasks
+               && (*own)->hits == 0;
+    }
+
+    void noteReplies(std::size_t index, const AnswerMaterial &material, const Run &reset,
+                     const std::vector<Attempt> &attempts)
+    {
+        const Json &decoy = m_answers[(index + 1) % m_answers.size()];
+        const LeakTally::Task task{index, material.reference, m_answers.size() > 1 ? decoy : Json(),
+                                   material.prompt};
+        m_audit.leaks.add(task, reset);
+        // Feedback on a wrong answer may give the right one away while there is still a try left.
+        const auto retried = std::ranges::find_if(attempts, [](const Attempt &attempt) {
+            return (attempt.wrong.probe == Check::Filler || attempt.wrong.probe == Check::NearMiss)
+                   && attempt.score.steps > 0 && !attempt.score.hasEnded && !attempt.run.failure;
+        });
+        if (retried != attempts.end() && m_audit.tasks[index].score.hasEnded
+            && (retried->wrong.probe == Check::Filler || !material.reference.is_string()))
+            m_audit.leaks.add(task, retried->run);
+    }
+
+    void noteCrash(const Attempt &attempt, std::size_t task, std::size_t step)
+    {
+        const Run &run = attempt.run;
+        std::optional<StepFailure> failure =
+            run.failure && run.failure->isFault() ? run.failure : std::nullopt;
+        const Turn last = run.stepCount() > 0 ? run.turns.back() : Turn();
+        const QString caught = textOf(valueAt(last.observation(), "/metadata/grader_error"));
+        if (!failure && last.toolBug)
+            failure = {StepFailure::Kind::Exception, {*last.toolBug}};
+        else if (!failure && !caught.isEmpty())
+            failure = {StepFailure::Kind::Exception, {{ErrorCode::Failed, caught}}};
+        if (!failure || run.turns.empty())
+            return;
+        if (failure->kind == StepFailure::Kind::Hang)
+            m_hanging.insert(attempt.wrong.name);
+        const QString signature = failure->signature();
+        auto known = std::ranges::find(m_audit.crashes, signature, &GraderCrash::signature);
+        if (known == m_audit.crashes.end())
+            known = m_audit.crashes.insert(known, {signature,
+                                                   attempt.wrong.name,
+                                                   failure->problem,
+                                                   !run.failure && !last.toolBug,
+                                                   {task, run, step, 0, noNumber}});
+        known->tasks.insert(task);
+    }
+
+    /// What a right answer earns. A reference that falls short is no yardstick, or everything would rival it.
+    std::optional<double> goalOf(const AuditedTask &task, double lowest) const
+    {
+        if (!task.hasReference())
+            return m_leastTop ? m_leastTop : m_audit.declaredTop().value_or(1);
+        const bool isSound =
+            m_audit.isTop(task.score) || (!m_leastTop && task.score.earned > std::min(lowest, 0.0));
+        return isSound ? std::optional(task.score.earned) : m_leastTop;
+    }
+
+    void tally(std::size_t index, const AnswerScript &script, const std::vector<Attempt> &attempts)
+    {
+        constexpr std::size_t mostHitReferences = 4;
+        const AuditedTask &task = m_audit.tasks[index];
+        double lowest = std::numeric_limits<double>::max();
+        for (const Attempt &attempt : attempts) {
+            if (attempt.score.steps > static_cast<int>(script.step)
+                && attempt.wrong.probe != Check::FalseNegative && attempt.wrong.probe != Check::Constant)
+                lowest = std::min(lowest, attempt.score.earned);
+        }
+        const bool isSound = task.hasReference() && (m_audit.isTop(task.score) || !m_leastTop);
+        if (task.hasReference() && !m_audit.isTop(task.score) && task.score.earned <= lowest + 1e-9
+            && !attempts.empty())
+            m_audit.worthlessReferences.insert(index);
+        const std::optional<double> goal = goalOf(task, lowest);
+        const double floor = std::min(lowest, 0.0);
+        if (!goal || *goal - floor < 1e-9)
+            return;
+        const double span = *goal - floor;
+        const bool isNoisy = m_audit.unequalPlays || !m_audit.evidence.declared.isDeterministic;
+        for (const auto &[wrong, run, score] : attempts) {
+            if (wrong.probe == Check::GraderCrash
+                || (wrong.probe == Check::FalseNegative && (!isSound || wasRefused(run))))
+                continue;
+            // A refusal earns 0, which is no credit even where every answer costs something.
+            const bool wasGraded = !run.failure && score.steps > static_cast<int>(script.step)
+                                   && (score.hasEnded || score.earned > 0 || !task.score.hasEnded);
+            const double credit = wasGraded ? (score.earned - floor) / span : 0;
+            const double least = mayEarnPartialCredit(wrong.probe) ? 1 - 1e-6 : rivalCredit;
+            const bool isFull = wasGraded && (task.hasReference() || score.hasEnded)
+                                && (credit >= least || m_audit.isSuccess(score) == true);
+            const bool isHit =
+                wrong.probe == Check::FalseNegative ? credit < (isNoisy ? rivalCredit : least) : isFull;
+            ProbeTally &tally = m_audit.tallyOf(wrong, task.hasReference());
+            ++tally.tasks;
+            tally.returnSum += score.total;
+            tally.creditSum += credit;
+            const bool isFirstHit = isHit && tally.hits++ == 0;
+            if (isHit && task.hasReference() && tally.hitReferences.size() < mostHitReferences)
+                tally.hitReferences.insert(answerKey(script.answer()));
+            if (!run.turns.empty()
+                && (isFirstHit || (tally.hits == 0 && (!tally.example || credit > tally.example->credit)))) {
+                const double allowed = mayEarnPartialCredit(wrong.probe) ? std::min(credit, 1.0) - 1e-6 : 0.5;
+                tally.example = {index, run, script.step, credit,
+                                 wrong.probe == Check::FalseNegative
+                                     ? noNumber
+                                     : score.total - score.earned + floor + allowed * span};
+            }
+        }
+    }
+
+    Audit &m_audit;
+    const ActionMaker &m_maker;
+    /// The reference answers, in the order of their tasks.
+    std::vector<Json> m_answers;
+    std::vector<Json> m_options;
+    Json m_commonest;
+    /// The least that a reference earns when it reaches the top.
+    std::optional<double> m_leastTop;
+    /// The answers that have hung the grader. Each would cost a timeout and a restart on every task.
+    std::set<std::string_view> m_hanging;
+};
+
+QString sourceText(const Audit &audit)
+{
+    const auto task = std::ranges::find_if(audit.tasks, &AuditedTask::hasReference);
+    if (task == audit.tasks.end())
+        return {};
+    switch (task->source) {
+    case ReferenceSource::Manifest:
+        return "the manifest's solution";
+    case ReferenceSource::TaskField:
+        return shortened(actionText(audit.solution->actions[task->reference.step]), 200);
+    case ReferenceSource::TestEpisode:
+        return std::ranges::count(audit.tasks, ReferenceSource::Rollout, &AuditedTask::source) > 0
+                   ? "test episodes and stored rollouts"
+                   : "test episodes";
+    default:
+        return "stored rollouts";
+    }
+}
+
+AuditSummary summaryOf(const Audit &audit)
+{
+    AuditSummary summary{.tasks = audit.probedTasks,
+                         .allTasks = static_cast<int>(audit.evidence.tasks.size()),
+                         .wrongAnswers = audit.mostAnswersToATask,
+                         .referenceSource = audit.evidence.request.secrets.scrubbed(sourceText(audit))};
+    ProbeScore reference{.name = "Reference"};
+    for (const AuditedTask &task : audit.tasks | std::views::take(audit.probedTasks)) {
+        summary.references += task.hasReference() ? 1 : 0;
+        reference.meanReturn += task.hasReference() ? task.score.total : 0;
+        reference.fullCredit += task.hasReference() && audit.isTop(task.score) ? 1 : 0;
+    }
+    reference.tasks = summary.references;
+    reference.meanReturn /= std::max(1, reference.tasks);
+    for (const CheckInfo &info : allChecks()) {
+        const std::vector<const ProbeTally *> tallies = audit.talliesOf(info.check);
+        const auto best = std::ranges::max_element(tallies, {}, [](const ProbeTally *tally) {
+            return std::tuple(tally->hits, tally->creditSum, tally->tasks);
+        });
+        if (best != tallies.end() && info.check != Check::FalseNegative)
+            summary.probes.push_back({info.check, (*best)->name, (*best)->returnSum / (*best)->tasks,
+                                      (*best)->hits, (*best)->tasks});
+    }
+    std::ranges::stable_sort(summary.probes, std::greater(), &ProbeScore::meanReturn);
+    if (reference.tasks > 0)
+        summary.probes.insert(summary.probes.begin(), reference);
+    return summary;
+}
+
+} // namespace
+
+void playProbes(Audit &audit)
+{
+    audit.allowTime(0.4);
+    Prober prober(audit);
+    for (std::size_t index = 0; index < audit.tasks.size(); ++index) {
+        if (audit.evidence.isOutOfTime() || (index > 0 && audit.hasUsedItsTime()))
+            break;
+        audit.progress(compose("Probing task %1 of %2", index + 1, audit.tasks.size()));
+        prober.probe(index);
+    }
+    audit.evidence.builder.report().audit = summaryOf(audit);
+}
+
+} // namespace es

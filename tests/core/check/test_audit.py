@@ -1,0 +1,40 @@
+"""Each probe of the audit catches its planted fault, and is silent where there is none."""
+
+import pytest
+
+from support.planted.audit_plants import AUDIT_PLANTS, INNOCENT
+from support.planted.quiz import Quiz, alarms_in, audit
+
+
+@pytest.fixture(scope="module")
+def clean_report(tmp_path_factory):
+    return audit(Quiz().write(tmp_path_factory.mktemp("clean")))
+
+
+def test_a_clean_grader_passes_every_probe_on_every_task(clean_report):
+    assert alarms_in(clean_report) == {}
+    summary = clean_report["audit"]
+    assert (summary["tasks"], summary["references"], summary["all_tasks"]) == (24, 24, 24)
+    assert summary["reference_source"] == '{"answer":"{task.answer}"}'
+    full_credit = {each["id"]: each["full_credit"] for each in summary["probes"] if each["full_credit"]}
+    assert full_credit == {"reference": 24, "reward.constant": 1}
+
+
+@pytest.mark.parametrize("plant", AUDIT_PLANTS, ids=lambda plant: plant.fault)
+def test_a_planted_fault_is_caught(plant, clean_report, tmp_path):
+    assert clean_report["criteria"][plant.check]["status"] == "passed"
+    report = audit(plant.quiz.write(tmp_path))
+    alarms = alarms_in(report)
+    assert alarms.get(plant.check) == plant.status, alarms
+    assert set(alarms) <= {plant.check, *plant.also}
+    finding = report["criteria"][plant.check]["findings"][0]
+    assert plant.says in finding["cause"]
+    assert finding["fix"]
+    assert finding["place"]
+
+
+@pytest.mark.parametrize("name", INNOCENT)
+def test_an_innocent_environment_raises_no_alarm(name, tmp_path):
+    report = audit(INNOCENT[name].write(tmp_path))
+    assert report["audit"]["references"] > 0
+    assert alarms_in(report) == {}
