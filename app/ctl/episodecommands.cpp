@@ -3,6 +3,7 @@
 
 #include "core/episode/csvexport.h"
 #include "core/episode/pythonexport.h"
+#include "core/episode/runtimeplan.h"
 #include "core/operations/replay.h"
 #include "core/operations/targetfields.h"
 
@@ -54,8 +55,8 @@ struct ExportFlags
 Result<> exportEpisode(const ExportFlags &flags)
 {
     ES_ASSIGN_OR_RETURN(const SharedEpisode episode, openEpisodeFile(flags.file));
-    if (flags.format == "python")
-        return pythonScript(*episode).map([](const QString &script) { printOutput(script.toUtf8()); });
+    if (flags.format != "csv")
+        return (flags.format == "python" ? pythonScript(*episode) : runtimePlanOf(*episode)).map([](const QString &text) { printOutput(text.toUtf8()); });
     writeCsv(*episode, printOutput);
     return {};
 }
@@ -76,8 +77,8 @@ void declareExport(CLI::App &command, Action &action)
     const auto flags = std::make_shared<ExportFlags>();
     declareVerb(command, action,
                 {textField("FILE", flags->file, "An episode").required(),
-                 textField("--format", flags->format, "A table of its steps, or a script that plays it again")
-                     .oneOf({"csv", "python"})
+                 textField("--format", flags->format, "A table of its steps, a script that plays it again, or a plan for openenv validate")
+                     .oneOf({"csv", "python", "plan"})
                      .showingDefault()},
                 "export win.jsonl --format python > win.py",
                 [flags] { return exitCodeOf(exportEpisode(*flags)); });

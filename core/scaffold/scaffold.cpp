@@ -5,6 +5,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/episode/runtimeplan.h"
 #include "core/episode/testepisode.h"
 #include "core/runner/installplan.h"
 
@@ -169,6 +170,22 @@ Result<> writeOwnTasks(const NewProject &project)
     return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
 }
 
+/// With this, `openenv validate` builds and plays the project. The Dockerfile of a native one needs envhost's source
+/// beside it, so that would fail.
+Result<> writeRuntimePlan(const NewProject &project)
+{
+    const Result<QString> plan = Episode::open(testEpisodePaths(project.folder()).value(0)).and_then([](const SharedEpisode &episode) {
+        return runtimePlanOf(*episode);
+    });
+    // Some first test episodes are only a reset.
+    if (!plan || findTemplate(project.templateName)->language != ProjectTemplate::Language::Python)
+        return {};
+    ES_RETURN_IF_FAILED(writeFile(project.folder() + '/' + runtimePlanPath, plan->toUtf8()));
+    const QString path = project.folder() + "/openenv.yaml";
+    ES_ASSIGN_OR_RETURN(const QString manifest, readText(path));
+    return writeFile(path, (manifest + "  execution:\n    dockerfile: server/Dockerfile\n").toUtf8());
+}
+
 Result<> writeProject(const NewProject &project)
 {
     const Texts files = filesOf(project);
@@ -176,9 +193,8 @@ Result<> writeProject(const NewProject &project)
         if (!project.tasks || !file.key().endsWith(".jsonl"))
             ES_RETURN_IF_FAILED(writeFile(project.folder() + '/' + file.key(), file->toUtf8()));
     }
-    if (project.tasks)
-        return writeOwnTasks(project);
-    return project.fields.isEmpty() ? Result<>() : keepFirstSteps(project);
+    ES_RETURN_IF_FAILED(project.tasks ? writeOwnTasks(project) : project.fields.isEmpty() ? Result<>() : keepFirstSteps(project));
+    return writeRuntimePlan(project);
 }
 
 } // namespace

@@ -1,12 +1,13 @@
 """The templates, built and played in their containers. The grid's is in test_shipping.py."""
 
+import json
 import sys
 
 import pytest
 
 from support.engine import BUILD_PATIENCE, docker
 from support.openapp import session
-from support.programs import answers, envctl, run, succeeded, wait_until
+from support.programs import TOOLS, answers, envctl, run, succeeded, wait_until
 from support.projects import new_project, replace_in
 from support.solvers import TASKS, solve
 
@@ -74,3 +75,14 @@ def test_the_container_gets_the_manifests_variables(python_image, tmp_path, uniq
         timeout=BUILD_PATIENCE,
     )
     assert (built.returncode, "step 0: observation.stones 13 → " in built.stderr) == (1, True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("template", ["tasks", "python", "mcp"])
+def test_openenv_validate_builds_and_plays_the_template(template, python_image, tmp_path):
+    project = new_project(tmp_path, template, "--no-lock")
+    replace_in(project / "server" / "Dockerfile", "python:3.12-slim", python_image)
+    report = run(TOOLS / "openenv", "validate", project, "--level", "runtime", "--json", timeout=BUILD_PATIENCE)
+    statuses = {each["check_id"]: each["status"] for each in json.loads(succeeded(report))["results"]}
+    played = ["startup", "reward_well_formed", "observation_schema", "state_contract"]
+    assert [statuses[f"runtime.{name}"] for name in played] == ["pass"] * 4
