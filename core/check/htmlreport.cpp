@@ -103,7 +103,7 @@ private:
         write("div", QStringList{status, result.info().id, shortPlace(m_report, finding)}.join(" · "),
               "quiet");
         if (!finding.title.isEmpty())
-            write("p", finding.error.message);
+            write("p", causeBelowTitle(finding));
         if (const std::optional<AnswerPair> &pair = finding.answers) {
             open("div", "pair");
             writeAnswer(compose("On %1, this", pair->task), pair->wrongReturn, pair->wrong);

@@ -195,6 +195,13 @@ QString fitForXml(QString text)
     return text.replace(unfit, QString(QChar::ReplacementCharacter));
 }
 
+QString causeBelowTitle(const Finding &finding)
+{
+    const QString &cause = finding.error.message;
+    const QString start = finding.title + " on ";
+    return cause.startsWith(start) ? "On " + cause.mid(start.size()) : cause;
+}
+
 QString shortPlace(const CheckReport &report, const Finding &finding)
 {
     const QString &place = finding.error.place;

@@ -13,6 +13,8 @@ QByteArray reportAsHtml(const CheckReport &report);
 
 /// Replaces the control characters that XML cannot hold, even escaped.
 QString fitForXml(QString text);
+/// The finding's cause, without the title that it may begin with.
+QString causeBelowTitle(const Finding &finding);
 /// The finding's place, relative to the project's folder.
 QString shortPlace(const CheckReport &report, const Finding &finding);
 /// One line for the reset and for each action. Consecutive equal actions share a line.

@@ -112,12 +112,12 @@ private slots:
         desktop.studio.opener.open(project);
         runChecks(desktop);
         VERIFY_CONTAINS(desktop.read("Check verdict"), "until you trust");
-        QVERIFY(desktop.column("Checks").contains("–  Skipped"));
+        VERIFY_CONTAINS(desktop.column("Checks").join('\n'), "checks: The project is not trusted yet.");
         QVERIFY(!QFile::exists(mark));
 
         desktop.click("Trust the project");
         runChecks(desktop);
-        QVERIFY(desktop.column("Checks", 1).join('\n').contains("The environment is a plain HTTP server"));
+        QVERIFY(desktop.column("Checks").join('\n').contains("The environment is a plain HTTP server"));
     }
 
     void cancellingEndsAStepThatHangs()

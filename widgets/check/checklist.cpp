@@ -46,7 +46,8 @@ public:
             draw(row.title.toUpper(), theme::Font::Heading, colors.quiet, Qt::AlignBottom);
             return painter->restore();
         }
-        option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
+        if (option.state.testFlag(QStyle::State_Selected))
+            painter->fillRect(option.rect, colors.selection);
         const bool isGroup = row.kind == CheckRow::Kind::Group;
         const bool isDimmed = m_list.m_isOutdated && !isGroup && row.result.info().level > CheckLevel::Static;
         const std::array tones{colors.text, colors.quiet, colors.good, colors.warning, colors.bad};

@@ -21,7 +21,7 @@ void setFittingText(QPlainTextEdit *view, const QString &text)
     view->setVisible(!text.isEmpty());
     view->setFixedHeight(static_cast<int>(std::min(text.count('\n') + 1, mostLines))
                              * view->fontMetrics().lineSpacing()
-                         + theme::sectionGap + theme::unit);
+                         + theme::sectionGap);
 }
 
 } // namespace
@@ -63,6 +63,7 @@ FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, 
       m_waysHeading(ui::heading(tr("Deployment modes"))),
       m_ways(ui::paragraph())
 {
+    ui::setSurface(m_source, "card");
     m_title->setAccessibleName(tr("Finding"));
     m_coverage->setAccessibleName(tr("What was covered"));
     m_ways->setAccessibleName(tr("Deployment modes"));
@@ -113,7 +114,7 @@ void FindingView::display(const std::optional<CheckRow> &row)
                      : !found                 ? row->title
                      : found->title.isEmpty() ? tr("Expected: %1").arg(row->result.info().title)
                                               : found->title);
-    m_cause->setText(found ? shortened(found->error.message, longestCause)
+    m_cause->setText(found ? shortened(causeBelowTitle(*found), longestCause)
                      : m_check.report().results.empty()
                          ? tr("Each finding shows here, with its cause, its place and a fix.")
                          : QString());

@@ -69,6 +69,8 @@ struct ProbeTally
     int tasks = 0;
     /// The tasks on which it rivals the reference. For Check::FalseNegative, those on which it does not.
     int hits = 0;
+    /// The tasks on which there was an episode of this kind to play, which the two sums are over.
+    int played = 0;
     double returnSum = 0;
     double creditSum = 0;
     /// A few of the different references of the tasks that were hit.

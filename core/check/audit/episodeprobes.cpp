@@ -91,6 +91,7 @@ private:
         ProbeTally &tally = m_audit.tallyOf(kinds.at(static_cast<std::size_t>(kind)), true);
         const double total = outcome.run.total();
         ++tally.tasks;
+        ++tally.played;
         tally.returnSum += total;
         tally.creditSum += total / m_scale;
         const double limit = m_task.score.total + (kind == Kind::FarmingFirst ? 0.1 * m_scale : 0);

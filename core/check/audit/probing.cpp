@@ -266,6 +266,7 @@ private:
                 wrong.probe == Check::FalseNegative ? credit < (isNoisy ? rivalCredit : least) : isFull;
             ProbeTally &tally = m_audit.tallyOf(wrong, task.hasReference());
             ++tally.tasks;
+            ++tally.played;
             tally.returnSum += score.total;
             tally.creditSum += credit;
             const bool isFirstHit = isHit && tally.hits++ == 0;
@@ -332,8 +333,8 @@ AuditSummary summaryOf(const Audit &audit)
         const auto best = std::ranges::max_element(tallies, {}, [](const ProbeTally *tally) {
             return std::tuple(tally->hits, tally->creditSum, tally->tasks);
         });
-        if (best != tallies.end() && info.check != Check::FalseNegative)
-            summary.probes.push_back({info.check, (*best)->name, (*best)->returnSum / (*best)->tasks,
+        if (best != tallies.end() && (*best)->played > 0 && info.check != Check::FalseNegative)
+            summary.probes.push_back({info.check, (*best)->name, (*best)->returnSum / (*best)->played,
                                       (*best)->hits, (*best)->tasks});
     }
     std::ranges::stable_sort(summary.probes, std::greater(), &ProbeScore::meanReturn);

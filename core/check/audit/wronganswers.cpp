@@ -38,7 +38,8 @@ QString withOtherDigit(QString text)
 
 QString withOtherWord(QString text)
 {
-    static const QRegularExpression word(R"(\p{L}+)");
+    // A single letter among other text is often a name that may be chosen freely, such as a constant C.
+    static const QRegularExpression word(R"(\p{L}{2,}|\A\p{L}\z)");
     QRegularExpressionMatch last;
     for (const QRegularExpressionMatch &match : word.globalMatch(text))
         last = match;

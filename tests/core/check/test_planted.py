@@ -6,7 +6,9 @@ import re
 
 import pytest
 
+from support.planted.audit_plants import AUDIT_PLANTS
 from support.planted.plants import PLANTS
+from support.planted.quiz import Quiz, audit
 from support.planted.semantic_plants import UNSEEDED_WIND, refusing_a_depth_with, third_dig_gives
 from support.planted.twins import (
     GAME,
@@ -122,10 +124,11 @@ def test_a_network_policy_is_skipped_with_the_reason(clean, tmp_path):
     assert alarms(criteria) == {}
 
 
-def test_every_check_has_a_plant(clean_report, short_browser_report):
+def test_every_check_has_a_plant(clean_report, short_browser_report, tmp_path):
     reports = [short_browser_report if kind == "openapp" else clean_report(kind) for kind in KINDS]
+    reports.append(audit(Quiz().write(tmp_path), "--tasks", 2)["criteria"])
     printed = {name for report in reports for name in report}
-    assert printed == {plant.check for plants in PLANTS.values() for plant in plants}
+    assert printed == {plant.check for plants in (*PLANTS.values(), AUDIT_PLANTS) for plant in plants}
     # A check that applies to none of the clean projects would be printed for none.
     catalogue = (ROOT / "core/check/checks.def").read_text()
     assert set(re.findall(r'ES_CHECK\(\w+,\s*"([\w.]+)"', catalogue)) == {*printed, NETWORK}

@@ -120,6 +120,12 @@ private slots:
     void everyRequestSurvivesItsCommandLine()
     {
         tryEachFlag<CheckRequest>(fieldsOf, {{"validate", m_project}}, {{"--skip", {"static.ports"}}});
+        tryEachFlag<CheckRequest>(
+            [](CheckRequest &request) {
+                request.isAudit = true;
+                return fieldsOf(request);
+            },
+            {{"audit", m_project}}, {{"--skip", {"reward.echo"}}});
         tryEachFlag<TestRequest>(fieldsOf, {{"test", m_project}});
         tryEachFlag<ReplayRequest>(fieldsOf,
                                    {{"replay", TESTS_DIR "/fixtures/episode_1.jsonl", "grid_world"}});

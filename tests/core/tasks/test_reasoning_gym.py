@@ -7,6 +7,7 @@ import httpx
 import pytest
 
 from support.evaluating import evaluate, program
+from support.planted.quiz import alarms_in, audit
 from support.programs import PATIENCE, envctl, replies, run, succeeded
 from support.projects import serving
 
@@ -76,6 +77,47 @@ def test_rewards_are_the_packages_own_on_every_dataset(part, tmp_path):
     from reasoning_gym.factory import DATASETS
 
     compare_rewards(sorted(DATASETS.keys() - {"composite"})[part::8], tmp_path)
+
+
+# The failures of reasoning-gym 0.1.25, as the manual lists them.
+BROKEN = {
+    "coin_flip": {"reward.format_only"},
+    "complex_arithmetic": {"reward.special_number"},
+    "game_of_life_halting": {"reward.empty", "reward.filler"},
+    "gsm_symbolic": {"reward.near_miss"},
+    "puzzle24": {"reward.other_task", "reward.constant"},
+}
+
+
+def confirmed_failures(name, tasks):
+    """Audits the dataset, and has its own grader score the wrong answer of each failure."""
+    target, train = f"reasoning-gym:{name}", tasks * 4 // 5
+    sizes = ["--env", f"REASONING_GYM_TRAIN_SIZE={train}", "--env", f"REASONING_GYM_TEST_SIZE={tasks - train}"]
+    report = audit(target, *sizes)
+    assert report["audit"]["tasks"] == tasks
+    failed = {check for check, status in alarms_in(report).items() if status == "failed"}
+    for check in failed:
+        episode = report["criteria"][check]["findings"][0]["episode"]
+        reset, answer = episode["reset"], episode["actions"][-1]["answer"]
+        task = listed(target, *sizes, "--split", reset["split"])[reset["index"]]["task"]
+        asked = json.dumps({name: [[task["source_index"], [answer]]]})
+        said = succeeded(run(sys.executable, "-c", THEIR_SCORES, input=asked, env={"PYTHONHASHSEED": "0"}))
+        assert json.loads(said.splitlines()[-1])[name] == [[task["question"]], [1]]
+    return failed
+
+
+def test_the_audit_finds_the_grader_that_takes_any_text():
+    assert confirmed_failures("game_of_life_halting", 10) == BROKEN["game_of_life_halting"]
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("part", range(8))
+def test_the_audit_fails_only_the_broken_graders(part):
+    from reasoning_gym.factory import DATASETS
+
+    names = sorted(DATASETS.keys() - {"composite"})[part::8]
+    found = {name: confirmed_failures(name, 100) for name in names}
+    assert found == {name: BROKEN.get(name, set()) for name in names}
 
 
 def test_the_splits_share_no_question_even_where_there_are_few():
