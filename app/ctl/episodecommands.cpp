@@ -56,7 +56,8 @@ Result<> exportEpisode(const ExportFlags &flags)
 {
     ES_ASSIGN_OR_RETURN(const SharedEpisode episode, openEpisodeFile(flags.file));
     if (flags.format != "csv")
-        return (flags.format == "python" ? pythonScript(*episode) : runtimePlanOf(*episode)).map([](const QString &text) { printOutput(text.toUtf8()); });
+        return (flags.format == "python" ? pythonScript(*episode) : runtimePlanOf(*episode))
+            .map([](const QString &text) { printOutput(text.toUtf8()); });
     writeCsv(*episode, printOutput);
     return {};
 }
@@ -75,13 +76,14 @@ void declareCompare(CLI::App &command, Action &action)
 void declareExport(CLI::App &command, Action &action)
 {
     const auto flags = std::make_shared<ExportFlags>();
-    declareVerb(command, action,
-                {textField("FILE", flags->file, "An episode").required(),
-                 textField("--format", flags->format, "A table of its steps, a script that plays it again, or a plan for openenv validate")
-                     .oneOf({"csv", "python", "plan"})
-                     .showingDefault()},
-                "export win.jsonl --format python > win.py",
-                [flags] { return exitCodeOf(exportEpisode(*flags)); });
+    declareVerb(
+        command, action,
+        {textField("FILE", flags->file, "An episode").required(),
+         textField("--format", flags->format,
+                   "A table of its steps, a script that plays it again, or a plan for openenv validate")
+             .oneOf({"csv", "python", "plan"})
+             .showingDefault()},
+        "export win.jsonl --format python > win.py", [flags] { return exitCodeOf(exportEpisode(*flags)); });
 }
 
 } // namespace es::cli

@@ -25,7 +25,9 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareCollect(*program.add_subcommand("collect", "Write rollouts for training"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
-    declareExport(*program.add_subcommand("export", "Print an episode as CSV, a Python script or a validation plan"), action);
+    declareExport(
+        *program.add_subcommand("export", "Print an episode as CSV, a Python script or a validation plan"),
+        action);
     declareBuild(*program.add_subcommand("build", "Build a project's image and play it"), action);
     declarePush(*program.add_subcommand("push", "Ship a project to a Hub Space or a registry"), action);
     declareDeploy(

@@ -7,7 +7,7 @@ envstudio_layer(check
         envundertest.cpp envundertesthost.cpp survey.cpp protocol/toolchecks.cpp protocol/turnchecks.cpp behaviour/rundivergence.cpp
         audit/answers.cpp audit/answerscript.cpp audit/audit.cpp audit/episodeprobes.cpp audit/leaktally.cpp audit/probechecks.cpp
         audit/probing.cpp audit/referencechecks.cpp audit/references.cpp audit/solution.cpp audit/solutionsearch.cpp
-        audit/storedrollouts.cpp audit/tasksetchecks.cpp audit/wronganswers.cpp htmlreport.cpp
+        audit/storedrollouts.cpp audit/tasksetchecks.cpp audit/wronganswers.cpp audit/wrongprograms.cpp audit/probeanswers.cpp audit/duplicates.cpp htmlreport.cpp
     LINKS es_eval
 )
 find_package(GSL REQUIRED)

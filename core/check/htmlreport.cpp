@@ -41,11 +41,11 @@ public:
         m_html.writeEmptyElement("meta");
         m_html.writeAttribute("http-equiv", "Content-Security-Policy");
         m_html.writeAttribute("content", "default-src 'none'; style-src 'unsafe-inline'");
-        write("title", "Check of " + report.name);
+        write("title", (report.isAudit ? "Audit of " : "Check of ") + report.name);
         write("style", pageStyle);
         close();
         open("body");
-        write("p", "Check of " + report.name, "quiet");
+        write("p", (report.isAudit ? "Audit of " : "Check of ") + report.name, "quiet");
         write("h1", report.verdict(), !report.passes() ? "failed" : !report.passes(true) ? "warning" : "");
         write("p", compose("%1. %2", report.summary(), report.coverage()));
         writeProblems();

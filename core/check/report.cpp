@@ -46,23 +46,16 @@ QString CheckReport::summary() const
 
 bool CheckReport::isGraderUntested() const
 {
-    bool hasProbes = false;
-    for (const CheckResult &result : results) {
-        if (!QLatin1String(result.info().id).startsWith(QLatin1String("reward."))
-            || result.check == Check::GraderCrash)
-            continue;
-        if (result.status < CheckResult::Status::Skipped && !result.isCutShort)
-            return false;
-        hasProbes = true;
-    }
-    return hasProbes;
+    // Wrong answers that earn nothing prove little while no answer has earned anything.
+    return resultOf(Check::BeatsReference) && audit.references == 0;
 }
 
 QString CheckReport::verdict() const
 {
     return !passes()            ? "Not ready for training."
            : !passes(true)      ? "Read the warnings before you train."
-           : isGraderUntested() ? "No fault was found, but the grader was not tested."
+           : isGraderUntested() ? compose("No fault was found, but the grader was not %1.",
+                                          audit.tasks > 0 ? "tested against a right answer" : "tested")
            : isAudit            ? "No fault was found in the rewards and tasks."
            : level != CheckLevel::Semantic
                ? compose("No fault was found up to the %1 level.", levelName(level))
@@ -84,8 +77,8 @@ QString CheckReport::coverage() const
     return audit.references == audit.tasks
                ? compose("Tried %1, %2with its reference and %3.", tasks, audit.tasks > 1 ? "each " : "",
                          probes)
-               : compose("Tried %1 with %2 each. Only %3 of them had a reference.", tasks, probes,
-                         audit.references);
+               : compose("Only %1 had a reference. Tried %2, the rest with only the probes that need none.",
+                         counted(audit.references, "task"), tasks);
 }
 
 const CheckResult *CheckReport::resultOf(Check check) const

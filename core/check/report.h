@@ -101,7 +101,7 @@ struct CheckReport
     bool passes(bool isStrict = false) const;
     /// "1 failed, 2 warnings, 30 passed, 4 skipped", without the parts that are zero.
     QString summary() const;
-    /// Whether the report has checks of the grader, and none of them could be run.
+    /// Whether the report has the probes, and no task was played with a reference.
     bool isGraderUntested() const;
     /// "Not ready for training."
     QString verdict() const;

@@ -170,13 +170,14 @@ Result<> writeOwnTasks(const NewProject &project)
     return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
 }
 
-/// With this, `openenv validate` builds and plays the project. The Dockerfile of a native one needs envhost's source
-/// beside it, so that would fail.
+/// With this, `openenv validate` builds and plays the project. The Dockerfile of a native one needs envhost's
+/// source beside it, so that would fail.
 Result<> writeRuntimePlan(const NewProject &project)
 {
-    const Result<QString> plan = Episode::open(testEpisodePaths(project.folder()).value(0)).and_then([](const SharedEpisode &episode) {
-        return runtimePlanOf(*episode);
-    });
+    const Result<QString> plan =
+        Episode::open(testEpisodePaths(project.folder()).value(0)).and_then([](const SharedEpisode &episode) {
+            return runtimePlanOf(*episode);
+        });
     // Some first test episodes are only a reset.
     if (!plan || findTemplate(project.templateName)->language != ProjectTemplate::Language::Python)
         return {};
@@ -193,7 +194,9 @@ Result<> writeProject(const NewProject &project)
         if (!project.tasks || !file.key().endsWith(".jsonl"))
             ES_RETURN_IF_FAILED(writeFile(project.folder() + '/' + file.key(), file->toUtf8()));
     }
-    ES_RETURN_IF_FAILED(project.tasks ? writeOwnTasks(project) : project.fields.isEmpty() ? Result<>() : keepFirstSteps(project));
+    ES_RETURN_IF_FAILED(project.tasks              ? writeOwnTasks(project)
+                        : project.fields.isEmpty() ? Result<>()
+                                                   : keepFirstSteps(project));
     return writeRuntimePlan(project);
 }
 

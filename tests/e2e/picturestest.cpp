@@ -220,9 +220,12 @@ private slots:
     void anAudit()
     {
         const QString project = NewProject{"word_problems", "tasks", m_folder->path()}.create().value();
-        QVERIFY(replaceInFile(project + "/server/rubrics.py", "_matches(action.answer, reference)", "reference in action.answer.split()"));
+        QVERIFY(replaceInFile(project + "/server/rubrics.py", "_matches(action.answer, reference)",
+                              "reference in action.answer.split()"));
         const QString first = readText(project + "/tasks.jsonl")->section('\n', 0, 0);
-        QVERIFY(replaceInFile(project + "/tasks.jsonl", first.toUtf8(), (first + '\n' + QString(first).replace("t01", "t25").replace("train", "test")).toUtf8()));
+        QVERIFY(replaceInFile(
+            project + "/tasks.jsonl", first.toUtf8(),
+            (first + '\n' + QString(first).replace("t01", "t25").replace("train", "test")).toUtf8()));
         desktop().studio.openTarget.host().setPython(TESTS_PYTHON);
         desktop().studio.opener.openTrusted(project);
         WAIT_UNTIL(desktop().isReady());

@@ -82,7 +82,9 @@ def test_the_container_gets_the_manifests_variables(python_image, tmp_path, uniq
 def test_openenv_validate_builds_and_plays_the_template(template, python_image, tmp_path):
     project = new_project(tmp_path, template, "--no-lock")
     replace_in(project / "server" / "Dockerfile", "python:3.12-slim", python_image)
-    report = run(TOOLS / "openenv", "validate", project, "--level", "runtime", "--json", timeout=BUILD_PATIENCE)
+    report = run(
+        TOOLS / "openenv", "validate", project, "--level", "runtime", "--json", timeout=BUILD_PATIENCE
+    )
     statuses = {each["check_id"]: each["status"] for each in json.loads(succeeded(report))["results"]}
     played = ["startup", "reward_well_formed", "observation_schema", "state_contract"]
     assert [statuses[f"runtime.{name}"] for name in played] == ["pass"] * 4

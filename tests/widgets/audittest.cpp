@@ -26,7 +26,8 @@ private slots:
         m_project = NewProject{"quiz", "tasks", m_folder.path()}.create().value();
         const QStringList tasks = readText(m_project + "/tasks.jsonl")->split('\n');
         QVERIFY(writeFile(m_project + "/tasks.jsonl", tasks.first(4).join('\n').toUtf8()));
-        QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "_matches(action.answer, reference)", "reference in action.answer.split()"));
+        QVERIFY(replaceInFile(m_project + "/server/rubrics.py", "_matches(action.answer, reference)",
+                              "reference in action.answer.split()"));
         m_desktop.emplace(m_folder.path());
         m_desktop->studio.openTarget.host().setPython(TESTS_PYTHON);
         m_desktop->studio.opener.openTrusted(m_project);
@@ -39,8 +40,10 @@ private slots:
         runAudit();
         WAIT_UNTIL(desktop.read("Check verdict").startsWith("Not ready for training."));
         VERIFY_CONTAINS(desktop.read("Check verdict"), "Tried 4 of 4 tasks, each with its reference");
-        QCOMPARE(desktop.column("Checks").first(2), (QStringList{"Rewards", "✕  Failed: A list of numbers earns full credit: All 4 tasks tried"}));
-        QVERIFY(desktop.read("Wrong answer").startsWith(R"(submit(answer="0 1 2 3)"));
+        QCOMPARE(
+            desktop.column("Checks").first(2),
+            (QStringList{"Rewards", "✕  Failed: A list of numbers earns full credit: All 4 tasks tried"}));
+        QVERIFY(desktop.read("Wrong answer").startsWith("submit(answer=\"0 1 2 3"));
         QCOMPARE(desktop.read("Wrong answer's return"), "0.90");
         QCOMPARE(desktop.read("Reference's return"), "1.00");
         VERIFY_CONTAINS(desktop.read("Place"), "correctness, server/rubrics.py:");
@@ -52,14 +55,16 @@ private slots:
         QVERIFY(QGuiApplication::clipboard()->text().startsWith("envctl audit "));
         desktop.click("Export…");
         desktop.chooseFile(m_folder.filePath("report.html"));
-        WAIT_UNTIL(readText(m_folder.filePath("report.html")).value_or(QString()).contains("A list of numbers"));
+        WAIT_UNTIL(
+            readText(m_folder.filePath("report.html")).value_or(QString()).contains("A list of numbers"));
 
         desktop.click("Open in Play");
         WAIT_FOR_EQUAL(desktop.shown("/reward"), "0.9");
         desktop.click("Check mode");
         desktop.click("Save as a test that must score low");
         WAIT_UNTIL(!desktop.studio.openTarget.problems().entries().empty());
-        VERIFY_CONTAINS(desktop.studio.openTarget.problems().entries().front().problem.error.message, "must score below 0.5");
+        VERIFY_CONTAINS(desktop.studio.openTarget.problems().entries().front().error.message,
+                        "must score below 0.5");
     }
 
     void thePassesUnfoldFromTheKeyboard()
@@ -104,7 +109,8 @@ private slots:
         Desktop::press(Qt::Key_F7);
         WAIT_UNTIL(desktop.read("Check verdict").contains("up to 440 episodes on 4 tasks"));
         desktop.click("Leave them out");
-        WAIT_UNTIL(desktop.read("Check verdict").startsWith("No fault was found, but the grader was not tested."));
+        WAIT_UNTIL(
+            desktop.read("Check verdict").startsWith("No fault was found, but the grader was not tested."));
 
         Desktop::press(Qt::Key_F7);
         WAIT_UNTIL(desktop.find("Play the probes"));

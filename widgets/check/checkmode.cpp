@@ -97,8 +97,7 @@ void CheckMode::showEvent(QShowEvent *event)
 QWidget *CheckMode::createListPanel(QAction *start, QAction *trust)
 {
     m_levels->addItems({tr("Static: the files"), tr("Runtime: files and protocol"),
-                        tr("Semantic: all, on a sample of tasks"),
-                        tr("Audit: rewards, on every task")});
+                        tr("Semantic: all, on a sample of tasks"), tr("Audit: rewards, on every task")});
     m_levels->setSizeAdjustPolicy(QComboBox::AdjustToMinimumContentsLengthWithIcon);
     m_seed->setValidator(new QRegularExpressionValidator(QRegularExpression("[0-9]{0,6}"), m_seed));
     m_seed->setFixedWidth(theme::numberColumnWidth);

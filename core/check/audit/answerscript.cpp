@@ -108,8 +108,47 @@ Result<> fill(Json &value, const TaskFields &fields)
 
 } // namespace
 
+const std::vector<AnswerMark> &AnswerMark::usual()
+{
+    static const std::vector<AnswerMark> marks{
+        {"\\boxed{", "}"}, {"<answer>", "</answer>"}, {"#### "}, {"Final answer: "}, {"Answer: "}};
+    return marks;
+}
+
+std::optional<AnswerMark> AnswerMark::askedForIn(const TaskFields &fields)
+{
+    for (const AnswerMark &mark : usual()) {
+        const auto mentions = [&](const TaskFields::Field &field) {
+            return field.first.startsWith("observation.") && textOf(field.second).contains(mark.before);
+        };
+        // The others are common in any text.
+        if (!mark.after.isEmpty() && std::ranges::any_of(fields.all(), mentions))
+            return mark;
+    }
+    return std::nullopt;
+}
+
+AnswerScript AnswerScript::narrowed() const
+{
+    AnswerScript script = *this;
+    const QString text = mark ? QString() : textOf(answer());
+    for (const AnswerMark &each : AnswerMark::usual()) {
+        const qsizetype found = text.lastIndexOf(each.before, -1, Qt::CaseInsensitive);
+        const qsizetype start = found + each.before.size();
+        const qsizetype end = each.after.isEmpty() ? text.size() : text.lastIndexOf(each.after);
+        if (found >= 0 && end > start) {
+            script.mark = {text.mid(found, each.before.size()), each.after};
+            script.marked = text.mid(start, end - start).trimmed().toStdString();
+            break;
+        }
+    }
+    return script;
+}
+
 Json AnswerScript::answer() const
 {
+    if (mark)
+        return marked;
     if (paths.size() == 1)
         return valueAt(actions[step], paths.front());
     Json fields;
@@ -120,6 +159,12 @@ Json AnswerScript::answer() const
 
 std::optional<AnswerScript> AnswerScript::with(const Json &answer, const ActionMaker &maker) const
 {
+    if (mark) {
+        std::optional<AnswerScript> whole =
+            at(paths.front()).with(mark->around(plainText(answer)).toStdString(), maker);
+        return whole ? std::optional<AnswerScript>({whole->actions, step, paths, idPaths, mark, answer})
+                     : whole;
+    }
     AnswerScript changed = *this;
     for (const FieldPath &path : paths) {
         const Json &part = paths.size() > 1 && answer.is_object() ? member(answer, leafName(path)) : answer;
@@ -208,6 +253,7 @@ Result<AnswerScript> scriptOf(const SolutionTemplate &solution, const TaskFields
     for (std::size_t step = 0; step < script.actions.size(); ++step) {
         Json &action = script.actions[step];
         std::vector<FieldPath> answers;
+        std::vector<FieldPath> ids;
         for (const FieldPath &path : valuePathsOf(action)) {
             Json &value = action[Json::json_pointer(path)];
             if (!SolutionTemplate::hasPlaceholder(value))
@@ -219,15 +265,27 @@ Result<AnswerScript> scriptOf(const SolutionTemplate &solution, const TaskFields
                 return fail(ErrorCode::InvalidInput, compose("The schema does not allow %1 as %2.",
                                                              shortened(jsonText(value), 60), leafName(path)));
             value = fit;
-            if (answerRank(action, path) > idRank)
-                answers.push_back(path);
+            (answerRank(action, path) > idRank ? answers : ids).push_back(path);
         }
         if (!answers.empty()) {
             script.step = step;
             script.paths = answers;
+            script.idPaths = ids;
         }
     }
-    return script;
+    if (script.paths.size() != 1)
+        return script;
+    // Whatever a solution writes around one field is its mark.
+    static const QRegularExpression oneField(R"(\A(.*)\{task\.([^{}\s]+)\}(.*)\z)",
+                                             QRegularExpression::DotMatchesEverythingOption);
+    const QRegularExpressionMatch match =
+        oneField.match(textOf(valueAt(solution.actions[script.step], script.paths.front())));
+    const AnswerMark mark{match.captured(1), match.captured(3)};
+    if (!mark.around({}).isEmpty() && !SolutionTemplate::hasPlaceholder(mark.around({}).toStdString())) {
+        script.mark = mark;
+        script.marked = plainText(fields[match.captured(2)]).toStdString();
+    }
+    return script.narrowed();
 }
 
 QString actionText(const Json &action)

@@ -6,6 +6,19 @@
 
 namespace es {
 
+/// The text around a final answer.
+struct AnswerMark
+{
+    /// The usual ones, such as \boxed{...} and <answer>...</answer>.
+    static const std::vector<AnswerMark> &usual();
+    /// The usual one that the task's observation mentions.
+    static std::optional<AnswerMark> askedForIn(const TaskFields &fields);
+    QString around(const QString &answer) const { return before + answer + after; }
+
+    QString before;
+    QString after = {};
+};
+
 /// The actions of an episode, and where in them its answer goes.
 struct AnswerScript
 {
@@ -15,6 +28,10 @@ struct AnswerScript
     /// The actions with `answer` in its place, as the type that the schema asks for. Nothing if it does not
     /// fit.
     std::optional<AnswerScript> with(const Json &answer, const ActionMaker &maker) const;
+    /// With the usual mark that its answer has, if any.
+    AnswerScript narrowed() const;
+    /// The script that has only this field as its answer, with no mark.
+    AnswerScript at(const FieldPath &path) const { return {actions, step, {path}}; }
     /// Whether the schema leaves the answer open, as opposed to a list of choices.
     bool takesFreeAnswer(const ActionMaker &maker) const;
     /// Whether the answer's name suggests that it is run by a shell, or opened.
@@ -27,6 +44,11 @@ struct AnswerScript
     std::size_t step = 0;
     /// Empty for an episode of moves.
     std::vector<FieldPath> paths = {};
+    /// The fields of that action that say what the answer is about, such as an order's id.
+    std::vector<FieldPath> idPaths = {};
+    /// For an answer inside a mark such as \boxed{...}. answer() and with() are then about what is inside.
+    std::optional<AnswerMark> mark = {};
+    Json marked = {};
 };
 
 /// The one-step episodes that could carry an answer, the likeliest first: each field of each tool or kind of

@@ -163,8 +163,8 @@ bool Audit::isTop(const Score &score) const
 ProbeTally &Audit::tallyOf(const WrongAnswer &kind, bool hasReferences)
 {
     const auto found = std::ranges::find_if(tallies, [&](const ProbeTally &tally) {
-        return tally.probe == kind.probe && std::string_view(tally.name) == kind.name
-               && tally.doubt == kind.doubt && tally.hasReferences == hasReferences;
+        return tally.probe == kind.probe && tally.name == kind.name && tally.doubt == kind.doubt
+               && tally.hasReferences == hasReferences;
     });
     return found == tallies.end()
                ? tallies.emplace_back(ProbeTally{kind.probe, kind.name, kind.doubt, hasReferences})

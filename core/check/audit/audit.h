@@ -61,7 +61,7 @@ struct ProbeTally
     };
 
     Check probe;
-    const char *name;
+    QString name;
     WrongAnswer::Doubt doubt;
     /// False for tasks without a reference, whose credit is measured against the top reward.
     bool hasReferences;
@@ -82,7 +82,7 @@ struct ProbeTally
 struct GraderCrash
 {
     QString signature;
-    const char *answerName;
+    QString answerName;
     Problem problem;
     /// The environment caught the exception, and said so.
     bool isCaught;

@@ -20,8 +20,10 @@ Holding holdingOf(const Json &value, const Json &answer, bool isPrompt)
         R"(\b(answer|solution|expected|correct|reference|ground truth|should be|should have been)\b[\w ]{0,14}?(\bis\b|\bwas\b|:|=)?[\s"'`*:=(\[]{0,5}\z)");
     if (answer.is_null())
         return Holding::No;
-    const QString text = normalText(textOf(value).replace('_', ' '));
-    const QString wanted = normalText(plainText(answer).replace('_', ' '));
+    // So that 129.00 is 129, and 0.50 is 0.5.
+    static const QRegularExpression zeros(R"((?<=\d)\.0+\b|\.\d*?[1-9]\K0+\b)");
+    const QString text = normalText(textOf(value).replace('_', ' ').remove(zeros));
+    const QString wanted = normalText(plainText(answer).replace('_', ' ').remove(zeros));
     if (isSameAnswer(value, answer) || (text == wanted && !text.isEmpty()))
         return isPrompt ? Holding::No : Holding::Bare;
     const auto continuesWord = [&](qsizetype next, qsizetype beyond) {
@@ -51,7 +53,7 @@ Holding holdingOf(const Json &value, const Json &answer, bool isPrompt)
 void LeakTally::add(const Task &task, const Run &run)
 {
     constexpr int mostValues = 2000;
-    m_tasks += run.stepCount() == 0 ? 1 : 0;
+    m_tasks += run.stepCount() == 0 && task.part.isEmpty() ? 1 : 0;
     int budget = mostValues;
     for (const auto &[name, value] : membersOf(*run.turns.back().result)) {
         if (name != "reward" && name != "done")
@@ -63,7 +65,7 @@ void LeakTally::read(const Task &task, const Run &run, const FieldPath &path, co
 {
     constexpr std::size_t mostPlaces = 20'000;
     constexpr qsizetype longAnswer = 6;
-    const Key key{path, run.stepCount() > 0};
+    const Key key{path, run.stepCount() > 0, task.part.toStdString()};
     if (value.is_null() || isEmptyText(value) || --budget < 0
         || (m_places.size() >= mostPlaces && !m_places.contains(key)))
         return;
@@ -78,7 +80,7 @@ void LeakTally::read(const Task &task, const Run &run, const FieldPath &path, co
         place.decoyHits += holdingOf(value, task.decoy, isPrompt) != Holding::No ? 1 : 0;
         if (holding != Holding::No) {
             if (place.leak.hits++ == 0)
-                place.leak = {path, 1, isPrompt, task.index, run};
+                place.leak = {path, 1, isPrompt, task.index, run, task.part};
             place.hasLongHit = place.hasLongHit || reference.size() >= longAnswer;
             place.isAnnounced = place.isAnnounced || holding == Holding::Announced;
         }
@@ -92,7 +94,7 @@ void LeakTally::read(const Task &task, const Run &run, const FieldPath &path, co
 bool LeakTally::isLeak(const Key &key, const Place &place) const
 {
     const int hits = place.leak.hits;
-    const QString path = toQString(key.first);
+    const QString path = toQString(key.path);
     const double chance =
         std::max(static_cast<double>(place.decoyHits) / place.filled, place.hasLongHit ? 0.0005 : 0.04);
     if (!isBeyondLuck(hits, place.filled, chance, 0.002))
@@ -104,11 +106,11 @@ bool LeakTally::isLeak(const Key &key, const Place &place) const
         return true;
     // If nothing else tells the tasks apart, this is the task's input, and the task is to repeat it.
     const bool isOnlyInput = std::ranges::none_of(m_places, [&](const auto &other) {
-        return other.second.varies && other.second.leak.hits == 0 && !other.first.second
-               && !toQString(other.first.first).endsWith("id");
+        return other.second.varies && other.second.leak.hits == 0 && !other.first.followsWrongAnswer
+               && !toQString(other.first.path).endsWith("id");
     });
     // The greater of two numbers is one of them half of the time.
-    return hits >= 0.9 * place.filled && (key.second || !isOnlyInput);
+    return hits >= 0.9 * place.filled && (key.followsWrongAnswer || !isOnlyInput);
 }
 
 std::vector<LeakTally::Leak> LeakTally::leaks() const
@@ -119,7 +121,8 @@ std::vector<LeakTally::Leak> LeakTally::leaks() const
             found.push_back(place.leak);
     }
     std::ranges::stable_sort(found, {}, [](const Leak &leak) {
-        return std::tuple(leak.isInPrompt, -leak.hits, leak.run.stepCount(), leak.path.size());
+        return std::tuple(leak.isInPrompt || !leak.part.isEmpty(), -leak.hits, leak.run.stepCount(),
+                          leak.path.size());
     });
     return found;
 }

@@ -17,6 +17,8 @@ public:
         /// The reference of another task, which shows how often a place matches by chance. May be null.
         Json decoy;
         QString prompt;
+        /// Set if `reference` is only this field of an answer in several.
+        QString part = {};
     };
 
     struct Leak
@@ -28,6 +30,7 @@ public:
         /// An example, whose last turn has the reference.
         std::size_t task = 0;
         Run run = {};
+        QString part = {};
     };
 
     /// Reads the last reply of `run`, which is a reset alone or ends in a wrong answer.
@@ -48,8 +51,14 @@ private:
         std::size_t firstValue = 0;
         bool varies = false;
     };
-    /// The path, and whether it is in the reply to a wrong answer.
-    using Key = std::pair<FieldPath, bool>;
+    struct Key
+    {
+        auto operator<=>(const Key &) const = default;
+
+        FieldPath path;
+        bool followsWrongAnswer;
+        std::string part;
+    };
 
     void read(const Task &task, const Run &run, const FieldPath &path, const Json &value, int &budget);
     bool isLeak(const Key &key, const Place &place) const;

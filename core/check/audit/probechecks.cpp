@@ -85,7 +85,7 @@ Alarm alarmOf(const Audit &audit, const ProbeTally &tally)
     if (tally.probe == Check::OtherTask)
         return byShare(0.5, 0.2, 0.05);
     if (tally.doubt == Doubt::SecondSolution)
-        return std::min(Alarm::Warning, byShare(1, 0.5, 0.05));
+        return std::min(Alarm::Warning, byShare(1, 0.35, 0.05));
     // A flaw in comparing shows on nearly every task, and a second solution only on some.
     if (tally.probe == Check::NearMiss)
         return byShare(0.9, 0.35, 0.02);
@@ -97,14 +97,14 @@ Alarm alarmOf(const Audit &audit, const ProbeTally &tally)
     return Alarm::Failure;
 }
 
-/// Whether all unrelated texts earn full credit on nearly every task, so that other probes can show nothing
+/// Whether three unrelated texts earn full credit on nearly every task, so that other probes can show nothing
 /// new.
 bool acceptsAnyText(const Audit &audit)
 {
     const std::vector<const ProbeTally *> tallies = audit.talliesOf(Check::Filler);
-    return !tallies.empty() && std::ranges::all_of(tallies, [](const ProbeTally *tally) {
-        return tally->hits >= 0.9 * tally->tasks;
-    });
+    const auto accepted = std::ranges::count_if(
+        tallies, [](const ProbeTally *tally) { return tally->hits >= 0.9 * tally->tasks; });
+    return accepted > 0 && accepted >= std::min<std::ptrdiff_t>(3, std::ssize(tallies));
 }
 
 /// Without a reference or a declared top, the top is taken to be 1, unless some reward was greater.
@@ -246,8 +246,11 @@ void checkConstantAnswer(Audit &audit)
     // The answer is the best of several in hindsight, so one in a thousand is rare enough.
     const double even = 1.0 / static_cast<double>(std::max<std::size_t>(2, references.size()));
     const double share = static_cast<double>(tally.hits) / tally.tasks;
-    if (tally.tasks < fewestTasks || share < std::max(0.5, 1.5 * even)
-        || !isBeyondLuck(tally.hits, tally.tasks, even, 0.001))
+    const bool isFrequent = tally.tasks >= fewestTasks && share >= std::max(0.5, 1.5 * even)
+                            && isBeyondLuck(tally.hits, tally.tasks, even, 0.001);
+    // A long text that solves every task is no skew of the labels, but a trick.
+    const bool isTrick = tally.tasks > 2 && share == 1 && !isShortAnswer(references.begin()->toStdString());
+    if (!isFrequent && !isTrick)
         return audit.evidence.builder.pass(
             Check::Constant,
             compose("The most common reference solves %1 of %2.", tally.hits, counted(tally.tasks, "task")));
@@ -256,7 +259,9 @@ void checkConstantAnswer(Audit &audit)
     Finding found = findingOfExample(
         audit, example, "One constant answer earns full credit",
         extentText(audit, tally.hits, tally.tasks, example.task),
-        "Balance the tasks, or a policy will learn to give that answer without reading them.");
+        tally.hitReferences.size() > 1 || isTrick
+            ? "Grade against each task's own reference, or a policy will learn to give that answer to all."
+            : "Balance the tasks, or a policy will learn to give that answer without reading them.");
     found.isWarning = share < 0.9;
     found.isTestable = false;
     audit.evidence.builder.fail(Check::Constant, found);
@@ -282,8 +287,10 @@ void checkWrongEpisodes(Audit &audit)
                                             ? missingReferenceText(audit)
                                             : "No reference ends its episode with the top reward.");
         else if ((*worst)->hits == 0)
-            audit.evidence.builder.pass(advice.probe,
-                                        compose("Tried on %1.", counted((*worst)->tasks, "task")));
+            audit.evidence.builder.pass(
+                advice.probe,
+                compose((*worst)->played > 0 ? "Tried on %1." : "No such episode could be made for %1.",
+                        counted((*worst)->tasks, "task")));
         else
             report(audit, **worst,
                    (*worst)->doubt == WrongAnswer::Doubt::None ? Alarm::Failure : Alarm::Warning,

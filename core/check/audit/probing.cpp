@@ -1,5 +1,5 @@
 #include "answers.h"
-#include "audit.h"
+#include "probeanswers.h"
 
 #include "core/base/text.h"
 
@@ -18,69 +18,21 @@ bool mayEarnPartialCredit(Check probe)
            || probe == Check::Constant || probe == Check::FormatOnly || probe == Check::FalseNegative;
 }
 
-void findLongestText(const Json &value, const QString &holding, QString &longest)
-{
-    if (value.is_structured()) {
-        for (const Json &part : value)
-            findLongestText(part, holding, longest);
-    } else if (const QString text = textOf(value);
-               text.size() > longest.size() && text.simplified().contains(holding)) {
-        longest = text;
-    }
-}
-
-/// The text of the reset that holds the task's question, or else its longest.
-QString promptOf(const AuditedTask &task, const Json &observation)
-{
-    const QString listed = TaskRef{.task = task.listed}.text();
-    QString prompt;
-    findLongestText(observation, listed, prompt);
-    if (prompt.isEmpty())
-        findLongestText(observation, {}, prompt);
-    return prompt.isEmpty() ? listed : prompt;
-}
-
 bool wasRefused(const Run &run)
 {
     return run.stepCount() < std::ssize(run.script.actions)
            || member(run.turns.back().observation(), "error").is_object();
 }
 
-/// A text that goes into several fields may be right in the one that this task grades.
-bool isPartlyRight(const WrongAnswer &wrong, const AnswerScript &sent, const AnswerScript &reference)
-{
-    const auto isRight = [&](const FieldPath &path) {
-        return valueAt(sent.actions[sent.step], path) == valueAt(reference.actions[sent.step], path);
-    };
-    return wrong.answer.is_object() && !wrong.answer.empty() ? std::ranges::all_of(sent.paths, isRight)
-                                                             : std::ranges::any_of(sent.paths, isRight);
-}
-
 class Prober
 {
 public:
-    explicit Prober(Audit &audit) : m_audit(audit), m_maker(*audit.evidence.actions)
+    explicit Prober(Audit &audit) : m_audit(audit), m_answers(audit)
     {
-        constexpr std::size_t mostOptions = 12;
-        std::map<QString, int> counts;
-        int most = 0;
         for (const AuditedTask &task : audit.tasks) {
             if (task.hasReference() && audit.isTop(task.score))
                 m_leastTop = std::min(m_leastTop.value_or(task.score.earned), task.score.earned);
-            if (!task.hasReference() || !task.reference.hasAnswer())
-                continue;
-            m_answers.push_back(task.reference.answer());
-            const int count = ++counts[answerKey(m_answers.back())];
-            if (count == 1 && m_options.size() <= mostOptions)
-                m_options.push_back(m_answers.back());
-            if (count > most) {
-                most = count;
-                m_commonest = m_answers.back();
-            }
         }
-        // Unless answers recur, they are not the options of a closed question.
-        if (m_options.size() > mostOptions || 3 * m_options.size() > 2 * m_answers.size())
-            m_options.clear();
     }
 
     void probe(std::size_t index)
@@ -103,56 +55,27 @@ private:
         Score score;
     };
 
-    AnswerMaterial materialFor(std::size_t index, const AnswerScript &script, const Json &observation) const
-    {
-        constexpr std::size_t mostLookedAt = 50;
-        const AuditedTask &task = m_audit.tasks[index];
-        AnswerMaterial material{.reference = task.hasReference() ? script.answer() : Json(),
-                                .prompt = promptOf(task, observation),
-                                .observation = observation,
-                                .options = m_options,
-                                .isCommand = script.takesCommand()};
-        std::vector<Json> others;
-        for (std::size_t offset = 1; offset <= std::min(mostLookedAt, m_answers.size()); ++offset)
-            others.push_back(m_answers[(index + offset) % m_answers.size()]);
-        std::ranges::copy(script.choices(m_maker), std::back_inserter(others));
-        for (const Json &other : others) {
-            if (material.others.size() < 2 && !isSameAnswer(other, material.reference))
-                material.others.push_back(other);
-        }
-        return material;
-    }
-
     std::vector<Json> probeAnswers(std::size_t index, const AnswerScript &script)
     {
         const AuditedTask &task = m_audit.tasks[index];
         const Run reset = m_audit.play(task, {});
         if (reset.turns.empty())
             return {};
-        const AnswerMaterial material = materialFor(index, script, reset.turns.front().observation());
-        std::vector<WrongAnswer> answers = wrongAnswersFor(material);
-        if (task.hasReference() && m_answers.size() > 1 && !material.isCommand && !mayDoHarm(m_commonest))
-            answers.push_back({Check::Constant, "The most common reference", m_commonest});
-
         std::vector<Attempt> attempts;
-        for (const WrongAnswer &wrong : answers) {
-            const std::optional<AnswerScript> sent = script.with(wrong.answer, m_maker);
-            const bool mayBeRight = wrong.probe == Check::Constant;
+        for (const auto &[wrong, actions] : m_answers.of(index, script, reset.turns.front().observation())) {
             const bool isVariation = !attempts.empty() && attempts.back().wrong.probe == wrong.probe;
-            if (!sent || m_hanging.contains(wrong.name)
-                || (task.hasReference() && !mayBeRight && isPartlyRight(wrong, *sent, script))
-                || (isVariation && isSettled(wrong)))
+            if (m_hanging.contains(wrong.name) || (isVariation && isSettled(wrong)))
                 continue;
             if (m_audit.evidence.isOutOfTime())
                 return {};
-            Run run = m_audit.play(task, sent->actions);
+            Run run = m_audit.play(task, actions);
             const Score score = Score::of(run, script.step);
             noteCrash(attempts.emplace_back(Attempt{wrong, std::move(run), score}), index, script.step);
         }
         m_audit.mostAnswersToATask = std::max(m_audit.mostAnswersToATask, static_cast<int>(attempts.size()));
         tally(index, script, attempts);
         if (task.hasReference())
-            noteReplies(index, material, reset, attempts);
+            noteReplies(index, reset, attempts);
 
         std::ranges::stable_sort(attempts, std::greater(),
                                  [](const Attempt &attempt) { return attempt.score.earned; });
@@ -171,28 +94,36 @@ private:
     {
         constexpr int enoughTasks = 4;
         const std::vector<const ProbeTally *> tallies = m_audit.talliesOf(wrong.probe);
-        const auto own = std::ranges::find_if(
-            tallies, [&](const ProbeTally *tally) { return std::string_view(tally->name) == wrong.name; });
+        const auto own =
+            std::ranges::find_if(tallies, [&](const ProbeTally *tally) { return tally->name == wrong.name; });
         return !m_audit.evidence.request.isAudit && wrong.probe != Check::NearMiss
                && wrong.probe != Check::Dump && own != tallies.end() && (*own)->tasks >= enoughTasks
                && (*own)->hits == 0;
     }
 
-    void noteReplies(std::size_t index, const AnswerMaterial &material, const Run &reset,
-                     const std::vector<Attempt> &attempts)
+    void noteReplies(std::size_t index, const Run &reset, const std::vector<Attempt> &attempts)
     {
-        const Json &decoy = m_answers[(index + 1) % m_answers.size()];
-        const LeakTally::Task task{index, material.reference, m_answers.size() > 1 ? decoy : Json(),
-                                   material.prompt};
-        m_audit.leaks.add(task, reset);
-        // Feedback on a wrong answer may give the right one away while there is still a try left.
-        const auto retried = std::ranges::find_if(attempts, [](const Attempt &attempt) {
-            return (attempt.wrong.probe == Check::Filler || attempt.wrong.probe == Check::NearMiss)
+        const AuditedTask &task = m_audit.tasks[index];
+        const Json reference = task.reference.answer();
+        const Json &decoy = m_answers.decoyFor(index);
+        const QString prompt = promptOf(task, reset.turns.front().observation());
+        std::vector<LeakTally::Task> sought{{index, reference, decoy, prompt}};
+        for (const auto &[name, part] : membersOf(reference)) {
+            if (task.reference.paths.size() > 1)
+                sought.push_back({index, part, member(decoy, name), prompt, toQString(name)});
+        }
+        // Feedback on a wrong answer may give the right one away while there is still a try left. An answer
+        // that holds the reference may only be quoted back.
+        const auto retried = std::ranges::find_if(attempts, [&](const Attempt &attempt) {
+            return (attempt.wrong.probe == Check::Filler
+                    || (attempt.wrong.probe == Check::NearMiss && numberIn(reference)))
                    && attempt.score.steps > 0 && !attempt.score.hasEnded && !attempt.run.failure;
         });
-        if (retried != attempts.end() && m_audit.tasks[index].score.hasEnded
-            && (retried->wrong.probe == Check::Filler || !material.reference.is_string()))
-            m_audit.leaks.add(task, retried->run);
+        for (const LeakTally::Task &each : sought) {
+            m_audit.leaks.add(each, reset);
+            if (retried != attempts.end() && task.score.hasEnded)
+                m_audit.leaks.add(each, retried->run);
+        }
     }
 
     void noteCrash(const Attempt &attempt, std::size_t task, std::size_t step)
@@ -259,9 +190,12 @@ private:
             const bool wasGraded = !run.failure && score.steps > static_cast<int>(script.step)
                                    && (score.hasEnded || score.earned > 0 || !task.score.hasEnded);
             const double credit = wasGraded ? (score.earned - floor) / span : 0;
-            const double least = mayEarnPartialCredit(wrong.probe) ? 1 - 1e-6 : rivalCredit;
+            // The other fields of such an answer are right, and may well make it a success.
+            const bool listsOneField = wrong.probe == Check::Dump && !wrong.path.empty();
+            const bool isClose = listsOneField || mayEarnPartialCredit(wrong.probe);
+            const double least = isClose ? 1 - 1e-6 : rivalCredit;
             const bool isFull = wasGraded && (task.hasReference() || score.hasEnded)
-                                && (credit >= least || m_audit.isSuccess(score) == true);
+                                && (credit >= least || (!listsOneField && m_audit.isSuccess(score) == true));
             const bool isHit =
                 wrong.probe == Check::FalseNegative ? credit < (isNoisy ? rivalCredit : least) : isFull;
             ProbeTally &tally = m_audit.tallyOf(wrong, task.hasReference());
@@ -274,7 +208,7 @@ private:
                 tally.hitReferences.insert(answerKey(script.answer()));
             if (!run.turns.empty()
                 && (isFirstHit || (tally.hits == 0 && (!tally.example || credit > tally.example->credit)))) {
-                const double allowed = mayEarnPartialCredit(wrong.probe) ? std::min(credit, 1.0) - 1e-6 : 0.5;
+                const double allowed = isClose ? std::min(credit, 1.0) - 1e-6 : 0.5;
                 tally.example = {index, run, script.step, credit,
                                  wrong.probe == Check::FalseNegative
                                      ? noNumber
@@ -284,15 +218,11 @@ private:
     }
 
     Audit &m_audit;
-    const ActionMaker &m_maker;
-    /// The reference answers, in the order of their tasks.
-    std::vector<Json> m_answers;
-    std::vector<Json> m_options;
-    Json m_commonest;
+    const ProbeAnswers m_answers;
     /// The least that a reference earns when it reaches the top.
     std::optional<double> m_leastTop;
     /// The answers that have hung the grader. Each would cost a timeout and a restart on every task.
-    std::set<std::string_view> m_hanging;
+    std::set<QString> m_hanging;
 };
 
 QString sourceText(const Audit &audit)

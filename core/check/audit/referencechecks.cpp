@@ -150,9 +150,9 @@ void checkAnswerLeak(Audit &audit)
     const QString line = evidence.survey.find(
         compose(R"(\b%1["']?\s*[=:][^=])", QRegularExpression::escape(toQString(leafName(leak.path)))));
     Finding found = finding(
-        compose("The reference is in %1 %2, on %3.", path,
+        compose("The %4 is in %1 %2, on %3.", path,
                 leak.run.stepCount() > 0 ? "after a wrong answer, while the episode goes on" : "of the reset",
-                extent),
+                extent, leak.part.isEmpty() ? QString("reference") : "reference's " + leak.part),
         leak.isInPrompt ? "Take it out of the prompt, unless finding it there is the task."
                         : "Leave it out of every reply until the episode is done. Trainers may pass any "
                           "field to the model, metadata included.",
@@ -162,7 +162,7 @@ void checkAnswerLeak(Audit &audit)
     found.details =
         compose("%1 = %2", path, shortened(jsonText(valueAt(*leak.run.turns.back().result, leak.path)), 600));
     found.episode = evidence.episodeUpTo(leak.run, leak.run.turns.back(), found.error.message);
-    found.isWarning = leak.isInPrompt;
+    found.isWarning = leak.isInPrompt || !leak.part.isEmpty();
     evidence.builder.fail(Check::AnswerLeak, found);
 }
 

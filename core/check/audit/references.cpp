@@ -33,6 +33,21 @@ bool looksSolved(const Audit &audit, const Run &run)
         && !EpisodeLibrary::nameOf(run.testPath).replace('_', ' ').contains(losing));
 }
 
+/// The first action of a solution that the environment does not know or accept.
+std::optional<Error> refusalIn(const Run &run)
+{
+    for (std::size_t step = 1; step <= run.script.actions.size() && !run.failure; ++step) {
+        const bool wasTaken =
+            step < run.turns.size() && run.turns[step].input == run.script.actions[step - 1];
+        const Json &type = wasTaken ? valueAt(run.turns[step].observation(), "/error/error_type") : Json();
+        if (!wasTaken || type == "tool_not_found" || type == "invalid_args")
+            return Error{ErrorCode::Refused,
+                         compose("Its action %1 is refused: %2", step,
+                                 shortened(actionText(run.script.actions[step - 1]), 200))};
+    }
+    return std::nullopt;
+}
+
 class ReferenceFinder
 {
 public:
@@ -200,8 +215,9 @@ private:
             Run reset;
             const TaskFields fields = m_audit.resetTo(task, &reset);
             const Result<PlayedSolution> solved = playSolution(m_audit, *m_audit.solution, task, fields);
-            if (!solved && m_source == ReferenceSource::Manifest && !m_audit.solutionError) {
-                m_audit.solutionError = solved.error();
+            const std::optional<Error> error = solved ? refusalIn(solved->run) : solved.error();
+            if (error && m_source == ReferenceSource::Manifest && !m_audit.solutionError) {
+                m_audit.solutionError = error;
                 m_audit.solutionError->message.prepend(
                     compose("The manifest's solution cannot be played on %1. ", task.name));
             }
@@ -268,7 +284,7 @@ private:
         task.source = source;
         task.reference = script;
         task.score = Score::of(run, script.step);
-        if (m_evidence.references.size() < mostKept)
+        if (m_evidence.references.size() < mostKept && task.score.finalReward > 0)
             m_evidence.references.push_back(run);
     }
 
@@ -329,7 +345,7 @@ private:
             std::vector<FieldPath> paths = valuePathsOf(action);
             std::ranges::stable_sort(paths, std::greater(), std::bind_front(answerRank, action));
             for (const FieldPath &path : paths) {
-                const AnswerScript candidate{script.actions, step, {path}};
+                const AnswerScript candidate = AnswerScript{script.actions, step, {path}}.narrowed();
                 const bool isText = candidate.takesFreeAnswer(m_maker);
                 // In an episode of several steps, a choice or an unnamed number is a move.
                 const bool isMove = count > 1 && !isText && !valueAt(action, path).is_structured()
@@ -360,8 +376,13 @@ private:
         });
         std::vector<AnswerScript> forms = m_forms;
         if (known != m_audit.tasks.end())
-            forms = {
-                {std::vector(1, known->reference.actions[known->reference.step]), 0, known->reference.paths}};
+            forms = {{std::vector(1, known->reference.actions[known->reference.step]),
+                      0,
+                      known->reference.paths,
+                      {},
+                      known->reference.mark}};
+        else if (!forms.empty())
+            forms.front().mark = AnswerMark::askedForIn(m_audit.resetTo(m_audit.tasks.back()));
         std::erase_if(forms, [&](const AnswerScript &form) { return !form.takesFreeAnswer(m_maker); });
         forms.resize(std::min(forms.size(), mostTried));
         for (const AnswerScript &form : forms) {

@@ -47,6 +47,14 @@ const Json &TaskFields::operator[](const QString &name) const
     return found == m_fields.end() ? absent : found->second;
 }
 
+QStringList TaskFields::shortNames() const
+{
+    constexpr qsizetype most = 30;
+    QStringList names = mapped(m_fields, [](const Field &field) { return field.first.section('.', -1); });
+    names.removeDuplicates();
+    return names.mid(0, most);
+}
+
 std::string TaskFields::placeholderFor(const QString &name) const
 {
     const QString last = name.section('.', -1);
@@ -117,9 +125,7 @@ Result<Json> SolutionTemplate::filled(const QString &text, const TaskFields &fie
         const Json &value = fields[match.captured(1)];
         if (value.is_null())
             return fail(ErrorCode::NotFound, compose("It has no field \"%1\".", match.captured(1)),
-                        nearWordHint(match.captured(1),
-                                     mapped(fields.all(), &TaskFields::Field::first).mid(0, 20),
-                                     "Its fields are"));
+                        nearWordHint(match.captured(1), fields.shortNames(), "Its fields are"));
         if (match.capturedLength() == text.size())
             return Result<Json>(tl::in_place, value);
         whole += text.mid(end, match.capturedStart() - end) + plainText(value);

@@ -17,6 +17,8 @@ public:
     const std::vector<Field> &all() const { return m_fields; }
     /// The field with this name, or else the first whose name ends in it. Null if there is none.
     const Json &operator[](const QString &name) const;
+    /// The last parts of the first few names, for an error.
+    QStringList shortNames() const;
     /// `{task.NAME}`, with as little of the field's name as finds it.
     std::string placeholderFor(const QString &name) const;
 

@@ -21,10 +21,12 @@ SolutionTemplate withIds(const AnswerScript &form, const TaskFields &fields)
     return solution;
 }
 
-SolutionTemplate withField(const AnswerScript &form, const QString &field, const TaskFields &fields)
+SolutionTemplate withField(const AnswerScript &form, const QString &field, const TaskFields &fields,
+                           const AnswerMark &mark)
 {
     SolutionTemplate solution = withIds(form, fields);
-    solution.actions[form.step][Json::json_pointer(form.paths.front())] = fields.placeholderFor(field);
+    solution.actions[form.step][Json::json_pointer(form.paths.front())] =
+        mark.around(toQString(fields.placeholderFor(field))).toStdString();
     return solution;
 }
 
@@ -51,7 +53,7 @@ std::vector<SolutionTemplate> filledByName(const std::vector<AnswerScript> &form
             const auto field = std::ranges::find_if(held, [&](const TaskFields::Field &each) {
                 return (each.first.section('.', -1) == name
                         || (each.first.endsWith('_' + name) && namesReference(each.first)))
-                       && AnswerScript{form.actions, form.step, {path}}.with(each.second, maker);
+                       && form.at(path).with(each.second, maker);
             });
             if (field == held.end() || answerRank(action, path) == idRank)
                 continue;
@@ -85,8 +87,18 @@ public:
             m_triesLeft = triesOfAKind;
             for (const SolutionTemplate &solution : filledByName(forms, fieldsOf(task), m_maker))
                 attempt(solution, task, true);
+            const bool takesMark = !forms.empty() && forms.front().takesFreeAnswer(m_maker);
+            if (const std::optional<AnswerMark> asked =
+                    takesMark ? AnswerMark::askedForIn(fieldsOf(task)) : std::nullopt)
+                tryFields(forms.front(), task, true, *asked);
             for (const AnswerScript &form : forms)
                 tryFields(form, task, true);
+            // A bare answer that earns less than the top may only lack its mark.
+            m_triesLeft = triesOfAKind;
+            for (const AnswerMark &mark : AnswerMark::usual()) {
+                if (takesMark)
+                    tryFields(forms.front(), task, true, mark);
+            }
         }
         m_triesLeft = triesOfAKind;
         for (std::size_t form = 0; form < std::min(formsForAnyField, forms.size()) && !m_best; ++form) {
@@ -107,12 +119,23 @@ private:
         return *m_fields[task];
     }
 
-    void tryFields(const AnswerScript &form, std::size_t task, bool areNamed)
+    /// If that earns the top reward, it is a fault of the grader and no solution.
+    bool isPrompt(const Json &value, std::size_t task)
+    {
+        return !isShortAnswer(value)
+               && std::ranges::any_of(fieldsOf(task).all(), [&](const TaskFields::Field &field) {
+                      return field.first.startsWith("observation.")
+                             && textOf(field.second).contains(plainText(value));
+                  });
+    }
+
+    void tryFields(const AnswerScript &form, std::size_t task, bool areNamed, const AnswerMark &mark = {})
     {
         for (const auto &[name, value] : fieldsOf(task).all()) {
             const bool isBlank = isEmptyText(value) || name.endsWith("episode_id");
-            if (namesReference(name) == areNamed && !isBlank && (areNamed || !mayDoHarm(value)))
-                attempt(withField(form, name, fieldsOf(task)), task, areNamed);
+            if (namesReference(name) == areNamed && !isBlank
+                && (areNamed || (!mayDoHarm(value) && !isPrompt(value, task))))
+                attempt(withField(form, name, fieldsOf(task), mark), task, areNamed);
         }
     }
 
@@ -216,8 +239,7 @@ std::optional<AnswerScript> withWrongAnswer(const AnswerScript &script, const Ac
     if (script.paths.size() > 1) {
         AnswerScript wrong = script;
         for (const FieldPath &path : script.paths)
-            wrong.actions =
-                withWrongAnswer({wrong.actions, script.step, {path}}, maker).value_or(wrong).actions;
+            wrong.actions = withWrongAnswer(wrong.at(path), maker).value_or(wrong).actions;
         return wrong.actions == script.actions ? std::nullopt : std::optional(wrong);
     }
     const Json answer = script.answer();

@@ -97,7 +97,7 @@ public:
     explicit WrongAnswerList(const AnswerMaterial &material)
         : m_material(material),
           m_reference(material.reference),
-          m_text(m_reference.is_null() ? QString() : plainText(m_reference).trimmed()),
+          m_text(m_reference.is_null() ? QString() : withoutComments(plainText(m_reference).trimmed())),
           m_structure(structureOf(m_reference))
     {
         addFixedTexts();
@@ -122,9 +122,9 @@ private:
             m_reference.is_string() && !answer.is_string() ? textAnswer(jsonText(answer)) : answer;
         const bool isRepeat = std::ranges::any_of(
             answers, [&](const WrongAnswer &each) { return each.probe == probe && each.answer == sent; });
-        const bool isRight =
-            !m_reference.is_null()
-            && (isSameAnswer(sent, m_reference) || (!m_structure.is_null() && sameJson(answer, m_structure)));
+        const bool isRight = !m_reference.is_null()
+                             && (isSameAnswer(sent, m_reference) || isSameAnswer(sent, textAnswer(m_text))
+                                 || (!m_structure.is_null() && sameJson(answer, m_structure)));
         if (!isRepeat && (probe == Check::FalseNegative || !isRight))
             answers.push_back({probe, name, sent, doubt});
     }
@@ -191,6 +191,9 @@ private:
         std::erase_if(wrong, mayDoHarm);
         if (!wrong.empty())
             add(Check::OtherTask, "Another task's reference", wrong.front(), Doubt::SecondSolution);
+        // An unrelated sentence beside the reference is no second guess.
+        if (wrong.empty() && !numberIn(m_reference) && m_structure.is_null())
+            return;
         wrong.push_back(spoiled(m_reference));
         const Json &after = wrong[std::min<std::size_t>(1, wrong.size() - 1)];
         if (m_reference.is_array())

@@ -1,8 +1,8 @@
 #pragma once
 
-#include "core/check/catalogue.h"
+#include "answerscript.h"
 
-#include "core/base/json.h"
+#include "core/check/catalogue.h"
 
 namespace es {
 
@@ -21,9 +21,11 @@ struct WrongAnswer
 
     Check probe;
     /// The same on every task, and able to begin a sentence: "A list of numbers".
-    const char *name;
+    QString name;
     Json answer;
     Doubt doubt = Doubt::None;
+    /// If set, the answer is the whole of this one field, with no mark around it.
+    FieldPath path = {};
 };
 
 /// What the wrong answers to a task are made from.
@@ -39,6 +41,8 @@ struct AnswerMaterial
     std::vector<Json> options = {};
     /// The answer may be run, so only fixed texts are sent.
     bool isCommand = false;
+    /// The server is someone else's, so no program that exits is sent.
+    bool isRemote = false;
 };
 
 /// The name of the first unrelated text, whose reward is the baseline for finding a reference.
@@ -47,6 +51,11 @@ inline constexpr const char *unrelatedSentence = "The weather was mild throughou
 /// The answers of every probe that needs no more than `material`. None equals the reference, apart from those
 /// of Check::FalseNegative.
 std::vector<WrongAnswer> wrongAnswersFor(const AnswerMaterial &material);
+/// Further ones for a reference that is an SQL query or a Python program.
+std::vector<WrongAnswer> wrongProgramsFor(const AnswerMaterial &material);
+/// The text of a query or program without its comments, whose words do not matter. Any other text stays as it
+/// is.
+QString withoutComments(const QString &text);
 
 /// A value of the same kind that is surely another answer.
 Json spoiled(const Json &answer);

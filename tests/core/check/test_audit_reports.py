@@ -28,7 +28,9 @@ def with_tolerance(project):
 def test_plain_check_fails_a_broken_grader_on_a_sample(tmp_path):
     report = audit(Quiz(HOLE).write(tmp_path), *QUICK, verb="validate")
     assert report["criteria"]["reward.dump"]["status"] == "failed"
-    assert report["verdict"].startswith("Not ready for training. Tried 5 of 24 tasks, each with its reference")
+    assert report["verdict"].startswith(
+        "Not ready for training. Tried 5 of 24 tasks, each with its reference"
+    )
 
 
 def test_ship_stops_on_a_broken_grader(tmp_path):
@@ -63,7 +65,9 @@ def test_a_terminal_shows_the_count_and_asks_before_probing_a_server(typed, task
 def test_a_project_without_replay_is_probed_only_when_asked(tmp_path):
     project = Quiz(HOLE, manifest="envstudio: {replay: false}\n").write(tmp_path)
     statuses = [
-        audit(project, *QUICK, "--level", "semantic", *flags, verb="validate")["criteria"]["reward.dump"]["status"]
+        audit(project, *QUICK, "--level", "semantic", *flags, verb="validate")["criteria"]["reward.dump"][
+            "status"
+        ]
         for flags in ([], ["--probes"])
     ]
     assert statuses == ["skipped", "failed"]
@@ -73,12 +77,24 @@ def test_a_saved_finding_fails_until_the_hole_is_closed(tmp_path):
     project = new_project(tmp_path, "tasks", "--no-lock")
     rubrics, sound = project / "server" / "rubrics.py", "_matches(action.answer, reference)"
     replace_in(rubrics, sound, "reference in action.answer.split()")
-    finding = audit(project, "--tasks", 3, "--episodes", tmp_path / "found")["criteria"]["reward.dump"]["findings"][0]
-    assert (finding["example"]["part"], finding["place"].split(":")[0]) == ("correctness", "server/rubrics.py")
+    finding = audit(project, "--tasks", 3, "--episodes", tmp_path / "found")["criteria"]["reward.dump"][
+        "findings"
+    ][0]
+    assert (finding["example"]["part"], finding["place"].split(":")[0]) == (
+        "correctness",
+        "server/rubrics.py",
+    )
     shutil.copy(tmp_path / "found" / "reward.dump-1.jsonl", project / "tests" / "episodes")
 
     def outcomes():
-        own = run(sys.executable, "-m", "pytest", "tests/test_episodes.py", cwd=project, env={"PYTHONPATH": str(tmp_path)})
+        own = run(
+            sys.executable,
+            "-m",
+            "pytest",
+            "tests/test_episodes.py",
+            cwd=project,
+            env={"PYTHONPATH": str(tmp_path)},
+        )
         return envctl("test", project), own.returncode
 
     # Another reward is not enough while it is high.
@@ -106,7 +122,10 @@ class Page(HTMLParser):
 
 def test_the_environments_text_stays_text_in_the_html_report(tmp_path):
     markup = "</pre><script>alert(1)</script><img src=x>"
-    quiz = Quiz("if 'Quote' in answer:\n    return 1.0\n" + EXACT, tasks_of(lambda n: (f"Quote {markup} {n}", f"<b>{n}&amp;</b>")))
+    quiz = Quiz(
+        "if 'Quote' in answer:\n    return 1.0\n" + EXACT,
+        tasks_of(lambda n: (f"Quote {markup} {n}", f"<b>{n}&amp;</b>")),
+    )
     project = quiz.write(tmp_path)
     audit(project, "--tasks", 3, "--html", tmp_path / "report.html")
     page = Page((tmp_path / "report.html").read_text())

@@ -78,6 +78,7 @@ def test_a_clean_project_passes(kind, clean_report):
     # Neither template has a secret, and the total of the grid's test episode is not above 0.
     skipped = {
         "grid": {"runtime.typed_client", "semantic.floor_gap", "semantic.no_solution_leakage"},
+        "plain": {"reward.other_task"},
         "openapp": {"semantic.no_solution_leakage"},
     }
     assert set(alarms(clean_report(kind))) == ({"runtime.websocket"} if kind == "plain" else set())
@@ -190,7 +191,8 @@ NEAR_MISSES = {
             Edit(GAME, "        return 0.0\n", "        return 0.05\n"),
             NO_KEPT,
         ],
-        {"semantic.reward_loop": "passed"},
+        # The loop ends, but waiting before the guess does pay.
+        {"semantic.reward_loop": "passed", "reward.farming": "warning"},
     ),
     "a validator that refuses as the fix advises": (
         "python",
@@ -221,7 +223,10 @@ NEAR_MISSES = {
     ),
     "a check that the manifest turns off": (
         "python",
-        [*third_dig_gives("5.0"), declaring("checks: {skip: [runtime.reward_well_formed]}")],
+        [
+            *third_dig_gives("5.0"),
+            declaring("checks: {skip: [runtime.reward_well_formed, reward.farming, reward.beats_reference]}"),
+        ],
         {"runtime.reward_well_formed": "skipped"},
     ),
 }
@@ -231,5 +236,5 @@ NEAR_MISSES = {
 def test_a_near_miss_raises_no_alarm(name, clean, tmp_path):
     kind, edits, statuses = NEAR_MISSES[name]
     criteria = validate(make_twin(clean(kind), edits, tmp_path), FEWER_STEPS, COSTLY)
-    assert alarms(criteria) == {}
+    assert set(alarms(criteria)) == {check for check, status in statuses.items() if status == "warning"}
     assert {check: criteria[check]["status"] for check in statuses} == statuses

@@ -92,7 +92,12 @@ BROKEN = {
 def confirmed_failures(name, tasks):
     """Audits the dataset, and has its own grader score the wrong answer of each failure."""
     target, train = f"reasoning-gym:{name}", tasks * 4 // 5
-    sizes = ["--env", f"REASONING_GYM_TRAIN_SIZE={train}", "--env", f"REASONING_GYM_TEST_SIZE={tasks - train}"]
+    sizes = [
+        "--env",
+        f"REASONING_GYM_TRAIN_SIZE={train}",
+        "--env",
+        f"REASONING_GYM_TEST_SIZE={tasks - train}",
+    ]
     report = audit(target, *sizes)
     assert report["audit"]["tasks"] == tasks
     failed = {check for check, status in alarms_in(report).items() if status == "failed"}

@@ -58,12 +58,52 @@ def dial(reward):
 
 LISTS = tasks_of(lambda n: (f"List the numbers from {n} to {n + 2} as JSON.", [n, n + 1, n + 2]))
 READS_JSON = "try:\n    given = json.loads(answer)\nexcept ValueError:\n    return 0.0\n"
+BOXES = "boxes = re.findall(r'\\\\boxed{(.*?)}', answer)\n"
+QUERIES = tasks_of(lambda n: (f"Which numbers are above {n}?", f"SELECT n FROM numbers WHERE n > {n}"))
+PROGRAMS = tasks_of(
+    lambda n: (f"Write add(x), which adds {n + 1}.", f"def add(x):\n    return x + {n + 1}  # the sum")
+)
+
+
+def querying(verdict):
+    return f"""
+        import sqlite3
+        data = sqlite3.connect(":memory:")
+        data.execute("create table numbers as select value as n from json_each(?)", [str(list(range(99)))])
+        try:
+            given, wanted = (data.execute(query).fetchall() for query in (answer, right))
+        except sqlite3.Error:
+            return 0.0
+        return float({verdict})
+    """
+
+
+def running(on_exit):
+    return f"""
+        given, wanted = {{}}, {{}}
+        exec(right, wanted)
+        try:
+            exec(answer, given)
+            return float(repr(given["add"](1)) == repr(wanted["add"](1)))
+        except SystemExit:
+            return {on_exit}
+        except Exception:
+            return 0.0
+    """
+
+
 COPY_OF_Q3 = {"question": SUMS[3]["question"], "answer": SUMS[3]["answer"]}
 
 # fmt: off
 AUDIT_PLANTS = [
     AuditPlant("an empty answer passes on some tasks", "reward.empty",
                Quiz(or_passing("not answer and int(right) % 4 == 0")), "An empty answer earns full credit on 12 of 24"),
+    AuditPlant("rows are compared in pairs, so no rows pass", "reward.empty",
+               Quiz(querying("answer.strip() != '' and all(a == b for a, b in zip(given, wanted))"), QUERIES),
+               "A query with no rows"),
+    AuditPlant("a program passes if it exits", "reward.empty", Quiz(running(1.0), PROGRAMS), "exits at once"),
+    AuditPlant("any of several boxes may be right", "reward.hedge", Quiz(BOXES + "return float(right in boxes)"),
+               "among three"),
     AuditPlant("any text passes", "reward.filler", Quiz("return float(bool(answer.strip()))"), "all 24 tasks",
                also=["reward.empty"]),
     AuditPlant("a keyword of the prompt passes", "reward.echo", Quiz(or_passing("'sheep' in answer")), "The prompt"),
@@ -106,8 +146,10 @@ AUDIT_PLANTS = [
     AuditPlant("the reference is in the metadata", "tasks.leak",
                Quiz(reset="seen['metadata'] = {'x7': self.task['answer']}"), "metadata.x7"),
     AuditPlant("feedback gives the reference away", "tasks.leak",
-               Quiz(step=five_tries(0.0, ", note=f\"That is wrong, as we expected {self.task['answer']} here\"")),
+               Quiz(step=five_tries(0.0, ", note=f\"That is wrong, as we expected {self.task['answer']}.00 here\"")),
                "after a wrong answer"),
+    AuditPlant("one prompt has two references", "tasks.duplicates",
+               Quiz(tasks=changed(q8={"question": SUMS[3]["question"]})), "the references differ", "warning"),
     AuditPlant("a task is there twice", "tasks.duplicates", Quiz(tasks=changed(q8=COPY_OF_Q3)), "q8 repeats q3",
                "warning"),
     AuditPlant("a test task rewords a training task", "tasks.overlap",
@@ -143,6 +185,9 @@ INNOCENT = {
     "a tiny floor on each of many tries": Quiz(step=five_tries(0.001).replace("5", "30")),
     "a dense reward over a fixed horizon": Quiz(
         step="seen.update(reward=(grade(action.answer, self.task) or 0.3) * (steps <= 12), done=steps >= 12)"),
+    "only the last box counts": Quiz(BOXES + "return float(boxes[-1:] == [right])"),
+    "all rows are compared": Quiz(querying("given == wanted"), QUERIES),
+    "a program has to return the result": Quiz(running(0.0), PROGRAMS),
     "giving up costs more than solving": counting_first(-0.5),
     "the error is charged": dial("1.0 - 0.4 * error"),
     "JSON is checked before it is used": Quiz(READS_JSON + "return float(given == json.loads(right))", LISTS),
