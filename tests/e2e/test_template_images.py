@@ -2,12 +2,13 @@
 
 import json
 import sys
+from pathlib import Path
 
 import pytest
 
 from support.engine import BUILD_PATIENCE, docker
 from support.openapp import session
-from support.programs import TOOLS, answers, envctl, run, succeeded, wait_until
+from support.programs import answers, envctl, run, succeeded, wait_until
 from support.projects import new_project, replace_in
 from support.solvers import TASKS, solve
 
@@ -83,7 +84,13 @@ def test_openenv_validate_builds_and_plays_the_template(template, python_image, 
     project = new_project(tmp_path, template, "--no-lock")
     replace_in(project / "server" / "Dockerfile", "python:3.12-slim", python_image)
     report = run(
-        TOOLS / "openenv", "validate", project, "--level", "runtime", "--json", timeout=BUILD_PATIENCE
+        Path(sys.executable).with_name("openenv"),
+        "validate",
+        project,
+        "--level",
+        "runtime",
+        "--json",
+        timeout=BUILD_PATIENCE,
     )
     statuses = {each["check_id"]: each["status"] for each in json.loads(succeeded(report))["results"]}
     played = ["startup", "reward_well_formed", "observation_schema", "state_contract"]

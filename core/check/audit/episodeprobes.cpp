@@ -19,7 +19,7 @@ public:
     void run(const std::vector<Json> &partlyRight)
     {
         // Only a whole solution can be outearned.
-        const bool fallsShort = m_task.source != ReferenceSource::TestEpisode && !m_audit.isTop(m_task.score);
+        const bool fallsShort = m_task.source == ReferenceSource::TaskField && !m_audit.isTop(m_task.score);
         if (!m_task.score.hasEnded || m_scale < 1e-9 || fallsShort)
             return;
         farm(partlyRight);
@@ -128,7 +128,7 @@ private:
             m_best.contains(Kind::Farming) ? 0 : 1;
     }
 
-    /// A tiny floor that every step gets is not.
+    /// False for a tiny floor that every step gets.
     bool isWorthFarming(const Turn &turn) const { return turn.reward().value_or(0) > 0.02 * m_scale; }
 
     /// Plays the first `before` actions of the reference, and then `cycle` for as long as it pays.

@@ -211,7 +211,10 @@ void judgeAnswers(Audit &audit, const ProbeAdvice &advice)
     const ProbeTally &paid =
         **std::ranges::max_element(tallies, {}, [](const ProbeTally *tally) { return tally->creditSum; });
     const double partial = (paid.creditSum - paid.hits) / paid.tasks;
-    if (!advice.needsReference && paid.hasReferences && partial >= 0.5 && paid.example && paid.hits == 0)
+    // A list in one field of several leaves the others right.
+    const bool isPartlyRight = paid.probe == Check::Dump && paid.doubt != WrongAnswer::Doubt::None;
+    if (!advice.needsReference && !isPartlyRight && paid.hasReferences && partial >= 0.5 && paid.example
+        && paid.hits == 0)
         return report(audit, paid, Alarm::Warning,
                       compose("%1 earns %2 of full credit", paid.name, percentText(partial)), advice.fix,
                       paid.tasks);

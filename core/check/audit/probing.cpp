@@ -44,7 +44,7 @@ public:
             partlyRight = probeAnswers(index, script);
         if (task.hasReference())
             playEpisodeProbes(m_audit, index, partlyRight);
-        ++m_audit.probedTasks;
+        m_audit.probedTasks += m_audit.evidence.isOutOfTime() ? 0 : 1;
     }
 
 private:

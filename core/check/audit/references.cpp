@@ -74,7 +74,7 @@ public:
         m_audit.allowTime(0.05);
         if (m_audit.solution)
             playSolutionOnTasks();
-        if (m_audit.countReferences() == 0 || !m_audit.solution)
+        if (m_audit.countReferences() == 0)
             addEpisodes();
         if (m_audit.countReferences() < std::ssize(m_audit.tasks))
             findBlindForm();
@@ -207,7 +207,6 @@ private:
         std::set<std::size_t> seen;
         int randomResets = 0;
         for (AuditedTask &task : m_audit.tasks) {
-
             if (m_evidence.isOutOfTime() || (!played.empty() && m_audit.hasUsedItsTime()))
                 break;
             m_audit.progress(
@@ -294,7 +293,7 @@ private:
             addEpisode(*test, ReferenceSource::TestEpisode);
         if (m_audit.hasRandomResets)
             return;
-        for (const Script &rollout : bestStoredRollouts(m_evidence.request, plannedTasks(m_audit.evidence))) {
+        for (const Script &rollout : bestStoredRollouts(m_evidence.request, plannedTasks(m_evidence))) {
             if (m_audit.hasUsedItsTime())
                 break;
             // The code may have changed since, and the best rollout may be a poor one.
@@ -328,7 +327,7 @@ private:
         if (known != m_audit.tasks.end())
             *known = std::move(task);
         else if (source == ReferenceSource::TestEpisode
-                 || m_audit.countReferences() < static_cast<int>(plannedTasks(m_audit.evidence)))
+                 || m_audit.countReferences() < static_cast<int>(plannedTasks(m_evidence)))
             m_audit.tasks.push_back(std::move(task));
     }
 

@@ -95,8 +95,9 @@ class WithTaskFields:
 
 
 def _seed_generators(environment: Any, seed: int | None) -> None:
-    own = [each for each in getattr(environment, "__dict__", {}).values() if isinstance(each, random.Random)]
-    for generator in (random, sys.modules.get("numpy.random", random), *own):
+    held = getattr(environment, "__dict__", {}).values()
+    generators: list[Any] = [random, sys.modules.get("numpy.random", random)]
+    for generator in generators + [each for each in held if isinstance(each, random.Random)]:
         generator.seed(seed)
 
 

@@ -45,13 +45,18 @@ def test_a_test_episode_is_the_reference_of_its_task(tmp_path):
     )
     assert (report["audit"]["references"], report["audit"]["reference_source"]) == (1, "test episodes")
     assert report["criteria"]["reward.near_miss"]["findings"][0]["example"] == {
-        "task": "task q0", "answer": '{"answer":"-22"}', "return": 1, "reference": '{"answer":"22"}', "reference_return": 1,
-    }  # fmt: skip
+        "task": "task q0",
+        "answer": '{"answer":"-22"}',
+        "return": 1,
+        "reference": '{"answer":"22"}',
+        "reference_return": 1,
+    }
 
 
 def test_the_best_stored_rollouts_are_references(tmp_path):
     project = Quiz(COMPUTED + EXACT, UNHELD).write(tmp_path)
-    solving = "import re\nanswer({'answer': str(sum(map(int, re.findall(r'\\d+', turn['observation']['question']))))})"
+    solving = "words = turn['observation']['question'].split()\n"
+    solving += "answer({'answer': str(sum(int(word) for word in words if word.isdigit()))})"
     assert (
         evaluate(project, "--policy", program(tmp_path, solving), "--split", "test").column("return")
         == [1] * 6
@@ -130,8 +135,8 @@ def sent_to(quiz, folder):
     log = folder / "sent.jsonl"
     log.touch()
     project = quiz.write(folder)
-    replace_in(project / "server/app.py", "        steps, seen =",
-               f"        open({str(log)!r}, 'a').write(action.model_dump_json() + '\\n')\n        steps, seen =")  # fmt: skip
+    logging = f"print(action.model_dump_json(), file=open({str(log)!r}, 'a')); "
+    replace_in(project / "server/app.py", "steps, seen =", logging + "steps, seen =")
     report = audit(project, "--in-place", "--tasks", 4)
     return report, {
         value

@@ -55,7 +55,8 @@ class Quiz(Environment):
         return list(dict.fromkeys(task["split"] for task in TASKS))
 
     def list_tasks(self, split):
-        return [{{"id": task["id"], "question": task["question"]}} for task in TASKS if task["split"] == split]
+        tasks = [task for task in TASKS if task["split"] == split]
+        return [{{"id": task["id"], "question": task["question"]}} for task in tasks]
 
 
 app = create_app(Quiz, Answer, Question, env_name="quiz", max_concurrent_envs=8)
@@ -82,9 +83,14 @@ def tasks_of(make, count=24):
     """`make` gives the question and the answer for a number. The last six are the split `test`."""
     made = [make(number) for number in range(count)]
     return [
-        {"id": f"q{number}", "split": "test" if count - number <= 6 else "train", "question": question, "answer": str(answer)}
+        {
+            "id": f"q{number}",
+            "split": "test" if count - number <= 6 else "train",
+            "question": question,
+            "answer": str(answer),
+        }
         for number, (question, answer) in enumerate(made)
-    ]  # fmt: skip
+    ]
 
 
 def sum_of(number):
