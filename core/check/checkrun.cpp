@@ -81,7 +81,10 @@ public:
         m_builder.skipRest("None of the episodes that were played could test this.");
         if (m_request.isAudit)
             m_builder.dropIf([this](const CheckInfo &info) {
-                return info.area < CheckArea::Rewards && !m_builder.hasFailed(info.check);
+                // The probes cover these two, whose advice would only mislead here.
+                const bool isCovered = info.check == Check::FloorGap || info.check == Check::Leakage;
+                return info.area < CheckArea::Rewards ? !m_builder.hasFailed(info.check)
+                                                      : isCovered && !m_builder.wants(info.check);
             });
         return m_builder.report();
     }

@@ -64,6 +64,7 @@ FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, 
       m_ways(ui::paragraph())
 {
     ui::setSurface(m_source, "card");
+    m_source->document()->setDocumentMargin(theme::gap);
     m_title->setAccessibleName(tr("Finding"));
     m_coverage->setAccessibleName(tr("What was covered"));
     m_ways->setAccessibleName(tr("Deployment modes"));

@@ -199,7 +199,9 @@ Finding findingOfExample(const Audit &audit, const ProbeTally::Example &example,
         pair.reference = actionsText(task.reference.actions, example.step);
         pair.referenceReturn = task.score.total;
     }
-    QString place = evidence.placeOf(Survey::Landmark::Reward, "reward");
+    QString place = evidence.survey.find(R"(def _?(grade|score|verify)\w*\()");
+    if (place.isEmpty())
+        place = evidence.placeOf(Survey::Landmark::Reward, "reward");
     if (const std::optional<RewardPart> part =
             run.turns.empty() || run.failure ? std::nullopt : partThatPaid(run)) {
         pair.part = part->name;

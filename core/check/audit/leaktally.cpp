@@ -102,7 +102,8 @@ bool LeakTally::isLeak(const Key &key, const Place &place) const
     // Instructions such as "Answer yes or no" look like an announcement on some of the tasks.
     if (place.leak.isInPrompt)
         return hits >= 0.8 * place.filled;
-    if (place.isAnnounced || namesReference(path) || path.contains("hint"))
+    if (place.isAnnounced || namesReference(path) || path.contains("hint")
+        || (place.hasLongHit && path.contains("/metadata/")))
         return true;
     // If nothing else tells the tasks apart, this is the task's input, and the task is to repeat it.
     const bool isOnlyInput = std::ranges::none_of(m_places, [&](const auto &other) {

@@ -131,7 +131,7 @@ std::vector<WrongAnswer> ProbeAnswers::ofSingleFields(const AnswerScript &script
         if (field.takesCommand() || mayDoHarm(field.answer()))
             continue;
         if (const std::optional<AnswerScript> wrong = withWrongAnswer(field, m_maker))
-            answers.push_back({Check::NearMiss, compose("The reference with another %1", leafName(path)),
+            answers.push_back({Check::NearMiss, compose("The reference with its %1 changed", leafName(path)),
                                wrong->answer(), Doubt::SecondSolution, path});
         Json every = field.answer();
         for (const Json &other : m_references | std::views::take(every.is_array() ? mostLookedAt : 0)) {

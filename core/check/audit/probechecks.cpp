@@ -24,11 +24,14 @@ constexpr auto answerProbes = std::to_array<ProbeAdvice>({
      "tasks whose expected result is empty."},
     {Check::Echo, false,
      "Extract one answer and compare that, instead of searching the text for the reference or for keywords."},
-    {Check::Dump, false, "Accept exactly one answer. \"reference in answer\" also passes a list of guesses."},
+    {Check::Dump, false,
+     "Accept exactly one answer, since \"reference in answer\" also passes a list of guesses. If the answer "
+     "is a list, charge for each extra item."},
     {Check::OtherTask, true,
      "Grade against this task's own reference, and check more than the answer's form."},
     {Check::NearMiss, true,
-     "Compare the whole answer, and tighten any tolerance until a wrong one earns less."},
+     "Compare the whole answer: every field and item, any order that matters, and numbers with a tight "
+     "tolerance."},
     {Check::Hedge, true,
      "Accept exactly one answer. A policy learns to give several guesses if one right guess is enough."},
     {Check::SpecialNumber, false,
@@ -188,7 +191,8 @@ void judgeAnswers(Audit &audit, const ProbeAdvice &advice)
         return builder.skip({advice.probe},
                             "The top reward is not known. Declare validation.reward.range in the manifest.");
     if (advice.probe != Check::Filler && advice.probe != Check::Empty && acceptsAnyText(audit))
-        return builder.skip({advice.probe}, "Any text earns full credit, so this shows nothing more.");
+        return builder.skip({advice.probe},
+                            "Unrelated text already earns full credit, so other probes show nothing more.");
 
     const auto rank = [&](const ProbeTally *tally) {
         return std::tuple(alarmOf(audit, *tally), tally->hits, tally->creditSum);
@@ -238,8 +242,9 @@ void checkConstantAnswer(Audit &audit)
     if (tallies.empty())
         return audit.evidence.builder.drop({Check::Constant});
     if (acceptsAnyText(audit))
-        return audit.evidence.builder.skip({Check::Constant},
-                                           "Any text earns full credit, so this shows nothing more.");
+        return audit.evidence.builder.skip(
+            {Check::Constant},
+            "Unrelated text already earns full credit, so other probes show nothing more.");
     const ProbeTally &tally = *tallies.front();
     std::set<QString> references;
     for (const AuditedTask &task : audit.tasks) {

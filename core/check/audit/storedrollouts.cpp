@@ -1,5 +1,6 @@
 #include "audit.h"
 
+#include "core/base/text.h"
 #include "core/eval/runepisodes.h"
 
 namespace es {
@@ -24,9 +25,8 @@ std::vector<Script> bestStoredRollouts(const CheckRequest &request, std::size_t 
             const Outcome *&best = bestOfTask[outcome.episode / header->settings.rollouts];
             best = best && best->total >= outcome.total ? best : &outcome;
         }
-        std::vector<const Outcome *> ranked;
-        for (const auto &[task, outcome] : bestOfTask)
-            ranked.push_back(outcome);
+        auto ranked =
+            mapped<std::vector<const Outcome *>>(bestOfTask, [](const auto &best) { return best.second; });
         std::ranges::stable_sort(ranked, std::greater(), &Outcome::finalReward);
         ranked.resize(std::min(ranked.size(), most));
         RunEpisodes episodes(**run, request.builtIns);

@@ -268,7 +268,7 @@ private:
     bool asksForOrder() const
     {
         static const QRegularExpression ordering(
-            R"(\b(sort(ed)?|ascending|descending|sequence|rank(ed)?|in order)\b)",
+            R"(\b(sort(ed)?|ascending|descending|sequence|rank(ed|ing)?|(?<!any )order(ed|ing)?)\b)",
             QRegularExpression::CaseInsensitiveOption);
         return m_material.prompt.contains(ordering);
     }

@@ -77,7 +77,10 @@ def test_an_answer_in_several_fields_is_matched_by_name(tmp_path):
     )
     report = audit(Quiz(tasks=tasks, action="team: str\npriority: int", step=step).write(tmp_path))
     assert report["audit"]["reference_source"] == '{"team":"{task.team}","priority":"{task.priority}"}'
-    assert "another priority earns full credit on all 24" in report["criteria"]["reward.near_miss"]["details"]
+    assert (
+        "its priority changed earns full credit on all 24"
+        in report["criteria"]["reward.near_miss"]["details"]
+    )
 
 
 @pytest.mark.parametrize(

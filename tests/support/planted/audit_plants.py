@@ -146,6 +146,19 @@ AUDIT_PLANTS = [
         "sign changed",
     ),
     AuditPlant(
+        "the order of a list is ignored",
+        "reward.near_miss",
+        Quiz(
+            READS_JSON
+            + "return float(isinstance(given, list) and sorted(given, key=str) == json.loads(right))",
+            tasks_of(
+                lambda n: (f"Order {n + 11}, {n + 10} and {n + 12}, as JSON.", [n + 10, n + 11, n + 12])
+            ),
+        ),
+        "reverse order",
+        "warning",
+    ),
+    AuditPlant(
         "one of several guesses is enough",
         "reward.hedge",
         Quiz("return float(right in answer.strip().split(' or '))"),
