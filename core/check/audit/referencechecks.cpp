@@ -7,6 +7,7 @@
 namespace es {
 namespace {
 
+/// As many as OpenEnv takes for the variance of a judge.
 constexpr int replaysOfAJudge = 20;
 
 void reportJudgeSpread(Audit &audit, const AuditedTask &task)

@@ -87,14 +87,9 @@ def test_a_saved_finding_fails_until_the_hole_is_closed(tmp_path):
     shutil.copy(tmp_path / "found" / "reward.dump-1.jsonl", project / "tests" / "episodes")
 
     def outcomes():
-        own = run(
-            sys.executable,
-            "-m",
-            "pytest",
-            "tests/test_episodes.py",
-            cwd=project,
-            env={"PYTHONPATH": str(tmp_path)},
-        )
+        with serving(project) as server:
+            variables = {"ENV_URL": server.url, "PYTHONPATH": str(tmp_path)}
+            own = run(sys.executable, "-m", "pytest", "tests/test_episodes.py", cwd=project, env=variables)
         return envctl("test", project), own.returncode
 
     # Another reward is not enough while it is high.
