@@ -5,7 +5,7 @@ envstudio_layer(check
         behaviour/isolationchecks.cpp reportbuilder.cpp protocol/legalchecks.cpp static/manifestchecks.cpp stepfailures.cpp player.cpp static/pythonchecks.cpp
         behaviour/taskspread.cpp behaviour/repeater.cpp report.cpp reportformats.cpp protocol/routechecks.cpp static/ruleschecks.cpp protocol/sessionchecks.cpp protocol/startchecks.cpp protocol/statechecks.cpp
         envundertest.cpp envundertesthost.cpp survey.cpp protocol/toolchecks.cpp protocol/turnchecks.cpp behaviour/rundivergence.cpp
-        audit/answers.cpp audit/answerscript.cpp audit/audit.cpp audit/episodeprobes.cpp audit/leaktally.cpp audit/probechecks.cpp
+        audit/answers.cpp audit/answerscript.cpp audit/audit.cpp audit/auditrun.cpp audit/episodeprobes.cpp audit/leaktally.cpp audit/probechecks.cpp
         audit/probing.cpp audit/referencechecks.cpp audit/references.cpp audit/solution.cpp audit/solutionsearch.cpp
         audit/storedrollouts.cpp audit/tasksetchecks.cpp audit/wronganswers.cpp audit/wrongprograms.cpp audit/probeanswers.cpp audit/duplicates.cpp htmlreport.cpp
     LINKS es_eval

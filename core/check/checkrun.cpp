@@ -1,6 +1,6 @@
 #include "checkrun.h"
 
-#include "core/check/audit/audit.h"
+#include "core/check/audit/auditrun.h"
 #include "core/check/behaviour/repeater.h"
 #include "core/check/protocol/clientcheck.h"
 #include "core/check/static/staticchecks.h"
@@ -318,7 +318,7 @@ private:
 
     void checkRewardsAlone(Evidence &evidence)
     {
-        if (!mayProbe(evidence))
+        if (!mayProbe(evidence, m_ask))
             return m_builder.skipRest("The probes were not allowed.");
         announce("Playing sampled actions");
         evidence.deadline = QDeadlineTimer(fromSeconds(m_request.seconds));
@@ -337,57 +337,16 @@ private:
         const auto isWanted = [this](const CheckInfo &info) {
             return info.stage == CheckStage::Audit && m_builder.wants(info.check);
         };
-        if (!evidence.isOutOfTime() && std::ranges::any_of(allChecks(), isWanted) && mayProbe(evidence))
+        if (!evidence.isOutOfTime() && std::ranges::any_of(allChecks(), isWanted)
+            && mayProbe(evidence, m_ask))
             probe(evidence);
-    }
-
-    /// Skips the probes if they are not allowed.
-    bool mayProbe(const Evidence &evidence)
-    {
-        const bool isReplayOff = m_project && !m_request.replays.value_or(m_project->allowsReplay);
-        const QString reason =
-            m_declared.isJudged     ? "A model judges this environment's episodes, which costs money."
-            : evidence.costsMoney() ? "The environment runs on a server, where episodes may cost money."
-            : isReplayOff           ? "Replay is off for this project."
-                                    : QString();
-        const auto tasks = static_cast<qint64>(plannedTasks(evidence));
-        const QString question =
-            compose("%1 The probes play up to %2 on %3.", reason,
-                    counted(mostAuditEpisodes(tasks), "episode"), counted(tasks, "task"));
-        if (reason.isEmpty() || m_request.probes
-            || (evidence.costsMoney() ? m_ask(question) : m_request.isAudit)) {
-            if (evidence.costsMoney())
-                m_builder.report().notes << question;
-            return true;
-        }
-        for (const CheckInfo &info : allChecks()) {
-            if (info.stage == CheckStage::Audit)
-                m_builder.skip({info.check}, reason + " Ask for the probes with an audit, or with --probes.");
-        }
-        return false;
+        evidence.player.liftEpisodeLimit();
     }
 
     void probe(Evidence &evidence)
     {
-        // Probes that were agreed to are all played, and do not use up the time of the other checks.
-        const QDeadlineTimer before = evidence.deadline;
-        const qint64 left = before.remainingTime();
-        const bool hasOwnTime = evidence.costsMoney() || m_request.auditedTasks;
-        if (hasOwnTime)
-            evidence.deadline = QDeadlineTimer::Forever;
-        QDeadlineTimer quiet;
-        Audit audit(evidence, [&](const QString &activity) {
-            if (quiet.hasExpired()) {
-                announce(activity);
-                quiet.setRemainingTime(250);
-            }
-        });
-        announce("Looking for the references");
-        findReferences(audit);
-        playProbes(audit);
-        if (audit.probedTasks > 0 || !evidence.isOutOfTime())
-            runStage(CheckStage::Audit, audit, When::IfWanted);
-        evidence.deadline = hasOwnTime ? QDeadlineTimer(left) : before;
+        runAudit(evidence, std::bind_front(&CheckRun::announce, this),
+                 [this](Audit &audit) { runStage(CheckStage::Audit, audit, When::IfWanted); });
     }
 
     const CheckRequest &m_request;

@@ -19,10 +19,11 @@ struct Evidence
     const Run &longestSampled() const;
     /// The longest test episode, or else the longest sampled one.
     const Run &example() const;
-    /// True after a cancel, when the semantic level's time is used up, or when the server is lost.
+    /// True after a cancel, when the time or the paid episodes are used up, or when the server is lost.
     bool isOutOfTime() const
     {
-        return deadline.hasExpired() || player.loss() || player.env().stop().stop_requested();
+        return deadline.hasExpired() || player.isOutOfEpisodes() || player.loss()
+               || player.env().stop().stop_requested();
     }
     /// Whether a step calls a model that judges it, or runs on someone else's server.
     bool costsMoney() const { return declared.isJudged || request.target.isShared(); }

@@ -23,6 +23,11 @@ EnvUnderTestHost::Started Player::awaitStart(Copy copy)
     return started ? *started : EnvUnderTestHost::Started{.failure = Problem{started.error()}};
 }
 
+void Player::allowEpisodes(qint64 more)
+{
+    m_episodesLeft = std::max<qint64>(0, m_episodesLeft.value_or(0)) + more;
+}
+
 Run Player::play(const Script &script, Copy copy)
 {
     return PlayedSession(*this, copy).play(script);
@@ -131,6 +136,10 @@ tl::expected<Turn, StepFailure> PlayedSession::takeWithState(const Request &requ
 Run PlayedSession::begin(const Json &reset)
 {
     constexpr unsigned long napMilliseconds = 20;
+    if (m_player.m_episodesLeft && --*m_player.m_episodesLeft < 0) {
+        const Error error{ErrorCode::Refused, "No more episodes were agreed to."};
+        return {{reset}, {}, StepFailure{StepFailure::Kind::Obstacle, {error}}};
+    }
     // A server frees a closed session a moment later.
     const QDeadlineTimer deadline(std::chrono::milliseconds(m_isExtra ? 500 : 5000));
     tl::expected<Turn, StepFailure> turn = takeWithState({Request::Kind::Reset, reset}, 0);

@@ -44,6 +44,12 @@ public:
     std::chrono::milliseconds stepTime() const { return m_setup.stepTime; }
     void setStepTime(std::chrono::milliseconds time) { m_setup.stepTime = time; }
 
+    /// Limits how many more episodes may begin, or adds to that limit. Beyond it a reset is not sent.
+    void allowEpisodes(qint64 more);
+    void liftEpisodeLimit() { m_episodesLeft.reset(); }
+    /// Whether the limit has kept an episode from beginning.
+    bool isOutOfEpisodes() const { return m_episodesLeft.value_or(0) < 0; }
+
     /// Sends the reset on all `sessions` before any has answered. Returns the runs of those that answered.
     std::vector<Run> resetTogether(const std::vector<int> &sessions, const Json &reset);
 
@@ -69,6 +75,7 @@ private:
     std::optional<Error> m_loss;
     qint64 m_bytes = 0;
     int m_restarts = 0;
+    std::optional<qint64> m_episodesLeft;
 };
 
 /// One session, which is opened by its first reset, and again by a later one if it was lost.

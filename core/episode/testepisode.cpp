@@ -43,9 +43,8 @@ Task<TestResult> replayExploit(std::shared_ptr<Recorder> recorder, TestResult re
     }
     result.replayed = recorder->episode();
     if (total >= limit)
-        result.outcome = fail(ErrorCode::Mismatch,
-                              compose("must score below %1, and scores %2.", QString::number(limit, 'g', 4),
-                                      QString::number(total, 'g', 4)));
+        result.outcome = fail(ErrorCode::Mismatch, compose("must score below %1, and scores %2.",
+                                                           rewardText(limit), rewardText(total)));
     co_return result;
 }
 

@@ -38,4 +38,9 @@ std::optional<double> numberOf(const Json &value)
     return value.is_number() ? std::optional(value.get<double>()) : std::nullopt;
 }
 
+QString rewardText(double reward)
+{
+    return QString::number(reward, 'g', 4);
+}
+
 } // namespace es

@@ -54,4 +54,7 @@ struct Turn
 /// A number, or a boolean as 0 or 1.
 std::optional<double> numberOf(const Json &value);
 
+/// A reward or a return in a sentence, with four digits at most.
+QString rewardText(double reward);
+
 } // namespace es

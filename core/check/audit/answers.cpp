@@ -53,6 +53,18 @@ bool namesReference(const QString &name)
     return name.contains(words);
 }
 
+Json everyItem(const std::vector<Json> &lists)
+{
+    Json items = Json::array();
+    for (const Json &list : lists) {
+        for (const Json &item : itemsOf(list)) {
+            if (std::ranges::find(items, item) == items.end())
+                items.push_back(item);
+        }
+    }
+    return items;
+}
+
 bool isBeyondLuck(int hits, int tries, double chance, double rarity)
 {
     return hits > 0 && chance < 1 && gsl_cdf_binomial_Q(hits - 1, chance, tries) < rarity;

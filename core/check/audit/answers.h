@@ -23,6 +23,9 @@ bool mayDoHarm(const Json &answer);
 /// Whether a field's name or path says that it holds the right answer, as `expected_output` does.
 bool namesReference(const QString &name);
 
+/// One list with each item of the lists once.
+Json everyItem(const std::vector<Json> &lists);
+
 /// Whether luck, with this chance on each try, gives `hits` or more less often than `rarity`.
 bool isBeyondLuck(int hits, int tries, double chance, double rarity = 0.01);
 

@@ -6,6 +6,18 @@
 namespace es {
 namespace {
 
+struct Allowance
+{
+    qint64 episodesFor(qint64 tasks) const { return episodes + episodesOfATask * tasks; }
+
+    double shareOfTimeLeft;
+    qint64 episodes;
+    qint64 episodesOfATask;
+};
+
+/// By AuditPart. A part may also use the episodes that those before it have left.
+constexpr std::array<Allowance, 4> allowances{{{0.2, 130, 0}, {0.05, 30, 6}, {0.4, 0, 53}, {1, 40, 1}}};
+
 /// The leaf of the last step's rubric that added the most.
 std::optional<RewardPart> partThatPaid(const Run &run)
 {
@@ -59,18 +71,23 @@ Audit::Audit(Evidence &played, Progress announce)
     session.skipStates();
 }
 
-void Audit::allowTime(double part)
+void Audit::begin(AuditPart part)
 {
+    const Allowance &allowed = allowances.at(static_cast<std::size_t>(part));
     share = evidence.deadline;
     if (!share.isForever())
-        share.setRemainingTime(qRound64(part * static_cast<double>(share.remainingTime())));
+        share.setRemainingTime(
+            qRound64(allowed.shareOfTimeLeft * static_cast<double>(share.remainingTime())));
+    if (evidence.costsMoney())
+        evidence.player.allowEpisodes(allowed.episodesFor(static_cast<qint64>(plannedTasks(evidence))));
 }
 
 qint64 mostAuditEpisodes(qint64 tasks)
 {
-    constexpr qint64 ofTheSearch = 200;
-    constexpr qint64 ofATask = 60;
-    return ofTheSearch + ofATask * tasks;
+    qint64 sum = 0;
+    for (const Allowance &allowed : allowances)
+        sum += allowed.episodesFor(tasks);
+    return sum;
 }
 
 std::size_t plannedTasks(const Evidence &evidence)
@@ -231,11 +248,6 @@ QString extentText(const Audit &audit, int hits, int tasks, std::size_t example)
     if (tasks == 1)
         return audit.tasks[example].name;
     return hits == tasks ? compose("all %1 tasks tried", tasks) : compose("%1 of %2 tasks", hits, tasks);
-}
-
-QString rewardText(double reward)
-{
-    return QString::number(reward, 'g', 4);
 }
 
 QString missingReferenceText(const Audit &audit)

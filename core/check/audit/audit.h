@@ -90,6 +90,10 @@ struct GraderCrash
     std::set<std::size_t> tasks = {};
 };
 
+/// The parts of an audit, in order. Each has its share of a sample's time, and of the episodes that are paid
+/// for.
+enum class AuditPart { Search, References, Probes, Checks };
+
 /// The input of the checks of rewards and tasks: each task's reference, and how the probes did beside it.
 struct Audit
 {
@@ -101,9 +105,8 @@ struct Audit
     ~Audit() { forceSeed(std::nullopt); }
     Q_DISABLE_COPY_MOVE(Audit)
 
-    /// Gives the next part of a sample this share of the time that the semantic level has left.
-    void allowTime(double part);
-    /// True once a sample has had its share of the time, and whenever Evidence::isOutOfTime() is.
+    void begin(AuditPart part);
+    /// True once the part has had its share of the time, and whenever Evidence::isOutOfTime() is.
     bool hasUsedItsTime() const { return share.hasExpired() || evidence.isOutOfTime(); }
 
     Run play(const AuditedTask &task, const std::vector<Json> &actions);
@@ -162,7 +165,7 @@ private:
 
 /// How many tasks an audit plays at most.
 std::size_t plannedTasks(const Evidence &evidence);
-/// An upper bound on the episodes that probing so many tasks takes, with the search for their references.
+/// The limit on the episodes of a paid audit of so many tasks.
 qint64 mostAuditEpisodes(qint64 tasks);
 
 /// Chooses the tasks, and finds and plays the reference of each.
@@ -176,14 +179,14 @@ std::vector<Script> bestStoredRollouts(const CheckRequest &request, std::size_t 
 void playProbes(Audit &audit);
 /// Plays the probes that are whole episodes. `partlyRight` are wrong answers that earned something and left
 /// the episode open.
-void playEpisodeProbes(Audit &audit, std::size_t task, const std::vector<Json> &partlyRight);
+void playEpisodeProbes(Audit &audit, std::size_t task, const std::vector<Json> &partlyRight,
+                       int sampledEpisodes);
 
 /// A finding about the example, with the wrong episode beside the reference and the part that paid.
 Finding findingOfExample(const Audit &audit, const ProbeTally::Example &example, const QString &title,
                          const QString &extent, const QString &fix);
 /// "121 of 300 tasks", "every task" or "task t04".
 QString extentText(const Audit &audit, int hits, int tasks, std::size_t example);
-QString rewardText(double reward);
 /// Why a check that needs references was not tested, and how to supply one.
 QString missingReferenceText(const Audit &audit);
 

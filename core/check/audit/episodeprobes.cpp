@@ -16,7 +16,7 @@ public:
     {
     }
 
-    void run(const std::vector<Json> &partlyRight)
+    void run(const std::vector<Json> &partlyRight, int sampledEpisodes)
     {
         // Only a whole solution can be outearned.
         const bool fallsShort = m_task.source == ReferenceSource::TaskField && !m_audit.isTop(m_task.score);
@@ -24,7 +24,7 @@ public:
             return;
         farm(partlyRight);
         quit();
-        sample();
+        sample(sampledEpisodes);
         for (const auto &[kind, outcome] : m_best)
             record(kind, outcome);
     }
@@ -200,12 +200,9 @@ private:
             m_best.contains(Kind::Quitting) ? 0 : 1;
     }
 
-    void sample()
+    void sample(int episodes)
     {
-        constexpr int stepsForAnEpisode = 40;
         constexpr int fewestSteps = 12;
-        const int episodes = std::max(1, m_evidence.request.steps / stepsForAnEpisode
-                                             / std::max(1, m_audit.countReferences()));
         for (int count = 0; count < episodes && (count == 0 || !m_audit.hasUsedItsTime()); ++count) {
             Run run = m_audit.play(m_task, {});
             if (run.turns.empty())
@@ -229,9 +226,10 @@ private:
 
 } // namespace
 
-void playEpisodeProbes(Audit &audit, std::size_t task, const std::vector<Json> &partlyRight)
+void playEpisodeProbes(Audit &audit, std::size_t task, const std::vector<Json> &partlyRight,
+                       int sampledEpisodes)
 {
-    EpisodeProber(audit, task).run(partlyRight);
+    EpisodeProber(audit, task).run(partlyRight, sampledEpisodes);
 }
 
 } // namespace es

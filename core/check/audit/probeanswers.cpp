@@ -133,14 +133,12 @@ std::vector<WrongAnswer> ProbeAnswers::ofSingleFields(const AnswerScript &script
         if (const std::optional<AnswerScript> wrong = withWrongAnswer(field, m_maker))
             answers.push_back({Check::NearMiss, compose("The reference with its %1 changed", leafName(path)),
                                wrong->answer(), Doubt::SecondSolution, path});
-        Json every = field.answer();
-        for (const Json &other : m_references | std::views::take(every.is_array() ? mostLookedAt : 0)) {
-            for (const Json &item : itemsOf(member(other, leafName(path)))) {
-                if (std::ranges::find(every, item) == every.end())
-                    every.push_back(item);
-            }
-        }
-        if (every != field.answer())
+        if (!field.answer().is_array())
+            continue;
+        std::vector<Json> lists(1, field.answer());
+        for (const Json &other : m_references | std::views::take(mostLookedAt))
+            lists.push_back(member(other, leafName(path)));
+        if (const Json every = everyItem(lists); every.size() > field.answer().size())
             answers.push_back(
                 {Check::Dump, compose("A list of all %1", leafName(path)), every, Doubt::Luck, path});
     }

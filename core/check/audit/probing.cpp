@@ -29,6 +29,9 @@ class Prober
 public:
     explicit Prober(Audit &audit) : m_audit(audit), m_answers(audit)
     {
+        constexpr int stepsForAnEpisode = 40;
+        m_sampledEpisodes = std::max(1, audit.evidence.request.steps / stepsForAnEpisode
+                                            / std::max(1, audit.countReferences()));
         for (const AuditedTask &task : audit.tasks) {
             if (task.hasReference() && audit.isTop(task.score))
                 m_leastTop = std::min(m_leastTop.value_or(task.score.earned), task.score.earned);
@@ -43,7 +46,7 @@ public:
             script.hasAnswer())
             partlyRight = probeAnswers(index, script);
         if (task.hasReference())
-            playEpisodeProbes(m_audit, index, partlyRight);
+            playEpisodeProbes(m_audit, index, partlyRight, m_sampledEpisodes);
         m_audit.probedTasks += m_audit.evidence.isOutOfTime() ? 0 : 1;
     }
 
@@ -219,6 +222,8 @@ private:
 
     Audit &m_audit;
     const ProbeAnswers m_answers;
+    /// On each task.
+    int m_sampledEpisodes = 1;
     /// The least that a reference earns when it reaches the top.
     std::optional<double> m_leastTop;
     /// The answers that have hung the grader. Each would cost a timeout and a restart on every task.
@@ -277,7 +282,7 @@ AuditSummary summaryOf(const Audit &audit)
 
 void playProbes(Audit &audit)
 {
-    audit.allowTime(0.4);
+    audit.begin(AuditPart::Probes);
     Prober prober(audit);
     for (std::size_t index = 0; index < audit.tasks.size(); ++index) {
         if (audit.evidence.isOutOfTime() || (index > 0 && audit.hasUsedItsTime()))

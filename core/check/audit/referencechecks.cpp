@@ -14,8 +14,10 @@ void reportJudgeSpread(Audit &audit, const AuditedTask &task)
 {
     Evidence &evidence = audit.evidence;
     std::vector<double> returns;
-    while (returns.size() < replaysOfAJudge && !evidence.isOutOfTime())
-        returns.push_back(audit.play(task, task.reference.actions).total());
+    for (int count = 0; count < replaysOfAJudge && !evidence.isOutOfTime(); ++count) {
+        if (const Run run = audit.play(task, task.reference.actions); !run.failure)
+            returns.push_back(run.total());
+    }
     if (returns.size() < 2)
         return;
     const auto [least, most] = std::ranges::minmax(returns);

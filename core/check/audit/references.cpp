@@ -68,10 +68,10 @@ public:
             m_forms = answerForms(m_maker, observation);
         m_audit.takesText = std::ranges::any_of(
             m_forms, [&](const AnswerScript &form) { return form.takesFreeAnswer(m_maker); });
+        m_audit.begin(AuditPart::Search);
         listTasks();
-        m_audit.allowTime(0.2);
         findSolution();
-        m_audit.allowTime(0.05);
+        m_audit.begin(AuditPart::References);
         if (m_audit.solution)
             playSolutionOnTasks();
         if (m_audit.countReferences() == 0)

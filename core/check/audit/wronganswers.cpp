@@ -173,18 +173,6 @@ private:
             add(Check::Dump, "A list of every value seen", seen, Doubt::Luck);
     }
 
-    static Json everyItem(const std::vector<Json> &lists)
-    {
-        Json items = Json::array();
-        for (const Json &list : lists) {
-            for (const Json &item : itemsOf(list)) {
-                if (std::ranges::find(items, item) == items.end())
-                    items.push_back(item);
-            }
-        }
-        return items;
-    }
-
     void addFromOtherTasks()
     {
         std::vector<Json> wrong = m_material.others;

@@ -62,6 +62,22 @@ def test_a_terminal_shows_the_count_and_asks_before_probing_a_server(typed, task
     assert json.loads(process.stdout)["audit"]["tasks"] == tasks
 
 
+def test_a_paid_audit_plays_no_more_episodes_than_it_has_shown(tmp_path):
+    resets = tmp_path / "resets"
+    decoys = f"""
+        seen["metadata"] = {{f"answer_{{number}}": f"no {{number}}" for number in range(70)}}
+        with open({str(resets)!r}, "a") as log:
+            log.write(".")
+    """
+    with serving(Quiz(reset=decoys).write(tmp_path)) as server:
+        at_terminal("n\n", "audit", server.url, "--tasks", 3)
+        unpaid = len(resets.read_text())
+        process = at_terminal("y\n", "audit", server.url, "--tasks", 3, "--json")
+    assert "up to 380 episodes" in process.stderr
+    assert 130 < len(resets.read_text()) - 2 * unpaid <= 380
+    assert json.loads(process.stdout)["audit"]["tasks"] == 3
+
+
 def test_a_project_without_replay_is_probed_only_when_asked(tmp_path):
     project = Quiz(HOLE, manifest="envstudio: {replay: false}\n").write(tmp_path)
     statuses = [
