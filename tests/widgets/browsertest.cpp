@@ -105,6 +105,16 @@ private slots:
 
     void cleanup() { m_desktop.reset(); }
 
+    void aTaskIsFoundByAWordOfItsName()
+    {
+        Desktop &desktop = *m_desktop;
+        desktop.click("Search");
+        desktop.fill("Search tasks", "todo add");
+        Desktop::press(Qt::Key_Return);
+        WAIT_FOR_EQUAL(desktop.read("Task"), "add_todo");
+        WAIT_UNTIL(desktop.isReady() && desktop.read("Goal").endsWith("to the to-do list."));
+    }
+
     void aDemonstrationIsRecordedOnThePictureAndReplays()
     {
         Desktop &desktop = *m_desktop;

@@ -1,10 +1,12 @@
 #include "taskchoice.h"
 
 #include "widgets/controls/controls.h"
+#include "widgets/controls/picker.h"
 #include "widgets/forms/tasklist.h"
 
 #include <QComboBox>
 #include <QLabel>
+#include <QPushButton>
 
 namespace es {
 
@@ -12,15 +14,16 @@ TaskChoice::TaskChoice(PlayModel &play, FormBinding &arguments, Commands &comman
     : m_play(play),
       m_arguments(arguments),
       m_list(ui::comboBox(tr("Task"), tr("Choosing a task starts an episode with its goal."))),
-      m_open(commands.add(mode, tr("Choose a task"), {}, [this] { m_list->showPopup(); }))
+      m_open(commands.add(mode, tr("Choose a task"), {}, [this] { search(); }))
 {
     m_list->setFocusPolicy(Qt::StrongFocus);
     QLabel *name = ui::label(tr("Task"));
     name->setMinimumWidth(name->fontMetrics().horizontalAdvance(tr("Seed")));
     QHBoxLayout *row = ui::row({name});
     row->addWidget(m_list, 1);
+    row->addWidget(ui::button(m_open, tr("Search")));
     setLayout(row);
-    connect(m_list, &QComboBox::activated, this, &TaskChoice::start);
+    connect(m_list, &QComboBox::activated, this, [this](int row) { start(m_tasks.choices[row]); });
     connect(&play, &PlayModel::statusChanged, this, &TaskChoice::followEpisode);
     listTasks();
 }
@@ -35,9 +38,23 @@ bool TaskChoice::listTasks()
     return hasTasks;
 }
 
-void TaskChoice::start(int row)
+void TaskChoice::search()
 {
-    keep(m_tasks.choices[row]);
+    std::vector<Picker::Item> items;
+    for (int row = 0; row < m_list->count(); ++row) {
+        // The list may have been filled again by the time of the choice.
+        if (const Json &task = m_tasks.choices[row]; !task.is_null())
+            items.push_back({m_list->itemText(row), {}, [this, task] { start(task); }});
+    }
+    Picker::popUp(
+        window(),
+        {tr("Search tasks"), tr("Matching tasks"), tr("Words of a task's name"), tr("No task matches.")},
+        std::bind_front(&Picker::matching, std::move(items)));
+}
+
+void TaskChoice::start(const Json &task)
+{
+    keep(task);
     m_arguments.submit();
 }
 

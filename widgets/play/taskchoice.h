@@ -22,7 +22,8 @@ public:
     bool listTasks();
 
 private:
-    void start(int row);
+    void search();
+    void start(const Json &task);
     void followEpisode();
     void keep(const Json &task);
 
