@@ -67,7 +67,7 @@ endif()
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/savedepisodestest.cpp widgets/playtest.cpp widgets/shelltest.cpp
     widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/audittest.cpp widgets/checktest.cpp
-    widgets/evaltest.cpp widgets/taskstest.cpp widgets/policytest.cpp widgets/viewtabletest.cpp
+    widgets/evaltest.cpp widgets/evalkeystest.cpp widgets/taskstest.cpp widgets/policytest.cpp widgets/viewtabletest.cpp
     widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp widgets/doctortest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)

@@ -187,12 +187,16 @@ private slots:
             R"(assistant It is from 1 to 100, so I try 50. act({"guess":50}) tool {"observation")");
         QCOMPARE(sent.count(" assistant "), 1);
 
-        const QString edited = m_folder.filePath("edited.jsonl");
-        QVERIFY(desktop.studio.play.episode()->writeCopy(edited)
-                && replaceInFile(edited, "so I try 50", "so 50"));
-        desktop.studio.opener.openEpisode(edited);
-        desktop.studio.timeline.setCursor(2);
-        WAIT_UNTIL(desktop.read("As sent to the model").startsWith("This is not what the model was sent"));
+        // A message, and then the function, which is made from the action's schema.
+        const SharedEpisode played = desktop.studio.play.episode();
+        for (const char *words : {"so I try 50", "The number to try"}) {
+            const QString edited = m_folder.filePath(compose("edited %1.jsonl", qstrlen(words)));
+            QVERIFY(played->writeCopy(edited) && replaceInFile(edited, words, QByteArray(words) + '0'));
+            desktop.studio.opener.openEpisode(edited);
+            desktop.studio.timeline.setCursor(2);
+            WAIT_UNTIL(
+                desktop.read("As sent to the model").startsWith("This is not what the model was sent"));
+        }
     }
 
     void aProjectStartsFromTheUsersFile()

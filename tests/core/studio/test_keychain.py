@@ -16,7 +16,11 @@ SESSION = """
     [
         [BIN / "core_tests", "LoopTest", "aSecretOutlastsTheProgramOnlyInAKeychain"],
         [BIN / "desktop_tests", "HubTest", "aSignInOutlastsTheProgramOnlyInAKeychain"],
-        [BIN / "desktop_tests", "EvalTest", "aKeyOutlastsTheProgramOnlyInAKeychainAndServesBothHarnesses"],
+        [
+            BIN / "desktop_tests",
+            "EvalKeysTest",
+            "aKeyOutlastsTheProgramOnlyInAKeychainAndServesBothHarnesses",
+        ],
     ],
 )
 def test_secrets_come_back_from_a_real_keychain(tmp_path, test):
