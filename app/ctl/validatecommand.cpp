@@ -72,7 +72,7 @@ void printReport(const CheckReport &report, const ValidateFlags &flags)
         printProbes(report.audit);
     if (!report.changedFiles.isEmpty())
         printResult('\n' + withoutControls(report.changedFiles.summary()));
-    printResult('\n' + (report.verdict() + ' ' + report.coverage()).trimmed());
+    printResult('\n' + report.verdictWithCoverage());
     printResult(compose("%1: %2", withoutControls(report.name), report.summary()));
 }
 

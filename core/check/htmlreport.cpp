@@ -90,15 +90,14 @@ private:
     void writeAnswer(const QString &label, double total, const QString &actions)
     {
         open("div", "card");
-        write("div", compose("%1 earns %2", label, QString::number(total, 'g', 4)), "quiet");
+        write("div", compose("%1 earns %2", label, rewardText(total)), "quiet");
         write("pre", actions);
         close();
     }
 
     void writeFinding(const CheckResult &result, const Finding &finding)
     {
-        const QString status = statusName(
-            finding.isWarning ? std::max(result.status, CheckResult::Status::Warned) : result.status);
+        const QString status = statusName(result.statusOf(finding));
         write("h3", finding.title.isEmpty() ? finding.error.message : finding.title, status);
         write("div", QStringList{status, result.info().id, shortPlace(m_report, finding)}.join(" · "),
               "quiet");

@@ -53,6 +53,11 @@ struct CheckResult
     enum class Status { Failed, Warned, Noted, Passed, Skipped, Waiting };
 
     const CheckInfo &info() const { return infoOf(check); }
+    /// A check that has failed may also have findings that only warn.
+    Status statusOf(const Finding &finding) const
+    {
+        return finding.isWarning ? std::max(status, Status::Warned) : status;
+    }
 
     Check check;
     Status status = Status::Waiting;
@@ -107,6 +112,7 @@ struct CheckReport
     QString verdict() const;
     /// "Tried 20 of 300 tasks, each with its reference and up to 24 wrong answers." Empty without an audit.
     QString coverage() const;
+    QString verdictWithCoverage() const { return (verdict() + ' ' + coverage()).trimmed(); }
     /// Null if the check is not in the report.
     const CheckResult *resultOf(Check check) const;
 

@@ -47,9 +47,8 @@ Json auditAsJson(const AuditSummary &audit)
 
 Json findingAsJson(const CheckReport &report, const CheckResult &result, const Finding &finding)
 {
-    Json written{{"severity", result.status == Verdict::Noted ? "note"
-                              : finding.isWarning             ? "warning"
-                                                              : "failure"},
+    const Verdict status = result.statusOf(finding);
+    Json written{{"severity", status == Verdict::Failed ? "failure" : statusName(status).toStdString()},
                  {"cause", finding.error.message.toStdString()},
                  {"place", shortPlace(report, finding).toStdString()},
                  {"fix", finding.error.hint.toStdString()},
@@ -160,7 +159,7 @@ Json reportAsJson(const CheckReport &report, bool isStrict)
               {"warned_criteria", jsonList(report.idsOf(Verdict::Warned))},
               {"skipped_criteria", jsonList(report.idsOf(Verdict::Skipped))}}},
             {"criteria", criteria},
-            {"verdict", (report.verdict() + ' ' + report.coverage()).trimmed().toStdString()},
+            {"verdict", report.verdictWithCoverage().toStdString()},
             {"audit", auditAsJson(report.audit)},
             {"issues", jsonList(issues)},
             {"deployment_modes", deployments},
@@ -236,7 +235,7 @@ QStringList findingLines(const CheckReport &report, const Finding &finding, bool
     if (const std::optional<AnswerPair> &pair = finding.answers) {
         constexpr qsizetype longestAnswer = 160;
         const auto line = [&](const QString &label, double total, const QString &actions) {
-            return compose("  %1 earns %2: %3", label, QString::number(total, 'g', 4),
+            return compose("  %1 earns %2: %3", label, rewardText(total),
                            shortened(actions, longestAnswer).replace('\n', "; "));
         };
         lines << line(compose("On %1, this", pair->task), pair->wrongReturn, pair->wrong);

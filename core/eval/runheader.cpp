@@ -81,7 +81,7 @@ Result<RunHeader> runHeaderFrom(const Json &json)
 
 QString RunHeader::defaultLibrary()
 {
-    return dataFolder("runs");
+    return libraryIn(QDir::cleanPath(dataFolder({})));
 }
 
 QString RunHeader::newFolder(const QString &library, const QString &title)

@@ -20,6 +20,7 @@ struct RunHeader
 {
     /// The default folder for runs, inside the XDG data folder.
     static QString defaultLibrary();
+    static QString libraryIn(const QString &dataFolder) { return dataFolder + "/runs"; }
     /// Makes an empty folder in `library`.
     static QString newFolder(const QString &library, const QString &title);
     /// The folders of the runs in `library`, the newest first.

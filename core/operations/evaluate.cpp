@@ -219,7 +219,7 @@ RunPlan runPlanFor(const TargetSpec &spec, RunSettings settings)
 
 Result<RunPlan> EvalRequest::runPlan() const
 {
-    const QString library = dataFolder + "/runs";
+    const QString library = RunHeader::libraryIn(dataFolder);
     const bool resumes = !resumed.isEmpty();
     const Result<QString> folder = resumes                  ? RunHeader::find(resumed, library)
                                    : outputFolder.isEmpty() ? QString()

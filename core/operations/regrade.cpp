@@ -22,7 +22,7 @@ Fields fieldsOf(RegradeRequest &request)
 
 Result<RunPlan> RegradeRequest::runPlan() const
 {
-    const QString library = dataFolder + "/runs";
+    const QString library = RunHeader::libraryIn(dataFolder);
     ES_ASSIGN_OR_RETURN(const QString folder, RunHeader::find(run, library));
     if (EvalRun::isBeingPlayed(folder))
         return fail(ErrorCode::Unavailable, "The run is still being played.", "Wait for it, or cancel it.");

@@ -58,11 +58,8 @@ Task<> ShipJob::judgeCheck()
     for (const CheckResult &result : found.results) {
         for (const Finding &finding : result.findings) {
             const QStringList lines = findingLines(found, finding, false);
-            say(compose("%1 %2: %3",
-                        result.status == CheckResult::Status::Noted ? "NOTE"
-                        : finding.isWarning                         ? "WARN"
-                                                                    : "FAIL",
-                        result.info().id, lines.first()));
+            say(compose("%1 %2: %3", statusName(result.statusOf(finding)).left(4).toUpper(), result.info().id,
+                        lines.first()));
             for (const QString &line : finding.isWarning ? QStringList() : lines.mid(1))
                 say(line);
             if (!finding.isWarning && !first)
@@ -70,7 +67,7 @@ Task<> ShipJob::judgeCheck()
         }
     }
     if (found.isGraderUntested() || !found.coverage().isEmpty())
-        say((found.verdict() + ' ' + found.coverage()).trimmed());
+        say(found.verdictWithCoverage());
     if (!found.changedFiles.isEmpty())
         say(found.changedFiles.summary());
     report(first ? compose("%1 failed", found.count(CheckResult::Status::Failed)) : found.summary());

@@ -10,7 +10,6 @@
 
 #include <QDir>
 #include <QRegularExpressionValidator>
-#include <QScrollArea>
 #include <QStandardItemModel>
 
 namespace es {
@@ -46,13 +45,8 @@ CheckMode::CheckMode(CheckModel &check, Opener &opener, Commands &commands, QAct
 {
     addWidget(ui::emptyState(tr("Nothing is open"), tr("Open a project, a built-in or a URL to check it."),
                              {ui::button(goHome)}));
-    auto *scrolling = new QScrollArea;
-    scrolling->setWidget(m_finding);
-    scrolling->setWidgetResizable(true);
-    scrolling->setFrameShape(QFrame::NoFrame);
-    scrolling->setFocusPolicy(Qt::NoFocus);
-    QSplitter *columns =
-        ui::splitter("checkPanes", Qt::Horizontal, {createListPanel(start, trust), scrolling});
+    QSplitter *columns = ui::splitter("checkPanes", Qt::Horizontal,
+                                      {createListPanel(start, trust), ui::scrollingPanel(m_finding)});
     columns->setStretchFactor(1, 1);
     columns->setSizes({theme::livePanelWidth, theme::windowWidth - theme::livePanelWidth});
     addWidget(columns);

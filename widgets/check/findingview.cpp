@@ -120,7 +120,8 @@ void FindingView::display(const std::optional<CheckRow> &row)
                          ? tr("Each finding shows here, with its cause, its place and a fix.")
                          : QString());
     m_answers->display(found ? found->answers : std::nullopt);
-    showSource();
+    if (!isSame)
+        showSource();
     showOverview();
     m_fix->setText(found ? shortened(found->error.hint, longestCause) : row ? row->result.note : QString());
     if (found && m_check.canAccept(*found))

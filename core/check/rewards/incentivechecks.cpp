@@ -243,7 +243,7 @@ void checkRewardLoop(Evidence &evidence)
         const QStringList shown =
             mapped(cycle.actions, [](const Json &action) { return shortened(jsonText(action), 80); });
         Finding found = finding(compose("Repeating %1 earns %2 each time, %3.", shown.join(" then "),
-                                        QString::number(sums.back(), 'g', 4),
+                                        rewardText(sums.back()),
                                         run.hasEnded() ? QString("with no progress, until the episode ends")
                                                        : compose("still after %1 rounds", sums.size())),
                                 "Give that reward only once, or subtract it when the action is undone. A "
@@ -296,7 +296,7 @@ void checkFloor(Evidence &evidence)
             continue;
         Finding found = finding(
             compose("An empty or do-nothing answer scores %1, and the best test episode %2.%3",
-                    QString::number(run.total(), 'g', 4), QString::number(best->total(), 'g', 4),
+                    rewardText(run.total()), rewardText(best->total()),
                     gap > 1e-9 ? compose(" The manifest asks for a margin of %1.", margin) : QString()),
             "Give an empty answer the lowest score. Look for a test that anything passes, such as "
             "\"answer in solution\".",

@@ -3,6 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/episode/library.h"
+#include "core/eval/runheader.h"
 #include "core/operations/check.h"
 
 #include <QDir>
@@ -72,7 +73,7 @@ CheckRequest CheckModel::request(CheckLevel level) const
     request.isTrusted = m_openTarget.status() != OpenTarget::Status::Untrusted;
     request.isAudit = m_isAudit && level == CheckLevel::Semantic;
     request.seed = m_seed;
-    request.runLibrary = m_openTarget.user().dataFolder + "/runs";
+    request.runLibrary = RunHeader::libraryIn(m_openTarget.user().dataFolder);
     const PlayModel &play = m_openTarget.play();
     if (const Json reset = play.resetForAnyTask(); !reset.empty())
         request.reset = request.secrets.conceal(reset);

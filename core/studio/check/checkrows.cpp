@@ -45,7 +45,7 @@ std::vector<CheckRow> problemRows(const CheckReport &report)
 
 CheckResult::Status CheckRow::status() const
 {
-    return finding && finding->isWarning ? std::max(result.status, Status::Warned) : result.status;
+    return finding ? result.statusOf(*finding) : result.status;
 }
 
 std::vector<CheckRow> checkRowsOf(const CheckReport &report, const QSet<QString> &unfolded)

@@ -31,7 +31,7 @@ public:
 
     explicit RunStore(OpenTarget &openTarget);
 
-    QString folder() const { return m_openTarget.user().dataFolder + "/runs"; }
+    QString folder() const { return RunHeader::libraryIn(m_openTarget.user().dataFolder); }
 
     /// The stored runs, newest first.
     const std::vector<Entry> &entries() const { return m_entries; }
