@@ -1,4 +1,5 @@
 find_package(QCustomPlotQt6 REQUIRED)
+find_package(GIF REQUIRED)
 find_library(QSCINTILLA_LIBRARY qscintilla2_qt6 REQUIRED)
 find_path(BOOTSTRAP_ICONS_DIR house-door.svg PATHS /usr/share/bootstrap-icons/svg REQUIRED)
 
@@ -40,15 +41,17 @@ envstudio_layer(widgets
         views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
         play/taskchoice.cpp play/rewardtree.cpp play/taskpanel.cpp views/transcriptview.cpp
         controls/twolinerows.cpp views/passagewriter.cpp views/sentrequestview.cpp play/rolloutstepper.cpp
+        views/cellcolors.cpp views/drawingview.cpp views/gifwriter.cpp views/legend.cpp views/levelview.cpp
+        views/mappainter.cpp views/viewexport.cpp play/goalpanel.cpp forms/realtimebar.cpp
         eval/breakdownview.cpp eval/signalbar.cpp eval/tasktable.cpp
-    LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY}
+    LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY} GIF::GIF
 )
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
 
 set(icons
     arrow-left arrow-right arrow-up bar-chart box-arrow-up check-circle check2 chevron-down circle circle-fill
     code-slash dash exclamation-triangle file-earmark flag-fill folder folder-plus folder-symlink hdd house-door
-    info-circle list list-columns pc-display play slash-circle x-lg
+    info-circle list list-columns pc-display play slash-circle x-lg brush eraser key-fill lock-fill paint-bucket square
 )
 list(TRANSFORM icons APPEND .svg)
 envstudio_embed(es_widgets icons ${BOOTSTRAP_ICONS_DIR} ${icons})

@@ -7,6 +7,7 @@ namespace es::cli {
 void declareInit(CLI::App &command, Action &action);
 void declareServe(CLI::App &command, Action &action);
 void declarePlay(CLI::App &command, Action &action);
+void declareShow(CLI::App &command, Action &action);
 void declareReplay(CLI::App &command, Action &action);
 void declareTest(CLI::App &command, Action &action);
 void declareValidate(CLI::App &command, Action &action);

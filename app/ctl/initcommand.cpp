@@ -39,6 +39,7 @@ int init(const InitFlags &flags)
     const bool hasOwnTasks = !flags.tasks.path.isEmpty();
     project.templateName = !project.templateName.isEmpty() ? project.templateName.toLower()
                            : hasOwnTasks                   ? "tasks"
+                           : !project.source.isEmpty()     ? "gymnasium"
                                                            : "python";
     if (!hasOwnTasks && !(flags.tasks.questionField + flags.tasks.answerField).isEmpty())
         return report({ErrorCode::Usage, "--question-field and --answer-field need --from FILE."});
@@ -78,6 +79,8 @@ void declareInit(CLI::App &command, Action &action)
                    "What to start from; python by default, or tasks with --from")
              .ofType('{' + projectTemplateNames().join(',') + '}'),
          textField("--from", flags->tasks.path, "Your own tasks, as JSONL or CSV").ofType("FILE"),
+         textField("--source", project.source, "For the template gymnasium: an id, or module:Class")
+             .ofType("ID"),
          textField("--question-field", flags->tasks.questionField, "The column or key that has the question"),
          textField("--answer-field", flags->tasks.answerField, "The column or key that has the answer"),
          textField("-o,--output-dir", project.parentFolder, "Where to create the folder NAME")

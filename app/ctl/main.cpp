@@ -11,6 +11,8 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareServe(*program.add_subcommand("serve", "Serve an environment until stopped"), action);
     declareTasks(*program.add_subcommand("tasks", "List an environment's tasks"), action);
     declarePlay(*program.add_subcommand("play", "Reset and step an environment"), action);
+    declareShow(*program.add_subcommand("show", "Say what Play would show, and save a picture of it"),
+                action);
     declareReplay(*program.add_subcommand("replay", "Play an episode again, and name the first difference"),
                   action);
     declareTest(*program.add_subcommand("test", "Replay a project's test episodes"), action);

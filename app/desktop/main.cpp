@@ -4,9 +4,11 @@
 #include "core/base/platform.h"
 #include "core/base/text.h"
 #include "widgets/shell/mainwindow.h"
+#include "widgets/views/viewexport.h"
 
 #include <QApplication>
 #include <QIcon>
+#include <QTimer>
 
 #include <CLI/CLI.hpp>
 
@@ -23,6 +25,24 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext & /*context*
     }
 }
 
+int savePicture(const QString &episodePath, const QString &path)
+{
+    using namespace es;
+    const Result<SharedEpisode> episode = Episode::open(episodePath);
+    if (!episode || (*episode)->isEmpty())
+        return cli::report(episode
+                               ? Error{ErrorCode::InvalidInput, "The episode has no turn.", {}, episodePath}
+                               : episode.error());
+    const Json looks = Project::open((*episode)->header().target).value_or(Project()).looks;
+    TaskSlot saving(qApp);
+    QTimer::singleShot(0, [&] {
+        saving.start(saveLastTurn({*episode, looks, {}, {800, 600}}, path), [](const Result<> &saved) {
+            QApplication::exit(saved ? cli::Success : cli::report(saved.error()));
+        });
+    });
+    return QApplication::exec();
+}
+
 } // namespace
 
 int main(int argc, char **argv)
@@ -30,16 +50,19 @@ int main(int argc, char **argv)
     using namespace es;
 
     std::string target;
+    std::string picture;
     std::optional<quint16> port;
     std::string python = qEnvironmentVariable("ENVSTUDIO_PYTHON").toStdString();
     CLI::App command("Opens the EnvStudio desktop.", "envstudio");
     command.add_option("TARGET", target,
                        "A built-in, project, level file, URL, docker:IMAGE, hub:OWNER/NAME, "
-                       "reasoning-gym:NAME or saved episode");
+                       "gym:ID, reasoning-gym:NAME or saved episode");
     command.add_option("--port", port, "Where the environment is served; 8000 or any free port by default")
         ->check(CLI::Range(0, 65535).description(""));
     command.add_option("--python", python, "Run Python projects with this interpreter, and install nothing")
         ->type_name("PATH");
+    command.add_option("--png", picture, "Save a picture of a saved episode's last turn, and open no window")
+        ->type_name("FILE");
     command.footer("Example: envstudio grid_world");
     // Before there is an application, so that --help works with no display.
     if (const std::optional<int> code = cli::readCommandLine(command, argc, argv))
@@ -55,6 +78,8 @@ int main(int argc, char **argv)
 
     Settings settings(Settings::defaultPath());
     ThemeSwitch themes(settings);
+    if (!picture.empty())
+        return savePicture(toQString(target), toQString(picture));
     Studio studio(settings, builtIns(), port, EpisodeLibrary::defaultFolder());
     studio.openTarget.host().setPython(
         python.find('/') == std::string::npos ? toQString(python) : absolutePath(toQString(python)));

@@ -25,7 +25,7 @@ void readOurs(const YamlValue &studio, Declarations &read)
     };
     const YamlValue checks = studio["checks"];
     note(studio.allowOnly({"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "success",
-                           "solution", "checks"}));
+                           "solution", "checks", "views", "boards"}));
     note(checks.allowOnly({"skip", "timeout"}));
     read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
     read.solution = note(SolutionTemplate::read(studio["solution"])).value_or(SolutionTemplate());

@@ -50,6 +50,8 @@ Result<Reply> readMessage(const QString &text, std::string_view awaited)
     Json data = std::move((*message)["data"]);
     Reply reply = type == "state" ? Reply{std::move(data)} : readReply(std::move(data));
     reply.rubric = member(*message, "rubric");
+    if (hasMember(*message, "drawing"))
+        reply.drawing = std::move((*message)["drawing"]);
     // A project may also log an exception that it has dealt with.
     if (const Json &bug = member(*message, "tool_bug");
         bug.is_object() && !member(member(reply.value, "observation"), "error").is_null())

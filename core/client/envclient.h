@@ -39,6 +39,9 @@ public:
     /// Sets the reply timeout. Zero waits for ever.
     void setReplyTime(std::chrono::milliseconds time) { m_replyTime = time; }
 
+    /// Before open(): asks our launcher for Reply::drawing, which costs time that only a viewer should pay.
+    virtual void askForDrawings() {}
+
 signals:
     /// The session is over, whether or not a request was waiting.
     void lost(const es::Error &error);

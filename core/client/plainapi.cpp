@@ -108,6 +108,16 @@ void addParameter(Json &form, const Json &parameter)
         form["required"].push_back(name);
 }
 
+/// The client fills in the session itself.
+Json withOptionalSession(Json schema)
+{
+    if (member(schema, "required").is_array()) {
+        std::erase_if(schema["required"].get_ref<Json::array_t &>(),
+                      [](const Json &name) { return isSessionName(stringOf(name)); });
+    }
+    return schema;
+}
+
 /// The route's entry. Adds its parameters to `form`.
 Json describeRoute(const Json &openApi, const Operation &operation, Json &form)
 {
@@ -128,20 +138,10 @@ Json describeRoute(const Json &openApi, const Operation &operation, Json &form)
     const Json &body = bodyOf(openApi, operation);
     for (const auto &field : member(body, "properties").items())
         route["fields"].push_back(field.key());
-    if (member(body, "required") == Json::array({"action"})
+    if (member(withOptionalSession(body), "required") == Json::array({"action"})
         && member(unwrapped(openApi, member(member(body, "properties"), "action")), "type") == "object")
         route["wraps"] = true;
     return route;
-}
-
-/// The client fills in the session itself.
-Json withOptionalSession(Json schema)
-{
-    if (member(schema, "required").is_array()) {
-        std::erase_if(schema["required"].get_ref<Json::array_t &>(),
-                      [](const Json &name) { return isSessionName(stringOf(name)); });
-    }
-    return schema;
 }
 
 } // namespace
@@ -164,9 +164,15 @@ bool isTaskName(std::string_view name)
 
 bool isFrameworkApi(const Json &openApi)
 {
+    const std::optional<Operation> step = findOperation(openApi, "step", {"post"});
+    // A hand-written server may borrow OpenEnv's title and models, but not the summary of its route, which
+    // FastAPI then makes from the function's name.
+    if (step
+        && textOf(member(*step->source, "operationId"))
+               == textOf(member(*step->source, "summary")).toLower().replace(' ', '_') + "_step_post")
+        return false;
     if (member(member(openApi, "info"), "title") == "OpenEnv Environment HTTP API")
         return true;
-    const std::optional<Operation> step = findOperation(openApi, "step", {"post"});
     if (!step)
         return false;
     const Json &fields = member(bodyOf(openApi, *step), "properties");

@@ -14,6 +14,7 @@ public:
     explicit RemoteClient(QUrl url, const Connection &connection = {}, QObject *parent = nullptr);
 
     void open(Callback<Description> done) override;
+    void askForDrawings() override { m_socket.askForDrawings(); }
     /// Like open(), but skips discovery and uses the description that an earlier client got.
     void openKnown(Description description, Callback<Description> done);
 

@@ -51,6 +51,9 @@ struct Reply
     double milliseconds = 0.0;
     /// The scores of the rubrics that the step ran, if our launcher serves the project: see rewardparts.h.
     Json rubric = {};
+    /// From our launcher, to a client that has asked: the `html` and the `actions` of the environment's own
+    /// `render_web` and `web_actions`.
+    Json drawing = {};
     /// From our launcher too: the exception behind a tool's error, if the tool's own code slipped
     /// (Origin::Environment) or a rubric raised on the answer.
     std::optional<Error> toolBug = {};

@@ -55,6 +55,8 @@ void SocketLink::open(const QUrl &root, const Connection &connection)
     url.setScheme(root.scheme() == "https" ? "wss" : "ws");
     QNetworkRequest request = connection.requestFor(url);
     request.setRawHeader("X-EnvStudio-Rubric", "1");
+    if (m_wantsDrawings)
+        request.setRawHeader("X-EnvStudio-Drawing", "1");
     if (url.scheme() == "wss")
         m_socket.setSslConfiguration(request.sslConfiguration());
     m_socket.setProxy(proxyFor(root));

@@ -18,6 +18,7 @@ public:
 
     /// `root` is the server's http or https address. Emits opened() or closed() later.
     void open(const QUrl &root, const Connection &connection);
+    void askForDrawings() { m_wantsDrawings = true; }
     void send(const std::string &message);
     /// Nothing is emitted afterwards.
     void abort();
@@ -35,6 +36,7 @@ private:
     QWebSocket m_socket{QString(), QWebSocketProtocol::VersionLatest, this};
     QTimer m_pings{this};
     QUrl m_root;
+    bool m_wantsDrawings = false;
     bool m_wasOpen = false;
     bool m_hasEnded = false;
 };

@@ -35,6 +35,8 @@ std::string turnLine(const Turn &turn, const Json &raw, double total)
     write("result", *turn.result);
     if (!turn.rubric.is_null())
         write("rubric", turn.rubric);
+    if (!turn.drawing->is_null())
+        write("drawing", *turn.drawing);
     if (!raw.is_null())
         write("raw", raw);
     out.endMap();
@@ -199,6 +201,8 @@ Turn Episode::turnWithoutState(int index) const
     read.milliseconds = found.facts.milliseconds;
     read.note = member(*line, "note");
     read.rubric = member(*line, "rubric");
+    if (hasMember(*line, "drawing"))
+        read.drawing = share(std::move((*line)["drawing"]));
     read.result = share(std::move((*line)["result"]));
     return read;
 }

@@ -57,6 +57,10 @@ void Recorder::keepReply(Turn turn, Reply reply, Callback<Turn> done)
             secrets.scrub(reply.raw);
             turn.milliseconds = reply.milliseconds;
             turn.rubric = std::move(reply.rubric);
+            if (!reply.drawing.is_null()) {
+                secrets.scrub(reply.drawing);
+                turn.drawing = share(std::move(reply.drawing));
+            }
             if (reply.toolBug)
                 turn.toolBug = secrets.scrubbed(*reply.toolBug);
             turn.result = share(std::move(reply.value));

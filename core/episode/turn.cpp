@@ -43,4 +43,10 @@ QString rewardText(double reward)
     return QString::number(reward, 'g', 4);
 }
 
+const SharedJson &noJson()
+{
+    static const SharedJson null = share(nullptr);
+    return null;
+}
+
 } // namespace es

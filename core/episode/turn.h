@@ -17,6 +17,9 @@ inline constexpr const char *returnLimitMember = "envstudio_return_below";
 /// Whether the environment says that a limit, and not its rules, ended the episode.
 bool saysTruncated(const Json &result);
 
+/// Null JSON that many turns share.
+const SharedJson &noJson();
+
 /// What was sent and what came back, for the reset or one step. Cheap to copy, and safe to share between
 /// threads.
 struct Turn
@@ -34,6 +37,8 @@ struct Turn
     Json note = {};
     /// As Reply::rubric. Replays do not compare it, since a container gives none.
     Json rubric = {};
+    /// As Reply::drawing. Never null, and not compared either.
+    SharedJson drawing = noJson();
     /// As Reply::toolBug. It is not stored.
     std::optional<Error> toolBug = {};
 

@@ -3,7 +3,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
-#include "core/project/levelfile.h"
+#include "core/project/levelset.h"
 #include "core/project/openappfile.h"
 #include "core/runner/sourcewatcher.h"
 
@@ -135,8 +135,11 @@ QString levelMark(const grid::Level &level)
     for (const grid::Position start : level.starts)
         parts.append(toQString(level.indexOf(start)));
     for (const grid::Tile &tile : level.tiles)
-        parts.append(toQString(static_cast<int>(tile.kind)) + (tile.endsEpisode ? "!" : ":")
-                     + toQString(tile.reward));
+        parts.append(
+            toQString(static_cast<int>(tile.kind)) + (tile.endsEpisode ? "!" : ":") + toQString(tile.reward)
+            + (tile.kind == grid::Kind::Portal ? toQString(static_cast<int>(tile.sign)) : QString()));
+    if (level.sight > 0 || level.isPuzzle())
+        parts.append(compose("%1 %2 %3", level.sight, level.targetReward, level.solvedReward));
     return parts.join(' ');
 }
 
@@ -151,7 +154,8 @@ QString levelTextOf(const Target &target, const BuiltIns &builtIns)
     const std::optional<Project> project = target.readProject();
     const QString path =
         project && project->kind == Project::Kind::Grid ? project->rulesPath : target.levelFile();
-    return path.isEmpty() ? QString() : skimText(path);
+    const QString text = QFileInfo(path).isFile() ? skimText(path) : QString();
+    return levelIn(text) ? text : QString();
 }
 
 std::optional<grid::Level> levelIn(const QString &text)
@@ -175,6 +179,13 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
                       jsonText(member(description.metadata, "version"))};
     if (target.projectFolder().isEmpty())
         marks.append(target.isPlugin() ? markOf(target.location) : target.text());
+    for (const grid::LevelSet set = target.levelFile().isEmpty()
+                                        ? grid::LevelSet()
+                                        : readLevelSet(target.location).value_or(grid::LevelSet());
+         const grid::LevelSet::Split &split : set.splits) {
+        for (const grid::LevelSet::Entry &entry : split.entries)
+            marks.append(shortHash(levelMark(entry.level).toUtf8()));
+    }
     Variables all = browserVariablesOf(target);
     all.insert(variables);
     for (const auto &[name, value] : all.asKeyValueRange())

@@ -54,7 +54,8 @@ Task<> Probe::trySession()
     if (m_settings.readsStates || m_endpoint.environment) {
         ES_AWAIT(const Result<Reply> state,
                  m_client->ask({Request::Kind::State, Json::object(), m_secrets.reveal(m_settings.query)}));
-        if (state)
+        // Each task of a set has a map of its own, so their visits cannot be added up.
+        if (state && (!m_endpoint.environment || m_endpoint.environment->splits.empty()))
             m_findings.scene = gridScenePartOf(state->value);
     }
     ES_TRY(reset(1));

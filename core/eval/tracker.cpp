@@ -13,7 +13,8 @@ public:
     /// used.
     GridTracker(GridScene scene, bool hasLevel)
         : m_scene(std::move(scene)),
-          m_knowsGoal(hasLevel && std::ranges::count(m_scene.cells, grid::Kind::Goal) > 0),
+          m_knowsGoal(hasLevel && std::ranges::count(m_scene.cells, grid::Kind::Goal) > 0
+                      && std::ranges::count(m_scene.cells, grid::Kind::Target) == 0),
           m_visits(m_scene.cells.size())
     {
     }

@@ -1,4 +1,4 @@
 envstudio_layer(grid
-    SOURCES leveldraft.cpp levelsolver.cpp maze.cpp
+    SOURCES leveldraft.cpp levelsolver.cpp puzzlesolver.cpp
     LINKS es_project
 )

@@ -97,24 +97,4 @@ void LevelDraft::countStarts()
         m_starts += static_cast<int>(std::ranges::count(row, startSymbol));
 }
 
-grid::Level levelOf(const LevelDraft &draft, const WrittenLevel &written)
-{
-    grid::Level level = written.level;
-    level.rows = draft.rows();
-    level.columns = draft.columns();
-    level.tiles.clear();
-    level.starts.clear();
-    for (int row = 0; row < level.rows; ++row) {
-        for (int column = 0; column < level.columns; ++column) {
-            const auto tile = written.legend.find(draft.at({row, column}));
-            if (tile == written.legend.end())
-                level.starts.push_back({row, column});
-            level.tiles.push_back(tile == written.legend.end()
-                                      ? grid::Tile{grid::Kind::Floor, level.stepReward}
-                                      : tile->second);
-        }
-    }
-    return level;
-}
-
 } // namespace es

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/project/levelfile.h"
+#include "envs/grid/maze.h"
 
 namespace es {
 
@@ -40,7 +41,9 @@ private:
     int m_starts = 0;
 };
 
-/// Builds the level that the engine would play, without parsing the text again.
-grid::Level levelOf(const LevelDraft &draft, const WrittenLevel &written);
+inline LevelDraft generateMaze(int rows, int columns, std::uint64_t seed)
+{
+    return LevelDraft(grid::mazeRows(rows, columns, seed));
+}
 
 } // namespace es

@@ -1,5 +1,7 @@
 #include "levelsolver.h"
 
+#include "puzzlesolver.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -16,8 +18,6 @@ using Move = Solution::Move;
 
 constexpr double tolerance = 1e-9;
 constexpr double noValue = std::numeric_limits<double>::quiet_NaN();
-/// Updates of one state each.
-constexpr double updateBudget = 4e7;
 constexpr int offMap = -1;
 
 std::array<int, 4> neighboursOf(const Level &level, int cell)
@@ -88,7 +88,7 @@ public:
     {
         const bool hasLimit = m_level.maxSteps > 0;
         if (hasLimit
-            && static_cast<double>(m_values.size()) * static_cast<double>(m_level.maxSteps) <= updateBudget) {
+            && static_cast<double>(m_values.size()) * static_cast<double>(m_level.maxSteps) <= solverBudget) {
             solveWithinLimit();
         } else {
             m_solution.ignoresStepLimit = hasLimit;
@@ -146,19 +146,9 @@ private:
                     + later[m_level.tiles[next].kind == Kind::Wall ? state
                                                                    : stateOf(taken | m_bits[next], next)];
         }
-        std::array<double, 4> trying{};
-        for (std::size_t way = 0; way < trying.size(); ++way) {
-            const std::size_t side = way < 2 ? 2 : 0;
-            trying[way] =
-                (1 - m_level.slip) * going[way] + m_level.slip / 2 * (going[side] + going[side + 1]);
-        }
-        // Of equal moves the one that was good first stays, which is the one that wastes no steps.
-        const auto *best = std::ranges::max_element(trying);
-        if (m_moves[state] == Move::None
-            || *best > trying[static_cast<std::size_t>(m_moves[state])] + tolerance)
-            m_moves[state] = static_cast<Move>(best - trying.begin());
-        const double change = std::abs(*best - later[state]);
-        m_values[state] = *best;
+        const double best = chooseMove(going, m_level.slip, m_moves[state]);
+        const double change = std::abs(best - later[state]);
+        m_values[state] = best;
         return change;
     }
 
@@ -186,9 +176,9 @@ private:
         // From below, so that standing still for ever never looks like an answer.
         std::ranges::fill(m_values, -100 * (largestReward + 1) * static_cast<double>(m_level.tiles.size()));
         double updates = 0;
-        for (std::size_t taken = m_sets; taken-- > 0 && updates <= updateBudget;) {
+        for (std::size_t taken = m_sets; taken-- > 0 && updates <= solverBudget;) {
             double change = 1;
-            for (int sweep = 0; change > 1e-7 && updates <= updateBudget; ++sweep) {
+            for (int sweep = 0; change > 1e-7 && updates <= solverBudget; ++sweep) {
                 change = 0;
                 for (std::size_t index = 0; index < order.size(); ++index)
                     change = std::max(
@@ -197,8 +187,8 @@ private:
                 updates += static_cast<double>(order.size()) + 1;
             }
         }
-        m_solution.isUnbounded = updates > updateBudget && paysForEver();
-        m_solution.gaveUp = updates > updateBudget && !m_solution.isUnbounded;
+        m_solution.isUnbounded = updates > solverBudget && paysForEver();
+        m_solution.gaveUp = updates > solverBudget && !m_solution.isUnbounded;
     }
 
     bool paysForEver() const
@@ -222,8 +212,31 @@ private:
 
 } // namespace
 
+double chooseMove(const std::array<double, 4> &going, double slip, Move &move)
+{
+    std::array<double, 4> trying{};
+    for (std::size_t way = 0; way < trying.size(); ++way) {
+        const std::size_t side = way < 2 ? 2 : 0;
+        trying[way] = (1 - slip) * going[way] + slip / 2 * (going[side] + going[side + 1]);
+    }
+    const auto *best = std::ranges::max_element(trying);
+    if (move == Move::None || *best > trying[static_cast<std::size_t>(move)] + tolerance)
+        move = static_cast<Move>(best - trying.begin());
+    return *best;
+}
+
 Reach reachOf(const Level &level)
 {
+    if (level.isPuzzle()) {
+        Reach reach{level.has(Kind::Goal) || level.has(Kind::Target)};
+        for (std::size_t start = 0; start < level.starts.size() && reach.hasGoal && !reach.gaveUp; ++start) {
+            const std::optional<int> steps = PuzzleGraph::shortestWin(level, level.starts[start]);
+            reach.gaveUp = !steps;
+            reach.strandedStarts += steps == -1 ? 1 : 0;
+            reach.longestWay = std::max(reach.longestWay, steps.value_or(0));
+        }
+        return reach;
+    }
     const auto isGoal = [](const grid::Tile &tile) { return tile.kind == Kind::Goal; };
     const std::vector<int> distances = spreadFrom(level, isGoal).second;
     Reach reach{std::ranges::any_of(level.tiles, isGoal)};
@@ -236,20 +249,36 @@ Reach reachOf(const Level &level)
 
 Solution solveLevel(const Level &level)
 {
-    return ValueIteration(level).solve();
+    return level.isPuzzle() ? Strategy(level).solution() : ValueIteration(level).solve();
 }
 
 Strategy::Strategy(Level level) : m_level(std::move(level))
 {
+    if (m_level.isPuzzle()) {
+        m_puzzle = std::make_shared<const PuzzleGraph>(m_level);
+        m_solution = m_puzzle->solve(m_moves);
+        return;
+    }
     ValueIteration iteration(m_level, &m_moves);
     m_solution = iteration.solve();
     m_bits = iteration.bits();
 }
 
+Strategy::Progress Strategy::startAt(grid::Position cell) const
+{
+    const auto start = std::ranges::find(m_level.starts, cell);
+    return {cell, m_puzzle && start != m_level.starts.end()
+                      ? static_cast<std::size_t>(start - m_level.starts.begin())
+                      : 0};
+}
+
 void Strategy::advance(Progress &progress, grid::Position cell) const
 {
     progress.cell = cell;
-    progress.taken |= m_level.contains(cell) ? m_bits[m_level.indexOf(cell)] : 0;
+    if (m_puzzle)
+        progress.taken = m_puzzle->after(static_cast<int>(progress.taken), m_level.indexOf(cell));
+    else if (m_level.contains(cell))
+        progress.taken |= m_bits[m_level.indexOf(cell)];
     ++progress.steps;
 }
 
@@ -259,7 +288,9 @@ Move Strategy::moveAt(const Progress &progress) const
         return Move::None;
     const std::int64_t left =
         std::clamp<std::int64_t>(m_level.maxSteps - progress.steps, 1, std::ssize(m_moves));
-    return m_moves[left - 1][progress.taken * m_level.tiles.size() + m_level.indexOf(progress.cell)];
+    return m_moves[left - 1][m_puzzle
+                                 ? progress.taken
+                                 : progress.taken * m_level.tiles.size() + m_level.indexOf(progress.cell)];
 }
 
 } // namespace es

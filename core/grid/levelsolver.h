@@ -2,17 +2,20 @@
 
 #include "envs/grid/level.h"
 
+#include <memory>
 #include <optional>
 
 namespace es {
 
-/// Whether a goal can be reached, whatever the rewards are.
+/// Whether a goal can be reached, or every target covered, whatever the rewards are.
 struct Reach
 {
     bool hasGoal = false;
     int strandedStarts = 0;
     /// The distance to a goal from the farthest start that can reach one.
     int longestWay = 0;
+    /// The level has more situations than PuzzleGraph::mostSituations, so the rest is not known.
+    bool gaveUp = false;
 };
 
 Reach reachOf(const grid::Level &level);
@@ -34,6 +37,15 @@ struct Solution
     bool gaveUp = false;
 };
 
+/// How many updates of a state the solver makes at most.
+inline constexpr double solverBudget = 4e7;
+
+/// Takes what each move gives if it goes as meant, sets `move` to the best under `slip`, and returns its
+/// value. Of equal moves the one that was good first stays, which is the one that wastes no steps.
+double chooseMove(const std::array<double, 4> &going, double slip, Solution::Move &move);
+
+class PuzzleGraph;
+
 /// Solves by undiscounted value iteration. With no step limit, only play that ends the episode counts.
 Solution solveLevel(const grid::Level &level);
 
@@ -44,7 +56,7 @@ public:
     struct Progress
     {
         grid::Position cell;
-        /// The set of pick-ups that have been taken.
+        /// The set of pick-ups that have been taken, or in a puzzle the number of the situation.
         std::size_t taken = 0;
         std::int64_t steps = 0;
     };
@@ -52,12 +64,15 @@ public:
     explicit Strategy(grid::Level level);
 
     const Solution &solution() const { return m_solution; }
+    Progress startAt(grid::Position cell) const;
     /// Advances `progress` by one step that ended in `cell`.
     void advance(Progress &progress, grid::Position cell) const;
     Solution::Move moveAt(const Progress &progress) const;
 
 private:
     grid::Level m_level;
+    /// Null unless the level is a puzzle.
+    std::shared_ptr<const PuzzleGraph> m_puzzle;
     Solution m_solution;
     /// For each cell, the bit of its pick-up in Progress::taken, or 0.
     std::vector<std::size_t> m_bits;

@@ -10,8 +10,8 @@
 
 namespace es {
 
-inline constexpr const char *anyTargetHelp =
-    "A built-in, project, level file, plugin, URL, docker:IMAGE, hub:OWNER/NAME or reasoning-gym:NAME";
+inline constexpr const char *anyTargetHelp = "A built-in, project, level file, plugin, URL, docker:IMAGE, "
+                                             "hub:OWNER/NAME, gym:ID or reasoning-gym:NAME";
 
 /// A target that only a file names gets no token from the variables.
 enum class NamedBy { User, File };

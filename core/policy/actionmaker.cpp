@@ -5,6 +5,7 @@
 #include "core/server/publishedschemas.h"
 #include "core/shapes/moves.h"
 #include "core/shapes/pageactions.h"
+#include "core/shapes/places.h"
 
 namespace es {
 namespace {
@@ -14,52 +15,6 @@ bool isWaitingTime(const std::string &field)
     static const QRegularExpression names("(^|_)(wait|sleep|delay|second|duration|timeout)s?($|_)",
                                           QRegularExpression::CaseInsensitiveOption);
     return toQString(field).contains(names);
-}
-
-/// Whatever is written there may be run, opened or sent.
-bool mayBeExecuted(const std::string &field)
-{
-    static const QRegularExpression names(
-        "command|cmd|code|script|shell|bash|sql|query|path|file|dir|url|host|exec|program",
-        QRegularExpression::CaseInsensitiveOption);
-    return toQString(field).contains(names) && !toQString(field).endsWith("_type");
-}
-
-/// From "one of: buy, sell", "buy | sell" or "'buy' or 'sell'".
-std::vector<std::string> choicesInProse(const QString &description)
-{
-    static const QRegularExpression quoted(R"(['"`]([A-Za-z][\w-]*)['"`])");
-    static const QRegularExpression listed(R"([\w-]+(?:(?:\s*[|,/]\s*(?:or\s+)?|\s+or\s+)[\w-]+)+)");
-    static const QRegularExpression separator(R"(\s*[|,/]\s*(?:or\s+)?|\s+or\s+)");
-    std::vector<std::string> words;
-    for (const QRegularExpressionMatch &match : quoted.globalMatch(description))
-        words.push_back(match.captured(1).toStdString());
-    if (!words.empty())
-        return words;
-    for (const QString &word : listed.match(description).captured().split(separator, Qt::SkipEmptyParts))
-        words.push_back(word.toStdString());
-    return words;
-}
-
-/// A class's docstring often describes its fields, a line each.
-QString lineAbout(const std::string &field, const QString &docstring)
-{
-    const QString name = toQString(field);
-    for (const QString &line : docstring.split('\n')) {
-        if (const QString start = line.trimmed();
-            start.startsWith(name + ':') || start.startsWith(name + " ("))
-            return start.section(':', 1);
-    }
-    return {};
-}
-
-void collectIds(const Json &value, const std::string &field, std::vector<Json> &ids, int &budget)
-{
-    for (auto item = value.begin(); value.is_structured() && item != value.end() && --budget > 0; ++item) {
-        if (value.is_object() && (item.key() == field || item.key() == "id") && item->is_primitive())
-            ids.push_back(*item);
-        collectIds(*item, field, ids, budget);
-    }
 }
 
 std::vector<Json> edgesOf(const Schema &shape)
@@ -74,12 +29,6 @@ std::vector<Json> edgesOf(const Schema &shape)
     return edges;
 }
 
-bool isFreeText(const Schema &shape)
-{
-    return !shape.choices && !shape.pattern && shape.anyOf.empty() && shape.oneOf.empty()
-           && (shape.types.empty() ? shape.properties.empty() : shape.allows(JsonType::String));
-}
-
 bool isNumeric(const Schema &shape)
 {
     return !shape.choices && !shape.types.empty()
@@ -89,7 +38,7 @@ bool isNumeric(const Schema &shape)
 Json withEmptyTexts(Json value, const Schema &schema)
 {
     const Schema &shape = schema.shape();
-    if (value.is_string() && isFreeText(shape) && choicesInProse(schema.description).empty()
+    if (value.is_string() && isFreeText(shape) && ActionField{{}, schema}.choices().empty()
         && validate(schema, "").empty())
         return "";
     for (const Schema::Property &property : shape.properties) {
@@ -112,12 +61,17 @@ ActionMaker::ActionMaker(const Description &description, std::vector<Tool> tools
     reseed(seed);
 }
 
+void ActionMaker::reseed(std::uint64_t seed)
+{
+    m_random = envstudio::Random(~seed);
+    m_seenIds.clear();
+}
+
 std::vector<ActionMaker::Tool> ActionMaker::toolsOf(const Json &listed)
 {
     std::vector<Tool> tools;
     for (const Json &tool : listed)
-        tools.push_back(
-            {stringOf(member(tool, "name")), SchemaDocument::compileOrOpen(member(tool, "input_schema"))});
+        tools.push_back({stringOf(member(tool, "name")), argumentsOf(tool)});
     return tools;
 }
 
@@ -161,25 +115,57 @@ std::optional<Json> ActionMaker::callOf(const Tool &tool, const Json &observatio
 
 std::optional<Json> ActionMaker::valueFor(const Schema &schema, const Json &observation, Style style)
 {
-    return sample(schema, m_random, [&](const std::string &field, const Schema &node) {
-        return suggest(field, node, observation, style);
+    const QString &docstring = schema.shape().description;
+    std::optional<Json> value = sample(schema, m_random, [&](const std::string &field, const Schema &node) {
+        return suggest({field, node, docstring}, observation, style);
     });
+    // A field is often optional only because another kind of action does without it.
+    for (const Schema::Property &property : schema.shape().properties) {
+        if (style == Style::Plain || style == Style::Edgy || !value || !value->is_object()
+            || !member(*value, property.name).is_null())
+            continue;
+        if (std::optional<Json> known = knownValue({property.name, *property.schema, docstring}, observation))
+            (*value)[property.name] = std::move(*known);
+    }
+    return value;
 }
 
 std::vector<Json> ActionMaker::choicesFor(const std::string &field, const Schema &node) const
 {
-    if (node.shape().choices || !isFreeText(node.shape()) || mayBeExecuted(field))
-        return node.shape().choices.value_or(std::vector<Json>());
-    const std::vector<std::string> named = choicesInProse(
-        node.description.isEmpty() ? lineAbout(field, m_action.root().description) : node.description);
-    return {named.begin(), named.end()};
+    return mapped<std::vector<Json>>(ActionField{field, node, m_action.root().description}.choices(),
+                                     &Suggestion::value);
 }
 
-std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema &node,
-                                         const Json &observation, Style style)
+std::optional<Json> ActionMaker::knownValue(const ActionField &field, const Json &observation)
+{
+    const Schema &shape = field.schema.shape();
+    if (shape.choices)
+        return std::nullopt;
+    if (const Suggestions named = field.choices(); !named.empty())
+        return std::make_optional(m_random.pick(named).value);
+    using enum PlaceName::Axis;
+    const PlaceName::Axis axis = PlaceName::of(field.name).axis;
+    const std::optional<WorldSize> world =
+        axis != None && axis <= Column && isNumeric(shape) ? worldSizeIn(observation) : std::nullopt;
+    if (world) {
+        const bool isWidth = axis == X || axis == (world->order == WorldSize::Order::Pair ? Row : Column);
+        const Json index = m_random.between(
+            0, std::llround(std::ceil(isWidth ? world->size.width() : world->size.height())) - 1);
+        return validate(shape, index).empty() ? std::make_optional(index) : std::nullopt;
+    }
+    Suggestions &ids = m_seenIds[field.name];
+    if (Suggestions visible = field.idsIn(observation); !visible.empty())
+        ids = std::move(visible);
+    const Json id = ids.empty() ? Json() : m_random.pick(ids).value;
+    return !id.is_null() && validate(shape, id).empty() ? std::make_optional(id) : std::nullopt;
+}
+
+std::optional<Json> ActionMaker::suggest(const ActionField &actionField, const Json &observation, Style style)
 {
     constexpr double share = 0.7;
-    constexpr int mostValuesSearched = 2000;
+    constexpr double shareOfKnown = 0.9;
+    const std::string &field = actionField.name;
+    const Schema &node = actionField.schema;
     const Schema &shape = node.shape();
     const auto chosen = [](Json value) { return std::make_optional<Json>(std::move(value)); };
     if (style == Style::Edgy && node.optionalValue() && m_random.chance(1 - share))
@@ -188,17 +174,10 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
     if (isNumeric(shape) && isWaitingTime(field) && m_random.chance(0.99))
         return chosen(shape.minimum.value_or(
             shape.exclusiveMinimum || toQString(field).contains("timeout", Qt::CaseInsensitive) ? 1 : 0));
-    const bool mayNameThing =
-        field.ends_with("id")
-        || (isFreeText(shape) && !field.empty() && !mayBeExecuted(field) && m_random.chance(1 - share));
-    if (mayNameThing && !shape.choices && style != Style::Edgy) {
-        std::vector<Json> ids;
-        int budget = mostValuesSearched;
-        collectIds(observation, field.ends_with("id") ? field : "id", ids, budget);
-        std::erase_if(ids, [&](const Json &id) { return !validate(shape, id).empty(); });
-        if (!ids.empty() && m_random.chance(share))
-            return chosen(m_random.pick(ids));
-    }
+    if (std::optional<Json> known = field.empty() ? std::nullopt : knownValue(actionField, observation);
+        known
+        && (style >= Style::Even || m_random.chance(style == Style::Edgy ? shareOfKnown / 2 : shareOfKnown)))
+        return known;
     if (!shape.items && shape.prefixItems.empty() && shape.types == std::vector{JsonType::Array}
         && style == Style::Edgy)
         return chosen(Json::array());
@@ -211,12 +190,11 @@ std::optional<Json> ActionMaker::suggest(const std::string &field, const Schema 
     }
     if (shape.types.empty() && isFreeText(shape) && !field.empty() && m_random.chance(share))
         return chosen(m_random.between(0, 4));
-    return isFreeText(shape) && !field.empty() ? chosen(text(field, node, style)) : std::nullopt;
+    return isFreeText(shape) && !field.empty() ? chosen(text(shape, style)) : std::nullopt;
 }
 
-std::string ActionMaker::text(const std::string &field, const Schema &node, Style style)
+std::string ActionMaker::text(const Schema &shape, Style style)
 {
-    constexpr double share = 0.9;
     static const QMap<QString, std::string> byFormat{{"date", "2000-01-01"},
                                                      {"date-time", "2000-01-01T00:00:00Z"},
                                                      {"time", "00:00:00"},
@@ -225,12 +203,8 @@ std::string ActionMaker::text(const std::string &field, const Schema &node, Styl
                                                      {"uri", "https://example.invalid/"}};
     static const std::vector<std::string> plain{"envstudio_check", "envstudio_check two words", "42"};
     static const std::vector<std::string> edgy{"", "", "0", "envstudio_check_Zürich_東京"};
-    const Schema &shape = node.shape();
     if (byFormat.contains(shape.format))
         return byFormat.value(shape.format);
-    const std::vector<Json> named = choicesFor(field, node);
-    if (!named.empty() && (style >= Style::Even || m_random.chance(style == Style::Edgy ? share / 2 : share)))
-        return stringOf(m_random.pick(named));
     QString word = toQString(m_random.pick(style == Style::Edgy ? edgy : plain));
     const auto least =
         static_cast<qsizetype>(std::min<std::size_t>(shape.minLength.value_or(0), limits::mebibyte));
@@ -265,13 +239,9 @@ std::vector<Json> ActionMaker::idle()
         const std::optional<Json> drawn =
             sample(schema, m_random, [&](const std::string &field, const Schema &node) {
                 std::optional<Json> value;
-                for (const Json &choice : node.shape().choices.value_or(std::vector<Json>())) {
-                    if (textOf(choice).contains(waits))
-                        value.emplace(choice);
-                }
-                for (const std::string &choice : choicesInProse(node.description)) {
-                    if (toQString(choice).contains(waits) && isFreeText(node.shape()))
-                        value.emplace(choice);
+                for (const Suggestion &choice : ActionField{{}, node}.choices()) {
+                    if (choice.caption.contains(waits))
+                        value.emplace(choice.value);
                 }
                 if (!value && !field.empty() && isFreeText(node.shape()))
                     value.emplace("");

@@ -2,11 +2,12 @@
 
 #include "core/client/request.h"
 #include "core/schema/sampler.h"
+#include "core/shapes/suggestions.h"
 
 namespace es {
 
 /// Makes up actions that fit the schema. Free text comes from a few words that do no harm as a command, as
-/// code or as a path, and from the choices that the schema's descriptions name.
+/// code or as a path, from the choices that descriptions name, and from the ids that are visible.
 class ActionMaker
 {
 public:
@@ -34,7 +35,7 @@ public:
     static std::vector<Tool> toolsOf(const Json &listed);
 
     /// The seed is inverted, or the actions would repeat the environment's own random draws.
-    void reseed(std::uint64_t seed) { m_random = envstudio::Random(~seed); }
+    void reseed(std::uint64_t seed);
 
     /// A plain HTTP server may publish no action schema.
     bool hasSchema() const { return m_hasSchema; }
@@ -57,9 +58,10 @@ public:
     Json blanked(const Json &action) const;
 
 private:
-    std::optional<Json> suggest(const std::string &field, const Schema &node, const Json &observation,
-                                Style style);
-    std::string text(const std::string &field, const Schema &node, Style style);
+    std::optional<Json> suggest(const ActionField &field, const Json &observation, Style style);
+    /// A choice that the description names, a cell of the world, or an id that has been seen.
+    std::optional<Json> knownValue(const ActionField &field, const Json &observation);
+    std::string text(const Schema &shape, Style style);
 
     SchemaDocument m_action;
     std::vector<Tool> m_tools;
@@ -67,6 +69,8 @@ private:
     bool m_hasSchema;
     bool m_usesTools;
     std::vector<Json> m_taken;
+    /// By field. A tool may list ids once, and answer with something else afterwards.
+    std::map<std::string, Suggestions> m_seenIds;
     bool m_knowsFault = false;
 };
 

@@ -68,8 +68,7 @@ public:
 
     void begin(const Rollout & /*rollout*/, const Json &result) override
     {
-        m_progress = {};
-        m_progress.cell = cellOf(result);
+        m_progress = m_strategy->startAt(cellOf(result));
     }
 
     void observe(const Json & /*action*/, const Json &result) override
@@ -166,7 +165,7 @@ Result<PreparedPolicy> prepareOptimalPolicy(const PolicyRequest &request)
 {
     const EnvSpec &envSpec = request.envSpec;
     if (!envSpec.level)
-        return fail(ErrorCode::Usage, "The optimal policy needs a grid level, whose rules it can read.",
+        return fail(ErrorCode::Usage, "The optimal policy needs one grid level, whose rules it can read.",
                     "Name grid_world, a grid project or a level file.");
     const auto strategy = std::make_shared<const Strategy>(*envSpec.level);
     const Solution &solution = strategy->solution();

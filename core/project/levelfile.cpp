@@ -10,24 +10,39 @@ namespace {
 
 using grid::Kind;
 
+constexpr int widestSight = 50;
+
 class LevelReader
 {
 public:
     explicit LevelReader(const YamlValue &root) : m_root(root) {}
 
-    Result<WrittenLevel> read()
+    /// All but the map.
+    Result<> readAllRules()
     {
         // The version comes first: a newer file may well have keys that are unknown here.
         return m_root["version"]
             .requireVersionUpTo(levelFormatVersion)
-            .and_then(
-                [&] { return m_root.allowOnly({"version", "map", "rewards", "tiles", "slip", "max_steps"}); })
+            .and_then([&] {
+                return m_root.allowOnly({"version", "map", "rewards", "tiles", "slip", "max_steps",
+                                         "show_map", "levels", "mazes"});
+            })
             .and_then([&] { return readRules(); })
             .and_then([&] { return readRewards(m_root["rewards"]); })
-            .and_then([&] { return readTiles(m_root["tiles"]); })
-            .and_then([&] { return readMap(m_root["map"]); })
-            .map([&] { return WrittenLevel{std::move(m_level), std::move(m_rows), std::move(m_legend)}; });
+            .and_then([&] { return readTiles(m_root["tiles"]); });
     }
+
+    Result<> readOwnMap()
+    {
+        for (const char *key : {"levels", "mazes"}) {
+            if (m_root[key].exists())
+                return m_root[key].complaint(
+                    "This file describes a set of levels, and has no map of its own.");
+        }
+        return readMap(m_root["map"]);
+    }
+
+    WrittenLevel take() { return {std::move(m_level), std::move(m_rows), std::move(m_legend)}; }
 
 private:
     template<typename T>
@@ -44,6 +59,13 @@ private:
         ES_RETURN_IF_FAILED(assign(m_level.slip, slip.number(0.0)));
         if (m_level.slip < 0.0 || m_level.slip > 1.0)
             return slip.complaint(compose("slip is a probability from 0 to 1, not %1.", slip.text()));
+        const YamlValue shown = m_root["show_map"];
+        const QString word = shown.text().toLower();
+        m_level.sight = word == "whole" || word == "true" ? grid::Level::wholeMap : word.toInt();
+        if (shown.exists() && word != "false" && word != "0"
+            && (m_level.sight <= 0 || (word.toInt() > widestSight)))
+            return shown.notA(
+                compose("whole, false, or the number of cells around the agent, up to %1", widestSight));
         return assign(m_level.maxSteps, m_root["max_steps"].wholeNumber(0));
     }
 
@@ -53,19 +75,32 @@ private:
             standard(kind) = {kind, 0.0, ends};
             return assign(standard(kind).reward, rewards[key].number(fallback));
         };
-        return rewards.allowOnly({"step", "bump", "goal", "hazard", "pickup"})
+        return rewards.allowOnly({"step", "bump", "goal", "hazard", "pickup", "key", "door", "target"})
             .and_then([&] { return reward("step", Kind::Floor, -0.1, false); })
             .and_then([&] { return reward("bump", Kind::Wall, standard(Kind::Floor).reward, false); })
             .and_then([&] { return reward("goal", Kind::Goal, 1.0, true); })
             .and_then([&] { return reward("hazard", Kind::Hazard, -1.0, true); })
             .and_then([&] { return reward("pickup", Kind::Pickup, 0.5, false); })
+            .and_then([&] { return reward("key", Kind::Key, standard(Kind::Floor).reward, false); })
+            .and_then([&] { return reward("door", Kind::Door, standard(Kind::Floor).reward, false); })
+            .and_then(
+                [&] { return assign(m_level.targetReward, rewards["target"].number(m_level.targetReward)); })
             .map([&] {
+                for (const Kind kind : {Kind::Box, Kind::Target, Kind::BoxOnTarget, Kind::Portal})
+                    standard(kind) = {kind, standard(Kind::Floor).reward};
+                m_level.solvedReward = standard(Kind::Goal).reward;
                 m_level.stepReward = standard(Kind::Floor).reward;
                 m_level.edgeReward = standard(Kind::Wall).reward;
                 m_legend = {{U'.', standard(Kind::Floor)},  {U'#', standard(Kind::Wall)},
                             {U'~', standard(Kind::Hazard)}, {U'o', standard(Kind::Pickup)},
                             {U'O', standard(Kind::Pickup)}, {U'G', standard(Kind::Goal)},
-                            {U'g', standard(Kind::Goal)}};
+                            {U'g', standard(Kind::Goal)},   {U'K', standard(Kind::Key)},
+                            {U'k', standard(Kind::Key)},    {U'D', standard(Kind::Door)},
+                            {U'd', standard(Kind::Door)},   {U'B', standard(Kind::Box)},
+                            {U'b', standard(Kind::Box)},    {U'T', standard(Kind::Target)},
+                            {U't', standard(Kind::Target)}, {U'*', standard(Kind::BoxOnTarget)}};
+                for (char32_t digit = U'1'; digit <= U'9'; ++digit)
+                    m_legend[digit] = {Kind::Portal, m_level.stepReward, false, digit};
             });
     }
 
@@ -81,6 +116,7 @@ private:
                                        "Use one character, other than S or a space.");
             }
             ES_RETURN_IF_FAILED(assign(m_legend[symbol[0]], readTile(entry)));
+            m_legend[symbol[0]].sign = symbol[0];
         }
         return {};
     }
@@ -97,6 +133,10 @@ private:
                 compose("The kinds are %1.", QStringList(names.begin(), names.end()).join(", ")));
         }
         grid::Tile tile = m_standardTiles[named - names.begin()];
+        if (tile.kind >= Kind::Box && tile.kind <= Kind::BoxOnTarget
+            && (entry["reward"].exists() || entry["ends"].exists()))
+            return entry.complaint("A box or a target has no reward or ending of its own.",
+                                   "Set rewards.target instead.");
         return assign(tile.reward, entry["reward"].number(tile.reward))
             .and_then([&] { return assign(tile.endsEpisode, entry["ends"].boolean(tile.endsEpisode)); })
             .map([&] { return tile; });
@@ -148,7 +188,8 @@ private:
                 return source.complaint(
                     compose("The map has the unknown symbol \"%1\" at column %2.",
                             QString::fromUcs4(&symbol, 1), column + 1),
-                    "Use . floor, # wall, ~ hazard, o pick-up, S start or G goal, or define it under tiles.",
+                    "Use . floor, # wall, ~ hazard, o pick-up, S start, G goal, K key, D door, B box, T "
+                    "target or 1 to 9 for portals, or define it under tiles.",
                     linesDown);
             }
         }
@@ -183,12 +224,40 @@ Result<grid::Level> parseLevel(const QString &text, const QString &path)
 Result<WrittenLevel> parseWrittenLevel(const QString &text, const QString &path)
 {
     ES_ASSIGN_OR_RETURN(const YamlValue root, YamlValue::parse(text, path));
-    return LevelReader(root).read();
+    LevelReader reader(root);
+    return reader.readAllRules().and_then([&] { return reader.readOwnMap(); }).map([&] {
+        return reader.take();
+    });
+}
+
+Result<WrittenLevel> readLevelRules(const YamlValue &root)
+{
+    LevelReader reader(root);
+    return reader.readAllRules().map([&] { return reader.take(); });
 }
 
 Result<grid::Level> readLevel(const QString &path)
 {
     return readText(path).and_then([&](const QString &text) { return parseLevel(text, path); });
+}
+
+grid::Level levelWithMap(const std::vector<std::u32string> &rows, const WrittenLevel &written)
+{
+    grid::Level level = written.level;
+    level.rows = static_cast<int>(rows.size());
+    level.columns = static_cast<int>(rows.front().size());
+    level.tiles.clear();
+    level.starts.clear();
+    for (int row = 0; row < level.rows; ++row) {
+        for (int column = 0; column < level.columns; ++column) {
+            const auto tile = written.legend.find(rows[row][column]);
+            if (tile == written.legend.end())
+                level.starts.push_back({row, column});
+            level.tiles.push_back(tile == written.legend.end() ? grid::Tile{Kind::Floor, level.stepReward}
+                                                               : tile->second);
+        }
+    }
+    return level;
 }
 
 } // namespace es

@@ -25,4 +25,10 @@ Result<grid::Level> parseLevel(const QString &text, const QString &path);
 Result<WrittenLevel> parseWrittenLevel(const QString &text, const QString &path);
 Result<grid::Level> readLevel(const QString &path);
 
+class YamlValue;
+/// Reads all of a level file but its map.
+Result<WrittenLevel> readLevelRules(const YamlValue &root);
+/// The level that `written` would be with these rows, in which any symbol outside its legend is a start.
+grid::Level levelWithMap(const std::vector<std::u32string> &rows, const WrittenLevel &written);
+
 } // namespace es

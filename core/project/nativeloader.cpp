@@ -1,6 +1,6 @@
 #include "nativeloader.h"
 
-#include "levelfile.h"
+#include "levelset.h"
 #include "openappfile.h"
 
 #include "core/base/files.h"
@@ -29,6 +29,28 @@ Result<SharedEnvironment> loadPlugin(const QString &path)
     return Environment::load(*entry());
 }
 
+/// One level, or a set of them as tasks.
+Result<SharedEnvironment> loadLevels(const QString &path, Json metadata)
+{
+    ES_ASSIGN_OR_RETURN(grid::LevelSet set, readLevelSet(path));
+    if (set.splits.empty())
+        return readLevel(path).and_then(
+            [&](grid::Level level) { return loadLevel(std::move(level), metadata); });
+    for (const grid::LevelSet::Split &split : set.splits) {
+        const auto listed = [](const grid::LevelSet::Entry &entry) {
+            return Json{{"id", entry.id}, {"rows", entry.level.rows}, {"columns", entry.level.columns}};
+        };
+        metadata["splits"].push_back(
+            {{"name", split.name}, {"tasks", mapped<Json::array_t>(split.entries, listed)}});
+    }
+    if (set.splits.front().entries.front().level.hasTargets())
+        metadata.emplace("description", "Push a box onto every target, in as few steps as you can.");
+    // The server declares the arguments that choose a task.
+    metadata["reset"] = {{"type", "object"}, {"properties", Json::object()}};
+    const auto shared = std::make_shared<const grid::LevelSet>(std::move(set));
+    return Environment::load(grid::table(shared.get()), shared, metadata);
+}
+
 } // namespace
 
 QStringList namesOf(const BuiltIns &builtIns)
@@ -46,12 +68,11 @@ Result<SharedEnvironment> loadNative(const Target &target, const BuiltIns &built
         return fail(ErrorCode::NotFound, compose("There is no built-in \"%1\".", target.location));
     case Target::Kind::Project:
     case Target::Kind::ReasoningGym:
+    case Target::Kind::Gymnasium:
         return Project::open(target.manifestFolder()).and_then(loadProject);
     case Target::Kind::Level:
-        return readLevel(target.location).and_then([&](grid::Level level) {
-            return loadLevel(std::move(level),
-                             {{"name", QFileInfo(target.location).completeBaseName().toStdString()}});
-        });
+        return loadLevels(target.location,
+                          {{"name", QFileInfo(target.location).completeBaseName().toStdString()}});
     case Target::Kind::Plugin:
         return loadPlugin(target.location);
     case Target::Kind::Url:
@@ -84,8 +105,7 @@ Result<SharedEnvironment> loadProject(const Project &project)
         return readOpenAppSettings(project.rulesPath, project.variables)
             .and_then([&](openapp::Settings settings) { return loadOpenApp(std::move(settings), metadata); });
     }
-    ES_ASSIGN_OR_RETURN(grid::Level level, readLevel(project.rulesPath));
-    return loadLevel(std::move(level), metadata);
+    return loadLevels(project.rulesPath, metadata);
 }
 
 Result<SharedEnvironment> loadLevel(grid::Level level, const Json &metadata)

@@ -74,6 +74,7 @@ Result<> readManifest(const YamlValue &manifest, const QString &text, Project &p
     project.version = manifest["version"].text().trimmed();
     project.author = manifest["author"].text().trimmed();
     project.app = manifest["app"].text().trimmed();
+    project.looks = {{"views", studio["views"].toJson()}, {"boards", studio["boards"].toJson()}};
     project.port = manifest["port"].text().toUShort();
     for (const YamlValue &path : studio["ignore"].oneOrMany()) {
         if (!path.text().isEmpty())

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/base/credentials.h"
+#include "core/base/json.h"
 #include "core/base/result.h"
 
 #include <QStringList>
@@ -64,6 +65,8 @@ struct Project
     bool allowsReplay = true;
     /// Paths that may differ between two runs of an episode.
     QStringList ignored;
+    /// `views` and `boards` under `envstudio`: how Play shows the project.
+    Json looks;
     /// An error in the manifest that does not keep the project from running.
     std::optional<Error> flaw;
 };

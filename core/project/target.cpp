@@ -1,5 +1,7 @@
 #include "target.h"
 
+#include "gymsource.h"
+#include "levelset.h"
 #include "repoid.h"
 
 #include "core/base/embeddedprogram.h"
@@ -41,6 +43,8 @@ Result<Target> folderTarget(const QString &folder)
 {
     constexpr qsizetype mostListed = 12;
     const QStringList found = Project::findAll(folder);
+    if (found.isEmpty() && holdsLevels(folder))
+        return Target{Target::Kind::Level, folder};
     if (found.size() <= 1)
         return Target{Target::Kind::Project, found.value(0, folder)};
     QStringList names = found.mid(0, mostListed);
@@ -83,6 +87,20 @@ Result<Target> datasetTarget(const QString &name)
         .map([&] { return target; });
 }
 
+Result<Target> gymTarget(const QString &text)
+{
+    ES_ASSIGN_OR_RETURN(const GymSource source, GymSource::parse(text));
+    const Target target{Target::Kind::Gymnasium, source.text};
+    const QString requirements = target.manifestFolder() + "/requirements.txt";
+    const QByteArray packages = source.requirements().join('\n').toUtf8();
+    ES_RETURN_IF_FAILED(unpackTemplate(QString("adapters/") + target.traits().adapter,
+                                       target.manifestFolder(), "template_name", source.text.toUtf8()));
+    // Writing the same again would restart a window that has it open.
+    if (readFile(requirements).value_or(QByteArray()) != packages)
+        ES_RETURN_IF_FAILED(writeFile(requirements, packages));
+    return target;
+}
+
 } // namespace
 
 QString adaptersFolder()
@@ -109,6 +127,8 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
     }
     if (trimmed.contains(QRegularExpression(R"((?i)\Areasoning[-_]gym:)")))
         return datasetTarget(trimmed.section(':', 1));
+    if (trimmed.contains(QRegularExpression(R"((?i)\Agym(nasium)?:(?![0-9]+\z))")))
+        return gymTarget(trimmed.section(':', 1));
     if (trimmed.contains(space))
         return parseSpaceId(trimmed).map([](const QString &id) { return Target{Kind::Space, id}; });
     if (const QFileInfo path(absolutePath(text)); path.exists())
@@ -117,13 +137,12 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
         return urlTarget(trimmed);
 
     const QString meant = closestWord(trimmed, builtInNames);
-    return fail(
-        ErrorCode::NotFound,
-        compose(
-            "\"%1\" is not a built-in, a folder, a URL, docker:IMAGE, hub:OWNER/NAME or reasoning-gym:NAME.",
-            text),
-        meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
-                        : compose("Did you mean %1?", meant));
+    return fail(ErrorCode::NotFound,
+                compose("\"%1\" is not a built-in, a folder, a URL, docker:IMAGE, hub:OWNER/NAME, gym:ID or "
+                        "reasoning-gym:NAME.",
+                        text),
+                meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
+                                : compose("Did you mean %1?", meant));
 }
 
 QString Target::text() const
@@ -143,7 +162,12 @@ const TargetKind &Target::traits() const
 
 QString Target::manifestFolder() const
 {
-    return traits().adapter ? compose("%1/%2/%3", adaptersFolder(), traits().adapter, location)
+    // Projects in one folder share their Python packages.
+    const QString below =
+        kind == Kind::Gymnasium
+            ? GymSource{location}.family() + '/' + QString(location).replace('/', '+').replace(':', '=')
+            : location;
+    return traits().adapter ? compose("%1/%2/%3", adaptersFolder(), traits().adapter, below)
                             : projectFolder();
 }
 

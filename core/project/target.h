@@ -65,7 +65,8 @@ struct Target
     QString shortName() const;
 
     Kind kind = Kind::BuiltIn;
-    /// A name, an absolute path, an http(s) URL without /ws, an image, OWNER/NAME, or a dataset.
+    /// A name, an absolute path, an http(s) URL without /ws, an image, OWNER/NAME, a dataset, or a Gymnasium
+    /// id.
     QString location;
 };
 

@@ -48,7 +48,9 @@ void SourceWatcher::watch(const Target &target)
         m_watcher.removePaths(watched);
     m_folders = m_read = m_written = m_touched = {};
     m_contents.clear();
-    const QString root = target.projectFolder().isEmpty() ? QString() : QDir(target.location).canonicalPath();
+    const QString root = !target.isEditable() || !QFileInfo(target.location).isDir()
+                             ? QString()
+                             : QDir(target.location).canonicalPath();
     if (!root.isEmpty()) {
         QStringList unused;
         scanFolder(root, unused);

@@ -7,6 +7,7 @@
 #include "core/base/text.h"
 #include "core/episode/runtimeplan.h"
 #include "core/episode/testepisode.h"
+#include "core/project/gymsource.h"
 #include "core/runner/installplan.h"
 
 #include <QDir>
@@ -107,6 +108,46 @@ QString withoutUnusedLiteral(QString python)
     return python;
 }
 
+GymSource sourceOf(const NewProject &project)
+{
+    return {project.source.trimmed().isEmpty() ? "CartPole-v1" : project.source.trimmed()};
+}
+
+/// The bridge is the one that serves `gym:ID`, and takes the place of the sample game.
+void addGymnasium(const NewProject &project, Texts &files)
+{
+    const GymSource source = sourceOf(project);
+    for (QString &text : files)
+        text.replace("template-source", source.text);
+    files.remove(compose("server/%1_environment.py", project.name));
+    const QDir bridge(":/adapters/gymnasium/gymnasium_bridge");
+    for (const QString &name : filesBelow(bridge.path()))
+        files["server/gymnasium_bridge/" + name] = readText(bridge.filePath(name)).value();
+    files["pyproject.toml"]
+        .replace(QRegularExpression(R"((?m)^dependencies = .*$)"),
+                 compose("dependencies = [\"%1\"]", source.requirements().join("\", \"")))
+        .replace(".server\"]", compose(".server\", \"%1.server.gymnasium_bridge\"]", project.name));
+}
+
+Result<> copyOwnModule(const NewProject &project)
+{
+    const QString module = sourceOf(project).topModule();
+    const QDir from(absolutePath(project.sourceFolder));
+    QStringList names;
+    if (!module.isEmpty() && from.exists(module + ".py"))
+        names << module + ".py";
+    else if (!module.isEmpty() && from.filePath(module) != project.folder())
+        names = mapped(filesBelow(from.filePath(module)),
+                       [&](const QString &name) { return module + '/' + name; });
+    for (const QString &name : std::as_const(names)) {
+        if (name.contains("__pycache__") || name.contains("/."))
+            continue;
+        ES_ASSIGN_OR_RETURN(const QByteArray bytes, readFile(from.filePath(name)));
+        ES_RETURN_IF_FAILED(writeFile(project.folder() + "/vendor/" + name, bytes));
+    }
+    return {};
+}
+
 /// By path inside the project.
 Texts filesOf(const NewProject &project)
 {
@@ -131,6 +172,8 @@ Texts filesOf(const NewProject &project)
         if (file.key().endsWith(".py"))
             *file = withoutUnusedLiteral(*file);
     }
+    if (findTemplate(project.templateName)->hasSource)
+        addGymnasium(project, files);
     if (findTemplate(project.templateName)->language == ProjectTemplate::Language::Cpp) {
         const QDir sdk(":/runtime/envs/sdk");
         for (const QString &name : filesBelow(sdk.path()))
@@ -197,7 +240,7 @@ Result<> writeProject(const NewProject &project)
     ES_RETURN_IF_FAILED(project.tasks              ? writeOwnTasks(project)
                         : project.fields.isEmpty() ? Result<>()
                                                    : keepFirstSteps(project));
-    return writeRuntimePlan(project);
+    return findTemplate(project.templateName)->hasSource ? copyOwnModule(project) : writeRuntimePlan(project);
 }
 
 } // namespace
@@ -212,6 +255,8 @@ const std::vector<ProjectTemplate> &projectTemplates()
         {"python", "Python", "OpenEnv's standard layout, with a game of Nim to change.", Python},
         {"mcp", "Python with tools", "The same layout, with a code to break through MCP tools.", Python,
          true},
+        {"gymnasium", "Gymnasium", "Any Gymnasium environment, MiniGrid included, with its frames.", Python,
+         false, false, true},
         {"cpp", "C++", "A plugin with its own CMake project, and a dice game to change.", Cpp},
         {"grid", "Grid", "A level to paint, and no code."},
         {"openapp", "Browser", "Tasks in YAML for web apps in a real browser, and no code."}};
@@ -241,6 +286,10 @@ Result<> NewProject::check() const
     if (tasks && !chosen->hasTasks)
         return fail(ErrorCode::Usage, compose("The %1 template has no tasks.", chosen->name),
                     "Choose the template tasks to start from a file.");
+    if (!source.isEmpty() && !chosen->hasSource)
+        return fail(ErrorCode::Usage, compose("The %1 template has no source.", chosen->name),
+                    "Choose the template gymnasium to start from a Gymnasium environment.");
+    ES_RETURN_IF_FAILED(GymSource::parse(sourceOf(*this).text));
     ES_RETURN_IF_FAILED(checkProjectName(name));
     if (chosen->isPython())
         ES_RETURN_IF_FAILED(checkPackageName(name));

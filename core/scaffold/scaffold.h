@@ -13,7 +13,7 @@ struct ProjectTemplate
     enum class Language { None, Python, Cpp };
 
     bool isPython() const { return language == Language::Python; }
-    bool takesFields() const { return language != Language::None && !hasTasks; }
+    bool takesFields() const { return language != Language::None && !hasTasks && !hasSource; }
 
     QString name;
     QString title;
@@ -22,6 +22,8 @@ struct ProjectTemplate
     /// The template's actions are MCP tool calls.
     bool usesTools = false;
     bool hasTasks = false;
+    /// It wraps a Gymnasium environment.
+    bool hasSource = false;
 };
 
 /// In the order of the New dialog.
@@ -46,6 +48,10 @@ struct NewProject
     FieldTable fields = {};
     /// If not null, these replace the sample tasks.
     std::shared_ptr<const ImportedTasks> tasks = {};
+    /// For the template `gymnasium`: as GymSource reads it, or empty for CartPole. A module is copied into
+    /// the project if it is in `sourceFolder`.
+    QString source = {};
+    QString sourceFolder = ".";
 };
 
 } // namespace es

@@ -1,5 +1,7 @@
 #include "board.h"
 
+#include "textparts.h"
+
 #include "core/base/text.h"
 
 #include <QHash>
@@ -84,6 +86,21 @@ bool isGridOfCells(const Json &rows, std::size_t fewest)
            && isCell(rows.front().front()) && isCell(rows.back().back());
 }
 
+/// A query's result has the names of its columns beside it, or columns of different types.
+bool isTableOfData(const ObservedField &field)
+{
+    static const QRegularExpression names(
+        R"((^|_)(rows|records|results?|preview|sample|table|data|output)$)");
+    const Json::array_t &columns =
+        itemsOf(firstMember(field.parent, {"columns", "column_names", "headers", "fields"}));
+    const Json::array_t &first = itemsOf(field.value.front());
+    return (!columns.empty() && columns.front().is_string())
+           || (!first.empty() && !hasBoardName(field)
+               && (field.isNamed(names)
+                   || (std::ranges::any_of(first, &Json::is_string)
+                       && std::ranges::any_of(first, &Json::is_number))));
+}
+
 bool looksLikeTextBoard(const ObservedField &field)
 {
     constexpr qsizetype longest = 10'000;
@@ -139,6 +156,45 @@ void classifyCells(Board &board, const std::vector<const Json *> &cells)
 
 } // namespace
 
+BoardStyle BoardStyle::fromJson(const Json &stored)
+{
+    const auto side = [&](const char *name) {
+        return static_cast<int>(
+            std::clamp<double>(numberOf(member(stored, name)).value_or(0), 0, largestSide));
+    };
+    const auto flag = [&](const char *name) {
+        return member(stored, name).is_boolean() ? std::optional(stored[name].get<bool>()) : std::nullopt;
+    };
+    BoardStyle style{side("rows"), side("columns"), flag("first_is_row"), flag("counts_upward")};
+    for (const auto &[value, look] : membersOf(member(stored, "looks"))) {
+        const Json &symbol = member(look, "symbol");
+        style.looks[toQString(value)] = {textOf(member(look, "color")),
+                                         symbol.is_null() ? QString() : plainText(symbol)};
+    }
+    return style;
+}
+
+Json BoardStyle::toJson() const
+{
+    Json stored;
+    for (const auto &[name, side] : {std::pair("rows", rows), std::pair("columns", columns)}) {
+        if (side > 0)
+            stored[name] = side;
+    }
+    for (const auto &[name, flag] :
+         {std::pair("first_is_row", firstIsRow), std::pair("counts_upward", countsUpward)}) {
+        if (flag)
+            stored[name] = *flag;
+    }
+    for (const auto &[value, look] : looks) {
+        for (const auto &[name, text] : {std::pair("color", look.color), std::pair("symbol", look.symbol)}) {
+            if (!text.isEmpty())
+                stored["looks"][value.toStdString()][name] = text.toStdString();
+        }
+    }
+    return stored;
+}
+
 QString Board::text(int row, int column) const
 {
     const std::size_t index = static_cast<std::size_t>(row) * columns + column;
@@ -152,15 +208,38 @@ std::pair<int, int> Board::indicesOf(int row, int column) const
     return isSwapped ? std::pair(column, down) : std::pair(down, column);
 }
 
+Board Board::transposed() const
+{
+    Board other = *this;
+    std::swap(other.rows, other.columns);
+    for (int index = 0; index < rows * columns; ++index) {
+        const int source = index % rows * columns + index / rows;
+        if (numbers.empty())
+            other.cells[index] = cells[source];
+        else
+            other.numbers[index] = numbers[source];
+    }
+    return other;
+}
+
+bool isBlankCell(const QString &value)
+{
+    static const QStringList blanks{"", "0", ".", "·", "-", "_", "false", "empty", "floor", "none"};
+    return blanks.contains(value, Qt::CaseInsensitive);
+}
+
+bool isWallCell(const QString &value)
+{
+    return value == "#" || value == "█" || value.compare("wall", Qt::CaseInsensitive) == 0;
+}
+
 bool looksLikeBoard(const ObservedField &field)
 {
     constexpr std::size_t smallestBoard = 9;
     const Json &value = field.value;
     if (!value.is_array() || value.empty())
         return value.is_string() && looksLikeTextBoard(field);
-    // The rows of a query's result.
-    if (const Json::array_t &columns = itemsOf(member(field.parent, "columns"));
-        !columns.empty() && columns.front().is_string())
+    if (isTableOfData(field))
         return false;
     // Two columns are more often a list of positions.
     if (value.front().is_array())

@@ -6,7 +6,7 @@
 
 namespace es {
 
-/// The user's settings for a board, a position or a flat image. Whatever is unset is inferred.
+/// The user's settings for a board, a map or a flat image. Whatever is unset is inferred.
 struct BoardStyle
 {
     static constexpr int largestSide = 2048;
@@ -19,13 +19,18 @@ struct BoardStyle
         bool operator==(const Look &) const = default;
     };
 
+    /// As settings and manifests hold it. Whatever has the wrong type is unset.
+    static BoardStyle fromJson(const Json &stored);
+    /// Null if nothing is set.
+    Json toJson() const;
+
     int rows = 0;
     int columns = 0;
     /// The first index, or coordinate, counts rows and not columns.
     std::optional<bool> firstIsRow = {};
     /// Row 0 is at the bottom.
     std::optional<bool> countsUpward = {};
-    /// Keyed by a cell's value as text.
+    /// Keyed by a cell's value as text, or by the name of a map's layer.
     std::map<QString, Look> looks = {};
 
     bool operator==(const BoardStyle &) const = default;
@@ -47,7 +52,12 @@ struct Board
     QString text(int row, int column) const;
     /// Converts a drawn cell to the two indices that the environment uses for it.
     std::pair<int, int> indicesOf(int row, int column) const;
+    Board transposed() const;
 };
+
+/// Whether a cell's value is one of the usual ones for an empty cell, or for a wall.
+bool isBlankCell(const QString &value);
+bool isWallCell(const QString &value);
 
 /// Recognises rows of scalars, a flat list with a size beside it, or rows of text.
 bool looksLikeBoard(const ObservedField &field);

@@ -1,5 +1,6 @@
 #include "captions.h"
 
+#include "goal.h"
 #include "pageactions.h"
 
 #include "core/base/text.h"
@@ -11,14 +12,16 @@ namespace {
 
 using Fields = std::vector<std::pair<QString, const Json *>>;
 
-Fields fieldsOf(const Json &object)
+Fields fieldsOf(const Json &object, bool sorts = false)
 {
     constexpr std::size_t enough = 24;
+    auto members = inReadingOrder(object);
+    if (!sorts)
+        std::ranges::sort(members, std::less());
     Fields fields;
-    for (auto entry = object.begin(); object.is_object() && entry != object.end() && fields.size() < enough;
-         ++entry) {
-        if (entry.key() != "metadata")
-            fields.emplace_back(toQString(entry.key()), &*entry);
+    for (const auto *entry : members) {
+        if (entry->first != "metadata" && fields.size() < enough)
+            fields.emplace_back(toQString(entry->first), &entry->second);
     }
     return fields;
 }
@@ -84,7 +87,7 @@ QString actionCaption(const Json &action)
 Fields mainFields(const Json &observation)
 {
     if (!hasMember(observation, "tool_name"))
-        return fieldsOf(observation);
+        return fieldsOf(observation, true);
     if (const Json &error = member(observation, "error"); !error.is_null())
         return {{"error", hasMember(error, "message") ? &member(error, "message") : &error}};
     const Json &result = member(observation, "result");
@@ -113,7 +116,11 @@ QString rewardCaption(std::optional<double> reward)
     const double size = std::abs(*reward);
     if (size < 1e-12)
         return "0.00";
-    return size < 0.01 || size >= 1e9 ? QString::number(*reward, 'g', 2) : QString::number(*reward, 'f', 2);
+    const QString twoDecimals = QString::number(*reward, 'f', 2);
+    const QString fourDigits = rewardText(*reward);
+    if (size >= 1e9)
+        return QString::number(*reward, 'g', 2);
+    return size < 10 && fourDigits.toDouble() != twoDecimals.toDouble() ? fourDigits : twoDecimals;
 }
 
 } // namespace es

@@ -19,7 +19,7 @@ QString observationCaption(const Json &observation);
 /// Formats a duration, such as "0.4 ms" or "2.5 s".
 QString durationCaption(double milliseconds);
 
-/// Two decimals, or as many digits as it takes not to show a small reward as zero.
+/// Two decimals, or up to four digits for a reward below 10 that has more.
 QString rewardCaption(std::optional<double> reward);
 
 } // namespace es

@@ -12,8 +12,6 @@ struct GridScene
     /// The cells in row-major order.
     std::vector<grid::Kind> cells;
     grid::Position agent;
-    /// Row 0 is drawn at the bottom.
-    bool countsUpward = false;
 };
 
 /// These return the value if it is an integer that is valid as a level's row or column.

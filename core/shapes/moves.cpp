@@ -1,6 +1,7 @@
 #include "moves.h"
 
 #include "captions.h"
+#include "placenames.h"
 
 #include "core/schema/validator.h"
 
@@ -9,19 +10,37 @@ namespace {
 
 using Names = std::initializer_list<const char *>;
 
-std::optional<std::array<Json, 4>> directionActions(const std::string &field,
-                                                    const std::vector<Json> &choices)
+bool isWordForMoving(const QString &word)
 {
-    constexpr std::array names{"up", "down", "left", "right"};
-    std::array<Json, 4> actions;
-    for (std::size_t index = 0; index < names.size(); ++index) {
-        const auto choice = std::ranges::find_if(
-            choices, [&](const Json &one) { return textOf(one).toLower() == names[index]; });
-        if (choice == choices.end())
-            return std::nullopt;
-        actions[index][field] = *choice;
+    static const QStringList words{"move", "go", "walk", "step", "fly", "drive", "turn", "push"};
+    return words.contains(word);
+}
+
+std::optional<Direction> directionNamed(const QString &text)
+{
+    using enum Direction;
+    static const QHash<QString, Direction> named{
+        {"up", Up},       {"north", Up},   {"n", Up},      {"u", Up},      {"down", Down}, {"south", Down},
+        {"s", Down},      {"d", Down},     {"left", Left}, {"west", Left}, {"w", Left},    {"l", Left},
+        {"right", Right}, {"east", Right}, {"e", Right},   {"r", Right}};
+    QStringList words = wordsOfName(text);
+    words.removeIf(isWordForMoving);
+    return words.size() == 1 && named.contains(words.first()) ? std::optional(named[words.first()])
+                                                              : std::nullopt;
+}
+
+/// For an optional direction, the choice of another field that makes the action a move. Null if there is
+/// none.
+Json fieldsForMoving(const Schema &action)
+{
+    for (const Schema::Property &property : action.properties) {
+        for (const Suggestion &choice :
+             ActionField{property.name, *property.schema, action.description}.choices()) {
+            if (isWordForMoving(choice.caption.toLower()))
+                return {{property.name, choice.value}};
+        }
     }
-    return actions;
+    return nullptr;
 }
 
 /// The first of `names` that the action has with that type; empty if none.
@@ -56,17 +75,55 @@ std::string fieldTaking(const Schema &action, const Json &value)
 
 } // namespace
 
+std::optional<Direction> directionIn(const Json &action)
+{
+    for (const auto &[name, value] :
+         membersOf(hasMember(action, "tool_name") ? member(action, "arguments") : action)) {
+        if (const std::optional<Direction> direction = directionNamed(textOf(value)))
+            return direction;
+    }
+    return directionNamed(textOf(member(action, "tool_name")));
+}
+
 std::optional<Directions> directionsOf(const Schema &action)
 {
     const Schema &shape = action.shape();
+    const bool hasOneField = shape.properties.size() == (shape.property("metadata") ? 2 : 1);
     for (const Schema::Property &property : shape.properties) {
-        const auto &choices = property.schema->shape().choices;
-        const auto isThisField = [&](const std::string &name) { return name == property.name; };
-        if (!choices || !std::ranges::all_of(shape.required, isThisField))
-            continue;
-        if (const auto actions = directionActions(property.name, *choices)) {
-            const std::size_t fields = shape.properties.size() - (shape.property("metadata") ? 1 : 0);
-            return Directions{*actions, fields == 1 && choices->size() == actions->size()};
+        const bool isMainField = shape.isRequired(property.name) || hasOneField;
+        Json beside = isMainField ? Json::object() : fieldsForMoving(shape);
+        if (beside.is_null() && shape.required.empty() && property.schema->shape().choices)
+            beside = Json::object();
+        Directions found{.field = property.name, .isWholeAction = hasOneField};
+        for (const Suggestion &choice :
+             ActionField{property.name, *property.schema, shape.description}.choices()) {
+            const std::optional<Direction> direction =
+                choice.caption.toLower() == "forward" ? Direction::Up : directionNamed(choice.caption);
+            LegalMove move{choice.caption, beside.is_null() ? Json::object() : beside};
+            move.fields[property.name] = choice.value;
+            if (direction && !found.moves.at(static_cast<std::size_t>(*direction)))
+                found.moves.at(static_cast<std::size_t>(*direction)) = std::move(move);
+            else if (!choice.value.is_null())
+                found.others.push_back(std::move(move));
+        }
+        const auto &[up, down, left, right] = found.moves;
+        // "left" and "right" alone may as well be kinds of join.
+        const bool isOfGame =
+            hasOneField && PlaceName::of(property.name).hasWord({"action", "move", "direction"});
+        if (!beside.is_null() && left && right && ((up && down) || isOfGame))
+            return found;
+    }
+    return std::nullopt;
+}
+
+std::optional<Json> fieldsForId(const Schema &action, const Json &id, const Json &observation)
+{
+    for (const Schema::Property &property : action.shape().properties) {
+        const ActionField field{property.name, *property.schema, action.shape().description};
+        for (const Suggestion &known :
+             property.schema->shape().choices ? field.choices() : field.idsIn(observation)) {
+            if (known.caption == plainText(id))
+                return std::make_optional<Json>(Json{{property.name, known.value}});
         }
     }
     return std::nullopt;
@@ -113,16 +170,19 @@ std::vector<LegalMove> legalMovesOf(const Json &observation, const Schema &actio
 
 std::optional<Json> fieldsForCell(const Schema &action, const PickedCell &cell)
 {
-    const auto integer = [&](Names names) { return fieldNamed(action, names, JsonType::Integer); };
-    const std::string row = integer({"row"});
-    const std::string column = integer({"column", "col"});
+    const auto integer = [&](Names names) {
+        const std::string field = fieldNamed(action, names, JsonType::Integer);
+        return field.empty() ? fieldNamed(action, names, JsonType::Number) : field;
+    };
+    const std::string row = integer({"row", "target_row"});
+    const std::string column = integer({"column", "col", "target_col"});
     const std::string x = integer({"x", "target_x"});
     const std::string y = integer({"y", "target_y"});
     Json fields = Json::object();
     if (!row.empty())
-        fields[row] = cell.first;
+        fields[row] = cell.rowIsSecond ? cell.second : cell.first;
     if (!column.empty())
-        fields[column] = cell.second;
+        fields[column] = cell.rowIsSecond ? cell.first : cell.second;
     if (!fields.empty())
         return std::make_optional<Json>(fields);
 
@@ -132,7 +192,10 @@ std::optional<Json> fieldsForCell(const Schema &action, const PickedCell &cell)
     } else if (const std::string index = integer({"cell", "square", "position", "cell_index"});
                !index.empty() && cell.rowLength > 0) {
         fields[index] = cell.first * cell.rowLength + cell.second;
-    } else if (const std::string pair = fieldNamed(action, {"cell", "square", "position"}, JsonType::Array);
+    } else if (const std::string pair = fieldNamed(
+                   action,
+                   {"cell", "square", "position", "target", "target_position", "destination", "location"},
+                   JsonType::Array);
                !pair.empty()) {
         fields[pair] = Json::array({cell.first, cell.second});
     }

@@ -1,22 +1,11 @@
 #pragma once
 
-#include "field.h"
+#include "suggestions.h"
 
 #include <array>
 
 /// What turns a key, a button or a click into an action.
 namespace es {
-
-struct Directions
-{
-    /// The complete actions for up, down, left and right.
-    std::array<Json, 4> actions;
-    /// The action has no other choice and no other field.
-    bool areAllActions = false;
-};
-
-/// Succeeds if an action field's choices include the four directions, and no other field is required.
-std::optional<Directions> directionsOf(const Schema &action);
 
 struct LegalMove
 {
@@ -25,6 +14,29 @@ struct LegalMove
     Json fields;
     bool operator==(const LegalMove &) const = default;
 };
+
+enum class Direction { Up, Down, Left, Right };
+
+/// The direction that one of the action's texts names, in words such as "down", "move_north" or "W".
+std::optional<Direction> directionIn(const Json &action);
+
+/// The choices of the field that says where to go.
+struct Directions
+{
+    std::string field;
+    /// By Direction. A game may have only left and right, and perhaps forward as up.
+    std::array<std::optional<LegalMove>, 4> moves = {};
+    /// The field's other choices, such as "pick_up".
+    std::vector<LegalMove> others = {};
+    /// The action has no other field.
+    bool isWholeAction = false;
+};
+
+/// `action` may also be the arguments of a tool.
+std::optional<Directions> directionsOf(const Schema &action);
+
+/// The first field of the action that may hold this id of the observation, set to it.
+std::optional<Json> fieldsForId(const Schema &action, const Json &id, const Json &observation);
 
 /// Returns the first `most` moves from `legal_actions`, `legal_moves` or a similar field. Empty if it is
 /// unclear which field of the action they are for.
@@ -39,6 +51,8 @@ struct PickedCell
     int rowLength = 0;
     /// If false, x is the second index, as in rows of cells.
     bool xIsFirst = false;
+    /// If true, the row is the second index, as in x and y.
+    bool rowIsSecond = false;
 };
 
 /// Returns the action members that a click on the cell sets, or nullopt if no field clearly fits.

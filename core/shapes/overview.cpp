@@ -1,6 +1,7 @@
 #include "overview.h"
 
 #include "captions.h"
+#include "goal.h"
 #include "picture.h"
 #include "records.h"
 #include "textparts.h"
@@ -25,13 +26,15 @@ public:
                              && !itemsOf(rows).empty() && rows.front().is_array();
         if (hasRows)
             addRows(columns, rows, label.isEmpty() ? "rows" : label);
-        for (auto entry = object.begin(); entry != object.end() && m_budget > 0; ++entry) {
-            const ObservedField field{*entry, object, entry.key(),
-                                      schema ? schema->shape().property(entry.key()) : nullptr};
-            const QString name = shortened(toQString(entry.key()), longestPhrase);
+        for (const auto *entry : inReadingOrder(object)) {
+            if (m_budget <= 0)
+                break;
+            const auto &[key, value] = *entry;
+            const ObservedField field{value, object, key, schema ? schema->shape().property(key) : nullptr};
+            const QString name = shortened(toQString(key), longestPhrase);
             m_budget -= longestDocument / 200;
-            if ((entry.key() == "metadata" && (depth == 0 || entry->empty()))
-                || (hasRows && (&*entry == &columns || &*entry == &rows)))
+            if ((key == "metadata" && (depth == 0 || value.empty()))
+                || (hasRows && (&value == &columns || &value == &rows)))
                 continue;
             if (addLarge(field, label.isEmpty() ? name : label + '.' + name, depth))
                 continue;
@@ -82,14 +85,6 @@ private:
         return field.value.is_number() || (field.value.is_structured() && whole.size() > longestPhrase)
                    ? valueCaption(field.value)
                    : whole;
-    }
-
-    static Json jsonInside(const Json &value)
-    {
-        const auto *text = value.get_ptr<const std::string *>();
-        const bool mayBeJson =
-            text && std::ssize(*text) < heavyBytes && (text->starts_with('{') || text->starts_with('['));
-        return mayBeJson ? parseJson(std::string_view(*text)).value_or(nullptr) : Json();
     }
 
     /// A database's answer: the names of its columns, and each row as a list.

@@ -45,6 +45,29 @@ bool startsWithInteger(const Json &value)
     return value.is_array() ? startsWithInteger(value.front()) : value.is_number_integer();
 }
 
+/// A small array of small whole numbers names kinds of cell. As colours they would all be black.
+bool holdsCodes(const Json &value, const std::vector<int> &sizes)
+{
+    constexpr int largestSide = 64;
+    constexpr int largestCode = 20;
+    if (sizes.size() != 3 || std::ranges::max(sizes) > largestSide || !value.front().is_array())
+        return false;
+    const auto all = [](const Json &list, const auto &holds) {
+        return std::ranges::all_of(itemsOf(list), holds);
+    };
+    bool hasCode = false;
+    return all(value,
+               [&](const Json &row) {
+                   return all(row, [&](const Json &cell) {
+                       return all(cell, [&](const Json &number) {
+                           hasCode = hasCode || number > 1;
+                           return number.is_number_integer() && number <= largestCode;
+                       });
+                   });
+               })
+           && hasCode;
+}
+
 void flattenNumbers(const Json &value, std::vector<float> &numbers)
 {
     for (const Json &item : value.get_ref<const Json::array_t &>()) {
@@ -64,6 +87,8 @@ bool looksLikePicture(const ObservedField &field)
     if (isImageFile(field.value.is_array() && !field.value.empty() ? field.value.front() : field.value))
         return true;
     const std::vector<int> sizes = dimensionsOf(field);
+    if (holdsCodes(field.value, sizes))
+        return false;
     const bool isCalledOne =
         field.isNamed(names) || field.isDescribedAs("pixel") || field.isDescribedAs("image");
     if (sizes.size() != 3)

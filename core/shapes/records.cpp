@@ -1,5 +1,7 @@
 #include "records.h"
 
+#include "places.h"
+
 namespace es {
 
 bool looksLikeRecords(const ObservedField &field)
@@ -38,6 +40,13 @@ const Json &Records::cell(int row, int column) const
     return !record.is_structured() && m_headings[column] == "value"
                ? record
                : valueAt(record, childPath({}, m_headings[column].toStdString()));
+}
+
+Json Records::idOf(int row, const std::string &listName) const
+{
+    if (m_value->is_array())
+        return es::idOf((*m_value)[row], listName);
+    return (m_value->get_ref<const Json::object_t &>().begin() + row)->first;
 }
 
 QString Records::text(int row, int column, qsizetype length) const

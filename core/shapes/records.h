@@ -17,6 +17,8 @@ public:
     /// The column headings, taken from the first rows. For a map, the first column holds its keys.
     const QStringList &headings() const { return m_headings; }
     QString text(int row, int column, qsizetype length) const;
+    /// The id of the record, or its key in a map. Null if it has neither.
+    Json idOf(int row, const std::string &listName) const;
     bool isNumber(int row, int column) const { return cell(row, column).is_number(); }
 
 private:

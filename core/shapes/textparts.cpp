@@ -31,4 +31,12 @@ QString textOfParts(const Json &content, qsizetype length)
     return text.trimmed();
 }
 
+Json jsonInside(const Json &value)
+{
+    const auto *text = value.get_ptr<const std::string *>();
+    const bool mayBeJson =
+        text && std::ssize(*text) < heavyBytes && (text->starts_with('{') || text->starts_with('['));
+    return mayBeJson ? parseJson(std::string_view(*text)).value_or(nullptr) : Json();
+}
+
 } // namespace es

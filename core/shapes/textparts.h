@@ -11,6 +11,8 @@ inline constexpr qsizetype longestPhrase = 60;
 /// Returns the first of the named members that is not null.
 const Json &firstMember(const Json &object, std::initializer_list<const char *> names);
 
+/// The object or list that a string holds as JSON. Null if it holds none, or is large.
+Json jsonInside(const Json &value);
 /// Returns the content of a message or an error.
 const Json &wordsOf(const Json &message);
 

@@ -10,13 +10,10 @@ void Trail::add(double row, double column, bool follows)
     const std::optional<int> across = gridIndex(column);
     const std::optional<grid::Position> from = m_cells.empty() || !follows ? std::nullopt : m_cells.back();
     m_cells.emplace_back();
-    if (!down || !across) {
-        m_staysOnCells = m_staysOnCells && (std::isnan(row) || std::isnan(column));
+    if (!down || !across)
         return;
-    }
     const grid::Position to{*down, *across};
     m_cells.back() = to;
-    m_reach = {std::max(m_reach.row, to.row), std::max(m_reach.column, to.column)};
     if (!from || *from == to)
         return;
     const auto number = [](grid::Position cell) {

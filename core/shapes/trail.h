@@ -27,17 +27,11 @@ public:
     std::span<const Edge> edgesUntil(int turn) const;
     /// Returns the number of visits to each cell of `scene`, up to `turn`.
     std::vector<int> visitsUntil(int turn, const GridScene &scene) const;
-    /// The highest row and column visited.
-    grid::Position reach() const { return m_reach; }
-    /// True if no position so far was negative, fractional or too large.
-    bool staysOnCells() const { return m_staysOnCells; }
 
 private:
     std::vector<std::optional<grid::Position>> m_cells;
     std::vector<Edge> m_edges;
     std::unordered_set<quint64> m_walked;
-    grid::Position m_reach;
-    bool m_staysOnCells = true;
 };
 
 } // namespace es

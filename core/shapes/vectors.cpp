@@ -69,7 +69,8 @@ Curve thinned(std::span<const double> values, qsizetype buckets)
 
 bool looksLikeVector(const ObservedField &field)
 {
-    static const QRegularExpression notQuantities("legal|valid|mask|shape|token|ids?$|players|actions");
+    static const QRegularExpression notQuantities(
+        "legal|valid|mask|shape|token|ids?$|players|actions|range|bounds|limits");
     constexpr std::size_t shortest = 4;
     const Json &value = field.value;
     if (field.isNamed(notQuantities))
@@ -77,8 +78,11 @@ bool looksLikeVector(const ObservedField &field)
     const auto holdsQuantities = [](const auto &entry) {
         return isNumberList(entry.second) && !toQString(entry.first).contains(notQuantities);
     };
+    // Two numbers under each name are the ends of ranges, or places.
     if (value.is_object())
-        return value.size() > 1 && value.size() <= mostCurves
+        return value.size() > 1
+               && !std::ranges::all_of(value, [](const Json &list) { return list.size() == 2; })
+               && value.size() <= mostCurves
                && std::ranges::all_of(value.get_ref<const Json::object_t &>(), holdsQuantities);
     return isNumberList(value)
            && (value.size() >= shortest || (value.size() > 1 && value.front().is_number_float()));

@@ -1,9 +1,14 @@
 #include "views.h"
 
+#include "board.h"
+#include "chess.h"
 #include "document.h"
+#include "drawing.h"
 #include "gridscene.h"
 #include "picture.h"
 #include "records.h"
+#include "vectors.h"
+#include "world.h"
 
 #include "core/episode/profile.h"
 
@@ -33,7 +38,7 @@ public:
         const std::string kind = m_chosen.contains(path) ? std::string() : recognise(field);
         if (!kind.empty() && (!wantsOnlyImages || kind == viewkind::image))
             found.push_back({kind, path});
-        if (depth == deepest || (kind == viewkind::position && depth > 0))
+        if (depth == deepest)
             return;
         const Json &value = field.value;
         wantsOnlyImages =
@@ -86,11 +91,39 @@ bool readsAsProse(const Json &observation)
 
 } // namespace
 
+ChosenViews chosenViewsIn(const Json &stored)
+{
+    ChosenViews chosen;
+    // Settings may hold "position", which the map has taken over.
+    for (const auto &[path, kind] : membersOf(stored))
+        chosen[path] = kind == "position" ? viewkind::map : stringOf(kind);
+    return chosen;
+}
+
+const ViewCatalogue &viewCatalogue()
+{
+    static const ViewCatalogue catalogue;
+    return catalogue;
+}
+
+ViewCatalogue::ViewCatalogue()
+{
+    using enum ViewType::Genre;
+    using enum ViewType::Holds;
+    m_types = {
+#define ES_VIEW(widget, ...) {__VA_ARGS__},
+#include "views.def"
+#undef ES_VIEW
+    };
+}
+
 std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen,
-                                         bool hasTranscript) const
+                                         const EpisodeTraits &traits) const
 {
     const ChosenViews choices = known(chosen);
+    const bool isProse = readsAsProse(turn.observation());
     ViewFinder finder(m_types, choices);
+    bool isMapAside = false;
     if (looksLikeGridScene(*turn.state)) {
         finder.found = {{viewkind::grid, "/state"}, {viewkind::visits, "/state"}};
     } else {
@@ -102,6 +135,23 @@ std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
             return typeOf(view.kind).genre == ViewType::Genre::Data || finder.has(view.kind);
         });
         finder.found.insert(finder.found.end(), ofState.found.begin(), ofState.found.end());
+
+        const bool isMapChosen =
+            choices.contains("/observation")
+            || std::ranges::count(choices, viewkind::map, &ChosenViews::value_type::second) > 0;
+        const World world = isMapChosen || looksLikeWebPage(turn.observation())
+                                ? World()
+                                : World::of(turn, {.isGlance = true});
+        std::erase_if(finder.found, [&](const View &view) {
+            return (view.kind == viewkind::board || view.kind == viewkind::vector)
+                   && std::ranges::count(world.layers, view.path, &World::Layer::origin) > 0;
+        });
+        if (!world.isEmpty() || (traits.hadMap && !isMapChosen))
+            finder.found.push_back({viewkind::map, "/observation"});
+        // One point is not what a program's output, or a text with a state behind it, is about.
+        isMapAside = world.thingCount() == 1 && !world.size
+                     && (finder.has(viewkind::terminal)
+                         || (isProse && !isAtOrBelow(world.layers.front().origin, "/observation")));
     }
     std::vector<View> views = std::move(finder.found);
     if (looksLikeWebPage(turn.observation())) {
@@ -116,7 +166,9 @@ std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
         if (kind != viewkind::hidden)
             views.push_back({kind, path});
     }
-    if (hasTranscript) {
+    if (const QString html = drawnHtmlOf(turn); !html.isEmpty())
+        views.push_back({imageInHtml(html).isEmpty() ? viewkind::drawing : viewkind::frame, "/observation"});
+    if (traits.hasTranscript) {
         std::erase(views, View{viewkind::toolResult, "/observation"});
         views.push_back({viewkind::transcript, "/observation"});
         views.push_back({viewkind::sent, "/observation"});
@@ -124,8 +176,8 @@ std::vector<View> ViewCatalogue::viewsOf(const Turn &turn, const Schema &schema,
     views.push_back({viewkind::summary, "/observation"});
     views.push_back({viewkind::rawJson, {}});
 
-    const bool isProse = readsAsProse(turn.observation());
-    std::ranges::stable_sort(views, {}, [&](const View &view) { return rankOf(view, turn, isProse); });
+    std::ranges::stable_sort(views, {},
+                             [&](const View &view) { return rankOf(view, turn, isProse, isMapAside); });
     return views;
 }
 
@@ -166,7 +218,7 @@ std::size_t ViewCatalogue::indexOf(const std::string &kind) const
 }
 
 /// Observation before state, since that is what the agent has.
-std::size_t ViewCatalogue::rankOf(const View &view, const Turn &turn, bool isProse) const
+std::size_t ViewCatalogue::rankOf(const View &view, const Turn &turn, bool isProse, bool isMapAside) const
 {
     constexpr std::size_t longVector = 8;
     if (view.kind == viewkind::rawJson && view.path.empty())
@@ -174,9 +226,11 @@ std::size_t ViewCatalogue::rankOf(const View &view, const Turn &turn, bool isPro
     const bool leads =
         view.kind == viewkind::vector && !isProse
         && (turn.field(view.path).is_object()
-            || turn.field(view.path).size() >= std::max(longVector, 2 * turn.observation().size()));
+                ? turn.field(view.path).size() > turn.observation().size() || turn.observation().size() == 1
+                : turn.field(view.path).size() >= std::max(longVector, 2 * turn.observation().size()));
     const ViewType::Genre genre = typeOf(view.kind).genre;
-    const bool isAside = isAtOrBelow(view.path, "/observation/metadata")
+    const bool isAside = (view.kind == viewkind::map && isMapAside)
+                         || isAtOrBelow(view.path, "/observation/metadata")
                          || (isAtOrBelow(view.path, "/state") && genre != ViewType::Genre::Scene
                              && (isProse || genre == ViewType::Genre::Data));
     return (isAside ? m_types.size() : 0) + (leads ? indexOf(viewkind::summary) - 1 : indexOf(view.kind));

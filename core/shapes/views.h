@@ -14,7 +14,10 @@ inline constexpr const char *visits = "visits";
 inline constexpr const char *chess = "chess";
 inline constexpr const char *image = "image";
 inline constexpr const char *board = "board";
-inline constexpr const char *position = "position";
+inline constexpr const char *map = "map";
+/// Both are what the environment's own `render_web` gives: one image, or any other HTML.
+inline constexpr const char *frame = "frame";
+inline constexpr const char *drawing = "drawing";
 inline constexpr const char *transcript = "transcript";
 inline constexpr const char *sent = "sent";
 inline constexpr const char *chat = "chat";
@@ -63,18 +66,27 @@ struct View
 /// The view kind that the user chose for each path.
 using ChosenViews = std::map<FieldPath, std::string>;
 
-/// Chooses among the kinds of view that it is given.
+/// From the object that settings and manifests hold them in.
+ChosenViews chosenViewsIn(const Json &stored);
+
+/// What the views of a turn depend on beyond that turn.
+struct EpisodeTraits
+{
+    bool hasTranscript = false;
+    /// An earlier turn had a map, which stays while a tool answers with something else.
+    bool hadMap = false;
+};
+
+/// Chooses among the kinds of view in views.def.
 class ViewCatalogue
 {
 public:
-    /// `types` is in order of preference, and must include the kinds in `viewkind`. A field gets the first
-    /// type that recognises it.
-    explicit ViewCatalogue(std::vector<ViewType> types) : m_types(std::move(types)) {}
+    ViewCatalogue();
 
     /// What is worth looking at in a turn, the best first, and always with the summary and raw JSON. `schema`
     /// is the observation's. What the user has `chosen` replaces what would be recognised.
     std::vector<View> viewsOf(const Turn &turn, const Schema &schema, const ChosenViews &chosen,
-                              bool hasTranscript = false) const;
+                              const EpisodeTraits &traits = {}) const;
     /// Returns `chosen` without the kinds that this release does not have.
     ChosenViews known(ChosenViews chosen) const;
     /// Returns the view types that can show `value`, sorted by name.
@@ -83,12 +95,15 @@ public:
     /// These two require a kind that is in the catalogue.
     const ViewType &typeOf(const std::string &kind) const { return m_types.at(indexOf(kind)); }
     QString titleOf(const View &view) const;
+    /// The kind's row in views.def.
+    std::size_t indexOf(const std::string &kind) const;
 
 private:
-    std::size_t indexOf(const std::string &kind) const;
-    std::size_t rankOf(const View &view, const Turn &turn, bool isProse) const;
+    std::size_t rankOf(const View &view, const Turn &turn, bool isProse, bool isMapAside) const;
 
     std::vector<ViewType> m_types;
 };
+
+const ViewCatalogue &viewCatalogue();
 
 } // namespace es

@@ -7,10 +7,12 @@ namespace es {
 std::optional<bool> standsOnGoal(const Json &state)
 {
     const std::optional<GridScene> scene = gridScene(state);
-    if (!scene || std::ranges::count(scene->cells, grid::Kind::Goal) == 0)
+    const auto has = [&](grid::Kind kind) { return std::ranges::count(scene->cells, kind) > 0; };
+    if (!scene || (!has(grid::Kind::Goal) && !has(grid::Kind::Target) && !has(grid::Kind::BoxOnTarget)))
         return std::nullopt;
     const int cell = scene->agent.row * scene->columns + scene->agent.column;
-    return scene->cells[cell] == grid::Kind::Goal;
+    return scene->cells[cell] == grid::Kind::Goal
+           || (has(grid::Kind::BoxOnTarget) && !has(grid::Kind::Target));
 }
 
 std::optional<SuccessFlag> successFlagIn(const Json &result)

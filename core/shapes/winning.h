@@ -5,7 +5,8 @@
 /// Whether an environment says that an episode is won, apart from its rewards.
 namespace es {
 
-/// Whether the agent is on a goal. Nullopt unless the state shows a grid that has a goal.
+/// Whether the agent is on a goal, or every target has a box. Nullopt unless the state shows a grid with
+/// either.
 std::optional<bool> standsOnGoal(const Json &state);
 
 struct SuccessFlag

@@ -9,6 +9,7 @@ envstudio_layer(studio
         play/savedepisodes.cpp play/sessionwatch.cpp play/timeline.cpp projectchoices.cpp settings.cpp
         ship/deploymodel.cpp ship/shipchoices.cpp ship/shipmodel.cpp studio.cpp target/opener.cpp
         target/opentarget.cpp target/opentargetloop.cpp target/problemlist.cpp target/projecthost.cpp
+        edit/manifestedit.cpp play/htmlpicture.cpp play/realtime.cpp
         play/taskmodel.cpp play/taskrollouts.cpp target/runlog.cpp target/testepisodes.cpp target/trustterms.cpp
     LINKS es_doctor es_operations es_scaffold qt6keychain
 )

@@ -21,6 +21,10 @@ Studio::Studio(Settings &settings, BuiltIns builtIns, std::optional<quint16> por
         if (play.status() == PlayModel::Status::Live)
             watchServer();
     });
+    QObject::connect(&openTarget, &OpenTarget::projectChanged, &timeline, [this] {
+        const std::optional<Project> &project = openTarget.project();
+        timeline.preferences().setProjectLooks(openTarget.targetText(), project ? project->looks : Json());
+    });
     QObject::connect(&ship, &ShipModel::checked, &check, &CheckModel::adopt);
     applyChosenBrowser(settings);
 }

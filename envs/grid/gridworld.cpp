@@ -1,14 +1,13 @@
 #include "gridworld.h"
 
-#include <envstudio/sdk.h>
+#include "rules.h"
 
-#include <unordered_set>
+#include <envstudio/sdk.h>
 
 namespace es::grid {
 
 using envstudio::Random;
 
-enum class Direction { Up, Down, Left, Right };
 constexpr auto choices(Direction)
 {
     return std::array{"UP", "DOWN", "LEFT", "RIGHT"};
@@ -25,20 +24,33 @@ struct Observation
 {
     Position agent;
     std::string message;
+    std::optional<std::string> map = {};
+    std::optional<int> keys = {};
 
     void declare(auto &field)
     {
         field("x", agent.row, {.about = "The agent's row, from 0 at the top"});
         field("y", agent.column, {.about = "The agent's column, from 0 at the left"});
         field("message", message, {.about = "What just happened"});
+        field("map", map,
+              {.about =
+                   "@ you, + you on a target, # wall, . floor, G goal, ~ hazard, o pick-up, K key, D door, "
+                   "B box, T target, * box on a target, a digit or P portal",
+               .omitIfEmpty = true});
+        field("keys", keys, {.about = "How many keys the agent holds", .omitIfEmpty = true});
     }
 };
 
 struct Metadata
 {
     std::optional<bool> truncated;
+    std::optional<bool> solved;
 
-    void declare(auto &field) { field("truncated", truncated, {.omitIfEmpty = true}); }
+    void declare(auto &field)
+    {
+        field("truncated", truncated, {.omitIfEmpty = true});
+        field("solved", solved, {.omitIfEmpty = true});
+    }
 };
 
 struct State
@@ -65,20 +77,30 @@ public:
         .shortSteps = true,
     };
 
-    explicit GridWorld(const Level &level) : m_level(level) {}
+    explicit GridWorld(const Level &level, bool isTask = false)
+        : m_level(level),
+          m_start(level, {}),
+          m_hasKeys(level.has(Kind::Key)),
+          m_saysSolved(isTask || level.hasTargets())
+    {
+    }
 
     Step reset(const envstudio::NoFields & /*arguments*/, Random &random)
     {
-        m_agent = random.pick(m_level.starts);
-        m_collected.clear();
+        m_now = m_start;
+        m_now.agent = random.pick(m_level.starts);
         m_steps = 0;
-        return {{m_agent, "Find the goal"}, 0.0};
+        return {observe(m_start.openTargets > 0 ? "Push a box onto every target" : "Find the goal"), 0.0};
     }
 
     Step step(const Action &action, Random &random)
     {
         const bool slipped = m_level.slip > 0.0 && random.chance(m_level.slip);
-        Step result = move(slipped ? sideways(action.direction, random) : action.direction);
+        const Outcome outcome =
+            move(m_level, m_now, slipped ? sideways(action.direction, random) : action.direction);
+        Step result{observe(outcome.message), outcome.reward, outcome.endsEpisode};
+        if (m_saysSolved)
+            result.metadata.solved = outcome.wins && outcome.endsEpisode;
         if (slipped)
             result.observation.message.insert(0, "Slipped. ");
         if (++m_steps == m_level.maxSteps && !result.done) {
@@ -91,11 +113,11 @@ public:
 
     State state() const
     {
-        State state{m_agent, {}};
+        State state{m_now.agent, {}};
         for (int row = 0; row < m_level.rows; ++row) {
             std::vector<Kind> &kinds = state.grid.emplace_back();
             for (int column = 0; column < m_level.columns; ++column)
-                kinds.push_back(tile({row, column}).kind);
+                kinds.push_back(m_now.tileAt(m_level, {row, column}).kind);
         }
         return state;
     }
@@ -108,39 +130,61 @@ private:
                                     : std::array{Direction::Up, Direction::Down});
     }
 
-    Tile tile(Position at) const
+    Observation observe(const char *message) const
     {
-        const Tile &drawn = m_level.tile(at);
-        if (drawn.kind == Kind::Pickup && m_collected.contains(m_level.indexOf(at)))
-            return {Kind::Floor, m_level.stepReward};
-        return drawn;
-    }
-
-    Step move(Direction direction)
-    {
-        constexpr std::array<Position, 4> offsets{{{-1, 0}, {1, 0}, {0, -1}, {0, 1}}};
-        constexpr std::array messages{"Keep going", "Blocked by a wall", "Hit a hazard", "Got a pick-up",
-                                      "Goal reached"};
-        const Position offset = offsets[static_cast<std::size_t>(direction)];
-        const Position next{m_agent.row + offset.row, m_agent.column + offset.column};
-        if (!m_level.contains(next))
-            return {{m_agent, "At the edge"}, m_level.edgeReward};
-
-        const Tile entered = tile(next);
-        if (entered.kind != Kind::Wall)
-            m_agent = next;
-        if (entered.kind == Kind::Pickup)
-            m_collected.insert(m_level.indexOf(next));
-        return {
-            {m_agent, messages[static_cast<std::size_t>(entered.kind)]}, entered.reward, entered.endsEpisode};
+        return {m_now.agent, message,
+                m_level.sight > 0 ? std::optional(mapText(m_level, m_now)) : std::nullopt,
+                m_hasKeys ? std::optional(m_now.keys) : std::nullopt};
     }
 
     const Level &m_level;
-    Position m_agent;
-    // Sessions share the level, so that a thousand of them on a large map stay small.
-    std::unordered_set<std::size_t> m_collected;
+    const Situation m_start;
+    const bool m_hasKeys;
+    const bool m_saysSolved;
+    Situation m_now;
     std::int64_t m_steps = 0;
 };
+
+/// The host gives these with every reset of an environment that lists tasks.
+struct TaskChoice
+{
+    std::string split;
+    int index = 0;
+
+    void declare(auto &field)
+    {
+        field("split", split);
+        field("index", index);
+    }
+};
+
+class GridTasks
+{
+public:
+    static constexpr envstudio::Info info = GridWorld::info;
+
+    explicit GridTasks(const LevelSet &levels) : m_levels(levels) {}
+
+    GridWorld::Step reset(const TaskChoice &task, Random &random)
+    {
+        const auto split = std::ranges::find(m_levels.splits, task.split, &LevelSet::Split::name);
+        m_world.emplace(m_levels.splits.at(split - m_levels.splits.begin()).entries.at(task.index).level,
+                        true);
+        return m_world->reset({}, random);
+    }
+
+    GridWorld::Step step(const Action &action, Random &random) { return m_world->step(action, random); }
+    State state() const { return m_world ? m_world->state() : State(); }
+
+private:
+    const LevelSet &m_levels;
+    std::optional<GridWorld> m_world;
+};
+
+es_environment table(const LevelSet *levels)
+{
+    return envstudio::environmentTable<GridTasks>(levels);
+}
 
 es_environment table(const Level *level)
 {

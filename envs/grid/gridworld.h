@@ -10,6 +10,8 @@ namespace es::grid {
 
 /// The engine that plays `level`, which must outlive every session.
 es_environment table(const Level *level);
+/// The same for a set. Whoever loads it must list the set's splits as its tasks.
+es_environment table(const LevelSet *levels);
 
 /// The built-in `grid_world`, as a level file.
 inline constexpr std::string_view gridWorldLevel = R"(version: 1

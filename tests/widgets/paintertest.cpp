@@ -1,6 +1,6 @@
 #include "tests/support/desktop.h"
 
-#include "core/grid/maze.h"
+#include "core/grid/leveldraft.h"
 #include "widgets/editor/codeeditor.h"
 #include "widgets/painter/levelcanvas.h"
 

@@ -29,6 +29,11 @@ EditMode::EditMode(Studio &studio, const ProjectCommands &project, Commands &com
     m_files->setMinimumWidth(theme::fileTreeWidth / 2);
     columns->setSizes({theme::fileTreeWidth, theme::narrowestPanel, theme::livePanelWidth});
     m_page->setLayout(ui::row({columns}));
+    m_output->setMinimumHeight(theme::stageRowHeight + theme::unit);
+    // Queued, since the panes have their sizes only once they are laid out.
+    connect(
+        m_editors, &EditorArea::fileShown, this, [=, this] { makeRoomForPainter(columns, rows); },
+        Qt::QueuedConnection);
     addWidget(ui::emptyState(tr("There is nothing to edit"),
                              tr("Built-ins and servers have no files here. Start a project, or open one."),
                              {ui::button(newProject), ui::button(openProject)}));
@@ -77,6 +82,18 @@ void EditMode::addCommands(Commands &commands)
         connect(m_editors, &EditorArea::fileShown, action,
                 [action, painter] { action->setEnabled(painter() != nullptr); });
     }
+}
+
+void EditMode::makeRoomForPainter(QSplitter *columns, QSplitter *rows)
+{
+    const bool paints = m_editors->current() && m_editors->current()->findChild<LevelPainter *>();
+    if (std::exchange(m_hasRoomForPainter, paints) == paints)
+        return;
+    const int tree = paints ? m_files->minimumWidth() : theme::fileTreeWidth;
+    const int live = paints ? theme::sidePanelWidth : theme::livePanelWidth;
+    const int output = paints ? m_output->minimumHeight() : theme::outputPanelHeight;
+    columns->setSizes({tree, columns->width() - tree - live, live});
+    rows->setSizes({rows->height() - output, output});
 }
 
 void EditMode::showLatestError()

@@ -3,6 +3,7 @@
 #include "core/studio/studio.h"
 #include "widgets/shell/projectcommands.h"
 
+#include <QSplitter>
 #include <QStackedWidget>
 
 namespace es {
@@ -39,12 +40,15 @@ private:
     void addCommands(Commands &commands);
     void followOwner(const QString &left);
     void openFirstFile();
+    /// While a level is painted, the files, the output and the live panel shrink.
+    void makeRoomForPainter(QSplitter *columns, QSplitter *rows);
     void goToFile();
     void focusNextPart();
 
     Studio &m_studio;
     const QString &m_owner = m_studio.documents.owner();
     bool m_needsFirstFile = false;
+    bool m_hasRoomForPainter = false;
     QWidget *m_page;
     FileTree *m_files;
     EditorArea *m_editors;

@@ -59,8 +59,12 @@ void EditorArea::addPage(Document &document)
     FilePage::CreateView createView;
     if (isSameFile(Project::findManifest(owner), path))
         createView = [](CodeEditor &editor) { return new ManifestForm(editor); };
+    else if (path.contains(QRegularExpression(R"((?i)\.xsb\z)"))
+             || document.text().contains(QRegularExpression("(?im)^(levels|mazes) *:")))
+        createView = nullptr;
     else if (isSameFile(owner, path)
-             || (isSameFile(Project::findLevel(owner), path)
+             || ((isSameFile(Project::findLevel(owner), path)
+                  || document.text().contains(QRegularExpression("(?im)^map *:")))
                  && (!project || project->kind == Project::Kind::Grid)))
         createView = [this](CodeEditor &editor) {
             return new LevelPainter(editor, m_openTarget.play().timeline());

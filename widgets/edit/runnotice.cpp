@@ -44,9 +44,9 @@ void RunNotice::refresh()
         m_delay.start();
     const std::optional<Target> &target = m_openTarget.target();
     const ProblemList::Entry *latest = m_openTarget.problems().lastError();
-    std::optional<Error> error = m_openTarget.problem() ? m_openTarget.problem()
-                                 : latest               ? std::optional(latest->error)
-                                                        : std::nullopt;
+    std::optional<Error> error = m_openTarget.problem()      ? m_openTarget.problem()
+                                 : latest && !latest->isPast ? std::optional(latest->error)
+                                                             : std::nullopt;
     if (!target || !target->isEditable() || isStarting || !m_openTarget.host().undecidedSecrets().empty())
         error.reset();
     const bool hasLine = error && latest && latest->line() > 0;

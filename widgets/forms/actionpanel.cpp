@@ -2,6 +2,7 @@
 
 #include "core/server/publishedschemas.h"
 #include "core/shapes/captions.h"
+#include "core/shapes/drawing.h"
 
 #include <QMenu>
 
@@ -10,7 +11,8 @@ namespace es {
 ActionPanel::ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands, QWidget *mode)
     : m_play(play),
       m_pad(new DirectionPad(commands, mode)),
-      m_legal(new LegalMoves),
+      m_realTimeBar(new RealTimeBar(m_realTime, commands, mode)),
+      m_legal(new LegalMoves(tr("Legal actions"), tr("Legal: %1"))),
       m_tools(ui::comboBox(tr("Tool"), tr("The tool to call"))),
       m_about(ui::paragraph()),
       m_form(new SchemaForm([&play](const std::string &name) { return play.secrets().isSecretField(name); })),
@@ -24,22 +26,22 @@ ActionPanel::ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands
                                  std::bind_front(&ActionPanel::unwrapArguments, this)})),
       m_footer(createFooter(commands, mode))
 {
-    ui::add(ui::column(this), {m_pad, m_legal, m_toolRow = ui::row({m_tools, m_about}), m_form, m_keys});
+    ui::add(ui::column(this),
+            {m_legal, m_toolRow = ui::row({m_tools, m_about}), m_form, m_pad, m_realTimeBar, m_keys});
     setWide(false);
 
-    connect(m_pad, &DirectionPad::moved, this, &ActionPanel::playAtOnce);
+    connect(m_pad, &DirectionPad::moved, this, &ActionPanel::takeMove);
     connect(m_keys, &KeyBindings::pressed, this, &ActionPanel::playAtOnce);
     connect(m_keys, &KeyBindings::finished, this, &ActionPanel::released);
-    connect(m_legal, &LegalMoves::picked, this, [this](const Json &fields) { fill(fields, true); });
+    connect(m_legal, &LegalMoves::picked, this,
+            [this](const Json &fields) { m_hasOwnMoves ? playAtOnce(fields) : fill(fields, true); });
+    connect(&timeline.preferences(), &Preferences::changed, this, &ActionPanel::refresh);
+    connect(m_form, &SchemaForm::edited, this, &ActionPanel::offerValues);
     connect(m_tools, &QComboBox::currentIndexChanged, this, &ActionPanel::showTool);
     connect(m_binding, &FormBinding::accepted, this, &ActionPanel::step);
     connect(&play, &PlayModel::described, this, &ActionPanel::rebuild);
     connect(&play, &PlayModel::statusChanged, this, &ActionPanel::refresh);
-    connect(&play, &PlayModel::played, this, [this] {
-        constexpr std::size_t mostButtons = 256;
-        m_legal->setMoves(
-            legalMovesOf(m_play.lastTurn().observation(), m_play.actionSchema().root(), mostButtons));
-    });
+    connect(&play, &PlayModel::played, this, &ActionPanel::showMoves);
     rebuild();
 }
 
@@ -72,7 +74,7 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
     auto *footer = new QWidget;
     QVBoxLayout *layout = ui::panel(footer, "footer", ui::shallowMargins);
     ui::add(layout, {m_json, m_notice});
-    QHBoxLayout *buttons = ui::row({ui::button(m_step, tr("Step")), m_earlier,
+    QHBoxLayout *buttons = ui::row({ui::button(m_step, tr("Step"), "primary"), m_earlier,
                                     ui::button(m_bind, tr("Bind key"), "flat"), m_unfoldJsonButton});
     buttons->setStretch(0, 1);
     layout->addLayout(buttons);
@@ -84,13 +86,11 @@ void ActionPanel::setWide(bool isWide)
     m_toolRow->setDirection(isWide ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
     m_toolRow->setStretch(0, isWide ? 1 : 0);
     m_toolRow->setStretch(1, isWide ? 2 : 0);
-    m_unfoldJson->setEnabled(isWide);
-    showJson();
 }
 
 void ActionPanel::showJson()
 {
-    const bool canFold = m_unfoldJson->isEnabled() && !m_form->isEmpty();
+    const bool canFold = !m_form->isEmpty() || m_pad->directions();
     m_unfoldJsonButton->setVisible(canFold);
     ui::showUnfolded(m_unfoldJsonButton, m_unfoldJson->isChecked());
     m_json->setVisible(!canFold || m_unfoldJson->isChecked());
@@ -107,12 +107,83 @@ bool ActionPanel::focusEditor()
     return true;
 }
 
+const Schema &ActionPanel::formSchema() const
+{
+    const int index = m_tools->currentIndex();
+    return (index >= 0 && index < std::ssize(m_play.tools()) ? m_play.tools()[index].arguments
+                                                             : m_play.actionSchema())
+        .root();
+}
+
+void ActionPanel::takeMove(const Json &fields)
+{
+    if (!m_play.canStep())
+        return;
+    if (m_padTool >= 0)
+        m_tools->setCurrentIndex(m_padTool);
+    fill(fields, !m_realTime.isOn());
+    if (m_realTime.isOn())
+        m_realTime.hold(m_binding->value().value_or(nullptr));
+}
+
+void ActionPanel::showMoves()
+{
+    constexpr std::size_t mostButtons = 256;
+    const Turn &turn = m_play.lastTurn();
+    std::vector<LegalMove> moves = ownActionsOf(turn, mostButtons);
+    m_hasOwnMoves = !moves.empty();
+    if (!m_hasOwnMoves && m_tools->count() == 0)
+        moves = legalMovesOf(turn.observation(), m_play.actionSchema().root(), mostButtons);
+    // The pad has all of these already.
+    if (m_hasOwnMoves && m_pad->directions() && m_pad->directions()->isWholeAction && m_padTool < 0)
+        moves.clear();
+    m_legal->setMoves(std::move(moves));
+    if (turn.step == 0)
+        m_seenIds.clear();
+    offerValues();
+}
+
+void ActionPanel::offerValues()
+{
+    m_form->offer([this](const FieldSlot &slot) {
+        const ActionField field{slot.name.toStdString(), slot.schema, formSchema().shape().description};
+        // One word in quotes is an example, and no choice.
+        if (Suggestions named = field.choices(); named.size() > 1)
+            return named;
+        if (Suggestions ids = field.idsIn(m_play.lastTurn().observation());
+            !ids.empty() || m_tools->count() == 0)
+            m_seenIds[slot.name] = std::move(ids);
+        return m_seenIds[slot.name];
+    });
+}
+
+void ActionPanel::showPad()
+{
+    static const QRegularExpression idle(R"((?i)\A(no_?op|nothing|do.?nothing|none|wait|stay|idle|coast)\z)");
+    std::optional<Directions> directions = directionsOf(m_play.actionSchema().root());
+    m_padTool = -1;
+    for (int tool = 0; tool < std::ssize(m_play.tools()) && !directions; ++tool) {
+        directions = directionsOf(m_play.tools()[tool].arguments.root());
+        m_padTool = directions ? tool : -1;
+    }
+    m_pad->setDirections(directions);
+    const std::vector<LegalMove> others = directions ? directions->others : std::vector<LegalMove>();
+    const auto waiting =
+        std::ranges::find_if(others, [](const LegalMove &move) { return move.caption.contains(idle); });
+    m_realTime.setIdleAction(waiting == others.end() ? Json() : waiting->fields);
+    m_realTimeBar->offer(directions && directions->isWholeAction && m_padTool < 0
+                         && hasMember(member(m_play.description().schemas, "action"), "x-steps-per-second"));
+}
+
 void ActionPanel::fill(const Json &fields, bool steps)
 {
     Json action = m_binding->value().value_or(nullptr);
     if (!action.is_object())
         action = Json::object();
-    action.update(fields);
+    Json &part = m_tools->count() > 0 ? action["arguments"] : action;
+    if (!part.is_object())
+        part = Json::object();
+    part.update(fields);
     m_binding->setValue(action);
     if (steps && m_binding->check())
         step(action);
@@ -127,7 +198,7 @@ void ActionPanel::rebuild()
     if (source == m_builtFrom)
         return refresh();
     m_builtFrom = std::move(source);
-    m_pad->setDirections(directionsOf(m_play.actionSchema().root()));
+    showPad();
     {
         const QSignalBlocker blocker(m_tools);
         const QString chosen = m_tools->currentText();
@@ -144,13 +215,14 @@ void ActionPanel::rebuild()
 void ActionPanel::showTool()
 {
     const int index = m_tools->currentIndex();
-    const bool padIsEnough = m_pad->directions() && m_pad->directions()->areAllActions;
+    m_form->setFieldOnPad(m_pad->directions() && index == m_padTool ? toQString(m_pad->directions()->field)
+                                                                    : QString());
     if (index >= 0)
         m_form->setSchema(m_play.tools()[index].arguments, {});
     else
         m_form->setSchema(m_play.actionSchema(), {"metadata"},
                           member(m_play.description().schemas, "action"));
-    m_form->setVisible(!padIsEnough && !m_form->isEmpty());
+    m_form->setVisible(!m_form->isEmpty());
     showJson();
     showAbout();
 }
@@ -165,8 +237,8 @@ void ActionPanel::showAbout()
                                     : tr("The server describes no fields. Write the action as JSON.");
     ui::showText(m_about, index >= 0 && index < std::ssize(m_play.tools())
                               ? shortened(m_play.tools()[index].description, 400)
-                          : m_form->isEmpty() ? withoutForm
-                                              : QString());
+                          : m_form->isEmpty() && !m_pad->directions() ? withoutForm
+                                                                      : QString());
 }
 
 Json ActionPanel::wrapArguments(Json arguments) const
@@ -216,7 +288,7 @@ void ActionPanel::refresh()
 {
     const bool playable = m_play.canStep() && !m_play.isWaitingLong();
     m_step->setEnabled(playable);
-    m_pad->setPlayable(playable);
+    m_pad->setPlayable(playable, m_play.timeline().preferences().keys().empty());
     m_legal->setEnabled(playable);
     m_bind->setEnabled(m_play.status() == PlayModel::Status::Live && m_play.isOnShow());
     m_earlier->setEnabled(!m_play.earlierActions().empty());

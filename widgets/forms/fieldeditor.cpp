@@ -108,6 +108,12 @@ QString FieldEditor::check(Missing missing)
     return slot.depth == 0 ? problem : slot.name + ": " + problem;
 }
 
+void FieldEditor::offer(const Suggester &suggest)
+{
+    for (FieldEditor *part : parts())
+        part->offer(suggest);
+}
+
 void FieldEditor::mark(const QString &problem)
 {
     ui::showText(m_problem, problem);

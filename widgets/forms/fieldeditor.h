@@ -2,6 +2,8 @@
 
 #include "fieldslot.h"
 
+#include "core/shapes/suggestions.h"
+
 #include "widgets/controls/controls.h"
 
 namespace es {
@@ -26,6 +28,10 @@ public:
     enum class Missing { Ignore, Mark };
     /// Marks whatever does not fit its schema, and returns the first such thing as a sentence.
     QString check(Missing missing);
+
+    using Suggester = std::function<Suggestions(const FieldSlot &)>;
+    /// Shows what `suggest` gives for this field, or for each of its parts, as buttons.
+    virtual void offer(const Suggester &suggest);
 
 protected:
     explicit FieldEditor(const FieldSlot &slot);

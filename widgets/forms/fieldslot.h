@@ -15,6 +15,8 @@ struct FormContext
     std::function<void()> submitted;
     /// Top-level fields that get no editor.
     QStringList hidden = {};
+    /// The top-level field that a pad of directions stands for, which gets no editor either.
+    QString onPad = {};
     /// The schemas of the top-level fields as they were published, for their `examples`.
     Json published = {};
     /// How many more editors may be created automatically. This bounds a schema that requires itself.

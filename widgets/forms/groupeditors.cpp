@@ -51,7 +51,9 @@ ObjectEditor::ObjectEditor(const FieldSlot &slot, bool sendsConstants) : FieldEd
         const FieldSlot inner =
             slot.child(*property.schema, toQString(property.name), shape.isRequired(property.name));
         if (&property == constant || m_members.size() == mostMembers
-            || (!inner.isRequired && slot.depth == 0 && slot.context.hidden.contains(inner.name)))
+            || (slot.depth == 0
+                && (inner.name == slot.context.onPad
+                    || (!inner.isRequired && slot.context.hidden.contains(inner.name)))))
             continue;
         QHBoxLayout *caption = ui::row({ui::label(shortened(inner.name, longestName))});
         caption->addWidget(ui::paragraph(inner.typeCaption()), 1);

@@ -2,9 +2,10 @@
 
 namespace es {
 
-LegalMoves::LegalMoves() : m_grid(new QGridLayout(this))
+LegalMoves::LegalMoves(const QString &name, QString buttonName)
+    : m_buttonName(std::move(buttonName)), m_grid(new QGridLayout(this))
 {
-    setAccessibleName(tr("Legal actions"));
+    setAccessibleName(name);
     m_grid->setContentsMargins({});
     m_grid->setSpacing(theme::unit);
     hide();
@@ -28,13 +29,19 @@ void LegalMoves::setMoves(std::vector<LegalMove> moves)
     for (std::size_t index = 0; index < m_buttons.size(); ++index) {
         if (index < m_moves.size()) {
             m_buttons[index]->setText(ui::withoutMnemonic(m_moves[index].caption));
-            ui::describe(m_buttons[index], tr("Legal: %1").arg(m_moves[index].caption),
+            ui::describe(m_buttons[index], m_buttonName.arg(m_moves[index].caption),
                          jsonText(m_moves[index].fields));
         }
         m_buttons[index]->setVisible(index < m_moves.size());
     }
     arrange();
     setVisible(!m_moves.empty());
+}
+
+void LegalMoves::setChosen(const Json &fields)
+{
+    for (std::size_t index = 0; index < m_moves.size(); ++index)
+        ui::setStyleProperty(m_buttons[index], "chosen", m_moves[index].fields == fields);
 }
 
 void LegalMoves::resizeEvent(QResizeEvent * /*event*/)
@@ -49,7 +56,8 @@ void LegalMoves::arrange()
     int widest = 1;
     for (const LegalMove &move : m_moves)
         widest = std::max(widest, metrics.horizontalAdvance(move.caption) + theme::margin);
-    const int columns = std::clamp(width() / widest, 1, mostColumns);
+    const int columns =
+        std::clamp(std::min(width() / widest, std::max(2, static_cast<int>(m_moves.size()))), 1, mostColumns);
     if (std::exchange(m_columns, columns) == columns)
         return;
     for (int index = 0; index < std::ssize(m_buttons); ++index) {

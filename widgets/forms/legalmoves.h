@@ -7,13 +7,17 @@
 
 namespace es {
 
-/// A button for each move that the observation calls legal. Hidden while there are none.
+/// A button for each of some moves or values. Hidden while there are none.
 class LegalMoves : public QWidget
 {
     Q_OBJECT
 
 public:
-    LegalMoves();
+    /// `buttonName` has %1 for a move's caption.
+    LegalMoves(const QString &name, QString buttonName);
+    const std::vector<LegalMove> &moves() const { return m_moves; }
+    /// Shows the button with these fields as chosen.
+    void setChosen(const Json &fields);
 
     void setMoves(std::vector<LegalMove> moves);
 
@@ -26,6 +30,7 @@ protected:
 private:
     void arrange();
 
+    const QString m_buttonName;
     QGridLayout *m_grid;
     std::vector<LegalMove> m_moves;
     /// Kept from step to step, since making and styling them costs more than a frame.

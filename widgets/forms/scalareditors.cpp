@@ -91,6 +91,31 @@ void LineEditor::offerExamples(const Json &examples)
     });
 }
 
+void LineEditor::offer(const Suggester &suggest)
+{
+    constexpr std::size_t mostButtons = 24;
+    constexpr qsizetype longest = 32;
+    const Suggestions all = m_line->echoMode() == QLineEdit::Normal ? suggest(slot) : Suggestions();
+    if (!m_suggested && all.empty())
+        return;
+    if (!m_suggested) {
+        addWidget(m_suggested = new LegalMoves(tr("Values of %1").arg(slot.name),
+                                               QString(slot.name).remove('%') + ": %1"));
+        // A second click empties an optional field again.
+        connect(m_suggested, &LegalMoves::picked, this, [this](const Json &value) {
+            load(!slot.isRequired && entered() == std::make_optional(value) ? std::nullopt
+                                                                            : std::make_optional(value));
+        });
+        connect(m_line, &QLineEdit::textChanged, this,
+                [this] { m_suggested->setChosen(entered().value_or(nullptr)); });
+    }
+    std::vector<LegalMove> buttons;
+    for (std::size_t index = 0; index < std::min(all.size(), mostButtons); ++index)
+        buttons.push_back({shortened(all[index].caption, longest), all[index].value});
+    m_suggested->setMoves(std::move(buttons));
+    m_suggested->setChosen(entered().value_or(nullptr));
+}
+
 void LineEditor::keyPressEvent(QKeyEvent *event)
 {
     if (m_showExamples && event->key() == Qt::Key_Down)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "fieldeditor.h"
+#include "legalmoves.h"
 
 #include "widgets/controls/textbox.h"
 
@@ -28,6 +29,8 @@ class LineEditor : public FieldEditor
 public:
     explicit LineEditor(const FieldSlot &slot);
 
+    void offer(const Suggester &suggest) override;
+
 protected:
     std::optional<Json> entered() const override;
     void load(const std::optional<Json> &value) override;
@@ -39,6 +42,7 @@ private:
 
     QLineEdit *m_line;
     QAction *m_showExamples = nullptr;
+    LegalMoves *m_suggested = nullptr;
 };
 
 /// Edits code and long text.

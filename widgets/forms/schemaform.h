@@ -16,6 +16,8 @@ public:
     /// The optional properties named in `hidden` get no editor. Text fields offer the `examples` that they
     /// have in `source`, the same schema as JSON.
     void setSchema(const SchemaDocument &schema, const QStringList &hidden, const Json &source = {});
+    /// Takes effect with the next schema.
+    void setFieldOnPad(const QString &name) { m_context.onPad = name; }
     bool isEmpty() const;
     bool isSecret(const std::string &name) const { return m_context.isSecret(name); }
 
@@ -23,6 +25,8 @@ public:
     Json draft() const;
     /// draft() gives exactly this until the next edit. Does not emit edited().
     void setDraft(const Json &value);
+    void offer(const FieldEditor::Suggester &suggest) { m_root->offer(suggest); }
+
     /// Marks invalid and missing values, and fails with the first of them.
     Result<> check();
 

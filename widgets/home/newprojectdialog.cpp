@@ -17,6 +17,8 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
       m_about(ui::paragraph()),
       m_fields(new FieldTableEditor),
       m_tasks(new TaskFileFields),
+      m_source(ui::lineEdit(tr("Gymnasium environment"), "CartPole-v1",
+                            tr("An id, or module:Class for a module in the folder above"))),
       m_notice(new Notice(tr("New project problem")))
 {
     m_folder->setText(opener.openTarget().user().settings.projectsFolder());
@@ -26,12 +28,13 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("New project"));
     ui::add(column, {ui::label(tr("Name")), m_name, ui::label(tr("Create in")), ui::row({m_folder, browse}),
-                     ui::label(tr("Template")), m_template, m_about, m_fields, m_tasks, m_notice});
+                     ui::label(tr("Template")), m_template, m_about, m_fields, m_tasks, m_source, m_notice});
     m_create = ui::addDialogButtons(this, tr("Create"), tr("Write the project and open it"));
     m_name->setFocus();
 
     connect(m_name, &QLineEdit::textChanged, this, &NewProjectDialog::check);
     connect(m_folder, &QLineEdit::textChanged, this, &NewProjectDialog::check);
+    connect(m_source, &QLineEdit::textChanged, this, &NewProjectDialog::check);
     connect(m_template, &QComboBox::currentIndexChanged, this, &NewProjectDialog::check);
     connect(m_fields, &FieldTableEditor::edited, this, &NewProjectDialog::check);
     connect(m_tasks, &TaskFileFields::tasksChanged, this, &NewProjectDialog::check);
@@ -65,7 +68,13 @@ Result<NewProject> NewProjectDialog::entered() const
                         chosenTemplate().takesFields() ? m_fields->fields() : FieldTable());
     ES_ASSIGN_OR_RETURN(const TaskFileFields::Tasks tasks,
                         chosenTemplate().hasTasks ? m_tasks->tasks() : nullptr);
-    return NewProject{m_name->text().trimmed(), chosenTemplate().name, m_folder->text(), fields, tasks};
+    return NewProject{m_name->text().trimmed(),
+                      chosenTemplate().name,
+                      m_folder->text(),
+                      fields,
+                      tasks,
+                      chosenTemplate().hasSource ? m_source->text() : QString(),
+                      m_folder->text()};
 }
 
 void NewProjectDialog::check()
@@ -74,6 +83,7 @@ void NewProjectDialog::check()
     const Result<> checked = project.and_then(&NewProject::check);
     m_fields->setVisible(chosenTemplate().takesFields());
     m_tasks->setVisible(chosenTemplate().hasTasks);
+    m_source->setVisible(chosenTemplate().hasSource);
     m_about->setText(
         !chosenTemplate().takesFields() || (project && project->fields.isEmpty())
             ? chosenTemplate().about

@@ -33,6 +33,7 @@ private:
     QLabel *m_about;
     FieldTableEditor *m_fields;
     TaskFileFields *m_tasks;
+    QLineEdit *m_source;
     Notice *m_notice;
     QPushButton *m_create = nullptr;
 };

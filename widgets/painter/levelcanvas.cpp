@@ -107,6 +107,14 @@ void LevelCanvas::paintEvent(QPaintEvent * /*event*/)
     GridPainter(painter, viewport()->rect(), scene).paintCells();
     const CellGeometry cells = cellGeometry();
     paintStarts(painter, cells, shown);
+    painter.setPen(theme::colors().text);
+    for (std::size_t cell = 0; cell < scene.cells.size() && cells.side() >= CellGeometry::smallestLabelled;
+         ++cell) {
+        const grid::Position at{shown.top() + static_cast<int>(cell) / scene.columns,
+                                shown.left() + static_cast<int>(cell) % scene.columns};
+        if (scene.cells[cell] == grid::Kind::Portal)
+            painter.drawText(cellRect(at), Qt::AlignCenter, QString::fromUcs4(&m_level.tile(at).sign, 1));
+    }
     if (m_showsSolution && !m_solution.values.empty() && cells.side() >= CellGeometry::smallestDetailed)
         paintSolution(painter, cells, shown);
     if (shown.contains(m_agent.column, m_agent.row)) {

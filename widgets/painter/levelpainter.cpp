@@ -2,9 +2,10 @@
 
 #include "core/base/text.h"
 #include "core/edit/yamledit.h"
-#include "core/grid/maze.h"
+#include "core/grid/puzzlesolver.h"
 #include "core/shapes/captions.h"
 #include "core/shapes/gridscene.h"
+#include "widgets/theme/icons.h"
 
 #include <cmath>
 
@@ -22,6 +23,7 @@ std::vector<LevelPainter::Command> LevelPainter::commands()
         {tr("Erase"), Qt::Key_E, tool(Erase)},
         {tr("Values and best moves"), Qt::Key_V,
          [](LevelPainter &painter) { painter.m_showsSolution->click(); }},
+        {tr("Rules"), Qt::Key_U, [](LevelPainter &painter) { painter.m_showsRules->click(); }},
         {tr("Undo"), QKeySequence("Ctrl+Z"), [](LevelPainter &painter) { painter.m_editor.undo(); }},
         {tr("Redo"), QKeySequence("Ctrl+Shift+Z"), [](LevelPainter &painter) { painter.m_editor.redo(); }},
         {tr("Zoom in"), Qt::Key_Plus, [](LevelPainter &painter) { painter.m_canvas->zoomBy(1.5); }},
@@ -35,6 +37,7 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
       m_tools(new QButtonGroup(this)),
       m_showsSolution(
           ui::button(tr("Values"), tr("Show each cell's optimal value and best move (V)"), "flat")),
+      m_showsRules(ui::button(tr("Rules"), tr("Show the rewards, the size and the other rules"), "flat")),
       m_verdict(new Notice(tr("Level verdict"))),
       m_cell(ui::label({}, ui::Tone::Quiet, theme::Font::Small))
 {
@@ -58,6 +61,8 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     ui::add(picture, {createToolBar(), ui::growing(m_canvas), m_cell, m_verdict});
     m_side = ui::scrollingPanel(m_tiles);
     m_side->setFixedWidth(theme::tilePanelWidth);
+    m_side->hide();
+    connect(m_showsRules, &QPushButton::toggled, m_side, &QWidget::setVisible);
     QHBoxLayout *columns = ui::row({m_side});
     columns->setSpacing(0);
     columns->addLayout(picture, 1);
@@ -97,16 +102,6 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     read();
 }
 
-QSize LevelPainter::minimumSizeHint() const
-{
-    return layout()->itemAt(1)->minimumSize();
-}
-
-void LevelPainter::resizeEvent(QResizeEvent * /*event*/)
-{
-    m_side->setVisible(width() >= minimumSizeHint().width() + theme::tilePanelWidth);
-}
-
 QLayout *LevelPainter::createToolBar()
 {
     QHBoxLayout *bar = ui::row({});
@@ -115,12 +110,18 @@ QLayout *LevelPainter::createToolBar()
     for (const Tool tool : {Brush, Rectangle, Fill, Erase}) {
         QPushButton *button = ui::button(
             all[tool].title, compose("%1 (%2)", all[tool].title, all[tool].key.toString()), "flat");
+        button->setText({});
+        button->setIcon(theme::icon(std::array{"brush", "square", "paint-bucket", "eraser"}.at(tool)));
         button->setCheckable(true);
         button->setChecked(tool == Brush);
         m_tools->addButton(button, tool);
         bar->addWidget(button);
     }
+    bar->addSpacing(theme::gap);
+    bar->addWidget(m_tiles->swatches());
     bar->addStretch();
+    m_showsRules->setCheckable(true);
+    bar->addWidget(m_showsRules);
     m_showsSolution->setCheckable(true);
     m_showsSolution->setChecked(true);
     bar->addWidget(m_showsSolution);
@@ -142,6 +143,7 @@ void LevelPainter::read()
     Result<WrittenLevel> parsed = parseWrittenLevel(withPlainLineEnds(m_editor.text()), tr("Line"));
     m_written = parsed ? std::optional(std::move(*parsed)) : std::nullopt;
     m_tiles->setEnabled(m_written.has_value());
+    m_tiles->swatches()->setEnabled(m_written.has_value());
     m_canvas->viewport()->setEnabled(m_written.has_value());
     if (!m_written) {
         m_solving.cancel();
@@ -182,7 +184,7 @@ void LevelPainter::extendStroke(grid::Position cell)
     else
         stroke.draft.paintLine(stroke.last, cell, stroke.symbol);
     stroke.last = cell;
-    showLevel(levelOf(stroke.draft, *m_written));
+    showLevel(levelWithMap(stroke.draft.symbols(), *m_written));
 }
 
 void LevelPainter::changeMap(const std::function<void(LevelDraft &)> &change)
@@ -212,18 +214,25 @@ void LevelPainter::write(const QStringList &path, const Json &value)
 void LevelPainter::showLevel(const grid::Level &level)
 {
     m_canvas->setLevel(level);
-    showVerdict(level, nullptr);
+    // A puzzle takes a search, for which the brush must not wait.
+    showVerdict(level, level.isPuzzle() ? std::nullopt : std::optional(reachOf(level)), nullptr);
     m_solving.run(
-        true, [level] { return solveLevel(level); },
-        [this, level](const Solution &solution) {
-            showVerdict(level, &solution);
-            m_canvas->setSolution(solution);
+        true, [level] { return std::pair(reachOf(level), solveLevel(level)); },
+        [this, level](const std::pair<Reach, Solution> &solved) {
+            showVerdict(level, solved.first, &solved.second);
+            m_canvas->setSolution(solved.second);
         });
 }
 
-void LevelPainter::showVerdict(const grid::Level &level, const Solution *solution)
+void LevelPainter::showVerdict(const grid::Level &level, const std::optional<Reach> &known,
+                               const Solution *solution)
 {
-    const Reach reach = reachOf(level);
+    if (!known || known->gaveUp)
+        return m_verdict->display(
+            ui::Tone::Quiet,
+            known ? tr("Whether it can be won is not known.") : tr("Looking for a way to win…"),
+            known ? tr("It has more than %1 situations.").arg(PuzzleGraph::mostSituations) : QString());
+    const Reach &reach = *known;
     const bool isTooFar = level.maxSteps > 0 && reach.longestWay > level.maxSteps;
     const QString message =
         !reach.hasGoal                                     ? tr("There is no goal.")

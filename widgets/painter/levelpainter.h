@@ -29,11 +29,7 @@ public:
     /// The agent of the timeline's turn is drawn on the map.
     LevelPainter(CodeEditor &editor, const Timeline &timeline);
 
-    QSize minimumSizeHint() const override;
-
-protected:
-    /// When space is short, as beside the text on a small screen, the tile panel gives way to the map.
-    void resizeEvent(QResizeEvent *event) override;
+    QSize minimumSizeHint() const override { return {theme::narrowestPanel, theme::narrowestPanel}; }
 
 private:
     enum Tool { Brush, Rectangle, Fill, Erase };
@@ -55,7 +51,7 @@ private:
     void changeMap(const std::function<void(LevelDraft &)> &change);
     void write(const QStringList &path, const Json &value);
     void showLevel(const grid::Level &level);
-    void showVerdict(const grid::Level &level, const Solution *solution);
+    void showVerdict(const grid::Level &level, const std::optional<Reach> &known, const Solution *solution);
 
     CodeEditor &m_editor;
     /// Empty while the text is not a valid level.
@@ -66,6 +62,7 @@ private:
     QWidget *m_side = nullptr;
     QButtonGroup *m_tools;
     QPushButton *m_showsSolution;
+    QPushButton *m_showsRules;
     Notice *m_verdict;
     QLabel *m_cell;
     Delay m_readDelay{this, &LevelPainter::read};

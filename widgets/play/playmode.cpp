@@ -2,6 +2,7 @@
 
 #include "comparepage.h"
 #include "episodepanel.h"
+#include "goalpanel.h"
 #include "historypanel.h"
 #include "plotpanel.h"
 #include "rewardtree.h"
@@ -67,11 +68,14 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     connect(&studio.openTarget, &OpenTarget::opened, this, showPage);
     connect(&studio.opener, &Opener::episodeOpened, this, showPage);
 
-    connect(m_stage->deck(), &ViewDeck::cellPicked, this, [this, &play](const PickedCell &cell, bool steps) {
-        fillAction(fieldsForCell(play.actionSchema().root(), cell), steps);
+    connect(m_stage, &Stage::cellPicked, this, [this](const PickedCell &cell, bool steps) {
+        fillAction(fieldsForCell(m_actions->formSchema(), cell), steps);
     });
-    connect(m_stage->deck(), &ViewDeck::chessMovePicked, this, [this, &play](const QString &move) {
-        fillAction(fieldsForChessMove(play.actionSchema().root(), move), false);
+    connect(m_stage, &Stage::idPicked, this, [this](const Json &id, bool steps) {
+        fillAction(fieldsForId(m_actions->formSchema(), id, m_studio.timeline.shown().observation()), steps);
+    });
+    connect(m_stage, &Stage::chessMovePicked, this, [this](const QString &move) {
+        fillAction(fieldsForChessMove(m_actions->formSchema(), move), false);
     });
     connect(m_stage->deck(), &ViewDeck::currentChanged, values, [this, values] {
         values->setBesideTranscript(qobject_cast<TranscriptView *>(m_stage->deck()->currentWidget())
@@ -86,7 +90,7 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     connect(&studio.tasks, &TaskModel::adopted, episode, &EpisodePanel::keepTask);
     connect(m_stage, &Stage::comparisonWanted, this, &PlayMode::compare);
     connect(m_history, &HistoryPanel::comparisonWanted, this, &PlayMode::compare);
-    connect(m_stage->deck(), &ViewDeck::announced, this, &PlayMode::announced);
+    connect(m_stage, &Stage::announced, this, &PlayMode::announced);
     connect(m_history, &HistoryPanel::announced, this, &PlayMode::announced);
     connect(plot, &PlotPanel::announced, this, &PlayMode::announced);
 }
@@ -97,14 +101,18 @@ QWidget *PlayMode::createControls(QWidget *episode, QWidget *policy)
     ui::add(ui::column(m_actionPart), {m_actionHeading = ui::heading(tr("Action")), m_actions});
     auto *forms = new QWidget;
     m_formsColumn = ui::panel(forms, "panel", {theme::margin, theme::margin, theme::margin, theme::gap});
-    ui::add(m_formsColumn, {ui::heading(tr("Episode")), episode, ui::spacing(), m_actionPart, ui::stretch()});
+    ui::add(m_formsColumn, {new GoalPanel(m_studio, m_commands, m_page), ui::heading(tr("Episode")), episode,
+                            ui::spacing(), m_actionPart, ui::stretch()});
 
     auto *controls = new QWidget;
     m_controlsColumn = ui::panel(controls, "panel", {}, 0);
-    ui::add(m_controlsColumn,
-            {ui::growing(new TaskPanel(m_studio.tasks, m_studio.rollouts, m_commands, m_page),
-                         theme::windowHeight),
-             ui::scrollingPanel(forms), m_actions->footer(), ui::stretch(1), policy});
+    auto *tasks = new TaskPanel(m_studio.tasks, m_studio.rollouts, m_commands, m_page);
+    ui::add(m_controlsColumn, {ui::growing(tasks, theme::windowHeight), ui::scrollingPanel(forms),
+                               m_actions->footer(), ui::stretch(1), policy});
+    connect(&m_studio.timeline, &Timeline::hasPictureChanged, tasks, [this, tasks] {
+        tasks->setCompact(m_studio.timeline.hasPicture());
+        m_controlsColumn->setStretchFactor(tasks, m_studio.timeline.hasPicture() ? 0 : theme::windowHeight);
+    });
     return controls;
 }
 
@@ -121,14 +129,14 @@ QWidget *PlayMode::createMiddle()
     ui::add(ui::column(middle, 0), {ui::growing(m_stage), wideAction});
     // A saved episode takes no action, and its transcript can use the room.
     const auto showWideAction = [=, this] {
-        wideAction->setVisible(m_studio.tasks.leadsPlay() && m_studio.play.isOnShow());
+        wideAction->setVisible(isLedByTasks() && m_studio.play.isOnShow());
     };
     showWideAction();
     connect(&m_studio.timeline, &Timeline::episodeReplaced, this, showWideAction);
     const int formPlace = m_formsColumn->indexOf(m_actionPart);
     const int footerPlace = m_controlsColumn->indexOf(m_actions->footer());
-    connect(&m_studio.tasks, &TaskModel::splitsChanged, this, [=, this] {
-        const bool isWide = m_studio.tasks.leadsPlay();
+    const auto placeAction = [=, this] {
+        const bool isWide = isLedByTasks();
         if (isWide == forms->isAncestorOf(m_actionPart))
             return;
         showWideAction();
@@ -139,7 +147,9 @@ QWidget *PlayMode::createMiddle()
             ->insertWidget(isWide ? -1 : footerPlace, m_actions->footer());
         ui::orderTabs(window());
         focusAction();
-    });
+    };
+    connect(&m_studio.tasks, &TaskModel::splitsChanged, this, placeAction);
+    connect(&m_studio.timeline, &Timeline::hasPictureChanged, this, placeAction);
     return middle;
 }
 
@@ -152,7 +162,7 @@ void PlayMode::foldHistoryForTasks(QWidget *history, QAction *branch)
     m_stage->addTool(branchButton);
     m_stage->addTool(unfoldButton);
     const auto refresh = [=, this] {
-        const bool canFold = m_studio.tasks.leadsPlay();
+        const bool canFold = isLedByTasks();
         const bool isFolded = canFold && !unfold->isChecked();
         unfold->setEnabled(canFold);
         unfoldButton->setVisible(canFold);
@@ -163,8 +173,14 @@ void PlayMode::foldHistoryForTasks(QWidget *history, QAction *branch)
     connect(unfold, &QAction::toggled, this, refresh);
     connect(m_stage->enlargeAction(), &QAction::toggled, this, refresh);
     connect(&m_studio.tasks, &TaskModel::splitsChanged, this, refresh);
+    connect(&m_studio.timeline, &Timeline::hasPictureChanged, this, refresh);
     connect(m_history, &HistoryPanel::tabWanted, unfold, [unfold] { unfold->setChecked(true); });
     refresh();
+}
+
+bool PlayMode::isLedByTasks() const
+{
+    return m_studio.tasks.leadsPlay() && !m_studio.timeline.hasPicture();
 }
 
 void PlayMode::showEpisodes()

@@ -47,6 +47,8 @@ private:
     void fillAction(const std::optional<Json> &fields, bool steps);
     /// Focuses the control in which the next action is entered.
     void focusAction();
+    /// Whether the layout is that of a text task, with a wide action and the history folded.
+    bool isLedByTasks() const;
 
     Studio &m_studio;
     Commands &m_commands;

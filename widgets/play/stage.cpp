@@ -4,12 +4,14 @@
 
 #include "core/shapes/captions.h"
 #include "core/shapes/winning.h"
+#include "core/studio/edit/manifestedit.h"
 #include "core/studio/play/browserchoice.h"
 #include "widgets/edit/runnotice.h"
 #include "widgets/views/webpageview.h"
 
 #include <QGridLayout>
 #include <QKeyEvent>
+#include <QSplitter>
 
 namespace es {
 
@@ -18,9 +20,11 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     : m_openTarget(studio.openTarget),
       m_opener(studio.opener),
       m_watch(studio.watch),
+      m_documents(studio.documents),
       m_play(studio.play),
       m_timeline(studio.timeline),
       m_deck(new ViewDeck(m_timeline)),
+      m_panes(ui::splitter({}, Qt::Horizontal, {m_deck})),
       m_pageCommands(new PageCommands(studio.pagePlay, studio.openTarget, *m_deck, commands, mode, reset)),
       m_step(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
       m_reward(ui::label({}, ui::Tone::Normal, theme::Font::Figure)),
@@ -47,11 +51,15 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     QVBoxLayout *layout =
         ui::panel(this, "canvas", {theme::margin, 3 * theme::unit, theme::margin, theme::gap});
     ui::add(layout, {createHeader(), new RunNotice(studio.openTarget, project, false), m_problem, m_source,
-                     ui::growing(m_deck), m_bottomRow});
+                     ui::growing(m_panes), m_bottomRow});
     m_bottomRow->setStretch(0, 1);
 
     keepRoom();
     connect(m_deck, &ViewDeck::currentChanged, this, keepRoom);
+    follow(m_deck);
+    connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showPanes);
+    connect(&studio.openTarget, &OpenTarget::projectChanged, this, &Stage::showPanes);
+    showPanes();
     connect(&m_timeline, &Timeline::turnShown, this, &Stage::showFigures);
 
     connect(&m_timeline.preferences(), &Preferences::changed, this, &Stage::showFigures);
@@ -71,6 +79,50 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     connect(&studio.watch, &SessionWatch::changed, this, &Stage::showSource);
     showFigures();
     showProblem();
+}
+
+void Stage::follow(const ViewDeck *deck)
+{
+    connect(deck, &ViewDeck::cellPicked, this, &Stage::cellPicked);
+    connect(deck, &ViewDeck::idPicked, this, &Stage::idPicked);
+    connect(deck, &ViewDeck::chessMovePicked, this, &Stage::chessMovePicked);
+    connect(deck, &ViewDeck::announced, this, &Stage::announced);
+}
+
+void Stage::showPanes()
+{
+    const bool isSplit = m_timeline.preferences().isSplit();
+    m_split->setChecked(isSplit);
+    m_saveLooks->setEnabled(m_openTarget.project()
+                            && m_timeline.episode()->header().target == m_openTarget.targetText());
+    if (isSplit == (m_secondPane != nullptr))
+        return;
+    if (!isSplit) {
+        m_secondPane->hide();
+        return std::exchange(m_secondPane, nullptr)->deleteLater();
+    }
+    auto *deck = new ViewDeck(m_timeline, Preferences::Pane::Second);
+    follow(deck);
+    m_secondPane = new QWidget;
+    QVBoxLayout *column = ui::column(m_secondPane);
+    column->setContentsMargins(theme::gap, 0, 0, 0);
+    ui::add(column, {deck->header(), ui::growing(deck)});
+    m_panes->addWidget(m_secondPane);
+    m_panes->setSizes({theme::windowWidth, theme::windowWidth});
+    ui::orderTabs(window());
+}
+
+void Stage::saveLooks()
+{
+    Preferences &preferences = m_timeline.preferences();
+    const Json looks = preferences.allLooks();
+    const Result<> written = stateInManifest(m_documents, looks);
+    if (written) {
+        // From now on the manifest decides, also when a colleague changes it.
+        preferences.setProjectLooks(m_openTarget.targetText(), looks);
+        preferences.forgetLooks();
+    }
+    emit announced(written ? tr("The manifest now has the views and styles") : written.error().summary());
 }
 
 void Stage::readChecksFault()
@@ -106,6 +158,17 @@ void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands
                                 [this] { m_deck->editBoardStyle(); });
     m_savePicture = commands.add(mode, tr("Export the view as PNG…"), {}, [this] { m_deck->savePicture(); });
 
+    commands.add(mode, tr("Export the episode as an animation…"), {}, [this] { m_deck->saveAnimation(); });
+    commands.add(mode, tr("Zoom in on the map"), QKeySequence("Alt+="), [this] { m_deck->zoom(1.5); });
+    commands.add(mode, tr("Zoom out of the map"), QKeySequence("Alt+-"), [this] { m_deck->zoom(1 / 1.5); });
+    commands.add(mode, tr("Fit the whole map"), QKeySequence("Alt+0"), [this] { m_deck->zoom(0); });
+    m_split = commands.add(mode, tr("Split view"), QKeySequence("Ctrl+\\"), [this] {
+        m_timeline.preferences().setSplit(!m_timeline.preferences().isSplit());
+    });
+    m_split->setCheckable(true);
+    m_saveLooks =
+        commands.add(mode, tr("Save the views and styles in the manifest"), {}, [this] { saveLooks(); });
+    m_deck->addToMenu({m_split, m_saveLooks});
     m_resume = commands.add(mode, tr("Reconnect and replay the episode up to where it was"),
                             QKeySequence("Shift+F5"), [this] { m_openTarget.reconnectAndReplay(); });
     m_backToLive = commands.add(mode, tr("Back to the live episode"), QKeySequence("Ctrl+Shift+L"),

@@ -25,6 +25,11 @@ public:
     QAction *enlargeAction() const;
 
 signals:
+    /// Also emitted for the second pane, once there is one.
+    void cellPicked(const es::PickedCell &cell, bool steps);
+    void idPicked(const es::Json &id, bool steps);
+    void chessMovePicked(const QString &move);
+    void announced(const QString &message);
     void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
 
 protected:
@@ -33,6 +38,9 @@ protected:
 private:
     QLayout *createHeader();
     void addCommands(Commands &commands, QWidget *mode, const ProjectCommands &project);
+    void follow(const ViewDeck *deck);
+    void showPanes();
+    void saveLooks();
     void showFigures();
     void showProblem();
     void readChecksFault();
@@ -42,9 +50,13 @@ private:
     OpenTarget &m_openTarget;
     Opener &m_opener;
     SessionWatch &m_watch;
+    Documents &m_documents;
     PlayModel &m_play;
     Timeline &m_timeline;
     ViewDeck *m_deck;
+    QSplitter *m_panes;
+    /// Null unless the view is split.
+    QWidget *m_secondPane = nullptr;
     PageCommands *m_pageCommands;
     QLabel *m_step;
     QLabel *m_reward;
@@ -62,6 +74,8 @@ private:
     LatestOnly m_readingFault{this};
     QAction *m_savePicture = nullptr;
     QAction *m_boardStyle = nullptr;
+    QAction *m_split = nullptr;
+    QAction *m_saveLooks = nullptr;
     /// Each of these actions has a button in a notice, which shows while the action is enabled.
     QAction *m_resume = nullptr;
     QAction *m_backToLive = nullptr;

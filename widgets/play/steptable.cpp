@@ -1,6 +1,7 @@
 #include "steptable.h"
 
 #include "core/shapes/captions.h"
+#include "core/shapes/changes.h"
 
 #include "core/base/text.h"
 #include "core/shapes/pageactions.h"
@@ -19,7 +20,7 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     const bool isNarrow = width == Width::Narrow;
     setColumns({{"#", isNarrow ? number / 2 : number * 5 / 6, false, ui::Tone::Quiet},
                 {tr("Action"), isNarrow ? 0 : number * 5 / 2},
-                {tr("Observation"), 0, false, ui::Tone::Quiet},
+                {tr("What changed"), 0, false, ui::Tone::Quiet},
                 {tr("Reward"), number, true},
                 {tr("Return"), number + theme::gap, true},
                 {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},
@@ -31,10 +32,13 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     setColumnHidden(Return, isNarrow);
     setColumnHidden(Time, isNarrow);
     setTones([this](int row, int /*column*/) {
-        return firstChange() && firstChange()->step == row ? std::optional(ui::Tone::Warning) : std::nullopt;
+        const auto [turn, failed] = contentOf(row);
+        return failed                                         ? std::optional(ui::Tone::Bad)
+               : firstChange() && firstChange()->step == turn ? std::optional(ui::Tone::Warning)
+                                                              : std::nullopt;
     });
-    setRowCount(m_timeline.turnCount());
-    setCurrentIndex(model()->index(m_timeline.cursor(), 0));
+    countRows();
+    setCurrentIndex(model()->index(rowOf(m_timeline.cursor()), 0));
     followLiveEpisode();
 
     connect(&m_log, &RunLog::changed, this, &StepTable::followLiveEpisode);
@@ -43,9 +47,9 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
         m_reading.cancel();
         m_captions.clear();
         showWords(false);
-        setRowCount(m_timeline.turnCount());
+        countRows();
     });
-    connect(&m_timeline, &Timeline::turnsAppended, this, [this] { setRowCount(m_timeline.turnCount()); });
+    connect(&m_timeline, &Timeline::turnsAppended, this, [this] { countRows(); });
     connect(&m_timeline, &Timeline::turnShown, this, [this] {
         // What is done to a page takes more words than its address does.
         if (const bool isPage = looksLikeWebPage(m_timeline.shown().observation());
@@ -56,14 +60,14 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
             keepCaptions(m_timeline.shownIndex(), captionsOf(m_timeline.shown(), m_timeline.previous()));
     });
     connect(&m_timeline, &Timeline::cursorMoved, this, [this] {
-        setCurrentIndex(model()->index(m_timeline.cursor(), 0));
+        setCurrentIndex(model()->index(rowOf(m_timeline.cursor()), 0));
         // The scroll bar learns of new rows only later.
         updateGeometries();
         scrollTo(currentIndex());
     });
     connect(this, &RowTable::currentRowChanged, this, [this](int row) {
         if (row >= 0 && m_timeline.cursor() >= 0)
-            m_timeline.setCursor(row);
+            m_timeline.setCursor(contentOf(row).first);
     });
 }
 
@@ -73,8 +77,44 @@ const Divergence *StepTable::firstChange() const
     return divergedReplay && divergedReplay->first && m_play.isOnShow() ? &*divergedReplay->first : nullptr;
 }
 
+std::span<const PlayModel::FailedStep> StepTable::failedSteps() const
+{
+    return m_play.isOnShow() ? std::span(m_play.failedSteps()) : std::span<const PlayModel::FailedStep>();
+}
+
+int StepTable::rowOf(int turn) const
+{
+    return turn
+           + static_cast<int>(
+               std::ranges::lower_bound(failedSteps(), turn, {}, &PlayModel::FailedStep::afterTurn)
+               - failedSteps().begin());
+}
+
+std::pair<int, const PlayModel::FailedStep *> StepTable::contentOf(int row) const
+{
+    int failures = 0;
+    for (const PlayModel::FailedStep &failed : failedSteps()) {
+        if (failed.afterTurn + failures + 1 == row)
+            return {failed.afterTurn, &failed};
+        if (failed.afterTurn + failures + 1 < row)
+            ++failures;
+    }
+    return {row - failures, nullptr};
+}
+
+void StepTable::countRows()
+{
+    setRowCount(m_timeline.turnCount() + static_cast<int>(failedSteps().size()));
+}
+
 void StepTable::followLiveEpisode()
 {
+    if (const int rows = model()->rowCount();
+        !failedSteps().empty() && rows == rowOf(m_timeline.turnCount()) - 1) {
+        countRows();
+        updateGeometries();
+        scrollToBottom();
+    }
     const Divergence *change = firstChange();
     const bool hasPrinted = m_log.hasPrintedInTurns() && m_play.isOnShow();
     if (isColumnHidden(Printed) == hasPrinted) {
@@ -84,8 +124,8 @@ void StepTable::followLiveEpisode()
     }
     if (hasPrinted)
         refresh();
-    const int marked = change ? change->step : -1;
-    if (std::exchange(m_markedStep, marked) == marked)
+    const int marked = change ? rowOf(change->step) : -1;
+    if (std::exchange(m_markedRow, marked) == marked)
         return;
     setMarkedRow(marked);
     const bool showsTwoRewards = change && change->difference.path == "reward";
@@ -103,12 +143,12 @@ StepTable::Captions StepTable::captionsOf(const Turn &turn, const Turn &before)
     const QString words =
         (invalid > 0 ? tr("(after %1) ").arg(counted(invalid, "invalid answer")) : QString())
         + textOf(member(turn.note, "words"));
-    return {turn.step == 0 ? reset : input, observationCaption(turn.observation()), words};
+    return {turn.step == 0 ? reset : input, changesCaption(before, turn), words};
 }
 
-void StepTable::keepCaptions(int row, const Captions &captions)
+void StepTable::keepCaptions(int index, const Captions &captions)
 {
-    m_captions.insert(row, new Captions(captions));
+    m_captions.insert(index, new Captions(captions));
     // Later, since this may be while the table is painted.
     if (!captions.words.isEmpty() && m_width == Width::Full && isColumnHidden(Words))
         QTimer::singleShot(0, this, [this] { showWords(true); });
@@ -124,28 +164,26 @@ void StepTable::showWords(bool shows)
     setColumnHidden(Time, shows);
 }
 
-StepTable::Captions StepTable::captions(int row)
+StepTable::Captions StepTable::captions(int index)
 {
     // A screenful of rows is read within one frame.
-    constexpr qint64 lightBytes = heavyBytes / 16;
-    if (const Captions *known = m_captions.object(row))
+    constexpr qint64 lightBytes = heavyBytes / 32;
+    if (const Captions *known = m_captions.object(index))
         return *known;
-    const bool heavy = m_timeline.episode()->bytesWithoutState(row) > lightBytes;
+    const bool heavy = m_timeline.episode()->bytesWithoutState(index) > lightBytes;
     if (heavy && m_reading.isBusy())
         return {"…", "…"};
-    const auto read = [episode = m_timeline.episode(), row] {
-        const Turn turn = episode->turnWithoutState(row);
-        // An element is named by the page that the action was taken on.
-        return captionsOf(turn, row > 0 && hasMember(turn.input, "bid") ? episode->turnWithoutState(row - 1)
-                                                                        : Turn());
+    const auto read = [episode = m_timeline.episode(), index] {
+        return captionsOf(episode->turnWithoutState(index),
+                          index > 0 ? episode->turnWithoutState(index - 1) : Turn());
     };
     if (!heavy) {
-        keepCaptions(row, read());
-        return *m_captions.object(row);
+        keepCaptions(index, read());
+        return *m_captions.object(index);
     }
     // Painting again asks for the next row that is missing.
-    m_reading.run(true, read, [this, row](const Captions &made) {
-        keepCaptions(row, made);
+    m_reading.run(true, read, [this, index](const Captions &made) {
+        keepCaptions(index, made);
         refresh();
     });
     return {"…", "…"};
@@ -153,24 +191,33 @@ StepTable::Captions StepTable::captions(int row)
 
 QString StepTable::text(int row, int column)
 {
-    if (row >= m_timeline.turnCount())
+    const auto [turn, failed] = contentOf(row);
+    if (failed)
+        return column == Number   ? "✕"
+               : column == Action ? actionCaption(failed->action)
+               : column
+                       == (isColumnHidden(Observation) ? isColumnHidden(Words) ? Printed : Words
+                                                       : Observation)
+                   ? tr("Failed: %1").arg(failed->cause)
+                   : QString();
+    if (turn >= m_timeline.turnCount())
         return {};
-    const TurnFacts facts = m_timeline.episode()->facts(row);
-    const Divergence *change = firstChange() && firstChange()->step == row ? firstChange() : nullptr;
+    const TurnFacts facts = m_timeline.episode()->facts(turn);
+    const Divergence *change = firstChange() && firstChange()->step == turn ? firstChange() : nullptr;
     switch (column) {
     case Number:
         return QString::number(facts.step) + (change ? "*" : "");
     case Printed:
-        return m_log.printedAt(row);
+        return m_log.printedAt(turn);
     case Action:
-        return captions(row).action;
+        return captions(turn).action;
     case Words:
-        return captions(row).words;
+        return captions(turn).words;
     case Observation:
-        return captions(row).observation;
+        return captions(turn).observation;
     case Reward:
         if (change && change->difference.path == "reward")
-            return rewardCaption(m_play.divergedReplay()->original->facts(row).reward) + " → "
+            return rewardCaption(m_play.divergedReplay()->original->facts(turn).reward) + " → "
                    + rewardCaption(facts.reward);
         return rewardCaption(facts.reward);
     case Return:

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "widgets/controls/notice.h"
+#include "widgets/controls/picker.h"
 #include "widgets/controls/rowtable.h"
 #include "widgets/controls/twolinerows.h"
 
@@ -14,7 +15,9 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
     : m_tasks(tasks),
       m_rollouts(rollouts),
       m_splits(ui::comboBox(tr("Split"), tr("The split whose tasks are listed"))),
-      m_list(new RowTable(tr("Tasks"), std::bind_front(&TaskPanel::text, this), tr("No task matches.")))
+      m_list(new RowTable(tr("Tasks"), std::bind_front(&TaskPanel::text, this), tr("No task matches."))),
+      m_listPart(new QWidget),
+      m_chosen(ui::button(tr("Choose a task"), tr("Search the tasks, and play one"), "search"))
 {
     QLineEdit *search =
         ui::lineEdit(tr("Search tasks"), tr("Search tasks"), tr("Words of a task's id, text or difficulty"));
@@ -24,7 +27,8 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
             mode, tr("Play a random task"), {},
             [this] { m_tasks.choose(QRandomGenerator::global()->bounded(std::max(1, m_tasks.rowCount()))); }),
         commands.add(mode, tr("Play the next task"), {}, [this] { m_tasks.choose(m_tasks.shownRow() + 1); }),
-        commands.add(mode, tr("Search the tasks"), {}, [search] { search->setFocus(); })};
+        commands.add(mode, tr("Search the tasks"), {},
+                     [this, search] { m_listPart->isHidden() ? popUpTasks() : search->setFocus(); })};
     m_list->setFont(theme::font(theme::Font::Body));
     m_list->setFocusPolicy(Qt::StrongFocus);
     m_list->horizontalHeader()->hide();
@@ -35,8 +39,11 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
     ui::showTwoLines(m_list, Text, Details);
     QHBoxLayout *choices = ui::row({m_splits, ui::button(m_commands.first(), tr("Random"))});
     choices->setStretch(0, 1);
+    ui::add(ui::column(m_listPart), {choices, search, ui::growing(m_list)});
+    m_chosen->hide();
     ui::add(ui::panel(this, "panel", {theme::margin, theme::margin, theme::margin, 0}),
-            {ui::heading(tr("Tasks")), choices, search, problem, ui::growing(m_list)});
+            {ui::heading(tr("Tasks")), m_chosen, problem, ui::growing(m_listPart)});
+    connect(m_chosen, &QPushButton::clicked, this, &TaskPanel::popUpTasks);
 
     const auto choose = [this](const QModelIndex &cell) { m_tasks.choose(cell.row()); };
     connect(m_list, &QAbstractItemView::clicked, this, choose);
@@ -95,6 +102,54 @@ void TaskPanel::showRows()
     if (const int row = m_tasks.shownRow(); row != m_list->currentIndex().row())
         m_list->setCurrentIndex(m_list->model()->index(row, 0));
     m_list->refresh();
+    const int shown = m_tasks.shownRow();
+    m_chosen->setText(
+        ui::withoutMnemonic(shown < 0 ? tr("Choose one of %1").arg(counted(m_tasks.rowCount(), "task"))
+                                      : tr("%1 · %2 of %3")
+                                            .arg(shortened(m_tasks.taskAt(shown).id, 20),
+                                                 toQString(shown + 1), toQString(m_tasks.rowCount())))
+        + "  ▾");
+}
+
+void TaskPanel::setCompact(bool isCompact)
+{
+    m_listPart->setHidden(isCompact);
+    m_chosen->setVisible(isCompact);
+}
+
+void TaskPanel::popUpTasks()
+{
+    const auto list = [this](const QString &query) {
+        constexpr int most = 200;
+        m_tasks.setSearch(query);
+        std::vector<Picker::Item> items;
+        for (int row = 0; row < std::min(m_tasks.rowCount(), most); ++row) {
+            items.push_back(
+                {compose("%1  %2", m_tasks.taskAt(row).id, shortened(m_tasks.taskAt(row).text(), 100)),
+                 textOf(member(m_tasks.taskAt(row).task, "difficulty")), [this, query, row] {
+                     m_tasks.setSearch(query);
+                     m_tasks.choose(row);
+                     m_tasks.setSearch({});
+                 }});
+        }
+        m_tasks.setSearch({});
+        for (const TaskSet::Split &split : m_tasks.splits()) {
+            if (split.name != m_tasks.split() && split.name.contains(query, Qt::CaseInsensitive))
+                items.insert(
+                    items.begin()
+                        + std::min<qsizetype>(std::ssize(items), most - std::ssize(m_tasks.splits())),
+                    {tr("Go to the split %1").arg(split.name), counted(split.count, "task"),
+                     [this, name = split.name] {
+                         m_tasks.setSplit(name);
+                         showSplits();
+                     }});
+        }
+        return items;
+    };
+    Picker::popUp(window(),
+                  {tr("Search tasks"), tr("Matching tasks"), tr("Words of a task's id, text or difficulty"),
+                   tr("No task matches.")},
+                  list);
 }
 
 } // namespace es

@@ -7,6 +7,8 @@
 
 class QComboBox;
 
+#include <QPushButton>
+
 namespace es {
 
 class RowTable;
@@ -19,7 +21,11 @@ class TaskPanel : public QWidget
 public:
     TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &commands, QWidget *mode);
 
+    /// Beside a picture, the action needs the room, so the list opens from a button.
+    void setCompact(bool isCompact);
+
 private:
+    void popUpTasks();
     enum Column { Id, Text, Details };
 
     QString text(int row, int column) const;
@@ -30,6 +36,8 @@ private:
     const TaskRollouts &m_rollouts;
     QComboBox *m_splits;
     RowTable *m_list;
+    QWidget *m_listPart;
+    QPushButton *m_chosen;
     QList<QAction *> m_commands;
 };
 

@@ -11,6 +11,8 @@ namespace es {
 
 ValuePanel::ValuePanel(Timeline &timeline)
     : m_timeline(timeline),
+      m_selectionHeading(ui::heading({})),
+      m_selection(createTree(tr("Selected"), {})),
       m_rewardHeading(ui::heading(tr("Reward parts"))),
       m_reward(new RewardTree),
       m_wordsHeading(ui::heading({})),
@@ -33,10 +35,16 @@ ValuePanel::ValuePanel(Timeline &timeline)
     QVBoxLayout *column = ui::panel(this, "panel");
     m_words->setFont(theme::font(theme::Font::Body));
     m_words->setFixedHeight(4 * theme::rowHeight);
-    ui::add(column,
-            {m_rewardHeading, m_reward, m_wordsHeading, m_words, m_appStateHeading,
-             ui::growing(m_appState, 4), m_observationHeading, ui::growing(m_observation, 2), m_extrasHeading,
-             ui::growing(m_extras), stateHeading, ui::growing(m_state), ui::stretch()});
+    ui::add(column, {m_selectionHeading, ui::growing(m_selection, 2), m_rewardHeading, m_reward,
+                     m_wordsHeading, m_words, m_appStateHeading, ui::growing(m_appState, 4),
+                     m_observationHeading, ui::growing(m_observation, 2), m_extrasHeading,
+                     ui::growing(m_extras), stateHeading, ui::growing(m_state), ui::stretch()});
+    for (ValueTree *tree : {m_observation, m_extras, m_state}) {
+        connect(tree, &ValueTree::pointed, &timeline, &Timeline::pointAt);
+        connect(&timeline, &Timeline::pointedAt, tree, &ValueTree::pointAt);
+        connect(tree, &ValueTree::picked, &timeline, &Timeline::valuePicked);
+    }
+    connect(&timeline, &Timeline::selectionChanged, this, &ValuePanel::showSelection);
     connect(&timeline, &Timeline::turnShown, this, &ValuePanel::showValues);
     showValues();
 }
@@ -72,8 +80,23 @@ void ValuePanel::showMenu(const FieldPath &path, const QPoint &place)
     menu->popup(place);
 }
 
+void ValuePanel::showSelection()
+{
+    const FieldPath &path = m_timeline.selection();
+    const SharedJson value = m_timeline.shown().sharedField(path);
+    const bool isShown = !path.empty() && path != "/observation" && value->is_structured();
+    m_selectionHeading->setVisible(isShown);
+    m_selection->setVisible(isShown);
+    if (!isShown)
+        return;
+    m_selectionHeading->setText(tr("Selected · %1").arg(shortened(pathCaption(path), 24)).toUpper());
+    m_selection->setRoot(path);
+    m_selection->setValues(value, m_timeline.previous().sharedField(path));
+}
+
 void ValuePanel::showValues()
 {
+    showSelection();
     const Turn &turn = m_timeline.shown();
     const Turn &previous = m_timeline.previous();
     const bool isPage = looksLikeWebPage(turn.observation());

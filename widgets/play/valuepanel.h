@@ -28,9 +28,12 @@ private:
     ValueTree *createTree(const QString &name, const FieldPath &root);
     void showMenu(const FieldPath &path, const QPoint &place);
     void showValues();
+    void showSelection();
 
     Timeline &m_timeline;
     bool m_isBesideTranscript = false;
+    QLabel *m_selectionHeading;
+    ValueTree *m_selection;
     QLabel *m_rewardHeading;
     RewardTree *m_reward;
     QLabel *m_wordsHeading;

@@ -205,7 +205,7 @@ void MainWindow::showMode(Mode mode)
     m_modes->setCurrentIndex(mode);
     showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
-    m_topBar->setShipIsPrimary(mode != Home && mode != Check && mode != Evaluate);
+    m_topBar->setShipIsPrimary(mode == Ship);
     focusMode();
 }
 

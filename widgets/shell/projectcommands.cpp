@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/studio/check/playedsolution.h"
+#include "core/studio/edit/manifestedit.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/edit/runsettingsdialog.h"
 
@@ -89,7 +90,7 @@ void ProjectCommands::askAboutSolution()
         return;
     }
     const auto write = [this, actions = *solution] {
-        const Result<> written = stateSolution(m_studio.documents, actions);
+        const Result<> written = stateInManifest(m_studio.documents, {{"solution", actions}});
         emit announced(written ? tr("The manifest now has the solution") : written.error().summary());
     };
     const QStringList lines =

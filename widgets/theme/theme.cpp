@@ -119,13 +119,15 @@ QPushButton[look="link"] { background: transparent; border: none; color: $accent
 QPushButton[look="link"]:hover, QPushButton[look="link"]:focus { background: $selection; }
 QPushButton[look="search"] { background: $field; color: $quiet; }
 QPushButton[look="chip"] { padding: 4px 2px; }
-QPushButton[look="tile"] { background: transparent; border-color: transparent; padding: 4px 8px; text-align: left; }
-QPushButton[look="tile"]:hover { background: $control; }
-QPushButton[look="flat"]:checked, QPushButton[look="tile"]:checked { background: $selection; font-weight: 600; }
+QPushButton[chosen="true"] { background: $selection; border-color: $accent; }
+QPushButton[look="swatch"] { background: transparent; border-color: transparent; padding: 2px; }
+QPushButton[look="swatch"]:checked { border-color: $accent; }
+QPushButton[look="swatch"]:hover { background: $control; }
+QPushButton[look="flat"]:checked, QPushButton[look="swatch"]:checked { background: $selection; font-weight: 600; }
 QToolButton[look="close"] { background: transparent; border: none; color: $quiet; padding: 0 4px; }
 QToolButton[look="close"]:hover { color: $text; }
 QPushButton[look="pad"] { padding: 7px 4px; }
-QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="tile"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
+QPushButton:focus, QPushButton[look="flat"]:focus, QPushButton[look="swatch"]:focus, QPushButton[look="disclosure"]:focus { border-color: $accent; }
 QPushButton[look="primary"]:focus { border-color: $text; }
 QPushButton:disabled, QPushButton[look="primary"]:disabled { background: $control; border-color: $divider; color: $disabled; }
 QPushButton[look="flat"]:disabled, QPushButton[look="disclosure"]:disabled { background: transparent; border-color: transparent; }

@@ -1,6 +1,6 @@
 #include "boardstyledialog.h"
 
-#include "boardview.h"
+#include "cellcolors.h"
 
 #include "widgets/controls/controls.h"
 
@@ -10,7 +10,7 @@
 
 namespace es {
 
-BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, QStringList values,
+BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, QMap<QString, QColor> colors,
                                    QWidget *parent)
     : QDialog(parent),
       m_preferences(preferences),
@@ -18,7 +18,7 @@ BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, Q
       m_style(preferences.boardStyle(view.path))
 {
     constexpr qsizetype mostValues = 12;
-    setWindowTitle(tr("Style of %1").arg(pathCaption(view.path)));
+    setWindowTitle(tr("Style of %1").arg(viewCatalogue().titleOf(view)));
     setAttribute(Qt::WA_DeleteOnClose);
     auto *grid = new QGridLayout;
     grid->setSpacing(theme::gap);
@@ -27,21 +27,19 @@ BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, Q
     } else {
         addSize(grid, tr("Rows"), &BoardStyle::rows);
         addSize(grid, tr("Columns"), &BoardStyle::columns);
-        if (view.kind != viewkind::position)
+        if (view.kind != viewkind::map)
             grid->addWidget(ui::paragraph(tr("For a flat list. Nested rows keep their own size.")),
                             grid->rowCount(), 1, 1, 2);
     }
-    if (view.kind == viewkind::board || view.kind == viewkind::position) {
+    if (view.kind == viewkind::board || view.kind == viewkind::map) {
         addAxis(grid, view.kind == viewkind::board ? tr("The first index is") : tr("The first number is"),
                 tr("the row"), tr("the column"), &BoardStyle::firstIsRow);
         addAxis(grid, tr("Row 0 is"), tr("at the bottom"), tr("at the top"), &BoardStyle::countsUpward);
     }
     for (const auto &[value, look] : m_style.looks)
-        values.append(value);
-    values.removeDuplicates();
-    values.sort();
-    for (const QString &value : values.mid(0, mostValues))
-        addLook(grid, value);
+        colors.insert(value, colors.value(value, usualCellColor(value)));
+    for (const QString &value : colors.keys().mid(0, mostValues))
+        addLook(grid, value, colors[value]);
 
     QPushButton *forget = ui::button(tr("Back to automatic"), tr("Forget everything that was set here"));
     QPushButton *done = ui::button(tr("Done"), tr("Keep these choices for this environment"), "primary");
@@ -65,7 +63,7 @@ BoardStyleDialog::BoardStyleDialog(Preferences &preferences, const View &view, Q
 void BoardStyleDialog::addSize(QGridLayout *grid, const QString &name, int BoardStyle::*side)
 {
     QLineEdit *line = ui::lineEdit(name, tr("automatic"),
-                                   tr("For a position, or a board or image that is sent as one flat list"));
+                                   tr("For a map, or a board or image that is sent as one flat list"));
     line->setValidator(new QIntValidator(0, BoardStyle::largestSide, line));
     line->setText(m_style.*side > 0 ? QString::number(m_style.*side) : QString());
     const int row = grid->rowCount();
@@ -92,14 +90,14 @@ void BoardStyleDialog::addAxis(QGridLayout *grid, const QString &name, const QSt
     });
 }
 
-void BoardStyleDialog::addLook(QGridLayout *grid, const QString &value)
+void BoardStyleDialog::addLook(QGridLayout *grid, const QString &value, const QColor &usual)
 {
     const BoardStyle::Look look =
         m_style.looks.contains(value) ? m_style.looks.at(value) : BoardStyle::Look();
-    QLineEdit *color = ui::lineEdit(tr("Colour of %1").arg(value), usualCellColor(value).name(),
-                                    tr("A name such as orange, or #rrggbb"));
+    QLineEdit *color =
+        ui::lineEdit(tr("Colour of %1").arg(value), usual.name(), tr("A name such as orange, or #rrggbb"));
     QLineEdit *symbol = ui::lineEdit(tr("Symbol of %1").arg(value), tr("symbol"),
-                                     tr("What the cell shows instead of its value"));
+                                     tr("What is shown instead of the value or the id"));
     QAction *swatch = color->addAction(QIcon(), QLineEdit::LeadingPosition);
     swatch->setToolTip(tr("Pick a colour"));
     const auto shownColor = [color] {

@@ -15,13 +15,14 @@ class BoardStyleDialog : public QDialog
 
 public:
     /// `values` are those of the cells on show.
-    BoardStyleDialog(Preferences &preferences, const View &view, QStringList values, QWidget *parent);
+    BoardStyleDialog(Preferences &preferences, const View &view, QMap<QString, QColor> colors,
+                     QWidget *parent);
 
 private:
     void addSize(QGridLayout *grid, const QString &name, int BoardStyle::*side);
     void addAxis(QGridLayout *grid, const QString &name, const QString &yes, const QString &no,
                  std::optional<bool> BoardStyle::*flag);
-    void addLook(QGridLayout *grid, const QString &value);
+    void addLook(QGridLayout *grid, const QString &value, const QColor &usual);
     void apply();
 
     Preferences &m_preferences;

@@ -1,38 +1,11 @@
 #include "boardview.h"
 
-#include "cellgeometry.h"
-
 #include "widgets/controls/controls.h"
 
 #include <QHelpEvent>
 #include <QToolTip>
 
 namespace es {
-namespace {
-
-bool isBlankCell(const QString &value)
-{
-    static const QStringList blanks{"", "0", ".", "·", "-", "_", "false", "empty", "floor", "none"};
-    return blanks.contains(value, Qt::CaseInsensitive);
-}
-
-} // namespace
-
-QColor usualCellColor(const QString &value)
-{
-    const theme::Colors &colors = theme::colors();
-    if (isBlankCell(value))
-        return colors.floor;
-    if (value == "#" || value == "█" || value.compare("wall", Qt::CaseInsensitive) == 0)
-        return colors.wall;
-    const int count = static_cast<int>(colors.series.size());
-    bool isNumber = false;
-    int number = value.toInt(&isNumber) - 1;
-    if (!isNumber)
-        number = std::accumulate(value.begin(), value.end(), 0,
-                                 [](int sum, QChar letter) { return sum + letter.unicode(); });
-    return theme::blend(colors.floor, colors.series[(number % count + count) % count], 0.55);
-}
 
 BoardView::BoardView(Timeline &timeline) : TurnView(timeline, tr("Board")) {}
 
@@ -56,35 +29,30 @@ void BoardView::display(const View &view)
         });
 }
 
-QRectF BoardView::cellRect(int row, int column) const
+QMap<QString, QColor> BoardView::usualColors() const
 {
-    return CellGeometry(rect(), m_board.rows, m_board.columns).cell(row, column);
+    QMap<QString, QColor> colors;
+    for (const QString &value : m_board.values)
+        colors[value] = usualCellColor(value);
+    return colors;
 }
 
-QImage BoardView::colorsOfCells() const
+Legend BoardView::legend() const
 {
-    const theme::Colors &colors = theme::colors();
-    QList<QRgb> byValue;
-    for (const QString &value : m_board.values) {
-        const QColor set(m_style.looks.contains(value) ? m_style.looks.at(value).color : QString());
-        byValue.append((set.isValid() ? set : usualCellColor(value)).rgb());
-    }
-    constexpr int shades = 64;
-    double largest = 0;
-    for (const double number : m_board.numbers)
-        largest = std::max(largest, std::abs(number));
-    for (int shade = -shades; !m_board.numbers.empty() && shade <= shades; ++shade)
-        byValue.append(theme::blend(colors.floor, shade < 0 ? colors.hazardMark : colors.primary,
-                                    std::abs(shade) / double{shades})
-                           .rgb());
+    Legend legend;
+    legend.addCells(m_board, m_style);
+    return legend;
+}
 
-    QImage image(m_board.columns, m_board.rows, QImage::Format_RGB32);
-    auto *pixel = reinterpret_cast<QRgb *>(image.bits());
-    for (const int value : m_board.cells)
-        *pixel++ = byValue[value];
-    for (const double number : m_board.numbers)
-        *pixel++ = byValue[shades + qRound(shades * (number / largest))];
-    return image;
+CellGeometry BoardView::geometryOfCells() const
+{
+    return {rect().adjusted(0, 0, 0, -legend().heightFor(width()) - theme::unit), m_board.rows,
+            m_board.columns};
+}
+
+QRectF BoardView::cellRect(int row, int column) const
+{
+    return geometryOfCells().cell(row, column);
 }
 
 QString BoardView::symbolOf(int row, int column) const
@@ -106,9 +74,10 @@ void BoardView::paintEvent(QPaintEvent * /*event*/)
     if (m_board.rows == 0 || m_board.columns == 0)
         return paintAbsence(tr("There is no board at this step."));
     const theme::Colors &colors = theme::colors();
-    const CellGeometry geometry(rect(), m_board.rows, m_board.columns);
-    const QImage cellColors = colorsOfCells();
+    const CellGeometry geometry = geometryOfCells();
+    const QImage cellColors = colorsOfCells(m_board, m_style);
     QPainter painter(this);
+    legend().paint(painter, QRect(0, qRound(geometry.whole().bottom()) + theme::unit, width(), height()));
     if (geometry.side() < CellGeometry::smallestDetailed)
         return painter.drawImage(geometry.whole(), cellColors);
 
@@ -146,7 +115,7 @@ bool BoardView::event(QEvent *event)
         return TurnView::event(event);
     const QPointF point =
         isClick ? static_cast<QMouseEvent *>(event)->position() : static_cast<QHelpEvent *>(event)->pos();
-    const std::optional<QPoint> at = CellGeometry(rect(), m_board.rows, m_board.columns).cellAt(point);
+    const std::optional<QPoint> at = geometryOfCells().cellAt(point);
     if (!at)
         return TurnView::event(event);
     const auto [first, second] = m_board.indicesOf(at->y(), at->x());

@@ -1,14 +1,13 @@
 #pragma once
 
+#include "cellcolors.h"
+#include "cellgeometry.h"
+#include "legend.h"
 #include "turnview.h"
 
 #include "core/shapes/board.h"
 
 namespace es {
-
-/// The colour that a cell has unless the user sets one. It depends on the value alone, so it holds from step
-/// to step.
-QColor usualCellColor(const QString &value);
 
 /// Cells with a colour and a symbol for each value, or shaded by size. Those that the last step changed are
 /// outlined.
@@ -20,9 +19,10 @@ public:
     explicit BoardView(Timeline &timeline);
 
     void display(const View &view) override;
-    QStringList cellValues() const override { return m_board.values; }
+    QMap<QString, QColor> usualColors() const override;
 
     QRectF cellRect(int row, int column) const;
+    Legend legend() const;
 
 protected:
     void paintEvent(QPaintEvent *event) override;
@@ -35,7 +35,7 @@ private:
         Board before;
     };
 
-    QImage colorsOfCells() const;
+    CellGeometry geometryOfCells() const;
     QString symbolOf(int row, int column) const;
     QString earlierText(int row, int column) const;
 

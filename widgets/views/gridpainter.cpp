@@ -1,5 +1,7 @@
 #include "gridpainter.h"
 
+#include "legend.h"
+
 #include "widgets/theme/icons.h"
 
 #include <QPainterPath>
@@ -28,18 +30,18 @@ void GridPainter::paintCells(const std::vector<int> &visits,
                 count > 0 ? theme::blend(m_colors.floor, m_colors.primary, 0.2 + 0.8 * count / most)
                           : fill(kind, detailed);
             if (!detailed) {
-                flat.setPixel(column, drawnRow(row), color.rgb());
+                flat.setPixel(column, row, color.rgb());
                 continue;
             }
-            m_geometry.fillTile(m_painter, drawnRow(row), column, color);
+            m_geometry.fillTile(m_painter, row, column, color);
             // The count takes the place of the mark.
             if (count > 0 && kind != grid::Kind::Floor)
-                m_geometry.outlineTile(m_painter, drawnRow(row), column, QPen(fill(kind, false), 2));
+                m_geometry.outlineTile(m_painter, row, column, QPen(fill(kind, false), 2));
             if (count == 0) {
                 paintMark(centreOf({row, column}), kind);
             } else if (m_side >= 24) {
                 m_painter.setPen(2 * count > most ? m_colors.onPrimary : m_colors.text);
-                m_painter.drawText(m_geometry.cell(drawnRow(row), column), Qt::AlignCenter,
+                m_painter.drawText(m_geometry.cell(row, column), Qt::AlignCenter,
                                    caption ? caption(index) : QString::number(count));
             }
         }
@@ -71,7 +73,7 @@ void GridPainter::paintAgent(bool asOutline)
 {
     const QPen pen(m_colors.text, m_side < 24 ? 1 : 2);
     if (asOutline && m_side >= CellGeometry::smallestDetailed)
-        return m_geometry.outlineTile(m_painter, drawnRow(m_scene.agent.row), m_scene.agent.column, pen);
+        return m_geometry.outlineTile(m_painter, m_scene.agent.row, m_scene.agent.column, pen);
     const double size = std::max(m_side * 0.28, 3.5);
     m_painter.setPen(pen);
     m_painter.setBrush(m_colors.accent);
@@ -90,7 +92,18 @@ QColor GridPainter::fill(grid::Kind kind, bool detailed) const
     case grid::Kind::Pickup:
         return detailed ? m_colors.floor : m_colors.pickup;
     case grid::Kind::Goal:
+    case grid::Kind::BoxOnTarget:
         return detailed ? m_colors.goal : m_colors.goalMark;
+    case grid::Kind::Door:
+        return theme::blend(m_colors.floor, m_colors.pickup, detailed ? 0.35 : 0.7);
+    case grid::Kind::Key:
+        return detailed ? m_colors.floor : m_colors.pickup;
+    case grid::Kind::Box:
+        return detailed ? m_colors.floor : m_colors.series[1];
+    case grid::Kind::Target:
+        return detailed ? m_colors.floor : m_colors.goal;
+    case grid::Kind::Portal:
+        return detailed ? m_colors.floor : m_colors.series[3];
     }
     return m_colors.floor;
 }
@@ -106,6 +119,19 @@ void GridPainter::paintMark(const QPointF &centre, grid::Kind kind)
         theme::paintIcon(m_painter, "flag-fill",
                          QRectF(centre - QPointF(reach, reach), centre + QPointF(reach, reach)),
                          m_colors.goalMark);
+    } else if (kind == grid::Kind::Key || kind == grid::Kind::Door) {
+        theme::paintIcon(m_painter, kind == grid::Kind::Key ? "key-fill" : "lock-fill",
+                         QRectF(centre - QPointF(reach, reach) * 1.3, QSizeF(reach, reach) * 2.6),
+                         m_colors.pickup);
+    } else if (kind == grid::Kind::Box || kind == grid::Kind::BoxOnTarget) {
+        paintGlyph(m_painter, Glyph::Square, centre, m_side * 0.85,
+                   kind == grid::Kind::Box ? m_colors.series[1] : m_colors.goalMark);
+        paintGlyph(m_painter, kind == grid::Kind::Box ? Glyph::Outline : Glyph::Ring, centre, m_side * 0.4,
+                   m_colors.floor);
+    } else if (kind == grid::Kind::Target) {
+        paintGlyph(m_painter, Glyph::Ring, centre, m_side * 0.4, m_colors.goalMark);
+    } else if (kind == grid::Kind::Portal) {
+        paintGlyph(m_painter, Glyph::Ring, centre, m_side * 0.75, m_colors.series[3]);
     } else if (kind == grid::Kind::Hazard) {
         QPainterPath wave(centre - QPointF(reach, 0));
         wave.cubicTo(centre - QPointF(reach * 0.3, reach * 1.3), centre + QPointF(reach * 0.3, reach * 1.3),

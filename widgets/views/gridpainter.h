@@ -21,11 +21,7 @@ public:
     void paintAgent(bool asOutline = false);
 
 private:
-    int drawnRow(int row) const { return m_scene.countsUpward ? m_scene.rows - 1 - row : row; }
-    QPointF centreOf(grid::Position cell) const
-    {
-        return m_geometry.cell(drawnRow(cell.row), cell.column).center();
-    }
+    QPointF centreOf(grid::Position cell) const { return m_geometry.cell(cell.row, cell.column).center(); }
     QColor fill(grid::Kind kind, bool detailed) const;
     void paintMark(const QPointF &centre, grid::Kind kind);
 

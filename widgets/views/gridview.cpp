@@ -12,8 +12,7 @@ GridView::GridView()
 
 void GridView::setScene(GridScene scene, std::shared_ptr<const Trail> trail, int turn, Overlay overlay)
 {
-    if (scene.cells != m_scene.cells || scene.columns != m_scene.columns
-        || scene.countsUpward != m_scene.countsUpward || trail != m_trail)
+    if (scene.cells != m_scene.cells || scene.columns != m_scene.columns || trail != m_trail)
         m_cells = {};
     m_scene = std::move(scene);
     m_trail = std::move(trail);
@@ -29,8 +28,7 @@ void GridView::setScene(GridScene scene, std::shared_ptr<const Trail> trail, int
 
 QRectF GridView::cellRect(grid::Position cell) const
 {
-    return CellGeometry(rect(), m_scene.rows, m_scene.columns)
-        .cell(m_scene.countsUpward ? m_scene.rows - 1 - cell.row : cell.row, cell.column);
+    return CellGeometry(rect(), m_scene.rows, m_scene.columns).cell(cell.row, cell.column);
 }
 
 std::optional<grid::Position> GridView::cellAt(const QPointF &point) const
@@ -38,7 +36,7 @@ std::optional<grid::Position> GridView::cellAt(const QPointF &point) const
     const std::optional<QPoint> at = CellGeometry(rect(), m_scene.rows, m_scene.columns).cellAt(point);
     if (!at || m_scene.cells.empty())
         return std::nullopt;
-    return grid::Position{m_scene.countsUpward ? m_scene.rows - 1 - at->y() : at->y(), at->x()};
+    return grid::Position{at->y(), at->x()};
 }
 
 void GridView::updateLayer()

@@ -58,22 +58,29 @@ void ImageView::display(const View &view)
         [turn = timeline.shown(), path = view.path, style = timeline.preferences().boardStyle(view.path)] {
             return imagesOf(ObservedField::of(turn, path), style);
         },
-        [this](const QList<QImage> &images) {
-            m_images = images;
-            QStringList sizes;
-            for (const QImage &image : images)
-                sizes.append(compose("%1 × %2", image.width(), image.height()));
-            setAccessibleDescription(sizes.join(", "));
-            update();
-        });
+        std::bind_front(&ImageView::setImages, this));
+}
+
+void ImageView::setImages(const QList<QImage> &images)
+{
+    m_images = images;
+    m_images.removeIf(std::mem_fn(&QImage::isNull));
+    QStringList sizes;
+    for (const QImage &image : std::as_const(m_images))
+        sizes.append(compose("%1 × %2", image.width(), image.height()));
+    setAccessibleDescription(sizes.join(", "));
+    update();
+}
+
+QString ImageView::absence() const
+{
+    return tr("There is no PNG, JPEG, GIF or array of pixels at this step.");
 }
 
 void ImageView::paintEvent(QPaintEvent * /*event*/)
 {
     if (m_images.isEmpty())
-        return paintAbsence(conversion.isBusy()
-                                ? QString()
-                                : tr("There is no PNG, JPEG, GIF or array of pixels at this step."));
+        return paintAbsence(isConverting() ? QString() : absence());
     const int count = static_cast<int>(m_images.size());
     const int columns = static_cast<int>(std::ceil(std::sqrt(count)));
     const QSizeF place(static_cast<double>(width()) / columns,

@@ -21,6 +21,9 @@ public:
     const QList<QImage> &images() const { return m_images; }
 
 protected:
+    void setImages(const QList<QImage> &images);
+    /// What to say while there is no image.
+    virtual QString absence() const;
     void paintEvent(QPaintEvent *event) override;
 
 private:

@@ -77,14 +77,6 @@ CurvePlot::CurvePlot(const QString &name) : Plot(name, {}, false) {}
 void CurvePlot::setCurves(const std::vector<Curve> &curves)
 {
     m_curves = curves;
-    m_isTrack = false;
-    redraw();
-}
-
-void CurvePlot::setTrack(const Curve &track)
-{
-    m_curves = {track};
-    m_isTrack = true;
     redraw();
 }
 
@@ -96,30 +88,21 @@ void CurvePlot::draw()
     for (const Curve &curve : m_curves) {
         const QColor color = colors.series[described.size() % colors.series.size()];
         described.append(compose("%1: %2", curve.name, counted(curve.x.size(), "point")));
-        if (m_isTrack) {
-            auto *line = new QCPCurve(canvas->xAxis, canvas->yAxis);
-            line->setData(curve.x, curve.y);
-            line->setPen(QPen(color, curve.x.size() <= mostSparsePoints ? 2 : 0));
-            line->removeFromLegend();
-        }
         QCPGraph *graph = canvas->addGraph();
-        const qsizetype last = curve.x.size() - 1;
-        setCurve(graph, m_isTrack ? Curve{curve.name, curve.x.mid(last), curve.y.mid(last)} : curve, color);
-        if (m_isTrack || curve.x.size() <= mostSparsePoints)
-            graph->setScatterStyle(
-                QCPScatterStyle(QCPScatterStyle::ssDisc, color, m_isTrack ? 3 * theme::unit : 6));
+        setCurve(graph, curve, color);
+        if (curve.x.size() <= mostSparsePoints)
+            graph->setScatterStyle(QCPScatterStyle(QCPScatterStyle::ssDisc, color, 6));
         // The places of a short vector are separate features, which a line would join.
-        if (!m_isTrack && m_curves.size() == 1 && curve.x.size() <= mostSparsePoints)
+        if (m_curves.size() == 1 && curve.x.size() <= mostSparsePoints)
             graph->setLineStyle(QCPGraph::lsImpulse);
     }
     canvas->xAxis->setRange(0, 1);
     canvas->yAxis->setRange(0, 1);
     canvas->rescaleAxes();
-    if (!m_isTrack)
-        canvas->yAxis->setRange(canvas->yAxis->range().expanded(0.0));
+    canvas->yAxis->setRange(canvas->yAxis->range().expanded(0.0));
     padRange(canvas->xAxis);
     padRange(canvas->yAxis);
-    canvas->legend->setVisible(m_isTrack || m_curves.size() > 1);
+    canvas->legend->setVisible(m_curves.size() > 1);
     setAccessibleDescription(described.join(", "));
 }
 

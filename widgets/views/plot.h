@@ -35,22 +35,19 @@ private:
     const bool m_isOnPanel;
 };
 
-/// Curves against their indices, or one track on a plane.
+/// Curves against their indices.
 class CurvePlot : public Plot
 {
 public:
     explicit CurvePlot(const QString &name);
 
     void setCurves(const std::vector<Curve> &curves);
-    /// Draws the track with a mark at its end.
-    void setTrack(const Curve &track);
 
 protected:
     void draw() override;
 
 private:
     std::vector<Curve> m_curves;
-    bool m_isTrack = false;
 };
 
 } // namespace es

@@ -17,6 +17,14 @@ RecordsView::RecordsView(Timeline &timeline)
     m_table->setHorizontalScrollBarPolicy(Qt::ScrollBarAsNeeded);
     m_table->setHorizontalScrollMode(QAbstractItemView::ScrollPerPixel);
     fillWith(m_table);
+    const auto pick = [this](bool steps, const QModelIndex &cell) {
+        if (const Json id = m_records.idOf(cell.row(), m_name); !id.is_null())
+            emit idPicked(id, steps);
+    };
+    connect(m_table, &QAbstractItemView::clicked, this,
+            [pick](const QModelIndex &cell) { pick(false, cell); });
+    connect(m_table, &QAbstractItemView::doubleClicked, this,
+            [pick](const QModelIndex &cell) { pick(true, cell); });
 }
 
 void RecordsView::display(const View &view)
@@ -26,6 +34,7 @@ void RecordsView::display(const View &view)
     const QStringList before = m_records.headings();
     m_value = timeline.shown().sharedField(view.path);
     m_records = Records(*m_value);
+    m_name = leafName(view.path);
     if (m_records.headings() != before) {
         std::vector<RowTable::Column> columns;
         for (const QString &heading : m_records.headings()) {

@@ -18,6 +18,7 @@ public:
 private:
     SharedJson m_value = share(nullptr);
     Records m_records{*m_value};
+    std::string m_name;
     RowTable *m_table;
 };
 

@@ -15,12 +15,18 @@ class TurnView : public QWidget
 public:
     /// Called for each turn, and whenever preferences or numbers change.
     virtual void display(const View &view) = 0;
-    /// The cell values that a board style can be set for.
-    virtual QStringList cellValues() const { return {}; }
+    /// The cell values or layers that a board style can be set for, with the colours that they have unless it
+    /// is.
+    virtual QMap<QString, QColor> usualColors() const { return {}; }
+    /// Above 1 enlarges, and 0 fits the whole picture.
+    virtual void zoom(double /*factor*/) {}
+    /// Whether what display() asked for is still being worked out.
+    virtual bool isConverting() const { return conversion.isBusy(); }
 
 signals:
     /// `steps` is true for a double click.
     void cellPicked(const es::PickedCell &cell, bool steps);
+    void idPicked(const es::Json &id, bool steps);
     /// `move` is in UCI notation.
     void chessMovePicked(const QString &move);
 

@@ -48,6 +48,7 @@ ValueTree::ValueTree(const QString &name, const FieldPath &root) : m_model(new V
     setSelectionMode(NoSelection);
     setExpandsOnDoubleClick(false);
     setIndentation(0);
+    setMouseTracking(true);
     setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     header()->setStretchLastSection(true);
 
@@ -135,7 +136,11 @@ void ValueTree::drawRow(QPainter *painter, const QStyleOptionViewItem &option, c
     painter->save();
     painter->setRenderHint(QPainter::Antialiasing);
     painter->setPen(hasFocus() && index == currentIndex() ? QPen(colors.accent) : QPen(Qt::NoPen));
-    painter->setBrush(changed ? QBrush(colors.changed) : QBrush());
+    const FieldPath path =
+        m_pointedAt.empty() ? FieldPath() : index.data(ValueTreeModel::PathRole).toString().toStdString();
+    const bool isPointedAt =
+        !path.empty() && (path == m_pointedAt || (!isExpanded(index) && isAtOrBelow(m_pointedAt, path)));
+    painter->setBrush(isPointedAt ? QBrush(colors.selection) : changed ? QBrush(colors.changed) : QBrush());
     painter->drawRoundedRect(QRectF(row).adjusted(0.5, 0.5, -0.5, -0.5), theme::unit, theme::unit);
 
     QRect free(theme::gap, row.top(), row.width() - 2 * theme::gap, theme::rowHeight);
@@ -184,8 +189,26 @@ void ValueTree::resizeEvent(QResizeEvent *event)
 void ValueTree::mousePressEvent(QMouseEvent *event)
 {
     const QModelIndex index = indexAt(event->pos());
-    if (event->button() == Qt::LeftButton)
-        setExpanded(index, !isExpanded(index));
+    if (event->button() != Qt::LeftButton)
+        return;
+    setExpanded(index, !isExpanded(index));
+    emit picked(index.data(ValueTreeModel::PathRole).toString().toStdString());
+}
+
+void ValueTree::mouseMoveEvent(QMouseEvent *event)
+{
+    emit pointed(indexAt(event->pos()).data(ValueTreeModel::PathRole).toString().toStdString());
+}
+
+void ValueTree::leaveEvent(QEvent * /*event*/)
+{
+    emit pointed({});
+}
+
+void ValueTree::pointAt(const FieldPath &path)
+{
+    m_pointedAt = path;
+    viewport()->update();
 }
 
 void ValueTree::contextMenuEvent(QContextMenuEvent *event)

@@ -16,11 +16,14 @@ public:
     /// `root` is the path of its values.
     ValueTree(const QString &name, const FieldPath &root);
 
+    void setRoot(const FieldPath &root) { m_model->setRoot(root); }
     void keepOpen(const FieldPath &path) { m_openPaths.insert(QString::fromStdString(path)); }
     void hideMembers(std::vector<std::string> names) { m_model->hideMembers(std::move(names)); }
 
     /// Makes each turn expand and scroll to what changed. This suits data in which little changes.
     void revealChanges();
+    /// Marks the visible row that is nearest above `path`.
+    void pointAt(const FieldPath &path);
     /// Expanded rows stay expanded.
     void setValues(SharedJson current, SharedJson previous);
 
@@ -28,6 +31,9 @@ public:
     QSize minimumSizeHint() const override;
 
 signals:
+    /// `path` is empty once the pointer has left.
+    void pointed(const es::FieldPath &path);
+    void picked(const es::FieldPath &path);
     /// Emitted on a right click, the Menu key or Enter.
     void menuWanted(const es::FieldPath &path, const QPoint &place);
 
@@ -37,6 +43,8 @@ protected:
                  const QModelIndex &index) const override;
     void resizeEvent(QResizeEvent *event) override;
     void mousePressEvent(QMouseEvent *event) override;
+    void mouseMoveEvent(QMouseEvent *event) override;
+    void leaveEvent(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
 
 private:
@@ -47,6 +55,7 @@ private:
 
     ValueTreeModel *m_model;
     QSet<QString> m_openPaths;
+    FieldPath m_pointedAt;
     bool m_revealsChanges = false;
 };
 

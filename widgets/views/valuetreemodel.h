@@ -25,6 +25,8 @@ public:
     /// `root` is the path of the values.
     ValueTreeModel(FieldPath root, QObject *parent);
 
+    /// Takes effect with the next values.
+    void setRoot(const FieldPath &root) { m_rootPath = root; }
     /// Hides these top-level members. If any are named, empty top-level members are hidden too.
     void hideMembers(std::vector<std::string> names) { m_hidden = std::move(names); }
 
@@ -61,7 +63,7 @@ private:
     QString captionOf(const Node &node) const;
     FieldPath pathOf(const Node &node) const;
 
-    const FieldPath m_rootPath;
+    FieldPath m_rootPath;
     std::vector<std::string> m_hidden;
     bool m_followsItems = false;
     SharedJson m_current;

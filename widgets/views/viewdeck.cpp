@@ -1,6 +1,7 @@
 #include "viewdeck.h"
 
 #include "boardstyledialog.h"
+#include "viewexport.h"
 
 #include "core/base/files.h"
 
@@ -38,10 +39,12 @@ void addViewChoices(QMenu &menu, Timeline &timeline, const FieldPath &path)
     add(ViewDeck::tr("No view"), viewkind::hidden);
 }
 
-ViewDeck::ViewDeck(Timeline &timeline)
+ViewDeck::ViewDeck(Timeline &timeline, Preferences::Pane pane)
     : m_timeline(timeline),
-      m_tabs(ui::tabBar(tr("View"), {})),
-      m_menu(ui::menuButton(tr("More"), tr("Other views, a view for any field, the board's style, and PNG"),
+      m_pane(pane),
+      m_tabs(ui::tabBar(pane == Preferences::Pane::First ? tr("View") : tr("Second view"), {})),
+      m_menu(ui::menuButton(tr("More"),
+                            tr("Other views, a view for any field, the picture's style, and exports"),
                             std::bind_front(&ViewDeck::fillMenu, this))),
       m_header(new QWidget),
       m_waiting(ui::paragraph())
@@ -66,7 +69,7 @@ ViewDeck::ViewDeck(Timeline &timeline)
 void ViewDeck::openTab(int index)
 {
     if (index >= 0 && index < std::ssize(m_tabbed))
-        m_timeline.preferences().setOpenView(View(m_tabbed[index]));
+        m_timeline.preferences().setOpenView(View(m_tabbed[index]), m_pane);
 }
 
 void ViewDeck::resizeEvent(QResizeEvent * /*event*/)
@@ -86,11 +89,11 @@ void ViewDeck::refresh()
         showTabs();
         return setCurrentWidget(m_waiting);
     }
-    const Preferences &preferences = m_timeline.preferences();
-    m_views = viewCatalogue().viewsOf(turn, m_timeline.observationSchema(), preferences.chosenViews(),
-                                      m_timeline.hasTranscript());
-    const std::optional<View> opened = preferences.openView();
-    m_view = opened && std::ranges::find(m_views, *opened) != m_views.end() ? *opened : m_views.front();
+    m_views = m_timeline.views();
+    const std::optional<View> opened = m_timeline.preferences().openView(m_pane);
+    m_view = opened && std::ranges::find(m_views, *opened) != m_views.end()
+                 ? *opened
+                 : m_views.at(m_pane == Preferences::Pane::First ? 0 : 1);
     showTabs();
     TurnView *widget = widgetFor(m_view.kind);
     widget->display(m_view);
@@ -143,6 +146,7 @@ TurnView *ViewDeck::widgetFor(const std::string &kind)
     if (!widget) {
         addWidget(widget = make(m_timeline));
         connect(widget, &TurnView::cellPicked, this, &ViewDeck::cellPicked);
+        connect(widget, &TurnView::idPicked, this, &ViewDeck::idPicked);
         connect(widget, &TurnView::chessMovePicked, this, &ViewDeck::chessMovePicked);
         emit viewMade(widget);
         ui::orderTabs(window());
@@ -156,7 +160,7 @@ void ViewDeck::fillMenu(QMenu &menu)
     for (const View &view : m_views) {
         if (std::ranges::find(m_tabbed, view) == m_tabbed.end())
             menu.addAction(ui::withoutMnemonic(fieldAndViewName(view)), this,
-                           [this, view] { m_timeline.preferences().setOpenView(view); });
+                           [this, view] { m_timeline.preferences().setOpenView(view, m_pane); });
     }
     menu.addSeparator();
     QMenu *fields = menu.addMenu(tr("Show a field as"));
@@ -174,6 +178,8 @@ void ViewDeck::fillMenu(QMenu &menu)
     menu.addAction(tr("Size, axes and colours…"), this, &ViewDeck::editBoardStyle)
         ->setEnabled(hasBoardStyle());
     menu.addAction(tr("Save this view as PNG…"), this, &ViewDeck::savePicture);
+    menu.addAction(tr("Save the episode as an animation…"), this, &ViewDeck::saveAnimation);
+    menu.addActions(m_menuActions);
 }
 
 bool ViewDeck::hasBoardStyle() const
@@ -185,7 +191,7 @@ bool ViewDeck::hasBoardStyle() const
 void ViewDeck::editBoardStyle()
 {
     if (hasBoardStyle())
-        (new BoardStyleDialog(m_timeline.preferences(), m_view, widgetFor(m_view.kind)->cellValues(), this))
+        (new BoardStyleDialog(m_timeline.preferences(), m_view, widgetFor(m_view.kind)->usualColors(), this))
             ->open();
 }
 
@@ -204,6 +210,26 @@ void ViewDeck::savePicture()
                               const Result<> written = writeFile(path, file.data());
                               emit announced(written ? tr("Saved %1").arg(path) : written.error().summary());
                           });
+}
+
+void ViewDeck::saveAnimation()
+{
+    ui::chooseFileToWrite(
+        this, tr("Save the animation"), tr("GIF animations (*.gif)"), "episode.gif",
+        [this, episode = m_timeline.episode(), view = m_view](const QString &path) {
+            emit announced(tr("Drawing the animation…"));
+            m_saving.start(
+                es::saveAnimation({episode, m_timeline.preferences().allLooks(), view, size()}, path),
+                [this, path](const Result<> &saved) {
+                    emit announced(saved ? tr("Saved %1").arg(path) : saved.error().summary());
+                });
+        });
+}
+
+void ViewDeck::zoom(double factor)
+{
+    if (auto *view = qobject_cast<TurnView *>(currentWidget()))
+        view->zoom(factor);
 }
 
 } // namespace es

@@ -2,6 +2,7 @@
 
 #include "viewtable.h"
 
+#include "core/base/task.h"
 #include "widgets/controls/controls.h"
 
 #include <QStackedWidget>
@@ -19,7 +20,8 @@ class ViewDeck : public QStackedWidget
 public:
     static constexpr int mostTabs = 5;
 
-    explicit ViewDeck(Timeline &timeline);
+    /// The second pane opens on the second best view.
+    explicit ViewDeck(Timeline &timeline, Preferences::Pane pane = Preferences::Pane::First);
 
     /// The tabs and the menu, for the owner to place.
     QWidget *header() const { return m_header; }
@@ -32,9 +34,15 @@ public:
     void editBoardStyle();
     /// Asks the user for a file, and saves a picture of the view there.
     void savePicture();
+    /// Asks the user for a file, and saves the view at every turn there, as a GIF.
+    void saveAnimation();
+    void zoom(double factor);
+    /// Adds commands to the end of the menu.
+    void addToMenu(const QList<QAction *> &actions) { m_menuActions += actions; }
 
 signals:
     void cellPicked(const es::PickedCell &cell, bool steps);
+    void idPicked(const es::Json &id, bool steps);
     void chessMovePicked(const QString &move);
     void announced(const QString &message);
     /// Emitted before the view shows its first turn.
@@ -50,6 +58,7 @@ private:
     TurnView *widgetFor(const std::string &kind);
 
     Timeline &m_timeline;
+    const Preferences::Pane m_pane;
     QTabBar *m_tabs;
     QPushButton *m_menu;
     QWidget *m_header;
@@ -58,6 +67,8 @@ private:
     std::vector<View> m_views;
     std::vector<View> m_tabbed;
     View m_view;
+    QList<QAction *> m_menuActions;
+    TaskSlot m_saving{this};
 };
 
 } // namespace es

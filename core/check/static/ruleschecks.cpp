@@ -2,37 +2,88 @@
 
 #include "core/base/text.h"
 #include "core/grid/levelsolver.h"
-#include "core/project/levelfile.h"
+#include "core/project/levelset.h"
 #include "core/project/openappfile.h"
 #include "envs/openapp/apps/apps.h"
 #include "envs/openapp/tasks/doubts.h"
 
+#include <QDeadlineTimer>
+#include <QFileInfo>
+
 namespace es {
+
+namespace {
+
+/// Nothing if the level can be won. `path` is that of its file.
+std::optional<Finding> faultOfLevel(const grid::Level &level, const Reach &reach, const QString &path)
+{
+    const QString map = QFileInfo(path).isFile() ? placeOfMatch(path, "(?i)^(map|levels|mazes)") : path;
+    if (!reach.hasGoal) {
+        Finding found = finding("The level has no goal.", "Put a G on the map.", map);
+        found.isWarning = true;
+        return found;
+    }
+    if (reach.strandedStarts > 0)
+        return finding(
+            !level.has(grid::Kind::Goal) ? QString("The boxes cannot be pushed onto every target.")
+            : level.starts.size() == 1   ? QString("The goal cannot be reached.")
+                                         : compose("The goal cannot be reached from %1 of the %2 starts.",
+                                                   reach.strandedStarts, level.starts.size()),
+            level.isPuzzle()
+                ? "Open a way, and see that each door has a key before it and each box can be moved."
+                : "Open a way through the walls and hazards.",
+            map);
+    if (level.maxSteps > 0 && reach.longestWay > level.maxSteps)
+        return finding(compose("The goal is %1 away, past the limit of %2.",
+                               counted(reach.longestWay, "step"), level.maxSteps),
+                       "Raise max_steps, or shorten the way.",
+                       QFileInfo(path).isFile() ? placeOfMatch(path, "(?i)^max_steps") : path);
+    return std::nullopt;
+}
+
+void checkLevelSet(ReportBuilder &builder, const grid::LevelSet &set, const QString &path)
+{
+    constexpr int mostFindings = 5;
+    const QDeadlineTimer deadline(std::chrono::seconds(20));
+    int solved = 0;
+    int unknown = 0;
+    int faults = 0;
+    for (const grid::LevelSet::Split &split : set.splits) {
+        for (const auto &[id, level] : split.entries) {
+            const Reach reach =
+                deadline.hasExpired() ? Reach{.hasGoal = true, .gaveUp = true} : reachOf(level);
+            std::optional<Finding> fault = faultOfLevel(level, reach, path);
+            ++(fault ? faults : reach.gaveUp ? unknown : solved);
+            if (fault && faults <= mostFindings) {
+                fault->error.message.prepend(compose("Task %1: ", id));
+                builder.fail(Check::Level, *fault);
+            }
+        }
+    }
+    if (unknown > 0 && faults == 0)
+        return builder.skip({Check::Level},
+                            compose("%1 can be won, and %2 more were too large to search in time.",
+                                    counted(solved, "level"), unknown));
+    builder.pass(Check::Level, compose("%1 can be won.", counted(solved, "level")));
+}
+
+} // namespace
 
 void checkLevelFile(ReportBuilder &builder, const QString &path)
 {
-    const Result<grid::Level> level = readLevel(path);
+    const Result<grid::LevelSet> set = readLevelSet(path);
+    if (set && !set->splits.empty())
+        return checkLevelSet(builder, *set, path);
+    const Result<grid::Level> level = set.and_then([&](const grid::LevelSet &) { return readLevel(path); });
     if (!level)
         return builder.fail(Check::Level, findingOf(level.error()));
     const Reach reach = reachOf(*level);
-    const QString map = placeOfMatch(path, "(?i)^map");
-    if (!reach.hasGoal)
-        return builder.warn(Check::Level, finding("The level has no goal.", "Put a G on the map.", map));
-    if (reach.strandedStarts > 0) {
-        builder.fail(Check::Level,
-                     finding(level->starts.size() == 1
-                                 ? QString("The goal cannot be reached.")
-                                 : compose("The goal cannot be reached from %1 of the %2 starts.",
-                                           reach.strandedStarts, level->starts.size()),
-                             "Open a way through the walls and hazards.", map));
-    }
-    if (level->maxSteps > 0 && reach.longestWay > level->maxSteps) {
-        builder.fail(Check::Level,
-                     finding(compose("The goal is %1 away, past the limit of %2.",
-                                     counted(reach.longestWay, "step"), level->maxSteps),
-                             "Raise max_steps, or shorten the way.", placeOfMatch(path, "(?i)^max_steps")));
-    }
-    builder.pass(Check::Level, compose("The goal is %1 away.", counted(reach.longestWay, "step")));
+    if (const std::optional<Finding> fault = faultOfLevel(*level, reach, path))
+        builder.fail(Check::Level, *fault);
+    else if (reach.gaveUp)
+        builder.skip({Check::Level}, "The level has too many situations to search for a way to win.");
+    else
+        builder.pass(Check::Level, compose("The goal is %1 away.", counted(reach.longestWay, "step")));
 }
 
 void checkLevel(const StaticInput &input)

@@ -1,7 +1,6 @@
 #include "playedsolution.h"
 
 #include "core/check/audit/solution.h"
-#include "core/edit/yamledit.h"
 
 namespace es {
 
@@ -24,22 +23,6 @@ Result<Json> solutionOfShownEpisode(const Timeline &timeline, const TaskModel &t
             action.erase("type");
     }
     return Result<Json>(tl::in_place, solution);
-}
-
-Result<> stateSolution(Documents &documents, const Json &solution)
-{
-    const std::optional<Project> &project = documents.openTarget().project();
-    if (!project)
-        return fail(ErrorCode::NotFound, "No project is open, or its manifest cannot be read.");
-    Document &manifest = documents.open(project->manifestPath);
-    const bool hadChanges = manifest.isDirty();
-    ES_ASSIGN_OR_RETURN(const QString text,
-                        withYamlValue(manifest.text(), {"envstudio", "solution"}, solution));
-    manifest.setText(text);
-    if (hadChanges || manifest.save())
-        return {};
-    return Failure(manifest.problem().value_or(
-        Error{ErrorCode::Io, "The manifest has changed on disk, so it was not saved."}));
 }
 
 } // namespace es

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "core/studio/edit/documents.h"
 #include "core/studio/play/taskmodel.h"
 
 namespace es {
@@ -8,8 +7,5 @@ namespace es {
 /// The actions of the episode on show, with placeholders for what comes from its task. This is what
 /// `envstudio.solution` holds. It fails if the episode has no answer that could stand for any task's.
 Result<Json> solutionOfShownEpisode(const Timeline &timeline, const TaskModel &tasks);
-
-/// Writes it into the project's manifest, which is saved unless it has other unsaved changes.
-Result<> stateSolution(Documents &documents, const Json &solution);
 
 } // namespace es

@@ -3,6 +3,7 @@
 #include "core/base/text.h"
 #include "core/episode/library.h"
 #include "core/shapes/pageactions.h"
+#include "core/shapes/suggestions.h"
 
 namespace es {
 
@@ -30,6 +31,7 @@ void PlayModel::attach(Owned<EnvClient> client, EpisodeHeader identity, std::sha
         emit wired({message.isSent, m_secrets->scrubbed(message.label), m_secrets->scrubbed(message.text),
                     message.size});
     });
+    m_client->askForDrawings();
     m_client->open(std::bind_front(&PlayModel::onOpened, this));
     emit statusChanged();
 }
@@ -49,6 +51,7 @@ void PlayModel::detach()
     m_query = Json::object();
     m_earlierActions.clear();
     m_playedByHand.reset();
+    m_failedSteps.clear();
     m_episode = std::make_shared<Episode>();
     m_lastTurn = {};
     m_resetArguments = nullptr;
@@ -178,8 +181,8 @@ void PlayModel::goLive(const Json &toolList)
     m_tools.clear();
     m_toolList = toolList;
     for (const Json &tool : toolList) {
-        m_tools.push_back({textOf(member(tool, "name")), textOf(member(tool, "description")),
-                           SchemaDocument::compileOrOpen(member(tool, "input_schema"))});
+        m_tools.push_back(
+            {textOf(member(tool, "name")), textOf(member(tool, "description")), argumentsOf(tool)});
     }
     m_status = Status::Live;
     emit described();
@@ -255,6 +258,9 @@ void PlayModel::onPlayed(const Result<Turn> &turn)
         if (turn.error().code != ErrorCode::Refused)
             return abandon(turn.error());
         m_refusedKind = m_waiting.front().kind;
+        if (m_refusedKind == Request::Kind::Step)
+            m_failedSteps.push_back({m_episode->turnCount() - 1, m_secrets->conceal(m_waiting.front().data),
+                                     turn.error().message});
         // What was queued behind it assumed that it would work.
         m_waiting.clear();
         m_problem = turn.error();
@@ -339,6 +345,7 @@ void PlayModel::publish(const Turn &latest)
     m_sincePublished.start();
     if (const SharedEpisode &recorded = m_recorder->episode(); recorded && recorded != m_episode) {
         m_episode = recorded;
+        m_failedSteps.clear();
         m_timeline.show(m_episode, Timeline::Source::Live, latest);
     } else if (isOnShow()) {
         m_timeline.extend(latest);

@@ -100,6 +100,15 @@ public:
     bool isWaitingLong() const { return !m_waiting.empty() && !m_slowTurn.isActive(); }
     /// Why the status is Lost.
     std::optional<Error> ending() const { return m_status == Status::Lost ? m_problem : std::nullopt; }
+    struct FailedStep
+    {
+        /// The index of the turn that it was sent after.
+        int afterTurn;
+        Json action;
+        QString cause;
+    };
+    /// The actions of the live episode that were refused or raised an error. Its file does not have them.
+    const std::vector<FailedStep> &failedSteps() const { return m_failedSteps; }
     /// Why the last turn was refused, if it was of this kind.
     std::optional<Error> problemOf(Request::Kind kind) const;
 
@@ -182,6 +191,7 @@ private:
     SharedEpisode m_episode = m_timeline.episode();
     SharedEpisode m_playedByHand;
     Turn m_lastTurn;
+    std::vector<FailedStep> m_failedSteps;
     Json m_resetArguments;
     TaskRef m_task;
 

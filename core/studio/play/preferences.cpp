@@ -5,15 +5,12 @@
 namespace es {
 namespace {
 
+constexpr std::array lookGroups{"views", "boards"};
+
 /// The file may have been edited, so nothing in it is taken on trust.
 std::optional<bool> flagOf(const Json &value)
 {
     return value.is_boolean() ? std::optional(value.get<bool>()) : std::nullopt;
-}
-
-int sideOf(const Json &value)
-{
-    return static_cast<int>(std::clamp<double>(numberOf(value).value_or(0), 0, BoardStyle::largestSide));
 }
 
 } // namespace
@@ -32,6 +29,7 @@ QString environmentKey(const EpisodeHeader &header)
 void Preferences::setEnvironment(const EpisodeHeader &header)
 {
     const QString before = m_settingsKey + jsonText(m_values);
+    m_target = header.target;
     m_settingsKey = "environments/" + shortHash(environmentKey(header).toUtf8());
     read();
     if (before != m_settingsKey + jsonText(m_values))
@@ -62,12 +60,44 @@ void Preferences::write(const char *group, const std::string &name, const Json &
     emit changed();
 }
 
+void Preferences::setProjectLooks(const QString &target, const Json &looks)
+{
+    if (std::exchange(m_projectTarget, target) != target || m_projectLooks != looks) {
+        m_projectLooks = looks;
+        emit changed();
+    }
+}
+
+Json Preferences::looks(const char *group) const
+{
+    Json all = Json::object();
+    for (const Json *holder :
+         std::array<const Json *, 2>{m_target == m_projectTarget ? &m_projectLooks : nullptr, &m_values}) {
+        if (holder && member(*holder, group).is_object())
+            all.update((*holder)[group]);
+    }
+    return all;
+}
+
+Json Preferences::allLooks() const
+{
+    Json all;
+    for (const char *group : lookGroups)
+        all[group] = looks(group).empty() ? Json() : looks(group);
+    return all;
+}
+
+void Preferences::forgetLooks()
+{
+    for (const char *group : lookGroups) {
+        for (const Json own = member(m_values, group); const auto &entry : membersOf(own))
+            write(group, entry.first, nullptr);
+    }
+}
+
 ChosenViews Preferences::chosenViews() const
 {
-    ChosenViews chosen;
-    for (const auto &[path, kind] : membersOf(member(m_values, "views")))
-        chosen[path] = stringOf(kind);
-    return chosen;
+    return chosenViewsIn(looks("views"));
 }
 
 void Preferences::chooseView(const FieldPath &path, const std::optional<std::string> &kind)
@@ -77,39 +107,31 @@ void Preferences::chooseView(const FieldPath &path, const std::optional<std::str
         setOpenView({*kind, path});
 }
 
-std::optional<View> Preferences::openView() const
+std::optional<View> Preferences::openView(Pane pane) const
 {
-    const Json &open = member(member(m_values, "stage"), "open");
+    const Json &open = member(member(m_values, "stage"), pane == Pane::First ? "open" : "beside");
     const std::string kind = stringOf(member(open, "kind"));
     return kind.empty() ? std::nullopt : std::optional(View{kind, stringOf(member(open, "path"))});
 }
 
-void Preferences::setOpenView(const View &view)
+void Preferences::setOpenView(const View &view, Pane pane)
 {
-    write("stage", "open", {{"kind", view.kind}, {"path", view.path}});
+    write("stage", pane == Pane::First ? "open" : "beside", {{"kind", view.kind}, {"path", view.path}});
+}
+
+void Preferences::setSplit(bool isSplit)
+{
+    write("stage", "split", isSplit ? Json(true) : Json());
 }
 
 BoardStyle Preferences::boardStyle(const FieldPath &path) const
 {
-    const Json &kept = member(member(m_values, "boards"), path);
-    BoardStyle style{sideOf(member(kept, "rows")), sideOf(member(kept, "columns")),
-                     flagOf(member(kept, "first_is_row")), flagOf(member(kept, "counts_upward"))};
-    for (const auto &[value, look] : membersOf(member(kept, "looks")))
-        style.looks[toQString(value)] = {textOf(member(look, "color")), textOf(member(look, "symbol"))};
-    return style;
+    return BoardStyle::fromJson(member(looks("boards"), path));
 }
 
 void Preferences::setBoardStyle(const FieldPath &path, const BoardStyle &style)
 {
-    Json kept{{"rows", style.rows}, {"columns", style.columns}};
-    if (style.firstIsRow)
-        kept["first_is_row"] = *style.firstIsRow;
-    if (style.countsUpward)
-        kept["counts_upward"] = *style.countsUpward;
-    for (const auto &[value, look] : style.looks)
-        kept["looks"][value.toStdString()] = {{"color", look.color.toStdString()},
-                                              {"symbol", look.symbol.toStdString()}};
-    write("boards", path, style == BoardStyle() ? Json() : kept);
+    write("boards", path, style.toJson());
 }
 
 std::vector<FieldPath> Preferences::pins() const

@@ -22,12 +22,24 @@ public:
 
     void setEnvironment(const EpisodeHeader &header);
 
+    /// A manifest's `views` and `boards`. They apply to episodes of `target` wherever the user has chosen
+    /// nothing else.
+    void setProjectLooks(const QString &target, const Json &looks);
+    /// The same two members, with the user's choices over the manifest's. An empty one is null.
+    Json allLooks() const;
+    /// Drops the user's own part of allLooks().
+    void forgetLooks();
+
     /// The views as stored, which may include kinds that only another release knows.
     ChosenViews chosenViews() const;
     /// An empty `kind` goes back to the automatically detected view.
     void chooseView(const FieldPath &path, const std::optional<std::string> &kind);
-    std::optional<View> openView() const;
-    void setOpenView(const View &view);
+    enum class Pane { First, Second };
+    std::optional<View> openView(Pane pane = Pane::First) const;
+    void setOpenView(const View &view, Pane pane = Pane::First);
+    /// Whether two views stand side by side.
+    bool isSplit() const { return member(member(m_values, "stage"), "split") == true; }
+    void setSplit(bool isSplit);
 
     BoardStyle boardStyle(const FieldPath &path) const;
     void setBoardStyle(const FieldPath &path, const BoardStyle &style);
@@ -49,6 +61,7 @@ signals:
     void changed();
 
 private:
+    Json looks(const char *group) const;
     void read();
     /// Null removes the entry.
     void write(const char *group, const std::string &name, const Json &value);
@@ -56,6 +69,9 @@ private:
     Settings &m_settings;
     QString m_settingsKey;
     Json m_values;
+    QString m_target;
+    QString m_projectTarget;
+    Json m_projectLooks;
 };
 
 } // namespace es

@@ -4,14 +4,39 @@
 
 namespace es {
 
-Timeline::Timeline(Settings &settings) : m_preferences(settings) {}
-
-bool Timeline::hasTranscript() const
+Timeline::Timeline(Settings &settings) : m_preferences(settings)
 {
+    // These come before the connections of any view.
+    connect(this, &Timeline::turnShown, this, &Timeline::findViews);
+    connect(&m_preferences, &Preferences::changed, this, &Timeline::findViews);
+}
+
+void Timeline::findViews()
+{
+    m_views.clear();
+    if (!m_shown.exists())
+        return;
     // The reset and the first step decide.
     if (const int known = std::min(m_episode->turnCount(), 2); m_hasTranscript.first != known)
         m_hasTranscript = {known, readsAsTranscript(*m_episode)};
-    return m_hasTranscript.second || (m_isOfTasks && m_source == Source::Live);
+    const EpisodeTraits traits{m_hasTranscript.second || (m_isOfTasks && m_source == Source::Live), m_hadMap};
+    m_views = viewCatalogue().viewsOf(m_shown, observationSchema(), m_preferences.chosenViews(), traits);
+    m_hadMap = std::ranges::count(m_views, View{viewkind::map, "/observation"}) > 0;
+    const bool hasPicture = viewCatalogue().typeOf(m_views.front().kind).genre != ViewType::Genre::Data;
+    if (std::exchange(m_hasPicture, hasPicture) != hasPicture)
+        emit hasPictureChanged();
+}
+
+void Timeline::select(const FieldPath &path)
+{
+    if (std::exchange(m_selection, path) != path)
+        emit selectionChanged();
+}
+
+void Timeline::pointAt(const FieldPath &path)
+{
+    if (std::exchange(m_pointedAt, path) != path)
+        emit pointedAt(path);
 }
 
 void Timeline::setOfTasks(bool isOfTasks)
@@ -23,6 +48,8 @@ void Timeline::setOfTasks(bool isOfTasks)
 void Timeline::show(SharedEpisode episode, Source source, const Turn &latest)
 {
     m_hasTranscript = {};
+    m_hadMap = false;
+    select({});
     const Json &schemas = episode->header().description.schemas;
     if (schemas != m_episode->header().description.schemas)
         m_observationSchema = SchemaDocument::compileOrOpen(member(schemas, "observation"));

@@ -31,8 +31,10 @@ public:
     /// The count that signals have announced so far. The episode itself may have more turns.
     int turnCount() const { return m_turnCount; }
     const Schema &observationSchema() const { return m_observationSchema.root(); }
-    /// See readsAsTranscript().
-    bool hasTranscript() const;
+    /// The views of the turn on show, the best first. Empty while there is none.
+    const std::vector<View> &views() const { return m_views; }
+    /// Whether the best view was a picture when a turn was last on show.
+    bool hasPicture() const { return m_hasPicture; }
     /// While this is set, a live episode has a transcript even if the environment chose its task.
     void setOfTasks(bool isOfTasks);
     /// The model that Play would ask, if the episode is one of the open target.
@@ -56,7 +58,18 @@ public:
     /// numbersRead() follows.
     const std::vector<double> &numbers(const FieldPath &path);
 
+    /// The thing that the user has selected, and the value under the pointer. They link a map and the trees.
+    const FieldPath &selection() const { return m_selection; }
+    void select(const FieldPath &path);
+    void pointAt(const FieldPath &path);
+
 signals:
+    void selectionChanged();
+    /// `path` is empty once the pointer has left.
+    void pointedAt(const es::FieldPath &path);
+    /// A value was clicked in a tree. A map selects it if it is a thing.
+    void valuePicked(const es::FieldPath &path);
+    void hasPictureChanged();
     void episodeReplaced();
     void turnsAppended();
     void cursorMoved();
@@ -70,6 +83,7 @@ private:
         bool isBeingRead = false;
     };
 
+    void findViews();
     void moveTo(int index, const Turn &known);
     void setShown(int index, Turn shown, Turn previous);
 
@@ -78,8 +92,13 @@ private:
     SharedEpisode m_episode = std::make_shared<Episode>();
     SchemaDocument m_observationSchema;
     Source m_source = Source::Live;
-    /// The number of turns that were looked at, and the answer.
-    mutable std::pair<int, bool> m_hasTranscript;
+    /// The number of turns that were looked at, and whether they read as a transcript.
+    std::pair<int, bool> m_hasTranscript;
+    std::vector<View> m_views;
+    bool m_hadMap = false;
+    bool m_hasPicture = false;
+    FieldPath m_selection;
+    FieldPath m_pointedAt;
     bool m_isOfTasks = false;
     int m_turnCount = 0;
     int m_cursor = -1;

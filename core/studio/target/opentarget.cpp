@@ -45,6 +45,8 @@ void OpenTarget::followPlay()
     connect(&m_play, &PlayModel::turnBegan, this, [this, flushOutput] {
         flushOutput();
         m_log.beginTurn();
+        if (m_play.lastTurn().exists() || m_play.problemOf(Request::Kind::Reset))
+            m_problems.putBehind();
     });
     connect(&m_play, &PlayModel::turnTaken, this, [this, flushOutput](int step) {
         flushOutput();

@@ -63,6 +63,15 @@ void ProblemList::clear()
         emit changed();
 }
 
+void ProblemList::putBehind()
+{
+    bool hasChanged = false;
+    for (Entry &entry : m_entries)
+        hasChanged = (!entry.test && !std::exchange(entry.isPast, true)) || hasChanged;
+    if (hasChanged)
+        emit changed();
+}
+
 void ProblemList::removeTest(const QString &path)
 {
     if (std::erase_if(m_entries,

@@ -31,11 +31,15 @@ public:
 
         /// Set for a test episode that no longer matches its baseline.
         std::optional<TestResult> test = {};
+        /// Play has gone on since, so it stays in the list and is no longer announced.
+        bool isPast = false;
     };
 
     /// An entry that is already listed moves to the end.
     void add(Entry entry);
     void clear();
+    /// Marks every entry but those of test episodes as past.
+    void putBehind();
     void removeTest(const QString &path);
 
     const std::vector<Entry> &entries() const { return m_entries; }

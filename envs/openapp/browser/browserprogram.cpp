@@ -48,8 +48,6 @@ QStringList browserFlags()
                                   "AutofillServerCommunication", "MediaRouter", "OptimizationHints",
                                   "Translate"};
     return {
-        "--remote-debugging-pipe",
-        "--no-startup-window",
         "--no-first-run",
         "--no-default-browser-check",
         "--disable-features=" + featuresOff.join(','),
@@ -130,7 +128,8 @@ bool saysBrowserIsMissing(const QString &message)
 Command browserCommand(const Launch &launch, const QString &profile)
 {
     Command command{platform::shell(), {"-c", browserKeeper, "envstudio-browser", profile, launch.program}};
-    command.arguments += browserFlags() << "--user-data-dir=" + profile;
+    command.arguments += browserFlags() << "--remote-debugging-pipe" << "--no-startup-window"
+                                        << "--user-data-dir=" + profile;
     if (launch.headless)
         command.arguments.append("--headless");
     if (!launch.sandboxed)
@@ -141,6 +140,21 @@ Command browserCommand(const Launch &launch, const QString &profile)
     // Chromium puts a socket there, whose path may have 107 bytes.
     constexpr qsizetype longestFolder = 60;
     command.variables.insert("TMPDIR", profile.toUtf8().size() <= longestFolder ? profile : "/tmp");
+    return command;
+}
+
+Command screenshotCommand(const Launch &launch, const QString &profile, const QUrl &page, QSize size,
+                          const QString &path)
+{
+    Command command{launch.program, browserFlags()};
+    command.arguments << "--headless" << "--user-data-dir=" + profile << "--proxy-bypass-list=<-loopback>"
+                      << "--hide-scrollbars" << "--default-background-color=00000000" << "--timeout=5000"
+                      << compose("--window-size=%1,%2", size.width(), size.height())
+                      << "--screenshot=" + path;
+    if (!launch.sandboxed)
+        command.arguments.append("--no-sandbox");
+    command.arguments.append(page.toString(QUrl::FullyEncoded));
+    command.variables.insert("XDG_CONFIG_HOME", profile);
     return command;
 }
 

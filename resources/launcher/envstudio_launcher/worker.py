@@ -18,6 +18,7 @@ from typing import Any
 from . import gateway, problems, processes, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
+from .drawings import WithDrawings
 from .libraries import Libraries, library_files
 from .operations import Operations
 from .protection import protect
@@ -112,7 +113,7 @@ class Worker:
         if route := os.environ.get(ROUTE_VARIABLE):
             app = WithTaskFields(app, route)
         guarded: gateway.App = gateway.Gateway(
-            WithResetSchema(WithRubricScores(app)),
+            WithResetSchema(WithRubricScores(WithDrawings(app))),
             self._tracebacks,
             settings["origins"],
             settings["token"],

@@ -6,7 +6,9 @@ from openenv.core.client_types import StepResult
 from openenv.core.env_client import EnvClient
 from openenv.core.env_server.types import Action, Observation, State
 
-Cell = Literal["floor", "wall", "hazard", "pickup", "goal"]
+Cell = Literal[
+    "floor", "wall", "hazard", "pickup", "goal", "key", "door", "box", "target", "box_on_target", "portal"
+]
 
 
 class TemplateNameAction(Action):
@@ -19,6 +21,8 @@ class TemplateNameObservation(Observation):
     x: int
     y: int
     message: str
+    map: str | None = None
+    keys: int | None = None
 
 
 class TemplateNameState(State):

@@ -1,6 +1,7 @@
 version: 1
 
 #  S start   G goal   . floor   # wall   ~ hazard   o pick-up
+#  K key   D door   B box   T target   1 to 9 portals, in pairs
 map: |
   S..#.....
   .#.#.##o.
@@ -27,3 +28,10 @@ slip: 0.0
 
 # The episode is cut off after this many steps; 0 for no limit.
 max_steps: 200
+
+# A language model needs to see the map: all of it, or so many cells around the agent.
+# show_map: whole
+
+# For many levels as tasks, replace the map with one of these:
+# mazes: {rows: 9, columns: 9, train: 1000, test: 100}
+# levels: levels # a folder with train/ and test/, which hold .yaml or .xsb files

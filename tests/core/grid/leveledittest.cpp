@@ -1,7 +1,7 @@
 #include "tests/support/sessions.h"
 
+#include "core/grid/leveldraft.h"
 #include "core/grid/levelsolver.h"
-#include "core/grid/maze.h"
 
 #include <cmath>
 

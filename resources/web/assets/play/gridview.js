@@ -2,8 +2,18 @@
 
 /** @typedef {{cells: string[][], row: number, column: number}} Scene */
 
-const kinds = ["floor", "wall", "hazard", "pickup", "goal"];
-const colourNames = [...kinds, "hazard-mark", "goal-mark", "accent", "text"];
+const plainKinds = ["floor", "wall", "hazard", "pickup", "goal"];
+/** @type {Record<string, string>} The colour of each other kind's mark. */
+const markColours = {
+  key: "pickup",
+  door: "pickup",
+  box: "box",
+  target: "goal-mark",
+  box_on_target: "goal-mark",
+  portal: "portal",
+};
+const kinds = [...plainKinds, ...Object.keys(markColours)];
+const colourNames = [...plainKinds, "box", "portal", "hazard-mark", "goal-mark", "accent", "text"];
 const largestCell = 88;
 const smallestDetailedCell = 10;
 
@@ -109,7 +119,7 @@ function drawFlatCells(pen, cells, colours) {
   pen.fillStyle = colours.floor;
   pen.fillRect(0, 0, cells[0].length, cells.length);
   for (const kind of kinds.filter((one) => one !== "floor")) {
-    pen.fillStyle = colours[`${kind}-mark`] ?? colours[kind];
+    pen.fillStyle = colours[`${kind}-mark`] ?? colours[markColours[kind] ?? kind];
     cells.forEach((line, y) => line.forEach((cell, x) => cell === kind && pen.fillRect(x, y, 1, 1)));
   }
 }
@@ -128,7 +138,7 @@ function drawTile(pen, kind, x, y, pixel, colours) {
   pen.translate(x, y);
   pen.beginPath();
   pen.roundRect(inset, inset, 1 - 2 * inset, 1 - 2 * inset, Math.min(6 * pixel, 0.1));
-  pen.fillStyle = colours[kind === "pickup" ? "floor" : kind];
+  pen.fillStyle = colours[kind === "pickup" || kind in markColours ? "floor" : kind];
   pen.fill();
 
   const lineWidth = Math.max(1.2 * pixel, 1 / 28);
@@ -151,8 +161,26 @@ function drawTile(pen, kind, x, y, pixel, colours) {
     pen.fillStyle = colours["goal-mark"];
     pen.fill();
     stroke(pen, colours["goal-mark"], lineWidth);
+  } else if (kind in markColours) {
+    drawPuzzleMark(pen, kind, colours[markColours[kind]], colours.floor);
   }
   pen.restore();
+}
+
+/** @type {(pen: CanvasRenderingContext2D, kind: string, colour: string, floor: string) => void} */
+function drawPuzzleMark(pen, kind, colour, floor) {
+  const isBlock = kind === "door" || kind.startsWith("box");
+  pen.fillStyle = colour;
+  if (isBlock) pen.fillRect(0.16, 0.16, 0.68, 0.68);
+  pen.beginPath();
+  if (kind === "box") pen.rect(0.32, 0.32, 0.36, 0.36);
+  else pen.arc(kind === "key" ? 0.33 : 0.5, 0.5, { portal: 0.32, key: 0.1, door: 0.04 }[kind] ?? 0.17, 0, 2 * Math.PI);
+  if (kind === "key") for (const down of [0.5, 0.62]) pen.lineTo(0.76, down);
+  if (kind === "door") {
+    pen.moveTo(0.5, 0.5);
+    pen.lineTo(0.5, 0.68);
+  }
+  stroke(pen, isBlock ? floor : colour, 0.07);
 }
 
 /** @type {(pen: CanvasRenderingContext2D, x: number, y: number, radius: number, colour: string) => void} */
