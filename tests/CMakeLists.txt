@@ -51,7 +51,7 @@ envstudio_tests(core es_studio
     core/studio/looptest.cpp core/studio/safetytest.cpp core/studio/watchtest.cpp core/studio/studiotest.cpp
     core/grid/leveledittest.cpp core/edit/textfiletest.cpp core/edit/yamledittest.cpp
     core/project/openappfiletest.cpp envs/openapp/goaltest.cpp
-    core/shapes/webpagetest.cpp fuzz/foundinputstest.cpp fuzz/targets.cpp
+    core/shapes/webpagetest.cpp core/shapes/viewchoicetest.cpp fuzz/foundinputstest.cpp fuzz/targets.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client
@@ -66,8 +66,8 @@ if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
 endif()
 envstudio_tests(desktop es_widgets
     widgets/connecttest.cpp widgets/formtest.cpp widgets/savedepisodestest.cpp widgets/playtest.cpp widgets/shelltest.cpp
-    widgets/viewtest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/audittest.cpp widgets/checktest.cpp
-    widgets/evaltest.cpp widgets/evalkeystest.cpp widgets/taskstest.cpp widgets/policytest.cpp widgets/viewtabletest.cpp
+    widgets/viewtest.cpp widgets/maptest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/audittest.cpp widgets/checktest.cpp
+    widgets/evaltest.cpp widgets/evalkeystest.cpp widgets/taskstest.cpp widgets/policytest.cpp
     widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp widgets/doctortest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)

@@ -143,7 +143,20 @@ QString levelMark(const grid::Level &level)
     return parts.join(' ');
 }
 
+QString levelPathOf(const Target &target)
+{
+    const std::optional<Project> project = target.readProject();
+    return project && project->kind == Project::Kind::Grid ? project->rulesPath : target.levelFile();
+}
+
 } // namespace
+
+std::shared_ptr<const grid::LevelSet> levelSetOf(const Target &target)
+{
+    const QString path = levelPathOf(target);
+    grid::LevelSet set = path.isEmpty() ? grid::LevelSet() : readLevelSet(path).value_or(grid::LevelSet());
+    return set.splits.empty() ? nullptr : std::make_shared<const grid::LevelSet>(std::move(set));
+}
 
 QString levelTextOf(const Target &target, const BuiltIns &builtIns)
 {
@@ -151,9 +164,7 @@ QString levelTextOf(const Target &target, const BuiltIns &builtIns)
         const auto builtIn = std::ranges::find(builtIns, target.location, &BuiltIn::name);
         return builtIn == builtIns.end() ? QString() : builtIn->level;
     }
-    const std::optional<Project> project = target.readProject();
-    const QString path =
-        project && project->kind == Project::Kind::Grid ? project->rulesPath : target.levelFile();
+    const QString path = levelPathOf(target);
     const QString text = QFileInfo(path).isFile() ? skimText(path) : QString();
     return levelIn(text) ? text : QString();
 }
@@ -179,12 +190,11 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
                       jsonText(member(description.metadata, "version"))};
     if (target.projectFolder().isEmpty())
         marks.append(target.isPlugin() ? markOf(target.location) : target.text());
-    for (const grid::LevelSet set = target.levelFile().isEmpty()
-                                        ? grid::LevelSet()
-                                        : readLevelSet(target.location).value_or(grid::LevelSet());
-         const grid::LevelSet::Split &split : set.splits) {
-        for (const grid::LevelSet::Entry &entry : split.entries)
-            marks.append(shortHash(levelMark(entry.level).toUtf8()));
+    if (const auto set = levelSetOf(target)) {
+        for (const grid::LevelSet::Split &split : set->splits) {
+            for (const grid::LevelSet::Entry &entry : split.entries)
+                marks.append(shortHash(levelMark(entry.level).toUtf8()));
+        }
     }
     Variables all = browserVariablesOf(target);
     all.insert(variables);

@@ -13,6 +13,8 @@ namespace es {
 /// Empty unless the target is a grid whose level we have.
 QString levelTextOf(const Target &target, const BuiltIns &builtIns);
 std::optional<grid::Level> levelIn(const QString &text);
+/// Null unless the target is a set of levels.
+std::shared_ptr<const grid::LevelSet> levelSetOf(const Target &target);
 
 /// Hashes a level's rules, or else the environment's description and `variables`. It cannot cover the code
 /// behind a URL, an image or a Space.

@@ -133,9 +133,9 @@ void RolloutWorker::onBegun(const Result<> &begun)
         return end(Outcome::End::Error, begun.error());
     m_hasBegun = true;
     m_mark = 0;
-    m_policy->begin(
-        {m_settings.seedOf(m_outcome.episode), m_outcome.episode % m_settings.rollouts, m_outcome.episode},
-        m_writer->result());
+    m_policy->begin({m_settings.seedOf(m_outcome.episode), m_outcome.episode % m_settings.rollouts,
+                     m_outcome.episode, m_settings.resetOf(m_outcome.episode)},
+                    m_writer->result());
     goOn();
 }
 

@@ -66,7 +66,8 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
                           findings.tools,
                           levelIn(m_header.level),
                           member(findings.result, "observation"),
-                          m_header.rewards.secretFields};
+                          m_header.rewards.secretFields,
+                          levelSetOf(m_plan.target)};
     if (m_plan.isPreview) {
         Json result = findings.result;
         m_secrets->scrub(result);
@@ -219,9 +220,10 @@ void RunEngine::startWorkers(qint64 most)
 {
     const RunSettings &settings = m_header.settings;
     const SharedEnvironment &environment = m_endpoint.environment;
-    // A model's episodes were paid for, so they get files that do not depend on a replay.
-    const bool keepsOnlyActions =
-        environment && environment->shortSteps && !settings.policy.isModel() && !m_plan.target.isPlugin();
+    // A model's episodes were paid for, so they get files that do not depend on a replay. So do those of a
+    // set of levels, of which a run keeps no copy.
+    const bool keepsOnlyActions = environment && environment->shortSteps && !settings.policy.isModel()
+                                  && !m_plan.target.isPlugin() && environment->splits.empty();
     qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : most;
     if (m_header.environment.description.isPlain() && most > 1) {
         room = 1;

@@ -225,6 +225,17 @@ double chooseMove(const std::array<double, 4> &going, double slip, Move &move)
     return *best;
 }
 
+QString lonePortalIn(const Level &level)
+{
+    std::map<char32_t, int> counts;
+    for (const grid::Tile &tile : level.tiles)
+        counts[tile.sign] += tile.kind == Kind::Portal ? 1 : 0;
+    const auto lone = std::ranges::find_if(counts, [](const auto &count) { return count.second == 1; });
+    return lone == counts.end() ? QString()
+                                : QString("The portal %1 has no partner, so it leads nowhere.")
+                                      .arg(QString::fromUcs4(&lone->first, 1));
+}
+
 Reach reachOf(const Level &level)
 {
     if (level.isPuzzle()) {

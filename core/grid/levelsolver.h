@@ -20,6 +20,9 @@ struct Reach
 
 Reach reachOf(const grid::Level &level);
 
+/// A sentence about a portal that has no partner, or nothing.
+QString lonePortalIn(const grid::Level &level);
+
 /// The best play from each cell, as if an episode began there.
 struct Solution
 {

@@ -21,6 +21,8 @@ struct EnvSpec
     /// A sample observation from a reset.
     Json observation = {};
     QStringList secretFields = {};
+    /// Set if the environment is a set of levels.
+    std::shared_ptr<const grid::LevelSet> levels = {};
 };
 
 /// Which episode a policy is to play.
@@ -40,6 +42,8 @@ struct Rollout
     qint64 index = 0;
     /// The episode's number within its run.
     qint64 episode = 0;
+    /// The reset's arguments.
+    Json reset = {};
 };
 
 /// Chooses actions, for one episode at a time. It may be shown actions that it did not choose, as when a

@@ -61,24 +61,42 @@ private:
     std::size_t m_next = 0;
 };
 
+Result<> requireBestPlay(const Solution &solution)
+{
+    if (solution.isUnbounded)
+        return fail(ErrorCode::Unsupported,
+                    "This level has no best play, since some loop in it pays for ever.",
+                    "Give it a max_steps.");
+    if (solution.gaveUp)
+        return fail(ErrorCode::Unsupported, "This level is too large to be solved within a few seconds.");
+    return {};
+}
+
 class OptimalPolicy : public Policy
 {
 public:
     explicit OptimalPolicy(std::shared_ptr<const Strategy> strategy) : m_strategy(std::move(strategy)) {}
 
-    void begin(const Rollout & /*rollout*/, const Json &result) override
+    explicit OptimalPolicy(std::shared_ptr<const grid::LevelSet> levels) : m_levels(std::move(levels)) {}
+
+    void begin(const Rollout &rollout, const Json &result) override
     {
-        m_progress = m_strategy->startAt(cellOf(result));
+        m_ready = m_levels ? solveTask(rollout.reset) : Result<>();
+        if (m_ready)
+            m_progress = m_strategy->startAt(cellOf(result));
     }
 
     void observe(const Json & /*action*/, const Json &result) override
     {
-        m_strategy->advance(m_progress, cellOf(result));
+        if (m_ready)
+            m_strategy->advance(m_progress, cellOf(result));
     }
 
     void choose(const Json & /*result*/, const Callback<Choice> &done) override
     {
         constexpr std::array names{"UP", "DOWN", "LEFT", "RIGHT"};
+        if (!m_ready)
+            return done(Failure(m_ready.error()));
         const Solution::Move move = m_strategy->moveAt(m_progress);
         if (move == Solution::Move::None)
             return done(fail(ErrorCode::Failed, "No play from this cell ends the episode."));
@@ -92,7 +110,26 @@ private:
         return {observation.value("x", 0), observation.value("y", 0)};
     }
 
-    const std::shared_ptr<const Strategy> m_strategy;
+    Result<> solveTask(const Json &reset)
+    {
+        const auto split = std::ranges::find(m_levels->splits, stringOf(member(reset, "split")),
+                                             &grid::LevelSet::Split::name);
+        const Json &index = member(reset, "index");
+        if (split == m_levels->splits.end() || !index.is_number_integer() || index < 0
+            || index >= split->entries.size())
+            return fail(ErrorCode::Usage, "The optimal policy does not know which level this is.",
+                        "Choose a task.");
+        m_strategy = std::make_shared<const Strategy>(split->entries[index.get<std::size_t>()].level);
+        const Solution &solution = m_strategy->solution();
+        // A run has no place to say, task by task, that the play may not be the best.
+        if (solution.ignoresPickups || solution.ignoresStepLimit)
+            return fail(ErrorCode::Unsupported, "This level is too large to be solved exactly.");
+        return requireBestPlay(solution);
+    }
+
+    const std::shared_ptr<const grid::LevelSet> m_levels;
+    std::shared_ptr<const Strategy> m_strategy;
+    Result<> m_ready;
     Strategy::Progress m_progress;
 };
 
@@ -164,17 +201,14 @@ Result<PreparedPolicy> prepareRecordedPolicy(const PolicyRequest &request)
 Result<PreparedPolicy> prepareOptimalPolicy(const PolicyRequest &request)
 {
     const EnvSpec &envSpec = request.envSpec;
+    if (envSpec.levels)
+        return PreparedPolicy{[levels = envSpec.levels] { return std::make_unique<OptimalPolicy>(levels); }};
     if (!envSpec.level)
-        return fail(ErrorCode::Usage, "The optimal policy needs one grid level, whose rules it can read.",
+        return fail(ErrorCode::Usage, "The optimal policy needs a grid level, whose rules it can read.",
                     "Name grid_world, a grid project or a level file.");
     const auto strategy = std::make_shared<const Strategy>(*envSpec.level);
     const Solution &solution = strategy->solution();
-    if (solution.isUnbounded)
-        return fail(ErrorCode::Unsupported,
-                    "This level has no best play, since some loop in it pays for ever.",
-                    "Give it a max_steps.");
-    if (solution.gaveUp)
-        return fail(ErrorCode::Unsupported, "This level is too large to be solved within a few seconds.");
+    ES_RETURN_IF_FAILED(requireBestPlay(solution));
     PreparedPolicy prepared{[strategy] { return std::make_unique<OptimalPolicy>(strategy); }};
     if (solution.ignoresPickups)
         prepared.warnings.append("The level has too many pick-ups to plan for, so better play may exist.");

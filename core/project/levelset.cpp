@@ -76,7 +76,7 @@ public:
 
     Result<> addFolder(const QDir &folder)
     {
-        for (const QString &split : splitFoldersIn(folder) << QString()) {
+        for (const QString &split : splitFoldersIn(folder) + QStringList(QString())) {
             for (const QString &path : levelFilesIn(folder.filePath(split)))
                 ES_RETURN_IF_FAILED(addFile(path, split.isEmpty() ? "default" : split));
         }

@@ -164,6 +164,14 @@ QString Project::findOpenAppFile(const QString &folder)
     return findFile(folder, {"openapp.yaml", "openapp.yml"});
 }
 
+QString Project::imageHint() const
+{
+    return kind != Kind::Python || findDockerfile(folder).isEmpty()
+               ? QString()
+               : "If it is no ASGI app, run its image: envctl build --no-verify prints a name, and "
+                 "docker:NAME opens it.";
+}
+
 QString Project::findDockerfile(const QString &folder)
 {
     const QString inRoot = findFile(folder, {"Dockerfile"});

@@ -28,6 +28,8 @@ struct Project
     /// `folder` if it is a project, or else the projects below it, as far as a quick search reaches.
     static QStringList findAll(const QString &folder);
 
+    /// Advice for a Python project that has no app to import. Empty if it has no Dockerfile either.
+    QString imageHint() const;
     /// Whether starting the project runs user-written code.
     bool hasCode() const { return kind == Kind::Python || kind == Kind::Cpp; }
     /// Whether starting the project does more than read its files.

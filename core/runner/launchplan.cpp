@@ -131,10 +131,12 @@ Result<LaunchPlan> LaunchPlan::make(const Project &project, const Pyproject &pyp
     std::ranges::copy_if(wanted, std::back_inserter(plan.targets), std::bind_front(canBeImported, plan));
     if (!plan.targets.isEmpty())
         return plan;
-    return fail(ErrorCode::NotFound,
-                named.isEmpty() ? QString("The project has no server/app.py, app.py or main.py.")
-                                : compose("The project has no file for the app %1.", named.first()),
-                "Name its app in the manifest, as in \"app: package.module:app\".", project.manifestPath);
+    return fail(
+        ErrorCode::NotFound,
+        named.isEmpty() ? QString("The project has no server/app.py, app.py or main.py.")
+                        : compose("The project has no file for the app %1.", named.first()),
+        ("Name its app in the manifest, as in \"app: package.module:app\". " + project.imageHint()).trimmed(),
+        project.manifestPath);
 }
 
 LaunchPlan LaunchPlan::movedTo(const QString &folder) const

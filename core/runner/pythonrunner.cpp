@@ -294,6 +294,9 @@ Problem PythonRunner::problemOf(const Json &reported) const
                 : compose("You chose %1, so the studio installs nothing. Install the package that has %2 "
                           "there, and list it in the project.",
                           m_python, missing);
+    } else if (member(reported, "wrong_guess") == true || member(reported, "other_app") == true) {
+        problem.error.code = ErrorCode::NotFound;
+        problem.error.hint = Project::open(folder()).value_or(Project()).imageHint();
     }
     return problem;
 }

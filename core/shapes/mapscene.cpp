@@ -57,7 +57,7 @@ bool isCell(const QPointF &place)
 }
 
 /// Things stand on their own marks in a grid, and never in its walls.
-int votesFor(const Board &board, bool isOfWalls, const World &world, bool firstIsRow)
+int votesFor(const Board &board, const World &world, bool firstIsRow)
 {
     std::vector<int> counts(board.values.size());
     for (const int value : board.cells)
@@ -71,8 +71,7 @@ int votesFor(const Board &board, bool isOfWalls, const World &world, bool firstI
                 votes -= 100;
             } else if (!counts.empty()) {
                 const int value = board.cells[static_cast<std::size_t>(at.x()) * board.columns + at.y()];
-                const bool isWall =
-                    isWallCell(board.values[value]) || (isOfWalls && !isBlankCell(board.values[value]));
+                const bool isWall = isWallCell(board.values[value]);
                 votes += isWall ? (layer.role == MapRole::Obstacle ? 1 : -1)
                          : counts[value] <= std::ssize(layer.things) ? 1
                                                                      : 0;
@@ -195,6 +194,9 @@ void MapReader::read(int index, const Turn &turn)
     const QRectF reach = boundsOf(m_reach);
     m_reach = {reach.topLeft(), reach.bottomRight()};
     m_world = std::move(world);
+    // One turn may fit both readings of the grid, so every turn votes until the matter is clear.
+    if (const std::optional<Ground> ground = std::abs(m_groundVotes) < 3 ? findGround() : std::nullopt)
+        m_groundVotes += votesFor(ground->board, *m_world, true) - votesFor(ground->board, *m_world, false);
 }
 
 // x is a column in most environments and a row in some. What an action such as "down" did tells which.
@@ -217,10 +219,15 @@ void MapReader::learnAxes(const Json &action, const std::vector<Move> &moves)
         m_axes.countsUpward = (direction == Direction::Up) == (change.x() + change.y() > 0);
 }
 
-void MapReader::chooseGround(MapScene &scene)
+bool MapReader::isOnCells() const
 {
-    const World &world = *scene.world;
-    for (const ObservedField &field : scene.isOnCells ? world.boards : std::vector<ObservedField>()) {
+    return m_isOnCells && m_world->order != Spot::Order::LatitudeLongitude && m_world->layout.empty();
+}
+
+std::optional<MapReader::Ground> MapReader::findGround() const
+{
+    const World &world = *m_world;
+    for (const ObservedField &field : isOnCells() ? world.boards : std::vector<ObservedField>()) {
         const PlaceName &name = PlaceName::of(field.name);
         if (name.hasWord({"local", "view", "window", "patch", "nearby", "surroundings", "sensor", "visible",
                           "fov", "vision"}))
@@ -234,13 +241,11 @@ void MapReader::chooseGround(MapScene &scene)
             continue;
         const bool isOfWalls =
             (name.role == MapRole::Obstacle || name.hasWord({"maze"})) && board.values.size() == 2;
-        m_groundVotes += votesFor(board, isOfWalls, world, true) - votesFor(board, isOfWalls, world, false);
         for (QString &value : board.values)
             value = isOfWalls && !isBlankCell(value) ? "wall" : value;
-        scene.ground = std::move(board);
-        scene.groundName = toQString(field.name);
-        return;
+        return Ground{std::move(board), toQString(field.name)};
     }
+    return std::nullopt;
 }
 
 void MapReader::setBounds(MapScene &scene, const BoardStyle &style) const
@@ -251,9 +256,10 @@ void MapReader::setBounds(MapScene &scene, const BoardStyle &style) const
     for (const World::Layer &layer : world.layers) {
         for (const World::Thing &thing : layer.shape == World::Shape::Circle && !scene.isOnCells
                                              ? layer.things
-                                             : std::vector<World::Thing>())
-            { const QRectF extent = scene.extentOf(thing, layer.shape);
- reach = boundsOf({reach.topLeft(), reach.bottomRight(), extent.topLeft(), extent.bottomRight()}); }
+                                             : std::vector<World::Thing>()) {
+            const QRectF extent = scene.extentOf(thing, layer.shape);
+            reach = boundsOf({reach.topLeft(), reach.bottomRight(), extent.topLeft(), extent.bottomRight()});
+        }
     }
     QSizeF size = scene.ground.rows > 0 ? QSizeF(scene.ground.columns, scene.ground.rows)
                   : world.size          ? world.size->size
@@ -311,9 +317,11 @@ MapScene MapReader::sceneAt(int index, const Turn &turn, const BoardStyle &style
     const World &world = *m_world;
     const bool isOfEarth = world.order == LatitudeLongitude;
     const bool isLaidOut = !world.layout.empty();
-    MapScene scene{
-        .world = m_world, .isOnCells = m_isOnCells && !isOfEarth && !isLaidOut, .layerRanks = m_layerRanks};
-    chooseGround(scene);
+    MapScene scene{.world = m_world, .isOnCells = isOnCells(), .layerRanks = m_layerRanks};
+    if (std::optional<Ground> ground = findGround()) {
+        scene.ground = std::move(ground->board);
+        scene.groundName = ground->name;
+    }
     const bool hasRows =
         scene.ground.rows > 0 || (world.size && world.size->order == WorldSize::Order::RowsColumns);
     const bool asWritten = world.order == RowColumn || isOfEarth

@@ -66,10 +66,17 @@ public:
     const Axes &axes() const { return m_axes; }
 
 private:
+    struct Ground
+    {
+        Board board;
+        QString name;
+    };
+
     int firstToRead(int index) const;
     void read(int index, const Turn &turn);
     void learnAxes(const Json &action, const std::vector<MapScene::Move> &moves);
-    void chooseGround(MapScene &scene);
+    bool isOnCells() const;
+    std::optional<Ground> findGround() const;
     void setBounds(MapScene &scene, const BoardStyle &style) const;
 
     const SharedEpisode m_episode;

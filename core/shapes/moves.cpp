@@ -116,6 +116,31 @@ std::optional<Directions> directionsOf(const Schema &action)
     return std::nullopt;
 }
 
+QString moveCaption(const Json &action, const Directions &directions)
+{
+    std::vector<LegalMove> moves = directions.others;
+    for (const std::optional<LegalMove> &move : directions.moves) {
+        if (move)
+            moves.push_back(*move);
+    }
+    const auto taken = std::ranges::find(moves, member(action, directions.field), [&](const LegalMove &move) {
+        return member(move.fields, directions.field);
+    });
+    if (taken == moves.end())
+        return {};
+    QStringList ids;
+    QStringList rest;
+    for (const auto &[name, value] : membersOf(action)) {
+        if (name == directions.field || name == "metadata" || value.is_null())
+            continue;
+        if (value.is_string() && PlaceName::of(name).hasWord({"id"}))
+            ids << shortened(textOf(value), longestPhrase);
+        else
+            rest << toQString(name) + ' ' + valueCaption(value);
+    }
+    return (QStringList((ids << taken->caption).join(' ').simplified()) + rest).join(", ");
+}
+
 std::optional<Json> fieldsForId(const Schema &action, const Json &id, const Json &observation)
 {
     for (const Schema::Property &property : action.shape().properties) {

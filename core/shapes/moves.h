@@ -35,6 +35,9 @@ struct Directions
 /// `action` may also be the arguments of a tool.
 std::optional<Directions> directionsOf(const Schema &action);
 
+/// A move in few words, such as "d0 east", or "left" for the number of that name. Empty if it is no move.
+QString moveCaption(const Json &action, const Directions &directions);
+
 /// The first field of the action that may hold this id of the observation, set to it.
 std::optional<Json> fieldsForId(const Schema &action, const Json &id, const Json &observation);
 
@@ -53,6 +56,8 @@ struct PickedCell
     bool xIsFirst = false;
     /// If true, the row is the second index, as in x and y.
     bool rowIsSecond = false;
+    /// The id of the thing that was clicked there, or null.
+    Json thing = {};
 };
 
 /// Returns the action members that a click on the cell sets, or nullopt if no field clearly fits.

@@ -84,7 +84,8 @@ PlaceName readPlaceName(const QString &text)
     static const auto table = anyWord("row|record|preview|sample|dataset|table|entry|entrie|result");
     static const auto mixed =
         anyWord("entity|entitie|object|thing|element|actor|item|cell|tile|feature|marker");
-    static const auto node = anyWord("node|at|room|city|pickup|dropoff|destination|origin|source|stop|hub");
+    static const auto node =
+        anyWord("node|at|room|city|pickup|dropoff|destination|origin|source|stop|hub|zone");
     static const QRegularExpression plural(R"((?<!\bpos|\bcoords|\bcoordinates)(?<=s)\z)");
 
     PlaceName name{wordsOfName(text)};

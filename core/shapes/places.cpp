@@ -62,6 +62,16 @@ const Json &sizeField(const Json &object, std::initializer_list<const char *> la
                            [](const QString &word) { return ofWorld.contains(word); }))
             return value;
     }
+    // As in `yard_width`. A lone `batch_size` says nothing of the world.
+    static const QStringList ofOthers{"image",    "img",  "screen", "frame", "window", "view",
+                                      "viewport", "cell", "tile",   "box",   "page",   "total"};
+    for (const auto &[key, value] : membersOf(object)) {
+        const PlaceName &name = PlaceName::of(key);
+        if (name.words.size() == 2 && std::ranges::count(last, name.words.last()) > 0
+            && name.hasWord({"width", "height"}) && name.role == MapRole::Other
+            && !ofOthers.contains(name.words.first()))
+            return value;
+    }
     return member(nullptr, {});
 }
 

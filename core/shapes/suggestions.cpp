@@ -59,7 +59,7 @@ public:
         if (m_wantsId || (words.size() > 1 && words.last() == "name"))
             words.removeLast();
         m_stem = words.join('_');
-        search(observation, {}, false);
+        search(observation, {});
     }
 
     /// The likeliest kind that there is.
@@ -72,12 +72,12 @@ public:
     }
 
 private:
-    void search(const Json &value, const std::string &key, bool isInItem)
+    void search(const Json &value, const std::string &key)
     {
         if (--m_budget < 0 || (m_wantsPlace && value.is_structured() && m_graph.readEdges(key, value)))
             return;
         if (const Json inner = jsonInside(value); inner.is_structured())
-            return search(inner, key, isInItem);
+            return search(inner, key);
         const bool isItsList = isListOf(key, m_stem) && (m_wantsId || key != m_field) && key.ends_with('s');
         for (auto item = value.begin(); value.is_structured() && item != value.end() && m_budget > 0;
              ++item) {
@@ -87,14 +87,14 @@ private:
                     m_ofList.push_back(value.is_object() && !id.is_string() ? Json(item.key()) : id);
                 else if (item->is_object() && (m_wantsId || m_wantsPlace))
                     m_others.push_back(id);
-                search(*item, key, true);
+                search(*item, {});
                 continue;
             }
             if (m_wantsId && (item.key() == m_field || item.key() == "id") && item->is_primitive())
                 (item.key() == m_field ? m_ofName : m_others).push_back(*item);
             else if (m_wantsPlace && item->is_string() && PlaceName::of(item.key()).mayNameNode)
                 m_others.push_back(*item);
-            search(*item, item.key(), isInItem);
+            search(*item, item.key());
         }
     }
 

@@ -38,6 +38,9 @@ std::optional<bool> isWon(const Turn &last)
         return onGoal;
     if (const std::optional<SuccessFlag> flag = successFlagIn(*last.result); flag && !flag->isDoubtful)
         return flag->isSet;
+    // In Gymnasium a last reward of 1 is no sign of a win: CartPole pays it as the pole falls.
+    if (hasMember(last.observation(), "terminated"))
+        return std::nullopt;
     const std::optional<double> reward = last.reward();
     return reward && (*reward <= 0 || *reward == 1) ? std::optional(*reward == 1) : std::nullopt;
 }

@@ -111,12 +111,31 @@ private:
             const auto place = places.constFind(plainText(*visitor.node));
             Candidate &layer = m_layers[visitor.layer];
             const bool isId =
-                visitor.node->is_string() || (visitor.isNamedAsPlace && graph.find(*visitor.node) >= 0);
+                visitor.node->is_string()
+                || ((visitor.isNamedAsPlace || visitor.isInZone) && graph.find(*visitor.node) >= 0);
             if (place != places.cend() && isId) {
                 layer.things.push_back(visitor.thing);
                 layer.things.back().points = {*place};
             }
         }
+    }
+
+    /// Places that have only names make a world if an agent is at one and something else is at another.
+    bool addNamedPlaces()
+    {
+        std::vector<WorldFinder::Visitor> placed = m_finder.visitors;
+        std::erase_if(placed, [this](const WorldFinder::Visitor &visitor) {
+            return !m_layers[visitor.layer].isCertain || !(visitor.node->is_string() || visitor.isInZone);
+        });
+        const auto isAgent = [this](const WorldFinder::Visitor &visitor) {
+            return m_layers[visitor.layer].role == MapRole::Agent && visitor.isNamedAsPlace;
+        };
+        const bool wasLaidOut = !m_world.graph.nodes().empty();
+        if (std::ranges::none_of(placed, isAgent) || (!wasLaidOut && std::ranges::all_of(placed, isAgent)))
+            return false;
+        for (const WorldFinder::Visitor &visitor : placed)
+            m_world.graph.addNode(*visitor.node);
+        return true;
     }
 
     QHash<QString, QPointF> layOutGraph()
@@ -137,7 +156,8 @@ private:
             for (const Json &neighbour : *m_finder.neighbours)
                 graph.addEdge(*agent->node, neighbour);
         }
-        if (graph.edges().empty() || graph.nodes().size() < fewestNodes)
+        const bool hasNoRoads = graph.edges().empty();
+        if ((hasNoRoads && !addNamedPlaces()) || graph.nodes().size() < fewestNodes)
             return {};
         for (const World::Thing &node : std::as_const(m_finder.nodes))
             graph.addNode(node.id);
@@ -164,7 +184,7 @@ private:
         return places;
     }
 
-    /// An agent and something else, each with one whole number as its place.
+    /// An agent whose place is one whole number, with the world's size or with something else so placed.
     void placeOnLine()
     {
         constexpr int longestLine = 200;
@@ -179,10 +199,11 @@ private:
         });
         const auto isAgent = [this](const WorldFinder::Visitor &visitor) {
             // A trader has a current position too.
-            return m_layers[visitor.layer].role == MapRole::Agent && m_layers[visitor.layer].name != "current"
-                   && m_layers[visitor.layer].name != "agent";
+            const Candidate &layer = m_layers[visitor.layer];
+            return layer.role == MapRole::Agent
+                   && (m_world.size || (layer.name != "current" && layer.name != "agent"));
         };
-        if (std::ranges::none_of(placed, isAgent) || std::ranges::all_of(placed, isAgent))
+        if (std::ranges::none_of(placed, isAgent) || (!m_world.size && std::ranges::all_of(placed, isAgent)))
             return;
         m_world.order = Spot::Order::XY;
         m_world.isLine = true;

@@ -299,7 +299,8 @@ void WorldFinder::addVisitor(const Json &value, const Json &parent, const std::s
         return;
     QStringList words = name.stem.split('_', Qt::SkipEmptyParts);
     words.removeIf([&](const QString &word) {
-        return word == "node" || word == "id" || word == "at" || (isInItem && word == "current");
+        return word == "node" || word == "zone" || word == "id" || word == "at"
+               || (isInItem && word == "current");
     });
     const QString stem = words.join('_');
     Position position = isInItem ? outer : outer.at(key);
@@ -312,8 +313,11 @@ void WorldFinder::addVisitor(const Json &value, const Json &parent, const std::s
     }
     const std::size_t layer = layerFor(position, Shape::Point);
     for (const Json &node : value)
-        visitors.push_back(
-            {layer, {{}, 0, outer.id, position.path, isInItem ? &parent : &value}, &node, isNamedAsPlace});
+        visitors.push_back({layer,
+                            {{}, 0, outer.id, position.path, isInItem ? &parent : &value},
+                            &node,
+                            isNamedAsPlace,
+                            name.hasWord({"zone"})});
 }
 
 std::size_t WorldFinder::layerFor(const Position &position, Shape shape)

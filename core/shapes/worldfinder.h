@@ -22,6 +22,8 @@ public:
         const Json *node;
         /// Its name says "location" or "node", so a number may be an id too.
         bool isNamedAsPlace;
+        /// A zone's number is an id, even if there are no roads between zones.
+        bool isInZone;
     };
 
     WorldFinder(const Turn &turn, const World::Search &search, World &world);

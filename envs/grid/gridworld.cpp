@@ -90,7 +90,8 @@ public:
         m_now = m_start;
         m_now.agent = random.pick(m_level.starts);
         m_steps = 0;
-        return {observe(m_start.openTargets > 0 ? "Push a box onto every target" : "Find the goal"), 0.0};
+        const std::string aim = m_start.openTargets > 0 ? "Push a box onto every target" : "Find the goal";
+        return {observe(m_level.sight > 0 ? aim + ". " + mapLegend(m_level) : aim), 0.0};
     }
 
     Step step(const Action &action, Random &random)
@@ -130,7 +131,7 @@ private:
                                     : std::array{Direction::Up, Direction::Down});
     }
 
-    Observation observe(const char *message) const
+    Observation observe(const std::string &message) const
     {
         return {m_now.agent, message,
                 m_level.sight > 0 ? std::optional(mapText(m_level, m_now)) : std::nullopt,

@@ -106,6 +106,22 @@ Outcome move(const Level &level, Situation &situation, Direction direction)
     return enter("Keep going");
 }
 
+std::string mapLegend(const Level &level)
+{
+    using enum Kind;
+    std::string text = "x is your row and y your column. On the map, @ is you, . floor, # a wall";
+    for (const auto &[kind, meaning] : {std::pair(Goal, "G the goal"),
+                                        {Hazard, "~ a hazard"},
+                                        {Pickup, "o a pick-up"},
+                                        {Key, "K a key"},
+                                        {Door, "D a door that takes a key"},
+                                        {Portal, "a digit or P a portal to its twin"}})
+        text += level.has(kind) ? std::string(", ") + meaning : "";
+    if (level.has(Box) || level.hasTargets())
+        text += ", B a box, T a target, * a box on a target, + you on a target";
+    return text + '.';
+}
+
 std::string mapText(const Level &level, const Situation &situation)
 {
     constexpr std::string_view symbols = ".#~oGKDBT*P";

@@ -40,5 +40,7 @@ Outcome move(const Level &level, Situation &situation, Direction direction);
 
 /// The map within Level::sight of the agent, one row a line. What lies beyond the edge is a wall.
 std::string mapText(const Level &level, const Situation &situation);
+/// Sentences that explain the symbols of this level's map, for a model that sees no schema.
+std::string mapLegend(const Level &level);
 
 } // namespace es::grid

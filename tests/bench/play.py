@@ -35,6 +35,19 @@ def time_keys(folder):
     )
 
 
+def time_map(folder):
+    with zoo_server() as port:
+        times = measure(folder, "map", f"http://127.0.0.1:{port}/crowd")
+    assert "robots: 200. parcels: 1800." in times["map"]
+    ours = [whole - answer for whole, answer in zip(times["all"], times["answers"], strict=True)]
+    yield verdict(
+        f"Key to frame on a map of 2,000 things: median {statistics.median(ours):.1f} ms, "
+        f"p99 {p99(ours):.1f} ms, beside {statistics.median(times['answers']):.1f} ms "
+        "for the environment's answer, target 16 ms",
+        p99(ours) < 16,
+    )
+
+
 def time_long_episode(folder):
     megabytes = measure(folder, "write")["bytes"] / 1e6
     rounds = [measure(folder, "scrub") for _ in range(ROUNDS)]
@@ -73,5 +86,5 @@ def time_large_observations(folder):
 def time_play():
     # On the disk that holds the build, since /tmp may be memory.
     with tempfile.TemporaryDirectory(dir=ROOT / "build") as folder:
-        for part in (time_keys, time_long_episode, time_large_observations):
+        for part in (time_keys, time_map, time_long_episode, time_large_observations):
             yield from part(folder)

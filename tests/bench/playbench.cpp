@@ -1,5 +1,5 @@
 // Times the real window, and prints one JSON object. Run by bench.py, which holds the targets.
-// Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL | tasks URL | run FOLDER
+// Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL | map URL | tasks URL | run FOLDER
 //        playbench FOLDER saves FILE OLD NEW ACTION PYTHON PROJECT
 
 #include "tests/support/desktop.h"
@@ -148,6 +148,25 @@ Json timeKeys(const QString &folder)
         late.walk(5, figures["all"]);
         late.walk(10, figures["late"]);
     }
+    return figures;
+}
+
+/// The environment's own time for a step is listed apart.
+Json timeMap(const QString &folder, const QString &url)
+{
+    Desktop desktop(folder, url);
+    runUntil([&] { return desktop.isReady() && desktop.find("Map"); });
+    const Timeline &timeline = desktop.studio.timeline;
+    PaintWatch watch(desktop.get("Map"));
+    envstudio::Random random(5);
+    Json figures;
+    for (int turn = 1; turn <= 300; ++turn) {
+        figures["all"].push_back(watch.time(
+            [&] { Desktop::press(moves[random.between(0, 3)].first); },
+            [&] { return timeline.shownIndex() == turn && !desktop.get<TurnView>("Map")->isConverting(); }));
+        figures["answers"].push_back(timeline.shown().milliseconds);
+    }
+    figures["map"] = desktop.read("Map").toStdString();
     return figures;
 }
 
@@ -335,6 +354,7 @@ int main(int argc, char **argv)
                                       : what == "write"  ? writeLongEpisode(folder)
                                       : what == "saves"  ? timeSaves(folder, arguments.mid(3))
                                       : what == "tasks"  ? timeTasks(folder, arguments.value(3))
+                                      : what == "map"    ? timeMap(folder, arguments.value(3))
                                       : what == "run"    ? timeRun(folder, arguments.value(3))
                                       : what == "scrub"  ? timeScrubbing(folder)
                                       : what == "images" ? measureMemory(folder, arguments.value(3))

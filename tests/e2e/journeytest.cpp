@@ -34,6 +34,15 @@ class JourneyTest : public QObject
 private slots:
     void init() { m_folder.emplace(); }
 
+    void aProjectThatIsNoAppIsPlayedInItsImage()
+    {
+        Desktop desktop(m_folder->path(), qEnvironmentVariable("TEST_OTHER_SERVER"));
+        desktop.click("Run its image");
+        QVERIFY(waitFor([&] { return desktop.isReady() || desktop.studio.ship.problem(); }, buildTimeout));
+        QVERIFY(desktop.studio.openTarget.targetText().startsWith("docker:"));
+        QCOMPARE(desktop.shown("/observation/said"), R"("from the image")");
+    }
+
     void fromLaunchToPushedImage()
     {
         Desktop desktop(m_folder->path());

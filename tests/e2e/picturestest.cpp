@@ -1,6 +1,7 @@
 #include "tests/support/desktop.h"
 #include "tests/support/projects.h"
 #include "tests/support/standin.h"
+#include "tests/support/zoo.h"
 
 #include "widgets/editor/codeeditor.h"
 #include "widgets/painter/levelcanvas.h"
@@ -134,6 +135,17 @@ private slots:
         WAIT_UNTIL(desktop().studio.openTarget.status() == OpenTarget::Status::Failed);
         evaluate("Random");
         save("failed-evaluate");
+    }
+
+    void aMap()
+    {
+        desktop().studio.opener.open(zoo("drones"));
+        WAIT_UNTIL(desktop().isReady());
+        for (const QChar move : QString("RRDDDRRR")) {
+            Desktop::press(move == 'R' ? Qt::Key_Right : Qt::Key_Down);
+            WAIT_UNTIL(desktop().isReady());
+        }
+        save("map");
     }
 
     void aLongRun()

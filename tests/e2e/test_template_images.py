@@ -38,6 +38,7 @@ def test_the_image_replays_the_test_episode_and_passes_the_projects_tests(
         docker("rm", "--force", container)
 
 
+@pytest.mark.full
 def test_the_browsers_image_is_small_and_passes_the_task_scripts(base_image, tmp_path, unique):
     project = new_project(tmp_path, "openapp")
     built = envctl(

@@ -1,9 +1,9 @@
-
 #include "tests/support/zoodesktop.h"
 
 #include "widgets/views/boardview.h"
 #include "widgets/views/gridview.h"
 #include "widgets/views/imageview.h"
+#include "widgets/views/mapview.h"
 
 #include <QAbstractItemModelTester>
 #include <QTcpServer>
@@ -77,12 +77,13 @@ private slots:
         Desktop &desktop = open("position");
         for (const Qt::Key key : {Qt::Key_Down, Qt::Key_Down, Qt::Key_Right})
             Desktop::press(key);
-        WAIT_FOR_EQUAL(desktop.read("Grid"), "5 rows and 7 columns. The agent is at row 2, column 1.");
-        QCOMPARE(desktop.get<GridView>("Grid")->scene().cells[3 * 7 + 6], grid::Kind::Goal);
+        WAIT_FOR_EQUAL(desktop.read("Map"), "5 rows and 7 columns. agent: (2, 1). goal: (3, 6).");
+        QVERIFY(desktop.get<MapView>("Map")->scene().firstIsRow);
 
         open("track").step();
         m_desktop->step();
-        QCOMPARE(m_desktop->read("Track"), "location[0] across, location[1] up: 3 points");
+        WAIT_FOR_EQUAL(m_desktop->read("Map"), "agent: (1, -5).");
+        QCOMPARE(m_desktop->get<MapView>("Map")->scene().trail.size(), 2U);
     }
 
     void imagesAreDecoded()

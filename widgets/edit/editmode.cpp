@@ -89,9 +89,9 @@ void EditMode::makeRoomForPainter(QSplitter *columns, QSplitter *rows)
     const bool paints = m_editors->current() && m_editors->current()->findChild<LevelPainter *>();
     if (std::exchange(m_hasRoomForPainter, paints) == paints)
         return;
-    const int tree = paints ? m_files->minimumWidth() : theme::fileTreeWidth;
+    const int tree = paints ? theme::fileTreeWidth * 3 / 4 : theme::fileTreeWidth;
     const int live = paints ? theme::sidePanelWidth : theme::livePanelWidth;
-    const int output = paints ? m_output->minimumHeight() : theme::outputPanelHeight;
+    const int output = paints ? 3 * theme::rowHeight + theme::gap : theme::outputPanelHeight;
     columns->setSizes({tree, columns->width() - tree - live, live});
     rows->setSizes({rows->height() - output, output});
 }

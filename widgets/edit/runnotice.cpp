@@ -15,14 +15,16 @@ RunNotice::RunNotice(OpenTarget &openTarget, const ProjectCommands &commands, bo
       m_cancel(ui::button(commands.cancelStart(), tr("Cancel"))),
       m_show(ui::button(commands.showProblem(), isNarrow ? tr("Go there") : tr("Show in the editor"))),
       m_convert(ui::button(commands.convertToUtf8(), tr("Convert to UTF-8"))),
+      m_image(ui::buttonWhileEnabled(commands.runImage(), tr("Run its image"))),
       m_settings(ui::button(commands.runSettings(), tr("Run settings"))),
       m_retry(ui::button(commands.reload(), tr("Try again")))
 {
     if (isNarrow) {
-        addButtonsBelow({m_trust, m_pass, m_withhold, m_cancel, m_show, m_convert, m_settings, m_retry});
+        addButtonsBelow(
+            {m_trust, m_pass, m_withhold, m_cancel, m_show, m_convert, m_image, m_settings, m_retry});
     } else {
         for (QPushButton *button :
-             {m_trust, m_pass, m_withhold, m_cancel, m_show, m_convert, m_settings, m_retry})
+             {m_trust, m_pass, m_withhold, m_cancel, m_show, m_convert, m_image, m_settings, m_retry})
             addButton(button);
     }
     ui::connectEach(&openTarget, this, &RunNotice::refresh, &OpenTarget::statusChanged,

@@ -28,6 +28,7 @@ private:
     QPushButton *m_cancel;
     QPushButton *m_show;
     QPushButton *m_convert;
+    QPushButton *m_image;
     QPushButton *m_settings;
     QPushButton *m_retry;
     /// Delays the notice, so that a quick restart does not show it.

@@ -121,7 +121,16 @@ void ActionPanel::takeMove(const Json &fields)
         return;
     if (m_padTool >= 0)
         m_tools->setCurrentIndex(m_padTool);
-    fill(fields, !m_realTime.isOn());
+    // A move is of the first vehicle until another is chosen.
+    const Json written = unwrapArguments(m_binding->value().value_or(nullptr)).value_or(nullptr);
+    Json move = fields;
+    for (const Schema::Property &property : formSchema().shape().properties) {
+        const Suggestions &ids = m_seenIds[toQString(property.name)];
+        if (std::ranges::count(formSchema().shape().required, property.name) > 0 && !ids.empty()
+            && (member(written, property.name).is_null() || member(written, property.name) == ""))
+            move.emplace(property.name, Json(ids.front().value));
+    }
+    fill(move, !m_realTime.isOn());
     if (m_realTime.isOn())
         m_realTime.hold(m_binding->value().value_or(nullptr));
 }
@@ -223,6 +232,11 @@ void ActionPanel::showTool()
         m_form->setSchema(m_play.actionSchema(), {"metadata"},
                           member(m_play.description().schemas, "action"));
     m_form->setVisible(!m_form->isEmpty());
+    // A long form would push the pad out of sight.
+    auto *column = qobject_cast<QBoxLayout *>(layout());
+    column->removeWidget(m_pad);
+    column->insertWidget(column->indexOf(m_form) + (formSchema().shape().properties.size() > 3 ? 0 : 1),
+                         m_pad);
     showJson();
     showAbout();
 }

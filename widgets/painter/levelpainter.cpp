@@ -227,6 +227,8 @@ void LevelPainter::showLevel(const grid::Level &level)
 void LevelPainter::showVerdict(const grid::Level &level, const std::optional<Reach> &known,
                                const Solution *solution)
 {
+    if (const QString lone = lonePortalIn(level); !lone.isEmpty())
+        return m_verdict->display(ui::Tone::Warning, lone, tr("Paint a second one."));
     if (!known || known->gaveUp)
         return m_verdict->display(
             ui::Tone::Quiet,

@@ -19,6 +19,7 @@ GoalPanel::GoalPanel(Studio &studio, Commands &commands, QWidget *mode)
 {
     m_goal->setAccessibleName(tr("Goal of the episode"));
     ui::add(ui::column(this), {m_goal, ui::leftRow({m_aboutButton})});
+    layout()->setContentsMargins(0, 0, 0, theme::gap);
     connect(&studio.timeline, &Timeline::turnShown, this, &GoalPanel::refresh);
     connect(&studio.tasks, &TaskModel::shownTaskChanged, this, &GoalPanel::refresh);
     connect(&studio.openTarget, &OpenTarget::projectChanged, this, &GoalPanel::refresh);

@@ -69,7 +69,9 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
     connect(&studio.opener, &Opener::episodeOpened, this, showPage);
 
     connect(m_stage, &Stage::cellPicked, this, [this](const PickedCell &cell, bool steps) {
-        fillAction(fieldsForCell(m_actions->formSchema(), cell), steps);
+        if (cell.thing.is_null()
+            || !fieldsForId(m_actions->formSchema(), cell.thing, m_studio.timeline.shown().observation()))
+            fillAction(fieldsForCell(m_actions->formSchema(), cell), steps);
     });
     connect(m_stage, &Stage::idPicked, this, [this](const Json &id, bool steps) {
         fillAction(fieldsForId(m_actions->formSchema(), id, m_studio.timeline.shown().observation()), steps);

@@ -7,6 +7,7 @@
 #include "core/studio/edit/manifestedit.h"
 #include "core/studio/play/browserchoice.h"
 #include "widgets/edit/runnotice.h"
+#include "widgets/views/mapview.h"
 #include "widgets/views/webpageview.h"
 
 #include <QGridLayout>
@@ -114,6 +115,8 @@ void Stage::showPanes()
 
 void Stage::saveLooks()
 {
+    if (auto *map = qobject_cast<MapView *>(m_deck->currentWidget()))
+        map->keepAxes();
     Preferences &preferences = m_timeline.preferences();
     const Json looks = preferences.allLooks();
     const Result<> written = stateInManifest(m_documents, looks);

@@ -50,6 +50,12 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
         countRows();
     });
     connect(&m_timeline, &Timeline::turnsAppended, this, [this] { countRows(); });
+    const auto readDirections = [this] {
+        const Json &action = member(m_timeline.episode()->header().description.schemas, "action");
+        m_directions = directionsOf(SchemaDocument::compileOrOpen(action).root());
+    };
+    readDirections();
+    connect(&m_timeline, &Timeline::episodeReplaced, this, readDirections);
     connect(&m_timeline, &Timeline::turnShown, this, [this] {
         // What is done to a page takes more words than its address does.
         if (const bool isPage = looksLikeWebPage(m_timeline.shown().observation());
@@ -57,7 +63,8 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
             && std::exchange(m_showsPages, isPage) != isPage)
             horizontalHeader()->resizeSection(Action, theme::numberColumnWidth * (isPage ? 8 : 5) / 2);
         if (m_timeline.shown().exists())
-            keepCaptions(m_timeline.shownIndex(), captionsOf(m_timeline.shown(), m_timeline.previous()));
+            keepCaptions(m_timeline.shownIndex(),
+                         captionsOf(m_timeline.shown(), m_timeline.previous(), m_directions));
     });
     connect(&m_timeline, &Timeline::cursorMoved, this, [this] {
         setCurrentIndex(model()->index(rowOf(m_timeline.cursor()), 0));
@@ -134,10 +141,12 @@ void StepTable::followLiveEpisode()
         scrollTo(model()->index(std::min(marked, m_timeline.turnCount() - 1), 0));
 }
 
-StepTable::Captions StepTable::captionsOf(const Turn &turn, const Turn &before)
+StepTable::Captions StepTable::captionsOf(const Turn &turn, const Turn &before,
+                                          const std::optional<Directions> &directions)
 {
-    const QString onPage = pageActionCaption(turn.input, before.observation());
-    const QString input = onPage.isEmpty() ? actionCaption(turn.input) : onPage;
+    const QString brief = directions && turn.step > 0 ? moveCaption(turn.input, *directions)
+                                                      : pageActionCaption(turn.input, before.observation());
+    const QString input = brief.isEmpty() ? actionCaption(turn.input) : brief;
     const QString reset = turn.input.empty() ? tr("reset") : tr("reset, %1").arg(input);
     const auto invalid = static_cast<qint64>(member(turn.note, "unusable").size());
     const QString words =
@@ -173,9 +182,9 @@ StepTable::Captions StepTable::captions(int index)
     const bool heavy = m_timeline.episode()->bytesWithoutState(index) > lightBytes;
     if (heavy && m_reading.isBusy())
         return {"…", "…"};
-    const auto read = [episode = m_timeline.episode(), index] {
+    const auto read = [episode = m_timeline.episode(), index, directions = m_directions] {
         return captionsOf(episode->turnWithoutState(index),
-                          index > 0 ? episode->turnWithoutState(index - 1) : Turn());
+                          index > 0 ? episode->turnWithoutState(index - 1) : Turn(), directions);
     };
     if (!heavy) {
         keepCaptions(index, read());
@@ -198,7 +207,7 @@ QString StepTable::text(int row, int column)
                : column
                        == (isColumnHidden(Observation) ? isColumnHidden(Words) ? Printed : Words
                                                        : Observation)
-                   ? tr("Failed: %1").arg(failed->cause)
+                   ? failed->cause
                    : QString();
     if (turn >= m_timeline.turnCount())
         return {};

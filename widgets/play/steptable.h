@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/shapes/moves.h"
 #include "core/studio/target/opentarget.h"
 #include "widgets/controls/rowtable.h"
 
@@ -28,7 +29,8 @@ private:
         QString words = {};
     };
 
-    static Captions captionsOf(const Turn &turn, const Turn &before);
+    static Captions captionsOf(const Turn &turn, const Turn &before,
+                               const std::optional<Directions> &directions);
     /// Empty unless the live episode is on show.
     std::span<const PlayModel::FailedStep> failedSteps() const;
     int rowOf(int turn) const;
@@ -50,6 +52,7 @@ private:
     Timeline &m_timeline;
     const Width m_width;
     int m_markedRow = -1;
+    std::optional<Directions> m_directions;
     bool m_showsPages = false;
     QCache<int, Captions> m_captions{1000};
     LatestOnly m_reading{this};

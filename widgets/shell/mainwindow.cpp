@@ -115,6 +115,12 @@ void MainWindow::connectModes()
     connect(m_edit, &EditMode::announced, m_status, &StatusBar::announce);
     connect(m_ship, &ShipMode::announced, m_status, &StatusBar::announce);
     connect(m_project, &ProjectCommands::announced, m_status, &StatusBar::announce);
+    connect(m_project, &ProjectCommands::imageWanted, this, [this] {
+        showMode(Ship);
+        m_startGuard->run(tr("Build"), [this] { m_studio.ship.buildForPlay(); });
+    });
+    connect(&m_studio.ship, &ShipModel::imageBuilt, this,
+            [this](const QString &image) { m_studio.opener.open("docker:" + image); });
     connect(m_project, &ProjectCommands::problemWanted, this, [this] {
         showMode(Edit);
         m_edit->showLatestError();

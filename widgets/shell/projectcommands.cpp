@@ -29,6 +29,8 @@ ProjectCommands::ProjectCommands(Studio &studio, Commands &commands, QWidget *wi
                                  [this] { emit problemWanted(); })),
       m_convert(commands.add(window, tr("Convert the file from Latin-1 to UTF-8"), {},
                              [this] { m_openTarget.convertToUtf8(); })),
+      m_runImage(commands.add(window, tr("Build the project's image and play it"), {},
+                              [this] { emit imageWanted(); })),
       m_settings(commands.add(window, tr("Run settings: interpreter, variables and secrets…"),
                               QKeySequence("Ctrl+,"),
                               [this] { (new RunSettingsDialog(m_openTarget, m_window))->open(); })),
@@ -135,6 +137,8 @@ void ProjectCommands::refresh()
     m_cancel->setEnabled(m_openTarget.host().isStarting());
     m_showProblem->setEnabled(m_openTarget.problems().lastError() != nullptr);
     m_convert->setEnabled(m_openTarget.canConvertToUtf8());
+    m_runImage->setEnabled(project && !project->imageHint().isEmpty() && m_openTarget.problem()
+                           && m_openTarget.problem()->code == ErrorCode::NotFound);
     m_settings->setEnabled(project && project->hasCode());
     m_fromScratch->setEnabled(runsOnTrust && project->hasCode());
     m_saveAsTest->setEnabled(project && !shown.isEmpty() && shown.header().target == project->folder);

@@ -20,6 +20,7 @@ public:
     QAction *cancelStart() const { return m_cancel; }
     QAction *showProblem() const { return m_showProblem; }
     QAction *convertToUtf8() const { return m_convert; }
+    QAction *runImage() const { return m_runImage; }
     QAction *runSettings() const { return m_settings; }
     QAction *saveAsTest() const { return m_saveAsTest; }
     QAction *useAsSolution() const { return m_useAsSolution; }
@@ -27,6 +28,7 @@ public:
 
 signals:
     void problemWanted();
+    void imageWanted();
     void announced(const QString &message);
 
 private:
@@ -48,6 +50,7 @@ private:
     QAction *m_cancel;
     QAction *m_showProblem;
     QAction *m_convert;
+    QAction *m_runImage;
     QAction *m_settings;
     QAction *m_fromScratch;
     QAction *m_saveAsTest;

@@ -131,7 +131,7 @@ void GridPainter::paintMark(const QPointF &centre, grid::Kind kind)
     } else if (kind == grid::Kind::Target) {
         paintGlyph(m_painter, Glyph::Ring, centre, m_side * 0.4, m_colors.goalMark);
     } else if (kind == grid::Kind::Portal) {
-        paintGlyph(m_painter, Glyph::Ring, centre, m_side * 0.75, m_colors.series[3]);
+        paintGlyph(m_painter, Glyph::Ring, centre, m_side * 0.42, m_colors.series[3]);
     } else if (kind == grid::Kind::Hazard) {
         QPainterPath wave(centre - QPointF(reach, 0));
         wave.cubicTo(centre - QPointF(reach * 0.3, reach * 1.3), centre + QPointF(reach * 0.3, reach * 1.3),

@@ -232,6 +232,9 @@ void MapPainter::paintShape(QPainter &painter, const Mark &mark, const QColor &c
     QPolygonF points;
     for (const QPointF &point : mark.thing->points)
         points << onScreen(point);
+    painter.save();
+    if (m_scene.isOnCells)
+        painter.setClipRect(m_view.mapRect(m_scene.bounds).marginsAdded(QMarginsF() + 1), Qt::IntersectClip);
     QColor wash = color;
     wash.setAlphaF(mark.layer->role == MapRole::Obstacle ? 0.9F : 0.2F);
     painter.setBrush(wash);
@@ -248,6 +251,7 @@ void MapPainter::paintShape(QPainter &painter, const Mark &mark, const QColor &c
         painter.drawPolyline(points);
         paintGlyph(painter, Glyph::Disc, points.first(), m_side / 2, color);
     }
+    painter.restore();
 }
 
 void MapPainter::paintLabel(QPainter &painter, const Mark &mark, const QColor &color) const

@@ -61,6 +61,14 @@ void MapView::display(const View &view)
         });
 }
 
+void MapView::keepAxes()
+{
+    BoardStyle style = timeline.preferences().boardStyle(m_path);
+    style.firstIsRow = style.firstIsRow ? style.firstIsRow : m_axes.firstIsRow;
+    style.countsUpward = style.countsUpward ? style.countsUpward : m_axes.countsUpward;
+    timeline.preferences().setBoardStyle(m_path, style);
+}
+
 void MapView::setScene(MapScene scene)
 {
     const auto groundOf = [](const MapScene &each) {
@@ -213,8 +221,12 @@ void MapView::pick(const QPointF &point, bool steps)
     const bool hasCell = m_scene.isOnCells && m_scene.bounds.contains(drawn);
     const QPoint cell = m_scene.placeAt(drawn).toPoint();
     const bool isOfRows = m_scene.world->order == Spot::Order::RowColumn;
-    const PickedCell picked{cell.x(), cell.y(), m_scene.firstIsRow ? qRound(m_scene.bounds.width()) : 0,
-                            !isOfRows, !m_scene.firstIsRow};
+    const PickedCell picked{cell.x(),
+                            cell.y(),
+                            m_scene.firstIsRow ? qRound(m_scene.bounds.width()) : 0,
+                            !isOfRows,
+                            !m_scene.firstIsRow,
+                            m_selected.second};
     // A step may replace the scene.
     const Json id = m_selected.second;
     if (hasCell)

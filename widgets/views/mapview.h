@@ -17,6 +17,8 @@ public:
     QMap<QString, QColor> usualColors() const override;
     void zoom(double factor) override { zoomAround(factor, area().center()); }
 
+    /// Makes what play has shown of the axes a part of the map's style.
+    void keepAxes();
     const MapScene &scene() const { return m_scene; }
     /// Where a place, in the environment's own coordinates, is in the widget.
     QPointF pointOf(const QPointF &place) const { return transform().map(m_scene.drawn(place)); }

@@ -81,8 +81,12 @@ Task<> saveAnimation(ViewExport request, QString path)
     OffscreenDeck deck(request, folder->filePath("settings.ini"));
     const qint64 steps = request.episode->stepCount();
     const qint64 frames = std::min(steps + 1, mostFrames);
-    // Some ten seconds in all, and a pause on the last turn.
-    const std::chrono::milliseconds frameTime(std::clamp<qint64>(10'000 / frames, 40, 600));
+    // At the game's own speed, or else some ten seconds in all, and with a pause on the last turn.
+    const double rate = numberOf(member(member(request.episode->header().description.schemas, "action"),
+                                        "x-steps-per-second"))
+                            .value_or(0);
+    const qint64 whole = rate >= 1 ? qRound64(1000.0 * static_cast<double>(steps + 1) / rate) : 10'000;
+    const std::chrono::milliseconds frameTime(std::clamp<qint64>(whole / frames, 20, 600));
     GifWriter gif;
     for (qint64 frame = 0; frame < frames; ++frame) {
         ES_TRY_VALUE(const QImage picture,

@@ -7,7 +7,7 @@
 #include "core/contents/spacecard.h"
 #include "core/edit/yamledit.h"
 #include "core/hub/download.h"
-#include "core/project/levelfile.h"
+#include "core/project/levelset.h"
 #include "core/project/openappfile.h"
 
 #include <QDir>
@@ -172,7 +172,12 @@ public:
         if (m_project.kind == Project::Kind::Python)
             listPythonWays(ways);
         const bool isUnreadable =
-            m_project.kind == Project::Kind::Grid ? !readLevel(m_project.rulesPath)
+            m_project.kind == Project::Kind::Grid
+                ? !readLevelSet(m_project.rulesPath)
+                       .map([&](const grid::LevelSet &set) {
+                           return !set.splits.empty() || readLevel(m_project.rulesPath);
+                       })
+                       .value_or(false)
             : m_project.kind == Project::Kind::OpenApp
                 ? !readOpenAppSettings(m_project.rulesPath, m_project.variables)
                 : m_project.kind == Project::Kind::Python && m_builder.hasFailed(Check::Syntax);

@@ -18,6 +18,8 @@ namespace {
 std::optional<Finding> faultOfLevel(const grid::Level &level, const Reach &reach, const QString &path)
 {
     const QString map = QFileInfo(path).isFile() ? placeOfMatch(path, "(?i)^(map|levels|mazes)") : path;
+    if (const QString lone = lonePortalIn(level); !lone.isEmpty())
+        return finding(lone, "Put a second one on the map, or remove it.", map);
     if (!reach.hasGoal) {
         Finding found = finding("The level has no goal.", "Put a G on the map.", map);
         found.isWarning = true;

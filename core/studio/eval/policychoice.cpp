@@ -33,7 +33,8 @@ PolicyChoice::PolicyChoice(OpenTarget &openTarget, QString recordingsFolder)
     m_parameters.emplace("policy", "random");
     connect(&openTarget, &OpenTarget::opened, this, [this] {
         if (draft().text == "optimal"
-            && levelTextOf(*m_openTarget.target(), m_openTarget.user().builtIns).isEmpty())
+            && levelTextOf(*m_openTarget.target(), m_openTarget.user().builtIns).isEmpty()
+            && !levelSetOf(*m_openTarget.target()))
             update({{"policy", "random"}});
     });
 }

@@ -85,6 +85,7 @@ Task<PreparedPolicy> PolicyPlay::prepare(PolicySettings settings)
                        builtIns = m_openTarget.user().builtIns] {
         EnvSpec withLevel = envSpec;
         withLevel.level = levelIn(levelTextOf(target, builtIns));
+        withLevel.levels = levelSetOf(target);
         return preparePolicy(settings, withLevel);
     };
     ES_RETURN(inBackground(make));
@@ -119,7 +120,9 @@ void PolicyPlay::showNewTurns()
                                                                 : m_episode->turnWithoutState(m_turnsSeen);
         const Json &seed = member(turn.input, "seed");
         if (m_turnsSeen == 0)
-            m_policy->begin({seed.is_number_integer() ? seed.get<std::uint64_t>() : newSeed()}, *turn.result);
+            m_policy->begin({.seed = seed.is_number_integer() ? seed.get<std::uint64_t>() : newSeed(),
+                             .reset = turn.input},
+                            *turn.result);
         else
             m_policy->observe(turn.input, *turn.result);
     }

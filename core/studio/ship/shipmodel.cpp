@@ -219,6 +219,25 @@ void ShipModel::start()
     emit changed();
 }
 
+void ShipModel::buildForPlay()
+{
+    if (isBusy() || !m_openTarget.project())
+        return;
+    stopWaiting();
+    ShipChoices chosen = choices();
+    chosen.destination = Destination::LocalImage;
+    chosen.verifies = false;
+    const QString folder = m_openTarget.project()->folder;
+    startJob(chosen.request(folder, {}));
+    connect(
+        m_job.get(), &Job::ended, this,
+        [this, folder] {
+            if (m_job && !isBusy() && m_job->outcome() && isOpen(folder))
+                emit imageBuilt(m_job->plan()->image);
+        },
+        Qt::QueuedConnection);
+}
+
 void ShipModel::startJob(const ShipRequest &request)
 {
     m_startProblem.reset();

@@ -37,6 +37,8 @@ public:
     bool needsSignIn() const;
     /// Starts a job that replays the episode now in Play. Whatever prevents that becomes problem().
     void start();
+    /// For a project that cannot run here. Builds its image unverified, which leads to imageBuilt().
+    void buildForPlay();
     /// Answers the job's question.
     void approve();
     void cancel();
@@ -64,6 +66,7 @@ signals:
     void jobReplaced();
     void logged(const QString &line);
     void planChanged();
+    void imageBuilt(const QString &image);
     void checked(const es::CheckReport &report);
     void changed();
 

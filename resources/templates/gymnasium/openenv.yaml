@@ -9,3 +9,5 @@ variables:
 type: space
 port: 8000
 # insert: runtime
+
+# "openenv validate" also wants a validation block, with the range of the rewards. Gymnasium states none.

@@ -3,6 +3,7 @@
 import pytest
 
 from support.planted.audit_plants import AUDIT_PLANTS, INNOCENT
+from support.planted.cases import first_of_each_check
 from support.planted.quiz import Quiz, alarms_in, audit
 
 
@@ -20,7 +21,13 @@ def test_a_clean_grader_passes_every_probe_on_every_task(clean_report):
     assert full_credit == {"reference": 24, "reward.constant": 1}
 
 
-@pytest.mark.parametrize("plant", AUDIT_PLANTS, ids=lambda plant: plant.fault)
+@pytest.mark.parametrize(
+    "plant",
+    [
+        pytest.param(plant, id=plant.fault, marks=marks)
+        for plant, marks in zip(AUDIT_PLANTS, first_of_each_check(AUDIT_PLANTS), strict=True)
+    ],
+)
 def test_a_planted_fault_is_caught(plant, clean_report, tmp_path):
     assert clean_report["criteria"][plant.check]["status"] == "passed"
     report = audit(plant.quiz.write(tmp_path))

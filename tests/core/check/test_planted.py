@@ -7,6 +7,7 @@ import re
 import pytest
 
 from support.planted.audit_plants import AUDIT_PLANTS
+from support.planted.cases import first_of_each_check
 from support.planted.plants import PLANTS
 from support.planted.quiz import Quiz, audit
 from support.planted.semantic_plants import UNSEEDED_WIND, refusing_a_depth_with, third_dig_gives
@@ -87,7 +88,11 @@ def test_a_clean_project_passes(kind, clean_report):
 
 @pytest.mark.parametrize(
     ("level", "plant"),
-    [pytest.param(level, plant, id=plant.fault) for level, plants in PLANTS.items() for plant in plants],
+    [
+        pytest.param(level, plant, id=plant.fault, marks=marks)
+        for level, plants in PLANTS.items()
+        for plant, marks in zip(plants, first_of_each_check(plants), strict=True)
+    ],
 )
 def test_a_planted_fault_is_caught(level, plant, clean, clean_report, tmp_path):
     # The clean twin of a plain server is the same game on the framework.

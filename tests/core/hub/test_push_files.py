@@ -286,6 +286,7 @@ def test_a_gitignore_in_the_space_takes_nothing_from_the_plan(hub, tmp_path):
     assert "app.py" in space.files
 
 
+@pytest.mark.full
 def test_a_gigabyte_is_streamed(hub, tmp_path):
     project = small_project(tmp_path)
     with (project / "weights.bin").open("wb") as weights:

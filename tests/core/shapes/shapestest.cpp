@@ -4,10 +4,11 @@
 #include "core/schema/sampler.h"
 #include "core/schema/validator.h"
 #include "core/shapes/chess.h"
+#include "core/shapes/gridscene.h"
+#include "core/shapes/mapscene.h"
 #include "core/shapes/moves.h"
 #include "core/shapes/overview.h"
 #include "core/shapes/picture.h"
-#include "core/shapes/position.h"
 #include "core/shapes/records.h"
 #include "core/shapes/trail.h"
 #include "core/shapes/vectors.h"
@@ -81,11 +82,11 @@ private slots:
     void learnsWhichWayAPositionRuns()
     {
         const auto axes = [](const char *action, const char *observation) {
-            Episode episode;
-            episode.append(turnWith({{"x", 0}, {"y", 0}}, 0));
-            episode.append(turnWith(json(observation), 1, {{"go", action}}));
-            const PositionAxes found = withAxesAsPlayed({"/observation/x", "/observation/y"}, episode);
-            return toQString(leafName(found.row())) + (found.countsUpward ? " up" : " down");
+            const auto episode = std::make_shared<Episode>();
+            episode->append(turnWith({{"x", 0}, {"y", 0}}, 0));
+            episode->append(turnWith(json(observation), 1, {{"go", action}}));
+            const MapScene found = MapReader(episode, {}, {}).sceneAt(1, episode->turn(1), {});
+            return QString(found.firstIsRow ? "x" : "y") + (found.countsUpward ? " up" : " down");
         };
         QCOMPARE(axes("DOWN", R"({"x":1,"y":0})"), "x down");
         QCOMPARE(axes("move_north", R"({"x":0,"y":1})"), "y up");
@@ -169,8 +170,11 @@ private slots:
                 RC_ASSERT(!overviewDocument(turn, Schema()).empty()
                           && chatDocument(field.value).size() <= field.value.size());
                 RC_ASSERT(legalMovesOf(*turn.state, Schema(), 2).size() <= 2);
-                const GridScene scene = sceneAround(turn, {}, {1, 1}, {}, style);
-                RC_ASSERT(std::ssize(scene.cells) == qsizetype{scene.rows} * scene.columns);
+                const auto episode = std::make_shared<Episode>();
+                episode->append(turn);
+                const MapScene scene = MapReader(episode, "/observation/grid", {}).sceneAt(0, turn, style);
+                RC_ASSERT(scene.world->isEmpty()
+                          || (scene.bounds.isValid() && !scene.description().isEmpty()));
             }
         }));
     }
@@ -219,10 +223,15 @@ private slots:
         };
         const auto referenced = directions(
             R"({"properties":{"go":{"$ref":"\u0023/$defs/d"}},"$defs":{"d":{"enum":["left","stay","right","up","down"]}}})");
-        QCOMPARE(jsonText(referenced->actions[2]), R"({"go":"left"})");
-        QVERIFY(!referenced->areAllActions);
-        QVERIFY(!directions(
-            R"({"properties":{"go":{"enum":["left","right","up","down"]}},"required":["go","speed"]})"));
+        QCOMPARE(jsonText(referenced->moves[2]->fields), R"({"go":"left"})");
+        QCOMPARE(mapped(referenced->others, &LegalMove::caption), QStringList("stay"));
+        QVERIFY(referenced->isWholeAction);
+        QVERIFY(!directions(R"({"properties":{"go":{"enum":["left","right","up","down"]},"speed":{}}})")
+                     ->isWholeAction);
+        const auto named = directions(
+            R"({"properties":{"a":{"type":"integer","description":"0=north, 1=south, 2=east, 3=west"}}})");
+        QCOMPARE(jsonText(named->moves[3]->fields), R"({"a":2})");
+        QVERIFY(!directions(R"({"properties":{"go":{"enum":["buy","sell","hold"]}}})"));
     }
 };
 

@@ -35,6 +35,7 @@ def test_the_apps_have_the_same_tree_and_bids():
                 assert ours.axtree_txt == tree_of(theirs.step(f"goto({apps + path!r})")[0])
 
 
+@pytest.mark.full
 def test_frames_shadow_roots_and_changes_have_the_same_tree_and_bids(site, neighbour):
     settings = {"OPENAPPS_URL": site.url, "OPENAPP_ALLOWED_ORIGINS": neighbour.url}
     with (

@@ -13,7 +13,7 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from standins.zoo import actions, games, heavy, plain, troubles, views
+from standins.zoo import actions, games, heavy, plain, troubles, views, worlds  # noqa: F401 (adds to views.APPS)
 
 
 def end_with_stdin():

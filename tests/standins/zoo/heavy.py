@@ -8,7 +8,7 @@ from openenv.core.env_server.types import Observation
 from PIL import Image
 
 from standins.zoo.framework import serve
-from standins.zoo.views import encoded
+from standins.zoo.views import Go, encoded
 
 
 class Heavy(Observation):
@@ -45,7 +45,20 @@ def ten_megabytes(kind):
     return {"content": [index % 1000 / 8 for index in range(1_600_000)]}
 
 
+def crowd(actions, _):
+    """2,000 things, of which every tenth moves with each step."""
+    ways = [action.go for action in actions]
+    across, down = ways.count("right") - ways.count("left"), ways.count("down") - ways.count("up")
+    spread = random.Random(0)
+    things = [
+        {"id": f"t{index}", "x": spread.randrange(100), "y": spread.randrange(60)} for index in range(2000)
+    ]
+    robots = [each | {"x": (each["x"] + across) % 100, "y": (each["y"] + down) % 60} for each in things[:200]]
+    return {"content": {"robots": robots, "parcels": things[200:]}}
+
+
 APPS = {
+    "crowd": serve(Heavy, crowd, Go),
     "heavy_images": serve(Heavy, lambda actions, _: {"screenshot": noise(len(actions) % 4)}),
     **{
         f"heavy_{kind}": serve(Heavy, lambda *_, kind=kind: ten_megabytes(kind))

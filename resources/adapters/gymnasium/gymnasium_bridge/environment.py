@@ -19,7 +19,7 @@ from PIL import Image
 from pydantic import AfterValidator, ConfigDict, Field, WithJsonSchema, create_model
 from pydantic_core import PydanticCustomError
 
-from .names import action_names
+from .names import action_names, description_of
 from .spaces import from_json, schema_of, to_json
 
 Maker = Callable[..., gymnasium.Env[Any, Any]]
@@ -37,10 +37,12 @@ class GymnasiumObservation(Observation):
 class GymnasiumEnvironment(Environment[Any, GymnasiumObservation, State]):
     SUPPORTS_CONCURRENT_SESSIONS = True
 
-    def __init__(self, make: Maker, name: str) -> None:
+    def __init__(self, make: Maker, name: str, description: str) -> None:
         super().__init__()
         self._make = make
-        self._name = name
+        self._metadata = EnvironmentMetadata(
+            name=name, description=description, version=gymnasium.__version__
+        )
         self._latest: GymnasiumObservation | None = None
         self._state = State()
 
@@ -96,7 +98,7 @@ class GymnasiumEnvironment(Environment[Any, GymnasiumObservation, State]):
         return self._state
 
     def get_metadata(self) -> EnvironmentMetadata:
-        return EnvironmentMetadata(name=self._name, description="Gymnasium", version=gymnasium.__version__)
+        return self._metadata
 
     def close(self) -> None:
         if "_inner" in vars(self):
@@ -119,7 +121,7 @@ def create_gymnasium_app(source: str, keywords: dict[str, Any], name: str) -> Fa
     action_model = _action_model(sample)
     sample.close()
     return create_app(
-        functools.partial(GymnasiumEnvironment, make, name),
+        functools.partial(GymnasiumEnvironment, make, name, description_of(sample)),
         action_model,
         GymnasiumObservation,
         env_name=name,

@@ -1,4 +1,4 @@
-"""The names of a discrete environment's actions, where it gives them."""
+"""What an environment says of itself: its description, and the names of its actions."""
 
 import enum
 import re
@@ -7,6 +7,13 @@ from typing import Any
 from gymnasium import spaces
 
 DIRECTION = re.compile(r"\b(left|right|up|down|north|south|east|west)\b")
+
+
+def description_of(environment: Any) -> str:
+    """The first paragraph of the class's docstring, without Markdown's headings and links."""
+    prose = re.sub(r"(?m)^\s*#.*$", "", type(environment.unwrapped).__doc__ or "").strip()
+    paragraph = re.sub(r"\[([^\]]*)\]\([^)]*\)", r"\1", re.split(r"\n\s*\n", prose)[0])
+    return " ".join(paragraph.split()) or "Gymnasium"
 
 
 def action_names(environment: Any) -> dict[int, str]:

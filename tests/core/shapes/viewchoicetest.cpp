@@ -1,13 +1,13 @@
 #include "tests/support/generators.h"
 #include "tests/support/testing.h"
 
-#include "widgets/views/viewtable.h"
+#include "core/shapes/views.h"
 
 #include <rapidcheck.h>
 
 namespace es::testing {
 
-class ViewTableTest : public QObject
+class ViewChoiceTest : public QObject
 {
     Q_OBJECT
 
@@ -37,11 +37,16 @@ private slots:
             {R"({"board":["X","","O","","X","","","",""]})", "board board"},
             {R"({"a":"X|O|.\n-+-+-\n.|X|.\n-+-+-\n.|.|O"})", "board a"},
             {R"({"a":["+++++","+@..+","+++++"]})", "board a"},
-            {R"({"body":[[1,2],[1,3],[1,4]]})", "summary observation"},
+            {R"({"body":[[1,2],[1,3],[1,4]]})", "map observation"},
+            {R"({"rows":[[1,20,3],[2,50,6],[3,80,9]],"row_count":3})", "summary observation"},
+            {R"({"rows":[{"x":1,"y":2},{"x":3,"y":4}],"query":"SELECT x, y FROM t"})", "summary observation"},
+            {R"({"ranges":{"lr":[0.001,0.1],"depth":[2,8]}})", "summary observation"},
+            {R"({"staff":[{"name":"a","location":"Oslo"},{"name":"b","location":"Rome"},{"name":"c","location":"Bern"}]})",
+             "summary observation"},
+            {R"({"current_position":3,"price":10})", "summary observation"},
             {R"({"words":["one","two","six"],"text":"ab cd\nef gh\nij kl"})", "summary observation"},
-            {R"({"x":1,"y":2})", "position observation"},
-            {R"({"previous_position":[0,0],"current_position":[1,0],"rotation":[1,2,3]})",
-             "position current_position"},
+            {R"({"x":1,"y":2})", "map observation"},
+            {R"({"previous_position":[0,0],"current_position":[1,0],"rotation":[1,2,3]})", "map observation"},
             {R"({"a":"iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAYAAAAfFcSJ"})", "image a"},
             {R"({"screen":[1,2,3,4],"screen_shape":[2,2]})", "image screen"},
             {R"({"screen":[1,2,3,4,5,6,7,8],"screen_shape":[8]})", "vector screen"},
@@ -96,7 +101,7 @@ private slots:
         for (const char *kind :
              {"page", "grid", "visits", "chess", "image", "board", "position", "chat", "terminal", "tool",
               "summary", "markdown", "code", "text", "table", "vector", "json", "hidden"})
-            QVERIFY2(viewCatalogue().known(ChosenViews{{"/observation/a", kind}}).size() == 1, kind);
+            QVERIFY2(viewCatalogue().known(chosenViewsIn({{"/observation/a", kind}})).size() == 1, kind);
     }
 
     void aKindOfAnotherReleaseIsPassedOver()
@@ -123,8 +128,8 @@ private slots:
     }
 };
 
-REGISTER_TEST(ViewTableTest);
+REGISTER_TEST(ViewChoiceTest);
 
 } // namespace es::testing
 
-#include "viewtabletest.moc"
+#include "viewchoicetest.moc"
