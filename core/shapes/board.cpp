@@ -96,6 +96,7 @@ bool isTableOfData(const ObservedField &field)
     const Json::array_t &first = itemsOf(field.value.front());
     return (!columns.empty() && columns.front().is_string())
            || (!first.empty() && !hasBoardName(field)
+               && !firstMember(field.parent, {"columns", "cols", "width"}).is_number()
                && (field.isNamed(names)
                    || (std::ranges::any_of(first, &Json::is_string)
                        && std::ranges::any_of(first, &Json::is_number))));

@@ -24,19 +24,25 @@ struct Observation
 {
     Position agent;
     std::string message;
-    std::optional<std::string> map = {};
-    std::optional<int> keys = {};
 
     void declare(auto &field)
     {
         field("x", agent.row, {.about = "The agent's row, from 0 at the top"});
         field("y", agent.column, {.about = "The agent's column, from 0 at the left"});
         field("message", message, {.about = "What just happened"});
-        field("map", map,
-              {.about =
-                   "@ you, + you on a target, # wall, . floor, G goal, ~ hazard, o pick-up, K key, D door, "
-                   "B box, T target, * box on a target, a digit or P portal",
-               .omitIfEmpty = true});
+    }
+};
+
+/// For a level that shows its map or has keys. Any other keeps the schema of OpenEnv's grid_world.
+struct FullObservation : Observation
+{
+    std::optional<std::string> map = {};
+    std::optional<int> keys = {};
+
+    void declare(auto &field)
+    {
+        Observation::declare(field);
+        field("map", map, {.about = "The map as text, with @ for the agent", .omitIfEmpty = true});
         field("keys", keys, {.about = "How many keys the agent holds", .omitIfEmpty = true});
     }
 };
@@ -66,10 +72,11 @@ struct State
     }
 };
 
+template<typename Seen>
 class GridWorld
 {
 public:
-    using Step = envstudio::Step<Observation, Metadata>;
+    using Step = envstudio::Step<Seen, Metadata>;
 
     static constexpr envstudio::Info info{
         .name = "grid_world",
@@ -131,11 +138,16 @@ private:
                                     : std::array{Direction::Up, Direction::Down});
     }
 
-    Observation observe(const std::string &message) const
+    Seen observe(const std::string &message) const
     {
-        return {m_now.agent, message,
-                m_level.sight > 0 ? std::optional(mapText(m_level, m_now)) : std::nullopt,
-                m_hasKeys ? std::optional(m_now.keys) : std::nullopt};
+        Seen seen;
+        seen.agent = m_now.agent;
+        seen.message = message;
+        if constexpr (std::is_same_v<Seen, FullObservation>) {
+            seen.map = m_level.sight > 0 ? std::optional(mapText(m_level, m_now)) : std::nullopt;
+            seen.keys = m_hasKeys ? std::optional(m_now.keys) : std::nullopt;
+        }
+        return seen;
     }
 
     const Level &m_level;
@@ -162,11 +174,13 @@ struct TaskChoice
 class GridTasks
 {
 public:
-    static constexpr envstudio::Info info = GridWorld::info;
+    using World = GridWorld<FullObservation>;
+
+    static constexpr envstudio::Info info = World::info;
 
     explicit GridTasks(const LevelSet &levels) : m_levels(levels) {}
 
-    GridWorld::Step reset(const TaskChoice &task, Random &random)
+    World::Step reset(const TaskChoice &task, Random &random)
     {
         const auto split = std::ranges::find(m_levels.splits, task.split, &LevelSet::Split::name);
         m_world.emplace(m_levels.splits.at(split - m_levels.splits.begin()).entries.at(task.index).level,
@@ -174,12 +188,12 @@ public:
         return m_world->reset({}, random);
     }
 
-    GridWorld::Step step(const Action &action, Random &random) { return m_world->step(action, random); }
+    World::Step step(const Action &action, Random &random) { return m_world->step(action, random); }
     State state() const { return m_world ? m_world->state() : State(); }
 
 private:
     const LevelSet &m_levels;
-    std::optional<GridWorld> m_world;
+    std::optional<World> m_world;
 };
 
 es_environment table(const LevelSet *levels)
@@ -189,7 +203,9 @@ es_environment table(const LevelSet *levels)
 
 es_environment table(const Level *level)
 {
-    return envstudio::environmentTable<GridWorld>(level);
+    return level->sight > 0 || level->has(Kind::Key)
+               ? envstudio::environmentTable<GridWorld<FullObservation>>(level)
+               : envstudio::environmentTable<GridWorld<Observation>>(level);
 }
 
 } // namespace es::grid

@@ -45,12 +45,12 @@ def test_the_manual_names_every_command(helps):
         ("envctl play --seed 1 gr", ["grid_world"]),
         ("envctl doctor c", ["compiler", "chromium"]),
         ("envctl doctor --json c", ["compiler", "chromium"]),
-        ("envctl init x --template g", ["grid"]),
+        ("envctl init x --template g", ["gymnasium", "grid"]),
         ("envctl eval --harness i", ["inspect"]),
         ("envctl collect --provider a", ["anthropic"]),
         ("envhost --mode p", ["production"]),
         ("envhost --rep", []),
-        ("envstudio --p", ["--port", "--python"]),
+        ("envstudio --p", ["--port", "--python", "--png"]),
     ],
 )
 def test_programs_list_their_words(line, offered):

@@ -117,7 +117,7 @@ def test_mazes_are_solvable_and_distinct_and_the_test_split_stays(tmp_path):
 
 def test_a_run_over_a_set_keeps_episodes_that_open(tmp_path):
     run = evaluate(mazes(tmp_path, 3), "--policy", "random", "--split", "test", "--max-steps", 4)
-    assert len({run.turns(seed)[0]["result"]["observation"]["map"] for seed in range(5)}) == 5
+    assert len({run.turns(task)[0]["result"]["observation"]["map"] for task in run.column("task")}) == 5
 
 
 @pytest.mark.parametrize(
@@ -140,9 +140,9 @@ def test_check_finds_a_puzzle_that_cannot_be_won(project, rows):
 def test_a_project_of_mazes_passes_check_and_is_solved_task_by_task(project):
     mazes(project, 20)
     shutil.rmtree(project / "tests" / "episodes")
-    assert " 0 failed, 0 warnings" in succeeded(envctl("validate", project, "--level", "static"))
+    assert succeeded(envctl("validate", project, "--level", "static", "--strict")).endswith(" passed")
     run = evaluate(project, "--policy", "optimal", "--split", "test")
-    turns = [run.turns(seed) for seed in range(5)]
+    turns = [run.turns(task) for task in run.column("task")]
     assert [each[-1]["result"]["observation"]["message"] for each in turns] == ["Goal reached"] * 5
     assert "@ is you" in turns[0][0]["result"]["observation"]["message"]
 

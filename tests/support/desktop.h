@@ -168,13 +168,19 @@ public:
         activate(&window);
     }
 
+    void unfoldJson() const
+    {
+        if (!find("Action as JSON") && find<QAbstractButton>("JSON"))
+            click("JSON");
+    }
+
     /// Sends the action, and waits for its answer.
     void step(const QString &json = {})
     {
-        if (!json.isEmpty() && !find("Action as JSON") && find<QAbstractButton>("JSON"))
-            click("JSON");
-        if (!json.isEmpty())
+        if (!json.isEmpty()) {
+            unfoldJson();
             fill("Action as JSON", json);
+        }
         press(Qt::Key_Return, Qt::ControlModifier);
         std::ignore = QTest::qWaitFor([this] { return !studio.play.isBusy(); }, timeout);
     }

@@ -44,7 +44,7 @@ private slots:
         VERIFY_CONTAINS(desktop.read("On show"), "outside the declared range");
         desktop.click("Check mode");
         desktop.click("Go to the line");
-        WAIT_UNTIL(desktop.read("Position").startsWith("Line 13,"));
+        WAIT_UNTIL(desktop.read("Position").startsWith("Line 14,"));
         desktop.click("Check mode");
         desktop.click("Save as test");
         QVERIFY(QFile::exists(project + "/tests/episodes/reward well formed.jsonl"));

@@ -1,4 +1,3 @@
-
 #include "tests/support/generators.h"
 #include "tests/support/zoodesktop.h"
 
@@ -121,6 +120,7 @@ private slots:
     void theFormAndTheJsonStayInStep()
     {
         Desktop &desktop = open("scalars");
+        desktop.unfoldJson();
         desktop.fill("Action as JSON", R"({"gear":"high","limit":3,"label":null,"odd":1})");
         QCOMPARE(desktop.read("gear") + desktop.read("limit"), "high3");
         desktop.fill("limit", "4");
@@ -153,6 +153,7 @@ private slots:
             desktop.shown("/observation/sent"),
             R"({"values":[1.0,2.5],"tags":["kept"],"weights":{"w":5},"start":{"name":"home","then":{"name":"park"}},"amount":"lots"})");
 
+        desktop.unfoldJson();
         desktop.fill(
             "Action as JSON",
             R"({"values":[],"start":{"name":""},"stops":[{"name":"a","minutes":0}],"options":{"k":[1]}})");
@@ -167,6 +168,7 @@ private slots:
         desktop.fill("words", "hi");
         desktop.step();
         QCOMPARE(desktop.shown("/observation/sent"), R"({"type":"say","words":"hi"})");
+        desktop.unfoldJson();
         desktop.fill("Action as JSON", R"({"type":"walk","steps":0})");
         QCOMPARE(desktop.read("Kind of action"), "walk");
         QCOMPARE(desktop.read("Problem with steps"), "Input should be greater than or equal to 1");
@@ -204,6 +206,7 @@ private slots:
         Desktop &desktop = open("secret");
         desktop.fill("temp_api_key", secret);
         desktop.fill("pin", "9z9z");
+        desktop.unfoldJson();
         QCOMPARE(desktop.read("Action as JSON"), R"({"query":"","temp_api_key":"••••••","pin":"••••••"})");
         auto *box = desktop.get<QPlainTextEdit>("Action as JSON");
         box->setPlainText(box->toPlainText().replace(R"("")", R"("q")"));
@@ -263,6 +266,7 @@ private slots:
         open("flat_board").fill("litres", "9");
         auto *board = m_desktop->get<BoardView>("Board");
         QTest::mouseClick(board, Qt::LeftButton, {}, board->cellRect(1, 4).center().toPoint());
+        m_desktop->unfoldJson();
         QVERIFY(sameJson(json(m_desktop->read("Action as JSON")), {{"x", 4}, {"y", 1}, {"litres", 9}}));
 
         auto *chess = open("chess").get<ChessView>("Chess board");

@@ -57,7 +57,7 @@ private slots:
         WAIT_UNTIL(desktop.read("Map").contains("robots"));
         clickPlace({3, 1});
         desktop.step();
-        QCOMPARE(jsonText(desktop.studio.timeline.shown().input), R"({"x":3,"y":1,"speed":"slow"})");
+        QCOMPARE(jsonText(desktop.studio.timeline.shown().input), R"({"speed":"slow","x":3,"y":1})");
     }
 
     void aFailedStepGetsARowAndItsBannerEnds()
@@ -105,7 +105,7 @@ private slots:
         open("drones").runCommand("Split view");
         m_desktop->openTab("parcels", "Second view");
         QVERIFY(m_desktop->find("Map"));
-        WAIT_FOR_EQUAL(m_desktop->column("Table"), QStringList({"p0", "p1"}));
+        WAIT_FOR_EQUAL(m_desktop->column("Records"), QStringList({"p0", "p1"}));
         QVERIFY(open("drones").find("Second view"));
     }
 

@@ -93,6 +93,7 @@ private slots:
 
     void rulesSizeAndMazesGoIntoTheTextAndASavePlaysThem()
     {
+        desktop().click("Rules");
         desktop().fill("Reward of Goal", "5");
         desktop().get("Rows")->setFocus();
         desktop().fill("Reward of Goal", "0,5");

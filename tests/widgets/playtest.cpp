@@ -113,6 +113,7 @@ private slots:
         desktop.fill("Seed", "-1");
         desktop.click("Reset");
         VERIFY_CONTAINS(desktop.read("Reset problem"), "A seed is a whole number");
+        desktop.unfoldJson();
         desktop.fill("Action as JSON", R"({"action": "up"})");
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Action problem").contains("Input should be 'UP'"));
@@ -150,6 +151,7 @@ private slots:
         Desktop::press(Qt::Key_Return);
         VERIFY_CONTAINS(desktop.read("Action problem"), "guess: Input should be a valid integer");
         Desktop::type("9");
+        desktop.unfoldJson();
         QCOMPARE(desktop.read("Action as JSON"), R"({"guess":9})");
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Summary").contains("too_high"));
@@ -217,6 +219,7 @@ private slots:
         const Gate gate;
         Desktop desktop(m_folder->path(), server->url().toString());
         WAIT_UNTIL(desktop.isReady());
+        desktop.unfoldJson();
         desktop.fill("Action as JSON", jsonText(gate.action()));
         Desktop::press(Qt::Key_Return);
         WAIT_UNTIL(desktop.read("Episode status").startsWith("Waiting"));

@@ -132,7 +132,7 @@ private slots:
         row("http://[::1]:8000/web", "http://[::1]:8000");
         row(TESTS_DIR "/fixtures/format_1/level.yaml", TESTS_DIR "/fixtures/format_1");
         row("Grid-World", "\"Grid-World\" is not a built-in, a folder, a URL, docker:IMAGE, "
-                          "hub:OWNER/NAME or reasoning-gym:NAME. Did you mean grid_world?");
+                          "hub:OWNER/NAME, gym:ID or reasoning-gym:NAME. Did you mean grid_world?");
         row("docker:--privileged", "An image's name must follow docker:, as in docker:openenv-my_maze.");
         row("http://me:secret@example.org", "An address cannot carry a user, a password or a query. Give a "
                                             "token, headers or parameters on their own.");

@@ -46,6 +46,15 @@ def test_grid_world_is_won_by_keys_and_played_again(page, site):
     assert len(page.all("#history tbody tr")) == 2
 
 
+def test_a_puzzle_is_drawn_and_won(page, tmp_path):
+    with our_server(grid_project(tmp_path, "SKD1#1BT"), "--interface") as url:
+        page.open(url + "/web/")
+        page.press(*[Keys.RIGHT] * 3)
+        assert "row 0, column 5" in page.find("#grid").accessible_name
+        page.press(Keys.RIGHT)
+        assert page.figures()[:3] == ["Done", "4", "1.00"]
+
+
 def test_grid_world_is_won_by_form_and_pad_in_production_mode(page):
     with our_server("grid_world", "--interface", "--mode", "production") as url:
         page.open(url + "/web/")
