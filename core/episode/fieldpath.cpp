@@ -28,9 +28,15 @@ std::optional<std::size_t> listIndex(const std::string &name)
 
 FieldPath childPath(const FieldPath &parent, std::string_view name)
 {
-    FieldPath path = parent + '/';
-    for (const char letter : name)
-        path += letter == '~' ? "~0" : letter == '/' ? "~1" : std::string(1, letter);
+    FieldPath path;
+    path.reserve(parent.size() + 1 + name.size());
+    path.append(parent).push_back('/');
+    for (const char letter : name) {
+        if (letter == '~' || letter == '/')
+            path += letter == '~' ? "~0" : "~1";
+        else
+            path += letter;
+    }
     return path;
 }
 

@@ -133,9 +133,10 @@ Json ShowJob::report() const
     }
     QStringList kinds = mapped(views, [](const View &view) { return toQString(view.kind); });
     kinds.removeDuplicates();
-    Json report{{"goal", goalOf(turn, *m_episode, m_taskText).toStdString()},
-                {"views", jsonList(kinds)},
-                {"map", nullptr}};
+    Json report{
+        {"goal", goalOf(turn, m_episode->header(), firstGoalOf(*m_episode), m_taskText).toStdString()},
+        {"views", jsonList(kinds)},
+        {"map", nullptr}};
     if (const auto map = std::ranges::find(views, viewkind::map, &View::kind); map != views.end()) {
         const BoardStyle style = BoardStyle::fromJson(member(member(looks, "boards"), map->path));
         report["map"] = MapReader(m_episode, map->path, {})

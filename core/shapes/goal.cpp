@@ -32,13 +32,18 @@ bool namesGoal(std::string_view name)
     return std::ranges::find(goalNames, name) != goalNames.end();
 }
 
-QString goalOf(const Turn &turn, const Episode &episode, const QString &taskText)
+QString firstGoalOf(const Episode &episode)
 {
-    QString goal = goalIn(turn);
-    if (goal.isEmpty() && turn.step > 0 && episode.bytesWithoutState(0) < heavyBytes / 4)
-        goal = goalIn(episode.turnWithoutState(0));
+    return !episode.isEmpty() && episode.bytesWithoutState(0) < heavyBytes
+               ? goalIn(episode.turnWithoutState(0))
+               : QString();
+}
+
+QString goalOf(const Turn &turn, const EpisodeHeader &header, const QString &firstGoal,
+               const QString &taskText)
+{
     for (const QString &text :
-         {goal, taskText, textOf(member(episode.header().description.metadata, "description"))}) {
+         {goalIn(turn), firstGoal, taskText, textOf(member(header.description.metadata, "description"))}) {
         // OpenEnv's own description is the class's name and the word "environment".
         if (text.count(' ') > 1)
             return shortened(text.simplified(), longestGoal);

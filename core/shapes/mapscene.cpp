@@ -174,7 +174,10 @@ void MapReader::read(int index, const Turn &turn)
     auto world = std::make_shared<const World>(World::of(turn, {m_chosen, m_world}));
     const bool follows = std::exchange(m_lastRead, index) == index - 1 && index > 0
                          && m_episode->facts(index).step == m_episode->facts(index - 1).step + 1;
-    if (follows)
+    // Nodes that we laid out have moved, and the things at them have not.
+    if (m_world && !world->isEmpty() && m_world->layout.size() != world->layout.size())
+        m_moves.clear();
+    else if (follows)
         learnAxes(turn.input,
                   m_moves[index] = m_world ? movesBetween(*m_world, *world) : std::vector<Move>());
     std::erase_if(m_moves,

@@ -22,9 +22,11 @@ public:
             return;
         if (search.earlier && !world.size)
             world.size = search.earlier->size;
-        for (Candidate &layer : m_layers) {
-            if (layer.isCertain || fitsAmongOthers(layer))
-                add(layer);
+        const std::vector<bool> belongs = mapped<std::vector<bool>>(
+            m_layers, [this](const Candidate &layer) { return layer.isCertain || fitsAmongOthers(layer); });
+        for (std::size_t index = 0; index < m_layers.size(); ++index) {
+            if (belongs[index])
+                add(std::move(m_layers[index]));
         }
         keepEarlierWalls();
     }
@@ -36,8 +38,8 @@ private:
         if (m_world.size)
             certain << QPointF(1, 1) * std::max(m_world.size->size.width(), m_world.size->size.height());
         for (const Candidate &layer : m_layers) {
-            for (const World::Thing &thing : layer.isCertain ? layer.things : std::vector<World::Thing>())
-                certain << thing.points;
+            for (std::size_t index = 0; layer.isCertain && index < layer.things.size(); ++index)
+                certain << layer.things[index].points;
         }
         const QRectF known = boundsOf(certain);
         const double margin = m_world.size ? 0.5 : 10 + std::max(known.width(), known.height());
@@ -73,13 +75,12 @@ private:
     {
         if (!m_search.earlier)
             return;
-        for (World::Layer layer : m_search.earlier->layers) {
+        for (const World::Layer &layer : m_search.earlier->layers) {
             if (layer.role != MapRole::Obstacle || m_world.layerNamed(layer.name)
                 || !m_turn.field(layer.origin).is_null())
                 continue;
-            for (World::Thing &thing : layer.things)
+            for (World::Thing &thing : m_world.layers.emplace_back(layer).things)
                 thing.value = nullptr;
-            m_world.layers.push_back(std::move(layer));
         }
     }
 

@@ -69,9 +69,14 @@ double radiusOf(const Json &object, Spot::Order order)
 WorldFinder::Position WorldFinder::Position::at(const std::string &key) const
 {
     Position inner = *this;
-    inner.path = isInText ? path : childPath(path, key);
-    ++inner.depth;
+    inner.enter(key);
     return inner;
+}
+
+void WorldFinder::Position::enter(const std::string &key)
+{
+    path += isInText ? FieldPath() : childPath({}, key);
+    ++depth;
 }
 
 WorldFinder::WorldFinder(const Turn &turn, const World::Search &search, World &world)
@@ -165,17 +170,20 @@ void WorldFinder::visitList(const Json &list, const std::string &key, Position p
     if (position.list.empty())
         position.list = position.path;
     std::size_t index = 0;
+    // One for all items, so that its texts keep their memory.
+    Position inner;
     for (auto item = list.begin();
          item != list.end() && --m_budget > 0 && !(m_search.isGlance && index == itemsOfAGlance);
          ++item, ++index) {
-        Position inner = position.at(list.is_array() ? std::to_string(index) : item.key());
+        inner = position;
+        inner.enter(list.is_array() ? std::to_string(index) : item.key());
         if (const Json &id = idOf(*item, key); list.is_object() || !id.is_null())
             inner.id = id.is_null() ? Json(item.key()) : id;
-        visitItem(*item, key, std::move(inner));
+        visitItem(*item, key, inner);
     }
 }
 
-void WorldFinder::visitItem(const Json &item, const std::string &listKey, Position position)
+void WorldFinder::visitItem(const Json &item, const std::string &listKey, Position &position)
 {
     const PlaceName &list = PlaceName::of(listKey);
     if (item.is_object()) {
@@ -295,7 +303,7 @@ void WorldFinder::addVisitor(const Json &value, const Json &parent, const std::s
         value.is_array() && !isInItem && name.hasWord({"node"}) && value.size() <= Graph::mostNodes;
     if ((!value.is_string() && !value.is_number_integer() && !isListOfNodes)
         || name.axis != PlaceName::Axis::None || visitors.size() >= World::mostThings
-        || (&value == &idOf(parent, {}) && isInItem))
+        || (&value == &idOf(parent, {}) && isInItem) || (key == "zone" && hasMember(parent, "location")))
         return;
     QStringList words = name.stem.split('_', Qt::SkipEmptyParts);
     words.removeIf([&](const QString &word) {

@@ -54,12 +54,13 @@ private:
         int depth = 0;
 
         Position at(const std::string &key) const;
+        void enter(const std::string &key);
     };
 
     void visitField(const Json &value, const Json &parent, const std::string &key, const Position &outer);
     void visitText(const Json &text, const std::string &key, const Position &position);
     void visitList(const Json &list, const std::string &key, Position position);
-    void visitItem(const Json &item, const std::string &listKey, Position position);
+    void visitItem(const Json &item, const std::string &listKey, Position &position);
     void visitObject(const Json &object, const Position &position);
     void addSpots(const Json &object, const std::vector<Spot> &spots, const Position &position);
     void addVisitor(const Json &value, const Json &parent, const std::string &key, const Position &outer);

@@ -157,13 +157,14 @@ Json timeMap(const QString &folder, const QString &url)
     Desktop desktop(folder, url);
     runUntil([&] { return desktop.isReady() && desktop.find("Map"); });
     const Timeline &timeline = desktop.studio.timeline;
-    PaintWatch watch(desktop.get("Map"));
+    auto *map = desktop.get<TurnView>("Map");
+    PaintWatch watch(map);
     envstudio::Random random(5);
     Json figures;
     for (int turn = 1; turn <= 300; ++turn) {
-        figures["all"].push_back(watch.time(
-            [&] { Desktop::press(moves[random.between(0, 3)].first); },
-            [&] { return timeline.shownIndex() == turn && !desktop.get<TurnView>("Map")->isConverting(); }));
+        figures["all"].push_back(
+            watch.time([&] { Desktop::press(moves[random.between(0, 3)].first); },
+                       [&] { return timeline.shownIndex() == turn && !map->isConverting(); }));
         figures["answers"].push_back(timeline.shown().milliseconds);
     }
     figures["map"] = desktop.read("Map").toStdString();

@@ -20,6 +20,7 @@ GoalPanel::GoalPanel(Studio &studio, Commands &commands, QWidget *mode)
     m_goal->setAccessibleName(tr("Goal of the episode"));
     ui::add(ui::column(this), {m_goal, ui::leftRow({m_aboutButton})});
     layout()->setContentsMargins(0, 0, 0, theme::gap);
+    connect(&studio.timeline, &Timeline::episodeReplaced, this, [this] { m_firstGoal.reset(); });
     connect(&studio.timeline, &Timeline::turnShown, this, &GoalPanel::refresh);
     connect(&studio.tasks, &TaskModel::shownTaskChanged, this, &GoalPanel::refresh);
     connect(&studio.openTarget, &OpenTarget::projectChanged, this, &GoalPanel::refresh);
@@ -47,7 +48,9 @@ void GoalPanel::refresh()
     // A transcript, a summary and a web page state the goal themselves.
     const bool isWanted = timeline.shown().exists() && timeline.hasPicture()
                           && !looksLikeWebPage(timeline.shown().observation());
-    QString goal = isWanted ? goalOf(timeline.shown(), *timeline.episode(),
+    if (isWanted && !m_firstGoal)
+        m_firstGoal = firstGoalOf(*timeline.episode());
+    QString goal = isWanted ? goalOf(timeline.shown(), timeline.episode()->header(), *m_firstGoal,
                                      row < 0 ? QString() : m_studio.tasks.taskAt(row).text())
                             : QString();
     if (goal.isEmpty() && isWanted && !readmePath().isEmpty())

@@ -24,6 +24,8 @@ private:
 
     Studio &m_studio;
     QLabel *m_goal;
+    /// Kept, since reading the reset again would slow every step.
+    std::optional<QString> m_firstGoal;
     QAction *m_about;
     QPushButton *m_aboutButton;
 };

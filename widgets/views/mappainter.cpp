@@ -63,13 +63,14 @@ MapPainter::MapPainter(const MapScene &scene, const BoardStyle &style, const QTr
 // Things in one place share its cell, or stand around its node.
 void MapPainter::placePoints()
 {
-    QHash<QPoint, std::vector<Mark *>> byPlace;
+    QHash<QPoint, QVarLengthArray<Mark *, 2>> byPlace;
+    byPlace.reserve(std::ssize(m_marks));
     for (Mark &mark : m_marks) {
         if (depthOf(*mark.layer) > 3)
             byPlace[mark.box.center().toPoint()].push_back(&mark);
     }
     const bool isOnNodes = !m_scene.world->layout.empty();
-    for (const std::vector<Mark *> &marks : std::as_const(byPlace)) {
+    for (const QVarLengthArray<Mark *, 2> &marks : std::as_const(byPlace)) {
         const auto count = static_cast<int>(marks.size());
         const int columns = isOnNodes ? std::min(count, 5) : static_cast<int>(std::ceil(std::sqrt(count)));
         const int rows = (count + columns - 1) / columns;
@@ -254,7 +255,7 @@ void MapPainter::paintShape(QPainter &painter, const Mark &mark, const QColor &c
     painter.restore();
 }
 
-void MapPainter::paintLabel(QPainter &painter, const Mark &mark, const QColor &color) const
+void MapPainter::paintLabel(QPainter &painter, const Mark &mark, const QColor &color, QRegion &taken) const
 {
     constexpr qsizetype longest = 14;
     const auto look = m_style.looks.find(mark.layer->name);
@@ -268,9 +269,14 @@ void MapPainter::paintLabel(QPainter &painter, const Mark &mark, const QColor &c
     const Glyph glyph = lookOf(m_scene, *mark.layer, m_style).glyph;
     const bool isOpen = glyph == Glyph::Ring || glyph == Glyph::Outline;
     painter.setPen(isInside && !isOpen ? theme::inkOn(color) : theme::colors().text);
-    painter.drawText(isInside ? mark.box
-                              : QRectF(mark.box.center().x() - 100, mark.box.bottom(), 200, theme::margin),
-                     Qt::AlignCenter, text);
+    const int width = painter.fontMetrics().horizontalAdvance(text) + theme::unit;
+    const QRectF room = isInside ? mark.box
+                                 : QRectF(mark.box.center().x() - width / 2.0, mark.box.bottom(), width,
+                                          painter.fontMetrics().height());
+    if (!isInside && taken.intersects(room.toRect()))
+        return;
+    taken += room.toRect();
+    painter.drawText(room, Qt::AlignCenter, text);
 }
 
 void MapPainter::paintThings(QPainter &painter, const QRectF &area) const
@@ -319,8 +325,9 @@ void MapPainter::paintThings(QPainter &painter, const QRectF &area) const
         }
     }
     painter.setFont(theme::font(theme::Font::Small));
+    QRegion taken;
     for (std::size_t index = 0; index < visible.size() && visible.size() <= mostLabelled; ++index)
-        paintLabel(painter, *visible[index].first, visible[index].second);
+        paintLabel(painter, *visible[index].first, visible[index].second, taken);
     painter.restore();
 }
 

@@ -40,7 +40,8 @@ private:
     void paintAxes(QPainter &painter, const QRectF &floor) const;
     void paintTrails(QPainter &painter) const;
     void paintShape(QPainter &painter, const Mark &mark, const QColor &color) const;
-    void paintLabel(QPainter &painter, const Mark &mark, const QColor &color) const;
+    /// A label that would cover another is left out. `taken` holds the room of those so far.
+    void paintLabel(QPainter &painter, const Mark &mark, const QColor &color, QRegion &taken) const;
 
     const MapScene &m_scene;
     const BoardStyle m_style;
