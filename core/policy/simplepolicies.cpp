@@ -81,7 +81,7 @@ public:
 
     void begin(const Rollout &rollout, const Json &result) override
     {
-        m_ready = m_levels ? solveTask(rollout.reset) : Result<>();
+        m_ready = m_levels ? solveTask(rollout) : Result<>();
         if (m_ready)
             m_progress = m_strategy->startAt(cellOf(result));
     }
@@ -110,16 +110,18 @@ private:
         return {observation.value("x", 0), observation.value("y", 0)};
     }
 
-    Result<> solveTask(const Json &reset)
+    /// Without a split or an index, the server takes the first split, and a task by the seed.
+    Result<> solveTask(const Rollout &rollout)
     {
-        const auto split = std::ranges::find(m_levels->splits, stringOf(member(reset, "split")),
+        const auto named = std::ranges::find(m_levels->splits, stringOf(member(rollout.reset, "split")),
                                              &grid::LevelSet::Split::name);
-        const Json &index = member(reset, "index");
-        if (split == m_levels->splits.end() || !index.is_number_integer() || index < 0
-            || index >= split->entries.size())
-            return fail(ErrorCode::Usage, "The optimal policy does not know which level this is.",
-                        "Choose a task.");
-        m_strategy = std::make_shared<const Strategy>(split->entries[index.get<std::size_t>()].level);
+        const auto &entries = (named == m_levels->splits.end() ? m_levels->splits.front() : *named).entries;
+        const Json &given = member(rollout.reset, "index");
+        const std::uint64_t index =
+            given.is_number_integer() ? given.get<std::uint64_t>() : rollout.seed % entries.size();
+        if (index >= entries.size())
+            return fail(ErrorCode::Mismatch, "The set of levels no longer has this task.");
+        m_strategy = std::make_shared<const Strategy>(entries[index].level);
         const Solution &solution = m_strategy->solution();
         // A run has no place to say, task by task, that the play may not be the best.
         if (solution.ignoresPickups || solution.ignoresStepLimit)

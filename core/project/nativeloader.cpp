@@ -5,6 +5,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/base/userfolders.h"
 #include "envs/grid/gridworld.h"
 #include "envs/openapp/openapp.h"
 
@@ -29,6 +30,17 @@ Result<SharedEnvironment> loadPlugin(const QString &path)
     return Environment::load(*entry());
 }
 
+/// Equal for levels that start alike.
+std::string layoutHash(const grid::Level &level)
+{
+    QByteArray layout = QByteArray::number(level.columns);
+    for (const grid::Tile &tile : level.tiles)
+        layout += static_cast<char>(tile.kind);
+    for (const grid::Position start : level.starts)
+        layout += ' ' + QByteArray::number(static_cast<qint64>(level.indexOf(start)));
+    return shortHash(layout).toStdString();
+}
+
 /// One level, or a set of them as tasks.
 Result<SharedEnvironment> loadLevels(const QString &path, Json metadata)
 {
@@ -38,7 +50,10 @@ Result<SharedEnvironment> loadLevels(const QString &path, Json metadata)
             [&](grid::Level level) { return loadLevel(std::move(level), metadata); });
     for (const grid::LevelSet::Split &split : set.splits) {
         const auto listed = [](const grid::LevelSet::Entry &entry) {
-            return Json{{"id", entry.id}, {"rows", entry.level.rows}, {"columns", entry.level.columns}};
+            return Json{{"id", entry.id},
+                        {"rows", entry.level.rows},
+                        {"columns", entry.level.columns},
+                        {"layout_hash", layoutHash(entry.level)}};
         };
         metadata["splits"].push_back(
             {{"name", split.name}, {"tasks", mapped<Json::array_t>(split.entries, listed)}});

@@ -35,7 +35,7 @@ bool Graph::readEdges(const std::string &name, const Json &value)
 {
     const PlaceName &named = PlaceName::of(name);
     if (!named.hasWord({"edges", "links", "roads", "routes", "connections", "corridors", "arcs", "adjacency",
-                        "graph", "neighbors", "neighbours", "topology", "network"}))
+                        "graph", "neighbors", "neighbours", "topology", "network", "connectivity"}))
         return false;
     const std::size_t before = m_edges.size();
     for (const Json &edge : itemsOf(value)) {

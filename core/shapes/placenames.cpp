@@ -81,7 +81,7 @@ PlaceName readPlaceName(const QString &text)
                                         "reward|schema|space|relative|rel|delta|offset|distance|dist|norm|"
                                         "normalized|scale|gain|num|count|total|"
                                         "mean|std|index|cursor|mask");
-    static const auto table = anyWord("row|record|preview|sample|dataset|table|entry|entrie|result");
+    static const auto table = anyWord("row|record|preview|sample|dataset|example|table|entry|entrie|result");
     static const auto mixed =
         anyWord("entity|entitie|object|thing|element|actor|item|cell|tile|feature|marker");
     static const auto node =

@@ -66,6 +66,7 @@ public:
     const std::vector<Json> &ids() const
     {
         return !m_ofList.empty()                          ? m_ofList
+               : !m_ofBareList.empty()                    ? m_ofBareList
                : m_wantsPlace && !m_graph.nodes().empty() ? m_graph.nodes()
                : !m_ofName.empty() && !m_wantsPlace       ? m_ofName
                                                           : m_others;
@@ -78,13 +79,15 @@ private:
             return;
         if (const Json inner = jsonInside(value); inner.is_structured())
             return search(inner, key);
-        const bool isItsList = isListOf(key, m_stem) && (m_wantsId || key != m_field) && key.ends_with('s');
+        const bool isItsList = isListOf(key, m_stem) && (m_wantsId || key != m_field) && key.ends_with('s')
+                               && !key.starts_with("legal_");
         for (auto item = value.begin(); value.is_structured() && item != value.end() && m_budget > 0;
              ++item) {
             if (value.is_array() || (isItsList && item->is_structured())) {
                 const Json &id = item->is_object() ? idOf(*item, key) : *item;
                 if (isItsList)
-                    m_ofList.push_back(value.is_object() && !id.is_string() ? Json(item.key()) : id);
+                    (item->is_structured() ? m_ofList : m_ofBareList)
+                        .push_back(value.is_object() && !id.is_string() ? Json(item.key()) : id);
                 else if (item->is_object() && (m_wantsId || m_wantsPlace))
                     m_others.push_back(id);
                 search(*item, {});
@@ -104,6 +107,8 @@ private:
     bool m_wantsPlace = false;
     int m_budget = 3000;
     std::vector<Json> m_ofList;
+    /// Less likely, since `required_units` may list kinds and not ids.
+    std::vector<Json> m_ofBareList;
     std::vector<Json> m_ofName;
     std::vector<Json> m_others;
     Graph m_graph;
@@ -171,7 +176,7 @@ bool isFreeText(const Schema &shape)
 bool mayBeExecuted(const std::string &field)
 {
     static const QRegularExpression names(
-        "command|cmd|code|script|shell|bash|sql|query|path|file|dir|url|host|exec|program",
+        "command|cmd|code|script|shell|bash|sql|query|path|file|dir(?!ection)|url|host|exec|program",
         QRegularExpression::CaseInsensitiveOption);
     return toQString(field).contains(names) && !toQString(field).endsWith("_type");
 }

@@ -18,8 +18,12 @@ std::optional<bool> standsOnGoal(const Json &state)
 std::optional<SuccessFlag> successFlagIn(const Json &result)
 {
     const Json &observation = member(result, "observation");
-    const std::array holders{&observation, &member(observation, "metadata"), &member(result, "metadata"),
-                             &member(result, "info")};
+    const std::array holders{&observation,
+                             &member(observation, "metadata"),
+                             &member(result, "metadata"),
+                             &member(result, "info"),
+                             &member(member(result, "metadata"), "info"),
+                             &member(member(observation, "metadata"), "info")};
     for (const std::string_view name :
          {"is_success", "task_success", "solved", "is_solved", "won", "is_correct", "success"}) {
         for (const Json *holder : holders) {

@@ -121,7 +121,7 @@ private:
         }
     }
 
-    /// Places that have only names make a world if an agent is at one and something else is at another.
+    /// Places that have only names make a world if an agent is at one and has business at another.
     bool addNamedPlaces()
     {
         std::vector<WorldFinder::Visitor> placed = m_finder.visitors;
@@ -131,8 +131,14 @@ private:
         const auto isAgent = [this](const WorldFinder::Visitor &visitor) {
             return m_layers[visitor.layer].role == MapRole::Agent && visitor.isNamedAsPlace;
         };
+        // A customer has a location too, but no destination.
+        const auto isErrand = [&](const WorldFinder::Visitor &visitor) {
+            return !isAgent(visitor)
+                   && (visitor.isInZone || !visitor.isNamedAsPlace
+                       || m_layers[visitor.layer].role == MapRole::Goal);
+        };
         const bool wasLaidOut = !m_world.graph.nodes().empty();
-        if (std::ranges::none_of(placed, isAgent) || (!wasLaidOut && std::ranges::all_of(placed, isAgent)))
+        if (std::ranges::none_of(placed, isAgent) || (!wasLaidOut && std::ranges::none_of(placed, isErrand)))
             return false;
         for (const WorldFinder::Visitor &visitor : placed)
             m_world.graph.addNode(*visitor.node);

@@ -23,10 +23,18 @@ QSet<QString> differingPaths(const Json &one, const Json &other)
     return paths;
 }
 
+/// A set of levels says which of them start alike.
+bool haveOneLayout(const TaskRef &one, const TaskRef &other)
+{
+    const Json &layout = member(one.task, "layout_hash");
+    return layout.is_string() && layout == member(other.task, "layout_hash");
+}
+
 /// A generated list may repeat a question.
 bool isRepeat(const TaskRef &one, const TaskRef &other)
 {
-    return one.task == other.task || (!one.hasOwnId() && !one.text().isEmpty() && one.text() == other.text());
+    return one.task == other.task || haveOneLayout(one, other)
+           || (!one.hasOwnId() && !one.text().isEmpty() && one.text() == other.text());
 }
 
 class SelectorTrial
@@ -41,7 +49,7 @@ public:
     Task<QStringList> run(const TaskRefs *sample)
     {
         ES_TRY_VALUE(const Json first, startOf(sample->front()));
-        if (sample->size() > 1)
+        if (sample->size() > 1 && !haveOneLayout(sample->front(), sample->at(1)))
             ES_TRY(tellApart(sample->front(), first, sample->at(1)));
         QStringList warnings;
         for (std::size_t index = 2; index < sample->size(); ++index) {

@@ -151,3 +151,11 @@ def test_own_tiles_keep_the_symbols_that_are_now_standard(tmp_path):
     own = 'tiles:\n  "K": {kind: pickup, reward: 3}\n  "1": {kind: hazard, reward: -2}\n'
     turns = play(level(tmp_path, ["SK1"], own), "rr")
     assert [(turn["reward"], turn["done"]) for turn in turns[1:]] == [(3, False), (-2, True)]
+
+
+def test_a_set_with_twins_is_played_by_split_or_by_seed(tmp_path):
+    short, long = "version: 1\nmap: SG\n", "version: 1\nmap: G.S\n"
+    levels = {"train/a.yaml": short, "train/b.yaml": short, "train/c.yaml": long, "test/d.yaml": short}
+    write_files(tmp_path, levels)
+    assert evaluate(tmp_path, "--policy", "optimal", "--split", "test").column("steps") == [1]
+    assert evaluate(tmp_path, "--policy", "optimal", "-n", 4).column("steps") == [1, 1, 2, 1]

@@ -15,7 +15,7 @@ RunNotice::RunNotice(OpenTarget &openTarget, const ProjectCommands &commands, bo
       m_cancel(ui::button(commands.cancelStart(), tr("Cancel"))),
       m_show(ui::button(commands.showProblem(), isNarrow ? tr("Go there") : tr("Show in the editor"))),
       m_convert(ui::button(commands.convertToUtf8(), tr("Convert to UTF-8"))),
-      m_image(ui::buttonWhileEnabled(commands.runImage(), tr("Run its image"))),
+      m_image(ui::button(commands.runImage(), tr("Run its image"))),
       m_settings(ui::button(commands.runSettings(), tr("Run settings"))),
       m_retry(ui::button(commands.reload(), tr("Try again")))
 {
@@ -61,6 +61,7 @@ void RunNotice::refresh()
     m_cancel->setVisible(isStarting);
     m_show->setVisible(hasLine);
     m_convert->setVisible(error && m_openTarget.canConvertToUtf8());
+    m_image->setVisible(error && m_image->isEnabled());
     m_retry->setVisible(error && m_openTarget.problem() && m_convert->isHidden());
     m_settings->setVisible(
         m_settings->isEnabled()

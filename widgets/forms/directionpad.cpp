@@ -45,6 +45,8 @@ DirectionPad::DirectionPad(Commands &commands, QWidget *mode)
 void DirectionPad::setDirections(const std::optional<Directions> &directions)
 {
     constexpr std::array captions{"↑ %1", "↓ %1", "← %1", "%1 →"};
+    // The buttons are narrow.
+    static const QRegularExpression verb(R"((?i)\A(move|go|walk)[_ -])");
     m_directions = directions;
     setVisible(directions.has_value());
     for (std::size_t index = 0; index < captions.size(); ++index) {
@@ -52,7 +54,8 @@ void DirectionPad::setDirections(const std::optional<Directions> &directions)
         m_moves[index]->setVisible(move.has_value());
         m_buttons[index]->setVisible(move.has_value());
         if (move)
-            m_buttons[index]->setText(ui::withoutMnemonic(compose(captions[index], move->caption)));
+            m_buttons[index]->setText(
+                ui::withoutMnemonic(compose(captions[index], QString(move->caption).remove(verb))));
     }
     m_others->setMoves(directions ? directions->others : std::vector<LegalMove>());
 }

@@ -19,6 +19,8 @@ public:
 
 protected:
     QString absence() const override { return m_problem; }
+    /// A page's text would blur.
+    bool mayEnlarge() const override { return m_drawn.isEmpty(); }
 
 private:
     void draw();

@@ -91,7 +91,9 @@ void ImageView::paintEvent(QPaintEvent * /*event*/)
         const double fitting = std::min((place.width() - theme::unit) / image.width(),
                                         (place.height() - theme::unit) / image.height());
         // Enlarged by whole numbers, pixels stay square and sharp.
-        const double scale = fitting >= 2 ? std::floor(fitting) : fitting;
+        const double scale = !mayEnlarge()  ? std::min(fitting, 1.0)
+                             : fitting >= 2 ? std::floor(fitting)
+                                            : fitting;
         const int row = index / columns;
         QRectF bounds({}, QSizeF(image.size()) * scale);
         bounds.moveCenter({(index % columns + 0.5) * place.width(), (row + 0.5) * place.height()});

@@ -24,6 +24,7 @@ protected:
     void setImages(const QList<QImage> &images);
     /// What to say while there is no image.
     virtual QString absence() const;
+    virtual bool mayEnlarge() const { return true; }
     void paintEvent(QPaintEvent *event) override;
 
 private:

@@ -49,8 +49,8 @@ def test_the_goal_and_the_choices_are_found(zoo, tmp_path):
     assert len(Image.open(tmp_path / "map.png").getcolors(100_000)) > 50
 
 
-def test_a_field_of_a_thing_is_no_id(zoo):
-    assert show(f"{zoo}/yard")["choices"] == {"crate_id": ["c0"]}
+def test_neither_a_field_nor_a_kind_is_taken_for_an_id(zoo):
+    assert show(f"{zoo}/yard")["choices"] == {"crate_id": ["c0"], "direction": ["up", "down"]}
 
 
 def test_the_random_policy_uses_visible_ids_and_named_choices(zoo):

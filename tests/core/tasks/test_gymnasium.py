@@ -8,6 +8,7 @@ import minigrid  # noqa: F401 (registers its environments)
 import pytest
 from openenv.core.generic_client import GenericEnvClient
 
+from support.evaluating import evaluate
 from support.programs import envctl, succeeded
 from support.projects import new_project, serving, write_files
 
@@ -23,10 +24,11 @@ class Corridor(gymnasium.Env):
         self.render_mode, self.frames = render_mode, 0
 
     def reset(self, seed=None, options=None):
+        self.is_even = (seed or 0) % 2 == 0
         return 0, {}
 
     def step(self, action):
-        return self.frames, 0.25, False, False, {}
+        return self.frames, 1.0, True, False, {"is_success": self.is_even}
 
     def render(self):
         self.frames += 1
@@ -69,13 +71,14 @@ def test_minigrid_opens_on_its_frame_and_names_its_actions():
     assert shown["choices"] == {"action": list(range(7))}
 
 
-def test_a_project_of_ones_own_class_makes_frames_only_for_a_viewer(tmp_path):
+def test_a_project_of_ones_own_class_makes_frames_only_for_a_viewer_and_keeps_its_success(tmp_path):
     project = new_project(tmp_path, "gymnasium", "--no-lock", "--source", "corridor:Corridor")
     write_files(project, {"corridor.py": COUNTED})
     with serving(project) as server, GenericEnvClient(base_url=server.url).sync() as env:
         env.reset()
         assert env.step({"action": 1}).observation["observation"] == 0
         shown = json.loads(succeeded(envctl("show", server.url, "--json")))
+        assert evaluate(server.url, "--policy", "random", "-n", 4).scores["success_rate"] == 0.5
     assert shown["views"][0] == "frame"
 
 

@@ -48,11 +48,13 @@ def keyed_things(_):
 
 class Load(Action):
     crate_id: str
+    direction: str = Field(description="One of up, down")
 
 
 @view(Load)
 def yard(_):
-    return {"yard_width": 12, "yard_height": 7, "crates": [{"crate_id": "c0", "location": {"x": 2, "y": 3}}]}
+    crates = [{"crate_id": "c0", "location": {"x": 2, "y": 3}}]
+    return {"yard_width": 12, "yard_height": 7, "crates": crates, "wanted_crates": ["heavy"]}
 
 
 @view()

@@ -30,8 +30,10 @@ PACKAGES = {"MiniGrid-": "minigrid", "BabyAI-": "minigrid", "ALE/": "ale_py"}
 
 class GymnasiumObservation(Observation):
     observation: Any
-    terminated: bool = Field(False, description="The rules have ended the episode")
-    truncated: bool = Field(False, description="A limit, such as that on steps, has ended the episode")
+    terminated: bool = Field(default=False, description="The rules have ended the episode")
+    truncated: bool = Field(
+        default=False, description="A limit, such as that on steps, has ended the episode"
+    )
 
 
 class GymnasiumEnvironment(Environment[Any, GymnasiumObservation, State]):
