@@ -130,9 +130,8 @@ Solution PuzzleGraph::solve(std::vector<std::vector<Solution::Move>> &tables) co
     std::vector values(m_edges.size(), hasLimit ? 0.0 : lost);
     std::vector moves(m_edges.size(), Solution::Move::None);
     double change = 1;
-    double updates = 0;
-    for (; change > 1e-7 && (hasLimit ? std::ssize(tables) < m_level.maxSteps : updates <= solverBudget);
-         updates += count) {
+    const auto mostSweeps = hasLimit ? m_level.maxSteps : static_cast<std::int64_t>(solverBudget / count);
+    for (std::int64_t sweep = 0; change > 1e-7 && sweep < mostSweeps; ++sweep) {
         const std::vector<double> before = hasLimit ? values : std::vector<double>();
         const std::vector<double> &later = hasLimit ? before : values;
         change = 0;

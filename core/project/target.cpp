@@ -90,7 +90,7 @@ Result<Target> datasetTarget(const QString &name)
 Result<Target> gymTarget(const QString &text)
 {
     ES_ASSIGN_OR_RETURN(const GymSource source, GymSource::parse(text));
-    const Target target{Target::Kind::Gymnasium, source.text};
+    Target target{Target::Kind::Gymnasium, source.text};
     const QString requirements = target.manifestFolder() + "/requirements.txt";
     const QByteArray packages = source.requirements().join('\n').toUtf8();
     ES_RETURN_IF_FAILED(unpackTemplate(QString("adapters/") + target.traits().adapter,

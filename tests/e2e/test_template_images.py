@@ -1,6 +1,7 @@
 """The templates, built and played in their containers. The grid's is in test_shipping.py."""
 
 import json
+import shutil
 import sys
 from pathlib import Path
 
@@ -8,8 +9,8 @@ import pytest
 
 from support.engine import BUILD_PATIENCE, docker
 from support.openapp import session
-from support.programs import answers, envctl, run, succeeded, wait_until
-from support.projects import new_project, replace_in
+from support.programs import answers, envctl, replies, run, succeeded, wait_until
+from support.projects import new_project, replace_in, write_files
 from support.solvers import TASKS, solve
 
 
@@ -60,6 +61,26 @@ def test_the_browsers_image_is_small_and_passes_the_task_scripts(base_image, tmp
         succeeded(run(sys.executable, "-m", "pytest", cwd=project, env=variables))
     finally:
         docker("rm", "--force", container)
+
+
+@pytest.mark.full
+def test_the_image_of_a_gymnasium_project_plays(python_image, tmp_path, unique):
+    project = new_project(tmp_path, "gymnasium", "--no-lock")
+    succeeded(envctl("play", project, "--seed", 1, "--action", '{"action": 1}', "--keep", "a push"))
+    flags = ["--base-image", python_image, "--tag", f"gymnasium_{unique}"]
+    built = envctl("build", project, *flags, timeout=BUILD_PATIENCE)
+    succeeded(built)
+    assert "“a push” gave the same results" in built.stderr
+
+
+def test_the_image_of_a_set_of_levels_has_its_tasks(base_image, tmp_path, unique):
+    project = new_project(tmp_path, "grid")
+    shutil.rmtree(project / "tests" / "episodes")
+    levels = {"levels/train/a.yaml": "map: S.G\n", "levels/test/b.xsb": "#####\n#@$.#\n#####\n"}
+    write_files(project, {"level.yaml": "levels: levels\n", **levels})
+    flags = ["--base-image", base_image, "--tag", f"levels_{unique}"]
+    image = succeeded(envctl("build", project, *flags, timeout=BUILD_PATIENCE))
+    assert [task["id"] for task in replies(envctl("tasks", f"docker:{image}", "--json"))] == ["a", "b"]
 
 
 @pytest.mark.full

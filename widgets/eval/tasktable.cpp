@@ -4,6 +4,8 @@
 #include "core/eval/runreport.h"
 #include "core/eval/taskreport.h"
 
+#include <QHeaderView>
+
 namespace es {
 
 TaskTable::TaskTable(RunStore &store)
@@ -29,12 +31,27 @@ TaskTable::TaskTable(RunStore &store)
     });
     connect(&store, &RunStore::scored, this, [this] {
         setRowCount(static_cast<int>(m_store.scores().tasks.all.size()));
+        fitColumn(Id, number * 2);
+        fitColumn(Rollouts, number * 3 / 2);
         refresh();
     });
     connect(this, &RowTable::currentRowChanged, this, [this](int row) {
         if (const TaskScore *score = scoreAt(row))
             emit taskChosen(score->firstEpisode);
     });
+}
+
+// The task's text needs whatever the other columns can spare.
+void TaskTable::fitColumn(int column, int widest)
+{
+    const int rows = model()->rowCount();
+    int width = horizontalHeader()->sectionSizeHint(column);
+    // The first and the last id are of the usual lengths.
+    for (const int row : {0, rows - 1})
+        width =
+            std::max(width, QFontMetrics(theme::font(theme::Font::Code)).horizontalAdvance(text(row, column))
+                                + theme::margin);
+    horizontalHeader()->resizeSection(column, std::min(width, widest));
 }
 
 const TaskScore *TaskTable::scoreAt(int row) const

@@ -19,6 +19,7 @@ signals:
 private:
     enum ColumnIndex { Id, Text, Rollouts, Group, Mean };
 
+    void fitColumn(int column, int widest);
     const TaskScore *scoreAt(int row) const;
     QString text(int row, int column) const;
     QString rolloutsText(const TaskScore &score) const;

@@ -127,7 +127,7 @@ void ActionPanel::takeMove(const Json &fields)
     for (const Schema::Property &property : formSchema().shape().properties) {
         const Suggestions &ids = m_seenIds[toQString(property.name)];
         if (std::ranges::count(formSchema().shape().required, property.name) > 0 && !ids.empty()
-            && (member(written, property.name).is_null() || member(written, property.name) == ""))
+            && (member(written, property.name).is_null() || isEmptyText(member(written, property.name))))
             move.emplace(property.name, Json(ids.front().value));
     }
     fill(move, !m_realTime.isOn());

@@ -20,7 +20,7 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     const bool isNarrow = width == Width::Narrow;
     setColumns({{"#", isNarrow ? number / 2 : number * 5 / 6, false, ui::Tone::Quiet},
                 {tr("Action"), isNarrow ? 0 : number * 5 / 2},
-                {tr("What changed"), 0, false, ui::Tone::Quiet},
+                {width == Width::Narrow ? tr("Changed") : tr("What changed"), 0, false, ui::Tone::Quiet},
                 {tr("Reward"), number, true},
                 {tr("Return"), number + theme::gap, true},
                 {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},

@@ -196,10 +196,11 @@ void MapPainter::paintAxes(QPainter &painter, const QRectF &floor) const
                 painter.drawLine(isAcross ? QLineF(at.x(), floor.top(), at.x(), floor.bottom())
                                           : QLineF(floor.left(), at.y(), floor.right(), at.y()));
             painter.setPen(theme::colors().quiet);
-            painter.drawText(isAcross ? QRectF(at.x() - 50, floor.top() - 20, 100, 18)
-                                      : QRectF(floor.left() - 106, at.y() - 9, 100, 18),
-                             isAcross ? Qt::AlignCenter : Qt::AlignRight | Qt::AlignVCenter,
-                             QString::number(value + 0.0, 'g', 7));
+            painter.drawText(
+                isAcross ? QRectF(at.x() - 50, floor.top() - 20, 100, 18)
+                         : QRectF(floor.left() - 106, at.y() - 9, 100, 18),
+                static_cast<int>(Qt::AlignVCenter | (isAcross ? Qt::AlignHCenter : Qt::AlignRight)),
+                QString::number(value + 0.0, 'g', 7));
         }
     }
 }

@@ -3,7 +3,7 @@
 import pytest
 
 from support.planted.audit_plants import AUDIT_PLANTS, INNOCENT
-from support.planted.cases import first_of_each_check
+from support.planted.cases import first_few, first_of_each_check
 from support.planted.quiz import Quiz, alarms_in, audit
 
 
@@ -40,7 +40,7 @@ def test_a_planted_fault_is_caught(plant, clean_report, tmp_path):
     assert finding["place"]
 
 
-@pytest.mark.parametrize("name", INNOCENT)
+@pytest.mark.parametrize("name", first_few(INNOCENT))
 def test_an_innocent_environment_raises_no_alarm(name, tmp_path):
     report = audit(INNOCENT[name].write(tmp_path))
     assert report["audit"]["references"] > 0

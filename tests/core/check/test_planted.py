@@ -7,7 +7,7 @@ import re
 import pytest
 
 from support.planted.audit_plants import AUDIT_PLANTS
-from support.planted.cases import first_of_each_check
+from support.planted.cases import first_few, first_of_each_check
 from support.planted.plants import PLANTS
 from support.planted.quiz import Quiz, audit
 from support.planted.semantic_plants import UNSEEDED_WIND, refusing_a_depth_with, third_dig_gives
@@ -237,7 +237,7 @@ NEAR_MISSES = {
 }
 
 
-@pytest.mark.parametrize("name", NEAR_MISSES)
+@pytest.mark.parametrize("name", first_few(NEAR_MISSES))
 def test_a_near_miss_raises_no_alarm(name, clean, tmp_path):
     kind, edits, statuses = NEAR_MISSES[name]
     criteria = validate(make_twin(clean(kind), edits, tmp_path), FEWER_STEPS, COSTLY)

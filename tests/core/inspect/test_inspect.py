@@ -111,6 +111,7 @@ def test_the_echo_example_installs_inspect_once_and_counts_the_wrong_answers(mod
     assert "The accuracy of echo is 0.6, and --min-return asks for 0.61." in again.stderr
 
 
+@pytest.mark.full
 def test_openenv_gives_the_written_task_the_same_score(models, server):
     models.script = two_wrong
     succeeded(inspect("echo", "--write-task", "echo_task.py"))

@@ -179,6 +179,7 @@ def test_a_save_reaches_the_real_client_and_the_test_episode_notices(template, t
     assert str(tmp_path) not in kept.read_text()
 
 
+@pytest.mark.full
 def test_the_python_template_is_locked_and_runs_with_uv_alone(tmp_path):
     with_uv = {"PATH": f"{TOOLS}:{os.environ['PATH']}", "LARGEST_PILE": "400"}
     project = Path(succeeded(envctl("init", "Nim_env", "-o", tmp_path / "mes projets é", env=with_uv)))
