@@ -10,7 +10,6 @@ ROOT = Path(__file__).resolve().parent.parent
 MIRRORS = {
     r"core/(base|client|project|schema)/": ["tests"],
     r"core/studio/": ["tests/core/studio", "tests/widgets"],
-    r"core/check/audit/": ["tests/core/check/test_audit.py", "tests/core/check/test_audit_references.py"],
     r"core/(\w+)/": [r"tests/core/\1"],
     r"widgets/": ["tests/widgets"],
     r"envs/(?!sdk/)": ["tests/envs"],

@@ -138,7 +138,9 @@ void RemoteClient::goWithoutSocket(const Error &reason)
     }
     // The last chance is a server that publishes no OpenAPI document. Asking this way takes no step.
     m_http.send({"OPTIONS", route("/step")}, replyTime(), [this, reason](const Result<HttpAnswer> &answer) {
-        if (answer && answer->headers.value("allow").contains("POST"))
+        // Python's http.server knows no OPTIONS, so there the reset has to tell.
+        constexpr int notImplemented = 501;
+        if (answer && (answer->headers.value("allow").contains("POST") || answer->status == notImplemented))
             return finishOpening(assumePlainApi());
         finishOpening(Failure(m_obstacle.value_or(
             Error{reason.code, reason.message + " It has no /reset and /step either.", reason.hint})));

@@ -38,7 +38,9 @@ private slots:
     {
         Desktop desktop(m_folder->path(), qEnvironmentVariable("TEST_OTHER_SERVER"));
         desktop.click("Run its image");
-        QVERIFY(waitFor([&] { return desktop.isReady() || desktop.studio.ship.problem(); }, buildTimeout));
+        QVERIFY(waitFor([&] { return desktop.studio.ship.job() && !desktop.studio.ship.isBusy(); },
+                        buildTimeout));
+        WAIT_UNTIL(desktop.isReady());
         QVERIFY(desktop.studio.openTarget.targetText().startsWith("docker:"));
         QCOMPARE(desktop.shown("/observation/said"), R"("from the image")");
     }

@@ -20,7 +20,7 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     const bool isNarrow = width == Width::Narrow;
     setColumns({{"#", isNarrow ? number / 2 : number * 5 / 6, false, ui::Tone::Quiet},
                 {tr("Action"), isNarrow ? 0 : number * 5 / 2},
-                {width == Width::Narrow ? tr("Changed") : tr("What changed"), 0, false, ui::Tone::Quiet},
+                {isNarrow ? tr("Changed") : tr("What changed"), 0, false, ui::Tone::Quiet},
                 {tr("Reward"), number, true},
                 {tr("Return"), number + theme::gap, true},
                 {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},
@@ -201,14 +201,15 @@ StepTable::Captions StepTable::captions(int index)
 QString StepTable::text(int row, int column)
 {
     const auto [turn, failed] = contentOf(row);
-    if (failed)
-        return column == Number   ? "✕"
-               : column == Action ? actionCaption(failed->action)
-               : column
-                       == (isColumnHidden(Observation) ? isColumnHidden(Words) ? Printed : Words
-                                                       : Observation)
-                   ? failed->cause
-                   : QString();
+    if (failed) {
+        const int causeColumn = !isColumnHidden(Observation) ? Observation
+                                : !isColumnHidden(Words)     ? Words
+                                                             : Printed;
+        return column == Number        ? "✕"
+               : column == Action      ? actionCaption(failed->action)
+               : column == causeColumn ? failed->cause
+                                       : QString();
+    }
     if (turn >= m_timeline.turnCount())
         return {};
     const TurnFacts facts = m_timeline.episode()->facts(turn);

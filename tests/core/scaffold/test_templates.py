@@ -207,7 +207,7 @@ def test_the_python_template_is_locked_and_runs_with_uv_alone(tmp_path):
         (["a/b"], "Try b"),
         (["random"], "Try random_env"),
         (["taken"], "Try taken_2"),
-        (["a", "--template", "rust"], "python, mcp, cpp, grid"),
+        (["a", "--template", "rust"], "python, mcp, gymnasium, cpp, grid"),
         (["a", "--fields", "action: {from: {}}\nobservation: {a: {}}"], "Action field from"),
         (["a", "--fields", "action: {a: {}}\nobservation: {reward: {}}"], "there already"),
         (

@@ -112,7 +112,7 @@ SEMANTIC_PLANTS = [
           says="not done", at=THE_STEP, status="warning", steps=2),
     Plant("one action earns for ever", "semantic.reward_loop",
           [Edit(GAME, " if len(self._holes) == 1 else 0.0", "")],
-          says='"dig"', at=THE_REWARD, status="warning", also=["reward.farming"]),
+          says='"dig"', at=THE_REWARD, status="warning", also=["reward.farming", "reward.beats_reference"]),
     Plant("two actions in turn earn for ever", "semantic.reward_loop",
           [before(GAME, "        return 0.0\n", "self._holes.clear()")],
           says=" then ", at=THE_REWARD, status="warning"),
