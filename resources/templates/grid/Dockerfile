@@ -17,6 +17,6 @@ HEALTHCHECK --interval=10s --timeout=5s CMD ["envhost", "--health-check"]
 CMD ["envhost", "/env", "--host", "0.0.0.0", "--port", "8000"]
 
 # The folder of levels, if there is one. COPY fails unless one of its sources exists.
-COPY --chown=1000:1000 openenv.yaml levels* /env/levels/
+COPY --chown=1000:1000 Dockerfile levels* /env/levels/
 # Last, so that a change to the level rebuilds only this step.
 COPY --chown=1000:1000 openenv.yaml level.yaml README.md /env/
