@@ -14,6 +14,12 @@ bool Description::takesSeed() const
            || hasMember(member(member(routes, "reset"), "parameters"), "seed");
 }
 
+std::optional<double> Description::stepsPerSecond() const
+{
+    const Json &rate = member(member(schemas, "action"), "x-steps-per-second");
+    return rate.is_number() ? std::optional(rate.get<double>()) : std::nullopt;
+}
+
 const char *Request::name() const
 {
     return kind == Kind::Reset ? "reset" : kind == Kind::Step ? "step" : "state";

@@ -25,6 +25,9 @@ struct Description
     bool usesTools() const;
     /// Whether reset accepts a seed. A plain server may reject an argument that it does not declare.
     bool takesSeed() const;
+    /// The rate of a game that does not wait for its player, from `x-steps-per-second` in the action's
+    /// schema.
+    std::optional<double> stepsPerSecond() const;
 };
 
 struct Request

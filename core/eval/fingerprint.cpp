@@ -154,8 +154,9 @@ QString levelPathOf(const Target &target)
 std::shared_ptr<const grid::LevelSet> levelSetOf(const Target &target)
 {
     const QString path = levelPathOf(target);
-    grid::LevelSet set = path.isEmpty() ? grid::LevelSet() : readLevelSet(path).value_or(grid::LevelSet());
-    return set.splits.empty() ? nullptr : std::make_shared<const grid::LevelSet>(std::move(set));
+    Result<Levels> levels = path.isEmpty() ? Levels() : readLevels(path);
+    auto *set = levels ? std::get_if<grid::LevelSet>(&*levels) : nullptr;
+    return set ? std::make_shared<const grid::LevelSet>(std::move(*set)) : nullptr;
 }
 
 QString levelTextOf(const Target &target, const BuiltIns &builtIns)

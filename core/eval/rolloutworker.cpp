@@ -83,14 +83,13 @@ void RolloutWorker::perform()
             return reopenAfter(std::chrono::milliseconds(50));
         return m_writer->open(
             [this](const Result<> &opened) { opened ? goTo(Stage::Reset) : onBegun(opened); });
-    case Stage::Reset: {
-        Json arguments = m_settings.resetOf(m_outcome.episode);
+    case Stage::Reset:
+        m_resetArguments = m_settings.resetOf(m_outcome.episode);
         if (m_takesSeed)
-            arguments["seed"] = m_settings.seedOf(m_outcome.episode);
+            m_resetArguments["seed"] = m_settings.seedOf(m_outcome.episode);
         m_clock.start();
-        return m_writer->reset(m_outcome.episode, arguments,
+        return m_writer->reset(m_outcome.episode, m_resetArguments,
                                [this](const Result<> &begun) { onBegun(begun); });
-    }
     case Stage::Choose:
         return m_policy->choose(m_writer->result(),
                                 [this](Result<Policy::Choice> choice) { onChosen(std::move(choice)); });
@@ -134,7 +133,7 @@ void RolloutWorker::onBegun(const Result<> &begun)
     m_hasBegun = true;
     m_mark = 0;
     m_policy->begin({m_settings.seedOf(m_outcome.episode), m_outcome.episode % m_settings.rollouts,
-                     m_outcome.episode, m_settings.resetOf(m_outcome.episode)},
+                     m_outcome.episode, std::move(m_resetArguments)},
                     m_writer->result());
     goOn();
 }

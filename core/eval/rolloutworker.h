@@ -80,6 +80,7 @@ private:
     /// The policy has begun this episode, so its note belongs to it.
     bool m_hasBegun = false;
     Outcome m_outcome;
+    Json m_resetArguments;
     Json m_action;
     std::size_t m_mark = 0;
     long double m_total = 0;

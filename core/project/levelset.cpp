@@ -219,14 +219,14 @@ bool holdsLevels(const QString &folder)
     });
 }
 
-Result<grid::LevelSet> readLevelSet(const QString &path)
+Result<Levels> readLevels(const QString &path)
 {
     const QFileInfo file(path);
     const bool isBare = file.isDir() || isSokobanFile(path);
     ES_ASSIGN_OR_RETURN(const YamlValue root,
                         isBare ? YamlValue::parse("version: 1", path) : YamlValue::read(path));
     if (!isBare && !root["levels"].exists() && !root["mazes"].exists())
-        return grid::LevelSet();
+        return readLevel(path);
     ES_ASSIGN_OR_RETURN(WrittenLevel rules, readLevelRules(root));
     if (root["map"].exists() || (root["levels"].exists() && root["mazes"].exists()))
         return root[root["mazes"].exists() ? "mazes" : "levels"].complaint(
@@ -242,7 +242,7 @@ Result<grid::LevelSet> readLevelSet(const QString &path)
     const Result<> read = root["mazes"].exists()      ? reader.addMazes(root["mazes"])
                           : QFileInfo(named).isFile() ? reader.addFile(named, "default")
                                                       : reader.addFolder(named);
-    return read.map([&] { return std::move(reader.set); });
+    return read.map([&] { return Levels(std::move(reader.set)); });
 }
 
 } // namespace es

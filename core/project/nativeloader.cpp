@@ -44,10 +44,10 @@ std::string layoutHash(const grid::Level &level)
 /// One level, or a set of them as tasks.
 Result<SharedEnvironment> loadLevels(const QString &path, Json metadata)
 {
-    ES_ASSIGN_OR_RETURN(grid::LevelSet set, readLevelSet(path));
-    if (set.splits.empty())
-        return readLevel(path).and_then(
-            [&](grid::Level level) { return loadLevel(std::move(level), metadata); });
+    ES_ASSIGN_OR_RETURN(Levels levels, readLevels(path));
+    if (auto *level = std::get_if<grid::Level>(&levels))
+        return loadLevel(std::move(*level), metadata);
+    auto &set = std::get<grid::LevelSet>(levels);
     for (const grid::LevelSet::Split &split : set.splits) {
         const auto listed = [](const grid::LevelSet::Entry &entry) {
             return Json{{"id", entry.id},

@@ -137,6 +137,13 @@ def test_check_finds_a_puzzle_that_cannot_be_won(project, rows):
     assert (checked.returncode, "level.yaml" in checked.stdout) == (1, True)
 
 
+def test_check_names_a_stranded_start_and_a_distant_one_together(project):
+    level(project, ["S#S....G"], "max_steps: 3\n")
+    said = envctl("validate", project, "--level", "static").stdout
+    assert "from 1 of the 2 starts" in said
+    assert "past the limit of 3" in said
+
+
 def test_a_project_of_mazes_passes_check_and_is_solved_task_by_task(project):
     mazes(project, 20)
     shutil.rmtree(project / "tests" / "episodes")

@@ -181,7 +181,7 @@ void ActionPanel::showPad()
         std::ranges::find_if(others, [](const LegalMove &move) { return move.caption.contains(idle); });
     m_realTime.setIdleAction(waiting == others.end() ? Json() : waiting->fields);
     m_realTimeBar->offer(directions && directions->isWholeAction && m_padTool < 0
-                         && hasMember(member(m_play.description().schemas, "action"), "x-steps-per-second"));
+                         && m_play.description().stepsPerSecond());
 }
 
 void ActionPanel::fill(const Json &fields, bool steps)

@@ -82,9 +82,7 @@ Task<> saveAnimation(ViewExport request, QString path)
     const qint64 steps = request.episode->stepCount();
     const qint64 frames = std::min(steps + 1, mostFrames);
     // At the game's own speed, or else some ten seconds in all, and with a pause on the last turn.
-    const double rate = numberOf(member(member(request.episode->header().description.schemas, "action"),
-                                        "x-steps-per-second"))
-                            .value_or(0);
+    const double rate = request.episode->header().description.stepsPerSecond().value_or(0);
     const qint64 whole = rate >= 1 ? qRound64(1000.0 * static_cast<double>(steps + 1) / rate) : 10'000;
     const std::chrono::milliseconds frameTime(std::clamp<qint64>(whole / frames, 20, 600));
     GifWriter gif;

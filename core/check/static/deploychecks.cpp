@@ -172,12 +172,7 @@ public:
         if (m_project.kind == Project::Kind::Python)
             listPythonWays(ways);
         const bool isUnreadable =
-            m_project.kind == Project::Kind::Grid
-                ? !readLevelSet(m_project.rulesPath)
-                       .map([&](const grid::LevelSet &set) {
-                           return !set.splits.empty() || readLevel(m_project.rulesPath);
-                       })
-                       .value_or(false)
+            m_project.kind == Project::Kind::Grid ? !readLevels(m_project.rulesPath)
             : m_project.kind == Project::Kind::OpenApp
                 ? !readOpenAppSettings(m_project.rulesPath, m_project.variables)
                 : m_project.kind == Project::Kind::Python && m_builder.hasFailed(Check::Syntax);

@@ -14,19 +14,23 @@ namespace es {
 
 namespace {
 
-/// Nothing if the level can be won. `path` is that of its file.
-std::optional<Finding> faultOfLevel(const grid::Level &level, const Reach &reach, const QString &path)
+/// None if the level can be won. `path` is that of its file.
+std::vector<Finding> faultsOfLevel(const grid::Level &level, const Reach &reach, const QString &path)
 {
-    const QString map = QFileInfo(path).isFile() ? placeOfMatch(path, "(?i)^(map|levels|mazes)") : path;
+    const auto placeOf = [&](const char *key) {
+        return QFileInfo(path).isFile() ? placeOfMatch(path, compose("(?i)^(%1)", key)) : path;
+    };
+    constexpr const char *map = "map|levels|mazes";
     if (const QString lone = lonePortalIn(level); !lone.isEmpty())
-        return finding(lone, "Put a second one on the map, or remove it.", map);
+        return {finding(lone, "Put a second one on the map, or remove it.", placeOf(map))};
     if (!reach.hasGoal) {
-        Finding found = finding("The level has no goal.", "Put a G on the map.", map);
+        Finding found = finding("The level has no goal.", "Put a G on the map.", placeOf(map));
         found.isWarning = true;
-        return found;
+        return {found};
     }
+    std::vector<Finding> faults;
     if (reach.strandedStarts > 0)
-        return finding(
+        faults.push_back(finding(
             !level.has(grid::Kind::Goal) ? QString("The boxes cannot be pushed onto every target.")
             : level.starts.size() == 1   ? QString("The goal cannot be reached.")
                                          : compose("The goal cannot be reached from %1 of the %2 starts.",
@@ -34,35 +38,36 @@ std::optional<Finding> faultOfLevel(const grid::Level &level, const Reach &reach
             level.isPuzzle()
                 ? "Open a way, and see that each door has a key before it and each box can be moved."
                 : "Open a way through the walls and hazards.",
-            map);
+            placeOf(map)));
     if (level.maxSteps > 0 && reach.longestWay > level.maxSteps)
-        return finding(compose("The goal is %1 away, past the limit of %2.",
-                               counted(reach.longestWay, "step"), level.maxSteps),
-                       "Raise max_steps, or shorten the way.",
-                       QFileInfo(path).isFile() ? placeOfMatch(path, "(?i)^max_steps") : path);
-    return std::nullopt;
+        faults.push_back(finding(compose("The goal is %1 away, past the limit of %2.",
+                                         counted(reach.longestWay, "step"), level.maxSteps),
+                                 "Raise max_steps, or shorten the way.", placeOf("max_steps")));
+    return faults;
 }
 
 void checkLevelSet(ReportBuilder &builder, const grid::LevelSet &set, const QString &path)
 {
-    constexpr int mostFindings = 5;
+    constexpr int mostReported = 5;
     const QDeadlineTimer deadline(std::chrono::seconds(20));
     int solved = 0;
     int unknown = 0;
-    int faults = 0;
+    int faulty = 0;
     for (const grid::LevelSet::Split &split : set.splits) {
         for (const auto &[id, level] : split.entries) {
             const Reach reach =
                 deadline.hasExpired() ? Reach{.hasGoal = true, .gaveUp = true} : reachOf(level);
-            std::optional<Finding> fault = faultOfLevel(level, reach, path);
-            ++(fault ? faults : reach.gaveUp ? unknown : solved);
-            if (fault && faults <= mostFindings) {
-                fault->error.message.prepend(compose("Task %1: ", id));
-                builder.fail(Check::Level, *fault);
+            std::vector<Finding> faults = faultsOfLevel(level, reach, path);
+            ++(!faults.empty() ? faulty : reach.gaveUp ? unknown : solved);
+            if (faulty > mostReported)
+                continue;
+            for (Finding &fault : faults) {
+                fault.error.message.prepend(compose("Task %1: ", id));
+                builder.fail(Check::Level, fault);
             }
         }
     }
-    if (unknown > 0 && faults == 0)
+    if (unknown > 0 && faulty == 0)
         return builder.skip({Check::Level},
                             compose("%1 can be won, and %2 more were too large to search in time.",
                                     counted(solved, "level"), unknown));
@@ -73,16 +78,19 @@ void checkLevelSet(ReportBuilder &builder, const grid::LevelSet &set, const QStr
 
 void checkLevelFile(ReportBuilder &builder, const QString &path)
 {
-    const Result<grid::LevelSet> set = readLevelSet(path);
-    if (set && !set->splits.empty())
+    const Result<Levels> levels = readLevels(path);
+    if (!levels)
+        return builder.fail(Check::Level, findingOf(levels.error()));
+    if (const auto *set = std::get_if<grid::LevelSet>(&*levels))
         return checkLevelSet(builder, *set, path);
-    const Result<grid::Level> level = set.and_then([&](const grid::LevelSet &) { return readLevel(path); });
-    if (!level)
-        return builder.fail(Check::Level, findingOf(level.error()));
-    const Reach reach = reachOf(*level);
-    if (const std::optional<Finding> fault = faultOfLevel(*level, reach, path))
-        builder.fail(Check::Level, *fault);
-    else if (reach.gaveUp)
+    const auto &level = std::get<grid::Level>(*levels);
+    const Reach reach = reachOf(level);
+    const std::vector<Finding> faults = faultsOfLevel(level, reach, path);
+    for (const Finding &fault : faults)
+        builder.fail(Check::Level, fault);
+    if (!faults.empty())
+        return;
+    if (reach.gaveUp)
         builder.skip({Check::Level}, "The level has too many situations to search for a way to win.");
     else
         builder.pass(Check::Level, compose("The goal is %1 away.", counted(reach.longestWay, "step")));

@@ -12,8 +12,7 @@ RealTime::RealTime(PlayModel &play) : m_play(play)
 double RealTime::usualRate() const
 {
     constexpr double mostRate = 60;
-    const Json &stated = member(member(m_play.description().schemas, "action"), "x-steps-per-second");
-    return std::clamp(numberOf(stated).value_or(10), 1.0, mostRate);
+    return std::clamp(m_play.description().stepsPerSecond().value_or(10), 1.0, mostRate);
 }
 
 void RealTime::setRate(double rate)

@@ -14,7 +14,7 @@ class RealTime : public QObject
 public:
     explicit RealTime(PlayModel &play);
 
-    /// The environment's own rate, from `x-steps-per-second` in the action's schema, or else 10.
+    /// The environment's own rate, or else 10.
     double usualRate() const;
     bool isOn() const { return m_rate > 0; }
     /// Steps a second. 0 turns it off. Each episode waits for its first key.
