@@ -21,7 +21,7 @@ find_package(simdjson REQUIRED)
 find_package(tl-expected REQUIRED)
 find_package(CLI11 REQUIRED)
 
-foreach(layer base schema server project)
+foreach(layer base schema server apphost project)
     add_subdirectory(core/${layer})
 endforeach()
 add_subdirectory(envs)
@@ -35,8 +35,8 @@ endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus PrintSupport)
 include(cmake/resources.cmake)
 
-foreach(layer client hub episode shapes tasks runner scaffold edit grid contents policy eval check inspect ship deploy doctor
-              operations studio)
+foreach(layer client hub episode shapes tasks runner scaffold edit grid contents policy eval check inspect trainer ship deploy
+              doctor operations studio)
     add_subdirectory(core/${layer})
 endforeach()
 add_subdirectory(widgets)

@@ -22,7 +22,7 @@ full_threads() {
     fi
     while read -r class; do
         "${tests[@]}" "$class"
-    done < <(sed -n 's/^REGISTER_TEST(\(.*\));/\1/p' "$root"/tests/core/server/*.cpp)
+    done < <(sed -n 's/^REGISTER_TEST(\(.*\));/\1/p' "$root"/tests/core/{server,apphost}/*.cpp)
 }
 
 # FUZZ_SECONDS for each target, or for those in FUZZ_TARGETS. The corpus grows from run to run.

@@ -27,7 +27,7 @@ envstudio_layer(widgets
         inspect/inspectform.cpp inspect/inspectpage.cpp inspect/sampleview.cpp
         ship/deploydialog.cpp ship/destinationpanel.cpp ship/planview.cpp ship/shipmode.cpp ship/snippetview.cpp
         ship/stagelist.cpp
-        shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/quitguard.cpp shell/statusbar.cpp
+        shell/codecommands.cpp shell/mainwindow.cpp shell/moderail.cpp shell/projectcommands.cpp shell/quitguard.cpp shell/statusbar.cpp
         shell/startguard.cpp shell/topbar.cpp
         editor/codeeditor.cpp editor/findbar.cpp editor/languages.cpp
         editor/queryfield.cpp

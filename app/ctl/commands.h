@@ -17,6 +17,7 @@ void declareTasks(CLI::App &command, Action &action);
 void declareRegrade(CLI::App &command, Action &action);
 void declareRuns(CLI::App &command, Action &action);
 void declareCollect(CLI::App &command, Action &action);
+void declareTrainer(CLI::App &command, Action &action);
 void declareCompare(CLI::App &command, Action &action);
 void declareExport(CLI::App &command, Action &action);
 void declareBuild(CLI::App &command, Action &action);

@@ -25,6 +25,7 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
     declareBench(*program.add_subcommand("bench", "Measure an environment's steps a second and latency"),
                  action);
     declareCollect(*program.add_subcommand("collect", "Write rollouts for training"), action);
+    declareTrainer(*program.add_subcommand("trainer", "Write a script that trains a model with TRL"), action);
     declareCompare(*program.add_subcommand("compare", "Name the first step at which two episodes differ"),
                    action);
     declareExport(

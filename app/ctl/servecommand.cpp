@@ -42,7 +42,8 @@ TargetSpec servedProject(const Target &target, const CtlServeFlags &flags, const
     spec.connection.startTime = {};
     RunOptions &options = spec.options;
     options.server = server;
-    options.isOperated = true;
+    options.audience = RunOptions::Audience::Unattended;
+    options.mostWorkers = limits::workers;
     options.expectsRestarts = flags.reloads;
     if (!server.token.isEmpty())
         spec.secrets.set("token", server.token.toStdString());
@@ -56,19 +57,18 @@ TargetSpec servedProject(const Target &target, const CtlServeFlags &flags, const
     return spec;
 }
 
-int serveProject(const Target &target, const Project &project, const CtlServeFlags &flags,
-                 const ServerOptions &server)
+int serveProject(const Target &target, const CtlServeFlags &flags, const ServerOptions &server)
 {
     TargetSpec spec = servedProject(target, flags, server);
+    const Result<std::optional<int>> workers = flags.chosenWorkers();
+    if (!workers)
+        return report(workers.error());
+    spec.options.workers = *workers;
     askAboutSecrets(spec);
     RunningTarget running(spec);
     printLogOf(running);
     if (const Result<> prepared = running.setUp(RunPurpose::Scoring); !prepared)
         return report(prepared.error());
-    if (project.kind == Project::Kind::Python && server.idleTime != limits::idleTime)
-        printProgress("warning: --idle-timeout has no effect on a Python project, whose app decides that.");
-    if (project.kind == Project::Kind::Python && server.threads > 0)
-        printProgress("warning: --threads has no effect on a Python project.");
 
     SourceWatcher watcher;
     std::optional<int> exitCode;
@@ -100,7 +100,10 @@ int serveProject(const Target &target, const Project &project, const CtlServeFla
     quitOnStopSignal(
         [&](std::function<void()> drained) {
             watcher.disconnect(&running);
-            running.drain(std::move(drained));
+            if (Server *own = running.server())
+                drainServer(*own, server.drainTime, drained);
+            else
+                running.drain(std::move(drained));
         },
         finish);
     running.start();
@@ -116,7 +119,7 @@ int serve(const CtlServeFlags &flags)
     if (flags.healthCheck || !target)
         return serveNative(flags, *options);
     if (const std::optional<Project> project = target->readProject(); project && project->hasCode())
-        return serveProject(*target, *project, flags, *options);
+        return serveProject(*target, flags, *options);
     if (!flags.reloads)
         return serveNative(flags, *options);
     if (!target->isEditable())

@@ -52,25 +52,28 @@ void quitOnStopSignal(std::function<void(std::function<void()>)> drain, std::fun
     });
 }
 
+void drainServer(Server &server, std::chrono::milliseconds limit, const std::function<void()> &drained)
+{
+    if (const int open = server.sessionCount(); open > 0 && limit.count() > 0) {
+        logEvent("info", "stopping",
+                 compose("Stopping. Waiting up to %1 s for %2; SIGINT stops now.", toSeconds(limit),
+                         counted(open, "session")),
+                 {{"sessions", open}});
+    }
+    server.drain(limit, [drained, limit](int unfinished) {
+        if (unfinished > 0 && limit.count() > 0) {
+            logEvent("warning", "sessions_cut",
+                     compose("The time is up for %1.", counted(unfinished, "session")),
+                     {{"sessions", unfinished}});
+        }
+        drained();
+    });
+}
+
 int serveUntilStopped(Server &server, const ServerOptions &options)
 {
-    const auto drain = [&server, limit = options.drainTime](const std::function<void()> &drained) {
-        if (const int open = server.sessionCount(); open > 0 && limit.count() > 0) {
-            logEvent("info", "stopping",
-                     compose("Stopping. Waiting up to %1 s for %2; SIGINT stops now.", toSeconds(limit),
-                             counted(open, "session")),
-                     {{"sessions", open}});
-        }
-        server.drain(limit, [drained, limit](int unfinished) {
-            if (unfinished > 0 && limit.count() > 0) {
-                logEvent("warning", "sessions_cut",
-                         compose("The time is up for %1.", counted(unfinished, "session")),
-                         {{"sessions", unfinished}});
-            }
-            drained();
-        });
-    };
-    quitOnStopSignal(drain, QCoreApplication::exit);
+    quitOnStopSignal(std::bind_front(drainServer, std::ref(server), options.drainTime),
+                     QCoreApplication::exit);
     return QCoreApplication::exec();
 }
 

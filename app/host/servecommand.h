@@ -14,6 +14,9 @@ void announceServing(const QString &name, const QUrl &url, const ServerOptions &
 void quitOnStopSignal(std::function<void(std::function<void()> drained)> drain,
                       std::function<void(int exitCode)> quit);
 
+/// Server::drain(), with what it waits for in the log.
+void drainServer(Server &server, std::chrono::milliseconds limit, const std::function<void()> &drained);
+
 /// Runs the event loop until a signal has stopped `server`, and returns the exit code.
 int serveUntilStopped(Server &server, const ServerOptions &options);
 

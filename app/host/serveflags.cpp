@@ -4,6 +4,7 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/project/project.h"
 
 #include <QHostInfo>
 
@@ -73,6 +74,10 @@ void ServeFlags::declare(CLI::App &command)
                        "text, or json with every session and error; or ENVSTUDIO_LOG_FORMAT");
     command.add_option("--threads", threads, "The most threads for WebSockets; by default one a core")
         ->check(CLI::Range(0, 1024).description(""));
+    command
+        .add_option("--workers", workers,
+                    "A Python project's worker processes, or auto for one a core; or ENVSTUDIO_WORKERS")
+        ->type_name("INT");
     command.add_option("--mode", mode, "production has no /reset, /step and /state")
         ->type_name("{simulation,production}");
     command.add_option("--allow-origin", allowedOrigins, "A web page's origin that may connect; repeatable")
@@ -80,6 +85,14 @@ void ServeFlags::declare(CLI::App &command)
     command.add_flag("--interface", webInterface, "Serve the page /web, as ENABLE_WEB_INTERFACE=true does");
     command.add_flag("--health-check", healthCheck,
                      "Serve nothing; exit 0 if a server on the port is healthy");
+}
+
+Result<std::optional<int>> ServeFlags::chosenWorkers() const
+{
+    const QString text = flagOrVariable(workers, "ENVSTUDIO_WORKERS", {}).toLower();
+    if (text.isEmpty())
+        return std::nullopt;
+    return workerCount(text).map([](int count) { return std::optional(count); });
 }
 
 Result<ServerOptions> ServeFlags::options() const

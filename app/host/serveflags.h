@@ -24,6 +24,8 @@ struct ServeFlags
     void declare(CLI::App &command);
     /// Also switches the program's log to JSON, if that is asked for.
     Result<ServerOptions> options() const;
+    /// Unset unless --workers or its variable is given.
+    Result<std::optional<int>> chosenWorkers() const;
 
     std::string target = ".";
     std::string host = "127.0.0.1";
@@ -34,6 +36,7 @@ struct ServeFlags
     std::string mode;
     std::string logFormat;
     int threads = 0;
+    std::string workers;
     ServerTokenFlags token;
     std::vector<std::string> allowedOrigins;
     bool webInterface = false;

@@ -17,6 +17,7 @@ inline constexpr qint64 replyBytes = 100 * mebibyte;
 inline constexpr qint64 backlogBytes = 32 * mebibyte;
 inline constexpr int nesting = 128;
 inline constexpr int sessions = 4096;
+inline constexpr int workers = 256;
 inline constexpr std::chrono::milliseconds idleTime = std::chrono::minutes(30);
 inline constexpr std::chrono::milliseconds drainTime = std::chrono::seconds(25);
 inline constexpr std::chrono::milliseconds replyTime = std::chrono::seconds(60);

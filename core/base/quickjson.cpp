@@ -79,4 +79,30 @@ std::optional<Json> parseSmallJson(std::string_view text, int deepest)
     return value;
 }
 
+Json scalarsAt(std::string_view text, const std::string &pointer)
+{
+    thread_local simdjson::dom::parser parser(limits::mebibyte);
+    simdjson::dom::object object;
+    Json scalars = Json::object();
+    if (!text.empty()
+        && parser.parse(&text.front(), text.size()).at_pointer(pointer).get(object) == simdjson::SUCCESS
+        && object.size() <= mostSmallMembers) {
+        for (const auto [key, element] : object) {
+            if (!convertElement(element, 0, scalars[std::string(key)]))
+                scalars.erase(std::string(key));
+        }
+        return scalars;
+    }
+    // Only the general parser reads integers beyond 64 bits.
+    const Json whole = parseJson(text).value_or(nullptr);
+    const Json::json_pointer place(pointer);
+    if (!whole.contains(place) || !whole[place].is_object())
+        return nullptr;
+    for (const auto &[key, value] : membersOf(whole[place])) {
+        if (!value.is_structured())
+            scalars.get_ref<Json::object_t &>().emplace_back(key, value);
+    }
+    return scalars;
+}
+
 } // namespace es

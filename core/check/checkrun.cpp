@@ -284,6 +284,7 @@ private:
         runStage(BadActions, evidence);
         evidence.isSemantic = m_builder.report().level == CheckLevel::Semantic
                               && (m_request.level || !m_request.target.isShared());
+        evidence.player.setPath(EnvUnderTestHost::Path::Hosted);
         if (m_request.isAudit)
             return checkRewardsAlone(evidence);
         std::optional<Repeater> repeater;
@@ -299,9 +300,11 @@ private:
             runStage(Replays, repeater.emplace(evidence));
             announce("Reviewing the replies");
         }
+        evidence.player.setPath(EnvUnderTestHost::Path::AsShipped);
         checkLegalActions(evidence);
         runStage(Review, evidence);
         runStage(Probes, evidence, When::IfWanted);
+        evidence.player.setPath(EnvUnderTestHost::Path::Hosted);
         if (repeater) {
             audit(evidence);
             announce("Playing concurrent and sequential episodes");

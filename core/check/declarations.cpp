@@ -24,8 +24,8 @@ void readOurs(const YamlValue &studio, Declarations &read)
         return outcome;
     };
     const YamlValue checks = studio["checks"];
-    note(studio.allowOnly({"format", "kind", "id", "replay", "ignore", "deterministic", "secret", "success",
-                           "solution", "checks", "views", "boards"}));
+    note(studio.allowOnly({"format", "kind", "id", "replay", "ignore", "workers", "deterministic", "secret",
+                           "success", "solution", "checks", "views", "boards"}));
     note(checks.allowOnly({"skip", "timeout"}));
     read.isDeterministic = note(studio["deterministic"].boolean(true)).value_or(true);
     read.solution = note(SolutionTemplate::read(studio["solution"])).value_or(SolutionTemplate());

@@ -1,9 +1,9 @@
 #include "envundertest.h"
 
+#include "core/apphost/launcher.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/base/userfolders.h"
-#include "core/runner/launcher.h"
 
 namespace es {
 

@@ -39,7 +39,7 @@ void EnvUnderTestHost::follow(Copy copy)
             emit logged(line);
     });
     connect(target, &RunningTarget::ready, this,
-            [this, copy, target] { settleStart(copy, {target->url(), target->processId()}); });
+            [this, copy, target] { settleStart(copy, {target->shippedUrl(), target->processId()}); });
     connect(target, &RunningTarget::failed, this, [this, copy, &running](const Error &error) {
         const auto known = std::ranges::find(running.problems, error.summary(),
                                              [](const Problem &each) { return each.error.summary(); });
@@ -108,11 +108,12 @@ Task<TaskRefs> EnvUnderTestHost::chooseTasks(int session, Request reset, std::ch
     ES_RETURN(set.choose(m_request.tasks, client, reset));
 }
 
-void EnvUnderTestHost::open(Copy copy, const Callback<Opened> &done)
+void EnvUnderTestHost::open(Copy copy, Path path, const Callback<Opened> &done)
 {
     const int id = ++m_lastId;
     const RunningTarget &target = *m_copies[copy].target;
-    auto *client = new RemoteClient(target.url(), target.connection(), this);
+    auto *client = new RemoteClient(path == Path::Hosted ? target.url() : target.shippedUrl(),
+                                    target.connection(), this);
     OpenSession &session = m_sessions[id] = {copy, Owned<EnvClient>(client)};
     connect(session.client.get(), &EnvClient::wired, this, [&session](const WireMessage &message) {
         session.last = message.isSent ? WireMessage() : message;

@@ -21,8 +21,13 @@ public:
     /// The twin is a second process with the same code.
     enum Copy { Main, Twin };
 
+    /// How a session reaches a Python app: on uvicorn alone as it will be shipped, or through the faster
+    /// host.
+    enum class Path { AsShipped, Hosted };
+
     struct Started
     {
+        /// The URL of Path::AsShipped.
         QUrl url = {};
         qint64 processId = 0;
         std::optional<Problem> failure = {};
@@ -56,7 +61,7 @@ public:
     Task<Problem> awaitProblem(Copy copy, ProblemFilter fits, std::chrono::milliseconds timeout);
     void askWhereabouts(Copy copy);
 
-    void open(Copy copy, const Callback<Opened> &done);
+    void open(Copy copy, Path path, const Callback<Opened> &done);
     void send(int session, Request request, std::chrono::milliseconds timeout,
               const Callback<Answered> &done);
     Task<std::vector<TestResult>> replayTests(int session, EpisodeHeader header,

@@ -69,8 +69,8 @@ Result<> PlayedSession::open()
     }
     if (const std::optional<Problem> failure = m_player.awaitStart(m_copy).failure)
         return Failure(failure->error);
-    ES_ASSIGN_OR_RETURN(const auto opened,
-                        m_player.env().ask<EnvUnderTestHost::Opened>(&EnvUnderTestHost::open, m_copy));
+    ES_ASSIGN_OR_RETURN(const auto opened, m_player.env().ask<EnvUnderTestHost::Opened>(
+                                               &EnvUnderTestHost::open, m_copy, m_player.m_path));
     m_id = opened.session;
     m_player.m_description = opened.description;
     return {};

@@ -29,6 +29,9 @@ public:
     void launch(Copy copy);
     EnvUnderTestHost::Started awaitStart(Copy copy);
 
+    /// Applies to the sessions that are opened from now on.
+    void setPath(EnvUnderTestHost::Path path) { m_path = path; }
+
     const EnvUnderTest &env() const { return m_env; }
     StepFailureReader &failures() { return m_failures; }
     /// Known once a session has opened.
@@ -70,6 +73,7 @@ private:
     Setup m_setup;
     StepFailureReader m_failures;
     Description m_description;
+    EnvUnderTestHost::Path m_path = EnvUnderTestHost::Path::AsShipped;
     std::array<CopyState, 2> m_copies;
     std::optional<Problem> m_stateProblem;
     std::optional<Error> m_loss;

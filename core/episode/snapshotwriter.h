@@ -3,7 +3,7 @@
 #include "episode.h"
 #include "secrets.h"
 
-#include "core/server/session.h"
+#include "core/server/watchablesession.h"
 
 #include <deque>
 
@@ -43,7 +43,7 @@ public:
     /// Saves the turns that are still queued.
     ~SessionRecording();
 
-    /// The observer for Session::observe(). Returns false once the recording has ended.
+    /// The observer for WatchableSession::observe(). Returns false once the recording has ended.
     bool add(SessionSnapshot snapshot);
     /// Saves the queued turns.
     void flush();

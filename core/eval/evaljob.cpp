@@ -15,6 +15,7 @@ EvalJob::EvalJob(RunPlan plan, QObject *parent) : Job(parent), m_plan(std::move(
 {
     RunOptions options = m_plan.options;
     options.keepsAllOutput = false;
+    options.mostWorkers = static_cast<int>(m_plan.settings.parallel);
     m_target.configure(options, m_plan.connection);
     m_target.secrets()->mask({{"MODEL_KEY", m_plan.settings.policy.key}});
     setActivity("Starting the environment");

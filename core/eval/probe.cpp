@@ -5,11 +5,18 @@
 #include "core/base/text.h"
 #include "core/base/waiting.h"
 #include "core/episode/compare.h"
+#include "core/project/target.h"
 #include "core/shapes/gridscene.h"
 #include "core/shapes/resetarguments.h"
 #include "core/tasks/taskset.h"
 
 namespace es {
+
+QString runTitleOf(const Target &target, const Endpoint &endpoint, const Description &description)
+{
+    const QString ownName = shortened(description.ownName(), 60);
+    return (target.isUrl() || endpoint.environment) && !ownName.isEmpty() ? ownName : target.shortName();
+}
 
 Probe::Probe(Endpoint endpoint, RunSettings settings, Secrets &secrets, Json manifestTasks)
     : m_endpoint(std::move(endpoint)),

@@ -9,6 +9,7 @@
 namespace es {
 
 class TaskSet;
+struct Target;
 
 /// Opens a session before a run to learn about the environment. It takes no step.
 class Probe : public QObject
@@ -61,5 +62,8 @@ private:
     /// The observations of two resets with the first seed, and perhaps one with the next in a new session.
     std::array<Json, 3> m_resets;
 };
+
+/// The environment's name in a run, and in a model's prompt.
+QString runTitleOf(const Target &target, const Endpoint &endpoint, const Description &description);
 
 } // namespace es

@@ -116,17 +116,15 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
 void RunEngine::describeRun(const Probe::Findings &findings)
 {
     const Target &target = m_plan.target;
-    const QString ownName = shortened(findings.description.ownName(), 60);
-    const bool goesByOwnName = (target.isUrl() || m_endpoint.environment) && !ownName.isEmpty();
-    m_header = {
-        .name = m_plan.name,
-        .environment = {target.text(), goesByOwnName ? ownName : target.shortName(), findings.description},
-        .tools = findings.tools,
-        .rewards = RewardRules::of(target),
-        .level = levelTextOf(target, m_plan.builtIns),
-        .scene = findings.scene,
-        .settings = findings.settings,
-        .warnings = findings.warnings};
+    m_header = {.name = m_plan.name,
+                .environment = {target.text(), runTitleOf(target, m_endpoint, findings.description),
+                                findings.description},
+                .tools = findings.tools,
+                .rewards = RewardRules::of(target),
+                .level = levelTextOf(target, m_plan.builtIns),
+                .scene = findings.scene,
+                .settings = findings.settings,
+                .warnings = findings.warnings};
     Variables variables = m_plan.options.variables;
     for (auto variable = variables.begin(); variable != variables.end(); ++variable) {
         if (const QString given = std::exchange(*variable, m_secrets->scrubbed(*variable));

@@ -30,9 +30,19 @@ QString asPython(const Json &value)
                                                        : '[' + parts.join(", ") + ']';
 }
 
+/// The task must stand alone, so it gets the code of the module that it imports.
+QString withAgentView(QString task)
+{
+    const QString module = skimText(":/trainer/agent_view.py");
+    task.replace("import AsyncIterator\n", "import AsyncIterator, Callable\n");
+    task.replace("import Any\n", "import Any, TypeGuard\n");
+    task.remove("\nfrom agent_view import agent_view, is_page\n");
+    return task + "\n\n# What the model sees\n\n" + module.mid(module.indexOf("ANSWER_LIKE"));
+}
+
 const QString &taskTemplate()
 {
-    static const QString text = skimText(":/inspect/task_template.py");
+    static const QString text = withAgentView(skimText(":/inspect/task_template.py"));
     return text;
 }
 

@@ -19,31 +19,34 @@ Fields projectFields(ShipRequest &request)
 
 Fields imageFields(ShipRequest &request)
 {
-    return Fields{textField("-b,--base-image", request.baseImage,
-                            "The base of every stage, instead of the Dockerfile's"),
-                  textField("--builder-image", request.builderImage, "The base of the first stage alone"),
-                  listField("--build-arg", request.buildArguments, "For the Dockerfile").ofType("KEY=VALUE"),
-                  switchField("--no-cache", request.noCache, "Build every step from scratch"),
-                  textField("--platform", request.platform,
-                            "Such as linux/arm64; linux/amd64 for a registry, and otherwise this machine's"),
-                  textField("--exclude", request.excludeFile,
-                            "A file of patterns for further files to leave out")
-                      .ofType("FILE"),
-                  listField("--include", request.included, "Take a file that the plan leaves out")
-                      .ofType("FILE"),
-                  listField("--allow-token", request.allowedTokens,
-                            "Take a file although it holds a token, or cannot be searched")
-                      .ofType("FILE"),
-                  switchField("--interface", request.hasInterface, "Serve /web; the default for a Space"),
-                  switchField("--no-interface", request.hasInterface, "Do not serve /web", false)
-                      .excluding({"--interface"}),
-                  switchField("--no-verify", request.verify,
-                              "Do not check the project or play the image here first", false),
-                  switchField("--allow-failures", request.allowsFailures,
-                              "Continue even if Check finds failures"),
-                  switchField("--dry-run", request.isDryRun, "Print the plan, and stop"),
-                  pythonField(request.local.python),
-                  inPlaceField(request.local)}
+    return Fields{
+               textField("-b,--base-image", request.baseImage,
+                         "The base of every stage, instead of the Dockerfile's"),
+               textField("--builder-image", request.builderImage, "The base of the first stage alone"),
+               listField("--build-arg", request.buildArguments, "For the Dockerfile").ofType("KEY=VALUE"),
+               switchField("--no-cache", request.noCache, "Build every step from scratch"),
+               textField("--platform", request.platform,
+                         "Such as linux/arm64; linux/amd64 for a registry, and otherwise this machine's"),
+               textField("--exclude", request.excludeFile,
+                         "A file of patterns for further files to leave out")
+                   .ofType("FILE"),
+               listField("--include", request.included, "Take a file that the plan leaves out")
+                   .ofType("FILE"),
+               listField("--allow-token", request.allowedTokens,
+                         "Take a file although it holds a token, or cannot be searched")
+                   .ofType("FILE"),
+               switchField("--interface", request.hasInterface, "Serve /web; the default for a Space"),
+               switchField("--no-interface", request.hasInterface, "Do not serve /web", false)
+                   .excluding({"--interface"}),
+               switchField("--envhost", request.usesEnvhost,
+                           "Serve a Python app through envhost: faster, with a token, /ready and /metrics"),
+               switchField("--no-verify", request.verify,
+                           "Do not check the project or play the image here first", false),
+               switchField("--allow-failures", request.allowsFailures,
+                           "Continue even if Check finds failures"),
+               switchField("--dry-run", request.isDryRun, "Print the plan, and stop"),
+               pythonField(request.local.python),
+               inPlaceField(request.local)}
            + secretAnswerFields(
                request.local.secretAnswers, "--local-secret",
                "Pass the environment variable of that name to the project on this machine alone");

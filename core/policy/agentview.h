@@ -9,7 +9,7 @@ namespace es {
 QString maskSecretFields(QString &text, const QStringList &secretFields);
 
 /// The one definition of what a model is shown of an environment, and so of what rollouts train on.
-/// resources/inspect/task_template.py must stand alone, and repeats it.
+/// resources/trainer/agent_view.py repeats it for the Python files that must run without EnvStudio.
 struct AgentView
 {
     /// Keeps `observation`, `done` and, if it is shown, `reward`. Members such as `info` are for the trainer.

@@ -194,6 +194,24 @@ QString withVariable(const QString &dockerfile, const QString &name, const QStri
     return output.join('\n');
 }
 
+QString nameLastStage(QString &dockerfile, const QString &fallback)
+{
+    std::vector<Instruction> instructions = splitInstructions(dockerfile);
+    const auto last = std::find_if(instructions.rbegin(), instructions.rend(),
+                                   [](const Instruction &each) { return each.is("FROM"); });
+    if (last == instructions.rend())
+        return {};
+    const QStringList words = last->words();
+    const QString name = words.value(firstOperand(words) + 2);
+    if (name.isEmpty())
+        last->lines = QStringList(words.join(' ') + " AS " + fallback);
+    QStringList output;
+    for (const Instruction &instruction : instructions)
+        output += instruction.continues ? QStringList(instruction.joined.trimmed()) : instruction.lines;
+    dockerfile = output.join('\n');
+    return name.isEmpty() ? fallback : name;
+}
+
 QString withValues(const QString &text, const Variables &variables)
 {
     static const QRegularExpression reference(R"(\$(?|\{(\w+)(?::?[-=]([^}]*))?\}|(\w+)))");

@@ -11,6 +11,9 @@ QString withBaseImages(const QString &dockerfile, const QString &base, const QSt
 /// `dockerfile` with the variable set to a plain word in the image that it makes.
 QString withVariable(const QString &dockerfile, const QString &name, const QString &value);
 
+/// Gives the last stage the name `fallback` unless it has one, and returns its name.
+QString nameLastStage(QString &dockerfile, const QString &fallback);
+
 /// What a Dockerfile says of its image: the last stage, and those that it builds on.
 struct ImageFacts
 {

@@ -4,6 +4,7 @@
 #include "yamlfile.h"
 
 #include "core/base/files.h"
+#include "core/base/platform.h"
 #include "core/base/text.h"
 
 #include <QDir>
@@ -83,11 +84,26 @@ Result<> readManifest(const YamlValue &manifest, const QString &text, Project &p
     if (const Result<> read = readVariables(manifest["variables"], text, project.variables); !read)
         project.flaw = read.error();
     ES_ASSIGN_OR_RETURN(project.allowsReplay, studio["replay"].boolean(true));
+    if (studio["workers"].exists())
+        project.workers = studio["workers"].text().trimmed().toLower();
+    if (const Result<int> count = workerCount(project.workers); !count)
+        return studio["workers"].complaint(count.error().message);
     ES_ASSIGN_OR_RETURN(project.kind, kindOf(project, studio["kind"]));
     return {};
 }
 
 } // namespace
+
+Result<int> workerCount(const QString &text)
+{
+    // Each worker takes the memory of the whole project.
+    constexpr int mostAutomatic = 8;
+    const int count = text == "auto" ? std::min(platform::usableCores(), mostAutomatic) : text.toInt();
+    if (count >= 1 && count <= limits::workers)
+        return count;
+    return fail(ErrorCode::Usage,
+                compose("The workers should be auto, or a number from 1 to %1.", limits::workers));
+}
 
 Result<Project> Project::open(const QString &folder)
 {

@@ -61,6 +61,9 @@ struct Project
     /// 0 if the manifest names none.
     int port = 0;
     Variables variables;
+    /// The worker processes that a Python project can use, since its sessions share nothing. See
+    /// workerCount().
+    QString workers = "1";
     /// The project points its browser at outside servers, or allows it to reach some.
     bool namesAddresses = false;
     /// False if steps have effects outside the environment, and must not be repeated unasked.
@@ -78,6 +81,9 @@ inline constexpr const char *levelInState = "state.grid";
 
 /// Whether a folder is hidden or generated, such as a venv, build or cache. Searches and watches skip it.
 bool isGeneratedFolder(const QString &path);
+
+/// Reads a number of worker processes, or "auto" for one a core.
+Result<int> workerCount(const QString &text);
 
 /// Fails unless `name` is a valid name for an environment variable.
 Result<> checkVariableName(const QString &name);

@@ -3,9 +3,9 @@ find_package(tomlplusplus REQUIRED)
 envstudio_layer(runner
     SOURCES
         appsources.cpp compilerreport.cpp copyscope.cpp docker.cpp dockerrunner.cpp
-        envhost.cpp envhostrunner.cpp folderidentity.cpp foldermirror.cpp installjob.cpp installplan.cpp launcher.cpp
+        envhost.cpp envhostrunner.cpp folderidentity.cpp foldermirror.cpp installjob.cpp installplan.cpp
         launchplan.cpp nativerunner.cpp outputfeed.cpp packagesources.cpp pluginrunner.cpp privatecopy.cpp
-        projectrunner.cpp pyproject.cpp pythonrunner.cpp runner.cpp runningtarget.cpp runsetup.cpp secretanswers.cpp
-        secretneeds.cpp sourcewatcher.cpp spacerunner.cpp
-    LINKS es_episode es_hub tomlplusplus::tomlplusplus
+        problem.cpp projectrunner.cpp pyproject.cpp pythonrunner.cpp runner.cpp runningtarget.cpp runsetup.cpp
+        secretanswers.cpp secretneeds.cpp sourcewatcher.cpp spacerunner.cpp
+    LINKS es_apphost es_episode es_hub tomlplusplus::tomlplusplus
 )

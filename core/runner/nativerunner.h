@@ -19,8 +19,7 @@ public:
     void replaceEnvironment(SharedEnvironment environment) { m_source.replace(std::move(environment)); }
     SharedEnvironment environment() const { return m_source.current(); }
 
-    /// Null unless serving.
-    Server *server() const { return m_server.get(); }
+    Server *server() const override { return m_server.get(); }
 
     /// Frees the port before it returns.
     void stop() override;

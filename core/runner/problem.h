@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/base/result.h"
+#include "core/base/json.h"
 
 namespace es {
 
@@ -12,5 +12,11 @@ struct Problem
     QString details = {};
     bool isWarning = false;
 };
+
+class PrivateCopy;
+
+/// Parses a problem that the launcher has reported. If the code runs on `copy`, its paths are mapped to the
+/// user's files.
+Problem readReportedProblem(const Json &reported, const PrivateCopy *copy);
 
 } // namespace es

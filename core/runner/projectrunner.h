@@ -33,9 +33,9 @@ public:
     virtual Task<QUrl> openSpare() = 0;
     virtual void closeSpare() = 0;
 
-    /// Makes the server refuse new sessions, and calls `done` when the open ones have ended or timed out.
-    /// `done` may be called more than once. Only stop() may be called afterwards.
-    virtual void drain(std::function<void()> done) = 0;
+    /// Makes a server in another process refuse new sessions, and calls `done` when the open ones have ended
+    /// or timed out. Only stop() may be called afterwards.
+    virtual void drain(std::function<void()> done) { done(); }
 
     /// Asks unresponsive code which line it is at. The answer, if any, arrives as problemFound().
     virtual void reportWhereabouts() {}

@@ -2,9 +2,9 @@
 
 #include "privatecopy.h"
 
-#include "core/base/durations.h"
 #include "core/base/files.h"
 #include "core/base/text.h"
+#include "core/client/remoteclient.h"
 
 #include <QDir>
 #include <QStandardPaths>
@@ -130,31 +130,34 @@ void PythonRunner::launch(const Project &project, const QString &python)
 
     m_python = python;
     command = confined(command);
+    const Launcher::Settings settings{
+        options().workers.value_or(std::min(workerCount(project.workers).value_or(1), options().mostWorkers)),
+        options().expectsRestarts, options().audience == RunOptions::Audience::Unattended};
     if (m_install
-        || (m_launcher && (command.line() != m_command.line() || command.variables != m_command.variables)))
+        || (m_launcher
+            && (command.line() != m_command.line() || command.variables != m_command.variables
+                || settings != m_launcher->settings())))
         return closeAndProceed();
     if (!m_launcher)
-        startLauncher(command);
+        startLauncher(project, command, settings);
     emit progressed("Starting the server");
     expectReady();
     orderStart(m_mainId = ++m_lastId, false);
 }
 
-void PythonRunner::startLauncher(const Command &command)
+void PythonRunner::startLauncher(const Project &project, const Command &command, Launcher::Settings settings)
 {
-    const ServerOptions &server = options().server;
+    Launcher::Serving serving{{{project.name.toStdString(), project.version.toStdString()},
+                               options().audience == RunOptions::Audience::Watched},
+                              options().server,
+                              options().takesAnyPort};
+    serving.options.port = port();
     m_command = command;
-    m_launcher.reset(new Launcher(command,
-                                  {{"host", server.address.toString().toStdString()},
-                                   {"port", port()},
-                                   {"any_port", options().takesAnyPort},
-                                   {"origins", jsonList(server.allowedOrigins)},
-                                   {"token", server.token.toStdString()},
-                                   {"keeps_warm", options().expectsRestarts},
-                                   {"is_operated", options().isOperated},
-                                   {"logs_json", server.log != nullptr},
-                                   {"drain_seconds", toSeconds(server.drainTime)}},
-                                  this));
+    m_launcher.reset(new Launcher(command, settings, serving, this));
+    connect(m_launcher.get(), &Launcher::refused, this, [this](const Error &error) {
+        closeLauncher();
+        giveUp({error});
+    });
     connect(m_launcher.get(), &ChildProcess::errorsRead, &output(), &OutputFeed::add);
     connect(m_launcher.get(), &Launcher::reported, this, &PythonRunner::hear);
     connect(m_launcher.get(), &ChildProcess::finished, this, [this](const ProcessExit &exit) {
@@ -172,7 +175,7 @@ void PythonRunner::startLauncher(const Command &command)
 void PythonRunner::closeLauncher()
 {
     m_isClosing = true;
-    m_launcher->closeInput();
+    m_launcher->close();
 }
 
 void PythonRunner::closeAndProceed()
@@ -226,14 +229,17 @@ void PythonRunner::closeSpare()
         m_launcher->order({{"do", "stop"}, {"id", id}});
 }
 
-void PythonRunner::drain(std::function<void()> done)
+Owned<EnvClient> PythonRunner::createClient(QObject *parent) const
 {
-    if (!m_launcher || m_isClosing)
-        return done();
-    m_drained = done;
-    m_launcher->order({{"do", "drain"}, {"id", m_mainId}});
-    // An app that blocks its event loop never hears the order.
-    QTimer::singleShot(options().server.drainTime + std::chrono::seconds(1), this, std::move(done));
+    Connection own = connection();
+    own.headers.emplace_back(AppHost::ownClientHeader, "1");
+    return Owned<EnvClient>(new RemoteClient(url(), own, parent));
+}
+
+QUrl PythonRunner::url() const
+{
+    const bool gainsNothing = !m_obstacle.isEmpty() && options().audience == RunOptions::Audience::Own;
+    return gainsNothing ? m_uvicornUrl : ProjectRunner::url();
 }
 
 void PythonRunner::reportWhereabouts()
@@ -248,20 +254,13 @@ void PythonRunner::hear(const Json &event)
     const int id = event.value("id", -1);
     if (kind == "listening") {
         m_toolchain = "Python " + textOf(member(event, "python"));
-    } else if (kind == "refused") {
-        closeLauncher();
-        giveUp({{ErrorCode::Unavailable,
-                 compose("Port %1 cannot be used: %2.", port(), textOf(member(event, "message"))),
-                 "Choose another with --port."}});
-    } else if (kind == "drained") {
-        m_drained();
     } else if (kind == "file") {
         emit fileUsed(withRealPaths(textOf(member(event, "path"))), member(event, "written") == true);
     } else if (kind == "problem" && (id == m_mainId || id == m_spareId)) {
         emit problemFound(problemOf(member(event, "problem")));
     } else if (id == m_mainId) {
         if (kind == "ready")
-            becomeReady(event.value("port", quint16()));
+            noteReady(event);
         else
             noteFailure(member(event, "problem"));
     } else if (id == m_spareId && m_spareOpened) {
@@ -270,6 +269,15 @@ void PythonRunner::hear(const Json &event)
         else
             m_spareOpened(Failure(problemOf(member(event, "problem")).error));
     }
+}
+
+void PythonRunner::noteReady(const Json &event)
+{
+    m_uvicornUrl = QUrl(compose("http://127.0.0.1:%1", event.value("port", 0)));
+    const QString before = std::exchange(m_obstacle, Launcher::obstacleIn(event));
+    if (m_obstacle != before && !m_obstacle.isEmpty() && options().audience != RunOptions::Audience::Own)
+        emit logged(m_obstacle);
+    becomeReady(static_cast<quint16>(server()->url().port()));
 }
 
 void PythonRunner::noteFailure(const Json &reported)
@@ -284,7 +292,7 @@ void PythonRunner::noteFailure(const Json &reported)
 
 Problem PythonRunner::problemOf(const Json &reported) const
 {
-    Problem problem = Launcher::readProblem(reported, options().copy.get());
+    Problem problem = readReportedProblem(reported, options().copy.get());
     if (const QString missing = textOf(member(reported, "missing")); !missing.isEmpty()) {
         problem.error.hint =
             m_packages

@@ -1,9 +1,10 @@
 #pragma once
 
 #include "installjob.h"
-#include "launcher.h"
 #include "launchplan.h"
 #include "projectrunner.h"
+
+#include "core/apphost/launcher.h"
 
 namespace es {
 
@@ -17,9 +18,12 @@ class PythonRunner : public ProjectRunner
 public:
     using ProjectRunner::ProjectRunner;
 
+    Owned<EnvClient> createClient(QObject *parent) const override;
+    QUrl url() const override;
+    QUrl shippedUrl() const override { return m_uvicornUrl; }
+    Server *server() const override { return m_launcher ? m_launcher->server() : nullptr; }
     Task<QUrl> openSpare() override;
     void closeSpare() override;
-    void drain(std::function<void()> done) override;
     void reportWhereabouts() override;
     qint64 processId() const override { return m_launcher ? m_launcher->processId() : 0; }
     QString toolchain() const override { return m_toolchain; }
@@ -29,9 +33,10 @@ private:
     void stopCode() override;
     void install(const InstallPlan &plan);
     void launch(const Project &project, const QString &python);
-    void startLauncher(const Command &command);
+    void startLauncher(const Project &project, const Command &command, Launcher::Settings settings);
     void orderStart(int id, bool isSpare);
     void hear(const Json &event);
+    void noteReady(const Json &event);
     void noteFailure(const Json &reported);
     Problem problemOf(const Json &reported) const;
     void abandonStart(const Error &reason) override;
@@ -54,11 +59,13 @@ private:
     /// Unset if the user's own interpreter is used.
     std::optional<InstallPlan> m_packages;
     QString m_toolchain;
+    QUrl m_uvicornUrl;
+    /// Why the app is not hosted. Empty if it is.
+    QString m_obstacle;
     int m_lastId = 0;
     int m_mainId = 0;
     int m_spareId = 0;
     Callback<QUrl> m_spareOpened;
-    std::function<void()> m_drained;
 };
 
 } // namespace es

@@ -14,6 +14,7 @@
 namespace es {
 
 class PrivateCopy;
+class Server;
 
 /// Options for running a target. Most are for Python and C++ projects; a container gets `variables` too.
 struct RunOptions
@@ -31,8 +32,19 @@ struct RunOptions
     bool keepsAllOutput = true;
     /// Used when the target is a Space.
     HubAccess hub = {};
-    /// Gives a Python project's server /ready, /metrics and the log, which the native server always has.
-    bool isOperated = false;
+    /// Whose sessions a Python project's server has.
+    enum class Audience {
+        /// Only this program's.
+        Own,
+        /// Also those of trainers, which the studio can watch.
+        Watched,
+        /// Those of trainers, with nobody at hand. A worker that dies is started again.
+        Unattended,
+    };
+    Audience audience = Audience::Own;
+    /// The worker processes of a Python project. By default the manifest decides, up to `mostWorkers`.
+    std::optional<int> workers = {};
+    int mostWorkers = 1;
     /// Answers for this run, which override the remembered ones.
     SecretAnswers secretAnswers = {};
     /// Runs in the project's own folder, not a private copy, even if a program chooses the actions.
@@ -63,6 +75,10 @@ public:
     /// These two need ready(). The URL is empty if the environment is not served.
     virtual Owned<EnvClient> createClient(QObject *parent) const;
     virtual QUrl url() const = 0;
+    /// The URL at which a Python app answers on uvicorn alone, as it does when shipped. Otherwise url().
+    virtual QUrl shippedUrl() const { return url(); }
+    /// Null unless the server runs in this process.
+    virtual Server *server() const { return nullptr; }
     const Connection &connection() const { return m_connection; }
     /// The id of the environment's process or an ancestor of it. 0 unless that is a child of this process.
     virtual qint64 processId() const { return 0; }

@@ -236,7 +236,7 @@ Result<> RunningTarget::serve(const ServerOptions &options)
 
 Server *RunningTarget::server() const
 {
-    return m_native ? m_native->server() : nullptr;
+    return m_runner ? m_runner->server() : nullptr;
 }
 
 Task<Owned<EnvClient>> RunningTarget::createSpareClient(QObject *parent)

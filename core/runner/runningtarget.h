@@ -52,6 +52,7 @@ public:
 
     /// These need ready(). The URL is empty if the environment is not served.
     QUrl url() const { return m_runner ? m_runner->url() : QUrl(); }
+    QUrl shippedUrl() const { return m_runner->shippedUrl(); }
     const Connection &connection() const { return m_runner->connection(); }
     Owned<EnvClient> createClient(QObject *parent) const { return m_runner->createClient(parent); }
     Endpoint endpoint() const { return {environment(), url(), connection()}; }
@@ -64,7 +65,7 @@ public:
     SharedEnvironment environment() const;
     /// Lets other programs reach an environment that runs in this process.
     Result<> serve(const ServerOptions &options);
-    /// Null unless serve() has succeeded.
+    /// Null unless serve() has succeeded, or a Python project runs.
     Server *server() const;
 
     /// True for a Python or C++ project, which can be started again after failed().

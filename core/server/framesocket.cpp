@@ -20,11 +20,10 @@ UpgradedSocket::~UpgradedSocket()
 FrameSocket::FrameSocket(UpgradedSocket &socket, Listener &listener)
     : m_descriptor(std::exchange(socket.descriptor, -1)),
       m_listener(listener),
+      m_greeting(std::move(socket.greeting)),
       m_readable(m_descriptor, QSocketNotifier::Read)
 {
     QObject::connect(&m_readable, &QSocketNotifier::activated, [this] { receive(); });
-    // Nothing is waiting to be sent, so it is taken whole. If the client has gone, the first read says so.
-    platform::sendSome(m_descriptor, socket.greeting);
 }
 
 FrameSocket::~FrameSocket()
@@ -35,6 +34,19 @@ FrameSocket::~FrameSocket()
     std::array<char, pieceBytes> ignored;
     platform::receiveSome(m_descriptor, ignored);
     platform::closeSocket(m_descriptor);
+}
+
+void FrameSocket::greet(std::string_view headerLines)
+{
+    // Nothing is waiting to be sent, so it is taken whole. If the client has gone, the first read says so.
+    if (isOpen() && !m_greeting.empty())
+        platform::sendSome(m_descriptor, std::exchange(m_greeting, {}).append(headerLines), "\r\n");
+}
+
+void FrameSocket::decline(std::string_view response)
+{
+    write(response, {});
+    closeWith({}, {});
 }
 
 // One read for each turn, so that a client that floods cannot keep the others waiting.
@@ -60,7 +72,7 @@ void FrameSocket::take(std::span<char> bytes)
 
         const frames::Unit &unit = **read;
         if (unit.opcode == frames::Opcode::Ping)
-            sendFrame(frames::Opcode::Pong, unit.payload);
+            send(unit.payload, frames::Opcode::Pong);
         else if (unit.opcode == frames::Opcode::Close)
             closeWith(unit.payload, {});
         else if (unit.opcode != frames::Opcode::Pong)
@@ -68,11 +80,11 @@ void FrameSocket::take(std::span<char> bytes)
     }
 }
 
-void FrameSocket::sendFrame(frames::Opcode opcode, std::string_view payload)
+void FrameSocket::send(std::string_view payload, frames::Opcode opcode)
 {
     if (m_backlogBytes > limits::backlogBytes)
         abort(compose("The client left more than the limit of %1 unread", byteLimit(limits::backlogBytes)));
-    else if (isOpen())
+    else if (isOpen() && m_greeting.empty())
         write(frames::head(opcode, payload.size()), payload);
 }
 
@@ -129,7 +141,8 @@ void FrameSocket::closeWith(std::string_view payload, const QString &reason)
         return;
     m_state = State::Closing;
     m_listener.onClosing(reason);
-    write(frames::head(frames::Opcode::Close, payload.size()), payload);
+    if (m_greeting.empty())
+        write(frames::head(frames::Opcode::Close, payload.size()), payload);
     if (m_backlog.empty())
         platform::finishWriting(m_descriptor);
 }

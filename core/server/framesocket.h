@@ -19,7 +19,9 @@ struct UpgradedSocket
 
     qintptr descriptor = -1;
     QString peer;
-    /// The response to the handshake, which is still to be sent.
+    /// The head of the handshake's request, as it came.
+    QByteArray head;
+    /// The response to the handshake, without its empty line. It is still to be sent.
     std::string greeting;
     /// The bytes that arrived after the handshake.
     QByteArray unread;
@@ -47,15 +49,19 @@ public:
         ~Listener() = default;
     };
 
-    /// Takes the descriptor, and sends the greeting.
+    /// Takes the descriptor. No frame is sent before greet().
     FrameSocket(UpgradedSocket &socket, Listener &listener);
     ~FrameSocket();
     Q_DISABLE_COPY_MOVE(FrameSocket)
 
+    /// Accepts the handshake. Each of the further `headerLines` ends in CRLF.
+    void greet(std::string_view headerLines = {});
+    /// Answers the handshake with an HTTP response instead, and closes.
+    void decline(std::string_view response);
     /// Reads `bytes` as if they had just arrived.
     void take(std::span<char> bytes);
-    /// Sends a text message. Disconnects a client that has left too much unread.
-    void send(std::string_view text) { sendFrame(frames::Opcode::Text, text); }
+    /// Disconnects a client that has left too much unread.
+    void send(std::string_view payload, frames::Opcode opcode = frames::Opcode::Text);
     /// onClosed() follows when the client has closed too.
     void close(frames::CloseCode code, const QString &reason = {});
     void abort(const QString &reason);
@@ -69,7 +75,6 @@ private:
     enum class State { Open, Closing, Closed };
 
     void receive();
-    void sendFrame(frames::Opcode opcode, std::string_view payload);
     void write(std::string_view first, std::string_view second);
     void writeBacklog();
     void closeWith(std::string_view payload, const QString &reason);
@@ -77,6 +82,8 @@ private:
     const qintptr m_descriptor;
     Listener &m_listener;
     State m_state = State::Open;
+    /// Empty once it has been sent.
+    std::string m_greeting;
     frames::Reader m_reader;
     Clock::time_point m_lastHeard = Clock::now();
     QSocketNotifier m_readable;

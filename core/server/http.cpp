@@ -27,6 +27,22 @@ HttpResponse HttpResponse::refusing(const Refusal &refusal)
     return response;
 }
 
+QByteArray headerIn(const QByteArray &head, const QByteArray &name)
+{
+    const qsizetype line = head.indexOf('\n' + name + ':');
+    if (line < 0)
+        return {};
+    const qsizetype start = line + name.size() + 2;
+    return head.mid(start, head.indexOf('\n', start) - start).trimmed();
+}
+
+HttpResponse readinessResponse(bool isStopping, bool isFull)
+{
+    if (!isStopping && !isFull)
+        return {200, R"({"status":"ready"})"};
+    return {503, isStopping ? R"({"status":"stopping"})" : R"({"status":"full"})"};
+}
+
 Refusal locatedInBody(Refusal refusal)
 {
     if (refusal.details.contains("errors")) {

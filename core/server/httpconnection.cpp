@@ -45,7 +45,7 @@ std::string handshakeResponse(const HttpRequest &request)
                                                       QCryptographicHash::Sha1);
     return "HTTP/1.1 101 Switching Protocols\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
            "Sec-WebSocket-Accept: "
-           + proof.toBase64().toStdString() + "\r\n\r\n";
+           + proof.toBase64().toStdString() + "\r\n";
 }
 
 QByteArray reasonPhrase(int status)
@@ -173,16 +173,6 @@ void HttpConnection::inspectHead()
         write("HTTP/1.1 100 Continue\r\n\r\n");
 }
 
-QByteArray HttpConnection::headValue(const QByteArray &name) const
-{
-    const QByteArray head = m_head.toLower();
-    const qsizetype line = head.indexOf('\n' + name + ':');
-    if (line < 0)
-        return {};
-    const qsizetype start = line + name.size() + 2;
-    return head.mid(start, head.indexOf('\n', start) - start).trimmed();
-}
-
 void HttpConnection::submit(HttpRequest request)
 {
     if (m_ending)
@@ -202,11 +192,10 @@ void HttpConnection::submit(HttpRequest request)
 
     request.method = requestLine.first();
     m_ending = m_isExcess || headValue("connection").contains("close") || requestLine.last() == "HTTP/1.0";
-    m_head.clear();
     m_headComplete = false;
     m_bodyBytes = 0;
     m_deadline.stop();
-    m_queue.push_back({std::move(request), std::nullopt, m_ending});
+    m_queue.push_back({std::move(request), std::nullopt, m_ending, std::exchange(m_head, {})});
     m_queue.back().sinceRead.start();
     if (m_queue.size() == 1)
         serveNext();
@@ -245,6 +234,7 @@ std::shared_ptr<UpgradedSocket> HttpConnection::upgrade(const HttpRequest &reque
         return nullptr;
     }
     socket->peer = peerText();
+    socket->head = m_head;
     socket->greeting = handshakeResponse(request);
     socket->unread = readAll();
     m_ending = true;
@@ -257,19 +247,56 @@ void HttpConnection::serveNext()
         return send(*fixed);
     // Always through the mailbox: the answer may come from a worker, and after this socket has gone.
     m_setup.handler(m_queue.front().request, [this, address = m_mailbox.address()](HttpResponse response) {
-        address.post([this, response = std::move(response)] { send(response); });
+        address.post(
+            [this, response = std::move(response)] { response.relay ? relay(response) : send(response); });
     });
+}
+
+void HttpConnection::relay(const HttpResponse &response)
+{
+    if (!m_relay)
+        m_relay = new HttpRelay(this, std::bind_front(&HttpConnection::onRelayed, this));
+    Exchange &exchange = m_queue.front();
+    exchange.relayed = response;
+    const QByteArray &body = exchange.request.body;
+    m_relay->pass(*response.relay, relayedHead(exchange.head, response.relay->key, peerText(), body.size()),
+                  body);
+}
+
+void HttpConnection::onRelayed(HttpRelay::Outcome outcome)
+{
+    Exchange &exchange = m_queue.front();
+    const HttpResponse own = std::exchange(exchange.relayed, {});
+    if (outcome.status == 0)
+        return abort();
+    if (outcome.isWithheld)
+        return send(own);
+    // These never reached the environment.
+    const bool isTurnedAway = QList{401, 403, 404, 405}.contains(outcome.status);
+    ReplySummary summary{isTurnedAway ? ReplySummary::Other : own.summary.kind};
+    if (outcome.status >= 400)
+        summary = {summary.kind, "HTTP_" + std::to_string(outcome.status),
+                   exchange.request.path.toStdString()};
+    exchange.isLast = exchange.isLast || outcome.endsConnection;
+    m_ending = m_ending || exchange.isLast;
+    goOnAfter(takeAnswered(summary));
+}
+
+HttpConnection::Exchange HttpConnection::takeAnswered(const ReplySummary &summary)
+{
+    Exchange exchange = std::move(m_queue.front());
+    m_queue.pop_front();
+    m_queuedBytes -= queuedSize(exchange.request);
+    const std::chrono::nanoseconds time(exchange.sinceRead.isValid() ? exchange.sinceRead.nsecsElapsed() : 0);
+    m_setup.monitor.noteReply(summary, time,
+                              exchange.request.headers.value("x-session-id").left(255).toStdString(),
+                              summary.errorCode.empty() ? QString() : peerText());
+    return exchange;
 }
 
 void HttpConnection::send(const HttpResponse &response)
 {
-    const Exchange exchange = std::move(m_queue.front());
-    m_queue.pop_front();
-    m_queuedBytes -= queuedSize(exchange.request);
-    const std::chrono::nanoseconds time(exchange.sinceRead.isValid() ? exchange.sinceRead.nsecsElapsed() : 0);
-    m_setup.monitor.noteReply(response.summary, time,
-                              exchange.request.headers.value("x-session-id").left(255).toStdString(),
-                              response.summary.errorCode.empty() ? QString() : peerText());
+    const Exchange exchange = takeAnswered(response.summary);
     if (state() != ConnectedState)
         return;
     if (bytesToWrite() > limits::backlogBytes)
@@ -287,9 +314,13 @@ void HttpConnection::send(const HttpResponse &response)
     write(head + "\r\n\r\n");
     if (exchange.request.method != "HEAD")
         write(response.body.data(), static_cast<qint64>(response.body.size()));
-    flush();
+    goOnAfter(exchange);
+}
 
-    if (!m_queue.empty()) {
+void HttpConnection::goOnAfter(const Exchange &exchange)
+{
+    flush();
+    if (!m_queue.empty() && !exchange.isLast) {
         serveNext();
     } else if (exchange.fixedResponse) {
         // Closing while the client still sends would reset the connection and lose this response.

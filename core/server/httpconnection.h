@@ -1,7 +1,7 @@
 #pragma once
 
 #include "framesocket.h"
-#include "http.h"
+#include "httprelay.h"
 #include "monitor.h"
 #include "serveroptions.h"
 
@@ -53,14 +53,21 @@ private:
         HttpRequest request;
         std::optional<HttpResponse> fixedResponse;
         bool isLast = false;
+        QByteArray head = {};
         QElapsedTimer sinceRead = {};
+        /// The handler's response, while another server is asked.
+        HttpResponse relayed = {};
     };
 
     void inspectArrivals();
     void inspectHead();
-    QByteArray headValue(const QByteArray &name) const;
+    QByteArray headValue(const QByteArray &name) const { return headerIn(m_head.toLower(), name); }
     void serveNext();
+    void relay(const HttpResponse &response);
+    void onRelayed(HttpRelay::Outcome outcome);
     void send(const HttpResponse &response);
+    Exchange takeAnswered(const ReplySummary &summary);
+    void goOnAfter(const Exchange &exchange);
     QString peerText() const;
     void waitAtMost(std::chrono::milliseconds time);
     void onDeadline();
@@ -69,6 +76,8 @@ private:
     const bool m_invitesBodies;
     Mailbox m_mailbox{this};
     QTimer m_deadline{this};
+    /// Made for the first request that is passed on.
+    HttpRelay *m_relay = nullptr;
 
     /// The head of the request that is arriving.
     QByteArray m_head;

@@ -9,21 +9,15 @@ namespace {
 
 constexpr std::array<std::string_view, 4> versions{"2025-11-25", "2025-06-18", "2025-03-26", "2024-11-05"};
 
-Json success(const Json &id, Json result)
-{
-    return {{"jsonrpc", "2.0"}, {"id", id}, {"result", std::move(result)}};
-}
-
-Json initialize(const Request &request, const Environment &environment)
+Json initialize(const Request &request, const Identity &identity)
 {
     const std::string wanted = stringOf(member(request.params, "protocolVersion"));
     Json result;
     result["protocolVersion"] = speaks(wanted) ? std::string_view(wanted) : versions[0];
     result["capabilities"] = Json::object();
-    if (!environment.tools.empty())
+    if (identity.hasTools)
         result["capabilities"]["tools"]["listChanged"] = false;
-    result["serverInfo"] = {{"name", environment.name()},
-                            {"version", stringOf(member(environment.metadata, "version"))}};
+    result["serverInfo"] = {{"name", identity.name}, {"version", identity.version}};
     return success(request.id, std::move(result));
 }
 
@@ -46,10 +40,8 @@ Json callTool(const Request &request, const Scope &scope)
         return errorResponse(request.id, InternalError, outcome.error().message);
     if (scope.isStandardClient && outcome->errorType == "tool_not_found")
         return errorResponse(request.id, InvalidParams, outcome->errorMessage);
-    if (scope.isStandardClient && !outcome->errorType.empty()) {
-        const Json text{{"type", "text"}, {"text", outcome->errorMessage}};
-        return success(request.id, {{"content", Json::array({text})}, {"isError", true}});
-    }
+    if (scope.isStandardClient && !outcome->errorType.empty())
+        return toolFailure(request.id, outcome->errorMessage);
     if (!outcome->errorType.empty())
         return errorResponse(request.id, InternalError, outcome->errorMessage);
 
@@ -99,12 +91,18 @@ tl::expected<Request, Json> readRequest(const Result<Json> &message)
     return Request{member(*message, "id"), stringOf(member(*message, "method")), member(*message, "params")};
 }
 
+Json answerHandshake(const Request &request, const Identity &identity)
+{
+    return request.method == "initialize" ? initialize(request, identity)
+                                          : success(request.id, Json::object());
+}
+
 Json answer(const Request &request, const Scope &scope)
 {
-    if (request.method == "initialize")
-        return initialize(request, scope.environment);
-    if (request.method == "ping" || request.isNotification())
-        return success(request.id, Json::object());
+    if (const Environment &environment = scope.environment; request.isOfHandshake())
+        return answerHandshake(request,
+                               {environment.name(), stringOf(member(environment.metadata, "version")),
+                                !environment.tools.empty()});
     if (request.method == "openenv/session/close")
         return closeSession(request, scope);
     if (request.createsSession()) {
@@ -127,6 +125,17 @@ ReplySummary summaryOf(const Request *request, const Json &response)
     const Json &error = member(response, "error");
     return {request && request->method == "tools/call" ? ReplySummary::Step : ReplySummary::Other,
             error.is_null() ? "" : "JSON_RPC_ERROR", stringOf(member(error, "message"))};
+}
+
+Json success(const Json &id, Json result)
+{
+    return {{"jsonrpc", "2.0"}, {"id", id}, {"result", std::move(result)}};
+}
+
+Json toolFailure(const Json &id, const std::string &message)
+{
+    const Json text{{"type", "text"}, {"text", message}};
+    return success(id, {{"content", Json::array({text})}, {"isError", true}});
 }
 
 Json errorResponse(const Json &id, ErrorNumber number, const std::string &message, Json data)

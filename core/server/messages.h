@@ -7,6 +7,11 @@ namespace es {
 /// The protocol on a WebSocket: OpenEnv's messages on /ws, bare JSON-RPC on /mcp.
 enum class Dialect { OpenEnv, JsonRpc };
 
+inline Dialect dialectAt(const QString &path)
+{
+    return path == "/mcp" ? Dialect::JsonRpc : Dialect::OpenEnv;
+}
+
 struct MessageReply
 {
     /// Empty when nothing is to be sent.

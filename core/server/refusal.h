@@ -32,6 +32,20 @@ inline tl::unexpected<Refusal> refuse(std::string_view code, std::string message
     return tl::unexpected(Refusal{code, std::move(message), std::move(details)});
 }
 
+/// With the code of a full server, since a client should do the same: try again, or elsewhere.
+inline Refusal stoppingRefusal()
+{
+    return {"CAPACITY_REACHED", "The server is stopping, and takes no new session."};
+}
+
+inline Refusal capacityRefusal(int sessions, int most)
+{
+    return {"CAPACITY_REACHED",
+            "Server at capacity: " + std::to_string(sessions) + '/' + std::to_string(most)
+                + " sessions active. Cannot accept new connections.",
+            {{"active_sessions", sessions}, {"max_sessions", most}}};
+}
+
 inline tl::unexpected<Refusal> refuseInvalid(Violations violations, std::string message = "Invalid message")
 {
     return refuse("VALIDATION_ERROR", std::move(message), {{"errors", std::move(violations)}});

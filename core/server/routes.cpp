@@ -1,7 +1,6 @@
 #include "routes.h"
 
 #include "accesspolicy.h"
-#include "mcp.h"
 #include "openapi.h"
 #include "pages.h"
 #include "publishedschemas.h"
@@ -9,11 +8,6 @@
 
 namespace es {
 namespace {
-
-std::string_view bodyText(const QByteArray &body)
-{
-    return {body.data(), static_cast<std::size_t>(body.size())};
-}
 
 HttpResponse resultResponse(const Answer<StepResult> &result)
 {
@@ -28,7 +22,7 @@ constexpr QByteArrayView cookieName = "envstudio_session=";
 
 QByteArray sessionIdIn(const HttpRequest &request)
 {
-    return request.headers.value("x-session-id", request.headers.value("mcp-session-id"));
+    return request.headers.value("x-session-id", request.headers.value(mcp::sessionHeader));
 }
 
 std::string cookieIn(const HttpRequest &request)
@@ -71,13 +65,6 @@ HttpResponse getState(Session &session)
     return state ? HttpResponse{200, std::move(*state)} : HttpResponse::refusing(state.error());
 }
 
-HttpResponse callResponse(const mcp::Request *call, const Json &answer)
-{
-    HttpResponse response{200, dumpJson(answer)};
-    response.summary = mcp::summaryOf(call, answer);
-    return response;
-}
-
 void runOn(SerialSession &serial, const HttpRequest &request, const Respond &respond,
            std::function<HttpResponse(Session &)> work)
 {
@@ -111,8 +98,6 @@ void Routes::followSource()
 
 void Routes::handle(const HttpRequest &request, Respond respond)
 {
-    if (std::optional<HttpResponse> refusal = checkAccess(request, m_options))
-        return respond(std::move(*refusal));
     if (request.headers.contains("origin")) {
         // The origin is allowed, so the browser may show the page the response.
         respond = [respond, origin = request.headers["origin"]](HttpResponse response) {
@@ -154,7 +139,9 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
             respond({200, m_documents.value(request.path)});
     } else if (request.path == "/ready" || request.path == "/metrics") {
         if (accepts("GET"))
-            respond(request.path == "/ready" ? readiness() : metrics());
+            respond(request.path == "/ready"
+                        ? readinessResponse(m_pool->isStopping(), m_pool->count() >= m_pool->capacity())
+                        : metrics());
     } else if (simulation && request.path == "/reset") {
         if (accepts("POST"))
             playInSession(request, respond, ReplySummary::Reset, withBody(postReset));
@@ -172,22 +159,14 @@ void Routes::dispatch(const HttpRequest &request, const Respond &respond)
             respond(HttpResponse::failure(404, "Not Found"));
         else if (accepts("GET"))
             respond(std::move(*page));
-    } else if (request.method == "DELETE" && request.headers.contains("mcp-session-id")) {
-        const std::string id = request.headers["mcp-session-id"].toStdString();
+    } else if (request.method == "DELETE" && request.headers.contains(mcp::sessionHeader)) {
+        const std::string id = request.headers[mcp::sessionHeader].toStdString();
         m_pool->close(id);
-        std::erase(m_unusedMcpIds, id);
+        m_unusedMcpIds.forget(id);
         respond({204});
     } else if (accepts("POST")) {
         postMcp(request, respond);
     }
-}
-
-HttpResponse Routes::readiness() const
-{
-    const bool isFull = m_pool->count() >= m_pool->capacity();
-    if (!m_pool->isStopping() && !isFull)
-        return {200, R"({"status":"ready"})"};
-    return {503, m_pool->isStopping() ? R"({"status":"stopping"})" : R"({"status":"full"})"};
 }
 
 HttpResponse Routes::metrics() const
@@ -229,37 +208,14 @@ void Routes::postUnnamedReset(const HttpRequest &request, const Respond &respond
           });
 }
 
-std::optional<HttpResponse> Routes::checkMcpHeaders(const HttpRequest &request) const
-{
-    const auto refusal = [](int status, const std::string &message) {
-        HttpResponse response = callResponse(nullptr, mcp::errorResponse({}, mcp::InvalidRequest, message));
-        response.status = status;
-        return response;
-    };
-    if (const std::string version = request.headers.value("mcp-protocol-version").toStdString();
-        !version.empty() && !mcp::speaks(version))
-        return refusal(400, "This server does not speak that version of MCP.");
-    if (const std::string id = request.headers.value("mcp-session-id").toStdString();
-        !id.empty() && !m_pool->find(id) && std::ranges::count(m_unusedMcpIds, id) == 0)
-        return refusal(404, "This session has ended. Initialize a new one.");
-    return std::nullopt;
-}
-
-// It takes a slot only once it is used.
-std::string Routes::issueMcpId()
-{
-    if (std::ssize(m_unusedMcpIds) == limits::sessions)
-        m_unusedMcpIds.pop_front();
-    return m_unusedMcpIds.emplace_back(newId());
-}
-
 void Routes::postMcp(const HttpRequest &request, const Respond &respond)
 {
-    const auto call = mcp::readRequest(parseJson(bodyText(request.body)));
+    const auto call = mcp::readRequest(parseJson(request.bodyText()));
     if (!call)
-        return respond(callResponse(nullptr, call.error()));
+        return respond(mcp::httpResponse(nullptr, call.error()));
+    const bool hasSession = m_pool->find(request.headers.value(mcp::sessionHeader).toStdString()) != nullptr;
     if (std::optional<HttpResponse> refusal =
-            call->method == "initialize" ? std::nullopt : checkMcpHeaders(request))
+            call->method == "initialize" ? std::nullopt : m_unusedMcpIds.checkHeaders(request, hasSession))
         return respond(std::move(*refusal));
     if (call->isNotification())
         return respond({202});
@@ -267,14 +223,13 @@ void Routes::postMcp(const HttpRequest &request, const Respond &respond)
     const std::string namedId = call->isAboutTools() ? stringOf(member(call->params, "session_id")) : "";
     const SessionPool::Handle named = namedId.empty() ? nullptr : m_pool->find(namedId);
     if (!namedId.empty() && !named)
-        return respond(callResponse(
+        return respond(mcp::httpResponse(
             &*call, mcp::errorResponse(call->id, mcp::InvalidParams, "Unknown session_id: " + namedId)));
 
     if (!call->needsSession()) {
-        HttpResponse response = callResponse(&*call, mcp::answer(*call, {*m_environment, m_pool.get()}));
-        // MCP clients send this back, and so get an episode each.
+        HttpResponse response = mcp::httpResponse(&*call, mcp::answer(*call, {*m_environment, m_pool.get()}));
         if (call->method == "initialize")
-            response.headers.emplace_back("mcp-session-id", QByteArray::fromStdString(issueMcpId()));
+            m_unusedMcpIds.issue(response);
         return respond(std::move(response));
     }
 
@@ -282,12 +237,12 @@ void Routes::postMcp(const HttpRequest &request, const Respond &respond)
                                                : call->createsSession() ? m_pool->open(newId())
                                                                         : sessionFor(request, true);
     if (!serial)
-        return respond(callResponse(&*call, mcp::errorResponse(call->id, serial.error())));
-    std::erase(m_unusedMcpIds, (*serial)->id());
+        return respond(mcp::httpResponse(&*call, mcp::errorResponse(call->id, serial.error())));
+    m_unusedMcpIds.forget((*serial)->id());
     runOn(**serial, request, respond,
           [call = *call, pool = m_pool, id = (*serial)->id(),
-           isStandard = request.headers.contains("mcp-session-id")](Session &session) {
-              return callResponse(
+           isStandard = request.headers.contains(mcp::sessionHeader)](Session &session) {
+              return mcp::httpResponse(
                   &call, mcp::answer(call, {session.environment(), pool.get(), &session, id, isStandard}));
           });
 }

@@ -1,10 +1,8 @@
 #pragma once
 
-#include "http.h"
+#include "mcphttp.h"
 #include "serveroptions.h"
 #include "sessionpool.h"
-
-#include <deque>
 
 namespace es {
 
@@ -22,14 +20,11 @@ private:
 
     void followSource();
     void dispatch(const HttpRequest &request, const Respond &respond);
-    HttpResponse readiness() const;
     HttpResponse metrics() const;
     void playInSession(const HttpRequest &request, const Respond &respond, ReplySummary::Kind kind,
                        SessionWork work);
     void postMcp(const HttpRequest &request, const Respond &respond);
     void postUnnamedReset(const HttpRequest &request, const Respond &respond, SessionWork work);
-    std::optional<HttpResponse> checkMcpHeaders(const HttpRequest &request) const;
-    std::string issueMcpId();
     Answer<SessionPool::Handle> sessionFor(const HttpRequest &request, bool mayOpen);
 
     EnvironmentSource m_source;
@@ -38,8 +33,7 @@ private:
     std::shared_ptr<SessionPool> m_pool;
     const ServerOptions &m_options;
     QHash<QString, std::string> m_documents;
-    /// The ids that `initialize` has handed out and that have no session yet, the oldest first.
-    std::deque<std::string> m_unusedMcpIds;
+    mcp::UnusedIds m_unusedMcpIds;
 };
 
 } // namespace es

@@ -2,8 +2,7 @@
 
 #include "accesspolicy.h"
 #include "httpfrontend.h"
-#include "routes.h"
-#include "socketsession.h"
+#include "nativeservice.h"
 
 #include "core/base/platform.h"
 
@@ -14,24 +13,22 @@
 namespace es {
 namespace {
 
-/// Everything that lives on the server's own thread, which accepts connections and speaks HTTP.
-class Service : public QObject
+/// Lives on the server's own thread, where it accepts connections and speaks HTTP.
+class Reception : public QObject
 {
 public:
-    Service(const EnvironmentSource &source, ServerOptions options, std::shared_ptr<SessionPool> pool,
-            QObject *parent)
+    Reception(Service &service, ServerOptions options, QObject *parent)
         : QObject(parent),
           m_options(std::move(options)),
-          m_pool(std::move(pool)),
-          m_routes(source, m_pool, m_options),
-          m_frontend(
-              {m_options, m_pool->monitor(), std::bind_front(&Routes::handle, &m_routes)},
-              {std::bind_front(&Service::checkUpgrade, this), std::bind_front(&Service::openSocket, this)}),
+          m_service(service),
+          m_frontend({m_options, service.monitor(), std::bind_front(&Reception::handle, this)},
+                     {std::bind_front(&Reception::checkUpgrade, this),
+                      std::bind_front(&Reception::openSocket, this)}),
           m_socketThreads(m_options.threads > 0 ? m_options.threads : platform::usableCores())
     {
         using namespace std::chrono_literals;
         if (m_options.idleTime > 0ms) {
-            m_idleSweep.callOnTimeout([this] { m_pool->closeIdle(m_options.idleTime); });
+            m_idleSweep.callOnTimeout([this] { m_service.closeIdle(m_options.idleTime); });
             m_idleSweep.start(std::clamp<std::chrono::milliseconds>(m_options.idleTime / 4, 10ms, 1min));
         }
     }
@@ -39,36 +36,34 @@ public:
     Result<quint16> listen() { return m_frontend.start(); }
 
 private:
-    static std::string sessionIdOf(const HttpRequest &request)
+    void handle(const HttpRequest &request, Respond respond)
     {
-        return request.query.queryItemValue("session_id", QUrl::FullyDecoded).toStdString();
+        if (std::optional<HttpResponse> refusal = checkAccess(request, m_options))
+            return respond(std::move(*refusal));
+        m_service.handle(request, std::move(respond));
     }
 
     std::optional<HttpResponse> checkUpgrade(const HttpRequest &request) const
     {
-        if (request.path != "/ws" && request.path != "/mcp")
-            return HttpResponse::failure(403, "WebSockets are served at /ws and /mcp");
+        if (std::optional<HttpResponse> refusal = m_service.checkSocketPath(request.path))
+            return refusal;
         if (std::optional<HttpResponse> refusal = checkAccess(request, m_options))
             return refusal;
         // Refused before the upgrade, so that a proxy can try another replica.
-        if (m_pool->isStopping() && sessionIdOf(request).empty())
-            return HttpResponse::refusing(SessionPool::stoppingRefusal());
+        if (m_service.isStopping() && request.attachedSession().empty())
+            return HttpResponse::refusing(stoppingRefusal());
         return checkToken(request, m_options);
     }
 
     void openSocket(std::shared_ptr<UpgradedSocket> socket, const HttpRequest &request)
     {
-        const Dialect dialect = request.path == "/mcp" ? Dialect::JsonRpc : Dialect::OpenEnv;
-        m_socketThreads.adopt(
-            [socket = std::move(socket),
-             setup = SocketSession::Setup{dialect, m_pool, sessionIdOf(request), m_options}](QObject *home) {
-                return new SocketSession(*socket, setup, home);
-            });
+        m_socketThreads.adopt([&service = m_service, socket = std::move(socket), request](QObject *home) {
+            return service.openSocket(*socket, request, home);
+        });
     }
 
     const ServerOptions m_options;
-    std::shared_ptr<SessionPool> m_pool;
-    Routes m_routes;
+    Service &m_service;
     HttpFrontend m_frontend;
     SocketThreads m_socketThreads;
     QTimer m_idleSweep;
@@ -78,6 +73,13 @@ private:
 
 Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, const ServerOptions &options)
 {
+    return startWith(
+        [&](Service::Setup setup) { return std::make_shared<NativeService>(source, std::move(setup)); },
+        options);
+}
+
+Result<std::unique_ptr<Server>> Server::startWith(const MakeService &make, const ServerOptions &options)
+{
     platform::allowManySockets();
     std::unique_ptr<Server> server(new Server);
     auto countChanged = [self = server.get(), address = server->m_mailbox.address()](int count) {
@@ -86,12 +88,12 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
             emit self->sessionCountChanged();
         });
     };
-    server->m_pool = std::make_shared<SessionPool>(source, options.maxSessions, countChanged, options.log);
+    server->m_service = make({options, countChanged, server->m_thread.address(), server->m_thread.home()});
 
     const auto listening = std::make_shared<std::promise<Result<quint16>>>();
     std::future<Result<quint16>> port = listening->get_future();
-    server->m_thread.post([source, options, listening, pool = server->m_pool](QObject *home) {
-        listening->set_value((new Service(source, options, pool, home))->listen());
+    server->m_thread.post([options, listening, service = server->m_service.get()](QObject *home) {
+        listening->set_value((new Reception(*service, options, home))->listen());
     });
     ES_ASSIGN_OR_RETURN(const quint16 number, port.get());
     server->m_url.setScheme("http");
@@ -100,26 +102,14 @@ Result<std::unique_ptr<Server>> Server::start(const EnvironmentSource &source, c
     return server;
 }
 
-SessionPool::Handle Server::session(const std::string &id) const
-{
-    const std::vector<SessionPool::Handle> unnamed = m_pool->unnamed().all();
-    const auto found = std::ranges::find(unnamed, id, &SerialSession::id);
-    return found == unnamed.end() ? m_pool->find(id) : *found;
-}
-
-void Server::visit(SessionPool::Handle session, SerialSession::Task task) const
-{
-    m_thread.post([session = std::move(session), task = std::move(task)](QObject *) { session->post(task); });
-}
-
 void Server::drain(std::chrono::milliseconds limit, std::function<void(int)> done)
 {
     constexpr std::chrono::milliseconds pace(50);
-    m_pool->stopAdmitting();
+    m_service->stopAdmitting();
     auto *timer = new QTimer(this);
     timer->callOnTimeout(this, [this, timer, pace, deadline = QDeadlineTimer(limit), done = std::move(done)] {
         // One that has only just finished may still have its last reply on the way.
-        const int unfinished = m_pool->countUnfinished(pace);
+        const int unfinished = m_service->countUnfinished(pace);
         if (unfinished > 0 && !deadline.hasExpired())
             return timer->start(pace);
         timer->stop();

@@ -81,7 +81,6 @@ Answer<StepResult> Session::begin(Json arguments)
     const Json &episodeId = member(arguments, "episode_id");
     m_episodeId = episodeId.is_null() ? newId() : stringOf(episodeId);
     m_stepCount = 0;
-    ++m_progress.episodes;
     arguments["seed"] = chosenSeed;
     return record(call, call.takeOutput(), std::move(arguments));
 }
@@ -200,12 +199,7 @@ Answer<StepResult> Session::record(AbiCall &call, std::string observation, Json 
     m_latest = StepResult{std::move(observation), call.takeMetadata(),
                           isRewardFit ? std::optional(outcome.reward) : std::nullopt, outcome.done != 0};
     m_latestInput = std::move(input);
-    constexpr auto relaxed = std::memory_order_relaxed;
-    m_progress.total.store(m_stepCount == 0 ? 0.0 : m_progress.total + m_latest->reward.value_or(0.0),
-                           relaxed);
-    m_progress.step.store(m_stepCount, relaxed);
-    m_progress.isInEpisode.store(!m_latest->done, relaxed);
-    m_progress.turns.store(m_progress.turns + 1, relaxed);
+    m_progress.noteTurn(m_stepCount, m_latest->reward.value_or(0.0), m_latest->done);
     if (m_observer && !m_observer(*snapshot()))
         m_observer = nullptr;
 

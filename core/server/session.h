@@ -3,38 +3,11 @@
 #include "environmentsource.h"
 #include "refusal.h"
 #include "stepresult.h"
-
-#include <atomic>
-#include <functional>
+#include "watchablesession.h"
 
 namespace es {
 
 class AbiCall;
-
-/// How far a session has come. Any thread may read it.
-struct SessionProgress
-{
-    /// The number of resets and steps over all episodes.
-    std::atomic<std::int64_t> turns = 0;
-    std::atomic<std::int64_t> episodes = 0;
-    std::atomic<std::int64_t> step = 0;
-    /// The sum of this episode's rewards.
-    std::atomic<double> total = 0.0;
-    std::atomic_bool isInEpisode = false;
-};
-
-/// A session's latest turn, for an observer.
-struct SessionSnapshot
-{
-    std::int64_t episode = 0;
-    std::int64_t step = 0;
-    double total = 0.0;
-    /// The action, or the reset's arguments with the seed that was used.
-    Json input;
-    /// JSON text. The state is empty if the environment fails to give it.
-    std::string result;
-    std::string state;
-};
 
 /// One instance of an environment, and the rules of an episode. Every transport plays through this class.
 /// Not thread-safe: see SerialSession.
@@ -64,7 +37,7 @@ public:
     /// Returns nullopt before the first reset.
     std::optional<SessionSnapshot> snapshot();
     /// `observer` gets each turn from now on, until it returns false.
-    void observe(std::function<bool(SessionSnapshot)> observer) { m_observer = std::move(observer); }
+    void observe(WatchableSession::Observer observer) { m_observer = std::move(observer); }
 
 private:
     void close();
@@ -85,7 +58,7 @@ private:
     bool m_wasReset = false;
     Json m_latestInput;
     SessionProgress m_progress;
-    std::function<bool(SessionSnapshot)> m_observer;
+    WatchableSession::Observer m_observer;
 };
 
 std::string newId();

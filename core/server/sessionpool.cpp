@@ -1,7 +1,5 @@
 #include "sessionpool.h"
 
-#include "core/base/text.h"
-
 namespace es {
 
 namespace {
@@ -95,12 +93,6 @@ void SessionPool::closeIdle(std::chrono::milliseconds idleTime)
     }
 }
 
-// With the code of a full server, since a client should do the same: try again, or elsewhere.
-Refusal SessionPool::stoppingRefusal()
-{
-    return {"CAPACITY_REACHED", "The server is stopping, and takes no new session."};
-}
-
 int SessionPool::countUnfinished(std::chrono::milliseconds time) const
 {
     const std::scoped_lock lock(m_mutex);
@@ -125,13 +117,8 @@ Answer<SessionPool::Handle> SessionPool::insert(const std::string &id, bool owne
 {
     if (m_isStopping)
         return tl::unexpected(stoppingRefusal());
-    if (std::ssize(m_entries) >= m_capacity) {
-        const QString message =
-            compose("Server at capacity: %1/%2 sessions active. Cannot accept new connections.",
-                    m_entries.size(), m_capacity);
-        return refuse("CAPACITY_REACHED", message.toStdString(),
-                      {{"active_sessions", m_entries.size()}, {"max_sessions", m_capacity}});
-    }
+    if (std::ssize(m_entries) >= m_capacity)
+        return tl::unexpected(capacityRefusal(static_cast<int>(m_entries.size()), m_capacity));
     auto session = std::make_shared<SerialSession>(m_source, id);
     m_entries.emplace(id, Entry{session, ownedBySocket, ownedBySocket});
     m_monitor.noteOpened(id, peer);

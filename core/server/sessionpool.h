@@ -35,7 +35,6 @@ public:
     /// No session is made from now on.
     void stopAdmitting() { m_isStopping = true; }
     bool isStopping() const { return m_isStopping; }
-    static Refusal stoppingRefusal();
     /// Counts the sessions that have a socket, are in the middle of an episode, or were active within `time`.
     int countUnfinished(std::chrono::milliseconds time) const;
 

@@ -1,6 +1,5 @@
 #include "socketsession.h"
 
-#include "core/base/durations.h"
 #include "core/base/text.h"
 
 namespace es {
@@ -8,18 +7,15 @@ namespace {
 
 /// What a waiting message costs beside its text.
 constexpr qint64 messageOverhead = 256;
-constexpr std::chrono::seconds closingTime(10);
 
 } // namespace
 
-SocketSession::SocketSession(UpgradedSocket &socket, Setup setup, QObject *parent)
-    : QObject(parent), m_setup(std::move(setup)), m_socket(socket, *this)
+SocketSession::SocketSession(UpgradedSocket &upgraded, Setup setup, QObject *parent)
+    : ClientSocket(upgraded, setup.dialect, setup.options, parent), m_setup(std::move(setup))
 {
-    connect(&m_timer, &QTimer::timeout, this, &SocketSession::onTimer);
-    m_timer.setSingleShot(true);
-    if (Answer<SessionPool::Handle> session = m_setup.pool->attach(m_setup.sessionId, socket.peer)) {
+    socket().greet();
+    if (Answer<SessionPool::Handle> session = m_setup.pool->attach(m_setup.sessionId, upgraded.peer)) {
         m_session = std::move(*session);
-        onTimer();
         enqueue(messageOverhead, [dialect = m_setup.dialect](const mcp::Scope &scope) {
             const Answer<> opened = scope.session->open();
             return opened ? MessageReply() : lastWords(dialect, opened.error());
@@ -29,18 +25,11 @@ SocketSession::SocketSession(UpgradedSocket &socket, Setup setup, QObject *paren
         m_setup.pool->monitor().noteReply(refusal.summary, {}, {});
         turnAway(refusal.text, {});
     }
-    m_socket.take(socket.unread);
+    begin(upgraded.unread);
 }
 
-SocketSession::~SocketSession()
+void SocketSession::take(frames::Unit message)
 {
-    m_socket.close(QWebSocketProtocol::CloseCodeGoingAway, "The server has stopped");
-}
-
-void SocketSession::onMessage(frames::Unit message)
-{
-    if (!m_session)
-        return m_socket.close(QWebSocketProtocol::CloseCodeNormal);
     if (message.opcode == frames::Opcode::Binary) {
         return enqueue(messageOverhead, [dialect = m_setup.dialect](const mcp::Scope &) {
             return refusalReply(dialect, {"INVALID_JSON", "Invalid JSON: send text, not binary frames"});
@@ -54,7 +43,7 @@ void SocketSession::onMessage(frames::Unit message)
                               {session.environment(), m_setup.pool.get(), &session, m_session->id()});
     };
     if (m_waitingBytes == 0 && size <= SerialSession::longestShortInput && m_session->runNow(answer))
-        return deliver(reply, m_socket.lastHeard());
+        return deliver(reply, socket().lastHeard());
     enqueue(size + messageOverhead,
             [dialect = m_setup.dialect, text = std::string(message.payload)](const mcp::Scope &scope) {
                 return answerMessage(dialect, text, scope);
@@ -63,13 +52,10 @@ void SocketSession::onMessage(frames::Unit message)
 
 void SocketSession::enqueue(qint64 bytes, Work work)
 {
-    if (m_waitingBytes > limits::backlogBytes) {
-        return m_socket.close(
-            QWebSocketProtocol::CloseCodePolicyViolated,
-            compose("More than the limit of %1 of messages is waiting", byteLimit(limits::backlogBytes)));
-    }
+    if (m_waitingBytes > limits::backlogBytes)
+        return closeForBacklog();
     m_waitingBytes += bytes;
-    m_waiting.push_back({std::move(work), bytes, m_socket.lastHeard()});
+    m_waiting.push_back({std::move(work), bytes, socket().lastHeard()});
     if (m_waiting.size() == 1)
         startFirstWaiting();
 }
@@ -99,31 +85,13 @@ void SocketSession::deliver(const MessageReply &reply, Clock::time_point asked)
 {
     if (!m_session)
         return;
-    m_lastReply = Clock::now();
-    m_setup.pool->monitor().noteReply(reply.summary, m_lastReply - asked, m_session->id());
+    m_setup.pool->monitor().noteReply(reply.summary, noteReply() - asked, m_session->id());
     if (reply.closesSession && reply.text.empty())
-        m_socket.close(QWebSocketProtocol::CloseCodeNormal);
+        socket().close(QWebSocketProtocol::CloseCodeNormal);
     else if (reply.closesSession)
         turnAway(reply.text, toQString(reply.summary.errorMessage));
     else if (!reply.text.empty())
-        m_socket.send(reply.text);
-}
-
-// A client reads only after it has sent. Closing at once would fail its send, and it would never learn why.
-void SocketSession::turnAway(const std::string &text, const QString &reason)
-{
-    releaseSession(reason);
-    m_timer.start(closingTime);
-    m_socket.send(text);
-    if (m_waitingBytes > 0)
-        m_socket.close(QWebSocketProtocol::CloseCodeNormal);
-}
-
-void SocketSession::onClosing(const QString &reason)
-{
-    // Before the close frame goes, so that a client that reconnects on seeing it finds its slot free.
-    releaseSession(reason);
-    m_timer.start(closingTime);
+        socket().send(reply.text);
 }
 
 void SocketSession::releaseSession(const QString &reason)
@@ -131,41 +99,6 @@ void SocketSession::releaseSession(const QString &reason)
     *m_abandoned = true;
     if (const SessionPool::Handle session = std::exchange(m_session, nullptr))
         m_setup.pool->detach(session->id(), reason);
-}
-
-void SocketSession::onPause()
-{
-    if (m_session && !m_watchesPause)
-        onTimer();
-}
-
-// The timer is not started again for each message. When it fires, it sees how much time is really left.
-void SocketSession::onTimer()
-{
-    using std::chrono::milliseconds;
-    if (!m_socket.isOpen())
-        return m_socket.abort({});
-    if (!m_session)
-        return m_socket.close(QWebSocketProtocol::CloseCodeNormal);
-
-    const ServerOptions &options = m_setup.options;
-    m_watchesPause = m_socket.isInsideMessage()
-                     && (options.idleTime.count() == 0 || options.requestHeadTime < options.idleTime);
-    const milliseconds limit = m_watchesPause ? options.requestHeadTime : options.idleTime;
-    if (limit.count() == 0)
-        return;
-    const Clock::time_point now = Clock::now();
-    const Clock::time_point since = m_watchesPause       ? m_socket.lastHeard()
-                                    : m_waitingBytes > 0 ? now
-                                                         : std::max(m_socket.lastHeard(), m_lastReply);
-    if (now - since < limit)
-        return m_timer.start(std::chrono::ceil<milliseconds>(since + limit - now));
-
-    const QString reason =
-        compose("%1 for longer than the limit of %2 s",
-                m_watchesPause ? "A message paused" : "The session was silent", toSeconds(limit));
-    m_socket.send(refusalMessage(m_setup.dialect, {"SESSION_ERROR", reason.toStdString()}));
-    m_socket.close(QWebSocketProtocol::CloseCodeGoingAway, reason);
 }
 
 } // namespace es

@@ -20,6 +20,8 @@ public:
 
     /// Runs `work` on the thread. The children of `home` are destroyed there when it ends.
     void post(std::function<void(QObject *home)> work) const;
+    const Mailbox::Address &address() const { return m_address; }
+    QObject *home() const { return m_home; }
 
 private:
     std::unique_ptr<QThread> m_thread;

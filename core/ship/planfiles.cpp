@@ -1,5 +1,7 @@
 #include "planfiles.h"
 
+#include "hostedimage.h"
+
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/contents/ignorefile.h"
@@ -162,6 +164,8 @@ private:
         });
     }
 
+    bool addsEnvhost() const { return m_request.usesEnvhost && m_project.kind == Project::Kind::Python; }
+
     Result<> rewrite()
     {
         QString &dockerfile = m_rewritten["Dockerfile"].text;
@@ -185,7 +189,14 @@ private:
         const bool servesInterface = m_request.hasInterface.value_or(
             m_plan.isForSpace()
             && QStringList{"true", "1", "yes"}.contains(chosenByAuthor, Qt::CaseInsensitive));
-        dockerfile = withBaseImages(dockerfile, m_request.baseImage, m_request.builderImage);
+        dockerfile = withBaseImages(dockerfile, m_request.baseImage,
+                                    addsEnvhost() ? QString() : m_request.builderImage);
+        if (addsEnvhost()) {
+            const HostedImage hosted{m_request.builderImage.isEmpty() ? m_request.baseImage
+                                                                      : m_request.builderImage,
+                                     m_plan.port, m_project.workers};
+            ES_ASSIGN_OR_RETURN(dockerfile, hosted.applyTo(dockerfile));
+        }
         if (m_request.hasInterface || (app.hasInterface && m_request.destination != Destination::LocalImage))
             dockerfile = withVariable(dockerfile, interfaceVariable, servesInterface ? "true" : "false");
 
@@ -239,8 +250,9 @@ private:
     {
         std::vector<OutgoingFile> &files = m_plan.files;
         const QDir runtime(":/runtime");
-        for (const QString &path :
-             m_project.kind == Project::Kind::Python ? QStringList() : filesBelow(runtime.path()))
+        for (const QString &path : m_project.kind == Project::Kind::Python && !addsEnvhost()
+                                       ? QStringList()
+                                       : filesBelow(runtime.path()))
             files.push_back(OutgoingFile::written(compose("%1/%2", runtimeFolder, path),
                                                   readFile(runtime.filePath(path)).value()));
         letDockerSeeAll();

@@ -54,6 +54,8 @@ struct ShipRequest
     bool isDryRun = false;
     /// Whether /web is served. By default it is in a Space, and is not in an image for a registry.
     std::optional<bool> hasInterface = {};
+    /// Serves a Python app through envhost. The image of any other project does so anyway.
+    bool usesEnvhost = false;
 
     QString excludeFile = {};
     /// Files to include even though a rule would leave them out.

@@ -4,6 +4,7 @@
 #include "edit/documents.h"
 #include "eval/evalmodel.h"
 #include "eval/inspectmodel.h"
+#include "eval/trainermodel.h"
 #include "home/doctormodel.h"
 #include "home/spacebrowser.h"
 #include "play/comparison.h"
@@ -43,6 +44,7 @@ struct Studio
     EvalModel eval{openTarget, policy};
     TaskRollouts rollouts{opener, eval.store(), tasks};
     InspectModel inspect{openTarget, policy};
+    TrainerModel trainer{openTarget, policy};
     ShipModel ship{tests};
     DeployModel deploy{ship};
     DoctorModel doctor{openTarget};

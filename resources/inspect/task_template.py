@@ -15,10 +15,10 @@ import math
 import os
 import re
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeGuard
+from typing import Any
 from urllib.parse import urlsplit
 
 import httpx
@@ -38,6 +38,8 @@ from inspect_ai.solver import Generate, Solver, TaskState, solver
 from inspect_ai.tool import ToolInfo, ToolParams
 from websockets.asyncio.client import ClientConnection, connect
 from websockets.exceptions import ConnectionClosed
+
+from agent_view import agent_view, is_page
 
 NAME = "environment"
 # A CSV or JSONL file with `input` and `target`, or such rows themselves. With none, each seed is a sample.
@@ -163,7 +165,7 @@ def player(
             offers = functions
             goal = prompt.replace("{name}", NAME).replace("{description}", server.description).strip()
             # A server of tools seldom has anything to say at a reset, and a small model would repeat it.
-            seen = agent_view(first, show_rewards, is_reset=True)
+            seen = agent_view(first, SECRET_FIELDS, show_rewards, is_reset=True)
             is_mute = episode.has_tools and (tool or not any(seen["observation"].values()))
             opening = ([] if asks and is_mute else [text_of(seen)]) + ([state.input_text] if asks else [])
             state.messages = [
@@ -309,93 +311,6 @@ def text_of(value: Any) -> str:
     return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
 
 
-ANSWER_LIKE = re.compile(
-    r"(^|_)(answers?|solutions?|gold|golden|truth|expected|targets?|labels?|references?|correct|oracle"
-    r"|secret|hidden|tests?|rubric)(_|$)"
-)
-ABOUT_AN_ANSWER = re.compile(r"_(format|type|language|schema|instructions?)$")
-
-
-def agent_view(reply: Json, shows_rewards: bool, is_reset: bool = False) -> Json:
-    """What the model sees: no secret field, no reward unless asked, and metadata only if that is the task."""
-
-    def is_hidden(path: str) -> bool:
-        is_own = re.fullmatch(r"\.observation(\.(result|metadata))?\.[^.]*", path)
-        is_reward = is_own and re.search(r"(^|_)rewards?(_|$)", snake_case_name(path))
-        is_secret = path.lower().endswith(tuple("." + name.lower() for name in SECRET_FIELDS))
-        return is_secret or bool(is_reward and not shows_rewards)
-
-    def gives_answer(path: str) -> bool:
-        name = snake_case_name(path)
-        return is_hidden(path) or bool(ANSWER_LIKE.search(name) and not ABOUT_AN_ANSWER.search(name))
-
-    seen = without(reply.get("observation"), ".observation", is_hidden)
-    if isinstance(seen, dict):
-        metadata = seen.pop("metadata", None) or reply.get("metadata")
-        if is_page(seen):
-            # Pictures and HTML would flood the model, and the apps' state would give answers away.
-            unseen = ["screenshot", "app_state"] + (["html", "pruned_html"] if seen["axtree_txt"] else [])
-            seen = {key: value for key, value in seen.items() if key not in unseen}
-        elif is_reset and not states_task(seen):
-            metadata = without(metadata, ".observation.metadata", gives_answer)
-            if metadata and (not seen or states_task(metadata)):
-                seen["metadata"] = metadata
-    reward = {"reward": reply.get("reward")} if shows_rewards else {}
-    return {"observation": seen, **reward, "done": reply.get("done")}
-
-
-def without(value: Any, path: str, is_hidden: Callable[[str], bool]) -> Any:
-    """Without the members whose dotted path is hidden, also in JSON inside a text."""
-    if isinstance(value, dict):
-        members = ((key, inner, f"{path}.{key}") for key, inner in value.items())
-        return {key: without(inner, at, is_hidden) for key, inner, at in members if not is_hidden(at)}
-    if isinstance(value, list):
-        return [without(item, path + "[]", is_hidden) for item in value]
-    if isinstance(value, str) and value.lstrip().startswith(("{", "[")):
-        with contextlib.suppress(ValueError):
-            if (kept := without(whole := json.loads(value), path, is_hidden)) != whole:
-                value = text_of(kept)
-    return masked(value) if isinstance(value, str) else value
-
-
-TOKEN = re.compile(r"""(?s)"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*'|[\[\]{}(),\n]""")
-
-
-def masked(text: str) -> str:
-    """With "..." for the value of each secret field that it quotes, as in "Row: {'answer': 3}"."""
-    for path in SECRET_FIELDS:
-        name = re.escape(path.rpartition(".")[2])
-        key = re.compile(rf"""(?i)(\\*["']){name}\1\s*:\s*(?!\s|["']?(<|\.\.\.)|""|''|null|none)""")
-        start = 0
-        while match := key.search(text, start):
-            start, end, depth = match.end(), len(text), 0
-            for token in TOKEN.finditer(text, start):
-                if depth == 0 and token[0] in "]}),\n":
-                    end = token.start()
-                    break
-                depth += (token[0] in "[{(") - (token[0] in "]})")
-            text = f"{text[:start]}...{text[end:]}"
-    return text
-
-
-def snake_case_name(path: str) -> str:
-    return re.sub(r"(?<=[a-z])(?=[A-Z])|[- ]", "_", path.rpartition(".")[2]).lower()
-
-
-def states_task(value: Any) -> bool:
-    if isinstance(value, dict):
-        return any(map(states_task, value.values()))
-    if isinstance(value, str):
-        return len(value.strip()) > 20 or " " in value.strip()
-    return isinstance(value, list) and bool(value)
-
-
-def is_page(observation: Any) -> TypeGuard[Json]:
-    return isinstance(observation, dict) and all(
-        isinstance(observation.get(k), str) for k in ("axtree_txt", "url")
-    )
-
-
 def without_old_pages(messages: list[ChatMessage]) -> list[ChatMessage]:
     """Of a web page before the last three, the model is sent the address and the error. The log has all."""
     sent = list(messages)
@@ -510,14 +425,14 @@ class Episode:
         self.is_on_page = is_page(reply.get("observation"))
         if not self.has_tools:
             self.answer = text_of(next(iter(arguments.values())) if len(arguments) == 1 else arguments)
-            return text_of(agent_view(reply, self.shows_rewards))
+            return text_of(agent_view(reply, SECRET_FIELDS, self.shows_rewards))
         result = reply["observation"].get("result")
         if error := reply["observation"].get("error"):
             return self.unusable(f"The call failed: {text_of(error)}")
         if isinstance(result, dict) and isinstance(result.get("content"), list):
             result = "\n".join(part.get("text", f"[{part.get('type')}]") for part in result["content"])
         self.answer = text_of(result)
-        return text_of(agent_view({**reply, "observation": result}, self.shows_rewards))
+        return text_of(agent_view({**reply, "observation": result}, SECRET_FIELDS, self.shows_rewards))
 
 
 @dataclass

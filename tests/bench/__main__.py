@@ -14,6 +14,7 @@ from bench.checks import time_checks
 from bench.copies import time_copies
 from bench.evals import time_evaluation
 from bench.figures import ROUNDS, spread, verdict
+from bench.host import time_host
 from bench.pages import time_pages
 from bench.play import time_play
 from bench.saves import time_saves
@@ -67,6 +68,7 @@ def time_desktop():
 
 PARTS = {
     "server": compare_servers,
+    "host": time_host,
     "launch": time_desktop,
     "play": time_play,
     "saves": time_saves,

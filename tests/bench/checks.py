@@ -24,7 +24,8 @@ def time_audit(project):
     began = time.monotonic()
     report = json.loads(succeeded(envctl("audit", project, *OWN_PYTHON, "--json", timeout=3600)))
     assert report["audit"]["references"] == 1000
-    print(f"An audit of 1,000 tasks: {time.monotonic() - began:.0f} s", flush=True)
+    seconds = time.monotonic() - began
+    return verdict(f"An audit of 1,000 tasks: {seconds:.0f} s, target 60 s", seconds < 60)
 
 
 def time_checks():
@@ -36,4 +37,4 @@ def time_checks():
                 f"Check of the {template} template: {spread(times, 2)} s, target {target} s",
                 statistics.median(times) < target,
             )
-        time_audit(project_with(Path(folder, "audited"), {"train": 1000}))
+        yield time_audit(project_with(Path(folder, "audited"), {"train": 1000}))

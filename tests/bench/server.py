@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import os
 import socket
 import statistics
 import subprocess
@@ -67,8 +68,8 @@ def command_of(rung, environment, port, reply_bytes):
 @dataclass
 class Running:
     url: str
-    pid: int
-    launch_seconds: float
+    pid: int = 0
+    launch_seconds: float = 0
 
     def load_command(self, work, seconds=SECONDS):
         port = self.url.rsplit(":", 1)[1]
@@ -82,24 +83,24 @@ class Running:
             work.idle,
         ]
 
-    def load(self, work):
-        figures = json.loads(succeeded(run(*self.load_command(work))))
+    def load(self, work, seconds=SECONDS):
+        figures = json.loads(succeeded(run(*self.load_command(work, seconds))))
         self.settle()
         return figures
 
     def settle(self):
         """Closing a thousand sessions takes Python a while, which the next rung must not pay for."""
 
-        def ticks():
-            with open(f"/proc/{self.pid}/stat") as status:
-                return status.read().rpartition(")")[2].split()[11:13]
+        def idle_ticks():
+            with open("/proc/stat") as machine:
+                return int(machine.readline().split()[4])
 
         def is_at_rest():
-            before = ticks()
+            before = idle_ticks()
             time.sleep(0.1)
-            return ticks() == before
+            return idle_ticks() - before > 0.1 * os.sysconf("SC_CLK_TCK") * (os.cpu_count() - 0.5)
 
-        wait_until(is_at_rest, "the server to rest")
+        wait_until(is_at_rest, "the machine to rest")
 
     def megabytes(self):
         return process_status(self.pid, "VmRSS") / 1e6

@@ -78,12 +78,13 @@ def time_regrade(folder):
         report = json.loads(succeeded(envctl("regrade", run.folder, project, *OWN_PYTHON, "--json")))
         seconds.append(time.monotonic() - began)
         assert (report["episodes"], report["changed"]) == (1000, 992)
-    print(f"A regrade of 1,000 episodes: {spread(seconds, 1)} s", flush=True)
+    line = f"A regrade of 1,000 episodes: {spread(seconds, 1)} s, target 10 s"
+    yield verdict(line, statistics.median(seconds) < 10)
 
 
 def time_tasks():
     with tempfile.TemporaryDirectory(dir=ROOT / "build") as name:
         os.environ["XDG_DATA_HOME"] = name
         yield from time_large_split(Path(name))
-        time_regrade(Path(name))
+        yield from time_regrade(Path(name))
         yield from time_large_run(Path(name))

@@ -116,9 +116,9 @@ private slots:
     {
         QTest::addColumn<QString>("target");
         QTest::addColumn<QString>("printed");
-        QTest::newRow("grid_world") << "grid_world" << "-0.1 False";
+        QTest::newRow("grid_world") << "grid_world" << "-0.1 False\nReturn: -2.0";
         QTest::newRow("number_guessing") << "number_guessing" << "'guesses_remaining': 6";
-        QTest::newRow("echo") << "echo" << "['echo_message', 'echo_with_length']\n\"\\')#\n";
+        QTest::newRow("echo") << "echo" << "'data': '\"\\\\\\')#'";
     }
 
     void copiedClientCodeRuns()
@@ -132,7 +132,7 @@ private slots:
             Desktop::press(Qt::Key_Return);
             WAIT_FOR_EQUAL(desktop.read("Step"), "1");
         }
-        desktop.click("Copy client code");
+        desktop.pick("Use from code", {"Copy client code"});
         QProcess python;
         python.setProcessChannelMode(QProcess::MergedChannels);
         python.start(qEnvironmentVariable("TEST_PYTHON"), {"-c", QGuiApplication::clipboard()->text()});

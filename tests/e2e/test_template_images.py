@@ -5,9 +5,12 @@ import shutil
 import sys
 from pathlib import Path
 
+import httpx
 import pytest
+from openenv.core.generic_client import GenericEnvClient
 
 from support.engine import BUILD_PATIENCE, docker
+from support.hosting import metrics
 from support.openapp import session
 from support.programs import answers, envctl, replies, run, succeeded, wait_until
 from support.projects import new_project, replace_in, write_files
@@ -35,6 +38,31 @@ def test_the_image_replays_the_test_episode_and_passes_the_projects_tests(
         }
         succeeded(run(sys.executable, "-m", "pytest", cwd=project, env=variables))
         assert docker("exec", container, "id", "-u") == "1000"
+    finally:
+        docker("rm", "--force", container)
+
+
+def test_a_python_image_with_envhost_has_a_token_and_stops_gently(base_image, python_image, tmp_path, unique):
+    project = new_project(tmp_path, "python", "--no-lock")
+    flags = ["--envhost", "--base-image", python_image, "--builder-image", base_image]
+    built = envctl("build", project, *flags, "--tag", f"hosted_{unique}", timeout=BUILD_PATIENCE)
+    image = succeeded(built)
+    assert "“a win” gave the same results" in built.stderr
+    assert "envhost" not in (project / "server" / "Dockerfile").read_text()
+
+    variables = ["--env", "ENVSTUDIO_SERVER_TOKEN=sesame", "--env", "LARGEST_PILE=400"]
+    container = docker("run", "--detach", "--read-only", *variables, "--publish", "127.0.0.1::8000", image)
+    try:
+        url, signed = "http://" + docker("port", container, "8000"), {"Authorization": "Bearer sesame"}
+        wait_until(lambda: answers(url + "/ready"), url)
+        assert [httpx.get(url + path).status_code for path in ("/ready", "/schema")] == [200, 401]
+        with GenericEnvClient(base_url=url, headers=signed).sync() as env:
+            assert max(env.reset(seed=seed).observation["stones"] for seed in range(5)) > 21
+            docker("kill", "--signal", "TERM", container)
+            wait_until(lambda: httpx.get(url + "/ready").status_code == 503, "it to be not ready")
+            env.step({"take": 1})
+            assert metrics(url, headers=signed)["envstudio_steps_total"] == 1
+        assert docker("wait", container) == "0"
     finally:
         docker("rm", "--force", container)
 

@@ -242,7 +242,7 @@ private slots:
         trainer.setProxy(QNetworkProxy::NoProxy);
         trainer.open(QUrl(desktop.read("URL").replace("http", "ws") + "/ws"));
         WAIT_FOR_EQUAL(desktop.read("Clients"), "1 client connected");
-        desktop.click("Copy client code");
+        desktop.pick("Use from code", {"Copy client code"});
         VERIFY_CONTAINS(QGuiApplication::clipboard()->text(),
                         compose("base_url=\"%1\"", desktop.read("URL")));
     }

@@ -233,6 +233,52 @@ private slots:
         desktop.click("Stop watching");
         VERIFY_CONTAINS(desktop.read("Grid"), "row 0, column 0");
     }
+
+    void aPythonProjectsTrainerIsWatchedAndRecorded()
+    {
+        const QString project = m_folder->filePath("calculator");
+        QVERIFY(writeFile(project + "/openenv.yaml", "name: calculator\n"));
+        QVERIFY(copyFile(TESTS_DIR "/support/hostedapp.py", project + "/app.py"));
+        Desktop desktop(m_folder->path());
+        desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop.studio.opener.openTrusted(project);
+        WAIT_UNTIL(desktop.isReady());
+        QCOMPARE(desktop.read("Clients"), "0 clients connected");
+        SocketClient trainer(*desktop.studio.openTarget.server());
+        trainer.ask(R"({"type":"reset"})");
+        Desktop::press(Qt::Key_9, Qt::AltModifier);
+        WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Step), QStringList{"0"});
+        desktop.click("Watch");
+        desktop.click("Record");
+        WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Status),
+                       QStringList{"watching, recording 1 of 200"});
+        trainer.sendStep({{"run", "6 * 7"}});
+        trainer.receive();
+        WAIT_FOR_EQUAL(desktop.read("Step"), "1");
+        desktop.click("Stop recording");
+        WAIT_UNTIL(desktop.read("Announcement").endsWith("saved 1 episode."));
+        const QStringList saved = filesBelow(m_folder->path()).filter("episode 1");
+        const Turn last = Episode::open(m_folder->filePath(saved.value(0))).value()->turn(1);
+        QCOMPARE(jsonText(last.input), R"({"run":"6 * 7"})");
+        QCOMPARE(last.reward(), 0.05);
+        QCOMPARE(last.state->at("step_count").get<int>(), 1);
+    }
+
+    void aTrainingScriptIsWrittenFromTheTopBar()
+    {
+        Desktop desktop(m_folder->path(), "number_guessing");
+        WAIT_UNTIL(desktop.isReady());
+        const QString folder = m_folder->filePath("training");
+        QVERIFY(writeFile(folder + "/train.py", "mine"));
+        desktop.pick("Use from code", {"Write a TRL training script…"});
+        desktop.chooseFile(folder);
+        WAIT_UNTIL(desktop.find<QAbstractButton>("Replace"));
+        QCOMPARE(readFile(folder + "/train.py").value(), "mine");
+        desktop.click("Replace");
+        WAIT_UNTIL(desktop.read("Message").contains("train.py trains on 1000 seeds"));
+        VERIFY_CONTAINS(readFile(folder + "/environment.py").value(),
+                        "async def act(self, /, *, guess: int) -> str:");
+    }
 };
 
 REGISTER_TEST(SavedEpisodesTest);

@@ -128,6 +128,19 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
     suggested->setFocus();
 }
 
+void tell(QWidget *parent, const QString &title, const QString &message)
+{
+    auto *dialog = new QDialog(parent);
+    QLabel *text = paragraph(message, Tone::Normal);
+    text->setAccessibleName(QObject::tr("Message"));
+    text->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    QPushButton *close = button(QObject::tr("Close"), QObject::tr("Close this message"), "primary");
+    close->setDefault(true);
+    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
+    add(dialogColumn(dialog, title), {text, aligned(close, Qt::AlignRight)});
+    dialog->open();
+}
+
 void withdrawQuestions(const QWidget &window)
 {
     for (QDialog *dialog : window.findChildren<QDialog *>(questionName))

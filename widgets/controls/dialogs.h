@@ -39,6 +39,9 @@ struct Answer
 void askToChoose(QWidget *parent, const QString &title, const QString &question,
                  const std::vector<Answer> &answers);
 
+/// Shows `message`, which can be selected, until the user closes it.
+void tell(QWidget *parent, const QString &title, const QString &message);
+
 /// Cancels the dialogs of askForText() and askToChoose() below `window`, since what they asked about is gone.
 void withdrawQuestions(const QWidget &window);
 

@@ -82,9 +82,9 @@ void SessionList::list()
         ids.append(toQString(row.id));
     m_table->setKeys(ids);
     m_table->setEmptyText(
-        m_watch.hasServer()
-            ? tr("Connect a trainer to the URL in the top bar, and its sessions appear here.")
-            : tr("Sessions can be watched while the studio itself serves a built-in or a level."));
+        m_watch.hasServer() ? tr("Connect a trainer to the URL in the top bar, and its sessions appear here.")
+                            : tr("Sessions can be watched while the studio itself serves a built-in, a level "
+                                 "or a Python project."));
     refresh();
     if (isVisible())
         m_nextListing.start();

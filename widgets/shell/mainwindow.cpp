@@ -1,5 +1,6 @@
 #include "mainwindow.h"
 
+#include "codecommands.h"
 #include "moderail.h"
 #include "quitguard.h"
 #include "startguard.h"
@@ -7,7 +8,6 @@
 #include "topbar.h"
 
 #include "core/base/text.h"
-#include "core/studio/play/clientcode.h"
 #include "widgets/check/checkmode.h"
 #include "widgets/check/findingview.h"
 #include "widgets/controls/dialogs.h"
@@ -52,8 +52,8 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
         showMode(Ship);
         startShipping(hasSeenPlan);
     });
-    m_copyCode = m_commands.add(this, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
-                                [this] { copyClientCode(); });
+    auto *code = new CodeCommands(studio, m_commands, this);
+    connect(code, &CodeCommands::announced, m_status, &StatusBar::announce);
     m_project = new ProjectCommands(studio, m_commands, this);
     m_disconnect =
         m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_studio.play.hangUp(); });
@@ -85,7 +85,7 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
         m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { searchCommands(); });
     m_commands.add(this, tr("Quit"), QKeySequence("Ctrl+Q"), [this] { close(); });
     m_topBar =
-        new TopBar(studio.opener, {m_copyCode,
+        new TopBar(studio.opener, {code->actions(),
                                    palette,
                                    ship,
                                    {m_home->newProjectAction(), m_home->openProjectAction(),
@@ -315,23 +315,12 @@ void MainWindow::runCommand(const Commands::Entry &entry)
     entry.action->trigger();
 }
 
-void MainWindow::copyClientCode()
-{
-    ui::copyText(pythonClientCode(m_openTarget.url(), m_studio.play));
-    const QString copied = tr("Copied a Python client for %1").arg(m_openTarget.url().toString());
-    m_status->announce(
-        m_disconnect->isEnabled()
-            ? tr("%1. If that server allows only one session, run Disconnect first.").arg(copied)
-            : copied);
-}
-
 void MainWindow::refresh()
 {
     const bool isOpen = m_openTarget.target().has_value();
     const QString title = isOpen ? m_openTarget.title() : m_studio.timeline.episode()->header().title;
     setWindowTitle(title.isEmpty() ? "EnvStudio" : compose("%1 – EnvStudio", title));
     m_startCheck->setEnabled(isOpen);
-    m_copyCode->setEnabled(!m_openTarget.url().isEmpty() && !m_studio.play.episode()->isEmpty());
     m_disconnect->setEnabled(m_openTarget.status() == OpenTarget::Status::Running
                              && m_openTarget.target()->isRemote());
 }

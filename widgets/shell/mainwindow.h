@@ -57,7 +57,6 @@ private:
     void showFailedSave();
     void searchCommands();
     void runCommand(const Commands::Entry &entry);
-    void copyClientCode();
     void refresh();
     void restoreLayout();
     void saveLayout();
@@ -81,7 +80,6 @@ private:
     StartGuard *m_startGuard = nullptr;
     QAction *m_startCheck = nullptr;
     QAction *m_disconnect = nullptr;
-    QAction *m_copyCode = nullptr;
     Delay m_refocus{this, &MainWindow::refocus};
     /// The mode that opened the comparison, and that closing it returns to.
     Mode m_comparesFor = Play;

@@ -23,7 +23,8 @@ TopBar::TopBar(Opener &opener, const Actions &actions)
       m_kind(ui::label({}, ui::Tone::Quiet)),
       m_status(ui::label()),
       m_url(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
-      m_copy(ui::button(actions.copyClientCode)),
+      m_fromCode(ui::menuButton(tr("Use from code"), tr("Copy client code, or write a training script"),
+                                [listed = actions.fromCode](QMenu &menu) { menu.addActions(listed); })),
       m_ship(ui::button(actions.ship, tr("Ship"), "primary"))
 {
     ui::setSurface(this, "bar");
@@ -44,7 +45,7 @@ TopBar::TopBar(Opener &opener, const Actions &actions)
     layout->setContentsMargins(3 * theme::unit, 0, theme::margin, 1);
     layout->setSpacing(3 * theme::unit);
     for (QWidget *widget :
-         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_copy, search, m_ship})
+         std::initializer_list<QWidget *>{m_target, m_kind, m_status, m_url, m_fromCode, search, m_ship})
         layout->addWidget(widget, 0, Qt::AlignVCenter);
     layout->insertStretch(layout->indexOf(search));
 
@@ -80,7 +81,7 @@ void TopBar::refresh()
         ui::withoutMnemonic(target ? shortened(m_openTarget.title(), longestTitle) : "EnvStudio") + " ▾");
     m_kind->setText(target ? kindCaption(*target, m_openTarget.project()) : QString());
     m_url->setText(m_openTarget.url().toString());
-    m_copy->setVisible(target.has_value());
+    m_fromCode->setVisible(target.has_value());
     ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_openTarget.project() ? "primary" : "");
 
     const OpenTarget::Status status = m_openTarget.status();

@@ -15,7 +15,7 @@ class TopBar : public QWidget
 public:
     struct Actions
     {
-        QAction *copyClientCode;
+        QList<QAction *> fromCode;
         QAction *palette;
         QAction *ship;
         /// Listed in the target's menu, below the targets.
@@ -38,7 +38,7 @@ private:
     QLabel *m_kind;
     QLabel *m_status;
     QLabel *m_url;
-    QPushButton *m_copy;
+    QPushButton *m_fromCode;
     QPushButton *m_ship;
     bool m_mayShipLead = false;
 };

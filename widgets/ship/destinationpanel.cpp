@@ -118,6 +118,12 @@ void DestinationPanel::addOptionRows()
               unfolded(goesToSpace));
     addSwitch(tr("Serve the web page"), tr("Visitors can play at /web"), &ShipChoices::imageHasInterface,
               goesToRegistry);
+    addSwitch(tr("Serve the app through envhost"),
+              tr("Faster steps, a token, /ready, /metrics and a graceful stop. The first build takes minutes "
+                 "longer"),
+              &ShipChoices::usesEnvhost, unfolded([this](const ShipChoices &) {
+                  return m_openTarget.project() && m_openTarget.project()->kind == Project::Kind::Python;
+              }));
     addSwitch(tr("Wait for the Space, and play it"), tr("Follow its build after the upload"),
               &ShipChoices::waits, unfolded(setsUpSpace));
     addSwitch(tr("Remove the Space's other files"), tr("Also those that were never shipped from here"),

@@ -2,7 +2,6 @@
 
 #include "core/base/files.h"
 #include "core/base/text.h"
-#include "core/runner/launcher.h"
 #include "core/runner/privatecopy.h"
 
 #include <QStandardPaths>
@@ -144,7 +143,7 @@ void ClientCheck::judge(const Json &answer, const Run &played)
                                                                                                   : played);
     };
     if (hasMember(answer, "problem")) {
-        Finding found{Launcher::readProblem(answer["problem"], copy())};
+        Finding found{readReportedProblem(answer["problem"], copy())};
         // With chance in it, the same actions may meet a fault that the server has anyway.
         if (found.error.message.contains("EXECUTION_ERROR")
             && (builder.hasFailed(Check::Exceptions) || builder.hasFailed(Check::Step)))

@@ -3,9 +3,36 @@
 #include "core/base/text.h"
 #include "core/episode/pythonexport.h"
 #include "core/schema/sampler.h"
+#include "core/server/publishedschemas.h"
 
 namespace es {
 namespace {
+
+constexpr const char *clientLoop = R"py(%1from openenv.core.generic_client import GenericEnvClient
+
+MAX_STEPS = 20
+
+
+def choose_action(observation):
+    """Your policy goes here."""
+    return %2
+
+
+with GenericEnvClient(base_url=%3).sync() as env:
+%4    result = env.reset(%5)
+    total = 0.0
+    for _ in range(MAX_STEPS):
+        result = env.step(choose_action(result.observation))
+        total += result.reward or 0.0
+        print(result.observation, result.reward, result.done)
+        if result.done:
+            break
+    print("Return:", total)
+)py";
+
+constexpr const char *toolListing =
+    R"py(    print([tool["name"] for tool in env.step({"type": "list_tools"}).observation["tools"]])
+)py";
 
 Json exampleAction(const PlayModel &play)
 {
@@ -19,7 +46,7 @@ Json exampleAction(const PlayModel &play)
     if (play.tools().empty())
         return example(play.actionSchema());
     const PlayModel::Tool &tool = play.tools().front();
-    return {{"tool_name", tool.name.toStdString()}, {"arguments", example(tool.arguments)}};
+    return toolCall(tool.name.toStdString(), example(tool.arguments));
 }
 
 } // namespace
@@ -28,27 +55,9 @@ QString pythonClientCode(const QUrl &url, const PlayModel &play)
 {
     if (play.description().isPlain())
         return pythonScript(*play.episode(), url, 1).value_or(QString());
-    const QString address = pythonLiteral(url.toString().toStdString());
-    const QString reset = pythonKeywords(play.resetArguments());
-    const Json action = exampleAction(play);
-    const QString imports = play.episode()->secretNames().isEmpty() ? "" : "import os\n\n";
-    if (hasMember(action, "tool_name") && !play.tools().empty()) {
-        return imports
-               + compose("from openenv.core.mcp_client import MCPToolClient\n\n"
-                         "with MCPToolClient(base_url=%1).sync() as env:\n"
-                         "    env.reset(%2)\n"
-                         "    print([tool.name for tool in env.list_tools()])\n"
-                         "    print(env.call_tool(%3, %4))\n",
-                         address, reset, pythonLiteral(action["tool_name"]),
-                         pythonKeywords(member(action, "arguments")));
-    }
-    return imports
-           + compose("from openenv.core.generic_client import GenericEnvClient\n\n"
-                     "with GenericEnvClient(base_url=%1).sync() as env:\n"
-                     "    env.reset(%2)\n"
-                     "    result = env.step(%3)\n"
-                     "    print(result.observation, result.reward, result.done)\n",
-                     address, reset, pythonLiteral(action));
+    return compose(clientLoop, play.episode()->secretNames().isEmpty() ? "" : "import os\n\n",
+                   pythonLiteral(exampleAction(play)), pythonLiteral(url.toString().toStdString()),
+                   play.tools().empty() ? "" : toolListing, pythonKeywords(play.resetArguments()));
 }
 
 } // namespace es

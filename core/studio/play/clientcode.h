@@ -6,8 +6,8 @@
 
 namespace es {
 
-/// A Python program that connects to `url` with OpenEnv's own client, resets as `play` did, and takes
-/// its first action, or one that fits the schema.
+/// A Python program that connects to `url` with OpenEnv's own client, resets as `play` did, and plays
+/// an episode while it adds up the rewards. Its policy repeats the first action, or one that fits the schema.
 QString pythonClientCode(const QUrl &url, const PlayModel &play);
 
 } // namespace es

@@ -47,12 +47,11 @@ void SessionWatch::setServer(const Server *server, EpisodeHeader identity)
 std::vector<SessionWatch::Row> SessionWatch::rows() const
 {
     std::vector<Row> rows;
-    for (const SessionPool::Handle &session :
-         m_server ? m_server->sessions() : std::vector<SessionPool::Handle>()) {
+    for (const SharedSession &session : m_server ? m_server->sessions() : std::vector<SharedSession>()) {
         const SessionProgress &progress = session->progress();
         const auto recording = m_recordings.find(session->id());
         rows.push_back({session->id(), sessionName(session->id()), progress.episodes, progress.step,
-                        progress.total, m_watched && m_watched->session == session,
+                        progress.total, m_watched && m_watched->session->id() == session->id(),
                         recording == m_recordings.end() ? std::nullopt
                                                         : std::optional(recording->second->episodeCount()),
                         m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString()});
@@ -61,14 +60,14 @@ std::vector<SessionWatch::Row> SessionWatch::rows() const
     return rows;
 }
 
-SessionPool::Handle SessionWatch::find(const std::string &id) const
+SharedSession SessionWatch::find(const std::string &id) const
 {
     return m_server ? m_server->session(id) : nullptr;
 }
 
 void SessionWatch::watch(const std::string &id)
 {
-    const SessionPool::Handle session = find(id);
+    const SharedSession session = find(id);
     if (!session)
         return;
     m_watched = std::make_shared<Watched>(Watched{session, {m_identity, {}}});
@@ -91,19 +90,16 @@ void SessionWatch::look()
     if (looksBack || m_watched->session->progress().turns == m_watched->seenTurns)
         return m_nextLook.start(frameTime);
     m_nextLook.stop();
-    m_server->visit(m_watched->session,
-                    [this, watched = m_watched, address = m_mailbox.address()](Session &session) {
-                        const auto began = std::chrono::steady_clock::now();
-                        const std::optional<SessionSnapshot> snapshot = session.snapshot();
-                        address.post([this, watched, snapshot, turns = session.progress().turns.load(),
-                                      cost = std::chrono::steady_clock::now() - began] {
-                            watched->seenTurns = turns;
-                            if (watched == m_watched && snapshot)
-                                showSnapshot(watched, *snapshot, cost);
-                            else if (watched == m_watched)
-                                m_nextLook.start(frameTime);
-                        });
-                    });
+    m_watched->session->look(
+        [this, watched = m_watched, address = m_mailbox.address()](WatchableSession::Look seen) {
+            address.post([this, watched, seen = std::move(seen)] {
+                watched->seenTurns = seen.turns;
+                if (watched == m_watched && seen.snapshot)
+                    showSnapshot(watched, *seen.snapshot, seen.cost);
+                else if (watched == m_watched)
+                    m_nextLook.start(frameTime);
+            });
+        });
 }
 
 void SessionWatch::showSnapshot(const std::shared_ptr<Watched> &watched, SessionSnapshot snapshot,
@@ -134,18 +130,13 @@ void SessionWatch::setRecording(const std::string &id, bool records)
     const auto running = m_recordings.find(id);
     if (running != m_recordings.end() && !records)
         running->second->stop();
-    const SessionPool::Handle serial = find(id);
-    if (running != m_recordings.end() || !records || !serial)
+    const SharedSession session = find(id);
+    if (running != m_recordings.end() || !records || !session)
         return;
     const auto recording = std::make_shared<SessionRecording>(m_identity, m_episodeFolder, sessionName(id));
-    m_server->visit(serial, [weak = std::weak_ptr(recording)](Session &session) {
-        const auto observer = [weak](SessionSnapshot snapshot) {
-            const std::shared_ptr<SessionRecording> alive = weak.lock();
-            return alive && alive->add(std::move(snapshot));
-        };
-        if (std::optional<SessionSnapshot> latest = session.snapshot())
-            observer(std::move(*latest));
-        session.observe(observer);
+    session->observe([weak = std::weak_ptr(recording)](SessionSnapshot snapshot) {
+        const std::shared_ptr<SessionRecording> alive = weak.lock();
+        return alive && alive->add(std::move(snapshot));
     });
     if (m_recordings.empty())
         m_nextSave.start();

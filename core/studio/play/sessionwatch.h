@@ -59,12 +59,12 @@ signals:
 private:
     struct Watched
     {
-        SessionPool::Handle session;
+        SharedSession session;
         SnapshotWriter writer;
         std::int64_t seenTurns = 0;
     };
 
-    SessionPool::Handle find(const std::string &id) const;
+    SharedSession find(const std::string &id) const;
     void look();
     void showSnapshot(const std::shared_ptr<Watched> &watched, SessionSnapshot snapshot,
                       std::chrono::nanoseconds cost);

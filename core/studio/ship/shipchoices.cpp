@@ -21,6 +21,7 @@ void forEachPlainChoice(auto &choices, const auto &visit)
     visit("opensPullRequest", choices.opensPullRequest);
     visit("spaceHasInterface", choices.spaceHasInterface);
     visit("imageHasInterface", choices.imageHasInterface);
+    visit("usesEnvhost", choices.usesEnvhost);
     visit("included", choices.included);
     visit("allowedTokens", choices.allowedTokens);
     visit("familiarSpaces", choices.familiarSpaces);
@@ -69,8 +70,11 @@ void ShipChoices::save(Settings &settings, const QString &folder) const
 
 ShipRequest ShipChoices::request(const QString &folder, const Variables &secrets) const
 {
-    ShipRequest made{
-        .folder = folder, .destination = destination, .baseImage = baseImage.trimmed(), .verify = verifies};
+    ShipRequest made{.folder = folder,
+                     .destination = destination,
+                     .baseImage = baseImage.trimmed(),
+                     .verify = verifies,
+                     .usesEnvhost = usesEnvhost};
     const auto exists = [&](const QString &path) { return QDir(folder).exists(path); };
     std::ranges::copy_if(included, std::back_inserter(made.included), exists);
     std::ranges::copy_if(allowedTokens, std::back_inserter(made.allowedTokens), exists);

@@ -31,6 +31,7 @@ struct ShipChoices
     bool opensPullRequest = false;
     bool spaceHasInterface = true;
     bool imageHasInterface = false;
+    bool usesEnvhost = false;
     QStringList included = {};
     QStringList allowedTokens = {};
     /// The ids of the Spaces that the project has been shipped to.

@@ -25,6 +25,9 @@ void OpenTarget::followHost()
     connect(&m_host, &ProjectHost::needsChanged, this, &OpenTarget::projectChanged);
     connect(&m_host, &ProjectHost::ready, this, [this] {
         m_lastPort = static_cast<quint16>(url().port());
+        if (server())
+            connect(server(), &Server::sessionCountChanged, this, &OpenTarget::announceChanges,
+                    Qt::UniqueConnection);
         goLive(running()->createClient(&m_play), m_resume);
     });
     connect(&m_host, &ProjectHost::failed, this, [this](const Error &error) {

@@ -36,7 +36,7 @@ public:
     /// Null unless the target has been started.
     RunningTarget *running() const { return m_running ? m_running.get() : m_host.running(); }
     /// The embedded server, or null.
-    Server *server() const { return m_running ? m_running->server() : nullptr; }
+    Server *server() const { return running() ? running()->server() : nullptr; }
     /// The sessions that other programs hold on the embedded server.
     std::optional<int> clientCount() const;
 

@@ -90,7 +90,8 @@ void ProjectHost::launch(const Start &start, const Variables &secrets)
                        .server = {.port = start.port},
                        .takesAnyPort = start.takesAnyPort,
                        .expectsRestarts = true,
-                       .keepsAllOutput = false};
+                       .keepsAllOutput = false,
+                       .audience = RunOptions::Audience::Watched};
     const Result<RunSetup> setup =
         setUpRun(Target::ofProject(folder), RunPurpose::PlayingByHand, options, *start.secrets);
     if (!setup) {

@@ -1,9 +1,7 @@
-"""What stands between uvicorn and the project's app."""
+"""What stands between uvicorn, or the host, and the project's app."""
 
 from __future__ import annotations
 
-import base64
-import binascii
 import hmac
 import ipaddress
 import json
@@ -18,31 +16,29 @@ from .tracebacks import Tracebacks
 Send = Callable[[Message], Awaitable[None]]
 App = Callable[[Message, Any, Send], Awaitable[None]]
 
+# The host's key, and the address and port of its client.
+HOST_HEADER = b"x-envstudio-host"
+
 
 @dataclass
 class Gateway:
     app: App
     tracebacks: Tracebacks
-    origins: list[str]
-    token: str
-    is_on_loopback: bool
+    key: str
+    admits_others: bool
     answered: Callable[[], None]
 
     async def __call__(self, scope: Message, receive: Any, send: Send) -> None:
-        if scope["type"] != "lifespan" and not self._is_welcome(scope):
+        if scope["type"] != "lifespan" and not self._admit(scope):
             return await refuse(scope, send, 403, "This origin or host may not use the server.")
-        if scope["type"] != "lifespan" and not self._has_token(scope):
-            return await refuse(
-                scope, send, 401, 'This server needs its token, as "Authorization: Bearer TOKEN".'
-            )
         has_answered = False
 
-        async def noting(answer: Message) -> None:
+        def noting(answer: Message) -> Awaitable[None]:
             nonlocal has_answered
             has_answered = True
             self.tracebacks.note_answer(answer)
-            await send(answer)
             self.answered()
+            return send(answer)
 
         try:
             await self.app(scope, receive, noting)
@@ -54,27 +50,16 @@ class Gateway:
             if not has_answered:
                 await refuse(scope, send, 500, "Internal Server Error")
 
-    def _has_token(self, scope: Message) -> bool:
-        if not self.token or scope["path"].rstrip("/") in ("/health", "/ready"):
-            return True
-        scheme, _, given = dict(scope["headers"]).get(b"authorization", b"").partition(b" ")
-        if scheme.lower() == b"basic":
-            try:
-                given = base64.b64decode(given).partition(b":")[2]
-            except binascii.Error:
-                return False
-        return scheme.lower() in (b"basic", b"bearer") and hmac.compare_digest(
-            given.strip(), self.token.encode()
-        )
-
-    def _is_welcome(self, scope: Message) -> bool:
-        """Any page in the user's browser can reach loopback, and many environments run what they are sent."""
-        headers = {name: value.decode("latin-1").lower() for name, value in scope["headers"]}
-        host, origin = headers.get(b"host", ""), headers.get(b"origin")
-        allowed = [_authority(each.lower()) for each in self.origins]
-        if self.is_on_loopback and host and host not in allowed and not _is_loopback(host):
-            return False
-        return origin is None or "*" in allowed or _authority(origin) in (host, *allowed)
+    def _admit(self, scope: Message) -> bool:
+        """The host has checked its own clients. Their address takes the place of the host's in `scope`."""
+        headers = dict(scope["headers"])
+        key, _, peer = headers.get(HOST_HEADER, b"").partition(b" ")
+        if not hmac.compare_digest(key, self.key.encode()):
+            return self.admits_others and _is_from_this_machine(headers)
+        address, _, port = peer.decode().rpartition(":")
+        scope["client"] = (address, int(port))
+        scope["headers"] = [pair for pair in scope["headers"] if pair[0] != HOST_HEADER]
+        return True
 
 
 def unavailable(reason: str) -> App:
@@ -88,37 +73,21 @@ def unavailable(reason: str) -> App:
 
 
 async def refuse(scope: Message, send: Send, status: int, detail: str) -> None:
-    is_socket = scope["type"] == "websocket"
-    if is_socket and (
-        status not in (401, 503) or "websocket.http.response" not in scope.get("extensions", {})
-    ):
+    prefix = "websocket." if scope["type"] == "websocket" else ""
+    if prefix and (status != 503 or "websocket.http.response" not in scope.get("extensions", {})):
         return await send({"type": "websocket.close"})
-
-    async def sending(answer: Message) -> None:
-        if answer.get("status") == 401:
-            is_browser = b"sec-fetch-mode" in (headers := dict(scope["headers"])) or b"origin" in headers
-            is_browser = is_browser or b"text/html" in headers.get(b"accept", b"")
-            challenge = b'Basic realm="The token is the password"' if is_browser else b"Bearer"
-            answer["headers"].append((b"www-authenticate", challenge))
-        await send({**answer, "type": "websocket." * is_socket + answer["type"]})
-
-    await respond(sending, status, json.dumps({"detail": detail}))
+    headers = [(b"content-type", b"application/json")]
+    await send({"type": prefix + "http.response.start", "status": status, "headers": headers})
+    await send({"type": prefix + "http.response.body", "body": json.dumps({"detail": detail}).encode()})
 
 
-async def respond(send: Send, status: int, body: str, content_type: str = "application/json") -> None:
-    headers = [(b"content-type", content_type.encode())]
-    await send({"type": "http.response.start", "status": status, "headers": headers})
-    await send({"type": "http.response.body", "body": body.encode()})
-
-
-def _authority(origin: str) -> str:
-    return origin.rpartition("://")[2].rstrip("/")
-
-
-def _is_loopback(host: str) -> bool:
+def _is_from_this_machine(headers: dict[bytes, bytes]) -> bool:
+    """Any page in the user's browser can reach loopback, and many environments run what they are sent."""
+    host = headers.get(b"host", b"localhost").decode("latin-1").lower()
+    origin = headers.get(b"origin", b"").decode("latin-1").lower()
     try:
         name = urlsplit("//" + host).hostname or ""
-        is_named = name in ("localhost", "0.0.0.0") or name.endswith(".localhost")
-        return is_named or ipaddress.ip_address(name).is_loopback
+        is_loopback = name == "localhost" or ipaddress.ip_address(name).is_loopback
     except ValueError:
         return False
+    return is_loopback and origin in ("", "http://" + host)

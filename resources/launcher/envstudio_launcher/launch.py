@@ -1,4 +1,4 @@
-"""One order to start: which names of the app have been tried, and which error to show if none works."""
+"""The start of one worker: which names of the app have been tried, and which error to show if none works."""
 
 from __future__ import annotations
 
@@ -13,6 +13,8 @@ class Launch:
         self.pid: int | None = None
         self.is_ready = False
         self.is_over = False
+        # The worker's event, once it is ready.
+        self.readiness: Message = {}
         self._proven = proven if proven and proven["target"] in order["targets"] else None
         choices = [{"target": target} for target in order["targets"]] or [{}]
         self._untried = (

@@ -5,6 +5,7 @@ from __future__ import annotations
 import contextlib
 import ctypes
 import os
+import resource
 import signal
 import sys
 import traceback
@@ -16,13 +17,17 @@ MFD_CLOEXEC = 1
 
 # Has a worker write its stacks to the crash log.
 LOCATE_SIGNAL = signal.SIGUSR2
-# Has it refuse new sessions, and say when the open ones have ended.
-DRAIN_SIGNAL = signal.SIGUSR1
 
 
 def adopt_orphans() -> None:
     """Whatever the project starts then stays below this process, even in a session of its own."""
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
+
+
+def allow_many_sockets() -> None:
+    """The usual limit of 1,024 descriptors would cap the sessions."""
+    most = resource.getrlimit(resource.RLIMIT_NOFILE)[1]
+    resource.setrlimit(resource.RLIMIT_NOFILE, (most, most))
 
 
 def die_with_parent() -> None:

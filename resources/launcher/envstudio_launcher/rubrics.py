@@ -37,6 +37,8 @@ class WithRubricScores:
         async def receiving() -> Any:
             message = await receive()
             notes.scores, notes.bug = {}, None
+            # The handler may have moved to the session's thread, which has a context of its own.
+            current_notes.set(notes)
             carry_notes_to_threads()
             if module := sys.modules.get("openenv.core.rubrics.base"):
                 _follow(module.Rubric)

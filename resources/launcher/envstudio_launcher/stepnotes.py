@@ -3,12 +3,12 @@
 from __future__ import annotations
 
 import functools
-import sys
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from typing import Any
 
 from .channel import Message
+from .sessions import server_class
 
 # The rubrics that have run for a session's current message, by id, with their scores. `last_score` will not
 # do: it is stale for a skipped part, and sessions may share a rubric.
@@ -32,8 +32,8 @@ def note_bug(description: Message) -> None:
 @functools.cache
 def carry_notes_to_threads() -> None:
     """A step runs on a thread of the session, which does not inherit context variables."""
-    server = getattr(sys.modules.get("openenv.core.env_server.http_server"), "HTTPEnvServer", None)
-    if server is None or not hasattr(server, "_run_in_session_executor"):
+    server = server_class()
+    if not hasattr(server, "_run_in_session_executor"):
         return
     run_on_thread = server._run_in_session_executor
 

@@ -16,9 +16,11 @@ from typing import Any
 from . import problems, processes
 from .channel import Channel, Message
 from .launch import Launch
+from .serving import Listeners
 from .warm import WarmProcess
 
 GRACE_SECONDS = 2.0
+BACKLOG = 4096
 
 
 class Studio:
@@ -48,10 +50,10 @@ class Studio:
 
 
 class Supervisor:
-    def __init__(self, studio: Studio, settings: Message, listener: socket.socket) -> None:
+    def __init__(self, studio: Studio, settings: Message, listeners: Listeners) -> None:
         self._studio = studio
         self._settings = settings
-        self._listener = listener
+        self._listeners = listeners
         self._events = Channel()
         self._crash_log = processes.file_in_memory()
         self._attempts = itertools.count(1)
@@ -81,24 +83,23 @@ class Supervisor:
             self._stop_all()
 
     def _obey(self, order: Message) -> None:
-        named = [each for each in self._launches if each.order["id"] == order["id"]]
+        named = self._launches_of(order)
         if order["do"] == "stop":
             return self._stop(named)
         if order["do"] == "locate":
             return self._locate(order["id"], {each.pid for each in named if each.pid})
-        if order["do"] == "drain":
-            return self._drain(
-                {each.pid for each in named if each.pid and each.is_ready and not each.is_over}
-            )
         if not order.get("spare"):
             self._stop_all()
+        is_single = order.get("spare") or "reason" in order
+        for number in range(1 if is_single else self._settings["workers"]):
+            self._launch({**order, "worker": number})
+
+    def _launch(self, order: Message) -> None:
         self._launches.append(Launch(order, self._proven))
         self._try(self._launches[-1])
 
-    def _drain(self, workers: set[int]) -> None:
-        processes.send_signal(workers, processes.DRAIN_SIGNAL)
-        if not workers:
-            self._studio.tell("drained")
+    def _launches_of(self, order: Message) -> list[Launch]:
+        return [each for each in self._launches if each.order["id"] == order["id"]]
 
     def _locate(self, launch_id: int, workers: set[int]) -> None:
         processes.send_signal(workers, processes.LOCATE_SIGNAL)
@@ -122,7 +123,7 @@ class Supervisor:
         while event := self._events.receive():
             self._hear(event)
         for launch in list(self._launches):
-            if launch.pid in endings and not launch.is_over:
+            if launch.pid in endings and not launch.is_over and launch in self._launches:
                 self._fail(launch, problems.describe_ending(endings[launch.pid], self._take_crash_log()))
         if self._warm_pid in endings:
             self._give_up_warming()
@@ -132,8 +133,6 @@ class Supervisor:
         launch = next((each for each in self._launches if each.attempt == event.get("attempt")), None)
         if kind == "file":
             self._studio.tell("file", path=event["path"], written=event["written"])
-        elif kind == "drained":
-            self._studio.tell("drained")
         elif kind == "born" and launch:
             launch.pid = event["pid"]
         elif kind == "born":
@@ -148,29 +147,47 @@ class Supervisor:
         elif kind == "failed":
             self._fail(launch, event["problem"])
         elif kind == "ready":
-            launch.is_ready, self._proven = True, launch.choice
-            self._studio.tell(
-                "ready", id=launch.order["id"], port=event["port"], target=launch.choice["target"]
-            )
-            for problem in launch.real_problems():
-                self._studio.tell("problem", id=launch.order["id"], problem=problem)
+            launch.is_ready, launch.readiness, self._proven = True, event, launch.choice
+            self._announce(launch.order)
+        elif kind == "unneeded":
+            self._launches.remove(launch)
+            self._announce(launch.order)
+
+    def _announce(self, order: Message) -> None:
+        launches = self._launches_of(order)
+        if order.get("is_revived") or not all(each.is_ready for each in launches):
+            return
+        first = launches[0]
+        fields = {name: first.readiness[name] for name in ("port", "app")}
+        self._studio.tell("ready", id=order["id"], target=first.choice["target"], **fields)
+        for problem in first.real_problems():
+            self._studio.tell("problem", id=order["id"], problem=problem)
 
     def _fail(self, launch: Launch, problem: Message) -> None:
         if not launch.is_ready:
             if launch.advance(problem):
                 return self._try(launch)
             problem = launch.verdict()
+        elif self._settings["revives"] and "obstacle" not in launch.readiness["app"]:
+            return self._revive(launch, problem)
+        self._stop([each for each in self._launches_of(launch.order) if each is not launch])
         launch.is_over = True
         if not launch.order.get("spare") and problem.get("missing") != "uvicorn":
             launch.choice = {"reason": problem["message"]}
             self._try(launch)
         self._studio.tell("failed", id=launch.order["id"], problem=problem)
 
+    def _revive(self, launch: Launch, problem: Message) -> None:
+        self._launches.remove(launch)
+        lines = [problem["traceback"].rstrip(), f"{problem['message']} Another worker takes its place."]
+        print("\n".join(filter(None, lines)), file=sys.stderr, flush=True)
+        self._launch({**launch.order, "is_revived": True})
+
     def _renew_warm(self) -> None:
         if self._warm:
             processes.send_signal({self._warm_pid} - {0}, signal.SIGKILL)
             self._warm.orders.close()
-        self._warm = warm = WarmProcess(self._listener, self._events, self._crash_log, self._settings)
+        self._warm = warm = WarmProcess(self._listeners, self._events, self._crash_log, self._settings)
 
         def work() -> None:
             self._studio.close()
@@ -231,14 +248,16 @@ def _is_running(child: int) -> bool:
         return False
 
 
-def _listen(settings: Message) -> socket.socket:
-    family = socket.AF_INET6 if ":" in settings["host"] else socket.AF_INET
-    try:
-        return socket.create_server((settings["host"], settings["port"]), family=family, backlog=2048)
-    except OSError:
-        if not settings["any_port"]:
-            raise
-    return socket.create_server((settings["host"], 0), family=family, backlog=2048)
+def _listen(workers: int) -> Listeners:
+    http = socket.create_server(("127.0.0.1", 0), backlog=BACKLOG)
+    # Accepted sockets inherit this. asyncio sets it only on sockets that it has made itself.
+    http.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    links = [socket.socket(socket.AF_UNIX) for _ in range(workers)]
+    for each in links:
+        # The kernel chooses an abstract name.
+        each.bind("")
+        each.listen(BACKLOG)
+    return Listeners(http, links)
 
 
 def main() -> None:
@@ -246,13 +265,15 @@ def main() -> None:
     while not (orders := studio.read()):
         pass
     settings = orders.pop(0)
-    try:
-        listener = _listen(settings)
-    except OSError as error:
-        return studio.tell("refused", message=os.strerror(error.errno or 0))
-    # Accepted sockets inherit this. asyncio sets it only on sockets that it has made itself.
-    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    listeners = _listen(settings["workers"])
+    assert listeners.http
     processes.adopt_orphans()
+    processes.allow_many_sockets()
     with contextlib.suppress(BrokenPipeError):
-        studio.tell("listening", python="{}.{}".format(*sys.version_info))
-        Supervisor(studio, settings, listener).run(orders)
+        studio.tell(
+            "listening",
+            python="{}.{}".format(*sys.version_info),
+            port=listeners.http.getsockname()[1],
+            links=[each.getsockname()[1:].decode() for each in listeners.links],
+        )
+        Supervisor(studio, settings, listeners).run(orders)

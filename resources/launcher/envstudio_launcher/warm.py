@@ -5,19 +5,19 @@ from __future__ import annotations
 import functools
 import os
 import select
-import socket
 import time
 from dataclasses import dataclass
 
 from . import processes
 from .channel import Channel, Message
 from .libraries import Libraries
+from .serving import Listeners
 from .worker import Worker, WorkerLinks
 
 
 @dataclass
 class WarmProcess:
-    listener: socket.socket
+    listeners: Listeners
     events: Channel
     crash_log: int
     settings: Message
@@ -31,7 +31,7 @@ class WarmProcess:
         processes.die_with_parent()
         imports, libraries = Channel(), Libraries()
         reports = imports if self.settings["keeps_warm"] else None
-        links = WorkerLinks(self.listener, self.events, reports, self.crash_log, self.settings)
+        links = WorkerLinks(self.listeners, self.events, reports, self.crash_log, self.settings)
         while True:
             select.select([imports, self.orders], [], [])
             if report := imports.receive():

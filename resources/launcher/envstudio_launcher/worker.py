@@ -5,9 +5,9 @@ from __future__ import annotations
 import asyncio
 import atexit
 import faulthandler
+import functools
 import importlib
 import inspect
-import ipaddress
 import os
 import socket
 import sys
@@ -19,11 +19,12 @@ from . import gateway, problems, processes, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
 from .drawings import WithDrawings
+from .hosting import Hosting
 from .libraries import Libraries, library_files
-from .operations import Operations
 from .protection import protect
 from .resets import WithResetSchema
 from .rubrics import WithRubricScores
+from .serving import Listeners
 from .shortcuts import quick_imports
 from .taskfields import ROUTE_VARIABLE, WithTaskFields
 from .tracebacks import Tracebacks
@@ -33,7 +34,7 @@ NAMES_IN_A_REPORT = 1000
 
 @dataclass
 class WorkerLinks:
-    listener: socket.socket
+    listeners: Listeners
     events: Channel
     # To the warm process, if that is to import what the project does.
     imports: Channel | None
@@ -48,6 +49,8 @@ class Worker:
         self._libraries = libraries
         self._reported_imports = set(sys.modules)
         self._module_count = 0
+        if order["worker"] or "reason" in order:
+            links.imports = None
         self._last_problem = problems.problem("The app's start-up failed.")
         self._tracebacks = Tracebacks(self._report_problem)
 
@@ -82,14 +85,14 @@ class Worker:
             if name in sys.modules:
                 sys.modules[name].seed()
         if self._order.get("spare"):
-            self._links.listener.close()
-            self._links.listener = socket.create_server(("127.0.0.1", 0))
+            self._links.listeners = Listeners(socket.create_server(("127.0.0.1", 0)), [])
             with open(os.devnull, "wb") as nowhere:
                 for stream in (1, 2):
                     os.dup2(nowhere.fileno(), stream)
 
     async def _explain(self) -> None:
-        await serving.serve(gateway.unavailable(self._order["reason"]), self._links.listener, lambda: None)
+        app = self._guarded(gateway.unavailable(self._order["reason"]))
+        await serving.serve(app, Hosting(), self._links.listeners, lambda: None)
 
     async def _start(self) -> None:
         app: Any = None
@@ -107,33 +110,25 @@ class Worker:
             return self._report_imports()
 
         self._tracebacks.follow_openenv_tools()
-        host, port = self._links.listener.getsockname()[:2]
-        is_on_loopback = ipaddress.ip_address(host).is_loopback
-        settings = self._links.settings
+        hosting, listeners, number = Hosting(app), self._links.listeners, self._order["worker"]
+        assert listeners.http
+        port = listeners.http.getsockname()[1]
+        if hosting.is_hosted:
+            listeners = Listeners(None if number else listeners.http, listeners.links[number : number + 1])
+        elif number:
+            return self._send("unneeded")
         if route := os.environ.get(ROUTE_VARIABLE):
             app = WithTaskFields(app, route)
-        guarded: gateway.App = gateway.Gateway(
-            WithResetSchema(WithRubricScores(WithDrawings(app))),
-            self._tracebacks,
-            settings["origins"],
-            settings["token"],
-            is_on_loopback,
-            self._follow_imports,
-        )
-        if settings["is_operated"]:
-            guarded = self._operated(guarded)
-        if not await serving.serve(guarded, self._links.listener, lambda: self._send("ready", port=port)):
+        app = self._guarded(serving.behind_proxies(WithResetSchema(WithRubricScores(WithDrawings(app)))))
+        started = functools.partial(self._send, "ready", port=port, app=hosting.description)
+        if not await serving.serve(app, hosting, listeners, started):
             self._send("failed", problem=self._last_problem)
 
-    def _operated(self, app: gateway.App) -> gateway.App:
-        operations = Operations(app, self._links.settings["logs_json"])
-
-        def drain() -> None:
-            self._draining = asyncio.ensure_future(operations.drain(self._links.settings["drain_seconds"]))
-            self._draining.add_done_callback(lambda _: self._send("drained"))
-
-        asyncio.get_running_loop().add_signal_handler(processes.DRAIN_SIGNAL, drain)
-        return operations
+    def _guarded(self, app: gateway.App) -> gateway.App:
+        settings = self._links.settings
+        return gateway.Gateway(
+            app, self._tracebacks, settings["key"], settings["admits_others"], self._follow_imports
+        )
 
     def _import_app(self) -> tuple[Any, Message | None]:
         module, _, attribute = self._order["target"].partition(":")

@@ -11,6 +11,7 @@
 #include "core/operations/ship.h"
 #include "core/operations/tasks.h"
 #include "core/operations/test.h"
+#include "core/operations/trainer.h"
 
 #include <CLI/CLI.hpp>
 
@@ -130,6 +131,7 @@ private slots:
         tryEachFlag<ReplayRequest>(fieldsOf,
                                    {{"replay", TESTS_DIR "/fixtures/episode_1.jsonl", "grid_world"}});
         tryEachFlag<TasksRequest>(fieldsOf, {{"tasks", m_project}});
+        tryEachFlag<TrainerRequest>(fieldsOf, {{"trainer", m_project, "-o", "/training"}});
         tryEachFlag<RegradeRequest>(fieldsOf, {{"regrade", "latest"}});
         tryEachFlag<BenchRequest>(fieldsOf, {{"bench", "grid_world"}}, {{"--sessions", {"2,5"}}});
         tryEachFlag<CollectRequest>(

@@ -62,8 +62,8 @@ def test_every_harness_shows_a_model_the_same(models, tmp_path, reply, seen):
     assert models.asked[0].system in preview
 
     succeeded(envctl("eval", project, "--harness", "inspect", "--write-task", tmp_path / "task.py"))
-    agent_view = runpy.run_path(str(tmp_path / "task.py"))["agent_view"]
-    assert agent_view(reply, False, is_reset=True)["observation"] == seen
+    task = runpy.run_path(str(tmp_path / "task.py"))
+    assert task["agent_view"](reply, task["SECRET_FIELDS"], False, is_reset=True)["observation"] == seen
 
 
 def test_rewards_are_shown_only_when_asked_for(models):

@@ -132,7 +132,7 @@ private slots:
         for (int step = 0; step < steps; ++step) {
             socket.sendStep({{"action", "UP"}});
             socket.flush();
-            server->visit(server->session("s"), [](Session &session) { session.snapshot(); });
+            server->session("s")->look([](const WatchableSession::Look &) {});
         }
         for (int step = 0; step < steps; ++step)
             QVERIFY(socket.receive().contains("observation"));

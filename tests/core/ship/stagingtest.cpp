@@ -1,6 +1,7 @@
 #include "tests/support/testing.h"
 
 #include "core/project/repoid.h"
+#include "core/ship/hostedimage.h"
 #include "core/ship/shipplan.h"
 
 #include <QTemporaryDir>
@@ -53,6 +54,29 @@ private slots:
         }
         for (const char *shift : {"RUN python -c 'print(1 << n)'", "RUN echo $(( 1 << n ))", "ENV A=b << c"})
             QCOMPARE(ImageFacts::read(compose("FROM a\n%1\nEXPOSE 1\n", shift)).exposedPorts, QList{1});
+    }
+
+    void envhostTakesThePlaceOfAPlainUvicorn()
+    {
+        const HostedImage hosted{.builder = {}, .port = 7860, .workers = "auto"};
+        const QString standard =
+            hosted
+                .applyTo("FROM a AS b\nFROM c\nCOPY --from=0 /x /x\n"
+                         R"(CMD ["sh", "-c", "cd /app/env && uvicorn server.app:app --port 7860"])")
+                .value();
+        QVERIFY(standard.startsWith("FROM a AS b\nFROM c AS app-without-envhost\nCOPY --from=0 /x /x\n"));
+        VERIFY_CONTAINS(standard, "\nWORKDIR /app/env\n");
+        const ImageFacts image = ImageFacts::read(standard);
+        QCOMPARE(image.command, "/opt/envhost/bin/envhost --launcher /opt/envhost/launcher --app "
+                                "server.app:app --host 0.0.0.0 --port 7860");
+        QCOMPARE(image.variables.value("ENVSTUDIO_WORKERS"), "auto");
+        VERIFY_CONTAINS(
+            hosted.applyTo("FROM a as last\nCMD python -m uvicorn --host 0.0.0.0 app:api").value(),
+            "\nFROM last\n");
+        for (const char *command : {"python app.py", "redis-server & uvicorn a:b",
+                                    "uvicorn a:b --app-dir src", "uvicorn a:b; rm x"})
+            VERIFY_CONTAINS(outcome(hosted.applyTo(compose("FROM a\nCMD %1\n", command))),
+                            "a plain call of uvicorn");
     }
 
     void theDockerfilesOwnIgnoreFileGoesBeforeTheRoots()

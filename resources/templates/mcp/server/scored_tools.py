@@ -1,9 +1,11 @@
 """Lets tools give rewards and end the episode, which MCPEnvironment alone does not."""
 
+import math
 from abc import abstractmethod
 from collections.abc import Callable
 from typing import Any
 
+from anyio.to_thread import current_default_thread_limiter
 from fastmcp import FastMCP
 from openenv.core.env_server.mcp_environment import MCPEnvironment
 from openenv.core.env_server.mcp_types import CallToolAction
@@ -28,6 +30,8 @@ class ScoredTools(MCPEnvironment):
         return self._score(action, super().step(action, timeout_s, **kwargs))
 
     async def step_async(self, action: Action, timeout_s: float | None = None, **kwargs: Any) -> Observation:
+        # FastMCP runs each call on one of AnyIO's threads, and by default all sessions share 40.
+        current_default_thread_limiter().total_tokens = math.inf
         return self._score(action, await super().step_async(action, timeout_s, **kwargs))
 
     def _step_impl(self, action: Action, timeout_s: float | None = None, **kwargs: Any) -> Observation:

@@ -1,0 +1,4 @@
+envstudio_layer(trainer
+    SOURCES trainerfiles.cpp trainerjob.cpp
+    LINKS es_eval
+)
