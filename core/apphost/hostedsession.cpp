@@ -69,8 +69,6 @@ HostedSession::HostedSession(Setup setup, Client &client, QObject *home)
 
 HostedSession::~HostedSession()
 {
-    if (m_client)
-        m_client->onEnded(QWebSocketProtocol::CloseCodeGoingAway, "The server has stopped");
     m_setup.pool.release(m_view->id());
 }
 

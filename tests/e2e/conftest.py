@@ -4,8 +4,9 @@ import uuid
 
 import pytest
 
-from support.engine import build_image, containers, debian_image, docker
-from support.programs import free_port, listening, wait_until
+from support.engine import BUILD_PATIENCE, build_image, containers, debian_image, docker
+from support.programs import envctl, free_port, listening, succeeded, wait_until
+from support.projects import new_project, replace_in
 
 
 @pytest.fixture(scope="session")
@@ -54,6 +55,15 @@ def unique():
         if mark in image:
             # The layers below stay, as the next run's cache.
             docker("rmi", "--no-prune", image)
+
+
+@pytest.fixture(scope="session")
+def endless_image(base_image, unique, tmp_path_factory):
+    project = new_project(tmp_path_factory.mktemp("endless"), "grid", name=f"endless_{unique}")
+    replace_in(project / "level.yaml", "max_steps: 200", "max_steps: 0")
+    return succeeded(
+        envctl("build", project, "--base-image", base_image, "--no-verify", timeout=BUILD_PATIENCE)
+    )
 
 
 @pytest.fixture(autouse=True)

@@ -18,7 +18,7 @@ from websockets.sync.client import connect
 from support.engine import BUILD_PATIENCE, containers, docker
 from support.hosting import metrics
 from support.programs import BIN, PATIENCE, envctl, free_port, run, started, succeeded, wait_until
-from support.projects import new_project, replace_in, snapshot, write_files
+from support.projects import snapshot, write_files
 from support.shipping import failed_with
 from support.wire import reset, step
 
@@ -47,15 +47,6 @@ def proxy_image(base_image, tmp_path_factory):
         f"FROM {base_image}\nRUN apt-get -qq update && apt-get -qq install --no-install-recommends haproxy\n"
     )
     return build(tmp_path_factory.mktemp("proxy"), "envstudio-test-haproxy:bookworm", recipe)
-
-
-@pytest.fixture(scope="module")
-def endless_image(base_image, unique, tmp_path_factory):
-    project = new_project(tmp_path_factory.mktemp("endless"), "grid", name=f"endless_{unique}")
-    replace_in(project / "level.yaml", "max_steps: 200", "max_steps: 0")
-    return succeeded(
-        envctl("build", project, "--base-image", base_image, "--no-verify", timeout=BUILD_PATIENCE)
-    )
 
 
 @pytest.fixture
