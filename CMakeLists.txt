@@ -35,8 +35,8 @@ endif()
 find_package(Qt6 6.4 REQUIRED COMPONENTS Widgets Svg DBus PrintSupport)
 include(cmake/resources.cmake)
 
-foreach(layer client hub episode shapes tasks runner scaffold edit grid contents policy eval check inspect trainer ship deploy
-              doctor operations studio)
+foreach(layer client hub episode shapes tasks runner devtools scaffold edit grid contents policy eval check inspect trainer ship deploy
+              doctor operations agent studio)
     add_subdirectory(core/${layer})
 endforeach()
 add_subdirectory(widgets)

@@ -10,6 +10,7 @@ ROOT = Path(__file__).resolve().parent.parent
 MIRRORS = {
     r"core/(base|client|project|schema)/": ["tests"],
     r"core/studio/": ["tests/core/studio", "tests/widgets"],
+    r"core/devtools/": ["tests/core/devtools", "tests/widgets"],
     r"core/(\w+)/": [r"tests/core/\1"],
     r"widgets/": ["tests/widgets"],
     r"envs/(?!sdk/)": ["tests/envs"],

@@ -24,6 +24,7 @@ STANDS_ON: dict[str, set[str]] = {
     "core/tasks": {"core/episode", "core/project"},
     "core/hub": {"core/client", "core/project"},
     "core/runner": {"core/episode", "core/apphost", "core/hub"},
+    "core/devtools": {"core/runner"},
     "core/scaffold": {"core/runner"},
     "core/edit": {"core/project"},
     "core/contents": {"core/edit", "core/runner"},
@@ -36,11 +37,12 @@ STANDS_ON: dict[str, set[str]] = {
     "core/ship": {"core/check"},
     "core/deploy": {"core/ship"},
     "core/doctor": {"core/runner"},
-    "core/operations": {"core/deploy", "core/inspect", "core/trainer"},
-    "core/studio": {"core/doctor", "core/operations", "core/scaffold"},
+    "core/operations": {"core/deploy", "core/inspect", "core/scaffold", "core/trainer"},
+    "core/agent": {"core/operations"},
+    "core/studio": {"core/devtools", "core/doctor", "core/operations"},
     "widgets": {"core/studio"},
     "app/host": {"core/apphost", "core/project", "envs/echo", "envs/number_guessing"},
-    "app/ctl": {"app/host", "core/doctor", "core/operations", "core/scaffold"},
+    "app/ctl": {"app/host", "core/agent", "core/devtools", "core/doctor"},
     "app/desktop": {"app/host", "widgets"},
 }
 

@@ -39,7 +39,7 @@ endfunction()
 add_library(template_code OBJECT ../resources/templates/cpp/src/environment.cpp)
 target_link_libraries(template_code PRIVATE EnvStudio::Sdk)
 
-add_custom_target(tests DEPENDS appserver bulk_plugin envhost probe_plugin quiz_plugin template_code wsload)
+add_custom_target(tests DEPENDS appserver bulk_plugin envctl envhost probe_plugin quiz_plugin template_code wsload)
 add_custom_target(moc_outputs)
 
 envstudio_tests(core es_studio
@@ -52,6 +52,7 @@ envstudio_tests(core es_studio
     core/grid/leveledittest.cpp core/edit/textfiletest.cpp core/edit/yamledittest.cpp
     core/project/openappfiletest.cpp envs/openapp/goaltest.cpp
     core/shapes/webpagetest.cpp core/shapes/viewchoicetest.cpp fuzz/foundinputstest.cpp fuzz/targets.cpp
+    core/devtools/devtoolstest.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client
@@ -69,6 +70,7 @@ envstudio_tests(desktop es_widgets
     widgets/viewtest.cpp widgets/maptest.cpp widgets/edittest.cpp widgets/paintertest.cpp widgets/hubtest.cpp widgets/audittest.cpp widgets/checktest.cpp
     widgets/evaltest.cpp widgets/evalkeystest.cpp widgets/taskstest.cpp widgets/policytest.cpp
     widgets/inspecttest.cpp widgets/browsertest.cpp widgets/deploytest.cpp widgets/doctortest.cpp
+    widgets/assisttest.cpp widgets/debugtest.cpp widgets/programtest.cpp
 )
 target_link_libraries(desktop_tests PRIVATE rapidcheck)
 
@@ -93,7 +95,7 @@ envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/pi
 # The preset "fuzz" instruments every layer for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(fuzzer fuzz/fuzzmain.cpp fuzz/targets.cpp)
-    target_link_libraries(fuzzer PRIVATE es_contents es_inspect es_host)
+    target_link_libraries(fuzzer PRIVATE es_contents es_devtools es_inspect es_scaffold es_host)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
     add_library(fuzz_main OBJECT fuzz/fuzzmain.cpp)

@@ -17,6 +17,7 @@ os.environ["NO_PROXY"] = os.environ["no_proxy"] = "127.0.0.1,127.0.0.2,localhost
 os.environ["HF_HUB_OFFLINE"] = "1"
 os.environ["HF_TOKEN"] = os.environ["HUGGING_FACE_HUB_TOKEN"] = ""
 os.environ["ENVSTUDIO_PYTHON"] = sys.executable
+os.environ["ENVSTUDIO_TOOLS"] = sys.prefix
 os.environ["GRADIO_ANALYTICS_ENABLED"] = "False"
 os.environ["PATH"] += f":{ROOT}/build/tools/bin:{ROOT}/build/conda/bin"
 os.environ.pop("ENVSTUDIO_SERVER_TOKEN", None)

@@ -44,6 +44,10 @@ envstudio_layer(widgets
         views/cellcolors.cpp views/drawingview.cpp views/gifwriter.cpp views/legend.cpp views/levelview.cpp
         views/mappainter.cpp views/viewexport.cpp play/goalpanel.cpp forms/realtimebar.cpp
         eval/breakdownview.cpp eval/signalbar.cpp eval/tasktable.cpp
+        debug/breakpointgutter.cpp debug/debugcommands.cpp debug/debugpanel.cpp debug/variabletree.cpp
+        edit/editorassistant.cpp edit/recordtable.cpp editor/editormarks.cpp editor/editorpopups.cpp
+        help/helpdialogs.cpp help/manualwindow.cpp shell/menubar.cpp shell/preferencesdialog.cpp
+        shell/programcommands.cpp views/spokenrows.cpp
     LINKS es_studio Qt6::Widgets Qt6::Svg Qt6::DBus QCustomPlotQt6::QCustomPlotQt6 ${QSCINTILLA_LIBRARY} GIF::GIF
 )
 target_compile_definitions(es_widgets PRIVATE QCUSTOMPLOT_USE_LIBRARY)
@@ -52,6 +56,10 @@ set(icons
     arrow-left arrow-right arrow-up bar-chart box-arrow-up check-circle check2 chevron-down circle circle-fill
     code-slash dash exclamation-triangle file-earmark flag-fill folder folder-plus folder-symlink hdd house-door
     info-circle list list-columns pc-display play slash-circle x-lg brush eraser key-fill lock-fill paint-bucket square
+    caret-right-fill question-circle-fill
 )
 list(TRANSFORM icons APPEND .svg)
 envstudio_embed(es_widgets icons ${BOOTSTRAP_ICONS_DIR} ${icons})
+
+file(GLOB manual_files CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/docs/*.md ${PROJECT_SOURCE_DIR}/docs/*.png)
+envstudio_embed(es_widgets manual ${PROJECT_SOURCE_DIR}/docs ${manual_files})

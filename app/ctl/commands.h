@@ -25,6 +25,7 @@ void declarePush(CLI::App &command, Action &action);
 void declareDeploy(CLI::App &command, Action &action);
 void declareBench(CLI::App &command, Action &action);
 void declareDoctor(CLI::App &command, Action &action);
+void declareMcp(CLI::App &command, Action &action);
 void declareFork(CLI::App &command, Action &action);
 void declareSpace(CLI::App &command, Action &action);
 

@@ -37,6 +37,8 @@ void declareCommands(CLI::App &program, es::cli::Action &action)
         *program.add_subcommand("deploy", "Run an image as replicas, with Compose or on Kubernetes"), action);
     declareFork(*program.add_subcommand("fork", "Copy a Space on the Hub"), action);
     declareSpace(*program.add_subcommand("space", "Search, download and manage Spaces"), action);
+    declareMcp(*program.add_subcommand("mcp", "Offer these commands to a coding agent, as MCP tools"),
+               action);
     declareDoctor(*program.add_subcommand("doctor", "Report which dependencies are installed"), action);
     program.require_subcommand(0, 1);
     program.footer(R"(Example: envctl play grid_world --action '{"action": "DOWN"}')");

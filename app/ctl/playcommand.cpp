@@ -84,7 +84,10 @@ private:
         warnOfWhatIsIgnored(header.description);
         Json note;
         if (!m_request.tasks.isEmpty()) {
-            ES_TRY_VALUE(note["task"], chooseTask(client.get(), header.description));
+            TaskSet set(m_target.endpoint(), header.description, manifestTasksOf(m_request.target));
+            ES_TRY_VALUE(const TaskRef task,
+                         set.chooseFirst(m_request.tasks, client.get(), &m_request.reset));
+            note["task"] = task.label();
         }
         m_recorder = Recorder::create(*client, m_target.secrets(),
                                       std::bind_front(&PlayJob::newEpisode, this, header));
@@ -111,17 +114,6 @@ private:
                 co_return taken;
             exitCodeOf(taken);
         }
-    }
-
-    /// Adds the first of the tasks to the reset, and gives its label.
-    Task<Json> chooseTask(EnvClient *client, Description description)
-    {
-        TaskSet set(m_target.endpoint(), description, manifestTasksOf(m_request.target));
-        ES_TRY_VALUE(const TaskRefs tasks, set.choose(m_request.tasks, client, m_request.reset, 1));
-        m_request.reset.data.update(tasks.front().reset);
-        if (tasks.front().split == seedSplit)
-            m_request.reset.data["seed"] = tasks.front().index;
-        co_return tasks.front().label();
     }
 
     SharedEpisode newEpisode(const EpisodeHeader &header) const

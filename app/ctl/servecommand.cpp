@@ -3,6 +3,8 @@
 
 #include "app/host/servecommand.h"
 #include "core/base/platform.h"
+#include "core/base/waiting.h"
+#include "core/devtools/pythontool.h"
 #include "core/operations/targetfields.h"
 #include "core/runner/sourcewatcher.h"
 
@@ -16,6 +18,7 @@ namespace {
 struct CtlServeFlags : ServeFlags
 {
     bool reloads = false;
+    std::optional<int> debugPort;
     TargetSpec spec;
 };
 
@@ -57,6 +60,29 @@ TargetSpec servedProject(const Target &target, const CtlServeFlags &flags, const
     return spec;
 }
 
+/// Installs debugpy if that is needed.
+Result<RunOptions::Debugger> debuggerOn(int port)
+{
+    class Installation : public Job
+    {
+    public:
+        QString environment;
+
+    private:
+        Task<> run() override
+        {
+            const auto announce = [](const QString &activity) { printProgress(activity + "…"); };
+            ES_TRY_VALUE(environment, untilStopped(stopToken(), environmentWith(debugpyTool, announce)));
+            co_return {};
+        }
+    } job;
+    return awaitJob(job).map([&] {
+        printProgress(
+            compose("debugpy listens on 127.0.0.1:%1. Any user of this machine can run code there.", port));
+        return RunOptions::Debugger{job.environment, static_cast<quint16>(port), true};
+    });
+}
+
 int serveProject(const Target &target, const CtlServeFlags &flags, const ServerOptions &server)
 {
     TargetSpec spec = servedProject(target, flags, server);
@@ -64,6 +90,15 @@ int serveProject(const Target &target, const CtlServeFlags &flags, const ServerO
     if (!workers)
         return report(workers.error());
     spec.options.workers = *workers;
+    if (flags.debugPort) {
+        if (workers->value_or(1) > 1)
+            return report({ErrorCode::Usage, "--debug needs a single worker."});
+        const Result<RunOptions::Debugger> debugger = debuggerOn(*flags.debugPort);
+        if (!debugger)
+            return report(debugger.error());
+        spec.options.debugger = *debugger;
+        spec.options.workers = 1;
+    }
     askAboutSecrets(spec);
     RunningTarget running(spec);
     printLogOf(running);
@@ -118,7 +153,10 @@ int serve(const CtlServeFlags &flags)
         return report(options.error());
     if (flags.healthCheck || !target)
         return serveNative(flags, *options);
-    if (const std::optional<Project> project = target->readProject(); project && project->hasCode())
+    const std::optional<Project> project = target->readProject();
+    if (flags.debugPort && (!project || project->kind != Project::Kind::Python))
+        return report({ErrorCode::Usage, "--debug is for Python projects."});
+    if (project && project->hasCode())
         return serveProject(*target, flags, *options);
     if (!flags.reloads)
         return serveNative(flags, *options);
@@ -135,7 +173,10 @@ void declareServe(CLI::App &command, Action &action)
     flags->declare(command);
     declareVerb(
         command, action,
-        Fields{switchField("--reload", flags->reloads, "Start again on the same port after each save")}
+        Fields{switchField("--reload", flags->reloads, "Start again on the same port after each save"),
+               numberField("--debug", flags->debugPort, {1, 65535},
+                           "Let an editor attach to debugpy on this port of 127.0.0.1")
+                   .ofType("PORT")}
             + variableFields(flags->spec),
         "serve my_game --port 8000 --reload", [flags] { return serve(*flags); });
 }

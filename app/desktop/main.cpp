@@ -52,6 +52,7 @@ int main(int argc, char **argv)
     std::string target;
     std::string picture;
     std::optional<quint16> port;
+    bool asksForTrust = false;
     std::string python = qEnvironmentVariable("ENVSTUDIO_PYTHON").toStdString();
     CLI::App command("Opens the EnvStudio desktop.", "envstudio");
     command.add_option("TARGET", target,
@@ -63,6 +64,8 @@ int main(int argc, char **argv)
         ->type_name("PATH");
     command.add_option("--png", picture, "Save a picture of a saved episode's last turn, and open no window")
         ->type_name("FILE");
+    command.add_flag("--ask-trust", asksForTrust,
+                     "Run none of the project's code until it is trusted in the window");
     command.footer("Example: envstudio grid_world");
     // Before there is an application, so that --help works with no display.
     if (const std::optional<int> code = cli::readCommandLine(command, argc, argv))
@@ -84,7 +87,7 @@ int main(int argc, char **argv)
     studio.openTarget.host().setPython(
         python.find('/') == std::string::npos ? toQString(python) : absolutePath(toQString(python)));
     MainWindow window(studio, themes);
-    window.start(toQString(target));
+    window.start(toQString(target), asksForTrust);
     window.show();
 
     platform::onStopSignal(&window, [&window](platform::StopSignal signal) {

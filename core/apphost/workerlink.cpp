@@ -44,8 +44,7 @@ void WorkerLink::send(Kind kind, std::string_view payload)
                                                     : platform::sendSome(m_socket.socketDescriptor(),
                                                                          {head.data(), head.size()}, payload);
     if (sent >= 0 && sent < std::ssize(head) + std::ssize(payload))
-        m_socket.write(
-            QByteArray(head.data(), head.size()).append(payload.data(), std::ssize(payload)).mid(sent));
+        m_socket.write(QByteArray(head.data(), head.size()).append(QByteArrayView(payload)).mid(sent));
 }
 
 void WorkerLink::read()

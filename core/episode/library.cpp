@@ -89,6 +89,12 @@ EpisodeLibrary::EpisodeLibrary(QString folder, QObject *parent) : QObject(parent
     });
 }
 
+QString EpisodeLibrary::agentNotePath(const QString &folder, const QString &target)
+{
+    return compose("%1/agents/%2", QFileInfo(folder).path(),
+                   shortHash(QFileInfo(target).canonicalFilePath().toUtf8()));
+}
+
 QString EpisodeLibrary::nameOf(const QString &path)
 {
     return QUrl::fromPercentEncoding(QFileInfo(path).completeBaseName().toUtf8());

@@ -46,6 +46,8 @@ public:
     static Result<QString> pathFor(const QString &folder, const QString &name);
     /// A path in the folder that no file has yet. Thread-safe.
     static QString newPath(const QString &folder, const EpisodeHeader &header, const QString &remark = {});
+    /// The file in which `envctl mcp` names the episode that a coding agent is playing on `target`.
+    static QString agentNotePath(const QString &folder, const QString &target);
 
     /// Sorted newest first. Nothing is read until the first refresh().
     const std::vector<Entry> &entries() const { return m_entries; }

@@ -78,12 +78,9 @@ Task<> ShowJob::play()
     Json note;
     if (!m_request.tasks.isEmpty()) {
         TaskSet set(m_target.endpoint(), header.description, manifestTasksOf(m_request.target));
-        ES_TRY_VALUE(const TaskRefs tasks, set.choose(m_request.tasks, client.get(), reset, 1));
-        reset.data.update(tasks.front().reset);
-        if (tasks.front().split == seedSplit)
-            reset.data["seed"] = tasks.front().index;
-        note["task"] = tasks.front().label();
-        m_taskText = m_target.secrets()->scrubbed(tasks.front().text());
+        ES_TRY_VALUE(const TaskRef task, set.chooseFirst(m_request.tasks, client.get(), &reset));
+        note["task"] = task.label();
+        m_taskText = m_target.secrets()->scrubbed(task.text());
     }
 
     m_episode = std::make_shared<Episode>(header);

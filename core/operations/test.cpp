@@ -16,7 +16,9 @@ Fields fieldsOf(TestRequest &request)
         });
     };
     return Fields{secretVariablesRule(request.secrets), folder, rule(chooseProject),
-                  switchField("--accept", request.accepts, "Use what each episode gives now as its baseline")}
+                  switchField("--accept", request.accepts, "Use what each episode gives now as its baseline"),
+                  switchField("--private-copy", request.usesPrivateCopy,
+                              "Replay on a private copy of the project")}
            + ignoreFields(request.ignored) + connectionFields(request);
 }
 
@@ -32,7 +34,8 @@ Task<> TestJob::run()
         co_return fail(ErrorCode::NotFound, "The project has no test episodes.",
                        "Use Save as test in the desktop, or envctl play --keep NAME.",
                        testEpisodeFolder(project.folder));
-    ES_RETURN(m_target.use(RunPurpose::Scoring, stopToken(), [&](const std::stop_token &stop) {
+    const RunPurpose purpose = m_request.usesPrivateCopy ? RunPurpose::Sampling : RunPurpose::Scoring;
+    ES_RETURN(m_target.use(purpose, stopToken(), [&](const std::stop_token &stop) {
         return untilStopped(stop, replayAll(tests));
     }));
 }

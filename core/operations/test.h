@@ -15,6 +15,7 @@ struct TestRequest : TargetSpec
     static constexpr const char *verb = "test";
     /// Saves what each episode gives now as its baseline.
     bool accepts = false;
+    bool usesPrivateCopy = false;
     /// Rules that apply in addition to the manifest's.
     IgnoreRules ignored = {};
 };

@@ -107,6 +107,11 @@ Result<int> workerCount(const QString &text)
 
 Result<Project> Project::open(const QString &folder)
 {
+    return openWith(folder, std::nullopt);
+}
+
+Result<Project> Project::openWith(const QString &folder, const std::optional<QString> &manifestText)
+{
     Project project;
     project.folder = absolutePath(folder);
     if (!QFileInfo(project.folder).isDir()) {
@@ -123,7 +128,7 @@ Result<Project> Project::open(const QString &folder)
     project.name = QDir(project.folder).dirName();
     project.readmePath = findFile(project.folder, {"README.md"});
 
-    const Result<QString> text = readText(project.manifestPath);
+    const Result<QString> text = manifestText ? *manifestText : readText(project.manifestPath);
     if (!text && text.error().code == ErrorCode::NotUtf8)
         return Failure(text.error());
     const Result<YamlValue> manifest =

@@ -19,6 +19,8 @@ struct Project
 
     /// Reads the manifest. Changes nothing and runs nothing.
     static Result<Project> open(const QString &folder);
+    /// The project as it would be if its manifest had this text.
+    static Result<Project> openWith(const QString &folder, const std::optional<QString> &manifestText);
     /// Each of these three returns an empty string if `folder` has no such file.
     static QString findManifest(const QString &folder);
     static QString findLevel(const QString &folder);

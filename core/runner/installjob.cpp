@@ -60,7 +60,7 @@ Error InstallJob::explain(std::size_t step, const ProcessExit &exit) const
                 "Install uv, or Python with its venv module. Or choose an interpreter that has the project's "
                 "packages."};
     }
-    return {ErrorCode::Failed, "The project's packages cannot be installed. " + cause,
+    return {ErrorCode::Failed, compose("%1 cannot be installed. %2", m_plan.subject, cause),
             "Check the list and the network, or choose an interpreter that has them.", m_plan.source};
 }
 

@@ -92,6 +92,14 @@ public:
             command(m_uv, {"venv", "--clear", "--no-project", "--no-config", "--python", "python3", venv})};
     }
 
+    /// What is there stays, since a run may be using it while an install that was cancelled is made good.
+    Command keepEnvironment(const QString &pythons) const
+    {
+        return m_uv.isEmpty() ? makeEnvironment().front()
+                              : command(m_uv, {"venv", "--allow-existing", "--no-project", "--python",
+                                               pythons, m_plan.folder + "/venv"});
+    }
+
     Command installLocked() const
     {
         Command sync = command(
@@ -175,6 +183,22 @@ Result<InstallPlan> InstallPlan::make(const QString &projectFolder, const Pyproj
                   packages,
                   {packages.activity, {installer.install({"uvicorn", "websockets"})}}};
     plan.fingerprint = shortHash(decisive).toUtf8();
+    return plan;
+}
+
+InstallPlan InstallPlan::ofTool(const QString &title, const QString &folderName, const QStringList &packages,
+                                const QString &pythons)
+{
+    const QString uv = findUv();
+    InstallPlan plan;
+    plan.folder = cacheFolder(folderName);
+    plan.subject = title;
+    // In its own folder, where no project's settings or modules are found.
+    const Installer installer(plan, plan.folder, uv);
+    plan.steps = {{"Making a Python environment for " + title, {installer.keepEnvironment(pythons)}},
+                  {"Installing " + title, {installer.install(packages)}}};
+    // With the space, a stamp that goes on with more packages still counts for the first ones.
+    plan.fingerprint = packages.join(' ').toUtf8() + ' ';
     return plan;
 }
 

@@ -21,6 +21,9 @@ struct InstallPlan
     /// `uv` is that program's path; without it, venv and pip are used.
     static Result<InstallPlan> make(const QString &projectFolder, const Pyproject &pyproject,
                                     const QString &uv);
+    /// A plan for a tool of ours, in a folder of the cache. `pythons` is a range such as ">=3.11".
+    static InstallPlan ofTool(const QString &title, const QString &folderName, const QStringList &packages,
+                              const QString &pythons);
     static QString findUv();
     static QString folderFor(const QString &projectFolder);
 
@@ -37,6 +40,8 @@ struct InstallPlan
     Result<> writeFiles() const;
 
     QString folder;
+    /// What an error says cannot be installed.
+    QString subject = "The project's packages";
     /// The project's file that lists what it needs; empty if there is none.
     QString source;
     /// The requirements from the project's dependency lists.

@@ -56,6 +56,8 @@ signals:
     void problemFound(const es::Problem &problem);
     /// The project's code has opened one of the user's files.
     void fileUsed(const QString &path, bool isWritten);
+    /// A watched Python project has called breakpoint() with no debugger attached, and has gone on.
+    void breakpointPassed();
 
 protected:
     /// What restart() does once the private copy, if there is one, is up to date.

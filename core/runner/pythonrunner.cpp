@@ -202,12 +202,18 @@ void PythonRunner::abandonStart(const Error &reason)
 
 void PythonRunner::orderStart(int id, bool isSpare)
 {
+    const std::optional<RunOptions::Debugger> &debugger = options().debugger;
     m_launcher->order({{"do", "start"},
                        {"id", id},
                        {"root", m_plan.root.toStdString()},
                        {"paths", jsonList(m_plan.paths)},
                        {"targets", jsonList(m_plan.targets)},
                        {"protection", options().copy ? options().copy->protection() : Json()},
+                       {"debugger", debugger ? Json{{"environment", debugger->environment.toStdString()},
+                                                    {"port", debugger->port},
+                                                    {"listens", debugger->listens}}
+                                             : Json()},
+                       {"reports_breakpoints", options().audience == RunOptions::Audience::Watched},
                        {"spare", isSpare}});
 }
 
@@ -256,6 +262,9 @@ void PythonRunner::hear(const Json &event)
         m_toolchain = "Python " + textOf(member(event, "python"));
     } else if (kind == "file") {
         emit fileUsed(withRealPaths(textOf(member(event, "path"))), member(event, "written") == true);
+    } else if (kind == "breakpoint") {
+        if (id == m_mainId)
+            emit breakpointPassed();
     } else if (kind == "problem" && (id == m_mainId || id == m_spareId)) {
         emit problemFound(problemOf(member(event, "problem")));
     } else if (id == m_mainId) {

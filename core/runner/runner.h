@@ -56,6 +56,16 @@ struct RunOptions
     /// The port and user of a container's server. By default both come from the image.
     int containerPort = 0;
     QString containerUser = {};
+    struct Debugger
+    {
+        /// The Python environment that has debugpy.
+        QString environment;
+        quint16 port = 0;
+        /// debugpy listens on the port for an editor. Otherwise it connects there when it is asked to.
+        bool listens = false;
+    };
+    /// For a Python project, which then needs a single worker.
+    std::optional<Debugger> debugger = {};
     /// Set by setUpRun(). Null runs the code in the project's own folder.
     std::shared_ptr<PrivateCopy> copy = {};
 };

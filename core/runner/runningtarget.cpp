@@ -155,6 +155,7 @@ void RunningTarget::followRunner()
         return;
     connect(m_project, &ProjectRunner::progressed, this, &RunningTarget::progressed);
     connect(m_project, &ProjectRunner::fileUsed, this, &RunningTarget::fileUsed);
+    connect(m_project, &ProjectRunner::breakpointPassed, this, &RunningTarget::breakpointPassed);
     connect(m_project, &ProjectRunner::problemFound, this, [this](const Problem &problem) {
         emit problemFound(
             {m_secrets->scrubbed(problem.error), m_secrets->scrubbed(problem.details), problem.isWarning});
@@ -169,6 +170,16 @@ void RunningTarget::start(const QStringList &changedFiles)
         m_project->restart(changedFiles);
     else
         m_runner->start();
+}
+
+Task<> RunningTarget::startAndWait()
+{
+    Pending<> started;
+    connect(this, &RunningTarget::ready, &started, [&started] { started.set({}); });
+    connect(this, &RunningTarget::failed, &started,
+            [&started](const Error &error) { started.set(Failure(error)); });
+    start();
+    co_return co_await started;
 }
 
 void RunningTarget::stop()

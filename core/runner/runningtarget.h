@@ -39,6 +39,8 @@ public:
     Result<> load();
     /// Starts the target, or restarts a project's code. Emits ready() or failed() from the event loop.
     void start(const QStringList &changedFiles = {});
+    /// Like start(), but gives the outcome.
+    Task<> startAndWait();
     /// Emits stopped() from the event loop. After that, only logged() may be emitted.
     void stop();
 
@@ -92,6 +94,8 @@ signals:
     void problemFound(const es::Problem &problem);
     /// The project's code has opened one of the user's files.
     void fileUsed(const QString &path, bool isWritten);
+    /// A watched Python project has called breakpoint() with no debugger attached, and has gone on.
+    void breakpointPassed();
 
 private:
     void followRunner();

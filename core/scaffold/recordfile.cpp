@@ -128,6 +128,11 @@ Result<FileRecords> readRecordFile(const QString &path)
         error.hint = "Save the file as UTF-8, which a spreadsheet calls \"CSV UTF-8\".";
         return error;
     }));
+    return parseRecords(text, path);
+}
+
+Result<FileRecords> parseRecords(const QString &text, const QString &path)
+{
     const QStringView content = QStringView(text).trimmed();
     if (!content.startsWith('[') && !content.startsWith('{') && !path.endsWith(".jsonl", Qt::CaseInsensitive))
         return readTable(text.split('\n'), path);

@@ -15,5 +15,7 @@ struct FileRecord
 
 /// Reads JSONL, JSON with lists of objects, or a table with a heading row and commas, semicolons or tabs.
 Result<std::vector<FileRecord>> readRecordFile(const QString &path);
+/// As readRecordFile(), for the text of a file, with "\n" as its line ends.
+Result<std::vector<FileRecord>> parseRecords(const QString &text, const QString &path);
 
 } // namespace es

@@ -112,9 +112,8 @@ QRectF MapScene::extentOf(const World::Thing &thing, World::Shape shape) const
     return boundsOf(points).marginsAdded(QMarginsF() + (half + thing.radius));
 }
 
-QString MapScene::description() const
+QStringList MapScene::sentences(std::size_t mostListed) const
 {
-    constexpr std::size_t mostListed = 6;
     QStringList sentences;
     if (isOnCells)
         sentences << compose("%1 and %2.", counted(qRound(bounds.height()), "row"),
@@ -138,7 +137,7 @@ QString MapScene::description() const
         sentences << counted(std::ssize(world->edges), "edge") + '.';
     if (ground.rows > 0)
         sentences << compose("Under them: %1.", groundName);
-    return sentences.join(' ');
+    return sentences;
 }
 
 MapReader::MapReader(SharedEpisode episode, FieldPath chosen, Axes axes)

@@ -24,7 +24,9 @@ struct MapScene
     /// As drawn. On cells, a rectangle covers whole cells.
     QRectF extentOf(const World::Thing &thing, World::Shape shape) const;
     /// "5 rows and 7 columns. agent: (2, 1). 12 walls."
-    QString description() const;
+    QString description() const { return sentences(6).join(' '); }
+    /// One sentence a layer. A layer with more than `mostListed` things is only counted.
+    QStringList sentences(std::size_t mostListed) const;
 
     /// Never null. If the turn has no world, this is the latest one before it.
     std::shared_ptr<const World> world = std::make_shared<World>();

@@ -11,5 +11,8 @@ envstudio_layer(studio
         target/opentarget.cpp target/opentargetloop.cpp target/problemlist.cpp target/projecthost.cpp
         edit/manifestedit.cpp play/htmlpicture.cpp play/realtime.cpp
         play/taskmodel.cpp play/taskrollouts.cpp target/runlog.cpp target/testepisodes.cpp target/trustterms.cpp
-    LINKS es_doctor es_operations es_scaffold qt6keychain
+        debug/breakpoints.cpp debug/debugmodel.cpp debug/debugrun.cpp edit/codeassist.cpp edit/editorproblems.cpp
+        edit/languageserver.cpp edit/projectpython.cpp edit/scriptrunner.cpp edit/textcheck.cpp play/agentwatch.cpp
+        target/gitclone.cpp
+    LINKS es_devtools es_doctor es_operations qt6keychain
 )

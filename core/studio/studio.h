@@ -1,12 +1,16 @@
 #pragma once
 
 #include "check/checkmodel.h"
-#include "edit/documents.h"
+#include "debug/debugmodel.h"
+#include "edit/codeassist.h"
+#include "edit/editorproblems.h"
+#include "edit/scriptrunner.h"
 #include "eval/evalmodel.h"
 #include "eval/inspectmodel.h"
 #include "eval/trainermodel.h"
 #include "home/doctormodel.h"
 #include "home/spacebrowser.h"
+#include "play/agentwatch.h"
 #include "play/comparison.h"
 #include "play/pageplay.h"
 #include "play/policyplay.h"
@@ -31,9 +35,13 @@ struct Studio
     Opener opener{openTarget};
     TestEpisodes tests{openTarget};
     Documents documents{openTarget};
+    CodeAssist assist{documents};
+    ScriptRunner scripts{openTarget};
+    DebugModel debug{opener, documents};
 
     SavedEpisodes episodes;
     SessionWatch watch;
+    AgentWatch agent;
     Comparison comparison{user.settings};
     PagePlay pagePlay{play};
     TaskModel tasks{openTarget};
@@ -41,6 +49,7 @@ struct Studio
     PolicyPlay policyPlay{openTarget, policy};
 
     CheckModel check{tests};
+    EditorProblems problems{documents, assist.server(), check};
     EvalModel eval{openTarget, policy};
     TaskRollouts rollouts{opener, eval.store(), tasks};
     InspectModel inspect{openTarget, policy};

@@ -264,4 +264,13 @@ Task<TaskRefs> TaskSet::choose(TaskFilter filter, EnvClient *client, Request bas
     co_return tasks;
 }
 
+Task<TaskRef> TaskSet::chooseFirst(TaskFilter filter, EnvClient *client, Request *reset)
+{
+    ES_TRY_VALUE(const TaskRefs tasks, choose(filter, client, *reset, 1));
+    reset->data.update(tasks.front().reset);
+    if (tasks.front().split == seedSplit)
+        reset->data["seed"] = tasks.front().index;
+    co_return tasks.front();
+}
+
 } // namespace es

@@ -37,6 +37,8 @@ public:
 
     /// find(), confirm() and read(), for a command that is to play the tasks.
     Task<TaskRefs> choose(TaskFilter filter, EnvClient *client, Request base, qint64 most = limits::tasks);
+    /// Chooses the first of those tasks, and adds the arguments that select it to `reset`.
+    Task<TaskRef> chooseFirst(TaskFilter filter, EnvClient *client, Request *reset);
 
 private:
     Task<> findTaskApi();

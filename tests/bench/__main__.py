@@ -12,6 +12,7 @@ from PIL import ImageChops, ImageGrab
 
 from bench.checks import time_checks
 from bench.copies import time_copies
+from bench.editing import time_editing
 from bench.evals import time_evaluation
 from bench.figures import ROUNDS, spread, verdict
 from bench.host import time_host
@@ -72,6 +73,7 @@ PARTS = {
     "launch": time_desktop,
     "play": time_play,
     "saves": time_saves,
+    "edit": time_editing,
     "check": time_checks,
     "copy": time_copies,
     "eval": time_evaluation,

@@ -1,11 +1,14 @@
 // Times the real window, and prints one JSON object. Run by bench.py, which holds the targets.
 // Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL | map URL | tasks URL | run FOLDER
+//        playbench FOLDER edit PYTHON
 //        playbench FOLDER saves FILE OLD NEW ACTION PYTHON PROJECT
 
 #include "tests/support/desktop.h"
 #include "tests/support/sessions.h"
 
 #include "app/host/commandline.h"
+#include "widgets/debug/debugpanel.h"
+#include "widgets/editor/codeeditor.h"
 #include "widgets/views/imageview.h"
 
 #include <QAbstractEventDispatcher>
@@ -338,6 +341,55 @@ Json timeRun(const QString &folder, const QString &run)
     return {{"open", clock.elapsed()}, {"episodes", store.scores().episodes}};
 }
 
+/// On the tasks template: pausing inside step 200, completions, and keys while the language server works.
+Json timeEditing(const QString &folder, const QString &python)
+{
+    constexpr int steps = 200;
+    constexpr int rounds = 6;
+    qputenv("MAX_CALLS", "1000");
+    Desktop desktop(folder);
+    Studio &studio = desktop.studio;
+    studio.openTarget.host().setPython(python);
+    desktop.createProject("sums", folder, "Tasks");
+    runUntil([&] { return desktop.isReady() && studio.play.canStep(); });
+    for (int step = 0; step < steps; ++step)
+        studio.play.step(
+            json(R"({"type": "call_tool", "tool_name": "calculate", "arguments": {"expression": "6*7"}})"));
+    runUntil([&] { return studio.play.episode()->stepCount() == steps && desktop.isReady(); });
+    desktop.click("Edit mode");
+    PaintWatch variables(desktop.window.findChild<DebugPanel *>()->findChild<QTreeView *>()->viewport());
+    Json times;
+    for (int round = 0; round < rounds; ++round) {
+        times["pauses"].push_back(
+            variables.time([] { Desktop::press(Qt::Key_D, Qt::ControlModifier | Qt::ShiftModifier); },
+                           [&] {
+                               return studio.debug.frame() && studio.debug.paused().turn == steps
+                                      && !desktop.column("Variables").isEmpty();
+                           }));
+        studio.debug.stop();
+        // The libraries are loaded for the next start meanwhile.
+        QTest::qWait(round == 0 ? 5000 : 500);
+    }
+
+    desktop.goToFile("sums_environment.py");
+    auto *editor = desktop.get<CodeEditor>("Editor");
+    runUntil([&] { return studio.assist.server().clientFor(*studio.documents.current()) != nullptr; });
+    PaintWatch text(editor->viewport());
+    editor->goTo(editor->lines());
+    for (int round = 0; round < 3 * rounds; ++round) {
+        for (const QChar letter : QString(std::array{"os", "json", "Settings"}.at(round % 3)))
+            times["keys"].push_back(text.time([letter] { Desktop::type(letter); }, [] { return true; }));
+        QElapsedTimer clock;
+        clock.start();
+        Desktop::type(".");
+        runUntil([&] { return editor->isListActive(); });
+        times["completions"].push_back(static_cast<double>(clock.nsecsElapsed()) / 1e6);
+        Desktop::type("x\r");
+    }
+    studio.documents.discardAll();
+    return times;
+}
+
 } // namespace
 } // namespace es::testing
 
@@ -356,6 +408,7 @@ int main(int argc, char **argv)
                                       : what == "saves"  ? timeSaves(folder, arguments.mid(3))
                                       : what == "tasks"  ? timeTasks(folder, arguments.value(3))
                                       : what == "map"    ? timeMap(folder, arguments.value(3))
+                                      : what == "edit"   ? timeEditing(folder, arguments.value(3))
                                       : what == "run"    ? timeRun(folder, arguments.value(3))
                                       : what == "scrub"  ? timeScrubbing(folder)
                                       : what == "images" ? measureMemory(folder, arguments.value(3))

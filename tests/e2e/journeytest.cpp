@@ -64,7 +64,7 @@ private slots:
             Desktop::press(key);
         WAIT_FOR_EQUAL(desktop.read("Step"), "3");
 
-        desktop.click("Ship");
+        desktop.ship();
         QVERIFY(desktop.find("Cancel"));
         QVERIFY(waitFor([&] { return !desktop.studio.ship.isBusy(); }, buildTimeout));
         QVERIFY2(desktop.read("Ship outcome").startsWith("Pushed"),
@@ -104,7 +104,7 @@ private slots:
         WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.");
         VERIFY_CONTAINS(desktop.read("Stages"), "Build the image: cancelled");
 
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(log(desktop).contains("kcuts"));
         QVERIFY(!desktop.window.close());
         desktop.click("Stop and quit");

@@ -11,6 +11,8 @@
 #include "core/client/replyshape.h"
 #include "core/contents/ignorefile.h"
 #include "core/contents/spacecard.h"
+#include "core/devtools/messagestream.h"
+#include "core/devtools/textedits.h"
 #include "core/edit/yamledit.h"
 #include "core/episode/csvexport.h"
 #include "core/episode/pythonexport.h"
@@ -22,6 +24,7 @@
 #include "core/project/dockerfile.h"
 #include "core/project/levelfile.h"
 #include "core/project/openappfile.h"
+#include "core/scaffold/recordfile.h"
 #include "core/schema/sampler.h"
 #include "core/server/frames.h"
 #include "core/server/messages.h"
@@ -236,6 +239,20 @@ void readServerReply(std::string_view input)
     readAnthropicAnswer(reply);
 }
 
+/// From a language server or a debugger.
+void readToolMessages(std::string_view input)
+{
+    QByteArray unread = bytesOf(input);
+    while (const std::optional<Json> message = takeFramedMessage(unread).value_or(std::nullopt))
+        std::ignore = withTextEdits("one\r\ntwo\n", member(*message, "result"));
+}
+
+void readRecords(std::string_view input)
+{
+    for (const char *path : {"tasks.csv", "tasks.jsonl"})
+        std::ignore = parseRecords(decodeLossily(bytesOf(input)), path);
+}
+
 } // namespace
 
 const std::map<std::string, Exercise> &targets()
@@ -250,8 +267,10 @@ const std::map<std::string, Exercise> &targets()
                                                      {"levels", playLevel},
                                                      {"manifests", readManifest},
                                                      {"messages", answerMessages},
+                                                     {"records", readRecords},
                                                      {"replies", readServerReply},
-                                                     {"schemas", useSchema}};
+                                                     {"schemas", useSchema},
+                                                     {"tools", readToolMessages}};
     return all;
 }
 

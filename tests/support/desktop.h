@@ -11,6 +11,7 @@
 #include <QLabel>
 #include <QLineEdit>
 #include <QMenu>
+#include <QMenuBar>
 #include <QPlainTextEdit>
 #include <QPointer>
 #include <QPushButton>
@@ -148,7 +149,8 @@ public:
     static void pick(const QMenu *menu, const QStringList &path)
     {
         const QList<QAction *> actions = menu->actions();
-        const auto found = std::ranges::find(actions, path.first(), &QAction::text);
+        const auto found = std::ranges::find(
+            actions, path.first(), [](const QAction *action) { return action->text().section('\t', 0, 0); });
         if (found == actions.end())
             qFatal("The menu has no \"%s\"", qPrintable(path.first()));
         if (path.size() > 1)
@@ -204,6 +206,29 @@ public:
         click("Create");
         activate(&window);
         click("Play mode");
+    }
+
+    /// Clicks the top bar's button, or on the Ship screen the form's own.
+    void ship() const
+    {
+        for (const char *name : {"Ship", "Ship to the Space", "Build and push", "Build"}) {
+            if (find<QAbstractButton>(name))
+                return click(name);
+        }
+        qFatal("No button ships");
+    }
+
+    /// Follows `path` through the menu bar.
+    void pickFromMenuBar(const QStringList &path) const
+    {
+        for (const QAction *title : window.menuBar()->actions()) {
+            if (title->text().remove('&') != path.first())
+                continue;
+            QMenu *menu = QMenu::menuInAction(title);
+            emit menu->aboutToShow();
+            return pick(menu, path.mid(1));
+        }
+        qFatal("There is no menu \"%s\"", qPrintable(path.first()));
     }
 
     void goToFile(const QString &name) const

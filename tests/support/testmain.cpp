@@ -27,6 +27,7 @@ int main(int argc, char **argv)
     for (const char *name : {"HF_ENDPOINT", "OPENAI_BASE_URL", "ANTHROPIC_BASE_URL"})
         qputenv(name, "http://127.0.0.1:9");
     qputenv("HF_HUB_OFFLINE", "1");
+    qputenv("ENVSTUDIO_TOOLS", QByteArray(TESTS_PYTHON).replace("/bin/python", ""));
     for (const char *name : {"OPENAI_API_KEY", "ANTHROPIC_API_KEY", "API_KEY", "HF_TOKEN",
                              "HUGGING_FACE_HUB_TOKEN", "HF_TOKEN_PATH", "HF_HOME"})
         qunsetenv(name);

@@ -80,7 +80,7 @@ private slots:
         const QString level = m_folder->filePath("mine.yaml");
         QVERIFY(writeFile(level, "map: |\n  S.G\n"));
         Desktop desktop(m_folder->path());
-        desktop.click("Token, headers and timeouts");
+        desktop.click("Token and headers");
         desktop.fill("Token", "open-sesame");
         connectTo(level);
         WAIT_UNTIL(desktop.isReady());
@@ -97,7 +97,7 @@ private slots:
         desktop.step();
         const auto setReplyTime = [&](const QString &seconds) {
             desktop.runCommand("set timeouts");
-            Desktop::type(seconds);
+            desktop.answer("Reply timeout", seconds);
             desktop.click("Play mode");
         };
         setReplyTime("0.05");

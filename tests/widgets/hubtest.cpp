@@ -62,7 +62,7 @@ private slots:
         const QString project = m_folder->filePath("maze");
         QVERIFY(writeFile(project + "/prod.env", "KEY=1"));
         WAIT_UNTIL(desktop.isReady());
-        desktop.click("Ship");
+        desktop.ship();
         VERIFY_CONTAINS(desktop.read("Ship outcome"), "Look over the plan");
         WAIT_UNTIL(desktop.column("Files left out", 2).value(0) == "looks like a secret");
         QCOMPARE(m_hub->ask("len(hub.requests)"), "0");
@@ -87,7 +87,7 @@ private slots:
 
         QVERIFY(QFile::remove(project + "/client.py"));
         desktop.click("Play mode");
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(desktop.read("Stages").contains("0 files sent, 1 removed")
                    && !desktop.studio.ship.isBusy());
         QCOMPARE(m_hub->ask("sum('whoami' in request.path for request in hub.requests)"), "1");
@@ -109,7 +109,7 @@ private slots:
         desktop.createProject("maze", m_folder->path());
         desktop.click("Ship mode");
         desktop.choose("Visibility", "Public");
-        desktop.click("Ship");
+        desktop.ship();
         signIn(desktop);
         WAIT_FOR_EQUAL(desktop.read("Ship outcome").section('\n', 0, 0),
                        "The Space tester/maze was not shipped from this project, and would have 1 file "
@@ -118,14 +118,14 @@ private slots:
         WAIT_FOR_EQUAL(desktop.read("Ship outcome"), "Cancelled.\nNothing was changed on the Hub.");
         QCOMPARE(m_hub->ask(state), "[[true,2]]");
 
-        desktop.click("Ship");
+        desktop.ship();
         desktop.click("Continue");
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
         QCOMPARE(m_hub->ask(state), "[[false,3]]");
         WAIT_FOR_EQUAL(desktop.read("Plan"), "The Space tester/maze exists and is public.");
 
         m_hub->ask("setattr(hub.spaces['tester/maze'], 'private', True)");
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(
             desktop.read("Ship outcome").startsWith("tester/maze is private, and would become public.\n"));
     }
@@ -136,11 +136,11 @@ private slots:
         Desktop desktop(m_folder->path());
         desktop.createProject("maze", m_folder->path());
         desktop.click("Ship mode");
-        desktop.click("Ship");
+        desktop.ship();
         signIn(desktop);
         WAIT_UNTIL(desktop.read("Ship outcome").contains("created it as private"));
         m_hub->ask("setattr(hub, 'interceptor', None)");
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
     }
 
@@ -151,10 +151,10 @@ private slots:
         desktop.createProject("maze", m_folder->path());
         desktop.click("Ship mode");
         addEntry(desktop, "secret", "KEY", "");
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(desktop.read("Ship outcome").contains("KEY has no value"));
         m_hub->ask("hub.add_space('tester/maze', secrets={'KEY': 'old'}) and 1");
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(desktop.read("Ship outcome").startsWith("tester/maze is live"));
         QCOMPARE(m_hub->ask("hub.spaces['tester/maze'].secrets['KEY']"), "\"old\"");
     }

@@ -182,7 +182,7 @@ private slots:
         desktop.createProject("maze", m_folder->filePath("my projects"));
         desktop.click("Ship mode");
         desktop.openTab("Registry", "Destination");
-        desktop.click("Ship");
+        desktop.ship();
         VERIFY_CONTAINS(desktop.read("Ship outcome"), "Name the registry");
         QVERIFY(desktop.column("Files to send", 1).contains("level.yaml"));
         Desktop::type("example.org/me");
@@ -201,7 +201,7 @@ private slots:
         desktop.click("Ship mode");
         desktop.openTab("Registry", "Destination");
         desktop.fill("Registry", "example.org");
-        desktop.click("Ship");
+        desktop.ship();
         WAIT_UNTIL(desktop.read("Stages").startsWith("Plan: failed"));
         VERIFY_CONTAINS(desktop.read("Ship outcome"),
                         "Docker is not installed.\nOn Debian, run: sudo apt install docker.io");

@@ -24,17 +24,18 @@ CheckMode::CheckMode(CheckModel &check, Opener &opener, Commands &commands, QAct
                      QAction *trust)
     : m_openTarget(check.openTarget()),
       m_check(check),
-      m_cancel(
-          commands.add(this, tr("Cancel the check"), QKeySequence("Ctrl+."), [this] { m_check.cancel(); })),
-      m_copy(commands.add(this, tr("Copy the check as an envctl command"), {},
+      m_cancel(commands.add(this, CommandGroup::Check, tr("Cancel the check"), QKeySequence("Ctrl+."),
+                            [this] { m_check.cancel(); })),
+      m_copy(commands.add(this, CommandGroup::Check, tr("Copy the check as an envctl command"), {},
                           [this] {
                               ui::copyText(m_check.command().line());
                               emit announced(tr("Copied the envctl command"));
                           })),
-      m_export(commands.add(this, tr("Export the check's report as HTML…"), {}, [this] { exportReport(); })),
-      m_allowProbes(
-          commands.add(this, tr("Play the probes that cost money"), {}, [this] { m_check.answer(true); })),
-      m_refuseProbes(commands.add(this, tr("Leave out the probes that cost money"), {},
+      m_export(commands.add(this, CommandGroup::Export, tr("Export the check's report as HTML…"), {},
+                            [this] { exportReport(); })),
+      m_allowProbes(commands.add(this, CommandGroup::Check, tr("Play the probes that cost money"), {},
+                                 [this] { m_check.answer(true); })),
+      m_refuseProbes(commands.add(this, CommandGroup::Check, tr("Leave out the probes that cost money"), {},
                                   [this] { m_check.answer(false); })),
       m_levels(ui::comboBox(tr("Check level"), tr("How much is checked"))),
       m_seed(ui::lineEdit(tr("Check seed"), "0",

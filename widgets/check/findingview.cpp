@@ -29,19 +29,28 @@ void setFittingText(QPlainTextEdit *view, const QString &text)
 FindingView::FindingView(Opener &opener, CheckModel &check, Commands &commands, QWidget *mode)
     : m_opener(opener),
       m_check(check),
-      m_goToLine(commands.add(mode, tr("Go to the finding's line"), {},
+      m_goToLine(commands.add(mode, CommandGroup::Check, tr("Go to the finding's line"), {},
                               [this] { emit placeChosen(place().file(), place().line()); })),
-      m_showInPlay(
-          commands.add(mode, tr("Open the finding's episode in Play"), {}, [this] { showInPlay(); })),
-      m_saveAsTest(
-          commands.add(mode, tr("Save the finding's episode as a test"), {}, [this] { saveAsTest(); })),
-      m_accept(commands.add(mode, tr("Accept the finding's changed episode"), {}, [this] { accept(); })),
-      m_preview(commands.add(mode, tr("Preview the finding's fix"), {}, [this] { previewFix(); })),
-      m_apply(commands.add(mode, tr("Apply the finding's fix"), {}, [this] { applyFix(); })),
+      m_showInPlay(commands.add(mode, CommandGroup::Check, tr("Open the finding's episode in Play"), {},
+                                [this] { showInPlay(); })),
+      m_debug(commands.add(mode, CommandGroup::Debug, tr("Debug the finding's last step"), {},
+                           [this] {
+                               emit debuggingWanted(m_row->finding->episode,
+                                                    m_row->finding->details.contains("Traceback"));
+                           })),
+      m_saveAsTest(commands.add(mode, CommandGroup::Check, tr("Save the finding's episode as a test"), {},
+                                [this] { saveAsTest(); })),
+      m_accept(commands.add(mode, CommandGroup::Check, tr("Accept the finding's changed episode"), {},
+                            [this] { accept(); })),
+      m_preview(commands.add(mode, CommandGroup::Check, tr("Preview the finding's fix"), {},
+                             [this] { previewFix(); })),
+      m_apply(
+          commands.add(mode, CommandGroup::Check, tr("Apply the finding's fix"), {}, [this] { applyFix(); })),
       m_buttons{{m_apply, ui::button(m_apply, tr("Apply the fix"))},
                 {m_preview, ui::button(m_preview, tr("Preview the fix"))},
                 {m_goToLine, ui::button(m_goToLine, tr("Go to the line"))},
                 {m_showInPlay, ui::button(m_showInPlay, tr("Open in Play"))},
+                {m_debug, ui::button(m_debug, tr("Debug"))},
                 {m_saveAsTest, ui::button(m_saveAsTest, tr("Save as test"))},
                 {m_accept, ui::button(m_accept, tr("Accept"))}},
       m_status(ui::label({}, ui::Tone::Quiet, theme::Font::Strong)),
@@ -211,6 +220,9 @@ void FindingView::enableCommands()
         && (!found->fix->command || m_opener.openTarget().status() != OpenTarget::Status::Untrusted);
     m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
     m_showInPlay->setEnabled(hasEpisode);
+    const std::optional<Project> &project = m_opener.openTarget().project();
+    m_debug->setEnabled(hasEpisode && !found->episode->isEmpty() && project
+                        && project->kind == Project::Kind::Python);
     // One episode alone does not show a difference.
     m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isKept && found->isTestable
                              && m_opener.openTarget().project());

@@ -28,6 +28,7 @@ public:
 signals:
     void placeChosen(const QString &path, int line);
     void comparisonWanted(const es::SharedEpisode &left, const es::SharedEpisode &right);
+    void debuggingWanted(const es::SharedEpisode &episode, bool hasRaised);
     void announced(const QString &message);
 
 private:
@@ -49,6 +50,7 @@ private:
 
     QAction *m_goToLine;
     QAction *m_showInPlay;
+    QAction *m_debug;
     QAction *m_saveAsTest;
     QAction *m_accept;
     QAction *m_preview;

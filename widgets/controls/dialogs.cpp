@@ -97,6 +97,15 @@ QPushButton *addDialogButtons(QDialog *dialog, const QString &text, const QStrin
     return primary;
 }
 
+void addCloseButton(QDialog *dialog)
+{
+    QPushButton *close = button(QDialog::tr("Close"), QDialog::tr("Close this"), "primary");
+    close->setDefault(true);
+    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
+    add(qobject_cast<QBoxLayout *>(dialog->layout()), {aligned(close, Qt::AlignRight)});
+    orderTabs(dialog);
+}
+
 void askForText(QWidget *parent, const TextQuestion &question, std::function<Result<>(const QString &)> use)
 {
     (new TextDialog(parent, question, std::move(use)))->open();
@@ -134,10 +143,8 @@ void tell(QWidget *parent, const QString &title, const QString &message)
     QLabel *text = paragraph(message, Tone::Normal);
     text->setAccessibleName(QObject::tr("Message"));
     text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    QPushButton *close = button(QObject::tr("Close"), QObject::tr("Close this message"), "primary");
-    close->setDefault(true);
-    QObject::connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
-    add(dialogColumn(dialog, title), {text, aligned(close, Qt::AlignRight)});
+    dialogColumn(dialog, title)->addWidget(text);
+    addCloseButton(dialog);
     dialog->open();
 }
 

@@ -13,6 +13,8 @@ namespace es::ui {
 QVBoxLayout *dialogColumn(QDialog *dialog, const QString &title, int width = theme::dialogWidth);
 /// Ends the dialog's column with Cancel and a primary button that accepts it. Returns the primary button.
 QPushButton *addDialogButtons(QDialog *dialog, const QString &text, const QString &toolTip);
+/// For a dialog that asks nothing, or whose changes take effect at once.
+void addCloseButton(QDialog *dialog);
 
 struct TextQuestion
 {

@@ -7,25 +7,30 @@
 
 #include "core/edit/projectfiles.h"
 #include "widgets/controls/picker.h"
+#include "widgets/debug/debugpanel.h"
 #include "widgets/painter/levelpainter.h"
 
 #include <QApplication>
 
 namespace es {
 
-EditMode::EditMode(Studio &studio, const ProjectCommands &project, Commands &commands, QAction *newProject,
-                   QAction *openProject)
+EditMode::EditMode(Studio &studio, const ProjectCommands &project, const DebugCommands &debug,
+                   Commands &commands, QAction *newProject, QAction *openProject)
     : m_studio(studio),
       m_page(new QWidget),
       m_files(new FileTree(commands, m_page)),
-      m_editors(new EditorArea(studio.documents, commands, m_page)),
-      m_output(new OutputPanel(studio, commands, m_page)),
-      m_live(new LivePanel(studio, project, commands, m_page))
+      m_editors(new EditorArea(studio, commands, m_page)),
+      m_output(new OutputPanel(studio, commands, m_page, debug.debugException())),
+      m_live(new LivePanel(studio, project, debug, commands, m_page)),
+      m_debug(new DebugPanel(studio.debug, debug))
 {
+    auto *side = new QStackedWidget;
+    side->addWidget(m_live);
+    side->addWidget(m_debug);
     QSplitter *rows = ui::splitter("editRows", Qt::Vertical, {m_editors, m_output});
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::windowHeight / 3, theme::outputPanelHeight});
-    QSplitter *columns = ui::threeColumns("editColumns", m_files, rows, m_live, theme::widePanelWidth);
+    QSplitter *columns = ui::threeColumns("editColumns", m_files, rows, side, theme::widePanelWidth);
     m_files->setMinimumWidth(theme::fileTreeWidth / 2);
     columns->setSizes({theme::fileTreeWidth, theme::narrowestPanel, theme::livePanelWidth});
     m_page->setLayout(ui::row({columns}));
@@ -53,6 +58,14 @@ EditMode::EditMode(Studio &studio, const ProjectCommands &project, Commands &com
     connect(m_output->problems(), &ProblemView::comparisonWanted, this, &EditMode::comparisonWanted);
     connect(m_output->problems(), &ProblemView::announced, this, &EditMode::announced);
     connect(m_live, &LivePanel::comparisonWanted, this, &EditMode::comparisonWanted);
+    connect(m_editors, &EditorArea::announced, this, &EditMode::announced);
+    connect(&studio.scripts, &ScriptRunner::started, this, [this] { m_output->showTab(OutputPanel::Log); });
+    connect(&studio.scripts, &ScriptRunner::finished, this, &EditMode::announced);
+    connect(&studio.debug, &DebugModel::finished, this, &EditMode::announced);
+    connect(&studio.debug, &DebugModel::frameChanged, this, &EditMode::showPausedFrame);
+    connect(&studio.debug, &DebugModel::changed, side, [this, side] {
+        side->setCurrentIndex(m_studio.debug.state() == DebugModel::State::Idle ? 0 : 1);
+    });
     connect(&studio.documents, &Documents::ownerChanged, this, &EditMode::followOwner);
     connect(&studio.openTarget, &OpenTarget::opened, this, [this] {
         if (isVisible())
@@ -63,21 +76,22 @@ EditMode::EditMode(Studio &studio, const ProjectCommands &project, Commands &com
 
 void EditMode::addCommands(Commands &commands)
 {
-    commands.add(m_page, tr("Go to a file"), QKeySequence("Ctrl+P"), [this] { goToFile(); });
-    commands.add(m_page, tr("Find in files"), QKeySequence("Ctrl+Shift+F"), [this] {
+    commands.add(m_page, CommandGroup::Navigate, tr("Go to a file"), QKeySequence("Ctrl+P"),
+                 [this] { goToFile(); });
+    commands.add(m_page, CommandGroup::Find, tr("Find in files"), QKeySequence("Ctrl+Shift+F"), [this] {
         const CodeEditor *editor = m_editors->current() ? m_editors->current()->editor() : nullptr;
         m_output->search(editor ? editor->selectedText() : QString());
     });
-    commands.add(m_page, tr("Move the focus: files, editor, output, action"), Qt::Key_F6,
-                 [this] { focusNextPart(); });
+    commands.add(m_page, CommandGroup::Navigate, tr("Move the focus: files, editor, output, action"),
+                 Qt::Key_F6, [this] { focusNextPart(); });
 
     const auto painter = [this] {
         return m_editors->current() ? m_editors->current()->findChild<LevelPainter *>() : nullptr;
     };
     for (const LevelPainter::Command &command : LevelPainter::commands()) {
-        QAction *action =
-            commands.add(m_page, tr("Painter: %1 (%2)").arg(command.title, command.key.toString()), {},
-                         [painter, run = command.run] { run(*painter()); });
+        QAction *action = commands.add(m_page, CommandGroup::Painter,
+                                       tr("Painter: %1 (%2)").arg(command.title, command.key.toString()), {},
+                                       [painter, run = command.run] { run(*painter()); });
         action->setEnabled(false);
         connect(m_editors, &EditorArea::fileShown, action,
                 [action, painter] { action->setEnabled(painter() != nullptr); });
@@ -142,10 +156,20 @@ void EditMode::openFirstFile()
 
 void EditMode::open(const QString &path, int line, int column)
 {
-    // Python names files by where they really are.
-    const QString real = QFileInfo(m_owner).canonicalFilePath() + '/';
-    m_editors->open(path.startsWith(real) ? m_owner + '/' + path.mid(real.size()) : path, line, column);
+    m_editors->open(path, line, column);
     m_editors->takeFocus();
+}
+
+void EditMode::showPausedFrame()
+{
+    const DebugRun::Frame *frame = m_studio.debug.frame();
+    if (!frame || !QFileInfo(frame->path).isFile())
+        return;
+    QWidget *focused = QApplication::focusWidget();
+    const bool staysInPanel = m_debug->isAncestorOf(focused) && !focused->inherits("QPushButton");
+    open(frame->path, frame->line, 0);
+    if (staysInPanel)
+        focused->setFocus();
 }
 
 void EditMode::goToFile()
@@ -164,9 +188,11 @@ void EditMode::focusNextPart()
     QWidget *focused = QApplication::focusWidget();
     if (m_editors->isAncestorOf(focused))
         m_output->takeFocus();
+    else if (m_output->isAncestorOf(focused) && m_debug->isVisible())
+        m_debug->takeFocus();
     else if (m_output->isAncestorOf(focused))
         m_live->takeFocus();
-    else if (m_live->isAncestorOf(focused) && m_files->isVisible())
+    else if (m_live->parentWidget()->isAncestorOf(focused) && m_files->isVisible())
         m_files->takeFocus();
     else
         m_editors->takeFocus();

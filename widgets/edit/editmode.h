@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/studio/studio.h"
+#include "widgets/debug/debugcommands.h"
 #include "widgets/shell/projectcommands.h"
 
 #include <QSplitter>
@@ -8,6 +9,7 @@
 
 namespace es {
 
+class DebugPanel;
 class EditorArea;
 class FileTree;
 class LivePanel;
@@ -20,8 +22,8 @@ class EditMode : public QStackedWidget
 
 public:
     /// `newProject` and `openProject` are offered while there is nothing to edit.
-    EditMode(Studio &studio, const ProjectCommands &project, Commands &commands, QAction *newProject,
-             QAction *openProject);
+    EditMode(Studio &studio, const ProjectCommands &project, const DebugCommands &debug, Commands &commands,
+             QAction *newProject, QAction *openProject);
 
     /// Whether a command with this home belongs here.
     bool isHome(const QWidget *home) const { return home == m_page; }
@@ -42,6 +44,7 @@ private:
     void openFirstFile();
     /// While a level is painted, the files, the output and the live panel shrink.
     void makeRoomForPainter(QSplitter *columns, QSplitter *rows);
+    void showPausedFrame();
     void goToFile();
     void focusNextPart();
 
@@ -54,6 +57,7 @@ private:
     EditorArea *m_editors;
     OutputPanel *m_output;
     LivePanel *m_live;
+    DebugPanel *m_debug;
 };
 
 } // namespace es

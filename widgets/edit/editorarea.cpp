@@ -1,8 +1,12 @@
 #include "editorarea.h"
 
+#include "editorassistant.h"
 #include "manifestform.h"
+#include "recordtable.h"
 
 #include "core/base/text.h"
+#include "core/studio/edit/textcheck.h"
+#include "widgets/debug/breakpointgutter.h"
 #include "widgets/editor/findbar.h"
 #include "widgets/painter/levelpainter.h"
 
@@ -11,8 +15,8 @@
 
 namespace es {
 
-EditorArea::EditorArea(Documents &documents, Commands &commands, QWidget *mode)
-    : m_documents(documents),
+EditorArea::EditorArea(Studio &studio, Commands &commands, QWidget *mode)
+    : m_studio(studio),
       m_tabs(ui::tabBar(tr("Open files"), {})),
       m_pages(new QStackedWidget),
       m_empty(ui::emptyState(tr("No file is open"), tr("Pick one on the left, or press Ctrl+P."), {})),
@@ -29,21 +33,22 @@ EditorArea::EditorArea(Documents &documents, Commands &commands, QWidget *mode)
     ui::add(column, {top, ui::growing(m_pages), ui::growing(m_empty), m_find});
 
     addCommands(commands, mode);
+    addPythonCommands(commands, mode);
     connect(m_tabs, &QTabBar::currentChanged, this, &EditorArea::showCurrent);
     connect(m_tabs, &QTabBar::tabBarClicked, this, &EditorArea::takeFocus, Qt::QueuedConnection);
-    connect(&m_openTarget.problems(), &ProblemList::changed, this, &EditorArea::showMarks);
-    connect(&documents, &Documents::opened, this, &EditorArea::addPage);
-    connect(&documents, &Documents::closed, this, &EditorArea::removePage);
-    connect(&documents, &Documents::currentChanged, m_tabs, &QTabBar::setCurrentIndex);
-    connect(&documents, &Documents::ownerChanged, m_notice, &QWidget::hide);
-    connect(&documents, &Documents::draftUnreadable, this,
+    connect(&studio.problems, &EditorProblems::changed, this, &EditorArea::showMarks);
+    connect(&m_documents, &Documents::opened, this, &EditorArea::addPage);
+    connect(&m_documents, &Documents::closed, this, &EditorArea::removePage);
+    connect(&m_documents, &Documents::currentChanged, m_tabs, &QTabBar::setCurrentIndex);
+    connect(&m_documents, &Documents::ownerChanged, m_notice, &QWidget::hide);
+    connect(&m_documents, &Documents::draftUnreadable, this,
             [this](const Error &error) { m_notice->display(error); });
     showCurrent();
 }
 
 void EditorArea::open(const QString &path, int line, int column)
 {
-    m_documents.open(path);
+    m_documents.open(m_documents.ownPath(path));
     FilePage *shown = current();
     if (line > 0 && shown->editor()) {
         shown->revealText();
@@ -51,25 +56,29 @@ void EditorArea::open(const QString &path, int line, int column)
     }
 }
 
+FilePage::CreateView EditorArea::viewFor(Document &document)
+{
+    switch (roleOf(document.path(), document.text(), m_documents.owner())) {
+    case FileRole::Manifest:
+        return [](CodeEditor &editor) { return new ManifestForm(editor); };
+    case FileRole::Level:
+        return [this](CodeEditor &editor) { return new LevelPainter(editor, m_studio.timeline); };
+    case FileRole::Records:
+        return [this, &document](CodeEditor &editor) {
+            auto *table = new RecordTable(editor, document.path());
+            connect(table, &RecordTable::lineChosen, this,
+                    [this, &document](int line) { open(document.path(), line); });
+            return table;
+        };
+    default:
+        return nullptr;
+    }
+}
+
 void EditorArea::addPage(Document &document)
 {
     const QString &path = document.path();
-    const QString &owner = m_documents.owner();
-    const std::optional<Project> &project = m_openTarget.project();
-    FilePage::CreateView createView;
-    if (isSameFile(Project::findManifest(owner), path))
-        createView = [](CodeEditor &editor) { return new ManifestForm(editor); };
-    else if (path.contains(QRegularExpression(R"((?i)\.xsb\z)"))
-             || document.text().contains(QRegularExpression("(?im)^(levels|mazes) *:")))
-        createView = nullptr;
-    else if (isSameFile(owner, path)
-             || ((isSameFile(Project::findLevel(owner), path)
-                  || document.text().contains(QRegularExpression("(?im)^map *:")))
-                 && (!project || project->kind == Project::Kind::Grid)))
-        createView = [this](CodeEditor &editor) {
-            return new LevelPainter(editor, m_openTarget.play().timeline());
-        };
-    auto *added = new FilePage(document, createView);
+    auto *added = new FilePage(document, viewFor(document));
     m_pages->addWidget(added);
     auto *closeButton = new QToolButton;
     ui::describe(closeButton, tr("Close %1").arg(path.section('/', -1)), tr("Close the file (Ctrl+W)"));
@@ -81,7 +90,12 @@ void EditorArea::addPage(Document &document)
         closeButton, &QToolButton::clicked, this, [this, added] { askToClose(added); }, Qt::QueuedConnection);
     ui::connectEach(&document, this, &EditorArea::showTitles, &Document::stateChanged,
                     &Document::pathChanged);
-    for (const CodeEditor *editor : added->findChildren<CodeEditor *>()) {
+    for (CodeEditor *editor : added->findChildren<CodeEditor *>()) {
+        const auto *assistant = new EditorAssistant(*editor, document, m_studio.assist);
+        connect(assistant, &EditorAssistant::placeFound, this, &EditorArea::open);
+        connect(assistant, &EditorAssistant::announced, this, &EditorArea::announced);
+        if (isPythonFile(path))
+            new BreakpointGutter(*editor, document, m_studio.debug);
         connect(editor, &CodeEditor::cursorPositionChanged, this, &EditorArea::moved);
         connect(editor, &CodeEditor::escaped, m_find, &QWidget::hide);
     }
@@ -163,9 +177,11 @@ void EditorArea::showMarks()
 {
     for (FilePage *open : pages()) {
         std::vector<CodeEditor::Mark> marks;
-        for (const ProblemList::Entry &entry : m_openTarget.problems().entries()) {
+        for (std::size_t index = 0; index < m_studio.problems.entries().size(); ++index) {
+            const ProblemList::Entry &entry = m_studio.problems.entries()[index];
             if (entry.line() > 0 && isSameFile(entry.file(), open->file().path()))
-                marks.push_back({entry.line(), entry.error.message, entry.isWarning});
+                marks.push_back({entry.line(), entry.error.message, entry.isWarning,
+                                 m_studio.problems.isFromRunning(index), entry.range});
         }
         if (open->editor())
             open->editor()->setMarks(marks);
@@ -181,6 +197,8 @@ void EditorArea::showCurrent()
     m_find->setEditor(editor);
     for (QAction *action : std::as_const(m_textActions))
         action->setEnabled(editor != nullptr);
+    for (QAction *action : std::as_const(m_pythonActions))
+        action->setEnabled(editor && editor->findChild<BreakpointGutter *>());
     m_documents.setCurrent(m_tabs->currentIndex());
     if (const QString path = current() ? current()->file().path() : QString();
         std::exchange(m_shownPath, path) != path)

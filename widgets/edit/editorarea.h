@@ -2,7 +2,7 @@
 
 #include "filepage.h"
 
-#include "core/studio/edit/documents.h"
+#include "core/studio/studio.h"
 #include "widgets/controls/commands.h"
 
 #include <QStackedWidget>
@@ -17,7 +17,7 @@ class EditorArea : public QWidget
     Q_OBJECT
 
 public:
-    EditorArea(Documents &documents, Commands &commands, QWidget *mode);
+    EditorArea(Studio &studio, Commands &commands, QWidget *mode);
 
     /// If `line` is given, the cursor moves there.
     void open(const QString &path, int line = 0, int column = 0);
@@ -35,9 +35,14 @@ signals:
     void fileShown(const QString &path);
     /// position() may have changed.
     void moved();
+    void announced(const QString &message);
+    /// The window calls `start` once it has asked about unsaved files.
+    void startWanted(const QString &title, const std::function<void()> &start);
 
 private:
     void addCommands(Commands &commands, QWidget *mode);
+    void addPythonCommands(Commands &commands, QWidget *mode);
+    FilePage::CreateView viewFor(Document &document);
     FilePage *page(int index) const;
     std::vector<FilePage *> pages() const;
     void addPage(Document &document);
@@ -48,8 +53,8 @@ private:
     void showMarks();
     void showCurrent();
 
-    Documents &m_documents;
-    OpenTarget &m_openTarget = m_documents.openTarget();
+    Studio &m_studio;
+    Documents &m_documents = m_studio.documents;
     QString m_shownPath;
     QTabBar *m_tabs;
     QStackedWidget *m_pages;
@@ -58,6 +63,8 @@ private:
     Notice *m_notice;
     /// The actions that need an editable file.
     QList<QAction *> m_textActions;
+    /// Those that need a Python file.
+    QList<QAction *> m_pythonActions;
 };
 
 } // namespace es

@@ -60,10 +60,13 @@ FileTree::FileTree(Commands &commands, QWidget *mode)
     m_view->setExpandsOnDoubleClick(false);
     m_view->header()->setStretchLastSection(true);
     m_view->setModel(m_shown);
-    m_actions = {commands.add(mode, tr("New file…"), QKeySequence("Ctrl+Alt+N"), [this] { create(false); }),
-                 commands.add(mode, tr("New folder…"), {}, [this] { create(true); }),
-                 commands.add(mode, tr("Rename the selected file…"), Qt::Key_F2, [this] { rename(); }),
-                 commands.add(mode, tr("Move the selected file to the trash"), {}, [this] { trash(); })};
+    m_actions = {commands.add(mode, CommandGroup::Files, tr("New file…"), QKeySequence("Ctrl+Alt+N"),
+                              [this] { create(false); }),
+                 commands.add(mode, CommandGroup::Files, tr("New folder…"), {}, [this] { create(true); }),
+                 commands.add(mode, CommandGroup::Files, tr("Rename the selected file…"), Qt::Key_F2,
+                              [this] { rename(); }),
+                 commands.add(mode, CommandGroup::Files, tr("Move the selected file to the trash"), {},
+                              [this] { trash(); })};
     m_view->addActions(m_actions);
     m_view->setContextMenuPolicy(Qt::ActionsContextMenu);
     // Delete is for the tree alone, while the command works from anywhere.

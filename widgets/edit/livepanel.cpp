@@ -4,19 +4,23 @@
 #include "widgets/forms/actionpanel.h"
 #include "widgets/play/steptable.h"
 #include "widgets/views/valuetree.h"
+#include "widgets/views/viewdeck.h"
 
 #include <QActionEvent>
 #include <QCheckBox>
 
 namespace es {
 
-LivePanel::LivePanel(Studio &studio, const ProjectCommands &project, Commands &commands, QWidget *mode)
+LivePanel::LivePanel(Studio &studio, const ProjectCommands &project, const DebugCommands &debug,
+                     Commands &commands, QWidget *mode)
     : m_studio(studio),
       m_play(studio.play),
       m_project(project),
-      m_reset(commands.add(mode, tr("Reset the live episode, with its seed"), QKeySequence("Ctrl+R"),
-                           [this] { reset(true); })),
-      m_resetWithNewSeed(commands.add(mode, tr("Reset the live episode, with a new seed"),
+      m_debug(debug),
+      m_reset(commands.add(mode, CommandGroup::Playing, tr("Reset the live episode, with its seed"),
+                           QKeySequence("Ctrl+R"), [this] { reset(true); })),
+      m_resetWithNewSeed(commands.add(mode, CommandGroup::Playing,
+                                      tr("Reset the live episode, with a new seed"),
                                       QKeySequence("Ctrl+Shift+R"), [this] { reset(false); }))
 {
     setFocusPolicy(Qt::ClickFocus);
@@ -43,6 +47,13 @@ void LivePanel::showEvent(QShowEvent * /*event*/)
     if (!m_play.isOnShow())
         m_play.show();
     refresh();
+}
+
+void LivePanel::hideEvent(QHideEvent *event)
+{
+    // Or each step in Play would be drawn twice.
+    if (!event->spontaneous())
+        delete std::exchange(m_view, nullptr);
 }
 
 void LivePanel::actionEvent(QActionEvent *event)
@@ -82,12 +93,19 @@ void LivePanel::build()
                                 [this](QMenu &menu) { menu.addActions({m_reset, m_resetWithNewSeed}); }),
                  ui::button(m_project.saveAsTest(), tr("Save as test"), "flat")});
     header->setStretch(0, 1);
+    QPushButton *debug = ui::buttonWhileEnabled(m_debug.debugShownStep(), tr("Debug"));
+    debug->setProperty("look", "flat");
+    if (!debug->isEnabled())
+        debug->hide();
+    header->insertWidget(1, debug);
     QHBoxLayout *tests = ui::row({replays, m_testStatus});
     tests->insertStretch(1);
     auto *episode = new QWidget;
-    QVBoxLayout *top = ui::panel(episode, "panel", ui::shallowMargins, theme::unit);
-    ui::add(top, {header, m_goal, m_status, m_replay,
-                  ui::growing(new StepTable(m_openTarget, StepTable::Width::Narrow)), tests});
+    m_episodeColumn = ui::panel(episode, "panel", ui::shallowMargins, theme::unit);
+    ui::add(m_episodeColumn,
+            {header, m_goal, m_status, m_replay,
+             ui::growing(new StepTable(m_studio.debug, m_debug.debugShownStep(), StepTable::Width::Narrow)),
+             tests});
     QSplitter *rows = ui::splitter({}, Qt::Vertical, {episode, ui::scrollingPanel(forms)});
     rows->setSizes({theme::windowHeight * 4 / 3, theme::windowHeight});
     QVBoxLayout *column = ui::panel(this, "panel", {}, 0);
@@ -118,9 +136,10 @@ void LivePanel::refresh()
     if (!isVisible())
         return m_progress.stop();
     const Json &seed = member(m_play.resetArguments(), "seed");
-    m_heading->setText(
-        (seed.is_null() ? tr("Live episode") : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
-            .toUpper());
+    m_heading->setText((!m_play.isOnShow() ? m_studio.timeline.episode()->caption()
+                        : seed.is_null()   ? tr("Live episode")
+                                           : tr("Live · seed %1").arg(shortened(jsonText(seed), 12)))
+                           .toUpper());
     for (QAction *action : {m_reset, m_resetWithNewSeed})
         action->setEnabled(m_play.status() == PlayModel::Status::Live);
     const Timeline &timeline = m_studio.timeline;
@@ -135,7 +154,25 @@ void LivePanel::refresh()
                               : tr("Tests: %1 of %2 pass").arg(test.passed()).arg(test.total()));
     ui::setTone(m_testStatus,
                 test.isRunning() || test.passed() == test.total() ? ui::Tone::Quiet : ui::Tone::Warning);
+    showView();
     showReplay();
+}
+
+void LivePanel::showView()
+{
+    const Timeline &timeline = m_studio.timeline;
+    // Between two episodes nothing need flicker.
+    if (timeline.views().empty())
+        return;
+    if (!timeline.hasPicture() && timeline.views().front().kind != viewkind::transcript) {
+        delete std::exchange(m_view, nullptr);
+    } else if (!m_view) {
+        m_view = new ViewDeck(m_studio.timeline);
+        m_view->header()->setParent(m_view);
+        m_view->header()->hide();
+        m_view->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Ignored);
+        m_episodeColumn->insertWidget(m_episodeColumn->indexOf(m_replay) + 1, m_view, 2);
+    }
 }
 
 void LivePanel::showProgress()

@@ -14,19 +14,21 @@ constexpr std::size_t mostMatches = 2000;
 
 } // namespace
 
-OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode)
+OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode, QAction *debugException)
     : m_documents(studio.documents),
       m_tabs(ui::tabBar(tr("Output"), {tr("Problems"), tr("Log"), tr("Wire"), tr("Search")})),
-      m_problems(new ProblemView(studio.tests, commands, mode)),
+      m_problems(new ProblemView(studio.problems, studio.tests, commands, mode, debugException)),
       m_query(new QueryField(tr("Find in files")))
 {
     const auto copyLog = [this] {
         ui::copyText(mapped(m_openTarget.log().lines(), &RunLog::Line::text).join('\n'));
     };
-    QWidget *logTools = ui::tabTools(
-        {ui::button(commands.add(mode, tr("Copy the log"), {}, copyLog), tr("Copy"), "flat"),
-         ui::button(commands.add(mode, tr("Clear the log"), {}, [this] { m_openTarget.log().clear(); }),
-                    tr("Clear"), "flat")});
+    QWidget *logTools =
+        ui::tabTools({ui::button(commands.add(mode, CommandGroup::Panels, tr("Copy the log"), {}, copyLog),
+                                 tr("Copy"), "flat"),
+                      ui::button(commands.add(mode, CommandGroup::Panels, tr("Clear the log"), {},
+                                              [this] { m_openTarget.log().clear(); }),
+                                 tr("Clear"), "flat")});
     ui::layOutTabs(this, m_tabs,
                    {{m_problems, m_problems->tools()},
                     {createLog(), logTools},
@@ -35,14 +37,15 @@ OutputPanel::OutputPanel(Studio &studio, Commands &commands, QWidget *mode)
 
     for (const Tab tab : {Problems, Log, Wire}) {
         const QAction *action =
-            commands.add(mode, tr("Show the %1 below the editor").arg(m_tabs->tabText(tab).toLower()),
+            commands.add(mode, CommandGroup::Panels,
+                         tr("Show the %1 below the editor").arg(m_tabs->tabText(tab).toLower()),
                          QKeySequence(compose("Alt+%1", tab + 6)), [this, tab] { showTab(tab); });
         m_tabs->setTabToolTip(tab, action->toolTip());
     }
     connect(m_problems, &ProblemView::placeChosen, this,
             [this](const QString &path, int line) { emit placeChosen(path, line, 0); });
-    connect(&studio.openTarget.problems(), &ProblemList::changed, this, [this] {
-        const std::size_t count = m_openTarget.problems().entries().size();
+    connect(&studio.problems, &EditorProblems::changed, this, [this, &studio] {
+        const std::size_t count = studio.problems.entries().size();
         m_tabs->setTabText(Problems, count > 0 ? tr("Problems %1").arg(count) : tr("Problems"));
     });
     connect(&studio.openTarget, &OpenTarget::opened, this, &OutputPanel::runSearch);

@@ -17,7 +17,7 @@ class OutputPanel : public QWidget
 
 public:
     enum Tab { Problems, Log, Wire, Search };
-    OutputPanel(Studio &studio, Commands &commands, QWidget *mode);
+    OutputPanel(Studio &studio, Commands &commands, QWidget *mode, QAction *debugException);
 
     ProblemView *problems() const { return m_problems; }
     void showTab(Tab tab) { m_tabs->setCurrentIndex(tab); }

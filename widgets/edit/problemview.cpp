@@ -6,17 +6,22 @@
 
 namespace es {
 
-ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
-    : m_tests(tests),
-      m_table(new RowTable(tr("Problems"), std::bind_front(&ProblemView::text, this),
-                           tr("Errors, and test episodes that have changed, are listed here."))),
+ProblemView::ProblemView(EditorProblems &problems, TestEpisodes &tests, Commands &commands, QWidget *mode,
+                         QAction *debugException)
+    : m_problems(problems),
+      m_tests(tests),
+      m_table(
+          new RowTable(tr("Problems"), std::bind_front(&ProblemView::text, this),
+                       tr("Errors, Check's findings and test episodes that have changed are listed here."))),
       m_details(ui::textView(tr("Traceback"), QPlainTextEdit::NoWrap)),
       m_show(commands.add(
-          mode, tr("Show how the test episode has changed"), {},
+          mode, CommandGroup::Tests, tr("Show how the test episode has changed"), {},
           [this] { emit comparisonWanted(current()->test->stored, current()->test->replayed); })),
-      m_accept(commands.add(mode, tr("Accept the change of the test episode"), {}, [this] { accept(); })),
-      m_tools(
-          ui::tabTools({ui::button(m_show, tr("Show"), "flat"), ui::button(m_accept, tr("Accept"), "flat")}))
+      m_accept(commands.add(mode, CommandGroup::Tests, tr("Accept the change of the test episode"), {},
+                            [this] { accept(); })),
+      m_debug(ui::button(debugException, tr("Debug the exception"), "flat")),
+      m_tools(ui::tabTools(
+          {m_debug, ui::button(m_show, tr("Show"), "flat"), ui::button(m_accept, tr("Accept"), "flat")}))
 {
     m_table->setFont(theme::font(theme::Font::Body));
     m_table->setColumns({{{}, theme::rowHeight}, {tr("Problem")}, {tr("Place"), 0, true, ui::Tone::Quiet}});
@@ -38,7 +43,8 @@ ProblemView::ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode)
     connect(m_table, &RowTable::currentRowChanged, this, &ProblemView::showCurrent);
     for (const auto chosen : {&RowTable::clicked, &RowTable::activated})
         connect(m_table, chosen, this, &ProblemView::openCurrent);
-    connect(&m_openTarget.problems(), &ProblemList::changed, this, &ProblemView::list);
+    connect(&problems, &EditorProblems::changed, this, &ProblemView::list);
+    connect(debugException, &QAction::enabledChanged, this, &ProblemView::showCurrent);
     list();
 }
 
@@ -66,7 +72,7 @@ bool ProblemView::eventFilter(QObject *watched, QEvent *event)
 
 const ProblemList::Entry *ProblemView::current() const
 {
-    const std::vector<ProblemList::Entry> &entries = m_openTarget.problems().entries();
+    const std::vector<ProblemList::Entry> &entries = m_problems.entries();
     const int row = m_table->currentIndex().row();
     return row >= 0 && row < std::ssize(entries) ? &entries[row] : nullptr;
 }
@@ -78,18 +84,18 @@ QString ProblemView::folder() const
 
 QString ProblemView::text(int row, int column) const
 {
-    const std::vector<ProblemList::Entry> &entries = m_openTarget.problems().entries();
+    const std::vector<ProblemList::Entry> &entries = m_problems.entries();
     if (row >= std::ssize(entries))
         return {};
     const ProblemList::Entry &entry = entries[row];
-    return column == 0   ? (entry.isWarning ? "▲" : "●")
+    return column == 0   ? (entry.isWarning ? "▲" : "✕")
            : column == 1 ? entry.error.message
                          : entry.error.place.section('/', -1);
 }
 
 void ProblemView::list()
 {
-    const auto count = static_cast<int>(m_openTarget.problems().entries().size());
+    const auto count = static_cast<int>(m_problems.entries().size());
     m_table->setRowCount(count);
     m_table->resizeColumnToContents(2);
     if (!current() && count > 0)
@@ -105,7 +111,7 @@ void ProblemView::showCurrent()
     m_show->setEnabled(isTest && entry->test->replayed);
     m_accept->setEnabled(isTest && entry->test->canBeAccepted);
     for (QWidget *button : m_tools->findChildren<QPushButton *>())
-        button->setVisible(isTest);
+        button->setVisible(button == m_debug ? m_debug->isEnabled() && !isTest : isTest);
     const QString details = entry ? entry->explanation() : QString();
     m_details->setVisible(!details.isEmpty());
     if (std::exchange(m_fullDetails, details) != details) {

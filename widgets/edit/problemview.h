@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/target/testepisodes.h"
+#include "core/studio/edit/editorproblems.h"
 #include "widgets/controls/commands.h"
 #include "widgets/controls/notice.h"
 #include "widgets/controls/rowtable.h"
@@ -13,9 +13,10 @@ class ProblemView : public QWidget
     Q_OBJECT
 
 public:
-    ProblemView(TestEpisodes &tests, Commands &commands, QWidget *mode);
+    ProblemView(EditorProblems &problems, TestEpisodes &tests, Commands &commands, QWidget *mode,
+                QAction *debugException);
 
-    /// The buttons for a changed test episode, for the owner to place in its header.
+    /// The buttons for an exception or a changed test episode, for the owner to place in its header.
     QWidget *tools() const { return m_tools; }
     void openLatestError();
 
@@ -38,6 +39,7 @@ private:
     void openDetailLine();
     void accept();
 
+    EditorProblems &m_problems;
     TestEpisodes &m_tests;
     OpenTarget &m_openTarget = m_tests.openTarget();
     RowTable *m_table;
@@ -46,6 +48,7 @@ private:
     QString m_fullDetails;
     QAction *m_show;
     QAction *m_accept;
+    QPushButton *m_debug;
     QWidget *m_tools;
 };
 

@@ -9,14 +9,9 @@
 
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexer.h>
-#include <Qsci/qscistyle.h>
 
 namespace es {
 namespace {
-
-/// Each is the number of a marker, and of an indicator.
-enum MarkKind { ErrorMark = 1, WarningMark = 2 };
-constexpr int firstMarkStyle = 250;
 
 qsizetype leadingSpace(const QString &line)
 {
@@ -30,9 +25,18 @@ CodeEditor::CodeEditor()
 {
     setAccessibleName(tr("Editor"));
     setUtf8(true);
+    // A dropped file is for the window to open.
+    setAcceptDrops(false);
+    viewport()->setAcceptDrops(false);
     setFrameStyle(NoFrame);
-    setMarginLineNumbers(0, true);
-    setMarginWidth(1, 3 * theme::unit);
+    setMarginType(BreakpointMargin, SymbolMargin);
+    setMarginMarkerMask(BreakpointMargin, 1 << Breakpoint | 1 << ConditionalBreakpoint | 1 << PausedArrow);
+    setMarginWidth(BreakpointMargin, 0);
+    setMarginType(LineMargin, NumberMargin);
+    setMarginMarkerMask(LineMargin, 0);
+    setMarginType(MarkMargin, SymbolMargin);
+    setMarginMarkerMask(MarkMargin, 1 << ErrorMark | 1 << WarningMark);
+    setMarginWidth(MarkMargin, theme::iconSize);
     setCaretLineVisible(true);
     setCaretWidth(2);
     setExtraAscent(1);
@@ -42,17 +46,15 @@ CodeEditor::CodeEditor()
     setBraceMatching(SloppyBraceMatch);
     setTabIndents(true);
     setBackspaceUnindents(true);
-    setAutoCompletionSource(AcsDocument);
-    setAutoCompletionThreshold(3);
     setAnnotationDisplay(AnnotationIndented);
-    for (const MarkKind kind : {ErrorMark, WarningMark}) {
-        markerDefine(kind == ErrorMark ? Circle : RightTriangle, kind);
+    for (const Marker kind : {ErrorMark, WarningMark})
         indicatorDefine(SquiggleIndicator, kind);
-    }
+    connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::noteTyping);
     // These keys are the studio's.
     for (const QKeyCombination key :
          {Qt::CTRL | Qt::Key_Slash, Qt::CTRL | Qt::Key_L, Qt::CTRL | Qt::SHIFT | Qt::Key_L,
-          Qt::CTRL | Qt::Key_T, Qt::CTRL | Qt::SHIFT | Qt::Key_T}) {
+          Qt::CTRL | Qt::Key_T, Qt::CTRL | Qt::SHIFT | Qt::Key_T, Qt::CTRL | Qt::Key_Plus,
+          Qt::CTRL | Qt::Key_Minus}) {
         if (QsciCommand *command = standardCommands()->boundTo(key.toCombined()))
             command->setKey(0);
     }
@@ -183,36 +185,6 @@ void CodeEditor::toggleComment()
     endUndoAction();
 }
 
-void CodeEditor::setMarks(const std::vector<Mark> &marks)
-{
-    if (std::exchange(m_marks, marks) != marks)
-        showMarks();
-}
-
-void CodeEditor::showMarks()
-{
-    const theme::Colors &colors = theme::colors();
-    markerDeleteAll();
-    clearAnnotations();
-    for (const MarkKind kind : {ErrorMark, WarningMark}) {
-        SendScintilla(SCI_SETINDICATORCURRENT, kind);
-        SendScintilla(SCI_INDICATORCLEARRANGE, 0, static_cast<long>(length()));
-    }
-    for (const Mark &mark : m_marks) {
-        constexpr qsizetype longestMessage = 160;
-        const int line = std::clamp(mark.line, 1, lines()) - 1;
-        const MarkKind kind = mark.isWarning ? WarningMark : ErrorMark;
-        const long start = SendScintilla(SCI_GETLINEINDENTPOSITION, line);
-        markerAdd(line, kind);
-        SendScintilla(SCI_SETINDICATORCURRENT, kind);
-        SendScintilla(SCI_INDICATORFILLRANGE, start, SendScintilla(SCI_GETLINEENDPOSITION, line) - start);
-        annotate(line, shortened(mark.message, longestMessage),
-                 QsciStyle(firstMarkStyle + kind, "Mark", mark.isWarning ? colors.warning : colors.bad,
-                           mark.isWarning ? colors.changed : colors.badSurface,
-                           theme::font(theme::Font::Editor)));
-    }
-}
-
 void CodeEditor::keyPressEvent(QKeyEvent *event)
 {
     const int key = event->key();
@@ -223,7 +195,7 @@ void CodeEditor::keyPressEvent(QKeyEvent *event)
     if (isEnter && !(isListActive() && hadChosen))
         return breakLine();
     if (key == Qt::Key_Space && event->modifiers() == Qt::ControlModifier)
-        return autoCompleteFromDocument();
+        return complete();
     // Scintilla would type the character of a shortcut that is not in force. AltGr is not Ctrl on Linux.
     if (event->modifiers().testFlag(Qt::ControlModifier) && !event->text().isEmpty()
         && event->text().front().isPrint()
@@ -252,6 +224,7 @@ bool CodeEditor::closesBlock(const QString &typed) const
 void CodeEditor::breakLine()
 {
     cancelList();
+    SendScintilla(SCI_CALLTIPCANCEL);
     const long cursor = SendScintilla(SCI_GETSELECTIONSTART);
     const long start = SendScintilla(SCI_POSITIONFROMLINE, SendScintilla(SCI_LINEFROMPOSITION, cursor));
     const QString before = text(static_cast<int>(start), static_cast<int>(cursor));
@@ -297,18 +270,17 @@ void CodeEditor::restyle()
     setMatchedBraceForegroundColor(colors.text);
     setUnmatchedBraceBackgroundColor(colors.canvas);
     setUnmatchedBraceForegroundColor(colors.bad);
-    for (const auto &[kind, color] : {std::pair(ErrorMark, colors.bad), {WarningMark, colors.warning}}) {
-        setMarkerBackgroundColor(color, kind);
-        setMarkerForegroundColor(color, kind);
-        setIndicatorForegroundColor(color, kind);
-    }
+    setCallTipsBackgroundColor(colors.control);
+    setCallTipsForegroundColor(colors.quiet);
+    setCallTipsHighlightColor(colors.accent);
+    defineMarkers();
     fitMargin();
     showMarks();
 }
 
 void CodeEditor::fitMargin()
 {
-    setMarginWidth(0, QString(std::max<qsizetype>(3, QString::number(lines()).size()) + 1, '9'));
+    setMarginWidth(LineMargin, QString(std::max<qsizetype>(3, QString::number(lines()).size()) + 1, '9'));
 }
 
 } // namespace es

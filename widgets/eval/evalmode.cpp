@@ -68,9 +68,10 @@ void EvalMode::layOutRunPage(Commands &commands)
                                   new RunView(m_eval, *actions, table), panel, theme::sidePanelWidth)}));
     for (int index = OutcomeTable::Seed; index < OutcomeTable::Open; ++index) {
         const auto column = static_cast<OutcomeTable::ColumnIndex>(index);
-        QAction *sort = commands.add(
-            m_runPage, tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()), {},
-            [table, column] { table->sortBy(column); });
+        QAction *sort =
+            commands.add(m_runPage, CommandGroup::Sorting,
+                         tr("Sort the run's episodes by %1").arg(table->headingOf(column).toLower()), {},
+                         [table, column] { table->sortBy(column); });
         const auto followColumn = [this, table, column, sort] {
             sort->setEnabled(m_eval.store().shown() && !table->isColumnHidden(column));
         };

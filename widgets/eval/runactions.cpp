@@ -19,25 +19,28 @@ RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
       m_eval(eval),
       m_store(eval.store()),
       m_mode(mode),
-      m_resume(commands.add(mode, tr("Resume the run"), {}, [this] { m_eval.resume(); })),
-      m_regrade(
-          commands.add(mode, tr("Regrade the run with today's code"), {}, [this] { m_eval.regrade(); })),
-      m_compare(commands.add(mode, tr("Compare with an earlier run"), {}, [this] { chooseBaseline(); })),
-      m_stopComparing(commands.add(mode, tr("Stop comparing runs"), {}, [this] { m_store.compareWith({}); })),
+      m_resume(
+          commands.add(mode, CommandGroup::Evaluate, tr("Resume the run"), {}, [this] { m_eval.resume(); })),
+      m_regrade(commands.add(mode, CommandGroup::Evaluate, tr("Regrade the run with today's code"), {},
+                             [this] { m_eval.regrade(); })),
+      m_compare(commands.add(mode, CommandGroup::Evaluate, tr("Compare with an earlier run"), {},
+                             [this] { chooseBaseline(); })),
+      m_stopComparing(commands.add(mode, CommandGroup::Evaluate, tr("Stop comparing runs"), {},
+                                   [this] { m_store.compareWith({}); })),
       m_exports{
-          commands.add(mode, tr("Export the run as CSV"), {},
+          commands.add(mode, CommandGroup::Export, tr("Export the run as CSV"), {},
                        [this] { exportFile(tr("CSV (*.csv)"), ".csv", RunStore::Export::Csv); }),
-          commands.add(mode, tr("Export the run as an EvalResult"), {},
+          commands.add(mode, CommandGroup::Export, tr("Export the run as an EvalResult"), {},
                        [this] { exportFile(tr("JSON (*.json)"), ".json", RunStore::Export::EvalResult); }),
           commands.add(
-              mode, tr("Export the run's tasks"), {},
+              mode, CommandGroup::Export, tr("Export the run's tasks"), {},
               [this] { exportFile(tr("JSON Lines (*.jsonl)"), "-tasks.jsonl", RunStore::Export::Tasks); }),
-          commands.add(mode, tr("Export the tasks that give a signal"), {},
+          commands.add(mode, CommandGroup::Export, tr("Export the tasks that give a signal"), {},
                        [this] {
                            exportFile(tr("JSON Lines (*.jsonl)"), "-signal.jsonl",
                                       RunStore::Export::SignalTasks);
                        }),
-          commands.add(mode, tr("Export the run as rollouts"), {},
+          commands.add(mode, CommandGroup::Export, tr("Export the run as rollouts"), {},
                        [this, &eval] {
                            auto *dialog =
                                new RolloutDialog(eval.openTarget().user(), m_store.shown(), m_mode);
@@ -45,14 +48,16 @@ RunActions::RunActions(EvalModel &eval, Commands &commands, QWidget *mode)
                            dialog->open();
                        })},
       m_changes{
-          commands.add(mode, tr("Set what counts as a success"), {},
+          commands.add(mode, CommandGroup::Evaluate, tr("Set what counts as a success"), {},
                        [this] { (new SuccessDialog(m_store, m_mode))->open(); }),
-          commands.add(mode, tr("Rename the run"), Qt::Key_F2, [this] { askForName(); }),
-          commands.add(mode, tr("Delete the run"), {},
+          commands.add(mode, CommandGroup::Evaluate, tr("Rename the run"), Qt::Key_F2,
+                       [this] { askForName(); }),
+          commands.add(mode, CommandGroup::Evaluate, tr("Delete the run"), {},
                        [this] { report(m_store.remove(), tr("Deleted the run. Ctrl+Z brings it back")); })},
-      m_restore(commands.add(mode, tr("Bring the deleted run back"), QKeySequence::Undo,
+      m_restore(commands.add(mode, CommandGroup::Evaluate, tr("Bring the deleted run back"),
+                             QKeySequence::Undo,
                              [this] { report(m_store.restore(), tr("The run is back")); })),
-      m_open(commands.add(mode, tr("Open a run's folder"), {}, [this] {
+      m_open(commands.add(mode, CommandGroup::Evaluate, tr("Open a run's folder"), {}, [this] {
           ui::chooseFolder(m_mode, tr("Open a run's folder"), QDir::homePath(),
                            [this](const QString &folder) { m_store.show(folder); });
       }))

@@ -17,7 +17,8 @@ RunForm::RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Comman
       m_policy(policy),
       m_tasks(tasks),
       m_eval(eval),
-      m_cancel(commands.add(mode, tr("Cancel the run"), QKeySequence("Ctrl+."), [this] { m_eval.cancel(); })),
+      m_cancel(commands.add(mode, CommandGroup::Evaluate, tr("Cancel the run"), QKeySequence("Ctrl+."),
+                            [this] { m_eval.cancel(); })),
       m_splitTitle(ui::label(tr("Tasks"), ui::Tone::Quiet)),
       m_splits(ui::comboBox(tr("Split of the run"), tr("The split whose tasks are played"))),
       m_numbers(new ParameterFields(
@@ -41,8 +42,8 @@ RunForm::RunForm(PolicyChoice &policy, TaskModel &tasks, EvalModel &eval, Comman
       m_startButton(ui::button(tr("Evaluate"), tr("Play the episodes, and score them (F9)"), "primary")),
       m_cancelButton(ui::button(m_cancel, tr("Cancel")))
 {
-    QAction *copy =
-        commands.add(mode, tr("Copy the run as an envctl command"), {}, [this] { copyCommand(); });
+    QAction *copy = commands.add(mode, CommandGroup::Evaluate, tr("Copy the run as an envctl command"), {},
+                                 [this] { copyCommand(); });
     auto *policyForm = new PolicyForm(policy);
     m_numbers->setValues(
         parseJson(m_openTarget.user().settings.value("eval/numbers").toString()).value_or(nullptr));

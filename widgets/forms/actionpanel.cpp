@@ -47,17 +47,18 @@ ActionPanel::ActionPanel(PlayModel &play, Timeline &timeline, Commands &commands
 
 QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
 {
-    m_step =
-        commands.add(mode, tr("Take the step"), QKeySequence("Ctrl+Return"), [this] { m_binding->submit(); });
-    m_bind = commands.add(mode, tr("Bind a key to this action"), QKeySequence("Ctrl+Shift+K"), [this] {
-        if (const Result<Json> action = m_binding->value())
-            m_keys->bindNextKey(m_play.secrets().conceal(*action));
-        else
-            m_binding->submit();
-    });
-    commands.add(mode, tr("Recall an earlier action"), QKeySequence("Alt+Up"),
+    m_step = commands.add(mode, CommandGroup::Playing, tr("Take the step"), QKeySequence("Ctrl+Return"),
+                          [this] { m_binding->submit(); });
+    m_bind = commands.add(mode, CommandGroup::Actions, tr("Bind a key to this action"),
+                          QKeySequence("Ctrl+Shift+K"), [this] {
+                              if (const Result<Json> action = m_binding->value())
+                                  m_keys->bindNextKey(m_play.secrets().conceal(*action));
+                              else
+                                  m_binding->submit();
+                          });
+    commands.add(mode, CommandGroup::Actions, tr("Recall an earlier action"), QKeySequence("Alt+Up"),
                  [this] { recall(m_recalled + 1); });
-    commands.add(mode, tr("Recall a later action"), QKeySequence("Alt+Down"),
+    commands.add(mode, CommandGroup::Actions, tr("Recall a later action"), QKeySequence("Alt+Down"),
                  [this] { recall(m_recalled - 1); });
     m_earlier = ui::menuButton(tr("Earlier"), tr("Recall an earlier action (Alt+Up)"), [this](QMenu &menu) {
         constexpr int listed = 20;
@@ -67,7 +68,8 @@ QWidget *ActionPanel::createFooter(Commands &commands, QWidget *mode)
                            this, [this, back] { recall(back); });
     });
 
-    m_unfoldJson = commands.add(mode, tr("Show or hide the action as JSON"), {}, [this] { showJson(); });
+    m_unfoldJson = commands.add(mode, CommandGroup::Actions, tr("Show or hide the action as JSON"), {},
+                                [this] { showJson(); });
     m_unfoldJson->setCheckable(true);
     m_unfoldJsonButton = ui::button(m_unfoldJson, tr("JSON"), "disclosure");
 

@@ -24,9 +24,9 @@ DirectionPad::DirectionPad(Commands &commands, QWidget *mode)
     grid->setContentsMargins({});
     grid->setSpacing(theme::gap);
     for (std::size_t index = 0; index < keys.size(); ++index) {
-        m_moves[index] = commands.add(mode, keys[index].title, keys[index].key, [this, index] {
-            emit moved(Json(m_directions->moves.at(index)->fields));
-        });
+        m_moves[index] =
+            commands.add(mode, CommandGroup::Actions, keys[index].title, keys[index].key,
+                         [this, index] { emit moved(Json(m_directions->moves.at(index)->fields)); });
         m_buttons[index] = ui::button(m_moves[index], {}, "pad");
         m_buttons[index]->setFixedHeight(theme::padButtonHeight);
         m_buttons[index]->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
@@ -37,7 +37,7 @@ DirectionPad::DirectionPad(Commands &commands, QWidget *mode)
     grid->addWidget(m_advice, 3, 0, 1, 3);
     connect(m_others, &LegalMoves::picked, this, &DirectionPad::moved);
     for (int digit = 1; digit <= 9; ++digit)
-        m_digits << commands.add(mode, tr("Take the pad's other move %1").arg(digit),
+        m_digits << commands.add(mode, CommandGroup::Actions, tr("Take the pad's other move %1").arg(digit),
                                  QKeySequence(Qt::Key_0 + digit),
                                  [this, digit] { emit moved(Json(m_others->moves().at(digit - 1).fields)); });
 }

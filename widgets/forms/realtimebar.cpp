@@ -14,7 +14,8 @@ RealTimeBar::RealTimeBar(RealTime &realTime, Commands &commands, QWidget *mode)
       m_switch(ui::checkBox(tr("Real time"),
                             tr("From the first key on, steps follow whether or not you press one"))),
       m_rate(ui::lineEdit(tr("Steps a second"), {}, tr("Steps a second, from 1 to 60"))),
-      m_toggle(commands.add(mode, tr("Play in real time"), {}, [this] { m_switch->toggle(); }))
+      m_toggle(commands.add(mode, CommandGroup::Playing, tr("Play in real time"), {},
+                            [this] { m_switch->toggle(); }))
 {
     m_switch->setFocusPolicy(Qt::TabFocus);
     m_rate->setValidator(new QIntValidator(1, 60, m_rate));

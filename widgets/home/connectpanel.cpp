@@ -1,7 +1,5 @@
 #include "connectpanel.h"
 
-#include "core/base/durations.h"
-
 namespace es {
 namespace {
 
@@ -18,19 +16,14 @@ QString originOfAddress(const QString &address)
 
 ConnectPanel::ConnectPanel(Opener &opener)
     : m_opener(opener),
-      m_address(ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
-                             tr("A server's URL, docker:IMAGE, hub:OWNER/NAME or reasoning-gym:NAME"))),
-      m_unfold(ui::button(tr("Token, headers and timeouts"), tr("For a server that is private or slow"),
-                          "disclosure")),
+      m_address(
+          ui::lineEdit(tr("Address"), "http://127.0.0.1:8000",
+                       tr("A server's URL, docker:IMAGE, hub:OWNER/NAME, gym:ID or reasoning-gym:NAME"))),
+      m_unfold(ui::button(tr("Token and headers"), tr("For a server that is private"), "disclosure")),
       m_token(ui::lineEdit(tr("Token"), tr("optional"),
                            tr("Sent as a bearer token to this server only, and never stored"))),
       m_headers(new TextBox(tr("Headers"), tr("One on each line. Sent to this server only, and never stored"),
                             2, 5, TextBox::EnterKey::StartsLine)),
-      m_replyTime(ui::lineEdit(tr("Reply timeout"), {},
-                               tr("Seconds to wait for each reply, on every target. 0 waits for ever."))),
-      m_startTime(
-          ui::lineEdit(tr("Start timeout"), {},
-                       tr("Seconds to wait for a container to start or a Space to wake. 0 waits for ever."))),
       m_notice(new Notice(tr("Connection problem"))),
       m_options(createOptions())
 {
@@ -38,7 +31,7 @@ ConnectPanel::ConnectPanel(Opener &opener)
     QVBoxLayout *column = ui::column(this);
     ui::add(column, {m_address, m_unfold, m_options, m_notice, connectButton,
                      ui::paragraph(tr("Any OpenEnv server, one written by hand with FastAPI, docker:IMAGE, "
-                                      "hub:OWNER/NAME or reasoning-gym:NAME."))});
+                                      "hub:OWNER/NAME, gym:ID or reasoning-gym:NAME."))});
     setUnfolded(false);
 
     connect(m_unfold, &QPushButton::clicked, this, [this] { setUnfolded(m_options->isHidden()); });
@@ -46,28 +39,17 @@ ConnectPanel::ConnectPanel(Opener &opener)
     connect(m_address, &QLineEdit::editingFinished, this, &ConnectPanel::forgetCredentialsOfOthers);
     for (QLineEdit *line : {m_address, m_token})
         connect(line, &QLineEdit::returnPressed, this, &ConnectPanel::connectToAddress);
-    for (QLineEdit *line : {m_replyTime, m_startTime})
-        connect(line, &QLineEdit::textEdited, this, &ConnectPanel::saveTimeLimits);
     connect(m_token, &QLineEdit::textEdited, this, [this] { m_credentialsOrigin.clear(); });
 }
 
 QWidget *ConnectPanel::createOptions()
 {
-    const Connection connection = m_opener.openTarget().user().connections.to({});
     m_token->setEchoMode(QLineEdit::Password);
     m_headers->setPlaceholderText("X-Api-Key: …");
-    m_replyTime->setText(toQString(toSeconds(connection.replyTime)));
-    m_startTime->setText(toQString(toSeconds(connection.startTime)));
 
     auto *options = new QWidget;
-    QVBoxLayout *column = ui::column(options, theme::unit);
-    for (const auto &[caption, editor] : std::initializer_list<std::pair<QString, QWidget *>>{
-             {tr("Token"), m_token},
-             {tr("Headers"), m_headers},
-             {tr("Seconds to wait for a reply"), m_replyTime},
-             {tr("Seconds to wait for a start"), m_startTime}}) {
-        ui::add(column, {ui::paragraph(caption, ui::Tone::Normal), editor});
-    }
+    ui::add(ui::column(options, theme::unit),
+            {ui::label(tr("Token")), m_token, ui::label(tr("Headers")), m_headers});
     return options;
 }
 
@@ -75,13 +57,6 @@ void ConnectPanel::focusAddress()
 {
     m_address->setFocus();
     m_address->selectAll();
-}
-
-void ConnectPanel::focusTimeLimits()
-{
-    setUnfolded(true);
-    m_replyTime->setFocus();
-    m_replyTime->selectAll();
 }
 
 void ConnectPanel::focusCredentials()
@@ -123,24 +98,6 @@ void ConnectPanel::connectToAddress()
     m_notice->hide();
     m_credentialsOrigin = headers->isEmpty() ? QString() : originOfAddress(address());
     m_opener.open(address(), *headers);
-}
-
-void ConnectPanel::saveTimeLimits()
-{
-    std::vector<double> seconds;
-    for (QLineEdit *line : {m_replyTime, m_startTime}) {
-        bool isNumber = false;
-        const double value = line->text().toDouble(&isNumber);
-        const bool fits = isNumber && value >= 0 && value <= limits::longestSeconds;
-        ui::setStyleProperty(line, "invalid", !fits);
-        if (fits)
-            seconds.push_back(value);
-    }
-    if (seconds.size() < 2)
-        return m_notice->display(ui::Tone::Warning, tr("A timeout is a number of seconds, or 0 for none."));
-    m_notice->hide();
-    m_opener.openTarget().user().connections.setTimeLimits(seconds[0], seconds[1]);
-    m_opener.openTarget().play().setReplyTime(fromSeconds(seconds[0]));
 }
 
 } // namespace es

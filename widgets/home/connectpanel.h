@@ -15,7 +15,6 @@ public:
     explicit ConnectPanel(Opener &opener);
 
     void focusAddress();
-    void focusTimeLimits();
     /// Focuses the credentials, for when a server has asked for them.
     void focusCredentials();
 
@@ -25,15 +24,12 @@ private:
     QString address() const;
     void connectToAddress();
     void forgetCredentialsOfOthers();
-    void saveTimeLimits();
 
     Opener &m_opener;
     QLineEdit *m_address;
     QPushButton *m_unfold;
     QLineEdit *m_token;
     TextBox *m_headers;
-    QLineEdit *m_replyTime;
-    QLineEdit *m_startTime;
     Notice *m_notice;
     QWidget *m_options;
     /// The server that the token and headers were last sent to.

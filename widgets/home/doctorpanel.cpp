@@ -32,7 +32,7 @@ DoctorPanel::DoctorPanel(DoctorModel &doctor, Commands &commands, QWidget *windo
     }
     m_rows->setFixedHeight(m_rows->topLevelItemCount() * theme::rowHeight + theme::unit);
 
-    QAction *again = commands.add(window, tr("Check this machine"), {}, [this] {
+    QAction *again = commands.add(window, CommandGroup::Help, tr("Check this machine"), {}, [this] {
         emit attentionNeeded();
         m_doctor->probeAgain();
     });

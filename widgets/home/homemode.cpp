@@ -5,6 +5,7 @@
 #include "newprojectdialog.h"
 
 #include "widgets/controls/dialogs.h"
+#include "widgets/controls/twolinerows.h"
 #include "widgets/hub/signindialog.h"
 #include "widgets/hub/spacepanel.h"
 
@@ -15,17 +16,19 @@ namespace es {
 
 HomeMode::HomeMode(Studio &studio, Commands &commands, QWidget *window, QAction *showEpisodes)
     : m_studio(studio),
-      m_new(commands.add(window, tr("New project…"), QKeySequence::New,
+      m_new(commands.add(window, CommandGroup::Open, tr("New project…"), QKeySequence::New,
                          [this, window] { (new NewProjectDialog(m_studio.opener, window))->open(); })),
-      m_open(commands.add(window, tr("Open a project…"), QKeySequence::Open,
+      m_open(commands.add(window, CommandGroup::Open, tr("Open a project…"), QKeySequence::Open,
                           [this, window] {
                               const QString start = m_studio.user.settings.projectsFolder();
                               ui::chooseFolder(
                                   window, tr("Open a project"), start,
                                   [this](const QString &folder) { m_studio.opener.open(folder); });
                           })),
+      m_clone(
+          commands.add(window, CommandGroup::Open, tr("Open a Git URL…"), {}, [this] { askForGitUrl(); })),
       m_openEpisode(commands.add(
-          window, tr("Open an episode file…"), QKeySequence("Ctrl+Shift+O"),
+          window, CommandGroup::Open, tr("Open an episode file…"), QKeySequence("Ctrl+Shift+O"),
           [this, window] {
               ui::chooseFileToRead(window, tr("Open an episode"), tr("Episodes (*.jsonl);;All files (*)"), {},
                                    [this](const QString &path) { m_studio.opener.openEpisode(path); });
@@ -36,13 +39,9 @@ HomeMode::HomeMode(Studio &studio, Commands &commands, QWidget *window, QAction 
       m_recent(new QTreeWidget),
       m_noRecent(ui::paragraph(tr("Projects and servers that you open are listed here.")))
 {
-    commands.add(window, tr("Connect to a URL"), QKeySequence("Ctrl+L"), [this] {
+    commands.add(window, CommandGroup::Open, tr("Connect to a URL"), QKeySequence("Ctrl+L"), [this] {
         emit attentionNeeded();
         m_connect->focusAddress();
-    });
-    commands.add(window, tr("Set the timeouts"), {}, [this] {
-        emit attentionNeeded();
-        m_connect->focusTimeLimits();
     });
     setLayout(ui::row({ui::threeColumns(
         "homeColumns", createStartPanel(showEpisodes), createGallery(commands, window),
@@ -62,6 +61,18 @@ HomeMode::HomeMode(Studio &studio, Commands &commands, QWidget *window, QAction 
     connect(&studio.user.settings, &Settings::writingFailed, this,
             [this](const Error &error) { m_notice->display(error); });
     m_notice->display(studio.user.settings.problem());
+}
+
+void HomeMode::askForGitUrl()
+{
+    ui::askForText(window(),
+                   {tr("Open a Git URL"),
+                    tr("The repository is cloned into %1. None of its code runs until you trust it.")
+                        .arg(m_studio.user.settings.projectsFolder()),
+                    tr("Git URL"),
+                    {},
+                    tr("Clone and open")},
+                   std::bind_front(&Opener::openGitUrl, &m_studio.opener));
 }
 
 void HomeMode::askWhichProject(const QString &folder, const QStringList &projects)
@@ -108,9 +119,10 @@ QWidget *HomeMode::createStartPanel(QAction *showEpisodes)
     QVBoxLayout *column = ui::panel(panel, "panel");
     ui::add(column,
             {ui::heading(tr("Project")), ui::button(m_new, {}, "primary"), ui::button(m_open),
-             ui::spacing(theme::sectionGap - theme::gap), ui::heading(tr("Connect to a URL")), m_connect,
-             ui::spacing(theme::sectionGap - theme::gap), ui::heading(tr("Episodes")),
-             ui::button(showEpisodes, tr("Saved episodes")), ui::button(m_openEpisode), ui::stretch()});
+             ui::button(m_clone), ui::spacing(theme::sectionGap - theme::gap),
+             ui::heading(tr("Connect to a URL")), m_connect, ui::spacing(theme::sectionGap - theme::gap),
+             ui::heading(tr("Episodes")), ui::button(showEpisodes, tr("Saved episodes")),
+             ui::button(m_openEpisode), ui::stretch()});
     return ui::scrollingPanel(panel);
 }
 
@@ -120,7 +132,7 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
     cards->setSpacing(theme::gap);
     for (const BuiltIn &builtIn : m_studio.user.builtIns) {
         auto *card = new BuiltInCard(builtIn);
-        QAction *play = commands.add(window, tr("Play %1").arg(card->text()), {},
+        QAction *play = commands.add(window, CommandGroup::BuiltIns, tr("Play %1").arg(card->text()), {},
                                      [this, name = builtIn.name] { m_studio.opener.open(name); });
         connect(card, &QAbstractButton::clicked, play, &QAction::trigger);
         cards->addWidget(card, 1);
@@ -130,24 +142,67 @@ QWidget *HomeMode::createGallery(Commands &commands, QWidget *window)
 
     auto *gallery = new QWidget;
     QVBoxLayout *column = ui::panel(gallery, "canvas");
-    ui::add(column, {m_notice, m_pending, ui::heading(tr("Built-in environments")), cards,
-                     ui::paragraph(tr("Pick one to play it by hand. While it is open, it is also served to "
-                                      "OpenEnv clients on this machine.")),
-                     ui::spacing(theme::sectionGap - theme::gap), ui::heading(tr("Spaces on the Hub")),
-                     ui::growing(createSpacePanel(commands, window))});
+    QWidget *starters = createStarters(window);
+    QWidget *spaces = createSpacePanel(commands, window);
+    ui::add(column, {m_notice, m_pending, ui::heading(tr("Play a built-in environment")), cards,
+                     ui::spacing(), starters, ui::heading(tr("Find one on the Hub")), spaces, ui::stretch()});
+    // The list of Spaces needs the room.
+    connect(&m_studio.spaces, &SpaceBrowser::changed, this, [=, this] {
+        const bool lists = m_studio.spaces.isSearching() || m_studio.spaces.hasSearched();
+        starters->setVisible(!lists);
+        column->setStretchFactor(spaces, lists ? 1 : 0);
+    });
     return ui::scrollingPanel(gallery);
+}
+
+QWidget *HomeMode::createStarters(QWidget *window)
+{
+    struct Starter
+    {
+        QString title;
+        QString about;
+        const char *templateTitle;
+    };
+    const std::array<Starter, 4> starters{
+        {{tr("Questions and a grader"), tr("Train a language model on your CSV or JSONL."), "Tasks"},
+         {tr("A game in Python"), tr("Change a small game in OpenEnv's layout."), "Python"},
+         {tr("A Gymnasium environment"), tr("Serve any of them, MiniGrid included."), "Gymnasium"},
+         {tr("A grid level"), tr("Paint a maze with keys and doors, with no code."), "Grid"}}};
+    auto *grid = new QGridLayout;
+    for (int index = 0; index < std::ssize(starters); ++index) {
+        const Starter &starter = starters.at(index);
+        QPushButton *card = ui::button(
+            QString(), tr("Start a project from the template %1").arg(starter.templateTitle), "card");
+        card->setAccessibleName(starter.title);
+        card->setCursor(Qt::PointingHandCursor);
+        auto *texts = new QVBoxLayout(card);
+        texts->setContentsMargins(3 * theme::unit, theme::gap, theme::gap, theme::gap);
+        texts->setSpacing(0);
+        ui::add(texts, {ui::paragraph(starter.title, ui::Tone::Normal, theme::Font::Strong),
+                        ui::paragraph(starter.about)});
+        card->setFixedHeight(theme::cardTextHeight - theme::gap);
+        connect(card, &QPushButton::clicked, this, [this, window, title = starter.templateTitle] {
+            (new NewProjectDialog(m_studio.opener, window, title))->open();
+        });
+        grid->addWidget(card, index / 2, index % 2);
+    }
+    auto *section = new QWidget;
+    ui::add(ui::column(section), {ui::heading(tr("Start your own")), grid, ui::spacing()});
+    return section;
 }
 
 QWidget *HomeMode::createSpacePanel(Commands &commands, QWidget *window)
 {
     auto *spaces = new SpacePanel(m_studio.spaces, m_studio.opener, commands, this);
-    commands.add(window, tr("Search Spaces on the Hub"), QKeySequence("Ctrl+Shift+H"), [this, spaces] {
-        emit attentionNeeded();
-        spaces->browse();
-    });
-    commands.add(window, tr("Sign in to the Hub…"), {},
+    commands.add(window, CommandGroup::Hub, tr("Search Spaces on the Hub"), QKeySequence("Ctrl+Shift+H"),
+                 [this, spaces] {
+                     emit attentionNeeded();
+                     spaces->browse();
+                 });
+    commands.add(window, CommandGroup::Hub, tr("Sign in to the Hub…"), {},
                  [this, window] { (new SignInDialog(m_studio.user.account, window))->open(); });
-    commands.add(window, tr("Sign out of the Hub"), {}, [this] { m_studio.user.account.signOut(); });
+    commands.add(window, CommandGroup::Hub, tr("Sign out of the Hub"), {},
+                 [this] { m_studio.user.account.signOut(); });
     return spaces;
 }
 
@@ -162,7 +217,8 @@ QWidget *HomeMode::createRecentPanel(QWidget *below)
 {
     ui::styleRows(m_recent, tr("Recent"));
     m_recent->setColumnCount(2);
-    m_recent->setTextElideMode(Qt::ElideMiddle);
+    m_recent->hideColumn(1);
+    ui::showTwoLines(m_recent, 0, 1);
     m_recent->setCursor(Qt::PointingHandCursor);
     m_recent->header()->setSectionResizeMode(QHeaderView::Stretch);
     const auto targetOf = [](const QTreeWidgetItem *item) { return item->data(0, Qt::UserRole).toString(); };
@@ -197,12 +253,8 @@ void HomeMode::listRecent()
                               : QFileInfo::exists(target) ? target.section('/', 0, -2)
                                                           : tr("missing");
         auto *item = new QTreeWidgetItem(m_recent, {isPath ? target.section('/', -1) : target, place});
-        item->setFirstColumnSpanned(!isPath);
         item->setData(0, Qt::UserRole, target);
-        item->setTextAlignment(1, Qt::AlignRight | Qt::AlignVCenter);
-        item->setData(1, ui::ToneRole, static_cast<int>(ui::Tone::Quiet));
-        for (const int column : {0, 1})
-            item->setToolTip(column, ui::plainToolTip(target));
+        item->setToolTip(0, ui::plainToolTip(target));
     }
     m_recent->setVisible(m_recent->topLevelItemCount() > 0);
     m_noRecent->setVisible(m_recent->topLevelItemCount() == 0);

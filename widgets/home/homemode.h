@@ -32,6 +32,8 @@ protected:
 private:
     QWidget *createStartPanel(QAction *showEpisodes);
     QWidget *createGallery(Commands &commands, QWidget *window);
+    void askForGitUrl();
+    QWidget *createStarters(QWidget *window);
     QWidget *createSpacePanel(Commands &commands, QWidget *window);
     QWidget *createRecentPanel(QWidget *below);
     QWidget *createDoctorPanel(Commands &commands, QWidget *window);
@@ -42,6 +44,7 @@ private:
     Studio &m_studio;
     QAction *m_new;
     QAction *m_open;
+    QAction *m_clone;
     QAction *m_openEpisode;
     ConnectPanel *m_connect;
     Notice *m_notice;

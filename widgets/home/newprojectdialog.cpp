@@ -8,7 +8,7 @@
 
 namespace es {
 
-NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
+NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent, const QString &templateTitle)
     : QDialog(parent),
       m_opener(opener),
       m_name(ui::lineEdit(tr("Name"), "my_game", tr("Letters, digits and underscores"))),
@@ -24,6 +24,7 @@ NewProjectDialog::NewProjectDialog(Opener &opener, QWidget *parent)
     m_folder->setText(opener.openTarget().user().settings.projectsFolder());
     for (const ProjectTemplate &each : projectTemplates())
         m_template->addItem(each.title);
+    m_template->setCurrentText(templateTitle);
     QPushButton *browse = ui::button(tr("Browse…"), tr("Choose the folder"));
 
     QVBoxLayout *column = ui::dialogColumn(this, tr("New project"));

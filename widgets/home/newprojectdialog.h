@@ -16,7 +16,7 @@ class NewProjectDialog : public QDialog
     Q_OBJECT
 
 public:
-    NewProjectDialog(Opener &opener, QWidget *parent);
+    NewProjectDialog(Opener &opener, QWidget *parent, const QString &templateTitle = {});
 
     void accept() override;
     void reject() override;

@@ -48,8 +48,13 @@ SpacePanel::SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands
     addCommands(commands, home);
 
     QVBoxLayout *column = ui::column(this);
-    ui::add(column, {ui::row({m_words, m_owner, find}), m_notice, ui::growing(m_table),
-                     ui::growing(m_logPage), createActionRow()});
+    // There is no table until there is something to list.
+    auto *results = new QWidget;
+    ui::add(ui::column(results), {ui::growing(m_table), ui::growing(m_logPage), createActionRow()});
+    ui::add(column, {ui::row({m_words, m_owner, find}), m_notice, ui::growing(results), ui::stretch()});
+    results->hide();
+    connect(&m_browser, &SpaceBrowser::changed, results,
+            [this, results] { results->setVisible(m_browser.isSearching() || m_browser.hasSearched()); });
 
     connect(find, &QPushButton::clicked, this, &SpacePanel::search);
     connect(m_words, &QLineEdit::returnPressed, this, &SpacePanel::search);
@@ -74,7 +79,7 @@ SpacePanel::SpacePanel(SpaceBrowser &browser, Opener &opener, Commands &commands
 void SpacePanel::addCommands(Commands &commands, QWidget *home)
 {
     const auto add = [&](const QString &title, const std::function<void(const SpaceInfo &)> &run) {
-        return commands.add(home, title, {}, [this, run] {
+        return commands.add(home, CommandGroup::Hub, title, {}, [this, run] {
             if (const SpaceInfo *space = chosen())
                 run(SpaceInfo(*space));
         });
@@ -175,9 +180,7 @@ void SpacePanel::refresh()
 {
     m_table->setKeys(mapped(m_browser.spaces(), &SpaceInfo::id));
     m_table->setEmptyText(m_browser.isSearching() ? tr("Asking the Hub…")
-                          : m_browser.hasSearched()
-                              ? tr("No OpenEnv Space matches. Try fewer letters.")
-                              : tr("Search lists the OpenEnv Spaces on the Hub, the most liked first."));
+                                                  : tr("No OpenEnv Space matches. Try fewer letters."));
     const SpaceInfo *space = chosen();
     for (QAction *action : std::as_const(m_actions))
         action->setEnabled(space && !m_browser.isBusy());

@@ -35,7 +35,7 @@ QWidget *besideEachOther(std::initializer_list<QWidget *> widgets)
 InspectForm::InspectForm(InspectModel &inspect, Commands &commands, QWidget *page)
     : m_openTarget(inspect.openTarget()),
       m_inspect(inspect),
-      m_edit(commands.add(page, tr("Edit the Inspect task"), {}, [this] { edit(); })),
+      m_edit(commands.add(page, CommandGroup::Evaluate, tr("Edit the Inspect task"), {}, [this] { edit(); })),
       m_source(ui::tabBar(tr("Task source"), {tr("Generated"), tr("Custom")})),
       m_scorer(
           ui::comboBox(tr("Scorer"), tr("By default an exact match for rows, and the reward for seeds"))),

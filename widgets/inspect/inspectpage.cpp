@@ -11,12 +11,13 @@ namespace es {
 
 InspectPage::InspectPage(InspectModel &inspect, Commands &commands, QWidget *harnessTabs)
     : m_inspect(inspect),
-      m_start(commands.add(this, tr("Run Inspect"), {}, [this] { emit startWanted(); })),
-      m_cancel(commands.add(this, tr("Cancel the Inspect run"), QKeySequence("Ctrl+."),
-                            [this] { m_inspect.cancel(); })),
-      m_copy(
-          commands.add(this, tr("Copy the Inspect run as an envctl command"), {}, [this] { copyCommand(); })),
-      m_open(commands.add(this, tr("Open an Inspect log"), {},
+      m_start(
+          commands.add(this, CommandGroup::Evaluate, tr("Run Inspect"), {}, [this] { emit startWanted(); })),
+      m_cancel(commands.add(this, CommandGroup::Evaluate, tr("Cancel the Inspect run"),
+                            QKeySequence("Ctrl+."), [this] { m_inspect.cancel(); })),
+      m_copy(commands.add(this, CommandGroup::Evaluate, tr("Copy the Inspect run as an envctl command"), {},
+                          [this] { copyCommand(); })),
+      m_open(commands.add(this, CommandGroup::Evaluate, tr("Open an Inspect log"), {},
                           [this] {
                               ui::chooseFileToRead(this, tr("Open an Inspect log"),
                                                    tr("Inspect logs (*.json *.eval)"), {},

@@ -55,7 +55,7 @@ ComparePage::ComparePage(Comparison &comparison, Commands &commands)
 QPushButton *ComparePage::addButton(const QString &text, const QString &title, const QKeySequence &key,
                                     std::function<void()> run)
 {
-    QPushButton *button = ui::button(m_commands.add(this, title, key, std::move(run)));
+    QPushButton *button = ui::button(m_commands.add(this, CommandGroup::Steps, title, key, std::move(run)));
     button->setText(text);
     return button;
 }

@@ -50,18 +50,19 @@ EpisodeList::EpisodeList(SavedEpisodes &episodes, Commands &commands, QWidget *m
 
 void EpisodeList::addCommands(Commands &commands, QWidget *mode)
 {
-    m_open = commands.add(mode, tr("Open the selected episode"), {},
+    m_open = commands.add(mode, CommandGroup::Saved, tr("Open the selected episode"), {},
                           [this] { m_opener.openEpisode(m_table->selectedKeys().first()); });
-    m_compare = commands.add(mode, tr("Compare the two selected episodes, or one with that on show"), {},
+    m_compare = commands.add(mode, CommandGroup::Saved,
+                             tr("Compare the two selected episodes, or one with that on show"), {},
                              [this] { compare(); });
-    m_rename = commands.add(mode, tr("Rename the selected episode"), Qt::Key_F2, [this] {
+    m_rename = commands.add(mode, CommandGroup::Saved, tr("Rename the selected episode"), Qt::Key_F2, [this] {
         emit attentionNeeded();
         m_table->edit(m_table->selectionModel()->selectedRows().first());
     });
-    m_delete =
-        commands.add(mode, tr("Delete the selected episodes"), QKeySequence::Delete, [this] { remove(); });
-    m_undo = commands.add(mode, tr("Undo deleting or renaming an episode"), QKeySequence::Undo,
-                          [this] { report(m_library.undo(), tr("Undone")); });
+    m_delete = commands.add(mode, CommandGroup::Saved, tr("Delete the selected episodes"),
+                            QKeySequence::Delete, [this] { remove(); });
+    m_undo = commands.add(mode, CommandGroup::Saved, tr("Undo deleting or renaming an episode"),
+                          QKeySequence::Undo, [this] { report(m_library.undo(), tr("Undone")); });
     // Their keys work only in the list, where the user can see what they apply to.
     for (QAction *action : {m_rename, m_delete, m_undo}) {
         mode->removeAction(action);

@@ -16,12 +16,13 @@ SchemaForm *formWithSecretsOf(PlayModel &play)
 
 EpisodePanel::EpisodePanel(PlayModel &play, Commands &commands, QWidget *mode)
     : m_play(play),
-      m_reset(commands.add(mode, tr("Reset the episode"), QKeySequence("Ctrl+R"),
+      m_reset(commands.add(mode, CommandGroup::Playing, tr("Reset the episode"), QKeySequence("Ctrl+R"),
                            [this] { m_binding->submit(); })),
       m_seed(ui::lineEdit(
           tr("Seed"), {},
           tr("The same seed and actions give the same episode. Left empty, each reset picks one."))),
-      m_unfold(commands.add(mode, tr("Show or hide the reset arguments"), {}, [this] { showArguments(); })),
+      m_unfold(commands.add(mode, CommandGroup::Panels, tr("Show or hide the reset arguments"), {},
+                            [this] { showArguments(); })),
       m_unfoldButton(ui::button(m_unfold, tr("Reset arguments"), "disclosure")),
       m_arguments(formWithSecretsOf(play)),
       m_json(new TextBox(tr("Reset arguments as JSON"), tr("Any arguments for the reset. Enter resets."), 1,

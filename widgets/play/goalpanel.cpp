@@ -14,7 +14,8 @@ namespace es {
 GoalPanel::GoalPanel(Studio &studio, Commands &commands, QWidget *mode)
     : m_studio(studio),
       m_goal(ui::paragraph({}, ui::Tone::Normal)),
-      m_about(commands.add(mode, tr("About this environment"), {}, [this] { showReadme(); })),
+      m_about(commands.add(mode, CommandGroup::Views, tr("About this environment"), {},
+                           [this] { showReadme(); })),
       m_aboutButton(ui::button(m_about, {}, "link"))
 {
     m_goal->setAccessibleName(tr("Goal of the episode"));

@@ -7,20 +7,20 @@
 
 namespace es {
 
-HistoryPanel::HistoryPanel(Studio &studio, Commands &commands, QWidget *mode)
+HistoryPanel::HistoryPanel(Studio &studio, Commands &commands, QWidget *mode, QAction *debugStep)
     : m_tabs(ui::tabBar(tr("History"), {tr("Steps"), tr("Episodes"), tr("Wire"), tr("Sessions")})),
       m_episodes(new EpisodeList(studio.episodes, commands, mode))
 {
     auto *sessions = new SessionList(studio.watch, commands, mode);
     ui::layOutTabs(this, m_tabs,
-                   {{new StepTable(studio.openTarget, StepTable::Width::Full), new QWidget},
+                   {{new StepTable(studio.debug, debugStep, StepTable::Width::Full), new QWidget},
                     {m_episodes, m_episodes->tools()},
                     {new WireView(studio.play), new QWidget},
                     {sessions, sessions->tools()}});
 
     for (const Tab tab : {Steps, Episodes, Wire, Sessions}) {
         const QAction *action =
-            commands.add(mode, tr("Show the %1 tab").arg(m_tabs->tabText(tab)),
+            commands.add(mode, CommandGroup::Panels, tr("Show the %1 tab").arg(m_tabs->tabText(tab)),
                          QKeySequence(compose("Alt+%1", tab + 6)), [this, tab] { showTab(tab); });
         m_tabs->setTabToolTip(tab, action->toolTip());
     }

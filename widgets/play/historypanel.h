@@ -17,7 +17,7 @@ class HistoryPanel : public QWidget
 public:
     enum Tab { Steps, Episodes, Wire, Sessions };
 
-    HistoryPanel(Studio &studio, Commands &commands, QWidget *mode);
+    HistoryPanel(Studio &studio, Commands &commands, QWidget *mode, QAction *debugStep);
 
     void showTab(Tab tab);
     void searchEpisodes();

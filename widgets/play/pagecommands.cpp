@@ -14,7 +14,7 @@ PageCommands::PageCommands(PagePlay &play, OpenTarget &openTarget, ViewDeck &dec
     : QObject(&deck), m_openTarget(openTarget), m_deck(deck), m_play(play)
 {
     const auto addForView = [&](const QString &title, const char *keys, void (WebPageView::*run)()) {
-        m_forLooking.append(commands.add(mode, title, QKeySequence(keys), [this, run] {
+        m_forLooking.append(commands.add(mode, CommandGroup::Page, title, QKeySequence(keys), [this, run] {
             (static_cast<WebPageView *>(m_deck.currentWidget())->*run)();
         }));
     };
@@ -22,16 +22,19 @@ PageCommands::PageCommands(PagePlay &play, OpenTarget &openTarget, ViewDeck &dec
     addForView(tr("Page: choose an element in the tree"), "Alt+T", &WebPageView::focusTree);
     addForView(tr("Page: type into it"), "Alt+I", &WebPageView::focusPicture);
     addForView(tr("Page: show or hide the outlines"), "Alt+O", &WebPageView::toggleOutlines);
-    m_enlarge = commands.add(mode, tr("Page: enlarge it, or bring the panels back"), Qt::Key_F11, [] {});
+    m_enlarge = commands.add(mode, CommandGroup::Page, tr("Page: enlarge it, or bring the panels back"),
+                             Qt::Key_F11, [] {});
     m_enlarge->setCheckable(true);
     m_forLooking.append(m_enlarge);
 
-    m_forActing.append(commands.add(mode, tr("Page: scroll down"), {}, [this] { m_play.scroll(true); }));
-    m_forActing.append(commands.add(mode, tr("Page: scroll up"), {}, [this] { m_play.scroll(false); }));
+    m_forActing.append(
+        commands.add(mode, CommandGroup::Page, tr("Page: scroll down"), {}, [this] { m_play.scroll(true); }));
+    m_forActing.append(
+        commands.add(mode, CommandGroup::Page, tr("Page: scroll up"), {}, [this] { m_play.scroll(false); }));
     for (const auto &[name, key] : {std::pair("Enter", "\n"), {"Tab", "\t"}, {"Escape", "\x1b"}})
-        m_forActing.append(commands.add(mode, tr("Page: press %1").arg(name), {},
+        m_forActing.append(commands.add(mode, CommandGroup::Page, tr("Page: press %1").arg(name), {},
                                         [this, keys = QString(key)] { m_play.type(keys); }));
-    m_chooseBrowser = commands.add(mode, tr("Choose the browser's program…"), {},
+    m_chooseBrowser = commands.add(mode, CommandGroup::Page, tr("Choose the browser's program…"), {},
                                    [this, mode, reset] { askForBrowser(mode->window(), reset); });
 
     connect(&deck, &ViewDeck::viewMade, this, [this](TurnView *made) {

@@ -22,14 +22,15 @@
 
 namespace es {
 
-PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project)
+PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project,
+                   QAction *debugStep)
     : m_studio(studio), m_commands(commands), m_page(new QWidget)
 {
     PlayModel &play = studio.play;
     auto *episode = new EpisodePanel(play, commands, m_page);
     m_actions = new ActionPanel(play, studio.timeline, commands, m_page);
     m_stage = new Stage(studio, commands, m_page, episode->resetAction(), project);
-    m_history = new HistoryPanel(studio, commands, m_page);
+    m_history = new HistoryPanel(studio, commands, m_page, debugStep);
     auto *plot = new PlotPanel(studio.episodes, commands, m_page, m_stage->savePictureAction());
 
     QSplitter *below = ui::splitter("playHistory", Qt::Horizontal, {m_history, plot});
@@ -51,17 +52,23 @@ PlayMode::PlayMode(Studio &studio, Commands &commands, QAction *goHome, const Pr
                              {ui::button(goHome), saved}));
     addWidget(m_page);
 
-    commands.add(m_page, tr("Focus the action"), Qt::Key_Escape, [this] { focusAction(); });
+    commands.add(m_page, CommandGroup::Actions, tr("Focus the action"), Qt::Key_Escape,
+                 [this] { focusAction(); });
     for (QWidget *panel : std::initializer_list<QWidget *>{controls, values})
         connect(m_stage->enlargeAction(), &QAction::toggled, panel, &QWidget::setHidden);
     m_stage->addTool(new RolloutStepper(studio.rollouts, commands, m_page));
+    QPushButton *debug = ui::buttonWhileEnabled(debugStep);
+    m_stage->addTool(debug);
+    debug->hide();
+    offerAgentsEpisode();
     foldHistoryForTasks(below, plot->branchAction());
     connect(saved, &QPushButton::clicked, this, &PlayMode::showEpisodes);
     connect(m_actions, &ActionPanel::released, this, &PlayMode::focusAction);
     connect(&play, &PlayModel::described, this, &PlayMode::focusAction);
     connect(&studio.timeline, &Timeline::episodeReplaced, this, [this] {
         // A watched session starts episodes all the time, and must not take the keyboard.
-        if (m_studio.timeline.source() != Timeline::Source::Watched)
+        if (m_studio.timeline.source() != Timeline::Source::Watched
+            && m_studio.timeline.episode() != m_studio.agent.episode())
             focusAction();
     });
     const auto showPage = [this] { setCurrentWidget(m_page); };
@@ -157,7 +164,8 @@ QWidget *PlayMode::createMiddle()
 
 void PlayMode::foldHistoryForTasks(QWidget *history, QAction *branch)
 {
-    QAction *unfold = m_commands.add(m_page, tr("Show or hide the steps, episodes and plot"), {}, [] {});
+    QAction *unfold = m_commands.add(m_page, CommandGroup::Panels,
+                                     tr("Show or hide the steps, episodes and plot"), {}, [] {});
     unfold->setCheckable(true);
     QPushButton *branchButton = ui::button(branch, tr("Branch here"));
     QPushButton *unfoldButton = ui::button(unfold, tr("History"), "disclosure");
@@ -178,6 +186,20 @@ void PlayMode::foldHistoryForTasks(QWidget *history, QAction *branch)
     connect(&m_studio.timeline, &Timeline::hasPictureChanged, this, refresh);
     connect(m_history, &HistoryPanel::tabWanted, unfold, [unfold] { unfold->setChecked(true); });
     refresh();
+}
+
+void PlayMode::offerAgentsEpisode()
+{
+    QAction *show = m_commands.add(m_page, CommandGroup::Playing, tr("Show the coding agent's episode"), {},
+                                   [this] { m_studio.agent.show(); });
+    const auto refresh = [this, show] { show->setVisible(m_studio.agent.episode() != nullptr); };
+    refresh();
+    connect(&m_studio.openTarget, &OpenTarget::opened, this, refresh);
+    connect(&m_studio.agent, &AgentWatch::played, this, [this, refresh](bool isShown) {
+        refresh();
+        if (!isShown)
+            emit announced(tr("A coding agent is playing. The Episode menu shows its episode"));
+    });
 }
 
 bool PlayMode::isLedByTasks() const

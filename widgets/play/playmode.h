@@ -22,7 +22,8 @@ class PlayMode : public QStackedWidget
 
 public:
     /// `goHome` is the shell's command, which Play offers as a next step.
-    PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project);
+    PlayMode(Studio &studio, Commands &commands, QAction *goHome, const ProjectCommands &project,
+             QAction *debugStep);
 
     /// Shows the saved episodes. This works even if no target is open.
     void showEpisodes();
@@ -44,6 +45,7 @@ private:
     QWidget *createMiddle();
     /// With tasks, the transcript has the steps, and needs the height.
     void foldHistoryForTasks(QWidget *history, QAction *branch);
+    void offerAgentsEpisode();
     void fillAction(const std::optional<Json> &fields, bool steps);
     /// Focuses the control in which the next action is entered.
     void focusAction();

@@ -12,12 +12,12 @@ namespace es {
 PlotPanel::PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode, QAction *savePicture)
     : m_episodes(episodes),
       m_timeline(m_play.timeline()),
-      m_branch(commands.add(mode, tr("Branch here: replay to this step and take over"),
+      m_branch(commands.add(mode, CommandGroup::Playing, tr("Branch here: replay to this step and take over"),
                             QKeySequence("Ctrl+B"), [this] { branch(); })),
       m_exports{
-          commands.add(mode, tr("Export the episode as CSV…"), {},
+          commands.add(mode, CommandGroup::Export, tr("Export the episode as CSV…"), {},
                        [this] { exportTo(SavedEpisodes::Export::Csv, tr("CSV tables (*.csv)")); }),
-          commands.add(mode, tr("Export the episode as a Python script…"), {},
+          commands.add(mode, CommandGroup::Export, tr("Export the episode as a Python script…"), {},
                        [this] { exportTo(SavedEpisodes::Export::Python, tr("Python scripts (*.py)")); }),
           savePicture},
       m_branchButton(ui::button(m_branch, tr("Branch here"))),
@@ -27,14 +27,16 @@ PlotPanel::PlotPanel(SavedEpisodes &episodes, Commands &commands, QWidget *mode,
         return [this, turns] { m_timeline.setCursor(m_timeline.cursor() + turns); };
     };
     m_backward = {
-        commands.add(mode, tr("Look at the previous step"), Qt::Key_PageUp, moveBy(-1)),
-        commands.add(mode, tr("Look at the reset"), Qt::Key_Home, [this] { m_timeline.setCursor(0); })};
-    m_forward = {commands.add(mode, tr("Look at the next step"), Qt::Key_PageDown, moveBy(1)),
-                 commands.add(mode, tr("Look at the last step"), Qt::Key_End,
-                              [this] { m_timeline.setCursor(m_timeline.turnCount() - 1); })};
+        commands.add(mode, CommandGroup::Steps, tr("Look at the previous step"), Qt::Key_PageUp, moveBy(-1)),
+        commands.add(mode, CommandGroup::Steps, tr("Look at the reset"), Qt::Key_Home,
+                     [this] { m_timeline.setCursor(0); })};
+    m_forward = {
+        commands.add(mode, CommandGroup::Steps, tr("Look at the next step"), Qt::Key_PageDown, moveBy(1)),
+        commands.add(mode, CommandGroup::Steps, tr("Look at the last step"), Qt::Key_End,
+                     [this] { m_timeline.setCursor(m_timeline.turnCount() - 1); })};
     QPushButton *pin = ui::menuButton(tr("Pin"), tr("Add any number to the plot"),
                                       std::bind_front(&PlotPanel::fillPinMenu, this));
-    commands.add(mode, tr("Pin a number to the plot"), {}, [pin] { pin->showMenu(); });
+    commands.add(mode, CommandGroup::Views, tr("Pin a number to the plot"), {}, [pin] { pin->showMenu(); });
     QPushButton *exports = ui::menuButton(tr("Export"), tr("Save the episode or the view in another form"),
                                           [this](QMenu &menu) { menu.addActions(m_exports); });
 

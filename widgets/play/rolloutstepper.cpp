@@ -6,10 +6,10 @@ namespace es {
 
 RolloutStepper::RolloutStepper(TaskRollouts &rollouts, Commands &commands, QWidget *mode)
 {
-    QAction *previous = commands.add(mode, tr("Show the task's previous rollout"), QKeySequence("Ctrl+["),
-                                     [&rollouts] { rollouts.step(-1); });
-    QAction *next = commands.add(mode, tr("Show the task's next rollout"), QKeySequence("Ctrl+]"),
-                                 [&rollouts] { rollouts.step(1); });
+    QAction *previous = commands.add(mode, CommandGroup::Tasks, tr("Show the task's previous rollout"),
+                                     QKeySequence("Ctrl+["), [&rollouts] { rollouts.step(-1); });
+    QAction *next = commands.add(mode, CommandGroup::Tasks, tr("Show the task's next rollout"),
+                                 QKeySequence("Ctrl+]"), [&rollouts] { rollouts.step(1); });
     QLabel *caption = ui::label({}, ui::Tone::Quiet);
     caption->setAccessibleName(tr("Rollout on show"));
     const auto arrow = [](QAction *action, const QString &text) {

@@ -7,10 +7,10 @@ namespace es {
 SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
     : m_watch(watch),
       m_table(new RowTable(tr("Sessions"), std::bind_front(&SessionList::text, this))),
-      m_follow(commands.add(mode, tr("Watch the selected session"), {},
+      m_follow(commands.add(mode, CommandGroup::Saved, tr("Watch the selected session"), {},
                             [this] { m_watch.watch(std::string(chosen()->id)); })),
       m_record(
-          commands.add(mode, tr("Record the selected session, or stop"), {},
+          commands.add(mode, CommandGroup::Saved, tr("Record the selected session, or stop"), {},
                        [this] { m_watch.setRecording(std::string(chosen()->id), !chosen()->recorded); })),
       m_recordButton(ui::button(m_record, tr("Record"), "flat")),
       m_tools(ui::tabTools({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton}))

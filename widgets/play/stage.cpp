@@ -153,33 +153,40 @@ QAction *Stage::enlargeAction() const
 void Stage::addCommands(Commands &commands, QWidget *mode, const ProjectCommands &project)
 {
     for (int tab = 0; tab < ViewDeck::mostTabs; ++tab)
-        commands.add(mode, tr("Show view %1").arg(tab + 1), QKeySequence(compose("Alt+%1", tab + 1)),
-                     [this, tab] { m_deck->openTab(tab); });
-    commands.add(mode, tr("Choose a view for a field"), QKeySequence("Alt+V"),
+        commands.add(mode, CommandGroup::Views, tr("Show view %1").arg(tab + 1),
+                     QKeySequence(compose("Alt+%1", tab + 1)), [this, tab] { m_deck->openTab(tab); });
+    commands.add(mode, CommandGroup::Views, tr("Choose a view for a field"), QKeySequence("Alt+V"),
                  [this] { m_deck->openMenu(); });
-    m_boardStyle = commands.add(mode, tr("Set the board's size, axes and colours…"), {},
+    m_boardStyle = commands.add(mode, CommandGroup::Views, tr("Set the board's size, axes and colours…"), {},
                                 [this] { m_deck->editBoardStyle(); });
-    m_savePicture = commands.add(mode, tr("Export the view as PNG…"), {}, [this] { m_deck->savePicture(); });
+    m_savePicture = commands.add(mode, CommandGroup::Export, tr("Export the view as PNG…"), {},
+                                 [this] { m_deck->savePicture(); });
 
-    commands.add(mode, tr("Export the episode as an animation…"), {}, [this] { m_deck->saveAnimation(); });
-    commands.add(mode, tr("Zoom in on the map"), QKeySequence("Alt+="), [this] { m_deck->zoom(1.5); });
-    commands.add(mode, tr("Zoom out of the map"), QKeySequence("Alt+-"), [this] { m_deck->zoom(1 / 1.5); });
-    commands.add(mode, tr("Fit the whole map"), QKeySequence("Alt+0"), [this] { m_deck->zoom(0); });
-    m_split = commands.add(mode, tr("Split view"), QKeySequence("Ctrl+\\"), [this] {
+    commands.add(mode, CommandGroup::Export, tr("Export the episode as an animation…"), {},
+                 [this] { m_deck->saveAnimation(); });
+    commands.add(mode, CommandGroup::Views, tr("Zoom in on the map"), QKeySequence("Alt+="),
+                 [this] { m_deck->zoom(1.5); });
+    commands.add(mode, CommandGroup::Views, tr("Zoom out of the map"), QKeySequence("Alt+-"),
+                 [this] { m_deck->zoom(1 / 1.5); });
+    commands.add(mode, CommandGroup::Views, tr("Fit the whole map"), QKeySequence("Alt+0"),
+                 [this] { m_deck->zoom(0); });
+    m_split = commands.add(mode, CommandGroup::Views, tr("Split view"), QKeySequence("Ctrl+\\"), [this] {
         m_timeline.preferences().setSplit(!m_timeline.preferences().isSplit());
     });
     m_split->setCheckable(true);
-    m_saveLooks =
-        commands.add(mode, tr("Save the views and styles in the manifest"), {}, [this] { saveLooks(); });
+    m_saveLooks = commands.add(mode, CommandGroup::Views, tr("Save the views and styles in the manifest"), {},
+                               [this] { saveLooks(); });
     m_deck->addToMenu({m_split, m_saveLooks});
-    m_resume = commands.add(mode, tr("Reconnect and replay the episode up to where it was"),
-                            QKeySequence("Shift+F5"), [this] { m_openTarget.reconnectAndReplay(); });
-    m_backToLive = commands.add(mode, tr("Back to the live episode"), QKeySequence("Ctrl+Shift+L"),
-                                [this] { m_play.show(); });
-    m_compare = commands.add(mode, tr("Compare the replay with its original"), {}, [this] {
-        emit comparisonWanted(m_play.divergedReplay()->original, m_play.episode());
-    });
-    m_stopReplay = commands.add(mode, tr("Stop the replay"), {}, [this] { m_play.stopReplay(); });
+    m_resume =
+        commands.add(mode, CommandGroup::Steps, tr("Reconnect and replay the episode up to where it was"),
+                     QKeySequence("Shift+F5"), [this] { m_openTarget.reconnectAndReplay(); });
+    m_backToLive = commands.add(mode, CommandGroup::Playing, tr("Back to the live episode"),
+                                QKeySequence("Ctrl+Shift+L"), [this] { m_play.show(); });
+    m_compare =
+        commands.add(mode, CommandGroup::Steps, tr("Compare the replay with its original"), {},
+                     [this] { emit comparisonWanted(m_play.divergedReplay()->original, m_play.episode()); });
+    m_stopReplay =
+        commands.add(mode, CommandGroup::Steps, tr("Stop the replay"), {}, [this] { m_play.stopReplay(); });
     m_problem->addButton(ui::buttonWhileEnabled(m_resume, tr("Reconnect and replay")));
     m_chooseBrowser = m_problem->addButtonBelow(
         ui::button(m_pageCommands->chooseBrowserAction(), tr("Choose the browser…")));

@@ -9,10 +9,10 @@
 
 namespace es {
 
-StepTable::StepTable(OpenTarget &openTarget, Width width)
+StepTable::StepTable(DebugModel &debug, QAction *debugStep, Width width)
     : RowTable(tr("Steps"), std::bind_front(&StepTable::text, this)),
-      m_play(openTarget.play()),
-      m_log(openTarget.log()),
+      m_play(debug.openTarget().play()),
+      m_log(debug.openTarget().log()),
       m_timeline(m_play.timeline()),
       m_width(width)
 {
@@ -20,7 +20,7 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     const bool isNarrow = width == Width::Narrow;
     setColumns({{"#", isNarrow ? number / 2 : number * 5 / 6, false, ui::Tone::Quiet},
                 {tr("Action"), isNarrow ? 0 : number * 5 / 2},
-                {isNarrow ? tr("Changed") : tr("What changed"), 0, false, ui::Tone::Quiet},
+                {tr("What changed"), 0, false, ui::Tone::Quiet},
                 {tr("Reward"), number, true},
                 {tr("Return"), number + theme::gap, true},
                 {tr("Time"), number + theme::gap, true, ui::Tone::Quiet},
@@ -29,8 +29,9 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
     horizontalHeader()->moveSection(Printed, Reward);
     horizontalHeader()->moveSection(Words, Observation);
     setColumnHidden(Words, true);
-    setColumnHidden(Return, isNarrow);
-    setColumnHidden(Time, isNarrow);
+    // The narrow one has the picture above it, and the observation's tree below.
+    for (const ColumnIndex column : {Observation, Return, Time})
+        setColumnHidden(column, isNarrow);
     setTones([this](int row, int /*column*/) {
         const auto [turn, failed] = contentOf(row);
         return failed                                         ? std::optional(ui::Tone::Bad)
@@ -67,14 +68,25 @@ StepTable::StepTable(OpenTarget &openTarget, Width width)
                          captionsOf(m_timeline.shown(), m_timeline.previous(), m_directions));
     });
     connect(&m_timeline, &Timeline::cursorMoved, this, [this] {
-        setCurrentIndex(model()->index(rowOf(m_timeline.cursor()), 0));
+        if (!currentIndex().isValid() || contentOf(currentIndex().row()).first != m_timeline.cursor())
+            setCurrentIndex(model()->index(rowOf(m_timeline.cursor()), 0));
         // The scroll bar learns of new rows only later.
         updateGeometries();
         scrollTo(currentIndex());
     });
-    connect(this, &RowTable::currentRowChanged, this, [this](int row) {
-        if (row >= 0 && m_timeline.cursor() >= 0)
-            m_timeline.setCursor(contentOf(row).first);
+    connect(this, &RowTable::currentRowChanged, this, [this, &debug](int row) {
+        if (row < 0 || m_timeline.cursor() < 0)
+            return;
+        const auto [turn, failed] = contentOf(row);
+        m_timeline.setCursor(turn);
+        debug.chooseFailedStep(failed);
+    });
+    setContextMenuPolicy(Qt::CustomContextMenu);
+    connect(this, &QWidget::customContextMenuRequested, this, [this, debugStep](const QPoint &point) {
+        auto *menu = new QMenu(this);
+        menu->setAttribute(Qt::WA_DeleteOnClose);
+        menu->addAction(debugStep);
+        menu->popup(viewport()->mapToGlobal(point));
     });
 }
 
@@ -124,11 +136,8 @@ void StepTable::followLiveEpisode()
     }
     const Divergence *change = firstChange();
     const bool hasPrinted = m_log.hasPrintedInTurns() && m_play.isOnShow();
-    if (isColumnHidden(Printed) == hasPrinted) {
+    if (isColumnHidden(Printed) == hasPrinted)
         setColumnHidden(Printed, !hasPrinted);
-        // The narrow one has the observation's tree below it.
-        setColumnHidden(Observation, (hasPrinted && m_width == Width::Narrow) || !isColumnHidden(Words));
-    }
     if (hasPrinted)
         refresh();
     const int marked = change ? rowOf(change->step) : -1;
@@ -205,8 +214,9 @@ QString StepTable::text(int row, int column)
         const int causeColumn = !isColumnHidden(Observation) ? Observation
                                 : !isColumnHidden(Words)     ? Words
                                                              : Printed;
-        return column == Number        ? "✕"
-               : column == Action      ? actionCaption(failed->action)
+        return column == Number   ? "✕"
+               : column == Action ? actionCaption(failed->action)
+                                        + (isColumnHidden(causeColumn) ? ": " + failed->cause : QString())
                : column == causeColumn ? failed->cause
                                        : QString();
     }

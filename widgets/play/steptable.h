@@ -1,7 +1,7 @@
 #pragma once
 
 #include "core/shapes/moves.h"
-#include "core/studio/target/opentarget.h"
+#include "core/studio/debug/debugmodel.h"
 #include "widgets/controls/rowtable.h"
 
 #include <QCache>
@@ -19,7 +19,8 @@ public:
     enum ColumnIndex { Number, Action, Observation, Reward, Return, Time, Printed, Words };
     enum class Width { Full, Narrow };
 
-    StepTable(OpenTarget &openTarget, Width width);
+    /// `debugStep` is in each row's context menu.
+    StepTable(DebugModel &debug, QAction *debugStep, Width width);
 
 private:
     struct Captions

@@ -14,7 +14,7 @@ TaskChoice::TaskChoice(PlayModel &play, FormBinding &arguments, Commands &comman
     : m_play(play),
       m_arguments(arguments),
       m_list(ui::comboBox(tr("Task"), tr("Choosing a task starts an episode with its goal."))),
-      m_open(commands.add(mode, tr("Choose a task"), {}, [this] { search(); }))
+      m_open(commands.add(mode, CommandGroup::Tasks, tr("Choose a task"), {}, [this] { search(); }))
 {
     m_list->setFocusPolicy(Qt::StrongFocus);
     QLabel *name = ui::label(tr("Task"));

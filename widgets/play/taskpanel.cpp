@@ -24,10 +24,11 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
     auto *problem = new Notice(tr("Task problem"));
     m_commands = {
         commands.add(
-            mode, tr("Play a random task"), {},
+            mode, CommandGroup::Tasks, tr("Play a random task"), {},
             [this] { m_tasks.choose(QRandomGenerator::global()->bounded(std::max(1, m_tasks.rowCount()))); }),
-        commands.add(mode, tr("Play the next task"), {}, [this] { m_tasks.choose(m_tasks.shownRow() + 1); }),
-        commands.add(mode, tr("Search the tasks"), {},
+        commands.add(mode, CommandGroup::Tasks, tr("Play the next task"), {},
+                     [this] { m_tasks.choose(m_tasks.shownRow() + 1); }),
+        commands.add(mode, CommandGroup::Tasks, tr("Search the tasks"), {},
                      [this, search] { m_listPart->isHidden() ? popUpTasks() : search->setFocus(); })};
     m_list->setFont(theme::font(theme::Font::Body));
     m_list->setFocusPolicy(Qt::StrongFocus);

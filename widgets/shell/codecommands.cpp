@@ -12,9 +12,10 @@ CodeCommands::CodeCommands(Studio &studio, Commands &commands, QWidget *window)
     : QObject(window),
       m_studio(studio),
       m_window(window),
-      m_copyClient(commands.add(window, tr("Copy client code"), QKeySequence("Ctrl+Shift+C"),
-                                [this] { copyClientCode(); })),
-      m_writeTrainer(commands.add(window, tr("Write a TRL training script…"), {}, [this] { chooseSplit(); }))
+      m_copyClient(commands.add(window, CommandGroup::Export, tr("Copy client code"),
+                                QKeySequence("Ctrl+Shift+C"), [this] { copyClientCode(); })),
+      m_writeTrainer(commands.add(window, CommandGroup::Export, tr("Write a TRL training script…"), {},
+                                  [this] { chooseSplit(); }))
 {
     connect(&studio.trainer, &TrainerModel::asked, this, [this](const QString &question) {
         ui::askToChoose(m_window, tr("Replace the files?"), question,

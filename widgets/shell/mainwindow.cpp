@@ -1,7 +1,9 @@
 #include "mainwindow.h"
 
 #include "codecommands.h"
+#include "menubar.h"
 #include "moderail.h"
+#include "programcommands.h"
 #include "quitguard.h"
 #include "startguard.h"
 #include "statusbar.h"
@@ -21,6 +23,7 @@
 
 #include <QApplication>
 #include <QCloseEvent>
+#include <QMimeData>
 #include <QScreen>
 
 namespace es {
@@ -38,37 +41,39 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
     addMode(Check, tr("Check"), "check2");
     addMode(Evaluate, tr("Evaluate"), "bar-chart");
     addMode(Ship, tr("Ship"), "box-arrow-up");
-    m_startCheck = m_commands.add(this, tr("Check the environment"), Qt::Key_F7, [this] {
+    m_startCheck = m_commands.add(this, CommandGroup::Start, tr("Check the environment"), Qt::Key_F7, [this] {
         showMode(Check);
         if (!m_studio.check.isBusy())
             m_startGuard->run(tr("Check"), [this] { m_studio.check.start(); });
     });
-    m_commands.add(this, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
+    m_commands.add(this, CommandGroup::Start, tr("Evaluate the policy or model"), Qt::Key_F9, [this] {
         showMode(Evaluate);
         evaluate();
     });
-    QAction *ship = m_commands.add(this, tr("Ship the project"), QKeySequence("Ctrl+Shift+S"), [this] {
-        const bool hasSeenPlan = m_modes->currentIndex() == Ship;
-        showMode(Ship);
-        startShipping(hasSeenPlan);
-    });
+    QAction *ship = m_commands.add(this, CommandGroup::Start, tr("Ship the project"),
+                                   QKeySequence("Ctrl+Shift+S"), [this] {
+                                       const bool hasSeenPlan = m_modes->currentIndex() == Ship;
+                                       showMode(Ship);
+                                       startShipping(hasSeenPlan);
+                                   });
     auto *code = new CodeCommands(studio, m_commands, this);
     connect(code, &CodeCommands::announced, m_status, &StatusBar::announce);
     m_project = new ProjectCommands(studio, m_commands, this);
-    m_disconnect =
-        m_commands.add(this, tr("Disconnect from the server"), {}, [this] { m_studio.play.hangUp(); });
-    QAction *showEpisodes =
-        m_commands.add(this, tr("Search the saved episodes"), QKeySequence("Ctrl+Shift+E"), [this] {
-            showMode(Play);
-            m_play->showEpisodes();
-        });
+    m_debug = new DebugCommands(studio, m_commands, this);
+    m_disconnect = m_commands.add(this, CommandGroup::Playing, tr("Disconnect from the server"), {},
+                                  [this] { m_studio.play.hangUp(); });
+    QAction *showEpisodes = m_commands.add(this, CommandGroup::Saved, tr("Search the saved episodes"),
+                                           QKeySequence("Ctrl+Shift+E"), [this] {
+                                               showMode(Play);
+                                               m_play->showEpisodes();
+                                           });
 
     m_home = new HomeMode(studio, m_commands, this, showEpisodes);
     m_modes->addWidget(m_home);
-    m_play = new PlayMode(studio, m_commands, goHome, *m_project);
+    m_play = new PlayMode(studio, m_commands, goHome, *m_project, m_debug->debugShownStep());
     m_modes->addWidget(m_play);
-    m_edit =
-        new EditMode(studio, *m_project, m_commands, m_home->newProjectAction(), m_home->openProjectAction());
+    m_edit = new EditMode(studio, *m_project, *m_debug, m_commands, m_home->newProjectAction(),
+                          m_home->openProjectAction());
     m_modes->addWidget(m_edit);
     m_check =
         new CheckMode(studio.check, studio.opener, m_commands, m_startCheck, goHome, m_project->trust());
@@ -80,10 +85,13 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
     m_quitGuard = new QuitGuard(*this, studio);
     m_startGuard = new StartGuard(*this, studio.documents);
 
-    addThemeCommands(themes);
-    QAction *palette =
-        m_commands.add(this, tr("Search commands"), QKeySequence("Ctrl+K"), [this] { searchCommands(); });
-    m_commands.add(this, tr("Quit"), QKeySequence("Ctrl+Q"), [this] { close(); });
+    QAction *palette = m_commands.add(this, CommandGroup::Help, tr("Search commands"), QKeySequence("Ctrl+K"),
+                                      [this] { searchCommands(); });
+    addProgramCommands(this, m_commands, studio, themes, [this] { return manualPage(); });
+    auto *menus = new MenuBar(m_commands);
+    setMenuBar(menus);
+    connect(menus, &MenuBar::chosen, this, &MainWindow::runCommand);
+    setAcceptDrops(true);
     m_topBar =
         new TopBar(studio.opener, {code->actions(),
                                    palette,
@@ -102,6 +110,7 @@ MainWindow::MainWindow(Studio &studio, ThemeSwitch &themes)
     ui::orderTabs(centralWidget());
 
     connectModes();
+    connectDebugging();
     catchFallingFocus();
     restoreLayout();
     showMode(Home);
@@ -166,10 +175,28 @@ void MainWindow::connectModes()
     connect(&m_studio.play, &PlayModel::statusChanged, this, &MainWindow::refresh);
 }
 
-void MainWindow::start(const QString &target)
+void MainWindow::connectDebugging()
+{
+    connect(m_debug, &DebugCommands::startWanted, m_startGuard,
+            [this](const std::function<void()> &start) { m_startGuard->run(tr("The debugger"), start); });
+    connect(m_edit->editors(), &EditorArea::startWanted, m_startGuard, &StartGuard::run);
+    connect(m_check->findingView(), &FindingView::debuggingWanted, this,
+            [this](const SharedEpisode &episode, bool hasRaised) {
+                m_debug->debug({episode, episode->stepCount(), {}, hasRaised});
+            });
+    connect(&m_studio.debug, &DebugModel::changed, this, [this, last = DebugModel::State::Idle]() mutable {
+        const DebugModel::State state = m_studio.debug.state();
+        const bool needsUser = state == DebugModel::State::Paused || state == DebugModel::State::Failed;
+        if (const DebugModel::State before = std::exchange(last, state);
+            before != state && (before == DebugModel::State::Idle || needsUser))
+            showMode(Edit);
+    });
+}
+
+void MainWindow::start(const QString &target, bool asksForTrust)
 {
     if (!target.isEmpty())
-        return m_studio.opener.openTrusted(target);
+        return asksForTrust ? m_studio.opener.open(target) : m_studio.opener.openTrusted(target);
     m_studio.opener.reopenLast();
     if (const qsizetype mode = modeKeys().indexOf(m_studio.user.settings.value("mode").toString());
         m_openTarget.target() && mode >= 0 && m_modes->currentIndex() != Edit)
@@ -182,6 +209,21 @@ void MainWindow::closeEvent(QCloseEvent *event)
     event->setAccepted(m_quitGuard->allowsClosing());
 }
 
+void MainWindow::dragEnterEvent(QDragEnterEvent *event)
+{
+    const QList<QUrl> urls = event->mimeData()->urls();
+    // As a copy, or a file manager would delete what it takes to have been moved.
+    event->setDropAction(Qt::CopyAction);
+    event->setAccepted(urls.size() == 1 && urls.first().isLocalFile());
+}
+
+void MainWindow::dropEvent(QDropEvent *event)
+{
+    event->setDropAction(Qt::CopyAction);
+    event->accept();
+    m_studio.opener.open(event->mimeData()->urls().value(0).toLocalFile());
+}
+
 QStringList MainWindow::modeKeys()
 {
     return {"home", "play", "edit", "check", "evaluate", "ship"};
@@ -190,19 +232,33 @@ QStringList MainWindow::modeKeys()
 QAction *MainWindow::addMode(Mode mode, const QString &title, const QString &iconName)
 {
     const QKeySequence shortcut(compose("Ctrl+%1", mode + 1));
-    QAction *action =
-        m_commands.add(this, tr("Go to %1").arg(title), shortcut, [this, mode] { showMode(mode); });
+    QAction *action = m_commands.add(this, CommandGroup::Modes, tr("Go to %1").arg(title), shortcut,
+                                     [this, mode] { showMode(mode); });
     action->setCheckable(true);
     m_modeActions->addAction(action);
     m_rail->addMode(action, title, iconName);
     return action;
 }
 
-void MainWindow::addThemeCommands(ThemeSwitch &themes)
+QString MainWindow::manualPage() const
 {
-    m_commands.add(this, tr("Theme: dark"), {}, [&themes] { themes.choose(theme::Scheme::Dark); });
-    m_commands.add(this, tr("Theme: light"), {}, [&themes] { themes.choose(theme::Scheme::Light); });
-    m_commands.add(this, tr("Theme: follow the system"), {}, [&themes] { themes.choose(std::nullopt); });
+    const std::vector<View> &views = m_studio.timeline.views();
+    switch (m_modes->currentIndex()) {
+    case Play:
+        return !views.empty() && views.front().kind == viewkind::map ? "maps.md"
+               : m_studio.tasks.leadsPlay()                          ? "tasks.md"
+                                                                     : "playing.md";
+    case Edit:
+        return m_studio.debug.state() == DebugModel::State::Idle ? "editing.md" : "debugging.md";
+    case Check:
+        return m_studio.check.isAudit() ? "audit.md" : "check.md";
+    case Evaluate:
+        return "evaluating.md";
+    case Ship:
+        return "shipping.md";
+    default:
+        return "desktop.md";
+    }
 }
 
 void MainWindow::showMode(Mode mode)
@@ -211,7 +267,7 @@ void MainWindow::showMode(Mode mode)
     m_modes->setCurrentIndex(mode);
     showPosition();
     m_modeActions->actions().at(mode)->setChecked(true);
-    m_topBar->setShipIsPrimary(mode == Ship);
+    m_topBar->setOffersShip(mode != Ship);
     focusMode();
 }
 

@@ -12,6 +12,7 @@
 namespace es {
 
 class CheckMode;
+class DebugCommands;
 class EditMode;
 class EvalMode;
 class HomeMode;
@@ -24,7 +25,7 @@ class ShipMode;
 class StatusBar;
 class TopBar;
 
-/// The shell: a rail of modes, a top bar, a status bar and the command palette.
+/// The shell: a menu bar, a rail of modes, a top bar, a status bar and the command palette.
 class MainWindow : public QMainWindow
 {
     Q_OBJECT
@@ -33,10 +34,13 @@ public:
     MainWindow(Studio &studio, ThemeSwitch &themes);
 
     /// Opens `target` or, if that is empty, whatever was open last time, in the mode that it was in.
-    void start(const QString &target);
+    /// A project that is named here is trusted, unless `asksForTrust`.
+    void start(const QString &target, bool asksForTrust = false);
 
 protected:
     void closeEvent(QCloseEvent *event) override;
+    void dragEnterEvent(QDragEnterEvent *event) override;
+    void dropEvent(QDropEvent *event) override;
 
 private:
     enum Mode { Home, Play, Edit, Check, Evaluate, Ship };
@@ -44,12 +48,14 @@ private:
     /// The name of each Mode in the settings, in enum order.
     static QStringList modeKeys();
     QAction *addMode(Mode mode, const QString &title, const QString &iconName);
-    void addThemeCommands(ThemeSwitch &themes);
+    /// The manual's link for what is on screen.
+    QString manualPage() const;
     void showMode(Mode mode);
     void focusMode();
     void catchFallingFocus();
     void refocus();
     void connectModes();
+    void connectDebugging();
     void startShipping(bool hasSeenPlan);
     void compare(Mode from, const SharedEpisode &left, const SharedEpisode &right);
     void showPosition();
@@ -69,6 +75,7 @@ private:
     QStackedWidget *m_modes;
     StatusBar *m_status;
     ProjectCommands *m_project = nullptr;
+    DebugCommands *m_debug = nullptr;
     TopBar *m_topBar = nullptr;
     HomeMode *m_home = nullptr;
     PlayMode *m_play = nullptr;

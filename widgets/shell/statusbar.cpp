@@ -47,6 +47,7 @@ StatusBar::StatusBar(Studio &studio)
     connect(&studio.eval, &EvalModel::changed, this, &StatusBar::refresh);
     connect(&studio.inspect, &InspectModel::changed, this, &StatusBar::refresh);
     connect(&studio.check, &CheckModel::changed, this, &StatusBar::refresh);
+    connect(&studio.assist.server(), &LanguageServer::statusChanged, this, &StatusBar::refresh);
     connect(&studio.ship, &ShipModel::changed, this, &StatusBar::refresh);
     refresh();
 }
@@ -69,7 +70,9 @@ void StatusBar::refresh()
                                                                                        : QString());
     m_saved->setToolTip(ui::plainToolTip(live.path()));
     const RunningTarget *running = m_studio.openTarget.running();
-    ui::showText(m_toolchain, running ? running->toolchain() : QString());
+    QStringList tools{running ? running->toolchain() : QString(), m_studio.assist.server().status()};
+    tools.removeAll(QString());
+    ui::showText(m_toolchain, tools.join(" · "));
     ui::showText(m_evaluation,
                  m_studio.eval.isBusy() || m_studio.inspect.isBusy() ? tr("Evaluating…") : QString());
     const std::optional<int> clients = m_studio.openTarget.clientCount();

@@ -25,7 +25,7 @@ TopBar::TopBar(Opener &opener, const Actions &actions)
       m_url(ui::label({}, ui::Tone::Quiet, theme::Font::Code)),
       m_fromCode(ui::menuButton(tr("Use from code"), tr("Copy client code, or write a training script"),
                                 [listed = actions.fromCode](QMenu &menu) { menu.addActions(listed); })),
-      m_ship(ui::button(actions.ship, tr("Ship"), "primary"))
+      m_ship(ui::button(actions.ship, tr("Ship")))
 {
     ui::setSurface(this, "bar");
     setFixedHeight(theme::topBarHeight);
@@ -55,12 +55,6 @@ TopBar::TopBar(Opener &opener, const Actions &actions)
     refresh();
 }
 
-void TopBar::setShipIsPrimary(bool primary)
-{
-    m_mayShipLead = primary;
-    refresh();
-}
-
 void TopBar::fillMenu(const QList<QAction *> &extra)
 {
     m_menu->clear();
@@ -82,7 +76,6 @@ void TopBar::refresh()
     m_kind->setText(target ? kindCaption(*target, m_openTarget.project()) : QString());
     m_url->setText(m_openTarget.url().toString());
     m_fromCode->setVisible(target.has_value());
-    ui::setStyleProperty(m_ship, "look", m_mayShipLead && m_openTarget.project() ? "primary" : "");
 
     const OpenTarget::Status status = m_openTarget.status();
     const auto [text, tone] =

@@ -24,8 +24,8 @@ public:
 
     TopBar(Opener &opener, const Actions &actions);
 
-    /// A screen has one primary button, and Home has its own. Ship is never primary without a project.
-    void setShipIsPrimary(bool primary);
+    /// The Ship screen has a button of its own.
+    void setOffersShip(bool offers) { m_ship->setVisible(offers); }
 
 private:
     void fillMenu(const QList<QAction *> &extra);
@@ -40,7 +40,6 @@ private:
     QLabel *m_url;
     QPushButton *m_fromCode;
     QPushButton *m_ship;
-    bool m_mayShipLead = false;
 };
 
 } // namespace es

@@ -17,26 +17,30 @@ namespace es {
 ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
     : m_studio(studio),
       m_shipping(studio.ship),
-      m_cancel(
-          commands.add(this, tr("Cancel shipping"), QKeySequence("Ctrl+."), [this] { m_shipping.cancel(); })),
-      m_copy(commands.add(this, tr("Copy shipping as an envctl command"), {}, [this] { copyCommand(); })),
-      m_playShipped(commands.add(this, tr("Play what was shipped"), {}, [this] { playShipped(); })),
+      m_cancel(commands.add(this, CommandGroup::Ship, tr("Cancel shipping"), QKeySequence("Ctrl+."),
+                            [this] { m_shipping.cancel(); })),
+      m_copy(commands.add(this, CommandGroup::Ship, tr("Copy shipping as an envctl command"), {},
+                          [this] { copyCommand(); })),
+      m_playShipped(
+          commands.add(this, CommandGroup::Ship, tr("Play what was shipped"), {}, [this] { playShipped(); })),
       m_openLink(
-          commands.add(this, tr("Open what was shipped on the Hub"), {},
+          commands.add(this, CommandGroup::Ship, tr("Open what was shipped on the Hub"), {},
                        [this] { QDesktopServices::openUrl(m_shipping.job()->shipped().links.first()); })),
-      m_copyCode(commands.add(this, tr("Copy the client code for what was shipped"), {},
+      m_copyCode(commands.add(this, CommandGroup::Ship, tr("Copy the client code for what was shipped"), {},
                               [this] {
                                   ui::copyText(m_snippets->code());
                                   emit announced(tr("Copied the client code"));
                               })),
-      m_approve(commands.add(this, tr("Continue shipping"), {}, [this] { m_shipping.approve(); })),
-      m_showFindings(commands.add(this, tr("Show what Check found before shipping"), {},
+      m_approve(commands.add(this, CommandGroup::Ship, tr("Continue shipping"), {},
+                             [this] { m_shipping.approve(); })),
+      m_showFindings(commands.add(this, CommandGroup::Ship, tr("Show what Check found before shipping"), {},
                                   [this] { emit findingsWanted(); })),
-      m_return(commands.add(this, tr("Return to the last project"), {},
+      m_return(commands.add(this, CommandGroup::Ship, tr("Return to the last project"), {},
                             [this] { m_studio.opener.open(m_shipping.lastProject()); })),
-      m_deploy(commands.add(this, tr("Deploy an image as replicas, or take them down…"), {},
-                            [this] { openDeployDialog(); })),
-      m_startButton(ui::button(tr("Start"), tr("Carry out the plan, stage by stage"))),
+      m_deploy(commands.add(this, CommandGroup::Ship, tr("Deploy an image as replicas, or take them down…"),
+                            {}, [this] { openDeployDialog(); })),
+      m_startButton(
+          ui::button(tr("Start"), tr("Carry out the plan, stage by stage (Ctrl+Shift+S)"), "primary")),
       m_cancelButton(ui::button(m_cancel, tr("Cancel"))),
       m_approveButton(ui::button(m_approve, tr("Continue"))),
       m_destination(new DestinationPanel(studio.ship)),

@@ -6,9 +6,17 @@
 #include <QPalette>
 #include <QRegularExpression>
 #include <QScreen>
+#include <QWidget>
 
 namespace es::theme {
 namespace {
+
+int zoomPercent = 100;
+
+int zoomed(double pixels)
+{
+    return qRound(pixels * zoomPercent / 100);
+}
 
 Colors darkColors()
 {
@@ -118,6 +126,9 @@ QPushButton[look="disclosure"]:hover { color: $text; }
 QPushButton[look="link"] { background: transparent; border: none; color: $accent; padding: 0; }
 QPushButton[look="link"]:hover, QPushButton[look="link"]:focus { background: $selection; }
 QPushButton[look="search"] { background: $field; color: $quiet; }
+QPushButton[look="card"] { background: $panel; border-color: $divider; border-radius: 8px; }
+QPushButton[look="card"]:hover { border-color: $quiet; }
+QPushButton[look="card"]:focus { border-color: $accent; }
 QPushButton[look="chip"] { padding: 4px 2px; }
 QPushButton[chosen="true"] { background: $selection; border-color: $accent; }
 QPushButton[look="swatch"] { background: transparent; border-color: transparent; padding: 2px; }
@@ -144,6 +155,9 @@ QLineEdit:disabled, QAbstractSpinBox:disabled, QComboBox:disabled { border-color
 QComboBox { combobox-popup: 0; padding-left: 10px; }
 QComboBox::drop-down { border: none; width: 28px; }
 QComboBox QAbstractItemView, QListView, QMenu { background: $panel; border: 1px solid $outline; padding: 4px; }
+QMenuBar { background: $rail; border-bottom: 1px solid $divider; padding-left: 4px; }
+QMenuBar::item { background: transparent; padding: 3px 10px; border-radius: 4px; }
+QMenuBar::item:selected, QMenuBar::item:pressed { background: $selection; }
 QMenu::item { padding: 6px 24px 6px 12px; border-radius: 4px; }
 QMenu::item:selected { background: $selection; }
 QMenu::item:disabled { color: $disabled; }
@@ -253,13 +267,41 @@ void apply(Scheme scheme)
     qApp->setStyleSheet(styleSheetFor(chosen));
 }
 
+int zoom()
+{
+    return zoomPercent;
+}
+
+void setZoom(int percent)
+{
+    constexpr const char *usualSize = "usualFontSize";
+    const int before = std::exchange(zoomPercent, percent);
+    if (before == percent)
+        return;
+    std::vector<std::pair<QWidget *, QFont>> ownFonts;
+    for (QWidget *widget : QApplication::allWidgets()) {
+        if (widget->testAttribute(Qt::WA_SetFont) && widget->font().pixelSize() > 0)
+            ownFonts.emplace_back(widget, widget->font());
+    }
+    QApplication::setFont(font(Font::Body));
+    for (auto &[widget, own] : ownFonts) {
+        // Kept, so that rounding does not add up.
+        if (!widget->property(usualSize).isValid())
+            widget->setProperty(usualSize, qRound(own.pixelSize() * 100.0 / before));
+        own.setPixelSize(zoomed(widget->property(usualSize).toInt()));
+        widget->setFont(own);
+    }
+    // This has the editor and the pages of text take their fonts again.
+    qApp->setStyleSheet(qApp->styleSheet());
+}
+
 QFont font(Font font)
 {
     const bool isCode = font == Font::Code || font == Font::Editor;
     const auto make = [font, isCode](int pixels, QFont::Weight weight) {
         QFont made(isCode ? "JetBrains Mono" : "Inter");
         made.setStyleHint(isCode ? QFont::Monospace : QFont::SansSerif);
-        made.setPixelSize(pixels);
+        made.setPixelSize(zoomed(pixels));
         made.setWeight(weight);
         if (font == Font::Heading)
             made.setLetterSpacing(QFont::AbsoluteSpacing, 0.6);
@@ -288,7 +330,9 @@ QFont font(Font font)
     case Font::Editor: {
         // QScintilla knows only points.
         QFont made = make(13, QFont::Normal);
-        made.setPointSize(qRound(13 * 72 / QGuiApplication::primaryScreen()->logicalDotsPerInch()));
+        // It also shapes all text, which would give JetBrains Mono its ligatures.
+        made.setFamily("DejaVu Sans Mono");
+        made.setPointSize(zoomed(13 * 72 / QGuiApplication::primaryScreen()->logicalDotsPerInch()));
         return made;
     }
     case Font::Symbols:

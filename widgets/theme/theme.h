@@ -37,6 +37,12 @@ void apply(Scheme scheme);
 enum class Font { Body, Small, Tag, Heading, Strong, Title, Figure, Code, Editor, Symbols };
 QFont font(Font font);
 
+/// The sizes of text on offer, in percent. Rows have a fixed height, which larger text would not fit.
+inline constexpr std::array zoomLevels{80, 90, 100, 110, 125, 140};
+int zoom();
+/// Scales every font, in the widgets that exist too.
+void setZoom(int percent);
+
 /// Spacing goes in steps of `unit`.
 inline constexpr int unit = 4;
 inline constexpr int gap = 2 * unit;

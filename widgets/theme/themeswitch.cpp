@@ -17,6 +17,12 @@ constexpr const char *portalInterface = "org.freedesktop.portal.Settings";
 constexpr const char *appearanceGroup = "org.freedesktop.appearance";
 constexpr const char *schemeKey = "color-scheme";
 
+int nearestZoom(int percent)
+{
+    return std::ranges::min(theme::zoomLevels, {},
+                            [percent](int level) { return std::abs(level - percent); });
+}
+
 } // namespace
 
 ThemeSwitch::ThemeSwitch(Settings &settings, QObject *parent)
@@ -26,6 +32,7 @@ ThemeSwitch::ThemeSwitch(Settings &settings, QObject *parent)
                                                                                     : Scheme::Light)
 {
     applyChoice();
+    theme::setZoom(nearestZoom(settings.value("zoom", 100).toInt()));
 
     // Qt 6.4 has no colorScheme(), so the desktop portal is asked. Without an address, D-Bus would start a
     // bus.
@@ -51,6 +58,25 @@ void ThemeSwitch::choose(std::optional<Scheme> scheme)
     applyChoice();
 }
 
+std::optional<Scheme> ThemeSwitch::choice() const
+{
+    const QString name = m_settings.value("theme").toString().toLower();
+    return name == "dark" ? Scheme::Dark : name == "light" ? std::optional(Scheme::Light) : std::nullopt;
+}
+
+void ThemeSwitch::setZoom(int percent)
+{
+    theme::setZoom(nearestZoom(percent));
+    m_settings.setValue("zoom", theme::zoom());
+}
+
+void ThemeSwitch::zoomBy(int levels)
+{
+    const auto index =
+        std::ranges::find(theme::zoomLevels, theme::zoom()) - theme::zoomLevels.begin() + levels;
+    setZoom(theme::zoomLevels.at(std::clamp<qsizetype>(index, 0, std::ssize(theme::zoomLevels) - 1)));
+}
+
 void ThemeSwitch::onPortalSetting(const QString &group, const QString &key, const QDBusVariant &value)
 {
     enum Preference { None, Dark, Light };
@@ -64,10 +90,7 @@ void ThemeSwitch::onPortalSetting(const QString &group, const QString &key, cons
 
 void ThemeSwitch::applyChoice()
 {
-    const QString choice = m_settings.value("theme").toString().toLower();
-    const Scheme scheme = choice == "dark"    ? Scheme::Dark
-                          : choice == "light" ? Scheme::Light
-                                              : m_portalScheme.value_or(m_paletteScheme);
+    const Scheme scheme = choice().value_or(m_portalScheme.value_or(m_paletteScheme));
     if (std::exchange(m_applied, scheme) != scheme)
         theme::apply(scheme);
 }

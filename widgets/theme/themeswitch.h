@@ -19,6 +19,11 @@ public:
 
     /// An empty `scheme` follows the desktop's preference.
     void choose(std::optional<theme::Scheme> scheme);
+    std::optional<theme::Scheme> choice() const;
+    /// Takes the nearest of theme::zoomLevels, and remembers it.
+    void setZoom(int percent);
+    /// `levels` is positive to enlarge.
+    void zoomBy(int levels);
 
 private slots:
     void onPortalSetting(const QString &group, const QString &key, const QDBusVariant &value);

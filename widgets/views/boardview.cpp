@@ -1,5 +1,7 @@
 #include "boardview.h"
 
+#include "spokenrows.h"
+
 #include "widgets/controls/controls.h"
 
 #include <QHelpEvent>
@@ -7,7 +9,12 @@
 
 namespace es {
 
-BoardView::BoardView(Timeline &timeline) : TurnView(timeline, tr("Board")) {}
+BoardView::BoardView(Timeline &timeline) : TurnView(timeline, tr("Board"))
+{
+    setSpokenRows(this, [this] {
+        return spokenCells(m_board.rows, m_board.columns, std::bind_front(&Board::text, &m_board));
+    });
+}
 
 void BoardView::display(const View &view)
 {

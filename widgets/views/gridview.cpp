@@ -1,5 +1,7 @@
 #include "gridview.h"
 
+#include "spokenrows.h"
+
 #include <QHelpEvent>
 #include <QToolTip>
 
@@ -8,6 +10,17 @@ namespace es {
 GridView::GridView()
 {
     setAccessibleName(tr("Grid"));
+    setSpokenRows(this, [this] {
+        return spokenCells(m_scene.cells.empty() ? 0 : m_scene.rows, m_scene.columns,
+                           [this](int row, int column) {
+                               const grid::Kind kind =
+                                   m_scene.cells.at(static_cast<std::size_t>(row) * m_scene.columns + column);
+                               const QString name = choices(kind).at(static_cast<std::size_t>(kind));
+                               return row == m_scene.agent.row && column == m_scene.agent.column
+                                          ? tr("agent on %1").arg(name)
+                                          : name;
+                           });
+    });
 }
 
 void GridView::setScene(GridScene scene, std::shared_ptr<const Trail> trail, int turn, Overlay overlay)

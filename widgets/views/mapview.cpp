@@ -1,5 +1,7 @@
 #include "mapview.h"
 
+#include "spokenrows.h"
+
 #include "cellcolors.h"
 
 #include "core/shapes/captions.h"
@@ -13,6 +15,12 @@ namespace es {
 
 MapView::MapView(Timeline &timeline) : TurnView(timeline, tr("Map"))
 {
+    setSpokenRows(this, [this] {
+        constexpr std::size_t mostSpoken = 500;
+        const Board &ground = m_scene.ground;
+        return m_scene.sentences(mostSpoken)
+               + spokenCells(ground.rows, ground.columns, std::bind_front(&Board::text, &ground));
+    });
     setMouseTracking(true);
     connect(&timeline, &Timeline::episodeReplaced, this, [this] {
         conversion.cancel();

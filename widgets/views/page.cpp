@@ -124,7 +124,7 @@ QVariant Page::loadResource(int /*type*/, const QUrl & /*name*/)
 void Page::changeEvent(QEvent *event)
 {
     QTextEdit::changeEvent(event);
-    if (event->type() == QEvent::PaletteChange)
+    if (event->type() == QEvent::PaletteChange || event->type() == QEvent::FontChange)
         layOut();
 }
 

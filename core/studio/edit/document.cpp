@@ -42,6 +42,7 @@ void Document::noteEdit()
     // Not started again, or steady typing would put it off for ever.
     if (!m_draftDelay.isActive())
         m_draftDelay.start();
+    emit edited();
 }
 
 void Document::setModified(bool isModified)

@@ -63,6 +63,8 @@ signals:
     /// The dirty flag, the conflict, the problem or the format has changed.
     void stateChanged();
     void saved();
+    /// The text has changed, in the editor or otherwise.
+    void edited();
 
 private:
     TextFile asEdited() const;

@@ -74,11 +74,18 @@ Document &Documents::open(const QString &path)
             if (!m_isSavingAll)
                 m_openTarget.reload();
         });
+        connect(&added, &Document::edited, this, [this, &added] { emit edited(added); });
         m_disk.follow(added);
         emit opened(added);
     }
     setCurrent(index);
     return *current();
+}
+
+QString Documents::ownPath(const QString &path) const
+{
+    const QString real = QFileInfo(m_owner).canonicalFilePath() + '/';
+    return real.size() > 1 && path.startsWith(real) ? m_owner + '/' + path.mid(real.size()) : path;
 }
 
 void Documents::close(Document &document)

@@ -2,6 +2,7 @@
 
 #include "diskwatch.h"
 
+#include "core/base/text.h"
 #include "core/studio/target/opentarget.h"
 
 namespace es {
@@ -18,8 +19,14 @@ public:
     const QString &owner() const { return m_owner; }
     /// Opens the file and makes it current. A file has one document, whichever link leads to it.
     Document &open(const QString &path);
+    /// `path` as it is below owner(). Python and a language server name files by where they really are.
+    QString ownPath(const QString &path) const;
     /// Unsaved text stays in its draft.
     void close(Document &document);
+    std::vector<Document *> all() const
+    {
+        return mapped<std::vector<Document *>>(m_documents, &std::unique_ptr<Document>::get);
+    }
     /// Null if nothing is open.
     Document *current() const { return m_current < 0 ? nullptr : m_documents.at(m_current).get(); }
     void setCurrent(int index);
@@ -47,6 +54,7 @@ signals:
     /// The document is destroyed after this.
     void closed(int index);
     void currentChanged(int index);
+    void edited(es::Document &document);
     void draftUnreadable(const es::Error &error);
 
 private:

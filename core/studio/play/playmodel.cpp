@@ -124,7 +124,7 @@ bool PlayModel::canStep() const
 
 std::optional<Error> PlayModel::problemOf(Request::Kind kind) const
 {
-    return m_status == Status::Live && m_refusedKind == kind ? m_problem : std::nullopt;
+    return m_status == Status::Live && m_refused.kind == kind ? m_problem : std::nullopt;
 }
 
 std::optional<PlayModel::Resume> PlayModel::lastPlayed(bool isAskedFor) const
@@ -209,7 +209,7 @@ void PlayModel::enqueue(Waiting request)
     // A key that was bound in an earlier run holds only the placeholder.
     for (const QString &name : Secrets::namesIn(dumpJson(request.data))) {
         if (!m_secrets->has(name)) {
-            m_refusedKind = request.kind;
+            m_refused = request;
             m_problem = Error{ErrorCode::Usage, compose("The secret %1 is not known in this run.", name),
                               "Enter it in the form."};
             return emit statusChanged();
@@ -257,8 +257,8 @@ void PlayModel::onPlayed(const Result<Turn> &turn)
     if (!turn) {
         if (turn.error().code != ErrorCode::Refused)
             return abandon(turn.error());
-        m_refusedKind = m_waiting.front().kind;
-        if (m_refusedKind == Request::Kind::Step)
+        m_refused = m_waiting.front();
+        if (m_refused.kind == Request::Kind::Step)
             m_failedSteps.push_back({m_episode->turnCount() - 1, m_secrets->conceal(m_waiting.front().data),
                                      turn.error().message});
         // What was queued behind it assumed that it would work.

@@ -111,6 +111,8 @@ public:
     const std::vector<FailedStep> &failedSteps() const { return m_failedSteps; }
     /// Why the last turn was refused, if it was of this kind.
     std::optional<Error> problemOf(Request::Kind kind) const;
+    /// What was sent for that turn.
+    const Request &refusedRequest() const { return m_refused; }
 
     const EpisodeHeader &identity() const { return m_identity; }
     const Description &description() const { return m_identity.description; }
@@ -174,7 +176,7 @@ private:
     std::shared_ptr<Secrets> m_secrets = std::make_shared<Secrets>();
     Status m_status = Status::Detached;
     std::optional<Error> m_problem;
-    Request::Kind m_refusedKind = Request::Kind::Step;
+    Request m_refused;
     EpisodeHeader m_identity;
     SchemaDocument m_actionSchema;
     SchemaDocument m_resetSchema;

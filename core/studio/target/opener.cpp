@@ -1,5 +1,7 @@
 #include "opener.h"
 
+#include "gitclone.h"
+
 #include "core/base/files.h"
 #include "core/base/waiting.h"
 
@@ -35,6 +37,24 @@ void Opener::open(const QString &target, const Headers &headers)
     if (const Result<Target> parsed = Target::parse(target, {}); parsed && parsed->traits().takesHeaders)
         m_user.connections.setHeaders(parsed->text(), headers);
     open(target);
+}
+
+Result<> Opener::openGitUrl(const QString &url)
+{
+    ES_ASSIGN_OR_RETURN(const GitAddress address, GitAddress::parse(url));
+    cancelPending();
+    m_lastAttempt = address.url;
+    m_pendingTarget = Target{Target::Kind::Url, address.url};
+    emit pendingChanged(m_pendingTarget);
+    m_connecting.start(address.cloneInto(m_user.settings.projectsFolder()),
+                       [this](const Result<QString> &folder) {
+                           cancelPending();
+                           if (folder)
+                               open(*folder);
+                           else
+                               emit openFailed(folder.error());
+                       });
+    return {};
 }
 
 void Opener::reopenLast()

@@ -23,6 +23,8 @@ public:
     void openTrusted(const QString &target);
     /// The headers are used for that address until the program ends, and are never stored.
     void open(const QString &target, const Headers &headers);
+    /// Clones a repository into the folder of projects, and opens it untrusted. Fails if `url` names none.
+    Result<> openGitUrl(const QString &url);
     /// Opens the last run's target, if that starts no container and contacts no server.
     void reopenLast();
     /// Writes the project, trusts it and opens it.
@@ -40,7 +42,7 @@ public:
     /// own.
     QString targetFor(const Episode &episode) const;
 
-    /// The URL, image or Space that is being waited for.
+    /// The URL, image, Space or repository that is being waited for.
     const std::optional<Target> &pendingTarget() const { return m_pendingTarget; }
     void cancelPending();
     /// The target that was last asked for, whether or not it opened.

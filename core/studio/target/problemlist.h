@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/devtools/textedits.h"
 #include "core/episode/testepisode.h"
 #include "core/runner/problem.h"
 
@@ -33,6 +34,8 @@ public:
         std::optional<TestResult> test = {};
         /// Play has gone on since, so it stays in the list and is no longer announced.
         bool isPast = false;
+        /// Set if a language server has found it.
+        std::optional<TextRange> range = {};
     };
 
     /// An entry that is already listed moves to the end.

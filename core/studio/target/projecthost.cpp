@@ -126,6 +126,7 @@ void ProjectHost::createTarget(const Start &start)
             [this](const Problem &problem) { m_problems.add({problem}); });
     connect(running, &RunningTarget::progressed, this, &ProjectHost::setActivity);
     connect(running, &RunningTarget::fileUsed, this, &ProjectHost::fileUsed);
+    connect(running, &RunningTarget::breakpointPassed, this, &ProjectHost::breakpointPassed);
     connect(running, &RunningTarget::ready, this, [this] {
         m_activity.clear();
         emit ready();

@@ -66,6 +66,7 @@ signals:
     void ready();
     void failed(const es::Error &error);
     void fileUsed(const QString &path, bool isWritten);
+    void breakpointPassed();
     /// The activity has changed.
     void progressed();
     /// undecidedSecrets() has changed.

@@ -14,7 +14,8 @@ the input ends everything. Whatever the project prints goes to standard error.
                 key: the host's, admits_others: programs on this machine may also reach uvicorn directly
     start       id, root, paths, targets. With `spare`, beside the running server and on another port.
                 With `reason`, it only answers every request with that. `protection` may name folders that
-                must not be written to
+                must not be written to. `debugger` has debugpy's environment and port, and whether it listens
+                there or connects. With `reports_breakpoints`, breakpoint() is an event and no error
     stop        id
     locate      id. Leads to a problem with the line that the project's code is at
 
@@ -22,6 +23,7 @@ the input ends everything. Whatever the project prints goes to standard error.
     ready       id, port, target, app: see Hosting.description
     failed      id, problem: it did not start, or has ended
     problem     id, problem: it goes on
+    breakpoint  id: the project has called breakpoint(), and has gone on
     file        path, written: a file of the user's that it has opened
 
 A problem has a message, file, line, traceback, and `missing`, the name of a library that is not installed.

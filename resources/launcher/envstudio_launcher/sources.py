@@ -12,29 +12,41 @@ from types import CodeType
 
 LAUNCHER = os.path.dirname(os.path.dirname(os.path.realpath(__file__))) + os.sep
 
+_own_libraries = [LAUNCHER]
+
 
 def package_folders() -> list[str]:
     return [*site.getsitepackages(), site.getusersitepackages()]
 
 
 @functools.cache
-def _library_folders() -> tuple[str, ...]:
-    folders = [*package_folders(), sysconfig.get_path("stdlib"), os.path.dirname(os.__file__), LAUNCHER]
+def library_folders() -> tuple[str, ...]:
+    folders = [
+        *package_folders(),
+        sysconfig.get_path("stdlib"),
+        os.path.dirname(os.__file__),
+        *_own_libraries,
+    ]
     return tuple(
         {spell(folder) + os.sep for folder in folders for spell in (os.path.abspath, os.path.realpath)}
     )
 
 
+def add_library_folder(folder: str) -> None:
+    _own_libraries.append(folder)
+    library_folders.cache_clear()
+
+
 def is_users(path: str) -> bool:
     """Also for files outside the project, such as an editable install: those are edited too."""
-    return not path.startswith("<") and not (os.path.abspath(path) + os.sep).startswith(_library_folders())
+    return not path.startswith("<") and not (os.path.abspath(path) + os.sep).startswith(library_folders())
 
 
 def compile_users_files_afresh() -> None:
     """Bytecode counts as fresh if the source has the same size and second, which quick saves do."""
     from_cache = SourceFileLoader.get_code
     # Finding these imports a module, which must not ask for them again.
-    _library_folders()
+    library_folders()
 
     def get_code(loader: SourceFileLoader, name: str) -> CodeType | None:
         path = loader.get_filename(name)

@@ -144,6 +144,8 @@ class Supervisor:
             self._renew_warm()
         elif kind == "problem":
             self._studio.tell("problem", id=launch.order["id"], problem=event["problem"])
+        elif kind == "breakpoint":
+            self._studio.tell("breakpoint", id=launch.order["id"])
         elif kind == "failed":
             self._fail(launch, event["problem"])
         elif kind == "ready":

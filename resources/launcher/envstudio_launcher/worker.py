@@ -15,7 +15,7 @@ import threading
 from dataclasses import dataclass
 from typing import Any
 
-from . import gateway, problems, processes, serving, sources
+from . import debugging, gateway, problems, processes, serving, sources
 from .audit import Audit
 from .channel import Channel, Message
 from .drawings import WithDrawings
@@ -59,6 +59,7 @@ class Worker:
         if self._libraries.are_outdated():
             return self._send("stale")
         self._become_a_new_python()
+        self._debugger = self._prepare_debugging()
         if protection := self._order.get("protection"):
             protect(**protection)
         self._audit = Audit(
@@ -66,7 +67,8 @@ class Worker:
         )
         self._tracebacks.follow_logging()
         # uvicorn imports an app inside the running loop, and some apps count on that.
-        loop = serving.new_event_loop()
+        # uvloop has a clock of its own, which would run on while the debugger is paused.
+        loop = asyncio.new_event_loop() if self._debugger else serving.new_event_loop()
         asyncio.set_event_loop(loop)
         loop.run_until_complete(self._explain() if "reason" in self._order else self._start())
         atexit._run_exitfuncs()
@@ -89,6 +91,20 @@ class Worker:
             with open(os.devnull, "wb") as nowhere:
                 for stream in (1, 2):
                     os.dup2(nowhere.fileno(), stream)
+
+    def _prepare_debugging(self) -> debugging.Debugger | None:
+        settings = None if "reason" in self._order else self._order.get("debugger")
+        if settings:
+            try:
+                return debugging.Debugger(settings)
+            except (ImportError, RuntimeError) as error:
+                self._send("failed", problem=problems.problem(f"The debugger cannot start. {error}"))
+                os._exit(1)
+        if self._order.get("reports_breakpoints"):
+            debugging.report_breakpoints(functools.partial(self._send, "breakpoint"))
+        else:
+            debugging.refuse_breakpoints()
+        return None
 
     async def _explain(self) -> None:
         app = self._guarded(gateway.unavailable(self._order["reason"]))
@@ -117,6 +133,8 @@ class Worker:
             listeners = Listeners(None if number else listeners.http, listeners.links[number : number + 1])
         elif number:
             return self._send("unneeded")
+        if self._debugger and self._debugger.waits_for_studio:
+            app = debugging.WithDebugger(app, self._debugger, getattr(app, "routes", []))
         if route := os.environ.get(ROUTE_VARIABLE):
             app = WithTaskFields(app, route)
         app = self._guarded(serving.behind_proxies(WithResetSchema(WithRubricScores(WithDrawings(app)))))

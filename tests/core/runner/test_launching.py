@@ -208,7 +208,7 @@ def test_a_web_page_cannot_reach_the_server(tmp_path):
         ]
         busy = envctl("serve", tmp_path, "--port", server.url.rpartition(":")[2])
     assert answers == [200, 200, 403, 403]
-    assert (busy.returncode, "already in use" in busy.stderr) == (1, True)
+    assert (busy.returncode, "another program is using it" in busy.stderr) == (1, True)
 
 
 @pytest.mark.parametrize("ending", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])

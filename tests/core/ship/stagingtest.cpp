@@ -65,7 +65,7 @@ private slots:
                          R"(CMD ["sh", "-c", "cd /app/env && uvicorn server.app:app --port 7860"])")
                 .value();
         QVERIFY(standard.startsWith("FROM a AS b\nFROM c AS app-without-envhost\nCOPY --from=0 /x /x\n"));
-        VERIFY_CONTAINS(standard, "\nWORKDIR /app/env\n");
+        QVERIFY(standard.contains("\nWORKDIR /app/env\n"));
         const ImageFacts image = ImageFacts::read(standard);
         QCOMPARE(image.command, "/opt/envhost/bin/envhost --launcher /opt/envhost/launcher --app "
                                 "server.app:app --host 0.0.0.0 --port 7860");

@@ -1,0 +1,4 @@
+envstudio_layer(agent
+    SOURCES agentguard.cpp agentplay.cpp agentresults.cpp agentserver.cpp agenttools.cpp
+    LINKS es_operations
+)

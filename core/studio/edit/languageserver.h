@@ -1,0 +1,62 @@
+#pragma once
+
+#include "documents.h"
+#include "projectpython.h"
+
+#include "core/devtools/languageclient.h"
+
+namespace es {
+
+/// Keeps ty running for the open project while a Python file is open, and tells it what the editor has.
+class LanguageServer : public QObject
+{
+    Q_OBJECT
+
+public:
+    /// A larger file is left to the editor alone.
+    static constexpr qsizetype longestText = 1'000'000;
+
+    explicit LanguageServer(Documents &documents);
+
+    /// The user's preference.
+    bool isEnabled() const;
+    void setEnabled(bool isEnabled);
+
+    /// Null unless the server runs and knows the document. It has the latest text of every open file.
+    LanguageClient *clientFor(const Document &document);
+    /// For the status bar. Empty while all is well.
+    const QString &status() const { return m_status; }
+    /// What it has found in the open files.
+    std::vector<ProblemList::Entry> problems() const;
+
+signals:
+    void statusChanged();
+    void problemsChanged();
+
+private:
+    void followProject();
+    Task<> start(ProjectPython python);
+    void stop();
+    void noteEnd(const Error &reason);
+    void sendTexts();
+    void sendChangesOnDisk();
+    void takeDiagnostics(const Json &published);
+    void setStatus(const QString &status);
+
+    Documents &m_documents;
+    OpenTarget &m_openTarget = m_documents.openTarget();
+    /// What the server was started for. It starts again when that changes.
+    QStringList m_surroundings;
+    Owned<LanguageClient> m_client;
+    int m_restarts = 0;
+    QString m_status;
+    /// By real path.
+    QMap<QString, std::vector<ProblemList::Entry>> m_problems;
+    /// A restart after a save has the machine to itself for this long.
+    Delay m_following{this, &LanguageServer::followProject, std::chrono::milliseconds(300)};
+    Delay m_sending{this, &LanguageServer::sendTexts, std::chrono::milliseconds(300)};
+    LatestOnly m_listing{this};
+    TaskSlot m_starting{this};
+};
+
+} // namespace es
