@@ -53,7 +53,7 @@ def report_breakpoints(report: Callable[[], None]) -> None:
 
 class Debugger:
     def __init__(self, settings: Message) -> None:
-        """Call it before the project is imported. Nothing is traced until an editor or the studio is there."""
+        """Call it before the project is imported. Nothing is traced until a client attaches."""
         self._address = ("127.0.0.1", settings["port"])
         self.waits_for_studio = not settings["listens"]
         self._debugpy = _import_debugpy(settings["environment"])

@@ -38,7 +38,8 @@ def test_an_agent_scaffolds_finds_a_hole_in_the_grader_and_fixes_it(tmp_path):
         assert "envctl audit" in (project / "AGENTS.md").read_text()
         rubrics = project / "server/rubrics.py"
         sound = rubrics.read_text()
-        replace_in(rubrics, "EXACT", "HOLE")
+        replace_in(rubrics, "return [_value(number)", "return _value(reference) in [_value(number)")
+        replace_in(rubrics, " == [_value(reference)]", "")
 
         report = await call("audit", target="sums", tasks=3)
         finding = report["findings"][0]
@@ -74,7 +75,7 @@ def test_each_tool_works_on_a_grid(tmp_path):
         assert await call("test") == {"ok": True, "passed": ["a win"]}
         assert (await call("validate", level="static"))["passed"]
         assert (await call("eval", policy="optimal", episodes=3))["scores"]["episodes"] == 3
-        replace_in(project / "level.yaml", "goal: 10", "goal: 20")
+        replace_in(project / "level.yaml", "goal: 1.0", "goal: 2.0")
         assert (await call("regrade", run="latest"))["changed"] == 3
         failed = await call("test")
         assert (failed["ok"], failed["failed"]) == (False, ["a win"])
