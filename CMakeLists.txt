@@ -42,6 +42,7 @@ endforeach()
 add_subdirectory(widgets)
 add_subdirectory(app/ctl)
 add_subdirectory(app/desktop)
+add_subdirectory(packaging/portable)
 include(cmake/install.cmake)
 
 if(ENVSTUDIO_TESTS)

@@ -36,7 +36,6 @@ for size in 48 64 128 256; do
         "$icons/scalable/apps/org.envstudio.EnvStudio.svg"
 done
 
-for package in bootstrap-icons libcli11-dev libexpected-dev libkainjow-mustache-dev libtomlplusplus-dev \
-    nlohmann-json3-dev; do
+while read -r package; do
     install -D --mode 644 "/usr/share/doc/$package/copyright" "$prefix/share/doc/envstudio/licenses/${package%-dev}"
-done
+done <"$(dirname "$0")/compiled-in.txt"

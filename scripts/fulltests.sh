@@ -48,8 +48,15 @@ full_long() {
     "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests" --ignore "$root/tests/install"
 }
 
+# The wheel and the archive, in containers of Debian 11, 12 and 13.
+full_portable() {
+    dev_package
+    install_system_packages portable
+    "$venv/bin/python" -m pytest -m full "$root/tests/install/test_portable.py"
+}
+
 # In clean containers: the package, the README's first command, and Debian 13.
 full_install() {
     dev_package
-    "$venv/bin/python" -m pytest -m full "$root/tests/install"
+    "$venv/bin/python" -m pytest -m full "$root/tests/install/test_containers.py"
 }

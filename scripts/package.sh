@@ -1,19 +1,14 @@
 # shellcheck shell=bash
-# Makes the .deb of a finished build, checks it, and makes the archive for clusters.
+# Makes the .deb of a finished build, checks it, and makes the wheel and the archive.
 # Sourced by ./dev, which sets $root and $build.
 
-make_archive() {
-    local folder=${build:?}/package/envstudio openssl
-    openssl=$(qmake6 -query QT_INSTALL_LIBS)/libssl.so.3
-    install -D --strip -t "$folder/bin" "$build/bin/envctl" "$build/bin/envhost"
-    # Qt looks for plugins beside the program, and loads OpenSSL only when it is needed.
-    install -D -t "$folder/bin/tls" "$(qmake6 -query QT_INSTALL_PLUGINS)/tls/libqopensslbackend.so"
-    "${root:?}/packaging/runtime/copy-libraries.sh" "$folder" "$folder"/bin/env* "$folder"/bin/tls/* "$openssl"
-    cp -L "$openssl" "$folder/lib/"
-    cp "$root/LICENSE" "$folder/licenses/envstudio"
-    # shellcheck disable=SC2016 # $ORIGIN is for the loader
-    patchelf --force-rpath --set-rpath '$ORIGIN/../lib' "$folder"/bin/env*
-    tar -czf "$folder-cli-$1.tar.gz" --owner 0 --group 0 -C "$build/package" envstudio
+# make_portable VERSION
+make_portable() {
+    local folder=${build:?}/package
+    "${root:?}/packaging/portable/tree.sh" "$folder/envstudio" "$build"
+    tar -czf "$folder/envstudio-cli-$1.tar.gz" --owner 0 --group 0 -C "$folder" envstudio &
+    "$root/packaging/portable/wheel.sh" "$folder/envstudio" "$1" "$folder"
+    wait $!
 }
 
 make_package() {
@@ -32,6 +27,6 @@ make_package() {
     desktop-file-validate "$root"/packaging/desktop/*.desktop >&2
     appstreamcli validate --no-net "$root"/packaging/desktop/*.metainfo.xml >&2
     lintian --allow-root --fail-on error "$folder"/*.deb >&2
-    make_archive "$version"
-    ls "$folder"/*.deb "$folder"/*.tar.gz
+    make_portable "$version"
+    ls "$folder"/*.{deb,whl,tar.gz}
 }

@@ -7,6 +7,8 @@
 #include "widgets/views/viewexport.h"
 
 #include <QApplication>
+#include <QFileInfo>
+#include <QFontDatabase>
 #include <QIcon>
 #include <QTimer>
 
@@ -23,6 +25,23 @@ void explainMissingDisplay(QtMsgType type, const QMessageLogContext & /*context*
         std::_Exit(es::cli::report({es::ErrorCode::Unavailable, "There is no display to open a window on.",
                                     "envctl plays, serves and ships from a terminal. Try: envctl --help"}));
     }
+}
+
+/// The portable installation brings its own fonts. The variable is set only while fontconfig reads it, since
+/// the programs that we start have a fontconfig of their own.
+std::unique_ptr<QApplication> startApplication(int &argc, char **argv)
+{
+    constexpr const char *variable = "FONTCONFIG_FILE";
+    const QFileInfo fonts(QFileInfo(QFile::decodeName(argv[0])).path() + "/../share/envstudio/fonts.conf");
+    const bool bringsFonts = !qEnvironmentVariableIsSet(variable) && fonts.exists();
+    if (bringsFonts)
+        qputenv(variable, QFile::encodeName(fonts.canonicalFilePath()));
+    auto application = std::make_unique<QApplication>(argc, argv);
+    if (bringsFonts) {
+        QFontDatabase::families();
+        qunsetenv(variable);
+    }
+    return application;
 }
 
 int savePicture(const QString &episodePath, const QString &path)
@@ -73,7 +92,7 @@ int main(int argc, char **argv)
 
     cli::silenceQt();
     qInstallMessageHandler(explainMissingDisplay);
-    const QApplication application(argc, argv);
+    const std::unique_ptr<QApplication> application = startApplication(argc, argv);
     qInstallMessageHandler(nullptr);
     QApplication::setApplicationName("EnvStudio");
     QApplication::setWindowIcon(QIcon(":/logo/org.envstudio.EnvStudio.svg"));

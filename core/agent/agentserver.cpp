@@ -2,7 +2,7 @@
 
 #include "agentresults.h"
 
-#include <QCoreApplication>
+#include "core/base/installation.h"
 
 namespace es {
 
@@ -78,11 +78,8 @@ Task<Json> AgentServer::runCommand(const AgentTool *tool, FieldValues given, Jso
 {
     constexpr qsizetype mostMessages = 15;
     // envctl keeps the credentials from the project's code, as it does at a terminal.
-    const Command command{QCoreApplication::applicationFilePath(),
-                          tool->commandFor(given),
-                          {},
-                          m_guard.root,
-                          InheritedCredentials::All};
+    const Command command{
+        ownProgram("envctl"), tool->commandFor(given), {}, m_guard.root, InheritedCredentials::All};
     ChildProcess envctl(command, nullptr, ChildProcess::Lifetime::WholeGroup);
     envctl.keepErrorsApart();
     envctl.setLongestLine(limits::replyBytes);

@@ -1,25 +1,37 @@
 #include "connection.h"
 
+#include "core/base/installation.h"
 #include "core/base/text.h"
 
+#include <QFile>
 #include <QRegularExpression>
 #include <QSslConfiguration>
 
 namespace es {
+namespace {
+
+QSslConfiguration withOwnCertificates()
+{
+    QSslConfiguration configuration = QSslConfiguration::defaultConfiguration();
+    // The portable installation has them, for a system that has none.
+    if (const QString bundled = ownData("certificates.pem");
+        QFile::exists(bundled) && QSslConfiguration::systemCaCertificates().isEmpty())
+        configuration.addCaCertificates(bundled);
+    if (const QString trusted = qEnvironmentVariable("SSL_CERT_FILE"); !trusted.isEmpty())
+        configuration.addCaCertificates(trusted);
+    return configuration;
+}
+
+} // namespace
 
 QNetworkRequest Connection::requestFor(const QUrl &url) const
 {
     QNetworkRequest request(url);
     for (const auto &[name, value] : headers)
         request.setRawHeader(name, value);
-    if (const QString trusted = qEnvironmentVariable("SSL_CERT_FILE");
-        !trusted.isEmpty() && (url.scheme() == "https" || url.scheme() == "wss")) {
-        static const QSslConfiguration withTrusted = [&] {
-            QSslConfiguration configuration = QSslConfiguration::defaultConfiguration();
-            configuration.addCaCertificates(trusted);
-            return configuration;
-        }();
-        request.setSslConfiguration(withTrusted);
+    if (url.scheme() == "https" || url.scheme() == "wss") {
+        static const QSslConfiguration configuration = withOwnCertificates();
+        request.setSslConfiguration(configuration);
     }
     return request;
 }

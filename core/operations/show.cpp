@@ -4,6 +4,7 @@
 
 #include "core/base/childprocess.h"
 #include "core/base/files.h"
+#include "core/base/installation.h"
 #include "core/base/userfolders.h"
 #include "core/base/waiting.h"
 #include "core/episode/recorder.h"
@@ -16,7 +17,6 @@
 #include "core/tasks/tasklisting.h"
 #include "core/tasks/taskset.h"
 
-#include <QCoreApplication>
 #include <QTemporaryDir>
 
 namespace es {
@@ -101,7 +101,7 @@ Task<> ShowJob::play()
 // Nothing in core draws, so the desktop program does it off screen.
 Task<> ShowJob::savePicture()
 {
-    const QString program = QCoreApplication::applicationDirPath() + "/envstudio";
+    const QString program = ownProgram("envstudio");
     if (!QFileInfo(program).isExecutable())
         co_return fail(ErrorCode::NotFound, "--png needs the desktop program, envstudio, beside envctl.");
     ES_TRY_VALUE(const std::shared_ptr<QTemporaryDir> folder, makeScratchFolder("show"));

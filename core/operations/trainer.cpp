@@ -4,8 +4,7 @@
 #include "targetfields.h"
 
 #include "core/base/files.h"
-
-#include <QCoreApplication>
+#include "core/base/installation.h"
 
 namespace es {
 
@@ -35,7 +34,7 @@ TrainerPlan TrainerRequest::plan() const
     const Command serve = commandOf("serve", Fields{targetField(served, {})} + variableFields(served),
                                     Fields{targetField(defaults, {})} + variableFields(defaults));
     return {*this, parameters, absolutePath(outputFolder), overwrites,
-            QStringList(QCoreApplication::applicationDirPath() + "/envctl") + serve.arguments};
+            QStringList(ownProgram("envctl")) + serve.arguments};
 }
 
 } // namespace es

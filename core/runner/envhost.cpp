@@ -1,15 +1,14 @@
 #include "envhost.h"
 
 #include "core/base/durations.h"
+#include "core/base/installation.h"
 #include "core/base/text.h"
-
-#include <QCoreApplication>
 
 namespace es {
 
 Command envhostCommand(const QString &target, const ServerOptions &server)
 {
-    Command command{QCoreApplication::applicationDirPath() + "/envhost",
+    Command command{ownProgram("envhost"),
                     {target, "--report", "--host", server.address.toString(), "--port",
                      toQString(server.port), "--idle-timeout", toQString(toSeconds(server.idleTime)),
                      "--drain-timeout", toQString(toSeconds(server.drainTime)), "--threads",

@@ -3,6 +3,7 @@
 #include "hostedimage.h"
 
 #include "core/base/files.h"
+#include "core/base/installation.h"
 #include "core/base/text.h"
 #include "core/contents/ignorefile.h"
 #include "core/contents/missingfiles.h"
@@ -246,15 +247,26 @@ private:
         return {};
     }
 
+    void addEnvhostFiles()
+    {
+        const QDir source(":/runtime");
+        for (const QString &path : filesBelow(source.path()))
+            m_plan.files.push_back(OutgoingFile::written(compose("%1/%2", runtimeFolder, path),
+                                                         readFile(source.filePath(path)).value()));
+        // The scripts there look for these.
+        const QString scripts = compose("%1/packaging/runtime/", runtimeFolder);
+        for (const QFileInfo &portable : QDir(ownData("runtime")).entryInfoList({"envhost-*.tar.gz"}))
+            m_plan.files.push_back(OutgoingFile::copied(scripts + portable.fileName(), portable.filePath()));
+        if (m_project.kind == Project::Kind::Cpp)
+            m_plan.files.push_back(
+                OutgoingFile::written(scripts + "needs-compiler", "For the project's plugin.\n"));
+    }
+
     Result<> finishContext()
     {
         std::vector<OutgoingFile> &files = m_plan.files;
-        const QDir runtime(":/runtime");
-        for (const QString &path : m_project.kind == Project::Kind::Python && !addsEnvhost()
-                                       ? QStringList()
-                                       : filesBelow(runtime.path()))
-            files.push_back(OutgoingFile::written(compose("%1/%2", runtimeFolder, path),
-                                                  readFile(runtime.filePath(path)).value()));
+        if (m_project.kind != Project::Kind::Python || addsEnvhost())
+            addEnvhostFiles();
         letDockerSeeAll();
         for (const auto &[path, file] : m_rewritten.asKeyValueRange())
             files.push_back(OutgoingFile::written(path, file.text.toUtf8()));
@@ -275,9 +287,11 @@ private:
         QStringList exceptions;
         for (const OutgoingFile &file : m_plan.files) {
             if (rules.ignores(file.path, false) == true)
-                exceptions.append(
-                    '!' + (file.source.isEmpty() ? runtimeFolder : QString(file.path).replace(special, "?"))
-                    + '\n');
+                exceptions.append('!'
+                                  + (file.path.section('/', 0, 0) == runtimeFolder
+                                         ? runtimeFolder
+                                         : QString(file.path).replace(special, "?"))
+                                  + '\n');
         }
         exceptions.removeDuplicates();
         const QString gap = text.endsWith('\n') || exceptions.isEmpty() ? "" : "\n";

@@ -1,11 +1,18 @@
 #!/bin/sh
-# Builds envhost into the folder $1, with every library that it needs apart from the C library, so that an
-# image's last stage installs nothing.
+# Puts envhost into the folder $1 with its libraries, so that an image's last stage installs nothing. It is compiled
+# only if Ship has brought none for this architecture.
 # Dockerfiles in users' projects call this script, so its path and its argument must stay.
 set -eu
 
 prefix=$1
 source=$(cd "$(dirname "$0")/../.." && pwd)
+
+portable=$source/packaging/runtime/envhost-$(uname -m).tar.gz
+if [ -f "$portable" ]; then
+    mkdir -p "$prefix"
+    exec tar -xzf "$portable" -C "$prefix"
+fi
+
 build=$(mktemp -d)
 
 # A compiler needs about 1 GB for a batch of our sources.

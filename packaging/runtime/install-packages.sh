@@ -3,9 +3,13 @@
 # Dockerfiles in users' projects call this script, so its path must stay.
 set -eu
 
+here=$(dirname "$0")
+# A C++ project's own Dockerfile goes on to use the compiler.
+[ ! -f "$here/envhost-$(uname -m).tar.gz" ] || [ -f "$here/needs-compiler" ] || exit 0
+
 missing=""
 # shellcheck disable=SC2013 # package names hold no spaces
-for package in $(awk '$1 == "apt" && $2 == "host" { print $3 }' "$(dirname "$0")/../dependencies.txt"); do
+for package in $(awk '$1 == "apt" && $2 == "host" { print $3 }' "$here/../dependencies.txt"); do
     dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
         missing="$missing $package"
 done

@@ -247,6 +247,27 @@ private slots:
         save("audit");
     }
 
+    void aPausedGrader()
+    {
+        const QString project = NewProject{"word_problems", "tasks", m_folder->path()}.create().value();
+        desktop().studio.openTarget.host().setPython(TESTS_PYTHON);
+        desktop().studio.opener.openTrusted(project);
+        WAIT_UNTIL(desktop().isReady());
+        for (const char *call : {R"("calculate", "arguments": {"expression": "6 * 7"})",
+                                 R"("submit", "arguments": {"answer": "It is 42."})"})
+            desktop().step(compose(R"({"type": "call_tool", "tool_name": %1})", call));
+        desktop().click("Edit mode");
+        desktop().goToFile("rubrics.py");
+        QVERIFY(desktop().get<CodeEditor>("Editor")->findFirst("if DENIAL", false, true, false, true));
+        Desktop::press(Qt::Key_F9);
+        Desktop::press(Qt::Key_D, Qt::ControlModifier | Qt::ShiftModifier);
+        WAIT_UNTIL(desktop().studio.debug.state() == DebugModel::State::Paused);
+        WAIT_UNTIL(desktop().column("Variables").contains("reference"));
+        desktop().fill("Expression", "NUMBER.findall(answer)\r");
+        WAIT_UNTIL(desktop().read("Results").contains("42"));
+        save("debug");
+    }
+
     void aWebPage()
     {
         desktop().studio.opener.open("openapp");

@@ -2,29 +2,14 @@
 
 import contextlib
 import json
-import os
-import re
 import shutil
 
 import pytest
 
-from support.engine import build_image, debian_image, docker
+from support.engine import APT, build_image, container_of, debian_image
 from support.programs import ROOT, run, succeeded
 
 pytestmark = pytest.mark.full
-
-APT = "apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install"
-HOUR = 3600
-
-
-@contextlib.contextmanager
-def container_of(image):
-    display = [f"--env=DISPLAY={os.environ['DISPLAY']}", "--volume=/tmp/.X11-unix:/tmp/.X11-unix:ro"]
-    container = docker("run", "-di", "--init", *display, image, "cat")
-    try:
-        yield lambda script: run("docker", "exec", container, "sh", "-ec", script, timeout=HOUR)
-    finally:
-        docker("rm", "--force", container)
 
 
 def assert_opens_grid_world(shell, command, envctl):
@@ -73,22 +58,6 @@ def test_the_package_scaffolds_plays_and_stages(installed, template):
     succeeded(installed(f"envctl build {name} --stage staged_{name} && test -s staged_{name}/Dockerfile"))
 
 
-def test_the_cluster_page_needs_no_package_and_no_root(tmp_path):
-    (archive,) = (ROOT / "build/package").glob("*.tar.gz")
-    shutil.copy(archive, tmp_path)
-    steps = f"""
-        RUN useradd --create-home stranger
-        COPY {archive.name} /home/stranger/
-        USER stranger
-        WORKDIR /home/stranger
-    """
-    commands = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.DOTALL)
-    with container_of(
-        build_image("envstudio-test-cluster", debian_image("bookworm"), steps, tmp_path)
-    ) as shell:
-        assert succeeded(shell("".join(commands))).lower().count("mean return") == 2
-
-
 @contextlib.contextmanager
 def fresh_clone(release, folder):
     """Of the last commit, as a user who has git and sudo and nothing else."""
@@ -111,6 +80,7 @@ def test_the_readmes_first_command_does_everything(tmp_path):
     first = (ROOT / "README.md").read_text().split("```sh\n")[1].split("#")[0].strip()
     with fresh_clone("bookworm", tmp_path) as shell:
         assert_opens_grid_world(shell, first, "build/bin/envctl")
+        succeeded(shell("build/bin/envctl init game -o /tmp && build/bin/envctl test /tmp/game"))
 
 
 def test_the_cpp_tests_pass_on_debian_13(tmp_path):

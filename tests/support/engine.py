@@ -1,5 +1,6 @@
 """The container engine, as the tests see it."""
 
+import contextlib
 import os
 import ssl
 import tempfile
@@ -8,8 +9,9 @@ from pathlib import Path
 from support.programs import run, succeeded
 from support.projects import write_files
 
-# The first build installs a compiler and compiles envhost.
+# A build may install a compiler and compile envhost.
 BUILD_PATIENCE = 40 * 60
+APT = "apt-get -qq update && DEBIAN_FRONTEND=noninteractive apt-get -qq install"
 
 
 def docker(*arguments):
@@ -47,3 +49,14 @@ def build_image(image, base, steps, folder):
     write_files(folder, {"Dockerfile": recipe, "trusted.pem": Path(trusted).read_bytes()})
     succeeded(run("docker", "build", "--tag", image, folder, timeout=BUILD_PATIENCE))
     return image
+
+
+@contextlib.contextmanager
+def container_of(image, *options):
+    """Gives a function that runs a script there. Windows open on the tests' own display."""
+    display = [f"--env=DISPLAY={os.environ['DISPLAY']}", "--volume=/tmp/.X11-unix:/tmp/.X11-unix:ro"]
+    container = docker("run", "-di", "--init", *display, *options, image, "cat")
+    try:
+        yield lambda script: run("docker", "exec", container, "sh", "-ec", script, timeout=3600)
+    finally:
+        docker("rm", "--force", container)

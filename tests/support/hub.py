@@ -56,6 +56,7 @@ async def pump(reader, writer):
 def self_signed(folder):
     key, certificate = folder / "key.pem", folder / "certificate.pem"
     request = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=space.test"
+    request += " -addext subjectAltName=DNS:space.test,IP:127.0.0.1,IP:127.0.0.2"
     succeeded(run(*request.split(), "-keyout", key, "-out", certificate))
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.load_cert_chain(certificate, key)

@@ -13,12 +13,12 @@ def shut(connection):
 class Listener:
     """`handler(connection, address, self)` serves one connection."""
 
-    def listen(self, host, handler):
-        self._handler = handler
+    def listen(self, host, handler, tls=None):
+        self._handler, self._tls = handler, tls
         self._listener = socket.create_server((host, 0), backlog=256)
         self._connections = set()
         self.port = self._listener.getsockname()[1]
-        self.url = f"http://{host}:{self.port}"
+        self.url = f"{'https' if tls else 'http'}://{host}:{self.port}"
         self._acceptor = threading.Thread(target=self._accept, daemon=True)
         self._acceptor.start()
 
@@ -33,6 +33,10 @@ class Listener:
         with contextlib.suppress(OSError):
             while True:
                 connection, address = self._listener.accept()
+                if self._tls:
+                    connection = self._tls.wrap_socket(
+                        connection, server_side=True, do_handshake_on_connect=False
+                    )
                 self._connections.add(connection)
                 threading.Thread(target=self._serve, args=(connection, address), daemon=True).start()
 

@@ -2,11 +2,10 @@
 
 #include "preferencesdialog.h"
 
+#include "core/base/installation.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/help/helpdialogs.h"
 #include "widgets/help/manualwindow.h"
-
-#include <QCoreApplication>
 
 namespace es {
 namespace {
@@ -17,7 +16,7 @@ void openInNewWindow(QWidget *window, const QString &python, const QString &fold
     QStringList arguments{"--ask-trust"};
     if (!python.isEmpty())
         arguments << "--python" << python;
-    if (!QProcess::startDetached(QCoreApplication::applicationDirPath() + "/envstudio", arguments << folder))
+    if (!QProcess::startDetached(ownProgram("envstudio"), arguments << folder))
         ui::tell(window, QObject::tr("No window was opened"),
                  QObject::tr("The program envstudio cannot be started."));
 }

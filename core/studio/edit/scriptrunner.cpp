@@ -2,10 +2,10 @@
 
 #include "projectpython.h"
 
+#include "core/base/installation.h"
 #include "core/base/waiting.h"
 #include "core/devtools/pythontool.h"
 
-#include <QCoreApplication>
 #include <QFileInfo>
 
 namespace es {
@@ -73,7 +73,7 @@ Task<ProcessExit> ScriptRunner::runPython(QStringList arguments)
         command.variables.insert(name, folders.join(':'));
     };
     prepend("PYTHONPATH", python.plan.paths);
-    prepend("PATH", {QFileInfo(python.interpreter).path(), QCoreApplication::applicationDirPath()});
+    prepend("PATH", {QFileInfo(python.interpreter).path(), ownProgramsFolder()});
     command.variables.insert("PYTHONDONTWRITEBYTECODE", "1");
     ChildProcess process(command, nullptr, ChildProcess::Lifetime::WholeGroup);
     connect(&process, &ChildProcess::lineRead, this,

@@ -1,4 +1,4 @@
-# Build with "envctl build", or Ship in EnvStudio. Both add the source of the server, envhost, to a copy of
+# Build with "envctl build", or Ship in EnvStudio. Both add the server, envhost, to a copy of
 # this folder as envhost-src/. For another builder, "envctl build --stage DIR" writes that copy.
 
 FROM debian:bookworm-slim AS builder

@@ -23,7 +23,8 @@ RUNNER_PATIENCE = 30
 
 
 class Hub:
-    def __init__(self, folder):
+    def __init__(self, folder, tls=None):
+        self.tls = tls
         # Of the repositories that are made from now on.
         self.hash_algorithm = "sha1"
         self.folder = Path(folder).absolute()

@@ -19,7 +19,7 @@ class Server(Listener):
 
     def __init__(self, hub, name, host, answer):
         self.hub, self.name, self.answer = hub, name, answer
-        self.listen(host, Connection)
+        self.listen(host, Connection, hub.tls)
 
 
 class Connection(BaseHTTPRequestHandler):
