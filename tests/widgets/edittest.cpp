@@ -290,6 +290,7 @@ private slots:
         desktop().answer("File name", "lib/new.py");
         WAIT_UNTIL(editor()->hasFocus());
         Desktop::type("kept");
+        desktop().get("Files")->setFocus();
         Desktop::press(Qt::Key_F2);
         desktop().answer("File name", "old.py");
         Desktop::press(Qt::Key_S, Qt::ControlModifier);

@@ -61,6 +61,7 @@ private slots:
         Desktop desktop(m_folder->path());
         desktop.studio.openTarget.host().setPython(TESTS_PYTHON);
         desktop.studio.opener.open(writeCounterProject(m_folder->filePath("counter")));
+        Desktop::press(Qt::Key_F6);
         Desktop::press(Qt::Key_F9);
         VERIFY_CONTAINS(desktop.read("Run status"), "not trusted");
         desktop.studio.openTarget.setTrusted(true);

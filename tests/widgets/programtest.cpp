@@ -50,7 +50,7 @@ private slots:
         QStringList inMenus;
         for (QMenu *menu : desktop.window.menuBar()->findChildren<QMenu *>(Qt::FindDirectChildrenOnly)) {
             emit menu->aboutToShow();
-            for (const QMenu *each : menu->findChildren<QMenu *>() << menu) {
+            for (const QMenu *each : menu->findChildren<QMenu *>() + QList{menu}) {
                 QVERIFY2(each->sizeHint().height() <= 660, qPrintable(each->title()));
                 inMenus += mapped(each->actions(),
                                   [](const QAction *item) { return item->text().section('\t', 0, 0); });

@@ -50,7 +50,7 @@ def test_an_agent_scaffolds_finds_a_hole_in_the_grader_and_fixes_it(tmp_path):
         await call("reset", target="sums", reset=finding["episode"]["reset"])
         for action in finding["episode"]["actions"]:
             paid = await call("step", action=action)
-        assert (paid["reward"], paid["done"]) == (1, True)
+        assert (paid["reward"], paid["done"]) == (0.9, True)
         assert "Call reset first" in (await call("step", True, action=action))["error"]["hint"]
 
         rubrics.write_text(sound)

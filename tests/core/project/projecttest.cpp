@@ -26,8 +26,8 @@ private slots:
         const QString folder =
             NewProject{"my_game_env", "grid", parent.filePath("café %1 & co")}.create().value();
         QCOMPARE(QDir(folder).entryList(QDir::Files, QDir::Name),
-                 QStringList(
-                     {"Dockerfile", "README.md", "client.py", "level.yaml", "openenv.yaml", "pytest.ini"}));
+                 QStringList({"AGENTS.md", "Dockerfile", "README.md", "client.py", "level.yaml",
+                              "openenv.yaml", "pytest.ini"}));
         VERIFY_CONTAINS(readText(folder + "/client.py").value(), "class MyGameAction(Action)");
         const Json metadata = Project::open(folder).and_then(loadProject).value()->metadata;
         QCOMPARE(textOf(metadata["name"]), "my_game_env");

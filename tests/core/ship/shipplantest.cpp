@@ -74,10 +74,11 @@ private slots:
         QStringList files = filesBelow(staged);
         QVERIFY(files.contains("envhost-src/app/host/main.cpp"));
         files.removeIf([](const QString &file) { return file.startsWith("envhost-src/"); });
-        QCOMPARE(files, QStringList({".dockerignore", "Dockerfile", "README.md", "client.py", "data/a.txt",
-                                     "level.yaml", "openenv.yaml", "pytest.ini", "tests/conftest.py",
-                                     "tests/episodes/a win.jsonl", "tests/server_command.py",
-                                     "tests/test_episodes.py", "tests/test_game.py"}));
+        QCOMPARE(files,
+                 QStringList({".dockerignore", "AGENTS.md", "Dockerfile", "README.md", "client.py",
+                              "data/a.txt", "level.yaml", "openenv.yaml", "pytest.ini", "tests/conftest.py",
+                              "tests/episodes/a win.jsonl", "tests/server_command.py",
+                              "tests/test_episodes.py", "tests/test_game.py"}));
         QCOMPARE(readText(staged + "/Dockerfile")->count("FROM base"), 2);
         QCOMPARE(readText(m_project + "/Dockerfile")->count("FROM debian:bookworm-slim"), 2);
         QCOMPARE(filesBelow(m_project), before);
