@@ -195,6 +195,6 @@ def test_the_cluster_page_needs_no_package_and_no_root(release, tmp_path):
         ENV HOME=/tmp
         WORKDIR /tmp
     """
-    commands = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/cluster.md").read_text(), re.DOTALL)
+    commands = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/installing.md").read_text(), re.DOTALL)
     with container_of(build_image("envstudio-test-cluster", debian_image(release), steps, tmp_path)) as shell:
         assert succeeded(shell("".join(commands))).lower().count("mean return") == 2

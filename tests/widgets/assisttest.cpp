@@ -90,7 +90,7 @@ private slots:
                  qPrintable(editor()->text()));
         WAIT_UNTIL(desktop().column("Problems").contains("✕"));
         Desktop::type("1 + nowhere)");
-        WAIT_UNTIL(problems().contains("nowhere") && desktop().column("Problems").size() == 1);
+        WAIT_FOR_EQUAL(problems(), "Name `nowhere` used when not defined");
         QCOMPARE(editor()->markersAtLine(5), 1U << CodeEditor::ErrorMark);
         VERIFY_CONTAINS(editor()->messagesAt({6, 14}), "nowhere");
         QCOMPARE(editor()->messagesAt({6, 2}) + editor()->annotation(5), "");
@@ -164,7 +164,7 @@ private slots:
     {
         desktop().goToFile("openenv.yaml");
         desktop().openTab("Text", "Way to edit");
-        editor()->append("envstudio:\n  workers: many\n");
+        editor()->insertAt("envstudio:\n  workers: many\n", editor()->lines() - 1, 0);
         WAIT_UNTIL(problems().contains("The workers should be auto"));
         QCOMPARE(editor()->markersAtLine(2), 1U << CodeEditor::ErrorMark);
         editor()->undo();

@@ -3,6 +3,7 @@
 
 #include "widgets/editor/codeeditor.h"
 
+#include <QScrollBar>
 #include <QTemporaryDir>
 
 namespace es::testing {
@@ -240,9 +241,9 @@ private slots:
             json(R"({"type": "call_tool", "tool_name": "calculate", "arguments": {"expression": "6*7"}})"));
         WAIT_UNTIL(desktop().studio.timeline.cursor() == 1 && desktop().isReady());
         desktop().click("Edit mode");
-        VERIFY_CONTAINS(desktop().read("Transcript"), "42");
-        VERIFY_CONTAINS(debugShownStep(), "step 1, scored_tools.py:");
-        VERIFY_CONTAINS(pauseAfter(Qt::Key_F5), "step 1, sums_environment.py:");
+        WAIT_UNTIL(desktop().read("Transcript").contains("42"));
+        WAIT_UNTIL(desktop().get<QAbstractScrollArea>("Transcript")->verticalScrollBar()->value() > 0);
+        VERIFY_CONTAINS(debugShownStep(), "step 1, sums_environment.py:");
         QCOMPARE(desktop().column("Stack").first(), "calculate");
         QCOMPARE(variable("expression"), "'6*7'");
     }

@@ -61,7 +61,10 @@ void CodeEditor::showMarks()
         const long start = std::min(mark.range ? positionOf(mark.range->start)
                                                : SendScintilla(SCI_GETLINEINDENTPOSITION, line),
                                     SendScintilla(SCI_POSITIONBEFORE, end));
-        markerAdd(line, kind);
+        if (!mark.isWarning)
+            markerDelete(line, WarningMark);
+        if (!(markersAtLine(line) & (1U << ErrorMark | 1U << WarningMark)))
+            markerAdd(line, kind);
         SendScintilla(SCI_SETINDICATORCURRENT, kind);
         SendScintilla(SCI_INDICATORFILLRANGE, start, end - start);
         if (mark.isSpeltOut)

@@ -60,11 +60,25 @@ void Page::setTranscript(Passages passages, int selectedTurn)
     const int scrolled = verticalScrollBar()->value();
     m_passages = std::move(passages);
     layOut();
+    revealSelectedTurn(scrolled);
+}
+
+void Page::showEvent(QShowEvent *event)
+{
+    QTextEdit::showEvent(event);
+    // Later, because the layout has not given it its size yet.
+    QTimer::singleShot(0, this, [this] { revealSelectedTurn(verticalScrollBar()->value()); });
+}
+
+void Page::revealSelectedTurn(int scrolled)
+{
     QRectF selected;
     for (QTextFrame *card : document()->rootFrame()->childFrames()) {
-        if (card->format().property(turnProperty) == selectedTurn)
+        if (card->format().property(turnProperty) == m_selectedTurn)
             selected |= document()->documentLayout()->frameBoundingRect(card);
     }
+    if (selected.isNull())
+        return;
     // As little as shows the selected turn, or its start if it is too high.
     const int height = viewport()->height();
     verticalScrollBar()->setValue(

@@ -29,9 +29,11 @@ signals:
 protected:
     void mouseReleaseEvent(QMouseEvent *event) override;
     void changeEvent(QEvent *event) override;
+    void showEvent(QShowEvent *event) override;
 
 private:
     void layOut();
+    void revealSelectedTurn(int scrolled);
 
     Passages m_passages;
     int m_selectedTurn = -1;

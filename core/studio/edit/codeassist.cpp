@@ -41,6 +41,9 @@ CodeAssist::Signature signatureIn(const Json &answer)
         return at < itemsOf(list).size() ? list[at] : member(nullptr, {});
     };
     const Json &signature = itemAt(member(answer, "signatures"), member(answer, "activeSignature"));
+    // What ty says of a function that it does not know.
+    if (member(signature, "label") == "(...) -> Unknown")
+        return {};
     const Json &active =
         member(hasMember(signature, "activeParameter") ? signature : answer, "activeParameter");
     const Json::array_t &span = itemsOf(member(itemAt(member(signature, "parameters"), active), "label"));
