@@ -15,6 +15,14 @@ Json printedJson(const QStringList &output)
     return parseJson(output.join('\n')).value_or(Json());
 }
 
+/// The command tolerates some, but an agent takes `ok` at its word.
+Json failedByErrors(Json result)
+{
+    if (const Json &errors = valueAt(result, "/scores/errors"); errors.is_number() && errors > 0)
+        result["ok"] = false;
+    return result;
+}
+
 Json findingForAgent(const Json &criterion, const Json &finding, const QString &folder)
 {
     Error error{ErrorCode::Failed, textOf(member(finding, "cause")), textOf(member(finding, "fix")),
@@ -117,12 +125,16 @@ Json checkVerdict(const QStringList &output)
 Json runScores(const QStringList &output)
 {
     const Json scores = member(printedJson(output), "scores");
-    return scores.is_null() ? Json() : Json{{"scores", scores}};
+    return scores.is_null() ? Json() : failedByErrors({{"scores", scores}});
 }
 
 Json regradeChanges(const QStringList &output)
 {
-    return printedJson(output);
+    constexpr std::size_t mostChanges = 20;
+    Json report = printedJson(output);
+    if (const Json::array_t &changes = itemsOf(member(report, "changes")); changes.size() > mostChanges)
+        report["changes"] = Json::array_t(changes.begin(), changes.begin() + mostChanges);
+    return failedByErrors(report);
 }
 
 Json printedLines(const QStringList &output)

@@ -88,7 +88,9 @@ Task<Json> AgentServer::runCommand(const AgentTool *tool, FieldValues given, Jso
     int progress = 0;
     connect(&envctl, &ChildProcess::lineRead, this, [&output](const QString &line) { output << line; });
     connect(&envctl, &ChildProcess::errorLineRead, this, [&](const QString &line) {
-        if (!line.endsWith("…"))
+        // Progress, and what an installer lists.
+        static const QRegularExpression passing(R"(…\z|\A[\d,]+ of [\d,]+ |\A\s*[+-] \S+==)");
+        if (!line.contains(passing))
             messages << line.trimmed();
         if (!progressToken.is_null())
             emit sent({{"jsonrpc", "2.0"},

@@ -77,8 +77,13 @@ Json AgentTool::describe() const
     return {{"name", name}, {"description", description}, {"inputSchema", schema}};
 }
 
-Result<FieldValues> AgentTool::read(const Json &arguments) const
+Result<FieldValues> AgentTool::read(Json arguments) const
 {
+    for (const Field &field : fields) {
+        if (const std::string name = propertyOf(field);
+            field.arity == Field::Arity::Many && member(arguments, name).is_string())
+            arguments[name] = Json::array({arguments[name]});
+    }
     const SchemaDocument schema = SchemaDocument::compileOrOpen(describe()["inputSchema"]);
     if (const Violations wrong = validate(schema.root(), arguments); !wrong.empty())
         return fail(ErrorCode::Usage, describeViolations(wrong));

@@ -10,7 +10,7 @@ struct AgentTool
     /// As `tools/list` has it.
     Json describe() const;
     /// Turns a call's arguments into the values of the fields.
-    Result<FieldValues> read(const Json &arguments) const;
+    Result<FieldValues> read(Json arguments) const;
     /// The arguments of the envctl command that does it.
     QStringList commandFor(const FieldValues &given) const;
 

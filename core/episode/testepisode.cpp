@@ -26,6 +26,21 @@ QString brokenCallIn(const Episode &stored, const Episode &replayed)
     return {};
 }
 
+/// Sentences on what matters more than the first difference, which may be harmless.
+QString changedEnding(const Episode &stored, const Episode &replayed, const Divergence &first)
+{
+    const auto returnOf = [](const Episode &episode) { return episode.facts(episode.stepCount()).total; };
+    QString sentences;
+    if (replayed.stepCount() < stored.stepCount())
+        sentences += compose(". It ends after %1 instead of %2", counted(replayed.stepCount(), "step"),
+                             stored.stepCount());
+    if (rewardText(returnOf(stored)) != rewardText(returnOf(replayed))
+        && (first.step < stored.stepCount() || first.difference.path != "reward"))
+        sentences += compose(". Its return was %1, and is now %2", rewardText(returnOf(stored)),
+                             rewardText(returnOf(replayed)));
+    return sentences.isEmpty() ? sentences : sentences + '.';
+}
+
 /// For a wrong episode that an audit found. Its actions may be refused, and it may end sooner than it did.
 Task<TestResult> replayExploit(std::shared_ptr<Recorder> recorder, TestResult result, double limit)
 {
@@ -83,7 +98,9 @@ Task<TestResult> replayTestEpisode(EnvClient *client, EpisodeHeader header, std:
         && (now->stepCount() == stored->stepCount() || now->facts(now->stepCount()).done);
     const QString broken = first && now ? brokenCallIn(*stored, *now) : QString();
     if (first && outcome.error().code == ErrorCode::Mismatch)
-        outcome.error().message = "now differs at " + first->summary() + broken;
+        outcome.error().message =
+            "now differs at " + first->summary()
+            + (playedThrough && broken.isEmpty() ? changedEnding(*stored, *now, *first) : broken);
     co_return TestResult{test.path, outcome, stored, now, playedThrough && broken.isEmpty()};
 }
 

@@ -141,8 +141,9 @@ Result<Target> Target::parse(const QString &text, const QStringList &builtInName
                 compose("\"%1\" is not a built-in, a folder, a URL, docker:IMAGE, hub:OWNER/NAME, gym:ID or "
                         "reasoning-gym:NAME.",
                         text),
-                meant.isEmpty() ? compose("The built-ins are %1.", builtInNames.join(", "))
-                                : compose("Did you mean %1?", meant));
+                builtInNames.isEmpty() ? QString()
+                : meant.isEmpty()      ? compose("The built-ins are %1.", builtInNames.join(", "))
+                                       : compose("Did you mean %1?", meant));
 }
 
 QString Target::text() const

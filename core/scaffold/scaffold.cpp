@@ -196,7 +196,27 @@ Result<> keepFirstSteps(const NewProject &project)
     return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
 }
 
-/// The template's own tests submit each task's answer, so the test episode needs only the reset.
+/// The turn in which the template `tasks` gets a right answer at once.
+Turn winningSubmission(const Json &answer)
+{
+    const Json outcome{{"message", "Submitted"}, {"calls_left", 7}};
+    const Json text{
+        {"type", "text"}, {"text", dumpJson(outcome)}, {"annotations", nullptr}, {"meta", nullptr}};
+    const Json result{{"content", Json::array({text})},
+                      {"structured_content", outcome},
+                      {"meta", nullptr},
+                      {"data", outcome},
+                      {"is_error", false}};
+    const Json observation{
+        {"metadata", Json::object()}, {"tool_name", "submit"}, {"result", result}, {"error", nullptr}};
+    return {.step = 1,
+            .input = {{"type", "call_tool"},
+                      {"tool_name", "submit"},
+                      {"arguments",
+                       {{"answer", plainText(answer.is_array() ? answer.front() : answer).toStdString()}}}},
+            .result = share({{"observation", observation}, {"reward", 1.0}, {"done", true}})};
+}
+
 Result<> writeOwnTasks(const NewProject &project)
 {
     const Json::array_t &tasks = project.tasks->tasks;
@@ -210,7 +230,8 @@ Result<> writeOwnTasks(const NewProject &project)
     episode.append({.step = 0,
                     .input = {{"seed", 1}, {"split", first["split"]}, {"index", 0}},
                     .result = share({{"observation", observation}, {"reward", 0.0}, {"done", false}})});
-    return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/the start.jsonl");
+    episode.append(winningSubmission(first["answer"]));
+    return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/a win.jsonl");
 }
 
 /// With this, `openenv validate` builds and plays the project. The Dockerfile of a native one needs envhost's

@@ -124,12 +124,15 @@ bool looksLikeTextBoard(const ObservedField &field)
                && 2 * kinds.size() <= std::ssize(rows) * std::ssize(rows[0]));
 }
 
-void classifyCells(Board &board, const std::vector<const Json *> &cells)
+void classifyCells(Board &board, const std::vector<const Json *> &cells, const ObservedField &field)
 {
     constexpr double largestKind = 12;
-    const auto isQuantity = [](const Json *cell) {
+    // By its values alone, a count would turn into kinds of cell when it gets small.
+    static const QRegularExpression counts("population|counts?$|counts?_|density|congestion|intensity|heat");
+    const auto isQuantity = [isCount = field.isNamed(counts)](const Json *cell) {
         return cell->is_number()
-               && (std::abs(cell->get<double>()) > largestKind || std::fmod(cell->get<double>(), 1) != 0);
+               && (isCount || std::abs(cell->get<double>()) > largestKind
+                   || std::fmod(cell->get<double>(), 1) != 0);
     };
     if (std::ranges::any_of(cells, isQuantity) && std::ranges::none_of(cells, &Json::is_string)) {
         for (const Json *cell : cells)
@@ -299,7 +302,7 @@ Board boardOf(const ObservedField &field, const BoardStyle &style)
             cells.push_back(list.is_array() && index < list.size() ? &list[index] : &blank);
         }
     }
-    classifyCells(board, cells);
+    classifyCells(board, cells, field);
     return board;
 }
 

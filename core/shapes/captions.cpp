@@ -29,8 +29,10 @@ Fields fieldsOf(const Json &object, bool sorts = false)
 QString fieldsCaption(const Fields &fields)
 {
     QStringList parts;
-    for (const auto &[name, value] : fields)
-        parts.append(name + ' ' + valueCaption(*value));
+    for (const auto &[name, value] : fields) {
+        const bool isSmallMap = value->is_object() && value->size() == 1 && value->front().is_primitive();
+        parts.append(name + ' ' + (isSmallMap ? shortened(jsonText(*value), 60) : valueCaption(*value)));
+    }
     return parts.join(", ");
 }
 

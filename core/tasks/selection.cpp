@@ -138,7 +138,7 @@ Task<TaskSelection> confirmSelector(EnvClient *client, Request base, std::vector
     });
     co_return fail(ErrorCode::Unsupported,
                    "The environment lists tasks, but no reset argument was found that selects one.",
-                   tried.isEmpty() ? "Let the reset take task_id, or split and index." : tried.join(' '));
+                   (QStringList("Let the reset take task_id, or split and index.") + tried).join(' '));
 }
 
 } // namespace es

@@ -40,6 +40,26 @@ bool fitsEachTask(const TaskSelector &selector, const TaskRefs &tasks, const Sch
     });
 }
 
+/// For tasks such as each city at each difficulty, which no single argument tells apart.
+std::optional<TaskSelector> combinedSelector(const Json &declared, const TaskRefs &tasks, bool namesSplit)
+{
+    std::vector<std::string> shared = argumentsToTry(declared, false, tasks.front().task);
+    std::erase_if(shared, [&](const std::string &name) {
+        const Json &own = member(tasks.front().task, name);
+        return own.is_null() || own.is_structured();
+    });
+    const auto selectorOf = [namesSplit](const std::string &name) {
+        return TaskSelector{name, TaskSelector::Value::Field, name, 0, namesSplit};
+    };
+    if (shared.size() < 2 || std::ranges::any_of(shared, [&](const std::string &name) {
+            return fitsEachTask(selectorOf(name), tasks, nullptr);
+        }))
+        return std::nullopt;
+    TaskSelector selector = selectorOf(shared.front());
+    selector.companions.assign(shared.begin() + 1, shared.end());
+    return fitsEachTask(selector, tasks, nullptr) ? std::optional(selector) : std::nullopt;
+}
+
 } // namespace
 
 Json TaskSelector::resetFor(const TaskRef &task) const
@@ -55,6 +75,10 @@ Json TaskSelector::resetFor(const TaskRef &task) const
         return nullptr;
     Json reset = namesSplit ? Json{{"split", task.split.toStdString()}} : Json::object();
     reset[argument] = std::move(chosen);
+    for (const std::string &name : companions) {
+        if (const Json &own = member(task.task, name); !own.is_null())
+            reset[name] = own;
+    }
     return reset;
 }
 
@@ -73,6 +97,8 @@ std::vector<TaskSelector> likelySelectors(const Description &description, const 
     std::vector<TaskSelector> selectors;
     if (hasTaskApi && takes("index") && (namesSplit || tasks.front().split == tasks.back().split))
         selectors.push_back({"index", Index, {}, 0, namesSplit});
+    if (const std::optional<TaskSelector> combined = combinedSelector(declared, tasks, namesSplit))
+        selectors.push_back(*combined);
     for (const std::string &argument : argumentsToTry(declared, takesAny, tasks.front().task)) {
         const Schema *own = documents[0].root().shape().property(argument);
         own = own ? own : documents[1].root().shape().property(argument);

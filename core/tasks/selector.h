@@ -26,6 +26,8 @@ struct TaskSelector
     std::string field = {};
     qint64 firstIndex = 0;
     bool namesSplit = false;
+    /// Further members of the task that go with it, under their own names.
+    std::vector<std::string> companions = {};
 };
 
 /// The selectors that fit the reset's schema and give each of `tasks` its own arguments, the likeliest first.

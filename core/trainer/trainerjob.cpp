@@ -89,9 +89,13 @@ Task<> TrainerJob::write()
     const QMap<QString, QByteArray> files = m_files.contents();
     QStringList others = files.keys();
     others.removeIf([&](const QString &name) {
-        return m_plan.overwrites || !folder.exists(name) || readFile(folder.filePath(name)) == files[name];
+        return !folder.exists(name) || readFile(folder.filePath(name)) == files[name];
     });
-    if (const QString clash = compose("The folder has another %1.", others.join(", ")); !others.isEmpty()) {
+    const QString clash = compose("The folder has another %1.", others.join(", "));
+    if (!others.isEmpty() && !Project::findManifest(folder.path()).isEmpty())
+        co_return fail(ErrorCode::Usage, clash + " It is a project, whose files are never replaced.",
+                       "Give the script a folder of its own.", folder.path());
+    if (!others.isEmpty() && !m_plan.overwrites) {
         ES_TRY_VALUE(const bool replaces, ask(clash + " Replace what is there?"));
         if (!replaces)
             co_return fail(ErrorCode::Usage, clash, "Choose another folder, or give --overwrite.",

@@ -99,6 +99,13 @@ private slots:
         WAIT_FOR_EQUAL(problems(), "");
     }
 
+    void typesAreDoubtedOnlyOnNewLines()
+    {
+        editWithServer("extra.py", "import os\nos.set_later\n");
+        Desktop::type("os.misspelt ");
+        WAIT_FOR_EQUAL(problems(), "Module `os` has no member `misspelt`");
+    }
+
     void aNameIsDescribedFollowedAndRenamed()
     {
         editWithServer("extra.py", "import rules\nrules.reward(3)\ngetattr(rules, 'reward')\n");
@@ -132,7 +139,7 @@ private slots:
         editor()->goTo(static_cast<int>(text.left(text.indexOf("def calculated")).count('\n')) + 1, 6);
         Desktop::press(Qt::Key_F2);
         desktop().answer("New name", "worked_out");
-        WAIT_UNTIL(desktop().read("Announcement").startsWith("Renamed calculated in 2 files"));
+        WAIT_FOR_EQUAL(desktop().read("Announcement").left(29), "Renamed calculated in 2 files");
         QCOMPARE(problems(), "");
     }
 
@@ -170,9 +177,11 @@ private slots:
         editor()->undo();
         WAIT_FOR_EQUAL(problems(), "");
 
-        edit("tasks.csv",
-             "\xef\xbb\xbfid;question;answer\r\na;\"Two; and\r\ntwo\";4\r\nb;Three;3\r\na;Again;0\r\n");
-        QCOMPARE(desktop().column("Rows", 2), QStringList({"Two; and two", "Three", "Again"}));
+        QVERIFY(writeFile(
+            m_project + "/tasks.csv",
+            "\xef\xbb\xbfid;question;answer\r\na;\"Two; and\r\ntwo\";4\r\nb;Three;3\r\na;Again;0\r\n"));
+        desktop().goToFile("tasks.csv");
+        WAIT_FOR_EQUAL(desktop().column("Rows", 2), QStringList({"Two; and two", "Three", "Again"}));
         WAIT_FOR_EQUAL(problems(), "The task at tasks.csv:2 has the id a too.");
         desktop().fill("Search the rows", "THREE b");
         QCOMPARE(desktop().read("Row count"), "1 of 3 rows");
@@ -182,6 +191,10 @@ private slots:
         QCOMPARE(editor()->currentLine(), 4);
         Desktop::type("\"");
         WAIT_FOR_EQUAL(problems(), "A quote in this row is never closed.");
+        editor()->undo();
+        QVERIFY(writeFile(m_project + "/tasks.jsonl", "{\"answer\": 1}\n{\"anwser\": 2}\n{\"answer\": 3}\n"));
+        desktop().goToFile("tasks.jsonl");
+        WAIT_UNTIL(problems().contains("Every other task has the field answer."));
     }
 
     void aLevelIsCheckedAsItIsTypedAndShownBesideItsText()

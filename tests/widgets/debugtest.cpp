@@ -155,9 +155,36 @@ private slots:
         QCOMPARE(pause(), "step 2, rules.py:3");
         VERIFY_CONTAINS(desktop().read("Debugger status"), "ZeroDivisionError: division by zero");
         QCOMPARE(variable("left"), "0");
+        QCOMPARE(pauseAfter(Qt::Key_F10, Qt::ControlModifier), "step 1, app.py:11");
+        QCOMPARE(pauseAfter(Qt::Key_F5), "step 2, rules.py:3");
         debug().stop();
         desktop().clickRow("Steps", 2);
         QCOMPARE(debugShownStep(), "step 2, rules.py:3");
+    }
+
+    void aStepThatRaisedIsTheOneToDebugAndASaveTriesItAgain()
+    {
+        const QString rules = m_project + "/rules.py";
+        QVERIFY(writeFile(rules, "def reward(total):\n    return 1 / (11 - total)\n"));
+        open(additions().mid(0, 2));
+        QCOMPARE(debugShownStep(), "step 2, rules.py:2");
+        debug().stop();
+        PlayModel &play = desktop().studio.play;
+        const SharedEpisode before = play.episode();
+        QVERIFY(writeFile(rules, "def reward(total):\n    # Not fixed.\n    return 1 / (11 - total)\n"));
+        WAIT_UNTIL(play.episode() != before && play.failedSteps().size() == 1);
+        WAIT_UNTIL(desktop().column("Problems", 2).contains("rules.py:3"));
+        QCOMPARE(desktop().read("Replay"), "(hidden)");
+        QVERIFY(writeFile(rules, "def reward(total):\n    return 1 / max(1, 11 - total)\n"));
+        WAIT_FOR_EQUAL(play.episode()->stepCount(), 2);
+    }
+
+    void aConditionThatRaisesStopsAndSaysSo()
+    {
+        open(additions());
+        debug().breakpoints().setCondition(m_project + "/rules.py", 2, "totl > 1");
+        QCOMPARE(debugShownStep(), "step 3, rules.py:2");
+        WAIT_UNTIL(desktop().read("Debugger warning").contains("totl"));
     }
 
     void aCallOfBreakpointStopsThereAndTheLiveStepGoesOn()

@@ -87,7 +87,7 @@ private slots:
         }
         desktop.pickFromMenuBar({"Help", "Tutorial"});
         Desktop::activate(desktop.get("Manual page")->window());
-        desktop.fill("Search the manual", "GRPOTrainer environment_factory");
+        desktop.fill("Search the manual", "grpotrainer GRPOConfig");
         QCOMPARE(desktop.column("Pages"), QStringList("Training"));
         desktop.get("Manual page")->window()->close();
 
@@ -114,7 +114,8 @@ private slots:
         for (int press = 0; press < 9; ++press)
             Desktop::press(Qt::Key_Equal, Qt::ControlModifier);
         const QList<int> large = sizes(*desktop);
-        QVERIFY(large.mid(0, 2) == QList({15, 18}) && large[2] > usual[2]);
+        QCOMPARE(large.mid(0, 2), QList({15, 18}));
+        QVERIFY(large[2] > usual[2]);
         desktop.reset();
         theme::setZoom(100);
         desktop.emplace(m_folder->path());
@@ -133,7 +134,8 @@ private slots:
         QVERIFY(writeFile(m_folder->filePath("line.yaml"), "map: |\n  S.G\n"));
         drop(&desktop.window, m_folder->filePath("line.yaml"));
         WAIT_UNTIL(desktop.isReady());
-        QCOMPARE(spoken(desktop.get("Grid")), QStringList("Row 0: agent on floor, floor, goal"));
+        desktop.click("Play mode");
+        WAIT_FOR_EQUAL(spoken(desktop.get("Grid")), QStringList("Row 0: agent on floor, floor, goal"));
         Desktop::press(Qt::Key_Right);
         WAIT_FOR_EQUAL(spoken(desktop.get("Grid")), QStringList("Row 0: floor, agent on floor, goal"));
         WAIT_UNTIL(desktop.isReady());

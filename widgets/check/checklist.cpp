@@ -99,7 +99,7 @@ void CheckList::showRows()
     for (int row = 0; row < std::ssize(m_rows); ++row)
         setRowHeight(row, m_rows[row].kind == CheckRow::Kind::Heading ? theme::stageRowHeight
                           : m_rows[row].detail.isEmpty()              ? theme::rowHeight + theme::unit
-                                                                      : theme::twoLineRowHeight);
+                                                         : theme::zoomed(theme::twoLineRowHeight));
     // The first row is a heading.
     if (!m_wasPicked || selectedKeys().isEmpty())
         selectRow(1);

@@ -6,6 +6,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/check/reportformats.h"
+#include "widgets/controls/dialogs.h"
 
 #include <QFileInfo>
 
@@ -266,10 +267,14 @@ void FindingView::saveAsTest()
 
 void FindingView::accept()
 {
-    if (const Result<QString> name = m_check.accept(*m_row->finding); name)
-        emit announced(tr("“%1” now expects the current results").arg(*name));
-    else
-        m_trouble->display(name.error());
+    const Finding finding = *m_row->finding;
+    ui::askToShortenTest(this, finding.episode->stepCount(), finding.otherEpisode->stepCount(),
+                         [this, finding] {
+                             if (const Result<QString> name = m_check.accept(finding); name)
+                                 emit announced(tr("“%1” now expects the current results").arg(*name));
+                             else
+                                 m_trouble->display(name.error());
+                         });
 }
 
 void FindingView::previewFix()

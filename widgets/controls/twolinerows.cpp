@@ -2,9 +2,11 @@
 
 #include "widgets/theme/theme.h"
 
-#include <QAbstractItemView>
+#include <QEvent>
+#include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
+#include <QTableView>
 
 namespace es::ui {
 namespace {
@@ -15,11 +17,13 @@ public:
     TwoLineDelegate(QAbstractItemView *view, int titleColumn, int detailColumn)
         : QStyledItemDelegate(view), m_titleColumn(titleColumn), m_detailColumn(detailColumn)
     {
+        view->installEventFilter(this);
+        fitRows();
     }
 
     QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex & /*index*/) const override
     {
-        return {theme::numberColumnWidth, theme::twoLineRowHeight};
+        return {theme::numberColumnWidth, theme::zoomed(theme::twoLineRowHeight)};
     }
 
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
@@ -40,7 +44,22 @@ public:
         painter->restore();
     }
 
+protected:
+    bool eventFilter(QObject * /*view*/, QEvent *event) override
+    {
+        if (event->type() == QEvent::FontChange)
+            fitRows();
+        return false;
+    }
+
 private:
+    /// A table does not ask for its rows' heights.
+    void fitRows()
+    {
+        if (const auto *table = qobject_cast<QTableView *>(parent()))
+            table->verticalHeader()->setDefaultSectionSize(theme::zoomed(theme::twoLineRowHeight));
+    }
+
     const int m_titleColumn;
     const int m_detailColumn;
 };

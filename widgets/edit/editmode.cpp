@@ -64,7 +64,10 @@ EditMode::EditMode(Studio &studio, const ProjectCommands &project, const DebugCo
     connect(&studio.debug, &DebugModel::finished, this, &EditMode::announced);
     connect(&studio.debug, &DebugModel::frameChanged, this, &EditMode::showPausedFrame);
     connect(&studio.debug, &DebugModel::changed, side, [this, side] {
-        side->setCurrentIndex(m_studio.debug.state() == DebugModel::State::Idle ? 0 : 1);
+        const bool isIdle = m_studio.debug.state() == DebugModel::State::Idle;
+        if (isIdle && m_debug->isAncestorOf(QApplication::focusWidget()))
+            m_editors->takeFocus();
+        side->setCurrentIndex(isIdle ? 0 : 1);
     });
     connect(&studio.documents, &Documents::ownerChanged, this, &EditMode::followOwner);
     connect(&studio.openTarget, &OpenTarget::opened, this, [this] {

@@ -210,7 +210,7 @@ void LivePanel::showReplay()
     m_accept->setVisible(differs);
     if (!m_status->isHidden())
         m_replay->hide();
-    else if (steps)
+    else if (steps && !m_play.problemOf(Request::Kind::Step))
         m_replay->display(differs ? ui::Tone::Warning : ui::Tone::Good,
                           *steps == 0 ? tr("Restarted, with the same reset.")
                                       : tr("Restarted and replayed %1.").arg(counted(*steps, "step")),

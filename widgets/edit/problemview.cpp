@@ -1,5 +1,7 @@
 #include "problemview.h"
 
+#include "widgets/controls/dialogs.h"
+
 #include <QFileInfo>
 #include <QHeaderView>
 #include <QKeyEvent>
@@ -145,10 +147,12 @@ void ProblemView::openDetailLine()
 void ProblemView::accept()
 {
     const TestResult test = *current()->test;
-    const Result<> accepted = m_tests.accept(test);
-    emit announced(accepted
-                       ? tr("“%1” now expects the current results").arg(EpisodeLibrary::nameOf(test.path))
-                       : accepted.error().summary());
+    ui::askToShortenTest(this, test.stored->stepCount(), test.replayed->stepCount(), [this, test] {
+        const Result<> accepted = m_tests.accept(test);
+        emit announced(accepted
+                           ? tr("“%1” now expects the current results").arg(EpisodeLibrary::nameOf(test.path))
+                           : accepted.error().summary());
+    });
 }
 
 } // namespace es

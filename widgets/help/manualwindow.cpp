@@ -69,7 +69,7 @@ void styleManualPage(QTextDocument &document)
         }
         cursor.setBlockFormat(format);
         for (const QTextLayout::FormatRange &range : block.textFormats()) {
-            if (isCode || range.format.fontFixedPitch())
+            if (isCode || (range.format.fontFixedPitch() && format.headingLevel() == 0))
                 code.emplace_back(block.position() + range.start, range.length);
         }
     }

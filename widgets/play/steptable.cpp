@@ -133,6 +133,9 @@ void StepTable::followLiveEpisode()
         countRows();
         updateGeometries();
         scrollToBottom();
+        // So that it is the step to debug.
+        if (m_timeline.cursor() == m_timeline.turnCount() - 1)
+            setCurrentIndex(model()->index(rows, 0));
     }
     const Divergence *change = firstChange();
     const bool hasPrinted = m_log.hasPrintedInTurns() && m_play.isOnShow();

@@ -36,7 +36,6 @@ TaskPanel::TaskPanel(TaskModel &tasks, TaskRollouts &rollouts, Commands &command
     m_list->setColumns({{tr("Task")}, {tr("Text")}, {tr("Details")}});
     m_list->hideColumn(Text);
     m_list->hideColumn(Details);
-    m_list->verticalHeader()->setDefaultSectionSize(theme::twoLineRowHeight);
     ui::showTwoLines(m_list, Text, Details);
     QHBoxLayout *choices = ui::row({m_splits, ui::button(m_commands.first(), tr("Random"))});
     choices->setStretch(0, 1);

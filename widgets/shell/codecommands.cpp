@@ -67,7 +67,10 @@ void CodeCommands::chooseFolder(const QString &split)
                          if (!m_studio.openTarget.target())
                              return;
                          emit announced(tr("Writing the training script…"));
-                         m_studio.trainer.write(folder, split);
+                         // Its six files must not lie loose among others.
+                         const QDir chosen(folder);
+                         const bool isOwn = chosen.isEmpty() || chosen.exists("train.py");
+                         m_studio.trainer.write(isOwn ? folder : chosen.filePath("training"), split);
                      });
 }
 

@@ -50,7 +50,7 @@ ShipMode::ShipMode(Studio &studio, Commands &commands, QAction *newProject)
       m_outcome(new Notice(tr("Ship outcome"))),
       m_snippets(new SnippetView(m_copyCode)),
       m_logHint(ui::paragraph(
-          tr("The output of Docker and the Hub appears here. The first build takes a few minutes."))),
+          tr("The output of Docker and the Hub appears here. A first build can take a few minutes."))),
       m_log(ui::textView(tr("Ship log")))
 {
     addWidget(ui::emptyState(
@@ -126,7 +126,7 @@ QWidget *ShipMode::createChoicePanel()
     auto *footer = new QWidget;
     QVBoxLayout *below =
         ui::panel(footer, "panel", {theme::margin, theme::gap, theme::margin, theme::margin});
-    below->addLayout(ui::leftRow({m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))}));
+    ui::add(below, {m_startButton, m_cancelButton, ui::button(m_copy, tr("Copy as command"))});
     auto *panel = new QWidget;
     QVBoxLayout *parts = ui::panel(panel, "panel", {}, 0);
     ui::add(parts, {ui::scrollingPanel(choices), footer, ui::stretch(1)});

@@ -13,11 +13,6 @@ namespace {
 
 int zoomPercent = 100;
 
-int zoomed(double pixels)
-{
-    return qRound(pixels * zoomPercent / 100);
-}
-
 Colors darkColors()
 {
     return {.rail = 0x101217,
@@ -272,18 +267,28 @@ int zoom()
     return zoomPercent;
 }
 
+int zoomed(double pixels)
+{
+    return qRound(pixels * zoomPercent / 100);
+}
+
 void setZoom(int percent)
 {
     constexpr const char *usualSize = "usualFontSize";
     const int before = std::exchange(zoomPercent, percent);
     if (before == percent)
         return;
+    // A style sheet holds on to the fonts that it has found. Setting it again also has the editor and the
+    // pages of text take theirs.
+    const QString sheet = qApp->styleSheet();
+    qApp->setStyleSheet({});
     std::vector<std::pair<QWidget *, QFont>> ownFonts;
     for (QWidget *widget : QApplication::allWidgets()) {
         if (widget->testAttribute(Qt::WA_SetFont) && widget->font().pixelSize() > 0)
             ownFonts.emplace_back(widget, widget->font());
     }
     QApplication::setFont(font(Font::Body));
+    qApp->setStyleSheet(sheet);
     for (auto &[widget, own] : ownFonts) {
         // Kept, so that rounding does not add up.
         if (!widget->property(usualSize).isValid())
@@ -291,8 +296,6 @@ void setZoom(int percent)
         own.setPixelSize(zoomed(widget->property(usualSize).toInt()));
         widget->setFont(own);
     }
-    // This has the editor and the pages of text take their fonts again.
-    qApp->setStyleSheet(qApp->styleSheet());
 }
 
 QFont font(Font font)

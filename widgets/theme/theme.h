@@ -40,6 +40,8 @@ QFont font(Font font);
 /// The sizes of text on offer, in percent. Rows have a fixed height, which larger text would not fit.
 inline constexpr std::array zoomLevels{80, 90, 100, 110, 125, 140};
 int zoom();
+/// For a size that has to grow with the text.
+int zoomed(double pixels);
 /// Scales every font, in the widgets that exist too.
 void setZoom(int percent);
 

@@ -17,7 +17,9 @@ QColor usualCellColor(const QString &value)
     if (!isNumber)
         number = std::accumulate(value.begin(), value.end(), 0,
                                  [](int sum, QChar letter) { return sum + letter.unicode(); });
-    return theme::blend(colors.floor, colors.series[(number % count + count) % count], 0.55);
+    // Numbers beyond the palette get stronger shades of it, so that 2 and 10 differ.
+    const bool isBeyond = isNumber && (number < 0 || number >= count);
+    return theme::blend(colors.floor, colors.series[(number % count + count) % count], isBeyond ? 1 : 0.55);
 }
 
 QColor cellColor(const QString &value, const BoardStyle &style)
@@ -39,7 +41,7 @@ QImage colorsOfCells(const Board &board, const BoardStyle &style)
     QList<QRgb> byValue;
     for (const QString &value : board.values)
         byValue.append(cellColor(value, style).rgb());
-    double largest = 0;
+    double largest = std::numeric_limits<double>::min();
     for (const double number : board.numbers)
         largest = std::max(largest, std::abs(number));
     for (int shade = -shades; !board.numbers.empty() && shade <= shades; ++shade)

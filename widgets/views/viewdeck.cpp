@@ -18,7 +18,8 @@ QString tabTitle(const View &view)
 
 QString fieldAndViewName(const View &view)
 {
-    return ViewDeck::tr("%1 as %2").arg(pathCaption(view.path), viewCatalogue().typeOf(view.kind).name);
+    const QString name = viewCatalogue().typeOf(view.kind).name;
+    return view.kind == viewkind::sent ? name : ViewDeck::tr("%1 as %2").arg(pathCaption(view.path), name);
 }
 
 } // namespace

@@ -41,6 +41,9 @@ void checkWebSocket(Evidence &evidence)
                     place));
         evidence.obstacle = "No session can be opened.";
     } else if (evidence.player.description().isPlain()) {
+        evidence.builder.report().notes
+            << "Sessions were not checked. A plain HTTP server usually holds one episode, which its clients "
+               "overwrite for each other.";
         evidence.builder.warn(
             Check::WebSocket,
             finding(

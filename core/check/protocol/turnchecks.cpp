@@ -21,7 +21,7 @@ QString nameOfTurn(const Turn &turn)
 }
 
 /// Reports the first few faults that `rule` finds in any run, each with the shortest episode that has it.
-void applyRule(Evidence &evidence, Check check, const TurnRule &rule)
+void applyRule(Evidence &evidence, Check check, const TurnRule &rule, const QString &detail = {})
 {
     constexpr qsizetype mostFindings = 3;
     if (!evidence.builder.wants(check))
@@ -56,7 +56,28 @@ void applyRule(Evidence &evidence, Check check, const TurnRule &rule)
         found.episode = evidence.episodeUpTo(shown, faulty, found.error.message);
         evidence.builder.fail(check, found);
     }
-    evidence.builder.pass(check);
+    evidence.builder.pass(check, detail);
+}
+
+/// Sampling cannot guess the keys of a map, so what depends on them has not been played.
+void noteEmptyFields(Evidence &evidence)
+{
+    std::map<std::string, bool> isAlwaysEmpty;
+    for (const Run *run : evidence.allRuns()) {
+        for (const Json &action : run->script.actions) {
+            for (const auto &[name, value] : membersOf(action))
+                isAlwaysEmpty.try_emplace(name, true).first->second &= value == Json::object();
+        }
+    }
+    QStringList names;
+    for (const auto &[name, isEmpty] : isAlwaysEmpty) {
+        if (isEmpty && name != "metadata" && name != "arguments")
+            names << toQString(name);
+    }
+    if (!names.isEmpty())
+        evidence.builder.report().notes << compose("The action's %1 had only the value {}, so much of the "
+                                                   "environment may not have run. Save an episode as a test.",
+                                                   names.join(" and "));
 }
 
 std::optional<SchemaDocument> schemaNamed(const Evidence &evidence, const char *name)
@@ -255,7 +276,9 @@ void checkTurns(Evidence &evidence)
         evidence.builder.skip({Check::ReplySchema},
                               "The server publishes no schema for its observation that can be used.");
     applyRule(evidence, Check::ReplySchema, schemaRule(evidence));
-    applyRule(evidence, Check::Reward, rewardRule(evidence, hasAnyReward));
+    applyRule(evidence, Check::Reward, rewardRule(evidence, hasAnyReward),
+              evidence.declared.rewards.range ? "" : "No range is declared, so any finite reward passes.");
+    noteEmptyFields(evidence);
     checkSecretNames(evidence);
     applyRule(evidence, Check::Leakage, leakRule(evidence));
     if (evidence.builder.wants(Check::StateSchema))

@@ -118,7 +118,8 @@ public:
             report("The project has no README.md, which is how a Space is configured.",
                    "Create one with front matter", {});
         else if (!m_card->hasFrontMatter())
-            report("The README has no front matter, so a Space made from it would not start.",
+            report("The README has no front matter, so a Space made from it would not start, unless Ship "
+                   "adds that.",
                    "Add front matter", R"(\A)");
         else if (m_card->value("sdk") != "docker")
             report("The front matter lacks sdk: docker, so a Space would not use the Dockerfile.",

@@ -23,8 +23,7 @@ DebugModel::DebugModel(Opener &opener, Documents &documents) : m_opener(opener),
     connect(&m_openTarget, &OpenTarget::saved, this, [this] {
         if (m_state == State::Idle || !m_openTarget.replaysAfterSave())
             return stop();
-        const bool hasMovedOn = m_state == State::Paused && m_pause.turn != m_step.turn;
-        start(hasMovedOn ? DebugStep{m_step.episode, m_pause.turn} : m_step);
+        start(m_state == State::Paused ? m_step.movedTo(m_pause.turn) : m_step);
     });
     connect(&m_play, &PlayModel::turnTaken, this, [this] { m_sinceLiveTurn.start(); });
     connect(&m_openTarget.host(), &ProjectHost::breakpointPassed, this, &DebugModel::noteLiveBreakpoint);

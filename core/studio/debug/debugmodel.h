@@ -45,7 +45,7 @@ public:
     void start(const DebugStep &step);
     void restart() { debug(m_step); }
     bool canGoBack() const { return m_state == State::Paused && m_pause.turn > 0; }
-    void backOneStep() { debug({m_step.episode, m_pause.turn - 1}); }
+    void backOneStep() { debug(m_step.movedTo(m_pause.turn - 1)); }
     void resume(Move move);
     void pause();
     void stop();

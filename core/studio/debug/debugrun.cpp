@@ -45,13 +45,17 @@ Task<QString> DebugRun::play()
         m_client.request("setBreakpoints", breakpointsIn(path));
     connect(&m_breakpoints, &Breakpoints::changed, this,
             [this](const QString &path) { m_client.request("setBreakpoints", breakpointsIn(path)); });
+    // A condition that raises would otherwise never stop.
+    m_client.request("setDebuggerProperty", {{"skipSuspendOnBreakpointException", Json::array()}});
     m_client.request("setExceptionBreakpoints", {{"filters", jsonList({"userUnhandled"})}});
     ES_TRY(m_client.ask("setFunctionBreakpoints", firstLineBreakpoints()));
 
     session->setReplyTime({});
     // Or stepping past the end of a step would lead into the property `state`.
     recorder->skipStates();
-    const int lastTurn = step.failed || !m_plan.playsOn ? step.turn : step.episode->stepCount();
+    const int lastTurn = !m_plan.playsOn ? step.turn
+                         : step.failed   ? step.turn + step.turnsToFailure
+                                         : step.episode->stepCount();
     for (m_turn = step.turn;; ++m_turn) {
         emit progressed(turnName(m_turn) + " is running");
         ES_AWAIT(const Result<Turn> turn, recorder->take(requestAt(m_turn)));
@@ -103,7 +107,10 @@ Task<Json> DebugRun::attach()
 
 Request DebugRun::requestAt(int turn) const
 {
-    return m_plan.step.failed ? *m_plan.step.failed : m_plan.step.episode->turnWithoutState(turn).request();
+    const DebugStep &step = m_plan.step;
+    return step.failed && turn == step.turn + step.turnsToFailure
+               ? *step.failed
+               : step.episode->turnWithoutState(turn).request();
 }
 
 QString DebugRun::debuggedPath(const QString &path) const

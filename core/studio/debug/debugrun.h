@@ -9,6 +9,12 @@ namespace es {
 /// A step to stop in.
 struct DebugStep
 {
+    /// Another turn of the same episode, which still ends in the failed one.
+    DebugStep movedTo(int other) const
+    {
+        return {episode, other, failed, other == turn && stopsItself, false, turnsToFailure + turn - other};
+    }
+
     /// It gives the steps that lead there.
     SharedEpisode episode;
     /// 0 is the reset.
@@ -19,6 +25,8 @@ struct DebugStep
     bool stopsItself = false;
     /// That may also happen in a later step.
     bool mayStopLater = false;
+    /// From `turn` to the one that has failed.
+    int turnsToFailure = 0;
 };
 
 /// One pass under the debugger, on a worker that has just started. It replays the earlier steps, attaches,

@@ -150,9 +150,14 @@ void LanguageServer::sendTexts()
     for (const Document *document : m_documents.all()) {
         if (!isServed(*document))
             continue;
-        if (const QString text = document->text(); text.size() <= longestText)
-            m_client->setText(paths.emplace_back(realPathOf(*document)), text);
+        const QString text = document->text();
+        if (text.size() > longestText)
+            continue;
+        const QString &path = paths.emplace_back(realPathOf(*document));
+        m_client->setText(path, text);
+        m_texts.insert(path, {m_texts.value(path, {text}).first, text});
     }
+    m_texts.removeIf([&](const decltype(m_texts)::iterator &file) { return !paths.contains(file.key()); });
     m_client->keepOnly(paths);
     if (m_problems.removeIf(
             [&](const decltype(m_problems)::iterator &file) { return !paths.contains(file.key()); })
@@ -179,9 +184,11 @@ void LanguageServer::takeDiagnostics(const Json &published)
 {
     constexpr std::size_t mostOfAFile = 100;
     constexpr int warning = 2;
-    // These stop the code when it runs. What is only about types is often wrong about code without them.
+    // These stop the code when it runs.
     static const QRegularExpression certain("syntax|undefined|unresolved-reference");
     const QString path = LanguageClient::pathOf(member(published, "uri"));
+    const QStringList firstLines = withPlainLineEnds(m_texts.value(path).first).split('\n');
+    const QStringList lines = withPlainLineEnds(m_texts.value(path).latest).split('\n');
     std::vector<ProblemList::Entry> found;
     for (const Json &diagnostic : itemsOf(member(published, "diagnostics"))) {
         if (member(diagnostic, "severity") > warning || found.size() == mostOfAFile)
@@ -192,7 +199,12 @@ void LanguageServer::takeDiagnostics(const Json &published)
                           message.section('\n', 0, 0),
                           {},
                           compose("%1:%2", path, range.start.line)};
-        const bool isCertain = textOf(member(diagnostic, "code")).contains(certain);
+        const QString code = textOf(member(diagnostic, "code"));
+        const bool isCertain = code.contains(certain);
+        // What is only about types is often wrong about code that has none, so it is said only of new lines.
+        if (!isCertain && code != "unresolved-import"
+            && firstLines.contains(lines.value(range.start.line - 1)))
+            continue;
         found.push_back({{error, message.section('\n', 1).trimmed(), !isCertain}, {}, false, range});
     }
     if (found.empty() && !m_problems.contains(path))

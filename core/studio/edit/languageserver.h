@@ -52,6 +52,13 @@ private:
     QString m_status;
     /// By real path.
     QMap<QString, std::vector<ProblemList::Entry>> m_problems;
+    struct Texts
+    {
+        /// As the file was when it was opened.
+        QString first;
+        QString latest = {};
+    };
+    QHash<QString, Texts> m_texts;
     /// A restart after a save has the machine to itself for this long.
     Delay m_following{this, &LanguageServer::followProject, std::chrono::milliseconds(300)};
     Delay m_sending{this, &LanguageServer::sendTexts, std::chrono::milliseconds(300)};

@@ -42,7 +42,24 @@ std::vector<Problem> recordProblems(const QString &path, const QString &text)
         return {{records.error(), {}, !isOfTasks}};
     std::vector<Problem> problems;
     QHash<std::pair<QString, QString>, QString> places;
+    std::map<std::string, std::size_t> counts;
     for (const FileRecord &record : *records) {
+        for (const auto &field : membersOf(record.fields))
+            ++counts[field.first];
+    }
+    std::erase_if(counts,
+                  [&](const auto &field) { return field.second < 2 || field.second + 1 != records->size(); });
+    for (const FileRecord &record : *records) {
+        for (const auto &[name, count] : counts) {
+            if (isOfTasks && !hasMember(record.fields, name) && problems.size() < most)
+                problems.push_back(
+                    {{ErrorCode::InvalidInput,
+                      compose("Every other task has the field %1.", shortened(toQString(name), 60)),
+                      {},
+                      record.place},
+                     {},
+                     true});
+        }
         const Json &id = member(record.fields, "id");
         if (!isOfTasks || id.is_null() || problems.size() == most)
             continue;

@@ -52,6 +52,7 @@ void PlayModel::detach()
     m_earlierActions.clear();
     m_playedByHand.reset();
     m_failedSteps.clear();
+    m_raised.reset();
     m_episode = std::make_shared<Episode>();
     m_lastTurn = {};
     m_resetArguments = nullptr;
@@ -261,12 +262,16 @@ void PlayModel::onPlayed(const Result<Turn> &turn)
         if (m_refused.kind == Request::Kind::Step)
             m_failedSteps.push_back({m_episode->turnCount() - 1, m_secrets->conceal(m_waiting.front().data),
                                      turn.error().message});
+        m_raised.reset();
+        if (m_refused.kind == Request::Kind::Step && turn.error().origin == Error::Origin::Environment)
+            m_raised = m_waiting.front();
         // What was queued behind it assumed that it would work.
         m_waiting.clear();
         m_problem = turn.error();
         return emit statusChanged();
     }
     m_problem.reset();
+    m_raised.reset();
     m_divergedReplay.reset();
     m_replayedSteps.reset();
     m_playedByHand = m_recorder->episode();
@@ -321,6 +326,11 @@ void PlayModel::onReplayed(const Result<> &outcome)
         m_playedByHand = m_recorder->episode();
     publish(m_lastTurn);
     emit statusChanged();
+    if (resume.isAskedFor)
+        m_raised.reset();
+    // Or the save would seem to have fixed it. A replay that differs stays, so that it can be compared.
+    if (m_raised && outcome && canStep())
+        enqueue(*m_raised);
 }
 
 void PlayModel::acceptReplay()

@@ -194,6 +194,8 @@ private:
     SharedEpisode m_playedByHand;
     Turn m_lastTurn;
     std::vector<FailedStep> m_failedSteps;
+    /// The last step by hand, if it has raised. It is tried again after a save.
+    std::optional<Waiting> m_raised;
     Json m_resetArguments;
     TaskRef m_task;
 

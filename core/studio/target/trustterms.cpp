@@ -36,12 +36,11 @@ QString trustTerms(OpenTarget &openTarget)
     const Project &project = *openTarget.project();
     if (!project.hasCode())
         return "It would visit the addresses in openapps_url and allowed_origins, from this machine. Read "
-               "them "
-               "first if you do not know its author.";
-    QStringList terms{installTerms(project, openTarget.host().pythonFor(project.folder))};
+               "them first if you do not know its author.";
+    QStringList terms{"Its code can do whatever you can, so read it first if you do not know its author."};
     if (const QStringList secrets = openTarget.user().choices.secretNames(project.folder); !secrets.isEmpty())
         terms << compose("It gets the secrets of this folder's run settings: %1.", secrets.join(", "));
-    terms << "Its code can do whatever you can, so read it first if you do not know its author.";
+    terms << installTerms(project, openTarget.host().pythonFor(project.folder));
     return terms.join(' ');
 }
 

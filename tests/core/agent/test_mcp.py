@@ -104,6 +104,7 @@ def test_steps_run_on_a_copy_and_an_exception_has_its_line(tmp_path):
             "(3000 more characters)"
         )
         assert (await call("test"))["ok"]
+        assert not (await call("eval", policy='fixed:{"by": 0}', episodes=2))["ok"]
 
     as_agent(project, work)
     assert snapshot(project) == before

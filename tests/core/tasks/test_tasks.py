@@ -84,6 +84,15 @@ WAYS = {
     """,
         {"task": "hard"},
     ),
+    "two arguments together": (
+        "tasks: [{id: a, city: x, difficulty: easy}, {id: b, city: y, difficulty: easy},"
+        " {id: c, city: y, difficulty: hard}]\n",
+        resetting(
+            "city: str = 'x'; difficulty: str = 'easy'",
+            "TEXTS[(body.city == 'y') + (body.difficulty == 'hard')]",
+        ),
+        {"difficulty": "hard", "city": "y"},
+    ),
 }
 
 

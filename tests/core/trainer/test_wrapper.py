@@ -158,3 +158,10 @@ def test_a_plain_server_is_refused(tmp_path):
         True,
         False,
     )
+
+
+def test_a_projects_own_files_are_never_replaced(tasks_project, tasks_url):
+    tasks = (tasks_project / "tasks.jsonl").read_bytes()
+    refused = envctl("trainer", tasks_url, "-o", tasks_project, "--overwrite")
+    assert (refused.returncode, "folder of its own" in refused.stderr) == (2, True)
+    assert (tasks_project / "tasks.jsonl").read_bytes() == tasks
