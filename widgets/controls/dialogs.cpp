@@ -1,8 +1,8 @@
 #include "dialogs.h"
 
-#include "core/base/text.h"
-
 #include "notice.h"
+
+#include "core/base/text.h"
 
 #include <QEvent>
 #include <QPlainTextEdit>

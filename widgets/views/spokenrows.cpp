@@ -99,10 +99,9 @@ QAccessibleInterface *spokenPictureFor(const QString & /*className*/, QObject *o
 
 void setSpokenRows(QWidget *widget, std::function<QStringList()> rows)
 {
-    // With a screen reader running, setting the widget's name has already made a plain interface.
-    if (QAccessible::isActive())
-        QAccessible::deleteAccessibleInterface(
-            QAccessible::uniqueId(QAccessible::queryAccessibleInterface(widget)));
+    // Setting the widget's name has already made a plain interface.
+    QAccessible::deleteAccessibleInterface(
+        QAccessible::uniqueId(QAccessible::queryAccessibleInterface(widget)));
     QAccessible::installFactory(spokenPictureFor);
     new SpokenRows(widget, std::move(rows));
 }

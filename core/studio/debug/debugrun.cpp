@@ -45,8 +45,9 @@ Task<QString> DebugRun::play()
         m_client.request("setBreakpoints", breakpointsIn(path));
     connect(&m_breakpoints, &Breakpoints::changed, this,
             [this](const QString &path) { m_client.request("setBreakpoints", breakpointsIn(path)); });
-    // A condition that raises would otherwise never stop.
-    m_client.request("setDebuggerProperty", {{"skipSuspendOnBreakpointException", Json::array()}});
+    // A condition that raises would otherwise never stop, nor say why.
+    m_client.request("setDebuggerProperty", {{"skipSuspendOnBreakpointException", Json::array()},
+                                             {"skipPrintBreakpointException", Json::array()}});
     m_client.request("setExceptionBreakpoints", {{"filters", jsonList({"userUnhandled"})}});
     ES_TRY(m_client.ask("setFunctionBreakpoints", firstLineBreakpoints()));
 
