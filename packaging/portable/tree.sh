@@ -21,6 +21,7 @@ for plugin in platforms/libq{xcb,offscreen,wayland-generic} platformthemes/libqx
     wayland-decoration-client/libbradient imageformats/libq{gif,ico,jpeg,svg} iconengines/libqsvgicon \
     tls/libqopensslbackend; do
     install -D --mode 644 "$plugins/$plugin.so" "$folder/lib/plugins/$plugin.so"
+    take_licence "$(dpkg-query --search "$plugins/$plugin.so" | cut -d : -f 1)"
 done
 printf '[Paths]\nPrefix=..\nPlugins=lib/plugins\n' >"$folder/libexec/qt.conf"
 # These are loaded by name, only when they are needed.
@@ -33,8 +34,8 @@ cp /usr/share/fonts/opentype/inter/Inter-{Regular,Italic,Medium,SemiBold,Bold}.o
 # Mozilla's alone, since the machine's own bundle may trust private authorities.
 awk 1 /usr/share/ca-certificates/mozilla/*.crt >"$data/certificates.pem"
 
-for package in qt6-qpa-plugins qt6-wayland libssl3 libsecret-1-0 libxcursor1 fonts-inter fonts-jetbrains-mono \
-    fonts-dejavu-core ca-certificates $(<"$here/../compiled-in.txt"); do
+for package in libssl3 libsecret-1-0 libxcursor1 fonts-inter fonts-jetbrains-mono fonts-dejavu-core \
+    fonts-dejavu-extra ca-certificates $(<"$here/../compiled-in.txt"); do
     take_licence "$package"
 done
 cp "$here/SOURCE.txt" "$folder/licenses/"

@@ -20,6 +20,7 @@ from bench.pages import time_pages
 from bench.play import time_play
 from bench.saves import time_saves
 from bench.server import compare_servers
+from bench.shipping import time_shipping
 from bench.tasks import time_tasks
 from support.programs import BIN, run, started, succeeded, wait_until
 
@@ -79,6 +80,7 @@ PARTS = {
     "eval": time_evaluation,
     "tasks": time_tasks,
     "pages": time_pages,
+    "ship": time_shipping,
 }
 
 if __name__ == "__main__":

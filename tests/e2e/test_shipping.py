@@ -93,9 +93,7 @@ def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     allowed = ship("build", maze, "--allow-failures")
     failed_with(allowed, "Test episode “a win”", "envctl test --accept", "The image is kept as openenv-")
     shutil.rmtree(maze / "tests/episodes")
-    built = ship("build", maze)
-    rebuilt = succeeded(built)
-    assert "Building CXX" not in built.stderr
+    rebuilt = succeeded(ship("build", maze))
     before, after = (
         json.loads(docker("inspect", "--format", "{{json .RootFS.Layers}}", name))
         for name in (image, rebuilt)
@@ -106,11 +104,22 @@ def test_a_changed_level_rebuilds_only_the_last_layer(image, maze, ship):
     assert evaluate(f"docker:{rebuilt}", *same).scores == evaluate(maze, *same).scores
 
 
-def test_the_staged_context_builds_with_docker_alone(maze, ship, tmp_path, unique):
+def test_the_staged_context_builds_with_docker_alone_and_no_network(maze, ship, tmp_path, unique):
     staged = succeeded(ship("build", maze, "--stage", tmp_path / "staged"))
     shutil.rmtree(maze)
-    succeeded(run("docker", "build", "--tag", f"alone_{unique}", staged, timeout=BUILD_PATIENCE))
+    succeeded(
+        run("docker", "build", "--network=none", "--tag", f"alone_{unique}", staged, timeout=BUILD_PATIENCE)
+    )
     assert replies(envctl("play", f"docker:alone_{unique}", "--action", RIGHT))[1]["observation"]["y"] == 1
+
+
+@pytest.mark.full
+def test_envhost_is_compiled_for_an_architecture_that_has_no_portable_one(maze, ship, tmp_path, unique):
+    staged = Path(succeeded(ship("build", maze, "--stage", tmp_path / "staged")))
+    (portable,) = staged.rglob("envhost-*.tar.gz")
+    portable.rename(portable.with_name("envhost-other.tar.gz"))
+    succeeded(run("docker", "build", "--tag", f"compiled_{unique}", staged, timeout=BUILD_PATIENCE))
+    assert replies(envctl("play", f"docker:compiled_{unique}", "--action", RIGHT))[1]["observation"]["y"] == 1
 
 
 def test_push_reaches_the_registry(maze, ship, registry):

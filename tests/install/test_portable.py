@@ -67,7 +67,7 @@ def shell(image):
 def text_on_screen(folder):
     screen = ImageGrab.grab().convert("L")
     ImageOps.autocontrast(screen.resize((screen.width * 2, screen.height * 2))).save(folder / "screen.png")
-    return succeeded(run("tesseract", folder / "screen.png", "-", "--psm", 11))
+    return succeeded(run("tesseract", folder / "screen.png", "-", "--psm", 11, env={"OMP_THREAD_LIMIT": "1"}))
 
 
 @contextlib.contextmanager
@@ -101,7 +101,7 @@ def test_the_wheel_is_small_and_carries_its_licences():
 
 def test_the_window_has_its_text(shell, tmp_path):
     with window_of(shell, "grid_world") as printed:
-        wait_until(lambda: {"Evaluate", "Observation"} <= set(text_on_screen(tmp_path).split()), "the labels")
+        wait_until(lambda: {"Evaluate", "OBSERVATION"} <= set(text_on_screen(tmp_path).split()), "the labels")
         assert re.sub("QStandardPaths: XDG_RUNTIME_DIR not set.*", "", printed()).strip() == ""
 
 

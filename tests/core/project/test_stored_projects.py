@@ -1,5 +1,6 @@
-"""Projects as a release wrote them. The C++ one has that release's SDK, so it holds the plugin ABI too."""
+"""Projects as a release wrote them. A C++ one has that release's SDK, so it holds the plugin ABI too."""
 
+import json
 import shutil
 
 import pytest
@@ -7,12 +8,22 @@ import pytest
 from support.programs import ROOT, envctl, succeeded
 
 
-@pytest.mark.parametrize("name", ["python_1", "mcp_1", "cpp_1"])
+@pytest.mark.parametrize("name", ["python_1", "mcp_1", "cpp_1", "tasks_2", "cpp_2", "grid_2"])
 def test_it_still_replays_its_episode_and_stages(name, tmp_path):
     project = shutil.copytree(ROOT / "tests/fixtures" / name, tmp_path / name)
     assert succeeded(envctl("test", project)).startswith("passed")
     succeeded(envctl("build", project, "--stage", tmp_path / "staged"))
     assert (tmp_path / "staged/Dockerfile").read_text()
+
+
+def test_a_run_with_tasks_opens_and_is_regraded(tmp_path):
+    project, run = (
+        shutil.copytree(ROOT / "tests/fixtures" / name, tmp_path / name) for name in ("tasks_2", "run_2")
+    )
+    stored = json.loads((run / "run.json").read_text())["scores"]
+    assert json.loads(succeeded(envctl("runs", "show", run, "--json")))["scores"].items() >= stored.items()
+    regraded = json.loads(succeeded(envctl("regrade", run, project, "--json")))
+    assert (regraded["episodes"], regraded["changed"], regraded["diverged"]) == (4, 0, 0)
 
 
 def test_a_project_in_latin_1_is_converted_by_one_fix(project):

@@ -1,4 +1,5 @@
 #include "tests/support/network.h"
+#include "tests/support/projects.h"
 
 #include "core/base/userfolders.h"
 #include "core/client/remoteclient.h"
@@ -247,6 +248,19 @@ private slots:
         Studio studio(settings, builtIns(), 0, m_folder->filePath("episodes"));
         studio.opener.reopenLast();
         QCOMPARE(studio.openTarget.title(), "echo");
+    }
+
+    void readsStoredBreakpoints()
+    {
+        QVERIFY(copyFile(TESTS_DIR "/fixtures/settings_2.ini", m_folder->filePath("old.ini")));
+        Settings settings(m_folder->filePath("old.ini"));
+        const QString project = writeCounterProject(m_folder->filePath("quiz"));
+        settings.setValue(Settings::keyFor("edit", project, "breakpoints"),
+                          settings.value(Settings::keyFor("edit", "/projects/quiz", "breakpoints")));
+        Studio studio(settings, builtIns(), 0, m_folder->filePath("episodes"));
+        studio.opener.open(project);
+        QCOMPARE(studio.debug.breakpoints().of("/projects/quiz/rules.py").value(2), "total > 1");
+        QVERIFY(!studio.assist.server().isEnabled());
     }
 
     void leavesNewerSettingsAlone()
