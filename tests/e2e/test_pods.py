@@ -58,6 +58,8 @@ class Node:
 
 @pytest.fixture
 def node(base_image, tmp_path):
+    if (trial := run("docker", "run", "--rm", "--privileged", base_image, "true")).returncode != 0:
+        pytest.skip("A node needs a privileged container, which this engine refuses: " + trial.stderr)
     install = f"RUN apt-get -qq update && apt-get -qq install --no-install-recommends {PACKAGES} >/dev/null"
     image = build_image("envstudio-test-node:bookworm", base_image, install, tmp_path / "node")
     pause = build_image(

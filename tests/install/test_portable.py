@@ -60,7 +60,7 @@ def image(request, tmp_path_factory):
 def shell(image):
     # The stand-in Hub is on this machine's loopback.
     with container_of(image, "--network=host") as shell:
-        assert succeeded(shell("find /usr -iname '*qt[56]*.so*' -o -name '*.[ot]tf'")) == ""
+        assert succeeded(shell("find /usr -iname '*qt[56]*.so*' -o -path '/usr/share/fonts/*'")) == ""
         yield shell
 
 
