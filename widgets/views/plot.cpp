@@ -41,7 +41,9 @@ void Plot::changeEvent(QEvent *event)
 void Plot::redraw()
 {
     draw();
-    canvas->replot(QCustomPlot::rpQueuedReplot);
+    // A plot that is folded away cannot be painted, and is replotted when it gets a size.
+    if (!canvas->size().isEmpty())
+        canvas->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void Plot::setCurve(QCPGraph *graph, const Curve &curve, const QColor &color)

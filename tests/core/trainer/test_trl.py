@@ -1,7 +1,6 @@
 """The real TRL trains with the script that `envctl trainer` writes."""
 
 import json
-import re
 import sys
 from pathlib import Path
 
@@ -14,6 +13,18 @@ READ_LOG = """
 import glob, pandas
 steps = map(pandas.read_parquet, sorted(glob.glob("output/completions/*")))
 print(pandas.concat(steps).to_json(orient="records"))
+"""
+# TRL's log leaves out the tools that the chat template was given.
+TRAIN_AND_NOTE_TOOLS = """
+import json, runpy
+from transformers import PreTrainedTokenizerBase as Tokenizer
+apply = Tokenizer.apply_chat_template
+def noting(self, *arguments, tools=None, **keywords):
+    if tools:
+        print(json.dumps(tools), file=open("tools.jsonl", "a"), flush=True)
+    return apply(self, *arguments, tools=tools, **keywords)
+Tokenizer.apply_chat_template = noting
+runpy.run_path("train.py", run_name="__main__")
 """
 
 
@@ -43,17 +54,30 @@ def test_two_steps_of_grpo(tmp_path):
     calls.append({"name": "calculate", "arguments": {"expression": "6 * 7"}})
     succeeded(python(ROOT / "tests/support/tinymodel.py", "model", *map(json.dumps, calls)))
     flags = "--model model --max_steps 2 --use_cpu --bf16 false --log_completions --logging_steps 1"
-    succeeded(python("train.py", *flags.split(), "--max_tool_calling_iterations", 3, "--report_to", "none"))
+    succeeded(
+        python(
+            "-c",
+            TRAIN_AND_NOTE_TOOLS,
+            *flags.split(),
+            "--max_tool_calling_iterations",
+            3,
+            "--report_to",
+            "none",
+        )
+    )
 
     logged = json.loads(succeeded(python("-c", READ_LOG)))
     assert [rollout["step"] for rollout in logged] == [1] * 8 + [2] * 8
     assert len({rollout["episode_return"] for rollout in logged}) > 1
-    assert any('"message":"42"' in rollout["completion"] for rollout in logged)
+    chats = [[json.loads(message) for message in rollout["completion"]] for rollout in logged]
+    assert any('"message":"42"' in message["content"] for chat in chats for message in chat)
     # The bound is in the tool's schema, and not in its type hints.
-    assert all('"maxLength": 200' in rollout["prompt"] for rollout in logged)
-    for rollout in logged:
-        (row,) = (row for row in rows if tasks[row["id"]]["question"] in rollout["prompt"])
-        made = [json.loads(call) for call in re.findall(r"<tool_call>\n(.*)\n", rollout["completion"])][:3]
+    assert {'"maxLength": 200' in line for line in (folder / "tools.jsonl").read_text().splitlines()} == {
+        True
+    }
+    for rollout, chat in zip(logged, chats, strict=True):
+        (row,) = (row for row in rows if tasks[row["id"]]["question"] in rollout["prompt"][1]["content"])
+        made = [call["function"] for message in chat for call in message.get("tool_calls", [])][:3]
         last = next((number for number, call in enumerate(made) if call["name"] == "submit"), 2)
         actions = [
             {"type": "call_tool", "tool_name": call["name"], "arguments": call["arguments"]} for call in made
