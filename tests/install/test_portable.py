@@ -121,7 +121,7 @@ def test_a_step_is_debugged_in_the_window(shell, tmp_path):
         def is_paused():
             if "Paused in" in (text := text_on_screen(tmp_path)):
                 return True
-            if "Expression" not in text:
+            if "Restart" not in text:
                 succeeded(run("xdotool", "key", "ctrl+shift+d"))
             time.sleep(1)
 
