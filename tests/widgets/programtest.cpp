@@ -116,6 +116,7 @@ private slots:
         const QList<int> large = sizes(*desktop);
         QCOMPARE(large.mid(0, 2), QList({15, 18}));
         QVERIFY(large[2] > usual[2]);
+        QCOMPARE(desktop->get("Observation")->font().family(), theme::font(theme::Font::Code).family());
         desktop.reset();
         theme::setZoom(100);
         desktop.emplace(m_folder->path());

@@ -278,15 +278,15 @@ void setZoom(int percent)
     const int before = std::exchange(zoomPercent, percent);
     if (before == percent)
         return;
-    // A style sheet holds on to the fonts that it has found. Setting it again also has the editor and the
-    // pages of text take theirs.
-    const QString sheet = qApp->styleSheet();
-    qApp->setStyleSheet({});
     std::vector<std::pair<QWidget *, QFont>> ownFonts;
     for (QWidget *widget : QApplication::allWidgets()) {
         if (widget->testAttribute(Qt::WA_SetFont) && widget->font().pixelSize() > 0)
             ownFonts.emplace_back(widget, widget->font());
     }
+    // A style sheet holds on to the fonts that it has found. Setting it again also has the editor and the
+    // pages of text take theirs.
+    const QString sheet = qApp->styleSheet();
+    qApp->setStyleSheet({});
     QApplication::setFont(font(Font::Body));
     qApp->setStyleSheet(sheet);
     for (auto &[widget, own] : ownFonts) {
