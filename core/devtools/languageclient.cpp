@@ -50,6 +50,16 @@ Task<> LanguageClient::initialize(Json options)
     co_return {};
 }
 
+Task<Json> LanguageClient::askPatiently(std::string name, Json arguments)
+{
+    constexpr int mostTries = 5;
+    for (int tries = 1;; ++tries) {
+        ES_AWAIT(Result<Json> answer, ask(name, arguments));
+        if (answer || answer.error().code != ErrorCode::Mismatch || tries == mostTries)
+            co_return answer;
+    }
+}
+
 void LanguageClient::setText(const QString &path, const QString &text)
 {
     const bool isOpen = m_texts.contains(path);
@@ -100,8 +110,10 @@ Json LanguageClient::requestFor(int id, const std::string &name, Json arguments)
 void LanguageClient::receive(const Json &message)
 {
     const Json &id = member(message, "id");
-    if (hasMember(message, "error"))
-        answer(id, fail(ErrorCode::Refused, textOf(member(member(message, "error"), "message"))));
+    constexpr int contentModified = -32801;
+    if (const Json &error = member(message, "error"); !error.is_null())
+        answer(id, fail(member(error, "code") == contentModified ? ErrorCode::Mismatch : ErrorCode::Refused,
+                        textOf(member(error, "message"))));
     else if (!hasMember(message, "method"))
         answer(id, member(message, "result"));
     else if (id.is_null())

@@ -17,6 +17,8 @@ public:
 
     /// Must succeed before anything else is sent. `options` are the server's own.
     Task<> initialize(Json options);
+    /// Asks again if the server has given up because a file changed meanwhile.
+    Task<Json> askPatiently(std::string name, Json arguments);
     qint64 processId() const { return m_process.processId(); }
 
     /// Tells the server what the editor has for a file, if that is news.

@@ -1,6 +1,7 @@
 #include "textedits.h"
 
 #include <QRegularExpression>
+#include <ranges>
 
 namespace es {
 
@@ -46,9 +47,8 @@ QString withTextEdits(QString text, const Json &edits)
         byStart.emplace(offsetOf(range.start),
                         std::pair(offsetOf(range.end), textOf(member(edit, "newText"))));
     }
-    for (auto edit = byStart.rbegin(); edit != byStart.rend(); ++edit)
-        text.replace(edit->first, std::max<qsizetype>(0, edit->second.first - edit->first),
-                     edit->second.second);
+    for (const auto &[start, edit] : std::views::reverse(byStart))
+        text.replace(start, std::max<qsizetype>(0, edit.first - start), edit.second);
     return text;
 }
 

@@ -143,8 +143,10 @@ private slots:
         const QString text = editor()->text();
         editor()->goTo(static_cast<int>(text.left(text.indexOf("def calculated")).count('\n')) + 1, 6);
         Desktop::press(Qt::Key_F2);
+        const QString before = desktop().read("Announcement");
         desktop().answer("New name", "worked_out");
-        WAIT_FOR_EQUAL(desktop().read("Announcement").left(29), "Renamed calculated in 2 files");
+        WAIT_UNTIL(!desktop().read("Announcement").isEmpty() && desktop().read("Announcement") != before);
+        VERIFY_CONTAINS(desktop().read("Announcement"), "Renamed calculated in 2 files");
         QCOMPARE(problems(), "");
     }
 

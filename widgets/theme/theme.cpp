@@ -4,6 +4,7 @@
 
 #include <QApplication>
 #include <QPalette>
+#include <QPointer>
 #include <QRegularExpression>
 #include <QScreen>
 #include <QWidget>
@@ -278,18 +279,18 @@ void setZoom(int percent)
     const int before = std::exchange(zoomPercent, percent);
     if (before == percent)
         return;
-    std::vector<std::pair<QWidget *, QFont>> ownFonts;
+    // Under a style sheet, no widget follows the application's font.
+    std::vector<std::pair<QPointer<QWidget>, QFont>> ownFonts;
     for (QWidget *widget : QApplication::allWidgets()) {
-        if (widget->testAttribute(Qt::WA_SetFont) && widget->font().pixelSize() > 0)
+        if (widget->font().pixelSize() > 0)
             ownFonts.emplace_back(widget, widget->font());
     }
-    // A style sheet holds on to the fonts that it has found. Setting it again also has the editor and the
-    // pages of text take theirs.
-    const QString sheet = qApp->styleSheet();
-    qApp->setStyleSheet({});
     QApplication::setFont(font(Font::Body));
-    qApp->setStyleSheet(sheet);
+    // This has the editor and the pages of text take their fonts again.
+    qApp->setStyleSheet(qApp->styleSheet());
     for (auto &[widget, own] : ownFonts) {
+        if (!widget)
+            continue;
         // Kept, so that rounding does not add up.
         if (!widget->property(usualSize).isValid())
             widget->setProperty(usualSize, qRound(own.pixelSize() * 100.0 / before));
