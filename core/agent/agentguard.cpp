@@ -56,7 +56,7 @@ Result<> AgentGuard::require(Allowance allowance, const QString &what) const
 Result<QString> AgentGuard::admitPath(const QString &path) const
 {
     std::error_code error;
-    const QString real = QString::fromStdString(
+    QString real = QString::fromStdString(
         std::filesystem::weakly_canonical(QDir(absolutePath(path)).filesystemPath(), error).string());
     if (error || !(real + '/').startsWith(root.endsWith('/') ? root : root + '/'))
         return fail(ErrorCode::PermissionDenied,

@@ -34,7 +34,8 @@ Task<Json> AgentPlay::reset(ShowRequest request)
     }
     const auto episode = std::make_shared<Episode>(header);
     episode->saveWithNextTurn(EpisodeLibrary::newPath(EpisodeLibrary::defaultFolder(), header, "agent"));
-    m_recorder = Recorder::create(*m_client, m_target->secrets(), [episode] { return episode; });
+    m_recorder =
+        Recorder::create(*m_client, m_target->secrets(), [kept = episode] { return SharedEpisode(kept); });
     ES_TRY_VALUE(Json result, play(reset, note));
     result["reset"] = episode->turnWithoutState(0).input;
     if (tools.empty()) {

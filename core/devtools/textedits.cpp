@@ -1,6 +1,7 @@
 #include "textedits.h"
 
 #include <QRegularExpression>
+
 #include <ranges>
 
 namespace es {

@@ -2,6 +2,7 @@
 
 add_executable(has-versions hasversions.c)
 set_target_properties(has-versions PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/libexec UNITY_BUILD OFF)
+target_compile_definitions(has-versions PRIVATE _GNU_SOURCE)
 target_link_libraries(has-versions PRIVATE ${CMAKE_DL_LIBS})
 
 find_program(PATCHELF_PROGRAM patchelf)

@@ -1,7 +1,6 @@
 /* has-versions LIBRARY VERSION...: exits with 0 if each library can be loaded, and has that symbol version.
  */
 
-#define _GNU_SOURCE
 #include <dlfcn.h>
 
 int main(int argc, char **argv)

@@ -4,12 +4,17 @@
 set -eu
 
 here=$(dirname "$0")
-# A C++ project's own Dockerfile goes on to use the compiler.
-[ ! -f "$here/envhost-$(uname -m).tar.gz" ] || [ -f "$here/needs-compiler" ] || exit 0
+if [ ! -f "$here/envhost-$(uname -m).tar.gz" ]; then
+    wanted=$(awk '$1 == "apt" && $2 == "host" { print $3 }' "$here/../dependencies.txt")
+elif [ -f "$here/needs-compiler" ]; then
+    # A C++ project's own Dockerfile goes on to build its plugin.
+    wanted="g++ cmake ninja-build"
+else
+    exit 0
+fi
 
 missing=""
-# shellcheck disable=SC2013 # package names hold no spaces
-for package in $(awk '$1 == "apt" && $2 == "host" { print $3 }' "$here/../dependencies.txt"); do
+for package in $wanted; do
     dpkg-query --show --showformat='${db:Status-Status}\n' "$package" 2>/dev/null | grep -qx installed ||
         missing="$missing $package"
 done
