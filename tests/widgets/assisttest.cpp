@@ -110,12 +110,8 @@ private slots:
     {
         editWithServer("extra.py", "import rules\nrules.reward(3)\ngetattr(rules, 'reward')\n");
         editor()->goTo(2, 9);
-        Desktop::press(Qt::Key_I, Qt::ControlModifier);
-        WAIT_UNTIL(editor()->isCallTipActive());
-        Desktop::press(Qt::Key_Escape);
-        const QPoint point = editor()->screenPointOf({2, 9}) + QPoint(2, 2);
-        QHelpEvent resting(QEvent::ToolTip, editor()->viewport()->mapFromGlobal(point), point);
-        QCoreApplication::sendEvent(editor()->viewport(), &resting);
+        // A real Ctrl+I has the text of a tab.
+        QTest::sendKeyEvent(QTest::Click, editor(), Qt::Key_I, '\t', Qt::ControlModifier);
         WAIT_UNTIL(QToolTip::text().contains("def reward(total)"));
         Desktop::press(Qt::Key_F12);
         WAIT_FOR_EQUAL(desktop().studio.documents.current()->path(), m_project + "/rules.py");

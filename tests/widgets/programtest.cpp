@@ -3,6 +3,7 @@
 #include "tests/support/zoo.h"
 
 #include "widgets/editor/codeeditor.h"
+#include "widgets/views/valuetree.h"
 
 #include <QAccessible>
 #include <QDropEvent>
@@ -116,7 +117,8 @@ private slots:
         const QList<int> large = sizes(*desktop);
         QCOMPARE(large.mid(0, 2), QList({15, 18}));
         QVERIFY(large[2] > usual[2]);
-        QCOMPARE(desktop->get("Observation")->font().family(), theme::font(theme::Font::Code).family());
+        for (const QWidget *tree : desktop->window.findChildren<ValueTree *>())
+            QCOMPARE(tree->font().family(), theme::font(theme::Font::Code).family());
         desktop.reset();
         theme::setZoom(100);
         desktop.emplace(m_folder->path());

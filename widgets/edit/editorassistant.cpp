@@ -21,9 +21,7 @@ bool EditorAssistant::eventFilter(QObject * /*watched*/, QEvent *event)
 {
     if (event->type() == QEvent::ToolTip) {
         if (const std::optional<TextPlace> place = m_editor.placeAt(static_cast<QHelpEvent *>(event)->pos()))
-            describe(*place, [this, point = m_editor.screenPointOf(*place)](const QString &text) {
-                QToolTip::showText(point, ui::plainToolTip(text), m_editor.viewport());
-            });
+            describe(*place);
         return true;
     }
     if (event->type() == QEvent::MouseButtonRelease && isPythonFile(m_document.path())
@@ -58,21 +56,16 @@ void EditorAssistant::followCall(QChar letter)
         });
 }
 
-void EditorAssistant::describe(TextPlace place, const std::function<void(const QString &)> &show)
+void EditorAssistant::describe(TextPlace place)
 {
-    m_describing.start(m_assist.description(m_document, place),
-                       [this, place, show](const Result<QString> &description) {
-                           constexpr int mostLines = 20;
-                           const QString text = m_editor.messagesAt(place) + "\n\n"
-                                                + description.value_or(QString()).section('\n', 0, mostLines);
-                           show(shortened(text.trimmed(), 1500));
-                       });
-}
-
-void EditorAssistant::describeAtCursor()
-{
-    // A tooltip would close as the key is released.
-    describe(m_editor.cursorPlace(), [this](const QString &text) { m_editor.showSignature(text, 0, 0); });
+    m_describing.start(m_assist.description(m_document, place), [this,
+                                                                 place](const Result<QString> &description) {
+        constexpr int mostLines = 20;
+        const QString text =
+            m_editor.messagesAt(place) + "\n\n" + description.value_or(QString()).section('\n', 0, mostLines);
+        QToolTip::showText(m_editor.screenPointOf(place), ui::plainToolTip(shortened(text.trimmed(), 1500)),
+                           m_editor.viewport());
+    });
 }
 
 void EditorAssistant::goToDefinition()

@@ -196,9 +196,9 @@ void CodeEditor::keyPressEvent(QKeyEvent *event)
         return breakLine();
     if (key == Qt::Key_Space && event->modifiers() == Qt::ControlModifier)
         return complete();
-    // Scintilla would type the character of a shortcut that is not in force. AltGr is not Ctrl on Linux.
+    // Scintilla would type or swallow the character of a shortcut that is not its own. AltGr is not Ctrl on
+    // Linux.
     if (event->modifiers().testFlag(Qt::ControlModifier) && !event->text().isEmpty()
-        && event->text().front().isPrint()
         && !standardCommands()->boundTo(event->keyCombination().toCombined()))
         return event->ignore();
     if (key == Qt::Key_Escape && !isListActive())

@@ -295,6 +295,8 @@ void setZoom(int percent)
         if (!widget->property(usualSize).isValid())
             widget->setProperty(usualSize, qRound(own.pixelSize() * 100.0 / before));
         own.setPixelSize(zoomed(widget->property(usualSize).toInt()));
+        // A style sheet has lost the mark that says that the family is the widget's own.
+        own.setFamily(own.family());
         widget->setFont(own);
     }
 }
