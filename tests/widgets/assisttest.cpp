@@ -112,6 +112,11 @@ private slots:
         editor()->goTo(2, 9);
         // A real Ctrl+I has the text of a tab.
         QTest::sendKeyEvent(QTest::Click, editor(), Qt::Key_I, '\t', Qt::ControlModifier);
+        WAIT_UNTIL(editor()->isCallTipActive());
+        Desktop::press(Qt::Key_Escape);
+        const QPoint point = editor()->screenPointOf({2, 9}) + QPoint(2, 2);
+        QHelpEvent resting(QEvent::ToolTip, editor()->viewport()->mapFromGlobal(point), point);
+        QCoreApplication::sendEvent(editor()->viewport(), &resting);
         WAIT_UNTIL(QToolTip::text().contains("def reward(total)"));
         Desktop::press(Qt::Key_F12);
         WAIT_FOR_EQUAL(desktop().studio.documents.current()->path(), m_project + "/rules.py");

@@ -21,7 +21,9 @@ bool EditorAssistant::eventFilter(QObject * /*watched*/, QEvent *event)
 {
     if (event->type() == QEvent::ToolTip) {
         if (const std::optional<TextPlace> place = m_editor.placeAt(static_cast<QHelpEvent *>(event)->pos()))
-            describe(*place);
+            describe(*place, [this, point = m_editor.screenPointOf(*place)](const QString &text) {
+                QToolTip::showText(point, ui::plainToolTip(text), m_editor.viewport());
+            });
         return true;
     }
     if (event->type() == QEvent::MouseButtonRelease && isPythonFile(m_document.path())
@@ -56,16 +58,21 @@ void EditorAssistant::followCall(QChar letter)
         });
 }
 
-void EditorAssistant::describe(TextPlace place)
+void EditorAssistant::describe(TextPlace place, const std::function<void(const QString &)> &show)
 {
-    m_describing.start(m_assist.description(m_document, place), [this,
-                                                                 place](const Result<QString> &description) {
-        constexpr int mostLines = 20;
-        const QString text =
-            m_editor.messagesAt(place) + "\n\n" + description.value_or(QString()).section('\n', 0, mostLines);
-        QToolTip::showText(m_editor.screenPointOf(place), ui::plainToolTip(shortened(text.trimmed(), 1500)),
-                           m_editor.viewport());
-    });
+    m_describing.start(m_assist.description(m_document, place),
+                       [this, place, show](const Result<QString> &description) {
+                           constexpr int mostLines = 20;
+                           const QString text = m_editor.messagesAt(place) + "\n\n"
+                                                + description.value_or(QString()).section('\n', 0, mostLines);
+                           show(shortened(text.trimmed(), 1500));
+                       });
+}
+
+void EditorAssistant::describeAtCursor()
+{
+    // A tooltip is for the pointer, and does not stay after a key.
+    describe(m_editor.cursorPlace(), [this](const QString &text) { m_editor.showSignature(text, 0, 0); });
 }
 
 void EditorAssistant::goToDefinition()

@@ -13,7 +13,7 @@ class EditorAssistant : public QObject
 public:
     EditorAssistant(CodeEditor &editor, Document &document, CodeAssist &assist);
 
-    void describe(TextPlace place);
+    void describeAtCursor();
     void goToDefinition();
     void askForName();
     void format();
@@ -26,6 +26,7 @@ protected:
     bool eventFilter(QObject *watched, QEvent *event) override;
 
 private:
+    void describe(TextPlace place, const std::function<void(const QString &)> &show);
     bool complete();
     void followCall(QChar letter);
     void announce(const Result<QString> &outcome);

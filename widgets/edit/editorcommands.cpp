@@ -63,8 +63,7 @@ void EditorArea::addPythonCommands(Commands &commands, QWidget *mode)
     const auto assistant = [this] { return current()->findChild<EditorAssistant *>(); };
     const auto gutter = [this] { return current()->findChild<BreakpointGutter *>(); };
     add(Code, tr("Go to the definition"), "F12", [=] { assistant()->goToDefinition(); });
-    add(Code, tr("Describe the name at the cursor"), "Ctrl+I",
-        [=, this] { assistant()->describe(current()->editor()->cursorPlace()); });
+    add(Code, tr("Describe the name at the cursor"), "Ctrl+I", [=] { assistant()->describeAtCursor(); });
     add(Code, tr("Rename the name at the cursor…"), "F2", [=] { assistant()->askForName(); });
     add(Code, tr("Format the file"), "Ctrl+Shift+I", [=] { assistant()->format(); });
     add(CommandGroup::Breakpoints, tr("Toggle the breakpoint"), "F9",

@@ -89,7 +89,8 @@ void CodeEditor::showSignature(QString text, qsizetype activeStart, qsizetype ac
         return;
     text.truncate(longest);
     // A line end takes the place of a space, so the highlighted part stays where it is.
-    for (qsizetype comma = text.indexOf(", ", width); comma >= 0; comma = text.indexOf(", ", comma + width))
+    for (qsizetype comma = text.contains('\n') ? -1 : text.indexOf(", ", width); comma >= 0;
+         comma = text.indexOf(", ", comma + width))
         text[comma + 1] = '\n';
     SendScintilla(SCI_CALLTIPSHOW, static_cast<uintptr_t>(SendScintilla(SCI_GETCURRENTPOS)),
                   text.toUtf8().constData());
