@@ -70,17 +70,22 @@ bool EpollDispatcher::processEvents(QEventLoop::ProcessEventsFlags flags)
 int EpollDispatcher::wait(std::span<epoll_event> ready, int timeout)
 {
     constexpr std::chrono::microseconds moment(100);
+    constexpr std::chrono::microseconds shortestTimeSlice(700);
     const auto poll = [&](int milliseconds) {
         return epoll_wait(m_epoll, ready.data(), static_cast<int>(ready.size()), milliseconds);
     };
     const Clock::time_point began = Clock::now();
+    const bool looksOut = timeout != 0 && m_lastWaitWasBrief && began >= m_coreIsTakenUntil;
     int count = 0;
-    while (count == 0 && timeout != 0 && m_lastWaitWasBrief && Clock::now() - began < moment) {
+    while (count == 0 && looksOut && Clock::now() - began < moment) {
         count = poll(0);
         // Lets the client run, if it shares this core.
         if (count == 0)
             std::this_thread::yield();
     }
+    // Yielding to a busy program costs its whole time slice, whereas a sleeping thread is woken at once.
+    if (const Clock::duration spent = Clock::now() - began; looksOut && spent > shortestTimeSlice)
+        m_coreIsTakenUntil = began + std::min<Clock::duration>(50 * spent, std::chrono::seconds(1));
     if (count == 0)
         count = poll(timeout);
     m_lastWaitWasBrief = count > 0 && Clock::now() - began < moment;

@@ -61,6 +61,7 @@ private:
     int m_epoll;
     int m_wakeUp;
     bool m_lastWaitWasBrief = false;
+    Clock::time_point m_coreIsTakenUntil;
     std::atomic_bool m_wakeUpPending = false;
     std::atomic_bool m_interrupted = false;
     std::unordered_map<int, Watch> m_watches;
