@@ -8,7 +8,7 @@ namespace {
 using namespace std::chrono_literals;
 
 /// Enough that the worker always has a next call.
-constexpr std::size_t windowPlaces = 3;
+constexpr std::size_t windowPlaces = 4;
 constexpr std::chrono::milliseconds quickCallTime = 2ms;
 constexpr std::chrono::milliseconds receiptTime = 100ms;
 constexpr int receiptsAfterSlowCall = 256;

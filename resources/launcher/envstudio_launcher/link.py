@@ -8,6 +8,7 @@ from __future__ import annotations
 import asyncio
 import contextlib
 import ctypes
+import select
 import socket
 import struct
 
@@ -27,22 +28,28 @@ CLOSE = b"C"
 
 HEAD = struct.Struct("<Ic")
 PIECE_BYTES = 1 << 16
-WAIT_SECONDS = 1
+# Each link keeps a buffer of this size, which most actions fit into.
+INBOX_BYTES = 1 << 12
+WAIT_MILLISECONDS = 1000
 LOST: Frame = (CLOSE, (1006).to_bytes(2, "big"))
 
-# This keeps the interpreter's lock. Giving it up for a reply costs two thread switches, as much as a step.
-_send_at_once = ctypes.PyDLL(None).send
+# These keep the interpreter's lock. Giving it up costs two thread switches, which is as much as a step.
+_send_at_once, _receive_at_once = ctypes.PyDLL(None).send, ctypes.PyDLL(None).recv
 _send_at_once.argtypes = (ctypes.c_int, ctypes.c_char_p, ctypes.c_size_t, ctypes.c_int)
+_receive_at_once.argtypes = _send_at_once.argtypes
 _AT_ONCE = int(socket.MSG_DONTWAIT | socket.MSG_NOSIGNAL)
 
 
 class Link:
     def __init__(self, connection: socket.socket) -> None:
         connection.setblocking(True)
-        connection.setsockopt(socket.SOL_SOCKET, socket.SO_RCVTIMEO, struct.pack("ll", WAIT_SECONDS, 0))
         self._socket = connection
         self._descriptor = connection.fileno()
         self._loop = asyncio.get_running_loop()
+        # A thread that waited in recv() would also be woken each time that the host reads a reply.
+        self._poller = select.poll()
+        self._poller.register(connection, select.POLLIN)
+        self._inbox = ctypes.create_string_buffer(INBOX_BYTES)
         self._unread = bytearray()
         self._readable: asyncio.Future[None] | None = None
         self._is_watched = False
@@ -55,8 +62,11 @@ class Link:
             self._socket.sendall(memoryview(frame)[max(sent, 0) :])
 
     def wait(self) -> Frame | None:
-        """Blocks the thread. None after WAIT_SECONDS of silence."""
-        return self._read(0)
+        """Blocks the thread. None after WAIT_MILLISECONDS of silence."""
+        frame = self._take() if self._unread else None
+        while frame is None and self._poller.poll(WAIT_MILLISECONDS):
+            frame = self._read()
+        return frame
 
     async def next(self) -> Frame:
         frame = self._take() if self._unread else None
@@ -71,7 +81,7 @@ class Link:
                 await self._readable
             finally:
                 self._readable = None
-            frame = self._read(socket.MSG_DONTWAIT)
+            frame = self._read()
         return frame
 
     def leave_loop(self) -> None:
@@ -97,20 +107,24 @@ class Link:
         elif not self._readable.done():
             self._readable.set_result(None)
 
-    def _read(self, flags: int) -> Frame | None:
-        while not (self._unread and (frame := self._take())):
+    def _read(self) -> Frame | None:
+        """None if no whole frame has arrived yet."""
+        received = _receive_at_once(self._descriptor, self._inbox, INBOX_BYTES, _AT_ONCE)
+        if not self._unread and received >= HEAD.size:
+            size, kind = HEAD.unpack_from(self._inbox)
+            if received == HEAD.size + size:
+                payload: bytes = self._inbox[HEAD.size : received]  # type: ignore[assignment]
+                return (kind if kind == PLAY else self._acknowledged(kind)), payload
+        self._unread += self._inbox.raw[: max(received, 0)]
+        while not (frame := self._take()):
             try:
-                piece = self._socket.recv(PIECE_BYTES, flags)
+                piece = self._socket.recv(PIECE_BYTES, socket.MSG_DONTWAIT)
             except BlockingIOError:
                 return None
             except OSError:
                 return LOST
             if not piece:
                 return LOST
-            if not self._unread and len(piece) >= HEAD.size:
-                size, kind = HEAD.unpack_from(piece)
-                if len(piece) == HEAD.size + size:
-                    return (kind if kind == PLAY else self._acknowledged(kind)), piece[HEAD.size :]
             self._unread += piece
         return frame
 
