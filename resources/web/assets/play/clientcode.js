@@ -22,27 +22,35 @@ function keywordArguments(values) {
   return names.length === 0 ? [] : [`**${python(values)}`];
 }
 
-/** @param {Record<string, any>} call */
-const toolArguments = (call) => [python(call.tool_name), ...keywordArguments(call.arguments)].join(", ");
-
 /**
  * @param {Record<string, any>} resetInput
  * @param {Record<string, any>} action
  * @param {boolean} usesTools
  */
 export function clientCode(resetInput, action, usesTools) {
-  const [module, client] = usesTools
-    ? ["mcp_client", "MCPToolClient"]
-    : ["generic_client", "GenericEnvClient"];
-  const play = usesTools
-    ? [`print(env.call_tool(${toolArguments(action)}))`]
-    : [`result = env.step(${python(action)})`, "print(result.observation, result.reward, result.done)"];
-  return [
-    "# pip install openenv",
-    `from openenv.core.${module} import ${client}`,
-    "",
-    `url = ${python(baseUrl)}`,
-    `with ${client}(base_url=url).sync() as env:`,
-    ...[`env.reset(${keywordArguments(resetInput)})`, ...play].map((line) => `    ${line}`),
-  ].join("\n");
+  const example = usesTools
+    ? { type: "call_tool", tool_name: action.tool_name, arguments: action.arguments }
+    : action;
+  return `# pip install openenv
+from openenv.core.generic_client import GenericEnvClient
+
+MAX_STEPS = 20
+
+
+def choose_action(observation):
+    """Your policy goes here."""
+    return ${python(example)}
+
+
+url = ${python(baseUrl)}
+with GenericEnvClient(base_url=url).sync() as env:
+    result = env.reset(${keywordArguments(resetInput)})
+    total = 0.0
+    for _ in range(MAX_STEPS):
+        result = env.step(choose_action(result.observation))
+        total += result.reward or 0.0
+        print(result.observation, result.reward, result.done)
+        if result.done:
+            break
+    print("Return:", total)`;
 }

@@ -265,11 +265,13 @@ def test_markup_in_observations_and_errors_stays_text(page, site):
     assert page.all("img, b") == []
 
 
-@pytest.mark.parametrize(("name", "printed"), [("grid_world", "-0.1 False"), ("echo", "hello")])
-def test_the_client_code_runs(page, site, capsys, name, printed):
+@pytest.mark.parametrize(("name", "seen", "total"), [("grid_world", "-0.1 False", -2), ("echo", "hello", 0)])
+def test_the_client_code_plays_an_episode_and_sums_its_rewards(page, site, capsys, name, seen, total):
     page.open(site(name))
     exec(page.text("#client-code pre"), {})
-    assert capsys.readouterr().out.strip().endswith(printed)
+    *steps, last = capsys.readouterr().out.splitlines()
+    assert [seen in line for line in steps] == [True] * 20
+    assert float(last.removeprefix("Return: ")) == pytest.approx(total)
 
 
 def test_two_visitors_have_an_episode_each(page, site):
