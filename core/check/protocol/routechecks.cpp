@@ -125,7 +125,7 @@ void checkPlayingRoutes(Evidence &evidence)
     for (const auto &[method, path, body] : {std::tuple("GET", "/state", ""), {"POST", "/step", "{}"}}) {
         const Result<HttpAnswer> answer = callRoute(evidence, method, path, body);
         const int status = answer ? answer->status : 0;
-        if (status == 200 || status == 422)
+        if (status / 100 == 2 || status == 422)
             continue;
         Finding failed{status >= 500 ? evidence.player.failures().causeOfFailure(EnvUnderTest::Copy::Main,
                                                                                  answer->json().error())

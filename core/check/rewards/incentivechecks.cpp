@@ -52,7 +52,8 @@ std::vector<Cycle> likelyCycles(const Evidence &evidence)
     return cycles;
 }
 
-/// The sums of its rounds, up to the first that earns less than those before.
+/// Returns what each whole round of the cycle earns. Stops at a round that earns less than those before it,
+/// or in which an action is refused.
 std::vector<double> playCycle(PlayedSession &session, Run &run, const Cycle &cycle, int mostSteps)
 {
     constexpr double tolerance = 0.9;
@@ -60,7 +61,8 @@ std::vector<double> playCycle(PlayedSession &session, Run &run, const Cycle &cyc
     while (!run.hasEnded() && run.stepCount() < mostSteps) {
         const double before = run.total();
         for (const Json &action : cycle.actions) {
-            if (run.hasEnded() || !session.advance(run, action))
+            const int steps = run.stepCount();
+            if (run.hasEnded() || !session.advance(run, action) || run.stepCount() == steps)
                 return sums;
         }
         const double sum = run.total() - before;

@@ -95,6 +95,24 @@ def test_sessions_that_share_the_graders_answer_are_found_by_a_saved_win(tmp_pat
     assert (status, "reward" in details) == ("failed", True), details
 
 
+def test_a_cycle_with_an_action_that_is_refused_the_second_time_is_no_loop(tmp_path):
+    step = """
+        if app.steps == 1:
+            app.depth, app.is_open = 0, False
+        if action.kind == "open" and app.is_open:
+            raise HTTPException(409)
+        app.is_open |= action.kind == "open"
+        app.depth += action.kind == "dig"
+        reward = 0.05 * (action.kind == "dig")
+        reply.update(observation={"depth": app.depth}, reward=reward, done=app.depth >= 12)
+    """
+    typed = 'from typing import Literal\nclass Act(BaseModel):\n    kind: Literal["open", "dig", "rest"]\n'
+    app = (
+        seeded_app(step).replace("action: dict", "action: Act").replace("class Reset", typed + "class Reset")
+    )
+    assert checked(project_of(tmp_path, app))["semantic.reward_loop"]["status"] == "passed"
+
+
 def test_a_secret_inside_a_text_is_a_leak(tmp_path):
     app = seeded_app("pass", """{"observation": {"text": "Row: " + str({"answer": 3})}}""")
     project = project_of(tmp_path, app, "envstudio: {secret: [answer]}")
@@ -128,6 +146,19 @@ def test_what_cannot_be_played_fails(tmp_path):
 def test_the_reset_arguments_that_were_covered_are_named(tmp_path):
     said = envctl("validate", "number_guessing", "--reset", '{"max_value": 5}').stderr
     assert 'Only episodes with these reset arguments were sampled: {"max_value":5}' in said
+
+
+def test_a_route_may_answer_with_any_status_of_success(tmp_path):
+    middleware = """
+@app.middleware("http")
+async def from_a_cache(request, call_next):
+    response = await call_next(request)
+    if request.url.path == "/state":
+        response.status_code = 203
+    return response
+"""
+    criteria = checked(project_of(tmp_path, framework_app() + middleware), "--level", "runtime")
+    assert criteria["runtime.http_routes"]["status"] == "passed"
 
 
 def test_a_client_must_send_the_actions_and_keep_the_reward(tmp_path):
