@@ -195,8 +195,12 @@ void checkReplays(Repeater &repeater)
         return;
     if (!found)
         doubtUnseenRandomness(repeater);
-    if (repeater.isCarriedOver || evidence.builder.hasFailed(Check::SeedControl))
-        evidence.builder.skip({Check::Determinism}, "The episodes already differ for another reason.");
+    // The divergence may have been reported under another check, or under one that is turned off.
+    const QString reason = "The episodes already differ for another reason.";
+    if (found)
+        evidence.builder.skip({Check::Determinism}, reason);
+    if (found && found->divergence.step == 0)
+        evidence.builder.skip({Check::SeedControl}, reason);
     evidence.builder.pass(Check::SeedControl);
     evidence.builder.pass(Check::Determinism, counted(steps, "step") + " played again.");
 }
@@ -208,7 +212,7 @@ void checkOtherProcess(Repeater &repeater)
     if (repeater.isNoisy || repeater.isCarriedOver)
         return evidence.builder.skip({Check::ProcessDeterminism},
                                      "The environment is not deterministic within one process.");
-    if (!evidence.builder.wants(Check::ProcessDeterminism) || !hasTwin(evidence))
+    if (!evidence.builder.wants(Check::ProcessDeterminism) || repeater.played.empty() || !hasTwin(evidence))
         return;
     for (const Run *run : repeater.longest(mostScripts)) {
         const Script script = run->upTo(Repeater::longestScript);

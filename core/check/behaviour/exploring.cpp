@@ -220,7 +220,9 @@ void checkStepFailures(Evidence &evidence)
             continue;
         const auto known =
             std::ranges::find(shortest, run.failure->signature(), &decltype(shortest)::value_type::first);
-        if (known == shortest.end() && shortest.size() < mostFindings)
+        // A hang belongs to another check, which would pass if the limit left the hang out.
+        const bool hasRoom = shortest.size() < mostFindings || run.failure->kind == StepFailure::Kind::Hang;
+        if (known == shortest.end() && hasRoom)
             shortest.emplace_back(run.failure->signature(), &run);
         else if (known != shortest.end() && run.script.actions.size() < known->second->script.actions.size())
             known->second = &run;

@@ -58,7 +58,8 @@ void checkToolsOverMcp(Evidence &evidence, const QStringList &names)
     }
 }
 
-void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker::Tool &tool)
+/// Returns false if no call of the tool has been sent, here or in an earlier episode.
+bool checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker::Tool &tool)
 {
     constexpr int tries = 3;
     const QString name = toQString(tool.name);
@@ -75,7 +76,7 @@ void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
         const Json &error =
             run.stepCount() > 0 ? member(run.turns.back().observation(), "error") : Json(true);
         if (error.is_null())
-            return;
+            return true;
         Finding found{run.failure
                           ? run.failure->problem
                           : evidence.player.failures().causeOfToolError(textOf(member(error, "message")))};
@@ -101,9 +102,11 @@ void checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
         return member(turn.input, "tool_name") == tool.name && member(turn.observation(), "error").is_null();
     };
     const auto hasCall = [&](const Run &run) { return std::ranges::any_of(run.turns, callsIt); };
-    if (complaint && std::ranges::none_of(evidence.tests, hasCall)
-        && std::ranges::none_of(evidence.runs, hasCall))
+    if (std::ranges::any_of(evidence.tests, hasCall) || std::ranges::any_of(evidence.runs, hasCall))
+        return true;
+    if (complaint)
         evidence.builder.fail(Check::ToolCalls, *complaint);
+    return complaint.has_value();
 }
 
 } // namespace
@@ -157,8 +160,15 @@ void checkToolList(Evidence &evidence)
 void checkToolCalls(Evidence &evidence)
 {
     PlayedSession session(evidence.player);
-    for (const ActionMaker::Tool &tool : evidence.actions->tools())
-        checkCallsOf(evidence, session, tool);
+    QStringList uncalled;
+    for (const ActionMaker::Tool &tool : evidence.actions->tools()) {
+        if (!checkCallsOf(evidence, session, tool))
+            uncalled << toQString(tool.name);
+    }
+    if (!uncalled.isEmpty() && !evidence.player.loss())
+        evidence.builder.skip({Check::ToolCalls},
+                              compose("No call of %1 could be made up. Save a test episode that has one.",
+                                      uncalled.join(" or ")));
     evidence.builder.pass(Check::ToolCalls);
 }
 

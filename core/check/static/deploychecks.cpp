@@ -142,7 +142,17 @@ public:
                 ++large;
                 continue;
             }
-            for (const Leak &leak : findLeaks(file, known, stop).value_or(std::vector<Leak>())) {
+            const Result<std::vector<Leak>> leaks = findLeaks(file, known, stop);
+            if (stop.stop_requested())
+                return;
+            if (!leaks) {
+                m_builder.warn(Check::Secrets,
+                               finding("A file was not searched for secrets. " + leaks.error().message,
+                                       "Make the file readable, or leave it out.",
+                                       m_survey.pathOf(file.path)));
+                continue;
+            }
+            for (const Leak &leak : *leaks) {
                 Finding found = finding(
                     leak.sentence(),
                     leak.isUnsearched

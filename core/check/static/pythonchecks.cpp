@@ -55,7 +55,7 @@ void checkPyproject(const StaticInput &input)
     }
     const Pyproject &pyproject = *survey.pyproject;
     if (pyproject.path.isEmpty())
-        return builder.skip({Check::Pyproject}, "The project has no Dockerfile.");
+        return builder.skip({Check::Pyproject}, "The project has no pyproject.toml.");
     QString wanted = pyproject.dependencies.join('\n') + dockerfileText(project);
     for (const QString &folder : {project.folder, project.folder + "/server"})
         wanted += skimText(findFile(folder, {"requirements.txt"}));

@@ -1,10 +1,11 @@
 """Check never passes what it did not test."""
 
 import json
+import os
 
 import pytest
 
-from support.programs import PATIENCE, envctl
+from support.programs import BIN, PATIENCE, envctl, run
 from support.projects import framework_app, project_of, replace_in, seeded_app, write_files
 
 CLIENT = """
@@ -134,6 +135,54 @@ def test_with_slow_steps_the_seed_is_still_tested_and_the_rest_is_named(tmp_path
     )
 
 
+def test_steps_do_not_pass_as_repeatable_after_resets_that_differ(tmp_path):
+    project = project_of(tmp_path, seeded_app("pass", '{"observation": {"task": list(os.urandom(4))}}'))
+    status, details = verdict(
+        checked(project, "--skip", "runtime.seed_control"), "runtime.episode_determinism"
+    )
+    assert (status, "already differ" in details) == ("skipped", True)
+
+
+@pytest.mark.full
+@pytest.mark.parametrize(
+    ("step", "name", "status"),
+    [
+        (
+            """
+            if 2 <= self.seed <= 6:
+                raise [KeyError, IndexError, TypeError, NameError, OSError][self.seed - 2]("planted")
+            time.sleep(99 * (self.seed == 7))
+            """,
+            "semantic.hangs",
+            "failed",
+        ),
+        (
+            "seen.update(reward=0.0, done=False)\ntime.sleep(99 * (self._state.step_count == 2))",
+            "semantic.process_determinism",
+            "skipped",
+        ),
+    ],
+    ids=["after five exceptions", "in the only episode"],
+)
+def test_a_hang_lets_no_check_pass_untested(tmp_path, step, name, status):
+    project = project_of(tmp_path, framework_app(reset="self.seed = seed or 0", step=step))
+    flags = ("--max-steps", 60, "--max-seconds", PATIENCE, "--timeout", 2)
+    process = envctl("validate", project, "--json", *flags, timeout=3 * PATIENCE)
+    assert {each["id"]: each["status"] for each in json.loads(process.stdout)["criteria"]}[name] == status
+
+
+def test_a_file_that_cannot_be_read_does_not_pass_as_free_of_secrets(tmp_path):
+    project = project_of(tmp_path, seeded_app("pass"), files={"notes.txt": "Private"})
+    (project / "notes.txt").chmod(0)
+    # Root can read any file unless it gives up these capabilities.
+    limited = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] if os.geteuid() == 0 else []
+    process = run(*limited, BIN / "envctl", "validate", project, "--json", "--level", "static")
+    criteria = {each["id"]: each for each in json.loads(process.stdout)["criteria"]}
+    status, details = verdict(criteria, "static.secrets")
+    assert (status, "was not searched" in details) == ("warning", True)
+    assert verdict(criteria, "static.pyproject") == ("skipped", "The project has no pyproject.toml.")
+
+
 def test_what_cannot_be_played_fails(tmp_path):
     project = project_of(
         tmp_path,
@@ -234,6 +283,20 @@ def test_both_routes_must_list_the_same_tools(tmp_path):
     criteria = checked(project_of(tmp_path, TOOLS), "--level", "runtime")
     status, details = verdict(criteria, "runtime.tool_declaration_accuracy")
     assert (status, "/mcp lacks the tool live_only" in details) == ("failed", True)
+
+
+def test_a_tool_that_was_never_called_does_not_pass(tmp_path):
+    never = """
+from typing import Annotated
+from pydantic import Field
+
+def never(code: Annotated[str, Field(pattern="^a$", min_length=2)]) -> str:
+    return code
+"""
+    app = never + TOOLS.replace('_mode = "production"', '_mode = "simulation"')
+    app = app.replace("super().__init__", "server.tool(never)\n        super().__init__")
+    status, details = verdict(checked(project_of(tmp_path, app), "--level", "runtime"), "runtime.tool_calls")
+    assert (status, "No call of never" in details) == ("skipped", True)
 
 
 def test_a_test_episode_whose_tool_is_gone_is_not_accepted(tmp_path):
