@@ -92,8 +92,9 @@ public:
             for (const std::size_t key : same.size() == 1 ? keys : std::set<std::size_t>())
                 alike[key].push_back(index);
         }
+        const bool arePromptsDistinct = 5 * std::ssize(equal) >= 4LL * comparedTasks;
         for (const auto &[hash, group] : equal)
-            pairEqual(group, 5 * std::ssize(equal) >= 4LL * comparedTasks);
+            pairEqual(group, arePromptsDistinct);
         for (const auto &[hash, group] : alike)
             pairAlike(group);
         std::ranges::sort(pairs, {}, [&](const Pair &pair) {
@@ -131,33 +132,53 @@ private:
         return mayReset ? shownBy(index) : listed;
     }
 
-    /// The listed text may be a description that many tasks share, or leave out what tells them apart.
-    std::optional<Likeness> likenessOf(std::size_t one, std::size_t other, bool isRarePrompt)
+    /// What a task's reset shows, and its reference.
+    struct Start
     {
-        constexpr int mostConfirmed = 30;
-        if (m_confirmed >= mostConfirmed && m_refuted == 0)
-            return Likeness::Equal;
-        if (m_confirmed + m_refuted >= 10 * mostConfirmed || m_audit.evidence.isOutOfTime())
-            return std::nullopt;
-        const QString shown = shownBy(one);
-        const QString otherShown = shownBy(other);
-        const bool isEqual = tokensOf(shown) == tokensOf(otherShown)
-                             && isSameAnswer(referenceAnswerOf(m_audit, taskAt(one)),
-                                             referenceAnswerOf(m_audit, taskAt(other)));
-        ++(isEqual ? m_confirmed : m_refuted);
-        // Where many tasks start alike, the answer is meant to be found during the episode.
-        return isEqual ? std::optional(Likeness::Equal)
-               : isRarePrompt && !shown.isEmpty() && shown == otherShown
-                   ? std::optional(Likeness::Conflicting)
-                   : std::nullopt;
+        std::size_t task;
+        QString shown;
+        QStringList tokens;
+        QString answer;
+    };
+
+    Start startOf(std::size_t index)
+    {
+        const QString shown = shownBy(index);
+        return {index, shown, tokensOf(shown), answerKey(referenceAnswerOf(m_audit, taskAt(index)))};
     }
 
+    /// The group's tasks are listed with one text. That may be a description that many share, or leave out
+    /// what tells them apart, so their resets and references decide.
     void pairEqual(const std::vector<std::size_t> &group, bool arePromptsDistinct)
     {
-        for (std::size_t place = 1; place < group.size(); ++place) {
-            if (const auto likeness =
-                    likenessOf(group.front(), group[place], arePromptsDistinct && group.size() <= 3))
-                pairs.push_back({group.front(), group[place], *likeness});
+        constexpr int mostConfirmed = 30;
+        std::vector<Start> originals;
+        for (const std::size_t index : std::span(group).subspan(1)) {
+            if (m_confirmed >= mostConfirmed && m_refuted == 0) {
+                pairs.push_back({group.front(), index, Likeness::Equal});
+                continue;
+            }
+            if (m_confirmed + m_refuted >= 10 * mostConfirmed || m_audit.evidence.isOutOfTime()) {
+                --comparedTasks;
+                continue;
+            }
+            if (originals.empty())
+                originals.push_back(startOf(group.front()));
+            const Start start = startOf(index);
+            const auto original = std::ranges::find_if(originals, [&](const Start &each) {
+                return each.tokens == start.tokens && each.answer == start.answer;
+            });
+            if (original != originals.end()) {
+                ++m_confirmed;
+                pairs.push_back({original->task, index, Likeness::Equal});
+                continue;
+            }
+            ++m_refuted;
+            // Where many tasks start alike, the answer is meant to be found during the episode.
+            const bool isRarePrompt = arePromptsDistinct && group.size() <= 3;
+            if (isRarePrompt && !start.shown.isEmpty() && start.shown == originals.front().shown)
+                pairs.push_back({group.front(), index, Likeness::Conflicting});
+            originals.push_back(start);
         }
     }
 
