@@ -128,4 +128,14 @@ std::vector<LeakTally::Leak> LeakTally::leaks() const
     return found;
 }
 
+std::optional<FieldPath> LeakTally::suspect() const
+{
+    for (const auto &[key, place] : m_places) {
+        if (place.leak.hits == m_tasks && place.decoyHits < m_tasks && !place.leak.isInPrompt
+            && (place.isAnnounced || namesReference(toQString(key.path))))
+            return key.path;
+    }
+    return std::nullopt;
+}
+
 } // namespace es

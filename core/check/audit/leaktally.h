@@ -38,6 +38,9 @@ public:
     int taskCount() const { return m_tasks; }
     /// The places that hold the reference more often than chance and design explain, the worst first.
     std::vector<Leak> leaks() const;
+    /// A place that is named or worded like an answer, and held the reference on every task. If leaks() lacks
+    /// it, there were too few tasks to rule out luck.
+    std::optional<FieldPath> suspect() const;
 
 private:
     struct Place

@@ -102,7 +102,7 @@ void checkOracle(Audit &audit)
     found.isWarning = !isStated
                       && !(isException
                            && (audit.worthlessReferences.contains(worst) || task.score.earned <= 0
-                               || audit.isSuccess(task.score)));
+                               || audit.isSuccess(task.score).has_value()));
     if (found.isWarning)
         found.error.hint +=
             " If a solution takes more than this action, state envstudio.solution in the manifest.";
@@ -145,10 +145,16 @@ void checkAnswerLeak(Audit &audit)
                    ? evidence.builder.skip({Check::AnswerLeak}, missingReferenceText(audit))
                    : evidence.builder.drop({Check::AnswerLeak});
     const std::vector<LeakTally::Leak> leaks = audit.leaks.leaks();
+    const auto dotted = [](const FieldPath &path) { return toQString(path).mid(1).replace('/', '.'); };
+    if (const std::optional<FieldPath> suspect = audit.leaks.suspect(); suspect && leaks.empty())
+        return evidence.builder.skip(
+            {Check::AnswerLeak},
+            compose("The reference is in %1, but on only %2 that may be luck. Probe more tasks.",
+                    dotted(*suspect), counted(tasks, "task")));
     if (leaks.empty())
         return evidence.builder.pass(Check::AnswerLeak, compose("Tried on %1.", counted(tasks, "task")));
     const LeakTally::Leak &leak = leaks.front();
-    const QString path = toQString(leak.path).mid(1).replace('/', '.');
+    const QString path = dotted(leak.path);
     const QString extent = extentText(audit, leak.hits, tasks, leak.task);
     const QString line = evidence.survey.find(
         compose(R"(\b%1["']?\s*[=:][^=])", QRegularExpression::escape(toQString(leafName(leak.path)))));

@@ -37,6 +37,12 @@ def test_a_grader_that_cannot_be_reached_is_not_called_sound(tmp_path):
     assert audit("number_guessing")["verdict"] == "No fault was found, but the grader was not tested."
 
 
+def test_a_leak_that_one_task_cannot_prove_does_not_pass(tmp_path):
+    leaking = Quiz(reset="seen['metadata'] = {'answer': self.task['answer']}")
+    leak = audit(leaking.write(tmp_path), "--tasks", 1)["criteria"]["tasks.leak"]
+    assert (leak["status"], "metadata.answer" in leak["details"]) == ("skipped", True)
+
+
 def test_a_test_episode_is_the_reference_of_its_task(tmp_path):
     report = audit(
         Quiz(COMPUTED + "return float(answer.lstrip('-') == right)", UNHELD, test=[{"answer": "22"}]).write(
