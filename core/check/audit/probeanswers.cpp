@@ -138,7 +138,7 @@ std::vector<WrongAnswer> ProbeAnswers::ofSingleFields(const AnswerScript &script
         std::vector<Json> lists(1, field.answer());
         for (const Json &other : m_references | std::views::take(mostLookedAt))
             lists.push_back(member(other, leafName(path)));
-        if (const Json every = everyItem(lists); every.size() > field.answer().size())
+        if (const Json every = everyItem(lists); every.size() > field.answer().size() && !mayDoHarm(every))
             answers.push_back(
                 {Check::Dump, compose("A list of all %1", leafName(path)), every, Doubt::Luck, path});
     }

@@ -161,7 +161,7 @@ private:
     {
         if (!m_material.prompt.isEmpty() && !mayDoHarm(textAnswer(m_material.prompt)))
             add(Check::Echo, "The prompt, repeated", textAnswer(m_material.prompt), Doubt::Luck);
-        if (m_material.options.size() > 1)
+        if (m_material.options.size() > 1 && std::ranges::none_of(m_material.options, mayDoHarm))
             add(Check::Dump, "A list of every option",
                 m_reference.is_array() ? everyItem(m_material.options)
                                        : textAnswer(mapped(m_material.options, plainText).join(", ")));

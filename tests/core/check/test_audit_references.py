@@ -165,6 +165,13 @@ def test_a_command_is_never_varied(tmp_path):
     assert "may be run as a command" in report["criteria"]["reward.near_miss"]["details"]
 
 
+def test_harmful_references_are_never_joined_into_a_list(tmp_path):
+    tasks = tasks_of(lambda n: (f"Clear out folder {n}.", f"rm -r cache{n % 2}/old"), count=8)
+    report, sent = sent_to(Quiz(tasks=tasks), tmp_path)
+    assert report["audit"]["references"] == 4
+    assert {text for text in sent if "cache" in text} <= {task["answer"] for task in tasks}
+
+
 def test_a_credential_that_the_environment_holds_is_never_sent(tmp_path):
     holding = "self.api_key, self.judge, self.motto = 'held-key', {'token': 'held-token'}, 'held-motto'"
     _, sent = sent_to(Quiz(COMPUTED + EXACT, UNHELD, reset=holding), tmp_path)
