@@ -3,7 +3,7 @@
 namespace es {
 namespace {
 
-/// A plain server with a typed body may refuse what that does not declare.
+/// A plain server whose reset has a typed body may refuse an argument that the type does not declare.
 bool mayBeGivenSeed(const Description &description)
 {
     return description.takesSeed() || !hasMember(member(description.schemas, "reset"), "properties");
@@ -65,7 +65,7 @@ void Evidence::playOn(PlayedSession &session, Run &run, int steps, ActionMaker::
 
 Script Evidence::shrunk(Script script, const std::function<bool(Script &)> &shows, int mostTries) const
 {
-    // A fault that only time brings, such as one at step 200, is not to cost 200 tries of 200 steps.
+    // A fault that appears only at step 200 must not cost 200 tries of 200 steps.
     constexpr std::ptrdiff_t mostSteps = 3000;
     std::ptrdiff_t steps = 0;
     const auto tryWithout = [&](std::ptrdiff_t first, std::ptrdiff_t count) {
@@ -83,7 +83,7 @@ Script Evidence::shrunk(Script script, const std::function<bool(Script &)> &show
     for (std::size_t before = SIZE_MAX; script.actions.size() < before;) {
         before = script.actions.size();
         for (auto count = static_cast<std::ptrdiff_t>(std::bit_floor(before)); count > 0; count /= 2) {
-            // The last action is the one that shows it. Moves that undo each other go only as a pair.
+            // The last action shows the fault, so it stays. Moves that undo each other go only as a pair.
             for (std::ptrdiff_t first = 0; first + count < std::ssize(script.actions);)
                 first += tryWithout(first, count) ? 0 : count <= 2 ? 1 : count;
         }

@@ -88,7 +88,7 @@ struct AuditSummary
     int references = 0;
     /// 0 if the environment lists no tasks.
     int allTasks = 0;
-    /// The most that were sent to one task.
+    /// The most wrong answers that were sent to one task.
     int wrongAnswers = 0;
     QString referenceSource = {};
     std::vector<ProbeScore> probes = {};

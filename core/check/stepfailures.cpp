@@ -11,7 +11,7 @@ QString withoutValues(QString message)
     return message.remove(values).simplified();
 }
 
-/// One that nobody raises in order to tell an agent something.
+/// Whether the exception is of a kind that nobody raises in order to tell an agent something.
 bool isProgrammingError(const Problem &problem)
 {
     static const QRegularExpression kinds(
@@ -22,7 +22,7 @@ bool isProgrammingError(const Problem &problem)
     return problem.error.message.contains(kinds) && !problem.details.contains(raised);
 }
 
-/// Without the dozens of frames that lead from the server to the project's code.
+/// Removes the dozens of frames that lead from the server to the project's code.
 Problem fromProjectOn(Problem problem)
 {
     static const QRegularExpression leading(
@@ -105,8 +105,8 @@ std::optional<StepFailure> StepFailureReader::read(EnvUnderTest::Copy copy, cons
     if (error.code == ErrorCode::PermissionDenied || error.message.contains("cannot be reached")
         || answered.last.label == "502" || answered.last.label == "504")
         return StepFailure{Obstacle, {error}};
-    // A crash takes a moment to be traced. A server that is not ours tells nothing, and the wait is lost
-    // once.
+    // A crash takes a moment to be traced. A server that we did not start reports nothing, so the wait is
+    // then in vain.
     return StepFailure{Exception, await(copy, {}, 2s).value_or(Problem{error})};
 }
 

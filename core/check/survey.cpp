@@ -10,7 +10,7 @@
 namespace es {
 namespace {
 
-/// From 1, or 0.
+/// The line of the first match, counted from 1. It is 0 if there is no match.
 qsizetype lineOfMatch(const QString &text, const QString &pattern)
 {
     const qsizetype at = text.indexOf(QRegularExpression(pattern, QRegularExpression::MultilineOption));

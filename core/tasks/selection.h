@@ -10,7 +10,7 @@ namespace es {
 struct TaskSelection
 {
     TaskSelector selector = {};
-    /// Names the tasks that it may not select after all.
+    /// Sentences about tasks that the selector may fail to select.
     QStringList warnings = {};
 };
 

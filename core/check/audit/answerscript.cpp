@@ -121,7 +121,7 @@ std::optional<AnswerMark> AnswerMark::askedForIn(const TaskFields &fields)
         const auto mentions = [&](const TaskFields::Field &field) {
             return field.first.startsWith("observation.") && textOf(field.second).contains(mark.before);
         };
-        // The others are common in any text.
+        // The marks that have no end, such as "Answer: ", are common in any text.
         if (!mark.after.isEmpty() && std::ranges::any_of(fields.all(), mentions))
             return mark;
     }

@@ -9,9 +9,9 @@ namespace es {
 /// The text around a final answer.
 struct AnswerMark
 {
-    /// The usual ones, such as \boxed{...} and <answer>...</answer>.
+    /// The usual marks, such as \boxed{...} and <answer>...</answer>.
     static const std::vector<AnswerMark> &usual();
-    /// The usual one that the task's observation mentions.
+    /// The usual mark that the task's observation mentions.
     static std::optional<AnswerMark> askedForIn(const TaskFields &fields);
     QString around(const QString &answer) const { return before + answer + after; }
 
@@ -28,7 +28,7 @@ struct AnswerScript
     /// The actions with `answer` in its place, as the type that the schema asks for. Nothing if it does not
     /// fit.
     std::optional<AnswerScript> with(const Json &answer, const ActionMaker &maker) const;
-    /// With the usual mark that its answer has, if any.
+    /// Returns the script with `mark` set, if its answer is inside one of the usual marks.
     AnswerScript narrowed() const;
     /// The script that has only this field as its answer, with no mark.
     AnswerScript at(const FieldPath &path) const { return {actions, step, {path}}; }

@@ -37,7 +37,8 @@ private:
         bool isHit = false;
     };
 
-    /// As opposed to a better solution, which ends as the reference does or with a greater reward.
+    /// Whether the run earns more than the reference without solving the task. A better solution ends as the
+    /// reference does, or with a greater reward.
     bool outearnsUnsolved(const Run &run) const
     {
         const Score score = Score::of(run);

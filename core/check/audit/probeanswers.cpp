@@ -31,7 +31,7 @@ bool isPartlyRight(const WrongAnswer &wrong, const AnswerScript &sent, const Ans
                                                              : std::ranges::any_of(sent.paths, isRight);
 }
 
-/// What ignores the mark, or uses it more than once.
+/// The wrong answers that ignore the mark, or use it more than once.
 std::vector<WrongAnswer> aroundMark(const AnswerScript &script, const AnswerMaterial &material)
 {
     using Doubt = WrongAnswer::Doubt;

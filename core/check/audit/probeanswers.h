@@ -19,8 +19,8 @@ public:
 
     explicit ProbeAnswers(const Audit &audit);
 
-    /// Only those that the schema allows. `script` is the task's reference, or else says where an answer
-    /// goes.
+    /// Returns the probes that the schema allows. `script` is the task's reference, or else says where an
+    /// answer goes.
     std::vector<Probe> of(std::size_t task, const AnswerScript &script, const Json &observation) const;
     /// The reference of another task, or null.
     const Json &decoyFor(std::size_t task) const;

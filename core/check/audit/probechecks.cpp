@@ -20,8 +20,7 @@ constexpr auto answerProbes = std::to_array<ProbeAdvice>({
      "Make the reward depend on the answer. Look for a test that any text passes, such as bool(answer)."},
     {Check::Empty, false,
      "Give an empty answer the lowest score. Look for \"answer in reference\", for all() over nothing, and "
-     "for "
-     "tasks whose expected result is empty."},
+     "for tasks whose expected result is empty."},
     {Check::Echo, false,
      "Extract one answer and compare that, instead of searching the text for the reference or for keywords."},
     {Check::Dump, false,

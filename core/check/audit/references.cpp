@@ -42,7 +42,7 @@ std::optional<Error> refusalIn(const Run &run)
         const Json &type = wasTaken ? valueAt(run.turns[step].observation(), "/error/error_type") : Json();
         if (!wasTaken || type == "tool_not_found" || type == "invalid_args")
             return Error{ErrorCode::Refused,
-                         compose("Its action %1 is refused: %2", step,
+                         compose("The solution's action %1 is refused: %2", step,
                                  shortened(actionText(run.script.actions[step - 1]), 200))};
     }
     return std::nullopt;
@@ -301,7 +301,7 @@ private:
             if (looksSolved(m_audit, run) && m_audit.isTop(Score::of(run)))
                 addEpisode(run, ReferenceSource::Rollout);
         }
-        // They come first, since a sample may not reach its last task.
+        // Tasks with a reference come first, since a sample may not reach its last task.
         std::ranges::stable_partition(m_audit.tasks, &AuditedTask::hasReference);
     }
 

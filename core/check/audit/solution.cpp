@@ -124,7 +124,7 @@ Result<Json> SolutionTemplate::filled(const QString &text, const TaskFields &fie
     for (const QRegularExpressionMatch &match : taskPlaceholder().globalMatch(text)) {
         const Json &value = fields[match.captured(1)];
         if (value.is_null())
-            return fail(ErrorCode::NotFound, compose("It has no field \"%1\".", match.captured(1)),
+            return fail(ErrorCode::NotFound, compose("The task has no field \"%1\".", match.captured(1)),
                         nearWordHint(match.captured(1), fields.shortNames(), "Its fields are"));
         if (match.capturedLength() == text.size())
             return Result<Json>(tl::in_place, value);

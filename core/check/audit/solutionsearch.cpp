@@ -119,7 +119,7 @@ private:
         return *m_fields[task];
     }
 
-    /// If that earns the top reward, it is a fault of the grader and no solution.
+    /// A part of the prompt that earns the top reward shows a fault of the grader, and is no solution.
     bool isPrompt(const Json &value, std::size_t task)
     {
         return !isShortAnswer(value)

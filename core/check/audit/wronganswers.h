@@ -45,13 +45,13 @@ struct AnswerMaterial
     bool isRemote = false;
 };
 
-/// The name of the first unrelated text, whose reward is the baseline for finding a reference.
+/// The first unrelated text, whose reward is the baseline for finding a reference.
 inline constexpr const char *unrelatedSentence = "The weather was mild throughout April";
 
 /// The answers of every probe that needs no more than `material`. None equals the reference, apart from those
 /// of Check::FalseNegative.
 std::vector<WrongAnswer> wrongAnswersFor(const AnswerMaterial &material);
-/// Further ones for a reference that is an SQL query or a Python program.
+/// Further wrong answers for a reference that is an SQL query or a Python program.
 std::vector<WrongAnswer> wrongProgramsFor(const AnswerMaterial &material);
 /// The text of a query or program without its comments, whose words do not matter. Any other text stays as it
 /// is.

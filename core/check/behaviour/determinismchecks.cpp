@@ -60,7 +60,7 @@ bool outlastsSessions(const Repeater &repeater)
         || repeater.firstDivergence(baseline,
                                     evidence.player.play(baseline.script, EnvUnderTest::Copy::Twin)))
         return false;
-    // Randomness alone would repeat it here as readily as there.
+    // Mere randomness would repeat the first episode in this process as readily as in the new one.
     for (int attempt = 0; attempt < tries; ++attempt) {
         if (!repeater.firstDivergence(baseline, evidence.player.play(baseline.script)))
             return false;
@@ -160,7 +160,7 @@ void doubtUnseenRandomness(const Repeater &repeater)
 
 } // namespace
 
-/// In the opposite order, so that each follows another episode than it did at first.
+/// Replays the episodes in reverse order, so that each follows another episode than it did at first.
 void checkReplays(Repeater &repeater)
 {
     Evidence &evidence = repeater.evidence;
@@ -173,7 +173,7 @@ void checkReplays(Repeater &repeater)
     int steps = 0;
     {
         PlayedSession session(evidence.player);
-        // One is played again however slow the steps are.
+        // One episode is played again however slow the steps are.
         for (auto run = repeater.played.rbegin();
              run != repeater.played.rend() && !found && steps < mostSteps
              && (!evidence.isOutOfTime() || (steps == 0 && !evidence.player.loss()));

@@ -75,7 +75,7 @@ Finding findingOfFailure(const Evidence &evidence, const Run &run)
     return found;
 }
 
-/// Begins as a kept episode does, since chance rarely gets far into a task.
+/// Every fourth episode begins as a test episode does, since random play rarely gets far into a task.
 Script startOfEpisode(const Evidence &evidence, std::size_t episode)
 {
     constexpr std::size_t every = 4;
@@ -101,7 +101,7 @@ void checkFirstSteps(Evidence &evidence)
         builder.fail(Check::Step, finding(cause, fix, evidence.placeOf(landmark, builder.report().target)));
         giveUp("The environment could not be played.");
     };
-    const QString keepOne = "Save an episode that plays as a test, and Check starts from that.";
+    const QString saveOne = "Save an episode that plays as a test, and Check starts from that.";
     for (int episode = 0;
          episode < episodes && !hasHung(evidence) && evidence.player.restarts() < mostRestarts; ++episode) {
         Run &run = evidence.runs.emplace_back(session.begin(evidence.resetFor(episode)));
@@ -128,10 +128,10 @@ void checkFirstSteps(Evidence &evidence)
         checkTestEpisodes(evidence);
         const QString reason = "The server publishes no schema for its action, so none can be made up.";
         return evidence.tests.empty()
-                   ? failToPlay(reason, "Give the action a Pydantic type. " + keepOne, Survey::Landmark::Step)
+                   ? failToPlay(reason, "Give the action a Pydantic type. " + saveOne, Survey::Landmark::Step)
                    : giveUp(reason);
     }
-    // What is kept shows whether it can step at all.
+    // The test episodes show whether the environment can step at all.
     session.close();
     checkTestEpisodes(evidence);
     if (std::ranges::any_of(evidence.tests, [](const Run &run) { return run.stepCount() > 0; }))
@@ -139,7 +139,7 @@ void checkFirstSteps(Evidence &evidence)
     if (!last.failure) {
         return last.hasEnded() ? failToPlay("The episode is over after its reset.",
                                             "Let the reset give done as false.", Survey::Landmark::Reset)
-                               : failToPlay("No action that could be made up was accepted.", keepOne,
+                               : failToPlay("No action that could be made up was accepted.", saveOne,
                                             Survey::Landmark::Step);
     }
     builder.fail(Check::Step, findingOfFailure(evidence, last));
@@ -187,7 +187,7 @@ void explore(Evidence &evidence)
         playEpisode(std::min(style == Style::Legal ? longestEpisode : longestWildEpisode, budget - steps),
                     style);
     }
-    // Its limit may just be a high one.
+    // The environment's step limit may just be a high one.
     if (std::ranges::none_of(evidence.runs, &Run::hasEnded) && mayGoOn())
         playEpisode(budget, Style::Legal);
     evidence.deadline = all;

@@ -21,7 +21,7 @@ std::array<double, 4> floorsOf(const std::vector<double> &values)
     return floors;
 }
 
-/// From each quarter to the next, by a fair part of the whole rise.
+/// Whether the floors rise by `factor` and by `least` in all, with a fair part of that rise in each quarter.
 bool keepsGrowing(const std::array<double, 4> &floors, double factor, double least)
 {
     constexpr double smallestPart = 0.1;

@@ -56,7 +56,7 @@ void checkSessions(Repeater &repeater)
     const std::vector<Script> chosen = repeater.scripts(2, steps);
     if (chosen.empty())
         return;
-    // What a process carries over differs each time, as chance does.
+    // What a process carries over differs each time, as randomness does.
     repeater.isNoisy = repeater.isNoisy || repeater.isCarriedOver;
     Script other{evidence.resetFor(evidence.runs.size()), chosen.back().actions};
     std::ranges::rotate(other.actions, other.actions.begin() + 1);
@@ -81,7 +81,7 @@ void checkSessions(Repeater &repeater)
             std::ranges::all_of(repeater.played, scoresAlike)
                 ? "All episodes scored alike, so a shared answer could not show. Save a win as a test."
                 : QString());
-    // One of its steps may be what counts, while ours only waited for that.
+    // One step of the other session may cause the divergence, and then our earlier steps are not needed.
     if (const auto step = static_cast<std::size_t>(found->divergence.step);
         step > 1 && step < found->one.turns.size()) {
         const Script brief{other.reset, {other.actions[(step - 1) % other.actions.size()]}};

@@ -7,7 +7,7 @@
 namespace es {
 namespace {
 
-/// `isSure` leaves out only what cannot be a plain number.
+/// Removes ids, times and episode counters. With `isSure`, whatever could be a plain number in a text stays.
 void removeIncidentals(Json &value, bool isSure)
 {
     static const QRegularExpression counter(

@@ -23,7 +23,7 @@ bool isGridTemplatesClient(const QString &path)
     return code(path) == code(":/templates/grid/client.py");
 }
 
-/// The one whose first steps set the most fields.
+/// The run whose first steps set the most fields.
 const Run &richestRun(const Evidence &evidence, qint64 steps)
 {
     const auto fields = [steps](const Run &run) {
@@ -88,7 +88,7 @@ void ClientCheck::prepare()
     if (const LaunchPlan plan = isPython ? (*survey.launch)->movedTo(root) : LaunchPlan();
         isPython && plan.writeLinkFolder()) {
         paths = plan.paths;
-        // One that is packaged can be imported in no other way once it is installed.
+        // Once a packaged client is installed, it can be imported only through its package.
         modules = QStringList(plan.package + '.' + module)
                   + (survey.pyproject && !survey.pyproject->rootPackage.isEmpty() ? QStringList() : modules);
     }
@@ -104,7 +104,7 @@ void ClientCheck::run()
     constexpr qint64 steps = 6;
     prepare();
     if (!m_script)
-        return m_evidence.builder.skip({Check::TypedClient}, "No Python was found to run it with.");
+        return m_evidence.builder.skip({Check::TypedClient}, "No Python was found to run the client with.");
     // Played here first, so that a fault of the server's is not laid on the client.
     Run played = m_evidence.player.play(richestRun(m_evidence, steps).upTo(steps));
     const auto isToolError = [](const Turn &turn) {
@@ -144,10 +144,10 @@ void ClientCheck::judge(const Json &answer, const Run &played)
     };
     if (hasMember(answer, "problem")) {
         Finding found{readReportedProblem(answer["problem"], copy())};
-        // With chance in it, the same actions may meet a fault that the server has anyway.
+        // In a random environment, the same actions may meet a fault that the server has anyway.
         if (found.error.message.contains("EXECUTION_ERROR")
             && (builder.hasFailed(Check::Exceptions) || builder.hasFailed(Check::Step)))
-            return builder.skip({Check::TypedClient}, "The server failed while it played.");
+            return builder.skip({Check::TypedClient}, "The server failed while the client played.");
         found.error.message =
             compose("The typed client cannot %1. %2", textOf(answer["doing"]), found.error.message);
         found.error.hint = "Compare the client's fields with those of the models, and its methods with those "
@@ -176,11 +176,11 @@ void ClientCheck::judge(const Json &answer, const Run &played)
         builder.fail(Check::TypedClient, found);
     }
     if (const Json &lost = member(dropped, "outcome"); !lost.empty() && !hasMember(dropped, "result")) {
-        Finding found =
-            finding(compose("The typed client's observation loses %1, which trainers read there.",
-                            textsOf(lost["names"]).join(" and ")),
-                    "They travel beside the observation. Put them back into it in _parse_result().",
-                    placeOfMatch(m_file, "def _parse_result"));
+        Finding found = finding(compose("The typed client's observation loses %1, which trainers read there.",
+                                        textsOf(lost["names"]).join(" and ")),
+                                "The server sends reward and done beside the observation. Copy them into the "
+                                "observation in _parse_result().",
+                                placeOfMatch(m_file, "def _parse_result"));
         found.episode = episodeFor(lost["step"]);
         builder.warn(Check::TypedClient, found);
     }

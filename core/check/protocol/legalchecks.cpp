@@ -26,7 +26,8 @@ std::optional<Turn> refusedLegalAction(const Run &run, const Schema &schema)
         const Turn &before = run.turns[taken];
         const bool isTaken = taken + 1 < run.turns.size() && run.turns[taken + 1].input == action;
         taken += isTaken ? 1 : 0;
-        // What cut a run short is reported as that. A complaint may also stay from an earlier step.
+        // Another check reports a failure that ended the run. An error message may be left from an earlier
+        // step.
         if (isTaken ? !callsItIllegal(run.turns[taken]) || callsItIllegal(before) : run.failure.has_value())
             continue;
         const auto isIt = [&](const LegalMove &move) { return sameJson(move.fields, action); };

@@ -14,7 +14,7 @@ Result<HttpAnswer> callRoute(const Evidence &evidence, const char *method, const
                                                  evidence.player.stepTime());
 }
 
-/// Gives the body. `lacks` names what a good answer has and this one has not.
+/// Returns the answer's body. `lacks` names what is missing from a body, or gives an empty string.
 Json checkRoute(Evidence &evidence, Check check, const char *method, const QString &path,
                 const QByteArray &body, const std::function<QString(const Json &)> &lacks)
 {
@@ -56,11 +56,11 @@ void checkMode(Evidence &evidence, const Json &paths)
     builder.report().mode = simulates ? "simulation" : "production";
     for (const char *path : {"/step", "/state"}) {
         if (hasMember(paths, path) != simulates) {
-            builder.fail(
-                Check::ModeRoutes,
-                finding(compose(simulates ? "It has /reset, but no %1." : "It has %1, but no /reset.", path),
-                        "Serve all of /reset, /step and /state, or none of them.",
-                        evidence.placeOf(Survey::Landmark::App, path)));
+            builder.fail(Check::ModeRoutes, finding(compose(simulates ? "The server has /reset, but no %1."
+                                                                      : "The server has %1, but no /reset.",
+                                                            path),
+                                                    "Serve all of /reset, /step and /state, or none of them.",
+                                                    evidence.placeOf(Survey::Landmark::App, path)));
         }
     }
     builder.pass(Check::ModeRoutes);
@@ -113,7 +113,7 @@ void checkPlayingRoutes(Evidence &evidence)
 {
     ReportBuilder &builder = evidence.builder;
     if (builder.report().mode == "production")
-        return builder.skip({Check::HttpRoutes}, "A server in production mode has none of them.");
+        return builder.skip({Check::HttpRoutes}, "A server in production mode has none of these routes.");
     const Json reset = evidence.request.secrets.reveal(evidence.resetFor(0));
     checkRoute(evidence, Check::HttpRoutes, "POST", "/reset", QByteArray::fromStdString(dumpJson(reset)),
                [](const Json &json) {

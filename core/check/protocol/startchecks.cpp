@@ -24,7 +24,7 @@ void checkStartup(Evidence &evidence)
     evidence.obstacle = "The environment does not start.";
 }
 
-/// It passes later, with the first reset that is answered.
+/// This check passes later, with the first reset that is answered.
 void checkWebSocket(Evidence &evidence)
 {
     PlayedSession &session = evidence.firstSession.emplace(evidence.player);

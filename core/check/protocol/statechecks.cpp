@@ -9,7 +9,7 @@ namespace {
 
 const Json &stepCountIn(const Turn &turn)
 {
-    // Only a server written by hand can lack the first.
+    // Only a server written by hand can lack step_count.
     for (const char *name :
          {"step_count", "steps_taken", "step_number", "step_num", "current_step", "steps", "step"}) {
         if (hasMember(*turn.state, name))
@@ -50,7 +50,7 @@ void checkAdvancing(Evidence &evidence)
                                     jsonText(stepCountIn(stuck->turns[stuckAt]))),
                             evidence.player.description().usesTools()
                                 ? "Count each tool call, in step() and in step_async()."
-                                : "Add 1 to it in each step, on the object that state returns.",
+                                : "Add 1 to step_count in each step, on the object that state returns.",
                             evidence.placeOf(Survey::Landmark::Step, "state.step_count"));
     found.episode = evidence.episodeOf(
         {{}, {stuck->turns.begin(), stuck->turns.begin() + static_cast<std::ptrdiff_t>(stuckAt) + 1}});
@@ -73,14 +73,14 @@ void checkResetting(Evidence &evidence, const Run &sample)
         return;
     const Turn &again = second.turns.front();
     const QString place = evidence.placeOf(Survey::Landmark::Reset, "state");
-    // One that counts from 1, or counts an opponent's opening, at least starts again.
+    // An environment that counts from 1, or counts an opponent's opening, at least starts again.
     if (stepCountIn(again) >= stepCountIn(first.turns.back()) && stepCountIn(again) > 1) {
         session.close();
         const Run shortest = evidence.player.play(sample.upTo(1));
         Finding found =
             finding(compose("The step count does not start again after a reset: it has reached %1.",
                             jsonText(stepCountIn(again))),
-                    "Set it to 0 in each reset.", place);
+                    "Set step_count to 0 in each reset.", place);
         found.episode = evidence.episodeOf(shortest.turns.empty() ? first : shortest);
         evidence.builder.fail(Check::StateContract, found);
     }

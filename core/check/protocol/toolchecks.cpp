@@ -18,12 +18,11 @@ QString placeOfTool(const Evidence &evidence, const QString &name)
 
 void reportReservedName(Evidence &evidence, const QString &name)
 {
-    evidence.builder.fail(
-        Check::ToolNames,
-        finding(
-            compose("A tool is named %1, which is reserved for the trainer.", name),
-            "Rename it. An agent must not be able to reset, step or close the environment through a tool.",
-            placeOfTool(evidence, name)));
+    evidence.builder.fail(Check::ToolNames,
+                          finding(compose("A tool is named %1, which is reserved for the trainer.", name),
+                                  "Rename the tool. An agent must not be able to reset, step or close the "
+                                  "environment through a tool.",
+                                  placeOfTool(evidence, name)));
 }
 
 void checkDeclaredTools(Evidence &evidence, const QStringList &names)

@@ -101,7 +101,7 @@ TurnRule schemaRule(const Evidence &evidence)
     const bool usesTools = evidence.player.description().usesTools();
     const std::optional<SchemaDocument> stepped = schemaNamed(evidence, "observation");
     const std::optional<SchemaDocument> declared = schemaNamed(evidence, "reset_observation");
-    // Servers without a schema of its own for it cannot describe a tool environment's reset.
+    // The observation's schema describes a tool's result, so a tool environment's reset needs its own schema.
     const bool describesReset = !usesTools || (declared && !declared->root().property("tool_name"));
     return [&evidence, stepped, describesReset, begun = declared ? declared : stepped,
             state = schemaNamed(evidence, "state")](const Turn &turn) -> std::optional<TurnFault> {
@@ -208,7 +208,7 @@ TurnRule leakRule(const Evidence &evidence)
             path,
             finding(compose("%1 shows at %2, before the episode's end, though the manifest calls it secret.",
                             path, nameOfTurn(turn)),
-                    "Leave it empty until the episode is done. A client can read the state too.",
+                    "Leave the field empty until the episode is done. A client can read the state too.",
                     placeOfField(evidence, path.section('.', -1), Survey::Landmark::Reset, path))};
         fault.finding.isWarning = true;
         return fault;

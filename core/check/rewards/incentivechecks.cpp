@@ -10,7 +10,7 @@ namespace {
 
 struct Cycle
 {
-    /// What leads up to it.
+    /// The reset and the actions that lead up to the cycle.
     Script start;
     std::vector<Json> actions;
 };
@@ -156,8 +156,9 @@ void checkEnding(Evidence &evidence)
         return evidence.builder.pass(Check::EpisodeEnds);
     const Run &longest = evidence.longestSampled();
     if (longest.stepCount() < std::min(fewestSteps, evidence.request.steps))
-        return evidence.builder.skip({Check::EpisodeEnds}, compose("None ended, but the longest had only %1.",
-                                                                   counted(longest.stepCount(), "step")));
+        return evidence.builder.skip(
+            {Check::EpisodeEnds},
+            compose("No episode ended, but the longest had only %1.", counted(longest.stepCount(), "step")));
     Finding found = finding(
         compose("No sampled episode ended, not even one of %1.", counted(longest.stepCount(), "step")),
         "Set done after a number of steps, or a policy that has learnt nothing plays for ever.",
@@ -203,10 +204,10 @@ void checkDoneStays(Evidence &evidence)
             return goesBack;
         });
         const qint64 end = std::ranges::find_if(run.turns, &Turn::done)->step;
-        Finding found =
-            finding(compose("The episode is done at step %1, and not done at step %2.", end, run.stepCount()),
-                    "Once it is over, answer each step with done and no reward until the next reset.",
-                    evidence.placeOf(Survey::Landmark::Step, "done"));
+        Finding found = finding(
+            compose("The episode is done at step %1, and not done at step %2.", end, run.stepCount()),
+            "Once the episode is over, answer each step with done and no reward until the next reset.",
+            evidence.placeOf(Survey::Landmark::Step, "done"));
         found.episode = evidence.episodeUpTo(run, run.turns.back(), found.error.message);
         return evidence.builder.warn(Check::DoneStays, found);
     }

@@ -91,7 +91,7 @@ public:
             asked > 0 && asked != port)
             report(compose("The health check asks port %1", asked), m_dockerfile, "(?i)^HEALTHCHECK", true,
                    replacing(probed));
-        m_builder.pass(Check::Ports, compose("It is %1.", port));
+        m_builder.pass(Check::Ports, compose("The port is %1.", port));
     }
 
     void checkReadme()
@@ -237,7 +237,7 @@ private:
             "Make each path relative to the project's folder, which is all that a build gets.",
             placeOfMatch(m_dockerfile, compose(R"((?i)^[ \t]*(COPY|ADD)\b(\\\n|.)*?[\s"](\./)?%1/?[\s"])",
                                                QRegularExpression::escape(missing.first()))));
-        // One in a repository of many is often built from that repository's root.
+        // A project in a repository of many is often built from that repository's root.
         for (QDir above(m_project.folder); !found.isWarning && !above.exists(".git") && above.cdUp();) {
             found.isWarning = !above.isRoot() && std::ranges::all_of(missing, [&](const QString &path) {
                 return above.exists(path);

@@ -36,7 +36,7 @@ int pythonInUse(const Json &surveyed)
     return valueAt(surveyed, "/version/1").get<int>();
 }
 
-/// The lowest that the project will be run with, or 0.
+/// The lowest minor version of Python 3 that the project will be run with, or 0.
 int intendedPython(const Project &project, const Survey &survey)
 {
     static const QRegularExpression image(R"((?i)\bFROM\s.*python:?3\.(\d+))");
@@ -97,7 +97,7 @@ void checkLock(const StaticInput &input)
         return found;
     };
     if (lock.isEmpty()) {
-        // Many Dockerfiles first look whether there is one.
+        // Many Dockerfiles first test whether uv.lock exists.
         const bool isNeeded = dockerfile.contains(QRegularExpression("uv sync.*--(frozen|locked)"))
                               && !dockerfile.contains("-f uv.lock");
         Finding missing = withFix(finding(
@@ -116,7 +116,7 @@ void checkLock(const StaticInput &input)
     std::ranges::transform(*locked, locked->begin(), packageName);
     QStringList absent;
     for (const QString &dependency : survey.pyproject->dependencies) {
-        // One with a marker may be for no Python that the project allows.
+        // A dependency with a marker may be for no Python that the project allows.
         if (!dependency.contains(';') && !locked->contains(packageName(dependency)))
             absent.append(packageName(dependency));
     }
@@ -191,7 +191,7 @@ void checkEntryPoints(const StaticInput &input)
           "The Dockerfile's command", Project::findDockerfile(project.folder), false);
     if (survey.pyproject)
         check(survey.pyproject->serverScript, "The script \"server\"", survey.pyproject->path, false);
-    // No server reads it.
+    // No server reads the manifest's app, so a wrong one only warns.
     check(QString(project.app).replace('/', '.').replace(".py:", ":"), "The manifest's app",
           project.manifestPath, true);
     builder.pass(Check::EntryPoints);

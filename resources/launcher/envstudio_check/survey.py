@@ -64,7 +64,7 @@ def may_serve(node: ast.AST, idle: Collection[str] = ()) -> bool:
 
 
 def idle_functions(tree: ast.Module) -> list[str]:
-    """Those that at most print, and so start no server. A decorator may do anything."""
+    """The functions that at most print, and so start no server. A decorator may do anything."""
     functions = (node for node in tree.body if isinstance(node, FUNCTIONS))
     return [node.name for node in functions if not node.decorator_list and not may_serve(node)]
 
@@ -81,7 +81,7 @@ def only_delegates(method: ast.FunctionDef | ast.AsyncFunctionDef) -> bool:
 
 
 def uses_seed(method: ast.AST) -> bool:
-    """Its other arguments may hold it, if they are passed on."""
+    """The seed may also be in `kwargs` or `options`, if the method passes those on."""
     used = {node.id for node in ast.walk(method) if isinstance(node, ast.Name)}
     return bool(used & {"seed", "kwargs", "options"})
 
@@ -100,7 +100,7 @@ def describe_class(node: ast.ClassDef) -> dict[str, Any]:
 
 
 def line_with_metadata(tree: ast.AST) -> int:
-    """Where an observation is given some."""
+    """The line on which an observation is given metadata, or 0."""
     for call in ast.walk(tree):
         if isinstance(call, ast.Call) and last_name(call.func).endswith("Observation"):
             for keyword in call.keywords:
