@@ -2,9 +2,9 @@
 
 import pytest
 
-from support.planted.audit_plants import AUDIT_PLANTS, INNOCENT
+from support.planted.audit_plants import AUDIT_PLANTS, COPY_OF_Q3, INNOCENT
 from support.planted.cases import first_few, first_of_each_check
-from support.planted.quiz import Quiz, alarms_in, audit
+from support.planted.quiz import Quiz, alarms_in, audit, changed
 
 
 @pytest.fixture(scope="module")
@@ -38,6 +38,15 @@ def test_a_planted_fault_is_caught(plant, clean_report, tmp_path):
     assert plant.says in finding["cause"]
     assert finding["fix"]
     assert finding["place"]
+
+
+def test_a_copy_is_found_among_tasks_that_share_their_description(tmp_path):
+    tasks = [
+        task | {"question": "Work out the sum.", "sum": task["question"]} for task in changed(q8=COPY_OF_Q3)
+    ]
+    report = audit(Quiz(tasks=tasks, reset="seen['note'] = self.task['sum']").write(tmp_path), "--tasks", 2)
+    assert alarms_in(report) == {"tasks.duplicates": "warning"}
+    assert "q8 repeats q3" in report["criteria"]["tasks.duplicates"]["details"]
 
 
 @pytest.mark.parametrize("name", first_few(INNOCENT))

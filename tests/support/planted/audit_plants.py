@@ -276,19 +276,6 @@ AUDIT_PLANTS = [
         "warning",
     ),
     AuditPlant(
-        "a task is there twice, among tasks that share their description",
-        "tasks.duplicates",
-        Quiz(
-            tasks=[
-                task | {"question": "Work out the sum.", "sum": task["question"]}
-                for task in changed(q8=COPY_OF_Q3)
-            ],
-            reset="seen['note'] = self.task['sum']",
-        ),
-        "q8 repeats q3",
-        "warning",
-    ),
-    AuditPlant(
         "a test task rewords a training task",
         "tasks.overlap",
         Quiz(tasks=changed(q20=COPY_OF_Q3 | {"question": SUMS[3]["question"].replace("farmer", "SHEPHERD")})),
