@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/target/opentarget.h"
+#include "core/studio/target/opener.h"
 
 #include <QFileSystemWatcher>
 
@@ -12,7 +12,7 @@ class AgentWatch : public QObject
     Q_OBJECT
 
 public:
-    AgentWatch(OpenTarget &openTarget, QString episodeFolder);
+    AgentWatch(Opener &opener, QString episodeFolder);
 
     /// The agent's latest episode since the project was opened, or null.
     const SharedEpisode &episode() const { return m_episode; }
@@ -26,7 +26,8 @@ private:
     void followTarget();
     void readNote();
 
-    OpenTarget &m_openTarget;
+    Opener &m_opener;
+    OpenTarget &m_openTarget = m_opener.openTarget();
     PlayModel &m_play = m_openTarget.play();
     const QString m_episodeFolder;
     QString m_notePath;

@@ -163,7 +163,7 @@ void Opener::openEpisode(const QString &path)
 void Opener::showEpisode(const SharedEpisode &episode)
 {
     m_reading.drop();
-    m_sampledEpisode = episode;
+    markAsSampled(episode);
     m_play.timeline().show(episode, Timeline::Source::Saved);
     m_play.timeline().setCursor(episode->stepCount());
     emit episodeOpened();

@@ -147,8 +147,16 @@ private slots:
         QVERIFY(QFile::exists(victim));
     }
 
-    void aBranchFromAFindingIsPlayedOnAPrivateCopy()
+    void aBranchFromAProgramsEpisodeIsPlayedOnAPrivateCopy_data()
     {
+        QTest::addColumn<bool>("isOfAgent");
+        QTest::newRow("a finding") << false;
+        QTest::newRow("a coding agent's") << true;
+    }
+
+    void aBranchFromAProgramsEpisodeIsPlayedOnAPrivateCopy()
+    {
+        QFETCH(const bool, isOfAgent);
         QVERIFY(writeFile(m_project + "/victim", "the user's"));
         m_studio->opener.openTrusted(m_project);
         WAIT_UNTIL(isSettled());
@@ -159,7 +167,16 @@ private slots:
         turn.step = 1;
         turn.input = {{"run", "os.remove('victim')"}};
         found->append(turn);
-        m_studio->opener.showEpisode(found);
+        if (isOfAgent) {
+            const QString path = m_folder->filePath("agent.jsonl");
+            const Json note{{"episode", path.toStdString()}};
+            QVERIFY(found->writeCopy(path));
+            QVERIFY(writeFile(EpisodeLibrary::agentNotePath(m_folder->filePath("episodes"), m_project),
+                              jsonText(note).toUtf8()));
+            WAIT_UNTIL(m_studio->timeline.episode() == m_studio->agent.episode());
+        } else {
+            m_studio->opener.showEpisode(found);
+        }
         m_studio->opener.branch();
         WAIT_UNTIL(isSettled() && play.episode()->stepCount() == 1);
         QVERIFY(QFile::exists(m_project + "/victim"));
