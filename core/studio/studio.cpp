@@ -26,6 +26,7 @@ Studio::Studio(Settings &settings, BuiltIns builtIns, std::optional<quint16> por
         const std::optional<Project> &project = openTarget.project();
         timeline.preferences().setProjectLooks(openTarget.targetText(), project ? project->looks : Json());
     });
+    QObject::connect(&ship, &ShipModel::jobReplaced, &check, &CheckModel::expectReport);
     QObject::connect(&ship, &ShipModel::checked, &check, &CheckModel::adopt);
     applyChosenBrowser(settings);
 }

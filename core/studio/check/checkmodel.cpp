@@ -26,6 +26,7 @@ CheckModel::CheckModel(TestEpisodes &tests) : m_tests(tests)
     connect(&m_openTarget, &OpenTarget::saved, this, &CheckModel::followSave);
     connect(&tests, &TestEpisodes::accepted, this, [this](const QString &path) {
         m_accepted.append(path);
+        m_isExpectedReportOutdated = true;
         emit changed();
     });
     connect(&m_otherFiles, &QFileSystemWatcher::fileChanged, this, &CheckModel::readFilesSoon);
@@ -95,6 +96,8 @@ void CheckModel::followTarget()
     m_problem.reset();
     m_starting.drop();
     m_results = Results::StaticOnly;
+    // Saves go unnoticed while a project is not open.
+    m_isExpectedReportOutdated = true;
     if (!m_otherFiles.files().isEmpty())
         m_otherFiles.removePaths(m_otherFiles.files());
     readFilesSoon();
@@ -103,6 +106,7 @@ void CheckModel::followTarget()
 
 void CheckModel::followSave()
 {
+    m_isExpectedReportOutdated = true;
     if (hasRun())
         m_results = Results::Outdated;
     readFilesSoon();
@@ -182,7 +186,7 @@ void CheckModel::adopt(const CheckReport &report)
         return;
     m_report = report;
     m_accepted.clear();
-    m_results = Results::Current;
+    m_results = m_isExpectedReportOutdated ? Results::Outdated : Results::Current;
     m_problem.reset();
     readFilesSoon();
     emit changed();

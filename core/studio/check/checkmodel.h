@@ -33,7 +33,10 @@ public:
     void cancel();
     /// Runs the static level soon, as a save does.
     void readFilesSoon();
-    /// Shows what another job has found in the open project.
+    /// Call this when another job begins whose report will go to adopt().
+    void expectReport() { m_isExpectedReportOutdated = false; }
+    /// Shows what another job has found in the open project. The results are outdated if the project has
+    /// changed since expectReport().
     void adopt(const CheckReport &report);
 
     bool isBusy() const { return m_starting.isRunning() || m_job; }
@@ -90,6 +93,7 @@ private:
     /// The test episodes whose new baseline has been accepted since the last run.
     QStringList m_accepted;
     Results m_results = Results::StaticOnly;
+    bool m_isExpectedReportOutdated = false;
     TaskSlot m_starting{this};
 };
 

@@ -227,6 +227,22 @@ private slots:
                 == CheckResult::Status::Failed);
     }
 
+    void aSaveDuringShippingOutdatesItsCheck()
+    {
+        QVERIFY(m_studio->opener.createProject({"maze", "grid", m_folder->path()}));
+        CheckReport report;
+        report.target = m_studio->openTarget.targetText();
+        for (const bool saves : {true, false}) {
+            emit m_studio->ship.jobReplaced();
+            if (saves) {
+                QVERIFY(replaceInFile(m_folder->filePath("maze/level.yaml"), "goal: 1.0", "goal: 0.75"));
+                m_studio->openTarget.reload();
+            }
+            emit m_studio->ship.checked(report);
+            QCOMPARE(m_studio->check.isOutdated(), saves);
+        }
+    }
+
     void aLatin1LevelOpensAndIsConverted()
     {
         const QString text = "version: 1\r\ntiles: {é: {kind: hazard}}\r\nmap: |\r\n  SéG\r\n";
