@@ -71,7 +71,7 @@ Result<EvalRequest> InspectModel::request() const
         set("episodes", m_choices.episodes, true);
         set("seed", m_choices.seed, true);
         set("max_steps", m_choices.maxSteps, true);
-        if (const Json reset = m_openTarget.play().unseededReset(); !reset.empty())
+        if (const Json reset = m_openTarget.play().resetForAnyTask(); !reset.empty())
             config.parameters["reset"] = reset;
     }
     return addPairs(config.parameters, m_choices.more.split('\n')).map([&] { return made; });

@@ -243,6 +243,18 @@ private slots:
         }
     }
 
+    void inspectTakesPlaysResetArgumentsWithoutItsTask()
+    {
+        QCOMPARE(open("number_guessing"), "ok");
+        WAIT_UNTIL(isSettled());
+        play().reset(1, json(R"({"max_value": 10, "max_guesses": 3})"));
+        WAIT_UNTIL(isSettled());
+        play().setTask({.reset = json(R"({"max_value": 10})")});
+        const QString command = m_studio->inspect.command().value().line();
+        VERIFY_CONTAINS(command, "max_guesses");
+        QVERIFY2(!command.contains("max_value"), qPrintable(command));
+    }
+
     void aLatin1LevelOpensAndIsConverted()
     {
         const QString text = "version: 1\r\ntiles: {é: {kind: hazard}}\r\nmap: |\r\n  SéG\r\n";
