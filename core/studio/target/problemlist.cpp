@@ -72,12 +72,13 @@ void ProblemList::putBehind()
         emit changed();
 }
 
-void ProblemList::removeTest(const QString &path)
+bool ProblemList::removeTest(const QString &path)
 {
-    if (std::erase_if(m_entries,
-                      [path](const Entry &entry) { return entry.test && entry.test->path == path; })
-        > 0)
-        emit changed();
+    const auto isOfTest = [path](const Entry &entry) { return entry.test && entry.test->path == path; };
+    if (std::erase_if(m_entries, isOfTest) == 0)
+        return false;
+    emit changed();
+    return true;
 }
 
 const ProblemList::Entry *ProblemList::lastError() const

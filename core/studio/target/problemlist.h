@@ -43,7 +43,8 @@ public:
     void clear();
     /// Marks every entry but those of test episodes as past.
     void putBehind();
-    void removeTest(const QString &path);
+    /// Returns whether the test episode was listed.
+    bool removeTest(const QString &path);
 
     const std::vector<Entry> &entries() const { return m_entries; }
     /// The latest entry that is not a warning, or null.

@@ -89,8 +89,9 @@ Result<> TestEpisodes::save(const QString &name, const Episode &episode)
 Result<> TestEpisodes::accept(const TestResult &test)
 {
     return saveTestEpisode(*test.replayed, test.path).map([&] {
-        m_passed = std::min(m_passed + 1, m_total);
-        m_openTarget.problems().removeTest(test.path);
+        // Check may offer to accept an episode that has passed here, and is counted already.
+        if (m_openTarget.problems().removeTest(test.path))
+            m_passed = std::min(m_passed + 1, m_total);
         emit progressed();
         emit accepted(test.path);
     });

@@ -255,6 +255,20 @@ private slots:
         QVERIFY2(!command.contains("max_value"), qPrintable(command));
     }
 
+    void anAcceptedTestEpisodeIsCountedOnce()
+    {
+        const QString folder = NewProject{"maze", "grid", m_folder->path()}.create().value();
+        QVERIFY(copyFile(folder + "/tests/episodes/a win.jsonl", folder + "/tests/episodes/again.jsonl"));
+        QVERIFY(replaceInFile(folder + "/level.yaml", "goal: 1.0", "goal: 0.75"));
+        QCOMPARE(open(folder), "ok");
+        TestEpisodes &tests = m_studio->tests;
+        WAIT_UNTIL(tests.total() == 2 && !tests.isRunning());
+        QCOMPARE(tests.passed(), 0);
+        const TestResult changed = m_studio->openTarget.problems().entries().at(0).test.value();
+        QVERIFY(tests.accept(changed) && tests.accept(changed));
+        QCOMPARE(tests.passed(), 1);
+    }
+
     void aLatin1LevelOpensAndIsConverted()
     {
         const QString text = "version: 1\r\ntiles: {é: {kind: hazard}}\r\nmap: |\r\n  SéG\r\n";
