@@ -20,7 +20,7 @@ Task<ProcessExit> runTool(Command command)
     ES_RETURN(process.wait());
 }
 
-/// Gives the first version number that the command prints. If it fails, so does this, with `hint`.
+/// Gives the first version number that the command prints. `hint` goes with any error.
 Task<QString> askVersion(Command command, QString hint)
 {
     if (QStandardPaths::findExecutable(command.program).isEmpty())
@@ -39,7 +39,7 @@ Task<QString> probeDocker(DoctorOptions /*options*/)
     ES_TRY_VALUE(const ProcessExit exit, runTool(docker::versionCommand()));
     if (!exit.succeeded())
         co_return Failure(docker::explain(docker::Operation::Connect, exit));
-    ES_RETURN(askVersion(docker::command({"--version"}), "Install it again."));
+    ES_RETURN(askVersion(docker::command({"--version"}), "Install Docker again."));
 }
 
 /// Isolated, so that no file in the current folder stands in for a module.
@@ -63,7 +63,7 @@ Task<QString> probePython(DoctorOptions options)
         co_return version;
     co_return fail(ErrorCode::Unsupported,
                    compose("Python %1 is too old for OpenEnv, which needs 3.10.", version),
-                   "Install a newer one, or uv, which can fetch one.");
+                   "Install a newer Python, or uv, which can fetch one.");
 }
 
 Task<QString> probeUv(DoctorOptions /*options*/)
@@ -71,7 +71,7 @@ Task<QString> probeUv(DoctorOptions /*options*/)
     const QString uv = InstallPlan::findUv();
     return askVersion(
         {uv.isEmpty() ? "uv" : uv, {"--version"}},
-        "Without it, venv and pip are used. On Debian, run: sudo apt install pipx && pipx install uv");
+        "Without uv, venv and pip are used. On Debian, run: sudo apt install pipx && pipx install uv");
 }
 
 Task<QString> probeCompiler(DoctorOptions /*options*/)
@@ -96,8 +96,9 @@ Task<QString> probeCompiler(DoctorOptions /*options*/)
 Task<QString> probeChromium(DoctorOptions /*options*/)
 {
     ES_TRY_VALUE(const QString program, openapp::findBrowser(true));
-    ES_RETURN(askVersion({program, {"--version"}},
-                         "Install it again, or name another in the variable ENVSTUDIO_CHROMIUM."));
+    ES_RETURN(
+        askVersion({program, {"--version"}},
+                   "Install Chromium again, or name another browser in the variable ENVSTUDIO_CHROMIUM."));
 }
 
 Task<QString> probeHub(DoctorOptions options)
@@ -115,7 +116,7 @@ Task<QString> probeHub(DoctorOptions options)
 
 const std::vector<Requirement> &allRequirements()
 {
-    static const std::vector<Requirement> needs{
+    static const std::vector<Requirement> requirements{
         {"docker", "Docker", "building, playing and deploying images", probeDocker},
         {"python", "Python", "Python projects and Inspect", probePython},
         {"uv", "uv", "quick installs and lock files of Python projects", probeUv},
@@ -123,7 +124,7 @@ const std::vector<Requirement> &allRequirements()
         {"chromium", "Chromium", "browser environments", probeChromium},
         {"hub", "Hub sign-in", "shipping to a Space, and private Spaces", probeHub},
     };
-    return needs;
+    return requirements;
 }
 
 } // namespace es

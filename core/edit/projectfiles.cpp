@@ -16,9 +16,9 @@ Result<QString> freePathFor(const QString &root, const QString &folder, const QS
 {
     QString path = QDir::cleanPath(QDir(folder).filePath(name.trimmed()));
     if (name.trimmed().isEmpty())
-        return fail(ErrorCode::Usage, "It needs a name.");
+        return fail(ErrorCode::Usage, "Enter a name.");
     if (!path.startsWith(root + '/'))
-        return fail(ErrorCode::Usage, "That is outside the project.");
+        return fail(ErrorCode::Usage, "The name leads outside the project.");
     if (QFileInfo::exists(path) || QFileInfo(path).isSymLink())
         return fail(ErrorCode::Usage, compose("There is a %1 already.", name.trimmed()),
                     "Choose another name.");
@@ -108,7 +108,8 @@ Result<QString> renameEntry(const QString &root, const QString &path, const QStr
     ES_ASSIGN_OR_RETURN(QString renamed, freePathFor(root, QFileInfo(path).path(), name));
     if (QDir().rename(path, renamed))
         return renamed;
-    return fail(ErrorCode::Io, "It cannot be renamed.", "Check that you may write in its folder.", path);
+    return fail(ErrorCode::Io, "The file or folder cannot be renamed.",
+                "Check that you may write in its folder.", path);
 }
 
 Result<> trashEntry(const QString &path)
@@ -116,8 +117,9 @@ Result<> trashEntry(const QString &path)
     // Qt makes the trash, but not the folder that holds it.
     QDir().mkpath(QStandardPaths::writableLocation(QStandardPaths::GenericDataLocation));
     if (QFile file(path); !file.moveToTrash()) {
-        return fail(ErrorCode::Io, compose("It cannot be moved to the trash: %1.", file.errorString()),
-                    "It was left where it is.", path);
+        return fail(ErrorCode::Io,
+                    compose("The file or folder cannot be moved to the trash: %1.", file.errorString()),
+                    "Nothing was deleted.", path);
     }
     return {};
 }

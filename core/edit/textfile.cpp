@@ -55,13 +55,13 @@ Result<> TextFile::write(const QString &path) const
     const QFileInfo file(path);
     if (!QFileInfo(file.path()).isDir()) {
         return fail(ErrorCode::NotFound, "The file's folder has been moved or deleted.",
-                    "Your changes are kept here. Bring it back, or save a copy.", path);
+                    "Your changes are kept here. Restore the folder, or save a copy.", path);
     }
     const auto anyWriter = QFile::WriteOwner | QFile::WriteGroup | QFile::WriteOther;
-    // The superuser could write it all the same, but someone meant it to stay.
+    // The superuser can write a read-only file, but its owner did not mean it to change.
     if (file.exists() && (!file.isWritable() || !file.permissions().testAnyFlags(anyWriter))) {
         return fail(ErrorCode::PermissionDenied, "The file is read-only.",
-                    "Your changes are kept here. Make it writable, or save a copy.", path);
+                    "Your changes are kept here. Make the file writable, or save a copy.", path);
     }
     ES_ASSIGN_OR_RETURN(const QByteArray bytes, encoded(*this));
     return writeUsersFile(path, bytes).map_error([](Error error) {

@@ -23,6 +23,17 @@ import pytest
 sys.exit(pytest.main(["-p", "no:cacheprovider"]))
 )";
 
+QString scriptOutcomeText(const QString &title, const Result<ProcessExit> &exit)
+{
+    if (!exit && exit.error().code == ErrorCode::Cancelled)
+        return title + " was stopped.";
+    if (!exit)
+        return (exit.error().message + ' ' + exit.error().hint).trimmed();
+    if (exit->code < 0)
+        return title + " has crashed, or could not start.";
+    return compose("%1 has ended with code %2.", title, exit->code);
+}
+
 } // namespace
 
 ScriptRunner::ScriptRunner(OpenTarget &openTarget) : m_openTarget(openTarget)
@@ -49,10 +60,7 @@ void ScriptRunner::start(const QString &title, Task<ProcessExit> work)
     m_stop = {};
     m_openTarget.log().append(compose("— Running %1 —", title));
     m_running.start(std::move(work), [this, title](const Result<ProcessExit> &exit) {
-        const QString outcome = exit ? compose("%1 has ended with code %2.", title, exit->code)
-                                : exit.error().code == ErrorCode::Cancelled
-                                    ? title + " was stopped."
-                                    : (exit.error().message + ' ' + exit.error().hint).trimmed();
+        const QString outcome = scriptOutcomeText(title, exit);
         m_openTarget.log().append(compose("— %1 —", outcome));
         emit finished(outcome);
     });

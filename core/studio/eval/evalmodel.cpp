@@ -43,7 +43,7 @@ std::optional<Error> EvalModel::obstacle() const
                      "Open a project, a built-in or a URL to evaluate on it."};
     if (m_openTarget.status() == OpenTarget::Status::Untrusted)
         return Error{ErrorCode::Usage, "The project is not trusted, and a run would start it.",
-                     "Trust it in Edit."};
+                     "Trust the project in Edit."};
     if (m_openTarget.host().isStarting())
         return Error{ErrorCode::Usage, "The project is still starting.", "Try again once it runs."};
     return std::nullopt;

@@ -35,7 +35,7 @@ Task<QByteArray> pictureOfHtml(QString html, QString style, QSize size)
     ChildProcess browser(command, nullptr, ChildProcess::Lifetime::WholeGroup);
     ES_TRY_VALUE(const ProcessExit exit, browser.wait());
     if (!QFileInfo::exists(picture))
-        co_return fail(ErrorCode::Failed, "Chromium could not draw it.",
+        co_return fail(ErrorCode::Failed, "Chromium could not draw the HTML.",
                        exit.errors.value(exit.errors.size() - 1));
     co_return readFile(picture);
 }

@@ -56,11 +56,11 @@ Result<GitAddress> GitAddress::parse(const QString &text)
     const QString url = text.trimmed().remove(QRegularExpression(R"(/*([?#].*)?\z)"));
     if (!url.contains(remote))
         return fail(ErrorCode::Usage, "This is not the URL of a Git repository.",
-                    "It looks like https://github.com/OWNER/NAME, or git@github.com:OWNER/NAME.git.");
-    // Git would keep it in .git/config, where the project's code can read it.
+                    "Such a URL looks like https://github.com/OWNER/NAME, or git@github.com:OWNER/NAME.git.");
+    // Git would keep a password in .git/config, where the project's code can read it.
     if (url.startsWith("http", Qt::CaseInsensitive) && !QUrl(url).userInfo().isEmpty())
         return fail(ErrorCode::Usage, "The URL has a password or token in it.",
-                    "Leave that out, and use Git's credential helper or SSH.");
+                    "Remove the credentials, and use Git's credential helper or SSH.");
     const QRegularExpressionMatch match = page.match(url);
     const auto decoded = [&](int group) { return QUrl::fromPercentEncoding(match.captured(group).toUtf8()); };
     return match.hasMatch() ? GitAddress{match.captured(1), decoded(2), decoded(3)} : GitAddress{url, {}, {}};
