@@ -50,7 +50,7 @@ Task<> LanguageClient::initialize(Json options)
     co_return {};
 }
 
-Task<Json> LanguageClient::askPatiently(std::string name, Json arguments)
+Task<Json> LanguageClient::askWithRetries(std::string name, Json arguments)
 {
     constexpr int mostTries = 5;
     for (int tries = 1;; ++tries) {

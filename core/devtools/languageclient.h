@@ -18,10 +18,10 @@ public:
     /// Must succeed before anything else is sent. `options` are the server's own.
     Task<> initialize(Json options);
     /// Asks again if the server has given up because a file changed meanwhile.
-    Task<Json> askPatiently(std::string name, Json arguments);
+    Task<Json> askWithRetries(std::string name, Json arguments);
     qint64 processId() const { return m_process.processId(); }
 
-    /// Tells the server what the editor has for a file, if that is news.
+    /// Sends the editor's text of a file, unless the server has that text already.
     void setText(const QString &path, const QString &text);
     /// Closes every file but these.
     void keepOnly(const QStringList &paths);

@@ -131,7 +131,7 @@ void ProjectChoices::setSecrets(const QString &folder, const Variables &secrets,
         [&](const QString &name) { return !secrets.contains(name) || !secrets[name].isEmpty(); });
     if (m_unread[key].isEmpty())
         return writeSecrets(key, secrets, std::move(stored));
-    // They share one entry, so it cannot be written without the values that it holds.
+    // All secrets share one keychain entry, so writing it needs the values that have not been read.
     keychain::read(key, this, [this, key, stored = std::move(stored)](const QString &text) {
         const QStringList unread = m_unread.value(key);
         if (text.isEmpty() && !unread.isEmpty()) {

@@ -176,7 +176,7 @@ void DebugModel::followRun()
 
 void DebugModel::endRun()
 {
-    // At once, and not with the object: the worker ends with it, and so makes way for the next.
+    // Hanging up ends the worker, which must make way for the next one before the run is deleted.
     if (const Owned<DebugRun> run = std::move(m_run))
         run->client().hangUp();
 }
@@ -281,7 +281,7 @@ DebugModel::Variable DebugModel::variableOf(const Json &described, const char *v
 
 void DebugModel::noteLiveBreakpoint()
 {
-    // The report and the step's reply take different ways here.
+    // The report of a breakpoint() and the step's reply come over different channels, in either order.
     constexpr qint64 longestLag = 1000;
     m_hasLiveBreakpoint =
         m_play.isBusy() || (m_sinceLiveTurn.isValid() && !m_sinceLiveTurn.hasExpired(longestLag));

@@ -107,11 +107,12 @@ private:
     /// Stopped when the code runs on.
     std::stop_source m_whilePaused;
 
-    /// Since the live episode's last turn. Other clients reach breakpoint() too, and must not start anything.
+    /// The time since the live episode's last turn. Other clients reach breakpoint() too, and must not start
+    /// the debugger.
     QElapsedTimer m_sinceLiveTurn;
     bool m_hasLiveBreakpoint = false;
 
-    /// It stays between runs, with its libraries loaded.
+    /// The debugged server stays between runs, with its libraries loaded.
     Owned<RunningTarget> m_target;
     Owned<DebugRun> m_run;
     StoppingTargets m_stoppingTargets{this};

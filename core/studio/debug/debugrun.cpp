@@ -52,7 +52,7 @@ Task<QString> DebugRun::play()
     ES_TRY(m_client.ask("setFunctionBreakpoints", firstLineBreakpoints()));
 
     session->setReplyTime({});
-    // Or stepping past the end of a step would lead into the property `state`.
+    // Reading the state would make stepping past the end of a step lead into the property `state`.
     recorder->skipStates();
     const int lastTurn = !m_plan.playsOn ? step.turn
                          : step.failed   ? step.turn + step.turnsToFailure

@@ -15,17 +15,17 @@ struct DebugStep
         return {episode, other, failed, other == turn && stopsItself, false, turnsToFailure + turn - other};
     }
 
-    /// It gives the steps that lead there.
+    /// The episode whose earlier steps are replayed first.
     SharedEpisode episode;
     /// 0 is the reset.
     int turn = 0;
     /// What was sent, if the turn failed and so is not in the episode.
     std::optional<Request> failed = {};
-    /// An exception or breakpoint() is expected to stop it, so its first line need not.
+    /// An exception or breakpoint() is expected to stop the step, so its first line gets no breakpoint.
     bool stopsItself = false;
-    /// That may also happen in a later step.
+    /// The exception or breakpoint() may also come in a later step.
     bool mayStopLater = false;
-    /// From `turn` to the one that has failed.
+    /// The number of turns from `turn` to the one that has failed.
     int turnsToFailure = 0;
 };
 
@@ -75,9 +75,9 @@ signals:
     void progressed(const QString &activity);
     void paused(const es::DebugRun::Pause &pause);
     void resumed();
-    /// The user should know this before trusting what the debugger shows.
+    /// `sentence` says why the debugger's view may mislead.
     void warned(const QString &sentence);
-    /// An expression has printed this.
+    /// `text` is the output of an evaluated expression.
     void printed(const QString &text);
 
 private:

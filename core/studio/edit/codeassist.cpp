@@ -130,7 +130,7 @@ Task<Json> CodeAssist::askAt(const char *method, const Document &document, TextP
         return refusal(fail(ErrorCode::Unavailable, "The language server is not running for this file."));
     more["textDocument"]["uri"] = LanguageClient::uriOf(QFileInfo(document.path()).canonicalFilePath());
     more["position"] = place.toJson();
-    return client->askPatiently(std::string("textDocument/") + method, more);
+    return client->askWithRetries(std::string("textDocument/") + method, more);
 }
 
 Task<QStringList> CodeAssist::completions(const Document &document, TextPlace place)

@@ -133,7 +133,7 @@ void LanguageServer::noteEnd(const Error &reason)
     stop();
     if (reason.code == ErrorCode::Disconnected && ++m_restarts <= mostRestarts)
         return m_following.start();
-    // It is tried again once the surroundings or the preference change.
+    // The server is started again once its surroundings or the preference change.
     m_surroundings = surroundings;
     m_restarts = 0;
     m_openTarget.log().append(
@@ -184,7 +184,7 @@ void LanguageServer::takeDiagnostics(const Json &published)
 {
     constexpr std::size_t mostOfAFile = 100;
     constexpr int warning = 2;
-    // These stop the code when it runs.
+    // The diagnostics with these codes are certain to raise when the code runs.
     static const QRegularExpression certain("syntax|undefined|unresolved-reference");
     const QString path = LanguageClient::pathOf(member(published, "uri"));
     const QStringList firstLines = withPlainLineEnds(m_texts.value(path).first).split('\n');
@@ -201,7 +201,7 @@ void LanguageServer::takeDiagnostics(const Json &published)
                           compose("%1:%2", path, range.start.line)};
         const QString code = textOf(member(diagnostic, "code"));
         const bool isCertain = code.contains(certain);
-        // What is only about types is often wrong about code that has none, so it is said only of new lines.
+        // Type errors are often wrong about untyped code, so they are shown only for edited lines.
         if (!isCertain && code != "unresolved-import"
             && firstLines.contains(lines.value(range.start.line - 1)))
             continue;

@@ -26,7 +26,7 @@ public:
     LanguageClient *clientFor(const Document &document);
     /// For the status bar. Empty while all is well.
     const QString &status() const { return m_status; }
-    /// What it has found in the open files.
+    /// The server's diagnostics for the open files.
     std::vector<ProblemList::Entry> problems() const;
 
 signals:
@@ -45,7 +45,7 @@ private:
 
     Documents &m_documents;
     OpenTarget &m_openTarget = m_documents.openTarget();
-    /// What the server was started for. It starts again when that changes.
+    /// The interpreter, packages and search paths that the server was started with. A change restarts it.
     QStringList m_surroundings;
     Owned<LanguageClient> m_client;
     int m_restarts = 0;
@@ -59,7 +59,7 @@ private:
         QString latest = {};
     };
     QHash<QString, Texts> m_texts;
-    /// A restart after a save has the machine to itself for this long.
+    /// The delay leaves the processor to the project's restart after a save.
     Delay m_following{this, &LanguageServer::followProject, std::chrono::milliseconds(300)};
     Delay m_sending{this, &LanguageServer::sendTexts, std::chrono::milliseconds(300)};
     LatestOnly m_listing{this};

@@ -56,7 +56,6 @@ signals:
     void finished();
 
 private:
-    /// Empty if no target is open.
     void showLatestRun();
     Json allParameters(const Json &parameters) const;
     EvalRequest requestFor(const Json &parameters) const;

@@ -211,7 +211,7 @@ Result<> RunStore::saveHeader()
 {
     if (isLive())
         return m_shown->header().write(m_shown->folder());
-    // Another program may have played more of it since it was opened, so only these are ours to change.
+    // Another program may have resumed the run since it was opened, so the stored header is read again.
     ES_RETURN_IF_FAILED(requireIdleRun(m_shown->folder()));
     ES_ASSIGN_OR_RETURN(RunHeader stored, RunHeader::read(m_shown->folder()));
     stored.name = m_shown->header().name;

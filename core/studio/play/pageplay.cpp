@@ -64,7 +64,7 @@ void PagePlay::finishTyping()
 {
     m_typingPause.stop();
     const QString keys = std::exchange(m_typed, {});
-    // On its own, that word would press the key.
+    // Sent in one action, the word "enter" would press the Enter key.
     if (keys.compare("enter", Qt::CaseInsensitive) == 0) {
         add({keysAction(keys.left(1))});
         add({keysAction(keys.mid(1))});
@@ -96,10 +96,10 @@ void PagePlay::sendNext()
         const WebPage page = WebPage::ofTree(m_play.lastTurn().observation());
         const int index = page.counterpartOf(*next.target.page, next.target.index);
         if (index < 0) {
-            // What came after it assumed that it would work.
+            // The later gestures assumed that this one would succeed.
             m_waiting.clear();
             m_typed.clear();
-            // At step 0 it was made before a reset, which was meant to drop it.
+            // At step 0 the gesture was made before a reset, so dropping it needs no message.
             if (const qint64 step = m_play.lastTurn().step; step > 0)
                 emit dropped(compose("The %1 is no longer on the page.", next.target.element().caption()),
                              step);

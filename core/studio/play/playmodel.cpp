@@ -172,7 +172,7 @@ void PlayModel::goLive(const Json &toolList)
     const Json &schemas = description().schemas;
     m_actionSchema = SchemaDocument::compileOrOpen(member(schemas, "action"));
     Json resetSchema = member(schemas, "reset");
-    // So that the form says what leaving it alone does here.
+    // reset() turns these flags on, so the form must show that as their default.
     for (const std::string &flag : pictureFlagsOf(schemas))
         resetSchema["properties"][flag]["default"] = true;
     m_resetSchema = SchemaDocument::compileOrOpen(resetSchema);
@@ -265,7 +265,7 @@ void PlayModel::onPlayed(const Result<Turn> &turn)
         m_raised.reset();
         if (m_refused.kind == Request::Kind::Step && turn.error().origin == Error::Origin::Environment)
             m_raised = m_waiting.front();
-        // What was queued behind it assumed that it would work.
+        // The queued actions assumed that this request would succeed.
         m_waiting.clear();
         m_problem = turn.error();
         return emit statusChanged();
@@ -328,7 +328,8 @@ void PlayModel::onReplayed(const Result<> &outcome)
     emit statusChanged();
     if (resume.isAskedFor)
         m_raised.reset();
-    // Or the save would seem to have fixed it. A replay that differs stays, so that it can be compared.
+    // The step that raised is sent again, or the save would seem to have fixed it. A replay that differs
+    // is left as it is, so that it can be compared.
     if (m_raised && outcome && canStep())
         enqueue(*m_raised);
 }

@@ -141,7 +141,6 @@ void SessionWatch::setRecording(const std::string &id, bool records)
     if (m_recordings.empty())
         m_nextSave.start();
     m_recordings[id] = recording;
-
     emit changed();
 }
 

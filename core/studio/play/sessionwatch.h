@@ -81,7 +81,6 @@ private:
     Delay m_nextLook{this, &SessionWatch::look};
 
     std::map<std::string, std::shared_ptr<SessionRecording>> m_recordings;
-
     std::map<std::string, QString> m_outcomes;
     Delay m_nextSave{this, &SessionWatch::saveRecordings};
 };

@@ -63,7 +63,8 @@ Task<> TaskModel::readSplit()
     const TaskSet::Split split = found == m_splits.end() ? TaskSet::Split() : *found;
     for (qint64 start = 0; start < std::min(split.count, limits::tasks); start = std::ssize(m_tasks)) {
         ES_TRY_VALUE(TaskRefs page, m_set->readPage(split, start));
-        // Only now, so that the list does not blink after a save.
+        // The old tasks stay until their replacements have come, so that the list does not blink after a
+        // save.
         m_tasks.resize(start);
         m_tasks.reserve(std::min(split.count, limits::tasks));
         for (TaskRef &task : page) {

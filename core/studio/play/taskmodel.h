@@ -15,7 +15,7 @@ public:
 
     /// Empty if the target has no tasks.
     const std::vector<TaskSet::Split> &splits() const { return m_splits; }
-    /// False if there are no tasks, or if they are those of a web page, whose room they must not take.
+    /// False if there are no tasks, or if the environment is a web page, which needs the room on screen.
     bool leadsPlay() const;
     const QString &split() const { return m_split; }
     void setSplit(const QString &name);

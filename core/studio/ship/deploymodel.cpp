@@ -32,7 +32,7 @@ DeployModel::DeployModel(const ShipModel &shipping)
 DeployRequest DeployModel::suggestion() const
 {
     const Settings &settings = m_openTarget.user().settings;
-    // The window itself serves on the usual one.
+    // The window itself serves on the usual port, 8000.
     constexpr int otherPort = 8080;
     const QString lastImage = settings.value(deployImageKey).toString();
     DeployRequest request{.image = suggestedImage(), .port = otherPort};

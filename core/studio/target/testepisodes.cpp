@@ -59,7 +59,7 @@ Task<> TestEpisodes::replay(std::vector<TestEpisode> tests)
         if (running)
             running->closeSpare();
     });
-    // They would run on this thread, so the live episode is painted first.
+    // A native environment replays on this thread, so the live episode gets time to be painted first.
     if (running->environment())
         ES_TRY(sleepFor(std::chrono::milliseconds(50)));
     ES_TRY_VALUE(const Owned<EnvClient> client, running->createSpareClient(this));
