@@ -1,6 +1,6 @@
 #include "tests/support/projects.h"
 
-#include "core/studio/play/policyplay.h"
+#include "core/studio/studio.h"
 
 #include <QTemporaryDir>
 

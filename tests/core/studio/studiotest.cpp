@@ -4,7 +4,7 @@
 #include "core/base/userfolders.h"
 #include "core/client/remoteclient.h"
 #include "core/shapes/captions.h"
-#include "core/studio/ship/shipmodel.h"
+#include "core/studio/studio.h"
 
 #include <QSignalSpy>
 #include <QTcpServer>
