@@ -2,6 +2,8 @@
 #include "tests/support/network.h"
 #include "tests/support/zoo.h"
 
+#include <QTcpServer>
+
 namespace es::testing {
 
 class ConnectTest : public QObject
@@ -87,6 +89,23 @@ private slots:
         Desktop::press(Qt::Key_L, Qt::ControlModifier);
         Desktop::type("http://127.0.0.1:1\t");
         QCOMPARE(desktop.read("Token"), "");
+    }
+
+    void headersAreForgottenForAnotherSchemeEvenAfterANewToken()
+    {
+        QTcpServer silent;
+        QVERIFY(silent.listen(QHostAddress::LocalHost));
+        const QString host = "127.0.0.1:" + QString::number(silent.serverPort());
+        Desktop desktop(m_folder->path());
+        desktop.click("Token and headers");
+        desktop.fill("Headers", "X-Key: first");
+        connectTo("https://" + host);
+        QCOMPARE(desktop.read("Headers"), "X-Key: first");
+        desktop.fill("Token", "second");
+        Desktop::press(Qt::Key_L, Qt::ControlModifier);
+        Desktop::type("http://" + host + '\t');
+        QCOMPARE(desktop.read("Headers"), "");
+        QCOMPARE(desktop.get<QLineEdit>("Token")->text(), "second");
     }
 
     void afterATimeOutTheEpisodeIsReplayedOnANewSession()

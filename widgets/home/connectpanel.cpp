@@ -3,13 +3,13 @@
 namespace es {
 namespace {
 
-/// Who is given the credentials. Empty if the address is no target.
+/// The server that gets the credentials, with its scheme. Empty if the address is not a target.
 QString originOfAddress(const QString &address)
 {
     const Result<Target> target = Target::parse(address, {});
     if (!target)
         return {};
-    return target->isUrl() ? QUrl(target->location).authority() : target->text();
+    return target->isUrl() ? QUrl(target->location).adjusted(QUrl::RemovePath).toString() : target->text();
 }
 
 } // namespace
@@ -39,7 +39,8 @@ ConnectPanel::ConnectPanel(Opener &opener)
     connect(m_address, &QLineEdit::editingFinished, this, &ConnectPanel::forgetCredentialsOfOthers);
     for (QLineEdit *line : {m_address, m_token})
         connect(line, &QLineEdit::returnPressed, this, &ConnectPanel::connectToAddress);
-    connect(m_token, &QLineEdit::textEdited, this, [this] { m_credentialsOrigin.clear(); });
+    // A new token may be typed before its address. Edited headers can still hold the last server's key.
+    connect(m_token, &QLineEdit::textEdited, this, [this] { m_tokenOrigin.clear(); });
 }
 
 QWidget *ConnectPanel::createOptions()
@@ -61,7 +62,7 @@ void ConnectPanel::focusAddress()
 
 void ConnectPanel::focusCredentials()
 {
-    // It may have come from the recent list, and the token must not go to whatever the field holds.
+    // The refused address may be from the recent list, and its token must not go to the one in the field.
     m_address->setText(m_opener.lastAttempt());
     forgetCredentialsOfOthers();
     setUnfolded(true);
@@ -81,11 +82,15 @@ QString ConnectPanel::address() const
 
 void ConnectPanel::forgetCredentialsOfOthers()
 {
-    if (m_credentialsOrigin.isEmpty() || m_credentialsOrigin == originOfAddress(address()))
-        return;
-    m_credentialsOrigin.clear();
-    m_token->clear();
-    m_headers->clear();
+    const QString origin = originOfAddress(address());
+    if (!m_tokenOrigin.isEmpty() && m_tokenOrigin != origin) {
+        m_tokenOrigin.clear();
+        m_token->clear();
+    }
+    if (!m_headersOrigin.isEmpty() && m_headersOrigin != origin) {
+        m_headersOrigin.clear();
+        m_headers->clear();
+    }
 }
 
 void ConnectPanel::connectToAddress()
@@ -96,7 +101,9 @@ void ConnectPanel::connectToAddress()
     if (!headers)
         return m_notice->display(headers.error());
     m_notice->hide();
-    m_credentialsOrigin = headers->isEmpty() ? QString() : originOfAddress(address());
+    const QString origin = originOfAddress(address());
+    m_tokenOrigin = m_token->text().isEmpty() ? QString() : origin;
+    m_headersOrigin = m_headers->text().trimmed().isEmpty() ? QString() : origin;
     m_opener.open(address(), *headers);
 }
 

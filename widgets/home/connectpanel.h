@@ -32,8 +32,9 @@ private:
     TextBox *m_headers;
     Notice *m_notice;
     QWidget *m_options;
-    /// The server that the token and headers were last sent to.
-    QString m_credentialsOrigin;
+    /// The servers that the token and the headers were last sent to. Empty for what has not been sent.
+    QString m_tokenOrigin;
+    QString m_headersOrigin;
 };
 
 } // namespace es
