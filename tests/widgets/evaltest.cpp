@@ -183,14 +183,20 @@ private slots:
     void aRunWithErrorsIsMarkedInTheList()
     {
         Desktop desktop(m_folder->path(), "number_guessing");
-        desktop.click("Evaluate mode");
+        evaluate(desktop, "Random", 2);
         desktop.choose("Kind of policy", "Program");
         desktop.fill("Policy", "while read l; do case $l in *seed?:1*) exit 1;; esac; echo null; done");
         evaluate(desktop, "Program", 2);
-        WAIT_FOR_EQUAL(desktop.column("Runs", 1), QStringList{"0.000, 1 error"});
+        WAIT_FOR_EQUAL(desktop.column("Runs", 1).value(0), "0.000, 1 error");
         desktop.clickRow(table, 1);
         QCOMPARE(desktop.column(table, OutcomeTable::Return).value(1), "0.000");
         VERIFY_CONTAINS(desktop.read("Run detail"), "Failed after 0 steps");
+
+        desktop.click("Compare");
+        Desktop::press(Qt::Key_Return);
+        WAIT_UNTIL(desktop.find("Run comparison"));
+        QVERIFY(desktop.column(table, OutcomeTable::Change).value(0) != "–");
+        QCOMPARE(desktop.column(table, OutcomeTable::Change).value(1), "–");
     }
 
     void theTaskComesFromPlayAndKeepsInStepWithTheReset()

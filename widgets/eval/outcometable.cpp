@@ -12,7 +12,7 @@ namespace {
 
 constexpr int partColumnWidth = theme::numberColumnWidth * 4 / 3;
 
-/// The parts that have none of their own. The CSV and an episode's details have them all.
+/// The first reward parts that have no sub-parts. The CSV and an episode's details have every part.
 std::vector<std::string> partsWithColumns(const EvalRun &run)
 {
     constexpr std::size_t most = 8;
@@ -23,6 +23,13 @@ std::vector<std::string> partsWithColumns(const EvalRun &run)
     });
     leaves.resize(std::min(most, leaves.size()));
     return leaves;
+}
+
+/// noNumber unless both episodes are scored. A policy's failure has a stand-in return that depends on the
+/// rest of its run, so subtracting from it could show a crash as a gain.
+double changeOfReturn(const Outcome *before, const Outcome &after)
+{
+    return before && after.isScored() ? after.total - before->total : noNumber;
 }
 
 } // namespace
@@ -163,7 +170,7 @@ void OutcomeTable::resizeEvent(QResizeEvent *event)
     showPartsThatFit();
 }
 
-// What has no such number goes last, either way round.
+// An episode that has no value in the sorted column goes last, in both directions.
 double OutcomeTable::sortKey(const Outcome &outcome) const
 {
     const Outcome *before =
@@ -175,7 +182,7 @@ double OutcomeTable::sortKey(const Outcome &outcome) const
                           isSuccess ? -1.0 : static_cast<double>(outcome.end),
                           earlier,
                           total,
-                          std::abs(total - earlier),
+                          std::abs(changeOfReturn(before, outcome)),
                           static_cast<double>(outcome.steps),
                           outcome.isScored() ? outcome.invalid : std::numeric_limits<double>::max()};
     const double key =
@@ -220,7 +227,7 @@ QString OutcomeTable::text(int row, int column) const
         return {};
     const Outcome *before = counterpartOf(*outcome);
     const double total = m_store.scores().returnOf(*outcome);
-    const double change = before ? total - before->total : noNumber;
+    const double change = changeOfReturn(before, *outcome);
     const RunSettings &settings = m_store.shown()->settings();
     switch (column) {
     case Seed:
@@ -265,10 +272,10 @@ std::optional<ui::Tone> OutcomeTable::tone(int row, int column) const
         return ui::Tone::Good;
     if (outcome && column == End && (outcome->end != Outcome::End::Done || outcome->isUnscored))
         return outcome->isScored() ? ui::Tone::Warning : ui::Tone::Bad;
-    const Outcome *before =
-        outcome && column == Change && outcome->isScored() ? counterpartOf(*outcome) : nullptr;
-    if (before && before->total != outcome->total)
-        return outcome->total > before->total ? ui::Tone::Good : ui::Tone::Bad;
+    const double change =
+        outcome && column == Change ? changeOfReturn(counterpartOf(*outcome), *outcome) : noNumber;
+    if (!std::isnan(change) && change != 0)
+        return change > 0 ? ui::Tone::Good : ui::Tone::Bad;
     return std::nullopt;
 }
 
