@@ -185,6 +185,33 @@ private slots:
         QCOMPARE(desktop.get("Ship to the Space")->property("look").toString(), "primary");
     }
 
+    void splitsAreOfferedWhateverTheirNamesAndNumber()
+    {
+        Desktop desktop(m_folder->path());
+        const auto openLevels = [&](const QString &name, const QStringList &splits) {
+            for (const QString &split : splits) {
+                const QString folder = m_folder->filePath(name + '/' + split);
+                QVERIFY(QDir().mkpath(folder) && writeFile(folder + "/hall.yaml", "map: S.G\n"));
+            }
+            desktop.studio.opener.open(m_folder->filePath(name));
+            WAIT_UNTIL(desktop.isReady() && std::ssize(desktop.studio.tasks.splits()) == splits.size()
+                       && desktop.studio.tasks.rowCount() == 1);
+        };
+        QStringList many;
+        for (int index = 0; index < 201; ++index)
+            many << QString::number(index);
+        openLevels("many", many);
+        desktop.click("Choose a task");
+        const QStringList listed = desktop.column("Matching tasks");
+        QVERIFY(!listed.value(0).startsWith("Go to the split"));
+        QCOMPARE(listed.filter("Go to the split").size(), 199);
+        Desktop::press(Qt::Key_Escape);
+
+        openLevels("two", {"q&a", "test"});
+        desktop.pick("Use from code", {"Write a TRL training script…"});
+        WAIT_UNTIL(desktop.find("q&a (1 task)"));
+    }
+
     void aMapIsSpokenThingByThing()
     {
         Desktop desktop(m_folder->path(), zoo("drones"));

@@ -120,7 +120,8 @@ void TaskPanel::setCompact(bool isCompact)
 void TaskPanel::popUpTasks()
 {
     const auto list = [this](const QString &query) {
-        constexpr int most = 200;
+        // The picker shows 200 rows, of which the other splits may take half.
+        const auto most = static_cast<int>(200 - std::min<qsizetype>(std::ssize(m_tasks.splits()), 100));
         m_tasks.setSearch(query);
         std::vector<Picker::Item> items;
         for (int row = 0; row < std::min(m_tasks.rowCount(), most); ++row) {
@@ -135,14 +136,11 @@ void TaskPanel::popUpTasks()
         m_tasks.setSearch({});
         for (const TaskSet::Split &split : m_tasks.splits()) {
             if (split.name != m_tasks.split() && split.name.contains(query, Qt::CaseInsensitive))
-                items.insert(
-                    items.begin()
-                        + std::min<qsizetype>(std::ssize(items), most - std::ssize(m_tasks.splits())),
-                    {tr("Go to the split %1").arg(split.name), counted(split.count, "task"),
-                     [this, name = split.name] {
-                         m_tasks.setSplit(name);
-                         showSplits();
-                     }});
+                items.push_back({tr("Go to the split %1").arg(split.name), counted(split.count, "task"),
+                                 [this, name = split.name] {
+                                     m_tasks.setSplit(name);
+                                     showSplits();
+                                 }});
         }
         return items;
     };

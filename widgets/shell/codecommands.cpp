@@ -49,9 +49,9 @@ void CodeCommands::chooseSplit()
     std::vector<ui::Answer> answers;
     // The last answer is the primary one, and the first split is usually for training.
     for (const TaskSet::Split &split : m_studio.tasks.splits()) {
-        answers.insert(answers.begin(), {ui::withoutMnemonic(compose("%1 (%2)", shortened(split.name, 20),
-                                                                     counted(split.count, "task"))),
-                                         [this, name = split.name] { chooseFolder(name); }});
+        answers.insert(answers.begin(),
+                       {compose("%1 (%2)", shortened(split.name, 20), counted(split.count, "task")),
+                        [this, name = split.name] { chooseFolder(name); }});
     }
     if (answers.size() < 2 || answers.size() > mostButtons)
         chooseFolder(answers.empty() ? QString() : m_studio.tasks.split());
