@@ -39,6 +39,11 @@ private slots:
                  "--port 8080 --apply");
         VERIFY_CONTAINS(desktop.read("Deploy outcome"), "set ENVSTUDIO_SERVER_TOKEN");
 
+        desktop.click("Take down…");
+        auto *takeDown = desktop.get<QPushButton>("Take it down");
+        QVERIFY(!takeDown->isDefault());
+        qobject_cast<QDialog *>(takeDown->window())->reject();
+
         desktop.click("Write files…");
         WAIT_UNTIL(QApplication::activeModalWidget() != dialog);
         QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit")->setText(folder.path());

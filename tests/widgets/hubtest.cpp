@@ -194,6 +194,7 @@ private slots:
 
         chooseLeftOut(desktop, "judge.py:2");
         desktop.click("Allow its token");
+        QVERIFY(!desktop.get<QPushButton>("Ship it anyway")->isDefault());
         desktop.click("Ship it anyway");
         Desktop::activate(&desktop.window);
         WAIT_UNTIL(desktop.column("Files left out", 2).contains("token allowed by you"));

@@ -33,7 +33,7 @@ struct Answer
 {
     QString text;
     std::function<void()> chosen;
-    /// The answer loses work, so Enter means Cancel even if this is the primary answer.
+    /// The answer loses work or exposes a secret, so Enter means Cancel even if this is the primary answer.
     bool isRisky = false;
 };
 

@@ -194,7 +194,7 @@ void DeployDialog::askToTakeDown()
         return m_outcome->display(wanted.error());
     ui::askToChoose(this, tr("Take %1 down?").arg(wanted->chosenName()),
                     tr("Its replicas take no new session, and give the open ones a short time to finish."),
-                    {{tr("Take it down"), [this] { start(DeployRequest::Aim::Remove); }}});
+                    {{tr("Take it down"), [this] { start(DeployRequest::Aim::Remove); }, true}});
 }
 
 void DeployDialog::copyCommand()

@@ -204,7 +204,7 @@ void PlanView::askToOverride()
         this, tr("Ship a secret?"),
         tr("Whoever can see the Space or the image will be able to read %1. A Space keeps it in its history.")
             .arg(path),
-        {{tr("Ship it anyway"), [this, kind, path] { applyOverride(kind, path); }}});
+        {{tr("Ship it anyway"), [this, kind, path] { applyOverride(kind, path); }, true}});
 }
 
 void PlanView::applyOverride(Override kind, const QString &path)
