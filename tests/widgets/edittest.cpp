@@ -159,6 +159,10 @@ private slots:
         edit("a.md", "text");
         Desktop::press(Qt::Key_Slash, Qt::ControlModifier);
         QCOMPARE(editor()->text(), "<!-- text -->");
+        editor()->setText("<!-- -->\n<!-- text -->  \n");
+        editor()->selectAll();
+        Desktop::press(Qt::Key_Slash, Qt::ControlModifier);
+        QCOMPARE(editor()->text(), "\ntext  \n");
     }
 
     void findsReplacesAndGoesToPlaces()

@@ -162,8 +162,10 @@ void CodeEditor::toggleComment()
     }
     if (start.isEmpty() || filled.empty())
         return;
-    const bool removes =
-        std::ranges::all_of(filled, [&](int line) { return text(line).trimmed().startsWith(start); });
+    const bool removes = std::ranges::all_of(filled, [&](int line) {
+        const QString whole = text(line);
+        return whole.mid(leadingSpace(whole)).startsWith(start);
+    });
     qsizetype margin = std::numeric_limits<int>::max();
     for (const int line : filled)
         margin = std::min(margin, leadingSpace(text(line)));
@@ -175,8 +177,12 @@ void CodeEditor::toggleComment()
         const long lineEnd = SendScintilla(SCI_GETLINEENDPOSITION, line);
         const long mark = lineStart + (removes ? leadingSpace(text(line)) : margin);
         if (removes) {
-            replaceBytes(lineEnd - (content.endsWith(end) ? end.size() : 0), lineEnd, {});
-            replaceBytes(mark, mark + start.size() + (content.startsWith(start + ' ') ? 1 : 0), {});
+            const QString inside = content.mid(start.size());
+            const qsizetype closing = inside.endsWith(end) ? end.size() : 0;
+            // Spaces may follow the comment's end.
+            const long contentEnd = mark + content.toUtf8().size();
+            replaceBytes(contentEnd - closing, contentEnd, {});
+            replaceBytes(mark, mark + start.size() + (inside.chopped(closing).startsWith(' ') ? 1 : 0), {});
         } else {
             replaceBytes(lineEnd, lineEnd, end.toUtf8());
             replaceBytes(mark, mark, start.toUtf8() + ' ');
