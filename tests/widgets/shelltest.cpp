@@ -1,5 +1,7 @@
 #include "tests/support/desktop.h"
 
+#include "widgets/controls/notice.h"
+
 #include <QButtonGroup>
 #include <QCheckBox>
 #include <QClipboard>
@@ -315,6 +317,15 @@ private slots:
                 return image.pixelColor(x, image.height() / 2) == outline;
             }));
         }
+    }
+
+    void aNoticeThatIsCutShortHasTheRestInItsTip()
+    {
+        Notice notice("Cautions");
+        notice.display(ui::Tone::Warning, "First.", QString(600, 'a') + "\n<Last>");
+        VERIFY_CONTAINS(notice.toolTip(), "&lt;Last&gt;");
+        notice.display(ui::Tone::Warning, "First.", QString(600, 'a'));
+        QCOMPARE(notice.toolTip(), "");
     }
 
     void theBarsSayWhatRunsAndWhatCannot()

@@ -57,13 +57,18 @@ Notice::Notice(const QString &name, QWidget *parent)
 void Notice::display(ui::Tone tone, const QString &message, const QString &hint)
 {
     constexpr qsizetype longest = 600;
+    constexpr qsizetype longestTip = 4000;
     ui::setSurface(this, ui::toneName(tone));
     m_icon->setProperty("tone", ui::toneName(tone));
     m_icon->update();
     m_message->setText(shortened(message, longest));
     m_hint->setText(shortened(hint, longest));
     m_hint->setVisible(!hint.isEmpty());
-    setAccessibleDescription(hint.isEmpty() ? message : message + '\n' + hint);
+    const QString whole = hint.isEmpty() ? message : message + '\n' + hint;
+    setAccessibleDescription(whole);
+    // A run's cautions and a plan's warnings share one notice, and the later ones must stay readable.
+    const bool isCut = std::max(message.size(), hint.size()) > longest;
+    setToolTip(isCut ? ui::plainToolTip(shortened(whole, longestTip)) : QString());
     show();
     // Later, because the layout has not made room yet.
     QTimer::singleShot(0, this, &Notice::scrollIntoView);
