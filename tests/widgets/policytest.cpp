@@ -22,7 +22,7 @@ class PolicyTest : public QObject
             desktop.fill("Policy", argument);
         if (!model.isEmpty())
             desktop.fill("Model", model);
-        desktop.click("Done");
+        desktop.click("Close");
         Desktop::activate(&desktop.window);
     }
 
@@ -100,7 +100,7 @@ private slots:
         desktop.click("Why");
         Desktop::activate(desktop.get("Policy problem")->window());
         QCOMPARE(desktop.read("Policy problem").count("I would rather not."), 3);
-        desktop.click("Done");
+        desktop.click("Close");
         Desktop::activate(&desktop.window);
         QCOMPARE(desktop.read("Policy status"), "(hidden)");
 

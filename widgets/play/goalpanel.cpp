@@ -73,11 +73,9 @@ void GoalPanel::showReadme()
     page->setPassages(
         {{Passage::Style::Markdown, {}, shortened(readme.remove(frontMatter), 2 * longestDocument)}});
     page->setMinimumHeight(theme::paletteHeight + theme::bottomPanelHeight / 2);
-    QPushButton *close = ui::button(tr("Close"), tr("Close the README"), "primary");
-    connect(close, &QPushButton::clicked, dialog, &QDialog::accept);
-    ui::add(ui::dialogColumn(dialog, tr("About %1").arg(m_studio.timeline.episode()->header().title),
-                             2 * theme::planPanelWidth),
-            {page, ui::aligned(close, Qt::AlignRight)});
+    const QString title = tr("About %1").arg(m_studio.timeline.episode()->header().title);
+    ui::dialogColumn(dialog, title, 2 * theme::planPanelWidth)->addWidget(page);
+    ui::addCloseButton(dialog);
     dialog->open();
 }
 

@@ -5,7 +5,6 @@
 #include "widgets/controls/controls.h"
 #include "widgets/controls/dialogs.h"
 #include "widgets/controls/notice.h"
-#include "widgets/controls/taborder.h"
 
 #include <QBoxLayout>
 #include <QDialog>
@@ -13,20 +12,6 @@
 #include <QPushButton>
 
 namespace es {
-
-namespace {
-
-void openWithDoneButton(QDialog *dialog)
-{
-    QPushButton *done = ui::button(PolicyBar::tr("Done"), PolicyBar::tr("Close this"), "primary");
-    qobject_cast<QBoxLayout *>(dialog->layout())->addWidget(done, 0, Qt::AlignRight);
-    done->setDefault(true);
-    QObject::connect(done, &QPushButton::clicked, dialog, &QDialog::accept);
-    ui::orderTabs(dialog);
-    dialog->open();
-}
-
-} // namespace
 
 PolicyBar::PolicyBar(PolicyPlay &play, Commands &commands, QWidget *mode)
     : m_choice(play.choice()),
@@ -64,7 +49,8 @@ void PolicyBar::askForPolicy()
     auto *dialog = new QDialog(this);
     QVBoxLayout *column = ui::dialogColumn(dialog, tr("Choose the policy"), theme::planPanelWidth);
     column->addWidget(new PolicyForm(m_choice));
-    openWithDoneButton(dialog);
+    ui::addCloseButton(dialog);
+    dialog->open();
 }
 
 void PolicyBar::showDetails()
@@ -75,7 +61,8 @@ void PolicyBar::showDetails()
     text->setPlainText(m_play.problem()->summary() + "\n\n" + m_play.problem()->hint);
     column->addWidget(text);
     m_play.takeOver();
-    openWithDoneButton(dialog);
+    ui::addCloseButton(dialog);
+    dialog->open();
 }
 
 void PolicyBar::refresh()
