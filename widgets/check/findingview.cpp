@@ -164,7 +164,7 @@ void FindingView::showSource()
     m_place->setText(!m_row           ? QString()
                      : part.isEmpty() ? m_row->place
                                       : tr("The part that paid: %1, %2").arg(part, m_row->place));
-    // Any other place is only the likeliest one, or comes with a traceback or a fix.
+    // Source is shown only for a reward part. Other places are guesses, or come with a traceback or a fix.
     const int line = part.isEmpty() ? 0 : place().line();
     QStringList lines =
         line > 0 ? skimText(place().file()).split('\n').mid(line - 1, shownLines) : QStringList();
@@ -215,17 +215,17 @@ void FindingView::enableCommands()
 {
     const Finding *found = m_row && m_row->finding ? &*m_row->finding : nullptr;
     const bool hasEpisode = found && found->episode;
-    const bool isKept = found && m_row->result.check == Check::TestEpisodes;
+    const bool isTestEpisode = found && m_row->result.check == Check::TestEpisodes;
     const bool canFix =
         found && found->fix && !m_previewing.isRunning()
         && (!found->fix->command || m_opener.openTarget().status() != OpenTarget::Status::Untrusted);
-    m_goToLine->setEnabled(!isKept && QFileInfo(place().file()).isFile());
+    m_goToLine->setEnabled(!isTestEpisode && QFileInfo(place().file()).isFile());
     m_showInPlay->setEnabled(hasEpisode);
     const std::optional<Project> &project = m_opener.openTarget().project();
     m_debug->setEnabled(hasEpisode && !found->episode->isEmpty() && project
                         && project->kind == Project::Kind::Python);
     // One episode alone does not show a difference.
-    m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isKept && found->isTestable
+    m_saveAsTest->setEnabled(hasEpisode && !found->otherEpisode && !isTestEpisode && found->isTestable
                              && m_opener.openTarget().project());
     const bool mustScoreLow =
         hasEpisode
@@ -293,9 +293,9 @@ void FindingView::previewFix()
 void FindingView::applyFix()
 {
     const Fix fix = *m_row->finding->fix;
-    showEvidence(tr("What the fix changes"), tr("Applying it…"));
+    showEvidence(tr("What the fix changes"), tr("Applying the fix…"));
     m_apply->setEnabled(false);
-    // Unlike a preview, it goes on when another row is chosen.
+    // Unlike a preview, applying continues when another row is chosen.
     m_applying.start(es::applyFix(fix), [this, title = fix.title](const Result<> &applied) {
         if (applied)
             emit announced(tr("Done: %1").arg(title));

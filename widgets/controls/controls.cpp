@@ -48,7 +48,7 @@ protected:
     }
 };
 
-/// Outlines a view that has the keyboard, which may have no row to show that with. A border would move the
+/// Outlines a view that has the focus, since an empty view has no row to highlight. A border would move the
 /// rows.
 class FocusRing : public QWidget
 {

@@ -10,8 +10,8 @@
 namespace es::ui {
 namespace {
 
-/// Asks for the height of its content, where Qt's remembers the first one. Keeps the widget that has the
-/// keyboard in sight, where Qt's follows only Tab.
+/// Asks for its content's current height, and keeps the focused widget in sight. QScrollArea caches the first
+/// height, and follows the focus only on Tab.
 class FittingScrollArea : public QScrollArea
 {
 public:
@@ -20,7 +20,7 @@ public:
         connect(qApp, &QApplication::focusChanged, this, &FittingScrollArea::revealFocusSoon);
     }
 
-    // QWidget's destructor gives up the keyboard, when this part of the object is gone.
+    // ~QWidget() emits focusChanged after this subclass has been destroyed.
     ~FittingScrollArea() override { qApp->disconnect(this); }
 
     QSize sizeHint() const override
@@ -113,7 +113,7 @@ QVBoxLayout *panel(QWidget *widget, const char *surface, const QMargins &margins
 QWidget *scrollingPanel(QWidget *content)
 {
     auto *area = new FittingScrollArea;
-    // It cannot be scrolled sideways, so it must never be wider than its room.
+    // The panel does not scroll sideways, so its content must never be wider than the viewport.
     content->setMinimumWidth(1);
     area->setWidget(content);
     area->setWidgetResizable(true);

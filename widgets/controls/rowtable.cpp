@@ -224,7 +224,7 @@ void RowTable::paintEvent(QPaintEvent *event)
 
 void RowTable::keyPressEvent(QKeyEvent *event)
 {
-    // In a table these two would move along the row.
+    // QTableView would move Home and End along the row.
     if (event->key() == Qt::Key_Home || event->key() == Qt::Key_End)
         setCurrentIndex(m_model->index(event->key() == Qt::Key_Home ? 0 : m_model->rowCount() - 1, 0));
     else

@@ -39,7 +39,7 @@ private:
     QLineEdit *m_expression;
     QStringList m_history;
     qsizetype m_recalled = 0;
-    /// A line that ends at once leaves the status as it is.
+    /// Delays the status "running", so that stepping over a quick line does not flicker.
     Delay m_slowLine{this, &DebugPanel::refresh, std::chrono::milliseconds(200)};
 };
 

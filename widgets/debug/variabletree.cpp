@@ -55,7 +55,7 @@ void VariableTree::fill(QTreeWidgetItem *parent, const DebugModel::Variables &va
         const QString path = parent->data(0, VariablePath).toString() + '\n' + variable.name;
         const QString value = shortened(variable.value, longestValue);
         const QString before = std::exchange(m_lastValues[path], value);
-        // An object's address is no news.
+        // A new address in an object's repr does not count as a change.
         const bool hasChanged = !before.isNull() && before != value && !value.contains(" at 0x");
         auto *item =
             new QTreeWidgetItem(parent, {variable.name, (hasChanged ? "• " : "") + value.simplified()});

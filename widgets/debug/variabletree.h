@@ -22,10 +22,10 @@ private:
     void unfold(QTreeWidgetItem *item);
 
     DebugModel &m_debug;
-    /// These two are by a variable's names from the top, after its function's.
+    /// Both are keyed by a variable's path: the function's name, then each name down to the variable.
     QSet<QString> m_unfolded;
     QHash<QString, QString> m_lastValues;
-    /// Stopped when the rows go.
+    /// Stopped when the rows are replaced, so that a late reply touches no deleted item.
     std::stop_source m_rows;
 };
 

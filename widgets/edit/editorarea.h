@@ -63,7 +63,7 @@ private:
     Notice *m_notice;
     /// The actions that need an editable file.
     QList<QAction *> m_textActions;
-    /// Those that need a Python file.
+    /// The actions that need a Python file.
     QList<QAction *> m_pythonActions;
 };
 

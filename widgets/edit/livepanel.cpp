@@ -51,7 +51,7 @@ void LivePanel::showEvent(QShowEvent * /*event*/)
 
 void LivePanel::hideEvent(QHideEvent *event)
 {
-    // Or each step in Play would be drawn twice.
+    // A hidden view would draw each step in Play a second time.
     if (!event->spontaneous())
         delete std::exchange(m_view, nullptr);
 }
@@ -161,7 +161,7 @@ void LivePanel::refresh()
 void LivePanel::showView()
 {
     const Timeline &timeline = m_studio.timeline;
-    // Between two episodes nothing need flicker.
+    // The view stays between two episodes, so that nothing flickers.
     if (timeline.views().empty())
         return;
     if (!timeline.hasPicture() && timeline.views().front().kind != viewkind::transcript) {

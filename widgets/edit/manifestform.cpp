@@ -11,7 +11,7 @@
 namespace es {
 namespace {
 
-/// A number stays one, as long as it reads back as it was typed.
+/// Gives a number if the text reads back unchanged as one, and otherwise a string.
 Json numberOrText(const QString &text)
 {
     const Json parsed = parseJson(text).value_or(nullptr);

@@ -35,7 +35,7 @@ private:
     const QString m_path;
     Records m_records = std::make_shared<std::vector<FileRecord>>();
     std::vector<std::string> m_keys;
-    /// They point into m_records.
+    /// The records that match the search. The pointers are into m_records.
     std::vector<const FileRecord *> m_matches;
     QLineEdit *m_search;
     QLabel *m_count;

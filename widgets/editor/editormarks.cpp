@@ -57,7 +57,7 @@ void CodeEditor::showMarks()
         const Marker kind = mark.isWarning ? WarningMark : ErrorMark;
         const long end =
             mark.range ? positionOf(mark.range->end) : SendScintilla(SCI_GETLINEENDPOSITION, line);
-        // What is missing has no width, so the letter before it is underlined.
+        // An empty range, as for a missing token, underlines the character before it.
         const long start = std::min(mark.range ? positionOf(mark.range->start)
                                                : SendScintilla(SCI_GETLINEINDENTPOSITION, line),
                                     SendScintilla(SCI_POSITIONBEFORE, end));
@@ -99,7 +99,7 @@ void CodeEditor::setPausedLine(int line)
         if (line > 0)
             markerAdd(line - 1, kind);
     }
-    // The cursor's line would hide it.
+    // The highlight of the cursor's line would hide that of the paused line.
     setCaretLineVisible(line == 0);
 }
 

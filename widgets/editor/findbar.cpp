@@ -94,7 +94,7 @@ void FindBar::keyPressEvent(QKeyEvent *event)
     hide();
 }
 
-// From one field to the other. Shift+Tab from there reaches the switches between them.
+// Tab goes from the query straight to the replacement. Shift+Tab reaches the switches between the two.
 bool FindBar::focusNextPrevChild(bool next)
 {
     if (!next || !m_replacement->isVisible() || !m_query->findChild<QLineEdit *>()->hasFocus())

@@ -12,7 +12,7 @@ class HeatMap : public QWidget
 public:
     HeatMap();
 
-    /// `run` must have a scene. `episodes` is the number of scored episodes.
+    /// `run` must have a scene. `episodes` is the number of episodes that ended without an error.
     void setRun(const SharedRun &run, qint64 episodes);
 
 protected:

@@ -109,7 +109,7 @@ void RunForm::listSplits()
     m_splits->clear();
     for (const TaskSet::Split &split : m_tasks.splits())
         m_splits->addItem(compose("%1 · %2", split.name, counted(split.count, "task")), split.count);
-    // A page's task is chosen below, and follows Play.
+    // A browser environment's task is chosen in ResetFields, which follows Play.
     m_splits->addItem(m_tasks.leadsPlay() ? tr("No task, only seeds") : tr("One task, with many seeds"));
     m_splits->setCurrentIndex(m_tasks.leadsPlay() ? 0 : m_splits->count() - 1);
     for (int row = 0; row < m_splits->count(); ++row) {

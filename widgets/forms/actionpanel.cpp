@@ -123,7 +123,7 @@ void ActionPanel::takeMove(const Json &fields)
         return;
     if (m_padTool >= 0)
         m_tools->setCurrentIndex(m_padTool);
-    // A move is of the first vehicle until another is chosen.
+    // If a move needs an id, such as a vehicle's, and none is chosen, the first id seen is used.
     const Json written = unwrapArguments(m_binding->value().value_or(nullptr)).value_or(nullptr);
     Json move = fields;
     for (const Schema::Property &property : formSchema().shape().properties) {
@@ -158,7 +158,7 @@ void ActionPanel::offerValues()
 {
     m_form->offer([this](const FieldSlot &slot) {
         const ActionField field{slot.name.toStdString(), slot.schema, formSchema().shape().description};
-        // One word in quotes is an example, and no choice.
+        // A single quoted word in a description is an example, not a list of choices.
         if (Suggestions named = field.choices(); named.size() > 1)
             return named;
         if (Suggestions ids = field.idsIn(m_play.lastTurn().observation());

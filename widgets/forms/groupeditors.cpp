@@ -23,7 +23,7 @@ const Json &valueOfConstant(const Schema::Property &constant)
     return constant.schema->shape().choices->front();
 }
 
-/// Later, because the click that removes it may be on one of its own buttons.
+/// Deletes the widget later, because the click that removes it may be on one of its own buttons.
 void retire(QWidget *widget)
 {
     if (!widget)
@@ -236,7 +236,7 @@ std::optional<Json> RowsEditor::entered() const
 
 void RowsEditor::load(const std::optional<Json> &value)
 {
-    // More than these are edited as JSON.
+    // A longer list or map is edited as JSON.
     constexpr std::size_t mostRows = 50;
     const bool fits =
         value && (isMap() ? value->is_object() : value->is_array()) && value->size() <= mostRows;

@@ -42,7 +42,7 @@ QString titleOfPage(const QString &text)
     return text.section('\n', 0, 0).remove('#').remove('`').trimmed();
 }
 
-/// As GitHub makes it of a heading.
+/// The anchor that GitHub gives a heading.
 QString anchorOf(const QString &heading)
 {
     static const QRegularExpression dropped(R"([^\w\- ])");

@@ -106,7 +106,7 @@ void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
                        sent("echo_with_length(\"hi\")"), got("length 2", colors.floor)});
 }
 
-/// Shrinks it where its lines of text would not fit.
+/// Shrinks the picture if its lines of text would not fit.
 void paintFittedPicture(QPainter &painter, const QRect &bounds, const QString &name)
 {
     const double scale = std::min(1.0, static_cast<double>(bounds.width()) / theme::narrowestCardPicture);

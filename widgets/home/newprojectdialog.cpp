@@ -90,7 +90,7 @@ void NewProjectDialog::check()
             ? chosenTemplate().about
             : tr("The models and the client get these fields, and the rules are left for you to write."));
     m_create->setEnabled(checked.has_value());
-    // That there is no name yet goes without saying.
+    // A name that has not been typed yet is not shown as an error.
     const Result<> shown = m_name->text().isEmpty()
                                ? project.and_then([](const NewProject &each) { return each.fields.check(); })
                                : checked;

@@ -53,7 +53,7 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     addKey(QKeySequence("Ctrl+Y"), [this] { m_editor.redo(); });
 
     m_cell->setMinimumWidth(1);
-    // Its height is kept, or the map would move under the brush when the verdict changes.
+    // The verdict has a fixed height, or the map would move under the brush when the verdict changes.
     m_verdict->setFixedHeight(2 * theme::rowHeight + theme::margin);
     auto *picture = new QVBoxLayout;
     picture->setContentsMargins(theme::gap, 0, theme::margin, theme::unit);
@@ -85,7 +85,7 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     connect(m_tiles, &TilePanel::mazeWanted, this, [this](std::uint64_t seed) {
         changeMap([seed](LevelDraft &map) { map = generateMaze(map.rows(), map.columns(), seed); });
     });
-    // There, Ctrl+Z is the map's and not a field's.
+    // With the focus on the canvas, Ctrl+Z undoes the level's edit instead of a field's typing.
     connect(m_tiles, &TilePanel::finished, m_canvas, qOverload<>(&QWidget::setFocus));
     connect(m_tiles, &TilePanel::tileChosen, this, [this] {
         if (m_tools->checkedId() == Erase)

@@ -120,7 +120,7 @@ void EpisodePanel::refresh()
     if (const QStringList unknown = unknownResetArguments(m_play.description(), m_play.resetArguments());
         !refusal && !unknown.isEmpty())
         refusal = Error{ErrorCode::InvalidInput, unknown.join(' ')};
-    // The stage has that one, with a way on.
+    // The stage reports a missing browser, with a button to choose one.
     m_binding->showRefusal(isMissingBrowser(refusal) ? std::nullopt : refusal);
 }
 

@@ -32,7 +32,7 @@ RewardPlot::RewardPlot(Timeline &timeline)
     canvas->yAxis2->ticker()->setTickCount(3);
     m_bars->setLineStyle(QCPGraph::lsImpulse);
     m_bars->setAntialiased(false);
-    // That layer is buffered, so scrubbing paints nothing else anew.
+    // The overlay layer is buffered, so scrubbing repaints nothing else.
     m_marker->setLayer("overlay");
     m_cursorLine->setLayer("overlay");
     redraw();

@@ -39,8 +39,8 @@ Stage::Stage(Studio &studio, Commands &commands, QWidget *mode, QAction *reset,
     setFocusPolicy(Qt::ClickFocus);
     addCommands(commands, mode, project);
     m_ending->setMinimumHeight(m_playAgain->sizeHint().height() + theme::margin);
-    // Its room is kept, so that the grid does not jump on the last step. A web page needs all that it can
-    // get.
+    // The ending's notice keeps its room while hidden, so that the grid does not jump on the last step. A web
+    // page needs that room itself.
     const auto keepRoom = [this] {
         QSizePolicy policy = m_ending->sizePolicy();
         policy.setRetainSizeWhenHidden(!qobject_cast<WebPageView *>(m_deck->currentWidget()));
@@ -218,7 +218,7 @@ QLayout *Stage::createHeader()
 
 void Stage::keyPressEvent(QKeyEvent *event)
 {
-    // They arrive here only if they are no move.
+    // The arrow keys arrive here only if the direction pad has no move for them.
     if (event->key() == Qt::Key_Left || event->key() == Qt::Key_Right)
         m_timeline.setCursor(m_timeline.cursor() + (event->key() == Qt::Key_Left ? -1 : 1));
     else
@@ -232,7 +232,7 @@ void Stage::showFigures()
     m_step->setText(index < 0 ? "–" : QString::number(facts.step));
     m_reward->setText(rewardCaption(facts.reward));
     m_return->setText(rewardCaption(facts.total));
-    // Within an episode they only grow, or the header would shift, and be painted again, with every digit.
+    // Within an episode the labels only widen, or the header would shift and repaint with every digit.
     for (QLabel *figure : {m_step, m_reward, m_return})
         figure->setMinimumWidth(std::max(index > 0 ? figure->minimumWidth() : 0, figure->sizeHint().width()));
     m_boardStyle->setEnabled(m_deck->hasBoardStyle());
@@ -252,7 +252,7 @@ void Stage::showProblem()
     else if (isStarting && m_opener.pendingTarget())
         m_problem->display(ui::Tone::Quiet, tr("Connecting again…"));
     else if (m_openTarget.problem() && m_openTarget.target()->isEditable())
-        m_problem->hide(); // RunNotice has it
+        m_problem->hide(); // RunNotice shows this problem.
     else
         m_problem->display(m_openTarget.problem() ? m_openTarget.problem()
                            : m_play.isOnShow()    ? m_play.ending()

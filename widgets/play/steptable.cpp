@@ -29,7 +29,7 @@ StepTable::StepTable(DebugModel &debug, QAction *debugStep, Width width)
     horizontalHeader()->moveSection(Printed, Reward);
     horizontalHeader()->moveSection(Words, Observation);
     setColumnHidden(Words, true);
-    // The narrow one has the picture above it, and the observation's tree below.
+    // The narrow table has the picture above it, and the observation's tree below.
     for (const ColumnIndex column : {Observation, Return, Time})
         setColumnHidden(column, isNarrow);
     setTones([this](int row, int /*column*/) {
@@ -58,7 +58,7 @@ StepTable::StepTable(DebugModel &debug, QAction *debugStep, Width width)
     readDirections();
     connect(&m_timeline, &Timeline::episodeReplaced, this, readDirections);
     connect(&m_timeline, &Timeline::turnShown, this, [this] {
-        // What is done to a page takes more words than its address does.
+        // A web page's actions have longer captions than its changes do.
         if (const bool isPage = looksLikeWebPage(m_timeline.shown().observation());
             m_width == Width::Full && m_timeline.shown().exists()
             && std::exchange(m_showsPages, isPage) != isPage)
@@ -133,7 +133,7 @@ void StepTable::followLiveEpisode()
         countRows();
         updateGeometries();
         scrollToBottom();
-        // So that it is the step to debug.
+        // Selecting the failed step makes it the one to debug.
         if (m_timeline.cursor() == m_timeline.turnCount() - 1)
             setCurrentIndex(model()->index(rows, 0));
     }
@@ -180,7 +180,7 @@ void StepTable::showWords(bool shows)
     if (isColumnHidden(Words) != shows)
         return;
     setColumnHidden(Words, !shows);
-    // They need the room, and the observation is in the panel above.
+    // The model's output needs the room, and the observation is in the panel above.
     setColumnHidden(Observation, shows);
     setColumnHidden(Time, shows);
 }

@@ -23,7 +23,7 @@ const std::vector<PolicyType> &policyOffers()
     return offers;
 }
 
-/// An address that is half typed is no policy yet, and counts as one.
+/// Text that names no kind of policy counts as an address that is half typed.
 const PolicyType &offerFor(const PolicySettings &draft)
 {
     const PolicyType *type = policyTypeOf(draft.text);

@@ -67,7 +67,7 @@ void CodeCommands::chooseFolder(const QString &split)
                          if (!m_studio.openTarget.target())
                              return;
                          emit announced(tr("Writing the training script…"));
-                         // Its six files must not lie loose among others.
+                         // In a folder that has other files, the script's files get a subfolder.
                          const QDir chosen(folder);
                          const bool isOwn = chosen.isEmpty() || chosen.exists("train.py");
                          m_studio.trainer.write(isOwn ? folder : chosen.filePath("training"), split);

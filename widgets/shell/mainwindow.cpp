@@ -160,7 +160,7 @@ void MainWindow::connectModes()
     connect(m_startGuard, &StartGuard::announced, m_status, &StatusBar::announce);
     connect(m_edit->editors(), &EditorArea::moved, this, &MainWindow::showPosition);
 
-    // What cannot be played yet is to be read or mended, and unsaved work is to be seen.
+    // Edit opens first if the project is untrusted or broken, or has unsaved changes.
     connect(&m_openTarget, &OpenTarget::opened, this, [this] {
         const bool needsEditor = m_openTarget.status() == OpenTarget::Status::Untrusted
                                  || m_openTarget.problems().lastError()
@@ -289,8 +289,8 @@ void MainWindow::focusMode()
         (*first)->setFocus();
 }
 
-/// Qt hands the keyboard of a control that is hidden or disabled to the next one, be that the rail, or to
-/// none.
+/// Keeps the focus in the mode. When a focused control is hidden or disabled, Qt passes the focus to the next
+/// control, which may be on the rail, or drops it.
 void MainWindow::catchFallingFocus()
 {
     // The timer is the context, since it goes before the modes do.

@@ -67,7 +67,7 @@ void QuitGuard::stopAndClose()
 {
     if (!m_studio.ship.isBusy())
         return close();
-    // Its container must go first.
+    // The job's container must be removed before the program ends.
     connect(m_studio.ship.job(), &Job::ended, this, &QuitGuard::close, Qt::QueuedConnection);
     m_studio.ship.cancel();
 }

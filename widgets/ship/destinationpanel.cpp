@@ -196,7 +196,7 @@ void DestinationPanel::showEvent(QShowEvent * /*event*/)
     loadSecrets();
 }
 
-// Not before they are on screen, since a keychain may ask to be unlocked.
+// The secrets are read only once they are on screen, since a keychain may ask to be unlocked.
 void DestinationPanel::loadSecrets()
 {
     if (m_hasSecrets || !isVisible() || !m_openTarget.project() || !goesToSpace(m_shipping.choices()))

@@ -14,7 +14,7 @@ class BoardStyleDialog : public QDialog
     Q_OBJECT
 
 public:
-    /// `values` are those of the cells on show.
+    /// `colors` has the usual colour of each cell value or layer on show.
     BoardStyleDialog(Preferences &preferences, const View &view, QMap<QString, QColor> colors,
                      QWidget *parent);
 

@@ -45,7 +45,7 @@ void DrawingView::display(const View & /*view*/)
     draw();
 }
 
-// One at a time, and then the latest, so that a held key starts no more than one browser.
+// Draws one turn at a time and then skips to the latest, so that a held key starts only one browser.
 void DrawingView::draw()
 {
     if (m_drawing.isRunning() || std::exchange(m_drawn, m_wanted) == m_wanted)

@@ -79,7 +79,7 @@ void Page::revealSelectedTurn(int scrolled)
     }
     if (selected.isNull())
         return;
-    // As little as shows the selected turn, or its start if it is too high.
+    // Scrolls just enough to show the selected turn, or its start if the turn is taller than the page.
     const int height = viewport()->height();
     verticalScrollBar()->setValue(
         std::min(qRound(selected.top()), std::max(scrolled, qRound(selected.bottom()) - height)));
@@ -129,7 +129,7 @@ void Page::mouseReleaseEvent(QMouseEvent *event)
 
 QVariant Page::loadResource(int /*type*/, const QUrl & /*name*/)
 {
-    // Not nothing, or Qt would go on to try the file itself.
+    // Given an empty result, Qt would try to load the file itself.
     QImage blank(1, 1, QImage::Format_ARGB32);
     blank.fill(Qt::transparent);
     return blank;

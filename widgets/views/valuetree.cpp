@@ -68,7 +68,7 @@ void ValueTree::setValues(SharedJson current, SharedJson previous)
     const int scrolled = verticalScrollBar()->value();
     m_model->setValues(std::move(current), std::move(previous));
     reopen({});
-    // These are not the user's choice, so they are not kept.
+    // Rows that open to reveal a change are not remembered as opened by the user.
     const QSet<QString> chosen = m_openPaths;
     const QModelIndex change = m_revealsChanges ? openChanges({}) : QModelIndex();
     m_openPaths = chosen;

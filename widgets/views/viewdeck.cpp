@@ -83,7 +83,7 @@ void ViewDeck::refresh()
     const Turn &turn = m_timeline.shown();
     m_menu->setEnabled(turn.exists());
     if (!turn.exists()) {
-        // Between two episodes nothing need flicker.
+        // The last view stays until the next turn is read, so that nothing flickers.
         if (m_timeline.turnCount() > 0 && m_timeline.shownIndex() < 0)
             return;
         m_views.clear();
