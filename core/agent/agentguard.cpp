@@ -115,7 +115,8 @@ Result<QString> AgentGuard::admitRun(const QString &named) const
 
 Result<QString> AgentGuard::admitPolicy(const QString &text) const
 {
-    const PolicySettings policy{.text = text};
+    // A run trims its policy, so " program:…" is a program too.
+    const PolicySettings policy{.text = text.trimmed()};
     if (policy.isModel())
         ES_RETURN_IF_FAILED(require(Allowance::Models, "Calling a model"));
     if (policy.kind() == PolicySettings::Kind::Program)
@@ -124,7 +125,7 @@ Result<QString> AgentGuard::admitPolicy(const QString &text) const
         return admitPath(policy.argument()).map([](const QString &path) {
             return QString("recorded:" + path);
         });
-    return text;
+    return policy.text;
 }
 
 } // namespace es

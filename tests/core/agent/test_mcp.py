@@ -130,6 +130,7 @@ def test_an_agent_stays_in_its_folder_and_within_what_was_allowed(tmp_path, serv
         ("reset", {"target": "docker:some-image"}, "--allow remote"),
         ("reset", {"target": "gym:CartPole-v1"}, "not a project"),
         ("eval", {"policy": "program:touch ran"}, "--allow programs"),
+        ("eval", {"policy": " program:touch ran"}, "--allow programs"),
         ("eval", {"policy": "openai/some-model"}, "--allow models"),
         ("eval", {"policy": url}, "--allow models"),
         ("reset", {"target": "keyed"}, "--allow secrets"),
