@@ -71,6 +71,9 @@ Task<> AgentPlay::restart(TargetSpec spec)
         connect(m_target.get(), &RunningTarget::problemFound, this,
                 [this](const Problem &problem) { m_problems.push_back(problemAsJson(problem)); });
     }
+    // A target that is kept knows only the secrets of the reset that created it.
+    for (const QString &name : spec.options.secretAnswers.keys(true))
+        m_target->secrets()->set(name, spec.options.variables.value(name).toStdString());
     ES_TRY(setUpRun(spec.target, RunPurpose::Sampling, spec.options, *m_target->secrets()));
     if (const std::shared_ptr<PrivateCopy> &earlier = m_target->spec().options.copy) {
         earlier->outdate();

@@ -115,7 +115,8 @@ def test_an_agent_stays_in_its_folder_and_within_what_was_allowed(tmp_path, serv
     succeeded(envctl("eval", outside, "--policy", "random", "-n", 1, "--name", "theirs"))
     inside = new_project(tmp_path / "inside", "grid")
     (inside / "link").symlink_to(outside)
-    keyed = project_of(inside / "keyed", acting_app('said = os.environ.get("JUDGE_API_KEY")'))
+    body = 'said = os.environ.get("SHELF") or os.environ.get("JUDGE_API_KEY")'
+    keyed = project_of(inside / "keyed", acting_app(body))
     url = server("grid_world")
     refused = [
         ("reset", {"target": str(outside)}, "is outside"),
@@ -148,10 +149,13 @@ def test_an_agent_stays_in_its_folder_and_within_what_was_allowed(tmp_path, serv
         assert (await call("reset", target=url))["step"] == 0
         await call("reset", target=str(keyed), secret=["JUDGE_API_KEY"])
         assert (await call("step", action={}))["observation"]["said"] == "<secret:JUDGE_API_KEY>"
+        await call("reset", target=str(keyed), secret=["JUDGE_API_KEY", "SHELF"])
+        assert (await call("step", action={}))["observation"]["said"] == "<secret:SHELF>"
 
     key = {"JUDGE_API_KEY": "a-long-and-secret-value"}
     as_agent(inside, work, **key)
-    as_agent(inside, allowed, "--allow=remote", "--allow=secrets", "--allow=publishing", **key)
+    flags = ("--allow=remote", "--allow=secrets", "--allow=publishing")
+    as_agent(inside, allowed, *flags, **key, SHELF="another-long-and-private-value")
     assert not (inside / "ran").exists()
 
 
