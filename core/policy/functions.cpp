@@ -85,18 +85,23 @@ std::size_t endOfObject(std::string_view text, std::size_t start)
 
 std::vector<Json> objectsInText(std::string_view text)
 {
-    constexpr int mostAttempts = 200;
+    // Each failure may have read the rest of the text.
+    constexpr int mostFailures = 200;
     std::vector<Json> objects;
-    std::size_t start = 0;
-    for (int attempt = 0; attempt < mostAttempts; ++attempt) {
-        start = text.find('{', start);
-        if (start == std::string_view::npos)
-            break;
+    int failures = 0;
+    for (std::size_t start = text.find('{'); start < text.size() && failures < mostFailures;
+         start = text.find('{', start + 1)) {
+        // LaTeX and code have many braces that begin no object, and those must not count as failures.
+        const std::size_t next = text.find_first_not_of(" \t\r\n", start + 1);
+        if (next == std::string_view::npos || (text[next] != '"' && text[next] != '}'))
+            continue;
         const std::size_t end = endOfObject(text, start);
-        Result<Json> object = parseJson(text.substr(start, end == 0 ? 0 : end - start));
-        start = object ? end : start + 1;
-        if (object)
+        if (Result<Json> object = parseJson(text.substr(start, end == 0 ? 0 : end - start))) {
             objects.push_back(std::move(*object));
+            start = end - 1;
+        } else {
+            ++failures;
+        }
     }
     return objects;
 }

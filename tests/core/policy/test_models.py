@@ -71,6 +71,7 @@ def test_the_prompt_can_be_replaced(models, tmp_path):
         '<think>{"action": "UP"}?</think>{"action": "DOWN"} :}',
         '<tool_call>{"name": "act", "arguments": {"action": "DOWN"}}</tool_call>',
         'Not {"action": "UP"} but { rather {"action": "DOWN"}',
+        pytest.param('{"action": "UP"}? ' + r"\frac{1}{2} " * 150 + '{"action": "DOWN"}', id="LaTeX"),
     ],
 )
 def test_json_in_text_is_an_action_too(models, text):
