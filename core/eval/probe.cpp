@@ -107,8 +107,9 @@ Task<> Probe::chooseTasks()
                 argument.first);
     }
     m_settings.setTasks(std::move(tasks));
-    if (set.selection())
-        m_findings.warnings += set.selection()->warnings;
+    // A warning may quote the environment's error, and that may quote the reset's arguments.
+    for (const QString &warning : set.selection().value_or(TaskSelection()).warnings)
+        m_findings.warnings << m_secrets.scrubbed(warning);
     co_return {};
 }
 

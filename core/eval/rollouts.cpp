@@ -37,8 +37,9 @@ Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &
         if (hasMember(turn.note, "system"))
             extra["system_prompt"] = turn.note["system"];
         isText = isText || member(turn.note, "as_text") == true;
-        const Json &error = functions.areTools() ? member(turn.observation(), "error") : Json();
-        const Json result{{"data", view.of(*turn.result, false)["observation"]},
+        const Json shown = view.of(*turn.result, false)["observation"];
+        const Json error = functions.areTools() ? member(shown, "error") : Json();
+        const Json result{{"data", shown},
                           {"done", turn.done()},
                           {"metadata", {{"reward", turn.reward() ? Json(*turn.reward()) : Json()}}},
                           {"error", error.is_object() ? member(error, "message") : error}};

@@ -428,7 +428,8 @@ class Episode:
             return text_of(agent_view(reply, SECRET_FIELDS, self.shows_rewards))
         result = reply["observation"].get("result")
         if error := reply["observation"].get("error"):
-            return self.unusable(f"The call failed: {text_of(error)}")
+            shown = agent_view({"observation": error}, SECRET_FIELDS, False)["observation"]
+            return self.unusable(f"The call failed: {text_of(shown)}")
         if isinstance(result, dict) and isinstance(result.get("content"), list):
             result = "\n".join(part.get("text", f"[{part.get('type')}]") for part in result["content"])
         self.answer = text_of(result)

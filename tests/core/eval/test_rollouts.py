@@ -188,6 +188,21 @@ def test_a_bug_in_the_grader_is_not_the_policys_failure(quiz, run, tmp_path, fil
     assert not error or error in broken.column("error")[0]
 
 
+def test_a_collection_stores_no_secret_that_an_error_quotes(quiz, tmp_path):
+    copy = shutil.copytree(quiz, tmp_path / quiz.name)
+    replace_in(copy / "openenv.yaml", "  workers: auto", "  workers: auto\n  secret: [answer]")
+    source = copy / "server/my_game_env_environment.py"
+    replace_in(source, "return self._answer(calculated(expression))", 'raise ValueError(f"Row {self._task}")')
+    refusal = 'if index == 2: raise ValueError(_["api_key"])\n        '
+    replace_in(source, "tasks = self._tasks_of(split or", refusal + "tasks = self._tasks_of(split or")
+    flags = ["--task", "t01", "--reset", '{"api_key": "a-long-and-secret-value"}', "-o", tmp_path / "out"]
+    succeeded(envctl("collect", copy, "--policy", scripted(tmp_path, quiz, SOLVED), *flags))
+    (rollout,) = json_lines(tmp_path / "out/results.jsonl")
+    assert "'answer': ...}" in rollout["tool_trace"][0]["result"]["error"]
+    (header,) = (path.read_text() for path in (tmp_path / "out").glob(".envstudio-run-*"))
+    assert ("refuses the task t03" in header, "a-long-and-secret-value" in header) == (True, False)
+
+
 def test_a_regrade_under_a_broken_grader_gives_no_verdict(quiz, run, tmp_path):
     copy = shutil.copytree(quiz, tmp_path / quiz.name)
     replace_in(copy / "server" / "rubrics.py", "action.references", "action.refs")

@@ -1,5 +1,6 @@
 """The task that envctl writes, and the driver's parameters, without a run of Inspect."""
 
+import asyncio
 import json
 import re
 import runpy
@@ -115,6 +116,17 @@ GUESS = action("guess", number={"type": "integer"})
 )
 def test_an_answer_in_text_is_read_and_never_guessed_at(written, actions, text, expected):
     assert written["read_action"](text, actions) == expected
+
+
+def test_a_tools_error_shows_no_secret_field(written, monkeypatch):
+    async def failing(kind, data):
+        return {"observation": {"error": {"message": "Bad row {'solution': 42}"}}}
+
+    episode = written["Episode"](None, {"properties": {"type": {"default": "call_tool"}}})
+    episode.ask = failing
+    monkeypatch.setitem(episode.act.__globals__, "SECRET_FIELDS", ["solution"])
+    told = asyncio.run(episode.act([SAY], "say", {"text": "hi"}))
+    assert told == """The call failed: {"message": "Bad row {'solution': ...}"}"""
 
 
 def test_retries_and_waits_are_bounded_unless_asked_otherwise(eval_arguments):
