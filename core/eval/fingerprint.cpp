@@ -13,21 +13,6 @@ namespace es {
 
 namespace {
 
-QString markOf(const QString &path)
-{
-    QFile file(path);
-    if (!file.open(QIODevice::ReadOnly))
-        return {};
-    // Weights may be gigabytes, and training leaves little of them as it was.
-    if (file.size() > limits::mebibyte)
-        return shortHash(QByteArray::number(file.size()) + file.read(limits::mebibyte));
-    // Line ends and a byte order mark are no change. Other files are marked by a reading that keeps every
-    // byte.
-    const QByteArray bytes = file.readAll();
-    return shortHash(
-        decodeText(bytes, path).value_or(withPlainLineEnds(QString::fromLatin1(bytes))).toUtf8());
-}
-
 /// Never empty, so that a file which appears or goes is a change. SQLite may hold rows in a second file.
 QString dataMarkOf(const QString &path)
 {
@@ -46,6 +31,19 @@ QString dataMarkOf(const QString &path)
             marks += file.readAll();
     }
     return shortHash(marks);
+}
+
+QString markOf(const QString &path)
+{
+    QFile file(path);
+    if (!file.open(QIODevice::ReadOnly))
+        return {};
+    if (file.size() > limits::mebibyte)
+        return dataMarkOf(path);
+    // Line ends and a byte order mark do not count as a change. A file that is not text is read as Latin-1.
+    const QByteArray bytes = file.readAll();
+    return shortHash(
+        decodeText(bytes, path).value_or(withPlainLineEnds(QString::fromLatin1(bytes))).toUtf8());
 }
 
 void addFilesIn(const QDir &folder, QStringList &files)

@@ -101,9 +101,13 @@ def test_a_comparison_names_the_data_that_has_changed(game):
     )
 
 
-def test_a_change_of_a_module_that_the_policy_imports_is_refused(tmp_path):
+def test_a_change_of_the_policys_weights_or_of_a_module_that_it_imports_is_refused(tmp_path):
     write_files(tmp_path, {"brain/__init__.py": "from . import moves", "brain/moves.py": "BEST = 'UP'"})
     policy = program(tmp_path, 'import brain\nanswer({"action": brain.moves.BEST})')
-    run = evaluate("grid_world", "--policy", policy, "-n", 1, "--max-steps", 1)
+    weights = tmp_path / "weights.pt"
+    weights.write_bytes(bytes(2 << 20) + b"1")
+    run = evaluate("grid_world", "--policy", f"{policy} '{weights}'", "-n", 1, "--max-steps", 1)
+    weights.write_bytes(bytes(2 << 20) + b"2")
+    assert "weights.pt has changed" in envctl("eval", "--resume", run.folder, "-n", 2).stderr
     write_files(tmp_path, {"brain/moves.py": "BEST = 'DOWN'"})
     assert "moves.py has changed" in envctl("eval", "--resume", run.folder, "-n", 2).stderr
