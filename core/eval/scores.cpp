@@ -110,6 +110,7 @@ Scores Scores::of(const EvalRun &run)
     if (scores.distinct == 1) {
         scores.meanReturn = {scores.meanReturn.value};
         scores.success = {scores.success.value};
+        scores.tasks.passAtK = {scores.tasks.passAtK.value};
     }
     return scores;
 }

@@ -115,13 +115,14 @@ def test_on_a_level_success_is_the_goal_whatever_it_pays(tmp_path, policy, rate)
 
 def test_copies_of_one_episode_get_no_interval(tmp_path):
     incidental = '"episode_id": os.urandom(8).hex(), "at": time.strftime("%F %T")'
-    for count, has_interval in ((1, False), (3, True)):
+    for count, rollouts, has_interval in ((1, 1, False), (1, 2, False), (3, 1, True)):
         app = seeded_app(
             'reply["reward"] = 1', f'{{"observation": {{{incidental}, "task": app.seed % {count}}}}}'
         )
-        scores = evaluate(project_of(tmp_path / "game", app), *FIXED, "-n", 50).scores
+        scores = evaluate(project_of(tmp_path / "game", app), *FIXED, "-n", 25, "--rollouts", rollouts).scores
         assert (scores["distinct"], scores["mean_return"]) == (count, 1)
-        assert [scores[name] is not None for name in ("ci95_low", "success_ci95_low")] == [has_interval] * 2
+        lows = ("ci95_low", "success_ci95_low", "pass_at_k_ci95_low")
+        assert [scores[name] is not None for name in lows] == [has_interval] * 3
 
 
 @pytest.mark.parametrize("number", [2**64 + 1, -(2**63) - 1, 7**500])
