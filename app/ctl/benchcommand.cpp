@@ -14,7 +14,7 @@ QString benchRow(const QStringList &cells)
     return row;
 }
 
-/// With three digits that mean something.
+/// Shows about three significant digits.
 QString benchNumber(double value)
 {
     return QLocale(QLocale::English)

@@ -30,7 +30,7 @@ struct PlayRequest : TargetSpec
     QString testPath;
 };
 
-/// Before anything is played, so that no step is taken that cannot be kept.
+/// Runs before anything is played, so that no step is taken that cannot be kept.
 Result<> checkRecordable(const QString &path)
 {
     const QFileInfo file(path);
@@ -126,7 +126,7 @@ private:
         return episode;
     }
 
-    /// Servers ignore these, so a misspelt one would otherwise go unnoticed.
+    /// Servers ignore unknown arguments, so a misspelt one would otherwise go unnoticed.
     void warnOfWhatIsIgnored(const Description &description) const
     {
         for (const QString &sentence : unknownResetArguments(description, m_request.reset.data))

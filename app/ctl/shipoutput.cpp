@@ -92,7 +92,7 @@ void followShipping(const ShipJob &job)
             for (std::size_t index = 0; index < shown.size(); ++index) {
                 const ShipStage &stage = job.stages()[index];
                 printStage(static_cast<ShipStage::Id>(index), stage, std::exchange(shown[index], stage));
-                // Those after it have not had their turn.
+                // The later stages have not started.
                 if (stage.status != ShipStage::Status::Done && stage.status != ShipStage::Status::Skipped)
                     break;
             }

@@ -41,7 +41,7 @@ void printReport(const CheckReport &report, const ValidateFlags &flags)
 {
     using enum CheckResult::Status;
     const QStringList labels{"FAIL", "WARN", "note", "pass", "skip"};
-    // Many are skipped for one reason.
+    // Checks that are skipped for the same reason share a line.
     QMap<QString, QStringList> skipped;
     for (const CheckResult::Status status : {Passed, Skipped, Noted, Warned, Failed}) {
         for (const CheckResult &result : report.results) {

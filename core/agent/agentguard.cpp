@@ -91,7 +91,7 @@ Result<> AgentGuard::admitKeysOf(const Project &project) const
         if (!answers.contains(need.name))
             keys << need.name;
     }
-    // To run without it would not do, since a grader that lacks its key may score 0 in silence.
+    // The project is not run without its keys, since a grader that lacks one may silently score 0.
     return keys.isEmpty()
                ? Result<>()
                : require(Allowance::Secrets,

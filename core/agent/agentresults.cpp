@@ -15,7 +15,7 @@ Json printedJson(const QStringList &output)
     return parseJson(output.join('\n')).value_or(Json());
 }
 
-/// The command tolerates some, but an agent takes `ok` at its word.
+/// The command tolerates some failed episodes, but an agent takes `ok` at its word.
 Json failedByErrors(Json result)
 {
     if (const Json &errors = valueAt(result, "/scores/errors"); errors.is_number() && errors > 0)

@@ -11,7 +11,7 @@ struct AgentTool
     Json describe() const;
     /// Turns a call's arguments into the values of the fields.
     Result<FieldValues> read(Json arguments) const;
-    /// The arguments of the envctl command that does it.
+    /// The arguments of the envctl command that carries out the call.
     QStringList commandFor(const FieldValues &given) const;
 
     std::string name;

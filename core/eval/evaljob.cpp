@@ -97,11 +97,11 @@ Task<> EvalJob::play(std::stop_token stop)
 
 bool EvalJob::restartAfter(const Error &error)
 {
-    // Started from other files, it would be another environment.
+    // A restart after a change of its sources would give a different environment.
     if (!m_target.canRestart() || !m_run || m_isRestarting->exchange(true)
         || !changedFiles(m_run->header().sources, ProjectFiles(m_plan.target).sourceMarks()).isEmpty())
         return false;
-    logRemark(error.summary() + " It is started again.");
+    logRemark(error.summary() + " The environment is started again.");
     m_target.start();
     return true;
 }
@@ -147,7 +147,7 @@ QString EvalJob::progressText() const
 
 void EvalJob::saveHeader() const
 {
-    // If this fails, so will the one at the end, which is reported.
+    // If this write fails, so will the one in saveScores(), which reports the error.
     std::ignore = m_run->header().write(m_run->folder());
 }
 

@@ -25,7 +25,7 @@ Result<QString> writeRollouts(const EvalRun &run, const ExportJob::Request &requ
     ES_RETURN_IF_FAILED(writer->finish());
     const QString backup = writer->backupPath().section('/', -1);
     return writer->tally().summary()
-           + (backup.isEmpty() ? "" : compose(" The earlier ones are now %1.", backup));
+           + (backup.isEmpty() ? "" : compose(" The earlier rollouts are now in %1.", backup));
 }
 
 } // namespace

@@ -60,7 +60,7 @@ void addFilesIn(const QDir &folder, QStringList &files)
     }
 }
 
-/// By path. An Inspect task is no part of the environment.
+/// Maps each source file to its text. An Inspect task is not part of the environment, and is left out.
 QMap<QString, QString> sourcesAmong(const QStringList &files)
 {
     QMap<QString, QString> sources;
@@ -111,7 +111,7 @@ void addImports(const QString &path, const QDir &folder, FileMarks &marks)
     }
 }
 
-/// Those that change how a browser environment in this process plays.
+/// The variables that change how a browser environment in this process plays.
 Variables browserVariablesOf(const Target &target)
 {
     const std::optional<Project> project = target.readProject();
@@ -125,7 +125,7 @@ Variables browserVariablesOf(const Target &target)
     return variables;
 }
 
-/// Its rules, whatever its comments, symbols and layout.
+/// Describes a level's rules, whatever its comments, symbols and layout.
 QString levelMark(const grid::Level &level)
 {
     QStringList parts{compose("%1 %2 %3 %4 %5", level.columns, level.stepReward, level.edgeReward, level.slip,
@@ -179,7 +179,7 @@ QString fingerprintOf(const Target &target, const RunHeader &header, const Varia
     if (const std::optional<grid::Level> rules = levelIn(header.level))
         return shortHash(levelMark(*rules).toUtf8());
     const Description &description = header.environment.description;
-    // The launcher reads that one from the source, which has marks of its own.
+    // The launcher derives the reset's schema from the source, which has marks of its own.
     Json schemas = description.schemas;
     if (const std::optional<Project> project = target.readProject();
         project && project->kind == Project::Kind::Python && !description.isPlain() && schemas.is_object())
@@ -240,7 +240,7 @@ FileMarks ProjectFiles::inputMarks(const Variables &variables, const QStringList
     FileMarks marks;
     for (const QString &path : std::as_const(paths))
         marks.insert(path, dataMarkOf(m_root.filePath(path)));
-    // Those in `variables` are in the fingerprint, and the project gets no other credential.
+    // The names in `variables` are in the fingerprint, and the project gets no other credential.
     const QProcessEnvironment inherited = inheritedVariables(InheritedCredentials::None);
     for (const QString &name : inherited.keys()) {
         if ((names.contains(name) || m_project->variables.contains(name)) && !variables.contains(name)
@@ -279,7 +279,7 @@ bool InputFiles::addTo(RunHeader &header)
 
 FileMarks policyMarksOf(const PolicySettings &policy)
 {
-    // Not any file that it names, since it may write a log.
+    // Other files that the command names do not count, since one may be its log.
     static const QRegularExpression codeOrWeights(
         R"(\.(py|sh|js|mjs|rb|pl|lua|jl|r|pt|pth|ckpt|safetensors|gguf|onnx|pkl|npz|zip)\z)",
         QRegularExpression::CaseInsensitiveOption);
@@ -367,7 +367,7 @@ Result<> requireSameExperiment(const RunHeader &earlier, const RunHeader &later)
         return {};
     return fail(
         ErrorCode::Mismatch, change,
-        "The run's episodes would not belong together. Undo that, give the same variables, or start a "
+        "The run's episodes would not belong together. Undo the change, give the same variables, or start a "
         "new run.");
 }
 

@@ -13,7 +13,7 @@ constexpr std::array endNames{"done", "cut_off", "stopped", "error", "abandoned"
 constexpr std::array signalNames{"", "goal", "flag", "unsound_flag"};
 constexpr std::array gapNames{"", "null", "nan"};
 
-/// The first value for a name that is not among them.
+/// An unknown name gives the enum's first value.
 template<typename Enum>
 Enum valueNamed(const auto &names, std::string_view name)
 {

@@ -21,7 +21,7 @@ struct RegradeReport
 
     static RegradeReport of(const EvalRun &original, const EvalRun &regraded);
 
-    /// "37 of 1920 episodes changed their return. 30 went from solved to not solved."
+    /// "Regraded 1920 episodes, and 37 changed. 30 went from solved to not solved."
     QString summary() const;
 
     qint64 episodes = 0;

@@ -47,7 +47,8 @@ Result<QMap<QString, QString>> readPushed(const QString &folder)
     return pushed;
 }
 
-/// Also after a push that failed, since a commit may arrive although it is never confirmed.
+/// Records what was sent. This is also needed after a failed push, since a commit may arrive although it is
+/// never confirmed.
 Result<> notePush(const RolloutPush &push)
 {
     Json digests = Json::object();
@@ -107,7 +108,7 @@ Task<PushedDataset> pushRollouts(HubClient *hub, RolloutPush push,
     }
     // The rollouts are on the Hub whether or not the note can be written.
     std::ignore = notePush(push);
-    // A job would say no more of a cancel, and the user must learn whether the commit may have arrived.
+    // A cancelled job would drop any other error, whose message says whether the commit may have arrived.
     if (!outcome && hub->stopToken().stop_requested())
         outcome.error().code = ErrorCode::Cancelled;
     co_return outcome;

@@ -18,7 +18,8 @@ namespace {
 constexpr const char *otherFolderHint =
     "Choose another folder or id prefix, or start from scratch with --no-resume.";
 
-/// Without its id. As OpenEnv has it, the reward is the last one that was given, and not their sum.
+/// A line of results.jsonl, without its id. As in OpenEnv, the reward is the last one that was given, and not
+/// their sum.
 Json rolloutOf(const Episode &episode, const Outcome &outcome, const RunHeader &header,
                const Functions &functions, const Json &lastNote)
 {
@@ -126,7 +127,8 @@ Result<> RolloutWriter::readMetadata()
     m_metadata = parseJson(readText(path).value_or(QString())).value_or(nullptr);
     if (hasMember(m_metadata, "env") && hasMember(m_metadata, "provider"))
         return {};
-    return fail(ErrorCode::Usage, "This file does not describe rollouts, and theirs would replace it.",
+    return fail(ErrorCode::Usage,
+                "This file does not describe rollouts, and their metadata would replace it.",
                 "Move it away, or choose another folder.", path);
 }
 

@@ -16,7 +16,7 @@ namespace es {
 
 namespace {
 
-/// So that lines can be added to it, however it was saved and wherever it was cut off.
+/// Rewrites the file so that lines can be appended, however it was saved and wherever it was cut off.
 Result<> normaliseLines(const QString &path)
 {
     Journal lines;
@@ -95,7 +95,7 @@ Result<> RunEngine::begin(const Probe::Findings &findings)
         return fail(ErrorCode::Io, compose("The run cannot be saved: %1.", m_outcomes.errorString()), {},
                     m_outcomes.fileName());
 
-    // Those that failed before come last, so that they cannot stop the run again before the others are
+    // Episodes that failed before come last, so that they cannot stop the run again before the others are
     // played.
     for (const bool isRetry : {true, false}) {
         for (auto episode = static_cast<int>(m_header.settings.episodes); episode-- > 0;) {
@@ -225,8 +225,8 @@ void RunEngine::startWorkers(qint64 most)
     qint64 room = environment && environment->maxSessions > 0 ? environment->maxSessions : most;
     if (m_header.environment.description.isPlain() && most > 1) {
         room = 1;
-        m_listener.logged(
-            "A plain HTTP server may hold one episode for all its clients, so they are played in turn.");
+        m_listener.logged("A plain HTTP server may hold one episode for all its clients, so episodes are "
+                          "played one at a time.");
     }
     m_busyWorkers = std::clamp<qint64>(std::ssize(m_toPlay), 1, std::min(room, most));
     m_workers.clear();

@@ -67,7 +67,8 @@ Result<RunHeader> runHeaderFrom(const Json &json)
         .version = config->harnessVersion,
         .scores = member(json, "scores")};
     header.settings.policy.folder = text("working_folder");
-    // Without this member, the usual rule was stored though nobody chose it, and a model saw the rewards.
+    // In a file without "rewards", the default rule is not a choice of the user's, and a model was shown the
+    // rewards.
     if (!hasMember(json, "rewards")) {
         if (header.settings.success == SuccessRule())
             header.settings.success.reset();
@@ -90,7 +91,7 @@ QString RunHeader::newFolder(const QString &library, const QString &title)
     const QString stem =
         compose("%1/%2-%3", library, QDateTime::currentDateTime().toString("yyyyMMdd-HHmmss"),
                 title.left(40).replace(unfit, "_"));
-    // Made here, or two runs that start within a second would both choose it.
+    // The folder is created here, or two runs that start within a second would choose the same name.
     QDir().mkpath(library);
     QString folder = stem;
     for (int number = 2; !QDir().mkdir(folder) && QFileInfo::exists(folder); ++number)

@@ -18,7 +18,7 @@ struct Bounds
     double most = 1e15;
 };
 
-/// Each parameter once, for reading and writing. The third argument says whether it applies to the policy.
+/// Lists each parameter once, for reading and writing. The third argument of `visit` says whether it applies.
 void forEachParameter(auto &settings, QString &successBasis, double &successThreshold, const auto &visit)
 {
     using Kind = PolicySettings::Kind;
@@ -163,7 +163,7 @@ Result<RunSettings> RunSettings::fromParameters(const Json &parameters)
 Json RunSettings::withRecordedReset(Json parameters, const QString &folder)
 {
     const PolicySettings policy{.text = textOf(member(parameters, "policy")).trimmed(), .folder = folder};
-    // A pipe can be read only once, and that is for the policy.
+    // A pipe can be read only once, so it is left for the policy to read.
     if (policy.kind() != PolicySettings::Kind::Recorded || !QFileInfo(Recording::pathOf(policy)).isFile())
         return parameters;
     Json reset = Recording::read(policy).map(&Recording::resetArguments).value_or(nullptr);

@@ -49,12 +49,12 @@ Result<> requireSameTasks(const TaskRefs &earlier, const TaskRefs &later)
     if (changed == earlier.end())
         return {};
     return fail(ErrorCode::Mismatch, compose("The task %1 has changed, or has moved.", changed->id),
-                "The run's episodes would not belong together. Undo that, or start a new run.");
+                "The run's episodes would not belong together. Undo the change, or start a new run.");
 }
 
 Result<> followTasks(TaskRefs &stored, const TaskRefs &listed)
 {
-    // What tells a task, the surest first. Where a key is empty or shared, it tells nothing.
+    // The keys that identify a task, the most reliable first. An empty or shared key is not used.
     const auto keysOf = [](const TaskRef &task) {
         const std::string field = idFieldOf(task.task);
         const QString content = jsonText(task.task);

@@ -94,7 +94,7 @@ Task<> SpeedJob::runRound(int sessions)
     co_return fail(ErrorCode::Failed,
                    (lost > 0 ? counted(lost, "session") + " ended early. " : QString("No step succeeded. "))
                        + cause.message,
-                   lost > 0 ? cause.hint : "Give an action that it takes, with --action.");
+                   lost > 0 ? cause.hint : "Give an action that the environment accepts, with --action.");
 }
 
 } // namespace es

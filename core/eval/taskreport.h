@@ -11,7 +11,7 @@ namespace es {
 QString groupText(TaskScore::Group group);
 /// "41% of the tasks give a learning signal." Empty if the run cannot tell.
 QString signalText(const TaskScores &tasks);
-/// "46 never solved, 96 always solved, 98 give a signal".
+/// "46 never solved, 98 with a signal, 96 always solved".
 QString groupsText(const TaskScores &tasks);
 
 /// The headings of breakdownCells(), after that of the field.

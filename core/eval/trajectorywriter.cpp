@@ -63,7 +63,7 @@ private:
 
     int placeOf(const Json &action)
     {
-        // Where there are more than these, few would be found again.
+        // An episode with more distinct actions than this seldom repeats one.
         constexpr std::size_t mostSearched = 16;
         for (std::size_t place = 0; place < std::min(m_actions.size(), mostSearched); ++place) {
             if (m_actions[place] == action)
@@ -113,7 +113,7 @@ public:
     void reset(qint64 episode, const Json &arguments, const Callback<> &done) override
     {
         m_path = EvalRun::episodePath(m_folder, episode);
-        // What a run that was stopped has left of it.
+        // A run that was stopped may have left part of this episode.
         QFile::remove(m_path);
         const TaskRef *task = m_header.settings.listedTaskOf(episode);
         play({Request::Kind::Reset, arguments, m_header.settings.query},

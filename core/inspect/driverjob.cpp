@@ -10,9 +10,6 @@
 #include <QRegularExpression>
 
 namespace es {
-namespace {
-
-} // namespace
 
 DriverJob::DriverJob(Json request, QString python, const QProcessEnvironment &variables, QObject *parent)
     : Job(parent), m_request(std::move(request)), m_python(std::move(python)), m_variables(variables)
@@ -63,7 +60,7 @@ Task<ProcessExit> DriverJob::drive()
     ES_TRY_VALUE(const QString program, unpackProgram("inspect"));
     Command command{
         m_python.isEmpty() ? inspectpython::plan().python() : m_python, {program, requestPath}, m_variables};
-    // Inspect calls the model, with the key of whichever provider that has.
+    // Inspect calls the model, and may need the key of any provider.
     command.credentials = InheritedCredentials::All;
     command.variables.insert("PYTHONUNBUFFERED", "1");
     command.variables.insert("NO_COLOR", "1");

@@ -107,7 +107,7 @@ InspectLog::Sample readLoggedSample(const Json &logged)
     return sample;
 }
 
-/// For each thing the first of its names that no other has, and failing that the last with a number.
+/// Picks from each list the first name that no other list has, or else its last name with a number.
 QStringList distinctNames(const QList<QStringList> &things)
 {
     QMap<QString, int> uses;

@@ -46,7 +46,7 @@ Result<> checkParameterKinds(const Json &parameters)
     return {};
 }
 
-/// Inspect writes these into its log, and we print them in the result.
+/// Inspect writes its parameters into its log, and we print them in the result.
 Result<> refuseKeysIn(const Json &parameters)
 {
     for (const char *key : {"model_args", "task_args", "extra_headers", "model_roles"}) {
@@ -69,7 +69,7 @@ Json takeParameter(Json &parameters, const char *key)
     return value;
 }
 
-/// Gives the names that both harnesses share Inspect's spelling.
+/// Renames the parameters that both harnesses share to Inspect's names.
 Result<> translateShared(Json &parameters)
 {
     if (const Json parallel = takeParameter(parameters, "parallel"); !parallel.is_null())
@@ -99,7 +99,7 @@ Result<QString> requireFile(const QString &path, const char *what)
     return fail(ErrorCode::NotFound, compose("There is no such %1.", what), {}, absolute);
 }
 
-/// With the file's absolute path. A registered name or a folder is left to Inspect.
+/// Makes the path of a task's file absolute. A registered name or a folder is left to Inspect.
 Result<QString> locateTask(const QString &task)
 {
     const qsizetype at = task.lastIndexOf(".py@");
@@ -114,16 +114,16 @@ Result<QString> locateTask(const QString &task)
 
 Result<InspectPlan> InspectPlan::make(const EvalConfig &config, const QString &target, TargetSpec spec)
 {
-    InspectPlan request;
-    request.spec = std::move(spec);
-    Json &parameters = request.parameters = config.parameters;
+    InspectPlan plan;
+    plan.spec = std::move(spec);
+    Json &parameters = plan.parameters = config.parameters;
     ES_RETURN_IF_FAILED(checkParameterKinds(parameters));
     ES_RETURN_IF_FAILED(translateShared(parameters));
     ES_RETURN_IF_FAILED(refuseKeysIn(parameters));
     if (hasMember(parameters, "reset"))
-        parameters["reset"] = request.spec.secrets.conceal(parameters["reset"]);
+        parameters["reset"] = plan.spec.secrets.conceal(parameters["reset"]);
 
-    const QStringList names = namesOf(request.spec.builtIns);
+    const QStringList names = namesOf(plan.spec.builtIns);
     QString task = textOf(takeParameter(parameters, "task"));
     QString played = textOf(takeParameter(parameters, "target"));
     if (task.isEmpty() && !config.dataset.isEmpty()) {
@@ -136,14 +136,14 @@ Result<InspectPlan> InspectPlan::make(const EvalConfig &config, const QString &t
                     "Name a TARGET, or give --task FILE.py@NAME.");
     if (!played.isEmpty()) {
         ES_ASSIGN_OR_RETURN(const Target parsed, Target::parse(played, names));
-        request.target = request.spec.target = parsed;
+        plan.target = plan.spec.target = parsed;
     }
     if (member(parameters, "rows").is_string()) {
         ES_ASSIGN_OR_RETURN(const QString rows, requireFile(textOf(parameters["rows"]), "dataset file"));
         parameters["rows"] = rows.toStdString();
     }
-    ES_ASSIGN_OR_RETURN(request.task, locateTask(task));
-    return request;
+    ES_ASSIGN_OR_RETURN(plan.task, locateTask(task));
+    return plan;
 }
 
 QString InspectPlan::sizeText() const

@@ -11,7 +11,7 @@
 namespace es {
 namespace {
 
-/// A JSON text is a Python one too, whatever it holds.
+/// Writes a value as Python source. Every JSON string is also a Python string literal.
 QString asPython(const Json &value)
 {
     if (value.is_null())

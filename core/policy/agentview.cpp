@@ -10,7 +10,7 @@ namespace {
 
 using PathTest = std::function<bool(const QString &)>;
 
-/// Takes out the members whose dotted path fails, also from JSON inside a text. True if there were any.
+/// Takes out the members whose dotted path is hidden, also from JSON inside a text. True if there were any.
 bool removeMembers(Json &value, const QString &path, const PathTest &isHidden)
 {
     if (const auto *text = value.get_ptr<const std::string *>()) {
@@ -52,7 +52,7 @@ bool isAnswerLike(const QString &path)
     return name.contains(answer) && !name.contains(aboutOne);
 }
 
-/// Further down, such a name may be part of the task, as in a list of quests.
+/// Only top-level fields count. A deeper "reward" may be part of the task, as in a list of quests.
 bool isOwnReward(const QString &path)
 {
     static const QRegularExpression place(R"(\A\.observation(\.(result|metadata))?\.[^.]*\z)");
@@ -60,7 +60,7 @@ bool isOwnReward(const QString &path)
     return path.contains(place) && snakeCaseName(path).contains(reward);
 }
 
-/// A few words, or a collection such as a board. A number or a status word does not.
+/// A few words can state a task, and so can a collection such as a board. A number or a status word cannot.
 bool statesTask(const Json &value)
 {
     constexpr qsizetype longestWord = 20;

@@ -81,7 +81,7 @@ void Conversation::dropOldPages()
     for (; m_pages.size() > kept; m_pages.pop_front()) {
         const Page &page = m_pages.front();
         m_withCalls[page.indexWithCalls]["content"] = m_asText[page.indexAsText]["content"] =
-            page.contentWithoutIt;
+            page.contentWithoutPage;
     }
 }
 

@@ -49,7 +49,7 @@ private:
     {
         std::size_t indexWithCalls;
         std::size_t indexAsText;
-        std::string contentWithoutIt;
+        std::string contentWithoutPage;
     };
 
     /// Returns the content of the next message, which is the same in both lists.

@@ -115,7 +115,7 @@ Functions::Functions(const Description &description, const Json &tools) : m_areT
             functionFor("act", "Take one action in the environment.", member(description.schemas, "action")));
         if (takesPageActions(m_functions.back().schema.root()))
             m_functions.back().description = pageActionGuide;
-        // The framework adds it to every action, and it is not the agent's business.
+        // The framework adds `metadata` to every action, and the model has no use for it.
         if (Function &act = m_functions.back(); !act.schema.root().shape().isRequired("metadata"))
             act.parameters["properties"].erase("metadata");
         return;

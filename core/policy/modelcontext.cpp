@@ -36,7 +36,7 @@ Json ModelContext::briefing() const
     return {{"tools", m_tools}, {"secret", jsonList(view.secretFields)}, {"rewards", view.showsRewards}};
 }
 
-// Some servers drop the functions without saying so, and then the model has seen only this.
+// Some servers drop the functions without saying so, and then the model sees only these instructions.
 QString ModelContext::instructions(bool withFunctions) const
 {
     return (withFunctions ? "Call a function. If you cannot: " : "") + functions.instructions();

@@ -39,7 +39,7 @@ public:
         m_planned.clear();
         m_notedSystem.reset();
         m_notedCut = 0;
-        m_wordsEndIt = false;
+        m_textEndsEpisode = false;
         clearNote();
     }
 
@@ -50,7 +50,7 @@ public:
         m_conversation->dropOldPages();
         m_planned.erase(m_planned.begin(), isOwn ? m_planned.begin() + 1 : m_planned.end());
         // Tools seldom end an episode, and a page does so only at its goal.
-        m_wordsEndIt = m_functions.areTools() || looksLikeWebPage(member(result, "observation"));
+        m_textEndsEpisode = m_functions.areTools() || looksLikeWebPage(member(result, "observation"));
         clearNote();
     }
 
@@ -78,8 +78,8 @@ public:
     {
         if (refusal.origin != Error::Origin::Other)
             return false;
-        const QString words = textOf(member(note(), "words"));
-        reject((words + '\n' + m_functions.textOf(m_planned.front().action)).trimmed(), refusal.message);
+        const QString output = textOf(member(note(), "words"));
+        reject((output + '\n' + m_functions.textOf(m_planned.front().action)).trimmed(), refusal.message);
         return true;
     }
 
@@ -124,10 +124,10 @@ private:
         setInNote("reasoning", answer.reasoning.isEmpty() ? Json() : Json(answer.reasoning.toStdString()));
         const Result<> planned =
             answer.flaw.isEmpty() ? plan(answer) : fail(ErrorCode::InvalidInput, answer.flaw);
-        // A server with the wrong parser for its model gives a call as words.
+        // A server with the wrong parser for its model gives a call as plain text.
         static const QRegularExpression unparsedCall(
             R"(<\|?(tool_call|function[=_]|invoke\b|python_tag)|\[TOOL_CALLS\]|to=functions\.)");
-        const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound && m_wordsEndIt
+        const bool isFinal = !planned && planned.error().code == ErrorCode::NotFound && m_textEndsEpisode
                              && !answer.output.trimmed().isEmpty() && !answer.output.contains(unparsedCall);
         if (isFinal)
             return done(std::nullopt);
@@ -167,8 +167,8 @@ private:
     std::optional<QString> m_notedSystem;
     qint64 m_notedCut = 0;
     std::uint64_t m_seed = 0;
-    /// Whether an answer in words is now the model's way to stop.
-    bool m_wordsEndIt = false;
+    /// Whether an answer without an action now means that the model has finished.
+    bool m_textEndsEpisode = false;
 };
 
 } // namespace

@@ -17,15 +17,15 @@ std::optional<qint64> tokenCount(const Json &body, std::initializer_list<const c
     return total;
 }
 
-/// Of a text, or of a list of blocks.
-QString wordsInContent(const Json &content)
+/// A message's content is a string or a list of blocks.
+QString textInContent(const Json &content)
 {
-    QString words = textOf(content);
+    QString text = textOf(content);
     for (const Json &block : content) {
         if (member(block, "type") == "text")
-            words += textOf(member(block, "text"));
+            text += textOf(member(block, "text"));
     }
-    return words;
+    return text;
 }
 
 QString flawOf(const Json &stopReason)
@@ -116,7 +116,7 @@ std::optional<ModelAnswer> readOpenAiAnswer(const Json &body)
         return std::nullopt;
     const Json &message = choices[0]["message"];
     ModelAnswer answer{
-        .output = wordsInContent(member(message, "content")) + textOf(member(message, "refusal")),
+        .output = textInContent(member(message, "content")) + textOf(member(message, "refusal")),
         .flaw = flawOf(textOf(member(message, "refusal")).isEmpty() ? member(choices[0], "finish_reason")
                                                                     : Json("refusal")),
         .inputTokens = tokenCount(body, {"prompt_tokens"}),
@@ -143,7 +143,7 @@ std::optional<ModelAnswer> readAnthropicAnswer(const Json &body)
     const Json &content = member(body, "content");
     if (!content.is_array())
         return std::nullopt;
-    ModelAnswer answer{.output = wordsInContent(content),
+    ModelAnswer answer{.output = textInContent(content),
                        .flaw = flawOf(member(body, "stop_reason")),
                        .inputTokens = tokenCount(
                            body, {"input_tokens", "cache_read_input_tokens", "cache_creation_input_tokens"}),

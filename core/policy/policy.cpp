@@ -39,7 +39,7 @@ QString noteText(const Json &note)
     if (const QString reasoning = textOf(member(note, "reasoning")); !reasoning.isEmpty())
         parts.append("Reasoning: " + reasoning);
     for (const Json &invalid : member(note, "unusable"))
-        parts.append(compose("Unusable: “%1” %2", textOf(member(invalid, "answer")),
+        parts.append(compose("Invalid answer: “%1” %2", textOf(member(invalid, "answer")),
                              textOf(member(invalid, "reason"))));
     return parts.join("\n\n").trimmed();
 }

@@ -102,7 +102,7 @@ private:
                  "Standard output is for one action a line. Print anything else to standard error."});
         }
         m_hasAnswered = true;
-        // Those were steps that a person took.
+        // The answer was for a step that a person has already taken.
         if (!m_unsent.empty())
             return sendNext();
         m_deadline.stop();
@@ -119,7 +119,7 @@ private:
     {
         constexpr qsizetype longestSaid = 2000;
         const QString said = exit.errors.isEmpty() ? QString() : exit.errors.last().right(longestSaid);
-        // One that has never answered is no policy at all.
+        // A program that has never answered would fail every episode, so its error ends the run.
         giveUp({m_hasAnswered ? ErrorCode::Failed : ErrorCode::Unsupported,
                 compose("The program ended with code %1 instead of answering. %2", exit.code, said).trimmed(),
                 "It must go on reading lines, for episode after episode, until its input closes."});

@@ -135,7 +135,7 @@ private:
     Strategy::Progress m_progress;
 };
 
-/// In most actions, and not only in some optional note.
+/// Whether most random actions hold made-up text. Text in a rare optional field does not count.
 bool makesUpText(ActionMaker maker, const Json &observation)
 {
     constexpr int draws = 60;
