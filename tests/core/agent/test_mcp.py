@@ -115,7 +115,7 @@ def test_an_agent_stays_in_its_folder_and_within_what_was_allowed(tmp_path, serv
     succeeded(envctl("eval", outside, "--policy", "random", "-n", 1, "--name", "theirs"))
     inside = new_project(tmp_path / "inside", "grid")
     (inside / "link").symlink_to(outside)
-    body = 'said = os.environ.get("SHELF") or os.environ.get("JUDGE_API_KEY")'
+    body = 'said = os.environ.get("SHELF") if "shelf" in action else os.environ.get("JUDGE_API_KEY")'
     keyed = project_of(inside / "keyed", acting_app(body))
     url = server("grid_world")
     refused = [
@@ -150,7 +150,7 @@ def test_an_agent_stays_in_its_folder_and_within_what_was_allowed(tmp_path, serv
         await call("reset", target=str(keyed), secret=["JUDGE_API_KEY"])
         assert (await call("step", action={}))["observation"]["said"] == "<secret:JUDGE_API_KEY>"
         await call("reset", target=str(keyed), secret=["JUDGE_API_KEY", "SHELF"])
-        assert (await call("step", action={}))["observation"]["said"] == "<secret:SHELF>"
+        assert (await call("step", action={"shelf": 1}))["observation"]["said"] == "<secret:SHELF>"
 
     key = {"JUDGE_API_KEY": "a-long-and-secret-value"}
     as_agent(inside, work, **key)
