@@ -1,6 +1,7 @@
 #include "agentresults.h"
 
 #include "core/base/text.h"
+#include "core/episode/fieldpath.h"
 
 #include <QFileInfo>
 #include <QRegularExpression>
