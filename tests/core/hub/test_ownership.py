@@ -56,8 +56,10 @@ def test_a_new_project_in_the_same_place_is_another(hub, tmp_path):
 def test_two_projects_of_one_repository_are_told_apart(hub, tmp_path):
     first, second = (edited(small_project(tmp_path / name), name) for name in "ab")
     commit_all(tmp_path)
+    git(tmp_path, "config", "core.fsmonitor", "touch hook-ran; false")
     succeeded(push(hub, first))
     failed_with(push(hub, second), "another project")
+    assert not list(tmp_path.rglob("hook-ran"))
 
 
 def test_the_project_is_known_after_a_move(hub, tmp_path):
