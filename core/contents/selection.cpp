@@ -64,6 +64,10 @@ Ignores gitRulesAbove(const QString &root)
         folders.prepend(folders.first().section('/', 0, -2));
     }
     Ignores found;
+    // Git reads these files as bytes, so a comment in another encoding must not cost a file its rules.
+    const auto add = [&found](const QString &path, const QString &folder) {
+        found.push_back({".gitignore", folder, {skimText(path), IgnoreFile::Syntax::Git}});
+    };
     const QDir top(folders.first());
     const QString usualRules =
         QStandardPaths::writableLocation(QStandardPaths::GenericConfigLocation) + "/git/ignore";
@@ -71,9 +75,9 @@ Ignores gitRulesAbove(const QString &root)
     for (const QString &path :
          {askGit(top.path(), {"config", "--path", "--get", "core.excludesFile"}).value(0, usualRules),
           askGit(top.path(), {"rev-parse", "--git-path", "info/exclude"}).value(0, ".git/info/exclude")})
-        std::ignore = addIgnoreFile(found, top.filePath(path), ".gitignore", top.path());
+        add(top.filePath(path), top.path());
     for (qsizetype index = 0; index + 1 < folders.size(); ++index) {
-        std::ignore = addIgnoreFile(found, folders[index] + "/.gitignore", ".gitignore", folders[index]);
+        add(folders[index] + "/.gitignore", folders[index]);
         if (!ignoringFile(found, QFileInfo(folders[index + 1])).isEmpty())
             return {};
     }

@@ -94,7 +94,9 @@ private slots:
 
     void theIgnoreFileThatGitIsConfiguredWithIsRead()
     {
-        const ShipRequest request = planFor({{"notes.txt", "1"}, {".mine", "notes.txt\n"}})->request;
+        // The comment is in Latin-1, which git accepts.
+        const ShipRequest request =
+            planFor({{"notes.txt", "1"}, {".mine", "# priv\xe9\nnotes.txt\n"}})->request;
         QVERIFY(outputOf({"git", {"init", "--quiet"}, {}, m_folder->path()}));
         QVERIFY(outputOf(
             {"git", {"config", "core.excludesFile", m_folder->filePath(".mine")}, {}, m_folder->path()}));
