@@ -133,12 +133,7 @@ Result<> ComposeJob::plan()
     const auto hasToken = [](const ComposeContainer &each) {
         return each.variables.contains(serverTokenVariable);
     };
-    if (request().token.isEmpty() && !request().overwrites && std::ranges::any_of(m_before, hasToken)) {
-        return fail(
-            ErrorCode::Usage,
-            compose("%1 runs with a token, and this would open it to everyone.", request().chosenName()),
-            "Give a token again. To go without, take it down first, or give --force.");
-    }
+    ES_RETURN_IF_FAILED(checkTokenIsKept(std::ranges::any_of(m_before, hasToken)));
     if ((!runningProxy() || runningProxy()->url.port() != request().port)
         && isPortTaken(request().host, request().port))
         return fail(ErrorCode::Unavailable, compose("Port %1 is in use.", request().port),

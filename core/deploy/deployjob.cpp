@@ -55,6 +55,15 @@ Task<bool> DeployJob::inspectImage()
     co_return exit.succeeded();
 }
 
+Result<> DeployJob::checkTokenIsKept(bool runsWithToken) const
+{
+    if (!runsWithToken || m_request.overwrites || !m_request.token.trimmed().isEmpty())
+        return {};
+    return fail(ErrorCode::Usage,
+                compose("%1 runs with a token, and this would open it to everyone.", m_request.chosenName()),
+                "Give a token again. To go without, take it down first, or give --overwrite.");
+}
+
 Result<> DeployJob::writeFiles()
 {
     if (!m_image.isNative && m_request.servedPort == 0) {

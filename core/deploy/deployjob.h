@@ -39,6 +39,8 @@ protected:
     CommandRunner &commands() { return m_commands; }
     /// Returns false, and leaves image() unchanged, if the engine does not have the image.
     Task<bool> inspectImage();
+    /// Fails if the request would take the token away from a running deployment, unless it overwrites.
+    Result<> checkTokenIsKept(bool runsWithToken) const;
     Result<> writeFiles();
     /// Restores the files that writeFiles() replaced.
     void restoreFiles();

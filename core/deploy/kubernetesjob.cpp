@@ -2,6 +2,7 @@
 
 #include "core/base/durations.h"
 #include "core/base/text.h"
+#include "core/server/serveroptions.h"
 
 #include <QStandardPaths>
 
@@ -45,6 +46,11 @@ Task<> KubernetesJob::deploy()
     if (!request().overwrites)
         ES_TRY(checkOwnership());
     ES_TRY_VALUE(const QStringList podsBefore, readPods());
+    if (const Result<> kept = checkTokenIsKept(!podsBefore.filter(QString(serverTokenVariable)).isEmpty());
+        !kept) {
+        restoreFiles();
+        co_return kept;
+    }
     ES_TRY(apply());
     ES_TRY(replaceUnchangedPods(podsBefore));
     if (request().waits)

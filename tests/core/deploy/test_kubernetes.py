@@ -106,6 +106,10 @@ def test_applying_updating_and_taking_down(deploy, kubectl, tmp_path):
     ]
     assert used == [{"name": "lava-maze", "key": name} for name in stored]
 
+    failed_with(deploy("--apply", "--no-wait"), "lava-maze runs with a token", "--overwrite", code=2)
+    assert pod_of(kubectl.objects()) == pod_of(changed)
+    assert "ENVSTUDIO_SERVER_TOKEN" in (tmp_path / "kubernetes.yaml").read_text()
+
     succeeded(kubectl("create", "secret", "generic", "theirs"))
     succeeded(deploy("--down"))
     assert [each["metadata"]["name"] for each in kubectl.objects().values()] == ["theirs"]
