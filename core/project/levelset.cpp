@@ -38,10 +38,14 @@ QStringList levelFilesIn(const QDir &folder)
     return mapped(names, std::bind_front(&QDir::filePath, folder));
 }
 
+/// The names of the subfolders, and an empty name for `folder` itself.
 QStringList splitFoldersIn(const QDir &folder)
 {
+    static const QRegularExpression heldOut(R"((?i)\A(test(ing)?|val(id(ation)?)?|eval(uation)?)(?![a-z]))");
     QStringList names = folder.entryList(QDir::Dirs | QDir::NoDotAndDotDot, QDir::Name);
-    // A reset that names no split plays the first, which must not be the test split.
+    names.append(QString());
+    // A reset that names no split plays the first, which must not be a held-out split.
+    std::ranges::stable_partition(names, [](const QString &name) { return !name.contains(heldOut); });
     std::ranges::stable_partition(
         names, [](const QString &name) { return name.compare("train", Qt::CaseInsensitive) == 0; });
     return names;
@@ -76,7 +80,7 @@ public:
 
     Result<> addFolder(const QDir &folder)
     {
-        for (const QString &split : splitFoldersIn(folder) + QStringList(QString())) {
+        for (const QString &split : splitFoldersIn(folder)) {
             for (const QString &path : levelFilesIn(folder.filePath(split)))
                 ES_RETURN_IF_FAILED(addFile(path, split.isEmpty() ? "default" : split));
         }
@@ -214,7 +218,7 @@ Result<std::vector<grid::LevelSet::Entry>> parseSokoban(const QString &text, con
 
 bool holdsLevels(const QString &folder)
 {
-    return std::ranges::any_of(splitFoldersIn(folder) << QString(), [&](const QString &split) {
+    return std::ranges::any_of(splitFoldersIn(folder), [&](const QString &split) {
         return !levelFilesIn(QDir(folder).filePath(split)).isEmpty();
     });
 }

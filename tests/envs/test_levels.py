@@ -91,6 +91,12 @@ def test_a_folder_has_a_split_for_each_of_its_folders(tmp_path):
     assert [play(tmp_path, "r", "--task", task)[-1]["done"] for task in ("9", "10")] == [True, False]
 
 
+@pytest.mark.parametrize(("path", "split"), [("b.yaml", "default"), ("training/b.yaml", "training")])
+def test_the_test_split_is_never_the_first(tmp_path, path, split):
+    write_files(tmp_path, {"test/a.yaml": "version: 1\nmap: S.G\n", path: "version: 1\nmap: SG\n"})
+    assert tasks(tmp_path) == [(split, "b"), ("test", "a")]
+
+
 def mazes(folder, train):
     text = f"version: 1\nmazes: {{rows: 7, columns: 9, train: {train}, test: 5}}\n"
     return write_files(folder, {"level.yaml": text}) / "level.yaml"
