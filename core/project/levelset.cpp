@@ -235,6 +235,8 @@ Result<Levels> readLevels(const QString &path)
     if (root["map"].exists() || (root["levels"].exists() && root["mazes"].exists()))
         return root[root["mazes"].exists() ? "mazes" : "levels"].complaint(
             "A level file has only one of map, levels and mazes.");
+    if (root["levels"].exists() && root["levels"].text().trimmed().isEmpty())
+        return root["levels"].notA("the name of one folder or file", "For example: levels: levels");
     // An agent cannot learn many maps without seeing them, and a box that is stuck would never end the
     // episode.
     constexpr int usualLimit = 500;

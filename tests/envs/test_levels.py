@@ -97,6 +97,11 @@ def test_the_test_split_is_never_the_first(tmp_path, path, split):
     assert tasks(tmp_path) == [(split, "b"), ("test", "a")]
 
 
+def test_a_list_of_levels_is_not_taken_for_the_whole_folder(tmp_path):
+    write_files(tmp_path, {"set.yaml": "version: 1\nlevels: [a.yaml]\n", "a.yaml": "version: 1\nmap: SG\n"})
+    assert "levels should be the name of one folder or file" in envctl("tasks", tmp_path / "set.yaml").stderr
+
+
 def mazes(folder, train):
     text = f"version: 1\nmazes: {{rows: 7, columns: 9, train: {train}, test: 5}}\n"
     return write_files(folder, {"level.yaml": text}) / "level.yaml"
