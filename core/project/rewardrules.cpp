@@ -18,7 +18,9 @@ void readRewardRange(const YamlValue &manifest, RewardRules &rules)
     for (const YamlValue &range :
          {declared["range"], manifest["reward_range"], manifest["reward"]["range"]}) {
         const std::vector<YamlValue> ends = range.oneOrMany();
-        if (ends.size() == 2 && ends[0].number(0) && ends[1].number(0)
+        // An end that is null is open, and must not be read as 0.
+        const auto isNumber = [](const YamlValue &end) { return end.exists() && end.number(0).has_value(); };
+        if (ends.size() == 2 && std::ranges::all_of(ends, isNumber)
             && *ends[0].number(0) < *ends[1].number(0)) {
             rules.range = {*ends[0].number(0), *ends[1].number(0)};
             rules.rangePlace = range.place();

@@ -1,5 +1,7 @@
 #include "tests/support/testing.h"
 
+#include "core/project/rewardrules.h"
+#include "core/project/yamlfile.h"
 #include "core/scaffold/fieldcode.h"
 #include "core/scaffold/names.h"
 #include "core/scaffold/scaffold.h"
@@ -32,6 +34,18 @@ private slots:
         const Json metadata = Project::open(folder).and_then(loadProject).value()->metadata;
         QCOMPARE(textOf(metadata["name"]), "my_game_env");
         VERIFY_CONTAINS(textOf(metadata["readme_content"]), "# My Game Env");
+    }
+
+    void anOpenEndOfTheRewardRangeIsNotZero()
+    {
+        const auto rulesFor = [](const QString &range) {
+            std::vector<Error> mistakes;
+            return RewardRules::read(YamlValue::parse("reward_range: " + range, "openenv.yaml").value(),
+                                     mistakes);
+        };
+        QVERIFY(rulesFor("[null, 1]").allows(-1));
+        QVERIFY(rulesFor("[-1, null]").allows(1));
+        QVERIFY(!rulesFor("[0, 1]").allows(-1));
     }
 
     void followsOpenEnvsRuleForClassNames()
