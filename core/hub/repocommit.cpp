@@ -113,8 +113,14 @@ Result<std::vector<RepoCommit::Entry>> RepoCommit::writeBody(const QString &path
         const QByteArray line = commitLine("file", {{"path", name}, {"encoding", "base64"}, {"content", ""}});
         const qsizetype gap = line.lastIndexOf('"');
         write(line.left(gap));
-        ES_RETURN_IF_FAILED(
-            entry.file.read([&](const QByteArray &piece) { return write(piece.toBase64()); }, stop));
+        // What was appended after the push began is in neither the digest nor the scan for secrets.
+        qint64 unsent = entry.file.size;
+        const auto writePiece = [&](const QByteArray &piece) {
+            const QByteArray planned = piece.left(unsent);
+            unsent -= planned.size();
+            return write(planned.toBase64()) && unsent > 0;
+        };
+        ES_RETURN_IF_FAILED(entry.file.read(writePiece, stop));
         write(line.mid(gap));
     }
     if (!isWhole || !body.flush())

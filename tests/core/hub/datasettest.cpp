@@ -116,6 +116,17 @@ private slots:
         VERIFY_CONTAINS(outcome(push(wanted)), "has changed since the push began");
     }
 
+    void whatIsAppendedDuringThePushIsNotSent()
+    {
+        const QTemporaryDir folder;
+        const QString path = folder.filePath("results.jsonl");
+        QCOMPARE(outcome(writeFile(path, "{}\n")), "ok");
+        intercept("/preupload/main", compose("open('%1', 'ab', 0).write(b'half a line') and None", path));
+        QCOMPARE(outcome(push({"runs", {OutgoingFile::copied("results.jsonl", path)}})), "ok");
+        QCOMPARE(readFile(path).value(), "{}\nhalf a line");
+        QCOMPARE(json(ofRuns("files['results.jsonl']")), "{}\n");
+    }
+
     void privateFilesNeverReachAPublicDataset()
     {
         m_hub->ask("hub.add_dataset('tester/runs').id");
