@@ -11,7 +11,7 @@
 namespace es {
 namespace {
 
-/// Random, so that no text or value of anybody's has them.
+/// These mark a big integer. The number is random, so that no real text or value contains it.
 constexpr std::uint64_t bigIntegerSubtype = 7'316'209'484'125'733'059;
 constexpr std::string_view bigIntegerPrefix = "integer-7316209484125733059:";
 

@@ -6,7 +6,7 @@ namespace es {
 namespace {
 
 constexpr std::size_t longestSmallText = 16 * limits::kibibyte;
-/// Each key is compared with all before it.
+/// Larger objects go to the general parser, since here each key is compared with all earlier keys.
 constexpr std::size_t mostSmallMembers = 32;
 
 bool convertElement(simdjson::dom::element element, int levelsLeft, Json &value);

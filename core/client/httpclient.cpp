@@ -66,7 +66,7 @@ Failure replyTooLarge(const QString &message)
                          .origin = Error::Origin::Permanent});
 }
 
-/// Null if the call has none.
+/// Returns null if the call has no body.
 Result<std::unique_ptr<OneTimeBody>> bodyOf(const HttpCall &call)
 {
     if (call.file.path.isEmpty())

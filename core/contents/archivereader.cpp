@@ -27,7 +27,7 @@ bool startsLikeArchive(const QByteArray &start)
 
 ArchiveReader::ArchiveReader(const QString &path) : m_archive(archive_read_new(), archive_read_free)
 {
-    // Not all that libarchive knows, since it leaves some to other programs and takes text for others.
+    // libarchive's other formats are left off: some start external programs, and some match plain text.
     for (const auto support :
          {archive_read_support_filter_gzip, archive_read_support_filter_bzip2, archive_read_support_filter_xz,
           archive_read_support_filter_zstd, archive_read_support_filter_lz4, archive_read_support_format_zip,

@@ -13,7 +13,7 @@
 namespace es {
 namespace {
 
-/// In an archive such a file cannot be left out. Certificates are common there, and a key shows in its text.
+/// Whether an archive's entry is named like a secret. A .pem is often a certificate, so its text decides.
 bool isSecretEntry(const QString &entry)
 {
     const QString name = entry.section('/', -1);

@@ -24,7 +24,7 @@ struct NamedIgnore
     }
 
     QString name;
-    /// That its patterns are relative to.
+    /// The folder that the patterns are relative to.
     QString folder;
     IgnoreFile file;
 };
@@ -38,7 +38,7 @@ Result<> addIgnoreFile(Ignores &to, const QString &path, const QString &name, co
     return readText(path).map([&](const QString &text) { to.push_back({name, folder, {text, syntax}}); });
 }
 
-/// Of two files of one name, the nearer decides. Any one name is enough to leave a file out.
+/// Returns the name of an ignore file that leaves `entry` out. Of two with one name, the nearer decides.
 QString ignoringFile(const Ignores &ignores, const QFileInfo &entry)
 {
     QStringList decided;
@@ -54,7 +54,7 @@ QString ignoringFile(const Ignores &ignores, const QFileInfo &entry)
     return {};
 }
 
-/// The rules of a repository that the project is a part of. One that ignores the project has no say in it.
+/// The ignore rules of the repository around the project, or none if they ignore the whole project.
 Ignores gitRulesAbove(const QString &root)
 {
     QStringList folders{root};
@@ -128,7 +128,7 @@ public:
                                          ".dockerignore", m_root, IgnoreFile::Syntax::Docker);
                 })
                 .and_then([&] { return visitFolder(m_root, ignores, false); });
-        // Those inside a folder that was left out.
+        // The walk has not reached included files that lie in a folder which was left out.
         for (const QString &path : m_rules.included) {
             if (walked && !m_visited.contains(path) && !m_rules.skipped.contains(path))
                 walked = visit(QFileInfo(m_root + '/' + path), {}, false);

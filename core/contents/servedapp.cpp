@@ -46,7 +46,7 @@ int toldPort(const std::vector<OutgoingFile> &files, const ImageFacts &image, co
                : portInScript(script, variables);
 }
 
-/// Such claims are often left over from a template.
+/// The port that EXPOSE, the README or the manifest claims. A claim is often left over from a template.
 int claimedPort(const Project &project, const QList<int> &exposed, int cardPort)
 {
     for (const int port :

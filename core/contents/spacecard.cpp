@@ -36,7 +36,7 @@ Result<SpaceCard> SpaceCard::parse(const QString &readme, const QString &path)
     if (!found.hasMatch())
         return card;
     const QString matter = found.captured(1);
-    // With its line ends before it, so that a complaint names the file's own line.
+    // Blank lines are put before the front matter, so that an error names the README's own line.
     const QString padding(readme.left(found.capturedStart(1)).count('\n'), '\n');
     const Result<YamlValue> parsed = YamlValue::parse(padding + matter, path);
     if (!parsed && matter.contains(cardKey))

@@ -86,7 +86,7 @@ Task<ComposeJob::Containers> ComposeJob::listContainers()
         co_return Failure(docker::explain(docker::Operation::Connect, listed));
     if (listed.output.isEmpty())
         co_return Containers();
-    // It fails if one has just gone, and still describes the others.
+    // The command fails if a container has just gone, but still describes the others.
     ES_TRY_VALUE(const ProcessExit described,
                  commands().run(ComposeContainer::inspectCommand(listed.output)));
     co_return ComposeContainer::read(described.output);
@@ -154,8 +154,8 @@ Result<> ComposeJob::plan()
     return {};
 }
 
-// Through the proxy as it is, since making that anew would cut the sessions before the new replicas have
-// proved anything. That needs a proxy which would find them.
+// The new replicas are tried through the running proxy, since recreating it would cut the sessions before
+// they have proved themselves. This works only if that proxy would find them.
 Task<> ComposeJob::tryBesideOldOnes()
 {
     const ComposeContainer *proxy = runningProxy();
@@ -262,7 +262,7 @@ Task<> ComposeJob::forEach(Choice isChosen, QStringList verb)
     co_return exit.succeeded() ? Result<>() : Failure(docker::explain(docker::Operation::Connect, exit));
 }
 
-// By labels, so that neither the files nor the secrets are needed.
+// Containers are found by their labels, so that neither the files nor the secrets are needed.
 Task<> ComposeJob::removeAll()
 {
     ES_TRY(forEach([](const ComposeContainer &) { return true; }, removeForGood));

@@ -19,7 +19,7 @@ using Blanks = kainjow::mustache::data;
 constexpr const char *nameLabel = "app.kubernetes.io/name";
 constexpr const char *managerLabel = "app.kubernetes.io/managed-by";
 constexpr const char *markOpening = "# Written by envctl deploy, which keeps a file that is changed. Mark: ";
-/// For a server to end once its sessions have, and for a Service to notice that a pod is going.
+/// The time for a server to exit after its last session, and for a Service to notice that a pod is going.
 constexpr int marginSeconds = 5;
 
 std::string yamlQuoted(const QString &text)
@@ -89,7 +89,7 @@ Blanks sharedBlanks(const DeployRequest &request, const DeployedImage &image)
     return blanks;
 }
 
-/// For two generations at once, and rounded up, so that adding replicas seldom needs a new proxy.
+/// Leaves room for two generations and rounds up, so that adding replicas seldom needs a new proxy.
 int proxySlotsFor(const DeployRequest &request)
 {
     constexpr int slotsAtATime = 32;

@@ -134,7 +134,7 @@ Task<> KubernetesJob::apply()
     co_return {};
 }
 
-// Only a change to their template has the pods replaced, and this machine cannot tell what the tag holds now.
+// Kubernetes replaces pods only if their template changes, but the tag may now name another image.
 Task<> KubernetesJob::replaceUnchangedPods(QStringList podsBefore)
 {
     const bool isImageKnown =

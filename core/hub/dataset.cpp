@@ -117,7 +117,7 @@ public:
 private:
     Repo repo() const { return Repo::dataset(m_push.id); }
 
-    /// Early, since the commit would refuse it only when an empty dataset has been made.
+    /// Runs before the dataset is created, so that a card which the Hub rejects leaves no empty dataset.
     Task<> checkCard()
     {
         const auto card = std::ranges::find(m_push.files, "README.md", &OutgoingFile::path);

@@ -108,8 +108,8 @@ Error HubAnswer::failure(const QString &purpose, const HubAccess &access) const
                      compose(isDataset
                                  ? "The owner's plan does not cover this: see %1."
                                  : "A Docker Space needs a PRO, Team or Enterprise plan, and paid hardware "
-                                   "needs billing: see "
-                                   "%1. Or choose an organisation that has them, or ship to a registry.",
+                                   "needs billing: see %1. Or choose an organisation that has them, or ship "
+                                   "to a registry.",
                              access.url("/settings/billing").toString()));
     case 403:
         return error(ErrorCode::PermissionDenied,

@@ -11,7 +11,7 @@ namespace {
 constexpr const char *lfsMediaType = "application/vnd.git-lfs+json";
 constexpr int transfersAtOnce = 4;
 
-/// One object, by the actions that the batch request gave for it.
+/// Uploads one object, following the actions that the batch request returned for it.
 struct Transfer
 {
     QUrl address(const Json &href) const

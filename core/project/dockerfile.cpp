@@ -15,10 +15,10 @@ struct Instruction
     bool is(const char *keyword) const { return words().first().compare(keyword, Qt::CaseInsensitive) == 0; }
     QStringList words() const { return joined.simplified().split(' '); }
 
-    /// As written.
+    /// The instruction's lines as they are written.
     QStringList lines;
     QString joined;
-    /// The file ends in the middle of it.
+    /// The last line ends in the escape character, so the instruction is not complete.
     bool continues = false;
 };
 
@@ -29,7 +29,7 @@ QChar escapeOf(const QString &dockerfile)
     return dockerfile.contains(backtick) ? '`' : '\\';
 }
 
-/// The words that end them. Inside quotes or arithmetic, << is a shift.
+/// Returns the words that end the instruction's here-documents. In quotes or arithmetic, << opens none.
 QStringList hereDocumentsOf(const Instruction &instruction)
 {
     static const QRegularExpression opening(

@@ -17,7 +17,7 @@ class LevelReader
 public:
     explicit LevelReader(const YamlValue &root) : m_root(root) {}
 
-    /// All but the map.
+    /// Reads everything but the map.
     Result<> readAllRules()
     {
         // The version comes first: a newer file may well have keys that are unknown here.
@@ -209,7 +209,7 @@ private:
     const YamlValue &m_root;
     grid::Level m_level;
     std::vector<std::u32string> m_rows;
-    /// By Kind.
+    /// Indexed by Kind.
     std::array<grid::Tile, choices(Kind()).size()> m_standardTiles;
     std::map<char32_t, grid::Tile> m_legend;
 };

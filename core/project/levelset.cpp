@@ -24,7 +24,7 @@ bool isSokobanFile(const QString &path)
     return path.endsWith(".xsb", Qt::CaseInsensitive);
 }
 
-/// In the order in which people number them.
+/// Returns the level files in natural order, with 9 before 10.
 QStringList levelFilesIn(const QDir &folder)
 {
     static const QRegularExpression hasMap(R"((?im)^["']?map["']? *:)");

@@ -47,7 +47,7 @@ public:
                 add({.path = path, .isImported = isTheApp});
             followImports();
         }
-        // Each may add more.
+        // Following a source may add more sources, so this loop uses an index.
         for (std::size_t followed = 0; followed < m_sources.size();) {
             followNames(AppSource(m_sources[followed++]));
             followImports();
@@ -88,7 +88,7 @@ private:
         }
     }
 
-    /// Settings that it reads, scripts that it starts, and modules that it loads by name.
+    /// Adds the settings that `source` reads, the scripts that it starts, and the modules it loads by name.
     void followNames(const AppSource &source)
     {
         static const QRegularExpression readable(R"(\.(py|sh|ya?ml|toml|ini|cfg|json)\z)");
@@ -108,7 +108,7 @@ private:
         }
     }
 
-    /// With the packages that it is in, which are run before it.
+    /// Returns a module's file, and the __init__.py of each package around it, which runs first.
     static QStringList filesBelow(const QDir &base, const QStringList &parts)
     {
         const QString stem = base.filePath(parts.join('/'));
@@ -144,7 +144,7 @@ private:
         return {};
     }
 
-    /// Those nearest the root first, as far as a quick search reaches.
+    /// Lists the project's files, those nearest the root first, as far as a quick search reaches.
     const QStringList &allFiles()
     {
         constexpr qsizetype mostFiles = 5000;

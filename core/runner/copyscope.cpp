@@ -103,7 +103,7 @@ bool CopyScope::leadsWithin(const Path &link) const
     return written.is_relative() && holds((link.parent_path() / written).lexically_normal());
 }
 
-// Not the system's files, and no folder such as the home folder, in which programs keep their caches.
+// False for the system's files, and for a folder in which programs keep caches, such as the home folder.
 bool CopyScope::isUsersData(const Path &path) const
 {
     const auto isIn = std::bind_front(isAtOrBelow, path);

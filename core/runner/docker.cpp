@@ -69,8 +69,7 @@ QString buildHint(const ProcessExit &exit)
         return "The build cannot reach Debian's package mirrors. Check Docker's network and proxy settings.";
     if (mentions(everything, "exec format error|does not match the specified platform|no match for platform"))
         return "This machine cannot build for that processor. Install QEMU's emulators (qemu-user-static), "
-               "or "
-               "name your cluster's platform with --platform.";
+               "or name your cluster's platform with --platform.";
     if (mentions(everything, "no space left"))
         return "Docker's disk is full. \"docker system df\" shows what takes the space.";
     return "The end of the log shows the step that failed. Fix it in the Dockerfile and try again.";

@@ -13,7 +13,7 @@ Command envhostCommand(const QString &target, const ServerOptions &server)
                      toQString(server.port), "--idle-timeout", toQString(toSeconds(server.idleTime)),
                      "--drain-timeout", toQString(toSeconds(server.drainTime)), "--threads",
                      toQString(server.threads), "--log-format", server.log ? "json" : "text"}};
-    // Also when there is none, or it would take one that is meant for `envctl serve`.
+    // An empty token is set too, or envhost would inherit a token that is meant for `envctl serve`.
     command.variables.insert(serverTokenVariable, server.token);
     for (const QString &origin : server.allowedOrigins)
         command.arguments << "--allow-origin" << origin;

@@ -17,7 +17,7 @@ std::string shortBirthMark(const QString &path)
     return shortHash(platform::birthMarkOf(path)).toStdString();
 }
 
-/// Without what `rm -r *` leaves, or a tool makes.
+/// Lists the first entries, except hidden ones, which survive `rm -r *`, and folders that a tool makes.
 QFileInfoList ownEntriesOf(const QString &folder)
 {
     constexpr qsizetype mostEntries = 32;

@@ -19,7 +19,7 @@ struct RequirementList
     QStringList lines;
 };
 
-/// With the files that it includes, and without the project itself: installing that would write into it.
+/// Follows included files, and drops the project itself, whose installation would write into its folder.
 Result<QStringList> readRequirements(const QString &path, int depth = 0)
 {
     static const QRegularExpression included(R"(\A(-r|--requirement|-c|--constraint)[ =]*(\S+))");
@@ -92,7 +92,7 @@ public:
             command(m_uv, {"venv", "--clear", "--no-project", "--no-config", "--python", "python3", venv})};
     }
 
-    /// What is there stays, since a run may be using it while an install that was cancelled is made good.
+    /// Keeps an existing environment, since a run may be using it while a cancelled install is repeated.
     Command keepEnvironment(const QString &pythons) const
     {
         return m_uv.isEmpty() ? makeEnvironment().front()
@@ -193,11 +193,11 @@ InstallPlan InstallPlan::ofTool(const QString &title, const QString &folderName,
     InstallPlan plan;
     plan.folder = cacheFolder(folderName);
     plan.subject = title;
-    // In its own folder, where no project's settings or modules are found.
+    // The installer runs in the tool's own folder, where it finds no project's settings or modules.
     const Installer installer(plan, plan.folder, uv);
     plan.steps = {{"Making a Python environment for " + title, {installer.keepEnvironment(pythons)}},
                   {"Installing " + title, {installer.install(packages)}}};
-    // With the space, a stamp that goes on with more packages still counts for the first ones.
+    // isDone() matches a prefix, so a stamp with more packages counts too. The space ends the last name.
     plan.fingerprint = packages.join(' ').toUtf8() + ' ';
     return plan;
 }
@@ -251,7 +251,7 @@ InstallPlan InstallPlan::withVariables(const Variables &variables) const
 Result<> InstallPlan::writeFiles() const
 {
     QMap<QString, QString> all = files;
-    // Only now, since parsing a lock file takes longer than a restart.
+    // The lock file is parsed here and not in make(), since that takes longer than a restart.
     if (!lock.isEmpty())
         all.insert(folder + "/locked.txt", readLockedVersions(lock).value_or(QStringList()).join('\n'));
     for (auto file = all.cbegin(); file != all.cend(); ++file)

@@ -91,7 +91,7 @@ int importLevelsOf(const QDir &root)
     }
     for (int levels = 2; levels <= mostLevels; ++levels) {
         const QString package = root.path().section('/', -levels).replace('/', '.');
-        // One that is tried after another has failed is only a fallback, and so is indented.
+        // An indented import does not count: it is usually a fallback for another that has failed.
         const QRegularExpression statement(
             compose(R"((?m)^(from|import) %1\b)", QRegularExpression::escape(package)));
         if (code.contains(statement) && !root.exists(package.section('.', 0, 0)))

@@ -176,7 +176,7 @@ void PluginRunner::explainEnding(const ProcessExit &exit)
     });
 }
 
-// Not to its group, since the open sessions may need the environment's helpers.
+// Only envhost gets the signal, since the open sessions may need the other processes of its group.
 void PluginRunner::drain(std::function<void()> done)
 {
     if (processId() == 0 || m_report.processId == 0)

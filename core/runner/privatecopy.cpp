@@ -16,7 +16,7 @@ bool isAtOrIn(const QString &path, const QString &folder)
     return path == folder || path.startsWith(folder + '/');
 }
 
-/// Those of projects that are gone, and those that have not been used for a month.
+/// Removes the copies of projects that are gone, and the copies that have not been used for a month.
 void removeUnusedCopies(const QDir &copies)
 {
     constexpr int keptDays = 30;
@@ -99,7 +99,7 @@ QStringList PrivateCopy::mountArguments() const
         arguments << "--bind" << tree() + folder << folder;
     for (const QString &folder : m_emptyFolders)
         arguments << (m_workFolders.contains(folder) ? "--bind" : "--ro-bind") << folder << folder;
-    // Or a "git reset" in the copy would find a repository above the project, and change that.
+    // Repositories above the project are read-only, or a "git reset" in the copy would change them.
     for (QDir above(m_folder); above.cdUp();) {
         if (const QFileInfo repository(above.filePath(".git")); repository.isDir())
             arguments << "--ro-bind" << repository.canonicalFilePath() << repository.canonicalFilePath();

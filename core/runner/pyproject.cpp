@@ -48,7 +48,7 @@ QString urlOfSource(toml::node_view<const toml::node> source, const QDir &folder
            + subdirectory;
 }
 
-/// Sources that are there already stay.
+/// Adds the sources from uv's settings. A package that already has a source keeps it.
 void addUvSources(toml::node_view<const toml::node> uv, const QDir &folder, PackageSources &sources)
 {
     if (const toml::table *named = uv["sources"].as_table()) {

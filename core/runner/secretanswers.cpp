@@ -36,7 +36,7 @@ Result<> writeAnswers(const QString &projectFolder, const SecretAnswers &answers
 Result<SecretAnswers> readSecretAnswers(const QString &projectFolder)
 {
     const QString path = answersPath(projectFolder);
-    // One that cannot be read only means that the user is asked again.
+    // If the file cannot be read, the user is only asked again.
     const Json stored = parseJson(readText(path).value_or(QString())).value_or(nullptr);
     if (const Json &version = member(stored, "format_version");
         version.is_number() && version > secretAnswersFormatVersion)

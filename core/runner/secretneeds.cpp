@@ -104,7 +104,7 @@ QStringList withheldCredentials()
 {
     const QProcessEnvironment inherited = inheritedVariables(InheritedCredentials::None);
     QStringList withheld = ownCredentials().keys();
-    // Those of ENVSTUDIO_ are ours.
+    // Variables that begin with ENVSTUDIO_ are meant for this program, and not for a project.
     withheld.removeIf(
         [&](const QString &name) { return inherited.contains(name) || name.startsWith("ENVSTUDIO_"); });
     return withheld;

@@ -81,7 +81,7 @@ QStringList SourceWatcher::catchUp()
 void SourceWatcher::noteEvent(const QString &path)
 {
     m_touched.insert(path);
-    // Not started anew each time, or a program that writes all the time would hold up every save.
+    // The timer is not restarted, or a program that writes all the time would hold up every save.
     if (!m_delay.isActive())
         m_delay.start(m_isEager ? std::chrono::milliseconds(1) : timeForASave);
 }
@@ -93,7 +93,7 @@ QStringList SourceWatcher::check(const QSet<QString> &paths)
         if (m_folders.contains(path))
             scanFolder(path, changes);
     }
-    // All of them, since a folder that is moved or replaced tells nothing of what was in it.
+    // Every file is checked, since moving or replacing a folder gives no event for the files in it.
     for (const QString &file : m_read + QSet<QString>(m_contents.keyBegin(), m_contents.keyEnd()))
         checkFile(file, changes);
     return changes;

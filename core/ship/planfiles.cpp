@@ -124,7 +124,7 @@ private:
     {
         Selection::Rules rules{.skipped = m_rewritten.keys() + QStringList{runtimeFolder, recordPath}};
         rules.dockerfile = m_rewritten["Dockerfile"].source;
-        // Beside the Dockerfile's new place, another one's rules would go before ours.
+        // The Dockerfile is staged in the root, where this file would override the staged .dockerignore.
         rules.skipped.append("Dockerfile.dockerignore");
         for (const auto &[path, file] : m_rewritten.asKeyValueRange()) {
             // A Python package may name its README as it is spelt.
@@ -253,7 +253,7 @@ private:
         for (const QString &path : filesBelow(source.path()))
             m_plan.files.push_back(OutgoingFile::written(compose("%1/%2", runtimeFolder, path),
                                                          readFile(source.filePath(path)).value()));
-        // The scripts there look for these.
+        // The runtime's scripts look for the prebuilt envhost and for needs-compiler in their own folder.
         const QString scripts = compose("%1/packaging/runtime/", runtimeFolder);
         for (const QFileInfo &portable : QDir(ownData("runtime")).entryInfoList({"envhost-*.tar.gz"}))
             m_plan.files.push_back(OutgoingFile::copied(scripts + portable.fileName(), portable.filePath()));

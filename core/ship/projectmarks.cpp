@@ -23,7 +23,7 @@ QString markOf(const QString &kind, const QString &value, const QString &place =
     return kind + ':' + shortHash(QString(value + '\n' + place).toUtf8());
 }
 
-/// The same over SSH and HTTPS, and with or without a sign-in.
+/// Gives a repository one name over SSH and HTTPS, whether or not its address holds a user.
 QString repositoryName(const QString &address)
 {
     static const QRegularExpression incidental(R"(\A(\w[\w+]*://)?([^/@]*@)?|:\d+(?=/)|(\.git)?/*\z)");

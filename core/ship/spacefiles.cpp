@@ -13,7 +13,7 @@ namespace {
 struct ShipRecord
 {
     bool exists = false;
-    /// Each with its short digests, or with none in a record that has none.
+    /// The short digests of each shipped file, by path. They are empty if the record has no digests.
     QHash<QString, QString> files = {};
     /// Empty in a record that names no project, which counts as the user's own.
     QStringList marks = {};
@@ -37,7 +37,7 @@ Result<ShipRecord> readRecord(SpacePlan &space)
     return record;
 }
 
-/// As the Hub writes it for a new Space.
+/// Whether the README is as the Hub writes it for a new Space.
 bool isBlankReadme(const QByteArray &readme)
 {
     static const QRegularExpression blank(
@@ -45,7 +45,7 @@ bool isBlankReadme(const QByteArray &readme)
     return decodeLossily(readme).contains(blank);
 }
 
-/// Only its front matter changes, and only where the app would not start or be reached otherwise.
+/// Returns the Space's own README, with the front matter that the app needs to start and be reached.
 OutgoingFile keptReadme(const SpacePlan &space, const ShipPlan &plan)
 {
     const QString text = decodeLossily(space.state.readme);
@@ -91,7 +91,7 @@ bool isAsShipped(const QString &path, const SpacePlan &space, const ShipRecord &
            && (digests.isEmpty() || path == ".gitattributes" || space.state.files[path].isAmong(digests));
 }
 
-/// Those that would be replaced or removed, and are neither as this checkout shipped them nor in its history.
+/// The files to be replaced or removed that are neither as this checkout shipped them nor in its history.
 QStringList foreignFiles(const SpacePlan &space, const ShipPlan &plan, const ShipRecord &record,
                          const ProjectMarks &own)
 {

@@ -30,7 +30,7 @@ Result<> compareSettings(SpacePlan &space, const ShipPlan &plan)
 
     // With one name as both a variable and a secret, the Space would not start.
     for (const QString &name : asked.secrets.keys()) {
-        // A secret that was typed in an earlier run, on a machine without a keychain.
+        // A secret is empty if it was typed in an earlier run, on a machine without a keychain.
         if (asked.secrets[name].isEmpty() && !state.secrets.contains(name))
             return fail(ErrorCode::Usage, compose("The secret %1 has no value, here or in the Space.", name),
                         "Type it again.");

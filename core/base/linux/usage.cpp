@@ -28,7 +28,7 @@ QByteArrayList statusFields(const QString &folder)
     return status.mid(status.lastIndexOf(')') + 2).split(' ');
 }
 
-/// In cores, or not above 0 if the group has none. Version 2 has both numbers in one file.
+/// A cgroup's CPU quota in cores, or at most 0 if it has none. Cgroups v2 keeps both numbers in one file.
 double quotaOfGroup(const QString &folder)
 {
     QByteArrayList numbers = kernelFile(folder + "/cpu.max").split(' ');
