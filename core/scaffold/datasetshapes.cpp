@@ -31,7 +31,7 @@ Json choicesIn(const Json &fields, const std::string &name)
     return list.is_array() && !list.empty() && list.size() <= mostChoices ? list : Json();
 }
 
-/// The number of the first choice, or -1 if the answers are not the numbers of choices.
+/// The number of the first choice, 0 or 1, or -1 if the answers are not the numbers of choices.
 Result<int> firstChoiceNumber(const std::vector<FileRecord> &records, const std::string &choicesField,
                               const std::string &answerField)
 {
@@ -51,21 +51,73 @@ Result<int> firstChoiceNumber(const std::vector<FileRecord> &records, const std:
     }
     if (hasZero != hasCount && !areChoices)
         return hasZero ? 0 : 1;
-    return fail(ErrorCode::InvalidInput, "It cannot be told which choice each answer means.",
+    return fail(ErrorCode::InvalidInput, "The file does not show which choice each numbered answer means.",
                 "Give each answer as the letter of its choice.", records.front().place);
+}
+
+QString letterOf(qsizetype index)
+{
+    return QString(QChar('A' + static_cast<int>(index)));
+}
+
+bool isLetterOfChoice(const QString &answer, qsizetype choiceCount)
+{
+    const int index = answer.size() == 1 ? answer[0].toUpper().unicode() - 'A' : -1;
+    return index >= 0 && index < choiceCount;
+}
+
+/// ARC labels the choices of most questions A to D, and those of some 1 to 4.
+void replaceLabelsWithLetters(std::vector<FileRecord> &records, const std::string &answerField)
+{
+    for (FileRecord &record : records) {
+        const qsizetype index = mapped(choicesIn(record.fields, "choices.label"), plainText)
+                                    .indexOf(plainText(member(record.fields, answerField)));
+        if (index >= 0)
+            record.fields[answerField] = letterOf(index).toStdString();
+    }
+}
+
+/// The whole file decides, since one question's choices may themselves be letters, as blood groups are.
+bool areAnswersLetters(const std::vector<FileRecord> &records, const std::string &choicesField,
+                       const std::string &answerField)
+{
+    bool areChoices = true;
+    for (const FileRecord &record : records) {
+        const QStringList choices = mapped(choicesIn(record.fields, choicesField), plainText);
+        const QString answer = plainText(member(record.fields, answerField)).trimmed();
+        if (choices.isEmpty())
+            continue;
+        if (!isLetterOfChoice(answer, choices.size()))
+            return false;
+        areChoices = areChoices && choices.contains(answer);
+    }
+    return !areChoices;
 }
 
 Result<> addChoices(std::vector<FileRecord> &records, const std::string &choicesField,
                     const std::string &questionField, const std::string &answerField)
 {
+    replaceLabelsWithLetters(records, answerField);
     ES_ASSIGN_OR_RETURN(const int first, firstChoiceNumber(records, choicesField, answerField));
-    const auto letterOf = [](qsizetype index) { return QString(QChar('A' + static_cast<int>(index))); };
+    const bool areLetters = first >= 0 || areAnswersLetters(records, choicesField, answerField);
     for (FileRecord &record : records) {
         Json &fields = record.fields;
         QStringList lines = mapped(choicesIn(fields, choicesField), plainText);
         if (first >= 0)
             fields[answerField] = letterOf(plainText(fields[answerField]).toInt() - first).toStdString();
-        const bool takesLetter = first >= 0 || !lines.contains(plainText(member(fields, answerField)));
+        const Json &given = member(fields, answerField);
+        const QString answer = plainText(given).trimmed();
+        const bool takesLetter = areLetters || std::ranges::none_of(lines, [&](const QString &choice) {
+                                     return choice.trimmed().compare(answer, Qt::CaseInsensitive) == 0;
+                                 });
+        // The question would ask for a letter, and the grader would accept none.
+        if (takesLetter && !lines.isEmpty() && !given.is_null() && !given.is_structured() && !answer.isEmpty()
+            && !isLetterOfChoice(answer, lines.size()))
+            return fail(ErrorCode::InvalidInput,
+                        compose("The answer \"%1\" is neither a choice nor the letter of one.",
+                                shortened(answer, 60)),
+                        "Numbers count as choices only if every answer in the file is the number of one.",
+                        record.place);
         for (qsizetype index = 0; index < lines.size(); ++index)
             lines[index].prepend(takesLetter ? letterOf(index) + ". " : "- ");
         if (const QString text = takeText(fields, choicesField); lines.isEmpty())

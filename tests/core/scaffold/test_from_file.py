@@ -52,8 +52,13 @@ def test_a_file_reads_alike_however_it_was_saved(way, tmp_path):
         ("question,answer\n", "The file has no task."),
         ("q,a\n1,2\n", "No field of the file is named like the question."),
         ("prompt,problem,output\n1,2,3\n", "The question could be in prompt or problem."),
-        ('{"question": "q", "choices": ["x", "y", "z"], "answer": 1}', "cannot be told which choice"),
-        ('{"question": "q", "choices": [1, 0], "answer": 0}', "cannot be told which choice"),
+        ('{"question": "q", "choices": ["x", "y", "z"], "answer": 1}', "does not show which choice"),
+        ('{"question": "q", "choices": [1, 0], "answer": 0}', "does not show which choice"),
+        (
+            '{"question": "q", "choices": ["x", "y"], "answer": 0}\n'
+            '{"question": "r", "choices": ["x", "y"], "answer": -1}',
+            ':1: The answer "0" is neither a choice nor the letter of one.',
+        ),
         ("question,answer\na,1\nb,\n", ":3: This task has no text or number in answer."),
         ("question,answer\na, b or c,1\n", ":2: Column 3 has a value and no heading."),
         ('question,answer\n\na,"1\nb,2\n', ":3: A quote in this row is never closed."),
@@ -97,6 +102,18 @@ def test_the_shapes_of_public_data_sets(content, question, answer, tmp_path):
     succeeded(init_from(tmp_path, json.dumps(content, indent=1)))
     assert json_lines(tmp_path / "quiz" / "tasks.jsonl") == [
         {"id": "t1", "split": "train", "question": question, "answer": answer}
+    ]
+
+
+def test_a_label_means_its_choice_whatever_the_choices_say(tmp_path):
+    rows = [
+        {"question": "Q", "choices": {"text": ["x", "y"], "label": ["1", "2"]}, "answerKey": "2"},
+        {"question": "R", "choices": {"text": ["O", "A", "B"], "label": ["A", "B", "C"]}, "answerKey": "B"},
+    ]
+    succeeded(init_from(tmp_path, json.dumps(rows)))
+    assert [(task["question"], task["answer"]) for task in json_lines(tmp_path / "quiz" / "tasks.jsonl")] == [
+        ("Q\n\nA. x\nB. y\nAnswer with the letter.", "B"),
+        ("R\n\nA. O\nB. A\nC. B\nAnswer with the letter.", "B"),
     ]
 
 
