@@ -144,6 +144,8 @@ def test_the_project_grades_and_hides_its_answers(tmp_path):
         ("12", "1,2", 0),
         ("12", "11 or 12", 0),
         ("0.5", ".5", 1),
+        ("5", "\N{MINUS SIGN}5", 0),
+        ("-7", "\N{MINUS SIGN}7", 0.9),
         ("3,5", "3.5", 1),
         (["Bern", "Berne"], "Berne", 1),
     ]

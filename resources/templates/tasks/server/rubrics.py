@@ -32,6 +32,7 @@ def _matches(answer: str, reference: str) -> bool:
         return _plain(answer) == _plain(reference)
     if DENIAL.search(answer):
         return False
+    answer = answer.replace("\N{MINUS SIGN}", "-")
     # An answer with several numbers would otherwise be several guesses.
     return [_value(number) for number in NUMBER.findall(answer)] == [_value(reference)]
 
