@@ -150,7 +150,7 @@ def test_the_project_grades_and_hides_its_answers(tmp_path):
         (["Bern", "Berne"], "Berne", 1),
     ]
     rows = [
-        {"question": given or "-", "answers": answer, "why": "GOLD", "split": "Test"}
+        {"question": given or "-", "answers": answer, "why": "GOLD\N{LINE SEPARATOR}", "split": "Test"}
         for answer, given, _ in cases
     ]
     succeeded(init_from(tmp_path, json.dumps(rows)))
@@ -166,5 +166,8 @@ def test_the_project_grades_and_hides_its_answers(tmp_path):
     assert played.column("return") == [reward for *_, reward in cases]
     assert "GOLD" not in (played.folder / "tasks.jsonl").read_text()
     assert "GOLD" in (project / "tasks.jsonl").read_text()
+    episodes = project / "tests" / "episodes"
+    header, reset, *_ = (episodes / "a win.jsonl").read_bytes().split(b"\n")
+    (episodes / "no final line end.jsonl").write_bytes(header + b"\n" + reset)
     succeeded(run(sys.executable, "-m", "pytest", "-q", cwd=project, env={"PYTHONPATH": str(tmp_path)}))
     succeeded(envctl("test", project))

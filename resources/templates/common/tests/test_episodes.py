@@ -21,8 +21,8 @@ def return_of(env, turns):
 
 
 @pytest.mark.parametrize("path", EPISODES, ids=lambda path: path.stem)
-def test_a_kept_episode_plays_the_same(url, path):
-    lines = map(json.loads, path.read_text(encoding="utf-8-sig").split("\n")[:-1])
+def test_an_episode_plays_the_same(url, path):
+    lines = [json.loads(line) for line in path.read_text(encoding="utf-8-sig").split("\n") if line.strip()]
     turns = [line for line in lines if "result" in line]
     with GenericEnvClient(base_url=url).sync() as env:
         # A wrong episode that an audit found only has to score low.

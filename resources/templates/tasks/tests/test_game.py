@@ -6,7 +6,7 @@ import pytest
 from template_name import TemplateNameAction, TemplateNameEnv
 from template_name.models import CalculateAction
 
-LINES = (Path(__file__).parents[1] / "tasks.jsonl").read_text("utf-8-sig").splitlines()
+LINES = (Path(__file__).parents[1] / "tasks.jsonl").read_text("utf-8-sig").split("\n")
 TASKS = [json.loads(line) for line in LINES if line.strip()]
 
 
