@@ -124,7 +124,8 @@ QString pythonLiteral(const Json &value)
         return value.is_string() ? pythonText(textOf(value)) : jsonText(value);
     QStringList parts;
     for (auto entry = value.begin(); entry != value.end(); ++entry)
-        parts.append((value.is_object() ? jsonText(entry.key()) + ": " : QString()) + pythonLiteral(*entry));
+        parts.append((value.is_object() ? pythonText(toQString(entry.key())) + ": " : QString())
+                     + pythonLiteral(*entry));
     return compose(value.is_object() ? "{%1}" : "[%1]", parts.join(", "));
 }
 

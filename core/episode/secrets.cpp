@@ -10,11 +10,30 @@ namespace {
 
 /// A shorter value turns up in ordinary text by chance, so it is looked for only under its own field's name.
 constexpr std::size_t shortestRecognisable = 6;
+/// A password such as "message" must not rename the members that have that name.
+constexpr std::size_t shortestInMemberName = 16;
 
 void replaceAll(std::string &text, const std::string &from, const std::string &to)
 {
     for (std::size_t at = 0; (at = text.find(from, at)) != std::string::npos; at += to.size())
         text.replace(at, from.size(), to);
+}
+
+bool hasMemberNameWith(const Json &value, std::string_view part)
+{
+    return std::ranges::any_of(
+        membersOf(value), [&](const auto &entry) { return entry.first.find(part) != std::string::npos; });
+}
+
+void changeMemberNames(Json &object, const auto &change)
+{
+    Json::object_t changed;
+    for (auto &entry : object.get_ref<Json::object_t &>()) {
+        std::string name = entry.first;
+        change(name);
+        changed.emplace_back(std::move(name), std::move(entry.second));
+    }
+    object = Json(std::move(changed));
 }
 
 bool marksSecret(const Json &schema)
@@ -105,6 +124,8 @@ void Secrets::add(Secret secret)
 
 void Secrets::set(const QString &name, const std::string &value)
 {
+    if (value.empty())
+        return;
     std::erase_if(m_secrets, [&](const Secret &secret) {
         return secret.origin == Origin::Masked ? secret.value == value : secret.answersTo(name);
     });
@@ -188,10 +209,13 @@ void Secrets::concealIn(Json &value, const std::string &field)
         adoptSpelling(name);
     if (text && !text->empty() && isSecretField(field) && names.isEmpty()) {
         value = keep(field, *text);
-    } else if (text) {
+    } else {
         // Whoever sends the value itself has it already, and the environment must get what was sent.
         for (Secret &secret : m_secrets) {
-            if (secret.origin == Origin::Masked && text->find(secret.value) != std::string::npos)
+            if (secret.origin == Origin::Masked
+                && (text ? text->find(secret.value) != std::string::npos
+                         : secret.value.size() >= shortestInMemberName
+                               && hasMemberNameWith(value, secret.value)))
                 secret.origin = Origin::Named;
         }
     }
@@ -202,14 +226,18 @@ Json Secrets::reveal(Json value) const
 {
     if (m_secrets.empty())
         return value;
-    if (auto *text = value.get_ptr<std::string *>()) {
-        for (const QString &name : namesIn(*text)) {
+    const auto revealIn = [this](std::string &text) {
+        for (const QString &name : namesIn(text)) {
             const auto known =
                 std::ranges::find_if(m_secrets, [&](const Secret &each) { return each.answersTo(name); });
             if (known != m_secrets.end())
-                replaceAll(*text, placeholder(name), known->value);
+                replaceAll(text, placeholder(name), known->value);
         }
-    }
+    };
+    if (auto *text = value.get_ptr<std::string *>())
+        revealIn(*text);
+    else if (hasMemberNameWith(value, marker))
+        changeMemberNames(value, revealIn);
     forEachChild(value, {}, [this](Json &child, const std::string &) { child = reveal(std::move(child)); });
     return value;
 }
@@ -235,6 +263,13 @@ void Secrets::scrubIn(Json &value, const std::string &field) const
                                : *text == secret.value && field == secret.field)
                 replaceAll(*text, secret.value, placeholder(secret.name));
         }
+    }
+    for (const Secret &secret : m_secrets) {
+        if (secret.value.size() < shortestInMemberName || !hasMemberNameWith(value, secret.value))
+            continue;
+        if (const std::string standIn = placeholder(secret.name);
+            standIn.find(secret.value) == std::string::npos)
+            changeMemberNames(value, [&](std::string &name) { replaceAll(name, secret.value, standIn); });
     }
     forEachChild(value, field, [this](Json &child, const std::string &name) { scrubIn(child, name); });
 }

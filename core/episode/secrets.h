@@ -30,6 +30,7 @@ public:
     /// Decides by the schemas, or else by names such as api_key and password.
     bool isSecretField(const std::string &name) const;
 
+    /// Ignores an empty value, as from a variable that is not set.
     void set(const QString &name, const std::string &value);
     /// Loads the secrets set in this process's variables: see variableFor(). A variable's name loses the
     /// letter case, so each secret takes its spelling from the first field or placeholder that matches it.

@@ -128,6 +128,26 @@ private slots:
                  "/step?k=<secret:api_key>&password=<secret:password>");
     }
 
+    void keepsALongSecretOutOfMemberNames()
+    {
+        Secrets secrets;
+        secrets.set("token", "0123456789abcdef");
+        secrets.set("password", "message");
+        const Json reply = json(R"({"users":{"0123456789abcdef":1,"other":2},"message":""})");
+        Json scrubbed = reply;
+        secrets.scrub(scrubbed);
+        QCOMPARE(jsonText(scrubbed), R"({"users":{"<secret:token>":1,"other":2},"message":""})");
+        QCOMPARE(jsonText(secrets.reveal(scrubbed)), jsonText(reply));
+    }
+
+    void anEmptyValueIsNoSecret()
+    {
+        Secrets secrets;
+        secrets.set("token", "");
+        QVERIFY(!secrets.has("token"));
+        QCOMPARE(secrets.scrubbed(QString("got \"\"")), "got \"\"");
+    }
+
     void csvHoldsNoFormula()
     {
         Episode episode;
