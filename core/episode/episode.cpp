@@ -86,7 +86,7 @@ void Episode::append(const Turn &turn, const Json &raw, double total)
     const QString path = std::exchange(m_pathToSave, {});
     lock.unlock();
     if (!path.isEmpty())
-        std::ignore = saveAs(path); // savingProblem() tells
+        std::ignore = saveAs(path); // savingProblem() reports a failure.
     indexInput(dumpJson(turn.input) + (turn.query.empty() ? "" : dumpJson(turn.query)));
     indexTurn({turn.step, turn.milliseconds, turn.reward().value_or(noNumber), total, turn.done()},
               m_journal.append(turnLine(turn, raw, total)));

@@ -132,7 +132,7 @@ bool Journal::forEachLine(const std::function<bool(std::string_view, Span, qint6
         unread.erase(0, start);
         offset += static_cast<qint64>(start);
     }
-    // Past the line end that was added.
+    // If all was read, the offset is past the line end that was added to the last line.
     return offset > end;
 }
 

@@ -201,7 +201,7 @@ Result<> EpisodeLibrary::move(const QString &from, const QString &to)
 
 void EpisodeLibrary::noteMove(const QString &from, const QString &to)
 {
-    // At once, rather than when the listing is back.
+    // The entry changes at once, since the new listing arrives only later.
     if (const auto entry = std::ranges::find(m_entries, from, &Entry::path); entry != m_entries.end()) {
         entry->path = to;
         entry->name = nameOf(to);

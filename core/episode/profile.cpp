@@ -19,7 +19,7 @@ public:
         return crash.is_string() ? textOf(crash) : QString();
     }
 
-    /// What is left is what a person would have. The apps' state would give answers away.
+    /// Leaves only what a person at the browser would see. The apps' state would give answers away.
     void trimForAgent(Json &observation) const override
     {
         for (const char *name : {"screenshot", "app_state"})

@@ -294,7 +294,7 @@ QString Secrets::scrubbed(QString text) const
         }
         for (const std::string &spelling : secret.escaped)
             text.replace(toQString(spelling), standIn);
-        // A log has one of several lines at a time.
+        // A log is scrubbed line by line, so each line of a value is looked for too.
         const QString value = toQString(secret.value);
         for (const QString &spelling : QStringList(value) + value.split('\n')) {
             if (std::cmp_greater_equal(spelling.toUtf8().size(), shortestRecognisable)

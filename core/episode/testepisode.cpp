@@ -10,7 +10,7 @@
 namespace es {
 namespace {
 
-/// A sentence if a call that worked now fails. To accept that would leave a test of nothing.
+/// Returns a sentence if a tool call that worked now fails. As a baseline, that replay would test nothing.
 QString brokenCallIn(const Episode &stored, const Episode &replayed)
 {
     for (int step = 1; step < std::min(stored.turnCount(), replayed.turnCount()); ++step) {

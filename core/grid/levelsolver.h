@@ -43,8 +43,8 @@ struct Solution
 /// How many updates of a state the solver makes at most.
 inline constexpr double solverBudget = 4e7;
 
-/// Takes what each move gives if it goes as meant, sets `move` to the best under `slip`, and returns its
-/// value. Of equal moves the one that was good first stays, which is the one that wastes no steps.
+/// `going` has each move's value if it does not slip. Sets `move` to the best move under `slip`, and returns
+/// its value. A tie keeps the move that was best first, since that move wastes no steps.
 double chooseMove(const std::array<double, 4> &going, double slip, Solution::Move &move);
 
 class PuzzleGraph;

@@ -40,11 +40,12 @@ public:
 
 private:
     std::unordered_map<std::u32string, int> m_numbers;
-    /// Of all the keys that were looked up, which bounds the time for a level with hundreds of boxes.
+    /// The total length of the keys looked up. Limiting it bounds the time for a level with hundreds of
+    /// boxes.
     std::size_t m_size = 0;
 };
 
-/// Such a box never moves again, so that the level is lost if it needs every box.
+/// A box in a corner never moves again, so a level that needs every box is then lost.
 bool hasCorneredBox(const grid::Level &level, const Situation &situation)
 {
     return std::ranges::any_of(situation.boxes, [&](char32_t cell) {

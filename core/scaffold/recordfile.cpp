@@ -39,7 +39,8 @@ tl::expected<std::vector<TableRow>, TableRow> parseTable(const QStringList &line
         const QByteArray bytes = lines[index].toUtf8() + '\n';
         csv_parse(&parser, bytes.data(), bytes.size(), addCell, endRow, &rows);
     }
-    // Only now, since a quote inside an unquoted cell, as in 5" nail, is common and unambiguous.
+    // Strict only at the end, since a quote inside an unquoted cell, as in 5" nail, is common and
+    // unambiguous.
     csv_set_opts(&parser, CSV_STRICT | CSV_STRICT_FINI);
     if (csv_fini(&parser, addCell, endRow, &rows) != 0)
         return tl::unexpected(rows.back());
@@ -48,7 +49,7 @@ tl::expected<std::vector<TableRow>, TableRow> parseTable(const QStringList &line
     return rows;
 }
 
-/// The one that gives the most headings.
+/// The separator that gives the most headings.
 char separatorOf(const QString &headingLine)
 {
     return std::ranges::max({',', ';', '\t', '|'}, {}, [&](char separator) {

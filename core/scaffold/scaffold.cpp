@@ -113,7 +113,7 @@ GymSource sourceOf(const NewProject &project)
     return {project.source.trimmed().isEmpty() ? "CartPole-v1" : project.source.trimmed()};
 }
 
-/// The bridge is the one that serves `gym:ID`, and takes the place of the sample game.
+/// Replaces the sample game with the bridge that also serves `gym:ID`.
 void addGymnasium(const NewProject &project, Texts &files)
 {
     const GymSource source = sourceOf(project);
@@ -148,7 +148,7 @@ Result<> copyOwnModule(const NewProject &project)
     return {};
 }
 
-/// By path inside the project.
+/// The texts of the new project's files, by their paths inside the project.
 Texts filesOf(const NewProject &project)
 {
     Texts files;
@@ -157,7 +157,7 @@ Texts filesOf(const NewProject &project)
                     + QUuid::createUuid().toString(QUuid::WithoutBraces);
     for (const QString &layer : layersOf(project)) {
         const QDir source(":/templates/" + layer);
-        // Only the game that a project ends up with has its kept episode.
+        // An earlier layer's test episodes are for a game that this layer replaces.
         files.removeIf([](const Texts::iterator &file) { return file.key().endsWith(".jsonl"); });
         for (const QString &name : filesBelow(source.path())) {
             const QString text = filledIn(readText(source.filePath(name)).value(), project.name);
@@ -184,7 +184,7 @@ Texts filesOf(const NewProject &project)
 
 /// What an environment without rules answers is known without running it. A tool's reply is left out, since
 /// its wrapping belongs to the MCP library.
-Result<> keepFirstSteps(const NewProject &project)
+Result<> saveFirstSteps(const NewProject &project)
 {
     Json observation{{"metadata", Json::object()}};
     observation.update(firstValues(project.fields.observation));
@@ -234,8 +234,8 @@ Result<> writeOwnTasks(const NewProject &project)
     return saveTestEpisode(episode, testEpisodeFolder(project.folder()) + "/a win.jsonl");
 }
 
-/// With this, `openenv validate` builds and plays the project. The Dockerfile of a native one needs envhost's
-/// source beside it, so that would fail.
+/// The plan lets `openenv validate` build and play the project. A native project gets no plan, since its
+/// Dockerfile needs envhost's source, which that build lacks.
 Result<> writeRuntimePlan(const NewProject &project)
 {
     const Result<QString> plan =
@@ -260,7 +260,7 @@ Result<> writeProject(const NewProject &project)
     }
     ES_RETURN_IF_FAILED(project.tasks              ? writeOwnTasks(project)
                         : project.fields.isEmpty() ? Result<>()
-                                                   : keepFirstSteps(project));
+                                                   : saveFirstSteps(project));
     return findTemplate(project.templateName)->hasSource ? copyOwnModule(project) : writeRuntimePlan(project);
 }
 

@@ -22,7 +22,7 @@ struct ProjectTemplate
     /// The template's actions are MCP tool calls.
     bool usesTools = false;
     bool hasTasks = false;
-    /// It wraps a Gymnasium environment.
+    /// The template wraps a Gymnasium environment.
     bool hasSource = false;
 };
 

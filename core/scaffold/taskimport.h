@@ -20,7 +20,7 @@ struct ImportedTasks
 
     /// Each has an id, a split, a question and an answer. Never empty.
     Json::array_t tasks;
-    /// What was taken for what, as sentences.
+    /// Sentences that tell the user which fields were used, and how.
     QStringList notes;
 };
 

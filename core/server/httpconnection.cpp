@@ -66,6 +66,7 @@ QByteArray reasonPhrase(int status)
         {426, "Upgrade Required"},
         {431, "Request Header Fields Too Large"},
         {500, "Internal Server Error"},
+        {501, "Not Implemented"},
         {503, "Service Unavailable"},
     };
     return phrases.value(status);
@@ -151,8 +152,8 @@ void HttpConnection::inspectArrivals()
         return;
     waitAtMost(m_setup.options.requestHeadTime);
 
-    // Whatever the head has promised. Chunks' own lines count too, hence the margin, and what has just
-    // arrived may belong to the next request. submit() applies the exact limit.
+    // This limit holds whatever length the head gave. Chunks' own lines count too, hence the margin, and
+    // what has just arrived may belong to the next request. submit() applies the exact limit.
     if (m_bodyBytes > limits::requestBytes + limits::requestBytes / 8)
         reject(bodyTooLarge());
     m_bodyBytes += bodyBytes;

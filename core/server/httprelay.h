@@ -9,9 +9,9 @@ namespace es {
 /// Where a request is passed to.
 struct RelayOrder
 {
-    /// On loopback.
+    /// The other server's port on loopback.
     quint16 port = 0;
-    /// Tells that server that the request has been admitted.
+    /// Proves to the other server that the request has been admitted.
     QByteArray key;
     /// A 404 is not sent on, so that the caller can answer instead.
     bool withholdsNotFound = false;
@@ -58,7 +58,7 @@ private:
     Stage m_stage = Stage::Idle;
     bool m_expectsBody = true;
     QByteArray m_head;
-    /// Of the body or the chunk.
+    /// The bytes of the body or the chunk that are still to come.
     qint64 m_missingBytes = 0;
     Outcome m_outcome;
 };

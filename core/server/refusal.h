@@ -32,7 +32,7 @@ inline tl::unexpected<Refusal> refuse(std::string_view code, std::string message
     return tl::unexpected(Refusal{code, std::move(message), std::move(details)});
 }
 
-/// With the code of a full server, since a client should do the same: try again, or elsewhere.
+/// Has the code of a full server, since in both cases a client should try again or try another server.
 inline Refusal stoppingRefusal()
 {
     return {"CAPACITY_REACHED", "The server is stopping, and takes no new session."};

@@ -108,7 +108,7 @@ void Server::drain(std::chrono::milliseconds limit, std::function<void(int)> don
     m_service->stopAdmitting();
     auto *timer = new QTimer(this);
     timer->callOnTimeout(this, [this, timer, pace, deadline = QDeadlineTimer(limit), done = std::move(done)] {
-        // One that has only just finished may still have its last reply on the way.
+        // A session that has only just finished may still have its last reply on the way.
         const int unfinished = m_service->countUnfinished(pace);
         if (unfinished > 0 && !deadline.hasExpired())
             return timer->start(pace);

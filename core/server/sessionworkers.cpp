@@ -9,7 +9,7 @@
 namespace es {
 namespace {
 
-/// Each takes a descriptor, and Qt ends the program if there is none.
+/// Each thread takes a descriptor, and Qt ends the program if there is none.
 int affordableThreads()
 {
     const platform::ProcessUsage usage = platform::ownUsage();

@@ -15,13 +15,13 @@ using Move = MapScene::Move;
 constexpr int turnsOfATrail = 100;
 constexpr std::size_t mostTrailMoves = 2000;
 
-/// A thing is itself by its id. Without ids, a list that has kept its length has kept its order.
+/// Things are matched by id. Without ids, a list of unchanged length is taken to have kept its order.
 std::vector<Move> movesBetween(const World &before, const World &after)
 {
     std::vector<Move> moves;
     for (const World::Layer &layer : after.layers) {
         const World::Layer *earlier = before.layerNamed(layer.name);
-        // A goal that is elsewhere is another goal.
+        // A goal in a new place is a new goal, and has not moved.
         if (!earlier || layer.shape != World::Shape::Point || layer.role == MapRole::Goal
             || layer.role == MapRole::Obstacle)
             continue;

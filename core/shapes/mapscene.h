@@ -21,7 +21,7 @@ struct MapScene
     QPointF drawn(QPointF place) const;
     /// The place that is drawn there.
     QPointF placeAt(QPointF point) const;
-    /// As drawn. On cells, a rectangle covers whole cells.
+    /// The thing's extent in drawn coordinates. On cells, a rectangle covers whole cells.
     QRectF extentOf(const World::Thing &thing, World::Shape shape) const;
     /// "5 rows and 7 columns. agent: (2, 1). 12 walls."
     QString description() const { return sentences(6).join(' '); }
@@ -35,9 +35,9 @@ struct MapScene
     bool isOnCells = false;
     /// Below 1 for longitudes, whose degrees are the shorter.
     double widthScale = 1;
-    /// As drawn.
+    /// The extent of the map, in drawn coordinates.
     QRectF bounds = {};
-    /// Its cell (0, 0) is drawn at the origin. It has no rows if no grid lies under the things.
+    /// The grid under the things, with its cell (0, 0) at the origin. It has no rows if there is none.
     Board ground = {};
     QString groundName = {};
     /// The moves of the latest turns. The last `latestMoves` are those of this turn.

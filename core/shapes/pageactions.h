@@ -6,7 +6,7 @@
 
 #include <envstudio/random.h>
 
-/// Whether these are browser actions: `action_type`, with `bid`, `text`, `value`, `url` or `direction`.
+/// Browser actions: `action_type`, with `bid`, `text`, `value`, `url` or `direction`.
 namespace es {
 
 bool takesPageActions(const Schema &action);

@@ -30,7 +30,7 @@ bool isChannelCount(int count)
     return count == 1 || count == 3 || count == 4;
 }
 
-/// Of nested lists of numbers, by their first items; of a flat one, by what stands beside it.
+/// Nested lists of numbers are measured by their first items, and a flat list by its sibling fields.
 std::vector<int> dimensionsOf(const ObservedField &field)
 {
     std::vector<int> sizes;

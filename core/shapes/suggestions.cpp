@@ -62,7 +62,7 @@ public:
         search(observation, {});
     }
 
-    /// The likeliest kind that there is.
+    /// The ids from the likeliest source that has any.
     const std::vector<Json> &ids() const
     {
         return !m_ofList.empty()                          ? m_ofList

@@ -26,10 +26,8 @@ Passages callPassages(const Json &action)
                                 .text = text,
                                 .language = languageOf(toQString(name), text)});
         if (!isLong || isCall)
-            arguments << compose(isLong              ? "%1=%2"
-                                 : value.is_string() ? "%1=\"%2\""
-                                                     : "%1=%2",
-                                 name, isLong ? "…" : text);
+            arguments << compose(value.is_string() && !isLong ? "%1=\"%2\"" : "%1=%2", name,
+                                 isLong ? "…" : text);
         budget -= text.size() + std::ssize(name);
         if (budget < 0)
             break;
@@ -116,7 +114,7 @@ Passages turnPassages(const Episode &episode, int index, bool isSelected)
     Passages result = resultPassages(turn, index > 0 ? episode.turnWithoutState(index - 1) : Turn());
     if (index == 0) {
         passages.push_back({Passage::Style::Prose, startCaption(member(turn.note, "task"))});
-        // What is to be read states the task, and tables only add to it.
+        // Prose states the task, so it comes before the tables.
         std::ranges::stable_partition(
             result, [](const Passage &passage) { return passage.style <= Passage::Style::Markdown; });
     }

@@ -121,7 +121,7 @@ private:
         }
     }
 
-    /// Places that have only names make a world if an agent is at one and has business at another.
+    /// Places that have only names make a world if an agent is at one and a goal or an errand is at another.
     bool addNamedPlaces()
     {
         std::vector<WorldFinder::Visitor> placed = m_finder.visitors;

@@ -12,7 +12,7 @@ namespace es {
 /// The smallest rectangle around the points, of which there is at least one.
 QRectF boundsOf(const QList<QPointF> &points);
 
-/// All that a turn has a place for. Coordinates are in the environment's own order, as in Spot.
+/// Everything in a turn that has a position. Coordinates are in the environment's own order, as in Spot.
 struct World
 {
     /// More things are left out.

@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// Walks a turn, and collects whatever may be on a map. World::of() decides what of it is.
+/// Walks a turn, and collects whatever may be on a map. World::of() decides what to keep.
 class WorldFinder
 {
 public:

@@ -10,7 +10,7 @@ namespace es::grid {
 
 /// The engine that plays `level`, which must outlive every session.
 es_environment table(const Level *level);
-/// The same for a set. Whoever loads it must list the set's splits as its tasks.
+/// The engine that plays a set of levels. The caller must list the set's splits as its tasks.
 es_environment table(const LevelSet *levels);
 
 /// The built-in `grid_world`, as a level file.
