@@ -95,7 +95,7 @@ envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/pi
 # The preset "fuzz" instruments every layer for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
     add_executable(fuzzer fuzz/fuzzmain.cpp fuzz/targets.cpp)
-    target_link_libraries(fuzzer PRIVATE es_contents es_devtools es_inspect es_scaffold es_host)
+    target_link_libraries(fuzzer PRIVATE es_studio es_host)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
     add_library(fuzz_main OBJECT fuzz/fuzzmain.cpp)

@@ -3,12 +3,19 @@
 #include "tests/support/probe.h"
 
 #include "app/host/builtins.h"
+#include "core/apphost/messagekinds.h"
+#include "core/base/credentials.h"
 #include "core/base/files.h"
 #include "core/base/quickjson.h"
 #include "core/base/text.h"
+#include "core/base/tokens.h"
+#include "core/check/audit/answers.h"
+#include "core/check/audit/solution.h"
+#include "core/check/audit/wronganswers.h"
 #include "core/client/envclient.h"
 #include "core/client/plainapi.h"
 #include "core/client/replyshape.h"
+#include "core/contents/contentscan.h"
 #include "core/contents/ignorefile.h"
 #include "core/contents/spacecard.h"
 #include "core/devtools/messagestream.h"
@@ -16,18 +23,39 @@
 #include "core/edit/yamledit.h"
 #include "core/episode/csvexport.h"
 #include "core/episode/pythonexport.h"
+#include "core/episode/runtimeplan.h"
 #include "core/grid/levelsolver.h"
 #include "core/hub/hubanswer.h"
 #include "core/hub/hubclient.h"
 #include "core/inspect/inspectlog.h"
+#include "core/policy/agentview.h"
 #include "core/policy/modelwire.h"
 #include "core/project/dockerfile.h"
+#include "core/project/gymsource.h"
 #include "core/project/levelfile.h"
+#include "core/project/levelset.h"
 #include "core/project/openappfile.h"
+#include "core/project/rewardrules.h"
+#include "core/project/yamlfile.h"
+#include "core/scaffold/datasetshapes.h"
 #include "core/scaffold/recordfile.h"
 #include "core/schema/sampler.h"
 #include "core/server/frames.h"
+#include "core/server/httprelay.h"
 #include "core/server/messages.h"
+#include "core/shapes/changes.h"
+#include "core/shapes/drawing.h"
+#include "core/shapes/goal.h"
+#include "core/shapes/mapscene.h"
+#include "core/shapes/rewardparts.h"
+#include "core/shapes/suggestions.h"
+#include "core/shapes/transcript.h"
+#include "core/shapes/views.h"
+#include "core/shapes/winning.h"
+#include "core/ship/hostedimage.h"
+#include "core/studio/target/gitclone.h"
+#include "core/tasks/selector.h"
+#include "core/tasks/tasklisting.h"
 
 #include <QTemporaryDir>
 
@@ -147,6 +175,11 @@ void readManifest(std::string_view input)
     std::ignore = parseOpenAppSettings(text, "openapp.yaml");
     std::ignore = withYamlValue(text, {"variables", "A"}, "b: c");
     std::ignore = withYamlValue(text, {"name"}, nullptr);
+    if (const Result<YamlValue> manifest = YamlValue::parse(text, "openenv.yaml")) {
+        std::vector<Error> mistakes;
+        RewardRules::fromJson(RewardRules::read(*manifest, mistakes).toJson());
+        std::ignore = SolutionTemplate::read((*manifest)["envstudio"]["solution"]);
+    }
     if (const Result<SpaceCard> card = SpaceCard::parse("---\n" + text + "\n---\n", "README.md"))
         std::ignore = card->completed("title", 8000, "/web");
 }
@@ -173,6 +206,7 @@ void readEpisode(std::string_view input)
         std::ignore = (*episode)->turn(index).request();
     writeCsv(**episode, [](const QByteArray &) {});
     std::ignore = pythonScript(**episode);
+    std::ignore = runtimePlanOf(**episode);
 }
 
 void matchIgnoreFile(std::string_view input)
@@ -194,6 +228,7 @@ void readDockerfile(std::string_view input)
     portInCommand(withValues(facts.command, facts.variables));
     withBaseImages(text, "base", "builder");
     withVariable(text, "NAME", "value");
+    std::ignore = HostedImage{{}, 8000, "1"}.applyTo(text);
 }
 
 /// The first line stands for each header.
@@ -249,28 +284,137 @@ void readToolMessages(std::string_view input)
 
 void readRecords(std::string_view input)
 {
-    for (const char *path : {"tasks.csv", "tasks.jsonl"})
-        std::ignore = parseRecords(decodeLossily(bytesOf(input)), path);
+    for (const char *path : {"tasks.csv", "tasks.jsonl"}) {
+        Result<std::vector<FileRecord>> records = parseRecords(textFileOf(input), path);
+        if (records && normaliseFields(*records))
+            std::ignore = completeQuestions(*records, "question", "answer");
+    }
+}
+
+void readSokoban(std::string_view input)
+{
+    static const WrittenLevel rules = readLevelRules(YamlValue::parse("version: 1", "rules").value()).value();
+    const auto entries = parseSokoban(textFileOf(input), "levels.xsb", rules);
+    if (!entries)
+        return;
+    for (const grid::LevelSet::Entry &entry : *entries)
+        require(!entry.level.starts.empty() && entry.level.contains(entry.level.starts.front()),
+                "a level that reads has a start");
+}
+
+void readAddresses(std::string_view input)
+{
+    for (const QString &line : textFileOf(input).split('\n')) {
+        std::ignore = GitAddress::parse(line);
+        if (const Result<GymSource> source = GymSource::parse(line))
+            std::ignore = std::pair(source->requirements(), source->topModule());
+    }
+}
+
+void findSecrets(std::string_view input)
+{
+    const QString text = textFileOf(input);
+    for (const TokenEdges edges : {TokenEdges::OfWords, TokenEdges::Unmarked})
+        forEachToken(text, edges, [](qsizetype, const QString &) {});
+    isCredential("SETTING", text);
+    distinctiveValuesOf({{"DATABASE_URL", text}});
+    const KnownSecrets known{{"a known secret", "correct horse battery"}};
+    ContentScan scan(known);
+    if (scan.add(bytesOf(input.substr(0, input.size() / 2))))
+        scan.add(bytesOf(input.substr(input.size() / 2)));
+    QString masked = text;
+    maskSecretFields(masked, {"answer", "task.solution"});
+}
+
+/// A task with an `answer` and a `question`, and the `solution` that a manifest might give for it.
+void varyAnswers(std::string_view input)
+{
+    const Json task = parseJson(input).value_or(nullptr);
+    const Json &reference = member(task, "answer");
+    std::ignore =
+        std::tuple(answerKey(reference), isShortAnswer(reference), withoutComments(textOf(reference)));
+    const AnswerMaterial material{reference, textOf(member(task, "question")), task};
+    wrongAnswersFor(material);
+    wrongProgramsFor(material);
+    TaskFields fields;
+    fields.add(task);
+    std::ignore = SolutionTemplate::filled(textOf(member(task, "solution")), fields);
+}
+
+/// An object with the `tasks` and the `schemas` that an environment gives.
+void readTaskListing(std::string_view input)
+{
+    const Json reply = parseJson(input).value_or(nullptr);
+    const Description description{nullptr, member(reply, "schemas"), nullptr};
+    std::ignore = tasksListedIn(taskChoicesOf(description));
+    TaskRefs tasks = tasksListedIn(reply);
+    if (tasks.empty())
+        return;
+    for (const TaskRef &task : tasks)
+        std::ignore = std::pair(task.text(), task.pinnedId());
+    for (const TaskSelector &selector : likelySelectors(description, tasks, false))
+        std::ignore = selector.resetFor(tasks.front());
+}
+
+/// What passes between a client and a Python app: the first line is a message, and the rest its reply.
+void relayMessages(std::string_view input)
+{
+    const std::string_view message = input.substr(0, input.find('\n'));
+    for (const Dialect dialect : {Dialect::OpenEnv, Dialect::JsonRpc})
+        std::ignore = MessageKind::of(dialect, message).summaryOf(input.substr(message.size()));
+    relayedHead(bytesOf(input), "key", "127.0.0.1:1", 1);
+}
+
+/// A list of an action's schema and turns, each with its `action`, `result`, `state`, `note`, `rubric` and
+/// `drawing`.
+void showTurns(std::string_view input)
+{
+    const Json parts = parseJson(input).value_or(nullptr);
+    if (itemsOf(parts).size() < 2)
+        return;
+    const SchemaDocument action = SchemaDocument::compileOrOpen(parts[0]);
+    const auto episode = std::make_shared<Episode>();
+    MapReader reader(episode, {}, {});
+    Turn before;
+    for (int index = 0; index + 1 < std::ssize(parts); ++index) {
+        const Json &given = parts[index + 1];
+        if (!member(given, "result").is_object())
+            return;
+        const Turn turn{.step = index,
+                        .input = member(given, "action"),
+                        .result = share(member(given, "result")),
+                        .state = share(member(given, "state")),
+                        .note = member(given, "note"),
+                        .rubric = member(given, "rubric"),
+                        .drawing = share(member(given, "drawing"))};
+        episode->append(turn);
+        episode->appendState(turn.state);
+        std::ignore =
+            std::tuple(viewCatalogue().viewsOf(turn, SchemaDocument().root(), {}),
+                       reader.sceneAt(index, turn, {}).description(), changesCaption(before, turn),
+                       transcriptDocument(*episode, index), rewardPartsOf(turn.rubric, *turn.result),
+                       isWon(turn), ownActionsOf(turn, 10));
+        for (const Schema::Property &property : action.root().properties) {
+            const ActionField field{property.name, *property.schema, action.root().description};
+            std::ignore = std::pair(field.choices(), field.idsIn(turn.observation()));
+        }
+        before = turn;
+    }
+    firstGoalOf(*episode);
 }
 
 } // namespace
 
 const std::map<std::string, Exercise> &targets()
 {
-    static const std::map<std::string, Exercise> all{{"dockerfiles", readDockerfile},
-                                                     {"episodes", readEpisode},
-                                                     {"frames", readFrames},
-                                                     {"hub", readHubReply},
-                                                     {"ignores", matchIgnoreFile},
-                                                     {"inspect", readInspectLog},
-                                                     {"json", readJson},
-                                                     {"levels", playLevel},
-                                                     {"manifests", readManifest},
-                                                     {"messages", answerMessages},
-                                                     {"records", readRecords},
-                                                     {"replies", readServerReply},
-                                                     {"schemas", useSchema},
-                                                     {"tools", readToolMessages}};
+    static const std::map<std::string, Exercise> all{
+        {"addresses", readAddresses}, {"answers", varyAnswers},    {"dockerfiles", readDockerfile},
+        {"episodes", readEpisode},    {"frames", readFrames},      {"hub", readHubReply},
+        {"ignores", matchIgnoreFile}, {"inspect", readInspectLog}, {"json", readJson},
+        {"levels", playLevel},        {"manifests", readManifest}, {"messages", answerMessages},
+        {"records", readRecords},     {"relays", relayMessages},   {"replies", readServerReply},
+        {"schemas", useSchema},       {"secrets", findSecrets},    {"sokoban", readSokoban},
+        {"tasks", readTaskListing},   {"tools", readToolMessages}, {"turns", showTurns}};
     return all;
 }
 
