@@ -13,7 +13,7 @@ Studio::Studio(Settings &settings, BuiltIns builtIns, std::optional<quint16> por
       openTarget(user, play, port),
       episodes(opener, episodeFolder),
       watch(timeline, episodeFolder),
-      agent(opener, episodeFolder),
+      agent(openTarget, episodeFolder),
       policy(openTarget, episodeFolder)
 {
     const auto watchServer = [this] { watch.setServer(openTarget.server(), play.identity()); };

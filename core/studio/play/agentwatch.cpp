@@ -7,10 +7,10 @@
 
 namespace es {
 
-AgentWatch::AgentWatch(Opener &opener, QString episodeFolder)
-    : m_opener(opener), m_episodeFolder(std::move(episodeFolder))
+AgentWatch::AgentWatch(OpenTarget &openTarget, QString episodeFolder)
+    : m_openTarget(openTarget), m_episodeFolder(std::move(episodeFolder))
 {
-    connect(&m_openTarget, &OpenTarget::opened, this, &AgentWatch::followTarget);
+    connect(&openTarget, &OpenTarget::opened, this, &AgentWatch::followTarget);
     connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &AgentWatch::readNote);
     connect(&m_play, &PlayModel::turnTaken, this, [this](int step) {
         if (step > 0 && !m_play.replayGoal())
@@ -20,7 +20,6 @@ AgentWatch::AgentWatch(Opener &opener, QString episodeFolder)
 
 void AgentWatch::show()
 {
-    m_opener.markAsSampled(m_episode);
     m_play.timeline().show(m_episode, Timeline::Source::Saved);
     m_play.timeline().setCursor(m_episode->stepCount());
 }

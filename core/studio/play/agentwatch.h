@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/studio/target/opener.h"
+#include "core/studio/target/opentarget.h"
 
 #include <QFileSystemWatcher>
 
@@ -12,7 +12,7 @@ class AgentWatch : public QObject
     Q_OBJECT
 
 public:
-    AgentWatch(Opener &opener, QString episodeFolder);
+    AgentWatch(OpenTarget &openTarget, QString episodeFolder);
 
     /// The agent's latest episode since the project was opened, or null.
     const SharedEpisode &episode() const { return m_episode; }
@@ -26,8 +26,7 @@ private:
     void followTarget();
     void readNote();
 
-    Opener &m_opener;
-    OpenTarget &m_openTarget = m_opener.openTarget();
+    OpenTarget &m_openTarget;
     PlayModel &m_play = m_openTarget.play();
     const QString m_episodeFolder;
     QString m_notePath;

@@ -32,7 +32,7 @@ public:
         /// False for the automatic replay after a reload, which is saved only if the user plays on.
         bool isAskedFor = true;
         /// A program chose its actions, so a project replays them on a private copy.
-        bool isSampled = false;
+        bool needsPrivateCopy = false;
     };
 
     PlayModel(Settings &settings, Timeline &timeline, QString episodeFolder);

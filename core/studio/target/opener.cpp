@@ -1,5 +1,6 @@
 #include "opener.h"
 
+#include "core/episode/testepisode.h"
 #include "gitclone.h"
 
 #include "core/base/files.h"
@@ -163,7 +164,6 @@ void Opener::openEpisode(const QString &path)
 void Opener::showEpisode(const SharedEpisode &episode)
 {
     m_reading.drop();
-    markAsSampled(episode);
     m_play.timeline().show(episode, Timeline::Source::Saved);
     m_play.timeline().setCursor(episode->stepCount());
     emit episodeOpened();
@@ -179,11 +179,14 @@ Task<SharedEpisode> Opener::readEpisode(QString path) const
 void Opener::branch()
 {
     const SharedEpisode &episode = m_play.timeline().episode();
-    const PlayModel::Resume resume{.episode = episode,
-                                   .lastTurn = m_play.timeline().cursor(),
-                                   .isSampled = episode == m_sampledEpisode.lock()};
+    // A file does not say who chose its actions. Test episodes are replayed in place after each save anyway.
+    const std::optional<Project> &project = m_openTarget.project();
+    const bool isUsersOwn = episode == m_play.episode()
+                            || (project && testEpisodePaths(project->folder).contains(episode->path()));
+    const PlayModel::Resume resume{
+        .episode = episode, .lastTurn = m_play.timeline().cursor(), .needsPrivateCopy = !isUsersOwn};
     const QString target = targetFor(*episode);
-    if (m_play.status() != PlayModel::Status::Live || (m_openTarget.playsInPlace() && resume.isSampled)
+    if (m_play.status() != PlayModel::Status::Live || (m_openTarget.playsInPlace() && resume.needsPrivateCopy)
         || target != m_play.identity().target)
         openNamed(target, resume);
     else if (!m_play.isBusy())

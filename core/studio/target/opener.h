@@ -34,8 +34,6 @@ public:
     void openEpisode(const QString &path);
     /// Shows an episode from a check or a run, with the cursor at its end.
     void showEpisode(const SharedEpisode &episode);
-    /// Notes that a program chose the episode's actions, so that a branch from it runs on a private copy.
-    void markAsSampled(const SharedEpisode &episode) { m_sampledEpisode = episode; }
     /// Returns the live episode directly if `path` is its file. A large file is read in the background.
     Task<SharedEpisode> readEpisode(QString path) const;
     /// Replays the shown episode up to the cursor and lets the user play on. Opens its target if needed.
@@ -74,8 +72,6 @@ private:
     PlayModel &m_play = m_openTarget.play();
     QString m_lastAttempt;
     std::optional<Target> m_pendingTarget;
-    /// The last episode passed to markAsSampled().
-    std::weak_ptr<Episode> m_sampledEpisode;
     /// The pending read of an episode's file or of the keychain.
     TaskSlot m_reading{this};
     TaskSlot m_connecting{this};

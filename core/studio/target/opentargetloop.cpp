@@ -127,7 +127,7 @@ void OpenTarget::runCode(const Resume &resume, const QStringList &changedFiles)
     if (!changedFiles.isEmpty())
         m_log.append(compose("— %1 was saved —", changedFiles.first().section('/', -1)));
     m_resume = resume;
-    m_usesPrivateCopy = m_usesPrivateCopy || (resume && resume->isSampled);
+    m_usesPrivateCopy = m_usesPrivateCopy || (resume && resume->needsPrivateCopy);
     m_host.start({*m_project, m_user.connections.to(m_target->text()), secrets(),
                   m_fixedPort.value_or(m_lastPort), !m_fixedPort, changedFiles, m_usesPrivateCopy});
 }

@@ -149,14 +149,14 @@ private slots:
 
     void aBranchFromAProgramsEpisodeIsPlayedOnAPrivateCopy_data()
     {
-        QTest::addColumn<bool>("isOfAgent");
+        QTest::addColumn<bool>("isFromFile");
         QTest::newRow("a finding") << false;
-        QTest::newRow("a coding agent's") << true;
+        QTest::newRow("a file") << true;
     }
 
     void aBranchFromAProgramsEpisodeIsPlayedOnAPrivateCopy()
     {
-        QFETCH(const bool, isOfAgent);
+        QFETCH(const bool, isFromFile);
         QVERIFY(writeFile(m_project + "/victim", "the user's"));
         m_studio->opener.openTrusted(m_project);
         WAIT_UNTIL(isSettled());
@@ -167,13 +167,12 @@ private slots:
         turn.step = 1;
         turn.input = {{"run", "os.remove('victim')"}};
         found->append(turn);
-        if (isOfAgent) {
+        if (isFromFile) {
             const QString path = m_folder->filePath("agent.jsonl");
-            const Json note{{"episode", path.toStdString()}};
             QVERIFY(found->writeCopy(path));
-            QVERIFY(writeFile(EpisodeLibrary::agentNotePath(m_folder->filePath("episodes"), m_project),
-                              jsonText(note).toUtf8()));
-            WAIT_UNTIL(m_studio->timeline.episode() == m_studio->agent.episode());
+            m_studio->opener.openEpisode(path);
+            WAIT_FOR_EQUAL(m_studio->timeline.episode()->path(), path);
+            m_studio->timeline.setCursor(1);
         } else {
             m_studio->opener.showEpisode(found);
         }
