@@ -15,8 +15,9 @@ qint64 bytesOfSnapshot(const SessionSnapshot &snapshot)
 
 } // namespace
 
-SnapshotWriter::SnapshotWriter(EpisodeHeader identity, std::function<void(Episode &, qint64)> begun)
-    : m_identity(std::move(identity)), m_begun(std::move(begun))
+SnapshotWriter::SnapshotWriter(EpisodeHeader identity, Secrets secrets,
+                               std::function<void(Episode &, qint64)> begun)
+    : m_identity(std::move(identity)), m_begun(std::move(begun)), m_secrets(std::move(secrets))
 {
     m_secrets.learnFields(m_identity.description.schemas);
 }
@@ -44,12 +45,14 @@ Turn SnapshotWriter::write(const SessionSnapshot &snapshot)
     return turn;
 }
 
-SessionRecording::SessionRecording(EpisodeHeader identity, const QString &folder, const QString &label)
-    : m_writer(std::move(identity), [this, folder, label](Episode &episode, qint64 number) {
-          episode.saveWithNextTurn(
-              EpisodeLibrary::newPath(folder, episode.header(), compose("%1 episode %2", label, number)));
-          ++m_episodeCount;
-      })
+SessionRecording::SessionRecording(EpisodeHeader identity, Secrets secrets, const QString &folder,
+                                   const QString &label)
+    : m_writer(std::move(identity), std::move(secrets),
+               [this, folder, label](Episode &episode, qint64 number) {
+                   episode.saveWithNextTurn(EpisodeLibrary::newPath(folder, episode.header(),
+                                                                    compose("%1 episode %2", label, number)));
+                   ++m_episodeCount;
+               })
 {
 }
 

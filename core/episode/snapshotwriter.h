@@ -14,7 +14,8 @@ class SnapshotWriter
 {
 public:
     /// `begun` gets each new episode before its first turn.
-    SnapshotWriter(EpisodeHeader identity, std::function<void(Episode &, qint64 number)> begun);
+    SnapshotWriter(EpisodeHeader identity, Secrets secrets,
+                   std::function<void(Episode &, qint64 number)> begun);
 
     Turn write(const SessionSnapshot &snapshot);
     /// The episode that received the last turn.
@@ -39,7 +40,7 @@ public:
     static constexpr qint64 backlogBytes = 64 * limits::mebibyte;
 
     /// `label` tells this session's files from those of others.
-    SessionRecording(EpisodeHeader identity, const QString &folder, const QString &label);
+    SessionRecording(EpisodeHeader identity, Secrets secrets, const QString &folder, const QString &label);
     /// Saves the turns that are still queued.
     ~SessionRecording();
 

@@ -16,7 +16,9 @@ Studio::Studio(Settings &settings, BuiltIns builtIns, std::optional<quint16> por
       agent(openTarget, episodeFolder),
       policy(openTarget, episodeFolder)
 {
-    const auto watchServer = [this] { watch.setServer(openTarget.server(), play.identity()); };
+    const auto watchServer = [this] {
+        watch.setServer(openTarget.server(), play.identity(), play.secrets());
+    };
     QObject::connect(&play, &PlayModel::described, &watch, watchServer);
     QObject::connect(&openTarget, &OpenTarget::urlChanged, &watch, [this, watchServer] {
         if (play.status() == PlayModel::Status::Live)

@@ -31,9 +31,10 @@ SessionWatch::~SessionWatch()
     endRecordings();
 }
 
-void SessionWatch::setServer(const Server *server, EpisodeHeader identity)
+void SessionWatch::setServer(const Server *server, EpisodeHeader identity, Secrets secrets)
 {
     m_identity = std::move(identity);
+    m_secrets = std::move(secrets);
     if (server == m_server)
         return;
     endRecordings();
@@ -70,7 +71,7 @@ void SessionWatch::watch(const std::string &id)
     const SharedSession session = find(id);
     if (!session)
         return;
-    m_watched = std::make_shared<Watched>(Watched{session, {m_identity, {}}});
+    m_watched = std::make_shared<Watched>(Watched{session, {m_identity, m_secrets, {}}});
     m_timeline.show(std::make_shared<Episode>(m_identity), Timeline::Source::Watched);
     look();
     emit changed();
@@ -133,7 +134,8 @@ void SessionWatch::setRecording(const std::string &id, bool records)
     const SharedSession session = find(id);
     if (running != m_recordings.end() || !records || !session)
         return;
-    const auto recording = std::make_shared<SessionRecording>(m_identity, m_episodeFolder, sessionName(id));
+    const auto recording =
+        std::make_shared<SessionRecording>(m_identity, m_secrets, m_episodeFolder, sessionName(id));
     session->observe([weak = std::weak_ptr(recording)](SessionSnapshot snapshot) {
         const std::shared_ptr<SessionRecording> alive = weak.lock();
         return alive && alive->add(std::move(snapshot));

@@ -35,8 +35,8 @@ public:
     SessionWatch(Timeline &timeline, QString episodeFolder);
     ~SessionWatch() override;
 
-    /// `server` may be null. `identity` describes what it serves.
-    void setServer(const Server *server, EpisodeHeader identity);
+    /// `server` may be null. `identity` describes what it serves, and `secrets` are those that it was given.
+    void setServer(const Server *server, EpisodeHeader identity, Secrets secrets);
     bool hasServer() const { return !m_server.isNull(); }
     /// The current sessions, sorted by name.
     std::vector<Row> rows() const;
@@ -75,6 +75,7 @@ private:
     const QString m_episodeFolder;
     QPointer<const Server> m_server;
     EpisodeHeader m_identity;
+    Secrets m_secrets;
     Mailbox m_mailbox{this};
 
     std::shared_ptr<Watched> m_watched;

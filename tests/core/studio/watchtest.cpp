@@ -105,15 +105,32 @@ private slots:
         QVERIFY(!m_studio->play.divergedReplay());
     }
 
+    void theStudiosSecretsAreNeitherShownNorRecorded()
+    {
+        // A level's state shows the episode's id, as a project's replies may show a key.
+        const std::string key = "correct horse battery";
+        m_studio->play.secrets().set("KEY", key);
+        emit m_studio->play.described();
+        QVERIFY(send(*m_trainer, {Request::Kind::Reset, {{"episode_id", key}}}));
+        m_studio->watch.watch(m_id);
+        m_studio->watch.setRecording(m_id, true);
+        WAIT_FOR_EQUAL(textOf(m_studio->timeline.shown().field("/state/episode_id")), "<secret:KEY>");
+        const auto recorded = [this] {
+            return readFile(episodes() + '/' + filesBelow(episodes()).value(0)).value_or(QByteArray());
+        };
+        WAIT_UNTIL(recorded().contains("<secret:KEY>"));
+        QVERIFY(!recorded().contains(key.c_str()));
+    }
+
     void aRecordingEndsAtItsLimitsRatherThanSkip()
     {
-        SessionRecording many({}, episodes(), "many");
+        SessionRecording many({}, {}, episodes(), "many");
         qint64 taken = 0;
         while (many.add({taken, 0, 0, Json::object(), "{}", ""}))
             ++taken;
         QCOMPARE(taken, SessionRecording::mostEpisodes);
 
-        SessionRecording large({}, episodes(), "large");
+        SessionRecording large({}, {}, episodes(), "large");
         const std::string result =
             dumpJson({{"observation", std::string(SessionRecording::backlogBytes, 'x')}});
         QVERIFY(large.add({0, 0, 0, Json::object(), result, ""}));
