@@ -11,6 +11,8 @@ ShipModel::ShipModel(TestEpisodes &tests) : m_openTarget(tests.openTarget())
     // Long enough that a name is not looked up on the Hub letter by letter.
     m_previewDelay.setInterval(std::chrono::milliseconds(350));
     connect(&m_openTarget, &OpenTarget::opened, this, &ShipModel::followProject);
+    // A save that breaks the start is never followed by a reload.
+    connect(&m_openTarget, &OpenTarget::saved, this, &ShipModel::followProject);
     connect(&m_openTarget, &OpenTarget::reloaded, this, &ShipModel::followProject);
     connect(&tests, &TestEpisodes::accepted, this, &ShipModel::followProject);
     connect(&m_openTarget, &OpenTarget::closing, this, &ShipModel::dropRequests);
