@@ -95,7 +95,10 @@ RunComparison::Verdict verdictOf(const RunComparison &comparison, const std::vec
     const Estimate &difference = comparison.difference;
     if (comparison.better + comparison.worse == 0 && comparison.pairs.size() > 1)
         return comparison.missing > 0 ? Unknown : Same;
-    if (!difference.hasInterval())
+    // With fewer, even changes that all go one way happen by luck more often than one time in twenty.
+    constexpr int fewestChanges = 6;
+    const bool looksClear = difference.low > 0 || difference.high < 0;
+    if (!difference.hasInterval() || (looksClear && comparison.better + comparison.worse < fewestChanges))
         return TooFew;
     if (difference.low > 0)
         return Estimate::ofMean(leastChanges).low > 0 ? Better : Unknown;
@@ -177,6 +180,9 @@ QString RunComparison::verdictText() const
     const QString interval = intervalText(difference);
     switch (verdict) {
     case Verdict::TooFew:
+        if (difference.hasInterval())
+            return compose("Too few to tell: the mean return changed by %1, but on only %2.", change,
+                           counted(better + worse, unit));
         return compose("One %1 is too few to tell. Its return changed by %2.",
                        pairs.size() == 1 ? unit : "distinct episode", change);
     case Verdict::Same:

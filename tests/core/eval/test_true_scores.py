@@ -50,6 +50,14 @@ def test_a_verdict_must_hold_whatever_the_missing_episodes_scored(tmp_path, lost
     assert (compared["ci95_low"] > 0, compared["missing"], compared["verdict"]) == (True, lost, verdict)
 
 
+def test_five_lucky_seeds_are_no_verdict(tmp_path):
+    project = game(tmp_path, PAYS_WHAT_IS_ASKED)
+    before = evaluate(project, "--policy", 'fixed:{"reward": 0}', "-n", 6)
+    for seeds, verdict in [(5, "too_few"), (6, "better")]:
+        after = evaluate(project, "--policy", 'fixed:{"reward": 1}', "-n", seeds, "--compare", before.folder)
+        assert after.scores["comparison"]["verdict"] == verdict
+
+
 @pytest.mark.parametrize("nothing", ["None", 'float("nan")'])
 def test_an_episode_with_no_final_reward_is_unscored(tmp_path, nothing):
     body = f"""
