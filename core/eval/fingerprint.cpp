@@ -66,7 +66,7 @@ QMap<QString, QString> sourcesAmong(const QStringList &files)
     QMap<QString, QString> sources;
     for (const QString &path : files) {
         const QString text = isSourceFile(path) ? skimText(path) : QString();
-        if (isSourceFile(path) && !text.contains("inspect_ai"))
+        if (isSourceFile(path) && !(text.contains("inspect_ai") && text.contains("@task")))
             sources.insert(path, text);
     }
     return sources;

@@ -15,7 +15,8 @@ Result<TaskRefs> readRunTasks(const QString &folder, qint64 count)
     TaskRefs tasks;
     lines.forEachLine([&](std::string_view text, Journal::Span, qint64) {
         Json line = parseJson(text, lineNesting).value_or(nullptr);
-        if (!member(line, "reset").is_object() || !member(line, "index").is_number_integer())
+        if (!member(line, "reset").is_object() || !member(line, "index").is_number_integer()
+            || line["index"] < 0)
             return false;
         tasks.push_back({textOf(member(line, "split")), textOf(member(line, "id")),
                          line["index"].get<qint64>(), std::move(line["reset"]), member(line, "task")});

@@ -122,12 +122,15 @@ def test_a_change_of_the_policy_is_told_from_one_of_the_project(tmp_path):
     same = (project, "--policy", program(project, 'answer({"run": "1"})'), "--episodes", 2, "--max-steps", 1)
     first = evaluate(*same)
     program(project, 'answer({"run": "2"})')
-    (project / "task.py").write_text("import inspect_ai")
+    (project / "task.py").write_text("from inspect_ai import task\n@task\ndef quiz(): ...")
     assert "my policy.py has changed" in evaluate("--resume", first.folder, "--episodes", 3, code=1).said
     paired = evaluate(*same, "--compare", first.folder).scores["comparison"]
     assert (paired["mean_difference"], "has changed" in str(paired["warnings"])) == (1, False)
     replace_in(project / "app.py", '"app"', '"new"')
-    assert "The environment has changed: app.py." in evaluate(*same, "--compare", first.folder).said
+    (project / "grader.py").write_text("from inspect_ai.scorer import exact")
+    assert (
+        "The environment has changed: app.py, grader.py." in evaluate(*same, "--compare", first.folder).said
+    )
 
 
 def test_episodes_that_lost_their_server_are_played_again(tmp_path):
