@@ -196,6 +196,8 @@ Result<InspectLog> InspectLog::parse(std::string_view text)
         log.samples.push_back(readLoggedSample(sample));
         log.invalidAnswers += countIn(member(member(sample, "store"), "unusable_answers"), 0);
     }
+    log.totalSamples = countIn(member(member(json, "results"), "total_samples"), std::ssize(log.samples));
+    log.completedSamples = countIn(member(member(json, "results"), "completed_samples"), log.totalSamples);
     return log;
 }
 
@@ -219,6 +221,8 @@ const InspectLog::Metric *InspectLog::headline() const
 
 int InspectLog::failedSamples() const
 {
+    if (samples.empty())
+        return static_cast<int>(std::clamp<qint64>(totalSamples - completedSamples, 0, INT_MAX));
     return static_cast<int>(std::ranges::count_if(samples, [](const Sample &one) {
         return !one.error.isEmpty() || one.gaveUp
                || std::ranges::count(one.scores, "unscored", &Score::value) > 0;

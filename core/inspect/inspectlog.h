@@ -75,6 +75,9 @@ struct InspectLog
     qint64 invalidAnswers = 0;
     std::vector<Metric> metrics;
     std::vector<Sample> samples;
+    /// From the results, which count the samples even if Inspect was told not to log them.
+    qint64 totalSamples = 0;
+    qint64 completedSamples = 0;
     /// The version of inspect_ai.
     QString version;
 };

@@ -284,7 +284,8 @@ Result<> EvalRequest::judge(const std::vector<InspectLog> &logs) const
         if (outcome && minReturn)
             outcome = judgeMetric(log, metric, *minReturn);
         if (outcome)
-            outcome = judgeErrors(*this, log.failedSamples(), std::ssize(log.samples));
+            outcome = judgeErrors(*this, log.failedSamples(),
+                                  log.samples.empty() ? log.totalSamples : std::ssize(log.samples));
     }
     return outcome;
 }

@@ -78,6 +78,13 @@ private slots:
         QCOMPARE(log.failedSamples(), 2);
     }
 
+    void failuresAreCountedWithoutLoggedSamples()
+    {
+        const char *text =
+            R"({"status": "success", "eval": {}, "results": {"total_samples": 9, "completed_samples": 7}})";
+        QCOMPARE(InspectLog::parse(text).value().failedSamples(), 2);
+    }
+
     void onlySuccessSucceeds()
     {
         const auto ending = [](const char *status) {
