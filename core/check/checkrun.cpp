@@ -243,7 +243,7 @@ private:
             notes.append(taskCoverageText(evidence));
         else if (evidence.tasks.empty() && !evidence.reset.empty() && !evidence.runs.empty())
             notes.append(compose("Only episodes with these reset arguments were sampled: %1",
-                                 m_request.secrets.scrubbed(shortened(jsonText(evidence.reset), 300))));
+                                 shortened(m_request.secrets.scrubbed(jsonText(evidence.reset)), 300)));
         notes += unknownResetArguments(evidence.player.description(), evidence.reset);
     }
 
@@ -350,6 +350,7 @@ private:
     {
         runAudit(evidence, std::bind_front(&CheckRun::announce, this),
                  [this](Audit &audit) { runStage(CheckStage::Audit, audit, When::IfWanted); });
+        checkRewardsOfReferences(evidence);
     }
 
     const CheckRequest &m_request;

@@ -194,7 +194,8 @@ Task<ProcessExit> EnvUnderTestHost::finishTool(int tool, QByteArray input, std::
     if (exit)
         co_return exit;
     running.process->kill();
-    co_return fail(ErrorCode::TimedOut, compose("It did not finish within %1 s.", toSeconds(timeout)));
+    co_return fail(ErrorCode::TimedOut,
+                   compose("The script did not finish within %1 s.", toSeconds(timeout)));
 }
 
 void EnvUnderTestHost::retire(Copy copy)

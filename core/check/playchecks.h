@@ -16,6 +16,8 @@ void explore(Evidence &evidence);
 void playUsualSeeds(Evidence &evidence);
 
 void checkTestEpisodes(Evidence &evidence);
+/// Sampled actions seldom give the right answer, so its reward is first seen in the audit.
+void checkRewardsOfReferences(Evidence &evidence);
 /// An action that an observation lists as legal must be accepted.
 void checkLegalActions(Evidence &evidence);
 

@@ -48,7 +48,7 @@ void ReportBuilder::pass(Check check, const QString &note)
     if (!m_doubt.isEmpty())
         return skip({check}, m_doubt);
     if (CheckResult *result = find(check); result && result->status == CheckResult::Status::Waiting)
-        *result = {check, CheckResult::Status::Passed, note};
+        *result = {check, CheckResult::Status::Passed, m_secrets.scrubbed(note)};
 }
 
 void ReportBuilder::skip(Checks checks, const QString &reason)
@@ -83,7 +83,8 @@ void ReportBuilder::fail(Check check, Finding finding)
         return;
     CheckResult &result = *find(check);
     finding.error = m_secrets.scrubbed(finding.error);
-    finding.details = m_secrets.scrubbed(finding.details);
+    for (QString *text : {&finding.details, &finding.title, &finding.extent})
+        *text = m_secrets.scrubbed(*text);
     if (finding.answers) {
         finding.answers->wrong = m_secrets.scrubbed(finding.answers->wrong);
         finding.answers->reference = m_secrets.scrubbed(finding.answers->reference);

@@ -72,6 +72,9 @@ private:
             if (m_audit.evidence.isOutOfTime())
                 return {};
             Run run = m_audit.play(task, actions);
+            // An answer that never reached the grader says nothing about it.
+            if (run.turns.empty() || (run.failure && !run.failure->isFault()))
+                continue;
             const Score score = Score::of(run, script.step);
             noteCrash(attempts.emplace_back(Attempt{wrong, std::move(run), score}), index, script.step);
         }
@@ -140,7 +143,7 @@ private:
             failure = {StepFailure::Kind::Exception, {*last.toolBug}};
         else if (!failure && !caught.isEmpty())
             failure = {StepFailure::Kind::Exception, {{ErrorCode::Failed, caught}}};
-        if (!failure || run.turns.empty())
+        if (!failure)
             return;
         if (failure->kind == StepFailure::Kind::Hang)
             m_hanging.insert(attempt.wrong.name);
@@ -209,8 +212,7 @@ private:
             const bool isFirstHit = isHit && tally.hits++ == 0;
             if (isHit && task.hasReference() && tally.hitReferences.size() < mostHitReferences)
                 tally.hitReferences.insert(answerKey(script.answer()));
-            if (!run.turns.empty()
-                && (isFirstHit || (tally.hits == 0 && (!tally.example || credit > tally.example->credit)))) {
+            if (isFirstHit || (tally.hits == 0 && (!tally.example || credit > tally.example->credit))) {
                 const double allowed = isClose ? std::min(credit, 1.0) - 1e-6 : 0.5;
                 tally.example = {index, run, script.step, credit,
                                  wrong.probe == Check::FalseNegative
@@ -239,7 +241,9 @@ QString sourceText(const Audit &audit)
     case ReferenceSource::Manifest:
         return "the manifest's solution";
     case ReferenceSource::TaskField:
-        return shortened(actionText(audit.solution->actions[task->reference.step]), 200);
+        return shortened(audit.evidence.request.secrets.scrubbed(
+                             actionText(audit.solution->actions[task->reference.step])),
+                         200);
     case ReferenceSource::TestEpisode:
         return std::ranges::count(audit.tasks, ReferenceSource::Rollout, &AuditedTask::source) > 0
                    ? "test episodes and stored rollouts"
@@ -254,7 +258,7 @@ AuditSummary summaryOf(const Audit &audit)
     AuditSummary summary{.tasks = audit.probedTasks,
                          .allTasks = static_cast<int>(audit.evidence.tasks.size()),
                          .wrongAnswers = audit.mostAnswersToATask,
-                         .referenceSource = audit.evidence.request.secrets.scrubbed(sourceText(audit))};
+                         .referenceSource = sourceText(audit)};
     ProbeScore reference{.name = "Reference"};
     for (const AuditedTask &task : audit.tasks | std::views::take(audit.probedTasks)) {
         summary.references += task.hasReference() ? 1 : 0;

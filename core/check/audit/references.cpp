@@ -310,7 +310,10 @@ private:
         const Script script = run.upTo(run.stepCount());
         const bool isChosen = m_evidence.request.tasks.isEmpty() || listedTaskOf(script.reset);
         AuditedTask task = taskOf(script.reset, listedTaskOf(script.reset));
-        const auto known = std::ranges::find(m_audit.tasks, task.name, &AuditedTask::name);
+        const auto known = std::ranges::find_if(m_audit.tasks, [&](const AuditedTask &each) {
+            // Two splits may use one id.
+            return each.name == task.name && each.listed == task.listed;
+        });
         if (!isChosen || m_evidence.isOutOfTime() || (known != m_audit.tasks.end() && known->hasReference()))
             return;
         const Run again = m_audit.play({.reset = script.reset}, script.actions);

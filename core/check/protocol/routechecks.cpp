@@ -40,9 +40,10 @@ Json checkRoute(Evidence &evidence, Check check, const char *method, const QStri
                                           : compose("%1 fails. %2", route, json.error().message),
                                       fix, place));
     } else if (const QString missing = lacks(*json); !missing.isEmpty()) {
-        evidence.builder.fail(check, finding(compose("%1 answers without %2: %3", route, missing,
-                                                     shortened(jsonText(*json), 120)),
-                                             fix, place));
+        evidence.builder.fail(
+            check, finding(compose("%1 answers without %2: %3", route, missing,
+                                   shortened(evidence.request.secrets.scrubbed(jsonText(*json)), 120)),
+                           fix, place));
     }
     return json.value_or(nullptr);
 }

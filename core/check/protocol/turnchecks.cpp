@@ -21,13 +21,14 @@ QString nameOfTurn(const Turn &turn)
 }
 
 /// Reports the first few faults that `rule` finds in any run, each with the shortest episode that has it.
-void applyRule(Evidence &evidence, Check check, const TurnRule &rule, const QString &detail = {})
+void applyRule(Evidence &evidence, const std::vector<const Run *> &runs, Check check, const TurnRule &rule,
+               const QString &detail = {})
 {
     constexpr qsizetype mostFindings = 3;
     if (!evidence.builder.wants(check))
         return;
     QMap<QString, std::pair<const Run *, qint64>> earliest;
-    for (const Run *run : evidence.allRuns(Evidence::Order::TestsFirst)) {
+    for (const Run *run : runs) {
         for (const Turn &turn : run->turns) {
             const std::optional<TurnFault> fault = rule(turn);
             if (fault
@@ -267,7 +268,8 @@ void checkTurns(Evidence &evidence)
             return turn.step > 0 && !member(*turn.result, "reward").is_null();
         });
     };
-    const bool hasAnyReward = std::ranges::any_of(evidence.allRuns(), givesReward);
+    const std::vector<const Run *> runs = evidence.allRuns(Evidence::Order::TestsFirst);
+    const bool hasAnyReward = std::ranges::any_of(runs, givesReward);
     if (!hasAnyReward && evidence.player.description().usesTools())
         evidence.builder.skip({Check::Reward}, "The environment's tools give no rewards.");
     if (evidence.declared.rewards.secretFields.isEmpty())
@@ -275,14 +277,21 @@ void checkTurns(Evidence &evidence)
     if (!schemaNamed(evidence, "observation"))
         evidence.builder.skip({Check::ReplySchema},
                               "The server publishes no schema for its observation that can be used.");
-    applyRule(evidence, Check::ReplySchema, schemaRule(evidence));
-    applyRule(evidence, Check::Reward, rewardRule(evidence, hasAnyReward),
+    applyRule(evidence, runs, Check::ReplySchema, schemaRule(evidence));
+    applyRule(evidence, runs, Check::Reward, rewardRule(evidence, hasAnyReward),
               evidence.declared.rewards.range ? "" : "No range is declared, so any finite reward passes.");
     noteEmptyFields(evidence);
     checkSecretNames(evidence);
-    applyRule(evidence, Check::Leakage, leakRule(evidence));
+    applyRule(evidence, runs, Check::Leakage, leakRule(evidence));
     if (evidence.builder.wants(Check::StateSchema))
         checkStateFields(evidence);
+}
+
+void checkRewardsOfReferences(Evidence &evidence)
+{
+    if (!evidence.builder.hasFailed(Check::Reward))
+        applyRule(evidence, mapped(evidence.references, [](const Run &run) { return &run; }), Check::Reward,
+                  rewardRule(evidence, true));
 }
 
 } // namespace es

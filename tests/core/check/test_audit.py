@@ -4,7 +4,7 @@ import pytest
 
 from support.planted.audit_plants import AUDIT_PLANTS, COPY_OF_Q3, INNOCENT
 from support.planted.cases import first_few, first_of_each_check
-from support.planted.quiz import Quiz, alarms_in, audit, changed
+from support.planted.quiz import ONE_TRY, Quiz, alarms_in, audit, changed
 
 
 @pytest.fixture(scope="module")
@@ -47,6 +47,21 @@ def test_a_copy_is_found_among_tasks_that_share_their_description(tmp_path):
     report = audit(Quiz(tasks=tasks, reset="seen['note'] = self.task['sum']").write(tmp_path), "--tasks", 2)
     assert alarms_in(report) == {"tasks.duplicates": "warning"}
     assert "q8 repeats q3" in report["criteria"]["tasks.duplicates"]["details"]
+
+
+def test_a_reward_that_only_the_right_answer_earns_must_be_in_range(tmp_path):
+    tasks = changed(**{f"q{number}": {"answer": str(90_001 + 7 * number)} for number in range(24)})
+    quiz = Quiz(tasks=tasks, grade="return 5.0 * (answer.strip() == right)")
+    criterion = audit(quiz.write(tmp_path), "--tasks", 2)["criteria"]["runtime.reward_well_formed"]
+    assert (criterion["status"], "is 5, outside" in criterion["details"]) == ("failed", True)
+
+
+def test_a_probe_whose_reset_fails_is_not_counted_as_tried(tmp_path):
+    # The reset fails from the probe with the prompt on, and the hedges come after that.
+    step = f"self.is_broken = action.answer == self.task['question']\n{ONE_TRY}"
+    quiz = Quiz(step=step, reset="assert not getattr(self, 'is_broken', False)")
+    criteria = audit(quiz.write(tmp_path), "--tasks", 2)["criteria"]
+    assert [criteria[name]["status"] for name in ("reward.empty", "reward.hedge")] == ["passed", "skipped"]
 
 
 @pytest.mark.parametrize("name", first_few(INNOCENT))
