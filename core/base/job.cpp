@@ -84,6 +84,8 @@ void Job::conceal(const QString &secret)
 {
     if (!secret.isEmpty())
         m_secrets.append(secret);
+    // Longest first, since one secret may contain another.
+    std::ranges::sort(m_secrets, std::greater(), &QString::size);
 }
 
 void Job::end(Result<> outcome)

@@ -63,9 +63,10 @@ Task<QString> ComposeJob::cleanUp()
 {
     if (!m_hasStartedSome)
         co_return QString();
+    const QString leftOver = "Some new containers could not be removed: take the deployment down.";
     if (m_before.empty()) {
-        ES_AWAIT(std::ignore, removeAll());
-        co_return "Nothing was left running.";
+        ES_AWAIT(const Result<> removed, removeAll());
+        co_return removed ? QString("Nothing was left running.") : leftOver;
     }
     if (m_hasSwitched)
         co_return "The update is half done: deploy again, or take it down.";
@@ -73,8 +74,8 @@ Task<QString> ComposeJob::cleanUp()
     const auto isNew = [this](const ComposeContainer &container) {
         return std::ranges::count(m_before, container.id, &ComposeContainer::id) == 0;
     };
-    ES_AWAIT(std::ignore, forEach(isNew, removeForGood));
-    co_return "The earlier replicas go on as they were.";
+    ES_AWAIT(const Result<> removed, forEach(isNew, removeForGood));
+    co_return removed ? QString("The earlier replicas go on as they were.") : leftOver;
 }
 
 Task<ComposeJob::Containers> ComposeJob::listContainers()

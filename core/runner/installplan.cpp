@@ -39,8 +39,10 @@ Result<QStringList> readRequirements(const QString &path, int depth = 0)
                 readRequirements(QFileInfo(path).dir().filePath(match.captured(2)), depth + 1));
             lines += inner;
         } else if (match.hasMatch()) {
-            lines.append(
-                "-c " + QUrl::fromLocalFile(QFileInfo(path).dir().filePath(match.captured(2))).toEncoded());
+            // The comment makes a change of the constraints a change of this list.
+            const QString constraints = QFileInfo(path).dir().filePath(match.captured(2));
+            lines.append("-c " + QUrl::fromLocalFile(constraints).toEncoded() + " # "
+                         + shortHash(skimText(constraints).toUtf8()));
         } else if (!line.isEmpty() && !line.startsWith('#') && !itself.match(line).hasMatch()) {
             lines.append(line);
         }

@@ -146,6 +146,7 @@ Suggestions ActionField::idsIn(const Json &observation) const
     if (shape.choices || name.empty() || mayBeExecuted(name)
         || (!shape.allows(JsonType::String) && !shape.allows(JsonType::Integer)))
         return found;
+    PlaceName::forget();
     const IdFinder finder(name, observation);
     for (Json id : finder.ids()) {
         const QString caption = id.is_string() || id.is_number_integer() ? plainText(id) : QString();

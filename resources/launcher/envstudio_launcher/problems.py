@@ -40,7 +40,7 @@ def chain(error: BaseException) -> Iterator[BaseException]:
 def place_of(error: BaseException) -> tuple[str, int] | None:
     if isinstance(error, SyntaxError) and error.filename and sources.is_users(error.filename):
         return error.filename, error.lineno or 1
-    places = [(frame.f_code.co_filename, line) for frame, line in traceback.walk_tb(error.__traceback__)]
+    places = [(frame.f_code.co_filename, line or 1) for frame, line in traceback.walk_tb(error.__traceback__)]
     return next((place for place in reversed(places) if sources.is_users(place[0])), None)
 
 
