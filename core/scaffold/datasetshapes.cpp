@@ -9,7 +9,7 @@
 namespace es {
 namespace {
 
-constexpr std::size_t mostChoices = 26;
+constexpr qsizetype letterCount = 26;
 
 void splitChat(Json &fields)
 {
@@ -28,7 +28,7 @@ Json choicesIn(const Json &fields, const std::string &name)
 {
     const Json &value = member(fields, name);
     Json list = value.is_string() ? parseJson(textOf(value)).value_or(nullptr) : value;
-    return list.is_array() && !list.empty() && list.size() <= mostChoices ? list : Json();
+    return list.is_array() && !list.empty() ? list : Json();
 }
 
 /// The number of the first choice, 0 or 1, or -1 if the answers are not the numbers of choices.
@@ -110,6 +110,10 @@ Result<> addChoices(std::vector<FileRecord> &records, const std::string &choices
         const bool takesLetter = areLetters || std::ranges::none_of(lines, [&](const QString &choice) {
                                      return choice.trimmed().compare(answer, Qt::CaseInsensitive) == 0;
                                  });
+        if (takesLetter && lines.size() > letterCount)
+            return fail(ErrorCode::InvalidInput,
+                        compose("This task has %1 choices, and there are only 26 letters.", lines.size()),
+                        "Give each answer as the text of its choice.", record.place);
         // The question would ask for a letter, and the grader would accept none.
         if (takesLetter && !lines.isEmpty() && !given.is_null() && !given.is_structured() && !answer.isEmpty()
             && !isLetterOfChoice(answer, lines.size()))

@@ -141,7 +141,9 @@ Result<FileRecords> parseRecords(const QString &text, const QString &path)
     Result<Json> whole = parseJson(text);
     if (!whole && content.startsWith('['))
         return fail(ErrorCode::InvalidInput, whole.error().message, {}, path);
-    if (whole && (whole->is_array() || content.contains('\n') || !listsIn(*whole).empty())) {
+    // The one task of a JSONL file may hold a list of objects, such as its tools.
+    const bool isLines = path.endsWith(".jsonl", Qt::CaseInsensitive);
+    if (whole && (whole->is_array() || content.contains('\n') || (!isLines && !listsIn(*whole).empty()))) {
         const Json lists = whole->is_array() ? Json{{"", *whole}} : listsIn(*whole);
         for (const auto &[name, list] : membersOf(lists)) {
             for (const Json &item : list) {

@@ -59,6 +59,7 @@ def test_a_file_reads_alike_however_it_was_saved(way, tmp_path):
             '{"question": "r", "choices": ["x", "y"], "answer": -1}',
             ':1: The answer "0" is neither a choice nor the letter of one.',
         ),
+        (json.dumps({"question": "q", "choices": ["x"] * 27, "answer": 0}), "there are only 26 letters"),
         ("question,answer\na,1\nb,\n", ":3: This task has no text or number in answer."),
         ("question,answer\na, b or c,1\n", ":2: Column 3 has a value and no heading."),
         ('question,answer\n\na,"1\nb,2\n', ":3: A quote in this row is never closed."),
