@@ -31,7 +31,7 @@ public:
         int lastTurn = 0;
         /// False for the automatic replay after a reload, which is saved only if the user plays on.
         bool isAskedFor = true;
-        /// A program chose its actions, so a project replays them on a private copy.
+        /// Set if a program may have chosen the actions.
         bool needsPrivateCopy = false;
     };
 

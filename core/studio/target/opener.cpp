@@ -1,10 +1,10 @@
 #include "opener.h"
 
-#include "core/episode/testepisode.h"
 #include "gitclone.h"
 
 #include "core/base/files.h"
 #include "core/base/waiting.h"
+#include "core/episode/testepisode.h"
 
 #include <QFileInfo>
 
