@@ -289,9 +289,11 @@ void checkTurns(Evidence &evidence)
 
 void checkRewardsOfReferences(Evidence &evidence)
 {
+    std::vector<const Run *> runs;
+    for (const Run &reference : evidence.references)
+        runs.push_back(&reference);
     if (!evidence.builder.hasFailed(Check::Reward))
-        applyRule(evidence, mapped(evidence.references, [](const Run &run) { return &run; }), Check::Reward,
-                  rewardRule(evidence, true));
+        applyRule(evidence, runs, Check::Reward, rewardRule(evidence, true));
 }
 
 } // namespace es
