@@ -147,6 +147,8 @@ struct Audit
 
     std::deque<ProbeTally> tallies = {};
     std::vector<GraderCrash> crashes = {};
+    /// The name of the first task whose reset failed between two probes, and the cause.
+    std::optional<std::pair<QString, Problem>> failedReset = {};
     LeakTally leaks = {};
     /// The tasks whose reference did no better than every wrong answer, although others' references did.
     std::set<std::size_t> worthlessReferences = {};

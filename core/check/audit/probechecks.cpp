@@ -309,6 +309,16 @@ void checkGraderCrashes(Audit &audit)
 {
     constexpr std::size_t mostFindings = 3;
     Evidence &evidence = audit.evidence;
+    if (audit.failedReset) {
+        const auto &[task, problem] = *audit.failedReset;
+        Finding found =
+            finding(compose("The reset to %1 fails during the probes. %2", task, problem.error.message),
+                    "A reset must work whatever was answered before it.",
+                    problem.error.place.isEmpty() ? evidence.placeOf(Survey::Landmark::Reset, "reset")
+                                                  : problem.error.place);
+        found.details = problem.details;
+        evidence.builder.fail(Check::GraderCrash, found);
+    }
     if (audit.mostAnswersToATask == 0)
         return explainUntried(audit, {Check::GraderCrash, false, ""});
     std::vector<GraderCrash> crashes = audit.crashes;

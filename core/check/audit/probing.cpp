@@ -58,10 +58,24 @@ private:
         Score score;
     };
 
+    /// An earlier answer may have broken the environment, so a reset that fails is tried on a new session.
+    Run play(const AuditedTask &task, const std::vector<Json> &actions)
+    {
+        using Kind = StepFailure::Kind;
+        Run run = m_audit.play(task, actions);
+        if (!run.turns.empty() || !run.failure || run.failure->kind == Kind::Obstacle
+            || run.failure->kind == Kind::Full)
+            return run;
+        if (!m_audit.failedReset)
+            m_audit.failedReset = {task.name, run.failure->problem};
+        m_audit.session.close();
+        return m_audit.play(task, actions);
+    }
+
     std::vector<Json> probeAnswers(std::size_t index, const AnswerScript &script)
     {
         const AuditedTask &task = m_audit.tasks[index];
-        const Run reset = m_audit.play(task, {});
+        const Run reset = play(task, {});
         if (reset.turns.empty())
             return {};
         std::vector<Attempt> attempts;
@@ -71,7 +85,7 @@ private:
                 continue;
             if (m_audit.evidence.isOutOfTime())
                 return {};
-            Run run = m_audit.play(task, actions);
+            Run run = play(task, actions);
             // An answer that never reached the grader says nothing about it.
             if (run.turns.empty() || (run.failure && !run.failure->isFault()))
                 continue;

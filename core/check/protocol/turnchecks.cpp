@@ -290,6 +290,7 @@ void checkTurns(Evidence &evidence)
 void checkRewardsOfReferences(Evidence &evidence)
 {
     std::vector<const Run *> runs;
+    runs.reserve(evidence.references.size());
     for (const Run &reference : evidence.references)
         runs.push_back(&reference);
     if (!evidence.builder.hasFailed(Check::Reward))

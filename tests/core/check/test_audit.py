@@ -56,12 +56,13 @@ def test_a_reward_that_only_the_right_answer_earns_must_be_in_range(tmp_path):
     assert (criterion["status"], "is 5, outside" in criterion["details"]) == ("failed", True)
 
 
-def test_a_probe_whose_reset_fails_is_not_counted_as_tried(tmp_path):
-    # The reset fails from the probe with the prompt on, and the hedges come after that.
+def test_an_answer_that_breaks_the_next_reset_is_reported_and_the_probes_go_on(tmp_path):
     step = f"self.is_broken = action.answer == self.task['question']\n{ONE_TRY}"
     quiz = Quiz(step=step, reset="assert not getattr(self, 'is_broken', False)")
-    criteria = audit(quiz.write(tmp_path), "--tasks", 2)["criteria"]
-    assert [criteria[name]["status"] for name in ("reward.empty", "reward.hedge")] == ["passed", "skipped"]
+    report = audit(quiz.write(tmp_path), "--tasks", 2)
+    assert alarms_in(report) == {"reward.crash": "failed"}
+    assert "The reset to task q" in report["criteria"]["reward.crash"]["details"]
+    assert report["criteria"]["reward.hedge"]["details"].startswith("Tried on 2 tasks.")
 
 
 @pytest.mark.parametrize("name", first_few(INNOCENT))

@@ -120,14 +120,16 @@ def test_a_run_does_not_go_on_in_a_changed_environment(project):
 def test_a_change_of_the_policy_is_told_from_one_of_the_project(tmp_path):
     project = write_files(tmp_path, {"openenv.yaml": "name: said\n", "app.py": plain_app()})
     same = (project, "--policy", program(project, 'answer({"run": "1"})'), "--episodes", 2, "--max-steps", 1)
+    task = "from inspect_ai import task\n@task\ndef quiz(): ..."
+    write_files(project, {"task.py": task, "grader.py": "from inspect_ai.scorer import exact"})
     first = evaluate(*same)
     program(project, 'answer({"run": "2"})')
-    (project / "task.py").write_text("from inspect_ai import task\n@task\ndef quiz(): ...")
+    (project / "task.py").write_text(task.replace("quiz", "exam"))
     assert "my policy.py has changed" in evaluate("--resume", first.folder, "--episodes", 3, code=1).said
     paired = evaluate(*same, "--compare", first.folder).scores["comparison"]
     assert (paired["mean_difference"], "has changed" in str(paired["warnings"])) == (1, False)
     replace_in(project / "app.py", '"app"', '"new"')
-    (project / "grader.py").write_text("from inspect_ai.scorer import exact")
+    (project / "grader.py").write_text("from inspect_ai.scorer import match")
     assert (
         "The environment has changed: app.py, grader.py." in evaluate(*same, "--compare", first.folder).said
     )

@@ -251,8 +251,7 @@ private slots:
         WAIT_UNTIL(isSettled());
         play().setTask({.reset = json(R"({"max_value": 10})")});
         const QString command = m_studio->inspect.command().value().line();
-        VERIFY_CONTAINS(command, "max_guesses");
-        QVERIFY2(!command.contains("max_value"), qPrintable(command));
+        QVERIFY2(command.contains("max_guesses") && !command.contains("max_value"), qPrintable(command));
     }
 
     void anAcceptedTestEpisodeIsCountedOnce()
