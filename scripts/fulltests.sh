@@ -42,10 +42,11 @@ full_fuzz() {
         fi' fuzz "$folder" "$root/tests/fuzz/inputs" "${FUZZ_SECONDS:-180}" <<<"$targets"
 }
 
-# The soak, killing the desktop many times, a Kubernetes API server, and the slow cases of Compose.
+# The soak, killing the desktop many times, a Kubernetes API server, Compose, and the images of the templates.
 full_long() {
     install_conda_packages
-    "${venv:?}/bin/python" -m pytest -m full -rP "$root/tests" --ignore "$root/tests/install"
+    "${venv:?}/bin/python" -m pytest -m full -raP "$root/tests" --ignore "$root/tests/install" \
+        --numprocesses 2 --dist loadgroup --no-loadscope-reorder
 }
 
 # The wheel and the archive, in containers of Debian 11, 12 and 13.

@@ -1,4 +1,4 @@
-envstudio_layer(doctor
+envstudio_layer(doctor COLD
     SOURCES doctorjob.cpp requirements.cpp
     LINKS es_runner
 )

@@ -1,4 +1,4 @@
-envstudio_layer(operations
+envstudio_layer(operations COLD
     SOURCES
         bench.cpp check.cpp collect.cpp deploy.cpp evaluate.cpp field.cpp flags.cpp hubfields.cpp init.cpp
         parameterfields.cpp regrade.cpp replay.cpp ship.cpp show.cpp targetfields.cpp tasks.cpp test.cpp trainer.cpp

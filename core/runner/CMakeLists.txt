@@ -1,6 +1,6 @@
 find_package(tomlplusplus REQUIRED)
 
-envstudio_layer(runner
+envstudio_layer(runner COLD
     SOURCES
         appsources.cpp compilerreport.cpp copyscope.cpp docker.cpp dockerrunner.cpp
         envhost.cpp envhostrunner.cpp folderidentity.cpp foldermirror.cpp installjob.cpp installplan.cpp

@@ -1,6 +1,6 @@
 find_library(CSV_LIBRARY csv REQUIRED)
 
-envstudio_layer(scaffold
+envstudio_layer(scaffold COLD
     SOURCES
         cppfields.cpp datasetshapes.cpp fields.cpp names.cpp pythonfields.cpp recordfile.cpp scaffold.cpp
         taskimport.cpp

@@ -1,6 +1,6 @@
 find_package(Qt6Keychain REQUIRED)
 
-envstudio_layer(studio
+envstudio_layer(studio COLD
     SOURCES
         connections.cpp hubaccount.cpp keychain.cpp projectchoices.cpp settings.cpp studio.cpp
         check/checkmodel.cpp check/checkrows.cpp check/playedsolution.cpp

@@ -1,4 +1,4 @@
-envstudio_layer(trainer
+envstudio_layer(trainer COLD
     SOURCES trainerfiles.cpp trainerjob.cpp
     LINKS es_eval
 )

@@ -123,6 +123,7 @@ def keep_stepping(trainers):
     )
 
 
+@pytest.mark.full
 def test_when_one_of_three_is_killed_only_its_sessions_end(deploy, endless_image):
     url = succeeded(deploy(endless_image, "--replicas", 3))
     replicas = deploy.replicas()
@@ -161,6 +162,7 @@ def test_when_one_of_three_is_killed_only_its_sessions_end(deploy, endless_image
     assert "No replica is ready" in envctl("play", url, input="").stderr
 
 
+@pytest.mark.full
 def test_plain_http_stays_on_its_replica_and_a_stopping_one_lets_sessions_finish(deploy, endless_image):
     url = succeeded(deploy(endless_image, "--replicas", 2, "--drain-timeout", PATIENCE))
     for headers in ({}, {"X-Session-Id": "a"}, {"X-Session-Id": "b"}, {"X-Session-Id": "c"}):
@@ -269,6 +271,7 @@ def test_a_first_deployment_that_fails_says_why_and_leaves_nothing(
     failed_with(envctl("deploy", "--name", unique, "--down"), "Nothing named")
 
 
+@pytest.mark.full
 def test_the_window_deploys_plays_and_takes_down(endless_image, proxy_image):
     parts = {"TEST_IMAGE": endless_image, "TEST_PROXY": proxy_image, "TEST_PORT": str(free_port())}
     try:

@@ -17,7 +17,8 @@ from support.projects import new_project, replace_in, write_files
 from support.solvers import TASKS, solve
 
 
-@pytest.mark.parametrize("template", ["python", pytest.param("mcp", marks=pytest.mark.full), "cpp"])
+@pytest.mark.full
+@pytest.mark.parametrize("template", ["python", "mcp", "cpp"])
 def test_the_image_replays_the_test_episode_and_passes_the_projects_tests(
     template, request, tmp_path, unique
 ):
@@ -42,6 +43,7 @@ def test_the_image_replays_the_test_episode_and_passes_the_projects_tests(
         docker("rm", "--force", container)
 
 
+@pytest.mark.full
 def test_a_python_image_with_envhost_has_a_token_and_stops_gently(base_image, python_image, tmp_path, unique):
     project = new_project(tmp_path, "python", "--no-lock")
     flags = ["--envhost", "--base-image", python_image, "--builder-image", base_image]

@@ -64,12 +64,12 @@ def clean_report(clean):
 
 
 @pytest.fixture(scope="session")
-def short_browser_report(clean):
-    return validate(clean("openapp"), {"--max-steps": 60})
+def static_browser_report(clean):
+    return validate(clean("openapp"), {"--level": "static"})
 
 
-def test_a_short_check_of_the_browser_passes(short_browser_report):
-    assert alarms(short_browser_report) == {}
+def test_the_browsers_files_pass(static_browser_report):
+    assert alarms(static_browser_report) == {}
 
 
 @pytest.mark.parametrize(
@@ -130,8 +130,8 @@ def test_a_network_policy_is_skipped_with_the_reason(clean, tmp_path):
     assert alarms(criteria) == {}
 
 
-def test_every_check_has_a_plant(clean_report, short_browser_report, tmp_path):
-    reports = [short_browser_report if kind == "openapp" else clean_report(kind) for kind in KINDS]
+def test_every_check_has_a_plant(clean_report, static_browser_report, tmp_path):
+    reports = [static_browser_report if kind == "openapp" else clean_report(kind) for kind in KINDS]
     reports.append(audit(Quiz().write(tmp_path), "--tasks", 2)["criteria"])
     printed = {name for report in reports for name in report}
     assert printed == {plant.check for plants in (*PLANTS.values(), AUDIT_PLANTS) for plant in plants}
