@@ -1,14 +1,17 @@
 """Python projects through the host, beside the same projects on OpenEnv's server at its best settings."""
 
 import contextlib
+import json
+import os
 import statistics
+import subprocess
 import sys
 import tempfile
 from pathlib import Path
 
 from bench.figures import ROUNDS, spread, verdict
 from bench.server import Running, Work
-from support.programs import ROOT, free_port, listening
+from support.programs import ROOT, free_port, listening, run, started, succeeded
 from support.projects import new_project, project_of, serving
 from support.wire import step
 
@@ -35,6 +38,14 @@ app = create_app(KINDS[os.environ["KIND"]], GridAction, GridObservation, max_con
 
 class ToolCalls(Work):
     message = step(type="call_tool", tool_name="calculate", arguments={"expression": "6 * 7"})
+
+
+class AmongBusyPrograms(Running):
+    def load(self, work):
+        with contextlib.ExitStack() as busy:
+            for _ in range(os.cpu_count()):
+                busy.enter_context(started("yes", stdout=subprocess.DEVNULL))
+            return json.loads(succeeded(run(*self.load_command(work))))
 
 
 @contextlib.contextmanager
@@ -74,6 +85,13 @@ def time_steps(project):
                 yield from compare(Work(f"{kind}, {sessions:,} at once", floor, sessions), ours, theirs)
 
 
+def time_busy_machine(project):
+    """A trainer keeps the cores busy."""
+    with hosted(project, KIND="step") as ours, stock(project, KIND="step") as theirs:
+        servers = (AmongBusyPrograms(ours.url), AmongBusyPrograms(theirs.url))
+        yield from compare(Work("step, 1 at once, with a busy program on each core", None), *servers)
+
+
 def time_tool_calls(folder):
     project = new_project(folder, "tasks", "--no-lock")
     # So that no episode ends, and each call does its work.
@@ -100,6 +118,7 @@ def time_host():
     with tempfile.TemporaryDirectory() as name:
         project = project_of(Path(name, "grid"), APP)
         yield from time_steps(project)
+        yield from time_busy_machine(project)
         yield from time_tool_calls(Path(name))
         yield from time_workers(project)
         yield from time_sleepers(project)

@@ -83,11 +83,13 @@ int EpollDispatcher::wait(std::span<epoll_event> ready, int timeout)
         if (count == 0)
             std::this_thread::yield();
     }
-    // Yielding to a busy program costs its whole time slice, whereas a sleeping thread is woken at once.
-    if (const Clock::duration spent = Clock::now() - began; looksOut && spent > shortestTimeSlice)
-        m_coreIsTakenUntil = began + std::min<Clock::duration>(50 * spent, std::chrono::seconds(1));
+    const Clock::duration spent = Clock::now() - began;
     if (count == 0)
         count = poll(timeout);
+    // Yielding to a busy program costs its whole time slice, whereas a sleeping thread is woken at once. If
+    // many requests have arrived meanwhile, the core went to our clients, and nothing was lost.
+    if (looksOut && spent > shortestTimeSlice * std::max(count, 1))
+        m_coreIsTakenUntil = began + std::min<Clock::duration>(50 * spent, std::chrono::seconds(1));
     m_lastWaitWasBrief = count > 0 && Clock::now() - began < moment;
     return count;
 }
