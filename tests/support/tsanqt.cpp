@@ -5,11 +5,12 @@
 #include "core/server/socketthreads.h"
 
 #include <QCoreApplication>
+#include <QProcess>
 #include <QThread>
 #include <QThreadPool>
 
-#include <latch>
 #include <sanitizer/tsan_interface.h>
+#include <thread>
 
 using Slot = QtPrivate::QSlotObjectBase;
 using Work = std::function<void()>;
@@ -19,8 +20,10 @@ bool realInvoke(QObject *, Slot *, Qt::ConnectionType, void *) asm("__real__ZN11
 bool wrapInvoke(QObject *, Slot *, Qt::ConnectionType, void *) asm("__wrap__ZN11QMetaObject16invokeMethodImplEP7QObjectPN9QtPrivate15QSlotObjectBaseEN2Qt14ConnectionTypeEPv");
 void realStart(QThreadPool *, Work, int) asm("__real__ZN11QThreadPool5startESt8functionIFvvEEi");
 void wrapStart(QThreadPool *, Work, int) asm("__wrap__ZN11QThreadPool5startESt8functionIFvvEEi");
-bool realTryStart(QThreadPool *, Work) asm("__real__ZN11QThreadPool8tryStartESt8functionIFvvEE");
-bool wrapTryStart(QThreadPool *, Work) asm("__wrap__ZN11QThreadPool8tryStartESt8functionIFvvEE");
+void realStartTask(QThreadPool *, QRunnable *, int) asm("__real__ZN11QThreadPool5startEP9QRunnablei");
+void wrapStartTask(QThreadPool *, QRunnable *, int) asm("__wrap__ZN11QThreadPool5startEP9QRunnablei");
+bool realTryStart(QThreadPool *, QRunnable *) asm("__real__ZN11QThreadPool8tryStartEP9QRunnable");
+bool wrapTryStart(QThreadPool *, QRunnable *) asm("__wrap__ZN11QThreadPool8tryStartEP9QRunnable");
 bool realWaitForDone(QThreadPool *, int) asm("__real__ZN11QThreadPool11waitForDoneEi");
 bool wrapWaitForDone(QThreadPool *, int) asm("__wrap__ZN11QThreadPool11waitForDoneEi");
 void realQuit(QThread *) asm("__real__ZN7QThread4quitEv");
@@ -29,6 +32,8 @@ void realThreadStart(QThread *, QThread::Priority) asm("__real__ZN7QThread5start
 void wrapThreadStart(QThread *, QThread::Priority) asm("__wrap__ZN7QThread5startENS_8PriorityE");
 bool realThreadWait(QThread *, QDeadlineTimer) asm("__real__ZN7QThread4waitE14QDeadlineTimer");
 bool wrapThreadWait(QThread *, QDeadlineTimer) asm("__wrap__ZN7QThread4waitE14QDeadlineTimer");
+int realClone(int (*)(void *), void *, int, void *, void *, void *, void *) asm("__clone");
+int plainClone(int (*)(void *), void *, int, void *, void *, void *, void *) asm("clone");
 // clang-format on
 
 namespace {
@@ -71,27 +76,48 @@ Work ordered(QThreadPool *pool, Work *work)
     };
 }
 
-/// Shows that all this still lets a race between two of the server's threads be seen.
+/// Runs a task that deletes itself.
+Work *workOf(QRunnable *task)
+{
+    return new Work([task] { std::unique_ptr<QRunnable>(task)->run(); });
+}
+
+/// Shows that a race is still seen with all this, and after a program has been started.
 void plantRaceIfAsked()
 {
     if (!qEnvironmentVariableIsSet("PLANT_A_RACE"))
         return;
     static int unguarded = 0;
-    std::latch done(2);
-    const std::array<es::LoopThread, 2> threads{es::LoopThread("one"), es::LoopThread("other")};
-    for (const es::LoopThread &thread : threads) {
-        thread.post([&](QObject *) {
-            ++unguarded;
-            done.arrive_and_wait();
-        });
-    }
-    done.wait();
+    // Relaxed, so that taking turns declares no ordering.
+    std::atomic_int turn = 0;
+    const auto awaitTurn = [&](int wanted) {
+        while (turn.load(std::memory_order_relaxed) != wanted)
+            std::this_thread::yield();
+    };
+    const es::LoopThread thread("other");
+    QProcess::execute("true", {});
+    thread.post([&](QObject *) {
+        awaitTurn(1);
+        ++unguarded;
+        turn.store(2, std::memory_order_relaxed);
+    });
+    ++unguarded;
+    turn.store(1, std::memory_order_relaxed);
+    awaitTurn(2);
     std::_Exit(unguarded);
 }
 
 } // namespace
 
 Q_COREAPP_STARTUP_FUNCTION(plantRaceIfAsked)
+
+// QProcess's child shares our memory until its exec. ThreadSanitizer's own clone() would take this process
+// for that child, and stop watching the thread.
+int plainClone(int (*run)(void *), void *stack, int flags, void *argument, void *parentId, void *threadData,
+               void *childId)
+{
+    return realClone(run, stack, flags, argument, parentId, threadData, childId);
+}
 
 bool wrapInvoke(QObject *receiver, Slot *slot, Qt::ConnectionType type, void *result)
 {
@@ -103,12 +129,20 @@ void wrapStart(QThreadPool *pool, Work work, int priority)
     realStart(pool, ordered(pool, new Work(std::move(work))), priority);
 }
 
-bool wrapTryStart(QThreadPool *pool, Work work)
+void wrapStartTask(QThreadPool *pool, QRunnable *task, int priority)
 {
-    auto *moved = new Work(std::move(work));
-    const bool hasStarted = realTryStart(pool, ordered(pool, moved));
-    if (!hasStarted)
-        delete moved;
+    realStartTask(pool, QRunnable::create(ordered(pool, workOf(task))), priority);
+}
+
+bool wrapTryStart(QThreadPool *pool, QRunnable *task)
+{
+    Work *work = workOf(task);
+    QRunnable *wrapped = QRunnable::create(ordered(pool, work));
+    const bool hasStarted = realTryStart(pool, wrapped);
+    if (!hasStarted) {
+        delete wrapped;
+        delete work;
+    }
     return hasStarted;
 }
 
