@@ -66,6 +66,7 @@ struct PromiseBase
     ReturnToCaller final_suspend() const noexcept { return {}; }
     void unhandled_exception() const { std::terminate(); }
 
+    // NOLINTBEGIN(clang-analyzer-core.uninitialized.Assign): the analyser never sees a promise constructed.
     template<typename T>
     auto await_transform(Task<T> &task) const
     {
@@ -79,6 +80,7 @@ struct PromiseBase
         pending.m_state->root = root;
         return typename Pending<T>::Awaiter(pending.m_state.get());
     }
+    // NOLINTEND(clang-analyzer-core.uninitialized.Assign)
 
     template<typename T>
     auto await_transform(Result<T> &result) const

@@ -40,7 +40,7 @@ Failure mismatchAt(const Divergence &divergence, bool isKnownFault)
 
 QString Divergence::summary() const
 {
-    return refusal ? compose("step %1: it fails with %2", step, shortened(*refusal, 300))
+    return refusal ? compose("step %1 now fails. %2", step, shortened(*refusal, 300))
                    : compose("step %1: %2 %3 → %4", step, difference.path, difference.expected,
                              difference.actual);
 }
