@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <map>
+
 namespace es {
 namespace {
 
@@ -27,9 +29,11 @@ public:
 private:
     QRegularExpressionMatch take(const char *expression)
     {
-        const QRegularExpressionMatch match = QRegularExpression(expression)
-                                                  .match(m_pattern, m_at, QRegularExpression::NormalMatch,
-                                                         QRegularExpression::AnchorAtOffsetMatchOption);
+        thread_local std::map<const char *, QRegularExpression> compiled;
+        const QRegularExpressionMatch match =
+            compiled.try_emplace(expression, expression)
+                .first->second.match(m_pattern, m_at, QRegularExpression::NormalMatch,
+                                     QRegularExpression::AnchorAtOffsetMatchOption);
         m_at += match.capturedLength();
         return match;
     }

@@ -9,10 +9,15 @@
 namespace es {
 namespace {
 
+/// Bounds one draw from a schema that contains itself several times over.
+constexpr int drawBudget = 100'000;
+
 class Sampler
 {
 public:
     Sampler(envstudio::Random &random, const Suggest &suggest) : m_random(random), m_suggest(suggest) {}
+
+    int spent() const { return drawBudget - m_budget; }
 
     Json draw(const Schema &node, const std::string &field = {}, int depth = 0)
     {
@@ -81,8 +86,11 @@ private:
 
     std::string text(const Schema &schema)
     {
-        if (schema.pattern)
+        constexpr int costOfPattern = 50;
+        if (schema.pattern) {
+            m_budget -= costOfPattern;
             return textForPattern(schema.pattern->pattern(), m_random).toStdString();
+        }
         std::string letters(size(schema.minLength, schema.maxLength, 12), 'a');
         for (char &letter : letters)
             letter = static_cast<char>(m_random.between('a', 'z'));
@@ -115,8 +123,7 @@ private:
 
     envstudio::Random &m_random;
     const Suggest &m_suggest;
-    /// Bounds a schema that contains itself several times over.
-    int m_budget = 100'000;
+    int m_budget = drawBudget;
 };
 
 } // namespace
@@ -125,8 +132,10 @@ std::optional<Json> sample(const Schema &schema, envstudio::Random &random, cons
 {
     // Drawing ignores the rarer keywords, so each draw is checked.
     constexpr int attempts = 100;
-    for (int attempt = 0; attempt < attempts; ++attempt) {
-        Json value = Sampler(random, suggest).draw(schema);
+    for (int attempt = 0, spent = 0; attempt < attempts && spent < 3 * drawBudget; ++attempt) {
+        Sampler sampler(random, suggest);
+        Json value = sampler.draw(schema);
+        spent += sampler.spent();
         if (validate(schema, value).empty())
             return std::make_optional<Json>(std::move(value));
     }
