@@ -211,7 +211,8 @@ QNetworkReply *HttpClient::send(const HttpCall &call, std::chrono::milliseconds 
     const auto finish = [this, reply, done = std::move(done)](Result<HttpAnswer> answer) {
         if (!reply->disconnect(this))
             return;
-        m_hasKeptConnection |= answer && !reply->rawHeader("Connection").toLower().contains("close");
+        // Qt closes an aborted request's connection late, which would cut off the next request on it.
+        m_hasKeptConnection |= !answer || !reply->rawHeader("Connection").toLower().contains("close");
         reply->abort();
         reply->deleteLater();
         done(std::move(answer));
@@ -289,6 +290,7 @@ void HttpClient::dropKeptConnections()
 void HttpClient::abort()
 {
     for (QNetworkReply *reply : m_network.findChildren<QNetworkReply *>()) {
+        m_hasKeptConnection |= reply->isRunning();
         reply->disconnect(this);
         reply->abort();
         reply->deleteLater();

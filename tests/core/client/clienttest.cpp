@@ -27,6 +27,25 @@ class ClientTest : public QObject
     }
 
 private slots:
+    void aRequestIsAnsweredRightAfterAnotherWasDropped()
+    {
+        const std::unique_ptr<Server> server = startServer(probeEnvironment());
+        HttpClient http({}, nullptr);
+        const HttpCall call{.method = "POST", .url = server->url().resolved(QUrl("reset")), .body = "{}"};
+        // The first request is dropped at each stage of connecting, sending and reading in turn.
+        for (int microseconds = 0; microseconds < 1500; microseconds += 5) {
+            TaskSlot slot(&http);
+            slot.start(http.fetch(call, std::chrono::seconds(10)));
+            for (const QDeadlineTimer pause{std::chrono::microseconds(microseconds), Qt::PreciseTimer};
+                 !pause.hasExpired();)
+                QCoreApplication::processEvents();
+            const Result<HttpAnswer> answer = await<HttpAnswer>(
+                [&](auto done) { slot.start(http.fetch(call, std::chrono::seconds(10)), done); });
+            QVERIFY2(answer, qPrintable(answer ? QString() : answer.error().message));
+            QCOMPARE(answer->status, 200);
+        }
+    }
+
     void anOddOpenApiDocumentIsStillDescribed()
     {
         const Result<Json> document = parseJson(std::string_view(
