@@ -5,6 +5,7 @@
 #include "widgets/eval/outcometable.h"
 
 #include <QClipboard>
+#include <QSignalSpy>
 
 namespace es::testing {
 
@@ -59,6 +60,20 @@ private slots:
         QVERIFY(desktop.read("Transcript").startsWith("Task t23"));
         QVERIFY2(!desktop.studio.check.command().line().contains("--reset"),
                  "Check is to spread over all tasks");
+    }
+
+    void aSplitCanBeChosenWhileAReloadListsTheTasks()
+    {
+        Desktop &desktop = *m_desktop;
+        desktop.fill("Search tasks", "");
+        const QObject context;
+        connect(&desktop.studio.play, &PlayModel::described, &context, [&] {
+            desktop.studio.tasks.setSplit("train");
+            desktop.studio.tasks.setSplit("test");
+        });
+        const QSignalSpy listed(&desktop.studio.tasks, &TaskModel::splitsChanged);
+        desktop.studio.openTarget.reload();
+        WAIT_UNTIL(!listed.isEmpty() && desktop.column("Tasks").size() == 6 && desktop.isReady());
     }
 
     void aRunIsSortedByTaskAndRegradedAfterASave()

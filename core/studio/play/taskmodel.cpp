@@ -19,6 +19,7 @@ void TaskModel::followPlay()
 {
     m_reading.drop();
     m_set.reset();
+    m_hasSplits = false;
     setProblem({});
     if (m_play.status() == PlayModel::Status::Live && m_openTarget.running()) {
         m_set = std::make_shared<TaskSet>(m_openTarget.running()->endpoint(), m_play.description(),
@@ -51,6 +52,7 @@ Task<> TaskModel::list()
     }
     ES_TRY(m_set->find());
     m_splits = m_set->splits();
+    m_hasSplits = true;
     if (std::ranges::count(m_splits, m_split, &TaskSet::Split::name) == 0)
         m_split = m_splits.empty() ? QString() : m_splits.front().name;
     emit splitsChanged();
@@ -61,6 +63,10 @@ Task<> TaskModel::readSplit()
 {
     const auto found = std::ranges::find(m_splits, m_split, &TaskSet::Split::name);
     const TaskSet::Split split = found == m_splits.end() ? TaskSet::Split() : *found;
+    if (split.count == 0) {
+        m_tasks.clear();
+        addRows(0);
+    }
     for (qint64 start = 0; start < std::min(split.count, limits::tasks); start = std::ssize(m_tasks)) {
         ES_TRY_VALUE(TaskRefs page, m_set->readPage(split, start));
         // The old tasks stay until their replacements have come, so that the list does not blink after a
@@ -94,10 +100,13 @@ void TaskModel::followChosenTask()
 
 void TaskModel::setSplit(const QString &name)
 {
-    if (std::exchange(m_split, name) == name || !m_set)
+    if (std::exchange(m_split, name) == name)
         return;
     m_tasks.clear();
     addRows(0);
+    // After a save, the old splits are on show until list() has found the new ones. It then reads this one.
+    if (!m_hasSplits)
+        return;
     m_reading.start(readSplit(), [this](const Result<> &read) {
         setProblem(read ? std::nullopt : std::optional(read.error()));
     });
@@ -163,8 +172,8 @@ void TaskModel::followTimeline()
 
 void TaskModel::choose(int row)
 {
-    if (row < 0 || row >= rowCount() || !m_set || m_set->splits().empty()
-        || m_play.status() != PlayModel::Status::Live || m_play.isBusy())
+    if (row < 0 || row >= rowCount() || !m_hasSplits || m_play.status() != PlayModel::Status::Live
+        || m_play.isBusy())
         return;
     m_chosen = taskAt(row);
     const auto start = [this, set = m_set](const Result<> &confirmed) {

@@ -54,6 +54,8 @@ private:
     OpenTarget &m_openTarget;
     PlayModel &m_play = m_openTarget.play();
     std::shared_ptr<TaskSet> m_set;
+    /// Whether m_splits are those of m_set.
+    bool m_hasSplits = false;
     std::vector<TaskSet::Split> m_splits;
     QString m_split;
     QStringList m_searched;
