@@ -26,6 +26,16 @@ Result<TaskRefs> seedTasksFor(const TaskFilter &filter, qint64 most)
     return tasks;
 }
 
+/// Whether a route exists and has failed. A refusal, or a reply of another form, may be of an unrelated
+/// route.
+bool hasBrokenDown(const Result<Json> &reply)
+{
+    return !reply
+           && (reply.error().code == ErrorCode::TimedOut || reply.error().code == ErrorCode::Disconnected
+               || reply.error().origin == Error::Origin::Environment
+               || reply.error().origin == Error::Origin::FullServer);
+}
+
 Result<TaskRefs> tasksWithIds(const TaskRefs &all, const QStringList &ids)
 {
     QMultiHash<QString, const TaskRef *> byId;
@@ -88,12 +98,8 @@ Task<Json> TaskSet::request(QString path, Json body)
     co_return json;
 }
 
-Task<> TaskSet::findTaskApi()
+Task<> TaskSet::findTaskApi(QString path)
 {
-    ES_AWAIT(const Result<Json> names, request("/list_environments"));
-    if (!names || itemsOf(*names).empty())
-        co_return {};
-    const QString path = '/' + textOf(names->front());
     ES_TRY_VALUE(const Json splits, request(path + "/splits"));
     for (const Json &split : itemsOf(splits)) {
         const Json body{{"split", split.is_object() ? member(split, "name") : split}};
@@ -113,7 +119,9 @@ Task<> TaskSet::findTaskApi()
 
 Task<> TaskSet::find()
 {
-    ES_TRY(findTaskApi());
+    ES_AWAIT(const Result<Json> names, request("/list_environments"));
+    if (names && !itemsOf(*names).empty())
+        ES_TRY(findTaskApi('/' + textOf(names->front())));
     if (!m_apiPath.isEmpty())
         co_return {};
     ES_AWAIT(const Result<Json> routed, request("/tasks"));
@@ -124,6 +132,8 @@ Task<> TaskSet::find()
         m_listed = tasksListedIn(taskChoicesOf(m_description));
     if (m_listed.empty())
         m_listed = tasksListedIn(member(member(m_description.schemas, "reset"), "x-tasks"));
+    if (m_listed.empty() && (hasBrokenDown(names) || hasBrokenDown(routed)))
+        co_return Failure((hasBrokenDown(names) ? names : routed).error());
     for (const TaskRef &task : m_listed) {
         const auto split = std::ranges::find(m_splits, task.split, &Split::name);
         ++(split == m_splits.end() ? m_splits.emplace_back(Split{task.split}) : *split).count;
@@ -205,7 +215,7 @@ Task<TaskRefs> TaskSet::read(TaskFilter filter, qint64 most)
             co_return fail(ErrorCode::Unsupported,
                            compose("The split %1 has %2, and at most %3 can be read.", split.name,
                                    counted(split.count, "task"), limits::tasks),
-                           "Limit their number with -n.");
+                           "Ask for fewer tasks, or serve a smaller split.");
         for (qint64 start = 0; start < split.count && std::ssize(tasks) < wanted;) {
             ES_TRY_VALUE(TaskRefs page, readPage(split, start, wanted - std::ssize(tasks)));
             start += std::ssize(page);

@@ -41,7 +41,7 @@ public:
     Task<TaskRef> chooseFirst(TaskFilter filter, EnvClient *client, Request *reset);
 
 private:
-    Task<> findTaskApi();
+    Task<> findTaskApi(QString path);
     /// Gives null if the server does not have the route. A null `body` makes it a GET.
     Task<Json> request(QString path, Json body = {});
     Task<Json> fetchRows(Split split, qint64 start, qint64 stop);

@@ -119,6 +119,18 @@ def test_an_argument_that_is_ignored_selects_nothing(goal, tmp_path):
     assert [json.loads(line)["reset"] for line in refused.stdout.splitlines()] == [None] * 3
 
 
+@pytest.mark.parametrize("route", ["/tasks", "/list_environments"])
+def test_a_route_that_raises_is_not_taken_for_no_tasks(route, tmp_path):
+    broken = f"""
+    @app.get("{route}")
+    def listing():
+        raise KeyError("tasks")
+    """
+    plain_project(tmp_path, "", resetting("seed: int = 0", "TEXTS[0]") + broken)
+    refused = envctl("tasks", tmp_path)
+    assert (refused.returncode, f"The tasks cannot be read from {route}" in refused.stderr) == (1, True)
+
+
 def test_a_task_that_falls_back_on_the_first_is_named(tmp_path):
     code = resetting("task_id: str = 'easy'", "GOALS.get(body.task_id, TEXTS[0])")
     plain_project(tmp_path, "tasks: [easy, medium, expert]\n", code)
