@@ -11,8 +11,11 @@ std::optional<bool> standsOnGoal(const Json &state)
     if (!scene || (!has(grid::Kind::Goal) && !has(grid::Kind::Target) && !has(grid::Kind::BoxOnTarget)))
         return std::nullopt;
     const int cell = scene->agent.row * scene->columns + scene->agent.column;
-    return scene->cells[cell] == grid::Kind::Goal
-           || (has(grid::Kind::BoxOnTarget) && !has(grid::Kind::Target));
+    if (scene->cells[cell] == grid::Kind::Goal)
+        return true;
+    const bool coversTargets = has(grid::Kind::BoxOnTarget) && !has(grid::Kind::Target);
+    // In a level with a goal, the boxes may have stood on their targets from the start.
+    return coversTargets && has(grid::Kind::Goal) ? std::nullopt : std::optional(coversTargets);
 }
 
 std::optional<SuccessFlag> successFlagIn(const Json &result)

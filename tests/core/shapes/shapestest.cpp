@@ -12,6 +12,7 @@
 #include "core/shapes/records.h"
 #include "core/shapes/trail.h"
 #include "core/shapes/vectors.h"
+#include "core/shapes/winning.h"
 
 #include <rapidcheck.h>
 
@@ -47,6 +48,20 @@ class ShapesTest : public QObject
     }
 
 private slots:
+    void boxesThatStartOnTheirTargetsWinNothing()
+    {
+        const auto wins = [](const char *tile, int column, bool isSolved) {
+            Turn turn{1};
+            turn.state = share({{"agent_x", 0},
+                                {"agent_y", column},
+                                {"grid", Json::array({{"floor", "box_on_target", tile}})}});
+            turn.result = share({{"metadata", {{"solved", isSolved}}}});
+            return isWon(turn).value();
+        };
+        QVERIFY(!wins("goal", 0, false));
+        QVERIFY(wins("goal", 0, true) && wins("goal", 2, false) && wins("floor", 0, false));
+    }
+
     void boardsFollowTheirStyle()
     {
         QCOMPARE(drawn("[[1,2,3],[4,5]]"), "1,2,3/4,5,");
