@@ -132,6 +132,21 @@ private slots:
         QCOMPARE(readFile(m_project + "/rules.py").value(), counterRules);
     }
 
+    void aLargeUnsavedFileStopsARename()
+    {
+        editWithServer("extra.py", "import rules\nrules.reward(3)\n");
+        Documents &documents = desktop().studio.documents;
+        Document &large = *documents.current();
+        large.setText(QString(LanguageServer::longestText, '#') + '\n' + large.text());
+        documents.open(m_project + "/rules.py");
+        editor()->goTo(static_cast<int>(editor()->text().section("def reward", 0, 0).count('\n')) + 1, 6);
+        editor()->setFocus();
+        Desktop::press(Qt::Key_F2);
+        desktop().answer("New name", "score");
+        WAIT_UNTIL(desktop().read("Announcement").contains("extra.py is too large to be read unsaved"));
+        QCOMPARE(documents.unsavedTexts().size(), 1);
+    }
+
     void aTemplateHasNoFalseAlarmAndIsRenamedAcrossItsPackage()
     {
         desktop().createProject("sums", m_folder->path(), "Tasks");

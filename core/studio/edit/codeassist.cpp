@@ -71,6 +71,14 @@ Task<QString> renameIn(Documents *documents, Task<Json> request, QString oldName
         co_return Failure(answer.error());
     if (documents->unsavedTexts() != before)
         co_return fail(ErrorCode::Cancelled, "Nothing was renamed, since a file was edited meanwhile.");
+    for (auto file = before.begin(); file != before.end(); ++file) {
+        // The language server has read such a file from the disk, so its places are those of another text.
+        if (isPythonFile(file.key()) && file->size() > LanguageServer::longestText)
+            co_return fail(ErrorCode::Refused,
+                           compose("Nothing was renamed, since %1 is too large to be read unsaved.",
+                                   QFileInfo(file.key()).fileName()),
+                           "Save it first.");
+    }
     QMap<QString, Json> edits;
     for (const auto &[uri, ofFile] : membersOf(member(*answer, "changes")))
         edits[documents->ownPath(LanguageClient::pathOf(uri))] = ofFile;
