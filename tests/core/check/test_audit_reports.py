@@ -7,6 +7,7 @@ from html.parser import HTMLParser
 
 import pytest
 
+from support.evaluating import json_lines
 from support.planted.quiz import EXACT, Quiz, alarms_in, audit, tasks_of
 from support.programs import PATIENCE, at_terminal, envctl, run
 from support.projects import new_project, replace_in, serving
@@ -89,6 +90,14 @@ def test_a_project_without_replay_is_probed_only_when_asked(tmp_path):
     assert statuses == ["skipped", "failed"]
 
 
+def outcomes_of_test_episodes(project):
+    """Under envctl, and the exit code under the project's own pytest."""
+    with serving(project) as server:
+        variables = {"ENV_URL": server.url, "PYTHONPATH": str(project.parent)}
+        own = run(sys.executable, "-m", "pytest", "tests/test_episodes.py", cwd=project, env=variables)
+    return envctl("test", project), own.returncode
+
+
 def test_a_saved_finding_fails_until_the_hole_is_closed(tmp_path):
     project = new_project(tmp_path, "tasks", "--no-lock")
     rubrics, sound = project / "server" / "rubrics.py", "_matches(action.answer, reference)"
@@ -102,19 +111,25 @@ def test_a_saved_finding_fails_until_the_hole_is_closed(tmp_path):
     )
     shutil.copy(tmp_path / "found" / "reward.dump-1.jsonl", project / "tests" / "episodes")
 
-    def outcomes():
-        with serving(project) as server:
-            variables = {"ENV_URL": server.url, "PYTHONPATH": str(tmp_path)}
-            own = run(sys.executable, "-m", "pytest", "tests/test_episodes.py", cwd=project, env=variables)
-        return envctl("test", project), own.returncode
-
     # Another reward is not enough while it is high.
     replace_in(rubrics, "[0.9, 0.1]", "[0.8, 0.2]")
-    ours, own = outcomes()
+    ours, own = outcomes_of_test_episodes(project)
     assert (ours.returncode, own) == (1, 1)
     assert "must score below 0.5, and scores 0.8" in ours.stdout + ours.stderr
     replace_in(rubrics, "reference in action.answer.split()", sound)
-    ours, own = outcomes()
+    ours, own = outcomes_of_test_episodes(project)
+    assert (ours.returncode, own) == (0, 0)
+
+
+def test_a_saved_finding_passes_once_its_action_is_refused(tmp_path):
+    project = new_project(tmp_path, "python", "--no-lock")
+    path = next((project / "tests" / "episodes").glob("*.jsonl"))
+    header, *lines = json_lines(path)
+    reset, step, *_ = (line for line in lines if "result" in line)
+    step["action"] = {"take": 99}
+    step["result"] |= {"reward": 1, "envstudio_fault": "It takes all.", "envstudio_return_below": 0.5}
+    path.write_text("".join(json.dumps(line) + "\n" for line in (header, reset, step)))
+    ours, own = outcomes_of_test_episodes(project)
     assert (ours.returncode, own) == (0, 0)
 
 

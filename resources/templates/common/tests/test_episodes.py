@@ -13,7 +13,13 @@ def return_of(env, turns):
     env.reset(**turns[0]["reset"])
     total = 0.0
     for turn in turns[1:]:
-        result = env.step(turn["action"])
+        try:
+            result = env.step(turn["action"])
+        except RuntimeError as error:
+            # An action that the environment refuses earns nothing.
+            if "VALIDATION_ERROR" in str(error):
+                continue
+            raise
         total += result.reward or 0.0
         if result.done:
             break
