@@ -58,6 +58,8 @@ struct InspectLog
     Result<> outcome() const;
     /// The first metric that is not a measure of spread, or null if there is none.
     const Metric *headline() const;
+    /// A log may have been written without its samples.
+    qint64 sampleCount() const { return samples.empty() ? totalSamples : std::ssize(samples); }
     /// Counts the samples that have an error or that a scorer left unscored.
     int failedSamples() const;
     /// Why the scores of a task that succeeded may mislead.

@@ -245,7 +245,10 @@ Result<RunPlan> EvalRequest::runPlan() const
     plan.folder = *folder;
     plan.library = library;
     plan.resumes = resumes;
-    return chooseTarget(plan, played).map([&] { return isPreview ? plan.asPreview() : plan; });
+    const NamedBy namedBy = !targetName.isEmpty() ? NamedBy::User
+                            : resumes             ? namerOfRun(*folder, library)
+                                                  : NamedBy::File;
+    return chooseTarget(plan, played, namedBy).map([&] { return isPreview ? plan.asPreview() : plan; });
 }
 
 Result<InspectPlan> EvalRequest::inspectPlan() const
@@ -284,8 +287,7 @@ Result<> EvalRequest::judge(const std::vector<InspectLog> &logs) const
         if (outcome && minReturn)
             outcome = judgeMetric(log, metric, *minReturn);
         if (outcome)
-            outcome = judgeErrors(*this, log.failedSamples(),
-                                  log.samples.empty() ? log.totalSamples : std::ssize(log.samples));
+            outcome = judgeErrors(*this, log.failedSamples(), log.sampleCount());
     }
     return outcome;
 }

@@ -44,8 +44,9 @@ Result<RunPlan> RegradeRequest::runPlan() const
     plan.folder = outputFolder.isEmpty() ? QString() : absolutePath(outputFolder);
     plan.library = library;
     plan.regraded = folder;
-    ES_RETURN_IF_FAILED(targetName.isEmpty() ? chooseTarget(plan, header.environment.target, NamedBy::File)
-                                             : chooseTarget(plan, targetName));
+    ES_RETURN_IF_FAILED(targetName.isEmpty()
+                            ? chooseTarget(plan, header.environment.target, namerOfRun(folder, library))
+                            : chooseTarget(plan, targetName));
     return plan;
 }
 

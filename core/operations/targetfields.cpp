@@ -2,6 +2,8 @@
 
 #include "core/project/openappfile.h"
 
+#include <QFileInfo>
+
 namespace es {
 namespace {
 
@@ -22,6 +24,11 @@ Result<> checkSecretName(const QString &name, const QString &flag)
 }
 
 } // namespace
+
+NamedBy namerOfRun(const QString &folder, const QString &library)
+{
+    return QFileInfo(folder).path() == library ? NamedBy::User : NamedBy::File;
+}
 
 Result<> chooseTarget(TargetSpec &spec, const QString &text, NamedBy namedBy)
 {

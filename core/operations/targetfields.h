@@ -16,6 +16,9 @@ inline constexpr const char *anyTargetHelp = "A built-in, project, level file, p
 /// A target that only a file names gets no token from the variables.
 enum class NamedBy { User, File };
 
+/// The runs in the user's own `library` were all started by that user.
+NamedBy namerOfRun(const QString &folder, const QString &library);
+
 /// Sets the target of `spec`, whose other fields have been read.
 Result<> chooseTarget(TargetSpec &spec, const QString &text, NamedBy namedBy = NamedBy::User);
 

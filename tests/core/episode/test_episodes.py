@@ -189,6 +189,18 @@ def test_a_file_alone_gets_no_token_and_starts_no_code(record, zoo):
     succeeded(envctl("replay", episode, PROBE))
 
 
+def test_only_a_run_of_the_users_own_library_gets_the_token(zoo, tmp_path):
+    token = {"ENVSTUDIO_TOKEN": "open-sesame"}
+    target, flags = f"{zoo}/private", ["--header", "X-Team: blue"]
+    playing = [target, *flags, "--policy", "fixed:{}", "--max-steps", 1, "-n", 1]
+    succeeded(envctl("eval", *playing, "--name", tmp_path.name, env=token))
+    succeeded(envctl("eval", *playing, "-o", tmp_path / "run", env=token))
+    for again in (["eval", "-n", 2, "--resume"], ["regrade"]):
+        succeeded(envctl(*again, tmp_path.name, *flags, env=token))
+        assert "refused access" in envctl(*again, tmp_path / "run", *flags, env=token).stderr
+        succeeded(envctl(*again, tmp_path / "run", target, *flags, env=token))
+
+
 def test_compare_names_the_first_step_that_differs(record):
     one, two, short = (
         record("grid_world", *actions, name=name)
