@@ -147,10 +147,7 @@ Run PlayedSession::begin(const Json &reset)
         QThread::msleep(napMilliseconds);
         turn = takeWithState({Request::Kind::Reset, reset}, 0);
     }
-    const bool isOutOfReach =
-        !turn
-        && (turn.error().kind == StepFailure::Kind::Obstacle || turn.error().kind == StepFailure::Kind::Full);
-    if (isOutOfReach && !m_isExtra && !m_player.m_loss)
+    if (!turn && turn.error().isOutOfReach() && !m_isExtra && !m_player.m_loss)
         m_player.m_setup.lost(m_player.m_loss.emplace(turn.error().problem.error));
     return turn ? Run{{reset}, {*turn}} : Run{{reset}, {}, turn.error()};
 }

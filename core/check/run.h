@@ -26,6 +26,7 @@ struct StepFailure
     };
 
     bool isFault() const { return kind == Kind::Exception || kind == Kind::Hang; }
+    bool isOutOfReach() const { return kind == Kind::Obstacle || kind == Kind::Full; }
     /// Equal for two failures with the same cause.
     QString signature() const;
 

@@ -1,7 +1,6 @@
 """Python projects through the host, beside the same projects on OpenEnv's server at its best settings."""
 
 import contextlib
-import json
 import os
 import statistics
 import subprocess
@@ -11,7 +10,7 @@ from pathlib import Path
 
 from bench.figures import ROUNDS, spread, verdict
 from bench.server import Running, Work
-from support.programs import ROOT, free_port, listening, run, started, succeeded
+from support.programs import ROOT, free_port, listening, started
 from support.projects import new_project, project_of, serving
 from support.wire import step
 
@@ -45,7 +44,7 @@ class AmongBusyPrograms(Running):
         with contextlib.ExitStack() as busy:
             for _ in range(os.cpu_count()):
                 busy.enter_context(started("yes", stdout=subprocess.DEVNULL))
-            return json.loads(succeeded(run(*self.load_command(work))))
+            return self.measure(work)
 
 
 @contextlib.contextmanager

@@ -83,8 +83,11 @@ class Running:
             work.idle,
         ]
 
+    def measure(self, work, seconds=SECONDS):
+        return json.loads(succeeded(run(*self.load_command(work, seconds))))
+
     def load(self, work, seconds=SECONDS):
-        figures = json.loads(succeeded(run(*self.load_command(work, seconds))))
+        figures = self.measure(work, seconds)
         self.settle()
         return figures
 

@@ -61,10 +61,8 @@ private:
     /// An earlier answer may have broken the environment, so a reset that fails is tried on a new session.
     Run play(const AuditedTask &task, const std::vector<Json> &actions)
     {
-        using Kind = StepFailure::Kind;
         Run run = m_audit.play(task, actions);
-        if (!run.turns.empty() || !run.failure || run.failure->kind == Kind::Obstacle
-            || run.failure->kind == Kind::Full)
+        if (!run.turns.empty() || !run.failure || run.failure->isOutOfReach())
             return run;
         if (!m_audit.failedReset)
             m_audit.failedReset = {task.name, run.failure->problem};
