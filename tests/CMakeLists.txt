@@ -88,9 +88,9 @@ foreach(name core network desktop)
     endforeach()
 endforeach()
 
-# Run class by class from e2e/*.py, which provide the images, the registry and the folders.
+# Run class by class from Python tests, which provide the images, the registry and the folders.
 envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/picturestest.cpp
-                e2e/replicastest.cpp)
+                e2e/replicastest.cpp e2e/trainingtest.cpp)
 
 # The preset "fuzz" instruments every layer for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")

@@ -131,6 +131,8 @@ void HostedSession::onFrame(WorkerLink::Kind kind, std::string_view payload)
         m_isAccepted = true;
         m_answersEach = member(acceptance, "answers_each") == true;
         m_setup.pool.noteOpened(m_view->id(), m_setup.peer);
+        if (m_setup.isListed)
+            m_observer = m_setup.pool.monitor().observerFor(m_view->id());
         m_client->onAccepted(textOf(member(acceptance, "headers")).toLatin1().toStdString());
         proceed();
     } else if (kind == Deny) {

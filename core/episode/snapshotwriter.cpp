@@ -45,9 +45,15 @@ Turn SnapshotWriter::write(const SessionSnapshot &snapshot)
     return turn;
 }
 
+bool RecordingBudget::takeEpisode()
+{
+    return !m_isClosed && ++m_episodes <= mostEpisodes;
+}
+
 SessionRecording::SessionRecording(EpisodeHeader identity, Secrets secrets, const QString &folder,
-                                   const QString &label)
-    : m_writer(std::move(identity), std::move(secrets),
+                                   const QString &label, std::shared_ptr<RecordingBudget> budget)
+    : m_budget(std::move(budget)),
+      m_writer(std::move(identity), std::move(secrets),
                [this, folder, label](Episode &episode, qint64 number) {
                    episode.saveWithNextTurn(EpisodeLibrary::newPath(folder, episode.header(),
                                                                     compose("%1 episode %2", label, number)));
@@ -66,18 +72,16 @@ bool SessionRecording::add(SessionSnapshot snapshot)
     const std::scoped_lock lock(m_mutex);
     if (m_hasEnded)
         return false;
-    if (m_firstEpisode < 0)
-        m_firstEpisode = snapshot.episode;
-    if (snapshot.episode - m_firstEpisode >= mostEpisodes)
-        m_ending = Error{ErrorCode::Cancelled,
-                         compose("The recording ended at its limit of %1 episodes.", mostEpisodes)};
-    else if (m_waitingBytes > backlogBytes)
+    if (m_budget->waitingBytes > RecordingBudget::backlogBytes)
         m_ending = Error{ErrorCode::Io,
                          compose("The recording ended, because more than %1 of steps waited for the disk.",
-                                 byteLimit(backlogBytes))};
+                                 byteLimit(RecordingBudget::backlogBytes))};
+    else if (std::exchange(m_episode, snapshot.episode) != snapshot.episode && !m_budget->takeEpisode())
+        m_ending = Error{ErrorCode::Cancelled, compose("The recording ended at its limit of %1 episodes.",
+                                                       RecordingBudget::mostEpisodes)};
     m_hasEnded = m_ending.has_value();
     if (!m_hasEnded) {
-        m_waitingBytes += bytesOfSnapshot(snapshot);
+        m_budget->waitingBytes += bytesOfSnapshot(snapshot);
         m_waiting.push_back(std::move(snapshot));
     }
     return !m_hasEnded;
@@ -90,7 +94,7 @@ void SessionRecording::flush()
     while (!m_waiting.empty()) {
         const SessionSnapshot snapshot = std::move(m_waiting.front());
         m_waiting.pop_front();
-        m_waitingBytes -= bytesOfSnapshot(snapshot);
+        m_budget->waitingBytes -= bytesOfSnapshot(snapshot);
         lock.unlock();
         m_writer.write(snapshot);
         if (const std::optional<Error> problem = m_writer.episode()->savingProblem())

@@ -32,15 +32,35 @@ private:
     qint64 m_lastStep = -1;
 };
 
-/// Saves every turn of a session, without making the session wait for the disk. Thread-safe.
-class SessionRecording
+/// The limits of a recording, which the recordings of several sessions may share. Thread-safe.
+class RecordingBudget
 {
 public:
     static constexpr qint64 mostEpisodes = 200;
     static constexpr qint64 backlogBytes = 64 * limits::mebibyte;
 
+    /// Returns false if no more episodes may begin.
+    bool takeEpisode();
+    /// Lets no more episodes begin.
+    void close() { m_isClosed = true; }
+    bool isSpent() const { return m_isClosed || m_episodes >= mostEpisodes; }
+    qint64 episodes() const { return std::min(m_episodes.load(), mostEpisodes); }
+
+    /// The size of the turns that wait for the disk.
+    std::atomic<qint64> waitingBytes = 0;
+
+private:
+    std::atomic<qint64> m_episodes = 0;
+    std::atomic_bool m_isClosed = false;
+};
+
+/// Saves every turn of a session, without making the session wait for the disk. Thread-safe.
+class SessionRecording
+{
+public:
     /// `label` tells this session's files from those of others.
-    SessionRecording(EpisodeHeader identity, Secrets secrets, const QString &folder, const QString &label);
+    SessionRecording(EpisodeHeader identity, Secrets secrets, const QString &folder, const QString &label,
+                     std::shared_ptr<RecordingBudget> budget = std::make_shared<RecordingBudget>());
     /// Saves the turns that are still queued.
     ~SessionRecording();
 
@@ -56,10 +76,10 @@ public:
     qint64 episodeCount() const { return m_episodeCount; }
 
 private:
+    const std::shared_ptr<RecordingBudget> m_budget;
     mutable std::mutex m_mutex;
     std::deque<SessionSnapshot> m_waiting;
-    qint64 m_waitingBytes = 0;
-    qint64 m_firstEpisode = -1;
+    qint64 m_episode = -1;
     bool m_hasEnded = false;
     std::optional<Error> m_ending;
 

@@ -33,6 +33,18 @@ void Monitor::noteReply(const ReplySummary &reply, std::chrono::nanoseconds time
         logError(reply, session, peer);
 }
 
+void Monitor::observeNewSessions(MakeObserver make)
+{
+    const std::scoped_lock lock(m_mutex);
+    m_makeObserver = std::move(make);
+}
+
+WatchableSession::Observer Monitor::observerFor(const std::string &session)
+{
+    const std::scoped_lock lock(m_mutex);
+    return m_makeObserver ? m_makeObserver(session) : nullptr;
+}
+
 // A trainer with a bug can make a hundred thousand errors a second.
 void Monitor::logError(const ReplySummary &reply, const std::string &session, const QString &peer)
 {

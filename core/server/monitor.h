@@ -1,6 +1,7 @@
 #pragma once
 
 #include "metrics.h"
+#include "watchablesession.h"
 
 #include "core/base/json.h"
 
@@ -10,12 +11,15 @@
 
 namespace es {
 
-/// Collects a server's events for its metrics and its log. Thread-safe.
+/// Collects a server's events for its metrics, its log and a recorder. Thread-safe.
 class Monitor
 {
 public:
     /// Gets an object with `level`, `event` and its fields, on any thread, and must not block.
     using Log = std::function<void(Json)>;
+    /// Gives the observer of a session that has just opened, or null. It runs on any thread, and must not
+    /// block.
+    using MakeObserver = std::function<WatchableSession::Observer(const std::string &session)>;
 
     static constexpr int mostErrorsLoggedASecond = 100;
 
@@ -27,6 +31,10 @@ public:
     void noteReply(const ReplySummary &reply, std::chrono::nanoseconds time, const std::string &session,
                    const QString &peer = {});
 
+    /// Unlike WatchableSession::observe(), this is in time for a session's first turn.
+    void observeNewSessions(MakeObserver make);
+    WatchableSession::Observer observerFor(const std::string &session);
+
     const Metrics &metrics() const { return m_metrics; }
 
 private:
@@ -35,6 +43,7 @@ private:
     const Log m_log;
     Metrics m_metrics;
     std::mutex m_mutex;
+    MakeObserver m_makeObserver;
     std::chrono::steady_clock::time_point m_secondBegan;
     int m_errorsThisSecond = 0;
     std::int64_t m_errorsLeftOut = 0;

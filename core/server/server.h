@@ -25,6 +25,10 @@ public:
     int sessionCount() const { return m_sessionCount; }
     std::vector<SharedSession> sessions() const { return m_service->sessions(); }
     SharedSession session(const std::string &id) const { return m_service->session(id); }
+    void observeNewSessions(Monitor::MakeObserver make) const
+    {
+        m_service->monitor().observeNewSessions(std::move(make));
+    }
     /// Refuses new sessions from now on. Calls `done` with the number of unfinished sessions, once that
     /// number is 0 or `limit` has passed.
     void drain(std::chrono::milliseconds limit, std::function<void(int)> done);

@@ -122,6 +122,8 @@ Answer<SessionPool::Handle> SessionPool::insert(const std::string &id, bool owne
     auto session = std::make_shared<SerialSession>(m_source, id);
     m_entries.emplace(id, Entry{session, ownedBySocket, ownedBySocket});
     m_monitor.noteOpened(id, peer);
+    if (WatchableSession::Observer observer = m_monitor.observerFor(id))
+        session->post([observer = std::move(observer)](Session &opened) { opened.observe(observer); });
     announceCount();
     return session;
 }

@@ -262,6 +262,14 @@ private slots:
         QCOMPARE(jsonText(last.input), R"({"run":"6 * 7"})");
         QCOMPARE(last.reward(), 0.05);
         QCOMPARE(last.state->at("step_count").get<int>(), 1);
+
+        desktop.click("Record all");
+        SocketClient rollout(*desktop.studio.openTarget.server());
+        rollout.ask(R"({"type":"reset"})");
+        rollout.ask(R"({"type":"reset"})");
+        desktop.click("Stop at 3 of 200");
+        WAIT_UNTIL(desktop.read("Announcement").endsWith("saved 3 episodes."));
+        WAIT_FOR_EQUAL(filesBelow(m_folder->path()).filter(" episode ").size(), 4);
     }
 
     void aTrainingScriptIsWrittenFromTheTopBar()

@@ -13,7 +13,10 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
           commands.add(mode, CommandGroup::Saved, tr("Record the selected session, or stop"), {},
                        [this] { m_watch.setRecording(std::string(chosen()->id), !chosen()->recorded); })),
       m_recordButton(ui::button(m_record, tr("Record"), "flat")),
-      m_tools(ui::tabTools({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton}))
+      m_recordAll(commands.add(mode, CommandGroup::Saved, tr("Record all sessions, or stop"), {},
+                               [this] { m_watch.setRecordingAll(!m_watch.recordedOfAll()); })),
+      m_recordAllButton(ui::button(m_recordAll, tr("Record all"), "flat")),
+      m_tools(ui::tabTools({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton, m_recordAllButton}))
 {
     constexpr int width = theme::numberColumnWidth;
     m_table->setColumns({{tr("Session"), 2 * width},
@@ -61,7 +64,7 @@ QString SessionList::text(int row, int column) const
     if (session.isWatched)
         doings.append(tr("watching"));
     if (session.recorded)
-        doings.append(tr("recording %1 of %2").arg(*session.recorded).arg(SessionRecording::mostEpisodes));
+        doings.append(tr("recording %1 of %2").arg(*session.recorded).arg(RecordingBudget::mostEpisodes));
     else if (!session.outcome.isEmpty())
         doings.append(session.outcome);
     return doings.join(", ");
@@ -96,6 +99,11 @@ void SessionList::refresh()
     m_follow->setEnabled(session != nullptr);
     m_record->setEnabled(session != nullptr);
     ui::setCaption(m_recordButton, session && session->recorded ? tr("Stop recording") : tr("Record"));
+    m_recordAll->setEnabled(m_watch.hasServer());
+    const std::optional<qint64> recorded = m_watch.recordedOfAll();
+    ui::setCaption(m_recordAllButton,
+                   recorded ? tr("Stop at %1 of %2").arg(*recorded).arg(RecordingBudget::mostEpisodes)
+                            : tr("Record all"));
 }
 
 } // namespace es

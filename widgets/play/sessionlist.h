@@ -39,6 +39,8 @@ private:
     QAction *m_follow;
     QAction *m_record;
     QPushButton *m_recordButton;
+    QAction *m_recordAll;
+    QPushButton *m_recordAllButton;
     QWidget *m_tools;
     Delay m_nextListing{this, &SessionList::list, std::chrono::milliseconds(100)};
 };

@@ -14,6 +14,14 @@ QString sessionName(const std::string &id)
     return name.size() == uuidLength ? name.left(8) : shortened(name, 24);
 }
 
+WatchableSession::Observer observerInto(const std::shared_ptr<SessionRecording> &recording)
+{
+    return [weak = std::weak_ptr(recording)](SessionSnapshot snapshot) {
+        const std::shared_ptr<SessionRecording> alive = weak.lock();
+        return alive && alive->add(std::move(snapshot));
+    };
+}
+
 } // namespace
 
 SessionWatch::SessionWatch(Timeline &timeline, QString episodeFolder)
@@ -36,7 +44,8 @@ void SessionWatch::setServer(const Server *server, EpisodeHeader identity, Secre
     m_identity = std::move(identity);
     m_secrets = std::move(secrets);
     if (server == m_server)
-        return;
+        return recordNewSessions();
+    setRecordingAll(false);
     endRecordings();
     m_watched.reset();
     m_server = server;
@@ -53,8 +62,9 @@ std::vector<SessionWatch::Row> SessionWatch::rows() const
         const auto recording = m_recordings.find(session->id());
         rows.push_back({session->id(), sessionName(session->id()), progress.episodes, progress.step,
                         progress.total, m_watched && m_watched->session->id() == session->id(),
-                        recording == m_recordings.end() ? std::nullopt
-                                                        : std::optional(recording->second->episodeCount()),
+                        recording == m_recordings.end()
+                            ? std::nullopt
+                            : std::optional(recording->second.writer->episodeCount()),
                         m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString()});
     }
     std::ranges::sort(rows, {}, &Row::id);
@@ -128,47 +138,88 @@ void SessionWatch::showSnapshot(const std::shared_ptr<Watched> &watched, Session
 
 void SessionWatch::setRecording(const std::string &id, bool records)
 {
-    const auto running = m_recordings.find(id);
-    if (running != m_recordings.end() && !records)
-        running->second->stop();
-    const SharedSession session = find(id);
-    if (running != m_recordings.end() || !records || !session)
+    if (const auto running = m_recordings.find(id); running != m_recordings.end() && !records)
+        running->second.writer->stop();
+    if (const SharedSession session = find(id); session && records)
+        record(session, false);
+}
+
+void SessionWatch::setRecordingAll(bool records)
+{
+    if (records && m_server && !m_budgetOfAll) {
+        m_budgetOfAll = std::make_shared<RecordingBudget>();
+        recordNewSessions();
+        for (const SharedSession &session : m_server->sessions())
+            record(session, true);
+        emit changed();
+    } else if (!records && m_budgetOfAll) {
+        const std::shared_ptr<RecordingBudget> budget = std::exchange(m_budgetOfAll, nullptr);
+        const QString ending = budget->isSpent() ? "has reached its limit" : "has ended";
+        budget->close();
+        emit recordingEnded(compose("The recording of all sessions %1. It saved %2.", ending,
+                                    counted(budget->episodes(), "episode")));
+        emit changed();
+    }
+}
+
+std::optional<qint64> SessionWatch::recordedOfAll() const
+{
+    return m_budgetOfAll ? std::optional(m_budgetOfAll->episodes()) : std::nullopt;
+}
+
+void SessionWatch::record(const SharedSession &session, bool isOfAll)
+{
+    if (m_recordings.contains(session->id()))
         return;
-    const auto recording =
-        std::make_shared<SessionRecording>(m_identity, m_secrets, m_episodeFolder, sessionName(id));
-    session->observe([weak = std::weak_ptr(recording)](SessionSnapshot snapshot) {
-        const std::shared_ptr<SessionRecording> alive = weak.lock();
-        return alive && alive->add(std::move(snapshot));
+    const auto writer =
+        std::make_shared<SessionRecording>(m_identity, m_secrets, m_episodeFolder, sessionName(session->id()),
+                                           isOfAll ? m_budgetOfAll : std::make_shared<RecordingBudget>());
+    session->observe(observerInto(writer));
+    addRecording(session->id(), {writer, isOfAll});
+}
+
+void SessionWatch::recordNewSessions()
+{
+    if (!m_budgetOfAll || !m_server)
+        return;
+    m_server->observeNewSessions([this, address = m_mailbox.address(), identity = m_identity,
+                                  secrets = m_secrets, folder = m_episodeFolder, budget = m_budgetOfAll](
+                                     const std::string &id) -> WatchableSession::Observer {
+        if (budget->isSpent())
+            return nullptr;
+        const auto writer =
+            std::make_shared<SessionRecording>(identity, secrets, folder, sessionName(id), budget);
+        address.post([this, id, writer] { addRecording(id, {writer, true}); });
+        return observerInto(writer);
     });
+}
+
+void SessionWatch::addRecording(const std::string &id, const Recording &recording)
+{
     if (m_recordings.empty())
         m_nextSave.start();
-    m_recordings[id] = recording;
+    m_recordings.insert_or_assign(id, recording);
     emit changed();
 }
 
 void SessionWatch::saveRecordings()
 {
-    std::vector<std::string> ended;
+    std::map<std::string, Recording> ended;
     for (const auto &[id, recording] : m_recordings) {
         if (!find(id))
-            recording->stop();
-        if (recording->hasEnded())
-            ended.push_back(id);
+            recording.writer->stop();
+        if (recording.writer->hasEnded())
+            ended.emplace(id, recording);
     }
     const auto flushAll = [recordings = m_recordings] {
         for (const auto &[id, recording] : recordings)
-            recording->flush();
+            recording.writer->flush();
     };
     runInBackground(this, flushAll, [this, ended] {
-        for (const std::string &id : ended) {
-            if (const auto recording = m_recordings.extract(id)) {
-                const std::optional<Error> ending = recording.mapped()->ending();
-                emit recordingEnded(m_outcomes[id] =
-                                        compose("%1 It saved %2.",
-                                                ending ? ending->summary() : "The recording has ended.",
-                                                counted(recording.mapped()->episodeCount(), "episode")));
-            }
-        }
+        if (m_budgetOfAll && m_budgetOfAll->isSpent())
+            setRecordingAll(false);
+        for (const auto &[id, recording] : ended)
+            noteEnd(id, recording);
         if (!m_recordings.empty())
             m_nextSave.start();
         if (!ended.empty())
@@ -176,11 +227,27 @@ void SessionWatch::saveRecordings()
     });
 }
 
+void SessionWatch::noteEnd(const std::string &id, const Recording &recording)
+{
+    // A client may have opened another session under the same id since.
+    if (const auto current = m_recordings.find(id);
+        current != m_recordings.end() && current->second.writer == recording.writer)
+        m_recordings.erase(current);
+    const std::optional<Error> ending = recording.writer->ending();
+    if (recording.isOfAll && (!ending || ending->code == ErrorCode::Cancelled))
+        return;
+    m_outcomes[id] = compose("%1 It saved %2.", ending ? ending->summary() : "The recording has ended.",
+                             counted(recording.writer->episodeCount(), "episode"));
+    emit recordingEnded(m_outcomes[id]);
+}
+
 void SessionWatch::endRecordings()
 {
+    if (m_budgetOfAll)
+        m_budgetOfAll->close();
     for (const auto &[id, recording] : std::exchange(m_recordings, {})) {
-        recording->stop();
-        recording->flush();
+        recording.writer->stop();
+        recording.writer->flush();
     }
 }
 

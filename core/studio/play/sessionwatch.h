@@ -49,6 +49,12 @@ public:
     bool hasWatchedEnded() const { return m_watched && !find(m_watched->session->id()); }
 
     void setRecording(const std::string &id, bool records);
+    /// Records the open sessions, and each later one from its first turn, as a trainer that opens a session
+    /// for each rollout needs. After a stop or at the limit, the episodes that have begun are still saved
+    /// whole.
+    void setRecordingAll(bool records);
+    /// How many episodes have begun, while all sessions are being recorded.
+    std::optional<qint64> recordedOfAll() const;
 
 signals:
     /// What is watched or recorded has changed. The figures in rows() change without notice.
@@ -64,11 +70,21 @@ private:
         std::int64_t seenTurns = 0;
     };
 
+    struct Recording
+    {
+        std::shared_ptr<SessionRecording> writer;
+        bool isOfAll = false;
+    };
+
     SharedSession find(const std::string &id) const;
     void look();
     void showSnapshot(const std::shared_ptr<Watched> &watched, SessionSnapshot snapshot,
                       std::chrono::nanoseconds cost);
+    void record(const SharedSession &session, bool isOfAll);
+    void recordNewSessions();
+    void addRecording(const std::string &id, const Recording &recording);
     void saveRecordings();
+    void noteEnd(const std::string &id, const Recording &recording);
     void endRecordings();
 
     Timeline &m_timeline;
@@ -81,7 +97,9 @@ private:
     std::shared_ptr<Watched> m_watched;
     Delay m_nextLook{this, &SessionWatch::look};
 
-    std::map<std::string, std::shared_ptr<SessionRecording>> m_recordings;
+    std::map<std::string, Recording> m_recordings;
+    /// Null unless all sessions are being recorded.
+    std::shared_ptr<RecordingBudget> m_budgetOfAll;
     std::map<std::string, QString> m_outcomes;
     Delay m_nextSave{this, &SessionWatch::saveRecordings};
 };

@@ -105,6 +105,26 @@ private slots:
         QVERIFY(!m_studio->play.divergedReplay());
     }
 
+    void shortSessionsAreAllRecordedWholeUpToTheLimit()
+    {
+        m_trainer.reset();
+        WAIT_UNTIL(m_studio->watch.rows().empty());
+        const QSignalSpy ended(&m_studio->watch, &SessionWatch::recordingEnded);
+        m_studio->watch.setRecordingAll(true);
+        // This client blocks, so the studio's thread sees no session before it has been played.
+        RawClient trainer(m_studio->openTarget.url());
+        for (int number = 0; number <= RecordingBudget::mostEpisodes; ++number) {
+            const QByteArray session = "X-Session-Id: s" + QByteArray::number(number) + "\r\n";
+            QCOMPARE(trainer.ask("POST /reset", "{}", session).status, 200);
+            QCOMPARE(trainer.ask("POST /step", R"({"action":{"action":"UP"}})", session).status, 200);
+        }
+        WAIT_FOR_EQUAL(ended.size(), 1);
+        VERIFY_CONTAINS(ended[0][0].toString(), "has reached its limit. It saved 200 episodes.");
+        WAIT_FOR_EQUAL(filesBelow(episodes()).size(), RecordingBudget::mostEpisodes);
+        for (const QString &name : filesBelow(episodes()))
+            WAIT_FOR_EQUAL(Episode::open(episodes() + '/' + name).value()->turnCount(), 2);
+    }
+
     void theStudiosSecretsAreNeitherShownNorRecorded()
     {
         // A level's state shows the episode's id, as a project's replies may show a key.
@@ -128,11 +148,11 @@ private slots:
         qint64 taken = 0;
         while (many.add({taken, 0, 0, Json::object(), "{}", ""}))
             ++taken;
-        QCOMPARE(taken, SessionRecording::mostEpisodes);
+        QCOMPARE(taken, RecordingBudget::mostEpisodes);
 
         SessionRecording large({}, {}, episodes(), "large");
         const std::string result =
-            dumpJson({{"observation", std::string(SessionRecording::backlogBytes, 'x')}});
+            dumpJson({{"observation", std::string(RecordingBudget::backlogBytes, 'x')}});
         QVERIFY(large.add({0, 0, 0, Json::object(), result, ""}));
         QVERIFY(!large.add({0, 1, 0, Json::object(), "{}", ""}));
         VERIFY_CONTAINS(large.ending()->message, "64 MiB");

@@ -1,12 +1,14 @@
 """The real TRL trains with the script that `envctl trainer` writes."""
 
 import json
+import shlex
 import sys
 from pathlib import Path
 
 import pytest
 
-from support.programs import ROOT, envctl, replies, run, succeeded
+from support.evaluating import json_lines
+from support.programs import BIN, ROOT, envctl, run, succeeded
 from support.projects import new_project
 
 READ_LOG = """
@@ -28,63 +30,69 @@ runpy.run_path("train.py", run_name="__main__")
 """
 
 
+FLAGS = shlex.split(
+    "--model model --max_steps 2 --use_cpu --bf16 false --log_completions --logging_steps 1 "
+    "--max_tool_calling_iterations 3 --report_to none"
+)
+UV = Path(sys.executable).with_name("uv")
+PYTHON = [
+    *(UV, "run", "--no-project", "--isolated", "--python", sys.executable),
+    *("--with-requirements", "requirements.txt", "python"),
+]
+
+
+def recorded_rollouts(folder):
+    """The question, the calls and the return of each episode that the studio saved."""
+    for path in folder.glob("*.jsonl"):
+        if " episode " in path.name:
+            reset, *steps = (line for line in json_lines(path) if "result" in line)
+            calls = [(step["action"]["tool_name"], step["action"]["arguments"]) for step in steps]
+            total = sum(step["result"]["reward"] for step in steps)
+            yield reset["result"]["observation"]["message"], calls, total
+
+
 @pytest.mark.full
 def test_two_steps_of_grpo(tmp_path):
     project = new_project(tmp_path, "tasks", "--no-lock")
     folder = tmp_path / "training"
     succeeded(envctl("trainer", project, "-o", folder, "-n", 2, "--max-steps", 3))
-    uv = (
-        Path(sys.executable).with_name("uv"),
-        "run",
-        "--no-project",
-        "--isolated",
-        "--python",
-        sys.executable,
-    )
 
     def python(*arguments):
-        return run(
-            *uv, "--with-requirements", "requirements.txt", "python", *arguments, cwd=folder, timeout=3600
-        )
+        return succeeded(run(*PYTHON, *arguments, cwd=folder, timeout=3600))
 
-    rows = [json.loads(line) for line in (folder / "tasks.jsonl").read_text().splitlines()]
-    tasks = {task["id"]: task for task in map(json.loads, (project / "tasks.jsonl").read_text().splitlines())}
-    answers = [str(tasks[row["id"]]["answer"]) for row in rows] + ["no idea"]
+    tasks = {task["id"]: task for task in json_lines(project / "tasks.jsonl")}
+    answers = [str(tasks[row["id"]]["answer"]) for row in json_lines(folder / "tasks.jsonl")] + ["no idea"]
     calls = [{"name": "submit", "arguments": {"answer": answer}} for answer in answers]
     calls.append({"name": "calculate", "arguments": {"expression": "6 * 7"}})
-    succeeded(python(ROOT / "tests/support/tinymodel.py", "model", *map(json.dumps, calls)))
-    flags = "--model model --max_steps 2 --use_cpu --bf16 false --log_completions --logging_steps 1"
-    succeeded(
-        python(
-            "-c",
-            TRAIN_AND_NOTE_TOOLS,
-            *flags.split(),
-            "--max_tool_calling_iterations",
-            3,
-            "--report_to",
-            "none",
-        )
-    )
+    python(ROOT / "tests/support/tinymodel.py", "model", *map(json.dumps, calls))
 
-    logged = json.loads(succeeded(python("-c", READ_LOG)))
+    # On the server that the script starts.
+    python("-c", TRAIN_AND_NOTE_TOOLS, *FLAGS, "--output_dir", "first")
+    before, after = ((folder / name / "model.safetensors").read_bytes() for name in ("model", "first"))
+    assert before != after
+    # The bound is in the tool's schema, and not in its type hints.
+    offered = (folder / "tools.jsonl").read_text().splitlines()
+    assert {'"maxLength": 200' in line for line in offered} == {True}
+
+    # On the studio's server.
+    trainer = shlex.join(map(str, [*PYTHON, "train.py", *FLAGS]))
+    parts = {"TEST_FOLDER": str(tmp_path), "TEST_PROJECT": str(project), "TEST_TRAINER": trainer}
+    succeeded(run(BIN / "journey_tests", "TrainingTest", env=parts, cwd=folder, timeout=600))
+    logged = json.loads(python("-c", READ_LOG))
     assert [rollout["step"] for rollout in logged] == [1] * 8 + [2] * 8
     assert len({rollout["episode_return"] for rollout in logged}) > 1
     chats = [[json.loads(message) for message in rollout["completion"]] for rollout in logged]
     assert any('"message":"42"' in message["content"] for chat in chats for message in chat)
-    # The bound is in the tool's schema, and not in its type hints.
-    assert {'"maxLength": 200' in line for line in (folder / "tools.jsonl").read_text().splitlines()} == {
-        True
-    }
+
+    recorded = list(recorded_rollouts(tmp_path / "episodes"))
     for rollout, chat in zip(logged, chats, strict=True):
-        (row,) = (row for row in rows if tasks[row["id"]]["question"] in rollout["prompt"][1]["content"])
         made = [call["function"] for message in chat for call in message.get("tool_calls", [])][:3]
         last = next((number for number, call in enumerate(made) if call["name"] == "submit"), 2)
-        actions = [
-            {"type": "call_tool", "tool_name": call["name"], "arguments": call["arguments"]} for call in made
-        ]
-        flags = [word for action in actions[: last + 1] for word in ("--action", json.dumps(action))]
-        played = replies(envctl("play", project, "--reset", json.dumps(row["reset"]), *flags))
-        assert rollout["episode_return"] == pytest.approx(sum(reply["reward"] for reply in played))
-    assert (folder / "output" / "model.safetensors").read_bytes() != (
-        folder / "model" / "model.safetensors"
-    ).read_bytes()
+        calls = [(call["name"], call["arguments"]) for call in made[: last + 1]]
+        same = next(
+            each for each in recorded if each[0] in rollout["prompt"][1]["content"] and each[1] == calls
+        )
+        assert rollout["episode_return"] == pytest.approx(same[2])
+        recorded.remove(same)
+    # What is left is the script's check that the server has enough sessions.
+    assert [calls for _, calls, _ in recorded] == [[]] * 8
