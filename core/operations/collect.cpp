@@ -152,7 +152,10 @@ Task<> CollectJob::run()
     ES_TRY(outcome);
     if (tally.failed + tally.unscored > 0 && tally.collected + tally.dropped == 0)
         co_return fail(ErrorCode::Failed,
-                       tally.failed > 0 ? "Every episode failed." : "Every episode is unscored.");
+                       tally.failed > 0 ? "Every episode failed." : "Every episode is unscored.",
+                       pushes && tally.skipped > 0
+                           ? "Nothing was pushed. To push only the earlier rollouts, run it again with -n 1."
+                           : "");
     if (!pushes)
         co_return {};
 
