@@ -28,6 +28,7 @@
 #include "core/hub/hubanswer.h"
 #include "core/hub/hubclient.h"
 #include "core/inspect/inspectlog.h"
+#include "core/operations/field.h"
 #include "core/policy/agentview.h"
 #include "core/policy/modelwire.h"
 #include "core/project/dockerfile.h"
@@ -37,12 +38,14 @@
 #include "core/project/openappfile.h"
 #include "core/project/rewardrules.h"
 #include "core/project/yamlfile.h"
+#include "core/runner/packagesources.h"
 #include "core/scaffold/datasetshapes.h"
 #include "core/scaffold/recordfile.h"
 #include "core/schema/sampler.h"
 #include "core/server/frames.h"
 #include "core/server/httprelay.h"
 #include "core/server/messages.h"
+#include "core/server/taskapi.h"
 #include "core/shapes/changes.h"
 #include "core/shapes/drawing.h"
 #include "core/shapes/goal.h"
@@ -306,6 +309,9 @@ void readAddresses(std::string_view input)
 {
     for (const QString &line : textFileOf(input).split('\n')) {
         std::ignore = GitAddress::parse(line);
+        std::ignore =
+            PackageSources{.urls = {{"a", line}, {"b", ""}}, .ofPoetry = {}}.appliedTo({line, "a"}, true);
+        std::ignore = std::pair(readNumber("-n", line, {}, true), readObject("--reset", line));
         if (const Result<GymSource> source = GymSource::parse(line))
             std::ignore = std::pair(source->requirements(), source->topModule());
     }
@@ -354,6 +360,25 @@ void readTaskListing(std::string_view input)
         std::ignore = std::pair(task.text(), task.pinnedId());
     for (const TaskSelector &selector : likelySelectors(description, tasks, false))
         std::ignore = selector.resetFor(tasks.front());
+}
+
+void answerTaskRequests(std::string_view input)
+{
+    static const SharedEnvironment mazes =
+        Target::parse(storedAs("mazes.yaml", "mazes: {rows: 5, columns: 5, train: 3, test: 1}"), {})
+            .and_then([](const Target &target) { return loadNative(target, builtIns()); })
+            .value();
+    for (const char *route : {"tasks", "num_tasks", "task", "task_range"}) {
+        const HttpRequest request{.method = "POST",
+                                  .path = QString("/grid_world/") + route,
+                                  .query = {},
+                                  .headers = {},
+                                  .body = bytesOf(input)};
+        require(answerTaskApi(*mazes, request).value().status < 500,
+                "a request for tasks is answered or refused");
+    }
+    if (const Result<Json> arguments = parseJson(input); arguments && arguments->is_object())
+        std::ignore = Session(mazes).reset(*arguments);
 }
 
 /// What passes between a client and a Python app: the first line is a message, and the rest its reply.
@@ -407,14 +432,28 @@ void showTurns(std::string_view input)
 
 const std::map<std::string, Exercise> &targets()
 {
-    static const std::map<std::string, Exercise> all{
-        {"addresses", readAddresses}, {"answers", varyAnswers},    {"dockerfiles", readDockerfile},
-        {"episodes", readEpisode},    {"frames", readFrames},      {"hub", readHubReply},
-        {"ignores", matchIgnoreFile}, {"inspect", readInspectLog}, {"json", readJson},
-        {"levels", playLevel},        {"manifests", readManifest}, {"messages", answerMessages},
-        {"records", readRecords},     {"relays", relayMessages},   {"replies", readServerReply},
-        {"schemas", useSchema},       {"secrets", findSecrets},    {"sokoban", readSokoban},
-        {"tasks", readTaskListing},   {"tools", readToolMessages}, {"turns", showTurns}};
+    static const std::map<std::string, Exercise> all{{"addresses", readAddresses},
+                                                     {"answers", varyAnswers},
+                                                     {"dockerfiles", readDockerfile},
+                                                     {"episodes", readEpisode},
+                                                     {"frames", readFrames},
+                                                     {"hub", readHubReply},
+                                                     {"ignores", matchIgnoreFile},
+                                                     {"inspect", readInspectLog},
+                                                     {"json", readJson},
+                                                     {"levels", playLevel},
+                                                     {"manifests", readManifest},
+                                                     {"messages", answerMessages},
+                                                     {"records", readRecords},
+                                                     {"relays", relayMessages},
+                                                     {"replies", readServerReply},
+                                                     {"schemas", useSchema},
+                                                     {"secrets", findSecrets},
+                                                     {"sokoban", readSokoban},
+                                                     {"taskapi", answerTaskRequests},
+                                                     {"tasks", readTaskListing},
+                                                     {"tools", readToolMessages},
+                                                     {"turns", showTurns}};
     return all;
 }
 
