@@ -8,6 +8,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -38,13 +39,16 @@ def flags_of(command: str) -> list[str]:
     return flags
 
 
-def fingerprint(flags: list[str], depfile: Path) -> str:
-    """Of all that decides the findings: the settings, and the files of ours that the last run read."""
+def inputs_of(depfile: Path) -> list[Path]:
+    """All that decides the findings: the settings, and the files of ours that the last run read."""
     read = re.split(r"(?<!\\)\s+", depfile.read_text().replace("\\\n", " ").strip())[1:]
-    paths = [Path(__file__), ROOT / ".clang-tidy", *ROOT.glob("*/.clang-tidy")]
-    paths += [Path(name.replace("\\ ", " ")) for name in read]
+    settings = [Path(__file__), ROOT / ".clang-tidy", *ROOT.glob("*/.clang-tidy")]
+    return settings + [Path(name.replace("\\ ", " ")) for name in read]
+
+
+def fingerprint(flags: list[str], depfile: Path) -> str:
     digest = hashlib.sha256(" ".join(flags).encode())
-    for path in paths:
+    for path in inputs_of(depfile):
         digest.update(path.read_bytes() if path.exists() else b"absent")
     return digest.hexdigest()
 
@@ -56,8 +60,10 @@ def new_findings_in(source: Path, flags: list[str], cache: Path) -> str:
     if stamp.exists() and depfile.exists() and stamp.read_text() == fingerprint(flags, depfile):
         return ""
     stamp.unlink(missing_ok=True)
+    began = time.time()
     findings = findings_in(source, [*flags, f"-Wp,-MMD,{depfile}"], analyzes=False)
-    if not findings:
+    # A file that was saved meanwhile has not been checked.
+    if not findings and all(path.stat().st_mtime < began for path in inputs_of(depfile) if path.exists()):
         stamp.write_text(fingerprint(flags, depfile))
     return findings
 
