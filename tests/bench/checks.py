@@ -25,7 +25,7 @@ def time_audit(project):
     report = json.loads(succeeded(envctl("audit", project, *OWN_PYTHON, "--json", timeout=3600)))
     assert report["audit"]["references"] == 1000
     seconds = time.monotonic() - began
-    return verdict(f"An audit of 1,000 tasks: {seconds:.0f} s, target 60 s", seconds < 60)
+    return verdict(f"An audit of 1,000 tasks: {seconds:.0f} s in one run, target 60 s", seconds < 60)
 
 
 def time_checks():

@@ -1,4 +1,4 @@
-// Times the real window, and prints one JSON object. Run by bench.py, which holds the targets.
+// Times the real window, and prints one JSON object. Run by ./dev bench, which holds the targets.
 // Usage: playbench FOLDER keys | write | scrub | images URL | freeze URL | map URL | tasks URL | run FOLDER
 //        playbench FOLDER edit PYTHON
 //        playbench FOLDER saves FILE OLD NEW ACTION PYTHON PROJECT

@@ -141,11 +141,14 @@ def test_the_optimal_policy_solves_a_puzzle_in_the_fewest_steps(tmp_path, rows, 
     assert run.turns(0)[-1]["result"]["reward"] == 1
 
 
-@pytest.mark.parametrize("rows", [["SDKG"], ["BS.T"], ["S1.G"]])
-def test_check_finds_a_puzzle_that_cannot_be_won(project, rows):
-    level(project, rows)
+@pytest.mark.parametrize(
+    ("row", "cause"),
+    [("SDKG", "goal cannot be reached"), ("BS.T", "boxes cannot be pushed"), ("S1.G", "has no partner")],
+)
+def test_check_finds_a_broken_puzzle(project, row, cause):
+    level(project, [row])
     checked = envctl("validate", project, "--level", "static")
-    assert (checked.returncode, "level.yaml" in checked.stdout) == (1, True)
+    assert (checked.returncode, cause in checked.stdout) == (1, True), checked.stdout
 
 
 def test_check_names_a_stranded_start_and_a_distant_one_together(project):

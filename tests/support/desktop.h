@@ -164,7 +164,7 @@ public:
     {
         std::ignore = QTest::qWaitFor([] { return QApplication::activeModalWidget() != nullptr; }, timeout);
         activate(QApplication::activeModalWidget());
-        // Not by keys, which a busy machine has lost here, leaving the suggested name.
+        // Not by keys, which a busy machine may lose.
         QApplication::activeModalWidget()->findChild<QLineEdit *>("fileNameEdit")->setText(path);
         QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
         activate(&window);
@@ -258,10 +258,11 @@ public:
         QString text;
         for (const QLabel *label : dialog->findChildren<QLabel *>())
             text += label->text() + '\n';
-        for (QAbstractButton *answer : dialog->findChildren<QAbstractButton *>()) {
-            if (answer->accessibleName() == button)
-                QTest::mouseClick(answer, Qt::LeftButton);
-        }
+        const QList<QAbstractButton *> answers = dialog->findChildren<QAbstractButton *>();
+        const auto found = std::ranges::find(answers, button, &QAbstractButton::accessibleName);
+        if (found == answers.end())
+            qFatal("The question has no answer \"%s\"", qPrintable(button));
+        QTest::mouseClick(*found, Qt::LeftButton);
         std::ignore = waitFor([&] { return !dialog || !dialog->isVisible(); });
         activate(&window);
         return text;

@@ -70,6 +70,8 @@ private slots:
         QVERIFY(!desktop().studio.assist.server().findChild<QProcess *>());
         for (const auto &[key, modifiers] : {std::pair(Qt::Key_I, Qt::ControlModifier | Qt::ShiftModifier),
                                              {Qt::Key_F5, Qt::ControlModifier | Qt::NoModifier}}) {
+            if (auto *announcement = desktop().find<QLabel>("Announcement"))
+                announcement->clear();
             Desktop::press(key, modifiers);
             WAIT_FOR_EQUAL(desktop().read("Announcement"), "Trust the project first.");
         }

@@ -208,6 +208,7 @@ private slots:
         QCOMPARE(debugShownStep(), "step 2, app.py:11");
         QCOMPARE(evaluate("open('inside').read()"), "'xx'");
         const QString process = "/proc/" + evaluate("os.getpid()");
+        QVERIFY2(QFileInfo::exists(process + "/stat"), qPrintable(process));
         desktop().click("Stop");
         WAIT_UNTIL(!QFileInfo::exists(process));
         QCOMPARE(readFile(m_project + "/inside").value() + readFile(mark).value(), "xx");
@@ -219,6 +220,7 @@ private slots:
         QCOMPARE(debugShownStep(), "step 3, app.py:11");
         const QString clock = "__import__('time').monotonic()";
         const QString before = evaluate(clock);
+        QVERIFY2(before.toDouble() > 0, qPrintable(before));
         QCOMPARE(evaluate("__import__('time').sleep(0.05) or " + clock), before);
     }
 

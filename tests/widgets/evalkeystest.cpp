@@ -79,6 +79,7 @@ private slots:
         Desktop::press(Qt::Key_F9);
         VERIFY_CONTAINS(desktop.reply("Pass the key"), "may score 0 in silence");
         WAIT_FOR_EQUAL(desktop.read("Mean return"), "16.000");
+        WAIT_UNTIL(!desktop.studio.eval.isBusy());
 
         Desktop::press(Qt::Key_Comma, Qt::ControlModifier);
         QListWidget *keys = desktop.get<QListWidget>("Keys from your shell");
@@ -112,6 +113,7 @@ private slots:
         desktop.click("Resume");
         VERIFY_CONTAINS(desktop.reply("Start the run"), "1 episode of up to 50 steps");
         WAIT_FOR_EQUAL(desktop.read("Errors in detail"), "1 of 1\n1 by the policy\n3 invalid answers");
+        WAIT_UNTIL(!desktop.studio.eval.isBusy());
         desktop.clickRow("Episodes of the run", 0);
         QCOMPARE(desktop.read("Run detail").count("I would rather not."), 3);
         for (const QString &name : filesBelow(m_folder->path()))

@@ -114,10 +114,7 @@ private slots:
     {
         Desktop desktop(m_folder->path());
         desktop.click("Open a project…");
-        WAIT_UNTIL(QApplication::activeModalWidget());
-        Desktop::activate(QApplication::activeModalWidget());
-        Desktop::type(TESTS_DIR "/fixtures/format_1");
-        QTest::keyClick(QApplication::activeModalWidget(), Qt::Key_Return);
+        desktop.chooseFile(TESTS_DIR "/fixtures/format_1");
         WAIT_FOR_EQUAL(desktop.studio.openTarget.title(), "format_1");
     }
 

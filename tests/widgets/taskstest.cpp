@@ -115,6 +115,7 @@ private slots:
         Desktop &desktop = *m_desktop;
         desktop.click("Play mode");
         WAIT_UNTIL(desktop.isReady());
+        desktop.fill("Search tasks", "HARD workers");
         WAIT_FOR_EQUAL(desktop.column("Tasks", 2), QStringList{"t23 · hard · 0/2 solved"});
         desktop.clickRow("Tasks", 0);
         WAIT_FOR_EQUAL(desktop.read("Rollout on show"), "2 rollouts");

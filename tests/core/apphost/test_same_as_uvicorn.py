@@ -144,7 +144,7 @@ def test_each_template(tmp_path, on_uvicorn, template):
     else:
         project = new_project(tmp_path, template, "--no-lock")
     conversations = list(episodes_of(project))
-    assert template == "gymnasium" or len(conversations[0]) > 2
+    assert template == "gymnasium" or (len(conversations) > 1 and len(conversations[0]) > 2)
     with (
         serving(project, "--workers", 1) as ours,
         on_uvicorn(project.parent, f"{project.name}.server.app:app") as theirs,

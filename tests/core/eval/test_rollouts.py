@@ -178,7 +178,7 @@ def test_a_regrade_changes_only_what_the_grader_changes(quiz, run, tmp_path):
         ("my_game_env_environment.py", 'right = self._task["answer"]', 'raise KeyError("No.")', None),
     ],
 )
-def test_a_bug_in_the_grader_is_not_the_policys_failure(quiz, run, tmp_path, file, old, new, error):
+def test_only_a_grader_that_an_answer_may_break_fails_the_policy(quiz, tmp_path, file, old, new, error):
     copy = shutil.copytree(quiz, tmp_path / quiz.name)
     replace_in(copy / "server" / file, old, new)
     policy = scripted(tmp_path, quiz, SOLVED)
@@ -215,7 +215,9 @@ def test_a_regrade_needs_the_runs_variables(quiz, tmp_path):
     first = evaluate(
         quiz, "--policy", scripted(tmp_path, quiz, SOLVED), "--task", "t01", "-e", "MAX_CALLS=73"
     )
-    assert "MAX_CALLS=73" not in (first.folder / "run.json").read_text()
+    stored = (first.folder / "run.json").read_text()
+    assert json.loads(stored)["variables"]["MAX_CALLS"] != "73"
+    assert "MAX_CALLS=73" not in stored
     assert "played with the variable MAX_CALLS" in envctl("regrade", first.folder).stderr
     assert regrade(first.folder, "-e", "MAX_CALLS=73")["diverged"] == 0
 

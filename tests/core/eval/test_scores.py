@@ -102,7 +102,7 @@ def test_partial_credit_is_no_win(zoo):
         evaluate(*partial, "--success-on", "return", "--success-threshold", 2.5).scores["success_rate"] == 1
     )
     assert "Not known. Say what counts with --success-threshold." in succeeded(envctl("eval", *partial))
-    assert "0% (" in succeeded(envctl("eval", *partial, "--success-threshold", 1))
+    assert " 0% (" in succeeded(envctl("eval", *partial, "--success-threshold", 1))
 
 
 def test_errors_are_counted_apart_and_do_not_pass_a_gate(zoo, tmp_path):

@@ -97,7 +97,8 @@ def test_a_secret_stops_the_push(hub, tmp_path, name):
     refused = push(hub, small_project(tmp_path, {name: content}))
     failed_with(refused, words, f"--allow-token {name}")
     assert changes(hub) == []
-    assert OPENAI not in refused.stderr
+    planted = (OPENAI, GOOGLE, TOKEN, "hunter2", "Zx81-kq0", "Qm7xP2vLk9Rt", "W0rd-77")
+    assert [secret for secret in planted if secret in refused.stderr] == []
 
 
 def test_placeholders_and_harmless_archives_raise_no_alarm(hub, tmp_path):

@@ -88,6 +88,8 @@ def test_keys_that_an_agent_finds_anyway_are_masked_everywhere(tmp_path):
     played = envctl(
         "play", project, "--action", "{}", "--record", tmp_path / "rollouts/played.jsonl", env=env
     )
+    succeeded(collected)
+    succeeded(played)
     stored = everything_in(run.folder) + everything_in(tmp_path / "rollouts")
     said = run.said + collected.stderr + played.stderr + played.stdout
     assert [value for value in values if value in stored + said] == []

@@ -122,7 +122,9 @@ private slots:
         VERIFY_CONTAINS(ended[0][0].toString(), "has reached its limit. It saved 200 episodes.");
         WAIT_FOR_EQUAL(filesBelow(episodes()).size(), RecordingBudget::mostEpisodes);
         for (const QString &name : filesBelow(episodes()))
-            WAIT_FOR_EQUAL(Episode::open(episodes() + '/' + name).value()->turnCount(), 2);
+            WAIT_UNTIL(Episode::open(episodes() + '/' + name)
+                           .map([](const SharedEpisode &each) { return each->turnCount() == 2; })
+                           .value_or(false));
     }
 
     void theStudiosSecretsAreNeitherShownNorRecorded()

@@ -136,5 +136,6 @@ def test_the_splits_share_no_question_even_where_there_are_few():
 
 
 def test_a_wrong_name_is_an_error():
-    assert "Did you mean countdown?" in envctl("tasks", "reasoning-gym:cuontdown").stderr
-    assert "A dataset's name must follow" in envctl("tasks", "reasoning-gym:../x").stderr
+    for name, words in [("cuontdown", "Did you mean countdown?"), ("../x", "A dataset's name must follow")]:
+        refused = envctl("tasks", f"reasoning-gym:{name}")
+        assert (refused.returncode != 0, words in refused.stderr) == (True, True)

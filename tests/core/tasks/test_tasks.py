@@ -6,7 +6,7 @@ import textwrap
 import pytest
 
 from support.evaluating import evaluate, json_lines
-from support.programs import QUIZ, envctl, replies, succeeded
+from support.programs import PATIENCE, QUIZ, envctl, replies, succeeded
 from support.projects import framework_app, new_project, project_of, write_files
 
 APP = """
@@ -49,7 +49,7 @@ def resetting(field, goal):
 
 
 def listed(*arguments):
-    return [json.loads(line) for line in succeeded(envctl("tasks", *arguments, "--json")).splitlines()]
+    return replies(envctl("tasks", *arguments, "--json"))
 
 
 WAYS = {
@@ -257,14 +257,14 @@ def test_a_list_may_begin_with_a_repeated_question(tmp_path):
 
 
 def test_a_name_that_is_not_known_is_an_error(quiz):
-    assert "Did you mean" in envctl("tasks", quiz, "--split", "trian").stderr
-    assert 'There is no task "t19"' in envctl("tasks", quiz, "--split", "train", "--task", "t19").stderr
+    for flags, words in [(["trian"], "Did you mean"), (["train", "--task", "t19"], 'There is no task "t19"')]:
+        refused = envctl("tasks", quiz, "--split", *flags)
+        assert (refused.returncode != 0, words in refused.stderr) == (True, True)
 
 
 def test_check_spreads_over_the_tasks(quiz):
-    checked = envctl(
-        "validate", quiz, "--split", "test", "--max-steps", 100, "--skip", "runtime.typed_client"
-    )
+    limits = ("--max-steps", 100, "--max-seconds", PATIENCE)
+    checked = envctl("validate", quiz, "--split", "test", *limits, "--skip", "runtime.typed_client")
     assert "Sampled episodes reached 6 of the 6 tasks." in succeeded(checked) + checked.stderr
 
 

@@ -9,6 +9,7 @@ import sys
 import pytest
 
 from standins.models import Call
+from support.evaluating import json_lines
 from support.programs import ROOT, envctl, run, succeeded
 from support.projects import framework_app, new_project, plain_app, project_of, replace_in, serving
 
@@ -23,7 +24,7 @@ def write(tmp_path, monkeypatch):
         folder = tmp_path / "training"
         assert succeeded(envctl("trainer", *arguments, "-o", folder)) == str(folder / "train.py")
         monkeypatch.syspath_prepend(folder)
-        rows = [json.loads(line) for line in (folder / "tasks.jsonl").read_text().splitlines()]
+        rows = json_lines(folder / "tasks.jsonl")
         return importlib.import_module("environment"), rows
 
     yield written
@@ -81,14 +82,14 @@ def test_the_model_is_shown_just_what_evaluate_shows_it(write, tasks_project, ta
     assert offered == [tool["function"] for tool in sent["tools"]]
     assert tools_of(wrapper) == ["calculate", "submit"]
 
-    listed = [json.loads(line) for line in (tasks_project / "tasks.jsonl").read_text().splitlines()]
+    listed = json_lines(tasks_project / "tasks.jsonl")
     assert [row["id"] for row in rows] == [task["id"] for task in listed if task["split"] == "train"]
     assert {key for row in rows for key in row} == {"split", "id", "reset"}
 
 
 def test_the_rewards_of_a_batch(write, tasks_project, tasks_url, capsys):
     wrapper, (row,) = write(tasks_url, "--split", "test", "-n", 1)
-    tasks = [json.loads(line) for line in (tasks_project / "tasks.jsonl").read_text().splitlines()]
+    tasks = json_lines(tasks_project / "tasks.jsonl")
     answer = str(next(task["answer"] for task in tasks if task["id"] == row["id"]))
     right, wrong, silent, broken = batch = [begun(wrapper, tasks_url, row)[0] for _ in range(4)]
 
