@@ -2,6 +2,8 @@
 
 #include "envs/grid/level.h"
 
+#include <QString>
+
 #include <memory>
 #include <optional>
 

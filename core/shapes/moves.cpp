@@ -2,6 +2,7 @@
 
 #include "captions.h"
 #include "placenames.h"
+#include "textparts.h"
 
 #include "core/schema/validator.h"
 

@@ -4,6 +4,7 @@
 
 #include "core/base/text.h"
 #include "core/base/waiting.h"
+#include "core/client/plainapi.h"
 #include "core/server/taskapi.h"
 
 namespace es {
