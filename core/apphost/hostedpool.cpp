@@ -68,6 +68,21 @@ bool HostedPool::willHaveRoom() const
     return !m_isStopping && (m_slots < m_capacity || std::ranges::any_of(m_entries, hasLeft));
 }
 
+void HostedPool::noteLostEpisode()
+{
+    const std::scoped_lock lock(m_mutex);
+    ++m_lostEpisodes;
+}
+
+bool HostedPool::claimLostEpisode()
+{
+    const std::scoped_lock lock(m_mutex);
+    if (m_lostEpisodes == 0)
+        return false;
+    --m_lostEpisodes;
+    return true;
+}
+
 int HostedPool::count() const
 {
     const std::scoped_lock lock(m_mutex);

@@ -48,6 +48,11 @@ public:
     void release(const std::string &id);
     bool willHaveRoom() const;
 
+    /// A session has ended in the middle of an episode, and not by its client's choice.
+    void noteLostEpisode();
+    /// Returns true once for each of those.
+    bool claimLostEpisode();
+
     /// These three are about the listed sessions that are open.
     int count() const;
     std::vector<SharedSession> sessions() const;
@@ -77,6 +82,7 @@ private:
     std::vector<int> m_slotsByWorker = std::vector<int>(m_workers.links.size());
     int m_slots = 0;
     int m_shown = 0;
+    qint64 m_lostEpisodes = 0;
 };
 
 } // namespace es

@@ -106,6 +106,8 @@ bool HostedSession::send(frames::Unit message, Clock::time_point asked)
 
 void HostedSession::leave(const QString &reason)
 {
+    if (!reason.isEmpty())
+        noteCutOff();
     m_client = nullptr;
     m_waiting.clear();
     if (m_window)
@@ -138,8 +140,11 @@ void HostedSession::onFrame(WorkerLink::Kind kind, std::string_view payload)
     } else if (kind == Deny) {
         m_client->onDenied(payload);
     } else if (payload.size() >= sizeof(quint16)) {
-        m_client->onEnded(static_cast<frames::CloseCode>(qFromBigEndian<quint16>(payload.data())),
-                          toQString(payload.substr(sizeof(quint16))));
+        constexpr quint16 restarting = 1012;
+        const auto code = qFromBigEndian<quint16>(payload.data());
+        if (code == restarting)
+            noteCutOff();
+        m_client->onEnded(static_cast<frames::CloseCode>(code), toQString(payload.substr(sizeof(quint16))));
     }
 }
 
@@ -147,6 +152,7 @@ void HostedSession::onLinkEnded()
 {
     const std::string message = "The worker process of this session has ended. Connect again, and reset";
     if (m_client) {
+        noteCutOff();
         m_setup.pool.monitor().noteReply({ReplySummary::Other, "SESSION_ERROR", message}, {}, m_view->id());
         if (m_isAccepted)
             m_client->onEnded(QWebSocketProtocol::CloseCodeBadOperation, toQString(message));
@@ -155,6 +161,23 @@ void HostedSession::onLinkEnded()
     }
     m_setup.pool.release(m_view->id());
     deleteLater();
+}
+
+void HostedSession::noteCutOff()
+{
+    if (!std::exchange(m_isCutOff, true) && m_setup.isListed && m_progress.episodes > 0
+        && m_progress.isInEpisode)
+        m_setup.pool.noteLostEpisode();
+}
+
+// OpenEnv's client connects again without a word, and its next step would be scored in some other episode.
+bool HostedSession::continuesLostEpisode(const Message &message)
+{
+    if (m_progress.turns > 0 || !message.kind.isTurn || message.kind.counted != ReplySummary::Step
+        || m_setup.attaches)
+        return false;
+    m_hasLostEpisode = m_hasLostEpisode || m_setup.pool.claimLostEpisode();
+    return m_hasLostEpisode;
 }
 
 void HostedSession::takeReply(frames::Unit reply)
@@ -224,13 +247,20 @@ void HostedSession::proceed()
         return transmit({{.isPlay = true}, frames::Opcode::Text, R"({"type":"state"})", Clock::now(), true});
     while (!m_waiting.empty() && !(m_current && m_answersEach)) {
         m_waitingBytes -= std::ssize(m_waiting.front().text) + hostedMessageOverhead;
-        transmit(std::move(m_waiting.front()));
+        Message next = std::move(m_waiting.front());
         m_waiting.pop_front();
+        transmit(std::move(next));
     }
 }
 
 void HostedSession::transmit(Message message)
 {
+    if (m_answersEach && continuesLostEpisode(message)) {
+        const Refusal refusal{"SESSION_ERROR",
+                              "The episode was lost with an earlier connection. Reset before the next step"};
+        m_setup.pool.monitor().noteReply(refusal.summary(), {}, m_view->id());
+        return deliver({frames::Opcode::Text, refusalMessage(m_setup.dialect, refusal)});
+    }
     m_current = std::move(message);
     if (m_answersEach && m_hasReplied && m_current->kind.isPlay)
         m_window->request(this);

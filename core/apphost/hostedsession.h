@@ -74,6 +74,8 @@ private:
 
     void onFrame(WorkerLink::Kind kind, std::string_view payload);
     void onLinkEnded();
+    void noteCutOff();
+    bool continuesLostEpisode(const Message &message);
     void takeReply(frames::Unit reply);
     void noteTurn(Message &message, std::string_view reply);
     void takeState(std::string_view reply, Clock::time_point asked);
@@ -95,6 +97,8 @@ private:
     /// Before that, the worker may still be making the environment, and read nothing for long.
     bool m_hasReplied = false;
     bool m_answersEach = false;
+    bool m_isCutOff = false;
+    bool m_hasLostEpisode = false;
     std::optional<Message> m_current;
     std::deque<Message> m_waiting;
     qint64 m_waitingBytes = 0;

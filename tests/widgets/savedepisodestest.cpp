@@ -8,6 +8,7 @@
 #include "widgets/play/wireview.h"
 
 #include <QAbstractItemModelTester>
+#include <QSignalSpy>
 
 namespace es::testing {
 
@@ -267,9 +268,16 @@ private slots:
         SocketClient rollout(*desktop.studio.openTarget.server());
         rollout.ask(R"({"type":"reset"})");
         rollout.ask(R"({"type":"reset"})");
-        desktop.click("Stop at 3 of 200");
+        desktop.click("Stop all (3 of 200)");
         WAIT_UNTIL(desktop.read("Announcement").endsWith("saved 3 episodes."));
         WAIT_FOR_EQUAL(filesBelow(m_folder->path()).filter(" episode ").size(), 4);
+
+        const QSignalSpy reloaded(&desktop.studio.openTarget, &OpenTarget::reloaded);
+        desktop.studio.openTarget.reload();
+        WAIT_UNTIL(!reloaded.isEmpty() && desktop.isReady());
+        SocketClient returning(*desktop.studio.openTarget.server());
+        returning.sendStep({{"run", "6 * 7"}});
+        VERIFY_CONTAINS(jsonText(returning.receive()), "The episode was lost");
     }
 
     void aTrainingScriptIsWrittenFromTheTopBar()

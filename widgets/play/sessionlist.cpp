@@ -63,7 +63,9 @@ QString SessionList::text(int row, int column) const
     QStringList doings;
     if (session.isWatched)
         doings.append(tr("watching"));
-    if (session.recorded)
+    if (session.isRecordedWithAll)
+        doings.append(m_watch.recordedOfAll() ? tr("recording") : tr("recording until its episode ends"));
+    else if (session.recorded)
         doings.append(tr("recording %1 of %2").arg(*session.recorded).arg(RecordingBudget::mostEpisodes));
     else if (!session.outcome.isEmpty())
         doings.append(session.outcome);
@@ -85,9 +87,12 @@ void SessionList::list()
         ids.append(toQString(row.id));
     m_table->setKeys(ids);
     m_table->setEmptyText(
-        m_watch.hasServer() ? tr("Connect a trainer to the URL in the top bar, and its sessions appear here.")
-                            : tr("Sessions can be watched while the studio itself serves a built-in, a level "
-                                 "or a Python project."));
+        m_watch.recordedOfAll()
+            ? tr("No session is open. Each new one is recorded, and its episodes are listed under Episodes.")
+        : m_watch.hasServer()
+            ? tr("Connect a trainer to the URL in the top bar, and its sessions appear here.")
+            : tr("Sessions can be watched while the studio itself serves a built-in, a level "
+                 "or a Python project."));
     refresh();
     if (isVisible())
         m_nextListing.start();
@@ -102,7 +107,7 @@ void SessionList::refresh()
     m_recordAll->setEnabled(m_watch.hasServer());
     const std::optional<qint64> recorded = m_watch.recordedOfAll();
     ui::setCaption(m_recordAllButton,
-                   recorded ? tr("Stop at %1 of %2").arg(*recorded).arg(RecordingBudget::mostEpisodes)
+                   recorded ? tr("Stop all (%1 of %2)").arg(*recorded).arg(RecordingBudget::mostEpisodes)
                             : tr("Record all"));
 }
 

@@ -65,7 +65,8 @@ std::vector<SessionWatch::Row> SessionWatch::rows() const
                         recording == m_recordings.end()
                             ? std::nullopt
                             : std::optional(recording->second.writer->episodeCount()),
-                        m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString()});
+                        m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString(),
+                        recording != m_recordings.end() && recording->second.isOfAll});
     }
     std::ranges::sort(rows, {}, &Row::id);
     return rows;

@@ -30,6 +30,7 @@ public:
         std::optional<qint64> recorded = {};
         /// How the session's last recording ended.
         QString outcome = {};
+        bool isRecordedWithAll = false;
     };
 
     SessionWatch(Timeline &timeline, QString episodeFolder);

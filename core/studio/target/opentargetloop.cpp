@@ -122,6 +122,8 @@ void OpenTarget::runLocal(const Resume &resume, const QStringList &changedFiles)
 
 void OpenTarget::runCode(const Resume &resume, const QStringList &changedFiles)
 {
+    if (const int clients = server() ? server()->sessionCount() : 0; clients > 0)
+        m_log.append(compose("The restart closes the sessions of %1.", counted(clients, "client")));
     discardRunning();
     m_play.suspend();
     if (!changedFiles.isEmpty())

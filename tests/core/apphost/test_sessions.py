@@ -7,6 +7,7 @@ import signal
 
 import httpx
 import pytest
+from openenv.core.generic_client import GenericEnvClient
 from websockets.exceptions import ConnectionClosed
 from websockets.sync.client import connect
 
@@ -148,6 +149,26 @@ def test_workers_share_the_apps_limit_and_a_crash_ends_only_its_own_sessions(cal
         assert value_of(open_one(), "os.getpid()") not in workers
         counted = metrics(server.url, headers=signed["additional_headers"])
         assert [counted[f"envstudio_{name}"] for name in ("sessions", "sessions_limit")] == [3, 3]
+
+
+@pytest.mark.parametrize("cause", ["crash", "silence"])
+def test_a_client_that_connects_again_cannot_go_on_in_another_episode(calculator, cause):
+    flags = ("--workers", 2) if cause == "crash" else ("--idle-timeout", 3)
+    with serving(calculator, *flags) as server, GenericEnvClient(base_url=server.url).sync() as env:
+        env.reset()
+        worker = env.step({"run": "os.getpid()"}).observation["value"]
+        if cause == "crash":
+            os.kill(worker, signal.SIGKILL)
+            server.wait_for("Another worker")
+        wait_until(lambda: metrics(server.url)["envstudio_sessions"] == 0, "the session to close")
+        # The first try may still find the old connection.
+        with pytest.raises((RuntimeError, ConnectionClosed)):
+            env.step({"run": "1"})
+        with pytest.raises(RuntimeError, match="The episode was lost"):
+            env.step({"run": "1"})
+        assert converse(server.url, [step(run="1")])[0]["type"] == "observation"
+        env.reset()
+        assert env.step({"run": "6 * 7"}).observation["value"] == 42
 
 
 def test_the_only_slot_is_free_as_soon_as_its_client_has_left_and_a_silent_client_loses_it(calculator):
