@@ -110,16 +110,18 @@ QString startCaption(const Json &task)
 Passages turnPassages(const Episode &episode, int index, bool isSelected)
 {
     const Turn turn = episode.turnWithoutState(index);
-    Passages passages = index > 0 ? ownPassages(turn, isSelected) : Passages();
+    // A session that was joined after its reset begins with a step.
+    const bool isStep = turn.step > 0;
+    Passages passages = isStep ? ownPassages(turn, isSelected) : Passages();
     Passages result = resultPassages(turn, index > 0 ? episode.turnWithoutState(index - 1) : Turn());
-    if (index == 0) {
+    if (!isStep) {
         passages.push_back({Passage::Style::Prose, startCaption(member(turn.note, "task"))});
         // Prose states the task, so it comes before the tables.
         std::ranges::stable_partition(
             result, [](const Passage &passage) { return passage.style <= Passage::Style::Markdown; });
     }
     std::ranges::move(result, std::back_inserter(passages));
-    if (index > 0 && (turn.done() || turn.reward().value_or(0) != 0))
+    if (isStep && (turn.done() || turn.reward().value_or(0) != 0))
         passages.push_back({Passage::Style::Prose, compose("reward %1%2", rewardCaption(turn.reward()),
                                                            turn.done() ? " · done" : "")});
     for (Passage &passage : passages)
@@ -183,6 +185,10 @@ Passages transcriptDocument(const Episode &episode, int index)
         }
     }
     Passages passages = turnPassages(episode, 0, false);
+    if (!episode.isEmpty() && episode.facts(0).step > 0)
+        passages.insert(
+            passages.begin(),
+            {Passage::Style::Prose, "The episode was joined after its reset, so it cannot be replayed."});
     if (!turns.empty() && turns.begin()->first > 1)
         passages.push_back({Passage::Style::Prose, counted(turns.begin()->first - 1, "earlier step")});
     for (auto &turn : turns)

@@ -11,6 +11,7 @@
 #include "core/shapes/picture.h"
 #include "core/shapes/records.h"
 #include "core/shapes/trail.h"
+#include "core/shapes/transcript.h"
 #include "core/shapes/vectors.h"
 #include "core/shapes/winning.h"
 
@@ -48,6 +49,20 @@ class ShapesTest : public QObject
     }
 
 private slots:
+    void aTranscriptThatWasJoinedLateBeginsWithItsAction()
+    {
+        Episode episode;
+        Turn turn{3, {{"answer", "twelve"}}};
+        turn.result = share({{"observation", {{"message", "Wrong"}}}});
+        episode.append(turn);
+        const QString text = mapped(transcriptDocument(episode, 0), [](const Passage &each) {
+                                 return each.label + each.text;
+                             }).join(' ');
+        VERIFY_CONTAINS(text, "joined after its reset");
+        QVERIFY2(text.contains("Step 3") && text.contains("twelve") && !text.contains("Start"),
+                 qPrintable(text));
+    }
+
     void boxesThatStartOnTheirTargetsWinNothing()
     {
         const auto wins = [](const char *tile, int column, bool isSolved) {
