@@ -8,23 +8,28 @@ namespace es {
 
 QString movedPartText(const Outcome &before, const Outcome &after)
 {
-    QString text;
-    double largest = 0;
+    constexpr qsizetype mostNamed = 3;
+    std::vector<std::string> moved;
+    std::vector<std::string> switched;
     for (const Outcome *outcome : {&after, &before}) {
-        for (const auto &part : outcome->parts) {
-            const double was = before.partScore(part.first);
-            const double is = after.partScore(part.first);
-            // A part that now runs or is skipped has moved least. Of equal moves the later, deeper part is
-            // the cause.
-            const double move =
-                std::isnan(is - was) ? std::numeric_limits<double>::min() : std::abs(is - was);
-            if (move > 0 && move >= largest) {
-                largest = move;
-                text = compose("%1 %2 → %3", part.first, scoreText(was), scoreText(is));
-            }
+        for (const auto &[path, score] : outcome->parts) {
+            const double move = after.partScore(path) - before.partScore(path);
+            std::vector<std::string> &kind = std::isnan(move) ? switched : moved;
+            if (move != 0 && std::ranges::count(kind, path) == 0)
+                kind.push_back(path);
         }
     }
-    return text;
+    // A part that now runs or is skipped only follows from one that moved, as does a part from its children.
+    // The weights are not stored, so no other part can be ruled out.
+    const std::vector<std::string> &paths = moved.empty() ? switched : moved;
+    QStringList texts;
+    for (const std::string &path : paths) {
+        if (std::ranges::none_of(paths,
+                                 [&](const std::string &each) { return each.starts_with(path + '.'); }))
+            texts << compose("%1 %2 → %3", path, scoreText(before.partScore(path)),
+                             scoreText(after.partScore(path)));
+    }
+    return texts.mid(0, mostNamed).join(", ") + (texts.size() > mostNamed ? ", …" : "");
 }
 
 RegradeReport RegradeReport::of(const EvalRun &original, const EvalRun &regraded)

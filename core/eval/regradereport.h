@@ -4,7 +4,7 @@
 
 namespace es {
 
-/// "correctness 1 → 0": the part of the reward that moved most between two outcomes. Empty if none moved.
+/// "correctness 1 → 0": the parts of the reward that moved between two outcomes. Empty if none moved.
 QString movedPartText(const Outcome &before, const Outcome &after);
 
 /// What a regrade has changed, episode by episode.
