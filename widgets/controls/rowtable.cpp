@@ -78,6 +78,8 @@ public:
         endResetModel();
     }
 
+    int widthOf(int column) const { return m_columns[column].width; }
+
     void insertAtEnd(int count)
     {
         beginInsertRows({}, m_rows, m_rows + count - 1);
@@ -123,12 +125,26 @@ RowTable::RowTable(const QString &name, CellText cellText, const QString &emptyT
 void RowTable::setColumns(const std::vector<Column> &columns)
 {
     m_model->setColumns(columns);
-    for (int index = 0; index < m_model->columnCount(); ++index) {
+    for (int index = 0; index < m_model->columnCount(); ++index)
         horizontalHeader()->setSectionResizeMode(index, columns[index].width == 0 ? QHeaderView::Stretch
                                                                                   : QHeaderView::Interactive);
-        if (columns[index].width > 0)
-            horizontalHeader()->resizeSection(index, columns[index].width);
+    fitColumns();
+}
+
+void RowTable::fitColumns()
+{
+    for (int index = 0; index < m_model->columnCount(); ++index) {
+        const int width = m_model->widthOf(index);
+        if (width > 0)
+            horizontalHeader()->resizeSection(index, std::max(width, theme::zoomed(width)));
     }
+}
+
+void RowTable::changeEvent(QEvent *event)
+{
+    if (event->type() == QEvent::FontChange)
+        fitColumns();
+    QTableView::changeEvent(event);
 }
 
 void RowTable::setEmptyText(const QString &text)

@@ -49,11 +49,15 @@ signals:
     void selectedRowsChanged();
 
 protected:
+    void changeEvent(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
 
 private:
     class Model;
+
+    void fitColumns();
+
     Model *m_model;
     QStringList m_keys;
     QString m_emptyText;

@@ -30,8 +30,11 @@ EditMode::EditMode(Studio &studio, const ProjectCommands &project, const DebugCo
     QSplitter *rows = ui::splitter("editRows", Qt::Vertical, {m_editors, m_output});
     rows->setStretchFactor(0, 1);
     rows->setSizes({theme::windowHeight / 3, theme::outputPanelHeight});
-    QSplitter *columns = ui::threeColumns("editColumns", m_files, rows, side, theme::widePanelWidth);
+    QSplitter *columns = ui::splitter("editColumns", Qt::Horizontal, {m_files, rows, side});
     m_files->setMinimumWidth(theme::fileTreeWidth / 2);
+    rows->setMinimumWidth(theme::narrowestPanel);
+    side->setMinimumWidth(theme::narrowestPanel);
+    columns->setStretchFactor(1, 1);
     columns->setSizes({theme::fileTreeWidth, theme::narrowestPanel, theme::livePanelWidth});
     m_page->setLayout(ui::row({columns}));
     m_output->setMinimumHeight(theme::stageRowHeight + theme::unit);

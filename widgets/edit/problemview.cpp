@@ -15,7 +15,7 @@ ProblemView::ProblemView(EditorProblems &problems, TestEpisodes &tests, Commands
       m_table(
           new RowTable(tr("Problems"), std::bind_front(&ProblemView::text, this),
                        tr("Errors, Check's findings and test episodes that have changed are listed here."))),
-      m_details(ui::textView(tr("Traceback"), QPlainTextEdit::NoWrap)),
+      m_details(ui::textView(tr("Traceback"), QPlainTextEdit::WidgetWidth)),
       m_show(commands.add(
           mode, CommandGroup::Tests, tr("Show how the test episode has changed"), {},
           [this] { emit comparisonWanted(current()->test->stored, current()->test->replayed); })),
@@ -65,6 +65,9 @@ void ProblemView::openLatestError()
 
 bool ProblemView::eventFilter(QObject *watched, QEvent *event)
 {
+    // A view that was hidden when it got its text could not scroll.
+    if (watched == m_details && event->type() == QEvent::Show)
+        QTimer::singleShot(0, this, &ProblemView::scrollToCause);
     const int key = event->type() == QEvent::KeyPress ? static_cast<QKeyEvent *>(event)->key() : 0;
     if (key != Qt::Key_Return && key != Qt::Key_Enter && event->type() != QEvent::MouseButtonDblClick)
         return QWidget::eventFilter(watched, event);
@@ -118,16 +121,18 @@ void ProblemView::showCurrent()
     m_details->setVisible(!details.isEmpty());
     if (std::exchange(m_fullDetails, details) != details) {
         m_details->setPlainText(entry ? entry->shortExplanation(folder()) : QString());
-        // Later, because the layout has not made room yet. A traceback has its cause at the end.
-        QTimer::singleShot(0, this, [this] {
-            m_details->moveCursor(m_fullDetails.startsWith("Traceback") ? QTextCursor::End
-                                                                        : QTextCursor::Start);
-            m_details->moveCursor(QTextCursor::StartOfLine);
-        });
+        // Later, because the layout has not made room yet.
+        QTimer::singleShot(0, this, &ProblemView::scrollToCause);
     }
     m_table->setMaximumHeight(details.isEmpty() ? QWIDGETSIZE_MAX
                                                 : std::min(m_table->model()->rowCount(), mostRowsAboveDetails)
                                                       * theme::rowHeight);
+}
+
+void ProblemView::scrollToCause()
+{
+    m_details->moveCursor(m_fullDetails.startsWith("Traceback") ? QTextCursor::End : QTextCursor::Start);
+    m_details->ensureCursorVisible();
 }
 
 void ProblemView::openCurrent()

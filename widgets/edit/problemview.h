@@ -35,6 +35,7 @@ private:
     QString text(int row, int column) const;
     void list();
     void showCurrent();
+    void scrollToCause();
     void openCurrent();
     void openDetailLine();
     void accept();

@@ -12,6 +12,7 @@ BreakdownView::BreakdownView(RunStore &store)
       m_table(new RowTable(tr("Scores by field"),
                            [this](int row, int column) { return m_cells.value(row).value(column); }))
 {
+    m_fields->setMinimumWidth(theme::narrowestPanel);
     ui::add(ui::column(this), {ui::leftRow({m_fields}), ui::growing(m_table)});
     connect(&store, &RunStore::shownReplaced, this, &BreakdownView::listFields);
     connect(&store, &RunStore::scored, this, &BreakdownView::showRows);

@@ -10,9 +10,17 @@ namespace es {
 
 Histogram::Histogram()
     : Plot(QObject::tr("Histogram"),
-           QObject::tr("Episodes by their return. The line is the mean, and the bar on top its 95% interval"),
+           QObject::tr("Episodes by their return, or in a comparison tasks by their mean. The line is the "
+                       "mean, and the bar on top its 95% interval"),
            false)
 {
+    // In a row of its own, so that it covers no bar.
+    canvas->plotLayout()->insertRow(0);
+    canvas->plotLayout()->addElement(0, 0, canvas->legend);
+    canvas->plotLayout()->setRowStretchFactor(0, 0.001);
+    canvas->plotLayout()->setRowSpacing(0);
+    canvas->legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    canvas->legend->setMargins({theme::sectionGap, 0, 0, 0});
 }
 
 void Histogram::setPairs(const RunComparison &comparison, const QString &nameBefore, const QString &name)
@@ -50,6 +58,7 @@ void Histogram::draw()
 
     canvas->clearPlottables();
     canvas->clearItems();
+    canvas->setAutoAddPlottableToLegend(compares);
     drawSeries(m_bins.before, m_nameBefore, colors.quiet, 0.9 * m_bins.step);
     drawSeries(m_bins.now, m_name, colors.accent, (compares ? 0.5 : 0.9) * m_bins.step);
 
@@ -60,12 +69,11 @@ void Histogram::draw()
     canvas->xAxis->setRange(across.center(),
                             std::max(across.size() + m_bins.step, fewestBinsShown * m_bins.step),
                             Qt::AlignCenter);
-    canvas->yAxis->setRange(0, std::max(4.0, canvas->yAxis->range().upper * (compares ? 1.3 : 1.15)));
+    canvas->yAxis->setRange(0, std::max(4.0, canvas->yAxis->range().upper * 1.15));
     const QSharedPointer<QCPAxisTickerFixed> wholeNumbers(new QCPAxisTickerFixed);
     wholeNumbers->setScaleStrategy(QCPAxisTickerFixed::ssMultiples);
     wholeNumbers->setTickCount(4);
     canvas->yAxis->setTicker(wholeNumbers);
-    canvas->axisRect()->insetLayout()->setInsetAlignment(0, Qt::AlignTop | Qt::AlignLeft);
     canvas->legend->setVisible(compares);
 }
 
