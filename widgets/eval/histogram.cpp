@@ -20,6 +20,8 @@ Histogram::Histogram()
     canvas->plotLayout()->setRowStretchFactor(0, 0.001);
     canvas->plotLayout()->setRowSpacing(0);
     canvas->legend->setFillOrder(QCPLayoutGrid::foColumnsFirst);
+    // An empty legend would otherwise hold the whole chart to its own width.
+    canvas->legend->setMaximumSize(QWIDGETSIZE_MAX / 2, QWIDGETSIZE_MAX / 2);
     canvas->legend->setMargins({theme::sectionGap, 0, 0, 0});
 }
 
