@@ -60,8 +60,13 @@ Error InstallJob::explain(std::size_t step, const ProcessExit &exit) const
                 "Install uv, or Python with its venv module. Or choose an interpreter that has the project's "
                 "packages."};
     }
+    static const QRegularExpression lacksTools(
+        R"(Python\.h: No such file|(gcc|g\+\+|\bcc)'( failed: No such file|$))");
     return {ErrorCode::Failed, compose("%1 cannot be installed. %2", m_plan.subject, cause),
-            "Check the list and the network, or choose an interpreter that has them.", m_plan.source};
+            (exit.errors + exit.output).filter(lacksTools).isEmpty()
+                ? "Check the list and the network, or choose an interpreter that has them."
+                : "A package has to be compiled. On Debian, run: sudo apt install g++ python3-dev",
+            m_plan.source};
 }
 
 } // namespace es

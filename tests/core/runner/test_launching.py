@@ -298,6 +298,17 @@ def test_packages_that_cannot_be_had_are_named(tmp_path):
     assert "six==999" in failed.stderr.rpartition("error: ")[2]
 
 
+def test_a_package_that_has_to_be_compiled_names_the_tools(tmp_path):
+    backend = '[build-system]\nrequires = []\nbuild-backend = "backend"\nbackend-path = ["."]\n'
+    failure = "raise SystemExit('solver.c:10:10: fatal error: Python.h: No such file or directory')"
+    package = write_files(tmp_path / "solver", {"pyproject.toml": backend, "backend.py": failure})
+    files = {**MANIFEST, "app.py": RIGHT, "requirements.txt": f"solver @ {package.as_uri()}"}
+    failed = envctl(
+        "play", write_files(tmp_path / "project", files), input="", env=installing("uv", tmp_path)
+    )
+    assert "sudo apt install g++ python3-dev" in failed.stderr
+
+
 @pytest.mark.parametrize(("ending", "code"), [(signal.SIGINT, 130), (signal.SIGKILL, -9)])
 def test_an_install_can_be_stopped_and_does_not_count_as_done(ending, code, tmp_path):
     # Its build backend waits, so that the install is surely under way.
