@@ -30,7 +30,8 @@ bool exceeds64Bits(std::string_view digits)
 void turnBigIntegersIntoTexts(Json &value)
 {
     if (isBigInteger(value))
-        value = std::string(bigIntegerPrefix).append(value.get_binary().begin(), value.get_binary().end());
+        value =
+            std::string(bigIntegerPrefix) + std::string(value.get_binary().begin(), value.get_binary().end());
     for (auto item = value.begin(); value.is_structured() && item != value.end(); ++item)
         turnBigIntegersIntoTexts(*item);
 }
