@@ -187,8 +187,7 @@ void WorldFinder::visitItem(const Json &item, const std::string &listKey, Positi
 {
     const PlaceName &list = PlaceName::of(listKey);
     if (item.is_object()) {
-        if (const Json &kind =
-                list.isMixed ? firstMember(item, {"type", "kind", "category"}) : member(nullptr, {});
+        if (const Json kind = list.isMixed ? firstMember(item, {"type", "kind", "category"}) : Json();
             kind.is_string()) {
             position.layer = shortened(textOf(kind), longestPhrase);
             position.role = PlaceName::of(stringOf(kind)).role;
