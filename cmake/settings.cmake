@@ -18,8 +18,6 @@ set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
 option(CMAKE_UNITY_BUILD "Compile sources in batches" ON)
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 16)
 
-include(CheckCXXCompilerFlag)
-
 find_program(CCACHE_PROGRAM ccache)
 if(CCACHE_PROGRAM AND NOT CMAKE_CXX_COMPILER_LAUNCHER)
     # Without these, ccache caches nothing that uses a precompiled header.
@@ -48,11 +46,9 @@ endfunction()
 function(envstudio_layer name)
     cmake_parse_arguments(ARG "COLD" "" "SOURCES;LINKS" ${ARGN})
     add_library(es_${name} STATIC ${ARG_SOURCES})
-    if(ARG_COLD)
-        # From GCC 13 on, the precompiled header is refused unless this default of -O2 is kept.
-        check_cxx_compiler_flag(-munroll-only-small-loops UNROLLS_SMALL_LOOPS)
-        target_compile_options(es_${name} PRIVATE
-            "$<$<CONFIG:Release>:-O1;$<$<BOOL:${UNROLLS_SMALL_LOOPS}>:-munroll-only-small-loops>>")
+    # From GCC 13 on, a lower level could not use the precompiled header.
+    if(ARG_COLD AND NOT (CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13))
+        target_compile_options(es_${name} PRIVATE $<$<CONFIG:Release>:-O1>)
     endif()
     set_target_properties(es_${name} PROPERTIES AUTOMOC ON)
     target_include_directories(es_${name} PUBLIC ${PROJECT_SOURCE_DIR})

@@ -93,7 +93,7 @@ CopyScope::Path CopyScope::targetInCopy(const Path &link) const
 
 bool CopyScope::holds(const Path &path) const
 {
-    return std::ranges::any_of(m_folders, std::bind_front(isAtOrBelow, path));
+    return std::ranges::any_of(m_folders, [&](const Path &folder) { return isAtOrBelow(path, folder); });
 }
 
 bool CopyScope::leadsWithin(const Path &link) const
@@ -106,7 +106,7 @@ bool CopyScope::leadsWithin(const Path &link) const
 // False for the system's files, and for a folder in which programs keep caches, such as the home folder.
 bool CopyScope::isUsersData(const Path &path) const
 {
-    const auto isIn = std::bind_front(isAtOrBelow, path);
+    const auto isIn = [&](const Path &folder) { return isAtOrBelow(path, folder); };
     const auto holdsFolder = [&](const QString &folder) {
         return isAtOrBelow(QDir(folder).filesystemPath(), path);
     };

@@ -46,14 +46,14 @@ bool Graph::readEdges(const std::string &name, const Json &value)
                  && (edge[0].is_string() || named.hasWord({"edges", "links"})))
             addEdge(edge[0], edge[1]);
     }
-    if (value.size() < 2 || hasMember(value, "nodes") || hasMember(value, "edges"))
+    if (value.size() < 2 || std::ssize(value) > mostNodes || hasMember(value, "nodes")
+        || hasMember(value, "edges"))
         return m_edges.size() > before;
     // In a map of neighbours, the neighbours are keys too. In any other map they are not.
     const auto isKey = [&](const Json &id) {
         return isNodeId(id) && hasMember(value, plainText(id).toStdString());
     };
-    for (const auto &[node, neighbours] :
-         membersOf(std::ssize(value) <= mostNodes ? value : member(nullptr, {}))) {
+    for (const auto &[node, neighbours] : membersOf(value)) {
         for (const Json &each : itemsOf(neighbours)) {
             const Json &other = each.is_object()                   ? endOf(each)
                                 : each.is_array() && !each.empty() ? each[0]

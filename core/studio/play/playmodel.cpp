@@ -95,7 +95,8 @@ void PlayModel::reset(std::optional<std::uint64_t> seed, Json arguments)
     };
     const bool isOfTask = m_task.reset.is_object() && std::ranges::all_of(membersOf(m_task.reset), isGiven);
     // A parameter of the same name would win over the task's argument.
-    for (const auto &argument : membersOf(isOfTask ? m_task.reset : member(nullptr, {})))
+    const Json selecting = isOfTask ? m_task.reset : Json();
+    for (const auto &argument : membersOf(selecting))
         m_query.erase(argument.first);
     Waiting request{{Request::Kind::Reset, std::move(arguments), m_query}};
     if (isOfTask)
