@@ -82,6 +82,8 @@ Task<> SpeedJob::runRound(int sessions)
             home);
     });
     Result<SpeedFigures> figures = co_await measured;
+    if (!figures)
+        co_return Failure(figures.error());
     if (figures->firstError)
         figures->firstError = m_target.secrets()->scrubbed(*figures->firstError);
     m_rounds.push_back(*figures);

@@ -1,5 +1,6 @@
 #include "problemview.h"
 
+#include "core/episode/library.h"
 #include "widgets/controls/dialogs.h"
 
 #include <QFileInfo>
