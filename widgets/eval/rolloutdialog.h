@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/base/owned.h"
 #include "core/eval/exportjob.h"
 #include "core/studio/usercontext.h"
 
