@@ -12,9 +12,19 @@
 namespace es {
 namespace {
 
-std::string shortBirthMark(const QString &path)
+/// Some file systems keep no time of birth, and give a new file the number of an old one. There the mark also
+/// changes whenever `witness` does.
+std::string shortBirthMark(const QString &path, const QString &witness = {})
 {
-    return shortHash(platform::birthMarkOf(path)).toStdString();
+    QByteArray mark = platform::birthMarkOf(path);
+    if (QFileInfo::exists(witness) && !QFileInfo(path).birthTime().isValid())
+        mark += ' ' + QByteArray::number(QFileInfo(witness).metadataChangeTime().toMSecsSinceEpoch());
+    return shortHash(mark).toStdString();
+}
+
+std::string entryMark(const QString &path)
+{
+    return shortBirthMark(path, path);
 }
 
 /// Lists the first entries, except hidden ones, which survive `rm -r *`, and folders that a tool makes.
@@ -36,6 +46,13 @@ QString gitFolderOf(const QString &folder)
     return above.filePath(".git");
 }
 
+/// Git writes the description only when it makes the repository.
+std::string gitMark(const QString &folder)
+{
+    const QString git = gitFolderOf(folder);
+    return shortBirthMark(git, git + "/description");
+}
+
 /// Git replaces each file that it changes, and then writes its index.
 bool wasWrittenByGit(const QString &folder)
 {
@@ -51,10 +68,8 @@ QString folderIdentity(const QString &folder)
 {
     Json entries = Json::object();
     for (const QFileInfo &entry : ownEntriesOf(folder))
-        entries[entry.fileName().toStdString()] = shortBirthMark(entry.filePath());
-    return jsonText({{"folder", shortBirthMark(folder)},
-                     {"git", shortBirthMark(gitFolderOf(folder))},
-                     {"entries", entries}});
+        entries[entry.fileName().toStdString()] = entryMark(entry.filePath());
+    return jsonText({{"folder", shortBirthMark(folder)}, {"git", gitMark(folder)}, {"entries", entries}});
 }
 
 bool isSameFolder(const QString &folder, const QString &identity)
@@ -63,10 +78,10 @@ bool isSameFolder(const QString &folder, const QString &identity)
     if (member(known, "folder") != shortBirthMark(folder))
         return false;
     for (const auto &entry : member(known, "entries").items()) {
-        if (entry.value() == shortBirthMark(folder + '/' + toQString(entry.key())))
+        if (entry.value() == entryMark(folder + '/' + toQString(entry.key())))
             return true;
     }
-    return member(known, "git") == shortBirthMark(gitFolderOf(folder)) && wasWrittenByGit(folder);
+    return member(known, "git") == gitMark(folder) && wasWrittenByGit(folder);
 }
 
 } // namespace es
