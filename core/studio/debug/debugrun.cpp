@@ -2,6 +2,7 @@
 
 #include "core/base/waiting.h"
 #include "core/client/httpclient.h"
+#include "core/edit/projectfiles.h"
 #include "core/runner/privatecopy.h"
 
 #include <QFileInfo>
@@ -36,8 +37,14 @@ Task<QString> DebugRun::play()
     const Request chosen = requestAt(step.turn);
     if (m_plan.stopsOnFirstLine) {
         const QString name = chosen.name();
-        m_entries = {name, name + "_async", "_step_impl", textOf(member(handlers, chosen.name())),
-                     textOf(member(chosen.data, "tool_name"))};
+        const QString tool = textOf(member(chosen.data, "tool_name"));
+        // If the tool is a function of the project's, step_async() only passes the call on.
+        const auto findTool = [folder = m_target.spec().target.location, tool]() -> Result<bool> {
+            return !tool.isEmpty() && !findInFiles(folder, {"def " + tool + '(', true, false}, {}, 1).empty();
+        };
+        ES_TRY_VALUE(const bool definesTool, inBackground(findTool));
+        m_entries = {name, definesTool ? QString() : name + "_async", "_step_impl",
+                     textOf(member(handlers, chosen.name())), tool};
         m_entries.removeAll(QString());
         m_entries.removeDuplicates();
     }
