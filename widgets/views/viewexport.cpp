@@ -26,6 +26,7 @@ public:
         if (request.view)
             m_timeline.preferences().setOpenView(*request.view);
         m_deck.emplace(m_timeline);
+        m_header.reset(m_deck->header());
         m_deck->setAttribute(Qt::WA_DontShowOnScreen);
         m_deck->resize(request.size);
         m_deck->show();
@@ -59,6 +60,8 @@ public:
 private:
     Settings m_settings;
     Timeline m_timeline{m_settings};
+    /// No layout takes it here.
+    std::unique_ptr<QWidget> m_header;
     std::optional<ViewDeck> m_deck;
 };
 
