@@ -7,10 +7,32 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_set>
 #include <variant>
 
 namespace es {
 namespace {
+
+/// Equal for values that sameJson() takes for equal, such as 1 and 1.0, or objects in another order.
+std::size_t hashOfValue(const Json &value)
+{
+    if (!value.is_structured())
+        return value.is_number() ? qHash(value.get<double>()) : std::hash<Json>()(value);
+    std::size_t hash = 0;
+    for (const Json &item : itemsOf(value))
+        hash = qHashMulti(0, hash, hashOfValue(item));
+    for (const auto &[key, inner] : membersOf(value))
+        hash += qHashMulti(0, std::hash<std::string>()(key), hashOfValue(inner));
+    return hash;
+}
+
+bool repeatsAnItem(const Json &list)
+{
+    const auto hash = [](const Json *item) { return hashOfValue(*item); };
+    const auto equal = [](const Json *left, const Json *right) { return sameJson(*left, *right); };
+    std::unordered_set<const Json *, decltype(hash), decltype(equal)> seen;
+    return !std::ranges::all_of(list, [&](const Json &item) { return seen.insert(&item).second; });
+}
 
 /// A value as Python prints it, which is how Pydantic names choices and bounds.
 std::string pythonText(const Json &value)
@@ -189,13 +211,8 @@ private:
         if (schema.contains
             && std::ranges::none_of(list, [&](const Json &item) { return fits(*schema.contains, item); }))
             report("contains", "List should contain a matching item", list);
-        for (auto item = list.begin(); schema.uniqueItems && item != list.end(); ++item) {
-            if (std::any_of(list.begin(), item,
-                            [&](const Json &earlier) { return sameJson(earlier, *item); })) {
-                report("unique_items", "List should not repeat an item", list);
-                break;
-            }
-        }
+        if (schema.uniqueItems && repeatsAnItem(list))
+            report("unique_items", "List should not repeat an item", list);
     }
 
     void checkObject(const Schema &schema, const Json &object, Json *slot)
