@@ -58,7 +58,7 @@ private slots:
         const QString text = mapped(transcriptDocument(episode, 0), [](const Passage &each) {
                                  return each.label + each.text;
                              }).join(' ');
-        VERIFY_CONTAINS(text, "joined after its reset");
+        QVERIFY2(text.contains("joined after its reset"), qPrintable(text));
         QVERIFY2(text.contains("Step 3") && text.contains("twelve") && !text.contains("Start"),
                  qPrintable(text));
     }
