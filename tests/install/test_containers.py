@@ -59,7 +59,7 @@ def test_the_package_scaffolds_plays_and_stages(installed, template):
 
 
 @contextlib.contextmanager
-def fresh_clone(release, folder):
+def fresh_clone(release, folder, **options):
     """Of the last commit, as a user who has git and sudo and nothing else."""
     succeeded(run("git", "clone", "--quiet", "--bare", "--no-local", ROOT, folder / "envstudio.git"))
     steps = f"""
@@ -70,7 +70,7 @@ def fresh_clone(release, folder):
         WORKDIR /home/stranger
     """
     with container_of(
-        build_image(f"envstudio-test-clone:{release}", debian_image(release), steps, folder)
+        build_image(f"envstudio-test-clone:{release}", debian_image(release), steps, folder), **options
     ) as shell:
         succeeded(shell("git clone --quiet file:///srv/envstudio.git"))
         yield lambda script: shell(f"cd envstudio\n{script}")
@@ -84,6 +84,7 @@ def test_the_readmes_first_command_does_everything(tmp_path):
 
 
 def test_the_cpp_tests_pass_on_debian_13(tmp_path):
-    with fresh_clone("trixie", tmp_path) as shell:
+    # Each class starts a display of its own, which a read-only folder of sockets would prevent.
+    with fresh_clone("trixie", tmp_path, shares_display=False) as shell:
         succeeded(shell("CI=true ./dev test --cpp"))
         assert succeeded(shell("qmake6 -query QT_VERSION")).startswith("6.8.")

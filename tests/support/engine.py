@@ -52,10 +52,10 @@ def build_image(image, base, steps, folder):
 
 
 @contextlib.contextmanager
-def container_of(image, *options):
+def container_of(image, *options, shares_display=True):
     """Gives a function that runs a script there. Windows open on the tests' own display."""
     display = [f"--env=DISPLAY={os.environ['DISPLAY']}", "--volume=/tmp/.X11-unix:/tmp/.X11-unix:ro"]
-    container = docker("run", "-di", "--init", *display, *options, image, "cat")
+    container = docker("run", "-di", "--init", *(display if shares_display else ()), *options, image, "cat")
     try:
         yield lambda script: run("docker", "exec", container, "sh", "-ec", script, timeout=3600)
     finally:
