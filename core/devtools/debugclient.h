@@ -10,6 +10,8 @@ namespace es {
 /// which another user of this machine could run code.
 class DebugClient : public MessageStream
 {
+    Q_OBJECT
+
 public:
     explicit DebugClient(QObject *parent) : MessageStream(parent) {}
 
@@ -19,6 +21,9 @@ public:
     Task<> attach();
     /// Ends the debugged process.
     void hangUp();
+
+signals:
+    void notified(const std::string &event, const es::Json &body);
 
 private:
     Json requestFor(int id, const std::string &name, Json arguments) const override;

@@ -37,7 +37,8 @@ LanguageClient::~LanguageClient()
 Task<> LanguageClient::initialize(Json options)
 {
     Json abilities;
-    abilities["textDocument"]["publishDiagnostics"] = Json::object();
+    // Left to itself, ty reports on the edited file alone, and not on the files that import it.
+    abilities["textDocument"]["diagnostic"] = Json::object();
     abilities["textDocument"]["signatureHelp"]["signatureInformation"]["parameterInformation"] = {
         {"labelOffsetSupport", true}};
     const Json workspace{{"uri", uriOf(m_folder)}, {"name", "project"}};
@@ -79,8 +80,11 @@ void LanguageClient::setText(const QString &path, const QString &text)
 void LanguageClient::keepOnly(const QStringList &paths)
 {
     for (const QString &path : m_texts.keys()) {
-        if (!paths.contains(path) && m_texts.remove(path))
-            notify("textDocument/didClose", {{"textDocument", {{"uri", uriOf(path)}}}});
+        if (paths.contains(path))
+            continue;
+        m_texts.remove(path);
+        ++m_version;
+        notify("textDocument/didClose", {{"textDocument", {{"uri", uriOf(path)}}}});
     }
 }
 
@@ -89,6 +93,7 @@ void LanguageClient::noteChangesOnDisk(const QStringList &paths)
     // A file that was created is read again, whether or not the server knew it.
     constexpr int created = 1;
     const auto change = [&](const QString &path) { return Json{{"uri", uriOf(path)}, {"type", created}}; };
+    ++m_version;
     notify("workspace/didChangeWatchedFiles", {{"changes", mapped<Json::array_t>(paths, change)}});
 }
 
@@ -116,9 +121,7 @@ void LanguageClient::receive(const Json &message)
                         textOf(member(error, "message"))));
     else if (!hasMember(message, "method"))
         answer(id, member(message, "result"));
-    else if (id.is_null())
-        emit notified(stringOf(member(message, "method")), member(message, "params"));
-    else
+    else if (!id.is_null())
         send({{"jsonrpc", "2.0"}, {"id", id}, {"result", nullptr}});
 }
 

@@ -27,8 +27,6 @@ public:
     Task<Json> ask(std::string name, Json arguments);
 
 signals:
-    /// A debug adapter's event, or a language server's notification.
-    void notified(const std::string &name, const es::Json &body);
     /// Emitted once. Every request has failed by then.
     void ended(const es::Error &reason);
 

@@ -108,6 +108,19 @@ private slots:
         WAIT_FOR_EQUAL(problems(), "Module `os` has no member `misspelt`");
     }
 
+    void anUnsavedEditIsSeenByTheFilesThatImportIt()
+    {
+        editWithServer("extra.py", "import rules\n");
+        Desktop::type("rules.bonus ");
+        WAIT_FOR_EQUAL(problems(), "Module `rules` has no member `bonus`");
+        desktop().goToFile("rules.py");
+        editor()->append("\nbonus = 1\n");
+        WAIT_FOR_EQUAL(problems(), "");
+        Desktop::press(Qt::Key_W, Qt::ControlModifier);
+        desktop().reply("Discard them");
+        WAIT_FOR_EQUAL(problems(), "Module `rules` has no member `bonus`");
+    }
+
     void aNameIsDescribedFollowedAndRenamed()
     {
         editWithServer("extra.py", "import rules\nrules.reward(3)\ngetattr(rules, 'reward')\n");
@@ -165,7 +178,10 @@ private slots:
         desktop().answer("New name", "worked_out");
         WAIT_UNTIL(!desktop().read("Announcement").isEmpty() && desktop().read("Announcement") != before);
         VERIFY_CONTAINS(desktop().read("Announcement"), "Renamed calculated in 2 files");
-        QCOMPARE(problems(), "");
+        // Once this mistake is listed, every open file has been checked.
+        editor()->append("nowhere\n");
+        WAIT_UNTIL(problems().contains("nowhere"));
+        QCOMPARE(problems(), "Name `nowhere` used when not defined");
     }
 
     void ruffFormatsByTheProjectsSettingsAsOneUndo()

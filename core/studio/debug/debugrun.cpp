@@ -20,7 +20,7 @@ QString turnName(int turn)
 DebugRun::DebugRun(RunningTarget &target, const Breakpoints &breakpoints, Plan plan, QObject *parent)
     : QObject(parent), m_target(target), m_breakpoints(breakpoints), m_plan(std::move(plan))
 {
-    connect(&m_client, &MessageStream::notified, this, &DebugRun::hear);
+    connect(&m_client, &DebugClient::notified, this, &DebugRun::hear);
 }
 
 Task<QString> DebugRun::play()

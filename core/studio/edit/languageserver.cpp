@@ -32,6 +32,36 @@ QStringList searchPathsOf(const LaunchPlan &plan)
     return paths;
 }
 
+std::vector<ProblemList::Entry> problemsIn(const Json &report, const QString &path, const QString &firstText,
+                                           const QString &text)
+{
+    constexpr std::size_t mostOfAFile = 100;
+    constexpr int warning = 2;
+    // The diagnostics with these codes are certain to raise when the code runs.
+    static const QRegularExpression certain("syntax|undefined|unresolved-reference");
+    const QStringList firstLines = withPlainLineEnds(firstText).split('\n');
+    const QStringList lines = withPlainLineEnds(text).split('\n');
+    std::vector<ProblemList::Entry> found;
+    for (const Json &diagnostic : itemsOf(member(report, "items"))) {
+        if (member(diagnostic, "severity") > warning || found.size() == mostOfAFile)
+            continue;
+        const TextRange range = TextRange::fromJson(member(diagnostic, "range"));
+        const QString message = textOf(member(diagnostic, "message"));
+        const Error error{ErrorCode::InvalidInput,
+                          message.section('\n', 0, 0),
+                          {},
+                          compose("%1:%2", path, range.start.line)};
+        const QString code = textOf(member(diagnostic, "code"));
+        const bool isCertain = code.contains(certain);
+        // Type errors are often wrong about untyped code, so they are shown only for edited lines.
+        if (!isCertain && code != "unresolved-import"
+            && firstLines.contains(lines.value(range.start.line - 1)))
+            continue;
+        found.push_back({{error, message.section('\n', 1).trimmed(), !isCertain}, {}, false, range});
+    }
+    return found;
+}
+
 } // namespace
 
 LanguageServer::LanguageServer(Documents &documents) : m_documents(documents)
@@ -62,14 +92,6 @@ LanguageClient *LanguageServer::clientFor(const Document &document)
         return nullptr;
     sendTexts();
     return m_client.get();
-}
-
-std::vector<ProblemList::Entry> LanguageServer::problems() const
-{
-    std::vector<ProblemList::Entry> all;
-    for (const std::vector<ProblemList::Entry> &ofFile : m_problems)
-        all.insert(all.end(), ofFile.begin(), ofFile.end());
-    return all;
 }
 
 void LanguageServer::followProject()
@@ -103,11 +125,6 @@ Task<> LanguageServer::start(ProjectPython python)
                  environmentWith(tyTool, [this](const QString &activity) { setStatus(activity + "…"); }));
     m_client.reset(
         new LanguageClient(environment + "/bin/ty", QFileInfo(python.plan.root).canonicalFilePath(), this));
-    connect(m_client.get(), &MessageStream::notified, this,
-            [this](const std::string &method, const Json &body) {
-                if (method == "textDocument/publishDiagnostics")
-                    takeDiagnostics(body);
-            });
     Json options;
     // An item that needs an import would be inserted without it.
     options["completions"]["autoImport"] = false;
@@ -119,11 +136,11 @@ Task<> LanguageServer::start(ProjectPython python)
 void LanguageServer::stop()
 {
     m_starting.drop();
+    m_diagnosing.drop();
     m_client.reset();
     m_surroundings.clear();
     setStatus({});
-    if (!std::exchange(m_problems, {}).isEmpty())
-        emit problemsChanged();
+    setProblems({});
 }
 
 void LanguageServer::noteEnd(const Error &reason)
@@ -146,6 +163,7 @@ void LanguageServer::sendTexts()
     m_sending.stop();
     if (!m_client || m_starting.isRunning())
         return;
+    const int version = m_client->version();
     QStringList paths;
     for (const Document *document : m_documents.all()) {
         if (!isServed(*document))
@@ -159,10 +177,8 @@ void LanguageServer::sendTexts()
     }
     m_texts.removeIf([&](const decltype(m_texts)::iterator &file) { return !paths.contains(file.key()); });
     m_client->keepOnly(paths);
-    if (m_problems.removeIf(
-            [&](const decltype(m_problems)::iterator &file) { return !paths.contains(file.key()); })
-        > 0)
-        emit problemsChanged();
+    if (m_client->version() != version)
+        m_diagnosing.start(diagnose());
 }
 
 void LanguageServer::sendChangesOnDisk()
@@ -175,44 +191,33 @@ void LanguageServer::sendChangesOnDisk()
         return mapped(names, [&](const QString &name) { return root + '/' + name; });
     };
     m_listing.run(true, list, [this](const QStringList &paths) {
-        if (m_client && !m_starting.isRunning())
-            m_client->noteChangesOnDisk(paths);
+        if (!m_client || m_starting.isRunning())
+            return;
+        m_client->noteChangesOnDisk(paths);
+        m_diagnosing.start(diagnose());
     });
 }
 
-void LanguageServer::takeDiagnostics(const Json &published)
+Task<> LanguageServer::diagnose()
 {
-    constexpr std::size_t mostOfAFile = 100;
-    constexpr int warning = 2;
-    // The diagnostics with these codes are certain to raise when the code runs.
-    static const QRegularExpression certain("syntax|undefined|unresolved-reference");
-    const QString path = LanguageClient::pathOf(member(published, "uri"));
-    const QStringList firstLines = withPlainLineEnds(m_texts.value(path).first).split('\n');
-    const QStringList lines = withPlainLineEnds(m_texts.value(path).latest).split('\n');
     std::vector<ProblemList::Entry> found;
-    for (const Json &diagnostic : itemsOf(member(published, "diagnostics"))) {
-        if (member(diagnostic, "severity") > warning || found.size() == mostOfAFile)
-            continue;
-        const TextRange range = TextRange::fromJson(member(diagnostic, "range"));
-        const QString message = textOf(member(diagnostic, "message"));
-        const Error error{ErrorCode::InvalidInput,
-                          message.section('\n', 0, 0),
-                          {},
-                          compose("%1:%2", path, range.start.line)};
-        const QString code = textOf(member(diagnostic, "code"));
-        const bool isCertain = code.contains(certain);
-        // Type errors are often wrong about untyped code, so they are shown only for edited lines.
-        if (!isCertain && code != "unresolved-import"
-            && firstLines.contains(lines.value(range.start.line - 1)))
-            continue;
-        found.push_back({{error, message.section('\n', 1).trimmed(), !isCertain}, {}, false, range});
+    const QStringList paths = m_texts.keys();
+    for (const QString &path : paths) {
+        const Json arguments{{"textDocument", {{"uri", LanguageClient::uriOf(path)}}}};
+        ES_AWAIT(const Result<Json> report, m_client->askWithRetries("textDocument/diagnostic", arguments));
+        if (report)
+            std::ranges::move(problemsIn(*report, path, m_texts[path].first, m_texts[path].latest),
+                              std::back_inserter(found));
     }
-    if (found.empty() && !m_problems.contains(path))
+    setProblems(std::move(found));
+    co_return {};
+}
+
+void LanguageServer::setProblems(std::vector<ProblemList::Entry> problems)
+{
+    if (problems.empty() && m_problems.empty())
         return;
-    if (found.empty())
-        m_problems.remove(path);
-    else
-        m_problems[path] = std::move(found);
+    m_problems = std::move(problems);
     emit problemsChanged();
 }
 

@@ -27,7 +27,7 @@ public:
     /// For the status bar. Empty while all is well.
     const QString &status() const { return m_status; }
     /// The server's diagnostics for the open files.
-    std::vector<ProblemList::Entry> problems() const;
+    const std::vector<ProblemList::Entry> &problems() const { return m_problems; }
 
 signals:
     void statusChanged();
@@ -40,7 +40,8 @@ private:
     void noteEnd(const Error &reason);
     void sendTexts();
     void sendChangesOnDisk();
-    void takeDiagnostics(const Json &published);
+    Task<> diagnose();
+    void setProblems(std::vector<ProblemList::Entry> problems);
     void setStatus(const QString &status);
 
     Documents &m_documents;
@@ -50,19 +51,20 @@ private:
     Owned<LanguageClient> m_client;
     int m_restarts = 0;
     QString m_status;
-    /// By real path.
-    QMap<QString, std::vector<ProblemList::Entry>> m_problems;
+    std::vector<ProblemList::Entry> m_problems;
     struct Texts
     {
         /// As the file was when it was opened.
         QString first;
         QString latest = {};
     };
-    QHash<QString, Texts> m_texts;
+    /// By real path.
+    QMap<QString, Texts> m_texts;
     /// The delay leaves the processor to the project's restart after a save.
     Delay m_following{this, &LanguageServer::followProject, std::chrono::milliseconds(300)};
     Delay m_sending{this, &LanguageServer::sendTexts, std::chrono::milliseconds(300)};
     LatestOnly m_listing{this};
+    TaskSlot m_diagnosing{this};
     TaskSlot m_starting{this};
 };
 
