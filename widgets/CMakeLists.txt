@@ -40,7 +40,8 @@ envstudio_layer(widgets
         eval/resetfields.cpp eval/runactions.cpp eval/runform.cpp eval/runpanel.cpp eval/runview.cpp eval/scorestrip.cpp eval/successdialog.cpp
         views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
         play/taskchoice.cpp play/rewardtree.cpp play/taskpanel.cpp views/transcriptview.cpp
-        controls/twolinerows.cpp views/passagewriter.cpp views/sentrequestview.cpp play/rolloutstepper.cpp
+        controls/followzoom.cpp controls/twolinerows.cpp
+        views/passagewriter.cpp views/sentrequestview.cpp play/rolloutstepper.cpp
         views/cellcolors.cpp views/drawingview.cpp views/gifwriter.cpp views/legend.cpp views/levelview.cpp
         views/mappainter.cpp views/viewexport.cpp play/goalpanel.cpp forms/realtimebar.cpp
         eval/breakdownview.cpp eval/signalbar.cpp eval/tasktable.cpp

@@ -1,5 +1,7 @@
 #include "controls.h"
 
+#include "followzoom.h"
+
 #include <QApplication>
 #include <QEvent>
 #include <QScrollArea>
@@ -9,35 +11,6 @@
 // The part of controls.h that arranges widgets.
 namespace es::ui {
 namespace {
-
-/// Widens a side panel with the zoom, since its labels and buttons have no room to spare at 100%.
-class ZoomedWidth : public QObject
-{
-public:
-    explicit ZoomedWidth(QWidget *panel) : QObject(panel), m_panel(panel)
-    {
-        panel->installEventFilter(this);
-        fit();
-    }
-
-protected:
-    bool eventFilter(QObject * /*panel*/, QEvent *event) override
-    {
-        if (event->type() == QEvent::FontChange)
-            fit();
-        return false;
-    }
-
-private:
-    void fit()
-    {
-        m_panel->setMinimumWidth(theme::zoom() > 100
-                                     ? theme::zoomed(theme::sidePanelWidth - theme::sectionGap)
-                                     : theme::narrowestPanel);
-    }
-
-    QWidget *const m_panel;
-};
 
 /// Asks for its content's current height, and keeps the focused widget in sight. QScrollArea caches the first
 /// height, and follows the focus only on Tab.
@@ -159,7 +132,11 @@ QSplitter *threeColumns(const QString &name, QWidget *left, QWidget *middle, QWi
         column->setMinimumWidth(theme::narrowestPanel);
         columns->addWidget(column);
     }
-    new ZoomedWidth(left);
+    // Its labels and buttons have no room to spare at 100%.
+    followZoom(left, [left] {
+        left->setMinimumWidth(theme::zoom() > 100 ? theme::zoomed(theme::sidePanelWidth - theme::sectionGap)
+                                                  : theme::narrowestPanel);
+    });
     columns->setStretchFactor(1, 1);
     columns->setSizes({sideWidth, sideWidth, sideWidth});
     return columns;

@@ -1,5 +1,7 @@
 #include "rowtable.h"
 
+#include "followzoom.h"
+
 #include "core/base/text.h"
 
 #include <QHeaderView>
@@ -117,6 +119,7 @@ RowTable::RowTable(const QString &name, CellText cellText, const QString &emptyT
     verticalHeader()->setDefaultSectionSize(theme::rowHeight);
     horizontalHeader()->setHighlightSections(false);
     horizontalHeader()->setSectionsClickable(false);
+    ui::followZoom(this, [this] { fitColumns(); });
     connect(selectionModel(), &QItemSelectionModel::currentRowChanged, this,
             [this](const QModelIndex &current) { emit currentRowChanged(current.row()); });
     connect(selectionModel(), &QItemSelectionModel::selectionChanged, this, &RowTable::selectedRowsChanged);
@@ -138,13 +141,6 @@ void RowTable::fitColumns()
         if (width > 0)
             horizontalHeader()->resizeSection(index, std::max(width, theme::zoomed(width)));
     }
-}
-
-void RowTable::changeEvent(QEvent *event)
-{
-    if (event->type() == QEvent::FontChange)
-        fitColumns();
-    QTableView::changeEvent(event);
 }
 
 void RowTable::setEmptyText(const QString &text)

@@ -49,7 +49,6 @@ signals:
     void selectedRowsChanged();
 
 protected:
-    void changeEvent(QEvent *event) override;
     void paintEvent(QPaintEvent *event) override;
     void keyPressEvent(QKeyEvent *event) override;
 

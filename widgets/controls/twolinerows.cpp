@@ -1,8 +1,9 @@
 #include "twolinerows.h"
 
+#include "followzoom.h"
+
 #include "widgets/theme/theme.h"
 
-#include <QEvent>
 #include <QHeaderView>
 #include <QPainter>
 #include <QStyledItemDelegate>
@@ -17,8 +18,6 @@ public:
     TwoLineDelegate(QAbstractItemView *view, int titleColumn, int detailColumn)
         : QStyledItemDelegate(view), m_titleColumn(titleColumn), m_detailColumn(detailColumn)
     {
-        view->installEventFilter(this);
-        fitRows();
     }
 
     QSize sizeHint(const QStyleOptionViewItem & /*option*/, const QModelIndex & /*index*/) const override
@@ -44,22 +43,7 @@ public:
         painter->restore();
     }
 
-protected:
-    bool eventFilter(QObject * /*view*/, QEvent *event) override
-    {
-        if (event->type() == QEvent::FontChange)
-            fitRows();
-        return false;
-    }
-
 private:
-    /// A table does not ask for its rows' heights.
-    void fitRows()
-    {
-        if (const auto *table = qobject_cast<QTableView *>(parent()))
-            table->verticalHeader()->setDefaultSectionSize(theme::zoomed(theme::twoLineRowHeight));
-    }
-
     const int m_titleColumn;
     const int m_detailColumn;
 };
@@ -69,6 +53,11 @@ private:
 void showTwoLines(QAbstractItemView *view, int titleColumn, int detailColumn)
 {
     view->setItemDelegateForColumn(0, new TwoLineDelegate(view, titleColumn, detailColumn));
+    // A table does not ask for its rows' heights.
+    if (auto *table = qobject_cast<QTableView *>(view))
+        followZoom(table, [table] {
+            table->verticalHeader()->setDefaultSectionSize(theme::zoomed(theme::twoLineRowHeight));
+        });
 }
 
 } // namespace es::ui
