@@ -94,8 +94,9 @@ LevelPainter::LevelPainter(CodeEditor &editor, const Timeline &timeline)
     const auto followAgent = [this, &timeline] {
         // In a set of levels, another may be in play.
         const Json &reset = member(timeline.episode()->header().description.schemas, "reset");
-        const Json seen =
-            hasMember(member(reset, "properties"), "split") ? Json() : timeline.shown().observation();
+        if (hasMember(member(reset, "properties"), "split"))
+            return m_canvas->setAgent({-1, -1});
+        const Json &seen = timeline.shown().observation();
         m_canvas->setAgent(
             {gridIndex(member(seen, "x")).value_or(-1), gridIndex(member(seen, "y")).value_or(-1)});
     };

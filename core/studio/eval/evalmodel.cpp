@@ -2,9 +2,8 @@
 
 #include "core/base/text.h"
 #include "core/operations/regrade.h"
+#include "core/operations/targetfields.h"
 #include "core/policy/recording.h"
-
-#include <QFileInfo>
 
 namespace es {
 
@@ -95,7 +94,7 @@ void EvalModel::resume()
                                 compose("The run was played on %1.", header.environment.target),
                                 "Open that target to resume the run."});
     // Whoever made that folder chose its command, or the address that a key would go to.
-    if (QFileInfo(m_store.shown()->folder()).path() != m_store.folder())
+    if (namerOfRun(m_store.shown()->folder(), m_store.folder()) == NamedBy::File)
         return setProblem(Error{ErrorCode::Usage, "The studio resumes only the runs in its own folder.",
                                 "Read its run.json, and then use envctl eval --resume."});
     EvalRequest request = requestFor(Json::object());
