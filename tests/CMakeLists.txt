@@ -42,6 +42,8 @@ target_link_libraries(template_code PRIVATE EnvStudio::Sdk)
 add_custom_target(tests DEPENDS appserver bulk_plugin envctl envhost probe_plugin quiz_plugin template_code wsload)
 add_custom_target(moc_outputs)
 
+set(fuzz_targets fuzz/targets.cpp fuzz/filetargets.cpp fuzz/replytargets.cpp fuzz/requesttargets.cpp)
+
 envstudio_tests(core es_studio
     core/base/filestest.cpp core/base/tasktest.cpp core/operations/operationstest.cpp
     core/base/jsontest.cpp core/base/processtest.cpp core/schema/schematest.cpp envs/contracttest.cpp envs/gamestest.cpp
@@ -51,7 +53,7 @@ envstudio_tests(core es_studio
     core/studio/looptest.cpp core/studio/safetytest.cpp core/studio/watchtest.cpp core/studio/studiotest.cpp
     core/grid/leveledittest.cpp core/edit/textfiletest.cpp core/edit/yamledittest.cpp
     core/project/openappfiletest.cpp envs/openapp/goaltest.cpp
-    core/shapes/webpagetest.cpp core/shapes/viewchoicetest.cpp fuzz/foundinputstest.cpp fuzz/targets.cpp
+    core/shapes/webpagetest.cpp core/shapes/viewchoicetest.cpp fuzz/foundinputstest.cpp ${fuzz_targets}
     core/devtools/devtoolstest.cpp
 )
 target_link_libraries(core_tests PRIVATE rapidcheck)
@@ -94,7 +96,7 @@ envstudio_tests(journey es_widgets e2e/journeytest.cpp e2e/killedtest.cpp e2e/pi
 
 # The preset "fuzz" instruments every layer for this.
 if(CMAKE_CXX_FLAGS MATCHES "fuzzer-no-link")
-    add_executable(fuzzer fuzz/fuzzmain.cpp fuzz/targets.cpp)
+    add_executable(fuzzer fuzz/fuzzmain.cpp ${fuzz_targets})
     target_link_libraries(fuzzer PRIVATE es_studio es_host)
     target_link_options(fuzzer PRIVATE -fsanitize=fuzzer)
 else()
