@@ -50,6 +50,12 @@ bool RecordingBudget::takeEpisode()
     return !m_isClosed && ++m_episodes <= mostEpisodes;
 }
 
+void RecordingBudget::reopen()
+{
+    m_episodes = 0;
+    m_isClosed = false;
+}
+
 SessionRecording::SessionRecording(EpisodeHeader identity, Secrets secrets, const QString &folder,
                                    const QString &label, std::shared_ptr<RecordingBudget> budget)
     : m_budget(std::move(budget)),

@@ -43,6 +43,8 @@ public:
     bool takeEpisode();
     /// Lets no more episodes begin.
     void close() { m_isClosed = true; }
+    /// Counts episodes from zero again.
+    void reopen();
     bool isSpent() const { return m_isClosed || m_episodes >= mostEpisodes; }
     qint64 episodes() const { return std::min(m_episodes.load(), mostEpisodes); }
 

@@ -33,6 +33,7 @@ public:
 
     /// Unlike WatchableSession::observe(), this is in time for a session's first turn.
     void observeNewSessions(MakeObserver make);
+    /// A pool calls this before another thread can find the session, so that it gets one recording only.
     WatchableSession::Observer observerFor(const std::string &session);
 
     const Metrics &metrics() const { return m_metrics; }

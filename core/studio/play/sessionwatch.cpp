@@ -141,58 +141,72 @@ void SessionWatch::setRecording(const std::string &id, bool records)
 {
     if (const auto running = m_recordings.find(id); running != m_recordings.end() && !records)
         running->second.writer->stop();
-    if (const SharedSession session = find(id); session && records)
-        record(session, false);
+    if (records)
+        record(id, false);
 }
 
 void SessionWatch::setRecordingAll(bool records)
 {
-    if (records && m_server && !m_budgetOfAll) {
-        m_budgetOfAll = std::make_shared<RecordingBudget>();
+    if (records == m_isRecordingAll || (records && !m_server))
+        return;
+    m_isRecordingAll = records;
+    if (records) {
+        m_budgetOfAll->reopen();
         recordNewSessions();
         for (const SharedSession &session : m_server->sessions())
-            record(session, true);
-        emit changed();
-    } else if (!records && m_budgetOfAll) {
-        const std::shared_ptr<RecordingBudget> budget = std::exchange(m_budgetOfAll, nullptr);
-        const QString ending = budget->isSpent() ? "has reached its limit" : "has ended";
-        budget->close();
+            record(session->id(), true);
+    } else {
+        const QString ending = m_budgetOfAll->isSpent() ? "has reached its limit" : "has ended";
+        m_budgetOfAll->close();
         emit recordingEnded(compose("The recording of all sessions %1. It saved %2.", ending,
-                                    counted(budget->episodes(), "episode")));
-        emit changed();
+                                    counted(m_budgetOfAll->episodes(), "episode")));
     }
+    emit changed();
 }
 
 std::optional<qint64> SessionWatch::recordedOfAll() const
 {
-    return m_budgetOfAll ? std::optional(m_budgetOfAll->episodes()) : std::nullopt;
+    return m_isRecordingAll ? std::optional(m_budgetOfAll->episodes()) : std::nullopt;
 }
 
-void SessionWatch::record(const SharedSession &session, bool isOfAll)
+SessionWatch::MakeRecording SessionWatch::recordingMaker(bool isOfAll) const
 {
-    if (m_recordings.contains(session->id()))
+    return [identity = m_identity, secrets = m_secrets, folder = m_episodeFolder, isOfAll,
+            budget = isOfAll ? m_budgetOfAll : std::make_shared<RecordingBudget>()](const std::string &id) {
+        return Recording{
+            std::make_shared<SessionRecording>(identity, secrets, folder, sessionName(id), budget), isOfAll};
+    };
+}
+
+void SessionWatch::record(const std::string &id, bool isOfAll)
+{
+    if (!find(id))
         return;
-    const auto writer =
-        std::make_shared<SessionRecording>(m_identity, m_secrets, m_episodeFolder, sessionName(session->id()),
-                                           isOfAll ? m_budgetOfAll : std::make_shared<RecordingBudget>());
-    session->observe(observerInto(writer));
-    addRecording(session->id(), {writer, isOfAll});
+    // A session that has just opened may have a recording already, which is then ahead in the mailbox.
+    m_mailbox.address().post([this, id, isOfAll] {
+        const SharedSession session = find(id);
+        const auto running = m_recordings.find(id);
+        if (!session || (running != m_recordings.end() && !running->second.writer->hasEnded()))
+            return;
+        const Recording recording = recordingMaker(isOfAll)(id);
+        session->observe(observerInto(recording.writer));
+        addRecording(id, recording);
+    });
 }
 
 void SessionWatch::recordNewSessions()
 {
-    if (!m_budgetOfAll || !m_server)
+    if (!m_isRecordingAll || !m_server)
         return;
-    m_server->observeNewSessions([this, address = m_mailbox.address(), identity = m_identity,
-                                  secrets = m_secrets, folder = m_episodeFolder, budget = m_budgetOfAll](
-                                     const std::string &id) -> WatchableSession::Observer {
-        if (budget->isSpent())
-            return nullptr;
-        const auto writer =
-            std::make_shared<SessionRecording>(identity, secrets, folder, sessionName(id), budget);
-        address.post([this, id, writer] { addRecording(id, {writer, true}); });
-        return observerInto(writer);
-    });
+    m_server->observeNewSessions(
+        [this, address = m_mailbox.address(), make = recordingMaker(true),
+         budget = m_budgetOfAll](const std::string &id) -> WatchableSession::Observer {
+            if (budget->isSpent())
+                return nullptr;
+            const Recording recording = make(id);
+            address.post([this, id, recording] { addRecording(id, recording); });
+            return observerInto(recording.writer);
+        });
 }
 
 void SessionWatch::addRecording(const std::string &id, const Recording &recording)
@@ -217,7 +231,7 @@ void SessionWatch::saveRecordings()
             recording.writer->flush();
     };
     runInBackground(this, flushAll, [this, ended] {
-        if (m_budgetOfAll && m_budgetOfAll->isSpent())
+        if (m_budgetOfAll->isSpent())
             setRecordingAll(false);
         for (const auto &[id, recording] : ended)
             noteEnd(id, recording);
@@ -244,8 +258,7 @@ void SessionWatch::noteEnd(const std::string &id, const Recording &recording)
 
 void SessionWatch::endRecordings()
 {
-    if (m_budgetOfAll)
-        m_budgetOfAll->close();
+    std::exchange(m_budgetOfAll, std::make_shared<RecordingBudget>())->close();
     for (const auto &[id, recording] : std::exchange(m_recordings, {})) {
         recording.writer->stop();
         recording.writer->flush();

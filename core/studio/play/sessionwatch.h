@@ -77,11 +77,15 @@ private:
         bool isOfAll = false;
     };
 
+    using MakeRecording = std::function<Recording(const std::string &id)>;
+
     SharedSession find(const std::string &id) const;
     void look();
     void showSnapshot(const std::shared_ptr<Watched> &watched, SessionSnapshot snapshot,
                       std::chrono::nanoseconds cost);
-    void record(const SharedSession &session, bool isOfAll);
+    /// The function may be called on any thread.
+    MakeRecording recordingMaker(bool isOfAll) const;
+    void record(const std::string &id, bool isOfAll);
     void recordNewSessions();
     void addRecording(const std::string &id, const Recording &recording);
     void saveRecordings();
@@ -99,8 +103,9 @@ private:
     Delay m_nextLook{this, &SessionWatch::look};
 
     std::map<std::string, Recording> m_recordings;
-    /// Null unless all sessions are being recorded.
-    std::shared_ptr<RecordingBudget> m_budgetOfAll;
+    bool m_isRecordingAll = false;
+    /// It outlasts a stop, so that a new start takes over the recordings that are still in an episode.
+    std::shared_ptr<RecordingBudget> m_budgetOfAll = std::make_shared<RecordingBudget>();
     std::map<std::string, QString> m_outcomes;
     Delay m_nextSave{this, &SessionWatch::saveRecordings};
 };

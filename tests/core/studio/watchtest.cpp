@@ -24,6 +24,14 @@ class WatchTest : public QObject
     }
     QString episodes() const { return m_folder->filePath("episodes"); }
 
+    /// The number of turns in each saved episode, in the order of the files' names.
+    QList<int> savedTurns() const
+    {
+        return mapped<QList<int>>(filesBelow(episodes()), [this](const QString &name) {
+            return Episode::open(episodes() + '/' + name).map(&Episode::turnCount).value_or(0);
+        });
+    }
+
 private slots:
     void init()
     {
@@ -120,11 +128,35 @@ private slots:
         }
         WAIT_FOR_EQUAL(ended.size(), 1);
         VERIFY_CONTAINS(ended[0][0].toString(), "has reached its limit. It saved 200 episodes.");
-        WAIT_FOR_EQUAL(filesBelow(episodes()).size(), RecordingBudget::mostEpisodes);
-        for (const QString &name : filesBelow(episodes()))
-            WAIT_UNTIL(Episode::open(episodes() + '/' + name)
-                           .map([](const SharedEpisode &each) { return each->turnCount() == 2; })
-                           .value_or(false));
+        WAIT_FOR_EQUAL(savedTurns(), QList<int>(RecordingBudget::mostEpisodes, 2));
+    }
+
+    void aSessionThatHasJustOpenedGetsOneRecording()
+    {
+        m_trainer.reset();
+        WAIT_UNTIL(m_studio->watch.rows().empty());
+        m_studio->watch.setRecordingAll(true);
+        RawClient trainer(m_studio->openTarget.url());
+        const QByteArray session = "X-Session-Id: new\r\n";
+        QCOMPARE(trainer.ask("POST /reset", "{}", session).status, 200);
+        // The client blocks, so the studio has not yet heard of the session's recording.
+        m_studio->watch.setRecording("new", true);
+        WAIT_UNTIL(!savedTurns().isEmpty());
+        QCOMPARE(trainer.ask("POST /step", R"({"action":{"action":"UP"}})", session).status, 200);
+        WAIT_FOR_EQUAL(savedTurns(), QList<int>{2});
+    }
+
+    void recordingAllAgainWithinAnEpisodeGoesOnToTheNext()
+    {
+        SessionWatch &watch = m_studio->watch;
+        watch.setRecordingAll(true);
+        WAIT_FOR_EQUAL(savedTurns(), QList<int>{1});
+        watch.setRecordingAll(false);
+        watch.setRecordingAll(true);
+        move("DOWN");
+        reset();
+        WAIT_FOR_EQUAL(savedTurns(), (QList<int>{2, 1}));
+        QCOMPARE(watch.recordedOfAll(), 1);
     }
 
     void theStudiosSecretsAreNeitherShownNorRecorded()
