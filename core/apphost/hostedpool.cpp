@@ -33,11 +33,13 @@ Answer<QString> HostedPool::admit(const Applicant &applicant)
     return m_workers.links[static_cast<qsizetype>(worker)];
 }
 
-void HostedPool::noteOpened(const std::string &id, const QString &peer)
+WatchableSession::Observer HostedPool::noteOpened(const std::string &id, const QString &peer)
 {
     const std::scoped_lock lock(m_mutex);
     m_monitor.noteOpened(id, peer);
-    setStage(m_entries.at(id), Stage::Open);
+    Entry &entry = m_entries.at(id);
+    setStage(entry, Stage::Open);
+    return entry.isShown() ? m_monitor.observerFor(id) : nullptr;
 }
 
 void HostedPool::noteLeft(const std::string &id, const QString &reason)
@@ -66,21 +68,6 @@ bool HostedPool::willHaveRoom() const
     const std::scoped_lock lock(m_mutex);
     const auto hasLeft = [](const auto &entry) { return entry.second.stage == Stage::Left; };
     return !m_isStopping && (m_slots < m_capacity || std::ranges::any_of(m_entries, hasLeft));
-}
-
-void HostedPool::noteLostEpisode()
-{
-    const std::scoped_lock lock(m_mutex);
-    ++m_lostEpisodes;
-}
-
-bool HostedPool::claimLostEpisode()
-{
-    const std::scoped_lock lock(m_mutex);
-    if (m_lostEpisodes == 0)
-        return false;
-    --m_lostEpisodes;
-    return true;
 }
 
 int HostedPool::count() const

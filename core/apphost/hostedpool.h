@@ -1,5 +1,6 @@
 #pragma once
 
+#include "core/server/lostepisodes.h"
 #include "core/server/service.h"
 
 #include <map>
@@ -41,17 +42,14 @@ public:
 
     /// Gives the session a slot, and returns the link of the worker that has the fewest.
     Answer<QString> admit(const Applicant &applicant);
-    /// The app has accepted the session.
-    void noteOpened(const std::string &id, const QString &peer);
+    /// The app has accepted the session. Returns its observer, or null.
+    WatchableSession::Observer noteOpened(const std::string &id, const QString &peer);
     /// The client has gone. The slot stays taken until the worker has closed the environment.
     void noteLeft(const std::string &id, const QString &reason);
     void release(const std::string &id);
     bool willHaveRoom() const;
 
-    /// A session has ended in the middle of an episode, and not by its client's choice.
-    void noteLostEpisode();
-    /// Returns true once for each of those.
-    bool claimLostEpisode();
+    LostEpisodes &lostEpisodes() { return m_lostEpisodes; }
 
     /// These three are about the listed sessions that are open.
     int count() const;
@@ -82,7 +80,7 @@ private:
     std::vector<int> m_slotsByWorker = std::vector<int>(m_workers.links.size());
     int m_slots = 0;
     int m_shown = 0;
-    qint64 m_lostEpisodes = 0;
+    LostEpisodes m_lostEpisodes;
 };
 
 } // namespace es

@@ -132,9 +132,7 @@ void HostedSession::onFrame(WorkerLink::Kind kind, std::string_view payload)
         const Json acceptance = parseJson(payload).value_or(nullptr);
         m_isAccepted = true;
         m_answersEach = member(acceptance, "answers_each") == true;
-        m_setup.pool.noteOpened(m_view->id(), m_setup.peer);
-        if (m_setup.isListed)
-            m_observer = m_setup.pool.monitor().observerFor(m_view->id());
+        m_observer = m_setup.pool.noteOpened(m_view->id(), m_setup.peer);
         m_client->onAccepted(textOf(member(acceptance, "headers")).toLatin1().toStdString());
         proceed();
     } else if (kind == Deny) {
@@ -167,16 +165,15 @@ void HostedSession::noteCutOff()
 {
     if (!std::exchange(m_isCutOff, true) && m_setup.isListed && m_progress.episodes > 0
         && m_progress.isInEpisode)
-        m_setup.pool.noteLostEpisode();
+        m_setup.pool.lostEpisodes().add();
 }
 
-// OpenEnv's client connects again without a word, and its next step would be scored in some other episode.
 bool HostedSession::continuesLostEpisode(const Message &message)
 {
     if (m_progress.turns > 0 || !message.kind.isTurn || message.kind.counted != ReplySummary::Step
         || m_setup.attaches)
         return false;
-    m_hasLostEpisode = m_hasLostEpisode || m_setup.pool.claimLostEpisode();
+    m_hasLostEpisode = m_hasLostEpisode || m_setup.pool.lostEpisodes().claim();
     return m_hasLostEpisode;
 }
 
@@ -256,8 +253,7 @@ void HostedSession::proceed()
 void HostedSession::transmit(Message message)
 {
     if (m_answersEach && continuesLostEpisode(message)) {
-        const Refusal refusal{"SESSION_ERROR",
-                              "The episode was lost with an earlier connection. Reset before the next step"};
+        const Refusal refusal = LostEpisodes::refusal();
         m_setup.pool.monitor().noteReply(refusal.summary(), {}, m_view->id());
         return deliver({frames::Opcode::Text, refusalMessage(m_setup.dialect, refusal)});
     }

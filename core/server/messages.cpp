@@ -62,6 +62,9 @@ Answer<MessageReply> answerOpenEnv(std::string_view text, const mcp::Scope &scop
     Json data = hasMember(*message, "data") ? std::move((*message)["data"]) : Json::object();
     switch (kind) {
     case ReplySummary::Step:
+        if (!scope.session->wasReset() && scope.pool && member(data, "type") != "list_tools"
+            && scope.session->continuesLostEpisode(scope.pool->lostEpisodes()))
+            return tl::unexpected(LostEpisodes::refusal());
         return scope.session->step(std::move(data)).map(observationReply);
     case ReplySummary::Reset:
         return scope.session->reset(std::move(data)).map(observationReply);

@@ -38,6 +38,7 @@ public:
 
     const std::string &id() const { return m_id; }
     const SessionProgress &progress() const { return m_session->progress(); }
+    bool wasReset() const { return m_session->wasReset(); }
     bool runsInline() const { return m_runsInline; }
     /// When the last task ended; now, if one is waiting or running.
     Clock::time_point lastActive() const;

@@ -1,6 +1,7 @@
 #include "session.h"
 
 #include "abicall.h"
+#include "lostepisodes.h"
 #include "publishedschemas.h"
 #include "taskapi.h"
 
@@ -83,6 +84,12 @@ Answer<StepResult> Session::begin(Json arguments)
     m_stepCount = 0;
     arguments["seed"] = chosenSeed;
     return record(call, call.takeOutput(), std::move(arguments));
+}
+
+bool Session::continuesLostEpisode(LostEpisodes &lost)
+{
+    m_hasLostEpisode = m_hasLostEpisode || (m_stepCount == 0 && lost.claim());
+    return m_hasLostEpisode;
 }
 
 Answer<StepResult> Session::step(Json action)

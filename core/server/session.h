@@ -8,6 +8,7 @@
 namespace es {
 
 class AbiCall;
+class LostEpisodes;
 
 /// One instance of an environment, and the rules of an episode. Every transport plays through this class.
 /// Not thread-safe: see SerialSession.
@@ -33,6 +34,8 @@ public:
 
     /// Whether a client has reset explicitly, as opposed to the implicit reset of a step or state request.
     bool wasReset() const { return m_wasReset; }
+    /// Whether a step, before any reset, is taken to be that of a client whose episode was lost.
+    bool continuesLostEpisode(LostEpisodes &lost);
     const SessionProgress &progress() const { return m_progress; }
     /// Returns nullopt before the first reset.
     std::optional<SessionSnapshot> snapshot();
@@ -55,7 +58,8 @@ private:
     std::optional<StepResult> m_latest;
     std::string m_episodeId;
     std::int64_t m_stepCount = 0;
-    bool m_wasReset = false;
+    std::atomic_bool m_wasReset = false;
+    bool m_hasLostEpisode = false;
     Json m_latestInput;
     SessionProgress m_progress;
     WatchableSession::Observer m_observer;

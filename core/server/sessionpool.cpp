@@ -64,8 +64,12 @@ void SessionPool::detach(const std::string &id, const QString &reason)
     if (entry == m_entries.end())
         return;
     entry->second.attached = false;
-    if (entry->second.closeOnDetach)
-        erase(entry, reason);
+    if (!entry->second.closeOnDetach)
+        return;
+    const SerialSession &session = *entry->second.session;
+    if (!reason.isEmpty() && session.wasReset() && session.progress().isInEpisode)
+        m_lostEpisodes.add();
+    erase(entry, reason);
 }
 
 SessionPool::Closing SessionPool::close(const std::string &id)

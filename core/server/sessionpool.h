@@ -1,5 +1,6 @@
 #pragma once
 
+#include "lostepisodes.h"
 #include "monitor.h"
 #include "unnamedsessions.h"
 
@@ -27,6 +28,7 @@ public:
 
     /// For a WebSocket: the existing session `id` or, without an id, a new one that ends with the socket.
     Answer<Handle> attach(const std::string &id, const QString &peer = {});
+    /// `reason` is empty if the client has closed the socket.
     void detach(const std::string &id, const QString &reason = {});
 
     Closing close(const std::string &id);
@@ -41,6 +43,7 @@ public:
     int count() const;
     int capacity() const { return m_capacity; }
     Monitor &monitor() { return m_monitor; }
+    LostEpisodes &lostEpisodes() { return m_lostEpisodes; }
 
 private:
     struct Entry
@@ -60,6 +63,7 @@ private:
     UnnamedSessions m_unnamed{m_source, std::max(1, m_capacity)};
     const std::function<void(int)> m_countChanged;
     Monitor m_monitor;
+    LostEpisodes m_lostEpisodes;
     std::atomic_bool m_isStopping = false;
     mutable std::mutex m_mutex;
     Entries m_entries;

@@ -184,6 +184,37 @@ private slots:
         QVERIFY(busy.receive().contains("observation"));
     }
 
+    void aClientThatConnectsAgainCannotGoOnInAnotherEpisode_data()
+    {
+        QTest::addColumn<bool>("resets");
+        QTest::addColumn<bool>("isCutOff");
+        QTest::newRow("cut off") << true << true;
+        QTest::newRow("closed by its client") << true << false;
+        QTest::newRow("never reset") << false << true;
+    }
+
+    void aClientThatConnectsAgainCannotGoOnInAnotherEpisode()
+    {
+        QFETCH(bool, resets);
+        QFETCH(bool, isCutOff);
+        const QString step = R"({"type":"step","data":{"action":"DOWN"}})";
+        const QString reset = R"({"type":"reset"})";
+        const auto server =
+            startServer(loadNative({Target::Kind::BuiltIn, "grid_world"}, builtIns()).value());
+        SocketClient first(*server);
+        QVERIFY(first.ask(resets ? reset : step).contains("observation"));
+        isCutOff ? first.abort() : first.close();
+        WAIT_UNTIL(server->sessions().empty());
+
+        SocketClient again(*server);
+        QVERIFY(again.isAlive());
+        for (int tries = 0; tries < 2; ++tries)
+            QCOMPARE(jsonText(again.ask(step)).contains("The episode was lost"), resets && isCutOff);
+        QVERIFY(SocketClient(*server).ask(step).contains("observation"));
+        again.ask(reset);
+        QVERIFY(again.ask(step).contains("observation"));
+    }
+
     void attachesToASessionMadeOverHttp()
     {
         const auto server = startServer(builtIn("grid_world"));
