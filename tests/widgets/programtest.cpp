@@ -129,6 +129,20 @@ private slots:
         QCOMPARE(sizes(*desktop), usual);
     }
 
+    void cardsMakeRoomForZoomedText()
+    {
+        Desktop desktop(m_folder->path());
+        const auto restore = qScopeGuard([] { theme::setZoom(100); });
+        const auto heights = [&] {
+            return QList{desktop.get("Grid World")->height(), desktop.get("A grid level")->height()};
+        };
+        WAIT_FOR_EQUAL(heights(), QList({280, 72}));
+        theme::setZoom(140);
+        WAIT_FOR_EQUAL(heights(), QList({312, 101}));
+        for (const QLabel *text : desktop.get("A grid level")->findChildren<QLabel *>())
+            WAIT_UNTIL(text->heightForWidth(text->width()) <= text->height());
+    }
+
     void whatIsDroppedOpensUntrusted()
     {
         Desktop desktop(m_folder->path());

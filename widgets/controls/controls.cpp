@@ -8,21 +8,28 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 #include <QKeyEvent>
-#include <QPainter>
+#include <QStylePainter>
 #include <QStyledItemDelegate>
 
 namespace es::ui {
 namespace {
 
-/// A style sheet can only take its arrow from an image file, which could not follow the theme.
+/// Elides its text, which QComboBox cuts off, and paints its arrow, which a style sheet could only take from
+/// an image file that would not follow the theme.
 class ComboBox : public QComboBox
 {
 protected:
-    void paintEvent(QPaintEvent *event) override
+    void paintEvent(QPaintEvent * /*event*/) override
     {
         constexpr int side = 3 * theme::unit;
-        QComboBox::paintEvent(event);
-        QPainter painter(this);
+        QStyleOptionComboBox option;
+        initStyleOption(&option);
+        const QRect field =
+            style()->subControlRect(QStyle::CC_ComboBox, &option, QStyle::SC_ComboBoxEditField, this);
+        option.currentText = fontMetrics().elidedText(option.currentText, Qt::ElideRight, field.width());
+        QStylePainter painter(this);
+        painter.drawComplexControl(QStyle::CC_ComboBox, option);
+        painter.drawControl(QStyle::CE_ComboBoxLabel, option);
         theme::paintIcon(painter, "chevron-down",
                          QRect(width() - 2 * side, (height() - side) / 2, side, side), theme::colors().quiet);
     }

@@ -28,7 +28,8 @@ public:
     void paint(QPainter *painter, const QStyleOptionViewItem &option, const QModelIndex &index) const override
     {
         option.widget->style()->drawControl(QStyle::CE_ItemViewItem, &option, painter, option.widget);
-        const QRect area = option.rect.adjusted(theme::gap, theme::unit, -theme::gap, -theme::unit);
+        const int padding = theme::zoomed(theme::unit);
+        const QRect area = option.rect.adjusted(theme::gap, padding, -theme::gap, -padding);
         const auto draw = [&](int column, theme::Font font, const QColor &colour,
                               Qt::AlignmentFlag alignment) {
             painter->setFont(theme::font(font));

@@ -37,7 +37,7 @@ void paintExchange(QPainter &painter, const QRect &bounds, const std::vector<Lin
 {
     constexpr int pitch = theme::rowHeight + theme::gap;
     painter.setFont(theme::font(theme::Font::Code));
-    const int width = std::min(bounds.width(), theme::cardPictureWidth);
+    const int width = std::min(bounds.width(), theme::zoomed(theme::cardPictureWidth));
     QRect row(bounds.center().x() - width / 2,
               bounds.center().y() - static_cast<int>(lines.size()) * pitch / 2 + theme::unit, width,
               theme::rowHeight);
@@ -109,7 +109,8 @@ void paintPicture(QPainter &painter, const QRect &bounds, const QString &name)
 /// Shrinks the picture if its lines of text would not fit.
 void paintFittedPicture(QPainter &painter, const QRect &bounds, const QString &name)
 {
-    const double scale = std::min(1.0, static_cast<double>(bounds.width()) / theme::narrowestCardPicture);
+    const double scale =
+        std::min(1.0, static_cast<double>(bounds.width()) / theme::zoomed(theme::narrowestCardPicture));
     painter.save();
     painter.translate(bounds.topLeft());
     painter.scale(scale, scale);
@@ -135,13 +136,14 @@ BuiltInCard::BuiltInCard(const BuiltIn &builtIn) : m_name(builtIn.name)
 
 QSize BuiltInCard::sizeHint() const
 {
-    return {theme::widestCard, theme::cardHeight};
+    return {theme::widestCard,
+            theme::cardHeight - theme::cardTextHeight + theme::zoomed(theme::cardTextHeight)};
 }
 
 void BuiltInCard::paintEvent(QPaintEvent * /*event*/)
 {
-    const bool isNarrow = width() < theme::widestCard / 2;
-    const int textHeight = theme::cardTextHeight + (isNarrow ? theme::margin : 0);
+    const bool isNarrow = width() < theme::zoomed(theme::widestCard) / 2;
+    const int textHeight = theme::zoomed(theme::cardTextHeight + (isNarrow ? theme::margin : 0));
     const theme::Colors &colors = theme::colors();
     QPainter painter(this);
     painter.setRenderHint(QPainter::Antialiasing);
@@ -158,7 +160,8 @@ void BuiltInCard::paintEvent(QPaintEvent * /*event*/)
     painter.drawText(words, painter.fontMetrics().elidedText(text(), Qt::ElideRight, words.width()));
     painter.setPen(colors.quiet);
     painter.setFont(theme::font(theme::Font::Body));
-    painter.drawText(words.adjusted(0, theme::rowHeight, 0, 0), Qt::TextWordWrap, m_description);
+    painter.drawText(words.adjusted(0, theme::zoomed(theme::rowHeight), 0, 0), Qt::TextWordWrap,
+                     m_description);
 }
 
 void BuiltInCard::keyPressEvent(QKeyEvent *event)

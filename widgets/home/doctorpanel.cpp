@@ -36,6 +36,7 @@ DoctorPanel::DoctorPanel(DoctorModel &doctor, Commands &commands, QWidget *windo
         emit attentionNeeded();
         m_doctor->probeAgain();
     });
+    setSizePolicy(QSizePolicy::Preferred, QSizePolicy::Maximum);
     QVBoxLayout *column = ui::column(this);
     ui::add(column,
             {ui::heading(tr("This machine")), m_rows, m_advice, ui::button(again, tr("Check again"))});

@@ -5,6 +5,7 @@
 #include "newprojectdialog.h"
 
 #include "widgets/controls/dialogs.h"
+#include "widgets/controls/followzoom.h"
 #include "widgets/controls/twolinerows.h"
 #include "widgets/hub/signindialog.h"
 #include "widgets/hub/spacepanel.h"
@@ -180,7 +181,8 @@ QWidget *HomeMode::createStarters(QWidget *window)
         texts->setSpacing(0);
         ui::add(texts, {ui::paragraph(starter.title, ui::Tone::Normal, theme::Font::Strong),
                         ui::paragraph(starter.about)});
-        card->setFixedHeight(theme::cardTextHeight - theme::gap);
+        ui::followZoom(card,
+                       [card] { card->setFixedHeight(theme::zoomed(theme::cardTextHeight - theme::gap)); });
         connect(card, &QPushButton::clicked, this, [this, window, title = starter.templateTitle] {
             (new NewProjectDialog(m_studio.opener, window, title))->open();
         });
