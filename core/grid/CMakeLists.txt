@@ -1,4 +1,4 @@
 envstudio_layer(grid
-    SOURCES leveldraft.cpp levelsolver.cpp puzzlesolver.cpp
+    SOURCES bestplay.cpp leveldraft.cpp levelsolver.cpp puzzlesolver.cpp
     LINKS es_project
 )

@@ -66,7 +66,7 @@ public:
     using MoveTables = std::vector<std::vector<Move>>;
 
     /// `tables` gets the moves for each number of steps that are left.
-    explicit ValueIteration(const Level &level, MoveTables *tables = nullptr)
+    ValueIteration(const Level &level, MoveTables &tables)
         : m_level(level), m_tables(tables), m_bits(level.tiles.size(), 0)
     {
         constexpr double mostStates = 4e5;
@@ -94,7 +94,7 @@ public:
         } else {
             m_solution.ignoresStepLimit = hasLimit;
             solveWithoutLimit();
-            keepMoves();
+            m_tables.push_back(m_moves);
         }
 
         m_solution.values.assign(m_level.tiles.size(), noValue);
@@ -112,12 +112,6 @@ public:
     const std::vector<std::size_t> &bits() const { return m_bits; }
 
 private:
-    void keepMoves()
-    {
-        if (m_tables)
-            m_tables->push_back(m_moves);
-    }
-
     std::size_t stateOf(std::size_t taken, std::size_t cell) const
     {
         return taken * m_level.tiles.size() + cell;
@@ -164,7 +158,7 @@ private:
                     change =
                         std::max(change, canStandOn(m_level.tiles[cell]) ? update(taken, cell, later) : 0.0);
             }
-            keepMoves();
+            m_tables.push_back(m_moves);
         }
     }
 
@@ -201,7 +195,7 @@ private:
     }
 
     const Level &m_level;
-    MoveTables *const m_tables;
+    MoveTables &m_tables;
     std::vector<std::array<int, 4>> m_neighbours;
     /// By cell: its pick-up's place in a set, or 0.
     std::vector<std::size_t> m_bits;
@@ -259,11 +253,6 @@ Reach reachOf(const Level &level)
     return reach;
 }
 
-Solution solveLevel(const Level &level)
-{
-    return level.isPuzzle() ? Strategy(level).solution() : ValueIteration(level).solve();
-}
-
 Strategy::Strategy(Level level) : m_level(std::move(level))
 {
     if (m_level.isPuzzle()) {
@@ -271,7 +260,7 @@ Strategy::Strategy(Level level) : m_level(std::move(level))
         m_solution = m_puzzle->solve(m_moves);
         return;
     }
-    ValueIteration iteration(m_level, &m_moves);
+    ValueIteration iteration(m_level, m_moves);
     m_solution = iteration.solve();
     m_bits = iteration.bits();
 }

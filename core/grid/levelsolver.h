@@ -51,10 +51,8 @@ double chooseMove(const std::array<double, 4> &going, double slip, Solution::Mov
 
 class PuzzleGraph;
 
-/// Solves by undiscounted value iteration. With no step limit, only play that ends the episode counts.
-Solution solveLevel(const grid::Level &level);
-
-/// The optimal policy for any point of an episode, given the pick-ups taken and the steps used.
+/// The optimal policy for any point of an episode, given the pick-ups taken and the steps used. It is
+/// found by undiscounted value iteration. With no step limit, only play that ends the episode counts.
 class Strategy
 {
 public:

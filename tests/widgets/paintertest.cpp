@@ -78,6 +78,15 @@ private slots:
         QCOMPARE(desktop().tabs("Open files"), QStringList{"mine.yaml"});
     }
 
+    void theVerdictWarnsIfLosingPaysMore()
+    {
+        desktop().window.findChild<CodeEditor *>()->replaceText(
+            "map: [~S...G]\nrewards: {step: -1, bump: -1, hazard: -1}");
+        WAIT_FOR_EQUAL(
+            desktop().read("Level verdict"),
+            "Winning does not pay: the best play ends at row 0, column 0.\nThe best play returns -1.00.");
+    }
+
     void theVerdictFollowsTheBrushBeforeItIsLifted()
     {
         WAIT_FOR_EQUAL(desktop().read("Level verdict"),

@@ -2,6 +2,7 @@
 
 #include "core/base/text.h"
 #include "core/edit/yamledit.h"
+#include "core/grid/bestplay.h"
 #include "core/grid/puzzlesolver.h"
 #include "core/shapes/captions.h"
 #include "core/shapes/gridscene.h"
@@ -220,16 +221,24 @@ void LevelPainter::showLevel(const grid::Level &level)
     m_canvas->setLevel(level);
     // A puzzle takes a search, for which the brush must not wait.
     showVerdict(level, level.isPuzzle() ? std::nullopt : std::optional(reachOf(level)), nullptr);
-    m_solving.run(
-        true, [level] { return std::pair(reachOf(level), solveLevel(level)); },
-        [this, level](const std::pair<Reach, Solution> &solved) {
-            showVerdict(level, solved.first, &solved.second);
-            m_canvas->setSolution(solved.second);
-        });
+    struct Solved
+    {
+        Reach reach;
+        Solution solution;
+        QString loss;
+    };
+    const auto solve = [level] {
+        const Strategy strategy(level);
+        return Solved{reachOf(level), strategy.solution(), losingBestPlayIn(level, strategy)};
+    };
+    m_solving.run(true, solve, [this, level](const Solved &solved) {
+        showVerdict(level, solved.reach, &solved.solution, solved.loss);
+        m_canvas->setSolution(solved.solution);
+    });
 }
 
 void LevelPainter::showVerdict(const grid::Level &level, const std::optional<Reach> &known,
-                               const Solution *solution)
+                               const Solution *solution, const QString &loss)
 {
     if (const QString lone = lonePortalIn(level); !lone.isEmpty())
         return m_verdict->display(ui::Tone::Warning, lone, tr("Paint a second one."));
@@ -266,9 +275,9 @@ void LevelPainter::showVerdict(const grid::Level &level, const std::optional<Rea
                 ? tr("No way from the start ends the episode.")
                 : tr("The best play returns %1%2.").arg(rewardCaption(std::round(mean * 1e6) / 1e6), without);
     }
-    m_verdict->display(reach.hasGoal && reach.strandedStarts == 0 && !isTooFar ? ui::Tone::Good
-                                                                               : ui::Tone::Warning,
-                       message, values);
+    const bool canBeWon = reach.hasGoal && reach.strandedStarts == 0 && !isTooFar;
+    m_verdict->display(canBeWon && loss.isEmpty() ? ui::Tone::Good : ui::Tone::Warning,
+                       canBeWon && !loss.isEmpty() ? loss : message, values);
 }
 
 } // namespace es

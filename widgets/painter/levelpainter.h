@@ -51,7 +51,9 @@ private:
     void changeMap(const std::function<void(LevelDraft &)> &change);
     void write(const QStringList &path, const Json &value);
     void showLevel(const grid::Level &level);
-    void showVerdict(const grid::Level &level, const std::optional<Reach> &known, const Solution *solution);
+    /// `loss` is what losingBestPlayIn() says.
+    void showVerdict(const grid::Level &level, const std::optional<Reach> &known, const Solution *solution,
+                     const QString &loss = {});
 
     CodeEditor &m_editor;
     /// Empty while the text is not a valid level.

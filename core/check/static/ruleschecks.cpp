@@ -1,7 +1,7 @@
 #include "staticchecks.h"
 
 #include "core/base/text.h"
-#include "core/grid/levelsolver.h"
+#include "core/grid/bestplay.h"
 #include "core/project/levelset.h"
 #include "core/project/openappfile.h"
 #include "envs/openapp/apps/apps.h"
@@ -14,12 +14,28 @@ namespace es {
 
 namespace {
 
+QString placeOfLevelKey(const QString &path, const char *key)
+{
+    return QFileInfo(path).isFile() ? placeOfMatch(path, compose("(?i)^(%1)", key)) : path;
+}
+
+/// Returns whether it has warned. `prefix` names the level, if it is one of a set.
+bool warnIfLosingPays(ReportBuilder &builder, const grid::Level &level, const QString &path,
+                      const QString &prefix = {})
+{
+    const QString loss = losingBestPlayIn(level, Strategy(level));
+    if (!loss.isEmpty())
+        builder.warn(Check::Level, finding(prefix + loss,
+                                           "Raise the reward of a win, or charge more for the other ending. "
+                                           "Otherwise training teaches an agent to lose.",
+                                           placeOfLevelKey(path, "rewards")));
+    return !loss.isEmpty();
+}
+
 /// None if the level can be won. `path` is that of its file.
 std::vector<Finding> faultsOfLevel(const grid::Level &level, const Reach &reach, const QString &path)
 {
-    const auto placeOf = [&](const char *key) {
-        return QFileInfo(path).isFile() ? placeOfMatch(path, compose("(?i)^(%1)", key)) : path;
-    };
+    const auto placeOf = std::bind_front(placeOfLevelKey, path);
     constexpr const char *map = "map|levels|mazes";
     if (const QString lone = lonePortalIn(level); !lone.isEmpty())
         return {finding(lone, "Put a second one on the map, or remove it.", placeOf(map))};
@@ -53,12 +69,17 @@ void checkLevelSet(ReportBuilder &builder, const grid::LevelSet &set, const QStr
     int solved = 0;
     int unknown = 0;
     int faulty = 0;
+    // Solving for rewards is slower than finding a way, and must leave time for that.
+    const QDeadlineTimer rewardsDeadline(std::chrono::seconds(5));
+    bool hasWarned = false;
     for (const grid::LevelSet::Split &split : set.splits) {
         for (const auto &[id, level] : split.entries) {
             const Reach reach =
                 deadline.hasExpired() ? Reach{.hasGoal = true, .gaveUp = true} : reachOf(level);
             std::vector<Finding> faults = faultsOfLevel(level, reach, path);
             ++(!faults.empty() ? faulty : reach.gaveUp ? unknown : solved);
+            if (faults.empty() && !reach.gaveUp && !hasWarned && !rewardsDeadline.hasExpired())
+                hasWarned = warnIfLosingPays(builder, level, path, compose("Task %1: ", id));
             if (faulty > mostReported)
                 continue;
             for (Finding &fault : faults) {
@@ -92,7 +113,7 @@ void checkLevelFile(ReportBuilder &builder, const QString &path)
         return;
     if (reach.gaveUp)
         builder.skip({Check::Level}, "The level has too many situations to search for a way to win.");
-    else
+    else if (!warnIfLosingPays(builder, level, path))
         builder.pass(Check::Level, compose("The goal is %1 away.", counted(reach.longestWay, "step")));
 }
 

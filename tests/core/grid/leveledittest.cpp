@@ -7,6 +7,11 @@
 
 namespace es::testing {
 
+static Solution solutionOf(const grid::Level &level)
+{
+    return Strategy(level).solution();
+}
+
 class LevelEditTest : public QObject
 {
     Q_OBJECT
@@ -20,7 +25,7 @@ class LevelEditTest : public QObject
 
     static double startValue(const grid::Level &solved)
     {
-        return solveLevel(solved).values[solved.indexOf(solved.starts.front())];
+        return solutionOf(solved).values[solved.indexOf(solved.starts.front())];
     }
 
 private slots:
@@ -89,7 +94,7 @@ private slots:
     void theEnginePaysWhatThePolicyPromises()
     {
         const grid::Level maze = level("S..#./.~.../..#.G", "slip: 0.2\nmax_steps: 300");
-        const Solution solution = solveLevel(maze);
+        const Solution solution = solutionOf(maze);
         Player player(loadLevel(maze).value());
         constexpr int episodes = 3000;
         double total = 0;
@@ -109,19 +114,19 @@ private slots:
     void freeStepsStillLeadToTheGoal()
     {
         for (const char *limit : {"", "max_steps: 50"}) {
-            const Solution solution = solveLevel(level("S...G", QString("rewards: {step: 0}\n") + limit));
+            const Solution solution = solutionOf(level("S...G", QString("rewards: {step: 0}\n") + limit));
             QCOMPARE(std::ranges::count(solution.moves, Solution::Move::Right), 4);
         }
     }
 
     void whatCannotBeSolvedIsSaid()
     {
-        QVERIFY(solveLevel(level("S.G", "rewards: {step: 1}")).isUnbounded);
+        QVERIFY(solutionOf(level("S.G", "rewards: {step: 1}")).isUnbounded);
         QVERIFY(std::isnan(startValue(level("S#G"))));
-        QVERIFY(solveLevel(level('S' + QString(30, 'o') + 'G')).ignoresPickups);
+        QVERIFY(solutionOf(level('S' + QString(30, 'o') + 'G')).ignoresPickups);
 
         const grid::Level largest = level(drawn(generateMaze(512, 512, 1)), "max_steps: 1000000");
-        const Solution solution = solveLevel(largest);
+        const Solution solution = solutionOf(largest);
         QVERIFY(solution.ignoresStepLimit);
         QVERIFY(std::abs(solution.values[0] - (1.1 - 0.1 * reachOf(largest).longestWay)) < 1e-3);
     }
