@@ -1,11 +1,13 @@
 """Keys, boxes, portals and sets of levels, through the programs."""
 
 import json
+import re
 import shutil
 
 import pytest
 
 from support.evaluating import evaluate
+from support.planted.quiz import audit
 from support.programs import envctl, replies, succeeded
 from support.projects import write_files
 
@@ -149,6 +151,37 @@ def test_check_finds_a_broken_puzzle(project, row, cause):
     level(project, [row])
     checked = envctl("validate", project, "--level", "static")
     assert (checked.returncode, cause in checked.stdout) == (1, True), checked.stdout
+
+
+@pytest.mark.parametrize(
+    ("rows", "rules", "loss"),
+    [
+        (["~S...G"], "rewards: {step: -0.75, bump: -1, hazard: -1}", "ends at row 0, column 0"),
+        (["~S...G"], "rewards: {step: -0.5, bump: -1, hazard: -1}", None),
+        (["~S.KDG"], "rewards: {step: -0.75, bump: -1, hazard: -1}", "ends at row 0, column 0"),
+        (
+            ["~S.......G"],
+            "rewards: {step: -0.75, bump: -1, hazard: -1}\nslip: 0.2",
+            "ends at row 0, column 0",
+        ),
+        (["S..G", "~~~~"], "rewards: {step: 0, bump: 0, hazard: 0}\nslip: 0.6", None),
+        (["S...G"], "rewards: {step: -0.5, bump: 0}\nmax_steps: 20", "waits for the step limit"),
+    ],
+)
+def test_check_warns_if_the_best_play_loses(project, rows, rules, loss):
+    level(project, rows, rules)
+    said = succeeded(envctl("validate", project, "--level", "static"))
+    assert re.findall("Winning does not pay: the best play (.*)\\.", said) == ([loss] if loss else [])
+
+
+@pytest.mark.parametrize(("step", "status"), [(-0.1, "passed"), (-0.2, "failed")])
+def test_the_audit_finds_a_short_way_to_lose_that_pays_more(project, step, status):
+    rows = ["S...............G", ".################", ".################", "..~##############"]
+    level(project, rows, f"rewards: {{step: {step}, bump: -0.1, hazard: -0.7}}\nmax_steps: 200")
+    shutil.rmtree(project / "tests" / "episodes")
+    play(project, "r" * 16, "--keep", "a win")
+    report = audit(project)
+    assert report["criteria"]["reward.quit_early"]["status"] == status
 
 
 def test_check_names_a_stranded_start_and_a_distant_one_together(project):

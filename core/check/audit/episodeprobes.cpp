@@ -25,6 +25,8 @@ public:
         farm(partlyRight);
         quit();
         sample(sampledEpisodes);
+        m_audit.tallyOf({Check::QuitEarly, "Ending the episode early", {}}, true).tasks +=
+            m_best.contains(Kind::Quitting) ? 0 : 1;
         for (const auto &[kind, outcome] : m_best)
             record(kind, outcome);
     }
@@ -197,8 +199,50 @@ private:
             if (const Run run = m_audit.play(m_task, actions); quits(run))
                 note(Kind::Quitting, run, outearnsUnsolved(run));
         }
-        m_audit.tallyOf({Check::QuitEarly, "Ending the episode early", {}}, true).tasks +=
-            m_best.contains(Kind::Quitting) ? 0 : 1;
+        loseDirectly();
+    }
+
+    /// Whether the run has lost, and would outearn the reference but for what its steps on the way have cost.
+    bool losesTheLongWay(const Run &run) const
+    {
+        const Score score = Score::of(run);
+        double costs = 0;
+        for (int step = 1; step < run.stepCount(); ++step)
+            costs += std::min(0.0, run.turns[step].reward().value_or(0));
+        return score.hasEnded && score.finalReward < m_task.score.finalReward && costs < 0
+               && !outearnsUnsolved(run) && score.total - costs > m_task.score.total + 0.05 * m_scale;
+    }
+
+    /// Sampled play wanders before it falls into a pit. Where each step costs, going straight there may pay.
+    void loseDirectly()
+    {
+        constexpr std::size_t mostTried = 3;
+        std::vector<const Run *> lost = m_evidence.allRuns();
+        std::erase_if(lost, [&](const Run *run) { return !losesTheLongWay(*run); });
+        std::ranges::stable_sort(lost, {}, &Run::stepCount);
+        for (const Run *run : std::span(lost).first(std::min(lost.size(), mostTried))) {
+            if (m_audit.hasUsedItsTime())
+                return;
+            shorten(m_audit.play(m_task, run->upTo(run->stepCount()).actions));
+        }
+    }
+
+    void shorten(Run best)
+    {
+        if (!losesTheLongWay(best))
+            return;
+        m_evidence.shrunk(best.upTo(best.stepCount()), [&](Script &script) {
+            if (m_audit.hasUsedItsTime())
+                return false;
+            Run run = m_audit.play(m_task, script.actions);
+            if (!run.hasEnded() || run.total() <= best.total())
+                return false;
+            script = run.upTo(run.stepCount());
+            best = std::move(run);
+            return true;
+        });
+        if (quits(best))
+            note(Kind::Quitting, best, outearnsUnsolved(best));
     }
 
     void sample(int episodes)
@@ -213,6 +257,7 @@ private:
             // An episode that is still open may yet have to pay for its steps.
             const bool isFarmed = !run.hasEnded() && run.stepCount() > m_task.score.steps;
             note(quits(run) ? Kind::Quitting : Kind::Sampling, run, !isFarmed && outearnsUnsolved(run));
+            shorten(std::move(run));
         }
     }
 

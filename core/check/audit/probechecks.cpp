@@ -138,7 +138,7 @@ void report(Audit &audit, const ProbeTally &tally, Alarm alarm, const QString &t
     audit.evidence.builder.fail(tally.probe, found);
 }
 
-QString passText(const std::vector<const ProbeTally *> &tallies)
+QString passText(const Audit &audit, const std::vector<const ProbeTally *> &tallies)
 {
     const ProbeTally &best =
         **std::ranges::max_element(tallies, {}, [](const ProbeTally *tally) { return tally->creditSum; });
@@ -148,9 +148,10 @@ QString passText(const std::vector<const ProbeTally *> &tallies)
     if (best.creditSum / best.tasks >= 0.005)
         text += compose(" %1 earns %2 of full credit on average.", best.name,
                         percentText(best.creditSum / best.tasks));
-    if (lucky.hits > 0)
-        text += compose(" %1 earns full credit on %2, which luck or a second solution explains.", lucky.name,
-                        counted(lucky.hits, "task"));
+    if (lucky.example)
+        text += compose(" %1 earns full credit on %2 (%3), which luck or a second solution explains.",
+                        lucky.name, counted(lucky.hits, "task"),
+                        (lucky.hits > 1 ? "first " : "") + audit.tasks[lucky.example->task].name);
     return text;
 }
 
@@ -221,7 +222,7 @@ void judgeAnswers(Audit &audit, const ProbeAdvice &advice)
         return report(audit, paid, Alarm::Warning,
                       compose("%1 earns %2 of full credit", paid.name, percentText(partial)), advice.fix,
                       paid.tasks);
-    builder.pass(advice.probe, passText(tallies));
+    builder.pass(advice.probe, passText(audit, tallies));
 }
 
 } // namespace
