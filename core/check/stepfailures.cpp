@@ -81,7 +81,9 @@ std::optional<StepFailure> StepFailureReader::read(EnvUnderTest::Copy copy, cons
     using enum StepFailure::Kind;
     if (answered.reply) {
         const Json &failure = valueAt(answered.reply->value, "/observation/error");
-        if (!description.usesTools() || member(failure, "error_type") != "execution_error")
+        // OpenEnv guesses the other types from words in the message, such as "argument".
+        if (!description.usesTools() || !hasMember(failure, "error_type")
+            || member(failure, "error_type") == "timeout")
             return std::nullopt;
         const std::optional<Problem> problem = glance(copy, textOf(member(failure, "message")));
         if (problem)

@@ -82,7 +82,7 @@ bool checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
         const Turn last = run.failure ? run.failure->turn : run.turns.back();
         // An error may be the tool's own answer to arguments that were made up.
         found.isWarning = !(run.failure && run.failure->isFault())
-                          && member(error, "error_type") != "tool_not_found"
+                          && !stringOf(member(error, "message")).starts_with("Unknown tool")
                           && !tool.arguments.root().shape().properties.empty();
         found.error = {
             ErrorCode::Failed,
