@@ -108,6 +108,13 @@ private slots:
         WAIT_FOR_EQUAL(problems(), "Module `os` has no member `misspelt`");
     }
 
+    void aCallThatLacksAnArgumentIsShownOnAnyLine()
+    {
+        editWithServer("extra.py", "import rules\nrules.reward()\n");
+        WAIT_FOR_EQUAL(problems(),
+                       "No argument provided for required parameter `total` of function `reward`");
+    }
+
     void anUnsavedEditIsSeenByTheFilesThatImportIt()
     {
         editWithServer("extra.py", "import rules\n");

@@ -72,7 +72,8 @@ private slots:
         };
 
         save("bump: -7", "bump: -0.1");
-        QCOMPARE(desktop.read("Findings"), "(hidden)");
+        QCOMPARE(desktop.read("Findings"), "Check, before a save: 1 failed");
+        WAIT_UNTIL(desktop.column("Problems", 1).join('\n').contains("Check, before a save: "));
         desktop.click("Check mode");
         VERIFY_CONTAINS(desktop.read("Check verdict"), "changed since");
         save("#G", "##");

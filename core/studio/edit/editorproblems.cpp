@@ -53,11 +53,12 @@ void EditorProblems::collect()
     std::vector<ProblemList::Entry> found = m_languageServer.problems();
     for (const Problem &problem : m_inTexts)
         found.push_back({problem});
-    for (const CheckResult &result : m_check.currentReport().results) {
+    for (const CheckResult &result : m_check.report().results) {
+        const bool isOutdated = m_check.isOutdated() && result.info().level > CheckLevel::Static;
         for (const Finding &finding : result.findings) {
             ProblemList::Entry entry{finding};
-            entry.isWarning = result.statusOf(finding) != CheckResult::Status::Failed;
-            entry.error.message = "Check: " + finding.error.message;
+            entry.isWarning = isOutdated || result.statusOf(finding) != CheckResult::Status::Failed;
+            entry.error.message.prepend(isOutdated ? "Check, before a save: " : "Check: ");
             const auto isListed = [&](const Problem &other) {
                 return other.error.summary() == finding.error.summary();
             };

@@ -39,6 +39,8 @@ std::vector<ProblemList::Entry> problemsIn(const Json &report, const QString &pa
     constexpr int warning = 2;
     // The diagnostics with these codes are certain to raise when the code runs.
     static const QRegularExpression certain("syntax|undefined|unresolved-reference");
+    static const QStringList wrongCalls{"missing-argument", "too-many-positional-arguments",
+                                        "unknown-argument"};
     const QStringList firstLines = withPlainLineEnds(firstText).split('\n');
     const QStringList lines = withPlainLineEnds(text).split('\n');
     std::vector<ProblemList::Entry> found;
@@ -53,8 +55,8 @@ std::vector<ProblemList::Entry> problemsIn(const Json &report, const QString &pa
                           compose("%1:%2", path, range.start.line)};
         const QString code = textOf(member(diagnostic, "code"));
         const bool isCertain = code.contains(certain);
-        // Type errors are often wrong about untyped code, so they are shown only for edited lines.
-        if (!isCertain && code != "unresolved-import"
+        // Other type errors are often wrong about untyped code, so they are shown only for edited lines.
+        if (!isCertain && !wrongCalls.contains(code)
             && firstLines.contains(lines.value(range.start.line - 1)))
             continue;
         found.push_back({{error, message.section('\n', 1).trimmed(), !isCertain}, {}, false, range});
