@@ -13,6 +13,16 @@ namespace {
 /// What a waiting message costs beside its text.
 constexpr qint64 hostedMessageOverhead = 256;
 
+const QByteArray scoresHeader = "x-envstudio-rubric:";
+
+/// Where the launcher's `rubric` and `tool_bug` begin, or npos. Only it writes no space after this comma, and
+/// one after the colon.
+std::size_t startOfScores(std::string_view reply)
+{
+    return reply.starts_with(R"({"type":"observation")") ? reply.rfind(R"(,"rubric": )")
+                                                         : std::string_view::npos;
+}
+
 Json dataIn(std::string_view message)
 {
     Json whole = parseJson(message).value_or(nullptr);
@@ -59,6 +69,7 @@ private:
 HostedSession::HostedSession(Setup setup, Client &client, QObject *home)
     : QObject(home),
       m_setup(std::move(setup)),
+      m_addsScores(m_setup.isWatchable && !m_setup.head.toLower().contains('\n' + scoresHeader)),
       m_client(&client),
       m_view(std::make_shared<View>(this)),
       m_progress(m_view->counts),
@@ -82,8 +93,10 @@ void HostedSession::start()
     if (worker) {
         m_window = CallWindow::of(*worker, parent());
         m_link.open(*worker);
+        const QByteArray head =
+            m_addsScores ? m_setup.head.trimmed() + "\r\n" + scoresHeader + " 1" : m_setup.head;
         m_link.send(WorkerLink::Kind::Open,
-                    relayedHead(m_setup.head, pool.workers().key, m_setup.peer).toStdString());
+                    relayedHead(head, pool.workers().key, m_setup.peer).toStdString());
     } else if (pool.willHaveRoom() && !m_admission.hasExpired()) {
         QTimer::singleShot(retryTime, this, &HostedSession::start);
     } else {
@@ -213,12 +226,14 @@ void HostedSession::noteTurn(Message &message, std::string_view reply)
 void HostedSession::takeState(std::string_view reply, Clock::time_point asked)
 {
     const bool hasState = MessageKind().summaryOf(reply).errorCode.empty();
+    const Json latest = parseJson(std::string_view(m_latestReply)).value_or(nullptr);
     const SessionSnapshot snapshot{m_progress.episodes,
                                    m_progress.step,
                                    m_progress.total,
                                    dataIn(m_latestMessage),
-                                   dumpJson(dataIn(m_latestReply)),
-                                   hasState ? dumpJson(dataIn(reply)) : ""};
+                                   dumpJson(member(latest, "data")),
+                                   hasState ? dumpJson(dataIn(reply)) : "",
+                                   member(latest, "rubric")};
     for (const auto &done : std::exchange(m_looks, {}))
         done({snapshot, m_progress.turns, Clock::now() - asked});
     if (m_observer && std::exchange(m_observedTurns, m_progress.turns) != m_progress.turns
@@ -230,8 +245,13 @@ void HostedSession::takeState(std::string_view reply, Clock::time_point asked)
 
 void HostedSession::deliver(frames::Unit reply)
 {
-    if (m_client)
-        m_client->onReply(reply);
+    if (!m_client)
+        return;
+    const std::size_t scores = m_addsScores ? startOfScores(reply.payload) : std::string_view::npos;
+    if (scores == std::string_view::npos)
+        return m_client->onReply(reply);
+    const std::string asTheAppSent = std::string(reply.payload.substr(0, scores)) + '}';
+    m_client->onReply({reply.opcode, asTheAppSent});
 }
 
 // OpenEnv's handler gets one message at a time, so that a watcher's request fits in between any two.

@@ -85,6 +85,9 @@ private:
     void sendCall(bool wantsReceipt) override;
 
     const Setup m_setup;
+    /// The worker is asked for the rubric's scores, for a watcher, although the client has not asked for
+    /// them.
+    const bool m_addsScores;
     Client *m_client;
     Mailbox m_mailbox{this};
     const std::shared_ptr<View> m_view;

@@ -39,6 +39,7 @@ Turn SnapshotWriter::write(const SessionSnapshot &snapshot)
     Turn turn{snapshot.step, m_secrets.conceal(snapshot.input)};
     turn.result = read(snapshot.result);
     turn.state = read(snapshot.state);
+    turn.rubric = snapshot.rubric;
     const bool follows = std::exchange(m_lastStep, snapshot.step) == snapshot.step - 1;
     m_episode->append(turn, {}, follows ? noNumber : snapshot.total);
     m_episode->appendState(turn.state);
@@ -76,6 +77,7 @@ SessionRecording::~SessionRecording()
 bool SessionRecording::add(SessionSnapshot snapshot)
 {
     const std::scoped_lock lock(m_mutex);
+    m_hasEnded = m_hasEnded || (m_isLastEpisode && snapshot.episode != m_episode);
     if (m_hasEnded)
         return false;
     if (m_budget->waitingBytes > RecordingBudget::backlogBytes)

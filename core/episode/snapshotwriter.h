@@ -71,6 +71,9 @@ public:
     /// Saves the queued turns.
     void flush();
     void stop(std::optional<Error> reason = {});
+    /// While this is set, the recording ends when the next episode begins.
+    void setLastEpisode(bool isLast) { m_isLastEpisode = isLast; }
+    bool isLastEpisode() const { return m_isLastEpisode; }
 
     bool hasEnded() const;
     /// Why the recording ended by itself, if it did.
@@ -79,6 +82,7 @@ public:
 
 private:
     const std::shared_ptr<RecordingBudget> m_budget;
+    std::atomic_bool m_isLastEpisode = false;
     mutable std::mutex m_mutex;
     std::deque<SessionSnapshot> m_waiting;
     qint64 m_episode = -1;

@@ -43,6 +43,8 @@ struct SessionSnapshot
     /// JSON text. The state is empty if the environment fails to give it.
     std::string result;
     std::string state;
+    /// The scores of a Python environment's rubric, if it has run.
+    Json rubric = {};
 };
 
 /// A session that a client holds, as another thread may see it. The callbacks run on the session's thread,

@@ -230,7 +230,11 @@ private slots:
         QCOMPARE(move(), 200);
         WAIT_UNTIL(desktop.read("Grid").contains("row 0, column 2"));
         desktop.click("Stop recording");
-        WAIT_UNTIL(desktop.read("Announcement").endsWith("saved 1 episode."));
+        WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Status),
+                       QStringList{"watching, recording until its episode ends"});
+        desktop.click("Record");
+        WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Status),
+                       QStringList{"watching, recording 1 of 200"});
         desktop.click("Stop watching");
         VERIFY_CONTAINS(desktop.read("Grid"), "row 0, column 0");
     }
@@ -253,15 +257,19 @@ private slots:
         desktop.click("Record");
         WAIT_FOR_EQUAL(desktop.column("Sessions", SessionList::Status),
                        QStringList{"watching, recording 1 of 200"});
+        desktop.click("Stop recording");
+        const QSignalSpy heard(&trainer, &QWebSocket::textMessageReceived);
         trainer.sendStep({{"run", "6 * 7"}});
         trainer.receive();
+        QCOMPARE(membersOf(json(heard.at(0).at(0).toString())).size(), std::size_t{2});
         WAIT_FOR_EQUAL(desktop.read("Step"), "1");
-        desktop.click("Stop recording");
+        trainer.ask(R"({"type":"reset"})");
         WAIT_UNTIL(desktop.read("Announcement").endsWith("saved 1 episode."));
         const QStringList saved = filesBelow(m_folder->path()).filter("episode 1");
         const Turn last = Episode::open(m_folder->filePath(saved.value(0))).value()->turn(1);
         QCOMPARE(jsonText(last.input), R"({"run":"6 * 7"})");
         QCOMPARE(last.reward(), 0.05);
+        QCOMPARE(valueAt(last.rubric, "/0/score").get<double>(), 0.05);
         QCOMPARE(last.state->at("step_count").get<int>(), 1);
 
         desktop.click("Record all");
@@ -275,6 +283,7 @@ private slots:
         const QSignalSpy reloaded(&desktop.studio.openTarget, &OpenTarget::reloaded);
         desktop.studio.openTarget.reload();
         WAIT_UNTIL(!reloaded.isEmpty() && desktop.isReady());
+        QCOMPARE(reloaded[0][0].toInt(), 2);
         SocketClient returning(*desktop.studio.openTarget.server());
         returning.sendStep({{"run", "6 * 7"}});
         VERIFY_CONTAINS(jsonText(returning.receive()), "The episode was lost");

@@ -9,9 +9,9 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
       m_table(new RowTable(tr("Sessions"), std::bind_front(&SessionList::text, this))),
       m_follow(commands.add(mode, CommandGroup::Saved, tr("Watch the selected session"), {},
                             [this] { m_watch.watch(std::string(chosen()->id)); })),
-      m_record(
-          commands.add(mode, CommandGroup::Saved, tr("Record the selected session, or stop"), {},
-                       [this] { m_watch.setRecording(std::string(chosen()->id), !chosen()->recorded); })),
+      m_record(commands.add(
+          mode, CommandGroup::Saved, tr("Record the selected session, or stop"), {},
+          [this] { m_watch.setRecording(std::string(chosen()->id), !chosen()->isRecording()); })),
       m_recordButton(ui::button(m_record, tr("Record"), "flat")),
       m_recordAll(commands.add(mode, CommandGroup::Saved, tr("Record all sessions, or stop"), {},
                                [this] { m_watch.setRecordingAll(!m_watch.recordedOfAll()); })),
@@ -63,8 +63,10 @@ QString SessionList::text(int row, int column) const
     QStringList doings;
     if (session.isWatched)
         doings.append(tr("watching"));
-    if (session.isRecordedWithAll)
-        doings.append(m_watch.recordedOfAll() ? tr("recording") : tr("recording until its episode ends"));
+    if (session.isEnding)
+        doings.append(tr("recording until its episode ends"));
+    else if (session.isRecordedWithAll)
+        doings.append(tr("recording"));
     else if (session.recorded)
         doings.append(tr("recording %1 of %2").arg(*session.recorded).arg(RecordingBudget::mostEpisodes));
     else if (!session.outcome.isEmpty())
@@ -102,8 +104,9 @@ void SessionList::refresh()
 {
     const SessionWatch::Row *session = chosen();
     m_follow->setEnabled(session != nullptr);
-    m_record->setEnabled(session != nullptr);
-    ui::setCaption(m_recordButton, session && session->recorded ? tr("Stop recording") : tr("Record"));
+    // Once Record all has stopped, such a recording has no episodes left to go on with.
+    m_record->setEnabled(session && !(session->isRecordedWithAll && !m_watch.recordedOfAll()));
+    ui::setCaption(m_recordButton, session && session->isRecording() ? tr("Stop recording") : tr("Record"));
     m_recordAll->setEnabled(m_watch.hasServer());
     const std::optional<qint64> recorded = m_watch.recordedOfAll();
     ui::setCaption(m_recordAllButton,

@@ -36,7 +36,10 @@ StatusBar::StatusBar(Studio &studio)
     layout->setStretchFactor(m_announcement, 1);
     setLayout(layout);
 
-    connect(&studio.openTarget, &OpenTarget::reloaded, this, [this] { announce(tr("Reloaded")); });
+    connect(&studio.openTarget, &OpenTarget::reloaded, this, [this](int closed) {
+        announce(closed == 0 ? tr("Reloaded")
+                             : tr("The reload closed the sessions of %1.").arg(counted(closed, "client")));
+    });
     connect(&studio.user.settings, &Settings::writingFailed, this,
             [this](const Error &error) { announce(error.message); });
     ui::connectEach(&studio.openTarget, this, &StatusBar::refresh, &OpenTarget::activityChanged,
@@ -78,10 +81,12 @@ void StatusBar::refresh()
     const std::optional<int> clients = m_studio.openTarget.clientCount();
     ui::showText(m_clients, clients ? tr("%1 connected").arg(counted(*clients, "client")) : QString());
     const CheckReport checked = m_studio.check.currentReport();
+    const CheckReport &earlier = m_studio.check.report();
+    const auto worstOf = [](const CheckReport &report) { return report.summary().section(", ", 0, 0); };
     ui::showText(m_findings, m_studio.check.isBusy() ? tr("Checking…")
-                             : checked.passes(true)
-                                 ? QString()
-                                 : tr("Check: %1").arg(checked.summary().section(", ", 0, 0)));
+                             : !checked.passes(true) ? tr("Check: %1").arg(worstOf(checked))
+                             : !earlier.passes(true) ? tr("Check, before a save: %1").arg(worstOf(earlier))
+                                                     : QString());
     ui::setTone(m_findings, m_studio.check.isBusy() || checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
     ui::showText(m_account, m_studio.user.account.user() ? tr("Signed in to the Hub") : QString());
     const auto &engine = m_studio.ship.engine();

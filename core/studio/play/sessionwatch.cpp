@@ -59,14 +59,17 @@ std::vector<SessionWatch::Row> SessionWatch::rows() const
     std::vector<Row> rows;
     for (const SharedSession &session : m_server ? m_server->sessions() : std::vector<SharedSession>()) {
         const SessionProgress &progress = session->progress();
-        const auto recording = m_recordings.find(session->id());
-        rows.push_back({session->id(), sessionName(session->id()), progress.episodes, progress.step,
-                        progress.total, m_watched && m_watched->session->id() == session->id(),
-                        recording == m_recordings.end()
-                            ? std::nullopt
-                            : std::optional(recording->second.writer->episodeCount()),
-                        m_outcomes.contains(session->id()) ? m_outcomes.at(session->id()) : QString(),
-                        recording != m_recordings.end() && recording->second.isOfAll});
+        Row &row =
+            rows.emplace_back(Row{session->id(), sessionName(session->id()), progress.episodes, progress.step,
+                                  progress.total, m_watched && m_watched->session->id() == session->id()});
+        if (const auto outcome = m_outcomes.find(row.id); outcome != m_outcomes.end())
+            row.outcome = outcome->second;
+        if (const auto found = m_recordings.find(row.id); found != m_recordings.end()) {
+            const auto &[writer, isOfAll] = found->second;
+            row.recorded = writer->episodeCount();
+            row.isRecordedWithAll = isOfAll;
+            row.isEnding = writer->isLastEpisode() || (isOfAll && !m_isRecordingAll);
+        }
     }
     std::ranges::sort(rows, {}, &Row::id);
     return rows;
@@ -140,9 +143,10 @@ void SessionWatch::showSnapshot(const std::shared_ptr<Watched> &watched, Session
 void SessionWatch::setRecording(const std::string &id, bool records)
 {
     if (const auto running = m_recordings.find(id); running != m_recordings.end() && !records)
-        running->second.writer->stop();
+        running->second.writer->setLastEpisode(true);
     if (records)
         record(id, false);
+    emit changed();
 }
 
 void SessionWatch::setRecordingAll(bool records)
@@ -185,9 +189,13 @@ void SessionWatch::record(const std::string &id, bool isOfAll)
     // A session that has just opened may have a recording already, which is then ahead in the mailbox.
     m_mailbox.address().post([this, id, isOfAll] {
         const SharedSession session = find(id);
-        const auto running = m_recordings.find(id);
-        if (!session || (running != m_recordings.end() && !running->second.writer->hasEnded()))
+        if (!session)
             return;
+        if (const auto running = m_recordings.find(id); running != m_recordings.end()) {
+            running->second.writer->setLastEpisode(false);
+            if (!running->second.writer->hasEnded())
+                return emit changed();
+        }
         const Recording recording = recordingMaker(isOfAll)(id);
         session->observe(observerInto(recording.writer));
         addRecording(id, recording);

@@ -19,6 +19,8 @@ class SessionWatch : public QObject
 public:
     struct Row
     {
+        bool isRecording() const { return recorded && !isEnding; }
+
         std::string id;
         /// A short name for display.
         QString name;
@@ -31,6 +33,8 @@ public:
         /// How the session's last recording ended.
         QString outcome = {};
         bool isRecordedWithAll = false;
+        /// The recording has been stopped, and ends with the episode.
+        bool isEnding = false;
     };
 
     SessionWatch(Timeline &timeline, QString episodeFolder);
@@ -49,6 +53,7 @@ public:
     QString watchedName() const;
     bool hasWatchedEnded() const { return m_watched && !find(m_watched->session->id()); }
 
+    /// After a stop, the episode that has begun is still saved whole.
     void setRecording(const std::string &id, bool records);
     /// Records the open sessions, and each later one from its first turn, as a trainer that opens a session
     /// for each rollout needs. After a stop or at the limit, the episodes that have begun are still saved

@@ -97,8 +97,8 @@ signals:
     void interrupted();
     /// Play has a new session on the target.
     void wentLive();
-    /// Emitted after wentLive(), for every start but the first.
-    void reloaded();
+    /// Emitted after wentLive(), for every start but the first, with how many clients' sessions it closed.
+    void reloaded(int closedSessions);
     /// The content of a file that the target runs from has changed.
     void saved();
     /// A remote target is to be opened again.
@@ -153,6 +153,7 @@ private:
     Resume m_resume;
     bool m_usesPrivateCopy = false;
     bool m_hasRun = false;
+    int m_closedSessions = 0;
     bool m_isReconnecting = false;
 
     Status m_announcedStatus = Status::Empty;

@@ -122,8 +122,10 @@ void OpenTarget::runLocal(const Resume &resume, const QStringList &changedFiles)
 
 void OpenTarget::runCode(const Resume &resume, const QStringList &changedFiles)
 {
-    if (const int clients = server() ? server()->sessionCount() : 0; clients > 0)
+    if (const int clients = server() ? server()->sessionCount() : 0; clients > 0) {
         m_log.append(compose("The restart closes the sessions of %1.", counted(clients, "client")));
+        m_closedSessions = clients;
+    }
     discardRunning();
     m_play.suspend();
     if (!changedFiles.isEmpty())
@@ -180,8 +182,8 @@ void OpenTarget::goLive(Owned<EnvClient> client, const Resume &resume)
                                                : QStringList());
     m_play.attach(std::move(client), {m_target->text(), title()}, secrets(), resume);
     emit wentLive();
-    if (std::exchange(m_hasRun, true))
-        emit reloaded();
+    if (const int closed = std::exchange(m_closedSessions, 0); std::exchange(m_hasRun, true))
+        emit reloaded(closed);
 }
 
 } // namespace es
