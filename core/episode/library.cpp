@@ -36,9 +36,11 @@ QString unusedPath(const QString &folder, const QString &name)
 Entry entryOf(const Episode &episode)
 {
     const EpisodeHeader &header = episode.header();
-    return {episode.path(), EpisodeLibrary::nameOf(episode.path()), header.target, header.title,
-            header.started, episode.facts(episode.turnCount() - 1), std::nullopt,  episode.inputsText(),
-            episode.bytes()};
+    return {episode.path(),  EpisodeLibrary::nameOf(episode.path()),
+            header.target,   header.title,
+            header.started,  episode.facts(episode.turnCount() - 1),
+            std::nullopt,    episode.inputsText(),
+            episode.bytes(), episode.facts(0).step > 0};
 }
 
 std::vector<Entry> listFolder(const QString &folder, const std::vector<Entry> &known)

@@ -29,6 +29,8 @@ public:
         QString inputs = {};
         /// The file's size when this entry was read.
         qint64 size = -1;
+        /// Its recording began after the reset.
+        bool wasJoinedLate = false;
 
         /// Whether each of `words` occurs in the episode's name, environment, date or actions.
         bool matches(const QString &words) const;

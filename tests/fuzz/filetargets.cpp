@@ -11,7 +11,7 @@
 #include "core/episode/csvexport.h"
 #include "core/episode/pythonexport.h"
 #include "core/episode/runtimeplan.h"
-#include "core/grid/levelsolver.h"
+#include "core/grid/bestplay.h"
 #include "core/inspect/inspectlog.h"
 #include "core/operations/field.h"
 #include "core/policy/agentview.h"
@@ -54,6 +54,9 @@ void playLevel(std::string_view input)
     if (!level)
         return;
     reachOf(*level);
+    // A larger one would be solved for seconds.
+    if (level->tiles.size() <= 12 && level->maxSteps > 0 && level->maxSteps <= 200)
+        losingBestPlayIn(*level, Strategy(*level));
     Session session(loadLevel(*level).value());
     require(session.reset({{"seed", 1}}).has_value(), "a level that reads can be reset");
     for (const char *move : {"RIGHT", "DOWN", "DOWN", "LEFT", "UP"})

@@ -145,9 +145,9 @@ private slots:
         QCOMPARE(editor()->currentColumn(), 5);
         Desktop::press(Qt::Key_F2);
         desktop().answer("New name", "score");
-        WAIT_FOR_EQUAL(
-            desktop().read("Announcement"),
-            "Renamed reward in 3 files, which are not saved yet. The old name is still on 2 lines.");
+        WAIT_FOR_EQUAL(desktop().read("Announcement"),
+                       "Renamed reward in 3 files, which are not saved yet. Ctrl+Alt+S saves all. The old "
+                       "name is still on 2 lines.");
         const QMap<QString, QString> texts = desktop().studio.documents.unsavedTexts();
         VERIFY_CONTAINS(texts[m_project + "/app.py"], "'reward': score(app.total)");
         VERIFY_CONTAINS(texts[m_project + "/extra.py"], "rules.score(3)");

@@ -113,7 +113,8 @@ QString EpisodeList::text(int row, int column) const
     case Return:
         return rewardCaption(entry.last.total);
     default:
-        return entry.last.done                          ? tr("done")
+        return entry.wasJoinedLate                      ? tr("joined late")
+               : entry.last.done                        ? tr("done")
                : entry.path == m_play.episode()->path() ? tr("playing")
                                                         : tr("unfinished");
     }

@@ -122,9 +122,7 @@ void RewardPlot::showCursor()
         m_marker->addData(index, m_timeline.episode()->facts(index).total);
     m_cursorLine->point1->setCoords(index, 0);
     m_cursorLine->point2->setCoords(index, 1);
-    // A plot that has been given no room has nothing to paint on.
-    if (!canvas->viewport().isEmpty())
-        m_marker->layer()->replot();
+    m_marker->layer()->replot();
 }
 
 } // namespace es

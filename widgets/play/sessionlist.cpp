@@ -16,7 +16,10 @@ SessionList::SessionList(SessionWatch &watch, Commands &commands, QWidget *mode)
       m_recordAll(commands.add(mode, CommandGroup::Saved, tr("Record all sessions, or stop"), {},
                                [this] { m_watch.setRecordingAll(!m_watch.recordedOfAll()); })),
       m_recordAllButton(ui::button(m_recordAll, tr("Record all"), "flat")),
-      m_tools(ui::tabTools({ui::button(m_follow, tr("Watch"), "flat"), m_recordButton, m_recordAllButton}))
+      m_limitNote(ui::label(tr("Record all stopped at %1 episodes").arg(RecordingBudget::mostEpisodes),
+                            ui::Tone::Warning)),
+      m_tools(ui::tabTools(
+          {m_limitNote, ui::button(m_follow, tr("Watch"), "flat"), m_recordButton, m_recordAllButton}))
 {
     constexpr int width = theme::numberColumnWidth;
     m_table->setColumns({{tr("Session"), 2 * width},
@@ -107,6 +110,7 @@ void SessionList::refresh()
     // Once Record all has stopped, such a recording has no episodes left to go on with.
     m_record->setEnabled(session && !(session->isRecordedWithAll && !m_watch.recordedOfAll()));
     ui::setCaption(m_recordButton, session && session->isRecording() ? tr("Stop recording") : tr("Record"));
+    m_limitNote->setVisible(m_watch.hasAllReachedLimit());
     m_recordAll->setEnabled(m_watch.hasServer());
     const std::optional<qint64> recorded = m_watch.recordedOfAll();
     ui::setCaption(m_recordAllButton,

@@ -41,6 +41,7 @@ private:
     QPushButton *m_recordButton;
     QAction *m_recordAll;
     QPushButton *m_recordAllButton;
+    QLabel *m_limitNote;
     QWidget *m_tools;
     Delay m_nextListing{this, &SessionList::list, std::chrono::milliseconds(100)};
 };

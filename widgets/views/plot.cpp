@@ -23,6 +23,8 @@ Plot::Plot(const QString &name, const QString &toolTip, bool isOnPanel)
     ui::describe(this, name, toolTip);
     setLayout(ui::row({canvas}));
     canvas->setFocusPolicy(Qt::NoFocus);
+    // QCustomPlot complains on stderr whenever it is folded to nothing.
+    canvas->setMinimumSize(2 * theme::rowHeight, 2 * theme::rowHeight);
     canvas->setPlottingHints(QCP::phFastPolylines | QCP::phCacheLabels);
     canvas->axisRect()->setMinimumMargins({0, theme::gap, theme::gap, 0});
     canvas->xAxis->grid()->setVisible(false);
@@ -41,9 +43,7 @@ void Plot::changeEvent(QEvent *event)
 void Plot::redraw()
 {
     draw();
-    // A plot that is folded away cannot be painted, and is replotted when it gets a size.
-    if (!canvas->size().isEmpty())
-        canvas->replot(QCustomPlot::rpQueuedReplot);
+    canvas->replot(QCustomPlot::rpQueuedReplot);
 }
 
 void Plot::setCurve(QCPGraph *graph, const Curve &curve, const QColor &color)

@@ -101,8 +101,8 @@ Task<QString> renameIn(Documents *documents, Task<Json> request, QString oldName
                                      isPythonFile, &FoundLine::path);
     };
     ES_TRY_VALUE(const qint64 rest, inBackground(countRest));
-    co_return compose("Renamed %1 in %2, which %3 not saved yet.%4", oldName, counted(edits.size(), "file"),
-                      edits.size() == 1 ? "is" : "are",
+    co_return compose("Renamed %1 in %2, which %3%4", oldName, counted(edits.size(), "file"),
+                      edits.size() == 1 ? "is not saved yet." : "are not saved yet. Ctrl+Alt+S saves all.",
                       rest == 0 ? QString()
                                 : compose(" The old name is still on %1.", counted(rest, "line")));
 }

@@ -44,6 +44,10 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
             const RunSettings &settings = header->settings;
             const bool isRunning =
                 member(header->scores, "complete") != true && EvalRun::isBeingPlayed(folder);
+            const QString extent =
+                settings.isByTask()
+                    ? compose("%1 × %2", counted(settings.taskCount(), "task"), settings.rollouts)
+                    : counted(settings.episodes, "episode");
             entries.push_back({folder,
                                {},
                                environment.title,
@@ -51,9 +55,7 @@ std::vector<RunStore::Entry> listRunsIn(const QString &library)
                                environment.started,
                                isRunning ? "running" : storedScoreText(*header),
                                isRunning ? "running" : listedMeanOf(*header),
-                               settings.isByTask() ? compose("%1 × %2", counted(settings.taskCount(), "task"),
-                                                             settings.rollouts)
-                                                   : counted(settings.episodes, "episode")});
+                               header->isRegrade() ? "regrade of " + extent : extent});
             headers.push_back(std::move(*header));
         } else {
             unreadable.push_back(

@@ -25,7 +25,7 @@ public:
         /// The run's score, or the reason that the run cannot be read.
         QString score = {};
         QString mean = {};
-        /// "240 tasks × 8", or "100 episodes".
+        /// "240 tasks × 8", "100 episodes" or "regrade of 100 episodes".
         QString size = {};
     };
 

@@ -61,6 +61,7 @@ public:
     void setRecordingAll(bool records);
     /// How many episodes have begun, while all sessions are being recorded.
     std::optional<qint64> recordedOfAll() const;
+    bool hasAllReachedLimit() const { return m_budgetOfAll->episodes() == RecordingBudget::mostEpisodes; }
 
 signals:
     /// What is watched or recorded has changed. The figures in rows() change without notice.

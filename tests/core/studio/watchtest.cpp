@@ -113,6 +113,20 @@ private slots:
         QVERIFY(!m_studio->play.divergedReplay());
     }
 
+    void theListTellsOfARecordingThatBeganLate()
+    {
+        move("DOWN");
+        m_studio->watch.setRecording(m_id, true);
+        WAIT_FOR_EQUAL(savedTurns(), QList<int>{1});
+        reset();
+        WAIT_FOR_EQUAL(savedTurns(), (QList<int>{1, 1}));
+        EpisodeLibrary library(episodes());
+        library.refresh();
+        WAIT_FOR_EQUAL(library.entries().size(), std::size_t{2});
+        for (const EpisodeLibrary::Entry &entry : library.entries())
+            QCOMPARE(entry.wasJoinedLate, entry.name.endsWith("episode 1"));
+    }
+
     void shortSessionsAreAllRecordedWholeUpToTheLimit()
     {
         m_trainer.reset();
@@ -128,6 +142,7 @@ private slots:
         }
         WAIT_FOR_EQUAL(ended.size(), 1);
         VERIFY_CONTAINS(ended[0][0].toString(), "has reached its limit. It saved 200 episodes.");
+        QVERIFY(m_studio->watch.hasAllReachedLimit());
         WAIT_FOR_EQUAL(savedTurns(), QList<int>(RecordingBudget::mostEpisodes, 2));
     }
 
