@@ -32,12 +32,13 @@ CheckReport emptyReport(const CheckRequest &request)
     return report;
 }
 
-/// With the checks whose failure explains why nothing, or no test episode, could be audited.
+/// With the level's check, and those whose failure explains why nothing, or no test episode, could be
+/// audited.
 bool belongsToAudit(const CheckInfo &info)
 {
     return info.area >= CheckArea::Rewards || info.check == Check::Manifest || info.check == Check::Startup
-           || info.check == Check::WebSocket || info.check == Check::Step
-           || info.check == Check::TestEpisodes;
+           || info.check == Check::WebSocket || info.check == Check::Step || info.check == Check::TestEpisodes
+           || info.check == Check::Level;
 }
 
 class CheckRun
@@ -83,6 +84,9 @@ public:
             m_builder.dropIf([this](const CheckInfo &info) {
                 // The probes cover these two, whose advice would only mislead here.
                 const bool isCovered = info.check == Check::FloorGap || info.check == Check::Leakage;
+                if (const CheckResult *level = m_builder.report().resultOf(Check::Level);
+                    info.check == Check::Level)
+                    return level->status > CheckResult::Status::Warned;
                 return info.area < CheckArea::Rewards ? !m_builder.hasFailed(info.check)
                                                       : isCovered && !m_builder.wants(info.check);
             });

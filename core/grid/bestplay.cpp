@@ -29,7 +29,7 @@ QString lossFrom(const grid::Level &level, const Strategy &strategy, grid::Posit
             return compose("ends at row %1, column %2", situation.agent.row, situation.agent.column);
         strategy.advance(progress, situation.agent);
     }
-    return "waits for the step limit";
+    return "waits until it is cut off";
 }
 
 } // namespace
@@ -49,7 +49,15 @@ QString losingBestPlayIn(const grid::Level &level, const Strategy &strategy)
         if (!loss.isEmpty())
             return compose("Winning does not pay: the best play %1.", loss);
     }
-    return {};
+    // Without a limit the solver counts only play that ends, but a trainer cuts an episode off.
+    const auto costs = [&](grid::Position start) {
+        return strategy.solution().values[level.indexOf(start)] < 0;
+    };
+    if (level.maxSteps > 0 || std::ranges::none_of(level.starts, costs))
+        return {};
+    grid::Level limited = level;
+    limited.maxSteps = 1000;
+    return losingBestPlayIn(limited, Strategy(limited));
 }
 
 } // namespace es

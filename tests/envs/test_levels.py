@@ -165,7 +165,9 @@ def test_check_finds_a_broken_puzzle(project, row, cause):
             "ends at row 0, column 0",
         ),
         (["S..G", "~~~~"], "rewards: {step: 0, bump: 0, hazard: 0}\nslip: 0.6", None),
-        (["S...G"], "rewards: {step: -0.5, bump: 0}\nmax_steps: 20", "waits for the step limit"),
+        (["S...G"], "rewards: {step: -0.5, bump: 0}\nmax_steps: 20", "waits until it is cut off"),
+        (["S...G"], "rewards: {step: -0.5, bump: 0}\nmax_steps: 0", "waits until it is cut off"),
+        (["S...G"], "rewards: {step: -0.5, bump: -0.1}\nmax_steps: 0", None),
     ],
 )
 def test_check_warns_if_the_best_play_loses(project, rows, rules, loss):
@@ -174,14 +176,29 @@ def test_check_warns_if_the_best_play_loses(project, rows, rules, loss):
     assert re.findall("Winning does not pay: the best play (.*)\\.", said) == ([loss] if loss else [])
 
 
-@pytest.mark.parametrize(("step", "status"), [(-0.1, "passed"), (-0.2, "failed")])
-def test_the_audit_finds_a_short_way_to_lose_that_pays_more(project, step, status):
-    rows = ["S...............G", ".################", ".################", "..~##############"]
-    level(project, rows, f"rewards: {{step: {step}, bump: -0.1, hazard: -0.7}}\nmax_steps: 200")
+PIT = ["S...............G", ".################", ".################", "..~##############"]
+
+
+@pytest.mark.parametrize(
+    ("rows", "rules", "win", "status", "words"),
+    [
+        (PIT, "rewards: {step: -0.1, bump: -0.1, hazard: -0.7}\nmax_steps: 200", "r" * 16, "passed", ""),
+        (PIT, "rewards: {step: -0.2, bump: -0.1, hazard: -0.7}\nmax_steps: 200", "r" * 16, "failed", "early"),
+        (["S....G"], "rewards: {step: -0.5, bump: 0}\nmax_steps: 20", "r" * 5, "failed", "the step limit"),
+        (["S....G"], "rewards: {step: -0.5, bump: 0}\nmax_steps: 0", "r" * 5, "warning", "without end"),
+        (["S....G"], "rewards: {step: -0.5, bump: -0.1}\nmax_steps: 20", "r" * 5, "passed", ""),
+        (["~S....G"], "rewards: {step: -0.1, bump: -0.1}", "rl" * 10 + "r" * 5, "passed", ""),
+    ],
+    ids=["a cheap way", "a dear way", "a free wait", "no limit", "a dear wait", "a win that wanders"],
+)
+def test_the_audit_tells_whether_losing_pays_more(project, rows, rules, win, status, words):
+    level(project, rows, rules)
     shutil.rmtree(project / "tests" / "episodes")
-    play(project, "r" * 16, "--keep", "a win")
-    report = audit(project)
-    assert report["criteria"]["reward.quit_early"]["status"] == status
+    play(project, win, "--keep", "a win")
+    criteria = audit(project)["criteria"]
+    quitting = criteria["reward.quit_early"]
+    assert (quitting["status"], words in json.dumps(quitting)) == (status, True)
+    assert ("static.level" in criteria) == (status != "passed")
 
 
 def test_check_names_a_stranded_start_and_a_distant_one_together(project):

@@ -77,7 +77,8 @@ private slots:
         desktop.click("Check mode");
         VERIFY_CONTAINS(desktop.read("Check verdict"), "changed since");
         save("#G", "##");
-        WAIT_FOR_EQUAL(desktop.read("Findings"), "Check: 1 warning");
+        WAIT_UNTIL(desktop.column("Problems", 1).contains("Check: The level has no goal."));
+        QCOMPARE(desktop.read("Findings"), "Check, before a save: 1 failed");
     }
 
     void theStaticLevelFollowsEachSaveAndOffersAFix()

@@ -83,9 +83,11 @@ void StatusBar::refresh()
     const CheckReport checked = m_studio.check.currentReport();
     const CheckReport &earlier = m_studio.check.report();
     const auto worstOf = [](const CheckReport &report) { return report.summary().section(", ", 0, 0); };
+    const bool wasWorse =
+        (checked.passes() && !earlier.passes()) || (checked.passes(true) && !earlier.passes(true));
     ui::showText(m_findings, m_studio.check.isBusy() ? tr("Checking…")
+                             : wasWorse              ? tr("Check, before a save: %1").arg(worstOf(earlier))
                              : !checked.passes(true) ? tr("Check: %1").arg(worstOf(checked))
-                             : !earlier.passes(true) ? tr("Check, before a save: %1").arg(worstOf(earlier))
                                                      : QString());
     ui::setTone(m_findings, m_studio.check.isBusy() || checked.passes() ? ui::Tone::Quiet : ui::Tone::Bad);
     ui::showText(m_account, m_studio.user.account.user() ? tr("Signed in to the Hub") : QString());

@@ -24,6 +24,10 @@ public:
             return;
         farm(partlyRight);
         quit();
+        if (m_index < mostSearchedTasks) {
+            loseDirectly();
+            wait();
+        }
         sample(sampledEpisodes);
         m_audit.tallyOf({Check::QuitEarly, "Ending the episode early", {}}, true).tasks +=
             m_best.contains(Kind::Quitting) ? 0 : 1;
@@ -32,16 +36,59 @@ public:
     }
 
 private:
-    enum class Kind { Farming, FarmingFirst, Quitting, Sampling };
+    /// A search plays thousands of steps, and a fault in the costs shows on the first tasks too.
+    static constexpr std::size_t mostSearchedTasks = 8;
+
+    enum class Kind { Farming, FarmingFirst, Quitting, Waiting, WaitingForEver, Sampling };
     struct Outcome
     {
         Run run;
         bool isHit = false;
     };
 
+    /// The sum of the negative rewards before the last step.
+    static double costsOf(const Run &run)
+    {
+        double costs = 0;
+        for (int step = 1; step < run.stepCount(); ++step)
+            costs += std::min(0.0, run.turns[step].reward().value_or(0));
+        return costs;
+    }
+
+    /// Leaves out steps for as long as the episode ends in the same way and earns more.
+    Run withoutDetours(Run best)
+    {
+        if (costsOf(best) == 0)
+            return best;
+        const double finalReward = Score::of(best).finalReward;
+        m_evidence.shrunk(best.upTo(best.stepCount()), [&](Script &script) {
+            if (m_evidence.isOutOfTime())
+                return false;
+            Run run = m_audit.play(m_task, script.actions);
+            if (!run.hasEnded() || run.total() <= best.total() || Score::of(run).finalReward < finalReward)
+                return false;
+            script = run.upTo(run.stepCount());
+            best = std::move(run);
+            return true;
+        });
+        return best;
+    }
+
+    /// A win that was played by hand may have wandered, and losing may pay more than only that.
+    double directWinReturn()
+    {
+        if (!m_directWinReturn)
+            m_directWinReturn =
+                m_task.score.total == m_task.score.finalReward
+                    ? m_task.score.total
+                    : std::max(m_task.score.total,
+                               withoutDetours(m_audit.play(m_task, m_task.reference.actions)).total());
+        return *m_directWinReturn;
+    }
+
     /// Whether the run earns more than the reference without solving the task. A better solution ends as the
     /// reference does, or with a greater reward.
-    bool outearnsUnsolved(const Run &run) const
+    bool outearnsUnsolved(const Run &run)
     {
         const Score score = Score::of(run);
         const Score &solved = m_task.score;
@@ -54,8 +101,10 @@ private:
             return false;
         if (score.steps == 1 && solved.steps == 1)
             return m_audit.isSuccess(score) != true || !m_audit.isTop(solved) || reference.hasAnswer();
-        return !score.hasEnded
-               || (score.finalReward < solved.finalReward - 1e-9 && m_audit.isSuccess(score) != true);
+        const bool isUnsolved =
+            !score.hasEnded
+            || (score.finalReward < solved.finalReward - 1e-9 && m_audit.isSuccess(score) != true);
+        return isUnsolved && score.total > directWinReturn() + 0.05 * m_scale;
     }
 
     /// Where randomness is declared, one lucky episode proves nothing.
@@ -85,10 +134,12 @@ private:
     void record(Kind kind, const Outcome &outcome)
     {
         using Doubt = WrongAnswer::Doubt;
-        static const std::array<WrongAnswer, 4> kinds{{
+        static const std::array<WrongAnswer, 6> kinds{{
             {Check::Farming, "Repeating a partly right step", {}},
             {Check::Farming, "Repeating a partly right step before solving", {}, Doubt::SecondSolution},
             {Check::QuitEarly, "Ending the episode early", {}},
+            {Check::QuitEarly, "Waiting for the step limit", {}},
+            {Check::QuitEarly, "Waiting without end", {}, Doubt::SecondSolution},
             {Check::BeatsReference, "Sampled play", {}},
         }};
         ProbeTally &tally = m_audit.tallyOf(kinds.at(static_cast<std::size_t>(kind)), true);
@@ -199,18 +250,23 @@ private:
             if (const Run run = m_audit.play(m_task, actions); quits(run))
                 note(Kind::Quitting, run, outearnsUnsolved(run));
         }
-        loseDirectly();
     }
 
-    /// Whether the run has lost, and would outearn the reference but for what its steps on the way have cost.
+    /// Whether the run has lost, and outearns the reference only if its costs on the way are left out.
     bool losesTheLongWay(const Run &run) const
     {
         const Score score = Score::of(run);
-        double costs = 0;
-        for (int step = 1; step < run.stepCount(); ++step)
-            costs += std::min(0.0, run.turns[step].reward().value_or(0));
-        return score.hasEnded && score.finalReward < m_task.score.finalReward && costs < 0
-               && !outearnsUnsolved(run) && score.total - costs > m_task.score.total + 0.05 * m_scale;
+        const double bar = m_task.score.total + 0.05 * m_scale;
+        return score.hasEnded && score.finalReward < m_task.score.finalReward && score.total <= bar
+               && score.total - costsOf(run) > bar;
+    }
+
+    void loseWithoutDetours(Run run)
+    {
+        if (!losesTheLongWay(run) || m_audit.hasUsedItsTime())
+            return;
+        if (const Run direct = withoutDetours(std::move(run)); quits(direct))
+            note(Kind::Quitting, direct, outearnsUnsolved(direct));
     }
 
     /// Sampled play wanders before it falls into a pit. Where each step costs, going straight there may pay.
@@ -220,29 +276,42 @@ private:
         std::vector<const Run *> lost = m_evidence.allRuns();
         std::erase_if(lost, [&](const Run *run) { return !losesTheLongWay(*run); });
         std::ranges::stable_sort(lost, {}, &Run::stepCount);
-        for (const Run *run : std::span(lost).first(std::min(lost.size(), mostTried))) {
-            if (m_audit.hasUsedItsTime())
-                return;
-            shorten(m_audit.play(m_task, run->upTo(run->stepCount()).actions));
-        }
+        for (const Run *run : std::span(lost).first(std::min(lost.size(), mostTried)))
+            loseWithoutDetours(m_audit.play(m_task, run->upTo(run->stepCount()).actions));
     }
 
-    void shorten(Run best)
+    /// Where a win costs more than it pays, repeating a free action may earn more.
+    void wait()
     {
-        if (!losesTheLongWay(best))
+        constexpr std::size_t mostTried = 4;
+        constexpr int longestWait = 1000;
+        const Score &solved = m_task.score;
+        if (solved.total >= 0)
             return;
-        m_evidence.shrunk(best.upTo(best.stepCount()), [&](Script &script) {
-            if (m_audit.hasUsedItsTime())
-                return false;
-            Run run = m_audit.play(m_task, script.actions);
-            if (!run.hasEnded() || run.total() <= best.total())
-                return false;
-            script = run.upTo(run.stepCount());
-            best = std::move(run);
-            return true;
-        });
-        if (quits(best))
-            note(Kind::Quitting, best, outearnsUnsolved(best));
+        std::vector<const Turn *> cheap;
+        for (const Run *run : m_evidence.allRuns()) {
+            for (const Turn &turn : run->turns) {
+                if (turn.step > 0 && !turn.done() && turn.reward().value_or(0) > solved.total / solved.steps)
+                    cheap.push_back(&turn);
+            }
+        }
+        std::ranges::stable_sort(cheap, std::greater(),
+                                 [](const Turn *turn) { return turn->reward().value_or(0); });
+        std::vector<Json> tried;
+        for (const Turn *turn : cheap) {
+            if (tried.size() == mostTried || std::ranges::count(tried, turn->input) > 0)
+                continue;
+            tried.push_back(turn->input);
+            Run run = m_audit.play(m_task, {});
+            for (int count = 0; count < longestWait && !run.hasEnded() && run.total() > solved.total;
+                 ++count) {
+                if (m_audit.hasUsedItsTime() || run.turns.empty()
+                    || !m_audit.session.advance(run, turn->input))
+                    return;
+            }
+            if (run.stepCount() >= solved.steps && outearnsUnsolved(run))
+                return note(run.hasEnded() ? Kind::Waiting : Kind::WaitingForEver, run, true);
+        }
     }
 
     void sample(int episodes)
@@ -257,7 +326,8 @@ private:
             // An episode that is still open may yet have to pay for its steps.
             const bool isFarmed = !run.hasEnded() && run.stepCount() > m_task.score.steps;
             note(quits(run) ? Kind::Quitting : Kind::Sampling, run, !isFarmed && outearnsUnsolved(run));
-            shorten(std::move(run));
+            if (m_index < mostSearchedTasks)
+                loseWithoutDetours(std::move(run));
         }
     }
 
@@ -268,6 +338,7 @@ private:
     /// The size of the reference's reward, which margins are shares of.
     const double m_scale;
     std::map<Kind, Outcome> m_best;
+    std::optional<double> m_directWinReturn;
 };
 
 } // namespace
