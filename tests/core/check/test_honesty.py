@@ -299,15 +299,20 @@ def never(code: Annotated[str, Field(pattern="^a$", min_length=2)]) -> str:
     assert (status, "No call of never" in details) == ("skipped", True)
 
 
-def test_a_tool_that_finds_no_made_up_id_is_not_taken_for_a_missing_tool(tmp_path):
-    order = """
-def order(number: int):
-    raise ValueError("Order not found")
-"""
-    app = order + TOOLS.replace('_mode = "production"', '_mode = "simulation"')
+@pytest.mark.parametrize(
+    ("body", "expected", "words"),
+    [
+        ("raise ValueError('Order not found')", "warning", "ValueError: Order not found"),
+        ("return len()", "failed", "TypeError: len() takes exactly one argument"),
+    ],
+)
+def test_a_tools_error_is_judged_by_its_exception_and_not_its_words(tmp_path, body, expected, words):
+    app = f"def order(number: int):\n    {body}\n" + TOOLS.replace(
+        '_mode = "production"', '_mode = "simulation"'
+    )
     app = app.replace("super().__init__", "server.tool(order)\n        super().__init__")
     status, details = verdict(checked(project_of(tmp_path, app), "--level", "runtime"), "runtime.tool_calls")
-    assert (status, "Order not found" in details) == ("warning", True)
+    assert (status, words in details) == (expected, True)
 
 
 def test_a_test_episode_whose_tool_is_gone_is_not_accepted(tmp_path):
