@@ -118,7 +118,7 @@ SEMANTIC_PLANTS = [
           says=" then ", at=THE_REWARD, status="warning"),
     Plant("bumping a wall earns", "semantic.reward_loop", [Edit("level.yaml", "bump: -0.1", "bump: 0.1")],
           says="earns 0.1", at=("level.yaml", "rewards:"), status="warning", kind="grid",
-          also=["reward.farming"]),
+          also=["reward.farming", "reward.quit_early", "static.level"]),
     Plant("client drops the metadata", "semantic.metadata_delivered",
           [before(CLIENT, "        outcome = {", 'del seen["metadata"]')],
           says="letters", at=(CLIENT, "def _parse_result"), status="warning"),
