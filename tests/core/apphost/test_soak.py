@@ -40,11 +40,14 @@ class Soak:
         chance, worker = random.Random(number), None
         socket = await connect(self.url.replace("http", "ws") + "/ws", open_timeout=PATIENCE, max_queue=None)
         try:
-            await socket.send(json.dumps(step(run="os.getpid()")))
+            # Without a reset, its step would be taken for that of a client whose episode was lost.
+            await socket.send(json.dumps(reset()))
             reply = json.loads(await socket.recv())["data"]
-            # Its worker may have died before it could accept the session.
-            if reply.get("code") != "SESSION_ERROR":
-                worker = reply["observation"]["value"]
+            if reply.get("code") == "SESSION_ERROR":
+                assert "The worker process of this session has ended" in reply["message"]
+            else:
+                await socket.send(json.dumps(step(run="os.getpid()")))
+                worker = json.loads(await socket.recv())["data"]["observation"]["value"]
                 await self._episode(socket, number, chance)
         except ConnectionClosed:
             assert socket.close_code == 1011 or worker is None
