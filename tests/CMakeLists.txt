@@ -59,7 +59,7 @@ envstudio_tests(core es_studio
 target_link_libraries(core_tests PRIVATE rapidcheck)
 envstudio_tests(network es_client
     core/client/clienttest.cpp core/server/framestest.cpp core/server/httptest.cpp core/server/operatingtest.cpp core/server/sockettest.cpp
-    core/server/threadstest.cpp core/apphost/apphosttest.cpp
+    core/server/threadstest.cpp core/server/toolrefusaltest.cpp core/apphost/apphosttest.cpp
 )
 if(CMAKE_CXX_FLAGS_DEBUG MATCHES "sanitize=thread")
     target_sources(network_tests PRIVATE support/tsanqt.cpp)

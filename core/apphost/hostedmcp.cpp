@@ -1,5 +1,7 @@
 #include "hostedmcp.h"
 
+#include "core/server/toolrefusal.h"
+
 namespace es {
 namespace {
 
@@ -32,9 +34,8 @@ Json standardToolResponse(const mcp::Request &call, const Json &answer)
     const bool isObservation = hasMember(given, "tool_name");
     const Json &error = member(isObservation ? given : answer, "error");
     if (const std::string message = stringOf(member(error, "message")); !error.is_null()) {
-        const bool isUnknown = member(error, "error_type") == "tool_not_found"
-                               || member(error, "code") == mcp::InvalidParams
-                               || message.starts_with("Unknown tool");
+        const bool isUnknown = refusalOfToolCall(error) == ToolRefusal::UnknownTool
+                               || member(error, "code") == mcp::InvalidParams;
         return isUnknown ? mcp::errorResponse(call.id, mcp::InvalidParams, message)
                          : mcp::toolFailure(call.id, message);
     }

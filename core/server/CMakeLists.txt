@@ -1,7 +1,8 @@
 envstudio_layer(server
     SOURCES
         abicall.cpp environment.cpp mcp.cpp messages.cpp metrics.cpp monitor.cpp publishedschemas.cpp
-        serialsession.cpp session.cpp sessionpool.cpp sessionworkers.cpp stepresult.cpp taskapi.cpp unnamedsessions.cpp
+        serialsession.cpp session.cpp sessionpool.cpp sessionworkers.cpp stepresult.cpp taskapi.cpp toolrefusal.cpp
+        unnamedsessions.cpp
         clientsocket.cpp frames.cpp framesocket.cpp socketsession.cpp socketthreads.cpp
         accesspolicy.cpp http.cpp httpconnection.cpp httpfrontend.cpp httprelay.cpp mcphttp.cpp nativeservice.cpp
         openapi.cpp pages.cpp routes.cpp server.cpp serveroptions.cpp

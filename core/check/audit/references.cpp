@@ -5,6 +5,7 @@
 #include "core/check/behaviour/rundivergence.h"
 #include "core/episode/library.h"
 #include "core/episode/profile.h"
+#include "core/server/toolrefusal.h"
 
 namespace es {
 namespace {
@@ -39,8 +40,8 @@ std::optional<Error> refusalIn(const Run &run)
     for (std::size_t step = 1; step <= run.script.actions.size() && !run.failure; ++step) {
         const bool wasTaken =
             step < run.turns.size() && run.turns[step].input == run.script.actions[step - 1];
-        const Json &type = wasTaken ? valueAt(run.turns[step].observation(), "/error/error_type") : Json();
-        if (!wasTaken || type == "tool_not_found" || type == "invalid_args")
+        if (!wasTaken
+            || refusalOfToolCall(member(run.turns[step].observation(), "error")) != ToolRefusal::None)
             return Error{ErrorCode::Refused,
                          compose("The solution's action %1 is refused: %2", step,
                                  shortened(actionText(run.script.actions[step - 1]), 200))};

@@ -1,6 +1,7 @@
 #include "core/check/playchecks.h"
 
 #include "core/base/text.h"
+#include "core/server/toolrefusal.h"
 
 namespace es {
 namespace {
@@ -82,7 +83,7 @@ bool checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
         const Turn last = run.failure ? run.failure->turn : run.turns.back();
         // An error may be the tool's own answer to arguments that were made up.
         found.isWarning = !(run.failure && run.failure->isFault())
-                          && !stringOf(member(error, "message")).starts_with("Unknown tool")
+                          && refusalOfToolCall(error) != ToolRefusal::UnknownTool
                           && !tool.arguments.root().shape().properties.empty();
         found.error = {
             ErrorCode::Failed,
