@@ -17,12 +17,13 @@ QString lossFrom(const grid::Level &level, const Strategy &strategy, grid::Posit
     grid::Situation situation(level, start);
     Strategy::Progress progress = strategy.startAt(start);
     while (!hasLimit || progress.steps < level.maxSteps) {
-        int way = static_cast<int>(strategy.moveAt(progress));
-        if (way < 0 || --budget < 0)
+        const Solution::Move chosen = strategy.moveAt(progress);
+        if (chosen == Solution::Move::None || --budget < 0)
             return {};
+        auto way = static_cast<grid::Direction>(chosen);
         if (random.generateDouble() < level.slip)
-            way = (way < 2 ? 2 : 0) + random.bounded(2);
-        const grid::Outcome outcome = grid::move(level, situation, static_cast<grid::Direction>(way));
+            way = grid::sidewaysOf(way)[random.bounded(2)];
+        const grid::Outcome outcome = grid::move(level, situation, way);
         if (outcome.wins)
             return {};
         if (outcome.endsEpisode)

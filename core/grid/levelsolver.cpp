@@ -2,6 +2,8 @@
 
 #include "puzzlesolver.h"
 
+#include "envs/grid/rules.h"
+
 #include <algorithm>
 #include <bit>
 #include <cmath>
@@ -211,8 +213,9 @@ double chooseMove(const std::array<double, 4> &going, double slip, Move &move)
 {
     std::array<double, 4> trying{};
     for (std::size_t way = 0; way < trying.size(); ++way) {
-        const std::size_t side = way < 2 ? 2 : 0;
-        trying[way] = (1 - slip) * going[way] + slip / 2 * (going[side] + going[side + 1]);
+        const auto [one, other] = grid::sidewaysOf(static_cast<grid::Direction>(way));
+        const double slipping = going[static_cast<std::size_t>(one)] + going[static_cast<std::size_t>(other)];
+        trying[way] = (1 - slip) * going[way] + slip / 2 * slipping;
     }
     const auto *best = std::ranges::max_element(trying);
     if (move == Move::None || *best > trying[static_cast<std::size_t>(move)] + tolerance)

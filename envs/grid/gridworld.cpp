@@ -105,7 +105,7 @@ public:
     {
         const bool slipped = m_level.slip > 0.0 && random.chance(m_level.slip);
         const Outcome outcome =
-            move(m_level, m_now, slipped ? sideways(action.direction, random) : action.direction);
+            move(m_level, m_now, slipped ? random.pick(sidewaysOf(action.direction)) : action.direction);
         Step result{observe(outcome.message), outcome.reward, outcome.endsEpisode};
         if (m_saysSolved)
             result.metadata.solved = outcome.wins && outcome.endsEpisode;
@@ -131,13 +131,6 @@ public:
     }
 
 private:
-    static Direction sideways(Direction intended, Random &random)
-    {
-        const bool vertical = intended == Direction::Up || intended == Direction::Down;
-        return random.pick(vertical ? std::array{Direction::Left, Direction::Right}
-                                    : std::array{Direction::Up, Direction::Down});
-    }
-
     Seen observe(const std::string &message) const
     {
         Seen seen;

@@ -2,6 +2,7 @@
 
 #include "level.h"
 
+#include <array>
 #include <string>
 
 /// What a move does. The engine and the solver both play by this.
@@ -9,6 +10,14 @@
 namespace es::grid {
 
 enum class Direction { Up, Down, Left, Right };
+
+/// A move that slips goes one of these two ways, each as often as the other.
+constexpr std::array<Direction, 2> sidewaysOf(Direction intended)
+{
+    const bool isVertical = intended == Direction::Up || intended == Direction::Down;
+    return isVertical ? std::array{Direction::Left, Direction::Right}
+                      : std::array{Direction::Up, Direction::Down};
+}
 
 /// What an episode has changed. Sessions share the level, so that a thousand of them on a large map stay
 /// small.
