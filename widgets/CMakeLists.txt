@@ -41,7 +41,7 @@ envstudio_layer(widgets
         views/pagefield.cpp views/pagepicture.cpp views/pagetree.cpp views/webpageview.cpp play/pagecommands.cpp
         play/taskchoice.cpp play/rewardtree.cpp play/taskpanel.cpp views/transcriptview.cpp
         controls/followzoom.cpp controls/twolinerows.cpp
-        views/passagewriter.cpp views/sentrequestview.cpp play/rolloutstepper.cpp
+        views/passagewriter.cpp views/sentrequestview.cpp play/acceptquestion.cpp play/rolloutstepper.cpp
         views/cellcolors.cpp views/drawingview.cpp views/gifwriter.cpp views/legend.cpp views/levelview.cpp
         views/mappainter.cpp views/viewexport.cpp play/goalpanel.cpp forms/realtimebar.cpp
         eval/breakdownview.cpp eval/signalbar.cpp eval/tasktable.cpp

@@ -16,12 +16,11 @@ QString brokenCallIn(const Episode &stored, const Episode &replayed)
     for (int step = 1; step < std::min(stored.turnCount(), replayed.turnCount()); ++step) {
         const Turn before = stored.turnWithoutState(step);
         const Turn now = replayed.turnWithoutState(step);
-        const Json &type = valueAt(now.observation(), "/error/error_type");
-        if ((type == "tool_not_found" || type == "invalid_args")
+        if (hasMember(member(now.observation(), "error"), "error_type")
             && member(before.observation(), "error").is_null())
-            return compose(
-                " It cannot be accepted, since step %1 now gives %2. Play and save the episode again.", step,
-                textOf(type));
+            return compose(" It cannot be accepted, since the tool call of step %1 now fails. Play and save "
+                           "the episode again.",
+                           step);
     }
     return {};
 }

@@ -351,8 +351,14 @@ private slots:
         QVERIFY(onDisk("tests/episodes/win.jsonl").contains("\"reward\":1.3")
                 && desktop().column("Problems").isEmpty());
 
+        QVERIFY(replaceInFile(m_project + "/rules.py", "1.3", "-1.3"));
+        WAIT_UNTIL(desktop().find("Accept"));
+        desktop().click("Accept");
+        VERIFY_CONTAINS(desktop().reply("Cancel"), "The last reward was 1.3, and is now -1.3.");
+        VERIFY_CONTAINS(onDisk("tests/episodes/win.jsonl"), "\"reward\":1.3");
+
         desktop().goToFile("app.py");
-        QVERIFY(replaceInFile(m_project + "/rules.py", "1.3", "{}['bonus']"));
+        QVERIFY(replaceInFile(m_project + "/rules.py", "-1.3", "{}['bonus']"));
         WAIT_UNTIL(desktop().read("Traceback").contains("File \"rules.py\", line 2, in reward"));
         desktop().click("Play mode");
         VERIFY_CONTAINS(desktop().read("Project status"), "KeyError: 'bonus'\nrules.py:2");

@@ -6,7 +6,7 @@
 #include "core/base/files.h"
 #include "core/base/text.h"
 #include "core/check/reportformats.h"
-#include "widgets/controls/dialogs.h"
+#include "widgets/play/acceptquestion.h"
 
 #include <QFileInfo>
 
@@ -268,13 +268,12 @@ void FindingView::saveAsTest()
 void FindingView::accept()
 {
     const Finding finding = *m_row->finding;
-    ui::askToShortenTest(this, finding.episode->stepCount(), finding.otherEpisode->stepCount(),
-                         [this, finding] {
-                             if (const Result<QString> name = m_check.accept(finding); name)
-                                 emit announced(tr("“%1” now expects the current results").arg(*name));
-                             else
-                                 m_trouble->display(name.error());
-                         });
+    askToAcceptReplay(this, *finding.episode, *finding.otherEpisode, [this, finding] {
+        if (const Result<QString> name = m_check.accept(finding); name)
+            emit announced(tr("“%1” now expects the current results").arg(*name));
+        else
+            m_trouble->display(name.error());
+    });
 }
 
 void FindingView::previewFix()

@@ -2,8 +2,6 @@
 
 #include "notice.h"
 
-#include "core/base/text.h"
-
 #include <QEvent>
 #include <QPlainTextEdit>
 #include <QScreen>
@@ -137,18 +135,6 @@ void askToChoose(QWidget *parent, const QString &title, const QString &question,
     orderTabs(dialog);
     dialog->open();
     suggested->setFocus();
-}
-
-void askToShortenTest(QWidget *parent, int oldSteps, int newSteps, const std::function<void()> &accept)
-{
-    if (newSteps >= oldSteps)
-        return accept();
-    askToChoose(parent, QObject::tr("Shorten the test?"),
-                QObject::tr("The episode now ends at step %1, so the test would lose its last %2. To keep a "
-                            "test of the same outcome, play and save the episode again.")
-                    .arg(newSteps)
-                    .arg(counted(oldSteps - newSteps, "action")),
-                {{QObject::tr("Shorten it"), accept}});
 }
 
 void tell(QWidget *parent, const QString &title, const QString &message)

@@ -41,9 +41,6 @@ struct Answer
 void askToChoose(QWidget *parent, const QString &title, const QString &question,
                  const std::vector<Answer> &answers);
 
-/// Calls `accept`, and asks first if the new results of a test episode have fewer steps than its old ones.
-void askToShortenTest(QWidget *parent, int oldSteps, int newSteps, const std::function<void()> &accept);
-
 /// Shows `message`, which can be selected, until the user closes it.
 void tell(QWidget *parent, const QString &title, const QString &message);
 

@@ -1,7 +1,7 @@
 #include "problemview.h"
 
 #include "core/episode/library.h"
-#include "widgets/controls/dialogs.h"
+#include "widgets/play/acceptquestion.h"
 
 #include <QFileInfo>
 #include <QHeaderView>
@@ -153,7 +153,7 @@ void ProblemView::openDetailLine()
 void ProblemView::accept()
 {
     const TestResult test = *current()->test;
-    ui::askToShortenTest(this, test.stored->stepCount(), test.replayed->stepCount(), [this, test] {
+    askToAcceptReplay(this, *test.stored, *test.replayed, [this, test] {
         const Result<> accepted = m_tests.accept(test);
         emit announced(accepted
                            ? tr("“%1” now expects the current results").arg(EpisodeLibrary::nameOf(test.path))
