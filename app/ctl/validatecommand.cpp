@@ -47,15 +47,16 @@ void printReport(const CheckReport &report, const ValidateFlags &flags)
         for (const CheckResult &result : report.results) {
             if (result.status == Skipped && status == Skipped && !flags.isVerbose)
                 skipped[result.note].append(result.info().id);
-            if (result.status != status || (result.findings.empty() && !flags.isVerbose))
+            // A check that has failed is also listed under WARN, with the findings that only warn.
+            std::vector<Finding> findings = result.findings;
+            std::erase_if(findings, [&](const Finding &each) { return result.statusOf(each) != status; });
+            if (findings.empty() && !(result.status == status && flags.isVerbose))
                 continue;
             const QString head = compose("%1  %2", labels.at(static_cast<int>(status)), result.info().id);
-            printResult(withoutControls(
-                result.findings.empty()
-                    ? compose("%1  %2. %3", head.leftJustified(40), result.info().title, result.note)
-                          .trimmed()
-                    : '\n' + head));
-            for (const Finding &finding : result.findings) {
+            const QString summary =
+                compose("%1  %2. %3", head.leftJustified(40), result.info().title, result.note);
+            printResult(withoutControls(findings.empty() ? summary.trimmed() : '\n' + head));
+            for (const Finding &finding : findings) {
                 for (const QString &line : findingLines(report, finding, flags.isVerbose))
                     printResult("      " + withoutControls(line).replace('\n', "\n        "));
                 if (finding.fix)

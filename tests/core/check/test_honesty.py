@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 
 import pytest
 
@@ -279,6 +280,12 @@ app = create_app(Tools, CallToolAction, CallToolObservation, max_concurrent_envs
 """
 
 
+def with_tools(source, *names):
+    added = "".join(f"server.tool({name})\n        " for name in names)
+    app = TOOLS.replace('_mode = "production"', '_mode = "simulation"')
+    return source + app.replace("super().__init__", added + "super().__init__")
+
+
 def test_both_routes_must_list_the_same_tools(tmp_path):
     criteria = checked(project_of(tmp_path, TOOLS), "--level", "runtime")
     status, details = verdict(criteria, "runtime.tool_declaration_accuracy")
@@ -293,8 +300,7 @@ from pydantic import Field
 def never(code: Annotated[str, Field(pattern="^a$", min_length=2)]) -> str:
     return code
 """
-    app = never + TOOLS.replace('_mode = "production"', '_mode = "simulation"')
-    app = app.replace("super().__init__", "server.tool(never)\n        super().__init__")
+    app = with_tools(never, "never")
     status, details = verdict(checked(project_of(tmp_path, app), "--level", "runtime"), "runtime.tool_calls")
     assert (status, "No call of never" in details) == ("skipped", True)
 
@@ -307,23 +313,52 @@ def never(code: Annotated[str, Field(pattern="^a$", min_length=2)]) -> str:
     ],
 )
 def test_a_tools_error_is_judged_by_its_exception_and_not_its_words(tmp_path, body, expected, words):
-    app = f"def order(number: int):\n    {body}\n" + TOOLS.replace(
-        '_mode = "production"', '_mode = "simulation"'
-    )
-    app = app.replace("super().__init__", "server.tool(order)\n        super().__init__")
+    app = with_tools(f"def order(number: int):\n    {body}\n", "order")
     status, details = verdict(checked(project_of(tmp_path, app), "--level", "runtime"), "runtime.tool_calls")
     assert (status, words in details) == (expected, True)
 
 
-def test_a_test_episode_whose_tool_is_gone_is_not_accepted(tmp_path):
-    project = project_of(tmp_path, TOOLS)
-    call = '{"type": "call_tool", "tool_name": "look", "arguments": {}}'
-    envctl("play", project, "--action", call, "--keep", "looks")
-    kept = (project / "tests/episodes/looks.jsonl").read_text()
-    replace_in(project / "app.py", '"look"', '"see"')
-    refused = envctl("test", project, "--accept")
-    assert (refused.returncode, "step 1 now gives tool_not_found" in refused.stderr) == (1, True)
-    assert (project / "tests/episodes/looks.jsonl").read_text() == kept
+ORDER = "def order(number: int):\n    return 'Shipped'\n"
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "is_accepted"),
+    [
+        ("order", "parcel", False),
+        ("number: int", "number: list", False),
+        ("'Shipped'", "misspelt", False),
+        ("'Shipped'", "'Sent'", True),
+    ],
+)
+def test_a_test_episode_is_accepted_only_if_its_tool_calls_still_work(tmp_path, old, new, is_accepted):
+    app = with_tools(ORDER, "order")
+    project = project_of(tmp_path, app)
+    call = '{"type": "call_tool", "tool_name": "order", "arguments": {"number": 7}}'
+    envctl("play", project, "--action", call, "--keep", "asks")
+    episode = project / "tests/episodes/asks.jsonl"
+    kept = episode.read_text()
+    write_files(project, {"app.py": app.replace(old, new)})
+    accepting = envctl("test", project, "--accept")
+    assert (accepting.returncode, episode.read_text() == kept) == ((0, False) if is_accepted else (1, True))
+    assert ("the tool call of step 1 now fails" in accepting.stderr) != is_accepted
+
+
+@pytest.mark.parametrize(("tool", "is_refused"), [("order", False), ("parcel", True)])
+def test_a_solution_may_meet_a_tools_own_error(tmp_path, tool, is_refused):
+    app = with_tools(ORDER.replace("return 'Shipped'", "raise ValueError('Order not found')"), "order")
+    stated = f"envstudio:\n  solution: [{{tool_name: {tool}, arguments: {{number: 7}}}}]\n"
+    status, details = verdict(checked(project_of(tmp_path, app, stated)), "semantic.oracle_max")
+    assert (status, "action 1 is refused" in details) == ("failed", is_refused)
+
+
+def test_the_terminal_lists_a_failed_checks_warnings_apart(tmp_path):
+    tools = "def slip(number: int):\n    return len()\n" + ORDER.replace(
+        "return 'Shipped'", "raise ValueError('No')"
+    )
+    project = project_of(tmp_path, with_tools(tools, "slip", "order"))
+    text = envctl("validate", project, "--level", "runtime", "--max-seconds", PATIENCE).stdout
+    listed = re.findall(r"(\w+)  runtime.tool_calls\n +Every call of the tool (\w+)", text)
+    assert listed == [("WARN", "order"), ("FAIL", "slip")]
 
 
 def test_a_replay_names_the_reward_before_the_metadata(tmp_path):
