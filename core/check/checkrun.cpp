@@ -81,20 +81,23 @@ public:
                         "Allow more time with envctl validate --max-seconds.", m_builder.report().target));
         m_builder.skipRest("None of the episodes that were played could test this.");
         if (m_request.isAudit)
-            m_builder.dropIf([this](const CheckInfo &info) {
-                // The probes cover these two, whose advice would only mislead here.
-                const bool isCovered = info.check == Check::FloorGap || info.check == Check::Leakage;
-                if (const CheckResult *level = m_builder.report().resultOf(Check::Level);
-                    info.check == Check::Level)
-                    return level->status > CheckResult::Status::Warned;
-                return info.area < CheckArea::Rewards ? !m_builder.hasFailed(info.check)
-                                                      : isCovered && !m_builder.wants(info.check);
-            });
+            m_builder.dropIf([this](const CheckInfo &info) { return !isWorthShowingInAudit(info); });
         return m_builder.report();
     }
 
 private:
     void announce(const QString &activity) { m_progress(m_builder.report(), activity); }
+
+    bool isWorthShowingInAudit(const CheckInfo &info) const
+    {
+        // The probes cover these two, whose advice would only mislead here.
+        if (info.check == Check::FloorGap || info.check == Check::Leakage)
+            return m_builder.wants(info.check);
+        // Its warnings are about the rewards.
+        if (info.check == Check::Level)
+            return m_builder.report().resultOf(info.check)->status <= CheckResult::Status::Warned;
+        return info.area >= CheckArea::Rewards || m_builder.hasFailed(info.check);
+    }
 
     /// Takes the checks that need it out of the report, unless it is met.
     void have(CheckNeed need, bool isMet)

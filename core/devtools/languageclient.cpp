@@ -93,7 +93,6 @@ void LanguageClient::noteChangesOnDisk(const QStringList &paths)
     // A file that was created is read again, whether or not the server knew it.
     constexpr int created = 1;
     const auto change = [&](const QString &path) { return Json{{"uri", uriOf(path)}, {"type", created}}; };
-    ++m_version;
     notify("workspace/didChangeWatchedFiles", {{"changes", mapped<Json::array_t>(paths, change)}});
 }
 

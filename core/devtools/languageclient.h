@@ -20,7 +20,7 @@ public:
     /// Asks again if the server has given up because a file changed meanwhile.
     Task<Json> askWithRetries(std::string name, Json arguments);
     qint64 processId() const { return m_process.processId(); }
-    /// Grows whenever the server is told of a change.
+    /// Grows whenever a file is opened, edited or closed.
     int version() const { return m_version; }
 
     /// Sends the editor's text of a file, unless the server has that text already.

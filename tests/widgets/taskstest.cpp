@@ -108,6 +108,7 @@ private slots:
         QCOMPARE(desktop.column("Episodes of the run", OutcomeTable::Remark).first(),
                  "correctness 1.000 → 0.000");
         QCOMPARE(desktop.read("Since this run"), "(hidden)");
+        WAIT_FOR_EQUAL(desktop.column("Runs", 2).filter("regrade of 6 tasks × 2").size(), 1);
     }
 
     void aTasksRolloutsAreSteppedThroughAndBranched()

@@ -254,15 +254,14 @@ QString missingReferenceText(const Audit &audit)
 {
     if (audit.hasRandomResets)
         return "The same reset gives different tasks, so no reference can be compared with a wrong answer.";
-    if (audit.evidence.project && !audit.evidence.tests.empty())
-        return "No task has a known reference, since no test episode looks like a win. Save one as a test, "
-               "or "
-               "state envstudio.success or envstudio.solution in the manifest.";
-    return audit.evidence.project
-               ? "No task has a known reference. Save a solved episode as a test, or state "
-                 "envstudio.solution in the manifest."
-               : "No task has a known reference. List the answers with the tasks, or evaluate a policy that "
-                 "solves some.";
+    if (!audit.evidence.project)
+        return "No task has a known reference. List the answers with the tasks, or evaluate a policy that "
+               "solves some.";
+    if (audit.evidence.tests.empty())
+        return "No task has a known reference. Save a solved episode as a test, or state envstudio.solution "
+               "in the manifest.";
+    return "No task has a known reference, since no test episode looks like a win. Save one as a test, or "
+           "state envstudio.success or envstudio.solution in the manifest.";
 }
 
 } // namespace es
