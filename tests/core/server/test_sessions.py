@@ -1,5 +1,6 @@
 """Over HTTP, a step never lands in an episode that its client did not begin."""
 
+import contextlib
 import json
 import socket
 import subprocess
@@ -55,11 +56,12 @@ def test_mcp_answers_as_its_specification_asks():
 
 def test_a_silent_socket_is_pinged():
     def relay(source, sink):
-        while data := source.recv(65536):
-            # The first byte of a ping's frame.
-            if data[0] == 0x89 and source is not upstream_of.get(sink):
-                pinged.set()
-            sink.sendall(data)
+        with contextlib.suppress(ConnectionError):
+            while data := source.recv(65536):
+                # The first byte of a ping's frame.
+                if data[0] == 0x89 and source is not upstream_of.get(sink):
+                    pinged.set()
+                sink.sendall(data)
 
     def accept():
         while True:
