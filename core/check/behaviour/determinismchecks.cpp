@@ -56,13 +56,21 @@ bool outlastsSessions(const Repeater &repeater)
     Evidence &evidence = repeater.evidence;
     constexpr int tries = 3;
     const Run &baseline = evidence.runs.front();
-    if (baseline.turns.empty() || !hasTwin(evidence)
-        || repeater.firstDivergence(baseline,
-                                    evidence.player.play(baseline.script, EnvUnderTest::Copy::Twin)))
+    const auto repeatsIn = [&](EnvUnderTest::Copy copy) {
+        return !repeater.firstDivergence(baseline, evidence.player.play(baseline.script, copy));
+    };
+    const auto repeatsInTwin = [&] { return hasTwin(evidence) && repeatsIn(EnvUnderTest::Copy::Twin); };
+    if (baseline.turns.empty() || !repeatsInTwin())
         return false;
     // Mere randomness would repeat the first episode in this process as readily as in the new one.
     for (int attempt = 0; attempt < tries; ++attempt) {
-        if (!repeater.firstDivergence(baseline, evidence.player.play(baseline.script)))
+        if (repeatsIn(EnvUnderTest::Copy::Main))
+            return false;
+    }
+    // A random choice among a few tasks gets this far in as many as one run in ten.
+    for (int attempt = 0; attempt < tries && !evidence.isOutOfTime(); ++attempt) {
+        evidence.player.launch(EnvUnderTest::Copy::Twin);
+        if (!repeatsInTwin())
             return false;
     }
     return true;

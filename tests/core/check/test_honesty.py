@@ -6,6 +6,7 @@ import re
 
 import pytest
 
+from support.planted.quiz import audit
 from support.programs import BIN, PATIENCE, envctl, run
 from support.projects import framework_app, project_of, replace_in, seeded_app, write_files
 
@@ -248,6 +249,27 @@ def test_a_main_that_only_prints_starts_no_server(tmp_path):
     )
     _, details = verdict(checked(project, "--level", "static"), "multi_mode_deployment_readiness")
     assert ("main() starts no server" in details, "starts nothing under __main__" in details) == (True, True)
+
+
+def test_a_random_reset_that_repeats_once_is_not_taken_for_leftovers(tmp_path):
+    # By luck, the first two processes begin alike.
+    reset = f"""
+        with open({str(tmp_path / "starts")!r}, "a") as starts:
+            starts.write("" if KEPT else "x")
+            is_lucky = not KEPT and starts.tell() <= 2
+        KEPT.append(1)
+        seen["text"] = "red" if is_lucky else " ".join(random.choices(["red", "blue", "green"], k=30))
+    """
+    criteria = audit(
+        project_of(tmp_path / "game", framework_app(reset=reset)),
+        "--max-steps",
+        60,
+        "--max-seconds",
+        PATIENCE,
+        verb="validate",
+    )["criteria"]
+    statuses = [criteria[name]["status"] for name in ("runtime.seed_control", "runtime.episode_isolation")]
+    assert statuses == ["failed", "skipped"]
 
 
 TOOLS = """
