@@ -29,6 +29,8 @@
 #include "core/ship/hostedimage.h"
 #include "core/studio/target/gitclone.h"
 
+#include <QFileInfo>
+
 namespace es::fuzz {
 namespace {
 

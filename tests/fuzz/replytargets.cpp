@@ -12,6 +12,7 @@
 #include "core/hub/hubclient.h"
 #include "core/policy/modelwire.h"
 #include "core/schema/sampler.h"
+#include "core/schema/validator.h"
 #include "core/shapes/changes.h"
 #include "core/shapes/drawing.h"
 #include "core/shapes/goal.h"
