@@ -10,11 +10,13 @@ class FramesTest : public QObject
     Q_OBJECT
 
     std::unique_ptr<Server> m_server;
+    /// Only for the tests of pauses: a busy machine can stall any client for that long.
+    std::unique_ptr<Server> m_impatient;
 
     /// All that the server sends until it closes.
-    QByteArray replyTo(const QByteArray &bytes) const
+    static QByteArray replyTo(const Server &server, const QByteArray &bytes)
     {
-        RawClient client(*m_server);
+        RawClient client(server);
         client.send(RawClient::request("GET /ws", {}, RawClient::upgradeHeaders) + bytes);
         QByteArray heard;
         while (client.waitForReadyRead(timeout))
@@ -23,7 +25,11 @@ class FramesTest : public QObject
     }
 
 private slots:
-    void initTestCase() { m_server = startServer(builtIn("grid_world"), {.requestHeadTime = 300ms}); }
+    void initTestCase()
+    {
+        m_server = startServer(builtIn("grid_world"));
+        m_impatient = startServer(builtIn("grid_world"), {.requestHeadTime = 300ms});
+    }
 
     void provesTheHandshakeAsTheStandardDoes()
     {
@@ -67,7 +73,7 @@ private slots:
     void closesWithTheRightCode()
     {
         QFETCH(QByteArray, frames);
-        const QByteArray reply = replyTo(frames);
+        const QByteArray reply = replyTo(*m_server, frames);
         QCOMPARE(reply.left(1).toHex(), "88");
         QTEST(reply.mid(2, 2).toHex().toInt(nullptr, 16), "code");
     }
@@ -88,17 +94,17 @@ private slots:
     void dropsAClientThatPausesInsideAMessage()
     {
         for (const char *start : {"81", "8185 00000000 7b", "0181 00000000 7b"})
-            VERIFY_CONTAINS(QString::fromLatin1(replyTo(QByteArray::fromHex(start))),
+            VERIFY_CONTAINS(QString::fromLatin1(replyTo(*m_impatient, QByteArray::fromHex(start))),
                             "paused for longer than the limit of 0.3 s");
     }
 
     void letsAClientPauseBetweenMessages()
     {
-        SocketClient quiet(*m_server);
+        SocketClient quiet(*m_impatient);
         quiet.setOutgoingFrameSize(1);
         QVERIFY(quiet.ask(QString(R"({"type":"state"})").leftJustified(100'000)).contains("grid"));
         // This one is dropped only once the limit has passed.
-        QVERIFY(!replyTo(QByteArray::fromHex("81")).isEmpty());
+        QVERIFY(!replyTo(*m_impatient, QByteArray::fromHex("81")).isEmpty());
         QVERIFY(quiet.isAlive());
     }
 };
