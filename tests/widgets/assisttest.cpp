@@ -154,6 +154,17 @@ private slots:
         QCOMPARE(readFile(m_project + "/rules.py").value(), counterRules);
     }
 
+    void aRenameToATakenNameSaysSo()
+    {
+        editWithServer("extra.py", "def grade(answer, expected):\n    return answer == expected\n");
+        editor()->goTo(1, 20);
+        Desktop::press(Qt::Key_F2);
+        desktop().answer("New name", "answer");
+        const QString clash = "Check for a clash: answer was already in 2 places.";
+        WAIT_UNTIL(desktop().read("Announcement").contains(clash));
+        VERIFY_CONTAINS(desktop().get("Announcement")->toolTip(), clash);
+    }
+
     void aLargeUnsavedFileStopsARename()
     {
         editWithServer("extra.py", "import rules\nrules.reward(3)\n");

@@ -57,8 +57,15 @@ StatusBar::StatusBar(Studio &studio)
 
 void StatusBar::announce(const QString &message)
 {
-    m_announcement->setText(message);
+    setAnnouncement(message);
     m_announcementTime.start();
+}
+
+void StatusBar::setAnnouncement(const QString &message)
+{
+    m_announcement->setText(message);
+    // A narrow window cuts the message short.
+    m_announcement->setToolTip(ui::plainToolTip(message));
 }
 
 void StatusBar::setPosition(const QString &position)
@@ -97,7 +104,7 @@ void StatusBar::refresh()
                            : *engine              ? tr("Docker ready")
                                                   : tr("Docker unavailable"));
     if (m_studio.openTarget.problem() && m_announcement->text() == tr("Reloaded"))
-        m_announcement->clear();
+        setAnnouncement({});
 }
 
 } // namespace es

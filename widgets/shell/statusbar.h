@@ -20,6 +20,7 @@ public:
     void setPosition(const QString &position);
 
 private:
+    void setAnnouncement(const QString &message);
     void refresh();
 
     Studio &m_studio;
@@ -32,7 +33,7 @@ private:
     QLabel *m_engine;
     QLabel *m_account;
     QLabel *m_announcement;
-    Delay m_announcementTime{this, [this] { m_announcement->clear(); }, std::chrono::seconds(8)};
+    Delay m_announcementTime{this, [this] { setAnnouncement({}); }, std::chrono::seconds(8)};
 };
 
 } // namespace es

@@ -63,7 +63,7 @@ QString wordAt(const QString &text, TextPlace place)
     return {};
 }
 
-Task<QString> renameIn(Documents *documents, Task<Json> request, QString oldName)
+Task<QString> renameIn(Documents *documents, Task<Json> request, QString oldName, QString newName)
 {
     const QMap<QString, QString> before = documents->unsavedTexts();
     const Result<Json> answer = co_await request;
@@ -88,8 +88,11 @@ Task<QString> renameIn(Documents *documents, Task<Json> request, QString oldName
         }))
         co_return fail(ErrorCode::Refused, "Only a name that the project defines can be renamed.");
     const QString shown = documents->current()->path();
+    // Two things of one name are fine in separate scopes, so this is told and not refused.
+    qsizetype taken = 0;
     for (auto file = edits.begin(); file != edits.end(); ++file) {
         Document &changed = documents->open(file.key());
+        taken += TextQuery{newName, true, true}.matchesIn(changed.text()).size();
         changed.setText(withTextEdits(changed.text(), *file));
     }
     documents->open(shown);
@@ -101,10 +104,14 @@ Task<QString> renameIn(Documents *documents, Task<Json> request, QString oldName
                                      isPythonFile, &FoundLine::path);
     };
     ES_TRY_VALUE(const qint64 rest, inBackground(countRest));
-    co_return compose("Renamed %1 in %2, which %3%4", oldName, counted(edits.size(), "file"),
-                      edits.size() == 1 ? "is not saved yet." : "are not saved yet. Ctrl+Alt+S saves all.",
-                      rest == 0 ? QString()
-                                : compose(" The old name is still on %1.", counted(rest, "line")));
+    QString news =
+        compose("Renamed %1 in %2, which %3", oldName, counted(edits.size(), "file"),
+                edits.size() == 1 ? "is not saved yet." : "are not saved yet. Ctrl+Alt+S saves all.");
+    if (taken > 0)
+        news += compose(" Check for a clash: %1 was already in %2.", newName, counted(taken, "place"));
+    if (rest > 0)
+        news += compose(" The old name is still on %1.", counted(rest, "line"));
+    co_return news;
 }
 
 Task<QString> formatWithRuff(OpenTarget *openTarget, QPointer<Document> document)
@@ -178,7 +185,7 @@ Task<QString> CodeAssist::rename(Document &document, TextPlace place, const QStr
                     name.contains(identifier)
                         ? askAt("rename", document, place, {{"newName", name.toStdString()}})
                         : refusal(fail(ErrorCode::Usage, "A name has only letters, digits and underscores.")),
-                    wordAt(document.text(), place));
+                    wordAt(document.text(), place), name);
 }
 
 Task<QString> CodeAssist::format(Document &document)
