@@ -325,6 +325,23 @@ private slots:
         QCOMPARE(notice.toolTip(), "");
     }
 
+    void aDropDownEndsALongTextWithAnEllipsis()
+    {
+        const auto pictureOf = [](const QString &text) {
+            const std::unique_ptr<QComboBox> box(ui::comboBox("Policy", "Who plays"));
+            box->addItem(text);
+            box->setFixedSize(120, 30);
+            return box->grab().toImage();
+        };
+        const QString text(40, 'M');
+        const QImage whole = pictureOf(text);
+        const QFontMetrics metrics(QApplication::font());
+        bool isElided = false;
+        for (qsizetype kept = 1; !isElided && metrics.horizontalAdvance(text.left(kept) + "…") < 90; ++kept)
+            isElided = pictureOf(text.left(kept) + "…") == whole;
+        QVERIFY(isElided);
+    }
+
     void theBarsSayWhatRunsAndWhatCannot()
     {
         Desktop desktop(m_folder->path());

@@ -4,6 +4,7 @@
 #include "widgets/views/gridview.h"
 #include "widgets/views/imageview.h"
 #include "widgets/views/mapview.h"
+#include "widgets/views/plot.h"
 
 #include <QAbstractItemModelTester>
 #include <QTcpServer>
@@ -155,6 +156,21 @@ private slots:
         new QAbstractItemModelTester(m_desktop->get<QAbstractItemView>("Records")->model(),
                                      &m_desktop->window);
         QCOMPARE(m_desktop->column("Records").last(), "Page 299");
+    }
+
+    void aPlotWithNoRoomPrintsNoWarning()
+    {
+        QTest::failOnWarning(QRegularExpression("QPainter"));
+        QWidget panel;
+        auto *plot = new CurvePlot("Curve");
+        plot->setParent(&panel);
+        panel.setFixedSize(200, 100);
+        panel.show();
+        QVERIFY(QTest::qWaitForWindowExposed(&panel));
+        plot->setCurves({{"cash", {0, 1}, {2, 3}}});
+        plot->resize(200, 0);
+        QCoreApplication::processEvents();
+        QVERIFY(!plot->findChild<QWidget *>()->size().isEmpty());
     }
 
     void anyNumberCanBePinned()
