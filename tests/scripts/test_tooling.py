@@ -2,11 +2,12 @@
 
 import re
 import shutil
+import socket
 import sys
 
 import pytest
 
-from support.programs import BIN, ROOT, envctl, replies, run, succeeded
+from support.programs import BIN, ROOT, envctl, free_port, replies, run, succeeded
 
 
 @pytest.mark.parametrize(
@@ -152,3 +153,13 @@ def test_dev_names_and_installs_only_what_is_missing(tmp_path):
 )
 def test_a_change_selects_the_tests_that_mirror_it(changed, tests):
     assert succeeded(run(sys.executable, ROOT / "scripts/changed_tests.py", input=changed)) == tests
+
+
+def test_a_free_port_is_kept_for_the_server_that_is_told_it():
+    port = free_port()
+    with socket.socket() as stranger, pytest.raises(OSError, match="in use"):
+        stranger.bind(("127.0.0.1", port))
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", port))
+    with socket.create_server(("127.0.0.1", port)), socket.create_connection(("127.0.0.1", port)) as client:
+        assert client.getpeername()[1] == port

@@ -18,8 +18,10 @@ QUIZ = str(BIN / "quiz_plugin.so")
 
 # Far longer than anything takes: tests wait for conditions, and this only ends a hang.
 PATIENCE = 300
+HELD_PORTS = 32
 
 direct = urllib.request.build_opener(urllib.request.ProxyHandler({}))
+_port_holders = []
 
 
 def run(*command, timeout=PATIENCE, env=None, **options):
@@ -86,9 +88,17 @@ def wait_until(condition, what):
 
 
 def free_port():
-    with socket.socket() as probe:
-        probe.bind(("127.0.0.1", 0))
-        return probe.getsockname()[1]
+    """Stays bound, or the system could give it to another test before this one's server has started.
+
+    It refuses connections, and a server that sets SO_REUSEADDR, as all do, can listen on it.
+    """
+    holder = socket.socket()
+    holder.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
+    holder.bind(("127.0.0.1", 0))
+    _port_holders.append(holder)
+    if len(_port_holders) > HELD_PORTS:
+        _port_holders.pop(0).close()
+    return holder.getsockname()[1]
 
 
 def answers(url):
