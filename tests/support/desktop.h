@@ -33,6 +33,17 @@ public:
         activate(&window);
     }
 
+    /// A wait that fails names only its condition, so this tells what the window said instead.
+    ~Desktop()
+    {
+        if (!QTest::currentTestFailed())
+            return;
+        for (const QWidget *widget : window.findChildren<QWidget *>()) {
+            if (widget->isVisible() && !widget->accessibleDescription().isEmpty())
+                qInfo() << widget->accessibleName() << widget->accessibleDescription();
+        }
+    }
+
     static void activate(QWidget *topLevel)
     {
         // Tests run with no window manager to do this.
@@ -47,11 +58,7 @@ public:
     template<typename Widget = QWidget>
     Widget *find(const QString &name) const
     {
-        for (Widget *widget : window.findChildren<Widget *>()) {
-            if (widget->isVisible() && widget->accessibleName() == name)
-                return widget;
-        }
-        return nullptr;
+        return firstOf<Widget>(visibleNamed(name));
     }
 
     /// Ends the program if there is no such widget, since the test cannot go on.
@@ -66,17 +73,18 @@ public:
     /// The text of a label or editor, or the description of anything else; "(hidden)" if it is not on screen.
     QString read(const QString &name) const
     {
-        if (const auto *label = find<QLabel>(name))
+        const QWidgetList named = visibleNamed(name);
+        if (const auto *label = firstOf<QLabel>(named))
             return label->text();
-        if (const auto *line = find<QLineEdit>(name))
+        if (const auto *line = firstOf<QLineEdit>(named))
             return line->displayText();
-        if (const auto *list = find<QComboBox>(name))
+        if (const auto *list = firstOf<QComboBox>(named))
             return list->currentText();
-        if (const auto *box = find<QPlainTextEdit>(name))
+        if (const auto *box = firstOf<QPlainTextEdit>(named))
             return box->toPlainText();
-        if (const auto *page = find<QTextEdit>(name))
+        if (const auto *page = firstOf<QTextEdit>(named))
             return page->toPlainText().simplified();
-        return find(name) ? find(name)->accessibleDescription() : "(hidden)";
+        return named.isEmpty() ? "(hidden)" : named.first()->accessibleDescription();
     }
 
     QStringList column(const QString &view, int column = 0, int role = Qt::DisplayRole) const
@@ -281,6 +289,24 @@ public:
     MainWindow window{studio, themes};
 
 private:
+    QWidgetList visibleNamed(const QString &name) const
+    {
+        QWidgetList widgets = window.findChildren<QWidget *>();
+        widgets.removeIf(
+            [&](const QWidget *widget) { return !widget->isVisible() || widget->accessibleName() != name; });
+        return widgets;
+    }
+
+    template<typename Widget>
+    static Widget *firstOf(const QWidgetList &widgets)
+    {
+        for (QWidget *widget : widgets) {
+            if (auto *found = dynamic_cast<Widget *>(widget))
+                return found;
+        }
+        return nullptr;
+    }
+
     static QWidget *focused()
     {
         return QApplication::focusWidget() ? QApplication::focusWidget() : QApplication::activeWindow();
