@@ -86,7 +86,8 @@ foreach(name core network desktop)
         # A window takes the keyboard, so each needs a display of its own.
         add_test(NAME ${class} COMMAND ${PROJECT_SOURCE_DIR}/scripts/xvfb.sh $<TARGET_FILE:${name}_tests> ${class})
         # This only ends a hang. Sanitized, or beside the other tests, a class takes three times as long.
-        set_tests_properties(${class} PROPERTIES TIMEOUT 1200 LABELS tests/${source})
+        set_tests_properties(${class} PROPERTIES TIMEOUT 1200 LABELS tests/${source}
+                             ENVIRONMENT QTEST_FUNCTION_TIMEOUT=600000)
     endforeach()
 endforeach()
 

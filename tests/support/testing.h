@@ -25,8 +25,9 @@ std::vector<TestFactory> &registeredTests();
     [[maybe_unused]] static const bool registered##Class =                                                   \
         (es::testing::registeredTests().emplace_back([] { return std::make_unique<Class>(); }), true)
 
-/// Far longer than anything takes: tests wait for conditions, and this only ends a hang.
-inline constexpr int timeout = 60'000;
+/// Tests wait for conditions, and this only ends a hang. It must outlast a shipment on a busy machine, where
+/// Check alone uses all of its time.
+inline constexpr int timeout = 180'000;
 
 /// QTest::qWaitFor() sleeps between events, which makes work of thousands of them take minutes.
 inline bool waitFor(const std::function<bool()> &isMet, int milliseconds = timeout)
