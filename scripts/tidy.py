@@ -1,4 +1,4 @@
-"""Runs clang-tidy on a build's unity files. Run it with ./dev lint, or ./dev test --full analyze."""
+"""Runs clang-tidy on each target of a build. Run it with ./dev lint, or ./dev test --full analyze."""
 
 import argparse
 import hashlib
@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections import defaultdict
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -37,6 +38,24 @@ def flags_of(command: str) -> list[str]:
         start = flags.index("-include")
         del flags[start : start + 2]
     return flags
+
+
+def units_of(build: Path, cache: Path) -> list[tuple[Path, list[str]]]:
+    """Joins each target's unity files, since every unit spends seconds on the same headers and templates."""
+    units: dict[Path, list[str]] = {}
+    texts: defaultdict[Path, str] = defaultdict(str)
+    for entry in json.loads((build / "compile_commands.json").read_text()):
+        source = Path(entry["file"])
+        if GENERATED.search(entry["file"]):
+            continue
+        if source.parent.name == "Unity":
+            joined = cache / source.parents[1].with_suffix(source.suffix).name
+            texts[joined] += source.read_text()
+            source = joined
+        units[source] = flags_of(entry["command"])
+    for joined, text in texts.items():
+        joined.write_text(text)
+    return list(units.items())
 
 
 def inputs_of(depfile: Path) -> list[Path]:
@@ -89,18 +108,14 @@ def main() -> None:
     parser.add_argument("build", type=Path)
     parser.add_argument("jobs", type=int)
     parser.add_argument("--analyze", action="store_true", help="run the static analyser instead of the lint")
-    parser.add_argument("--only", default="", metavar="PATTERN", help="the unity files whose path has this")
+    parser.add_argument("--only", default="", metavar="PATTERN", help="the targets whose name has this")
     options = parser.parse_args()
 
-    units = [
-        (Path(entry["file"]), flags_of(entry["command"]))
-        for entry in json.loads((options.build / "compile_commands.json").read_text())
-        if not GENERATED.search(entry["file"]) and re.search(options.only, entry["file"])
-    ]
-    if not units:
-        sys.exit("There is no file to look at.")
     cache = options.build.resolve() / "tidy"
     cache.mkdir(exist_ok=True)
+    units = [unit for unit in units_of(options.build, cache) if re.search(options.only, unit[0].name)]
+    if not units:
+        sys.exit("There is no file to look at.")
 
     def lint(unit: tuple[Path, list[str]]) -> str:
         return findings_in(*unit, analyzes=True) if options.analyze else new_findings_in(*unit, cache)

@@ -48,7 +48,7 @@ std::vector<Move> movesBetween(const World &before, const World &after)
     return moves;
 }
 
-bool isCell(const QPointF &place)
+bool isOnCell(const QPointF &place)
 {
     const auto isIndex = [](double number) {
         return number >= 0 && number <= BoardStyle::largestSide && number == std::floor(number);
@@ -187,7 +187,7 @@ void MapReader::read(int index, const Turn &turn)
         if (!m_layerRanks.contains(layer.name) && layer.shape != World::Shape::Node)
             m_layerRanks[layer.name] = m_roleCounts[layer.role]++;
         for (const World::Thing &thing : layer.things) {
-            m_isOnCells = m_isOnCells && std::ranges::all_of(thing.points, isCell);
+            m_isOnCells = m_isOnCells && std::ranges::all_of(thing.points, isOnCell);
             m_reach << thing.points;
         }
     }
