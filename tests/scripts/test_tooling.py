@@ -50,10 +50,11 @@ def test_two_classes_may_not_share_a_name(tmp_path, other, allowed):
 
 
 def test_every_cpp_test_function_is_in_a_program():
+    programs = sorted(BIN.glob("*_tests"))
     for source in (ROOT / "tests").rglob("*test.cpp"):
         text = source.read_text()
         name = re.search(r"REGISTER_TEST\((\w+)\)", text)[1]
-        listed = "".join(run(program, name, "-functions").stdout for program in BIN.glob("*_tests"))
+        listed = next(filter(None, (run(program, name, "-functions").stdout for program in programs)), "")
         slots = re.findall(r"^    void (\w+\(\))", text.split("private slots:")[1], re.MULTILINE)
         tests = [
             slot for slot in slots if not re.fullmatch(r"((init|cleanup)(TestCase)?|\w+_data)\(\)", slot)

@@ -11,8 +11,10 @@ from pathlib import Path
 import httpx
 import pytest
 import yaml
+from openenv.cli.__main__ import app as openenv_cli
 from openenv.cli._cli_utils import validate_env_structure
 from openenv.core.generic_client import GenericEnvClient
+from typer.testing import CliRunner
 
 from support.programs import (
     BIN,
@@ -122,7 +124,8 @@ def test_its_code_passes_the_linters(made, tmp_path_factory):
 
 
 def test_openenv_accepts_it(made):
-    assert "Verdict: PASS" in succeeded(run(TOOLS / "openenv", "validate", made, "--level", "static"))
+    validated = CliRunner().invoke(openenv_cli, ["validate", str(made), "--level", "static"])
+    assert (validated.exit_code, "Verdict: PASS" in validated.output) == (0, True), validated.output
     if (made / "pyproject.toml").exists():
         assert not [warning for warning in validate_env_structure(made) if "outputs" not in warning]
 

@@ -13,7 +13,10 @@ import uvicorn
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from standins.zoo import actions, games, heavy, plain, troubles, views, worlds  # noqa: F401 (adds to views.APPS)
+# No app here serves OpenEnv's web page, and importing Gradio for it would be most of the start.
+sys.modules["gradio"] = None
+
+from standins.zoo import actions, games, heavy, plain, troubles, views, worlds  # noqa: E402, F401 (adds to views.APPS)
 
 
 def end_with_stdin():
