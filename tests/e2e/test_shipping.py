@@ -165,6 +165,7 @@ def test_a_builder_that_can_load_is_told_to_and_a_registrys_image_is_amd64(maze,
     assert "--platform linux/arm64" in flags("push", "--registry", "127.0.0.1:9", "--platform", "linux/arm64")
 
 
+@pytest.mark.full
 def test_a_new_image_under_one_tag_changes_the_pods_of_a_kubernetes_file(maze, ship, tmp_path):
     def written():
         image = succeeded(ship("build", maze, "--no-verify"))
@@ -180,6 +181,7 @@ def test_a_new_image_under_one_tag_changes_the_pods_of_a_kubernetes_file(maze, s
     assert first["spec"]["template"]["spec"]["containers"][0]["imagePullPolicy"] == "IfNotPresent"
 
 
+@pytest.mark.full
 def test_a_container_that_dies_gives_its_last_words(maze, ship):
     append(maze / "Dockerfile", 'CMD ["envhost", "/nowhere"]\n')
     failed_with(ship("build", maze), "stopped", '"/nowhere" is not')

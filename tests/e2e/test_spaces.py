@@ -109,6 +109,7 @@ def test_the_container_of_a_build_gets_the_manifests_variables(hub, python_image
     assert "said [0, 'hard', 0, '']" in built.stderr
 
 
+@pytest.mark.full
 def test_a_registry_gets_the_web_page_only_when_asked(hub, ship, base_image, registry, unique, tmp_path):
     project = new_project(tmp_path, "grid", name=f"paged_{unique}")
     for flags, value in ([[], "false"], [["--interface"], "true"]):

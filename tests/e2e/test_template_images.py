@@ -103,6 +103,7 @@ def test_the_image_of_a_gymnasium_project_plays(python_image, tmp_path, unique):
     assert "“a push” gave the same results" in built.stderr
 
 
+@pytest.mark.full
 def test_the_image_of_a_set_of_levels_has_its_tasks(base_image, tmp_path, unique):
     project = new_project(tmp_path, "grid")
     shutil.rmtree(project / "tests" / "episodes")

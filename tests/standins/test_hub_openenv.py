@@ -4,6 +4,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 from support.hubcalls import (
     DOCKERFILE,
     ID,
@@ -47,6 +49,7 @@ main()
 """
 
 
+@pytest.mark.full
 def test_openenv_forks(hub):
     source = hub.add_space("stranger/game", DOCKERFILE)
     arguments = ["fork", source.id, "-e", "MODE=easy", "-s", "KEY=k"]

@@ -47,6 +47,7 @@ def test_a_model_reaches_a_goal_from_the_tree_alone(models, provider):
     check_what_was_sent(models.asked[-1])
 
 
+@pytest.mark.full
 def test_inspect_sends_as_little(models, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("ENVSTUDIO_INSPECT_PYTHON", sys.executable)

@@ -85,6 +85,7 @@ def two_wrong(asked):
     return Say(said.upper() if "fox" in said else "Sure! " + said if "Practice" in said else said)
 
 
+@pytest.mark.full
 def test_the_echo_example_installs_inspect_once_and_counts_the_wrong_answers(models, monkeypatch):
     monkeypatch.delenv("ENVSTUDIO_INSPECT_PYTHON")
     monkeypatch.setenv("PATH", f"{Path(sys.executable).parent}:{os.environ['PATH']}")
@@ -168,6 +169,7 @@ def test_seeds_are_played_by_function_calls_with_a_key_that_is_never_written(mod
     assert KEY not in only_log().read_text() + played.stdout + played.stderr
 
 
+@pytest.mark.full
 def test_samples_take_turns_on_a_python_server_with_one_session(models):
     Path("rows.csv").write_text("Input;Target\r\nRepeat: a, {b};a, {b}\r\nRepeat: é;é\r\nRepeat: 1;2\r\n")
     with reference_server("echo", sessions=1) as url:

@@ -10,9 +10,10 @@ from support.programs import envctl, run, succeeded
 from support.projects import plain_app, said_by, serving, write_files
 
 UV = Path(sys.executable).parent / "uv"
+BETWEEN = [pytest.param(version, marks=pytest.mark.full) for version in ("3.10", "3.12")]
 
 
-@pytest.fixture(params=["3.9", "3.10", "3.12", "3.13", "3.14"])
+@pytest.fixture(params=["3.9", *BETWEEN, "3.13", "3.14"])
 def python(request, tmp_path):
     folders = [*map(str, Path.home().glob(".pyenv/versions/*/bin")), os.environ["PATH"]]
     variables = {"PATH": os.pathsep.join(folders), "UV_PYTHON_DOWNLOADS": "never"}

@@ -16,11 +16,14 @@ SESSION = """
     [
         [BIN / "core_tests", "LoopTest", "aSecretOutlastsTheProgramOnlyInAKeychain"],
         [BIN / "desktop_tests", "HubTest", "aSignInOutlastsTheProgramOnlyInAKeychain"],
-        [
-            BIN / "desktop_tests",
-            "EvalKeysTest",
-            "aKeyOutlastsTheProgramOnlyInAKeychainAndServesBothHarnesses",
-        ],
+        pytest.param(
+            [
+                BIN / "desktop_tests",
+                "EvalKeysTest",
+                "aKeyOutlastsTheProgramOnlyInAKeychainAndServesBothHarnesses",
+            ],
+            marks=pytest.mark.full,
+        ),
     ],
 )
 def test_secrets_come_back_from_a_real_keychain(tmp_path, test):

@@ -8,7 +8,7 @@ import pytest
 from support.programs import ROOT, direct, run, succeeded
 from support.solvers import TASKS, Agent, day_after, named_in, solve
 
-# Each theme, language and layout once. Every task meets all three of these.
+# Each theme, language and layout once. The long tests solve every task in all three.
 LOOKS = [
     {"theme": "light", "language": "en", "layout": "standard"},
     {"theme": "dark", "language": "de", "layout": "sidebar"},
@@ -74,11 +74,12 @@ def test_these_are_all_the_tasks(server):
 
 
 @pytest.mark.parametrize("task", TASKS)
-def test_a_script_that_reads_the_tree_solves_it(env, task):
-    for seed, look in enumerate(LOOKS):
-        result = solve(env, task, seed, **look)
-        assert (result.reward, result.done, env.task_info["status"]) == (1, True, "reached")
-        assert env.metadata == {"cumulative_reward": 1}
+@pytest.mark.parametrize("shift", [0, *(pytest.param(each, marks=pytest.mark.full) for each in (1, 2))])
+def test_a_script_that_reads_the_tree_solves_it(env, task, shift):
+    seed = (TASKS.index(task) + shift) % len(LOOKS)
+    result = solve(env, task, seed, **LOOKS[seed])
+    assert (result.reward, result.done, env.task_info["status"]) == (1, True, "reached")
+    assert env.metadata == {"cumulative_reward": 1}
 
 
 @pytest.mark.parametrize("task", TASKS)
