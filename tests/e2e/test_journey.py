@@ -35,7 +35,7 @@ def test_the_window_ships_an_image_that_plays_when_pulled_back(
         "Dockerfile": f'FROM {python_image}\nCOPY run.py .\nEXPOSE 7860\nCMD ["python3", "run.py"]\n',
     }
     parts = {
-        "TEST_OTHER_SERVER": str(write_files(tmp_path / "other", other)),
+        "TEST_OTHER_SERVER": str(write_files(tmp_path / f"other_{unique}", other)),
         "TEST_BASE_IMAGE": base_image,
         "TEST_REGISTRY": registry,
         "TEST_PROJECT": name,
