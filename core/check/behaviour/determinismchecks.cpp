@@ -90,6 +90,17 @@ void reportRandomness(Repeater &repeater, const DivergentRuns &found)
                     isAtReset && ignoresSeed(evidence) && !isInReset(evidence, line) ? QString() : line);
 }
 
+void reportLeftInProcess(Repeater &repeater, const DivergentRuns &found, const QString &one,
+                         const QString &other)
+{
+    repeater.isCarriedOver = true;
+    repeater.report(
+        Check::EpisodeIsolation, found, one, other,
+        "Earlier episodes leave something in the process: a global, a class's attribute, a default "
+        "argument or a shared list. Make or copy it in the reset.",
+        repeater.evidence.survey.find(Survey::Landmark::SharedData));
+}
+
 void diagnoseReplay(Repeater &repeater, const DivergentRuns &first)
 {
     Evidence &evidence = repeater.evidence;
@@ -98,18 +109,17 @@ void diagnoseReplay(Repeater &repeater, const DivergentRuns &first)
     std::optional<DivergentRuns> found;
     for (int attempt = 0; attempt < tries && !found; ++attempt)
         found = repeater.compare(script, repeater.fresh(), repeater.fresh());
-    if (found && outlastsSessions(repeater)) {
-        repeater.isCarriedOver = true;
-        return repeater.report(
-            Check::EpisodeIsolation, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()), "at first",
-            "after more episodes",
-            "Earlier episodes leave something in the process: a global, a class's attribute, a default "
-            "argument or a shared list. Make or copy it in the reset.",
-            evidence.survey.find(Survey::Landmark::SharedData));
-    }
+    if (found && outlastsSessions(repeater))
+        return reportLeftInProcess(repeater, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()),
+                                   "at first", "after more episodes");
     if (found)
         return reportRandomness(repeater, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()));
     found = repeater.shortestDivergence(script, repeater.fresh(), repeater.after({script.reset}));
+    // A random choice among a few values can agree in all the tries above, and differ here.
+    for (int attempt = 0; found && attempt < tries; ++attempt) {
+        if (!repeater.compare(script, repeater.fresh(), repeater.after({script.reset})))
+            return reportRandomness(repeater, *found);
+    }
     if (found) {
         repeater.isCarriedOver = true;
         evidence.builder.skip({Check::EpisodeIsolation}, "The seed does not decide the episode.");
@@ -121,9 +131,12 @@ void diagnoseReplay(Repeater &repeater, const DivergentRuns &first)
     }
     checkLeftovers(repeater, script);
     repeater.isCarriedOver = true;
-    if (!evidence.builder.hasFailed(Check::EpisodeIsolation))
-        repeater.report(Check::EpisodeIsolation, first, "after some episodes", "after others",
-                        "Set every attribute that a step or a reset changes in the reset.", {});
+    if (evidence.builder.hasFailed(Check::EpisodeIsolation))
+        return;
+    if (outlastsSessions(repeater))
+        return reportLeftInProcess(repeater, first, "at first", "after more episodes");
+    repeater.report(Check::EpisodeIsolation, first, "after some episodes", "after others",
+                    "Set every attribute that a step or a reset changes in the reset.", {});
 }
 
 /// Whether anything that was played came out differently for another seed.
@@ -182,17 +195,23 @@ void checkReplays(Repeater &repeater)
     {
         PlayedSession session(evidence.player);
         // One episode is played again however slow the steps are.
-        for (auto run = repeater.played.rbegin();
-             run != repeater.played.rend() && !found && steps < mostSteps
-             && (!evidence.isOutOfTime() || (steps == 0 && !evidence.player.loss()));
-             ++run) {
-            Script script = (*run)->script;
-            script.actions.resize(std::min<std::size_t>(script.actions.size(), mostSteps / 4));
-            const Run again = session.play(script);
+        const auto mayGoOn = [&](int most) {
+            return !found && steps < most
+                   && (!evidence.isOutOfTime() || (steps == 0 && !evidence.player.loss()));
+        };
+        const auto replay = [&](const Run &run) {
+            const Run again = session.play(run.upTo(mostSteps / 4));
             steps += again.stepCount();
-            found = repeater.firstDivergence(**run, again);
-            addMaskedTurns(masked, **run, again, repeater.ignored);
-        }
+            found = repeater.firstDivergence(run, again);
+            addMaskedTurns(masked, run, again, repeater.ignored);
+        };
+        auto rest = repeater.played.end();
+        while (rest != repeater.played.begin() && mayGoOn(mostSteps))
+            replay(**--rest);
+        // Only the earliest episodes were played before a flag or a cache of the process was set.
+        const int mostWithEarliest = steps + mostSteps / 4;
+        for (auto run = repeater.played.begin(); run != rest && mayGoOn(mostWithEarliest); ++run)
+            replay(**run);
     }
     if (found)
         diagnoseReplay(repeater, *found);
@@ -232,6 +251,18 @@ void checkOtherProcess(Repeater &repeater)
                                    "Look for the order of a set, hash() of a text, or random numbers drawn "
                                    "on import. Sort the set, and draw from a generator that the reset seeds.",
                                    evidence.survey.find(R"(^[^#\n]*\b(hash|set|listdir|glob|getpid)\()"));
+        }
+        // The copies agree now, so the episode may have left in the new one what the old one had already.
+        if (evidence.isOutOfTime())
+            return;
+        evidence.player.launch(EnvUnderTest::Copy::Twin);
+        if (!hasTwin(evidence))
+            return;
+        if (const auto found =
+                repeater.compare(script, repeater.fresh(EnvUnderTest::Copy::Twin), repeater.fresh())) {
+            evidence.builder.skip({Check::ProcessDeterminism},
+                                  "The environment is not deterministic within one process.");
+            return reportLeftInProcess(repeater, *found, "in a new process", "after more episodes");
         }
     }
     if (!evidence.isOutOfTime())
