@@ -74,6 +74,12 @@ Problem StepFailureReader::causeOfFailure(EnvUnderTest::Copy copy, const Error &
     return (m_hasTracebacks ? await(copy, {}, 300ms) : std::nullopt).value_or(Problem{error});
 }
 
+std::optional<Problem> StepFailureReader::unforeseenErrorIn(const Turn &turn) const
+{
+    Problem problem = causeOfToolError(textOf(valueAt(turn.observation(), "/error/message")));
+    return problem.isUnforeseen ? std::optional(std::move(problem)) : std::nullopt;
+}
+
 std::optional<StepFailure> StepFailureReader::read(EnvUnderTest::Copy copy, const Description &description,
                                                    const Request &request,
                                                    const EnvUnderTestHost::Answered &answered)

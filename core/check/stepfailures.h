@@ -27,6 +27,8 @@ public:
     {
         return m_toolProblems.value(message, {{ErrorCode::Failed, message}});
     }
+    /// The exception behind the turn's tool error, if the project did not raise it on purpose.
+    std::optional<Problem> unforeseenErrorIn(const Turn &turn) const;
 
 private:
     std::optional<Problem> await(EnvUnderTest::Copy copy, const QString &said,

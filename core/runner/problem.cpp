@@ -15,6 +15,7 @@ Problem readReportedProblem(const Json &reported, const PrivateCopy *copy)
     Problem problem{{ErrorCode::Failed, text("message")}, text("traceback")};
     if (const QString file = text("file"); !file.isEmpty())
         problem.error.place = compose("%1:%2", file, reported.value("line", 1));
+    problem.isUnforeseen = member(reported, "is_unforeseen") == true;
     return problem;
 }
 

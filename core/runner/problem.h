@@ -11,6 +11,8 @@ struct Problem
     /// A traceback, a stack, or all that the compiler said.
     QString details = {};
     bool isWarning = false;
+    /// An exception that no raise statement of the project's has made or answered.
+    bool isUnforeseen = false;
 };
 
 class PrivateCopy;

@@ -156,9 +156,10 @@ void RunningTarget::followRunner()
     connect(m_project, &ProjectRunner::progressed, this, &RunningTarget::progressed);
     connect(m_project, &ProjectRunner::fileUsed, this, &RunningTarget::fileUsed);
     connect(m_project, &ProjectRunner::breakpointPassed, this, &RunningTarget::breakpointPassed);
-    connect(m_project, &ProjectRunner::problemFound, this, [this](const Problem &problem) {
-        emit problemFound(
-            {m_secrets->scrubbed(problem.error), m_secrets->scrubbed(problem.details), problem.isWarning});
+    connect(m_project, &ProjectRunner::problemFound, this, [this](Problem problem) {
+        problem.error = m_secrets->scrubbed(problem.error);
+        problem.details = m_secrets->scrubbed(problem.details);
+        emit problemFound(problem);
     });
 }
 

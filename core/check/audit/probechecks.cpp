@@ -349,7 +349,8 @@ void checkGraderCrashes(Audit &audit)
         found.details = crash.problem.details;
         if (!crash.problem.error.place.isEmpty())
             found.error.place = crash.problem.error.place;
-        found.isWarning = crash.isCaught;
+        // An error such as a database's may be the tool's fair answer.
+        found.isWarning = crash.isCaught || (crash.problem.isUnforeseen && !crash.example.run.failure);
         evidence.builder.fail(Check::GraderCrash, found);
     }
     evidence.builder.pass(Check::GraderCrash, compose("Tried on %1.", counted(audit.probedTasks, "task")));

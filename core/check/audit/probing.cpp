@@ -151,8 +151,11 @@ private:
             run.failure && run.failure->isFault() ? run.failure : std::nullopt;
         const Turn last = run.stepCount() > 0 ? run.turns.back() : Turn();
         const QString caught = textOf(valueAt(last.observation(), "/metadata/grader_error"));
+        const std::optional<Problem> unforeseen = m_audit.evidence.player.failures().unforeseenErrorIn(last);
         if (!failure && last.toolBug)
             failure = {StepFailure::Kind::Exception, {*last.toolBug}};
+        else if (!failure && unforeseen)
+            failure = {StepFailure::Kind::Exception, *unforeseen};
         else if (!failure && !caught.isEmpty())
             failure = {StepFailure::Kind::Exception, {{ErrorCode::Failed, caught}}};
         if (!failure)
@@ -165,7 +168,7 @@ private:
             known = m_audit.crashes.insert(known, {signature,
                                                    attempt.wrong.name,
                                                    failure->problem,
-                                                   !run.failure && !last.toolBug,
+                                                   !run.failure && !last.toolBug && !unforeseen,
                                                    {task, run, step, 0, noNumber}});
         known->tasks.insert(task);
     }

@@ -75,6 +75,30 @@ Finding findingOfFailure(const Evidence &evidence, const Run &run)
     return found;
 }
 
+/// Such an error may be a fair answer to the call, as when a tool opens a file that the agent has named.
+void warnOfUnforeseenErrors(Evidence &evidence, std::size_t most)
+{
+    QSet<QString> places;
+    for (const Run &run : evidence.runs) {
+        for (const Turn &turn : run.turns) {
+            const std::optional<Problem> problem = evidence.player.failures().unforeseenErrorIn(turn);
+            if (!problem || places.contains(problem->error.place)
+                || std::cmp_greater_equal(places.size(), most))
+                continue;
+            places.insert(problem->error.place);
+            Finding found{*problem};
+            found.error.message =
+                compose("Step %1: the tool %2 raised %3", turn.step, textOf(member(turn.input, "tool_name")),
+                        shortened(problem->error.message, 300));
+            found.error.hint =
+                "The model gets this as the tool's result. If the call is to blame, catch it and "
+                "raise a ValueError that tells the model what to change.";
+            found.episode = evidence.episodeUpTo(run, turn, found.error.message);
+            evidence.builder.warn(Check::Exceptions, found);
+        }
+    }
+}
+
 /// Every fourth episode begins as a test episode does, since random play rarely gets far into a task.
 Script startOfEpisode(const Evidence &evidence, std::size_t episode)
 {
@@ -234,6 +258,7 @@ void checkStepFailures(Evidence &evidence)
         if (evidence.builder.wants(check))
             evidence.builder.fail(check, findingOfFailure(evidence, shrunkFailure(evidence, *run)));
     }
+    warnOfUnforeseenErrors(evidence, mostFindings);
     evidence.builder.pass(Check::Step);
     const QString basis =
         compose("%1 in %2.", counted(steps, "sampled step"), counted(std::ssize(evidence.runs), "episode"));

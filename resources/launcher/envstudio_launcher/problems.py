@@ -59,8 +59,13 @@ def users_fault(error: BaseException) -> BaseException | None:
 def is_slip(error: BaseException) -> bool:
     """As against a tool's way to refuse a call, or an error in code that the agent had it run."""
     last = traceback.extract_tb(error.__traceback__)[-1]
-    is_meant = (last.line or "").startswith("raise ")
-    return isinstance(error, SLIPS) and sources.is_users(last.filename) and not is_meant
+    return isinstance(error, SLIPS) and sources.is_users(last.filename) and not is_meant(error)
+
+
+def is_meant(error: BaseException) -> bool:
+    """Whether a raise statement in the user's code made it."""
+    frames = traceback.extract_tb(error.__traceback__)[-1:]
+    return any(sources.is_users(each.filename) and (each.line or "").startswith("raise ") for each in frames)
 
 
 def is_from_rubric(error: BaseException) -> bool:

@@ -35,6 +35,8 @@ class Tracebacks:
             return
         vars(cause)["_envstudio_reported"] = True
         problem = problems.describe(cause)
+        # A tool that answers an exception with a ToolError has foreseen it.
+        problem["is_unforeseen"] = not any(map(problems.is_meant, problems.chain(error)))
         is_slip = problem["file"] and problems.is_slip(cause)
         if is_slip or (problem["file"] and problems.is_from_rubric(cause)):
             place = f"{os.path.relpath(problem['file'])}:{problem['line']}"
