@@ -38,6 +38,21 @@ const Run &richestRun(const Evidence &evidence, qint64 steps)
     return sampled.stepCount() > 0 || evidence.tests.empty() ? sampled : evidence.tests.front();
 }
 
+/// One call that worked for each tool, since a few steps need not use them all.
+Json callOfEachTool(const Evidence &evidence)
+{
+    std::set<Json> tools;
+    Json calls = Json::array();
+    for (const Run *run : evidence.allRuns()) {
+        for (const Turn &turn : run->turns) {
+            if (hasMember(turn.input, "tool_name") && member(turn.observation(), "error").is_null()
+                && tools.insert(turn.input["tool_name"]).second)
+                calls.push_back(turn.input);
+        }
+    }
+    return calls;
+}
+
 } // namespace
 
 Command ClientCheck::pythonCommand(const QString &python) const
@@ -119,6 +134,7 @@ void ClientCheck::run()
             {{"url", m_evidence.player.awaitStart(EnvUnderTest::Copy::Main).url.toString().toStdString()},
              {"reset", secrets.reveal(script.reset)},
              {"actions", secrets.reveal(script.actions)},
+             {"calls", secrets.reveal(callOfEachTool(m_evidence))},
              {"has_state", !m_evidence.player.stateProblem()}},
             m_evidence.request.connection.startTime);
     });

@@ -1,8 +1,8 @@
 """Plays an episode through the project's typed client, and tells what that loses on the way.
 
 request   root, paths, modules (to try in turn), name (of the class). The episode comes later, so that the
-          slow imports overlap the server's start: once standard input closes, it has held url, reset, actions
-          and has_state
+          slow imports overlap the server's start: once standard input closes, it has held url, reset,
+          actions, calls (one of each tool, which the client need only be able to write) and has_state
 answer    `skipped` with a reason; or `problem` (as the launcher has it), `doing` and `step`; or `dropped`: by
           part (action, result, observation, outcome, state, metadata), the `names` that were lost and the
           first `step`
@@ -107,6 +107,8 @@ class Trial:
     def play(self, episode: Message) -> None:
         self.doing = "send an action"
         actions = [(action, typed_action(self.client, action)) for action in episode["actions"]]
+        for call in episode["calls"]:
+            self._compare_action(call, typed_action(self.client, call))
         self.doing = "connect"
         with self.client.sync() if hasattr(self.client, "sync") else self.client as session:
             self.doing = "reset"
