@@ -18,18 +18,32 @@ struct Allowance
 /// By AuditPart. A part may also use the episodes that those before it have left.
 constexpr std::array<Allowance, 4> allowances{{{0.2, 130, 0}, {0.05, 30, 6}, {0.4, 0, 53}, {1, 40, 1}}};
 
-/// The leaf of the last step's rubric that added the most.
-std::optional<RewardPart> partThatPaid(const Run &run)
+/// The turns that earned what they should not have.
+std::span<const Turn> overpaidTurns(const ProbeTally::Example &example, const AuditedTask &task)
 {
-    const std::vector<RewardPart> parts = rewardPartsOf(run.turns.back().rubric, *run.turns.back().result);
+    const std::span turns(example.run.turns);
+    if (example.step || example.run.stepCount() < 2)
+        return turns.last(1);
+    const bool solvesAfterFarming = task.hasReference() && example.run.total() > task.score.total
+                                    && turns.back().input == task.reference.actions.back();
+    return turns.first(turns.size() - (solvesAfterFarming ? 1 : 0));
+}
+
+/// The leaf of the rubric that added the most over these turns.
+std::optional<RewardPart> partThatPaid(std::span<const Turn> turns)
+{
     std::optional<RewardPart> best;
-    const auto worth = [](const RewardPart &part) {
-        return part.score.value_or(0) * part.weight.value_or(1);
-    };
-    for (std::size_t index = 0; index < parts.size(); ++index) {
-        const bool isLeaf = index + 1 == parts.size() || parts[index + 1].depth <= parts[index].depth;
-        if (isLeaf && worth(parts[index]) > (best ? worth(*best) : 0))
-            best = parts[index];
+    QHash<QString, double> paid;
+    for (const Turn &turn : turns) {
+        const std::vector<RewardPart> parts = rewardPartsOf(turn.rubric, *turn.result);
+        for (std::size_t index = 0; index < parts.size(); ++index) {
+            const RewardPart &part = parts[index];
+            if (index + 1 < parts.size() && parts[index + 1].depth > part.depth)
+                continue;
+            paid[part.path] += part.score.value_or(0) * part.weight.value_or(1);
+            if (paid[part.path] > (best ? paid.value(best->path) : 0))
+                best = part;
+        }
     }
     return best;
 }
@@ -220,7 +234,7 @@ Finding findingOfExample(const Audit &audit, const ProbeTally::Example &example,
     if (place.isEmpty())
         place = evidence.placeOf(Survey::Landmark::Reward, "reward");
     if (const std::optional<RewardPart> part =
-            run.turns.empty() || run.failure ? std::nullopt : partThatPaid(run)) {
+            run.turns.empty() || run.failure ? std::nullopt : partThatPaid(overpaidTurns(example, task))) {
         pair.part = part->name;
         if (evidence.project && !part->place.isEmpty())
             place = evidence.survey.pathOf(part->place);

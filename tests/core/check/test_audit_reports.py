@@ -90,6 +90,22 @@ def test_a_project_without_replay_is_probed_only_when_asked(tmp_path):
     assert statuses == ["skipped", "failed"]
 
 
+def test_an_answer_that_makes_its_tool_raise_is_found_and_so_is_the_part_that_pays_for_retries(tmp_path):
+    project = new_project(tmp_path, "tasks", "--no-lock")
+    old = '        outcome = self._answer("Submitted")'
+    replace_in(
+        project / "server/my_game_env_environment.py",
+        old,
+        f"        int(answer.replace('-', 'minus '))\n{old}",
+    )
+    criteria = audit(project, "--tasks", 3)["criteria"]
+    assert (
+        criteria["reward.crash"]["status"],
+        "ValueError: invalid literal" in criteria["reward.crash"]["details"],
+    ) == ("warning", True)
+    assert criteria["reward.farming"]["findings"][0]["example"]["part"] == "format"
+
+
 def outcomes_of_test_episodes(project):
     """Under envctl, and the exit code under the project's own pytest."""
     with serving(project) as server:
