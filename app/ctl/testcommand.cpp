@@ -13,6 +13,16 @@ QString returnOf(const Episode &episode)
     return rewardCaption(episode.isEmpty() ? 0 : episode.facts(episode.stepCount()).total);
 }
 
+void warnOfOtherOutcome(const Episode &stored, const Episode &replayed)
+{
+    if (returnOf(stored) != returnOf(replayed))
+        printProgress(
+            compose("warning: Its return was %1, and is now %2.", returnOf(stored), returnOf(replayed)));
+    if (const int lost = stored.stepCount() - replayed.stepCount(); lost > 0)
+        printProgress(compose("warning: It now ends at step %1, so it has lost its last %2.",
+                              replayed.stepCount(), counted(lost, "action")));
+}
+
 void printTestResult(const TestResult &result, bool isAccepted)
 {
     const Result<> &outcome = result.outcome;
@@ -24,9 +34,8 @@ void printTestResult(const TestResult &result, bool isAccepted)
     if (!outcome)
         report({outcome.error().code, outcome.error().message,
                 result.canBeAccepted ? "If that is right, run this with --accept." : ""});
-    else if (isAccepted && returnOf(*result.stored) != returnOf(*result.replayed))
-        printProgress(compose("warning: Its return was %1, and is now %2.", returnOf(*result.stored),
-                              returnOf(*result.replayed)));
+    else if (isAccepted)
+        warnOfOtherOutcome(*result.stored, *result.replayed);
 }
 
 int testProject(TestRequest &request)
