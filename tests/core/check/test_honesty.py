@@ -3,12 +3,13 @@
 import json
 import os
 import re
+import textwrap
 
 import pytest
 
 from support.planted.quiz import audit
 from support.programs import BIN, PATIENCE, envctl, run
-from support.projects import framework_app, project_of, replace_in, seeded_app, write_files
+from support.projects import framework_app, new_project, project_of, replace_in, seeded_app, write_files
 
 CLIENT = """
 from openenv.core import EnvClient
@@ -83,6 +84,27 @@ def verdict(criteria, name):
 def test_a_fault_that_plain_sampling_misses_is_found(tmp_path, parts, name, status, words):
     found, details = verdict(checked(project_of(tmp_path, framework_app(**parts))), name)
     assert (found, words in details) == (status, True), details
+
+
+SETS_FLAG_EARLY = """
+@app.middleware("http")
+async def set_flag(request, call_next):
+    KEPT.extend([1] * (request.url.path == "/schema"))
+    return await call_next(request)
+"""
+
+
+@pytest.mark.parametrize(
+    ("more", "when"),
+    [("", "at first"), (SETS_FLAG_EARLY, "in a new process")],
+    ids=["by a step", "before play"],
+)
+def test_a_flag_that_stays_set_in_the_process_is_a_leftover(tmp_path, more, when):
+    app = framework_app(reset='seen["text"] = str(bool(KEPT))', step="KEPT[:] = [1]") + more
+    # More steps than are replayed from the end.
+    report = audit(project_of(tmp_path, app), "--max-steps", 500, "--max-seconds", PATIENCE, verb="validate")
+    status, details = verdict(report["criteria"], "runtime.episode_isolation")
+    assert (status, f'"False" {when}' in details) == ("failed", True), details
 
 
 def test_sessions_that_share_the_graders_answer_are_found_by_a_saved_win(tmp_path):
@@ -272,6 +294,19 @@ def test_a_random_reset_that_repeats_once_is_not_taken_for_leftovers(tmp_path):
     assert statuses == ["failed", "skipped"]
 
 
+def test_a_random_reset_that_differs_once_is_not_taken_for_a_sessions_second(tmp_path):
+    # By luck, it differs after each episode with steps, and once after a row of sessions' first resets.
+    reset = """
+        is_again, has_stepped = hasattr(self, "steps"), getattr(self, "steps", 0) > 0
+        seen["text"] = "blue" if is_again and (has_stepped or not any(KEPT[-5:])) else "red"
+        KEPT.append(is_again)
+        self.steps = 0
+    """
+    app = framework_app(reset=textwrap.dedent(reset), step="self.steps += 1")
+    status, details = verdict(checked(project_of(tmp_path, app)), "runtime.seed_control")
+    assert (status, "one time" in details) == ("failed", True), details
+
+
 TOOLS = """
 from fastmcp import FastMCP
 from openenv.core.env_server import Observation, State, create_app
@@ -327,6 +362,15 @@ def never(code: Annotated[str, Field(pattern="^a$", min_length=2)]) -> str:
     assert (status, "No call of never" in details) == ("skipped", True)
 
 
+@pytest.mark.parametrize("tool", ["calculate", "submit"])
+def test_the_client_must_be_able_to_call_every_tool(tmp_path, tool):
+    project = new_project(tmp_path, "tasks", "--no-lock")
+    replace_in(project / "models.py", f'tool = "{tool}"', 'tool = "other"')
+    # With one call to an episode, no episode has both tools.
+    status, details = verdict(checked(project, "-e", "MAX_CALLS=1"), "runtime.typed_client")
+    assert (status, f'"tool_name": "{tool}"' in details) == ("failed", True), details
+
+
 @pytest.mark.parametrize(
     ("body", "expected", "words"),
     [
@@ -338,6 +382,21 @@ def test_a_tools_error_is_judged_by_its_exception_and_not_its_words(tmp_path, bo
     app = with_tools(f"def order(number: int):\n    {body}\n", "order")
     status, details = verdict(checked(project_of(tmp_path, app), "--level", "runtime"), "runtime.tool_calls")
     assert (status, words in details) == (expected, True)
+
+
+@pytest.mark.parametrize(
+    ("body", "expected"),
+    [
+        ("open('missing.db')", "warning"),
+        ("json.loads('{')", "warning"),
+        ("raise OSError('Closed')", "passed"),
+    ],
+)
+def test_only_an_error_that_the_tool_raises_on_purpose_passes(tmp_path, body, expected):
+    app = with_tools(f"import json\ndef order(number: int):\n    {body}\n", "order")
+    result = checked(project_of(tmp_path, app))["semantic.exceptions"]
+    places = [each["place"] for each in result.get("findings", [])]
+    assert (result["status"], places) == (expected, ["app.py:3"] if expected == "warning" else [])
 
 
 ORDER = "def order(number: int):\n    return 'Shipped'\n"
@@ -363,6 +422,13 @@ def test_a_test_episode_is_accepted_only_if_its_tool_calls_still_work(tmp_path, 
     accepting = envctl("test", project, "--accept")
     assert (accepting.returncode, episode.read_text() == kept) == ((0, False) if is_accepted else (1, True))
     assert ("the tool call of step 1 now fails" in accepting.stderr) != is_accepted
+
+
+def test_accepting_a_shorter_episode_names_the_actions_that_it_loses(tmp_path):
+    project = project_of(tmp_path, seeded_app('reply["done"] = app.steps == 3'))
+    envctl("play", project, *["--action", "{}"] * 3, "--keep", "waits")
+    replace_in(project / "app.py", "== 3", "== 1")
+    assert "has lost its last 2 actions" in envctl("test", project, "--accept").stderr
 
 
 @pytest.mark.parametrize(("tool", "is_refused"), [("order", False), ("parcel", True)])
