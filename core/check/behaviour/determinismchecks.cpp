@@ -90,17 +90,6 @@ void reportRandomness(Repeater &repeater, const DivergentRuns &found)
                     isAtReset && ignoresSeed(evidence) && !isInReset(evidence, line) ? QString() : line);
 }
 
-void reportLeftInProcess(Repeater &repeater, const DivergentRuns &found, const QString &one,
-                         const QString &other)
-{
-    repeater.isCarriedOver = true;
-    repeater.report(
-        Check::EpisodeIsolation, found, one, other,
-        "Earlier episodes leave something in the process: a global, a class's attribute, a default "
-        "argument or a shared list. Make or copy it in the reset.",
-        repeater.evidence.survey.find(Survey::Landmark::SharedData));
-}
-
 void diagnoseReplay(Repeater &repeater, const DivergentRuns &first)
 {
     Evidence &evidence = repeater.evidence;
@@ -110,8 +99,8 @@ void diagnoseReplay(Repeater &repeater, const DivergentRuns &first)
     for (int attempt = 0; attempt < tries && !found; ++attempt)
         found = repeater.compare(script, repeater.fresh(), repeater.fresh());
     if (found && outlastsSessions(repeater))
-        return reportLeftInProcess(repeater, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()),
-                                   "at first", "after more episodes");
+        return repeater.reportLeftInProcess(repeater.shrunk(*found, repeater.fresh(), repeater.fresh()),
+                                            "at first", "after more episodes");
     if (found)
         return reportRandomness(repeater, repeater.shrunk(*found, repeater.fresh(), repeater.fresh()));
     found = repeater.shortestDivergence(script, repeater.fresh(), repeater.after({script.reset}));
@@ -134,7 +123,7 @@ void diagnoseReplay(Repeater &repeater, const DivergentRuns &first)
     if (evidence.builder.hasFailed(Check::EpisodeIsolation))
         return;
     if (outlastsSessions(repeater))
-        return reportLeftInProcess(repeater, first, "at first", "after more episodes");
+        return repeater.reportLeftInProcess(first, "at first", "after more episodes");
     repeater.report(Check::EpisodeIsolation, first, "after some episodes", "after others",
                     "Set every attribute that a step or a reset changes in the reset.", {});
 }
@@ -248,8 +237,9 @@ void checkOtherProcess(Repeater &repeater)
         if (const auto found = repeater.shortestDivergence(script, repeater.fresh(),
                                                            repeater.fresh(EnvUnderTest::Copy::Twin))) {
             return repeater.report(Check::ProcessDeterminism, *found, "in one process", "in another",
-                                   "Look for the order of a set, hash() of a text, or random numbers drawn "
-                                   "on import. Sort the set, and draw from a generator that the reset seeds.",
+                                   "Look for the order of a set, hash() of a text, random numbers drawn "
+                                   "on import, or a global that the first episode sets. Sort the set, and "
+                                   "draw from a generator that the reset seeds.",
                                    evidence.survey.find(R"(^[^#\n]*\b(hash|set|listdir|glob|getpid)\()"));
         }
         // The copies agree now, so the episode may have left in the new one what the old one had already.
@@ -262,7 +252,7 @@ void checkOtherProcess(Repeater &repeater)
                 repeater.compare(script, repeater.fresh(EnvUnderTest::Copy::Twin), repeater.fresh())) {
             evidence.builder.skip({Check::ProcessDeterminism},
                                   "The environment is not deterministic within one process.");
-            return reportLeftInProcess(repeater, *found, "in a new process", "after more episodes");
+            return repeater.reportLeftInProcess(*found, "in a new process", "after more episodes");
         }
     }
     if (!evidence.isOutOfTime())

@@ -95,6 +95,23 @@ void checkSessions(Repeater &repeater)
                     listed("The other session, in turn with it:", other));
 }
 
+/// The audit has won episodes since the others were replayed, and a win may have left its mark.
+std::optional<DivergentRuns> changeSinceFirstPlay(const Repeater &repeater)
+{
+    constexpr std::size_t mostRuns = 3;
+    if (repeater.isNoisy || repeater.isCarriedOver)
+        return std::nullopt;
+    for (const Run *run : repeater.longest(mostRuns)) {
+        const auto playAgain = [&] {
+            return repeater.firstDivergence(*run, repeater.fresh()(run->upTo(Repeater::longestScript)));
+        };
+        // Rare randomness would not differ twice.
+        if (auto found = !repeater.evidence.isOutOfTime() && playAgain() ? playAgain() : std::nullopt)
+            return found;
+    }
+    return std::nullopt;
+}
+
 } // namespace
 
 void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect)
@@ -129,8 +146,11 @@ void checkLeftovers(Repeater &repeater, const std::optional<Script> &suspect)
                                "Set every attribute that a step changes in the reset.", {},
                                listed("The episode before it:", last));
     }
-    if (!suspect)
-        repeater.clear(Check::EpisodeIsolation);
+    if (suspect)
+        return;
+    if (const std::optional<DivergentRuns> found = changeSinceFirstPlay(repeater))
+        return repeater.reportLeftInProcess(*found, "at first", "after more episodes");
+    repeater.clear(Check::EpisodeIsolation);
 }
 
 void checkIsolation(Repeater &repeater)

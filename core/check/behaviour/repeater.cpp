@@ -144,4 +144,13 @@ void Repeater::report(Check check, DivergentRuns found, const QString &one, cons
     evidence.builder.fail(check, made);
 }
 
+void Repeater::reportLeftInProcess(const DivergentRuns &found, const QString &one, const QString &other)
+{
+    isCarriedOver = true;
+    report(Check::EpisodeIsolation, found, one, other,
+           "Earlier episodes leave something in the process: a global, a class's attribute, a default "
+           "argument or a shared list. Make or copy it in the reset.",
+           evidence.survey.find(Survey::Landmark::SharedData));
+}
+
 } // namespace es

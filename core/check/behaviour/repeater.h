@@ -45,6 +45,7 @@ struct Repeater
     void clear(Check check, const QString &limit = {}) const;
     void report(Check check, DivergentRuns found, const QString &one, const QString &other,
                 const QString &fix, const QString &place, const QString &details = {}) const;
+    void reportLeftInProcess(const DivergentRuns &found, const QString &one, const QString &other);
 
     Evidence &evidence;
     const QStringList ignored;
