@@ -67,6 +67,8 @@ struct Evidence
     std::vector<Run> runs = {};
     /// The test episodes as they play now.
     std::vector<Run> tests = {};
+    /// The calls that worked when each tool was tried.
+    std::vector<Json> toolCalls = {};
     /// Some of the references that the audit has played.
     std::vector<Run> references = {};
     /// The server's memory use, sampled at even intervals of steps.

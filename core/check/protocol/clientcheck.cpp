@@ -41,12 +41,14 @@ const Run &richestRun(const Evidence &evidence, qint64 steps)
 /// One call that worked for each tool, since a few steps need not use them all.
 Json callOfEachTool(const Evidence &evidence)
 {
-    std::set<Json> tools;
-    Json calls = Json::array();
+    Json calls = evidence.toolCalls;
+    const auto isKnown = [&](const Json &tool) {
+        return std::ranges::any_of(calls, [&](const Json &call) { return call["tool_name"] == tool; });
+    };
     for (const Run *run : evidence.allRuns()) {
         for (const Turn &turn : run->turns) {
             if (hasMember(turn.input, "tool_name") && member(turn.observation(), "error").is_null()
-                && tools.insert(turn.input["tool_name"]).second)
+                && !isKnown(turn.input["tool_name"]))
                 calls.push_back(turn.input);
         }
     }

@@ -75,8 +75,10 @@ bool checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
         session.advance(run, *call);
         const Json &error =
             run.stepCount() > 0 ? member(run.turns.back().observation(), "error") : Json(true);
-        if (error.is_null())
+        if (error.is_null()) {
+            evidence.toolCalls.push_back(*call);
             return true;
+        }
         Finding found{run.failure
                           ? run.failure->problem
                           : evidence.player.failures().causeOfToolError(textOf(member(error, "message")))};
