@@ -7,7 +7,7 @@ import textwrap
 
 import pytest
 
-from support.planted.quiz import audit
+from support.planted.quiz import ONE_TRY, Quiz, audit
 from support.programs import BIN, PATIENCE, envctl, run
 from support.projects import framework_app, new_project, project_of, replace_in, seeded_app, write_files
 
@@ -105,6 +105,14 @@ def test_a_flag_that_stays_set_in_the_process_is_a_leftover(tmp_path, more, when
     report = audit(project_of(tmp_path, app), "--max-steps", 500, "--max-seconds", PATIENCE, verb="validate")
     status, details = verdict(report["criteria"], "runtime.episode_isolation")
     assert (status, f'"False" {when}' in details) == ("failed", True), details
+
+
+def test_a_flag_that_only_a_win_sets_is_a_leftover(tmp_path):
+    step = ONE_TRY + '\nQuiz.won |= seen["reward"] > 0'
+    quiz = Quiz(reset='Quiz.won = getattr(Quiz, "won", False)\nseen["note"] = str(Quiz.won)', step=step)
+    report = audit(quiz.write(tmp_path), "--max-steps", 20, "--max-seconds", PATIENCE, verb="validate")
+    status, details = verdict(report["criteria"], "runtime.episode_isolation")
+    assert (status, '"False" at first' in details) == ("failed", True), details
 
 
 def test_sessions_that_share_the_graders_answer_are_found_by_a_saved_win(tmp_path):
@@ -367,7 +375,9 @@ def test_the_client_must_be_able_to_call_every_tool(tmp_path, tool):
     project = new_project(tmp_path, "tasks", "--no-lock")
     replace_in(project / "models.py", f'tool = "{tool}"', 'tool = "other"')
     # With one call to an episode, no episode has both tools.
-    status, details = verdict(checked(project, "-e", "MAX_CALLS=1"), "runtime.typed_client")
+    status, details = verdict(
+        checked(project, "--level", "runtime", "-e", "MAX_CALLS=1"), "runtime.typed_client"
+    )
     assert (status, f'"tool_name": "{tool}"' in details) == ("failed", True), details
 
 
@@ -389,6 +399,7 @@ def test_a_tools_error_is_judged_by_its_exception_and_not_its_words(tmp_path, bo
     [
         ("open('missing.db')", "warning"),
         ("json.loads('{')", "warning"),
+        ("eval('unknown')", "warning"),
         ("raise OSError('Closed')", "passed"),
     ],
 )
