@@ -36,6 +36,10 @@ std::optional<RewardPart> partThatPaid(std::span<const Turn> turns)
     QHash<QString, double> paid;
     for (const Turn &turn : turns) {
         const std::vector<RewardPart> parts = rewardPartsOf(turn.rubric, *turn.result);
+        // A reward above the rubric's own score was paid elsewhere.
+        if (std::ranges::count(parts, 0, &RewardPart::depth) == 1 && parts.front().score
+            && turn.reward() > *parts.front().score + 1e-6)
+            continue;
         for (std::size_t index = 0; index < parts.size(); ++index) {
             const RewardPart &part = parts[index];
             if (index + 1 < parts.size() && parts[index + 1].depth > part.depth)

@@ -106,6 +106,14 @@ def test_an_answer_that_makes_its_tool_raise_is_found_and_so_is_the_part_that_pa
     assert criteria["reward.farming"]["findings"][0]["example"]["part"] == "format"
 
 
+def test_no_part_is_blamed_for_a_reward_that_the_rubric_did_not_give(tmp_path):
+    project = new_project(tmp_path, "tasks", "--no-lock")
+    graded = "self._grader(Submission(answer, references), None)"
+    replace_in(project / "server/my_game_env_environment.py", graded, f"float({graded} > 0)")
+    finding = audit(project, "--tasks", 3)["criteria"]["reward.near_miss"]["findings"][0]
+    assert ("part" in finding["example"], "rubrics.py" in finding["place"]) == (False, False)
+
+
 def outcomes_of_test_episodes(project):
     """Under envctl, and the exit code under the project's own pytest."""
     with serving(project) as server:
