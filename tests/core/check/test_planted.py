@@ -82,7 +82,8 @@ def test_a_clean_project_passes(kind, clean_report):
         "plain": {"reward.other_task"},
         "openapp": {"semantic.no_solution_leakage"},
     }
-    assert set(alarms(clean_report(kind))) == ({"runtime.websocket"} if kind == "plain" else set())
+    found = alarms(clean_report(kind))
+    assert set(found) == ({"runtime.websocket"} if kind == "plain" else set()), json.dumps(found)
     assert set(having(clean_report(kind), "skipped")) == skipped.get(kind, set())
 
 
