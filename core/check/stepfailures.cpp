@@ -19,8 +19,9 @@ bool isProgrammingError(const Problem &problem)
     // The last line of code in the traceback.
     static const QRegularExpression raised(
         R"(\n\s+raise \w+Error\b[^\n]*\n(\s+[\^~]+\n)?\w+Error:[^\n]*\s*\z)");
-    // Code that the agent had a tool run, with eval() or exec().
-    static const QRegularExpression evaluated(R"(\n  File "<[^"\n]*>", [^\n]*\n\w+Error:[^\n]*\s*\z)");
+    // Code that the agent had a tool run, with eval() or exec(). Frozen modules are Python's own.
+    static const QRegularExpression evaluated(
+        R"(\n  File "<(?!frozen )[^"\n]*>", [^\n]*\n\w+Error:[^\n]*\s*\z)");
     return problem.error.message.contains(kinds) && !problem.details.contains(raised)
            && !problem.details.contains(evaluated);
 }

@@ -386,6 +386,7 @@ def test_the_client_must_be_able_to_call_every_tool(tmp_path, tool):
     [
         ("raise ValueError('Order not found')", "warning", "ValueError: Order not found"),
         ("return len()", "failed", "TypeError: len() takes exactly one argument"),
+        ("import os; return os.path.join(number)", "failed", "TypeError: expected str"),
     ],
 )
 def test_a_tools_error_is_judged_by_its_exception_and_not_its_words(tmp_path, body, expected, words):
