@@ -24,6 +24,7 @@ from support.programs import (
     succeeded,
     wait_until,
 )
+from support.projects import project_of, replace_in, seeded_app
 
 DOWN = {"action": "DOWN"}
 
@@ -241,3 +242,10 @@ def test_the_exported_script_plays_the_episode_again(record, zoo, tmp_path, serv
     played = replies(run(sys.executable, tmp_path / "again.py", env=secrets))
     expected = replies(envctl("play", f"{zoo}/{server}", *flags, *["--action", json.dumps(action)] * 2))
     assert (len(played), played[-1]["observation"]) == (3, expected[-1]["observation"])
+
+
+def test_accepting_a_shorter_episode_names_the_actions_that_it_loses(tmp_path):
+    project = project_of(tmp_path, seeded_app('reply["done"] = app.steps == 3'))
+    envctl("play", project, *["--action", "{}"] * 3, "--keep", "waits")
+    replace_in(project / "app.py", "== 3", "== 1")
+    assert "has lost its last 2 actions" in envctl("test", project, "--accept").stderr
