@@ -11,21 +11,6 @@ QString withoutValues(QString message)
     return message.remove(values).simplified();
 }
 
-/// Whether the exception is of a kind that nobody raises in order to tell an agent something.
-bool isProgrammingError(const Problem &problem)
-{
-    static const QRegularExpression kinds(
-        R"(\A(Attribute|Index|Key|Name|Type|UnboundLocal|ZeroDivision|Import|ModuleNotFound|Recursion|Overflow)Error\b)");
-    // The last line of code in the traceback.
-    static const QRegularExpression raised(
-        R"(\n\s+raise \w+Error\b[^\n]*\n(\s+[\^~]+\n)?\w+Error:[^\n]*\s*\z)");
-    // Code that the agent had a tool run, with eval() or exec(). Frozen modules are Python's own.
-    static const QRegularExpression evaluated(
-        R"(\n  File "<(?!frozen )[^"\n]*>", [^\n]*\n\w+Error:[^\n]*\s*\z)");
-    return problem.error.message.contains(kinds) && !problem.details.contains(raised)
-           && !problem.details.contains(evaluated);
-}
-
 /// Removes the dozens of frames that lead from the server to the project's code.
 Problem fromProjectOn(Problem problem)
 {
@@ -98,8 +83,8 @@ std::optional<StepFailure> StepFailureReader::read(EnvUnderTest::Copy copy, cons
         const std::optional<Problem> problem = glance(copy, textOf(member(failure, "message")));
         if (problem)
             m_toolProblems.insert(textOf(member(failure, "message")), *problem);
-        return problem && isProgrammingError(*problem) ? std::optional(StepFailure{Exception, *problem})
-                                                       : std::nullopt;
+        return problem && problem->isProgrammingError ? std::optional(StepFailure{Exception, *problem})
+                                                      : std::nullopt;
     }
     const Error &error = answered.reply.error();
     const QString &wire = answered.last.text;
@@ -135,8 +120,8 @@ StepFailure StepFailureReader::readRefusal(EnvUnderTest::Copy copy, const Descri
             return {Exception, causeOfFailure(copy, error)};
         // Many answer any exception with 400.
         const std::optional<Problem> problem = status == 400 ? glance(copy, error.message) : std::nullopt;
-        return problem && isProgrammingError(*problem) ? StepFailure{Exception, *problem}
-                                                       : StepFailure{Refusal, {error}};
+        return problem && problem->isProgrammingError ? StepFailure{Exception, *problem}
+                                                      : StepFailure{Refusal, {error}};
     }
     const Json data = member(parseJson(last.text).value_or(nullptr), "data");
     if (error.origin == Error::Origin::Environment) {

@@ -16,6 +16,7 @@ Problem readReportedProblem(const Json &reported, const PrivateCopy *copy)
     if (const QString file = text("file"); !file.isEmpty())
         problem.error.place = compose("%1:%2", file, reported.value("line", 1));
     problem.isUnforeseen = member(reported, "is_unforeseen") == true;
+    problem.isProgrammingError = member(reported, "is_programming_error") == true;
     return problem;
 }
 

@@ -13,6 +13,8 @@ struct Problem
     bool isWarning = false;
     /// An exception that no raise statement of the project's has made or answered.
     bool isUnforeseen = false;
+    /// An exception of a kind that nobody raises in order to tell an agent something, such as a KeyError.
+    bool isProgrammingError = false;
 };
 
 class PrivateCopy;

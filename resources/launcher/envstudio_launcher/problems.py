@@ -16,8 +16,18 @@ LONGEST_TEXT = 12_000
 
 # Raising one of these is how an app says no.
 REFUSALS = {"HTTPException", "RequestValidationError", "ToolError", "WebSocketDisconnect"}
-# A slip of the programmer's, unless the code raises it on purpose.
-SLIPS = (ArithmeticError, AttributeError, ImportError, LookupError, NameError, RecursionError, TypeError)
+# Errors that an agent's bad input usually causes, such as ValueError and Decimal's, are not among these.
+PROGRAMMING_ERRORS = (
+    AttributeError,
+    ImportError,
+    IndexError,
+    KeyError,
+    NameError,
+    OverflowError,
+    RecursionError,
+    TypeError,
+    ZeroDivisionError,
+)
 
 
 def problem(message: str, file: str = "", line: int = 0, text: str = "") -> Message:
@@ -56,16 +66,21 @@ def users_fault(error: BaseException) -> BaseException | None:
     )
 
 
+def is_programming_error(error: BaseException) -> bool:
+    """As against a way to refuse a call, or an error in code that the agent had a tool evaluate."""
+    file = _origin_of(error).filename
+    is_evaluated = file.startswith("<") and not file.startswith("<frozen ")
+    return isinstance(error, PROGRAMMING_ERRORS) and not is_evaluated and not _is_raised(error)
+
+
 def is_slip(error: BaseException) -> bool:
-    """As against a tool's way to refuse a call, or an error in code that the agent had it run."""
-    last = traceback.extract_tb(error.__traceback__)[-1]
-    return isinstance(error, SLIPS) and sources.is_users(last.filename) and not is_meant(error)
+    """A programming error in the user's own code. In a library, the agent's input may have caused it."""
+    return is_programming_error(error) and sources.is_users(_origin_of(error).filename)
 
 
 def is_meant(error: BaseException) -> bool:
     """Whether a raise statement in the user's code made it."""
-    frames = traceback.extract_tb(error.__traceback__)[-1:]
-    return any(sources.is_users(each.filename) and (each.line or "").startswith("raise ") for each in frames)
+    return _is_raised(error) and sources.is_users(_origin_of(error).filename)
 
 
 def is_from_rubric(error: BaseException) -> bool:
@@ -128,6 +143,15 @@ def describe_stacks(message: str, crash_log: str) -> Message:
                 message, *frames[own[0]][:2], "\n".join(["Traceback (most recent call last):", *lines])
             )
     return problem(message)
+
+
+def _origin_of(error: BaseException) -> traceback.FrameSummary:
+    frames = traceback.extract_tb(error.__traceback__, limit=-1)
+    return frames[0] if frames else traceback.FrameSummary("<never raised>", 0, "")
+
+
+def _is_raised(error: BaseException) -> bool:
+    return (_origin_of(error).line or "").startswith("raise ")
 
 
 def _is_ours(path: str) -> bool:

@@ -37,6 +37,7 @@ class Tracebacks:
         problem = problems.describe(cause)
         # A tool that answers an exception with a ToolError has foreseen it.
         problem["is_unforeseen"] = not any(map(problems.is_meant, problems.chain(error)))
+        problem["is_programming_error"] = problems.is_programming_error(cause)
         is_slip = problem["file"] and problems.is_slip(cause)
         if is_slip or (problem["file"] and problems.is_from_rubric(cause)):
             place = f"{os.path.relpath(problem['file'])}:{problem['line']}"

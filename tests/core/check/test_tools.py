@@ -95,6 +95,8 @@ def test_a_tools_error_is_judged_by_its_exception_and_not_its_words(tmp_path, bo
         ("json.loads('{')", "warning"),
         ("eval('unknown')", "warning"),
         ("raise OSError('Closed')", "passed"),
+        ("raise KeyError(\n        'No such order'\n    )", "passed"),
+        ("raise type('NoOrder', (KeyError,), {})()", "passed"),
     ],
 )
 def test_only_an_error_that_the_tool_raises_on_purpose_passes(tmp_path, body, expected):

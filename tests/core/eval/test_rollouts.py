@@ -170,6 +170,12 @@ def test_a_regrade_changes_only_what_the_grader_changes(quiz, run, tmp_path):
             "the tool submit raised ValueError: invalid literal",
         ),
         (
+            "rubrics.py",
+            "action.answer.strip()",
+            "__import__('decimal').Decimal('x')",
+            "the tool submit raised InvalidOperation",
+        ),
+        (
             "my_game_env_environment.py",
             'self._task["answer"]',
             'self._task["answr"]',
