@@ -11,12 +11,44 @@ constexpr std::chrono::seconds restTime(3);
 constexpr int roundsWithTimers = 2;
 constexpr int mostRounds = 8;
 
-/// False if something changed meanwhile.
-bool staysStill(const Page &page, bool awaitsTimers, Clock::time_point deadline)
+/// The time that a page has to come to rest. It runs only while the page answers, since a stall of the
+/// machine would otherwise use it up, and the action's result and reward would show a step late.
+class RestTimer
 {
-    // A navigation holds back these replies, so none is waited for past the deadline.
+public:
+    RestTimer(Context &context, Clock::time_point loadDeadline)
+        : m_context(context), m_loadDeadline(loadDeadline)
+    {
+    }
+
+    bool hasExpired() const { return m_left <= Clock::duration::zero(); }
+
+    /// False if the time ran out first.
+    bool waitFor(const std::function<bool(Clock::time_point)> &happensBy)
+    {
+        constexpr std::chrono::milliseconds tick(100);
+        while (!happensBy(Clock::now() + tick)) {
+            if (hasExpired())
+                return false;
+            // A navigation holds back the reply, and so does a script that never ends.
+            const Reply answer = Page(m_context).send("Runtime.evaluate", {{"expression", "0"}});
+            const bool hasAnswered = answer.arrivesBy(std::max(m_loadDeadline, Clock::now() + tick));
+            m_left = hasAnswered ? m_left - tick : Clock::duration::zero();
+        }
+        return true;
+    }
+
+private:
+    Context &m_context;
+    Clock::time_point m_loadDeadline;
+    Clock::duration m_left = restTime;
+};
+
+/// False if something changed meanwhile.
+bool staysStill(const Page &page, bool awaitsTimers, RestTimer &timer)
+{
     const auto inTime = [&](Reply reply) {
-        if (!reply.arrivesBy(deadline))
+        if (!timer.waitFor([&](Clock::time_point deadline) { return reply.arrivesBy(deadline); }))
             throw PageFault("The page is busy.");
         return reply;
     };
@@ -38,19 +70,20 @@ bool staysStill(const Page &page, bool awaitsTimers, Clock::time_point deadline)
 bool settle(Context &context)
 {
     const Clock::time_point loadDeadline = Clock::now() + loadTime;
-    std::optional<Clock::time_point> restDeadline;
+    RestTimer timer(context, loadDeadline);
     for (int round = 0;; ++round) {
         if (!context.waitUntil(loadDeadline, [](const Tab &tab) { return tab.loadingFrames.empty(); })) {
             Page(context).send("Page.stopLoading").take();
             return false;
         }
-        restDeadline = restDeadline.value_or(Clock::now() + restTime);
-        if (round == mostRounds || Clock::now() >= *restDeadline)
+        if (round == mostRounds || timer.hasExpired())
             return true;
-        context.waitUntil(*restDeadline,
-                          [](const Tab &tab) { return tab.awaited.empty() || !tab.loadingFrames.empty(); });
+        timer.waitFor([&](Clock::time_point deadline) {
+            return context.waitUntil(
+                deadline, [](const Tab &tab) { return tab.awaited.empty() || !tab.loadingFrames.empty(); });
+        });
         const Page page(context);
-        if (page.tab().loadingFrames.empty() && staysStill(page, round < roundsWithTimers, *restDeadline)) {
+        if (page.tab().loadingFrames.empty() && staysStill(page, round < roundsWithTimers, timer)) {
             const Tab now = context.activeTab();
             if (now.session == page.tab().session && now.activity == page.tab().activity)
                 return true;

@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import tempfile
+import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
@@ -100,6 +101,29 @@ def test_a_crash_ends_the_episode_and_a_reset_recovers(part):
         other.reset()
         other.do("goto", url="/todo")
         assert len(host.browsers()) == 1
+
+
+def test_a_stall_of_the_browser_does_not_end_a_step_early(site):
+    with (
+        hosting(env={"OPENAPPS_URL": site.url}) as host,
+        session(host.url) as env,
+        ThreadPoolExecutor() as pool,
+    ):
+        env.reset()
+        env.do("goto", url="/slow")
+        processes = host.processes()
+        site.asked.clear()
+        site.release.clear()
+        step = pool.submit(env.do, "click", bid=env.bid("button", "Fetch"))
+        wait_until(lambda: "/held" in site.asked, "the page's request")
+        host.signal(signal.SIGSTOP, processes)
+        # Longer than a page has to come to rest.
+        time.sleep(4)
+        host.signal(signal.SIGCONT, processes)
+        time.sleep(0.3)
+        site.release.set()
+        step.result()
+        assert "Released" in env.axtree_txt
 
 
 def test_an_evaluation_counts_a_crash_as_an_error_and_goes_on():
