@@ -75,6 +75,7 @@ QStringList browserFlags()
         "--disable-smooth-scrolling",
         "--disable-popup-blocking",
         "--disable-gpu",
+        "--disable-partial-raster",
         "--force-color-profile=srgb",
         "--lang=en-US",
         "--mute-audio",

@@ -1,5 +1,7 @@
 """Our own apps, in a real browser: their data, their forms, and users' text in them."""
 
+import time
+
 import pytest
 
 from support.openapp import APPS, nodes
@@ -51,6 +53,18 @@ def test_a_look_changes_every_page_and_no_data(env, look):
     (usual_state, usual), (state, changed) = tour(), tour(apps_config=look)
     assert state == usual_state
     assert not set(usual) & set(changed)
+
+
+def test_a_picture_does_not_depend_on_when_it_is_taken(env):
+    env.reset(seed=3, screenshot=True)
+    env.do("goto", url="/todo")
+    env.do("fill", bid=env.bid("textbox", "New to-do"), text="Typed")
+    pictures = set()
+    # A caret blinks once a second.
+    for _ in range(5):
+        pictures.add(env.do("noop").observation["screenshot"])
+        time.sleep(0.2)
+    assert len(pictures) == 1
 
 
 def test_text_stays_text_in_every_app(env, agent):

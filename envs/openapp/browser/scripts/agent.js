@@ -55,7 +55,16 @@ function makeAgent() {
   // These are marked in worlds of their own, since no script sees into them.
   const foreignFrames = () => [...byBid].filter(([, each]) => isFrame(each) && !each.contentDocument).map(([bid]) => bid);
 
+  // A caret that blinks would make two pictures of one page differ. An adopted sheet does not show in the HTML.
+  function steadyCaret() {
+    const sheet = new CSSStyleSheet();
+    sheet.replaceSync(":root { caret-animation: manual }");
+    document.adoptedStyleSheets.push(sheet);
+    return sheet;
+  }
+
   function markFrom(prefix) {
+    kept("caretSheet", steadyCaret);
     byBid.clear();
     mark(document, document, prefix);
     return foreignFrames();
