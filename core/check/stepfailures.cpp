@@ -69,6 +69,14 @@ std::optional<Problem> StepFailureReader::unforeseenErrorIn(const Turn &turn) co
     return problem.isUnforeseen ? std::optional(std::move(problem)) : std::nullopt;
 }
 
+Problem StepFailureReader::toolBugIn(const Turn &turn) const
+{
+    const Problem traced = causeOfToolError(textOf(valueAt(turn.observation(), "/error/message")));
+    if (traced.error.place.isEmpty())
+        return {turn.toolBug.value_or(traced.error)};
+    return {traced.error, traced.details};
+}
+
 std::optional<StepFailure> StepFailureReader::read(EnvUnderTest::Copy copy, const Description &description,
                                                    const Request &request,
                                                    const EnvUnderTestHost::Answered &answered)

@@ -29,6 +29,8 @@ public:
     }
     /// The exception behind the turn's tool error, if the project did not raise it on purpose.
     std::optional<Problem> unforeseenErrorIn(const Turn &turn) const;
+    /// The turn's `toolBug`, with its line and traceback if those were reported.
+    Problem toolBugIn(const Turn &turn) const;
 
 private:
     std::optional<Problem> await(EnvUnderTest::Copy copy, const QString &said,

@@ -153,7 +153,7 @@ private:
         const QString caught = textOf(valueAt(last.observation(), "/metadata/grader_error"));
         const std::optional<Problem> unforeseen = m_audit.evidence.player.failures().unforeseenErrorIn(last);
         if (!failure && last.toolBug)
-            failure = {StepFailure::Kind::Exception, {*last.toolBug}};
+            failure = {StepFailure::Kind::Exception, m_audit.evidence.player.failures().toolBugIn(last)};
         else if (!failure && unforeseen)
             failure = {StepFailure::Kind::Exception, *unforeseen};
         else if (!failure && !caught.isEmpty())

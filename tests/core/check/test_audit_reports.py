@@ -10,7 +10,7 @@ import pytest
 from support.evaluating import json_lines
 from support.planted.quiz import EXACT, Quiz, alarms_in, audit, tasks_of
 from support.programs import PATIENCE, at_terminal, envctl, run
-from support.projects import new_project, replace_in, serving
+from support.projects import line_of, new_project, replace_in, serving
 
 HOLE = "return float(right in answer.split())"
 QUICK = ("--max-steps", 300, "--max-seconds", PATIENCE, "--skip", "semantic.process_determinism")
@@ -104,6 +104,15 @@ def test_an_answer_that_makes_its_tool_raise_is_found_and_so_is_the_part_that_pa
         "ValueError: invalid literal" in criteria["reward.crash"]["details"],
     ) == ("warning", True)
     assert criteria["reward.farming"]["findings"][0]["example"]["part"] == "format"
+
+
+def test_an_exception_in_a_rubric_is_one_finding_at_its_line(tmp_path):
+    project = new_project(tmp_path, "tasks", "--no-lock")
+    replace_in(project / "server/rubrics.py", "action.answer.strip()", "str(int(action.answer))")
+    line = line_of(project / "server/rubrics.py", "int(action.answer)")
+    crash = audit(project, "--tasks", 3)["criteria"]["reward.crash"]
+    places = [each["place"] for each in crash["findings"]]
+    assert (crash["status"], places) == ("failed", [f"server/rubrics.py:{line}"])
 
 
 def test_no_part_is_blamed_for_a_reward_that_the_rubric_did_not_give(tmp_path):
