@@ -63,15 +63,21 @@ Problem StepFailureReader::causeOfFailure(EnvUnderTest::Copy copy, const Error &
     return (m_hasTracebacks ? await(copy, {}, 300ms) : std::nullopt).value_or(Problem{error});
 }
 
+Problem StepFailureReader::causeOfToolError(const Turn &turn) const
+{
+    const QString message = textOf(valueAt(turn.observation(), "/error/message"));
+    return m_toolProblems.value(message, {{ErrorCode::Failed, message}});
+}
+
 std::optional<Problem> StepFailureReader::unforeseenErrorIn(const Turn &turn) const
 {
-    Problem problem = causeOfToolError(textOf(valueAt(turn.observation(), "/error/message")));
+    Problem problem = causeOfToolError(turn);
     return problem.isUnforeseen ? std::optional(std::move(problem)) : std::nullopt;
 }
 
 Problem StepFailureReader::toolBugIn(const Turn &turn) const
 {
-    const Problem traced = causeOfToolError(textOf(valueAt(turn.observation(), "/error/message")));
+    const Problem traced = causeOfToolError(turn);
     if (traced.error.place.isEmpty())
         return {turn.toolBug.value_or(traced.error)};
     return {traced.error, traced.details};

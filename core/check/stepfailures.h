@@ -22,11 +22,8 @@ public:
                                     const Request &request, const EnvUnderTestHost::Answered &answered);
     /// The exception behind an answer of status 500, or else `error`.
     Problem causeOfFailure(EnvUnderTest::Copy copy, const Error &error);
-    /// The exception behind a tool error that read() accepted, or else a problem with only `message`.
-    Problem causeOfToolError(const QString &message) const
-    {
-        return m_toolProblems.value(message, {{ErrorCode::Failed, message}});
-    }
+    /// The exception behind a tool error that read() accepted, or else a problem with only its message.
+    Problem causeOfToolError(const Turn &turn) const;
     /// The exception behind the turn's tool error, if the project did not raise it on purpose.
     std::optional<Problem> unforeseenErrorIn(const Turn &turn) const;
     /// The turn's `toolBug`, with its line and traceback if those were reported.

@@ -79,10 +79,8 @@ bool checkCallsOf(Evidence &evidence, PlayedSession &session, const ActionMaker:
             evidence.toolCalls.push_back(*call);
             return true;
         }
-        Finding found{run.failure
-                          ? run.failure->problem
-                          : evidence.player.failures().causeOfToolError(textOf(member(error, "message")))};
         const Turn last = run.failure ? run.failure->turn : run.turns.back();
+        Finding found{run.failure ? run.failure->problem : evidence.player.failures().causeOfToolError(last)};
         // An error may be the tool's own answer to arguments that were made up.
         found.isWarning = !(run.failure && run.failure->isFault())
                           && refusalOfToolCall(error) != ToolRefusal::UnknownTool
